@@ -1,0 +1,4 @@
+//! Crawlspace.
+
+mod sheet;
+mod text;

@@ -1,0 +1,105 @@
+//! A thing's keys by name, so that the reader, the writer, `set` and the form all go through one door.
+
+use toml::Value;
+
+use super::{Axis, Link, Name, Thing, value, words};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Id,
+    At,
+    Rule,
+    OpenedBy,
+    Across,
+    Span,
+    Open,
+    To,
+    Members,
+    Formation,
+    Size,
+    Type,
+    Name,
+    Note,
+    Allow,
+    Props,
+}
+
+impl Field {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Id => "id",
+            Self::At => "at",
+            Self::Rule => "rule",
+            Self::OpenedBy => "opened_by",
+            Self::Across => "across",
+            Self::Span => "span",
+            Self::Open => "open",
+            Self::To => "to",
+            Self::Members => "members",
+            Self::Formation => "formation",
+            Self::Size => "size",
+            Self::Type => "type",
+            Self::Name => "name",
+            Self::Note => "note",
+            Self::Allow => "allow",
+            Self::Props => "props",
+        }
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::OpenedBy | Self::Members | Self::Allow)
+    }
+
+    /// The value as a sheet holds it; `None` where the key would be left out.
+    pub fn get(self, thing: &Thing) -> Option<Value> {
+        fn list<T>(items: &[T], text: fn(&T) -> &str) -> Option<Value> {
+            (!items.is_empty()).then(|| items.iter().map(text).collect::<Vec<_>>().into())
+        }
+        match self {
+            Self::Id => thing.id.as_ref().map(|id| id.as_str().into()),
+            Self::At => Some(vec![thing.at.x, thing.at.y].into()),
+            Self::Rule => thing.rule.as_ref().map(|rule| rule.as_str().into()),
+            Self::OpenedBy => list(&thing.opened_by, Link::as_str),
+            Self::Across => thing.across.map(|axis| axis.name().into()),
+            Self::Span => thing.span.map(Value::from),
+            Self::Open => thing.open.then_some(true.into()),
+            Self::To => thing.to.as_ref().map(|link| link.as_str().into()),
+            Self::Members => list(&thing.members, Name::as_str),
+            Self::Formation => thing.formation.as_deref().map(Value::from),
+            Self::Size => thing.size.map(|size| vec![size.width, size.height].into()),
+            Self::Type => thing.room_type.as_deref().map(Value::from),
+            Self::Name => thing.name.as_deref().map(Value::from),
+            Self::Note => thing.note.as_deref().map(Value::from),
+            Self::Allow => list(&thing.allow, Name::as_str),
+            Self::Props => (!thing.props.is_empty()).then(|| thing.props.clone().into()),
+        }
+    }
+
+    /// Sets the key, or with `None` leaves it out. On an error the thing is as it was.
+    pub fn set(self, thing: &mut Thing, new: Option<&Value>) -> Result<(), String> {
+        fn list<T>(new: Option<&Value>, make: fn(&str) -> T) -> Result<Vec<T>, String> {
+            Ok(new.map(value::texts).transpose()?.into_iter().flatten().map(make).collect())
+        }
+        let text = || new.map(value::text).transpose();
+        let axis = |word| words::choose("axis", word, &Axis::ALL, Axis::name);
+        match self {
+            Self::Id => thing.id = text()?.map(|id| id.trim().parse()).transpose()?,
+            Self::At => thing.at = value::square(new.ok_or("a thing needs `at`")?)?,
+            Self::Rule => thing.rule = text()?.map(Name::new),
+            Self::OpenedBy => thing.opened_by = list(new, Link::new)?,
+            Self::Across => thing.across = text()?.map(axis).transpose()?,
+            Self::Span => thing.span = new.map(value::squares).transpose()?,
+            Self::Open => thing.open = new.map_or(Ok(false), value::truth)?,
+            Self::To => thing.to = text()?.map(Link::new),
+            Self::Members => thing.members = list(new, Name::new)?,
+            Self::Formation => thing.formation = text()?.map(str::to_owned),
+            Self::Size => thing.size = new.map(value::size).transpose()?,
+            Self::Type => thing.room_type = text()?.map(str::to_owned),
+            Self::Name => thing.name = text()?.map(str::to_owned),
+            Self::Note => thing.note = text()?.map(str::to_owned),
+            Self::Allow => thing.allow = list(new, Name::new)?,
+            Self::Props => thing.props = new.map(value::table).transpose()?.cloned().unwrap_or_default(),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! One floor of a sheet.
+
+use super::{Cell, FloorKey, Grid, Key, Layer, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain};
+
+#[derive(Debug, Clone)]
+pub struct Floor {
+    pub handle: FloorKey,
+    pub heading: Heading,
+    pub key: Key,
+    pub grid: Grid,
+    /// How far growing and cropping have moved the squares since they were read, so that saving finds their old rows.
+    pub drift: Offset,
+    /// Keys of its table that the format does not know.
+    pub unknown: Vec<String>,
+}
+
+/// What a floor says about itself, apart from its squares.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Heading {
+    pub name: Option<String>,
+    /// 0 is a building's ground storey.
+    pub storey: Option<i32>,
+    pub ceiling: Option<Length>,
+}
+
+/// A square with its layers looked up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ground {
+    pub terrain: Terrain,
+    pub height: Length,
+    /// As the layer has it. A crawl ignores it; `FloorPlan::ceiling` is the one that bodies meet.
+    pub ceiling: Length,
+}
+
+impl Floor {
+    pub const KEYS: [&str; 8] = ["name", "storey", "ceiling", "key", "map", "heights", "ceilings", "thing"];
+    pub const USUAL_CEILING: Length = Length::metres(4);
+
+    /// A floor of solid rock.
+    pub fn new(size: Size) -> Self {
+        Self {
+            handle: FloorKey::fresh(),
+            heading: Heading::default(),
+            key: Key::default(),
+            grid: Grid::new(size),
+            drift: Offset::default(),
+            unknown: Vec::new(),
+        }
+    }
+
+    /// One room with a ring of rock round it, as a new floor starts.
+    pub fn room(size: Size) -> Self {
+        let mut floor = Self::new(size);
+        let mut row = vec![Cell { terrain: Terrain::Floor, ..Cell::default() }; (size.width - 1).max(1) as usize];
+        row[0] = Cell::default();
+        (1..size.height - 1).for_each(|y| floor.grid.set_row(y, &row));
+        floor
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.grid.size()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::sized(Square::default(), self.size())
+    }
+
+    pub fn contains(&self, square: Square) -> bool {
+        self.size().index(square).is_some()
+    }
+
+    #[inline]
+    pub fn terrain(&self, square: Square) -> Terrain {
+        self.grid.get(square).terrain
+    }
+
+    #[inline]
+    pub fn is_open(&self, square: Square) -> bool {
+        self.terrain(square).is_open()
+    }
+
+    #[inline]
+    pub fn height(&self, square: Square) -> Length {
+        self.value(Layer::Heights, self.grid.get(square).height)
+    }
+
+    #[inline]
+    pub fn ground(&self, square: Square) -> Ground {
+        let cell = self.grid.get(square);
+        Ground {
+            terrain: cell.terrain,
+            height: self.value(Layer::Heights, cell.height),
+            ceiling: self.value(Layer::Ceilings, cell.ceiling),
+        }
+    }
+
+    /// What a mark means in one of this floor's layers.
+    #[inline]
+    pub fn value(&self, layer: Layer, mark: Mark) -> Length {
+        self.key.value(mark).unwrap_or_else(|| match layer {
+            Layer::Heights => Length::ZERO,
+            Layer::Ceilings => self.heading.ceiling.unwrap_or(Self::USUAL_CEILING),
+        })
+    }
+
+    /// A small floor of its own that copies `area`, but with one square changed: somewhere to try a change out.
+    pub fn excerpt(&self, area: Rect, changed: Square, ground: Ground) -> Self {
+        let mut excerpt = Self { heading: self.heading.clone(), key: self.key.clone(), ..Self::new(area.size()) };
+        let [height, ceiling] = [ground.height, ground.ceiling].map(|value| {
+            excerpt.key.letters.push(Letter { character: '?', value });
+            Mark::letter(excerpt.key.letters.len() - 1)
+        });
+        for (square, local) in area.squares().zip(excerpt.bounds().squares()) {
+            let cell = if square == changed {
+                Cell { terrain: ground.terrain, height, ceiling }
+            } else {
+                self.grid.get(square)
+            };
+            excerpt.grid.set(local, cell);
+        }
+        excerpt
+    }
+
+    /// `terrain` with the default height and ceiling.
+    pub fn plain(&self, terrain: Terrain) -> Ground {
+        Ground { terrain, height: Length::ZERO, ceiling: self.value(Layer::Ceilings, Mark::DEFAULT) }
+    }
+}

@@ -1,0 +1,118 @@
+//! What the user drew: lengths, squares, floors, things, notes and the rules table.
+//!
+//! This layer knows nothing of bytes, and nothing that follows from a drawing.
+
+mod expect;
+mod field;
+mod floor;
+mod geometry;
+mod grid;
+mod handle;
+mod layer;
+mod length;
+pub mod limits;
+mod names;
+pub mod note;
+mod overrides;
+mod rules;
+mod terrain;
+mod thing;
+pub mod value;
+pub mod words;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use expect::{Expect, Who};
+pub use field::Field;
+pub use floor::{Floor, Ground, Heading};
+pub use geometry::{Axis, Direction, Offset, Place, Rect, Size, Square};
+pub use grid::{Cell, Grid};
+pub use handle::{ExpectKey, FloorKey, ThingKey};
+pub use layer::{Key, Layer, Letter, Mark};
+pub use length::Length;
+pub use names::{Id, Link, Name};
+pub use overrides::{Origin, RulesError, Source};
+pub use rules::{Class, DoorRule, Rules, Severity};
+pub use terrain::Terrain;
+pub use thing::{Kind, Thing};
+
+/// The newest sheet format that this program reads, and the one that it writes.
+pub const FORMAT: i64 = 1;
+
+/// One dungeon or building with all its floors.
+///
+/// A clone shares everything with the original, so it is the snapshot that a worker takes.
+#[derive(Debug, Clone, Default)]
+pub struct Sheet {
+    pub name: Option<String>,
+    pub floors: Vec<Arc<Floor>>,
+    /// Keys grow with age, so on one floor this map's order is the file's.
+    pub things: Arc<BTreeMap<ThingKey, Arc<Thing>>>,
+    pub expects: Arc<BTreeMap<ExpectKey, Expect>>,
+    /// The sheet's own rules tables, as written.
+    pub overrides: Arc<toml::Table>,
+    /// Top-level keys that the format does not know.
+    pub unknown: Arc<[String]>,
+}
+
+impl Sheet {
+    /// The floor with this key, unless it has been deleted.
+    pub fn floor(&self, key: FloorKey) -> Option<&Floor> {
+        self.floor_index(key).map(|index| &*self.floors[index])
+    }
+
+    /// Where a floor stands in the file, from 0.
+    pub fn floor_index(&self, key: FloorKey) -> Option<usize> {
+        self.floors.iter().position(|floor| floor.handle == key)
+    }
+
+    /// The number that users know a floor by, from 1; 0 for one that is gone.
+    pub fn floor_number(&self, key: FloorKey) -> usize {
+        self.floor_index(key).map_or(0, |index| index + 1)
+    }
+
+    pub fn floor_numbered(&self, number: usize) -> Result<&Floor, String> {
+        let found = number.checked_sub(1).and_then(|index| self.floors.get(index));
+        found.map(|floor| &**floor).ok_or_else(|| {
+            format!("there is no floor {number}: the sheet has {}", words::count(self.floors.len(), "floor"))
+        })
+    }
+
+    pub fn thing(&self, key: ThingKey) -> Option<&Thing> {
+        self.things.get(&key).map(|thing| &**thing)
+    }
+
+    /// Every thing, in file order.
+    pub fn things_in_order(&self) -> Vec<(ThingKey, &Thing)> {
+        let mut all: Vec<_> = self.things.iter().map(|(key, thing)| (*key, &**thing)).collect();
+        all.sort_by_cached_key(|(_, thing)| self.floor_index(thing.floor));
+        all
+    }
+
+    /// The things of one floor, in file order.
+    pub fn things_on(&self, floor: FloorKey) -> impl Iterator<Item = (ThingKey, &Thing)> {
+        self.things.iter().filter(move |(_, thing)| thing.floor == floor).map(|(key, thing)| (*key, &**thing))
+    }
+
+    /// Adds a thing to a sheet that is still being built. An open sheet changes through `edit` alone.
+    pub fn push_thing(&mut self, thing: Thing) -> ThingKey {
+        let key = ThingKey::fresh();
+        Arc::make_mut(&mut self.things).insert(key, Arc::new(thing));
+        key
+    }
+
+    /// A place as it reads from the floor `from`: `19,6`, or `19,6 on floor 2`.
+    pub fn describe(&self, place: Place, from: FloorKey) -> String {
+        if place.floor == from {
+            place.square.to_string()
+        } else {
+            format!("{} on floor {}", place.square, self.floor_number(place.floor))
+        }
+    }
+
+    /// The squares of all floors together.
+    pub fn area(&self) -> usize {
+        self.floors.iter().map(|floor| floor.size().area()).sum()
+    }
+}

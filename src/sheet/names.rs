@@ -1,0 +1,93 @@
+//! The three kinds of word that a sheet refers to things and rules by.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::str::FromStr;
+
+use super::words::quoted;
+
+/// A thing's `id`: letters, digits, `-` and `_`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(Box<str>);
+
+/// A mention of an id, here or as `other-sheet/id`. It may name nothing; the checks say so.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Link(Box<str>);
+
+/// The name of a monster or a door rule, in which letter case does not matter.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(Box<str>);
+
+impl Id {
+    pub fn admits(character: char) -> bool {
+        character.is_alphanumeric() || matches!(character, '-' | '_')
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn link(&self) -> Link {
+        Link(self.0.clone())
+    }
+}
+
+impl FromStr for Id {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.is_empty() || !text.chars().all(Self::admits) {
+            return Err(format!("{} cannot be an id, which is made of letters, digits, `-` and `_`", quoted(text)));
+        }
+        Ok(Self(text.into()))
+    }
+}
+
+impl Link {
+    pub fn new(text: &str) -> Self {
+        Self(text.trim().into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The sheet and the id, if this names a thing in another sheet.
+    pub fn elsewhere(&self) -> Option<(&str, &str)> {
+        self.0.rsplit_once('/')
+    }
+}
+
+impl Name {
+    pub fn new(text: &str) -> Self {
+        Self(text.trim().to_lowercase().into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

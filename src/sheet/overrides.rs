@@ -1,0 +1,253 @@
+//! Lays one set of rules tables over another, key by key.
+
+use toml::{Table, Value};
+
+use super::rules::Monster;
+use super::{Class, DoorRule, Length, Name, Rules, Severity, value, words};
+
+/// Which of the three places a rule came from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Source {
+    #[default]
+    BuiltIn,
+    Project,
+    Sheet,
+}
+
+/// A key of the rules, by the path that finds its line again.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub source: Source,
+    pub path: Vec<String>,
+}
+
+/// A rule that cannot be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("`{}`: {cause}", words::printable(&origin.path.join(".")))]
+pub struct RulesError {
+    pub origin: Origin,
+    pub cause: String,
+}
+
+type Outcome = Result<(), RulesError>;
+
+const MEASURES: &[&str] = &[
+    "square",
+    "margin",
+    "step",
+    "crawl_height",
+    "crawl_width",
+    "narrow_width",
+    "bar_gap",
+    "steepest_ramp",
+    "widest_door",
+];
+
+impl Rules {
+    /// The top-level tables that hold rules.
+    pub const TABLES: &[&str] = &["measures", "party", "class", "door_rule", "building", "monster", "checks"];
+
+    /// These rules with `tables` laid over them.
+    pub fn overridden(&self, tables: &Table, source: Source) -> Result<Self, RulesError> {
+        let mut rules = self.clone();
+        let root = Origin { source, path: Vec::new() };
+        for (name, value) in tables {
+            let table = Entry { origin: root.child(name), value };
+            match name.as_str() {
+                "measures" => rules.lay_measures(&table)?,
+                "party" => rules.lay_party(&table)?,
+                "class" => table.entries()?.iter().try_for_each(|class| rules.lay_class(class))?,
+                "door_rule" => table.entries()?.iter().try_for_each(|rule| rules.lay_door_rule(rule))?,
+                "building" => rules.lay_building(&table)?,
+                "monster" => table.entries()?.iter().try_for_each(|monster| rules.lay_monster(monster))?,
+                "checks" => table.entries()?.iter().try_for_each(|check| rules.lay_check(check))?,
+                _ => rules.unknown.push((table.origin, Self::TABLES)),
+            }
+        }
+        Ok(rules)
+    }
+
+    fn lay_measures(&mut self, table: &Entry) -> Outcome {
+        for entry in table.entries()? {
+            let measures = &mut self.measures;
+            match entry.key() {
+                "square" => measures.square = entry.read(above_zero)?,
+                "margin" => measures.margin = entry.read(zero_or_more)?,
+                "step" => measures.step = entry.read(zero_or_more)?,
+                "crawl_height" => measures.crawl_height = entry.read(above_zero)?,
+                "crawl_width" => measures.crawl_width = entry.read(above_zero)?,
+                "narrow_width" => measures.narrow_width = entry.read(above_zero)?,
+                "bar_gap" => measures.bar_gap = entry.read(zero_or_more)?,
+                "steepest_ramp" => measures.steepest_ramp = entry.read(zero_or_more)?,
+                "widest_door" => measures.widest_door = entry.read(value::squares)?,
+                _ => self.unknown.push((entry.origin, MEASURES)),
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_party(&mut self, table: &Entry) -> Outcome {
+        for entry in table.entries()? {
+            match entry.key() {
+                "width" => self.party.width = entry.read(above_zero)?,
+                "height" => self.party.height = entry.read(above_zero)?,
+                "crouched" => self.party.crouched = entry.read(above_zero)?,
+                _ => self.unknown.push((entry.origin, &["width", "height", "crouched"])),
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_class(&mut self, table: &Entry) -> Outcome {
+        let Ok(class) = table.key().parse::<Class>() else {
+            self.unknown.push((table.origin.clone(), &Class::NAMES));
+            return Ok(());
+        };
+        for entry in table.entries()? {
+            let rule = &mut self.classes[class as usize];
+            match entry.key() {
+                "heights" => {
+                    (rule.shortest, rule.tallest) = entry.read(height_range)?;
+                    rule.origin = entry.origin;
+                }
+                "crouch" => rule.crouch = Some(entry.read(share)?),
+                _ => self.unknown.push((entry.origin, &["heights", "crouch"])),
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_door_rule(&mut self, table: &Entry) -> Outcome {
+        let name = table.name_other_than(Self::NO_RULE)?;
+        let mut rule = match self.door_rules.get(&name) {
+            Some(known) => *known,
+            None => table.needs("door rule", &["width", "height"]).map(|()| DoorRule::default())?,
+        };
+        for entry in table.entries()? {
+            match entry.key() {
+                "width" => rule.width = entry.read(above_zero)?,
+                "height" => rule.height = entry.read(above_zero)?,
+                "largest" => rule.largest = entry.read(class)?,
+                _ => self.unknown.push((entry.origin, &["width", "height", "largest"])),
+            }
+        }
+        self.door_rules.insert(name, rule);
+        Ok(())
+    }
+
+    fn lay_building(&mut self, table: &Entry) -> Outcome {
+        let rule =
+            |value: &Value| Ok(Some(Name::new(value::text(value)?)).filter(|name| name.as_str() != Self::NO_RULE));
+        for entry in table.entries()? {
+            match entry.key() {
+                "ground" => self.ground_storey = entry.read(rule)?,
+                "upper" => self.upper_storeys = entry.read(rule)?,
+                _ => self.unknown.push((entry.origin, &["ground", "upper"])),
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_monster(&mut self, table: &Entry) -> Outcome {
+        let name = table.name_other_than(Self::PARTY)?;
+        let mut monster = match self.monsters.get(&name) {
+            Some(known) => known.clone(),
+            None => table.needs("monster", &["class", "width", "height"]).map(|()| Monster::default())?,
+        };
+        monster.origin = table.origin.clone();
+        for entry in table.entries()? {
+            match entry.key() {
+                "class" => monster.class = entry.read(class)?,
+                "width" => monster.width = entry.read(above_zero)?,
+                "height" => monster.height = entry.read(above_zero)?,
+                "flies" => monster.flies = entry.read(value::truth)?,
+                _ => self.unknown.push((entry.origin, &["class", "width", "height", "flies"])),
+            }
+        }
+        self.monsters.insert(name, monster);
+        Ok(())
+    }
+
+    fn lay_check(&mut self, entry: &Entry) -> Outcome {
+        let levels = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
+        let name = |level: Option<Severity>| level.map_or("off", Severity::name);
+        let level = entry.read(|value| words::choose("level", value::text(value)?, &levels, name))?;
+        self.checks.insert(Name::new(entry.key()), (level, entry.origin.clone()));
+        Ok(())
+    }
+}
+
+impl Origin {
+    fn child(&self, key: &str) -> Self {
+        Self { source: self.source, path: self.path.iter().cloned().chain([key.to_owned()]).collect() }
+    }
+
+    /// The last key of the path.
+    pub fn key(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+}
+
+/// A value that knows its path, so that a complaint can name it.
+struct Entry<'a> {
+    origin: Origin,
+    value: &'a Value,
+}
+
+impl<'a> Entry<'a> {
+    fn key(&self) -> &str {
+        self.origin.key()
+    }
+
+    fn refuse(&self, cause: String) -> RulesError {
+        RulesError { origin: self.origin.clone(), cause }
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&'a Value) -> Result<T, String>) -> Result<T, RulesError> {
+        read(self.value).map_err(|cause| self.refuse(cause))
+    }
+
+    fn entries(&self) -> Result<Vec<Self>, RulesError> {
+        Ok(self.read(value::table)?.iter().map(|(key, value)| Self { origin: self.origin.child(key), value }).collect())
+    }
+
+    fn name_other_than(&self, reserved: &str) -> Result<Name, RulesError> {
+        let name = Name::new(self.key());
+        if name.as_str() == reserved {
+            return Err(self.refuse(format!("`{reserved}` has a meaning of its own; choose another name")));
+        }
+        Ok(name)
+    }
+
+    fn needs(&self, what: &str, keys: &[&str]) -> Outcome {
+        let table = self.read(value::table)?;
+        let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else { return Ok(()) };
+        let near = words::probably(missing, table.keys().map(String::as_str));
+        let hint = near.map(|typo| format!("; is {} meant to be that?", words::quoted(typo))).unwrap_or_default();
+        Err(self.refuse(format!("a new {what} needs `{missing}`{hint}")))
+    }
+}
+
+fn above_zero(value: &Value) -> Result<Length, String> {
+    let length = value::length(value)?;
+    if length > Length::ZERO { Ok(length) } else { Err(format!("must be above 0, not {length}")) }
+}
+
+fn zero_or_more(value: &Value) -> Result<Length, String> {
+    let length = value::length(value)?;
+    if length >= Length::ZERO { Ok(length) } else { Err(format!("must be 0 or more, not {length}")) }
+}
+
+fn share(value: &Value) -> Result<f64, String> {
+    let share = value::number(value)?;
+    if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(format!("a share lies between 0 and 1, not {share}")) }
+}
+
+fn class(value: &Value) -> Result<Class, String> {
+    value::text(value)?.parse()
+}
+
+fn height_range(value: &Value) -> Result<(Length, Length), String> {
+    let (shortest, tallest) = value::pair(value, "[shortest, tallest]", zero_or_more)?;
+    if shortest <= tallest { Ok((shortest, tallest)) } else { Err("the shortest height comes first".to_owned()) }
+}

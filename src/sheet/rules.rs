@@ -1,0 +1,163 @@
+//! The rules table: measures, the party, size classes, door rules and monsters.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
+
+use super::{Length, Name, Origin, Source, words};
+
+/// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by the sheet.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Rules {
+    pub measures: Measures,
+    pub party: Party,
+    pub classes: [ClassRule; 5],
+    pub door_rules: BTreeMap<Name, DoorRule>,
+    /// The door rule that storey 0 lays.
+    pub ground_storey: Option<Name>,
+    /// The door rule that the storeys above it lay.
+    pub upper_storeys: Option<Name>,
+    pub monsters: BTreeMap<Name, Monster>,
+    /// Each check that was given a level; `None` turns it off.
+    pub checks: BTreeMap<Name, (Option<Severity>, Origin)>,
+    /// Keys that the rules do not know, each with the keys that could have stood there.
+    pub unknown: Vec<(Origin, &'static [&'static str])>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Measures {
+    pub square: Length,
+    pub margin: Length,
+    pub step: Length,
+    pub crawl_height: Length,
+    pub crawl_width: Length,
+    pub narrow_width: Length,
+    pub bar_gap: Length,
+    pub steepest_ramp: Length,
+    /// In squares.
+    pub widest_door: i32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Party {
+    pub width: Length,
+    pub height: Length,
+    pub crouched: Length,
+}
+
+/// The five sizes of monster, smallest first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Class {
+    Tiny,
+    Small,
+    Medium,
+    Large,
+    #[default]
+    Huge,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ClassRule {
+    pub shortest: Length,
+    pub tallest: Length,
+    /// The share of its height that a walker can shrink to.
+    pub crouch: Option<f64>,
+    /// Where its range was last set.
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct DoorRule {
+    pub width: Length,
+    pub height: Length,
+    pub largest: Class,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Monster {
+    pub class: Class,
+    pub width: Length,
+    pub height: Length,
+    pub flies: bool,
+    /// Where it was last set.
+    pub origin: Origin,
+}
+
+/// How bad a fault is, worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+impl Rules {
+    /// The built-in rules as a user would write them.
+    pub const BUILT_IN: &str = include_str!("default-rules.toml");
+    /// The name by which a door opts out of its storey's rule.
+    pub const NO_RULE: &str = "none";
+    /// The name that stands for the party wherever a monster's can.
+    pub const PARTY: &str = "party";
+
+    pub fn built_in() -> Arc<Self> {
+        static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
+            let table = Rules::BUILT_IN.parse().expect("the built-in rules are TOML");
+            Arc::new(Rules::default().overridden(&table, Source::BuiltIn).expect("the built-in rules are valid"))
+        });
+        Arc::clone(&RULES)
+    }
+
+    pub fn class(&self, class: Class) -> &ClassRule {
+        &self.classes[class as usize]
+    }
+
+    pub fn monster_names(&self) -> impl Iterator<Item = &str> {
+        self.monsters.keys().map(Name::as_str)
+    }
+
+    pub fn door_rule_names(&self) -> impl Iterator<Item = &str> {
+        self.door_rules.keys().map(Name::as_str)
+    }
+
+    /// The monsters from the smallest up.
+    pub fn monsters_by_size(&self) -> Vec<(&Name, &Monster)> {
+        let mut all: Vec<_> = self.monsters.iter().collect();
+        all.sort_by_key(|(_, monster)| (monster.class, monster.height));
+        all
+    }
+
+    /// The mouth that a drop out of a crawl must leave.
+    pub fn mouth(&self) -> Length {
+        self.party.crouched + self.measures.margin
+    }
+}
+
+impl Class {
+    pub const ALL: [Self; 5] = [Self::Tiny, Self::Small, Self::Medium, Self::Large, Self::Huge];
+    pub const NAMES: [&str; 5] = ["tiny", "small", "medium", "large", "huge"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// The next class down.
+    pub fn smaller(self) -> Option<Self> {
+        (self as usize).checked_sub(1).map(|index| Self::ALL[index])
+    }
+}
+
+impl FromStr for Class {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        words::choose("class", text, &Self::ALL, Self::name)
+    }
+}
+
+impl Severity {
+    pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Info];
+
+    pub fn name(self) -> &'static str {
+        ["error", "warning", "info"][self as usize]
+    }
+}

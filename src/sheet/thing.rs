@@ -1,0 +1,222 @@
+//! Whatever stands on a square: doors, packs, notes and the rest.
+
+use std::str::FromStr;
+
+use super::{Axis, Field, FloorKey, Id, Link, Name, Place, Rect, Size, Square, note, words};
+
+/// A thing. The fields that its kind does not own (see [`Kind::fields`]) stay empty.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Thing {
+    pub kind: Kind,
+    pub floor: FloorKey,
+    pub at: Square,
+    pub id: Option<Id>,
+    pub name: Option<String>,
+    pub note: Option<String>,
+    /// Check codes that are silent on its square.
+    pub allow: Vec<Name>,
+    /// The game's own data.
+    pub props: toml::Table,
+    pub rule: Option<Name>,
+    pub opened_by: Vec<Link>,
+    pub across: Option<Axis>,
+    pub span: Option<i32>,
+    pub open: bool,
+    pub to: Option<Link>,
+    pub members: Vec<Name>,
+    pub formation: Option<String>,
+    pub size: Option<Size>,
+    pub room_type: Option<String>,
+    /// Keys that its kind does not have, kept so that a copy loses nothing.
+    pub unknown: toml::Table,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Start,
+    Exit,
+    Door,
+    Stairs,
+    Pack,
+    Switch,
+    Plate,
+    Key,
+    Chest,
+    Glass,
+    Bars,
+    Cover,
+    Pit,
+    Rest,
+    Note,
+    Room,
+}
+
+impl Thing {
+    pub fn new(kind: Kind, place: Place) -> Self {
+        Self {
+            kind,
+            floor: place.floor,
+            at: place.square,
+            id: None,
+            name: None,
+            note: None,
+            allow: Vec::new(),
+            props: toml::Table::new(),
+            rule: None,
+            opened_by: Vec::new(),
+            across: None,
+            span: None,
+            open: false,
+            to: None,
+            members: Vec::new(),
+            formation: None,
+            size: None,
+            room_type: None,
+            unknown: toml::Table::new(),
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        self.at.on(self.floor)
+    }
+
+    /// A room's rectangle; for anything else, its square.
+    pub fn rect(&self) -> Rect {
+        Rect::sized(self.at, self.size.unwrap_or(Size::new(1, 1)))
+    }
+
+    pub fn is_trigger(&self) -> bool {
+        match self.kind {
+            Kind::Switch | Kind::Plate | Kind::Key | Kind::Chest => true,
+            Kind::Pack => !self.members.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// The squares from which the party fires this trigger: its own, and a pack's four sides.
+    pub fn firing_squares(&self) -> impl Iterator<Item = Square> {
+        let sides = if self.kind == Kind::Pack { 4 } else { 0 };
+        std::iter::once(self.at).chain(self.at.sides().into_iter().take(sides))
+    }
+
+    /// Whether it stays shut until its triggers have fired.
+    pub fn is_locked(&self) -> bool {
+        !self.opened_by.is_empty() && !self.open
+    }
+
+    /// Every id that it mentions: its triggers, its far stairs and the links in its note.
+    pub fn mentions(&self) -> impl Iterator<Item = &str> {
+        let named = self.opened_by.iter().chain(&self.to).map(Link::as_str);
+        named.chain(self.note.iter().flat_map(|text| note::links(text)))
+    }
+
+    /// Rewrites each mention for which `renamed` has a new id.
+    pub fn relink(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
+        for link in self.opened_by.iter_mut().chain(&mut self.to) {
+            if let Some(id) = renamed(link.as_str()) {
+                *link = id.link();
+            }
+        }
+        self.note = self.note.as_deref().map(|text| note::relink(text, renamed));
+    }
+
+    /// How a message names it: ``door `larder-door` `` or `door at 2,4`.
+    pub fn title(&self) -> String {
+        match &self.id {
+            Some(id) => format!("{} {}", self.kind.name(), words::quoted(id.as_str())),
+            None => self.kind_and_square(),
+        }
+    }
+
+    /// `door at 2,4`.
+    pub fn kind_and_square(&self) -> String {
+        format!("{} at {}", self.kind.name(), self.at)
+    }
+}
+
+impl Kind {
+    /// Where things share a square, the one that comes first here is drawn.
+    pub const ALL: [Self; 16] = [
+        Self::Start,
+        Self::Exit,
+        Self::Door,
+        Self::Stairs,
+        Self::Pack,
+        Self::Switch,
+        Self::Plate,
+        Self::Key,
+        Self::Chest,
+        Self::Glass,
+        Self::Bars,
+        Self::Cover,
+        Self::Pit,
+        Self::Rest,
+        Self::Note,
+        Self::Room,
+    ];
+
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    /// What it is, in a few words for a menu or a legend.
+    pub fn meaning(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Start => ("start", "where the party comes in"),
+            Self::Exit => ("exit", "where the party may leave"),
+            Self::Door => ("door", "may have a size rule and a lock"),
+            Self::Stairs => ("stairs", "lead to a thing on any floor"),
+            Self::Pack => ("pack", "monsters; a trigger once dead"),
+            Self::Switch => ("switch", "a trigger on the wall"),
+            Self::Plate => ("plate", "a trigger underfoot"),
+            Self::Key => ("key", "a trigger to pick up"),
+            Self::Chest => ("chest", "a trigger to open"),
+            Self::Glass => ("glass", "stops everyone"),
+            Self::Bars => ("bars", "only the thinnest slip through"),
+            Self::Cover => ("cover", "shut to monsters; the party lifts it"),
+            Self::Pit => ("pit", "only flyers cross"),
+            Self::Rest => ("rest", "a rest spot"),
+            Self::Note => ("note", "text, with {id} links"),
+            Self::Room => ("room", "a label for a rectangle"),
+        }
+    }
+
+    /// The keys that a thing of this kind may have besides `kind`, in the order that they are written.
+    pub fn fields(self) -> impl Iterator<Item = Field> {
+        let own: &[Field] = match self {
+            Self::Door => &[Field::Rule, Field::OpenedBy, Field::Across, Field::Span],
+            Self::Cover => &[Field::Open, Field::OpenedBy],
+            Self::Stairs => &[Field::To, Field::Rule],
+            Self::Pack => &[Field::Members, Field::Formation],
+            Self::Room => &[Field::Size, Field::Type],
+            _ => &[],
+        };
+        let last = [Field::Name, Field::Note, Field::Allow, Field::Props];
+        [Field::Id, Field::At].into_iter().chain(own.iter().copied()).chain(last)
+    }
+
+    pub fn field(self, name: &str) -> Option<Field> {
+        self.fields().find(|field| field.name() == name)
+    }
+
+    pub fn is_fixture(self) -> bool {
+        matches!(self, Self::Glass | Self::Bars | Self::Cover)
+    }
+
+    /// Notes and rooms only label squares, so they may lie in rock.
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Note | Self::Room)
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        words::choose("kind", text, &Self::ALL, Self::name)
+    }
+}

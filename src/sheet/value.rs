@@ -1,0 +1,94 @@
+//! Reads TOML values the way people type them, for the file reader and the `set` command alike.
+
+use toml::Value;
+
+use super::{Length, Size, Square, limits};
+
+fn mismatch(wanted: &str, value: &Value) -> String {
+    let found = match value {
+        Value::String(text) => format!("the text {}", super::words::quoted(text)),
+        Value::Integer(number) => format!("the number {number}"),
+        Value::Float(number) => format!("the number {number:?}"),
+        Value::Boolean(truth) => truth.to_string(),
+        Value::Datetime(_) => "a date".to_owned(),
+        Value::Array(items) => format!("a list of {}", items.len()),
+        Value::Table(_) => "a table".to_owned(),
+    };
+    format!("expected {wanted}, found {found}")
+}
+
+pub fn text(value: &Value) -> Result<&str, String> {
+    value.as_str().ok_or_else(|| mismatch("text in quotes", value))
+}
+
+/// A list of texts, or one text standing for a list of one.
+pub fn texts(value: &Value) -> Result<Vec<&str>, String> {
+    match value {
+        Value::Array(items) => items.iter().map(text).collect(),
+        Value::String(one) => Ok(vec![one]),
+        _ => Err(mismatch("a list of names in quotes", value)),
+    }
+}
+
+pub fn truth(value: &Value) -> Result<bool, String> {
+    value.as_bool().ok_or_else(|| mismatch("true or false", value))
+}
+
+pub fn table(value: &Value) -> Result<&toml::Table, String> {
+    value.as_table().ok_or_else(|| mismatch("a table", value))
+}
+
+/// A whole number, with or without `.0`.
+pub fn whole(value: &Value) -> Result<i64, String> {
+    match value {
+        Value::Integer(number) => Ok(*number),
+        Value::Float(number) if number.fract() == 0.0 => Ok(*number as i64),
+        _ => Err(mismatch("a whole number", value)),
+    }
+}
+
+/// A number of squares: 1 or more.
+pub fn squares(value: &Value) -> Result<i32, String> {
+    match whole(value)? {
+        ..1 => Err(mismatch("1 square or more", value)),
+        count => Ok(limits::admit_coordinate(count)?),
+    }
+}
+
+pub fn number(value: &Value) -> Result<f64, String> {
+    match value {
+        Value::Integer(number) => Ok(*number as f64),
+        Value::Float(number) => Ok(*number),
+        _ => Err(mismatch("a number", value)),
+    }
+}
+
+pub fn length(value: &Value) -> Result<Length, String> {
+    Length::from_metres(number(value)?)
+}
+
+/// Both halves of `[a, b]`, each read by `read`.
+pub fn pair<T>(value: &Value, shape: &str, read: fn(&Value) -> Result<T, String>) -> Result<(T, T), String> {
+    match value.as_array().map(Vec::as_slice) {
+        Some([first, second]) => Ok((read(first)?, read(second)?)),
+        _ => Err(mismatch(shape, value)),
+    }
+}
+
+/// `[3, 2]` or `"3,2"`.
+pub fn square(value: &Value) -> Result<Square, String> {
+    if let Value::String(text) = value {
+        return text.parse();
+    }
+    let (x, y) = pair(value, "[x, y]", whole)?;
+    Ok(Square::new(limits::admit_coordinate(x)?, limits::admit_coordinate(y)?))
+}
+
+/// `[6, 4]` or `"6x4"`.
+pub fn size(value: &Value) -> Result<Size, String> {
+    if let Value::String(text) = value {
+        return text.parse();
+    }
+    let (width, height) = pair(value, "[width, height]", whole)?;
+    Size::admitted(width, height)
+}

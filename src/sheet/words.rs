@@ -1,0 +1,84 @@
+//! Small helpers for messages: suggestions, counts, and text that is safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Longer words are cut in messages and get no suggestion, so that a hostile file costs neither screen nor time.
+const LONGEST_WORD: usize = 60;
+
+/// The candidate that `word` is nearest to, however far that is. Ties go to the first in the alphabet.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(LONGEST_WORD).collect();
+    candidates.into_iter().min_by_key(|candidate| (strsim::osa_distance(&word, candidate), *candidate))
+}
+
+/// The candidate that was probably meant, if one is near.
+pub fn probably<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > LONGEST_WORD {
+        return None;
+    }
+    let lower = word.to_lowercase();
+    let slack = lower.chars().count().div_ceil(3);
+    let alike = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= slack);
+    let (distance, best) = alike.map(|candidate| (strsim::osa_distance(&lower, candidate), candidate)).min()?;
+    (distance <= slack && distance < best.len() && best != word).then_some(best)
+}
+
+/// ``; did you mean `x`?`` or nothing, to end a message with.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    probably(word, candidates).map(|meant| format!("; did you mean {}?", quoted(meant))).unwrap_or_default()
+}
+
+/// The option with this name in any letter case, or a complaint that suggests one or lists them all.
+pub fn choose<T: Copy>(what: &str, word: &str, options: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
+    options.iter().copied().find(|option| name(*option).eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
+        let names: Vec<_> = options.iter().copied().map(name).collect();
+        let mut help = suggestion(word, names.iter().copied());
+        if help.is_empty() {
+            help = format!("; it is one of {}", names.join(", "));
+        }
+        format!("unknown {what} {}{help}", quoted(word))
+    })
+}
+
+/// A user's word in backticks, printable and of bounded length.
+pub fn quoted(word: &str) -> String {
+    match word.char_indices().nth(LONGEST_WORD) {
+        Some((cut, _)) => format!("`{}...`", printable(&word[..cut])),
+        None => format!("`{}`", printable(word)),
+    }
+}
+
+/// Text on one line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(obeyed) {
+        return Cow::Borrowed(text);
+    }
+    let stand_in = |c: char| if c.is_whitespace() { ' ' } else { '?' };
+    text.chars().map(|c| if obeyed(c) { stand_in(c) } else { c }).collect()
+}
+
+/// `1 door`, `2 doors`, `2 fixes`.
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with(['x', 's']) || noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// `a`, `a and b`, `a, b and c`; past six, the rest are counted.
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(6).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.pop() {
+        Some(last) if !shown.is_empty() => format!("{} and {last}", shown.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,106 @@
+//! The bytes as opened: their text, the sheet that they read as, and where each part of it stands.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::encoding::Encoding;
+use super::position::Lines;
+use super::rows::Rows;
+use super::{Position, outline};
+use crate::sheet::{ExpectKey, FloorKey, Place, Sheet, ThingKey};
+
+/// What a sheet was read from. It never changes; a reload makes a new one.
+#[derive(Debug, Default)]
+pub struct Baseline {
+    pub(super) text: String,
+    pub(super) encoding: Encoding,
+    pub(super) sheet: Sheet,
+    /// The whole text, cut before each header.
+    pub(super) blocks: Vec<Block>,
+    /// Each table's header, or all of it where it is written inline.
+    pub(super) tables: FxHashMap<Owner, Range<usize>>,
+    /// The strings of each floor's `map`, `heights` and `ceilings`.
+    pub(super) layers: FxHashMap<FloorKey, [Option<Range<usize>>; 3]>,
+    /// Where the keys of the rules tables and the unknown keys are.
+    pub(super) keys: FxHashMap<(Owner, Vec<String>), usize>,
+    pub(super) lines: OnceLock<Lines>,
+}
+
+/// A header with its pairs, and the comments and blank lines above it.
+#[derive(Debug, Clone)]
+pub(super) struct Block {
+    pub range: Range<usize>,
+    pub owner: Owner,
+}
+
+/// The table that a block belongs to. `[floor.key]` belongs to its floor, and `[floor.thing.props]` to its thing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    Root,
+    Floor(FloorKey),
+    Thing(ThingKey),
+    Expect(ExpectKey),
+}
+
+impl Baseline {
+    /// The sheet as it was read.
+    pub fn sheet(&self) -> &Sheet {
+        &self.sheet
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The bytes as they were read.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(self.text.clone())
+    }
+
+    /// The square's own character, or the map's string where escapes hide its rows.
+    pub fn square_position(&self, place: Place) -> Position {
+        let Some([Some(map), ..]) = self.layers.get(&place.floor) else { return Position::START };
+        let Some(first_row) = Rows::first_row_offset(&self.text[map.clone()]) else { return self.position(map.start) };
+        self.position(map.start + first_row).moved(place.square.x.max(0) as usize, place.square.y.max(0) as usize)
+    }
+
+    /// A thing's table, or one key of it.
+    pub fn thing_position(&self, thing: ThingKey, key: Option<&str>) -> Position {
+        self.key_position(Owner::Thing(thing), key)
+    }
+
+    pub fn expect_position(&self, expect: ExpectKey, key: Option<&str>) -> Position {
+        self.key_position(Owner::Expect(expect), key)
+    }
+
+    pub fn floor_position(&self, floor: FloorKey, key: Option<&str>) -> Position {
+        self.key_position(Owner::Floor(floor), key)
+    }
+
+    /// A top-level key, or a key inside the rules tables.
+    pub fn path_position(&self, path: &[String]) -> Position {
+        self.position(self.keys.get(&(Owner::Root, path.to_vec())).copied().unwrap_or(0))
+    }
+
+    fn key_position(&self, owner: Owner, key: Option<&str>) -> Position {
+        let of_key = key.and_then(|key| self.keys.get(&(owner, vec![key.to_owned()])).copied());
+        self.position(of_key.or_else(|| self.tables.get(&owner).map(|table| table.start)).unwrap_or(0))
+    }
+
+    fn position(&self, offset: usize) -> Position {
+        self.lines.get_or_init(|| Lines::of(&self.text)).position(&self.text, offset)
+    }
+
+    /// The text of a table that is written `{ like = "this" }`.
+    pub(super) fn inline_text(&self, owner: Owner) -> Option<&str> {
+        self.tables.get(&owner).map(|range| &self.text[range.clone()]).filter(|text| text.starts_with('{'))
+    }
+
+    /// The line end that new lines take: that of the first statement.
+    pub(super) fn line_end(&self) -> &'static str {
+        let first = outline::statements(&self.text).next().map_or("", |first| &self.text[first.lines]);
+        if first.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds where TOML's headers and pairs lie, from tokens alone and in constant memory.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use toml_parser::Source;
+use toml_parser::lexer::{Lexer, Token, TokenKind};
+
+/// One header or `key = value`, however many lines it takes.
+#[derive(Debug, Clone, Default)]
+pub struct Statement {
+    /// Its whole lines, with the last line end.
+    pub lines: Range<usize>,
+    /// A header with its brackets, or a pair's key.
+    pub key: Range<usize>,
+    /// `None` for a header.
+    pub value: Option<Range<usize>>,
+    /// A rough measure of the memory that parsing it takes.
+    pub weight: usize,
+}
+
+pub fn tokens(text: &str) -> Lexer<'_> {
+    Source::new(text).lex()
+}
+
+pub fn range(token: Token) -> Range<usize> {
+    token.span().start()..token.span().end()
+}
+
+/// A table costs the parser about ten times what a token does, and any dot may open one.
+fn weight(token: Token) -> usize {
+    match token.kind() {
+        TokenKind::LeftCurlyBracket | TokenKind::Dot => 9,
+        TokenKind::LeftSquareBracket => 3,
+        _ => 1,
+    }
+}
+
+/// The statements of `text` in order. Text that is not TOML still yields something, for the parser to refuse.
+pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
+    let mut tokens = tokens(text);
+    let mut line_start = 0;
+    std::iter::from_fn(move || {
+        let mut found = Statement::default();
+        let (mut begun, mut depth) = (false, 0_usize);
+        for token in tokens.by_ref() {
+            let at = range(token);
+            found.weight += weight(token);
+            match token.kind() {
+                TokenKind::Newline | TokenKind::Eof if depth == 0 => {
+                    found.lines = std::mem::replace(&mut line_start, at.end)..at.end;
+                    if begun {
+                        return Some(found);
+                    }
+                    continue;
+                }
+                TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline | TokenKind::Eof => continue,
+                TokenKind::Equals if begun && depth == 0 && found.value.is_none() => {
+                    found.value = Some(at.end..at.end);
+                    continue;
+                }
+                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
+                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            match &mut found.value {
+                Some(value) if value.start == value.end => *value = at,
+                Some(value) => value.end = at.end,
+                None if begun => found.key.end = at.end,
+                None => found.key = at,
+            }
+            begun = true;
+        }
+        begun.then(|| Statement { lines: line_start..text.len(), ..found })
+    })
+}
+
+/// What parsing all of `text` would weigh.
+pub fn total_weight(text: &str) -> usize {
+    tokens(text).map(weight).sum()
+}
+
+/// The keys of a header or of a dotted key, unquoted.
+pub fn path(key: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let is_key =
+        |token: &Token| matches!(token.kind(), TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString);
+    tokens(key).filter(is_key).filter_map(move |token| {
+        let mut decoded = Cow::Borrowed("");
+        Source::new(key).get(token)?.decode_key(&mut decoded, &mut ());
+        Some(decoded)
+    })
+}

@@ -1,0 +1,320 @@
+//! Writes a sheet as its baseline's text, changed only where the sheet differs.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use toml::{Table, Value};
+
+use super::baseline::Owner;
+use super::inline::Inline;
+use super::patch::{self, Edit};
+use super::{Baseline, emit, outline, rows};
+use crate::sheet::{FORMAT, Field, Floor, FloorKey, Layer, Sheet, Thing, words};
+
+/// The text of a sheet that has never been a file, under a comment.
+pub fn print(sheet: &Sheet, comment: &str) -> String {
+    let mut text: String = comment.lines().map(|line| format!("# {}\n", words::printable(line))).collect();
+    text += &format!("format = {FORMAT}\n");
+    text.extend(sheet.name.as_deref().map(|name| emit::pair("name", &emit::value(&name.into())) + "\n"));
+    for (name, table) in sheet.overrides.iter() {
+        text += &format!("\n[{}]\n", emit::key(name));
+        text.extend(
+            table.as_table().into_iter().flatten().map(|(key, value)| emit::pair(key, &emit::value(value)) + "\n"),
+        );
+    }
+    let blank = Baseline::default();
+    text + &Writer::new(&blank, &Sheet { name: None, ..sheet.clone() }).text()
+}
+
+impl Baseline {
+    /// The bytes of `sheet`, which was edited from this baseline.
+    pub fn write(&self, sheet: &Sheet) -> Vec<u8> {
+        self.encoding.encode(Writer::new(self, sheet).text())
+    }
+}
+
+/// A block on its way out.
+#[derive(Clone)]
+struct Unit<'a> {
+    owner: Owner,
+    /// The floor that it is written under.
+    floor: Option<FloorKey>,
+    text: Cow<'a, str>,
+}
+
+struct Writer<'a> {
+    baseline: &'a Baseline,
+    sheet: &'a Sheet,
+    line_end: &'static str,
+    things: FxHashMap<FloorKey, Vec<Owner>>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(baseline: &'a Baseline, sheet: &'a Sheet) -> Self {
+        let mut things: FxHashMap<_, Vec<_>> = sheet.floors.iter().map(|floor| (floor.handle, Vec::new())).collect();
+        sheet.things.iter().for_each(|(key, thing)| things.entry(thing.floor).or_default().push(Owner::Thing(*key)));
+        Self { baseline, sheet, line_end: baseline.line_end(), things }
+    }
+
+    fn floors(sheet: &Sheet) -> Vec<Owner> {
+        sheet.floors.iter().map(|floor| Owner::Floor(floor.handle)).collect()
+    }
+
+    fn expects(sheet: &Sheet) -> Vec<Owner> {
+        sheet.expects.keys().copied().map(Owner::Expect).collect()
+    }
+
+    fn text(&self) -> String {
+        let mut units = self.patched_units();
+        let mut carried: FxHashMap<Owner, Vec<Unit>> = FxHashMap::default();
+        // A thing that went to another floor takes its text along.
+        units.retain(|unit| {
+            let Owner::Thing(key) = unit.owner else { return true };
+            let Some(thing) = self.sheet.thing(key).filter(|thing| Some(thing.floor) != unit.floor) else {
+                return true;
+            };
+            carried.entry(unit.owner).or_default().push(Unit { floor: Some(thing.floor), ..unit.clone() });
+            false
+        });
+        let mut fresh = |owner| carried.remove(&owner).unwrap_or_else(|| vec![self.fresh_unit(owner)]);
+
+        if self.inline_list(Owner::Root, "floor").is_none() {
+            let end = units.iter().rposition(|unit| unit.floor.is_some()).map_or(0, |last| last + 1);
+            units = arrange(units, |unit| unit.floor.map(Owner::Floor), &Self::floors(self.sheet), end, &mut fresh);
+            for floor in self.sheet.floors.iter().map(|floor| floor.handle) {
+                if self.inline_list(Owner::Floor(floor), "thing").is_none() {
+                    let end = units.iter().rposition(|unit| unit.floor == Some(floor)).map_or(0, |last| last + 1);
+                    let thing = |unit: &Unit| {
+                        (matches!(unit.owner, Owner::Thing(_)) && unit.floor == Some(floor)).then_some(unit.owner)
+                    };
+                    units = arrange(units, thing, &self.things[&floor], end, &mut fresh);
+                }
+            }
+        }
+        if self.inline_list(Owner::Root, "expect").is_none() {
+            let expect = |unit: &Unit| matches!(unit.owner, Owner::Expect(_)).then_some(unit.owner);
+            let last = units.iter().rposition(|unit| unit.owner != Owner::Root);
+            units = arrange(
+                units,
+                expect,
+                &Self::expects(self.sheet),
+                last.map_or(usize::MAX, |last| last + 1),
+                &mut fresh,
+            );
+        }
+
+        let mut text = String::with_capacity(self.baseline.text.len());
+        for unit in units.iter().filter(|unit| !unit.text.is_empty()) {
+            if !text.is_empty() && !text.ends_with('\n') {
+                text.push_str(self.line_end);
+            }
+            text.push_str(&unit.text);
+        }
+        text
+    }
+
+    /// The baseline's blocks in their old order, with each table's keys brought up to date.
+    fn patched_units(&self) -> Vec<Unit<'a>> {
+        let mut units = Vec::new();
+        let mut blocks_of: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
+        for block in &self.baseline.blocks {
+            let floor = match block.owner {
+                Owner::Floor(floor) => Some(floor),
+                Owner::Thing(thing) => self.baseline.sheet.thing(thing).map(|thing| thing.floor),
+                Owner::Root | Owner::Expect(_) => None,
+            };
+            blocks_of.entry(block.owner).or_default().push(units.len());
+            units.push(Unit { owner: block.owner, floor, text: self.baseline.text[block.range.clone()].into() });
+        }
+        for (owner, indices) in blocks_of {
+            let edits = self.edits(owner, true);
+            if !edits.is_empty() {
+                let texts: Vec<&str> = indices.iter().map(|index| units[*index].text.as_ref()).collect();
+                let patched = patch::blocks(&texts, header(owner).len(), &edits, self.line_end);
+                indices.into_iter().zip(patched).for_each(|(index, text)| units[index].text = text.into());
+            }
+        }
+        units
+    }
+
+    fn fresh_unit(&self, owner: Owner) -> Unit<'a> {
+        let pairs = self.edits(owner, false).into_iter().filter_map(|edit| edit.pair());
+        let lines = [String::new(), format!("[[{}]]", header(owner).join("."))].into_iter().chain(pairs);
+        let floor = match owner {
+            Owner::Floor(floor) => Some(floor),
+            Owner::Thing(thing) => self.sheet.thing(thing).map(|thing| thing.floor),
+            Owner::Root | Owner::Expect(_) => None,
+        };
+        Unit { owner, floor, text: lines.map(|line| line + self.line_end).collect::<String>().into() }
+    }
+
+    /// What to change in a table's old text, or without `kept`, what to write in an empty one.
+    fn edits(&self, owner: Owner, kept: bool) -> Vec<Edit> {
+        let (old, new) = (&self.baseline.sheet, self.sheet);
+        if let Owner::Thing(key) = owner
+            && kept
+            && old.things.get(&key).zip(new.things.get(&key)).is_some_and(|(old, new)| Arc::ptr_eq(old, new))
+        {
+            return Vec::new();
+        }
+        let Some(now) = plain_keys(new, owner) else { return Vec::new() };
+        let mut edits = patch::difference(&plain_keys(old, owner).filter(|_| kept).unwrap_or_default(), &now);
+        match owner {
+            Owner::Root => {
+                edits.extend(self.list_edit(owner, "floor", &Self::floors(old), &Self::floors(new)));
+                edits.extend(self.list_edit(owner, "expect", &Self::expects(old), &Self::expects(new)));
+            }
+            Owner::Floor(key) => {
+                edits.extend(new.floor(key).into_iter().flat_map(|floor| self.layer_edits(floor)));
+                if self.inline_list(owner, "thing").is_some() {
+                    let was: Vec<_> = old.things_on(key).map(|(thing, _)| Owner::Thing(thing)).collect();
+                    edits.extend(self.list_edit(owner, "thing", &was, &self.things[&key]));
+                }
+            }
+            Owner::Thing(_) | Owner::Expect(_) => {}
+        }
+        edits
+    }
+
+    fn layer_edits(&self, floor: &Floor) -> Vec<Edit> {
+        let old = self.baseline.sheet.floor(floor.handle);
+        if old.is_some_and(|old| std::ptr::eq(old, floor)) {
+            return Vec::new();
+        }
+        let layers = [None, Some(Layer::Heights), Some(Layer::Ceilings)].into_iter().enumerate();
+        let edits = layers.filter_map(|(index, which)| {
+            let raw = || Some(&self.baseline.text[self.baseline.layers.get(&floor.handle)?[index].clone()?]);
+            let text = rows::rewrite(floor, which, old.map(|old| (old, raw())), self.line_end)?;
+            Some(Edit::set(which.map_or("map", Layer::name), text))
+        });
+        edits.collect()
+    }
+
+    /// The source of `key = [...]` where the tables under `owner` are a list and not `[[headers]]`.
+    fn inline_list(&self, owner: Owner, key: &str) -> Option<&'a str> {
+        let text = self.baseline.text.as_str();
+        let value_in = |source: &'a str| {
+            let pairs = outline::statements(source).skip_while(|line| line.value.is_none() && owner != Owner::Root);
+            let mut pairs = pairs.map_while(|pair| Some((pair.value?, pair.key)));
+            pairs.find(|(_, name)| outline::path(&source[name.clone()]).eq([key])).map(|(value, _)| &source[value])
+        };
+        if owner == Owner::Root {
+            return value_in(text);
+        }
+        let table = self.baseline.tables.get(&owner);
+        if self.inline_list(Owner::Root, "floor").is_none() {
+            return value_in(&text[table?.start..]);
+        }
+        let source = table.map_or("{}", |table| &text[table.clone()]);
+        let found = Inline::split(source).items.iter().find_map(|item| value_in(item.source));
+        found.or(Some("[]"))
+    }
+
+    /// The edit that brings an inline list of tables from `was` to `now`.
+    fn list_edit(&self, owner: Owner, key: &str, was: &[Owner], now: &[Owner]) -> Option<Edit> {
+        let raw = self.inline_list(owner, key)?;
+        let source = Inline::split(raw);
+        let old_items: FxHashMap<_, _> = was.iter().zip(&source.items).collect();
+        let mut changed = was != now;
+        let items = now.iter().map(|table| {
+            let old_text = self.baseline.inline_text(*table);
+            let edits = self.edits(*table, old_text.is_some());
+            let mut item = old_items.get(table).map_or_else(|| source.item(String::new()), |item| (*item).clone());
+            changed |= !edits.is_empty();
+            item.body = match old_text {
+                Some(text) if edits.is_empty() => text.to_owned(),
+                text => patch::inline(text.unwrap_or("{}"), &edits, self.line_end),
+            };
+            item
+        });
+        let items: Vec<_> = items.collect();
+        changed.then(|| Edit::set(key, source.join(&items, self.line_end)))
+    }
+}
+
+fn header(owner: Owner) -> &'static [&'static str] {
+    match owner {
+        Owner::Root => &[],
+        Owner::Floor(_) => &["floor"],
+        Owner::Thing(_) => &["floor", "thing"],
+        Owner::Expect(_) => &["expect"],
+    }
+}
+
+/// The keys of a table that hold plain values: all but layers and lists of tables.
+fn plain_keys(sheet: &Sheet, owner: Owner) -> Option<Table> {
+    let table = |pairs: Vec<(&str, Option<Value>)>| {
+        pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    };
+    Some(match owner {
+        Owner::Root => table(vec![("name", sheet.name.as_deref().map(Value::from))]),
+        Owner::Floor(key) => {
+            let Floor { heading, key, .. } = sheet.floor(key)?;
+            let letters: Table =
+                key.letters.iter().map(|letter| (letter.character.into(), letter.value.in_metres().into())).collect();
+            table(vec![
+                ("name", heading.name.as_deref().map(Value::from)),
+                ("storey", heading.storey.map(Value::from)),
+                ("ceiling", heading.ceiling.map(|ceiling| ceiling.in_metres().into())),
+                ("key", (!letters.is_empty()).then(|| letters.into())),
+            ])
+        }
+        Owner::Thing(key) => {
+            let thing: &Thing = sheet.thing(key)?;
+            let mut pairs = vec![("id", Field::Id.get(thing)), ("kind", Some(thing.kind.name().into()))];
+            pairs.extend(thing.kind.fields().skip(1).map(|field| (field.name(), field.get(thing))));
+            pairs.extend(thing.unknown.iter().map(|(key, value)| (key.as_str(), Some(value.clone()))));
+            table(pairs)
+        }
+        Owner::Expect(key) => sheet.expects.get(&key)?.to_table(),
+    })
+}
+
+/// Puts the tables that `table_of` picks out into the order `wanted`. Those already in order stay where they stand,
+/// the rest go before the next that stayed or else at `end`, and those that are gone leave only the comments above them.
+fn arrange<'a>(
+    units: Vec<Unit<'a>>,
+    table_of: impl Fn(&Unit) -> Option<Owner>,
+    wanted: &[Owner],
+    end: usize,
+    fresh: &mut impl FnMut(Owner) -> Vec<Unit<'a>>,
+) -> Vec<Unit<'a>> {
+    let mut found: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
+    for (index, unit) in units.iter().enumerate() {
+        table_of(unit).into_iter().for_each(|table| found.entry(table).or_default().push(index));
+    }
+    let mut inserted: FxHashMap<usize, Vec<Unit>> = FxHashMap::default();
+    let (mut waiting, mut moved, mut reached) = (Vec::new(), FxHashSet::default(), 0);
+    for table in wanted {
+        match found.remove(table) {
+            Some(indices) if indices[0] >= reached => {
+                reached = indices[0];
+                if !waiting.is_empty() {
+                    inserted.insert(reached, std::mem::take(&mut waiting));
+                }
+            }
+            Some(indices) => {
+                waiting.extend(indices.iter().map(|index| units[*index].clone()));
+                moved.extend(indices);
+            }
+            None => waiting.extend(fresh(*table)),
+        }
+    }
+    let mut arranged = Vec::with_capacity(units.len() + waiting.len());
+    for (index, unit) in units.into_iter().enumerate() {
+        if index == end {
+            arranged.append(&mut waiting);
+        }
+        arranged.extend(inserted.remove(&index).into_iter().flatten());
+        if table_of(&unit).is_some_and(|table| found.contains_key(&table)) {
+            let above = outline::statements(&unit.text).next().map_or("", |header| &unit.text[..header.lines.start]);
+            let comments = if above.contains('#') { above.to_owned() } else { String::new() };
+            arranged.push(Unit { owner: Owner::Root, floor: None, text: comments.into() });
+        } else if !moved.contains(&index) {
+            arranged.push(unit);
+        }
+    }
+    arranged.append(&mut waiting);
+    arranged
+}

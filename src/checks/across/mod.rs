@@ -1,0 +1,25 @@
+//! The checks that follow links, or read the rules.
+
+mod broken_link;
+mod class_height;
+mod duplicate_id;
+mod missing_content;
+mod no_start;
+mod second_start;
+mod stairs_to_nowhere;
+mod unknown_key;
+mod unknown_trigger;
+
+use super::Check;
+
+pub static CHECKS: &[&Check] = &[
+    &duplicate_id::CHECK,
+    &broken_link::CHECK,
+    &stairs_to_nowhere::CHECK,
+    &unknown_trigger::CHECK,
+    &missing_content::CHECK,
+    &class_height::CHECK,
+    &unknown_key::CHECK,
+    &no_start::CHECK,
+    &second_start::CHECK,
+];

@@ -1,0 +1,41 @@
+use crate::checks::check::{Finder, Found};
+use crate::checks::{Account, Case, Check};
+use crate::plan::Plan;
+use crate::sheet::Severity;
+use crate::travel::Body;
+
+pub static CHECK: Check = Check {
+    code: "no-start",
+    severity: Severity::Info,
+    doc: "\
+There is no start, or the party cannot stand on the first, so the checks on play are skipped.
+
+Expectations need no start, and are still checked.",
+    bad: "
+        #######
+        #.....#
+        #######
+    ",
+    good: "
+        #######
+        #.....#
+        #######
+        start 1,1
+    ",
+    finders: &[Finder::Always(find)],
+    tell,
+    fix: None,
+};
+
+fn find(plan: &Plan, found: &mut Found) {
+    found.add_if(crate::travel::play::start(plan).is_err());
+}
+
+fn tell(case: Case) -> Account {
+    let stop = crate::travel::play::start(case.plan).err().flatten();
+    let cause = stop.map_or("there is no start".to_owned(), |stop| {
+        let reason = stop.reason.message(case.plan, &Body::party(case.plan.rules()));
+        format!("the party cannot stand on the start at {} ({reason})", stop.at.square)
+    });
+    Account::new("no start", format!("{cause}, so the checks on play are skipped")).relating(stop.map(|stop| stop.at))
+}

@@ -1,0 +1,123 @@
+//! What a check is made of.
+
+use super::fault::{Detail, Subject};
+use super::{Case, Siblings};
+use crate::edit::Action;
+use crate::plan::{Door, FloorPlan, Plan};
+use crate::sheet::{Expect, Kind, Place, Severity, Square, Thing, ThingKey};
+use crate::travel::play::Plays;
+use crate::travel::{Cancel, Cancelled};
+
+pub struct Check {
+    pub code: &'static str,
+    /// Unless `[checks]` says otherwise.
+    pub severity: Severity,
+    /// Its manual page.
+    pub doc: &'static str,
+    /// A sketch that has this fault, and one that has it mended. A test holds both to that.
+    pub bad: &'static str,
+    pub good: &'static str,
+    pub(super) finders: &'static [Finder],
+    pub(super) tell: fn(Case) -> Account,
+    pub(super) fix: Option<fn(Case) -> Option<Fix>>,
+}
+
+/// A test of the plan, by what it is asked about. That decides when it is asked again.
+pub(super) enum Finder {
+    /// Asked of crawls and ramps. It may read the eight squares round.
+    Square(fn(FloorPlan, Square, &mut Found)),
+    /// It may read the squares round the thing and round a door's runs, what stands there, and what it links to.
+    Thing(fn(Scene, &mut Found)),
+    Expect(fn(&Plan, &Expect, &mut Found)),
+    /// It may read only what changes when everything does: the rules and the unknown keys.
+    Sheet(fn(&Plan, &mut Found)),
+    /// Asked after every edit, so it must be quick.
+    Always(fn(&Plan, &mut Found)),
+    /// Asked on the worker, when there is a start.
+    Play(fn(&Plan, &Plays, &mut Found)),
+    /// Asked on the worker.
+    Search(fn(&Plan, &Cancel, &mut Found) -> Result<(), Cancelled>),
+}
+
+/// A thing where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub plan: &'a Plan,
+    pub floor: FloorPlan<'a>,
+    pub siblings: &'a Siblings,
+    pub key: ThingKey,
+    pub thing: &'a Thing,
+}
+
+/// Where a finder puts its faults.
+#[derive(Default)]
+pub(super) struct Found {
+    pub details: Vec<(Option<(Subject, Option<Place>)>, Detail)>,
+    /// Set by a check whose default severity depends on the sheet.
+    pub severity: Option<Severity>,
+}
+
+/// A fault in words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Account {
+    /// A few words, to stand beside the square.
+    pub brief: String,
+    /// The whole of it, with its figures.
+    pub message: String,
+    pub related: Vec<Place>,
+}
+
+/// An edit that leaves a fault gone.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fix {
+    /// What it will do, and anything that the user typed which it drops.
+    pub title: String,
+    pub actions: Vec<Action>,
+}
+
+impl Check {
+    pub fn has_fix(&self) -> bool {
+        self.fix.is_some()
+    }
+
+    /// The first sentence of its page.
+    pub fn summary(&self) -> String {
+        self.doc.split("\n\n").next().unwrap_or_default().replace('\n', " ")
+    }
+}
+
+impl<'a> Scene<'a> {
+    /// How it lies, if it is a door on an open square. A door in rock has that one fault and no others.
+    pub fn door(self) -> Option<&'a Door> {
+        (self.thing.kind == Kind::Door && self.floor.is_open(self.thing.at)).then(|| self.floor.door(self.key))?
+    }
+}
+
+impl Found {
+    /// A fault of whatever the finder was asked about.
+    pub fn add(&mut self, detail: Detail) {
+        self.details.push((None, detail));
+    }
+
+    pub fn add_if(&mut self, faulty: bool) {
+        self.details.extend(faulty.then_some((None, Detail::None)));
+    }
+
+    pub fn add_at(&mut self, subject: Subject, at: Place, detail: Detail) {
+        self.details.push((Some((subject, Some(at))), detail));
+    }
+
+    pub fn add_thing(&mut self, plan: &Plan, key: ThingKey, detail: Detail) {
+        self.add_at(Subject::Thing(key), plan.thing(key).place(), detail);
+    }
+}
+
+impl Account {
+    pub(super) fn new(brief: impl Into<String>, message: String) -> Self {
+        Self { brief: brief.into(), message, related: Vec::new() }
+    }
+
+    pub(super) fn relating(self, related: impl IntoIterator<Item = Place>) -> Self {
+        Self { related: related.into_iter().collect(), ..self }
+    }
+}

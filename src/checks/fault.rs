@@ -1,0 +1,215 @@
+//! One fault. It is small: its line, its words and its fix are made on demand, from the plan that it was found in.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use super::check::Scene;
+use super::{Account, Check, Fix, Siblings};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Direction, Expect, ExpectKey, FloorKey, Origin, Place, Severity, Source, Square, ThingKey, words};
+use crate::text::{Baseline, Position};
+use crate::travel::play::{Question, Trap};
+use crate::travel::{Body, Stop};
+
+#[derive(Clone)]
+pub struct Fault {
+    pub check: &'static Check,
+    pub severity: Severity,
+    pub subject: Subject,
+    /// The square that the editor shows it beside.
+    pub at: Option<Place>,
+    /// The number of its floor; past the last floor if it has no square.
+    pub(super) floor_number: u16,
+    /// Tells apart the faults that one check finds in one subject.
+    pub(super) serial: u32,
+    pub(super) detail: Detail,
+}
+
+/// What a fault is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    Square,
+    Thing(ThingKey),
+    Expect(ExpectKey),
+    Floor(FloorKey),
+    Sheet,
+}
+
+/// What a finder saw that could not cheaply be found again.
+#[derive(Debug, Clone)]
+pub(super) enum Detail {
+    None,
+    Side(Direction),
+    /// An index or a count, as the check sees fit.
+    Number(usize),
+    Thing(ThingKey),
+    /// A key, with the keys that could have stood there.
+    Key(Arc<(Origin, Vec<&'static str>)>),
+    Places(Arc<[Place; 2]>),
+    Trap(Arc<Trap>),
+    Replay(Arc<Replay>),
+    Questions(Arc<[Question]>),
+}
+
+/// A way that a body takes, to be stepped through on the map.
+#[derive(Debug, Clone)]
+pub struct Replay {
+    pub body: Body,
+    pub path: Vec<Place>,
+    pub stop: Option<Stop>,
+}
+
+/// Where a fault is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Line<'a> {
+    Sheet(Position),
+    /// At this key of `crawlspace.toml`.
+    Project(&'a [String]),
+}
+
+/// A fault with the plan that it belongs to.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub plan: &'a Plan,
+    pub fault: &'a Fault,
+    pub(super) siblings: &'a Siblings,
+}
+
+impl<'a> Case<'a> {
+    /// Whatever of the user's text it quotes is made safe to print.
+    pub fn account(self) -> Account {
+        let Account { brief, message, related } = (self.fault.check.tell)(self);
+        Account {
+            brief: words::printable(&brief).into_owned(),
+            message: words::printable(&message).into_owned(),
+            related,
+        }
+    }
+
+    pub fn fix(self) -> Option<Fix> {
+        let fix = self.fault.check.fix?(self)?;
+        Some(Fix { title: words::printable(&fix.title).into_owned(), ..fix })
+    }
+
+    pub fn can_replay(self) -> bool {
+        match &self.fault.detail {
+            Detail::Replay(replay) => !replay.path.is_empty(),
+            detail => matches!(detail, Detail::Trap(_)),
+        }
+    }
+
+    /// The play into a soft-lock, or the route or attempt that makes an expectation false.
+    pub fn replay(self) -> Option<Replay> {
+        match &self.fault.detail {
+            Detail::Trap(trap) => {
+                Some(Replay { body: Body::party(self.plan.rules()), path: trap.witness.path(self.plan)?, stop: None })
+            }
+            Detail::Replay(replay) => self.can_replay().then(|| Replay::clone(replay)),
+            _ => None,
+        }
+    }
+
+    /// The turning points of that play: where it starts, where it fires triggers, and its last move.
+    pub fn waypoints(self) -> Vec<Place> {
+        match &self.fault.detail {
+            Detail::Trap(trap) => {
+                let (start, play) = (self.plan.start().map(|(_, start)| start.place()), &trap.witness);
+                let mut points: Vec<_> =
+                    start.into_iter().chain(play.via.iter().copied()).chain([play.from, play.to]).collect();
+                points.dedup();
+                points
+            }
+            Detail::Replay(replay) => replay.path.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The square that a report gives. A fault in a key has a line and no square.
+    pub fn square(self) -> Option<Place> {
+        self.fault.at.filter(|_| !matches!(self.fault.detail, Detail::Key(_)))
+    }
+
+    /// Its place in `baseline`, which must be what the plan was read from.
+    pub fn line(self, baseline: &Baseline) -> Line<'a> {
+        let origin = if let Detail::Key(key) = &self.fault.detail { Some(&key.0) } else { None };
+        let key = origin.map(Origin::key);
+        Line::Sheet(match (self.fault.subject, origin, self.fault.at) {
+            (Subject::Thing(thing), ..) => baseline.thing_position(thing, key),
+            (Subject::Expect(expect), ..) => baseline.expect_position(expect, key),
+            (Subject::Floor(floor), ..) => baseline.floor_position(floor, key),
+            (_, Some(origin), _) if origin.source == Source::Project => return Line::Project(&origin.path),
+            (_, Some(origin), _) => baseline.path_position(&origin.path),
+            (_, _, Some(place)) => baseline.square_position(place),
+            _ => Position::START,
+        })
+    }
+
+    pub(super) fn place(self) -> Place {
+        self.fault.at.expect("this check files its faults at a square")
+    }
+
+    pub(super) fn floor(self) -> FloorPlan<'a> {
+        self.plan.floor(self.place().floor)
+    }
+
+    pub(super) fn scene(self) -> Scene<'a> {
+        let Subject::Thing(key) = self.fault.subject else {
+            panic!("{} is not about a thing here", self.fault.check.code)
+        };
+        Scene { plan: self.plan, floor: self.floor(), siblings: self.siblings, key, thing: self.plan.thing(key) }
+    }
+
+    pub(super) fn expect(self) -> Option<(ExpectKey, &'a Expect)> {
+        if let Subject::Expect(key) = self.fault.subject { Some((key, &self.plan.sheet().expects[&key])) } else { None }
+    }
+
+    pub(super) fn number(self) -> usize {
+        if let Detail::Number(number) = self.fault.detail { number } else { 0 }
+    }
+
+    /// Another place, as it reads from this fault's floor.
+    pub(super) fn describe(self, place: Place) -> String {
+        self.plan.sheet().describe(place, self.place().floor)
+    }
+}
+
+impl Fault {
+    /// Worst first, then in file order and reading order.
+    fn rank(&self) -> (Severity, u16, Option<Square>, &'static str, Subject, u32) {
+        (
+            self.severity,
+            self.floor_number,
+            self.at.map(|place| place.square),
+            self.check.code,
+            self.subject,
+            self.serial,
+        )
+    }
+}
+
+impl Ord for Fault {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Fault {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Fault {
+    fn eq(&self, other: &Self) -> bool {
+        self.rank() == other.rank()
+    }
+}
+
+impl Eq for Fault {}
+
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rank().fmt(f)
+    }
+}

@@ -1,0 +1,103 @@
+use crate::checks::check::{Finder, Found};
+use crate::checks::fault::Detail;
+use crate::checks::{Account, Case, Check, Fix};
+use crate::edit::Action;
+use crate::plan::{Crossing, FloorPlan, crossing, edge};
+use crate::sheet::{Direction, Floor, Ground, Length, Rect, Rules, Severity, Square, Terrain};
+
+pub static CHECK: Check = Check {
+    code: "crawl-step",
+    severity: Severity::Error,
+    doc: "\
+A crawl never steps: the floor on both sides of each of its edges is level.
+
+The one exception is a drop out of a crawl into floor or water whose mouth, the opening left between the lower
+ceiling and the higher floor, is at least the crouched party plus the margin. That drop goes one way only.
+
+The fix levels one of the squares with the other, whichever leaves fewest errors.",
+    bad: "
+        ########
+        #.===..# ...1
+        ########
+    ",
+    good: "
+        ########
+        #.===..# .1111
+        ########
+    ",
+    finders: &[Finder::Square(find)],
+    tell,
+    fix: Some(fix),
+};
+
+fn find(floor: FloorPlan, square: Square, found: &mut Found) {
+    for side in faulty_sides(&floor, floor.plan.rules(), square) {
+        found.add(Detail::Side(side));
+    }
+}
+
+/// An edge between two crawls belongs to the higher.
+fn faulty_sides(floor: &Floor, rules: &Rules, square: Square) -> impl Iterator<Item = Direction> {
+    let is_faulty =
+        |edge: Crossing| edge.is_crawl_step(rules) && (edge.to != Terrain::Crawl || edge.step < Length::ZERO);
+    let sides = Direction::ALL.into_iter().filter(move |_| floor.terrain(square) == Terrain::Crawl);
+    sides.filter(move |side| crossing(floor, rules, square, *side).is_some_and(is_faulty))
+}
+
+fn side(case: Case) -> Direction {
+    if let Detail::Side(side) = case.fault.detail { side } else { Direction::North }
+}
+
+fn tell(case: Case) -> Account {
+    let (place, side, need) = (case.place(), side(case), case.plan.rules().mouth());
+    let edge = case.floor().crossing(place.square, side).expect("the fault lies between two open squares");
+    let brief = if edge.gap < need {
+        format!("a crouched party has under {} m at its mouth", need.in_metres())
+    } else {
+        "a crawl never steps".to_owned()
+    };
+    let message = format!(
+        "crawl at {}: {brief} ({} to the {}, {})",
+        place.square,
+        edge.step_words(),
+        side.name(),
+        edge.gap_words()
+    );
+    Account::new(brief, message).relating([place.toward(side)])
+}
+
+fn fix(case: Case) -> Option<Fix> {
+    let (floor, crawl, side) = (case.floor(), case.place().square, side(case));
+    let other = crawl.toward(side);
+    let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });
+    let mut choices = vec![levelled(other, floor.height(crawl)), levelled(crawl, edge(&floor, other, side.opposite()))];
+    if floor.terrain(other).uphill().is_some() {
+        choices.push((other, Ground { terrain: Terrain::Floor, ..choices[0].1 }));
+    }
+    let scored = choices
+        .into_iter()
+        .filter_map(|(square, ground)| Some((harm(floor, crawl, side, square, ground)?, square, ground)));
+    let (_, square, ground) = scored.min_by_key(|(harm, ..)| *harm)?;
+    let verb = match ground.height.cmp(&floor.height(square)) {
+        _ if ground.terrain != floor.terrain(square) => "flatten",
+        std::cmp::Ordering::Greater => "raise",
+        _ => "lower",
+    };
+    let title = format!("{verb} {square} to {}", ground.height);
+    Some(Fix { title, actions: vec![Action::Ground(square.on(floor.handle), ground)] })
+}
+
+/// The crawl steps, then the ledges too high to climb, that a change would leave round it. `None` if the fault stays.
+fn harm(floor: FloorPlan, crawl: Square, side: Direction, changed: Square, ground: Ground) -> Option<(usize, usize)> {
+    let rules = floor.plan.rules();
+    let area = Rect::of(crawl).widened(3);
+    let trial = floor.excerpt(area.widened(2), changed, ground);
+    let local = |square: Square| Square::default() + (square - area.widened(2).first);
+    if crossing(&trial, rules, local(crawl), side)?.step != Length::ZERO {
+        return None;
+    }
+    let steps = area.squares().flat_map(|square| faulty_sides(&trial, rules, local(square))).count();
+    let edges =
+        area.squares().flat_map(|square| Direction::ALL.map(|side| crossing(&trial, rules, local(square), side)));
+    Some((steps, edges.flatten().filter(|edge| edge.step > rules.measures.step).count()))
+}

@@ -1,0 +1,73 @@
+use std::collections::BTreeSet;
+use std::collections::VecDeque;
+
+use crate::checks::check::{Finder, Found, Scene};
+use crate::checks::{Account, Case, Check, Fix};
+use crate::edit::Action;
+use crate::plan::door_site;
+use crate::sheet::{Severity, Square, Terrain, words};
+
+pub static CHECK: Check = Check {
+    code: "door-by-water",
+    severity: Severity::Warning,
+    doc: "\
+A square of a door's span is water, or has water on one of its four sides.
+
+The fix moves the door along the passage to the nearest door site: plain floor between two walls, with open
+squares before and behind it and no water beside it.",
+    bad: "
+        ########
+        #.~~...#
+        ########
+        door 4,1
+    ",
+    good: "
+        ########
+        #.~~...#
+        ########
+        door 5,1
+    ",
+    finders: &[Finder::Thing(find)],
+    tell,
+    fix: Some(fix),
+};
+
+/// How many squares the fix looks through. Any further, and it would no longer be the same door.
+const SEARCHED: usize = 2_000;
+
+fn water(scene: Scene<'_>) -> impl Iterator<Item = Square> {
+    let near = scene
+        .door()
+        .into_iter()
+        .flat_map(|door| door.span.squares())
+        .flat_map(|square| std::iter::once(square).chain(square.sides()));
+    near.filter(move |square| scene.floor.terrain(*square) == Terrain::Water)
+}
+
+fn find(scene: Scene, found: &mut Found) {
+    found.add_if(water(scene).next().is_some());
+}
+
+fn tell(case: Case) -> Account {
+    let (at, wet) = (case.place(), water(case.scene()).collect::<BTreeSet<_>>());
+    let message =
+        format!("door at {} touches water at {}: a door needs dry floor round it", at.square, words::list(&wet));
+    Account::new("door by water", message).relating(wet.into_iter().map(|square| square.on(at.floor)))
+}
+
+fn fix(case: Case) -> Option<Fix> {
+    let Scene { floor, key, thing, .. } = case.scene();
+    let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
+    while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {
+        if floor.doors_over(square).any(|(other, _)| other != key) {
+            continue;
+        }
+        if let Some(across) = door_site(&floor, square) {
+            let action =
+                Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
+            return Some(Fix { title: format!("move the door at {} to {square}", thing.at), actions: vec![action] });
+        }
+        waiting.extend(square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)));
+    }
+    None
+}

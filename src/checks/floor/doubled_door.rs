@@ -1,0 +1,91 @@
+use crate::checks::check::{Finder, Found, Scene};
+use crate::checks::{Account, Case, Check, Fix};
+use crate::edit::Action;
+use crate::sheet::{Field, Severity, Thing, ThingKey, words};
+
+pub static CHECK: Check = Check {
+    code: "doubled-door",
+    severity: Severity::Warning,
+    doc: "\
+Two doors stand across one passage, where one is enough.
+
+A door on floor, water or a ramp spans the whole hall by itself. It is doubled if it shares its square with an
+earlier door, or if both are built across the same axis and either stands in the other's span.
+
+The fix removes the later door. Its links go to the other, and so do its rule, name, note and props where the
+other has none.",
+    bad: "
+        #######
+        #.....#
+        #.....#
+        #.....#
+        #######
+        door 3,1
+        door 3,2
+    ",
+    good: "
+        #######
+        #.....#
+        #.....#
+        #.....#
+        #######
+        door 3,1
+    ",
+    finders: &[Finder::Thing(find)],
+    tell,
+    fix: Some(fix),
+};
+
+fn earlier(scene: Scene) -> Option<ThingKey> {
+    let Scene { floor, key, thing, .. } = scene;
+    let door = scene.door()?;
+    let is_twin = |(other, twin): &(ThingKey, &Thing)| {
+        *other < key && floor.door(*other).is_some_and(|lie| twin.at == thing.at || lie.across == door.across)
+    };
+    floor
+        .doors_over(thing.at)
+        .find(is_twin)
+        .or_else(|| floor.things_in(door.span).find(is_twin))
+        .map(|(other, _)| other)
+}
+
+fn find(scene: Scene, found: &mut Found) {
+    found.add_if(earlier(scene).is_some());
+}
+
+fn tell(case: Case) -> Account {
+    let (at, other) =
+        (case.place(), earlier(case.scene()).map_or(case.place(), |other| case.plan.thing(other).place()));
+    let message =
+        format!("door at {} beside the door at {} across one passage: one is enough", at.square, other.square);
+    Account::new("one is enough", message).relating([other])
+}
+
+fn fix(case: Case) -> Option<Fix> {
+    let Scene { plan, key, thing, .. } = case.scene();
+    let other = earlier(case.scene())?;
+    let mut kept = plan.thing(other).clone();
+    let mut lost: Vec<_> = thing.unknown.keys().map(String::as_str).collect();
+    for field in [Field::Rule, Field::Name, Field::Note, Field::Props] {
+        match (field.get(thing), field.get(&kept)) {
+            (Some(value), None) => field.set(&mut kept, Some(&value)).ok()?,
+            (Some(value), Some(own)) if value != own => lost.push(field.name()),
+            _ => {}
+        }
+    }
+    for field in [Field::Span, Field::Allow].into_iter().filter(|field| field.get(thing).is_some()) {
+        lost.push(field.name());
+    }
+    let more_triggers: Vec<_> = thing.opened_by.iter().filter(|link| !kept.opened_by.contains(link)).cloned().collect();
+    kept.opened_by.extend(more_triggers);
+    let is_linked = thing.id.as_ref().is_some_and(|id| plan.find(id.as_str()).is_some_and(|(first, _)| first == key));
+    let relink =
+        thing.id.clone().filter(|_| is_linked).map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
+    let mut title = format!("remove the door at {}; its links go to the door at {}", thing.at, kept.at);
+    if !lost.is_empty() {
+        title += &format!(" (this drops its {})", words::list(lost));
+    }
+    let mut actions = vec![Action::Remove(key), Action::Thing(other, Box::new(kept))];
+    actions.extend(relink.map(|(new, old)| Action::Relink(old, new)));
+    Some(Fix { title, actions })
+}

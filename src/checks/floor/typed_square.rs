@@ -1,0 +1,81 @@
+use crate::checks::check::{Finder, Found, Scene};
+use crate::checks::{Account, Case, Check, Fix};
+use crate::edit::Action;
+use crate::plan::Plan;
+use crate::sheet::{Id, Severity, Square, Thing, ThingKey, note, words};
+
+pub static CHECK: Check = Check {
+    code: "typed-square",
+    severity: Severity::Warning,
+    doc: "\
+A note spells out a square as `X,Y`, which goes wrong when things move or the floor grows.
+
+Write `{id}`, and the note reads as that thing's square wherever it is. The fix does so when a thing stands on
+each square named, and gives that thing an id if it has none.",
+    bad: r#"
+        #######
+        #.....#
+        #######
+        door 4,1 id = "gate"
+        note 1,1 note = "The door at 4,1 sticks."
+    "#,
+    good: r#"
+        #######
+        #.....#
+        #######
+        door 4,1 id = "gate"
+        note 1,1 note = "The door at {gate} sticks."
+    "#,
+    finders: &[Finder::Thing(find)],
+    tell,
+    fix: Some(fix),
+};
+
+fn typed(Scene { floor, thing, .. }: Scene<'_>) -> impl Iterator<Item = (std::ops::Range<usize>, Square)> {
+    thing.note.iter().flat_map(|text| note::typed_squares(text)).filter(move |(_, square)| floor.contains(*square))
+}
+
+fn find(scene: Scene, found: &mut Found) {
+    found.add_if(typed(scene).next().is_some());
+}
+
+fn tell(case: Case) -> Account {
+    let (scene, at) = (case.scene(), case.place());
+    let brief = format!("spells out {}", words::list(typed(scene).map(|(_, square)| square)));
+    let message = format!(
+        "the note of the {} {brief}; a link such as {{id}} stays true when things move",
+        scene.thing.kind_and_square()
+    );
+    Account::new(brief, message).relating(typed(scene).map(|(_, square)| square.on(at.floor)))
+}
+
+fn fix(case: Case) -> Option<Fix> {
+    let scene @ Scene { plan, floor, key, thing, .. } = case.scene();
+    let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
+    for (range, square) in typed(scene).collect::<Vec<_>>().into_iter().rev() {
+        // A thing whose id means an earlier thing cannot be linked to.
+        let is_linkable = |(key, thing): &(ThingKey, &Thing)| {
+            thing.id.as_ref().is_none_or(|id| plan.find(id.as_str()).is_some_and(|(first, _)| first == *key))
+        };
+        let (target, linked) = floor.things_at(square).filter(is_linkable).min_by_key(|(_, thing)| thing.kind)?;
+        let id = linked.id.clone().unwrap_or_else(|| new_id(plan, linked));
+        if target == key {
+            noted.id = Some(id.clone());
+        } else if linked.id.is_none() {
+            actions.push(Action::changing(target, linked, |thing| thing.id = Some(id.clone())));
+        }
+        let text = noted.note.as_mut()?;
+        // Next to a brace, the link's own braces would read as an escaped pair.
+        (!text[..range.start].ends_with('{') || text[..range.start].ends_with("{{")).then_some(())?;
+        text.replace_range(range, &format!("{{{id}}}"));
+        links.push(format!("{{{id}}} for {square}"));
+    }
+    actions.push(Action::Thing(key, Box::new(noted)));
+    Some(Fix { title: format!("write {} in the note at {}", words::list(links.iter().rev()), thing.at), actions })
+}
+
+/// Seeded by the thing's place, so that the fix is the same each time it is asked for.
+fn new_id(plan: &Plan, thing: &Thing) -> Id {
+    let seed = (plan.sheet().floor_number(thing.floor) as u64) << 32 | (thing.at.y as u64) << 16 | thing.at.x as u64;
+    crate::edit::Dice::new(seed).id(thing.kind, |id| plan.find(id.as_str()).is_some())
+}

@@ -1,0 +1,35 @@
+//! The checks: one file each, holding its manual page, its test of the plan, and its fix.
+//!
+//! A [`Workbench`] is an open sheet whose diagnostics are kept up to date. The editor and the command line both use it.
+
+mod across;
+mod check;
+mod diagnostics;
+mod fault;
+mod floor;
+mod play;
+mod run;
+mod siblings;
+pub mod sketch;
+mod workbench;
+
+pub use check::{Account, Check, Fix};
+pub use diagnostics::Diagnostics;
+pub use fault::{Case, Fault, Line, Replay, Subject};
+pub use run::{PlayReport, check_play};
+pub use siblings::{Sibling, Siblings};
+pub use workbench::{Revision, Workbench};
+
+/// The checks under the headings that the manual gives them.
+pub static GROUPS: [(&str, &[&Check]); 3] =
+    [("On one floor", floor::CHECKS), ("Across the sheet", across::CHECKS), ("On play", play::CHECKS)];
+
+/// Every check, in the manual's order.
+pub fn all() -> impl Iterator<Item = &'static Check> {
+    GROUPS.iter().flat_map(|(_, checks)| checks.iter().copied())
+}
+
+/// The check that a user names, or a complaint.
+pub fn named(code: &str) -> Result<&'static Check, String> {
+    crate::sheet::words::choose("check", code, &all().collect::<Vec<_>>(), |check| check.code)
+}

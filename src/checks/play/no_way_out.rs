@@ -1,0 +1,51 @@
+use crate::checks::check::{Finder, Found};
+use crate::checks::fault::Detail;
+use crate::checks::{Account, Case, Check};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Severity, ThingKey};
+use crate::travel::play::Plays;
+
+pub static CHECK: Check = Check {
+    code: "no-way-out",
+    severity: Severity::Error,
+    doc: "\
+The sheet has exits, and no play reaches any of them.",
+    bad: "
+        ######
+        #....# ....2
+        ######
+        start 1,1
+        exit 4,1
+    ",
+    good: "
+        ######
+        #..>.# ....2
+        ######
+        start 1,1
+        exit 4,1
+    ",
+    finders: &[Finder::Play(find)],
+    tell,
+    fix: None,
+};
+
+/// The first exit, if the sheet has exits and none can be reached.
+pub fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
+    let exits = || plan.sheet().things.iter().filter(|(_, thing)| thing.kind == Kind::Exit);
+    let first = exits().min_by_key(|(_, exit)| plan.sheet().floor_index(exit.floor)).map(|(key, _)| *key);
+    first.filter(|_| !exits().any(|(_, exit)| plays.may_stand(exit.place())))
+}
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+    first_of_lost_exits(plan, plays).into_iter().for_each(|exit| found.add_thing(plan, exit, Detail::None));
+}
+
+fn tell(case: Case) -> Account {
+    let start = case.plan.start().map_or(case.place(), |(_, start)| start.place());
+    let message = format!(
+        "no play gets from the start at {} to the exit at {}, or to any other",
+        case.describe(start),
+        case.place().square
+    );
+    Account::new("no play gets here", message).relating([start])
+}

@@ -1,0 +1,72 @@
+use std::sync::Arc;
+
+use crate::checks::check::{Finder, Found};
+use crate::checks::fault::Detail;
+use crate::checks::{Account, Case, Check, Subject};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Severity, words};
+use crate::travel::play::Plays;
+
+pub static CHECK: Check = Check {
+    code: "soft-lock",
+    severity: Severity::Error,
+    doc: "\
+A play makes a move before which the goal can be reached, and after which it cannot.
+
+The goal is any exit. In a sheet with none it is the start, and this is a warning. There is one fault for each
+patch of squares that such moves land on, and the editor can replay the play.
+
+Every soft-lock reported is real. On a sheet too large to try every order of triggers, one that needs the
+party to skip two separate triggers can be missed.",
+    bad: r#"
+        ###########
+        #...==....# .11111
+        ###########
+        key 1,1 id = "brass"
+        start 2,1
+        door 8,1 opened_by = ["brass"]
+        exit 9,1
+    "#,
+    good: r#"
+        ###########
+        #...==....# .11111
+        ###########
+        key 7,1 id = "brass"
+        start 2,1
+        door 8,1 opened_by = ["brass"]
+        exit 9,1
+    "#,
+    finders: &[Finder::Play(find)],
+    tell,
+    fix: None,
+};
+
+fn has_exit(plan: &Plan) -> bool {
+    plan.sheet().things.values().any(|thing| thing.kind == Kind::Exit)
+}
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+    found.severity = (!has_exit(plan)).then_some(Severity::Warning);
+    plays
+        .traps
+        .iter()
+        .for_each(|trap| found.add_at(Subject::Sheet, trap.leaves[0], Detail::Trap(Arc::new(trap.clone()))));
+}
+
+fn tell(case: Case) -> Account {
+    let Detail::Trap(trap) = &case.fault.detail else { unreachable!("the finder gives the trap") };
+    let (plan, play) = (case.plan, &trap.witness);
+    let fired = play.fired(plan);
+    let ids = fired.iter().filter_map(|key| plan.thing(*key).id.as_ref());
+    let before = match fired.len() {
+        0 if plan.sheet().things.values().any(|thing| thing.is_locked()) => " with no trigger fired".to_owned(),
+        0 => String::new(),
+        _ => format!(" having fired only {}", words::list(ids)),
+    };
+    let is_drop = play.from.floor == play.to.floor && play.from.square.distance(play.to.square) == 1;
+    let verb = if is_drop { "drops" } else { "takes the stairs" };
+    let goal = if has_exit(plan) { "reach an exit" } else { "get back to the start" };
+    let message =
+        format!("a party that {verb} from {} to {}{before} can never {goal}", play.from.square, case.describe(play.to));
+    Account::new("traps the party", message).relating(trap.leaves[1..].iter().copied())
+}

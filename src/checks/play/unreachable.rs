@@ -1,0 +1,51 @@
+use crate::checks::check::{Finder, Found};
+use crate::checks::fault::Detail;
+use crate::checks::{Account, Case, Check};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Severity};
+use crate::travel::play::Plays;
+
+pub static CHECK: Check = Check {
+    code: "unreachable",
+    severity: Severity::Warning,
+    doc: "\
+No play fires this trigger, or stands on this exit, stairs or rest spot.
+
+A trigger fires when the party stands on its square; a pack, also from any of its four sides.",
+    bad: "
+        #######
+        #.....#
+        #######
+        start 1,1
+        glass 3,1
+        chest 5,1
+    ",
+    good: "
+        #######
+        #.....#
+        #######
+        start 1,1
+        cover 3,1
+        chest 5,1
+    ",
+    finders: &[Finder::Play(find)],
+    tell,
+    fix: None,
+};
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+    let has_way_out = super::no_way_out::first_of_lost_exits(plan, plays).is_none();
+    for (key, thing) in plan.floors().flat_map(|floor| floor.things().filter(move |(_, thing)| floor.is_open(thing.at)))
+    {
+        let matters = thing.is_trigger()
+            || matches!(thing.kind, Kind::Stairs | Kind::Rest)
+            || (thing.kind == Kind::Exit && has_way_out);
+        if matters && !thing.firing_squares().any(|square| plays.may_stand(square.on(thing.floor))) {
+            found.add_thing(plan, key, Detail::None);
+        }
+    }
+}
+
+fn tell(case: Case) -> Account {
+    Account::new("no play gets here", format!("no play reaches the {}", case.scene().thing.kind_and_square()))
+}

@@ -1,0 +1,65 @@
+use fixedbitset::FixedBitSet;
+
+use crate::checks::check::{Finder, Found};
+use crate::checks::fault::Detail;
+use crate::checks::{Account, Case, Check, Subject};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Severity, Square, words};
+use crate::travel::patches;
+use crate::travel::play::Plays;
+
+pub static CHECK: Check = Check {
+    code: "unreachable-area",
+    severity: Severity::Info,
+    doc: "\
+No play stands anywhere in this patch of open squares.
+
+A patch is joined by the four sides of its squares, whatever their heights. Squares with a pit, a fixture or a
+door's span are left out. Scenery is meant to be out of reach: give a note on its first square `allow =
+[\"unreachable-area\"]`.",
+    bad: "
+        #######
+        #..#..#
+        #######
+        start 1,1
+    ",
+    good: "
+        #######
+        #.....#
+        #######
+        start 1,1
+    ",
+    finders: &[Finder::Play(find)],
+    tell,
+    fix: None,
+};
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+    for floor in plan.floors() {
+        let is_furnished = |square| {
+            let mut things = floor.things_at(square);
+            floor.doors_over(square).next().is_some()
+                || things.any(|(_, thing)| thing.kind == Kind::Pit || thing.kind.is_fixture())
+        };
+        let (size, mut stood) = (floor.size(), plays.may_stand_on(floor.handle));
+        let mut lost = FixedBitSet::with_capacity(size.area());
+        for y in 0..size.height {
+            let row = floor.grid.row(y).zip(&mut stood).enumerate();
+            let squares = row
+                .filter(|(_, (cell, stood))| cell.terrain.is_open() && !stood)
+                .map(|(x, _)| Square::new(x as i32, y));
+            lost.extend(squares.filter(|square| !is_furnished(*square)).filter_map(|square| size.index(square)));
+        }
+        for patch in patches(size, lost) {
+            found.add_at(Subject::Sheet, patch[0].on(floor.handle), Detail::Number(patch.len()));
+        }
+    }
+}
+
+fn tell(case: Case) -> Account {
+    let squares = words::count(case.number(), "square");
+    Account::new(
+        format!("{squares} out of reach"),
+        format!("no play stands on the {squares} from {}", case.place().square),
+    )
+}

@@ -1,0 +1,148 @@
+//! Puts each finder its question. A fresh check is the same code with everything dirty.
+
+use super::check::{Finder, Found, Scene};
+use super::diagnostics::Batch;
+use super::{Check, Diagnostics, Fault, Siblings, Subject};
+use crate::plan::{Dirty, FloorPlan, Plan};
+use crate::sheet::{Place, Severity, Square, Terrain, ThingKey};
+use crate::travel::play::Plays;
+use crate::travel::{Cancel, Cancelled};
+
+/// What the checks on play found.
+#[derive(Debug, Default)]
+pub struct PlayReport {
+    pub(super) faults: Vec<Fault>,
+    /// How many states the search visited.
+    pub states: usize,
+}
+
+/// Brings up to date all the diagnostics but those on play.
+pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mut Diagnostics) {
+    let (runner, sheet) = (Runner::new(plan), plan.sheet());
+    if dirty.everything {
+        *diagnostics = Diagnostics::default();
+        for floor in plan.floors() {
+            for y in 0..floor.size().height {
+                for (x, _) in floor.grid.row(y).enumerate().filter(|(_, cell)| is_checked(cell.terrain)) {
+                    diagnostics.extend(runner.square(floor, Square::new(x as i32, y)));
+                }
+            }
+        }
+        sheet.things.keys().for_each(|key| diagnostics.replace(Batch::Thing(*key), runner.thing(*key, siblings)));
+        let faults = runner.ask(Subject::Sheet, None, |finder, found| {
+            if let Finder::Sheet(find) = finder {
+                find(plan, found);
+            }
+        });
+        diagnostics.replace(Batch::Sheet, faults);
+    }
+    for place in &dirty.squares {
+        diagnostics.clear_square(sheet, *place);
+        let floor = plan.floor(place.floor);
+        if is_checked(floor.terrain(place.square)) {
+            diagnostics.extend(runner.square(floor, place.square));
+        }
+    }
+    for key in &dirty.things {
+        diagnostics.replace(Batch::Thing(*key), runner.thing(*key, siblings));
+    }
+    if dirty.everything || dirty.expects {
+        diagnostics.replace(Batch::Expects, runner.expects());
+    }
+    let faults = runner.ask(Subject::Sheet, None, |finder, found| {
+        if let Finder::Always(find) = finder {
+            find(plan, found);
+        }
+    });
+    diagnostics.replace(Batch::Always, faults);
+}
+
+/// Runs the checks on play, which read the whole sheet and so belong on a worker.
+pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled> {
+    let runner = Runner::new(plan);
+    let is_wanted = runner.finders.iter().any(|(_, finder, _)| matches!(finder, Finder::Play(_)));
+    let plays = if is_wanted { Plays::search(plan, cancel)? } else { None };
+    let mut outcome = Ok(());
+    let faults = runner.ask(Subject::Sheet, None, |finder, found| match (finder, &plays) {
+        (Finder::Play(find), Some(plays)) => find(plan, plays, found),
+        (Finder::Search(find), _) => outcome = outcome.and_then(|()| find(plan, cancel, found)),
+        _ => {}
+    });
+    outcome.map(|()| PlayReport { faults, states: plays.map_or(0, |plays| plays.states) })
+}
+
+/// Only crawls and ramps can be at fault by themselves.
+fn is_checked(terrain: Terrain) -> bool {
+    matches!(terrain, Terrain::Crawl | Terrain::Ramp(_))
+}
+
+struct Runner<'a> {
+    plan: &'a Plan,
+    /// The finders of the checks that are on, each with the severity that `[checks]` gives it.
+    finders: Vec<(&'static Check, &'static Finder, Option<Severity>)>,
+}
+
+impl<'a> Runner<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        let mut finders = Vec::new();
+        for check in super::all() {
+            let level = plan.rules().checks.get(check.code).map(|(level, _)| *level);
+            if level != Some(None) {
+                finders.extend(check.finders.iter().map(|finder| (check, finder, level.flatten())));
+            }
+        }
+        Self { plan, finders }
+    }
+
+    fn square(&self, floor: FloorPlan, square: Square) -> Vec<Fault> {
+        self.ask(Subject::Square, Some(square.on(floor.handle)), |finder, found| {
+            if let Finder::Square(find) = finder {
+                find(floor, square, found);
+            }
+        })
+    }
+
+    fn thing(&self, key: ThingKey, siblings: &Siblings) -> Vec<Fault> {
+        let Some(thing) = self.plan.sheet().thing(key) else { return Vec::new() };
+        let scene = Scene { plan: self.plan, floor: self.plan.floor(thing.floor), siblings, key, thing };
+        self.ask(Subject::Thing(key), Some(thing.place()), |finder, found| {
+            if let Finder::Thing(find) = finder {
+                find(scene, found);
+            }
+        })
+    }
+
+    fn expects(&self) -> Vec<Fault> {
+        let faults = self.plan.sheet().expects.iter().flat_map(|(key, expect)| {
+            self.ask(Subject::Expect(*key), None, |finder, found| {
+                if let Finder::Expect(find) = finder {
+                    find(self.plan, expect, found);
+                }
+            })
+        });
+        faults.collect()
+    }
+
+    /// Offers every finder to `put`, and makes faults of what they find and no `allow` silences.
+    fn ask(&self, subject: Subject, at: Option<Place>, mut put: impl FnMut(&Finder, &mut Found)) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for &(check, finder, level) in &self.finders {
+            let mut found = Found::default();
+            put(finder, &mut found);
+            for (serial, (elsewhere, detail)) in (0..).zip(found.details) {
+                let (subject, at) = elsewhere.unwrap_or((subject, at));
+                if !at.is_some_and(|place| self.is_allowed(check, place)) {
+                    let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
+                    let severity = level.or(found.severity).unwrap_or(check.severity);
+                    faults.push(Fault { check, severity, subject, at, floor_number, serial, detail });
+                }
+            }
+        }
+        faults
+    }
+
+    fn is_allowed(&self, check: &Check, place: Place) -> bool {
+        let mut codes = self.plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
+        codes.any(|code| code.as_str() == check.code)
+    }
+}

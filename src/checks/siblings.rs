@@ -1,0 +1,40 @@
+//! What is known of the other sheets that this one's locks name. `store` reads them; the checks only look here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Workbench;
+use crate::sheet::{Link, Severity, Sheet};
+
+/// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent, and gets no complaint.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Siblings(pub BTreeMap<String, Sibling>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Sibling {
+    /// It is missing or cannot be read, for this cause.
+    Unreadable(String),
+    HasErrors(usize),
+    /// The ids of its triggers.
+    Sound(BTreeSet<String>),
+}
+
+impl Siblings {
+    /// The other sheets that the locks of `sheet` name.
+    pub fn named_by(sheet: &Sheet) -> BTreeSet<String> {
+        let links = sheet.things.values().flat_map(|thing| &thing.opened_by);
+        links.filter_map(Link::elsewhere).map(|(sheet, _)| sheet.to_owned()).collect()
+    }
+}
+
+impl Sibling {
+    /// Judges a sheet whose checks on play are done and whose own siblings were never looked for.
+    pub fn of(bench: &Workbench) -> Self {
+        let plan = bench.plan();
+        match bench.diagnostics().count(Severity::Error) {
+            0 => {
+                Self::Sound(plan.ids().filter(|id| plan.trigger(&Link::new(id)).is_some()).map(str::to_owned).collect())
+            }
+            errors => Self::HasErrors(errors),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! An open sheet whose diagnostics follow every change.
+
+use std::sync::Arc;
+
+use super::diagnostics::Batch;
+use super::run::recheck;
+use super::{Case, Diagnostics, Fault, Fix, PlayReport, Siblings, check_play};
+use crate::edit::{Document, Draft, Refusal};
+use crate::plan::{Dirty, Plan};
+use crate::sheet::{Place, Rules, RulesError, Sheet};
+use crate::text::ReadError;
+use crate::travel::Cancel;
+
+/// Goes up with every change, undo included. A result from a worker is only good for the revision that it was asked of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Revision(u64);
+
+#[derive(Debug)]
+pub struct Workbench {
+    document: Document,
+    siblings: Siblings,
+    diagnostics: Diagnostics,
+    revision: Revision,
+    played: bool,
+}
+
+impl Workbench {
+    /// Reads a sheet and runs all but the checks on play.
+    pub fn read(bytes: Vec<u8>, project: Arc<Rules>) -> Result<Self, ReadError> {
+        let mut bench = Self {
+            document: Document::read(bytes, project)?,
+            siblings: Siblings::default(),
+            diagnostics: Diagnostics::default(),
+            revision: Revision::default(),
+            played: false,
+        };
+        bench.refresh(&Dirty::all());
+        Ok(bench)
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.document.plan()
+    }
+
+    pub fn sheet(&self) -> &Sheet {
+        self.plan().sheet()
+    }
+
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Every fault, ready to be put into words.
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.diagnostics.iter().map(|fault| Case { plan: self.plan(), fault, siblings: &self.siblings })
+    }
+
+    /// A fault as it stands now. One that an edit has cleared is `None`, so a stale fix can never be applied.
+    pub fn case(&self, fault: &Fault) -> Option<Case<'_>> {
+        self.diagnostics.current(fault).map(|fault| Case { plan: self.plan(), fault, siblings: &self.siblings })
+    }
+
+    /// Makes an edit as part of the step under way. A refused edit changes nothing.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let (dirty, outcome) = self.document.attempt(edit);
+        let (transaction, outcome) = outcome?;
+        if self.document.keep(transaction) {
+            self.refresh(&dirty);
+        }
+        Ok(outcome)
+    }
+
+    /// Ends the step that undo takes back as one.
+    pub fn seal(&mut self, cursor: Option<Place>) {
+        self.document.seal(cursor);
+    }
+
+    /// `None` if there is nothing to undo; otherwise where the cursor was.
+    pub fn undo(&mut self) -> Option<Option<Place>> {
+        let (dirty, cursor) = self.document.undo()?;
+        self.refresh(&dirty);
+        Some(cursor)
+    }
+
+    pub fn redo(&mut self) -> Option<Option<Place>> {
+        let (dirty, cursor) = self.document.redo()?;
+        self.refresh(&dirty);
+        Some(cursor)
+    }
+
+    /// Takes other bytes as the sheet, in one undoable step.
+    pub fn reload(&mut self, bytes: Vec<u8>) -> Result<(), ReadError> {
+        self.document.reload(bytes).map(|dirty| self.refresh(&dirty))
+    }
+
+    pub fn set_project_rules(&mut self, project: Arc<Rules>) -> Result<(), RulesError> {
+        self.document.set_project_rules(project).map(|dirty| self.refresh(&dirty))
+    }
+
+    pub fn set_saved(&mut self, saved: bool) {
+        self.document.set_saved(saved);
+    }
+
+    /// Other sheets change nothing in this one's plays, so this is no new revision.
+    pub fn set_siblings(&mut self, siblings: Siblings) {
+        if std::mem::replace(&mut self.siblings, siblings) != self.siblings {
+            let waiting = self
+                .sheet()
+                .things
+                .iter()
+                .filter(|(_, thing)| thing.opened_by.iter().any(|link| link.elsewhere().is_some()));
+            let dirty = Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
+            recheck(self.document.plan(), &self.siblings, &dirty, &mut self.diagnostics);
+        }
+    }
+
+    /// Whether the diagnostics include the checks on play.
+    pub fn is_played(&self) -> bool {
+        self.played
+    }
+
+    /// Takes a worker's result, unless the sheet has changed since it was asked for.
+    pub fn accept_play(&mut self, revision: Revision, report: PlayReport) {
+        if revision == self.revision {
+            self.diagnostics.replace(Batch::Play, report.faults);
+            self.played = true;
+        }
+    }
+
+    /// Runs the checks on play here and now, for callers with no keys to keep waiting.
+    pub fn finish(&mut self) {
+        if !self.played {
+            self.accept_play(self.revision, Cancel::never(|cancel| check_play(self.plan(), cancel)));
+        }
+    }
+
+    /// Applies a fault's fix, and answers what it did.
+    pub fn fix(&mut self, fault: &Fault) -> Result<String, Refusal> {
+        let case = self.case(fault).ok_or("that fault is gone")?;
+        let Fix { title, actions } =
+            case.fix().ok_or_else(|| format!("this {} has no automatic fix", fault.check.code))?;
+        self.edit(|draft| actions.iter().try_for_each(|action| draft.act(action)))?;
+        Ok(title)
+    }
+
+    /// Applies every fix that lowers the count of faults, which is why it ends. Answers what each did.
+    pub fn fix_all(&mut self) -> Vec<String> {
+        let mut titles = Vec::new();
+        loop {
+            let done = titles.len();
+            let fixable: Vec<_> = self.diagnostics.iter().filter(|fault| fault.check.has_fix()).cloned().collect();
+            titles.extend(fixable.iter().filter_map(|fault| self.fix_if_better(fault)));
+            if titles.len() == done {
+                return titles;
+            }
+        }
+    }
+
+    fn fix_if_better(&mut self, fault: &Fault) -> Option<String> {
+        let Fix { title, actions } = self.case(fault)?.fix()?;
+        // The checks on play are too slow to ask of each fix, so the count leaves them out.
+        self.refresh(&Dirty::default());
+        let before = self.diagnostics.len();
+        let (dirty, outcome) = self.document.attempt(|draft| actions.iter().try_for_each(|action| draft.act(action)));
+        let (transaction, ()) = outcome.ok()?;
+        self.refresh(&dirty);
+        if self.diagnostics.len() < before {
+            self.document.keep(transaction);
+            return Some(title);
+        }
+        let dirty = self.document.revert(transaction);
+        self.refresh(&dirty);
+        None
+    }
+
+    fn refresh(&mut self, dirty: &Dirty) {
+        self.revision.0 += 1;
+        self.played = false;
+        self.diagnostics.replace(Batch::Play, Vec::new());
+        recheck(self.document.plan(), &self.siblings, dirty, &mut self.diagnostics);
+    }
+}

@@ -1,0 +1,36 @@
+//! Edits as plain data, for whoever must describe an edit before it is made.
+
+use super::{Draft, Refusal};
+use crate::sheet::{Expect, ExpectKey, Ground, Id, Place, Thing, ThingKey};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Action {
+    Ground(Place, Ground),
+    Thing(ThingKey, Box<Thing>),
+    Remove(ThingKey),
+    Expect(ExpectKey, Expect),
+    /// Points the links to one id at another.
+    Relink(Id, Id),
+}
+
+impl Action {
+    /// Replaces a thing with a changed copy.
+    pub fn changing(key: ThingKey, thing: &Thing, change: impl FnOnce(&mut Thing)) -> Self {
+        let mut thing = Box::new(thing.clone());
+        change(&mut thing);
+        Self::Thing(key, thing)
+    }
+}
+
+impl Draft<'_> {
+    pub fn act(&mut self, action: &Action) -> Result<(), Refusal> {
+        match action {
+            Action::Ground(place, ground) => return self.set_ground(*place, *ground),
+            Action::Thing(key, thing) => return self.put_thing(*key, Thing::clone(thing)),
+            Action::Relink(old, new) => return self.relink(old.as_str(), new),
+            Action::Remove(key) => self.remove_thing(*key),
+            Action::Expect(key, expect) => self.put_expect(*key, Some(expect.clone())),
+        }
+        Ok(())
+    }
+}

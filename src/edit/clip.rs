@@ -1,0 +1,157 @@
+//! A rectangle of squares and things, lifted off a floor to be turned or pasted.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Dice, Draft, Refusal};
+use crate::plan::FloorPlan;
+use crate::sheet::{
+    Axis, Direction, Ground, Id, Kind, Offset, Place, Rect, Size, Square, Terrain, Thing, ThingKey, limits,
+};
+
+/// Squares hold values and not marks, so that a clip reads the same on any floor of any sheet.
+#[derive(Debug, Clone)]
+pub struct Clip {
+    size: Size,
+    grounds: Vec<Ground>,
+    /// In file order, with squares counted from the clip's top left.
+    things: Vec<Clipped>,
+    /// Cut things keep their ids when pasted, so that links to them from outside hold again.
+    pub was_cut: bool,
+}
+
+#[derive(Debug, Clone)]
+struct Clipped {
+    key: ThingKey,
+    thing: Thing,
+    /// How a door with a `span` lay, since a span counts east or south whichever way the clip is turned.
+    span: Option<Rect>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// Mirrors along an axis: `X` swaps east and west.
+    Flip(Axis),
+    Clockwise,
+}
+
+impl Clip {
+    pub fn copy(floor: FloorPlan, area: Rect) -> Result<Self, Refusal> {
+        limits::admit_floor(area.size(), 0)?;
+        let to_corner = Square::default() - area.first;
+        let clip = |(key, thing): (ThingKey, &Thing)| {
+            let span = floor.door(key).filter(|_| thing.span.is_some()).map(|door| door.span.shifted(to_corner));
+            Clipped { key, thing: Thing { at: thing.at + to_corner, ..thing.clone() }, span }
+        };
+        let mut things: Vec<_> = floor.things_in(area).map(clip).collect();
+        things.sort_by_key(|clipped| clipped.key);
+        Ok(Self {
+            size: area.size(),
+            grounds: area.squares().map(|square| floor.ground(square)).collect(),
+            things,
+            was_cut: false,
+        })
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn thing_count(&self) -> usize {
+        self.things.len()
+    }
+
+    /// The clip turned, with its ramps, doors and rooms turned too.
+    pub fn turned(&self, turn: Turn) -> Self {
+        let Size { width, height } = self.size;
+        let rotates = turn == Turn::Clockwise;
+        let size = if rotates { Size::new(height, width) } else { self.size };
+        let carry = |square: Square| match turn {
+            Turn::Flip(Axis::X) => Square::new(width - 1 - square.x, square.y),
+            Turn::Flip(Axis::Y) => Square::new(square.x, height - 1 - square.y),
+            Turn::Clockwise => Square::new(height - 1 - square.y, square.x),
+        };
+        let point = |way: Direction| match turn {
+            Turn::Flip(axis) if way.axis() == axis => way.opposite(),
+            Turn::Flip(_) => way,
+            Turn::Clockwise => way.clockwise(),
+        };
+        let carry_rect = |rect: Rect| Rect::between(carry(rect.first), carry(rect.last));
+
+        let mut grounds = self.grounds.clone();
+        for (index, ground) in self.grounds.iter().enumerate() {
+            let terrain = ground.terrain.uphill().map_or(ground.terrain, |uphill| Terrain::Ramp(point(uphill)));
+            size.index(carry(self.size.square(index)))
+                .into_iter()
+                .for_each(|to| grounds[to] = Ground { terrain, ..*ground });
+        }
+        let mut things = self.things.clone();
+        for Clipped { thing, span, .. } in &mut things {
+            *span = span.map(carry_rect);
+            let rect = carry_rect(thing.rect());
+            thing.at = span.map_or(rect.first, |span| span.first);
+            thing.size = thing.size.map(|_| rect.size());
+            thing.across = thing.across.map(|across| if rotates { across.other() } else { across });
+        }
+        Self { size, grounds, things, was_cut: self.was_cut }
+    }
+}
+
+impl Draft<'_> {
+    /// Turns the rectangle that `clip` was copied from, with its top left at `corner`, into plain rock with no things.
+    pub fn clear(&mut self, clip: &Clip, corner: Place) -> Result<(), Refusal> {
+        clip.things.iter().for_each(|clipped| self.remove_thing(clipped.key));
+        let rock = self.floor(corner.floor).plain(Terrain::Rock);
+        Rect::sized(corner.square, clip.size)
+            .squares()
+            .try_for_each(|square| self.set_ground(square.on(corner.floor), rock))
+    }
+
+    /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow. Answers the shift.
+    pub fn paste(&mut self, clip: &Clip, corner: Place, dice: &mut Dice) -> Result<Offset, Refusal> {
+        let mut taken: FxHashSet<Id> = self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
+        let mut renamed: FxHashMap<&str, Id> = FxHashMap::default();
+        let mut things = Vec::new();
+        for Clipped { thing, .. } in &clip.things {
+            let mut copy = thing.clone();
+            if let Some(old) = &thing.id {
+                let keeps = clip.was_cut && !taken.contains(old);
+                let new = if keeps { old.clone() } else { dice.id(thing.kind, |id| taken.contains(id)) };
+                taken.insert(new.clone());
+                copy.id = Some(new.clone());
+                renamed.entry(old.as_str()).or_insert(new);
+            }
+            things.push(copy);
+        }
+        let (shift, by) = self.lay_squares(clip, corner)?;
+        for mut thing in things {
+            thing.relink(&|id| renamed.get(id).cloned());
+            self.add_thing(Thing { floor: corner.floor, at: thing.at + by, ..thing })?;
+        }
+        Ok(shift)
+    }
+
+    /// Lays a clip down as the very things that it was copied from, which keep their ids and their place in the file.
+    pub fn put_back(&mut self, clip: &Clip, corner: Place) -> Result<Offset, Refusal> {
+        let (shift, by) = self.lay_squares(clip, corner)?;
+        for Clipped { key, thing, .. } in &clip.things {
+            self.put_thing(*key, Thing { floor: corner.floor, at: thing.at + by, ..thing.clone() })?;
+        }
+        Ok(shift)
+    }
+
+    /// Answers how far the floor shifted, and then what to add to a square of the clip.
+    fn lay_squares(&mut self, clip: &Clip, corner: Place) -> Result<(Offset, Offset), Refusal> {
+        let squares = Rect::sized(corner.square, clip.size).squares().zip(&clip.grounds);
+        let things = clip.things.iter().filter(|clipped| clipped.thing.kind != Kind::Room);
+        let open = squares.clone().filter(|(_, ground)| ground.terrain.is_open()).map(|(square, _)| square);
+        let by = corner.square - Square::default();
+        let shift = self.hold(corner.floor, open.chain(things.map(|clipped| clipped.thing.at + by)))?;
+        for (square, ground) in squares {
+            let place = (square + shift).on(corner.floor);
+            // Rock brings no values along: they mean nothing, and would only clutter the layers.
+            let ground = if ground.terrain.is_open() { *ground } else { self.floor(corner.floor).plain(Terrain::Rock) };
+            self.set_ground(place, ground)?;
+        }
+        Ok((shift, by + shift))
+    }
+}

@@ -1,0 +1,21 @@
+//! Changes as invertible data, the one history that holds them, growth and the clipboard.
+//!
+//! Every edit goes through a [`Draft`], which refuses what would pass a limit and records how to take back the rest.
+
+mod action;
+mod change;
+mod clip;
+mod dice;
+mod document;
+mod draft;
+mod floors;
+mod growth;
+mod history;
+pub mod paint;
+mod things;
+
+pub use action::Action;
+pub use clip::{Clip, Turn};
+pub use dice::Dice;
+pub use document::{Document, Snapshot};
+pub use draft::{Draft, Refusal};

@@ -1,0 +1,72 @@
+//! Painting squares, and finding the squares that a flood fill covers.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Draft, Refusal};
+use crate::sheet::{Floor, FloorKey, Ground, Length, Offset, Square, Terrain};
+
+/// What a stroke lays down.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Brush {
+    pub terrain: Terrain,
+    /// A height and a ceiling, when the brush was taken from the map.
+    pub levels: Option<(Length, Length)>,
+}
+
+impl From<Terrain> for Brush {
+    fn from(terrain: Terrain) -> Self {
+        Self { terrain, levels: None }
+    }
+}
+
+impl Draft<'_> {
+    /// Paints squares, growing the floor for those past the edge, and answers how far that shifted it.
+    ///
+    /// Rock takes the height and ceiling of the square that the stroke came `from`, else of an open square among
+    /// or beside those painted. Other squares keep their own.
+    pub fn paint(
+        &mut self,
+        key: FloorKey,
+        squares: impl Iterator<Item = Square> + Clone,
+        brush: Brush,
+        from: Option<Square>,
+    ) -> Result<Offset, Refusal> {
+        let opens = brush.terrain.is_open();
+        let shift = self.hold(key, squares.clone().filter(|_| opens))?;
+        let squares = squares.map(|square| square + shift);
+        let floor = self.floor(key);
+        let mut near = from
+            .map(|from| from + shift)
+            .into_iter()
+            .chain(squares.clone())
+            .chain(squares.clone().flat_map(Square::sides));
+        let source = near
+            .find(|square| floor.is_open(*square))
+            .map_or(floor.plain(brush.terrain), |square| floor.ground(square));
+        for square in squares {
+            let own = self.floor(key).ground(square);
+            let like = if opens && !own.terrain.is_open() { source } else { own };
+            let (height, ceiling) = brush.levels.filter(|_| opens).unwrap_or((like.height, like.ceiling));
+            self.set_ground(square.on(key), Ground { terrain: brush.terrain, height, ceiling })?;
+        }
+        Ok(shift)
+    }
+}
+
+/// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its height.
+pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
+    let (size, like) = (floor.size(), floor.ground(from));
+    let mut seen = FixedBitSet::with_capacity(size.area());
+    let mut admit = |square: &Square| {
+        let ground = floor.ground(*square);
+        let alike = ground.terrain == like.terrain && (ground.height == like.height || !ground.terrain.is_open());
+        alike && size.index(*square).is_some_and(|index| !seen.put(index))
+    };
+    let mut found: Vec<_> = Some(from).filter(&mut admit).into_iter().collect();
+    let mut done = 0;
+    while let Some(square) = found.get(done).copied() {
+        found.extend(square.sides().into_iter().filter(&mut admit));
+        done += 1;
+    }
+    found
+}

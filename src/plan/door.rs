@@ -1,0 +1,67 @@
+//! Which way a door is built, what it covers, and where a door belongs.
+
+use crate::sheet::{Axis, Floor, Rect, Square, Terrain, Thing};
+
+/// How a door lies on its floor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Door {
+    pub across: Axis,
+    /// The squares that its rule and its lock hold on.
+    pub span: Rect,
+    /// Its run along x and along y. Only squares on or next to these can change it.
+    pub(super) runs: [Rect; 2],
+}
+
+impl Door {
+    /// Lays a door thing on a floor.
+    pub fn lay(floor: &Floor, door: &Thing) -> Self {
+        let runs = Axis::ALL.map(|axis| run(floor, door.at, axis));
+        let rank = |axis: &Axis| (is_walled_in(floor, door.at, *axis), runs[*axis as usize].size().area());
+        let across = door.across.unwrap_or(if rank(&Axis::Y) < rank(&Axis::X) { Axis::Y } else { Axis::X });
+        let run = runs[across as usize];
+        let span = door.span.map_or(run, |squares| {
+            let reach = across.forward().offset().times(squares - 1);
+            let last = run.clamp(door.at + reach);
+            Rect::between(run.clamp(last + -reach), last)
+        });
+        Self { across, span, runs }
+    }
+
+    /// The squares from wall to wall that it would have to cover to seal the hall.
+    pub fn run(&self) -> Rect {
+        self.runs[self.across as usize]
+    }
+
+    /// The number of squares in its span.
+    pub fn width(&self) -> usize {
+        self.span.size().area()
+    }
+}
+
+/// Whether a door across `axis` here would have rock both before and behind it.
+fn is_walled_in(floor: &Floor, square: Square, axis: Axis) -> bool {
+    axis.other().either_side(square).iter().all(|side| !floor.is_open(*side))
+}
+
+fn run(floor: &Floor, at: Square, axis: Axis) -> Rect {
+    if !floor.terrain(at).is_wide() {
+        return Rect::of(at);
+    }
+    let end = |direction| {
+        let line = std::iter::successors(Some(at.toward(direction)), |square| Some(square.toward(direction)));
+        line.take_while(|next| floor.terrain(*next).is_wide() && !is_walled_in(floor, *next, axis)).last().unwrap_or(at)
+    };
+    Rect::between(end(axis.forward().opposite()), end(axis.forward()))
+}
+
+/// The axis that a door would be built across, if this is a door site: plain floor between two walls, with open
+/// squares before and behind and no water on its four sides.
+pub fn door_site(floor: &Floor, square: Square) -> Option<Axis> {
+    if floor.terrain(square) != Terrain::Floor
+        || square.sides().iter().any(|side| floor.terrain(*side) == Terrain::Water)
+    {
+        return None;
+    }
+    let open = |axis: Axis| axis.either_side(square).map(|side| floor.is_open(side));
+    Axis::ALL.into_iter().find(|across| open(*across) == [false; 2] && open(across.other()) == [true; 2])
+}

@@ -1,0 +1,166 @@
+//! One floor of a plan: what stands on each square, and which doors cover it.
+
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::lines::Lines;
+use super::{Crossing, Door, Plan, crossing, edge};
+use crate::sheet::{Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey};
+
+/// A floor together with its indexes. It dereferences to the [`Floor`].
+#[derive(Clone, Copy)]
+pub struct FloorPlan<'a> {
+    pub plan: &'a Plan,
+    pub floor: &'a Floor,
+    pub(super) index: &'a FloorIndex,
+}
+
+#[derive(Debug)]
+pub(super) struct FloorIndex {
+    pub things: BTreeSet<(Square, ThingKey)>,
+    pub doors: FxHashMap<ThingKey, Door>,
+    spans: Lines,
+    pub runs: Lines,
+    rooms: BTreeSet<ThingKey>,
+    /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
+    busy: FixedBitSet,
+}
+
+impl<'a> FloorPlan<'a> {
+    /// The clear height that a body meets on a square.
+    #[inline]
+    pub fn ceiling(self, square: Square) -> Length {
+        edge::ceiling(self.ground(square), self.plan.rules())
+    }
+
+    #[inline]
+    pub fn width(self, square: Square) -> Length {
+        let measures = &self.plan.rules().measures;
+        match self.terrain(square) {
+            Terrain::Rock => Length::ZERO,
+            Terrain::Crawl => measures.crawl_width,
+            Terrain::Narrow => measures.narrow_width,
+            Terrain::Floor | Terrain::Water | Terrain::Ramp(_) => measures.square,
+        }
+    }
+
+    #[inline]
+    pub fn crossing(self, square: Square, side: Direction) -> Option<Crossing> {
+        crossing(self.floor, self.plan.rules(), square, side)
+    }
+
+    /// True only if no thing and no door's span is on the square.
+    #[inline]
+    pub fn is_bare(self, square: Square) -> bool {
+        self.size().index(square).is_some_and(|index| !self.index.busy.contains(index))
+    }
+
+    /// The things on a square, in file order.
+    pub fn things_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        (!self.is_bare(square)).then(|| self.things_between(square, square)).into_iter().flatten()
+    }
+
+    /// The things inside a rectangle, in reading order.
+    pub fn things_in(self, area: Rect) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        let rows = self
+            .index
+            .things
+            .first()
+            .zip(self.index.things.last())
+            .map(|((top, _), (bottom, _))| area.first.y.max(top.y)..=area.last.y.min(bottom.y));
+        let row = move |y| self.things_between(Square::new(area.first.x, y), Square::new(area.last.x, y));
+        rows.into_iter().flatten().flat_map(row)
+    }
+
+    /// All its things, in reading order.
+    pub fn things(self) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        self.index.things.iter().map(move |(_, key)| (*key, self.plan.thing(*key)))
+    }
+
+    fn things_between(self, first: Square, last: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        let found = self.index.things.range((first, ThingKey::FIRST)..=(last, ThingKey::LAST));
+        found.map(move |(_, key)| (*key, self.plan.thing(*key)))
+    }
+
+    /// How one of this floor's doors lies; `None` for any other thing.
+    pub fn door(self, key: ThingKey) -> Option<&'a Door> {
+        self.index.doors.get(&key)
+    }
+
+    /// The doors whose span covers a square, in file order.
+    pub fn doors_over(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        let keys = (!self.is_bare(square)).then(|| self.index.spans.through(square));
+        keys.into_iter().flatten().map(move |key| (key, self.plan.thing(key)))
+    }
+
+    /// The door rules that hold on a square, in file order, each with its door.
+    pub fn rules_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Name)> {
+        self.doors_over(square).filter_map(move |(key, door)| Some((key, self.plan.rule_of(door)?)))
+    }
+
+    /// The doors over a square, then the covers on it: all that could be shut there.
+    pub fn gates_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        self.doors_over(square).chain(self.things_at(square).filter(|(_, thing)| thing.kind == Kind::Cover))
+    }
+
+    /// The triggers that fire when the party stands on a square.
+    pub fn triggers_fired_from(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        let near = std::iter::once(square).chain(square.sides()).flat_map(move |near| self.things_at(near));
+        near.filter(move |(_, thing)| thing.is_trigger() && thing.firing_squares().any(|firing| firing == square))
+    }
+
+    /// The rooms whose rectangle holds a square.
+    pub fn rooms_over(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        let rooms = self.index.rooms.iter().map(move |key| (*key, self.plan.thing(*key)));
+        rooms.filter(move |(_, room)| room.rect().contains(square))
+    }
+}
+
+impl Deref for FloorPlan<'_> {
+    type Target = Floor;
+
+    #[inline]
+    fn deref(&self) -> &Floor {
+        self.floor
+    }
+}
+
+impl FloorIndex {
+    pub fn new(floor: &Floor) -> Self {
+        Self {
+            things: BTreeSet::new(),
+            doors: FxHashMap::default(),
+            spans: Lines::default(),
+            runs: Lines::default(),
+            rooms: BTreeSet::new(),
+            busy: FixedBitSet::with_capacity(floor.size().area()),
+        }
+    }
+
+    pub fn insert(&mut self, floor: &Floor, key: ThingKey, thing: &Thing) {
+        self.things.insert((thing.at, key));
+        let mut covered = Rect::of(thing.at);
+        if thing.kind == Kind::Room {
+            self.rooms.insert(key);
+        } else if thing.kind == Kind::Door {
+            let door = Door::lay(floor, thing);
+            self.spans.insert(door.span, key);
+            door.runs.iter().for_each(|run| self.runs.insert(*run, key));
+            self.doors.insert(key, door);
+            covered = door.span;
+        }
+        self.busy.extend(covered.squares().filter_map(|square| floor.size().index(square)));
+    }
+
+    pub fn remove(&mut self, key: ThingKey, thing: &Thing) {
+        self.things.remove(&(thing.at, key));
+        self.rooms.remove(&key);
+        if let Some(door) = self.doors.remove(&key) {
+            self.spans.remove(door.span, key);
+            door.runs.iter().for_each(|run| self.runs.remove(*run, key));
+        }
+    }
+}

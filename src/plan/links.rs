@@ -1,0 +1,82 @@
+//! Who has which id, and who mentions it.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use crate::sheet::{Kind, Thing, ThingKey};
+
+/// A thing in file order: its floor's index, then its key.
+type Ranked = (usize, ThingKey);
+
+#[derive(Debug, Default)]
+pub struct Links {
+    holders: Lists<Ranked>,
+    mentions: Lists<ThingKey>,
+    starts: BTreeSet<Ranked>,
+}
+
+/// A sorted list for each id. Nearly every list has one item, which makes a tree wasteful.
+#[derive(Debug)]
+struct Lists<T>(FxHashMap<Box<str>, Vec<T>>);
+
+impl Links {
+    pub fn insert(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
+        thing.id.iter().for_each(|id| self.holders.insert(id.as_str(), (floor_index, key)));
+        thing.mentions().for_each(|id| self.mentions.insert(id, key));
+        if thing.kind == Kind::Start {
+            self.starts.insert((floor_index, key));
+        }
+    }
+
+    pub fn remove(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
+        thing.id.iter().for_each(|id| self.holders.remove(id.as_str(), (floor_index, key)));
+        thing.mentions().for_each(|id| self.mentions.remove(id, key));
+        self.starts.remove(&(floor_index, key));
+    }
+
+    pub fn holders(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {
+        self.holders.get(id).iter().map(|(_, key)| *key)
+    }
+
+    pub fn mentioning(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {
+        self.mentions.get(id).iter().copied()
+    }
+
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.holders.0.keys().map(AsRef::as_ref)
+    }
+
+    pub fn starts(&self) -> impl Iterator<Item = ThingKey> {
+        self.starts.iter().map(|(_, key)| *key)
+    }
+}
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T: Ord> Lists<T> {
+    fn get(&self, id: &str) -> &[T] {
+        self.0.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    fn insert(&mut self, id: &str, item: T) {
+        let list = self.0.entry(id.into()).or_insert_with(|| Vec::with_capacity(1));
+        if let Err(place) = list.binary_search(&item) {
+            list.insert(place, item);
+        }
+    }
+
+    fn remove(&mut self, id: &str, item: T) {
+        let Some(list) = self.0.get_mut(id) else { return };
+        if let Ok(place) = list.binary_search(&item) {
+            list.remove(place);
+        }
+        if list.is_empty() {
+            self.0.remove(id);
+        }
+    }
+}

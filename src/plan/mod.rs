@@ -1,0 +1,149 @@
+//! What follows from a sheet: edges, door spans and sites, the rule on each square, and links.
+//!
+//! The checks, the simulator and the exports all read one [`Plan`]. It owns its sheet, so it cannot fall behind it.
+
+mod door;
+mod edge;
+mod floor_plan;
+mod lines;
+mod links;
+mod revise;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use door::{Door, door_site};
+pub use edge::{Crossing, crossing, edge};
+pub use floor_plan::FloorPlan;
+pub use revise::{Dirty, Touched};
+
+use crate::sheet::{FloorKey, Kind, Link, Name, Place, Rules, Sheet, Thing, ThingKey, note, words};
+use floor_plan::FloorIndex;
+use links::Links;
+
+/// A sheet with its rules and everything that is looked up in it.
+#[derive(Debug)]
+pub struct Plan {
+    sheet: Sheet,
+    rules: Arc<Rules>,
+    floors: FxHashMap<FloorKey, FloorIndex>,
+    links: Links,
+}
+
+impl Plan {
+    pub fn new(sheet: Sheet, rules: Arc<Rules>) -> Self {
+        let mut plan = Self { sheet, rules, floors: FxHashMap::default(), links: Links::default() };
+        plan.rebuild();
+        plan
+    }
+
+    pub fn sheet(&self) -> &Sheet {
+        &self.sheet
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// # Panics
+    /// If the floor is not in the sheet. Keys that outlive an edit are tested with [`Sheet::floor`] first.
+    pub fn floor(&self, key: FloorKey) -> FloorPlan<'_> {
+        let floor = self.sheet.floor(key).expect("the floor is in the sheet");
+        FloorPlan { plan: self, floor, index: &self.floors[&key] }
+    }
+
+    pub fn floors(&self) -> impl Iterator<Item = FloorPlan<'_>> {
+        self.sheet.floors.iter().map(|floor| FloorPlan { plan: self, floor, index: &self.floors[&floor.handle] })
+    }
+
+    /// # Panics
+    /// If the thing is not in the sheet. Keys that outlive an edit are tested with [`Sheet::thing`] first.
+    pub fn thing(&self, key: ThingKey) -> &Thing {
+        &self.sheet.things[&key]
+    }
+
+    /// The thing that a link means: the first with that id.
+    pub fn find(&self, id: &str) -> Option<(ThingKey, &Thing)> {
+        self.links.holders(id).next().map(|key| (key, self.thing(key)))
+    }
+
+    /// Every id in use, in no order.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.links.ids()
+    }
+
+    /// The end of a message about an id that no thing has, suggesting a near one.
+    pub fn suggest_id(&self, id: &str) -> String {
+        // Each id costs an edit distance, and a screen may hold many such messages.
+        const MOST_IDS: usize = 2_000;
+        if self.ids().len() > MOST_IDS { String::new() } else { words::suggestion(id, self.ids()) }
+    }
+
+    /// The things that mention an id.
+    pub fn mentioning(&self, id: &str) -> impl Iterator<Item = ThingKey> {
+        self.links.mentioning(id)
+    }
+
+    /// The things that mention this one, which are none unless links to its id mean it.
+    pub fn links_to(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
+        let id = self.thing(key).id.as_ref().filter(|id| self.find(id.as_str()).is_some_and(|(first, _)| first == key));
+        id.into_iter().flat_map(|id| self.mentioning(id.as_str()))
+    }
+
+    /// The `start` that the party comes in on.
+    pub fn start(&self) -> Option<(ThingKey, &Thing)> {
+        self.links.starts().next().map(|key| (key, self.thing(key)))
+    }
+
+    /// The trigger of this sheet that a link names.
+    pub fn trigger(&self, link: &Link) -> Option<ThingKey> {
+        self.find(link.as_str()).filter(|(_, thing)| thing.is_trigger()).map(|(key, _)| key)
+    }
+
+    /// Where stairs lead.
+    pub fn far_end(&self, stairs: &Thing) -> Option<Place> {
+        self.find(stairs.to.as_ref()?.as_str()).map(|(_, far)| far.place())
+    }
+
+    /// The door rule in force for a door or stairs: its own, or the one that the building lays.
+    pub fn rule_of<'a>(&'a self, thing: &'a Thing) -> Option<&'a Name> {
+        if let Some(named) = &thing.rule {
+            return Some(named).filter(|name| name.as_str() != Rules::NO_RULE);
+        }
+        let storey = match thing.kind {
+            Kind::Door => {
+                self.sheet.floor(thing.floor).filter(|floor| floor.terrain(thing.at).is_wide())?.heading.storey?
+            }
+            Kind::Stairs => {
+                let far = self.far_end(thing).filter(|far| far.floor != thing.floor)?;
+                self.sheet.floor(far.floor)?.heading.storey.filter(|storey| *storey > 0)?
+            }
+            _ => return None,
+        };
+        match storey {
+            ..0 => None,
+            0 => self.rules.ground_storey.as_ref(),
+            1.. => self.rules.upper_storeys.as_ref(),
+        }
+    }
+
+    /// A thing's note as it is read, each link made into a square.
+    pub fn note_text(&self, thing: &Thing) -> Option<String> {
+        let square_of = |id: &str| self.find(id).map(|(_, linked)| self.sheet.describe(linked.place(), thing.floor));
+        thing.note.as_deref().map(|text| note::render(text, square_of))
+    }
+
+    /// What a user means by a PLACE: `X,Y` on `floor`, or a thing's id.
+    pub fn place(&self, text: &str, floor: FloorKey) -> Result<Place, String> {
+        if text.contains(',') {
+            return Ok(text.parse::<crate::sheet::Square>()?.on(floor));
+        }
+        self.named(text).map(|(_, thing)| thing.place())
+    }
+
+    /// The thing with an id that a user typed, or a complaint.
+    pub fn named(&self, id: &str) -> Result<(ThingKey, &Thing), String> {
+        self.find(id).ok_or_else(|| format!("no thing has the id {}{}", words::quoted(id), self.suggest_id(id)))
+    }
+}

@@ -1,0 +1,157 @@
+//! Keeps a plan up to date through an edit, and works out what the edit may have changed the meaning of.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::floor_plan::FloorIndex;
+use super::links::Links;
+use super::{Door, Plan};
+use crate::sheet::{FloorKey, Kind, Place, Rect, Rules, Sheet, Thing, ThingKey};
+
+/// Past this many squares, finding what each one affects costs more than starting again.
+const MANY_SQUARES: usize = 20_000;
+
+/// What an edit wrote to.
+#[derive(Debug, Default)]
+pub struct Touched {
+    pub everything: bool,
+    squares: Vec<Place>,
+    /// Each thing as it was before the edit.
+    pub things: BTreeMap<ThingKey, Option<Arc<Thing>>>,
+    pub expects: bool,
+}
+
+/// What has to be checked again.
+#[derive(Debug, Default)]
+pub struct Dirty {
+    pub everything: bool,
+    pub squares: BTreeSet<Place>,
+    /// Deleted things are here too.
+    pub things: BTreeSet<ThingKey>,
+    pub expects: bool,
+}
+
+impl Touched {
+    pub fn square(&mut self, place: Place) {
+        self.everything |= self.squares.len() == MANY_SQUARES;
+        self.squares.extend((!self.everything).then_some(place));
+    }
+}
+
+impl Dirty {
+    pub fn all() -> Self {
+        Self { everything: true, ..Self::default() }
+    }
+}
+
+impl Plan {
+    /// Lets `change` edit the sheet, then brings the plan up to date with what it says that it touched.
+    pub fn revise<T>(&mut self, change: impl FnOnce(&mut Sheet) -> (Touched, T)) -> (Dirty, T) {
+        let (touched, outcome) = change(&mut self.sheet);
+        if touched.everything {
+            self.rebuild();
+            return (Dirty::all(), outcome);
+        }
+        let mut dirty = Dirty { expects: touched.expects || !touched.things.is_empty(), ..Dirty::default() };
+        // Lines of squares where what stands, or what covers them, has changed.
+        let mut restocked = Vec::new();
+        for (key, before) in &touched.things {
+            self.refile(*key, before.as_deref(), &mut dirty, &mut restocked);
+        }
+        let mut doors = BTreeSet::new();
+        for place in touched.squares {
+            let floor = self.floor(place.floor);
+            // A ramp's side edges depend on the square that it points at, which is a corner away from its neighbours.
+            for near in Rect::of(place.square).widened(1).squares() {
+                dirty.squares.insert(near.on(place.floor));
+                dirty.things.extend(floor.things_at(near).map(|(key, _)| key));
+                doors.extend(floor.index.runs.through(near));
+            }
+        }
+        for key in doors {
+            dirty.things.insert(key);
+            self.lay_again(key, &mut restocked);
+        }
+        for (floor, line) in restocked {
+            let floor = self.floor(floor);
+            for square in line.squares() {
+                dirty
+                    .things
+                    .extend(floor.things_at(square).map(|(key, _)| key).chain(floor.index.runs.through(square)));
+            }
+        }
+        (dirty, outcome)
+    }
+
+    /// Swaps the rules. Nothing that the plan stores depends on them.
+    pub fn set_rules(&mut self, rules: Arc<Rules>) -> Dirty {
+        self.rules = rules;
+        Dirty::all()
+    }
+
+    pub(super) fn rebuild(&mut self) {
+        self.floors = self.sheet.floors.iter().map(|floor| (floor.handle, FloorIndex::new(floor))).collect();
+        self.links = Links::default();
+        for (key, thing) in Arc::clone(&self.sheet.things).iter() {
+            self.file(*key, thing);
+        }
+    }
+
+    fn file(&mut self, key: ThingKey, thing: &Thing) {
+        if let Some((number, index)) = self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor)) {
+            index.insert(&self.sheet.floors[number], key, thing);
+            self.links.insert(number, key, thing);
+        }
+    }
+
+    fn unfile(&mut self, key: ThingKey, thing: &Thing) {
+        if let Some((number, index)) = self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor)) {
+            index.remove(key, thing);
+            self.links.remove(number, key, thing);
+        }
+    }
+
+    fn refile(
+        &mut self,
+        key: ThingKey,
+        before: Option<&Thing>,
+        dirty: &mut Dirty,
+        restocked: &mut Vec<(FloorKey, Rect)>,
+    ) {
+        dirty.things.insert(key);
+        let after = self.sheet.things.get(&key).cloned();
+        if let Some(thing) = before {
+            restocked.push(self.covered_by(key, thing));
+            self.unfile(key, thing);
+        }
+        if let Some(thing) = &after {
+            self.file(key, thing);
+            restocked.push(self.covered_by(key, thing));
+        }
+        for thing in before.into_iter().chain(after.as_deref()) {
+            // Its `allow` speaks for the square as well.
+            dirty.squares.insert(thing.place());
+            if let Some(id) = &thing.id {
+                dirty.things.extend(self.links.holders(id.as_str()).chain(self.links.mentioning(id.as_str())));
+            }
+            if thing.kind == Kind::Start {
+                dirty.things.extend(self.links.starts());
+            }
+        }
+    }
+
+    fn covered_by(&self, key: ThingKey, thing: &Thing) -> (FloorKey, Rect) {
+        (thing.floor, self.floor(thing.floor).door(key).map_or(Rect::of(thing.at), |door| door.span))
+    }
+
+    fn lay_again(&mut self, key: ThingKey, restocked: &mut Vec<(FloorKey, Rect)>) {
+        let thing = Arc::clone(&self.sheet.things[&key]);
+        let floor = self.floor(thing.floor);
+        if floor.door(key) != Some(&Door::lay(&floor, &thing)) {
+            restocked.push(self.covered_by(key, &thing));
+            self.unfile(key, &thing);
+            self.file(key, &thing);
+            restocked.push(self.covered_by(key, &thing));
+        }
+    }
+}

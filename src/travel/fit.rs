@@ -1,0 +1,167 @@
+//! Every monster against every door, crawl and narrow run.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Body, Gates, Mover, Reason, patches};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Class, Direction, Kind, Name, Place, Square, Terrain, ThingKey};
+
+/// Somewhere that not everyone may fit.
+#[derive(Debug, Clone)]
+pub struct Opening {
+    pub at: Place,
+    pub what: What,
+    /// A door's span, or all the squares of a run.
+    pub squares: Vec<Square>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum What {
+    Door(ThingKey),
+    /// Stairs under a door rule.
+    Stairs(ThingKey),
+    Run(Terrain),
+}
+
+/// Who passes one opening, with every door and cover open.
+#[derive(Debug, Clone)]
+pub struct Fit {
+    /// Each monster, from the smallest up.
+    pub verdicts: Vec<(Body, Result<(), Reason>)>,
+    /// One sentence for each class that height alone splits at a door with no rule.
+    pub advice: Vec<String>,
+}
+
+/// How many of a class pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Share {
+    All,
+    Some,
+    None,
+}
+
+/// Every opening of the sheet, floor by floor in reading order.
+pub fn openings(plan: &Plan) -> Vec<Opening> {
+    plan.floors().flat_map(openings_on).collect()
+}
+
+fn openings_on(floor: FloorPlan) -> Vec<Opening> {
+    let things = floor.things().filter(|(_, thing)| floor.is_open(thing.at)).filter_map(|(key, thing)| {
+        let (what, squares) = match floor.door(key) {
+            Some(door) => (What::Door(key), door.span.squares().collect()),
+            None if thing.kind == Kind::Stairs && floor.plan.rule_of(thing).is_some() => {
+                (What::Stairs(key), vec![thing.at])
+            }
+            None => return None,
+        };
+        Some(Opening { at: thing.place(), what, squares })
+    });
+    let mut openings: Vec<_> = things.collect();
+    for terrain in [Terrain::Crawl, Terrain::Narrow] {
+        let mut squares = FixedBitSet::with_capacity(floor.size().area());
+        squares.extend(
+            floor
+                .bounds()
+                .squares()
+                .enumerate()
+                .filter(|(_, at)| floor.terrain(*at) == terrain)
+                .map(|(index, _)| index),
+        );
+        let runs = patches(floor.size(), squares);
+        openings.extend(runs.map(|squares| Opening {
+            at: squares[0].on(floor.handle),
+            what: What::Run(terrain),
+            squares,
+        }));
+    }
+    openings.sort_by_key(|opening| opening.at);
+    openings
+}
+
+impl Opening {
+    /// `door`, `stairs`, `crawl` or `narrow`.
+    pub fn kind(&self) -> &'static str {
+        match self.what {
+            What::Door(_) => Kind::Door.name(),
+            What::Stairs(_) => Kind::Stairs.name(),
+            What::Run(terrain) => terrain.name(),
+        }
+    }
+
+    pub fn thing(&self) -> Option<ThingKey> {
+        if let What::Door(key) | What::Stairs(key) = self.what { Some(key) } else { None }
+    }
+
+    pub fn rule<'a>(&self, plan: &'a Plan) -> Option<&'a Name> {
+        plan.rule_of(plan.thing(self.thing()?))
+    }
+
+    pub fn fit(&self, plan: &Plan) -> Fit {
+        let ask = |body: Body| {
+            let verdict = self.ask(&Mover { plan, body: &body, gates: Gates::OPEN });
+            (body, verdict)
+        };
+        let mut fit = Fit { verdicts: Body::monsters(plan.rules()).into_iter().map(ask).collect(), advice: Vec::new() };
+        if let What::Door(door) = self.what
+            && self.rule(plan).is_none()
+        {
+            fit.advice = Class::ALL.into_iter().filter_map(|class| self.advise(plan, door, &fit, class)).collect();
+        }
+        fit
+    }
+
+    /// A door is passed at any one square of its span; a run, only by fitting all of it.
+    fn ask(&self, mover: &Mover) -> Result<(), Reason> {
+        let floor = mover.plan.floor(self.at.floor);
+        match self.what {
+            What::Door(_) if self.squares.iter().any(|square| mover.stand(floor, *square).is_ok()) => Ok(()),
+            What::Door(_) => mover.stand(floor, self.at.square),
+            What::Stairs(key) => self.rule(mover.plan).map_or(Ok(()), |rule| mover.pass_rule(key, rule)),
+            What::Run(terrain) => self.squares.iter().try_for_each(|square| {
+                mover.stand(floor, *square)?;
+                let inner =
+                    [Direction::East, Direction::South].into_iter().filter_map(|side| floor.crossing(*square, side));
+                inner
+                    .filter(|edge| edge.to == terrain)
+                    .try_for_each(|edge| mover.cross(edge).or_else(|_| mover.cross(edge.reversed())))
+            }),
+        }
+    }
+
+    fn advise(&self, plan: &Plan, door: ThingKey, fit: &Fit, class: Class) -> Option<String> {
+        let by_height = fit.of(class).all(|(_, verdict)| matches!(verdict, Ok(()) | Err(Reason::Height { .. })));
+        if fit.share(class) != Some(Share::Some) || !by_height {
+            return None;
+        }
+        let ceiling = plan.floor(self.at.floor).ceiling(self.at.square);
+        let passes = |name, body| Mover { plan, body, gates: Gates::OPEN }.pass_rule(door, name).is_ok();
+        let settling =
+            plan.rules().door_rules.iter().filter(|(name, _)| !fit.of(class).any(|(body, _)| passes(name, body)));
+        let cure = match (settling.max_by_key(|(_, rule)| (rule.height <= ceiling, rule.largest)), class.smaller()) {
+            (Some((name, _)), _) => format!("rule = \"{name}\" would keep all of them out"),
+            (None, Some(smaller)) => {
+                format!("a new rule with largest = \"{}\" would keep all of them out", smaller.name())
+            }
+            (None, None) => "a higher ceiling would let all of them through".to_owned(),
+        };
+        Some(format!("height alone splits {} at this door, which has no rule; {cure}", class.name()))
+    }
+}
+
+impl Fit {
+    pub fn of(&self, class: Class) -> impl Iterator<Item = &(Body, Result<(), Reason>)> {
+        self.verdicts.iter().filter(move |(body, _)| body.class == Some(class))
+    }
+
+    /// `None` for a class that has no monsters.
+    pub fn share(&self, class: Class) -> Option<Share> {
+        let shares = self.of(class).map(|(_, verdict)| if verdict.is_ok() { Share::All } else { Share::None });
+        shares.reduce(|so_far, next| if so_far == next { next } else { Share::Some })
+    }
+}
+
+impl Share {
+    pub fn name(self) -> &'static str {
+        ["all", "some", "none"][self as usize]
+    }
+}

@@ -1,0 +1,27 @@
+//! Groups squares that are joined by their four sides.
+
+use fixedbitset::FixedBitSet;
+
+use crate::sheet::{Size, Square};
+
+/// The patches among `squares`, a set of indices into a floor of `size`. Each begins with its first square in reading
+/// order, and they come in that order too.
+pub fn patches(size: Size, mut squares: FixedBitSet) -> impl Iterator<Item = Vec<Square>> {
+    let mut scanned = 0;
+    std::iter::from_fn(move || {
+        scanned = (scanned..squares.len()).find(|index| squares[*index])?;
+        squares.remove(scanned);
+        let mut patch = vec![size.square(scanned)];
+        let mut done = 0;
+        while let Some(square) = patch.get(done).copied() {
+            done += 1;
+            for side in square.sides() {
+                if let Some(index) = size.index(side).filter(|index| squares[*index]) {
+                    squares.remove(index);
+                    patch.push(side);
+                }
+            }
+        }
+        Some(patch)
+    })
+}

@@ -1,0 +1,75 @@
+//! Finds the locked doors that can be walked round.
+
+use fixedbitset::FixedBitSet;
+
+use super::graph::Region;
+use super::needs::{self, FACTS};
+use super::regions::Regions;
+use super::search::{Halt, Limits, Search, Spread};
+use super::survey::Survey;
+use crate::plan::Plan;
+use crate::sheet::{Axis, Place, ThingKey};
+
+/// A locked door, and the pairs of squares on either side of it that might both be reached without it.
+struct Candidate {
+    lock: usize,
+    sides: Vec<[(Place, Region); 2]>,
+}
+
+pub fn find(
+    search: &Search,
+    plan: &Plan,
+    regions: &Regions,
+    hope: &Spread,
+    found: &mut Vec<(ThingKey, [Place; 2])>,
+) -> Result<(), Halt> {
+    let graph = search.graph;
+    let mut candidates = Vec::new();
+    for first in (0..graph.locks.len()).step_by(FACTS) {
+        let passed = needs::on_every_way(search, hope, |region| needs::bits(&graph.furnishing(region).locks, first))?;
+        for lock in first..graph.locks.len().min(first + FACTS) {
+            let key = graph.locks[lock].thing;
+            let floor = plan.floor(plan.thing(key).floor);
+            let Some(door) = floor.door(key).filter(|_| floor.is_open(plan.thing(key).at)) else { continue };
+            let side = |place| {
+                let is_free =
+                    |region: &Region| hope.stood[region.index()] && passed[region.index()] >> (lock - first) & 1 == 0;
+                Some((place, regions.of(place).filter(is_free)?))
+            };
+            let pairs = door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
+            let mut sides: Vec<_> =
+                pairs.filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?])).collect();
+            sides.dedup_by_key(|pair| pair.map(|(_, region)| region));
+            candidates.extend((!sides.is_empty()).then_some(Candidate { lock, sides }));
+        }
+    }
+
+    // Whatever is reached with many doors shut is reached with one, so a search can convict a whole batch.
+    let mut batches = vec![candidates];
+    while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
+        let mut limits = Limits { shunned: None, shut: FixedBitSet::with_capacity(graph.locks.len()) };
+        limits.shut.extend(batch.iter().map(|door| door.lock));
+        let mut wanted = graph.no_regions();
+        wanted.extend(batch.iter().flat_map(|door| door.sides.iter().flatten()).map(|(_, region)| region.index()));
+        let mut survey = Survey::new(graph, wanted, Vec::new());
+        if graph.furnishing(graph.start).locks.iter().all(|lock| !limits.shut[*lock]) {
+            search.explore(graph.start, graph.no_triggers(), &limits, &mut survey)?;
+        }
+        let was_alone = batch.len() == 1;
+        batch.retain(|door| {
+            let reached = door.sides.iter().find(|pair| pair.iter().all(|(_, region)| survey.reached[region.index()]));
+            found.extend(reached.map(|pair| (graph.locks[door.lock].thing, pair.map(|(place, _)| place))));
+            reached.is_none()
+        });
+        if !was_alone {
+            // Neighbours in the file often guard the same room, so they go to different halves.
+            let mut is_odd = false;
+            let halves: (Vec<_>, Vec<_>) = batch.into_iter().partition(|_| {
+                is_odd = !is_odd;
+                is_odd
+            });
+            batches.extend([halves.0, halves.1].into_iter().filter(|half| !half.is_empty()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! The party's play: what it can reach, which locks can open, and where it can trap itself.
+//!
+//! A search over squares and sets of triggers explodes, so the squares are first joined into [`regions`] that can be
+//! crossed every way. [`search`] then fires all that can be fetched and come back from before it takes any one-way
+//! move. Each question has a budget counted in states, so that the answer never depends on the machine.
+
+mod bypass;
+mod graph;
+mod needs;
+mod regions;
+mod replay;
+mod search;
+mod survey;
+mod traps;
+
+use std::collections::BTreeSet;
+
+use fixedbitset::FixedBitSet;
+
+pub use replay::Witness;
+pub use traps::Trap;
+
+use super::{Body, Cancel, Cancelled, Gates, Mover, Stop};
+use crate::plan::Plan;
+use crate::sheet::{Place, ThingKey};
+use regions::Regions;
+use search::{Halt, Limits, Search};
+use survey::Survey;
+
+/// The most states that each of the three questions may visit. A state is a region with a set of fired triggers.
+pub const BUDGET: usize = 30_000_000;
+
+/// What the plays of a sheet come to.
+#[derive(Debug)]
+pub struct Plays {
+    regions: Regions,
+    /// The regions that some play stands on, with those that the budget left undecided.
+    reached: FixedBitSet,
+    /// The locked doors and covers whose triggers no one play fires.
+    pub never_opening: Vec<ThingKey>,
+    /// The locked doors that can be walked round, each with the two squares that show it.
+    pub bypassed: Vec<(ThingKey, [Place; 2])>,
+    pub traps: Vec<Trap>,
+    pub unproven: Vec<Question>,
+    /// How many states were searched in all.
+    pub states: usize,
+}
+
+/// What a search can run out of budget on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Reach,
+    Bypass,
+    Traps,
+}
+
+/// Where the party starts. `Err(None)` if the sheet has no start.
+pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
+    let place = plan.start().ok_or(None)?.1.place();
+    let waits =
+        |gate: &crate::sheet::Thing| gate.is_locked() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
+    let locked = plan.floor(place.floor).gates_at(place.square).filter(|(_, gate)| waits(gate));
+    let gates = Gates { all_open: true, held: locked.map(|(key, _)| (key, false)).collect() };
+    Mover { plan, body: &Body::party(plan.rules()), gates: &gates }.stand_at(place).map_err(Some)?;
+    Ok(place)
+}
+
+impl Plays {
+    /// `None` if there is no start to play from.
+    pub fn search(plan: &Plan, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+        Self::search_within(plan, BUDGET, traps::EVERY_PLAY, cancel)
+    }
+
+    /// With a chosen budget for each question, and a chosen cap on the search that tries every order of triggers.
+    pub fn search_within(
+        plan: &Plan,
+        budget: usize,
+        every_play: usize,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Cancelled> {
+        let Ok(start) = start(plan) else { return Ok(None) };
+        let regions = Regions::find(plan, start, cancel)?;
+        let graph = &regions.graph;
+        let (mut unproven, mut states) = (Vec::new(), 0);
+        let mut ask = |question, answer: &mut dyn FnMut(&Search) -> Result<(), Halt>| {
+            let search = Search::new(graph, budget, cancel);
+            match answer(&search) {
+                Err(Halt::Cancelled) => return Err(Cancelled),
+                Err(Halt::OverBudget) => unproven.push(question),
+                Ok(()) => {}
+            }
+            states += search.states();
+            Ok(!unproven.contains(&question))
+        };
+
+        let hope = Search::hope_from_start(graph, cancel)?;
+        let mut survey = Survey::new(
+            graph,
+            hope.stood.clone(),
+            (0..graph.locks.len()).filter(|lock| graph.opens(*lock, &hope.fired)).collect(),
+        );
+        let proven = ask(Question::Reach, &mut |search| {
+            search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut survey)
+        })?;
+        let stuck: BTreeSet<_> = survey.shut.iter().copied().filter(|_| proven).collect();
+        let never_opening =
+            (0..graph.locks.len()).filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &hope.fired));
+        let never_opening = never_opening.map(|lock| graph.locks[lock].thing).collect();
+        let reached = if proven { survey.reached } else { hope.stood.clone() };
+
+        let mut bypassed = Vec::new();
+        ask(Question::Bypass, &mut |search| bypass::find(search, plan, &regions, &hope, &mut bypassed))?;
+        let mut convicted = Vec::new();
+        ask(Question::Traps, &mut |search| traps::convict(search, &hope, &reached, every_play, &mut convicted))?;
+        let traps = traps::by_landing(plan, &regions, &convicted);
+        Ok(Some(Self { regions, reached, never_opening, bypassed, traps, unproven, states }))
+    }
+
+    /// False only where it is proven that no play stands on the square.
+    pub fn may_stand(&self, place: Place) -> bool {
+        self.regions.of(place).is_some_and(|region| self.reached[region.index()])
+    }
+
+    /// [`Plays::may_stand`] for every square of a floor, in reading order.
+    pub fn may_stand_on(&self, floor: crate::sheet::FloorKey) -> impl Iterator<Item = bool> {
+        self.regions.on(floor).map(|region| region.is_some_and(|region| self.reached[region.index()]))
+    }
+}

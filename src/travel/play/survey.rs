@@ -1,0 +1,44 @@
+//! The question of what can be reached and opened. Firing more never hurts here, so thorough plays answer it exactly.
+
+use std::ops::ControlFlow;
+
+use fixedbitset::FixedBitSet;
+
+use super::graph::{Fired, Graph};
+use super::search::{Halt, Quest, Spread};
+
+pub struct Survey<'a> {
+    graph: &'a Graph,
+    /// The regions asked about that no play has stood in yet.
+    wanted: FixedBitSet,
+    pub reached: FixedBitSet,
+    /// The locks asked about that no play has opened yet.
+    pub shut: Vec<usize>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(graph: &'a Graph, regions: FixedBitSet, locks: Vec<usize>) -> Self {
+        Self { graph, reached: graph.no_regions(), wanted: regions, shut: locks }
+    }
+}
+
+impl Quest for Survey<'_> {
+    fn visit(&mut self, state: &Spread) -> Result<ControlFlow<()>, Halt> {
+        self.reached.union_with(&state.stood);
+        self.wanted.difference_with(&state.stood);
+        self.shut.retain(|lock| !self.graph.opens(*lock, &state.fired));
+        Ok(if self.wanted.is_clear() && self.shut.is_empty() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn is_worth(&mut self, _: &Spread, hope: &Spread) -> Result<bool, Halt> {
+        Ok(!self.wanted.is_disjoint(&hope.stood) || self.shut.iter().any(|lock| self.graph.opens(*lock, &hope.fired)))
+    }
+
+    fn add_concerns(&self, concerns: &mut Fired) {
+        concerns.extend(self.shut.iter().flat_map(|lock| &self.graph.locks[*lock].needs).copied());
+    }
+}

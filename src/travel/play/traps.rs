@@ -1,0 +1,266 @@
+//! Finds soft-locks: moves before which the goal can be reached, and after which it cannot.
+//!
+//! Most one-way moves are cleared outright, because the triggers that every play to them has fired are enough to get
+//! out. The rest are suspects. A small sheet is searched through every order of triggers. A larger one is searched
+//! through its thorough plays, and again with each trigger shunned; that can miss a trap that needs two skipped.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Witness;
+use super::graph::{Fired, Region};
+use super::needs::{self, FACTS};
+use super::regions::Regions;
+use super::search::{Halt, Limits, Quest, Search, Spread};
+use crate::plan::Plan;
+use crate::sheet::Place;
+use crate::travel::patches;
+
+/// The most states that the search through every order of triggers visits before it gives way.
+pub const EVERY_PLAY: usize = 2_000;
+/// How many answers are remembered for each region.
+const REMEMBERED: usize = 16;
+
+/// One patch of squares that trapping moves land on.
+#[derive(Debug, Clone)]
+pub struct Trap {
+    /// The squares that those moves leave, in file order and then reading order.
+    pub leaves: Vec<Place>,
+    /// A play that ends with such a move from the first of them.
+    pub witness: Witness,
+}
+
+/// A trapping move between regions, with the regions where a play to it fires triggers.
+pub type Conviction = ((Region, Region), Vec<Region>);
+
+struct Suspect {
+    from: Region,
+    to: Region,
+    /// The triggers that have fired in every play that makes this move.
+    least: Fired,
+}
+
+pub fn convict(
+    search: &Search,
+    hope: &Spread,
+    reached: &FixedBitSet,
+    every_play: usize,
+    convicted: &mut Vec<Conviction>,
+) -> Result<(), Halt> {
+    let graph = search.graph;
+    let mut judge = Judge {
+        search,
+        safe: graph.leading_to_goal(|region| graph.needs(region).next().is_none()),
+        hopeful: graph.leading_to_goal(|region| hope.stood[region.index()]),
+        known: FxHashMap::default(),
+    };
+    let one_way = graph.next.pairs().filter(|(from, to)| {
+        let happens = reached[from.index()] && reached[to.index()] && judge.hopeful[from.index()];
+        happens && !judge.safe[to.index()] && graph.next.from(*to).binary_search(from).is_err()
+    });
+    let mut suspects: Vec<_> = one_way.map(|(from, to)| Suspect { from, to, least: graph.no_triggers() }).collect();
+    if suspects.is_empty() {
+        return Ok(());
+    }
+    for first in (0..graph.triggers.len()).step_by(FACTS) {
+        let fired = needs::on_every_way(search, hope, |region| needs::bits(&graph.furnishing(region).fires, first))?;
+        for suspect in &mut suspects {
+            let facts = fired[suspect.from.index()];
+            suspect.least.extend(
+                (first..graph.triggers.len().min(first + FACTS)).filter(|trigger| facts >> (trigger - first) & 1 == 1),
+            );
+        }
+    }
+    let mut hunt = Hunt { suspects: Vec::new(), downstream: graph.no_triggers(), convicted };
+    for mut suspect in suspects {
+        suspect.least.extend(graph.needs(suspect.to));
+        if !judge.escapes(suspect.to, &suspect.least, Some(suspect.from))? {
+            hunt.suspects.push(suspect);
+        }
+    }
+    if hunt.suspects.is_empty() || hunt.try_every_play(&mut judge, every_play)? {
+        return Ok(());
+    }
+    hunt.downstream = graph.needed_beyond(hunt.suspects.iter().map(|suspect| suspect.from).collect());
+    for shunned in std::iter::once(None).chain((0..graph.triggers.len()).map(Some)) {
+        if hunt.suspects.iter().any(|suspect| shunned.is_none_or(|trigger| !suspect.least[trigger])) {
+            let limits = Limits { shunned, ..Limits::default() };
+            search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut hunt, &mut judge))?;
+        }
+    }
+    Ok(())
+}
+
+struct Hunt<'a> {
+    suspects: Vec<Suspect>,
+    /// The triggers of every lock that lies beyond a suspect.
+    downstream: Fired,
+    convicted: &'a mut Vec<Conviction>,
+}
+
+impl Hunt<'_> {
+    /// Tries the suspects that leave a region where the party stands, with exactly these triggers fired.
+    fn try_from(
+        &mut self,
+        judge: &mut Judge,
+        stands: impl Fn(Region) -> bool,
+        fired: &Fired,
+        fired_in: &[Region],
+    ) -> Result<(), Halt> {
+        judge.search.spend(self.suspects.len() / 16)?;
+        for index in (0..self.suspects.len()).rev() {
+            let Suspect { from, to, .. } = self.suspects[index];
+            let is_open = stands(from) && judge.search.graph.needs(to).all(|trigger| fired[trigger]);
+            if is_open && !judge.escapes(to, fired, Some(from))? && judge.escapes(from, fired, None)? {
+                self.suspects.swap_remove(index);
+                self.convicted.push(((from, to), fired_in.to_vec()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Breadth first, so that each trap is shown by a short play. Answers whether it settled every suspect.
+    fn try_every_play(&mut self, judge: &mut Judge, most: usize) -> Result<bool, Halt> {
+        let graph = judge.search.graph;
+        let mut waiting = VecDeque::from([(graph.start, graph.no_triggers(), Vec::new())]);
+        let mut seen = FxHashSet::default();
+        while let Some((region, mut fired, mut fired_in)) = waiting.pop_front().filter(|_| !self.suspects.is_empty()) {
+            let newly = graph.furnishing(region).fires.iter().filter(|trigger| !fired.put(**trigger)).count();
+            fired_in.extend((newly > 0).then_some(region));
+            if !seen.insert((region, fired.clone())) {
+                continue;
+            }
+            if seen.len() + waiting.len() / 8 > most {
+                return Ok(false);
+            }
+            judge.search.spend(1)?;
+            self.try_from(judge, |from| from == region, &fired, &fired_in)?;
+            let open = graph.next.from(region).iter().filter(|next| graph.needs(**next).all(|trigger| fired[trigger]));
+            waiting.extend(open.take(8 * most + 8).map(|next| (*next, fired.clone(), fired_in.clone())));
+        }
+        Ok(true)
+    }
+}
+
+impl Quest for (&mut Hunt<'_>, &mut Judge<'_>) {
+    fn visit(&mut self, state: &Spread) -> Result<ControlFlow<()>, Halt> {
+        let (hunt, judge) = self;
+        hunt.try_from(judge, |region| state.stood[region.index()], &state.fired, &state.fired_in)?;
+        Ok(if hunt.suspects.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn is_worth(&mut self, state: &Spread, hope: &Spread) -> Result<bool, Halt> {
+        let (hunt, judge) = self;
+        for suspect in hunt.suspects.iter().filter(|suspect| hope.stood[suspect.from.index()]) {
+            if !judge.escapes(suspect.to, &(&suspect.least | &state.fired), Some(suspect.from))? {
+                return judge.escapes(state.from, &state.fired, None);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The way out may pass locks that a shunned trigger hides from this search.
+    fn add_concerns(&self, concerns: &mut Fired) {
+        concerns.union_with(&self.0.downstream);
+    }
+}
+
+/// Answers whether the goal can still be reached, and remembers what it has found.
+struct Judge<'a> {
+    search: &'a Search<'a>,
+    /// Regions that lead to a goal through no lock.
+    safe: FixedBitSet,
+    /// Regions that lead to a goal if locks are ignored.
+    hopeful: FixedBitSet,
+    /// For each region: `(true, set)` wins with at least that set, `(false, set)` loses with at most that set.
+    known: FxHashMap<Region, VecDeque<(bool, Fired)>>,
+}
+
+impl Judge<'_> {
+    /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no worse off.
+    fn escapes(&mut self, region: Region, fired: &Fired, back: Option<Region>) -> Result<bool, Halt> {
+        if self.safe[region.index()] || !self.hopeful[region.index()] {
+            return Ok(self.safe[region.index()]);
+        }
+        self.search.spend(1)?;
+        let known = self.known.entry(region).or_default();
+        if let Some((wins, _)) =
+            known.iter().find(|(wins, set)| if *wins { set.is_subset(fired) } else { fired.is_subset(set) })
+        {
+            return Ok(*wins);
+        }
+        let mut escape = Escape { safe: &self.safe, back, ended: None, relevant: self.search.graph.no_triggers() };
+        self.search.explore(region, fired.clone(), &Limits::default(), &mut escape)?;
+        let mut set = escape.relevant;
+        match escape.ended {
+            Some(end) if !self.safe[end.index()] => return Ok(true),
+            Some(_) => set.intersect_with(fired),
+            None => {
+                set.toggle_range(..);
+                set.union_with(fired);
+            }
+        }
+        known.push_front((escape.ended.is_some(), set));
+        known.truncate(REMEMBERED);
+        Ok(escape.ended.is_some())
+    }
+}
+
+struct Escape<'a> {
+    safe: &'a FixedBitSet,
+    back: Option<Region>,
+    ended: Option<Region>,
+    /// The triggers that the answer rests on.
+    relevant: Fired,
+}
+
+impl Quest for Escape<'_> {
+    fn visit(&mut self, state: &Spread) -> Result<ControlFlow<()>, Halt> {
+        self.relevant.union_with(&state.relevant);
+        self.ended = state.order.iter().rev().copied().find(|region| self.ends_at(*region));
+        Ok(if self.ended.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn is_worth(&mut self, _: &Spread, hope: &Spread) -> Result<bool, Halt> {
+        self.relevant.union_with(&hope.relevant);
+        Ok(hope.order.iter().any(|region| self.ends_at(*region)))
+    }
+
+    fn ends_at(&self, region: Region) -> bool {
+        self.safe[region.index()] || self.back == Some(region)
+    }
+}
+
+/// Turns trapping moves between regions into one trap for each patch of squares that they land on.
+pub fn by_landing(plan: &Plan, regions: &Regions, convicted: &[Conviction]) -> Vec<Trap> {
+    let plays: FxHashMap<_, _> = convicted.iter().map(|(ends, fired_in)| (*ends, fired_in)).collect();
+    let mut landing_on: FxHashMap<Place, Vec<_>> = FxHashMap::default();
+    for &(from, to) in regions.drops.iter().filter(|_| !plays.is_empty()) {
+        if let Some(fired_in) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
+            landing_on.entry(regions.place(to)).or_default().push((from, to, *fired_in));
+        }
+    }
+    let mut traps = Vec::new();
+    for floor in plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle)) {
+        let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
+        landings.extend(
+            landing_on.keys().filter(|place| place.floor == floor.handle).filter_map(|place| size.index(place.square)),
+        );
+        for patch in patches(size, landings) {
+            let mut moves: Vec<_> = patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).collect();
+            moves.sort_unstable_by_key(|(from, to, _)| (*from, *to));
+            let (from, to, fired_in) = *moves[0];
+            moves.dedup_by_key(|(from, ..)| *from);
+            let witness = Witness {
+                via: fired_in.iter().map(|region| regions.sample(*region)).collect(),
+                from: regions.place(from),
+                to: regions.place(to),
+            };
+            traps.push(Trap { leaves: moves.iter().map(|(from, ..)| regions.place(*from)).collect(), witness });
+        }
+    }
+    traps
+}

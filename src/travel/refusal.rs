@@ -1,0 +1,103 @@
+//! Why a body may not go somewhere, and how to say so.
+
+use super::Body;
+use crate::plan::{Crossing, Plan};
+use crate::sheet::{Class, Kind, Length, Name, Place, ThingKey, words};
+
+/// The first question of the passage function that refused. Lengths are the opening that was too small.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Rock,
+    UnknownRule(ThingKey),
+    /// With the largest class that the rule admits.
+    Class(ThingKey, Class),
+    DoorWidth(ThingKey, Length),
+    DoorHeight(ThingKey, Length),
+    Shut(ThingKey),
+    Glass,
+    Bars(Length),
+    Pit,
+    Width(Length),
+    Height {
+        opening: Length,
+        upright: bool,
+    },
+    CrawlStep(Crossing),
+    /// With the rise.
+    Step(Length),
+    Gap(Length),
+}
+
+/// The refused square and the reason.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stop {
+    pub at: Place,
+    pub reason: Reason,
+}
+
+impl Reason {
+    /// The word that JSON gives.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Rock => "rock",
+            Self::UnknownRule(_) => "unknown-rule",
+            Self::Class(..) => "class",
+            Self::DoorWidth(..) => "door-width",
+            Self::DoorHeight(..) => "door-height",
+            Self::Shut(_) => "shut",
+            Self::Glass => "glass",
+            Self::Bars(_) => "bars",
+            Self::Pit => "pit",
+            Self::Width(_) => "width",
+            Self::Height { .. } => "height",
+            Self::CrawlStep(_) => "crawl-step",
+            Self::Step(_) => "step",
+            Self::Gap(_) => "gap",
+        }
+    }
+
+    /// The reason with its figures: `large; the upper door admits up to medium`.
+    pub fn message(self, plan: &Plan, body: &Body) -> String {
+        let measures = &plan.rules().measures;
+        let needs = |size: Length, how: &str| format!("{size} {how} needs {}", size + measures.margin);
+        let lowest = needs(body.lowest, if body.lowest < body.height { "crouched" } else { "tall" });
+        let rule = |key| plan.rule_of(plan.thing(key)).map_or("", Name::as_str);
+        let ruled = |key| match plan.thing(key).kind {
+            Kind::Stairs => format!("the stairs' {} rule", rule(key)),
+            _ => format!("the {} door", rule(key)),
+        };
+        match self {
+            Self::Rock => "solid rock".to_owned(),
+            Self::UnknownRule(key) => {
+                format!("the rule {} is unknown, and lets nothing through", words::quoted(rule(key)))
+            }
+            Self::Class(key, largest) => {
+                format!("{}; {} admits up to {}", body.class.map_or("", Class::name), ruled(key), largest.name())
+            }
+            Self::DoorWidth(key, opening) => format!("{}; {} is {opening} wide", needs(body.width, "wide"), ruled(key)),
+            Self::DoorHeight(key, opening) => {
+                format!("{}; {} is {opening} high", needs(body.height, "tall"), ruled(key))
+            }
+            Self::Shut(key) => match plan.thing(key) {
+                gate if gate.is_locked() => {
+                    format!("the {} is locked; it waits on {}", gate.kind.name(), words::list(&gate.opened_by))
+                }
+                gate => format!("the {} is shut", gate.kind.name()),
+            },
+            Self::Glass => "glass, which stops everyone".to_owned(),
+            Self::Bars(opening) => format!("{}; the bars are {opening} apart", needs(body.width, "wide")),
+            Self::Pit => "a pit, which only flyers cross".to_owned(),
+            Self::Width(opening) => format!("{}; the way is {opening} wide", needs(body.width, "wide")),
+            Self::Height { opening, upright: true } => {
+                format!(
+                    "{}; the ceiling is {opening}, and nothing crouches under a door rule",
+                    needs(body.height, "tall")
+                )
+            }
+            Self::Height { opening, .. } => format!("{lowest}; the ceiling is {opening}"),
+            Self::CrawlStep(edge) => format!("a crawl never steps ({}, {})", edge.step_words(), edge.gap_words()),
+            Self::Step(rise) => format!("a rise of {rise}; walkers take {} at most", measures.step),
+            Self::Gap(opening) => format!("{lowest}; the gap is {opening}"),
+        }
+    }
+}

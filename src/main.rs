@@ -1,1 +1,5 @@
-fn main() {}
+//! The `crawlspace` program.
+
+fn main() -> std::process::ExitCode {
+    crawlspace::unstable::main()
+}

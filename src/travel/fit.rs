@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::{Body, Gates, Mover, Reason, patches};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Class, Direction, Kind, Name, Place, Square, Terrain, ThingKey};
+use crate::sheet::{Class, Direction, Kind, Name, Place, Square, Terrain, ThingKey, words};
 
 /// Somewhere that not everyone may fit.
 #[derive(Debug, Clone)]
@@ -96,6 +96,17 @@ impl Opening {
         plan.rule_of(plan.thing(self.thing()?))
     }
 
+    /// `door `gate` at 4,1, rule upper` or `crawl at 2,1 on floor 2, 3 squares`.
+    pub fn title(&self, plan: &Plan) -> String {
+        let place = plan.sheet().describe(self.at, plan.sheet().floors[0].handle);
+        let Some(key) = self.thing() else {
+            return format!("{} at {place}, {}", self.kind(), words::count(self.squares.len(), "square"));
+        };
+        let id = plan.thing(key).id.as_ref().map(|id| format!(" `{id}`")).unwrap_or_default();
+        let rule = self.rule(plan).map_or("no rule".to_owned(), |rule| format!("rule {rule}"));
+        format!("{}{id} at {place}, {rule}", self.kind())
+    }
+
     pub fn fit(&self, plan: &Plan) -> Fit {
         let ask = |body: Body| {
             let verdict = self.ask(&Mover { plan, body: &body, gates: Gates::OPEN });
@@ -151,6 +162,29 @@ impl Opening {
 impl Fit {
     pub fn of(&self, class: Class) -> impl Iterator<Item = &(Body, Result<(), Reason>)> {
         self.verdicts.iter().filter(move |(body, _)| body.class == Some(class))
+    }
+
+    /// The report: a line for each class with those who pass, a line for each who does not, then the advice.
+    pub fn lines(&self, plan: &Plan) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (class, share) in Class::ALL.into_iter().filter_map(|class| Some((class, self.share(class)?))) {
+            let passing: Vec<_> =
+                self.of(class).filter(|(_, verdict)| verdict.is_ok()).map(|(body, _)| body.name.as_str()).collect();
+            let passing = (!passing.is_empty())
+                .then(|| format!("{} {}", passing.join(", "), if passing.len() == 1 { "passes" } else { "pass" }));
+            let stopped = self
+                .of(class)
+                .filter_map(|(body, verdict)| Some(format!("{}: {}", body.name, verdict.err()?.message(plan, body))));
+            let mut heading = Some(format!("{:<7}{}", class.name(), share.name()));
+            lines.extend(
+                passing
+                    .into_iter()
+                    .chain(stopped)
+                    .map(|text| format!("{:<13}{text}", heading.take().unwrap_or_default())),
+            );
+        }
+        lines.extend(self.advice.iter().cloned());
+        lines
     }
 
     /// `None` for a class that has no monsters.

@@ -1,0 +1,223 @@
+//! `crawlspace check`.
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::output::{self, Painter};
+use super::{Status, report};
+use crate::checks::Siblings;
+use crate::sheet::{Severity, words};
+use crate::store::{self, Opened, Project, StoreError, Watcher};
+
+/// Check sheets, and the sheets in folders
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  crawlspace check crypt.sheet.toml
+  crawlspace check levels --strict --format github
+  crawlspace check levels --fix")]
+pub struct Args {
+    /// Sheets, or folders to search for *.sheet.toml
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Apply every fix that lowers the count of faults, and save
+    #[arg(long)]
+    fix: bool,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Check again whenever a sheet or its rules change
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Each fault with the map round it
+    #[default]
+    Text,
+    /// file:line:column: severity[code]: message
+    Short,
+    /// One object, with a list of diagnostics
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    if !args.watch {
+        return Pass::new(args).run(&mut Vec::new());
+    }
+    let (sender, changes) = mpsc::channel();
+    let mut watcher = Watcher::new(move || _ = sender.send(())).context("cannot watch files")?;
+    let trees: Vec<_> = args.paths.iter().filter(|path| path.is_dir()).cloned().collect();
+    let mut files = args.paths.clone();
+    watcher.watch(files.clone(), &trees);
+    loop {
+        if io::stdout().is_terminal() {
+            output::with_stdout(|out| write!(out, "\x1b[H\x1b[2J"))?;
+        }
+        files.truncate(args.paths.len());
+        Pass::new(args).run(&mut files)?;
+        watcher.watch(files.clone(), &trees);
+        output::complain("watching for changes; Ctrl-C stops");
+        changes.recv()?;
+        while changes.recv_timeout(Watcher::SETTLE).is_ok() {}
+    }
+}
+
+/// The sheets that some paths name, each once, with a complaint in the place of a path that names none.
+pub fn sheets_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, StoreError>> {
+    let under = |path: &PathBuf| match path.is_dir().then(|| store::sheets_under(path, usize::MAX)) {
+        None => vec![Ok(path.clone())],
+        Some(Ok(sheets)) if sheets.is_empty() => {
+            vec![Err(StoreError::new(path, format!("holds no *{}", store::EXTENSION)))]
+        }
+        Some(Ok(sheets)) => sheets.into_iter().map(Ok).collect(),
+        Some(Err(error)) => vec![Err(error)],
+    };
+    let mut seen = HashSet::new();
+    paths
+        .iter()
+        .flat_map(under)
+        .filter(|sheet| sheet.as_ref().map_or(true, |path| seen.insert(store::absolute(path))))
+        .collect()
+}
+
+/// One run over all the sheets.
+struct Pass<'a> {
+    args: &'a Args,
+    counts: [usize; 3],
+    fixable: usize,
+    sheets: usize,
+    /// Faults in a rules file, which would otherwise be told once for each sheet under it.
+    told: HashSet<(PathBuf, crate::text::Position, String)>,
+    fixed: Vec<Value>,
+    unreadable: Vec<Value>,
+}
+
+impl<'a> Pass<'a> {
+    fn new(args: &'a Args) -> Self {
+        Self {
+            args,
+            counts: [0; 3],
+            fixable: 0,
+            sheets: 0,
+            told: HashSet::new(),
+            fixed: Vec::new(),
+            unreadable: Vec::new(),
+        }
+    }
+
+    /// Adds each file that the result depends on to `read`.
+    fn run(mut self, read: &mut Vec<PathBuf>) -> Result<Status> {
+        let format = self.args.format;
+        if format == Format::Json {
+            output::with_stdout(|out| write!(out, "{{\"diagnostics\": ["))?;
+        }
+        for sheet in sheets_in(&self.args.paths) {
+            read.extend(sheet.iter().flat_map(|path| Project::candidates(path)));
+            match sheet.and_then(|path| self.open(&path)) {
+                Ok(opened) => {
+                    let named = Siblings::named_by(opened.bench.sheet());
+                    read.extend(
+                        named.iter().map(|name| opened.path.with_file_name(format!("{name}{}", store::EXTENSION))),
+                    );
+                    self.report(&opened)?;
+                }
+                Err(error) => self.refuse(&error)?,
+            }
+        }
+        match format {
+            Format::Json => output::say(format_args!(
+                "\n], \"fixed\": {}, \"unreadable\": {}}}",
+                json!(self.fixed),
+                json!(self.unreadable)
+            ))?,
+            Format::Text if self.sheets > 0 => output::say(self.summary())?,
+            _ => {}
+        }
+        let [errors, warnings, _] = self.counts;
+        let is_faulty = errors > 0 || (self.args.strict && warnings > 0);
+        Ok(if !self.unreadable.is_empty() {
+            Status::Refused
+        } else if is_faulty {
+            Status::Faulty
+        } else {
+            Status::Done
+        })
+    }
+
+    fn open(&mut self, path: &Path) -> Result<Opened, StoreError> {
+        let mut opened = store::open(path)?;
+        let titles = if self.args.fix { opened.bench.fix_all() } else { Vec::new() };
+        if !titles.is_empty() {
+            // Reading the new bytes first proves that they load, and gives the lines that the report points at.
+            let bytes = opened.bench.document().snapshot().bytes();
+            opened = Opened::from_bytes(path, bytes.clone())?;
+            store::save(path, &bytes)?;
+        }
+        for title in titles {
+            let line = format!("{}: fixed: {title}", words::printable(&path.to_string_lossy()));
+            match self.args.format {
+                Format::Text => _ = output::say(line),
+                Format::Short | Format::Github => output::complain(line),
+                Format::Json => self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title})),
+            }
+        }
+        Ok(opened.checked())
+    }
+
+    fn report(&mut self, opened: &Opened) -> Result<()> {
+        let mut faults = report::locate(opened);
+        faults.retain(|fault| {
+            fault.file == opened.path
+                || self.told.insert((fault.file.to_owned(), fault.position, fault.case.account().message))
+        });
+        let earlier: usize = self.counts.iter().sum();
+        self.sheets += 1;
+        faults.iter().for_each(|fault| self.counts[fault.case.fault.severity as usize] += 1);
+        let painter = (self.args.format == Format::Text && !faults.is_empty()).then(Painter::for_stdout);
+        self.fixable += faults.iter().filter(|fault| painter.is_some() && fault.case.fix().is_some()).count();
+        output::with_stdout(|out| {
+            (earlier..).zip(&faults).try_for_each(|(number, fault)| match (self.args.format, &painter) {
+                (_, Some(painter)) => fault.write_text(out, painter),
+                (Format::Json, _) => write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json()),
+                (Format::Github, _) => fault.write_github(out),
+                _ => fault.write_short(out),
+            })
+        })
+    }
+
+    fn refuse(&mut self, error: &StoreError) -> Result<()> {
+        output::complain(format_args!("error: {error}"));
+        let (line, column) = error.position.map(|at| (at.line, at.column)).unzip();
+        self.unreadable.push(
+            json!({"file": error.path.to_string_lossy(), "line": line, "column": column, "message": error.cause}),
+        );
+        output::with_stdout(|out: &mut dyn Write| match self.args.format {
+            Format::Github => {
+                report::write_annotation(out, "error", &error.path, error.position, "unreadable", &error.cause)
+            }
+            _ => Ok(()),
+        })
+    }
+
+    fn summary(&self) -> String {
+        let counted = Severity::ALL.into_iter().zip(self.counts).filter(|(_, count)| *count > 0);
+        let counted = counted.map(|(severity, count)| {
+            words::count(count, if severity == Severity::Info { "note" } else { severity.name() })
+        });
+        let faults =
+            Some(words::list(counted)).filter(|list| !list.is_empty()).unwrap_or_else(|| "no faults".to_owned());
+        let fixable = (self.fixable > 0 && !self.args.fix).then(|| format!("; --fix has a fix for {}", self.fixable));
+        format!("{faults} in {}{}", words::count(self.sheets, "sheet"), fixable.unwrap_or_default())
+    }
+}

@@ -1,0 +1,57 @@
+//! `crawlspace explain`.
+
+use std::io::{self, Write};
+
+use anyhow::{Error, Result};
+
+use super::output::{self, Painter};
+use super::{Status, snippet};
+use crate::checks::{self, Check, Workbench, sketch};
+use crate::look::Role;
+use crate::sheet::Rules;
+
+/// Say what a check means, with a small bad and good map
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  crawlspace explain crawl-step\n  crawlspace explain")]
+pub struct Args {
+    /// The check's code; without it, all are listed
+    code: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let check = args.code.as_deref().map(checks::named).transpose().map_err(Error::msg)?;
+    output::with_stdout(|out| match check {
+        Some(check) => page(out, check),
+        None => checks::all()
+            .try_for_each(|check| writeln!(out, "{:<18} {:<8} {}", check.code, check.severity.name(), check.summary())),
+    })?;
+    Ok(Status::Done)
+}
+
+fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
+    let painter = Painter::for_stdout();
+    writeln!(out, "{} ({})", painter.role(Role::of(check.severity), check.code), check.severity.name())?;
+    for paragraph in check.doc.split("\n\n") {
+        writeln!(out, "\n{}", textwrap::fill(&paragraph.replace('\n', " "), 80))?;
+    }
+    for (heading, example) in [("Bad:", check.bad), ("Good:", check.good)] {
+        let Ok(mut bench) = Workbench::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {
+            continue;
+        };
+        bench.finish();
+        let fault = bench.cases().find(|case| case.fault.check.code == check.code);
+        let mark = fault.and_then(|case| Some((case.square()?.square, case.fault.severity)));
+        writeln!(out, "\n{}", painter.role(Role::Accent, heading))?;
+        bench
+            .plan()
+            .floors()
+            .try_for_each(|floor| write!(out, "{}", snippet::draw(&painter, floor, floor.bounds(), mark)))?;
+        for line in example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            writeln!(out, "       {line}")?;
+        }
+        fault.into_iter().try_for_each(|case| {
+            writeln!(out, "       {}", painter.role(Role::of(check.severity), &case.account().message))
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! `crawlspace fit`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+
+use super::Status;
+use super::output::{self, Format, json_square};
+use crate::plan::Plan;
+use crate::sheet::{Class, Id, Name, words};
+use crate::store;
+use crate::travel::fit::{self, Opening};
+
+/// Try every monster against every door, crawl and narrow run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crawlspace fit house.sheet.toml --format json")]
+pub struct Args {
+    file: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let bench = store::open(&args.file)?.bench;
+    let (plan, openings) = (bench.plan(), fit::openings(bench.plan()));
+    output::with_stdout(|out| match args.format {
+        Format::Json => writeln!(
+            out,
+            "{}",
+            json!({"openings": openings.iter().map(|opening| json(plan, opening)).collect::<Value>()})
+        ),
+        Format::Text if openings.is_empty() => writeln!(out, "this sheet has no doors, crawls or narrow runs"),
+        Format::Text => openings.iter().try_for_each(|opening| {
+            writeln!(out, "{}", words::printable(&opening.title(plan)))?;
+            opening.fit(plan).lines(plan).iter().try_for_each(|line| writeln!(out, "  {}", words::printable(line)))?;
+            writeln!(out)
+        }),
+    })?;
+    Ok(Status::Done)
+}
+
+fn json(plan: &Plan, opening: &Opening) -> Value {
+    let fit = opening.fit(plan);
+    let classes =
+        Class::ALL.into_iter().filter_map(|class| Some((class.name().to_owned(), fit.share(class)?.name().into())));
+    let monsters = fit.verdicts.iter().map(|(body, verdict)| {
+        json!({
+            "name": body.name.as_str(),
+            "class": body.class.map(Class::name),
+            "passes": verdict.is_ok(),
+            "reason": verdict.err().map(|reason| reason.code()),
+            "message": verdict.err().map(|reason| reason.message(plan, body)),
+        })
+    });
+    json!({
+        "kind": opening.kind(),
+        "id": opening.thing().and_then(|key| plan.thing(key).id.as_ref()).map(Id::as_str),
+        "floor": plan.sheet().floor_number(opening.at.floor),
+        "at": json_square(opening.at.square),
+        "squares": opening.squares.iter().copied().map(json_square).collect::<Value>(),
+        "rule": opening.rule(plan).map(Name::as_str),
+        "classes": classes.collect::<Map<_, _>>(),
+        "monsters": monsters.collect::<Value>(),
+        "advice": fit.advice,
+    })
+}

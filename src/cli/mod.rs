@@ -1,0 +1,82 @@
+//! The command line: one file a subcommand.
+
+mod check;
+mod completions;
+mod explain;
+mod fit;
+mod init;
+mod journey;
+mod new;
+mod output;
+mod registry;
+mod report;
+mod route;
+mod snippet;
+mod walk;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A terminal level editor for grid dungeons with real heights, which checks them as you draw.
+#[derive(Parser)]
+#[command(
+    name = "crawlspace",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  crawlspace                      choose a sample, a sheet under this folder, or a new one
+  crawlspace crypt.sheet.toml     edit a sheet, or start it
+  crawlspace check levels         check every sheet in a folder
+  crawlspace route crypt.sheet.toml --monster ogre --from gate --to altar
+
+Exit status: 0 done; 1 the sheet has errors; 2 bad usage, or a file that cannot be read or written."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Explain(explain::Args),
+    Walk(walk::Args),
+    Route(route::Args),
+    Fit(fit::Args),
+    Registry(registry::Args),
+    New(new::Args),
+    Init(init::Args),
+    Completions(completions::Args),
+}
+
+/// How a command ended. The numbers are the exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    Faulty = 1,
+    Refused = 2,
+}
+
+/// Runs the program on the process's own arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        None => Ok(Status::Done),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::Walk(args)) => walk::run(&args),
+        Some(Command::Route(args)) => route::run(&args),
+        Some(Command::Fit(args)) => fit::run(&args),
+        Some(Command::Registry(args)) => registry::run(&args),
+        Some(Command::New(args)) => new::run(&args),
+        Some(Command::Init(args)) => init::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        output::complain(format_args!("error: {error:#}"));
+        Status::Refused
+    });
+    ExitCode::from(status as u8)
+}

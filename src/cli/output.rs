@@ -1,0 +1,79 @@
+//! Standard output and standard error, neither of which may panic when its reader has gone.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use crate::look::{Depth, Role, Style, Theme};
+use crate::sheet::{Place, Sheet, Square, words};
+use crate::store;
+
+/// `--format` for the commands that answer in words or in JSON.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Gives `write` the standard output. A closed pipe only ends the writing, and the command keeps its exit status.
+pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write the output"),
+    }
+}
+
+pub fn say(line: impl Display) -> Result<()> {
+    with_stdout(|out| writeln!(out, "{line}"))
+}
+
+/// One line to standard error.
+pub fn complain(line: impl Display) {
+    _ = writeln!(io::stderr(), "{}", words::printable(&line.to_string()));
+}
+
+/// Writes to the file given with `-o`, or prints.
+pub fn deliver(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
+    match output {
+        Some(path) => Ok(store::create(path, bytes, force)?),
+        None => with_stdout(|out| out.write_all(bytes)),
+    }
+}
+
+pub fn json_square(square: Square) -> Value {
+    json!([square.x, square.y])
+}
+
+/// `[x, y, floor]` for each place.
+pub fn json_path(sheet: &Sheet, path: &[Place]) -> Value {
+    path.iter().map(|place| json!([place.square.x, place.square.y, sheet.floor_number(place.floor)])).collect()
+}
+
+/// Colours text for a terminal, and leaves it plain ASCII for anything else.
+pub struct Painter {
+    pub theme: Theme,
+    is_coloured: bool,
+}
+
+impl Painter {
+    pub fn for_stdout() -> Self {
+        let depth = if io::stdout().is_terminal() { store::user::colour_depth() } else { Depth::None };
+        Self {
+            theme: Theme::built_in(if depth == Depth::None { "ascii" } else { "dark" }, depth),
+            is_coloured: depth != Depth::None,
+        }
+    }
+
+    pub fn role(&self, role: Role, text: &str) -> String {
+        self.style(self.theme.style(role), text)
+    }
+
+    pub fn style(&self, style: Style, text: &str) -> String {
+        if self.is_coloured { style.paint(text) } else { text.to_owned() }
+    }
+}

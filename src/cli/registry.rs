@@ -1,0 +1,94 @@
+//! `crawlspace registry`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Status;
+use super::check::sheets_in;
+use super::output::{self, Format};
+use crate::sheet::{Kind, Severity, Thing, words};
+use crate::store;
+
+/// List the doors, chests and packs of every sheet that has no errors
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crawlspace registry levels --format json")]
+pub struct Args {
+    /// Sheets, or folders to search for *.sheet.toml
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+/// It has no position, as a floor's squares are not the world's.
+#[derive(Serialize)]
+struct Entry {
+    id: Option<String>,
+    sheet: String,
+    kind: &'static str,
+    name: Option<String>,
+    formation: Option<String>,
+    members: Vec<String>,
+    /// These two are for the game to set: a sheet only says that the thing is drawn.
+    present: bool,
+    built: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (mut entries, mut status) = (Vec::new(), Status::Done);
+    for sheet in sheets_in(&args.paths) {
+        let mut opened = match sheet.and_then(|path| store::open(&path)) {
+            Ok(opened) => opened,
+            Err(error) => {
+                output::complain(format_args!("error: {error}"));
+                status = Status::Refused;
+                continue;
+            }
+        };
+        opened.bench.finish();
+        match opened.bench.diagnostics().count(Severity::Error) {
+            0 => {
+                let name = store::sheet_name(&opened.path);
+                entries.extend(
+                    opened.bench.sheet().things_in_order().into_iter().filter_map(|(_, thing)| Entry::of(&name, thing)),
+                );
+            }
+            errors => output::complain(format_args!(
+                "{}: left out, as it has {}",
+                opened.path.display(),
+                words::count(errors, "error")
+            )),
+        }
+    }
+    output::with_stdout(|out| match args.format {
+        Format::Json => writeln!(out, "{}", serde_json::json!({"entries": entries})),
+        Format::Text => {
+            entries.iter().try_for_each(|entry| writeln!(out, "{}", words::printable(entry.line().trim_end())))
+        }
+    })?;
+    Ok(status)
+}
+
+impl Entry {
+    fn of(sheet: &str, thing: &Thing) -> Option<Self> {
+        (matches!(thing.kind, Kind::Door | Kind::Chest) || !thing.members.is_empty()).then(|| Self {
+            id: thing.id.as_ref().map(|id| format!("{sheet}/{id}")),
+            sheet: sheet.to_owned(),
+            kind: thing.kind.name(),
+            name: thing.name.clone(),
+            formation: thing.formation.clone(),
+            members: thing.members.iter().map(ToString::to_string).collect(),
+            present: false,
+            built: false,
+        })
+    }
+
+    fn line(&self) -> String {
+        let id = self.id.clone().unwrap_or_else(|| format!("{} (no id)", self.sheet));
+        let members = (!self.members.is_empty()).then(|| self.members.join(", "));
+        let about: Vec<_> = [self.name.clone(), members, self.formation.clone()].into_iter().flatten().collect();
+        format!("{:<5}  {id:<36}  {}", self.kind, about.join("; "))
+    }
+}

@@ -1,0 +1,124 @@
+//! One sheet's diagnostics in each of the four formats of `check`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::output::{Painter, json_path, json_square};
+use super::snippet;
+use crate::checks::{Case, Line};
+use crate::look::Role;
+use crate::sheet::{Severity, words};
+use crate::store::Opened;
+use crate::text::Position;
+
+/// A fault with the file and the line that it is written on.
+pub struct Located<'a> {
+    pub case: Case<'a>,
+    pub file: &'a Path,
+    pub position: Position,
+}
+
+/// A sheet's faults in the order of its lines, then those of its rules file.
+pub fn locate(opened: &Opened) -> Vec<Located<'_>> {
+    let (mut located, mut in_rules) = (Vec::new(), Vec::new());
+    for case in opened.bench.cases() {
+        match case.line(opened.bench.document().baseline()) {
+            Line::Sheet(position) => located.push(Located { case, file: &opened.path, position }),
+            Line::Project(path) => in_rules.push((case, path)),
+        }
+    }
+    located.sort_by_key(|fault| fault.position);
+    if let Some((file, settings)) = opened.project.file.as_ref().filter(|_| !in_rules.is_empty()) {
+        let positions = settings.positions(in_rules.iter().map(|(_, path)| *path));
+        located.extend(in_rules.iter().zip(positions).map(|((case, _), position)| Located {
+            case: *case,
+            file,
+            position,
+        }));
+    }
+    located
+}
+
+impl Located<'_> {
+    fn place(&self) -> String {
+        format!("{}:{}:{}", words::printable(&self.file.to_string_lossy()), self.position.line, self.position.column)
+    }
+
+    fn heading(&self) -> String {
+        format!("{}[{}]", self.case.fault.severity.name(), self.case.fault.check.code)
+    }
+
+    pub fn write_short(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}: {}: {}", self.place(), self.heading(), self.case.account().message)
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write, painter: &Painter) -> io::Result<()> {
+        let Case { plan, fault, .. } = self.case;
+        writeln!(out, "{}: {}", painter.role(Role::of(fault.severity), &self.heading()), self.case.account().message)?;
+        let floor = fault
+            .at
+            .filter(|_| plan.sheet().floors.len() > 1)
+            .map(|at| format!(", floor {}", plan.sheet().floor_number(at.floor)));
+        writeln!(out, "  {} {}{}", painter.role(Role::Muted, "-->"), self.place(), floor.unwrap_or_default())?;
+        if let Some(at) = self.case.square() {
+            write!(out, "{}", snippet::around(painter, plan.floor(at.floor), at.square, fault.severity))?;
+        }
+        if let Some(fix) = self.case.fix() {
+            writeln!(out, "  {} {}", painter.role(Role::Good, "fix:"), fix.title)?;
+        }
+        writeln!(out)
+    }
+
+    pub fn write_github(&self, out: &mut dyn Write) -> io::Result<()> {
+        let level = if self.case.fault.severity == Severity::Info { "notice" } else { self.case.fault.severity.name() };
+        write_annotation(
+            out,
+            level,
+            self.file,
+            Some(self.position),
+            self.case.fault.check.code,
+            &self.case.account().message,
+        )
+    }
+
+    pub fn json(&self) -> Value {
+        let (Case { plan, fault, .. }, at) = (self.case, self.case.square());
+        let (account, fix) = (self.case.account(), self.case.fix());
+        // `related` has no room for a floor, so it holds only the squares of the fault's own.
+        let related = account.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));
+        let mut object = json!({
+            "file": self.file.to_string_lossy(),
+            "line": self.position.line,
+            "column": self.position.column,
+            "floor": at.map(|at| plan.sheet().floor_number(at.floor)),
+            "at": at.map(|at| json_square(at.square)),
+            "related": related.map(|place| json_square(place.square)).collect::<Value>(),
+            "code": fault.check.code,
+            "severity": fault.severity.name(),
+            "message": account.message,
+            "fixable": fix.is_some(),
+            "fix": fix.map(|fix| fix.title),
+        });
+        if self.case.can_replay() {
+            object["play"] = json_path(plan.sheet(), &self.case.waypoints());
+        }
+        object
+    }
+}
+
+/// A GitHub Actions workflow command, escaped so that a sheet's text cannot end it or start another.
+pub fn write_annotation(
+    out: &mut dyn Write,
+    level: &str,
+    file: &Path,
+    position: Option<Position>,
+    title: &str,
+    message: &str,
+) -> io::Result<()> {
+    let data = |text: &str| words::printable(text).replace('%', "%25");
+    let file = data(&file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
+    let position = position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
+    writeln!(out, "::{level} file={file}{position},title={title}::{}", data(message))
+}

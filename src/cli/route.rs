@@ -1,0 +1,47 @@
+//! `crawlspace route`.
+
+use anyhow::{Error, Result};
+use serde_json::json;
+
+use super::output::{self, Format, json_path};
+use super::{Status, journey};
+use crate::sheet::words;
+use crate::store;
+use crate::travel::Cancel;
+
+/// Find a monster's shortest route, across floors
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crawlspace route house.sheet.toml --monster ogre --from yard --to bed --open all")]
+pub struct Args {
+    #[command(flatten)]
+    journey: journey::Args,
+}
+
+pub fn run(Args { journey: args }: &Args) -> Result<Status> {
+    let bench = store::open(&args.file)?.bench;
+    let journey = args.resolve(bench.plan()).map_err(Error::msg)?;
+    let (mover, name) = (journey.mover(), &journey.body.name);
+    let route = Cancel::never(|cancel| mover.route(journey.from, journey.goal, cancel));
+    let obstacle = route.is_none().then(|| Cancel::never(|cancel| mover.obstacle(journey.from, journey.goal, cancel)));
+    let stop = obstacle.flatten().map(|(_, stop)| stop);
+    let ends = format!("from {} to {}", journey.from.square, journey.describe(journey.to));
+    match (args.format, &route) {
+        (Format::Json, _) => output::say(json!({
+            "reached": route.is_some(),
+            "length": route.as_ref().map(|route| route.length),
+            "path": json_path(bench.sheet(), route.as_ref().map_or(&[], |route| &route.path)),
+            "stop": stop.map(|stop| journey.json_stop(stop)),
+        }))?,
+        (Format::Text, Some(route)) => {
+            output::say(words::printable(&format!("{name} has a route of {:.2} squares {ends}", route.length)))?;
+            output::say(journey.spell(&route.path))?;
+        }
+        (Format::Text, None) => {
+            let why = stop.map_or("only rock lies between".to_owned(), |stop| {
+                format!("the way with fewest obstacles is {}", journey.refusal(stop))
+            });
+            output::say(words::printable(&format!("{name} has no route {ends}; {why}")))?;
+        }
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,42 @@
+//! A piece of the map as text, with a square marked.
+
+use std::fmt::Write;
+
+use super::output::Painter;
+use crate::look::{Glyph, Role};
+use crate::plan::FloorPlan;
+use crate::sheet::{Offset, Rect, Severity, Square};
+
+/// The squares round a fault.
+pub fn around(painter: &Painter, floor: FloorPlan, square: Square, severity: Severity) -> String {
+    let reach = Offset { x: 8, y: 2 };
+    let area = Rect::between(square + -reach, square + reach).intersection(floor.bounds());
+    area.map(|area| draw(painter, floor, area.union(Rect::of(square)), Some((square, severity)))).unwrap_or_default()
+}
+
+/// Rows of the map under a ruler. The marked square's row is followed by a line that points at it.
+pub fn draw(painter: &Painter, floor: FloorPlan, area: Rect, mark: Option<(Square, Severity)>) -> String {
+    let columns = area.first.x..=area.last.x;
+    let every = if area.last.x < 100 { 2 } else { 3 };
+    let ruler: String = columns.clone().step_by(every).map(|x| format!("{x:<width$}", width = every * 2)).collect();
+    let mut text = format!("{:7}{}\n", "", painter.role(Role::Muted, ruler.trim_end()));
+    for y in area.first.y..=area.last.y {
+        let mut row = painter.role(Role::Muted, &format!("{y:>5}  "));
+        for x in columns.clone() {
+            let tile = painter.theme.tile(floor, Square::new(x, y));
+            row.extend((0..2).map(|column| painter.style(tile.styles[column], &tile.glyphs[column].to_string())));
+        }
+        _ = writeln!(text, "{}", row.trim_end());
+        if let Some((square, severity)) = mark.filter(|(square, _)| square.y == y) {
+            let pointer = format!("^ {} {square}", painter.theme.glyph(Glyph::of(severity)));
+            _ = writeln!(
+                text,
+                "{:1$}{2}",
+                "",
+                7 + 2 * (square.x - area.first.x) as usize,
+                painter.role(Role::of(severity), &pointer)
+            );
+        }
+    }
+    text
+}

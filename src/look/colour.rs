@@ -1,0 +1,124 @@
+//! Colours, and what is left of them on a terminal that has fewer.
+
+use crate::sheet::words;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Colour {
+    /// Whatever the terminal uses when told nothing.
+    Default,
+    /// One of the terminal's 256, of which the first 16 have names.
+    Indexed(u8),
+    Rgb(u8, u8, u8),
+}
+
+/// How many colours a terminal shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    None,
+    Sixteen,
+    Indexed,
+    Full,
+}
+
+const NAMES: [&str; 16] = [
+    "black",
+    "red",
+    "green",
+    "yellow",
+    "blue",
+    "magenta",
+    "cyan",
+    "white",
+    "bright-black",
+    "bright-red",
+    "bright-green",
+    "bright-yellow",
+    "bright-blue",
+    "bright-magenta",
+    "bright-cyan",
+    "bright-white",
+];
+
+impl Colour {
+    /// `#rrggbb`, one of the sixteen by name, or `default`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        if let Some([_, red, green, blue]) =
+            digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes)
+        {
+            return Ok(Self::Rgb(red, green, blue));
+        }
+        match NAMES.iter().position(|name| name.eq_ignore_ascii_case(text)) {
+            Some(index) => Ok(Self::Indexed(index as u8)),
+            None if text.eq_ignore_ascii_case("default") => Ok(Self::Default),
+            None => Err(format!("{} is not `#rrggbb`, a colour's name or in the palette", words::quoted(text))),
+        }
+    }
+
+    /// Red, green and blue, as terminals usually draw it.
+    pub fn rgb(self) -> Option<[u8; 3]> {
+        Some(match self {
+            Self::Default => return None,
+            Self::Rgb(red, green, blue) => [red, green, blue],
+            Self::Indexed(8) => [127; 3],
+            Self::Indexed(index @ ..16) => [1, 2, 4].map(|bit| {
+                if index & bit == 0 {
+                    0
+                } else if index < 8 {
+                    205
+                } else {
+                    255
+                }
+            }),
+            Self::Indexed(index @ ..232) => {
+                [36, 6, 1].map(|place| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / place % 6)])
+            }
+            Self::Indexed(index) => [8 + 10 * (index - 232); 3],
+        })
+    }
+
+    /// The nearest colour that a terminal of that depth has.
+    pub fn at(self, depth: Depth) -> Self {
+        let (Self::Rgb(..), Some(wanted)) = (self, self.rgb()) else {
+            return if depth == Depth::None { Self::Default } else { self };
+        };
+        let distance = |index: &u8| {
+            let [red, green, blue] = Self::Indexed(*index).rgb().unwrap_or_default();
+            let apart = [(red, 0), (green, 1), (blue, 2)].map(|(has, part)| i32::from(has) - i32::from(wanted[part]));
+            // A shift in hue counts for more than one in lightness, or every dark colour would turn grey.
+            let mean = apart.iter().sum::<i32>() / 3;
+            apart.iter().map(|part| 3 * (part - mean).pow(2)).sum::<i32>() + 3 * mean * mean
+        };
+        match depth {
+            Depth::None => Self::Default,
+            Depth::Sixteen => (0..16).min_by_key(distance).map_or(self, Self::Indexed),
+            Depth::Indexed => (16..=255).min_by_key(distance).map_or(self, Self::Indexed),
+            Depth::Full => self,
+        }
+    }
+
+    /// `parts` of `whole` of the way to `other`. Only full colours mix.
+    pub fn mixed(self, other: Self, parts: i32, whole: i32) -> Self {
+        let (Self::Rgb(r0, g0, b0), Self::Rgb(r1, g1, b1)) = (self, other) else { return self };
+        let mix = |from: u8, to: u8| (i32::from(from) + (i32::from(to) - i32::from(from)) * parts / whole) as u8;
+        Self::Rgb(mix(r0, r1), mix(g0, g1), mix(b0, b1))
+    }
+}
+
+impl Depth {
+    /// What the variables `NO_COLOR`, `COLORTERM` and `TERM` say, as `variable` reads them.
+    pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let term = variable("TERM").unwrap_or_default();
+        if variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || term == "dumb" {
+            Self::None
+        } else if variable("COLORTERM").is_some_and(|value| value == "truecolor" || value == "24bit")
+            || variable("WT_SESSION").is_some()
+        {
+            Self::Full
+        } else if term.contains("256") {
+            Self::Indexed
+        } else {
+            Self::Sixteen
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Themes and glyphs, shared by the screen, the SVG and the text that `check` prints.
+
+mod colour;
+mod names;
+mod read;
+mod theme;
+mod tile;
+
+pub use colour::{Colour, Depth};
+pub use names::{Glyph, Role};
+pub use read::{ThemeError, ThemeFile};
+pub use theme::{BUILT_IN, Style, Theme};
+pub use tile::Tile;

@@ -1,0 +1,143 @@
+//! The parts of a theme, by name.
+
+use crate::sheet::{Direction, Severity, Terrain};
+
+/// What a style is for. Each kind of thing has one too, under its own name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Text,
+    Panel,
+    Bar,
+    Muted,
+    Faint,
+    Accent,
+    Good,
+    Badge,
+    Chosen,
+    Error,
+    Warning,
+    Info,
+    ErrorCallout,
+    WarningCallout,
+    InfoCallout,
+    MonsterCallout,
+    Void,
+    Rock,
+    Wall,
+    Floor,
+    Water,
+    Crawl,
+    Narrow,
+    Ramp,
+    Ledge,
+    Low,
+    High,
+    Locked,
+    Cursor,
+    Selection,
+    Related,
+    Ghost,
+    Monster,
+    Party,
+    Trail,
+    Ahead,
+    Route,
+    Reach,
+    Refused,
+}
+
+/// What a character is for. Each kind of thing has one too, under its own name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Glyph {
+    Void,
+    Rock,
+    Wall,
+    Floor,
+    Water,
+    Crawl,
+    Narrow,
+    RampNorth,
+    RampEast,
+    RampSouth,
+    RampWest,
+    LedgeNorth,
+    LedgeEast,
+    LedgeSouth,
+    LedgeWest,
+    AcrossX,
+    AcrossY,
+    Locked,
+    Several,
+    Error,
+    Warning,
+    Info,
+    Good,
+    Trail,
+    Ahead,
+    Route,
+    Reach,
+    Goal,
+    Ghost,
+    LineAcross,
+    LineDown,
+    CornerNorthWest,
+    CornerNorthEast,
+    CornerSouthWest,
+    CornerSouthEast,
+    HalfUpper,
+    HalfLower,
+    Ellipsis,
+    Separator,
+}
+
+impl Role {
+    /// The names that a theme file uses, in the order of the variants.
+    pub(super) const NAMES: &str = "text panel bar muted faint accent good badge chosen error warning info error-callout warning-callout \
+        info-callout monster-callout void rock wall floor water crawl narrow ramp ledge low high locked cursor \
+        selection related ghost monster party trail ahead route reach refused";
+
+    pub fn of(severity: Severity) -> Self {
+        [Self::Error, Self::Warning, Self::Info][severity as usize]
+    }
+
+    pub fn callout(severity: Severity) -> Self {
+        [Self::ErrorCallout, Self::WarningCallout, Self::InfoCallout][severity as usize]
+    }
+
+    pub fn terrain(terrain: Terrain) -> Self {
+        match terrain {
+            Terrain::Rock => Self::Wall,
+            Terrain::Floor => Self::Floor,
+            Terrain::Water => Self::Water,
+            Terrain::Crawl => Self::Crawl,
+            Terrain::Narrow => Self::Narrow,
+            Terrain::Ramp(_) => Self::Ramp,
+        }
+    }
+
+    /// The roles that stand out by their background alone, and so are drawn in reverse where there is no colour.
+    pub(super) const HIGHLIGHTS: [Self; 7] =
+        [Self::Badge, Self::Chosen, Self::Cursor, Self::Selection, Self::Monster, Self::Party, Self::Refused];
+}
+
+impl Glyph {
+    /// The names that a theme file uses, in the order of the variants.
+    pub(super) const NAMES: &str = "void rock wall floor water crawl narrow ramp-north ramp-east ramp-south ramp-west ledge-north ledge-east \
+        ledge-south ledge-west across-x across-y locked several error warning info good trail ahead route reach goal \
+        ghost line-across line-down corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
+        half-lower ellipsis separator";
+
+    pub fn of(severity: Severity) -> Self {
+        [Self::Error, Self::Warning, Self::Info][severity as usize]
+    }
+
+    pub fn terrain(terrain: Terrain) -> Self {
+        let ramps = [Self::RampNorth, Self::RampEast, Self::RampSouth, Self::RampWest];
+        let flat = [Self::Wall, Self::Floor, Self::Water, Self::Crawl, Self::Narrow];
+        terrain.uphill().map_or_else(|| flat[terrain.index()], |uphill| ramps[uphill as usize])
+    }
+
+    pub fn ledge(side: Direction) -> Self {
+        [Self::LedgeNorth, Self::LedgeEast, Self::LedgeSouth, Self::LedgeWest][side as usize]
+    }
+}

@@ -1,0 +1,192 @@
+//! Reads theme files, each of which changes only some of what it inherits.
+
+use std::collections::BTreeMap;
+
+use toml::Value;
+use unicode_width::UnicodeWidthChar;
+
+use super::theme::SHADES;
+use super::{BUILT_IN, Colour, Depth, Glyph, Role, Style, Theme};
+use crate::sheet::{Kind, Terrain, value, words};
+use crate::text::{ReadError, Settings};
+
+/// A theme's parsed text, and what to call it in a complaint.
+pub struct ThemeFile {
+    pub label: String,
+    pub settings: Settings,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ThemeError {
+    #[error("{0}:{1}")]
+    In(String, ReadError),
+    #[error("{0}")]
+    Other(String),
+}
+
+type Lookup<'a> = dyn FnMut(&str) -> Result<Option<ThemeFile>, ThemeError> + 'a;
+
+const SECTIONS: [&str; 5] = ["inherits", "palette", "style", "glyph", "heights"];
+
+impl Theme {
+    /// Loads a theme by name. `users` finds the user's own, which come before the built-in ones; a user's `dark`
+    /// may inherit from the built-in `dark`, and a theme that names no parent does.
+    pub fn load(name: &str, depth: Depth, users: &mut Lookup) -> Result<Self, ThemeError> {
+        let files = lineage(name, users)?;
+        let mut palette = BTreeMap::new();
+        each(&files, "palette", |name, value| {
+            swatch(value, depth).map(|colour| _ = palette.insert(name.to_owned(), colour))
+        })?;
+
+        let names =
+            |own: &'static str| Kind::ALL.iter().map(|kind| kind.name()).chain(own.split(' ')).collect::<Vec<_>>();
+        let (roles, glyph_names) = (names(Role::NAMES), names(Glyph::NAMES));
+        let (mut styles, mut glyphs) = (vec![Style::default(); roles.len()], vec![' '; glyph_names.len()]);
+        each(&files, "style", |name, value| style(value, &palette, &mut styles[index_of("style", name, &roles)?]))?;
+        each(&files, "glyph", |name, value| {
+            characters(value, 1)
+                .and_then(|one| index_of("glyph", name, &glyph_names).map(|index| glyphs[index] = one[0]))
+        })?;
+        let mut marks = [Vec::new(), Vec::new()];
+        each(&files, "heights", |name, value| {
+            characters(value, 11)
+                .and_then(|all| index_of("key", name, &["above", "below"]).map(|index| marks[index] = all))
+        })?;
+
+        let [above, below] = marks;
+        let mut theme = Self { styles, glyphs, above, below, shades: Vec::new() };
+        theme.shades = Terrain::ALL.iter().map(|terrain| theme.shades_of(*terrain, depth)).collect();
+        for style in &mut theme.styles {
+            (style.fg, style.bg) = (style.fg.map(|colour| colour.at(depth)), style.bg.map(|colour| colour.at(depth)));
+        }
+        for role in Role::HIGHLIGHTS {
+            let style = &mut theme.styles[Kind::ALL.len() + role as usize];
+            if style.bg == Some(Colour::Default) {
+                *style = Style { fg: Some(Colour::Default), reverse: true, ..*style };
+            }
+        }
+        Ok(theme)
+    }
+
+    fn shades_of(&self, terrain: Terrain, depth: Depth) -> Vec<Option<Colour>> {
+        let shade = |steps: i32| {
+            let (level, far) =
+                (self.style(Role::terrain(terrain)).bg?, self.style(if steps < 0 { Role::Low } else { Role::High }).bg);
+            // The first steps are the ones that matter most, so they get the most contrast. Water keeps its own hue.
+            let whole = (steps.abs() + 6) * 2 * if matches!(terrain, Terrain::Water | Terrain::Crawl) { 3 } else { 1 };
+            Some(far.map_or(level, |far| level.mixed(far, steps.abs() * 3, whole)).at(depth))
+        };
+        (-SHADES..=SHADES).map(shade).collect()
+    }
+}
+
+/// A theme and its ancestors, the oldest first.
+fn lineage(name: &str, users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError> {
+    let (mut files, mut asked, mut next) = (Vec::<ThemeFile>::new(), Vec::new(), Some(name.to_owned()));
+    while let Some(name) = next {
+        let is_repeat = asked.contains(&name);
+        let own = if is_repeat { None } else { users(&name)? };
+        let is_last = own.is_none() && name == BUILT_IN[0].0;
+        let built_in = || {
+            let (_, text) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
+            Some(ThemeFile { label: name.clone(), settings: Settings::read(text.as_bytes().to_vec()).ok()? })
+        };
+        let Some(file) = own.or_else(built_in) else {
+            let help = words::suggestion(&name, BUILT_IN.map(|(name, _)| name));
+            let name = words::quoted(&name);
+            let cause = if is_repeat {
+                format!("the theme {name} inherits from itself")
+            } else {
+                format!("there is no theme {name}{help}")
+            };
+            return Err(files
+                .last()
+                .map_or(ThemeError::Other(cause.clone()), |child| refuse(child, &["inherits"], cause)));
+        };
+        for section in file.settings.table.keys() {
+            index_of("key", section, &SECTIONS).map_err(|cause| refuse(&file, &[section], cause))?;
+        }
+        let parent = file
+            .settings
+            .table
+            .get("inherits")
+            .map(value::text)
+            .transpose()
+            .map_err(|cause| refuse(&file, &["inherits"], cause))?;
+        next = (!is_last).then(|| parent.unwrap_or(BUILT_IN[0].0).to_owned());
+        files.push(file);
+        asked.push(name);
+    }
+    files.reverse();
+    Ok(files)
+}
+
+fn refuse(file: &ThemeFile, path: &[&str], cause: String) -> ThemeError {
+    let path: Vec<_> = path.iter().map(|key| (*key).to_owned()).collect();
+    ThemeError::In(file.label.clone(), file.settings.refuse(&path, cause))
+}
+
+/// Calls `take` with each entry of a section, through all the files in order.
+fn each(
+    files: &[ThemeFile],
+    section: &str,
+    mut take: impl FnMut(&str, &Value) -> Result<(), String>,
+) -> Result<(), ThemeError> {
+    for file in files {
+        let entries = file
+            .settings
+            .table
+            .get(section)
+            .map(value::table)
+            .transpose()
+            .map_err(|cause| refuse(file, &[section], cause))?;
+        for (name, value) in entries.into_iter().flatten() {
+            take(name, value).map_err(|cause| refuse(file, &[section, name], cause))?;
+        }
+    }
+    Ok(())
+}
+
+fn index_of(what: &str, name: &str, names: &[&str]) -> Result<usize, String> {
+    let unknown =
+        || format!("unknown {what} {}{}", words::quoted(name), words::suggestion(name, names.iter().copied()));
+    names.iter().position(|known| *known == name).ok_or_else(unknown)
+}
+
+/// A colour, or a colour with its stand-in for terminals of sixteen.
+fn swatch(value: &Value, depth: Depth) -> Result<Colour, String> {
+    let colours = value::texts(value)?.into_iter().map(Colour::parse).collect::<Result<Vec<_>, _>>()?;
+    match (colours.as_slice(), depth) {
+        ([_] | [_, _], Depth::None) => Ok(Colour::Default),
+        ([_, stand_in], Depth::Sixteen) => Ok(*stand_in),
+        ([colour] | [colour, _], _) => Ok(*colour),
+        _ => Err("expected a colour, or a colour and the one of sixteen that stands in for it".to_owned()),
+    }
+}
+
+fn style(value: &Value, palette: &BTreeMap<String, Colour>, style: &mut Style) -> Result<(), String> {
+    let colour = |value| {
+        let name = value::text(value)?;
+        let help = |cause| cause + words::suggestion(name, palette.keys().map(String::as_str)).as_str();
+        palette.get(name).copied().map_or_else(|| Colour::parse(name).map_err(help), Ok).map(Some)
+    };
+    for (key, value) in value::table(value)? {
+        match index_of("key", key, &["fg", "bg", "bold", "reverse"])? {
+            0 => style.fg = colour(value)?,
+            1 => style.bg = colour(value)?,
+            2 => style.bold = value::truth(value)?,
+            _ => style.reverse = value::truth(value)?,
+        }
+    }
+    Ok(())
+}
+
+fn characters(value: &Value, count: usize) -> Result<Vec<char>, String> {
+    let text = value::text(value)?;
+    let all: Vec<_> = text.chars().collect();
+    if all.len() == count && words::printable(text) == text && all.iter().all(|character| character.width() == Some(1))
+    {
+        return Ok(all);
+    }
+    Err(format!("expected {}, each one column wide, found {}", words::count(count, "character"), words::quoted(text)))
+}

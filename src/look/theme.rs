@@ -1,0 +1,100 @@
+//! A theme with its inheritance and its palette worked out, for one depth of colour.
+
+use super::{Colour, Depth, Glyph, Role, ThemeFile};
+use crate::sheet::{Kind, Length, Terrain};
+
+/// The themes in the binary, by name.
+pub const BUILT_IN: [(&str, &str); 4] = [
+    ("dark", include_str!("../../themes/dark.toml")),
+    ("light", include_str!("../../themes/light.toml")),
+    ("colour-blind", include_str!("../../themes/colour-blind.toml")),
+    ("ascii", include_str!("../../themes/ascii.toml")),
+];
+
+/// Shades go in half metres, this many each way from level.
+pub(super) const SHADES: i32 = 12;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Theme {
+    /// One for each kind of thing, then one for each [`Role`].
+    pub(super) styles: Vec<Style>,
+    /// One for each kind of thing, then one for each [`Glyph`].
+    pub(super) glyphs: Vec<char>,
+    pub(super) above: Vec<char>,
+    pub(super) below: Vec<char>,
+    /// For each terrain, its background from the lowest shade to the highest.
+    pub(super) shades: Vec<Vec<Option<Colour>>>,
+}
+
+/// A colour that is `None` lets the one beneath show through.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Style {
+    pub fg: Option<Colour>,
+    pub bg: Option<Colour>,
+    pub bold: bool,
+    pub reverse: bool,
+}
+
+impl Theme {
+    /// # Panics
+    /// If `name` is not in [`BUILT_IN`].
+    pub fn built_in(name: &str, depth: Depth) -> Self {
+        Self::load(name, depth, &mut |_| Ok(None::<ThemeFile>)).expect("the built-in themes are valid")
+    }
+
+    pub fn style(&self, role: Role) -> Style {
+        self.styles[Kind::ALL.len() + role as usize]
+    }
+
+    pub fn glyph(&self, glyph: Glyph) -> char {
+        self.glyphs[Kind::ALL.len() + glyph as usize]
+    }
+
+    pub fn thing_style(&self, kind: Kind) -> Style {
+        self.styles[kind as usize]
+    }
+
+    pub fn thing_glyph(&self, kind: Kind) -> char {
+        self.glyphs[kind as usize]
+    }
+
+    /// The style of open ground, shaded by its height.
+    pub fn ground_style(&self, terrain: Terrain, height: Length) -> Style {
+        let millimetres = height.in_millimetres();
+        let shade = (millimetres.signum() * (millimetres.abs() + 499) / 500).clamp(-SHADES, SHADES);
+        Style { bg: self.shades[terrain.index()][(shade + SHADES) as usize], ..self.style(Role::terrain(terrain)) }
+    }
+
+    /// The whole metres of a height in one character; a space for level.
+    pub fn height_mark(&self, height: Length) -> char {
+        let marks = if height < Length::ZERO { &self.below } else { &self.above };
+        let metres = (height.abs().in_millimetres() / 1000).min(10) as usize;
+        if height == Length::ZERO { ' ' } else { marks[metres] }
+    }
+}
+
+impl Style {
+    /// This style with `top` laid over it.
+    pub fn under(self, top: Self) -> Self {
+        Self {
+            fg: top.fg.or(self.fg),
+            bg: top.bg.or(self.bg),
+            bold: self.bold || top.bold,
+            reverse: self.reverse != top.reverse,
+        }
+    }
+
+    /// `text` between the escape sequences that show it so on a terminal.
+    pub fn paint(self, text: &str) -> String {
+        let colour = |base: u8, colour: Option<Colour>| match colour? {
+            Colour::Default => None,
+            Colour::Indexed(index @ ..8) => Some((base + index).to_string()),
+            Colour::Indexed(index @ ..16) => Some((base + 52 + index).to_string()),
+            Colour::Indexed(index) => Some(format!("{};5;{index}", base + 8)),
+            Colour::Rgb(red, green, blue) => Some(format!("{};2;{red};{green};{blue}", base + 8)),
+        };
+        let flags = [self.bold.then(|| "1".to_owned()), self.reverse.then(|| "7".to_owned())];
+        let codes: Vec<_> = flags.into_iter().chain([colour(30, self.fg), colour(40, self.bg)]).flatten().collect();
+        if codes.is_empty() { text.to_owned() } else { format!("\x1b[{}m{text}\x1b[0m", codes.join(";")) }
+    }
+}

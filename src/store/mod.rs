@@ -1,0 +1,17 @@
+//! The disk: atomic saves, the rules lookup, sibling sheets, watching and recovery.
+
+mod file;
+mod open;
+mod project;
+pub mod recovery;
+mod samples;
+mod save;
+pub mod user;
+mod watch;
+
+pub use file::{StoreError, absolute, read, read_if_there};
+pub use open::{EXTENSION, Opened, open, sheet_name, sheets_under, siblings};
+pub use project::Project;
+pub use samples::{SAMPLES, new_sheet};
+pub use save::{create, save};
+pub use watch::Watcher;

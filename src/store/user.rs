@@ -1,0 +1,58 @@
+//! The user's own folders: `config.toml`, themes, and state.
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+
+use super::{StoreError, read_if_there};
+use crate::look::{BUILT_IN, Depth, Theme, ThemeError, ThemeFile};
+use crate::text::Settings;
+
+/// `XDG_CONFIG_HOME/crawlspace`, or its usual stand-in.
+fn config_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("crawlspace"))
+}
+
+/// `XDG_STATE_HOME/crawlspace`, or its usual stand-in.
+pub fn state_folder() -> Option<PathBuf> {
+    let folders = etcetera::choose_base_strategy().ok()?;
+    Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("crawlspace"))
+}
+
+pub fn config_path() -> Option<PathBuf> {
+    Some(config_folder()?.join("config.toml"))
+}
+
+pub fn read_settings(path: &Path) -> Result<Option<Settings>, StoreError> {
+    read_if_there(path)?
+        .map(|bytes| Settings::read(bytes).map_err(|error| StoreError::in_text(path, error)))
+        .transpose()
+}
+
+/// The colours that the environment says the terminal has.
+pub fn colour_depth() -> Depth {
+    Depth::detect(|name| std::env::var(name).ok())
+}
+
+/// Loads a theme by name or by path. Every file that was looked for is added to `looked_for`, to be watched.
+pub fn theme(name: &str, depth: Depth, looked_for: &mut Vec<PathBuf>) -> Result<Theme, ThemeError> {
+    Theme::load(name, depth, &mut |name| {
+        let in_folder = || Some(config_folder()?.join("themes").join(format!("{name}.toml")));
+        let Some(path) = name.ends_with(".toml").then(|| PathBuf::from(name)).or_else(in_folder) else {
+            return Ok(None);
+        };
+        looked_for.push(path.clone());
+        let settings = read_settings(&path).map_err(|error| ThemeError::Other(error.to_string()))?;
+        Ok(settings.map(|settings| ThemeFile { label: path.display().to_string(), settings }))
+    })
+}
+
+/// The built-in themes, then the user's.
+pub fn theme_names() -> Vec<String> {
+    let files =
+        config_folder().and_then(|folder| folder.join("themes").read_dir().ok()).into_iter().flatten().flatten();
+    let own = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned()));
+    let own: std::collections::BTreeSet<_> =
+        own.filter(|name| BUILT_IN.iter().all(|(known, _)| known != name)).collect();
+    BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).chain(own).collect()
+}

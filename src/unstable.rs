@@ -1,0 +1,29 @@
+//! Not offered. This is how the binary, the tests, the benchmarks and the fuzz targets get in. Anything here may
+//! change or go in any release.
+
+pub use crate::cli::main;
+
+pub mod sheet {
+    pub use crate::sheet::*;
+}
+pub mod text {
+    pub use crate::text::*;
+}
+pub mod plan {
+    pub use crate::plan::*;
+}
+pub mod travel {
+    pub use crate::travel::*;
+}
+pub mod edit {
+    pub use crate::edit::*;
+}
+pub mod checks {
+    pub use crate::checks::*;
+}
+pub mod look {
+    pub use crate::look::*;
+}
+pub mod store {
+    pub use crate::store::*;
+}

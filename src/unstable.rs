@@ -27,3 +27,9 @@ pub mod look {
 pub mod store {
     pub use crate::store::*;
 }
+pub mod editor {
+    pub use crate::editor::*;
+}
+pub mod screen {
+    pub use crate::ui::screen::*;
+}

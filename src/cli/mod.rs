@@ -1,7 +1,9 @@
 //! The command line: one file a subcommand.
 
+mod apply;
 mod check;
 mod completions;
+mod edit;
 mod explain;
 mod fit;
 mod init;
@@ -35,6 +37,8 @@ Examples:
 Exit status: 0 done; 1 the sheet has errors; 2 bad usage, or a file that cannot be read or written."
 )]
 struct Cli {
+    #[command(flatten)]
+    edit: edit::Args,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -47,6 +51,7 @@ enum Command {
     Route(route::Args),
     Fit(fit::Args),
     Registry(registry::Args),
+    Apply(apply::Args),
     New(new::Args),
     Init(init::Args),
     Completions(completions::Args),
@@ -62,8 +67,10 @@ enum Status {
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        None => Ok(Status::Done),
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => edit::run(cli.edit),
+        Some(Command::Apply(args)) => apply::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Walk(args)) => walk::run(&args),

@@ -1,6 +1,6 @@
 //! One floor of a plan: what stands on each square, and which doors cover it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
 use fixedbitset::FixedBitSet;
@@ -24,7 +24,7 @@ pub(super) struct FloorIndex {
     pub doors: FxHashMap<ThingKey, Door>,
     spans: Lines,
     pub runs: Lines,
-    rooms: BTreeSet<ThingKey>,
+    rooms: BTreeMap<ThingKey, Rect>,
     /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
     busy: FixedBitSet,
 }
@@ -114,8 +114,8 @@ impl<'a> FloorPlan<'a> {
 
     /// The rooms whose rectangle holds a square.
     pub fn rooms_over(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
-        let rooms = self.index.rooms.iter().map(move |key| (*key, self.plan.thing(*key)));
-        rooms.filter(move |(_, room)| room.rect().contains(square))
+        let rooms = self.index.rooms.iter().filter(move |(_, area)| area.contains(square));
+        rooms.map(move |(key, _)| (*key, self.plan.thing(*key)))
     }
 }
 
@@ -135,7 +135,7 @@ impl FloorIndex {
             doors: FxHashMap::default(),
             spans: Lines::default(),
             runs: Lines::default(),
-            rooms: BTreeSet::new(),
+            rooms: BTreeMap::new(),
             busy: FixedBitSet::with_capacity(floor.size().area()),
         }
     }
@@ -144,7 +144,7 @@ impl FloorIndex {
         self.things.insert((thing.at, key));
         let mut covered = Rect::of(thing.at);
         if thing.kind == Kind::Room {
-            self.rooms.insert(key);
+            self.rooms.insert(key, thing.rect());
         } else if thing.kind == Kind::Door {
             let door = Door::lay(floor, thing);
             self.spans.insert(door.span, key);

@@ -261,6 +261,18 @@ impl Rect {
         Self { first: self.first + -by, last: self.last + by }
     }
 
+    /// Its outermost row or column on one side.
+    pub fn side(self, side: Direction) -> Self {
+        let Self { mut first, mut last } = self;
+        match side {
+            Direction::North => last.y = first.y,
+            Direction::East => first.x = last.x,
+            Direction::South => first.y = last.y,
+            Direction::West => last.x = first.x,
+        }
+        Self { first, last }
+    }
+
     pub fn shifted(self, by: Offset) -> Self {
         Self { first: self.first + by, last: self.last + by }
     }

@@ -7,6 +7,7 @@ pub fn key(name: &str) -> String {
     name.to_toml_key()
 }
 
+/// A value as TOML spells it on one line.
 pub fn value(item: &Value) -> String {
     match item {
         Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),

@@ -164,8 +164,8 @@ impl Fit {
         self.verdicts.iter().filter(move |(body, _)| body.class == Some(class))
     }
 
-    /// The report: a line for each class with those who pass, a line for each who does not, then the advice.
-    pub fn lines(&self, plan: &Plan) -> Vec<String> {
+    /// The report, in two columns: a line for each class with those who pass, a line for each who does not, then the advice.
+    pub fn lines(&self, plan: &Plan) -> Vec<(String, String)> {
         let mut lines = Vec::new();
         for (class, share) in Class::ALL.into_iter().filter_map(|class| Some((class, self.share(class)?))) {
             let passing: Vec<_> =
@@ -176,14 +176,9 @@ impl Fit {
                 .of(class)
                 .filter_map(|(body, verdict)| Some(format!("{}: {}", body.name, verdict.err()?.message(plan, body))));
             let mut heading = Some(format!("{:<7}{}", class.name(), share.name()));
-            lines.extend(
-                passing
-                    .into_iter()
-                    .chain(stopped)
-                    .map(|text| format!("{:<13}{text}", heading.take().unwrap_or_default())),
-            );
+            lines.extend(passing.into_iter().chain(stopped).map(|text| (heading.take().unwrap_or_default(), text)));
         }
-        lines.extend(self.advice.iter().cloned());
+        lines.extend(self.advice.iter().map(|advice| ("advice".to_owned(), advice.clone())));
         lines
     }
 

@@ -1,0 +1,48 @@
+//! `crawlspace apply`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+use super::{Status, output};
+use crate::editor::{Desk, Effect};
+use crate::sheet::words;
+
+/// Run editor commands on a sheet, and save it if they all succeed
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  crawlspace apply crypt.sheet.toml 'select 2,2 6,4' 'paint water' 'height -0.5'
+  crawlspace apply crypt.sheet.toml 'goto 7,3' 'place door id=gate rule=upper'
+  crawlspace apply crypt.sheet.toml help")]
+pub struct Args {
+    file: PathBuf,
+    /// One command an argument, as typed after `:` in the editor
+    #[arg(required = true, value_name = "COMMAND")]
+    commands: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut desk = Desk::open_sheet(&args.file)?;
+    let mut said = Vec::new();
+    for (number, line) in (1..).zip(&args.commands) {
+        let failed = |cause: &str| anyhow!("command {number}, {}: {cause}; nothing was changed", words::quoted(line));
+        // With nobody to ask, `quit` keeps the changes and `quit!` does not.
+        if crate::editor::commands::is_named(line, "quit") {
+            break;
+        }
+        said.extend(desk.editor.run_unattended(line).map_err(|cause| failed(&cause))?);
+        match desk.editor.take_effects().as_slice() {
+            // The one save comes at the end, so that a later failure still leaves the file as it was.
+            [] | [Effect::Write { path: None, then: None, .. }] => {}
+            [Effect::Write { path: None, .. }] => break,
+            [Effect::Quit] => return Ok(Status::Done),
+            _ => return Err(failed("apply changes only the sheet that it was given")),
+        }
+    }
+    if desk.editor.has_unsaved_work() {
+        desk.save()?;
+    }
+    output::with_stdout(|out| said.iter().try_for_each(|line| writeln!(out, "{}", words::printable(line))))?;
+    Ok(Status::Done)
+}

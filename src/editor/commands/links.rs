@@ -1,0 +1,148 @@
+//! Making, following and renaming the links between things.
+
+use super::draw::point;
+use super::moving::thing_item;
+use super::{Args, Command, Editor, Outcome};
+use crate::edit::{Action, Dice, Draft};
+use crate::editor::Aim;
+use crate::plan::Plan;
+use crate::sheet::{Id, Kind, Place, Terrain, Thing, ThingKey, words};
+
+pub const COMMANDS: &[Command] = &[
+    Command::edit(
+        "connect [PLACE]",
+        "Link the thing to the one pointed at: a door and its trigger (again to unlink), stairs and their far end, else a link in its note.",
+        connect,
+    ),
+    Command::new("follow", "Jump along a link to or from the thing.", follow),
+    Command::edit("rename OLD NEW", "Change an id, and every link to it.", rename),
+];
+
+/// The thing's id, which it is given now if it has none. Links to a duplicate would mean another thing.
+pub fn linkable_id(draft: &mut Draft, dice: &mut Dice, key: ThingKey) -> Outcome<Id> {
+    let thing = draft.sheet().thing(key).ok_or("that thing is gone")?;
+    let holder = |id: &Id| {
+        draft.sheet().things_in_order().into_iter().find(|(_, other)| other.id.as_ref() == Some(id)).map(|(key, _)| key)
+    };
+    match thing.id.clone() {
+        Some(id) if holder(&id) == Some(key) => Ok(id),
+        Some(id) => Err(format!("the id `{id}` means an earlier thing; give this one its own first")),
+        None => {
+            let id = dice.id(thing.kind, |id| holder(id).is_some());
+            draft.change_thing(key, |thing| thing.id = Some(id.clone())).map(|()| id)
+        }
+    }
+}
+
+fn connect(editor: &mut Editor, args: &Args) -> Outcome {
+    let key = editor.thing_here()?.0;
+    let Some(place) = args.get(0) else { return point(editor, Aim::Connect(key)) };
+    let (back, target) = (editor.cursor, editor.plan().place(place, editor.cursor.floor)?);
+    editor.chosen = editor.plan().find(place).map(|(named, _)| named);
+    editor.jump(target);
+    connect_to(editor, key, target).inspect_err(|_| editor.jump(back))
+}
+
+/// Links a thing to what suits it best at `target`, where the cursor is.
+pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
+    let source = editor.plan().thing(key);
+    let is_gate = |thing: &Thing| matches!(thing.kind, Kind::Door | Kind::Cover);
+    let there: Vec<_> = editor.things_here().into_iter().filter(|(other, _)| *other != key).collect();
+    let find = |wanted: &dyn Fn(&Thing) -> bool| there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other);
+    let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_gate(source)) {
+        editor.edit(|draft, dice| toggle_lock(draft, dice, key, trigger))?
+    } else if let Some(gate) = find(&is_gate).filter(|_| source.is_trigger()) {
+        editor.edit(|draft, dice| toggle_lock(draft, dice, gate, key))?
+    } else if source.kind == Kind::Stairs && source.place() != target {
+        let far = find(&|thing| thing.kind == Kind::Stairs).or_else(|| find(&|thing| !thing.kind.is_label()));
+        editor.edit(|draft, dice| lead_stairs(draft, dice, key, far, target))?
+    } else if is_gate(source) {
+        return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
+    } else {
+        let other = find(&|_| true).ok_or("point at another thing")?;
+        editor.edit(|draft, dice| {
+            let id = linkable_id(draft, dice, other)?;
+            draft.change_thing(key, |thing| {
+                thing.note = Some(format!("{} {{{id}}}", thing.note.as_deref().unwrap_or("See").trim_end()))
+            })?;
+            Ok(format!("the note now links to `{id}`"))
+        })?
+    };
+    editor.say(said);
+    Ok(())
+}
+
+fn toggle_lock(draft: &mut Draft, dice: &mut Dice, gate: ThingKey, trigger: ThingKey) -> Outcome<String> {
+    let link = linkable_id(draft, dice, trigger)?.link();
+    let mut said = String::new();
+    draft.change_thing(gate, |gate| {
+        let was_linked = gate.opened_by.contains(&link);
+        said = format!(
+            "the {} {} on `{link}`",
+            gate.kind_and_square(),
+            if was_linked { "no longer waits" } else { "now waits" }
+        );
+        gate.opened_by.retain(|other| *other != link);
+        gate.opened_by.extend((!was_linked).then_some(link));
+    })?;
+    Ok(said)
+}
+
+/// With nothing at the far end, this digs a square and puts stairs on it.
+fn lead_stairs(
+    draft: &mut Draft,
+    dice: &mut Dice,
+    near: ThingKey,
+    far: Option<ThingKey>,
+    target: Place,
+) -> Outcome<String> {
+    let far = match far {
+        Some(far) => far,
+        None => {
+            let rock = Some(target.square).filter(|square| !draft.floor(target.floor).is_open(*square));
+            let shift = draft.paint(target.floor, rock.into_iter(), Terrain::Floor.into(), None)?;
+            draft.add_thing(Thing::new(Kind::Stairs, (target.square + shift).on(target.floor)))?
+        }
+    };
+    let far_id = linkable_id(draft, dice, far)?;
+    draft.change_thing(near, |stairs| stairs.to = Some(far_id.link()))?;
+    if draft.sheet().thing(far).is_none_or(|thing| thing.kind != Kind::Stairs || thing.to.is_some()) {
+        return Ok(format!("the stairs now lead to `{far_id}`"));
+    }
+    let near_id = linkable_id(draft, dice, near)?;
+    draft.change_thing(far, |stairs| stairs.to = Some(near_id.link()))?;
+    Ok("the stairs now lead both ways".to_owned())
+}
+
+fn follow(editor: &mut Editor, _: &Args) -> Outcome {
+    let (plan, (key, thing)) = (editor.plan(), editor.thing_here()?);
+    let mut seen = std::collections::BTreeSet::from([key]);
+    let linked = thing.mentions().filter_map(|id| plan.find(id)).map(|(other, _)| other).chain(plan.links_to(key));
+    let mut items: Vec<_> = linked
+        .filter(|other| seen.insert(*other))
+        .map(|other| thing_item(plan, other, plan.thing(other), thing.floor))
+        .collect();
+    match items.len() {
+        0 => Err(format!("nothing links to or from the {}", thing.title())),
+        1 => editor.choose(items.remove(0).choice),
+        _ => editor.offer("Follow a link", items),
+    }
+}
+
+/// What must happen to the links when a thing takes a new id. Taking another thing's is refused.
+pub fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>> {
+    if let Some((_, holder)) = plan.find(new.as_str()).filter(|(holder, _)| *holder != key) {
+        return Err(format!("{} is already the id of the {}", words::quoted(new.as_str()), holder.kind_and_square()));
+    }
+    let old = plan.thing(key).id.clone().filter(|old| plan.find(old.as_str()).is_some_and(|(first, _)| first == key));
+    Ok(old.map(|old| Action::Relink(old, new.clone())))
+}
+
+fn rename(editor: &mut Editor, args: &Args) -> Outcome {
+    let (key, new): (_, Id) = (editor.plan().named(args.word(0)?)?.0, args.value(1)?);
+    let relink = renaming(editor.plan(), key, &new)?;
+    editor.edit(|draft, _| {
+        draft.change_thing(key, |thing| thing.id = Some(new))?;
+        relink.map_or(Ok(()), |relink| draft.act(&relink))
+    })
+}

@@ -1,0 +1,142 @@
+//! What the commands act on: the cursor, the selection, and the thing or fault that is meant.
+
+use super::{Editor, Mode, Outcome};
+use crate::checks::Case;
+use crate::sheet::{FloorKey, Offset, Place, Rect, Size, Square, Thing, ThingKey, limits};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Selection {
+    pub anchor: Square,
+    pub head: Square,
+    /// While it grows, its head follows the cursor. Once it has been acted on, the next move drops it.
+    pub is_growing: bool,
+}
+
+impl Selection {
+    pub fn fixed(area: Rect) -> Self {
+        Self { anchor: area.first, head: area.last, is_growing: false }
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::between(self.anchor, self.head)
+    }
+}
+
+impl Editor {
+    /// The selection, or else the cursor's square.
+    pub fn area(&self) -> Rect {
+        self.selection.map_or(Rect::of(self.cursor.square), Selection::rect)
+    }
+
+    /// [`Editor::area`], if a floor could be that large.
+    pub(super) fn drawable_area(&self) -> Outcome<Rect> {
+        limits::admit_floor(self.area().size(), 0)?;
+        Ok(self.area())
+    }
+
+    /// Jumps, and drops the selection.
+    pub(super) fn jump(&mut self, place: Place) {
+        self.selection = None;
+        self.slide(place);
+    }
+
+    /// Moves, taking a growing selection along.
+    pub(super) fn slide(&mut self, place: Place) {
+        let world = Rect::of(Square::default()).widened(limits::COORDINATE);
+        let place = world.clamp(place.square).on(place.floor);
+        let same_floor = place.floor == self.cursor.floor;
+        self.selection = self
+            .selection
+            .filter(|selection| selection.is_growing && same_floor)
+            .map(|selection| Selection { head: place.square, ..selection });
+        self.cursor = place;
+        self.view.follows_cursor = true;
+    }
+
+    /// The things that stand on the cursor's square or span it, the one that commands mean first.
+    pub fn things_here(&self) -> Vec<(ThingKey, &Thing)> {
+        let (floor, square) = (self.floor(), self.cursor.square);
+        let mut here: Vec<_> =
+            floor.things_at(square).chain(floor.doors_over(square).filter(|(_, door)| door.at != square)).collect();
+        here.sort_by_key(|(key, thing)| (Some(*key) != self.chosen, thing.at != square, thing.kind));
+        here
+    }
+
+    /// The thing under the cursor.
+    pub(super) fn thing_here(&self) -> Outcome<(ThingKey, &Thing)> {
+        self.things_here().first().copied().ok_or_else(|| format!("there is no thing at {}", self.cursor.square))
+    }
+
+    /// The things in the selection, or else the one under the cursor.
+    pub(super) fn things_meant(&self) -> Outcome<Vec<ThingKey>> {
+        if self.area().size() == Size::new(1, 1) {
+            return Ok(vec![self.thing_here()?.0]);
+        }
+        let keys: Vec<_> = self.floor().things_in(self.area()).map(|(key, _)| key).collect();
+        if keys.is_empty() { Err("there is no thing in the selection".to_owned()) } else { Ok(keys) }
+    }
+
+    /// The faults on the cursor's square, or failing those, the ones close by that involve it. The one last jumped
+    /// to comes first.
+    pub fn faults_here(&self) -> Vec<Case<'_>> {
+        /// More than this on one square cannot be told apart on a screen anyway.
+        const MOST: usize = 32;
+        let (bench, cursor) = (&self.bench, self.cursor);
+        let at = |place| bench.diagnostics().at(bench.sheet(), place).take(MOST).filter_map(|fault| bench.case(fault));
+        let mut cases: Vec<_> = at(cursor).collect();
+        if cases.is_empty() {
+            cases.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
+            let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
+            cases.extend(beside.filter(|case| case.account().related.contains(&cursor)));
+        }
+        let focused = self
+            .focus
+            .as_ref()
+            .and_then(|fault| bench.case(fault))
+            .filter(|case| case.fault.at.is_none_or(|at| at == cursor));
+        if let Some(focused) = focused.filter(|case| case.fault.at.is_some() || cases.is_empty()) {
+            cases.retain(|case| case.fault != focused.fault);
+            cases.insert(0, focused);
+        }
+        cases
+    }
+
+    /// Brings all that points into the sheet up to date with it: after growth, a deleted floor, an undo or a reload.
+    pub(super) fn catch_up(&mut self) {
+        let floors = &self.bench.sheet().floors;
+        if self.floors_seen.0 == self.bench.revision() {
+            return;
+        }
+        let now = (self.bench.revision(), floors.iter().map(|floor| (floor.handle, floor.drift)).collect());
+        let (_, before) = std::mem::replace(&mut self.floors_seen, now);
+        let fate = |key: FloorKey| {
+            let (index, drift) = before
+                .iter()
+                .enumerate()
+                .find(|(_, (seen, _))| *seen == key)
+                .map(|(index, (_, drift))| (index, *drift))
+                .unwrap_or_default();
+            match floors.iter().find(|floor| floor.handle == key) {
+                Some(floor) => (key, floor.drift + -drift),
+                // A reload gives every floor a new key, so the one with the same number stands in.
+                None => (floors[index.min(floors.len() - 1)].handle, Offset::default()),
+            }
+        };
+        let carry = |place: &mut Place| *place = (place.square + fate(place.floor).1).on(fate(place.floor).0);
+        let shift = fate(self.cursor.floor).1;
+        carry(&mut self.cursor);
+        self.view.corner = self.view.corner + shift;
+        if let Some(selection) = &mut self.selection {
+            (selection.anchor, selection.head) = (selection.anchor + shift, selection.head + shift);
+        }
+        self.drag.iter_mut().for_each(|drag| drag.last = drag.last + shift);
+        if let Some(probe) = &mut self.probe {
+            std::iter::once(&mut probe.from).chain(&mut probe.goal).for_each(carry);
+            probe.rework(self.bench.plan());
+        }
+        // A chase, a replay or a half-made gesture was about the sheet as it was.
+        if !matches!(self.mode, Mode::Monster) {
+            (self.mode, self.is_playing) = (Mode::Draw, false);
+        }
+    }
+}

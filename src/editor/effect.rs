@@ -1,0 +1,47 @@
+//! What a command asks of the world outside the editor.
+
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Effect {
+    /// Saves, under a new name if one is given. Without `force`, a file that is not ours is asked about first.
+    Write {
+        path: Option<PathBuf>,
+        force: bool,
+        then: Option<String>,
+    },
+    /// Replaces the sheet. The editor has already asked about unsaved work.
+    Open(Source),
+    /// Offers what could be opened.
+    Browse,
+    /// Loads the file again, as an undoable step.
+    Reload,
+    /// Takes up the unsaved work that was offered, or with `false` deletes it.
+    Recover(bool),
+    Export {
+        format: String,
+        path: Option<PathBuf>,
+        force: bool,
+    },
+    Theme(String),
+    Redraw,
+    Suspend,
+    /// The editor has already asked about unsaved work.
+    Quit,
+}
+
+/// Where a sheet comes from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Source {
+    /// A sheet, another tool's map, or the name of a new sheet.
+    File(PathBuf),
+    Sample(String),
+    New,
+    /// Another tool's map, with the `key=value` options of `import`.
+    Import(PathBuf, Vec<(String, String)>),
+    /// The text of a sheet that has never been saved, and a name for it.
+    Unsaved {
+        name: String,
+        text: String,
+    },
+}

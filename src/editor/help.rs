@@ -1,0 +1,106 @@
+//! The help page and the hints, made from the command table and the keymap in force.
+
+use super::commands::{self, Command};
+use super::{Aim, Context, Editor, Keymap, Mode, Row};
+
+/// The keys that run a command, mode by mode, without those that only repeat a letter as an arrow.
+pub fn keys_of(keymap: &Keymap, command: &Command) -> Vec<String> {
+    let runs = |line: &str| line.split(' ').next() == Some(command.name());
+    let mut keys: Vec<String> = Vec::new();
+    for binding in keymap.bindings.iter().filter(|binding| runs(&binding.line)) {
+        let spelled = binding.spelled();
+        let arrow = ["Left", "Down", "Up", "Right"].iter().find_map(|arrow| spelled.strip_suffix(arrow));
+        let key = match binding.keys.as_slice() {
+            [first, _, ..] if arrow.is_some() || binding.line.contains("ramp-") => format!("{first}+direction"),
+            _ => arrow.map_or(spelled.clone(), |held| format!("{held}arrows")),
+        };
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+pub fn page(keymap: &Keymap) -> Vec<Row> {
+    let mut rows = vec![Row::Text(
+        "A number before a key repeats it. Every key runs a command that can be typed after a colon.".to_owned(),
+    )];
+    for (heading, commands) in commands::GROUPS {
+        rows.push(Row::Heading((*heading).to_owned()));
+        let (bound, typed): (Vec<_>, Vec<_>) =
+            commands.iter().partition(|command| !keys_of(keymap, command).is_empty());
+        rows.extend(bound.into_iter().chain(typed).map(|command| {
+            Row::Entry(keys_of(keymap, command).join(" "), format!("{}  :{}", command.doc, command.usage))
+        }));
+    }
+    rows.extend([Row::Heading("The map".to_owned()), Row::Legend]);
+    rows
+}
+
+/// The most useful keys just now, each with a word or two, most useful first. Help is always last.
+pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
+    let on_thing = !editor.things_here().is_empty();
+    let wanted: &[(&str, &str)] = match &editor.mode {
+        Mode::Draw if editor.selection.is_some() => &[
+            ("rect", "fill"),
+            ("room", "room"),
+            ("raise", "raise"),
+            ("copy", "copy"),
+            ("cut", "cut"),
+            ("grab", "move"),
+            ("rotate", "rotate"),
+            ("back", "drop"),
+        ],
+        Mode::Draw if on_thing => &[
+            ("edit", "edit"),
+            ("grab", "move"),
+            ("connect", "connect"),
+            ("delete", "delete"),
+            ("next", "next fault"),
+            ("monster", "monster"),
+            ("follow", "follow link"),
+            ("door", "door rule"),
+            ("write", "save"),
+        ],
+        Mode::Draw => &[
+            ("paint floor", "floor"),
+            ("paint crawl", "crawl"),
+            ("raise", "raise"),
+            ("door", "door"),
+            ("place", "thing"),
+            ("monster", "monster"),
+            ("next", "next fault"),
+            ("paint rock", "rock"),
+            ("room", "room"),
+            ("dig", "dig"),
+            ("select", "select"),
+            ("undo", "undo"),
+            ("write", "save"),
+        ],
+        Mode::Monster => &[
+            ("goal", "aim"),
+            ("step", "step"),
+            ("change-monster next", "change"),
+            ("monster", "put"),
+            ("play", "play"),
+            ("route", "route"),
+            ("reach", "reach"),
+            ("gate", "open"),
+            ("expect", "expect"),
+            ("step-back", "back"),
+            ("back", "leave"),
+        ],
+        Mode::Chase(_) => &[("climb", "stairs"), ("step", "wait"), ("step-back", "back"), ("back", "leave")],
+        Mode::Replay(..) => &[("step", "step"), ("step-back", "back"), ("play", "play"), ("back", "leave")],
+        Mode::Point(Aim::Connect(_) | Aim::Move(_) | Aim::Carry(..)) => {
+            &[("confirm", "here"), ("floor next", "floor"), ("find", "find"), ("back", "cancel")]
+        }
+        Mode::Point(_) => &[("confirm", "make it"), ("back", "cancel")],
+    };
+    let context: Context = editor.mode.context();
+    wanted
+        .iter()
+        .chain(&[("help", "help")])
+        .map(|(line, label)| (editor.keymap.key_for(context, line), *label))
+        .collect()
+}

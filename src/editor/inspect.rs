@@ -1,0 +1,187 @@
+//! What there is to say about the square under the cursor, and about the monster or the chase.
+
+use super::{Editor, Mode, Probe};
+use crate::look::Role;
+use crate::plan::Plan;
+use crate::sheet::{Class, Direction, DoorRule, Length, Terrain, Thing, ThingKey, words};
+use crate::travel::chase::Chase;
+use crate::travel::{Body, Gates, Mover};
+
+/// A label in its role, and the text that goes with it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fact {
+    pub role: Role,
+    pub label: String,
+    pub text: String,
+}
+
+/// Each list is one paragraph of the inspector.
+#[derive(Debug, Default)]
+pub struct Inspection {
+    pub square: Vec<Fact>,
+    pub edges: Vec<Fact>,
+    pub fits: Vec<Fact>,
+    pub things: Vec<Fact>,
+    /// The monster, the replay or the chase.
+    pub mode: Vec<Fact>,
+}
+
+fn fact(label: impl Into<String>, text: impl Into<String>) -> Fact {
+    Fact { role: Role::Muted, label: label.into(), text: text.into() }
+}
+
+fn heading(label: impl Into<String>, text: impl Into<String>) -> Fact {
+    Fact { role: Role::Accent, ..fact(label, text) }
+}
+
+/// `1.48 by 2.6 m, up to medium`.
+pub fn rule_figures(rule: &DoorRule) -> String {
+    format!("{} by {}, up to {}", rule.width.number(), rule.height, rule.largest.name())
+}
+
+pub fn inspect(editor: &Editor) -> Inspection {
+    let (plan, floor, square) = (editor.plan(), editor.floor(), editor.cursor.square);
+    let ground = floor.ground(square);
+    let kind = if floor.contains(square) {
+        ground.terrain.name().replace("ramp-", "ramp up ")
+    } else {
+        "past the edge".to_owned()
+    };
+    let mut found = Inspection { square: vec![heading(square.to_string(), kind)], ..Inspection::default() };
+    if ground.terrain.is_open() {
+        let top = ground.terrain.uphill().map(|uphill| format!(" to {}", crate::plan::edge(&floor, square, uphill)));
+        let ceiling = Some(floor.ceiling(square)).filter(|ceiling| *ceiling < Length::SKY);
+        found.square.push(fact("height", format!("{}{}", ground.height, top.unwrap_or_default())));
+        found.square.push(fact("ceiling", ceiling.map_or("open sky".to_owned(), |ceiling| ceiling.to_string())));
+        for side in Direction::ALL {
+            // A level edge under an unbroken ceiling has nothing to tell.
+            let is_told = |edge: &crate::plan::Crossing| {
+                edge.step != Length::ZERO || edge.gap != floor.ceiling(square) || edge.from == Terrain::Crawl
+            };
+            let edge = floor.crossing(square, side).filter(is_told);
+            found
+                .edges
+                .extend(edge.map(|edge| fact(side.name(), format!("{}, {}", edge.step_words(), edge.gap_words()))));
+        }
+        found.fits = who_fits(editor);
+    }
+    let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.room_type.as_ref()));
+    found.square.extend(room.map(|name| fact("in", name)));
+    found.things =
+        editor.things_here().into_iter().take(4).flat_map(|(key, thing)| describe_thing(plan, key, thing)).collect();
+    found.mode = match (&editor.mode, &editor.probe) {
+        (Mode::Monster, Some(probe)) => describe_probe(plan, probe),
+        (Mode::Chase(turns), _) => {
+            turns.last().map(|chase| describe_chase(plan, chase, turns.len() - 1)).unwrap_or_default()
+        }
+        (Mode::Replay(replay, moves), _) => {
+            vec![heading(replay.body.name.as_str(), format!("move {moves} of {}", replay.path.len() - 1))]
+        }
+        _ => Vec::new(),
+    };
+    found
+}
+
+/// Whole classes are named as classes, to keep it short.
+fn who_fits(editor: &Editor) -> Vec<Fact> {
+    let plan = editor.plan();
+    let stands = |body: &Body| Mover { plan, body, gates: Gates::OPEN }.stand_at(editor.cursor).is_ok();
+    let (monsters, party) = (Body::monsters(plan.rules()), Body::party(plan.rules()));
+    let mut sides = [Vec::new(), Vec::new()];
+    sides[usize::from(stands(&party))].push(party.name.as_str());
+    for class in Class::ALL {
+        let verdicts: Vec<_> = monsters
+            .iter()
+            .filter(|body| body.class == Some(class))
+            .map(|body| (stands(body), body.name.as_str()))
+            .collect();
+        match verdicts.first() {
+            Some((first, _)) if verdicts.iter().all(|(fits, _)| fits == first) => {
+                sides[usize::from(*first)].push(class.name())
+            }
+            _ => verdicts.into_iter().for_each(|(fits, name)| sides[usize::from(fits)].push(name)),
+        }
+    }
+    match sides {
+        [out, _] if out.is_empty() => vec![fact("fits", "everyone")],
+        [_, fit] if fit.is_empty() => vec![fact("fits", "nobody")],
+        [out, fit] => vec![fact("fits", fit.join(", ")), fact("stops", out.join(", "))],
+    }
+}
+
+fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
+    let called = thing.id.iter().map(ToString::to_string).chain(thing.name.iter().map(|name| format!("\"{name}\"")));
+    let mut facts = vec![heading(thing.kind.name(), called.collect::<Vec<_>>().join(" "))];
+    let located = |id: &str| {
+        plan.find(id).map_or_else(
+            || id.to_owned(),
+            |(_, other)| format!("{id} ({})", plan.sheet().describe(other.place(), thing.floor)),
+        )
+    };
+    if let Some(name) = plan.rule_of(thing) {
+        let figures = plan.rules().door_rules.get(name).map_or("unknown".to_owned(), rule_figures);
+        facts.push(fact("rule", format!("{name}{}: {figures}", if thing.rule.is_none() { ", by storey" } else { "" })));
+    }
+    if let Some(door) = plan.floor(thing.floor).door(key) {
+        facts.push(fact("span", format!("{} across {}", words::count(door.width(), "square"), door.across.name())));
+    }
+    let linked_from = plan.links_to(key).map(|other| plan.thing(other)).take(7);
+    let lists =
+        [
+            ("waits on", words::list(thing.opened_by.iter().map(|link| located(link.as_str())))),
+            ("to", words::list(thing.to.iter().map(|link| located(link.as_str())))),
+            ("members", words::list(&thing.members)),
+            ("formation", thing.formation.clone().unwrap_or_default()),
+            ("size", words::list(thing.size)),
+            (
+                "named by",
+                words::list(linked_from.map(|other| {
+                    format!("{} ({})", other.kind.name(), plan.sheet().describe(other.place(), thing.floor))
+                })),
+            ),
+            ("allows", words::list(&thing.allow)),
+            ("props", words::list(thing.props.keys())),
+            ("note", plan.note_text(thing).unwrap_or_default()),
+        ];
+    facts.extend(lists.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| fact(label, text)));
+    facts
+}
+
+fn describe_probe(plan: &Plan, probe: &Probe) -> Vec<Fact> {
+    let describe = |place| plan.sheet().describe(place, probe.from.floor);
+    let mut facts = vec![heading(probe.body.name.as_str(), probe.body.measurements())];
+    let moves = format!("move {} of {}", probe.progress(), probe.track().path.len().saturating_sub(1));
+    facts.push(match (probe.goal, probe.stop()) {
+        (_, Some(stop)) => fact(moves, format!("refused at {} ({})", describe(stop.at), stop.reason.code())),
+        (Some(goal), None) if probe.track().path.last() == Some(&goal) => {
+            fact(moves, format!("reaches {}", describe(goal)))
+        }
+        (Some(goal), None) => fact("goal", describe(goal)),
+        (None, None) => fact("goal", "none yet"),
+    });
+    facts.extend(probe.route.as_ref().filter(|_| probe.shows_route || probe.follows_route()).map(|route| {
+        match (route.length, route.walk.stop) {
+            (Some(length), _) => fact("route", format!("{length:.1} squares")),
+            (None, Some(stop)) => fact("route", format!("none; {} at {}", stop.reason.code(), describe(stop.at))),
+            (None, None) => fact("route", "none; only rock lies between"),
+        }
+    }));
+    facts.extend(probe.reach.as_ref().map(|reach| fact("reach", words::count(reach.count(), "square"))));
+    facts
+}
+
+fn describe_chase(plan: &Plan, chase: &Chase, turn: usize) -> Vec<Fact> {
+    let fired = words::list(chase.fired.iter().filter_map(|key| plan.thing(*key).id.as_ref()));
+    let mut facts = vec![heading("chase", format!("turn {turn}"))];
+    let mut members: Vec<_> = chase.members.iter().collect();
+    members.sort_by_key(|member| (member.at.floor != chase.party.floor, member.at.square.distance(chase.party.square)));
+    facts.extend(members.into_iter().take(6).map(|member| {
+        let at = plan.sheet().describe(member.at, chase.party.floor);
+        fact(
+            member.body.name.as_str(),
+            member.stop.map_or(at.clone(), |stop| format!("{at}, stopped ({})", stop.reason.code())),
+        )
+    }));
+    facts.extend((!fired.is_empty()).then(|| fact("fired", fired)));
+    facts
+}

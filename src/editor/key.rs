@@ -1,0 +1,136 @@
+//! Keys, in the editor's own terms and by the names that a config file gives them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use tui_input::{Input, InputRequest};
+
+use crate::sheet::words;
+
+/// A capital letter is its own character, and carries no `shift`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Key {
+    pub code: Code,
+    pub ctrl: bool,
+    pub alt: bool,
+    pub shift: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Code {
+    Char(char),
+    Function(u8),
+    Left,
+    Right,
+    Up,
+    Down,
+    Enter,
+    Esc,
+    Tab,
+    Backspace,
+    Delete,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+}
+
+const NAMED: [(Code, &str); 14] = [
+    (Code::Char(' '), "Space"),
+    (Code::Left, "Left"),
+    (Code::Right, "Right"),
+    (Code::Up, "Up"),
+    (Code::Down, "Down"),
+    (Code::Enter, "Enter"),
+    (Code::Esc, "Esc"),
+    (Code::Tab, "Tab"),
+    (Code::Backspace, "Backspace"),
+    (Code::Delete, "Delete"),
+    (Code::Home, "Home"),
+    (Code::End, "End"),
+    (Code::PageUp, "PageUp"),
+    (Code::PageDown, "PageDown"),
+];
+
+impl Key {
+    pub const fn plain(code: Code) -> Self {
+        Self { code, ctrl: false, alt: false, shift: false }
+    }
+
+    /// The keys of a list such as `r Up`.
+    pub fn sequence(names: &str) -> Result<Vec<Self>, String> {
+        names.split_whitespace().map(str::parse).collect()
+    }
+
+    /// The character that it types.
+    pub fn typed(self) -> Option<char> {
+        if let Code::Char(character) = self.code { Some(character).filter(|_| !self.ctrl && !self.alt) } else { None }
+    }
+
+    /// Esc, or Ctrl-C.
+    pub fn is_cancel(self) -> bool {
+        self.code == Code::Esc || (self.ctrl && self.code == Code::Char('c'))
+    }
+
+    /// Edits a line of text as a shell would, and answers whether the text changed.
+    pub fn edit(self, input: &mut Input) -> bool {
+        let request = match (self.code, self.ctrl) {
+            (Code::Char(character), false) => InputRequest::InsertChar(character),
+            (Code::Backspace, false) | (Code::Char('h'), true) => InputRequest::DeletePrevChar,
+            (Code::Backspace | Code::Char('w'), true) => InputRequest::DeletePrevWord,
+            (Code::Delete, _) => InputRequest::DeleteNextChar,
+            (Code::Char('u'), true) => InputRequest::DeleteLine,
+            (Code::Char('k'), true) => InputRequest::DeleteTillEnd,
+            (Code::Left, false) => InputRequest::GoToPrevChar,
+            (Code::Right, false) => InputRequest::GoToNextChar,
+            (Code::Left, true) => InputRequest::GoToPrevWord,
+            (Code::Right, true) => InputRequest::GoToNextWord,
+            (Code::Home, _) | (Code::Char('a'), true) => InputRequest::GoToStart,
+            (Code::End, _) | (Code::Char('e'), true) => InputRequest::GoToEnd,
+            _ => return false,
+        };
+        input.handle(request).is_some_and(|changed| changed.value)
+    }
+}
+
+impl FromStr for Key {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut key = Self::plain(Code::Esc);
+        let mut name = text;
+        while let Some((held, rest)) =
+            name.split_once(['-', '+']).filter(|(held, rest)| !held.is_empty() && !rest.is_empty())
+        {
+            *match words::choose("modifier", held, &["ctrl", "alt", "shift"], |word| word)? {
+                "ctrl" => &mut key.ctrl,
+                "alt" => &mut key.alt,
+                _ => &mut key.shift,
+            } = true;
+            name = rest;
+        }
+        let function = name.strip_prefix(['f', 'F']).and_then(|number| number.parse().ok());
+        key.code = match (name.parse::<char>(), function) {
+            (Ok(letter), _) if key.ctrl => Code::Char(letter.to_ascii_lowercase()),
+            (Ok(letter), _) if std::mem::take(&mut key.shift) => Code::Char(letter.to_ascii_uppercase()),
+            (Ok(character), _) => Code::Char(character),
+            (_, Some(number)) => Code::Function(number),
+            _ => words::choose("key", name, &NAMED, |(_, name)| name)?.0,
+        };
+        Ok(key)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let held = [(self.ctrl, "Ctrl-"), (self.alt, "Alt-"), (self.shift, "Shift-")];
+        held.iter().filter(|(is_held, _)| *is_held).try_for_each(|(_, name)| f.write_str(name))?;
+        match (self.code, NAMED.iter().find(|(code, _)| *code == self.code)) {
+            (_, Some((_, name))) => f.write_str(name),
+            (Code::Char(letter), _) if self.ctrl => write!(f, "{}", letter.to_ascii_uppercase()),
+            (Code::Char(character), _) => write!(f, "{character}"),
+            (Code::Function(number), _) => write!(f, "F{number}"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The editor as a state machine: cursor, viewport, modes, commands and keymap, with its own key and mouse types.
+//!
+//! Keys, the mouse, the `:` line and `apply` all run the commands of one table. A command never touches the disk or the
+//! terminal: it leaves an [`Effect`], which a [`Desk`] or the screen performs.
+
+mod args;
+pub mod commands;
+mod complete;
+mod config;
+mod cursor;
+mod desk;
+mod effect;
+mod form;
+pub mod help;
+mod input;
+pub mod inspect;
+mod job;
+mod key;
+mod keymap;
+mod menu;
+mod mode;
+mod mouse;
+mod overlay;
+mod probe;
+mod prompt;
+mod view;
+
+pub use complete::Picker;
+pub use config::Config;
+pub use cursor::Selection;
+pub use desk::{Desk, Request};
+pub use effect::{Effect, Source};
+pub use form::Form;
+pub use job::{Answer, Job};
+pub use key::{Code, Key};
+pub use keymap::{Context, Keymap};
+pub use menu::Menu;
+pub use mode::{Aim, Mode};
+pub use mouse::{Button, Mouse};
+pub use overlay::{Overlay, Page, Question, Row};
+pub use probe::Probe;
+pub use prompt::Prompt;
+pub use view::{Messages, Panel, View, Zoom};
+
+use crate::checks::{Fault, Revision, Workbench};
+use crate::edit::paint::Brush;
+use crate::edit::{Clip, Dice, Draft};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{FloorKey, Offset, Place, Square, Terrain, ThingKey};
+use args::Args;
+use commands::{Command, Undo};
+
+/// Nothing, or why a command did nothing.
+pub type Outcome<T = ()> = Result<T, String>;
+
+pub struct Editor {
+    pub bench: Workbench,
+    /// What the top bar calls the sheet.
+    pub title: String,
+    pub cursor: Place,
+    pub selection: Option<Selection>,
+    pub brush: Brush,
+    pub view: View,
+    pub mode: Mode,
+    /// The monster being stepped about, which is kept while the user draws.
+    pub probe: Option<Probe>,
+    /// The last one has the keys.
+    pub overlays: Vec<Overlay>,
+    /// What the last command had to say.
+    pub status: Option<Status>,
+    /// What is wrong with the files, for as long as it is.
+    pub trouble: Option<String>,
+    pub keymap: Keymap,
+    /// The fault that was last jumped to. It may be gone, and is only ever used through `Workbench::case`.
+    pub focus: Option<Fault>,
+    pub is_playing: bool,
+    /// The sheets and themes that completion offers.
+    pub catalogue: complete::Catalogue,
+    /// Which of the things on one square the commands mean.
+    chosen: Option<ThingKey>,
+    /// Set while the screen holds the only copy, because the file is gone or broken.
+    is_adrift: bool,
+    /// Set while a command runs that the user has said may throw changes away.
+    is_discarding: bool,
+    clip: Option<Clip>,
+    dice: Dice,
+    typing: input::Typing,
+    drag: Option<mouse::Drag>,
+    is_stroking: bool,
+    last_edit: Option<(String, usize)>,
+    typed_lines: Vec<String>,
+    effects: Vec<Effect>,
+    /// Each floor and its drift, when the cursor and the rest last caught up with the sheet.
+    floors_seen: (Revision, Vec<(FloorKey, Offset)>),
+    asked: job::Asked,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Status {
+    pub text: String,
+    pub is_error: bool,
+}
+
+impl Editor {
+    /// `seed` is for new ids. It should differ from run to run, or two branches would make the same ones.
+    pub fn new(bench: Workbench, title: String, seed: u64) -> Self {
+        let first = &bench.sheet().floors[0];
+        let open = first.grid.nearest_open(Square::default()).unwrap_or_default().on(first.handle);
+        let mut editor = Self {
+            cursor: bench.plan().start().map_or(open, |(_, start)| start.place()),
+            bench,
+            title,
+            selection: None,
+            brush: Terrain::Floor.into(),
+            view: View::default(),
+            mode: Mode::Draw,
+            probe: None,
+            overlays: Vec::new(),
+            status: None,
+            trouble: None,
+            keymap: Keymap::default(),
+            focus: None,
+            is_playing: false,
+            catalogue: complete::Catalogue::default(),
+            chosen: None,
+            is_adrift: false,
+            is_discarding: false,
+            clip: None,
+            dice: Dice::new(seed),
+            typing: input::Typing::default(),
+            drag: None,
+            is_stroking: false,
+            last_edit: None,
+            typed_lines: Vec::new(),
+            effects: Vec::new(),
+            floors_seen: Default::default(),
+            asked: job::Asked::default(),
+        };
+        editor.catch_up();
+        editor
+    }
+
+    /// An editor on another sheet that keeps what belongs to the user: the clipboard, the keys and the layout.
+    fn carried_over(&mut self, bench: Workbench, title: String) -> Self {
+        Self {
+            clip: self.clip.take(),
+            keymap: self.keymap.clone(),
+            view: self.view.fresh(),
+            typed_lines: std::mem::take(&mut self.typed_lines),
+            catalogue: std::mem::take(&mut self.catalogue),
+            asked: self.asked.moved_on(),
+            ..Self::new(bench, title, self.dice.below(usize::MAX) as u64)
+        }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.bench.plan()
+    }
+
+    /// The floor that the cursor is on.
+    pub fn floor(&self) -> FloorPlan<'_> {
+        self.plan().floor(self.cursor.floor)
+    }
+
+    /// Whether quitting now would lose something.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.bench.document().is_modified() || self.is_adrift
+    }
+
+    /// Runs a command line, as one step of the history.
+    pub fn run(&mut self, line: &str) -> Outcome {
+        self.run_times(line, 1)
+    }
+
+    /// Runs a command for a caller with no screen and no worker, and answers with what it had to say.
+    pub fn run_unattended(&mut self, line: &str) -> Outcome<Vec<String>> {
+        if commands::parse(line)?.0.reads_faults() {
+            self.settle();
+        }
+        self.status = None;
+        self.run(line)?;
+        match (self.overlays.pop(), &self.mode) {
+            (Some(Overlay::Page(page)), _) => Ok(page.rows.iter().map(Row::plain).collect()),
+            (None, Mode::Point(_)) | (Some(_), _) => {
+                self.mode = Mode::Draw;
+                Err(format!("with no screen to ask on, this needs its arguments: {}", commands::parse(line)?.0.usage))
+            }
+            (None, _) => Ok(self.status.take().map(|status| status.text).into_iter().collect()),
+        }
+    }
+
+    /// What the commands have asked for since this was last called.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.status = Some(Status { text: text.into(), is_error: false });
+    }
+
+    /// Shows a failure, if this is one.
+    pub fn report(&mut self, outcome: Outcome) {
+        if let Err(text) = outcome {
+            self.status = Some(Status { text, is_error: true });
+        }
+    }
+
+    fn run_times(&mut self, line: &str, times: usize) -> Outcome {
+        let (command, args) = commands::parse(line)?;
+        let is_stroke = command.undo == Undo::Stroke;
+        if !(is_stroke && self.is_stroking) {
+            self.bench.seal(Some(self.cursor));
+        }
+        let outcome = self.run_command(command, &args, times);
+        self.is_stroking = is_stroke;
+        if !is_stroke {
+            self.bench.seal(Some(self.cursor));
+        }
+        if outcome.is_ok()
+            && command.undo != Undo::Nothing
+            && self.overlays.is_empty()
+            && !matches!(self.mode, Mode::Point(_))
+        {
+            self.last_edit = Some((line.to_owned(), times));
+        }
+        outcome
+    }
+
+    /// Runs a command line inside the step that is under way.
+    fn run_within(&mut self, line: &str, times: usize) -> Outcome {
+        let (command, args) = commands::parse(line)?;
+        self.run_command(command, &args, times)
+    }
+
+    fn run_command(&mut self, command: &Command, args: &Args, times: usize) -> Outcome {
+        for _ in 0..times {
+            let outcome = (command.run)(self, args);
+            self.catch_up();
+            outcome?;
+            if !self.overlays.is_empty() || !self.effects.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes an edit. The cursor and all else that stands on a floor shift with it if it grows.
+    fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut Dice) -> Outcome<T>) -> Outcome<T> {
+        let outcome = self.bench.edit(|draft| edit(draft, &mut self.dice))?;
+        self.selection.iter_mut().for_each(|selection| selection.is_growing = false);
+        self.catch_up();
+        Ok(outcome)
+    }
+}

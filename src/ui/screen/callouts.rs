@@ -1,0 +1,193 @@
+//! The messages that stand on the map beside their squares.
+
+use super::canvas::{Canvas, width, wrap};
+use super::map::cells_of;
+use super::placement::{Cover, Placement};
+use super::{Area, Span};
+use crate::checks::{Account, Case, Fault};
+use crate::editor::{Editor, Messages, Mode};
+use crate::look::{Glyph, Role};
+use crate::sheet::{Place, Rect};
+use crate::travel::{Body, Stop};
+
+/// The widths that a long message is tried at.
+const WIDTHS: [u16; 3] = [48, 34, 22];
+/// More short messages than this are a wall of text; the marks and the list have the rest.
+const MOST_SHORT: usize = 10;
+/// Short messages together may hide no more than would this share of the map in open floor.
+const SHARE_HIDDEN: u32 = 14;
+
+struct Callout {
+    at: Place,
+    /// The mark that starts it, and the role of that and of its leader.
+    sign: (char, Role),
+    wash: Role,
+    paragraphs: Vec<Span>,
+    /// Stands in where there is no room for the paragraphs.
+    brief: String,
+}
+
+pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover) {
+    let mut painter = Painter { canvas, editor, grid, cover };
+    for (body, stop) in stops(editor) {
+        let reason = format!("{}: {}", body.name, stop.reason.message(editor.plan(), body));
+        let sign = (painter.canvas.theme.glyph(Glyph::Error), Role::Ahead);
+        let brief = format!("{}: {}", body.name, stop.reason.code());
+        painter.show(
+            &Callout {
+                at: stop.at,
+                sign,
+                wash: Role::MonsterCallout,
+                paragraphs: vec![(Role::MonsterCallout, reason)],
+                brief,
+            },
+            u32::MAX,
+        );
+    }
+    if editor.view.messages == Messages::Marks || !matches!(editor.mode, Mode::Draw | Mode::Monster | Mode::Replay(..))
+    {
+        return;
+    }
+    let here = editor.faults_here();
+    let here: Vec<_> = here.into_iter().filter(|case| case.fault.at.is_some()).collect();
+    if let Some(case) = here.first() {
+        painter.show(&painter.in_full(*case, here.len() - 1), u32::MAX);
+    }
+    if matches!(editor.mode, Mode::Draw) && editor.selection.is_none() {
+        painter.note();
+    }
+    if editor.view.messages == Messages::All {
+        let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
+        for case in nearest(editor, here.first().and_then(|case| case.fault.at))
+            .into_iter()
+            .filter_map(|fault| editor.bench.case(fault))
+        {
+            allowance -= painter.show(&painter.of_fault(case, case.account().brief, Vec::new()), allowance);
+        }
+    }
+}
+
+/// Whoever is being stopped, and by what.
+fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
+    match (&editor.mode, &editor.probe) {
+        (Mode::Monster, Some(probe)) => probe.stop().map(|stop| (&probe.body, stop)).into_iter().collect(),
+        (Mode::Replay(replay, _), _) => replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect(),
+        (Mode::Chase(turns), _) => {
+            let members = turns.last().into_iter().flat_map(|chase| &chase.members);
+            let stopped = members.filter_map(|member| Some((&member.body, member.stop?)));
+            // That a wall stops a monster needs no telling.
+            let told = stopped
+                .filter(|(_, stop)| stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.cursor.floor);
+            told.filter(|(_, stop)| editor.view.visible().contains(stop.at.square)).take(4).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in full.
+fn nearest(editor: &Editor, shown: Option<Place>) -> Vec<&Fault> {
+    let (bench, cursor) = (&editor.bench, editor.cursor);
+    let area = editor.view.visible().intersection(Rect::of(cursor.square).widened(100));
+    let faults = area.into_iter().flat_map(|area| bench.diagnostics().within(bench.sheet(), cursor.floor, area));
+    let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.view.lists(fault)).collect();
+    faults.sort_by_key(|fault| fault.at.map(|at| (at.square.distance(cursor.square), at.square)));
+    faults.dedup_by_key(|fault| fault.at);
+    faults.truncate(MOST_SHORT);
+    faults
+}
+
+struct Painter<'a, 'b> {
+    canvas: &'a mut Canvas<'b>,
+    editor: &'a Editor,
+    grid: Area,
+    cover: &'a mut Cover,
+}
+
+impl Painter<'_, '_> {
+    fn of_fault(&self, case: Case, brief: String, paragraphs: Vec<Span>) -> Callout {
+        let severity = case.fault.severity;
+        let sign = (self.canvas.theme.glyph(Glyph::of(severity)), Role::of(severity));
+        Callout {
+            at: case.fault.at.unwrap_or(self.editor.cursor),
+            sign,
+            wash: Role::callout(severity),
+            paragraphs,
+            brief,
+        }
+    }
+
+    fn in_full(&self, case: Case, others: usize) -> Callout {
+        let Account { brief, message, .. } = case.account();
+        let wash = Role::callout(case.fault.severity);
+        // Beside its square a message need not say where it is, if its figures follow in brackets.
+        let figures = message.split_once(&format!("{brief} (")).and_then(|(_, rest)| rest.strip_suffix(')'));
+        let mut paragraphs = figures.map_or_else(
+            || vec![(wash, message.clone())],
+            |figures| vec![(wash, brief.clone()), (wash, figures.to_owned())],
+        );
+        let key = |line| self.editor.keymap.key_for(self.editor.mode.context(), line);
+        let offers = [
+            case.fix().map(|fix| format!("{} to fix: {}", key("fix"), fix.title)),
+            (case.can_replay() && !matches!(self.editor.mode, Mode::Replay(..)))
+                .then(|| format!("{} to replay it", key("replay"))),
+            (others > 0).then(|| format!("{others} more here")),
+        ];
+        let offers: Vec<_> = offers.into_iter().flatten().collect();
+        paragraphs.extend((!offers.is_empty()).then(|| (Role::Accent, offers.join("; "))));
+        self.of_fault(case, brief, paragraphs)
+    }
+
+    /// The note of the thing under the cursor.
+    fn note(&mut self) {
+        let editor = self.editor;
+        if let Some(text) = editor.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing)) {
+            let sign = (self.canvas.theme.thing_glyph(crate::sheet::Kind::Note), Role::Accent);
+            self.show(
+                &Callout {
+                    at: editor.cursor,
+                    sign,
+                    wash: Role::Bar,
+                    paragraphs: vec![(Role::Bar, text.clone())],
+                    brief: text,
+                },
+                u32::MAX,
+            );
+        }
+    }
+
+    /// Draws a callout if there is room that hides no more than `allowance`, and answers how much it hid.
+    fn show(&mut self, callout: &Callout, allowance: u32) -> u32 {
+        let anchor = cells_of(&self.editor.view, self.grid, callout.at.square)
+            .filter(|_| callout.at.floor == self.editor.cursor.floor);
+        let Some(anchor) = anchor.filter(|anchor| !anchor.is_empty()) else { return 0 };
+        let wrapped = |columns: u16| {
+            let lines = callout
+                .paragraphs
+                .iter()
+                .flat_map(|(role, text)| wrap(text, columns).into_iter().map(|line| (*role, line)));
+            lines.take(8).collect::<Vec<_>>()
+        };
+        let one_line = std::iter::once_with(|| vec![(callout.wash, callout.brief.clone())]);
+        for lines in WIDTHS.into_iter().map(wrapped).filter(|lines| !lines.is_empty()).chain(one_line) {
+            let columns = lines.iter().map(|(_, line)| width(line)).max().unwrap_or(0).min(WIDTHS[0]);
+            if let Some(placement) =
+                self.cover.place(anchor, columns + 4, lines.len() as u16).filter(|found| found.weight <= allowance)
+            {
+                self.paint(callout, &lines, &placement);
+                self.cover.take(&placement);
+                return placement.weight;
+            }
+        }
+        0
+    }
+
+    fn paint(&mut self, callout: &Callout, lines: &[Span], placement: &Placement) {
+        let (canvas, (sign, role)) = (&mut *self.canvas, callout.sign);
+        placement.leader.iter().for_each(|(x, y, glyph)| canvas.stamp(*x, *y, canvas.theme.glyph(*glyph), role));
+        canvas.fill(placement.area, callout.wash);
+        canvas.stamp(placement.area.x + 1, placement.area.y, sign, role);
+        for (row, (role, text)) in placement.area.rows().zip(lines) {
+            canvas.write(&mut Area { x: row.x + 3, width: row.width - 4, ..row }, text, *role);
+        }
+    }
+}

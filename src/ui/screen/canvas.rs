@@ -1,0 +1,162 @@
+//! The one way onto the screen. All text passes through here, so no control character in a sheet reaches the terminal.
+
+use ratatui::style::{Color, Modifier};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Area, Buffer, Targets, cut_left};
+use crate::look::{Colour, Glyph, Role, Style, Theme};
+use crate::sheet::words;
+
+/// No line of a screen is longer, and measuring a longer text on every frame would be felt.
+const LONGEST: usize = 2_000;
+
+pub struct Canvas<'a> {
+    pub buffer: &'a mut Buffer,
+    pub theme: &'a Theme,
+    pub targets: Targets,
+}
+
+impl Canvas<'_> {
+    /// One column, in exactly this style.
+    #[inline]
+    pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.set_char(glyph);
+            (cell.fg, cell.bg) = (style.fg.map_or(Color::Reset, colour), style.bg.map_or(Color::Reset, colour));
+            cell.modifier = modifier(style);
+        }
+    }
+
+    /// One column, keeping the background that is there.
+    pub fn stamp(&mut self, x: u16, y: u16, glyph: char, role: Role) {
+        if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.set_char(glyph).set_style(laid_over(self.theme.style(role)));
+        }
+    }
+
+    pub fn fill(&mut self, area: Area, role: Role) {
+        let style = self.theme.style(role);
+        for y in area.top()..area.bottom() {
+            // Half of a wide character would spill into the area.
+            if let Some(cell) = area
+                .x
+                .checked_sub(1)
+                .and_then(|x| self.buffer.cell_mut((x, y)))
+                .filter(|cell| cell.symbol().width() > 1)
+            {
+                cell.set_char(' ');
+            }
+            (area.left()..area.right()).for_each(|x| self.put(x, y, ' ', style));
+        }
+    }
+
+    /// Writes at the left of a line, and takes what it used off the line. Text that does not fit ends in an ellipsis.
+    pub fn write(&mut self, line: &mut Area, text: &str, role: Role) -> Area {
+        self.write_styled(line, text, self.theme.style(role))
+    }
+
+    pub fn write_styled(&mut self, line: &mut Area, text: &str, style: Style) -> Area {
+        if line.is_empty() || !self.buffer.area.contains(line.as_position()) {
+            return cut_left(line, 0);
+        }
+        let text = words::printable(&text[..text.floor_char_boundary(LONGEST)]);
+        let is_cut = text.width() > usize::from(line.width);
+        let room = usize::from(line.width - u16::from(is_cut));
+        let (mut end, y) = self.buffer.set_stringn(line.x, line.y, &text, room, laid_over(style));
+        if is_cut {
+            end = self.buffer.set_stringn(end, y, self.theme.glyph(Glyph::Ellipsis).to_string(), 1, laid_over(style)).0;
+        }
+        let used = cut_left(line, end - line.x);
+        cut_left(line, if is_cut { u16::MAX } else { 0 });
+        used
+    }
+
+    /// Like [`Canvas::write`], in a column of a fixed width.
+    pub fn write_column(&mut self, line: &mut Area, width: u16, text: &str, role: Role) {
+        self.write(&mut cut_left(line, width), text, role);
+    }
+
+    pub fn glyph(&self, glyph: Glyph) -> String {
+        self.theme.glyph(glyph).to_string()
+    }
+
+    /// A box with a title. Answers with the room inside it.
+    pub fn frame(&mut self, area: Area, title: &str, footer: &str) -> Area {
+        self.fill(area, Role::Panel);
+        if area.width < 8 || area.height < 3 {
+            return area;
+        }
+        let (left, right, top, bottom) = (area.left(), area.right() - 1, area.top(), area.bottom() - 1);
+        let across = (left..right).flat_map(|x| [(x, top, Glyph::LineAcross), (x, bottom, Glyph::LineAcross)]);
+        let down = (top..bottom).flat_map(|y| [(left, y, Glyph::LineDown), (right, y, Glyph::LineDown)]);
+        let corners = [
+            (left, top, Glyph::CornerNorthWest),
+            (right, top, Glyph::CornerNorthEast),
+            (left, bottom, Glyph::CornerSouthWest),
+            (right, bottom, Glyph::CornerSouthEast),
+        ];
+        across
+            .chain(down)
+            .chain(corners)
+            .for_each(|(x, y, glyph)| self.stamp(x, y, self.theme.glyph(glyph), Role::Faint));
+        for (y, text, role) in [(top, title, Role::Accent), (bottom, footer, Role::Muted)]
+            .into_iter()
+            .filter(|(_, text, _)| !text.is_empty())
+        {
+            self.write(&mut Area::new(left + 2, y, area.width - 4, 1), &format!(" {text} "), role);
+        }
+        Area::new(left + 2, top + 1, area.width - 4, area.height - 2)
+    }
+}
+
+/// The columns that a text takes on the screen.
+pub fn width(text: &str) -> u16 {
+    words::printable(&text[..text.floor_char_boundary(LONGEST)]).width() as u16
+}
+
+/// Breaks a text into lines of at most `width` columns, never inside a name such as `bile-seer`.
+pub fn wrap(text: &str, width: u16) -> Vec<String> {
+    let options =
+        textwrap::Options::new(usize::from(width.max(1))).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let text = words::printable(&text[..text.floor_char_boundary(LONGEST)]);
+    textwrap::wrap(&text, options).into_iter().map(Into::into).collect()
+}
+
+fn colour(colour: Colour) -> Color {
+    use Color::*;
+    const SIXTEEN: [Color; 16] = [
+        Black,
+        Red,
+        Green,
+        Yellow,
+        Blue,
+        Magenta,
+        Cyan,
+        Gray,
+        DarkGray,
+        LightRed,
+        LightGreen,
+        LightYellow,
+        LightBlue,
+        LightMagenta,
+        LightCyan,
+        White,
+    ];
+    match colour {
+        Colour::Default => Reset,
+        Colour::Indexed(index) => SIXTEEN.get(usize::from(index)).copied().unwrap_or(Indexed(index)),
+        Colour::Rgb(red, green, blue) => Rgb(red, green, blue),
+    }
+}
+
+fn modifier(style: Style) -> Modifier {
+    let mut modifier = Modifier::empty();
+    modifier.set(Modifier::BOLD, style.bold);
+    modifier.set(Modifier::REVERSED, style.reverse);
+    modifier
+}
+
+fn laid_over(style: Style) -> ratatui::style::Style {
+    let colours = ratatui::style::Style { fg: style.fg.map(colour), bg: style.bg.map(colour), ..Default::default() };
+    colours.add_modifier(modifier(style))
+}

@@ -1,0 +1,54 @@
+//! The inspector: a panel at the side of a wide screen, or two lines under the map of a narrow one.
+
+use super::canvas::{Canvas, width, wrap};
+use super::{Area, cut_bottom, cut_left, cut_top, section};
+use crate::editor::Editor;
+use crate::editor::inspect::{Fact, Inspection};
+use crate::look::{Glyph, Role};
+
+/// The column that labels take in the panel.
+const LABEL: u16 = 9;
+
+pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, mut area: Area) {
+    if area.is_empty() {
+        return;
+    }
+    canvas.fill(area, Role::Panel);
+    let rule = cut_left(&mut area, 2);
+    rule.rows().for_each(|row| canvas.stamp(row.x, row.y, canvas.theme.glyph(Glyph::LineDown), Role::Faint));
+    area.width -= 1;
+    let rows = if area.height >= 16 { (area.height / 3).clamp(7, 12) } else { 0 };
+    section::draw(canvas, editor, cut_bottom(&mut area, rows));
+    let Inspection { square, edges, fits, things, mode } = inspection;
+    for paragraph in [mode, square, edges, things, fits].into_iter().filter(|paragraph| !paragraph.is_empty()) {
+        paragraph.iter().for_each(|fact| draw_fact(canvas, fact, &mut area));
+        cut_top(&mut area, u16::from(rows > 7));
+    }
+}
+
+fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
+    let indent = (width(&fact.label) + 1).max(LABEL).min(area.width / 2);
+    let mut label = Some(fact.label.as_str());
+    for text in wrap(&fact.text, area.width - indent).into_iter().take(6) {
+        let mut line = cut_top(area, 1);
+        canvas.write_column(&mut line, indent, label.take().unwrap_or_default(), fact.role);
+        canvas.write(&mut line, &text, Role::Panel);
+    }
+}
+
+pub fn draw_strip(canvas: &mut Canvas, inspection: &Inspection, area: Area) {
+    canvas.fill(area, Role::Panel);
+    let Inspection { square, edges, fits, things, mode } = inspection;
+    // The first line is the square. The second is whatever matters most on it; a note has its own callout.
+    let things = things.iter().filter(|fact| fact.label != "note");
+    let mut second: Vec<_> = mode.iter().chain(things).collect();
+    let edges_go_first = !second.is_empty();
+    second.extend(edges.iter().filter(|_| !edges_go_first).chain(fits));
+    let first: Vec<_> = square.iter().chain(edges.iter().filter(|_| edges_go_first)).collect();
+    for (mut line, facts) in area.rows().zip([first, second]) {
+        for fact in facts {
+            canvas.write(&mut line, &format!(" {} ", fact.label), fact.role);
+            canvas.write(&mut line, &format!("{} ", fact.text), Role::Panel);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The squares and their rulers.
+
+use super::canvas::Canvas;
+use super::marks::{Ink, Mark};
+use super::placement::Cover;
+use super::{Area, cut_left, cut_top, far};
+use crate::editor::{Editor, Mode, View, Zoom};
+use crate::look::{Glyph, Role, Style, Theme, Tile};
+use crate::plan::FloorPlan;
+use crate::sheet::{Kind, Length, Offset, Square};
+
+/// The part of `body` that is left for squares once the rulers have theirs.
+pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
+    if body.width >= 20 && body.height >= 6 {
+        cut_top(&mut body, 1);
+        cut_left(&mut body, if editor.floor().size().height > 1000 { 5 } else { 4 });
+    }
+    body
+}
+
+/// The cells that a square takes, if it shows.
+pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
+    let at = view.visible().contains(square).then(|| view.zoom.cells(square - view.corner))?;
+    let size = view.zoom.cells(Offset { x: 1, y: 1 });
+    Some(
+        Area::new(grid.x + at.x as u16, grid.y + at.y as u16, size.x.max(1) as u16, size.y.max(1) as u16)
+            .intersection(grid),
+    )
+}
+
+/// Draws the map, and answers how much a message would hide at each of its cells.
+pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks: &[Mark]) -> Cover {
+    canvas.fill(body, Role::Text);
+    let mut cover = Cover::new(grid);
+    if let Zoom::Far(each) = editor.view.zoom {
+        far::draw(canvas, editor, grid, each, marks, &mut cover);
+    } else {
+        draw_squares(canvas, editor, grid, marks, &mut cover);
+    }
+    for mark in marks {
+        let weight = if matches!(mark.ink, Ink::Tint | Ink::Dot(_)) { Cover::THING } else { Cover::FORBIDDEN };
+        cells_of(&editor.view, grid, mark.square).into_iter().for_each(|cells| cover.raise(cells, weight));
+    }
+    if grid != body {
+        draw_rulers(canvas, editor, body, grid);
+    }
+    cover
+}
+
+fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark], cover: &mut Cover) {
+    let (theme, floor, visible) = (canvas.theme, editor.floor(), editor.view.visible());
+    let selection = editor.selection.map(|selection| selection.rect());
+    let reach =
+        editor.probe.as_ref().filter(|_| matches!(editor.mode, Mode::Monster)).and_then(|probe| probe.reach.as_ref());
+    let below = editor.view.ghost.then(|| floor_below(editor)).flatten();
+    let tile_of = |square| {
+        let mut tile = theme.tile(floor, square);
+        below
+            .into_iter()
+            .filter(|_| floor.is_bare(square) || !floor.contains(square))
+            .for_each(|below| haunt(&mut tile, theme, floor, below, square));
+        if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
+            let dot = Mark { square, style: theme.style(Role::Reach), ink: Ink::Dot(theme.glyph(Glyph::Reach)) };
+            apply(&mut tile, &dot, theme, floor);
+        }
+        if selection.is_some_and(|selection| selection.contains(square)) {
+            apply(&mut tile, &Mark { square, style: theme.style(Role::Selection), ink: Ink::Tint }, theme, floor);
+        }
+        tile
+    };
+    let mut tiles: Vec<_> = visible.squares().map(tile_of).collect();
+    for mark in marks {
+        let index = visible.size().index(Square::default() + (mark.square - visible.first));
+        index.into_iter().for_each(|index| apply(&mut tiles[index], mark, theme, floor));
+    }
+    let wall = theme.glyph(Glyph::Wall);
+    for (square, tile) in visible.squares().zip(tiles) {
+        let Some(cells) = cells_of(&editor.view, grid, square) else { continue };
+        let weight = match floor.is_open(square) {
+            _ if floor.contains(square) && !floor.is_bare(square) => Cover::THING,
+            true => Cover::OPEN,
+            false => u32::from(tile.glyphs[0] == wall) * Cover::WALL,
+        };
+        cover.raise(cells, weight);
+        if editor.view.zoom == Zoom::Close {
+            draw_close(canvas, floor, square, tile, cells);
+        } else {
+            (cells.left()..cells.right())
+                .zip(0..2)
+                .for_each(|(x, column)| canvas.put(x, cells.y, tile.glyphs[column], tile.styles[column]));
+        }
+    }
+}
+
+fn apply(tile: &mut Tile, mark: &Mark, theme: &Theme, floor: FloorPlan) {
+    // A wall's block would hide any background put behind it.
+    if tile.glyphs[0] == theme.glyph(Glyph::Wall) && !floor.is_open(mark.square) {
+        *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], Style { bg: theme.style(Role::Rock).bg, ..tile.styles[0] });
+    }
+    let is_occupied = floor.things_at(mark.square).next().is_some() || floor.doors_over(mark.square).next().is_some();
+    let is_door = is_occupied && floor.doors_over(mark.square).next().is_some();
+    match mark.ink {
+        Ink::Dot(_) if is_occupied => {}
+        Ink::Dot(glyph) => {
+            tile.tint(Style { fg: None, bold: false, ..mark.style });
+            tile.stamp(0, glyph, Style { reverse: false, ..mark.style });
+        }
+        // A door is dark on light, so a darker background alone would lose it.
+        Ink::Tint if is_door => tile.tint(theme.style(Role::Text).under(mark.style)),
+        Ink::Tint => tile.tint(mark.style),
+        Ink::Cursor => tile.styles = [mark.style; 2],
+        Ink::Sign(glyph) => {
+            tile.glyphs[1] = glyph;
+            tile.styles[1] = Style {
+                bg: tile.styles[1].bg.filter(|_| !is_door).or(theme.style(Role::Floor).bg),
+                ..Default::default()
+            }
+            .under(mark.style);
+            if !is_door {
+                tile.styles[0] = tile.styles[0].under(mark.style);
+            }
+        }
+        Ink::Figure(glyphs) => *tile = Tile::plain(glyphs, mark.style),
+    }
+}
+
+/// The floor before this one in the sheet; for the first, the one after.
+fn floor_below(editor: &Editor) -> Option<FloorPlan<'_>> {
+    let index = editor.bench.sheet().floor_index(editor.cursor.floor)?;
+    editor.plan().floors().nth(index.checked_sub(1).unwrap_or(1))
+}
+
+fn haunt(tile: &mut Tile, theme: &Theme, floor: FloorPlan, below: FloorPlan, square: Square) {
+    if below.things_at(square).any(|(_, thing)| thing.kind == Kind::Stairs) {
+        *tile = Tile::plain(
+            [theme.thing_glyph(Kind::Stairs), ' '],
+            theme.style(Role::Rock).under(theme.style(Role::Muted)),
+        );
+    } else if below.is_open(square) && !floor.is_open(square) && tile.glyphs[0] != theme.glyph(Glyph::Wall) {
+        *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], theme.style(Role::Rock).under(theme.style(Role::Ghost)));
+    }
+}
+
+/// The glyphs on the first row, the height on the second, and on the third the ceiling unless it is the usual one.
+fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile, cells: Area) {
+    let is_open = floor.is_open(square);
+    let filler = if is_open || floor.things_at(square).next().is_some() { ' ' } else { tile.glyphs[0] };
+    cells.positions().for_each(|cell| canvas.put(cell.x, cell.y, filler, tile.styles[0]));
+    let shown = tile
+        .glyphs
+        .map(|glyph| if is_open && glyph == canvas.theme.height_mark(floor.height(square)) { ' ' } else { glyph });
+    (cells.x + 2..cells.right())
+        .zip(0..2)
+        .for_each(|(x, column)| canvas.put(x, cells.y, shown[column], tile.styles[column]));
+    if is_open {
+        let ceiling = match floor.ceiling(square) {
+            Length::SKY => "sky".to_owned(),
+            usual if usual == floor.plain(floor.terrain(square)).ceiling => String::new(),
+            other => format!("^{}", other.number()),
+        };
+        for (mut line, text) in cells.rows().skip(1).zip([floor.height(square).number(), ceiling]) {
+            canvas.write_styled(&mut line, &format!("{text:^5}"), Style { bold: false, ..tile.styles[0] });
+        }
+    }
+}
+
+fn draw_rulers(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
+    let (view, bounds, cursor) = (&editor.view, editor.floor().bounds(), editor.cursor.square);
+    let visible = view.visible();
+    let role = |at: i32, last: i32| if (0..=last).contains(&at) { Role::Muted } else { Role::Faint };
+    let label = |canvas: &mut Canvas, x: u16, y: u16, text: &str, role| {
+        canvas.write(&mut Area::new(x, y, body.right() - x, 1), text, role)
+    };
+
+    let digits = [visible.first.x, visible.last.x].map(|x| x.to_string().len() as i32).into_iter().max().unwrap_or(1);
+    let room =
+        |squares: &i32| view.zoom.cells(Offset { x: *squares, y: 0 }).x > digits + i32::from(view.zoom != Zoom::Usual);
+    let every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000].into_iter().find(room).unwrap_or(100_000);
+    let marked = cells_of(view, grid, cursor).map(|cells| (cells, cursor.x.to_string()));
+    for x in (visible.first.x + (-visible.first.x).rem_euclid(every)..=visible.last.x).step_by(every as usize) {
+        let Some(cells) = cells_of(view, grid, Square::new(x, visible.first.y)) else { continue };
+        let text = x.to_string();
+        let is_crowded = marked.as_ref().is_some_and(|(own, own_text)| {
+            cells.x <= own.x + own_text.len() as u16 && own.x <= cells.x + text.len() as u16
+        });
+        if !is_crowded && cells.x + text.len() as u16 <= body.right() {
+            label(canvas, cells.x, body.y, &text, role(x, bounds.last.x));
+        }
+    }
+    let gutter = usize::from(grid.x - body.x - 1);
+    for row in 0..grid.height {
+        let y = (view.corner + view.zoom.squares(Offset { x: 0, y: row.into() })).y;
+        let starts_here = view.zoom != Zoom::Close || row % 3 == 0;
+        let (y, role) = if marked.as_ref().is_some_and(|(cells, _)| cells.y == grid.y + row) {
+            (cursor.y, Role::Accent)
+        } else {
+            (y, role(y, bounds.last.y))
+        };
+        if starts_here && y.to_string().len() <= gutter {
+            label(canvas, body.x, grid.y + row, &format!("{y:>gutter$}"), role);
+        }
+    }
+    marked.into_iter().for_each(|(cells, text)| _ = label(canvas, cells.x, body.y, &text, Role::Accent));
+}

@@ -1,0 +1,181 @@
+//! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the cursor.
+
+use crate::editor::commands::Preview;
+use crate::editor::{Aim, Editor, Mode, Probe};
+use crate::look::{Glyph, Role, Style, Theme};
+use crate::sheet::{Kind, Place, Rect, Square};
+use crate::travel::{Body, Stop};
+
+/// Later marks are drawn over earlier ones.
+pub struct Mark {
+    pub square: Square,
+    pub style: Style,
+    pub ink: Ink,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ink {
+    /// Only the style changes.
+    Tint,
+    /// A dot of a trail, which a thing on the square shows through.
+    Dot(char),
+    /// Stands beside what is on the square, and no message may cover it.
+    Sign(char),
+    /// Takes the whole square, and no message may cover it.
+    Figure([char; 2]),
+    Cursor,
+}
+
+struct Marks<'a> {
+    editor: &'a Editor,
+    theme: &'a Theme,
+    visible: Rect,
+    marks: Vec<Mark>,
+}
+
+pub fn of(editor: &Editor, theme: &Theme, preview: Option<&Preview>) -> Vec<Mark> {
+    let mut marks = Marks { editor, theme, visible: editor.view.visible(), marks: Vec::new() };
+    marks.links();
+    marks.faults();
+    match (&editor.mode, &editor.probe) {
+        (Mode::Monster, Some(probe)) => marks.probe(probe),
+        (Mode::Replay(replay, moves), _) => marks.journey(&replay.body, &replay.path, *moves, replay.stop),
+        (Mode::Chase(turns), _) => {
+            for chase in turns.last().into_iter() {
+                chase.members.iter().rev().for_each(|member| marks.body(&member.body, member.at));
+                marks.add(chase.party, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
+            }
+        }
+        (Mode::Point(aim), _) => marks.aim(*aim, preview),
+        _ => {}
+    }
+    if !matches!(editor.mode, Mode::Chase(_) | Mode::Replay(..)) {
+        marks.add(editor.cursor, Role::Cursor, Ink::Cursor);
+    }
+    marks.marks
+}
+
+impl Marks<'_> {
+    fn add(&mut self, place: Place, role: Role, ink: Ink) {
+        if place.floor == self.editor.cursor.floor && self.visible.contains(place.square) {
+            self.marks.push(Mark { square: place.square, style: self.theme.style(role), ink });
+        }
+    }
+
+    fn dots(&mut self, path: &[Place], role: Role, glyph: Glyph) {
+        path.iter().for_each(|place| self.add(*place, role, Ink::Dot(self.theme.glyph(glyph))));
+    }
+
+    /// Lights what the thing under the cursor links to and from, and the squares that its fault relates to.
+    fn links(&mut self) {
+        let (editor, plan) = (self.editor, self.editor.plan());
+        if let Some((key, thing)) = editor.things_here().first() {
+            let linked =
+                thing.mentions().filter_map(|id| plan.find(id)).map(|(other, _)| other).chain(plan.links_to(*key));
+            linked.take(100).for_each(|other| self.add(plan.thing(other).place(), Role::Related, Ink::Tint));
+            let outline = thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
+            outline
+                .into_iter()
+                .flat_map(Rect::squares)
+                .for_each(|square| self.add(square.on(thing.floor), Role::Related, Ink::Tint));
+        }
+        let related = editor.faults_here().first().map(|case| case.account().related);
+        related.into_iter().flatten().for_each(|place| self.add(place, Role::Related, Ink::Tint));
+    }
+
+    fn faults(&mut self) {
+        let (bench, floor) = (&self.editor.bench, self.editor.cursor.floor);
+        let first = self.marks.len();
+        for fault in bench.diagnostics().within(bench.sheet(), floor, self.visible) {
+            let style =
+                self.theme.style(Role::callout(fault.severity)).under(self.theme.style(Role::of(fault.severity)));
+            let ink = Ink::Sign(self.theme.glyph(Glyph::of(fault.severity)));
+            self.marks.extend(fault.at.map(|place| Mark { square: place.square, style, ink }));
+        }
+        // They come worst first, and the worst must be on top.
+        self.marks[first..].reverse();
+    }
+
+    fn probe(&mut self, probe: &Probe) {
+        if let Some(route) = probe.route.as_ref().filter(|_| probe.shows_route) {
+            self.dots(&route.walk.path, Role::Route, Glyph::Route);
+        }
+        // Beyond the refused square, the line that it would have taken.
+        if let Some((goal, stop)) = probe.goal.zip(probe.stop()).filter(|_| !probe.follows_route()) {
+            let beyond = probe
+                .from
+                .square
+                .line_to(goal.square)
+                .skip(probe.walk.path.len())
+                .take(2 * crate::sheet::limits::SIDE as usize);
+            beyond.for_each(|square| {
+                self.add(square.on(stop.at.floor), Role::Muted, Ink::Dot(self.theme.glyph(Glyph::Ahead)))
+            });
+        }
+        probe.goal.into_iter().for_each(|goal| self.add(goal, Role::Ahead, Ink::Sign(self.theme.glyph(Glyph::Goal))));
+        let path = Some(probe.track().path.as_slice())
+            .filter(|path| !path.is_empty())
+            .unwrap_or(std::slice::from_ref(&probe.from));
+        self.journey(&probe.body, path, probe.progress(), probe.stop());
+    }
+
+    fn journey(&mut self, body: &Body, path: &[Place], moves: usize, stop: Option<Stop>) {
+        self.dots(&path[moves..], Role::Ahead, Glyph::Ahead);
+        self.dots(&path[..moves], Role::Trail, Glyph::Trail);
+        stop.into_iter().for_each(|stop| self.add(stop.at, Role::Refused, Ink::Sign(self.theme.glyph(Glyph::Error))));
+        self.body(body, path[moves]);
+    }
+
+    /// A monster goes by the first two letters of its name.
+    fn body(&mut self, body: &Body, at: Place) {
+        let mut letters = body.name.as_str().chars().filter(char::is_ascii_alphanumeric);
+        match body.class {
+            Some(_) => self.add(
+                at,
+                Role::Monster,
+                Ink::Figure([letters.next().unwrap_or('m').to_ascii_uppercase(), letters.next().unwrap_or(' ')]),
+            ),
+            None => self.add(at, Role::Party, Ink::Figure([self.theme.thing_glyph(Kind::Start), ' '])),
+        }
+    }
+
+    fn aim(&mut self, aim: Aim, preview: Option<&Preview>) {
+        let (cursor, theme) = (self.editor.cursor, self.theme);
+        let area = match aim {
+            Aim::Room(from) if from.floor == cursor.floor => Some(Rect::between(from.square, cursor.square)),
+            Aim::Carry(area, held) => Some(area.shifted(cursor.square - held.square)),
+            _ => None,
+        };
+        let squares = area.and_then(|area| area.intersection(self.visible)).into_iter().flat_map(Rect::squares);
+        let is_room = matches!(aim, Aim::Room(_));
+        squares.for_each(|square| {
+            self.add(
+                square.on(cursor.floor),
+                Role::Selection,
+                if is_room { Ink::Dot(theme.glyph(Glyph::Floor)) } else { Ink::Tint },
+            )
+        });
+        for (square, ground) in preview.iter().flat_map(|preview| &preview.squares) {
+            let is_door = preview.is_some_and(|preview| preview.door == Some(*square));
+            let glyph =
+                if is_door { theme.thing_glyph(Kind::Door) } else { theme.glyph(Glyph::terrain(ground.terrain)) };
+            self.add(square.on(cursor.floor), Role::Chosen, Ink::Figure([glyph, theme.height_mark(ground.height)]));
+        }
+        if let Aim::Move(key) | Aim::Connect(key) = aim {
+            let thing = self.editor.plan().thing(key);
+            if thing.floor == cursor.floor {
+                let line: Vec<_> = thing
+                    .at
+                    .line_to(cursor.square)
+                    .take(2 * crate::sheet::limits::SIDE as usize)
+                    .map(|square| square.on(cursor.floor))
+                    .collect();
+                self.dots(&line, Role::Ahead, Glyph::Ahead);
+            }
+            self.add(thing.place(), Role::Selection, Ink::Tint);
+            if matches!(aim, Aim::Move(_)) {
+                self.add(cursor, Role::Selection, Ink::Figure([theme.thing_glyph(thing.kind), ' ']));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Pages of text: help with its legend, reports, and what a check means.
+
+use super::Area;
+use super::canvas::{Canvas, width, wrap};
+use super::popups::centred;
+use crate::editor::{Page, Row};
+use crate::look::{Glyph, Role, Style, Theme};
+use crate::sheet::{Direction, Kind, Length, Severity, Terrain};
+
+/// Pieces of text, each at its column.
+type Line = Vec<(u16, Style, String)>;
+
+pub fn draw(canvas: &mut Canvas, page: &mut Page, screen: Area) {
+    let (theme, columns) = (canvas.theme, screen.width.min(104));
+    let room = columns.saturating_sub(4);
+    let terms =
+        page.rows.iter().filter_map(|row| if let Row::Entry(term, _) = row { Some(width(term) + 2) } else { None });
+    let indent = terms.max().unwrap_or(0).min(room / 5);
+    let mut lines: Vec<Line> = page.rows.iter().flat_map(|row| lay_out(theme, row, room, indent)).collect();
+    lines.drain(..usize::from(lines.first().is_some_and(Vec::is_empty)));
+
+    let rows = lines.len().min(usize::from(screen.height.saturating_sub(2)));
+    page.scroll = page.scroll.min(lines.len() - rows);
+    let footer = match lines.len() - rows - page.scroll {
+        0 => "Esc leaves".to_owned(),
+        more => format!("{more} more lines: Down or Space   Esc leaves"),
+    };
+    let inside = canvas.frame(centred(screen, columns, rows as u16 + 2), &page.title, &footer);
+    for (row, line) in inside.rows().zip(&lines[page.scroll..]) {
+        for (column, style, text) in line {
+            canvas.write_styled(
+                &mut Area { x: row.x + column, width: row.width.saturating_sub(*column), ..row },
+                text,
+                *style,
+            );
+        }
+    }
+}
+
+fn lay_out(theme: &Theme, row: &Row, room: u16, indent: u16) -> Vec<Line> {
+    let (plain, accent) = (theme.style(Role::Panel), theme.style(Role::Accent));
+    match row {
+        Row::Heading(text) => {
+            vec![Vec::new(), vec![(0, Style { bold: true, ..theme.style(Role::Good) }, text.clone())]]
+        }
+        Row::Text(text) => wrap(text, room).into_iter().map(|line| vec![(0, plain, line)]).collect(),
+        Row::Entry(term, text) => {
+            // What follows two spaces is an aside, such as a command's usage.
+            let (text, aside) = text.split_once("  ").unwrap_or((text, ""));
+            let mut lines: Vec<Line> =
+                wrap(text, room - indent).into_iter().map(|line| vec![(indent, plain, line)]).collect();
+            let end = lines.last().and_then(|line| line.first()).map_or(0, |(_, _, text)| indent + width(text) + 2);
+            match lines.last_mut() {
+                _ if aside.is_empty() => {}
+                Some(last) if end + width(aside) <= room => {
+                    last.push((end, theme.style(Role::Muted), aside.to_owned()))
+                }
+                _ => lines.push(vec![(indent, theme.style(Role::Muted), aside.to_owned())]),
+            }
+            let terms = wrap(term, indent.saturating_sub(1));
+            lines.resize(lines.len().max(terms.len()), Vec::new());
+            lines.iter_mut().zip(terms).for_each(|(line, term)| line.push((0, accent, term)));
+            lines
+        }
+        Row::Legend => {
+            let (entries, across) = (legend(theme), (room / 38).max(1));
+            let entry = |(index, (glyphs, style, text)): (u16, &(String, Style, String))| {
+                [(index * (room / across), *style, glyphs.clone()), (index * (room / across) + 3, plain, text.clone())]
+            };
+            entries.chunks(across.into()).map(|chunk| (0..).zip(chunk).flat_map(entry).collect()).collect()
+        }
+    }
+}
+
+fn legend(theme: &Theme) -> Vec<(String, Style, String)> {
+    let floor = theme.style(Role::Floor);
+    let pair = |first: char, second: char, style: Style, text: &str| {
+        (format!("{first}{second}"), floor.under(style), text.to_owned())
+    };
+    let ground = |terrain, metres, text| {
+        let height = Length::metres(metres);
+        pair(theme.glyph(Glyph::terrain(terrain)), theme.height_mark(height), theme.ground_style(terrain, height), text)
+    };
+    let mut entries = vec![
+        ground(Terrain::Floor, 2, "floor, 2 m up"),
+        ground(Terrain::Floor, -1, "floor, 1 m down"),
+        ground(Terrain::Water, 0, "water"),
+        ground(Terrain::Crawl, 0, "crawl"),
+        ground(Terrain::Narrow, 0, "narrow passage"),
+        ground(Terrain::Ramp(Direction::East), 0, "ramp, pointing uphill"),
+        pair(
+            theme.glyph(Glyph::LedgeWest),
+            theme.glyph(Glyph::LedgeSouth),
+            theme.style(Role::Ledge),
+            "an edge too high to climb",
+        ),
+        pair('U', theme.glyph(Glyph::AcrossX), theme.thing_style(Kind::Door), "door, by its rule's first letter"),
+        pair(
+            theme.thing_glyph(Kind::Door),
+            theme.glyph(Glyph::Locked),
+            theme.style(Role::Locked),
+            "locked door, with no rule",
+        ),
+    ];
+    entries.extend(
+        Kind::ALL
+            .into_iter()
+            .filter(|kind| *kind != Kind::Door)
+            .map(|kind| pair(theme.thing_glyph(kind), ' ', theme.thing_style(kind), kind.name())),
+    );
+    entries.extend(
+        Severity::ALL.map(|severity| {
+            pair(theme.glyph(Glyph::of(severity)), ' ', theme.style(Role::of(severity)), severity.name())
+        }),
+    );
+    entries
+}

@@ -1,0 +1,169 @@
+//! The overlay that has the keys: the command line, a menu, a form or a question.
+
+use ratatui::layout::Position;
+use tui_input::Input;
+
+use super::canvas::{Canvas, width, wrap};
+use super::map::cells_of;
+use super::{Area, cut_bottom, cut_left, cut_top, pages};
+use crate::editor::{Editor, Form, Menu, Mouse, Overlay, Picker, Prompt, Question};
+use crate::look::{Glyph, Role};
+
+/// How many offers a picker shows at once.
+const OFFERS: u16 = 6;
+
+pub fn draw(canvas: &mut Canvas, editor: &mut Editor, screen: Area) {
+    let cursor = cells_of(&editor.view, canvas.targets.map, editor.cursor.square).unwrap_or_default();
+    let Some(overlay) = editor.overlays.last_mut() else { return };
+    canvas.targets.clickable.clear();
+    match overlay {
+        Overlay::Prompt(prompt) => draw_prompt(canvas, prompt, screen),
+        Overlay::Menu(menu) => draw_menu(canvas, menu, screen),
+        Overlay::Form(form) => draw_form(canvas, form, screen, cursor),
+        Overlay::Question(question) => draw_question(canvas, question, screen),
+        Overlay::Page(page) => pages::draw(canvas, page, screen),
+    }
+}
+
+pub fn centred(screen: Area, width: u16, height: u16) -> Area {
+    let (width, height) = (width.min(screen.width), height.min(screen.height));
+    Area::new(screen.x + (screen.width - width) / 2, screen.y + (screen.height - height) / 2, width, height)
+}
+
+/// The first of `count` rows to show in `rows` lines, so that `selected` does.
+fn first_shown(selected: usize, count: usize, rows: u16) -> usize {
+    selected.saturating_sub(usize::from(rows / 2)).min(count.saturating_sub(rows.into()))
+}
+
+/// A line being typed, scrolled so that the caret shows.
+fn draw_input(canvas: &mut Canvas, input: &Input, mut line: Area, role: Role) {
+    if line.is_empty() {
+        return;
+    }
+    let caret = input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at);
+    let starts = input.value()[..caret].char_indices().rev().map(|(at, _)| at);
+    let start = starts.take_while(|at| width(&input.value()[*at..caret]) < line.width).last().unwrap_or(caret);
+    canvas.targets.caret = Some(Position::new(line.x + width(&input.value()[start..caret]), line.y));
+    canvas.write(&mut line, &input.value()[start..], role);
+}
+
+fn draw_offers(canvas: &mut Canvas, picker: &Picker, area: Area, role: Role) {
+    let first = first_shown(picker.picked.unwrap_or(0), picker.offers.len(), area.height);
+    let shown = || picker.offers.iter().enumerate().skip(first).take(area.height.into());
+    let column = shown().map(|(_, (word, _))| width(word) + 3).max().unwrap_or(0);
+    for (mut line, (index, (word, about))) in area.rows().zip(shown()) {
+        let (role, faint) =
+            if picker.picked == Some(index) { (Role::Chosen, Role::Chosen) } else { (role, Role::Muted) };
+        canvas.fill(line, role);
+        canvas.write_column(&mut line, column, &format!(" {word}"), role);
+        canvas.write(&mut line, about, faint);
+    }
+}
+
+fn draw_prompt(canvas: &mut Canvas, prompt: &Prompt, mut screen: Area) {
+    let mut line = cut_bottom(&mut screen, 1);
+    canvas.fill(line, Role::Bar);
+    canvas.write(&mut line, ":", Role::Accent);
+    draw_input(canvas, &prompt.input, line, Role::Bar);
+    if let Some(command) = prompt.command() {
+        let mut line = cut_bottom(&mut screen, 1);
+        canvas.fill(line, Role::Panel);
+        canvas.write(&mut line, &format!(" {}  ", command.usage), Role::Accent);
+        canvas.write(&mut line, command.doc, Role::Muted);
+    }
+    let rows = prompt.picker.offers.len().min(OFFERS.into()) as u16;
+    draw_offers(canvas, &prompt.picker, cut_bottom(&mut screen, rows), Role::Panel);
+}
+
+fn draw_menu(canvas: &mut Canvas, menu: &Menu, screen: Area) {
+    let count = menu.shown().len();
+    let rows = (menu.total().min(30) as u16).max(1).min(screen.height.saturating_sub(5));
+    let mut inside = canvas.frame(
+        centred(screen, (screen.width * 3 / 5).max(70), rows + 3),
+        &menu.title,
+        "type to narrow, Enter chooses, Esc leaves",
+    );
+    let mut line = cut_top(&mut inside, 1);
+    canvas.write(&mut line, "> ", Role::Accent);
+    draw_input(canvas, &menu.filter, line, Role::Panel);
+    if count == 0 {
+        canvas.write(
+            &mut cut_top(&mut inside, 1),
+            if menu.total() == 0 { "  there are none" } else { "  nothing matches" },
+            Role::Muted,
+        );
+    }
+    let first = first_shown(menu.selected, count, inside.height);
+    let shown = || menu.shown().enumerate().skip(first).take(inside.height.into());
+    let column = shown()
+        .map(|(_, item)| if item.detail.is_empty() { 0 } else { width(&item.label) + 4 })
+        .max()
+        .unwrap_or(0)
+        .min(inside.width / 2);
+    for (mut line, (index, item)) in inside.rows().zip(shown()) {
+        let (role, faint) =
+            if index == menu.selected { (Role::Chosen, Role::Chosen) } else { (Role::Panel, Role::Muted) };
+        canvas.fill(line, role);
+        canvas.targets.clickable.push((line, Mouse::Row(index)));
+        canvas.write_column(
+            &mut line,
+            if item.detail.is_empty() { u16::MAX } else { column },
+            &format!("  {}", item.label),
+            role,
+        );
+        canvas.write(&mut line, &item.detail, faint);
+    }
+}
+
+/// A form keeps to the half of a wide screen that the cursor is not in.
+fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
+    const WIDTH: u16 = 64;
+    let error = form.error.as_ref().map(|error| wrap(error, WIDTH - 6)).unwrap_or_default();
+    let room_for_offers = if form.rows.len() > 3 { OFFERS + 1 } else { 0 };
+    let mut area = centred(screen, WIDTH, form.rows.len() as u16 + error.len() as u16 + room_for_offers + 2);
+    if screen.width >= 2 * WIDTH + 8 && area.intersects(cursor) {
+        area.x = if cursor.x < screen.width / 2 { cursor.right() + 3 } else { cursor.x - WIDTH - 3 };
+    }
+    let footer = if form.picker.offers.is_empty() {
+        "Up, Down: rows   Enter saves   Esc leaves"
+    } else {
+        "Tab picks   Up, Down: rows   Enter saves   Esc leaves"
+    };
+    let mut inside = canvas.frame(area, &form.title, footer);
+    for (mut line, text) in cut_bottom(&mut inside, error.len() as u16).rows().zip(&error) {
+        canvas.write(&mut line, text, Role::Error);
+    }
+    for (index, row) in form.rows.iter().enumerate().skip(first_shown(form.selected, form.rows.len(), inside.height)) {
+        let (mut line, is_selected) = (cut_top(&mut inside, 1), index == form.selected);
+        canvas.targets.clickable.push((line, Mouse::Row(index)));
+        canvas.write_column(&mut line, 11, row.name, if is_selected { Role::Accent } else { Role::Muted });
+        canvas.fill(line, if is_selected { Role::Bar } else { Role::Panel });
+        if row.input.value().is_empty() {
+            canvas.write(&mut { line }, &row.hint, Role::Faint);
+        }
+        if is_selected {
+            draw_input(canvas, &row.input, line, if form.is_untouched { Role::Chosen } else { Role::Bar });
+        } else {
+            canvas.write(&mut line, row.input.value(), Role::Panel);
+        }
+    }
+    let mut rule = cut_top(&mut inside, 1);
+    let dashes = canvas.glyph(Glyph::LineAcross).repeat(rule.width.into());
+    canvas.write(&mut rule, &dashes, Role::Faint);
+    cut_left(&mut inside, 10);
+    draw_offers(canvas, &form.picker, inside, Role::Panel);
+}
+
+fn draw_question(canvas: &mut Canvas, question: &Question, screen: Area) {
+    let columns = screen.width.min(62);
+    let text = wrap(&question.text, columns.saturating_sub(4));
+    let answers =
+        question.answers.iter().map(|(key, label, _)| (key.to_string(), *label)).chain([("Esc".to_owned(), "not now")]);
+    let mut inside = canvas.frame(centred(screen, columns, (text.len() + question.answers.len() + 4) as u16), "", "");
+    text.iter().for_each(|line| _ = canvas.write(&mut cut_top(&mut inside, 1), line, Role::Panel));
+    cut_top(&mut inside, 1);
+    for (mut line, (key, label)) in inside.rows().zip(answers) {
+        canvas.write_column(&mut line, 5, &key, Role::Accent);
+        canvas.write(&mut line, label, Role::Panel);
+    }
+}

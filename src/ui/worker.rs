@@ -1,0 +1,77 @@
+//! The thread that runs the checks on play, routes, reach, and the reading of other sheets.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+use super::events::Event;
+use crate::checks::Siblings;
+use crate::editor::Job;
+use crate::sheet::Sheet;
+use crate::store;
+use crate::travel::Cancel;
+
+pub struct Worker {
+    tasks: Sender<Task>,
+    running: Cancel,
+}
+
+enum Task {
+    Job(Box<Job>, Cancel),
+    /// Looks for the sheets that this one names; with `true`, even those already read.
+    Siblings(PathBuf, Sheet, bool),
+}
+
+impl Worker {
+    pub fn start(events: Sender<Event>) -> io::Result<Self> {
+        let (tasks, received) = mpsc::channel();
+        thread::Builder::new().name("worker".to_owned()).spawn(move || work(&received, &EndOnPanic(events).0))?;
+        Ok(Self { tasks, running: Cancel::default() })
+    }
+
+    /// Cancels the job before it.
+    pub fn run(&mut self, job: Job) {
+        std::mem::take(&mut self.running).cancel();
+        _ = self.tasks.send(Task::Job(Box::new(job), self.running.clone()));
+    }
+
+    pub fn find_siblings(&self, path: PathBuf, sheet: Sheet, afresh: bool) {
+        _ = self.tasks.send(Task::Siblings(path, sheet, afresh));
+    }
+}
+
+/// The panic hook has given the terminal back by then, so the editor cannot go on; this lets it keep the work first.
+struct EndOnPanic(Sender<Event>);
+
+impl Drop for EndOnPanic {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            _ = self.0.send(Event::CutOff);
+        }
+    }
+}
+
+fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
+    let mut read = BTreeSet::new();
+    while let Ok(first) = tasks.recv() {
+        let (mut job, mut siblings, mut is_stale) = (None, None, false);
+        for task in std::iter::once(first).chain(tasks.try_iter()) {
+            match task {
+                Task::Job(newer, cancel) => job = Some((newer, cancel)),
+                Task::Siblings(path, sheet, afresh) => (siblings, is_stale) = (Some((path, sheet)), is_stale || afresh),
+            }
+        }
+        if let Some((job, cancel)) = job {
+            _ = job.run(&cancel, |answer| _ = events.send(Event::Answer(answer)));
+        }
+        if let Some((path, sheet)) = siblings {
+            let named = Siblings::named_by(&sheet);
+            if is_stale || named != read {
+                _ = events.send(Event::Siblings(store::siblings(&path, &named)));
+                read = named;
+            }
+        }
+    }
+}

@@ -49,6 +49,11 @@ impl Desk {
         fetch(source).map(Self::of)
     }
 
+    /// A seed for new ids that differs from run to run.
+    pub fn seed() -> u64 {
+        RandomState::new().hash_one(0)
+    }
+
     /// Opens a sheet that must be there already.
     pub fn open_sheet(path: &Path) -> Result<Self, StoreError> {
         let bytes = store::read(path)?;
@@ -60,7 +65,7 @@ impl Desk {
     }
 
     fn of(Fetched { opened, known, report }: Fetched) -> Self {
-        let editor = Editor::new(opened.bench, title(&opened.path), RandomState::new().hash_one(0));
+        let editor = Editor::new(opened.bench, title(&opened.path), Self::seed());
         Self::with(editor, opened.path, known, report)
     }
 

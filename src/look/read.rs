@@ -68,13 +68,20 @@ impl Theme {
         Ok(theme)
     }
 
-    fn shades_of(&self, terrain: Terrain, depth: Depth) -> Vec<Option<Colour>> {
+    fn shades_of(&self, terrain: Terrain, depth: Depth) -> Vec<Style> {
         let shade = |steps: i32| {
             let (level, far) =
-                (self.style(Role::terrain(terrain)).bg?, self.style(if steps < 0 { Role::Low } else { Role::High }).bg);
+                (self.style(Role::terrain(terrain)), self.style(if steps < 0 { Role::Low } else { Role::High }));
             // The first steps are the ones that matter most, so they get the most contrast. Water keeps its own hue.
             let whole = (steps.abs() + 6) * 2 * if matches!(terrain, Terrain::Water | Terrain::Crawl) { 3 } else { 1 };
-            Some(far.map_or(level, |far| level.mixed(far, steps.abs() * 3, whole)).at(depth))
+            let mix = |from: Option<Colour>, to: Option<Colour>| {
+                Some(from?.mixed(to.or(from)?, steps.abs() * 3, whole).at(depth))
+            };
+            Style {
+                fg: mix(level.fg, far.fg.filter(|_| terrain == Terrain::Floor)),
+                bg: mix(level.bg, far.bg),
+                ..level
+            }
         };
         (-SHADES..=SHADES).map(shade).collect()
     }

@@ -22,8 +22,8 @@ pub struct Theme {
     pub(super) glyphs: Vec<char>,
     pub(super) above: Vec<char>,
     pub(super) below: Vec<char>,
-    /// For each terrain, its background from the lowest shade to the highest.
-    pub(super) shades: Vec<Vec<Option<Colour>>>,
+    /// For each terrain, its style from the lowest shade to the highest.
+    pub(super) shades: Vec<Vec<Style>>,
 }
 
 /// A colour that is `None` lets the one beneath show through.
@@ -62,7 +62,7 @@ impl Theme {
     pub fn ground_style(&self, terrain: Terrain, height: Length) -> Style {
         let millimetres = height.in_millimetres();
         let shade = (millimetres.signum() * (millimetres.abs() + 499) / 500).clamp(-SHADES, SHADES);
-        Style { bg: self.shades[terrain.index()][(shade + SHADES) as usize], ..self.style(Role::terrain(terrain)) }
+        self.shades[terrain.index()][(shade + SHADES) as usize]
     }
 
     /// The whole metres of a height in one character; a space for level.

@@ -69,6 +69,7 @@ impl Theme {
         } else if let Some(kind) = first
             .filter(|kind| *kind != Kind::Room || !floor.is_open(square) || floor.terrain(square) == Terrain::Floor)
         {
+            tile.tint(Style { bg: self.thing_style(kind).bg, ..Style::default() });
             tile.stamp(0, self.thing_glyph(kind), self.thing_style(kind));
             if count > 1 {
                 tile.stamp(1, self.glyph(Glyph::Several), self.thing_style(kind));

@@ -5,7 +5,7 @@ use super::map::cells_of;
 use super::placement::{Cover, Placement};
 use super::{Area, Span};
 use crate::checks::{Account, Case, Fault};
-use crate::editor::{Editor, Messages, Mode};
+use crate::editor::{Editor, Messages, Mode, Overlay};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect};
 use crate::travel::{Body, Stop};
@@ -14,6 +14,8 @@ use crate::travel::{Body, Stop};
 const WIDTHS: [u16; 3] = [48, 34, 22];
 /// More short messages than this are a wall of text; the marks and the list have the rest.
 const MOST_SHORT: usize = 10;
+/// A small map has room for fewer: one for this many of its cells.
+const CELLS_FOR_EACH: usize = 400;
 /// Short messages together may hide no more than would this share of the map in open floor.
 const SHARE_HIDDEN: u32 = 14;
 
@@ -28,6 +30,9 @@ struct Callout {
 }
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover) {
+    if editor.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
+        return;
+    }
     let mut painter = Painter { canvas, editor, grid, cover };
     for (body, stop) in stops(editor) {
         let reason = format!("{}: {}", body.name, stop.reason.message(editor.plan(), body));
@@ -92,7 +97,7 @@ fn nearest(editor: &Editor, shown: Option<Place>) -> Vec<&Fault> {
     let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.view.lists(fault)).collect();
     faults.sort_by_key(|fault| fault.at.map(|at| (at.square.distance(cursor.square), at.square)));
     faults.dedup_by_key(|fault| fault.at);
-    faults.truncate(MOST_SHORT);
+    faults.truncate((editor.view.room.area() / CELLS_FOR_EACH).clamp(1, MOST_SHORT));
     faults
 }
 
@@ -146,8 +151,8 @@ impl Painter<'_, '_> {
                 &Callout {
                     at: editor.cursor,
                     sign,
-                    wash: Role::Bar,
-                    paragraphs: vec![(Role::Bar, text.clone())],
+                    wash: Role::InfoCallout,
+                    paragraphs: vec![(Role::InfoCallout, text.clone())],
                     brief: text,
                 },
                 u32::MAX,

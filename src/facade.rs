@@ -1,0 +1,158 @@
+//! The public API. It is a promise kept for good, so it is small, and none of its types is an internal one.
+
+#![warn(missing_docs)]
+
+use std::fmt;
+use std::path::Path;
+
+use crate::checks::{Siblings, Workbench};
+use crate::editor::{Desk, Editor};
+use crate::sheet::{self, Rules};
+use crate::store;
+
+/// One dungeon or building with all its floors, open for checking and editing.
+pub struct Sheet(Home);
+
+enum Home {
+    File(Box<Desk>),
+    Memory(Box<Editor>),
+}
+
+/// One fault of a sheet.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The check's code, such as `crawl-step`.
+    pub code: &'static str,
+    /// How bad it is, after `[checks]` has had its say.
+    pub severity: Severity,
+    /// The square that it is at, if it has one.
+    pub at: Option<Place>,
+    /// The other squares that it involves.
+    pub related: Vec<Place>,
+    /// What is wrong, with the figures. The wording may change between releases.
+    pub message: String,
+    /// What its fix would do, if it has one.
+    pub fix: Option<String>,
+}
+
+/// How bad a fault is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The sheet does not work as drawn.
+    Error,
+    /// It is probably not what was meant.
+    Warning,
+    /// It is worth knowing.
+    Info,
+}
+
+/// A square of a floor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Place {
+    /// East from 0.
+    pub x: i32,
+    /// South from 0.
+    pub y: i32,
+    /// From 1, in file order.
+    pub floor: usize,
+}
+
+/// Why something could not be done. It displays as one line that names the cause.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+fn error(cause: impl ToString) -> Error {
+    Error(cause.to_string())
+}
+
+impl Sheet {
+    /// Opens a sheet file, under the nearest `crawlspace.toml`.
+    ///
+    /// # Errors
+    /// If the sheet or its rules file cannot be read. The message gives the file, line, column and cause.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Desk::open_sheet(path.as_ref()).map(|desk| Self(Home::File(Box::new(desk)))).map_err(error)
+    }
+
+    /// Reads a sheet that has no file, under the built-in rules and its own.
+    ///
+    /// # Errors
+    /// If the text cannot be read as a sheet. The message gives the line, column and cause.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        let bench = Workbench::read(text.as_bytes().to_vec(), Rules::built_in()).map_err(error)?;
+        Ok(Self(Home::Memory(Box::new(Editor::new(bench, String::new(), Desk::seed())))))
+    }
+
+    /// Runs every check, and gives the faults worst first.
+    pub fn check(&mut self) -> Vec<Diagnostic> {
+        if let Home::File(desk) = &mut self.0 {
+            desk.editor.bench.set_siblings(store::siblings(&desk.path, &Siblings::named_by(desk.editor.bench.sheet())));
+        }
+        let bench = &mut self.editor().bench;
+        bench.finish();
+        let place =
+            |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: bench.sheet().floor_number(at.floor) };
+        let diagnostics = bench.cases().map(|case| {
+            let account = case.account();
+            Diagnostic {
+                code: case.fault.check.code,
+                severity: [Severity::Error, Severity::Warning, Severity::Info][case.fault.severity as usize],
+                at: case.square().map(place),
+                related: account.related.into_iter().map(place).collect(),
+                message: account.message,
+                fix: case.fix().map(|fix| fix.title),
+            }
+        });
+        diagnostics.collect()
+    }
+
+    /// Runs one editor command, as typed after `:`, such as `goto 3,2`, `paint crawl` or `undo`.
+    ///
+    /// # Errors
+    /// If the command is refused, or is one that reads or writes files. The sheet is then as it was.
+    pub fn apply(&mut self, command: &str) -> Result<(), Error> {
+        let outcome = self.editor().run_unattended(command);
+        if !self.editor().take_effects().is_empty() {
+            return Err(error("`apply` takes no command about files or the terminal; call `save` or `open`"));
+        }
+        outcome.map(drop).map_err(error)
+    }
+
+    /// The bytes that saving writes: those that were read, changed only where the sheet has changed.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let editor = match &self.0 {
+            Home::File(desk) => &desk.editor,
+            Home::Memory(editor) => editor,
+        };
+        editor.bench.document().snapshot().bytes()
+    }
+
+    /// Saves to the file that it was opened from, atomically.
+    ///
+    /// # Errors
+    /// If it has no file, the file has changed since it was read, or it cannot be written. The file is then as it was.
+    pub fn save(&mut self) -> Result<(), Error> {
+        match &mut self.0 {
+            Home::File(desk) => desk.save().map_err(error),
+            Home::Memory(_) => Err(error("this sheet has no file; write `to_bytes` to one")),
+        }
+    }
+
+    fn editor(&mut self) -> &mut Editor {
+        match &mut self.0 {
+            Home::File(desk) => &mut desk.editor,
+            Home::Memory(editor) => editor,
+        }
+    }
+}
+
+impl fmt::Debug for Sheet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = if let Home::File(desk) = &self.0 { Some(&desk.path) } else { None };
+        f.debug_struct("Sheet").field("path", &path).finish_non_exhaustive()
+    }
+}

@@ -1,3 +1,17 @@
 //! The integration tests, in one binary so that they link once.
 
+mod checks;
+mod command_line;
+mod drawing;
+mod files;
+mod models;
+mod monsters;
+mod movement;
+mod play;
+mod properties;
+mod reading;
+mod saving;
+mod screen;
 mod support;
+#[cfg(unix)]
+mod terminal;

@@ -2,9 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use crawlspace::unstable::checks::{Workbench, sketch};
-use crawlspace::unstable::sheet::Rules;
+use crawlspace::unstable::editor::{Code, Editor, Key};
+use crawlspace::unstable::look::{Depth, Theme};
+use crawlspace::unstable::screen::{self, Area, Buffer};
+use crawlspace::unstable::sheet::{Rules, Thing};
+use crawlspace::unstable::store::SAMPLES;
 
 /// A sheet from its text, with every check done.
 pub fn read(text: &str) -> Workbench {
@@ -33,6 +38,8 @@ pub fn faults(bench: &Workbench) -> Vec<String> {
     named.sort();
     named
 }
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_crawlspace");
 
 /// A scratch folder to run the program in, which is also its home.
 pub struct Folder(tempfile::TempDir);
@@ -76,7 +83,20 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_crawlspace"));
+        self.finish(assert_cmd::Command::new(BINARY), arguments)
+    }
+
+    /// Runs the program after a line of shell, such as a `ulimit`. Where there is no such shell, it just runs it.
+    pub fn run_after(&self, shell: &str, arguments: &[&str]) -> Ran {
+        if !cfg!(target_os = "linux") {
+            return self.run(arguments);
+        }
+        let mut command = assert_cmd::Command::new("sh");
+        command.args(["-c", &format!("{shell}; exec \"$@\""), "sh", BINARY]);
+        self.finish(command, arguments)
+    }
+
+    fn finish(&self, mut command: assert_cmd::Command, arguments: &[&str]) -> Ran {
         let output = command.current_dir(self.root()).envs(self.environment()).args(arguments).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Ran { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
@@ -88,3 +108,73 @@ impl Ran {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.out, self.err))
     }
 }
+
+/// An editor on a sheet's text.
+pub fn editor_on(text: &str) -> Editor {
+    Editor::new(read(text), "test.sheet.toml".to_owned(), 7)
+}
+
+/// An editor on a sketch.
+pub fn editor(sketch: &str) -> Editor {
+    editor_on(&sketch::sheet_text(sketch))
+}
+
+/// Runs commands, separated by ` | `, which must all succeed.
+pub fn run(editor: &mut Editor, lines: &str) {
+    for line in lines.split(" | ") {
+        editor.run_unattended(line).unwrap_or_else(|error| panic!("{line}: {error}"));
+    }
+    editor.settle();
+}
+
+/// Presses keys: each character is itself, and `<Enter>` or `<Ctrl-S>` is a key by name.
+pub fn press(editor: &mut Editor, keys: &str) {
+    let mut rest = keys;
+    while let Some(first) = rest.chars().next() {
+        let named = rest
+            .strip_prefix('<')
+            .and_then(|inside| inside.split_once('>'))
+            .and_then(|(name, after)| Some((name.parse::<Key>().ok()?, after)));
+        let (key, after) = named.unwrap_or((Key::plain(Code::Char(first)), &rest[first.len_utf8()..]));
+        editor.key(key);
+        editor.settle();
+        rest = after;
+    }
+}
+
+/// What saving would write.
+pub fn saved(editor: &Editor) -> String {
+    String::from_utf8(editor.bench.document().snapshot().bytes()).unwrap()
+}
+
+/// The rows of the cursor's floor, separated by spaces.
+pub fn map(editor: &Editor) -> String {
+    let floor = editor.floor();
+    let rows =
+        (0..floor.size().height).map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
+    rows.collect::<Vec<_>>().join(" ")
+}
+
+pub fn thing<'a>(editor: &'a Editor, id: &str) -> &'a Thing {
+    editor.plan().named(id).unwrap().1
+}
+
+/// The lines of a frame.
+pub fn frame(editor: &mut Editor, columns: u16, rows: u16) -> Vec<String> {
+    static THEME: LazyLock<Theme> = LazyLock::new(|| Theme::built_in("dark", Depth::Full));
+    frame_in(editor, &THEME, columns, rows)
+}
+
+pub fn frame_in(editor: &mut Editor, theme: &Theme, columns: u16, rows: u16) -> Vec<String> {
+    let mut buffer = Buffer::empty(Area::new(0, 0, columns, rows));
+    screen::draw(editor, theme, &mut buffer);
+    buffer.content.chunks(columns.into()).map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect()
+}
+
+/// A built-in sample's text.
+pub fn sample(name: &str) -> &'static str {
+    SAMPLES.iter().find(|sample| sample.name == name).unwrap().text
+}
+
+/// A sheet of format 1 with every key that the format has.
+pub const EVERY_KEY: &str = include_str!("../fixtures/format-1.sheet.toml");

@@ -1,0 +1,180 @@
+//! Nothing is lost: failed saves, files that change underneath, and branches that merge.
+
+use std::fs;
+
+use crawlspace::unstable::editor::{Desk, Overlay, Request, Source};
+
+use crate::support::{Folder, faults, map, press, read, sample};
+
+const HALL: &str = "#....#\nstart 1,0";
+
+fn desk(folder: &Folder) -> Desk {
+    Desk::open(&Source::File(folder.sketch("a.sheet.toml", HALL))).unwrap()
+}
+
+fn keys(desk: &mut Desk, keys: &str) -> Vec<Request> {
+    press(&mut desk.editor, keys);
+    desk.perform_effects()
+}
+
+fn question(desk: &Desk) -> &str {
+    if let Some(Overlay::Question(question)) = desk.editor.overlays.last() { &question.text } else { "" }
+}
+
+#[test]
+fn a_save_that_fails_says_so_and_keeps_the_work() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    let mut permissions = fs::metadata(&desk.path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&desk.path, permissions).unwrap();
+    assert_eq!(keys(&mut desk, "~:wq<Enter>"), []);
+    let status = desk.editor.status.take().unwrap();
+    assert!(status.is_error && status.text.starts_with("NOT SAVED") && status.text.contains("read-only"));
+    keys(&mut desk, &format!(":w '{}'<Enter>", folder.path("gone/b.sheet.toml").display()));
+    assert!(desk.editor.status.take().unwrap().text.starts_with("NOT SAVED"));
+    assert!(desk.editor.has_unsaved_work() && folder.read("a.sheet.toml").contains("#....#"));
+}
+
+/// A limit on the size of files makes a write fail half way, as a full disk does, or kills the writer there.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_or_a_crash_in_mid_save_leaves_the_old_file_whole() {
+    let folder = Folder::new();
+    folder.write("a.sheet.toml", sample("coil-works"));
+    let full = folder.run_after("trap '' XFSZ; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
+    assert_eq!((full.status, full.err.trim()), (2, "error: a.sheet.toml: cannot save: file too large"));
+    assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 1);
+    let killed = folder.run_after("ulimit -c 0; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
+    assert_eq!(killed.status, -1);
+    assert_eq!(folder.read("a.sheet.toml"), sample("coil-works"));
+}
+
+/// Root may write anywhere, but nobody can make a file in `/proc`.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_takes_no_files_is_said_to() {
+    let mut desk = desk(&Folder::new());
+    keys(&mut desk, "~:w /proc/a.sheet.toml<Enter>");
+    assert!(desk.editor.status.take().unwrap().text.starts_with("NOT SAVED. /proc/a.sheet.toml: cannot save"));
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_follows_a_link_and_keeps_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    let real = folder.sketch("real/a.sheet.toml", HALL);
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o664)).unwrap();
+    symlink("real/a.sheet.toml", folder.path("link.sheet.toml")).unwrap();
+    assert_eq!(folder.run(&["apply", "link.sheet.toml", "paint water"]).status, 0);
+    assert!(folder.path("link.sheet.toml").is_symlink() && folder.read("real/a.sheet.toml").contains("#~...#"));
+    assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o664);
+}
+
+#[test]
+fn a_change_on_disk_is_loaded_as_one_step_and_the_cursor_stays() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    keys(&mut desk, "ll");
+    folder.sketch("a.sheet.toml", "#~~~~#");
+    desk.look_at_disk();
+    assert_eq!(
+        (map(&desk.editor).as_str(), desk.editor.cursor.square.x, desk.editor.has_unsaved_work()),
+        ("#~~~~#", 3, false)
+    );
+    keys(&mut desk, "u");
+    assert_eq!((map(&desk.editor).as_str(), desk.editor.has_unsaved_work()), ("#....#", true));
+}
+
+#[test]
+fn a_file_changed_by_another_is_never_overwritten_unasked() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    keys(&mut desk, "=");
+    folder.sketch("a.sheet.toml", "#~~~~#");
+    // No watcher has told the desk, so the save itself must notice.
+    assert_eq!(keys(&mut desk, ":wq<Enter>"), []);
+    assert!(question(&desk).contains("has changed on disk"));
+    keys(&mut desk, "n");
+    desk.look_at_disk();
+    keys(&mut desk, "n<Ctrl-S>");
+    assert!(question(&desk).contains("Overwrite") && folder.read("a.sheet.toml").contains("#~~~~#"));
+    keys(&mut desk, "y");
+    assert!(folder.read("a.sheet.toml").contains("#=...#") && !desk.editor.has_unsaved_work());
+}
+
+#[test]
+fn a_broken_or_missing_file_leaves_the_last_good_sheet_with_the_cause() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    folder.sketch("a.sheet.toml", "#.?.#");
+    desk.look_at_disk();
+    assert!(desk.editor.trouble.as_ref().unwrap().contains("a.sheet.toml:5:3: `?` in `map`"));
+    fs::remove_file(&desk.path).unwrap();
+    desk.look_at_disk();
+    assert!(desk.editor.trouble.as_ref().unwrap().contains("the file is gone"));
+    assert_eq!((keys(&mut desk, "q"), map(&desk.editor)), (vec![], "#....#".to_owned()));
+    assert_eq!(keys(&mut desk, "y"), [Request::Quit]);
+    assert!(folder.read("a.sheet.toml").contains("#....#") && desk.editor.trouble.is_none());
+}
+
+#[test]
+fn new_rules_apply_at_once_and_broken_ones_do_not() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    keys(&mut desk, ":place pack members=imp<Enter>");
+    folder.write("crawlspace.toml", "[monster]\nimp = { class = 'tiny', width = 0.3, height = 0.5 }");
+    desk.look_at_disk();
+    assert!(faults(&desk.editor.bench).is_empty());
+    folder.write("crawlspace.toml", "[monster");
+    desk.look_at_disk();
+    assert!(
+        faults(&desk.editor.bench).is_empty() && desk.editor.trouble.as_ref().unwrap().contains("crawlspace.toml:1:")
+    );
+}
+
+#[test]
+fn save_as_and_open_ask_before_losing_anything() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    let other = folder.sketch("b.sheet.toml", "#==#");
+    keys(&mut desk, &format!("~:w '{}'<Enter>", other.display()));
+    assert!(question(&desk).contains("is there already"));
+    keys(&mut desk, &format!("<Esc>:w '{}'<Enter>", folder.path("c").display()));
+    assert!(folder.read("c.sheet.toml").contains("#~...#") && folder.read("a.sheet.toml").contains("#....#"));
+    keys(&mut desk, &format!("l~:open '{}'<Enter>", other.display()));
+    assert!(question(&desk).contains("unsaved changes"));
+    keys(&mut desk, "y");
+    assert!(folder.read("c.sheet.toml").contains("#~~..#") && map(&desk.editor) == "#==#");
+}
+
+#[test]
+fn two_branches_that_each_add_a_thing_do_not_clash() {
+    let folder = Folder::new();
+    let branch = |name: &str| {
+        let base = fs::read_to_string(folder.sketch(name, HALL)).unwrap();
+        folder.run(&["apply", name, "goto 3,0", "place chest"]);
+        folder.read(name).strip_prefix(&base).unwrap().to_owned()
+    };
+    let merged = [
+        crawlspace::unstable::checks::sketch::sheet_text(HALL),
+        branch("ours.sheet.toml"),
+        branch("theirs.sheet.toml"),
+    ]
+    .concat();
+    assert_eq!((merged.matches("id = \"chest-").count(), faults(&read(&merged)).len()), (2, 0));
+}
+
+#[test]
+fn the_public_api_opens_checks_applies_and_saves() {
+    let folder = Folder::new();
+    let mut sheet = crawlspace::Sheet::open(folder.sketch("a.sheet.toml", HALL)).unwrap();
+    sheet.apply("place pack").unwrap();
+    assert_eq!(sheet.check().iter().map(|fault| fault.code).collect::<Vec<_>>(), ["empty-pack"]);
+    assert!(sheet.apply("paint lava").is_err() && sheet.apply("write").is_err());
+    sheet.save().unwrap();
+    assert_eq!(folder.read("a.sheet.toml").into_bytes(), sheet.to_bytes());
+    folder.sketch("a.sheet.toml", "#~#");
+    assert!(sheet.save().unwrap_err().to_string().contains("has changed on disk"));
+}

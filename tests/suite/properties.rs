@@ -1,0 +1,170 @@
+//! Seeded runs of random commands, over sheets written in every style.
+
+use crawlspace::unstable::checks::{Fault, Workbench};
+use crawlspace::unstable::editor::Editor;
+use crawlspace::unstable::text;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::support::{EVERY_KEY, editor_on, read, sample, saved};
+
+const INLINE_THINGS: &str = "\
+name = 'inline' # trailing
+
+[[floor]]
+key.a = 0.5
+map = \"\"\"
+  ......
+#.==..~~.#
+
+#..>>...
+ |  ....  \"\"\"
+heights = \"\\n..a\\n\"
+thing = [
+  { kind = 'start', at = '2,0' }, # first
+  { id = 'a', kind = 'door', at = [4, 3], props.hp = 3, odd = 1 },
+  # the last
+  { id = 'b', kind = 'key', at = [5, 0] }
+]
+[[expect]]
+monster = 'rat'
+from = 'a'
+to = 'b'
+[floor.extra]
+kept = true";
+
+const INLINE_FLOORS: &str = "\
+expect = [{ class = 'tiny', from = 'a', to = 'b' }]
+floor = [{ map = \"......\\n.=..~.\\n......\", thing = [{ id = 'a', kind = 'switch', at = [0, 0] }] }, { map = '....', storey = 1 }]
+";
+
+fn sheets() -> impl Strategy<Value = String> {
+    let texts = [EVERY_KEY, INLINE_THINGS, INLINE_FLOORS, sample("tour")].map(str::to_owned);
+    select(texts.into_iter().chain([EVERY_KEY.trim_end().replace('\n', "\r\n")]).collect::<Vec<_>>())
+}
+
+fn command() -> impl Strategy<Value = String> {
+    let words = |list: &'static str| select(list.split(", ").collect::<Vec<_>>());
+    let square = || (-1..11, -1..7).prop_map(|(x, y)| format!("{x},{y}"));
+    let id = || words("a, b, c, gate, lever, up");
+    let paints = "paint rock, paint floor, paint floor, paint water, paint crawl, paint narrow, paint ramp-east, paint ramp-north, paint ramp-west, \
+        raise, lower, raise 2, height 1.25, ceiling 2, ceiling sky, stroke east, stroke north, fill, pick, rect, door, door, turn";
+    let things = "place pack members=ogre, place pack members=orge, place pack, place pit, place cover, place bars, place start, place exit, \
+        place note note='at 2,1 or {a}', place room, set span=1, set span=2, set across=x, set rule=uper, set rule=, set props.hp=4, \
+        set allow=crawl-step, set name=日本, set members=rat,bat, delete, delete, allow, cycle";
+    let whole = "copy, cut, paste, paste, flip x, flip y, rotate, crop, grow west 2, grow north 1, grow east 1, grow south 1, add-floor, \
+        delete-floor, move-floor 1, move-floor 2, floor 1, floor 2, set-floor storey=0, set-floor ceiling=2.5, name x, undo, undo, redo, \
+        fix, fix-all, next, repeat, unexpect 1, monster ogre, goal, expect";
+    prop_oneof![
+        8 => square().prop_map(|square| format!("goto {square}")),
+        2 => (square(), square()).prop_map(|(a, b)| format!("select {a} {b}")),
+        8 => words(paints).prop_map(str::to_owned),
+        5 => words(things).prop_map(str::to_owned),
+        5 => words(whole).prop_map(str::to_owned),
+        2 => (words("move, line, connect, dig, stroke"), square()).prop_map(|(verb, square)| format!("{verb} {square}")),
+        2 => (words("place switch id=, place door opened_by=, place stairs to=, place door id=, goto "), id()).prop_map(|(start, id)| format!("{start}{id}")),
+        1 => (id(), id()).prop_map(|(old, new)| format!("rename {old} {new}")),
+    ]
+}
+
+/// Every diagnostic, whole and in order.
+fn accounts(bench: &Workbench) -> Vec<String> {
+    let number = |floor| bench.sheet().floor_number(floor);
+    let mut told: Vec<_> = (bench.cases())
+        .map(|case| {
+            let (account, at) = (case.account(), case.fault.at.map(|at| (number(at.floor), at.square)));
+            let related: Vec<_> = account.related.iter().map(|place| (number(place.floor), place.square)).collect();
+            format!("{:?} {} {at:?} {related:?} {}", case.fault.severity, case.fault.check.code, account.message)
+        })
+        .collect();
+    told.sort();
+    told
+}
+
+fn edited(text: &str, commands: &[String]) -> Editor {
+    let mut editor = editor_on(text);
+    commands.iter().for_each(|line| _ = editor.run_unattended(line));
+    editor.settle();
+    editor
+}
+
+/// `PROPTEST_CASES` asks for a longer run.
+fn config(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn live_diagnostics_equal_a_fresh_check_after_every_edit(text in sheets(), commands in prop::collection::vec(command(), 1..40)) {
+        let mut editor = editor_on(&text);
+        for line in &commands {
+            let revision = editor.bench.revision();
+            _ = editor.run_unattended(line);
+            if editor.bench.revision() != revision {
+                editor.settle();
+                prop_assert_eq!(accounts(&editor.bench), accounts(&read(&saved(&editor))), "after {}", line);
+            }
+        }
+    }
+
+    #[test]
+    fn saving_and_reopening_gives_the_same_sheet(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
+        let editor = edited(&text, &commands);
+        let reopened = read(&saved(&editor));
+        prop_assert_eq!(canonical(&reopened), canonical(&editor.bench), "{}", saved(&editor));
+    }
+
+    #[test]
+    fn undoing_all_gives_the_first_bytes_and_redoing_all_the_last(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
+        let mut editor = edited(&text, &commands);
+        while editor.run("redo").is_ok() {}
+        let last = saved(&editor);
+        while editor.run("undo").is_ok() {}
+        prop_assert_eq!(saved(&editor), text);
+        prop_assert!(!editor.has_unsaved_work());
+        while editor.run("redo").is_ok() {}
+        prop_assert_eq!(saved(&editor), last);
+    }
+
+    #[test]
+    fn a_refused_command_changes_nothing(text in sheets(), commands in prop::collection::vec(command(), 1..40)) {
+        let mut editor = editor_on(&text);
+        for line in &commands {
+            let before = editor.bench.document().snapshot();
+            if editor.run_unattended(line).is_err() {
+                prop_assert_eq!(saved(&editor).into_bytes(), before.bytes(), "{}", line);
+            }
+        }
+    }
+
+    #[test]
+    fn every_fix_removes_its_fault_and_fix_all_ends(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
+        let mut bench = edited(&text, &commands).bench;
+        let fixable: Vec<Fault> = bench.cases().filter(|case| case.fix().is_some()).map(|case| case.fault.clone()).collect();
+        for fault in fixable {
+            let message = bench.case(&fault).unwrap().account().message;
+            bench.seal(None);
+            bench.fix(&fault).unwrap();
+            prop_assert!(bench.case(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.account().message != message), "{}", message);
+            bench.undo().unwrap();
+        }
+        let before = bench.cases().filter(|case| case.fault.check.has_fix()).count();
+        let (faults, fixes) = (bench.diagnostics().len(), bench.fix_all().len());
+        prop_assert!(fixes == 0 || (before > 0 && bench.diagnostics().len() + fixes <= faults));
+        prop_assert!(bench.fix_all().is_empty());
+    }
+}
+
+/// A sheet as it would be written from nothing, with its key's letters in one order.
+fn canonical(bench: &Workbench) -> Vec<String> {
+    let sorted = |line: &str| {
+        let mut parts: Vec<_> = line.split([',', '{', '}']).map(str::trim).collect();
+        parts.sort_unstable();
+        if line.starts_with("key =") || line.starts_with("props =") { parts.join(",") } else { line.to_owned() }
+    };
+    text::print(bench.sheet(), "").lines().map(sorted).collect()
+}

@@ -1,0 +1,265 @@
+//! The real binary in a pseudo-terminal.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::fd::BorrowedFd;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::support::{BINARY, Folder};
+
+/// Only how long a test waits before it fails: nothing here measures time.
+const PATIENCE: Duration = Duration::from_secs(30);
+const HALL: &str = "############\n#..........#\n############\nstart 1,1";
+
+struct Terminal {
+    /// `None` once the terminal has been closed.
+    pty: Option<(Box<dyn MasterPty>, File)>,
+    child: Box<dyn Child>,
+    parser: vt100::Parser,
+}
+
+fn eventually(mut is_so: impl FnMut() -> bool) -> bool {
+    let due = Instant::now() + PATIENCE;
+    while !is_so() {
+        if Instant::now() > due {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    true
+}
+
+impl Terminal {
+    fn open(folder: &Folder, arguments: &[&str]) -> Self {
+        let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(BINARY);
+        command.args(arguments);
+        command.cwd(folder.root());
+        command.env("TERM", "xterm-256color");
+        command.env_remove("NO_COLOR");
+        folder.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        let child = pair.slave.spawn_command(command).unwrap();
+        // Not the crate's own writer, which types an end of file when it is dropped.
+        // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
+        let file =
+            unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap().into();
+        let mut terminal = Self { pty: Some((pair.master, file)), child, parser: vt100::Parser::new(24, 80, 0) };
+        terminal.wait_for("DRAW");
+        terminal
+    }
+
+    fn send(&mut self, keys: &str) -> &mut Self {
+        self.pty.as_mut().unwrap().1.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn rows(&mut self) -> Vec<String> {
+        let mut bytes = [0; 8192];
+        while let Some((_, file)) = &mut self.pty
+            && poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
+            && let Ok(count @ 1..) = file.read(&mut bytes)
+        {
+            self.parser.process(&bytes[..count]);
+        }
+        self.parser.screen().rows(0, u16::MAX).collect()
+    }
+
+    fn wait_until(&mut self, what: &str, is_so: impl Fn(&[String]) -> bool) -> &mut Self {
+        assert!(eventually(|| is_so(&self.rows())), "waiting for {what}:\n{}", self.rows().join("\n"));
+        self
+    }
+
+    fn wait_for(&mut self, text: &str) -> &mut Self {
+        self.wait_until(text, |rows| rows.iter().any(|row| row.contains(text)))
+    }
+
+    fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {}", self.child.process_id().unwrap())])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    fn end(&mut self) -> u32 {
+        assert!(eventually(|| self.rows().len() > 1 && self.child.try_wait().unwrap().is_some()), "it never ended");
+        self.rows();
+        self.child.wait().unwrap().exit_code()
+    }
+
+    fn is_restored(&mut self) -> bool {
+        self.rows();
+        let screen = self.parser.screen();
+        let is_cooked =
+            format!("{:?}", self.pty.as_ref().unwrap().0.get_termios().unwrap().local_flags).contains("ICANON");
+        is_cooked
+            && !screen.alternate_screen()
+            && !screen.hide_cursor()
+            && !screen.bracketed_paste()
+            && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.pty = None;
+        _ = self.child.kill();
+    }
+}
+
+fn hall() -> (Folder, Terminal) {
+    let folder = Folder::new();
+    folder.sketch("a.sheet.toml", HALL);
+    let terminal = Terminal::open(&folder, &["a.sheet.toml"]);
+    (folder, terminal)
+}
+
+fn kept_work(folder: &Folder) -> String {
+    let files = fs::read_dir(folder.path(".state/crawlspace/recovery"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "recovery"))
+        .filter_map(|path| fs::read_to_string(path).ok())
+        .collect()
+}
+
+/// Whether `text` stands within two rows of the row that holds `square`.
+fn is_beside(rows: &[String], square: &str, text: &str) -> bool {
+    let row = rows.iter().position(|row| row.contains(square));
+    row.is_some_and(|row| rows[row.saturating_sub(2)..=row + 2].iter().any(|near| near.contains(text)))
+}
+
+#[test]
+fn draw_a_duct_break_it_mend_it_save_and_step_a_monster() {
+    const MOUTH: &str = "a crouched party has under 1 m at its mouth";
+    let (folder, mut terminal) = hall();
+    terminal.send("l=LL").wait_for("= = =");
+    terminal.send("h+").wait_until("the message beside the square", |rows| is_beside(rows, "=✖", MOUTH));
+    terminal
+        .send("u")
+        .wait_until("the message to go", |rows| !rows.concat().contains(MOUTH) && !rows.concat().contains('✖'));
+    terminal.send("6lddd\x13").wait_for("saved a.sheet.toml");
+    assert!(
+        folder.read("a.sheet.toml").contains("#.===......#")
+            && folder.read("a.sheet.toml").contains("rule = \"upper\"")
+    );
+    terminal.send("4hm:monster tusker\r5lg      ");
+    terminal
+        .wait_until("the monster at the door", |rows| is_beside(rows, "TuU✖", "large; the upper door admits up to"));
+    assert_eq!(terminal.send("q").end(), 0);
+    assert!(terminal.is_restored() && kept_work(&folder).is_empty());
+}
+
+#[test]
+fn with_no_file_it_offers_the_samples_and_a_new_name_starts_a_sheet() {
+    let folder = Folder::new();
+    Terminal::open(&folder, &[])
+        .wait_for("tallow-locker")
+        .send("house\r")
+        .wait_for("Ground Floor")
+        .send("?")
+        .wait_for("First steps");
+    assert_eq!(Terminal::open(&folder, &["crypt.sheet.toml"]).send("l~:wq\r").end(), 0);
+    assert!(folder.read("crypt.sheet.toml").contains("#.~..."));
+}
+
+#[test]
+fn a_file_saved_by_rename_is_reloaded_again_and_again() {
+    let (folder, mut terminal) = hall();
+    for (row, shown) in [("#.~~.......#", "~ ~"), ("#.==.......#", "= =")] {
+        fs::rename(folder.sketch("new.tmp", &HALL.replace("#..........#", row)), folder.path("a.sheet.toml")).unwrap();
+        terminal.wait_for(shown);
+    }
+    terminal.send("u").wait_for("~ ~").wait_for("[+]");
+}
+
+#[test]
+fn the_rules_another_sheet_and_the_theme_are_watched_too() {
+    let (folder, mut terminal) = hall();
+    terminal.send("3l:place door rule=hatch opened_by=b/lever\r").wait_for("unknown-rule").wait_for("missing-content");
+    folder.write("crawlspace.toml", "door_rule.hatch = { width = 1, height = 2 }");
+    folder.sketch("b.sheet.toml", "#.#\nswitch 1,0 id = \"lever\"");
+    terminal.wait_for("no faults");
+    folder.write(".config/crawlspace/themes/dark.toml", "[glyph]\nstart = 'Ω'");
+    terminal.wait_for("Ω");
+}
+
+#[test]
+fn with_unsaved_edits_the_user_chooses() {
+    let (folder, mut terminal) = hall();
+    terminal.send("l=L").wait_for("= =");
+    folder.sketch("a.sheet.toml", &HALL.replace("#..........#", "#.~~.......#"));
+    terminal
+        .wait_for("has changed on disk")
+        .send("n\x13")
+        .wait_for("Overwrite it?")
+        .send("n:reload\r")
+        .wait_for("~ ~")
+        .send("u")
+        .wait_for("= =");
+    assert!(folder.read("a.sheet.toml").contains("~~"));
+}
+
+#[test]
+fn work_survives_kill_9_and_is_offered_only_once_its_editor_is_gone() {
+    let (folder, mut terminal) = hall();
+    terminal.send("l=LL").wait_for("= = =");
+    assert!(eventually(|| kept_work(&folder).contains("#.===")));
+    assert_eq!(Terminal::open(&folder, &["a.sheet.toml"]).send("q").end(), 0, "a second editor asks nothing");
+    terminal.signal("KILL");
+    terminal.end();
+    assert!(!folder.read("a.sheet.toml").contains("==="));
+    let mut next = Terminal::open(&folder, &["a.sheet.toml"]);
+    assert_eq!(next.wait_for("Recover it?").send("y").wait_for("= = =").send(":wq\r").end(), 0);
+    assert!(folder.read("a.sheet.toml").contains("#.===") && kept_work(&folder).is_empty());
+}
+
+#[test]
+fn a_closed_terminal_ends_the_editor_and_keeps_the_work() {
+    let (folder, mut terminal) = hall();
+    terminal.send("l=L").wait_for("= =").pty = None;
+    terminal.end();
+    assert!(kept_work(&folder).contains("#.=="));
+}
+
+#[test]
+fn signals_and_ctrl_z_leave_the_terminal_as_it_was() {
+    for signal in ["TERM", "HUP"] {
+        let (folder, mut terminal) = hall();
+        terminal.send("l=L").wait_for("= =").send("\x1a");
+        assert!(eventually(|| terminal.is_restored()));
+        assert!(eventually(|| {
+            terminal.signal("CONT");
+            terminal.rows().concat().contains("= =")
+        }));
+        terminal.signal(signal);
+        terminal.end();
+        assert!(terminal.is_restored() && kept_work(&folder).contains("#.=="), "{signal}");
+    }
+}
+
+#[test]
+fn the_mouse_paints_and_the_screen_follows_a_resize() {
+    let (_folder, mut terminal) = hall();
+    let rows = terminal.send("bwater\r").wait_for("brush ~").rows();
+    let (row, column) = rows
+        .iter()
+        .enumerate()
+        .find_map(|(row, text)| Some((row + 1, text.chars().position(|c| c == '@')? + 1)))
+        .unwrap();
+    terminal
+        .send(&format!("\x1b[<0;{};{row}M\x1b[<32;{1};{row}M\x1b[<0;{1};{row}m", column + 2, column + 6))
+        .wait_for("@ ~ ~ ~ ·");
+    terminal.parser.screen_mut().set_size(40, 140);
+    terminal.pty.as_ref().unwrap().0.resize(PtySize { rows: 40, cols: 140, ..PtySize::default() }).unwrap();
+    terminal.wait_for("west to east");
+}

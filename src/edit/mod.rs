@@ -6,6 +6,7 @@ mod action;
 mod change;
 mod clip;
 mod dice;
+pub mod dig;
 mod document;
 mod draft;
 mod floors;

@@ -57,11 +57,14 @@ fn run(floor: &Floor, at: Square, axis: Axis) -> Rect {
 /// The axis that a door would be built across, if this is a door site: plain floor between two walls, with open
 /// squares before and behind and no water on its four sides.
 pub fn door_site(floor: &Floor, square: Square) -> Option<Axis> {
-    if floor.terrain(square) != Terrain::Floor
-        || square.sides().iter().any(|side| floor.terrain(*side) == Terrain::Water)
-    {
+    door_site_among(|square| floor.terrain(square), square)
+}
+
+/// [`door_site`] for squares that are not on a floor yet.
+pub fn door_site_among(terrain: impl Fn(Square) -> Terrain, square: Square) -> Option<Axis> {
+    if terrain(square) != Terrain::Floor || square.sides().iter().any(|side| terrain(*side) == Terrain::Water) {
         return None;
     }
-    let open = |axis: Axis| axis.either_side(square).map(|side| floor.is_open(side));
+    let open = |axis: Axis| axis.either_side(square).map(|side| terrain(side).is_open());
     Axis::ALL.into_iter().find(|across| open(*across) == [false; 2] && open(across.other()) == [true; 2])
 }

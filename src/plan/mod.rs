@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use door::{Door, door_site};
+pub use door::{Door, door_site, door_site_among};
 pub use edge::{Crossing, crossing, edge};
 pub use floor_plan::FloorPlan;
 pub use revise::{Dirty, Touched};

@@ -24,6 +24,7 @@ mod cli;
 mod edit;
 mod editor;
 mod facade;
+mod generate;
 mod look;
 mod plan;
 mod sheet;

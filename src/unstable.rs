@@ -21,6 +21,9 @@ pub mod edit {
 pub mod checks {
     pub use crate::checks::*;
 }
+pub mod generate {
+    pub use crate::generate::*;
+}
 pub mod look {
     pub use crate::look::*;
 }

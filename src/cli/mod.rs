@@ -6,6 +6,7 @@ mod completions;
 mod edit;
 mod explain;
 mod fit;
+mod generate;
 mod init;
 mod journey;
 mod new;
@@ -54,6 +55,7 @@ enum Command {
     Apply(apply::Args),
     New(new::Args),
     Init(init::Args),
+    Generate(generate::Args),
     Completions(completions::Args),
 }
 
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
         Some(Command::Registry(args)) => registry::run(&args),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Init(args)) => init::run(&args),
+        Some(Command::Generate(args)) => generate::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),
     };
     let status = outcome.unwrap_or_else(|error| {

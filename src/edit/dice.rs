@@ -1,5 +1,7 @@
 //! Seeded chance. The same seed gives the same rolls on any machine.
 
+use std::ops::RangeInclusive;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -16,6 +18,39 @@ impl Dice {
     /// One of `0..count`; 0 when `count` is.
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    /// One of `range`, which must not be empty.
+    pub fn within(&mut self, range: RangeInclusive<i32>) -> i32 {
+        range.start() + self.below(range.end().abs_diff(*range.start()) as usize + 1) as i32
+    }
+
+    /// True `times` in every `of`.
+    pub fn chance(&mut self, times: usize, of: usize) -> bool {
+        self.below(of) < times
+    }
+
+    /// One of `items`, unless there are none.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+
+    /// One of a fixed list.
+    pub fn one_of<T: Copy, const COUNT: usize>(&mut self, items: [T; COUNT]) -> T {
+        items[self.below(COUNT)]
+    }
+
+    /// One of `items`, each as often as its weight says, unless they weigh nothing.
+    pub fn weighted<'a, T>(&mut self, items: &'a [T], weight: impl Fn(&T) -> usize) -> Option<&'a T> {
+        let (roll, mut passed) = (self.below(items.iter().map(&weight).sum()), 0);
+        items.iter().find(|item| {
+            passed += weight(item);
+            roll < passed
+        })
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
     }
 
     /// A new id such as `door-k3f9`. The tail is random, not a counter, so that two branches merge without a clash.

@@ -14,6 +14,7 @@ pub mod limits;
 mod names;
 pub mod note;
 mod overrides;
+pub mod room_kind;
 mod rules;
 mod terrain;
 mod thing;

@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 
+use super::room_kind::RoomKind;
 use super::rules::Monster;
 use super::{Class, DoorRule, Length, Name, Rules, Severity, value, words};
 
@@ -45,7 +46,8 @@ const MEASURES: &[&str] = &[
 
 impl Rules {
     /// The top-level tables that hold rules.
-    pub const TABLES: &[&str] = &["measures", "party", "class", "door_rule", "building", "monster", "checks"];
+    pub const TABLES: &[&str] =
+        &["measures", "party", "class", "door_rule", "building", "monster", "room_kind", "checks"];
 
     /// These rules with `tables` laid over them.
     pub fn overridden(&self, tables: &Table, source: Source) -> Result<Self, RulesError> {
@@ -60,6 +62,7 @@ impl Rules {
                 "door_rule" => table.entries()?.iter().try_for_each(|rule| rules.lay_door_rule(rule))?,
                 "building" => rules.lay_building(&table)?,
                 "monster" => table.entries()?.iter().try_for_each(|monster| rules.lay_monster(monster))?,
+                "room_kind" => table.entries()?.iter().try_for_each(|kind| rules.lay_room_kind(kind))?,
                 "checks" => table.entries()?.iter().try_for_each(|check| rules.lay_check(check))?,
                 _ => rules.unknown.push((table.origin, Self::TABLES)),
             }
@@ -168,6 +171,18 @@ impl Rules {
         Ok(())
     }
 
+    fn lay_room_kind(&mut self, table: &Entry) -> Outcome {
+        let kind = self.room_kinds.entry(Name::new(table.key())).or_default();
+        for entry in table.entries()? {
+            if RoomKind::KEYS.contains(&entry.key()) {
+                entry.read(|value| kind.set(entry.key(), value))?;
+            } else {
+                self.unknown.push((entry.origin, RoomKind::KEYS));
+            }
+        }
+        Ok(())
+    }
+
     fn lay_check(&mut self, entry: &Entry) -> Outcome {
         let levels = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
         let name = |level: Option<Severity>| level.map_or("off", Severity::name);
@@ -228,7 +243,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-fn above_zero(value: &Value) -> Result<Length, String> {
+pub(super) fn above_zero(value: &Value) -> Result<Length, String> {
     let length = value::length(value)?;
     if length > Length::ZERO { Ok(length) } else { Err(format!("must be above 0, not {length}")) }
 }
@@ -238,7 +253,7 @@ fn zero_or_more(value: &Value) -> Result<Length, String> {
     if length >= Length::ZERO { Ok(length) } else { Err(format!("must be 0 or more, not {length}")) }
 }
 
-fn share(value: &Value) -> Result<f64, String> {
+pub(super) fn share(value: &Value) -> Result<f64, String> {
     let share = value::number(value)?;
     if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(format!("a share lies between 0 and 1, not {share}")) }
 }

@@ -1,9 +1,10 @@
-//! The rules table: measures, the party, size classes, door rules and monsters.
+//! The rules table: measures, the party, size classes, door rules, monsters and kinds of room.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+use super::room_kind::RoomKind;
 use super::{Length, Name, Origin, Source, words};
 
 /// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by the sheet.
@@ -18,6 +19,7 @@ pub struct Rules {
     /// The door rule that the storeys above it lay.
     pub upper_storeys: Option<Name>,
     pub monsters: BTreeMap<Name, Monster>,
+    pub room_kinds: BTreeMap<Name, RoomKind>,
     /// Each check that was given a level; `None` turns it off.
     pub checks: BTreeMap<Name, (Option<Severity>, Origin)>,
     /// Keys that the rules do not know, each with the keys that could have stood there.

@@ -40,6 +40,11 @@ impl Line {
         self
     }
 
+    /// This line without its last square, unless that is its only one.
+    pub fn stopped_short(&self) -> Self {
+        Self(self[..(self.len() - 1).max(1)].to_vec())
+    }
+
     pub fn shifted(&self, by: Offset) -> Self {
         Self(self.iter().map(|square| *square + by).collect())
     }

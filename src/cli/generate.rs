@@ -1,0 +1,89 @@
+//! `crawlspace generate`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Error, Result};
+
+use super::{Status, output};
+use crate::generate::{Audit, Dungeon, Options, generate};
+use crate::sheet::{Rules, Size};
+use crate::store::Project;
+
+/// Make a dungeon from a seed: the same seed, options and rules give the same sheet
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  crawlspace generate --seed 7 --floors 3 -o barrow.sheet.toml
+  crawlspace generate --audit 200")]
+pub struct Args {
+    /// Any whole number from 0. An audit counts up from it, or from 1
+    #[arg(long, value_name = "N", required_unless_present = "audit")]
+    seed: Option<u64>,
+    /// How many floors, joined by stairs
+    #[arg(long, value_name = "N", default_value_t = Options::USUAL_FLOORS)]
+    floors: usize,
+    /// Where each floor starts, in squares; it grows where a tunnel passes its edge
+    #[arg(long, value_name = "WxH", default_value_t = Options::USUAL_SIZE)]
+    size: Size,
+    /// Write to this file, under the rules of its folder, instead of printing
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Make this many dungeons, and report their rooms and packs by kind instead of a sheet
+    #[arg(long, value_name = "RUNS", value_parser = clap::value_parser!(u32).range(1..))]
+    audit: Option<u32>,
+    /// Overwrite the file if it is there
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    // A sheet that is printed is taken to be bound for this folder.
+    let rules = Project::of(args.output.as_deref().unwrap_or(Path::new("printed")))?.rules;
+    let options = Options { seed: args.seed.unwrap_or(1), floors: args.floors, size: args.size };
+    let text = match args.audit {
+        Some(runs) => audit(options, &rules, runs)?.to_string(),
+        None => generate(&options, &rules).map_err(Error::msg)?,
+    };
+    output::deliver(text.as_bytes(), args.output.as_deref(), args.force)?;
+    Ok(Status::Done)
+}
+
+fn audit(first: Options, rules: &Arc<Rules>, runs: u32) -> Result<Audit> {
+    let (mut audit, bar) = (Audit::new(rules), ProgressBar::on_a_terminal(runs));
+    for run in 0..runs {
+        bar.iter().for_each(|bar| bar.show(run));
+        let options = Options { seed: first.seed.wrapping_add(run.into()), ..first };
+        audit.count(&Dungeon::new(&options, rules).map_err(Error::msg)?);
+    }
+    Ok(audit)
+}
+
+/// One line of standard error, which it wipes when dropped, so that a complaint starts on a clean one.
+struct ProgressBar {
+    total: u32,
+}
+
+impl ProgressBar {
+    const COLUMNS: usize = 30;
+
+    fn on_a_terminal(total: u32) -> Option<Self> {
+        io::stderr().is_terminal().then(|| Self { total })
+    }
+
+    fn show(&self, done: u32) {
+        _ = write!(io::stderr(), "\r{}", self.line(done));
+    }
+
+    fn line(&self, done: u32) -> String {
+        let filled = u64::from(done) * Self::COLUMNS as u64 / u64::from(self.total);
+        format!("[{:<width$}] {done}/{}", "#".repeat(filled as usize), self.total, width = Self::COLUMNS)
+    }
+}
+
+impl Drop for ProgressBar {
+    fn drop(&mut self) {
+        _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.line(self.total).len()));
+    }
+}

@@ -1,0 +1,64 @@
+//! Counts rooms and packs by kind over many dungeons, to show what a table of room kinds comes to.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Dungeon;
+use crate::sheet::room_kind::Share;
+use crate::sheet::{Kind, Name, Rules, words};
+
+/// It displays as a table, and then a line for each kind that has a share but drew no pack.
+#[derive(Debug)]
+pub struct Audit {
+    dungeons: usize,
+    kinds: BTreeMap<Name, Tally>,
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    share: Share,
+    rooms: usize,
+    packs: usize,
+}
+
+impl Audit {
+    pub fn new(rules: &Rules) -> Self {
+        let tally = |share| Tally { share, ..Tally::default() };
+        let kinds = rules.room_kinds.iter().map(|(name, kind)| (name.clone(), tally(kind.monster_share)));
+        Self { dungeons: 0, kinds: kinds.collect() }
+    }
+
+    /// Counts what is in the finished sheet, and not what the generator meant to put there.
+    pub fn count(&mut self, dungeon: &Dungeon) {
+        self.dungeons += 1;
+        for floor in dungeon.bench.plan().floors() {
+            for (_, room) in floor.things().filter(|(_, thing)| thing.kind == Kind::Room) {
+                let Some(tally) = room.room_type.as_deref().and_then(|kind| self.kinds.get_mut(kind)) else { continue };
+                tally.rooms += 1;
+                tally.packs += floor.things_in(room.rect()).filter(|(_, thing)| thing.kind == Kind::Pack).count();
+            }
+        }
+    }
+}
+
+impl fmt::Display for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds: Vec<_> = self.kinds.iter().map(|(name, tally)| (words::printable(name.as_str()), tally)).collect();
+        let widest = kinds.iter().map(|(name, _)| name.width()).fold("kind".len(), usize::max);
+        let padded = |name: &str| name.to_owned() + &" ".repeat(widest - name.width());
+        writeln!(f, "{}  {:>7}  {:>7}  {:>5}", padded("kind"), "rooms", "packs", "share")?;
+        for (name, Tally { share, rooms, packs }) in &kinds {
+            writeln!(f, "{}  {rooms:>7}  {packs:>7}  {share:>5}", padded(name))?;
+        }
+        let sum = |of: fn(&Tally) -> usize, noun| words::count(self.kinds.values().map(of).sum(), noun);
+        let (rooms, packs) = (sum(|tally| tally.rooms, "room"), sum(|tally| tally.packs, "pack"));
+        writeln!(f, "\n{rooms} and {packs} in {}", words::count(self.dungeons, "dungeon"))?;
+        for (name, tally) in kinds.iter().filter(|(_, tally)| tally.share.thousandths > 0 && tally.packs == 0) {
+            let rooms = words::count(tally.rooms, "room");
+            writeln!(f, "{name} has a monster share of {} but drew no pack in {rooms}", tally.share)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! Cuts a layout into the rock: its floors, grown to hold it, and its tunnels.
+
+use super::kit::Kit;
+use super::layout::{Layout, Tunnel, Way};
+use crate::edit::dig::{Corridor, Line};
+use crate::edit::{Draft, Refusal};
+use crate::sheet::{Direction, Floor, FloorKey, Offset, Rules, Size, Terrain};
+
+/// Adds a floor of rock for each layout, grown from `size` to hold it, and answers how far that shifted them.
+///
+/// All floors grow alike to the west and north, so that stairs stay over each other.
+pub fn add_floors(
+    draft: &mut Draft,
+    kit: &Kit,
+    size: Size,
+    layouts: &mut [Layout],
+) -> Result<(Vec<FloorKey>, Offset), Refusal> {
+    let walls: Vec<_> = layouts.iter().map(|layout| layout.extent().widened(1)).collect();
+    let west = walls.iter().map(|wall| -wall.first.x).fold(0, i32::max);
+    let north = walls.iter().map(|wall| -wall.first.y).fold(0, i32::max);
+    let mut floors = Vec::new();
+    for (layout, wall) in layouts.iter_mut().zip(walls) {
+        let mut floor = Floor::new(size);
+        floor.heading.ceiling = Some(kit.ceiling).filter(|ceiling| *ceiling != Floor::USUAL_CEILING);
+        let floor = draft.add_floor(floors.len(), floor)?;
+        let past_the_edge = [north, wall.last.x + 1 - size.width, wall.last.y + 1 - size.height, west];
+        for (side, squares) in Direction::ALL.into_iter().zip(past_the_edge).filter(|(_, squares)| *squares > 0) {
+            layout.shift(draft.grow(floor, side, squares)?);
+        }
+        floors.push(floor);
+    }
+    Ok((floors, Offset { x: west, y: north }))
+}
+
+/// The corridor for a tunnel whose two rooms have been cut.
+pub fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corridor, Refusal> {
+    /// The dry squares that a door needs before water: its own and the next.
+    const DRY: usize = 2;
+    let along = |line: &Line, terrain| Corridor::along(floor, rules, line, |_, _| terrain);
+    match tunnel.way {
+        Way::Plain | Way::Locked(_) => along(&tunnel.line, Terrain::Floor),
+        Way::Narrow => along(&tunnel.line, Terrain::Narrow),
+        // Stopping short of the far room, it has no height to meet there, so it stays level.
+        Way::Duct => along(&tunnel.line.stopped_short(), Terrain::Crawl),
+        Way::Flooded => Corridor::along(floor, rules, &tunnel.line, |index, length| {
+            if index < DRY && length > 2 * DRY { Terrain::Floor } else { Terrain::Water }
+        }),
+    }
+}

@@ -1,0 +1,79 @@
+//! What the rules in force leave a dungeon to be built from.
+
+use crate::edit::{Dice, Refusal};
+use crate::sheet::room_kind::{Role, RoomKind};
+use crate::sheet::{Class, DoorRule, Floor, Length, Name, Rules, words};
+
+/// A kind of room with its name.
+pub type NamedKind<'a> = (&'a Name, &'a RoomKind);
+
+pub struct Kit<'a> {
+    pub rules: &'a Rules,
+    /// The lowest ceiling that the party stands under.
+    pub headroom: Length,
+    /// The ceiling of corridors.
+    pub ceiling: Length,
+    /// Whether the party fits a crawl, and a narrow passage. A way that it does not fit is never dug.
+    pub has_ducts: bool,
+    pub has_narrows: bool,
+    /// The door rules that fit a corridor and admit the party.
+    pub door_rules: Vec<(&'a Name, &'a DoorRule)>,
+    kinds: Vec<NamedKind<'a>>,
+}
+
+impl<'a> Kit<'a> {
+    pub fn new(rules: &'a Rules) -> Result<Self, Refusal> {
+        let (measures, party) = (rules.measures, rules.party);
+        let width = party.width + measures.margin;
+        if width > measures.square {
+            return Err(format!(
+                "the party needs {width} with its margin, and a square is only {} wide",
+                measures.square
+            ));
+        }
+        let kinds: Vec<_> = rules.room_kinds.iter().filter(|(_, kind)| kind.weight > 0).collect();
+        if kinds.is_empty() {
+            return Err("every `room_kind` has a `weight` of 0, so there is no room to draw".to_owned());
+        }
+        kinds.iter().try_for_each(|kind| admit_dwellers(rules, *kind))?;
+
+        let headroom = party.height.max(party.crouched) + measures.margin;
+        let ceiling = Floor::USUAL_CEILING.max(headroom);
+        let suits = |rule: &DoorRule| {
+            (width..=measures.square).contains(&rule.width) && (headroom..=ceiling).contains(&rule.height)
+        };
+        Ok(Self {
+            rules,
+            headroom,
+            ceiling,
+            has_ducts: width <= measures.crawl_width && rules.mouth() <= measures.crawl_height,
+            has_narrows: width <= measures.narrow_width,
+            door_rules: rules.door_rules.iter().filter(|(_, rule)| suits(rule)).collect(),
+            kinds,
+        })
+    }
+
+    /// A kind for a room of this role. Where the rules have none, a common one stands in, or else any.
+    pub fn draw_kind(&self, role: Role, dice: &mut Dice) -> NamedKind<'a> {
+        let of_role = |role| self.kinds.iter().any(|(_, kind)| kind.role == role);
+        let role = [role, Role::Common].into_iter().find(|role| of_role(*role));
+        let weight = |(_, kind): &NamedKind| if role.is_none_or(|role| role == kind.role) { kind.weight } else { 0 };
+        *dice.weighted(&self.kinds, weight).expect("the kit holds a kind, and each has a weight")
+    }
+
+    /// The most that this many ramps climb.
+    pub fn climb(&self, ramps: usize) -> Length {
+        self.rules.measures.steepest_ramp.scaled(ramps as i64, 1)
+    }
+}
+
+fn admit_dwellers(rules: &Rules, (name, kind): NamedKind) -> Result<(), Refusal> {
+    let is_known = |dweller: &&Name| rules.monsters.contains_key(*dweller) || Class::NAMES.contains(&dweller.as_str());
+    let Some(unknown) = kind.dwellers.iter().find(|dweller| !is_known(dweller)) else { return Ok(()) };
+    Err(format!(
+        "room kind {} has the dweller {}, which is no monster and no class{}",
+        words::quoted(name.as_str()),
+        words::quoted(unknown.as_str()),
+        words::suggestion(unknown.as_str(), rules.monster_names().chain(Class::NAMES)),
+    ))
+}

@@ -1,0 +1,168 @@
+//! One floor as a graph of rooms and tunnels, before any rock is cut.
+
+use std::ops::{Index, IndexMut};
+
+use super::claims::Claims;
+use super::kit::{Kit, NamedKind};
+use super::outline::Outline;
+use crate::edit::Dice;
+use crate::edit::dig::Line;
+use crate::sheet::room_kind::{Role, Shape};
+use crate::sheet::{Direction, Length, Offset, Rect, Size, Square};
+
+pub struct Layout<'a> {
+    /// The entrance comes first, and each other room after its parent.
+    pub rooms: Vec<Room<'a>>,
+    pub tunnels: Vec<Tunnel>,
+    pub goal: RoomNumber,
+    pub claims: Claims,
+}
+
+/// Where a room stands in [`Layout::rooms`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RoomNumber(pub usize);
+
+#[derive(Debug, Clone)]
+pub struct Room<'a> {
+    pub kind: NamedKind<'a>,
+    pub role: Role,
+    pub outline: Outline,
+    pub corner: Square,
+    /// The height of the floor along its walls, and the ceiling over that.
+    pub height: Length,
+    pub ceiling: Length,
+    /// The room that it was dug from.
+    pub parent: Option<RoomNumber>,
+    /// How many of the locks on the way to the goal lie before it.
+    pub zone: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Tunnel {
+    pub from: RoomNumber,
+    pub to: RoomNumber,
+    /// From the doorway of one room to that of the other.
+    pub line: Line,
+    pub way: Way,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Way {
+    Plain,
+    Flooded,
+    Narrow,
+    /// Level with the room that it leaves. If the other is lower, it ends in a drop and leads one way.
+    Duct,
+    /// Plain, with a door that waits for a trigger in each of these rooms.
+    Locked(Vec<RoomNumber>),
+}
+
+impl RoomNumber {
+    pub const ENTRANCE: Self = Self(0);
+}
+
+impl Layout<'_> {
+    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = RoomNumber> + use<> {
+        (0..self.rooms.len()).map(RoomNumber)
+    }
+
+    /// A room, its parent, and so on back to the entrance.
+    pub fn way_back(&self, room: RoomNumber) -> impl Iterator<Item = RoomNumber> {
+        std::iter::successors(Some(room), |room| self[*room].parent)
+    }
+
+    pub fn add_tunnel(&mut self, tunnel: Tunnel) {
+        tunnel.line.iter().for_each(|square| self.claims.claim(Rect::of(*square)));
+        self.tunnels.push(tunnel);
+    }
+
+    /// The rectangle round all its rooms and tunnels.
+    pub fn extent(&self) -> Rect {
+        let dug = self.tunnels.iter().flat_map(|tunnel| tunnel.line.iter().copied().map(Rect::of));
+        self.rooms.iter().map(Room::bounds).chain(dug).fold(self[self.goal].bounds(), Rect::union)
+    }
+
+    /// Follows the growth of its floor. Nothing more may be laid out after this.
+    pub fn shift(&mut self, by: Offset) {
+        self.rooms.iter_mut().for_each(|room| room.corner = room.corner + by);
+        self.tunnels.iter_mut().for_each(|tunnel| tunnel.line = tunnel.line.shifted(by));
+    }
+}
+
+impl<'a> Index<RoomNumber> for Layout<'a> {
+    type Output = Room<'a>;
+
+    fn index(&self, room: RoomNumber) -> &Room<'a> {
+        &self.rooms[room.0]
+    }
+}
+
+impl IndexMut<RoomNumber> for Layout<'_> {
+    fn index_mut(&mut self, room: RoomNumber) -> &mut Self::Output {
+        &mut self.rooms[room.0]
+    }
+}
+
+impl<'a> Room<'a> {
+    /// A room of some kind that suits `role`, with no place yet.
+    pub fn draw(kit: &Kit<'a>, role: Role, dice: &mut Dice) -> Self {
+        let named @ (_, kind) = kit.draw_kind(role, dice);
+        let shape = dice.pick(&kind.shapes).copied().unwrap_or(Shape::Box);
+        let mut side = || {
+            // An odd side has a middle square, for a doorway or a row of pillars to be centred on.
+            let side = dice.within(kind.sides.clone());
+            if side % 2 == 0 && side > *kind.sides.start() { side - 1 } else { side }
+        };
+        let size = Size::new(side(), side());
+        Self {
+            kind: named,
+            role,
+            outline: Outline::new(shape, size, dice),
+            corner: Square::default(),
+            height: Length::ZERO,
+            ceiling: kind.ceiling.max(kit.headroom),
+            parent: None,
+            zone: 0,
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::sized(self.corner, self.outline.size)
+    }
+
+    /// What turns a square of its outline into one of the floor.
+    pub fn offset(&self) -> Offset {
+        self.corner - Square::default()
+    }
+
+    pub fn heart(&self) -> Square {
+        self.outline.heart() + self.offset()
+    }
+
+    pub fn doorway(&self, side: Direction, dice: &mut Dice) -> Square {
+        self.outline.doorway(side, dice) + self.offset()
+    }
+
+    /// Whether more tunnels may open into it. The goal and the treasure rooms have one way in.
+    pub fn is_thoroughfare(&self) -> bool {
+        matches!(self.role, Role::Entrance | Role::Common)
+    }
+}
+
+impl Way {
+    /// A way that both rooms can be left by. Only a level one may be other than plain, as ramps are wide and dry.
+    pub fn draw(kit: &Kit, ends: [&Room; 2], dice: &mut Dice) -> Self {
+        let is_natural = ends.iter().any(|room| room.outline.shape == Shape::Cave);
+        match dice.below(if is_natural { 2 } else { 4 }) {
+            _ if ends[0].height != ends[1].height => Self::Plain,
+            0 => Self::Flooded,
+            1 if kit.has_narrows => Self::Narrow,
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// How many ramps a tunnel has room for, with its first square kept flat for a door.
+pub fn ramp_sites(line: &Line) -> usize {
+    (2..line.len()).filter(|index| line.heading(*index).is_some()).count()
+}

@@ -1,0 +1,89 @@
+//! Seeded dungeons, made with `edit` and judged by `checks`.
+//!
+//! Each floor is first a [`Layout`] of rooms and tunnels that touch only at their doorways, so the ways between
+//! rooms are exactly its tunnels. Locks and loops are reasoned about on that graph, and only then is any rock cut.
+//! Nothing is thrown away and rolled again: the checks confirm a dungeon, they do not select one.
+
+mod audit;
+mod carve;
+mod claims;
+mod furnish;
+mod interior;
+mod kit;
+mod layout;
+mod locks;
+mod loops;
+mod names;
+mod options;
+mod outline;
+mod pack;
+mod sprawl;
+
+use std::sync::Arc;
+
+pub use audit::Audit;
+pub use options::Options;
+
+use crate::checks::{Case, Line, Workbench};
+use crate::edit::{Dice, Draft, Refusal};
+use crate::sheet::{Offset, Rules, Severity, Sheet};
+use crate::text;
+use furnish::Furnisher;
+use kit::Kit;
+use layout::Layout;
+
+/// The text of a sheet that passes every check under `rules`. The same options and rules give the same bytes.
+pub fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal> {
+    Dungeon::new(options, rules).map(|dungeon| dungeon.text)
+}
+
+/// A generated sheet, with what is known about it.
+#[derive(Debug)]
+pub struct Dungeon {
+    pub text: String,
+    /// The text, read back and checked as any drawn sheet is.
+    pub bench: Workbench,
+    /// How far its floors grew to the west and to the north.
+    pub growth: Offset,
+}
+
+impl Dungeon {
+    pub fn new(options: &Options, rules: &Arc<Rules>) -> Result<Self, Refusal> {
+        options.admit()?;
+        let (kit, mut dice) = (Kit::new(rules)?, Dice::new(options.seed));
+        let mut layouts: Vec<Layout> = Vec::new();
+        for _ in 0..options.floors {
+            let stairs = layouts.last().map(|above| above[above.goal].heart());
+            let mut layout = sprawl::lay_out(&kit, options.size, stairs, &mut dice)?;
+            locks::lock(&mut layout, &mut dice);
+            loops::add_loops(&mut layout, &kit, &mut dice);
+            layouts.push(layout);
+        }
+
+        let mut sheet = Sheet::default();
+        let growth = Draft::build(&mut sheet, |draft| {
+            draft.set_name(Some(names::dungeon(&mut dice)));
+            let (floors, growth) = carve::add_floors(draft, &kit, options.size, &mut layouts)?;
+            let mut furnisher = Furnisher::new(draft, &kit, &mut dice, floors.len());
+            floors.into_iter().zip(&layouts).try_for_each(|(floor, layout)| furnisher.build(floor, layout))?;
+            Ok(growth)
+        })?;
+
+        let text = text::print(&sheet, &options.command());
+        let bench =
+            judge(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
+        Ok(Self { text, bench, growth })
+    }
+}
+
+fn judge(text: &str, rules: &Arc<Rules>) -> Result<Workbench, Refusal> {
+    let mut bench = Workbench::read(text.into(), Arc::clone(rules)).map_err(|error| error.cause)?;
+    bench.finish();
+    // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.
+    let is_ours = |case: &Case| matches!(case.line(bench.document().baseline()), Line::Sheet(_));
+    let fault = bench.cases().filter(|case| case.fault.severity != Severity::Info).find(is_ours);
+    match fault.map(|case| format!("{} ({})", case.account().message, case.fault.check.code)) {
+        Some(message) => Err(message),
+        None => Ok(bench),
+    }
+}

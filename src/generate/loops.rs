@@ -12,7 +12,7 @@ use crate::sheet::{Direction, Length, Rect, Square};
 /// The most rock between two rooms that a loop joins.
 const REACH: i32 = 14;
 /// How many pairs of doorways are tried for one loop.
-const TRIES: usize = 12;
+const TRIES: usize = 20;
 /// A longer fall would be a trap and not a shortcut.
 const LONGEST_DROP: Length = Length::metres(3);
 

@@ -15,7 +15,7 @@ pub struct Options {
 
 impl Options {
     pub const USUAL_FLOORS: usize = 1;
-    pub const USUAL_SIZE: Size = Size::new(56, 36);
+    pub const USUAL_SIZE: Size = Size::new(48, 32);
 
     /// The smallest room, with its walls.
     const SHORTEST_SIDE: i32 = *RoomKind::SIDES.start() + 2;

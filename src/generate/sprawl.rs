@@ -18,6 +18,7 @@ const FARTHEST: i32 = 96;
 /// How many tunnels are tried for a room from one parent.
 const TRIES: usize = 10;
 const FEWEST_ROOMS: usize = 6;
+const SQUARES_A_ROOM: usize = 150;
 /// Rooms lie at whole metres within these, each of which is a digit in the `heights` layer.
 const METRES: RangeInclusive<i32> = 0..=6;
 
@@ -36,7 +37,8 @@ pub fn lay_out<'a>(kit: &Kit<'a>, size: Size, stairs: Option<Square>, dice: &mut
     }
     sprawl.layout.goal = sprawl.extend_chain(Role::Goal)?;
     sprawl.branch();
-    while sprawl.layout.rooms.len() < FEWEST_ROOMS {
+    // A chain of large rooms can wall itself in, and then the floor grows rather than stay thin.
+    while sprawl.layout.rooms.len() < (size.area() / SQUARES_A_ROOM).clamp(FEWEST_ROOMS, 2 * FEWEST_ROOMS) {
         sprawl.add_anywhere(Role::Common)?;
     }
     for _ in 0..sprawl.layout.rooms.len().div_ceil(8) {

@@ -12,6 +12,8 @@ mod properties;
 mod reading;
 mod saving;
 mod screen;
+mod generate;
+mod generate_seeds;
 mod support;
 #[cfg(unix)]
 mod terminal;

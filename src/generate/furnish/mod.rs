@@ -10,7 +10,7 @@ use super::layout::{Layout, RoomNumber};
 use super::names::Deck;
 use crate::edit::{Dice, Draft, Refusal};
 use crate::sheet::{Class, Expect, ExpectKey, FloorKey, Heading, Id, Kind, Place, Thing, Who};
-use room::{Cut, Spot};
+use room::{Cut, Housed, Spot};
 
 pub struct Furnisher<'a, 'sheet> {
     draft: &'a mut Draft<'sheet>,
@@ -102,7 +102,9 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
 
     /// Where the goal's door is too small for the leader of its pack, says so, so that an edit which frees it is caught.
     fn expect_penned(&mut self, goal: &Cut, largest: Class, arrival: &Id) {
-        if let Some((id, pack)) = goal.pack.as_ref().filter(|(_, pack)| pack.leader_class > largest) {
+        if let Some(Housed { id, pack, .. }) = &goal.pack
+            && pack.leader_class > largest
+        {
             let who = Who::Monster(pack.members[0].clone());
             let expect = Expect { who, from: id.link(), to: arrival.link(), reaches: false, unknown: Vec::new() };
             self.draft.put_expect(ExpectKey::fresh(), Some(expect));

@@ -5,18 +5,25 @@ use crate::edit::Refusal;
 use crate::generate::interior::Interior;
 use crate::generate::layout::Room;
 use crate::generate::pack::Pack;
-use crate::sheet::{FloorKey, Id, Kind, Place, Square, Thing};
+use crate::sheet::{FloorKey, Id, Kind, Place, Square, Thing, ThingKey};
 
 /// A room that has been cut into its floor.
 pub struct Cut {
     pub id: Id,
     pub name: String,
-    pub pack: Option<(Id, Pack)>,
+    pub pack: Option<Housed>,
     heart: Place,
     /// The squares that nothing stands on yet.
     free: Vec<Square>,
     /// Its doorways and the squares that have been taken, which a thing in a corner keeps away from.
     busy: Vec<Square>,
+}
+
+/// A pack that stands in a room.
+pub struct Housed {
+    pub key: ThingKey,
+    pub id: Id,
+    pub pack: Pack,
 }
 
 /// Where in a room a thing belongs.
@@ -80,8 +87,8 @@ impl Furnisher<'_, '_> {
             if let Some(pack) = Pack::draw(self.kit.rules, kind, ceiling, self.locks_above + room.zone, self.dice) {
                 let (id, members) = (self.id(Kind::Pack), pack.members.clone());
                 let formation = pack.formation.map(str::to_owned);
-                self.draft.add_thing(Thing { members, formation, ..identified(Kind::Pack, place, &id) })?;
-                cut.pack = Some((id, pack));
+                let key = self.draft.add_thing(Thing { members, formation, ..identified(Kind::Pack, place, &id) })?;
+                cut.pack = Some(Housed { key, id, pack });
             }
         }
         for held in kind.holds.iter().copied() {

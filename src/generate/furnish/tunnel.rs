@@ -53,7 +53,13 @@ impl Furnisher<'_, '_> {
         for room in rooms {
             let cut = &mut cuts[room.0];
             triggers.push(match &cut.pack {
-                Some((pack, _)) if kind == Kind::Pack => pack.clone(),
+                Some(housed) if kind == Kind::Pack => {
+                    // One pack may open two doors.
+                    let told =
+                        |earlier: Option<String>| earlier.map_or(note.clone(), |earlier| format!("{earlier} {note}"));
+                    self.draft.change_thing(housed.key, |pack| pack.note = Some(told(pack.note.take())))?;
+                    housed.id.clone()
+                }
                 _ => {
                     let place = cut.take(if kind == Kind::Plate { Spot::Middle } else { Spot::Corner });
                     let (id, name) = (self.id(kind), Some(format!("{material} {}", kind.name())));

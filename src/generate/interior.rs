@@ -28,8 +28,9 @@ impl Interior {
         let mut interior = Self { grounds, pits: Vec::new() };
         let Some(core) = room.outline.core().map(|core| core.shifted(room.offset())) else { return interior };
 
-        // The roof stays level over whatever the floor does.
-        let raised = |by: Length| Ground { height: level.height + by, ceiling: level.ceiling - by, ..level };
+        // The roof stays level over whatever the floor does, and open sky stays open.
+        let over = |by| if level.ceiling == Length::SKY { Length::SKY } else { Length::SKY.min(level.ceiling - by) };
+        let raised = |by: Length| Ground { height: level.height + by, ceiling: over(by), ..level };
         let (spare, step) = (room.ceiling - kit.headroom, STEP.min(kit.rules.measures.step));
         let (heart, climb) = (room.heart(), TERRACE.min(kit.climb(1)));
         match dice.pick(&room.kind.1.features) {

@@ -73,6 +73,7 @@ fn changed_rules_are_honoured() {
         ("room_kind.cell = { weight = 99, sides = [3, 3], shapes = ['ell', 'cave'], holds = ['rest', 'chest'] }", ""),
         ("room_kind.nave = { weight = 99, sides = [20, 24], features = ['terrace', 'pits', 'pillars'] }", ""),
         ("room_kind.lair = { features = ['pool', 'pits'], sides = [3, 6], ceiling = 0.5 }", ""),
+        ("room_kind.yard = { weight = 99, ceiling = 1000, features = ['pool', 'dais'] }", ""),
         ("[room_kind]\nlair.weight = 0\ngatehouse.weight = 0\nvault.weight = 0", ""),
     ] {
         for seed in 1..=8 {
@@ -133,7 +134,7 @@ fn corridors(floor: FloorPlan) -> Vec<Vec<Square>> {
     dug.extend(cells.enumerate().filter(|(_, cell)| cell.terrain.is_open()).map(|(index, _)| index));
     let roomed = of_kind(floor, Kind::Room).flat_map(|room| room.rect().squares());
     roomed.for_each(|square| dug.remove(size.index(square).unwrap()));
-    patches(size, dug).into_iter().collect()
+    patches(size, dug).collect()
 }
 
 /// Each corridor has one door, on the site nearest to one of its ends, or no site and no door.

@@ -47,7 +47,7 @@ impl Interior {
             Some(Feature::Terrace) if Length::ZERO < climb && climb <= spare => {
                 let (top, side) = (platform(core), dice.one_of(Direction::ALL));
                 let ramp = top.clamp(heart + side.offset().times(room.outline.size.area() as i32));
-                if ramp != heart && top.contains(ramp.toward(side.opposite())) {
+                if ramp != heart && shortest_side(top) > 1 {
                     interior.lay(top.squares(), raised(climb));
                     interior.lay([ramp], Ground { terrain: Terrain::Ramp(side.opposite()), ..level });
                 }

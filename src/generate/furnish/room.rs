@@ -91,6 +91,12 @@ impl Furnisher<'_, '_> {
                 cut.pack = Some(Housed { key, id, pack });
             }
         }
+        // A terrace must be worth the climb.
+        let rise = self.draft.floor(cut.heart.floor).height(cut.heart.square) - room.height;
+        if rise > self.kit.rules.measures.step && cut.free.contains(&cut.heart.square) {
+            let id = self.id(Kind::Chest);
+            self.draft.add_thing(identified(Kind::Chest, cut.take_heart(), &id))?;
+        }
         for held in kind.holds.iter().copied() {
             let (id, spot) = (self.id(held), if held == Kind::Rest { Spot::Middle } else { Spot::Corner });
             self.draft.add_thing(identified(held, cut.take(spot), &id))?;

@@ -23,6 +23,7 @@ mod checks;
 mod cli;
 mod edit;
 mod editor;
+mod exchange;
 mod facade;
 mod generate;
 mod look;

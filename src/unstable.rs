@@ -30,6 +30,9 @@ pub mod look {
 pub mod store {
     pub use crate::store::*;
 }
+pub mod exchange {
+    pub use crate::exchange::*;
+}
 pub mod editor {
     pub use crate::editor::*;
 }

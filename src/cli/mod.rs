@@ -5,8 +5,10 @@ mod check;
 mod completions;
 mod edit;
 mod explain;
+mod export;
 mod fit;
 mod generate;
+mod import;
 mod init;
 mod journey;
 mod new;
@@ -56,6 +58,8 @@ enum Command {
     New(new::Args),
     Init(init::Args),
     Generate(generate::Args),
+    Import(import::Args),
+    Export(export::Args),
     Completions(completions::Args),
 }
 
@@ -82,6 +86,8 @@ pub fn main() -> ExitCode {
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Init(args)) => init::run(&args),
         Some(Command::Generate(args)) => generate::run(&args),
+        Some(Command::Import(args)) => import::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -45,6 +45,14 @@ pub fn deliver(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
     }
 }
 
+/// `--force` replaces an old output, but never the file that the output is made from.
+pub fn refuse_own_input(input: &Path, output: Option<&Path>) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_input = output.and_then(real).is_some_and(|output| Some(output) == real(input));
+    anyhow::ensure!(!is_input, "{} is the file being read; give -o another name", input.display());
+    Ok(())
+}
+
 pub fn json_square(square: Square) -> Value {
     json!([square.x, square.y])
 }

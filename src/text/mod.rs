@@ -4,7 +4,7 @@
 //! what differs from it.
 
 mod baseline;
-mod emit;
+pub mod emit;
 mod encoding;
 mod inline;
 mod outline;

@@ -1,0 +1,52 @@
+//! `crawlspace export`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::{Status, output};
+use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
+use crate::store;
+
+/// Write a sheet as a game's plan, constants or blockout, as a picture, or as a Tiled map
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  crawlspace export crypt.sheet.toml --to json -o crypt.json
+  crawlspace export crypt.sheet.toml --to glb -o crypt.glb
+  crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
+pub struct Args {
+    file: PathBuf,
+    /// json, gdscript, glb, svg or tiled
+    #[arg(long, value_name = "FORMAT")]
+    to: ExportFormat,
+    /// Write here instead of printing; glb needs it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Only this floor [default: all]
+    #[arg(long, value_name = "N")]
+    floor: Option<usize>,
+    /// Overwrite the output file, and write json or glb even if the sheet has errors
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    if args.output.is_none() && !args.to.is_text() {
+        bail!("{} is not text, so it is not printed; name a file with -o", args.to.name());
+    }
+    output::refuse_own_input(&args.file, args.output.as_deref())?;
+    let mut opened = store::open(&args.file)?;
+    if args.to.needs_checks() {
+        opened = opened.checked();
+    }
+    let file = args.file.display();
+    match exchange::export(&mut opened.bench, args.to, &ExportOptions { floor: args.floor, force: args.force }) {
+        Ok(bytes) => output::deliver(&bytes, args.output.as_deref(), args.force).map(|()| Status::Done),
+        Err(error @ ExportError::Faulty(_)) => {
+            output::complain(format_args!("error: {file}: {error}; `check` lists them, and --force exports anyway"));
+            Ok(Status::Faulty)
+        }
+        Err(error) => bail!("{file}: {error}"),
+    }
+}

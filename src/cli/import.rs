@@ -1,0 +1,50 @@
+//! `crawlspace import`.
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+
+use super::{Status, output};
+use crate::exchange::{self, ImportFormat, ImportOptions, LegendEntry, Preset};
+
+/// Make a sheet from another tool's map
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  crawlspace import crypt.tmx -o crypt.sheet.toml
+  crawlspace import crypt.tmx --walls Collision --legend 'Lever=switch'
+  crawlspace import wood.txt --legend 'T=rock' --legend '$=chest'
+
+What was made, guessed and left out is said on standard error.")]
+pub struct Args {
+    file: PathBuf,
+    /// ascii, tiled, ldtk, watabou, donjon or movingai [default: by what the file holds]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<ImportFormat>,
+    /// Write the sheet here instead of printing it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Which game's characters an ASCII map uses: plain, rogue, maze or sheet [default: guessed]
+    #[arg(long)]
+    preset: Option<Preset>,
+    /// The kind of square or thing that an ASCII character, or a name in Tiled or LDtk, stands for; may be repeated
+    #[arg(long, value_name = "CHAR=KIND", allow_hyphen_values = true)]
+    legend: Vec<LegendEntry>,
+    /// The layer, tile property, tile ids or IntGrid value that marks walls in Tiled or LDtk, or `none`; may be
+    /// repeated [default: guessed]
+    #[arg(long, value_name = "NAME")]
+    walls: Vec<String>,
+    /// Overwrite the output file if it is there
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    output::refuse_own_input(&args.file, args.output.as_deref())?;
+    let options =
+        ImportOptions { from: args.from, preset: args.preset, legend: args.legend.clone(), walls: args.walls.clone() };
+    let imported = exchange::import(&args.file, &options).map_err(Error::msg)?;
+    output::deliver(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
+    imported.report.iter().for_each(output::complain);
+    Ok(Status::Done)
+}

@@ -1,0 +1,92 @@
+//! The characters that different games draw their maps in.
+
+use std::str::FromStr;
+
+use crate::exchange::intake::Meaning;
+use crate::sheet::{Kind, Terrain, words};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Preset {
+    /// `#` walls round `.` floors.
+    Plain,
+    /// `-` and `|` walls, with `#` corridors.
+    Rogue,
+    /// Walls of any stroke round floors of spaces.
+    Maze,
+    /// The characters of a sheet's own `map`.
+    Sheet,
+}
+
+impl Preset {
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Rogue, Self::Maze, Self::Sheet];
+
+    pub fn name(self) -> &'static str {
+        ["plain", "rogue", "maze", "sheet"][self as usize]
+    }
+
+    /// What sets it apart from the others.
+    pub(super) fn gist(self) -> &'static str {
+        match self {
+            Self::Plain => "`#` is a wall and `.` is floor",
+            Self::Rogue => "`#` is a corridor and `-` and `|` are walls",
+            Self::Maze => "a space is floor and `#`, `+`, `-` and `|` are walls",
+            Self::Sheet => "`=` is a crawl and `^`, `v`, `<` and `>` are ramps",
+        }
+    }
+
+    /// Decided by what the floors are made of, and by what stands next to them.
+    pub(super) fn guess<'a>(rows: impl Iterator<Item = &'a &'a str>) -> Self {
+        let (mut dots, mut spaces, mut by_stroke, mut by_hash) = (0, 0, 0, 0);
+        for row in rows.map(|row| row.trim_start()) {
+            dots += row.matches(['.', '·']).count();
+            spaces += row.matches(' ').count();
+            for pair in row.chars().zip(row.chars().skip(1)) {
+                let (('.' | '·', beside) | (beside, '.' | '·')) = pair else { continue };
+                by_stroke += usize::from(beside == '|' || is_box_drawing(beside));
+                by_hash += usize::from(beside == '#');
+            }
+        }
+        if by_stroke > by_hash {
+            Self::Rogue
+        } else if spaces > 4 * dots {
+            Self::Maze
+        } else {
+            Self::Plain
+        }
+    }
+
+    pub(super) fn meaning(self, character: char) -> Option<Meaning> {
+        Some(match (self, character) {
+            (Self::Sheet, _) if let Some(terrain) = Terrain::from_char(character) => Meaning::Square(terrain),
+            (Self::Rogue, '#' | '▒' | '░') | (Self::Maze, ' ') | (_, '.' | '·') => Meaning::FLOOR,
+            (Self::Rogue | Self::Maze, '-' | '|') | (Self::Maze, '+') | (_, '#' | ' ' | '█' | '▓') => Meaning::ROCK,
+            (Self::Rogue, '%') | (_, '<' | '>') => Meaning::Thing(Kind::Stairs),
+            (Self::Rogue, '╬') | (_, '+') => Meaning::Thing(Kind::Door),
+            (_, '~' | '≈') => Meaning::Square(Terrain::Water),
+            (_, '@') => Meaning::Thing(Kind::Start),
+            _ if is_box_drawing(character) => Meaning::ROCK,
+            _ => return None,
+        })
+    }
+}
+
+impl FromStr for Preset {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        words::choose("preset", text, &Self::ALL, Self::name)
+    }
+}
+
+/// What a character says about its thing besides the kind.
+pub fn name_of(character: char, kind: Kind) -> &'static str {
+    match (character, kind) {
+        ('<', Kind::Stairs) => "up",
+        ('>', Kind::Stairs) => "down",
+        _ => "",
+    }
+}
+
+fn is_box_drawing(character: char) -> bool {
+    ('─'..='╿').contains(&character)
+}

@@ -1,0 +1,173 @@
+//! donjon's JSON: a bit mask for each square, with the rooms' and doors' descriptions beside it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use crate::exchange::intake::{Canvas, Intake, Marker, json_to_toml, square_at};
+use crate::sheet::{Kind, Rect, Square, Terrain};
+
+/// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
+const DOORS: [&str; 5] = ["portcullis", "secret", "locked", "trapped", "door"];
+
+pub fn read(dungeon: Dungeon, intake: &mut Intake) -> Result<(), String> {
+    let width = dungeon.cells.first().map_or(0, |row| row.len());
+    if let Some(row) = dungeon.cells.iter().position(|row| row.len() != width) {
+        return Err(format!(
+            "row {row} of `cells` has {} squares, and the first has {width}",
+            dungeon.cells[row].len()
+        ));
+    }
+    let mut canvas = intake.canvas(width as i64, dungeon.cells.len() as i64)?;
+    dungeon.read_cells(&mut canvas, intake)?;
+    dungeon.read_lists(&canvas, intake)?;
+    intake.report.leave_out(dungeon.wandering_monsters.map_or(0, |_| 1), "wandering monster table");
+    intake.sheet.name = dungeon.settings.name;
+    intake.comment =
+        dungeon.details.and_then(|details| details.history).map(|text| textwrap::fill(&text, 110)).unwrap_or_default();
+    intake.add_floor(canvas.into_floor(Terrain::Rock));
+    Ok(())
+}
+
+#[derive(Deserialize)]
+pub struct Dungeon {
+    cells: Vec<Box<[u32]>>,
+    cell_bit: BTreeMap<String, u32>,
+    #[serde(default)]
+    settings: Settings,
+    /// Rooms count from 1, so the first is null.
+    #[serde(default)]
+    rooms: Vec<Option<Box<Room>>>,
+    stairs: Option<Vec<Spot>>,
+    egress: Option<Vec<Spot>>,
+    corridor_features: Option<BTreeMap<String, Feature>>,
+    details: Option<Details>,
+    wandering_monsters: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+struct Settings {
+    name: Option<String>,
+    /// The margin that `cells` has and no other position counts.
+    bleed: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Details {
+    history: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Room {
+    id: Box<RawValue>,
+    north: f64,
+    south: f64,
+    west: f64,
+    east: f64,
+    doors: Option<BTreeMap<String, Box<[Spot]>>>,
+    contents: Option<Contents>,
+}
+
+#[derive(Deserialize)]
+struct Contents {
+    summary: Option<String>,
+    detail: Option<Box<RawValue>>,
+}
+
+#[derive(Deserialize)]
+struct Feature {
+    detail: Option<String>,
+    #[serde(default)]
+    marks: Box<[Spot]>,
+}
+
+/// A door, stairs, a way out or a mark in a corridor.
+#[derive(Deserialize)]
+struct Spot {
+    row: f64,
+    col: f64,
+    /// `up` or `down`, for stairs.
+    key: Option<String>,
+    desc: Option<String>,
+    trap: Option<String>,
+    secret: Option<String>,
+}
+
+impl Dungeon {
+    fn square(&self, col: f64, row: f64) -> Square {
+        let bleed = self.settings.bleed.unwrap_or(0.0);
+        square_at(col + bleed, row + bleed)
+    }
+
+    fn read_cells(&self, canvas: &mut Canvas, intake: &mut Intake) -> Result<(), String> {
+        let bit = |name: &str| self.cell_bit.get(name).copied().unwrap_or(0);
+        let (open, arch) = (bit("room") | bit("corridor"), bit("arch"));
+        if open == 0 {
+            return Err("its `cell_bit` does not say which bits are `room` and `corridor`".to_owned());
+        }
+        let doors = DOORS.map(|style| (style, bit(style)));
+        let stairs = [("up", bit("stair_up")), ("down", bit("stair_down"))];
+        let rooms = self.rooms.iter().flatten();
+        let described = rooms.flat_map(|room| room.doors.iter().flat_map(BTreeMap::values)).flatten();
+        let described: FxHashMap<_, _> = described.map(|door| (self.square(door.col, door.row), door)).collect();
+        let size = canvas.floor.size();
+        let mask = |square: Square| size.index(square).map_or(0, |_| self.cells[square.y as usize][square.x as usize]);
+        for square in canvas.floor.bounds().squares().filter(|square| mask(*square) & open != 0) {
+            canvas.paint(square, Terrain::Floor);
+            let first_of = |bits: &[(&'static str, u32)]| bits.iter().copied().find(|(_, bit)| mask(square) & bit != 0);
+            if let Some((style, _)) = first_of(&doors) {
+                let texts = described.get(&square).into_iter().flat_map(|door| [&door.desc, &door.trap, &door.secret]);
+                let note = texts.flatten().map(String::as_str).collect::<Vec<_>>().join(". ");
+                let door = Marker::new(Kind::Door, canvas.place(square)).noting(&one_line(&note));
+                intake.place(if style == "door" { door } else { door.with_prop("type", style) })?;
+            } else if mask(square) & arch != 0 {
+                intake.report.leave_out(1, "open arch");
+            }
+            // Stairs may be marked on both their squares, and are one thing.
+            if let Some((way, bit)) = first_of(&stairs).filter(|_| self.stairs.as_ref().is_none_or(Vec::is_empty))
+                && !square.sides().iter().any(|side| *side < square && mask(*side) & bit != 0)
+            {
+                intake.place(Marker::labelled(Some(Kind::Stairs), way, canvas.place(square)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_lists(&self, canvas: &Canvas, intake: &mut Intake) -> Result<(), String> {
+        let place = |spot: &Spot| canvas.place(self.square(spot.col, spot.row));
+        for (index, egress) in self.egress.iter().flatten().enumerate() {
+            intake.place(Marker::new(if index == 0 { Kind::Start } else { Kind::Exit }, place(egress)))?;
+        }
+        for stairs in self.stairs.iter().flatten() {
+            intake.place(Marker::labelled(Some(Kind::Stairs), stairs.key.as_deref().unwrap_or(""), place(stairs)))?;
+        }
+        for feature in self.corridor_features.iter().flat_map(BTreeMap::values) {
+            let text = one_line(feature.detail.as_deref().unwrap_or(""));
+            for mark in &feature.marks {
+                intake.place(Marker::new(Kind::Note, place(mark)).noting(&text))?;
+            }
+        }
+        for room in self.rooms.iter().flatten() {
+            let covers = Rect::between(self.square(room.west, room.north), self.square(room.east, room.south));
+            let name = format!("Room {}", room.id.get().trim_matches('"'));
+            let mut marker = Marker { covers, ..Marker::labelled(Some(Kind::Room), &name, canvas.place(covers.first)) };
+            if let Some(Contents { summary, detail }) = &room.contents {
+                marker = marker.noting(summary.as_deref().unwrap_or(""));
+                if let Some(toml::Value::Table(detail)) = json_to_toml(detail.as_ref().map_or("null", |raw| raw.get()))?
+                {
+                    marker.thing.props = detail;
+                }
+            }
+            intake.place(marker)?;
+        }
+        Ok(())
+    }
+}
+
+/// donjon wraps its descriptions with a line end and an indent.
+fn one_line(text: &str) -> String {
+    text.replace("\n    ", " ")
+}

@@ -1,0 +1,95 @@
+//! The way out: a plan becomes the bytes of one file.
+
+use std::str::FromStr;
+
+use super::{gdscript, glb, json, svg, tiled};
+use crate::checks::Workbench;
+use crate::sheet::{Severity, words};
+
+/// The whole of one file, which needs no other beside it. The checks on play are finished first if the format
+/// depends on them.
+pub fn export(bench: &mut Workbench, format: ExportFormat, options: &ExportOptions) -> Result<Vec<u8>, ExportError> {
+    let only = options.floor.map(|number| bench.sheet().floor_numbered(number).map(|floor| floor.handle));
+    let only = only.transpose().map_err(ExportError::Refused)?;
+    if format.needs_checks() {
+        bench.finish();
+    }
+    let errors = bench.diagnostics().count(Severity::Error);
+    if format.is_for_a_game() && errors > 0 && !options.force {
+        return Err(ExportError::Faulty(errors));
+    }
+    let plan = bench.plan();
+    let floors: Vec<_> = plan.floors().filter(|floor| only.is_none_or(|only| only == floor.handle)).collect();
+    let written = match format {
+        ExportFormat::Json => json::write(plan, &floors).map(String::into_bytes),
+        ExportFormat::GdScript => Ok(gdscript::write(plan).into_bytes()),
+        ExportFormat::Glb => glb::write(plan, &floors),
+        ExportFormat::Svg => svg::write(bench, &floors).map(String::into_bytes),
+        ExportFormat::Tiled => tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string()),
+    };
+    written.map_err(ExportError::Refused)
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ExportOptions {
+    /// Only the floor with this number, from 1.
+    pub floor: Option<usize>,
+    /// Writes a game's file even from a sheet with errors.
+    pub force: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ExportError {
+    /// The sheet has this many errors, and the export was not forced.
+    #[error("the sheet has {}", words::count(*.0, "error"))]
+    Faulty(usize),
+    #[error("{0}")]
+    Refused(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExportFormat {
+    Json,
+    GdScript,
+    Glb,
+    Svg,
+    Tiled,
+}
+
+impl ExportFormat {
+    pub const ALL: [Self; 5] = [Self::Json, Self::GdScript, Self::Glb, Self::Svg, Self::Tiled];
+
+    /// The word that `--to` takes.
+    pub fn name(self) -> &'static str {
+        ["json", "gdscript", "glb", "svg", "tiled"][self as usize]
+    }
+
+    /// Without its dot.
+    pub fn extension(self) -> &'static str {
+        ["json", "gd", "glb", "svg", "tmx"][self as usize]
+    }
+
+    pub fn is_text(self) -> bool {
+        self != Self::Glb
+    }
+
+    /// Whether it shows the sheet's faults or is refused for them.
+    pub fn needs_checks(self) -> bool {
+        self.is_for_a_game() || self == Self::Svg
+    }
+
+    /// A level that a game would load as it is, faults and all.
+    fn is_for_a_game(self) -> bool {
+        matches!(self, Self::Json | Self::Glb)
+    }
+}
+
+impl FromStr for ExportFormat {
+    type Err = String;
+
+    /// Takes a name or an extension.
+    fn from_str(text: &str) -> Result<Self, String> {
+        words::choose("format", text, &Self::ALL, Self::extension)
+            .or_else(|_| words::choose("format", text, &Self::ALL, Self::name))
+    }
+}

@@ -1,0 +1,130 @@
+//! The way in: a foreign file becomes the text of a sheet, with an account of how it was read.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::intake::{Beside, Intake, LegendEntry, Source, decode};
+use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
+use crate::sheet::words;
+use crate::store;
+
+/// Reads another tool's map, and the tilesets, templates and levels that it names. It writes nothing.
+///
+/// A refusal names the file and the cause, and is safe to print.
+pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, String> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let beside = |relative: &Path| match folder.join(relative) {
+        // A map could name a pipe or a device, and reading one might never end.
+        path if path.exists() && !path.is_file() => Err("it is not a file".to_owned()),
+        path => read(&path),
+    };
+    let imported = read(path).and_then(|bytes| convert(bytes, path, &beside, options));
+    imported.map_err(|cause| words::printable(&format!("{}: {cause}", path.display())).into_owned())
+}
+
+/// As [`import`], but with no disk: a map that needs another file is refused.
+pub fn import_bytes(bytes: Vec<u8>, options: &ImportOptions) -> Result<Imported, String> {
+    let beside = |_: &Path| Err("this map has no folder".to_owned());
+    convert(bytes, Path::new(""), &beside, options).map_err(|cause| words::printable(&cause).into_owned())
+}
+
+/// The default sniffs the format and guesses the rest.
+#[derive(Debug, Clone, Default)]
+pub struct ImportOptions {
+    pub from: Option<ImportFormat>,
+    /// Which game's characters an ASCII map is drawn in.
+    pub preset: Option<Preset>,
+    /// What characters, or the names of layers, tiles and objects, stand for. A later entry wins.
+    pub legend: Vec<LegendEntry>,
+    /// The layers, properties and values that mark walls in Tiled and LDtk.
+    pub walls: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Imported {
+    /// A sheet that is known to open.
+    pub text: String,
+    /// What was made, then what was guessed and what had no place: a sentence each, safe to print.
+    pub report: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ImportFormat {
+    Ascii,
+    Tiled,
+    Ldtk,
+    Watabou,
+    Donjon,
+    MovingAi,
+}
+
+impl ImportFormat {
+    pub const ALL: [Self; 6] = [Self::Ascii, Self::Tiled, Self::Ldtk, Self::Watabou, Self::Donjon, Self::MovingAi];
+
+    /// The word that `--from` takes.
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    /// How a sentence names such a file.
+    pub fn title(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Ascii => ("ascii", "an ASCII map"),
+            Self::Tiled => ("tiled", "a Tiled map"),
+            Self::Ldtk => ("ldtk", "an LDtk project"),
+            Self::Watabou => ("watabou", "a One Page Dungeon"),
+            Self::Donjon => ("donjon", "a donjon dungeon"),
+            Self::MovingAi => ("movingai", "a Moving AI map"),
+        }
+    }
+}
+
+impl FromStr for ImportFormat {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        words::choose("format", text, &Self::ALL, Self::name)
+    }
+}
+
+impl ImportOptions {
+    /// An option that changed nothing would pass for one that had worked.
+    fn refuse_unused(&self, format: ImportFormat) -> Result<(), String> {
+        let has_layers = matches!(format, ImportFormat::Tiled | ImportFormat::Ldtk);
+        let is_ascii = format == ImportFormat::Ascii;
+        let unused = [
+            ("--preset", self.preset.is_some() && !is_ascii),
+            ("--legend", !(self.legend.is_empty() || is_ascii || has_layers)),
+            ("--walls", !self.walls.is_empty() && !has_layers),
+        ];
+        match unused.into_iter().find(|(_, unused)| *unused) {
+            Some((flag, _)) => Err(format!("{flag} does not apply to {}", format.title())),
+            None => Ok(()),
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    store::read(path).map_err(|error| error.cause)
+}
+
+fn convert(bytes: Vec<u8>, path: &Path, beside: Beside, options: &ImportOptions) -> Result<Imported, String> {
+    let text = decode(bytes)?;
+    let format = sniff::format(&text, path, options.from)?;
+    options.refuse_unused(format)?;
+    let (mut source, mut intake) = (Source::new(beside), Intake::default());
+    match format {
+        ImportFormat::Ascii => ascii::read(&text, options, &mut intake),
+        ImportFormat::Tiled => tiled::read(&text, &mut source, options, &mut intake),
+        ImportFormat::Ldtk => ldtk::read(&text, &mut source, options, &mut intake),
+        ImportFormat::Watabou => watabou::read(&text, &mut source, &mut intake),
+        ImportFormat::Donjon => donjon::read(&text, &mut source, &mut intake),
+        ImportFormat::MovingAi => movingai::read(&text, &mut intake),
+    }?;
+    drop(text);
+    intake.finish(format)
+}

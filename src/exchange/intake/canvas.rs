@@ -1,0 +1,69 @@
+//! A floor while layers are being painted on it.
+
+use crate::sheet::{Cell, Floor, Place, Rect, Size, Square, Terrain};
+
+pub struct Canvas {
+    pub floor: Floor,
+    /// `None` where nothing has been painted.
+    squares: Vec<Option<Terrain>>,
+}
+
+impl Canvas {
+    pub(super) fn new(size: Size) -> Self {
+        Self { floor: Floor::new(size), squares: vec![None; size.area()] }
+    }
+
+    pub fn place(&self, square: Square) -> Place {
+        square.on(self.floor.handle)
+    }
+
+    pub fn get(&self, square: Square) -> Option<Terrain> {
+        self.squares[self.floor.size().index(square)?]
+    }
+
+    /// Rock wins over water and water over floor, in whatever order the layers come. Beyond the edge, nothing happens.
+    #[inline]
+    pub fn paint(&mut self, square: Square, terrain: Terrain) {
+        let Some(index) = self.floor.size().index(square) else { return };
+        if terrain == Terrain::Rock || matches!(self.squares[index], None | Some(Terrain::Floor)) {
+            self.squares[index] = Some(terrain);
+        }
+    }
+
+    /// The number of squares that [`Canvas::fill`] would visit.
+    pub fn area_within(&self, area: Rect) -> usize {
+        area.intersection(self.floor.bounds()).map_or(0, |inside| inside.size().area())
+    }
+
+    pub fn fill(&mut self, area: Rect, terrain: Terrain) {
+        let inside = area.intersection(self.floor.bounds());
+        inside.into_iter().flat_map(Rect::squares).for_each(|square| self.paint(square, terrain));
+    }
+
+    /// What the unpainted squares probably are, if there are any. Where floor is painted up to the walls they are
+    /// the rock outside; where there is no floor, or only a scatter of it, they are the floor itself.
+    pub fn guess_empty(&self) -> Option<Terrain> {
+        let count = |wanted| self.squares.iter().filter(|square| **square == wanted).count();
+        if !self.squares.contains(&None) {
+            return None;
+        }
+        let (floor, rock) = (count(Some(Terrain::Floor)), count(Some(Terrain::Rock)));
+        let floor_beside = |wanted| {
+            let painted = self.floor.bounds().squares().filter(|square| self.get(*square) == Some(Terrain::Floor));
+            painted
+                .flat_map(Square::sides)
+                .filter(|side| self.floor.contains(*side) && self.get(*side) == wanted)
+                .count()
+        };
+        let is_scatter = floor < rock && floor_beside(None) > floor_beside(Some(Terrain::Rock));
+        Some(if floor == 0 || is_scatter { Terrain::Floor } else { Terrain::Rock })
+    }
+
+    pub fn into_floor(mut self, empty: Terrain) -> Floor {
+        for (y, row) in (0..).zip(self.squares.chunks(self.floor.size().width as usize)) {
+            let cell = |square: &Option<Terrain>| Cell { terrain: square.unwrap_or(empty), ..Cell::default() };
+            self.floor.grid.set_row(y, &row.iter().map(cell).collect::<Vec<_>>());
+        }
+        self.floor
+    }
+}

@@ -1,0 +1,46 @@
+//! Turns one object's references to another into locks and stairs.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Marker, Report};
+use crate::edit::Dice;
+use crate::sheet::{Id, Kind, Thing};
+
+/// A reference between a trigger and a door or cover, either way round, is a lock. The first from stairs is where
+/// they lead. Any other is kept in `props` as the id of its target.
+pub fn follow(markers: &mut [Marker], report: &mut Report) {
+    let handles = markers.iter_mut().enumerate().filter_map(|(index, marker)| Some((marker.handle.take()?, index)));
+    let by_handle: FxHashMap<_, _> = handles.collect();
+    // A fixed seed, so that one map always gives one sheet.
+    let (mut dice, mut taken) = (Dice::new(0), FxHashSet::<Id>::default());
+    let mut link_to = |thing: &mut Thing| {
+        let id = thing.id.get_or_insert_with(|| dice.id(thing.kind, |id| taken.contains(id)));
+        taken.insert(id.clone());
+        id.link()
+    };
+    let is_gate = |thing: &Thing| matches!(thing.kind, Kind::Door | Kind::Cover);
+    let mut locks = FxHashSet::default();
+    for from in 0..markers.len() {
+        for (field, handle) in std::mem::take(&mut markers[from].references) {
+            let Some(&to) = by_handle.get(&handle) else {
+                report.leave_out(1, "dangling reference");
+                continue;
+            };
+            let mut orders = [(from, to), (to, from)].into_iter();
+            let lock =
+                orders.find(|(gate, trigger)| is_gate(&markers[*gate].thing) && markers[*trigger].thing.is_trigger());
+            if let Some((gate, trigger)) = lock {
+                let link = link_to(&mut markers[trigger].thing);
+                markers[gate].thing.opened_by.extend(locks.insert((gate, trigger)).then_some(link));
+                continue;
+            }
+            let link = link_to(&mut markers[to].thing);
+            let thing = &mut markers[from].thing;
+            if thing.kind == Kind::Stairs && thing.to.is_none() {
+                thing.to = Some(link);
+            } else if let toml::Value::Array(ids) = thing.props.entry(field).or_insert(toml::Value::Array(Vec::new())) {
+                ids.push(link.as_str().into());
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The account that an import gives of itself, so that it never misreads in silence.
+
+use std::collections::BTreeMap;
+
+use super::Meaning;
+use crate::exchange::ImportFormat;
+use crate::sheet::{Kind, Sheet, words};
+
+#[derive(Default)]
+pub struct Report {
+    remarks: Vec<String>,
+    guesses: Tally<String>,
+    left_out: Tally<&'static str>,
+}
+
+/// How often each of some names was met.
+pub struct Tally<T>(BTreeMap<T, usize>);
+
+/// Past this many different names, the rest are only counted.
+const MOST_LISTED: usize = 40;
+
+impl Report {
+    pub fn say(&mut self, sentence: String) {
+        self.remarks.push(sentence);
+    }
+
+    /// Says a sentence about a count of something, unless there are none.
+    pub fn say_of(&mut self, count: usize, noun: &str, sentence: impl FnOnce(String) -> String) {
+        self.remarks.extend((count > 0).then(|| sentence(words::count(count, noun))));
+    }
+
+    pub fn guessed(&mut self, label: &str, meaning: Meaning) {
+        if !label.eq_ignore_ascii_case(meaning.name()) {
+            self.guesses.add(format!("{} is {}", words::quoted(label), meaning.name()), 1);
+        }
+    }
+
+    /// `noun` takes its plural at the end.
+    pub fn leave_out(&mut self, count: usize, noun: &'static str) {
+        self.left_out.add(noun, count);
+    }
+
+    pub(super) fn lines(mut self, sheet: &Sheet, format: ImportFormat) -> Vec<String> {
+        if !self.guesses.is_empty() {
+            let guesses = self.guesses.list(|guess, _| guess.clone());
+            self.say(format!("Guessed that {guesses}; --legend NAME=KIND overrides."));
+        }
+        if !self.left_out.is_empty() {
+            self.say(format!("Had no place for {}.", self.left_out.list(|noun, count| words::count(count, noun))));
+        }
+        let lines = std::iter::once(made(sheet, format)).chain(self.remarks);
+        lines.map(|line| words::printable(&line).into_owned()).collect()
+    }
+}
+
+fn made(sheet: &Sheet, format: ImportFormat) -> String {
+    let floors = match sheet.floors.as_slice() {
+        [only] => format!("1 floor of {}", only.size()),
+        floors => words::count(floors.len(), "floor"),
+    };
+    let cells = sheet.floors.iter().flat_map(|floor| (0..floor.size().height).flat_map(|y| floor.grid.row(y)));
+    let mut parts = vec![words::count(cells.filter(|cell| cell.terrain.is_open()).count(), "open square")];
+    let mut kinds = Tally::default();
+    sheet.things.values().for_each(|thing| kinds.add(thing.kind, 1));
+    parts.extend(kinds.0.into_iter().map(|(kind, count)| match kind {
+        Kind::Stairs | Kind::Glass | Kind::Bars => format!("{count} {}", kind.name()),
+        _ => words::count(count, kind.name()),
+    }));
+    format!("Made {floors} from {}: {}.", format.title(), parts.join(", "))
+}
+
+impl<T> Default for Tally<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: Ord> Tally<T> {
+    pub fn add(&mut self, name: T, count: usize) {
+        if count > 0 {
+            *self.0.entry(name).or_default() += count;
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    pub fn list(&self, describe: impl Fn(&T, usize) -> String) -> String {
+        let mut parts: Vec<_> = self.0.iter().take(MOST_LISTED).map(|(name, count)| describe(name, *count)).collect();
+        parts.extend((self.0.len() > MOST_LISTED).then(|| format!("and {} more", self.0.len() - MOST_LISTED)));
+        parts.join(", ")
+    }
+
+    /// `` `$` (12), `C` (1) ``.
+    pub fn counts(&self) -> String
+    where
+        T: ToString,
+    {
+        self.list(|name, count| format!("{} ({count})", words::quoted(&name.to_string())))
+    }
+}

@@ -1,0 +1,123 @@
+//! Fits imported things to their floors, so that the sheet has no error that its source did not have.
+
+use std::sync::Arc;
+
+use super::{Marker, Report};
+use crate::checks::Workbench;
+use crate::plan::Door;
+use crate::sheet::{Axis, Cell, Floor, Kind, Name, Rect, Rules, Severity, Sheet, Square, Terrain, Thing, words};
+use crate::text::{self, ReadError};
+
+/// A lever or a chest is often drawn on the wall that it stands against, and some walls are two tiles tall.
+const FARTHEST_MOVE: i32 = 2;
+
+pub fn fit_to_floors(sheet: &mut Sheet, markers: &mut Vec<Marker>, report: &mut Report) {
+    let count = markers.len();
+    markers.retain(|marker| sheet.floor(marker.thing.floor).is_some_and(|floor| floor.contains(marker.thing.at)));
+    report.leave_out(count - markers.len(), "off-map object");
+
+    let (mut opened, mut moved, mut buried, mut starts) = (0, 0, 0, 0_usize);
+    for floor in &mut sheet.floors {
+        let floor = Arc::make_mut(floor);
+        let key = floor.handle;
+        for marker in markers.iter_mut().filter(|marker| marker.thing.floor == key) {
+            marker.covers = marker.covers.intersection(floor.bounds()).unwrap_or(Rect::of(marker.thing.at));
+            if marker.thing.kind == Kind::Door {
+                marker.covers = longer_side(marker.covers);
+                opened += marker.covers.squares().filter(|square| open_up(floor, *square)).count();
+            } else if marker.thing.kind.is_fixture() {
+                opened += usize::from(open_up(floor, marker.thing.at));
+            }
+        }
+        for Marker { thing, covers, .. } in markers.iter_mut().filter(|marker| marker.thing.floor == key) {
+            if thing.kind == Kind::Door {
+                hang(floor, thing, *covers);
+            } else if thing.kind == Kind::Room {
+                (thing.at, thing.size) = (covers.first, Some(covers.size()));
+            } else if thing.kind != Kind::Note && !floor.is_open(thing.at) {
+                if let Some(open) = open_square_near(floor, thing.at) {
+                    (thing.at, moved) = (open, moved + 1);
+                } else {
+                    make_note(thing);
+                    buried += 1;
+                }
+            }
+            starts += usize::from(thing.kind == Kind::Start);
+            if thing.kind == Kind::Start && starts > 1 {
+                make_note(thing);
+            }
+        }
+    }
+    report.say_of(opened, "square", |squares| format!("Opened {squares} of wall under doors and fixtures."));
+    report.say_of(moved, "thing", |things| format!("Moved {things} out of a wall to the nearest open square."));
+    report.say_of(buried, "thing", |things| format!("Kept {things} from deep in the rock as notes."));
+    report
+        .say_of(starts.saturating_sub(1), "later start", |starts| format!("Kept {starts} as notes: a sheet has one."));
+}
+
+/// A door is one square thick.
+fn longer_side(area: Rect) -> Rect {
+    let Rect { first, last } = area;
+    let is_wide = area.size().width >= area.size().height;
+    Rect::between(first, if is_wide { Square::new(last.x, first.y) } else { Square::new(first.x, last.y) })
+}
+
+/// Whether there was rock to clear.
+fn open_up(floor: &mut Floor, square: Square) -> bool {
+    let was_rock = !floor.is_open(square);
+    if was_rock {
+        floor.grid.set(square, Cell { terrain: Terrain::Floor, ..Cell::default() });
+    }
+    was_rock
+}
+
+/// Spells out `across` and `span` only where the door would not cover the source's squares without them.
+fn hang(floor: &Floor, door: &mut Thing, covers: Rect) {
+    let size = covers.size();
+    let across = (size.area() > 1).then_some(if size.width > 1 { Axis::X } else { Axis::Y }).or(door.across);
+    (door.at, door.across) = (covers.first, None);
+    if Some(Door::lay(floor, door).across) != across {
+        door.across = across;
+    }
+    if Door::lay(floor, door).span != covers {
+        door.span = Some(size.area() as i32);
+    }
+}
+
+fn open_square_near(floor: &Floor, from: Square) -> Option<Square> {
+    let near = Rect::of(from).widened(FARTHEST_MOVE).squares();
+    near.filter(|square| floor.is_open(*square)).min_by_key(|square| square.distance(from))
+}
+
+fn make_note(thing: &mut Thing) {
+    let name = thing.name.take().unwrap_or_else(|| thing.kind.name().to_owned());
+    let (note, props) = (thing.note.take(), std::mem::take(&mut thing.props));
+    *thing = Thing { name: Some(name), note, props, ..Thing::new(Kind::Note, thing.place()) };
+}
+
+/// The source's game may jump, dig or teleport, so a way that our party cannot find is no error of the source's.
+/// Each such error is allowed on its thing and reported.
+pub fn excuse_plays(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadError> {
+    let can_fail = |thing: &Arc<Thing>| thing.kind == Kind::Exit || thing.is_locked() || thing.to.is_some();
+    if !sheet.things.values().any(can_fail) {
+        return Ok(());
+    }
+    let mut bench = Workbench::read(text::print(sheet, "").into_bytes(), Rules::built_in())?;
+    bench.finish();
+    *sheet = bench.sheet().clone();
+    let mut excused = Vec::new();
+    for fault in bench.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
+        let Some(place) = fault.at else { continue };
+        let Some((key, _)) = bench.plan().floor(place.floor).things_at(place.square).next() else { continue };
+        let code = fault.check.code;
+        excused.push(format!("{code} at {} on floor {}", place.square, sheet.floor_number(place.floor)));
+        Arc::make_mut(&mut sheet.things)
+            .entry(key)
+            .and_modify(|thing| Arc::make_mut(thing).allow.push(Name::new(code)));
+    }
+    if !excused.is_empty() {
+        let faults = words::list(excused);
+        report.say(format!("Silenced {faults} with `allow`, as the source's game may have ways that a sheet has not."));
+    }
+    Ok(())
+}

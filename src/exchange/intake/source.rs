@@ -1,0 +1,149 @@
+//! Parses a map and the files that it names, within one budget of memory.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::exchange::xml::Element;
+use crate::sheet::{limits, words};
+use crate::text;
+
+/// Reads a file by its path from the map's folder.
+pub type Beside<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
+
+/// What the parsed files of one import may take together, in bytes. With the text itself, it stays under 1 GiB.
+const BUDGET: usize = 400 << 20;
+/// The most that a record in a list, and a key in a record, take once parsed.
+const RECORD_COST: usize = 320;
+const KEY_COST: usize = 48;
+/// Deeper nesting is refused before any parser can run out of stack on it.
+const DEEPEST: usize = 64;
+/// One property is parsed whole, at some forty times its length.
+const LONGEST_PROPERTY: usize = 1 << 20;
+
+pub struct Source<'a> {
+    beside: Beside<'a>,
+    spent: usize,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(beside: Beside<'a>) -> Self {
+        Self { beside, spent: 0 }
+    }
+
+    /// Reads and parses a file that the map names. A complaint says which `part` of the map it is.
+    pub fn open<T>(
+        &mut self,
+        part: &str,
+        path: &Path,
+        parse: impl FnOnce(&mut Self, &str) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let name = path.to_string_lossy().replace('\\', "/");
+        let parsed = (self.beside)(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
+        parsed.map_err(|cause| format!("its {part} {}: {cause}", words::quoted(&name)))
+    }
+
+    pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, String> {
+        // A list of numbers takes twice its text.
+        self.spend(2 * text.len())?;
+        let (mut in_list, mut bytes) = (Vec::new(), text.bytes());
+        while let Some(byte) = bytes.next() {
+            match byte {
+                b'"' => skip_string(&mut bytes),
+                b':' => self.spend(KEY_COST)?,
+                b'[' | b'{' => {
+                    self.spend(if in_list.last() == Some(&true) { RECORD_COST } else { 0 })?;
+                    in_list.push(byte == b'[');
+                    admit_depth(in_list.len())?;
+                }
+                b']' | b'}' => _ = in_list.pop(),
+                _ => {}
+            }
+        }
+        serde_json::from_str(text).map_err(json_complaint)
+    }
+
+    pub fn xml(&mut self, text: &str) -> Result<Element, String> {
+        self.spend(2 * text.len())?;
+        Element::parse(text, |depth, attributes| {
+            admit_depth(depth)?;
+            self.spend(RECORD_COST + 2 * KEY_COST * attributes)
+        })
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent > BUDGET {
+            return Err("over the limit on records in one map, which would take more than 400 MiB to read".to_owned());
+        }
+        Ok(())
+    }
+}
+
+fn skip_string(bytes: &mut std::str::Bytes) {
+    while let Some(byte) = bytes.next().filter(|byte| *byte != b'"') {
+        if byte == b'\\' {
+            bytes.next();
+        }
+    }
+}
+
+fn admit_depth(depth: usize) -> Result<(), String> {
+    if depth > DEEPEST { Err(format!("over the limit of {DEEPEST} levels of nesting")) } else { Ok(()) }
+}
+
+/// The text of a foreign file, with every kind of line end made `\n`.
+pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
+    let is_binary = bytes.iter().take(1024).any(|byte| (1..8).contains(byte)) && !matches!(bytes[0], 0xfe | 0xff);
+    if is_binary && bytes.len() <= limits::FILE_BYTES {
+        return Err("this is not text, so it is no map that can be imported".to_owned());
+    }
+    let (mut text, _) = text::decode(bytes).map_err(|error| match error.position {
+        text::Position::START => error.cause,
+        position => format!("line {}: {}", position.line, error.cause),
+    })?;
+    if text.contains('\r') {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    // DOS ends a text with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    if text.trim().is_empty() {
+        Err("the file is empty".to_owned())
+    } else if text.contains('\0') {
+        Err("it holds a zero byte, so it is damaged or not text".to_owned())
+    } else {
+        Ok(text)
+    }
+}
+
+pub fn json_complaint(error: serde_json::Error) -> String {
+    if error.is_eof() {
+        return format!("the JSON is cut short at line {}", error.line());
+    }
+    // The message may quote a value of any length.
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    let cause = &cause[..cause.floor_char_boundary(200)];
+    format!("line {}, column {} of the JSON: {cause}", error.line(), error.column())
+}
+
+/// A game's own data as `props` holds it. TOML has no null, so those are left out.
+pub fn json_to_toml(json: &str) -> Result<Option<toml::Value>, String> {
+    fn convert(value: Value) -> Option<toml::Value> {
+        Some(match value {
+            Value::Null => return None,
+            Value::Bool(truth) => truth.into(),
+            Value::Number(number) => number.as_i64().map(Into::into).or(number.as_f64().map(Into::into))?,
+            Value::String(text) => text.into(),
+            Value::Array(items) => toml::Value::Array(items.into_iter().filter_map(convert).collect()),
+            Value::Object(pairs) => {
+                toml::Value::Table(pairs.into_iter().filter_map(|(key, value)| Some((key, convert(value)?))).collect())
+            }
+        })
+    }
+    if json.len() > LONGEST_PROPERTY {
+        return Err("over the limit of 1 MiB a property".to_owned());
+    }
+    serde_json::from_str(json).map(convert).map_err(json_complaint)
+}

@@ -1,0 +1,196 @@
+//! The plan as JSON, ready for a game to load. `docs/plan.schema.json` is its contract.
+//!
+//! Each row and each thing has a line of its own, so that a diff of two plans can be read.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value, json};
+
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Class, FORMAT, Field, Kind, Length, Name, Rules, Square, Thing, ThingKey};
+
+/// Spans are written square by square, so a small sheet of long doors could fill the memory.
+const MOST_DOOR_SQUARES: usize = 1_000_000;
+
+pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
+    admit_spans(floors)?;
+    let rules = rules(plan.rules());
+    let mut out = format!("{{\n  \"format\": {FORMAT},\n  \"name\": {},\n", json!(plan.sheet().name));
+    block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
+    out += "  \"floors\": [";
+    for (index, floor) in floors.iter().enumerate() {
+        out += if index == 0 { "{\n" } else { ", {\n" };
+        write_floor(&mut out, *floor);
+        out += "  }";
+    }
+    Ok(out + "]\n}\n")
+}
+
+pub fn admit_spans(floors: &[FloorPlan]) -> Result<(), String> {
+    let doors = floors.iter().flat_map(|floor| floor.things().filter_map(|(key, _)| floor.door(key)));
+    if doors.map(|door| door.width()).sum::<usize>() > MOST_DOOR_SQUARES {
+        return Err("over the limit of 1,000,000 squares in all door spans together".to_owned());
+    }
+    Ok(())
+}
+
+/// A thing with all that follows from it. Every key of its kind is there, null or empty if it is not set.
+pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
+    let (plan, door) = (floor.plan, floor.door(key));
+    let mut keys = Map::from_iter([("id".to_owned(), Value::Null), ("kind".to_owned(), thing.kind.name().into())]);
+    for field in thing.kind.fields().filter(|field| *field != Field::Allow) {
+        let value = match field {
+            Field::Rule => json!(plan.rule_of(thing).map(Name::as_str)),
+            Field::Across => json!(door.map(|door| door.across.name())),
+            Field::Span => door.iter().flat_map(|door| door.span.squares()).map(pair).collect(),
+            Field::Open => thing.open.into(),
+            Field::Size => json!([thing.rect().size().width, thing.rect().size().height]),
+            Field::Note => json!(plan.note_text(thing)),
+            Field::Props => from_toml(thing.props.clone().into()),
+            _ => field.get(thing).map_or(if field.is_list() { json!([]) } else { Value::Null }, from_toml),
+        };
+        keys.insert(field.name().to_owned(), value);
+    }
+    if thing.kind == Kind::Stairs {
+        let far =
+            plan.far_end(thing).map(|far| json!([far.square.x, far.square.y, plan.sheet().floor_number(far.floor)]));
+        keys.insert("leads_to".to_owned(), json!(far));
+    }
+    keys.into()
+}
+
+/// The measures that are lengths, by their names in the rules.
+pub fn measures(rules: &Rules) -> [(&'static str, Length); 8] {
+    let measures = rules.measures;
+    [
+        ("square", measures.square),
+        ("margin", measures.margin),
+        ("step", measures.step),
+        ("crawl_height", measures.crawl_height),
+        ("crawl_width", measures.crawl_width),
+        ("narrow_width", measures.narrow_width),
+        ("bar_gap", measures.bar_gap),
+        ("steepest_ramp", measures.steepest_ramp),
+    ]
+}
+
+pub fn party(rules: &Rules) -> [(&'static str, Length); 3] {
+    [("width", rules.party.width), ("height", rules.party.height), ("crouched", rules.party.crouched)]
+}
+
+/// The tables of `crawlspace.toml`, as they hold for this sheet.
+fn rules(rules: &Rules) -> [(&'static str, Value); 6] {
+    let lengths =
+        |all: &[(&str, Length)]| all.iter().map(|(name, length)| (*name, length.in_metres())).collect::<Value>();
+    let mut measures = lengths(&measures(rules));
+    measures["widest_door"] = rules.measures.widest_door.into();
+    let classes = Class::ALL.into_iter().map(|class| {
+        let rule = rules.class(class);
+        (
+            class.name(),
+            json!({ "heights": [rule.shortest.in_metres(), rule.tallest.in_metres()], "crouch": rule.crouch }),
+        )
+    });
+    let door_rules = rules.door_rules.iter().map(|(name, rule)| {
+        let (width, height) = (rule.width.in_metres(), rule.height.in_metres());
+        (name.as_str(), json!({ "width": width, "height": height, "largest": rule.largest.name() }))
+    });
+    let monsters = rules.monsters.iter().map(|(name, monster)| {
+        let (width, height) = (monster.width.in_metres(), monster.height.in_metres());
+        (
+            name.as_str(),
+            json!({ "class": monster.class.name(), "width": width, "height": height, "flies": monster.flies }),
+        )
+    });
+    let [ground, upper] = [&rules.ground_storey, &rules.upper_storeys].map(|rule| rule.as_ref().map(Name::as_str));
+    [
+        ("measures", measures),
+        ("party", lengths(&party(rules))),
+        ("class", classes.collect()),
+        ("door_rule", door_rules.collect()),
+        ("building", json!({ "ground": ground, "upper": upper })),
+        ("monster", monsters.collect()),
+    ]
+}
+
+fn write_floor(out: &mut String, floor: FloorPlan) {
+    let (sheet, size) = (floor.plan.sheet(), floor.size());
+    let heading = [
+        ("number", json!(sheet.floor_number(floor.handle))),
+        ("name", json!(floor.heading.name)),
+        ("storey", json!(floor.heading.storey)),
+        ("size", json!([size.width, size.height])),
+    ];
+    out.extend(heading.map(|(key, value)| format!("    \"{key}\": {value},\n")));
+
+    let map = (0..size.height).map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
+    block(out, 2, "\"map\": [", map.map(|row| format!("\"{row}\"")), "],\n");
+    block(out, 2, "\"heights\": [", rows(floor, |square| floor.height(square)), "],\n");
+    block(out, 2, "\"ceilings\": [", rows(floor, |square| floor.ceiling(square)), "],\n");
+
+    let ramps = floor.bounds().squares().filter_map(|square| {
+        let uphill = floor.terrain(square).uphill()?;
+        let [from, to] = [uphill.opposite(), uphill].map(|side| crate::plan::edge(&floor, square, side).in_metres());
+        Some(json!({ "at": pair(square), "from": from, "to": to, "uphill": uphill.name() }).to_string())
+    });
+    block(out, 2, "\"ramps\": [", ramps, "],\n");
+
+    let things: Vec<_> = sheet.things_on(floor.handle).collect();
+    let mut door_rules = BTreeMap::new();
+    for (door, rule) in things.iter().filter_map(|(key, door)| floor.door(*key).zip(floor.plan.rule_of(door))) {
+        door.span.squares().for_each(|square| _ = door_rules.entry(square).or_insert(rule.as_str()));
+    }
+    let door_rules = door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule)));
+    block(out, 2, "\"door_rules\": {", door_rules, "},\n");
+    block(out, 2, "\"things\": [", things.iter().map(|(key, each)| thing(floor, *key, each).to_string()), "],\n");
+
+    let stock = [("packs", Kind::Pack), ("pits", Kind::Pit), ("rests", Kind::Rest), ("switches", Kind::Switch)];
+    let stock = stock.into_iter().map(|(key, kind)| {
+        let squares = things.iter().filter(|(_, thing)| thing.kind == kind).map(|(_, thing)| pair(thing.at));
+        format!("\"{key}\": {}", squares.collect::<Value>())
+    });
+    block(out, 2, "\"stock\": {", stock, "}\n");
+}
+
+/// A layer's rows. A floor has few different lengths, so each is put into digits once.
+fn rows(floor: FloorPlan, length_at: impl Fn(Square) -> Length) -> impl Iterator<Item = String> {
+    let (size, mut digits) = (floor.size(), FxHashMap::default());
+    (0..size.height).map(move |y| {
+        let mut row = String::new();
+        for x in 0..size.width {
+            let length = length_at(Square::new(x, y));
+            row.push(if x == 0 { '[' } else { ',' });
+            row += digits.entry(length).or_insert_with(|| length.number()).as_str();
+        }
+        row + "]"
+    })
+}
+
+/// A list or a table with one item a line.
+fn block(out: &mut String, depth: usize, opening: &str, items: impl Iterator<Item = String>, closing: &str) {
+    let indent = "  ".repeat(depth);
+    let mut is_empty = true;
+    out.extend([&indent, opening]);
+    for item in items {
+        out.extend([if std::mem::take(&mut is_empty) { "\n  " } else { ",\n  " }, &indent, &item]);
+    }
+    out.extend(if is_empty { ["", "", closing] } else { ["\n", &indent, closing] });
+}
+
+fn pair(square: Square) -> Value {
+    json!([square.x, square.y])
+}
+
+/// JSON has no dates, infinities or NaN, so those are written as text.
+fn from_toml(value: toml::Value) -> Value {
+    match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) if number.is_finite() => number.into(),
+        toml::Value::Boolean(truth) => truth.into(),
+        toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, from_toml(value))).collect(),
+        other => crate::text::emit::value(&other).into(),
+    }
+}

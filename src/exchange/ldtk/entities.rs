@@ -1,0 +1,77 @@
+//! LDtk's entities as things, with their fields as `props` and their references as links.
+
+use rustc_hash::FxHashMap;
+
+use super::model::{Entity, Layer};
+use crate::exchange::intake::{Canvas, Intake, Legend, Marker, Meaning, json_to_toml, square_at, squares_under};
+use crate::sheet::Kind;
+
+/// The entity that is each key, by the enum value that it shares with the doors that it opens.
+/// `None` where several entities are that key: any of them would do, and a sheet's lock needs all its triggers.
+pub type Keys<'a> = FxHashMap<&'a str, Option<&'a str>>;
+
+pub fn keys<'a>(layers: impl Iterator<Item = &'a Layer>) -> Keys<'a> {
+    let mut keys = Keys::default();
+    for entity in layers.flat_map(|layer| &layer.entity_instances) {
+        if let Some(value) = entity.key_value().filter(|_| entity.is_item()) {
+            keys.entry(value).and_modify(|only| *only = None).or_insert(entity.iid.as_deref());
+        }
+    }
+    keys
+}
+
+pub fn place(
+    layer: &Layer,
+    square: u32,
+    keys: &Keys,
+    legend: &Legend,
+    canvas: &Canvas,
+    intake: &mut Intake,
+) -> Result<(), String> {
+    for entity in &layer.entity_instances {
+        let key = entity.key_value();
+        let labels: Vec<_> = key.filter(|_| entity.is_item()).into_iter().chain([entity.name.as_str()]).collect();
+        let meaning = legend.read(&labels, &mut intake.report);
+        let (label, kind) = meaning.map_or((entity.name.as_str(), None), |(label, meaning)| (label, meaning.kind()));
+
+        let size = [entity.width, entity.height];
+        let corner = |side: f64| [0, 1].map(|axis| entity.px[axis] + (side - entity.pivot[axis]) * size[axis]);
+        let covers = squares_under(layer.in_squares(corner(0.0), square), layer.in_squares(corner(1.0), square));
+        // A tall sprite stands in the cell that LDtk files it under, not in the one at its middle.
+        let cell_centre = entity.cell.map(|cell| cell.map(|at| (at + 0.5) * f64::from(layer.grid_size.get())));
+        let [x, y] = layer.in_squares(cell_centre.unwrap_or(corner(0.5)), square);
+        let at = covers.clamp(square_at(x, y));
+
+        let mut marker =
+            Marker { covers, handle: entity.iid.clone(), ..Marker::labelled(kind, label, canvas.place(at)) };
+        for field in &entity.field_instances {
+            let Some(value) = json_to_toml(field.value.as_ref().map_or("null", |raw| raw.get()))? else { continue };
+            if field.style.contains("EntityRef") {
+                let targets = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice).iter();
+                let handles = targets.filter_map(|target| target.get("entityIid")?.as_str());
+                marker.references.extend(handles.map(|handle| (field.name.clone(), handle.to_owned())));
+            } else {
+                marker.thing.props.insert(field.name.clone(), value);
+            }
+        }
+        if let Some(Some(handle)) = key.filter(|_| kind == Some(Kind::Door)).and_then(|value| keys.get(value)) {
+            marker.references.push(("key".to_owned(), (*handle).to_owned()));
+        }
+        intake.place(marker)?;
+    }
+    Ok(())
+}
+
+impl Entity {
+    /// The first of its enum values that names a key, as `KeyA` does.
+    fn key_value(&self) -> Option<&str> {
+        let enums = self.field_instances.iter().filter(|field| field.style.contains("Enum"));
+        let mut values = enums.filter_map(|field| field.value.as_ref()?.get().strip_prefix('"')?.strip_suffix('"'));
+        values.find(|value| Meaning::guess(value) == Some(Meaning::Thing(Kind::Key)))
+    }
+
+    /// Whether a key among its fields is what it is, rather than what opens it.
+    fn is_item(&self) -> bool {
+        matches!(Meaning::guess(&self.name), None | Some(Meaning::Thing(Kind::Key)))
+    }
+}

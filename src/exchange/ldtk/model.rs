@@ -1,0 +1,132 @@
+//! The parts of LDtk's JSON that a sheet has a use for.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    #[serde(default)]
+    pub defs: Definitions,
+    /// `None` in a level's own file.
+    pub levels: Option<Vec<Level>>,
+    pub worlds: Option<Vec<World>>,
+    pub world_layout: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct World {
+    pub levels: Box<[Level]>,
+    pub world_layout: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Definitions {
+    #[serde(default)]
+    pub layers: Vec<LayerDefinition>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LayerDefinition {
+    pub identifier: String,
+    #[serde(default)]
+    pub int_grid_values: Box<[ValueDefinition]>,
+}
+
+#[derive(Deserialize)]
+pub struct ValueDefinition {
+    pub value: Option<u32>,
+    pub identifier: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Level {
+    pub identifier: String,
+    pub px_wid: u32,
+    pub px_hei: u32,
+    #[serde(default)]
+    pub world_x: i32,
+    #[serde(default)]
+    pub world_y: i32,
+    #[serde(default)]
+    pub world_depth: i32,
+    pub external_rel_path: Option<String>,
+    /// `None` where the level is in a file of its own.
+    pub layer_instances: Option<Box<[Layer]>>,
+    #[serde(default)]
+    pub field_instances: Box<[Field]>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__type")]
+    pub style: String,
+    #[serde(rename = "__cWid")]
+    pub width: u32,
+    #[serde(rename = "__cHei")]
+    pub height: u32,
+    #[serde(rename = "__gridSize")]
+    pub grid_size: std::num::NonZeroU32,
+    #[serde(rename = "__pxTotalOffsetX", default)]
+    pub offset_x: i32,
+    #[serde(rename = "__pxTotalOffsetY", default)]
+    pub offset_y: i32,
+    #[serde(default)]
+    pub int_grid_csv: Box<[u32]>,
+    #[serde(default)]
+    pub grid_tiles: Box<[Tile]>,
+    #[serde(default)]
+    pub entity_instances: Box<[Entity]>,
+}
+
+#[derive(Deserialize)]
+pub struct Tile {
+    pub px: [f64; 2],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entity {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    pub iid: Option<String>,
+    /// Where its pivot is.
+    pub px: [f64; 2],
+    #[serde(rename = "__pivot", default)]
+    pub pivot: [f64; 2],
+    #[serde(rename = "__grid")]
+    pub cell: Option<[f64; 2]>,
+    #[serde(default)]
+    pub width: f64,
+    #[serde(default)]
+    pub height: f64,
+    #[serde(default)]
+    pub field_instances: Box<[Field]>,
+}
+
+#[derive(Deserialize)]
+pub struct Field {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__type", default)]
+    pub style: String,
+    #[serde(rename = "__value")]
+    pub value: Option<Box<RawValue>>,
+}
+
+impl Layer {
+    pub fn is_int_grid(&self) -> bool {
+        self.style == "IntGrid"
+    }
+
+    /// A point of this layer, in squares of `square` pixels.
+    pub fn in_squares(&self, [x, y]: [f64; 2], square: u32) -> [f64; 2] {
+        [x + f64::from(self.offset_x), y + f64::from(self.offset_y)].map(|pixels| pixels / f64::from(square))
+    }
+}

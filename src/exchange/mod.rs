@@ -1,0 +1,25 @@
+//! Other tools' maps in, and a game's files out: one file or folder a foreign format.
+//!
+//! Every importer fills an `Intake`, which holds the limits and writes the report. Every exporter reads the plan.
+
+mod ascii;
+mod donjon;
+mod export;
+mod gdscript;
+mod glb;
+mod import;
+mod intake;
+mod json;
+mod ldtk;
+mod movingai;
+mod sniff;
+mod svg;
+mod tiled;
+mod watabou;
+mod xml;
+
+pub use ascii::Preset;
+pub use export::{ExportError, ExportFormat, ExportOptions, export};
+pub use import::{ImportFormat, ImportOptions, Imported, import, import_bytes};
+pub use intake::LegendEntry;
+pub use sniff::is_foreign;

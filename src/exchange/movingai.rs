@@ -1,0 +1,73 @@
+//! Moving AI's benchmark maps: a short header, then one character a square.
+
+use super::intake::{Intake, Tally};
+use crate::sheet::{Square, Terrain, words};
+
+pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
+    let mut lines = (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let (width, height) = header(&mut lines)?;
+    let mut canvas = intake.canvas(width, height)?;
+    let mut unknown = Tally::default();
+    for y in 0..height as i32 {
+        let (number, row) =
+            lines.next().ok_or_else(|| format!("the map is cut short: it has {y} of its {height} rows"))?;
+        let length = row.chars().count();
+        if length as i64 != width {
+            let cause = if (length as i64) < width { "is cut short" } else { "is too long" };
+            return Err(format!("line {number} {cause}: it has {length} squares, and the header says {width}"));
+        }
+        for (x, character) in (0..).zip(row.chars()) {
+            match character {
+                '.' | 'G' | 'S' => canvas.paint(Square::new(x, y), Terrain::Floor),
+                'W' => canvas.paint(Square::new(x, y), Terrain::Water),
+                '@' | 'O' | 'T' => {}
+                other => unknown.add(other, 1),
+            }
+        }
+    }
+    if let Some((number, _)) = lines.next() {
+        return Err(format!("line {number}: there are more rows than the {height} that the header says"));
+    }
+    if !unknown.is_empty() {
+        intake.report.say(format!("Read unknown characters as rock: {}.", unknown.counts()));
+    }
+    intake.add_floor(canvas.into_floor(Terrain::Rock));
+    Ok(())
+}
+
+pub fn is_map(text: &str) -> bool {
+    let mut keys = text.lines().filter(|line| !line.trim().is_empty()).take(8).map(key_and_value);
+    keys.any(|(key, value)| {
+        (key == "type" && value.eq_ignore_ascii_case("octile")) || (key == "height" && value.parse::<i64>().is_ok())
+    })
+}
+
+pub fn is_scenario(text: &str) -> bool {
+    let mut lines = text.trim_start().lines();
+    lines.next().is_some_and(|line| key_and_value(line).0 == "version")
+        && lines.next().is_some_and(|line| line.split_whitespace().count() >= 9)
+}
+
+fn key_and_value(line: &str) -> (String, &str) {
+    let (key, value) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+    (key[..key.floor_char_boundary(16)].to_lowercase(), value.trim())
+}
+
+/// The width and the height, leaving `lines` at the first row.
+fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(i64, i64), String> {
+    let (mut width, mut height) = (None, None);
+    for (number, line) in lines {
+        let (key, value) = key_and_value(line);
+        let squares = || value.parse().map_err(|_| format!("line {number}: {} is no {key}", words::quoted(value)));
+        match key.as_str() {
+            "type" if !value.eq_ignore_ascii_case("octile") => {
+                return Err(format!("line {number}: only `type octile` maps are read, not {}", words::quoted(value)));
+            }
+            "width" => width = Some(squares()?),
+            "height" => height = Some(squares()?),
+            "map" => return width.zip(height).ok_or_else(|| "the header needs a `width` and a `height`".to_owned()),
+            _ => {}
+        }
+    }
+    Err("the header is cut short or missing: a Moving AI map has `type`, `height`, `width` and `map` lines".to_owned())
+}

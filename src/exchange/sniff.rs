@@ -1,0 +1,112 @@
+//! Tells whose file a file is: by what it holds, with its name as a second opinion.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::intake::{self, json_complaint};
+use super::{ImportFormat, donjon, movingai};
+
+/// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign file counts, so that
+/// the complaint comes from the reader that understands it.
+pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
+    match extension(path).as_str() {
+        "toml" => false,
+        extension if !claimed_by(extension).is_empty() => true,
+        _ => intake::decode(bytes.to_vec()).is_ok_and(|text| !is_sheet(&text)),
+    }
+}
+
+/// The format to read `text` as. A file that is not what its name or `--from` says is refused.
+pub fn format(text: &str, path: &Path, said: Option<ImportFormat>) -> Result<ImportFormat, String> {
+    let found = signature(text)?;
+    let extension = extension(path);
+    let (claimed, guess) = (claimed_by(&extension), found.unwrap_or(ImportFormat::Ascii));
+    match (said, found) {
+        (Some(said), Some(found)) if said != found => {
+            Err(format!("this is {}, not {}; try --from {}", found.title(), said.title(), found.name()))
+        }
+        (Some(said), _) => Ok(said),
+        _ if claimed.is_empty() || claimed.contains(&guess) => Ok(guess),
+        (None, Some(found)) => {
+            Err(format!("it is named .{extension} but holds {}; read it with --from {}", found.title(), found.name()))
+        }
+        (None, None) => {
+            Err(format!("it does not begin as a .{extension} map does; for an ASCII map, use --from ascii"))
+        }
+    }
+}
+
+pub fn is_json(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('{').map(str::trim_start);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['"', '}']))
+}
+
+pub fn is_xml(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('<');
+    inside.is_some_and(|inside| inside.starts_with(|first: char| first.is_ascii_alphabetic() || "?!".contains(first)))
+}
+
+fn is_sheet(text: &str) -> bool {
+    let key = |line: &str| line.split_once('=').is_some_and(|(key, _)| matches!(key.trim(), "format" | "floor"));
+    !is_json(text) && !is_xml(text) && text.lines().any(|line| line.trim_start().starts_with("[[floor") || key(line))
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The formats that a file with this extension may hold; none where it promises nothing.
+fn claimed_by(extension: &str) -> &'static [ImportFormat] {
+    match extension {
+        "tmx" | "tmj" => &[ImportFormat::Tiled],
+        "ldtk" | "ldtkl" => &[ImportFormat::Ldtk],
+        "tsv" => &[ImportFormat::Donjon],
+        "json" => &[ImportFormat::Tiled, ImportFormat::Ldtk, ImportFormat::Watabou, ImportFormat::Donjon],
+        _ => &[],
+    }
+}
+
+/// An ASCII map has no signature, so it is `None`.
+fn signature(text: &str) -> Result<Option<ImportFormat>, String> {
+    if is_json(text) {
+        json_signature(text).map(Some)
+    } else if is_xml(text) {
+        Ok(Some(ImportFormat::Tiled))
+    } else if movingai::is_map(text) {
+        Ok(Some(ImportFormat::MovingAi))
+    } else if movingai::is_scenario(text) {
+        Err("this is a Moving AI scenario list; import the .map beside it".to_owned())
+    } else if is_sheet(text) {
+        Err("this is a sheet already; open it as it is".to_owned())
+    } else {
+        Ok(donjon::is_table(text).then_some(ImportFormat::Donjon))
+    }
+}
+
+fn json_signature(text: &str) -> Result<ImportFormat, String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Keys {
+        layers: Option<IgnoredAny>,
+        tilewidth: Option<IgnoredAny>,
+        defs: Option<IgnoredAny>,
+        levels: Option<IgnoredAny>,
+        layer_instances: Option<IgnoredAny>,
+        rects: Option<IgnoredAny>,
+        cells: Option<IgnoredAny>,
+    }
+    match serde_json::from_str(text).map_err(json_complaint)? {
+        Keys { layers: Some(_), .. } => Ok(ImportFormat::Tiled),
+        Keys { defs: Some(_), .. } | Keys { levels: Some(_), .. } | Keys { layer_instances: Some(_), .. } => {
+            Ok(ImportFormat::Ldtk)
+        }
+        Keys { rects: Some(_), .. } => Ok(ImportFormat::Watabou),
+        Keys { cells: Some(_), .. } => Ok(ImportFormat::Donjon),
+        Keys { tilewidth: Some(_), .. } => Err("this is a Tiled tileset; import the map that uses it".to_owned()),
+        _ => Err("this JSON is no map: it has no `layers` (Tiled), `levels` (LDtk), `rects` (One Page Dungeon) \
+                  or `cells` (donjon)"
+            .to_owned()),
+    }
+}

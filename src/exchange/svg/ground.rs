@@ -1,0 +1,156 @@
+//! Draws a floor's squares: shades for height, walls, ledges, ramps and figures.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use fixedbitset::FixedBitSet;
+
+use super::pen::{Pen, SQUARE, hex};
+use crate::look::Role;
+use crate::plan::FloorPlan;
+use crate::sheet::{Direction, Length, Square, Terrain};
+
+/// More figures than this on one floor could not be read, and would only swell the file.
+const MOST_FIGURES: usize = 20_000;
+
+pub fn draw(pen: &mut Pen, floor: FloorPlan) {
+    let (width, height) = (floor.size().width * SQUARE, floor.size().height * SQUARE);
+    let rock = pen.paper(Role::Rock);
+    pen.put(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
+    draw_fills(pen, floor);
+    pen.put(format_args!(r#"<rect width="{width}" height="{height}" fill="url(#grid)"/>"#));
+    draw_lines(pen, floor);
+}
+
+/// A height or a ceiling that is not the default is written once in each patch that has it.
+pub fn draw_figures(pen: &mut Pen, floor: FloorPlan) {
+    let is_flat = |square| floor.is_open(square) && floor.terrain(square).uphill().is_none();
+    let usual = floor.plain(Terrain::Floor).ceiling;
+    let height = |square| Some(floor.height(square)).filter(|height| is_flat(square) && *height != Length::ZERO);
+    let ceiling = |square| {
+        let has_own = floor.is_open(square) && floor.terrain(square) != Terrain::Crawl;
+        Some(floor.ceiling(square)).filter(|ceiling| has_own && *ceiling != usual)
+    };
+    let (height_ink, ceiling_ink) = (pen.ink(Role::Text), pen.ink(Role::Info));
+    for (square, height) in one_a_patch(floor, height) {
+        let [x, y] = centre(square);
+        pen.text("figure", [x, y - 3], &height_ink, &format!("{:+}", height.in_metres()).replace('-', "−"));
+    }
+    for (square, ceiling) in one_a_patch(floor, ceiling) {
+        let [x, y] = centre(square);
+        let text = if ceiling == Length::SKY { "sky".to_owned() } else { format!("↕{}", ceiling.in_metres()) };
+        pen.text("figure", [x, y + 10], &ceiling_ink, &text);
+    }
+}
+
+pub fn centre(square: Square) -> [i32; 2] {
+    [square.x, square.y].map(|at| at * SQUARE + SQUARE / 2)
+}
+
+/// A chevron that points uphill.
+pub fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
+    let (ahead, aside) = (uphill.offset(), uphill.clockwise().offset());
+    let point = |forward: i32, side: i32| {
+        format!("{} {}", x + ahead.x * forward + aside.x * side, y + ahead.y * forward + aside.y * side)
+    };
+    format!("M{}L{}L{}", point(-3, -6), point(4, 0), point(-3, 6))
+}
+
+/// One path a colour, with each run of wide squares as one rectangle.
+fn draw_fills(pen: &mut Pen, floor: FloorPlan) {
+    let mut paths = BTreeMap::<_, String>::new();
+    for y in 0..floor.size().height {
+        let row: Vec<_> =
+            (0..floor.size().width).map(|x| (Square::new(x, y), floor.ground(Square::new(x, y)))).collect();
+        for run in row.chunk_by(|(_, left), (_, right)| left == right && left.terrain.is_wide()) {
+            let (square, ground) = run[0];
+            if !ground.terrain.is_open() {
+                continue;
+            }
+            let colour = pen.theme.ground_style(ground.terrain, ground.height).bg;
+            let path = paths.entry(hex(colour)).or_default();
+            let mut block = |[left, top]: [i32; 2], [width, height]: [i32; 2]| {
+                _ = write!(path, "M{left} {top}h{width}v{height}h-{width}z")
+            };
+            let (half, [x, y]) = (half_width(floor, square), centre(square));
+            block([x - half, y - half], [2 * half + (run.len() as i32 - 1) * SQUARE, 2 * half]);
+            for side in
+                Direction::ALL.into_iter().filter(|side| half < SQUARE / 2 && floor.is_open(square.toward(*side)))
+            {
+                let reach = side.offset().times(SQUARE / 2 - half);
+                block(
+                    [x - half + reach.x.min(0), y - half + reach.y.min(0)],
+                    [2 * half + reach.x.abs(), 2 * half + reach.y.abs()],
+                );
+            }
+        }
+    }
+    for (colour, path) in paths {
+        pen.put(format_args!(r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#));
+    }
+}
+
+/// Crawls and narrow passages are drawn to scale.
+pub fn half_width(floor: FloorPlan, square: Square) -> i32 {
+    let share = floor.width(square).in_metres() / floor.plan.rules().measures.square.in_metres();
+    if floor.is_open(square) { ((share * f64::from(SQUARE / 2)).round() as i32).clamp(2, SQUARE / 2) } else { 0 }
+}
+
+fn draw_lines(pen: &mut Pen, floor: FloorPlan) {
+    let [mut walls, mut steps, mut ledges, mut ramps] = [const { String::new() }; 4];
+    for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
+        let (half, rim, [x, y]) = (half_width(floor, square), SQUARE / 2, centre(square));
+        for side in Direction::ALL {
+            let (ahead, aside) = (side.offset(), side.clockwise().offset());
+            // Each end is so far toward the side, and so far clockwise of that.
+            let line = |path: &mut String, from: [i32; 2], to: [i32; 2]| {
+                let [from, to] = [from, to]
+                    .map(|[out, across]| [x + ahead.x * out + aside.x * across, y + ahead.y * out + aside.y * across]);
+                if from != to {
+                    _ = write!(path, "M{} {}L{} {}", from[0], from[1], to[0], to[1]);
+                }
+            };
+            let Some(crossing) = floor.crossing(square, side) else {
+                line(&mut walls, [half, -half], [half, half]);
+                continue;
+            };
+            let shared = half.min(half_width(floor, square.toward(side)));
+            for sign in [-1, 1] {
+                line(&mut walls, [half, sign * half], [rim, sign * half]);
+                line(&mut walls, [rim, sign * shared], [rim, sign * half]);
+            }
+            if -crossing.step > floor.plan.rules().measures.step {
+                line(&mut ledges, [rim, -shared], [rim, shared]);
+                // As on a survey, the ticks hang on the low side.
+                [-shared / 2, shared / 2]
+                    .into_iter()
+                    .for_each(|across| line(&mut ledges, [rim, across], [rim + 3, across]));
+            } else if crossing.step < Length::ZERO {
+                line(&mut steps, [rim, -shared], [rim, shared]);
+            }
+        }
+        ramps.extend(floor.terrain(square).uphill().map(|uphill| arrow([x, y], uphill)));
+    }
+    pen.strokes(&steps, &pen.ink(Role::Ledge), 0.75);
+    pen.strokes(&ledges, &pen.ink(Role::Ledge), 2.0);
+    pen.strokes(&ramps, &pen.ink(Role::Ramp), 1.5);
+    pen.strokes(&walls, &pen.ink(Role::Text), 2.0);
+}
+
+/// For each patch of squares with one value, the first on which nothing stands.
+fn one_a_patch(floor: FloorPlan, value_at: impl Fn(Square) -> Option<Length>) -> Vec<(Square, Length)> {
+    let (size, mut found) = (floor.size(), Vec::new());
+    let mut seen = FixedBitSet::with_capacity(size.area());
+    for (index, first) in floor.bounds().squares().enumerate() {
+        let Some(value) = value_at(first).filter(|_| found.len() < MOST_FIGURES && !seen.put(index)) else { continue };
+        let rank = |square: Square| (!floor.is_bare(square), floor.terrain(square) != Terrain::Floor, square);
+        let (mut waiting, mut best) = (vec![first], rank(first));
+        while let Some(square) = waiting.pop() {
+            best = best.min(rank(square));
+            let alike = square.sides().into_iter().filter(|side| value_at(*side) == Some(value));
+            waiting.extend(alike.filter(|side| size.index(*side).is_some_and(|index| !seen.put(index))));
+        }
+        found.push((best.2, value));
+    }
+    found
+}

@@ -1,0 +1,172 @@
+//! A map to print or to put in a pull request: the floors one under another, then the legend, faults and notes.
+
+mod ground;
+mod legend;
+mod pen;
+mod things;
+
+use crate::checks::{Case, Workbench};
+use crate::look::Role;
+use crate::plan::FloorPlan;
+use crate::sheet::{Square, limits, words};
+use pen::{Pen, SQUARE, inert, text_width};
+
+const MARGIN: i32 = 36;
+const NARROWEST: i32 = 560;
+/// Running text is no wider than this, however wide the map.
+const WIDEST_TEXT: i32 = 900;
+/// The lists of faults and of notes stop here, and count the rest.
+const MOST_LISTED: usize = 99;
+const MOST_SQUARES: usize = (limits::SIDE * limits::SIDE) as usize;
+
+const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size:12px}\
+    .title{font-size:20px;font-weight:bold}.heading{font-size:14px;font-weight:bold}\
+    .glyph,.pin,.figure,.ruler{text-anchor:middle}.glyph,.pin{font-weight:bold}\
+    .pin,.ruler,.label{font-size:9px}.figure{font-size:9px;font-weight:bold}.label{font-style:italic}\
+    .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
+
+pub fn write(bench: &Workbench, floors: &[FloorPlan]) -> Result<String, String> {
+    if floors.iter().map(|floor| floor.size().area()).sum::<usize>() > MOST_SQUARES {
+        return Err("over the limit of 4,194,304 squares a picture; export one floor at a time".to_owned());
+    }
+    let is_drawn = |case: &Case| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
+    let cases: Vec<_> = bench.cases().filter(is_drawn).collect();
+    let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
+    let mut page = Page { pen: Pen::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
+
+    let name = bench.sheet().name.as_deref();
+    name.into_iter().for_each(|name| page.line("title", 30, name));
+    floors.iter().for_each(|floor| page.draw_floor(*floor, &cases));
+    page.y = legend::draw(&mut page.pen, bench.plan(), floors, [MARGIN, page.right], page.y + 16);
+    page.list_faults(&cases);
+    page.list_notes(floors);
+
+    let Page { mut pen, y, .. } = page;
+    let (width, height, paper, rule) =
+        (width + 2 * MARGIN, y + MARGIN - 12, pen.paper(Role::Floor), pen.ink(Role::Faint));
+    let head = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
+<title>{}</title>
+<style>{STYLE}</style>
+<defs><pattern id="grid" width="{SQUARE}" height="{SQUARE}" patternUnits="userSpaceOnUse">
+<path d="M{SQUARE} 0H0V{SQUARE}" fill="none" stroke="{rule}" stroke-opacity=".45"/></pattern></defs>
+<rect width="{width}" height="{height}" fill="{paper}"/>
+"#,
+        inert(name.unwrap_or("A Crawlspace sheet")),
+    );
+    pen.out.insert_str(0, &head);
+    Ok(pen.out + "</svg>\n")
+}
+
+/// The picture as it grows downward.
+struct Page {
+    pen: Pen,
+    /// Where running text wraps.
+    right: i32,
+    y: i32,
+}
+
+impl Page {
+    fn line(&mut self, class: &str, height: i32, text: &str) {
+        self.y += height;
+        self.pen.text(class, [MARGIN, self.y], &self.pen.ink(Role::Text), text);
+    }
+
+    /// Wrapped text beside a sign, which is drawn at the point answered.
+    fn item(&mut self, text: &str) -> [i32; 2] {
+        const INDENT: i32 = 30;
+        let sign = [MARGIN + 11, self.y + 19];
+        let columns = (self.right - MARGIN - INDENT) / text_width("m");
+        self.y += 7;
+        for line in textwrap::wrap(&words::printable(text), columns as usize) {
+            self.y += 16;
+            self.pen.text("words", [MARGIN + INDENT, self.y], &self.pen.ink(Role::Text), &line);
+        }
+        sign
+    }
+
+    fn count_the_rest(&mut self, count: usize) {
+        if count > MOST_LISTED {
+            self.item(&format!("and {} more", count - MOST_LISTED));
+        }
+    }
+
+    fn draw_floor(&mut self, floor: FloorPlan, cases: &[Case]) {
+        let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
+        let parts =
+            [Some(number), floor.heading.name.clone(), floor.heading.storey.map(|storey| format!("storey {storey}"))];
+        self.line("heading", 30, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        let (pen, top) = (&mut self.pen, self.y + 24);
+        pen.put(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
+        let muted = pen.ink(Role::Muted);
+        for at in (0..floor.size().width.max(floor.size().height)).step_by(2) {
+            let [middle, _] = ground::centre(Square::new(at, 0));
+            let rulers = [(floor.size().width, [middle, -5]), (floor.size().height, [-14, middle + 3])];
+            rulers
+                .into_iter()
+                .filter(|(side, _)| at < *side)
+                .for_each(|(_, point)| pen.text("ruler", point, &muted, &at.to_string()));
+        }
+        ground::draw(pen, floor);
+        things::draw(pen, floor);
+        ground::draw_figures(pen, floor);
+        draw_faults(pen, floor, cases);
+        pen.put(format_args!("</g>"));
+        self.y = top + floor.size().height * SQUARE;
+    }
+
+    fn list_faults(&mut self, cases: &[Case]) {
+        if !cases.is_empty() {
+            self.line("heading", 28, "Diagnostics");
+        }
+        for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
+            let (fault, sheet) = (case.fault, case.plan.sheet());
+            let at = case
+                .square()
+                .map(|at| format!(" at {}", sheet.describe(at, sheet.floors[0].handle)))
+                .unwrap_or_default();
+            let sign =
+                self.item(&format!("{}[{}]{at}: {}", fault.severity.name(), fault.check.code, case.account().message));
+            self.pen.pin(sign, fault.severity, number);
+        }
+        self.count_the_rest(cases.len());
+    }
+
+    fn list_notes(&mut self, floors: &[FloorPlan]) {
+        let things = floors.iter().flat_map(|floor| floor.things().map(|(_, thing)| (floor.plan, thing)));
+        let worded: Vec<_> = things
+            .filter(|(_, thing)| thing.note.is_some() || (thing.name.is_some() && thing.size.is_none()))
+            .collect();
+        if !worded.is_empty() {
+            self.line("heading", 28, "Notes");
+        }
+        for (plan, thing) in worded.iter().take(MOST_LISTED) {
+            let at = plan.sheet().describe(thing.place(), floors[0].handle);
+            let words: Vec<_> = [Some(at), thing.name.clone(), plan.note_text(thing)].into_iter().flatten().collect();
+            let sign = self.item(&words.join(" · "));
+            if thing.kind == crate::sheet::Kind::Door {
+                things::draw_leaf(&mut self.pen, [sign; 2], [11, 4], sign, thing.is_locked(), plan.rule_of(thing));
+            } else {
+                self.pen.badge(sign, thing.kind, 10);
+            }
+        }
+        self.count_the_rest(worded.len());
+    }
+}
+
+/// A frame round each listed fault's square, with its number. Faults that share a square have their numbers in a row.
+fn draw_faults(pen: &mut Pen, floor: FloorPlan, cases: &[Case]) {
+    let mut marked = Vec::new();
+    for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
+        let Some(at) = case.square().filter(|at| at.floor == floor.handle && floor.contains(at.square)) else {
+            continue;
+        };
+        let (x, y, severity) = (at.square.x * SQUARE, at.square.y * SQUARE, case.fault.severity);
+        let earlier = marked.iter().filter(|square| **square == at.square).count() as i32;
+        if earlier == 0 {
+            pen.strokes(&format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z"), &pen.ink(Role::of(severity)), 2.5);
+        }
+        pen.pin([x + SQUARE + 15 * earlier, y], severity, number);
+        marked.push(at.square);
+    }
+}

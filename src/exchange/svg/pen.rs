@@ -1,0 +1,83 @@
+//! Writes SVG elements in the colours of the light theme, which is the one that prints.
+
+use std::fmt::{Arguments, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::exchange::xml;
+use crate::look::{Colour, Depth, Role, Theme};
+use crate::sheet::{Kind, Severity, words};
+
+/// A square's side, in pixels.
+pub const SQUARE: i32 = 28;
+
+pub struct Pen {
+    pub theme: Theme,
+    pub out: String,
+}
+
+impl Pen {
+    pub fn new() -> Self {
+        Self { theme: Theme::built_in("light", Depth::Full), out: String::new() }
+    }
+
+    pub fn put(&mut self, element: Arguments) {
+        _ = writeln!(self.out, "{element}");
+    }
+
+    pub fn ink(&self, role: Role) -> String {
+        hex(self.theme.style(role).fg)
+    }
+
+    pub fn paper(&self, role: Role) -> String {
+        hex(self.theme.style(role).bg)
+    }
+
+    /// Text on one line, whatever it holds. `class` is one of the style sheet's.
+    pub fn text(&mut self, class: &str, [x, y]: [i32; 2], colour: &str, text: &str) {
+        self.put(format_args!(r#"<text class="{class}" x="{x}" y="{y}" fill="{colour}">{}</text>"#, inert(text)));
+    }
+
+    /// Lines, unless there are none.
+    pub fn strokes(&mut self, path: &str, colour: &str, width: f64) {
+        if !path.is_empty() {
+            self.put(format_args!(r#"<path class="line" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#));
+        }
+    }
+
+    /// A thing's glyph in a ring.
+    pub fn badge(&mut self, [x, y]: [i32; 2], kind: Kind, radius: i32) {
+        let (ink, paper) = (hex(self.theme.thing_style(kind).fg), self.paper(Role::Floor));
+        self.put(format_args!(
+            r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{paper}" stroke="{ink}" stroke-width="1.5"/>"#
+        ));
+        let (class, drop) = if radius < 10 { ("pin", 3) } else { ("glyph", 4) };
+        self.text(class, [x, y + drop], &ink, &self.theme.thing_glyph(kind).to_string());
+    }
+
+    /// A fault's number, as it stands on the map and in the list.
+    pub fn pin(&mut self, [x, y]: [i32; 2], severity: Severity, number: usize) {
+        let (ink, paper) = (self.ink(Role::of(severity)), self.paper(Role::Floor));
+        self.put(format_args!(r#"<circle cx="{x}" cy="{y}" r="8" fill="{ink}" stroke="{paper}"/>"#));
+        self.text("pin", [x, y + 3], &paper, &number.to_string());
+    }
+
+    pub fn door_colour(&self, is_locked: bool) -> String {
+        if is_locked { self.paper(Role::Locked) } else { hex(self.theme.thing_style(Kind::Door).bg) }
+    }
+}
+
+pub fn hex(colour: Option<Colour>) -> String {
+    let [red, green, blue] = colour.and_then(Colour::rgb).unwrap_or_default();
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// A user's text on one line, with nothing in it that a browser would obey.
+pub fn inert(text: &str) -> String {
+    xml::escape(&words::printable(text)).into_owned()
+}
+
+/// Roughly how wide running text is. SVG cannot measure, so this errs on the wide side.
+pub fn text_width(text: &str) -> i32 {
+    text.width() as i32 * 7
+}

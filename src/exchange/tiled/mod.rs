@@ -1,0 +1,62 @@
+//! Tiled's maps. TMX and JSON are read into one model; a map that we wrote comes back whole, and any other by guesses.
+
+mod foreign;
+mod model;
+mod objects;
+mod own;
+mod pictures;
+mod properties;
+mod tiles;
+mod tilesets;
+mod tmx;
+mod walls;
+mod write;
+
+pub use write::write;
+
+use super::intake::{Intake, Source};
+use super::{ImportOptions, sniff};
+use crate::sheet::words;
+use model::Map;
+use tilesets::Tilesets;
+
+/// The map property that marks a map as written by us. Its value is the sheet's format.
+const OWN_MARK: &str = "crawlspace";
+
+pub fn read(text: &str, source: &mut Source, options: &ImportOptions, intake: &mut Intake) -> Result<(), String> {
+    let mut map: Map = parse(source, text, "map", tmx::map)?;
+    if map.orientation != "orthogonal" {
+        let name = words::quoted(&map.orientation);
+        return Err(format!("its orientation is {name}, and only orthogonal maps have squares"));
+    }
+    if !(map.tilewidth >= 1.0 && map.tileheight >= 1.0) {
+        return Err("its `tilewidth` and `tileheight` must be 1 or more".to_owned());
+    }
+    let tilesets =
+        Tilesets::load(std::mem::take(&mut map.tilesets), source, !options.walls.is_empty(), &mut intake.report)?;
+    if map.properties.get(OWN_MARK).is_some() && options.walls.is_empty() && options.legend.is_empty() {
+        own::read(&map, &tilesets, source, intake)
+    } else {
+        foreign::read(&map, &tilesets, source, options, intake)
+    }
+}
+
+/// A map, a tileset or a template, each of which may be XML or JSON.
+fn parse<T: serde::de::DeserializeOwned>(
+    source: &mut Source,
+    text: &str,
+    root_name: &str,
+    from_xml: fn(super::xml::Element) -> Result<T, String>,
+) -> Result<T, String> {
+    if sniff::is_json(text) {
+        return source.json(text);
+    }
+    if !sniff::is_xml(text) {
+        return Err(format!("it is neither XML nor JSON, so it is no Tiled {root_name}"));
+    }
+    let root = source.xml(text)?;
+    if root.name != root_name {
+        return Err(format!("this XML holds a {}, not a Tiled {root_name}", words::quoted(&root.name)));
+    }
+    from_xml(root)
+}

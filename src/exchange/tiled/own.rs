@@ -1,0 +1,165 @@
+//! A map that we wrote, perhaps edited in Tiled since. Its tiles and objects say just what they are, so nothing is guessed.
+
+use rustc_hash::FxHashMap;
+use toml::{Table, Value};
+
+use super::model::{Layer, Leaf, Map};
+use super::objects::{Objects, Resolved};
+use super::properties::{Properties, Property, REST};
+use super::tilesets::Tilesets;
+use super::{OWN_MARK, tiles};
+use crate::exchange::intake::{Intake, Source};
+use crate::sheet::limits::{self, Limit};
+use crate::sheet::{
+    self, Cell, FORMAT, Field, Floor, FloorKey, Heading, Key, Kind, Letter, Mark, Sheet, Terrain, Thing, value, words,
+};
+use crate::text::{self, Settings};
+
+pub fn read(map: &Map, tilesets: &Tilesets, source: &mut Source, intake: &mut Intake) -> Result<(), String> {
+    intake.sheet = sheet_without_floors(&map.properties)?;
+    // A sheet of one floor has no groups, and one of several has a group for each.
+    let (groups, loose): (Vec<_>, Vec<_>) = map.layers.iter().partition(|layer| layer.is_group());
+    let floors = std::iter::once(Layer::leaves(loose)).chain(groups.into_iter().map(|group| Layer::leaves([group])));
+    let (floors, others): (Vec<_>, Vec<_>) =
+        floors.partition(|leaves| leaves.iter().any(|leaf| leaf.layer.has_tiles()));
+    intake.report.leave_out(others.concat().len(), "floorless layer");
+    if floors.len() > limits::FLOORS {
+        return Err(Limit::Floors.into());
+    }
+    floors.iter().try_for_each(|leaves| tiles::admit(map, leaves, intake))?;
+    for leaves in floors {
+        let (size, shift) = tiles::extent(map, &leaves)?;
+        intake.admit_floor(size)?;
+        let mut floor = Floor { heading: heading(&leaves)?, ..Floor::new(size) };
+        let (mut cells, mut strokes) = (vec![Cell::default(); size.area()], FxHashMap::default());
+        for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
+            tiles::each(map, leaf.layer, |square, id| {
+                let stroke = match strokes.get(&id) {
+                    Some(known) => *known,
+                    None => *strokes.entry(id).or_insert(Stroke::of(id, tilesets, &mut floor.key)?),
+                };
+                size.index(square + shift).into_iter().for_each(|index| stroke.apply(&mut cells[index]));
+                Ok(())
+            })?;
+        }
+        (0..).zip(cells.chunks(size.width as usize)).for_each(|(y, row)| floor.grid.set_row(y, row));
+
+        let objects = Objects::load(map, &leaves, tilesets, shift, source)?;
+        for (leaf, object) in leaves.iter().flat_map(|leaf| leaf.layer.objects.iter().map(move |object| (leaf, object)))
+        {
+            let resolved = objects.resolve(object, leaf);
+            intake.admit_reading(resolved.properties.len())?;
+            match resolved.class.parse() {
+                Ok(kind) => intake.restore(
+                    thing(kind, &resolved, floor.handle).map_err(|cause| format!("object {}: {cause}", object.id))?,
+                )?,
+                Err(_) => intake.report.leave_out(1, "untyped object"),
+            }
+        }
+        intake.report.leave_out(leaves.iter().filter(|leaf| leaf.layer.style == "imagelayer").count(), "image layer");
+        intake.add_floor(floor);
+    }
+    Ok(())
+}
+
+/// What a tile does to its square.
+#[derive(Clone, Copy)]
+enum Stroke {
+    Terrain(Terrain),
+    Mark(sheet::Layer, Mark),
+}
+
+impl Stroke {
+    fn of(id: u32, tilesets: &Tilesets, key: &mut Key) -> Result<Self, String> {
+        let property = |name| tilesets.tiles.get(&id).and_then(|tile| tile.properties.get(name));
+        if let Some(terrain) = property("terrain") {
+            return terrain.text.parse().map(Self::Terrain);
+        }
+        let measured =
+            sheet::Layer::ALL.into_iter().find_map(|layer| Some((layer, property(super::write::measure(layer))?)));
+        let (layer, metres) =
+            measured.ok_or_else(|| format!("tile {id} has no `terrain`, `height` or `ceiling` property"))?;
+        let value = metres.text.parse()?;
+        if let Some(mark) = key.mark_for(layer, value) {
+            return Ok(Self::Mark(layer, mark));
+        }
+        key.letters.push(Letter { character: key.spare_character().ok_or(Limit::KeyValues)?, value });
+        Ok(Self::Mark(layer, Mark::letter(key.letters.len() - 1)))
+    }
+
+    fn apply(self, cell: &mut Cell) {
+        match self {
+            Self::Terrain(terrain) => cell.terrain = terrain,
+            Self::Mark(layer, mark) => *cell.mark_mut(layer) = mark,
+        }
+    }
+}
+
+/// The name, the rules and the expectations, which the sheet's own reader makes sense of.
+fn sheet_without_floors(properties: &Properties) -> Result<Sheet, String> {
+    if properties.get(OWN_MARK).is_some_and(|format| format.text.trim() != FORMAT.to_string()) {
+        return Err(format!("it was written by a newer crawlspace; this one reads format {FORMAT}"));
+    }
+    let rest = properties.get(REST).map_or("", |rest| rest.text.as_str());
+    let baseline = text::read(format!("{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
+    let sheet = baseline.map_err(|error| format!("the map's `{REST}` property: {}", error.cause))?.sheet().clone();
+    let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
+    Ok(Sheet { name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
+}
+
+fn heading(leaves: &[Leaf]) -> Result<Heading, String> {
+    let (mut keys, rest) = tables(leaves.iter().flat_map(|leaf| leaf.layer.properties.iter()))?;
+    keys.extend(rest);
+    let storey = |storey| Ok::<_, String>(limits::admit_coordinate(value::whole(storey)?)?);
+    Ok(Heading {
+        name: keys.get("name").map(value::text).transpose()?.map(str::to_owned),
+        storey: keys.get("storey").map(storey).transpose()?,
+        ceiling: keys.get("ceiling").map(value::length).transpose()?,
+    })
+}
+
+/// A property that is none of the kind's keys is the game's own data.
+fn thing(kind: Kind, object: &Resolved, floor: FloorKey) -> Result<Thing, String> {
+    let is_area = kind == Kind::Room && object.is_box && !object.is_tile;
+    let mut thing = Thing::new(kind, if is_area { object.covers.first } else { object.at }.on(floor));
+    thing.size = is_area.then(|| object.covers.size());
+    match object.name.parse() {
+        Ok(id) => thing.id = Some(id),
+        Err(_) => thing.name = Some(object.name.to_owned()).filter(|name| !name.is_empty()),
+    }
+    let (keys, rest) = tables(object.properties.iter().copied())?;
+    let set = |thing: &mut Thing, field: Field, value: &Value| {
+        field.set(thing, Some(value)).map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
+    };
+    for (key, value) in rest {
+        match kind.field(&key) {
+            Some(field) => set(&mut thing, field, &value)?,
+            None => _ = thing.unknown.insert(key, value),
+        }
+    }
+    for (key, value) in keys {
+        match (kind.field(&key), value.as_str()) {
+            (Some(field), Some(list)) if field.is_list() => {
+                let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+                set(&mut thing, field, &items.collect::<Vec<_>>().into())?;
+            }
+            (Some(field), _) => set(&mut thing, field, &value)?,
+            (None, _) => _ = thing.props.insert(key, value),
+        }
+    }
+    Ok(thing)
+}
+
+/// The plain properties, and what the [`REST`] property holds.
+fn tables<'a>(properties: impl Iterator<Item = &'a Property>) -> Result<(Table, Table), String> {
+    let (mut keys, mut rest) = (Table::new(), Table::new());
+    for property in properties {
+        if property.name == REST {
+            let settings = Settings::read(property.text.clone().into_bytes());
+            rest.extend(settings.map_err(|error| format!("its `{REST}` property: {}", error.cause))?.table);
+        } else {
+            keys.extend(property.value()?.map(|value| (property.name.clone(), value)));
+        }
+    }
+    Ok((keys, rest))
+}

@@ -1,0 +1,136 @@
+//! The small pictures that Tiled draws our tiles with. It has no text on tiles, so digits and signs are bitmaps.
+
+use std::io;
+
+use crate::look::{Colour, Role, Theme};
+use crate::sheet::{Kind, Layer, Length, Terrain};
+
+/// In pixels.
+pub const SIDE: usize = 32;
+
+/// Red, green, blue and opacity, row by row.
+pub struct Picture(Vec<[u8; 4]>);
+
+impl Picture {
+    pub fn of_terrain(theme: &Theme, terrain: Terrain) -> Self {
+        let style = theme.style(Role::terrain(terrain));
+        let mut picture = Self::filled(style.bg, 255);
+        let sign = match terrain {
+            Terrain::Rock => return picture,
+            Terrain::Floor => "",
+            Terrain::Water => "..... .#... #.#.# ...#. .....",
+            Terrain::Crawl => "..... ##### ..... ##### .....",
+            Terrain::Narrow => ".#.#. .#.#. .#.#. .#.#. .#.#.",
+            Terrain::Ramp(uphill) => [
+                "..... ..#.. .#.#. #...# .....",
+                ".#... ..#.. ...#. ..#.. .#...",
+                "..... #...# .#.#. ..#.. .....",
+                "...#. ..#.. .#... ..#.. ...#.",
+            ][uphill as usize],
+        };
+        picture.stamp(sign, [9, 9], 3, style.fg);
+        let rule = theme.style(Role::Rock).bg;
+        picture.fill([0, 0], [SIDE, 1], rule);
+        picture.fill([0, 0], [1, SIDE], rule);
+        picture
+    }
+
+    pub fn of_kind(theme: &Theme, kind: Kind) -> Self {
+        let sign = match kind {
+            Kind::Start => "..#.. ##### ..#.. .#.#. #...#",
+            Kind::Exit => "..#.. .###. ##### ##.## ##.##",
+            Kind::Door => ".###. .###. .#.#. .###. .###.",
+            Kind::Stairs => "....# ...## ..### .#### #####",
+            Kind::Pack => "#...# ##### #.#.# ##### .#.#.",
+            Kind::Switch => "....# ...#. ..#.. ##### #####",
+            Kind::Plate => "..... ..... .###. ##### .....",
+            Kind::Key => "###.. #.#.. ###.. ...#. ..#.#",
+            Kind::Chest => ".###. ##### ..... ##.## #####",
+            Kind::Glass => "..#.. .#.#. #...# .#.#. ..#..",
+            Kind::Bars => "#.#.# ##### #.#.# ##### #.#.#",
+            Kind::Cover => "#...# .#.#. ..#.. .#.#. #...#",
+            Kind::Pit => ".###. ##### ##### ##### .###.",
+            Kind::Rest => "##### ...#. ..#.. .#... #####",
+            Kind::Note => "##### ..... ##### ..... ###..",
+            Kind::Room => "##### #...# #...# #...# #####",
+        };
+        let style = theme.thing_style(kind);
+        let mut picture = Self::filled(None, 0);
+        picture.fill([5, 5], [23, 23], if kind == Kind::Door { style.bg } else { style.fg });
+        picture.stamp(sign, [9, 9], 3, theme.style(Role::Floor).bg);
+        picture
+    }
+
+    /// A height is a tint with its metres at the top left, and a ceiling its metres at the bottom right.
+    pub fn of_length(theme: &Theme, layer: Layer, length: Length) -> Self {
+        let is_sky = layer == Layer::Ceilings && length == Length::SKY;
+        let text = if is_sky { "*".to_owned() } else { length.in_metres().to_string() };
+        let scale = if text.len() <= 4 { 2 } else { 1 };
+        let (mut picture, corner, ink) = if layer == Layer::Heights {
+            let tint = theme.style(if length < Length::ZERO { Role::Low } else { Role::High }).bg;
+            let opacity = (60 + length.abs().in_millimetres() / 40).min(170) * length.abs().in_millimetres().signum();
+            (Self::filled(tint, opacity as u8), [2, 2], Role::Text)
+        } else {
+            (
+                Self::filled(None, 0),
+                [(SIDE + 1).saturating_sub(4 * scale * text.len()), SIDE - 1 - 5 * scale],
+                Role::Info,
+            )
+        };
+        for (index, character) in text.chars().enumerate() {
+            picture.stamp(digit(character), [corner[0] + 4 * scale * index, corner[1]], scale, theme.style(ink).fg);
+        }
+        picture
+    }
+
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, SIDE as u32, SIDE as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.0.as_flattened())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    fn filled(colour: Option<Colour>, opacity: u8) -> Self {
+        Self(vec![pixel(colour, opacity); SIDE * SIDE])
+    }
+
+    fn fill(&mut self, [left, top]: [usize; 2], [width, height]: [usize; 2], colour: Option<Colour>) {
+        for row in self.0.chunks_mut(SIDE).skip(top).take(height) {
+            row.iter_mut().skip(left).take(width).for_each(|each| *each = pixel(colour, 255));
+        }
+    }
+
+    /// Draws the `#`s of rows that are set apart by spaces, each as a block of `scale` pixels.
+    fn stamp(&mut self, rows: &str, [left, top]: [usize; 2], scale: usize, colour: Option<Colour>) {
+        for (y, row) in rows.split(' ').enumerate() {
+            row.match_indices('#')
+                .for_each(|(x, _)| self.fill([left + x * scale, top + y * scale], [scale; 2], colour));
+        }
+    }
+}
+
+fn pixel(colour: Option<Colour>, opacity: u8) -> [u8; 4] {
+    let [red, green, blue] = colour.and_then(Colour::rgb).unwrap_or_default();
+    [red, green, blue, opacity]
+}
+
+fn digit(character: char) -> &'static str {
+    match character {
+        '0' => "### #.# #.# #.# ###",
+        '1' => ".#. ##. .#. .#. ###",
+        '2' => "### ..# ### #.. ###",
+        '3' => "### ..# .## ..# ###",
+        '4' => "#.# #.# ### ..# ..#",
+        '5' => "### #.. ### ..# ###",
+        '6' => "### #.. ### #.# ###",
+        '7' => "### ..# ..# ..# ..#",
+        '8' => "### #.# ### #.# ###",
+        '9' => "### #.# ### ..# ###",
+        '-' => "... ... ### ... ...",
+        '.' => "... ... ... ... .#.",
+        _ => "#.# .#. ### .#. #.#",
+    }
+}

@@ -1,0 +1,211 @@
+//! Writes a sheet as one TMX file, with its tiles' pictures inside it.
+//!
+//! A floor is three tile layers (`map`, `heights`, `ceilings`) and a layer of `things`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use toml::{Table, Value};
+
+use super::pictures::{Picture, SIDE};
+use super::{OWN_MARK, properties};
+use crate::exchange::xml;
+use crate::look::{Depth, Theme};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Cell, FORMAT, Field, Heading, Kind, Layer, Length, Terrain, Thing};
+
+pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
+    let mut writer = Writer { out: String::new(), lengths: length_tiles(floors), layers: 0, objects: 0 };
+    writer.write_tileset()?;
+    for (index, floor) in floors.iter().enumerate() {
+        if floors.len() > 1 {
+            // Floors lie on top of one another, so only the first is shown at first.
+            let (id, number) = (writer.next_layer(), plan.sheet().floor_number(floor.handle));
+            writer.out +=
+                &format!(" <group id=\"{id}\" name=\"floor {number}\" visible=\"{}\">\n", u8::from(index == 0));
+        }
+        writer.write_floor(*floor)?;
+        writer.out.extend((floors.len() > 1).then_some(" </group>\n"));
+    }
+
+    let sizes = floors.iter().map(|floor| floor.size());
+    let (width, height) = sizes.fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
+    let mut head = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.8\" orientation=\"orthogonal\" \
+         renderorder=\"right-down\" width=\"{width}\" height=\"{height}\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
+         infinite=\"0\" nextlayerid=\"{}\" nextobjectid=\"{}\">\n",
+        writer.layers + 1,
+        writer.objects + 1,
+    );
+    let sheet = plan.sheet();
+    let mut rest = Table::clone(&sheet.overrides);
+    let expects: Vec<_> = sheet.expects.values().map(|expect| expect.to_table()).collect();
+    rest.extend((!expects.is_empty()).then(|| ("expect".to_owned(), expects.into())));
+    properties::write(
+        &mut head,
+        " ",
+        table([(OWN_MARK, Some(FORMAT.into())), ("name", sheet.name.clone().map(Value::from))]),
+        rest,
+    );
+    Ok(head + &writer.out + "</map>\n")
+}
+
+/// The property by which a tile gives a square its value in a layer.
+pub fn measure(layer: Layer) -> &'static str {
+    if layer == Layer::Heights { "height" } else { "ceiling" }
+}
+
+/// Tile ids count from 1: the terrains, then the kinds of thing, then the heights and the ceilings.
+const FIRST_KIND: u32 = 1 + Terrain::ALL.len() as u32;
+const FIRST_LENGTH: u32 = FIRST_KIND + Kind::ALL.len() as u32;
+
+struct Writer {
+    out: String,
+    /// The id of each length's tile, for heights and for ceilings.
+    lengths: [BTreeMap<Length, u32>; 2],
+    layers: usize,
+    objects: usize,
+}
+
+/// A tile for every value that a layer could hold, so that there are some to paint with.
+fn length_tiles(floors: &[FloorPlan]) -> [BTreeMap<Length, u32>; 2] {
+    let mut ids = FIRST_LENGTH..;
+    Layer::ALL.map(|layer| {
+        let letters = floors.iter().flat_map(|floor| &floor.key.letters).map(|letter| letter.value);
+        let all = (0..10).map(Length::metres).chain(letters).chain((layer == Layer::Ceilings).then_some(Length::SKY));
+        let mut tiles: BTreeMap<_, _> = all.map(|length| (length, 0)).collect();
+        tiles.values_mut().zip(&mut ids).for_each(|(tile, id)| *tile = id);
+        tiles
+    })
+}
+
+fn table<const N: usize>(pairs: [(&str, Option<Value>); N]) -> Table {
+    pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+impl Writer {
+    fn next_layer(&mut self) -> usize {
+        self.layers += 1;
+        self.layers
+    }
+
+    fn write_tileset(&mut self) -> io::Result<()> {
+        let theme = Theme::built_in("light", Depth::Full);
+        let count = FIRST_LENGTH as usize - 1 + self.lengths.iter().map(BTreeMap::len).sum::<usize>();
+        self.out += &format!(
+            " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
+             tilecount=\"{count}\" columns=\"0\" objectalignment=\"topleft\">\n"
+        );
+        let terrains = Terrain::ALL.map(|terrain| {
+            (None, table([("terrain", Some(terrain.name().into()))]), Picture::of_terrain(&theme, terrain))
+        });
+        let kinds = Kind::ALL.map(|kind| (Some(kind), Table::new(), Picture::of_kind(&theme, kind)));
+        let lengths = Layer::ALL
+            .into_iter()
+            .zip(&self.lengths)
+            .flat_map(|(layer, tiles)| tiles.keys().map(move |length| (layer, *length)));
+        let lengths = lengths.map(|(layer, length)| {
+            (
+                None,
+                table([(measure(layer), Some(length.in_metres().into()))]),
+                Picture::of_length(&theme, layer, length),
+            )
+        });
+        for (id, (kind, keys, picture)) in terrains.into_iter().chain(kinds).chain(lengths).enumerate() {
+            let class = kind.map(|kind| format!(" type=\"{}\"", kind.name())).unwrap_or_default();
+            self.out += &format!("  <tile id=\"{id}\"{class}>\n");
+            properties::write(&mut self.out, "   ", keys, Table::new());
+            self.out += &format!(
+                "   <image format=\"png\" width=\"{SIDE}\" height=\"{SIDE}\"><data encoding=\"base64\">{}</data></image>\n  </tile>\n",
+                BASE64.encode(picture.png()?)
+            );
+        }
+        self.out += " </tileset>\n";
+        Ok(())
+    }
+
+    fn write_floor(&mut self, floor: FloorPlan) -> io::Result<()> {
+        let Heading { name, storey, ceiling } = floor.heading.clone();
+        let heading = table([
+            ("name", name.map(Value::from)),
+            ("storey", storey.map(Value::from)),
+            ("ceiling", ceiling.map(|ceiling| ceiling.in_metres().into())),
+        ]);
+        self.write_layer("map", floor, heading, &packed(floor, |cell| 1 + cell.terrain.index() as u32)?);
+        for layer in Layer::ALL {
+            // A square with the default has no tile.
+            let tile = |cell: Cell| {
+                floor.key.value(cell.mark(layer)).map_or(0, |length| self.lengths[layer as usize][&length])
+            };
+            self.write_layer(layer.name(), floor, Table::new(), &packed(floor, tile)?);
+        }
+        let id = self.next_layer();
+        self.out += &format!(" <objectgroup id=\"{id}\" name=\"things\" draworder=\"index\">\n");
+        floor.plan.sheet().things_on(floor.handle).for_each(|(_, thing)| self.write_thing(thing));
+        self.out += " </objectgroup>\n";
+        Ok(())
+    }
+
+    fn write_layer(&mut self, name: &str, floor: FloorPlan, keys: Table, tiles: &str) {
+        let (id, size) = (self.next_layer(), floor.size());
+        self.out +=
+            &format!(" <layer id=\"{id}\" name=\"{name}\" width=\"{}\" height=\"{}\">\n", size.width, size.height);
+        properties::write(&mut self.out, "  ", keys, Table::new());
+        self.out += &format!("  <data encoding=\"base64\" compression=\"zlib\">{tiles}</data>\n </layer>\n");
+    }
+
+    fn write_thing(&mut self, thing: &Thing) {
+        self.objects += 1;
+        let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
+        let (at, size) = (thing.at, thing.rect().size());
+        let name = thing.id.as_ref().map(|id| format!(" name=\"{}\"", xml::escape(id.as_str()))).unwrap_or_default();
+        let tile =
+            if thing.size.is_some() { String::new() } else { format!(" gid=\"{}\"", FIRST_KIND + thing.kind as u32) };
+        self.out += &format!(
+            "  <object id=\"{}\"{name} type=\"{}\"{tile} x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">\n",
+            self.objects,
+            thing.kind.name(),
+            pixels(at.x),
+            pixels(at.y),
+            pixels(size.width),
+            pixels(size.height),
+        );
+        let mut keys = Table::new();
+        for field in thing.kind.fields().filter(|field| !matches!(field, Field::Id | Field::At | Field::Size)) {
+            match field.get(thing) {
+                // The game's own data is easier to edit as properties of its own, if all of it can be.
+                Some(Value::Table(props))
+                    if props
+                        .iter()
+                        .all(|(key, value)| properties::is_plain(key, value) && thing.kind.field(key).is_none()) =>
+                {
+                    keys.extend(props);
+                }
+                value => keys.extend(value.map(|value| (field.name().to_owned(), with_commas(value)))),
+            }
+        }
+        properties::write(&mut self.out, "   ", keys, thing.unknown.clone());
+        self.out += "  </object>\n";
+    }
+}
+
+/// A list of names as one text, unless that would not read back.
+fn with_commas(value: Value) -> Value {
+    let name = |item: &Value| item.as_str().filter(|name| !name.is_empty() && !name.contains(',')).map(str::to_owned);
+    let names = value.as_array().and_then(|items| items.iter().map(name).collect::<Option<Vec<_>>>());
+    let joined = names.map(|names| Value::from(names.join(", ")));
+    joined.filter(|text| properties::is_plain("list", text)).unwrap_or(value)
+}
+
+fn packed(floor: FloorPlan, tile: impl Fn(Cell) -> u32) -> io::Result<String> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
+    for y in 0..floor.size().height {
+        let row: Vec<_> = floor.grid.row(y).map(|cell| tile(cell).to_le_bytes()).collect();
+        packer.write_all(row.as_flattened())?;
+    }
+    Ok(BASE64.encode(packer.finish()?))
+}

@@ -1,0 +1,151 @@
+//! XML in and out. Reading expands no entity that a file declares, so a file cannot grow as it is read.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use crate::sheet::words;
+
+#[derive(Debug, Default)]
+pub struct Element {
+    pub name: String,
+    attributes: Box<[(Box<str>, Box<str>)]>,
+    pub children: Vec<Element>,
+    pub text: String,
+    /// The `gid` of each `<tile>` in a Tiled layer. There may be millions, which would not fit as elements.
+    pub tile_ids: Vec<u32>,
+}
+
+/// No element of any map format has nearly so many.
+const MOST_ATTRIBUTES: usize = 64;
+
+impl Element {
+    /// The root of a document. `admit` is asked about each element's depth and number of attributes before it is kept.
+    pub fn parse(text: &str, admit: impl FnMut(usize, usize) -> Result<(), String>) -> Result<Self, String> {
+        let mut reader = Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        Self::read_root(&mut reader, admit).map_err(|cause| {
+            let read = text.bytes().take(reader.buffer_position() as usize);
+            let cause = &cause[..cause.floor_char_boundary(200)];
+            format!("line {} of the XML: {cause}", read.filter(|byte| *byte == b'\n').count() + 1)
+        })
+    }
+
+    fn read_root(
+        reader: &mut Reader<&[u8]>,
+        mut admit: impl FnMut(usize, usize) -> Result<(), String>,
+    ) -> Result<Self, String> {
+        const CUT_SHORT: &str = "the file is cut short";
+        let mut open: Vec<Self> = Vec::new();
+        loop {
+            let event = reader.read_event().map_err(|error| match error {
+                quick_xml::Error::Syntax(_) if reader.get_ref().is_empty() => CUT_SHORT.to_owned(),
+                error => error.to_string(),
+            })?;
+            match (event, open.last_mut()) {
+                (Event::Start(tag), Some(layer)) if tag.name().0 == "tile" && layer.holds_tiles() => {
+                    layer.tile_ids.push(Self::opened_by(&tag)?.number("gid")?.unwrap_or(0));
+                    reader.read_to_end(tag.name()).map_err(|_| CUT_SHORT)?;
+                }
+                (Event::Start(tag), _) => {
+                    let element = Self::opened_by(&tag)?;
+                    admit(open.len() + 1, element.attributes.len())?;
+                    open.push(element);
+                }
+                (Event::End(_), _) => {
+                    let mut closed = open.pop().unwrap_or_default();
+                    closed.children.shrink_to_fit();
+                    let Some(parent) = open.last_mut() else { return closed.ending(reader.get_ref()) };
+                    parent.children.push(closed);
+                }
+                (Event::Text(text), Some(parent)) if parent.children.is_empty() => parent.text += &text,
+                (Event::CData(text), Some(parent)) => parent.text += &text,
+                (Event::GeneralRef(name), Some(parent)) => {
+                    parent.text += &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(|e| e.to_string())?;
+                }
+                (Event::DocType(text), _) if text.contains("<!ENTITY") => {
+                    return Err("it declares entities, which no map needs".to_owned());
+                }
+                (Event::Eof, _) => return Err(CUT_SHORT.to_owned()),
+                _ => {}
+            }
+        }
+    }
+
+    fn holds_tiles(&self) -> bool {
+        self.name == "data" || self.name == "chunk"
+    }
+
+    /// Two files run together would otherwise read as the first.
+    fn ending(self, rest: &[u8]) -> Result<Self, String> {
+        let rest = rest.trim_ascii();
+        if rest.is_empty() || rest.starts_with(b"<!--") { Ok(self) } else { Err("more follows the end".to_owned()) }
+    }
+
+    fn opened_by(tag: &BytesStart) -> Result<Self, String> {
+        let mut attributes = Vec::new();
+        for attribute in tag.attributes() {
+            if attributes.len() == MOST_ATTRIBUTES {
+                return Err(format!("over the limit of {MOST_ATTRIBUTES} attributes an element"));
+            }
+            let attribute = attribute.map_err(|error| error.to_string())?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
+            attributes.push((attribute.key.0.into(), value.into()));
+        }
+        Ok(Self { name: tag.name().0.to_owned(), attributes: attributes.into(), ..Self::default() })
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| **key == *name).map(|(_, value)| &**value)
+    }
+
+    /// An attribute's text; empty if it is not there.
+    pub fn word(&self, name: &str) -> String {
+        self.attribute(name).unwrap_or_default().to_owned()
+    }
+
+    pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
+        let read = |text: &str| {
+            let complaint = |_| format!("`{name}` of a <{}> cannot be {}", self.name, words::quoted(text));
+            text.trim().parse().map_err(complaint)
+        };
+        self.attribute(name).map(read).transpose()
+    }
+
+    /// Takes out the children of this name.
+    pub fn take<'a>(&'a mut self, name: &'a str) -> impl Iterator<Item = Self> + 'a {
+        self.children.iter_mut().filter(move |child| child.name == name).map(std::mem::take)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.children.iter().any(|child| child.name == name)
+    }
+}
+
+/// Whether XML 1.0 can hold a character at all, even escaped.
+pub fn can_hold(character: char) -> bool {
+    matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
+}
+
+/// Text that stays text, between tags or in an attribute. What XML cannot hold becomes `?`.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    let is_plain = |character: char| character >= ' ' && can_hold(character) && !"<>&\"'".contains(character);
+    if text.chars().all(is_plain) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '"' => escaped += "&quot;",
+            _ if is_plain(character) => escaped.push(character),
+            _ if can_hold(character) => escaped += &format!("&#{};", u32::from(character)),
+            _ => escaped.push('?'),
+        }
+    }
+    escaped.into()
+}

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
-use crate::plan::{FloorPlan, Plan};
+use crate::plan::{FloorPlan, Plan, edge};
 use crate::sheet::{Class, FORMAT, Field, Kind, Length, Name, Rules, Square, Thing, ThingKey};
+use crate::text::emit;
 
 /// Spans are written square by square, so a small sheet of long doors could fill the memory.
 const MOST_DOOR_SQUARES: usize = 1_000_000;
@@ -131,7 +132,7 @@ fn write_floor(out: &mut String, floor: FloorPlan) {
 
     let ramps = floor.bounds().squares().filter_map(|square| {
         let uphill = floor.terrain(square).uphill()?;
-        let [from, to] = [uphill.opposite(), uphill].map(|side| crate::plan::edge(&floor, square, side).in_metres());
+        let [from, to] = [uphill.opposite(), uphill].map(|side| edge(&floor, square, side).in_metres());
         Some(json!({ "at": pair(square), "from": from, "to": to, "uphill": uphill.name() }).to_string())
     });
     block(out, 2, "\"ramps\": [", ramps, "],\n");
@@ -191,6 +192,6 @@ fn from_toml(value: toml::Value) -> Value {
         toml::Value::Boolean(truth) => truth.into(),
         toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
         toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, from_toml(value))).collect(),
-        other => crate::text::emit::value(&other).into(),
+        other => emit::value(&other).into(),
     }
 }

@@ -84,9 +84,10 @@ fn hang(floor: &Floor, door: &mut Thing, covers: Rect) {
     }
 }
 
+/// Seen from above, a wall shows its south face, so that side wins a tie.
 fn open_square_near(floor: &Floor, from: Square) -> Option<Square> {
     let near = Rect::of(from).widened(FARTHEST_MOVE).squares();
-    near.filter(|square| floor.is_open(*square)).min_by_key(|square| square.distance(from))
+    near.filter(|square| floor.is_open(*square)).min_by_key(|square| (square.distance(from), -square.y))
 }
 
 fn make_note(thing: &mut Thing) {

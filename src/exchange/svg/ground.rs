@@ -24,7 +24,8 @@ pub fn draw(pen: &mut Pen, floor: FloorPlan) {
 
 /// A height or a ceiling that is not the default is written once in each patch that has it.
 pub fn draw_figures(pen: &mut Pen, floor: FloorPlan) {
-    let is_flat = |square| floor.is_open(square) && floor.terrain(square).uphill().is_none();
+    // A figure does not fit in a crawl, which is level with the square that it is entered from.
+    let is_flat = |square| matches!(floor.terrain(square), Terrain::Floor | Terrain::Water | Terrain::Narrow);
     let usual = floor.plain(Terrain::Floor).ceiling;
     let height = |square| Some(floor.height(square)).filter(|height| is_flat(square) && *height != Length::ZERO);
     let ceiling = |square| {
@@ -140,6 +141,8 @@ fn draw_lines(pen: &mut Pen, floor: FloorPlan) {
 /// For each patch of squares with one value, the first on which nothing stands.
 fn one_a_patch(floor: FloorPlan, value_at: impl Fn(Square) -> Option<Length>) -> Vec<(Square, Length)> {
     let (size, mut found) = (floor.size(), Vec::new());
+    // Rooms that only a passage joins get a figure each.
+    let is_wide = |square| floor.terrain(square).is_wide();
     let mut seen = FixedBitSet::with_capacity(size.area());
     for (index, first) in floor.bounds().squares().enumerate() {
         let Some(value) = value_at(first).filter(|_| found.len() < MOST_FIGURES && !seen.put(index)) else { continue };
@@ -147,7 +150,10 @@ fn one_a_patch(floor: FloorPlan, value_at: impl Fn(Square) -> Option<Length>) ->
         let (mut waiting, mut best) = (vec![first], rank(first));
         while let Some(square) = waiting.pop() {
             best = best.min(rank(square));
-            let alike = square.sides().into_iter().filter(|side| value_at(*side) == Some(value));
+            let alike = square
+                .sides()
+                .into_iter()
+                .filter(|side| value_at(*side) == Some(value) && is_wide(*side) == is_wide(first));
             waiting.extend(alike.filter(|side| size.index(*side).is_some_and(|index| !seen.put(index))));
         }
         found.push((best.2, value));

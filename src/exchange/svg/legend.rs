@@ -25,7 +25,7 @@ enum Sign<'a> {
 pub fn draw(pen: &mut Pen, plan: &Plan, floors: &[FloorPlan], [left, right]: [i32; 2], top: i32) -> i32 {
     let (mut x, mut y) = (left, top + LINE / 2);
     for (sign, words) in ground_entries(plan, floors).into_iter().chain(thing_entries(plan, floors)) {
-        let width = SIGN_WIDTH + text_width(&words) + 10;
+        let width = SIGN_WIDTH + text_width(&words) + 16;
         if x > left && x + width > right {
             (x, y) = (left, y + LINE);
         }

@@ -8,7 +8,7 @@ mod things;
 use crate::checks::{Case, Workbench};
 use crate::look::Role;
 use crate::plan::FloorPlan;
-use crate::sheet::{Square, limits, words};
+use crate::sheet::{Kind, Square, limits, words};
 use pen::{Pen, SQUARE, inert, text_width};
 
 const MARGIN: i32 = 36;
@@ -121,10 +121,8 @@ impl Page {
         }
         for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
             let (fault, sheet) = (case.fault, case.plan.sheet());
-            let at = case
-                .square()
-                .map(|at| format!(" at {}", sheet.describe(at, sheet.floors[0].handle)))
-                .unwrap_or_default();
+            let floor = fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
+            let at = floor.map(|number| format!(" on floor {number}")).unwrap_or_default();
             let sign =
                 self.item(&format!("{}[{}]{at}: {}", fault.severity.name(), fault.check.code, case.account().message));
             self.pen.pin(sign, fault.severity, number);
@@ -144,7 +142,7 @@ impl Page {
             let at = plan.sheet().describe(thing.place(), floors[0].handle);
             let words: Vec<_> = [Some(at), thing.name.clone(), plan.note_text(thing)].into_iter().flatten().collect();
             let sign = self.item(&words.join(" · "));
-            if thing.kind == crate::sheet::Kind::Door {
+            if thing.kind == Kind::Door {
                 things::draw_leaf(&mut self.pen, [sign; 2], [11, 4], sign, thing.is_locked(), plan.rule_of(thing));
             } else {
                 self.pen.badge(sign, thing.kind, 10);

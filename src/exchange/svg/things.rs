@@ -8,8 +8,16 @@ use crate::sheet::{Axis, Kind, Name, Thing};
 
 pub fn draw(pen: &mut Pen, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
-    // Rooms go under doors, and doors under the rest.
-    things.sort_by_key(|(_, thing)| (thing.kind != Kind::Room, thing.kind != Kind::Door, thing.at, thing.kind));
+    // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under the rest.
+    things.sort_by_key(|(_, thing)| {
+        (
+            thing.kind != Kind::Room,
+            thing.kind != Kind::Door,
+            thing.kind == Kind::Door && thing.rule.is_some(),
+            thing.at,
+            thing.kind,
+        )
+    });
     let mut taken = None;
     for (key, thing) in things {
         let words = [Some(thing.title()), thing.name.clone(), floor.plan.note_text(thing)];

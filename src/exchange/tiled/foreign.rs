@@ -9,7 +9,7 @@ use super::tilesets::Tilesets;
 use super::walls::Walls;
 use crate::exchange::ImportOptions;
 use crate::exchange::intake::{Canvas, Intake, Legend, Marker, Meaning, Source};
-use crate::sheet::{Kind, Offset, Terrain};
+use crate::sheet::{Kind, Offset, Terrain, words};
 
 pub fn read(
     map: &Map,
@@ -86,7 +86,7 @@ impl Reader<'_> {
             Ok(meaning.kind().map_or(Ok(()), |kind| self.intake.place(Marker::new(kind, place)))?)
         })?;
         self.intake.report.say_of(strays, "tile", |tiles| {
-            format!("Layer {} has {tiles} that no tileset holds.", crate::sheet::words::quoted(&leaf.layer.name))
+            format!("Layer {} has {tiles} that no tileset holds.", words::quoted(&leaf.layer.name))
         });
         Ok(())
     }

@@ -65,20 +65,20 @@ impl Picture {
     pub fn of_length(theme: &Theme, layer: Layer, length: Length) -> Self {
         let is_sky = layer == Layer::Ceilings && length == Length::SKY;
         let text = if is_sky { "*".to_owned() } else { length.in_metres().to_string() };
-        let scale = if text.len() <= 4 { 2 } else { 1 };
-        let (mut picture, corner, ink) = if layer == Layer::Heights {
+        let advance = |character| digit(character).find(' ').unwrap_or(0) + 1;
+        let width: usize = text.chars().map(advance).sum();
+        let scale = if 2 * width < SIDE - 4 { 2 } else { 1 };
+        let (mut picture, [mut left, top], ink) = if layer == Layer::Heights {
             let tint = theme.style(if length < Length::ZERO { Role::Low } else { Role::High }).bg;
-            let opacity = (60 + length.abs().in_millimetres() / 40).min(170) * length.abs().in_millimetres().signum();
-            (Self::filled(tint, opacity as u8), [2, 2], Role::Text)
+            let millimetres = length.abs().in_millimetres();
+            let opacity = if millimetres == 0 { 0 } else { (60 + millimetres / 40).min(170) };
+            (Self::filled(tint, opacity as u8), [2, 2], Role::Muted)
         } else {
-            (
-                Self::filled(None, 0),
-                [(SIDE + 1).saturating_sub(4 * scale * text.len()), SIDE - 1 - 5 * scale],
-                Role::Info,
-            )
+            (Self::filled(None, 0), [SIDE.saturating_sub(scale * width), SIDE - 1 - 5 * scale], Role::Info)
         };
-        for (index, character) in text.chars().enumerate() {
-            picture.stamp(digit(character), [corner[0] + 4 * scale * index, corner[1]], scale, theme.style(ink).fg);
+        for character in text.chars() {
+            picture.stamp(digit(character), [left, top], scale, theme.style(ink).fg);
+            left += scale * advance(character);
         }
         picture
     }
@@ -129,8 +129,8 @@ fn digit(character: char) -> &'static str {
         '7' => "### ..# ..# ..# ..#",
         '8' => "### #.# ### #.# ###",
         '9' => "### #.# ### ..# ###",
-        '-' => "... ... ### ... ...",
-        '.' => "... ... ... ... .#.",
+        '-' => ".. .. ## .. ..",
+        '.' => ". . . . #",
         _ => "#.# .#. ### .#. #.#",
     }
 }

@@ -1,6 +1,7 @@
 //! XML in and out. Reading expands no entity that a file declares, so a file cannot grow as it is read.
 
 use std::borrow::Cow;
+use std::error::Error;
 use std::str::FromStr;
 
 use quick_xml::events::{BytesStart, Event};
@@ -41,8 +42,8 @@ impl Element {
         let mut open: Vec<Self> = Vec::new();
         loop {
             let event = reader.read_event().map_err(|error| match error {
-                quick_xml::Error::Syntax(_) if reader.get_ref().is_empty() => CUT_SHORT.to_owned(),
-                error => error.to_string(),
+                quick_xml::Error::Syntax(_) => format!("{CUT_SHORT}, or a tag or a quote is never closed"),
+                error => complaint(&error),
             })?;
             match (event, open.last_mut()) {
                 (Event::Start(tag), Some(layer)) if tag.name().0 == "tile" && layer.holds_tiles() => {
@@ -63,7 +64,8 @@ impl Element {
                 (Event::Text(text), Some(parent)) if parent.children.is_empty() => parent.text += &text,
                 (Event::CData(text), Some(parent)) => parent.text += &text,
                 (Event::GeneralRef(name), Some(parent)) => {
-                    parent.text += &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(|e| e.to_string())?;
+                    parent.text +=
+                        &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(|error| complaint(&error))?;
                 }
                 (Event::DocType(text), _) if text.contains("<!ENTITY") => {
                     return Err("it declares entities, which no map needs".to_owned());
@@ -90,8 +92,8 @@ impl Element {
             if attributes.len() == MOST_ATTRIBUTES {
                 return Err(format!("over the limit of {MOST_ATTRIBUTES} attributes an element"));
             }
-            let attribute = attribute.map_err(|error| error.to_string())?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
+            let attribute = attribute.map_err(|error| complaint(&error))?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| complaint(&error))?;
             attributes.push((attribute.key.0.into(), value.into()));
         }
         Ok(Self { name: tag.name().0.to_owned(), attributes: attributes.into(), ..Self::default() })
@@ -108,8 +110,8 @@ impl Element {
 
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
         let read = |text: &str| {
-            let complaint = |_| format!("`{name}` of a <{}> cannot be {}", self.name, words::quoted(text));
-            text.trim().parse().map_err(complaint)
+            let refuse = |_| format!("`{name}` of a <{}> cannot be {}", self.name, words::quoted(text));
+            text.trim().parse().map_err(refuse)
         };
         self.attribute(name).map(read).transpose()
     }
@@ -122,6 +124,12 @@ impl Element {
     pub fn has(&self, name: &str) -> bool {
         self.children.iter().any(|child| child.name == name)
     }
+}
+
+/// An error with its causes, which hold the details.
+fn complaint(error: &dyn Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| (*error).source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 /// Whether XML 1.0 can hold a character at all, even escaped.

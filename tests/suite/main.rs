@@ -14,6 +14,7 @@ mod saving;
 mod screen;
 mod generate;
 mod generate_seeds;
+mod exchange;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -1,0 +1,146 @@
+//! Reads the glTF back and measures it with rays, as a body in the game would meet it.
+
+use crawlspace::unstable::exchange::ExportFormat;
+use crawlspace::unstable::plan::edge;
+use crawlspace::unstable::sheet::Direction;
+use serde_json::Value;
+
+use super::{HOSTILE, exported};
+use crate::support;
+
+type Vector = [f64; 3];
+
+const UP: Vector = [0.0, 1.0, 0.0];
+const EAST: Vector = [1.0, 0.0, 0.0];
+const SOUTH: Vector = [0.0, 0.0, 1.0];
+
+#[test]
+fn a_duct_and_an_upper_door_are_to_size() {
+    let blockout = Blockout::sketched("#######\n#.==..#\n#####.#\n#####.#\ndoor 5,2 rule = \"upper\"");
+    let (duct, door) = ([7.5, 0.5, 4.5], [16.5, 0.5, 7.5]);
+    assert_eq!([blockout.clearance(duct, UP), blockout.clearance(duct, SOUTH)], [1.2, 1.2]);
+    assert_eq!([blockout.clearance(door, EAST), blockout.clearance(door, UP)], [1.48, 2.6]);
+    let beyond_the_door = [16.5, 0.5, 10.5];
+    assert_eq!([blockout.clearance(beyond_the_door, EAST), blockout.clearance(beyond_the_door, UP)], [3.0, 4.0]);
+}
+
+#[test]
+fn a_ramp_climbs_evenly_and_the_sky_is_open() {
+    let blockout = Blockout::sketched("#.>.#  ...2.  ...*.");
+    let level = |x| 3.5 - blockout.hit([x, 3.5, 1.5], scaled(UP, -1.0)).unwrap().0;
+    assert_eq!([4.5, 6.75, 7.5, 8.25, 10.5].map(level), [0.0, 0.5, 1.0, 1.5, 2.0]);
+    assert_eq!(blockout.hit([10.5, 3.0, 1.5], UP), None);
+}
+
+/// Every kind of square meets every other here, at odd heights and under odd ceilings.
+#[test]
+fn the_shell_has_no_gaps_and_faces_inward() {
+    let rows = ["..>.=|~^", "=|v<.==.", "~==^|>.#", "|.#.v=<|", "^~|=..>."];
+    let digits = |y: usize, from: usize| {
+        (0..8).map(|x| ((x * x + 3 * y * x + y + from) % 4 + from).to_string()).collect::<String>()
+    };
+    let lines: Vec<_> =
+        rows.iter().enumerate().map(|(y, row)| format!("#{row}  .{}  .{}", digits(y, 0), digits(y, 2))).collect();
+    let mut bench = support::sketched(&lines.join("\n"));
+    let blockout = Blockout::read(&exported(&mut bench, ExportFormat::Glb));
+    let floor = bench.plan().floors().next().unwrap();
+    for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
+        let side_edge = |uphill: Direction| edge(&floor, square, uphill.clockwise());
+        let level = floor.terrain(square).uphill().map_or(floor.height(square), side_edge).in_metres();
+        let eye = [f64::from(square.x) * 3.0 + 1.51, level + 0.6, f64::from(square.y) * 3.0 + 1.47];
+        for ray in 0..200 {
+            let (turn, rise) = (f64::from(ray) * 2.4, f64::from(ray) / 100.0 - 0.995);
+            let hit = blockout.hit(eye, [turn.cos(), rise, turn.sin()]);
+            assert!(matches!(hit, Some((_, true))), "ray {ray} from {square}: {hit:?}");
+        }
+    }
+}
+
+#[test]
+fn things_are_named_nodes_with_their_data_and_storeys_stack_upward() {
+    let mut bench = support::read(HOSTILE);
+    let blockout = Blockout::read(&exported(&mut bench, ExportFormat::Glb));
+    let node =
+        |name: &str| blockout.json["nodes"].as_array().unwrap().iter().find(|node| node["name"] == name).unwrap();
+    assert_eq!(vector(&node("gate")["translation"]), [4.5, 0.0, 4.5]);
+    assert_eq!(node("gate")["extras"]["name"].as_str(), bench.plan().find("gate").unwrap().1.name.as_deref());
+    assert_eq!(node("chest-7-1")["extras"]["props"]["gold"], 12);
+    assert!(vector(&node("floor-2")["translation"])[1] > 5.0);
+}
+
+struct Blockout {
+    json: Value,
+    /// Where they lie in the scene.
+    triangles: Vec<[Vector; 3]>,
+}
+
+impl Blockout {
+    fn sketched(sketch: &str) -> Self {
+        Self::read(&exported(&mut support::sketched(sketch), ExportFormat::Glb))
+    }
+
+    fn read(glb: &[u8]) -> Self {
+        let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+        let json: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
+        let index = |value: &Value| value.as_u64().unwrap() as usize;
+        let words = |accessor: &Value| {
+            let view = &json["bufferViews"][index(&json["accessors"][index(accessor)]["bufferView"])];
+            glb[28 + length + index(&view["byteOffset"])..][..index(&view["byteLength"])].as_chunks::<4>().0
+        };
+        let listed = |list: &Value| list.as_array().into_iter().flatten().map(index).collect::<Vec<_>>();
+        let mut waiting: Vec<_> =
+            listed(&json["scenes"][0]["nodes"]).into_iter().map(|node| (node, [0.0; 3])).collect();
+        let mut triangles = Vec::new();
+        while let Some((node, origin)) = waiting.pop() {
+            let node = &json["nodes"][node];
+            let origin = plus(origin, vector(&node["translation"]));
+            waiting.extend(listed(&node["children"]).into_iter().map(|child| (child, origin)));
+            let Some(mesh) = node.get("mesh") else { continue };
+            let primitive = &json["meshes"][index(mesh)]["primitives"][0];
+            let points = words(&primitive["attributes"]["POSITION"]).as_chunks::<3>().0;
+            let corner =
+                |at| plus(origin, points[u32::from_le_bytes(at) as usize].map(|part| f32::from_le_bytes(part).into()));
+            triangles.extend(words(&primitive["indices"]).as_chunks::<3>().0.iter().map(|corners| corners.map(corner)));
+        }
+        Self { json, triangles }
+    }
+
+    /// How far a ray goes, and whether what it meets faces it.
+    fn hit(&self, from: Vector, way: Vector) -> Option<(f64, bool)> {
+        let hits = self.triangles.iter().filter_map(|corners| {
+            let [a, b, c] = corners.map(|corner| plus(corner, scaled(from, -1.0)));
+            let sides = [(a, b), (b, c), (c, a)].map(|(start, end)| dot(cross(start, end), way));
+            let is_inside = sides.iter().all(|side| *side <= 0.0) || sides.iter().all(|side| *side >= 0.0);
+            let facing: f64 = sides.iter().sum();
+            let distance = dot(cross(a, b), c) / facing;
+            (is_inside && facing != 0.0 && distance > 0.0).then_some((distance, facing < 0.0))
+        });
+        hits.min_by(|near, far| near.0.total_cmp(&far.0))
+    }
+
+    /// From surface to surface through a point, to the millimetre.
+    fn clearance(&self, through: Vector, axis: Vector) -> f64 {
+        let both: f64 = [1.0, -1.0].iter().map(|sign| self.hit(through, scaled(axis, *sign)).unwrap().0).sum();
+        (both * 1000.0).round() / 1000.0
+    }
+}
+
+fn vector(json: &Value) -> Vector {
+    [0, 1, 2].map(|axis| json[axis].as_f64().unwrap_or(0.0))
+}
+
+fn plus(a: Vector, b: Vector) -> Vector {
+    [0, 1, 2].map(|axis| a[axis] + b[axis])
+}
+
+fn scaled(a: Vector, by: f64) -> Vector {
+    a.map(|part| part * by)
+}
+
+fn dot(a: Vector, b: Vector) -> f64 {
+    (0..3).map(|axis| a[axis] * b[axis]).sum()
+}
+
+fn cross(a: Vector, b: Vector) -> Vector {
+    [(1, 2), (2, 0), (0, 1)].map(|(one, other)| a[one] * b[other] - a[other] * b[one])
+}

@@ -1,0 +1,92 @@
+use crawlspace::unstable::exchange::{self, ImportOptions};
+use serde_json::{Value, json};
+
+use super::{Outcome, imported, imported_with, walls};
+use crate::support::Folder;
+
+/// An IntGrid from rows of digits with spaces between them.
+fn int_grid(name: &str, grid_size: u32, rows: &str) -> Value {
+    let cells: Vec<_> = rows.chars().filter_map(|digit| digit.to_digit(10)).collect();
+    let height = rows.split(' ').count();
+    json!({
+        "__identifier": name, "__type": "IntGrid", "__gridSize": grid_size,
+        "__cWid": cells.len() / height, "__cHei": height, "intGridCsv": cells,
+    })
+}
+
+fn entities(all: &[Value]) -> Value {
+    json!({ "__identifier": "Things", "__type": "Entities", "__gridSize": 8, "__cWid": 10, "__cHei": 6, "entityInstances": all })
+}
+
+fn entity(name: &str, px: [u32; 2], fields: &[(&str, Value)]) -> Value {
+    let field = |(style, value): &(&str, Value)| json!({ "__identifier": "field", "__type": style, "__value": value });
+    json!({
+        "__identifier": name, "iid": name, "px": px, "__pivot": [0, 0], "width": 16, "height": 16,
+        "fieldInstances": fields.iter().map(field).collect::<Vec<_>>(),
+    })
+}
+
+/// Five squares by three, of 16 pixels.
+fn level(world_x: u32, layers: &[Value]) -> Value {
+    json!({ "identifier": "Level", "pxWid": 80, "pxHei": 48, "worldX": world_x, "worldY": 0, "layerInstances": layers })
+}
+
+fn hall() -> Value {
+    int_grid("Grid", 16, "11111 00000 11111")
+}
+
+#[test]
+fn layers_of_different_grid_sizes_meet_on_the_walls_grid() {
+    let names = json!([{ "value": 1, "identifier": "water" }, { "value": 2, "identifier": "moss" }]);
+    let project = json!({
+        "defs": { "layers": [{ "identifier": "Wet", "intGridValues": names }] },
+        "levels": [level(0, &[int_grid("Wet", 32, "012 000"), hall(), entities(&[entity("Player", [16, 16], &[])])])],
+    });
+    let guessed = imported(&project);
+    assert_eq!(guessed.map(1), "##### ..~~. #####");
+    assert_eq!(guessed.things(1), ["start 1,1"]);
+    guessed.assert_says("Passed over the values `Wet:moss`");
+    assert_eq!(imported_with(&project, &walls("Grid,moss")).map(1), "##### ..~~# #####");
+}
+
+#[test]
+fn references_and_shared_keys_become_locks() {
+    let key = || ("LocalEnum.Item", json!("KeyA"));
+    let things = [
+        entity("Player", [0, 16], &[("Int", json!(9))]),
+        entity("Button", [16, 0], &[("Array<EntityRef>", json!([{ "entityIid": "Door" }]))]),
+        entity("Item", [32, 16], &[key()]),
+        entity("Door", [48, 16], &[key()]),
+        entity("Barrel", [64, 16], &[]),
+    ];
+    let level = imported(json!({ "levels": [level(0, &[entities(&things), hall()])] }));
+    assert_eq!(level.things(1), ["start 0,1", "switch 1,1", "key 2,1", "door 3,1", "note 4,1"]);
+    assert_eq!(level.thing(3)["opened_by"], json!([level.thing(1)["id"], level.thing(2)["id"]]));
+    assert_eq!(level.thing(0)["props"], json!({ "field": 9 }));
+    assert_eq!(level.thing(4)["name"], "Barrel");
+    level.assert_says("Moved 1 thing");
+}
+
+#[test]
+fn an_exit_that_the_party_cannot_walk_to_is_reported_and_is_no_error() {
+    let things = entities(&[entity("Player", [0, 16], &[]), entity("Exit", [64, 16], &[])]);
+    let parted = imported(json!({ "levels": [level(0, &[things, int_grid("Grid", 16, "11111 00100 11111")])] }));
+    parted.assert_says("Silenced no-way-out at 4,1");
+}
+
+#[test]
+fn levels_in_worlds_and_in_their_own_files_are_floors_joined_where_they_touch() {
+    let mut stub = level(80, &[]);
+    (stub["layerInstances"], stub["externalRelPath"]) = (Value::Null, json!("game/east.ldtkl"));
+    let worlds = json!([{ "worldLayout": "GridVania", "levels": [level(0, &[hall()]), stub] }]);
+    let folder = Folder::new();
+    let project = folder.write("game.ldtk", json!({ "levels": [], "worlds": worlds }).to_string());
+    let import = || exchange::import(&project, &ImportOptions::default());
+    assert!(import().unwrap_err().contains("its level `game/east.ldtkl`: there is no such file"));
+
+    folder.write("game/east.ldtkl", level(80, &[int_grid("Grid", 16, "11111 00011 11111")]).to_string());
+    let game = Outcome::of(import().unwrap());
+    assert_eq!(game.map(2), "##### ...## #####");
+    assert_eq!([game.things(1), game.things(2)], [["stairs 4,1"], ["stairs 0,1"]]);
+    assert_eq!(game.thing(0)["leads_to"], json!([0, 1, 2]));
+}

@@ -1,0 +1,80 @@
+//! Import and export. The real Tiled, Godot and glTF validator have their say in `tests/judges`.
+
+mod ascii;
+mod blockout;
+mod exports;
+mod generators;
+mod ldtk;
+mod refusals;
+mod tiled;
+
+use crawlspace::unstable::checks::Workbench;
+use crawlspace::unstable::exchange::{self, ExportFormat, ExportOptions, ImportOptions, Imported};
+use crawlspace::unstable::sheet::Severity;
+use serde_json::Value;
+
+use crate::support;
+
+const HOSTILE: &str = include_str!("../../judges/hostile.sheet.toml");
+
+fn exported(bench: &mut Workbench, format: ExportFormat) -> Vec<u8> {
+    exchange::export(bench, format, &ExportOptions { floor: None, force: true }).unwrap()
+}
+
+fn plan_of(bench: &mut Workbench) -> Value {
+    serde_json::from_slice(&exported(bench, ExportFormat::Json)).unwrap()
+}
+
+/// An import that opened with no errors, as its plan.
+struct Outcome {
+    plan: Value,
+    report: String,
+}
+
+impl Outcome {
+    fn of(Imported { text, report }: Imported) -> Self {
+        let mut bench = support::read(&text);
+        assert_eq!(bench.diagnostics().count(Severity::Error), 0, "{:?}\n{text}", support::faults(&bench));
+        Self { plan: plan_of(&mut bench), report: report.join("\n") }
+    }
+
+    /// A floor's rows, with spaces between them.
+    fn map(&self, floor: usize) -> String {
+        let rows = self.plan["floors"][floor - 1]["map"].as_array().unwrap();
+        rows.iter().map(|row| row.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A floor's things, each as `kind x,y`.
+    fn things(&self, floor: usize) -> Vec<String> {
+        let things = self.plan["floors"][floor - 1]["things"].as_array().unwrap().iter();
+        things
+            .map(|thing| format!("{} {},{}", thing["kind"].as_str().unwrap(), thing["at"][0], thing["at"][1]))
+            .collect()
+    }
+
+    /// One of the first floor's things, by its place in the file.
+    fn thing(&self, index: usize) -> &Value {
+        &self.plan["floors"][0]["things"][index]
+    }
+
+    #[track_caller]
+    fn assert_says(&self, words: &str) {
+        assert!(self.report.contains(words), "no `{words}` in:\n{}", self.report);
+    }
+}
+
+fn imported(source: impl ToString) -> Outcome {
+    imported_with(source, &ImportOptions::default())
+}
+
+fn imported_with(source: impl ToString, options: &ImportOptions) -> Outcome {
+    Outcome::of(exchange::import_bytes(source.to_string().into_bytes(), options).unwrap())
+}
+
+fn legend(entries: &[&str]) -> ImportOptions {
+    ImportOptions { legend: entries.iter().map(|entry| entry.parse().unwrap()).collect(), ..ImportOptions::default() }
+}
+
+fn walls(name: &str) -> ImportOptions {
+    ImportOptions { walls: vec![name.to_owned()], ..ImportOptions::default() }
+}

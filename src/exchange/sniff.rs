@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::intake::{self, json_complaint};
 use super::{ImportFormat, donjon, movingai};
+use crate::sheet::words;
 
 /// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign file counts, so that
 /// the complaint comes from the reader that understands it.
@@ -33,7 +34,8 @@ pub fn format(text: &str, path: &Path, said: Option<ImportFormat>) -> Result<Imp
             Err(format!("it is named .{extension} but holds {}; read it with --from {}", found.title(), found.name()))
         }
         (None, None) => {
-            Err(format!("it does not begin as a .{extension} map does; for an ASCII map, use --from ascii"))
+            let start = words::quoted(text.trim_start().lines().next().unwrap_or_default());
+            Err(format!("it begins with {start}, as no .{extension} map does; for an ASCII map, use --from ascii"))
         }
     }
 }

@@ -42,7 +42,7 @@ pub fn read(text: &str, source: &mut Source, intake: &mut Intake) -> Result<(), 
     report.say_of(unknown, "doorway", |doorways| format!("Read {doorways} of an unknown type as doors."));
     report.leave_out(dungeon.columns.len(), "corner column");
     intake.sheet.name = dungeon.title;
-    intake.comment = dungeon.story.map(|story| textwrap::fill(&story, 110)).unwrap_or_default();
+    intake.tell(&dungeon.story.unwrap_or_default());
     intake.add_floor(canvas.into_floor(Terrain::Rock));
     Ok(())
 }

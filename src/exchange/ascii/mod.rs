@@ -18,15 +18,25 @@ pub fn read(text: &str, options: &ImportOptions, intake: &mut Intake) -> Result<
     let preset =
         options.preset.unwrap_or_else(|| Preset::guess(page.drawings.iter().flat_map(|drawing| &drawing.rows)));
     let meaning = |character| said.get(&character).copied().or_else(|| preset.meaning(character));
+    let has_corners = preset == Preset::Rogue && !said.contains_key(&'+');
 
     let (mut unknown, mut known) = (Tally::default(), 0);
     for Drawing { title, rows } in &page.drawings {
         let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
         let mut canvas = intake.canvas(width as i64, rows.len() as i64)?;
-        for (y, row) in (0..).zip(rows) {
-            for (x, character) in (0..).zip(row.chars()) {
-                let character = if character.is_whitespace() { ' ' } else { character };
-                let (place, meaning) = (canvas.place(Square::new(x, y)), meaning(character));
+        let spaced = |character: char| if character.is_whitespace() { ' ' } else { character };
+        let rows: Vec<Vec<_>> = rows.iter().map(|row| row.chars().map(spaced).collect()).collect();
+        // Where walls are `-` and `|`, a `+` that leads nowhere is their corner and no door.
+        let leads_somewhere = |square: Square| {
+            let mut sides =
+                square.sides().into_iter().filter_map(|side| rows.get(side.y as usize)?.get(side.x as usize));
+            sides.any(|side| *side != '+' && meaning(*side) != Some(Meaning::ROCK))
+        };
+        for (y, row) in (0..).zip(&rows) {
+            for (x, &character) in (0..).zip(row) {
+                let place = canvas.place(Square::new(x, y));
+                let is_corner = character == '+' && has_corners && !leads_somewhere(place.square);
+                let meaning = if is_corner { Some(Meaning::ROCK) } else { meaning(character) };
                 canvas.paint(place.square, meaning.unwrap_or(Meaning::FLOOR).terrain());
                 known += usize::from(meaning.is_some() && character != ' ');
                 unknown.add(character, usize::from(meaning.is_none()));

@@ -4,6 +4,9 @@ use rustc_hash::FxHashSet;
 
 use crate::sheet::limits::{self, Limit};
 
+/// Twice the rows of the tallest sheet.
+const MOST_LINES: usize = 1_000_000;
+
 /// A text file as one or more drawings. A blank line and a new title start the next.
 pub struct Page<'a> {
     pub drawings: Vec<Drawing<'a>>,
@@ -19,6 +22,9 @@ pub struct Drawing<'a> {
 impl<'a> Page<'a> {
     /// `is_explained` picks the characters that the user's legend makes squares of, even letters.
     pub fn read(text: &'a str, is_explained: &dyn Fn(char) -> bool) -> Result<Self, String> {
+        if text.bytes().filter(|byte| *byte == b'\n').count() > MOST_LINES {
+            return Err("over the limit of 1,000,000 lines an ASCII map".to_owned());
+        }
         let mut page = Self { drawings: Vec::new(), other_lines: 0 };
         let (mut title, mut in_drawing, mut blanks, mut previous) = (None, false, 0, "");
         let mut lines = (1_usize..).zip(text.lines().map(str::trim_end)).peekable();

@@ -26,8 +26,7 @@ pub fn read(dungeon: Dungeon, intake: &mut Intake) -> Result<(), String> {
     dungeon.read_lists(&canvas, intake)?;
     intake.report.leave_out(dungeon.wandering_monsters.map_or(0, |_| 1), "wandering monster table");
     intake.sheet.name = dungeon.settings.name;
-    intake.comment =
-        dungeon.details.and_then(|details| details.history).map(|text| textwrap::fill(&text, 110)).unwrap_or_default();
+    intake.tell(&dungeon.details.and_then(|details| details.history).unwrap_or_default());
     intake.add_floor(canvas.into_floor(Terrain::Rock));
     Ok(())
 }

@@ -4,24 +4,22 @@ use crate::exchange::intake::{Intake, Marker, Tally};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Axis, Kind, Square, Terrain};
 
+/// Room for the tallest floor with a blank line after every row.
+const MOST_LINES: usize = 2 * limits::SIDE as usize;
+
 pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
     let table =
         Table::of(text).ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
-    let titles = table.text.lines().take_while(|line| table.is_title(line) || line.is_empty());
-    // A blank line is a row of rock, unless there is a title for it to belong to.
-    let titles = if titles.clone().all(str::is_empty) { 0 } else { titles.count() };
-    let rows = table.text.lines().skip(titles);
-    let widths: Vec<_> = rows.clone().take(limits::SIDE as usize + 1).map(|row| table.codes(row).count()).collect();
-    if widths.len() > limits::SIDE as usize {
-        return Err(Limit::Side.into());
-    }
-    if let [whole @ .., _, last] = widths.as_slice()
+    let (rows, titles) = table.rows()?;
+    let widths: Vec<_> = rows.iter().map(|row| table.codes(row).count()).collect();
+    if let [first, .., _, last] = widths[..]
         && !text.ends_with('\n')
-        && widths[..=whole.len()].iter().all(|width| *width == widths[0] && width > last)
+        && last < first
+        && widths[..widths.len() - 1].iter().all(|width| *width == first)
     {
-        return Err(format!("the table is cut short: its last row has {last} of {} squares", widths[0]));
+        return Err(format!("the table is cut short: its last row has {last} of {first} squares"));
     }
-    let mut canvas = intake.canvas(widths.iter().copied().max().unwrap_or(0) as i64, widths.len() as i64)?;
+    let mut canvas = intake.canvas(widths.into_iter().max().unwrap_or(0) as i64, rows.len() as i64)?;
     let mut unknown = Tally::default();
     for (y, row) in (0..).zip(rows) {
         for (x, code) in (0..).zip(table.codes(row)).filter(|(_, code)| !code.is_empty()) {
@@ -42,7 +40,7 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
     if !unknown.is_empty() {
         intake.report.say(format!("Read unknown codes as floor: {}.", unknown.counts()));
     }
-    intake.report.leave_out(titles, "title line");
+    intake.report.leave_out(titles, "text line");
     intake.add_floor(canvas.into_floor(Terrain::Rock));
     Ok(())
 }
@@ -68,17 +66,39 @@ impl<'a> Table<'a> {
         let text = text.trim_end_matches('\n');
         let tables = ['\t', ',', ';'].into_iter().filter(|separator| text.contains(*separator));
         tables.map(|separator| Self { text, separator }).find(|table| {
-            let codes = || text.lines().flat_map(|row| table.codes(row)).filter(|code| !code.is_empty()).take(1000);
+            let codes = || {
+                text.lines()
+                    .take(MOST_LINES)
+                    .flat_map(|row| table.codes(row))
+                    .filter(|code| !code.is_empty())
+                    .take(1000)
+            };
             codes().filter(|code| Code::read(code).is_some()).count() * 2 > codes().count()
         })
     }
 
-    fn codes(&self, row: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn codes<'r>(&self, row: &'r str) -> impl Iterator<Item = &'r str> + use<'r> {
         row.split(self.separator).map(|code| code.trim().trim_matches('"').trim())
     }
 
-    fn is_title(&self, line: &'a str) -> bool {
-        self.codes(line).any(|code| !code.is_empty()) && self.codes(line).all(|code| Code::read(code).is_none())
+    /// The rows of squares, and how many lines of words stood above and below them.
+    fn rows(&self) -> Result<(Vec<&'a str>, usize), Limit> {
+        let lines: Vec<_> = self.text.lines().take(MOST_LINES + 1).collect();
+        if lines.len() > MOST_LINES {
+            return Err(Limit::Side);
+        }
+        let has_squares = |line: &&str| self.codes(line).any(|code| Code::read(code).is_some());
+        let has_words = |line: &&str| self.codes(line).any(|code| !code.is_empty()) && !has_squares(line);
+        let first = lines.iter().position(has_squares).unwrap_or(0);
+        let last = lines.iter().rposition(has_squares).unwrap_or(first);
+        let start = lines[..first].iter().rposition(has_words).map_or(0, |title| title + 1);
+        let end = lines[last..].iter().position(has_words).map_or(lines.len(), |footer| last + footer);
+        let mut rows = lines[start..end].to_vec();
+        // A row of rock is all separators. It is a blank line only where an editor has trimmed every row.
+        if rows.iter().any(|row| row.ends_with(self.separator)) {
+            rows.retain(|row| row.contains(self.separator) || !row.trim().is_empty());
+        }
+        Ok((rows, lines[..start].iter().chain(&lines[end..]).filter(|line| has_words(line)).count()))
     }
 }
 

@@ -26,7 +26,7 @@ const MOST_SQUARES_READ: usize = 8 * limits::SQUARES;
 pub struct Intake {
     pub sheet: Sheet,
     /// Text that the sheet has no key for, kept as a comment at its top.
-    pub comment: String,
+    comment: String,
     pub report: Report,
     markers: Vec<Marker>,
     squares_read: usize,
@@ -57,6 +57,13 @@ impl Intake {
             return Err(Limit::Floors);
         }
         limits::admit_floor(size, self.sheet.area())
+    }
+
+    /// Keeps the start of a dungeon's story as the sheet's opening comment.
+    pub fn tell(&mut self, story: &str) {
+        const LONGEST: usize = 10_000;
+        self.report.leave_out(story.len().saturating_sub(LONGEST), "story byte");
+        self.comment = textwrap::fill(&story[..story.floor_char_boundary(LONGEST)], 110);
     }
 
     pub fn add_floor(&mut self, floor: Floor) {

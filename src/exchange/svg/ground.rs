@@ -13,13 +13,23 @@ use crate::sheet::{Direction, Length, Square, Terrain};
 /// More figures than this on one floor could not be read, and would only swell the file.
 const MOST_FIGURES: usize = 20_000;
 
-pub fn draw(pen: &mut Pen, floor: FloorPlan) {
+/// No viewer would open a larger picture, and a floor of noise would fill the memory.
+const MOST_BYTES: usize = 96 << 20;
+
+pub fn draw(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
     let (width, height) = (floor.size().width * SQUARE, floor.size().height * SQUARE);
     let rock = pen.paper(Role::Rock);
     pen.put(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
-    draw_fills(pen, floor);
+    draw_fills(pen, floor)?;
     pen.put(format_args!(r#"<rect width="{width}" height="{height}" fill="url(#grid)"/>"#));
-    draw_lines(pen, floor);
+    draw_lines(pen, floor)
+}
+
+fn admit<'a>(pen: &Pen, paths: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+    if pen.out.len() + paths.into_iter().map(String::len).sum::<usize>() > MOST_BYTES {
+        return Err("over the limit of 96 MiB a picture; export one floor at a time, or a smaller one".to_owned());
+    }
+    Ok(())
 }
 
 /// A height or a ceiling that is not the default is written once in each patch that has it.
@@ -58,9 +68,10 @@ pub fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
 }
 
 /// One path a colour, with each run of wide squares as one rectangle.
-fn draw_fills(pen: &mut Pen, floor: FloorPlan) {
+fn draw_fills(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
     let mut paths = BTreeMap::<_, String>::new();
     for y in 0..floor.size().height {
+        admit(pen, paths.values())?;
         let row: Vec<_> =
             (0..floor.size().width).map(|x| (Square::new(x, y), floor.ground(Square::new(x, y)))).collect();
         for run in row.chunk_by(|(_, left), (_, right)| left == right && left.terrain.is_wide()) {
@@ -89,6 +100,7 @@ fn draw_fills(pen: &mut Pen, floor: FloorPlan) {
     for (colour, path) in paths {
         pen.put(format_args!(r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#));
     }
+    Ok(())
 }
 
 /// Crawls and narrow passages are drawn to scale.
@@ -97,9 +109,10 @@ pub fn half_width(floor: FloorPlan, square: Square) -> i32 {
     if floor.is_open(square) { ((share * f64::from(SQUARE / 2)).round() as i32).clamp(2, SQUARE / 2) } else { 0 }
 }
 
-fn draw_lines(pen: &mut Pen, floor: FloorPlan) {
+fn draw_lines(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
     let [mut walls, mut steps, mut ledges, mut ramps] = [const { String::new() }; 4];
     for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
+        admit(pen, [&walls, &steps, &ledges, &ramps])?;
         let (half, rim, [x, y]) = (half_width(floor, square), SQUARE / 2, centre(square));
         for side in Direction::ALL {
             let (ahead, aside) = (side.offset(), side.clockwise().offset());
@@ -136,6 +149,7 @@ fn draw_lines(pen: &mut Pen, floor: FloorPlan) {
     pen.strokes(&ledges, &pen.ink(Role::Ledge), 2.0);
     pen.strokes(&ramps, &pen.ink(Role::Ramp), 1.5);
     pen.strokes(&walls, &pen.ink(Role::Text), 2.0);
+    Ok(())
 }
 
 /// For each patch of squares with one value, the first on which nothing stands.

@@ -8,7 +8,7 @@ mod things;
 use crate::checks::{Case, Workbench};
 use crate::look::Role;
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Square, limits, words};
+use crate::sheet::{Kind, Square, words};
 use pen::{Pen, SQUARE, inert, text_width};
 
 const MARGIN: i32 = 36;
@@ -17,7 +17,8 @@ const NARROWEST: i32 = 560;
 const WIDEST_TEXT: i32 = 900;
 /// The lists of faults and of notes stop here, and count the rest.
 const MOST_LISTED: usize = 99;
-const MOST_SQUARES: usize = (limits::SIDE * limits::SIDE) as usize;
+/// A longer text is cut in the list, and whole in its thing's tooltip.
+const LONGEST_ITEM: usize = 2_000;
 
 const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size:12px}\
     .title{font-size:20px;font-weight:bold}.heading{font-size:14px;font-weight:bold}\
@@ -26,9 +27,6 @@ const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size
     .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
 
 pub fn write(bench: &Workbench, floors: &[FloorPlan]) -> Result<String, String> {
-    if floors.iter().map(|floor| floor.size().area()).sum::<usize>() > MOST_SQUARES {
-        return Err("over the limit of 4,194,304 squares a picture; export one floor at a time".to_owned());
-    }
     let is_drawn = |case: &Case| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
     let cases: Vec<_> = bench.cases().filter(is_drawn).collect();
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
@@ -36,7 +34,7 @@ pub fn write(bench: &Workbench, floors: &[FloorPlan]) -> Result<String, String> 
 
     let name = bench.sheet().name.as_deref();
     name.into_iter().for_each(|name| page.line("title", 30, name));
-    floors.iter().for_each(|floor| page.draw_floor(*floor, &cases));
+    floors.iter().try_for_each(|floor| page.draw_floor(*floor, &cases))?;
     page.y = legend::draw(&mut page.pen, bench.plan(), floors, [MARGIN, page.right], page.y + 16);
     page.list_faults(&cases);
     page.list_notes(floors);
@@ -78,7 +76,8 @@ impl Page {
         let sign = [MARGIN + 11, self.y + 19];
         let columns = (self.right - MARGIN - INDENT) / text_width("m");
         self.y += 7;
-        for line in textwrap::wrap(&words::printable(text), columns as usize) {
+        for line in textwrap::wrap(&words::printable(&text[..text.floor_char_boundary(LONGEST_ITEM)]), columns as usize)
+        {
             self.y += 16;
             self.pen.text("words", [MARGIN + INDENT, self.y], &self.pen.ink(Role::Text), &line);
         }
@@ -91,7 +90,7 @@ impl Page {
         }
     }
 
-    fn draw_floor(&mut self, floor: FloorPlan, cases: &[Case]) {
+    fn draw_floor(&mut self, floor: FloorPlan, cases: &[Case]) -> Result<(), String> {
         let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
         let parts =
             [Some(number), floor.heading.name.clone(), floor.heading.storey.map(|storey| format!("storey {storey}"))];
@@ -107,12 +106,13 @@ impl Page {
                 .filter(|(side, _)| at < *side)
                 .for_each(|(_, point)| pen.text("ruler", point, &muted, &at.to_string()));
         }
-        ground::draw(pen, floor);
+        ground::draw(pen, floor)?;
         things::draw(pen, floor);
         ground::draw_figures(pen, floor);
         draw_faults(pen, floor, cases);
         pen.put(format_args!("</g>"));
         self.y = top + floor.size().height * SQUARE;
+        Ok(())
     }
 
     fn list_faults(&mut self, cases: &[Case]) {

@@ -27,6 +27,7 @@ pub fn read(
         tilesets,
         shift,
         walls: Walls::choose(&options.walls, &leaves, tilesets, &mut intake.report)?,
+        walls_are_given: !options.walls.is_empty(),
         legend: Legend::new(&options.legend),
         canvas: intake.canvas(size.width.into(), size.height.into())?,
         intake,
@@ -61,6 +62,7 @@ struct Reader<'a> {
     tilesets: &'a Tilesets,
     shift: Offset,
     walls: Walls,
+    walls_are_given: bool,
     legend: Legend<'a>,
     canvas: Canvas,
     intake: &'a mut Intake,
@@ -115,18 +117,29 @@ impl Reader<'_> {
         }
     }
 
+    /// By its class, or its name if it has none, and else by its layer.
+    fn meaning_of_object(&mut self, object: &Resolved, leaf: &Leaf) -> Option<Meaning> {
+        let (own, layer) = (if object.class.is_empty() { object.name } else { object.class }, leaf.layer.name.as_str());
+        if let Some(said) = [own].iter().chain(&leaf.names).find_map(|name| self.legend.said(name)) {
+            return Some(said);
+        }
+        // A layer called `Floor 2` says where a torch is, not that it is floor.
+        let by_layer = Meaning::guess(layer).filter(|meaning| meaning.kind().is_some() || own.is_empty());
+        let guess = Meaning::guess(own).map(|meaning| (own, meaning)).or(by_layer.map(|meaning| (layer, meaning)));
+        match guess.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given) {
+            Some((label, meaning)) => {
+                self.intake.report.guessed(label, meaning);
+                Some(meaning)
+            }
+            None => self.walls.has_layer(leaf).then_some(Meaning::ROCK),
+        }
+    }
+
     fn read_object(&mut self, object: &Object, resolved: &Resolved, leaf: &Leaf) -> Result<(), String> {
         let Resolved { name, class, text, covers, .. } = *resolved;
         self.intake.admit_reading(resolved.properties.len())?;
-        // A name is only a hint where there is no class, but the layer that holds an object always is.
-        let labels: Vec<_> =
-            [if class.is_empty() { name } else { class }].into_iter().chain(leaf.names.iter().copied()).collect();
-        let meaning = match text {
-            Some(_) => None,
-            None => self.legend.read(&labels, &mut self.intake.report).map(|(_, meaning)| meaning),
-        };
-        let terrain = meaning.filter(|meaning| meaning.kind().is_none()).map(Meaning::terrain);
-        if let Some(terrain) = terrain.or((meaning.is_none() && self.walls.has_layer(leaf)).then_some(Terrain::Rock)) {
+        let meaning = if text.is_some() { None } else { self.meaning_of_object(resolved, leaf) };
+        if let Some(Meaning::Square(terrain)) = meaning {
             if resolved.is_box {
                 self.intake.admit_reading(self.canvas.area_within(covers))?;
                 self.canvas.fill(covers, terrain);

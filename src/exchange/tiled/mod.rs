@@ -17,11 +17,13 @@ pub use write::write;
 use super::intake::{Intake, Source};
 use super::{ImportOptions, sniff};
 use crate::sheet::words;
-use model::Map;
+use model::{Layer, Map};
 use tilesets::Tilesets;
 
 /// The map property that marks a map as written by us. Its value is the sheet's format.
 const OWN_MARK: &str = "crawlspace";
+/// A sheet of the most floors has 1,280.
+const MOST_LAYERS: usize = 4096;
 
 pub fn read(text: &str, source: &mut Source, options: &ImportOptions, intake: &mut Intake) -> Result<(), String> {
     let mut map: Map = parse(source, text, "map", tmx::map)?;
@@ -31,6 +33,9 @@ pub fn read(text: &str, source: &mut Source, options: &ImportOptions, intake: &m
     }
     if !(map.tilewidth >= 1.0 && map.tileheight >= 1.0) {
         return Err("its `tilewidth` and `tileheight` must be 1 or more".to_owned());
+    }
+    if Layer::count(&map.layers) > MOST_LAYERS {
+        return Err("over the limit of 4,096 layers a map".to_owned());
     }
     let tilesets =
         Tilesets::load(std::mem::take(&mut map.tilesets), source, !options.walls.is_empty(), &mut intake.report)?;

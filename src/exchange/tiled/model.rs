@@ -142,6 +142,11 @@ impl Layer {
         leaves
     }
 
+    /// With those inside groups.
+    pub fn count(layers: &[Self]) -> usize {
+        layers.iter().map(|layer| 1 + Self::count(&layer.layers)).sum()
+    }
+
     pub fn is_group(&self) -> bool {
         self.style == "group"
     }

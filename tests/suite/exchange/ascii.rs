@@ -31,6 +31,13 @@ fn in_rogue_a_hash_is_a_corridor() {
 }
 
 #[test]
+fn a_plus_that_leads_nowhere_is_a_corner() {
+    let room = imported("+--+\n|..+\n+--+\n");
+    assert_eq!(room.map(1), "#### #... ####");
+    assert_eq!(room.things(1), ["door 3,1"]);
+}
+
+#[test]
 fn in_a_maze_a_space_is_floor_even_if_it_was_trimmed() {
     assert_eq!(imported("+-+-+\n|\n+ +-+\n|   |\n+-+-+\n").map(1), "##### #.... #.### #...# #####");
 }

@@ -32,7 +32,12 @@ fn donjons_table_counts_its_trailing_tabs() {
     assert_eq!(cave.map(1), "###### #....# #.#### #....# ######");
     assert_eq!(cave.things(1), ["door 2,1", "stairs 3,1", "door 1,2", "door 2,3", "stairs 4,3"]);
     assert_eq!([&cave.thing(0)["props"]["type"], &cave.thing(2)["props"]["type"]], ["secret", "portcullis"]);
-    for saved in [table.replace('\t', ";"), table.replace('F', "\"f\""), format!("My dungeon\n\n{table}")] {
+    for saved in [
+        table.replace('\t', ";"),
+        table.replace('F', "\"f\""),
+        format!("My dungeon\n\t\t\nLevel\t1\n\n{table}```\n"),
+        table.replace('\n', "\n \n"),
+    ] {
         assert_eq!(imported(saved).plan, cave.plan);
     }
 }

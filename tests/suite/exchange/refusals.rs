@@ -80,6 +80,7 @@ fn files_that_would_grow_as_they_are_read() {
     }
     let laughs = r#"<!DOCTYPE map [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;&a;">]>"#;
     assert_refused("a.tmx", laughs.to_owned() + &map("&b;"), &[], "declares entities");
+    assert_refused("a.tmx", map(&"<group/>".repeat(5000)), &[], "4,096 layers");
     assert_refused("a.tmx", map(&"<group>".repeat(100_000)), &[], "levels of nesting");
     assert_refused("a.json", r#"{"layers":["#.repeat(100_000) + &"]}".repeat(100_000), &[], "levels of nesting");
 }

@@ -95,6 +95,7 @@ fn a_map_of_walls_alone_has_floor_between_them() {
     assert_eq!(imported(&only_walls).map(1), SQUARES);
     let boxes = r#"<objectgroup name="Collisions"><object x="0" y="0" width="16" height="32"/></objectgroup>"#;
     assert_eq!(imported(map(boxes)).map(1), "#.. #..");
+    assert_eq!(imported_with(map(boxes), &walls("none")).map(1), "... ...");
 }
 
 #[test]
@@ -118,7 +119,7 @@ fn objects_take_from_their_templates_and_tiles() {
            <property name="rust" type="int" value="1"/><property name="oiled" type="bool" value="false"/>
            </properties></object></template>"#,
     );
-    let objects = r#"<objectgroup>
+    let objects = r#"<objectgroup name="Floor 2">
         <object id="1" template="parts/lever.tx" x="0" y="16"><properties>
           <property name="rust" type="int" value="2"/><property name="opens" type="object" value="2"/></properties></object>
         <object id="2" type="Door" name="A &amp; B" x="16" y="0" width="16" height="32"/>

@@ -124,7 +124,8 @@ impl Reader<'_> {
             return Some(said);
         }
         // A layer called `Floor 2` says where a torch is, not that it is floor.
-        let by_layer = Meaning::guess(layer).filter(|meaning| meaning.kind().is_some() || own.is_empty());
+        let by_layer =
+            Meaning::guess(layer).filter(|meaning| meaning.kind().is_some() || (own.is_empty() && object.is_box));
         let guess = Meaning::guess(own).map(|meaning| (own, meaning)).or(by_layer.map(|meaning| (layer, meaning)));
         match guess.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given) {
             Some((label, meaning)) => {

@@ -101,9 +101,11 @@ pub struct Tileset {
     pub tilecount: Option<u32>,
     pub objectalignment: String,
     /// Before Tiled 1.2, these two were tables by tile id.
-    pub tiles: Option<ListOr<Box<[Tile]>, BTreeMap<u32, Box<Tile>>>>,
+    pub tiles: Option<Tiles>,
     pub tileproperties: BTreeMap<u32, Properties>,
 }
+
+type Tiles = ListOr<Box<[Tile]>, BTreeMap<u32, Box<Tile>>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

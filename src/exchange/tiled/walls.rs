@@ -137,8 +137,8 @@ impl<'a> Offered<'a> {
     /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or several with commas.
     fn read(&self, text: &str) -> Result<Vec<Mark>, String> {
         let properties: BTreeSet<_> = self.properties.keys().copied().collect();
-        let sorts: [(_, _, fn(String) -> Mark); 3] = [
-            ("layer", &self.layers, Mark::Layer),
+        let sorts = [
+            ("layer", &self.layers, Mark::Layer as fn(String) -> Mark),
             ("property", &properties, Mark::Property),
             ("class", &self.classes, Mark::Class),
         ];

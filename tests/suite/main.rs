@@ -3,6 +3,7 @@
 mod checks;
 mod command_line;
 mod drawing;
+mod exchange;
 mod files;
 mod models;
 mod monsters;

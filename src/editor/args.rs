@@ -104,6 +104,23 @@ impl Args {
         (!self.is_empty()).then(|| self.words.join(" "))
     }
 
+    /// Options from `first` on, as `key=value` or as the command line's `--key value`.
+    pub fn options(&self, first: usize) -> Outcome<Vec<(&str, String)>> {
+        let mut words = self.words.iter().skip(first);
+        let mut options = Vec::new();
+        while let Some(word) = words.next() {
+            let flagged =
+                |words: &mut dyn Iterator<Item = &'_ String>| Some((word.strip_prefix("--")?, words.next()?.clone()));
+            let paired = word.trim_start_matches('-').split_once('=').map(|(key, value)| (key, value.to_owned()));
+            options.push(paired.or_else(|| flagged(&mut words)).ok_or_else(|| self.not_a_pair(word))?);
+        }
+        Ok(options)
+    }
+
+    fn not_a_pair(&self, word: &str) -> String {
+        format!("{} is not key=value; usage: {}", words::quoted(word), self.usage)
+    }
+
     /// The `key=value` words from `first` on. A word with no `=` goes on the value before it.
     pub fn pairs(&self, first: usize) -> Outcome<Vec<(&str, String)>> {
         let mut pairs: Vec<(&str, String)> = Vec::new();
@@ -111,7 +128,7 @@ impl Args {
             match (word.split_once('='), pairs.last_mut()) {
                 (Some((key, value)), _) => pairs.push((key, value.to_owned())),
                 (None, Some((_, value))) => value.extend([" ", word]),
-                (None, None) => return Err(format!("{} is not key=value; usage: {}", words::quoted(word), self.usage)),
+                (None, None) => return Err(self.not_a_pair(word)),
             }
         }
         Ok(pairs)

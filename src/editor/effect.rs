@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+use crate::exchange::{ExportFormat, ImportOptions};
+use crate::generate::Options;
+
+#[derive(Debug, Clone)]
 pub enum Effect {
     /// Saves, under a new name if one is given. Without `force`, a file that is not ours is asked about first.
     Write {
@@ -19,7 +22,7 @@ pub enum Effect {
     /// Takes up the unsaved work that was offered, or with `false` deletes it.
     Recover(bool),
     Export {
-        format: String,
+        format: ExportFormat,
         path: Option<PathBuf>,
         force: bool,
     },
@@ -31,17 +34,12 @@ pub enum Effect {
 }
 
 /// Where a sheet comes from.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub enum Source {
     /// A sheet, another tool's map, or the name of a new sheet.
     File(PathBuf),
     Sample(String),
     New,
-    /// Another tool's map, with the `key=value` options of `import`.
-    Import(PathBuf, Vec<(String, String)>),
-    /// The text of a sheet that has never been saved, and a name for it.
-    Unsaved {
-        name: String,
-        text: String,
-    },
+    Import(PathBuf, ImportOptions),
+    Generated(Options),
 }

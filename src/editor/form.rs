@@ -25,12 +25,17 @@ pub struct FormRow {
     /// What an empty row means.
     pub hint: String,
     field: Option<Field>,
-    was: String,
+    /// What it held at first; `None` if it is sent whether or not it has changed.
+    was: Option<String>,
 }
 
 impl FormRow {
     pub(super) fn new(name: &'static str, value: String, hint: impl Into<String>, field: Option<Field>) -> Self {
-        Self { name, input: Input::new(value.clone()), hint: hint.into(), field, was: value }
+        Self { name, input: Input::new(value.clone()), hint: hint.into(), field, was: Some(value) }
+    }
+
+    pub(super) fn always(name: &'static str, value: String) -> Self {
+        Self { was: None, ..Self::new(name, value, "", None) }
     }
 
     /// Short values are replaced by typing, and text and lists are added to.
@@ -78,7 +83,7 @@ impl Form {
     fn save(mut self, editor: &mut Editor) -> Outcome {
         // Over a selection the squares may differ, so a row that was retyped unchanged still counts.
         let is_meant = |(index, row): &(usize, &FormRow)| {
-            row.input.value() != row.was || (row.field.is_none() && *index == self.selected)
+            Some(row.input.value()) != row.was.as_deref() || (row.field.is_none() && *index == self.selected)
         };
         let pairs: String = self
             .rows

@@ -100,15 +100,19 @@ impl Theme {
             let is_level = floor.grid.get(square.toward(*side)) == cell && cell.terrain.uphill().is_none();
             !is_level && floor.crossing(square, *side).is_some_and(|edge| -edge.step > step)
         };
-        let mut free = [ground.terrain == Terrain::Floor, true];
-        for side in [Direction::West, Direction::East, Direction::North, Direction::South].into_iter().filter(is_lip) {
-            let column = usize::from(side == Direction::East || !free[0]);
-            if std::mem::take(&mut free[column]) && (side != Direction::West || column == 0) {
-                if side == Direction::East && free[0] {
-                    tile.glyphs[0] = Some(glyphs[1]).filter(|mark| *mark != ' ').unwrap_or(glyphs[0]);
-                }
-                tile.stamp(column, self.glyph(Glyph::ledge(side)), self.style(Role::Ledge));
+        match [Direction::West, Direction::East, Direction::North, Direction::South].into_iter().find(is_lip) {
+            Some(side) if ground.terrain == Terrain::Floor && side != Direction::East => {
+                tile.stamp(0, self.glyph(Glyph::ledge(side)), self.style(Role::Ledge));
             }
+            // Any other terrain keeps its glyph and gives up its height mark; on its west, only the colour can tell.
+            Some(side) if side != Direction::West => {
+                if ground.terrain == Terrain::Floor && glyphs[1] != ' ' {
+                    tile.glyphs[0] = glyphs[1];
+                }
+                tile.stamp(1, self.glyph(Glyph::ledge(side)), self.style(Role::Ledge));
+            }
+            Some(_) => tile.styles[0] = tile.styles[0].under(self.style(Role::Ledge)),
+            None => {}
         }
         tile
     }

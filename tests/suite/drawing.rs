@@ -17,7 +17,7 @@ fn assert_keys(before: &str, keys: &str, after: &str) {
 #[test]
 fn keys_paint_squares_strokes_and_shapes() {
     assert_keys("#...#", "~l=l|", "#~=|#");
-    assert_keys("#....#", "<l>l^lrj", "#<>^v#");
+    assert_keys("#....#", ">l^lrjl<", "#>^v<#");
     assert_keys("#....#", "=L<Shift-Right>", "#===.#");
     assert_keys("#....#", "~3L", "#~~~~#");
     assert_keys("#....#", "~l;l;", "#~~~.#");

@@ -5,6 +5,8 @@ mod command_line;
 mod drawing;
 mod exchange;
 mod files;
+mod generate;
+mod generate_seeds;
 mod models;
 mod monsters;
 mod movement;
@@ -13,9 +15,6 @@ mod properties;
 mod reading;
 mod saving;
 mod screen;
-mod generate;
-mod generate_seeds;
-mod exchange;
 mod support;
 #[cfg(unix)]
 mod terminal;

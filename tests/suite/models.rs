@@ -74,7 +74,6 @@ fn inside((column, row): Room, x: usize, y: usize) -> (usize, usize) {
 /// One floor of rooms at three heights, with ramps, pools, loops, drops, doors, locks and a start. Each room depends
 /// only on where it is, so a smaller one is the corner of a larger. `things` pads it to an exact count, and
 /// `is_rough` puts thirteen crawl steps beside each room.
-#[allow(dead_code, reason = "only the benchmarks use it")]
 pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: bool) -> String {
     let mut floor = Layers::new(width, height);
     let dice = |(column, row): Room| Dice::new((row * 1000 + column) as u64);

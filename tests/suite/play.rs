@@ -367,3 +367,9 @@ fn a_cancelled_search_gives_no_answer() {
     cancel.cancel();
     assert!(Plays::search(sketched("#...#\nstart 1,0").plan(), &cancel).is_err());
 }
+
+#[test]
+fn a_lattice_of_locks_loops_and_drops_can_be_finished() {
+    let faults = faults(&read(&models::lattice(324, 324, Some(1_000), false)));
+    assert!(!faults.is_empty() && faults.iter().all(|fault| fault.starts_with("door-bypass")), "{faults:?}");
+}

@@ -22,6 +22,10 @@ struct Terminal {
     parser: vt100::Parser,
 }
 
+fn cells(count: u16) -> std::num::NonZeroU16 {
+    count.try_into().unwrap()
+}
+
 fn eventually(mut is_so: impl FnMut() -> bool) -> bool {
     let due = Instant::now() + PATIENCE;
     while !is_so() {
@@ -47,7 +51,8 @@ impl Terminal {
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
         let file =
             unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap().into();
-        let mut terminal = Self { pty: Some((pair.master, file)), child, parser: vt100::Parser::new(24, 80, 0) };
+        let mut terminal =
+            Self { pty: Some((pair.master, file)), child, parser: vt100::Parser::new(cells(24), cells(80), 0) };
         terminal.wait_for("DRAW");
         terminal
     }
@@ -259,7 +264,7 @@ fn the_mouse_paints_and_the_screen_follows_a_resize() {
     terminal
         .send(&format!("\x1b[<0;{};{row}M\x1b[<32;{1};{row}M\x1b[<0;{1};{row}m", column + 2, column + 6))
         .wait_for("@ ~ ~ ~ ·");
-    terminal.parser.screen_mut().set_size(40, 140);
+    terminal.parser.screen_mut().set_size(cells(40), cells(140));
     terminal.pty.as_ref().unwrap().0.resize(PtySize { rows: 40, cols: 140, ..PtySize::default() }).unwrap();
     terminal.wait_for("west to east");
 }

@@ -1,10 +1,11 @@
 //! Painting squares.
 
 use super::{Args, Command, Editor, Outcome, Undo};
+use crate::edit::dig::Corridor;
 use crate::edit::paint::{Brush, flood};
 use crate::editor::menu::Item;
 use crate::editor::{Aim, Mode, Selection};
-use crate::sheet::{Axis, Direction, Ground, Rect, Size, Square, Terrain, limits, words};
+use crate::sheet::{Axis, Direction, Ground, Kind, Rect, Size, Square, Terrain, limits, words};
 
 pub const COMMANDS: &[Command] = &[
     Command::edit(
@@ -23,7 +24,7 @@ pub const COMMANDS: &[Command] = &[
     Command::edit("fill [TERRAIN]", "Flood the joined squares that are like this one with the brush.", fill),
     Command::edit(
         "dig [X,Y]",
-        "Dig a corridor, with ramps where its ends differ and a door on its first door site.",
+        "Dig a corridor, with ramps where its ends differ and a door on its first door site. With no square, it is shown first while you point.",
         dig,
     ),
     Command::new("brush [TERRAIN]", "Choose the brush without painting.", brush),
@@ -135,8 +136,14 @@ fn dig(editor: &mut Editor, args: &Args) -> Outcome {
     }
 }
 
-pub fn dig_between(_editor: &mut Editor, _from: Square, _to: Square) -> Outcome {
-    Err("DIG".to_owned())
+pub fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
+    let corridor = Corridor::between(editor.floor(), from, to)?;
+    let plan = editor.bench.plan();
+    let door_id = editor.dice.id(Kind::Door, |id| plan.find(id.as_str()).is_some());
+    let shift = editor.edit(|draft, _| draft.dig(&corridor, door_id))?.shift;
+    editor.jump((to + shift).on(corridor.floor));
+    editor.say(format!("dug {}", Corridor { door: corridor.door.map(|site| site + shift), ..corridor }.summary()));
+    Ok(())
 }
 
 fn brush(editor: &mut Editor, args: &Args) -> Outcome {
@@ -165,6 +172,16 @@ impl Editor {
                     let ground = Ground { terrain: self.brush.terrain, ..self.floor().ground(from.square) };
                     let summary = format!("a line of {}", words::count(line.len(), "square"));
                     Preview { squares: line.into_iter().map(|square| (square, ground)).collect(), door: None, summary }
+                }))
+            }
+            Mode::Point(Aim::Dig(from)) if from == self.cursor => {
+                Some(Ok(Preview { summary: "move to the other end".to_owned(), ..Preview::default() }))
+            }
+            Mode::Point(Aim::Dig(from)) if from.floor == self.cursor.floor => {
+                Some(Corridor::between(self.floor(), from.square, to).map(|corridor| Preview {
+                    summary: corridor.summary(),
+                    door: corridor.door,
+                    squares: corridor.squares,
                 }))
             }
             _ => None,

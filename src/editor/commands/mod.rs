@@ -12,6 +12,7 @@ mod monster;
 mod moving;
 mod stepping;
 mod things;
+mod transfer;
 
 pub use draw::Preview;
 
@@ -37,7 +38,7 @@ pub(super) enum Undo {
     Stroke,
 }
 
-pub static GROUPS: [(&str, &[Command]); 12] = [
+pub static GROUPS: [(&str, &[Command]); 13] = [
     ("Moving", moving::COMMANDS),
     ("Drawing", draw::COMMANDS),
     ("Heights", levels::COMMANDS),
@@ -50,6 +51,7 @@ pub static GROUPS: [(&str, &[Command]); 12] = [
     ("Floors", floors::COMMANDS),
     ("The screen", display::COMMANDS),
     ("Files", files::COMMANDS),
+    ("Generating, importing and exporting", transfer::COMMANDS),
 ];
 
 /// Short names, each with the command that it stands for.

@@ -1,0 +1,78 @@
+//! Gets a sheet from wherever it comes from.
+
+use std::path::{Path, PathBuf};
+
+use crate::editor::Source;
+use crate::exchange::{self, ImportOptions};
+use crate::generate::generate;
+use crate::store::{self, EXTENSION, Opened, Project, SAMPLES, StoreError};
+
+/// A sheet that is ready to go on the desk.
+pub struct Fetched {
+    pub opened: Opened,
+    /// The file's bytes, if it is a file yet.
+    pub known: Option<Vec<u8>>,
+    /// What an import has to say.
+    pub report: Vec<String>,
+}
+
+/// A sheet that has no file yet is given a name in `folder` that nothing else has.
+pub fn fetch(source: &Source, folder: &Path) -> Result<Fetched, StoreError> {
+    match source {
+        Source::File(path) => {
+            let path = with_extension(path);
+            match store::read_if_there(&path)? {
+                Some(bytes) if exchange::is_foreign(&path, &bytes) => {
+                    fetch(&Source::Import(path, ImportOptions::default()), folder)
+                }
+                Some(bytes) => Ok(Fetched {
+                    opened: Opened::from_bytes(&path, bytes.clone())?,
+                    known: Some(bytes),
+                    report: Vec::new(),
+                }),
+                None => fileless(&path, store::new_sheet(&path, None)),
+            }
+        }
+        Source::Sample(name) => {
+            let sample = SAMPLES.iter().find(|sample| sample.name == name).unwrap_or(&SAMPLES[0]);
+            fileless(&unused_path(folder, sample.name), sample.text.to_owned())
+        }
+        Source::New => fetch(&Source::File(unused_path(folder, "untitled")), folder),
+        Source::Import(path, options) => {
+            // The importer's refusal starts with the file's name, which a `StoreError` adds for itself.
+            let refused = |cause: String| {
+                StoreError::new(path, cause.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&cause))
+            };
+            let imported = exchange::import(path, options).map_err(refused)?;
+            unsaved(&unused_path(folder, &store::sheet_name(path)), imported.text, imported.report)
+        }
+        Source::Generated(options) => {
+            let path = unused_path(folder, &format!("dungeon-{}", options.seed));
+            let text = generate(options, &Project::of(&path)?.rules).map_err(|cause| StoreError::new(&path, cause))?;
+            unsaved(&path, text, Vec::new())
+        }
+    }
+}
+
+/// A sheet that can be had again at will, so leaving it untouched loses nothing.
+fn fileless(path: &Path, text: String) -> Result<Fetched, StoreError> {
+    Ok(Fetched { opened: Opened::from_bytes(path, text.into_bytes())?, known: None, report: Vec::new() })
+}
+
+/// A sheet that counts as unsaved work from the start.
+fn unsaved(path: &Path, text: String, report: Vec<String>) -> Result<Fetched, StoreError> {
+    let mut fetched = fileless(path, text)?;
+    fetched.opened.bench.set_saved(false);
+    Ok(Fetched { report, ..fetched })
+}
+
+/// `crypt` means `crypt.sheet.toml`, unless there is a file called `crypt`.
+pub fn with_extension(path: &Path) -> PathBuf {
+    if path.extension().is_some() || path.exists() { path.to_owned() } else { path.with_extension(&EXTENSION[1..]) }
+}
+
+fn unused_path(folder: &Path, name: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{name}-{number}"));
+    let mut paths = std::iter::once(name.to_owned()).chain(numbered).map(|name| folder.join(name + EXTENSION));
+    paths.find(|path| !path.exists()).unwrap_or_default()
+}

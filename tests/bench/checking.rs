@@ -1,0 +1,76 @@
+//! The whole `check` command, against a smaller sheet and against Tiled merely converting the same map.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::{large, models, quantile, report, time};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_crawlspace");
+
+fn command(folder: &Path, line: &[&str]) -> Command {
+    let mut command = Command::new(line[0]);
+    command
+        .args(&line[1..])
+        .current_dir(folder)
+        .env("QT_QPA_PLATFORM", "offscreen")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    command
+}
+
+/// The median time of each command, in microseconds. They take turns.
+pub fn medians<const N: usize>(folder: &Path, lines: [&[&str]; N], runs: usize) -> [f64; N] {
+    let mut samples = [const { Vec::new() }; N];
+    for (line, index) in (0..runs).flat_map(|_| lines.iter().zip(0..)) {
+        // Status 1 is a sheet with errors, which is an answer too.
+        samples[index]
+            .push(time(|| assert!(matches!(command(folder, line).status().unwrap().code(), Some(0 | 1)), "{line:?}")));
+    }
+    samples.each_mut().map(|samples| quantile(samples, 0.5))
+}
+
+/// Peak resident memory in KiB, by GNU time.
+fn memory(folder: &Path, line: &[&str]) -> Option<f64> {
+    command(folder, &[&["/usr/bin/time", "-q", "-f", "%M", "-o", "memory"], line].concat()).status().ok()?;
+    fs::read_to_string(folder.join("memory")).ok()?.trim().parse().ok()
+}
+
+fn compare(folder: &Path, what: &str, lines: [&[&str]; 2], most_time: f64, most_memory: f64) {
+    report(&format!("time of check, large against {what}"), medians(folder, lines, 11).into(), "us", most_time);
+    match memory(folder, lines[0]).zip(memory(folder, lines[1])) {
+        Some(peaks) => report(&format!("memory of check, large against {what}"), peaks, "KiB", most_memory),
+        None => println!("  memory is not measured: GNU time is not installed"),
+    }
+}
+
+pub fn run() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("large.sheet.toml"), large(false)).unwrap();
+    fs::write(folder.join("middle.sheet.toml"), models::lattice(324, 324, Some(1_000), false)).unwrap();
+    let check = [BINARY, "check", "large.sheet.toml"];
+    let said = Command::new(BINARY).args(&check[1..]).current_dir(folder).output().unwrap().stdout;
+    let said = String::from_utf8(said).unwrap();
+    assert!(!said.contains("not-proven"), "the checks on play must complete");
+    println!("  the large sheet: {}", said.lines().last().unwrap());
+    compare(folder, "324x324", [&check, &[BINARY, "check", "middle.sheet.toml"]], 12.0, 12.0);
+
+    if command(folder, &["tiled", "--version"]).status().is_err() {
+        return println!("  Tiled is not installed, so there is nothing to compare with");
+    }
+    assert!(
+        command(folder, &[BINARY, "export", "large.sheet.toml", "--to", "tiled", "-o", "large.tmx"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    compare(
+        folder,
+        "Tiled",
+        [&check, &["tiled", "--export-map", "json", "large.tmx", "large.json"]],
+        1.0 / 5.0,
+        1.0 / 3.0,
+    );
+    assert!(folder.join("large.json").exists());
+}

@@ -1,0 +1,38 @@
+//! What each edit leaves on the heap, by an allocator that counts.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::editing::Subject;
+use crate::large;
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+
+pub struct Counting;
+
+// SAFETY: every call is passed unchanged to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LIVE.fetch_add(layout.size(), Ordering::Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE.fetch_sub(layout.size(), Ordering::Relaxed);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+pub fn run() {
+    const EDITS: usize = 5_000;
+    let mut subject = Subject::new(large(false));
+    // The first edit drops the faults on play, which would count in the others' favour.
+    subject.edit(0);
+    let before = LIVE.load(Ordering::Relaxed);
+    (1..=EDITS).for_each(|round| _ = subject.edit(round));
+    let each = (LIVE.load(Ordering::Relaxed) as f64 - before as f64) / EDITS as f64;
+    println!(
+        "  live heap for each of {EDITS} one-square edits: {each:.0} bytes, under 1024: {}",
+        if each < 1024.0 { "met" } else { "MISSED" }
+    );
+}

@@ -49,10 +49,13 @@ pub(super) struct Scene<'a> {
     pub thing: &'a Thing,
 }
 
+/// The subject and square of a fault, where they are not those that its finder was asked about.
+pub(super) type Whereabouts = (Subject, Option<Place>);
+
 /// Where a finder puts its faults.
 #[derive(Default)]
 pub(super) struct Found {
-    pub details: Vec<(Option<(Subject, Option<Place>)>, Detail)>,
+    pub details: Vec<(Option<Whereabouts>, Detail)>,
     /// Set by a check whose default severity depends on the sheet.
     pub severity: Option<Severity>,
 }

@@ -49,7 +49,8 @@ pub(super) enum Detail {
     Places(Arc<[Place; 2]>),
     Trap(Arc<Trap>),
     Replay(Arc<Replay>),
-    Questions(Arc<[Question]>),
+    /// The questions left open, and the budget that they ran out of.
+    Unproven(Arc<(Vec<Question>, usize)>),
 }
 
 /// A way that a body takes, to be stepped through on the map.

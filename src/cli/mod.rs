@@ -21,7 +21,9 @@ mod walk;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::sheet::words;
 
 /// A terminal level editor for grid dungeons with real heights, which checks them as you draw.
 #[derive(Parser)]
@@ -73,6 +75,10 @@ enum Status {
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
+    if let Some(complaint) = mistyped_command() {
+        output::complain(complaint);
+        return ExitCode::from(Status::Refused as u8);
+    }
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => edit::run(cli.edit),
@@ -95,4 +101,15 @@ pub fn main() -> ExitCode {
         Status::Refused
     });
     ExitCode::from(status as u8)
+}
+
+/// A first word that is no command is taken as a file, so `chek a.sheet.toml` would be blamed on its second word.
+fn mistyped_command() -> Option<String> {
+    let mut arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let (word, cli) = (arguments.next()?, Cli::command());
+    arguments.next().filter(|next| {
+        next != "--theme" && cli.find_subcommand(&word).is_none() && !std::path::Path::new(&word).exists()
+    })?;
+    let meant = words::probably(&word, cli.get_subcommands().map(clap::Command::get_name))?;
+    Some(format!("error: unknown command {}; did you mean `{meant}`?", words::quoted(&word)))
 }

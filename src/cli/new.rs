@@ -22,7 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    store::create(&args.file, store::new_sheet(&args.file, args.size).as_bytes(), args.force)?;
-    output::say(format_args!("wrote {}", words::printable(&args.file.to_string_lossy())))?;
+    let path = store::with_extension(&args.file);
+    store::create(&path, store::new_sheet(&path, args.size).as_bytes(), args.force)?;
+    output::say(format_args!("wrote {}", words::printable(&path.to_string_lossy())))?;
     Ok(Status::Done)
 }

@@ -37,9 +37,16 @@ pub fn run(Args { journey: args }: &Args) -> Result<Status> {
             output::say(journey.spell(&route.path))?;
         }
         (Format::Text, None) => {
-            let why = stop.map_or("only rock lies between".to_owned(), |stop| {
-                format!("the way with fewest obstacles is {}", journey.refusal(stop))
-            });
+            let floor = bench.plan().floor(journey.to.floor);
+            let rock = if floor.is_open(journey.to.square) {
+                "only rock lies between"
+            } else if floor.contains(journey.to.square) {
+                "the goal is in rock"
+            } else {
+                "the goal is off the floor"
+            };
+            let why = stop
+                .map_or(rock.to_owned(), |stop| format!("the way with fewest obstacles is {}", journey.refusal(stop)));
             output::say(words::printable(&format!("{name} has no route {ends}; {why}")))?;
         }
     }

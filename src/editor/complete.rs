@@ -13,7 +13,8 @@ pub type Offer = (String, String);
 /// The names that only the disk knows.
 #[derive(Debug, Default)]
 pub struct Catalogue {
-    pub sheets: Vec<String>,
+    /// Finds the paths that start with some text.
+    pub paths: Option<fn(&str) -> Vec<String>>,
     pub themes: Vec<String>,
 }
 
@@ -22,6 +23,8 @@ pub struct Catalogue {
 pub struct Picker {
     /// The text before that word.
     stem: String,
+    /// What closes the word, such as a link's brace.
+    closing: &'static str,
     pub offers: Vec<Offer>,
     pub picked: Option<usize>,
 }
@@ -35,7 +38,7 @@ impl Picker {
             offers.retain(|(word, _)| word.to_lowercase().contains(&typed));
             offers.sort_by_key(|(word, _)| !word.to_lowercase().starts_with(&typed));
         }
-        Self { stem, offers, picked }
+        Self { stem, closing: "", offers, picked }
     }
 
     pub(super) fn cycle(&mut self, input: &mut Input, backward: bool) {
@@ -45,7 +48,7 @@ impl Picker {
                 (picked + if backward { count - 1 } else { 1 }) % count
             });
             self.picked = Some(next);
-            *input = Input::new(format!("{}{}", self.stem, self.offers[next].0));
+            *input = Input::new(format!("{}{}{}", self.stem, self.offers[next].0, self.closing));
         }
     }
 }
@@ -70,7 +73,12 @@ pub fn for_line(editor: &Editor, line: &str) -> Picker {
         usage.split(' ').nth(before.len()).or_else(|| usage.rsplit(' ').next().filter(|last| last.contains("...")));
     let slot = slot.unwrap_or_default().trim_matches(['[', ']', '.']);
     if slot != "key=value" {
-        return Picker::new(line, start, slot.split('|').flat_map(|kind| of_kind(editor, kind)).collect(), false);
+        return Picker::new(
+            line,
+            start,
+            slot.split('|').flat_map(|kind| of_kind(editor, kind, &line[start..])).collect(),
+            false,
+        );
     }
     let kind =
         before.get(1).and_then(|word| word.parse::<Kind>().ok()).or_else(|| Some(editor.thing_here().ok()?.1.kind));
@@ -88,10 +96,10 @@ pub fn for_line(editor: &Editor, line: &str) -> Picker {
 /// The picker for a row of a thing's form.
 pub fn for_field(editor: &Editor, field: Field, text: &str) -> Picker {
     match (field, text.rfind('{')) {
-        (Field::Note, Some(brace)) if !text[brace..].contains(['}', ' ']) => {
-            let links = ids(editor, |_| true).into_iter().map(|(id, about)| (format!("{id}}}"), about));
-            Picker::new(text, brace + 1, links.collect(), false)
-        }
+        (Field::Note, Some(brace)) if !text[brace..].contains(['}', ' ']) => Picker {
+            closing: "}",
+            ..Picker::new(text, brace + 1, ids(editor, |thing| thing.place() != editor.cursor), false)
+        },
         _ => Picker::new(
             text,
             if field.is_list() { after_last(text, &[',', ' ']) } else { 0 },
@@ -101,7 +109,7 @@ pub fn for_field(editor: &Editor, field: Field, text: &str) -> Picker {
     }
 }
 
-fn of_kind(editor: &Editor, kind: &str) -> Vec<Offer> {
+fn of_kind(editor: &Editor, kind: &str, typed: &str) -> Vec<Offer> {
     match kind {
         "TERRAIN" => plain(Terrain::ALL.map(Terrain::name)),
         "DIRECTION" => plain(Direction::ALL.map(Direction::name)),
@@ -109,7 +117,14 @@ fn of_kind(editor: &Editor, kind: &str) -> Vec<Offer> {
         "MONSTER" => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
         "PLACE" | "OLD" | "ID" => ids(editor, |_| true),
         "CODE" => of_field(editor, Field::Allow),
-        "FILE" => plain(&editor.catalogue.sheets),
+        "FILE" => plain(
+            editor
+                .catalogue
+                .paths
+                .into_iter()
+                .flat_map(|paths| paths(typed))
+                .map(|path| if path.contains(' ') { super::args::quote(&path) } else { path }),
+        ),
         "THEME" => plain(&editor.catalogue.themes),
         word if word.starts_with(char::is_lowercase) => plain([word]),
         _ => Vec::new(),
@@ -128,7 +143,7 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
             Body::monsters(rules).iter().map(|body| (body.name.to_string(), body.measurements())).collect()
         }
         Field::OpenedBy => ids(editor, Thing::is_trigger),
-        Field::To => ids(editor, |thing| thing.kind == Kind::Stairs),
+        Field::To => ids(editor, |thing| thing.kind == Kind::Stairs && thing.place() != editor.cursor),
         Field::Across => plain(["x", "y"]),
         Field::Open => plain(["true", "false"]),
         Field::Formation => plain(["line", "wedge", "column", "ring", "scattered"]),

@@ -5,7 +5,7 @@ use crate::look::Role;
 use crate::plan::Plan;
 use crate::sheet::{Class, Direction, DoorRule, Length, Terrain, Thing, ThingKey, words};
 use crate::travel::chase::Chase;
-use crate::travel::{Body, Gates, Mover};
+use crate::travel::{Body, Gates, Mover, Reason};
 
 /// A label in its role, and the text that goes with it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -152,9 +152,9 @@ fn describe_probe(plan: &Plan, probe: &Probe) -> Vec<Fact> {
     let mut facts = vec![heading(probe.body.name.as_str(), probe.body.measurements())];
     let moves = format!("move {} of {}", probe.progress(), probe.track().path.len().saturating_sub(1));
     facts.push(match (probe.goal, probe.stop()) {
-        (_, Some(stop)) => fact(moves, format!("refused at {} ({})", describe(stop.at), stop.reason.code())),
+        (_, Some(stop)) => fact(moves, format!("it will be refused at {} ({})", describe(stop.at), stop.reason.code())),
         (Some(goal), None) if probe.track().path.last() == Some(&goal) => {
-            fact(moves, format!("reaches {}", describe(goal)))
+            fact(moves, format!("it will reach {}", describe(goal)))
         }
         (Some(goal), None) => fact("goal", describe(goal)),
         (None, None) => fact("goal", "none yet"),
@@ -174,12 +174,18 @@ fn describe_chase(plan: &Plan, chase: &Chase, turn: usize) -> Vec<Fact> {
     let fired = words::list(chase.fired.iter().filter_map(|key| plan.thing(*key).id.as_ref()));
     let mut facts = vec![heading("chase", format!("turn {turn}"))];
     let mut members: Vec<_> = chase.members.iter().collect();
-    members.sort_by_key(|member| (member.at.floor != chase.party.floor, member.at.square.distance(chase.party.square)));
+    members.sort_by_key(|member| {
+        (
+            member.stop.is_none_or(|stop| stop.reason == Reason::Rock),
+            member.at.floor != chase.party.floor,
+            member.at.square.distance(chase.party.square),
+        )
+    });
     facts.extend(members.into_iter().take(6).map(|member| {
         let at = plan.sheet().describe(member.at, chase.party.floor);
         fact(
             member.body.name.as_str(),
-            member.stop.map_or(at.clone(), |stop| format!("{at}, stopped ({})", stop.reason.code())),
+            member.stop.map_or(at.clone(), |stop| format!("stopped ({}) at {at}", stop.reason.code())),
         )
     }));
     facts.extend((!fired.is_empty()).then(|| fact("fired", fired)));

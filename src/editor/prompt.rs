@@ -35,7 +35,13 @@ impl Prompt {
                 return editor.run(&line);
             }
             Code::Backspace if self.input.value().is_empty() => return Ok(()),
-            Code::Tab => self.picker.cycle(&mut self.input, key.shift),
+            Code::Tab => {
+                self.picker.cycle(&mut self.input, key.shift);
+                // With only one way to go on, the next Tab goes further: into a folder, or to a key's values.
+                if self.picker.offers.len() == 1 && self.input.value().ends_with(['/', '=']) {
+                    self.picker = complete::for_line(editor, self.input.value());
+                }
+            }
             Code::Up | Code::Down => {
                 let back = if key.code == Code::Up {
                     (self.back + 1).min(editor.typed_lines.len())

@@ -37,7 +37,7 @@ pub fn read(text: &str, source: &mut Source, intake: &mut Intake) -> Result<(), 
         report.say(format!("The source's 0,0 is {x},{y} here."));
     }
     let round = dungeon.rects.iter().filter(|room| room.rotunda).count();
-    report.say_of(round, "round room", |rooms| format!("Made {rooms} square."));
+    report.say_of(round, "round room", |rooms| format!("Drew {rooms} with square corners."));
     let unknown = dungeon.doors.iter().filter(|door| !(0..=9).contains(&door.style)).count();
     report.say_of(unknown, "doorway", |doorways| format!("Read {doorways} of an unknown type as doors."));
     report.leave_out(dungeon.columns.len(), "corner column");

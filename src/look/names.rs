@@ -116,8 +116,19 @@ impl Role {
     }
 
     /// The roles that stand out by their background alone, and so are drawn in reverse where there is no colour.
-    pub(super) const HIGHLIGHTS: [Self; 7] =
-        [Self::Badge, Self::Chosen, Self::Cursor, Self::Selection, Self::Monster, Self::Party, Self::Refused];
+    pub(super) const HIGHLIGHTS: [Self; 11] = [
+        Self::ErrorCallout,
+        Self::WarningCallout,
+        Self::InfoCallout,
+        Self::MonsterCallout,
+        Self::Badge,
+        Self::Chosen,
+        Self::Cursor,
+        Self::Selection,
+        Self::Monster,
+        Self::Party,
+        Self::Refused,
+    ];
 }
 
 impl Glyph {

@@ -26,7 +26,7 @@ pub enum ThemeError {
 
 type Lookup<'a> = dyn FnMut(&str) -> Result<Option<ThemeFile>, ThemeError> + 'a;
 
-const SECTIONS: [&str; 5] = ["inherits", "palette", "style", "glyph", "heights"];
+const SECTIONS: [&str; 6] = ["inherits", "palette", "style", "glyph", "colourless", "heights"];
 
 impl Theme {
     /// Loads a theme by name. `users` finds the user's own, which come before the built-in ones; a user's `dark`
@@ -43,10 +43,13 @@ impl Theme {
         let (roles, glyph_names) = (names(Role::NAMES), names(Glyph::NAMES));
         let (mut styles, mut glyphs) = (vec![Style::default(); roles.len()], vec![' '; glyph_names.len()]);
         each(&files, "style", |name, value| style(value, &palette, &mut styles[index_of("style", name, &roles)?]))?;
-        each(&files, "glyph", |name, value| {
-            characters(value, 1)
-                .and_then(|one| index_of("glyph", name, &glyph_names).map(|index| glyphs[index] = one[0]))
-        })?;
+        for (section, applies) in [("glyph", true), ("colourless", depth == Depth::None)] {
+            each(&files, section, |name, value| {
+                let (index, glyph) = (index_of("glyph", name, &glyph_names)?, characters(value, 1)?[0]);
+                glyphs[index] = if applies { glyph } else { glyphs[index] };
+                Ok(())
+            })?;
+        }
         let mut marks = [Vec::new(), Vec::new()];
         each(&files, "heights", |name, value| {
             characters(value, 11)

@@ -64,10 +64,11 @@ impl Grid {
     }
 
     /// The cells of row `y`, west to east; none beyond the edge.
+    #[inline]
     pub fn row(&self, y: i32) -> impl Iterator<Item = Cell> {
-        let (first, cell) = self.locate(Square::new(0, y)).unwrap_or((self.chunks.len(), 0));
-        let pieces = self.chunks[first..].iter().flat_map(move |chunk| &chunk[cell..cell + CHUNK_SIDE]);
-        pieces.copied().take(self.size.width as usize)
+        let found = self.locate(Square::new(0, y));
+        let ((first, cell), width) = (found.unwrap_or_default(), found.map_or(0, |_| self.size.width as usize));
+        (0..width).map(move |x| self.chunks[first + x / CHUNK_SIDE][cell + x % CHUNK_SIDE])
     }
 
     /// Writes a row from its west end, a chunk at a time.

@@ -10,7 +10,7 @@ pub mod user;
 mod watch;
 
 pub use file::{StoreError, absolute, read, read_if_there};
-pub use open::{EXTENSION, Opened, open, sheet_name, sheets_under, siblings};
+pub use open::{EXTENSION, Opened, open, paths_starting, sheet_name, sheets_under, siblings, with_extension};
 pub use project::Project;
 pub use samples::{SAMPLES, new_sheet};
 pub use save::{create, save};

@@ -43,6 +43,23 @@ pub fn sheet_name(path: &Path) -> String {
     name.strip_suffix(EXTENSION).or_else(|| name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&name).to_owned()
 }
 
+/// `crypt` means `crypt.sheet.toml`, unless there is a file called `crypt`.
+pub fn with_extension(path: &Path) -> PathBuf {
+    if path.extension().is_some() || path.exists() { path.to_owned() } else { path.with_extension(&EXTENSION[1..]) }
+}
+
+/// The files and folders whose paths start with `typed`, for completion. A folder ends in a slash.
+pub fn paths_starting(typed: &str) -> Vec<String> {
+    let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())));
+    let wanted = named.filter(|(name, _)| name.starts_with(start) && !(start.is_empty() && name.starts_with('.')));
+    let mut paths: Vec<_> =
+        wanted.map(|(name, path)| format!("{folder}{name}{}", if path.is_dir() { "/" } else { "" })).collect();
+    paths.sort();
+    paths
+}
+
 /// Reads and judges the sheets with these names in the folder of `sheet`.
 pub fn siblings(sheet: &Path, names: &BTreeSet<String>) -> Siblings {
     let judge = |name: &str| {

@@ -18,7 +18,7 @@ mod settings;
 mod write;
 
 pub use baseline::Baseline;
-pub use emit::value as spell;
+
 pub use encoding::decode;
 pub use position::{Position, ReadError};
 pub use read::read;

@@ -71,7 +71,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
             }
             begun = true;
         }
-        begun.then(|| Statement { lines: line_start..text.len(), ..found })
+        begun.then_some(Statement { lines: line_start..text.len(), ..found })
     })
 }
 

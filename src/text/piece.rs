@@ -1,6 +1,6 @@
 //! Parses chosen stretches of a file as one TOML document, and maps what it finds back to the file.
 //!
-//! The `toml` crate needs about 4 KB for each table, so a sheet's things are parsed one at a time and dropped.
+//! The `toml` crate needs about 4 KB for each table, so a sheet's things are parsed a few at a time and dropped.
 
 use std::borrow::Cow;
 use std::ops::Range;

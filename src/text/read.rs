@@ -14,8 +14,8 @@ use crate::sheet::{
     Expect, ExpectKey, FORMAT, Floor, FloorKey, Kind, Link, Name, Rules, Square, Thing, ThingKey, Who, value,
 };
 
-/// Things are parsed one by one, but their `props` stay in memory, so the whole file is bounded too.
-const HEAVIEST_FILE: usize = HEAVIEST + HEAVIEST / 2;
+/// Things are parsed a few at a time, but their `props` stay in memory, so the whole file is bounded too.
+const HEAVIEST_FILE: usize = 9_000_000;
 
 /// Reads the bytes of a sheet file.
 pub fn read(bytes: Vec<u8>) -> Result<Baseline, ReadError> {
@@ -95,6 +95,21 @@ fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
     Ok(cuts)
 }
 
+/// A thing's floor, and its blocks.
+type ThingText = (usize, Vec<Range<usize>>);
+
+/// Groups things so that small ones share a parse, and a large one has the memory to itself.
+fn batches(mut things: &[ThingText]) -> impl Iterator<Item = &[ThingText]> {
+    const BYTES: usize = 4_096;
+    std::iter::from_fn(move || {
+        let sizes = things.iter().scan(0, |total, (_, stretches)| {
+            *total += stretches.iter().map(ExactSizeIterator::len).sum::<usize>();
+            Some(*total)
+        });
+        things.split_off(..sizes.take_while(|total| *total <= BYTES).count().max(1))
+    })
+}
+
 struct Reader {
     baseline: Baseline,
     things: BTreeMap<ThingKey, Arc<Thing>>,
@@ -103,7 +118,7 @@ struct Reader {
 impl Reader {
     fn read(&mut self, text: &str, cuts: &[(Range<usize>, Part)]) -> Result<(), ReadError> {
         let mut frame = Vec::new();
-        let mut things: Vec<(usize, Vec<Range<usize>>)> = Vec::new();
+        let mut things: Vec<ThingText> = Vec::new();
         for (range, part) in cuts {
             match *part {
                 Part::Thing { number, .. } if number < things.len() => things[number].1.push(range.clone()),
@@ -118,12 +133,12 @@ impl Reader {
         let expects = self.read_expects(&frame, &root)?;
 
         let mut thing_keys = Vec::with_capacity(things.len());
-        for (floor, stretches) in things {
-            let piece = Piece::new(text, stretches);
+        for batch in things.chunk_by(|(first, _), (second, _)| first == second).flat_map(batches) {
+            let piece = Piece::new(text, batch.iter().flat_map(|(_, stretches)| stretches.iter().cloned()));
             let root = piece.parse()?;
             let list = root.get("floor").and_then(|floor| floor.get_ref().get("thing"));
             for (table, span) in piece.tables("floor.thing", list)? {
-                match floors.get(floor) {
+                match floors.get(batch[0].0) {
                     Some((key, false)) => thing_keys.push(self.read_thing(&piece, table, span, *key)?),
                     _ => return Err(piece.refuse(span, "this floor already lists its things under `thing`")),
                 }

@@ -7,9 +7,13 @@ use crate::sheet::{Size, Square};
 /// The patches among `squares`, a set of indices into a floor of `size`. Each begins with its first square in reading
 /// order, and they come in that order too.
 pub fn patches(size: Size, mut squares: FixedBitSet) -> impl Iterator<Item = Vec<Square>> {
+    const BITS: usize = usize::BITS as usize;
     let mut scanned = 0;
     std::iter::from_fn(move || {
-        scanned = (scanned..squares.len()).find(|index| squares[*index])?;
+        // A word at a time, since most floors have few such squares or none.
+        let word = scanned / BITS;
+        let (skipped, bits) = squares.as_slice()[word..].iter().enumerate().find(|(_, bits)| **bits != 0)?;
+        scanned = (word + skipped) * BITS + bits.trailing_zeros() as usize;
         squares.remove(scanned);
         let mut patch = vec![size.square(scanned)];
         let mut done = 0;

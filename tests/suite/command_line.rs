@@ -34,7 +34,7 @@ fn check_points_at_the_squares_own_character_in_all_four_formats() {
     assert!(
         text.status == 1
             && text.out.is_ascii()
-            && text.out.contains("1  ##P = = = [1")
+            && text.out.contains("1  ##P = = = [1. ##\n               ^ X 4,1")
             && text.out.contains("fix: lower 5,1"),
         "{}",
         text.out
@@ -61,6 +61,7 @@ fn the_exit_status_tells_clean_from_faulty_from_unreadable() {
     let ran = folder.run(&["check", ".", "--format", "json", "--fix"]);
     assert_eq!((ran.status, ran.json()["diagnostics"].as_array().unwrap().len()), (2, 2));
     assert!(ran.err.starts_with("error: sub/b.sheet.toml:2:7: `?` in `map`"), "{}", ran.err);
+    assert!(folder.run(&["chek", "a.sheet.toml"]).err.contains("did you mean `check`?"));
     assert!(folder.run(&["a.sheet.toml"]).err.contains("needs a terminal"));
     assert!(folder.run(&["sub/b.sheet.toml"]).err.contains("b.sheet.toml:2:7"));
 }

@@ -291,3 +291,13 @@ fn no_two_commands_share_a_name() {
         commands::all().map(|command| command.name()).chain(commands::ALIASES.map(|(alias, _)| alias)).collect();
     assert_eq!(names.iter().collect::<std::collections::BTreeSet<_>>().len(), names.len());
 }
+
+#[test]
+fn a_corridor_is_shown_before_it_is_dug_and_may_grow_the_floor() {
+    let mut editor = editor("####\n#..#\n####");
+    press(&mut editor, "T4h");
+    assert_eq!((editor.preview().unwrap().unwrap().squares.len(), editor.has_unsaved_work()), (4, false));
+    press(&mut editor, "<Enter>");
+    assert_eq!((map(&editor).as_str(), editor.cursor.square), ("######## #......# ########", Square::new(1, 1)));
+    assert_eq!(editor.bench.sheet().things.values().map(|door| door.at.x).collect::<Vec<_>>(), [4]);
+}

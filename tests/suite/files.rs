@@ -178,3 +178,38 @@ fn the_public_api_opens_checks_applies_and_saves() {
     folder.sketch("a.sheet.toml", "#~#");
     assert!(sheet.save().unwrap_err().to_string().contains("has changed on disk"));
 }
+
+#[test]
+fn an_imported_map_opens_unsaved_and_its_source_is_never_written_to() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    keys(&mut desk, ":export tiled<Enter>");
+    fs::rename(folder.path("a.tmx"), folder.path("b.tmx")).unwrap();
+    let source = folder.read("b.tmx");
+    keys(&mut desk, &format!(":import '{}'<Enter>", folder.path("b.tmx").display()));
+    assert!(desk.editor.has_unsaved_work() && map(&desk.editor) == "#....#");
+    keys(&mut desk, "<Esc>~:export tiled<Enter>");
+    for command in ["export! tiled", "write!"] {
+        keys(&mut desk, &format!(":{command} '{}'<Enter>", folder.path("b.tmx").display()));
+        assert!(desk.editor.status.take().unwrap().text.contains("imported from"));
+    }
+    assert!(folder.path("b-export.tmx").exists() && folder.read("b.tmx") == source);
+}
+
+#[test]
+fn generating_in_the_editor_gives_the_command_lines_dungeon() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    keys(&mut desk, "~:generate --seed 7 floors=2<Enter>n");
+    keys(&mut desk, "<Ctrl-S>");
+    assert_eq!(folder.read("dungeon-7.sheet.toml"), folder.run(&["generate", "--seed", "7", "--floors", "2"]).out);
+}
+
+#[test]
+fn tab_completes_paths() {
+    let folder = Folder::new();
+    let mut desk = desk(&folder);
+    folder.sketch("levels/crypt.sheet.toml", "#==#");
+    keys(&mut desk, &format!(":open {}<Tab><Tab><Enter>", folder.path("lev").display()));
+    assert_eq!(map(&desk.editor), "#==#");
+}

@@ -182,13 +182,22 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
         (0..count).map(|_| order.swap_remove(dice.below(order.len()))).collect::<Vec<_>>()
     };
     let (locks, drops) = (draw(30, &mut dice), draw(if has_traps { 10 } else { 0 }, &mut dice));
-    let mut keys = 0;
+    // The drops on the way to each room. A key is never put beyond a drop that its door is not beyond too.
+    let (mut keys, mut beyond) = (0, vec![Vec::new(); tree.len()]);
     for (index, &(number, from, to)) in tree.iter().enumerate() {
         let door = floors[number].corridor((from, 0), (to, 0), drops.contains(&index));
+        let parent = tree[..index]
+            .iter()
+            .position(|(floor, _, dug)| (*floor, *dug) == (number, from))
+            .or((number * 55).checked_sub(1));
+        beyond[index] = parent.map_or(Vec::new(), |parent| beyond[parent].clone());
+        let near: Vec<_> =
+            (0..index).rev().filter(|other| beyond[index].starts_with(&beyond[*other])).take(60).collect();
+        beyond[index].extend(drops.contains(&index).then_some(index));
         let Some(lock) = locks.iter().position(|lock| *lock == index) else { continue };
         let mut names = String::new();
         for _ in 0..if lock < 20 { 2 } else { 1 } {
-            let (floor, _, room) = tree[index - 1 - dice.below(index.min(60))];
+            let (floor, _, room) = tree[near[dice.below(near.len())]];
             keys += 1;
             floors[floor].thing("key", inside(room, keys % 8, 6 + keys % 3), &format!("id = \"key-{keys}\"\n"));
             write!(names, "\"key-{keys}\", ").unwrap();

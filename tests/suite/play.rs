@@ -7,7 +7,7 @@ use crawlspace::unstable::checks::Workbench;
 use crawlspace::unstable::edit::Dice;
 use crawlspace::unstable::plan::Plan;
 use crawlspace::unstable::sheet::{Axis, Direction, Kind, Place, Rect, ThingKey};
-use crawlspace::unstable::travel::play::{self, BUDGET, Plays};
+use crawlspace::unstable::travel::play::{self, Plays};
 use crawlspace::unstable::travel::{Body, Cancel, Gates, Mover};
 use pathfinding::prelude::{bfs_reach, dijkstra};
 
@@ -215,7 +215,7 @@ fn thorough_plays_find_only_real_traps_and_each_can_be_replayed() {
     for seed in 4_000..8_000 {
         let bench = sketched(&random_sketch(seed));
         let plan = bench.plan();
-        let Some(plays) = Plays::search_within(plan, BUDGET, 0, &Cancel::default()).unwrap() else { continue };
+        let Some(plays) = Plays::search_within(plan, 0, &Cancel::default()).unwrap() else { continue };
         let start = play::start(plan).unwrap();
         let graph = every_play(plan, start, None);
         let moves = trapping_moves(plan, start, &graph);
@@ -340,7 +340,7 @@ fn ten_large_dungeons_get_a_full_answer() {
         let faults = faults(&bench);
         assert!(!faults.iter().any(|fault| fault == "not-proven"), "seed {seed}");
         assert!(
-            has_traps || faults.iter().all(|fault| fault.starts_with("door-bypass") || fault.starts_with("soft-lock")),
+            faults.iter().all(|fault| fault.starts_with("door-bypass") || fault.starts_with("soft-lock")),
             "seed {seed}: {faults:?}"
         );
         assert!(
@@ -353,12 +353,10 @@ fn ten_large_dungeons_get_a_full_answer() {
 #[test]
 fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
     assert!(faults(&read(&models::explosion(6))).iter().any(|fault| fault.starts_with("never-opens")));
-    let bench =
-        Workbench::read(models::explosion(40).into_bytes(), crawlspace::unstable::sheet::Rules::built_in()).unwrap();
-    let plays = Plays::search_within(bench.plan(), 200_000, 0, &Cancel::default()).unwrap().unwrap();
-    assert!(
-        plays.unproven.contains(&play::Question::Reach) && plays.never_opening.is_empty() && plays.states < 700_000
-    );
+    let bench = read(&models::explosion(40));
+    assert!(!faults(&bench).iter().any(|fault| fault.starts_with("never-opens")), "what is not proven is not claimed");
+    let open = bench.cases().find(|case| case.fault.check.code == "not-proven").unwrap().account().message;
+    assert!(open.contains("its budget of 2") && open.contains("every other lock can open"), "{open}");
 }
 
 #[test]

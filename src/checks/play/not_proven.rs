@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check};
 use crate::plan::Plan;
 use crate::sheet::{Severity, words};
-use crate::travel::play::{BUDGET, Plays, Question};
+use crate::travel::play::{Plays, Question};
 
 pub static CHECK: Check = Check {
     code: "not-proven",
@@ -23,22 +25,21 @@ some of them a way back.",
 };
 
 fn find(_: &Plan, plays: &Plays, found: &mut Found) {
-    found
-        .details
-        .extend((!plays.unproven.is_empty()).then(|| (None, Detail::Questions(plays.unproven.as_slice().into()))));
+    found.details.extend(
+        (!plays.unproven.is_empty())
+            .then(|| (None, Detail::Unproven(Arc::new((plays.unproven.clone(), plays.budget))))),
+    );
 }
 
 fn tell(case: Case) -> Account {
-    let Detail::Questions(questions) = &case.fault.detail else { unreachable!("the finder names the questions") };
+    let Detail::Unproven(unproven) = &case.fault.detail else { unreachable!("the finder names the questions") };
+    let (questions, budget) = &**unproven;
     let open = questions.iter().map(|question| match question {
         Question::Reach => "that everything else can be reached and every other lock can open",
         Question::Bypass => "that no other locked door can be walked round",
         Question::Traps => "that there is no other soft-lock",
     });
-    let message = format!(
-        "the search stopped at its budget of {} million states; it has not proven {}",
-        BUDGET / 1_000_000,
-        words::list(open)
-    );
+    let message =
+        format!("the search stopped at its budget of {budget} states; it has not proven {}", words::list(open));
     Account::new("not proven", message)
 }

@@ -56,13 +56,8 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
 fn tell(case: Case) -> Account {
     let Detail::Trap(trap) = &case.fault.detail else { unreachable!("the finder gives the trap") };
     let (plan, play) = (case.plan, &trap.witness);
-    let fired = play.fired(plan);
-    let ids = fired.iter().filter_map(|key| plan.thing(*key).id.as_ref());
-    let before = match fired.len() {
-        0 if plan.sheet().things.values().any(|thing| thing.is_locked()) => " with no trigger fired".to_owned(),
-        0 => String::new(),
-        _ => format!(" having fired only {}", words::list(ids)),
-    };
+    let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
+    let before = if lacking.is_empty() { lacking } else { format!(", leaving {lacking} behind,") };
     let is_drop = play.from.floor == play.to.floor && play.from.square.distance(play.to.square) == 1;
     let verb = if is_drop { "drops" } else { "takes the stairs" };
     let goal = if has_exit(plan) { "reach an exit" } else { "get back to the start" };

@@ -14,7 +14,7 @@ pub const COMMANDS: &[Command] = &[
     ),
     Command::new("inspector [side|below|off]", "Put the inspector at the side, below the map, or away.", inspector),
     Command::new("section", "Show the side section, or cut it the other way.", section),
-    Command::new("ghost", "Let the floor below show faintly through the rock, to line up stairs.", ghost),
+    Command::new("ghost", "Let the floor before this one show faintly, to line up stairs.", ghost),
     Command::new("prompt", "Type a command. Tab completes, and Up recalls.", |editor, _| {
         editor.open(Overlay::Prompt(Prompt::new(editor, String::new())))
     }),
@@ -89,7 +89,7 @@ fn section(editor: &mut Editor, _: &Args) -> Outcome {
 
 fn ghost(editor: &mut Editor, _: &Args) -> Outcome {
     editor.view.ghost ^= true;
-    editor.say(if editor.view.ghost { "the floor below shows through the rock" } else { "showing this floor alone" });
+    editor.say(if editor.view.ghost { "the floor before this one shows faintly" } else { "showing this floor alone" });
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use crate::editor::form::FormRow;
 use crate::editor::menu::Item;
 use crate::plan::Door;
 use crate::sheet::{Field, Kind, Name, Place, Rules, Size, Square, Thing, ThingKey, words};
-use crate::text;
+use crate::text::emit;
 
 pub const COMMANDS: &[Command] = &[
     Command::edit("door", "Place a door; anywhere on its span, cycle its rule.", door),
@@ -184,13 +184,13 @@ fn edit(editor: &mut Editor, _: &Args) -> Outcome {
 
 /// A key's value as [`set_key`] reads it back.
 fn typed_form(field: Field, thing: &Thing) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| text::spell(value), str::to_owned);
+    let plain = |value: &Value| value.as_str().map_or_else(|| emit::value(value), str::to_owned);
     match Field::get(field, thing) {
         None => String::new(),
         Some(Value::Array(items)) => {
             items.iter().map(plain).collect::<Vec<_>>().join(if field.is_list() { ", " } else { "," })
         }
-        Some(props @ Value::Table(_)) => text::spell(&props)
+        Some(props @ Value::Table(_)) => emit::value(&props)
             .strip_prefix("{ ")
             .and_then(|inside| inside.strip_suffix(" }"))
             .unwrap_or_default()

@@ -13,7 +13,11 @@ use crate::generate::Options;
 use crate::sheet::words;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("generate [seed=N] [floors=N] [size=WxH]...", "Open a new dungeon, made from a seed.", generate),
+    Command::new(
+        "generate [seed=N] [floors=N] [size=WxH]...",
+        "Open a new dungeon, made from a seed. Its floors start at that size, and grow as they must.",
+        generate,
+    ),
     Command::new(
         "import FILE [from=FORMAT] [walls=NAME] [legend=CHAR=KIND] [preset=NAME]...",
         "Open another tool's map as a new sheet.",

@@ -5,15 +5,21 @@ use std::path::{Path, PathBuf};
 use crate::editor::Source;
 use crate::exchange::{self, ImportOptions};
 use crate::generate::generate;
-use crate::store::{self, EXTENSION, Opened, Project, SAMPLES, StoreError};
+use crate::store::{self, EXTENSION, Opened, Project, SAMPLES, StoreError, with_extension};
 
 /// A sheet that is ready to go on the desk.
 pub struct Fetched {
     pub opened: Opened,
     /// The file's bytes, if it is a file yet.
     pub known: Option<Vec<u8>>,
-    /// What an import has to say.
-    pub report: Vec<String>,
+    /// The file that it was imported from, and what the import has to say.
+    pub imported: Option<(PathBuf, Vec<String>)>,
+}
+
+impl Fetched {
+    pub fn file(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+        Ok(Self { opened: Opened::from_bytes(path, bytes.clone())?, known: Some(bytes), imported: None })
+    }
 }
 
 /// A sheet that has no file yet is given a name in `folder` that nothing else has.
@@ -25,11 +31,7 @@ pub fn fetch(source: &Source, folder: &Path) -> Result<Fetched, StoreError> {
                 Some(bytes) if exchange::is_foreign(&path, &bytes) => {
                     fetch(&Source::Import(path, ImportOptions::default()), folder)
                 }
-                Some(bytes) => Ok(Fetched {
-                    opened: Opened::from_bytes(&path, bytes.clone())?,
-                    known: Some(bytes),
-                    report: Vec::new(),
-                }),
+                Some(bytes) => Fetched::file(&path, bytes),
                 None => fileless(&path, store::new_sheet(&path, None)),
             }
         }
@@ -44,31 +46,27 @@ pub fn fetch(source: &Source, folder: &Path) -> Result<Fetched, StoreError> {
                 StoreError::new(path, cause.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&cause))
             };
             let imported = exchange::import(path, options).map_err(refused)?;
-            unsaved(&unused_path(folder, &store::sheet_name(path)), imported.text, imported.report)
+            unsaved(&unused_path(folder, &store::sheet_name(path)), imported.text)
+                .map(|fetched| Fetched { imported: Some((path.clone(), imported.report)), ..fetched })
         }
         Source::Generated(options) => {
             let path = unused_path(folder, &format!("dungeon-{}", options.seed));
             let text = generate(options, &Project::of(&path)?.rules).map_err(|cause| StoreError::new(&path, cause))?;
-            unsaved(&path, text, Vec::new())
+            unsaved(&path, text)
         }
     }
 }
 
 /// A sheet that can be had again at will, so leaving it untouched loses nothing.
 fn fileless(path: &Path, text: String) -> Result<Fetched, StoreError> {
-    Ok(Fetched { opened: Opened::from_bytes(path, text.into_bytes())?, known: None, report: Vec::new() })
+    Ok(Fetched { opened: Opened::from_bytes(path, text.into_bytes())?, known: None, imported: None })
 }
 
 /// A sheet that counts as unsaved work from the start.
-fn unsaved(path: &Path, text: String, report: Vec<String>) -> Result<Fetched, StoreError> {
+fn unsaved(path: &Path, text: String) -> Result<Fetched, StoreError> {
     let mut fetched = fileless(path, text)?;
     fetched.opened.bench.set_saved(false);
-    Ok(Fetched { report, ..fetched })
-}
-
-/// `crypt` means `crypt.sheet.toml`, unless there is a file called `crypt`.
-pub fn with_extension(path: &Path) -> PathBuf {
-    if path.extension().is_some() || path.exists() { path.to_owned() } else { path.with_extension(&EXTENSION[1..]) }
+    Ok(fetched)
 }
 
 fn unused_path(folder: &Path, name: &str) -> PathBuf {

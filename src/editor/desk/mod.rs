@@ -22,6 +22,8 @@ const BROWSED_DEPTH: usize = 3;
 pub struct Desk {
     pub editor: Editor,
     pub path: PathBuf,
+    /// The other tool's map that this sheet was imported from, which is never written to.
+    source: Option<PathBuf>,
     /// The bytes that the editor last read from the file or wrote to it; `None` if there has been no file.
     known: Option<Vec<u8>>,
     /// Other bytes that the user has been asked about already.
@@ -43,7 +45,7 @@ pub enum Request {
 
 impl Desk {
     pub fn open(source: &Source) -> Result<Self, StoreError> {
-        fetch(source, Path::new("")).map(Self::of)
+        fetch(source, Path::new("")).map(|fetched| Self::of(fetched, None))
     }
 
     /// A seed for new ids that differs from run to run.
@@ -53,24 +55,25 @@ impl Desk {
 
     /// Opens a sheet that must be there already.
     pub fn open_sheet(path: &Path) -> Result<Self, StoreError> {
-        let bytes = store::read(path)?;
-        Ok(Self::of(Fetched {
-            opened: Opened::from_bytes(path, bytes.clone())?,
-            known: Some(bytes),
-            report: Vec::new(),
-        }))
+        Fetched::file(path, store::read(path)?).map(|fetched| Self::of(fetched, None))
     }
 
-    fn of(Fetched { opened, known, report }: Fetched) -> Self {
-        let editor = Editor::new(opened.bench, title(&opened.path), Self::seed());
-        Self::with(editor, opened.path, known, report)
-    }
-
-    fn with(mut editor: Editor, path: PathBuf, known: Option<Vec<u8>>, report: Vec<String>) -> Self {
-        if !report.is_empty() {
+    /// `before` is the editor that this one takes over from.
+    fn of(Fetched { opened, known, imported }: Fetched, before: Option<&mut Editor>) -> Self {
+        let Opened { path, bench, .. } = opened;
+        let mut editor = match before {
+            Some(before) => before.carried_over(bench, title(&path)),
+            None => Editor::new(bench, title(&path), Self::seed()),
+        };
+        editor.catalogue.paths = Some(store::paths_starting);
+        let (source, report) = imported.unzip();
+        if let Some(report) = report {
             _ = editor.show_page("Imported, and not saved yet", report.into_iter().map(Row::Text).collect());
         }
-        Self { editor, path, known, declined: None, orphan: None, recovered: None }
+        if let Some(folder) = path.parent().filter(|folder| !Path::new(".").join(folder).is_dir()) {
+            editor.report(Err(format!("there is no folder {}; make it before you save", folder.display())));
+        }
+        Self { editor, path, source, known, declined: None, orphan: None, recovered: None }
     }
 
     /// Performs what the commands have asked for, and hands back what needs the terminal.
@@ -89,11 +92,10 @@ impl Desk {
         match effect {
             Effect::Write { path, force, then } => self.write_or_ask(path.as_deref(), *force, then.as_deref())?,
             Effect::Open(source) => {
-                let Fetched { opened, known, report } =
+                let fetched =
                     fetch(source, self.path.parent().unwrap_or(Path::new(""))).map_err(|error| error.to_string())?;
                 self.release_recovered();
-                *self =
-                    Self::with(self.editor.carried_over(opened.bench, title(&opened.path)), opened.path, known, report);
+                *self = Self::of(fetched, Some(&mut self.editor));
                 self.offer_recovery();
             }
             Effect::Browse => self.browse(),
@@ -128,7 +130,7 @@ impl Desk {
         items.push(Item::running("generate", "a new dungeon, from a seed", "generate".to_owned()));
         let sheets = store::sheets_under(Path::new("."), BROWSED_DEPTH).unwrap_or_default();
         items.extend(sheets.iter().map(|path| Item::running(path.to_string_lossy(), "", open(path))));
-        self.editor.catalogue.sheets = sheets.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+
         _ = self.editor.offer("Open", items);
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::fetch::with_extension;
 use super::{Desk, title};
 use crate::editor::Outcome;
 use crate::editor::args::quote;
@@ -23,6 +22,9 @@ impl Desk {
     /// Answers whether it did.
     fn write(&mut self, path: Option<&Path>, force: bool) -> Result<bool, StoreError> {
         let path = path.unwrap_or(&self.path).to_owned();
+        if self.is_source(&path) {
+            return Err(StoreError::new(&path, "is the map that this sheet was imported from; choose another name"));
+        }
         let bytes = self.editor.bench.document().snapshot().bytes();
         // Whatever else goes wrong, a file that cannot be opened again is never written.
         text::read(bytes.clone()).map_err(|error| StoreError::new(&path, format!("cannot save: {}", error.cause)))?;
@@ -43,7 +45,7 @@ impl Desk {
     }
 
     pub(super) fn write_or_ask(&mut self, path: Option<&Path>, force: bool, then: Option<&str>) -> Outcome {
-        let path = path.map(with_extension);
+        let path = path.map(store::with_extension);
         if self.write(path.as_deref(), force).map_err(|error| format!("NOT SAVED. {error}"))? {
             self.editor.say(format!("saved {}", self.path.display()));
             return then.map_or(Ok(()), |line| self.editor.run(line));
@@ -57,11 +59,20 @@ impl Desk {
         self.editor.ask(format!("{} {why}. Overwrite it?", title(&path)), answers)
     }
 
+    fn is_source(&self, path: &Path) -> bool {
+        self.source
+            .as_ref()
+            .and_then(|source| source.canonicalize().ok())
+            .is_some_and(|source| path.canonicalize().is_ok_and(|path| path == source))
+    }
+
     pub(super) fn export(&mut self, format: ExportFormat, path: Option<&Path>, force: bool) -> Outcome {
-        let beside = || self.path.with_file_name(format!("{}.{}", store::sheet_name(&self.path), format.extension()));
-        let path = path.map_or_else(beside, Path::to_owned);
-        if store::absolute(&path) == store::absolute(&self.path) {
-            return Err("an export cannot go over the sheet itself".to_owned());
+        let beside =
+            |tail| self.path.with_file_name(format!("{}{tail}.{}", store::sheet_name(&self.path), format.extension()));
+        let path =
+            path.map_or_else(|| beside(if self.is_source(&beside("")) { "-export" } else { "" }), Path::to_owned);
+        if self.is_source(&path) || store::absolute(&path) == store::absolute(&self.path) {
+            return Err("an export cannot go over the sheet, or over the map that it was imported from".to_owned());
         }
         let bytes = exchange::export(&mut self.editor.bench, format, &ExportOptions { floor: None, force }).map_err(
             |error| match error {

@@ -29,6 +29,8 @@ pub struct Graph {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Furnishing {
     pub locks: Vec<usize>,
+    /// The triggers that those locks wait on.
+    pub needs: Vec<usize>,
     pub fires: Vec<usize>,
 }
 
@@ -74,7 +76,7 @@ impl Graph {
     /// The triggers that must have fired for the party to stand in a region.
     #[inline]
     pub fn needs(&self, region: Region) -> impl Iterator<Item = usize> {
-        self.furnishing(region).locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied()
+        self.furnishing(region).needs.iter().copied()
     }
 
     pub fn opens(&self, lock: usize, fired: &Fired) -> bool {

@@ -6,6 +6,7 @@
 
 mod bypass;
 mod graph;
+mod judge;
 mod needs;
 mod regions;
 mod replay;
@@ -23,12 +24,18 @@ pub use traps::Trap;
 use super::{Body, Cancel, Cancelled, Gates, Mover, Stop};
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
+use graph::Graph;
 use regions::Regions;
 use search::{Halt, Limits, Search};
 use survey::Survey;
 
 /// The most states that each of the three questions may visit. A state is a region with a set of fired triggers.
-pub const BUDGET: usize = 30_000_000;
+///
+/// Honest work grows with the sheet, at a few floods of its regions for each lock and each trigger. The rest is for
+/// one-way choices, and is kept small so that a sheet which explodes the search is given up on promptly.
+fn budget(graph: &Graph) -> usize {
+    (2_000_000 + 4 * graph.len() * (graph.locks.len() + graph.triggers.len())).min(50_000_000)
+}
 
 /// What the plays of a sheet come to.
 #[derive(Debug)]
@@ -44,6 +51,8 @@ pub struct Plays {
     pub unproven: Vec<Question>,
     /// How many states were searched in all.
     pub states: usize,
+    /// How many each question was allowed.
+    pub budget: usize,
 }
 
 /// What a search can run out of budget on.
@@ -68,19 +77,14 @@ pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
 impl Plays {
     /// `None` if there is no start to play from.
     pub fn search(plan: &Plan, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
-        Self::search_within(plan, BUDGET, traps::EVERY_PLAY, cancel)
+        Self::search_within(plan, traps::EVERY_PLAY, cancel)
     }
 
-    /// With a chosen budget for each question, and a chosen cap on the search that tries every order of triggers.
-    pub fn search_within(
-        plan: &Plan,
-        budget: usize,
-        every_play: usize,
-        cancel: &Cancel,
-    ) -> Result<Option<Self>, Cancelled> {
+    /// With a chosen cap on the search that tries every order of triggers.
+    pub fn search_within(plan: &Plan, every_play: usize, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
         let Ok(start) = start(plan) else { return Ok(None) };
         let regions = Regions::find(plan, start, cancel)?;
-        let graph = &regions.graph;
+        let (graph, budget) = (&regions.graph, budget(&regions.graph));
         let (mut unproven, mut states) = (Vec::new(), 0);
         let mut ask = |question, answer: &mut dyn FnMut(&Search) -> Result<(), Halt>| {
             let search = Search::new(graph, budget, cancel);
@@ -113,7 +117,7 @@ impl Plays {
         let mut convicted = Vec::new();
         ask(Question::Traps, &mut |search| traps::convict(search, &hope, &reached, every_play, &mut convicted))?;
         let traps = traps::by_landing(plan, &regions, &convicted);
-        Ok(Some(Self { regions, reached, never_opening, bypassed, traps, unproven, states }))
+        Ok(Some(Self { regions, reached, never_opening, bypassed, traps, unproven, states, budget }))
     }
 
     /// False only where it is proven that no play stands on the square.

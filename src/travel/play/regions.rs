@@ -161,19 +161,21 @@ impl<'a> Scan<'a> {
                 }
                 let is_plain =
                     cell.terrain.uphill().is_none() && floor.is_bare(square) && !firing[y as usize * width + x];
-                let like = |other: Option<Cell>| is_plain && other == Some(cell);
-                let west = (x > 0).then(|| (spot - 1, Direction::West, like(plain[x - 1])));
-                let north = (y > 0).then(|| (spot - width, Direction::North, like(plain[x])));
-                plain[x] = is_plain.then_some(cell);
-                let label = match (west, north) {
-                    (Some((twin, _, true)), _) | (_, Some((twin, _, true))) => self.labels[twin],
+                let own = is_plain.then_some(cell);
+                let (like_west, like_north) = (is_plain && x > 0 && plain[x - 1] == own, is_plain && plain[x] == own);
+                plain[x] = own;
+                let label = match (like_west, like_north) {
+                    (true, _) => self.labels[spot - 1],
+                    (_, true) => self.labels[spot - width],
                     _ => self.new_piece(floor, square, is_plain),
                 };
                 self.labels.push(label);
-                for (other, side, alike) in [west, north].into_iter().flatten() {
-                    if label != NOWHERE && self.labels[other] != NOWHERE && !(alike && self.labels[other] == label) {
-                        self.join(floor, square, side, spot as Spot, other as Spot);
-                    }
+                let is_other = |other: u32| other != label && other != NOWHERE && label != NOWHERE;
+                if x > 0 && is_other(self.labels[spot - 1]) {
+                    self.join(floor, square, Direction::West, spot as Spot, (spot - 1) as Spot);
+                }
+                if y > 0 && is_other(self.labels[spot - width]) {
+                    self.join(floor, square, Direction::North, spot as Spot, (spot - width) as Spot);
                 }
             }
         }
@@ -191,8 +193,10 @@ impl<'a> Scan<'a> {
     }
 
     fn furnishing(&mut self, floor: FloorPlan, square: Square) -> u32 {
+        let locks: Vec<_> = floor.gates_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect();
         let furnishing = Furnishing {
-            locks: floor.gates_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect(),
+            needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
+            locks,
             fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
         };
         let next = self.furnishings.len() as u32;

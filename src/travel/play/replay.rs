@@ -24,12 +24,6 @@ fn keys_at(plan: &Plan, place: Place) -> impl Iterator<Item = ThingKey> {
 }
 
 impl Witness {
-    /// The triggers that matter which have fired before the last move, in order.
-    pub fn fired(&self, plan: &Plan) -> Vec<ThingKey> {
-        let mut seen = BTreeSet::new();
-        self.via.iter().flat_map(|place| keys_at(plan, *place)).filter(|key| seen.insert(*key)).collect()
-    }
-
     /// Every square of the play, the start and the landing included. It fires no trigger that matters but those of `via`.
     pub fn path(&self, plan: &Plan) -> Option<Vec<Place>> {
         let body = Body::party(plan.rules());

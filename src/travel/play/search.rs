@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::graph::{Fired, Graph, Region};
 use crate::travel::{Cancel, Cancelled};
@@ -78,8 +78,12 @@ impl<'a> Search<'a> {
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
     pub fn hope_from_start(graph: &Graph, cancel: &Cancel) -> Result<Spread, Cancelled> {
-        let search = Search::new(graph, usize::MAX, cancel);
-        search.spread(graph.start, graph.no_triggers(), &Limits::default(), true, |_| false).map_err(|_| Cancelled)
+        Search::new(graph, usize::MAX, cancel).hope(graph.start, graph.no_triggers()).map_err(|_| Cancelled)
+    }
+
+    /// The same bound, from any state.
+    pub fn hope(&self, from: Region, fired: Fired) -> Result<Spread, Halt> {
+        self.spread(from, fired, &Limits::default(), true, |_| false)
     }
 
     pub fn states(&self) -> usize {
@@ -166,14 +170,15 @@ impl<'a> Search<'a> {
                 fired,
                 fired_in: Vec::new(),
                 stood: graph.no_regions(),
-                order: Vec::new(),
+                order: Vec::with_capacity(graph.len().min(1024)),
                 relevant: graph.no_triggers(),
                 returning: graph.no_regions(),
                 frontier: Vec::new(),
             },
             met: graph.no_regions(),
             passable: graph.no_regions(),
-            asleep: FxHashMap::default(),
+            asleep: Sleepers { first: vec![0; graph.triggers.len()], links: Vec::new() },
+            to_mark: Vec::new(),
             to_admit: VecDeque::new(),
         };
         for set in [&mut flood.met, &mut flood.passable, &mut flood.spread.returning] {
@@ -189,7 +194,7 @@ impl<'a> Search<'a> {
         let mut spread = flood.spread;
         spread.frontier.retain(|region| !spread.stood[region.index()]);
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
-        self.spend(spread.order.len() + graph.len() / 256 + 8)?;
+        self.spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
         Ok(spread)
     }
 }
@@ -203,8 +208,29 @@ struct Flood<'a> {
     /// Met, and with all its locks open.
     passable: FixedBitSet,
     /// Regions to look at again when a trigger fires.
-    asleep: FxHashMap<usize, Vec<Region>>,
+    asleep: Sleepers,
+    to_mark: Vec<Region>,
     to_admit: VecDeque<Region>,
+}
+
+/// A list of regions for each trigger, all in one vector, since a flood makes thousands of them.
+struct Sleepers {
+    /// One past the index of each list's first link; 0 for an empty list.
+    first: Vec<u32>,
+    links: Vec<(Region, u32)>,
+}
+
+impl Sleepers {
+    fn push(&mut self, trigger: usize, region: Region) {
+        self.links.push((region, self.first[trigger]));
+        self.first[trigger] = self.links.len() as u32;
+    }
+
+    fn pop(&mut self, trigger: usize) -> Option<Region> {
+        let (region, next) = self.links[self.first[trigger].checked_sub(1)? as usize];
+        self.first[trigger] = next;
+        Some(region)
+    }
 }
 
 impl Flood<'_> {
@@ -216,31 +242,35 @@ impl Flood<'_> {
         if barred || self.spread.stood[region.index()] {
             return;
         }
-        self.spread.relevant.extend(graph.needs(region));
-        if let Some(trigger) = graph.needs(region).find(|trigger| !self.spread.fired[*trigger]) {
-            return self.asleep.entry(trigger).or_default().push(region);
+        furnishing.needs.iter().for_each(|trigger| self.spread.relevant.insert(*trigger));
+        if let Some(trigger) = furnishing.needs.iter().find(|trigger| !self.spread.fired[**trigger]) {
+            return self.asleep.push(*trigger, region);
         }
         let is_new = !self.passable.put(region.index());
-        match furnishing.fires.iter().find(|trigger| !self.spread.fired[**trigger]) {
-            Some(trigger) if !self.hopeful => {
-                self.asleep.entry(*trigger).or_default().push(region);
-                self.spread.frontier.extend(is_new.then_some(region));
-            }
-            _ => self.stand(region),
+        if self.hopeful {
+            return self.stand(region);
         }
-        if is_new && !self.hopeful && graph.next.from(region).iter().any(|next| self.spread.returning[next.index()]) {
-            self.mark_returning(region);
+        if is_new && graph.next.from(region).iter().any(|next| self.spread.returning[next.index()]) {
+            return self.mark_returning(region);
         }
+        let Some(trigger) = furnishing.fires.iter().find(|trigger| !self.spread.fired[**trigger]) else {
+            return self.stand(region);
+        };
+        self.asleep.push(*trigger, region);
+        self.spread.frontier.extend(is_new.then_some(region));
     }
 
     fn mark_returning(&mut self, region: Region) {
         self.spread.returning.insert(region.index());
-        let (mut next, mut waiting) = (Some(region), Vec::new());
+        let mut next = Some(region);
         while let Some(region) = next {
             self.stand(region);
-            let priors = self.graph.prior.from(region).iter().filter(|prior| self.passable[prior.index()]);
-            waiting.extend(priors.filter(|prior| !self.spread.returning.put(prior.index())));
-            next = waiting.pop();
+            for prior in self.graph.prior.from(region) {
+                if self.passable[prior.index()] && !self.spread.returning.put(prior.index()) {
+                    self.to_mark.push(*prior);
+                }
+            }
+            next = self.to_mark.pop();
         }
     }
 
@@ -249,12 +279,20 @@ impl Flood<'_> {
             return;
         }
         self.spread.order.push(region);
-        let mut has_fired = false;
-        for trigger in self.graph.furnishing(region).fires.iter().filter(|trigger| !self.spread.fired.put(**trigger)) {
-            self.to_admit.extend(self.asleep.remove(trigger).into_iter().flatten());
-            has_fired = true;
+        for &trigger in &self.graph.furnishing(region).fires {
+            if !self.spread.fired.put(trigger) {
+                while let Some(woken) = self.asleep.pop(trigger) {
+                    self.to_admit.push_back(woken);
+                }
+                if self.spread.fired_in.last() != Some(&region) {
+                    self.spread.fired_in.push(region);
+                }
+            }
         }
-        self.spread.fired_in.extend(has_fired.then_some(region));
-        self.to_admit.extend(self.graph.next.from(region).iter().filter(|next| !self.met.put(next.index())));
+        for next in self.graph.next.from(region) {
+            if !self.met.put(next.index()) {
+                self.to_admit.push_back(*next);
+            }
+        }
     }
 }

@@ -12,17 +12,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Witness;
 use super::graph::{Fired, Region};
+use super::judge::Judge;
 use super::needs::{self, FACTS};
 use super::regions::Regions;
 use super::search::{Halt, Limits, Quest, Search, Spread};
 use crate::plan::Plan;
-use crate::sheet::Place;
+use crate::sheet::{Place, ThingKey};
 use crate::travel::patches;
 
 /// The most states that the search through every order of triggers visits before it gives way.
 pub const EVERY_PLAY: usize = 2_000;
-/// How many answers are remembered for each region.
-const REMEMBERED: usize = 16;
 
 /// One patch of squares that trapping moves land on.
 #[derive(Debug, Clone)]
@@ -31,10 +30,17 @@ pub struct Trap {
     pub leaves: Vec<Place>,
     /// A play that ends with such a move from the first of them.
     pub witness: Witness,
+    /// Triggers that the play has left behind, and that locks in its way then wait on.
+    pub lacking: Vec<ThingKey>,
 }
 
-/// A trapping move between regions, with the regions where a play to it fires triggers.
-pub type Conviction = ((Region, Region), Vec<Region>);
+/// A trapping move between regions.
+pub struct Conviction {
+    ends: (Region, Region),
+    /// The regions where a play to it fires triggers.
+    fired_in: Vec<Region>,
+    lacking: Fired,
+}
 
 struct Suspect {
     from: Region,
@@ -51,12 +57,7 @@ pub fn convict(
     convicted: &mut Vec<Conviction>,
 ) -> Result<(), Halt> {
     let graph = search.graph;
-    let mut judge = Judge {
-        search,
-        safe: graph.leading_to_goal(|region| graph.needs(region).next().is_none()),
-        hopeful: graph.leading_to_goal(|region| hope.stood[region.index()]),
-        known: FxHashMap::default(),
-    };
+    let mut judge = Judge::new(search, reached);
     let one_way = graph.next.pairs().filter(|(from, to)| {
         let happens = reached[from.index()] && reached[to.index()] && judge.hopeful[from.index()];
         happens && !judge.safe[to.index()] && graph.next.from(*to).binary_search(from).is_err()
@@ -75,9 +76,11 @@ pub fn convict(
         }
     }
     let mut hunt = Hunt { suspects: Vec::new(), downstream: graph.no_triggers(), convicted };
+    let mut likeliest = graph.no_triggers();
     for mut suspect in suspects {
         suspect.least.extend(graph.needs(suspect.to));
-        if !judge.escapes(suspect.to, &suspect.least, Some(suspect.from))? {
+        if let Some(motives) = judge.motives(suspect.from, suspect.to, &suspect.least)? {
+            likeliest.extend(motives);
             hunt.suspects.push(suspect);
         }
     }
@@ -85,7 +88,7 @@ pub fn convict(
         return Ok(());
     }
     hunt.downstream = graph.needed_beyond(hunt.suspects.iter().map(|suspect| suspect.from).collect());
-    for shunned in std::iter::once(None).chain((0..graph.triggers.len()).map(Some)) {
+    for shunned in likeliest.ones().map(Some).chain([None]).chain(likeliest.zeroes().map(Some)) {
         if hunt.suspects.iter().any(|suspect| shunned.is_none_or(|trigger| !suspect.least[trigger])) {
             let limits = Limits { shunned, ..Limits::default() };
             search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut hunt, &mut judge))?;
@@ -116,7 +119,10 @@ impl Hunt<'_> {
             let is_open = stands(from) && judge.search.graph.needs(to).all(|trigger| fired[trigger]);
             if is_open && !judge.escapes(to, fired, Some(from))? && judge.escapes(from, fired, None)? {
                 self.suspects.swap_remove(index);
-                self.convicted.push(((from, to), fired_in.to_vec()));
+                let beyond = judge.search.hope(to, fired.clone())?;
+                let mut lacking = beyond.relevant;
+                lacking.difference_with(&beyond.fired);
+                self.convicted.push(Conviction { ends: (from, to), fired_in: fired_in.to_vec(), lacking });
             }
         }
         Ok(())
@@ -168,79 +174,13 @@ impl Quest for (&mut Hunt<'_>, &mut Judge<'_>) {
     }
 }
 
-/// Answers whether the goal can still be reached, and remembers what it has found.
-struct Judge<'a> {
-    search: &'a Search<'a>,
-    /// Regions that lead to a goal through no lock.
-    safe: FixedBitSet,
-    /// Regions that lead to a goal if locks are ignored.
-    hopeful: FixedBitSet,
-    /// For each region: `(true, set)` wins with at least that set, `(false, set)` loses with at most that set.
-    known: FxHashMap<Region, VecDeque<(bool, Fired)>>,
-}
-
-impl Judge<'_> {
-    /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no worse off.
-    fn escapes(&mut self, region: Region, fired: &Fired, back: Option<Region>) -> Result<bool, Halt> {
-        if self.safe[region.index()] || !self.hopeful[region.index()] {
-            return Ok(self.safe[region.index()]);
-        }
-        self.search.spend(1)?;
-        let known = self.known.entry(region).or_default();
-        if let Some((wins, _)) =
-            known.iter().find(|(wins, set)| if *wins { set.is_subset(fired) } else { fired.is_subset(set) })
-        {
-            return Ok(*wins);
-        }
-        let mut escape = Escape { safe: &self.safe, back, ended: None, relevant: self.search.graph.no_triggers() };
-        self.search.explore(region, fired.clone(), &Limits::default(), &mut escape)?;
-        let mut set = escape.relevant;
-        match escape.ended {
-            Some(end) if !self.safe[end.index()] => return Ok(true),
-            Some(_) => set.intersect_with(fired),
-            None => {
-                set.toggle_range(..);
-                set.union_with(fired);
-            }
-        }
-        known.push_front((escape.ended.is_some(), set));
-        known.truncate(REMEMBERED);
-        Ok(escape.ended.is_some())
-    }
-}
-
-struct Escape<'a> {
-    safe: &'a FixedBitSet,
-    back: Option<Region>,
-    ended: Option<Region>,
-    /// The triggers that the answer rests on.
-    relevant: Fired,
-}
-
-impl Quest for Escape<'_> {
-    fn visit(&mut self, state: &Spread) -> Result<ControlFlow<()>, Halt> {
-        self.relevant.union_with(&state.relevant);
-        self.ended = state.order.iter().rev().copied().find(|region| self.ends_at(*region));
-        Ok(if self.ended.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    }
-
-    fn is_worth(&mut self, _: &Spread, hope: &Spread) -> Result<bool, Halt> {
-        self.relevant.union_with(&hope.relevant);
-        Ok(hope.order.iter().any(|region| self.ends_at(*region)))
-    }
-
-    fn ends_at(&self, region: Region) -> bool {
-        self.safe[region.index()] || self.back == Some(region)
-    }
-}
-
 /// Turns trapping moves between regions into one trap for each patch of squares that they land on.
 pub fn by_landing(plan: &Plan, regions: &Regions, convicted: &[Conviction]) -> Vec<Trap> {
-    let plays: FxHashMap<_, _> = convicted.iter().map(|(ends, fired_in)| (*ends, fired_in)).collect();
+    let plays: FxHashMap<_, _> = convicted.iter().map(|conviction| (conviction.ends, conviction)).collect();
     let mut landing_on: FxHashMap<Place, Vec<_>> = FxHashMap::default();
     for &(from, to) in regions.drops.iter().filter(|_| !plays.is_empty()) {
-        if let Some(fired_in) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
-            landing_on.entry(regions.place(to)).or_default().push((from, to, *fired_in));
+        if let Some(conviction) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
+            landing_on.entry(regions.place(to)).or_default().push((from, to, *conviction));
         }
     }
     let mut traps = Vec::new();
@@ -252,14 +192,19 @@ pub fn by_landing(plan: &Plan, regions: &Regions, convicted: &[Conviction]) -> V
         for patch in patches(size, landings) {
             let mut moves: Vec<_> = patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).collect();
             moves.sort_unstable_by_key(|(from, to, _)| (*from, *to));
-            let (from, to, fired_in) = *moves[0];
+            let (from, to, Conviction { fired_in, lacking, .. }) = *moves[0];
+            let lacking = lacking.ones().map(|trigger| regions.graph.triggers[trigger]).collect();
             moves.dedup_by_key(|(from, ..)| *from);
             let witness = Witness {
                 via: fired_in.iter().map(|region| regions.sample(*region)).collect(),
                 from: regions.place(from),
                 to: regions.place(to),
             };
-            traps.push(Trap { leaves: moves.iter().map(|(from, ..)| regions.place(*from)).collect(), witness });
+            traps.push(Trap {
+                leaves: moves.iter().map(|(from, ..)| regions.place(*from)).collect(),
+                witness,
+                lacking,
+            });
         }
     }
     traps

@@ -122,7 +122,7 @@ fn state(editor: &Editor) -> String {
     match (&editor.mode, editor.selection) {
         (Mode::Point(Aim::Room(from)), _) => format!("{}; move to the far corner", size_to(*from)),
         (Mode::Point(Aim::Connect(key)), _) => {
-            format!("point at what the {} links to", editor.plan().thing(*key).kind.name())
+            format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
         }
         (Mode::Point(_), _) => "point at where it goes".to_owned(),
         (Mode::Chase(_), _) => "arrows move the party".to_owned(),

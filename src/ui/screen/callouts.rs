@@ -33,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover)
     if editor.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
         return;
     }
-    let mut painter = Painter { canvas, editor, grid, cover };
+    let mut painter = Painter { canvas, editor, grid, cover, shown: 0 };
     for (body, stop) in stops(editor) {
         let reason = format!("{}: {}", body.name, stop.reason.message(editor.plan(), body));
         let sign = (painter.canvas.theme.glyph(Glyph::Error), Role::Ahead);
@@ -63,7 +63,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover)
     }
     if editor.view.messages == Messages::All {
         let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
-        for case in nearest(editor, here.first().and_then(|case| case.fault.at))
+        // A long message takes the place of two short ones.
+        let most = (editor.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).clamp(1, MOST_SHORT);
+        for case in nearest(editor, here.first().and_then(|case| case.fault.at), most)
             .into_iter()
             .filter_map(|fault| editor.bench.case(fault))
         {
@@ -90,14 +92,14 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
 }
 
 /// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in full.
-fn nearest(editor: &Editor, shown: Option<Place>) -> Vec<&Fault> {
+fn nearest(editor: &Editor, shown: Option<Place>, most: usize) -> Vec<&Fault> {
     let (bench, cursor) = (&editor.bench, editor.cursor);
     let area = editor.view.visible().intersection(Rect::of(cursor.square).widened(100));
     let faults = area.into_iter().flat_map(|area| bench.diagnostics().within(bench.sheet(), cursor.floor, area));
     let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.view.lists(fault)).collect();
     faults.sort_by_key(|fault| fault.at.map(|at| (at.square.distance(cursor.square), at.square)));
     faults.dedup_by_key(|fault| fault.at);
-    faults.truncate((editor.view.room.area() / CELLS_FOR_EACH).clamp(1, MOST_SHORT));
+    faults.truncate(most);
     faults
 }
 
@@ -106,6 +108,7 @@ struct Painter<'a, 'b> {
     editor: &'a Editor,
     grid: Area,
     cover: &'a mut Cover,
+    shown: usize,
 }
 
 impl Painter<'_, '_> {
@@ -180,6 +183,7 @@ impl Painter<'_, '_> {
             {
                 self.paint(callout, &lines, &placement);
                 self.cover.take(&placement);
+                self.shown += 1;
                 return placement.weight;
             }
         }

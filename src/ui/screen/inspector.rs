@@ -40,12 +40,21 @@ pub fn draw_strip(canvas: &mut Canvas, inspection: &Inspection, area: Area) {
     canvas.fill(area, Role::Panel);
     let Inspection { square, edges, fits, things, mode } = inspection;
     // The first line is the square. The second is whatever matters most on it; a note has its own callout.
-    let things = things.iter().filter(|fact| fact.label != "note");
-    let mut second: Vec<_> = mode.iter().chain(things).collect();
-    let edges_go_first = !second.is_empty();
-    second.extend(edges.iter().filter(|_| !edges_go_first).chain(fits));
-    let first: Vec<_> = square.iter().chain(edges.iter().filter(|_| edges_go_first)).collect();
-    for (mut line, facts) in area.rows().zip([first, second]) {
+    let things: Vec<_> = things.iter().filter(|fact| fact.label != "note").collect();
+    let (first_edges, second_edges) = edges.split_at(if things.is_empty() { 0 } else { edges.len() });
+    let mut lines: [Vec<_>; 2] =
+        [square.iter().chain(first_edges).collect(), things.into_iter().chain(second_edges).chain(fits).collect()];
+    // A monster or a chase has more to say than the square does, and runs on over both lines.
+    if !mode.is_empty() {
+        let mut used = 0;
+        let (first, second) = mode.iter().partition(|fact| {
+            used = (width(&fact.label) + width(&fact.text) + 3).saturating_add(used);
+            used <= area.width
+        });
+        lines = [first, second];
+        lines[1].extend(square);
+    }
+    for (mut line, facts) in area.rows().zip(lines) {
         for fact in facts {
             canvas.write(&mut line, &format!(" {} ", fact.label), fact.role);
             canvas.write(&mut line, &format!("{} ", fact.text), Role::Panel);

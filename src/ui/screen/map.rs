@@ -108,7 +108,10 @@ fn apply(tile: &mut Tile, mark: &Mark, theme: &Theme, floor: FloorPlan) {
         // A door is dark on light, so a darker background alone would lose it.
         Ink::Tint if is_door => tile.tint(theme.style(Role::Text).under(mark.style)),
         Ink::Tint => tile.tint(mark.style),
-        Ink::Cursor => tile.styles = [mark.style; 2],
+        // Where there is no colour a selection is in reverse too, and the cursor shows as a hole in it.
+        Ink::Cursor => {
+            tile.styles = [Style { reverse: mark.style.reverse && !tile.styles[0].reverse, ..mark.style }; 2]
+        }
         Ink::Sign(glyph) => {
             tile.glyphs[1] = glyph;
             tile.styles[1] = Style {
@@ -124,16 +127,16 @@ fn apply(tile: &mut Tile, mark: &Mark, theme: &Theme, floor: FloorPlan) {
     }
 }
 
-/// The floor before this one in the sheet; for the first, the one after.
+/// The floor before this one in the sheet.
 fn floor_below(editor: &Editor) -> Option<FloorPlan<'_>> {
     let index = editor.bench.sheet().floor_index(editor.cursor.floor)?;
-    editor.plan().floors().nth(index.checked_sub(1).unwrap_or(1))
+    editor.plan().floors().nth(index.checked_sub(1)?)
 }
 
 fn haunt(tile: &mut Tile, theme: &Theme, floor: FloorPlan, below: FloorPlan, square: Square) {
     if below.things_at(square).any(|(_, thing)| thing.kind == Kind::Stairs) {
         *tile = Tile::plain(
-            [theme.thing_glyph(Kind::Stairs), ' '],
+            [theme.thing_glyph(Kind::Stairs), theme.glyph(Glyph::Ghost)],
             theme.style(Role::Rock).under(theme.style(Role::Muted)),
         );
     } else if below.is_open(square) && !floor.is_open(square) && tile.glyphs[0] != theme.glyph(Glyph::Wall) {

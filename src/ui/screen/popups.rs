@@ -125,9 +125,9 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
         area.x = if cursor.x < screen.width / 2 { cursor.right() + 3 } else { cursor.x - WIDTH - 3 };
     }
     let footer = if form.picker.offers.is_empty() {
-        "Up, Down: rows   Enter saves   Esc leaves"
+        "Up, Down: rows   Enter accepts   Esc discards"
     } else {
-        "Tab picks   Up, Down: rows   Enter saves   Esc leaves"
+        "Tab picks   Up, Down: rows   Enter accepts   Esc discards"
     };
     let mut inside = canvas.frame(area, &form.title, footer);
     for (mut line, text) in cut_bottom(&mut inside, error.len() as u16).rows().zip(&error) {

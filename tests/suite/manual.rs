@@ -1,0 +1,185 @@
+//! The pages that are made from the code's own tables, the README's picture, and the rules of the architecture.
+//!
+//! `UPDATE_DOCS=1 cargo test manual` writes them afresh.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crawlspace::unstable::checks;
+use crawlspace::unstable::editor::{Keymap, commands, help};
+use crawlspace::unstable::look::{Depth, Theme};
+use crawlspace::unstable::screen::{self, Area, Buffer};
+use ratatui::style::{Color, Modifier};
+
+use crate::support::{editor_on, press, run, sample};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn assert_current(name: &str, text: &str) {
+    let path = root().join("docs").join(name);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap().replace("\r\n", "\n") == text,
+        "docs/{name} is stale: run UPDATE_DOCS=1 cargo test manual"
+    );
+}
+
+const MADE: &str = "<!-- Made from the code's tables by `UPDATE_DOCS=1 cargo test manual`. -->";
+
+#[test]
+fn the_page_on_keys_is_current() {
+    let aliases: Vec<_> = commands::ALIASES.iter().map(|(alias, name)| format!("`{alias}` for `{name}`")).collect();
+    let mut page = format!(
+        "# Keys and commands\n\n{MADE}\n\nEvery key runs a command, which can also be typed after `:`, given to `crawlspace apply`, or bound to another key\n\
+         (see [settings](settings.md)). A number before a key repeats it. A command acts on the selection if there is one, and\n\
+         otherwise on the cursor's square. A `PLACE` is `X,Y` or a thing's id. A key listed twice means the second only in\n\
+         monster mode, a chase or a replay, or while pointing.\n\nWith the mouse, a click moves the cursor, a drag paints with the brush, a drag with the right button selects, and the\n\
+         wheel scrolls. Floor tabs, faults in the list and rows of menus can be clicked.\n\nShort names: {}.\n",
+        aliases.join(", ")
+    );
+    let code = |text: &str| format!("`{}`", text.replace('|', "\\|"));
+    for (heading, commands) in commands::GROUPS {
+        write!(page, "\n## {heading}\n\n| Keys | Command | Does |\n| --- | --- | --- |\n").unwrap();
+        for command in commands {
+            let keys: Vec<_> = help::keys_of(&Keymap::default(), command).iter().map(|key| code(key)).collect();
+            writeln!(page, "| {} | {} | {} |", keys.join(" "), code(&format!(":{}", command.usage)), command.doc)
+                .unwrap();
+        }
+    }
+    assert_current("keys.md", &page);
+}
+
+#[test]
+fn the_page_on_checks_is_current() {
+    let mut page = format!(
+        "# Checks\n\n{MADE}\n\n`crawlspace explain CODE` shows each with a bad and a good map. A thing's `allow = [\"CODE\"]` silences a check on its\n\
+         square, and `CODE = \"off\"`, `\"info\"`, `\"warning\"` or `\"error\"` under `[checks]` sets it for a sheet or a project.\n\n\
+         A fix is an ordinary edit that undo takes back, and says beforehand what it will do. `fix-all` and `check --fix` take\n\
+         each fix that lowers the count of faults, those on play aside, so they always end.\n"
+    );
+    for (heading, checks) in checks::GROUPS {
+        write!(page, "\n## {heading}\n").unwrap();
+        for check in checks {
+            write!(
+                page,
+                "\n### `{}` ({}{})\n\n{}\n",
+                check.code,
+                check.severity.name(),
+                if check.has_fix() { ", has a fix" } else { "" },
+                check.doc
+            )
+            .unwrap();
+        }
+    }
+    assert_current("checks.md", &page);
+}
+
+#[test]
+fn the_picture_is_of_todays_screen() {
+    let mut editor = editor_on(sample("coil-works"));
+    editor.title = "coil-works.sheet.toml".to_owned();
+    run(&mut editor, "select 6,12 7,12 | ceiling 2.5 | goto 30,7 | monster tusker | goal 30,13 | goto 5,12");
+    press(&mut editor, "  ");
+    editor.status = None;
+    let mut buffer = Buffer::empty(Area::new(0, 0, 124, 30));
+    screen::draw(&mut editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
+
+    let hex = |colour| {
+        if let Color::Rgb(red, green, blue) = colour {
+            format!("#{red:02x}{green:02x}{blue:02x}")
+        } else {
+            "none".to_owned()
+        }
+    };
+    let (mut paper, mut ink) = (String::new(), String::new());
+    for (row, y) in buffer.content.chunks(124).zip((0..).step_by(18)) {
+        let cells: Vec<_> = row.iter().zip((0..).step_by(9)).collect();
+        for run in cells.chunk_by(|(a, _), (b, _)| a.bg == b.bg) {
+            writeln!(
+                paper,
+                r#"<rect x="{}" y="{y}" width="{}" height="18" fill="{}"/>"#,
+                run[0].1,
+                run.len() * 9,
+                hex(run[0].0.bg)
+            )
+            .unwrap();
+        }
+        // Blocks are drawn as shapes, since no two fonts agree on how tall they are.
+        let (blocks, letters): (Vec<_>, Vec<_>) = cells
+            .into_iter()
+            .filter(|(cell, _)| cell.fg != cell.bg && !" ░".contains(cell.symbol()))
+            .partition(|(cell, _)| "▀▄".contains(cell.symbol()));
+        for (cell, x) in blocks {
+            writeln!(
+                paper,
+                r#"<rect x="{x}" y="{}" width="9" height="9" fill="{}"/>"#,
+                y + if cell.symbol() == "▄" { 9 } else { 0 },
+                hex(cell.fg)
+            )
+            .unwrap();
+        }
+        for run in letters.chunk_by(|(a, _), (b, _)| (a.fg, a.modifier) == (b.fg, b.modifier)) {
+            let spans: String = run
+                .iter()
+                .map(|(cell, x)| {
+                    format!(r#"<tspan x="{x}">{}</tspan>"#, cell.symbol().replace('&', "&amp;").replace('<', "&lt;"))
+                })
+                .collect();
+            let weight = if run[0].0.modifier.contains(Modifier::BOLD) { r#" font-weight="bold""# } else { "" };
+            writeln!(ink, r#"<text y="{}" fill="{}"{weight}>{spans}</text>"#, y + 14, hex(run[0].0.fg)).unwrap();
+        }
+    }
+    let opening = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1116 540" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="15">"#;
+    assert_current("screen.svg", &format!("{opening}\n<g shape-rendering=\"crispEdges\">\n{paper}</g>\n{ink}</svg>\n"));
+}
+
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] })
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
+        .collect()
+}
+
+#[test]
+fn each_layer_keeps_to_what_the_architecture_allows_it() {
+    let architecture = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let layers: Vec<_> = architecture
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"))
+        .map(|(layer, _)| layer)
+        .collect();
+    assert_eq!(
+        layers.len(),
+        fs::read_dir(root().join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
+    );
+    let last_pure = layers.iter().position(|layer| *layer == "look").unwrap();
+    for (rank, layer) in layers.iter().enumerate() {
+        for file in sources(&root().join("src").join(layer)) {
+            let mut forbidden: Vec<_> = layers[rank + 1..].iter().map(|later| format!("crate::{later}")).collect();
+            forbidden.push("use crate::{".to_owned());
+            forbidden.extend(
+                ["ratatui", "crossterm"].into_iter().filter(|_| *layer != "ui").map(|name| format!("{name}::")),
+            );
+            let is_pure = rank <= last_pure || file.parent().unwrap().ends_with("editor/commands");
+            let outside = [
+                "std::fs",
+                "std::io",
+                "std::env",
+                "std::time",
+                "std::thread",
+                "RandomState",
+                "println!",
+                "crate::store",
+            ];
+            forbidden.extend(outside.into_iter().filter(|_| is_pure).map(str::to_owned));
+            let text = fs::read_to_string(&file).unwrap();
+            forbidden.iter().for_each(|name| assert!(!text.contains(name), "{} names {name}", file.display()));
+        }
+    }
+}

@@ -125,10 +125,14 @@ impl<'a> Runner<'a> {
 
     /// Offers every finder to `put`, and makes faults of what they find and no `allow` silences.
     fn ask(&self, subject: Subject, at: Option<Place>, mut put: impl FnMut(&Finder, &mut Found)) -> Vec<Fault> {
-        let mut faults = Vec::new();
+        let (mut faults, mut found) = (Vec::new(), Found::default());
         for &(check, finder, level) in &self.finders {
-            let mut found = Found::default();
             put(finder, &mut found);
+            if found.details.is_empty() {
+                found.severity = None;
+                continue;
+            }
+            let found = std::mem::take(&mut found);
             for (serial, (elsewhere, detail)) in (0..).zip(found.details) {
                 let (subject, at) = elsewhere.unwrap_or((subject, at));
                 if !at.is_some_and(|place| self.is_allowed(check, place)) {

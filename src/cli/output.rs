@@ -78,10 +78,10 @@ impl Painter {
     }
 
     pub fn role(&self, role: Role, text: &str) -> String {
-        self.style(self.theme.style(role), text)
+        if self.is_coloured { self.theme.style(role).paint(text) } else { text.to_owned() }
     }
 
-    pub fn style(&self, style: Style, text: &str) -> String {
-        if self.is_coloured { style.paint(text) } else { text.to_owned() }
+    pub fn push(&self, text: &mut String, style: Style, glyph: char) {
+        if self.is_coloured { text.push_str(&style.paint(&glyph.to_string())) } else { text.push(glyph) }
     }
 }

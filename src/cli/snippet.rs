@@ -24,7 +24,7 @@ pub fn draw(painter: &Painter, floor: FloorPlan, area: Rect, mark: Option<(Squar
         let mut row = painter.role(Role::Muted, &format!("{y:>5}  "));
         for x in columns.clone() {
             let tile = painter.theme.tile(floor, Square::new(x, y));
-            row.extend((0..2).map(|column| painter.style(tile.styles[column], &tile.glyphs[column].to_string())));
+            (0..2).for_each(|column| painter.push(&mut row, tile.styles[column], tile.glyphs[column]));
         }
         _ = writeln!(text, "{}", row.trim_end());
         if let Some((square, severity)) = mark.filter(|(square, _)| square.y == y) {

@@ -150,11 +150,12 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
 fn describe_probe(plan: &Plan, probe: &Probe) -> Vec<Fact> {
     let describe = |place| plan.sheet().describe(place, probe.from.floor);
     let mut facts = vec![heading(probe.body.name.as_str(), probe.body.measurements())];
-    let moves = format!("move {} of {}", probe.progress(), probe.track().path.len().saturating_sub(1));
+    let moves = format!("{} of {}", probe.progress(), probe.track().path.len().saturating_sub(1));
+    facts.extend(probe.goal.map(|_| fact("move", moves)));
     facts.push(match (probe.goal, probe.stop()) {
-        (_, Some(stop)) => fact(moves, format!("it will be refused at {} ({})", describe(stop.at), stop.reason.code())),
+        (_, Some(stop)) => fact("stop", format!("{} ({})", describe(stop.at), stop.reason.code())),
         (Some(goal), None) if probe.track().path.last() == Some(&goal) => {
-            fact(moves, format!("it will reach {}", describe(goal)))
+            fact("goal", format!("{}, in reach", describe(goal)))
         }
         (Some(goal), None) => fact("goal", describe(goal)),
         (None, None) => fact("goal", "none yet"),

@@ -27,6 +27,8 @@ pub(super) struct FloorIndex {
     rooms: BTreeMap<ThingKey, Rect>,
     /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
     busy: FixedBitSet,
+    /// The same for just what can stop a body: spans, fixtures and pits.
+    obstructed: FixedBitSet,
 }
 
 impl<'a> FloorPlan<'a> {
@@ -56,6 +58,12 @@ impl<'a> FloorPlan<'a> {
     #[inline]
     pub fn is_bare(self, square: Square) -> bool {
         self.size().index(square).is_some_and(|index| !self.index.busy.contains(index))
+    }
+
+    /// True only if nothing that can stop a body is on the square.
+    #[inline]
+    pub fn is_clear(self, square: Square) -> bool {
+        self.size().index(square).is_some_and(|index| !self.index.obstructed.contains(index))
     }
 
     /// The things on a square, in file order.
@@ -92,7 +100,7 @@ impl<'a> FloorPlan<'a> {
 
     /// The doors whose span covers a square, in file order.
     pub fn doors_over(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
-        let keys = (!self.is_bare(square)).then(|| self.index.spans.through(square));
+        let keys = (!self.is_clear(square)).then(|| self.index.spans.through(square));
         keys.into_iter().flatten().map(move |key| (key, self.plan.thing(key)))
     }
 
@@ -137,6 +145,7 @@ impl FloorIndex {
             runs: Lines::default(),
             rooms: BTreeMap::new(),
             busy: FixedBitSet::with_capacity(floor.size().area()),
+            obstructed: FixedBitSet::with_capacity(floor.size().area()),
         }
     }
 
@@ -152,7 +161,13 @@ impl FloorIndex {
             self.doors.insert(key, door);
             covered = door.span;
         }
-        self.busy.extend(covered.squares().filter_map(|square| floor.size().index(square)));
+        let obstructs = matches!(thing.kind, Kind::Door | Kind::Pit) || thing.kind.is_fixture();
+        for index in covered.squares().filter_map(|square| floor.size().index(square)) {
+            self.busy.insert(index);
+            if obstructs {
+                self.obstructed.insert(index);
+            }
+        }
     }
 
     pub fn remove(&mut self, key: ThingKey, thing: &Thing) {

@@ -58,7 +58,7 @@ impl Mover<'_> {
         if !floor.is_open(square) {
             return Err(Reason::Rock);
         }
-        let upright = !floor.is_bare(square) && self.pass_things(floor, square)?;
+        let upright = !floor.is_clear(square) && self.pass_things(floor, square)?;
         self.fit(self.body.width, floor.width(square), Reason::Width)?;
         let ceiling = floor.ceiling(square);
         let height = if upright { self.body.height } else { self.body.lowest };

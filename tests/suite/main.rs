@@ -2,6 +2,7 @@
 
 mod checks;
 mod command_line;
+mod digging;
 mod drawing;
 mod exchange;
 mod files;

@@ -367,7 +367,8 @@ fn a_cancelled_search_gives_no_answer() {
 }
 
 #[test]
-fn a_lattice_of_locks_loops_and_drops_can_be_finished() {
+fn a_lattice_of_locks_loops_and_drops_gets_a_full_answer() {
     let faults = faults(&read(&models::lattice(324, 324, Some(1_000), false)));
-    assert!(!faults.is_empty() && faults.iter().all(|fault| fault.starts_with("door-bypass")), "{faults:?}");
+    let codes: BTreeSet<_> = faults.iter().filter_map(|fault| fault.split(' ').next()).collect();
+    assert_eq!(codes, ["door-bypass", "soft-lock"].into());
 }

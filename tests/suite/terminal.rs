@@ -158,8 +158,9 @@ fn draw_a_duct_break_it_mend_it_save_and_step_a_monster() {
             && folder.read("a.sheet.toml").contains("rule = \"upper\"")
     );
     terminal.send("4hm:monster tusker\r5lg      ");
-    terminal
-        .wait_until("the monster at the door", |rows| is_beside(rows, "TuU✖", "large; the upper door admits up to"));
+    terminal.wait_until("the monster at the door", |rows| {
+        is_beside(rows, "TuU✖", "large; the upper door admits up to medium")
+    });
     assert_eq!(terminal.send("q").end(), 0);
     assert!(terminal.is_restored() && kept_work(&folder).is_empty());
 }

@@ -1,10 +1,8 @@
-use fixedbitset::FixedBitSet;
-
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity, Square, words};
+use crate::sheet::{Kind, Severity, words};
 use crate::travel::patches;
 use crate::travel::play::Plays;
 
@@ -41,15 +39,9 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
             floor.doors_over(square).next().is_some()
                 || things.any(|(_, thing)| thing.kind == Kind::Pit || thing.kind.is_fixture())
         };
-        let (size, mut stood) = (floor.size(), plays.may_stand_on(floor.handle));
-        let mut lost = FixedBitSet::with_capacity(size.area());
-        for y in 0..size.height {
-            let row = floor.grid.row(y).zip(&mut stood).enumerate();
-            let squares = row
-                .filter(|(_, (cell, stood))| cell.terrain.is_open() && !stood)
-                .map(|(x, _)| Square::new(x as i32, y));
-            lost.extend(squares.filter(|square| !is_furnished(*square)).filter_map(|square| size.index(square)));
-        }
+        let (size, mut lost) = (floor.size(), plays.unreached_on(floor.handle));
+        let excused: Vec<_> = lost.ones().filter(|index| is_furnished(size.square(*index))).collect();
+        excused.into_iter().for_each(|index| lost.remove(index));
         for patch in patches(size, lost) {
             found.add_at(Subject::Sheet, patch[0].on(floor.handle), Detail::Number(patch.len()));
         }

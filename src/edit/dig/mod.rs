@@ -5,8 +5,6 @@
 mod course;
 mod line;
 mod slope;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeMap;
 

@@ -40,11 +40,11 @@ impl<'a> Judge<'a> {
     /// makes it one, which may be none.
     ///
     /// It finds a small set of further triggers that is enough to get out. Any trapped play lacks one of them, so if
-    /// lacking any one loses the game before the move too, the move is never what loses it.
+    /// lacking any one keeps the party from the move, or loses the game before it too, the move is never what loses it.
     pub fn motives(&mut self, from: Region, to: Region, least: &Fired) -> Result<Option<Vec<usize>>, Halt> {
         let (mut enough, mut added) = (least.clone(), Vec::new());
         while !self.escapes(to, &enough, Some(from))? {
-            let beyond = self.search.hope(to, enough.clone())?;
+            let beyond = self.search.hope(to, enough.clone(), None)?;
             let lacking: Vec<_> = beyond.relevant.difference(&enough).collect();
             if lacking.is_empty() || added.len() + lacking.len() > MOST_MOTIVES {
                 return Ok(Some(Vec::new()));
@@ -57,10 +57,9 @@ impl<'a> Judge<'a> {
             enough.remove(trigger);
             if !self.escapes(to, &enough, Some(from))? {
                 enough.insert(trigger);
-                let mut all_others = self.search.graph.no_triggers();
-                all_others.insert_range(..);
-                all_others.remove(trigger);
-                motives.extend(self.escapes(from, &all_others, None)?.then_some(trigger));
+                let graph = self.search.graph;
+                let most = self.search.hope(graph.start, graph.no_triggers(), Some(trigger))?;
+                motives.extend((most.stood[from.index()] && self.escapes(from, &most.fired, None)?).then_some(trigger));
             }
         }
         Ok((!motives.is_empty()).then_some(motives))

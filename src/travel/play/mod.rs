@@ -23,7 +23,7 @@ pub use traps::Trap;
 
 use super::{Body, Cancel, Cancelled, Gates, Mover, Stop};
 use crate::plan::Plan;
-use crate::sheet::{Place, ThingKey};
+use crate::sheet::{FloorKey, Place, Thing, ThingKey};
 use graph::Graph;
 use regions::Regions;
 use search::{Halt, Limits, Search};
@@ -66,8 +66,7 @@ pub enum Question {
 /// Where the party starts. `Err(None)` if the sheet has no start.
 pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
     let place = plan.start().ok_or(None)?.1.place();
-    let waits =
-        |gate: &crate::sheet::Thing| gate.is_locked() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
+    let waits = |gate: &Thing| gate.is_locked() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
     let locked = plan.floor(place.floor).gates_at(place.square).filter(|(_, gate)| waits(gate));
     let gates = Gates { all_open: true, held: locked.map(|(key, _)| (key, false)).collect() };
     Mover { plan, body: &Body::party(plan.rules()), gates: &gates }.stand_at(place).map_err(Some)?;
@@ -125,8 +124,8 @@ impl Plays {
         self.regions.of(place).is_some_and(|region| self.reached[region.index()])
     }
 
-    /// [`Plays::may_stand`] for every square of a floor, in reading order.
-    pub fn may_stand_on(&self, floor: crate::sheet::FloorKey) -> impl Iterator<Item = bool> {
-        self.regions.on(floor).map(|region| region.is_some_and(|region| self.reached[region.index()]))
+    /// The open squares of a floor on which it is proven that no play stands, as indices in reading order.
+    pub fn unreached_on(&self, floor: FloorKey) -> FixedBitSet {
+        self.regions.open_squares_outside(floor, &self.reached)
     }
 }

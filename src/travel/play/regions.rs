@@ -1,5 +1,6 @@
 //! Joins the squares that the party can stand on into regions, in one pass over each floor.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Arrows, Furnishing, Graph, Lock, Region};
@@ -7,8 +8,9 @@ use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Cell, Direction, FloorKey, Kind, Place, Size, Square, ThingKey};
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
 
-/// The label of a square that the party cannot stand on.
-const NOWHERE: u32 = u32::MAX;
+/// The labels of the squares that the party cannot stand on: open ones, and rock. Every region's is lower.
+const NOWHERE: u32 = u32::MAX - 1;
+const ROCK: u32 = u32::MAX;
 
 /// A square by its place among all the squares of the sheet, in file order and then reading order.
 pub type Spot = u32;
@@ -39,7 +41,7 @@ impl Regions {
         for (_, stairs) in plan.sheet().things.iter().filter(|(_, thing)| thing.kind == Kind::Stairs) {
             for (far, way) in scan.mover.stairs(plan.floor(stairs.floor), stairs.at) {
                 let ends = scan.layout.spot(stairs.place()).zip(scan.layout.spot(far));
-                scan.drops.extend(ends.filter(|(near, _)| way.is_ok() && scan.labels[*near as usize] != NOWHERE));
+                scan.drops.extend(ends.filter(|(near, _)| way.is_ok() && scan.labels[*near as usize] < NOWHERE));
             }
         }
         Ok(scan.finish(start))
@@ -50,18 +52,20 @@ impl Regions {
     }
 
     pub fn at(&self, spot: Spot) -> Option<Region> {
-        Some(self.labels[spot as usize]).filter(|label| *label != NOWHERE).map(Region)
+        Some(self.labels[spot as usize]).filter(|label| *label < NOWHERE).map(Region)
     }
 
-    /// The region of each square of a floor, in reading order.
-    pub fn on(&self, floor: FloorKey) -> impl Iterator<Item = Option<Region>> {
-        let spots = self
-            .layout
-            .0
-            .iter()
-            .find(|(key, ..)| *key == floor)
-            .map_or(0..0, |(_, size, first)| *first..first + size.area());
-        spots.map(|spot| self.at(spot as Spot))
+    /// The open squares of a floor that are in none of these regions, as indices in reading order.
+    pub fn open_squares_outside(&self, floor: FloorKey, regions: &FixedBitSet) -> FixedBitSet {
+        let found = self.layout.0.iter().find(|(key, ..)| *key == floor);
+        let labels = found.map_or(&[][..], |(_, size, first)| &self.labels[*first..first + size.area()]);
+        let mut outside = FixedBitSet::with_capacity(labels.len());
+        for (index, label) in labels.iter().enumerate() {
+            if *label != ROCK && !regions.contains(*label as usize) {
+                outside.insert(index);
+            }
+        }
+        outside
     }
 
     pub fn place(&self, spot: Spot) -> Place {
@@ -143,11 +147,11 @@ impl<'a> Scan<'a> {
     fn floor(&mut self, floor: FloorPlan, cancel: &Cancel) -> Result<(), Cancelled> {
         let (size, width) = (floor.size(), floor.size().width as usize);
         self.layout.0.push((floor.handle, size, self.labels.len()));
-        let mut firing = fixedbitset::FixedBitSet::with_capacity(size.area());
+        let mut firing = FixedBitSet::with_capacity(size.area());
         firing.extend(
             self.fires.keys().filter(|place| place.floor == floor.handle).filter_map(|place| size.index(place.square)),
         );
-        // The cell of each flat square with nothing on it. Two such that are equal are level and equally high, so
+        // The cell of each flat square with nothing in the way on it. Two such that are equal are level and equally high, so
         // whoever stands on one can cross to the other, and the passage function need not be asked again.
         let mut plain: Vec<Option<Cell>> = vec![None; width];
         for y in 0..size.height {
@@ -156,11 +160,11 @@ impl<'a> Scan<'a> {
                 let (square, spot) = (Square::new(x as i32, y), self.labels.len());
                 if !cell.terrain.is_open() {
                     plain[x] = None;
-                    self.labels.push(NOWHERE);
+                    self.labels.push(ROCK);
                     continue;
                 }
                 let is_plain =
-                    cell.terrain.uphill().is_none() && floor.is_bare(square) && !firing[y as usize * width + x];
+                    cell.terrain.uphill().is_none() && floor.is_clear(square) && !firing[y as usize * width + x];
                 let own = is_plain.then_some(cell);
                 let (like_west, like_north) = (is_plain && x > 0 && plain[x - 1] == own, is_plain && plain[x] == own);
                 plain[x] = own;
@@ -170,7 +174,7 @@ impl<'a> Scan<'a> {
                     _ => self.new_piece(floor, square, is_plain),
                 };
                 self.labels.push(label);
-                let is_other = |other: u32| other != label && other != NOWHERE && label != NOWHERE;
+                let is_other = |other: u32| other != label && other < NOWHERE && label < NOWHERE;
                 if x > 0 && is_other(self.labels[spot - 1]) {
                     self.join(floor, square, Direction::West, spot as Spot, (spot - 1) as Spot);
                 }
@@ -248,7 +252,7 @@ impl<'a> Scan<'a> {
         for (root, region) in roots.iter().zip(&component) {
             (furnishing[region.index()], samples[region.index()]) = (root.furnishing, root.sample);
         }
-        for label in self.labels.iter_mut().filter(|label| **label != NOWHERE) {
+        for label in self.labels.iter_mut().filter(|label| **label < NOWHERE) {
             *label = component[group[*label as usize].index()].0;
         }
         let region = |spot: Spot| Region(self.labels[spot as usize]);
@@ -260,8 +264,8 @@ impl<'a> Scan<'a> {
         let things = self.mover.plan.sheet().things.values();
         let mut goals: Vec<_> = things.filter(|thing| thing.kind == Kind::Exit).map(|exit| exit.place()).collect();
         goals.extend(goals.is_empty().then_some(start));
-        let standing = |place| self.layout.spot(place).map(region).filter(|region| region.0 != NOWHERE);
-        let mut goal_regions = fixedbitset::FixedBitSet::with_capacity(count);
+        let standing = |place| self.layout.spot(place).map(region).filter(|region| region.0 < NOWHERE);
+        let mut goal_regions = FixedBitSet::with_capacity(count);
         goal_regions.extend(goals.into_iter().filter_map(standing).map(Region::index));
         let mut furnishings: Vec<_> = self.furnishings.into_iter().collect();
         furnishings.sort_unstable_by_key(|(_, number)| *number);

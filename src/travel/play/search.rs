@@ -78,12 +78,12 @@ impl<'a> Search<'a> {
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
     pub fn hope_from_start(graph: &Graph, cancel: &Cancel) -> Result<Spread, Cancelled> {
-        Search::new(graph, usize::MAX, cancel).hope(graph.start, graph.no_triggers()).map_err(|_| Cancelled)
+        Search::new(graph, usize::MAX, cancel).hope(graph.start, graph.no_triggers(), None).map_err(|_| Cancelled)
     }
 
-    /// The same bound, from any state.
-    pub fn hope(&self, from: Region, fired: Fired) -> Result<Spread, Halt> {
-        self.spread(from, fired, &Limits::default(), true, |_| false)
+    /// The same bound, from any state, and for a party that keeps off one trigger.
+    pub fn hope(&self, from: Region, fired: Fired, shunned: Option<usize>) -> Result<Spread, Halt> {
+        self.spread(from, fired, &Limits { shunned, ..Limits::default() }, true, |_| false)
     }
 
     pub fn states(&self) -> usize {

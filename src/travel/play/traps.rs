@@ -119,7 +119,7 @@ impl Hunt<'_> {
             let is_open = stands(from) && judge.search.graph.needs(to).all(|trigger| fired[trigger]);
             if is_open && !judge.escapes(to, fired, Some(from))? && judge.escapes(from, fired, None)? {
                 self.suspects.swap_remove(index);
-                let beyond = judge.search.hope(to, fired.clone())?;
+                let beyond = judge.search.hope(to, fired.clone(), None)?;
                 let mut lacking = beyond.relevant;
                 lacking.difference_with(&beyond.fired);
                 self.convicted.push(Conviction { ends: (from, to), fired_in: fired_in.to_vec(), lacking });

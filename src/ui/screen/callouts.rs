@@ -35,19 +35,13 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover)
     }
     let mut painter = Painter { canvas, editor, grid, cover, shown: 0 };
     for (body, stop) in stops(editor) {
-        let reason = format!("{}: {}", body.name, stop.reason.message(editor.plan(), body));
+        // Only a chase has more than one monster to tell apart.
+        let name = matches!(editor.mode, Mode::Chase(_)).then(|| (Role::Accent, body.name.to_string()));
+        let paragraphs =
+            name.into_iter().chain([(Role::MonsterCallout, stop.reason.message(editor.plan(), body))]).collect();
         let sign = (painter.canvas.theme.glyph(Glyph::Error), Role::Ahead);
         let brief = format!("{}: {}", body.name, stop.reason.code());
-        painter.show(
-            &Callout {
-                at: stop.at,
-                sign,
-                wash: Role::MonsterCallout,
-                paragraphs: vec![(Role::MonsterCallout, reason)],
-                brief,
-            },
-            u32::MAX,
-        );
+        painter.show(&Callout { at: stop.at, sign, wash: Role::MonsterCallout, paragraphs, brief }, u32::MAX);
     }
     if editor.view.messages == Messages::Marks || !matches!(editor.mode, Mode::Draw | Mode::Monster | Mode::Replay(..))
     {

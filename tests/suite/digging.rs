@@ -1,9 +1,11 @@
+//! The corridor digger.
+
 use std::collections::BTreeSet;
 
-use super::*;
-use crate::checks::{Workbench, sketch};
-use crate::edit::Dice;
-use crate::sheet::Size;
+use crawlspace::unstable::checks::{Workbench, sketch};
+use crawlspace::unstable::edit::dig::{Corridor, Dug};
+use crawlspace::unstable::edit::{Dice, Refusal};
+use crawlspace::unstable::sheet::{Kind, Length, Offset, Rules, Size, Square};
 
 fn open(sketch: &str) -> Workbench {
     Workbench::read(sketch::sheet_text(sketch).into_bytes(), Rules::built_in()).unwrap()

@@ -372,3 +372,13 @@ fn a_lattice_of_locks_loops_and_drops_gets_a_full_answer() {
     let codes: BTreeSet<_> = faults.iter().filter_map(|fault| fault.split(' ').next()).collect();
     assert_eq!(codes, ["door-bypass", "soft-lock"].into());
 }
+
+#[test]
+fn thorough_plays_find_a_trap_that_needs_two_keys_left_behind() {
+    let bench = sketched(
+        "#########\n#.......# .111\n##.##.#.# ..1\n#####...#\n#########\nstart 2,1\nkey 1,1 id = \"a\"\nkey 2,2 id = \"b\"
+         door 6,1 opened_by = \"a\"\ndoor 5,2 opened_by = \"b\"\nexit 7,3",
+    );
+    let plays = Plays::search_within(bench.plan(), 0, &Cancel::default()).unwrap().unwrap();
+    assert_eq!(plays.traps.iter().map(|trap| trap.lacking.len()).collect::<Vec<_>>(), [2]);
+}

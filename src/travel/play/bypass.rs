@@ -47,7 +47,7 @@ pub fn find(
     // Whatever is reached with many doors shut is reached with one, so a search can convict a whole batch.
     let mut batches = vec![candidates];
     while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-        let mut limits = Limits { shunned: None, shut: FixedBitSet::with_capacity(graph.locks.len()) };
+        let mut limits = Limits { shunned: Vec::new(), shut: FixedBitSet::with_capacity(graph.locks.len()) };
         limits.shut.extend(batch.iter().map(|door| door.lock));
         let mut wanted = graph.no_regions();
         wanted.extend(batch.iter().flat_map(|door| door.sides.iter().flatten()).map(|(_, region)| region.index()));

@@ -11,8 +11,9 @@ use super::search::{Halt, Limits, Quest, Search, Spread};
 
 /// How many answers are remembered for each region.
 const REMEMBERED: usize = 16;
-/// Each candidate costs a search, so past this many the suspect is left to the main one.
-const MOST_MOTIVES: usize = 48;
+/// Each key and each line of enquiry costs a search, so past this many a suspect is left to the main one.
+const MOST_KEYS: usize = 48;
+const MOST_LINES: usize = 12;
 
 /// Answers whether the goal can still be reached, and remembers what it has found.
 pub struct Judge<'a> {
@@ -36,33 +37,57 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// `None` if a move is no trap in any play that has fired `least`. Otherwise, the triggers whose lack most likely
-    /// makes it one, which may be none.
+    /// `None` if a move is no trap in any play that has fired `least`. Otherwise, the sets of triggers that a party
+    /// would most likely have skipped to be trapped by it, of which there may be none.
     ///
-    /// It finds a small set of further triggers that is enough to get out. Any trapped play lacks one of them, so if
-    /// lacking any one keeps the party from the move, or loses the game before it too, the move is never what loses it.
-    pub fn motives(&mut self, from: Region, to: Region, least: &Fired) -> Result<Option<Vec<usize>>, Halt> {
+    /// A trapped party lacks one key of every way out. So this shuns each key of one way in turn, and looks for the
+    /// next way. It drops a line once the party could not get to the move, or would have lost before it.
+    pub fn motives(&mut self, from: Region, to: Region, least: &Fired) -> Result<Option<Vec<Vec<usize>>>, Halt> {
+        if self.escapes(to, least, Some(from))? {
+            return Ok(None);
+        }
+        let graph = self.search.graph;
+        let (mut waiting, mut motives) = (VecDeque::from([Vec::new()]), Vec::new());
+        for _ in 0..MOST_LINES {
+            let Some(shunned) = waiting.pop_front() else { break };
+            let most = self.search.hope(graph.start, graph.no_triggers(), &shunned)?;
+            if most.stood[from.index()] && self.escapes(from, &most.fired, None)? {
+                match self.keys_of_a_way_out(from, to, least, &most.fired)? {
+                    Some(keys) => waiting.extend(keys.into_iter().map(|key| [shunned.as_slice(), &[key]].concat())),
+                    None => motives.push(shunned),
+                }
+            }
+        }
+        Ok((!motives.is_empty() || !waiting.is_empty()).then_some(motives))
+    }
+
+    /// Some triggers of `most` that with `least` are enough to get out, none of them needless.
+    fn keys_of_a_way_out(
+        &mut self,
+        from: Region,
+        to: Region,
+        least: &Fired,
+        most: &Fired,
+    ) -> Result<Option<Vec<usize>>, Halt> {
         let (mut enough, mut added) = (least.clone(), Vec::new());
         while !self.escapes(to, &enough, Some(from))? {
-            let beyond = self.search.hope(to, enough.clone(), None)?;
-            let lacking: Vec<_> = beyond.relevant.difference(&enough).collect();
-            if lacking.is_empty() || added.len() + lacking.len() > MOST_MOTIVES {
-                return Ok(Some(Vec::new()));
+            let beyond = self.search.hope(to, enough.clone(), &[])?;
+            let lacking: Vec<_> = beyond.relevant.difference(&enough).filter(|trigger| most[*trigger]).collect();
+            if lacking.is_empty() || added.len() + lacking.len() > MOST_KEYS {
+                return Ok(None);
             }
             enough.extend(lacking.iter().copied());
             added.extend(lacking);
         }
-        let mut motives = Vec::new();
+        let mut keys = Vec::new();
         for trigger in added {
             enough.remove(trigger);
             if !self.escapes(to, &enough, Some(from))? {
                 enough.insert(trigger);
-                let graph = self.search.graph;
-                let most = self.search.hope(graph.start, graph.no_triggers(), Some(trigger))?;
-                motives.extend((most.stood[from.index()] && self.escapes(from, &most.fired, None)?).then_some(trigger));
+                keys.push(trigger);
             }
         }
-        Ok((!motives.is_empty()).then_some(motives))
+        Ok(Some(keys))
     }
 
     /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no worse off.

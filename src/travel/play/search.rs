@@ -28,8 +28,8 @@ pub enum Halt {
 /// Where the party will not go.
 #[derive(Default)]
 pub struct Limits {
-    /// A trigger whose squares it keeps off.
-    pub shunned: Option<usize>,
+    /// Triggers whose squares it keeps off.
+    pub shunned: Vec<usize>,
     /// Locks that stay shut whatever has fired.
     pub shut: FixedBitSet,
 }
@@ -78,12 +78,12 @@ impl<'a> Search<'a> {
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
     pub fn hope_from_start(graph: &Graph, cancel: &Cancel) -> Result<Spread, Cancelled> {
-        Search::new(graph, usize::MAX, cancel).hope(graph.start, graph.no_triggers(), None).map_err(|_| Cancelled)
+        Search::new(graph, usize::MAX, cancel).hope(graph.start, graph.no_triggers(), &[]).map_err(|_| Cancelled)
     }
 
-    /// The same bound, from any state, and for a party that keeps off one trigger.
-    pub fn hope(&self, from: Region, fired: Fired, shunned: Option<usize>) -> Result<Spread, Halt> {
-        self.spread(from, fired, &Limits { shunned, ..Limits::default() }, true, |_| false)
+    /// The same bound, from any state, and for a party that keeps off some triggers.
+    pub fn hope(&self, from: Region, fired: Fired, shunned: &[usize]) -> Result<Spread, Halt> {
+        self.spread(from, fired, &Limits { shunned: shunned.to_vec(), ..Limits::default() }, true, |_| false)
     }
 
     pub fn states(&self) -> usize {
@@ -238,7 +238,7 @@ impl Flood<'_> {
         let graph = self.graph;
         let furnishing = graph.furnishing(region);
         let barred = furnishing.locks.iter().any(|lock| self.limits.shut.contains(*lock))
-            || self.limits.shunned.is_some_and(|trigger| furnishing.fires.contains(&trigger));
+            || furnishing.fires.iter().any(|trigger| self.limits.shunned.contains(trigger));
         if barred || self.spread.stood[region.index()] {
             return;
         }

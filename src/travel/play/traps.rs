@@ -2,9 +2,10 @@
 //!
 //! Most one-way moves are cleared outright, because the triggers that every play to them has fired are enough to get
 //! out. The rest are suspects. A small sheet is searched through every order of triggers. A larger one is searched
-//! through its thorough plays, and again with each trigger shunned; that can miss a trap that needs two skipped.
+//! through its thorough plays: shunning the likeliest sets of triggers, then none, then each in turn. That can miss a
+//! trap that needs two skipped.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
@@ -76,7 +77,7 @@ pub fn convict(
         }
     }
     let mut hunt = Hunt { suspects: Vec::new(), downstream: graph.no_triggers(), convicted };
-    let mut likeliest = graph.no_triggers();
+    let mut likeliest = BTreeSet::new();
     for mut suspect in suspects {
         suspect.least.extend(graph.needs(suspect.to));
         if let Some(motives) = judge.motives(suspect.from, suspect.to, &suspect.least)? {
@@ -88,8 +89,9 @@ pub fn convict(
         return Ok(());
     }
     hunt.downstream = graph.needed_beyond(hunt.suspects.iter().map(|suspect| suspect.from).collect());
-    for shunned in likeliest.ones().map(Some).chain([None]).chain(likeliest.zeroes().map(Some)) {
-        if hunt.suspects.iter().any(|suspect| shunned.is_none_or(|trigger| !suspect.least[trigger])) {
+    let each_alone = std::iter::once(Vec::new()).chain((0..graph.triggers.len()).map(|trigger| vec![trigger]));
+    for shunned in likeliest.iter().cloned().chain(each_alone.filter(|shunned| !likeliest.contains(shunned))) {
+        if hunt.suspects.iter().any(|suspect| shunned.iter().all(|trigger| !suspect.least[*trigger])) {
             let limits = Limits { shunned, ..Limits::default() };
             search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut hunt, &mut judge))?;
         }
@@ -119,7 +121,7 @@ impl Hunt<'_> {
             let is_open = stands(from) && judge.search.graph.needs(to).all(|trigger| fired[trigger]);
             if is_open && !judge.escapes(to, fired, Some(from))? && judge.escapes(from, fired, None)? {
                 self.suspects.swap_remove(index);
-                let beyond = judge.search.hope(to, fired.clone(), None)?;
+                let beyond = judge.search.hope(to, fired.clone(), &[])?;
                 let mut lacking = beyond.relevant;
                 lacking.difference_with(&beyond.fired);
                 self.convicted.push(Conviction { ends: (from, to), fired_in: fired_in.to_vec(), lacking });

@@ -89,6 +89,8 @@ impl Editor {
             let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
             cases.extend(beside.filter(|case| case.account().related.contains(&cursor)));
         }
+        // A fault that can be fixed is often the cause of the others on its square.
+        cases.sort_by_key(|case| (case.fault.severity, !case.fault.check.has_fix()));
         let focused = self
             .focus
             .as_ref()

@@ -82,6 +82,8 @@ pub struct Editor {
     is_adrift: bool,
     /// Set while a command runs that the user has said may throw changes away.
     is_discarding: bool,
+    /// Set while a command runs that has no screen to show a preview on.
+    is_unattended: bool,
     clip: Option<Clip>,
     dice: Dice,
     typing: input::Typing,
@@ -125,6 +127,7 @@ impl Editor {
             chosen: None,
             is_adrift: false,
             is_discarding: false,
+            is_unattended: false,
             clip: None,
             dice: Dice::new(seed),
             typing: input::Typing::default(),
@@ -177,8 +180,10 @@ impl Editor {
         if commands::parse(line)?.0.reads_faults() {
             self.settle();
         }
-        self.status = None;
-        self.run(line)?;
+        (self.status, self.is_unattended) = (None, true);
+        let outcome = self.run(line);
+        self.is_unattended = false;
+        outcome?;
         match (self.overlays.pop(), &self.mode) {
             (Some(Overlay::Page(page)), _) => Ok(page.rows.iter().map(Row::plain).collect()),
             (None, Mode::Point(_)) | (Some(_), _) => {

@@ -96,9 +96,9 @@ fn lineage(name: &str, users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError>
     while let Some(name) = next {
         let is_repeat = asked.contains(&name);
         let own = if is_repeat { None } else { users(&name)? };
-        let is_last = own.is_none() && name == BUILT_IN[0].0;
+        let is_last = own.is_none() && name.eq_ignore_ascii_case(BUILT_IN[0].0);
         let built_in = || {
-            let (_, text) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
+            let (_, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))?;
             Some(ThemeFile { label: name.clone(), settings: Settings::read(text.as_bytes().to_vec()).ok()? })
         };
         let Some(file) = own.or_else(built_in) else {

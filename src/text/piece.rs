@@ -56,6 +56,10 @@ impl<'a> Piece<'a> {
             let line = self.text[line..].lines().next().unwrap_or_default();
             let cause = if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
                 "a merge conflict that is not resolved yet".to_owned()
+            } else if line.starts_with("```") {
+                "a Markdown code fence, which is not part of the file".to_owned()
+            } else if line.contains('\u{a0}') {
+                format!("bad TOML: {}; this line has a no-break space, as text from a web page may", error.message())
             } else if line.contains(['“', '”', '‘', '’']) {
                 format!("bad TOML: {}; are the curly quotes meant to be straight ones?", error.message())
             } else {

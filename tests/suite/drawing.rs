@@ -295,7 +295,7 @@ fn no_two_commands_share_a_name() {
 #[test]
 fn a_corridor_is_shown_before_it_is_dug_and_may_grow_the_floor() {
     let mut editor = editor("####\n#..#\n####");
-    press(&mut editor, "T4h");
+    press(&mut editor, ":dig -2,1<Enter>h");
     assert_eq!((editor.preview().unwrap().unwrap().squares.len(), editor.has_unsaved_work()), (4, false));
     press(&mut editor, "<Enter>");
     assert_eq!((map(&editor).as_str(), editor.cursor.square), ("######## #......# ########", Square::new(1, 1)));

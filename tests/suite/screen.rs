@@ -158,7 +158,7 @@ fn a_users_theme_inherits_and_its_mistakes_are_named() {
             || ThemeFile { label: "mine.toml".to_owned(), settings: Settings::read(text.as_bytes().to_vec()).unwrap() };
         Theme::load("mine", Depth::Full, &mut |name| Ok((name == "mine").then(file))).map_err(|error| error.to_string())
     };
-    let theme = load("inherits = 'light'\n[palette]\nred = '#010203'\n[style]\nwarning = { fg = 'red' }").unwrap();
+    let theme = load("inherits = 'Light'\n[palette]\nred = '#010203'\n[style]\nwarning = { fg = 'red' }").unwrap();
     assert_eq!([Role::Error, Role::Warning].map(|role| theme.style(role).fg), [Some(Colour::Rgb(1, 2, 3)); 2]);
     assert_eq!(theme.style(Role::Text), Theme::built_in("light", Depth::Full).style(Role::Text));
     assert_eq!(load("[style]\neror = {}").unwrap_err(), "mine.toml:2:1: unknown style `eror`; did you mean `error`?");

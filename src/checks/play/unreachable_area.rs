@@ -52,6 +52,6 @@ fn tell(case: Case) -> Account {
     let squares = words::count(case.number(), "square");
     Account::new(
         format!("{squares} out of reach"),
-        format!("no play stands on the {squares} from {}", case.place().square),
+        format!("no play stands on the patch of {squares} at {}", case.place().square),
     )
 }

@@ -24,7 +24,7 @@ pub const COMMANDS: &[Command] = &[
     Command::edit("fill [TERRAIN]", "Flood the joined squares that are like this one with the brush.", fill),
     Command::edit(
         "dig [X,Y]",
-        "Dig a corridor, with ramps where its ends differ and a door on its first door site. With no square, it is shown first while you point.",
+        "Dig a corridor, with ramps where its ends differ and a door on its first door site. It is shown first, and follows the cursor until Enter.",
         dig,
     ),
     Command::new("brush [TERRAIN]", "Choose the brush without painting.", brush),
@@ -131,7 +131,12 @@ fn fill(editor: &mut Editor, args: &Args) -> Outcome {
 
 fn dig(editor: &mut Editor, args: &Args) -> Outcome {
     match args.optional(0)? {
-        Some(to) => dig_between(editor, editor.cursor.square, to),
+        Some(to) if editor.is_unattended => dig_between(editor, editor.cursor.square, to),
+        Some(to) => {
+            let from = editor.cursor;
+            editor.jump(Square::on(to, from.floor));
+            point(editor, Aim::Dig(from))
+        }
         None => point(editor, Aim::Dig(editor.cursor)),
     }
 }

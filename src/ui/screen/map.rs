@@ -7,7 +7,7 @@ use super::{Area, cut_left, cut_top, far};
 use crate::editor::{Editor, Mode, View, Zoom};
 use crate::look::{Glyph, Role, Style, Theme, Tile};
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Length, Offset, Square};
+use crate::sheet::{Kind, Length, Offset, Square, Terrain};
 
 /// The part of `body` that is left for squares once the rulers have theirs.
 pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
@@ -60,8 +60,17 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
             .filter(|_| floor.is_bare(square) || !floor.contains(square))
             .for_each(|below| haunt(&mut tile, theme, floor, below, square));
         if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
-            let dot = Mark { square, style: theme.style(Role::Reach), ink: Ink::Dot(theme.glyph(Glyph::Reach)) };
-            apply(&mut tile, &dot, theme, floor);
+            // Only floor gives up its glyph for the dot, so that water, ramps and things still read.
+            let (style, is_plain) = (
+                theme.style(Role::Reach),
+                floor.terrain(square) == Terrain::Floor && floor.things_at(square).next().is_none(),
+            );
+            let mark = if is_plain {
+                Mark { square, style, ink: Ink::Dot(theme.glyph(Glyph::Reach)) }
+            } else {
+                Mark { square, style: Style { fg: None, ..style }, ink: Ink::Tint }
+            };
+            apply(&mut tile, &mark, theme, floor);
         }
         if selection.is_some_and(|selection| selection.contains(square)) {
             apply(&mut tile, &Mark { square, style: theme.style(Role::Selection), ink: Ink::Tint }, theme, floor);

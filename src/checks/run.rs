@@ -23,8 +23,8 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
         *diagnostics = Diagnostics::default();
         for floor in plan.floors() {
             for y in 0..floor.size().height {
-                for (x, _) in floor.grid.row(y).enumerate().filter(|(_, cell)| is_checked(cell.terrain)) {
-                    diagnostics.extend(runner.square(floor, Square::new(x as i32, y)));
+                for (columns, _) in floor.grid.runs(y).filter(|(_, cell)| is_checked(cell.terrain)) {
+                    columns.for_each(|x| diagnostics.extend(runner.square(floor, Square::new(x, y))));
                 }
             }
         }

@@ -122,7 +122,8 @@ impl<'a> Pass<'a> {
         if format == Format::Json {
             output::with_stdout(|out| write!(out, "{{\"diagnostics\": ["))?;
         }
-        for sheet in sheets_in(&self.args.paths) {
+        let mut sheets = sheets_in(&self.args.paths).into_iter().peekable();
+        while let Some(sheet) = sheets.next() {
             read.extend(sheet.iter().flat_map(|path| Project::candidates(path)));
             match sheet.and_then(|path| self.open(&path)) {
                 Ok(opened) => {
@@ -131,6 +132,10 @@ impl<'a> Pass<'a> {
                         named.iter().map(|name| opened.path.with_file_name(format!("{name}{}", store::EXTENSION))),
                     );
                     self.report(&opened)?;
+                    if sheets.peek().is_none() && !self.args.watch {
+                        // The process is about to end, which frees a large sheet sooner than its parts can be.
+                        std::mem::forget(opened);
+                    }
                 }
                 Err(error) => self.refuse(&error)?,
             }

@@ -94,9 +94,9 @@ fn reframe(sheet: &mut Sheet, key: FloorKey, shift: Offset, size: Size) -> Size 
     let floor = floor_mut(sheet, key);
     let old = std::mem::replace(&mut floor.grid, Grid::new(size));
     for y in 0..old.size().height {
-        let rock = std::iter::repeat_n(Cell::default(), shift.x.max(0) as usize);
-        let row: Vec<_> = rock.chain(old.row(y).skip((-shift.x).max(0) as usize)).collect();
-        floor.grid.set_row(y + shift.y, &row);
+        for (columns, cell) in old.runs(y) {
+            floor.grid.fill(y + shift.y, columns.start + shift.x..columns.end + shift.x, cell);
+        }
     }
     floor.drift = floor.drift + shift;
     if shift != Offset::default() {

@@ -3,7 +3,7 @@
 use super::change::{Change, unwind};
 use crate::plan::Touched;
 use crate::sheet::limits::Limit;
-use crate::sheet::{Cell, Floor, FloorKey, Ground, Layer, Length, Letter, Mark, Place, Sheet, Terrain};
+use crate::sheet::{Cell, Floor, FloorKey, Ground, Layer, Length, Letter, Mark, Place, Sheet};
 
 /// Why an edit was not made, in words for the user.
 pub type Refusal = String;
@@ -62,8 +62,7 @@ impl<'a> Draft<'a> {
         if !floor.contains(place.square) {
             return Ok(());
         }
-        // Rock and crawls may carry any ceiling, since they ignore it.
-        if ground.ceiling <= Length::ZERO && !matches!(ground.terrain, Terrain::Rock | Terrain::Crawl) {
+        if ground.ceiling <= Length::ZERO && ground.terrain.has_ceiling() {
             ground.ceiling = floor.plain(ground.terrain).ceiling;
         }
         let mut cell = Cell { terrain: ground.terrain, ..floor.grid.get(place.square) };

@@ -66,6 +66,11 @@ impl<'a> FloorPlan<'a> {
         self.size().index(square).is_some_and(|index| !self.index.obstructed.contains(index))
     }
 
+    /// The squares that are not [clear](Self::is_clear), as indices in reading order.
+    pub fn obstructed(self) -> &'a FixedBitSet {
+        &self.index.obstructed
+    }
+
     /// The things on a square, in file order.
     pub fn things_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         (!self.is_bare(square)).then(|| self.things_between(square, square)).into_iter().flatten()

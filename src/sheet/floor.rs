@@ -51,9 +51,7 @@ impl Floor {
     /// One room with a ring of rock round it, as a new floor starts.
     pub fn room(size: Size) -> Self {
         let mut floor = Self::new(size);
-        let mut row = vec![Cell { terrain: Terrain::Floor, ..Cell::default() }; (size.width - 1).max(1) as usize];
-        row[0] = Cell::default();
-        (1..size.height - 1).for_each(|y| floor.grid.set_row(y, &row));
+        (1..size.height - 1).for_each(|y| floor.grid.fill(y, 1..size.width - 1, Terrain::Floor.into()));
         floor
     }
 

@@ -1,14 +1,15 @@
 //! A floor's squares, in chunks that snapshots share.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use super::{Layer, Mark, Rect, Size, Square, Terrain};
 
 const CHUNK_SIDE: usize = 32;
-type Chunk = [Cell; CHUNK_SIDE * CHUNK_SIDE];
+type Chunk = [Packed; CHUNK_SIDE * CHUNK_SIDE];
 
 /// The chunk that every stretch of untouched rock shares.
-static ROCK: LazyLock<Arc<Chunk>> = LazyLock::new(|| Arc::new([Cell::default(); CHUNK_SIDE * CHUNK_SIDE]));
+static ROCK: LazyLock<Arc<Chunk>> = LazyLock::new(|| Arc::new([Packed::default(); CHUNK_SIDE * CHUNK_SIDE]));
 
 /// One square's character in each of the three layers. The default is plain rock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -18,12 +19,23 @@ pub struct Cell {
     pub ceiling: Mark,
 }
 
+/// A [`Cell`] in one word, which takes two thirds of the memory and compares in one instruction.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+struct Packed(u32);
+
 /// A rectangle of cells with rock all round it. Cloning costs one pointer a chunk.
 #[derive(Debug, Clone)]
 pub struct Grid {
     size: Size,
     chunks_across: usize,
     chunks: Vec<Arc<Chunk>>,
+}
+
+impl From<Terrain> for Cell {
+    /// With the default height and ceiling.
+    fn from(terrain: Terrain) -> Self {
+        Self { terrain, ..Self::default() }
+    }
 }
 
 impl Cell {
@@ -33,6 +45,32 @@ impl Cell {
 
     pub fn mark_mut(&mut self, layer: Layer) -> &mut Mark {
         if layer == Layer::Heights { &mut self.height } else { &mut self.ceiling }
+    }
+}
+
+impl Packed {
+    const TERRAIN: u32 = 0xf;
+    const MARK: u32 = 0xfff;
+
+    const fn shift(layer: Layer) -> u32 {
+        4 + 12 * layer as u32
+    }
+}
+
+impl From<Cell> for Packed {
+    #[inline]
+    fn from(cell: Cell) -> Self {
+        let [height, ceiling] = Layer::ALL.map(|layer| u32::from(cell.mark(layer).0) << Self::shift(layer));
+        Self(cell.terrain.index() as u32 | height | ceiling)
+    }
+}
+
+impl From<Packed> for Cell {
+    #[inline]
+    fn from(Packed(word): Packed) -> Self {
+        let terrain = Terrain::ALL.get((word & Packed::TERRAIN) as usize).copied().unwrap_or_default();
+        let mark = |layer| Mark((word >> Packed::shift(layer) & Packed::MARK) as u16);
+        Self { terrain, height: mark(Layer::Heights), ceiling: mark(Layer::Ceilings) }
     }
 }
 
@@ -51,35 +89,47 @@ impl Grid {
 
     #[inline]
     pub fn get(&self, square: Square) -> Cell {
-        self.locate(square).map_or_else(Cell::default, |(chunk, cell)| self.chunks[chunk][cell])
+        self.locate(square).map_or_else(Cell::default, |(chunk, cell)| self.chunks[chunk][cell].into())
     }
 
     /// Does nothing beyond the edge.
     pub fn set(&mut self, square: Square, cell: Cell) {
         if let Some((chunk, index)) = self.locate(square)
-            && self.chunks[chunk][index] != cell
+            && self.chunks[chunk][index] != cell.into()
         {
-            Arc::make_mut(&mut self.chunks[chunk])[index] = cell;
+            Arc::make_mut(&mut self.chunks[chunk])[index] = cell.into();
         }
     }
 
     /// The cells of row `y`, west to east; none beyond the edge.
-    #[inline]
     pub fn row(&self, y: i32) -> impl Iterator<Item = Cell> {
-        let found = self.locate(Square::new(0, y));
-        let ((first, cell), width) = (found.unwrap_or_default(), found.map_or(0, |_| self.size.width as usize));
-        (0..width).map(move |x| self.chunks[first + x / CHUNK_SIDE][cell + x % CHUNK_SIDE])
+        self.pieces_of_row(y).flatten().map(|packed| Cell::from(*packed))
     }
 
-    /// Writes a row from its west end, a chunk at a time.
-    pub fn set_row(&mut self, y: i32, cells: &[Cell]) {
-        let Some((first, cell)) = self.locate(Square::new(0, y)) else { return };
-        let cells = &cells[..cells.len().min(self.size.width as usize)];
-        for (chunk, piece) in self.chunks[first..].iter_mut().zip(cells.chunks(CHUNK_SIDE)) {
-            if chunk[cell..cell + piece.len()] != *piece {
-                Arc::make_mut(chunk)[cell..cell + piece.len()].copy_from_slice(piece);
+    /// Row `y` as its stretches of equal cells, each with its columns. Most floors have far fewer of these than squares.
+    pub fn runs(&self, y: i32) -> impl Iterator<Item = (Range<i32>, Cell)> {
+        let (mut pieces, mut x) = (self.pieces_of_row(y), 0);
+        let mut rest = pieces.next().unwrap_or_default();
+        std::iter::from_fn(move || {
+            let (start, like) = (x, *rest.first()?);
+            while rest.first() == Some(&like) {
+                let length = rest.iter().position(|other| *other != like).unwrap_or(rest.len());
+                x += length as i32;
+                rest = if length < rest.len() { &rest[length..] } else { pieces.next().unwrap_or_default() };
             }
-        }
+            Some((start..x, like.into()))
+        })
+    }
+
+    /// Gives some columns of row `y` one cell. Whatever lies beyond the edge is passed over.
+    pub fn fill(&mut self, y: i32, columns: Range<i32>, cell: Cell) {
+        self.write(y, columns, Packed::from(cell), u32::MAX);
+    }
+
+    /// Like [`Grid::fill`], for one layer alone.
+    pub fn fill_layer(&mut self, y: i32, columns: Range<i32>, layer: Layer, mark: Mark) {
+        let shift = Packed::shift(layer);
+        self.write(y, columns, Packed(u32::from(mark.0) << shift), Packed::MARK << shift);
     }
 
     /// The open square nearest to `from` in a straight line; of several, the first in reading order.
@@ -100,6 +150,28 @@ impl Grid {
             best = open.map(|square| (distance(square), square)).chain(best).min();
         }
         best.map(|(_, square)| square)
+    }
+
+    /// Writes the bits of `mask`, a chunk at a time.
+    fn write(&mut self, y: i32, columns: Range<i32>, Packed(bits): Packed, mask: u32) {
+        let (mut x, end) = (columns.start.max(0), columns.end.min(self.size.width));
+        while let Some((chunk, first)) = self.locate(Square::new(x, y)).filter(|_| x < end) {
+            let cells = first..first + (CHUNK_SIDE - first % CHUNK_SIDE).min((end - x) as usize);
+            x += cells.len() as i32;
+            // A chunk that would stay as it is stays shared.
+            let chunk = &mut self.chunks[chunk];
+            if chunk[cells.clone()].iter().any(|old| old.0 & mask != bits) {
+                Arc::make_mut(chunk)[cells].iter_mut().for_each(|old| old.0 = old.0 & !mask | bits);
+            }
+        }
+    }
+
+    /// Row `y`, a chunk at a time.
+    fn pieces_of_row(&self, y: i32) -> impl Iterator<Item = &[Packed]> {
+        let (width, found) = (self.size.width as usize, self.locate(Square::new(0, y)));
+        let (chunks, cell) = found.map_or((&[][..], 0), |(first, cell)| (&self.chunks[first..], cell));
+        let starts = (0..width).step_by(CHUNK_SIDE);
+        starts.zip(chunks).map(move |(x, chunk)| &chunk[cell..cell + CHUNK_SIDE.min(width - x)])
     }
 
     #[inline]

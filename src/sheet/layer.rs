@@ -12,7 +12,7 @@ pub enum Layer {
 
 /// One character of a layer. A square keeps its character, not its value, so that saving never re-letters a layer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Mark(u16);
+pub struct Mark(pub(super) u16);
 
 /// One entry of a floor's `key`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

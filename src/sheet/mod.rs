@@ -58,6 +58,9 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Its top-level keys, but for the tables of rules.
+    pub const KEYS: [&str; 4] = ["format", "name", "floor", "expect"];
+
     /// The floor with this key, unless it has been deleted.
     pub fn floor(&self, key: FloorKey) -> Option<&Floor> {
         self.floor_index(key).map(|index| &*self.floors[index])

@@ -74,6 +74,11 @@ impl Terrain {
         self != Self::Rock
     }
 
+    /// Whether the `ceilings` layer counts here. Rock has no ceiling, and a crawl's is always the same.
+    pub fn has_ceiling(self) -> bool {
+        !matches!(self, Self::Rock | Self::Crawl)
+    }
+
     /// Floor, water and ramps are a whole square wide.
     pub fn is_wide(self) -> bool {
         matches!(self, Self::Floor | Self::Water | Self::Ramp(_))

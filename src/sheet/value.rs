@@ -67,6 +67,14 @@ pub fn length(value: &Value) -> Result<Length, String> {
     Length::from_metres(number(value)?)
 }
 
+pub fn ceiling(value: &Value) -> Result<Length, String> {
+    Ok(Some(length(value)?).filter(|ceiling| *ceiling > Length::ZERO).ok_or(limits::Limit::Ceiling)?)
+}
+
+pub fn storey(value: &Value) -> Result<i32, String> {
+    Ok(limits::admit_coordinate(whole(value)?)?)
+}
+
 /// Both halves of `[a, b]`, each read by `read`.
 pub fn pair<T>(value: &Value, shape: &str, read: fn(&Value) -> Result<T, String>) -> Result<(T, T), String> {
     match value.as_array().map(Vec::as_slice) {

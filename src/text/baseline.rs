@@ -44,6 +44,17 @@ pub(super) enum Owner {
     Expect(ExpectKey),
 }
 
+impl Owner {
+    /// The floor that it is written under.
+    pub fn floor(self, sheet: &Sheet) -> Option<FloorKey> {
+        match self {
+            Self::Floor(floor) => Some(floor),
+            Self::Thing(thing) => sheet.thing(thing).map(|thing| thing.floor),
+            Self::Root | Self::Expect(_) => None,
+        }
+    }
+}
+
 impl Baseline {
     /// The sheet as it was read.
     pub fn sheet(&self) -> &Sheet {
@@ -63,7 +74,7 @@ impl Baseline {
     pub fn square_position(&self, place: Place) -> Position {
         let Some([Some(map), ..]) = self.layers.get(&place.floor) else { return Position::START };
         let Some(first_row) = Rows::first_row_offset(&self.text[map.clone()]) else { return self.position(map.start) };
-        self.position(map.start + first_row).moved(place.square.x.max(0) as usize, place.square.y.max(0) as usize)
+        self.position(map.start + first_row).moved(place.square)
     }
 
     /// A thing's table, or one key of it.

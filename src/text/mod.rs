@@ -3,16 +3,20 @@
 //! A sheet is its author's text. [`read`] keeps the bytes as a [`Baseline`], and [`Baseline::write`] splices in only
 //! what differs from it.
 
+mod arrange;
 mod baseline;
+mod cut;
 pub mod emit;
 mod encoding;
 mod inline;
 mod outline;
 mod patch;
 mod piece;
+mod plain;
 mod position;
 mod read;
 mod read_floor;
+mod read_layer;
 mod rows;
 mod settings;
 mod write;

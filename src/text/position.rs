@@ -1,5 +1,7 @@
 //! Lines and columns, and the complaint that carries them.
 
+use crate::sheet::Square;
+
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
@@ -22,8 +24,9 @@ pub(super) struct Lines(Vec<u32>);
 impl Position {
     pub const START: Self = Self { line: 1, column: 1 };
 
-    /// The character at `x,y` of the rows that start here.
-    pub(super) fn moved(self, x: usize, y: usize) -> Self {
+    /// A square's character among the rows that start here.
+    pub(super) fn moved(self, square: Square) -> Self {
+        let [x, y] = [square.x, square.y].map(|at| at.max(0) as usize);
         Self { line: self.line + y, column: x + if y == 0 { self.column } else { 1 } }
     }
 

@@ -7,92 +7,22 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use super::baseline::{Block, Owner};
-use super::piece::{HEAVIEST, Piece, TOO_HEAVY};
-use super::{Baseline, ReadError, decode, outline, read_floor};
+use super::cut::{Part, cut};
+use super::piece::Piece;
+use super::{Baseline, ReadError, decode, plain, read_floor};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
-    Expect, ExpectKey, FORMAT, Floor, FloorKey, Kind, Link, Name, Rules, Square, Thing, ThingKey, Who, value,
+    Expect, ExpectKey, FORMAT, Floor, FloorKey, Kind, Link, Name, Rules, Sheet, Square, Thing, ThingKey, Who, value,
 };
-
-/// Things are parsed a few at a time, but their `props` stay in memory, so the whole file is bounded too.
-const HEAVIEST_FILE: usize = 9_000_000;
 
 /// Reads the bytes of a sheet file.
 pub fn read(bytes: Vec<u8>) -> Result<Baseline, ReadError> {
     let (text, encoding) = decode(bytes)?;
-    let mut reader = Reader { baseline: Baseline { encoding, ..Baseline::default() }, things: BTreeMap::new() };
+    let mut reader = Reader { baseline: Baseline { encoding, ..Baseline::default() }, things: Vec::new() };
     let cuts = cut(&text)?;
     reader.read(&text, &cuts)?;
-    reader.baseline.sheet.things = Arc::new(reader.things);
+    reader.baseline.sheet.things = Arc::new(reader.things.into_iter().collect());
     Ok(Baseline { text, ..reader.baseline })
-}
-
-/// Whose a block is, by position in the file, before anything has a key.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Part {
-    Root,
-    Floor(usize),
-    Thing { floor: usize, number: usize },
-    Expect(usize),
-}
-
-/// Cuts the text before each header, and refuses at once what is over a limit.
-fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
-    let mut cuts = Vec::new();
-    let (mut start, mut end, mut part) = (0, 0, Part::Root);
-    let (mut floors, mut things, mut expects, mut thing) = (0, 0, 0, None);
-    let (mut weight, mut thing_weight, mut frame_weight) = (0, 0, 0);
-    for statement in outline::statements(text) {
-        let refuse = |cause: String| Err(ReadError::at(text, statement.key.start, cause));
-        let header = &text[statement.key.clone()];
-        if statement.value.is_none() && header.starts_with('[') {
-            if end == 0 {
-                // Comments that open the file are about the sheet, not about its first floor.
-                let comments = text[..statement.lines.start].trim_end().len();
-                end = text[comments..statement.lines.start].find('\n').map_or(0, |newline| comments + newline + 1);
-            }
-            cuts.push((start..end, part));
-            start = end;
-            let path: Vec<_> = outline::path(header).take(3).collect();
-            let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
-            part = match (path.as_slice(), header.starts_with("[[")) {
-                (["floor"], true) => {
-                    (floors, thing) = (floors + 1, None);
-                    Part::Floor(floors - 1)
-                }
-                (["floor", "thing"], true) if floors == 0 => {
-                    return refuse("a thing needs a `[[floor]]` above it".into());
-                }
-                (["floor"], false) => return refuse("write this as `[[floor]]`, with double brackets".into()),
-                (["floor", "thing"], true) => {
-                    (things, thing_weight) = (things + 1, 0);
-                    *thing.insert(Part::Thing { floor: floors - 1, number: things - 1 })
-                }
-                (["floor", "thing", _], _) if let Some(thing) = thing => thing,
-                (["floor", ..], _) if floors > 0 => Part::Floor(floors - 1),
-                (["expect"], true) => {
-                    expects += 1;
-                    Part::Expect(expects - 1)
-                }
-                (["expect", ..], _) if expects > 0 => Part::Expect(expects - 1),
-                _ => Part::Root,
-            };
-        }
-        end = statement.lines.end;
-        weight += statement.weight;
-        *if matches!(part, Part::Thing { .. }) { &mut thing_weight } else { &mut frame_weight } += statement.weight;
-        if floors > limits::FLOORS || things > limits::THINGS {
-            return refuse(if things > limits::THINGS { Limit::Things } else { Limit::Floors }.into());
-        }
-        if weight > HEAVIEST_FILE || thing_weight + frame_weight > HEAVIEST {
-            return refuse(TOO_HEAVY.into());
-        }
-    }
-    if frame_weight + outline::total_weight(&text[end..]) > HEAVIEST {
-        return Err(ReadError::at(text, end, TOO_HEAVY));
-    }
-    cuts.extend([(start..end, part), (end..text.len(), Part::Root)]);
-    Ok(cuts)
 }
 
 /// A thing's floor, and its blocks.
@@ -112,7 +42,7 @@ fn batches(mut things: &[ThingText]) -> impl Iterator<Item = &[ThingText]> {
 
 struct Reader {
     baseline: Baseline,
-    things: BTreeMap<ThingKey, Arc<Thing>>,
+    things: Vec<(ThingKey, Arc<Thing>)>,
 }
 
 impl Reader {
@@ -134,15 +64,8 @@ impl Reader {
 
         let mut thing_keys = Vec::with_capacity(things.len());
         for batch in things.chunk_by(|(first, _), (second, _)| first == second).flat_map(batches) {
-            let piece = Piece::new(text, batch.iter().flat_map(|(_, stretches)| stretches.iter().cloned()));
-            let root = piece.parse()?;
-            let list = root.get("floor").and_then(|floor| floor.get_ref().get("thing"));
-            for (table, span) in piece.tables("floor.thing", list)? {
-                match floors.get(batch[0].0) {
-                    Some((key, false)) => thing_keys.push(self.read_thing(&piece, table, span, *key)?),
-                    _ => return Err(piece.refuse(span, "this floor already lists its things under `thing`")),
-                }
-            }
+            let floor = floors.get(batch[0].0).filter(|(_, is_inline)| !is_inline).map(|(key, _)| *key);
+            self.read_batch(text, batch, floor, &mut thing_keys)?;
         }
         let owner = |part| match part {
             Part::Root => None,
@@ -154,6 +77,43 @@ impl Reader {
             cuts.iter().map(|(range, part)| Block { range: range.clone(), owner: owner(*part).unwrap_or(Owner::Root) });
         self.baseline.blocks = blocks.collect();
         Ok(())
+    }
+
+    /// `floor` is `None` if it takes no things under headers.
+    fn read_batch(
+        &mut self,
+        text: &str,
+        batch: &[ThingText],
+        floor: Option<FloorKey>,
+        keys: &mut Vec<ThingKey>,
+    ) -> Result<(), ReadError> {
+        let mut batch = batch.iter().map(|(_, blocks)| blocks.as_slice()).peekable();
+        while let (Some([block]), Some(floor)) = (batch.peek().copied(), floor)
+            && let Some((thing, header)) = plain::thing(&text[block.clone()], floor)
+        {
+            keys.push(self.keep_thing(text, thing, block.start + header.start..block.start + header.end)?);
+            batch.next();
+        }
+        let piece = Piece::new(text, batch.flatten().cloned());
+        let root = piece.parse()?;
+        let list = root.get("floor").and_then(|floor| floor.get_ref().get("thing"));
+        for (table, span) in piece.tables("floor.thing", list)? {
+            let floor =
+                floor.ok_or_else(|| piece.refuse(span.clone(), "this floor already lists its things under `thing`"))?;
+            keys.push(self.read_thing(&piece, table, span, floor)?);
+        }
+        Ok(())
+    }
+
+    /// `table` is where in the file its table is.
+    fn keep_thing(&mut self, file: &str, thing: Thing, table: Range<usize>) -> Result<ThingKey, ReadError> {
+        if self.things.len() == limits::THINGS {
+            return Err(ReadError::at(file, table.start, Limit::Things));
+        }
+        let key = ThingKey::fresh();
+        self.baseline.tables.insert(Owner::Thing(key), table);
+        self.things.push((key, Arc::new(thing)));
+        Ok(key)
     }
 
     fn read_root(&mut self, piece: &Piece, root: &DeTable) -> Result<(), ReadError> {
@@ -169,7 +129,7 @@ impl Reader {
             overrides.insert(key.get_ref().to_string(), piece.value(node)?);
             self.remember_keys(piece, vec![key.get_ref().to_string()], key.span(), node.get_ref());
         }
-        let known = |key: &str| Rules::TABLES.contains(&key) || ["format", "name", "floor", "expect"].contains(&key);
+        let known = |key: &str| Rules::TABLES.contains(&key) || Sheet::KEYS.contains(&key);
         self.baseline.sheet.unknown = self.unknown_keys(piece, root, Owner::Root, known).into();
         self.baseline.sheet.name = piece.optional(root, "name", |name| value::text(name).map(str::to_owned))?;
         self.baseline.sheet.overrides = Arc::new(overrides);
@@ -234,27 +194,23 @@ impl Reader {
         span: Range<usize>,
         floor: FloorKey,
     ) -> Result<ThingKey, ReadError> {
-        if self.things.len() == limits::THINGS {
-            return Err(piece.refuse(span, Limit::Things));
-        }
         let missing = |key| piece.missing("a thing", key, table, span.clone());
         let kind: Kind =
             piece.optional(table, "kind", |kind| value::text(kind)?.parse())?.ok_or_else(|| missing("kind"))?;
         if !table.contains_key("at") {
             return Err(missing("at"));
         }
-        let (key, mut thing) = (ThingKey::fresh(), Thing::new(kind, Square::default().on(floor)));
+        let mut thing = Thing::new(kind, Square::default().on(floor));
         for (name, node) in table {
             let text: &str = name.get_ref();
             if let Some(field) = kind.field(text) {
                 piece.read(text, node, |value| field.set(&mut thing, Some(value)))?;
             } else if text != "kind" {
                 thing.unknown.insert(text.to_owned(), piece.value(node)?);
-                self.baseline.keys.insert((Owner::Thing(key), vec![text.to_owned()]), piece.in_file(name.span()).start);
             }
         }
-        self.baseline.tables.insert(Owner::Thing(key), piece.in_file(span));
-        self.things.insert(key, Arc::new(thing));
+        let key = self.keep_thing(piece.file(), thing, piece.in_file(span))?;
+        self.unknown_keys(piece, table, Owner::Thing(key), |name| name == "kind" || kind.field(name).is_some());
         Ok(key)
     }
 

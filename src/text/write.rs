@@ -1,11 +1,11 @@
 //! Writes a sheet as its baseline's text, changed only where the sheet differs.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use toml::{Table, Value};
 
+use super::arrange::{Unit, arrange};
 use super::baseline::Owner;
 use super::inline::Inline;
 use super::patch::{self, Edit};
@@ -32,15 +32,6 @@ impl Baseline {
     pub fn write(&self, sheet: &Sheet) -> Vec<u8> {
         self.encoding.encode(Writer::new(self, sheet).text())
     }
-}
-
-/// A block on its way out.
-#[derive(Clone)]
-struct Unit<'a> {
-    owner: Owner,
-    /// The floor that it is written under.
-    floor: Option<FloorKey>,
-    text: Cow<'a, str>,
 }
 
 struct Writer<'a> {
@@ -119,11 +110,7 @@ impl<'a> Writer<'a> {
         let mut units = Vec::new();
         let mut blocks_of: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
         for block in &self.baseline.blocks {
-            let floor = match block.owner {
-                Owner::Floor(floor) => Some(floor),
-                Owner::Thing(thing) => self.baseline.sheet.thing(thing).map(|thing| thing.floor),
-                Owner::Root | Owner::Expect(_) => None,
-            };
+            let floor = block.owner.floor(&self.baseline.sheet);
             blocks_of.entry(block.owner).or_default().push(units.len());
             units.push(Unit { owner: block.owner, floor, text: self.baseline.text[block.range.clone()].into() });
         }
@@ -141,11 +128,7 @@ impl<'a> Writer<'a> {
     fn fresh_unit(&self, owner: Owner) -> Unit<'a> {
         let pairs = self.edits(owner, false).into_iter().filter_map(|edit| edit.pair());
         let lines = [String::new(), format!("[[{}]]", header(owner).join("."))].into_iter().chain(pairs);
-        let floor = match owner {
-            Owner::Floor(floor) => Some(floor),
-            Owner::Thing(thing) => self.sheet.thing(thing).map(|thing| thing.floor),
-            Owner::Root | Owner::Expect(_) => None,
-        };
+        let floor = owner.floor(self.sheet);
         Unit { owner, floor, text: lines.map(|line| line + self.line_end).collect::<String>().into() }
     }
 
@@ -269,52 +252,4 @@ fn plain_keys(sheet: &Sheet, owner: Owner) -> Option<Table> {
         }
         Owner::Expect(key) => sheet.expects.get(&key)?.to_table(),
     })
-}
-
-/// Puts the tables that `table_of` picks out into the order `wanted`. Those already in order stay where they stand,
-/// the rest go before the next that stayed or else at `end`, and those that are gone leave only the comments above them.
-fn arrange<'a>(
-    units: Vec<Unit<'a>>,
-    table_of: impl Fn(&Unit) -> Option<Owner>,
-    wanted: &[Owner],
-    end: usize,
-    fresh: &mut impl FnMut(Owner) -> Vec<Unit<'a>>,
-) -> Vec<Unit<'a>> {
-    let mut found: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
-    for (index, unit) in units.iter().enumerate() {
-        table_of(unit).into_iter().for_each(|table| found.entry(table).or_default().push(index));
-    }
-    let mut inserted: FxHashMap<usize, Vec<Unit>> = FxHashMap::default();
-    let (mut waiting, mut moved, mut reached) = (Vec::new(), FxHashSet::default(), 0);
-    for table in wanted {
-        match found.remove(table) {
-            Some(indices) if indices[0] >= reached => {
-                reached = indices[0];
-                if !waiting.is_empty() {
-                    inserted.insert(reached, std::mem::take(&mut waiting));
-                }
-            }
-            Some(indices) => {
-                waiting.extend(indices.iter().map(|index| units[*index].clone()));
-                moved.extend(indices);
-            }
-            None => waiting.extend(fresh(*table)),
-        }
-    }
-    let mut arranged = Vec::with_capacity(units.len() + waiting.len());
-    for (index, unit) in units.into_iter().enumerate() {
-        if index == end {
-            arranged.append(&mut waiting);
-        }
-        arranged.extend(inserted.remove(&index).into_iter().flatten());
-        if table_of(&unit).is_some_and(|table| found.contains_key(&table)) {
-            let above = outline::statements(&unit.text).next().map_or("", |header| &unit.text[..header.lines.start]);
-            let comments = if above.contains('#') { above.to_owned() } else { String::new() };
-            arranged.push(Unit { owner: Owner::Root, floor: None, text: comments.into() });
-        } else if !moved.contains(&index) {
-            arranged.push(unit);
-        }
-    }
-    arranged.append(&mut waiting);
-    arranged
 }

@@ -4,7 +4,7 @@ use crate::checks::check::{Finder, Found, Scene};
 use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Expect, Field, Floor, Origin, Rules, Severity, Source, words};
+use crate::sheet::{Expect, Field, Floor, Origin, Rules, Severity, Sheet, Source, words};
 
 pub static CHECK: Check = Check {
     code: "unknown-key",
@@ -47,7 +47,7 @@ fn find_in_expect(_: &Plan, expect: &Expect, found: &mut Found) {
 }
 
 fn find_elsewhere(plan: &Plan, found: &mut Found) {
-    let top = ["format", "name", "floor", "expect"].iter().chain(Rules::TABLES).copied();
+    let top = Sheet::KEYS.iter().chain(Rules::TABLES).copied();
     plan.sheet().unknown.iter().for_each(|key| found.add(stray(in_sheet(key), top.clone())));
     for floor in &plan.sheet().floors {
         let strays = floor.unknown.iter().map(|key| stray(in_sheet(key), Floor::KEYS));

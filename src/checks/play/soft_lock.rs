@@ -4,7 +4,7 @@ use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity, words};
+use crate::sheet::{Severity, words};
 use crate::travel::play::Plays;
 
 pub static CHECK: Check = Check {
@@ -41,12 +41,8 @@ party to skip two separate triggers can be missed.",
     fix: None,
 };
 
-fn has_exit(plan: &Plan) -> bool {
-    plan.sheet().things.values().any(|thing| thing.kind == Kind::Exit)
-}
-
-fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
-    found.severity = (!has_exit(plan)).then_some(Severity::Warning);
+fn find(_: &Plan, plays: &Plays, found: &mut Found) {
+    found.severity = plays.traps.iter().any(|trap| !trap.has_exit).then_some(Severity::Warning);
     plays
         .traps
         .iter()
@@ -60,7 +56,7 @@ fn tell(case: Case) -> Account {
     let before = if lacking.is_empty() { lacking } else { format!(", leaving {lacking} behind,") };
     let is_drop = play.from.floor == play.to.floor && play.from.square.distance(play.to.square) == 1;
     let verb = if is_drop { "drops" } else { "takes the stairs" };
-    let goal = if has_exit(plan) { "reach an exit" } else { "get back to the start" };
+    let goal = if trap.has_exit { "reach an exit" } else { "get back to the start" };
     let message =
         format!("a party that {verb} from {} to {}{before} can never {goal}", play.from.square, case.describe(play.to));
     Account::new("traps the party", message).relating(trap.leaves[1..].iter().copied())

@@ -1,6 +1,6 @@
 //! A floor while layers are being painted on it.
 
-use crate::sheet::{Cell, Floor, Place, Rect, Size, Square, Terrain};
+use crate::sheet::{Floor, Place, Rect, Size, Square, Terrain};
 
 pub struct Canvas {
     pub floor: Floor,
@@ -61,8 +61,12 @@ impl Canvas {
 
     pub fn into_floor(mut self, empty: Terrain) -> Floor {
         for (y, row) in (0..).zip(self.squares.chunks(self.floor.size().width as usize)) {
-            let cell = |square: &Option<Terrain>| Cell { terrain: square.unwrap_or(empty), ..Cell::default() };
-            self.floor.grid.set_row(y, &row.iter().map(cell).collect::<Vec<_>>());
+            let mut x = 0;
+            for run in row.chunk_by(|left, right| left == right) {
+                let start = x;
+                x += run.len() as i32;
+                self.floor.grid.fill(y, start..x, run[0].unwrap_or(empty).into());
+            }
         }
         self.floor
     }

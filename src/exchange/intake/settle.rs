@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Marker, Report};
 use crate::checks::Workbench;
 use crate::plan::Door;
-use crate::sheet::{Axis, Cell, Floor, Kind, Name, Rect, Rules, Severity, Sheet, Square, Terrain, Thing, words};
+use crate::sheet::{Axis, Floor, Kind, Name, Rect, Rules, Severity, Sheet, Square, Terrain, Thing, words};
 use crate::text::{self, ReadError};
 
 /// A lever or a chest is often drawn on the wall that it stands against, and some walls are two tiles tall.
@@ -66,7 +66,7 @@ fn longer_side(area: Rect) -> Rect {
 fn open_up(floor: &mut Floor, square: Square) -> bool {
     let was_rock = !floor.is_open(square);
     if was_rock {
-        floor.grid.set(square, Cell { terrain: Terrain::Floor, ..Cell::default() });
+        floor.grid.set(square, Terrain::Floor.into());
     }
     was_rock
 }

@@ -38,10 +38,8 @@ pub fn draw_figures(pen: &mut Pen, floor: FloorPlan) {
     let is_flat = |square| matches!(floor.terrain(square), Terrain::Floor | Terrain::Water | Terrain::Narrow);
     let usual = floor.plain(Terrain::Floor).ceiling;
     let height = |square| Some(floor.height(square)).filter(|height| is_flat(square) && *height != Length::ZERO);
-    let ceiling = |square| {
-        let has_own = floor.is_open(square) && floor.terrain(square) != Terrain::Crawl;
-        Some(floor.ceiling(square)).filter(|ceiling| has_own && *ceiling != usual)
-    };
+    let ceiling =
+        |square| Some(floor.ceiling(square)).filter(|ceiling| floor.terrain(square).has_ceiling() && *ceiling != usual);
     let (height_ink, ceiling_ink) = (pen.ink(Role::Text), pen.ink(Role::Info));
     for (square, height) in one_a_patch(floor, height) {
         let [x, y] = centre(square);

@@ -31,18 +31,17 @@ pub fn read(map: &Map, tilesets: &Tilesets, source: &mut Source, intake: &mut In
         let (size, shift) = tiles::extent(map, &leaves)?;
         intake.admit_floor(size)?;
         let mut floor = Floor { heading: heading(&leaves)?, ..Floor::new(size) };
-        let (mut cells, mut strokes) = (vec![Cell::default(); size.area()], FxHashMap::default());
+        let mut strokes = FxHashMap::default();
         for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
             tiles::each(map, leaf.layer, |square, id| {
                 let stroke = match strokes.get(&id) {
                     Some(known) => *known,
                     None => *strokes.entry(id).or_insert(Stroke::of(id, tilesets, &mut floor.key)?),
                 };
-                size.index(square + shift).into_iter().for_each(|index| stroke.apply(&mut cells[index]));
+                floor.grid.set(square + shift, stroke.over(floor.grid.get(square + shift)));
                 Ok(())
             })?;
         }
-        (0..).zip(cells.chunks(size.width as usize)).for_each(|(y, row)| floor.grid.set_row(y, row));
 
         let objects = Objects::load(map, &leaves, tilesets, shift, source)?;
         for (leaf, object) in leaves.iter().flat_map(|leaf| leaf.layer.objects.iter().map(move |object| (leaf, object)))
@@ -87,11 +86,12 @@ impl Stroke {
         Ok(Self::Mark(layer, Mark::letter(key.letters.len() - 1)))
     }
 
-    fn apply(self, cell: &mut Cell) {
+    fn over(self, mut cell: Cell) -> Cell {
         match self {
             Self::Terrain(terrain) => cell.terrain = terrain,
             Self::Mark(layer, mark) => *cell.mark_mut(layer) = mark,
         }
+        cell
     }
 }
 
@@ -110,11 +110,11 @@ fn sheet_without_floors(properties: &Properties) -> Result<Sheet, String> {
 fn heading(leaves: &[Leaf]) -> Result<Heading, String> {
     let (mut keys, rest) = tables(leaves.iter().flat_map(|leaf| leaf.layer.properties.iter()))?;
     keys.extend(rest);
-    let storey = |storey| Ok::<_, String>(limits::admit_coordinate(value::whole(storey)?)?);
+
     Ok(Heading {
         name: keys.get("name").map(value::text).transpose()?.map(str::to_owned),
-        storey: keys.get("storey").map(storey).transpose()?,
-        ceiling: keys.get("ceiling").map(value::length).transpose()?,
+        storey: keys.get("storey").map(value::storey).transpose()?,
+        ceiling: keys.get("ceiling").map(value::ceiling).transpose()?,
     })
 }
 

@@ -2,10 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::flood::{Limits, Spread};
 use super::graph::Region;
 use super::needs::{self, FACTS};
 use super::regions::Regions;
-use super::search::{Halt, Limits, Search, Spread};
+use super::search::{Halt, Search};
 use super::survey::Survey;
 use crate::plan::Plan;
 use crate::sheet::{Axis, Place, ThingKey};

@@ -2,11 +2,15 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::arrows::Arrows;
 use crate::sheet::ThingKey;
 
 /// A set of squares within which the party can get from any one to any other, opening and firing nothing new.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region(pub u32);
+
+/// The furnishing of a square with no lock on it, which fires nothing.
+pub const BARE: u32 = 0;
 
 /// A set of triggers, by their place in [`Graph::triggers`].
 pub type Fired = FixedBitSet;
@@ -15,14 +19,16 @@ pub type Fired = FixedBitSet;
 pub struct Graph {
     pub next: Arrows,
     pub prior: Arrows,
-    /// Each region's entry in `furnishings`; 0 is the bare one.
+    /// Each region's entry in `furnishings`.
     pub furnishing: Vec<u32>,
     pub furnishings: Vec<Furnishing>,
     pub locks: Vec<Lock>,
     /// Only the triggers that some lock waits on. The others change nothing by firing.
     pub triggers: Vec<ThingKey>,
     pub start: Region,
+    /// The exits, or if the sheet has none, the start.
     pub goals: FixedBitSet,
+    pub has_exit: bool,
 }
 
 /// What sets a square apart from its neighbours for the search.
@@ -39,13 +45,6 @@ pub struct Furnishing {
 pub struct Lock {
     pub thing: ThingKey,
     pub needs: Vec<usize>,
-}
-
-/// For each region, the regions that its arrows point at.
-#[derive(Debug)]
-pub struct Arrows {
-    starts: Vec<u32>,
-    heads: Vec<Region>,
 }
 
 impl Region {
@@ -71,6 +70,11 @@ impl Graph {
     #[inline]
     pub fn furnishing(&self, region: Region) -> &Furnishing {
         &self.furnishings[self.furnishing[region.index()] as usize]
+    }
+
+    #[inline]
+    pub fn is_bare(&self, region: Region) -> bool {
+        self.furnishing[region.index()] == BARE
     }
 
     /// The triggers that must have fired for the party to stand in a region.
@@ -103,63 +107,5 @@ impl Graph {
             }
         }
         leading
-    }
-}
-
-impl Arrows {
-    pub fn new(regions: usize, mut pairs: Vec<(Region, Region)>) -> Self {
-        pairs.sort_unstable();
-        pairs.dedup();
-        let mut starts = vec![0; regions + 1];
-        pairs.iter().for_each(|(tail, _)| starts[tail.index() + 1] += 1);
-        (0..regions).for_each(|region| starts[region + 1] += starts[region]);
-        Self { starts, heads: pairs.into_iter().map(|(_, head)| head).collect() }
-    }
-
-    #[inline]
-    pub fn from(&self, region: Region) -> &[Region] {
-        &self.heads[self.starts[region.index()] as usize..self.starts[region.index() + 1] as usize]
-    }
-
-    pub fn pairs(&self) -> impl Iterator<Item = (Region, Region)> {
-        let tails = (0..self.starts.len() as u32 - 1).map(Region);
-        tails.flat_map(|tail| self.from(tail).iter().map(move |head| (tail, *head)))
-    }
-
-    pub fn reversed(&self) -> Self {
-        Self::new(self.starts.len() - 1, self.pairs().map(|(tail, head)| (head, tail)).collect())
-    }
-
-    /// Numbers the strongly connected components, and counts them. This is Kosaraju's algorithm without recursion,
-    /// since a hillside can be a million regions deep.
-    pub fn components(&self) -> (Vec<Region>, usize) {
-        let count = self.starts.len() - 1;
-        let (mut finished, mut seen) = (Vec::with_capacity(count), FixedBitSet::with_capacity(count));
-        let mut path = Vec::new();
-        for root in (0..count as u32).map(Region) {
-            path.extend((!seen.put(root.index())).then(|| (root, self.from(root).iter())));
-            while let Some((region, heads)) = path.last_mut() {
-                if let Some(head) = heads.find(|head| !seen.put(head.index())) {
-                    path.push((*head, self.from(*head).iter()));
-                } else {
-                    finished.push(*region);
-                    path.pop();
-                }
-            }
-        }
-        let (reversed, mut component, mut found) = (self.reversed(), vec![Region(0); count], 0);
-        seen.clear();
-        let mut waiting = Vec::new();
-        for root in finished.into_iter().rev() {
-            if !seen.put(root.index()) {
-                waiting.push(root);
-                while let Some(region) = waiting.pop() {
-                    component[region.index()] = Region(found);
-                    waiting.extend(reversed.from(region).iter().filter(|tail| !seen.put(tail.index())));
-                }
-                found += 1;
-            }
-        }
-        (component, found as usize)
     }
 }

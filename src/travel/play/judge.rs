@@ -6,8 +6,9 @@ use std::ops::ControlFlow;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::flood::{Limits, Spread};
 use super::graph::{Fired, Region};
-use super::search::{Halt, Limits, Quest, Search, Spread};
+use super::search::{Halt, Quest, Search};
 
 /// How many answers are remembered for each region.
 const REMEMBERED: usize = 16;
@@ -42,7 +43,13 @@ impl<'a> Judge<'a> {
     ///
     /// A trapped party lacks one key of every way out. So this shuns each key of one way in turn, and looks for the
     /// next way. It drops a line once the party could not get to the move, or would have lost before it.
-    pub fn motives(&mut self, from: Region, to: Region, least: &Fired) -> Result<Option<Vec<Vec<usize>>>, Halt> {
+    pub fn motives(
+        &mut self,
+        hope: &Spread,
+        from: Region,
+        to: Region,
+        least: &Fired,
+    ) -> Result<Option<Vec<Vec<usize>>>, Halt> {
         if self.escapes(to, least, Some(from))? {
             return Ok(None);
         }
@@ -50,7 +57,10 @@ impl<'a> Judge<'a> {
         let (mut waiting, mut motives) = (VecDeque::from([Vec::new()]), Vec::new());
         for _ in 0..MOST_LINES {
             let Some(shunned) = waiting.pop_front() else { break };
-            let most = self.search.hope(graph.start, graph.no_triggers(), &shunned)?;
+            let narrower = (!shunned.is_empty())
+                .then(|| self.search.hope(graph.start, graph.no_triggers(), &shunned))
+                .transpose()?;
+            let most = narrower.as_ref().unwrap_or(hope);
             if most.stood[from.index()] && self.escapes(from, &most.fired, None)? {
                 match self.keys_of_a_way_out(from, to, least, &most.fired)? {
                     Some(keys) => waiting.extend(keys.into_iter().map(|key| [shunned.as_slice(), &[key]].concat())),

@@ -1,15 +1,20 @@
 //! The party's play: what it can reach, which locks can open, and where it can trap itself.
 //!
-//! A search over squares and sets of triggers explodes, so the squares are first joined into [`regions`] that can be
+//! A search over squares and sets of triggers explodes, so the squares are first joined, by [`scan`], into regions that can be
 //! crossed every way. [`search`] then fires all that can be fetched and come back from before it takes any one-way
 //! move. Each question has a budget counted in states, so that the answer never depends on the machine.
 
+mod arrows;
 mod bypass;
+mod flood;
 mod graph;
 mod judge;
+mod landings;
+mod locks;
 mod needs;
 mod regions;
 mod replay;
+mod scan;
 mod search;
 mod survey;
 mod traps;
@@ -18,15 +23,16 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
+pub use landings::Trap;
 pub use replay::Witness;
-pub use traps::Trap;
 
 use super::{Body, Cancel, Cancelled, Gates, Mover, Stop};
 use crate::plan::Plan;
 use crate::sheet::{FloorKey, Place, Thing, ThingKey};
+use flood::Limits;
 use graph::Graph;
 use regions::Regions;
-use search::{Halt, Limits, Search};
+use search::{Halt, Search};
 use survey::Survey;
 
 /// The most states that each of the three questions may visit. A state is a region with a set of fired triggers.
@@ -82,7 +88,7 @@ impl Plays {
     /// With a chosen cap on the search that tries every order of triggers.
     pub fn search_within(plan: &Plan, every_play: usize, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
         let Ok(start) = start(plan) else { return Ok(None) };
-        let regions = Regions::find(plan, start, cancel)?;
+        let regions = scan::regions(plan, start, cancel)?;
         let (graph, budget) = (&regions.graph, budget(&regions.graph));
         let (mut unproven, mut states) = (Vec::new(), 0);
         let mut ask = |question, answer: &mut dyn FnMut(&Search) -> Result<(), Halt>| {
@@ -115,7 +121,7 @@ impl Plays {
         ask(Question::Bypass, &mut |search| bypass::find(search, plan, &regions, &hope, &mut bypassed))?;
         let mut convicted = Vec::new();
         ask(Question::Traps, &mut |search| traps::convict(search, &hope, &reached, every_play, &mut convicted))?;
-        let traps = traps::by_landing(plan, &regions, &convicted);
+        let traps = landings::traps(plan, &regions, &convicted);
         Ok(Some(Self { regions, reached, never_opening, bypassed, traps, unproven, states, budget }))
     }
 

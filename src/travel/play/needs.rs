@@ -1,7 +1,8 @@
 //! What every play must have done before it stands in a region. This settles most doors and drops without a search.
 
+use super::flood::Spread;
 use super::graph::Region;
-use super::search::{Halt, Search, Spread};
+use super::search::{Halt, Search};
 
 /// How many facts are worked out at a time, one to a bit.
 pub const FACTS: usize = u128::BITS as usize;

@@ -1,12 +1,11 @@
 //! The search over thorough plays, which fire all that can be fetched and come back from before going on.
 
 use std::cell::Cell;
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
+use super::flood::{self, Limits, Spread};
 use super::graph::{Fired, Graph, Region};
 use crate::travel::{Cancel, Cancelled};
 
@@ -23,34 +22,6 @@ pub struct Search<'a> {
 pub enum Halt {
     OverBudget,
     Cancelled,
-}
-
-/// Where the party will not go.
-#[derive(Default)]
-pub struct Limits {
-    /// Triggers whose squares it keeps off.
-    pub shunned: Vec<usize>,
-    /// Locks that stay shut whatever has fired.
-    pub shut: FixedBitSet,
-}
-
-/// All that lies open from one region.
-#[derive(Clone)]
-pub struct Spread {
-    pub from: Region,
-    pub fired: Fired,
-    /// The regions where triggers were fired, in order, since the play began.
-    pub fired_in: Vec<Region>,
-    /// Where the party can stand with just those triggers fired.
-    pub stood: FixedBitSet,
-    /// The same regions, nearest first.
-    pub order: Vec<Region>,
-    /// The triggers that any lock it came up to waits on: no others can matter from here.
-    pub relevant: Fired,
-    /// The regions from which it can get back to `from`.
-    returning: FixedBitSet,
-    /// Regions with an unfired trigger that it can enter, but was not seen to come back from.
-    frontier: Vec<Region>,
 }
 
 /// A question to put to [`Search::explore`].
@@ -151,7 +122,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Floods from a region. When `hopeful`, every trigger that is met fires; otherwise only those with a way back.
+    /// Floods from a region, and pays for it.
     fn spread(
         &self,
         from: Region,
@@ -160,139 +131,9 @@ impl<'a> Search<'a> {
         hopeful: bool,
         ends_at: impl Fn(Region) -> bool,
     ) -> Result<Spread, Halt> {
-        let graph = self.graph;
-        let mut flood = Flood {
-            graph,
-            limits,
-            hopeful,
-            spread: Spread {
-                from,
-                fired,
-                fired_in: Vec::new(),
-                stood: graph.no_regions(),
-                order: Vec::with_capacity(graph.len().min(1024)),
-                relevant: graph.no_triggers(),
-                returning: graph.no_regions(),
-                frontier: Vec::new(),
-            },
-            met: graph.no_regions(),
-            passable: graph.no_regions(),
-            asleep: Sleepers { first: vec![0; graph.triggers.len()], links: Vec::new() },
-            to_mark: Vec::new(),
-            to_admit: VecDeque::new(),
-        };
-        for set in [&mut flood.met, &mut flood.passable, &mut flood.spread.returning] {
-            set.insert(from.index());
-        }
-        flood.stand(from);
-        let mut tested = 0;
-        while !flood.spread.order[tested..].iter().any(|region| ends_at(*region)) {
-            tested = flood.spread.order.len();
-            let Some(region) = flood.to_admit.pop_front() else { break };
-            flood.admit(region);
-        }
-        let mut spread = flood.spread;
-        spread.frontier.retain(|region| !spread.stood[region.index()]);
+        let (graph, spread) = (self.graph, flood::spread(self.graph, from, fired, limits, hopeful, ends_at));
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
         self.spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
         Ok(spread)
-    }
-}
-
-struct Flood<'a> {
-    graph: &'a Graph,
-    limits: &'a Limits,
-    hopeful: bool,
-    spread: Spread,
-    met: FixedBitSet,
-    /// Met, and with all its locks open.
-    passable: FixedBitSet,
-    /// Regions to look at again when a trigger fires.
-    asleep: Sleepers,
-    to_mark: Vec<Region>,
-    to_admit: VecDeque<Region>,
-}
-
-/// A list of regions for each trigger, all in one vector, since a flood makes thousands of them.
-struct Sleepers {
-    /// One past the index of each list's first link; 0 for an empty list.
-    first: Vec<u32>,
-    links: Vec<(Region, u32)>,
-}
-
-impl Sleepers {
-    fn push(&mut self, trigger: usize, region: Region) {
-        self.links.push((region, self.first[trigger]));
-        self.first[trigger] = self.links.len() as u32;
-    }
-
-    fn pop(&mut self, trigger: usize) -> Option<Region> {
-        let (region, next) = self.links[self.first[trigger].checked_sub(1)? as usize];
-        self.first[trigger] = next;
-        Some(region)
-    }
-}
-
-impl Flood<'_> {
-    fn admit(&mut self, region: Region) {
-        let graph = self.graph;
-        let furnishing = graph.furnishing(region);
-        let barred = furnishing.locks.iter().any(|lock| self.limits.shut.contains(*lock))
-            || furnishing.fires.iter().any(|trigger| self.limits.shunned.contains(trigger));
-        if barred || self.spread.stood[region.index()] {
-            return;
-        }
-        furnishing.needs.iter().for_each(|trigger| self.spread.relevant.insert(*trigger));
-        if let Some(trigger) = furnishing.needs.iter().find(|trigger| !self.spread.fired[**trigger]) {
-            return self.asleep.push(*trigger, region);
-        }
-        let is_new = !self.passable.put(region.index());
-        if self.hopeful {
-            return self.stand(region);
-        }
-        if is_new && graph.next.from(region).iter().any(|next| self.spread.returning[next.index()]) {
-            return self.mark_returning(region);
-        }
-        let Some(trigger) = furnishing.fires.iter().find(|trigger| !self.spread.fired[**trigger]) else {
-            return self.stand(region);
-        };
-        self.asleep.push(*trigger, region);
-        self.spread.frontier.extend(is_new.then_some(region));
-    }
-
-    fn mark_returning(&mut self, region: Region) {
-        self.spread.returning.insert(region.index());
-        let mut next = Some(region);
-        while let Some(region) = next {
-            self.stand(region);
-            for prior in self.graph.prior.from(region) {
-                if self.passable[prior.index()] && !self.spread.returning.put(prior.index()) {
-                    self.to_mark.push(*prior);
-                }
-            }
-            next = self.to_mark.pop();
-        }
-    }
-
-    fn stand(&mut self, region: Region) {
-        if self.spread.stood.put(region.index()) {
-            return;
-        }
-        self.spread.order.push(region);
-        for &trigger in &self.graph.furnishing(region).fires {
-            if !self.spread.fired.put(trigger) {
-                while let Some(woken) = self.asleep.pop(trigger) {
-                    self.to_admit.push_back(woken);
-                }
-                if self.spread.fired_in.last() != Some(&region) {
-                    self.spread.fired_in.push(region);
-                }
-            }
-        }
-        for next in self.graph.next.from(region) {
-            if !self.met.put(next.index()) {
-                self.to_admit.push_back(*next);
-            }
-        }
     }
 }

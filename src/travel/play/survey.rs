@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
 
+use super::flood::Spread;
 use super::graph::{Fired, Graph};
-use super::search::{Halt, Quest, Spread};
+use super::search::{Halt, Quest};
 
 pub struct Survey<'a> {
     graph: &'a Graph,

@@ -9,38 +9,23 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Witness;
+use super::flood::{Limits, Spread};
 use super::graph::{Fired, Region};
 use super::judge::Judge;
 use super::needs::{self, FACTS};
-use super::regions::Regions;
-use super::search::{Halt, Limits, Quest, Search, Spread};
-use crate::plan::Plan;
-use crate::sheet::{Place, ThingKey};
-use crate::travel::patches;
+use super::search::{Halt, Quest, Search};
 
 /// The most states that the search through every order of triggers visits before it gives way.
 pub const EVERY_PLAY: usize = 2_000;
 
-/// One patch of squares that trapping moves land on.
-#[derive(Debug, Clone)]
-pub struct Trap {
-    /// The squares that those moves leave, in file order and then reading order.
-    pub leaves: Vec<Place>,
-    /// A play that ends with such a move from the first of them.
-    pub witness: Witness,
-    /// Triggers that the play has left behind, and that locks in its way then wait on.
-    pub lacking: Vec<ThingKey>,
-}
-
 /// A trapping move between regions.
 pub struct Conviction {
-    ends: (Region, Region),
+    pub ends: (Region, Region),
     /// The regions where a play to it fires triggers.
-    fired_in: Vec<Region>,
-    lacking: Fired,
+    pub fired_in: Vec<Region>,
+    pub lacking: Fired,
 }
 
 struct Suspect {
@@ -80,7 +65,7 @@ pub fn convict(
     let mut likeliest = BTreeSet::new();
     for mut suspect in suspects {
         suspect.least.extend(graph.needs(suspect.to));
-        if let Some(motives) = judge.motives(suspect.from, suspect.to, &suspect.least)? {
+        if let Some(motives) = judge.motives(hope, suspect.from, suspect.to, &suspect.least)? {
             likeliest.extend(motives);
             hunt.suspects.push(suspect);
         }
@@ -174,40 +159,4 @@ impl Quest for (&mut Hunt<'_>, &mut Judge<'_>) {
     fn add_concerns(&self, concerns: &mut Fired) {
         concerns.union_with(&self.0.downstream);
     }
-}
-
-/// Turns trapping moves between regions into one trap for each patch of squares that they land on.
-pub fn by_landing(plan: &Plan, regions: &Regions, convicted: &[Conviction]) -> Vec<Trap> {
-    let plays: FxHashMap<_, _> = convicted.iter().map(|conviction| (conviction.ends, conviction)).collect();
-    let mut landing_on: FxHashMap<Place, Vec<_>> = FxHashMap::default();
-    for &(from, to) in regions.drops.iter().filter(|_| !plays.is_empty()) {
-        if let Some(conviction) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
-            landing_on.entry(regions.place(to)).or_default().push((from, to, *conviction));
-        }
-    }
-    let mut traps = Vec::new();
-    for floor in plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle)) {
-        let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
-        landings.extend(
-            landing_on.keys().filter(|place| place.floor == floor.handle).filter_map(|place| size.index(place.square)),
-        );
-        for patch in patches(size, landings) {
-            let mut moves: Vec<_> = patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).collect();
-            moves.sort_unstable_by_key(|(from, to, _)| (*from, *to));
-            let (from, to, Conviction { fired_in, lacking, .. }) = *moves[0];
-            let lacking = lacking.ones().map(|trigger| regions.graph.triggers[trigger]).collect();
-            moves.dedup_by_key(|(from, ..)| *from);
-            let witness = Witness {
-                via: fired_in.iter().map(|region| regions.sample(*region)).collect(),
-                from: regions.place(from),
-                to: regions.place(to),
-            };
-            traps.push(Trap {
-                leaves: moves.iter().map(|(from, ..)| regions.place(*from)).collect(),
-                witness,
-                lacking,
-            });
-        }
-    }
-    traps
 }

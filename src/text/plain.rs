@@ -1,0 +1,93 @@
+//! A quick way through things that are written just as the editor writes them, which on a large sheet is nearly all.
+//!
+//! It only ever agrees with the `toml` crate. Whatever else it meets, a mistake included, it leaves to that.
+
+use std::ops::Range;
+
+use toml::Value;
+
+use crate::sheet::{Field, FloorKey, Kind, Square, Thing};
+
+const HEADER: &str = "[[floor.thing]]";
+
+/// The thing in a block of blank lines, one header and `key = value` lines, and where in the block the header is.
+pub fn thing(block: &str, floor: FloorKey) -> Option<(Thing, Range<usize>)> {
+    let start = block.bytes().position(|byte| byte == b'[')?;
+    let header = start..start + HEADER.len();
+    let mut lines = block[start..].strip_prefix(HEADER)?.lines();
+    (block[..start].lines().all(str::is_empty) && lines.next()?.is_empty()).then_some(())?;
+    let mut pairs = lines.map(|line| line.split_at_checked(line.bytes().position(|byte| byte == b' ')?));
+    // The kind says which keys there may be, and only the id is ever written above it.
+    let first = pairs.next()??;
+    let (id, (key, kind)) = if first.0 == "id" { (Some(first), pairs.next()??) } else { (None, first) };
+    let kind: Kind = text(kind.strip_prefix(" = ").filter(|_| key == "kind")?)?.parse().ok()?;
+    let (mut thing, mut seen) = (Thing::new(kind, Square::default().on(floor)), 0_u32);
+    for pair in id.map(Some).into_iter().chain(pairs) {
+        let (key, rest) = pair?;
+        let field = kind.field(key).filter(|field| seen & 1 << *field as u32 == 0)?;
+        seen |= 1 << field as u32;
+        field.set(&mut thing, Some(&value(rest.strip_prefix(" = ")?)?)).ok()?;
+    }
+    (seen & 1 << Field::At as u32 != 0).then_some((thing, header))
+}
+
+fn value(source: &str) -> Option<Value> {
+    match source.strip_prefix('[').and_then(|inside| inside.strip_suffix(']')) {
+        Some(items) => {
+            items.split(',').map(|item| scalar(item.trim_start_matches(' '))).collect::<Option<_>>().map(Value::Array)
+        }
+        None => scalar(source),
+    }
+}
+
+fn scalar(source: &str) -> Option<Value> {
+    match source.as_bytes() {
+        [b'"', ..] => text(source).map(Value::from),
+        b"0" | [b'1'..=b'9', ..] => source.parse().ok().map(Value::Integer),
+        _ => source.parse().ok().map(Value::Boolean),
+    }
+}
+
+/// What stands between double quotes, if it has no escapes.
+fn text(source: &str) -> Option<&str> {
+    let inside = source.strip_prefix('"')?.strip_suffix('"')?;
+    inside.bytes().all(|byte| !byte.is_ascii_control() && byte != b'"' && byte != b'\\').then_some(inside)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::read;
+
+    /// Reads the block as the only thing of a sheet. A comment above it keeps it from the quick way.
+    fn by_the_crate(block: &str, floor: FloorKey) -> Option<(Thing, usize)> {
+        let baseline = read(format!("[[floor]]\nmap = '.'\n# slow\n{block}").into_bytes()).ok()?;
+        let (key, thing) = baseline.sheet().things.first_key_value()?;
+        Some((Thing { floor, ..Thing::clone(thing) }, baseline.thing_position(*key, None).line - 4))
+    }
+
+    #[test]
+    fn it_reads_what_the_editor_writes_and_never_disagrees_with_the_crate() {
+        let blocks = [
+            "\n[[floor.thing]]\nid = \"gate\"\nkind = \"door\"\nat = [10, 0]\nopened_by = [\"a\", \"é\"]\nspan = 2\n",
+            "\r\n[[floor.thing]]\r\nkind = \"cover\"\r\nat = [3, 2]\r\nopen = true\r\nnote = \"See {a}, b.\"",
+        ];
+        let slips = ["", " ", "\t", "\r", "\n", "\"", "\\", "#", ",", "0", "_", "-", "+", ".", "[", "]", "\u{7f}"];
+        let slips = [&slips[..], &["\nat = [1, 1]", "\nkind = \"pit\"", "99999999999999999999"]].concat();
+        let (floor, mut agreed) = (FloorKey::fresh(), 0);
+        for block in blocks {
+            assert!(thing(block, floor).is_some(), "{block}");
+            let places = block.char_indices().flat_map(|(at, old)| [at..at, at..at + old.len_utf8()]);
+            for place in places.chain(std::iter::once(block.len()..block.len())) {
+                for slip in &slips {
+                    let block = [&block[..place.start], slip, &block[place.end..]].concat();
+                    let Some((quick, header)) = thing(&block, floor) else { continue };
+                    let line = block[..header.start].matches('\n').count();
+                    assert_eq!(Some((quick, line)), by_the_crate(&block, floor), "{block:?}");
+                    agreed += 1;
+                }
+            }
+        }
+        assert!(agreed > 300, "{agreed}");
+    }
+}

@@ -1,0 +1,63 @@
+//! Numbers a sheet's locks and the triggers that they wait on, and says which of them bear on a square.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{BARE, Furnishing, Lock};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{FloorKey, Place, Square, ThingKey};
+
+#[derive(Default)]
+pub struct Locks {
+    pub locks: Vec<Lock>,
+    pub triggers: Vec<ThingKey>,
+    lock_of: FxHashMap<ThingKey, usize>,
+    fires: FxHashMap<Place, Vec<usize>>,
+    furnishings: FxHashMap<Furnishing, u32>,
+}
+
+impl Locks {
+    pub fn of(plan: &Plan) -> Self {
+        let mut all = Self { furnishings: FxHashMap::from_iter([(Furnishing::default(), BARE)]), ..Self::default() };
+        let mut numbers = FxHashMap::default();
+        for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.is_locked()) {
+            let triggers = gate.opened_by.iter().filter_map(|link| plan.trigger(link));
+            let needs = triggers.map(|key| *numbers.entry(key).or_insert_with(|| all.add_trigger(plan, key))).collect();
+            all.lock_of.insert(*key, all.locks.len());
+            all.locks.push(Lock { thing: *key, needs });
+        }
+        all
+    }
+
+    /// The squares of a floor from which a trigger fires.
+    pub fn firing_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
+        self.fires.keys().filter(move |place| place.floor == floor).map(|place| place.square)
+    }
+
+    /// The number of a square's furnishing, which is the same wherever the locks and the triggers are.
+    pub fn furnishing(&mut self, floor: FloorPlan, square: Square) -> u32 {
+        let locks: Vec<_> = floor.gates_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect();
+        let furnishing = Furnishing {
+            needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
+            locks,
+            fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
+        };
+        let next = self.furnishings.len() as u32;
+        *self.furnishings.entry(furnishing).or_insert(next)
+    }
+
+    /// Every furnishing that has been asked for, by its number.
+    pub fn take_furnishings(&mut self) -> Vec<Furnishing> {
+        let mut furnishings: Vec<_> = self.furnishings.drain().collect();
+        furnishings.sort_unstable_by_key(|(_, number)| *number);
+        furnishings.into_iter().map(|(furnishing, _)| furnishing).collect()
+    }
+
+    fn add_trigger(&mut self, plan: &Plan, key: ThingKey) -> usize {
+        let (trigger, number) = (plan.thing(key), self.triggers.len());
+        for square in trigger.firing_squares() {
+            self.fires.entry(square.on(trigger.floor)).or_default().push(number);
+        }
+        self.triggers.push(key);
+        number
+    }
+}

@@ -1,0 +1,241 @@
+//! Joins the squares that the party can stand on into regions, in one pass over each floor.
+//!
+//! A square is *plain* if it is flat, nothing is in the way on it and it fires nothing. Two plain squares with equal
+//! cells are level and equally high, so whoever stands on one can cross to the other. The scan therefore takes a whole
+//! run of them at a time, and asks the passage function only where unlike squares meet.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use super::arrows::Arrows;
+use super::graph::{BARE, Graph, Region};
+use super::locks::Locks;
+use super::regions::{Label, Layout, Regions, Run, Runs, Spot};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Cell, Direction, Kind, Place, Square};
+use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
+
+pub fn regions(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Regions, Cancelled> {
+    let body = Body::party(plan.rules());
+    let mut scan = Scan {
+        mover: Mover { plan, body: &body, gates: Gates::OPEN },
+        locks: Locks::of(plan),
+        layout: Layout::default(),
+        runs: Runs::default(),
+        pieces: Vec::new(),
+        two_way: Vec::new(),
+        drops: Vec::new(),
+    };
+    plan.floors().try_fold(0, |first, floor| scan.floor(floor, first, cancel))?;
+    scan.stairs();
+    Ok(scan.finish(start))
+}
+
+struct Scan<'a> {
+    mover: Mover<'a>,
+    locks: Locks,
+    layout: Layout,
+    /// Until the scan is finished, a label is the number of a piece.
+    runs: Runs,
+    pieces: Vec<Piece>,
+    two_way: Vec<(Label, Label)>,
+    /// One-way moves, square by square.
+    drops: Vec<[End; 2]>,
+}
+
+/// A provisional region: a union-find entry.
+struct Piece {
+    parent: Label,
+    furnishing: u32,
+    sample: Spot,
+}
+
+/// One end of a move.
+type End = (Spot, Label);
+
+/// Open squares side by side: a run of plain ones, or any other by itself.
+struct Stretch {
+    columns: Range<i32>,
+    plain: Option<Cell>,
+    label: Label,
+}
+
+/// The row being scanned.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    floor: FloorPlan<'a>,
+    y: i32,
+    first: Spot,
+}
+
+impl Scan<'_> {
+    /// Takes the floor's first spot, and answers with the next floor's.
+    fn floor(&mut self, floor: FloorPlan, first: Spot, cancel: &Cancel) -> Result<Spot, Cancelled> {
+        let size = floor.size();
+        self.layout.0.push((floor.handle, size, first));
+        let mut furnished = floor.obstructed().clone();
+        furnished.extend(self.locks.firing_squares(floor.handle).filter_map(|square| size.index(square)));
+        let mut furnished = furnished.ones().map(|index| size.square(index)).peekable();
+        let (mut above, mut here) = (Vec::new(), Vec::new());
+        for y in 0..size.height {
+            cancel.check()?;
+            let row = Row { floor, y, first: first + (y * size.width) as Spot };
+            let mut north: &[Stretch] = &above;
+            for (Range { start: mut x, end }, cell) in floor.grid.runs(y) {
+                if !cell.terrain.is_open() {
+                    self.runs.0.push(Run { start: row.spot(x), label: Label::ROCK });
+                    continue;
+                }
+                while x < end {
+                    while furnished.next_if(|square| *square < Square::new(x, y)).is_some() {}
+                    let stop = furnished.peek().filter(|square| square.y == y).map_or(end, |square| square.x.min(end));
+                    let plain = (stop > x && cell.terrain.uphill().is_none()).then_some(cell);
+                    let columns = x..if plain.is_some() { stop } else { x + 1 };
+                    north = &north[north.iter().take_while(|stretch| stretch.columns.end <= x).count()..];
+                    let touching = north.iter().take_while(|stretch| stretch.columns.start < columns.end).count();
+                    let west = here.last().filter(|west: &&Stretch| west.columns.end == x);
+                    x = columns.end;
+                    let label = self.add(row, &columns, plain, west, &north[..touching]);
+                    here.push(Stretch { columns, plain, label });
+                }
+            }
+            std::mem::swap(&mut above, &mut here);
+            here.clear();
+        }
+        Ok(first + size.area() as Spot)
+    }
+
+    /// Labels a stretch, and joins it to those that it touches on its west and its north.
+    fn add(
+        &mut self,
+        row: Row,
+        columns: &Range<i32>,
+        plain: Option<Cell>,
+        west: Option<&Stretch>,
+        north: &[Stretch],
+    ) -> Label {
+        let alike = north.iter().find(|other| plain.is_some() && other.plain == plain);
+        let label = alike.map_or_else(|| self.new_piece(row, columns.start, plain.is_some()), |other| other.label);
+        self.runs.0.push(Run { start: row.spot(columns.start), label });
+        let is_other = |other: &&Stretch| other.label != label && other.label.is_stood_on() && label.is_stood_on();
+        if let Some(west) = west.filter(is_other) {
+            self.join(row, columns.start..columns.start + 1, Direction::West, label, west.label);
+        }
+        for other in north.iter().filter(is_other) {
+            let shared = columns.start.max(other.columns.start)..columns.end.min(other.columns.end);
+            self.join(row, shared, Direction::North, label, other.label);
+        }
+        label
+    }
+
+    fn new_piece(&mut self, row: Row, x: i32, is_plain: bool) -> Label {
+        let square = Square::new(x, row.y);
+        if self.mover.stand(row.floor, square).is_err() {
+            return Label::NOWHERE;
+        }
+        let furnishing = if is_plain { BARE } else { self.locks.furnishing(row.floor, square) };
+        let label = Label(self.pieces.len() as u32);
+        self.pieces.push(Piece { parent: label, furnishing, sample: row.spot(x) });
+        label
+    }
+
+    /// Joins two stretches along the squares of `columns`, at all of which the edge between them is the same.
+    fn join(&mut self, row: Row, columns: Range<i32>, side: Direction, here: Label, there: Label) {
+        let (near, far) = (self.root(here), self.root(there));
+        let square = Square::new(columns.start, row.y);
+        let Some(edge) = (near != far).then(|| row.floor.crossing(square, side)).flatten() else { return };
+        let alike = self.pieces[near.index()].furnishing == self.pieces[far.index()].furnishing;
+        let back = if side == Direction::West { 1 } else { row.floor.size().width as Spot };
+        let moves = columns.map(|x| [(row.spot(x), here), (row.spot(x) - back, there)]);
+        match (self.mover.cross(edge).is_ok(), self.mover.cross(edge.reversed()).is_ok()) {
+            (true, true) if alike => self.pieces[near.max(far).index()].parent = near.min(far),
+            (true, true) => self.two_way.push((here, there)),
+            (true, false) => self.drops.extend(moves),
+            (false, true) => self.drops.extend(moves.map(|[here, there]| [there, here])),
+            (false, false) => {}
+        }
+    }
+
+    fn root(&mut self, mut label: Label) -> Label {
+        while self.pieces[label.index()].parent != label {
+            let grandparent = self.pieces[self.pieces[label.index()].parent.index()].parent;
+            self.pieces[label.index()].parent = grandparent;
+            label = grandparent;
+        }
+        label
+    }
+
+    fn stairs(&mut self) {
+        let plan = self.mover.plan;
+        let end = |place| self.layout.spot(place).map(|spot| (spot, self.runs.label(spot)));
+        for stairs in plan.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs) {
+            for (far, way) in self.mover.stairs(plan.floor(stairs.floor), stairs.at) {
+                let ends = end(stairs.place()).filter(|(_, label)| way.is_ok() && label.is_stood_on()).zip(end(far));
+                self.drops.extend(ends.map(<[End; 2]>::from));
+            }
+        }
+    }
+
+    /// Each piece's region, and a piece of each region. Bare pieces that one-way moves link in a ring become one.
+    fn number_regions(&self) -> (Vec<Region>, Vec<&Piece>) {
+        // A parent always has a lower label than its child, so one pass in order finds every root's number.
+        let (mut group, mut roots) = (Vec::with_capacity(self.pieces.len()), Vec::new());
+        for (label, piece) in self.pieces.iter().enumerate() {
+            let is_root = piece.parent.index() == label;
+            group.push(if is_root { Region(roots.len() as u32) } else { group[piece.parent.index()] });
+            roots.extend(is_root.then_some(piece));
+        }
+        let is_bare = |group: Region| roots[group.index()].furnishing == BARE;
+        let drops = self.drops.iter().map(|ends| ends.map(|(_, label)| group[label.index()]).into());
+        let bare_drops = drops.filter(|&(near, far)| near != far && is_bare(near) && is_bare(far));
+        let (component, count) = Arrows::new(roots.len(), bare_drops.collect()).components();
+        let mut pieces = vec![&self.pieces[0]; count];
+        roots.into_iter().zip(&component).for_each(|(root, region)| pieces[region.index()] = root);
+        (group.into_iter().map(|group| component[group.index()]).collect(), pieces)
+    }
+
+    fn finish(mut self, start: Place) -> Regions {
+        let (regions, pieces) = self.number_regions();
+        let (furnishing, samples): (Vec<_>, Vec<_>) =
+            pieces.iter().map(|piece| (piece.furnishing, piece.sample)).unzip();
+        let region = |label: Label| regions[label.index()];
+
+        self.drops.retain(|[(_, near), (_, far)]| region(*near) != region(*far));
+        self.drops.sort_unstable();
+        let two_way = self.two_way.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        let moves = two_way.chain(self.drops.iter().map(|[(_, near), (_, far)]| (*near, *far)));
+        let next = Arrows::new(samples.len(), moves.map(|(near, far)| (region(near), region(far))).collect());
+
+        let standing =
+            |place| Some(self.runs.label(self.layout.spot(place)?)).filter(|label| label.is_stood_on()).map(region);
+        let things = self.mover.plan.sheet().things.values();
+        let exits: Vec<_> = things.filter(|thing| thing.kind == Kind::Exit).map(|exit| exit.place()).collect();
+        let mut goals = FixedBitSet::with_capacity(samples.len());
+        let places = exits.iter().copied().chain(exits.is_empty().then_some(start));
+        goals.extend(places.filter_map(standing).map(Region::index));
+        let graph = Graph {
+            prior: next.reversed(),
+            next,
+            furnishing,
+            start: standing(start).expect("the party can stand on its start"),
+            furnishings: self.locks.take_furnishings(),
+            locks: self.locks.locks,
+            triggers: self.locks.triggers,
+            goals,
+            has_exit: !exits.is_empty(),
+        };
+
+        for run in self.runs.0.iter_mut().filter(|run| run.label.is_stood_on()) {
+            run.label = Label(region(run.label).0);
+        }
+        let drops = self.drops.into_iter().map(|[(near, _), (far, _)]| (near, far)).collect();
+        Regions { graph, layout: self.layout, runs: self.runs, samples, drops }
+    }
+}
+
+impl Row<'_> {
+    fn spot(self, x: i32) -> Spot {
+        self.first + x as Spot
+    }
+}

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::checks::{Siblings, Workbench};
+use crate::checks::Workbench;
 use crate::editor::{Desk, Editor};
 use crate::sheet::{self, Rules};
 use crate::store;
@@ -90,7 +90,7 @@ impl Sheet {
     /// Runs every check, and gives the faults worst first.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         if let Home::File(desk) = &mut self.0 {
-            desk.editor.bench.set_siblings(store::siblings(&desk.path, &Siblings::named_by(desk.editor.bench.sheet())));
+            store::finish_checks(&desk.path, &mut desk.editor.bench);
         }
         let bench = &mut self.editor().bench;
         bench.finish();

@@ -83,9 +83,14 @@ impl Check {
         self.fix.is_some()
     }
 
+    /// Its page, each paragraph on one line.
+    pub fn paragraphs(&self) -> impl Iterator<Item = String> {
+        self.doc.split("\n\n").map(|paragraph| paragraph.replace('\n', " "))
+    }
+
     /// The first sentence of its page.
     pub fn summary(&self) -> String {
-        self.doc.split("\n\n").next().unwrap_or_default().replace('\n', " ")
+        self.paragraphs().next().unwrap_or_default()
     }
 }
 

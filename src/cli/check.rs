@@ -8,11 +8,12 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::output::{self, Painter};
-use super::{Status, report};
+use super::painter::Painter;
+use super::{Status, output, report};
 use crate::checks::Siblings;
 use crate::sheet::{Severity, words};
 use crate::store::{self, Opened, Project, StoreError, Watcher};
+use crate::text::Position;
 
 /// Check sheets, and the sheets in folders
 #[derive(clap::Args)]
@@ -73,24 +74,6 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 }
 
-/// The sheets that some paths name, each once, with a complaint in the place of a path that names none.
-pub fn sheets_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, StoreError>> {
-    let under = |path: &PathBuf| match path.is_dir().then(|| store::sheets_under(path, usize::MAX)) {
-        None => vec![Ok(path.clone())],
-        Some(Ok(sheets)) if sheets.is_empty() => {
-            vec![Err(StoreError::new(path, format!("holds no *{}", store::EXTENSION)))]
-        }
-        Some(Ok(sheets)) => sheets.into_iter().map(Ok).collect(),
-        Some(Err(error)) => vec![Err(error)],
-    };
-    let mut seen = HashSet::new();
-    paths
-        .iter()
-        .flat_map(under)
-        .filter(|sheet| sheet.as_ref().map_or(true, |path| seen.insert(store::absolute(path))))
-        .collect()
-}
-
 /// One run over all the sheets.
 struct Pass<'a> {
     args: &'a Args,
@@ -98,7 +81,7 @@ struct Pass<'a> {
     fixable: usize,
     sheets: usize,
     /// Faults in a rules file, which would otherwise be told once for each sheet under it.
-    told: HashSet<(PathBuf, crate::text::Position, String)>,
+    told: HashSet<(PathBuf, Position, String)>,
     fixed: Vec<Value>,
     unreadable: Vec<Value>,
 }
@@ -122,15 +105,13 @@ impl<'a> Pass<'a> {
         if format == Format::Json {
             output::with_stdout(|out| write!(out, "{{\"diagnostics\": ["))?;
         }
-        let mut sheets = sheets_in(&self.args.paths).into_iter().peekable();
+        let mut sheets = store::sheets_in(&self.args.paths).into_iter().peekable();
         while let Some(sheet) = sheets.next() {
             read.extend(sheet.iter().flat_map(|path| Project::candidates(path)));
             match sheet.and_then(|path| self.open(&path)) {
                 Ok(opened) => {
                     let named = Siblings::named_by(opened.bench.sheet());
-                    read.extend(
-                        named.iter().map(|name| opened.path.with_file_name(format!("{name}{}", store::EXTENSION))),
-                    );
+                    read.extend(named.iter().map(|name| store::sibling_path(&opened.path, name)));
                     self.report(&opened)?;
                     if sheets.peek().is_none() && !self.args.watch {
                         // The process is about to end, which frees a large sheet sooner than its parts can be.

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::{Error, Result};
 
-use super::output::{self, Painter};
-use super::{Status, snippet};
+use super::painter::Painter;
+use super::{Status, output, snippet};
 use crate::checks::{self, Check, Workbench, sketch};
 use crate::look::Role;
 use crate::sheet::Rules;
@@ -31,8 +31,8 @@ pub fn run(args: &Args) -> Result<Status> {
 fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     let painter = Painter::for_stdout();
     writeln!(out, "{} ({})", painter.role(Role::of(check.severity), check.code), check.severity.name())?;
-    for paragraph in check.doc.split("\n\n") {
-        writeln!(out, "\n{}", textwrap::fill(&paragraph.replace('\n', " "), 80))?;
+    for paragraph in check.paragraphs() {
+        writeln!(out, "\n{}", textwrap::fill(&paragraph, 80))?;
     }
     for (heading, example) in [("Bad:", check.bad), ("Good:", check.good)] {
         let Ok(mut bench) = Workbench::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {

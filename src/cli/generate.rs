@@ -1,11 +1,11 @@
 //! `crawlspace generate`.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Error, Result};
 
+use super::progress::ProgressBar;
 use super::{Status, output};
 use crate::generate::{Audit, Dungeon, Options, generate};
 use crate::sheet::{Rules, Size};
@@ -58,32 +58,4 @@ fn audit(first: Options, rules: &Arc<Rules>, runs: u32) -> Result<Audit> {
         audit.count(&Dungeon::new(&options, rules).map_err(Error::msg)?);
     }
     Ok(audit)
-}
-
-/// One line of standard error, which it wipes when dropped, so that a complaint starts on a clean one.
-struct ProgressBar {
-    total: u32,
-}
-
-impl ProgressBar {
-    const COLUMNS: usize = 30;
-
-    fn on_a_terminal(total: u32) -> Option<Self> {
-        io::stderr().is_terminal().then(|| Self { total })
-    }
-
-    fn show(&self, done: u32) {
-        _ = write!(io::stderr(), "\r{}", self.line(done));
-    }
-
-    fn line(&self, done: u32) -> String {
-        let filled = u64::from(done) * Self::COLUMNS as u64 / u64::from(self.total);
-        format!("[{:<width$}] {done}/{}", "#".repeat(filled as usize), self.total, width = Self::COLUMNS)
-    }
-}
-
-impl Drop for ProgressBar {
-    fn drop(&mut self) {
-        _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.line(self.total).len()));
-    }
 }

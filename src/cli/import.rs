@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
 use super::{Status, output};
 use crate::exchange::{self, ImportFormat, ImportOptions, LegendEntry, Preset};
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<Status> {
     output::refuse_own_input(&args.file, args.output.as_deref())?;
     let options =
         ImportOptions { from: args.from, preset: args.preset, legend: args.legend.clone(), walls: args.walls.clone() };
-    let imported = exchange::import(&args.file, &options).map_err(Error::msg)?;
+    let imported = exchange::import(&args.file, &options)?;
     output::deliver(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
     imported.report.iter().for_each(output::complain);
     Ok(Status::Done)

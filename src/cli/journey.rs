@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::output::{Format, json_square};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place};
+use crate::sheet::Place;
 use crate::travel::{Body, Gates, Goal, Mover, Stop};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ impl Args {
         for id in &self.open {
             match plan.named(id) {
                 _ if id == "all" => gates.all_open = true,
-                Ok((key, thing)) if matches!(thing.kind, Kind::Door | Kind::Cover) => _ = gates.held.insert(key, true),
+                Ok((key, thing)) if thing.kind.is_gate() => _ = gates.held.insert(key, true),
                 named => return Err(format!("--open takes a door or a cover, not the {}", named?.1.title())),
             }
         }

@@ -13,6 +13,8 @@ mod init;
 mod journey;
 mod new;
 mod output;
+mod painter;
+mod progress;
 mod registry;
 mod report;
 mod route;

@@ -1,13 +1,12 @@
 //! Standard output and standard error, neither of which may panic when its reader has gone.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::look::{Depth, Role, Style, Theme};
 use crate::sheet::{Place, Sheet, Square, words};
 use crate::store;
 
@@ -47,8 +46,7 @@ pub fn deliver(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
 
 /// `--force` replaces an old output, but never the file that the output is made from.
 pub fn refuse_own_input(input: &Path, output: Option<&Path>) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().ok();
-    let is_input = output.and_then(real).is_some_and(|output| Some(output) == real(input));
+    let is_input = output.is_some_and(|output| store::is_same_file(input, output));
     anyhow::ensure!(!is_input, "{} is the file being read; give -o another name", input.display());
     Ok(())
 }
@@ -60,28 +58,4 @@ pub fn json_square(square: Square) -> Value {
 /// `[x, y, floor]` for each place.
 pub fn json_path(sheet: &Sheet, path: &[Place]) -> Value {
     path.iter().map(|place| json!([place.square.x, place.square.y, sheet.floor_number(place.floor)])).collect()
-}
-
-/// Colours text for a terminal, and leaves it plain ASCII for anything else.
-pub struct Painter {
-    pub theme: Theme,
-    is_coloured: bool,
-}
-
-impl Painter {
-    pub fn for_stdout() -> Self {
-        let depth = if io::stdout().is_terminal() { store::user::colour_depth() } else { Depth::None };
-        Self {
-            theme: Theme::built_in(if depth == Depth::None { "ascii" } else { "dark" }, depth),
-            is_coloured: depth != Depth::None,
-        }
-    }
-
-    pub fn role(&self, role: Role, text: &str) -> String {
-        if self.is_coloured { self.theme.style(role).paint(text) } else { text.to_owned() }
-    }
-
-    pub fn push(&self, text: &mut String, style: Style, glyph: char) {
-        if self.is_coloured { text.push_str(&style.paint(&glyph.to_string())) } else { text.push(glyph) }
-    }
 }

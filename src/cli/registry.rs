@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Status;
-use super::check::sheets_in;
+
 use super::output::{self, Format};
 use crate::sheet::{Kind, Severity, Thing, words};
 use crate::store;
@@ -38,7 +38,7 @@ struct Entry {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (mut entries, mut status) = (Vec::new(), Status::Done);
-    for sheet in sheets_in(&args.paths) {
+    for sheet in store::sheets_in(&args.paths) {
         let mut opened = match sheet.and_then(|path| store::open(&path)) {
             Ok(opened) => opened,
             Err(error) => {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::output::{Painter, json_path, json_square};
+use super::output::{json_path, json_square};
+use super::painter::Painter;
 use super::snippet;
 use crate::checks::{Case, Line};
 use crate::look::Role;

@@ -7,7 +7,7 @@ use super::output::{self, Format, json_path};
 use super::{Status, journey};
 use crate::sheet::words;
 use crate::store;
-use crate::travel::Cancel;
+use crate::travel::{Cancel, Walk, Way};
 
 /// Find a monster's shortest route, across floors
 #[derive(clap::Args)]
@@ -21,20 +21,19 @@ pub fn run(Args { journey: args }: &Args) -> Result<Status> {
     let bench = store::open(&args.file)?.bench;
     let journey = args.resolve(bench.plan()).map_err(Error::msg)?;
     let (mover, name) = (journey.mover(), &journey.body.name);
-    let route = Cancel::never(|cancel| mover.route(journey.from, journey.goal, cancel));
-    let obstacle = route.is_none().then(|| Cancel::never(|cancel| mover.obstacle(journey.from, journey.goal, cancel)));
-    let stop = obstacle.flatten().map(|(_, stop)| stop);
+    let Way { walk: Walk { path, stop }, length } =
+        Cancel::never(|cancel| mover.way(journey.from, journey.goal, cancel));
     let ends = format!("from {} to {}", journey.from.square, journey.describe(journey.to));
-    match (args.format, &route) {
+    match (args.format, length) {
         (Format::Json, _) => output::say(json!({
-            "reached": route.is_some(),
-            "length": route.as_ref().map(|route| route.length),
-            "path": json_path(bench.sheet(), route.as_ref().map_or(&[], |route| &route.path)),
+            "reached": length.is_some(),
+            "length": length,
+            "path": json_path(bench.sheet(), if length.is_some() { &path } else { &[] }),
             "stop": stop.map(|stop| journey.json_stop(stop)),
         }))?,
-        (Format::Text, Some(route)) => {
-            output::say(words::printable(&format!("{name} has a route of {:.2} squares {ends}", route.length)))?;
-            output::say(journey.spell(&route.path))?;
+        (Format::Text, Some(length)) => {
+            output::say(words::printable(&format!("{name} has a route of {length:.2} squares {ends}")))?;
+            output::say(journey.spell(&path))?;
         }
         (Format::Text, None) => {
             let floor = bench.plan().floor(journey.to.floor);

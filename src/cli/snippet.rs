@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::output::Painter;
+use super::painter::Painter;
 use crate::look::{Glyph, Role};
 use crate::plan::FloorPlan;
 use crate::sheet::{Offset, Rect, Severity, Square};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use crate::plan::Plan;
 use crate::sheet::{Id, Kind};
 
 #[derive(Debug)]
@@ -51,6 +52,11 @@ impl Dice {
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+
+    /// An id that no thing of the plan has.
+    pub fn id_for(&mut self, plan: &Plan, kind: Kind) -> Id {
+        self.id(kind, |id| plan.find(id.as_str()).is_some())
     }
 
     /// A new id such as `door-k3f9`. The tail is random, not a counter, so that two branches merge without a clash.

@@ -56,17 +56,8 @@ impl Draft<'_> {
 /// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its height.
 pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
     let (size, like) = (floor.size(), floor.ground(from));
-    let mut seen = FixedBitSet::with_capacity(size.area());
-    let mut admit = |square: &Square| {
-        let ground = floor.ground(*square);
-        let alike = ground.terrain == like.terrain && (ground.height == like.height || !ground.terrain.is_open());
-        alike && size.index(*square).is_some_and(|index| !seen.put(index))
-    };
-    let mut found: Vec<_> = Some(from).filter(&mut admit).into_iter().collect();
-    let mut done = 0;
-    while let Some(square) = found.get(done).copied() {
-        found.extend(square.sides().into_iter().filter(&mut admit));
-        done += 1;
-    }
-    found
+    size.flood(from, &mut FixedBitSet::with_capacity(size.area()), |square| {
+        let ground = floor.ground(square);
+        ground.terrain == like.terrain && (ground.height == like.height || !ground.terrain.is_open())
+    })
 }

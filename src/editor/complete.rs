@@ -135,8 +135,7 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
     let rules = editor.plan().rules();
     match field {
         Field::Rule => {
-            let known =
-                rules.door_rules.iter().map(|(name, rule)| (name.to_string(), super::inspect::rule_figures(rule)));
+            let known = rules.door_rules.iter().map(|(name, rule)| (name.to_string(), rule.figures()));
             known.chain([(Rules::NO_RULE.to_owned(), "not even the storey's".to_owned())]).collect()
         }
         Field::Members => {

@@ -60,7 +60,7 @@ impl Editor {
                     Some((count.unwrap_or(0) * 10 + digit as usize).min(MOST_TIMES)).filter(|count| *count > 0);
             }
             (Lookup::Unbound, None) => {
-                let help = self.keymap.key_for(self.mode.context(), "help");
+                let help = self.key_for("help");
                 self.say(format!("{key} does nothing here; {help} lists the keys"));
             }
         }

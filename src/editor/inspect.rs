@@ -34,11 +34,6 @@ fn heading(label: impl Into<String>, text: impl Into<String>) -> Fact {
     Fact { role: Role::Accent, ..fact(label, text) }
 }
 
-/// `1.48 by 2.6 m, up to medium`.
-pub fn rule_figures(rule: &DoorRule) -> String {
-    format!("{} by {}, up to {}", rule.width.number(), rule.height, rule.largest.name())
-}
-
 pub fn inspect(editor: &Editor) -> Inspection {
     let (plan, floor, square) = (editor.plan(), editor.floor(), editor.cursor.square);
     let ground = floor.ground(square);
@@ -109,6 +104,13 @@ fn who_fits(editor: &Editor) -> Vec<Fact> {
     }
 }
 
+/// `upper, by storey: 1.48 by 2.6 m, up to medium`, unless no rule holds for it.
+pub(super) fn describe_rule(plan: &Plan, thing: &Thing) -> Option<String> {
+    let name = plan.rule_of(thing)?;
+    let figures = plan.rules().door_rules.get(name).map_or("unknown".to_owned(), DoorRule::figures);
+    Some(format!("{name}{}: {figures}", if thing.rule.is_none() { ", by storey" } else { "" }))
+}
+
 fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     let called = thing.id.iter().map(ToString::to_string).chain(thing.name.iter().map(|name| format!("\"{name}\"")));
     let mut facts = vec![heading(thing.kind.name(), called.collect::<Vec<_>>().join(" "))];
@@ -118,10 +120,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
             |(_, other)| format!("{id} ({})", plan.sheet().describe(other.place(), thing.floor)),
         )
     };
-    if let Some(name) = plan.rule_of(thing) {
-        let figures = plan.rules().door_rules.get(name).map_or("unknown".to_owned(), rule_figures);
-        facts.push(fact("rule", format!("{name}{}: {figures}", if thing.rule.is_none() { ", by storey" } else { "" })));
-    }
+    facts.extend(describe_rule(plan, thing).map(|rule| fact("rule", rule)));
     if let Some(door) = plan.floor(thing.floor).door(key) {
         facts.push(fact("span", format!("{} across {}", words::count(door.width(), "square"), door.across.name())));
     }

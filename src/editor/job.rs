@@ -1,11 +1,10 @@
 //! The work that is too slow to do between a key and its frame.
 
-use super::probe::Way;
-use super::{Editor, Mode};
+use super::Editor;
 use crate::checks::{PlayReport, Revision, check_play};
 use crate::edit::Snapshot;
 use crate::sheet::Place;
-use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Reach, Walk};
+use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Reach, Way};
 
 /// Everything that is still to be found out about one moment of the editor. A newer job replaces it whole.
 pub struct Job {
@@ -58,7 +57,7 @@ impl Job {
         if let Some(Errand { body, gates, from, route_to, wants_reach }) = &self.errand {
             let mover = Mover { plan, body, gates };
             if let Some(goal) = route_to {
-                found(Finding::Route(way(&mover, *from, *goal, cancel)?));
+                found(Finding::Route(mover.way(*from, (*goal).into(), cancel)?));
             }
             if *wants_reach {
                 found(Finding::Reach(mover.reach(*from, cancel)?));
@@ -69,15 +68,6 @@ impl Job {
         }
         Ok(())
     }
-}
-
-pub(super) fn way(mover: &Mover, from: Place, goal: Place, cancel: &Cancel) -> Result<Way, Cancelled> {
-    if let Some(route) = mover.route(from, goal.into(), cancel)? {
-        return Ok(Way { walk: Walk { path: route.path, stop: None }, length: Some(route.length) });
-    }
-    let (path, stop) =
-        mover.obstacle(from, goal.into(), cancel)?.map_or((vec![from], None), |(path, stop)| (path, Some(stop)));
-    Ok(Way { walk: Walk { path, stop }, length: None })
 }
 
 impl Editor {
@@ -115,7 +105,7 @@ impl Editor {
     }
 
     fn stamp(&self) -> Stamp {
-        let probe = self.probe.as_ref().filter(|_| matches!(self.mode, Mode::Monster)).map_or(0, |probe| probe.version);
+        let probe = self.monster().map_or(0, |probe| probe.version);
         Stamp { sheet: self.asked.0.sheet, revision: self.bench.revision(), probe }
     }
 
@@ -130,7 +120,7 @@ impl Editor {
     }
 
     fn errand(&self) -> Option<Errand> {
-        let probe = self.probe.as_ref().filter(|_| matches!(self.mode, Mode::Monster))?;
+        let probe = self.monster()?;
         let route_to = probe.goal.filter(|_| probe.route.is_none() && (probe.shows_route || probe.follows_route()));
         let wants_reach = probe.shows_reach && probe.reach.is_none();
         let errand =

@@ -4,6 +4,7 @@
 //! terminal: it leaves an [`Effect`], which a [`Desk`] or the screen performs.
 
 mod args;
+mod catch_up;
 pub mod commands;
 mod complete;
 mod config;
@@ -12,6 +13,7 @@ mod desk;
 mod effect;
 mod form;
 pub mod help;
+mod hints;
 mod input;
 pub mod inspect;
 mod job;
@@ -23,6 +25,8 @@ mod mouse;
 mod overlay;
 mod probe;
 mod prompt;
+mod run;
+mod typed;
 mod view;
 
 pub use complete::Picker;
@@ -31,6 +35,7 @@ pub use cursor::Selection;
 pub use desk::{Desk, Request};
 pub use effect::{Effect, Source};
 pub use form::Form;
+pub use hints::hints;
 pub use job::{Answer, Job};
 pub use key::{Code, Key};
 pub use keymap::{Context, Keymap};
@@ -44,11 +49,10 @@ pub use view::{Messages, Panel, View, Zoom};
 
 use crate::checks::{Fault, Revision, Workbench};
 use crate::edit::paint::Brush;
-use crate::edit::{Clip, Dice, Draft};
+use crate::edit::{Clip, Dice};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorKey, Offset, Place, Square, Terrain, ThingKey};
-use args::Args;
-use commands::{Command, Undo};
+use crate::travel::Reach;
 
 /// Nothing, or why a command did nothing.
 pub type Outcome<T = ()> = Result<T, String>;
@@ -165,33 +169,24 @@ impl Editor {
         self.plan().floor(self.cursor.floor)
     }
 
+    /// The monster, while the editor is in monster mode.
+    pub fn monster(&self) -> Option<&Probe> {
+        self.probe.as_ref().filter(|_| matches!(self.mode, Mode::Monster))
+    }
+
+    /// All that the monster can reach, while that is shown.
+    pub fn reach(&self) -> Option<&Reach> {
+        self.monster()?.reach.as_ref()
+    }
+
+    /// The key that runs a command line just now, or else the line as it would be typed.
+    pub fn key_for(&self, line: &str) -> String {
+        self.keymap.key_for(self.mode.context(), line)
+    }
+
     /// Whether quitting now would lose something.
     pub fn has_unsaved_work(&self) -> bool {
         self.bench.document().is_modified() || self.is_adrift
-    }
-
-    /// Runs a command line, as one step of the history.
-    pub fn run(&mut self, line: &str) -> Outcome {
-        self.run_times(line, 1)
-    }
-
-    /// Runs a command for a caller with no screen and no worker, and answers with what it had to say.
-    pub fn run_unattended(&mut self, line: &str) -> Outcome<Vec<String>> {
-        if commands::parse(line)?.0.reads_faults() {
-            self.settle();
-        }
-        (self.status, self.is_unattended) = (None, true);
-        let outcome = self.run(line);
-        self.is_unattended = false;
-        outcome?;
-        match (self.overlays.pop(), &self.mode) {
-            (Some(Overlay::Page(page)), _) => Ok(page.rows.iter().map(Row::plain).collect()),
-            (None, Mode::Point(_)) | (Some(_), _) => {
-                self.mode = Mode::Draw;
-                Err(format!("with no screen to ask on, this needs its arguments: {}", commands::parse(line)?.0.usage))
-            }
-            (None, _) => Ok(self.status.take().map(|status| status.text).into_iter().collect()),
-        }
     }
 
     /// What the commands have asked for since this was last called.
@@ -208,52 +203,5 @@ impl Editor {
         if let Err(text) = outcome {
             self.status = Some(Status { text, is_error: true });
         }
-    }
-
-    fn run_times(&mut self, line: &str, times: usize) -> Outcome {
-        let (command, args) = commands::parse(line)?;
-        let is_stroke = command.undo == Undo::Stroke;
-        if !(is_stroke && self.is_stroking) {
-            self.bench.seal(Some(self.cursor));
-        }
-        let outcome = self.run_command(command, &args, times);
-        self.is_stroking = is_stroke;
-        if !is_stroke {
-            self.bench.seal(Some(self.cursor));
-        }
-        if outcome.is_ok()
-            && command.undo != Undo::Nothing
-            && self.overlays.is_empty()
-            && !matches!(self.mode, Mode::Point(_))
-        {
-            self.last_edit = Some((line.to_owned(), times));
-        }
-        outcome
-    }
-
-    /// Runs a command line inside the step that is under way.
-    fn run_within(&mut self, line: &str, times: usize) -> Outcome {
-        let (command, args) = commands::parse(line)?;
-        self.run_command(command, &args, times)
-    }
-
-    fn run_command(&mut self, command: &Command, args: &Args, times: usize) -> Outcome {
-        for _ in 0..times {
-            let outcome = (command.run)(self, args);
-            self.catch_up();
-            outcome?;
-            if !self.overlays.is_empty() || !self.effects.is_empty() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes an edit. The cursor and all else that stands on a floor shift with it if it grows.
-    fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut Dice) -> Outcome<T>) -> Outcome<T> {
-        let outcome = self.bench.edit(|draft| edit(draft, &mut self.dice))?;
-        self.selection.iter_mut().for_each(|selection| selection.is_growing = false);
-        self.catch_up();
-        Ok(outcome)
     }
 }

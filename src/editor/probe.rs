@@ -2,7 +2,7 @@
 
 use crate::plan::Plan;
 use crate::sheet::Place;
-use crate::travel::{Body, Gates, Mover, Reach, Stop, Walk};
+use crate::travel::{Body, Gates, Mover, Reach, Stop, Walk, Way};
 
 #[derive(Debug)]
 pub struct Probe {
@@ -22,13 +22,6 @@ pub struct Probe {
     pub reach: Option<Reach>,
     /// Goes up whenever the worker's answers stop being true.
     pub(super) version: u64,
-}
-
-#[derive(Debug, Clone)]
-pub struct Way {
-    pub walk: Walk,
-    /// `None` if it does not get there.
-    pub length: Option<f64>,
 }
 
 impl Probe {

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::json;
 use crate::plan::Plan;
 use crate::sheet::words;
 
@@ -12,11 +11,17 @@ pub fn write(plan: &Plan) -> String {
     out += &constant("SHEET_NAME", &literal(plan.sheet().name.as_deref().unwrap_or_default()));
 
     out += "\n# Measures\n";
-    out.extend(json::measures(rules).map(|(name, length)| constant(&name.to_uppercase(), &length.number())));
+    out.extend(
+        rules.measures.lengths().into_iter().map(|(name, length)| constant(&name.to_uppercase(), &length.number())),
+    );
     out += &constant("WIDEST_DOOR", &rules.measures.widest_door.to_string());
     out += "\n# The party\n";
     out.extend(
-        json::party(rules).map(|(name, length)| constant(&format!("PARTY_{}", name.to_uppercase()), &length.number())),
+        rules
+            .party
+            .lengths()
+            .into_iter()
+            .map(|(name, length)| constant(&format!("PARTY_{}", name.to_uppercase()), &length.number())),
     );
 
     // A door rule of one of these names would declare a constant above again.

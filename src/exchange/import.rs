@@ -6,12 +6,12 @@ use std::str::FromStr;
 use super::intake::{Beside, Intake, LegendEntry, Source, decode};
 use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
 use crate::sheet::words;
-use crate::store;
+use crate::store::{self, StoreError};
 
 /// Reads another tool's map, and the tilesets, templates and levels that it names. It writes nothing.
 ///
 /// A refusal names the file and the cause, and is safe to print.
-pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, String> {
+pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, StoreError> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let beside = |relative: &Path| match folder.join(relative) {
         // A map could name a pipe or a device, and reading one might never end.
@@ -19,7 +19,7 @@ pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, String> 
         path => read(&path),
     };
     let imported = read(path).and_then(|bytes| convert(bytes, path, &beside, options));
-    imported.map_err(|cause| words::printable(&format!("{}: {cause}", path.display())).into_owned())
+    imported.map_err(|cause| StoreError::new(path, words::printable(&cause)))
 }
 
 /// As [`import`], but with no disk: a map that needs another file is refused.

@@ -61,30 +61,11 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
     keys.into()
 }
 
-/// The measures that are lengths, by their names in the rules.
-pub fn measures(rules: &Rules) -> [(&'static str, Length); 8] {
-    let measures = rules.measures;
-    [
-        ("square", measures.square),
-        ("margin", measures.margin),
-        ("step", measures.step),
-        ("crawl_height", measures.crawl_height),
-        ("crawl_width", measures.crawl_width),
-        ("narrow_width", measures.narrow_width),
-        ("bar_gap", measures.bar_gap),
-        ("steepest_ramp", measures.steepest_ramp),
-    ]
-}
-
-pub fn party(rules: &Rules) -> [(&'static str, Length); 3] {
-    [("width", rules.party.width), ("height", rules.party.height), ("crouched", rules.party.crouched)]
-}
-
 /// The tables of `crawlspace.toml`, as they hold for this sheet.
 fn rules(rules: &Rules) -> [(&'static str, Value); 6] {
     let lengths =
         |all: &[(&str, Length)]| all.iter().map(|(name, length)| (*name, length.in_metres())).collect::<Value>();
-    let mut measures = lengths(&measures(rules));
+    let mut measures = lengths(&rules.measures.lengths());
     measures["widest_door"] = rules.measures.widest_door.into();
     let classes = Class::ALL.into_iter().map(|class| {
         let rule = rules.class(class);
@@ -107,7 +88,7 @@ fn rules(rules: &Rules) -> [(&'static str, Value); 6] {
     let [ground, upper] = [&rules.ground_storey, &rules.upper_storeys].map(|rule| rule.as_ref().map(Name::as_str));
     [
         ("measures", measures),
-        ("party", lengths(&party(rules))),
+        ("party", lengths(&rules.party.lengths())),
         ("class", classes.collect()),
         ("door_rule", door_rules.collect()),
         ("building", json!({ "ground": ground, "upper": upper })),

@@ -33,9 +33,7 @@ pub fn read(text: &str, source: &mut Source, intake: &mut Intake) -> Result<(), 
     }
 
     let report = &mut intake.report;
-    if shift != Offset::default() {
-        report.say(format!("The source's 0,0 is {x},{y} here."));
-    }
+    report.shifted(shift);
     let round = dungeon.rects.iter().filter(|room| room.rotunda).count();
     report.say_of(round, "round room", |rooms| format!("Drew {rooms} with square corners."));
     let unknown = dungeon.doors.iter().filter(|door| !(0..=9).contains(&door.style)).count();

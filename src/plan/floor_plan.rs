@@ -166,7 +166,7 @@ impl FloorIndex {
             self.doors.insert(key, door);
             covered = door.span;
         }
-        let obstructs = matches!(thing.kind, Kind::Door | Kind::Pit) || thing.kind.is_fixture();
+        let obstructs = thing.kind == Kind::Door || thing.kind.is_obstacle();
         for index in covered.squares().filter_map(|square| floor.size().index(square)) {
             self.busy.insert(index);
             if obstructs {

@@ -18,7 +18,7 @@ pub use edge::{Crossing, crossing, edge};
 pub use floor_plan::FloorPlan;
 pub use revise::{Dirty, Touched};
 
-use crate::sheet::{FloorKey, Kind, Link, Name, Place, Rules, Sheet, Thing, ThingKey, note, words};
+use crate::sheet::{FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Thing, ThingKey, note, words};
 use floor_plan::FloorIndex;
 use links::Links;
 
@@ -80,15 +80,19 @@ impl Plan {
         if self.ids().len() > MOST_IDS { String::new() } else { words::suggestion(id, self.ids()) }
     }
 
-    /// The things that mention an id.
-    pub fn mentioning(&self, id: &str) -> impl Iterator<Item = ThingKey> {
-        self.links.mentioning(id)
+    /// A thing's id, unless an earlier thing has it too, so that links to it mean that one.
+    pub fn own_id(&self, key: ThingKey) -> Option<&Id> {
+        self.thing(key).id.as_ref().filter(|id| self.links.holders(id.as_str()).next() == Some(key))
     }
 
-    /// The things that mention this one, which are none unless links to its id mean it.
+    /// The things that mention this one.
     pub fn links_to(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
-        let id = self.thing(key).id.as_ref().filter(|id| self.find(id.as_str()).is_some_and(|(first, _)| first == key));
-        id.into_iter().flat_map(|id| self.mentioning(id.as_str()))
+        self.own_id(key).into_iter().flat_map(|id| self.links.mentioning(id.as_str()))
+    }
+
+    /// The things that this one mentions, then those that mention it.
+    pub fn linked_with(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
+        self.thing(key).mentions().filter_map(|id| self.links.holders(id).next()).chain(self.links_to(key))
     }
 
     /// The `start` that the party comes in on.
@@ -137,7 +141,7 @@ impl Plan {
     /// What a user means by a PLACE: `X,Y` on `floor`, or a thing's id.
     pub fn place(&self, text: &str, floor: FloorKey) -> Result<Place, String> {
         if text.contains(',') {
-            return Ok(text.parse::<crate::sheet::Square>()?.on(floor));
+            return Ok(text.parse::<Square>()?.on(floor));
         }
         self.named(text).map(|(_, thing)| thing.place())
     }

@@ -1,6 +1,6 @@
 //! One floor of a sheet.
 
-use super::{Cell, FloorKey, Grid, Key, Layer, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain};
+use super::{Cell, FloorKey, Grid, Key, Layer, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain, value};
 
 #[derive(Debug, Clone)]
 pub struct Floor {
@@ -30,6 +30,17 @@ pub struct Ground {
     pub height: Length,
     /// As the layer has it. A crawl ignores it; `FloorPlan::ceiling` is the one that bodies meet.
     pub ceiling: Length,
+}
+
+impl Heading {
+    /// Its keys as a sheet holds them.
+    pub fn to_table(&self) -> toml::Table {
+        value::table_of([
+            ("name", self.name.as_deref().map(Into::into)),
+            ("storey", self.storey.map(Into::into)),
+            ("ceiling", self.ceiling.map(|ceiling| ceiling.in_metres().into())),
+        ])
+    }
 }
 
 impl Floor {

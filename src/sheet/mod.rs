@@ -2,20 +2,24 @@
 //!
 //! This layer knows nothing of bytes, and nothing that follows from a drawing.
 
+mod direction;
 mod expect;
 mod field;
 mod floor;
-mod geometry;
 mod grid;
 mod handle;
+mod kind;
 mod layer;
 mod length;
 pub mod limits;
 mod names;
 pub mod note;
 mod overrides;
+mod rect;
 pub mod room_kind;
 mod rules;
+mod size;
+mod square;
 mod terrain;
 mod thing;
 pub mod value;
@@ -24,19 +28,23 @@ pub mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use direction::{Axis, Direction};
 pub use expect::{Expect, Who};
 pub use field::Field;
 pub use floor::{Floor, Ground, Heading};
-pub use geometry::{Axis, Direction, Offset, Place, Rect, Size, Square};
 pub use grid::{Cell, Grid};
 pub use handle::{ExpectKey, FloorKey, ThingKey};
+pub use kind::Kind;
 pub use layer::{Key, Layer, Letter, Mark};
 pub use length::Length;
 pub use names::{Id, Link, Name};
 pub use overrides::{Origin, RulesError, Source};
+pub use rect::Rect;
 pub use rules::{Class, DoorRule, Rules, Severity};
+pub use size::Size;
+pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
-pub use thing::{Kind, Thing};
+pub use thing::Thing;
 
 /// The newest sheet format that this program reads, and the one that it writes.
 pub const FORMAT: i64 = 1;

@@ -3,7 +3,8 @@
 use toml::{Table, Value};
 
 use super::room_kind::RoomKind;
-use super::rules::Monster;
+use super::rules::{Measures, Monster, Party};
+use super::value::{above_zero, share, zero_or_more};
 use super::{Class, DoorRule, Length, Name, Rules, Severity, value, words};
 
 /// Which of the three places a rule came from.
@@ -31,18 +32,6 @@ pub struct RulesError {
 }
 
 type Outcome = Result<(), RulesError>;
-
-const MEASURES: &[&str] = &[
-    "square",
-    "margin",
-    "step",
-    "crawl_height",
-    "crawl_width",
-    "narrow_width",
-    "bar_gap",
-    "steepest_ramp",
-    "widest_door",
-];
 
 impl Rules {
     /// The top-level tables that hold rules.
@@ -83,7 +72,7 @@ impl Rules {
                 "bar_gap" => measures.bar_gap = entry.read(zero_or_more)?,
                 "steepest_ramp" => measures.steepest_ramp = entry.read(zero_or_more)?,
                 "widest_door" => measures.widest_door = entry.read(value::squares)?,
-                _ => self.unknown.push((entry.origin, MEASURES)),
+                _ => self.unknown.push((entry.origin, &Measures::KEYS)),
             }
         }
         Ok(())
@@ -95,7 +84,7 @@ impl Rules {
                 "width" => self.party.width = entry.read(above_zero)?,
                 "height" => self.party.height = entry.read(above_zero)?,
                 "crouched" => self.party.crouched = entry.read(above_zero)?,
-                _ => self.unknown.push((entry.origin, &["width", "height", "crouched"])),
+                _ => self.unknown.push((entry.origin, &Party::KEYS)),
             }
         }
         Ok(())
@@ -237,25 +226,8 @@ impl<'a> Entry<'a> {
     fn needs(&self, what: &str, keys: &[&str]) -> Outcome {
         let table = self.read(value::table)?;
         let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else { return Ok(()) };
-        let near = words::probably(missing, table.keys().map(String::as_str));
-        let hint = near.map(|typo| format!("; is {} meant to be that?", words::quoted(typo))).unwrap_or_default();
-        Err(self.refuse(format!("a new {what} needs `{missing}`{hint}")))
+        Err(self.refuse(words::needs(&format!("a new {what}"), missing, table.keys().map(String::as_str))))
     }
-}
-
-pub(super) fn above_zero(value: &Value) -> Result<Length, String> {
-    let length = value::length(value)?;
-    if length > Length::ZERO { Ok(length) } else { Err(format!("must be above 0, not {length}")) }
-}
-
-fn zero_or_more(value: &Value) -> Result<Length, String> {
-    let length = value::length(value)?;
-    if length >= Length::ZERO { Ok(length) } else { Err(format!("must be 0 or more, not {length}")) }
-}
-
-pub(super) fn share(value: &Value) -> Result<f64, String> {
-    let share = value::number(value)?;
-    if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(format!("a share lies between 0 and 1, not {share}")) }
 }
 
 fn class(value: &Value) -> Result<Class, String> {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use toml::Value;
 
-use super::overrides::{above_zero, share};
+use super::value::{above_zero, share};
 use super::{Floor, Kind, Length, Name, value, words};
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -134,6 +134,43 @@ impl Rules {
     }
 }
 
+impl Measures {
+    pub const KEYS: [&str; 9] = [
+        "square",
+        "margin",
+        "step",
+        "crawl_height",
+        "crawl_width",
+        "narrow_width",
+        "bar_gap",
+        "steepest_ramp",
+        "widest_door",
+    ];
+
+    /// All but `widest_door`, each with its key.
+    pub fn lengths(self) -> Vec<(&'static str, Length)> {
+        let Self { square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp, .. } = self;
+        let lengths = [square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp];
+        Self::KEYS.into_iter().zip(lengths).collect()
+    }
+}
+
+impl Party {
+    pub const KEYS: [&str; 3] = ["width", "height", "crouched"];
+
+    /// Each with its key.
+    pub fn lengths(self) -> Vec<(&'static str, Length)> {
+        Self::KEYS.into_iter().zip([self.width, self.height, self.crouched]).collect()
+    }
+}
+
+impl DoorRule {
+    /// `1.48 by 2.6 m, up to medium`.
+    pub fn figures(&self) -> String {
+        format!("{} by {}, up to {}", self.width.number(), self.height, self.largest.name())
+    }
+}
+
 impl Class {
     pub const ALL: [Self; 5] = [Self::Tiny, Self::Small, Self::Medium, Self::Large, Self::Huge];
     pub const NAMES: [&str; 5] = ["tiny", "small", "medium", "large", "huge"];

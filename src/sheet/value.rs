@@ -30,6 +30,11 @@ pub fn texts(value: &Value) -> Result<Vec<&str>, String> {
     }
 }
 
+/// A table of those keys that have a value.
+pub fn table_of<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> toml::Table {
+    pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
 pub fn truth(value: &Value) -> Result<bool, String> {
     value.as_bool().ok_or_else(|| mismatch("true or false", value))
 }
@@ -65,6 +70,21 @@ pub fn number(value: &Value) -> Result<f64, String> {
 
 pub fn length(value: &Value) -> Result<Length, String> {
     Length::from_metres(number(value)?)
+}
+
+pub fn above_zero(value: &Value) -> Result<Length, String> {
+    let length = length(value)?;
+    if length > Length::ZERO { Ok(length) } else { Err(format!("must be above 0, not {length}")) }
+}
+
+pub fn zero_or_more(value: &Value) -> Result<Length, String> {
+    let length = length(value)?;
+    if length >= Length::ZERO { Ok(length) } else { Err(format!("must be 0 or more, not {length}")) }
+}
+
+pub fn share(value: &Value) -> Result<f64, String> {
+    let share = number(value)?;
+    if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(format!("a share lies between 0 and 1, not {share}")) }
 }
 
 pub fn ceiling(value: &Value) -> Result<Length, String> {

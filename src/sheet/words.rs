@@ -29,6 +29,15 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
     probably(word, candidates).map(|meant| format!("; did you mean {}?", quoted(meant))).unwrap_or_default()
 }
 
+/// ``a thing needs `at` ``, naming the key among those `found` that may be a slip for it.
+pub fn needs<'a>(what: &str, key: &str, found: impl IntoIterator<Item = &'a str>) -> String {
+    let slip = found.into_iter().filter(|found| probably(found, [key]).is_some()).min();
+    format!(
+        "{what} needs `{key}`{}",
+        slip.map(|slip| format!("; is {} meant to be that?", quoted(slip))).unwrap_or_default()
+    )
+}
+
 /// The option with this name in any letter case, or a complaint that suggests one or lists them all.
 pub fn choose<T: Copy>(what: &str, word: &str, options: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
     options.iter().copied().find(|option| name(*option).eq_ignore_ascii_case(word.trim())).ok_or_else(|| {

@@ -2,6 +2,7 @@
 
 mod file;
 mod open;
+mod paths;
 mod project;
 pub mod recovery;
 mod samples;
@@ -10,7 +11,10 @@ pub mod user;
 mod watch;
 
 pub use file::{StoreError, absolute, read, read_if_there};
-pub use open::{EXTENSION, Opened, open, paths_starting, sheet_name, sheets_under, siblings, with_extension};
+pub use open::{Opened, finish_checks, open, siblings};
+pub use paths::{
+    EXTENSION, is_same_file, paths_starting, sheet_name, sheets_in, sheets_under, sibling_path, with_extension,
+};
 pub use project::Project;
 pub use samples::{SAMPLES, new_sheet};
 pub use save::{create, save};

@@ -102,10 +102,7 @@ impl<'a> Piece<'a> {
 
     /// The complaint for a table, which `what` names, that lacks `key`.
     pub fn missing(&self, what: &str, key: &str, table: &DeTable, at: Range<usize>) -> ReadError {
-        let keys = table.keys().map(|key| key.get_ref().as_ref());
-        let typo = keys.filter(|found| words::probably(found, [key]).is_some()).min();
-        let hint = typo.map(|typo| format!("; is {} meant to be that?", words::quoted(typo))).unwrap_or_default();
-        self.refuse(at, format!("{what} needs `{key}`{hint}"))
+        self.refuse(at, words::needs(what, key, table.keys().map(|key| key.get_ref().as_ref())))
     }
 
     /// The tables of `[[header]]`, or of the same list written inline, each with its span.

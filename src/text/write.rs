@@ -10,7 +10,7 @@ use super::baseline::Owner;
 use super::inline::Inline;
 use super::patch::{self, Edit};
 use super::{Baseline, emit, outline, rows};
-use crate::sheet::{FORMAT, Field, Floor, FloorKey, Layer, Sheet, Thing, words};
+use crate::sheet::{FORMAT, Field, Floor, FloorKey, Layer, Sheet, Thing, value, words};
 
 /// The text of a sheet that has never been a file, under a comment.
 pub fn print(sheet: &Sheet, comment: &str) -> String {
@@ -227,28 +227,22 @@ fn header(owner: Owner) -> &'static [&'static str] {
 
 /// The keys of a table that hold plain values: all but layers and lists of tables.
 fn plain_keys(sheet: &Sheet, owner: Owner) -> Option<Table> {
-    let table = |pairs: Vec<(&str, Option<Value>)>| {
-        pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
-    };
     Some(match owner {
-        Owner::Root => table(vec![("name", sheet.name.as_deref().map(Value::from))]),
+        Owner::Root => value::table_of([("name", sheet.name.as_deref().map(Value::from))]),
         Owner::Floor(key) => {
             let Floor { heading, key, .. } = sheet.floor(key)?;
             let letters: Table =
                 key.letters.iter().map(|letter| (letter.character.into(), letter.value.in_metres().into())).collect();
-            table(vec![
-                ("name", heading.name.as_deref().map(Value::from)),
-                ("storey", heading.storey.map(Value::from)),
-                ("ceiling", heading.ceiling.map(|ceiling| ceiling.in_metres().into())),
-                ("key", (!letters.is_empty()).then(|| letters.into())),
-            ])
+            let mut table = heading.to_table();
+            table.extend((!letters.is_empty()).then(|| ("key".to_owned(), letters.into())));
+            table
         }
         Owner::Thing(key) => {
             let thing: &Thing = sheet.thing(key)?;
             let mut pairs = vec![("id", Field::Id.get(thing)), ("kind", Some(thing.kind.name().into()))];
             pairs.extend(thing.kind.fields().skip(1).map(|field| (field.name(), field.get(thing))));
             pairs.extend(thing.unknown.iter().map(|(key, value)| (key.as_str(), Some(value.clone()))));
-            table(pairs)
+            value::table_of(pairs)
         }
         Owner::Expect(key) => sheet.expects.get(&key)?.to_table(),
     })

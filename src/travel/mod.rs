@@ -10,6 +10,7 @@ pub mod play;
 mod reach;
 mod refusal;
 mod route;
+mod shortest;
 mod walk;
 
 pub use body::Body;
@@ -18,5 +19,5 @@ pub use passage::{Gates, Mover};
 pub use patches::patches;
 pub use reach::Reach;
 pub use refusal::{Reason, Stop};
-pub use route::{Goal, Route};
+pub use route::{Goal, Route, Way};
 pub use walk::Walk;

@@ -78,9 +78,7 @@ fn fix(case: Case) -> Option<Fix> {
     }
     let more_triggers: Vec<_> = thing.opened_by.iter().filter(|link| !kept.opened_by.contains(link)).cloned().collect();
     kept.opened_by.extend(more_triggers);
-    let is_linked = thing.id.as_ref().is_some_and(|id| plan.find(id.as_str()).is_some_and(|(first, _)| first == key));
-    let relink =
-        thing.id.clone().filter(|_| is_linked).map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
+    let relink = plan.own_id(key).cloned().map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
     let mut title = format!("remove the door at {}; its links go to the door at {}", thing.at, kept.at);
     if !lost.is_empty() {
         title += &format!(" (this drops its {})", words::list(lost));

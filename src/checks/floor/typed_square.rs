@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found, Scene};
 use crate::checks::{Account, Case, Check, Fix};
-use crate::edit::Action;
+use crate::edit::{Action, Dice};
 use crate::plan::Plan;
 use crate::sheet::{Id, Severity, Square, Thing, ThingKey, note, words};
 
@@ -53,10 +53,7 @@ fn fix(case: Case) -> Option<Fix> {
     let scene @ Scene { plan, floor, key, thing, .. } = case.scene();
     let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
     for (range, square) in typed(scene).collect::<Vec<_>>().into_iter().rev() {
-        // A thing whose id means an earlier thing cannot be linked to.
-        let is_linkable = |(key, thing): &(ThingKey, &Thing)| {
-            thing.id.as_ref().is_none_or(|id| plan.find(id.as_str()).is_some_and(|(first, _)| first == *key))
-        };
+        let is_linkable = |(key, thing): &(ThingKey, &Thing)| thing.id.is_none() || plan.own_id(*key).is_some();
         let (target, linked) = floor.things_at(square).filter(is_linkable).min_by_key(|(_, thing)| thing.kind)?;
         let id = linked.id.clone().unwrap_or_else(|| new_id(plan, linked));
         if target == key {
@@ -77,5 +74,5 @@ fn fix(case: Case) -> Option<Fix> {
 /// Seeded by the thing's place, so that the fix is the same each time it is asked for.
 fn new_id(plan: &Plan, thing: &Thing) -> Id {
     let seed = (plan.sheet().floor_number(thing.floor) as u64) << 32 | (thing.at.y as u64) << 16 | thing.at.x as u64;
-    crate::edit::Dice::new(seed).id(thing.kind, |id| plan.find(id.as_str()).is_some())
+    Dice::new(seed).id_for(plan, thing.kind)
 }

@@ -5,7 +5,7 @@ use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Severity, Who, words};
-use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
+use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Walk};
 
 pub static CHECK: Check = Check {
     code: "expectation",
@@ -51,11 +51,9 @@ fn find(plan: &Plan, cancel: &Cancel, found: &mut Found) -> Result<(), Cancelled
         };
         for body in bodies {
             let mover = Mover { plan, body: &body, gates: Gates::OPEN };
-            let (path, stop) = match (mover.route(from.place(), to.into(), cancel)?, expect.reaches) {
-                (Some(route), false) => (route.path, None),
-                (None, true) => mover
-                    .obstacle(from.place(), to.into(), cancel)?
-                    .map_or((Vec::new(), None), |(path, stop)| (path, Some(stop))),
+            let Walk { path, stop } = match (mover.route(from.place(), to.into(), cancel)?, expect.reaches) {
+                (Some(route), false) => Walk { path: route.path, stop: None },
+                (None, true) => mover.obstacle(from.place(), to.into(), cancel)?,
                 _ => continue,
             };
             found.add_at(Subject::Expect(*key), to.place(), Detail::Replay(Arc::new(Replay { body, path, stop })));

@@ -2,7 +2,7 @@ use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity, words};
+use crate::sheet::{Severity, words};
 use crate::travel::patches;
 use crate::travel::play::Plays;
 
@@ -36,8 +36,7 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     for floor in plan.floors() {
         let is_furnished = |square| {
             let mut things = floor.things_at(square);
-            floor.doors_over(square).next().is_some()
-                || things.any(|(_, thing)| thing.kind == Kind::Pit || thing.kind.is_fixture())
+            floor.doors_over(square).next().is_some() || things.any(|(_, thing)| thing.kind.is_obstacle())
         };
         let (size, mut lost) = (floor.size(), plays.unreached_on(floor.handle));
         let excused: Vec<_> = lost.ones().filter(|index| is_furnished(size.square(*index))).collect();

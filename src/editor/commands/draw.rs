@@ -31,14 +31,6 @@ pub const COMMANDS: &[Command] = &[
     Command::new("pick", "Take the brush, with its height and ceiling, from the map.", pick),
 ];
 
-/// What pointing would make.
-#[derive(Debug, Default)]
-pub struct Preview {
-    pub squares: Vec<(Square, Ground)>,
-    pub door: Option<Square>,
-    pub summary: String,
-}
-
 fn paint(editor: &mut Editor, args: &Args) -> Outcome {
     editor.brush = args.value::<Terrain>(0)?.into();
     rect(editor, args)
@@ -64,7 +56,7 @@ fn stroke(editor: &mut Editor, args: &Args) -> Outcome {
 }
 
 /// The line between two squares, both included, with a corner filled in at each diagonal.
-fn walkable_line(from: Square, to: Square) -> Outcome<Vec<Square>> {
+pub fn walkable_line(from: Square, to: Square) -> Outcome<Vec<Square>> {
     limits::admit_floor(Rect::between(from, to).size(), 0)?;
     let mut squares = vec![from];
     for next in from.line_to(to) {
@@ -143,8 +135,7 @@ fn dig(editor: &mut Editor, args: &Args) -> Outcome {
 
 pub fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
     let corridor = Corridor::between(editor.floor(), from, to)?;
-    let plan = editor.bench.plan();
-    let door_id = editor.dice.id(Kind::Door, |id| plan.find(id.as_str()).is_some());
+    let door_id = editor.dice.id_for(editor.bench.plan(), Kind::Door);
     let shift = editor.edit(|draft, _| draft.dig(&corridor, door_id))?.shift;
     editor.jump((to + shift).on(corridor.floor));
     editor.say(format!("dug {}", Corridor { door: corridor.door.map(|site| site + shift), ..corridor }.summary()));
@@ -165,31 +156,4 @@ fn pick(editor: &mut Editor, _: &Args) -> Outcome {
     let Ground { terrain, height, ceiling } = editor.floor().ground(editor.cursor.square);
     editor.brush = Brush { terrain, levels: terrain.is_open().then_some((height, ceiling)) };
     Ok(())
-}
-
-impl Editor {
-    /// What confirming would draw, while a line or a corridor is being pointed out.
-    pub fn preview(&self) -> Option<Outcome<Preview>> {
-        let to = self.cursor.square;
-        match self.mode {
-            Mode::Point(Aim::Line(from)) if from.floor == self.cursor.floor => {
-                Some(walkable_line(from.square, to).map(|line| {
-                    let ground = Ground { terrain: self.brush.terrain, ..self.floor().ground(from.square) };
-                    let summary = format!("a line of {}", words::count(line.len(), "square"));
-                    Preview { squares: line.into_iter().map(|square| (square, ground)).collect(), door: None, summary }
-                }))
-            }
-            Mode::Point(Aim::Dig(from)) if from == self.cursor => {
-                Some(Ok(Preview { summary: "move to the other end".to_owned(), ..Preview::default() }))
-            }
-            Mode::Point(Aim::Dig(from)) if from.floor == self.cursor.floor => {
-                Some(Corridor::between(self.floor(), from.square, to).map(|corridor| Preview {
-                    summary: corridor.summary(),
-                    door: corridor.door,
-                    squares: corridor.squares,
-                }))
-            }
-            _ => None,
-        }
-    }
 }

@@ -49,11 +49,7 @@ fn go_on(editor: &mut Editor, forward: bool) -> Outcome {
 }
 
 fn no_fault(editor: &Editor) -> String {
-    format!(
-        "there is no fault at {}; {} goes to the next",
-        editor.cursor.square,
-        editor.keymap.key_for(editor.mode.context(), "next")
-    )
+    format!("there is no fault at {}; {} goes to the next", editor.cursor.square, editor.key_for("next"))
 }
 
 fn fault_here(editor: &Editor) -> Outcome<Fault> {
@@ -162,9 +158,6 @@ fn fit(editor: &mut Editor, args: &Args) -> Outcome {
 
 fn explain(editor: &mut Editor, args: &Args) -> Outcome {
     let check = args.get(0).map_or_else(|| fault_here(editor).map(|fault| fault.check), checks::named)?;
-    let paragraphs = check
-        .doc
-        .split("\n\n")
-        .flat_map(|paragraph| [Row::Text(paragraph.replace('\n', " ")), Row::Text(String::new())]);
+    let paragraphs = check.paragraphs().flat_map(|paragraph| [Row::Text(paragraph), Row::Text(String::new())]);
     editor.show_page(check.code, paragraphs.collect())
 }

@@ -50,7 +50,7 @@ fn add(editor: &mut Editor, args: &Args) -> Outcome {
     let key = editor.edit(|draft, _| draft.add_floor(number, floor))?;
     editor.jump(editor.cursor.square.on(key));
     editor.view.ghost = true;
-    let ghost = editor.keymap.key_for(editor.mode.context(), "ghost");
+    let ghost = editor.key_for("ghost");
     editor.say(format!("added floor {}; floor {number} shows faintly through it, until {ghost}", number + 1));
     Ok(())
 }

@@ -46,7 +46,7 @@ fn connect(editor: &mut Editor, args: &Args) -> Outcome {
 /// Links a thing to what suits it best at `target`, where the cursor is.
 pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
     let source = editor.plan().thing(key);
-    let is_gate = |thing: &Thing| matches!(thing.kind, Kind::Door | Kind::Cover);
+    let is_gate = |thing: &Thing| thing.kind.is_gate();
     let there: Vec<_> = editor.things_here().into_iter().filter(|(other, _)| *other != key).collect();
     let find = |wanted: &dyn Fn(&Thing) -> bool| there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other);
     let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_gate(source)) {
@@ -117,7 +117,7 @@ fn lead_stairs(
 fn follow(editor: &mut Editor, _: &Args) -> Outcome {
     let (plan, (key, thing)) = (editor.plan(), editor.thing_here()?);
     let mut seen = std::collections::BTreeSet::from([key]);
-    let linked = thing.mentions().filter_map(|id| plan.find(id)).map(|(other, _)| other).chain(plan.links_to(key));
+    let linked = plan.linked_with(key);
     let mut items: Vec<_> = linked
         .filter(|other| seen.insert(*other))
         .map(|other| thing_item(plan, other, plan.thing(other), thing.floor))
@@ -134,8 +134,7 @@ pub fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>>
     if let Some((_, holder)) = plan.find(new.as_str()).filter(|(holder, _)| *holder != key) {
         return Err(format!("{} is already the id of the {}", words::quoted(new.as_str()), holder.kind_and_square()));
     }
-    let old = plan.thing(key).id.clone().filter(|old| plan.find(old.as_str()).is_some_and(|(first, _)| first == key));
-    Ok(old.map(|old| Action::Relink(old, new.clone())))
+    Ok(plan.own_id(key).map(|old| Action::Relink(old.clone(), new.clone())))
 }
 
 fn rename(editor: &mut Editor, args: &Args) -> Outcome {

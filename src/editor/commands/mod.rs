@@ -2,6 +2,7 @@
 
 mod blocks;
 mod display;
+mod doors;
 mod draw;
 mod faults;
 mod files;
@@ -10,11 +11,12 @@ mod levels;
 mod links;
 mod monster;
 mod moving;
+mod preview;
 mod stepping;
 mod things;
 mod transfer;
 
-pub use draw::Preview;
+pub use preview::Preview;
 
 use super::args::{self, Args};
 use super::{Editor, Outcome};

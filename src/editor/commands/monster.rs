@@ -4,7 +4,7 @@ use super::links::linkable_id;
 use super::{Args, Command, Editor, Outcome};
 use crate::checks::Replay;
 use crate::editor::menu::Item;
-use crate::editor::{Mode, Probe, job};
+use crate::editor::{Mode, Probe};
 use crate::sheet::{Expect, ExpectKey, Kind, Place, Thing, Who};
 use crate::travel::{Body, Cancel, Gates, Mover};
 
@@ -71,7 +71,7 @@ fn goal(editor: &mut Editor, args: &Args) -> Outcome {
 }
 
 fn gate(editor: &mut Editor, args: &Args) -> Outcome {
-    let is_gate = |(_, thing): &(_, &Thing)| matches!(thing.kind, Kind::Door | Kind::Cover);
+    let is_gate = |(_, thing): &(_, &Thing)| thing.kind.is_gate();
     let named = args.get(0).map(|id| editor.plan().named(id)).transpose()?;
     // With the cursor elsewhere, it means the one that has stopped the monster.
     let refused = editor
@@ -92,9 +92,9 @@ fn gate(editor: &mut Editor, args: &Args) -> Outcome {
 
 /// The monster's route, or the way to what stops it.
 pub fn route_replay(editor: &Editor) -> Option<Replay> {
-    let probe = editor.probe.as_ref().filter(|_| matches!(editor.mode, Mode::Monster))?;
+    let probe = editor.monster()?;
     let (mover, goal) = (Mover { plan: editor.plan(), body: &probe.body, gates: &probe.gates }, probe.goal?);
-    let walk = Cancel::never(|cancel| job::way(&mover, probe.from, goal, cancel)).walk;
+    let walk = Cancel::never(|cancel| mover.way(probe.from, goal.into(), cancel)).walk;
     (!walk.path.is_empty()).then(|| Replay { body: probe.body.clone(), path: walk.path, stop: walk.stop })
 }
 

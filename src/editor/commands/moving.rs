@@ -33,7 +33,7 @@ fn floor(editor: &mut Editor, args: &Args) -> Outcome {
     let here = sheet.floor_number(editor.cursor.floor);
     let number = match args.word(0)? {
         "next" if here == sheet.floors.len() => {
-            let add = editor.keymap.key_for(editor.mode.context(), "floors");
+            let add = editor.key_for("floors");
             return Err(format!("this is the last floor; {add} adds another"));
         }
         "previous" if here == 1 => return Err("this is the first floor".to_owned()),

@@ -37,7 +37,7 @@ fn watch(editor: &mut Editor, place: Place) {
 
 /// Answers whether anything moved.
 fn step(editor: &mut Editor) -> Outcome<bool> {
-    let aim = editor.keymap.key_for(editor.mode.context(), "goal");
+    let aim = editor.key_for("goal");
     match (&mut editor.mode, &mut editor.probe) {
         (Mode::Monster, Some(probe)) => {
             let goal = probe.goal.ok_or_else(|| format!("it has no goal; move the cursor there and press {aim}"))?;

@@ -1,19 +1,16 @@
 //! Placing, changing, moving and deleting things.
 
-use toml::Value;
-
 use super::draw::point;
-use super::{Args, Command, Editor, Outcome};
+use super::{Args, Command, Editor, Outcome, doors};
 use crate::editor::Aim;
 use crate::editor::form::FormRow;
 use crate::editor::menu::Item;
-use crate::plan::Door;
-use crate::sheet::{Field, Kind, Name, Place, Rules, Size, Square, Thing, ThingKey, words};
-use crate::text::emit;
+use crate::editor::typed::{hint, set_key, text_of};
+use crate::sheet::{Field, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
 
 pub const COMMANDS: &[Command] = &[
-    Command::edit("door", "Place a door; anywhere on its span, cycle its rule.", door),
-    Command::edit("turn", "Build the door across the other axis.", turn),
+    Command::edit("door", "Place a door; anywhere on its span, cycle its rule.", doors::place_or_cycle),
+    Command::edit("turn", "Build the door across the other axis.", doors::turn),
     Command::edit(
         "place [KIND] [key=value]...",
         "Place a thing. Lists are comma-separated, and text may be quoted.",
@@ -31,32 +28,6 @@ pub const COMMANDS: &[Command] = &[
     Command::new("cycle", "Mean the next of the things on this square.", cycle),
 ];
 
-fn door(editor: &mut Editor, _: &Args) -> Outcome {
-    let Some((key, door)) = editor.things_here().into_iter().find(|(_, thing)| thing.kind == Kind::Door) else {
-        return editor.run_within("place door", 1);
-    };
-    let has_storey = editor.floor().heading.storey.is_some_and(|storey| storey >= 0);
-    let names = editor.plan().rules().door_rule_names().chain(has_storey.then_some(Rules::NO_RULE));
-    let ring: Vec<_> = std::iter::once(None).chain(names.map(|name| Some(Name::new(name)))).collect();
-    let next = ring.iter().skip_while(|rule| **rule != door.rule).nth(1).cloned().flatten();
-    editor.edit(|draft, _| draft.change_thing(key, |door| door.rule = next))?;
-    let plan = editor.plan();
-    let said = plan.rule_of(plan.thing(key)).map_or("the door has no rule".to_owned(), |name| {
-        let figures = plan.rules().door_rules.get(name).map(crate::editor::inspect::rule_figures).unwrap_or_default();
-        format!("rule {name}{}: {figures}", if plan.thing(key).rule.is_none() { ", by storey" } else { "" })
-    });
-    editor.say(said);
-    Ok(())
-}
-
-fn turn(editor: &mut Editor, _: &Args) -> Outcome {
-    let (key, door) =
-        editor.things_here().into_iter().find(|(_, thing)| thing.kind == Kind::Door).ok_or("there is no door here")?;
-    let lay = |across| Door::lay(&editor.floor(), &Thing { across, ..door.clone() }).across;
-    let across = Some(lay(door.across).other()).filter(|turned| *turned != lay(None));
-    editor.edit(|draft, _| draft.change_thing(key, |door| door.across = across))
-}
-
 fn place(editor: &mut Editor, args: &Args) -> Outcome {
     let Some(kind) = args.optional::<Kind>(0)? else {
         let item = |kind: Kind| Item::running(kind.name(), kind.meaning(), format!("place {} ?", kind.name()));
@@ -70,14 +41,12 @@ fn place(editor: &mut Editor, args: &Args) -> Outcome {
         (thing.at, thing.size) = (area.first, Some(area.size()));
     }
     args.pairs(1 + usize::from(is_guided))?.iter().try_for_each(|(key, value)| set_key(&mut thing, key, value))?;
-    let fills = (kind.is_fixture() || kind == Kind::Pit) && area.size() != Size::new(1, 1) && thing.id.is_none();
+    let fills = kind.is_obstacle() && area.size() != Size::new(1, 1) && thing.id.is_none();
     let squares: Vec<_> =
         if fills { area.squares().filter(|square| floor.is_open(*square)).collect() } else { vec![thing.at] };
     let mut things = Vec::new();
-    for at in squares.into_iter().take(crate::sheet::limits::THINGS + 1) {
-        let plan = editor.bench.plan();
-        let id =
-            thing.id.clone().or_else(|| (!fills).then(|| editor.dice.id(kind, |id| plan.find(id.as_str()).is_some())));
+    for at in squares.into_iter().take(limits::THINGS + 1) {
+        let id = thing.id.clone().or_else(|| (!fills).then(|| editor.dice.id_for(editor.bench.plan(), kind)));
         things.push(Thing { at, id, ..thing.clone() });
     }
     let keys =
@@ -92,42 +61,6 @@ fn place(editor: &mut Editor, args: &Args) -> Outcome {
         Kind::Stairs if is_guided => point(editor, Aim::Connect(key)),
         _ => Ok(()),
     }
-}
-
-/// Sets one key from the text that a user typed.
-fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
-    let is_dropped = text.trim().is_empty();
-    if let Some(prop) = key.strip_prefix("props.") {
-        _ = if is_dropped {
-            thing.props.remove(prop)
-        } else {
-            thing.props.insert(prop.to_owned(), text.parse().unwrap_or_else(|_| text.into()))
-        };
-        return Ok(());
-    }
-    if is_dropped && thing.unknown.remove(key).is_some() {
-        return Ok(());
-    }
-    let field = thing.kind.field(key).ok_or_else(|| {
-        let names: Vec<_> = thing.kind.fields().map(Field::name).collect();
-        let help = Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
-        format!(
-            "a {} has no key {}{}",
-            thing.kind.name(),
-            words::quoted(key),
-            help.unwrap_or_else(|| format!("; it has {}", names.join(", ")))
-        )
-    })?;
-    let value = match field {
-        _ if field.is_list() => text.split([',', ' ']).filter(|item| !item.is_empty()).collect::<Vec<_>>().into(),
-        Field::Span | Field::Open => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
-        Field::Props if text.trim_start().starts_with('{') => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
-        Field::Props => {
-            format!("{{{text}}}").parse().map_err(|_| "`props`: write them as in hp = 30, tag = \"boss\"")?
-        }
-        _ => text.into(),
-    };
-    field.set(thing, (!is_dropped).then_some(&value)).map_err(|cause| format!("`{key}`: {cause}"))
 }
 
 fn set(editor: &mut Editor, args: &Args) -> Outcome {
@@ -163,13 +96,13 @@ fn set(editor: &mut Editor, args: &Args) -> Outcome {
 
 fn edit(editor: &mut Editor, _: &Args) -> Outcome {
     let in_room = editor.floor().rooms_over(editor.cursor.square).last();
-    let help = |cause| format!("{cause}; {} places one", editor.keymap.key_for(editor.mode.context(), "place"));
+    let help = |cause| format!("{cause}; {} places one", editor.key_for("place"));
     let (key, thing) = editor.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
     let (title, place) = (format!("The {}", thing.kind_and_square()), thing.place());
     let rows: Vec<_> = thing
         .kind
         .fields()
-        .map(|field| FormRow::new(field.name(), typed_form(field, thing), hint(field), Some(field)))
+        .map(|field| FormRow::new(field.name(), text_of(field, thing), hint(field), Some(field)))
         .collect();
     let first = match thing.kind {
         Kind::Door | Kind::Stairs | Kind::Pack | Kind::Cover => rows[2].name,
@@ -180,40 +113,6 @@ fn edit(editor: &mut Editor, _: &Args) -> Outcome {
     editor.jump(place);
     editor.chosen = Some(key);
     editor.open_form(title, "set", rows, first)
-}
-
-/// A key's value as [`set_key`] reads it back.
-fn typed_form(field: Field, thing: &Thing) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| emit::value(value), str::to_owned);
-    match Field::get(field, thing) {
-        None => String::new(),
-        Some(Value::Array(items)) => {
-            items.iter().map(plain).collect::<Vec<_>>().join(if field.is_list() { ", " } else { "," })
-        }
-        Some(props @ Value::Table(_)) => emit::value(&props)
-            .strip_prefix("{ ")
-            .and_then(|inside| inside.strip_suffix(" }"))
-            .unwrap_or_default()
-            .to_owned(),
-        Some(value) => plain(&value),
-    }
-}
-
-fn hint(field: Field) -> &'static str {
-    match field {
-        Field::Id => "for links to it",
-        Field::Rule => "the storey's, if it has one",
-        Field::OpenedBy => "not locked",
-        Field::Across => "the shorter way",
-        Field::Span => "wall to wall",
-        Field::Open => "false",
-        Field::To => "the id of where they lead",
-        Field::Members => "monsters, with commas between",
-        Field::Note => "{id} is a link to a thing",
-        Field::Allow => "checks to silence here",
-        Field::Props => "the game's own, as in hp = 30",
-        Field::At | Field::Formation | Field::Size | Field::Type | Field::Name => "",
-    }
 }
 
 fn delete(editor: &mut Editor, _: &Args) -> Outcome {

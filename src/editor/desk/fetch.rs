@@ -41,11 +41,7 @@ pub fn fetch(source: &Source, folder: &Path) -> Result<Fetched, StoreError> {
         }
         Source::New => fetch(&Source::File(unused_path(folder, "untitled")), folder),
         Source::Import(path, options) => {
-            // The importer's refusal starts with the file's name, which a `StoreError` adds for itself.
-            let refused = |cause: String| {
-                StoreError::new(path, cause.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&cause))
-            };
-            let imported = exchange::import(path, options).map_err(refused)?;
+            let imported = exchange::import(path, options)?;
             unsaved(&unused_path(folder, &store::sheet_name(path)), imported.text)
                 .map(|fetched| Fetched { imported: Some((path.clone(), imported.report)), ..fetched })
         }

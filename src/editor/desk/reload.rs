@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Desk;
 use crate::checks::Siblings;
-use crate::store::{self, EXTENSION, Project, StoreError};
+use crate::store::{self, Project, StoreError};
 use crate::text;
 
 impl Desk {
@@ -72,7 +72,7 @@ impl Desk {
 
     /// The files whose changes matter: the sheet, wherever its rules could be, and the sheets that it names.
     pub fn watched(&self, siblings: &Siblings) -> Vec<PathBuf> {
-        let named = siblings.0.keys().map(|name| self.path.with_file_name(format!("{name}{EXTENSION}")));
+        let named = siblings.0.keys().map(|name| store::sibling_path(&self.path, name));
         named.chain(Project::candidates(&self.path)).chain([self.path.clone()]).collect()
     }
 }

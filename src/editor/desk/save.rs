@@ -60,10 +60,7 @@ impl Desk {
     }
 
     fn is_source(&self, path: &Path) -> bool {
-        self.source
-            .as_ref()
-            .and_then(|source| source.canonicalize().ok())
-            .is_some_and(|source| path.canonicalize().is_ok_and(|path| path == source))
+        self.source.as_ref().is_some_and(|source| store::is_same_file(source, path))
     }
 
     pub(super) fn export(&mut self, format: ExportFormat, path: Option<&Path>, force: bool) -> Outcome {

@@ -18,7 +18,7 @@ pub fn follow(markers: &mut [Marker], report: &mut Report) {
         taken.insert(id.clone());
         id.link()
     };
-    let is_gate = |thing: &Thing| matches!(thing.kind, Kind::Door | Kind::Cover);
+
     let mut locks = FxHashSet::default();
     for from in 0..markers.len() {
         for (field, handle) in std::mem::take(&mut markers[from].references) {
@@ -27,8 +27,8 @@ pub fn follow(markers: &mut [Marker], report: &mut Report) {
                 continue;
             };
             let mut orders = [(from, to), (to, from)].into_iter();
-            let lock =
-                orders.find(|(gate, trigger)| is_gate(&markers[*gate].thing) && markers[*trigger].thing.is_trigger());
+            let lock = orders
+                .find(|(gate, trigger)| markers[*gate].thing.kind.is_gate() && markers[*trigger].thing.is_trigger());
             if let Some((gate, trigger)) = lock {
                 let link = link_to(&mut markers[trigger].thing);
                 markers[gate].thing.opened_by.extend(locks.insert((gate, trigger)).then_some(link));

@@ -1,7 +1,9 @@
 //! What every importer fills: floors, things and an account of its guesses, each refused at once past a limit.
 
 mod canvas;
+mod excuse;
 mod links;
+mod marker;
 mod meaning;
 mod report;
 mod settle;
@@ -10,13 +12,14 @@ mod source;
 use std::sync::Arc;
 
 pub use canvas::Canvas;
+pub use marker::{Marker, square_at, squares_under};
 pub use meaning::{Legend, LegendEntry, Meaning, words_of};
 pub use report::{Report, Tally};
 pub use source::{Beside, Source, decode, json_complaint, json_to_toml};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Kind, Name, Place, Rect, Rules, Sheet, Size, Square, Thing, note};
+use crate::sheet::{Floor, Sheet, Size, Thing};
 use crate::text;
 
 /// Enough for eight full layers of the largest sheet.
@@ -33,21 +36,10 @@ pub struct Intake {
     weight: usize,
 }
 
-/// A thing as its source has it, before it is fitted to the floor and its references are followed.
-pub struct Marker {
-    pub thing: Thing,
-    /// The squares that a door or a room covers.
-    pub covers: Rect,
-    /// What the source's references call it.
-    pub handle: Option<String>,
-    /// Each field that names another marker, with that one's handle.
-    pub references: Vec<(String, String)>,
-}
-
 impl Intake {
     /// A blank floor to paint, if the sheet has room for it.
     pub fn canvas(&self, width: i64, height: i64) -> Result<Canvas, String> {
-        let size = Size::admitted(width, height).map_err(|cause| format!("a map of {width}x{height}: {cause}"))?;
+        let size = map_size(width, height)?;
         self.admit_floor(size)?;
         Ok(Canvas::new(size))
     }
@@ -116,7 +108,7 @@ impl Intake {
             settle::fit_to_floors(&mut self.sheet, &mut self.markers, &mut self.report);
             links::follow(&mut self.markers, &mut self.report);
             self.markers.into_iter().for_each(|marker| _ = self.sheet.push_thing(marker.thing));
-            settle::excuse_plays(&mut self.sheet, &mut self.report).map_err(would_not_open)?;
+            excuse::excuse_plays(&mut self.sheet, &mut self.report).map_err(would_not_open)?;
         }
         // The comment leaves the file's name out, so that one map gives one sheet however it was saved.
         let comment = format!("Imported from {}.\n{}", format.title(), self.comment);
@@ -129,49 +121,8 @@ impl Intake {
     }
 }
 
-impl Marker {
-    pub fn new(kind: Kind, place: Place) -> Self {
-        Self { thing: Thing::new(kind, place), covers: Rect::of(place.square), handle: None, references: Vec::new() }
-    }
-
-    /// An object that its source calls `label`. With no kind of ours, it is a note of that name.
-    pub fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
-        let mut marker = Self::new(kind.unwrap_or(Kind::Note), place);
-        if !label.is_empty() && !label.eq_ignore_ascii_case(marker.thing.kind.name()) {
-            marker.thing.name = Some(label.to_owned());
-        }
-        if kind == Some(Kind::Pack) {
-            let monster = Name::new(&words_of(label).join("-"));
-            marker.thing.members.extend(Rules::built_in().monsters.contains_key(&monster).then_some(monster));
-        }
-        marker
-    }
-
-    /// With a note that reads as exactly `text`.
-    pub fn noting(mut self, text: &str) -> Self {
-        self.thing.note = Some(note::escape(text.trim())).filter(|note| !note.is_empty());
-        self
-    }
-
-    pub fn with_prop(mut self, key: &str, value: impl Into<toml::Value>) -> Self {
-        self.thing.props.insert(key.to_owned(), value.into());
-        self
-    }
-}
-
-/// The square that holds a point given in squares. One that is absurdly far off stays off every floor.
-pub fn square_at(x: f64, y: f64) -> Square {
-    let whole = |value: f64| (value.floor() as i32).clamp(-limits::COORDINATE, limits::COORDINATE);
-    Square::new(whole(x), whole(y))
-}
-
-/// The squares whose centres lie in a box given in squares; along a side too thin to hold one, the middle square.
-pub fn squares_under(corner: [f64; 2], opposite: [f64; 2]) -> Rect {
-    let [x, y] = [0, 1].map(|axis| {
-        let (low, high) = (corner[axis].min(opposite[axis]), corner[axis].max(opposite[axis]));
-        if low.round() < high.round() { [low.round(), high.round() - 1.0] } else { [low.midpoint(high); 2] }
-    });
-    Rect::between(square_at(x[0], y[0]), square_at(x[1], y[1]))
+pub fn map_size(width: i64, height: i64) -> Result<Size, String> {
+    Size::admitted(width, height).map_err(|cause| format!("a map of {width}x{height}: {cause}"))
 }
 
 /// A value takes more memory than text, so it counts for this many bytes.

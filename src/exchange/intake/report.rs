@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Meaning;
 use crate::exchange::ImportFormat;
-use crate::sheet::{Kind, Sheet, words};
+use crate::sheet::{Kind, Offset, Sheet, words};
 
 #[derive(Default)]
 pub struct Report {
@@ -27,6 +27,11 @@ impl Report {
     /// Says a sentence about a count of something, unless there are none.
     pub fn say_of(&mut self, count: usize, noun: &str, sentence: impl FnOnce(String) -> String) {
         self.remarks.extend((count > 0).then(|| sentence(words::count(count, noun))));
+    }
+
+    /// Says how far the squares have moved from where the source had them, if they have.
+    pub fn shifted(&mut self, by: Offset) {
+        self.remarks.extend((by != Offset::default()).then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)));
     }
 
     pub fn guessed(&mut self, label: &str, meaning: Meaning) {

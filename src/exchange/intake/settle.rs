@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::{Marker, Report};
-use crate::checks::Workbench;
+
 use crate::plan::Door;
-use crate::sheet::{Axis, Floor, Kind, Name, Rect, Rules, Severity, Sheet, Square, Terrain, Thing, words};
-use crate::text::{self, ReadError};
+use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Terrain, Thing};
 
 /// A lever or a chest is often drawn on the wall that it stands against, and some walls are two tiles tall.
 const FARTHEST_MOVE: i32 = 2;
@@ -94,31 +93,4 @@ fn make_note(thing: &mut Thing) {
     let name = thing.name.take().unwrap_or_else(|| thing.kind.name().to_owned());
     let (note, props) = (thing.note.take(), std::mem::take(&mut thing.props));
     *thing = Thing { name: Some(name), note, props, ..Thing::new(Kind::Note, thing.place()) };
-}
-
-/// The source's game may jump, dig or teleport, so a way that our party cannot find is no error of the source's.
-/// Each such error is allowed on its thing and reported.
-pub fn excuse_plays(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadError> {
-    let can_fail = |thing: &Arc<Thing>| thing.kind == Kind::Exit || thing.is_locked() || thing.to.is_some();
-    if !sheet.things.values().any(can_fail) {
-        return Ok(());
-    }
-    let mut bench = Workbench::read(text::print(sheet, "").into_bytes(), Rules::built_in())?;
-    bench.finish();
-    *sheet = bench.sheet().clone();
-    let mut excused = Vec::new();
-    for fault in bench.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
-        let Some(place) = fault.at else { continue };
-        let Some((key, _)) = bench.plan().floor(place.floor).things_at(place.square).next() else { continue };
-        let code = fault.check.code;
-        excused.push(format!("{code} at {} on floor {}", place.square, sheet.floor_number(place.floor)));
-        Arc::make_mut(&mut sheet.things)
-            .entry(key)
-            .and_modify(|thing| Arc::make_mut(thing).allow.push(Name::new(code)));
-    }
-    if !excused.is_empty() {
-        let faults = words::list(excused);
-        report.say(format!("Silenced {faults} with `allow`, as the source's game may have ways that a sheet has not."));
-    }
-    Ok(())
 }

@@ -1,17 +1,12 @@
-//! Draws a floor's squares: shades for height, walls, ledges, ramps and figures.
+//! Draws a floor's squares: shades for height, walls, ledges and ramps.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use fixedbitset::FixedBitSet;
-
 use super::pen::{Pen, SQUARE, hex};
 use crate::look::Role;
 use crate::plan::FloorPlan;
-use crate::sheet::{Direction, Length, Square, Terrain};
-
-/// More figures than this on one floor could not be read, and would only swell the file.
-const MOST_FIGURES: usize = 20_000;
+use crate::sheet::{Direction, Length, Square};
 
 /// No viewer would open a larger picture, and a floor of noise would fill the memory.
 const MOST_BYTES: usize = 96 << 20;
@@ -30,26 +25,6 @@ fn admit<'a>(pen: &Pen, paths: impl IntoIterator<Item = &'a String>) -> Result<(
         return Err("over the limit of 96 MiB a picture; export one floor at a time, or a smaller one".to_owned());
     }
     Ok(())
-}
-
-/// A height or a ceiling that is not the default is written once in each patch that has it.
-pub fn draw_figures(pen: &mut Pen, floor: FloorPlan) {
-    // A figure does not fit in a crawl, which is level with the square that it is entered from.
-    let is_flat = |square| matches!(floor.terrain(square), Terrain::Floor | Terrain::Water | Terrain::Narrow);
-    let usual = floor.plain(Terrain::Floor).ceiling;
-    let height = |square| Some(floor.height(square)).filter(|height| is_flat(square) && *height != Length::ZERO);
-    let ceiling =
-        |square| Some(floor.ceiling(square)).filter(|ceiling| floor.terrain(square).has_ceiling() && *ceiling != usual);
-    let (height_ink, ceiling_ink) = (pen.ink(Role::Text), pen.ink(Role::Info));
-    for (square, height) in one_a_patch(floor, height) {
-        let [x, y] = centre(square);
-        pen.text("figure", [x, y - 3], &height_ink, &format!("{:+}", height.in_metres()).replace('-', "−"));
-    }
-    for (square, ceiling) in one_a_patch(floor, ceiling) {
-        let [x, y] = centre(square);
-        let text = if ceiling == Length::SKY { "sky".to_owned() } else { format!("↕{}", ceiling.in_metres()) };
-        pen.text("figure", [x, y + 10], &ceiling_ink, &text);
-    }
 }
 
 pub fn centre(square: Square) -> [i32; 2] {
@@ -148,27 +123,4 @@ fn draw_lines(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
     pen.strokes(&ramps, &pen.ink(Role::Ramp), 1.5);
     pen.strokes(&walls, &pen.ink(Role::Text), 2.0);
     Ok(())
-}
-
-/// For each patch of squares with one value, the first on which nothing stands.
-fn one_a_patch(floor: FloorPlan, value_at: impl Fn(Square) -> Option<Length>) -> Vec<(Square, Length)> {
-    let (size, mut found) = (floor.size(), Vec::new());
-    // Rooms that only a passage joins get a figure each.
-    let is_wide = |square| floor.terrain(square).is_wide();
-    let mut seen = FixedBitSet::with_capacity(size.area());
-    for (index, first) in floor.bounds().squares().enumerate() {
-        let Some(value) = value_at(first).filter(|_| found.len() < MOST_FIGURES && !seen.put(index)) else { continue };
-        let rank = |square: Square| (!floor.is_bare(square), floor.terrain(square) != Terrain::Floor, square);
-        let (mut waiting, mut best) = (vec![first], rank(first));
-        while let Some(square) = waiting.pop() {
-            best = best.min(rank(square));
-            let alike = square
-                .sides()
-                .into_iter()
-                .filter(|side| value_at(*side) == Some(value) && is_wide(*side) == is_wide(first));
-            waiting.extend(alike.filter(|side| size.index(*side).is_some_and(|index| !seen.put(index))));
-        }
-        found.push((best.2, value));
-    }
-    found
 }

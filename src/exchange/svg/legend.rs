@@ -77,7 +77,7 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(Sign<'a>,
     let rules: BTreeSet<_> = doors().filter_map(|door| plan.rule_of(door)).collect();
     let rules = rules.into_iter().filter_map(|name| {
         let rule = plan.rules().door_rules.get(name)?;
-        let words = format!("{name}: {} × {}, up to {}", rule.width.number(), rule.height, rule.largest.name());
+        let words = format!("{name}: {}", rule.figures());
         Some((Sign::Door { is_locked: false, rule: Some(name) }, words))
     });
     let kinds: BTreeSet<_> =

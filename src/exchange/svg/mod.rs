@@ -1,5 +1,6 @@
 //! A map to print or to put in a pull request: the floors one under another, then the legend, faults and notes.
 
+mod figures;
 mod ground;
 mod legend;
 mod pen;
@@ -108,7 +109,7 @@ impl Page {
         }
         ground::draw(pen, floor)?;
         things::draw(pen, floor);
-        ground::draw_figures(pen, floor);
+        figures::draw(pen, floor);
         draw_faults(pen, floor, cases);
         pen.put(format_args!("</g>"));
         self.y = top + floor.size().height * SQUARE;

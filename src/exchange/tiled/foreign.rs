@@ -45,9 +45,7 @@ pub fn read(
     let report = &mut intake.report;
     let empty = legend.empty(&canvas, report);
     legend.report_unused(report);
-    if shift != Offset::default() {
-        report.say(format!("The source's 0,0 is {},{} here.", shift.x, shift.y));
-    }
+    report.shifted(shift);
     let is_moved =
         |leaf: &&Leaf| leaf.offset[0].abs() >= map.tilewidth / 2.0 || leaf.offset[1].abs() >= map.tileheight / 2.0;
     report.leave_out(leaves.iter().filter(|leaf| leaf.layer.has_tiles()).filter(is_moved).count(), "tile layer offset");

@@ -8,7 +8,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::model::{Data, Layer, Leaf, ListOr, Map};
-use crate::exchange::intake::Intake;
+use crate::exchange::intake::{Intake, map_size};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Offset, Rect, Size, Square, words};
 
@@ -21,12 +21,12 @@ pub fn extent(map: &Map, leaves: &[Leaf]) -> Result<(Size, Offset), String> {
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         whole = pieces(map, leaf.layer)?.into_iter().map(|(area, _)| area).chain(whole).reduce(Rect::union);
     }
-    let Some(Rect { first, last }) = whole else { return Ok((size(map.width, map.height)?, Offset::default())) };
+    let Some(Rect { first, last }) = whole else { return Ok((map_size(map.width, map.height)?, Offset::default())) };
     // Coordinates are kept unless they are negative, or so far out that the floor would pass the limit.
     let shift = |first: i32, last: i32| if first < 0 || last >= limits::SIDE { -first } else { 0 };
     let shift = Offset { x: shift(first.x, last.x), y: shift(first.y, last.y) };
     let last = last + shift;
-    Ok((size(i64::from(last.x) + 1, i64::from(last.y) + 1)?, shift))
+    Ok((map_size(i64::from(last.x) + 1, i64::from(last.y) + 1)?, shift))
 }
 
 /// Refuses layers that hold too much together, before any is unpacked.
@@ -50,10 +50,6 @@ pub fn each(map: &Map, layer: &Layer, mut visit: impl FnMut(Square, u32) -> Resu
     Ok(())
 }
 
-fn size(width: i64, height: i64) -> Result<Size, String> {
-    Size::admitted(width, height).map_err(|cause| format!("a map of {width}x{height}: {cause}"))
-}
-
 /// A layer's one block of tiles, or in an infinite map its chunks.
 fn pieces<'a>(map: &Map, layer: &'a Layer) -> Result<Vec<(Rect, &'a Data)>, String> {
     let is_blank = |data: &&Data| match data {
@@ -62,18 +58,18 @@ fn pieces<'a>(map: &Map, layer: &'a Layer) -> Result<Vec<(Rect, &'a Data)>, Stri
     };
     match layer.data.as_ref().filter(|data| !is_blank(data)) {
         Some(data) => {
-            let size = size(layer.width.map_or(map.width, i64::from), layer.height.map_or(map.height, i64::from))?;
+            let size = map_size(layer.width.map_or(map.width, i64::from), layer.height.map_or(map.height, i64::from))?;
             Ok(vec![(Rect::sized(Square::default(), size), data)])
         }
         None if layer.chunks.is_empty() && !map.infinite => {
-            size(map.width, map.height)?;
+            map_size(map.width, map.height)?;
             Err(format!("layer {} has no tiles in its `data`", words::quoted(&layer.name)))
         }
         None => {
             let placed = layer.chunks.iter().map(|chunk| {
                 let first = Square::new(chunk.x, chunk.y);
                 limits::admit_square(first).map_err(|_| Limit::Coordinate)?;
-                Ok((Rect::sized(first, size(chunk.width.into(), chunk.height.into())?), &chunk.data))
+                Ok((Rect::sized(first, map_size(chunk.width.into(), chunk.height.into())?), &chunk.data))
             });
             placed.collect()
         }

@@ -16,7 +16,8 @@ use super::{OWN_MARK, properties};
 use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Cell, FORMAT, Field, Heading, Kind, Layer, Length, Terrain, Thing};
+use crate::sheet::value::table_of;
+use crate::sheet::{Cell, FORMAT, Field, Kind, Layer, Length, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let mut writer = Writer { out: String::new(), lengths: length_tiles(floors), layers: 0, objects: 0 };
@@ -48,7 +49,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     properties::write(
         &mut head,
         " ",
-        table([(OWN_MARK, Some(FORMAT.into())), ("name", sheet.name.clone().map(Value::from))]),
+        table_of([(OWN_MARK, Some(FORMAT.into())), ("name", sheet.name.clone().map(Value::from))]),
         rest,
     );
     Ok(head + &writer.out + "</map>\n")
@@ -83,10 +84,6 @@ fn length_tiles(floors: &[FloorPlan]) -> [BTreeMap<Length, u32>; 2] {
     })
 }
 
-fn table<const N: usize>(pairs: [(&str, Option<Value>); N]) -> Table {
-    pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
-}
-
 impl Writer {
     fn next_layer(&mut self) -> usize {
         self.layers += 1;
@@ -101,7 +98,7 @@ impl Writer {
              tilecount=\"{count}\" columns=\"0\" objectalignment=\"topleft\">\n"
         );
         let terrains = Terrain::ALL.map(|terrain| {
-            (None, table([("terrain", Some(terrain.name().into()))]), Picture::of_terrain(&theme, terrain))
+            (None, table_of([("terrain", Some(terrain.name().into()))]), Picture::of_terrain(&theme, terrain))
         });
         let kinds = Kind::ALL.map(|kind| (Some(kind), Table::new(), Picture::of_kind(&theme, kind)));
         let lengths = Layer::ALL
@@ -111,7 +108,7 @@ impl Writer {
         let lengths = lengths.map(|(layer, length)| {
             (
                 None,
-                table([(measure(layer), Some(length.in_metres().into()))]),
+                table_of([(measure(layer), Some(length.in_metres().into()))]),
                 Picture::of_length(&theme, layer, length),
             )
         });
@@ -129,12 +126,7 @@ impl Writer {
     }
 
     fn write_floor(&mut self, floor: FloorPlan) -> io::Result<()> {
-        let Heading { name, storey, ceiling } = floor.heading.clone();
-        let heading = table([
-            ("name", name.map(Value::from)),
-            ("storey", storey.map(Value::from)),
-            ("ceiling", ceiling.map(|ceiling| ceiling.in_metres().into())),
-        ]);
+        let heading = floor.heading.to_table();
         self.write_layer("map", floor, heading, &packed(floor, |cell| 1 + cell.terrain.index() as u32)?);
         for layer in Layer::ALL {
             // A square with the default has no tile.

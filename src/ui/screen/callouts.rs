@@ -29,7 +29,8 @@ struct Callout {
     brief: String,
 }
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover) {
+/// `here` is the faults under the cursor.
+pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[Case], grid: Area, cover: &mut Cover) {
     if editor.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
         return;
     }
@@ -47,8 +48,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, cover: &mut Cover)
     {
         return;
     }
-    let here = editor.faults_here();
-    let here: Vec<_> = here.into_iter().filter(|case| case.fault.at.is_some()).collect();
+    let here: Vec<_> = here.iter().copied().filter(|case| case.fault.at.is_some()).collect();
     if let Some(case) = here.first() {
         painter.show(&painter.in_full(*case, here.len() - 1), u32::MAX);
     }
@@ -127,7 +127,7 @@ impl Painter<'_, '_> {
             || vec![(wash, message.clone())],
             |figures| vec![(wash, brief.clone()), (wash, figures.to_owned())],
         );
-        let key = |line| self.editor.keymap.key_for(self.editor.mode.context(), line);
+        let key = |line| self.editor.key_for(line);
         let offers = [
             case.fix().map(|fix| format!("{} to fix: {}", key("fix"), fix.title)),
             (case.can_replay() && !matches!(self.editor.mode, Mode::Replay(..)))

@@ -5,15 +5,14 @@ use super::canvas::Canvas;
 use super::map::cells_of;
 use super::marks::{Ink, Mark};
 use super::placement::Cover;
-use crate::editor::{Editor, Mode};
+use crate::editor::Editor;
 use crate::look::{Colour, Glyph, Role, Style, Theme};
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Offset, Rect, Size, Square};
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[Mark], cover: &mut Cover) {
     let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.view);
-    let reach =
-        editor.probe.as_ref().filter(|_| matches!(editor.mode, Mode::Monster)).and_then(|probe| probe.reach.as_ref());
+    let reach = editor.reach();
     for cell in grid.positions() {
         let corner =
             view.corner + view.zoom.squares(Offset { x: (cell.x - grid.x).into(), y: (cell.y - grid.y).into() });

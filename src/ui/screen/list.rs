@@ -9,11 +9,12 @@ use crate::look::{Glyph, Role};
 /// With a filter that few faults pass, the list looks no further than this on each frame.
 const MOST_READ: usize = 5_000;
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, area: Area) {
+/// `here` is the fault under the cursor.
+pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Area) {
     canvas.fill(area, Role::Text);
     let (all, rows) = (editor.bench.diagnostics(), usize::from(area.height));
     let listed = |fault: &&Fault| editor.view.lists(fault);
-    let here = editor.faults_here().first().map(|case| case.fault);
+
     // Only the rows that show are read: those round the fault under the cursor, or else the first.
     let mut shown: Vec<&Fault> = match here.or(editor.focus.as_ref()) {
         None => all.iter().take(MOST_READ).filter(listed).take(rows).collect(),

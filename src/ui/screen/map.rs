@@ -1,22 +1,13 @@
-//! The squares and their rulers.
+//! The squares, with what is marked on them.
 
 use super::canvas::Canvas;
 use super::marks::{Ink, Mark};
 use super::placement::Cover;
-use super::{Area, cut_left, cut_top, far};
-use crate::editor::{Editor, Mode, View, Zoom};
+use super::{Area, far, rulers};
+use crate::editor::{Editor, View, Zoom};
 use crate::look::{Glyph, Role, Style, Theme, Tile};
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Length, Offset, Square, Terrain};
-
-/// The part of `body` that is left for squares once the rulers have theirs.
-pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
-    if body.width >= 20 && body.height >= 6 {
-        cut_top(&mut body, 1);
-        cut_left(&mut body, if editor.floor().size().height > 1000 { 5 } else { 4 });
-    }
-    body
-}
 
 /// The cells that a square takes, if it shows.
 pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
@@ -42,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks:
         cells_of(&editor.view, grid, mark.square).into_iter().for_each(|cells| cover.raise(cells, weight));
     }
     if grid != body {
-        draw_rulers(canvas, editor, body, grid);
+        rulers::draw(canvas, editor, body, grid);
     }
     cover
 }
@@ -50,8 +41,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks:
 fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark], cover: &mut Cover) {
     let (theme, floor, visible) = (canvas.theme, editor.floor(), editor.view.visible());
     let selection = editor.selection.map(|selection| selection.rect());
-    let reach =
-        editor.probe.as_ref().filter(|_| matches!(editor.mode, Mode::Monster)).and_then(|probe| probe.reach.as_ref());
+    let reach = editor.reach();
     let below = editor.view.ghost.then(|| floor_below(editor)).flatten();
     let tile_of = |square| {
         let mut tile = theme.tile(floor, square);
@@ -174,43 +164,4 @@ fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile,
             canvas.write_styled(&mut line, &format!("{text:^5}"), Style { bold: false, ..tile.styles[0] });
         }
     }
-}
-
-fn draw_rulers(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
-    let (view, bounds, cursor) = (&editor.view, editor.floor().bounds(), editor.cursor.square);
-    let visible = view.visible();
-    let role = |at: i32, last: i32| if (0..=last).contains(&at) { Role::Muted } else { Role::Faint };
-    let label = |canvas: &mut Canvas, x: u16, y: u16, text: &str, role| {
-        canvas.write(&mut Area::new(x, y, body.right() - x, 1), text, role)
-    };
-
-    let digits = [visible.first.x, visible.last.x].map(|x| x.to_string().len() as i32).into_iter().max().unwrap_or(1);
-    let room =
-        |squares: &i32| view.zoom.cells(Offset { x: *squares, y: 0 }).x > digits + i32::from(view.zoom != Zoom::Usual);
-    let every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000].into_iter().find(room).unwrap_or(100_000);
-    let marked = cells_of(view, grid, cursor).map(|cells| (cells, cursor.x.to_string()));
-    for x in (visible.first.x + (-visible.first.x).rem_euclid(every)..=visible.last.x).step_by(every as usize) {
-        let Some(cells) = cells_of(view, grid, Square::new(x, visible.first.y)) else { continue };
-        let text = x.to_string();
-        let is_crowded = marked.as_ref().is_some_and(|(own, own_text)| {
-            cells.x <= own.x + own_text.len() as u16 && own.x <= cells.x + text.len() as u16
-        });
-        if !is_crowded && cells.x + text.len() as u16 <= body.right() {
-            label(canvas, cells.x, body.y, &text, role(x, bounds.last.x));
-        }
-    }
-    let gutter = usize::from(grid.x - body.x - 1);
-    for row in 0..grid.height {
-        let y = (view.corner + view.zoom.squares(Offset { x: 0, y: row.into() })).y;
-        let starts_here = view.zoom != Zoom::Close || row % 3 == 0;
-        let (y, role) = if marked.as_ref().is_some_and(|(cells, _)| cells.y == grid.y + row) {
-            (cursor.y, Role::Accent)
-        } else {
-            (y, role(y, bounds.last.y))
-        };
-        if starts_here && y.to_string().len() <= gutter {
-            label(canvas, body.x, grid.y + row, &format!("{y:>gutter$}"), role);
-        }
-    }
-    marked.into_iter().for_each(|(cells, text)| _ = label(canvas, cells.x, body.y, &text, Role::Accent));
 }

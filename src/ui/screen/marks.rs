@@ -1,5 +1,6 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the cursor.
 
+use crate::checks::Case;
 use crate::editor::commands::Preview;
 use crate::editor::{Aim, Editor, Mode, Probe};
 use crate::look::{Glyph, Role, Style, Theme};
@@ -33,9 +34,10 @@ struct Marks<'a> {
     marks: Vec<Mark>,
 }
 
-pub fn of(editor: &Editor, theme: &Theme, preview: Option<&Preview>) -> Vec<Mark> {
+/// `here` is the fault under the cursor.
+pub fn of(editor: &Editor, theme: &Theme, here: Option<Case>, preview: Option<&Preview>) -> Vec<Mark> {
     let mut marks = Marks { editor, theme, visible: editor.view.visible(), marks: Vec::new() };
-    marks.links();
+    marks.links(here);
     marks.faults();
     match (&editor.mode, &editor.probe) {
         (Mode::Monster, Some(probe)) => marks.probe(probe),
@@ -67,19 +69,19 @@ impl Marks<'_> {
     }
 
     /// Lights what the thing under the cursor links to and from, and the squares that its fault relates to.
-    fn links(&mut self) {
+    fn links(&mut self, here: Option<Case>) {
         let (editor, plan) = (self.editor, self.editor.plan());
         if let Some((key, thing)) = editor.things_here().first() {
-            let linked =
-                thing.mentions().filter_map(|id| plan.find(id)).map(|(other, _)| other).chain(plan.links_to(*key));
-            linked.take(100).for_each(|other| self.add(plan.thing(other).place(), Role::Related, Ink::Tint));
+            plan.linked_with(*key)
+                .take(100)
+                .for_each(|other| self.add(plan.thing(other).place(), Role::Related, Ink::Tint));
             let outline = thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
             outline
                 .into_iter()
                 .flat_map(Rect::squares)
                 .for_each(|square| self.add(square.on(thing.floor), Role::Related, Ink::Tint));
         }
-        let related = editor.faults_here().first().map(|case| case.account().related);
+        let related = here.map(|case| case.account().related);
         related.into_iter().flatten().for_each(|place| self.add(place, Role::Related, Ink::Tint));
     }
 

@@ -1,18 +1,21 @@
 //! Draws one frame: the map is the screen, and everything else gives way to it.
 
-mod bars;
 mod callouts;
 mod canvas;
 mod far;
 mod inspector;
+mod legend;
 mod list;
 mod map;
 mod marks;
 mod pages;
 mod placement;
 mod popups;
+mod rulers;
 mod section;
+mod status;
 mod targets;
+mod top;
 
 pub use ratatui::buffer::Buffer;
 pub use ratatui::layout::Rect as Area;
@@ -52,23 +55,24 @@ pub fn draw(editor: &mut Editor, theme: &Theme, buffer: &mut Buffer) -> Targets 
     );
     let strip = cut_bottom(&mut body, if placed == Panel::Below && tall >= 18 { 2 } else { 0 });
 
-    let grid = map::grid_area(editor, body);
+    let grid = rulers::grid_area(editor, body);
     let room = Size::new(grid.width.into(), grid.height.into());
     editor.view.room = room;
     editor.view.follow(editor.cursor.square, editor.floor().bounds());
     canvas.targets.map = grid;
 
-    let preview = editor.preview();
-    let marks = marks::of(editor, theme, preview.as_ref().and_then(|preview| preview.as_ref().ok()));
+    let (preview, here) = (editor.preview(), editor.faults_here());
+    let marks =
+        marks::of(editor, theme, here.first().copied(), preview.as_ref().and_then(|preview| preview.as_ref().ok()));
     let mut cover = map::draw(&mut canvas, editor, body, grid, &marks);
-    callouts::draw(&mut canvas, editor, grid, &mut cover);
+    callouts::draw(&mut canvas, editor, &here, grid, &mut cover);
     let inspection = inspect(editor);
     inspector::draw_side(&mut canvas, editor, &inspection, side);
     inspector::draw_strip(&mut canvas, &inspection, strip);
-    list::draw(&mut canvas, editor, list);
-    bars::draw_top(&mut canvas, editor, top);
-    bars::draw_trouble(&mut canvas, editor, trouble);
-    bars::draw_status(&mut canvas, editor, preview, status);
+    list::draw(&mut canvas, editor, here.first().map(|case| case.fault), list);
+    top::draw(&mut canvas, editor, top);
+    status::draw_trouble(&mut canvas, editor, trouble);
+    status::draw(&mut canvas, editor, preview, status);
     popups::draw(&mut canvas, editor, screen);
     canvas.targets
 }

@@ -1,11 +1,10 @@
 //! Pages of text: help with its legend, reports, and what a check means.
 
-use super::Area;
 use super::canvas::{Canvas, width, wrap};
 use super::popups::centred;
+use super::{Area, legend};
 use crate::editor::{Page, Row};
-use crate::look::{Glyph, Role, Style, Theme};
-use crate::sheet::{Direction, Kind, Length, Severity, Terrain};
+use crate::look::{Role, Style, Theme};
 
 /// Pieces of text, each at its column.
 type Line = Vec<(u16, Style, String)>;
@@ -63,55 +62,11 @@ fn lay_out(theme: &Theme, row: &Row, room: u16, indent: u16) -> Vec<Line> {
             lines
         }
         Row::Legend => {
-            let (entries, across) = (legend(theme), (room / 38).max(1));
+            let (entries, across) = (legend::entries(theme), (room / 38).max(1));
             let entry = |(index, (glyphs, style, text)): (u16, &(String, Style, String))| {
                 [(index * (room / across), *style, glyphs.clone()), (index * (room / across) + 3, plain, text.clone())]
             };
             entries.chunks(across.into()).map(|chunk| (0..).zip(chunk).flat_map(entry).collect()).collect()
         }
     }
-}
-
-fn legend(theme: &Theme) -> Vec<(String, Style, String)> {
-    let floor = theme.style(Role::Floor);
-    let pair = |first: char, second: char, style: Style, text: &str| {
-        (format!("{first}{second}"), floor.under(style), text.to_owned())
-    };
-    let ground = |terrain, metres, text| {
-        let height = Length::metres(metres);
-        pair(theme.glyph(Glyph::terrain(terrain)), theme.height_mark(height), theme.ground_style(terrain, height), text)
-    };
-    let mut entries = vec![
-        ground(Terrain::Floor, 2, "floor, 2 m up"),
-        ground(Terrain::Floor, -1, "floor, 1 m down"),
-        ground(Terrain::Water, 0, "water"),
-        ground(Terrain::Crawl, 0, "crawl"),
-        ground(Terrain::Narrow, 0, "narrow passage"),
-        ground(Terrain::Ramp(Direction::East), 0, "ramp, pointing uphill"),
-        pair(
-            theme.glyph(Glyph::LedgeWest),
-            theme.glyph(Glyph::LedgeSouth),
-            theme.style(Role::Ledge),
-            "an edge too high to climb",
-        ),
-        pair('U', theme.glyph(Glyph::AcrossX), theme.thing_style(Kind::Door), "door, by its rule's first letter"),
-        pair(
-            theme.thing_glyph(Kind::Door),
-            theme.glyph(Glyph::Locked),
-            theme.style(Role::Locked),
-            "locked door, with no rule",
-        ),
-    ];
-    entries.extend(
-        Kind::ALL
-            .into_iter()
-            .filter(|kind| *kind != Kind::Door)
-            .map(|kind| pair(theme.thing_glyph(kind), ' ', theme.thing_style(kind), kind.name())),
-    );
-    entries.extend(
-        Severity::ALL.map(|severity| {
-            pair(theme.glyph(Glyph::of(severity)), ' ', theme.style(Role::of(severity)), severity.name())
-        }),
-    );
-    entries
 }

@@ -82,7 +82,7 @@ fn levels_in_worlds_and_in_their_own_files_are_floors_joined_where_they_touch() 
     let folder = Folder::new();
     let project = folder.write("game.ldtk", json!({ "levels": [], "worlds": worlds }).to_string());
     let import = || exchange::import(&project, &ImportOptions::default());
-    assert!(import().unwrap_err().contains("its level `game/east.ldtkl`: there is no such file"));
+    assert!(import().unwrap_err().to_string().contains("its level `game/east.ldtkl`: there is no such file"));
 
     folder.write("game/east.ldtkl", level(80, &[int_grid("Grid", 16, "11111 00011 11111")]).to_string());
     let game = Outcome::of(import().unwrap());

@@ -1,6 +1,5 @@
-//! XML in and out. Reading expands no entity that a file declares, so a file cannot grow as it is read.
+//! Reads XML as a tree. It expands no entity that a file declares, so a file cannot grow as it is read.
 
-use std::borrow::Cow;
 use std::error::Error;
 use std::str::FromStr;
 
@@ -130,30 +129,4 @@ impl Element {
 fn complaint(error: &dyn Error) -> String {
     let causes = std::iter::successors(Some(error), |error| (*error).source());
     causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
-}
-
-/// Whether XML 1.0 can hold a character at all, even escaped.
-pub fn can_hold(character: char) -> bool {
-    matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
-}
-
-/// Text that stays text, between tags or in an attribute. What XML cannot hold becomes `?`.
-pub fn escape(text: &str) -> Cow<'_, str> {
-    let is_plain = |character: char| character >= ' ' && can_hold(character) && !"<>&\"'".contains(character);
-    if text.chars().all(is_plain) {
-        return text.into();
-    }
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '&' => escaped += "&amp;",
-            '"' => escaped += "&quot;",
-            _ if is_plain(character) => escaped.push(character),
-            _ if can_hold(character) => escaped += &format!("&#{};", u32::from(character)),
-            _ => escaped.push('?'),
-        }
-    }
-    escaped.into()
 }

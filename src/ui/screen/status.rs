@@ -1,70 +1,11 @@
-//! The bar at the top, and the status line.
+//! The status line, and the messages that take its place or stand above the map.
 
 use super::canvas::{Canvas, width, wrap};
-use super::{Area, Span, cut_right};
+use super::{Area, cut_right};
 use crate::editor::commands::Preview;
-use crate::editor::{Aim, Editor, Mode, Mouse, Outcome, help};
+use crate::editor::{Aim, Editor, Mode, Outcome, hints};
 use crate::look::{Glyph, Role};
-use crate::sheet::{Severity, words};
-
-pub fn draw_top(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
-    canvas.fill(line, Role::Bar);
-    let tally = tally(canvas, editor);
-    let mut right = cut_right(&mut line, tally.iter().map(|(_, text)| width(text)).sum());
-    canvas.targets.clickable.push((right, Mouse::Command("faults".to_owned())));
-    tally.iter().for_each(|(role, text)| _ = canvas.write(&mut right, text, *role));
-
-    let title_width = (width(&editor.title) + 1).min(line.width * 3 / 5);
-    canvas.write_column(&mut line, title_width, &format!(" {}", editor.title), Role::Bar);
-    canvas.write(&mut line, if editor.has_unsaved_work() { " [+] " } else { "     " }, Role::Accent);
-    let sheet = editor.bench.sheet();
-    let here = sheet.floor_number(editor.cursor.floor);
-    let tab = |number: usize, is_named: bool| match sheet.floors[number - 1].heading.name.as_ref().filter(|_| is_named)
-    {
-        Some(name) => format!(" {number} {name} "),
-        None => format!(" {number} "),
-    };
-    // The other floors give up their names, and then their tabs, before this one does.
-    let all_named = sheet.floors.len() < 12
-        && (1..=sheet.floors.len()).map(|number| width(&tab(number, true))).sum::<u16>() <= line.width;
-    let first = if all_named {
-        1
-    } else {
-        here.saturating_sub(usize::from(line.width.saturating_sub(width(&tab(here, true))) / 8)).max(1)
-    };
-    for number in first..=sheet.floors.len() {
-        let used = canvas.write(
-            &mut line,
-            &tab(number, all_named || number == here),
-            if number == here { Role::Chosen } else { Role::Muted },
-        );
-        canvas.targets.clickable.push((used, Mouse::Command(format!("floor {number}"))));
-    }
-}
-
-fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
-    let diagnostics = editor.bench.diagnostics();
-    let counts = Severity::ALL
-        .into_iter()
-        .map(|severity| (severity, diagnostics.count(severity)))
-        .filter(|(_, count)| *count > 0);
-    let mut spans: Vec<Span> = editor
-        .is_waiting()
-        .then(|| (Role::Muted, format!(" checking play{} ", canvas.glyph(Glyph::Ellipsis))))
-        .into_iter()
-        .collect();
-    spans.extend(editor.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} "))));
-    spans.extend(
-        counts
-            .map(|(severity, count)| (Role::of(severity), format!(" {} {count} ", canvas.glyph(Glyph::of(severity))))),
-    );
-    if diagnostics.is_empty() && !editor.is_waiting() {
-        let expected = Some(editor.bench.sheet().expects.len()).filter(|count| *count > 0);
-        let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));
-        spans.push((Role::Good, format!(" {} {held} ", canvas.glyph(Glyph::Good))));
-    }
-    spans
-}
+use crate::sheet::{Place, Rect};
 
 pub fn draw_trouble(canvas: &mut Canvas, editor: &Editor, area: Area) {
     if let Some(trouble) = &editor.trouble {
@@ -81,7 +22,7 @@ fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], role: Role) {
     }
 }
 
-pub fn draw_status(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Preview>>, whole: Area) {
+pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Preview>>, whole: Area) {
     let mut line = whole;
     canvas.fill(line, Role::Bar);
     canvas.write(&mut line, &format!(" {} ", editor.mode.name().to_uppercase()), Role::Badge);
@@ -103,7 +44,7 @@ pub fn draw_status(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome
     canvas.write(&mut line, &format!(" {state} "), role);
     canvas.write(&mut line, &editor.pending_keys(), Role::Accent);
 
-    let mut hints = help::hints(editor);
+    let mut hints = hints(editor);
     let columns =
         |hints: &[(String, &str)]| hints.iter().map(|(key, label)| width(key) + width(label) + 3).sum::<u16>();
     while hints.len() > 1 && columns(&hints) > line.width {
@@ -118,7 +59,7 @@ pub fn draw_status(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome
 
 /// What the mode is about just now.
 fn state(editor: &Editor) -> String {
-    let size_to = |from: crate::sheet::Place| crate::sheet::Rect::between(from.square, editor.cursor.square).size();
+    let size_to = |from: Place| Rect::between(from.square, editor.cursor.square).size();
     match (&editor.mode, editor.selection) {
         (Mode::Point(Aim::Room(from)), _) => format!("{}; move to the far corner", size_to(*from)),
         (Mode::Point(Aim::Connect(key)), _) => {

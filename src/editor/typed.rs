@@ -1,0 +1,78 @@
+//! A thing's keys as a user types them, after `set` or in a form.
+
+use toml::Value;
+
+use super::Outcome;
+use crate::sheet::{Field, Thing, words};
+use crate::text::emit;
+
+/// Sets one key from the text that a user typed.
+pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
+    let is_dropped = text.trim().is_empty();
+    if let Some(prop) = key.strip_prefix("props.") {
+        _ = if is_dropped {
+            thing.props.remove(prop)
+        } else {
+            thing.props.insert(prop.to_owned(), text.parse().unwrap_or_else(|_| text.into()))
+        };
+        return Ok(());
+    }
+    if is_dropped && thing.unknown.remove(key).is_some() {
+        return Ok(());
+    }
+    let field = thing.kind.field(key).ok_or_else(|| {
+        let names: Vec<_> = thing.kind.fields().map(Field::name).collect();
+        let help = Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
+        format!(
+            "a {} has no key {}{}",
+            thing.kind.name(),
+            words::quoted(key),
+            help.unwrap_or_else(|| format!("; it has {}", names.join(", ")))
+        )
+    })?;
+    let value = match field {
+        _ if field.is_list() => text.split([',', ' ']).filter(|item| !item.is_empty()).collect::<Vec<_>>().into(),
+        Field::Span | Field::Open => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
+        Field::Props if text.trim_start().starts_with('{') => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
+        Field::Props => {
+            format!("{{{text}}}").parse().map_err(|_| "`props`: write them as in hp = 30, tag = \"boss\"")?
+        }
+        _ => text.into(),
+    };
+    field.set(thing, (!is_dropped).then_some(&value)).map_err(|cause| format!("`{key}`: {cause}"))
+}
+
+/// A key's value as [`set_key`] reads it back.
+pub fn text_of(field: Field, thing: &Thing) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| emit::value(value), str::to_owned);
+    match Field::get(field, thing) {
+        None => String::new(),
+        Some(Value::Array(items)) => {
+            items.iter().map(plain).collect::<Vec<_>>().join(if field.is_list() { ", " } else { "," })
+        }
+        Some(props @ Value::Table(_)) => emit::value(&props)
+            .strip_prefix("{ ")
+            .and_then(|inside| inside.strip_suffix(" }"))
+            .unwrap_or_default()
+            .to_owned(),
+        Some(value) => plain(&value),
+    }
+}
+
+/// What an empty row of a form means.
+pub fn hint(field: Field) -> &'static str {
+    match field {
+        Field::Id => "for links to it",
+        Field::Rule => "the storey's, if it has one",
+        Field::OpenedBy => "not locked",
+        Field::Across => "the shorter way",
+        Field::Span => "wall to wall",
+        Field::Open => "false",
+        Field::To => "the id of where they lead",
+        Field::Members => "monsters, with commas between",
+        Field::Note => "{id} is a link to a thing",
+        Field::Allow => "checks to silence here",
+        Field::Props => "the game's own, as in hp = 30",
+        Field::At | Field::Formation | Field::Size | Field::Type | Field::Name => "",
+    }
+}

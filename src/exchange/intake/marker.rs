@@ -1,0 +1,60 @@
+//! A thing as another tool has it, and where among the squares it lies.
+
+use super::words_of;
+use crate::sheet::{Kind, Name, Place, Rect, Rules, Square, Thing, limits, note};
+
+/// A thing as its source has it, before it is fitted to the floor and its references are followed.
+pub struct Marker {
+    pub thing: Thing,
+    /// The squares that a door or a room covers.
+    pub covers: Rect,
+    /// What the source's references call it.
+    pub handle: Option<String>,
+    /// Each field that names another marker, with that one's handle.
+    pub references: Vec<(String, String)>,
+}
+
+impl Marker {
+    pub fn new(kind: Kind, place: Place) -> Self {
+        Self { thing: Thing::new(kind, place), covers: Rect::of(place.square), handle: None, references: Vec::new() }
+    }
+
+    /// An object that its source calls `label`. With no kind of ours, it is a note of that name.
+    pub fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
+        let mut marker = Self::new(kind.unwrap_or(Kind::Note), place);
+        if !label.is_empty() && !label.eq_ignore_ascii_case(marker.thing.kind.name()) {
+            marker.thing.name = Some(label.to_owned());
+        }
+        if kind == Some(Kind::Pack) {
+            let monster = Name::new(&words_of(label).join("-"));
+            marker.thing.members.extend(Rules::built_in().monsters.contains_key(&monster).then_some(monster));
+        }
+        marker
+    }
+
+    /// With a note that reads as exactly `text`.
+    pub fn noting(mut self, text: &str) -> Self {
+        self.thing.note = Some(note::escape(text.trim())).filter(|note| !note.is_empty());
+        self
+    }
+
+    pub fn with_prop(mut self, key: &str, value: impl Into<toml::Value>) -> Self {
+        self.thing.props.insert(key.to_owned(), value.into());
+        self
+    }
+}
+
+/// The square that holds a point given in squares. One that is absurdly far off stays off every floor.
+pub fn square_at(x: f64, y: f64) -> Square {
+    let whole = |value: f64| (value.floor() as i32).clamp(-limits::COORDINATE, limits::COORDINATE);
+    Square::new(whole(x), whole(y))
+}
+
+/// The squares whose centres lie in a box given in squares; along a side too thin to hold one, the middle square.
+pub fn squares_under(corner: [f64; 2], opposite: [f64; 2]) -> Rect {
+    let [x, y] = [0, 1].map(|axis| {
+        let (low, high) = (corner[axis].min(opposite[axis]), corner[axis].max(opposite[axis]));
+        if low.round() < high.round() { [low.round(), high.round() - 1.0] } else { [low.midpoint(high); 2] }
+    });
+    Rect::between(square_at(x[0], y[0]), square_at(x[1], y[1]))
+}

@@ -1,0 +1,84 @@
+//! Rectangles of squares.
+
+use super::{Direction, Offset, Size, Square};
+
+/// A rectangle of squares, both corners included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rect {
+    pub first: Square,
+    pub last: Square,
+}
+
+impl Rect {
+    /// The rectangle with these two opposite corners, in any order.
+    pub fn between(a: Square, b: Square) -> Self {
+        Self { first: Square::new(a.x.min(b.x), a.y.min(b.y)), last: Square::new(a.x.max(b.x), a.y.max(b.y)) }
+    }
+
+    pub fn of(square: Square) -> Self {
+        Self { first: square, last: square }
+    }
+
+    pub fn sized(first: Square, size: Size) -> Self {
+        Self { first, last: first + Offset { x: size.width - 1, y: size.height - 1 } }
+    }
+
+    /// The smallest rectangle that holds all of `squares`.
+    pub fn around(squares: impl IntoIterator<Item = Square>) -> Option<Self> {
+        squares.into_iter().map(Self::of).reduce(Self::union)
+    }
+
+    pub fn size(self) -> Size {
+        Size::new(self.last.x - self.first.x + 1, self.last.y - self.first.y + 1)
+    }
+
+    #[inline]
+    pub fn contains(self, square: Square) -> bool {
+        (self.first.x..=self.last.x).contains(&square.x) && (self.first.y..=self.last.y).contains(&square.y)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            first: Square::new(self.first.x.min(other.first.x), self.first.y.min(other.first.y)),
+            last: Square::new(self.last.x.max(other.last.x), self.last.y.max(other.last.y)),
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let first = Square::new(self.first.x.max(other.first.x), self.first.y.max(other.first.y));
+        let last = Square::new(self.last.x.min(other.last.x), self.last.y.min(other.last.y));
+        (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
+    }
+
+    /// This rectangle with `rings` more rings of squares round it.
+    pub fn widened(self, rings: i32) -> Self {
+        let by = Offset { x: rings, y: rings };
+        Self { first: self.first + -by, last: self.last + by }
+    }
+
+    /// Its outermost row or column on one side.
+    pub fn side(self, side: Direction) -> Self {
+        let Self { mut first, mut last } = self;
+        match side {
+            Direction::North => last.y = first.y,
+            Direction::East => first.x = last.x,
+            Direction::South => first.y = last.y,
+            Direction::West => last.x = first.x,
+        }
+        Self { first, last }
+    }
+
+    pub fn shifted(self, by: Offset) -> Self {
+        Self { first: self.first + by, last: self.last + by }
+    }
+
+    /// The square of the rectangle that is nearest to `square`.
+    pub fn clamp(self, square: Square) -> Square {
+        Square::new(square.x.clamp(self.first.x, self.last.x), square.y.clamp(self.first.y, self.last.y))
+    }
+
+    /// Its squares in reading order.
+    pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
+        (self.first.y..=self.last.y).flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Square::new(x, y)))
+    }
+}

@@ -1,0 +1,172 @@
+//! The search for a shortest route, square by square.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Cancel, Cancelled, Goal, Mover, Route};
+use crate::plan::FloorPlan;
+use crate::sheet::{Direction, FloorKey, Kind, Place, Square};
+
+/// Costs are in 2^-24ths of a square, which keeps them whole; a diagonal is then off by under 3e-8.
+const STRAIGHT: u64 = 1 << 24;
+const DIAGONAL: u64 = 23_726_566;
+
+/// What a refused move costs when looking for what stops a body: more than any detour.
+const REFUSED: u64 = STRAIGHT << 16;
+
+#[derive(Clone, Copy)]
+pub enum Manner<'a> {
+    Shortest,
+    Played(&'a dyn Fn(Place) -> bool),
+    /// Takes refused moves too, at a price.
+    Forced,
+}
+
+/// What the search knows of each square of one floor. All of it starts as zeros, which cost nothing until touched.
+struct Table {
+    /// The best cost so far, plus one.
+    cost: Vec<u64>,
+    /// The move that got there, as an index into the eight squares round, or `BY_STAIRS`.
+    came: Vec<u8>,
+    /// One bit for each direction that may be taken, and `KNOWN` once they have been asked.
+    exits: Vec<u8>,
+}
+
+const BY_STAIRS: u8 = 8;
+const KNOWN: u8 = 1 << 4;
+
+/// A* within a floor; Dijkstra where stairs could make any estimate too high.
+pub struct Search<'a> {
+    mover: Mover<'a>,
+    manner: Manner<'a>,
+    tables: FxHashMap<FloorKey, Table>,
+    stairs_from: FxHashMap<Place, Place>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(mover: Mover<'a>, manner: Manner<'a>) -> Self {
+        Self { mover, manner, tables: FxHashMap::default(), stairs_from: FxHashMap::default() }
+    }
+
+    pub fn run(mut self, from: Place, goal: Goal, cancel: &Cancel) -> Result<Option<Route>, Cancelled> {
+        let (mover, manner) = (self.mover, self.manner);
+        if mover.stand_at(from).is_err() {
+            return Ok(None);
+        }
+        let has_stairs =
+            mover.plan.sheet().things.values().any(|thing| thing.kind == Kind::Stairs && thing.to.is_some());
+        let estimate = |square: Square| {
+            let left = goal.area.clamp(square) - square;
+            let (x, y) = (u64::from(left.x.unsigned_abs()), u64::from(left.y.unsigned_abs()));
+            if has_stairs { 0 } else { x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT }
+        };
+        let mut queue = BinaryHeap::from([(Reverse(0), 1, from)]);
+        self.improve(mover.plan.floor(from.floor), from.square, 1, 0);
+        let mut moves = Vec::new();
+        while let Some((_, cost, here)) = queue.pop() {
+            cancel.check()?;
+            let floor = mover.plan.floor(here.floor);
+            let table = self.table(floor);
+            if floor.size().index(here.square).is_none_or(|index| table.cost[index] < cost) {
+                continue;
+            }
+            if here.floor == goal.floor && goal.area.contains(here.square) {
+                return Ok(Some(self.trace(from, here)));
+            }
+            table.moves(&mover, floor, here.square, manner, &mut moves);
+            for (far, way) in mover.stairs(floor, here.square) {
+                if way.is_ok() || matches!(manner, Manner::Forced) {
+                    moves.push((far, if way.is_ok() { STRAIGHT } else { REFUSED }, BY_STAIRS));
+                }
+            }
+            for (next, price, came) in moves.drain(..) {
+                let shunned = matches!(manner, Manner::Played(shuns) if shuns(next));
+                let there = if came == BY_STAIRS { mover.plan.floor(next.floor) } else { floor };
+                let cost = cost.saturating_add(price);
+                if !shunned && self.improve(there, next.square, cost, came) {
+                    if came == BY_STAIRS {
+                        self.stairs_from.insert(next, here);
+                    }
+                    queue.push((Reverse(cost.saturating_add(estimate(next.square))), cost, next));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn table(&mut self, floor: FloorPlan) -> &mut Table {
+        let area = floor.size().area();
+        let empty = || Table { cost: vec![0; area], came: vec![0; area], exits: vec![0; area] };
+        self.tables.entry(floor.handle).or_insert_with(empty)
+    }
+
+    fn improve(&mut self, floor: FloorPlan, square: Square, cost: u64, came: u8) -> bool {
+        let table = self.table(floor);
+        let Some(index) = floor.size().index(square) else { return false };
+        let better = table.cost[index] == 0 || cost < table.cost[index];
+        if better {
+            (table.cost[index], table.came[index]) = (cost, came);
+        }
+        better
+    }
+
+    fn trace(&self, from: Place, end: Place) -> Route {
+        let mut route = Route { path: vec![end], length: 0.0 };
+        let mut here = end;
+        while here != from {
+            let index = self.mover.plan.floor(here.floor).size().index(here.square);
+            let came = index.map_or(BY_STAIRS, |index| self.tables[&here.floor].came[index]);
+            let back = Direction::ALL[usize::from(came % 4)].opposite();
+            let (before, length) = match came {
+                BY_STAIRS => (self.stairs_from[&here], 1.0),
+                ..4 => (here.toward(back), 1.0),
+                _ => (here.toward(back).toward(back.clockwise()), std::f64::consts::SQRT_2),
+            };
+            route.length += length;
+            route.path.push(before);
+            here = before;
+        }
+        route.path.reverse();
+        route
+    }
+}
+
+impl Table {
+    fn may_go(&mut self, mover: &Mover, floor: FloorPlan, square: Square, direction: Direction) -> bool {
+        let Some(index) = floor.size().index(square) else { return false };
+        if self.exits[index] == 0 {
+            let allowed = Direction::ALL.into_iter().filter(|direction| mover.step(floor, square, *direction).is_ok());
+            self.exits[index] = allowed.fold(KNOWN, |bits, direction| bits | 1 << direction as u8);
+        }
+        self.exits[index] & 1 << direction as u8 != 0
+    }
+
+    /// Adds each move from a square: where it ends, its cost, and its entry for `came`.
+    fn moves(
+        &mut self,
+        mover: &Mover,
+        floor: FloorPlan,
+        here: Square,
+        manner: Manner,
+        moves: &mut Vec<(Place, u64, u8)>,
+    ) {
+        let mut may_go = |square, direction| self.may_go(mover, floor, square, direction);
+        for direction in Direction::ALL {
+            let (next, turn) = (here.toward(direction), direction.clockwise());
+            if may_go(here, direction) {
+                moves.push((next.on(floor.handle), STRAIGHT, direction as u8));
+                if matches!(manner, Manner::Shortest)
+                    && may_go(next, turn)
+                    && may_go(here, turn)
+                    && may_go(here.toward(turn), direction)
+                {
+                    moves.push((next.toward(turn).on(floor.handle), DIAGONAL, 4 + direction as u8));
+                }
+            } else if matches!(manner, Manner::Forced) && floor.is_open(next) {
+                moves.push((next.on(floor.handle), REFUSED, direction as u8));
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The bar at the top: the sheet, its floors and its faults.
+
+use super::canvas::{Canvas, width};
+use super::{Area, Span, cut_right};
+use crate::editor::{Editor, Mouse};
+use crate::look::{Glyph, Role};
+use crate::sheet::{Severity, words};
+
+pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
+    canvas.fill(line, Role::Bar);
+    let tally = tally(canvas, editor);
+    let mut right = cut_right(&mut line, tally.iter().map(|(_, text)| width(text)).sum());
+    canvas.targets.clickable.push((right, Mouse::Command("faults".to_owned())));
+    tally.iter().for_each(|(role, text)| _ = canvas.write(&mut right, text, *role));
+
+    let title_width = (width(&editor.title) + 1).min(line.width * 3 / 5);
+    canvas.write_column(&mut line, title_width, &format!(" {}", editor.title), Role::Bar);
+    canvas.write(&mut line, if editor.has_unsaved_work() { " [+] " } else { "     " }, Role::Accent);
+    let sheet = editor.bench.sheet();
+    let here = sheet.floor_number(editor.cursor.floor);
+    let tab = |number: usize, is_named: bool| match sheet.floors[number - 1].heading.name.as_ref().filter(|_| is_named)
+    {
+        Some(name) => format!(" {number} {name} "),
+        None => format!(" {number} "),
+    };
+    // The other floors give up their names, and then their tabs, before this one does.
+    let all_named = sheet.floors.len() < 12
+        && (1..=sheet.floors.len()).map(|number| width(&tab(number, true))).sum::<u16>() <= line.width;
+    let first = if all_named {
+        1
+    } else {
+        here.saturating_sub(usize::from(line.width.saturating_sub(width(&tab(here, true))) / 8)).max(1)
+    };
+    for number in first..=sheet.floors.len() {
+        let used = canvas.write(
+            &mut line,
+            &tab(number, all_named || number == here),
+            if number == here { Role::Chosen } else { Role::Muted },
+        );
+        canvas.targets.clickable.push((used, Mouse::Command(format!("floor {number}"))));
+    }
+}
+
+fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
+    let diagnostics = editor.bench.diagnostics();
+    let counts = Severity::ALL
+        .into_iter()
+        .map(|severity| (severity, diagnostics.count(severity)))
+        .filter(|(_, count)| *count > 0);
+    let mut spans: Vec<Span> = editor
+        .is_waiting()
+        .then(|| (Role::Muted, format!(" checking play{} ", canvas.glyph(Glyph::Ellipsis))))
+        .into_iter()
+        .collect();
+    spans.extend(editor.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} "))));
+    spans.extend(
+        counts
+            .map(|(severity, count)| (Role::of(severity), format!(" {} {count} ", canvas.glyph(Glyph::of(severity))))),
+    );
+    if diagnostics.is_empty() && !editor.is_waiting() {
+        let expected = Some(editor.bench.sheet().expects.len()).filter(|count| *count > 0);
+        let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));
+        spans.push((Role::Good, format!(" {} {held} ", canvas.glyph(Glyph::Good))));
+    }
+    spans
+}

@@ -27,15 +27,34 @@ pub struct Workbench {
 impl Workbench {
     /// Reads a sheet and runs all but the checks on play.
     pub fn read(bytes: Vec<u8>, project: Arc<Rules>) -> Result<Self, ReadError> {
-        let mut bench = Self {
-            document: Document::read(bytes, project)?,
+        let mut bench = Self::unchecked(Document::read(bytes, project)?);
+        bench.refresh(&Dirty::all());
+        Ok(bench)
+    }
+
+    /// Reads a sheet and runs the checks on play too. They are one half of the work and the rest are the other, and
+    /// `both` may do the halves at once.
+    pub fn read_and_play(
+        bytes: Vec<u8>,
+        project: Arc<Rules>,
+        both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+    ) -> Result<Self, ReadError> {
+        let (mut bench, mut report) = (Self::unchecked(Document::read(bytes, project)?), PlayReport::default());
+        let plan = bench.document.plan();
+        let mut play = || report = Cancel::never(|cancel| check_play(plan, cancel));
+        both(&mut play, &mut || recheck(plan, &bench.siblings, &Dirty::all(), &mut bench.diagnostics));
+        bench.accept_play(bench.revision, report);
+        Ok(bench)
+    }
+
+    fn unchecked(document: Document) -> Self {
+        Self {
+            document,
             siblings: Siblings::default(),
             diagnostics: Diagnostics::default(),
             revision: Revision::default(),
             played: false,
-        };
-        bench.refresh(&Dirty::all());
-        Ok(bench)
+        }
     }
 
     pub fn document(&self) -> &Document {

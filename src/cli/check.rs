@@ -24,7 +24,7 @@ Examples:
   crawlspace check levels --fix")]
 pub struct Args {
     /// Sheets, or folders to search for *.sheet.toml
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -108,7 +108,9 @@ impl<'a> Pass<'a> {
         let mut sheets = store::sheets_in(&self.args.paths).into_iter().peekable();
         while let Some(sheet) = sheets.next() {
             read.extend(sheet.iter().flat_map(|path| Project::candidates(path)));
-            match sheet.and_then(|path| self.open(&path)) {
+            match sheet
+                .and_then(|path| if self.args.fix { self.open_and_fix(&path) } else { store::open_checked(&path) })
+            {
                 Ok(opened) => {
                     let named = Siblings::named_by(opened.bench.sheet());
                     read.extend(named.iter().map(|name| store::sibling_path(&opened.path, name)));
@@ -141,9 +143,9 @@ impl<'a> Pass<'a> {
         })
     }
 
-    fn open(&mut self, path: &Path) -> Result<Opened, StoreError> {
+    fn open_and_fix(&mut self, path: &Path) -> Result<Opened, StoreError> {
         let mut opened = store::open(path)?;
-        let titles = if self.args.fix { opened.bench.fix_all() } else { Vec::new() };
+        let titles = opened.bench.fix_all();
         if !titles.is_empty() {
             // Reading the new bytes first proves that they load, and gives the lines that the report points at.
             let bytes = opened.bench.document().snapshot().bytes();

@@ -18,6 +18,7 @@ mod progress;
 mod registry;
 mod report;
 mod route;
+mod sheet_path;
 mod snippet;
 mod walk;
 

@@ -11,7 +11,7 @@ pub mod user;
 mod watch;
 
 pub use file::{StoreError, absolute, read, read_if_there};
-pub use open::{Opened, finish_checks, open, siblings};
+pub use open::{Opened, finish_checks, open, open_checked, siblings};
 pub use paths::{
     EXTENSION, is_same_file, paths_starting, sheet_name, sheets_in, sheets_under, sibling_path, with_extension,
 };

@@ -1,13 +1,13 @@
 //! Opens sheets with all that they depend on.
 
 use std::collections::BTreeSet;
-
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use super::{EXTENSION, Project, StoreError, read, read_if_there, sibling_path};
 use crate::checks::{Sibling, Siblings, Workbench};
 
-/// A sheet from the disk, with all but the checks on play and on other sheets done.
+/// A sheet from the disk, with the rules that it lives under.
 #[derive(Debug)]
 pub struct Opened {
     pub path: PathBuf,
@@ -15,8 +15,29 @@ pub struct Opened {
     pub project: Project,
 }
 
+/// Opens a sheet with all but the checks on play and on other sheets done.
 pub fn open(path: &Path) -> Result<Opened, StoreError> {
     Opened::from_bytes(path, read(path)?)
+}
+
+/// Opens a sheet with every check done, on two threads.
+pub fn open_checked(path: &Path) -> Result<Opened, StoreError> {
+    let (bytes, project) = (read(path)?, Project::of(path)?);
+    let bench = Workbench::read_and_play(bytes, project.rules.clone(), side_by_side)
+        .map_err(|error| StoreError::in_text(path, error))?;
+    Ok(Opened { path: path.to_owned(), bench, project }.checked())
+}
+
+/// Where the system has no thread to spare, one follows the other.
+fn side_by_side(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
+    let is_spawned = thread::scope(|scope| {
+        let spawned = thread::Builder::new().spawn_scoped(scope, &mut *there);
+        here();
+        spawned.is_ok()
+    });
+    if !is_spawned {
+        there();
+    }
 }
 
 impl Opened {

@@ -48,7 +48,11 @@ impl ReadError {
 
 impl Lines {
     pub fn of(text: &str) -> Self {
-        Self(std::iter::once(0).chain(text.match_indices('\n').map(|(newline, _)| newline as u32 + 1)).collect())
+        Self(
+            std::iter::once(0)
+                .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1))
+                .collect(),
+        )
     }
 
     pub fn position(&self, text: &str, offset: usize) -> Position {

@@ -1,8 +1,8 @@
 //! The party's play: what it can reach, which locks can open, and where it can trap itself.
 //!
-//! A search over squares and sets of triggers explodes, so the squares are first joined, by [`scan`], into regions that can be
-//! crossed every way. [`search`] then fires all that can be fetched and come back from before it takes any one-way
-//! move. Each question has a budget counted in states, so that the answer never depends on the machine.
+//! A search over squares and sets of triggers explodes, so the squares are first joined, by [`scan`], into regions
+//! that can be crossed every way. [`search`] then fires all that can be fetched and come back from before it takes any
+//! one-way move. Each question has a budget counted in states, so that the answer never depends on the machine.
 
 mod arrows;
 mod bypass;

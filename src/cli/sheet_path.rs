@@ -1,0 +1,13 @@
+//! A sheet as the command line names it.
+
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use crate::store;
+
+/// Takes `crypt` for the `crypt.sheet.toml` that `new crypt` made. A name that finds nothing stays as it was typed.
+pub fn parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .map(|typed| Some(store::with_extension(&typed)).filter(|path| path.exists()).unwrap_or(typed))
+}

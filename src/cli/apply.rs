@@ -16,6 +16,7 @@ Examples:
   crawlspace apply crypt.sheet.toml 'goto 7,3' 'place door id=gate rule=upper'
   crawlspace apply crypt.sheet.toml help")]
 pub struct Args {
+    #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// One command an argument, as typed after `:` in the editor
     #[arg(required = true, value_name = "COMMAND")]

@@ -12,10 +12,11 @@ use crate::store;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  crawlspace export crypt.sheet.toml --to json -o crypt.json
+  crawlspace export crypt.sheet.toml --to json -o crypt.json --overwrite
   crawlspace export crypt.sheet.toml --to glb -o crypt.glb
   crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
 pub struct Args {
+    #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// json, gdscript, glb, svg or tiled
     #[arg(long, value_name = "FORMAT")]
@@ -26,6 +27,9 @@ pub struct Args {
     /// Only this floor [default: all]
     #[arg(long, value_name = "N")]
     floor: Option<usize>,
+    /// Overwrite the output file; json and glb still refuse a sheet with errors
+    #[arg(long)]
+    overwrite: bool,
     /// Overwrite the output file, and write json or glb even if the sheet has errors
     #[arg(long)]
     force: bool,
@@ -36,13 +40,12 @@ pub fn run(args: &Args) -> Result<Status> {
         bail!("{} is not text, so it is not printed; name a file with -o", args.to.name());
     }
     output::refuse_own_input(&args.file, args.output.as_deref())?;
-    let mut opened = store::open(&args.file)?;
-    if args.to.needs_checks() {
-        opened = opened.checked();
-    }
+    let mut opened = if args.to.needs_checks() { store::open_checked(&args.file) } else { store::open(&args.file) }?;
     let file = args.file.display();
     match exchange::export(&mut opened.bench, args.to, &ExportOptions { floor: args.floor, force: args.force }) {
-        Ok(bytes) => output::deliver(&bytes, args.output.as_deref(), args.force).map(|()| Status::Done),
+        Ok(bytes) => {
+            output::deliver(&bytes, args.output.as_deref(), args.overwrite || args.force).map(|()| Status::Done)
+        }
         Err(error @ ExportError::Faulty(_)) => {
             output::complain(format_args!("error: {file}: {error}; `check` lists them, and --force exports anyway"));
             Ok(Status::Faulty)

@@ -16,6 +16,7 @@ use crate::travel::fit::{self, Opening};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crawlspace fit house.sheet.toml --format json")]
 pub struct Args {
+    #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     #[arg(long, value_enum, default_value_t)]
     format: Format,

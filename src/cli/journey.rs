@@ -12,6 +12,7 @@ use crate::travel::{Body, Gates, Goal, Mover, Stop};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
+    #[arg(value_parser = super::sheet_path::parser())]
     pub file: PathBuf,
     /// A name from the rules, or `party`
     #[arg(long)]

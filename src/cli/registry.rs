@@ -16,7 +16,7 @@ use crate::store;
 #[command(after_help = "Example:\n  crawlspace registry levels --format json")]
 pub struct Args {
     /// Sheets, or folders to search for *.sheet.toml
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,

@@ -209,6 +209,24 @@ fn new_and_init_overwrite_nothing_without_force() {
 }
 
 #[test]
+fn every_command_takes_the_bare_name_that_new_was_given() {
+    let folder = Folder::new();
+    for line in [
+        "new crypt",
+        "apply crypt raise",
+        "check crypt",
+        "fit crypt",
+        "registry crypt",
+        "export crypt --to svg",
+        "walk crypt --monster rat --from 1,1 --to 2,2",
+    ] {
+        let ran = folder.run(&line.split(' ').collect::<Vec<_>>());
+        assert_eq!(ran.status, 0, "{line}: {}", ran.err);
+    }
+    assert!(folder.run(&["check", "tomb"]).err.starts_with("error: tomb: "));
+}
+
+#[test]
 fn explain_has_a_page_for_every_check_and_help_has_examples() {
     let folder = Folder::new();
     for check in crawlspace::unstable::checks::all() {

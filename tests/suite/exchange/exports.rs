@@ -50,6 +50,17 @@ fn a_game_gets_no_sheet_with_errors_unless_it_is_forced() {
 }
 
 #[test]
+fn overwrite_replaces_an_export_but_not_with_a_sheet_that_has_errors() {
+    let folder = Folder::new();
+    folder.write("a.json", "old");
+    let export = || folder.run(&["export", "a.sheet.toml", "--to", "json", "-o", "a.json", "--overwrite"]).status;
+    folder.sketch("a.sheet.toml", "#.#.#\nstart 1,0\nexit 3,0");
+    assert_eq!((export(), folder.read("a.json").as_str()), (1, "old"));
+    folder.sketch("a.sheet.toml", "#...#\nstart 1,0\nexit 3,0");
+    assert!(export() == 0 && folder.read("a.json").contains("#...#"));
+}
+
+#[test]
 fn one_floor_can_be_asked_for() {
     let folder = Folder::new();
     folder.write("a.sheet.toml", HOSTILE);

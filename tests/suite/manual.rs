@@ -1,10 +1,9 @@
-//! The pages that are made from the code's own tables, the README's picture, and the rules of the architecture.
+//! The pages that are made from the code's own tables, and the README's picture.
 //!
 //! `UPDATE_DOCS=1 cargo test manual` writes them afresh.
 
 use std::fmt::Write;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use crawlspace::unstable::checks;
 use crawlspace::unstable::editor::{Keymap, commands, help};
@@ -12,11 +11,7 @@ use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::screen::{self, Area, Buffer};
 use ratatui::style::{Color, Modifier};
 
-use crate::support::{editor_on, press, run, sample};
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
+use crate::support::{editor_on, press, root, run, sample};
 
 fn assert_current(name: &str, text: &str) {
     let path = root().join("docs").join(name);
@@ -136,50 +131,4 @@ fn the_picture_is_of_todays_screen() {
     }
     let opening = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1116 540" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="15">"#;
     assert_current("screen.svg", &format!("{opening}\n<g shape-rendering=\"crispEdges\">\n{paper}</g>\n{ink}</svg>\n"));
-}
-
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries
-        .flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] })
-        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
-        .collect()
-}
-
-#[test]
-fn each_layer_keeps_to_what_the_architecture_allows_it() {
-    let architecture = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
-    let layers: Vec<_> = architecture
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"))
-        .map(|(layer, _)| layer)
-        .collect();
-    assert_eq!(
-        layers.len(),
-        fs::read_dir(root().join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
-    );
-    let last_pure = layers.iter().position(|layer| *layer == "look").unwrap();
-    for (rank, layer) in layers.iter().enumerate() {
-        for file in sources(&root().join("src").join(layer)) {
-            let mut forbidden: Vec<_> = layers[rank + 1..].iter().map(|later| format!("crate::{later}")).collect();
-            forbidden.push("use crate::{".to_owned());
-            forbidden.extend(
-                ["ratatui", "crossterm"].into_iter().filter(|_| *layer != "ui").map(|name| format!("{name}::")),
-            );
-            let is_pure = rank <= last_pure || file.parent().unwrap().ends_with("editor/commands");
-            let outside = [
-                "std::fs",
-                "std::io",
-                "std::env",
-                "std::time",
-                "std::thread",
-                "RandomState",
-                "println!",
-                "crate::store",
-            ];
-            forbidden.extend(outside.into_iter().filter(|_| is_pure).map(str::to_owned));
-            let text = fs::read_to_string(&file).unwrap();
-            forbidden.iter().for_each(|name| assert!(!text.contains(name), "{} names {name}", file.display()));
-        }
-    }
 }

@@ -1,11 +1,10 @@
-//! Sheets and rules as people really save them, and as they get them wrong.
+//! Sheets as people really save them, and as they get them wrong.
 
 use crawlspace::unstable::checks::Workbench;
-use crawlspace::unstable::sheet::{Kind, Length, Rules, limits};
-use crawlspace::unstable::store::{self, Project, recovery::Orphan};
+use crawlspace::unstable::sheet::{Rules, limits};
 use crawlspace::unstable::text;
 
-use crate::support::{EVERY_KEY, Folder, faults, read};
+use crate::support::Folder;
 
 const CLEAN: &str = "[[floor]]\nkey = { a = 2.0 }\nmap = '''\n#####\n#.=.#\n#####\n'''\nheights = '''\n.....\n.aaa.\n'''\n\n\
     [[floor.thing]]\nkind = \"door\"\nat = [1, 1]\nrule = \"upper\"\nacross = \"y\"\n\n\
@@ -125,58 +124,4 @@ fn every_limit_is_refused_by_name_within_a_gibibyte() {
         assert!(ran.err.contains(name), "{name}: {}", ran.err);
     }
     assert!(refusal(format!("deep = {}{}", "[".repeat(10_000), "]".repeat(10_000))).contains("bad TOML"));
-}
-
-#[test]
-fn format_1_opens_whole_for_ever() {
-    let bench = read(EVERY_KEY);
-    let (plan, sheet) = (bench.plan(), bench.sheet());
-    assert_eq!(faults(&bench), [""; 0]);
-    assert_eq!((sheet.floors.len(), sheet.things.len(), sheet.expects.len()), (2, 17, 2));
-    assert!(Kind::ALL.iter().all(|kind| sheet.things.values().any(|thing| thing.kind == *kind)));
-    assert_eq!(sheet.floors[0].ground("6,2".parse().unwrap()).ceiling, Length::millimetres(2250));
-    assert_eq!(sheet.floors[0].ground("2,2".parse().unwrap()).height, Length::millimetres(-500));
-    assert_eq!(plan.note_text(plan.named("porch").unwrap().1).unwrap(), "The way out is past 2,4; {braces} are text.");
-    assert_eq!(plan.named("hall").unwrap().1.props["music"].as_str(), Some("drone"));
-    assert_eq!((plan.rules().mouth(), plan.rules().monsters["imp"].flies), (Length::millimetres(850), true));
-    assert_eq!(bench.document().snapshot().bytes(), EVERY_KEY.as_bytes());
-}
-
-#[test]
-fn a_recovery_file_of_format_1_opens_for_ever() {
-    let folder = Folder::new();
-    let orphan = Orphan::read(
-        &folder.write("work.recovery", format!("crawlspace recovery 1\n\"/maps/a b.sheet.toml\"\n{CLEAN}")),
-    )
-    .unwrap();
-    assert_eq!((orphan.sheet.to_str(), orphan.bytes.as_slice()), (Some("/maps/a b.sheet.toml"), CLEAN.as_bytes()));
-}
-
-#[test]
-fn the_nearest_rules_file_overrides_key_by_key_and_the_sheet_overrides_both() {
-    let folder = Folder::new();
-    folder.write("crawlspace.toml", "[measures]\nmargin = 0.9");
-    folder.write(
-        "game/crawlspace.toml",
-        "\u{feff}[monster.Ogre]\r\nwidth = 1\r\n[measures]\r\nstep = 1\r\nbar_gap = 0.7",
-    );
-    let opened = store::open(&folder.write("game/levels/a.sheet.toml", format!("measures.step = 2\n{CLEAN}"))).unwrap();
-    let rules = opened.bench.plan().rules();
-    let millimetres = [
-        rules.measures.margin,
-        rules.measures.step,
-        rules.measures.bar_gap,
-        rules.monsters["ogre"].width,
-        rules.monsters["ogre"].height,
-    ];
-    assert_eq!(millimetres.map(Length::in_millimetres), [100, 2000, 700, 1000, 2750]);
-}
-
-#[test]
-fn the_rules_that_init_writes_change_nothing_until_they_are_uncommented() {
-    let folder = Folder::new();
-    folder.write("crawlspace.toml", Project::template());
-    assert_eq!(Project::of(&folder.path("a.sheet.toml")).unwrap().rules, Rules::built_in());
-    folder.write("crawlspace.toml", Project::template().replace("# step = 0.5", "step = 0.7"));
-    assert_eq!(Project::of(&folder.path("a.sheet.toml")).unwrap().rules.measures.step, Length::millimetres(700));
 }

@@ -39,6 +39,11 @@ pub fn faults(bench: &Workbench) -> Vec<String> {
     named
 }
 
+/// The project's own folder.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crawlspace");
 
 /// A scratch folder to run the program in, which is also its home.

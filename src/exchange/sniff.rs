@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::intake::{self, json_complaint};
+use super::intake::{self, json};
 use super::{ImportFormat, donjon, movingai};
 use crate::sheet::words;
 
@@ -32,6 +32,12 @@ pub fn format(text: &str, path: &Path, said: Option<ImportFormat>) -> Result<Imp
         _ if claimed.is_empty() || claimed.contains(&guess) => Ok(guess),
         (None, Some(found)) => {
             Err(format!("it is named .{extension} but holds {}; read it with --from {}", found.title(), found.name()))
+        }
+        (None, None) if text.trim_start().starts_with("```") => {
+            Err("it begins with a Markdown code fence, which is not part of the map".to_owned())
+        }
+        (None, None) if text.trim_start().starts_with('/') => {
+            Err(format!("it begins with a comment, which a .{extension} map does not allow"))
         }
         (None, None) => {
             let start = words::quoted(text.trim_start().lines().next().unwrap_or_default());
@@ -99,7 +105,7 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
         rects: Option<IgnoredAny>,
         cells: Option<IgnoredAny>,
     }
-    match serde_json::from_str(text).map_err(json_complaint)? {
+    match json::parse(text)? {
         Keys { layers: Some(_), .. } => Ok(ImportFormat::Tiled),
         Keys { defs: Some(_), .. } | Keys { levels: Some(_), .. } | Keys { layer_instances: Some(_), .. } => {
             Ok(ImportFormat::Ldtk)

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::exchange::intake::{Canvas, Intake, Marker, json_to_toml, square_at};
+use crate::exchange::intake::{Canvas, Intake, Marker, json, square_at};
 use crate::sheet::{Kind, Rect, Square, Terrain};
 
 /// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
@@ -155,7 +155,8 @@ impl Dungeon {
             let mut marker = Marker { covers, ..Marker::labelled(Some(Kind::Room), &name, canvas.place(covers.first)) };
             if let Some(Contents { summary, detail }) = &room.contents {
                 marker = marker.noting(summary.as_deref().unwrap_or(""));
-                if let Some(toml::Value::Table(detail)) = json_to_toml(detail.as_ref().map_or("null", |raw| raw.get()))?
+                if let Some(toml::Value::Table(detail)) =
+                    json::to_toml(detail.as_ref().map_or("null", |raw| raw.get()))?
                 {
                     marker.thing.props = detail;
                 }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod excuse;
+pub mod json;
 mod links;
 mod marker;
 mod meaning;
@@ -15,7 +16,7 @@ pub use canvas::Canvas;
 pub use marker::{Marker, square_at, squares_under};
 pub use meaning::{Legend, LegendEntry, Meaning, words_of};
 pub use report::{Report, Tally};
-pub use source::{Beside, Source, decode, json_complaint, json_to_toml};
+pub use source::{Beside, Source, decode};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
+use super::json;
 use crate::exchange::xml::Element;
 use crate::sheet::{limits, words};
 use crate::text;
@@ -19,8 +19,6 @@ const RECORD_COST: usize = 320;
 const KEY_COST: usize = 48;
 /// Deeper nesting is refused before any parser can run out of stack on it.
 const DEEPEST: usize = 64;
-/// One property is parsed whole, at some forty times its length.
-const LONGEST_PROPERTY: usize = 1 << 20;
 
 pub struct Source<'a> {
     beside: Beside<'a>,
@@ -47,10 +45,9 @@ impl<'a> Source<'a> {
     pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, String> {
         // A list of numbers takes twice its text.
         self.spend(2 * text.len())?;
-        let (mut in_list, mut bytes) = (Vec::new(), text.bytes());
-        while let Some(byte) = bytes.next() {
+        let mut in_list = Vec::new();
+        for (_, byte) in json::outside_strings(text) {
             match byte {
-                b'"' => skip_string(&mut bytes),
                 b':' => self.spend(KEY_COST)?,
                 b'[' | b'{' => {
                     self.spend(if in_list.last() == Some(&true) { RECORD_COST } else { 0 })?;
@@ -61,7 +58,7 @@ impl<'a> Source<'a> {
                 _ => {}
             }
         }
-        serde_json::from_str(text).map_err(json_complaint)
+        json::parse(text)
     }
 
     pub fn xml(&mut self, text: &str) -> Result<Element, String> {
@@ -78,14 +75,6 @@ impl<'a> Source<'a> {
             return Err("over the limit on records in one map, which would take more than 400 MiB to read".to_owned());
         }
         Ok(())
-    }
-}
-
-fn skip_string(bytes: &mut std::str::Bytes) {
-    while let Some(byte) = bytes.next().filter(|byte| *byte != b'"') {
-        if byte == b'\\' {
-            bytes.next();
-        }
     }
 }
 
@@ -115,35 +104,4 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     } else {
         Ok(text)
     }
-}
-
-pub fn json_complaint(error: serde_json::Error) -> String {
-    if error.is_eof() {
-        return format!("the JSON is cut short at line {}", error.line());
-    }
-    // The message may quote a value of any length.
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    let cause = &cause[..cause.floor_char_boundary(200)];
-    format!("line {}, column {} of the JSON: {cause}", error.line(), error.column())
-}
-
-/// A game's own data as `props` holds it. TOML has no null, so those are left out.
-pub fn json_to_toml(json: &str) -> Result<Option<toml::Value>, String> {
-    fn convert(value: Value) -> Option<toml::Value> {
-        Some(match value {
-            Value::Null => return None,
-            Value::Bool(truth) => truth.into(),
-            Value::Number(number) => number.as_i64().map(Into::into).or(number.as_f64().map(Into::into))?,
-            Value::String(text) => text.into(),
-            Value::Array(items) => toml::Value::Array(items.into_iter().filter_map(convert).collect()),
-            Value::Object(pairs) => {
-                toml::Value::Table(pairs.into_iter().filter_map(|(key, value)| Some((key, convert(value)?))).collect())
-            }
-        })
-    }
-    if json.len() > LONGEST_PROPERTY {
-        return Err("over the limit of 1 MiB a property".to_owned());
-    }
-    serde_json::from_str(json).map(convert).map_err(json_complaint)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::model::{Entity, Layer};
-use crate::exchange::intake::{Canvas, Intake, Legend, Marker, Meaning, json_to_toml, square_at, squares_under};
+use crate::exchange::intake::{Canvas, Intake, Legend, Marker, Meaning, json, square_at, squares_under};
 use crate::sheet::Kind;
 
 /// The entity that is each key, by the enum value that it shares with the doors that it opens.
@@ -45,7 +45,7 @@ pub fn place(
         let mut marker =
             Marker { covers, handle: entity.iid.clone(), ..Marker::labelled(kind, label, canvas.place(at)) };
         for field in &entity.field_instances {
-            let Some(value) = json_to_toml(field.value.as_ref().map_or("null", |raw| raw.get()))? else { continue };
+            let Some(value) = json::to_toml(field.value.as_ref().map_or("null", |raw| raw.get()))? else { continue };
             if field.style.contains("EntityRef") {
                 let targets = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice).iter();
                 let handles = targets.filter_map(|target| target.get("entityIid")?.as_str());

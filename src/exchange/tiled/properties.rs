@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use toml::{Table, Value};
 
 use super::model::ListOr;
-use crate::exchange::intake::json_to_toml;
+use crate::exchange::intake::json;
 use crate::exchange::xml;
 use crate::sheet::words;
 use crate::text::emit;
@@ -68,7 +68,7 @@ impl Property {
     pub fn value(&self) -> Result<Option<Value>, String> {
         let text = self.text.trim();
         let read = match self.style.as_str() {
-            "class" | "list" => return json_to_toml(text),
+            "class" | "list" => return json::to_toml(text),
             "bool" => self.truth().map(Value::from),
             "int" | "object" => text.parse::<i64>().ok().map(Value::from),
             "float" => text.parse::<f64>().ok().map(Value::from),

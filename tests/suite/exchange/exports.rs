@@ -61,6 +61,20 @@ fn overwrite_replaces_an_export_but_not_with_a_sheet_that_has_errors() {
 }
 
 #[test]
+fn a_floor_of_noise_is_too_much_for_a_picture_or_a_blockout() {
+    let rows = |pair: &str, other: &str| format!("{}\n{}\n", pair.repeat(700), other.repeat(700)).repeat(700);
+    let folder = Folder::new();
+    folder.write(
+        "a.sheet.toml",
+        format!("[[floor]]\nmap = '''\n{}'''\nheights = '''\n{}'''", rows(".~", "~."), rows("19", "91")),
+    );
+    for (format, limit) in [("svg", "96 MiB a picture"), ("glb", "2,000,000 faces")] {
+        let ran = folder.run_after("ulimit -v 1048576", &["export", "a.sheet.toml", "--to", format, "-o", "out"]);
+        assert!(ran.status == 2 && ran.err.contains(limit) && !folder.path("out").exists(), "{}", ran.err);
+    }
+}
+
+#[test]
 fn one_floor_can_be_asked_for() {
     let folder = Folder::new();
     folder.write("a.sheet.toml", HOSTILE);

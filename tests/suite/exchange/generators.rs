@@ -60,6 +60,14 @@ fn donjons_masks_mean_what_the_file_says_and_its_lists_lack_the_bleed() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point_and_a_text_keeps_its_own() {
+    let cave = imported(
+        r#"{"cell_bit": {"room": 2.0}, "cells": [[0.0, 2.00, 2]], "settings": {"name": "\\ 1.0 \"2.0\" 3.0"}}"#,
+    );
+    assert_eq!((cave.map(1).as_str(), &cave.plan["name"]), ("#..", &json!("\\ 1.0 \"2.0\" 3.0")));
+}
+
+#[test]
 fn a_route_on_a_moving_ai_map_cuts_no_corner() {
     let map = "type octile\nheight 3\nwidth 4\nmap\n.G.@\nST.W\n@O..\n";
     assert_eq!(imported(map).map(1), "...# .#.~ ##..");

@@ -49,6 +49,17 @@ fn mislabelled_files() {
 }
 
 #[test]
+fn json_that_was_typed_or_pasted_is_refused_by_its_cause() {
+    let clean = r#"{"rects": [{"x": 0, "y": 0, "w": 1, "h": 1}]}"#;
+    assert_refused("a.json", format!("```json\n{clean}\n```"), &[], "a Markdown code fence");
+    assert_refused("a.json", format!("// saved today\n{clean}"), &[], "begins with a comment");
+    assert_refused("a.json", clean.replace("1,", "1, // wide\n"), &[], "line 1, column 37 of the JSON: a comment");
+    assert_refused("a.json", clean.replace("1,", "NaN,"), &[], "expected a value, found `NaN`");
+    assert_refused("a.json", clean.replace("1,", "\"1\","), &[], "string \"1\", expected a number");
+    assert_refused("a.json", r#"{"cell_bit": {"room": 2}, "cells": [[2.5]]}"#, &[], "`2.5`, expected a whole number");
+}
+
+#[test]
 fn files_past_a_limit() {
     let side = "2,048 squares a side";
     assert_refused("a.txt", "#".repeat(2049), &[], side);

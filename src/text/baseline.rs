@@ -61,15 +61,6 @@ impl Baseline {
         &self.sheet
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The bytes as they were read.
-    pub fn bytes(&self) -> Vec<u8> {
-        self.encoding.encode(self.text.clone())
-    }
-
     /// The square's own character, or the map's string where escapes hide its rows.
     pub fn square_position(&self, place: Place) -> Position {
         let Some([Some(map), ..]) = self.layers.get(&place.floor) else { return Position::START };

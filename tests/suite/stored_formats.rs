@@ -1,7 +1,9 @@
 //! One file of each format that a release has stored. These must open for ever, so they are never edited.
 
+use crawlspace::unstable::look::{Colour, Depth, Glyph, Role, Theme, ThemeFile};
 use crawlspace::unstable::sheet::{Kind, Length};
-use crawlspace::unstable::store::recovery::Orphan;
+use crawlspace::unstable::store::{self, recovery::Orphan};
+use crawlspace::unstable::text::Settings;
 
 use crate::support::{EVERY_KEY, Folder, faults, read};
 
@@ -28,4 +30,25 @@ fn a_recovery_file_of_format_1_opens_for_ever() {
     )
     .unwrap();
     assert_eq!((orphan.sheet.to_str(), orphan.bytes.as_slice()), (Some("/maps/a b.sheet.toml"), EVERY_KEY.as_bytes()));
+}
+
+#[test]
+fn a_rules_file_with_every_key_opens_whole_for_ever() {
+    let folder = Folder::new();
+    folder.write("crawlspace.toml", include_str!("../fixtures/format-1.rules.toml"));
+    let bench = store::open_checked(&folder.sketch("a.sheet.toml", "#.#")).unwrap().bench;
+    assert!(bench.diagnostics().is_empty(), "{:?}", faults(&bench));
+    let rules = bench.plan().rules();
+    let lengths =
+        [rules.measures.square, rules.mouth(), rules.monsters["imp"].height, rules.room_kinds["larder"].ceiling];
+    assert_eq!(lengths.map(Length::in_millimetres), [2500, 850, 900, 3500]);
+}
+
+#[test]
+fn a_theme_with_every_name_opens_whole_for_ever() {
+    let settings = Settings::read(include_bytes!("../fixtures/format-1.theme.toml").to_vec()).unwrap();
+    let mut file = Some(ThemeFile { label: "mine.toml".to_owned(), settings });
+    let theme = Theme::load("mine", Depth::Full, &mut |_| Ok(file.take())).unwrap();
+    let refused = theme.style(Role::Refused);
+    assert_eq!((refused.fg, refused.reverse, theme.glyph(Glyph::Ellipsis)), (Some(Colour::Rgb(1, 2, 3)), true, '…'));
 }

@@ -52,7 +52,8 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
         .then(|| (Role::Muted, format!(" checking play{} ", canvas.glyph(Glyph::Ellipsis))))
         .into_iter()
         .collect();
-    spans.extend(editor.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} "))));
+    let separator = canvas.glyph(Glyph::Separator);
+    spans.extend(editor.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} {separator}"))));
     spans.extend(
         counts
             .map(|(severity, count)| (Role::of(severity), format!(" {} {count} ", canvas.glyph(Glyph::of(severity))))),

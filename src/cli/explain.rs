@@ -8,7 +8,7 @@ use super::painter::Painter;
 use super::{Status, output, snippet};
 use crate::checks::{self, Check, Workbench, sketch};
 use crate::look::Role;
-use crate::sheet::Rules;
+use crate::sheet::{Rules, words};
 
 /// Say what a check means, with a small bad and good map
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     let painter = Painter::for_stdout();
     writeln!(out, "{} ({})", painter.role(Role::of(check.severity), check.code), check.severity.name())?;
     for paragraph in check.paragraphs() {
-        writeln!(out, "\n{}", textwrap::fill(&paragraph, 80))?;
+        writeln!(out, "\n{}", words::wrap(&paragraph, 80).join("\n"))?;
     }
     for (heading, example) in [("Bad:", check.bad), ("Good:", check.good)] {
         let Ok(mut bench) = Workbench::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {

@@ -91,3 +91,17 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
         last => last.unwrap_or_default(),
     }
 }
+
+/// Printable lines of at most `columns`. A line never ends between a figure and its `m`, or inside `crawl-step`.
+pub fn wrap(text: &str, columns: usize) -> Vec<String> {
+    const GLUE: char = '\u{a0}';
+    let mut glued = String::new();
+    for (index, word) in printable(text).split(' ').enumerate() {
+        let is_unit =
+            word.trim_end_matches([',', ';', '.', ')']) == "m" && glued.ends_with(|last: char| last.is_ascii_digit());
+        glued.extend((index > 0).then_some(if is_unit { GLUE } else { ' ' }));
+        glued += word;
+    }
+    let options = textwrap::Options::new(columns.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&glued, options).into_iter().map(|line| line.replace(GLUE, " ")).collect()
+}

@@ -3,7 +3,7 @@
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::screen::{self, Area, Buffer};
-use crawlspace::unstable::sheet::Square;
+use crawlspace::unstable::sheet::{Square, words};
 
 use crate::support::{EVERY_KEY, editor, editor_on, frame, press, run, sample};
 
@@ -86,6 +86,14 @@ fn the_inspector_tells_the_edges_the_rule_who_fits_and_the_links() {
         ["ground: 2.5 by 3.3 m", "1 square across y", "sluice (15,13)"]
             .iter()
             .all(|wanted| at("gallery-door").contains(wanted))
+    );
+}
+
+#[test]
+fn a_wrapped_length_keeps_its_unit() {
+    assert_eq!(
+        words::wrap("0.6 m wide, 1.4 m tall; rise 12 m, so", 15),
+        ["0.6 m wide,", "1.4 m tall;", "rise 12 m, so"]
     );
 }
 

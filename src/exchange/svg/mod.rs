@@ -77,8 +77,7 @@ impl Page {
         let sign = [MARGIN + 11, self.y + 19];
         let columns = (self.right - MARGIN - INDENT) / text_width("m");
         self.y += 7;
-        for line in textwrap::wrap(&words::printable(&text[..text.floor_char_boundary(LONGEST_ITEM)]), columns as usize)
-        {
+        for line in words::wrap(&text[..text.floor_char_boundary(LONGEST_ITEM)], columns as usize) {
             self.y += 16;
             self.pen.text("words", [MARGIN + INDENT, self.y], &self.pen.ink(Role::Text), &line);
         }

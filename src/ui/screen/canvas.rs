@@ -116,10 +116,7 @@ pub fn width(text: &str) -> u16 {
 
 /// Breaks a text into lines of at most `width` columns, never inside a name such as `bile-seer`.
 pub fn wrap(text: &str, width: u16) -> Vec<String> {
-    let options =
-        textwrap::Options::new(usize::from(width.max(1))).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let text = words::printable(&text[..text.floor_char_boundary(LONGEST)]);
-    textwrap::wrap(&text, options).into_iter().map(Into::into).collect()
+    words::wrap(&text[..text.floor_char_boundary(LONGEST)], width.into())
 }
 
 fn colour(colour: Colour) -> Color {

@@ -164,7 +164,7 @@ impl<'a> Pass<'a> {
     }
 
     fn report(&mut self, opened: &Opened) -> Result<()> {
-        let mut faults = report::locate(opened);
+        let mut faults = report::locate(opened, |_| true);
         faults.retain(|fault| {
             fault.file == opened.path
                 || self.told.insert((fault.file.to_owned(), fault.position, fault.case.account().message))
@@ -179,7 +179,7 @@ impl<'a> Pass<'a> {
                 (_, Some(painter)) => fault.write_text(out, painter),
                 (Format::Json, _) => write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json()),
                 (Format::Github, _) => fault.write_github(out),
-                _ => fault.write_short(out),
+                _ => writeln!(out, "{}", fault.short()),
             })
         })
     }

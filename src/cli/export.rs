@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Status, output};
+use super::{Status, output, slips};
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::store;
 
@@ -41,6 +41,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     output::refuse_own_input(&args.file, args.output.as_deref())?;
     let mut opened = if args.to.needs_checks() { store::open_checked(&args.file) } else { store::open(&args.file) }?;
+    slips::warn_of_unknown_keys(&opened);
     let file = args.file.display();
     match exchange::export(&mut opened.bench, args.to, &ExportOptions { floor: args.floor, force: args.force }) {
         Ok(bytes) => {

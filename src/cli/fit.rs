@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::Status;
 use super::output::{self, Format, json_square};
+use super::{Status, slips};
 use crate::plan::Plan;
 use crate::sheet::{Class, Id, Name, words};
-use crate::store;
 use crate::travel::fit::{self, Opening};
 
 /// Try every monster against every door, crawl and narrow run
@@ -23,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let bench = store::open(&args.file)?.bench;
+    let bench = slips::open(&args.file)?.bench;
     let (plan, openings) = (bench.plan(), fit::openings(bench.plan()));
     output::with_stdout(|out| match args.format {
         Format::Json => writeln!(

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 
 use super::progress::ProgressBar;
-use super::{Status, output};
+use super::{Status, output, slips};
 use crate::generate::{Audit, Dungeon, Options, generate};
 use crate::sheet::{Rules, Size};
-use crate::store::Project;
+use crate::store::{self, Opened};
 
 /// Make a dungeon from a seed: the same seed, options and rules give the same sheet
 #[derive(clap::Args)]
@@ -40,13 +40,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     // A sheet that is printed is taken to be bound for this folder.
-    let rules = Project::of(args.output.as_deref().unwrap_or(Path::new("printed")))?.rules;
+    let path = args.output.as_deref().unwrap_or(Path::new("printed"));
+    let blank = Opened::from_bytes(path, store::new_sheet(path, None).into_bytes())?;
+    slips::warn_of_unknown_keys(&blank);
+    let rules = blank.project.rules;
     let options = Options { seed: args.seed.unwrap_or(1), floors: args.floors, size: args.size };
     let text = match args.audit {
         Some(runs) => audit(options, &rules, runs)?.to_string(),
         None => generate(&options, &rules).map_err(Error::msg)?,
     };
     output::deliver(text.as_bytes(), args.output.as_deref(), args.force)?;
+    slips::warn_of_name(args.output.as_deref().filter(|_| args.audit.is_none()));
     Ok(Status::Done)
 }
 

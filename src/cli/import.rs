@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Status, output};
+use super::{Status, output, slips};
 use crate::exchange::{self, ImportFormat, ImportOptions, LegendEntry, Preset};
 
 /// Make a sheet from another tool's map
@@ -46,5 +46,6 @@ pub fn run(args: &Args) -> Result<Status> {
     let imported = exchange::import(&args.file, &options)?;
     output::deliver(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
     imported.report.iter().for_each(output::complain);
+    slips::warn_of_name(args.output.as_deref());
     Ok(Status::Done)
 }

@@ -19,6 +19,7 @@ mod registry;
 mod report;
 mod route;
 mod sheet_path;
+mod slips;
 mod snippet;
 mod walk;
 

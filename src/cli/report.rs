@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::output::{json_path, json_square};
 use super::painter::Painter;
 use super::snippet;
-use crate::checks::{Case, Line};
+use crate::checks::{Case, Fault, Line};
 use crate::look::Role;
 use crate::sheet::{Severity, words};
 use crate::store::Opened;
@@ -21,10 +21,10 @@ pub struct Located<'a> {
     pub position: Position,
 }
 
-/// A sheet's faults in the order of its lines, then those of its rules file.
-pub fn locate(opened: &Opened) -> Vec<Located<'_>> {
+/// The wanted faults of a sheet in the order of its lines, then those of its rules file.
+pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Located<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
-    for case in opened.bench.cases() {
+    for case in opened.bench.cases().filter(|case| is_wanted(case.fault)) {
         match case.line(opened.bench.document().baseline()) {
             Line::Sheet(position) => located.push(Located { case, file: &opened.path, position }),
             Line::Project(path) => in_rules.push((case, path)),
@@ -51,8 +51,8 @@ impl Located<'_> {
         format!("{}[{}]", self.case.fault.severity.name(), self.case.fault.check.code)
     }
 
-    pub fn write_short(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{}: {}: {}", self.place(), self.heading(), self.case.account().message)
+    pub fn short(&self) -> String {
+        format!("{}: {}: {}", self.place(), self.heading(), self.case.account().message)
     }
 
     pub fn write_text(&self, out: &mut dyn Write, painter: &Painter) -> io::Result<()> {

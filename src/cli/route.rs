@@ -4,9 +4,8 @@ use anyhow::{Error, Result};
 use serde_json::json;
 
 use super::output::{self, Format, json_path};
-use super::{Status, journey};
+use super::{Status, journey, slips};
 use crate::sheet::words;
-use crate::store;
 use crate::travel::{Cancel, Walk, Way};
 
 /// Find a monster's shortest route, across floors
@@ -18,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(Args { journey: args }: &Args) -> Result<Status> {
-    let bench = store::open(&args.file)?.bench;
+    let bench = slips::open(&args.file)?.bench;
     let journey = args.resolve(bench.plan()).map_err(Error::msg)?;
     let (mover, name) = (journey.mover(), &journey.body.name);
     let Way { walk: Walk { path, stop }, length } =

@@ -4,9 +4,8 @@ use anyhow::{Error, Result, ensure};
 use serde_json::json;
 
 use super::output::{self, Format, json_path};
-use super::{Status, journey};
+use super::{Status, journey, slips};
 use crate::sheet::words;
-use crate::store;
 
 /// Walk a monster straight at a goal, as the game does, and say where it stops and why
 #[derive(clap::Args)]
@@ -17,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(Args { journey: args }: &Args) -> Result<Status> {
-    let bench = store::open(&args.file)?.bench;
+    let bench = slips::open(&args.file)?.bench;
     let journey = args.resolve(bench.plan()).map_err(Error::msg)?;
     ensure!(
         journey.from.floor == journey.to.floor,

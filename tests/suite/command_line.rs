@@ -83,6 +83,46 @@ fn a_fault_in_the_rules_file_is_told_once_at_its_own_line() {
 }
 
 #[test]
+fn a_command_that_would_miss_a_mistyped_rule_says_so() {
+    let folder = with("#...#\nstart 1,0");
+    folder.write("crawlspace.toml", "[measures]\ncrawl_hieght = 2");
+    for line in ["export a --to gdscript", "fit a", "route a --monster rat --from 1,0 --to 2,0", "generate --seed 1"] {
+        let ran = folder.run(&line.split(' ').collect::<Vec<_>>());
+        assert!(
+            ran.status == 0 && ran.err.starts_with("crawlspace.toml:2:1: warning[unknown-key]"),
+            "{line}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn a_sheet_written_where_check_would_not_find_it_is_pointed_out() {
+    let folder = Folder::new();
+    folder.write("map.txt", "#@#");
+    assert!(folder.run(&["import", "map.txt", "-o", "tomb"]).err.contains("tomb is not named *.sheet.toml"));
+    assert!(folder.run(&["generate", "--seed", "1", "-o", "bar.toml"]).err.contains("passes it over"));
+    assert_eq!(folder.run(&["generate", "--seed", "1", "-o", "bar.sheet.toml"]).err, "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_values_and_leaves_sheets_to_the_shell() {
+    let folder = Folder::new();
+    folder.write("script", folder.run(&["completions", "bash"]).out);
+    let tab = |line: &str| {
+        let press = r#"source ./script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+            $(complete -p crawlspace | grep -o '_crawlspace[a-z_]*') crawlspace "${@: -1}" "${@: -2:1}"; echo -n "${COMPREPLY[*]}""#;
+        let mut bash = Command::new("bash");
+        bash.args(["-c", press, "bash", "crawlspace"]).args(line.split(' ')).current_dir(folder.root());
+        String::from_utf8(bash.output().unwrap().stdout).unwrap()
+    };
+    let lines =
+        ["export a --to g", "import a --from l", "explain cra", "walk a --monster og", "check ", "check --st", "ge"];
+    assert_eq!(lines.map(tab), ["gdscript glb", "ldtk", "crawl-step", "ogre", "", "--strict", "generate"]);
+}
+
+#[test]
 fn check_fix_says_what_it_did_and_saves() {
     let folder = with(STEP);
     let ran = folder.run(&["check", "a.sheet.toml", "--fix"]);

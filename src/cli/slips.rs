@@ -1,0 +1,30 @@
+//! Warnings for the commands that use a sheet without checking it.
+
+use std::path::Path;
+
+use super::{output, report};
+use crate::store::{self, EXTENSION, Opened};
+
+/// More than this would bury the command's own answer, and `check` lists them all.
+const MOST_TOLD: usize = 5;
+
+/// A mistyped key has no effect, so an answer made without it could pass for the right one.
+pub fn warn_of_unknown_keys(opened: &Opened) {
+    let unknown = report::locate(opened, |fault| fault.check.code == "unknown-key");
+    unknown.iter().take(MOST_TOLD).for_each(|fault| output::complain(fault.short()));
+}
+
+/// Opens a sheet to answer a question about it.
+pub fn open(path: &Path) -> anyhow::Result<Opened> {
+    Ok(store::open(path).inspect(warn_of_unknown_keys)?)
+}
+
+/// A sheet under another name would never be checked in CI.
+pub fn warn_of_name(written: Option<&Path>) {
+    if let Some(path) = written.filter(|path| path.is_file() && !path.to_string_lossy().ends_with(EXTENSION)) {
+        let path = path.display();
+        output::complain(format_args!(
+            "note: {path} is not named *{EXTENSION}, so `check` of its folder passes it over"
+        ));
+    }
+}

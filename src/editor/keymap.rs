@@ -74,6 +74,9 @@ impl Keymap {
             let context =
                 words::choose("mode", mode, &Context::ALL, Context::name).map_err(|cause| refuse(&[mode], cause))?;
             for (keys, line) in value::table(table).map_err(|cause| refuse(&[mode], cause))? {
+                if ["theme", "mouse"].contains(&keys.as_str()) {
+                    return Err(refuse(&[mode, keys], format!("`{keys}` belongs above the first table")));
+                }
                 value::text(line)
                     .and_then(|line| self.bind(context, keys, line))
                     .map_err(|cause| refuse(&[mode, keys], cause))?;

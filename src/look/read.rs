@@ -20,6 +20,9 @@ pub struct ThemeFile {
 pub enum ThemeError {
     #[error("{0}:{1}")]
     In(String, ReadError),
+    /// The name that was asked for is no theme's.
+    #[error("{0}")]
+    Unknown(String),
     #[error("{0}")]
     Other(String),
 }
@@ -111,7 +114,7 @@ fn lineage(name: &str, users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError>
             };
             return Err(files
                 .last()
-                .map_or(ThemeError::Other(cause.clone()), |child| refuse(child, &["inherits"], cause)));
+                .map_or(ThemeError::Unknown(cause.clone()), |child| refuse(child, &["inherits"], cause)));
         };
         for section in file.settings.table.keys() {
             index_of("key", section, &SECTIONS).map_err(|cause| refuse(&file, &[section], cause))?;
@@ -165,7 +168,8 @@ fn index_of(what: &str, name: &str, names: &[&str]) -> Result<usize, String> {
 
 /// A colour, or a colour with its stand-in for terminals of sixteen.
 fn swatch(value: &Value, depth: Depth) -> Result<Colour, String> {
-    let colours = value::texts(value)?.into_iter().map(Colour::parse).collect::<Result<Vec<_>, _>>()?;
+    let names = value::texts(value).map_err(|_| "expected a colour in quotes, such as \"#ff8800\" or \"red\"")?;
+    let colours = names.into_iter().map(Colour::parse).collect::<Result<Vec<_>, _>>()?;
     match (colours.as_slice(), depth) {
         ([_] | [_, _], Depth::None) => Ok(Colour::Default),
         ([_, stand_in], Depth::Sixteen) => Ok(*stand_in),

@@ -6,6 +6,7 @@ use etcetera::BaseStrategy;
 
 use super::{StoreError, read_if_there};
 use crate::look::{BUILT_IN, Depth, Theme, ThemeError, ThemeFile};
+use crate::sheet::words;
 use crate::text::Settings;
 
 /// `XDG_CONFIG_HOME/crawlspace`, or its usual stand-in.
@@ -36,15 +37,31 @@ pub fn colour_depth() -> Depth {
 
 /// Loads a theme by name or by path. Every file that was looked for is added to `looked_for`, to be watched.
 pub fn theme(name: &str, depth: Depth, looked_for: &mut Vec<PathBuf>) -> Result<Theme, ThemeError> {
-    Theme::load(name, depth, &mut |name| {
-        let in_folder = || Some(config_folder()?.join("themes").join(format!("{name}.toml")));
-        let Some(path) = name.ends_with(".toml").then(|| PathBuf::from(name)).or_else(in_folder) else {
-            return Ok(None);
-        };
+    let names = theme_names();
+    let theme = Theme::load(name, depth, &mut |name| {
+        let Some(path) = theme_path(name, &names) else { return Ok(None) };
         looked_for.push(path.clone());
         let settings = read_settings(&path).map_err(|error| ThemeError::Other(error.to_string()))?;
         Ok(settings.map(|settings| ThemeFile { label: path.display().to_string(), settings }))
+    });
+    theme.map_err(|error| match error {
+        ThemeError::Unknown(_) => {
+            let help = words::suggestion(name, names.iter().map(String::as_str));
+            ThemeError::Unknown(format!("there is no theme {}{help}", words::quoted(name)))
+        }
+        other => other,
     })
+}
+
+/// A file that is there, or else one of the user's themes in any letter case, with or without its folder and ending.
+fn theme_path(name: &str, names: &[String]) -> Option<PathBuf> {
+    let bare = name.strip_suffix(".toml").unwrap_or(name);
+    if bare != name && Path::new(name).exists() {
+        return Some(name.into());
+    }
+    let bare = bare.strip_prefix("themes/").unwrap_or(bare);
+    let spelled = names.iter().filter(|known| known.eq_ignore_ascii_case(bare)).max_by_key(|known| *known == bare);
+    Some(config_folder()?.join("themes").join(format!("{}.toml", spelled.map_or(bare, String::as_str))))
 }
 
 /// The built-in themes, then the user's.

@@ -9,13 +9,13 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::events::{self, Event};
 use super::keeper::Recovery;
+use super::preferences::Preferences;
 use super::screen::{self, Targets};
 use super::terminal::Terminal;
 use super::worker::Worker;
 use crate::checks::{Revision, Siblings};
-use crate::editor::{Config, Desk, Request};
-use crate::look::Theme;
-use crate::store::{StoreError, Watcher, user};
+use crate::editor::{Desk, Request};
+use crate::store::Watcher;
 
 /// The time between two steps of something that is playing.
 const BEAT: Duration = Duration::from_millis(140);
@@ -33,10 +33,7 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
     let on_change = sender.clone();
     let mut app = App {
         desk,
-        theme: Theme::built_in("dark", user::colour_depth()),
-        chosen_theme: theme,
-        config: Config::default(),
-        look_files: Vec::new(),
+        preferences: Preferences::new(),
         siblings: Siblings::default(),
         targets: Targets::default(),
         worker: Worker::start(sender.clone())?,
@@ -46,15 +43,12 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
         disk_due: None,
         beat_due: None,
     };
-    match app.load_look() {
-        Err(cause) if app.chosen_theme.is_some() => return Err(anyhow!(cause)),
-        _ if app.watcher.is_none() => app
-            .desk
-            .editor
-            .report(Err("files cannot be watched here; changes on disk are noticed when you save".to_owned())),
-        outcome => app.desk.editor.report(outcome),
+    theme.into_iter().try_for_each(|name| app.preferences.choose_theme(name)).map_err(anyhow::Error::msg)?;
+    if app.watcher.is_none() {
+        app.desk.editor.report(Err("files cannot be watched here; changes on disk are noticed when you save".into()));
     }
-    let mut terminal = Terminal::take(app.config.mouse)?;
+    app.preferences.load(&mut app.desk.editor);
+    let mut terminal = Terminal::take(app.preferences.config.mouse)?;
     events::listen(&sender)?;
     let outcome = app.run(&mut terminal, &events);
     let has_work = app.desk.editor.has_unsaved_work();
@@ -70,11 +64,7 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
 
 struct App {
     desk: Desk,
-    theme: Theme,
-    chosen_theme: Option<String>,
-    config: Config,
-    /// The config file, and every theme file that was looked for.
-    look_files: Vec<PathBuf>,
+    preferences: Preferences,
     siblings: Siblings,
     targets: Targets,
     worker: Worker,
@@ -114,7 +104,7 @@ impl App {
 
     fn draw(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.inner.draw(|frame| {
-            self.targets = screen::draw(&mut self.desk.editor, &self.theme, frame.buffer_mut());
+            self.targets = screen::draw(&mut self.desk.editor, &self.preferences.theme, frame.buffer_mut());
             self.targets.caret.into_iter().for_each(|caret| frame.set_cursor_position(caret));
         })?;
         Ok(())
@@ -156,8 +146,7 @@ impl App {
                 Request::Redraw => terminal.enter()?,
                 Request::Suspend => terminal.suspend()?,
                 Request::Theme(name) => {
-                    let before = self.chosen_theme.replace(name);
-                    let outcome = self.load_look().inspect_err(|_| self.chosen_theme = before);
+                    let outcome = self.preferences.choose_theme(name);
                     self.desk.editor.report(outcome);
                     self.watch();
                 }
@@ -173,11 +162,10 @@ impl App {
         }
         if self.disk_due.take_if(|due| *due <= now).is_some() {
             self.desk.look_at_disk();
-            let outcome = self.load_look();
-            self.desk.editor.report(outcome);
+            self.preferences.load(&mut self.desk.editor);
             self.worker.find_siblings(self.desk.path.clone(), self.desk.editor.bench.sheet().clone(), true);
             self.watch();
-            terminal.set_mouse(self.config.mouse)?;
+            terminal.set_mouse(self.preferences.config.mouse)?;
         }
         Ok(())
     }
@@ -204,25 +192,8 @@ impl App {
     }
 
     fn watch(&mut self) {
-        let files = self.desk.watched(&self.siblings).into_iter().chain(self.look_files.iter().cloned());
+        let files = self.desk.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
         self.watcher.iter_mut().for_each(|watcher| watcher.watch(files.clone(), &[]));
-    }
-
-    /// Reads the config file and the theme. What cannot be read stays as it was.
-    fn load_look(&mut self) -> Result<(), String> {
-        self.look_files = user::config_path().into_iter().collect();
-        let read = |path: &PathBuf| match user::read_settings(path)? {
-            Some(settings) => Config::read(&settings).map_err(|error| StoreError::in_text(path, error)),
-            None => Ok(Config::default()),
-        };
-        let config =
-            self.look_files.first().map_or_else(|| Ok(Config::default()), read).map(|config| self.config = config);
-        self.desk.editor.keymap.clone_from(&self.config.keymap);
-        self.desk.editor.catalogue.themes = user::theme_names();
-        let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme);
-        self.theme =
-            user::theme(name, user::colour_depth(), &mut self.look_files).map_err(|error| error.to_string())?;
-        config.map_err(|error| error.to_string())
     }
 }
 

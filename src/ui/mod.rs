@@ -3,6 +3,7 @@
 mod app;
 mod events;
 mod keeper;
+mod preferences;
 pub mod screen;
 mod terminal;
 mod worker;

@@ -283,6 +283,10 @@ fn keys_can_be_rebound_and_a_bad_binding_names_its_line() {
         config("[keys.draw]\nw = \"piant water\"").unwrap_err().to_string(),
         "2:1: unknown command `piant`; did you mean `paint`?"
     );
+    assert_eq!(
+        config("[keys.draw]\ntheme = 'light'").unwrap_err().to_string(),
+        "2:1: `theme` belongs above the first table"
+    );
 }
 
 #[test]

@@ -200,6 +200,22 @@ fn the_rules_another_sheet_and_the_theme_are_watched_too() {
 }
 
 #[test]
+fn a_mistake_in_the_config_is_placed_and_its_mending_is_told() {
+    let (folder, mut terminal) = hall();
+    let config = |text| folder.write(".config/crawlspace/config.toml", text);
+    folder.write(".config/crawlspace/themes/mine.toml", "[glyph]\nstart = 'Ω'");
+    config("\ntheme = 'mien'");
+    let shows = |wanted: &'static str| {
+        move |rows: &[String]| rows.iter().map(|row| row.trim()).collect::<Vec<_>>().join(" ").contains(wanted)
+    };
+    terminal.wait_until("the place", shows("config.toml:2:1: there is no theme `mien`; did you mean `mine`?"));
+    config("theme = 'Mine.toml'");
+    terminal.wait_for("Ω").wait_for("are in force");
+    config("mouse = 'no'");
+    terminal.wait_until("what that costs", shows("none of the file is used"));
+}
+
+#[test]
 fn with_unsaved_edits_the_user_chooses() {
     let (folder, mut terminal) = hall();
     terminal.send("l=L").wait_for("= =");
@@ -224,6 +240,7 @@ fn work_survives_kill_9_and_is_offered_only_once_its_editor_is_gone() {
     terminal.signal("KILL");
     terminal.end();
     assert!(!folder.read("a.sheet.toml").contains("==="));
+    assert_eq!(Terminal::open(&folder, &["a.sheet.toml"]).wait_for("Recover it?").send("nq").end(), 0);
     let mut next = Terminal::open(&folder, &["a.sheet.toml"]);
     assert_eq!(next.wait_for("Recover it?").send("y").wait_for("= = =").send(":wq\r").end(), 0);
     assert!(folder.read("a.sheet.toml").contains("#.===") && kept_work(&folder).is_empty());

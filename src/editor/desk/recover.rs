@@ -22,7 +22,8 @@ impl Desk {
         let warning = if is_newer { " The file has changed since then." } else { "" };
         let answers = vec![
             ('y', "recover it", Some("recover".to_owned())),
-            ('n', "delete it", Some("recover discard".to_owned())),
+            // `n` is also the key for the next fault, and a likely first one, so it must lose nothing.
+            ('n', "leave it; :recover discard deletes it", None),
         ];
         _ = self.editor.ask(
             format!(
@@ -42,6 +43,7 @@ impl Desk {
             self.recovered = Some(orphan.file);
         } else {
             recovery::discard(&orphan.file);
+            self.editor.say("deleted the unsaved work");
         }
         self.orphan = None;
         Ok(())

@@ -19,6 +19,7 @@ mod read_floor;
 mod read_layer;
 mod rows;
 mod settings;
+mod slips;
 mod write;
 
 pub use baseline::Baseline;

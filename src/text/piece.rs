@@ -8,7 +8,7 @@ use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
-use super::ReadError;
+use super::{ReadError, slips};
 use crate::sheet::words;
 
 /// The most that one document may weigh (see `outline`), which keeps the parser near 500 MiB at the worst.
@@ -54,18 +54,7 @@ impl<'a> Piece<'a> {
             let span = error.span().unwrap_or_default();
             let line = self.text[..self.text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
             let line = self.text[line..].lines().next().unwrap_or_default();
-            let cause = if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
-                "a merge conflict that is not resolved yet".to_owned()
-            } else if line.starts_with("```") {
-                "a Markdown code fence, which is not part of the file".to_owned()
-            } else if line.contains('\u{a0}') {
-                format!("bad TOML: {}; this line has a no-break space, as text from a web page may", error.message())
-            } else if line.contains(['“', '”', '‘', '’']) {
-                format!("bad TOML: {}; are the curly quotes meant to be straight ones?", error.message())
-            } else {
-                format!("bad TOML: {}", words::printable(error.message()))
-            };
-            self.refuse(span, cause)
+            self.refuse(span, slips::cause(line, error.message()))
         })
     }
 

@@ -1,0 +1,33 @@
+//! What a person probably did to a line that is not TOML.
+
+use crate::sheet::words;
+
+/// The cause to give, from the line and what the parser said of it.
+pub fn cause(line: &str, complaint: &str) -> String {
+    let complaint = words::printable(complaint);
+    if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
+        "a merge conflict that is not resolved yet".to_owned()
+    } else if line.starts_with("```") {
+        "a Markdown code fence, which is not part of the file".to_owned()
+    } else if line.contains('\u{a0}') {
+        format!("bad TOML: {complaint}; this line has a no-break space, as text from a web page may")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        format!("bad TOML: {complaint}; are the curly quotes meant to be straight ones?")
+    } else if let Some(figure) = loose_figure(line) {
+        format!(
+            "bad TOML: {} is no value; write a number as 0.5, with no unit, and a square as [3, 4]",
+            words::quoted(figure)
+        )
+    } else {
+        format!("bad TOML: {complaint}")
+    }
+}
+
+/// A value such as `0,5`, `.5` or `0.5 m`.
+fn loose_figure(line: &str) -> Option<&str> {
+    let value = line.split('#').next()?.split_once('=')?.1.trim();
+    let digits = value.trim_end_matches(['m', 'c', ' ']);
+    let is_figure =
+        digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| "0123456789-,. ".contains(c));
+    (is_figure && value.parse::<toml::Value>().is_err()).then_some(value)
+}

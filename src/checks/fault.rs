@@ -131,6 +131,11 @@ impl<'a> Case<'a> {
         self.fault.at.filter(|_| !matches!(self.fault.detail, Detail::Key(_)))
     }
 
+    /// Whether it is written in the rules file, and not in the sheet.
+    pub fn is_in_project(self) -> bool {
+        matches!(&self.fault.detail, Detail::Key(key) if key.0.source == Source::Project)
+    }
+
     /// Its place in `baseline`, which must be what the plan was read from.
     pub fn line(self, baseline: &Baseline) -> Line<'a> {
         let origin = if let Detail::Key(key) = &self.fault.detail { Some(&key.0) } else { None };

@@ -48,6 +48,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             ("goal", "aim"),
             ("step", "step"),
             ("change-monster next", "change"),
+            ("back", "leave"),
             ("monster", "put"),
             ("play", "play"),
             ("route", "route"),
@@ -55,10 +56,11 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             ("gate", "open"),
             ("expect", "expect"),
             ("step-back", "back"),
-            ("back", "leave"),
         ],
-        Mode::Chase(_) => &[("climb", "stairs"), ("step", "wait"), ("step-back", "back"), ("back", "leave")],
-        Mode::Replay(..) => &[("step", "step"), ("step-back", "back"), ("play", "play"), ("back", "leave")],
+        Mode::Chase(_) => &[("back", "leave"), ("climb", "stairs"), ("step", "wait"), ("step-back", "back")],
+        Mode::Replay(..) => {
+            &[("step", "step"), ("play", "play"), ("back", "leave"), ("step-last", "end"), ("step-back", "back")]
+        }
         Mode::Point(Aim::Connect(_) | Aim::Move(_) | Aim::Carry(..)) => {
             &[("confirm", "here"), ("floor next", "floor"), ("find", "find"), ("back", "cancel")]
         }

@@ -77,6 +77,8 @@ fn a_soft_lock_replays_step_by_step() {
         path.push(editor.cursor.square.x);
     }
     assert_eq!(path, [1, 2, 3, 4, 4]);
+    press(&mut editor, "9<Backspace><End><Backspace>");
+    assert_eq!(editor.cursor.square.x, 3);
 }
 
 #[test]

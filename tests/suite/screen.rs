@@ -5,6 +5,7 @@ use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::screen::{self, Area, Buffer};
 use crawlspace::unstable::sheet::{Square, words};
 
+use crate::models;
 use crate::support::{EVERY_KEY, editor, editor_on, frame, press, run, sample};
 
 /// The squares that messages and their leaders cover.
@@ -45,6 +46,29 @@ fn messages_never_hide_a_mark_or_the_cursor_and_leave_most_of_a_small_screen_to_
             );
         }
     }
+}
+
+#[test]
+fn a_message_goes_into_empty_space_and_not_over_the_duct_that_it_is_about() {
+    let room = "#..............#####.....# ....................aaaaa\n".repeat(4);
+    let mut editor = editor(&format!(
+        "floor key = {{ a = -0.5 }}\n##########################\n#..............=====.....# ....................aaaaa\n{room}start 1,1"
+    ));
+    press(&mut editor, "n");
+    let covered = covered_squares(&mut editor, 160, 45);
+    let is_west_of_the_drop = |square: &Square| square.x < 20 && editor.floor().is_open(*square);
+    assert!(!covered.is_empty() && !covered.iter().any(is_west_of_the_drop), "{covered:?}");
+}
+
+#[test]
+fn far_off_an_even_floor_has_no_holes() {
+    let mut editor = editor_on(&models::lattice(512, 512, None, false));
+    run(&mut editor, "messages marks | goto 256,256");
+    frame(&mut editor, 80, 24);
+    run(&mut editor, "zoom fit");
+    let rows = frame(&mut editor, 80, 24);
+    let inside = |row: &String| row.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').trim_end().to_owned();
+    assert!(rows[4..14].iter().map(inside).all(|row| row.chars().count() > 10 && !row.contains(' ')), "{rows:#?}");
 }
 
 #[test]

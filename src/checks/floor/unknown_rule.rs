@@ -39,7 +39,9 @@ fn tell(case: Case) -> Account {
     let rule = unknown(case.scene()).unwrap_or_default();
     let brief = format!("no rule {}", words::quoted(rule));
     let help = words::suggestion(rule, case.plan.rules().door_rule_names());
-    let message = format!("{}: there is {brief}, so nothing gets through{help}", case.scene().thing.kind_and_square());
+    let whose = if case.scene().thing.rule.is_none() { ", which [building] gives its storey" } else { "" };
+    let message =
+        format!("{}: there is {brief}{whose}, so nothing gets through{help}", case.scene().thing.kind_and_square());
     Account::new(brief, message)
 }
 

@@ -72,7 +72,7 @@ impl Corridor {
             (ramps > 0).then(|| words::count(ramps, "ramp")),
             (self.rise != Length::ZERO).then(|| format!("{} {way}", self.rise.abs())),
             Some(self.door.map_or("no door".to_owned(), |site| format!("a door at {site}"))),
-            self.grows.then(|| "past the edge".to_owned()),
+            self.grows.then(|| "growing the floor".to_owned()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }

@@ -38,15 +38,18 @@ fn zoom(editor: &mut Editor, args: &Args) -> Outcome {
         Zoom::Far(each) => Zoom::Far((each * 2).min(crate::sheet::limits::SIDE)),
     };
     match (way, view.zoom) {
-        (Some("in"), Zoom::Far(each @ 2..)) => view.zoom = Zoom::Far(each / 2),
+        (Some("in"), Zoom::Far(each @ 2..)) => view.zoom = Zoom::Far((each + 1) / 2),
         (Some("in"), Zoom::Far(_)) => view.zoom = Zoom::Usual,
         (Some("in"), _) => view.zoom = Zoom::Close,
         (Some("out"), Zoom::Far(_)) if is_whole(view) => {}
         (Some("out"), zoom) => view.zoom = further(zoom),
         _ => {
             view.zoom = Zoom::Usual;
-            while !is_whole(view) && further(view.zoom) != view.zoom {
-                view.zoom = further(view.zoom);
+            for each in 1..=crate::sheet::limits::SIDE {
+                if is_whole(view) {
+                    break;
+                }
+                view.zoom = Zoom::Far(each);
             }
         }
     }

@@ -15,6 +15,7 @@ pub const COMMANDS: &[Command] = &[
         step(editor).map(drop)
     }),
     Command::new("step-back", "Take a step back.", step_back),
+    Command::new("step-last", "Skip to where the monster or the replay ends.", step_last),
     Command::new("play", "Play or pause.", play),
     Command::new("chase", "Walk the party from the cursor's square, while every pack heads straight for it.", chase),
     Command::new("flee DIRECTION", "In a chase, move the party.", flee),
@@ -90,6 +91,16 @@ fn step_back(editor: &mut Editor, _: &Args) -> Outcome {
         _ => return Err("there is nothing to step back".to_owned()),
     }
     Ok(())
+}
+
+fn step_last(editor: &mut Editor, _: &Args) -> Outcome {
+    match (&mut editor.mode, &mut editor.probe) {
+        (Mode::Monster, Some(probe)) => probe.moves = probe.track().path.len(),
+        (Mode::Replay(replay, moves), _) => *moves = replay.path.len() - 1,
+        _ => return Err("only a monster's way and a replay have an end".to_owned()),
+    }
+    editor.is_playing = false;
+    step(editor).map(drop)
 }
 
 fn play(editor: &mut Editor, _: &Args) -> Outcome {

@@ -10,8 +10,10 @@ use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect};
 use crate::travel::{Body, Stop};
 
-/// The widths that a long message is tried at.
-const WIDTHS: [u16; 3] = [48, 34, 22];
+/// A long message takes whichever of these widths hides less.
+const WIDTHS: [u16; 2] = [48, 72];
+/// These break its sentences up, so they are only for where there is no other room.
+const NARROW_WIDTHS: [u16; 2] = [34, 22];
 /// More short messages than this are a wall of text; the marks and the list have the rest.
 const MOST_SHORT: usize = 10;
 /// A small map has room for fewer: one for this many of its cells.
@@ -169,19 +171,21 @@ impl Painter<'_, '_> {
                 .flat_map(|(role, text)| wrap(text, columns).into_iter().map(|line| (*role, line)));
             lines.take(8).collect::<Vec<_>>()
         };
+        let place = |lines: Vec<Span>| {
+            let columns = lines.iter().map(|(_, line)| width(line)).max()?.min(WIDTHS[1]);
+            let placement = self.cover.place(anchor, columns + 4, lines.len() as u16)?;
+            (placement.weight <= allowance).then_some((lines, placement))
+        };
+        let mut shapes = WIDTHS.map(wrapped).to_vec();
+        shapes.dedup();
+        let best = shapes.into_iter().filter_map(place).min_by_key(|(_, placement)| placement.score);
         let one_line = std::iter::once_with(|| vec![(callout.wash, callout.brief.clone())]);
-        for lines in WIDTHS.into_iter().map(wrapped).filter(|lines| !lines.is_empty()).chain(one_line) {
-            let columns = lines.iter().map(|(_, line)| width(line)).max().unwrap_or(0).min(WIDTHS[0]);
-            if let Some(placement) =
-                self.cover.place(anchor, columns + 4, lines.len() as u16).filter(|found| found.weight <= allowance)
-            {
-                self.paint(callout, &lines, &placement);
-                self.cover.take(&placement);
-                self.shown += 1;
-                return placement.weight;
-            }
-        }
-        0
+        let squeezed = || NARROW_WIDTHS.into_iter().map(wrapped).chain(one_line).find_map(place);
+        let Some((lines, placement)) = best.or_else(squeezed) else { return 0 };
+        self.paint(callout, &lines, &placement);
+        self.cover.take(&placement);
+        self.shown += 1;
+        placement.weight
     }
 
     fn paint(&mut self, callout: &Callout, lines: &[Span], placement: &Placement) {

@@ -9,6 +9,10 @@ use crate::editor::Editor;
 use crate::look::{Colour, Glyph, Role, Style, Theme};
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Offset, Rect, Size, Square};
+use crate::travel::Reach;
+
+/// In a larger block than this, a door that happened to be sampled would only be a speck.
+const DOORS_SHOW_TO: i32 = 2;
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[Mark], cover: &mut Cover) {
     let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.view);
@@ -16,11 +20,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
     for cell in grid.positions() {
         let corner =
             view.corner + view.zoom.squares(Offset { x: (cell.x - grid.x).into(), y: (cell.y - grid.y).into() });
-        let [upper, lower] = [0, each].map(|y| {
-            let square = typical(floor, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)))?;
-            let is_reached = reach.is_some_and(|reach| reach.contains(square.on(floor.handle)));
-            Some(if is_reached { theme.style(Role::Reach).fg } else { colour(theme, floor, square) })
-        });
+        let [upper, lower] = [0, each]
+            .map(|y| colour(theme, floor, reach, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each))));
         let is_selected = editor.selection.is_some_and(|selection| selection.rect().contains(corner));
         let behind = theme.style(if is_selected {
             Role::Selection
@@ -60,19 +61,34 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
     }
 }
 
-/// An open square that stands for a block, if enough of it is open that a corridor through it still shows.
-fn typical(floor: FloorPlan, block: Rect) -> Option<Square> {
-    // A corridor crosses the block's diagonal whichever way it runs, so the diagonal is all that need be read.
+/// `None` for a block of rock. Otherwise it is the brighter the more of it is open.
+fn colour(theme: &Theme, floor: FloorPlan, reach: Option<&Reach>, block: Rect) -> Option<Option<Colour>> {
+    block.intersection(floor.bounds())?;
     let side = block.size().width;
-    let mut open =
-        (0..side).map(|step| block.first + Offset { x: step, y: step }).filter(|square| floor.is_open(*square));
-    open.nth(side as usize / 3)
+    let open = || samples(block).filter(|square| floor.is_open(*square));
+    let count = open().count();
+    let square = open().nth(count / 2)?;
+    let door = floor.doors_over(square).next().filter(|_| side <= DOORS_SHOW_TO);
+    let full = match door {
+        _ if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) => theme.style(Role::Reach).fg,
+        Some((_, door)) if door.is_locked() => theme.style(Role::Locked).bg,
+        Some(_) => theme.thing_style(Kind::Door).bg,
+        None => {
+            let Style { fg, bg, .. } = theme.ground_style(floor.terrain(square), floor.height(square));
+            fg.map(|fg| fg.mixed(bg.unwrap_or(fg), 2, 5))
+        }
+    };
+    let rock = theme.style(Role::Rock).bg;
+    // With few colours there are no shades, and a block that is mostly rock is better shown as rock.
+    let shows = matches!(full, Some(Colour::Rgb(..))) || 3 * count as i32 > side;
+    shows.then(|| full.map(|full| full.mixed(rock.unwrap_or(full), 3 * (side - count as i32), 4 * side)))
 }
 
-fn colour(theme: &Theme, floor: FloorPlan, square: Square) -> Option<Colour> {
-    if let Some((_, door)) = floor.doors_over(square).next() {
-        return if door.is_locked() { theme.style(Role::Locked) } else { theme.thing_style(Kind::Door) }.bg;
-    }
-    let Style { fg, bg, .. } = theme.ground_style(floor.terrain(square), floor.height(square));
-    fg.map(|fg| fg.mixed(bg.unwrap_or(fg), 2, 5))
+/// One square from each row and each column, so that a corridor across the block is met whichever way it runs. They
+/// are scattered, since a diagonal would meet every room of a regular dungeon or none.
+fn samples(block: Rect) -> impl Iterator<Item = Square> {
+    let side = block.size().width;
+    let is_coprime = |stride: &i32| (2..=*stride).all(|factor| stride % factor != 0 || side % factor != 0);
+    let stride = (side * 2 / 5..side).find(|stride| *stride > 0 && is_coprime(stride)).unwrap_or(1);
+    (0..side).map(move |step| block.first + Offset { x: step, y: step * stride % side })
 }

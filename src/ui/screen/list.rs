@@ -2,9 +2,10 @@
 
 use super::Area;
 use super::canvas::Canvas;
-use crate::checks::Fault;
+use crate::checks::{Case, Fault};
 use crate::editor::{Editor, Mouse};
 use crate::look::{Glyph, Role};
+use crate::store::Project;
 
 /// With a filter that few faults pass, the list looks no further than this on each frame.
 const MOST_READ: usize = 5_000;
@@ -40,7 +41,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
         let floor = |at: crate::sheet::Place| {
             if sheet.floors.len() > 1 { format!("{}:", sheet.floor_number(at.floor)) } else { String::new() }
         };
-        fault.at.map(|at| format!("{}{}", floor(at), at.square)).unwrap_or_default()
+        let file = || editor.bench.case(fault).is_some_and(Case::is_in_project).then(|| Project::FILE_NAME.to_owned());
+        fault.at.map(|at| format!("{}{}", floor(at), at.square)).or_else(file).unwrap_or_default()
     };
     let widest = |text: &dyn Fn(&Fault) -> usize| shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1;
     let (place_width, code_width) = (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);

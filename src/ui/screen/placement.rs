@@ -16,6 +16,8 @@ pub struct Placement {
     pub leader: Vec<(u16, u16, Glyph)>,
     /// How much it hides.
     pub weight: u32,
+    /// That, and how far it is from its square. The least is best.
+    pub score: u32,
 }
 
 /// A spot to try, in signed cells since it may lie off the screen.
@@ -58,15 +60,16 @@ impl Cover {
         let turning = [below, below + 1, -1, -2].into_iter().flat_map(|rise| {
             let y = if rise > 0 { top + rise } else { top + rise - (tall - 1) };
             // Two rows off there is room for the leader to come straight in, wherever the message has to slide to.
-            let straight = (rise == below + 1 || rise == -2).then_some(nudged);
+            // A long message is the cursor's or a monster's, so it can do without one and sit just above.
+            let straight = (rise == below + 1 || rise == -2 || (rise == -1 && tall > 1)).then_some(nudged);
             [left + 2, left - 1 - wide].into_iter().chain(straight).map(move |x| Spot { x, y, rise })
         });
-        let mut best: Option<(u32, Placement)> = None;
+        let mut best: Option<Placement> = None;
         for spot in sideways.chain(turning) {
             let Some(area) = self.inside(&spot, width, height) else { continue };
             let far_above = 200 * (top - 2 - spot.y).max(0) as u32;
             let Some(hidden) =
-                self.weigh(area).filter(|hidden| best.as_ref().is_none_or(|(score, _)| hidden + far_above < *score))
+                self.weigh(area).filter(|hidden| best.as_ref().is_none_or(|best| hidden + far_above < best.score))
             else {
                 continue;
             };
@@ -77,11 +80,11 @@ impl Cover {
                 continue;
             };
             let score = weight + far_above + 3 * leader.len() as u32;
-            if best.as_ref().is_none_or(|(least, _)| score < *least) {
-                best = Some((score, Placement { area, leader, weight }));
+            if best.as_ref().is_none_or(|best| score < best.score) {
+                best = Some(Placement { area, leader, weight, score });
             }
         }
-        best.map(|(_, placement)| placement)
+        best
     }
 
     /// Keeps later messages off a placed one, and a column clear of it.

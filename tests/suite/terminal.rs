@@ -205,9 +205,8 @@ fn a_mistake_in_the_config_is_placed_and_its_mending_is_told() {
     let config = |text| folder.write(".config/crawlspace/config.toml", text);
     folder.write(".config/crawlspace/themes/mine.toml", "[glyph]\nstart = 'Ω'");
     config("\ntheme = 'mien'");
-    let shows = |wanted: &'static str| {
-        move |rows: &[String]| rows.iter().map(|row| row.trim()).collect::<Vec<_>>().join(" ").contains(wanted)
-    };
+    let shows =
+        |wanted: &'static str| move |rows: &[String]| rows.concat().replace(' ', "").contains(&wanted.replace(' ', ""));
     terminal.wait_until("the place", shows("config.toml:2:1: there is no theme `mien`; did you mean `mine`?"));
     config("theme = 'Mine.toml'");
     terminal.wait_for("Ω").wait_for("are in force");

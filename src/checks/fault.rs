@@ -144,7 +144,7 @@ impl<'a> Case<'a> {
             (Subject::Thing(thing), ..) => baseline.thing_position(thing, key),
             (Subject::Expect(expect), ..) => baseline.expect_position(expect, key),
             (Subject::Floor(floor), ..) => baseline.floor_position(floor, key),
-            (_, Some(origin), _) if origin.source == Source::Project => return Line::Project(&origin.path),
+            (_, Some(origin), _) if self.is_in_project() => return Line::Project(&origin.path),
             (_, Some(origin), _) => baseline.path_position(&origin.path),
             (_, _, Some(place)) => baseline.square_position(place),
             _ => Position::START,

@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Status;
-
 use super::output::{self, Format};
 use crate::sheet::{Kind, Severity, Thing, words};
 use crate::store;

@@ -2,13 +2,11 @@
 
 use super::Keymap;
 use crate::sheet::{value, words};
-use crate::text::{Position, ReadError, Settings};
+use crate::text::{ReadError, Settings};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Config {
     pub theme: String,
-    /// Where the file names it, for when there turns out to be no such theme.
-    pub theme_position: Option<Position>,
     /// Off, the terminal keeps the mouse for selecting text.
     pub mouse: bool,
     pub keymap: Keymap,
@@ -16,7 +14,7 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { theme: "dark".to_owned(), theme_position: None, mouse: true, keymap: Keymap::default() }
+        Self { theme: "dark".to_owned(), mouse: true, keymap: Keymap::default() }
     }
 }
 
@@ -31,7 +29,6 @@ impl Config {
             });
             outcome.map_err(|cause| settings.refuse(std::slice::from_ref(key), cause))?;
         }
-        config.theme_position = settings.positions([["theme".to_owned()].as_slice()]).pop();
         Ok(config)
     }
 }

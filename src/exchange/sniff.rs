@@ -105,7 +105,7 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
         rects: Option<IgnoredAny>,
         cells: Option<IgnoredAny>,
     }
-    match json::parse(text)? {
+    match serde_json::from_str(text).map_err(|error| json::complaint(text, &error))? {
         Keys { layers: Some(_), .. } => Ok(ImportFormat::Tiled),
         Keys { defs: Some(_), .. } | Keys { levels: Some(_), .. } | Keys { layer_instances: Some(_), .. } => {
             Ok(ImportFormat::Ldtk)

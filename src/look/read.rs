@@ -34,8 +34,9 @@ const SECTIONS: [&str; 6] = ["inherits", "palette", "style", "glyph", "colourles
 impl Theme {
     /// Loads a theme by name. `users` finds the user's own, which come before the built-in ones; a user's `dark`
     /// may inherit from the built-in `dark`, and a theme that names no parent does.
-    pub fn load(name: &str, depth: Depth, users: &mut Lookup) -> Result<Self, ThemeError> {
-        let files = lineage(name, users)?;
+    /// `names` are what to suggest, besides the built-in ones, for a name that finds nothing.
+    pub fn load(name: &str, depth: Depth, names: &[String], users: &mut Lookup) -> Result<Self, ThemeError> {
+        let files = lineage(name, names, users)?;
         let mut palette = BTreeMap::new();
         each(&files, "palette", |name, value| {
             swatch(value, depth).map(|colour| _ = palette.insert(name.to_owned(), colour))
@@ -94,7 +95,7 @@ impl Theme {
 }
 
 /// A theme and its ancestors, the oldest first.
-fn lineage(name: &str, users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError> {
+fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError> {
     let (mut files, mut asked, mut next) = (Vec::<ThemeFile>::new(), Vec::new(), Some(name.to_owned()));
     while let Some(name) = next {
         let is_repeat = asked.contains(&name);
@@ -105,7 +106,7 @@ fn lineage(name: &str, users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError>
             Some(ThemeFile { label: name.clone(), settings: Settings::read(text.as_bytes().to_vec()).ok()? })
         };
         let Some(file) = own.or_else(built_in) else {
-            let help = words::suggestion(&name, BUILT_IN.map(|(name, _)| name));
+            let help = words::suggestion(&name, names.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)));
             let name = words::quoted(&name);
             let cause = if is_repeat {
                 format!("the theme {name} inherits from itself")

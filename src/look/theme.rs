@@ -39,7 +39,7 @@ impl Theme {
     /// # Panics
     /// If `name` is not in [`BUILT_IN`].
     pub fn built_in(name: &str, depth: Depth) -> Self {
-        Self::load(name, depth, &mut |_| Ok(None::<ThemeFile>)).expect("the built-in themes are valid")
+        Self::load(name, depth, &[], &mut |_| Ok(None::<ThemeFile>)).expect("the built-in themes are valid")
     }
 
     pub fn style(&self, role: Role) -> Style {

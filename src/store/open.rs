@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 
 use super::{EXTENSION, Project, StoreError, read, read_if_there, sibling_path};
 use crate::checks::{Sibling, Siblings, Workbench};
+use crate::sheet::Rules;
+use crate::text::ReadError;
 
 /// A sheet from the disk, with the rules that it lives under.
 #[derive(Debug)]
@@ -22,10 +25,8 @@ pub fn open(path: &Path) -> Result<Opened, StoreError> {
 
 /// Opens a sheet with every check done, on two threads.
 pub fn open_checked(path: &Path) -> Result<Opened, StoreError> {
-    let (bytes, project) = (read(path)?, Project::of(path)?);
-    let bench = Workbench::read_and_play(bytes, project.rules.clone(), side_by_side)
-        .map_err(|error| StoreError::in_text(path, error))?;
-    Ok(Opened { path: path.to_owned(), bench, project }.checked())
+    Opened::read_by(path, read(path)?, |bytes, rules| Workbench::read_and_play(bytes, rules, side_by_side))
+        .map(Opened::checked)
 }
 
 /// Where the system has no thread to spare, one follows the other.
@@ -43,8 +44,16 @@ fn side_by_side(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
 impl Opened {
     /// Reads bytes as the sheet that `path` would be.
     pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+        Self::read_by(path, bytes, Workbench::read)
+    }
+
+    fn read_by(
+        path: &Path,
+        bytes: Vec<u8>,
+        read: fn(Vec<u8>, Arc<Rules>) -> Result<Workbench, ReadError>,
+    ) -> Result<Self, StoreError> {
         let project = Project::of(path)?;
-        let bench = Workbench::read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
+        let bench = read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
         Ok(Self { path: path.to_owned(), bench, project })
     }
 

@@ -65,7 +65,7 @@ pub fn sheets_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, StoreError>> {
     let under = |path: &PathBuf| match path.is_dir().then(|| sheets_under(path, usize::MAX)) {
         None => vec![Ok(path.clone())],
         Some(Ok(sheets)) if sheets.is_empty() => {
-            vec![Err(StoreError::new(path, format!("holds no *{}", EXTENSION)))]
+            vec![Err(StoreError::new(path, format!("holds no *{EXTENSION}")))]
         }
         Some(Ok(sheets)) => sheets.into_iter().map(Ok).collect(),
         Some(Err(error)) => vec![Err(error)],

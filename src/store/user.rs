@@ -6,7 +6,6 @@ use etcetera::BaseStrategy;
 
 use super::{StoreError, read_if_there};
 use crate::look::{BUILT_IN, Depth, Theme, ThemeError, ThemeFile};
-use crate::sheet::words;
 use crate::text::Settings;
 
 /// `XDG_CONFIG_HOME/crawlspace`, or its usual stand-in.
@@ -35,21 +34,14 @@ pub fn colour_depth() -> Depth {
     Depth::detect(|name| std::env::var(name).ok())
 }
 
-/// Loads a theme by name or by path. Every file that was looked for is added to `looked_for`, to be watched.
-pub fn theme(name: &str, depth: Depth, looked_for: &mut Vec<PathBuf>) -> Result<Theme, ThemeError> {
-    let names = theme_names();
-    let theme = Theme::load(name, depth, &mut |name| {
-        let Some(path) = theme_path(name, &names) else { return Ok(None) };
+/// Loads a theme by name or by path, given [`theme_names`]. Every file that was looked for is added to `looked_for`,
+/// to be watched.
+pub fn theme(name: &str, depth: Depth, names: &[String], looked_for: &mut Vec<PathBuf>) -> Result<Theme, ThemeError> {
+    Theme::load(name, depth, names, &mut |name| {
+        let Some(path) = theme_path(name, names) else { return Ok(None) };
         looked_for.push(path.clone());
         let settings = read_settings(&path).map_err(|error| ThemeError::Other(error.to_string()))?;
         Ok(settings.map(|settings| ThemeFile { label: path.display().to_string(), settings }))
-    });
-    theme.map_err(|error| match error {
-        ThemeError::Unknown(_) => {
-            let help = words::suggestion(name, names.iter().map(String::as_str));
-            ThemeError::Unknown(format!("there is no theme {}{help}", words::quoted(name)))
-        }
-        other => other,
     })
 }
 

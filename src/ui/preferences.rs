@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::editor::{Config, Editor, Outcome};
 use crate::look::{Theme, ThemeError};
 use crate::store::{StoreError, user};
+use crate::text::Settings;
 
 pub struct Preferences {
     pub config: Config,
@@ -23,7 +24,7 @@ impl Preferences {
     }
 
     pub fn choose_theme(&mut self, name: String) -> Outcome {
-        self.read_theme(&name).map_err(|error| error.to_string())?;
+        self.read_theme(&name, &user::theme_names()).map_err(|error| error.to_string())?;
         self.chosen_theme = Some(name);
         Ok(())
     }
@@ -32,32 +33,32 @@ impl Preferences {
     pub fn load(&mut self, editor: &mut Editor) {
         let path = user::config_path();
         self.files = path.iter().cloned().collect();
-        let config = path.as_deref().map_or(Ok(()), |path| self.read_config(path));
-        let config = config.map_err(|error| format!("{error} (until that is mended, none of the file is used)"));
+        let settings = path.as_deref().map_or(Ok(None), |path| self.read_config(path));
         let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme).clone();
-        let theme = self.read_theme(&name).map_err(|error| match (error, path, self.config.theme_position) {
-            (ThemeError::Unknown(cause), Some(path), position @ Some(_)) if self.chosen_theme.is_none() => {
-                StoreError { position, ..StoreError::new(&path, cause) }.to_string()
-            }
-            (error, ..) => error.to_string(),
-        });
-        editor.keymap.clone_from(&self.config.keymap);
         editor.catalogue.themes = user::theme_names();
-        let outcome = config.and(theme);
+        let outcome = match (self.read_theme(&name, &editor.catalogue.themes), settings, path) {
+            (_, Err(error), _) => Err(format!("{error} (until that is mended, none of the file is used)")),
+            (Err(ThemeError::Unknown(cause)), Ok(Some(settings)), Some(path)) if self.chosen_theme.is_none() => {
+                Err(StoreError::in_text(&path, settings.refuse(&["theme".to_owned()], cause)).to_string())
+            }
+            (theme, ..) => theme.map_err(|error| error.to_string()),
+        };
+        editor.keymap.clone_from(&self.config.keymap);
         if std::mem::replace(&mut self.is_broken, outcome.is_err()) && outcome.is_ok() {
             editor.say("the config and the theme are in force again");
         }
         editor.report(outcome);
     }
 
-    fn read_config(&mut self, path: &Path) -> Result<(), StoreError> {
-        let config = user::read_settings(path)?.map(|settings| Config::read(&settings)).transpose();
+    fn read_config(&mut self, path: &Path) -> Result<Option<Settings>, StoreError> {
+        let settings = user::read_settings(path)?;
+        let config = settings.as_ref().map(Config::read).transpose();
         self.config = config.map_err(|error| StoreError::in_text(path, error))?.unwrap_or_default();
-        Ok(())
+        Ok(settings)
     }
 
-    fn read_theme(&mut self, name: &str) -> Result<(), ThemeError> {
-        self.theme = user::theme(name, user::colour_depth(), &mut self.files)?;
+    fn read_theme(&mut self, name: &str, names: &[String]) -> Result<(), ThemeError> {
+        self.theme = user::theme(name, user::colour_depth(), names, &mut self.files)?;
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ fn open(sketch: &str) -> Workbench {
 
 fn dig(bench: &mut Workbench, from: Square, to: Square) -> Result<(Corridor, Dug), Refusal> {
     let corridor = Corridor::between(bench.plan().floors().next().unwrap(), from, to)?;
-    let id = Dice::new(0).id(Kind::Door, |id| bench.plan().find(id.as_str()).is_some());
+    let id = Dice::new(0).id_for(bench.plan(), Kind::Door);
     let dug = bench.edit(|draft| draft.dig(&corridor, id))?;
     Ok((corridor, dug))
 }

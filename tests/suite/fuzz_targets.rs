@@ -50,7 +50,7 @@ pub fn settings(bytes: &[u8]) {
         ));
     }
     let mut file = Some(ThemeFile { label: String::new(), settings });
-    _ = Theme::load("mine", Depth::Full, &mut |_| Ok(file.take()));
+    _ = Theme::load("mine", Depth::Full, &[], &mut |_| Ok(file.take()));
 }
 
 pub fn import(bytes: &[u8]) {

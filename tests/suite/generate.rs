@@ -2,15 +2,14 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::Path;
 
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
-use crate::support::Folder;
+use crate::support::{BINARY, Folder, root};
 
 #[test]
 fn each_fixture_is_remade_by_the_command_at_its_top() {
-    let fixtures = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/generated")).unwrap();
+    let fixtures = fs::read_dir(root().join("tests/fixtures/generated")).unwrap();
     let fixtures: Vec<_> = fixtures.map(|entry| entry.unwrap().path()).collect();
     assert!(!fixtures.is_empty());
     for path in fixtures {
@@ -117,7 +116,7 @@ fn an_audit_counts_what_the_sheets_hold_and_reports_a_share_that_drew_nothing() 
 #[test]
 fn an_audit_shows_its_progress_on_a_terminal() {
     let (folder, terminal) = (Folder::new(), native_pty_system().openpty(PtySize::default()).unwrap());
-    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_crawlspace"));
+    let mut command = CommandBuilder::new(BINARY);
     command.args(["generate", "--audit", "2"]);
     command.cwd(folder.root());
     let mut child = terminal.slave.spawn_command(command).unwrap();

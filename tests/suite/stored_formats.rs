@@ -48,7 +48,7 @@ fn a_rules_file_with_every_key_opens_whole_for_ever() {
 fn a_theme_with_every_name_opens_whole_for_ever() {
     let settings = Settings::read(include_bytes!("../fixtures/format-1.theme.toml").to_vec()).unwrap();
     let mut file = Some(ThemeFile { label: "mine.toml".to_owned(), settings });
-    let theme = Theme::load("mine", Depth::Full, &mut |_| Ok(file.take())).unwrap();
+    let theme = Theme::load("mine", Depth::Full, &[], &mut |_| Ok(file.take())).unwrap();
     let refused = theme.style(Role::Refused);
     assert_eq!((refused.fg, refused.reverse, theme.glyph(Glyph::Ellipsis)), (Some(Colour::Rgb(1, 2, 3)), true, '…'));
 }

@@ -46,7 +46,8 @@ fn a_users_theme_inherits_and_its_mistakes_are_named() {
     let load = |text: &'static str| {
         let file =
             || ThemeFile { label: "mine.toml".to_owned(), settings: Settings::read(text.as_bytes().to_vec()).unwrap() };
-        Theme::load("mine", Depth::Full, &mut |name| Ok((name == "mine").then(file))).map_err(|error| error.to_string())
+        Theme::load("mine", Depth::Full, &[], &mut |name| Ok((name == "mine").then(file)))
+            .map_err(|error| error.to_string())
     };
     let theme = load("inherits = 'Light'\n[palette]\nred = '#010203'\n[style]\nwarning = { fg = 'red' }").unwrap();
     assert_eq!([Role::Error, Role::Warning].map(|role| theme.style(role).fg), [Some(Colour::Rgb(1, 2, 3)); 2]);

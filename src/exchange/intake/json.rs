@@ -61,7 +61,7 @@ fn without_zero_fractions(text: &str) -> Cow<'_, str> {
     if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }
 }
 
-fn complaint(text: &str, error: &serde_json::Error) -> String {
+pub fn complaint(text: &str, error: &serde_json::Error) -> String {
     if error.is_eof() {
         return format!("the JSON is cut short at line {}", error.line());
     }

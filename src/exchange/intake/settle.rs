@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Marker, Report};
-
 use crate::plan::Door;
 use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Terrain, Thing};
 

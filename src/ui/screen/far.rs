@@ -8,7 +8,7 @@ use super::placement::Cover;
 use crate::editor::Editor;
 use crate::look::{Colour, Glyph, Role, Style, Theme};
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Offset, Rect, Size, Square};
+use crate::sheet::{Kind, Offset, Rect, Size};
 use crate::travel::Reach;
 
 /// In a larger block than this, a door that happened to be sampled would only be a speck.
@@ -16,12 +16,13 @@ const DOORS_SHOW_TO: i32 = 2;
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[Mark], cover: &mut Cover) {
     let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.view);
-    let reach = editor.reach();
+    let (reach, samples) = (editor.reach(), samples(each));
     for cell in grid.positions() {
         let corner =
             view.corner + view.zoom.squares(Offset { x: (cell.x - grid.x).into(), y: (cell.y - grid.y).into() });
-        let [upper, lower] = [0, each]
-            .map(|y| colour(theme, floor, reach, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each))));
+        let [upper, lower] = [0, each].map(|y| {
+            colour(theme, floor, reach, &samples, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)))
+        });
         let is_selected = editor.selection.is_some_and(|selection| selection.rect().contains(corner));
         let behind = theme.style(if is_selected {
             Role::Selection
@@ -62,13 +63,19 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
 }
 
 /// `None` for a block of rock. Otherwise it is the brighter the more of it is open.
-fn colour(theme: &Theme, floor: FloorPlan, reach: Option<&Reach>, block: Rect) -> Option<Option<Colour>> {
+fn colour(
+    theme: &Theme,
+    floor: FloorPlan,
+    reach: Option<&Reach>,
+    samples: &[Offset],
+    block: Rect,
+) -> Option<Option<Colour>> {
     block.intersection(floor.bounds())?;
     let side = block.size().width;
-    let open = || samples(block).filter(|square| floor.is_open(*square));
+    let open = || samples.iter().map(|sample| block.first + *sample).filter(|square| floor.is_open(*square));
     let count = open().count();
     let square = open().nth(count / 2)?;
-    let door = floor.doors_over(square).next().filter(|_| side <= DOORS_SHOW_TO);
+    let door = (side <= DOORS_SHOW_TO).then(|| floor.doors_over(square).next()).flatten();
     let full = match door {
         _ if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) => theme.style(Role::Reach).fg,
         Some((_, door)) if door.is_locked() => theme.style(Role::Locked).bg,
@@ -86,9 +93,8 @@ fn colour(theme: &Theme, floor: FloorPlan, reach: Option<&Reach>, block: Rect) -
 
 /// One square from each row and each column, so that a corridor across the block is met whichever way it runs. They
 /// are scattered, since a diagonal would meet every room of a regular dungeon or none.
-fn samples(block: Rect) -> impl Iterator<Item = Square> {
-    let side = block.size().width;
+fn samples(side: i32) -> Vec<Offset> {
     let is_coprime = |stride: &i32| (2..=*stride).all(|factor| stride % factor != 0 || side % factor != 0);
     let stride = (side * 2 / 5..side).find(|stride| *stride > 0 && is_coprime(stride)).unwrap_or(1);
-    (0..side).map(move |step| block.first + Offset { x: step, y: step * stride % side })
+    (0..side).map(|step| Offset { x: step, y: step * stride % side }).collect()
 }

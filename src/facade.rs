@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::checks::Workbench;
 use crate::editor::{Desk, Editor};
 use crate::sheet::{self, Rules};
-use crate::store;
+use crate::store::SiblingCache;
 
 /// One dungeon or building with all its floors, open for checking and editing.
 pub struct Sheet(Home);
@@ -90,7 +90,7 @@ impl Sheet {
     /// Runs every check, and gives the faults worst first.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         if let Home::File(desk) = &mut self.0 {
-            store::finish_checks(&desk.path, &mut desk.editor.bench);
+            SiblingCache::default().finish_checks(&desk.path, &mut desk.editor.bench);
         }
         let bench = &mut self.editor().bench;
         bench.finish();

@@ -1,10 +1,10 @@
 //! What a check is made of.
 
 use super::fault::{Detail, Subject};
-use super::{Case, Siblings};
+use super::{Case, MOST_FAULTS, Siblings};
 use crate::edit::Action;
 use crate::plan::{Door, FloorPlan, Plan};
-use crate::sheet::{Expect, Kind, Place, Severity, Square, Thing, ThingKey};
+use crate::sheet::{Expect, Kind, Place, Severity, Square, Thing, ThingKey, limits};
 use crate::travel::play::Plays;
 use crate::travel::{Cancel, Cancelled};
 
@@ -33,6 +33,8 @@ pub(super) enum Finder {
     Sheet(fn(&Plan, &mut Found)),
     /// Asked after every edit, so it must be quick.
     Always(fn(&Plan, &mut Found)),
+    /// Asked whenever the diagnostics change, with the codes of the checks that found more faults than are kept.
+    Overflow(fn(&[&'static str], &mut Found)),
     /// Asked on the worker, when there is a start.
     Play(fn(&Plan, &Plays, &mut Found)),
     /// Asked on the worker.
@@ -79,6 +81,11 @@ pub struct Fix {
 }
 
 impl Check {
+    /// Whether it reads the whole sheet, and so runs on the worker.
+    pub fn is_on_play(&self) -> bool {
+        self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_)))
+    }
+
     pub fn has_fix(&self) -> bool {
         self.fix.is_some()
     }
@@ -104,7 +111,7 @@ impl<'a> Scene<'a> {
 impl Found {
     /// A fault of whatever the finder was asked about.
     pub fn add(&mut self, detail: Detail) {
-        self.details.push((None, detail));
+        self.push(None, detail);
     }
 
     pub fn add_if(&mut self, faulty: bool) {
@@ -112,7 +119,14 @@ impl Found {
     }
 
     pub fn add_at(&mut self, subject: Subject, at: Place, detail: Detail) {
-        self.details.push((Some((subject, Some(at))), detail));
+        self.push(Some((subject, Some(at))), detail);
+    }
+
+    /// It takes enough more than are kept that some are still over when `allow` has silenced its share.
+    fn push(&mut self, whereabouts: Option<Whereabouts>, detail: Detail) {
+        if self.details.len() <= MOST_FAULTS + limits::THINGS {
+            self.details.push((whereabouts, detail));
+        }
     }
 
     pub fn add_thing(&mut self, plan: &Plan, key: ThingKey, detail: Detail) {

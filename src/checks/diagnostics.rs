@@ -9,12 +9,24 @@ use super::fault::Detail;
 use super::{Account, Check, Fault, Subject};
 use crate::sheet::{FloorKey, Place, Rect, Severity, Sheet, Square, ThingKey};
 
+/// The most faults that are kept for one check. The limit is for each check, so that a flood of warnings hides no error.
+pub const MOST_FAULTS: usize = 100_000;
+
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     ordered: BTreeSet<Fault>,
     /// What each finder's question produced, so that asking again can replace it. Squares are found by place.
     batches: FxHashMap<Batch, Vec<Fault>>,
     counts: [usize; 3],
+    /// By the check's code.
+    tallies: FxHashMap<&'static str, Tally>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Tally {
+    kept: usize,
+    /// How often a fault was found when there was no room for it.
+    left_out: usize,
 }
 
 /// The faults that are found together and replaced together.
@@ -24,6 +36,7 @@ pub(super) enum Batch {
     Expects,
     Sheet,
     Always,
+    Overflow,
     Play,
 }
 
@@ -57,6 +70,29 @@ impl Diagnostics {
         self.counts[severity as usize]
     }
 
+    /// The codes of the checks that found more faults than are kept, in order.
+    pub fn overflowed(&self) -> Vec<&'static str> {
+        let mut codes: Vec<_> =
+            self.tallies.iter().filter(|(_, tally)| tally.left_out > 0).map(|(code, _)| *code).collect();
+        codes.sort_unstable();
+        codes
+    }
+
+    /// Whether so many faults of an overflowed check have gone that it is time to look for those left out.
+    pub(super) fn has_room_again(&self) -> bool {
+        self.tallies.values().any(|tally| tally.left_out > 0 && tally.kept < MOST_FAULTS / 2)
+    }
+
+    /// A count that falls only when the faults that are not on play do, even where some are left out.
+    pub(super) fn count_off_play(&self) -> usize {
+        let found: usize = self.tallies.values().map(|tally| tally.kept + tally.left_out).sum();
+        found - self.batch(Batch::Play).len()
+    }
+
+    pub(super) fn batch(&self, batch: Batch) -> &[Fault] {
+        self.batches.get(&batch).map_or(&[], Vec::as_slice)
+    }
+
     /// The fault as it stands now, if it still does.
     pub fn current(&self, fault: &Fault) -> Option<&Fault> {
         self.ordered.get(fault)
@@ -85,6 +121,7 @@ impl Diagnostics {
                 floor_number,
                 serial: 0,
                 detail: Detail::None,
+                words: None,
             };
             (area.first.y..=area.last.y)
                 .flat_map(move |y| self.ordered.range(bound(area.first.x, y)..bound(area.last.x + 1, y)))
@@ -95,12 +132,25 @@ impl Diagnostics {
         self.within(sheet, place.floor, Rect::of(place.square))
     }
 
-    pub(super) fn replace(&mut self, batch: Batch, faults: Vec<Fault>) {
-        self.batches.remove(&batch).iter().flatten().for_each(|fault| self.remove(fault));
+    pub(super) fn replace(&mut self, batch: Batch, mut faults: Vec<Fault>) {
+        self.take(batch);
+        faults.retain(|fault| self.insert(fault.clone()));
         if !faults.is_empty() {
-            self.extend(faults.iter().cloned());
+            faults.shrink_to_fit();
             self.batches.insert(batch, faults);
         }
+    }
+
+    pub(super) fn take(&mut self, batch: Batch) -> Vec<Fault> {
+        let faults = self.batches.remove(&batch).unwrap_or_default();
+        for fault in &faults {
+            self.remove(fault);
+            if batch == Batch::Play {
+                // Its checks have no faults in any other batch, so nothing of theirs is left out now.
+                self.tallies.entry(fault.check.code).or_default().left_out = 0;
+            }
+        }
+        faults
     }
 
     /// Removes what the square finders found at a place.
@@ -111,12 +161,27 @@ impl Diagnostics {
 
     pub(super) fn extend(&mut self, faults: impl IntoIterator<Item = Fault>) {
         for fault in faults {
-            let severity = fault.severity;
-            self.counts[severity as usize] += usize::from(self.ordered.insert(fault));
+            self.insert(fault);
         }
     }
 
+    /// Answers whether it was kept.
+    fn insert(&mut self, fault: Fault) -> bool {
+        let (severity, tally) = (fault.severity, self.tallies.entry(fault.check.code).or_default());
+        if tally.kept == MOST_FAULTS {
+            tally.left_out += 1;
+            return false;
+        }
+        let is_new = self.ordered.insert(fault);
+        tally.kept += usize::from(is_new);
+        self.counts[severity as usize] += usize::from(is_new);
+        is_new
+    }
+
     fn remove(&mut self, fault: &Fault) {
-        self.counts[fault.severity as usize] -= usize::from(self.ordered.remove(fault));
+        if self.ordered.remove(fault) {
+            self.counts[fault.severity as usize] -= 1;
+            self.tallies.entry(fault.check.code).or_default().kept -= 1;
+        }
     }
 }

@@ -24,6 +24,8 @@ pub struct Fault {
     /// Tells apart the faults that one check finds in one subject.
     pub(super) serial: u32,
     pub(super) detail: Detail,
+    /// Its words, made ahead of time so that it can still be shown after an edit has outdated it.
+    pub(super) words: Option<Arc<Account>>,
 }
 
 /// What a fault is about.
@@ -44,6 +46,8 @@ pub(super) enum Detail {
     /// An index or a count, as the check sees fit.
     Number(usize),
     Thing(ThingKey),
+    /// A check, by its code.
+    Code(&'static str),
     /// A key, with the keys that could have stood there.
     Key(Arc<(Origin, Vec<&'static str>)>),
     Places(Arc<[Place; 2]>),
@@ -74,12 +78,17 @@ pub enum Line<'a> {
 pub struct Case<'a> {
     pub plan: &'a Plan,
     pub fault: &'a Fault,
+    /// Whether it is from the last verdict on play, while the next is pending. It then has only its place and words.
+    pub is_stale: bool,
     pub(super) siblings: &'a Siblings,
 }
 
 impl<'a> Case<'a> {
     /// Whatever of the user's text it quotes is made safe to print.
     pub fn account(self) -> Account {
+        if let Some(words) = &self.fault.words {
+            return Account::clone(words);
+        }
         let Account { brief, message, related } = (self.fault.check.tell)(self);
         Account {
             brief: words::printable(&brief).into_owned(),
@@ -89,11 +98,12 @@ impl<'a> Case<'a> {
     }
 
     pub fn fix(self) -> Option<Fix> {
-        let fix = self.fault.check.fix?(self)?;
+        let fix = self.fault.check.fix.filter(|_| !self.is_stale)?(self)?;
         Some(Fix { title: words::printable(&fix.title).into_owned(), ..fix })
     }
 
-    pub fn can_replay(self) -> bool {
+    /// Whether [`Case::replay`] gives one, or will once the fault is known to be current.
+    pub fn has_replay(self) -> bool {
         match &self.fault.detail {
             Detail::Replay(replay) => !replay.path.is_empty(),
             detail => matches!(detail, Detail::Trap(_)),
@@ -103,10 +113,11 @@ impl<'a> Case<'a> {
     /// The play into a soft-lock, or the route or attempt that makes an expectation false.
     pub fn replay(self) -> Option<Replay> {
         match &self.fault.detail {
+            _ if self.is_stale => None,
             Detail::Trap(trap) => {
                 Some(Replay { body: Body::party(self.plan.rules()), path: trap.witness.path(self.plan)?, stop: None })
             }
-            Detail::Replay(replay) => self.can_replay().then(|| Replay::clone(replay)),
+            Detail::Replay(replay) => self.has_replay().then(|| Replay::clone(replay)),
             _ => None,
         }
     }

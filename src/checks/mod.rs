@@ -14,11 +14,11 @@ pub mod sketch;
 mod workbench;
 
 pub use check::{Account, Check, Fix};
-pub use diagnostics::Diagnostics;
+pub use diagnostics::{Diagnostics, MOST_FAULTS};
 pub use fault::{Case, Fault, Line, Replay, Subject};
 pub use run::{PlayReport, check_play};
 pub use siblings::{Sibling, Siblings};
-pub use workbench::{Revision, Workbench};
+pub use workbench::{Revision, Verdict, Workbench};
 
 /// The checks under the headings that the manual gives them.
 pub static GROUPS: [(&str, &[&Check]); 3] =

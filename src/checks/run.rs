@@ -1,8 +1,10 @@
 //! Puts each finder its question. A fresh check is the same code with everything dirty.
 
+use std::sync::Arc;
+
 use super::check::{Finder, Found, Scene};
 use super::diagnostics::Batch;
-use super::{Check, Diagnostics, Fault, Siblings, Subject};
+use super::{Case, Check, Diagnostics, Fault, Siblings, Subject};
 use crate::plan::{Dirty, FloorPlan, Plan};
 use crate::sheet::{Place, Severity, Square, Terrain, ThingKey};
 use crate::travel::play::Plays;
@@ -14,6 +16,17 @@ pub struct PlayReport {
     pub(super) faults: Vec<Fault>,
     /// How many states the search visited.
     pub states: usize,
+}
+
+impl PlayReport {
+    /// Puts its faults into words now, while `plan` is at hand, so that they can stay on the screen after the next edit.
+    pub fn with_words(mut self, plan: &Plan) -> Self {
+        let siblings = &Siblings::default();
+        for fault in &mut self.faults {
+            fault.words = Some(Arc::new(Case { plan, fault, is_stale: false, siblings }.account()));
+        }
+        self
+    }
 }
 
 /// Brings up to date all the diagnostics but those on play.
@@ -55,6 +68,17 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
         }
     });
     diagnostics.replace(Batch::Always, faults);
+}
+
+/// Says which checks have left faults uncounted.
+pub fn check_overflow(plan: &Plan, diagnostics: &mut Diagnostics) {
+    let codes = diagnostics.overflowed();
+    let faults = Runner::new(plan).ask(Subject::Sheet, None, |finder, found| {
+        if let Finder::Overflow(find) = finder {
+            find(&codes, found);
+        }
+    });
+    diagnostics.replace(Batch::Overflow, faults);
 }
 
 /// Runs the checks on play, which read the whole sheet and so belong on a worker.
@@ -138,7 +162,7 @@ impl<'a> Runner<'a> {
                 if !at.is_some_and(|place| self.is_allowed(check, place)) {
                     let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
                     let severity = level.or(found.severity).unwrap_or(check.severity);
-                    faults.push(Fault { check, severity, subject, at, floor_number, serial, detail });
+                    faults.push(Fault { check, severity, subject, at, floor_number, serial, detail, words: None });
                 }
             }
         }

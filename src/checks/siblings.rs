@@ -1,6 +1,7 @@
 //! What is known of the other sheets that this one's locks name. `store` reads them; the checks only look here.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::Workbench;
 use crate::sheet::{Link, Severity, Sheet};
@@ -15,7 +16,7 @@ pub enum Sibling {
     Unreadable(String),
     HasErrors(usize),
     /// The ids of its triggers.
-    Sound(BTreeSet<String>),
+    Sound(Arc<BTreeSet<String>>),
 }
 
 impl Siblings {
@@ -32,7 +33,8 @@ impl Sibling {
         let plan = bench.plan();
         match bench.diagnostics().count(Severity::Error) {
             0 => {
-                Self::Sound(plan.ids().filter(|id| plan.trigger(&Link::new(id)).is_some()).map(str::to_owned).collect())
+                let triggers = plan.ids().filter(|id| plan.find(id).is_some_and(|(_, thing)| thing.is_trigger()));
+                Self::Sound(Arc::new(triggers.map(str::to_owned).collect()))
             }
             errors => Self::HasErrors(errors),
         }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::diagnostics::Batch;
-use super::run::recheck;
+use super::run::{check_overflow, recheck};
 use super::{Case, Diagnostics, Fault, Fix, PlayReport, Siblings, check_play};
-use crate::edit::{Document, Draft, Refusal};
+use crate::edit::{Document, Draft, Refusal, Travel};
 use crate::plan::{Dirty, Plan};
-use crate::sheet::{Place, Rules, RulesError, Sheet};
+use crate::sheet::{Landmarks, Place, Rules, RulesError, Sheet};
 use crate::text::ReadError;
 use crate::travel::Cancel;
 
@@ -21,7 +21,20 @@ pub struct Workbench {
     siblings: Siblings,
     diagnostics: Diagnostics,
     revision: Revision,
-    played: bool,
+    /// The last revision that could have changed the verdict on play.
+    play_revision: Revision,
+    verdict: Verdict,
+    /// The floors as the faults on play are placed on them.
+    landmarks: Landmarks,
+}
+
+/// What the diagnostics hold of the checks on play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    None,
+    /// The last one, which an edit may have made untrue.
+    Stale,
+    Current,
 }
 
 impl Workbench {
@@ -49,11 +62,13 @@ impl Workbench {
 
     fn unchecked(document: Document) -> Self {
         Self {
+            landmarks: Landmarks::of(document.plan().sheet()),
             document,
             siblings: Siblings::default(),
             diagnostics: Diagnostics::default(),
             revision: Revision::default(),
-            played: false,
+            play_revision: Revision::default(),
+            verdict: Verdict::None,
         }
     }
 
@@ -77,14 +92,27 @@ impl Workbench {
         self.revision
     }
 
+    pub fn play_revision(&self) -> Revision {
+        self.play_revision
+    }
+
     /// Every fault, ready to be put into words.
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.diagnostics.iter().map(|fault| Case { plan: self.plan(), fault, siblings: &self.siblings })
+        self.diagnostics.iter().map(|fault| self.case_of(fault))
     }
 
     /// A fault as it stands now. One that an edit has cleared is `None`, so a stale fix can never be applied.
     pub fn case(&self, fault: &Fault) -> Option<Case<'_>> {
-        self.diagnostics.current(fault).map(|fault| Case { plan: self.plan(), fault, siblings: &self.siblings })
+        self.diagnostics.current(fault).map(|fault| self.case_of(fault))
+    }
+
+    fn case_of<'a>(&'a self, fault: &'a Fault) -> Case<'a> {
+        Case { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings }
+    }
+
+    /// Whether a fault is from the last verdict on play, while the next is pending.
+    pub fn is_stale(&self, fault: &Fault) -> bool {
+        self.verdict == Verdict::Stale && fault.check.is_on_play()
     }
 
     /// Makes an edit as part of the step under way. A refused edit changes nothing.
@@ -102,15 +130,9 @@ impl Workbench {
         self.document.seal(cursor);
     }
 
-    /// `None` if there is nothing to undo; otherwise where the cursor was.
-    pub fn undo(&mut self) -> Option<Option<Place>> {
-        let (dirty, cursor) = self.document.undo()?;
-        self.refresh(&dirty);
-        Some(cursor)
-    }
-
-    pub fn redo(&mut self) -> Option<Option<Place>> {
-        let (dirty, cursor) = self.document.redo()?;
+    /// Undoes or redoes a step. `None` if there is none; otherwise where the cursor belongs.
+    pub fn travel(&mut self, way: Travel) -> Option<Option<Place>> {
+        let (dirty, cursor) = self.document.travel(way)?;
         self.refresh(&dirty);
         Some(cursor)
     }
@@ -137,27 +159,32 @@ impl Workbench {
                 .iter()
                 .filter(|(_, thing)| thing.opened_by.iter().any(|link| link.elsewhere().is_some()));
             let dirty = Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
-            recheck(self.document.plan(), &self.siblings, &dirty, &mut self.diagnostics);
+            self.recheck(&dirty);
         }
     }
 
     /// Whether the diagnostics include the checks on play.
     pub fn is_played(&self) -> bool {
-        self.played
+        self.verdict == Verdict::Current
     }
 
-    /// Takes a worker's result, unless the sheet has changed since it was asked for.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Takes a worker's result, unless the [play revision](Self::play_revision) has changed since it was asked for.
     pub fn accept_play(&mut self, revision: Revision, report: PlayReport) {
-        if revision == self.revision {
+        if revision == self.play_revision {
             self.diagnostics.replace(Batch::Play, report.faults);
-            self.played = true;
+            self.verdict = Verdict::Current;
+            check_overflow(self.document.plan(), &mut self.diagnostics);
         }
     }
 
     /// Runs the checks on play here and now, for callers with no keys to keep waiting.
     pub fn finish(&mut self) {
-        if !self.played {
-            self.accept_play(self.revision, Cancel::never(|cancel| check_play(self.plan(), cancel)));
+        if !self.is_played() {
+            self.accept_play(self.play_revision, Cancel::never(|cancel| check_play(self.plan(), cancel)));
         }
     }
 
@@ -186,12 +213,11 @@ impl Workbench {
     fn fix_if_better(&mut self, fault: &Fault) -> Option<String> {
         let Fix { title, actions } = self.case(fault)?.fix()?;
         // The checks on play are too slow to ask of each fix, so the count leaves them out.
-        self.refresh(&Dirty::default());
-        let before = self.diagnostics.len();
+        let before = self.diagnostics.count_off_play();
         let (dirty, outcome) = self.document.attempt(|draft| actions.iter().try_for_each(|action| draft.act(action)));
         let (transaction, ()) = outcome.ok()?;
         self.refresh(&dirty);
-        if self.diagnostics.len() < before {
+        if self.diagnostics.count_off_play() < before {
             self.document.keep(transaction);
             return Some(title);
         }
@@ -202,8 +228,41 @@ impl Workbench {
 
     fn refresh(&mut self, dirty: &Dirty) {
         self.revision.0 += 1;
-        self.played = false;
-        self.diagnostics.replace(Batch::Play, Vec::new());
-        recheck(self.document.plan(), &self.siblings, dirty, &mut self.diagnostics);
+        self.recheck(dirty);
+        if self.diagnostics.has_room_again() {
+            self.recheck(&Dirty::all());
+        }
+    }
+
+    /// The faults on play stay to be seen, if they have been put into words.
+    fn outdate_verdict(&mut self) {
+        self.play_revision = self.revision;
+        if self.verdict == Verdict::Current {
+            self.verdict = Verdict::Stale;
+            if self.diagnostics.batch(Batch::Play).iter().any(|fault| fault.words.is_none()) {
+                self.diagnostics.take(Batch::Play);
+                self.verdict = Verdict::None;
+            }
+        }
+    }
+
+    fn recheck(&mut self, dirty: &Dirty) {
+        if dirty.play {
+            self.outdate_verdict();
+        }
+        let plan = self.document.plan();
+        let on_play = dirty.everything.then(|| self.diagnostics.batch(Batch::Play).to_vec());
+        recheck(plan, &self.siblings, dirty, &mut self.diagnostics);
+        if let Some(mut faults) = on_play {
+            let before = std::mem::replace(&mut self.landmarks, Landmarks::of(plan.sheet()));
+            for fault in &mut faults {
+                if let Some(at) = &mut fault.at {
+                    *at = before.carry(*at, plan.sheet());
+                    fault.floor_number = plan.sheet().floor_number(at.floor) as u16;
+                }
+            }
+            self.diagnostics.replace(Batch::Play, faults);
+        }
+        check_overflow(plan, &mut self.diagnostics);
     }
 }

@@ -12,7 +12,7 @@ use super::painter::Painter;
 use super::{Status, output, report};
 use crate::checks::Siblings;
 use crate::sheet::{Severity, words};
-use crate::store::{self, Opened, Project, StoreError, Watcher};
+use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError, Watcher, WorkingFolder};
 use crate::text::Position;
 
 /// Check sheets, and the sheets in folders
@@ -58,16 +58,20 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let (sender, changes) = mpsc::channel();
     let mut watcher = Watcher::new(move || _ = sender.send(())).context("cannot watch files")?;
-    let trees: Vec<_> = args.paths.iter().filter(|path| path.is_dir()).cloned().collect();
+    let folder = WorkingFolder::current();
+    let from_root = |paths: &[PathBuf]| paths.iter().map(|path| folder.resolve(path)).collect::<Vec<_>>();
+    let mut trees = from_root(&args.paths);
+    trees.retain(|path| path.is_dir());
     let mut files = args.paths.clone();
-    watcher.watch(files.clone(), &trees);
     loop {
+        watcher.watch(from_root(&files), &trees);
+        folder.enter();
         if io::stdout().is_terminal() {
             output::with_stdout(|out| write!(out, "\x1b[H\x1b[2J"))?;
         }
         files.truncate(args.paths.len());
         Pass::new(args).run(&mut files)?;
-        watcher.watch(files.clone(), &trees);
+        watcher.watch(from_root(&files), &trees);
         output::complain("watching for changes; Ctrl-C stops");
         changes.recv()?;
         while changes.recv_timeout(Watcher::SETTLE).is_ok() {}
@@ -84,6 +88,7 @@ struct Pass<'a> {
     told: HashSet<(PathBuf, Position, String)>,
     fixed: Vec<Value>,
     unreadable: Vec<Value>,
+    siblings: SiblingCache,
 }
 
 impl<'a> Pass<'a> {
@@ -96,6 +101,7 @@ impl<'a> Pass<'a> {
             told: HashSet::new(),
             fixed: Vec::new(),
             unreadable: Vec::new(),
+            siblings: SiblingCache::default(),
         }
     }
 
@@ -108,10 +114,12 @@ impl<'a> Pass<'a> {
         let mut sheets = store::sheets_in(&self.args.paths).into_iter().peekable();
         while let Some(sheet) = sheets.next() {
             read.extend(sheet.iter().flat_map(|path| Project::candidates(path)));
-            match sheet
-                .and_then(|path| if self.args.fix { self.open_and_fix(&path) } else { store::open_checked(&path) })
-            {
-                Ok(opened) => {
+            match sheet.and_then(|path| self.open(&path)) {
+                Ok(mut opened) => {
+                    if sheets.peek().is_some() {
+                        self.siblings.remember(&opened);
+                    }
+                    self.siblings.finish_checks(&opened.path, &mut opened.bench);
                     let named = Siblings::named_by(opened.bench.sheet());
                     read.extend(named.iter().map(|name| store::sibling_path(&opened.path, name)));
                     self.report(&opened)?;
@@ -143,14 +151,19 @@ impl<'a> Pass<'a> {
         })
     }
 
-    fn open_and_fix(&mut self, path: &Path) -> Result<Opened, StoreError> {
-        let mut opened = store::open(path)?;
+    /// Opens a sheet with the checks on play done, after fixing and saving it if that is asked for.
+    fn open(&mut self, path: &Path) -> Result<Opened, StoreError> {
+        let read = store::read(path)?;
+        if !self.args.fix {
+            return Opened::played(path, read);
+        }
+        let mut opened = Opened::from_bytes(path, read.clone())?;
         let titles = opened.bench.fix_all();
         if !titles.is_empty() {
             // Reading the new bytes first proves that they load, and gives the lines that the report points at.
-            let bytes = opened.bench.document().snapshot().bytes();
-            opened = Opened::from_bytes(path, bytes.clone())?;
-            store::save(path, &bytes)?;
+            let fixed = opened.bench.document().snapshot().bytes();
+            opened = Opened::from_bytes(path, fixed.clone())?;
+            store::save(path, &fixed, Expected::Bytes(&read))?;
         }
         for title in titles {
             let line = format!("{}: fixed: {title}", words::printable(&path.to_string_lossy()));
@@ -160,7 +173,8 @@ impl<'a> Pass<'a> {
                 Format::Json => self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title})),
             }
         }
-        Ok(opened.checked())
+        opened.bench.finish();
+        Ok(opened)
     }
 
     fn report(&mut self, opened: &Opened) -> Result<()> {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::Status;
 use crate::editor::{Desk, Source};
 use crate::store::SAMPLES;
+use crate::store::recovery::StateFolder;
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -20,7 +21,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let has_file = args.file.is_some();
-    let mut desk = Desk::open(&args.file.map_or_else(|| Source::Sample(SAMPLES[0].name.to_owned()), Source::File))?;
+    let source = args.file.map_or_else(|| Source::Sample(SAMPLES[0].name.to_owned()), Source::File);
+    let mut desk = Desk::open(&source, StateFolder::of_user())?;
     if has_file {
         desk.offer_recovery()
     } else {

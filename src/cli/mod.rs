@@ -28,6 +28,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::sheet::words;
+use crate::store::WorkingFolder;
 
 /// A terminal level editor for grid dungeons with real heights, which checks them as you draw.
 #[derive(Parser)]
@@ -79,6 +80,9 @@ enum Status {
 
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
+    if std::env::current_dir().is_err() {
+        WorkingFolder::current().enter();
+    }
     if let Some(complaint) = mistyped_command() {
         output::complain(complaint);
         return ExitCode::from(Status::Refused as u8);

@@ -102,7 +102,7 @@ impl Located<'_> {
             "fixable": fix.is_some(),
             "fix": fix.map(|fix| fix.title),
         });
-        if self.case.can_replay() {
+        if self.case.has_replay() {
             object["play"] = json_path(plan.sheet(), &self.case.waypoints());
         }
         object

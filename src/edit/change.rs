@@ -1,17 +1,19 @@
 //! The smallest changes. Applying one gives the change that takes it back.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::plan::Touched;
 use crate::sheet::{
-    Cell, Expect, ExpectKey, Floor, FloorKey, Grid, Heading, Letter, Offset, Sheet, Size, Square, Thing, ThingKey,
+    Cell, Expect, ExpectKey, Floor, FloorKey, Grid, Heading, Letter, Offset, Sheet, Size, Square, Terrain, Thing,
+    ThingKey,
 };
 
 /// `None` removes; anything else adds or replaces.
 #[derive(Debug)]
 pub enum Change {
-    Cells(FloorKey, Vec<(Square, Cell)>),
+    /// Applied from the last to the first.
+    Cells(FloorKey, Vec<Run>),
     /// One slot of a floor's `key`. No square uses the slot while it changes.
     Letter(FloorKey, usize, Option<Letter>),
     Thing(ThingKey, Option<Arc<Thing>>),
@@ -22,25 +24,56 @@ pub enum Change {
     /// Gives a floor a new size, and shifts everything on it. Cells that fall outside are plain rock.
     Frame(FloorKey, Offset, Size),
     Name(Option<String>),
+    /// The whole sheet at once.
+    Sheet(Box<Sheet>),
 }
 
-/// Applies changes from the last to the first, which is the order that takes an edit back, and gives their inverses.
-pub fn unwind(changes: Vec<Change>, sheet: &mut Sheet, touched: &mut Touched) -> Vec<Change> {
-    changes.into_iter().rev().map(|change| change.apply(sheet, touched)).collect()
+/// One cell for some squares of a row, whose cells are all equal now.
+#[derive(Debug)]
+pub struct Run {
+    pub y: i32,
+    pub columns: Range<i32>,
+    pub cell: Cell,
+}
+
+impl Run {
+    /// Writes the cell, and gives the run that takes that back.
+    pub fn apply(self, floor: FloorKey, sheet: &mut Sheet, touched: &mut Touched) -> Self {
+        let grid = &mut floor_mut(sheet, floor).grid;
+        let before = grid.get(Square::new(self.columns.start, self.y));
+        grid.fill(self.y, self.columns.clone(), self.cell);
+        touched.row(floor, self.y, self.columns.clone());
+        touched.ways |= as_bodies_meet_it(before) != as_bodies_meet_it(self.cell);
+        Self { cell: before, ..self }
+    }
+}
+
+/// Water lets through exactly whom floor does.
+fn as_bodies_meet_it(cell: Cell) -> Cell {
+    if cell.terrain == Terrain::Water { Cell { terrain: Terrain::Floor, ..cell } } else { cell }
 }
 
 impl Change {
+    /// About how many bytes of memory it holds on to.
+    pub fn footprint(&self) -> usize {
+        let held = match self {
+            Self::Cells(_, runs) => size_of_val(runs.as_slice()),
+            Self::Thing(_, Some(thing)) => thing.footprint(),
+            Self::Floor(_, Some(floor)) => floor.grid.footprint(),
+            Self::Sheet(sheet) => sheet.footprint(),
+            _ => 0,
+        };
+        size_of::<Self>() + held
+    }
+
     pub fn apply(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
         match self {
-            Self::Cells(key, mut cells) => {
-                let grid = &mut floor_mut(sheet, key).grid;
-                cells.reverse();
-                for (square, cell) in &mut cells {
-                    let before = grid.get(*square);
-                    grid.set(*square, std::mem::replace(cell, before));
-                    touched.square(square.on(key));
-                }
-                Self::Cells(key, cells)
+            Self::Cells(key, runs) => {
+                Self::Cells(key, runs.into_iter().rev().map(|run| run.apply(key, sheet, touched)).collect())
+            }
+            Self::Sheet(other) => {
+                touched.everything = true;
+                Self::Sheet(Box::new(std::mem::replace(sheet, *other)))
             }
             Self::Letter(key, slot, letter) => {
                 let letters = &mut floor_mut(sheet, key).key.letters;
@@ -49,13 +82,22 @@ impl Change {
                 Self::Letter(key, slot, before)
             }
             Self::Thing(key, thing) => {
-                let before = put(&mut sheet.things, key, thing);
+                let things = Arc::make_mut(&mut sheet.things);
+                let before = match thing {
+                    Some(thing) => things.insert(key, thing),
+                    None => things.remove(&key),
+                };
                 touched.things.entry(key).or_insert_with(|| before.clone());
                 Self::Thing(key, before)
             }
             Self::Expect(key, expect) => {
                 touched.expects = true;
-                Self::Expect(key, put(&mut sheet.expects, key, expect.map(|expect| *expect)).map(Box::new))
+                let expects = Arc::make_mut(&mut sheet.expects);
+                let before = match expect {
+                    Some(expect) => expects.insert(key, *expect),
+                    None => expects.remove(&key),
+                };
+                Self::Expect(key, before.map(Box::new))
             }
             Self::Floor(index, floor) => {
                 touched.everything = true;
@@ -82,13 +124,6 @@ fn floor_mut(sheet: &mut Sheet, key: FloorKey) -> &mut Floor {
     Arc::make_mut(floor.expect("a change is applied to the sheet that it was made for"))
 }
 
-fn put<K: Ord + Clone, V: Clone>(map: &mut Arc<BTreeMap<K, V>>, key: K, value: Option<V>) -> Option<V> {
-    match value {
-        Some(value) => Arc::make_mut(map).insert(key, value),
-        None => Arc::make_mut(map).remove(&key),
-    }
-}
-
 /// Answers with the old size.
 fn reframe(sheet: &mut Sheet, key: FloorKey, shift: Offset, size: Size) -> Size {
     let floor = floor_mut(sheet, key);
@@ -100,8 +135,11 @@ fn reframe(sheet: &mut Sheet, key: FloorKey, shift: Offset, size: Size) -> Size 
     }
     floor.drift = floor.drift + shift;
     if shift != Offset::default() {
-        for thing in Arc::make_mut(&mut sheet.things).values_mut().filter(|thing| thing.floor == key) {
-            Arc::make_mut(thing).at = thing.at + shift;
+        let on_floor: Vec<_> = sheet.things_on(key).map(|(thing, _)| thing).collect();
+        let things = Arc::make_mut(&mut sheet.things);
+        for key in on_floor {
+            let thing = Arc::make_mut(&mut things[&key]);
+            thing.at = thing.at + shift;
         }
     }
     old.size()

@@ -5,14 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Dice, Draft, Refusal};
 use crate::plan::FloorPlan;
 use crate::sheet::{
-    Axis, Direction, Ground, Id, Kind, Offset, Place, Rect, Size, Square, Terrain, Thing, ThingKey, limits,
+    Axis, Cell, Direction, Floor, Grid, Id, Kind, Landmarks, Offset, Place, Rect, Size, Square, Terrain, Thing,
+    ThingKey, limits,
 };
 
-/// Squares hold values and not marks, so that a clip reads the same on any floor of any sheet.
 #[derive(Debug, Clone)]
 pub struct Clip {
-    size: Size,
-    grounds: Vec<Ground>,
+    /// A floor of its own, with the key that its marks need, so that a clip reads the same on any floor of any sheet.
+    squares: Floor,
     /// In file order, with squares counted from the clip's top left.
     things: Vec<Clipped>,
     /// Cut things keep their ids when pasted, so that links to them from outside hold again.
@@ -44,16 +44,12 @@ impl Clip {
         };
         let mut things: Vec<_> = floor.things_in(area).map(clip).collect();
         things.sort_by_key(|clipped| clipped.key);
-        Ok(Self {
-            size: area.size(),
-            grounds: area.squares().map(|square| floor.ground(square)).collect(),
-            things,
-            was_cut: false,
-        })
+        let grid = Grid::from_fn(area.size(), |square| floor.grid.get(square + -to_corner));
+        Ok(Self { squares: Floor { grid, ..floor.floor.clone() }, things, was_cut: false })
     }
 
     pub fn size(&self) -> Size {
-        self.size
+        self.squares.size()
     }
 
     pub fn thing_count(&self) -> usize {
@@ -62,9 +58,9 @@ impl Clip {
 
     /// The clip turned, with its ramps, doors and rooms turned too.
     pub fn turned(&self, turn: Turn) -> Self {
-        let Size { width, height } = self.size;
+        let Size { width, height } = self.size();
         let rotates = turn == Turn::Clockwise;
-        let size = if rotates { Size::new(height, width) } else { self.size };
+        let size = if rotates { Size::new(height, width) } else { self.size() };
         let carry = |square: Square| match turn {
             Turn::Flip(Axis::X) => Square::new(width - 1 - square.x, square.y),
             Turn::Flip(Axis::Y) => Square::new(square.x, height - 1 - square.y),
@@ -77,13 +73,12 @@ impl Clip {
         };
         let carry_rect = |rect: Rect| Rect::between(carry(rect.first), carry(rect.last));
 
-        let mut grounds = self.grounds.clone();
-        for (index, ground) in self.grounds.iter().enumerate() {
-            let terrain = ground.terrain.uphill().map_or(ground.terrain, |uphill| Terrain::Ramp(point(uphill)));
-            size.index(carry(self.size.square(index)))
-                .into_iter()
-                .for_each(|to| grounds[to] = Ground { terrain, ..*ground });
-        }
+        let grid = Grid::from_fn(size, |square| {
+            // A flip is its own inverse.
+            let source = if rotates { Square::new(square.y, height - 1 - square.x) } else { carry(square) };
+            let cell = self.squares.grid.get(source);
+            Cell { terrain: cell.terrain.uphill().map_or(cell.terrain, |uphill| Terrain::Ramp(point(uphill))), ..cell }
+        });
         let mut things = self.things.clone();
         for Clipped { thing, span, .. } in &mut things {
             *span = span.map(carry_rect);
@@ -92,7 +87,7 @@ impl Clip {
             thing.size = thing.size.map(|_| rect.size());
             thing.across = thing.across.map(|across| if rotates { across.other() } else { across });
         }
-        Self { size, grounds, things, was_cut: self.was_cut }
+        Self { squares: Floor { grid, ..self.squares.clone() }, things, was_cut: self.was_cut }
     }
 }
 
@@ -101,9 +96,8 @@ impl Draft<'_> {
     pub fn clear(&mut self, clip: &Clip, corner: Place) -> Result<(), Refusal> {
         clip.things.iter().for_each(|clipped| self.remove_thing(clipped.key));
         let rock = self.floor(corner.floor).plain(Terrain::Rock);
-        Rect::sized(corner.square, clip.size)
-            .squares()
-            .try_for_each(|square| self.set_ground(square.on(corner.floor), rock))
+        let Rect { first, last } = Rect::sized(corner.square, clip.size());
+        (first.y..=last.y).try_for_each(|y| self.change_row(corner.floor, y, first.x..last.x + 1, |_| Ok(rock)))
     }
 
     /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow. Answers the shift.
@@ -122,7 +116,8 @@ impl Draft<'_> {
             }
             things.push(copy);
         }
-        let (shift, by) = self.lay_squares(clip, corner)?;
+        let shift = self.make_room(clip, corner)?;
+        let by = self.lay_squares(clip, (corner.square + shift).on(corner.floor))?;
         for mut thing in things {
             thing.relink(&|id| renamed.get(id).cloned());
             self.add_thing(Thing { floor: corner.floor, at: thing.at + by, ..thing })?;
@@ -130,28 +125,38 @@ impl Draft<'_> {
         Ok(shift)
     }
 
-    /// Lays a clip down as the very things that it was copied from, which keep their ids and their place in the file.
-    pub fn put_back(&mut self, clip: &Clip, corner: Place) -> Result<Offset, Refusal> {
-        let (shift, by) = self.lay_squares(clip, corner)?;
-        for Clipped { key, thing, .. } in &clip.things {
-            self.put_thing(*key, Thing { floor: corner.floor, at: thing.at + by, ..thing.clone() })?;
+    /// Clears `lifted` at `from` and lays `laid` at `to`, as the very things that it was copied from: they keep their
+    /// ids and their place in the file. Answers the shift.
+    pub fn move_block(&mut self, lifted: &Clip, from: Place, laid: &Clip, to: Place) -> Result<Offset, Refusal> {
+        // Growing comes first, while any stairs in the block still tie their floors together.
+        let before = Landmarks::of(self.sheet());
+        let shift = self.make_room(laid, to)?;
+        self.clear(lifted, before.carry(from, self.sheet()))?;
+        let by = self.lay_squares(laid, (to.square + shift).on(to.floor))?;
+        for Clipped { key, thing, .. } in &laid.things {
+            self.put_thing(*key, Thing { floor: to.floor, at: thing.at + by, ..thing.clone() })?;
         }
         Ok(shift)
     }
 
-    /// Answers how far the floor shifted, and then what to add to a square of the clip.
-    fn lay_squares(&mut self, clip: &Clip, corner: Place) -> Result<(Offset, Offset), Refusal> {
-        let squares = Rect::sized(corner.square, clip.size).squares().zip(&clip.grounds);
+    /// Grows the floor to hold the clip's open squares and things, and answers the shift.
+    fn make_room(&mut self, clip: &Clip, corner: Place) -> Result<Offset, Refusal> {
         let things = clip.things.iter().filter(|clipped| clipped.thing.kind != Kind::Room);
-        let open = squares.clone().filter(|(_, ground)| ground.terrain.is_open()).map(|(square, _)| square);
+        let squares = clip.squares.ends_of_open_runs().chain(things.map(|clipped| clipped.thing.at));
+        self.hold(corner.floor, squares.map(|square| square + (corner.square - Square::default())))
+    }
+
+    /// Answers what to add to a square of the clip.
+    fn lay_squares(&mut self, clip: &Clip, corner: Place) -> Result<Offset, Refusal> {
         let by = corner.square - Square::default();
-        let shift = self.hold(corner.floor, open.chain(things.map(|clipped| clipped.thing.at + by)))?;
-        for (square, ground) in squares {
-            let place = (square + shift).on(corner.floor);
-            // Rock brings no values along: they mean nothing, and would only clutter the layers.
-            let ground = if ground.terrain.is_open() { *ground } else { self.floor(corner.floor).plain(Terrain::Rock) };
-            self.set_ground(place, ground)?;
+        // Rock brings no values along: they mean nothing, and would only clutter the layers.
+        let rock = self.floor(corner.floor).plain(Terrain::Rock);
+        for y in 0..clip.size().height {
+            for (columns, cell) in clip.squares.grid.runs(y) {
+                let ground = if cell.terrain.is_open() { clip.squares.ground_of(cell) } else { rock };
+                self.change_row(corner.floor, y + by.y, columns.start + by.x..columns.end + by.x, |_| Ok(ground))?;
+            }
         }
-        Ok((shift, by + shift))
+        Ok(by)
     }
 }

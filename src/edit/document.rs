@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::change::{Change, unwind};
-use super::history::{Delta, History, State, Step};
+use super::history::{Delta, History, State, Travel};
+use super::journal::Journal;
 use super::{Draft, Refusal};
 use crate::plan::{Dirty, Plan, Touched};
 use crate::sheet::{Place, Rules, RulesError, Sheet, Source};
@@ -30,7 +30,7 @@ pub struct Snapshot {
 
 /// An edit that has been made but is not in the history yet. It must be kept or reverted before the next.
 #[must_use]
-pub struct Transaction(Vec<Change>);
+pub struct Transaction(Journal);
 
 impl Snapshot {
     /// Reads a sheet and lays its own rules over the project's.
@@ -46,6 +46,14 @@ impl Snapshot {
     /// What saving would write.
     pub fn bytes(&self) -> Vec<u8> {
         self.baseline.write(&self.sheet)
+    }
+
+    /// About how many bytes of memory it holds on to.
+    pub(super) fn footprint(&self) -> usize {
+        let (read, now) = (self.baseline.sheet(), &self.sheet);
+        let is_as_read = Arc::ptr_eq(&read.things, &now.things)
+            && read.floors.iter().map(Arc::as_ptr).eq(now.floors.iter().map(Arc::as_ptr));
+        self.baseline.footprint() + read.footprint() + if is_as_read { 0 } else { now.footprint() }
     }
 
     pub fn plan(&self) -> Plan {
@@ -77,7 +85,7 @@ impl Document {
         &self.plan
     }
 
-    pub fn baseline(&self) -> &Baseline {
+    pub fn baseline(&self) -> &Arc<Baseline> {
         &self.baseline
     }
 
@@ -98,6 +106,11 @@ impl Document {
         self.saved != Some(self.history.state())
     }
 
+    /// How many of the oldest steps the history has dropped to stay within its limit.
+    pub fn dropped_steps(&self) -> usize {
+        self.history.dropped
+    }
+
     /// Says that the disk holds the sheet as it is now, or with `false` that it holds no state of it.
     pub fn set_saved(&mut self, saved: bool) {
         self.saved = saved.then(|| self.history.state());
@@ -116,7 +129,7 @@ impl Document {
     pub fn keep(&mut self, Transaction(inverses): Transaction) -> bool {
         let changed = !inverses.is_empty();
         if changed {
-            self.history.record(Delta::Changes(inverses));
+            self.history.record(Delta::Changes(inverses), self.plan.sheet());
         }
         changed
     }
@@ -133,7 +146,7 @@ impl Document {
     /// Replaces baseline and sheet as one undoable step.
     pub fn reload(&mut self, bytes: Vec<u8>) -> Result<Dirty, ReadError> {
         let (dirty, inverse) = self.apply(Delta::Swap(Box::new(Snapshot::read(bytes, &self.project)?)));
-        self.history.record(inverse);
+        self.history.record(inverse, self.plan.sheet());
         Ok(dirty)
     }
 
@@ -144,34 +157,23 @@ impl Document {
         Ok(self.plan.set_rules(rules))
     }
 
-    /// Takes back the last step, and answers where the cursor was before it.
-    pub fn undo(&mut self) -> Option<(Dirty, Option<Place>)> {
-        let (dirty, step) = self.replay(|history| &mut history.done)?;
-        let cursor = step.cursor_before;
-        self.history.undone.push(step);
-        Some((dirty, cursor))
-    }
-
-    pub fn redo(&mut self) -> Option<(Dirty, Option<Place>)> {
-        let (dirty, step) = self.replay(|history| &mut history.undone)?;
-        let cursor = step.cursor_after;
-        self.history.done.push(step);
-        Some((dirty, cursor))
-    }
-
-    fn replay(&mut self, stack: fn(&mut History) -> &mut Vec<Step>) -> Option<(Dirty, Step)> {
-        self.history.seal(None);
-        let mut step = stack(&mut self.history).pop()?;
-        let (dirty, inverse) = self.apply(std::mem::replace(&mut step.delta, Delta::Changes(Vec::new())));
-        step.delta = inverse;
-        Some((dirty, step))
+    /// Undoes or redoes one step, if there is one, and answers where the cursor belongs.
+    pub fn travel(&mut self, way: Travel) -> Option<(Dirty, Option<Place>)> {
+        let (mut history, mut dirty) = (std::mem::take(&mut self.history), Dirty::default());
+        let cursor = history.travel(way, |delta| {
+            let inverse;
+            (dirty, inverse) = self.apply(delta);
+            inverse
+        });
+        self.history = history;
+        Some((dirty, cursor?))
     }
 
     fn apply(&mut self, delta: Delta) -> (Dirty, Delta) {
         match delta {
             Delta::Changes(changes) => self.plan.revise(|sheet| {
                 let mut touched = Touched::default();
-                let inverses = unwind(changes, sheet, &mut touched);
+                let inverses = changes.unwind(sheet, &mut touched);
                 (touched, Delta::Changes(inverses))
             }),
             Delta::Swap(other) => {

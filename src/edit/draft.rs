@@ -1,9 +1,12 @@
 //! An edit while it is being made.
 
-use super::change::{Change, unwind};
+use std::ops::Range;
+
+use super::change::{Change, Run};
+use super::journal::Journal;
 use crate::plan::Touched;
 use crate::sheet::limits::Limit;
-use crate::sheet::{Cell, Floor, FloorKey, Ground, Layer, Length, Letter, Mark, Place, Sheet};
+use crate::sheet::{Cell, Floor, FloorKey, Ground, Layer, Length, Letter, Mark, Place, Sheet, Square};
 
 /// Why an edit was not made, in words for the user.
 pub type Refusal = String;
@@ -13,7 +16,7 @@ pub type Refusal = String;
 /// Its other methods are in `things`, `floors`, `growth`, `paint` and `clip`.
 pub struct Draft<'a> {
     sheet: &'a mut Sheet,
-    inverses: Vec<Change>,
+    inverses: Journal,
     touched: Touched,
 }
 
@@ -26,12 +29,12 @@ impl<'a> Draft<'a> {
     pub(super) fn run<T>(
         sheet: &'a mut Sheet,
         edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>,
-    ) -> (Touched, Result<(Vec<Change>, T), Refusal>) {
-        let mut draft = Self { sheet, inverses: Vec::new(), touched: Touched::default() };
+    ) -> (Touched, Result<(Journal, T), Refusal>) {
+        let mut draft = Self { sheet, inverses: Journal::default(), touched: Touched::default() };
         let outcome = edit(&mut draft);
         let Self { sheet, mut inverses, mut touched } = draft;
         if outcome.is_err() {
-            unwind(std::mem::take(&mut inverses), sheet, &mut touched);
+            std::mem::take(&mut inverses).unwind(sheet, &mut touched);
         }
         (touched, outcome.map(|outcome| (inverses, outcome)))
     }
@@ -47,38 +50,63 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn apply(&mut self, change: Change) {
-        match (change.apply(self.sheet, &mut self.touched), self.inverses.last_mut()) {
-            (Change::Cells(floor, cells), Some(Change::Cells(same, earlier))) if floor == *same => {
-                earlier.extend(cells)
-            }
-            (inverse, _) => self.inverses.push(inverse),
-        }
+        let inverse = change.apply(self.sheet, &mut self.touched);
+        self.inverses.push(inverse, self.sheet);
     }
 
-    /// Gives a square its terrain, height and ceiling. A layer whose value stays keeps its character.
+    /// Gives a square its terrain, height and ceiling, as [`Draft::change_row`] does.
+    pub fn set_ground(&mut self, Place { floor, square }: Place, ground: Ground) -> Result<(), Refusal> {
+        self.change_row(floor, square.y, square.x..square.x + 1, |_| Ok(ground))
+    }
+
+    /// Changes some squares of a row, a stretch of equal ones at a time. A layer whose value stays keeps its character.
     /// Beyond the edge this does nothing: [`Draft::hold`] makes room first.
-    pub fn set_ground(&mut self, place: Place, mut ground: Ground) -> Result<(), Refusal> {
-        let floor = self.floor(place.floor);
-        if !floor.contains(place.square) {
-            return Ok(());
-        }
-        if ground.ceiling <= Length::ZERO && ground.terrain.has_ceiling() {
-            ground.ceiling = floor.plain(ground.terrain).ceiling;
-        }
-        let mut cell = Cell { terrain: ground.terrain, ..floor.grid.get(place.square) };
-        for (layer, value) in [(Layer::Heights, ground.height), (Layer::Ceilings, ground.ceiling)] {
-            if self.floor(place.floor).value(layer, cell.mark(layer)) != value {
-                *cell.mark_mut(layer) = self.mark_for(place.floor, layer, value.admitted()?, cell.height)?;
+    pub fn change_row(
+        &mut self,
+        key: FloorKey,
+        y: i32,
+        columns: Range<i32>,
+        mut change: impl FnMut(Ground) -> Result<Ground, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.change_cells(key, y, columns, |draft, cell| {
+            let ground = change(draft.floor(key).ground_of(cell))?;
+            draft.cell_for(key, cell, ground)
+        })
+    }
+
+    pub(super) fn change_cells(
+        &mut self,
+        key: FloorKey,
+        y: i32,
+        columns: Range<i32>,
+        mut change: impl FnMut(&mut Self, Cell) -> Result<Cell, Refusal>,
+    ) -> Result<(), Refusal> {
+        let mut first = Square::new(columns.start.max(0), y);
+        while first.x < columns.end && self.floor(key).contains(first) {
+            let grid = &self.floor(key).grid;
+            let (old, end) = (grid.get(first), grid.end_of_run(first, columns.end));
+            let cell = change(self, old)?;
+            if cell != old {
+                let inverse = Run { y, columns: first.x..end, cell }.apply(key, self.sheet, &mut self.touched);
+                self.inverses.push_run(key, inverse, self.sheet);
             }
+            first.x = end;
         }
-        self.set_cell(place, cell);
         Ok(())
     }
 
-    pub(super) fn set_cell(&mut self, place: Place, cell: Cell) {
-        if self.floor(place.floor).grid.get(place.square) != cell {
-            self.apply(Change::Cells(place.floor, vec![(place.square, cell)]));
+    /// The cell that a square which has `old` needs, to be `ground`.
+    fn cell_for(&mut self, key: FloorKey, old: Cell, mut ground: Ground) -> Result<Cell, Refusal> {
+        if ground.ceiling <= Length::ZERO && ground.terrain.has_ceiling() {
+            ground.ceiling = self.floor(key).plain(ground.terrain).ceiling;
         }
+        let mut cell = Cell { terrain: ground.terrain, ..old };
+        for (layer, value) in [(Layer::Heights, ground.height), (Layer::Ceilings, ground.ceiling)] {
+            if self.floor(key).value(layer, cell.mark(layer)) != value {
+                *cell.mark_mut(layer) = self.mark_for(key, layer, value.admitted()?, cell.height)?;
+            }
+        }
+        Ok(cell)
     }
 
     /// A mark for `value`: one that exists, else a new letter, else an unused letter other than `spoken_for`.

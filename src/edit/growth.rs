@@ -1,8 +1,10 @@
-//! Growing and cropping. Everything on a floor shifts together, and callers shift their own squares by the answer.
+//! Growing and cropping. Everything on a floor shifts together, and so do the floors that are tied to it. Callers shift
+//! their own squares by the answer.
 
 use super::change::Change;
+use super::ties::tied_floors;
 use super::{Draft, Refusal};
-use crate::sheet::{Cell, Direction, FloorKey, Offset, Rect, Square, limits};
+use crate::sheet::{Cell, Direction, FloorKey, Offset, Rect, Size, Square, limits};
 
 impl Draft<'_> {
     /// Grows a floor to hold each of `squares` that lies past its edge, and one ring of rock round it.
@@ -19,28 +21,54 @@ impl Draft<'_> {
         self.reframe(floor, bounds.union(bounds.shifted(side.offset().times(squares))))
     }
 
-    /// Cuts away the rock round a floor, but for one ring and whatever holds a thing.
+    /// Cuts away the rock round a floor, but for one ring and whatever holds a thing. On the north and the west it cuts
+    /// only what every tied floor can spare.
     pub fn crop(&mut self, key: FloorKey) -> Result<Offset, Refusal> {
-        let floor = self.floor(key);
-        let bounds = floor.bounds();
-        let open = Rect::around(bounds.squares().filter(|square| floor.is_open(*square))).map(|open| open.widened(1));
-        let things = self.sheet().things_on(key).filter_map(|(_, thing)| thing.rect().intersection(bounds));
-        let kept = open.into_iter().chain(things).reduce(Rect::union).and_then(|kept| kept.intersection(bounds));
-        let kept = kept.ok_or("this floor is all rock, so cropping would leave nothing")?;
-        // Values under the rock that goes are recorded first, so that undo brings them back.
-        for square in bounds.squares().filter(|square| !kept.contains(*square)) {
-            self.set_cell(square.on(key), Cell::default());
+        let mut kept = self.area_in_use(key).ok_or("this floor is all rock, so cropping would leave nothing")?;
+        for tied in tied_floors(self.sheet(), key) {
+            let corner = self.area_in_use(tied).map_or(self.floor(tied).bounds().last, |area| area.first);
+            kept.first = Square::new(kept.first.x.min(corner.x), kept.first.y.min(corner.y));
         }
         self.reframe(key, kept)
     }
 
+    /// The open squares with a ring of rock round them, and the things.
+    fn area_in_use(&self, key: FloorKey) -> Option<Rect> {
+        let (floor, bounds) = (self.floor(key), self.floor(key).bounds());
+        let open = Rect::around(floor.ends_of_open_runs()).map(|open| open.widened(1));
+        let things = self.sheet().things_on(key).filter_map(|(_, thing)| thing.rect().intersection(bounds));
+        open.into_iter().chain(things).reduce(Rect::union)?.intersection(bounds)
+    }
+
+    /// Makes `frame` the floor's bounds. Tied floors take its top left corner, and keep their own far sides.
     fn reframe(&mut self, key: FloorKey, frame: Rect) -> Result<Offset, Refusal> {
-        let (bounds, shift) = (self.floor(key).bounds(), Square::default() - frame.first);
-        if frame != bounds {
-            limits::admit_floor(frame.size(), self.sheet().area() - bounds.size().area())?;
-            self.sheet().things_on(key).try_for_each(|(_, thing)| limits::admit_square(thing.at + shift))?;
-            self.apply(Change::Frame(key, shift, frame.size()));
+        let shift = Square::default() - frame.first;
+        let tied = (shift != Offset::default()).then(|| tied_floors(self.sheet(), key));
+        self.reframe_alone(key, frame)?;
+        for other in tied.into_iter().flatten().filter(|other| *other != key) {
+            let (number, last) = (self.sheet().floor_number(other), self.floor(other).bounds().last);
+            self.reframe_alone(other, Rect { last, ..frame })
+                .map_err(|cause| format!("floor {number} must shift with this one, and would be {cause}"))?;
         }
         Ok(shift)
+    }
+
+    fn reframe_alone(&mut self, key: FloorKey, frame: Rect) -> Result<(), Refusal> {
+        let (bounds, shift) = (self.floor(key).bounds(), Square::default() - frame.first);
+        if frame == bounds {
+            return Ok(());
+        }
+        let Size { width, height } = bounds.size();
+        limits::admit_floor(frame.size(), self.sheet().area() - bounds.size().area())?;
+        self.sheet().things_on(key).try_for_each(|(_, thing)| limits::admit_square(thing.at + shift))?;
+        // Values under the rock that goes are recorded first, so that undo brings them back.
+        for y in 0..height {
+            let is_kept = (frame.first.y..=frame.last.y).contains(&y);
+            for cut in if is_kept { [0..frame.first.x, frame.last.x + 1..width] } else { [0..width, 0..0] } {
+                self.change_cells(key, y, cut, |_, _| Ok(Cell::default()))?;
+            }
+        }
+        self.apply(Change::Frame(key, shift, frame.size()));
+        Ok(())
     }
 }

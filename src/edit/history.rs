@@ -1,8 +1,13 @@
 //! The one history. It holds deltas, and a step is whatever was done between two seals.
 
+use std::collections::VecDeque;
+
 use super::Snapshot;
-use super::change::Change;
-use crate::sheet::Place;
+use super::journal::Journal;
+use crate::sheet::{Place, Sheet};
+
+/// The most memory that the history takes, in MiB. Past it the oldest steps go, but never the newest.
+pub const HISTORY_MIB: usize = 128;
 
 /// Names a state of the sheet. Undo and redo return to the same name.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -10,59 +15,119 @@ pub struct State(u64);
 
 #[derive(Debug, Default)]
 pub struct History {
-    pub done: Vec<Step>,
-    pub undone: Vec<Step>,
+    /// The steps that are done, and after them those that have been undone.
+    steps: VecDeque<Step>,
+    done: usize,
+    /// The state before the first step.
+    first: State,
     /// Whether the last step still takes more changes.
     is_open: bool,
     cursor: Option<Place>,
     states: u64,
+    bytes: usize,
+    /// How many steps have gone to keep it within its limit.
+    pub dropped: usize,
 }
 
 #[derive(Debug)]
-pub struct Step {
+struct Step {
     /// What takes the step back, or once it has been undone, what does it again.
-    pub delta: Delta,
-    pub cursor_before: Option<Place>,
-    pub cursor_after: Option<Place>,
+    delta: Delta,
+    bytes: usize,
+    cursor_before: Option<Place>,
+    cursor_after: Option<Place>,
     state: State,
 }
 
 #[derive(Debug)]
 pub enum Delta {
-    Changes(Vec<Change>),
+    Changes(Journal),
     /// A reload swaps baseline and sheet together.
     Swap(Box<Snapshot>),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Travel {
+    Undo,
+    Redo,
+}
+
+impl Delta {
+    fn footprint(&self) -> usize {
+        let held = match self {
+            Self::Changes(journal) => journal.footprint(),
+            Self::Swap(snapshot) => snapshot.footprint(),
+        };
+        size_of::<Step>() + held
+    }
+}
+
 impl History {
     pub fn state(&self) -> State {
-        self.done.last().map_or(State::default(), |step| step.state)
+        self.done.checked_sub(1).map_or(self.first, |last| self.steps[last].state)
     }
 
     /// Ends the step under way. `cursor` is where that step leaves the user, and where the next one starts.
     pub fn seal(&mut self, cursor: Option<Place>) {
-        if let Some(step) = self.done.last_mut().filter(|_| self.is_open) {
+        if self.is_open
+            && let Some(step) = self.steps.back_mut()
+        {
             step.cursor_after = cursor;
         }
         (self.is_open, self.cursor) = (false, cursor);
     }
 
-    pub fn record(&mut self, delta: Delta) {
-        self.undone.clear();
+    /// Adds what takes back a change that has just left the sheet as it is.
+    pub fn record(&mut self, inverse: Delta, sheet: &Sheet) {
+        self.bytes -= self.steps.drain(self.done..).map(|undone| undone.bytes).sum::<usize>();
         self.states += 1;
-        let state = State(self.states);
-        match (self.done.last_mut().filter(|_| self.is_open), delta) {
-            (Some(Step { delta: Delta::Changes(earlier), state: named, .. }), Delta::Changes(later)) => {
-                earlier.extend(later);
-                *named = state;
-            }
-            (_, mut delta) => {
-                if let Delta::Changes(changes) = &mut delta {
-                    changes.shrink_to_fit();
-                }
-                self.done.push(Step { delta, cursor_before: self.cursor, cursor_after: None, state });
-                self.is_open = true;
-            }
+        let joins_last = self.is_open
+            && matches!(
+                (self.steps.back(), &inverse),
+                (Some(Step { delta: Delta::Changes(_), .. }), Delta::Changes(_))
+            );
+        if !joins_last {
+            let (delta, state) = (Delta::Changes(Journal::default()), State::default());
+            self.steps.push_back(Step { delta, bytes: 0, cursor_before: self.cursor, cursor_after: None, state });
         }
+        let last = self.steps.len() - 1;
+        match (&mut self.steps[last].delta, inverse) {
+            (Delta::Changes(journal), Delta::Changes(later)) => journal.append(later, sheet),
+            (delta, swap) => *delta = swap,
+        }
+        self.steps[last].state = State(self.states);
+        self.weigh(last);
+        while self.bytes > HISTORY_MIB << 20
+            && self.steps.len() > 1
+            && let Some(oldest) = self.steps.pop_front()
+        {
+            self.bytes -= oldest.bytes;
+            self.first = oldest.state;
+            self.dropped += 1;
+        }
+        (self.done, self.is_open) = (self.steps.len(), true);
+    }
+
+    /// Has `apply` undo or redo one step, if there is one. It gets the delta and gives back its inverse.
+    /// Answers where the cursor belongs.
+    pub fn travel(&mut self, way: Travel, apply: impl FnOnce(Delta) -> Delta) -> Option<Option<Place>> {
+        self.seal(None);
+        let index = if way == Travel::Undo { self.done.checked_sub(1)? } else { self.done };
+        let step = self.steps.get_mut(index)?;
+        step.delta = apply(std::mem::replace(&mut step.delta, Delta::Changes(Journal::default())));
+        let (done, cursor) = match way {
+            Travel::Undo => (index, step.cursor_before),
+            Travel::Redo => (index + 1, step.cursor_after),
+        };
+        self.done = done;
+        self.weigh(index);
+        Some(cursor)
+    }
+
+    fn weigh(&mut self, index: usize) {
+        let step = &mut self.steps[index];
+        self.bytes -= step.bytes;
+        step.bytes = step.delta.footprint();
+        self.bytes += step.bytes;
     }
 }

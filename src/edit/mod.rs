@@ -12,11 +12,14 @@ mod draft;
 mod floors;
 mod growth;
 mod history;
+mod journal;
 pub mod paint;
 mod things;
+mod ties;
 
 pub use action::Action;
 pub use clip::{Clip, Turn};
 pub use dice::Dice;
 pub use document::{Document, Snapshot};
 pub use draft::{Draft, Refusal};
+pub use history::{HISTORY_MIB, Travel};

@@ -43,11 +43,18 @@ impl Draft<'_> {
         let source = near
             .find(|square| floor.is_open(*square))
             .map_or(floor.plain(brush.terrain), |square| floor.ground(square));
-        for square in squares {
-            let own = self.floor(key).ground(square);
+        let paint = |own: Ground| {
             let like = if opens && !own.terrain.is_open() { source } else { own };
             let (height, ceiling) = brush.levels.filter(|_| opens).unwrap_or((like.height, like.ceiling));
-            self.set_ground(square.on(key), Ground { terrain: brush.terrain, height, ceiling })?;
+            Ok(Ground { terrain: brush.terrain, height, ceiling })
+        };
+        let mut squares = squares.peekable();
+        while let Some(first) = squares.next() {
+            let mut end = first.x + 1;
+            while squares.next_if_eq(&Square::new(end, first.y)).is_some() {
+                end += 1;
+            }
+            self.change_row(key, first.y, first.x..end, paint)?;
         }
         Ok(shift)
     }

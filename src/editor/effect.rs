@@ -19,8 +19,10 @@ pub enum Effect {
     Browse,
     /// Loads the file again, as an undoable step.
     Reload,
-    /// Takes up the unsaved work that was offered, or with `false` deletes it.
-    Recover(bool),
+    /// Takes up unsaved work by its number, from 1 for the newest. With none, it offers all that there is.
+    Recover(Option<usize>),
+    /// Deletes the newest unsaved work.
+    DiscardRecovery,
     Export {
         format: ExportFormat,
         path: Option<PathBuf>,

@@ -15,11 +15,6 @@ pub struct Typing {
 
 impl Editor {
     pub fn key(&mut self, key: Key) {
-        if key.alt && matches!(self.keymap.look_up(self.mode.context(), &[key]), Lookup::Unbound) {
-            // Under tmux, Esc followed at once by a key arrives as Alt and that key.
-            self.key(Key::plain(Code::Esc));
-            return self.key(Key { alt: false, ..key });
-        }
         self.status = None;
         let outcome = match self.overlays.pop() {
             Some(overlay) => overlay.key(self, key),

@@ -66,9 +66,7 @@ pub fn inspect(editor: &Editor) -> Inspection {
         editor.things_here().into_iter().take(4).flat_map(|(key, thing)| describe_thing(plan, key, thing)).collect();
     found.mode = match (&editor.mode, &editor.probe) {
         (Mode::Monster, Some(probe)) => describe_probe(plan, probe),
-        (Mode::Chase(turns), _) => {
-            turns.last().map(|chase| describe_chase(plan, chase, turns.len() - 1)).unwrap_or_default()
-        }
+        (Mode::Chase(chase), _) => describe_chase(plan, chase),
         (Mode::Replay(replay, moves), _) => {
             vec![heading(replay.body.name.as_str(), format!("move {moves} of {}", replay.path.len() - 1))]
         }
@@ -170,9 +168,9 @@ fn describe_probe(plan: &Plan, probe: &Probe) -> Vec<Fact> {
     facts
 }
 
-fn describe_chase(plan: &Plan, chase: &Chase, turn: usize) -> Vec<Fact> {
+fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
     let fired = words::list(chase.fired.iter().filter_map(|key| plan.thing(*key).id.as_ref()));
-    let mut facts = vec![heading("chase", format!("turn {turn}"))];
+    let mut facts = vec![heading("chase", format!("turn {}", chase.turn))];
     let mut members: Vec<_> = chase.members.iter().collect();
     members.sort_by_key(|member| {
         (

@@ -64,7 +64,7 @@ impl Job {
             }
         }
         if self.wants_play {
-            found(Finding::Play(check_play(plan, cancel)?));
+            found(Finding::Play(check_play(plan, cancel)?.with_words(plan)));
         }
         Ok(())
     }
@@ -106,7 +106,7 @@ impl Editor {
 
     fn stamp(&self) -> Stamp {
         let probe = self.monster().map_or(0, |probe| probe.version);
-        Stamp { sheet: self.asked.0.sheet, revision: self.bench.revision(), probe }
+        Stamp { sheet: self.asked.0.sheet, revision: self.bench.play_revision(), probe }
     }
 
     fn job(&self) -> Option<Job> {

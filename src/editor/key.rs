@@ -72,19 +72,35 @@ impl Key {
         self.code == Code::Esc || (self.ctrl && self.code == Code::Char('c'))
     }
 
+    pub fn edits_a_word(self) -> bool {
+        self.word_request().is_some()
+    }
+
+    fn word_request(self) -> Option<InputRequest> {
+        Some(match self.code {
+            _ if !self.alt && !self.ctrl => return None,
+            Code::Left | Code::Char('b') => InputRequest::GoToPrevWord,
+            Code::Right | Code::Char('f') => InputRequest::GoToNextWord,
+            Code::Delete | Code::Char('d') => InputRequest::DeleteNextWord,
+            Code::Backspace => InputRequest::DeletePrevWord,
+            // Most terminals send Ctrl-Backspace as Ctrl-H.
+            Code::Char('h' | 'w') if self.ctrl => InputRequest::DeletePrevWord,
+            _ => return None,
+        })
+    }
+
     /// Edits a line of text as a shell would, and answers whether the text changed.
     pub fn edit(self, input: &mut Input) -> bool {
         let request = match (self.code, self.ctrl) {
+            _ if let Some(request) = self.word_request() => request,
+            _ if self.alt => return false,
             (Code::Char(character), false) => InputRequest::InsertChar(character),
-            (Code::Backspace, false) | (Code::Char('h'), true) => InputRequest::DeletePrevChar,
-            (Code::Backspace | Code::Char('w'), true) => InputRequest::DeletePrevWord,
+            (Code::Backspace, _) => InputRequest::DeletePrevChar,
             (Code::Delete, _) => InputRequest::DeleteNextChar,
             (Code::Char('u'), true) => InputRequest::DeleteLine,
             (Code::Char('k'), true) => InputRequest::DeleteTillEnd,
-            (Code::Left, false) => InputRequest::GoToPrevChar,
-            (Code::Right, false) => InputRequest::GoToNextChar,
-            (Code::Left, true) => InputRequest::GoToPrevWord,
-            (Code::Right, true) => InputRequest::GoToNextWord,
+            (Code::Left, _) => InputRequest::GoToPrevChar,
+            (Code::Right, _) => InputRequest::GoToNextChar,
             (Code::Home, _) | (Code::Char('a'), true) => InputRequest::GoToStart,
             (Code::End, _) | (Code::Char('e'), true) => InputRequest::GoToEnd,
             _ => return false,

@@ -32,7 +32,7 @@ mod view;
 pub use complete::Picker;
 pub use config::Config;
 pub use cursor::Selection;
-pub use desk::{Desk, Request};
+pub use desk::{Desk, Request, Work};
 pub use effect::{Effect, Source};
 pub use form::Form;
 pub use hints::hints;
@@ -51,7 +51,7 @@ use crate::checks::{Fault, Revision, Workbench};
 use crate::edit::paint::Brush;
 use crate::edit::{Clip, Dice};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, Offset, Place, Square, Terrain, ThingKey};
+use crate::sheet::{Landmarks, Place, Square, Terrain, ThingKey};
 use crate::travel::Reach;
 
 /// Nothing, or why a command did nothing.
@@ -74,6 +74,13 @@ pub struct Editor {
     pub status: Option<Status>,
     /// What is wrong with the files, for as long as it is.
     pub trouble: Option<String>,
+    /// Says that the file or its rules have a newer version than the screen, for as long as they do.
+    pub change_on_disk: Option<String>,
+    /// Why unsaved work is not being kept for recovery, for as long as it is not.
+    pub not_kept: Option<String>,
+    /// Whether the worker has only just begun, so that saying so would be a flicker.
+    pub is_wait_brief: bool,
+    waiting_question: Option<Question>,
     pub keymap: Keymap,
     /// The fault that was last jumped to. It may be gone, and is only ever used through `Workbench::case`.
     pub focus: Option<Fault>,
@@ -97,7 +104,8 @@ pub struct Editor {
     typed_lines: Vec<String>,
     effects: Vec<Effect>,
     /// Each floor and its drift, when the cursor and the rest last caught up with the sheet.
-    floors_seen: (Revision, Vec<(FloorKey, Offset)>),
+    floors_seen: (Revision, Landmarks),
+    dropped_steps_seen: usize,
     asked: job::Asked,
 }
 
@@ -112,7 +120,8 @@ impl Editor {
     pub fn new(bench: Workbench, title: String, seed: u64) -> Self {
         let first = &bench.sheet().floors[0];
         let open = first.grid.nearest_open(Square::default()).unwrap_or_default().on(first.handle);
-        let mut editor = Self {
+        let floors_seen = (bench.revision(), Landmarks::of(bench.sheet()));
+        Self {
             cursor: bench.plan().start().map_or(open, |(_, start)| start.place()),
             bench,
             title,
@@ -124,6 +133,10 @@ impl Editor {
             overlays: Vec::new(),
             status: None,
             trouble: None,
+            change_on_disk: None,
+            not_kept: None,
+            is_wait_brief: false,
+            waiting_question: None,
             keymap: Keymap::default(),
             focus: None,
             is_playing: false,
@@ -140,17 +153,17 @@ impl Editor {
             last_edit: None,
             typed_lines: Vec::new(),
             effects: Vec::new(),
-            floors_seen: Default::default(),
+            floors_seen,
+            dropped_steps_seen: 0,
             asked: job::Asked::default(),
-        };
-        editor.catch_up();
-        editor
+        }
     }
 
     /// An editor on another sheet that keeps what belongs to the user: the clipboard, the keys and the layout.
     fn carried_over(&mut self, bench: Workbench, title: String) -> Self {
         Self {
             clip: self.clip.take(),
+            not_kept: self.not_kept.take(),
             keymap: self.keymap.clone(),
             view: self.view.fresh(),
             typed_lines: std::mem::take(&mut self.typed_lines),
@@ -196,6 +209,14 @@ impl Editor {
 
     pub fn say(&mut self, text: impl Into<String>) {
         self.status = Some(Status { text: text.into(), is_error: false });
+    }
+
+    /// Adds to whatever the status line says.
+    pub fn say_also(&mut self, more: String) {
+        match &mut self.status {
+            Some(status) => status.text += &format!("; {more}"),
+            None => self.say(more),
+        }
     }
 
     /// Shows a failure, if this is one.

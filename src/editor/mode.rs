@@ -9,8 +9,7 @@ pub enum Mode {
     Draw,
     /// The monster is the editor's `probe`.
     Monster,
-    /// Every turn so far, so that they can be taken back. It is never empty.
-    Chase(Vec<Chase>),
+    Chase(Chase),
     /// With how far along its path the body is.
     Replay(Replay, usize),
     /// The user is moving the cursor to say where, and the map shows what would happen.

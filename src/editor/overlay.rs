@@ -1,6 +1,6 @@
 //! What takes the keys in front of the map.
 
-use super::{Code, Editor, Form, Key, Menu, Mouse, Outcome, Prompt};
+use super::{Code, Editor, Form, Key, Menu, Mode, Mouse, Outcome, Prompt};
 
 pub enum Overlay {
     Prompt(Prompt),
@@ -39,6 +39,8 @@ impl Overlay {
     /// Takes a key. The overlay has been lifted off the editor, and puts itself back unless it is done.
     pub(super) fn key(self, editor: &mut Editor, key: Key) -> Outcome {
         match self {
+            // Alt edits by words. With any other key it means nothing here, and must not pass for that key alone.
+            _ if key.alt && !(self.takes_text() && key.edits_a_word()) => editor.open(self),
             _ if key.is_cancel() => Ok(()),
             Self::Prompt(prompt) => prompt.key(editor, key),
             Self::Menu(menu) => menu.key(editor, key),
@@ -112,7 +114,26 @@ impl Editor {
     }
 
     pub(super) fn ask(&mut self, text: String, answers: Vec<(char, &'static str, Option<String>)>) -> Outcome {
-        self.overlays.retain(|overlay| !matches!(overlay, Overlay::Question(asked) if asked.text == text));
         self.open(Overlay::Question(Question { text, answers }))
+    }
+
+    /// For a question that the user could not have seen coming. Keys that are typed already were not meant for it, so
+    /// it waits for [`Editor::show_waiting_question`].
+    pub(super) fn ask_when_idle(&mut self, text: String, answers: Vec<(char, &'static str, Option<String>)>) {
+        self.waiting_question = Some(Question { text, answers });
+    }
+
+    /// Call it when no keys are waiting. The question opens unless the user is in the middle of something.
+    pub fn show_waiting_question(&mut self) {
+        if self.overlays.is_empty() && self.pending_keys().is_empty() && self.drag.is_none() {
+            self.overlays.extend(self.waiting_question.take().map(Overlay::Question));
+        }
+    }
+
+    /// Whether the next keys would mean something else if the sheet were replaced now.
+    pub(super) fn is_busy(&self) -> bool {
+        self.overlays.iter().any(|overlay| matches!(overlay, Overlay::Form(_)))
+            || !matches!(self.mode, Mode::Draw | Mode::Monster)
+            || self.drag.is_some()
     }
 }

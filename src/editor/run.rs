@@ -4,6 +4,7 @@ use super::args::Args;
 use super::commands::{self, Command, Undo};
 use super::{Editor, Mode, Outcome, Overlay, Row};
 use crate::edit::{Dice, Draft};
+use crate::sheet::words;
 
 impl Editor {
     /// Runs a command line, as one step of the history.
@@ -38,6 +39,7 @@ impl Editor {
         }
         let outcome = self.run_command(command, &args, times);
         self.is_stroking = is_stroke;
+        self.mention_dropped_steps();
         if !is_stroke {
             self.bench.seal(Some(self.cursor));
         }
@@ -72,6 +74,10 @@ impl Editor {
     /// Makes an edit. The cursor and all else that stands on a floor shift with it if it grows.
     pub(super) fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut Dice) -> Outcome<T>) -> Outcome<T> {
         let outcome = self.bench.edit(|draft| edit(draft, &mut self.dice))?;
+        let shifted: Vec<_> = self.floors_seen.1.shifted_floors(self.bench.sheet()).collect();
+        if shifted.len() > 1 && !self.is_unattended {
+            self.say(format!("floors {} shifted together, to stay one over the other", words::list(shifted)));
+        }
         self.selection.iter_mut().for_each(|selection| selection.is_growing = false);
         self.catch_up();
         Ok(outcome)

@@ -33,6 +33,7 @@ pub struct Style {
     pub bg: Option<Colour>,
     pub bold: bool,
     pub reverse: bool,
+    pub dim: bool,
 }
 
 impl Theme {
@@ -81,7 +82,13 @@ impl Style {
             bg: top.bg.or(self.bg),
             bold: self.bold || top.bold,
             reverse: self.reverse != top.reverse,
+            dim: self.dim || top.dim,
         }
+    }
+
+    /// This style for something that may no longer be true.
+    pub fn dimmed_if(self, is_stale: bool) -> Self {
+        if is_stale { Self { dim: true, bold: false, ..self } } else { self }
     }
 
     /// `text` between the escape sequences that show it so on a terminal.

@@ -1,12 +1,13 @@
 //! Keeps a plan up to date through an edit, and works out what the edit may have changed the meaning of.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::floor_plan::FloorIndex;
 use super::links::Links;
 use super::{Door, Plan};
-use crate::sheet::{FloorKey, Kind, Place, Rect, Rules, Sheet, Thing, ThingKey};
+use crate::sheet::{FloorKey, Kind, Place, Rect, Rules, Sheet, Square, Thing, ThingKey};
 
 /// Past this many squares, finding what each one affects costs more than starting again.
 const MANY_SQUARES: usize = 20_000;
@@ -19,6 +20,8 @@ pub struct Touched {
     /// Each thing as it was before the edit.
     pub things: BTreeMap<ThingKey, Option<Arc<Thing>>>,
     pub expects: bool,
+    /// Whether a square changed in a way that some body could notice.
+    pub ways: bool,
 }
 
 /// What has to be checked again.
@@ -29,18 +32,22 @@ pub struct Dirty {
     /// Deleted things are here too.
     pub things: BTreeSet<ThingKey>,
     pub expects: bool,
+    /// Whether the checks on play could now find something else.
+    pub play: bool,
 }
 
 impl Touched {
-    pub fn square(&mut self, place: Place) {
-        self.everything |= self.squares.len() == MANY_SQUARES;
-        self.squares.extend((!self.everything).then_some(place));
+    pub fn row(&mut self, floor: FloorKey, y: i32, columns: Range<i32>) {
+        self.everything |= self.squares.len() + columns.len() > MANY_SQUARES;
+        if !self.everything {
+            self.squares.extend(columns.map(|x| Square::new(x, y).on(floor)));
+        }
     }
 }
 
 impl Dirty {
     pub fn all() -> Self {
-        Self { everything: true, ..Self::default() }
+        Self { everything: true, play: true, ..Self::default() }
     }
 }
 
@@ -58,6 +65,9 @@ impl Plan {
         for (key, before) in &touched.things {
             self.refile(*key, before.as_deref(), &mut dirty, &mut restocked);
         }
+        dirty.play = touched.ways
+            || touched.expects
+            || touched.things.iter().any(|(key, before)| self.changes_play(before.as_deref(), self.sheet.thing(*key)));
         let mut doors = BTreeSet::new();
         for place in touched.squares {
             let floor = self.floor(place.floor);
@@ -81,6 +91,27 @@ impl Plan {
             }
         }
         (dirty, outcome)
+    }
+
+    /// Words and the game's own data change no play, and nor does a label that nothing leads to.
+    fn changes_play(&self, before: Option<&Thing>, after: Option<&Thing>) -> bool {
+        let is_named = |id: &str| {
+            self.links.mentioning(id).next().is_some()
+                || self.sheet.expects.values().any(|expect| expect.from.as_str() == id || expect.to.as_str() == id)
+        };
+        let part_in_play = |thing: Option<&Thing>| {
+            let thing = thing?;
+            let is_named = thing.id.as_ref().is_some_and(|id| is_named(id.as_str()));
+            let matters = !thing.kind.is_label() || !thing.allow.is_empty() || is_named;
+            matters.then(|| Thing {
+                name: None,
+                note: None,
+                formation: None,
+                props: toml::Table::new(),
+                ..thing.clone()
+            })
+        };
+        part_in_play(before) != part_in_play(after)
     }
 
     /// Swaps the rules. Nothing that the plan stores depends on them.

@@ -96,12 +96,24 @@ impl Floor {
 
     #[inline]
     pub fn ground(&self, square: Square) -> Ground {
-        let cell = self.grid.get(square);
+        self.ground_of(self.grid.get(square))
+    }
+
+    #[inline]
+    pub fn ground_of(&self, cell: Cell) -> Ground {
         Ground {
             terrain: cell.terrain,
             height: self.value(Layer::Heights, cell.height),
             ceiling: self.value(Layer::Ceilings, cell.ceiling),
         }
+    }
+
+    /// The first and last square of every stretch of open squares. Any rectangle that holds these holds them all.
+    pub fn ends_of_open_runs(&self) -> impl Iterator<Item = Square> {
+        (0..self.size().height).flat_map(move |y| {
+            let open = self.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open());
+            open.flat_map(move |(columns, _)| [columns.start, columns.end - 1].map(|x| Square::new(x, y)))
+        })
     }
 
     /// What a mark means in one of this floor's layers.

@@ -82,6 +82,29 @@ impl Grid {
         Self { size, chunks_across, chunks: vec![Arc::clone(&ROCK); count] }
     }
 
+    /// Asks `cell_at` for every square.
+    pub fn from_fn(size: Size, cell_at: impl Fn(Square) -> Cell) -> Self {
+        let mut grid = Self::new(size);
+        for index in 0..grid.chunks.len() {
+            let (area, mut chunk) = (grid.area_of_chunk(index), **ROCK);
+            for (y, row) in (area.first.y..size.height).zip(chunk.chunks_mut(CHUNK_SIDE)) {
+                for (x, packed) in (area.first.x..size.width).zip(row) {
+                    *packed = cell_at(Square::new(x, y)).into();
+                }
+            }
+            if chunk != **ROCK {
+                grid.chunks[index] = Arc::new(chunk);
+            }
+        }
+        grid
+    }
+
+    /// The bytes that it takes, if it shares nothing.
+    pub fn footprint(&self) -> usize {
+        let touched = self.chunks.iter().filter(|chunk| !Arc::ptr_eq(chunk, &ROCK));
+        size_of_val(&*self.chunks) + touched.count() * size_of::<Chunk>()
+    }
+
     #[inline]
     pub fn size(&self) -> Size {
         self.size
@@ -121,6 +144,13 @@ impl Grid {
         })
     }
 
+    /// The column after the stretch of equal cells that starts at `first`, looking no further east than `end`.
+    pub fn end_of_run(&self, first: Square, end: i32) -> i32 {
+        let packed = |x| self.locate(Square::new(x, first.y)).map(|(chunk, cell)| self.chunks[chunk][cell]);
+        let like = packed(first.x);
+        (first.x + 1..end).find(|x| packed(*x) != like).unwrap_or(end)
+    }
+
     /// Gives some columns of row `y` one cell. Whatever lies beyond the edge is passed over.
     pub fn fill(&mut self, y: i32, columns: Range<i32>, cell: Cell) {
         self.write(y, columns, Packed::from(cell), u32::MAX);
@@ -135,11 +165,8 @@ impl Grid {
     /// The open square nearest to `from` in a straight line; of several, the first in reading order.
     pub fn nearest_open(&self, from: Square) -> Option<Square> {
         let distance = |square: Square| i64::from(square.x - from.x).pow(2) + i64::from(square.y - from.y).pow(2);
-        let side = CHUNK_SIDE as i32;
         let touched = self.chunks.iter().enumerate().filter(|(_, chunk)| !Arc::ptr_eq(chunk, &ROCK));
-        let corner =
-            |index| Square::new((index % self.chunks_across) as i32 * side, (index / self.chunks_across) as i32 * side);
-        let mut areas: Vec<_> = touched.map(|(index, _)| Rect::sized(corner(index), Size::new(side, side))).collect();
+        let mut areas: Vec<_> = touched.map(|(index, _)| self.area_of_chunk(index)).collect();
         areas.sort_by_cached_key(|area| distance(area.clamp(from)));
         let mut best: Option<(i64, Square)> = None;
         for area in areas {
@@ -150,6 +177,11 @@ impl Grid {
             best = open.map(|square| (distance(square), square)).chain(best).min();
         }
         best.map(|(_, square)| square)
+    }
+
+    fn area_of_chunk(&self, index: usize) -> Rect {
+        let [x, y] = [index % self.chunks_across, index / self.chunks_across].map(|at| (at * CHUNK_SIDE) as i32);
+        Rect::sized(Square::new(x, y), Size::new(CHUNK_SIDE as i32, CHUNK_SIDE as i32))
     }
 
     /// Writes the bits of `mask`, a chunk at a time.

@@ -6,9 +6,11 @@ mod direction;
 mod expect;
 mod field;
 mod floor;
+mod footprint;
 mod grid;
 mod handle;
 mod kind;
+mod landmarks;
 mod layer;
 mod length;
 pub mod limits;
@@ -35,6 +37,7 @@ pub use floor::{Floor, Ground, Heading};
 pub use grid::{Cell, Grid};
 pub use handle::{ExpectKey, FloorKey, ThingKey};
 pub use kind::Kind;
+pub use landmarks::Landmarks;
 pub use layer::{Key, Layer, Letter, Mark};
 pub use length::Length;
 pub use names::{Id, Link, Name};
@@ -49,6 +52,9 @@ pub use thing::Thing;
 /// The newest sheet format that this program reads, and the one that it writes.
 pub const FORMAT: i64 = 1;
 
+/// A persistent map, so that changing one thing while a worker holds the rest does not copy them all.
+pub type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
+
 /// One dungeon or building with all its floors.
 ///
 /// A clone shares everything with the original, so it is the snapshot that a worker takes.
@@ -57,7 +63,7 @@ pub struct Sheet {
     pub name: Option<String>,
     pub floors: Vec<Arc<Floor>>,
     /// Keys grow with age, so on one floor this map's order is the file's.
-    pub things: Arc<BTreeMap<ThingKey, Arc<Thing>>>,
+    pub things: Arc<Things>,
     pub expects: Arc<BTreeMap<ExpectKey, Expect>>,
     /// The sheet's own rules tables, as written.
     pub overrides: Arc<toml::Table>,

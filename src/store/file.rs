@@ -30,7 +30,10 @@ impl StoreError {
     pub fn io(path: &Path, doing: &str, error: &io::Error) -> Self {
         let cause = error.to_string();
         // `tempfile` adds the name of its own file, and the system adds a number; neither helps.
-        let cause = cause.split(" (os error").next().unwrap_or_default().to_lowercase();
+        let mut cause = cause.split(" (os error").next().unwrap_or_default().to_owned();
+        if let Some(initial) = cause.get_mut(..1) {
+            initial.make_ascii_lowercase();
+        }
         Self::new(path, format!("{doing}: {cause}"))
     }
 }

@@ -7,15 +7,19 @@ mod project;
 pub mod recovery;
 mod samples;
 mod save;
+mod siblings;
 pub mod user;
 mod watch;
+mod working_folder;
 
 pub use file::{StoreError, absolute, read, read_if_there};
-pub use open::{Opened, finish_checks, open, open_checked, siblings};
+pub use open::{Opened, open, open_checked};
 pub use paths::{
     EXTENSION, is_same_file, paths_starting, sheet_name, sheets_in, sheets_under, sibling_path, with_extension,
 };
 pub use project::Project;
 pub use samples::{SAMPLES, new_sheet};
-pub use save::{create, save};
+pub use save::{Expected, SaveError, create, save};
+pub use siblings::SiblingCache;
 pub use watch::Watcher;
+pub use working_folder::WorkingFolder;

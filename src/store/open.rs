@@ -1,12 +1,11 @@
 //! Opens sheets with all that they depend on.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use super::{EXTENSION, Project, StoreError, read, read_if_there, sibling_path};
-use crate::checks::{Sibling, Siblings, Workbench};
+use super::{Project, SiblingCache, StoreError, read};
+use crate::checks::Workbench;
 use crate::sheet::Rules;
 use crate::text::ReadError;
 
@@ -23,10 +22,11 @@ pub fn open(path: &Path) -> Result<Opened, StoreError> {
     Opened::from_bytes(path, read(path)?)
 }
 
-/// Opens a sheet with every check done, on two threads.
+/// Opens a sheet with every check done.
 pub fn open_checked(path: &Path) -> Result<Opened, StoreError> {
-    Opened::read_by(path, read(path)?, |bytes, rules| Workbench::read_and_play(bytes, rules, side_by_side))
-        .map(Opened::checked)
+    let mut opened = Opened::played(path, read(path)?)?;
+    SiblingCache::default().finish_checks(path, &mut opened.bench);
+    Ok(opened)
 }
 
 /// Where the system has no thread to spare, one follows the other.
@@ -47,6 +47,11 @@ impl Opened {
         Self::read_by(path, bytes, Workbench::read)
     }
 
+    /// Like [`Opened::from_bytes`], with the checks on play done too, on two threads.
+    pub fn played(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+        Self::read_by(path, bytes, |bytes, rules| Workbench::read_and_play(bytes, rules, side_by_side))
+    }
+
     fn read_by(
         path: &Path,
         bytes: Vec<u8>,
@@ -56,32 +61,4 @@ impl Opened {
         let bench = read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
         Ok(Self { path: path.to_owned(), bench, project })
     }
-
-    /// Runs the rest of the checks.
-    pub fn checked(mut self) -> Self {
-        finish_checks(&self.path, &mut self.bench);
-        self
-    }
-}
-
-/// Runs the checks on other sheets and on play, for the sheet at `path`.
-pub fn finish_checks(path: &Path, bench: &mut Workbench) {
-    bench.set_siblings(siblings(path, &Siblings::named_by(bench.sheet())));
-    bench.finish();
-}
-
-/// Reads and judges the sheets with these names in the folder of `sheet`.
-pub fn siblings(sheet: &Path, names: &BTreeSet<String>) -> Siblings {
-    let judge = |name: &str| {
-        if name.contains(['/', '\\', '\0']) {
-            return Err("only sheets in the same folder can be named".to_owned());
-        }
-        let path = sibling_path(sheet, name);
-        let bytes = read_if_there(&path).map_err(|error| error.to_string())?;
-        let bytes = bytes.ok_or_else(|| format!("there is no {name}{EXTENSION} in this folder"))?;
-        let mut bench = Opened::from_bytes(&path, bytes).map_err(|error| format!("it cannot be read: {error}"))?.bench;
-        bench.finish();
-        Ok(Sibling::of(&bench))
-    };
-    Siblings(names.iter().map(|name| (name.clone(), judge(name).unwrap_or_else(Sibling::Unreadable))).collect())
 }

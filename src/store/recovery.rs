@@ -1,46 +1,151 @@
-//! Keeps unsaved work in the user's state folder, never beside the sheet.
+//! Keeps unsaved work in the user's state folder.
 //!
-//! A recovery file is the line `crawlspace recovery 1`, the sheet's path as a JSON string on the next line, and then
-//! the bytes that saving would have written. Each running editor holds a lock on a file of its own beside it, which
-//! the system lets go of however the editor ends. So work is only ever offered once its editor is gone.
+//! A recovery file is the line `crawlspace recovery 2`, a [`Header`] as JSON on the next line, and then the bytes that
+//! saving would have written. In format 1 the second line is only the sheet's path, as a JSON string.
+//!
+//! Each running editor holds a lock on a file of its own beside its recovery file, which the system lets go of however
+//! the editor ends. So work is only ever offered once its editor has let go of it.
 
 use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
 use super::file::read_at_most;
-use super::{StoreError, absolute, save, user};
+use super::{EXTENSION as SHEET_EXTENSION, Expected, StoreError, save, sheet_name, user};
 use crate::sheet::limits;
 
-const FIRST_LINE: &str = "crawlspace recovery 1";
+const FORMAT_1: &str = "crawlspace recovery 1";
+const FORMAT_2: &str = "crawlspace recovery 2";
 const EXTENSION: &str = "recovery";
+const LONGEST_HEADER: u64 = 1 << 16;
+/// How many overwritten files are kept.
+const MOST_OVERWRITTEN: usize = 20;
 
-/// One editor's place for its unsaved work.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Header {
+    /// The sheet's path from the root.
+    pub sheet: String,
+    pub base: Base,
+    /// Whether the user loaded something else over this work. Otherwise its editor was cut off.
+    pub replaced: bool,
+}
+
+/// The version of the sheet's file that some work was made from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Base {
+    NoFile,
+    Sha256(String),
+    /// It counts as different from every version, so saving the work asks first.
+    Unknown,
+}
+
+/// The folder that holds recovery files, and copies of what the user has overwritten.
+#[derive(Debug, Clone)]
+pub struct StateFolder(Option<PathBuf>);
+
+/// One editor's recovery file.
+#[derive(Debug)]
 pub struct Keeper {
+    folder: StateFolder,
     /// The recovery file and the lock, from the first write on.
     held: Option<(PathBuf, File)>,
 }
 
-/// Work whose editor is gone.
+/// Work that no editor holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Orphan {
     pub file: PathBuf,
-    pub sheet: PathBuf,
-    pub bytes: Vec<u8>,
+    pub header: Header,
     pub written: SystemTime,
+    /// Where in the file the work starts.
+    start: usize,
 }
 
-fn folder() -> Option<PathBuf> {
-    Some(user::state_folder()?.join("recovery"))
+impl Base {
+    pub fn of(file: Option<&[u8]>) -> Self {
+        file.map_or(Self::NoFile, |bytes| {
+            Self::Sha256(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect())
+        })
+    }
+}
+
+impl StateFolder {
+    pub fn of_user() -> Self {
+        Self(user::state_folder())
+    }
+
+    pub fn at(path: PathBuf) -> Self {
+        Self(Some(path))
+    }
+
+    /// All the work that is waiting to be recovered, newest first.
+    pub fn orphans(&self) -> Vec<Orphan> {
+        let is_left = |file: &PathBuf| {
+            let is_held = File::open(file.with_extension("lock"))
+                .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
+            file.extension().is_some_and(|extension| extension == EXTENSION) && !is_held
+        };
+        self.newest_first("recovery").into_iter().filter(is_left).filter_map(|file| Orphan::read(&file)).collect()
+    }
+
+    /// Stores work that the editor is about to let go of, and answers with its file.
+    pub fn set_aside(&self, header: &Header, bytes: &[u8]) -> Result<PathBuf, StoreError> {
+        let mut keeper = Keeper::new(self.clone());
+        keeper.keep(header, bytes).map(Path::to_owned)
+    }
+
+    /// Stores a copy of a sheet that is about to be overwritten, and answers with its file.
+    pub fn keep_overwritten(&self, sheet: &Path, bytes: &[u8]) -> Result<PathBuf, StoreError> {
+        let folder = self.make("overwritten")?;
+        for old in self.newest_first("overwritten").iter().skip(MOST_OVERWRITTEN - 1) {
+            _ = fs::remove_file(old);
+        }
+        write_new(&folder, &format!("{}-", sheet_name(sheet)), SHEET_EXTENSION, bytes)
+            .map_err(|error| StoreError::io(&folder, "cannot write", &error))
+    }
+
+    fn newest_first(&self, name: &str) -> Vec<PathBuf> {
+        let entries = self.0.iter().filter_map(|state| state.join(name).read_dir().ok()).flatten().flatten();
+        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+        files.sort_by_cached_key(|file| std::cmp::Reverse(file.metadata().and_then(|found| found.modified()).ok()));
+        files
+    }
+
+    /// The folder of that name inside it, which is made if it is not there.
+    fn make(&self, name: &str) -> Result<PathBuf, StoreError> {
+        let folder =
+            self.0.as_ref().ok_or_else(|| StoreError::new(Path::new("~"), "there is no home folder"))?.join(name);
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&folder).map_err(|error| StoreError::io(&folder, "cannot write", &error))?;
+        Ok(folder)
+    }
 }
 
 impl Keeper {
-    pub fn keep(&mut self, sheet: &Path, bytes: &[u8]) -> Result<(), StoreError> {
-        let held = self.held.take().map_or_else(Self::claim, Ok)?;
+    pub fn new(folder: StateFolder) -> Self {
+        Self { folder, held: None }
+    }
+
+    /// Writes the work, and answers with its file. If the state folder has been deleted, it is made again.
+    pub fn keep(&mut self, header: &Header, bytes: &[u8]) -> Result<&Path, StoreError> {
+        self.held.take_if(|(file, _)| !file.with_extension("lock").exists()).inspect(|(file, _)| discard(file));
+        let held = self.held.take().map_or_else(|| self.claim(), Ok)?;
         let (file, _) = self.held.insert(held);
-        let heading = format!("{FIRST_LINE}\n{}\n", serde_json::Value::from(absolute(sheet).to_string_lossy()));
-        save(file, &[heading.as_bytes(), bytes].concat())
+        let heading = format!("{FORMAT_2}\n{}\n", serde_json::json!(header));
+        save(file, &[heading.as_bytes(), bytes].concat(), Expected::Anything)?;
+        Ok(file)
+    }
+
+    /// Whether what it last wrote is still there.
+    pub fn is_intact(&self) -> bool {
+        self.held.as_ref().is_some_and(|(file, _)| file.exists())
     }
 
     /// The work has been saved or thrown away.
@@ -50,35 +155,31 @@ impl Keeper {
         }
     }
 
-    fn claim() -> Result<(PathBuf, File), StoreError> {
-        let folder = folder()
-            .ok_or_else(|| StoreError::new(Path::new("~"), "there is no home folder to keep unsaved work in"))?;
-        let claim = || {
-            let mut folders = fs::DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-            folders.recursive(true).create(&folder)?;
+    fn claim(&self) -> Result<(PathBuf, File), StoreError> {
+        let folder = self.folder.make("recovery")?;
+        let claim = || -> io::Result<_> {
             let (lock, path) = tempfile::Builder::new().prefix("work-").suffix(".lock").tempfile_in(&folder)?.keep()?;
             // Where the file system has no locks, a second editor may offer this work early; none is lost by that.
             _ = lock.try_lock();
             Ok((path.with_extension(EXTENSION), lock))
         };
-        claim().map_err(|error| StoreError::io(&folder, "cannot keep unsaved work", &error))
+        claim().map_err(|error| StoreError::io(&folder, "cannot write", &error))
     }
 }
 
-/// All the work that is waiting to be recovered, newest first.
-pub fn orphans() -> Vec<Orphan> {
-    let files =
-        folder().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_left = |file: &PathBuf| {
-        let is_held = File::open(file.with_extension("lock"))
-            .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
-        file.extension().is_some_and(|extension| extension == EXTENSION) && !is_held
-    };
-    let mut orphans: Vec<_> = files.filter(is_left).filter_map(|file| Orphan::read(&file)).collect();
-    orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.written));
-    orphans
+/// The last resort, when the editor ends and the state folder takes nothing: a plain copy of the work beside its
+/// sheet, or failing that among the temporary files.
+pub fn rescue(sheet: &Path, bytes: &[u8]) -> Option<PathBuf> {
+    let prefix = format!("{}-unsaved-", sheet_name(sheet));
+    let mut folders = sheet.parent().map(Path::to_owned).into_iter().chain([std::env::temp_dir()]);
+    folders.find_map(|folder| write_new(&folder, &prefix, SHEET_EXTENSION, bytes).ok())
+}
+
+fn write_new(folder: &Path, prefix: &str, suffix: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    let mut file = tempfile::Builder::new().prefix(prefix).suffix(suffix).tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file.keep()?.1)
 }
 
 /// Deletes a recovery file.
@@ -89,16 +190,33 @@ pub fn discard(file: &Path) {
 }
 
 impl Orphan {
+    /// Reads all but the work itself.
     pub fn read(file: &Path) -> Option<Self> {
-        let contents = read_at_most(file, 2 * limits::FILE_BYTES).ok()??;
-        let mut parts = contents.splitn(3, |byte| *byte == b'\n');
-        parts.next().filter(|line| *line == FIRST_LINE.as_bytes())?;
-        let sheet: String = serde_json::from_slice(parts.next()?).ok()?;
-        let written = file.metadata().and_then(|found| found.modified()).ok()?;
-        Some(Self { file: file.to_owned(), sheet: sheet.into(), bytes: parts.next()?.to_vec(), written })
+        let opened = File::open(file).ok()?;
+        let written = opened.metadata().and_then(|found| found.modified()).ok()?;
+        let mut lines = BufReader::new(opened.take(LONGEST_HEADER)).split(b'\n');
+        let (first, second) = (lines.next()?.ok()?, lines.next()?.ok()?);
+        let header = match str::from_utf8(&first).ok()? {
+            FORMAT_1 => Header { sheet: serde_json::from_slice(&second).ok()?, base: Base::Unknown, replaced: false },
+            FORMAT_2 => serde_json::from_slice(&second).ok()?,
+            _ => return None,
+        };
+        Some(Self { file: file.to_owned(), header, written, start: first.len() + second.len() + 2 })
     }
 
+    /// The bytes that saving would have written.
+    pub fn work(&self) -> Result<Vec<u8>, StoreError> {
+        let contents = read_at_most(&self.file, 2 * limits::FILE_BYTES)?;
+        let work = contents.as_ref().and_then(|contents| contents.get(self.start..));
+        work.map(<[u8]>::to_vec).ok_or_else(|| StoreError::new(&self.file, "the file is gone"))
+    }
+
+    pub fn sheet(&self) -> &Path {
+        Path::new(&self.header.sheet)
+    }
+
+    /// `sheet` is a path from the root.
     pub fn is_of(&self, sheet: &Path) -> bool {
-        self.sheet.as_os_str() == absolute(sheet).to_string_lossy().as_ref()
+        self.header.sheet == sheet.to_string_lossy()
     }
 }

@@ -1,22 +1,58 @@
-//! Writes a file so that, whatever fails and whenever, it is either all old or all new.
+//! The one way that a file is written. It never replaces what the writer has not seen, and a failure loses nothing.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
 
 use super::StoreError;
 
-/// Replaces or makes a file. It follows a symlink and keeps the permissions.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
-    replace(&target_of(path), bytes).map_err(|error| StoreError::io(path, "cannot save", &error))
+/// What a writer believes that the file holds.
+#[derive(Debug, Clone, Copy)]
+pub enum Expected<'a> {
+    /// The bytes that it read.
+    Bytes(&'a [u8]),
+    NoFile,
+    /// The user has said to overwrite whatever is there.
+    Anything,
+}
+
+/// Why a file was left as it was.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum SaveError {
+    /// It does not hold what was expected.
+    Conflict(PathBuf),
+    Failed(StoreError),
+}
+
+impl From<SaveError> for StoreError {
+    fn from(error: SaveError) -> Self {
+        match error {
+            SaveError::Conflict(path) => {
+                Self::new(&path, "has changed on disk since it was read, and was left as it is")
+            }
+            SaveError::Failed(error) => error,
+        }
+    }
+}
+
+/// Replaces or makes a file, if it holds what is expected. It follows a symlink, and keeps hard links and permissions.
+pub fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveError> {
+    match replace(&target_of(path), bytes, expected) {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(SaveError::Conflict(path.to_owned())),
+        Err(error) => Err(SaveError::Failed(StoreError::io(path, "cannot save", &error))),
+    }
 }
 
 /// Like [`save`], for a file that the user did not ask to change: one that exists is refused unless `force` is given.
 pub fn create(path: &Path, bytes: &[u8], force: bool) -> Result<(), StoreError> {
-    if !force && path.is_file() {
-        return Err(StoreError::new(path, "is there already; add --force to overwrite it"));
-    }
-    save(path, bytes)
+    save(path, bytes, if force { Expected::Anything } else { Expected::NoFile }).map_err(|error| match error {
+        SaveError::Conflict(_) => StoreError::new(path, "is there already; add --force to overwrite it"),
+        SaveError::Failed(error) => error,
+    })
 }
 
 /// Where a chain of links ends, even if nothing is there yet.
@@ -28,15 +64,35 @@ pub(super) fn target_of(path: &Path) -> PathBuf {
     std::iter::successors(Some(path.to_owned()), follow).take(links).last().unwrap_or_default()
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Answers whether the file held what was expected.
+fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
     let old = match fs::metadata(path) {
         // A device or a pipe cannot be renamed over, and a folder fails here with its own cause.
-        Ok(found) if !found.is_file() => return fs::write(path, bytes),
+        Ok(found) if !found.is_file() => return fs::write(path, bytes).map(|()| true),
         Ok(found) if found.permissions().readonly() => return Err(io::Error::other("the file is read-only")),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
         found => found.ok(),
     };
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let new = write_beside(folder, bytes, old.as_ref())?;
+    // The slow part is done, so the comparison comes as close to the replacement as it can.
+    let lock = lock(folder);
+    if !holds(path, expected)? {
+        return Ok(false);
+    }
+    if old.as_ref().is_some_and(has_other_names) {
+        overwrite(path, bytes, new)?;
+    } else {
+        new.persist(path)?;
+    }
+    drop(lock);
+    // The rename is done; this only hurries it to the disk, and not every system can.
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(true)
+}
+
+/// A whole new file under a temporary name, owned and permitted like the `old` one.
+fn write_beside(folder: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<NamedTempFile> {
     // Opened by hand, because `tempfile` would make it private whatever the umask.
     let open = |path: &Path| File::options().write(true).create_new(true).open(path);
     let mut new = tempfile::Builder::new().prefix(".crawlspace-").suffix(".tmp").make_in(folder, open)?;
@@ -52,8 +108,60 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     new.as_file_mut().write_all(bytes)?;
     new.as_file().sync_all()?;
-    new.persist(path)?;
-    // The rename is done; this only hurries it to the disk, and not every system can.
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+    Ok(new)
+}
+
+/// Makes two saves into one folder take turns. It gives up after two seconds, since a lock that is held so long is not
+/// a save's, and some file systems have no locks at all.
+fn lock(folder: &Path) -> Option<File> {
+    let folder = File::open(folder).ok()?;
+    for _ in 0..1_000 {
+        match folder.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
+            outcome => return outcome.ok().map(|()| folder),
+        }
+    }
+    None
+}
+
+fn holds(path: &Path, expected: Expected) -> io::Result<bool> {
+    match expected {
+        Expected::Anything => Ok(true),
+        Expected::NoFile => Ok(!path.try_exists()?),
+        Expected::Bytes(bytes) => {
+            Ok(path.try_exists()? && path.metadata()?.len() == bytes.len() as u64 && fs::read(path)? == bytes)
+        }
+    }
+}
+
+fn has_other_names(file: &Metadata) -> bool {
+    cfg_select! {
+        unix => std::os::unix::fs::MetadataExt::nlink(file) > 1,
+        _ => false,
+    }
+}
+
+/// Writes in place, because a rename would part the file from its hard links. That is not atomic, so `copy` stays on
+/// the disk until it has succeeded.
+fn overwrite(path: &Path, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    let old_length = file.seek(SeekFrom::End(0))?;
+    let (head, tail) = bytes.split_at(bytes.len().min(old_length as usize));
+    // A full disk fails here, while the old bytes are still whole.
+    if let Err(error) = file.write_all(tail) {
+        return file.set_len(old_length).and(Err(error));
+    }
+    let mut finish = || {
+        file.rewind()?;
+        file.write_all(head)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
+    };
+    finish().or_else(|error| {
+        Err(io::Error::other(format!(
+            "it is half written ({}); all of it is in {}",
+            error.kind(),
+            copy.keep()?.1.display()
+        )))
+    })
 }

@@ -61,6 +61,11 @@ impl Baseline {
         &self.sheet
     }
 
+    /// About how many bytes of memory it takes, without its sheet.
+    pub fn footprint(&self) -> usize {
+        self.text.capacity() + (self.blocks.capacity() + self.tables.capacity() + self.keys.capacity()) * 40
+    }
+
     /// The square's own character, or the map's string where escapes hide its rows.
     pub fn square_position(&self, place: Place) -> Position {
         let Some([Some(map), ..]) = self.layers.get(&place.floor) else { return Position::START };

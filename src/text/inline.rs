@@ -20,6 +20,8 @@ pub struct Item<'a> {
     /// As it was read; empty for a new item.
     pub source: &'a str,
     pub body: String,
+    /// Spaces, line ends and comments between it and its comma.
+    trail: &'a str,
     /// A comment on its own line, after the comma.
     remark: &'a str,
 }
@@ -57,7 +59,8 @@ impl<'a> Inline<'a> {
             let gap = &inside[after..bodies.get(index + 1).map_or(inside.len(), |next| next.start)];
             let remark = gap.lines().next().filter(|line| line.contains('#')).unwrap_or_default();
             let source = &inside[body.clone()];
-            items.push(Item { lead: &inside[read_to..body.start], source, body: source.to_owned(), remark });
+            let trail = commas.get(index).map_or("", |after_comma| &inside[body.end..after_comma - 1]);
+            items.push(Item { lead: &inside[read_to..body.start], source, body: source.to_owned(), trail, remark });
             read_to = after + remark.len();
         }
         let trailing_comma = !items.is_empty() && commas.len() == items.len();
@@ -70,7 +73,7 @@ impl<'a> Inline<'a> {
             let newline = last.lead.rfind('\n')?;
             Some(&last.lead[newline - usize::from(last.lead[..newline].ends_with('\r'))..])
         });
-        Item { lead: own_line.unwrap_or(" "), source: "", body, remark: "" }
+        Item { lead: own_line.unwrap_or(" "), source: "", body, trail: "", remark: "" }
     }
 
     /// The source again, with these items.
@@ -94,7 +97,7 @@ impl<'a> Inline<'a> {
                 (_, lead) => lead,
             };
             let comma = if index + 1 < items.len() || self.trailing_comma { "," } else { "" };
-            push(&mut text, &format!("{lead}{}{comma}", item.body), item.remark);
+            push(&mut text, &format!("{lead}{}{}{comma}", item.body, item.trail), item.remark);
         }
         let tail = if self.items.is_empty() && self.tail.is_empty() { padding } else { self.tail };
         push(&mut text, &format!("{tail}{}", self.brackets.1), "");

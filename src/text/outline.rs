@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use toml_parser::Source;
 use toml_parser::lexer::{Lexer, Token, TokenKind};
 
@@ -73,6 +74,25 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
         }
         begun.then_some(Statement { lines: line_start..text.len(), ..found })
     })
+}
+
+/// The comments of `old` that `new` does not have.
+pub fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
+    fn comments(text: &str) -> impl Iterator<Item = &str> {
+        tokens(text).filter(|token| token.kind() == TokenKind::Comment).map(|token| &text[range(token)])
+    }
+    let mut kept: FxHashMap<&str, usize> = FxHashMap::default();
+    for comment in comments(new) {
+        *kept.entry(comment).or_default() += 1;
+    }
+    let mut lost = Vec::new();
+    for comment in comments(old) {
+        match kept.get_mut(comment) {
+            Some(count @ 1..) => *count -= 1,
+            _ => lost.push(comment),
+        }
+    }
+    lost
 }
 
 /// What parsing all of `text` would weigh.

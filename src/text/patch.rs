@@ -152,12 +152,14 @@ impl Patcher<'_> {
             && let Some(value) = line.statement.value.clone()
             && let Some(text) = edit.rewritten(&self.blocks[line.block][value.clone()], self.line_end)
         {
+            self.splices.extend(self.rescue_comments(line, &text));
             return self.splices.push((line.block, value, text));
         }
         if let Finer::Keys(edits) = &edit.finer {
             return edits.iter().for_each(|edit| self.edit(&path, edit));
         }
-        for Line { block, statement, .. } in found {
+        for line @ Line { block, statement, .. } in found {
+            self.splices.extend(self.rescue_comments(line, ""));
             let end = statement.value.as_ref().unwrap_or(&statement.key).end;
             let comment = self.blocks[*block][end..statement.lines.end].find('#');
             let range = comment.map_or(statement.lines.clone(), |comment| statement.key.start..end + comment);
@@ -166,6 +168,17 @@ impl Patcher<'_> {
         if let Some(pair) = edit.pair() {
             self.insert(parent, &pair);
         }
+    }
+
+    /// A comment inside a value that has no place in its `new` text, as when its item is removed, goes above the key.
+    fn rescue_comments(
+        &self,
+        Line { block, statement, .. }: &Line,
+        new: &str,
+    ) -> Option<(usize, Range<usize>, String)> {
+        let lost = outline::lost_comments(&self.blocks[*block][statement.value.clone()?], new);
+        let text: String = lost.into_iter().flat_map(|comment| [comment, self.line_end]).collect();
+        (!text.is_empty()).then_some((*block, statement.lines.start..statement.lines.start, text))
     }
 
     fn insert(&mut self, parent: &[String], pair: &str) {

@@ -62,7 +62,7 @@ mod tests {
     /// Reads the block as the only thing of a sheet. A comment above it keeps it from the quick way.
     fn by_the_crate(block: &str, floor: FloorKey) -> Option<(Thing, usize)> {
         let baseline = read(format!("[[floor]]\nmap = '.'\n# slow\n{block}").into_bytes()).ok()?;
-        let (key, thing) = baseline.sheet().things.first_key_value()?;
+        let (key, thing) = baseline.sheet().things.get_min()?;
         Some((Thing { floor, ..Thing::clone(thing) }, baseline.thing_position(*key, None).line - 4))
     }
 

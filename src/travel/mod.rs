@@ -1,9 +1,13 @@
 //! Who can go where. Everything here asks the one passage function, [`Mover::step`].
 
+mod adjacency;
+mod block_route;
+mod blocks;
 mod body;
 mod cancel;
 pub mod chase;
 pub mod fit;
+mod moves;
 mod passage;
 mod patches;
 pub mod play;
@@ -13,8 +17,11 @@ mod route;
 mod shortest;
 mod walk;
 
+pub use block_route::BlockRouter;
+pub use blocks::Blocks;
 pub use body::Body;
 pub use cancel::{Cancel, Cancelled};
+pub use moves::{Move, MoveKind};
 pub use passage::{Gates, Mover};
 pub use patches::patches;
 pub use reach::Reach;

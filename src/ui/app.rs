@@ -1,27 +1,29 @@
 //! The event loop. It sleeps until something happens, takes all that has, and then draws once.
 
 use std::io::{self, IsTerminal};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::events::{self, Event};
-use super::keeper::Recovery;
+use super::keeper::{Fate, Recovery};
 use super::preferences::Preferences;
 use super::screen::{self, Targets};
 use super::terminal::Terminal;
 use super::worker::Worker;
 use crate::checks::{Revision, Siblings};
 use crate::editor::{Desk, Request};
+use crate::sheet::Things;
 use crate::store::Watcher;
 
 /// The time between two steps of something that is playing.
 const BEAT: Duration = Duration::from_millis(140);
-/// How long a frame may wait for the worker. On most sheets its answer comes sooner, and then the faults on play do not
-/// blink off and on with every edit. A key ends the wait at once.
-const PATIENCE: Duration = Duration::from_millis(6);
+/// How long the worker may take before the top bar says that it is at work. Saying so at once would be a flicker.
+const BRIEF_WAIT: Duration = Duration::from_millis(250);
 
 /// Edits until the user quits. `theme` overrides the config file's.
 pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
@@ -32,14 +34,16 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
     let (sender, events) = mpsc::channel();
     let on_change = sender.clone();
     let mut app = App {
+        recovery: Recovery::start(desk.state.clone(), sender.clone())?,
         desk,
         preferences: Preferences::new(),
         siblings: Siblings::default(),
         targets: Targets::default(),
         worker: Worker::start(sender.clone())?,
-        recovery: Recovery::start(sender.clone())?,
         watcher: Watcher::new(move || _ = on_change.send(Event::DiskChanged)).ok(),
-        told: None,
+        shared: None,
+        things_shared: Weak::new(),
+        waiting_since: None,
         disk_due: None,
         beat_due: None,
     };
@@ -50,16 +54,37 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
     app.preferences.load(&mut app.desk.editor);
     let mut terminal = Terminal::take(app.preferences.config.mouse)?;
     events::listen(&sender)?;
-    let outcome = app.run(&mut terminal, &events);
-    let has_work = app.desk.editor.has_unsaved_work();
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| app.run(&mut terminal, &events)));
+    let error = match outcome {
+        Ok(Ok(())) => None,
+        Ok(Err(error)) => Some(error.to_string()),
+        Err(_) => Some("the editor met a bug".to_owned()),
+    };
+    if error.is_some() && app.desk.editor.has_unsaved_work() {
+        app.recovery.keep(app.desk.work(), app.desk.take_recovered());
+    } else {
+        app.recovery.forget();
+    }
     // The work is kept before the terminal is touched again, since that may be what failed.
-    drop(app);
-    outcome.map_err(|error| {
-        anyhow!(
-            "{error}{}",
-            if has_work { "; the unsaved work will be offered when the sheet is next opened" } else { "" }
-        )
+    let fate = app.recovery.finish();
+    let Some(error) = error else { return Ok(()) };
+    Err(match fate {
+        Some(Fate::NoWork) => anyhow!("{error}"),
+        Some(Fate::Kept) => anyhow!("{error}; the unsaved work will be offered when the sheet is next opened"),
+        Some(Fate::Rescued(cause, copy)) => anyhow!("{error}; {cause}, so the unsaved work is in {}", copy.display()),
+        Some(Fate::Lost(cause)) => anyhow!("{error}; {cause}, so the unsaved work is lost"),
+        None => anyhow!("{error}; the last edits could not be kept"),
     })
+}
+
+/// What the other threads were last told about.
+#[derive(PartialEq)]
+struct Shared {
+    /// Counts the sheets opened.
+    sheet: u64,
+    revision: Revision,
+    path: PathBuf,
+    has_unsaved_work: bool,
 }
 
 struct App {
@@ -70,36 +95,49 @@ struct App {
     worker: Worker,
     recovery: Recovery,
     watcher: Option<Watcher>,
-    /// What the other threads last heard: the moment, the path, and whether there was unsaved work.
-    /// `None` once the user has quit.
-    told: Option<((u64, Revision), PathBuf, bool)>,
+    shared: Option<Shared>,
+    /// The things that the worker last searched for the names of other sheets.
+    things_shared: Weak<Things>,
+    /// When the worker was last given a job, while the answer is awaited.
+    waiting_since: Option<Instant>,
     disk_due: Option<Instant>,
     beat_due: Option<Instant>,
 }
 
 impl App {
     fn run(&mut self, terminal: &mut Terminal, events: &Receiver<Event>) -> io::Result<()> {
+        self.watch();
+        let mut next = None;
         loop {
-            let is_new_job = self.hand_out_work();
-            let mut next = is_new_job.then(|| events.recv_timeout(PATIENCE).ok()).flatten();
-            if next.is_none() {
-                self.draw(terminal)?;
-                next = self.wait(events);
-            }
-            let is_early = next.as_ref().is_some_and(|event| is_new_job && !matches!(event, Event::Answer(_)));
             for event in next.into_iter().chain(events.try_iter()) {
                 if !self.handle(event, terminal)? {
-                    self.told = None;
-                    self.recovery.forget();
                     return Ok(());
                 }
             }
             self.keep_time(terminal)?;
-            if is_early {
-                // Keys that come faster than the wait must still be seen to act.
-                self.draw(terminal)?;
+            self.desk.catch_up_with_disk();
+            self.desk.editor.show_waiting_question();
+            let job = self.desk.editor.next_job();
+            self.note_wait(job.is_some());
+            self.draw(terminal)?;
+            // The other threads wake only after the frame, so that they never compete with it.
+            if let Some(job) = job {
+                self.worker.run(job);
             }
+            self.share_changes();
+            next = self.wait(events);
         }
+    }
+
+    fn note_wait(&mut self, is_new_job: bool) {
+        let editor = &mut self.desk.editor;
+        let since = if is_new_job && (editor.is_wait_brief || self.waiting_since.is_none()) {
+            Some(Instant::now())
+        } else {
+            self.waiting_since
+        };
+        self.waiting_since = since.filter(|_| editor.is_waiting());
+        editor.is_wait_brief = self.waiting_since.is_some_and(|since| since.elapsed() < BRIEF_WAIT);
     }
 
     fn draw(&mut self, terminal: &mut Terminal) -> io::Result<()> {
@@ -112,7 +150,8 @@ impl App {
 
     fn wait(&mut self, events: &Receiver<Event>) -> Option<Event> {
         self.beat_due = self.desk.editor.is_playing.then(|| self.beat_due.unwrap_or_else(|| Instant::now() + BEAT));
-        match self.disk_due.into_iter().chain(self.beat_due).min() {
+        let notice_due = self.waiting_since.filter(|_| self.desk.editor.is_wait_brief).map(|since| since + BRIEF_WAIT);
+        match [self.disk_due, self.beat_due, notice_due].into_iter().flatten().min() {
             Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         }
@@ -127,6 +166,14 @@ impl App {
                 .into_iter()
                 .for_each(|mouse| editor.mouse(mouse)),
             Event::Paste(text) => editor.paste_text(&text),
+            Event::Several(events) => {
+                self.desk.folder.enter();
+                for event in events {
+                    if !self.handle(event, terminal)? {
+                        return Ok(false);
+                    }
+                }
+            }
             Event::Resized => editor.view.wants_centring = true,
             Event::Answer(answer) => editor.accept(answer),
             Event::Siblings(siblings) => {
@@ -135,7 +182,10 @@ impl App {
                 self.watch();
             }
             Event::DiskChanged => _ = self.disk_due.get_or_insert(Instant::now() + Watcher::SETTLE),
-            Event::CannotKeep(cause) => editor.report(Err(format!("{cause}; save often"))),
+            Event::NotKept(cause) => {
+                editor.not_kept =
+                    cause.map(|cause| format!("a crash would lose your unsaved work, so save often: {cause}"));
+            }
             Event::Suspend => terminal.suspend()?,
             Event::Resumed => terminal.enter()?,
             Event::CutOff => return Err(io::Error::other("the editor was cut off")),
@@ -161,6 +211,9 @@ impl App {
             self.desk.editor.tick();
         }
         if self.disk_due.take_if(|due| *due <= now).is_some() {
+            // Watching first, so that nothing is missed in a folder that has only just appeared.
+            self.watch();
+            self.desk.folder.enter();
             self.desk.look_at_disk();
             self.preferences.load(&mut self.desk.editor);
             self.worker.find_siblings(self.desk.path.clone(), self.desk.editor.bench.sheet().clone(), true);
@@ -170,42 +223,33 @@ impl App {
         Ok(())
     }
 
-    /// Tells the other threads of whatever has changed. Answers whether the worker was given a job.
-    fn hand_out_work(&mut self) -> bool {
-        let is_new_job = self.desk.editor.next_job().map(|job| self.worker.run(job)).is_some();
-        let (editor, path) = (&self.desk.editor, self.desk.path.clone());
-        let now = (editor.moment(), path.clone(), editor.has_unsaved_work());
-        if self.told.as_ref() != Some(&now) {
-            let is_other_file = self.told.as_ref().is_none_or(|(moment, told, _)| moment.0 != now.0.0 || *told != path);
-            self.worker.find_siblings(path.clone(), editor.bench.sheet().clone(), is_other_file);
-            if editor.has_unsaved_work() {
-                self.recovery.keep(path, editor.bench.document().snapshot(), self.desk.take_recovered());
-            } else {
-                self.recovery.forget();
-            }
-            if is_other_file {
-                self.watch();
-            }
-            self.told = Some(now);
+    /// Tells the other threads of whatever has changed.
+    fn share_changes(&mut self) {
+        let ((sheet, revision), path) = (self.desk.editor.moment(), self.desk.path.clone());
+        let now = Shared { sheet, revision, path, has_unsaved_work: self.desk.editor.has_unsaved_work() };
+        if self.shared.as_ref() == Some(&now) {
+            return;
         }
-        is_new_job
+        let is_other_file =
+            self.shared.as_ref().is_none_or(|before| before.sheet != now.sheet || before.path != now.path);
+        let sheet = self.desk.editor.bench.sheet();
+        let things_before = std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
+        if is_other_file || !things_before.ptr_eq(&self.things_shared) {
+            self.worker.find_siblings(now.path.clone(), sheet.clone(), is_other_file);
+        }
+        if now.has_unsaved_work {
+            self.recovery.keep(self.desk.work(), self.desk.take_recovered());
+        } else {
+            self.recovery.forget();
+        }
+        if is_other_file {
+            self.watch();
+        }
+        self.shared = Some(now);
     }
 
     fn watch(&mut self) {
         let files = self.desk.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
         self.watcher.iter_mut().for_each(|watcher| watcher.watch(files.clone(), &[]));
-    }
-}
-
-impl Drop for App {
-    /// Edits that came in the same burst as the end have not been handed over yet.
-    fn drop(&mut self) {
-        if self.told.is_some() && self.desk.editor.has_unsaved_work() {
-            self.recovery.keep(
-                self.desk.path.clone(),
-                self.desk.editor.bench.document().snapshot(),
-                self.desk.take_recovered(),
-            );
-        }
     }
 }

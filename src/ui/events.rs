@@ -1,8 +1,4 @@
-//! Everything that can wake the event loop, and the threads that wait for the terminal and for signals.
-
-use std::io;
-use std::sync::mpsc::Sender;
-use std::thread;
+//! Everything that can wake the event loop, in the editor's terms.
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
@@ -10,66 +6,43 @@ use super::screen::Targets;
 use crate::checks::Siblings;
 use crate::editor::{Answer, Button, Code, Key, Mouse, View};
 use crate::sheet::Offset;
+use crate::store::StoreError;
 
 pub enum Event {
     Key(Key),
     Mouse(MouseEvent),
     Paste(String),
+    /// Keys and the like that came in one read.
+    Several(Vec<Event>),
     Resized,
     Answer(Answer),
     Siblings(Siblings),
     DiskChanged,
-    CannotKeep(String),
+    /// Why the recovery file cannot be written, or that it can again.
+    NotKept(Option<StoreError>),
     Suspend,
     Resumed,
     /// The terminal has gone, or the process has been told to end.
     CutOff,
 }
 
-/// Input is read on a thread of its own: on a dead terminal crossterm's read spins, and would take the loop with it.
-pub fn listen(events: &Sender<Event>) -> io::Result<()> {
+/// Starts the thread that waits for the console's input.
+#[cfg(not(unix))]
+pub fn listen(events: &std::sync::mpsc::Sender<Event>) -> std::io::Result<()> {
     let sender = events.clone();
-    thread::Builder::new().name("input".to_owned()).spawn(move || {
+    std::thread::Builder::new().name("input".to_owned()).spawn(move || {
         while let Ok(event) = event::read() {
-            translate(event).into_iter().for_each(|event| _ = sender.send(event));
+            _ = sender.send(Event::Several(translate(event).into_iter().collect()));
         }
         _ = sender.send(Event::CutOff);
     })?;
-    #[cfg(unix)]
-    listen_for_the_end(events)?;
     Ok(())
 }
 
 #[cfg(unix)]
-fn listen_for_the_end(events: &Sender<Event>) -> io::Result<()> {
-    use rustix::event::{PollFd, PollFlags, poll};
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+pub use super::unix::listen;
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT])?;
-    let sender = events.clone();
-    thread::Builder::new().name("signals".to_owned()).spawn(move || {
-        for signal in &mut signals {
-            _ = sender.send(match signal {
-                SIGTSTP => Event::Suspend,
-                SIGCONT => Event::Resumed,
-                _ => Event::CutOff,
-            });
-        }
-    })?;
-    // A terminal can close without any SIGHUP reaching this process. Asking for no events waits for just that.
-    let sender = events.clone();
-    thread::Builder::new().name("hangup".to_owned()).spawn(move || {
-        let output = io::stdout();
-        let mut watched = [PollFd::new(&output, PollFlags::empty())];
-        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-        if watched[0].revents().contains(PollFlags::HUP) {
-            _ = sender.send(Event::CutOff);
-        }
-    })?;
-    Ok(())
-}
-
-fn translate(event: event::Event) -> Option<Event> {
+pub fn translate(event: event::Event) -> Option<Event> {
     match event {
         event::Event::Key(key) => translate_key(key).map(Event::Key),
         // Mouse capture reports every motion, and a frame for each would keep an idle editor busy.
@@ -82,12 +55,14 @@ fn translate(event: event::Event) -> Option<Event> {
 
 fn translate_key(key: KeyEvent) -> Option<Key> {
     let held = |modifier| key.modifiers.contains(modifier);
+    let alt =
+        key.modifiers.intersects(KeyModifiers::ALT | KeyModifiers::META | KeyModifiers::SUPER | KeyModifiers::HYPER);
     let code = match key.code {
         _ if key.kind == KeyEventKind::Release => return None,
-        KeyCode::Char('j') if held(KeyModifiers::CONTROL) => return Some(Key::plain(Code::Enter)),
+        KeyCode::Char('j') if held(KeyModifiers::CONTROL) => return Some(Key { alt, ..Key::plain(Code::Enter) }),
         // Windows reports a character typed with AltGr as Ctrl and Alt.
         KeyCode::Char(character)
-            if held(KeyModifiers::CONTROL) && held(KeyModifiers::ALT) && !character.is_ascii_alphanumeric() =>
+            if cfg!(windows) && held(KeyModifiers::CONTROL) && alt && !character.is_ascii_alphanumeric() =>
         {
             return Some(Key::plain(Code::Char(character)));
         }
@@ -109,7 +84,7 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
         _ => return None,
     };
     let shift = key.code == KeyCode::BackTab || (held(KeyModifiers::SHIFT) && !matches!(code, Code::Char(_)));
-    Some(Key { code, ctrl: held(KeyModifiers::CONTROL), alt: held(KeyModifiers::ALT), shift })
+    Some(Key { code, ctrl: held(KeyModifiers::CONTROL), alt, shift })
 }
 
 /// What a mouse event means, by what the last frame drew under it.

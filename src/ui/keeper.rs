@@ -2,80 +2,138 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::background;
 use super::events::Event;
-use crate::edit::Snapshot;
-use crate::store::recovery::{self, Keeper};
+use crate::editor::Work;
+use crate::store::StoreError;
+use crate::store::recovery::{self, Keeper, StateFolder};
 
 /// How long after an edit the file is written, at the latest. Edits in between share the write.
 const DELAY: Duration = Duration::from_millis(200);
+/// While there is unsaved work, how often the file is looked for, or a write that failed is tried again.
+const RECHECK: Duration = Duration::from_secs(2);
 
-/// Dropping it waits for the last write, so work is kept through a panic too.
 pub struct Recovery {
     orders: Sender<Order>,
-    thread: Option<JoinHandle<()>>,
+    thread: JoinHandle<Fate>,
+}
+
+/// What became of the unsaved work when the editor ended.
+pub enum Fate {
+    NoWork,
+    Kept,
+    /// The state folder failed, so the work is in this plain copy.
+    Rescued(StoreError, PathBuf),
+    Lost(StoreError),
 }
 
 enum Order {
-    Keep(PathBuf, Box<Snapshot>),
-    /// Deletes an older recovery file, once its work is in the new one or no longer wanted.
-    Supersede(PathBuf),
+    /// With older recovery files, which are deleted once this work is kept or no longer wanted.
+    Keep(Box<Work>, Vec<PathBuf>),
     Forget,
-    Finish,
 }
 
 impl Recovery {
-    pub fn start(events: Sender<Event>) -> io::Result<Self> {
+    pub fn start(folder: StateFolder, events: Sender<Event>) -> io::Result<Self> {
         let (orders, received) = mpsc::channel();
-        let thread = thread::Builder::new().name("recovery".to_owned()).spawn(move || keep(&received, &events))?;
-        Ok(Self { orders, thread: Some(thread) })
+        let writer = Writer { keeper: Keeper::new(folder), work: None, superseded: Vec::new(), error: None, events };
+        Ok(Self { orders, thread: background::spawn("recovery", move || writer.run(&received))? })
     }
 
-    pub fn keep(&self, sheet: PathBuf, snapshot: Snapshot, supersedes: Option<PathBuf>) {
-        _ = self.orders.send(Order::Keep(sheet, Box::new(snapshot)));
-        supersedes.into_iter().for_each(|file| _ = self.orders.send(Order::Supersede(file)));
+    pub fn keep(&self, work: Work, supersedes: Vec<PathBuf>) {
+        _ = self.orders.send(Order::Keep(Box::new(work), supersedes));
     }
 
     pub fn forget(&self) {
         _ = self.orders.send(Order::Forget);
     }
-}
 
-impl Drop for Recovery {
-    fn drop(&mut self) {
-        _ = self.orders.send(Order::Finish);
-        _ = self.thread.take().map(JoinHandle::join);
+    /// Waits for the last write. `None` if the thread panicked.
+    pub fn finish(self) -> Option<Fate> {
+        drop(self.orders);
+        self.thread.join().ok()
     }
 }
 
-fn keep(orders: &Receiver<Order>, events: &Sender<Event>) {
-    let (mut keeper, mut superseded) = (Keeper::default(), Vec::new());
-    let (mut is_finished, mut has_complained) = (false, false);
-    while !is_finished {
-        let (mut next, mut latest) = (orders.recv().ok().or(Some(Order::Finish)), None);
-        let due = Instant::now() + DELAY;
-        while let Some(order) = next {
+struct Writer {
+    keeper: Keeper,
+    work: Option<Box<Work>>,
+    superseded: Vec<PathBuf>,
+    /// Why the last write failed.
+    error: Option<StoreError>,
+    events: Sender<Event>,
+}
+
+impl Writer {
+    fn run(mut self, orders: &Receiver<Order>) -> Fate {
+        // When the work that has come since the last write must be written.
+        let mut due: Option<Instant> = None;
+        loop {
+            let order = match due {
+                Some(due) if due <= Instant::now() => Err(RecvTimeoutError::Timeout),
+                Some(due) => orders.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None if self.work.is_some() => orders.recv_timeout(RECHECK),
+                None => orders.recv().map_err(RecvTimeoutError::from),
+            };
             match order {
-                Order::Keep(sheet, snapshot) => latest = Some((sheet, snapshot)),
-                Order::Supersede(file) => superseded.push(file),
-                Order::Forget => {
-                    latest = None;
-                    keeper.forget();
+                Ok(Order::Keep(work, supersedes)) => {
+                    self.work = Some(work);
+                    self.superseded.extend(supersedes);
+                    due.get_or_insert_with(|| Instant::now() + DELAY);
                 }
-                Order::Finish => is_finished = true,
+                Ok(Order::Forget) => {
+                    (self.work, due) = (None, None);
+                    self.keeper.forget();
+                    self.discard_superseded();
+                    self.report(None);
+                }
+                Err(end) => {
+                    if due.take().is_some() || self.error.is_some() || !self.keeper.is_intact() {
+                        self.write();
+                    }
+                    if end == RecvTimeoutError::Disconnected {
+                        return self.fate();
+                    }
+                }
             }
-            let wait = due.checked_duration_since(Instant::now()).filter(|_| !is_finished);
-            next = wait.and_then(|wait| orders.recv_timeout(wait).ok());
         }
-        match latest.map_or(Ok(()), |(sheet, snapshot)| keeper.keep(&sheet, &snapshot.bytes())) {
-            Ok(()) => superseded.drain(..).for_each(|file| recovery::discard(&file)),
-            Err(error) if !std::mem::replace(&mut has_complained, true) => {
-                _ = events.send(Event::CannotKeep(error.to_string()))
-            }
-            Err(_) => {}
+    }
+
+    fn write(&mut self) {
+        let Some(work) = &self.work else { return };
+        let error = self.keeper.keep(&work.header(), &work.snapshot.bytes()).err();
+        if error.is_none() {
+            self.discard_superseded();
+        }
+        self.report(error);
+    }
+
+    fn discard_superseded(&mut self) {
+        for file in self.superseded.drain(..) {
+            recovery::discard(&file);
+        }
+    }
+
+    /// Tells the editor when writing starts to fail, and when it works again.
+    fn report(&mut self, error: Option<StoreError>) {
+        if self.error != error {
+            _ = self.events.send(Event::NotKept(error.clone()));
+            self.error = error;
+        }
+    }
+
+    fn fate(self) -> Fate {
+        match (self.work, self.error) {
+            (None, _) => Fate::NoWork,
+            (Some(_), None) => Fate::Kept,
+            (Some(work), Some(error)) => match recovery::rescue(&work.sheet, &work.snapshot.bytes()) {
+                Some(copy) => Fate::Rescued(error, copy),
+                None => Fate::Lost(error),
+            },
         }
     }
 }

@@ -1,11 +1,16 @@
 //! The terminal: widgets, the layout of callouts, and the event loop. Only this layer names ratatui or crossterm.
 
 mod app;
+mod background;
+#[cfg(unix)]
+mod decode;
 mod events;
 mod keeper;
 mod preferences;
 pub mod screen;
 mod terminal;
+#[cfg(unix)]
+mod unix;
 mod worker;
 
 pub use app::run;

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
+use super::background;
 use super::events::Event;
 use crate::checks::Siblings;
 use crate::editor::Job;
 use crate::sheet::Sheet;
-use crate::store;
+use crate::store::SiblingCache;
 use crate::travel::Cancel;
 
 pub struct Worker {
@@ -27,7 +28,7 @@ enum Task {
 impl Worker {
     pub fn start(events: Sender<Event>) -> io::Result<Self> {
         let (tasks, received) = mpsc::channel();
-        thread::Builder::new().name("worker".to_owned()).spawn(move || work(&received, &EndOnPanic(events).0))?;
+        background::spawn("worker", move || work(&received, &EndOnPanic(events).0))?;
         Ok(Self { tasks, running: Cancel::default() })
     }
 
@@ -69,7 +70,7 @@ fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
         if let Some((path, sheet)) = siblings {
             let named = Siblings::named_by(&sheet);
             if is_stale || named != read {
-                _ = events.send(Event::Siblings(store::siblings(&path, &named)));
+                _ = events.send(Event::Siblings(SiblingCache::default().named(&path, &named)));
                 read = named;
             }
         }

@@ -1,80 +1,91 @@
-//! One key, from the command to the cells that the terminal would be sent, at 160 by 45.
+//! What the user waits for after a key, through the real binary.
 
-use std::hint::black_box;
+use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
-use crawlspace::unstable::checks::Workbench;
-use crawlspace::unstable::editor::{Editor, Job};
-use crawlspace::unstable::look::{Depth, Theme};
-use crawlspace::unstable::screen::{self, Area, Buffer};
-use crawlspace::unstable::sheet::{Kind, Rect, Rules, Square};
+use crate::checking::{BINARY, medians};
+use crate::terminal::Terminal;
+use crate::{large, models, quantile, report};
 
-use crate::{large, models, quantile, report, time};
+/// The sheets take turns at this many keys, so that whatever else the machine is doing falls on all alike.
+const TURN: usize = 20;
+const TURNS: usize = 25;
+/// Between a frame and the next key, as when a key is held down. The large sheet's worker is still busy then.
+const PAUSE: Duration = Duration::from_millis(15);
 
-const ROUNDS: usize = 4_000;
-
-pub struct Subject {
-    pub editor: Editor,
-    theme: Theme,
-    frames: [Buffer; 2],
-    /// The worker keeps a snapshot for as long as it runs, so each edit pays for copying what it shares.
-    job: Option<Job>,
-    squares: Vec<Square>,
+/// Two keys that undo each other at one square, each with what the inspector then shows.
+struct Edit {
+    at: &'static str,
+    keys: [(&'static str, &'static str); 2],
 }
 
-impl Subject {
-    pub fn new(text: String) -> Self {
-        let mut editor =
-            Editor::new(Workbench::read(text.into_bytes(), Rules::built_in()).unwrap(), "bench".to_owned(), 1);
-        editor.settle();
-        // Half of the painting is in rooms, and half beside doors, where it changes their spans.
-        let doors = editor
-            .floor()
-            .things_in(Rect::between(Square::new(0, 0), Square::new(50, 30)))
-            .filter(|(_, thing)| thing.kind == Kind::Door);
-        let squares = doors
-            .flat_map(|(_, door)| door.at.sides())
-            .zip(0..)
-            .flat_map(|(side, index)| [side, Square::new(3 + index % 8, 4 + index / 8)])
-            .collect();
-        let frames = [(); 2].map(|()| Buffer::empty(Area::new(0, 0, 160, 45)));
-        Self { editor, theme: Theme::built_in("dark", Depth::Full), frames, job: None, squares }
-    }
-
-    fn frame(&mut self) {
-        self.frames.swap(0, 1);
-        self.frames[0].reset();
-        screen::draw(&mut self.editor, &self.theme, &mut self.frames[0]);
-        black_box(self.frames[1].diff(&self.frames[0]));
-    }
-
-    /// Paints, rechecks, takes the snapshots for the worker and for recovery, and draws. Every round changes a square.
-    pub fn edit(&mut self, round: usize) -> Duration {
-        let square = self.squares[round % self.squares.len()];
-        self.editor.run(&format!("goto {square}")).unwrap();
-        let line = if self.editor.floor().is_open(square) { "paint rock" } else { "paint floor" };
-        time(|| {
-            self.editor.run(line).unwrap();
-            self.job = self.editor.next_job();
-            black_box(self.editor.bench.document().snapshot());
-            self.frame();
-        })
-    }
-}
+/// Beside a door, whose span it changes.
+const DIG: Edit = Edit { at: "12,5", keys: [(".", "12,5     floor"), ("#", "12,5     rock")] };
+const DOOR: Edit = Edit { at: "16,6", keys: [("d", "1 square across"), ("x", "deleted the door")] };
+const WATER: Edit = Edit { at: "4,8", keys: [("~", "4,8      water"), (".", "4,8      floor")] };
 
 pub fn run() {
-    let mut subjects = [models::lattice(96, 64, None, false), large(false), large(true)].map(Subject::new);
-    let faults = subjects[2].editor.bench.diagnostics().len();
-    let mut samples = [const { Vec::new() }; 4];
-    // They take turns, so that whatever else the machine is doing falls on all alike.
-    for round in 0..ROUNDS {
-        subjects.iter_mut().zip(&mut samples).for_each(|(subject, samples)| samples.push(subject.edit(round)));
-        samples[3].push(time(|| subjects[1].frame()));
+    let folder = tempfile::tempdir().unwrap();
+    let sheets = [("small", models::lattice(96, 64, None, false)), ("large", large(false)), ("rough", large(true))];
+    let mut terminals = sheets.map(|(name, text)| {
+        fs::write(folder.path().join(format!("{name}.sheet.toml")), text).unwrap();
+        Terminal::open(folder.path(), name)
+    });
+    let mut samples = time_keys(&mut terminals, &DIG);
+    let [small, large, rough] = samples.each_mut().map(|samples| quantile(samples, 0.5));
+    let [small_tail, large_tail, _] = samples.each_mut().map(|samples| quantile(samples, 0.99));
+    report("key to frame, painting, large against small, median", (large, small), "us", 1.2);
+    report("key to frame, painting, large against small, p99", (large_tail, small_tail), "us", 4.0);
+    report("key to frame, painting, 60,000 faults against small", (rough, small), "us", 3.0);
+    let [small, large, _] = time_keys(&mut terminals, &DOOR).each_mut().map(|samples| quantile(samples, 0.5));
+    report("key to frame, a door, large against small, median", (large, small), "us", 1.2);
+
+    let [small, large, _] = &mut terminals;
+    report("CPU for floor to water, large against small", (cpu_of_edit(large), cpu_of_edit(small)), "us", 3.0);
+    time_whole_floor(large, folder.path());
+}
+
+fn time_keys(terminals: &mut [Terminal; 3], edit: &Edit) -> [Vec<Duration>; 3] {
+    let mut samples = [const { Vec::new() }; 3];
+    for _ in 0..TURNS {
+        for (terminal, samples) in terminals.iter_mut().zip(&mut samples) {
+            terminal.send(&format!(":goto {}\r", edit.at));
+            for (key, shown) in edit.keys.iter().cycle().take(TURN) {
+                samples.push(terminal.time(key, |screen| screen.contains(shown)));
+                terminal.pause(PAUSE);
+            }
+            terminal.settle();
+        }
     }
-    let [small, large, rough, idle] = samples.each_mut().map(|samples| quantile(samples, 0.5));
-    let [small_tail, large_tail, ..] = samples.each_mut().map(|samples| quantile(samples, 0.99));
-    report("edit and frame, large against small, median", (large, small), "us", 1.5);
-    report("edit and frame, large against small, p99", (large_tail, small_tail), "us", 4.0);
-    report("edit and frame, against a frame with no edit, median", (large, idle), "us", 2.0);
-    report(&format!("with {faults} diagnostics against small, median"), (rough, small), "us", 3.0);
+    samples
+}
+
+/// The mean in microseconds. Each edit is left to finish, so that no later one cancels its work.
+fn cpu_of_edit(terminal: &mut Terminal) -> f64 {
+    const EDITS: usize = 200;
+    terminal.send(&format!(":goto {}\r", WATER.at));
+    let before = terminal.cpu();
+    for (key, shown) in WATER.keys.iter().cycle().take(EDITS) {
+        terminal.time(key, |screen| screen.contains(shown));
+        terminal.settle();
+    }
+    (terminal.cpu() - before).as_secs_f64() * 1e6 / EDITS as f64
+}
+
+fn time_whole_floor(terminal: &mut Terminal, folder: &Path) {
+    // The copy is turned, so that pasting it changes every square.
+    terminal.send(":select all\ry:back\r%");
+    for (what, key) in [("rotate", "%"), ("raise", "+"), ("paste", "p")] {
+        let (mut edits, mut checks) = (Vec::new(), Vec::new());
+        for _ in 0..9 {
+            terminal.send(":goto 0,0\r:select all\r");
+            let before = terminal.screen();
+            edits.push(terminal.time(key, |screen| screen != before));
+            terminal.send("u");
+            checks.push(Duration::from_secs_f64(medians(folder, [&[BINARY, "check", "large"]], 1)[0] / 1e6));
+        }
+        let figures = (quantile(&mut edits, 0.5), quantile(&mut checks, 0.5));
+        report(&format!("select all and {what}, against check"), figures, "us", 2.0);
+    }
 }

@@ -3,8 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::editing::Subject;
 use crate::large;
+use crawlspace::Sheet;
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 
@@ -25,11 +25,12 @@ unsafe impl GlobalAlloc for Counting {
 
 pub fn run() {
     const EDITS: usize = 5_000;
-    let mut subject = Subject::new(large(false));
-    // The first edit drops the faults on play, which would count in the others' favour.
-    subject.edit(0);
+    let mut sheet = Sheet::from_text(&large(false)).unwrap();
+    sheet.apply("goto 12,5").unwrap();
     let before = LIVE.load(Ordering::Relaxed);
-    (1..=EDITS).for_each(|round| _ = subject.edit(round));
+    for line in ["paint floor", "paint rock"].iter().cycle().take(EDITS) {
+        sheet.apply(line).unwrap();
+    }
     let each = (LIVE.load(Ordering::Relaxed) as f64 - before as f64) / EDITS as f64;
     println!(
         "  live heap for each of {EDITS} one-square edits: {each:.0} bytes, under 1024: {}",

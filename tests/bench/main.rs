@@ -7,7 +7,9 @@ mod editing;
 mod heap;
 #[path = "../suite/models.rs"]
 mod models;
+mod projects;
 mod searching;
+mod terminal;
 
 use std::time::{Duration, Instant};
 
@@ -20,8 +22,13 @@ fn main() {
         return;
     }
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 4] =
-        [("editing", editing::run), ("heap", heap::run), ("checking", checking::run), ("searching", searching::run)];
+    let parts: [(&str, fn()); 5] = [
+        ("editing", editing::run),
+        ("heap", heap::run),
+        ("checking", checking::run),
+        ("projects", projects::run),
+        ("searching", searching::run),
+    ];
     for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&wanted)) {
         println!("\n{name}");
         run();

@@ -1,6 +1,7 @@
 //! Every check against its own examples, and what is common to them all.
 
 use crawlspace::unstable::checks::{self, Workbench, sketch};
+use crawlspace::unstable::edit::Travel;
 use crawlspace::unstable::sheet::Severity;
 use crawlspace::unstable::store::{self, SAMPLES};
 
@@ -12,9 +13,8 @@ fn on_disk(example: &str) -> Workbench {
 
 fn codes(example: &str) -> Vec<&'static str> {
     let folder = Folder::new();
-    store::open(&folder.sketch("example.sheet.toml", example))
+    store::open_checked(&folder.sketch("example.sheet.toml", example))
         .unwrap()
-        .checked()
         .bench
         .cases()
         .map(|case| case.fault.check.code)
@@ -23,7 +23,7 @@ fn codes(example: &str) -> Vec<&'static str> {
 
 #[test]
 fn each_bad_example_has_its_fault_and_each_good_one_has_none() {
-    for check in checks::all().filter(|check| check.code != "not-proven") {
+    for check in checks::all().filter(|check| !["not-proven", "too-many-faults"].contains(&check.code)) {
         assert!(codes(check.bad).contains(&check.code), "{}", check.code);
         let left = codes(check.good);
         assert!(!left.contains(&check.code), "{}", check.code);
@@ -37,7 +37,7 @@ fn each_fix_mends_its_example_and_undo_takes_it_back() {
         let mut bench = on_disk(check.bad);
         assert!(!bench.fix_all().is_empty(), "{}", check.code);
         assert_eq!(faults(&bench), [""; 0], "{}", check.code);
-        bench.undo().unwrap();
+        bench.travel(Travel::Undo).unwrap();
         assert_eq!(bench.document().snapshot().bytes(), sketch::sheet_text(check.bad).into_bytes());
     }
 }
@@ -126,9 +126,8 @@ fn a_lock_may_wait_on_a_pack_that_is_only_drawn() {
     let door =
         folder.sketch("keep.sheet.toml", &format!("{HALL}key 1,1 id = \"k\"\ndoor 3,1 opened_by = \"crypt/wardens\""));
     let message = || {
-        store::open(&door)
+        store::open_checked(&door)
             .unwrap()
-            .checked()
             .bench
             .cases()
             .find(|case| case.fault.check.code == "missing-content")

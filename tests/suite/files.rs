@@ -4,17 +4,21 @@ use std::fs;
 
 use crawlspace::unstable::editor::{Desk, Overlay, Request, Source};
 
+use crawlspace::unstable::store::recovery::StateFolder;
+
 use crate::support::{Folder, faults, map, press, read, sample};
 
 const HALL: &str = "#....#\nstart 1,0";
 
 fn desk(folder: &Folder) -> Desk {
-    Desk::open(&Source::File(folder.sketch("a.sheet.toml", HALL))).unwrap()
+    Desk::open(&Source::File(folder.sketch("a.sheet.toml", HALL)), StateFolder::at(folder.path(".state"))).unwrap()
 }
 
 fn keys(desk: &mut Desk, keys: &str) -> Vec<Request> {
     press(&mut desk.editor, keys);
-    desk.perform_effects()
+    let requests = desk.perform_effects();
+    desk.editor.show_waiting_question();
+    requests
 }
 
 fn question(desk: &Desk) -> &str {

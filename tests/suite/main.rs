@@ -1,5 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+#[cfg(unix)]
+mod accidents;
 mod architecture;
 mod checks;
 mod command_line;
@@ -11,13 +13,19 @@ mod fuzz_targets;
 mod fuzzed;
 mod generate;
 mod generate_seeds;
+#[cfg(unix)]
+mod lost_work;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod models;
 mod monsters;
 mod movement;
 mod oracle;
 mod play;
 mod properties;
+#[cfg(unix)]
+mod pty;
 mod random_input;
 mod reading;
 mod routes;
@@ -29,3 +37,4 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod themes;
+mod ties;

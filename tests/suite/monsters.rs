@@ -85,8 +85,8 @@ fn a_soft_lock_replays_step_by_step() {
 fn in_the_house_the_ogre_stops_at_the_stairs_the_seer_follows_and_the_giant_stays_out() {
     let mut editor = editor_on(sample("house"));
     press(&mut editor, "C16l<Enter>6h30 ");
-    let Mode::Chase(turns) = &editor.mode else { panic!("the chase is on") };
-    let members = turns.last().unwrap().members.iter().map(|member| {
+    let Mode::Chase(chase) = &editor.mode else { panic!("the chase is on") };
+    let members = chase.members.iter().map(|member| {
         let floor = editor.bench.sheet().floor_number(member.at.floor);
         format!(
             "{} {},{floor} {}",

@@ -111,7 +111,7 @@ fn ten_large_dungeons_get_a_full_answer() {
             "seed {seed}: {faults:?}"
         );
         assert!(
-            bench.cases().filter(|case| case.can_replay()).take(1).all(|case| case.replay().is_some()),
+            bench.cases().filter(|case| case.has_replay()).take(1).all(|case| case.replay().is_some()),
             "seed {seed}"
         );
     }

@@ -1,6 +1,7 @@
 //! Seeded runs of random commands, over sheets written in every style.
 
 use crawlspace::unstable::checks::{Fault, Workbench};
+use crawlspace::unstable::edit::Travel;
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::text;
 use proptest::prelude::*;
@@ -150,7 +151,7 @@ proptest! {
             bench.seal(None);
             bench.fix(&fault).unwrap();
             prop_assert!(bench.case(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.account().message != message), "{}", message);
-            bench.undo().unwrap();
+            bench.travel(Travel::Undo).unwrap();
         }
         let before = bench.cases().filter(|case| case.fault.check.has_fix()).count();
         let (faults, fixes) = (bench.diagnostics().len(), bench.fix_all().len());

@@ -2,7 +2,7 @@
 
 use crawlspace::unstable::edit::Dice;
 use crawlspace::unstable::sheet::{Place, Rect};
-use crawlspace::unstable::travel::{Body, Cancel, Gates, Mover};
+use crawlspace::unstable::travel::{BlockRouter, Blocks, Body, Cancel, Gates, Mover};
 use pathfinding::prelude::dijkstra;
 
 use crate::oracle::random_sketch;
@@ -66,6 +66,18 @@ fn routes_equal_dijkstra() {
                     .flat_map(|route| route.path.windows(2))
                     .all(|pair| moves(&pair[0]).iter().any(|(next, _)| *next == pair[1]))
             );
+            let blocks = Blocks::of(plan, &Cancel::default()).unwrap().unwrap();
+            let mut router = BlockRouter::new(mover, &blocks);
+            let (quick, exact) =
+                (router.way(from, to.into()), mover.way(from, to.into(), &Cancel::default()).unwrap().walk);
+            assert_eq!(router.has_route(from, to.into()), route.is_some(), "seed {seed}, {name}");
+            assert_eq!(quick.path.last() == Some(&to), route.is_some(), "seed {seed}, {name}");
+            // Stairs that come out in rock lead to no block.
+            let mut ends = plan.sheet().things.values().filter_map(|thing| plan.far_end(thing));
+            if ends.all(|end| plan.floor(end.floor).is_open(end.square)) {
+                assert_eq!(quick.stop.is_some(), exact.stop.is_some(), "seed {seed}, {name}");
+            }
+            assert!(quick.path.windows(2).all(|pair| moves(&pair[0]).iter().any(|(next, _)| *next == pair[1])));
             lengths += usize::from(route.is_some());
         }
     }

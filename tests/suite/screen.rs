@@ -6,7 +6,7 @@ use crawlspace::unstable::screen::{self, Area, Buffer};
 use crawlspace::unstable::sheet::{Square, words};
 
 use crate::models;
-use crate::support::{EVERY_KEY, editor, editor_on, frame, press, run, sample};
+use crate::support::{EVERY_KEY, editor, editor_on, faults, frame, press, run, sample};
 
 /// The squares that messages and their leaders cover.
 fn covered_squares(editor: &mut Editor, columns: u16, rows: u16) -> Vec<Square> {
@@ -144,4 +144,32 @@ fn control_characters_never_reach_the_screen() {
             assert!(!text.contains(|c: char| c.is_control() || c == '\u{202e}'), "{keys}");
         }
     }
+}
+
+#[test]
+fn the_last_verdict_stays_dimmed_until_the_next_comes() {
+    let mut editor = editor("#######\n#..#..#\n#######\nstart 1,1\nexit 5,1 id = \"out\"");
+    let is_dim = |editor: &mut Editor, text: &str| {
+        let mut buffer = Buffer::empty(Area::new(0, 0, 80, 24));
+        screen::draw(editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
+        let shows =
+            |cells: &&[ratatui::buffer::Cell]| cells.iter().map(|cell| cell.symbol()).collect::<String>() == text;
+        let found = buffer.content.windows(text.len()).find(shows);
+        found.map(|cells| cells[0].modifier.contains(ratatui::style::Modifier::DIM))
+    };
+    run(&mut editor, "raise");
+    assert_eq!(is_dim(&mut editor, "no-way-out"), Some(false));
+    for line in ["paint water", "set note=here", "goto 2,1", "place note"] {
+        editor.run(line).unwrap();
+        assert!(editor.next_job().is_none(), "{line} changes nobody's way");
+    }
+    for line in ["goto out", "delete", "grow west 2"] {
+        editor.run(line).unwrap();
+    }
+    assert_eq!(is_dim(&mut editor, "no-way-out"), Some(true));
+    assert!(faults(&editor.bench).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
+    run(&mut editor, "goto 5,1 | paint floor");
+    assert_eq!((is_dim(&mut editor, "no-way-out"), is_dim(&mut editor, "no faults")), (None, Some(false)));
+    editor.run("paint rock").unwrap();
+    assert_eq!(is_dim(&mut editor, "no faults"), Some(true));
 }

@@ -2,7 +2,8 @@
 
 use crawlspace::unstable::look::{Colour, Depth, Glyph, Role, Theme, ThemeFile};
 use crawlspace::unstable::sheet::{Kind, Length};
-use crawlspace::unstable::store::{self, recovery::Orphan};
+use crawlspace::unstable::store;
+use crawlspace::unstable::store::recovery::{Base, Header, Orphan};
 use crawlspace::unstable::text::Settings;
 
 use crate::support::{EVERY_KEY, Folder, faults, read};
@@ -29,7 +30,21 @@ fn a_recovery_file_of_format_1_opens_for_ever() {
         &folder.write("work.recovery", format!("crawlspace recovery 1\n\"/maps/a b.sheet.toml\"\n{EVERY_KEY}")),
     )
     .unwrap();
-    assert_eq!((orphan.sheet.to_str(), orphan.bytes.as_slice()), (Some("/maps/a b.sheet.toml"), EVERY_KEY.as_bytes()));
+    assert_eq!((orphan.sheet().to_str(), orphan.work().unwrap()), (Some("/maps/a b.sheet.toml"), EVERY_KEY.into()));
+}
+
+#[test]
+fn a_recovery_file_of_format_2_opens_for_ever() {
+    let folder = Folder::new();
+    let empty = r#"{"sha256":"e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}"#;
+    for (text, base) in [(empty, Base::of(Some(b""))), (r#""no-file""#, Base::NoFile), (r#""unknown""#, Base::Unknown)]
+    {
+        let header = format!(r#"{{"sheet":"/maps/a b.sheet.toml","base":{text},"replaced":true}}"#);
+        let file = folder.write("work.recovery", format!("crawlspace recovery 2\n{header}\n{EVERY_KEY}"));
+        let orphan = Orphan::read(&file).unwrap();
+        assert_eq!(orphan.header, Header { sheet: "/maps/a b.sheet.toml".to_owned(), base, replaced: true });
+        assert_eq!(orphan.work().unwrap(), EVERY_KEY.as_bytes());
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod missing_content;
 mod no_start;
 mod second_start;
 mod stairs_to_nowhere;
+mod too_many_faults;
 mod unknown_key;
 mod unknown_trigger;
 
@@ -22,4 +23,5 @@ pub static CHECKS: &[&Check] = &[
     &unknown_key::CHECK,
     &no_start::CHECK,
     &second_start::CHECK,
+    &too_many_faults::CHECK,
 ];

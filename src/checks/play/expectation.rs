@@ -1,11 +1,12 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
 use crate::checks::{Account, Case, Check, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Severity, Who, words};
-use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Walk};
+use crate::sheet::{Expect, Severity, Who, words};
+use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
 
 pub static CHECK: Check = Check {
     code: "expectation",
@@ -14,7 +15,7 @@ pub static CHECK: Check = Check {
 An `[[expect]]` is false, with every door and cover open.
 
 It gives the route that should not exist, or what stops the route that should. The editor can replay either.
-It needs no start.",
+It needs no start. On a very large sheet the route that it gives is a short one, and not always the shortest.",
     bad: r#"
         #######
         #.....#
@@ -38,29 +39,51 @@ It needs no start.",
     fix: None,
 };
 
+/// A search square by square is slow, so the sheet's area is counted against this for each. Once that is used up, false
+/// expectations are shown by a route from block to block.
+const SQUARES_SEARCHED: usize = 1_000_000;
+
+/// One body at a time, since what is learnt about a body serves all its expectations. Each that is false is shown by
+/// the smallest body that makes it so.
 fn find(plan: &Plan, cancel: &Cancel, found: &mut Found) -> Result<(), Cancelled> {
-    for (key, expect) in plan.sheet().expects.iter() {
-        let Some(((_, from), (_, to))) = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str())) else {
-            continue;
-        };
-        let bodies = match &expect.who {
-            Who::Monster(name) => Body::named(plan.rules(), name.as_str()).into_iter().collect(),
-            Who::Class(class) => {
-                Body::monsters(plan.rules()).into_iter().filter(|body| body.class == Some(*class)).collect::<Vec<_>>()
-            }
-        };
-        for body in bodies {
-            let mover = Mover { plan, body: &body, gates: Gates::OPEN };
-            let Walk { path, stop } = match (mover.route(from.place(), to.into(), cancel)?, expect.reaches) {
-                (Some(route), false) => Walk { path: route.path, stop: None },
-                (None, true) => mover.obstacle(from.place(), to.into(), cancel)?,
-                _ => continue,
+    if plan.sheet().expects.is_empty() {
+        return Ok(());
+    }
+    let (blocks, mut failed) = (Blocks::of(plan, cancel)?, BTreeMap::new());
+    for body in Body::monsters(plan.rules()).into_iter().chain([Body::party(plan.rules())]) {
+        let mover = Mover { plan, body: &body, gates: Gates::OPEN };
+        let mut router = blocks.as_ref().map(|blocks| BlockRouter::new(mover, blocks));
+        for (key, expect) in plan.sheet().expects.iter().filter(|(_, expect)| is_about(expect, &body)) {
+            cancel.check()?;
+            let ends = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str()));
+            let Some(((_, from), (_, to))) = ends.filter(|_| !failed.contains_key(key)) else { continue };
+            let (from, goal) = (from.place(), to.into());
+            let has_route = match &mut router {
+                Some(router) => router.has_route(from, goal),
+                None => mover.route(from, goal, cancel)?.is_some(),
             };
-            found.add_at(Subject::Expect(*key), to.place(), Detail::Replay(Arc::new(Replay { body, path, stop })));
-            break;
+            if has_route != expect.reaches {
+                let Walk { path, stop } = match &mut router {
+                    Some(router) if (failed.len() + 1) * plan.sheet().area() > SQUARES_SEARCHED => {
+                        router.way(from, goal)
+                    }
+                    _ => mover.way(from, goal, cancel)?.walk,
+                };
+                failed.insert(*key, (to.place(), Replay { body: body.clone(), path, stop }));
+            }
         }
     }
+    for (key, (at, replay)) in failed {
+        found.add_at(Subject::Expect(key), at, Detail::Replay(Arc::new(replay)));
+    }
     Ok(())
+}
+
+fn is_about(expect: &Expect, body: &Body) -> bool {
+    match &expect.who {
+        Who::Monster(name) => *name == body.name,
+        Who::Class(class) => Some(*class) == body.class,
+    }
 }
 
 fn tell(case: Case) -> Account {

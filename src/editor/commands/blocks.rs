@@ -1,8 +1,7 @@
 //! Selections, the clipboard, and the history.
 
 use super::{Args, Command, Editor, Outcome};
-use crate::checks::Workbench;
-use crate::edit::{Clip, Turn};
+use crate::edit::{Clip, HISTORY_MIB, Travel, Turn};
 use crate::editor::Selection;
 use crate::sheet::{Axis, Direction, Place, Rect, words};
 
@@ -27,9 +26,9 @@ pub const COMMANDS: &[Command] = &[
     ),
     Command::new("repeat", "Do the last edit again, here.", repeat),
     Command::new("undo", "Take back the last change, whatever made it. A stroke is one change.", |editor, _| {
-        travel(editor, "undo", Workbench::undo)
+        travel(editor, Travel::Undo)
     }),
-    Command::new("redo", "Do it again.", |editor, _| travel(editor, "redo", Workbench::redo)),
+    Command::new("redo", "Do it again.", |editor, _| travel(editor, Travel::Redo)),
 ];
 
 fn select(editor: &mut Editor, args: &Args) -> Outcome {
@@ -120,7 +119,7 @@ pub fn carry_block(editor: &mut Editor, area: Rect, held: Place, to: Place) -> O
 }
 
 fn put_down(editor: &mut Editor, lifted: &Clip, from: Place, laid: &Clip, to: Place) -> Outcome {
-    let shift = editor.edit(|draft, _| draft.clear(lifted, from).and_then(|()| draft.put_back(laid, to)))?;
+    let shift = editor.edit(|draft, _| draft.move_block(lifted, from, laid, to))?;
     editor.selection = Some(Selection::fixed(Rect::sized(to.square + shift, laid.size())));
     Ok(())
 }
@@ -130,8 +129,15 @@ fn repeat(editor: &mut Editor, _: &Args) -> Outcome {
     editor.run_within(&line, times)
 }
 
-fn travel(editor: &mut Editor, verb: &str, step: fn(&mut Workbench) -> Option<Option<Place>>) -> Outcome {
-    let cursor = step(&mut editor.bench).ok_or_else(|| format!("there is nothing to {verb}"))?;
+fn travel(editor: &mut Editor, way: Travel) -> Outcome {
+    let cursor = editor.bench.travel(way).ok_or_else(|| match (way, editor.bench.document().dropped_steps()) {
+        (Travel::Redo, _) => "there is nothing to redo".to_owned(),
+        (Travel::Undo, 0) => "there is nothing to undo".to_owned(),
+        (Travel::Undo, dropped) => {
+            let steps = words::count(dropped, "older step");
+            format!("there is nothing more to undo: {steps} went to keep the history under {HISTORY_MIB} MiB")
+        }
+    })?;
     editor.catch_up();
     if let Some(place) = cursor.filter(|place| editor.bench.sheet().floor(place.floor).is_some()) {
         editor.jump(place);

@@ -129,6 +129,9 @@ fn filter(editor: &mut Editor, args: &Args) -> Outcome {
 }
 
 fn replay(editor: &mut Editor, _: &Args) -> Outcome {
+    if editor.faults_here().iter().any(|case| case.is_stale && case.has_replay()) {
+        return Err("the checks on play are still running; try again in a moment".to_owned());
+    }
     let of_fault = editor.faults_here().iter().find_map(|case| case.replay());
     let replay = of_fault.or_else(|| super::monster::route_replay(editor));
     let replay = replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;

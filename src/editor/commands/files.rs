@@ -20,14 +20,14 @@ pub const COMMANDS: &[Command] = &[
         write(editor, args.get(0), true, None)
     }),
     Command::new("quit!", "Quit, and throw the changes away.", |editor, _| editor.request(Effect::Quit)),
-    Command::new("reload", "Load the file again, as a change that undo takes back.", |editor, _| {
-        editor.request(Effect::Reload)
-    }),
+    Command::new(
+        "reload",
+        "Load the file again. Undo takes that back, and unsaved work is kept for `recover`.",
+        |editor, _| editor.request(Effect::Reload),
+    ),
     Command::new("new", "Start a sheet.", |editor, _| replace(editor, "new".to_owned(), Source::New)),
     Command::new("sample tour|tallow-locker|coil-works|house", "Open a built-in sample.", sample),
-    Command::new("recover [discard]", "Take up, or delete, the work that an editor left unsaved.", |editor, args| {
-        editor.request(Effect::Recover(args.choice(0)?.is_none()))
-    }),
+    Command::new("recover [discard|N]", "Take up, or delete, unsaved work that was cut off or replaced.", recover),
     Command::new("saving COMMAND", "Save, then run the command.", |editor, args| {
         write(editor, None, false, Some(args.word(0)?.to_owned()))
     }),
@@ -76,6 +76,14 @@ fn open(editor: &mut Editor, args: &Args) -> Outcome {
     match args.get(0) {
         Some(path) => replace(editor, format!("open {}", quote(path)), Source::File(path.into())),
         None => editor.request(Effect::Browse),
+    }
+}
+
+fn recover(editor: &mut Editor, args: &Args) -> Outcome {
+    match args.get(0) {
+        None => editor.request(Effect::Recover(None)),
+        Some(word) if word.eq_ignore_ascii_case("discard") => editor.request(Effect::DiscardRecovery),
+        Some(_) => editor.request(Effect::Recover(Some(args.count(0)?.into()))),
     }
 }
 

@@ -20,7 +20,11 @@ pub const COMMANDS: &[Command] = &[
     Command::edit("rename-floor NAME...", "Name the floor.", rename),
     Command::edit("move-floor N|earlier|later", "Give the floor another place in the sheet.", reorder),
     Command::edit("delete-floor", "Delete the floor with its things.", delete),
-    Command::edit("grow DIRECTION N", "Add rock on one side. North or west, all that is on the floor shifts.", grow),
+    Command::edit(
+        "grow DIRECTION N",
+        "Add rock on one side. North or west, all that is on the floor shifts, and so do the floors tied to it.",
+        grow,
+    ),
     Command::edit("crop", "Cut the rock round the floor down to one ring. It never drops a thing.", crop),
     Command::edit("name [NAME]...", "Name the sheet.", name),
 ];

@@ -3,7 +3,7 @@
 use super::{Args, Command, Editor, Outcome};
 use crate::editor::form::FormRow;
 use crate::sheet::limits::Limit;
-use crate::sheet::{Ground, Length, Terrain, words};
+use crate::sheet::{Ground, Length, Rect, Terrain, words};
 
 const HALF_METRE: Length = Length::millimetres(500);
 
@@ -21,19 +21,18 @@ pub const COMMANDS: &[Command] = &[
 fn change(editor: &mut Editor, change: impl Fn(Ground) -> Ground) -> Outcome {
     let floor = editor.floor();
     let (key, area) = (floor.handle, editor.area().intersection(floor.bounds()));
-    let squares: Vec<_> =
-        area.into_iter().flat_map(|area| area.squares()).filter(|square| floor.is_open(*square)).collect();
-    if squares.is_empty() {
-        return Err("rock has no height or ceiling; paint it first".to_owned());
-    }
+    let Rect { first, last } = area
+        .filter(|area| area.squares().any(|square| floor.is_open(square)))
+        .ok_or("rock has no height or ceiling; paint it first")?;
+    let change_open = |old: Ground| match change(old) {
+        _ if !old.terrain.is_open() => Ok(old),
+        new if new.ceiling <= Length::ZERO && new.terrain != Terrain::Crawl => {
+            Err(format!("{} is {}", new.ceiling, Limit::Ceiling))
+        }
+        new => Ok(new),
+    };
     editor.edit(|draft, _| {
-        squares.iter().try_for_each(|square| {
-            let ground = change(draft.floor(key).ground(*square));
-            if ground.ceiling <= Length::ZERO && ground.terrain != Terrain::Crawl {
-                return Err(format!("{} is {}", ground.ceiling, Limit::Ceiling));
-            }
-            draft.set_ground(square.on(key), ground)
-        })
+        (first.y..=last.y).try_for_each(|y| draft.change_row(key, y, first.x..last.x + 1, change_open))
     })
 }
 

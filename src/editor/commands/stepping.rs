@@ -3,12 +3,9 @@
 use super::{Args, Command, Editor, Outcome};
 use crate::editor::Mode;
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place};
-use crate::travel::chase::Chase;
+use crate::sheet::{Direction, Place, words};
+use crate::travel::chase::{Chase, MOST_MEMBERS, Turn};
 use crate::travel::{Body, Stop};
-
-/// How many turns of a chase can be taken back.
-const TURNS_KEPT: usize = 1_000;
 
 pub const COMMANDS: &[Command] = &[
     Command::new("step", "Step the monster or the replay forward. In a chase, wait a turn.", |editor, _| {
@@ -62,10 +59,7 @@ fn step(editor: &mut Editor) -> Outcome<bool> {
             editor.jump(at);
             Ok(moved)
         }
-        (Mode::Chase(_), _) => take_turn(editor, |chase, plan| {
-            chase.wait(plan);
-            Some(Ok(()))
-        }),
+        (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Some(Ok(chase.wait(plan)))),
         _ => Err("there is nothing to step: put a monster down, or start a chase or a replay".to_owned()),
     }
 }
@@ -83,9 +77,11 @@ fn step_back(editor: &mut Editor, _: &Args) -> Outcome {
             let at = replay.path[*moves];
             editor.jump(at);
         }
-        (Mode::Chase(turns), _) => {
-            turns.truncate((turns.len() - 1).max(1));
-            let at = turns[turns.len() - 1].party;
+        (Mode::Chase(chase), _) => {
+            if !chase.take_back() && chase.dropped_turns() > 0 {
+                return Err(format!("the turns before turn {} were dropped, to save memory", chase.turn));
+            }
+            let at = chase.party;
             editor.jump(at);
         }
         _ => return Err("there is nothing to step back".to_owned()),
@@ -130,27 +126,31 @@ fn chase(editor: &mut Editor, _: &Args) -> Outcome {
     };
     let chase = Chase::begin(plan, editor.cursor).or_else(from_start)?;
     editor.jump(chase.party);
-    (editor.mode, editor.is_playing) = (Mode::Chase(vec![chase]), false);
+    if chase.left_out > 0 {
+        editor.say(format!("only the nearest {MOST_MEMBERS} monsters give chase; {} are left out", chase.left_out));
+    }
+    (editor.mode, editor.is_playing) = (Mode::Chase(chase), false);
     Ok(())
 }
 
 /// Answers whether anyone moved. `turn` gives `None` when there are no stairs to take.
-fn take_turn(editor: &mut Editor, turn: impl FnOnce(&mut Chase, &Plan) -> Option<Result<(), Stop>>) -> Outcome<bool> {
-    let (Mode::Chase(turns), plan) = (&mut editor.mode, editor.bench.plan()) else {
+fn take_turn(
+    editor: &mut Editor,
+    turn: impl for<'a> FnOnce(&'a mut Chase, &Plan) -> Option<Result<&'a Turn, Stop>>,
+) -> Outcome<bool> {
+    let (Mode::Chase(chase), plan) = (&mut editor.mode, editor.bench.plan()) else {
         return Err("no chase is under way".to_owned());
     };
-    let before = &turns[turns.len() - 1];
-    let mut next = before.clone();
-    turn(&mut next, plan).ok_or("there are no stairs here")?.map_err(|stop| refusal(plan, stop))?;
-    let moved =
-        next.party != before.party || next.members.iter().zip(&before.members).any(|(now, was)| now.at != was.at);
-    let fired = crate::sheet::words::list(next.fired.difference(&before.fired).map(|key| plan.thing(*key).title()));
-    let at = next.party;
-    turns.push(next);
-    turns.drain(..turns.len().saturating_sub(TURNS_KEPT));
+    let had_every_turn = chase.dropped_turns() == 0;
+    let turn = turn(chase, plan).ok_or("there are no stairs here")?.map_err(|stop| refusal(plan, stop))?;
+    let (moved, fired) = (turn.has_anyone_moved, words::list(turn.fired.iter().map(|key| plan.thing(*key).title())));
+    let (at, has_every_turn) = (chase.party, chase.dropped_turns() == 0);
     editor.jump(at);
     if !fired.is_empty() {
         editor.say(format!("fired the {fired}"));
+    }
+    if had_every_turn && !has_every_turn {
+        editor.say_also("from here on the oldest turns are dropped, and cannot be taken back".to_owned());
     }
     Ok(moved)
 }

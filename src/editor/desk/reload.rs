@@ -4,40 +4,67 @@ use std::path::PathBuf;
 
 use super::Desk;
 use crate::checks::Siblings;
+use crate::store::recovery::Header;
 use crate::store::{self, Project, StoreError};
 use crate::text;
 
 impl Desk {
     /// Takes the file's bytes as the sheet, in one undoable step.
     pub(super) fn load(&mut self, bytes: Vec<u8>) -> Result<(), StoreError> {
-        self.swap_in(bytes.clone())?;
-        self.editor.bench.set_saved(true);
-        (self.known, self.editor.trouble, self.editor.is_adrift) = (Some(bytes), None, false);
-        self.editor.say(format!("loaded {} from disk; undo takes that back", self.editor.title));
+        self.swap_in(bytes.clone(), format!("loaded {} from disk; undo takes that back", self.editor.title))?;
+        self.agree_with_file(bytes);
         Ok(())
     }
 
-    pub(super) fn swap_in(&mut self, bytes: Vec<u8>) -> Result<(), StoreError> {
+    /// Puts other bytes on the screen, and says so. Unsaved work that they replace is set aside for `recover`.
+    pub(super) fn swap_in(&mut self, bytes: Vec<u8>, said: String) -> Result<(), StoreError> {
+        let (work, lineage) = (self.work(), self.lineage());
+        let replaced = self.editor.has_unsaved_work().then(|| work.snapshot.bytes()).filter(|mine| *mine != bytes);
         let editor = &mut self.editor;
         editor.bench.seal(Some(editor.cursor));
         editor.bench.reload(bytes).map_err(|error| StoreError::in_text(&self.path, error))?;
         editor.catch_up();
         editor.bench.seal(Some(editor.cursor));
-        editor.is_stroking = false;
+        (editor.is_stroking, self.taken_up) = (false, None);
+        editor.say(said);
+        match replaced.map(|mine| self.state.set_aside(&Header { replaced: true, ..work.header() }, &mine)) {
+            Some(Ok(file)) => {
+                self.set_aside.push((lineage, file));
+                editor.say_also(":recover has the work that it replaced".to_owned());
+            }
+            Some(Err(error)) => editor.report(Err(format!("only undo has the work that this replaced: {error}"))),
+            None => {}
+        }
+        editor.mention_dropped_steps();
         Ok(())
     }
 
     /// Compares the rules file and the sheet with what the editor knows of them. Call it whenever they may have changed.
+    ///
+    /// It never asks anything, since a question that comes unbidden would take keys that were meant for something else.
     pub fn look_at_disk(&mut self) {
+        (self.has_put_off_change, self.editor.change_on_disk) = (false, None);
         let rules = self.refresh_rules();
         let sheet = self.refresh_sheet();
         self.editor.is_adrift = sheet.is_err();
-        self.editor.trouble = sheet.and(rules).err().map(|error| format!("{error}; showing the last good version"));
+        let error = sheet.and(rules).err().map(|error| self.shortened(error));
+        self.editor.trouble = error.map(|error| format!("{error}; showing the last good version"));
+    }
+
+    /// Takes up a change on disk that was put off, once the user has finished what they were doing.
+    pub fn catch_up_with_disk(&mut self) {
+        if self.has_put_off_change && !self.editor.is_busy() {
+            self.look_at_disk();
+        }
     }
 
     fn refresh_rules(&mut self) -> Result<(), StoreError> {
         let rules = Project::of(&self.path)?.rules;
-        if rules != *self.editor.bench.document().project_rules() {
+        let has_changed = rules != *self.editor.bench.document().project_rules();
+        if has_changed && self.editor.is_busy() {
+            self.has_put_off_change = true;
+            self.editor.change_on_disk = Some("the rules have changed; they apply when you finish here".to_owned());
+        } else if has_changed {
             self.editor
                 .bench
                 .set_project_rules(rules)
@@ -50,23 +77,30 @@ impl Desk {
 
     fn refresh_sheet(&mut self) -> Result<(), StoreError> {
         let now = store::read_if_there(&self.path)?;
-        if now == self.known {
+        if now == self.known.bytes {
             return Ok(());
         }
         let bytes = now.ok_or_else(|| StoreError::new(&self.path, "the file is gone"))?;
-        let document = self.editor.bench.document();
-        if !document.is_modified() || document.snapshot().bytes() == bytes {
+        let (document, is_busy) = (self.editor.bench.document(), self.editor.is_busy());
+        let is_new = self.newer.as_ref() != Some(&bytes);
+        let loses_nothing = !document.is_modified() || (is_new && document.snapshot().bytes() == bytes);
+        if loses_nothing && !is_busy {
             return self.load(bytes);
         }
-        text::read(bytes.clone()).map_err(|error| StoreError::in_text(&self.path, error))?;
-        if self.declined.replace(bytes.clone()) != Some(bytes) {
-            let answers =
-                vec![('y', "load it; undo brings yours back", Some("reload".to_owned())), ('n', "keep mine", None)];
-            _ = self.editor.ask(
-                format!("{} has changed on disk, and you have unsaved changes. Load it?", self.editor.title),
-                answers,
-            );
+        if is_new {
+            text::read(bytes.clone()).map_err(|error| StoreError::in_text(&self.path, error))?;
         }
+        let (title, key) = (&self.editor.title, |line| self.editor.key_for(line));
+        self.editor.change_on_disk = Some(if loses_nothing {
+            format!("{title} has changed on disk; it is loaded when you finish here")
+        } else {
+            let (reload, save) = (key("reload"), key("write"));
+            format!(
+                "{title} has changed on disk. {reload} loads it; or keep yours and draw on, and {save} asks before overwriting"
+            )
+        });
+        self.has_put_off_change |= loses_nothing;
+        self.newer = Some(bytes).filter(|_| !loses_nothing);
         Ok(())
     }
 

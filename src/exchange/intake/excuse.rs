@@ -23,9 +23,7 @@ pub fn excuse_plays(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadEr
         let Some((key, _)) = bench.plan().floor(place.floor).things_at(place.square).next() else { continue };
         let code = fault.check.code;
         excused.push(format!("{code} at {} on floor {}", place.square, sheet.floor_number(place.floor)));
-        Arc::make_mut(&mut sheet.things)
-            .entry(key)
-            .and_modify(|thing| Arc::make_mut(thing).allow.push(Name::new(code)));
+        Arc::make_mut(&mut Arc::make_mut(&mut sheet.things)[&key]).allow.push(Name::new(code));
     }
     if !excused.is_empty() {
         let faults = words::list(excused);

@@ -2,12 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::arrows::Arrows;
 use crate::sheet::ThingKey;
+use crate::travel::adjacency::Adjacency;
 
 /// A set of squares within which the party can get from any one to any other, opening and firing nothing new.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Region(pub u32);
+pub use crate::travel::adjacency::Node as Region;
 
 /// The furnishing of a square with no lock on it, which fires nothing.
 pub const BARE: u32 = 0;
@@ -17,8 +16,8 @@ pub type Fired = FixedBitSet;
 
 #[derive(Debug)]
 pub struct Graph {
-    pub next: Arrows,
-    pub prior: Arrows,
+    pub next: Adjacency,
+    pub prior: Adjacency,
     /// Each region's entry in `furnishings`.
     pub furnishing: Vec<u32>,
     pub furnishings: Vec<Furnishing>,
@@ -45,13 +44,6 @@ pub struct Furnishing {
 pub struct Lock {
     pub thing: ThingKey,
     pub needs: Vec<usize>,
-}
-
-impl Region {
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
 }
 
 impl Graph {

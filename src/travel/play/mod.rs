@@ -4,7 +4,6 @@
 //! that can be crossed every way. [`search`] then fires all that can be fetched and come back from before it takes any
 //! one-way move. Each question has a budget counted in states, so that the answer never depends on the machine.
 
-mod arrows;
 mod bypass;
 mod flood;
 mod graph;

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::arrows::Arrows;
 use super::graph::{BARE, Graph, Region};
 use super::locks::Locks;
 use super::regions::{Label, Layout, Regions, Run, Runs, Spot};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Cell, Direction, Kind, Place, Square};
+use crate::travel::adjacency::Adjacency;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
 
 pub fn regions(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Regions, Cancelled> {
@@ -189,7 +189,7 @@ impl Scan<'_> {
         let is_bare = |group: Region| roots[group.index()].furnishing == BARE;
         let drops = self.drops.iter().map(|ends| ends.map(|(_, label)| group[label.index()]).into());
         let bare_drops = drops.filter(|&(near, far)| near != far && is_bare(near) && is_bare(far));
-        let (component, count) = Arrows::new(roots.len(), bare_drops.collect()).components();
+        let (component, count) = Adjacency::new(roots.len(), bare_drops.collect()).components();
         let mut pieces = vec![&self.pieces[0]; count];
         roots.into_iter().zip(&component).for_each(|(root, region)| pieces[region.index()] = root);
         (group.into_iter().map(|group| component[group.index()]).collect(), pieces)
@@ -205,7 +205,7 @@ impl Scan<'_> {
         self.drops.sort_unstable();
         let two_way = self.two_way.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
         let moves = two_way.chain(self.drops.iter().map(|[(_, near), (_, far)]| (*near, *far)));
-        let next = Arrows::new(samples.len(), moves.map(|(near, far)| (region(near), region(far))).collect());
+        let next = Adjacency::new(samples.len(), moves.map(|(near, far)| (region(near), region(far))).collect());
 
         let standing =
             |place| Some(self.runs.label(self.layout.spot(place)?)).filter(|label| label.is_stood_on()).map(region);

@@ -29,6 +29,7 @@ struct Callout {
     paragraphs: Vec<Span>,
     /// Stands in where there is no room for the paragraphs.
     brief: String,
+    is_stale: bool,
 }
 
 /// `here` is the faults under the cursor.
@@ -44,7 +45,10 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[Case], grid: Area, cov
             name.into_iter().chain([(Role::MonsterCallout, stop.reason.message(editor.plan(), body))]).collect();
         let sign = (painter.canvas.theme.glyph(Glyph::Error), Role::Ahead);
         let brief = format!("{}: {}", body.name, stop.reason.code());
-        painter.show(&Callout { at: stop.at, sign, wash: Role::MonsterCallout, paragraphs, brief }, u32::MAX);
+        painter.show(
+            &Callout { at: stop.at, sign, wash: Role::MonsterCallout, paragraphs, brief, is_stale: false },
+            u32::MAX,
+        );
     }
     if editor.view.messages == Messages::Marks || !matches!(editor.mode, Mode::Draw | Mode::Monster | Mode::Replay(..))
     {
@@ -75,9 +79,8 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
     match (&editor.mode, &editor.probe) {
         (Mode::Monster, Some(probe)) => probe.stop().map(|stop| (&probe.body, stop)).into_iter().collect(),
         (Mode::Replay(replay, _), _) => replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect(),
-        (Mode::Chase(turns), _) => {
-            let members = turns.last().into_iter().flat_map(|chase| &chase.members);
-            let stopped = members.filter_map(|member| Some((&member.body, member.stop?)));
+        (Mode::Chase(chase), _) => {
+            let stopped = chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
             // That a wall stops a monster needs no telling.
             let told = stopped
                 .filter(|(_, stop)| stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.cursor.floor);
@@ -117,6 +120,7 @@ impl Painter<'_, '_> {
             wash: Role::callout(severity),
             paragraphs,
             brief,
+            is_stale: case.is_stale,
         }
     }
 
@@ -132,7 +136,7 @@ impl Painter<'_, '_> {
         let key = |line| self.editor.key_for(line);
         let offers = [
             case.fix().map(|fix| format!("{} to fix: {}", key("fix"), fix.title)),
-            (case.can_replay() && !matches!(self.editor.mode, Mode::Replay(..)))
+            (case.has_replay() && !matches!(self.editor.mode, Mode::Replay(..)))
                 .then(|| format!("{} to replay it", key("replay"))),
             (others > 0).then(|| format!("{others} more here")),
         ];
@@ -153,6 +157,7 @@ impl Painter<'_, '_> {
                     wash: Role::InfoCallout,
                     paragraphs: vec![(Role::InfoCallout, text.clone())],
                     brief: text,
+                    is_stale: false,
                 },
                 u32::MAX,
             );
@@ -195,6 +200,9 @@ impl Painter<'_, '_> {
         canvas.stamp(placement.area.x + 1, placement.area.y, sign, role);
         for (row, (role, text)) in placement.area.rows().zip(lines) {
             canvas.write(&mut Area { x: row.x + 3, width: row.width - 4, ..row }, text, *role);
+        }
+        if callout.is_stale {
+            canvas.dim(placement.area);
         }
     }
 }

@@ -50,6 +50,12 @@ impl Canvas<'_> {
         }
     }
 
+    /// Dims what has been drawn, for something that may no longer be true.
+    pub fn dim(&mut self, area: Area) {
+        let dim = ratatui::style::Style::new().add_modifier(Modifier::DIM).remove_modifier(Modifier::BOLD);
+        self.buffer.set_style(area, dim);
+    }
+
     /// Writes at the left of a line, and takes what it used off the line. Text that does not fit ends in an ellipsis.
     pub fn write(&mut self, line: &mut Area, text: &str, role: Role) -> Area {
         self.write_styled(line, text, self.theme.style(role))
@@ -150,6 +156,7 @@ fn modifier(style: Style) -> Modifier {
     let mut modifier = Modifier::empty();
     modifier.set(Modifier::BOLD, style.bold);
     modifier.set(Modifier::REVERSED, style.reverse);
+    modifier.set(Modifier::DIM, style.dim);
     modifier
 }
 

@@ -2,7 +2,7 @@
 
 use super::Area;
 use super::canvas::Canvas;
-use crate::checks::{Case, Fault};
+use crate::checks::{Case, Fault, Verdict};
 use crate::editor::{Editor, Mouse};
 use crate::look::{Glyph, Role};
 use crate::store::Project;
@@ -47,7 +47,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
     let widest = |text: &dyn Fn(&Fault) -> usize| shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1;
     let (place_width, code_width) = (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
     for (mut line, case) in area.rows().zip(shown.iter().filter_map(|fault| editor.bench.case(fault))) {
-        let fault = case.fault;
+        let (fault, whole) = (case.fault, line);
         canvas.targets.clickable.push((line, Mouse::Fault(fault.clone())));
         let role = if Some(fault) == here { Role::Chosen } else { Role::Text };
         canvas.fill(line, role);
@@ -60,6 +60,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
             if role == Role::Chosen { role } else { Role::Muted },
         );
         canvas.write(&mut line, &case.account().message, role);
+        if case.is_stale {
+            canvas.dim(whole);
+        }
     }
 }
 
@@ -68,7 +71,7 @@ fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, area: Area) {
     let Some(mut first) = lines.next() else { return };
     if let Some(filter) = editor.view.filter.as_ref().filter(|_| !editor.bench.diagnostics().is_empty()) {
         canvas.write(&mut first, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
-    } else if editor.bench.is_played() {
+    } else if editor.bench.verdict() != Verdict::None {
         let tick = format!(" {} ", canvas.glyph(Glyph::Good));
         let is_checked = editor.plan().rules().checks.get("expectation").is_none_or(|(level, _)| level.is_some());
         let claims =
@@ -78,6 +81,9 @@ fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, area: Area) {
         {
             canvas.write(&mut line, &tick, Role::Good);
             canvas.write(&mut line, &text, role);
+        }
+        if editor.bench.verdict() == Verdict::Stale {
+            canvas.dim(area);
         }
     }
 }

@@ -42,11 +42,9 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<Case>, preview: Option<&P
     match (&editor.mode, &editor.probe) {
         (Mode::Monster, Some(probe)) => marks.probe(probe),
         (Mode::Replay(replay, moves), _) => marks.journey(&replay.body, &replay.path, *moves, replay.stop),
-        (Mode::Chase(turns), _) => {
-            for chase in turns.last().into_iter() {
-                chase.members.iter().rev().for_each(|member| marks.body(&member.body, member.at));
-                marks.add(chase.party, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
-            }
+        (Mode::Chase(chase), _) => {
+            chase.members.iter().rev().for_each(|member| marks.body(&member.body, member.at));
+            marks.add(chase.party, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
         }
         (Mode::Point(aim), _) => marks.aim(*aim, preview),
         _ => {}
@@ -91,6 +89,7 @@ impl Marks<'_> {
         for fault in bench.diagnostics().within(bench.sheet(), floor, self.visible) {
             let style =
                 self.theme.style(Role::callout(fault.severity)).under(self.theme.style(Role::of(fault.severity)));
+            let style = style.dimmed_if(bench.is_stale(fault));
             let ink = Ink::Sign(self.theme.glyph(Glyph::of(fault.severity)));
             self.marks.extend(fault.at.map(|place| Mark { square: place.square, style, ink }));
         }

@@ -40,7 +40,7 @@ pub fn draw(editor: &mut Editor, theme: &Theme, buffer: &mut Buffer) -> Targets 
     let tall = screen.height;
     let top = cut_top(&mut body, u16::from(tall >= 6));
     let status = cut_bottom(&mut body, u16::from(tall >= 2));
-    let trouble = cut_top(&mut body, if editor.trouble.is_some() && tall >= 10 { 2 } else { 0 });
+    status::draw_notices(&mut canvas, editor, &mut body);
     // Fixed heights, so that the map does not jump as faults come and go.
     let list = cut_bottom(&mut body, if tall < 14 { 0 } else { (tall / 9).clamp(1, 6) });
     editor.view.inspector_placed = match editor.view.inspector {
@@ -71,7 +71,6 @@ pub fn draw(editor: &mut Editor, theme: &Theme, buffer: &mut Buffer) -> Targets 
     inspector::draw_strip(&mut canvas, &inspection, strip);
     list::draw(&mut canvas, editor, here.first().map(|case| case.fault), list);
     top::draw(&mut canvas, editor, top);
-    status::draw_trouble(&mut canvas, editor, trouble);
     status::draw(&mut canvas, editor, preview, status);
     popups::draw(&mut canvas, editor, screen);
     canvas.targets

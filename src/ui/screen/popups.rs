@@ -156,7 +156,7 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
 
 fn draw_question(canvas: &mut Canvas, question: &Question, screen: Area) {
     let columns = screen.width.min(62);
-    let text = wrap(&question.text, columns.saturating_sub(4));
+    let text: Vec<_> = question.text.lines().flat_map(|line| wrap(line, columns.saturating_sub(4))).collect();
     let answers =
         question.answers.iter().map(|(key, label, _)| (key.to_string(), *label)).chain([("Esc".to_owned(), "not now")]);
     let mut inside = canvas.frame(centred(screen, columns, (text.len() + question.answers.len() + 4) as u16), "", "");

@@ -1,23 +1,35 @@
 //! The status line, and the messages that take its place or stand above the map.
 
 use super::canvas::{Canvas, width, wrap};
-use super::{Area, cut_right};
+use super::{Area, cut_left, cut_right, cut_top};
 use crate::editor::commands::Preview;
 use crate::editor::{Aim, Editor, Mode, Outcome, hints};
 use crate::look::{Glyph, Role};
-use crate::sheet::{Place, Rect};
+use crate::sheet::{Place, Rect, Severity};
 
-pub fn draw_trouble(canvas: &mut Canvas, editor: &Editor, area: Area) {
-    if let Some(trouble) = &editor.trouble {
-        draw_message(canvas, area, &wrap(trouble, area.width.saturating_sub(4)), Role::ErrorCallout);
+/// Draws what is wrong with the files, for as long as it is, and takes the rows for that off the top of `body`.
+pub fn draw_notices(canvas: &mut Canvas, editor: &Editor, body: &mut Area) {
+    let notices = [
+        (&editor.trouble, Severity::Error),
+        (&editor.not_kept, Severity::Error),
+        (&editor.change_on_disk, Severity::Warning),
+    ];
+    for (text, severity) in notices {
+        let Some(text) = text else { continue };
+        let lines = wrap(text, body.width.saturating_sub(4));
+        let rows = (lines.len() as u16).min(3).min(body.height / 3);
+        draw_message(canvas, cut_top(body, rows), &lines, Some(severity));
     }
 }
 
-fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], role: Role) {
+fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity: Option<Severity>) {
+    let role = severity.map_or(Role::Bar, Role::callout);
     canvas.fill(area, role);
-    let mut sign = if role == Role::ErrorCallout { canvas.glyph(Glyph::Error) } else { " ".to_owned() };
+    if let Some(severity) = severity.filter(|_| !area.is_empty()) {
+        canvas.stamp(area.x + 1, area.y, canvas.theme.glyph(Glyph::of(severity)), Role::of(severity));
+    }
     for (mut line, text) in area.rows().zip(lines) {
-        canvas.write(&mut line, &format!(" {} ", std::mem::replace(&mut sign, " ".to_owned())), Role::Error);
+        cut_left(&mut line, 3);
         canvas.write(&mut line, text, role);
     }
 }
@@ -32,14 +44,14 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Previe
         None => (state(editor), Role::Bar),
     };
     if let Some(status) = &editor.status {
-        let role = if status.is_error { Role::ErrorCallout } else { Role::Bar };
+        let severity = status.is_error.then_some(Severity::Error);
         if width(&status.text) + 4 <= line.width {
-            return draw_message(canvas, line, std::slice::from_ref(&status.text), role);
+            return draw_message(canvas, line, std::slice::from_ref(&status.text), severity);
         }
         // A long message takes the rows above it, until the next key.
         let lines = wrap(&status.text, whole.width.saturating_sub(4));
         let rows = (lines.len() as u16).min(4).min(whole.bottom()) * whole.height;
-        return draw_message(canvas, Area { y: whole.bottom() - rows, height: rows, ..whole }, &lines, role);
+        return draw_message(canvas, Area { y: whole.bottom() - rows, height: rows, ..whole }, &lines, severity);
     }
     canvas.write(&mut line, &format!(" {state} "), role);
     canvas.write(&mut line, &editor.pending_keys(), Role::Accent);

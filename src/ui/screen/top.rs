@@ -2,6 +2,7 @@
 
 use super::canvas::{Canvas, width};
 use super::{Area, Span, cut_right};
+use crate::checks::Verdict;
 use crate::editor::{Editor, Mouse};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Severity, words};
@@ -11,7 +12,11 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
     let tally = tally(canvas, editor);
     let mut right = cut_right(&mut line, tally.iter().map(|(_, text)| width(text)).sum());
     canvas.targets.clickable.push((right, Mouse::Command("faults".to_owned())));
+    let whole = right;
     tally.iter().for_each(|(role, text)| _ = canvas.write(&mut right, text, *role));
+    if editor.bench.verdict() == Verdict::Stale {
+        canvas.dim(whole);
+    }
 
     let title_width = (width(&editor.title) + 1).min(line.width * 3 / 5);
     canvas.write_column(&mut line, title_width, &format!(" {}", editor.title), Role::Bar);
@@ -47,18 +52,17 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
         .into_iter()
         .map(|severity| (severity, diagnostics.count(severity)))
         .filter(|(_, count)| *count > 0);
-    let mut spans: Vec<Span> = editor
-        .is_waiting()
+    let more = if diagnostics.overflowed().is_empty() { "" } else { "+" };
+    let mut spans: Vec<Span> = (editor.is_waiting() && !editor.is_wait_brief)
         .then(|| (Role::Muted, format!(" checking play{} ", canvas.glyph(Glyph::Ellipsis))))
         .into_iter()
         .collect();
     let separator = canvas.glyph(Glyph::Separator);
     spans.extend(editor.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} {separator}"))));
-    spans.extend(
-        counts
-            .map(|(severity, count)| (Role::of(severity), format!(" {} {count} ", canvas.glyph(Glyph::of(severity))))),
-    );
-    if diagnostics.is_empty() && !editor.is_waiting() {
+    spans.extend(counts.map(|(severity, count)| {
+        (Role::of(severity), format!(" {} {count}{more} ", canvas.glyph(Glyph::of(severity))))
+    }));
+    if diagnostics.is_empty() && editor.bench.verdict() != Verdict::None {
         let expected = Some(editor.bench.sheet().expects.len()).filter(|count| *count > 0);
         let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));
         spans.push((Role::Good, format!(" {} {held} ", canvas.glyph(Glyph::Good))));

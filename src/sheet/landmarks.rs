@@ -1,0 +1,32 @@
+//! Carries places over from an earlier state of a sheet, whose floors may have shifted or gone since.
+
+use super::{FloorKey, Offset, Place, Sheet};
+
+/// Each floor of a sheet, with its drift at one moment.
+#[derive(Debug, Clone, Default)]
+pub struct Landmarks(Vec<(FloorKey, Offset)>);
+
+impl Landmarks {
+    pub fn of(sheet: &Sheet) -> Self {
+        Self(sheet.floors.iter().map(|floor| (floor.handle, floor.drift)).collect())
+    }
+
+    /// The numbers of the floors of `sheet` whose squares have moved since that moment.
+    pub fn shifted_floors(&self, sheet: &Sheet) -> impl Iterator<Item = usize> {
+        let has_shifted = |(key, drift): &&(FloorKey, Offset)| sheet.floor(*key).is_some_and(|now| now.drift != *drift);
+        self.0.iter().filter(has_shifted).map(|(key, _)| sheet.floor_number(*key))
+    }
+
+    /// Where a place of that moment is in `sheet`.
+    pub fn carry(&self, place: Place, sheet: &Sheet) -> Place {
+        let index = self.0.iter().position(|(floor, _)| *floor == place.floor);
+        match sheet.floor(place.floor) {
+            Some(floor) => {
+                let drift_then = index.map_or(floor.drift, |index| self.0[index].1);
+                (place.square + floor.drift + -drift_then).on(place.floor)
+            }
+            // A reload gives every floor a new key, so the one with the same number stands in.
+            None => place.square.on(sheet.floors[index.unwrap_or(0).min(sheet.floors.len() - 1)].handle),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The folder that the program was started in, known by its name.
+//!
+//! A checkout can delete that folder and make it again. The process is then left in the deleted one, where no relative
+//! path leads anywhere.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::absolute;
+
+#[derive(Debug, Clone)]
+pub struct WorkingFolder(PathBuf);
+
+impl WorkingFolder {
+    /// If the folder is deleted already, the shell still knows its name.
+    pub fn current() -> Self {
+        Self(env::current_dir().ok().or_else(|| env::var_os("PWD").map(PathBuf::from)).unwrap_or_default())
+    }
+
+    /// Moves the process into the folder that has the name now, if there is one.
+    pub fn enter(&self) {
+        _ = env::set_current_dir(&self.0);
+    }
+
+    /// A path that the user gave, from the root.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        absolute(&self.0.join(path))
+    }
+
+    /// A path as the user would give it.
+    pub fn shorten<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.0).unwrap_or(path)
+    }
+}

@@ -1,0 +1,91 @@
+//! The edges of a directed graph, packed for quick walking.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+/// A node of a graph, by its number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Node(pub u32);
+
+impl Node {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// For each node, the nodes that its edges lead to.
+#[derive(Debug)]
+pub struct Adjacency {
+    starts: Vec<u32>,
+    heads: Vec<Node>,
+}
+
+impl Adjacency {
+    pub fn new(nodes: usize, mut pairs: Vec<(Node, Node)>) -> Self {
+        pairs.sort_unstable();
+        pairs.dedup();
+        let mut starts = vec![0; nodes + 1];
+        pairs.iter().for_each(|(tail, _)| starts[tail.index() + 1] += 1);
+        (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
+        Self { starts, heads: pairs.into_iter().map(|(_, head)| head).collect() }
+    }
+
+    #[inline]
+    pub fn from(&self, node: Node) -> &[Node] {
+        &self.heads[self.edges_from(node)]
+    }
+
+    /// The numbers of the edges that [`Adjacency::from`] gives the ends of.
+    #[inline]
+    pub fn edges_from(&self, node: Node) -> Range<usize> {
+        self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.heads.len()
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (Node, Node)> {
+        let tails = (0..self.starts.len() as u32 - 1).map(Node);
+        tails.flat_map(|tail| self.from(tail).iter().map(move |head| (tail, *head)))
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self::new(self.starts.len() - 1, self.pairs().map(|(tail, head)| (head, tail)).collect())
+    }
+
+    /// Numbers the strongly connected components, and counts them. This is Kosaraju's algorithm without recursion,
+    /// since a hillside can be a million nodes deep.
+    pub fn components(&self) -> (Vec<Node>, usize) {
+        let count = self.starts.len() - 1;
+        let (mut finished, mut seen) = (Vec::with_capacity(count), FixedBitSet::with_capacity(count));
+        let mut path = Vec::new();
+        for root in (0..count as u32).map(Node) {
+            path.extend((!seen.put(root.index())).then(|| (root, self.from(root).iter())));
+            while let Some((node, heads)) = path.last_mut() {
+                if let Some(head) = heads.find(|head| !seen.put(head.index())) {
+                    path.push((*head, self.from(*head).iter()));
+                } else {
+                    finished.push(*node);
+                    path.pop();
+                }
+            }
+        }
+        let (reversed, mut component, mut found) = (self.reversed(), vec![Node(0); count], 0);
+        seen.clear();
+        let mut waiting = Vec::new();
+        for root in finished.into_iter().rev() {
+            if !seen.put(root.index()) {
+                waiting.push(root);
+                while let Some(node) = waiting.pop() {
+                    component[node.index()] = Node(found);
+                    waiting.extend(reversed.from(node).iter().filter(|tail| !seen.put(tail.index())));
+                }
+                found += 1;
+            }
+        }
+        (component, found as usize)
+    }
+}

@@ -1,0 +1,148 @@
+//! Routes from block to block. Whether there is one is exact; the route itself is short, but not always the shortest.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fixedbitset::FixedBitSet;
+
+use super::adjacency::Node;
+use super::{Blocks, Goal, Mover, Walk};
+use crate::sheet::{Offset, Place};
+
+/// What a refused move costs: more than any detour.
+const REFUSED: u64 = 1 << 32;
+
+/// Answers many questions about one body. It asks the passage function about each edge between blocks at most once.
+pub struct BlockRouter<'a> {
+    mover: Mover<'a>,
+    blocks: &'a Blocks,
+    /// For each edge, whether the body may take it.
+    allowed: Vec<Option<bool>>,
+}
+
+/// The best way known into a block.
+#[derive(Clone, Copy)]
+struct Arrival {
+    cost: u64,
+    at: Place,
+    from: Node,
+}
+
+impl<'a> BlockRouter<'a> {
+    pub fn new(mover: Mover<'a>, blocks: &'a Blocks) -> Self {
+        Self { mover, blocks, allowed: vec![None; blocks.adjacency.edge_count()] }
+    }
+
+    pub fn has_route(&mut self, from: Place, goal: Goal) -> bool {
+        let (blocks, mut seen) = (self.blocks, FixedBitSet::with_capacity(self.blocks.areas.len()));
+        let mut waiting =
+            Vec::from_iter(blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()));
+        while let Some(block) = waiting.pop() {
+            if self.end_in(block, goal).is_some() {
+                return true;
+            }
+            for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
+                if !seen[next.index()] && self.allows(edge, block, *next) {
+                    seen.insert(next.index());
+                    waiting.push(*next);
+                }
+            }
+        }
+        false
+    }
+
+    /// A route, or else the way with fewest obstacles up to the first of them. With only rock between, it is empty.
+    pub fn way(&mut self, from: Place, goal: Goal) -> Walk {
+        let stop = self.mover.stand_at(from).err();
+        let first = self.blocks.at(self.mover.plan, from).filter(|_| stop.is_none());
+        let Some(chain) = first.and_then(|first| self.search(first, from, goal)) else {
+            return Walk { path: Vec::new(), stop };
+        };
+        let (mut path, mut here) = (vec![from], from);
+        for pair in chain.windows(2) {
+            let [near, far] = self.doorway(pair[0], pair[1], here);
+            cross_block(&mut path, here, near);
+            if let Err(stop) = self.mover.move_between(near, far) {
+                return Walk { path, stop: Some(stop) };
+            }
+            path.push(far);
+            here = far;
+        }
+        if let Some(end) = chain.last().and_then(|last| self.end_in(*last, goal)) {
+            cross_block(&mut path, here, end.area.clamp(here.square).on(end.floor));
+        }
+        Walk { path, stop: None }
+    }
+
+    /// Dijkstra's algorithm over the blocks, taking refused moves too. Answers with the blocks passed through.
+    fn search(&mut self, first: Node, from: Place, goal: Goal) -> Option<Vec<Node>> {
+        let blocks = self.blocks;
+        let mut best = vec![Arrival { cost: u64::MAX, at: from, from: first }; blocks.areas.len()];
+        best[first.index()].cost = 0;
+        let mut queue = BinaryHeap::from([Reverse((0, first))]);
+        while let Some(Reverse((cost, block))) = queue.pop() {
+            let here = best[block.index()];
+            if here.cost < cost {
+                continue;
+            }
+            if self.end_in(block, goal).is_some() {
+                let back = |block: &Node| (*block != first).then(|| best[block.index()].from);
+                let mut chain: Vec<_> = std::iter::successors(Some(block), back).collect();
+                chain.reverse();
+                return Some(chain);
+            }
+            for (edge, &next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
+                if best[next.index()].cost <= cost {
+                    continue;
+                }
+                let [near, far] = self.doorway(block, next, here.at);
+                let price = if self.allows(edge, block, next) { 1 } else { REFUSED };
+                let cost = cost + here.at.square.distance(near.square) as u64 + price;
+                if cost < best[next.index()].cost {
+                    best[next.index()] = Arrival { cost, at: far, from: block };
+                    queue.push(Reverse((cost, next)));
+                }
+            }
+        }
+        None
+    }
+
+    /// The part of the goal that lies in a block.
+    fn end_in(&self, block: Node, goal: Goal) -> Option<Goal> {
+        let own = self.blocks.areas[block.index()];
+        Some(Goal { area: own.area.intersection(goal.area).filter(|_| own.floor == goal.floor)?, ..goal })
+    }
+
+    /// The two ends of the move from one block to the next that is nearest to `here`.
+    fn doorway(&self, block: Node, next: Node, here: Place) -> [Place; 2] {
+        let (own, other) = (self.blocks.areas[block.index()], self.blocks.areas[next.index()]);
+        let far = other.area.clamp(here.square).on(other.floor);
+        let near = own.area.clamp(far.square).on(own.floor);
+        if !self.blocks.has_stairs[block.index()] {
+            return [near, far];
+        }
+        // Stairs are a block by themselves, and may come out anywhere in the other.
+        let ends =
+            self.mover.moves(near).filter(|way| way.to.floor == other.floor && other.area.contains(way.to.square));
+        [near, ends.min_by_key(|way| way.outcome.is_err()).map_or(far, |way| way.to)]
+    }
+
+    /// Every move over the edge between two blocks gets the same answer.
+    fn allows(&mut self, edge: usize, block: Node, next: Node) -> bool {
+        if self.allowed[edge].is_none() {
+            let own = self.blocks.areas[block.index()];
+            let [near, far] = self.doorway(block, next, own.area.first.on(own.floor));
+            self.allowed[edge] = Some(self.mover.move_between(near, far).is_ok());
+        }
+        self.allowed[edge] == Some(true)
+    }
+}
+
+/// Adds the squares after `from` on the way to `to`, diagonally while that helps.
+fn cross_block(path: &mut Vec<Place>, mut from: Place, to: Place) {
+    while from != to {
+        let left = to.square - from.square;
+        from.square = from.square + Offset { x: left.x.signum(), y: left.y.signum() };
+        path.push(from);
+    }
+}

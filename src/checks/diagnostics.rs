@@ -156,7 +156,9 @@ impl Diagnostics {
     /// Removes what the square finders found at a place.
     pub(super) fn clear_square(&mut self, sheet: &Sheet, place: Place) {
         let found: Vec<_> = self.at(sheet, place).filter(|fault| fault.subject == Subject::Square).cloned().collect();
-        found.iter().for_each(|fault| self.remove(fault));
+        for fault in &found {
+            self.remove(fault);
+        }
     }
 
     pub(super) fn extend(&mut self, faults: impl IntoIterator<Item = Fault>) {

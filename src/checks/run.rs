@@ -37,11 +37,15 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
         for floor in plan.floors() {
             for y in 0..floor.size().height {
                 for (columns, _) in floor.grid.runs(y).filter(|(_, cell)| is_checked(cell.terrain)) {
-                    columns.for_each(|x| diagnostics.extend(runner.square(floor, Square::new(x, y))));
+                    for x in columns {
+                        diagnostics.extend(runner.square(floor, Square::new(x, y)));
+                    }
                 }
             }
         }
-        sheet.things.keys().for_each(|key| diagnostics.replace(Batch::Thing(*key), runner.thing(*key, siblings)));
+        for key in sheet.things.keys() {
+            diagnostics.replace(Batch::Thing(*key), runner.thing(*key, siblings));
+        }
         let faults = runner.ask(Subject::Sheet, None, |finder, found| {
             if let Finder::Sheet(find) = finder {
                 find(plan, found);

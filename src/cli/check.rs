@@ -185,7 +185,9 @@ impl<'a> Pass<'a> {
         });
         let earlier: usize = self.counts.iter().sum();
         self.sheets += 1;
-        faults.iter().for_each(|fault| self.counts[fault.case.fault.severity as usize] += 1);
+        for fault in &faults {
+            self.counts[fault.case.fault.severity as usize] += 1;
+        }
         let painter = (self.args.format == Format::Text && !faults.is_empty()).then(Painter::for_stdout);
         self.fixable += faults.iter().filter(|fault| painter.is_some() && fault.case.fix().is_some()).count();
         output::with_stdout(|out| {

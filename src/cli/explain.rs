@@ -42,16 +42,15 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         let fault = bench.cases().find(|case| case.fault.check.code == check.code);
         let mark = fault.and_then(|case| Some((case.square()?.square, case.fault.severity)));
         writeln!(out, "\n{}", painter.role(Role::Accent, heading))?;
-        bench
-            .plan()
-            .floors()
-            .try_for_each(|floor| write!(out, "{}", snippet::draw(&painter, floor, floor.bounds(), mark)))?;
+        for floor in bench.plan().floors() {
+            write!(out, "{}", snippet::draw(&painter, floor, floor.bounds(), mark))?;
+        }
         for line in example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
             writeln!(out, "       {line}")?;
         }
-        fault.into_iter().try_for_each(|case| {
-            writeln!(out, "       {}", painter.role(Role::of(check.severity), &case.account().message))
-        })?;
+        if let Some(case) = fault {
+            writeln!(out, "       {}", painter.role(Role::of(check.severity), &case.account().message))?;
+        }
     }
     Ok(())
 }

@@ -33,11 +33,9 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Text if openings.is_empty() => writeln!(out, "this sheet has no doors, crawls or narrow runs"),
         Format::Text => openings.iter().try_for_each(|opening| {
             writeln!(out, "{}", words::printable(&opening.title(plan)))?;
-            opening
-                .fit(plan)
-                .lines(plan)
-                .iter()
-                .try_for_each(|(term, text)| writeln!(out, "  {term:<13}{}", words::printable(text)))?;
+            for (term, text) in &opening.fit(plan).lines(plan) {
+                writeln!(out, "  {term:<13}{}", words::printable(text))?;
+            }
             writeln!(out)
         }),
     })?;

@@ -57,7 +57,9 @@ pub fn run(args: &Args) -> Result<Status> {
 fn audit(first: Options, rules: &Arc<Rules>, runs: u32) -> Result<Audit> {
     let (mut audit, bar) = (Audit::new(rules), ProgressBar::on_a_terminal(runs));
     for run in 0..runs {
-        bar.iter().for_each(|bar| bar.show(run));
+        if let Some(bar) = &bar {
+            bar.show(run);
+        }
         let options = Options { seed: first.seed.wrapping_add(run.into()), ..first };
         audit.count(&Dungeon::new(&options, rules).map_err(Error::msg)?);
     }

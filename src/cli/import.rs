@@ -45,7 +45,9 @@ pub fn run(args: &Args) -> Result<Status> {
         ImportOptions { from: args.from, preset: args.preset, legend: args.legend.clone(), walls: args.walls.clone() };
     let imported = exchange::import(&args.file, &options)?;
     output::deliver(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
-    imported.report.iter().for_each(output::complain);
+    for item in &imported.report {
+        output::complain(item);
+    }
     slips::warn_of_name(args.output.as_deref());
     Ok(Status::Done)
 }

@@ -11,7 +11,9 @@ const MOST_TOLD: usize = 5;
 /// A mistyped key has no effect, so an answer made without it could pass for the right one.
 pub fn warn_of_unknown_keys(opened: &Opened) {
     let unknown = report::locate(opened, |fault| fault.check.code == "unknown-key");
-    unknown.iter().take(MOST_TOLD).for_each(|fault| output::complain(fault.short()));
+    for fault in unknown.iter().take(MOST_TOLD) {
+        output::complain(fault.short());
+    }
 }
 
 /// Opens a sheet to answer a question about it.

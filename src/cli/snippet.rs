@@ -24,7 +24,9 @@ pub fn draw(painter: &Painter, floor: FloorPlan, area: Rect, mark: Option<(Squar
         let mut row = painter.role(Role::Muted, &format!("{y:>5}  "));
         for x in columns.clone() {
             let tile = painter.theme.tile(floor, Square::new(x, y));
-            (0..2).for_each(|column| painter.push(&mut row, tile.styles[column], tile.glyphs[column]));
+            for column in 0..2 {
+                painter.push(&mut row, tile.styles[column], tile.glyphs[column]);
+            }
         }
         _ = writeln!(text, "{}", row.trim_end());
         if let Some((square, severity)) = mark.filter(|(square, _)| square.y == y) {

@@ -94,7 +94,9 @@ impl Clip {
 impl Draft<'_> {
     /// Turns the rectangle that `clip` was copied from, with its top left at `corner`, into plain rock with no things.
     pub fn clear(&mut self, clip: &Clip, corner: Place) -> Result<(), Refusal> {
-        clip.things.iter().for_each(|clipped| self.remove_thing(clipped.key));
+        for clipped in &clip.things {
+            self.remove_thing(clipped.key);
+        }
         let rock = self.floor(corner.floor).plain(Terrain::Rock);
         let Rect { first, last } = Rect::sized(corner.square, clip.size());
         (first.y..=last.y).try_for_each(|y| self.change_row(corner.floor, y, first.x..last.x + 1, |_| Ok(rock)))

@@ -125,7 +125,9 @@ impl<'a> Draft<'a> {
                 let marks = (0..floor.size().height)
                     .flat_map(|y| floor.grid.row(y))
                     .flat_map(|cell| [cell.height, cell.ceiling]);
-                marks.chain([spoken_for]).filter_map(Mark::slot).for_each(|slot| unused[slot] = false);
+                for slot in marks.chain([spoken_for]).filter_map(Mark::slot) {
+                    unused[slot] = false;
+                }
                 let slot = unused.iter().position(|unused| *unused).ok_or(Limit::KeyValues)?;
                 (slot, floor.key.letters[slot].character)
             }

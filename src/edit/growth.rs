@@ -60,7 +60,9 @@ impl Draft<'_> {
         }
         let Size { width, height } = bounds.size();
         limits::admit_floor(frame.size(), self.sheet().area() - bounds.size().area())?;
-        self.sheet().things_on(key).try_for_each(|(_, thing)| limits::admit_square(thing.at + shift))?;
+        for (_, thing) in self.sheet().things_on(key) {
+            limits::admit_square(thing.at + shift)?;
+        }
         // Values under the rock that goes are recorded first, so that undo brings them back.
         for y in 0..height {
             let is_kept = (frame.first.y..=frame.last.y).contains(&y);

@@ -51,10 +51,9 @@ impl Draft<'_> {
         }
         for (key, expect) in Arc::clone(&self.sheet().expects).iter() {
             let mut expect = expect.clone();
-            [&mut expect.from, &mut expect.to]
-                .into_iter()
-                .filter(|link| link.as_str() == old)
-                .for_each(|link| *link = new.link());
+            for link in [&mut expect.from, &mut expect.to].into_iter().filter(|link| link.as_str() == old) {
+                *link = new.link();
+            }
             self.put_expect(*key, Some(expect));
         }
         Ok(())

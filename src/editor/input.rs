@@ -29,10 +29,9 @@ impl Editor {
             return self.report(Err("pasted text goes on the : line or in a form".to_owned()));
         }
         let one_line = text.trim_end_matches(['\r', '\n']).replace("\r\n", " ");
-        crate::sheet::words::printable(&one_line)
-            .chars()
-            .take(10_000)
-            .for_each(|character| self.key(Key::plain(Code::Char(character))));
+        for character in crate::sheet::words::printable(&one_line).chars().take(10_000) {
+            self.key(Key::plain(Code::Char(character)));
+        }
     }
 
     /// The count and keys that are waiting for another, for the status line.

@@ -92,7 +92,11 @@ fn who_fits(editor: &Editor) -> Vec<Fact> {
             Some((first, _)) if verdicts.iter().all(|(fits, _)| fits == first) => {
                 sides[usize::from(*first)].push(class.name())
             }
-            _ => verdicts.into_iter().for_each(|(fits, name)| sides[usize::from(fits)].push(name)),
+            _ => {
+                for (fits, name) in verdicts {
+                    sides[usize::from(fits)].push(name);
+                }
+            }
         }
     }
     match sides {

@@ -140,7 +140,9 @@ impl FromStr for Key {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let held = [(self.ctrl, "Ctrl-"), (self.alt, "Alt-"), (self.shift, "Shift-")];
-        held.iter().filter(|(is_held, _)| *is_held).try_for_each(|(_, name)| f.write_str(name))?;
+        for (_, name) in held.iter().filter(|(is_held, _)| *is_held) {
+            f.write_str(name)?;
+        }
         match (self.code, NAMED.iter().find(|(code, _)| *code == self.code)) {
             (_, Some((_, name))) => f.write_str(name),
             (Code::Char(letter), _) if self.ctrl => write!(f, "{}", letter.to_ascii_uppercase()),

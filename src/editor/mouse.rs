@@ -60,7 +60,9 @@ impl Editor {
             Mouse::Release => {
                 self.drag = None;
                 self.is_stroking = false;
-                self.selection.iter_mut().for_each(|selection| selection.is_growing = false);
+                if let Some(selection) = &mut self.selection {
+                    selection.is_growing = false;
+                }
             }
             Mouse::Scroll(by) => self.view.scroll(by),
             Mouse::Fault(fault) => self.show_fault(fault),

@@ -78,7 +78,9 @@ impl Editor {
         if shifted.len() > 1 && !self.is_unattended {
             self.say(format!("floors {} shifted together, to stay one over the other", words::list(shifted)));
         }
-        self.selection.iter_mut().for_each(|selection| selection.is_growing = false);
+        if let Some(selection) = &mut self.selection {
+            selection.is_growing = false;
+        }
         self.catch_up();
         Ok(outcome)
     }

@@ -121,7 +121,9 @@ fn write_floor(out: &mut String, floor: FloorPlan) {
     let things: Vec<_> = sheet.things_on(floor.handle).collect();
     let mut door_rules = BTreeMap::new();
     for (door, rule) in things.iter().filter_map(|(key, door)| floor.door(*key).zip(floor.plan.rule_of(door))) {
-        door.span.squares().for_each(|square| _ = door_rules.entry(square).or_insert(rule.as_str()));
+        for square in door.span.squares() {
+            door_rules.entry(square).or_insert(rule.as_str());
+        }
     }
     let door_rules = door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule)));
     block(out, 2, "\"door_rules\": {", door_rules, "},\n");

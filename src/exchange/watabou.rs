@@ -15,8 +15,12 @@ pub fn read(text: &str, source: &mut Source, intake: &mut Intake) -> Result<(), 
     let shift = Offset { x, y };
     let last = extent.last + shift;
     let mut canvas = intake.canvas(i64::from(last.x) + 2, i64::from(last.y) + 2)?;
-    rooms.iter().try_for_each(|room| intake.admit_reading(room.size().area()))?;
-    rooms.iter().for_each(|room| canvas.fill(room.shifted(shift), Terrain::Floor));
+    for room in &rooms {
+        intake.admit_reading(room.size().area())?;
+    }
+    for room in &rooms {
+        canvas.fill(room.shifted(shift), Terrain::Floor);
+    }
     for square in dungeon.water.iter().map(|water| water.square() + shift) {
         match canvas.get(square) {
             Some(_) => canvas.paint(square, Terrain::Water),

@@ -34,7 +34,11 @@ impl Interior {
         let (spare, step) = (room.ceiling - kit.headroom, STEP.min(kit.rules.measures.step));
         let (heart, climb) = (room.heart(), TERRACE.min(kit.climb(1)));
         match dice.pick(&room.kind.1.features) {
-            Some(Feature::Pillars) => pillars(core, heart).for_each(|pillar| _ = interior.grounds.remove(&pillar)),
+            Some(Feature::Pillars) => {
+                for pillar in pillars(core, heart) {
+                    interior.grounds.remove(&pillar);
+                }
+            }
             Some(Feature::Pits) => interior.pits = chasm(core, heart),
             Some(Feature::Pool) => {
                 let off_the_walls = room.outline.squares().filter(|at| room.outline.holds(Rect::of(*at).widened(1)));

@@ -35,7 +35,9 @@ impl<'a> Kit<'a> {
         if kinds.is_empty() {
             return Err("every `room_kind` has a `weight` of 0, so there is no room to draw".to_owned());
         }
-        kinds.iter().try_for_each(|kind| admit_dwellers(rules, *kind))?;
+        for kind in &kinds {
+            admit_dwellers(rules, *kind)?;
+        }
 
         let headroom = party.height.max(party.crouched) + measures.margin;
         let ceiling = Floor::USUAL_CEILING.max(headroom);

@@ -72,7 +72,9 @@ impl Layout<'_> {
     }
 
     pub fn add_tunnel(&mut self, tunnel: Tunnel) {
-        tunnel.line.iter().for_each(|square| self.claims.claim(Rect::of(*square)));
+        for square in tunnel.line.iter() {
+            self.claims.claim(Rect::of(*square));
+        }
         self.tunnels.push(tunnel);
     }
 
@@ -84,8 +86,12 @@ impl Layout<'_> {
 
     /// Follows the growth of its floor. Nothing more may be laid out after this.
     pub fn shift(&mut self, by: Offset) {
-        self.rooms.iter_mut().for_each(|room| room.corner = room.corner + by);
-        self.tunnels.iter_mut().for_each(|tunnel| tunnel.line = tunnel.line.shifted(by));
+        for room in &mut self.rooms {
+            room.corner = room.corner + by;
+        }
+        for tunnel in &mut self.tunnels {
+            tunnel.line = tunnel.line.shifted(by);
+        }
     }
 }
 

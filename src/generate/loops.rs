@@ -22,7 +22,9 @@ pub fn add_loops(layout: &mut Layout, kit: &Kit, dice: &mut Dice) {
         joined[a.0].push(b);
         joined[b.0].push(a);
     };
-    layout.tunnels.iter().for_each(|tunnel| join(&mut joined, tunnel.from, tunnel.to));
+    for tunnel in &layout.tunnels {
+        join(&mut joined, tunnel.from, tunnel.to);
+    }
 
     let mut wanted = layout.rooms.len().div_ceil(3);
     // The first round passes over rooms that share a neighbour, since a loop of three saves nobody a walk.

@@ -65,7 +65,9 @@ impl Dungeon {
             draft.set_name(Some(names::dungeon(&mut dice)));
             let (floors, growth) = carve::add_floors(draft, &kit, options.size, &mut layouts)?;
             let mut furnisher = Furnisher::new(draft, &kit, &mut dice, floors.len());
-            floors.into_iter().zip(&layouts).try_for_each(|(floor, layout)| furnisher.build(floor, layout))?;
+            for (floor, layout) in floors.into_iter().zip(&layouts) {
+                furnisher.build(floor, layout)?;
+            }
             Ok(growth)
         })?;
 

@@ -62,10 +62,9 @@ impl Theme {
                 ],
                 style,
             );
-            first
-                .into_iter()
-                .filter(|kind| *kind != Kind::Room)
-                .for_each(|kind| tile.glyphs[1] = self.thing_glyph(kind));
+            for kind in first.into_iter().filter(|kind| *kind != Kind::Room) {
+                tile.glyphs[1] = self.thing_glyph(kind);
+            }
         } else if let Some(kind) = first
             .filter(|kind| *kind != Kind::Room || !floor.is_open(square) || floor.terrain(square) == Terrain::Floor)
         {

@@ -162,7 +162,9 @@ impl FloorIndex {
         } else if thing.kind == Kind::Door {
             let door = Door::lay(floor, thing);
             self.spans.insert(door.span, key);
-            door.runs.iter().for_each(|run| self.runs.insert(*run, key));
+            for run in &door.runs {
+                self.runs.insert(*run, key);
+            }
             self.doors.insert(key, door);
             covered = door.span;
         }
@@ -180,7 +182,9 @@ impl FloorIndex {
         self.rooms.remove(&key);
         if let Some(door) = self.doors.remove(&key) {
             self.spans.remove(door.span, key);
-            door.runs.iter().for_each(|run| self.runs.remove(*run, key));
+            for run in &door.runs {
+                self.runs.remove(*run, key);
+            }
         }
     }
 }

@@ -22,16 +22,24 @@ struct Lists<T>(FxHashMap<Box<str>, Vec<T>>);
 
 impl Links {
     pub fn insert(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
-        thing.id.iter().for_each(|id| self.holders.insert(id.as_str(), (floor_index, key)));
-        thing.mentions().for_each(|id| self.mentions.insert(id, key));
+        if let Some(id) = &thing.id {
+            self.holders.insert(id.as_str(), (floor_index, key));
+        }
+        for id in thing.mentions() {
+            self.mentions.insert(id, key);
+        }
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
     }
 
     pub fn remove(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
-        thing.id.iter().for_each(|id| self.holders.remove(id.as_str(), (floor_index, key)));
-        thing.mentions().for_each(|id| self.mentions.remove(id, key));
+        if let Some(id) = &thing.id {
+            self.holders.remove(id.as_str(), (floor_index, key));
+        }
+        for id in thing.mentions() {
+            self.mentions.remove(id, key);
+        }
         self.starts.remove(&(floor_index, key));
     }
 

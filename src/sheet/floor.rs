@@ -62,7 +62,9 @@ impl Floor {
     /// One room with a ring of rock round it, as a new floor starts.
     pub fn room(size: Size) -> Self {
         let mut floor = Self::new(size);
-        (1..size.height - 1).for_each(|y| floor.grid.fill(y, 1..size.width - 1, Terrain::Floor.into()));
+        for y in 1..size.height - 1 {
+            floor.grid.fill(y, 1..size.width - 1, Terrain::Floor.into());
+        }
         floor
     }
 

@@ -193,7 +193,9 @@ impl Grid {
             // A chunk that would stay as it is stays shared.
             let chunk = &mut self.chunks[chunk];
             if chunk[cells.clone()].iter().any(|old| old.0 & mask != bits) {
-                Arc::make_mut(chunk)[cells].iter_mut().for_each(|old| old.0 = old.0 & !mask | bits);
+                for old in &mut Arc::make_mut(chunk)[cells] {
+                    old.0 = old.0 & !mask | bits;
+                }
             }
         }
     }

@@ -42,6 +42,8 @@ pub fn new_sheet(path: &Path, size: Option<Size>) -> String {
     let start =
         floor.grid.nearest_open(Square::default()).map(|square| Thing::new(Kind::Start, square.on(floor.handle)));
     let mut sheet = Sheet { name: Some(sheet_name(path)), floors: vec![Arc::new(floor)], ..Sheet::default() };
-    start.into_iter().for_each(|start| _ = sheet.push_thing(start));
+    if let Some(start) = start {
+        sheet.push_thing(start);
+    }
     text::print(&sheet, "")
 }

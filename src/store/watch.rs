@@ -56,9 +56,15 @@ impl Watcher {
             .collect();
         *self.wanted.lock().unwrap_or_else(PoisonError::into_inner) = Wanted { paths, trees: trees.clone() };
         // A folder that cannot be watched only means that its changes are noticed at the next save instead.
-        self.folders.difference(&folders).for_each(|folder| _ = self.inner.unwatch(folder));
-        folders.iter().for_each(|folder| _ = self.inner.watch(folder, RecursiveMode::NonRecursive));
-        trees.iter().for_each(|tree| _ = self.inner.watch(tree, RecursiveMode::Recursive));
+        for folder in self.folders.difference(&folders) {
+            _ = self.inner.unwatch(folder);
+        }
+        for folder in &folders {
+            _ = self.inner.watch(folder, RecursiveMode::NonRecursive);
+        }
+        for tree in &trees {
+            _ = self.inner.watch(tree, RecursiveMode::Recursive);
+        }
         self.folders = folders;
     }
 }

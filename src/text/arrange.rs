@@ -28,7 +28,9 @@ pub fn arrange<'a>(
 ) -> Vec<Unit<'a>> {
     let mut found: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
     for (index, unit) in units.iter().enumerate() {
-        table_of(unit).into_iter().for_each(|table| found.entry(table).or_default().push(index));
+        if let Some(table) = table_of(unit) {
+            found.entry(table).or_default().push(index);
+        }
     }
     let mut inserted: FxHashMap<usize, Vec<Unit>> = FxHashMap::default();
     let (mut waiting, mut moved, mut reached) = (Vec::new(), FxHashSet::default(), 0);

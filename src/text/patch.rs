@@ -117,7 +117,9 @@ pub fn blocks(blocks: &[&str], depth: usize, edits: &[Edit], line_end: &str) -> 
             patcher.lines.push(Line { block, path, from_header: header.len(), statement });
         }
     }
-    edits.iter().for_each(|edit| patcher.edit(&[], edit));
+    for edit in edits {
+        patcher.edit(&[], edit);
+    }
 
     let mut patched: Vec<String> = blocks.iter().map(|text| (*text).to_owned()).collect();
     patcher.splices.sort_by_key(|(_, range, _)| (range.start, range.end));
@@ -156,7 +158,10 @@ impl Patcher<'_> {
             return self.splices.push((line.block, value, text));
         }
         if let Finer::Keys(edits) = &edit.finer {
-            return edits.iter().for_each(|edit| self.edit(&path, edit));
+            for edit in edits {
+                self.edit(&path, edit);
+            }
+            return;
         }
         for line @ Line { block, statement, .. } in found {
             self.splices.extend(self.rescue_comments(line, ""));

@@ -118,7 +118,9 @@ fn rewrite_row(floor: &Floor, which: Which, y: i32, old: &str, old_width: Option
         None => row.truncate(needed),
         // A map row that reached the edge still does; a ragged one stays ragged.
         Some(width) if which.is_none() && body.trim_end().len() >= width => {
-            row.iter_mut().rev().take_while(|character| matches!(character, ' ' | '#')).for_each(|rock| *rock = blank);
+            for rock in row.iter_mut().rev().take_while(|character| matches!(character, ' ' | '#')) {
+                *rock = blank;
+            }
         }
         Some(_) => row.truncate(needed),
     }

@@ -44,7 +44,9 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(baseline: &'a Baseline, sheet: &'a Sheet) -> Self {
         let mut things: FxHashMap<_, Vec<_>> = sheet.floors.iter().map(|floor| (floor.handle, Vec::new())).collect();
-        sheet.things.iter().for_each(|(key, thing)| things.entry(thing.floor).or_default().push(Owner::Thing(*key)));
+        for (key, thing) in sheet.things.iter() {
+            things.entry(thing.floor).or_default().push(Owner::Thing(*key));
+        }
         Self { baseline, sheet, line_end: baseline.line_end(), things }
     }
 
@@ -119,7 +121,9 @@ impl<'a> Writer<'a> {
             if !edits.is_empty() {
                 let texts: Vec<&str> = indices.iter().map(|index| units[*index].text.as_ref()).collect();
                 let patched = patch::blocks(&texts, header(owner).len(), &edits, self.line_end);
-                indices.into_iter().zip(patched).for_each(|(index, text)| units[index].text = text.into());
+                for (index, text) in indices.into_iter().zip(patched) {
+                    units[index].text = text.into();
+                }
             }
         }
         units

@@ -27,8 +27,12 @@ impl Adjacency {
         pairs.sort_unstable();
         pairs.dedup();
         let mut starts = vec![0; nodes + 1];
-        pairs.iter().for_each(|(tail, _)| starts[tail.index() + 1] += 1);
-        (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
+        for (tail, _) in &pairs {
+            starts[tail.index() + 1] += 1;
+        }
+        for node in 0..nodes {
+            starts[node + 1] += starts[node];
+        }
         Self { starts, heads: pairs.into_iter().map(|(_, head)| head).collect() }
     }
 

@@ -143,7 +143,9 @@ impl App {
     fn draw(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.inner.draw(|frame| {
             self.targets = screen::draw(&mut self.desk.editor, &self.preferences.theme, frame.buffer_mut());
-            self.targets.caret.into_iter().for_each(|caret| frame.set_cursor_position(caret));
+            if let Some(caret) = self.targets.caret {
+                frame.set_cursor_position(caret);
+            }
         })?;
         Ok(())
     }
@@ -162,9 +164,11 @@ impl App {
         let editor = &mut self.desk.editor;
         match event {
             Event::Key(key) => editor.key(key),
-            Event::Mouse(mouse) => events::translate_mouse(mouse, &self.targets, &editor.view)
-                .into_iter()
-                .for_each(|mouse| editor.mouse(mouse)),
+            Event::Mouse(mouse) => {
+                if let Some(mouse) = events::translate_mouse(mouse, &self.targets, &editor.view) {
+                    editor.mouse(mouse);
+                }
+            }
             Event::Paste(text) => editor.paste_text(&text),
             Event::Several(events) => {
                 self.desk.folder.enter();
@@ -250,6 +254,8 @@ impl App {
 
     fn watch(&mut self) {
         let files = self.desk.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
-        self.watcher.iter_mut().for_each(|watcher| watcher.watch(files.clone(), &[]));
+        if let Some(watcher) = &mut self.watcher {
+            watcher.watch(files.clone(), &[]);
+        }
     }
 }

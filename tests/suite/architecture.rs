@@ -46,7 +46,9 @@ fn each_layer_keeps_to_what_the_architecture_allows_it() {
             ];
             forbidden.extend(outside.into_iter().filter(|_| is_pure).map(str::to_owned));
             let text = fs::read_to_string(&file).unwrap();
-            forbidden.iter().for_each(|name| assert!(!text.contains(name), "{} names {name}", file.display()));
+            for name in &forbidden {
+                assert!(!text.contains(name), "{} names {name}", file.display());
+            }
         }
     }
 }

@@ -252,10 +252,16 @@ fn the_mouse_clicks_paints_and_selects() {
     let mut editor = editor(ROOM);
     run(&mut editor, "brush water");
     let drag = |button, from, to| [Mouse::Press(from, button), Mouse::Drag(to), Mouse::Release];
-    drag(Button::Paint, Square::new(1, 1), Square::new(1, 1)).into_iter().for_each(|mouse| editor.mouse(mouse));
+    for mouse in drag(Button::Paint, Square::new(1, 1), Square::new(1, 1)) {
+        editor.mouse(mouse);
+    }
     assert!(!editor.has_unsaved_work());
-    drag(Button::Paint, Square::new(1, 1), Square::new(3, 1)).into_iter().for_each(|mouse| editor.mouse(mouse));
-    drag(Button::Select, Square::new(3, 2), Square::new(4, 2)).into_iter().for_each(|mouse| editor.mouse(mouse));
+    for mouse in drag(Button::Paint, Square::new(1, 1), Square::new(3, 1)) {
+        editor.mouse(mouse);
+    }
+    for mouse in drag(Button::Select, Square::new(3, 2), Square::new(4, 2)) {
+        editor.mouse(mouse);
+    }
     press(&mut editor, "=");
     assert_eq!(map(&editor), "###### #~~~.# #..==# ######");
     press(&mut editor, "uu");

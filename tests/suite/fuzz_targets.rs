@@ -12,14 +12,18 @@ const HALL: &str = "########\n#.==.>.# .....12\n#..~...#\n########\nstart 1,1 id
 /// Puts every fault into words, and holds that what saving would write can be read.
 fn exercise(editor: &mut Editor) {
     editor.settle();
-    editor.bench.cases().take(50).for_each(|case| _ = (case.account(), case.fix(), case.replay()));
+    for case in editor.bench.cases().take(50) {
+        _ = (case.account(), case.fix(), case.replay());
+    }
     text::read(editor.bench.document().snapshot().bytes()).unwrap();
 }
 
 /// A sheet that reads is checked, comes back byte for byte, and survives edits to each part of its text.
 pub fn sheet(bytes: &[u8]) {
     let Ok(bench) = Workbench::read(bytes.to_vec(), Rules::built_in()) else { return };
-    bench.cases().for_each(|case| _ = case.line(bench.document().baseline()));
+    for case in bench.cases() {
+        _ = case.line(bench.document().baseline());
+    }
     assert_eq!(bench.document().snapshot().bytes(), bytes);
     let mut editor = Editor::new(bench, String::new(), 0);
     for line in [

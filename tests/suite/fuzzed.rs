@@ -8,8 +8,12 @@ use crate::fuzz_targets::{commands, import, settings, sheet};
 
 #[test]
 fn the_targets_take_their_seeds() {
-    SAMPLES.iter().for_each(|sample| sheet(sample.text.as_bytes()));
-    BUILT_IN.iter().map(|(_, text)| *text).chain([Rules::BUILT_IN]).for_each(|text| settings(text.as_bytes()));
+    for sample in &SAMPLES {
+        sheet(sample.text.as_bytes());
+    }
+    for text in BUILT_IN.iter().map(|(_, text)| *text).chain([Rules::BUILT_IN]) {
+        settings(text.as_bytes());
+    }
     import(b"#####\n#@+.#\n#####\n");
     commands(b"select 1,1 3,2\nrotate\ndig -4,7\nfix-all");
 }

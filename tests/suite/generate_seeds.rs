@@ -117,7 +117,9 @@ fn over_500_seeds(look: impl Fn(u64) -> BTreeSet<String> + Sync) -> BTreeMap<Str
         let share =
             |first| scope.spawn(move || (1..=500).skip(first).step_by(threads).flat_map(look).collect::<Vec<_>>());
         for worker in (0..threads).map(share).collect::<Vec<_>>() {
-            worker.join().unwrap().into_iter().for_each(|word| *counts.entry(word).or_default() += 1);
+            for word in worker.join().unwrap() {
+                *counts.entry(word).or_default() += 1;
+            }
         }
     });
     counts
@@ -133,7 +135,9 @@ fn corridors(floor: FloorPlan) -> Vec<Vec<Square>> {
     let cells = (0..size.height).flat_map(|y| floor.grid.row(y));
     dug.extend(cells.enumerate().filter(|(_, cell)| cell.terrain.is_open()).map(|(index, _)| index));
     let roomed = of_kind(floor, Kind::Room).flat_map(|room| room.rect().squares());
-    roomed.for_each(|square| dug.remove(size.index(square).unwrap()));
+    for square in roomed {
+        dug.remove(size.index(square).unwrap());
+    }
     patches(size, dug).collect()
 }
 

@@ -27,7 +27,9 @@ impl Layers {
     }
 
     fn room(&mut self, room: Room, metres: usize) {
-        (0..100).for_each(|index| self.set(inside(room, index % 10, index / 10), b'.', metres));
+        for index in 0..100 {
+            self.set(inside(room, index % 10, index / 10), b'.', metres);
+        }
     }
 
     /// Digs between two rooms side by side, and answers with the square for a door. A one-way corridor climbs a ramp
@@ -41,7 +43,9 @@ impl Layers {
         let arrow = |is_onward: bool| {
             [[b'^', b'v'], [b'<', b'>']][usize::from(is_across)][usize::from(is_onward == is_forward)]
         };
-        (0..6).for_each(|step| self.set(square(step), b'.', if step < 2 { low } else { high }));
+        for step in 0..6 {
+            self.set(square(step), b'.', if step < 2 { low } else { high });
+        }
         if one_way {
             self.set(square(3), arrow(true), high);
             self.set(square(4), b'.', high + 2);
@@ -85,10 +89,16 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
         let (mut dice, (column, row)) = (dice(room), room);
         let metres = dice.below(3);
         floor.room(room, metres);
-        (0..6).for_each(|index| floor.set(inside(room, 6 + index % 3, 1 + index / 3), b'~', metres));
+        for index in 0..6 {
+            floor.set(inside(room, 6 + index % 3, 1 + index / 3), b'~', metres);
+        }
         if is_rough {
-            (0..7).for_each(|step| floor.set(inside(room, 6 + step, 11), b'=', step % 2));
-            (0..8).for_each(|step| floor.set(inside(room, 6 + step, 13), b'=', step % 2));
+            for step in 0..7 {
+                floor.set(inside(room, 6 + step, 11), b'=', step % 2);
+            }
+            for step in 0..8 {
+                floor.set(inside(room, 6 + step, 13), b'=', step % 2);
+            }
         }
         let mut before =
             [column.checked_sub(1).map(|column| (column, row)), row.checked_sub(1).map(|row| (column, row))];
@@ -106,7 +116,9 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
         } else {
             floor.thing("door", door, ["", "rule = \"upper\"\n", "rule = \"ground\"\n"][dice.below(3)]);
         }
-        before.filter(|_| dice.below(4) == 0).for_each(|other| _ = floor.corridor(at(other), at(room), row % 2 == 0));
+        for other in before.filter(|_| dice.below(4) == 0) {
+            _ = floor.corridor(at(other), at(room), row % 2 == 0);
+        }
         floor.thing(
             "pack",
             inside(room, 6, 6),
@@ -118,7 +130,9 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
     }
     floor.thing("exit", inside(rooms[rooms.len() - 1], 9, 9), "");
     let missing = things.map_or(0, |wanted| wanted - floor.things.len());
-    rooms.iter().rev().take(missing).for_each(|room| floor.thing("rest", inside(*room, 0, 9), ""));
+    for room in rooms.iter().rev().take(missing) {
+        floor.thing("rest", inside(*room, 0, 9), "");
+    }
     floor.text()
 }
 
@@ -169,7 +183,9 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
         // The bottom row of rooms is kept for pockets: a drop in, and a door out that the switch inside opens.
         for column in [1 + dice.below(2), 5 + dice.below(2)] {
             let (pocket, id) = ((column, 7), format!("pocket-{number}-{column}"));
-            [pocket, (column + 1, 7)].into_iter().for_each(|room| floor.room(room, 0));
+            for room in [pocket, (column + 1, 7)] {
+                floor.room(room, 0);
+            }
             floor.corridor(((column, 6), 0), (pocket, 0), true);
             floor.corridor(((column + 1, 6), 0), ((column + 1, 7), 0), false);
             let door = floor.corridor((pocket, 0), ((column + 1, 7), 0), false);

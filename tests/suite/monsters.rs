@@ -41,9 +41,13 @@ fn playing_pauses_by_itself_and_doors_open_and_shut() {
 fn the_route_and_the_reach_come_from_the_worker_and_stale_answers_are_dropped() {
     let mut editor = editor("#######\n#.....#\n#..#..#\n#.....#\n#######");
     run(&mut editor, "goto 1,2 | monster ogre | goal 5,2");
-    ["route", "reach"].into_iter().for_each(|line| editor.run(line).unwrap());
+    for line in ["route", "reach"] {
+        editor.run(line).unwrap();
+    }
     let stale = editor.next_job().unwrap();
-    ["goto 3,2", "paint floor"].into_iter().for_each(|line| editor.run(line).unwrap());
+    for line in ["goto 3,2", "paint floor"] {
+        editor.run(line).unwrap();
+    }
     stale.run(&Default::default(), |answer| editor.accept(answer)).unwrap();
     assert!(editor.is_waiting() && editor.probe.as_ref().unwrap().route.is_none());
     assert!(frame(&mut editor, 80, 24)[0].contains("checking play"));

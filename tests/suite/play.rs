@@ -33,7 +33,9 @@ fn the_checks_on_play_equal_a_brute_force_search() {
         let Ok(start) = play::start(bench.plan()) else { continue };
         let wanted = by_brute_force(bench.plan(), start);
         assert_eq!(by_the_checks(&bench), wanted, "seed {seed}\n{}", random_sketch(seed));
-        wanted.iter().for_each(|(code, _)| *codes.entry(*code).or_insert(0) += 1);
+        for (code, _) in &wanted {
+            *codes.entry(*code).or_insert(0) += 1;
+        }
         played += 1;
     }
     assert!(played > 2_000 && codes.len() == 6 && codes.values().all(|count| *count > 100), "{played} {codes:?}");

@@ -85,7 +85,9 @@ fn accounts(bench: &Workbench) -> Vec<String> {
 
 fn edited(text: &str, commands: &[String]) -> Editor {
     let mut editor = editor_on(text);
-    commands.iter().for_each(|line| _ = editor.run_unattended(line));
+    for line in commands {
+        _ = editor.run_unattended(line);
+    }
     editor.settle();
     editor
 }

@@ -58,7 +58,9 @@ impl Terminal {
         command.cwd(folder.root());
         command.env("TERM", "xterm-256color");
         command.env_remove("NO_COLOR");
-        folder.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        for (name, value) in folder.environment() {
+            command.env(name, value);
+        }
         let child = pair.slave.spawn_command(command).unwrap();
         // Not the crate's own writer, which types an end of file when it is dropped.
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.

@@ -23,10 +23,13 @@ fn random_keys_mouse_events_and_sizes_never_panic() {
             let (column, row) = (dice.below(size.width.into()) as u16, dice.below(size.height.into()) as u16);
             match dice.below(24) {
                 0 => size = Area::new(0, 0, side(&mut dice, [4, 30, 130]), side(&mut dice, [4, 12, 40])),
-                1 | 2 => targets
-                    .press(column, row, [Button::Paint, Button::Select][dice.below(2)], &editor.view)
-                    .into_iter()
-                    .for_each(|mouse| editor.mouse(mouse)),
+                1 | 2 => {
+                    if let Some(mouse) =
+                        targets.press(column, row, [Button::Paint, Button::Select][dice.below(2)], &editor.view)
+                    {
+                        editor.mouse(mouse);
+                    }
+                }
                 3 | 4 => editor.mouse(Mouse::Drag(targets.square(column, row, &editor.view))),
                 5 => editor.mouse([Mouse::Release, Mouse::Scroll(Offset { x: 2, y: -2 })][dice.below(2)].clone()),
                 6 => editor.tick(),

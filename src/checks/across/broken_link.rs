@@ -39,11 +39,9 @@ fn links_of_expect(expect: &Expect) -> [&str; 2] {
 }
 
 fn find_among<'a>(plan: &Plan, links: impl IntoIterator<Item = &'a str>, found: &mut Found) {
-    links
-        .into_iter()
-        .enumerate()
-        .filter(|(_, id)| plan.find(id).is_none())
-        .for_each(|(index, _)| found.add(Detail::Number(index)));
+    for (index, _) in links.into_iter().enumerate().filter(|(_, id)| plan.find(id).is_none()) {
+        found.add(Detail::Number(index));
+    }
 }
 
 fn find_in_thing(scene: Scene, found: &mut Found) {

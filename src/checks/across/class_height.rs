@@ -40,7 +40,9 @@ fn outliers(rules: &Rules) -> impl Iterator<Item = (&Name, &Origin)> {
 }
 
 fn find(plan: &Plan, found: &mut Found) {
-    outliers(plan.rules()).for_each(|(_, origin)| found.add(Detail::Key(Arc::new((origin.clone(), Vec::new())))));
+    for (_, origin) in outliers(plan.rules()) {
+        found.add(Detail::Key(Arc::new((origin.clone(), Vec::new()))));
+    }
 }
 
 fn tell(case: Case) -> Account {

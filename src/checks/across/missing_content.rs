@@ -43,7 +43,9 @@ fn cause(scene: Scene, link: &Link) -> Option<String> {
 
 fn find(scene: Scene, found: &mut Found) {
     let missing = scene.thing.opened_by.iter().enumerate().filter(|(_, link)| cause(scene, link).is_some());
-    missing.for_each(|(index, _)| found.add(Detail::Number(index)));
+    for (index, _) in missing {
+        found.add(Detail::Number(index));
+    }
 }
 
 fn tell(case: Case) -> Account {

@@ -39,21 +39,29 @@ fn in_sheet(key: &str) -> Origin {
 }
 
 fn find_in_thing(Scene { thing, .. }: Scene, found: &mut Found) {
-    thing.unknown.keys().for_each(|key| found.add(stray(in_sheet(key), thing.kind.fields().map(Field::name))));
+    for key in thing.unknown.keys() {
+        found.add(stray(in_sheet(key), thing.kind.fields().map(Field::name)));
+    }
 }
 
 fn find_in_expect(_: &Plan, expect: &Expect, found: &mut Found) {
-    expect.unknown.iter().for_each(|key| found.add(stray(in_sheet(key), Expect::KEYS)));
+    for key in &expect.unknown {
+        found.add(stray(in_sheet(key), Expect::KEYS));
+    }
 }
 
 fn find_elsewhere(plan: &Plan, found: &mut Found) {
     let top = Sheet::KEYS.iter().chain(Rules::TABLES).copied();
-    plan.sheet().unknown.iter().for_each(|key| found.add(stray(in_sheet(key), top.clone())));
+    for key in plan.sheet().unknown.iter() {
+        found.add(stray(in_sheet(key), top.clone()));
+    }
     for floor in &plan.sheet().floors {
         let strays = floor.unknown.iter().map(|key| stray(in_sheet(key), Floor::KEYS));
         found.details.extend(strays.map(|detail| (Some((Subject::Floor(floor.handle), None)), detail)));
     }
-    plan.rules().unknown.iter().for_each(|(origin, known)| found.add(stray(origin.clone(), known.iter().copied())));
+    for (origin, known) in &plan.rules().unknown {
+        found.add(stray(origin.clone(), known.iter().copied()));
+    }
     let codes = || crate::checks::all().map(|check| check.code);
     for (_, (_, origin)) in plan.rules().checks.iter().filter(|(code, _)| !codes().any(|known| known == code.as_str()))
     {

@@ -36,7 +36,9 @@ fn find(Scene { plan, thing, .. }: Scene, found: &mut Found) {
         .iter()
         .enumerate()
         .filter(|(_, link)| link.elsewhere().is_none() && plan.trigger(link).is_none());
-    unknown.for_each(|(index, _)| found.add(Detail::Number(index)));
+    for (index, _) in unknown {
+        found.add(Detail::Number(index));
+    }
 }
 
 fn tell(case: Case) -> Account {

@@ -69,7 +69,9 @@ fn fix(case: Case) -> Option<Fix> {
             Action::Expect(key, Expect { who: Who::Monster(nearest(names.first()?)), ..expect.clone() })
         }
         None => Action::changing(case.scene().key, case.scene().thing, |pack| {
-            pack.members.iter_mut().filter(|name| names.contains(&**name)).for_each(|name| *name = nearest(name));
+            for name in pack.members.iter_mut().filter(|name| names.contains(&**name)) {
+                *name = nearest(name);
+            }
         }),
     };
     let changes = names.iter().map(|name| format!("{} to `{}`", words::quoted(name.as_str()), nearest(name)));

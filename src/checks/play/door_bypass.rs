@@ -43,7 +43,9 @@ meant to bar the way, it is a hole.",
 fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     let mut doors = plays.bypassed.clone();
     doors.sort_unstable();
-    doors.into_iter().for_each(|(door, sides)| found.add_thing(plan, door, Detail::Places(Arc::new(sides))));
+    for (door, sides) in doors {
+        found.add_thing(plan, door, Detail::Places(Arc::new(sides)));
+    }
 }
 
 fn tell(case: Case) -> Account {

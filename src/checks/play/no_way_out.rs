@@ -37,7 +37,9 @@ pub fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
 }
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
-    first_of_lost_exits(plan, plays).into_iter().for_each(|exit| found.add_thing(plan, exit, Detail::None));
+    if let Some(exit) = first_of_lost_exits(plan, plays) {
+        found.add_thing(plan, exit, Detail::None);
+    }
 }
 
 fn tell(case: Case) -> Account {

@@ -43,10 +43,9 @@ party to skip two separate triggers can be missed.",
 
 fn find(_: &Plan, plays: &Plays, found: &mut Found) {
     found.severity = plays.traps.iter().any(|trap| !trap.has_exit).then_some(Severity::Warning);
-    plays
-        .traps
-        .iter()
-        .for_each(|trap| found.add_at(Subject::Sheet, trap.leaves[0], Detail::Trap(Arc::new(trap.clone()))));
+    for trap in &plays.traps {
+        found.add_at(Subject::Sheet, trap.leaves[0], Detail::Trap(Arc::new(trap.clone())));
+    }
 }
 
 fn tell(case: Case) -> Account {

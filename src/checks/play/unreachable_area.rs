@@ -40,7 +40,9 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
         };
         let (size, mut lost) = (floor.size(), plays.unreached_on(floor.handle));
         let excused: Vec<_> = lost.ones().filter(|index| is_furnished(size.square(*index))).collect();
-        excused.into_iter().for_each(|index| lost.remove(index));
+        for index in excused {
+            lost.remove(index);
+        }
         for patch in patches(size, lost) {
             found.add_at(Subject::Sheet, patch[0].on(floor.handle), Detail::Number(patch.len()));
         }

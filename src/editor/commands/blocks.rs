@@ -74,7 +74,9 @@ fn lift(editor: &Editor) -> Outcome<(Clip, Place)> {
 fn keep(editor: &mut Editor, verb: &str, clip: Clip) {
     editor.say(format!("{verb} {} squares and {}", clip.size(), words::count(clip.thing_count(), "thing")));
     editor.clip = Some(clip);
-    editor.selection.iter_mut().for_each(|selection| selection.is_growing = false);
+    if let Some(selection) = &mut editor.selection {
+        selection.is_growing = false;
+    }
 }
 
 fn copy(editor: &mut Editor, _: &Args) -> Outcome {

@@ -40,7 +40,9 @@ fn place(editor: &mut Editor, args: &Args) -> Outcome {
     if kind == Kind::Room {
         (thing.at, thing.size) = (area.first, Some(area.size()));
     }
-    args.pairs(1 + usize::from(is_guided))?.iter().try_for_each(|(key, value)| set_key(&mut thing, key, value))?;
+    for (key, value) in &args.pairs(1 + usize::from(is_guided))? {
+        set_key(&mut thing, key, value)?;
+    }
     let fills = kind.is_obstacle() && area.size() != Size::new(1, 1) && thing.id.is_none();
     let squares: Vec<_> =
         if fills { area.squares().filter(|square| floor.is_open(*square)).collect() } else { vec![thing.at] };
@@ -76,7 +78,9 @@ fn set(editor: &mut Editor, args: &Args) -> Outcome {
     let mut changed = Vec::new();
     for key in &keys {
         let mut thing = editor.plan().thing(*key).clone();
-        pairs.iter().try_for_each(|(key, value)| set_key(&mut thing, key, value))?;
+        for (key, value) in &pairs {
+            set_key(&mut thing, key, value)?;
+        }
         let renamed = thing.id.as_ref().filter(|id| Some(*id) != editor.plan().thing(*key).id.as_ref());
         if renamed.is_some() && keys.len() > 1 {
             return Err("an id is for one thing, and the selection holds several".to_owned());
@@ -123,7 +127,9 @@ fn delete(editor: &mut Editor, _: &Args) -> Outcome {
         words::count(keys.len(), "thing")
     };
     editor.edit(|draft, _| {
-        keys.iter().for_each(|key| draft.remove_thing(*key));
+        for key in &keys {
+            draft.remove_thing(*key);
+        }
         Ok(())
     })?;
     editor.say(format!("deleted {what}"));

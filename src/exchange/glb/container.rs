@@ -66,7 +66,9 @@ impl Container {
         let view =
             json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": 4 * words.len(), "target": target });
         self.buffer.reserve(4 * words.len());
-        words.for_each(|word| self.buffer.extend(word));
+        for word in words {
+            self.buffer.extend(word);
+        }
         accessor["bufferView"] = self.views.push(&view).into();
         self.accessors.push(&accessor)
     }

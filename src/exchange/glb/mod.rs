@@ -38,7 +38,9 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
                 json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
             if let Some(frame) = floor.door(key).map(|door| frame::build(floor, thing, door)) {
                 faces += frame.faces();
-                container.add_mesh(frame, Surface::DoorFrames).into_iter().for_each(|mesh| node["mesh"] = mesh.into());
+                if let Some(mesh) = container.add_mesh(frame, Surface::DoorFrames) {
+                    node["mesh"] = mesh.into();
+                }
             }
             children.push(container.add_node(&node));
         }

@@ -44,8 +44,12 @@ pub fn build(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; 7]> {
     let mut shell = Shell { floor, side, meshes: Default::default() };
     for y in 0..floor.size().height {
         let row = (0..floor.size().width).map(|x| Square::new(x, y));
-        row.filter(|square| floor.is_open(*square)).for_each(|square| shell.add_square(square));
-        shell.meshes.iter_mut().for_each(|mesh| mesh.close_north_of(f64::from(y + 1) * side));
+        for square in row.filter(|square| floor.is_open(*square)) {
+            shell.add_square(square);
+        }
+        for mesh in &mut shell.meshes {
+            mesh.close_north_of(f64::from(y + 1) * side);
+        }
         if shell.meshes.iter().map(Mesh::faces).sum::<usize>() > most_faces {
             return None;
         }
@@ -189,7 +193,9 @@ impl Shell<'_> {
         };
         let mut from = bands(-shared);
         for to in cuts.into_iter().map(bands) {
-            (0..2).for_each(|band| mesh.sweep(from[band], to[band], inward));
+            for band in 0..2 {
+                mesh.sweep(from[band], to[band], inward);
+            }
             from = to;
         }
     }

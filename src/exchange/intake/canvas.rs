@@ -37,7 +37,9 @@ impl Canvas {
 
     pub fn fill(&mut self, area: Rect, terrain: Terrain) {
         let inside = area.intersection(self.floor.bounds());
-        inside.into_iter().flat_map(Rect::squares).for_each(|square| self.paint(square, terrain));
+        for square in inside.into_iter().flat_map(Rect::squares) {
+            self.paint(square, terrain);
+        }
     }
 
     /// What the unpainted squares probably are, if there are any. Where floor is painted up to the walls they are

@@ -108,7 +108,9 @@ impl Intake {
         if !self.markers.is_empty() {
             settle::fit_to_floors(&mut self.sheet, &mut self.markers, &mut self.report);
             links::follow(&mut self.markers, &mut self.report);
-            self.markers.into_iter().for_each(|marker| _ = self.sheet.push_thing(marker.thing));
+            for marker in self.markers {
+                self.sheet.push_thing(marker.thing);
+            }
             excuse::excuse_plays(&mut self.sheet, &mut self.report).map_err(would_not_open)?;
         }
         // The comment leaves the file's name out, so that one map gives one sheet however it was saved.

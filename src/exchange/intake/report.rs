@@ -66,7 +66,9 @@ fn made(sheet: &Sheet, format: ImportFormat) -> String {
     let cells = sheet.floors.iter().flat_map(|floor| (0..floor.size().height).flat_map(|y| floor.grid.row(y)));
     let mut parts = vec![words::count(cells.filter(|cell| cell.terrain.is_open()).count(), "open square")];
     let mut kinds = Tally::default();
-    sheet.things.values().for_each(|thing| kinds.add(thing.kind, 1));
+    for thing in sheet.things.values() {
+        kinds.add(thing.kind, 1);
+    }
     parts.extend(kinds.0.into_iter().map(|(kind, count)| match kind {
         Kind::Stairs | Kind::Glass | Kind::Bars => format!("{count} {}", kind.name()),
         _ => words::count(count, kind.name()),

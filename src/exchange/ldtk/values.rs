@@ -57,20 +57,26 @@ impl<'a> Values<'a> {
                 (None, None) if value.number != ANY_TILE => unknown.push(value),
                 _ => {}
             }
-            said.or(guess).into_iter().for_each(|meaning| values.insert(value, meaning));
+            if let Some(meaning) = said.or(guess) {
+                values.insert(value, meaning);
+            }
         }
         // Where no name tells, the one thing that people paint in an IntGrid is walls.
         if walls.is_empty() && !values.0.values().flat_map(FxHashMap::values).any(|meaning| *meaning == Meaning::ROCK) {
             let layer = unknown.first().map(|value| value.layer);
             guessed_walls.extend(unknown.extract_if(.., |value| Some(value.layer) == layer));
-            guessed_walls.iter().for_each(|value| values.insert(value, Meaning::ROCK));
+            for value in &guessed_walls {
+                values.insert(value, Meaning::ROCK);
+            }
             if guessed_walls.is_empty() {
                 report.say("Found no layer or value that marks walls; --walls names them.".to_owned());
             }
         }
         let titles = |values: Vec<&Value>| {
             let mut titles = Tally::default();
-            values.iter().for_each(|value| titles.add(value.title(), 1));
+            for value in &values {
+                titles.add(value.title(), 1);
+            }
             Some(titles.list(|title, _| words::quoted(title))).filter(|list| !list.is_empty())
         };
         if let Some(list) = titles(guessed_walls) {

@@ -109,9 +109,9 @@ fn draw_lines(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
             if -crossing.step > floor.plan.rules().measures.step {
                 line(&mut ledges, [rim, -shared], [rim, shared]);
                 // As on a survey, the ticks hang on the low side.
-                [-shared / 2, shared / 2]
-                    .into_iter()
-                    .for_each(|across| line(&mut ledges, [rim, across], [rim + 3, across]));
+                for across in [-shared / 2, shared / 2] {
+                    line(&mut ledges, [rim, across], [rim + 3, across]);
+                }
             } else if crossing.step < Length::ZERO {
                 line(&mut steps, [rim, -shared], [rim, shared]);
             }

@@ -34,8 +34,12 @@ pub fn write(bench: &Workbench, floors: &[FloorPlan]) -> Result<String, String> 
     let mut page = Page { pen: Pen::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
 
     let name = bench.sheet().name.as_deref();
-    name.into_iter().for_each(|name| page.line("title", 30, name));
-    floors.iter().try_for_each(|floor| page.draw_floor(*floor, &cases))?;
+    if let Some(name) = name {
+        page.line("title", 30, name);
+    }
+    for floor in floors {
+        page.draw_floor(*floor, &cases)?;
+    }
     page.y = legend::draw(&mut page.pen, bench.plan(), floors, [MARGIN, page.right], page.y + 16);
     page.list_faults(&cases);
     page.list_notes(floors);
@@ -101,10 +105,9 @@ impl Page {
         for at in (0..floor.size().width.max(floor.size().height)).step_by(2) {
             let [middle, _] = ground::centre(Square::new(at, 0));
             let rulers = [(floor.size().width, [middle, -5]), (floor.size().height, [-14, middle + 3])];
-            rulers
-                .into_iter()
-                .filter(|(side, _)| at < *side)
-                .for_each(|(_, point)| pen.text("ruler", point, &muted, &at.to_string()));
+            for (_, point) in rulers.into_iter().filter(|(side, _)| at < *side) {
+                pen.text("ruler", point, &muted, &at.to_string());
+            }
         }
         ground::draw(pen, floor)?;
         things::draw(pen, floor);

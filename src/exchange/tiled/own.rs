@@ -26,7 +26,9 @@ pub fn read(map: &Map, tilesets: &Tilesets, source: &mut Source, intake: &mut In
     if floors.len() > limits::FLOORS {
         return Err(Limit::Floors.into());
     }
-    floors.iter().try_for_each(|leaves| tiles::admit(map, leaves, intake))?;
+    for leaves in &floors {
+        tiles::admit(map, leaves, intake)?;
+    }
     for leaves in floors {
         let (size, shift) = tiles::extent(map, &leaves)?;
         intake.admit_floor(size)?;

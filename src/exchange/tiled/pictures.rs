@@ -99,15 +99,18 @@ impl Picture {
 
     fn fill(&mut self, [left, top]: [usize; 2], [width, height]: [usize; 2], colour: Option<Colour>) {
         for row in self.0.chunks_mut(SIDE).skip(top).take(height) {
-            row.iter_mut().skip(left).take(width).for_each(|each| *each = pixel(colour, 255));
+            for each in row.iter_mut().skip(left).take(width) {
+                *each = pixel(colour, 255);
+            }
         }
     }
 
     /// Draws the `#`s of rows that are set apart by spaces, each as a block of `scale` pixels.
     fn stamp(&mut self, rows: &str, [left, top]: [usize; 2], scale: usize, colour: Option<Colour>) {
         for (y, row) in rows.split(' ').enumerate() {
-            row.match_indices('#')
-                .for_each(|(x, _)| self.fill([left + x * scale, top + y * scale], [scale; 2], colour));
+            for (x, _) in row.match_indices('#') {
+                self.fill([left + x * scale, top + y * scale], [scale; 2], colour);
+            }
         }
     }
 }

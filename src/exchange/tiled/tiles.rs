@@ -32,7 +32,9 @@ pub fn extent(map: &Map, leaves: &[Leaf]) -> Result<(Size, Offset), String> {
 /// Refuses layers that hold too much together, before any is unpacked.
 pub fn admit(map: &Map, leaves: &[Leaf], intake: &mut Intake) -> Result<(), String> {
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
-        pieces(map, leaf.layer)?.iter().try_for_each(|(area, _)| intake.admit_reading(area.size().area()))?;
+        for (area, _) in &pieces(map, leaf.layer)? {
+            intake.admit_reading(area.size().area())?;
+        }
     }
     Ok(())
 }
@@ -44,7 +46,9 @@ pub fn each(map: &Map, layer: &Layer, mut visit: impl FnMut(Square, u32) -> Resu
             .map_err(|cause| format!("layer {}: {cause}", words::quoted(&layer.name)))?;
         for (y, row) in (area.first.y..).zip(ids.chunks(area.size().width as usize)) {
             let tiles = (area.first.x..).zip(row.iter().map(|id| id & WITHOUT_FLIPS));
-            tiles.filter(|(_, id)| *id != 0).try_for_each(|(x, id)| visit(Square::new(x, y), id))?;
+            for (x, id) in tiles.filter(|(_, id)| *id != 0) {
+                visit(Square::new(x, y), id)?;
+            }
         }
     }
     Ok(())

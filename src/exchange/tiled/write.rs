@@ -79,7 +79,9 @@ fn length_tiles(floors: &[FloorPlan]) -> [BTreeMap<Length, u32>; 2] {
         let letters = floors.iter().flat_map(|floor| &floor.key.letters).map(|letter| letter.value);
         let all = (0..10).map(Length::metres).chain(letters).chain((layer == Layer::Ceilings).then_some(Length::SKY));
         let mut tiles: BTreeMap<_, _> = all.map(|length| (length, 0)).collect();
-        tiles.values_mut().zip(&mut ids).for_each(|(tile, id)| *tile = id);
+        for (tile, id) in tiles.values_mut().zip(&mut ids) {
+            *tile = id;
+        }
         tiles
     })
 }
@@ -137,7 +139,9 @@ impl Writer {
         }
         let id = self.next_layer();
         self.out += &format!(" <objectgroup id=\"{id}\" name=\"things\" draworder=\"index\">\n");
-        floor.plan.sheet().things_on(floor.handle).for_each(|(_, thing)| self.write_thing(thing));
+        for (_, thing) in floor.plan.sheet().things_on(floor.handle) {
+            self.write_thing(thing);
+        }
         self.out += " </objectgroup>\n";
         Ok(())
     }

@@ -62,7 +62,9 @@ impl Cut {
 impl Furnisher<'_, '_> {
     pub(super) fn cut(&mut self, floor: FloorKey, room: &Room) -> Result<Cut, Refusal> {
         let interior = Interior::new(room, self.kit, self.dice);
-        interior.grounds.iter().try_for_each(|(square, ground)| self.draft.set_ground(square.on(floor), *ground))?;
+        for (square, ground) in &interior.grounds {
+            self.draft.set_ground(square.on(floor), *ground)?;
+        }
         let (id, kind) = (self.id(Kind::Room), room.kind.0);
         let name = format!("{} {kind}", self.moods.deal(self.dice));
         self.draft.add_thing(Thing {

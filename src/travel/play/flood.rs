@@ -141,7 +141,9 @@ impl Flood<'_> {
         {
             return false;
         }
-        furnishing.needs.iter().for_each(|trigger| self.spread.relevant.insert(*trigger));
+        for trigger in &furnishing.needs {
+            self.spread.relevant.insert(*trigger);
+        }
         let lacking = furnishing.needs.iter().find(|trigger| !self.spread.fired[**trigger]);
         lacking.inspect(|trigger| self.asleep.push(**trigger, region)).is_none()
     }

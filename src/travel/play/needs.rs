@@ -24,7 +24,9 @@ pub fn on_every_way(search: &Search, hope: &Spread, own: impl Fn(Region) -> u128
             let opened = graph.needs(region).fold(0, |facts, trigger| facts | at_trigger[trigger]);
             let facts = own(region) | if region == graph.start { 0 } else { before | opened };
             changed |= std::mem::replace(&mut in_region[region.index()], facts) != facts;
-            graph.furnishing(region).fires.iter().for_each(|trigger| at_trigger[*trigger] &= facts);
+            for trigger in &graph.furnishing(region).fires {
+                at_trigger[*trigger] &= facts;
+            }
         }
     }
     Ok(in_region)

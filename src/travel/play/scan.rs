@@ -191,7 +191,9 @@ impl Scan<'_> {
         let bare_drops = drops.filter(|&(near, far)| near != far && is_bare(near) && is_bare(far));
         let (component, count) = Adjacency::new(roots.len(), bare_drops.collect()).components();
         let mut pieces = vec![&self.pieces[0]; count];
-        roots.into_iter().zip(&component).for_each(|(root, region)| pieces[region.index()] = root);
+        for (root, region) in roots.into_iter().zip(&component) {
+            pieces[region.index()] = root;
+        }
         (group.into_iter().map(|group| component[group.index()]).collect(), pieces)
     }
 

@@ -109,7 +109,9 @@ impl<'a> Search<'a> {
                 }
                 if let Some(depth) = ancestors.iter().position(|(stood, ..)| child.stood[stood.index()]) {
                     waiting.truncate(ancestors[depth].2);
-                    ancestors.drain(depth..).for_each(|(_, key, _)| _ = seen.remove(&key));
+                    for (_, key, _) in ancestors.drain(depth..) {
+                        seen.remove(&key);
+                    }
                     waiting.push((child, depth));
                     break;
                 }

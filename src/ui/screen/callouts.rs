@@ -195,7 +195,9 @@ impl Painter<'_, '_> {
 
     fn paint(&mut self, callout: &Callout, lines: &[Span], placement: &Placement) {
         let (canvas, (sign, role)) = (&mut *self.canvas, callout.sign);
-        placement.leader.iter().for_each(|(x, y, glyph)| canvas.stamp(*x, *y, canvas.theme.glyph(*glyph), role));
+        for (x, y, glyph) in &placement.leader {
+            canvas.stamp(*x, *y, canvas.theme.glyph(*glyph), role);
+        }
         canvas.fill(placement.area, callout.wash);
         canvas.stamp(placement.area.x + 1, placement.area.y, sign, role);
         for (row, (role, text)) in placement.area.rows().zip(lines) {

@@ -46,7 +46,9 @@ impl Canvas<'_> {
             {
                 cell.set_char(' ');
             }
-            (area.left()..area.right()).for_each(|x| self.put(x, y, ' ', style));
+            for x in area.left()..area.right() {
+                self.put(x, y, ' ', style);
+            }
         }
     }
 
@@ -101,10 +103,9 @@ impl Canvas<'_> {
             (left, bottom, Glyph::CornerSouthWest),
             (right, bottom, Glyph::CornerSouthEast),
         ];
-        across
-            .chain(down)
-            .chain(corners)
-            .for_each(|(x, y, glyph)| self.stamp(x, y, self.theme.glyph(glyph), Role::Faint));
+        for (x, y, glyph) in across.chain(down).chain(corners) {
+            self.stamp(x, y, self.theme.glyph(glyph), Role::Faint);
+        }
         for (y, text, role) in [(top, title, Role::Accent), (bottom, footer, Role::Muted)]
             .into_iter()
             .filter(|(_, text, _)| !text.is_empty())

@@ -43,9 +43,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
     }
 
     let mut put = |square, glyph, style| {
-        cells_of(view, grid, square)
-            .into_iter()
-            .for_each(|cell| canvas.put(cell.x, cell.y, glyph, theme.style(Role::Text).under(style)))
+        if let Some(cell) = cells_of(view, grid, square) {
+            canvas.put(cell.x, cell.y, glyph, theme.style(Role::Text).under(style));
+        }
     };
     let is_landmark = |kind: Kind| {
         matches!(kind, Kind::Start | Kind::Exit | Kind::Stairs) || (each == 1 && !kind.is_label() && kind != Kind::Door)

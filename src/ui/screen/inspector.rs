@@ -15,13 +15,17 @@ pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, 
     }
     canvas.fill(area, Role::Panel);
     let rule = cut_left(&mut area, 2);
-    rule.rows().for_each(|row| canvas.stamp(row.x, row.y, canvas.theme.glyph(Glyph::LineDown), Role::Faint));
+    for row in rule.rows() {
+        canvas.stamp(row.x, row.y, canvas.theme.glyph(Glyph::LineDown), Role::Faint);
+    }
     area.width -= 1;
     let rows = if area.height >= 16 { (area.height / 3).clamp(7, 12) } else { 0 };
     section::draw(canvas, editor, cut_bottom(&mut area, rows));
     let Inspection { square, edges, fits, things, mode } = inspection;
     for paragraph in [mode, square, edges, things, fits].into_iter().filter(|paragraph| !paragraph.is_empty()) {
-        paragraph.iter().for_each(|fact| draw_fact(canvas, fact, &mut area));
+        for fact in paragraph {
+            draw_fact(canvas, fact, &mut area);
+        }
         cut_top(&mut area, u16::from(rows > 7));
     }
 }

@@ -30,7 +30,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks:
     }
     for mark in marks {
         let weight = if matches!(mark.ink, Ink::Tint | Ink::Dot(_)) { Cover::THING } else { Cover::FORBIDDEN };
-        cells_of(&editor.view, grid, mark.square).into_iter().for_each(|cells| cover.raise(cells, weight));
+        if let Some(cells) = cells_of(&editor.view, grid, mark.square) {
+            cover.raise(cells, weight);
+        }
     }
     if grid != body {
         rulers::draw(canvas, editor, body, grid);
@@ -45,10 +47,9 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
     let below = editor.view.ghost.then(|| floor_below(editor)).flatten();
     let tile_of = |square| {
         let mut tile = theme.tile(floor, square);
-        below
-            .into_iter()
-            .filter(|_| floor.is_bare(square) || !floor.contains(square))
-            .for_each(|below| haunt(&mut tile, theme, floor, below, square));
+        for below in below.into_iter().filter(|_| floor.is_bare(square) || !floor.contains(square)) {
+            haunt(&mut tile, theme, floor, below, square);
+        }
         if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
             // Only floor gives up its glyph for the dot, so that water, ramps and things still read.
             let (style, is_plain) = (
@@ -70,7 +71,9 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
     let mut tiles: Vec<_> = visible.squares().map(tile_of).collect();
     for mark in marks {
         let index = visible.size().index(Square::default() + (mark.square - visible.first));
-        index.into_iter().for_each(|index| apply(&mut tiles[index], mark, theme, floor));
+        if let Some(index) = index {
+            apply(&mut tiles[index], mark, theme, floor);
+        }
     }
     let wall = theme.glyph(Glyph::Wall);
     for (square, tile) in visible.squares().zip(tiles) {
@@ -84,9 +87,9 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
         if editor.view.zoom == Zoom::Close {
             draw_close(canvas, floor, square, tile, cells);
         } else {
-            (cells.left()..cells.right())
-                .zip(0..2)
-                .for_each(|(x, column)| canvas.put(x, cells.y, tile.glyphs[column], tile.styles[column]));
+            for (x, column) in (cells.left()..cells.right()).zip(0..2) {
+                canvas.put(x, cells.y, tile.glyphs[column], tile.styles[column]);
+            }
         }
     }
 }
@@ -147,13 +150,15 @@ fn haunt(tile: &mut Tile, theme: &Theme, floor: FloorPlan, below: FloorPlan, squ
 fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile, cells: Area) {
     let is_open = floor.is_open(square);
     let filler = if is_open || floor.things_at(square).next().is_some() { ' ' } else { tile.glyphs[0] };
-    cells.positions().for_each(|cell| canvas.put(cell.x, cell.y, filler, tile.styles[0]));
+    for cell in cells.positions() {
+        canvas.put(cell.x, cell.y, filler, tile.styles[0]);
+    }
     let shown = tile
         .glyphs
         .map(|glyph| if is_open && glyph == canvas.theme.height_mark(floor.height(square)) { ' ' } else { glyph });
-    (cells.x + 2..cells.right())
-        .zip(0..2)
-        .for_each(|(x, column)| canvas.put(x, cells.y, shown[column], tile.styles[column]));
+    for (x, column) in (cells.x + 2..cells.right()).zip(0..2) {
+        canvas.put(x, cells.y, shown[column], tile.styles[column]);
+    }
     if is_open {
         let ceiling = match floor.ceiling(square) {
             Length::SKY => "sky".to_owned(),

@@ -43,7 +43,9 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<Case>, preview: Option<&P
         (Mode::Monster, Some(probe)) => marks.probe(probe),
         (Mode::Replay(replay, moves), _) => marks.journey(&replay.body, &replay.path, *moves, replay.stop),
         (Mode::Chase(chase), _) => {
-            chase.members.iter().rev().for_each(|member| marks.body(&member.body, member.at));
+            for member in chase.members.iter().rev() {
+                marks.body(&member.body, member.at);
+            }
             marks.add(chase.party, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
         }
         (Mode::Point(aim), _) => marks.aim(*aim, preview),
@@ -63,24 +65,27 @@ impl Marks<'_> {
     }
 
     fn dots(&mut self, path: &[Place], role: Role, glyph: Glyph) {
-        path.iter().for_each(|place| self.add(*place, role, Ink::Dot(self.theme.glyph(glyph))));
+        for place in path {
+            self.add(*place, role, Ink::Dot(self.theme.glyph(glyph)));
+        }
     }
 
     /// Lights what the thing under the cursor links to and from, and the squares that its fault relates to.
     fn links(&mut self, here: Option<Case>) {
         let (editor, plan) = (self.editor, self.editor.plan());
         if let Some((key, thing)) = editor.things_here().first() {
-            plan.linked_with(*key)
-                .take(100)
-                .for_each(|other| self.add(plan.thing(other).place(), Role::Related, Ink::Tint));
+            for other in plan.linked_with(*key).take(100) {
+                self.add(plan.thing(other).place(), Role::Related, Ink::Tint);
+            }
             let outline = thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
-            outline
-                .into_iter()
-                .flat_map(Rect::squares)
-                .for_each(|square| self.add(square.on(thing.floor), Role::Related, Ink::Tint));
+            for square in outline.into_iter().flat_map(Rect::squares) {
+                self.add(square.on(thing.floor), Role::Related, Ink::Tint);
+            }
         }
         let related = here.map(|case| case.account().related);
-        related.into_iter().flatten().for_each(|place| self.add(place, Role::Related, Ink::Tint));
+        for place in related.into_iter().flatten() {
+            self.add(place, Role::Related, Ink::Tint);
+        }
     }
 
     fn faults(&mut self) {
@@ -109,11 +114,13 @@ impl Marks<'_> {
                 .line_to(goal.square)
                 .skip(probe.walk.path.len())
                 .take(2 * crate::sheet::limits::SIDE as usize);
-            beyond.for_each(|square| {
-                self.add(square.on(stop.at.floor), Role::Muted, Ink::Dot(self.theme.glyph(Glyph::Ahead)))
-            });
+            for square in beyond {
+                self.add(square.on(stop.at.floor), Role::Muted, Ink::Dot(self.theme.glyph(Glyph::Ahead)));
+            }
         }
-        probe.goal.into_iter().for_each(|goal| self.add(goal, Role::Ahead, Ink::Sign(self.theme.glyph(Glyph::Goal))));
+        if let Some(goal) = probe.goal {
+            self.add(goal, Role::Ahead, Ink::Sign(self.theme.glyph(Glyph::Goal)));
+        }
         let path = Some(probe.track().path.as_slice())
             .filter(|path| !path.is_empty())
             .unwrap_or(std::slice::from_ref(&probe.from));
@@ -123,7 +130,9 @@ impl Marks<'_> {
     fn journey(&mut self, body: &Body, path: &[Place], moves: usize, stop: Option<Stop>) {
         self.dots(&path[moves..], Role::Ahead, Glyph::Ahead);
         self.dots(&path[..moves], Role::Trail, Glyph::Trail);
-        stop.into_iter().for_each(|stop| self.add(stop.at, Role::Refused, Ink::Sign(self.theme.glyph(Glyph::Error))));
+        if let Some(stop) = stop {
+            self.add(stop.at, Role::Refused, Ink::Sign(self.theme.glyph(Glyph::Error)));
+        }
         self.body(body, path[moves]);
     }
 
@@ -149,13 +158,13 @@ impl Marks<'_> {
         };
         let squares = area.and_then(|area| area.intersection(self.visible)).into_iter().flat_map(Rect::squares);
         let is_room = matches!(aim, Aim::Room(_));
-        squares.for_each(|square| {
+        for square in squares {
             self.add(
                 square.on(cursor.floor),
                 Role::Selection,
                 if is_room { Ink::Dot(theme.glyph(Glyph::Floor)) } else { Ink::Tint },
-            )
-        });
+            );
+        }
         for (square, ground) in preview.iter().flat_map(|preview| &preview.squares) {
             let is_door = preview.is_some_and(|preview| preview.door == Some(*square));
             let glyph =

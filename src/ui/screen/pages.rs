@@ -58,7 +58,9 @@ fn lay_out(theme: &Theme, row: &Row, room: u16, indent: u16) -> Vec<Line> {
             }
             let terms = wrap(term, indent.saturating_sub(1));
             lines.resize(lines.len().max(terms.len()), Vec::new());
-            lines.iter_mut().zip(terms).for_each(|(line, term)| line.push((0, accent, term)));
+            for (line, term) in lines.iter_mut().zip(terms) {
+                line.push((0, accent, term));
+            }
             lines
         }
         Row::Legend => {

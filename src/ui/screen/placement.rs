@@ -44,7 +44,9 @@ impl Cover {
         let cells = cells.intersection(self.area);
         for y in cells.top()..cells.bottom() {
             let first = self.index(cells.x, y);
-            self.weights[first..first + usize::from(cells.width)].iter_mut().for_each(|own| *own = weight.max(*own));
+            for own in &mut self.weights[first..first + usize::from(cells.width)] {
+                *own = weight.max(*own);
+            }
         }
     }
 
@@ -91,7 +93,9 @@ impl Cover {
     pub fn take(&mut self, placement: &Placement) {
         let Area { x, y, width, height } = placement.area;
         self.raise(Area::new(x.saturating_sub(1), y, width + 2, height), Self::FORBIDDEN);
-        placement.leader.iter().for_each(|(x, y, _)| self.raise(Area::new(*x, *y, 1, 1), Self::FORBIDDEN));
+        for (x, y, _) in &placement.leader {
+            self.raise(Area::new(*x, *y, 1, 1), Self::FORBIDDEN);
+        }
     }
 
     fn index(&self, x: u16, y: u16) -> usize {

@@ -160,7 +160,9 @@ fn draw_question(canvas: &mut Canvas, question: &Question, screen: Area) {
     let answers =
         question.answers.iter().map(|(key, label, _)| (key.to_string(), *label)).chain([("Esc".to_owned(), "not now")]);
     let mut inside = canvas.frame(centred(screen, columns, (text.len() + question.answers.len() + 4) as u16), "", "");
-    text.iter().for_each(|line| _ = canvas.write(&mut cut_top(&mut inside, 1), line, Role::Panel));
+    for line in &text {
+        canvas.write(&mut cut_top(&mut inside, 1), line, Role::Panel);
+    }
     cut_top(&mut inside, 1);
     for (mut line, (key, label)) in inside.rows().zip(answers) {
         canvas.write_column(&mut line, 5, &key, Role::Accent);

@@ -52,5 +52,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
             label(canvas, body.x, grid.y + row, &format!("{y:>gutter$}"), role);
         }
     }
-    marked.into_iter().for_each(|(cells, text)| _ = label(canvas, cells.x, body.y, &text, Role::Accent));
+    if let Some((cells, text)) = marked {
+        _ = label(canvas, cells.x, body.y, &text, Role::Accent);
+    }
 }

@@ -13,7 +13,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
     let mut right = cut_right(&mut line, tally.iter().map(|(_, text)| width(text)).sum());
     canvas.targets.clickable.push((right, Mouse::Command("faults".to_owned())));
     let whole = right;
-    tally.iter().for_each(|(role, text)| _ = canvas.write(&mut right, text, *role));
+    for (role, text) in &tally {
+        canvas.write(&mut right, text, *role);
+    }
     if editor.bench.verdict() == Verdict::Stale {
         canvas.dim(whole);
     }

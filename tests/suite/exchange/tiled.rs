@@ -68,7 +68,9 @@ fn every_encoding_of_one_map_gives_one_sheet() {
     sources.push(format!("<?xml version=\"1.0\"?>\n<!DOCTYPE map SYSTEM \"map.dtd\">\n{}", sources[0]));
     let sheet = |source: &str| exchange::import_bytes(source.into(), &ImportOptions::default()).unwrap().text;
     assert_eq!(imported(&sources[0]).map(1), SQUARES);
-    sources.iter().for_each(|source| assert_eq!(sheet(source), sheet(&sources[0]), "{source}"));
+    for source in &sources {
+        assert_eq!(sheet(source), sheet(&sources[0]), "{source}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::checks::Workbench;
+use crate::checks::CheckedDocument;
 use crate::editor::{Desk, Editor};
 use crate::sheet::{self, Rules};
 use crate::store::SiblingCache;
@@ -83,27 +83,31 @@ impl Sheet {
     /// # Errors
     /// If the text cannot be read as a sheet. The message gives the line, column and cause.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let bench = Workbench::read(text.as_bytes().to_vec(), Rules::built_in()).map_err(error)?;
-        Ok(Self(Home::Memory(Box::new(Editor::new(bench, String::new(), Desk::seed())))))
+        let checked = CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in()).map_err(error)?;
+        Ok(Self(Home::Memory(Box::new(Editor::new(checked, String::new(), Desk::seed())))))
     }
 
     /// Runs every check, and gives the faults worst first.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         if let Home::File(desk) = &mut self.0 {
-            SiblingCache::default().finish_checks(&desk.path, &mut desk.editor.bench);
+            SiblingCache::default().finish_checks(&desk.path, &mut desk.editor.checked);
         }
-        let bench = &mut self.editor().bench;
-        bench.finish();
+        let checked = &mut self.editor().checked;
+        checked.finish();
         let place =
-            |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: bench.sheet().floor_number(at.floor) };
-        let diagnostics = bench.cases().map(|case| {
-            let account = case.account();
+            |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: checked.sheet().floor_number(at.floor) };
+        let diagnostics = checked.cases().map(|case| {
+            let message = case.message();
             Diagnostic {
                 code: case.fault.check.code,
-                severity: [Severity::Error, Severity::Warning, Severity::Info][case.fault.severity as usize],
+                severity: match case.fault.severity {
+                    sheet::Severity::Error => Severity::Error,
+                    sheet::Severity::Warning => Severity::Warning,
+                    sheet::Severity::Info => Severity::Info,
+                },
                 at: case.square().map(place),
-                related: account.related.into_iter().map(place).collect(),
-                message: account.message,
+                related: message.related.into_iter().map(place).collect(),
+                message: message.text,
                 fix: case.fix().map(|fix| fix.title),
             }
         });
@@ -128,7 +132,7 @@ impl Sheet {
             Home::File(desk) => &desk.editor,
             Home::Memory(editor) => editor,
         };
-        editor.bench.document().snapshot().bytes()
+        editor.checked.document().snapshot().bytes()
     }
 
     /// Saves to the file that it was opened from, atomically.

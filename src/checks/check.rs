@@ -1,7 +1,7 @@
 //! What a check is made of.
 
 use super::fault::{Detail, Subject};
-use super::{Case, MOST_FAULTS, Siblings};
+use super::{FaultRef, MOST_FAULTS, Siblings};
 use crate::edit::Action;
 use crate::plan::{Door, FloorPlan, Plan};
 use crate::sheet::{Expect, Kind, Place, Severity, Square, Thing, ThingKey, limits};
@@ -18,8 +18,8 @@ pub struct Check {
     pub bad: &'static str,
     pub good: &'static str,
     pub(super) finders: &'static [Finder],
-    pub(super) tell: fn(Case) -> Account,
-    pub(super) fix: Option<fn(Case) -> Option<Fix>>,
+    pub(super) tell: fn(FaultRef) -> Message,
+    pub(super) fix: Option<fn(FaultRef) -> Option<Fix>>,
 }
 
 /// A test of the plan, by what it is asked about. That decides when it is asked again.
@@ -64,11 +64,11 @@ pub(super) struct Found {
 
 /// A fault in words.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Account {
+pub struct Message {
     /// A few words, to stand beside the square.
     pub brief: String,
     /// The whole of it, with its figures.
-    pub message: String,
+    pub text: String,
     pub related: Vec<Place>,
 }
 
@@ -134,9 +134,9 @@ impl Found {
     }
 }
 
-impl Account {
-    pub(super) fn new(brief: impl Into<String>, message: String) -> Self {
-        Self { brief: brief.into(), message, related: Vec::new() }
+impl Message {
+    pub(super) fn new(brief: impl Into<String>, text: String) -> Self {
+        Self { brief: brief.into(), text, related: Vec::new() }
     }
 
     pub(super) fn relating(self, related: impl IntoIterator<Item = Place>) -> Self {

@@ -6,7 +6,7 @@ use std::ops::Bound;
 use rustc_hash::FxHashMap;
 
 use super::fault::Detail;
-use super::{Account, Check, Fault, Subject};
+use super::{Check, Fault, Message, Subject};
 use crate::sheet::{FloorKey, Place, Rect, Severity, Sheet, Square, ThingKey};
 
 /// The most faults that are kept for one check. The limit is for each check, so that a flood of warnings hides no error.
@@ -48,7 +48,7 @@ static BOUND: Check = Check {
     bad: "",
     good: "",
     finders: &[],
-    tell: |_| Account::new("", String::new()),
+    tell: |_| Message::new("", String::new()),
     fix: None,
 };
 

@@ -5,9 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::check::Scene;
-use super::{Account, Check, Fix, Siblings};
+use super::{Check, Fix, Message, Siblings};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, Expect, ExpectKey, FloorKey, Origin, Place, Severity, Source, Square, ThingKey, words};
+use crate::sheet::{
+    Direction, Expect, ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words,
+};
 use crate::text::{Baseline, Position};
 use crate::travel::play::{Question, Trap};
 use crate::travel::{Body, Stop};
@@ -25,7 +27,7 @@ pub struct Fault {
     pub(super) serial: u32,
     pub(super) detail: Detail,
     /// Its words, made ahead of time so that it can still be shown after an edit has outdated it.
-    pub(super) words: Option<Arc<Account>>,
+    pub(super) words: Option<Arc<Message>>,
 }
 
 /// What a fault is about.
@@ -67,7 +69,7 @@ pub struct Replay {
 
 /// Where a fault is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Line<'a> {
+pub enum Location<'a> {
     Sheet(Position),
     /// At this key of `crawlspace.toml`.
     Project(&'a [String]),
@@ -75,7 +77,7 @@ pub enum Line<'a> {
 
 /// A fault with the plan that it belongs to.
 #[derive(Clone, Copy)]
-pub struct Case<'a> {
+pub struct FaultRef<'a> {
     pub plan: &'a Plan,
     pub fault: &'a Fault,
     /// Whether it is from the last verdict on play, while the next is pending. It then has only its place and words.
@@ -83,18 +85,14 @@ pub struct Case<'a> {
     pub(super) siblings: &'a Siblings,
 }
 
-impl<'a> Case<'a> {
+impl<'a> FaultRef<'a> {
     /// Whatever of the user's text it quotes is made safe to print.
-    pub fn account(self) -> Account {
+    pub fn message(self) -> Message {
         if let Some(words) = &self.fault.words {
-            return Account::clone(words);
+            return Message::clone(words);
         }
-        let Account { brief, message, related } = (self.fault.check.tell)(self);
-        Account {
-            brief: words::printable(&brief).into_owned(),
-            message: words::printable(&message).into_owned(),
-            related,
-        }
+        let Message { brief, text, related } = (self.fault.check.tell)(self);
+        Message { brief: words::printable(&brief).into_owned(), text: words::printable(&text).into_owned(), related }
     }
 
     pub fn fix(self) -> Option<Fix> {
@@ -102,7 +100,7 @@ impl<'a> Case<'a> {
         Some(Fix { title: words::printable(&fix.title).into_owned(), ..fix })
     }
 
-    /// Whether [`Case::replay`] gives one, or will once the fault is known to be current.
+    /// Whether [`FaultRef::replay`] gives one, or will once the fault is known to be current.
     pub fn has_replay(self) -> bool {
         match &self.fault.detail {
             Detail::Replay(replay) => !replay.path.is_empty(),
@@ -144,18 +142,18 @@ impl<'a> Case<'a> {
 
     /// Whether it is written in the rules file, and not in the sheet.
     pub fn is_in_project(self) -> bool {
-        matches!(&self.fault.detail, Detail::Key(key) if key.0.source == Source::Project)
+        matches!(&self.fault.detail, Detail::Key(key) if key.0.source == RuleSource::Project)
     }
 
     /// Its place in `baseline`, which must be what the plan was read from.
-    pub fn line(self, baseline: &Baseline) -> Line<'a> {
+    pub fn line(self, baseline: &Baseline) -> Location<'a> {
         let origin = if let Detail::Key(key) = &self.fault.detail { Some(&key.0) } else { None };
         let key = origin.map(Origin::key);
-        Line::Sheet(match (self.fault.subject, origin, self.fault.at) {
+        Location::Sheet(match (self.fault.subject, origin, self.fault.at) {
             (Subject::Thing(thing), ..) => baseline.thing_position(thing, key),
             (Subject::Expect(expect), ..) => baseline.expect_position(expect, key),
             (Subject::Floor(floor), ..) => baseline.floor_position(floor, key),
-            (_, Some(origin), _) if self.is_in_project() => return Line::Project(&origin.path),
+            (_, Some(origin), _) if self.is_in_project() => return Location::Project(&origin.path),
             (_, Some(origin), _) => baseline.path_position(&origin.path),
             (_, _, Some(place)) => baseline.square_position(place),
             _ => Position::START,

@@ -1,9 +1,10 @@
 //! The checks: one file each, holding its manual page, its test of the plan, and its fix.
 //!
-//! A [`Workbench`] is an open sheet whose diagnostics are kept up to date. The editor and the command line both use it.
+//! A [`CheckedDocument`] is an open sheet whose diagnostics are kept up to date. The editor and the command line both use it.
 
 mod across;
 mod check;
+mod checked_document;
 mod diagnostics;
 mod fault;
 mod floor;
@@ -11,14 +12,13 @@ mod play;
 mod run;
 mod siblings;
 pub mod sketch;
-mod workbench;
 
-pub use check::{Account, Check, Fix};
+pub use check::{Check, Fix, Message};
+pub use checked_document::{CheckedDocument, Revision, Verdict};
 pub use diagnostics::{Diagnostics, MOST_FAULTS};
-pub use fault::{Case, Fault, Line, Replay, Subject};
+pub use fault::{Fault, FaultRef, Location, Replay, Subject};
 pub use run::{PlayReport, check_play};
 pub use siblings::{Sibling, Siblings};
-pub use workbench::{Revision, Verdict, Workbench};
 
 /// The checks under the headings that the manual gives them.
 pub static GROUPS: [(&str, &[&Check]); 3] =

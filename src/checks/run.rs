@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::check::{Finder, Found, Scene};
 use super::diagnostics::Batch;
-use super::{Case, Check, Diagnostics, Fault, Siblings, Subject};
+use super::{Check, Diagnostics, Fault, FaultRef, Siblings, Subject};
 use crate::plan::{Dirty, FloorPlan, Plan};
 use crate::sheet::{Place, Severity, Square, Terrain, ThingKey};
 use crate::travel::play::Plays;
@@ -23,7 +23,7 @@ impl PlayReport {
     pub fn with_words(mut self, plan: &Plan) -> Self {
         let siblings = &Siblings::default();
         for fault in &mut self.faults {
-            fault.words = Some(Arc::new(Case { plan, fault, is_stale: false, siblings }.account()));
+            fault.words = Some(Arc::new(FaultRef { plan, fault, is_stale: false, siblings }.message()));
         }
         self
     }

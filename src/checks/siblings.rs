@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Workbench;
+use super::CheckedDocument;
 use crate::sheet::{Link, Severity, Sheet};
 
 /// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent, and gets no complaint.
@@ -29,9 +29,9 @@ impl Siblings {
 
 impl Sibling {
     /// Judges a sheet whose checks on play are done and whose own siblings were never looked for.
-    pub fn of(bench: &Workbench) -> Self {
-        let plan = bench.plan();
-        match bench.diagnostics().count(Severity::Error) {
+    pub fn of(checked: &CheckedDocument) -> Self {
+        let plan = checked.plan();
+        match checked.diagnostics().count(Severity::Error) {
             0 => {
                 let triggers = plan.ids().filter(|id| plan.find(id).is_some_and(|(_, thing)| thing.is_trigger()));
                 Self::Sound(Arc::new(triggers.map(str::to_owned).collect()))

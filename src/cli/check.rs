@@ -119,8 +119,8 @@ impl<'a> Pass<'a> {
                     if sheets.peek().is_some() {
                         self.siblings.remember(&opened);
                     }
-                    self.siblings.finish_checks(&opened.path, &mut opened.bench);
-                    let named = Siblings::named_by(opened.bench.sheet());
+                    self.siblings.finish_checks(&opened.path, &mut opened.checked);
+                    let named = Siblings::named_by(opened.checked.sheet());
                     read.extend(named.iter().map(|name| store::sibling_path(&opened.path, name)));
                     self.report(&opened)?;
                     if sheets.peek().is_none() && !self.args.watch {
@@ -158,10 +158,10 @@ impl<'a> Pass<'a> {
             return Opened::played(path, read);
         }
         let mut opened = Opened::from_bytes(path, read.clone())?;
-        let titles = opened.bench.fix_all();
+        let titles = opened.checked.fix_all();
         if !titles.is_empty() {
             // Reading the new bytes first proves that they load, and gives the lines that the report points at.
-            let fixed = opened.bench.document().snapshot().bytes();
+            let fixed = opened.checked.document().snapshot().bytes();
             opened = Opened::from_bytes(path, fixed.clone())?;
             store::save(path, &fixed, Expected::Bytes(&read))?;
         }
@@ -173,7 +173,7 @@ impl<'a> Pass<'a> {
                 Format::Json => self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title})),
             }
         }
-        opened.bench.finish();
+        opened.checked.finish();
         Ok(opened)
     }
 
@@ -181,7 +181,7 @@ impl<'a> Pass<'a> {
         let mut faults = report::locate(opened, |_| true);
         faults.retain(|fault| {
             fault.file == opened.path
-                || self.told.insert((fault.file.to_owned(), fault.position, fault.case.account().message))
+                || self.told.insert((fault.file.to_owned(), fault.position, fault.case.message().text))
         });
         let earlier: usize = self.counts.iter().sum();
         self.sheets += 1;

@@ -6,7 +6,7 @@ use anyhow::{Error, Result};
 
 use super::painter::Painter;
 use super::{Status, output, snippet};
-use crate::checks::{self, Check, Workbench, sketch};
+use crate::checks::{self, Check, CheckedDocument, sketch};
 use crate::look::Role;
 use crate::sheet::{Rules, words};
 
@@ -35,21 +35,21 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         writeln!(out, "\n{}", words::wrap(&paragraph, 80).join("\n"))?;
     }
     for (heading, example) in [("Bad:", check.bad), ("Good:", check.good)] {
-        let Ok(mut bench) = Workbench::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {
+        let Ok(mut checked) = CheckedDocument::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {
             continue;
         };
-        bench.finish();
-        let fault = bench.cases().find(|case| case.fault.check.code == check.code);
+        checked.finish();
+        let fault = checked.cases().find(|case| case.fault.check.code == check.code);
         let mark = fault.and_then(|case| Some((case.square()?.square, case.fault.severity)));
         writeln!(out, "\n{}", painter.role(Role::Accent, heading))?;
-        for floor in bench.plan().floors() {
+        for floor in checked.plan().floors() {
             write!(out, "{}", snippet::draw(&painter, floor, floor.bounds(), mark))?;
         }
         for line in example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
             writeln!(out, "       {line}")?;
         }
         if let Some(case) = fault {
-            writeln!(out, "       {}", painter.role(Role::of(check.severity), &case.account().message))?;
+            writeln!(out, "       {}", painter.role(Role::of(check.severity), &case.message().text))?;
         }
     }
     Ok(())

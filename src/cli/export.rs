@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut opened = if args.to.needs_checks() { store::open_checked(&args.file) } else { store::open(&args.file) }?;
     slips::warn_of_unknown_keys(&opened);
     let file = args.file.display();
-    match exchange::export(&mut opened.bench, args.to, &ExportOptions { floor: args.floor, force: args.force }) {
+    match exchange::export(&mut opened.checked, args.to, &ExportOptions { floor: args.floor, force: args.force }) {
         Ok(bytes) => {
             output::deliver(&bytes, args.output.as_deref(), args.overwrite || args.force).map(|()| Status::Done)
         }

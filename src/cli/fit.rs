@@ -22,8 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let bench = slips::open(&args.file)?.bench;
-    let (plan, openings) = (bench.plan(), fit::openings(bench.plan()));
+    let checked = slips::open(&args.file)?.checked;
+    let (plan, openings) = (checked.plan(), fit::openings(checked.plan()));
     output::with_stdout(|out| match args.format {
         Format::Json => writeln!(
             out,

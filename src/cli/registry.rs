@@ -46,12 +46,17 @@ pub fn run(args: &Args) -> Result<Status> {
                 continue;
             }
         };
-        opened.bench.finish();
-        match opened.bench.diagnostics().count(Severity::Error) {
+        opened.checked.finish();
+        match opened.checked.diagnostics().count(Severity::Error) {
             0 => {
                 let name = store::sheet_name(&opened.path);
                 entries.extend(
-                    opened.bench.sheet().things_in_order().into_iter().filter_map(|(_, thing)| Entry::of(&name, thing)),
+                    opened
+                        .checked
+                        .sheet()
+                        .things_in_order()
+                        .into_iter()
+                        .filter_map(|(_, thing)| Entry::of(&name, thing)),
                 );
             }
             errors => output::complain(format_args!(

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::output::{json_path, json_square};
 use super::painter::Painter;
 use super::snippet;
-use crate::checks::{Case, Fault, Line};
+use crate::checks::{Fault, FaultRef, Location};
 use crate::look::Role;
 use crate::sheet::{Severity, words};
 use crate::store::Opened;
@@ -16,7 +16,7 @@ use crate::text::Position;
 
 /// A fault with the file and the line that it is written on.
 pub struct Located<'a> {
-    pub case: Case<'a>,
+    pub case: FaultRef<'a>,
     pub file: &'a Path,
     pub position: Position,
 }
@@ -24,10 +24,10 @@ pub struct Located<'a> {
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
 pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Located<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
-    for case in opened.bench.cases().filter(|case| is_wanted(case.fault)) {
-        match case.line(opened.bench.document().baseline()) {
-            Line::Sheet(position) => located.push(Located { case, file: &opened.path, position }),
-            Line::Project(path) => in_rules.push((case, path)),
+    for case in opened.checked.cases().filter(|case| is_wanted(case.fault)) {
+        match case.line(opened.checked.document().baseline()) {
+            Location::Sheet(position) => located.push(Located { case, file: &opened.path, position }),
+            Location::Project(path) => in_rules.push((case, path)),
         }
     }
     located.sort_by_key(|fault| fault.position);
@@ -52,12 +52,12 @@ impl Located<'_> {
     }
 
     pub fn short(&self) -> String {
-        format!("{}: {}: {}", self.place(), self.heading(), self.case.account().message)
+        format!("{}: {}: {}", self.place(), self.heading(), self.case.message().text)
     }
 
     pub fn write_text(&self, out: &mut dyn Write, painter: &Painter) -> io::Result<()> {
-        let Case { plan, fault, .. } = self.case;
-        writeln!(out, "{}: {}", painter.role(Role::of(fault.severity), &self.heading()), self.case.account().message)?;
+        let FaultRef { plan, fault, .. } = self.case;
+        writeln!(out, "{}: {}", painter.role(Role::of(fault.severity), &self.heading()), self.case.message().text)?;
         let floor = fault
             .at
             .filter(|_| plan.sheet().floors.len() > 1)
@@ -80,15 +80,15 @@ impl Located<'_> {
             self.file,
             Some(self.position),
             self.case.fault.check.code,
-            &self.case.account().message,
+            &self.case.message().text,
         )
     }
 
     pub fn json(&self) -> Value {
-        let (Case { plan, fault, .. }, at) = (self.case, self.case.square());
-        let (account, fix) = (self.case.account(), self.case.fix());
+        let (FaultRef { plan, fault, .. }, at) = (self.case, self.case.square());
+        let (message, fix) = (self.case.message(), self.case.fix());
         // `related` has no room for a floor, so it holds only the squares of the fault's own.
-        let related = account.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));
+        let related = message.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));
         let mut object = json!({
             "file": self.file.to_string_lossy(),
             "line": self.position.line,
@@ -98,7 +98,7 @@ impl Located<'_> {
             "related": related.map(|place| json_square(place.square)).collect::<Value>(),
             "code": fault.check.code,
             "severity": fault.severity.name(),
-            "message": account.message,
+            "message": message.text,
             "fixable": fix.is_some(),
             "fix": fix.map(|fix| fix.title),
         });

@@ -17,8 +17,8 @@ pub struct Args {
 }
 
 pub fn run(Args { journey: args }: &Args) -> Result<Status> {
-    let bench = slips::open(&args.file)?.bench;
-    let journey = args.resolve(bench.plan()).map_err(Error::msg)?;
+    let checked = slips::open(&args.file)?.checked;
+    let journey = args.resolve(checked.plan()).map_err(Error::msg)?;
     let (mover, name) = (journey.mover(), &journey.body.name);
     let Way { walk: Walk { path, stop }, length } =
         Cancel::never(|cancel| mover.way(journey.from, journey.goal, cancel));
@@ -27,7 +27,7 @@ pub fn run(Args { journey: args }: &Args) -> Result<Status> {
         (Format::Json, _) => output::say(json!({
             "reached": length.is_some(),
             "length": length,
-            "path": json_path(bench.sheet(), if length.is_some() { &path } else { &[] }),
+            "path": json_path(checked.sheet(), if length.is_some() { &path } else { &[] }),
             "stop": stop.map(|stop| journey.json_stop(stop)),
         }))?,
         (Format::Text, Some(length)) => {
@@ -35,7 +35,7 @@ pub fn run(Args { journey: args }: &Args) -> Result<Status> {
             output::say(journey.spell(&path))?;
         }
         (Format::Text, None) => {
-            let floor = bench.plan().floor(journey.to.floor);
+            let floor = checked.plan().floor(journey.to.floor);
             let rock = if floor.is_open(journey.to.square) {
                 "only rock lies between"
             } else if floor.contains(journey.to.square) {

@@ -16,8 +16,8 @@ pub struct Args {
 }
 
 pub fn run(Args { journey: args }: &Args) -> Result<Status> {
-    let bench = slips::open(&args.file)?.bench;
-    let journey = args.resolve(bench.plan()).map_err(Error::msg)?;
+    let checked = slips::open(&args.file)?.checked;
+    let journey = args.resolve(checked.plan()).map_err(Error::msg)?;
     ensure!(
         journey.from.floor == journey.to.floor,
         "a walk stays on one floor, and these places are on two; try `route`"
@@ -25,7 +25,7 @@ pub fn run(Args { journey: args }: &Args) -> Result<Status> {
     let walk = journey.mover().walk(journey.from, journey.to.square);
     if args.format == Format::Json {
         let stop = walk.stop.map(|stop| journey.json_stop(stop));
-        output::say(json!({"reached": stop.is_none(), "path": json_path(bench.sheet(), &walk.path), "stop": stop}))?;
+        output::say(json!({"reached": stop.is_none(), "path": json_path(checked.sheet(), &walk.path), "stop": stop}))?;
         return Ok(Status::Done);
     }
     let name = &journey.body.name;

@@ -133,7 +133,7 @@ fn reframe(sheet: &mut Sheet, key: FloorKey, shift: Offset, size: Size) -> Size 
             floor.grid.fill(y + shift.y, columns.start + shift.x..columns.end + shift.x, cell);
         }
     }
-    floor.drift = floor.drift + shift;
+    floor.shift_since_read = floor.shift_since_read + shift;
     if shift != Offset::default() {
         let on_floor: Vec<_> = sheet.things_on(key).map(|(thing, _)| thing).collect();
         let things = Arc::make_mut(&mut sheet.things);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Dice, Draft, Refusal};
+use super::{Draft, Refusal, SeededRng};
 use crate::plan::FloorPlan;
 use crate::sheet::{
     Axis, Cell, Direction, Floor, Grid, Id, Kind, Landmarks, Offset, Place, Rect, Size, Square, Terrain, Thing,
@@ -28,7 +28,7 @@ struct Clipped {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
+pub enum Transform {
     /// Mirrors along an axis: `X` swaps east and west.
     Flip(Axis),
     Clockwise,
@@ -57,19 +57,19 @@ impl Clip {
     }
 
     /// The clip turned, with its ramps, doors and rooms turned too.
-    pub fn turned(&self, turn: Turn) -> Self {
+    pub fn turned(&self, turn: Transform) -> Self {
         let Size { width, height } = self.size();
-        let rotates = turn == Turn::Clockwise;
+        let rotates = turn == Transform::Clockwise;
         let size = if rotates { Size::new(height, width) } else { self.size() };
         let carry = |square: Square| match turn {
-            Turn::Flip(Axis::X) => Square::new(width - 1 - square.x, square.y),
-            Turn::Flip(Axis::Y) => Square::new(square.x, height - 1 - square.y),
-            Turn::Clockwise => Square::new(height - 1 - square.y, square.x),
+            Transform::Flip(Axis::X) => Square::new(width - 1 - square.x, square.y),
+            Transform::Flip(Axis::Y) => Square::new(square.x, height - 1 - square.y),
+            Transform::Clockwise => Square::new(height - 1 - square.y, square.x),
         };
         let point = |way: Direction| match turn {
-            Turn::Flip(axis) if way.axis() == axis => way.opposite(),
-            Turn::Flip(_) => way,
-            Turn::Clockwise => way.clockwise(),
+            Transform::Flip(axis) if way.axis() == axis => way.opposite(),
+            Transform::Flip(_) => way,
+            Transform::Clockwise => way.clockwise(),
         };
         let carry_rect = |rect: Rect| Rect::between(carry(rect.first), carry(rect.last));
 
@@ -103,7 +103,7 @@ impl Draft<'_> {
     }
 
     /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow. Answers the shift.
-    pub fn paste(&mut self, clip: &Clip, corner: Place, dice: &mut Dice) -> Result<Offset, Refusal> {
+    pub fn paste(&mut self, clip: &Clip, corner: Place, rng: &mut SeededRng) -> Result<Offset, Refusal> {
         let mut taken: FxHashSet<Id> = self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
         let mut renamed: FxHashMap<&str, Id> = FxHashMap::default();
         let mut things = Vec::new();
@@ -111,7 +111,7 @@ impl Draft<'_> {
             let mut copy = thing.clone();
             if let Some(old) = &thing.id {
                 let keeps = clip.was_cut && !taken.contains(old);
-                let new = if keeps { old.clone() } else { dice.id(thing.kind, |id| taken.contains(id)) };
+                let new = if keeps { old.clone() } else { rng.id(thing.kind, |id| taken.contains(id)) };
                 taken.insert(new.clone());
                 copy.id = Some(new.clone());
                 renamed.entry(old.as_str()).or_insert(new);

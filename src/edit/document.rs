@@ -6,7 +6,7 @@ use super::history::{Delta, History, State, Travel};
 use super::journal::Journal;
 use super::{Draft, Refusal};
 use crate::plan::{Dirty, Plan, Touched};
-use crate::sheet::{Place, Rules, RulesError, Sheet, Source};
+use crate::sheet::{Place, RuleSource, Rules, RulesError, Sheet};
 use crate::text::{self, Baseline, ReadError};
 
 #[derive(Debug)]
@@ -65,7 +65,7 @@ fn resolve(project: &Arc<Rules>, sheet: &Sheet) -> Result<Arc<Rules>, RulesError
     if sheet.overrides.is_empty() {
         Ok(Arc::clone(project))
     } else {
-        project.overridden(&sheet.overrides, Source::Sheet).map(Arc::new)
+        project.overridden(&sheet.overrides, RuleSource::Sheet).map(Arc::new)
     }
 }
 
@@ -139,8 +139,8 @@ impl Document {
     }
 
     /// Ends the step under way, with the cursor where undo and redo should put it.
-    pub fn seal(&mut self, cursor: Option<Place>) {
-        self.history.seal(cursor);
+    pub fn end_step(&mut self, cursor: Option<Place>) {
+        self.history.end_step(cursor);
     }
 
     /// Replaces baseline and sheet as one undoable step.

@@ -68,7 +68,7 @@ impl History {
     }
 
     /// Ends the step under way. `cursor` is where that step leaves the user, and where the next one starts.
-    pub fn seal(&mut self, cursor: Option<Place>) {
+    pub fn end_step(&mut self, cursor: Option<Place>) {
         if self.is_open
             && let Some(step) = self.steps.back_mut()
         {
@@ -111,7 +111,7 @@ impl History {
     /// Has `apply` undo or redo one step, if there is one. It gets the delta and gives back its inverse.
     /// Answers where the cursor belongs.
     pub fn travel(&mut self, way: Travel, apply: impl FnOnce(Delta) -> Delta) -> Option<Option<Place>> {
-        self.seal(None);
+        self.end_step(None);
         let index = if way == Travel::Undo { self.done.checked_sub(1)? } else { self.done };
         let step = self.steps.get_mut(index)?;
         step.delta = apply(std::mem::replace(&mut step.delta, Delta::Changes(Journal::default())));

@@ -5,7 +5,6 @@
 mod action;
 mod change;
 mod clip;
-mod dice;
 pub mod dig;
 mod document;
 mod draft;
@@ -14,12 +13,13 @@ mod growth;
 mod history;
 mod journal;
 pub mod paint;
+mod rng;
 mod things;
 mod ties;
 
 pub use action::Action;
-pub use clip::{Clip, Turn};
-pub use dice::Dice;
+pub use clip::{Clip, Transform};
 pub use document::{Document, Snapshot};
 pub use draft::{Draft, Refusal};
 pub use history::{HISTORY_MIB, Travel};
+pub use rng::SeededRng;

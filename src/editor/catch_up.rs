@@ -7,11 +7,11 @@ use crate::sheet::Landmarks;
 impl Editor {
     /// Brings all that points into the sheet up to date with it: after growth, a deleted floor, an undo or a reload.
     pub(super) fn catch_up(&mut self) {
-        let sheet = self.bench.sheet();
-        if self.floors_seen.0 == self.bench.revision() {
+        let sheet = self.checked.sheet();
+        if self.floors_seen.0 == self.checked.revision() {
             return;
         }
-        let (_, before) = std::mem::replace(&mut self.floors_seen, (self.bench.revision(), Landmarks::of(sheet)));
+        let (_, before) = std::mem::replace(&mut self.floors_seen, (self.checked.revision(), Landmarks::of(sheet)));
         let cursor = before.carry(self.cursor, sheet);
         let shift = cursor.square - self.cursor.square;
         self.cursor = cursor;
@@ -25,7 +25,7 @@ impl Editor {
         if let Some(probe) = &mut self.probe {
             probe.from = before.carry(probe.from, sheet);
             probe.goal = probe.goal.map(|goal| before.carry(goal, sheet));
-            probe.rework(self.bench.plan());
+            probe.rework(self.checked.plan());
         }
         // A chase, a replay or a half-made gesture was about the sheet as it was.
         if !matches!(self.mode, Mode::Monster) {
@@ -35,7 +35,7 @@ impl Editor {
 
     /// Adds to the status line that the history has dropped steps, if it has since this last did.
     pub(super) fn mention_dropped_steps(&mut self) {
-        let dropped = self.bench.document().dropped_steps();
+        let dropped = self.checked.document().dropped_steps();
         if std::mem::replace(&mut self.dropped_steps_seen, dropped) < dropped {
             self.say_also(format!("the undo history is full at {HISTORY_MIB} MiB, so its oldest steps were dropped"));
         }

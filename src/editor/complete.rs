@@ -113,7 +113,7 @@ fn of_kind(editor: &Editor, kind: &str, typed: &str) -> Vec<Offer> {
     match kind {
         "TERRAIN" => plain(Terrain::ALL.map(Terrain::name)),
         "DIRECTION" => plain(Direction::ALL.map(Direction::name)),
-        "KIND" => Kind::ALL.iter().map(|kind| (kind.name().to_owned(), kind.meaning().to_owned())).collect(),
+        "KIND" => Kind::ALL.iter().map(|kind| (kind.name().to_owned(), kind.entry().meaning.to_owned())).collect(),
         "MONSTER" => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
         "PLACE" | "OLD" | "ID" => ids(editor, |_| true),
         "CODE" => of_field(editor, Field::Allow),
@@ -142,7 +142,7 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
             Body::monsters(rules).iter().map(|body| (body.name.to_string(), body.measurements())).collect()
         }
         Field::OpenedBy => ids(editor, Thing::is_trigger),
-        Field::To => ids(editor, |thing| thing.kind == Kind::Stairs && thing.place() != editor.cursor),
+        Field::To => ids(editor, |thing| thing.kind.leads_elsewhere() && thing.place() != editor.cursor),
         Field::Across => plain(["x", "y"]),
         Field::Open => plain(["true", "false"]),
         Field::Formation => plain(["line", "wedge", "column", "ring", "scattered"]),
@@ -153,7 +153,7 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
 
 /// The ids of the things that `wanted` picks, nearest to the cursor first.
 fn ids(editor: &Editor, wanted: impl Fn(&Thing) -> bool) -> Vec<Offer> {
-    let (sheet, cursor) = (editor.bench.sheet(), editor.cursor);
+    let (sheet, cursor) = (editor.checked.sheet(), editor.cursor);
     let mut things: Vec<_> = sheet.things.values().filter(|thing| wanted(thing)).collect();
     things.sort_by_key(|thing| (thing.floor != cursor.floor, thing.at.distance(cursor.square)));
     let about = |thing: &Thing| format!("{} at {}", thing.kind.name(), sheet.describe(thing.place(), cursor.floor));

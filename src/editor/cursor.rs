@@ -1,7 +1,7 @@
 //! What the commands act on: the cursor, the selection, and the thing or fault that is meant.
 
 use super::{Editor, Outcome};
-use crate::checks::Case;
+use crate::checks::FaultRef;
 use crate::sheet::{Place, Rect, Size, Square, Thing, ThingKey, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,23 +78,24 @@ impl Editor {
 
     /// The faults on the cursor's square, or failing those, the ones close by that involve it. The one last jumped
     /// to comes first.
-    pub fn faults_here(&self) -> Vec<Case<'_>> {
+    pub fn faults_here(&self) -> Vec<FaultRef<'_>> {
         /// More than this on one square cannot be told apart on a screen anyway.
         const MOST: usize = 32;
-        let (bench, cursor) = (&self.bench, self.cursor);
-        let at = |place| bench.diagnostics().at(bench.sheet(), place).take(MOST).filter_map(|fault| bench.case(fault));
+        let (checked, cursor) = (&self.checked, self.cursor);
+        let at =
+            |place| checked.diagnostics().at(checked.sheet(), place).take(MOST).filter_map(|fault| checked.case(fault));
         let mut cases: Vec<_> = at(cursor).collect();
         if cases.is_empty() {
             cases.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
             let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
-            cases.extend(beside.filter(|case| case.account().related.contains(&cursor)));
+            cases.extend(beside.filter(|case| case.message().related.contains(&cursor)));
         }
         // A fault that can be fixed is often the cause of the others on its square.
         cases.sort_by_key(|case| (case.fault.severity, !case.fault.check.has_fix()));
         let focused = self
             .focus
             .as_ref()
-            .and_then(|fault| bench.case(fault))
+            .and_then(|fault| checked.case(fault))
             .filter(|case| case.fault.at.is_none_or(|at| at == cursor));
         if let Some(focused) = focused.filter(|case| case.fault.at.is_some() || cases.is_empty()) {
             cases.retain(|case| case.fault != focused.fault);

@@ -79,18 +79,18 @@ impl Editor {
 
     /// Changes whenever the sheet does, or another is opened.
     pub fn moment(&self) -> (u64, Revision) {
-        (self.asked.0.sheet, self.bench.revision())
+        (self.asked.0.sheet, self.checked.revision())
     }
 
     /// Whether the screen should say that answers are on their way.
     pub fn is_waiting(&self) -> bool {
-        !self.bench.is_played() || self.errand().is_some()
+        !self.checked.is_played() || self.errand().is_some()
     }
 
     pub fn accept(&mut self, Answer(stamp, finding): Answer) {
         let now = self.stamp();
         match (finding, self.probe.as_mut().filter(|_| stamp == now)) {
-            (Finding::Play(report), _) if stamp.sheet == now.sheet => self.bench.accept_play(stamp.revision, report),
+            (Finding::Play(report), _) if stamp.sheet == now.sheet => self.checked.accept_play(stamp.revision, report),
             (Finding::Route(way), Some(probe)) => probe.route = Some(way),
             (Finding::Reach(reach), Some(probe)) => probe.reach = Some(reach),
             _ => {}
@@ -106,14 +106,14 @@ impl Editor {
 
     fn stamp(&self) -> Stamp {
         let probe = self.monster().map_or(0, |probe| probe.version);
-        Stamp { sheet: self.asked.0.sheet, revision: self.bench.play_revision(), probe }
+        Stamp { sheet: self.asked.0.sheet, revision: self.checked.play_revision(), probe }
     }
 
     fn job(&self) -> Option<Job> {
         let job = || Job {
-            snapshot: self.bench.document().snapshot(),
+            snapshot: self.checked.document().snapshot(),
             stamp: self.stamp(),
-            wants_play: !self.bench.is_played(),
+            wants_play: !self.checked.is_played(),
             errand: self.errand(),
         };
         self.is_waiting().then(job)

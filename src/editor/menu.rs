@@ -88,7 +88,7 @@ impl Editor {
         match choice {
             Choice::Run(line) => return self.run(&line),
             Choice::Thing(key) => {
-                self.jump(self.bench.sheet().thing(key).ok_or("that thing is gone")?.place());
+                self.jump(self.checked.sheet().thing(key).ok_or("that thing is gone")?.place());
                 self.chosen = Some(key);
             }
             Choice::Fault(fault) => self.show_fault(fault),
@@ -98,10 +98,10 @@ impl Editor {
 
     /// Jumps to a fault, and to the thing that it is about.
     pub(super) fn show_fault(&mut self, fault: Fault) {
-        let Some(case) = self.bench.case(&fault) else { return self.say("that fault is gone") };
+        let Some(case) = self.checked.case(&fault) else { return self.say("that fault is gone") };
         match case.fault.at {
             Some(place) => self.jump(place),
-            None => self.say(case.account().message),
+            None => self.say(case.message().text),
         }
         if let crate::checks::Subject::Thing(key) = fault.subject {
             self.chosen = Some(key);

@@ -47,9 +47,9 @@ pub use probe::Probe;
 pub use prompt::Prompt;
 pub use view::{Messages, Panel, View, Zoom};
 
-use crate::checks::{Fault, Revision, Workbench};
+use crate::checks::{CheckedDocument, Fault, Revision};
 use crate::edit::paint::Brush;
-use crate::edit::{Clip, Dice};
+use crate::edit::{Clip, SeededRng};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Landmarks, Place, Square, Terrain, ThingKey};
 use crate::travel::Reach;
@@ -58,7 +58,7 @@ use crate::travel::Reach;
 pub type Outcome<T = ()> = Result<T, String>;
 
 pub struct Editor {
-    pub bench: Workbench,
+    pub checked: CheckedDocument,
     /// What the top bar calls the sheet.
     pub title: String,
     pub cursor: Place,
@@ -82,7 +82,7 @@ pub struct Editor {
     pub is_wait_brief: bool,
     waiting_question: Option<Question>,
     pub keymap: Keymap,
-    /// The fault that was last jumped to. It may be gone, and is only ever used through `Workbench::case`.
+    /// The fault that was last jumped to. It may be gone, and is only ever used through `CheckedDocument::case`.
     pub focus: Option<Fault>,
     pub is_playing: bool,
     /// The sheets and themes that completion offers.
@@ -96,7 +96,7 @@ pub struct Editor {
     /// Set while a command runs that has no screen to show a preview on.
     is_unattended: bool,
     clip: Option<Clip>,
-    dice: Dice,
+    rng: SeededRng,
     typing: input::Typing,
     drag: Option<mouse::Drag>,
     is_stroking: bool,
@@ -117,13 +117,13 @@ pub struct Status {
 
 impl Editor {
     /// `seed` is for new ids. It should differ from run to run, or two branches would make the same ones.
-    pub fn new(bench: Workbench, title: String, seed: u64) -> Self {
-        let first = &bench.sheet().floors[0];
+    pub fn new(checked: CheckedDocument, title: String, seed: u64) -> Self {
+        let first = &checked.sheet().floors[0];
         let open = first.grid.nearest_open(Square::default()).unwrap_or_default().on(first.handle);
-        let floors_seen = (bench.revision(), Landmarks::of(bench.sheet()));
+        let floors_seen = (checked.revision(), Landmarks::of(checked.sheet()));
         Self {
-            cursor: bench.plan().start().map_or(open, |(_, start)| start.place()),
-            bench,
+            cursor: checked.plan().start().map_or(open, |(_, start)| start.place()),
+            checked,
             title,
             selection: None,
             brush: Terrain::Floor.into(),
@@ -146,7 +146,7 @@ impl Editor {
             is_discarding: false,
             is_unattended: false,
             clip: None,
-            dice: Dice::new(seed),
+            rng: SeededRng::new(seed),
             typing: input::Typing::default(),
             drag: None,
             is_stroking: false,
@@ -160,7 +160,7 @@ impl Editor {
     }
 
     /// An editor on another sheet that keeps what belongs to the user: the clipboard, the keys and the layout.
-    fn carried_over(&mut self, bench: Workbench, title: String) -> Self {
+    fn carried_over(&mut self, checked: CheckedDocument, title: String) -> Self {
         Self {
             clip: self.clip.take(),
             not_kept: self.not_kept.take(),
@@ -169,12 +169,12 @@ impl Editor {
             typed_lines: std::mem::take(&mut self.typed_lines),
             catalogue: std::mem::take(&mut self.catalogue),
             asked: self.asked.moved_on(),
-            ..Self::new(bench, title, self.dice.below(usize::MAX) as u64)
+            ..Self::new(checked, title, self.rng.below(usize::MAX) as u64)
         }
     }
 
     pub fn plan(&self) -> &Plan {
-        self.bench.plan()
+        self.checked.plan()
     }
 
     /// The floor that the cursor is on.
@@ -199,7 +199,7 @@ impl Editor {
 
     /// Whether quitting now would lose something.
     pub fn has_unsaved_work(&self) -> bool {
-        self.bench.document().is_modified() || self.is_adrift
+        self.checked.document().is_modified() || self.is_adrift
     }
 
     /// What the commands have asked for since this was last called.

@@ -3,7 +3,7 @@
 use super::args::Args;
 use super::commands::{self, Command, Undo};
 use super::{Editor, Mode, Outcome, Overlay, Row};
-use crate::edit::{Dice, Draft};
+use crate::edit::{Draft, SeededRng};
 use crate::sheet::words;
 
 impl Editor {
@@ -35,13 +35,13 @@ impl Editor {
         let (command, args) = commands::parse(line)?;
         let is_stroke = command.undo == Undo::Stroke;
         if !(is_stroke && self.is_stroking) {
-            self.bench.seal(Some(self.cursor));
+            self.checked.end_step(Some(self.cursor));
         }
         let outcome = self.run_command(command, &args, times);
         self.is_stroking = is_stroke;
         self.mention_dropped_steps();
         if !is_stroke {
-            self.bench.seal(Some(self.cursor));
+            self.checked.end_step(Some(self.cursor));
         }
         if outcome.is_ok()
             && command.undo != Undo::Nothing
@@ -72,9 +72,9 @@ impl Editor {
     }
 
     /// Makes an edit. The cursor and all else that stands on a floor shift with it if it grows.
-    pub(super) fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut Dice) -> Outcome<T>) -> Outcome<T> {
-        let outcome = self.bench.edit(|draft| edit(draft, &mut self.dice))?;
-        let shifted: Vec<_> = self.floors_seen.1.shifted_floors(self.bench.sheet()).collect();
+    pub(super) fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut SeededRng) -> Outcome<T>) -> Outcome<T> {
+        let outcome = self.checked.edit(|draft| edit(draft, &mut self.rng))?;
+        let shifted: Vec<_> = self.floors_seen.1.shifted_floors(self.checked.sheet()).collect();
         if shifted.len() > 1 && !self.is_unattended {
             self.say(format!("floors {} shifted together, to stay one over the other", words::list(shifted)));
         }

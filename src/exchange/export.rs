@@ -3,28 +3,32 @@
 use std::str::FromStr;
 
 use super::{gdscript, glb, json, svg, tiled};
-use crate::checks::Workbench;
+use crate::checks::CheckedDocument;
 use crate::sheet::{Severity, words};
 
 /// The whole of one file, which needs no other beside it. The checks on play are finished first if the format
 /// depends on them.
-pub fn export(bench: &mut Workbench, format: ExportFormat, options: &ExportOptions) -> Result<Vec<u8>, ExportError> {
-    let only = options.floor.map(|number| bench.sheet().floor_numbered(number).map(|floor| floor.handle));
+pub fn export(
+    checked: &mut CheckedDocument,
+    format: ExportFormat,
+    options: &ExportOptions,
+) -> Result<Vec<u8>, ExportError> {
+    let only = options.floor.map(|number| checked.sheet().floor_numbered(number).map(|floor| floor.handle));
     let only = only.transpose().map_err(ExportError::Refused)?;
     if format.needs_checks() {
-        bench.finish();
+        checked.finish();
     }
-    let errors = bench.diagnostics().count(Severity::Error);
+    let errors = checked.diagnostics().count(Severity::Error);
     if format.is_for_a_game() && errors > 0 && !options.force {
         return Err(ExportError::Faulty(errors));
     }
-    let plan = bench.plan();
+    let plan = checked.plan();
     let floors: Vec<_> = plan.floors().filter(|floor| only.is_none_or(|only| only == floor.handle)).collect();
     let written = match format {
         ExportFormat::Json => json::write(plan, &floors).map(String::into_bytes),
         ExportFormat::GdScript => Ok(gdscript::write(plan).into_bytes()),
         ExportFormat::Glb => glb::write(plan, &floors),
-        ExportFormat::Svg => svg::write(bench, &floors).map(String::into_bytes),
+        ExportFormat::Svg => svg::write(checked, &floors).map(String::into_bytes),
         ExportFormat::Tiled => tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string()),
     };
     written.map_err(ExportError::Refused)

@@ -53,7 +53,7 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
         };
         keys.insert(field.name().to_owned(), value);
     }
-    if thing.kind == Kind::Stairs {
+    if thing.kind.leads_elsewhere() {
         let far =
             plan.far_end(thing).map(|far| json!([far.square.x, far.square.y, plan.sheet().floor_number(far.floor)]));
         keys.insert("leads_to".to_owned(), json!(far));

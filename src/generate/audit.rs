@@ -6,7 +6,7 @@ use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
 use super::Dungeon;
-use crate::sheet::room_kind::Share;
+use crate::sheet::room_kind::Fraction;
 use crate::sheet::{Kind, Name, Rules, words};
 
 /// It displays as a table, and then a line for each kind that has a share but drew no pack.
@@ -18,7 +18,7 @@ pub struct Audit {
 
 #[derive(Debug, Default)]
 struct Tally {
-    share: Share,
+    share: Fraction,
     rooms: usize,
     packs: usize,
 }
@@ -33,7 +33,7 @@ impl Audit {
     /// Counts what is in the finished sheet, and not what the generator meant to put there.
     pub fn count(&mut self, dungeon: &Dungeon) {
         self.dungeons += 1;
-        for floor in dungeon.bench.plan().floors() {
+        for floor in dungeon.checked.plan().floors() {
             for (_, room) in floor.things().filter(|(_, thing)| thing.kind == Kind::Room) {
                 let Some(tally) = room.room_type.as_deref().and_then(|kind| self.kinds.get_mut(kind)) else { continue };
                 tally.rooms += 1;

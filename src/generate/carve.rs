@@ -2,7 +2,7 @@
 
 use super::kit::Kit;
 use super::layout::{Layout, Tunnel, Way};
-use crate::edit::dig::{Corridor, Line};
+use crate::edit::dig::{Corridor, Polyline};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{Direction, Floor, FloorKey, Offset, Rules, Size, Terrain};
 
@@ -36,7 +36,7 @@ pub fn add_floors(
 pub fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corridor, Refusal> {
     /// The dry squares that a door needs before water: its own and the next.
     const DRY: usize = 2;
-    let along = |line: &Line, terrain| Corridor::along(floor, rules, line, |_, _| terrain);
+    let along = |line: &Polyline, terrain| Corridor::along(floor, rules, line, |_, _| terrain);
     match tunnel.way {
         Way::Plain | Way::Locked(_) => along(&tunnel.line, Terrain::Floor),
         Way::Narrow => along(&tunnel.line, Terrain::Narrow),

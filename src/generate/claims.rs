@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use crate::edit::dig::Line;
+use crate::edit::dig::Polyline;
 use crate::sheet::{Rect, Square};
 
 pub struct Claims {
@@ -31,7 +31,7 @@ impl Claims {
     }
 
     /// Whether a tunnel between two doorways would have rock on both sides all the way.
-    pub fn admits(&self, line: &Line) -> bool {
+    pub fn admits(&self, line: &Polyline) -> bool {
         surroundings(line).all(|around| self.is_free(around))
     }
 
@@ -43,7 +43,7 @@ impl Claims {
 }
 
 /// The nine squares round each square of a tunnel, but for those that touch its two rooms.
-pub fn surroundings(line: &Line) -> impl Iterator<Item = Rect> {
+pub fn surroundings(line: &Polyline) -> impl Iterator<Item = Rect> {
     line[2..line.len() - 2].iter().map(|square| Rect::of(*square).widened(1))
 }
 

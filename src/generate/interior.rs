@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::kit::Kit;
 use super::layout::Room;
-use crate::edit::Dice;
+use crate::edit::SeededRng;
 use crate::sheet::room_kind::Feature;
 use crate::sheet::{Axis, Direction, Ground, Length, Rect, Square, Terrain};
 
@@ -22,7 +22,7 @@ pub struct Interior {
 
 impl Interior {
     /// A room with one of its kind's features, or bare if it is too small or too low for that.
-    pub fn new(room: &Room, kit: &Kit, dice: &mut Dice) -> Self {
+    pub fn new(room: &Room, kit: &Kit, rng: &mut SeededRng) -> Self {
         let level = Ground { terrain: Terrain::Floor, height: room.height, ceiling: room.ceiling };
         let grounds = room.outline.squares().map(|square| (square + room.offset(), level)).collect();
         let mut interior = Self { grounds, pits: Vec::new() };
@@ -33,7 +33,7 @@ impl Interior {
         let raised = |by: Length| Ground { height: level.height + by, ceiling: over(by), ..level };
         let (spare, step) = (room.ceiling - kit.headroom, STEP.min(kit.rules.measures.step));
         let (heart, climb) = (room.heart(), TERRACE.min(kit.climb(1)));
-        match dice.pick(&room.kind.1.features) {
+        match rng.pick(&room.kind.1.features) {
             Some(Feature::Pillars) => {
                 for pillar in pillars(core, heart) {
                     interior.grounds.remove(&pillar);
@@ -49,7 +49,7 @@ impl Interior {
             }
             Some(Feature::Dais) if step <= spare => interior.lay(platform(core).squares(), raised(step)),
             Some(Feature::Terrace) if Length::ZERO < climb && climb <= spare => {
-                let (top, side) = (platform(core), dice.one_of(Direction::ALL));
+                let (top, side) = (platform(core), rng.one_of(Direction::ALL));
                 let ramp = top.clamp(heart + side.offset().times(room.outline.size.area() as i32));
                 if ramp != heart && shortest_side(top) > 1 {
                     interior.lay(top.squares(), raised(climb));

@@ -1,7 +1,7 @@
 //! What the rules in force leave a dungeon to be built from.
 
-use crate::edit::{Dice, Refusal};
-use crate::sheet::room_kind::{Role, RoomKind};
+use crate::edit::{Refusal, SeededRng};
+use crate::sheet::room_kind::{RoomKind, RoomRole};
 use crate::sheet::{Class, DoorRule, Floor, Length, Name, Rules, words};
 
 /// A kind of room with its name.
@@ -56,11 +56,11 @@ impl<'a> Kit<'a> {
     }
 
     /// A kind for a room of this role. Where the rules have none, a common one stands in, or else any.
-    pub fn draw_kind(&self, role: Role, dice: &mut Dice) -> NamedKind<'a> {
+    pub fn draw_kind(&self, role: RoomRole, rng: &mut SeededRng) -> NamedKind<'a> {
         let of_role = |role| self.kinds.iter().any(|(_, kind)| kind.role == role);
-        let role = [role, Role::Common].into_iter().find(|role| of_role(*role));
+        let role = [role, RoomRole::Common].into_iter().find(|role| of_role(*role));
         let weight = |(_, kind): &NamedKind| if role.is_none_or(|role| role == kind.role) { kind.weight } else { 0 };
-        *dice.weighted(&self.kinds, weight).expect("the kit holds a kind, and each has a weight")
+        *rng.weighted(&self.kinds, weight).expect("the kit holds a kind, and each has a weight")
     }
 
     /// The most that this many ramps climb.

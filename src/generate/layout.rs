@@ -5,9 +5,9 @@ use std::ops::{Index, IndexMut};
 use super::claims::Claims;
 use super::kit::{Kit, NamedKind};
 use super::outline::Outline;
-use crate::edit::Dice;
-use crate::edit::dig::Line;
-use crate::sheet::room_kind::{Role, Shape};
+use crate::edit::SeededRng;
+use crate::edit::dig::Polyline;
+use crate::sheet::room_kind::{RoomRole, Shape};
 use crate::sheet::{Direction, Length, Offset, Rect, Size, Square};
 
 pub struct Layout<'a> {
@@ -25,7 +25,7 @@ pub struct RoomNumber(pub usize);
 #[derive(Debug, Clone)]
 pub struct Room<'a> {
     pub kind: NamedKind<'a>,
-    pub role: Role,
+    pub role: RoomRole,
     pub outline: Outline,
     pub corner: Square,
     /// The height of the floor along its walls, and the ceiling over that.
@@ -42,7 +42,7 @@ pub struct Tunnel {
     pub from: RoomNumber,
     pub to: RoomNumber,
     /// From the doorway of one room to that of the other.
-    pub line: Line,
+    pub line: Polyline,
     pub way: Way,
 }
 
@@ -111,19 +111,19 @@ impl IndexMut<RoomNumber> for Layout<'_> {
 
 impl<'a> Room<'a> {
     /// A room of some kind that suits `role`, with no place yet.
-    pub fn draw(kit: &Kit<'a>, role: Role, dice: &mut Dice) -> Self {
-        let named @ (_, kind) = kit.draw_kind(role, dice);
-        let shape = dice.pick(&kind.shapes).copied().unwrap_or(Shape::Box);
+    pub fn draw(kit: &Kit<'a>, role: RoomRole, rng: &mut SeededRng) -> Self {
+        let named @ (_, kind) = kit.draw_kind(role, rng);
+        let shape = rng.pick(&kind.shapes).copied().unwrap_or(Shape::Box);
         let mut side = || {
             // An odd side has a middle square, for a doorway or a row of pillars to be centred on.
-            let side = dice.within(kind.sides.clone());
+            let side = rng.within(kind.sides.clone());
             if side % 2 == 0 && side > *kind.sides.start() { side - 1 } else { side }
         };
         let size = Size::new(side(), side());
         Self {
             kind: named,
             role,
-            outline: Outline::new(shape, size, dice),
+            outline: Outline::new(shape, size, rng),
             corner: Square::default(),
             height: Length::ZERO,
             ceiling: kind.ceiling.max(kit.headroom),
@@ -145,21 +145,21 @@ impl<'a> Room<'a> {
         self.outline.heart() + self.offset()
     }
 
-    pub fn doorway(&self, side: Direction, dice: &mut Dice) -> Square {
-        self.outline.doorway(side, dice) + self.offset()
+    pub fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
+        self.outline.doorway(side, rng) + self.offset()
     }
 
     /// Whether more tunnels may open into it. The goal and the treasure rooms have one way in.
     pub fn is_thoroughfare(&self) -> bool {
-        matches!(self.role, Role::Entrance | Role::Common)
+        matches!(self.role, RoomRole::Entrance | RoomRole::Common)
     }
 }
 
 impl Way {
     /// A way that both rooms can be left by. Only a level one may be other than plain, as ramps are wide and dry.
-    pub fn draw(kit: &Kit, ends: [&Room; 2], dice: &mut Dice) -> Self {
+    pub fn draw(kit: &Kit, ends: [&Room; 2], rng: &mut SeededRng) -> Self {
         let is_natural = ends.iter().any(|room| room.outline.shape == Shape::Cave);
-        match dice.below(if is_natural { 2 } else { 4 }) {
+        match rng.below(if is_natural { 2 } else { 4 }) {
             _ if ends[0].height != ends[1].height => Self::Plain,
             0 => Self::Flooded,
             1 if kit.has_narrows => Self::Narrow,
@@ -169,6 +169,6 @@ impl Way {
 }
 
 /// How many ramps a tunnel has room for, with its first square kept flat for a door.
-pub fn ramp_sites(line: &Line) -> usize {
+pub fn ramp_sites(line: &Polyline) -> usize {
     (2..line.len()).filter(|index| line.heading(*index).is_some()).count()
 }

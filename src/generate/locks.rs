@@ -4,8 +4,8 @@
 //! and each is opened from the zone just before it. So they all open, in order, and none can be walked round.
 
 use super::layout::{Layout, RoomNumber, Way};
-use crate::edit::Dice;
-use crate::sheet::room_kind::Role;
+use crate::edit::SeededRng;
+use crate::sheet::room_kind::RoomRole;
 
 /// The fewest rooms that make a zone worth searching.
 const SMALLEST_ZONE: usize = 4;
@@ -13,7 +13,7 @@ const SMALLEST_ZONE: usize = 4;
 const MOST_ZONES: usize = 4;
 const MOST_VAULTS: usize = 4;
 
-pub fn lock(layout: &mut Layout, dice: &mut Dice) {
+pub fn lock(layout: &mut Layout, rng: &mut SeededRng) {
     let mut path: Vec<_> = layout.way_back(layout.goal).collect();
     path.reverse();
     let gated = gated_rooms(layout, &path);
@@ -25,17 +25,17 @@ pub fn lock(layout: &mut Layout, dice: &mut Dice) {
         detours[room.0] = if path.contains(&room) { 0 } else { detours[parent.0] + 1 };
     }
 
-    let is_vault = |room: &RoomNumber| layout[*room].role == Role::Treasure && *way_in(layout, *room) != Way::Duct;
+    let is_vault = |room: &RoomNumber| layout[*room].role == RoomRole::Treasure && *way_in(layout, *room) != Way::Duct;
     let vaults: Vec<_> = layout.numbers().filter(is_vault).take(MOST_VAULTS).collect();
     let mut used = Vec::new();
     for room in gated.iter().chain(&vaults).copied() {
         let parent = layout[room].parent.unwrap_or(RoomNumber::ENTRANCE);
         let is_before = |other: &RoomNumber| layout[*other].zone == layout[parent].zone && !vaults.contains(other);
         let mut hiding: Vec<_> = layout.numbers().filter(is_before).collect();
-        dice.shuffle(&mut hiding);
+        rng.shuffle(&mut hiding);
         let is_dull = |other: &RoomNumber| [parent, RoomNumber::ENTRANCE].contains(other);
         hiding.sort_by_key(|other| (is_dull(other), used.contains(other), -detours[other.0]));
-        let wants_two = room == layout.goal && hiding.len() >= SMALLEST_ZONE && dice.chance(1, 2);
+        let wants_two = room == layout.goal && hiding.len() >= SMALLEST_ZONE && rng.chance(1, 2);
         hiding.truncate(1 + usize::from(wants_two));
         used.extend_from_slice(&hiding);
         layout.tunnels[tunnel_into(room)].way = Way::Locked(hiding);

@@ -5,8 +5,8 @@
 
 use super::kit::Kit;
 use super::layout::{Layout, Room, RoomNumber, Tunnel, Way, ramp_sites};
-use crate::edit::Dice;
-use crate::edit::dig::Line;
+use crate::edit::SeededRng;
+use crate::edit::dig::Polyline;
 use crate::sheet::{Direction, Length, Rect, Square};
 
 /// The most rock between two rooms that a loop joins.
@@ -16,7 +16,7 @@ const TRIES: usize = 20;
 /// A longer fall would be a trap and not a shortcut.
 const LONGEST_DROP: Length = Length::metres(3);
 
-pub fn add_loops(layout: &mut Layout, kit: &Kit, dice: &mut Dice) {
+pub fn add_loops(layout: &mut Layout, kit: &Kit, rng: &mut SeededRng) {
     let mut joined: Vec<Vec<RoomNumber>> = vec![Vec::new(); layout.rooms.len()];
     let join = |joined: &mut Vec<Vec<_>>, a: RoomNumber, b: RoomNumber| {
         joined[a.0].push(b);
@@ -28,14 +28,14 @@ pub fn add_loops(layout: &mut Layout, kit: &Kit, dice: &mut Dice) {
 
     let mut wanted = layout.rooms.len().div_ceil(3);
     // The first round passes over rooms that share a neighbour, since a loop of three saves nobody a walk.
-    let pairs = near_pairs(layout, dice);
+    let pairs = near_pairs(layout, rng);
     for is_choosy in [true, false] {
         for (a, b) in pairs.iter().copied() {
             let shares_neighbour = joined[a.0].iter().any(|between| joined[b.0].contains(between));
             if wanted == 0 || joined[a.0].contains(&b) || shares_neighbour == is_choosy {
                 continue;
             }
-            if let Some(tunnel) = tunnel(layout, kit, a, b, dice) {
+            if let Some(tunnel) = tunnel(layout, kit, a, b, rng) {
                 layout.add_tunnel(tunnel);
                 join(&mut joined, a, b);
                 wanted = wanted.saturating_sub(if is_choosy { 1 } else { 2 });
@@ -45,7 +45,7 @@ pub fn add_loops(layout: &mut Layout, kit: &Kit, dice: &mut Dice) {
 }
 
 /// The pairs of rooms within reach of each other, the higher of each first.
-fn near_pairs(layout: &Layout, dice: &mut Dice) -> Vec<(RoomNumber, RoomNumber)> {
+fn near_pairs(layout: &Layout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
     let mut rooms: Vec<_> = layout.numbers().filter(|room| layout[*room].is_thoroughfare()).collect();
     rooms.sort_by_key(|room| layout[*room].corner);
     let mut pairs = Vec::new();
@@ -55,24 +55,24 @@ fn near_pairs(layout: &Layout, dice: &mut Dice) -> Vec<(RoomNumber, RoomNumber)>
         let near = below.filter(|b| layout[**b].bounds().intersection(reach).is_some());
         pairs.extend(near.map(|b| if layout[*a].height < layout[*b].height { (*b, *a) } else { (*a, *b) }));
     }
-    dice.shuffle(&mut pairs);
+    rng.shuffle(&mut pairs);
     pairs
 }
 
-fn tunnel(layout: &Layout, kit: &Kit, from: RoomNumber, to: RoomNumber, dice: &mut Dice) -> Option<Tunnel> {
+fn tunnel(layout: &Layout, kit: &Kit, from: RoomNumber, to: RoomNumber, rng: &mut SeededRng) -> Option<Tunnel> {
     let (high, low) = (&layout[from], &layout[to]);
     let may_crawl = admits_duct(kit, high, low);
     let must_crawl = high.zone != low.zone;
     if must_crawl && !(may_crawl && high.zone > low.zone && high.height > low.height) {
         return None;
     }
-    let lines = (0..TRIES).filter_map(|_| roll_line(high, low, dice)).filter(|line| layout.claims.admits(line));
+    let lines = (0..TRIES).filter_map(|_| roll_line(high, low, rng)).filter(|line| layout.claims.admits(line));
     let line = lines.min_by_key(|line| line.len() + 3 * line.bends())?;
     let may_walk = !must_crawl && high.height - low.height <= kit.climb(ramp_sites(&line));
-    let way = if may_crawl && (!may_walk || dice.chance(1, 4)) {
+    let way = if may_crawl && (!may_walk || rng.chance(1, 4)) {
         Way::Duct
     } else {
-        may_walk.then(|| Way::draw(kit, [high, low], dice))?
+        may_walk.then(|| Way::draw(kit, [high, low], rng))?
     };
     Some(Tunnel { from, to, line, way })
 }
@@ -84,13 +84,13 @@ fn admits_duct(kit: &Kit, high: &Room, low: &Room) -> bool {
 }
 
 /// A line between two doorways that face each other's rooms. It leaves each of them straight.
-fn roll_line(from: &Room, to: &Room, dice: &mut Dice) -> Option<Line> {
+fn roll_line(from: &Room, to: &Room, rng: &mut SeededRng) -> Option<Polyline> {
     let mut stub = |room: &Room, other: &Room| {
-        let side = *dice.pick(&sides_toward(room.bounds(), other.bounds()))?;
-        Some((Line::at(room.doorway(side, dice)).then(side, 2), side))
+        let side = *rng.pick(&sides_toward(room.bounds(), other.bounds()))?;
+        Some((Polyline::at(room.doorway(side, rng)).then(side, 2), side))
     };
     let ((out, _), (back, side)) = (stub(from, to)?, stub(to, from)?);
-    let line = if dice.chance(1, 2) {
+    let line = if rng.chance(1, 2) {
         out.then_to(back.end())
     } else {
         let bend = Square::new(out.end().x, back.end().y);

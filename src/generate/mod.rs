@@ -24,8 +24,8 @@ use std::sync::Arc;
 pub use audit::Audit;
 pub use options::Options;
 
-use crate::checks::{Case, Line, Workbench};
-use crate::edit::{Dice, Draft, Refusal};
+use crate::checks::{CheckedDocument, FaultRef, Location};
+use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Offset, Rules, Severity, Sheet};
 use crate::text;
 use furnish::Furnisher;
@@ -42,7 +42,7 @@ pub fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal
 pub struct Dungeon {
     pub text: String,
     /// The text, read back and checked as any drawn sheet is.
-    pub bench: Workbench,
+    pub checked: CheckedDocument,
     /// How far its floors grew to the west and to the north.
     pub growth: Offset,
 }
@@ -50,21 +50,21 @@ pub struct Dungeon {
 impl Dungeon {
     pub fn new(options: &Options, rules: &Arc<Rules>) -> Result<Self, Refusal> {
         options.admit()?;
-        let (kit, mut dice) = (Kit::new(rules)?, Dice::new(options.seed));
+        let (kit, mut rng) = (Kit::new(rules)?, SeededRng::new(options.seed));
         let mut layouts: Vec<Layout> = Vec::new();
         for _ in 0..options.floors {
             let stairs = layouts.last().map(|above| above[above.goal].heart());
-            let mut layout = sprawl::lay_out(&kit, options.size, stairs, &mut dice)?;
-            locks::lock(&mut layout, &mut dice);
-            loops::add_loops(&mut layout, &kit, &mut dice);
+            let mut layout = sprawl::lay_out(&kit, options.size, stairs, &mut rng)?;
+            locks::lock(&mut layout, &mut rng);
+            loops::add_loops(&mut layout, &kit, &mut rng);
             layouts.push(layout);
         }
 
         let mut sheet = Sheet::default();
         let growth = Draft::build(&mut sheet, |draft| {
-            draft.set_name(Some(names::dungeon(&mut dice)));
+            draft.set_name(Some(names::dungeon(&mut rng)));
             let (floors, growth) = carve::add_floors(draft, &kit, options.size, &mut layouts)?;
-            let mut furnisher = Furnisher::new(draft, &kit, &mut dice, floors.len());
+            let mut furnisher = Furnisher::new(draft, &kit, &mut rng, floors.len());
             for (floor, layout) in floors.into_iter().zip(&layouts) {
                 furnisher.build(floor, layout)?;
             }
@@ -72,20 +72,20 @@ impl Dungeon {
         })?;
 
         let text = text::print(&sheet, &options.command());
-        let bench =
+        let checked =
             judge(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
-        Ok(Self { text, bench, growth })
+        Ok(Self { text, checked, growth })
     }
 }
 
-fn judge(text: &str, rules: &Arc<Rules>) -> Result<Workbench, Refusal> {
-    let mut bench = Workbench::read(text.into(), Arc::clone(rules)).map_err(|error| error.cause)?;
-    bench.finish();
+fn judge(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
+    let mut checked = CheckedDocument::read(text.into(), Arc::clone(rules)).map_err(|error| error.cause)?;
+    checked.finish();
     // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.
-    let is_ours = |case: &Case| matches!(case.line(bench.document().baseline()), Line::Sheet(_));
-    let fault = bench.cases().filter(|case| case.fault.severity != Severity::Info).find(is_ours);
-    match fault.map(|case| format!("{} ({})", case.account().message, case.fault.check.code)) {
+    let is_ours = |case: &FaultRef| matches!(case.line(checked.document().baseline()), Location::Sheet(_));
+    let fault = checked.cases().filter(|case| case.fault.severity != Severity::Info).find(is_ours);
+    match fault.map(|case| format!("{} ({})", case.message().text, case.fault.check.code)) {
         Some(message) => Err(message),
-        None => Ok(bench),
+        None => Ok(checked),
     }
 }

@@ -1,6 +1,6 @@
 //! Names, so that a designer can speak of "the brass door" and not of an id.
 
-use crate::edit::Dice;
+use crate::edit::SeededRng;
 
 /// Deals words without repeating one until all have been dealt.
 pub struct Deck {
@@ -55,11 +55,11 @@ impl Deck {
         ])
     }
 
-    pub fn deal(&mut self, dice: &mut Dice) -> &'static str {
+    pub fn deal(&mut self, rng: &mut SeededRng) -> &'static str {
         if self.left.is_empty() {
             self.left = self.words.to_vec();
         }
-        self.left.swap_remove(dice.below(self.left.len()))
+        self.left.swap_remove(rng.below(self.left.len()))
     }
 
     fn of(words: &'static [&'static str]) -> Self {
@@ -67,8 +67,8 @@ impl Deck {
     }
 }
 
-pub fn dungeon(dice: &mut Dice) -> String {
-    let first = dice.one_of([
+pub fn dungeon(rng: &mut SeededRng) -> String {
+    let first = rng.one_of([
         "Wormwood",
         "Cinder",
         "Gallows",
@@ -86,7 +86,7 @@ pub fn dungeon(dice: &mut Dice) -> String {
         "Quicklime",
         "Adder",
     ]);
-    let second = dice.one_of([
+    let second = rng.one_of([
         "Barrow", "Delve", "Hold", "Warren", "Hollow", "Deep", "Priory", "Mine", "Keep", "Sink", "Tomb", "Well",
     ]);
     format!("{first} {second}")

@@ -1,6 +1,6 @@
 //! The shapes of rooms.
 
-use crate::edit::Dice;
+use crate::edit::SeededRng;
 use crate::sheet::room_kind::Shape;
 use crate::sheet::{Direction, Rect, Size, Square};
 
@@ -16,7 +16,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(shape: Shape, size: Size, dice: &mut Dice) -> Self {
+    pub fn new(shape: Shape, size: Size, rng: &mut SeededRng) -> Self {
         let Size { width, height } = size;
         let rows = 0..height;
         let insets = match shape {
@@ -27,11 +27,11 @@ impl Outline {
                 rows.map(|y| [if is_arm(y) { (width + 1) / 4 } else { 0 }; 2]).collect()
             }
             Shape::Ell => {
-                let notch = dice.one_of([[width / 2, 0], [0, width / 2]]);
-                let cut = if dice.chance(1, 2) { 0..height / 2 } else { height - height / 2..height };
+                let notch = rng.one_of([[width / 2, 0], [0, width / 2]]);
+                let cut = if rng.chance(1, 2) { 0..height / 2 } else { height - height / 2..height };
                 rows.map(|y| if cut.contains(&y) { notch } else { [0, 0] }).collect()
             }
-            Shape::Cave => cave_wall(size, dice).into_iter().zip(cave_wall(size, dice)).map(Into::into).collect(),
+            Shape::Cave => cave_wall(size, rng).into_iter().zip(cave_wall(size, rng)).map(Into::into).collect(),
         };
         Self { shape, size, insets }
     }
@@ -70,7 +70,7 @@ impl Outline {
     }
 
     /// A square on one side of the room that a tunnel may leave from, away from the corners where it can be.
-    pub fn doorway(&self, side: Direction, dice: &mut Dice) -> Square {
+    pub fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
         let rows = (0..self.size.height).map(|y| self.row(y));
         let wall: Vec<_> = match side {
             Direction::North => self.row(0).squares().collect(),
@@ -79,7 +79,7 @@ impl Outline {
             Direction::East => rows.map(|row| row.last).filter(|end| end.x == self.size.width - 1).collect(),
         };
         let corner = usize::from(wall.len() > 2);
-        if dice.chance(1, 2) { wall[wall.len() / 2] } else { wall[corner + dice.below(wall.len() - 2 * corner)] }
+        if rng.chance(1, 2) { wall[wall.len() / 2] } else { wall[corner + rng.below(wall.len() - 2 * corner)] }
     }
 
     fn row(&self, y: i32) -> Rect {
@@ -97,11 +97,11 @@ fn ellipse_inset(Size { width, height }: Size, y: i32) -> i32 {
 }
 
 /// One wall of a cave: it bulges out to the edge at some row, and wanders in from there.
-fn cave_wall(size: Size, dice: &mut Dice) -> Vec<i32> {
-    let (bulge, deepest) = (dice.within(1..=size.height - 2), (size.width - 2) / 2);
+fn cave_wall(size: Size, rng: &mut SeededRng) -> Vec<i32> {
+    let (bulge, deepest) = (rng.within(1..=size.height - 2), (size.width - 2) / 2);
     let mut wander = |rows: &mut dyn Iterator<Item = i32>| -> Vec<i32> {
         let step = |inset: &mut i32, y| {
-            *inset = (*inset + dice.one_of([-1, 0, 0, 1, 1])).max(ellipse_inset(size, y)).min(deepest);
+            *inset = (*inset + rng.one_of([-1, 0, 0, 1, 1])).max(ellipse_inset(size, y)).min(deepest);
             Some(*inset)
         };
         rows.scan(0, step).collect()
@@ -117,15 +117,15 @@ mod tests {
 
     #[test]
     fn every_shape_at_every_size_is_one_piece_with_four_doorways() {
-        let mut dice = Dice::new(1);
+        let mut rng = SeededRng::new(1);
         let sizes = RoomKind::SIDES.flat_map(|width| RoomKind::SIDES.map(move |height| Size::new(width, height)));
         for (size, shape) in sizes.flat_map(|size| Shape::ALL.map(|shape| (size, shape))) {
-            let outline = Outline::new(shape, size, &mut dice);
+            let outline = Outline::new(shape, size, &mut rng);
             let overlaps = |y| outline.row(y).shifted(Direction::North.offset()).intersection(outline.row(y - 1));
             assert!((1..size.height).all(|y| overlaps(y).is_some()), "{outline:?}");
             assert!(outline.holds(Rect::of(outline.heart())), "{outline:?}");
             for side in Direction::ALL {
-                let doorway = outline.doorway(side, &mut dice);
+                let doorway = outline.doorway(side, &mut rng);
                 assert!(outline.holds(Rect::of(doorway)) && size.index(doorway.toward(side)).is_none(), "{outline:?}");
             }
         }

@@ -1,6 +1,6 @@
 //! Chooses who lives in a room.
 
-use crate::edit::Dice;
+use crate::edit::SeededRng;
 use crate::sheet::room_kind::RoomKind;
 use crate::sheet::{Class, Length, Name, Rules};
 
@@ -15,7 +15,7 @@ impl Pack {
     /// A pack of `kind`'s dwellers that all stand upright under `ceiling`, unless none does.
     ///
     /// `danger` is how many locks and floors lie behind the party by then. It makes for larger leaders.
-    pub fn draw(rules: &Rules, kind: &RoomKind, ceiling: Length, danger: usize, dice: &mut Dice) -> Option<Self> {
+    pub fn draw(rules: &Rules, kind: &RoomKind, ceiling: Length, danger: usize, rng: &mut SeededRng) -> Option<Self> {
         let measures = rules.measures;
         let mut dwellers = rules.monsters_by_size();
         dwellers.retain(|(name, monster)| {
@@ -24,30 +24,30 @@ impl Pack {
                 && monster.width + measures.margin <= measures.square
                 && monster.height + measures.margin <= ceiling
         });
-        let [a, b] = [(); 2].map(|()| dice.below(dwellers.len()));
-        let rank = if dice.chance(danger, 4) { a.max(b) } else { a.min(b) };
+        let [a, b] = [(); 2].map(|()| rng.below(dwellers.len()));
+        let rank = if rng.chance(danger, 4) { a.max(b) } else { a.min(b) };
         let (name, leader) = *dwellers.get(rank)?;
 
         let mut members = vec![name.clone()];
-        let escort = dice.pick(&dwellers[..rank]).filter(|(_, escort)| escort.class < leader.class);
+        let escort = rng.pick(&dwellers[..rank]).filter(|(_, escort)| escort.class < leader.class);
         let (follower, followers) = match escort {
-            Some((name, escort)) if dice.chance(1, 2) => (*name, head_count(escort.class, dice)),
-            _ => (name, head_count(leader.class, dice) - 1),
+            Some((name, escort)) if rng.chance(1, 2) => (*name, head_count(escort.class, rng)),
+            _ => (name, head_count(leader.class, rng) - 1),
         };
         members.extend(std::iter::repeat_n(follower.clone(), followers));
         let formation = match members.len() {
             1 => None,
             2 => Some("pair"),
             _ if leader.flies || leader.class == Class::Tiny => Some("swarm"),
-            _ => Some(dice.one_of(["wedge", "line", "ring"])),
+            _ => Some(rng.one_of(["wedge", "line", "ring"])),
         };
         Some(Self { members, leader_class: leader.class, formation })
     }
 }
 
 /// The smaller they are, the more of them go together.
-fn head_count(class: Class, dice: &mut Dice) -> usize {
-    dice.within(match class {
+fn head_count(class: Class, rng: &mut SeededRng) -> usize {
+    rng.within(match class {
         Class::Tiny => 3..=6,
         Class::Small => 2..=4,
         Class::Medium => 1..=3,

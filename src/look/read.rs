@@ -101,11 +101,7 @@ fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<Theme
         let is_repeat = asked.contains(&name);
         let own = if is_repeat { None } else { users(&name)? };
         let is_last = own.is_none() && name.eq_ignore_ascii_case(BUILT_IN[0].0);
-        let built_in = || {
-            let (_, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))?;
-            Some(ThemeFile { label: name.clone(), settings: Settings::read(text.as_bytes().to_vec()).ok()? })
-        };
-        let Some(file) = own.or_else(built_in) else {
+        let Some(file) = own.or_else(|| built_in(&name)) else {
             let help = words::suggestion(&name, names.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)));
             let name = words::quoted(&name);
             let cause = if is_repeat {
@@ -133,6 +129,25 @@ fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<Theme
     }
     files.reverse();
     Ok(files)
+}
+
+/// A theme from the binary. The kinds of thing bring their own glyphs and styles, to `dark` and to `ascii`.
+fn built_in(name: &str) -> Option<ThemeFile> {
+    let (known, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    let mut settings = Settings::read(text.as_bytes().to_vec()).ok()?;
+    let mut set = |section: &str, name: &str, value: Value| {
+        settings.table.get_mut(section)?.as_table_mut()?.insert(name.to_owned(), value)
+    };
+    for kind in Kind::ALL.map(Kind::entry) {
+        let (glyph, ascii) = kind.glyphs;
+        if *known == "dark" {
+            set("glyph", kind.name, glyph.to_string().into());
+            set("style", kind.name, kind.style.parse().ok()?);
+        } else if *known == "ascii" {
+            set("glyph", kind.name, ascii.to_string().into());
+        }
+    }
+    Some(ThemeFile { label: name.to_owned(), settings })
 }
 
 fn refuse(file: &ThemeFile, path: &[&str], cause: String) -> ThemeError {

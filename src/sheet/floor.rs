@@ -1,15 +1,15 @@
 //! One floor of a sheet.
 
-use super::{Cell, FloorKey, Grid, Key, Layer, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain, value};
+use super::{Cell, FloorKey, Grid, Layer, LayerKey, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain, value};
 
 #[derive(Debug, Clone)]
 pub struct Floor {
     pub handle: FloorKey,
     pub heading: Heading,
-    pub key: Key,
+    pub key: LayerKey,
     pub grid: Grid,
     /// How far growing and cropping have moved the squares since they were read, so that saving finds their old rows.
-    pub drift: Offset,
+    pub shift_since_read: Offset,
     /// Keys of its table that the format does not know.
     pub unknown: Vec<String>,
 }
@@ -52,9 +52,9 @@ impl Floor {
         Self {
             handle: FloorKey::fresh(),
             heading: Heading::default(),
-            key: Key::default(),
+            key: LayerKey::default(),
             grid: Grid::new(size),
-            drift: Offset::default(),
+            shift_since_read: Offset::default(),
             unknown: Vec::new(),
         }
     }

@@ -1,115 +1,289 @@
-//! The kinds of thing, and the keys that each has.
+//! The kinds of thing. Each has one entry here, which the reader, forms, themes, schema and exports all ask.
 
 use std::str::FromStr;
 
 use super::{Field, words};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    Start,
-    Exit,
-    Door,
-    Stairs,
-    Pack,
-    Switch,
-    Plate,
-    Key,
-    Chest,
-    Glass,
-    Bars,
-    Cover,
-    Pit,
-    Rest,
-    Note,
-    Room,
+/// All that sets a kind apart.
+#[derive(Debug)]
+pub struct KindEntry {
+    /// As a sheet spells it. It is the only way that a kind is ever stored.
+    pub name: &'static str,
+    /// Where adding an `s` would be wrong.
+    pub plural: Option<&'static str>,
+    /// What it is, in a few words for a menu.
+    pub meaning: &'static str,
+    /// The words by which an import knows it besides its name, with spaces between.
+    pub also_called: &'static str,
+    /// Its keys, besides those that every thing has.
+    pub fields: &'static [Field],
+    /// The key that the editor asks for as soon as one is placed from the menu.
+    pub asks_for: Option<Field>,
+
+    /// Its character on the map, and the one for the `ascii` theme. A theme may change either.
+    pub glyphs: (char, char),
+    /// Its colours, as a theme would write them.
+    pub style: &'static str,
+    /// Its sign in Tiled: five rows of five pixels.
+    pub icon: &'static str,
+    /// Whether it shows however far the map is zoomed out.
+    pub is_landmark: bool,
+
+    /// It can be shut.
+    pub is_gate: bool,
+    /// It can be waited on, and the party fires it so.
+    pub trigger: Option<Trigger>,
+    /// It stands in the way on its own square.
+    pub is_obstacle: bool,
+    /// It takes a body to the thing that its `to` names.
+    pub leads_elsewhere: bool,
+    /// It only labels squares, so it may lie in rock.
+    pub is_label: bool,
+    /// It is a fault if no play gets to it, as it is for every trigger.
+    pub must_be_reached: bool,
+}
+
+/// Where the party must stand to fire a trigger.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    OnItsSquare,
+    /// On its square or on any of its four sides.
+    FromBeside,
+}
+
+/// What an entry leaves out: a thing that does nothing.
+const INERT: KindEntry = KindEntry {
+    name: "",
+    plural: None,
+    meaning: "",
+    also_called: "",
+    fields: &[],
+    asks_for: None,
+    glyphs: ('?', '?'),
+    style: "{ fg = 'text', bold = true }",
+    icon: "..... .###. .###. .###. .....",
+    is_landmark: false,
+    is_gate: false,
+    trigger: None,
+    is_obstacle: false,
+    leads_elsewhere: false,
+    is_label: false,
+    must_be_reached: false,
+};
+
+macro_rules! kinds {
+    ($($kind:ident { $($key:ident: $value:expr,)* })*) => {
+        /// Where things share a square, the least kind is the one that is drawn.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind {
+            $($kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: [Self; [$(Self::$kind),*].len()] = [$(Self::$kind),*];
+        }
+
+        static ENTRIES: [KindEntry; Kind::ALL.len()] = [$(KindEntry { $($key: $value,)* ..INERT }),*];
+    };
+}
+
+kinds! {
+    Start {
+        name: "start",
+        meaning: "where the party comes in",
+        glyphs: ('@', '@'),
+        style: "{ fg = 'green', bold = true }",
+        icon: "..#.. ##### ..#.. .#.#. #...#",
+        also_called: "player hero entrance",
+        is_landmark: true,
+    }
+    Exit {
+        name: "exit",
+        meaning: "where the party may leave",
+        glyphs: ('⌂', 'E'),
+        style: "{ fg = 'green', bold = true }",
+        icon: "..#.. .###. ##### ##.## ##.##",
+        also_called: "goal finish",
+        is_landmark: true,
+    }
+    Door {
+        name: "door",
+        meaning: "may have a size rule and a lock",
+        glyphs: ('+', '+'),
+        style: "{ fg = 'dark', bg = 'timber', bold = true }",
+        icon: ".###. .###. .#.#. .###. .###.",
+        also_called: "doorway gate portcullis",
+        fields: &[Field::Rule, Field::OpenedBy, Field::Across, Field::Span],
+        is_gate: true,
+    }
+    Stairs {
+        name: "stairs",
+        meaning: "lead to a thing on any floor",
+        glyphs: ('≡', '%'),
+        style: "{ fg = 'text', bold = true }",
+        icon: "....# ...## ..### .#### #####",
+        also_called: "stair staircase stairway ladder teleport teleporter portal warp",
+        plural: Some("stairs"),
+        fields: &[Field::To, Field::Rule],
+        leads_elsewhere: true,
+        must_be_reached: true,
+        is_landmark: true,
+    }
+    Pack {
+        name: "pack",
+        meaning: "monsters; a trigger once dead",
+        glyphs: ('P', 'P'),
+        style: "{ fg = 'red', bold = true }",
+        icon: "#...# ##### #.#.# ##### .#.#.",
+        also_called: "enemy enemies monster mob boss",
+        fields: &[Field::Members, Field::Formation],
+        trigger: Some(Trigger::FromBeside),
+        asks_for: Some(Field::Members),
+    }
+    Switch {
+        name: "switch",
+        meaning: "a trigger on the wall",
+        glyphs: ('/', '/'),
+        style: "{ fg = 'violet', bold = true }",
+        icon: "....# ...#. ..#.. ##### #####",
+        also_called: "switches button lever",
+        trigger: Some(Trigger::OnItsSquare),
+    }
+    Plate {
+        name: "plate",
+        meaning: "a trigger underfoot",
+        glyphs: ('○', 'o'),
+        style: "{ fg = 'violet', bold = true }",
+        icon: "..... ..... .###. ##### .....",
+        trigger: Some(Trigger::OnItsSquare),
+    }
+    Key {
+        name: "key",
+        meaning: "a trigger to pick up",
+        glyphs: ('k', 'k'),
+        style: "{ fg = 'violet', bold = true }",
+        icon: "###.. #.#.. ###.. ...#. ..#.#",
+        trigger: Some(Trigger::OnItsSquare),
+    }
+    Chest {
+        name: "chest",
+        meaning: "a trigger to open",
+        glyphs: ('$', '$'),
+        style: "{ fg = 'lamp', bold = true }",
+        icon: ".###. ##### ..... ##.## #####",
+        also_called: "treasure",
+        trigger: Some(Trigger::OnItsSquare),
+    }
+    Glass {
+        name: "glass",
+        meaning: "stops everyone",
+        glyphs: ('◇', '0'),
+        style: "{ fg = 'blue', bold = true }",
+        icon: "..#.. .#.#. #...# .#.#. ..#..",
+        also_called: "window",
+        plural: Some("glass"),
+        is_obstacle: true,
+    }
+    Bars {
+        name: "bars",
+        meaning: "only the thinnest slip through",
+        glyphs: ('‡', 'H'),
+        style: "{ fg = 'text', bold = true }",
+        icon: "#.#.# ##### #.#.# ##### #.#.#",
+        plural: Some("bars"),
+        is_obstacle: true,
+    }
+    Cover {
+        name: "cover",
+        meaning: "shut to monsters; the party lifts it",
+        glyphs: ('⊠', '&'),
+        style: "{ fg = 'timber', bold = true }",
+        icon: "#...# .#.#. ..#.. .#.#. #...#",
+        fields: &[Field::Open, Field::OpenedBy],
+        is_gate: true,
+        is_obstacle: true,
+    }
+    Pit {
+        name: "pit",
+        meaning: "only flyers cross",
+        glyphs: ('●', 'O'),
+        style: "{ fg = 'muted', bg = 'night' }",
+        icon: ".###. ##### ##### ##### .###.",
+        is_obstacle: true,
+    }
+    Rest {
+        name: "rest",
+        meaning: "a rest spot",
+        glyphs: ('z', 'z'),
+        style: "{ fg = 'teal', bold = true }",
+        icon: "##### ...#. ..#.. .#... #####",
+        also_called: "checkpoint campfire",
+        must_be_reached: true,
+    }
+    Note {
+        name: "note",
+        meaning: "text, with {id} links",
+        glyphs: ('¶', '?'),
+        style: "{ fg = 'lamp' }",
+        icon: "##### ..... ##### ..... ###..",
+        also_called: "sign",
+        is_label: true,
+        asks_for: Some(Field::Note),
+    }
+    Room {
+        name: "room",
+        meaning: "a label for a rectangle",
+        glyphs: ('□', 'R'),
+        style: "{ fg = 'muted' }",
+        icon: "##### #...# #...# #...# #####",
+        fields: &[Field::Size, Field::Type],
+        is_label: true,
+        asks_for: Some(Field::Name),
+    }
 }
 
 impl Kind {
-    /// Where things share a square, the one that comes first here is drawn.
-    pub const ALL: [Self; 16] = [
-        Self::Start,
-        Self::Exit,
-        Self::Door,
-        Self::Stairs,
-        Self::Pack,
-        Self::Switch,
-        Self::Plate,
-        Self::Key,
-        Self::Chest,
-        Self::Glass,
-        Self::Bars,
-        Self::Cover,
-        Self::Pit,
-        Self::Rest,
-        Self::Note,
-        Self::Room,
-    ];
+    #[inline]
+    pub fn entry(self) -> &'static KindEntry {
+        &ENTRIES[self as usize]
+    }
 
     pub fn name(self) -> &'static str {
-        self.words().0
+        self.entry().name
     }
 
-    /// What it is, in a few words for a menu or a legend.
-    pub fn meaning(self) -> &'static str {
-        self.words().1
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Start => ("start", "where the party comes in"),
-            Self::Exit => ("exit", "where the party may leave"),
-            Self::Door => ("door", "may have a size rule and a lock"),
-            Self::Stairs => ("stairs", "lead to a thing on any floor"),
-            Self::Pack => ("pack", "monsters; a trigger once dead"),
-            Self::Switch => ("switch", "a trigger on the wall"),
-            Self::Plate => ("plate", "a trigger underfoot"),
-            Self::Key => ("key", "a trigger to pick up"),
-            Self::Chest => ("chest", "a trigger to open"),
-            Self::Glass => ("glass", "stops everyone"),
-            Self::Bars => ("bars", "only the thinnest slip through"),
-            Self::Cover => ("cover", "shut to monsters; the party lifts it"),
-            Self::Pit => ("pit", "only flyers cross"),
-            Self::Rest => ("rest", "a rest spot"),
-            Self::Note => ("note", "text, with {id} links"),
-            Self::Room => ("room", "a label for a rectangle"),
+    /// `1 door`, `2 switches`, `2 stairs`.
+    pub fn counted(self, count: usize) -> String {
+        match self.entry().plural {
+            Some(plural) if count != 1 => format!("{count} {plural}"),
+            _ => words::count(count, self.name()),
         }
     }
 
     /// The keys that a thing of this kind may have besides `kind`, in the order that they are written.
     pub fn fields(self) -> impl Iterator<Item = Field> {
-        let own: &[Field] = match self {
-            Self::Door => &[Field::Rule, Field::OpenedBy, Field::Across, Field::Span],
-            Self::Cover => &[Field::Open, Field::OpenedBy],
-            Self::Stairs => &[Field::To, Field::Rule],
-            Self::Pack => &[Field::Members, Field::Formation],
-            Self::Room => &[Field::Size, Field::Type],
-            _ => &[],
-        };
         let last = [Field::Name, Field::Note, Field::Allow, Field::Props];
-        [Field::Id, Field::At].into_iter().chain(own.iter().copied()).chain(last)
+        [Field::Id, Field::At].into_iter().chain(self.entry().fields.iter().copied()).chain(last)
     }
 
     pub fn field(self, name: &str) -> Option<Field> {
         self.fields().find(|field| field.name() == name)
     }
 
-    pub fn is_fixture(self) -> bool {
-        matches!(self, Self::Glass | Self::Bars | Self::Cover)
-    }
-
-    /// Doors and covers, which can be locked.
     pub fn is_gate(self) -> bool {
-        matches!(self, Self::Door | Self::Cover)
+        self.entry().is_gate
     }
 
-    /// Pits and fixtures, which stand in the way on their one square.
     pub fn is_obstacle(self) -> bool {
-        self == Self::Pit || self.is_fixture()
+        self.entry().is_obstacle
     }
 
-    /// Notes and rooms only label squares, so they may lie in rock.
+    pub fn leads_elsewhere(self) -> bool {
+        self.entry().leads_elsewhere
+    }
+
     pub fn is_label(self) -> bool {
-        matches!(self, Self::Note | Self::Room)
+        self.entry().is_label
     }
 }
 

@@ -8,12 +8,14 @@ pub struct Landmarks(Vec<(FloorKey, Offset)>);
 
 impl Landmarks {
     pub fn of(sheet: &Sheet) -> Self {
-        Self(sheet.floors.iter().map(|floor| (floor.handle, floor.drift)).collect())
+        Self(sheet.floors.iter().map(|floor| (floor.handle, floor.shift_since_read)).collect())
     }
 
     /// The numbers of the floors of `sheet` whose squares have moved since that moment.
     pub fn shifted_floors(&self, sheet: &Sheet) -> impl Iterator<Item = usize> {
-        let has_shifted = |(key, drift): &&(FloorKey, Offset)| sheet.floor(*key).is_some_and(|now| now.drift != *drift);
+        let has_shifted = |(key, shift_since_read): &&(FloorKey, Offset)| {
+            sheet.floor(*key).is_some_and(|now| now.shift_since_read != *shift_since_read)
+        };
         self.0.iter().filter(has_shifted).map(|(key, _)| sheet.floor_number(*key))
     }
 
@@ -22,8 +24,8 @@ impl Landmarks {
         let index = self.0.iter().position(|(floor, _)| *floor == place.floor);
         match sheet.floor(place.floor) {
             Some(floor) => {
-                let drift_then = index.map_or(floor.drift, |index| self.0[index].1);
-                (place.square + floor.drift + -drift_then).on(place.floor)
+                let drift_then = index.map_or(floor.shift_since_read, |index| self.0[index].1);
+                (place.square + floor.shift_since_read + -drift_then).on(place.floor)
             }
             // A reload gives every floor a new key, so the one with the same number stands in.
             None => place.square.on(sheet.floors[index.unwrap_or(0).min(sheet.floors.len() - 1)].handle),

@@ -23,7 +23,7 @@ pub struct Letter {
 
 /// A floor's `key` table, which both layers share.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Key {
+pub struct LayerKey {
     pub letters: Vec<Letter>,
 }
 
@@ -54,7 +54,7 @@ impl Mark {
     }
 }
 
-impl Key {
+impl LayerKey {
     pub fn is_letter(character: char) -> bool {
         character.is_alphabetic() && character.width() == Some(1)
     }

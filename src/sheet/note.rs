@@ -6,7 +6,7 @@ use super::{Id, Square};
 
 /// A stretch of a note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Piece<'a> {
+pub enum NotePart<'a> {
     /// Reads as it is.
     Text(&'a str),
     /// The id between the braces.
@@ -14,17 +14,17 @@ pub enum Piece<'a> {
 }
 
 /// The note piece by piece, each with the bytes that it takes up. A brace that opens no link is only a brace.
-pub fn pieces(note: &str) -> impl Iterator<Item = (Range<usize>, Piece<'_>)> {
+pub fn parts(note: &str) -> impl Iterator<Item = (Range<usize>, NotePart<'_>)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = Some(&note[start..]).filter(|rest| !rest.is_empty())?;
         let (length, piece) = if rest.starts_with("{{") || rest.starts_with("}}") {
-            (2, Piece::Text(&rest[..1]))
+            (2, NotePart::Text(&rest[..1]))
         } else if let Some(id) = link_at(rest) {
-            (id.len() + 2, Piece::Link(id))
+            (id.len() + 2, NotePart::Link(id))
         } else {
             let length = rest.bytes().skip(1).position(|byte| b"{}".contains(&byte)).map_or(rest.len(), |at| at + 1);
-            (length, Piece::Text(&rest[..length]))
+            (length, NotePart::Text(&rest[..length]))
         };
         start += length;
         Some((start - length..start, piece))
@@ -38,22 +38,22 @@ fn link_at(text: &str) -> Option<&str> {
 }
 
 pub fn links(note: &str) -> impl Iterator<Item = &str> {
-    pieces(note).filter_map(|(_, piece)| if let Piece::Link(id) = piece { Some(id) } else { None })
+    parts(note).filter_map(|(_, piece)| if let NotePart::Link(id) = piece { Some(id) } else { None })
 }
 
 /// The note as it is read, with `square_of` giving each link's words. A broken link stays as it was typed.
 pub fn render(note: &str, square_of: impl Fn(&str) -> Option<String>) -> String {
-    let words = pieces(note).map(|(range, piece)| match piece {
-        Piece::Text(text) => text.to_owned(),
-        Piece::Link(id) => square_of(id).unwrap_or_else(|| note[range].to_owned()),
+    let words = parts(note).map(|(range, piece)| match piece {
+        NotePart::Text(text) => text.to_owned(),
+        NotePart::Link(id) => square_of(id).unwrap_or_else(|| note[range].to_owned()),
     });
     words.collect()
 }
 
 /// The note with each link for which `renamed` has a new id rewritten.
 pub fn relink(note: &str, renamed: &dyn Fn(&str) -> Option<Id>) -> String {
-    let words = pieces(note).map(|(range, piece)| match piece {
-        Piece::Link(old) if let Some(new) = renamed(old) => format!("{{{new}}}"),
+    let words = parts(note).map(|(range, piece)| match piece {
+        NotePart::Link(old) if let Some(new) = renamed(old) => format!("{{{new}}}"),
         _ => note[range].to_owned(),
     });
     words.collect()

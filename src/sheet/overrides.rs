@@ -9,7 +9,7 @@ use super::{Class, DoorRule, Length, Name, Rules, Severity, value, words};
 
 /// Which of the three places a rule came from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Source {
+pub enum RuleSource {
     #[default]
     BuiltIn,
     Project,
@@ -19,7 +19,7 @@ pub enum Source {
 /// A key of the rules, by the path that finds its line again.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Origin {
-    pub source: Source,
+    pub source: RuleSource,
     pub path: Vec<String>,
 }
 
@@ -31,7 +31,7 @@ pub struct RulesError {
     pub cause: String,
 }
 
-type Outcome = Result<(), RulesError>;
+type RuleResult = Result<(), RulesError>;
 
 impl Rules {
     /// The top-level tables that hold rules.
@@ -39,11 +39,11 @@ impl Rules {
         &["measures", "party", "class", "door_rule", "building", "monster", "room_kind", "checks"];
 
     /// These rules with `tables` laid over them.
-    pub fn overridden(&self, tables: &Table, source: Source) -> Result<Self, RulesError> {
+    pub fn overridden(&self, tables: &Table, source: RuleSource) -> Result<Self, RulesError> {
         let mut rules = self.clone();
         let root = Origin { source, path: Vec::new() };
         for (name, value) in tables {
-            let table = Entry { origin: root.child(name), value };
+            let table = RuleEntry { origin: root.child(name), value };
             match name.as_str() {
                 "measures" => rules.lay_measures(&table)?,
                 "party" => rules.lay_party(&table)?,
@@ -59,7 +59,7 @@ impl Rules {
         Ok(rules)
     }
 
-    fn lay_measures(&mut self, table: &Entry) -> Outcome {
+    fn lay_measures(&mut self, table: &RuleEntry) -> RuleResult {
         for entry in table.entries()? {
             let measures = &mut self.measures;
             match entry.key() {
@@ -78,7 +78,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_party(&mut self, table: &Entry) -> Outcome {
+    fn lay_party(&mut self, table: &RuleEntry) -> RuleResult {
         for entry in table.entries()? {
             match entry.key() {
                 "width" => self.party.width = entry.read(above_zero)?,
@@ -90,7 +90,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_class(&mut self, table: &Entry) -> Outcome {
+    fn lay_class(&mut self, table: &RuleEntry) -> RuleResult {
         let Ok(class) = table.key().parse::<Class>() else {
             self.unknown.push((table.origin.clone(), &Class::NAMES));
             return Ok(());
@@ -109,7 +109,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_door_rule(&mut self, table: &Entry) -> Outcome {
+    fn lay_door_rule(&mut self, table: &RuleEntry) -> RuleResult {
         let name = table.name_other_than(Self::NO_RULE)?;
         let mut rule = match self.door_rules.get(&name) {
             Some(known) => *known,
@@ -127,7 +127,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_building(&mut self, table: &Entry) -> Outcome {
+    fn lay_building(&mut self, table: &RuleEntry) -> RuleResult {
         let rule =
             |value: &Value| Ok(Some(Name::new(value::text(value)?)).filter(|name| name.as_str() != Self::NO_RULE));
         for entry in table.entries()? {
@@ -140,7 +140,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_monster(&mut self, table: &Entry) -> Outcome {
+    fn lay_monster(&mut self, table: &RuleEntry) -> RuleResult {
         let name = table.name_other_than(Self::PARTY)?;
         let mut monster = match self.monsters.get(&name) {
             Some(known) => known.clone(),
@@ -160,7 +160,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_room_kind(&mut self, table: &Entry) -> Outcome {
+    fn lay_room_kind(&mut self, table: &RuleEntry) -> RuleResult {
         let kind = self.room_kinds.entry(Name::new(table.key())).or_default();
         for entry in table.entries()? {
             if RoomKind::KEYS.contains(&entry.key()) {
@@ -172,7 +172,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_check(&mut self, entry: &Entry) -> Outcome {
+    fn lay_check(&mut self, entry: &RuleEntry) -> RuleResult {
         let levels = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
         let name = |level: Option<Severity>| level.map_or("off", Severity::name);
         let level = entry.read(|value| words::choose("level", value::text(value)?, &levels, name))?;
@@ -193,12 +193,12 @@ impl Origin {
 }
 
 /// A value that knows its path, so that a complaint can name it.
-struct Entry<'a> {
+struct RuleEntry<'a> {
     origin: Origin,
     value: &'a Value,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> RuleEntry<'a> {
     fn key(&self) -> &str {
         self.origin.key()
     }
@@ -223,7 +223,7 @@ impl<'a> Entry<'a> {
         Ok(name)
     }
 
-    fn needs(&self, what: &str, keys: &[&str]) -> Outcome {
+    fn needs(&self, what: &str, keys: &[&str]) -> RuleResult {
         let table = self.read(value::table)?;
         let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else { return Ok(()) };
         Err(self.refuse(words::needs(&format!("a new {what}"), missing, table.keys().map(String::as_str))))

@@ -10,11 +10,11 @@ use super::{Floor, Kind, Length, Name, value, words};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RoomKind {
-    pub role: Role,
+    pub role: RoomRole,
     /// How often it is drawn, among the kinds of its role; 0 for never.
     pub weight: usize,
     /// The share of its rooms that hold a pack.
-    pub monster_share: Share,
+    pub monster_share: Fraction,
     /// The classes and monsters that its packs are made of; any monster if there are none.
     pub dwellers: Vec<Name>,
     /// Each room has one of these, and one of the features.
@@ -29,7 +29,7 @@ pub struct RoomKind {
 
 /// The part that a room plays on its floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum RoomRole {
     Common,
     /// Holds the start, or the foot of the stairs.
     Entrance,
@@ -63,7 +63,7 @@ pub enum Feature {
 
 /// A share from 0 to 1, in whole thousandths so that every machine rolls against the same number.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Share {
+pub struct Fraction {
     pub thousandths: usize,
 }
 
@@ -76,7 +76,7 @@ impl RoomKind {
     /// Sets one of [`RoomKind::KEYS`].
     pub(super) fn set(&mut self, key: &str, new: &Value) -> Result<(), String> {
         match key {
-            "role" => self.role = words::choose("role", value::text(new)?, &Role::ALL, Role::name)?,
+            "role" => self.role = words::choose("role", value::text(new)?, &RoomRole::ALL, RoomRole::name)?,
             "weight" => self.weight = whole_within(new, 0..=1000)? as usize,
             // Rounded up, so that no share above 0 comes to mean never.
             "monster_share" => self.monster_share.thousandths = ((share(new)? * 1e6).round() as usize).div_ceil(1000),
@@ -95,9 +95,9 @@ impl RoomKind {
 impl Default for RoomKind {
     fn default() -> Self {
         Self {
-            role: Role::Common,
+            role: RoomRole::Common,
             weight: 2,
-            monster_share: Share::default(),
+            monster_share: Fraction::default(),
             dwellers: Vec::new(),
             shapes: Vec::new(),
             features: Vec::new(),
@@ -108,7 +108,7 @@ impl Default for RoomKind {
     }
 }
 
-impl Role {
+impl RoomRole {
     const ALL: [Self; 4] = [Self::Common, Self::Entrance, Self::Goal, Self::Treasure];
 
     fn name(self) -> &'static str {
@@ -132,7 +132,7 @@ impl Feature {
     }
 }
 
-impl fmt::Display for Share {
+impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let exact = format!("{}.{:03}", self.thousandths / 1000, self.thousandths % 1000);
         f.pad(exact.strip_suffix('0').unwrap_or(&exact))

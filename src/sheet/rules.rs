@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use super::room_kind::RoomKind;
-use super::{Length, Name, Origin, Source, words};
+use super::{Length, Name, Origin, RuleSource, words};
 
 /// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by the sheet.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -104,7 +104,7 @@ impl Rules {
     pub fn built_in() -> Arc<Self> {
         static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
             let table = Rules::BUILT_IN.parse().expect("the built-in rules are TOML");
-            Arc::new(Rules::default().overridden(&table, Source::BuiltIn).expect("the built-in rules are valid"))
+            Arc::new(Rules::default().overridden(&table, RuleSource::BuiltIn).expect("the built-in rules are valid"))
         });
         Arc::clone(&RULES)
     }

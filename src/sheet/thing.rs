@@ -1,6 +1,6 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
-use super::{Axis, FloorKey, Id, Kind, Link, Name, Place, Rect, Size, Square, note, words};
+use super::{Axis, Field, FloorKey, Id, Kind, Link, Name, Place, Rect, Size, Square, Trigger, note, words};
 
 /// A thing. The fields that its kind does not own (see [`Kind::fields`]) stay empty.
 #[derive(Debug, Clone, PartialEq)]
@@ -63,17 +63,15 @@ impl Thing {
         Rect::sized(self.at, self.size.unwrap_or(Size::new(1, 1)))
     }
 
+    /// A pack is one only if it has members.
     pub fn is_trigger(&self) -> bool {
-        match self.kind {
-            Kind::Switch | Kind::Plate | Kind::Key | Kind::Chest => true,
-            Kind::Pack => !self.members.is_empty(),
-            _ => false,
-        }
+        let entry = self.kind.entry();
+        entry.trigger.is_some() && !(self.members.is_empty() && entry.fields.contains(&Field::Members))
     }
 
     /// The squares from which the party fires this trigger: its own, and a pack's four sides.
     pub fn firing_squares(&self) -> impl Iterator<Item = Square> {
-        let sides = if self.kind == Kind::Pack { 4 } else { 0 };
+        let sides = if self.kind.entry().trigger == Some(Trigger::FromBeside) { 4 } else { 0 };
         std::iter::once(self.at).chain(self.at.sides().into_iter().take(sides))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 
 use super::{Project, SiblingCache, StoreError, read};
-use crate::checks::Workbench;
+use crate::checks::CheckedDocument;
 use crate::sheet::Rules;
 use crate::text::ReadError;
 
@@ -13,7 +13,7 @@ use crate::text::ReadError;
 #[derive(Debug)]
 pub struct Opened {
     pub path: PathBuf,
-    pub bench: Workbench,
+    pub checked: CheckedDocument,
     pub project: Project,
 }
 
@@ -25,7 +25,7 @@ pub fn open(path: &Path) -> Result<Opened, StoreError> {
 /// Opens a sheet with every check done.
 pub fn open_checked(path: &Path) -> Result<Opened, StoreError> {
     let mut opened = Opened::played(path, read(path)?)?;
-    SiblingCache::default().finish_checks(path, &mut opened.bench);
+    SiblingCache::default().finish_checks(path, &mut opened.checked);
     Ok(opened)
 }
 
@@ -44,21 +44,21 @@ fn side_by_side(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
 impl Opened {
     /// Reads bytes as the sheet that `path` would be.
     pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
-        Self::read_by(path, bytes, Workbench::read)
+        Self::read_by(path, bytes, CheckedDocument::read)
     }
 
     /// Like [`Opened::from_bytes`], with the checks on play done too, on two threads.
     pub fn played(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
-        Self::read_by(path, bytes, |bytes, rules| Workbench::read_and_play(bytes, rules, side_by_side))
+        Self::read_by(path, bytes, |bytes, rules| CheckedDocument::read_and_play(bytes, rules, side_by_side))
     }
 
     fn read_by(
         path: &Path,
         bytes: Vec<u8>,
-        read: fn(Vec<u8>, Arc<Rules>) -> Result<Workbench, ReadError>,
+        read: fn(Vec<u8>, Arc<Rules>) -> Result<CheckedDocument, ReadError>,
     ) -> Result<Self, StoreError> {
         let project = Project::of(path)?;
-        let bench = read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
-        Ok(Self { path: path.to_owned(), bench, project })
+        let checked = read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
+        Ok(Self { path: path.to_owned(), checked, project })
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{StoreError, absolute, read_if_there};
-use crate::sheet::{Rules, Source};
+use crate::sheet::{RuleSource, Rules};
 use crate::text::Settings;
 
 /// The rules that a sheet's own are laid over.
@@ -25,7 +25,7 @@ impl Project {
             let here = std::env::current_dir().unwrap_or_default();
             let path = candidate.strip_prefix(here).unwrap_or(&candidate);
             let settings = Settings::read(bytes).map_err(|error| StoreError::in_text(path, error))?;
-            let rules = Rules::built_in().overridden(&settings.table, Source::Project);
+            let rules = Rules::built_in().overridden(&settings.table, RuleSource::Project);
             let rules = rules
                 .map_err(|error| StoreError::in_text(path, settings.refuse(&error.origin.path, error.to_string())))?;
             return Ok(Self { rules: Arc::new(rules), file: Some((path.to_owned(), Arc::new(settings))) });

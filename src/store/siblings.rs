@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::{EXTENSION, Opened, absolute, read_if_there, sibling_path};
-use crate::checks::{Sibling, Siblings, Workbench};
+use crate::checks::{CheckedDocument, Sibling, Siblings};
 
 /// The sheets that have been judged, so that one which a thousand others name is read once. It does not watch the
 /// disk: make a new one when files may have changed.
@@ -13,14 +13,14 @@ pub struct SiblingCache(HashMap<PathBuf, Sibling>);
 
 impl SiblingCache {
     /// Runs the checks on play and on other sheets, for the sheet at `path`.
-    pub fn finish_checks(&mut self, path: &Path, bench: &mut Workbench) {
-        bench.finish();
-        bench.set_siblings(self.named(path, &Siblings::named_by(bench.sheet())));
+    pub fn finish_checks(&mut self, path: &Path, checked: &mut CheckedDocument) {
+        checked.finish();
+        checked.set_siblings(self.named(path, &Siblings::named_by(checked.sheet())));
     }
 
     /// Judges a sheet that is open anyway, and whose own siblings have not been looked for.
     pub fn remember(&mut self, opened: &Opened) {
-        self.0.insert(absolute(&opened.path), Sibling::of(&opened.bench));
+        self.0.insert(absolute(&opened.path), Sibling::of(&opened.checked));
     }
 
     /// The sheets with these names in the folder of `sheet`.
@@ -38,7 +38,7 @@ impl SiblingCache {
             let bytes = bytes.ok_or_else(|| format!("there is no {name}{EXTENSION} in this folder"))?;
             Opened::played(&path, bytes).map_err(|error| format!("it cannot be read: {error}"))
         };
-        let judge = || read().map_or_else(Sibling::Unreadable, |opened| Sibling::of(&opened.bench));
+        let judge = || read().map_or_else(Sibling::Unreadable, |opened| Sibling::of(&opened.checked));
         self.0.entry(absolute(&path)).or_insert_with(judge).clone()
     }
 }

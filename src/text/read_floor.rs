@@ -8,7 +8,7 @@ use super::ReadError;
 use super::piece::Piece;
 use super::read_layer::LayerText;
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Heading, Key, Layer, Letter, value, words};
+use crate::sheet::{Floor, Heading, Layer, LayerKey, Letter, value, words};
 
 /// Reads a `[[floor]]` table, given how many squares the floors before it hold.
 pub fn read(piece: &Piece, table: &DeTable, span: Range<usize>, elsewhere: usize) -> Result<Floor, ReadError> {
@@ -31,8 +31,8 @@ fn heading(piece: &Piece, table: &DeTable) -> Result<Heading, ReadError> {
     })
 }
 
-fn key(piece: &Piece, table: &DeTable) -> Result<Key, ReadError> {
-    let Some(node) = table.get("key") else { return Ok(Key::default()) };
+fn key(piece: &Piece, table: &DeTable) -> Result<LayerKey, ReadError> {
+    let Some(node) = table.get("key") else { return Ok(LayerKey::default()) };
     let entries = node.get_ref().as_table();
     let entries = entries.ok_or_else(|| piece.refuse(node.span(), "`key` is a table, as in `key = { a = 2.5 }`"))?;
     if entries.len() > limits::KEY_VALUES {
@@ -40,11 +40,11 @@ fn key(piece: &Piece, table: &DeTable) -> Result<Key, ReadError> {
     }
     let letters =
         entries.iter().map(|(name, node)| match name.get_ref().parse() {
-            Ok(character) if Key::is_letter(character) => {
+            Ok(character) if LayerKey::is_letter(character) => {
                 Ok(Letter { character, value: piece.read(name.get_ref(), node, value::length)? })
             }
             _ => Err(piece
                 .refuse(name.span(), format!("{} in `key` is not a one-column letter", words::quoted(name.get_ref())))),
         });
-    Ok(Key { letters: letters.collect::<Result<_, _>>()? })
+    Ok(LayerKey { letters: letters.collect::<Result<_, _>>()? })
 }

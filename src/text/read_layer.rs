@@ -8,7 +8,7 @@ use super::piece::{Node, Piece};
 use super::rows::Rows;
 use super::{Position, ReadError};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Key, Layer, Length, Mark, Rect, Size, Square, Terrain};
+use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Rect, Size, Square, Terrain};
 
 /// The string of one layer.
 pub struct LayerText<'a> {
@@ -120,11 +120,11 @@ fn runs(mut row: &str) -> impl Iterator<Item = (Range<i32>, char)> {
 
 /// The complaint reads on from the character's name.
 #[inline]
-fn read_mark(key: &Key, layer: Layer, character: char) -> Result<Mark, String> {
+fn read_mark(key: &LayerKey, layer: Layer, character: char) -> Result<Mark, String> {
     match key.read(character) {
         Some(Mark::SKY) if layer == Layer::Heights => Err("is open sky, which only a ceiling can be".to_owned()),
         Some(mark) => Ok(mark),
-        None if Key::is_letter(character) => {
+        None if LayerKey::is_letter(character) => {
             let other_case = key.letters.iter().find(|letter| letter.character.eq_ignore_ascii_case(&character));
             let help = other_case.map(|letter| format!("; did you mean `{}`?", letter.character));
             Err(format!("is not in this floor's `key`{}", help.unwrap_or_default()))

@@ -48,7 +48,7 @@ fn default_character(which: Which) -> char {
 /// source of this layer's string if it had one.
 pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>, line_end: &str) -> Option<String> {
     let (height, blank) = (floor.size().height, default_character(which));
-    let reframed = was.is_none_or(|(old, _)| old.size() != floor.size() || floor.drift != Offset::default());
+    let reframed = was.is_none_or(|(old, _)| old.size() != floor.size() || floor.shift_since_read != Offset::default());
     if let Some((old, _)) = was
         && !reframed
         && (0..height).all(|y| characters(floor, which, y).eq(characters(old, which, y)))
@@ -62,7 +62,7 @@ pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>,
     }
     let old = raw.and_then(Rows::split);
     let old_rows = old.as_ref().map_or(&[][..], |old| &old.rows);
-    let old_row = |y: i32| usize::try_from(y - floor.drift.y).ok().and_then(|y| old_rows.get(y)).copied();
+    let old_row = |y: i32| usize::try_from(y - floor.shift_since_read.y).ok().and_then(|y| old_rows.get(y)).copied();
     let old_width = was.map_or(0, |(old, _)| old.size().width) as usize;
 
     let mut rows: Vec<String> = Vec::new();
@@ -71,7 +71,7 @@ pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>,
         let spare = which.is_some() && old.is_some() && last_set.is_none_or(|last| y > last);
         rows.push(match old_row(y).filter(|row| row.ends_with('\n') || !row.trim().is_empty()) {
             Some(row) => rewrite_row(floor, which, y, row, reframed.then_some(old_width)),
-            None if spare && y >= floor.drift.y => break,
+            None if spare && y >= floor.shift_since_read.y => break,
             None => characters(floor, which, y).chain(line_end.chars()).collect(),
         });
     }
@@ -106,7 +106,7 @@ fn rewrite_row(floor: &Floor, which: Which, y: i32, old: &str, old_width: Option
     let mut row = Vec::new();
     let mut needed = 0;
     for (x, now) in characters(floor, which, y).enumerate() {
-        let before = (Square::new(x as i32, y) + -floor.drift).x;
+        let before = (Square::new(x as i32, y) + -floor.shift_since_read).x;
         let kept = usize::try_from(before).ok().and_then(|x| was.get(x)).copied();
         let same = |kept: &char| *kept == now || (now == blank && matches!(kept, ' ' | '#'));
         row.push(kept.filter(same).unwrap_or(now));

@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 use super::adjacency::{Adjacency, Node};
 use super::{Cancel, Cancelled, Goal};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Cell, Kind, Place, Rect, Square};
+use crate::sheet::{Cell, Place, Rect, Square};
 
 /// Past this, blocks would take more memory than they save time.
 const MOST_BLOCKS: usize = 1 << 20;
@@ -43,7 +43,7 @@ impl Blocks {
             rows: Vec::new(),
         };
         let mut edges = Vec::new();
-        let stairs: Vec<_> = plan.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
+        let stairs: Vec<_> = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()).collect();
         for floor in plan.floors() {
             let mut apart = floor.obstructed().clone();
             apart.extend(

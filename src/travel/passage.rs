@@ -92,7 +92,7 @@ impl Mover<'_> {
 
     /// Where each flight of stairs on a square leads, and whether this body may take it.
     pub fn stairs(&self, floor: FloorPlan, square: Square) -> Vec<(Place, Result<(), Stop>)> {
-        let flights = floor.things_at(square).filter(|(_, thing)| thing.kind == Kind::Stairs);
+        let flights = floor.things_at(square).filter(|(_, thing)| thing.kind.leads_elsewhere());
         let flights = flights.filter_map(|(key, stairs)| {
             let far = self.plan.far_end(stairs)?;
             let by_rule = self.plan.rule_of(stairs).map_or(Ok(()), |rule| self.pass_rule(key, rule));

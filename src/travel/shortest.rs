@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Cancel, Cancelled, Goal, Mover, Route};
 use crate::plan::FloorPlan;
-use crate::sheet::{Direction, FloorKey, Kind, Place, Square};
+use crate::sheet::{Direction, FloorKey, Place, Square};
 
 /// Costs are in 2^-24ths of a square, which keeps them whole; a diagonal is then off by under 3e-8.
 const STRAIGHT: u64 = 1 << 24;
@@ -56,7 +56,7 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let has_stairs =
-            mover.plan.sheet().things.values().any(|thing| thing.kind == Kind::Stairs && thing.to.is_some());
+            mover.plan.sheet().things.values().any(|thing| thing.kind.leads_elsewhere() && thing.to.is_some());
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;
             let (x, y) = (u64::from(left.x.unsigned_abs()), u64::from(left.y.unsigned_abs()));

@@ -181,7 +181,7 @@ impl App {
             Event::Resized => editor.view.wants_centring = true,
             Event::Answer(answer) => editor.accept(answer),
             Event::Siblings(siblings) => {
-                editor.bench.set_siblings(siblings.clone());
+                editor.checked.set_siblings(siblings.clone());
                 self.siblings = siblings;
                 self.watch();
             }
@@ -220,7 +220,7 @@ impl App {
             self.desk.folder.enter();
             self.desk.look_at_disk();
             self.preferences.load(&mut self.desk.editor);
-            self.worker.find_siblings(self.desk.path.clone(), self.desk.editor.bench.sheet().clone(), true);
+            self.worker.find_siblings(self.desk.path.clone(), self.desk.editor.checked.sheet().clone(), true);
             self.watch();
             terminal.set_mouse(self.preferences.config.mouse)?;
         }
@@ -236,7 +236,7 @@ impl App {
         }
         let is_other_file =
             self.shared.as_ref().is_none_or(|before| before.sheet != now.sheet || before.path != now.path);
-        let sheet = self.desk.editor.bench.sheet();
+        let sheet = self.desk.editor.checked.sheet();
         let things_before = std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
         if is_other_file || !things_before.ptr_eq(&self.things_shared) {
             self.worker.find_siblings(now.path.clone(), sheet.clone(), is_other_file);

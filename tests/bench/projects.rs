@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crawlspace::unstable::checks::sketch::sheet_text;
-use crawlspace::unstable::edit::Dice;
+use crawlspace::unstable::edit::SeededRng;
 
 use crate::checking::{BINARY, medians};
 use crate::{large, report};
@@ -24,9 +24,9 @@ fn expectations(folder: &Path) {
     // Nothing stops a bat, so the last has only false expectations, each with a route to find.
     for (name, monsters, reaches) in [("reaches", monsters, true), ("stopped", monsters, false), ("bats", "bat", false)]
     {
-        let (mut text, mut dice) = (large(false), Dice::new(1));
+        let (mut text, mut rng) = (large(false), SeededRng::new(1));
         for monster in monsters.split(' ').cycle().take(100) {
-            let [from, to] = [(); 2].map(|()| format!("pack-{}-{}", dice.within(1..=63), dice.within(1..=63)));
+            let [from, to] = [(); 2].map(|()| format!("pack-{}-{}", rng.within(1..=63), rng.within(1..=63)));
             write!(text, "\n[[expect]]\nmonster = '{monster}'\nfrom = '{from}'\nto = '{to}'\nreaches = {reaches}\n")
                 .unwrap();
         }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crawlspace::unstable::checks::Workbench;
+use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::sheet::Rules;
 use crawlspace::unstable::travel::Cancel;
 use crawlspace::unstable::travel::play::Plays;
@@ -11,9 +11,12 @@ use crate::checking::{BINARY, medians};
 use crate::{models, report};
 
 fn plays(text: &str) -> Plays {
-    Plays::search(Workbench::read(text.as_bytes().to_vec(), Rules::built_in()).unwrap().plan(), &Cancel::default())
-        .unwrap()
-        .unwrap()
+    Plays::search(
+        CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in()).unwrap().plan(),
+        &Cancel::default(),
+    )
+    .unwrap()
+    .unwrap()
 }
 
 pub fn run() {

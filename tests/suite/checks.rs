@@ -1,21 +1,21 @@
 //! Every check against its own examples, and what is common to them all.
 
-use crawlspace::unstable::checks::{self, Workbench, sketch};
+use crawlspace::unstable::checks::{self, CheckedDocument, sketch};
 use crawlspace::unstable::edit::Travel;
 use crawlspace::unstable::sheet::Severity;
 use crawlspace::unstable::store::{self, SAMPLES};
 
 use crate::support::{Folder, editor, faults, map, read, run, sample, saved, sketched, thing};
 
-fn on_disk(example: &str) -> Workbench {
-    store::open(&Folder::new().sketch("example.sheet.toml", example)).unwrap().bench
+fn on_disk(example: &str) -> CheckedDocument {
+    store::open(&Folder::new().sketch("example.sheet.toml", example)).unwrap().checked
 }
 
 fn codes(example: &str) -> Vec<&'static str> {
     let folder = Folder::new();
     store::open_checked(&folder.sketch("example.sheet.toml", example))
         .unwrap()
-        .bench
+        .checked
         .cases()
         .map(|case| case.fault.check.code)
         .collect()
@@ -34,11 +34,11 @@ fn each_bad_example_has_its_fault_and_each_good_one_has_none() {
 #[test]
 fn each_fix_mends_its_example_and_undo_takes_it_back() {
     for check in checks::all().filter(|check| check.has_fix()) {
-        let mut bench = on_disk(check.bad);
-        assert!(!bench.fix_all().is_empty(), "{}", check.code);
-        assert_eq!(faults(&bench), [""; 0], "{}", check.code);
-        bench.travel(Travel::Undo).unwrap();
-        assert_eq!(bench.document().snapshot().bytes(), sketch::sheet_text(check.bad).into_bytes());
+        let mut checked = on_disk(check.bad);
+        assert!(!checked.fix_all().is_empty(), "{}", check.code);
+        assert_eq!(faults(&checked), [""; 0], "{}", check.code);
+        checked.travel(Travel::Undo).unwrap();
+        assert_eq!(checked.document().snapshot().bytes(), sketch::sheet_text(check.bad).into_bytes());
     }
 }
 
@@ -48,9 +48,9 @@ fn the_samples_are_clean_and_the_tour_can_be_mended() {
         assert!(read(sample.text).diagnostics().is_empty(), "{}", sample.name);
     }
     let mut tour = crate::support::editor_on(sample("tour"));
-    assert_eq!(faults(&tour.bench).len(), 9);
+    assert_eq!(faults(&tour.checked).len(), 9);
     run(&mut tour, "fix-all | select 17,12 18,13 | raise 1.5");
-    assert_eq!(faults(&tour.bench), [""; 0]);
+    assert_eq!(faults(&tour.checked), [""; 0]);
 }
 
 const HALL: &str = "#######\n#.....#\n#######\n";
@@ -71,7 +71,7 @@ fn allow_silences_a_square_and_checks_sets_the_level() {
 fn the_editor_adds_an_allow_even_where_no_thing_stands() {
     let mut editor = editor("#####\n#.=.# ...1\n#####\npack 1,1");
     run(&mut editor, "goto 2,1 | allow | goto 1,1 | allow");
-    assert!(faults(&editor.bench).is_empty());
+    assert!(faults(&editor.checked).is_empty());
     assert!(saved(&editor).contains("kind = \"note\"\nat = [2, 1]\nallow = [\"crawl-step\"]"));
 }
 
@@ -128,10 +128,10 @@ fn a_lock_may_wait_on_a_pack_that_is_only_drawn() {
     let message = || {
         store::open_checked(&door)
             .unwrap()
-            .bench
+            .checked
             .cases()
             .find(|case| case.fault.check.code == "missing-content")
-            .map(|case| case.account().message)
+            .map(|case| case.message().text)
     };
     assert!(message().unwrap().contains("there is no crypt.sheet.toml"));
     // The two sheets wait on each other, which must not recurse.

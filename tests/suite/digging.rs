@@ -2,33 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use crawlspace::unstable::checks::{Workbench, sketch};
+use crawlspace::unstable::checks::{CheckedDocument, sketch};
 use crawlspace::unstable::edit::dig::{Corridor, Dug};
-use crawlspace::unstable::edit::{Dice, Refusal};
+use crawlspace::unstable::edit::{Refusal, SeededRng};
 use crawlspace::unstable::sheet::{Kind, Length, Offset, Rules, Size, Square};
 
-fn open(sketch: &str) -> Workbench {
-    Workbench::read(sketch::sheet_text(sketch).into_bytes(), Rules::built_in()).unwrap()
+fn open(sketch: &str) -> CheckedDocument {
+    CheckedDocument::read(sketch::sheet_text(sketch).into_bytes(), Rules::built_in()).unwrap()
 }
 
-fn dig(bench: &mut Workbench, from: Square, to: Square) -> Result<(Corridor, Dug), Refusal> {
-    let corridor = Corridor::between(bench.plan().floors().next().unwrap(), from, to)?;
-    let id = Dice::new(0).id_for(bench.plan(), Kind::Door);
-    let dug = bench.edit(|draft| draft.dig(&corridor, id))?;
+fn dig(checked: &mut CheckedDocument, from: Square, to: Square) -> Result<(Corridor, Dug), Refusal> {
+    let corridor = Corridor::between(checked.plan().floors().next().unwrap(), from, to)?;
+    let id = SeededRng::new(0).id_for(checked.plan(), Kind::Door);
+    let dug = checked.edit(|draft| draft.dig(&corridor, id))?;
     Ok((corridor, dug))
 }
 
 /// Digs, and holds the map, the summary and the lack of any fault to what is given.
 #[track_caller]
 fn check(before: &str, from: &str, to: &str, after: &str, summary: &str) {
-    let mut bench = open(before);
-    let (corridor, _) = dig(&mut bench, from.parse().unwrap(), to.parse().unwrap()).unwrap();
-    let floor = &bench.sheet().floors[0];
+    let mut checked = open(before);
+    let (corridor, _) = dig(&mut checked, from.parse().unwrap(), to.parse().unwrap()).unwrap();
+    let floor = &checked.sheet().floors[0];
     let row = |y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>();
     assert_eq!((0..floor.size().height).map(row).collect::<Vec<_>>(), after.split_whitespace().collect::<Vec<_>>());
     assert_eq!(corridor.summary(), summary);
-    let faults = bench.cases().filter(|case| case.fault.check.code != "no-start");
-    assert_eq!(faults.map(|case| case.account().message).collect::<Vec<_>>(), [""; 0]);
+    let faults = checked.cases().filter(|case| case.fault.check.code != "no-start");
+    assert_eq!(faults.map(|case| case.message().text).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[track_caller]
@@ -75,13 +75,13 @@ fn it_bends_where_it_opens_no_other_wall() {
 
 #[test]
 fn the_floor_grows_west_and_north() {
-    let mut bench = open("###\n#.# .2.\n###\nstart 1,1");
-    let (corridor, dug) = dig(&mut bench, Square::new(1, 1), Square::new(-2, -2)).unwrap();
+    let mut checked = open("###\n#.# .2.\n###\nstart 1,1");
+    let (corridor, dug) = dig(&mut checked, Square::new(1, 1), Square::new(-2, -2)).unwrap();
     assert!(corridor.grows);
-    assert_eq!((dug.shift, bench.sheet().floors[0].size()), (Offset { x: 3, y: 3 }, Size::new(6, 6)));
-    assert_eq!(bench.plan().start().unwrap().1.at, Square::new(4, 4));
-    assert_eq!(bench.plan().thing(dug.door.unwrap()).at, corridor.door.unwrap() + dug.shift);
-    assert_eq!(bench.sheet().floors[0].height(Square::new(1, 1)), Length::metres(2));
+    assert_eq!((dug.shift, checked.sheet().floors[0].size()), (Offset { x: 3, y: 3 }, Size::new(6, 6)));
+    assert_eq!(checked.plan().start().unwrap().1.at, Square::new(4, 4));
+    assert_eq!(checked.plan().thing(dug.door.unwrap()).at, corridor.door.unwrap() + dug.shift);
+    assert_eq!(checked.sheet().floors[0].height(Square::new(1, 1)), Length::metres(2));
 }
 
 #[test]
@@ -101,23 +101,23 @@ fn refusals_name_the_cause() {
 #[test]
 fn digging_through_clutter_adds_no_fault() {
     const CODES: [&str; 4] = ["crawl-step", "ramp-slope", "ramp-to-nowhere", "doubled-door"];
-    let faults = |bench: &Workbench, shift: Offset| -> BTreeSet<_> {
-        let found = bench.diagnostics().iter().filter(|fault| CODES.contains(&fault.check.code));
+    let faults = |checked: &CheckedDocument, shift: Offset| -> BTreeSet<_> {
+        let found = checked.diagnostics().iter().filter(|fault| CODES.contains(&fault.check.code));
         found.map(|fault| (fault.check.code, fault.at.unwrap().square + shift)).collect()
     };
     let mut made = 0;
     for seed in 0..300 {
-        let mut dice = Dice::new(seed);
-        let mut row = |marks: &[u8]| (0..10).map(|_| char::from(marks[dice.below(marks.len())])).collect::<String>();
+        let mut rng = SeededRng::new(seed);
+        let mut row = |marks: &[u8]| (0..10).map(|_| char::from(marks[rng.below(marks.len())])).collect::<String>();
         let terrains = "#".repeat(40) + "......~==|<>^v";
         let map: String = (0..8).map(|_| format!("#{} .{}\n", row(terrains.as_bytes()), row(b"..123"))).collect();
-        let mut bench = open(&map);
+        let mut checked = open(&map);
         for _ in 0..4 {
-            let ends: Vec<_> = bench.sheet().floors[0].bounds().widened(2).squares().collect();
-            let [from, to] = [(); 2].map(|()| ends[dice.below(ends.len())]);
-            let before = faults(&bench, Offset::default());
-            let Ok((_, dug)) = dig(&mut bench, from, to) else { continue };
-            let new: Vec<_> = faults(&bench, -dug.shift).difference(&before).copied().collect();
+            let ends: Vec<_> = checked.sheet().floors[0].bounds().widened(2).squares().collect();
+            let [from, to] = [(); 2].map(|()| ends[rng.below(ends.len())]);
+            let before = faults(&checked, Offset::default());
+            let Ok((_, dug)) = dig(&mut checked, from, to) else { continue };
+            let new: Vec<_> = faults(&checked, -dug.shift).difference(&before).copied().collect();
             assert_eq!(new, [], "seed {seed}, {from} to {to}:\n{map}");
             made += 1;
         }

@@ -66,7 +66,7 @@ fn d_places_a_door_and_cycles_its_rule_anywhere_on_its_span() {
     press(&mut editor, "kD");
     assert_eq!(editor.things_here()[0].1.across, Some(Axis::X));
     press(&mut editor, "x");
-    assert!(editor.bench.sheet().things.is_empty());
+    assert!(editor.checked.sheet().things.is_empty());
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_shift_or_a_crop_breaks_no_link_and_drops_no_thing() {
     );
     run(&mut editor, "grow north 3 | grow west 2 | crop");
     assert_eq!(map(&editor), "###### #.#### ###### ######");
-    assert_eq!((thing(&editor, "corner").at, faults(&editor.bench).len()), (Square::new(5, 3), 0));
+    assert_eq!((thing(&editor, "corner").at, faults(&editor.checked).len()), (Square::new(5, 3), 0));
     assert!(editor.run("grow east 2043").unwrap_err().contains("2,048 squares a side"));
 }
 
@@ -129,7 +129,7 @@ fn a_door_copied_with_its_switch_answers_to_the_copy() {
 fn cut_things_keep_their_ids_so_links_from_outside_hold() {
     let mut editor = editor("#.....#\nswitch 1,0 id = \"lever\"\ndoor 5,0 opened_by = \"lever\"");
     run(&mut editor, "goto lever | cut | goto 3,0 | paste");
-    assert_eq!((thing(&editor, "lever").at.x, faults(&editor.bench).len()), (3, 0));
+    assert_eq!((thing(&editor, "lever").at.x, faults(&editor.checked).len()), (3, 0));
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn one_undo_takes_back_one_edit() {
         seen.push(format!(
             "{} {} {}",
             map(&editor),
-            editor.bench.sheet().things.len(),
+            editor.checked.sheet().things.len(),
             editor.floor().height(Square::new(6, 0))
         ));
     }
@@ -172,7 +172,7 @@ fn a_stale_fault_cannot_be_fixed_or_jumped_to() {
     let stale = editor.focus.clone().unwrap();
     press(&mut editor, "xf");
     assert!(editor.status.take().unwrap().is_error);
-    assert_eq!(editor.bench.fix(&stale).unwrap_err(), "that fault is gone");
+    assert_eq!(editor.checked.fix(&stale).unwrap_err(), "that fault is gone");
     editor.mouse(Mouse::Fault(stale));
     assert_eq!(editor.status.take().unwrap().text, "that fault is gone");
 }
@@ -211,7 +211,7 @@ fn forms_have_pickers_and_keep_what_was_typed_when_refused() {
 #[test]
 fn every_kind_of_thing_has_a_form_that_changes_nothing_by_itself() {
     let mut editor = crate::support::editor_on(crate::support::EVERY_KEY);
-    for key in editor.bench.sheet().things.keys().copied().collect::<Vec<_>>() {
+    for key in editor.checked.sheet().things.keys().copied().collect::<Vec<_>>() {
         editor.cursor = editor.plan().thing(key).place();
         while editor.things_here()[0].0 != key {
             press(&mut editor, "<Tab>");
@@ -229,7 +229,7 @@ fn pointing_links_doors_and_stairs_and_follow_goes_along_them() {
     press(&mut editor, "c3l<Enter>s");
     assert_eq!((editor.cursor.square, thing(&editor, "gate").opened_by.len()), (Square::new(1, 1), 1));
     press(&mut editor, "Aadd<Enter>{ljtstairs<Enter>}<Enter>");
-    let stairs: Vec<_> = editor.bench.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
+    let stairs: Vec<_> = editor.checked.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
     assert_eq!(
         [0, 1].map(|index| editor.plan().far_end(stairs[index])),
         [1, 0].map(|index| Some(stairs[index].place()))
@@ -242,7 +242,7 @@ fn pointing_links_doors_and_stairs_and_follow_goes_along_them() {
 fn renaming_rewrites_every_link() {
     let mut editor = crate::support::editor_on(crate::support::EVERY_KEY);
     run(&mut editor, "rename porch lobby | goto lever | set id=handle | rename down top");
-    assert_eq!(faults(&editor.bench), [""; 0]);
+    assert_eq!(faults(&editor.checked), [""; 0]);
     assert!(["\"porch\"", "{porch}", "\"lever\"", "\"down\""].iter().all(|old| !saved(&editor).contains(old)));
     assert!(editor.run("rename gate cot").unwrap_err().contains("already the id"));
 }
@@ -309,5 +309,5 @@ fn a_corridor_is_shown_before_it_is_dug_and_may_grow_the_floor() {
     assert_eq!((editor.preview().unwrap().unwrap().squares.len(), editor.has_unsaved_work()), (4, false));
     press(&mut editor, "<Enter>");
     assert_eq!((map(&editor).as_str(), editor.cursor.square), ("######## #......# ########", Square::new(1, 1)));
-    assert_eq!(editor.bench.sheet().things.values().map(|door| door.at.x).collect::<Vec<_>>(), [4]);
+    assert_eq!(editor.checked.sheet().things.values().map(|door| door.at.x).collect::<Vec<_>>(), [4]);
 }

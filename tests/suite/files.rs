@@ -130,11 +130,11 @@ fn new_rules_apply_at_once_and_broken_ones_do_not() {
     keys(&mut desk, ":place pack members=imp<Enter>");
     folder.write("crawlspace.toml", "[monster]\nimp = { class = 'tiny', width = 0.3, height = 0.5 }");
     desk.look_at_disk();
-    assert!(faults(&desk.editor.bench).is_empty());
+    assert!(faults(&desk.editor.checked).is_empty());
     folder.write("crawlspace.toml", "[monster");
     desk.look_at_disk();
     assert!(
-        faults(&desk.editor.bench).is_empty() && desk.editor.trouble.as_ref().unwrap().contains("crawlspace.toml:1:")
+        faults(&desk.editor.checked).is_empty() && desk.editor.trouble.as_ref().unwrap().contains("crawlspace.toml:1:")
     );
 }
 

@@ -1,10 +1,10 @@
 //! What the fuzzer feeds its bytes to. None of these may panic, whatever the bytes.
 
-use crawlspace::unstable::checks::{Workbench, sketch};
+use crawlspace::unstable::checks::{CheckedDocument, sketch};
 use crawlspace::unstable::editor::{Config, Editor};
 use crawlspace::unstable::exchange::{ImportOptions, import_bytes};
 use crawlspace::unstable::look::{Depth, Theme, ThemeFile};
-use crawlspace::unstable::sheet::{Rules, Source};
+use crawlspace::unstable::sheet::{RuleSource, Rules};
 use crawlspace::unstable::text::{self, Settings};
 
 const HALL: &str = "########\n#.==.>.# .....12\n#..~...#\n########\nstart 1,1 id = \"a\"\ndoor 4,2 id = \"b\"\npack 6,2 members = \"ogre\"";
@@ -12,20 +12,20 @@ const HALL: &str = "########\n#.==.>.# .....12\n#..~...#\n########\nstart 1,1 id
 /// Puts every fault into words, and holds that what saving would write can be read.
 fn exercise(editor: &mut Editor) {
     editor.settle();
-    for case in editor.bench.cases().take(50) {
-        _ = (case.account(), case.fix(), case.replay());
+    for case in editor.checked.cases().take(50) {
+        _ = (case.message(), case.fix(), case.replay());
     }
-    text::read(editor.bench.document().snapshot().bytes()).unwrap();
+    text::read(editor.checked.document().snapshot().bytes()).unwrap();
 }
 
 /// A sheet that reads is checked, comes back byte for byte, and survives edits to each part of its text.
 pub fn sheet(bytes: &[u8]) {
-    let Ok(bench) = Workbench::read(bytes.to_vec(), Rules::built_in()) else { return };
-    for case in bench.cases() {
-        _ = case.line(bench.document().baseline());
+    let Ok(checked) = CheckedDocument::read(bytes.to_vec(), Rules::built_in()) else { return };
+    for case in checked.cases() {
+        _ = case.line(checked.document().baseline());
     }
-    assert_eq!(bench.document().snapshot().bytes(), bytes);
-    let mut editor = Editor::new(bench, String::new(), 0);
+    assert_eq!(checked.document().snapshot().bytes(), bytes);
+    let mut editor = Editor::new(checked, String::new(), 0);
     for line in [
         "set note=x props.a=1",
         "paint water",
@@ -46,9 +46,9 @@ pub fn sheet(bytes: &[u8]) {
 pub fn settings(bytes: &[u8]) {
     let Ok(settings) = Settings::read(bytes.to_vec()) else { return };
     _ = Config::read(&settings);
-    if let Ok(rules) = Rules::built_in().overridden(&settings.table, Source::Project) {
+    if let Ok(rules) = Rules::built_in().overridden(&settings.table, RuleSource::Project) {
         exercise(&mut Editor::new(
-            Workbench::read(sketch::sheet_text(HALL).into_bytes(), rules.into()).unwrap(),
+            CheckedDocument::read(sketch::sheet_text(HALL).into_bytes(), rules.into()).unwrap(),
             String::new(),
             0,
         ));
@@ -66,16 +66,16 @@ pub fn import(bytes: &[u8]) {
 /// One command a line. The effects are never performed, so nothing reaches the disk.
 pub fn commands(bytes: &[u8]) {
     let first = sketch::sheet_text(HALL).into_bytes();
-    let mut editor = Editor::new(Workbench::read(first.clone(), Rules::built_in()).unwrap(), String::new(), 0);
+    let mut editor = Editor::new(CheckedDocument::read(first.clone(), Rules::built_in()).unwrap(), String::new(), 0);
     for line in String::from_utf8_lossy(bytes).lines().take(24) {
         _ = editor.run_unattended(line);
         editor.take_effects();
         // Huge floors are slow without being any more telling.
-        if editor.bench.sheet().area() > 20_000 {
+        if editor.checked.sheet().area() > 20_000 {
             break;
         }
     }
     exercise(&mut editor);
     while editor.run("undo").is_ok() {}
-    assert_eq!(editor.bench.document().snapshot().bytes(), first);
+    assert_eq!(editor.checked.document().snapshot().bytes(), first);
 }

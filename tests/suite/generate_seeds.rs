@@ -33,7 +33,7 @@ fn seeds_1_to_500_with_one_floor_have_no_fault_and_every_feature() {
 fn seeds_1_to_500_with_three_floors_have_no_fault_and_stairs_that_line_up() {
     let seen = over_500_seeds(|seed| {
         let dungeon = sound(Options { floors: 3, ..Options::new(seed) }, &Rules::built_in());
-        let (plan, sheet) = (dungeon.bench.plan(), dungeon.bench.sheet());
+        let (plan, sheet) = (dungeon.checked.plan(), dungeon.checked.sheet());
         let flight = |stairs: &Arc<Thing>| {
             let far = plan.far_end(stairs).filter(|far| far.square == stairs.at)?;
             Some(format!("{} to {}", sheet.floor_number(stairs.floor), sheet.floor_number(far.floor)))
@@ -49,7 +49,7 @@ fn a_floor_of_any_size_grows_to_hold_a_dungeon() {
         let size: Size = size.parse().unwrap();
         for seed in 0..seeds {
             let dungeon = sound(Options { seed: u64::MAX - seed, floors: 2, size }, &Rules::built_in());
-            for floor in dungeon.bench.plan().floors() {
+            for floor in dungeon.checked.plan().floors() {
                 assert!(floor.size().width >= size.width && floor.size().height >= size.height);
                 assert!(of_kind(floor, Kind::Room).count() >= 6);
                 let inside = floor.bounds().widened(-1);
@@ -86,7 +86,7 @@ fn changed_rules_are_honoured() {
 #[test]
 fn a_fault_in_the_rules_does_not_stop_a_dungeon() {
     let dungeon = Dungeon::new(&Options::new(1), &rules("class.huge.heights = [3.25, 5]\nroom_kind.hall.wieght = 1"));
-    assert_eq!(faults(&dungeon.unwrap().bench), ["class-height", "unknown-key"]);
+    assert_eq!(faults(&dungeon.unwrap().checked), ["class-height", "unknown-key"]);
 }
 
 #[test]
@@ -104,8 +104,8 @@ fn rules(project: &str) -> Arc<Rules> {
 #[track_caller]
 fn sound(options: Options, rules: &Arc<Rules>) -> Dungeon {
     let dungeon = Dungeon::new(&options, rules).unwrap_or_else(|refusal| panic!("{}: {refusal}", options.command()));
-    assert!(dungeon.bench.is_played());
-    assert_eq!(faults(&dungeon.bench), [""; 0], "{}", dungeon.text);
+    assert!(dungeon.checked.is_played());
+    assert_eq!(faults(&dungeon.checked), [""; 0], "{}", dungeon.text);
     dungeon
 }
 
@@ -163,7 +163,7 @@ fn check_doors(floor: FloorPlan) {
 
 /// The features of a one-floor dungeon, found in its sheet.
 fn features(dungeon: &Dungeon) -> BTreeSet<String> {
-    let plan = dungeon.bench.plan();
+    let plan = dungeon.checked.plan();
     let floor = plan.floors().next().unwrap();
     check_doors(floor);
     let mut seen = BTreeSet::new();

@@ -132,3 +132,20 @@ fn the_picture_is_of_todays_screen() {
     let opening = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1116 540" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="15">"#;
     assert_current("screen.svg", &format!("{opening}\n<g shape-rendering=\"crispEdges\">\n{paper}</g>\n{ink}</svg>\n"));
 }
+
+#[test]
+fn the_schema_describes_every_kind() {
+    let old = fs::read_to_string(root().join("docs/plan.schema.json")).unwrap().replace("\r\n", "\n");
+    let (before, _) = old.split_once("    \"thing\": {").unwrap();
+    // One line for each key and each kind, so that a diff can be read.
+    let thing = crawlspace::unstable::exchange::thing_schema();
+    let lines = thing.as_object().unwrap().iter().map(|(key, value)| match value.as_array() {
+        Some(kinds) if key == "allOf" => {
+            let kinds: Vec<_> = kinds.iter().map(|kind| format!("        {kind}")).collect();
+            format!("      \"allOf\": [\n{}\n      ]", kinds.join(",\n"))
+        }
+        _ => format!("      \"{key}\": {value}"),
+    });
+    let lines = lines.collect::<Vec<_>>().join(",\n");
+    assert_current("plan.schema.json", &format!("{before}    \"thing\": {{\n{lines}\n    }}\n  }}\n}}\n"));
+}

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crawlspace::unstable::edit::Dice;
+use crawlspace::unstable::edit::SeededRng;
 
 /// Rooms stand this many squares apart. Each is 10 by 10, with 6 squares of corridor to the next.
 const PITCH: usize = 16;
@@ -80,14 +80,14 @@ fn inside((column, row): Room, x: usize, y: usize) -> (usize, usize) {
 /// `is_rough` puts thirteen crawl steps beside each room.
 pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: bool) -> String {
     let mut floor = Layers::new(width, height);
-    let dice = |(column, row): Room| Dice::new((row * 1000 + column) as u64);
-    let at = |room: Room| (room, dice(room).below(3));
+    let rng = |(column, row): Room| SeededRng::new((row * 1000 + column) as u64);
+    let at = |room: Room| (room, rng(room).below(3));
     let rooms: Vec<Room> =
         (0..height / PITCH).flat_map(|row| (0..width / PITCH).map(move |column| (column, row))).collect();
     floor.thing("start", inside((0, 0), 0, 0), "");
     for &room in &rooms {
-        let (mut dice, (column, row)) = (dice(room), room);
-        let metres = dice.below(3);
+        let (mut rng, (column, row)) = (rng(room), room);
+        let metres = rng.below(3);
         floor.room(room, metres);
         for index in 0..6 {
             floor.set(inside(room, 6 + index % 3, 1 + index / 3), b'~', metres);
@@ -102,11 +102,11 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
         }
         let mut before =
             [column.checked_sub(1).map(|column| (column, row)), row.checked_sub(1).map(|row| (column, row))];
-        before.rotate_left(dice.below(2));
+        before.rotate_left(rng.below(2));
         let mut before = before.into_iter().flatten();
         let Some(parent) = before.next() else { continue };
         let door = floor.corridor(at(parent), at(room), false);
-        if dice.below(8) == 0 {
+        if rng.below(8) == 0 {
             floor.thing(
                 "switch",
                 inside(parent, 1 + column - parent.0, 8),
@@ -114,9 +114,9 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
             );
             floor.thing("door", door, &format!("opened_by = [\"lever-{column}-{row}\"]\n"));
         } else {
-            floor.thing("door", door, ["", "rule = \"upper\"\n", "rule = \"ground\"\n"][dice.below(3)]);
+            floor.thing("door", door, ["", "rule = \"upper\"\n", "rule = \"ground\"\n"][rng.below(3)]);
         }
-        for other in before.filter(|_| dice.below(4) == 0) {
+        for other in before.filter(|_| rng.below(4) == 0) {
             _ = floor.corridor(at(other), at(room), row % 2 == 0);
         }
         floor.thing(
@@ -124,7 +124,7 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
             inside(room, 6, 6),
             &format!("id = \"pack-{column}-{row}\"\nmembers = [\"goblin\", \"rat\"]\n"),
         );
-        if dice.below(4) == 0 {
+        if rng.below(4) == 0 {
             floor.thing("chest", inside(room, 8, 8), &format!("note = \"Guarded from {{pack-{column}-{row}}}.\"\n"));
         }
     }
@@ -139,7 +139,7 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
 /// Five floors of 128 by 128 with 60 triggers, 40 locks and 30 one-way drops. Ten of the drops lead to an optional
 /// switch that opens the way back. With `has_traps`, ten more lie on the only way on, so that a key can be left behind.
 pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
-    let mut dice = Dice::new(seed);
+    let mut rng = SeededRng::new(seed);
     let mut floors: Vec<_> = (0..5).map(|_| Layers::new(128, 128)).collect();
     let sides = |(x, y): Room| {
         [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))]
@@ -151,8 +151,8 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
     for (number, floor) in floors.iter_mut().enumerate() {
         let mut dug = vec![(0, 0)];
         while dug.len() < 56 {
-            let from = dug[dug.len() - 1 - dice.below(dug.len()).min(dice.below(dug.len()))];
-            if let Some(to) = sides(from).nth(dice.below(4)).filter(|to| !dug.contains(to)) {
+            let from = dug[dug.len() - 1 - rng.below(dug.len()).min(rng.below(dug.len()))];
+            if let Some(to) = sides(from).nth(rng.below(4)).filter(|to| !dug.contains(to)) {
                 dug.push(to);
                 tree.push((number, from, to));
             }
@@ -181,7 +181,7 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
             if number == 4 { "" } else { &onward },
         );
         // The bottom row of rooms is kept for pockets: a drop in, and a door out that the switch inside opens.
-        for column in [1 + dice.below(2), 5 + dice.below(2)] {
+        for column in [1 + rng.below(2), 5 + rng.below(2)] {
             let (pocket, id) = ((column, 7), format!("pocket-{number}-{column}"));
             for room in [pocket, (column + 1, 7)] {
                 floor.room(room, 0);
@@ -194,10 +194,10 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
         }
     }
     let mut order: Vec<usize> = (10..tree.len()).collect();
-    let mut draw = |count: usize, dice: &mut Dice| {
-        (0..count).map(|_| order.swap_remove(dice.below(order.len()))).collect::<Vec<_>>()
+    let mut draw = |count: usize, rng: &mut SeededRng| {
+        (0..count).map(|_| order.swap_remove(rng.below(order.len()))).collect::<Vec<_>>()
     };
-    let (locks, drops) = (draw(30, &mut dice), draw(if has_traps { 10 } else { 0 }, &mut dice));
+    let (locks, drops) = (draw(30, &mut rng), draw(if has_traps { 10 } else { 0 }, &mut rng));
     // The drops on the way to each room. A key is never put beyond a drop that its door is not beyond too.
     let (mut keys, mut beyond) = (0, vec![Vec::new(); tree.len()]);
     for (index, &(number, from, to)) in tree.iter().enumerate() {
@@ -213,7 +213,7 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
         let Some(lock) = locks.iter().position(|lock| *lock == index) else { continue };
         let mut names = String::new();
         for _ in 0..if lock < 20 { 2 } else { 1 } {
-            let (floor, _, room) = tree[near[dice.below(near.len())]];
+            let (floor, _, room) = tree[near[rng.below(near.len())]];
             keys += 1;
             floors[floor].thing("key", inside(room, keys % 8, 6 + keys % 3), &format!("id = \"key-{keys}\"\n"));
             write!(names, "\"key-{keys}\", ").unwrap();
@@ -221,7 +221,7 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
         floors[number].thing("door", door, &format!("opened_by = [{names}]\n"));
     }
     for _ in drops.len()..20 {
-        let (number, from, to) = spare.swap_remove(dice.below(spare.len()));
+        let (number, from, to) = spare.swap_remove(rng.below(spare.len()));
         // Back toward the rooms that were dug first, unless traps are wanted.
         let rank = |room| tree.iter().position(|(floor, _, dug)| (*floor, *dug) == (number, room));
         let (from, to) = if has_traps || rank(from) > rank(to) { (from, to) } else { (to, from) };

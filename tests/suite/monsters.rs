@@ -64,9 +64,9 @@ fn one_key_makes_an_expectation_that_then_guards_the_level() {
         saved(&editor).contains("[[expect]]\nmonster = \"ogre\"\nfrom = \"k\"\nto = \"note-")
             && saved(&editor).ends_with("reaches = false\n")
     );
-    assert!(faults(&editor.bench).is_empty());
+    assert!(faults(&editor.checked).is_empty());
     press(&mut editor, "<Esc>hhd");
-    assert_eq!(faults(&editor.bench), ["expectation 6,1"]);
+    assert_eq!(faults(&editor.checked), ["expectation 6,1"]);
     press(&mut editor, "nw3 ");
     assert_eq!(editor.cursor.square.to_string(), "4,1");
 }
@@ -91,7 +91,7 @@ fn in_the_house_the_ogre_stops_at_the_stairs_the_seer_follows_and_the_giant_stay
     press(&mut editor, "C16l<Enter>6h30 ");
     let Mode::Chase(chase) = &editor.mode else { panic!("the chase is on") };
     let members = chase.members.iter().map(|member| {
-        let floor = editor.bench.sheet().floor_number(member.at.floor);
+        let floor = editor.checked.sheet().floor_number(member.at.floor);
         format!(
             "{} {},{floor} {}",
             member.body.name,

@@ -7,8 +7,8 @@ use crate::support::{faults, sketched};
 
 /// Each walk is `monster from to`, then `reached` or the reason and the refused square.
 fn assert_walks(sketch: &str, walks: &[&str]) {
-    let bench = sketched(sketch);
-    let (plan, floor) = (bench.plan(), bench.sheet().floors[0].handle);
+    let checked = sketched(sketch);
+    let (plan, floor) = (checked.plan(), checked.sheet().floors[0].handle);
     for line in walks {
         let [monster, from, to, wanted] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let mover = Mover { plan, body: &Body::named(plan.rules(), monster).unwrap(), gates: &Gates::default() };
@@ -22,8 +22,8 @@ fn assert_walks(sketch: &str, walks: &[&str]) {
 }
 
 fn route(sketch: &str, monster: &str, from: &str, to: &str) -> Option<f64> {
-    let bench = sketched(sketch);
-    let (plan, floor) = (bench.plan(), bench.sheet().floors[0].handle);
+    let checked = sketched(sketch);
+    let (plan, floor) = (checked.plan(), checked.sheet().floors[0].handle);
     let mover = Mover { plan, body: &Body::named(plan.rules(), monster).unwrap(), gates: &Gates::default() };
     let (from, to) = (plan.place(from, floor).unwrap(), plan.place(to, floor).unwrap());
     mover.route(from, to.into(), &Cancel::default()).unwrap().map(|route| (route.length * 1000.0).round() / 1000.0)
@@ -35,9 +35,9 @@ fn duct(layers: &str) -> String {
 }
 
 fn assert_crawl_step(sketch: &str, at: &str, says: &str) {
-    let bench = sketched(sketch);
-    assert_eq!(faults(&bench), [format!("crawl-step {at}")]);
-    assert!(bench.cases().any(|case| case.account().message.contains(says)), "{says}");
+    let checked = sketched(sketch);
+    assert_eq!(faults(&checked), [format!("crawl-step {at}")]);
+    assert!(checked.cases().any(|case| case.message().text.contains(says)), "{says}");
 }
 
 const MOUTH: &str = "a crouched party has under 1 m at its mouth";
@@ -95,9 +95,9 @@ fn ramps_meet_both_ends_level_and_their_sides_half_way() {
         sketch,
         &["ogre 1,1 5,1 reached", "ogre 5,1 1,1 reached", "party 3,2 3,1 step 3,1", "party 2,1 2,2 step 2,2"],
     );
-    let bench = sketched("floor key = { a = -0.001 }\n####\n#>.# .a\n####");
+    let checked = sketched("floor key = { a = -0.001 }\n####\n#>.# .a\n####");
     let side =
-        crawlspace::unstable::plan::edge(&bench.sheet().floors[0], "1,1".parse().unwrap(), "north".parse().unwrap());
+        crawlspace::unstable::plan::edge(&checked.sheet().floors[0], "1,1".parse().unwrap(), "north".parse().unwrap());
     assert_eq!(side, Length::millimetres(-1), "a mean is rounded down, below zero too");
 }
 
@@ -160,8 +160,8 @@ fn a_wide_door_rules_its_whole_span() {
 
 #[test]
 fn a_door_stops_at_side_openings() {
-    let bench = sketched("#######\n##...##\n##...##\n##...##\n.......\n##...##\n##...##\n#######\ndoor 3,4");
-    let floor = bench.plan().floors().next().unwrap();
+    let checked = sketched("#######\n##...##\n##...##\n##...##\n.......\n##...##\n##...##\n#######\ndoor 3,4");
+    let floor = checked.plan().floors().next().unwrap();
     let span = floor.door(floor.things().next().unwrap().0).unwrap().span;
     assert_eq!((span.first.to_string(), span.last.to_string()), ("2,4".to_owned(), "4,4".to_owned()));
 }
@@ -171,7 +171,7 @@ fn doors_are_doubled_side_by_side_and_not_one_behind_the_other() {
     let doubled = sketched(&format!("{WIDE}door 3,1\ndoor 3,3"));
     assert_eq!(faults(&doubled), ["doubled-door 3,3"]);
     assert_eq!(
-        doubled.cases().next().unwrap().account().message,
+        doubled.cases().next().unwrap().message().text,
         "door at 3,3 beside the door at 3,1 across one passage: one is enough"
     );
     assert!(faults(&sketched(&format!("{WIDE}door 3,1\ndoor 4,1"))).is_empty());

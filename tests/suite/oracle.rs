@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crawlspace::unstable::edit::Dice;
+use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::plan::Plan;
 use crawlspace::unstable::sheet::{Axis, Direction, Kind, Place, Thing, ThingKey};
 use crawlspace::unstable::travel::{Body, Gates, Mover};
@@ -11,36 +11,34 @@ use pathfinding::prelude::bfs_reach;
 
 /// One or two small floors with drops, ducts, pits, stairs, and up to five triggers and five locks.
 pub fn random_sketch(seed: u64) -> String {
-    let mut dice = Dice::new(seed);
-    let pick = |dice: &mut Dice, from: &[u8]| char::from(from[dice.below(from.len())]);
-    let (floors, triggers, mut sketch) = (1 + dice.below(2), dice.below(6), String::new());
-    let (width, height) = (4 + dice.below(5), 1 + dice.below(4));
-    let heights: &[u8] = [&b"....1"[..], b"..12", b".......a1"][dice.below(3)];
+    let mut rng = SeededRng::new(seed);
+    let pick = |rng: &mut SeededRng, from: &[u8]| char::from(from[rng.below(from.len())]);
+    let (floors, triggers, mut sketch) = (1 + rng.below(2), rng.below(6), String::new());
+    let (width, height) = (4 + rng.below(5), 1 + rng.below(4));
+    let heights: &[u8] = [&b"....1"[..], b"..12", b".......a1"][rng.below(3)];
     let mut wanted: Vec<_> = (0..triggers)
-        .map(|number| {
-            format!("{} id = \"t{number}\"", ["key @", "plate @", "pack @ members = \"bat\";"][dice.below(3)])
-        })
+        .map(|number| format!("{} id = \"t{number}\"", ["key @", "plate @", "pack @ members = \"bat\";"][rng.below(3)]))
         .collect();
-    for _ in 0..dice.below(6) {
-        let names: Vec<_> = (0..=dice.below(2)).map(|_| format!("t{}", dice.below(triggers + 1))).collect();
-        wanted.push(format!("{} opened_by = {names:?}", ["door @", "door @ span = 1;", "cover @"][dice.below(3)]));
+    for _ in 0..rng.below(6) {
+        let names: Vec<_> = (0..=rng.below(2)).map(|_| format!("t{}", rng.below(triggers + 1))).collect();
+        wanted.push(format!("{} opened_by = {names:?}", ["door @", "door @ span = 1;", "cover @"][rng.below(3)]));
     }
-    wanted.extend((0..dice.below(4)).map(|number| format!("stairs @ id = \"s{number}\"; to = \"s{}\"", dice.below(3))));
+    wanted.extend((0..rng.below(4)).map(|number| format!("stairs @ id = \"s{number}\"; to = \"s{}\"", rng.below(3))));
     wanted.extend(
         ["start @", "exit @", "exit @", "pit @", "rest @"]
             .into_iter()
-            .filter(|kind| *kind == "start @" || dice.below(2) == 0)
+            .filter(|kind| *kind == "start @" || rng.below(2) == 0)
             .map(str::to_owned),
     );
-    let homes: Vec<_> = wanted.iter().map(|_| dice.below(floors)).collect();
+    let homes: Vec<_> = wanted.iter().map(|_| rng.below(floors)).collect();
     for floor in 0..floors {
         sketch += "floor key = { a = 0.5 }\n";
         for _ in 0..height {
-            let map: String = (0..width).map(|_| pick(&mut dice, b"............##=~>")).collect();
-            writeln!(sketch, "#{map} .{}", (0..width).map(|_| pick(&mut dice, heights)).collect::<String>()).unwrap();
+            let map: String = (0..width).map(|_| pick(&mut rng, b"............##=~>")).collect();
+            writeln!(sketch, "#{map} .{}", (0..width).map(|_| pick(&mut rng, heights)).collect::<String>()).unwrap();
         }
         for (thing, _) in wanted.iter().zip(&homes).filter(|(_, home)| **home == floor) {
-            writeln!(sketch, "{}", thing.replace('@', &format!("{},{}", 1 + dice.below(width), dice.below(height))))
+            writeln!(sketch, "{}", thing.replace('@', &format!("{},{}", 1 + rng.below(width), rng.below(height))))
                 .unwrap();
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crawlspace::unstable::checks::{Case, Workbench};
+use crawlspace::unstable::checks::{CheckedDocument, FaultRef};
 use crawlspace::unstable::sheet::{Kind, Place};
 use crawlspace::unstable::travel::Cancel;
 use crawlspace::unstable::travel::play::{self, Plays};
@@ -12,12 +12,12 @@ use crate::models;
 use crate::oracle::{by_brute_force, every_play, random_sketch, trapping_moves};
 use crate::support::{faults, read, sketched};
 
-fn by_the_checks(bench: &Workbench) -> Vec<(&'static str, Vec<Place>)> {
+fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Vec<Place>)> {
     let on_play =
         ["no-way-out", "unreachable", "unreachable-area", "never-opens", "door-bypass", "soft-lock", "not-proven"];
-    let cases = bench.cases().filter(|case| on_play.contains(&case.fault.check.code));
-    let related = |case: Case| {
-        if case.fault.check.code == "soft-lock" { case.account().related } else { Vec::new() }
+    let cases = checked.cases().filter(|case| on_play.contains(&case.fault.check.code));
+    let related = |case: FaultRef| {
+        if case.fault.check.code == "soft-lock" { case.message().related } else { Vec::new() }
     };
     let mut found: Vec<_> =
         cases.map(|case| (case.fault.check.code, case.fault.at.into_iter().chain(related(case)).collect())).collect();
@@ -29,10 +29,10 @@ fn by_the_checks(bench: &Workbench) -> Vec<(&'static str, Vec<Place>)> {
 fn the_checks_on_play_equal_a_brute_force_search() {
     let (mut played, mut codes) = (0, BTreeMap::new());
     for seed in 0..4_000 {
-        let bench = sketched(&random_sketch(seed));
-        let Ok(start) = play::start(bench.plan()) else { continue };
-        let wanted = by_brute_force(bench.plan(), start);
-        assert_eq!(by_the_checks(&bench), wanted, "seed {seed}\n{}", random_sketch(seed));
+        let checked = sketched(&random_sketch(seed));
+        let Ok(start) = play::start(checked.plan()) else { continue };
+        let wanted = by_brute_force(checked.plan(), start);
+        assert_eq!(by_the_checks(&checked), wanted, "seed {seed}\n{}", random_sketch(seed));
         for (code, _) in &wanted {
             *codes.entry(*code).or_insert(0) += 1;
         }
@@ -46,8 +46,8 @@ fn the_checks_on_play_equal_a_brute_force_search() {
 fn thorough_plays_find_only_real_traps_and_each_can_be_replayed() {
     let (mut real, mut found) = (0, 0);
     for seed in 4_000..8_000 {
-        let bench = sketched(&random_sketch(seed));
-        let plan = bench.plan();
+        let checked = sketched(&random_sketch(seed));
+        let plan = checked.plan();
         let Some(plays) = Plays::search_within(plan, 0, &Cancel::default()).unwrap() else { continue };
         let start = play::start(plan).unwrap();
         let graph = every_play(plan, start, None);
@@ -90,30 +90,30 @@ fn thorough_plays_find_only_real_traps_and_each_can_be_replayed() {
 
 #[test]
 fn two_levers_down_two_drops_cannot_both_be_pulled() {
-    let bench = sketched(
+    let checked = sketched(
         "#######\n#.....# ..111\n###.### ...1\n###.### ...1\n#######\nstart 3,1\nswitch 1,1 id = \"a\"\nswitch 5,1 id = \"b\"
          exit 1,1\nexit 5,1\ndoor 3,2 opened_by = [\"a\", \"b\"]",
     );
-    assert_eq!(faults(&bench), ["never-opens 3,2", "unreachable-area 3,3"]);
+    assert_eq!(faults(&checked), ["never-opens 3,2", "unreachable-area 3,3"]);
 }
 
 #[test]
 fn ten_large_dungeons_get_a_full_answer() {
     for (seed, has_traps) in (1..=10).flat_map(|seed| [(seed, false), (seed, true)]) {
-        let bench = read(&models::warren(seed, has_traps, true));
-        let things = || bench.sheet().things.values();
+        let checked = read(&models::warren(seed, has_traps, true));
+        let things = || checked.sheet().things.values();
         assert_eq!(
             (things().filter(|thing| thing.is_trigger()).count(), things().filter(|thing| thing.is_locked()).count()),
             (60, 40)
         );
-        let faults = faults(&bench);
+        let faults = faults(&checked);
         assert!(!faults.iter().any(|fault| fault == "not-proven"), "seed {seed}");
         assert!(
             faults.iter().all(|fault| fault.starts_with("door-bypass") || fault.starts_with("soft-lock")),
             "seed {seed}: {faults:?}"
         );
         assert!(
-            bench.cases().filter(|case| case.has_replay()).take(1).all(|case| case.replay().is_some()),
+            checked.cases().filter(|case| case.has_replay()).take(1).all(|case| case.replay().is_some()),
             "seed {seed}"
         );
     }
@@ -122,9 +122,12 @@ fn ten_large_dungeons_get_a_full_answer() {
 #[test]
 fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
     assert!(faults(&read(&models::explosion(6))).iter().any(|fault| fault.starts_with("never-opens")));
-    let bench = read(&models::explosion(40));
-    assert!(!faults(&bench).iter().any(|fault| fault.starts_with("never-opens")), "what is not proven is not claimed");
-    let open = bench.cases().find(|case| case.fault.check.code == "not-proven").unwrap().account().message;
+    let checked = read(&models::explosion(40));
+    assert!(
+        !faults(&checked).iter().any(|fault| fault.starts_with("never-opens")),
+        "what is not proven is not claimed"
+    );
+    let open = checked.cases().find(|case| case.fault.check.code == "not-proven").unwrap().message().text;
     assert!(open.contains("its budget of 2") && open.contains("every other lock can open"), "{open}");
 }
 
@@ -144,10 +147,10 @@ fn a_lattice_of_locks_loops_and_drops_gets_a_full_answer() {
 
 #[test]
 fn thorough_plays_find_a_trap_that_needs_two_keys_left_behind() {
-    let bench = sketched(
+    let checked = sketched(
         "#########\n#.......# .111\n##.##.#.# ..1\n#####...#\n#########\nstart 2,1\nkey 1,1 id = \"a\"\nkey 2,2 id = \"b\"
          door 6,1 opened_by = \"a\"\ndoor 5,2 opened_by = \"b\"\nexit 7,3",
     );
-    let plays = Plays::search_within(bench.plan(), 0, &Cancel::default()).unwrap().unwrap();
+    let plays = Plays::search_within(checked.plan(), 0, &Cancel::default()).unwrap().unwrap();
     assert_eq!(plays.traps.iter().map(|trap| trap.lacking.len()).collect::<Vec<_>>(), [2]);
 }

@@ -1,6 +1,6 @@
 //! Seeded runs of random commands, over sheets written in every style.
 
-use crawlspace::unstable::checks::{Fault, Workbench};
+use crawlspace::unstable::checks::{CheckedDocument, Fault};
 use crawlspace::unstable::edit::Travel;
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::text;
@@ -70,13 +70,13 @@ fn command() -> impl Strategy<Value = String> {
 }
 
 /// Every diagnostic, whole and in order.
-fn accounts(bench: &Workbench) -> Vec<String> {
-    let number = |floor| bench.sheet().floor_number(floor);
-    let mut told: Vec<_> = (bench.cases())
+fn messages(checked: &CheckedDocument) -> Vec<String> {
+    let number = |floor| checked.sheet().floor_number(floor);
+    let mut told: Vec<_> = (checked.cases())
         .map(|case| {
-            let (account, at) = (case.account(), case.fault.at.map(|at| (number(at.floor), at.square)));
-            let related: Vec<_> = account.related.iter().map(|place| (number(place.floor), place.square)).collect();
-            format!("{:?} {} {at:?} {related:?} {}", case.fault.severity, case.fault.check.code, account.message)
+            let (message, at) = (case.message(), case.fault.at.map(|at| (number(at.floor), at.square)));
+            let related: Vec<_> = message.related.iter().map(|place| (number(place.floor), place.square)).collect();
+            format!("{:?} {} {at:?} {related:?} {}", case.fault.severity, case.fault.check.code, message.text)
         })
         .collect();
     told.sort();
@@ -105,11 +105,11 @@ proptest! {
     fn live_diagnostics_equal_a_fresh_check_after_every_edit(text in sheets(), commands in prop::collection::vec(command(), 1..40)) {
         let mut editor = editor_on(&text);
         for line in &commands {
-            let revision = editor.bench.revision();
+            let revision = editor.checked.revision();
             _ = editor.run_unattended(line);
-            if editor.bench.revision() != revision {
+            if editor.checked.revision() != revision {
                 editor.settle();
-                prop_assert_eq!(accounts(&editor.bench), accounts(&read(&saved(&editor))), "after {}", line);
+                prop_assert_eq!(messages(&editor.checked), messages(&read(&saved(&editor))), "after {}", line);
             }
         }
     }
@@ -118,7 +118,7 @@ proptest! {
     fn saving_and_reopening_gives_the_same_sheet(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
         let editor = edited(&text, &commands);
         let reopened = read(&saved(&editor));
-        prop_assert_eq!(canonical(&reopened), canonical(&editor.bench), "{}", saved(&editor));
+        prop_assert_eq!(canonical(&reopened), canonical(&editor.checked), "{}", saved(&editor));
     }
 
     #[test]
@@ -137,7 +137,7 @@ proptest! {
     fn a_refused_command_changes_nothing(text in sheets(), commands in prop::collection::vec(command(), 1..40)) {
         let mut editor = editor_on(&text);
         for line in &commands {
-            let before = editor.bench.document().snapshot();
+            let before = editor.checked.document().snapshot();
             if editor.run_unattended(line).is_err() {
                 prop_assert_eq!(saved(&editor).into_bytes(), before.bytes(), "{}", line);
             }
@@ -146,28 +146,28 @@ proptest! {
 
     #[test]
     fn every_fix_removes_its_fault_and_fix_all_ends(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
-        let mut bench = edited(&text, &commands).bench;
-        let fixable: Vec<Fault> = bench.cases().filter(|case| case.fix().is_some()).map(|case| case.fault.clone()).collect();
+        let mut checked = edited(&text, &commands).checked;
+        let fixable: Vec<Fault> = checked.cases().filter(|case| case.fix().is_some()).map(|case| case.fault.clone()).collect();
         for fault in fixable {
-            let message = bench.case(&fault).unwrap().account().message;
-            bench.seal(None);
-            bench.fix(&fault).unwrap();
-            prop_assert!(bench.case(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.account().message != message), "{}", message);
-            bench.travel(Travel::Undo).unwrap();
+            let message = checked.case(&fault).unwrap().message().text;
+            checked.end_step(None);
+            checked.fix(&fault).unwrap();
+            prop_assert!(checked.case(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.message().text != message), "{}", message);
+            checked.travel(Travel::Undo).unwrap();
         }
-        let before = bench.cases().filter(|case| case.fault.check.has_fix()).count();
-        let (faults, fixes) = (bench.diagnostics().len(), bench.fix_all().len());
-        prop_assert!(fixes == 0 || (before > 0 && bench.diagnostics().len() + fixes <= faults));
-        prop_assert!(bench.fix_all().is_empty());
+        let before = checked.cases().filter(|case| case.fault.check.has_fix()).count();
+        let (faults, fixes) = (checked.diagnostics().len(), checked.fix_all().len());
+        prop_assert!(fixes == 0 || (before > 0 && checked.diagnostics().len() + fixes <= faults));
+        prop_assert!(checked.fix_all().is_empty());
     }
 }
 
 /// A sheet as it would be written from nothing, with its key's letters in one order.
-fn canonical(bench: &Workbench) -> Vec<String> {
+fn canonical(checked: &CheckedDocument) -> Vec<String> {
     let sorted = |line: &str| {
         let mut parts: Vec<_> = line.split([',', '{', '}']).map(str::trim).collect();
         parts.sort_unstable();
         if line.starts_with("key =") || line.starts_with("props =") { parts.join(",") } else { line.to_owned() }
     };
-    text::print(bench.sheet(), "").lines().map(sorted).collect()
+    text::print(checked.sheet(), "").lines().map(sorted).collect()
 }

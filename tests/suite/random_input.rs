@@ -1,6 +1,6 @@
 //! Seeded keys, mouse events and resizes through the editor and its screen. `MONKEY_RUNS` asks for a longer run.
 
-use crawlspace::unstable::edit::Dice;
+use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::editor::{Button, Code, Key, Mouse};
 use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::screen::{self, Area, Buffer};
@@ -13,28 +13,28 @@ fn random_keys_mouse_events_and_sizes_never_panic() {
     let theme = Theme::built_in("dark", Depth::Full);
     let runs = std::env::var("MONKEY_RUNS").map_or(24, |more| more.parse().unwrap());
     for seed in 0..runs {
-        let mut dice = Dice::new(seed);
+        let mut rng = SeededRng::new(seed);
         let mut editor = editor_on([sample("tour"), sample("house"), EVERY_KEY][seed as usize % 3]);
         let mut keys: Vec<Key> = editor.keymap.bindings.iter().flat_map(|binding| binding.keys.clone()).collect();
         keys.extend("23é日,".chars().map(Code::Char).chain([Code::Esc; 8]).chain([Code::Enter; 8]).map(Key::plain));
         let mut size = Area::new(0, 0, 80, 24);
         for _ in 0..400 {
             let targets = screen::draw(&mut editor, &theme, &mut Buffer::empty(size));
-            let (column, row) = (dice.below(size.width.into()) as u16, dice.below(size.height.into()) as u16);
-            match dice.below(24) {
-                0 => size = Area::new(0, 0, side(&mut dice, [4, 30, 130]), side(&mut dice, [4, 12, 40])),
+            let (column, row) = (rng.below(size.width.into()) as u16, rng.below(size.height.into()) as u16);
+            match rng.below(24) {
+                0 => size = Area::new(0, 0, side(&mut rng, [4, 30, 130]), side(&mut rng, [4, 12, 40])),
                 1 | 2 => {
                     if let Some(mouse) =
-                        targets.press(column, row, [Button::Paint, Button::Select][dice.below(2)], &editor.view)
+                        targets.press(column, row, [Button::Paint, Button::Select][rng.below(2)], &editor.view)
                     {
                         editor.mouse(mouse);
                     }
                 }
                 3 | 4 => editor.mouse(Mouse::Drag(targets.square(column, row, &editor.view))),
-                5 => editor.mouse([Mouse::Release, Mouse::Scroll(Offset { x: 2, y: -2 })][dice.below(2)].clone()),
+                5 => editor.mouse([Mouse::Release, Mouse::Scroll(Offset { x: 2, y: -2 })][rng.below(2)].clone()),
                 6 => editor.tick(),
                 7 => editor.settle(),
-                _ => editor.key(keys[dice.below(keys.len())]),
+                _ => editor.key(keys[rng.below(keys.len())]),
             }
             editor.take_effects();
         }
@@ -44,7 +44,7 @@ fn random_keys_mouse_events_and_sizes_never_panic() {
 }
 
 /// From 1 up to one of three bounds, so that tiny screens come up often.
-fn side(dice: &mut Dice, bounds: [usize; 3]) -> u16 {
-    let bound = bounds[dice.below(3)];
-    1 + dice.below(bound) as u16
+fn side(rng: &mut SeededRng, bounds: [usize; 3]) -> u16 {
+    let bound = bounds[rng.below(3)];
+    1 + rng.below(bound) as u16
 }

@@ -1,6 +1,6 @@
 //! Sheets as people really save them, and as they get them wrong.
 
-use crawlspace::unstable::checks::Workbench;
+use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::sheet::{Rules, limits};
 use crawlspace::unstable::text;
 
@@ -47,7 +47,7 @@ fn every_way_of_saving_reads_alike_and_comes_back_byte_for_byte() {
 }
 
 fn refusal(text: impl AsRef<[u8]>) -> String {
-    Workbench::read(text.as_ref().to_vec(), Rules::built_in()).expect_err("it should be refused").to_string()
+    CheckedDocument::read(text.as_ref().to_vec(), Rules::built_in()).expect_err("it should be refused").to_string()
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Routes and reach against another crate's Dijkstra.
 
-use crawlspace::unstable::edit::Dice;
+use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::sheet::{Place, Rect};
 use crawlspace::unstable::travel::{BlockRouter, Blocks, Body, Cancel, Gates, Mover};
 use pathfinding::prelude::dijkstra;
@@ -13,8 +13,8 @@ fn routes_equal_dijkstra() {
     const STRAIGHT: u64 = 1_000_000_000;
     let mut lengths = 0;
     for seed in 0..1_500 {
-        let bench = sketched(&random_sketch(seed));
-        let (plan, mut dice) = (bench.plan(), Dice::new(seed));
+        let checked = sketched(&random_sketch(seed));
+        let (plan, mut rng) = (checked.plan(), SeededRng::new(seed));
         let places: Vec<_> = plan
             .floors()
             .flat_map(|floor| floor.bounds().squares().map(move |square| square.on(floor.handle)))
@@ -24,8 +24,8 @@ fn routes_equal_dijkstra() {
                 (Body::named(plan.rules(), name).unwrap(), Gates { all_open: seed % 2 == 0, ..Gates::default() });
             let (mover, from, to) = (
                 Mover { plan, body: &body, gates: &gates },
-                places[dice.below(places.len())],
-                places[dice.below(places.len())],
+                places[rng.below(places.len())],
+                places[rng.below(places.len())],
             );
             let moves = |here: &Place| {
                 let floor = plan.floor(here.floor);

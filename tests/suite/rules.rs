@@ -15,7 +15,7 @@ fn the_nearest_rules_file_overrides_key_by_key_and_the_sheet_overrides_both() {
     );
     let opened =
         store::open(&folder.write("game/levels/a.sheet.toml", "measures.step = 2\n[[floor]]\nmap = '.'")).unwrap();
-    let rules = opened.bench.plan().rules();
+    let rules = opened.checked.plan().rules();
     let millimetres = [
         rules.measures.margin,
         rules.measures.step,

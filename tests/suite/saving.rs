@@ -1,6 +1,6 @@
 //! One edit changes only the lines that it must.
 
-use crawlspace::unstable::checks::Workbench;
+use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::sheet::Rules;
 
@@ -97,11 +97,11 @@ fn painted_rock_is_never_a_blank_and_typed_blanks_stay() {
 
 #[test]
 fn the_encoding_survives_an_edit() {
-    let bench = Workbench::read(utf16(EVERY_KEY, u16::to_be_bytes), Rules::built_in()).unwrap();
-    let mut editor = Editor::new(bench, String::new(), 1);
+    let checked = CheckedDocument::read(utf16(EVERY_KEY, u16::to_be_bytes), Rules::built_in()).unwrap();
+    let mut editor = Editor::new(checked, String::new(), 1);
     run(&mut editor, "name 'Всё'");
     assert_eq!(
-        editor.bench.document().snapshot().bytes(),
+        editor.checked.document().snapshot().bytes(),
         utf16(&EVERY_KEY.replace("Every Key", "Всё"), u16::to_be_bytes)
     );
 }

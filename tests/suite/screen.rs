@@ -37,7 +37,12 @@ fn messages_never_hide_a_mark_or_the_cursor_and_leave_most_of_a_small_screen_to_
             let covered = covered_squares(&mut editor, columns, rows);
             assert!(!covered.is_empty() && !covered.contains(&editor.cursor.square));
             assert!(
-                editor.bench.diagnostics().iter().filter_map(|fault| fault.at).all(|at| !covered.contains(&at.square))
+                editor
+                    .checked
+                    .diagnostics()
+                    .iter()
+                    .filter_map(|fault| fault.at)
+                    .all(|at| !covered.contains(&at.square))
             );
             let open = editor.floor().bounds().squares().filter(|square| editor.floor().is_open(*square)).count();
             assert!(
@@ -167,7 +172,7 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
         editor.run(line).unwrap();
     }
     assert_eq!(is_dim(&mut editor, "no-way-out"), Some(true));
-    assert!(faults(&editor.bench).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
+    assert!(faults(&editor.checked).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
     run(&mut editor, "goto 5,1 | paint floor");
     assert_eq!((is_dim(&mut editor, "no-way-out"), is_dim(&mut editor, "no faults")), (None, Some(false)));
     editor.run("paint rock").unwrap();

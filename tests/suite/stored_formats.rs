@@ -1,7 +1,7 @@
 //! One file of each format that a release has stored. These must open for ever, so they are never edited.
 
 use crawlspace::unstable::look::{Colour, Depth, Glyph, Role, Theme, ThemeFile};
-use crawlspace::unstable::sheet::{Kind, Length};
+use crawlspace::unstable::sheet::Length;
 use crawlspace::unstable::store;
 use crawlspace::unstable::store::recovery::{Base, Header, Orphan};
 use crawlspace::unstable::text::Settings;
@@ -10,17 +10,18 @@ use crate::support::{EVERY_KEY, Folder, faults, read};
 
 #[test]
 fn format_1_opens_whole_for_ever() {
-    let bench = read(EVERY_KEY);
-    let (plan, sheet) = (bench.plan(), bench.sheet());
-    assert_eq!(faults(&bench), [""; 0]);
+    let checked = read(EVERY_KEY);
+    let (plan, sheet) = (checked.plan(), checked.sheet());
+    assert_eq!(faults(&checked), [""; 0]);
     assert_eq!((sheet.floors.len(), sheet.things.len(), sheet.expects.len()), (2, 17, 2));
-    assert!(Kind::ALL.iter().all(|kind| sheet.things.values().any(|thing| thing.kind == *kind)));
+    let kinds = "start exit door stairs pack switch plate key chest glass bars cover pit rest note room";
+    assert!(kinds.split(' ').all(|kind| sheet.things.values().any(|thing| thing.kind.name() == kind)));
     assert_eq!(sheet.floors[0].ground("6,2".parse().unwrap()).ceiling, Length::millimetres(2250));
     assert_eq!(sheet.floors[0].ground("2,2".parse().unwrap()).height, Length::millimetres(-500));
     assert_eq!(plan.note_text(plan.named("porch").unwrap().1).unwrap(), "The way out is past 2,4; {braces} are text.");
     assert_eq!(plan.named("hall").unwrap().1.props["music"].as_str(), Some("drone"));
     assert_eq!((plan.rules().mouth(), plan.rules().monsters["imp"].flies), (Length::millimetres(850), true));
-    assert_eq!(bench.document().snapshot().bytes(), EVERY_KEY.as_bytes());
+    assert_eq!(checked.document().snapshot().bytes(), EVERY_KEY.as_bytes());
 }
 
 #[test]
@@ -51,9 +52,9 @@ fn a_recovery_file_of_format_2_opens_for_ever() {
 fn a_rules_file_with_every_key_opens_whole_for_ever() {
     let folder = Folder::new();
     folder.write("crawlspace.toml", include_str!("../fixtures/format-1.rules.toml"));
-    let bench = store::open_checked(&folder.sketch("a.sheet.toml", "#.#")).unwrap().bench;
-    assert!(bench.diagnostics().is_empty(), "{:?}", faults(&bench));
-    let rules = bench.plan().rules();
+    let checked = store::open_checked(&folder.sketch("a.sheet.toml", "#.#")).unwrap().checked;
+    assert!(checked.diagnostics().is_empty(), "{:?}", faults(&checked));
+    let rules = checked.plan().rules();
     let lengths =
         [rules.measures.square, rules.mouth(), rules.monsters["imp"].height, rules.room_kinds["larder"].ceiling];
     assert_eq!(lengths.map(Length::in_millimetres), [2500, 850, 900, 3500]);

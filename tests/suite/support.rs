@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crawlspace::unstable::checks::{Workbench, sketch};
+use crawlspace::unstable::checks::{CheckedDocument, sketch};
 use crawlspace::unstable::editor::{Code, Editor, Key};
 use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::screen::{self, Area, Buffer};
@@ -12,23 +12,23 @@ use crawlspace::unstable::sheet::{Rules, Thing};
 use crawlspace::unstable::store::SAMPLES;
 
 /// A sheet from its text, with every check done.
-pub fn read(text: &str) -> Workbench {
-    let mut bench =
-        Workbench::read(text.as_bytes().to_vec(), Rules::built_in()).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    bench.finish();
-    bench
+pub fn read(text: &str) -> CheckedDocument {
+    let mut checked = CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in())
+        .unwrap_or_else(|error| panic!("{error}\n{text}"));
+    checked.finish();
+    checked
 }
 
 /// A sheet from a sketch, with every check done.
-pub fn sketched(sketch: &str) -> Workbench {
+pub fn sketched(sketch: &str) -> CheckedDocument {
     read(&sketch::sheet_text(sketch))
 }
 
 /// Each fault but `no-start`, as `code x,y` with `,floor` above the first, in order.
-pub fn faults(bench: &Workbench) -> Vec<String> {
-    let named = bench.cases().filter(|case| case.fault.check.code != "no-start").map(|case| {
+pub fn faults(checked: &CheckedDocument) -> Vec<String> {
+    let named = checked.cases().filter(|case| case.fault.check.code != "no-start").map(|case| {
         let code = case.fault.check.code;
-        match case.square().map(|at| (at.square, bench.sheet().floor_number(at.floor))) {
+        match case.square().map(|at| (at.square, checked.sheet().floor_number(at.floor))) {
             None => code.to_owned(),
             Some((square, 1)) => format!("{code} {square}"),
             Some((square, floor)) => format!("{code} {square},{floor}"),
@@ -149,7 +149,7 @@ pub fn press(editor: &mut Editor, keys: &str) {
 
 /// What saving would write.
 pub fn saved(editor: &Editor) -> String {
-    String::from_utf8(editor.bench.document().snapshot().bytes()).unwrap()
+    String::from_utf8(editor.checked.document().snapshot().bytes()).unwrap()
 }
 
 /// The rows of the cursor's floor, separated by spaces.

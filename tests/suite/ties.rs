@@ -18,7 +18,7 @@ fn a_house_keeps_its_storeys_together_in_one_undo_step() {
     folder.write("house.sheet.toml", sample("house"));
     assert_eq!(folder.run(&["apply", "house", "goto -2,-1", "paint floor"]).status, 0);
     let (before, after) = (editor_on(sample("house")), editor_on(&folder.read("house.sheet.toml")));
-    for (old, new) in before.bench.sheet().things.values().zip(after.bench.sheet().things.values()) {
+    for (old, new) in before.checked.sheet().things.values().zip(after.checked.sheet().things.values()) {
         assert_eq!((new.at.x - old.at.x, new.at.y - old.at.y), (3, 2), "{}", old.title());
     }
     assert_eq!(folder.run(&["apply", "house", "grow north 2", "undo", "write"]).status, 0);
@@ -56,9 +56,9 @@ fn cropping_takes_from_the_west_only_what_every_storey_can_spare() {
          floor storey = 1\n########\n###...##\n########\nrest 5,1 id = \"high\"",
     );
     run(&mut editor, "crop");
-    let widths: Vec<_> = editor.bench.sheet().floors.iter().map(|floor| floor.size().width).collect();
+    let widths: Vec<_> = editor.checked.sheet().floors.iter().map(|floor| floor.size().width).collect();
     assert_eq!((["low", "high"].map(|id| thing(&editor, id).at.x), widths), ([3, 3], vec![5, 6]));
-    assert!(faults(&editor.bench).is_empty());
+    assert!(faults(&editor.checked).is_empty());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found, Scene};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::{Expect, Severity, Thing, words};
 
@@ -52,7 +52,7 @@ fn find_in_expect(plan: &Plan, expect: &Expect, found: &mut Found) {
     find_among(plan, links_of_expect(expect), found);
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (whose, id) = match case.expect() {
         Some((_, expect)) => {
             (format!("the expectation that {}", expect.claim()), links_of_expect(expect)[case.number()])
@@ -63,5 +63,5 @@ fn tell(case: Case) -> Account {
         ),
     };
     let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), case.plan.suggest_id(id));
-    Account::new(format!("no thing {}", words::quoted(id)), message)
+    Message::new(format!("no thing {}", words::quoted(id)), message)
 }

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
-use crate::sheet::{Name, Origin, Rules, Severity, Source};
+use crate::sheet::{Name, Origin, RuleSource, Rules, Severity};
 
 pub static CHECK: Check = Check {
     code: "class-height",
@@ -34,7 +34,7 @@ Door rules trust the class, so a monster in the wrong one goes through the wrong
 fn outliers(rules: &Rules) -> impl Iterator<Item = (&Name, &Origin)> {
     rules.monsters.iter().filter_map(|(name, monster)| {
         let class = rules.class(monster.class);
-        let origin = if monster.origin.source == Source::BuiltIn { &class.origin } else { &monster.origin };
+        let origin = if monster.origin.source == RuleSource::BuiltIn { &class.origin } else { &monster.origin };
         (!(class.shortest..=class.tallest).contains(&monster.height)).then_some((name, origin))
     })
 }
@@ -45,12 +45,12 @@ fn find(plan: &Plan, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let rules = case.plan.rules();
     let (name, _) =
         outliers(rules).nth(case.fault.serial as usize).expect("the rules have not changed since the check");
     let monster = &rules.monsters[name];
     let class = rules.class(monster.class);
     let range = format!("{} monsters are {} to {}", monster.class.name(), class.shortest, class.tallest);
-    Account::new(format!("{name} is outside its class"), format!("{name} is {} tall, but {range}", monster.height))
+    Message::new(format!("{name} is outside its class"), format!("{name} is {} tall, but {range}", monster.height))
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::sheet::{Id, Severity, Thing, words};
 
 pub static CHECK: Check = Check {
@@ -34,7 +34,7 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(first(scene).is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let thing = case.scene().thing;
     let first = first(case.scene()).unwrap_or(thing);
     let id = words::quoted(thing.id.as_ref().map_or("", Id::as_str));
@@ -44,5 +44,5 @@ fn tell(case: Case) -> Account {
         first.kind.name(),
         case.describe(first.place())
     );
-    Account::new(format!("{id} is taken"), message).relating([first.place()])
+    Message::new(format!("{id} is taken"), message).relating([first.place()])
 }

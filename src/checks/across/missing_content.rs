@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found, Scene};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, Sibling};
+use crate::checks::{Check, FaultRef, Message, Sibling};
 use crate::sheet::{Link, Severity, words};
 
 pub static CHECK: Check = Check {
@@ -48,11 +48,11 @@ fn find(scene: Scene, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let scene = case.scene();
     let link = &scene.thing.opened_by[case.number()];
     let name = words::quoted(link.as_str());
     let message =
         format!("{} waits on {name}, but {}", scene.thing.kind_and_square(), cause(scene, link).unwrap_or_default());
-    Account::new(format!("{name} is missing"), message)
+    Message::new(format!("{name} is missing"), message)
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::Severity;
 use crate::travel::Body;
@@ -31,11 +31,11 @@ fn find(plan: &Plan, found: &mut Found) {
     found.add_if(crate::travel::play::start(plan).is_err());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let stop = crate::travel::play::start(case.plan).err().flatten();
     let cause = stop.map_or("there is no start".to_owned(), |stop| {
         let reason = stop.reason.message(case.plan, &Body::party(case.plan.rules()));
         format!("the party cannot stand on the start at {} ({reason})", stop.at.square)
     });
-    Account::new("no start", format!("{cause}, so the checks on play are skipped")).relating(stop.map(|stop| stop.at))
+    Message::new("no start", format!("{cause}, so the checks on play are skipped")).relating(stop.map(|stop| stop.at))
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::sheet::{Kind, Severity};
 
 pub static CHECK: Check = Check {
@@ -30,9 +30,9 @@ fn find(Scene { plan, key, thing, .. }: Scene, found: &mut Found) {
     found.add_if(thing.kind == Kind::Start && plan.start().is_some_and(|(first, _)| first != key));
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let first = case.plan.start().map_or(case.place(), |(_, start)| start.place());
     let message =
         format!("start at {} is a second one; the party comes in at {}", case.place().square, case.describe(first));
-    Account::new("a second start", message).relating([first])
+    Message::new("a second start", message).relating([first])
 }

@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
-use crate::sheet::{Kind, Severity};
+use crate::checks::{Check, FaultRef, Message};
+use crate::sheet::Severity;
 
 pub static CHECK: Check = Check {
     code: "stairs-to-nowhere",
@@ -29,9 +29,9 @@ Stairs lead one way, to the thing that `to` names on any floor. A pair that name
 };
 
 fn find(Scene { thing, .. }: Scene, found: &mut Found) {
-    found.add_if(thing.kind == Kind::Stairs && thing.to.is_none());
+    found.add_if(thing.kind.leads_elsewhere() && thing.to.is_none());
 }
 
-fn tell(case: Case) -> Account {
-    Account::new("lead nowhere", format!("stairs at {} lead nowhere: they have no `to`", case.place().square))
+fn tell(case: FaultRef) -> Message {
+    Message::new("lead nowhere", format!("stairs at {} lead nowhere: they have no `to`", case.place().square))
 }

@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, MOST_FAULTS};
+use crate::checks::{Check, FaultRef, MOST_FAULTS, Message};
 use crate::sheet::Severity;
 
 pub static CHECK: Check = Check {
@@ -25,7 +25,7 @@ fn find(codes: &[&'static str], found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let Detail::Code(code) = case.fault.detail else { unreachable!("the finder names the check") };
-    Account::new("too many faults", format!("{code} has more than {MOST_FAULTS} faults; the rest are left uncounted"))
+    Message::new("too many faults", format!("{code} has more than {MOST_FAULTS} faults; the rest are left uncounted"))
 }

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found, Scene};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, Subject};
+use crate::checks::{Check, FaultRef, Message, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Expect, Field, Floor, Origin, Rules, Severity, Sheet, Source, words};
+use crate::sheet::{Expect, Field, Floor, Origin, RuleSource, Rules, Severity, Sheet, words};
 
 pub static CHECK: Check = Check {
     code: "unknown-key",
@@ -35,7 +35,7 @@ fn stray(origin: Origin, known: impl IntoIterator<Item = &'static str>) -> Detai
 }
 
 fn in_sheet(key: &str) -> Origin {
-    Origin { source: Source::Sheet, path: vec![key.to_owned()] }
+    Origin { source: RuleSource::Sheet, path: vec![key.to_owned()] }
 }
 
 fn find_in_thing(Scene { thing, .. }: Scene, found: &mut Found) {
@@ -69,18 +69,18 @@ fn find_elsewhere(plan: &Plan, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let Detail::Key(stray) = &case.fault.detail else { unreachable!("every finder here names the key") };
     let (origin, known) = &**stray;
     let place = match (case.fault.subject, &origin.path[..origin.path.len() - 1]) {
         (Subject::Thing(_), _) => format!("on the {}", case.scene().thing.kind_and_square()),
         (Subject::Expect(_), _) => "in an expectation".to_owned(),
         (Subject::Floor(floor), _) => format!("on floor {}", case.plan.sheet().floor_number(floor)),
-        (_, []) if origin.source == Source::Project => "in the rules file".to_owned(),
+        (_, []) if origin.source == RuleSource::Project => "in the rules file".to_owned(),
         (_, []) => "at the top of the sheet".to_owned(),
         (_, table) => format!("in [{}]", table.join(".")),
     };
     let brief = format!("unknown key {}", words::quoted(origin.key()));
     let message = format!("{brief} {place}{}", words::suggestion(origin.key(), known.iter().copied()));
-    Account::new(brief, message)
+    Message::new(brief, message)
 }

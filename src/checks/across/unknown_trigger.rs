@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found, Scene};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::sheet::{Kind, Severity, Thing, words};
 
 pub static CHECK: Check = Check {
@@ -41,7 +41,7 @@ fn find(Scene { plan, thing, .. }: Scene, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let gate = case.scene().thing;
     let id = gate.opened_by[case.number()].as_str();
     let named = case.plan.find(id).map(|(_, thing)| thing);
@@ -51,5 +51,5 @@ fn tell(case: Case) -> Account {
         None => format!("but no thing has that id{}", case.plan.suggest_id(id)),
     };
     let message = format!("{} waits on {}, {cause}", gate.kind_and_square(), words::quoted(id));
-    Account::new(format!("no trigger {}", words::quoted(id)), message).relating(named.map(Thing::place))
+    Message::new(format!("no trigger {}", words::quoted(id)), message).relating(named.map(Thing::place))
 }

@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::plan::{Crossing, FloorPlan, crossing, edge};
 use crate::sheet::{Direction, Floor, Ground, Length, Rect, Rules, Severity, Square, Terrain};
@@ -44,11 +44,11 @@ fn faulty_sides(floor: &Floor, rules: &Rules, square: Square) -> impl Iterator<I
     sides.filter(move |side| crossing(floor, rules, square, *side).is_some_and(is_faulty))
 }
 
-fn side(case: Case) -> Direction {
+fn side(case: FaultRef) -> Direction {
     if let Detail::Side(side) = case.fault.detail { side } else { Direction::North }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (place, side, need) = (case.place(), side(case), case.plan.rules().mouth());
     let edge = case.floor().crossing(place.square, side).expect("the fault lies between two open squares");
     let brief = if edge.gap < need {
@@ -63,10 +63,10 @@ fn tell(case: Case) -> Account {
         side.name(),
         edge.gap_words()
     );
-    Account::new(brief, message).relating([place.toward(side)])
+    Message::new(brief, message).relating([place.toward(side)])
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let (floor, crawl, side) = (case.floor(), case.place().square, side(case));
     let other = crawl.toward(side);
     let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });

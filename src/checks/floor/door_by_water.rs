@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::collections::VecDeque;
 
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::plan::door_site;
 use crate::sheet::{Severity, Square, Terrain, words};
@@ -48,14 +48,14 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(water(scene).next().is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (at, wet) = (case.place(), water(case.scene()).collect::<BTreeSet<_>>());
     let message =
         format!("door at {} touches water at {}: a door needs dry floor round it", at.square, words::list(&wet));
-    Account::new("door by water", message).relating(wet.into_iter().map(|square| square.on(at.floor)))
+    Message::new("door by water", message).relating(wet.into_iter().map(|square| square.on(at.floor)))
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let Scene { floor, key, thing, .. } = case.scene();
     let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
     while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {

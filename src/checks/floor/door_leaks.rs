@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::sheet::{Severity, Square, words};
 
@@ -40,7 +40,7 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(leaks(scene).next().is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (at, scene) = (case.place(), case.scene());
     let (covered, run) = scene.door().map(|door| (door.width(), door.run().size().area())).unwrap_or_default();
     let message = format!(
@@ -48,11 +48,11 @@ fn tell(case: Case) -> Account {
         at.square,
         words::list(leaks(scene))
     );
-    Account::new(format!("covers {covered} of {run} squares"), message)
+    Message::new(format!("covers {covered} of {run} squares"), message)
         .relating(leaks(scene).map(|square| square.on(at.floor)))
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let Scene { key, thing, .. } = case.scene();
     let title = format!("drop `span = {}` from the door at {}, so that it reaches both walls", thing.span?, thing.at);
     Some(Fix { title, actions: vec![Action::changing(key, thing, |door| door.span = None)] })

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Door;
 use crate::sheet::Severity;
 
@@ -39,11 +39,11 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(scene.door().is_some_and(|door| door.width() > scene.plan.rules().measures.widest_door as usize));
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (at, door) = (case.place(), case.scene().door());
     let brief = format!("spans {} squares", door.map_or(0, Door::width));
     let message =
         format!("door at {} {brief}; the widest door is {}", at.square, case.plan.rules().measures.widest_door);
-    Account::new(brief, message)
+    Message::new(brief, message)
         .relating(door.into_iter().flat_map(|door| [door.span.first, door.span.last]).map(|end| end.on(at.floor)))
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::sheet::{Field, Severity, Thing, ThingKey, words};
 
@@ -53,15 +53,15 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(earlier(scene).is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (at, other) =
         (case.place(), earlier(case.scene()).map_or(case.place(), |other| case.plan.thing(other).place()));
     let message =
         format!("door at {} beside the door at {} across one passage: one is enough", at.square, other.square);
-    Account::new("one is enough", message).relating([other])
+    Message::new("one is enough", message).relating([other])
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let Scene { plan, key, thing, .. } = case.scene();
     let other = earlier(case.scene())?;
     let mut kept = plan.thing(other).clone();

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::sheet::{Kind, Severity};
 
 pub static CHECK: Check = Check {
@@ -30,6 +30,6 @@ fn find(Scene { thing, .. }: Scene, found: &mut Found) {
     found.add_if(thing.kind == Kind::Pack && thing.members.is_empty());
 }
 
-fn tell(case: Case) -> Account {
-    Account::new("no members", format!("pack at {} has no members", case.place().square))
+fn tell(case: FaultRef) -> Message {
+    Message::new("no members", format!("pack at {} has no members", case.place().square))
 }

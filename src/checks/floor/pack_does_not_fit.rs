@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::sheet::Severity;
 use crate::travel::{Body, Gates, Mover, Reason};
 
@@ -37,9 +37,9 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(misfit(scene).is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (body, reason) = misfit(case.scene()).expect("the fault is that one member does not fit");
     let brief = format!("{} cannot stand here", body.name);
     let message = format!("pack at {}: {brief}: {}", case.place().square, reason.message(case.plan, &body));
-    Account::new(brief, message)
+    Message::new(brief, message)
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::plan::FloorPlan;
 use crate::sheet::{Ground, Length, Rules, Severity, Square, Terrain, words};
@@ -41,7 +41,7 @@ fn find(floor: FloorPlan, square: Square, found: &mut Found) {
     found.add_if(rise(floor, square).is_some_and(|(_, rise)| !is_sound(floor.plan.rules(), rise)));
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let place = case.place();
     let (ahead, rise) = rise(case.floor(), place.square).unwrap_or_default();
     let (brief, figures) = match rise.in_millimetres() {
@@ -52,11 +52,11 @@ fn tell(case: Case) -> Account {
             format!("it rises {rise}, and the steepest is {}", case.plan.rules().measures.steepest_ramp),
         ),
     };
-    Account::new(format!("ramp {brief}"), format!("ramp at {} {brief}: {figures}", place.square))
+    Message::new(format!("ramp {brief}"), format!("ramp at {} {brief}: {figures}", place.square))
         .relating([ahead.on(place.floor)])
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let (floor, at) = (case.floor(), case.place().square);
     let forward = floor.terrain(at).uphill()?;
     let in_run =

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::sheet::{Severity, words};
 
 pub static CHECK: Check = Check {
@@ -45,8 +45,8 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(misfit(scene).is_some());
 }
 
-fn tell(case: Case) -> Account {
-    Account::new(
+fn tell(case: FaultRef) -> Message {
+    Message::new(
         "its rule does not fit",
         format!("door at {}: {}", case.place().square, misfit(case.scene()).unwrap_or_default()),
     )

@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::sheet::Severity;
 
@@ -31,13 +31,13 @@ fn find(Scene { floor, thing, .. }: Scene, found: &mut Found) {
     found.add_if(if thing.kind.is_label() { !floor.contains(thing.at) } else { !floor.is_open(thing.at) });
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let Scene { floor, thing, .. } = case.scene();
     let place = if floor.contains(thing.at) { "in rock".to_owned() } else { format!("off the {} floor", floor.size()) };
-    Account::new(format!("{} {place}", thing.kind.name()), format!("{} is {place}", thing.kind_and_square()))
+    Message::new(format!("{} {place}", thing.kind.name()), format!("{} is {place}", thing.kind_and_square()))
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let Scene { floor, key, thing, .. } = case.scene();
     let square = floor.grid.nearest_open(thing.at)?;
     let title = format!("move the {} to {square}", thing.kind_and_square());

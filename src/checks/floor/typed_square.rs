@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
-use crate::edit::{Action, Dice};
+use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::edit::{Action, SeededRng};
 use crate::plan::Plan;
 use crate::sheet::{Id, Severity, Square, Thing, ThingKey, note, words};
 
@@ -39,17 +39,17 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(typed(scene).next().is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (scene, at) = (case.scene(), case.place());
     let brief = format!("spells out {}", words::list(typed(scene).map(|(_, square)| square)));
     let message = format!(
         "the note of the {} {brief}; a link such as {{id}} stays true when things move",
         scene.thing.kind_and_square()
     );
-    Account::new(brief, message).relating(typed(scene).map(|(_, square)| square.on(at.floor)))
+    Message::new(brief, message).relating(typed(scene).map(|(_, square)| square.on(at.floor)))
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let scene @ Scene { plan, floor, key, thing, .. } = case.scene();
     let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
     for (range, square) in typed(scene).collect::<Vec<_>>().into_iter().rev() {
@@ -74,5 +74,5 @@ fn fix(case: Case) -> Option<Fix> {
 /// Seeded by the thing's place, so that the fix is the same each time it is asked for.
 fn new_id(plan: &Plan, thing: &Thing) -> Id {
     let seed = (plan.sheet().floor_number(thing.floor) as u64) << 32 | (thing.at.y as u64) << 16 | thing.at.x as u64;
-    Dice::new(seed).id_for(plan, thing.kind)
+    SeededRng::new(seed).id_for(plan, thing.kind)
 }

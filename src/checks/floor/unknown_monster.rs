@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{Expect, Name, Rules, Severity, Who, words};
@@ -39,7 +39,7 @@ fn find_in_expect(plan: &Plan, expect: &Expect, found: &mut Found) {
     found.add_if(matches!(&expect.who, Who::Monster(name) if Body::named(plan.rules(), name.as_str()).is_err()));
 }
 
-fn unknown(case: Case<'_>) -> BTreeSet<&Name> {
+fn unknown(case: FaultRef<'_>) -> BTreeSet<&Name> {
     let named = match case.expect() {
         Some((_, Expect { who: Who::Monster(name), .. })) => std::slice::from_ref(name),
         Some(_) => &[],
@@ -48,16 +48,16 @@ fn unknown(case: Case<'_>) -> BTreeSet<&Name> {
     named.iter().filter(|name| !case.plan.rules().monsters.contains_key(*name)).collect()
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let names = unknown(case);
     let brief = format!("no monster {}", words::list(names.iter().map(|name| words::quoted(name.as_str()))));
     let help = names.first().map(|name| words::suggestion(name.as_str(), case.plan.rules().monster_names()));
     let whose = case.expect().map_or_else(|| case.scene().thing.kind_and_square(), |_| "an expectation".to_owned());
     let message = format!("{whose}: the rules have {brief}{}", help.unwrap_or_default());
-    Account::new(brief, message)
+    Message::new(brief, message)
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let party = case.expect().map(|_| Rules::PARTY);
     let nearest = |name: &Name| {
         words::nearest(name.as_str(), case.plan.rules().monster_names().chain(party))

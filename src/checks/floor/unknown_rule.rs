@@ -1,5 +1,5 @@
 use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Account, Case, Check, Fix};
+use crate::checks::{Check, FaultRef, Fix, Message};
 use crate::edit::Action;
 use crate::sheet::{Name, Rules, Severity, words};
 
@@ -35,17 +35,17 @@ fn find(scene: Scene, found: &mut Found) {
     found.add_if(unknown(scene).is_some());
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let rule = unknown(case.scene()).unwrap_or_default();
     let brief = format!("no rule {}", words::quoted(rule));
     let help = words::suggestion(rule, case.plan.rules().door_rule_names());
     let whose = if case.scene().thing.rule.is_none() { ", which [building] gives its storey" } else { "" };
     let message =
         format!("{}: there is {brief}{whose}, so nothing gets through{help}", case.scene().thing.kind_and_square());
-    Account::new(brief, message)
+    Message::new(brief, message)
 }
 
-fn fix(case: Case) -> Option<Fix> {
+fn fix(case: FaultRef) -> Option<Fix> {
     let scene = case.scene();
     let rule = unknown(scene)?;
     let nearest = words::nearest(rule, case.plan.rules().door_rule_names().chain([Rules::NO_RULE]))?;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::Severity;
 use crate::travel::play::Plays;
@@ -48,12 +48,12 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let Detail::Places(sides) = &case.fault.detail else { unreachable!("the finder names both sides") };
     let [near, far] = sides.map(|side| side.square);
     let message = format!(
         "locked door at {} can be walked round: with it shut, plays reach both {near} and {far}",
         case.place().square
     );
-    Account::new("can be walked round", message).relating(**sides)
+    Message::new("can be walked round", message).relating(**sides)
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, Replay, Subject};
+use crate::checks::{Check, FaultRef, Message, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Expect, Severity, Who, words};
 use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
@@ -86,7 +86,7 @@ fn is_about(expect: &Expect, body: &Body) -> bool {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (Detail::Replay(replay), Some((_, expect))) = (&case.fault.detail, case.expect()) else {
         unreachable!("the finder gives the expectation and what was tried")
     };
@@ -107,7 +107,7 @@ fn tell(case: Case) -> Account {
         None => ("cannot get here", "has only rock in the way".to_owned()),
     };
     let related = path.first().copied().into_iter().chain(stop.map(|stop| stop.at));
-    Account::new(
+    Message::new(
         format!("{} {brief}", body.name),
         format!("expected that {}, but {} {evidence}", expect.claim(), body.name),
     )

@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::{Severity, Thing, ThingKey, words};
 use crate::travel::play::Plays;
@@ -50,7 +50,7 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let (plan, gate) = (case.plan, case.scene().thing);
     let cause = match case.fault.detail {
         Detail::Thing(lost) => {
@@ -59,5 +59,5 @@ fn tell(case: Case) -> Account {
         _ => format!("no one play fires all of {}", words::list(&gate.opened_by)),
     };
     let message = format!("{} never opens: {cause}", gate.kind_and_square());
-    Account::new("never opens", message).relating(triggers(plan, gate).map(|key| plan.thing(key).place()))
+    Message::new("never opens", message).relating(triggers(plan, gate).map(|key| plan.thing(key).place()))
 }

@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Severity, ThingKey};
 use crate::travel::play::Plays;
@@ -42,12 +42,12 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let start = case.plan.start().map_or(case.place(), |(_, start)| start.place());
     let message = format!(
         "no play gets from the start at {} to the exit at {}, or to any other",
         case.describe(start),
         case.place().square
     );
-    Account::new("no play gets here", message).relating([start])
+    Message::new("no play gets here", message).relating([start])
 }

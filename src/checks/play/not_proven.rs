@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::{Severity, words};
 use crate::travel::play::{Plays, Question};
@@ -31,7 +31,7 @@ fn find(_: &Plan, plays: &Plays, found: &mut Found) {
     );
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let Detail::Unproven(unproven) = &case.fault.detail else { unreachable!("the finder names the questions") };
     let (questions, budget) = &**unproven;
     let open = questions.iter().map(|question| match question {
@@ -41,5 +41,5 @@ fn tell(case: Case) -> Account {
     });
     let message =
         format!("the search stopped at its budget of {budget} states; it has not proven {}", words::list(open));
-    Account::new("not proven", message)
+    Message::new("not proven", message)
 }

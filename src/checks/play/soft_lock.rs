@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, Subject};
+use crate::checks::{Check, FaultRef, Message, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Severity, words};
 use crate::travel::play::Plays;
@@ -48,7 +48,7 @@ fn find(_: &Plan, plays: &Plays, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let Detail::Trap(trap) = &case.fault.detail else { unreachable!("the finder gives the trap") };
     let (plan, play) = (case.plan, &trap.witness);
     let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
@@ -58,5 +58,5 @@ fn tell(case: Case) -> Account {
     let goal = if trap.has_exit { "reach an exit" } else { "get back to the start" };
     let message =
         format!("a party that {verb} from {} to {}{before} can never {goal}", play.from.square, case.describe(play.to));
-    Account::new("traps the party", message).relating(trap.leaves[1..].iter().copied())
+    Message::new("traps the party", message).relating(trap.leaves[1..].iter().copied())
 }

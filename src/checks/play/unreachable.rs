@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check};
+use crate::checks::{Check, FaultRef, Message};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Severity};
 use crate::travel::play::Plays;
@@ -37,15 +37,14 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     let has_way_out = super::no_way_out::first_of_lost_exits(plan, plays).is_none();
     for (key, thing) in plan.floors().flat_map(|floor| floor.things().filter(move |(_, thing)| floor.is_open(thing.at)))
     {
-        let matters = thing.is_trigger()
-            || matches!(thing.kind, Kind::Stairs | Kind::Rest)
-            || (thing.kind == Kind::Exit && has_way_out);
+        let matters =
+            thing.is_trigger() || thing.kind.entry().must_be_reached || (thing.kind == Kind::Exit && has_way_out);
         if matters && !thing.firing_squares().any(|square| plays.may_stand(square.on(thing.floor))) {
             found.add_thing(plan, key, Detail::None);
         }
     }
 }
 
-fn tell(case: Case) -> Account {
-    Account::new("no play gets here", format!("no play reaches the {}", case.scene().thing.kind_and_square()))
+fn tell(case: FaultRef) -> Message {
+    Message::new("no play gets here", format!("no play reaches the {}", case.scene().thing.kind_and_square()))
 }

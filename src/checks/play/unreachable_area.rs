@@ -1,6 +1,6 @@
 use crate::checks::check::{Finder, Found};
 use crate::checks::fault::Detail;
-use crate::checks::{Account, Case, Check, Subject};
+use crate::checks::{Check, FaultRef, Message, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Severity, words};
 use crate::travel::patches;
@@ -49,9 +49,9 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
     }
 }
 
-fn tell(case: Case) -> Account {
+fn tell(case: FaultRef) -> Message {
     let squares = words::count(case.number(), "square");
-    Account::new(
+    Message::new(
         format!("{squares} out of reach"),
         format!("no play stands on the patch of {squares} at {}", case.place().square),
     )

@@ -1,6 +1,6 @@
 //! Chooses the line between two squares: never longer than it must be, and with two bends at most.
 
-use super::{Corridor, Line, Refusal};
+use super::{Corridor, Polyline, Refusal};
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Ground, Length, Rect, Square, Terrain, limits};
 
@@ -38,7 +38,7 @@ impl Corridor {
 }
 
 /// The two lines with one bend, then those with two, from the middle outward.
-fn lines(from: Square, to: Square) -> Vec<Line> {
+fn lines(from: Square, to: Square) -> Vec<Polyline> {
     let mut shares: Vec<_> = (0..BENDS_TRIED).collect();
     shares.sort_by_key(|share| (*share != 0, (share - BENDS_TRIED / 2).abs()));
     let mut lines = Vec::new();
@@ -46,7 +46,7 @@ fn lines(from: Square, to: Square) -> Vec<Line> {
         let part = |from: i32, to: i32| from + (to - from) * share / BENDS_TRIED;
         let (x, y) = (part(from.x, to.x), part(from.y, to.y));
         for bend in [Square::new(from.x, y), Square::new(x, to.y)] {
-            let line = Line::at(from).then_to(bend).then_to(to);
+            let line = Polyline::at(from).then_to(bend).then_to(to);
             if !lines.contains(&line) {
                 lines.push(line);
             }
@@ -56,7 +56,7 @@ fn lines(from: Square, to: Square) -> Vec<Line> {
 }
 
 /// A line that ends in a wall breaks through it, so it is carried on to the square whose height it must meet.
-fn joined(floor: FloorPlan, line: Line) -> Line {
+fn joined(floor: FloorPlan, line: Polyline) -> Polyline {
     let (end, before) = (line.end(), line[line.len() - 2]);
     let beyond = line.flanks(line.len() - 1).filter(|side| !floor.is_open(end) && floor.is_open(end.toward(*side)));
     match beyond.min_by_key(|side| before.toward(*side) != end) {
@@ -65,7 +65,7 @@ fn joined(floor: FloorPlan, line: Line) -> Line {
     }
 }
 
-fn plan(floor: FloorPlan, line: &Line) -> Result<Corridor, Refusal> {
+fn plan(floor: FloorPlan, line: &Polyline) -> Result<Corridor, Refusal> {
     let mut corridor = Corridor::along(&floor, floor.plan.rules(), line, |_, _| Terrain::Floor)?;
     let indices = (0..line.len()).filter(|index| !floor.is_open(line[*index]));
     for (index, (square, ground)) in indices.zip(&corridor.squares) {
@@ -115,7 +115,7 @@ fn spare_neighbour(
 }
 
 /// The walls that a line opens in passing, and the ledges that it would have the party climb.
-fn disturbance(floor: FloorPlan, line: &Line) -> usize {
+fn disturbance(floor: FloorPlan, line: &Polyline) -> usize {
     let rock = (0..line.len()).filter(|index| !floor.is_open(line[*index]));
     let breaches = rock.flat_map(|index| line.flanks(index).map(move |side| line[index].toward(side)));
     let is_ledge = |pair: &&[Square]| {

@@ -6,9 +6,9 @@ use crate::sheet::{Direction, Offset, Square};
 
 /// One square or more, each beside the last. It dereferences to them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Line(Vec<Square>);
+pub struct Polyline(Vec<Square>);
 
-impl Line {
+impl Polyline {
     pub fn at(first: Square) -> Self {
         Self(vec![first])
     }
@@ -66,7 +66,7 @@ impl Line {
     }
 }
 
-impl Deref for Line {
+impl Deref for Polyline {
     type Target = [Square];
 
     fn deref(&self) -> &[Square] {

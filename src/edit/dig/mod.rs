@@ -8,7 +8,7 @@ mod slope;
 
 use std::collections::BTreeMap;
 
-pub use line::Line;
+pub use line::Polyline;
 
 use super::{Draft, Refusal};
 use crate::plan::door_site_among;
@@ -43,7 +43,7 @@ impl Corridor {
     pub fn along(
         floor: &Floor,
         rules: &Rules,
-        line: &Line,
+        line: &Polyline,
         lining: impl Fn(usize, usize) -> Terrain,
     ) -> Result<Self, Refusal> {
         let (mut squares, mut rise) = (Vec::new(), Length::ZERO);

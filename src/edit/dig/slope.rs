@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Line, Refusal};
+use super::{Polyline, Refusal};
 use crate::plan::edge;
 use crate::sheet::{Direction, Floor, Ground, Length, Rules, Square, Terrain, words};
 
@@ -11,13 +11,13 @@ const EASY_RISE: Length = Length::metres(1);
 
 /// An unbroken run of rock on a line, with the heights that it must meet at its two ends.
 pub struct Stretch<'a> {
-    line: &'a Line,
+    line: &'a Polyline,
     rock: Range<usize>,
     from: Length,
     to: Length,
 }
 
-pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Line) -> Vec<Stretch<'a>> {
+pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<Stretch<'a>> {
     let (mut stretches, mut next) = (Vec::new(), 0);
     for run in line.chunk_by(|a, b| floor.is_open(*a) == floor.is_open(*b)) {
         let rock = next..next + run.len();

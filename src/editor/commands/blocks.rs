@@ -1,7 +1,7 @@
 //! Selections, the clipboard, and the history.
 
 use super::{Args, Command, Editor, Outcome};
-use crate::edit::{Clip, HISTORY_MIB, Travel, Turn};
+use crate::edit::{Clip, HISTORY_MIB, Transform, Travel};
 use crate::editor::Selection;
 use crate::sheet::{Axis, Direction, Place, Rect, words};
 
@@ -22,7 +22,7 @@ pub const COMMANDS: &[Command] = &[
     Command::edit(
         "rotate",
         "Turn the selection, or else the clipboard, clockwise. Ramps and doors turn with it.",
-        |editor, _| turn(editor, Turn::Clockwise),
+        |editor, _| turn(editor, Transform::Clockwise),
     ),
     Command::new("repeat", "Do the last edit again, here.", repeat),
     Command::new("undo", "Take back the last change, whatever made it. A stroke is one change.", |editor, _| {
@@ -94,17 +94,17 @@ fn cut(editor: &mut Editor, _: &Args) -> Outcome {
 fn paste(editor: &mut Editor, _: &Args) -> Outcome {
     let clip = editor.clip.clone().ok_or("nothing has been copied")?;
     let corner = editor.area().first.on(editor.cursor.floor);
-    let shift = editor.edit(|draft, dice| draft.paste(&clip, corner, dice))?;
+    let shift = editor.edit(|draft, rng| draft.paste(&clip, corner, rng))?;
     // What was pasted is selected, ready to be turned or carried.
     editor.selection = Some(Selection::fixed(Rect::sized(corner.square + shift, clip.size())));
     Ok(())
 }
 
 fn flip(editor: &mut Editor, args: &Args) -> Outcome {
-    turn(editor, Turn::Flip(words::choose("axis", args.word(0)?, &Axis::ALL, Axis::name)?))
+    turn(editor, Transform::Flip(words::choose("axis", args.word(0)?, &Axis::ALL, Axis::name)?))
 }
 
-fn turn(editor: &mut Editor, turn: Turn) -> Outcome {
+fn turn(editor: &mut Editor, turn: Transform) -> Outcome {
     if editor.selection.is_none() {
         let clip = editor.clip.as_ref().ok_or("select or copy something first")?.turned(turn);
         keep(editor, "the clipboard now holds", clip);
@@ -132,7 +132,7 @@ fn repeat(editor: &mut Editor, _: &Args) -> Outcome {
 }
 
 fn travel(editor: &mut Editor, way: Travel) -> Outcome {
-    let cursor = editor.bench.travel(way).ok_or_else(|| match (way, editor.bench.document().dropped_steps()) {
+    let cursor = editor.checked.travel(way).ok_or_else(|| match (way, editor.checked.document().dropped_steps()) {
         (Travel::Redo, _) => "there is nothing to redo".to_owned(),
         (Travel::Undo, 0) => "there is nothing to undo".to_owned(),
         (Travel::Undo, dropped) => {
@@ -141,7 +141,7 @@ fn travel(editor: &mut Editor, way: Travel) -> Outcome {
         }
     })?;
     editor.catch_up();
-    if let Some(place) = cursor.filter(|place| editor.bench.sheet().floor(place.floor).is_some()) {
+    if let Some(place) = cursor.filter(|place| editor.checked.sheet().floor(place.floor).is_some()) {
         editor.jump(place);
     }
     Ok(())

@@ -135,7 +135,7 @@ fn dig(editor: &mut Editor, args: &Args) -> Outcome {
 
 pub fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
     let corridor = Corridor::between(editor.floor(), from, to)?;
-    let door_id = editor.dice.id_for(editor.bench.plan(), Kind::Door);
+    let door_id = editor.rng.id_for(editor.checked.plan(), Kind::Door);
     let shift = editor.edit(|draft, _| draft.dig(&corridor, door_id))?.shift;
     editor.jump((to + shift).on(corridor.floor));
     editor.say(format!("dug {}", Corridor { door: corridor.door.map(|site| site + shift), ..corridor }.summary()));

@@ -28,7 +28,7 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 fn go_on(editor: &mut Editor, forward: bool) -> Outcome {
-    let all = editor.bench.diagnostics();
+    let all = editor.checked.diagnostics();
     let listed = |fault: &&Fault| editor.view.lists(fault);
     let here = editor.faults_here().first().map(|case| case.fault).filter(|fault| fault.at == Some(editor.cursor));
     let from = editor.focus.as_ref().filter(|focus| focus.at.is_none() || here.is_none()).or(here);
@@ -57,10 +57,10 @@ fn fault_here(editor: &Editor) -> Outcome<Fault> {
 }
 
 fn fix(editor: &mut Editor, _: &Args) -> Outcome {
-    let bench = &editor.bench;
+    let checked = &editor.checked;
     let faults: Vec<_> =
         match editor.selection.and_then(|selection| selection.rect().intersection(editor.floor().bounds())) {
-            Some(area) => bench.diagnostics().within(bench.sheet(), editor.cursor.floor, area).cloned().collect(),
+            Some(area) => checked.diagnostics().within(checked.sheet(), editor.cursor.floor, area).cloned().collect(),
             None => editor
                 .faults_here()
                 .iter()
@@ -69,16 +69,16 @@ fn fix(editor: &mut Editor, _: &Args) -> Outcome {
                 .into_iter()
                 .collect(),
         };
-    let titles: Vec<_> = faults.iter().filter_map(|fault| editor.bench.fix(fault).ok()).collect();
+    let titles: Vec<_> = faults.iter().filter_map(|fault| editor.checked.fix(fault).ok()).collect();
     if titles.is_empty() {
-        return editor.bench.fix(&fault_here(editor)?).map(drop);
+        return editor.checked.fix(&fault_here(editor)?).map(drop);
     }
     editor.say(format!("fixed: {}", titles.join("; ")));
     Ok(())
 }
 
 fn fix_all(editor: &mut Editor, _: &Args) -> Outcome {
-    let titles = editor.bench.fix_all();
+    let titles = editor.checked.fix_all();
     if titles.is_empty() {
         editor.say("there is nothing that a fix would improve");
         return Ok(());
@@ -114,10 +114,10 @@ fn allow(editor: &mut Editor, args: &Args) -> Outcome {
 }
 
 fn list(editor: &mut Editor, _: &Args) -> Outcome {
-    let cases = editor.bench.cases().filter(|case| editor.view.lists(case.fault)).take(MOST_LISTED);
+    let cases = editor.checked.cases().filter(|case| editor.view.lists(case.fault)).take(MOST_LISTED);
     let items = cases.map(|case| Item {
         label: format!("{} {}", case.fault.severity.name(), case.fault.check.code),
-        detail: case.account().message,
+        detail: case.message().text,
         choice: Choice::Fault(case.fault.clone()),
     });
     editor.offer("Faults", items.collect())

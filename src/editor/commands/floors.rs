@@ -40,7 +40,7 @@ fn menu(editor: &mut Editor, _: &Args) -> Outcome {
     ];
     let mut items: Vec<_> =
         actions.into_iter().map(|(label, detail, line)| Item::running(label, detail, line.to_owned())).collect();
-    items.extend((1..).zip(&editor.bench.sheet().floors).map(|(number, floor)| {
+    items.extend((1..).zip(&editor.checked.sheet().floors).map(|(number, floor)| {
         let label = format!("{number} {}", floor.heading.name.as_deref().unwrap_or_default());
         Item::running(label, floor.size().to_string(), format!("floor {number}"))
     }));
@@ -48,7 +48,7 @@ fn menu(editor: &mut Editor, _: &Args) -> Outcome {
 }
 
 fn add(editor: &mut Editor, args: &Args) -> Outcome {
-    let (here, number) = (editor.floor(), editor.bench.sheet().floor_number(editor.cursor.floor));
+    let (here, number) = (editor.floor(), editor.checked.sheet().floor_number(editor.cursor.floor));
     let storey = here.heading.storey.map(|storey| limits::admit_coordinate(i64::from(storey) + 1)).transpose()?;
     let floor = Floor { heading: Heading { name: args.text(), storey, ceiling: None }, ..Floor::new(here.size()) };
     let key = editor.edit(|draft, _| draft.add_floor(number, floor))?;
@@ -73,7 +73,7 @@ fn set(editor: &mut Editor, args: &Args) -> Outcome {
             FormRow::new("ceiling", heading.ceiling.map(|ceiling| ceiling.number()).unwrap_or_default(), "4.0", None),
         ];
         return editor.open_form(
-            format!("Floor {}", editor.bench.sheet().floor_number(editor.cursor.floor)),
+            format!("Floor {}", editor.checked.sheet().floor_number(editor.cursor.floor)),
             "set-floor",
             rows,
             0,
@@ -102,12 +102,12 @@ fn rename(editor: &mut Editor, args: &Args) -> Outcome {
 
 fn reorder(editor: &mut Editor, args: &Args) -> Outcome {
     let key = editor.cursor.floor;
-    let number = match (args.word(0)?, editor.bench.sheet().floor_number(key)) {
+    let number = match (args.word(0)?, editor.checked.sheet().floor_number(key)) {
         ("earlier", here) => here - 1,
         ("later", here) => here + 1,
         _ => args.count(0)?.into(),
     };
-    editor.bench.sheet().floor_numbered(number)?;
+    editor.checked.sheet().floor_numbered(number)?;
     editor.edit(|draft, _| {
         draft.move_floor(key, number - 1);
         Ok(())
@@ -116,7 +116,7 @@ fn reorder(editor: &mut Editor, args: &Args) -> Outcome {
 
 fn delete(editor: &mut Editor, _: &Args) -> Outcome {
     let (key, things) = (editor.cursor.floor, editor.floor().things().count());
-    let number = editor.bench.sheet().floor_number(key);
+    let number = editor.checked.sheet().floor_number(key);
     editor.edit(|draft, _| draft.remove_floor(key))?;
     editor.say(format!("deleted floor {number} with {}; undo brings it back", words::count(things, "thing")));
     Ok(())

@@ -3,7 +3,7 @@
 use super::draw::point;
 use super::moving::thing_item;
 use super::{Args, Command, Editor, Outcome};
-use crate::edit::{Action, Dice, Draft};
+use crate::edit::{Action, Draft, SeededRng};
 use crate::editor::Aim;
 use crate::plan::Plan;
 use crate::sheet::{Id, Kind, Place, Terrain, Thing, ThingKey, words};
@@ -19,7 +19,7 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 /// The thing's id, which it is given now if it has none. Links to a duplicate would mean another thing.
-pub fn linkable_id(draft: &mut Draft, dice: &mut Dice, key: ThingKey) -> Outcome<Id> {
+pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
     let thing = draft.sheet().thing(key).ok_or("that thing is gone")?;
     let holder = |id: &Id| {
         draft.sheet().things_in_order().into_iter().find(|(_, other)| other.id.as_ref() == Some(id)).map(|(key, _)| key)
@@ -28,7 +28,7 @@ pub fn linkable_id(draft: &mut Draft, dice: &mut Dice, key: ThingKey) -> Outcome
         Some(id) if holder(&id) == Some(key) => Ok(id),
         Some(id) => Err(format!("the id `{id}` means an earlier thing; give this one its own first")),
         None => {
-            let id = dice.id(thing.kind, |id| holder(id).is_some());
+            let id = rng.id(thing.kind, |id| holder(id).is_some());
             draft.change_thing(key, |thing| thing.id = Some(id.clone())).map(|()| id)
         }
     }
@@ -50,18 +50,18 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
     let there: Vec<_> = editor.things_here().into_iter().filter(|(other, _)| *other != key).collect();
     let find = |wanted: &dyn Fn(&Thing) -> bool| there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other);
     let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_gate(source)) {
-        editor.edit(|draft, dice| toggle_lock(draft, dice, key, trigger))?
+        editor.edit(|draft, rng| toggle_lock(draft, rng, key, trigger))?
     } else if let Some(gate) = find(&is_gate).filter(|_| source.is_trigger()) {
-        editor.edit(|draft, dice| toggle_lock(draft, dice, gate, key))?
+        editor.edit(|draft, rng| toggle_lock(draft, rng, gate, key))?
     } else if source.kind == Kind::Stairs && source.place() != target {
         let far = find(&|thing| thing.kind == Kind::Stairs).or_else(|| find(&|thing| !thing.kind.is_label()));
-        editor.edit(|draft, dice| lead_stairs(draft, dice, key, far, target))?
+        editor.edit(|draft, rng| lead_stairs(draft, rng, key, far, target))?
     } else if is_gate(source) {
         return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
     } else {
         let other = find(&|_| true).ok_or("point at another thing")?;
-        editor.edit(|draft, dice| {
-            let id = linkable_id(draft, dice, other)?;
+        editor.edit(|draft, rng| {
+            let id = linkable_id(draft, rng, other)?;
             draft.change_thing(key, |thing| {
                 thing.note = Some(format!("{} {{{id}}}", thing.note.as_deref().unwrap_or("See").trim_end()))
             })?;
@@ -72,8 +72,8 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
     Ok(())
 }
 
-fn toggle_lock(draft: &mut Draft, dice: &mut Dice, gate: ThingKey, trigger: ThingKey) -> Outcome<String> {
-    let link = linkable_id(draft, dice, trigger)?.link();
+fn toggle_lock(draft: &mut Draft, rng: &mut SeededRng, gate: ThingKey, trigger: ThingKey) -> Outcome<String> {
+    let link = linkable_id(draft, rng, trigger)?.link();
     let mut said = String::new();
     draft.change_thing(gate, |gate| {
         let was_linked = gate.opened_by.contains(&link);
@@ -91,7 +91,7 @@ fn toggle_lock(draft: &mut Draft, dice: &mut Dice, gate: ThingKey, trigger: Thin
 /// With nothing at the far end, this digs a square and puts stairs on it.
 fn lead_stairs(
     draft: &mut Draft,
-    dice: &mut Dice,
+    rng: &mut SeededRng,
     near: ThingKey,
     far: Option<ThingKey>,
     target: Place,
@@ -104,12 +104,12 @@ fn lead_stairs(
             draft.add_thing(Thing::new(Kind::Stairs, (target.square + shift).on(target.floor)))?
         }
     };
-    let far_id = linkable_id(draft, dice, far)?;
+    let far_id = linkable_id(draft, rng, far)?;
     draft.change_thing(near, |stairs| stairs.to = Some(far_id.link()))?;
     if draft.sheet().thing(far).is_none_or(|thing| thing.kind != Kind::Stairs || thing.to.is_some()) {
         return Ok(format!("the stairs now lead to `{far_id}`"));
     }
-    let near_id = linkable_id(draft, dice, near)?;
+    let near_id = linkable_id(draft, rng, near)?;
     draft.change_thing(far, |stairs| stairs.to = Some(near_id.link()))?;
     Ok("the stairs now lead both ways".to_owned())
 }

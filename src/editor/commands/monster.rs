@@ -29,7 +29,7 @@ fn adjust(editor: &mut Editor, change: impl FnOnce(&mut Probe)) -> Outcome {
     }
     if let Some(probe) = &mut editor.probe {
         change(probe);
-        probe.rework(editor.bench.plan());
+        probe.rework(editor.checked.plan());
     }
     editor.mode = Mode::Monster;
     Ok(())
@@ -49,7 +49,7 @@ fn monster(editor: &mut Editor, args: &Args) -> Outcome {
         }
         (None, None) => of_pack.map_or_else(|| Body::named(rules, "goblin"), Ok)?,
     };
-    let plan = editor.bench.plan();
+    let plan = editor.checked.plan();
     editor.probe.get_or_insert_with(|| Probe::new(plan, body.clone(), here));
     editor.is_playing = false;
     adjust(editor, |probe| (probe.body, probe.from, probe.moves) = (body, here, 0))
@@ -109,11 +109,11 @@ fn expect(editor: &mut Editor, _: &Args) -> Outcome {
         (things.min_by_key(|(_, thing)| thing.id.is_none()).map(|(key, _)| key), place)
     };
     let (who, ends) = (Who::Monster(probe.body.name.clone()), [anchor(probe.from), anchor(goal)]);
-    let claim = editor.edit(|draft, dice| {
+    let claim = editor.edit(|draft, rng| {
         // An expectation names things, so that it stays true when the floor grows. A bare square gets a note.
         let [from, to] = ends.map(|(key, place)| {
             let key = key.map_or_else(|| draft.add_thing(Thing::new(Kind::Note, place)), Ok)?;
-            linkable_id(draft, dice, key).map(|id| id.link())
+            linkable_id(draft, rng, key).map(|id| id.link())
         });
         let expect = Expect { who, from: from?, to: to?, reaches, unknown: Vec::new() };
         let same = draft
@@ -132,7 +132,7 @@ fn expect(editor: &mut Editor, _: &Args) -> Outcome {
 }
 
 fn unexpect(editor: &mut Editor, args: &Args) -> Outcome {
-    let expects = &editor.bench.sheet().expects;
+    let expects = &editor.checked.sheet().expects;
     if args.is_empty() {
         let items = (1..)
             .zip(expects.values())

@@ -29,7 +29,7 @@ fn goto(editor: &mut Editor, args: &Args) -> Outcome {
 }
 
 fn floor(editor: &mut Editor, args: &Args) -> Outcome {
-    let sheet = editor.bench.sheet();
+    let sheet = editor.checked.sheet();
     let here = sheet.floor_number(editor.cursor.floor);
     let number = match args.word(0)? {
         "next" if here == sheet.floors.len() => {
@@ -59,7 +59,7 @@ pub fn thing_item(plan: &Plan, key: ThingKey, thing: &Thing, from: FloorKey) -> 
 }
 
 fn find(editor: &mut Editor, _: &Args) -> Outcome {
-    let things = editor.bench.sheet().things_in_order();
+    let things = editor.checked.sheet().things_in_order();
     let items = things.into_iter().map(|(key, thing)| thing_item(editor.plan(), key, thing, editor.cursor.floor));
     editor.offer("Find a thing", items.collect())
 }

@@ -44,7 +44,7 @@ fn step(editor: &mut Editor) -> Outcome<bool> {
             let (at, moved, name) = (probe.at(), probe.progress() > before, probe.body.name.clone());
             probe.moves = probe.progress();
             if let Some(stop) = probe.stop().filter(|_| probe.moves + 1 >= probe.track().path.len()) {
-                let reason = stop.reason.message(editor.bench.plan(), &probe.body);
+                let reason = stop.reason.message(editor.checked.plan(), &probe.body);
                 editor.say(format!("{name} stops short of {}: {reason}", stop.at.square));
             } else if at == goal {
                 editor.say(format!("{name} has reached {}", goal.square));
@@ -138,7 +138,7 @@ fn take_turn(
     editor: &mut Editor,
     turn: impl for<'a> FnOnce(&'a mut Chase, &Plan) -> Option<Result<&'a Turn, Stop>>,
 ) -> Outcome<bool> {
-    let (Mode::Chase(chase), plan) = (&mut editor.mode, editor.bench.plan()) else {
+    let (Mode::Chase(chase), plan) = (&mut editor.mode, editor.checked.plan()) else {
         return Err("no chase is under way".to_owned());
     };
     let had_every_turn = chase.dropped_turns() == 0;

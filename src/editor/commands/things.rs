@@ -30,7 +30,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn place(editor: &mut Editor, args: &Args) -> Outcome {
     let Some(kind) = args.optional::<Kind>(0)? else {
-        let item = |kind: Kind| Item::running(kind.name(), kind.meaning(), format!("place {} ?", kind.name()));
+        let item = |kind: Kind| Item::running(kind.name(), kind.entry().meaning, format!("place {} ?", kind.name()));
         return editor.offer("Place a thing", Kind::ALL.map(item).into());
     };
     // The menu ends its line with `?`, to be asked next for what the thing lacks.
@@ -48,7 +48,7 @@ fn place(editor: &mut Editor, args: &Args) -> Outcome {
         if fills { area.squares().filter(|square| floor.is_open(*square)).collect() } else { vec![thing.at] };
     let mut things = Vec::new();
     for at in squares.into_iter().take(limits::THINGS + 1) {
-        let id = thing.id.clone().or_else(|| (!fills).then(|| editor.dice.id_for(editor.bench.plan(), kind)));
+        let id = thing.id.clone().or_else(|| (!fills).then(|| editor.rng.id_for(editor.checked.plan(), kind)));
         things.push(Thing { at, id, ..thing.clone() });
     }
     let keys =
@@ -58,9 +58,9 @@ fn place(editor: &mut Editor, args: &Args) -> Outcome {
         editor.jump(editor.plan().thing(key).place());
     }
     editor.chosen = Some(key);
-    match kind {
-        Kind::Pack | Kind::Note | Kind::Room if is_guided => edit(editor, args),
-        Kind::Stairs if is_guided => point(editor, Aim::Connect(key)),
+    match kind.entry().asks_for {
+        Some(_) if is_guided => edit(editor, args),
+        None if is_guided && kind.leads_elsewhere() => point(editor, Aim::Connect(key)),
         _ => Ok(()),
     }
 }
@@ -108,12 +108,9 @@ fn edit(editor: &mut Editor, _: &Args) -> Outcome {
         .fields()
         .map(|field| FormRow::new(field.name(), text_of(field, thing), hint(field), Some(field)))
         .collect();
-    let first = match thing.kind {
-        Kind::Door | Kind::Stairs | Kind::Pack | Kind::Cover => rows[2].name,
-        Kind::Note => Field::Note.name(),
-        _ => Field::Name.name(),
-    };
-    let first = rows.iter().position(|row| row.name == first).unwrap_or(0);
+    let entry = thing.kind.entry();
+    let first = entry.asks_for.or(entry.fields.first().copied()).unwrap_or(Field::Name);
+    let first = rows.iter().position(|row| row.name == first.name()).unwrap_or(0);
     editor.jump(place);
     editor.chosen = Some(key);
     editor.open_form(title, "set", rows, first)

@@ -41,7 +41,7 @@ fn spelled(options: &[(&str, String)]) -> String {
 }
 
 fn generate(editor: &mut Editor, args: &Args) -> Outcome {
-    let mut options = Options::new(1 + editor.dice.below(9_999) as u64);
+    let mut options = Options::new(1 + editor.rng.below(9_999) as u64);
     if args.is_empty() {
         let values = [
             ("seed", options.seed.to_string()),

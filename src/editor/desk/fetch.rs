@@ -61,7 +61,7 @@ fn fileless(path: &Path, text: String) -> Result<Fetched, StoreError> {
 /// A sheet that counts as unsaved work from the start.
 fn unsaved(path: &Path, text: String) -> Result<Fetched, StoreError> {
     let mut fetched = fileless(path, text)?;
-    fetched.opened.bench.set_saved(false);
+    fetched.opened.checked.set_saved(false);
     Ok(fetched)
 }
 

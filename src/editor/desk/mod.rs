@@ -79,11 +79,11 @@ impl Desk {
         folder: WorkingFolder,
         state: StateFolder,
     ) -> Self {
-        let Opened { path, bench, .. } = opened;
+        let Opened { path, checked, .. } = opened;
         let path = folder.resolve(&path);
         let mut editor = match before {
-            Some(before) => before.carried_over(bench, title(&path)),
-            None => Editor::new(bench, title(&path), Self::seed()),
+            Some(before) => before.carried_over(checked, title(&path)),
+            None => Editor::new(checked, title(&path), Self::seed()),
         };
         editor.catalogue.paths = Some(store::paths_starting);
         let (source, report) = imported.unzip();
@@ -97,7 +97,7 @@ impl Desk {
         Self {
             source: source.map(|source| folder.resolve(&source)),
             known: FileVersion::new(known),
-            made_from_known: vec![Lineage::of(editor.bench.document())],
+            made_from_known: vec![Lineage::of(editor.checked.document())],
             newer: None,
             has_put_off_change: false,
             recovered: Vec::new(),
@@ -116,7 +116,7 @@ impl Desk {
     }
 
     fn lineage(&self) -> Lineage {
-        Lineage::of(self.editor.bench.document())
+        Lineage::of(self.editor.checked.document())
     }
 
     /// The version of the file that the work on the screen was made from, if that is the one last seen.
@@ -126,7 +126,7 @@ impl Desk {
 
     /// The sheet on the screen is now exactly these bytes of its file.
     fn agree_with_file(&mut self, bytes: Vec<u8>) {
-        self.editor.bench.set_saved(true);
+        self.editor.checked.set_saved(true);
         (self.known, self.made_from_known) = (FileVersion::new(Some(bytes)), vec![self.lineage()]);
         (self.newer, self.taken_up, self.editor.is_adrift) = (None, None, false);
         (self.editor.trouble, self.editor.change_on_disk) = (None, None);

@@ -27,7 +27,11 @@ impl Work {
 
 impl Desk {
     pub fn work(&self) -> Work {
-        Work { sheet: self.path.clone(), snapshot: self.editor.bench.document().snapshot(), base: self.base().cloned() }
+        Work {
+            sheet: self.path.clone(),
+            snapshot: self.editor.checked.document().snapshot(),
+            base: self.base().cloned(),
+        }
     }
 
     /// Asks whether to take up unsaved work on this sheet, if there is any.

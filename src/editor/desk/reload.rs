@@ -21,10 +21,10 @@ impl Desk {
         let (work, lineage) = (self.work(), self.lineage());
         let replaced = self.editor.has_unsaved_work().then(|| work.snapshot.bytes()).filter(|mine| *mine != bytes);
         let editor = &mut self.editor;
-        editor.bench.seal(Some(editor.cursor));
-        editor.bench.reload(bytes).map_err(|error| StoreError::in_text(&self.path, error))?;
+        editor.checked.end_step(Some(editor.cursor));
+        editor.checked.reload(bytes).map_err(|error| StoreError::in_text(&self.path, error))?;
         editor.catch_up();
-        editor.bench.seal(Some(editor.cursor));
+        editor.checked.end_step(Some(editor.cursor));
         (editor.is_stroking, self.taken_up) = (false, None);
         editor.say(said);
         match replaced.map(|mine| self.state.set_aside(&Header { replaced: true, ..work.header() }, &mine)) {
@@ -60,13 +60,13 @@ impl Desk {
 
     fn refresh_rules(&mut self) -> Result<(), StoreError> {
         let rules = Project::of(&self.path)?.rules;
-        let has_changed = rules != *self.editor.bench.document().project_rules();
+        let has_changed = rules != *self.editor.checked.document().project_rules();
         if has_changed && self.editor.is_busy() {
             self.has_put_off_change = true;
             self.editor.change_on_disk = Some("the rules have changed; they apply when you finish here".to_owned());
         } else if has_changed {
             self.editor
-                .bench
+                .checked
                 .set_project_rules(rules)
                 .map_err(|error| StoreError::new(&self.path, error.to_string()))?;
             self.editor.catch_up();
@@ -81,7 +81,7 @@ impl Desk {
             return Ok(());
         }
         let bytes = now.ok_or_else(|| StoreError::new(&self.path, "the file is gone"))?;
-        let (document, is_busy) = (self.editor.bench.document(), self.editor.is_busy());
+        let (document, is_busy) = (self.editor.checked.document(), self.editor.is_busy());
         let is_new = self.newer.as_ref() != Some(&bytes);
         let loses_nothing = !document.is_modified() || (is_new && document.snapshot().bytes() == bytes);
         if loses_nothing && !is_busy {

@@ -21,7 +21,7 @@ impl Desk {
         if self.is_source(path) {
             return Err(fail("is the map that this sheet was imported from; choose another name".to_owned()));
         }
-        let bytes = self.editor.bench.document().snapshot().bytes();
+        let bytes = self.editor.checked.document().snapshot().bytes();
         // Whatever else goes wrong, a file that cannot be opened again is never written.
         text::read(bytes.clone()).map_err(|error| fail(format!("cannot save: {}", error.cause)))?;
         let is_own = path == self.path;
@@ -41,7 +41,7 @@ impl Desk {
         store::save(path, &bytes, if force { Expected::Anything } else { expected })?;
 
         (self.editor.title, self.path) = (title(path), path.to_owned());
-        self.editor.bench.seal(Some(self.editor.cursor));
+        self.editor.checked.end_step(Some(self.editor.cursor));
         self.agree_with_file(bytes);
         self.release_recovered();
         let lineage = self.lineage();
@@ -91,7 +91,7 @@ impl Desk {
         if self.is_source(&path) || path == self.path || store::is_same_file(&path, &self.path) {
             return Err("an export cannot go over the sheet, or over the map that it was imported from".to_owned());
         }
-        let bytes = exchange::export(&mut self.editor.bench, format, &ExportOptions { floor: None, force }).map_err(
+        let bytes = exchange::export(&mut self.editor.checked, format, &ExportOptions { floor: None, force }).map_err(
             |error| match error {
                 ExportError::Faulty(_) => format!("{error}; :export! writes it anyway"),
                 other => other.to_string(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Report;
-use crate::checks::Workbench;
+use crate::checks::CheckedDocument;
 use crate::sheet::{Kind, Name, Rules, Severity, Sheet, Thing, words};
 use crate::text::{self, ReadError};
 
@@ -14,13 +14,13 @@ pub fn excuse_plays(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadEr
     if !sheet.things.values().any(can_fail) {
         return Ok(());
     }
-    let mut bench = Workbench::read(text::print(sheet, "").into_bytes(), Rules::built_in())?;
-    bench.finish();
-    *sheet = bench.sheet().clone();
+    let mut checked = CheckedDocument::read(text::print(sheet, "").into_bytes(), Rules::built_in())?;
+    checked.finish();
+    *sheet = checked.sheet().clone();
     let mut excused = Vec::new();
-    for fault in bench.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
+    for fault in checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
         let Some(place) = fault.at else { continue };
-        let Some((key, _)) = bench.plan().floor(place.floor).things_at(place.square).next() else { continue };
+        let Some((key, _)) = checked.plan().floor(place.floor).things_at(place.square).next() else { continue };
         let code = fault.check.code;
         excused.push(format!("{code} at {} on floor {}", place.square, sheet.floor_number(place.floor)));
         Arc::make_mut(&mut Arc::make_mut(&mut sheet.things)[&key]).allow.push(Name::new(code));

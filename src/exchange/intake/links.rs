@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Marker, Report};
-use crate::edit::Dice;
+use crate::edit::SeededRng;
 use crate::sheet::{Id, Kind, Thing};
 
 /// A reference between a trigger and a door or cover, either way round, is a lock. The first from stairs is where
@@ -12,9 +12,9 @@ pub fn follow(markers: &mut [Marker], report: &mut Report) {
     let handles = markers.iter_mut().enumerate().filter_map(|(index, marker)| Some((marker.handle.take()?, index)));
     let by_handle: FxHashMap<_, _> = handles.collect();
     // A fixed seed, so that one map always gives one sheet.
-    let (mut dice, mut taken) = (Dice::new(0), FxHashSet::<Id>::default());
+    let (mut rng, mut taken) = (SeededRng::new(0), FxHashSet::<Id>::default());
     let mut link_to = |thing: &mut Thing| {
-        let id = thing.id.get_or_insert_with(|| dice.id(thing.kind, |id| taken.contains(id)));
+        let id = thing.id.get_or_insert_with(|| rng.id(thing.kind, |id| taken.contains(id)));
         taken.insert(id.clone());
         id.link()
     };

@@ -26,27 +26,11 @@ pub struct Legend<'a> {
     used: RefCell<Vec<bool>>,
 }
 
-/// The words that other tools' users give their layers, tiles and objects.
+/// The words that other tools' users give their layers and tiles. Each kind of thing has its own in its entry.
 const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::ROCK, "wall rock solid collision collider obstacle block blocker blocked impassable"),
     (Meaning::FLOOR, "floor ground walkable path corridor"),
     (Meaning::Square(Terrain::Water), "water river lake pond"),
-    (Meaning::Thing(Kind::Start), "start player hero entrance"),
-    (Meaning::Thing(Kind::Exit), "exit goal finish"),
-    (Meaning::Thing(Kind::Door), "door doorway gate portcullis"),
-    (Meaning::Thing(Kind::Stairs), "stair staircase stairway ladder teleport teleporter portal warp"),
-    (Meaning::Thing(Kind::Pack), "pack enemy enemies monster mob boss"),
-    (Meaning::Thing(Kind::Switch), "switch switches button lever"),
-    (Meaning::Thing(Kind::Plate), "plate"),
-    (Meaning::Thing(Kind::Key), "key"),
-    (Meaning::Thing(Kind::Chest), "chest treasure"),
-    (Meaning::Thing(Kind::Glass), "glass window"),
-    (Meaning::Thing(Kind::Bars), "bars"),
-    (Meaning::Thing(Kind::Cover), "cover"),
-    (Meaning::Thing(Kind::Pit), "pit"),
-    (Meaning::Thing(Kind::Rest), "rest checkpoint campfire"),
-    (Meaning::Thing(Kind::Note), "note sign"),
-    (Meaning::Thing(Kind::Room), "room"),
 ];
 
 impl Meaning {
@@ -58,7 +42,10 @@ impl Meaning {
         let words = words_of(label);
         let known = |word: &String| {
             let is_it = |known| known == word || word.strip_suffix('s') == Some(known);
-            VOCABULARY.iter().find(|(_, list)| list.split(' ').any(is_it)).map(|(meaning, _)| *meaning)
+            let square = VOCABULARY.iter().find(|(_, list)| list.split(' ').any(is_it)).map(|(meaning, _)| *meaning);
+            let is_called_so =
+                |kind: &Kind| kind.entry().also_called.split_whitespace().chain([kind.name()]).any(is_it);
+            square.or_else(|| Kind::ALL.into_iter().find(is_called_so).map(Self::Thing))
         };
         match words.join("-").as_str() {
             "secret-wall" | "breakable-wall" => Some(Self::Thing(Kind::Cover)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Meaning;
 use crate::exchange::ImportFormat;
-use crate::sheet::{Kind, Offset, Sheet, words};
+use crate::sheet::{Offset, Sheet, words};
 
 #[derive(Default)]
 pub struct Report {
@@ -69,10 +69,7 @@ fn made(sheet: &Sheet, format: ImportFormat) -> String {
     for thing in sheet.things.values() {
         kinds.add(thing.kind, 1);
     }
-    parts.extend(kinds.0.into_iter().map(|(kind, count)| match kind {
-        Kind::Stairs | Kind::Glass | Kind::Bars => format!("{count} {}", kind.name()),
-        _ => words::count(count, kind.name()),
-    }));
+    parts.extend(kinds.0.into_iter().map(|(kind, count)| kind.counted(count)));
     format!("Made {floors} from {}: {}.", format.title(), parts.join(", "))
 }
 

@@ -23,7 +23,7 @@ pub fn fit_to_floors(sheet: &mut Sheet, markers: &mut Vec<Marker>, report: &mut 
             if marker.thing.kind == Kind::Door {
                 marker.covers = longer_side(marker.covers);
                 opened += marker.covers.squares().filter(|square| open_up(floor, *square)).count();
-            } else if marker.thing.kind.is_fixture() {
+            } else if marker.thing.kind.is_obstacle() && marker.thing.kind != Kind::Pit {
                 opened += usize::from(open_up(floor, marker.thing.at));
             }
         }

@@ -6,7 +6,7 @@ mod legend;
 mod pen;
 mod things;
 
-use crate::checks::{Case, Workbench};
+use crate::checks::{CheckedDocument, FaultRef};
 use crate::look::Role;
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Square, words};
@@ -27,20 +27,20 @@ const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size
     .pin,.ruler,.label{font-size:9px}.figure{font-size:9px;font-weight:bold}.label{font-style:italic}\
     .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
 
-pub fn write(bench: &Workbench, floors: &[FloorPlan]) -> Result<String, String> {
-    let is_drawn = |case: &Case| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
-    let cases: Vec<_> = bench.cases().filter(is_drawn).collect();
+pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
+    let is_drawn = |case: &FaultRef| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
+    let cases: Vec<_> = checked.cases().filter(is_drawn).collect();
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
     let mut page = Page { pen: Pen::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
 
-    let name = bench.sheet().name.as_deref();
+    let name = checked.sheet().name.as_deref();
     if let Some(name) = name {
         page.line("title", 30, name);
     }
     for floor in floors {
         page.draw_floor(*floor, &cases)?;
     }
-    page.y = legend::draw(&mut page.pen, bench.plan(), floors, [MARGIN, page.right], page.y + 16);
+    page.y = legend::draw(&mut page.pen, checked.plan(), floors, [MARGIN, page.right], page.y + 16);
     page.list_faults(&cases);
     page.list_notes(floors);
 
@@ -94,7 +94,7 @@ impl Page {
         }
     }
 
-    fn draw_floor(&mut self, floor: FloorPlan, cases: &[Case]) -> Result<(), String> {
+    fn draw_floor(&mut self, floor: FloorPlan, cases: &[FaultRef]) -> Result<(), String> {
         let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
         let parts =
             [Some(number), floor.heading.name.clone(), floor.heading.storey.map(|storey| format!("storey {storey}"))];
@@ -118,7 +118,7 @@ impl Page {
         Ok(())
     }
 
-    fn list_faults(&mut self, cases: &[Case]) {
+    fn list_faults(&mut self, cases: &[FaultRef]) {
         if !cases.is_empty() {
             self.line("heading", 28, "Diagnostics");
         }
@@ -127,7 +127,7 @@ impl Page {
             let floor = fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
             let at = floor.map(|number| format!(" on floor {number}")).unwrap_or_default();
             let sign =
-                self.item(&format!("{}[{}]{at}: {}", fault.severity.name(), fault.check.code, case.account().message));
+                self.item(&format!("{}[{}]{at}: {}", fault.severity.name(), fault.check.code, case.message().text));
             self.pen.pin(sign, fault.severity, number);
         }
         self.count_the_rest(cases.len());
@@ -156,7 +156,7 @@ impl Page {
 }
 
 /// A frame round each listed fault's square, with its number. Faults that share a square have their numbers in a row.
-fn draw_faults(pen: &mut Pen, floor: FloorPlan, cases: &[Case]) {
+fn draw_faults(pen: &mut Pen, floor: FloorPlan, cases: &[FaultRef]) {
     let mut marked = Vec::new();
     for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
         let Some(at) = case.square().filter(|at| at.floor == floor.handle && floor.contains(at.square)) else {

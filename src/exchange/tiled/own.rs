@@ -11,7 +11,8 @@ use super::{OWN_MARK, tiles};
 use crate::exchange::intake::{Intake, Source};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
-    self, Cell, FORMAT, Field, Floor, FloorKey, Heading, Key, Kind, Letter, Mark, Sheet, Terrain, Thing, value, words,
+    self, Cell, FORMAT, Field, Floor, FloorKey, Heading, Kind, LayerKey, Letter, Mark, Sheet, Terrain, Thing, value,
+    words,
 };
 use crate::text::{self, Settings};
 
@@ -71,7 +72,7 @@ enum Stroke {
 }
 
 impl Stroke {
-    fn of(id: u32, tilesets: &Tilesets, key: &mut Key) -> Result<Self, String> {
+    fn of(id: u32, tilesets: &Tilesets, key: &mut LayerKey) -> Result<Self, String> {
         let property = |name| tilesets.tiles.get(&id).and_then(|tile| tile.properties.get(name));
         if let Some(terrain) = property("terrain") {
             return terrain.text.parse().map(Self::Terrain);

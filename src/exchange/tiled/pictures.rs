@@ -36,25 +36,7 @@ impl Picture {
     }
 
     pub fn of_kind(theme: &Theme, kind: Kind) -> Self {
-        let sign = match kind {
-            Kind::Start => "..#.. ##### ..#.. .#.#. #...#",
-            Kind::Exit => "..#.. .###. ##### ##.## ##.##",
-            Kind::Door => ".###. .###. .#.#. .###. .###.",
-            Kind::Stairs => "....# ...## ..### .#### #####",
-            Kind::Pack => "#...# ##### #.#.# ##### .#.#.",
-            Kind::Switch => "....# ...#. ..#.. ##### #####",
-            Kind::Plate => "..... ..... .###. ##### .....",
-            Kind::Key => "###.. #.#.. ###.. ...#. ..#.#",
-            Kind::Chest => ".###. ##### ..... ##.## #####",
-            Kind::Glass => "..#.. .#.#. #...# .#.#. ..#..",
-            Kind::Bars => "#.#.# ##### #.#.# ##### #.#.#",
-            Kind::Cover => "#...# .#.#. ..#.. .#.#. #...#",
-            Kind::Pit => ".###. ##### ##### ##### .###.",
-            Kind::Rest => "##### ...#. ..#.. .#... #####",
-            Kind::Note => "##### ..... ##### ..... ###..",
-            Kind::Room => "##### #...# #...# #...# #####",
-        };
-        let style = theme.thing_style(kind);
+        let (sign, style) = (kind.entry().icon, theme.thing_style(kind));
         let mut picture = Self::filled(None, 0);
         picture.fill([5, 5], [23, 23], if kind == Kind::Door { style.bg } else { style.fg });
         picture.stamp(sign, [9, 9], 3, theme.style(Role::Floor).bg);

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -60,9 +61,23 @@ pub fn measure(layer: Layer) -> &'static str {
     if layer == Layer::Heights { "height" } else { "ceiling" }
 }
 
-/// Tile ids count from 1: the terrains, then the kinds of thing, then the heights and the ceilings.
+/// The kinds whose tiles come before the lengths', in this order for good, so that a map's tile ids stay the same from
+/// release to release. Any other kind comes after the lengths, in the order of the names.
+const EARLY_KINDS: [&str; 16] = [
+    "start", "exit", "door", "stairs", "pack", "switch", "plate", "key", "chest", "glass", "bars", "cover", "pit",
+    "rest", "note", "room",
+];
+
+/// Tile ids count from 1: the terrains, the early kinds, the heights, the ceilings, and the other kinds.
 const FIRST_KIND: u32 = 1 + Terrain::ALL.len() as u32;
-const FIRST_LENGTH: u32 = FIRST_KIND + Kind::ALL.len() as u32;
+const FIRST_LENGTH: u32 = FIRST_KIND + EARLY_KINDS.len() as u32;
+
+/// Every kind, in the order of their tiles.
+fn kinds_in_order() -> [Kind; Kind::ALL.len()] {
+    let mut kinds = Kind::ALL;
+    kinds.sort_by_key(|kind| (EARLY_KINDS.iter().take_while(|name| **name != kind.name()).count(), kind.name()));
+    kinds
+}
 
 struct Writer {
     out: String,
@@ -92,9 +107,19 @@ impl Writer {
         self.layers
     }
 
+    fn length_count(&self) -> usize {
+        self.lengths.iter().map(BTreeMap::len).sum()
+    }
+
+    fn tile_of(&self, kind: Kind) -> u32 {
+        static ORDER: LazyLock<[Kind; Kind::ALL.len()]> = LazyLock::new(kinds_in_order);
+        let rank = ORDER.iter().take_while(|other| **other != kind).count();
+        FIRST_KIND + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32
+    }
+
     fn write_tileset(&mut self) -> io::Result<()> {
         let theme = Theme::built_in("light", Depth::Full);
-        let count = FIRST_LENGTH as usize - 1 + self.lengths.iter().map(BTreeMap::len).sum::<usize>();
+        let count = Terrain::ALL.len() + Kind::ALL.len() + self.length_count();
         self.out += &format!(
             " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
              tilecount=\"{count}\" columns=\"0\" objectalignment=\"topleft\">\n"
@@ -102,7 +127,9 @@ impl Writer {
         let terrains = Terrain::ALL.map(|terrain| {
             (None, table_of([("terrain", Some(terrain.name().into()))]), Picture::of_terrain(&theme, terrain))
         });
-        let kinds = Kind::ALL.map(|kind| (Some(kind), Table::new(), Picture::of_kind(&theme, kind)));
+        let mut kinds =
+            Vec::from(kinds_in_order().map(|kind| (Some(kind), Table::new(), Picture::of_kind(&theme, kind))));
+        let later_kinds = kinds.split_off(EARLY_KINDS.len());
         let lengths = Layer::ALL
             .into_iter()
             .zip(&self.lengths)
@@ -114,7 +141,9 @@ impl Writer {
                 Picture::of_length(&theme, layer, length),
             )
         });
-        for (id, (kind, keys, picture)) in terrains.into_iter().chain(kinds).chain(lengths).enumerate() {
+        for (id, (kind, keys, picture)) in
+            terrains.into_iter().chain(kinds).chain(lengths).chain(later_kinds).enumerate()
+        {
             let class = kind.map(|kind| format!(" type=\"{}\"", kind.name())).unwrap_or_default();
             self.out += &format!("  <tile id=\"{id}\"{class}>\n");
             properties::write(&mut self.out, "   ", keys, Table::new());
@@ -159,8 +188,7 @@ impl Writer {
         let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
         let (at, size) = (thing.at, thing.rect().size());
         let name = thing.id.as_ref().map(|id| format!(" name=\"{}\"", xml::escape(id.as_str()))).unwrap_or_default();
-        let tile =
-            if thing.size.is_some() { String::new() } else { format!(" gid=\"{}\"", FIRST_KIND + thing.kind as u32) };
+        let tile = if thing.size.is_some() { String::new() } else { format!(" gid=\"{}\"", self.tile_of(thing.kind)) };
         self.out += &format!(
             "  <object id=\"{}\"{name} type=\"{}\"{tile} x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">\n",
             self.objects,

@@ -8,14 +8,14 @@ use std::collections::BTreeSet;
 use super::kit::Kit;
 use super::layout::{Layout, RoomNumber};
 use super::names::Deck;
-use crate::edit::{Dice, Draft, Refusal};
+use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Class, Expect, ExpectKey, FloorKey, Heading, Id, Kind, Place, Thing, Who};
 use room::{Cut, Housed, Spot};
 
 pub struct Furnisher<'a, 'sheet> {
     draft: &'a mut Draft<'sheet>,
     kit: &'a Kit<'a>,
-    dice: &'a mut Dice,
+    rng: &'a mut SeededRng,
     ids: BTreeSet<Id>,
     moods: Deck,
     materials: Deck,
@@ -28,11 +28,11 @@ pub struct Furnisher<'a, 'sheet> {
 }
 
 impl<'a, 'sheet> Furnisher<'a, 'sheet> {
-    pub fn new(draft: &'a mut Draft<'sheet>, kit: &'a Kit<'a>, dice: &'a mut Dice, floors: usize) -> Self {
+    pub fn new(draft: &'a mut Draft<'sheet>, kit: &'a Kit<'a>, rng: &'a mut SeededRng, floors: usize) -> Self {
         Self {
             draft,
             kit,
-            dice,
+            rng,
             ids: BTreeSet::new(),
             moods: Deck::moods(),
             materials: Deck::materials(),
@@ -45,7 +45,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
 
     /// Builds the next floor down.
     pub fn build(&mut self, floor: FloorKey, layout: &Layout) -> Result<(), Refusal> {
-        let name = Some(self.floor_names.deal(self.dice).to_owned());
+        let name = Some(self.floor_names.deal(self.rng).to_owned());
         self.draft.set_heading(floor, Heading { name, ..self.draft.floor(floor).heading.clone() })?;
         let mut cuts = layout.rooms.iter().map(|room| self.cut(floor, room)).collect::<Result<Vec<_>, _>>()?;
         for tunnel in &layout.tunnels {
@@ -112,7 +112,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
     }
 
     fn id(&mut self, kind: Kind) -> Id {
-        let id = self.dice.id(kind, |id| self.ids.contains(id));
+        let id = self.rng.id(kind, |id| self.ids.contains(id));
         self.ids.insert(id.clone());
         id
     }

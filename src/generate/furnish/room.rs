@@ -61,12 +61,12 @@ impl Cut {
 
 impl Furnisher<'_, '_> {
     pub(super) fn cut(&mut self, floor: FloorKey, room: &Room) -> Result<Cut, Refusal> {
-        let interior = Interior::new(room, self.kit, self.dice);
+        let interior = Interior::new(room, self.kit, self.rng);
         for (square, ground) in &interior.grounds {
             self.draft.set_ground(square.on(floor), *ground)?;
         }
         let (id, kind) = (self.id(Kind::Room), room.kind.0);
-        let name = format!("{} {kind}", self.moods.deal(self.dice));
+        let name = format!("{} {kind}", self.moods.deal(self.rng));
         self.draft.add_thing(Thing {
             size: Some(room.outline.size),
             room_type: Some(kind.to_string()),
@@ -83,10 +83,10 @@ impl Furnisher<'_, '_> {
     /// Stands in a room what its kind holds and, as often as its share says, a pack.
     pub(super) fn stock(&mut self, cut: &mut Cut, room: &Room) -> Result<(), Refusal> {
         let (_, kind) = room.kind;
-        if self.dice.chance(kind.monster_share.thousandths, 1000) {
+        if self.rng.chance(kind.monster_share.thousandths, 1000) {
             let place = cut.take(Spot::Middle);
             let ceiling = self.draft.floor(place.floor).ground(place.square).ceiling;
-            if let Some(pack) = Pack::draw(self.kit.rules, kind, ceiling, self.locks_above + room.zone, self.dice) {
+            if let Some(pack) = Pack::draw(self.kit.rules, kind, ceiling, self.locks_above + room.zone, self.rng) {
                 let (id, members) = (self.id(Kind::Pack), pack.members.clone());
                 let formation = pack.formation.map(str::to_owned);
                 let key = self.draft.add_thing(Thing { members, formation, ..identified(Kind::Pack, place, &id) })?;

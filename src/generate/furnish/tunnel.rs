@@ -31,7 +31,7 @@ impl Furnisher<'_, '_> {
         let rule = if tunnel.to == layout.goal {
             rules.iter().min_by_key(|(_, rule)| rule.largest)
         } else {
-            self.dice.weighted(rules, |(_, rule)| 1 + rule.largest as usize)
+            self.rng.weighted(rules, |(_, rule)| 1 + rule.largest as usize)
         };
         self.draft.change_thing(door, |door| door.rule = rule.map(|(name, _)| (*name).clone()))?;
         if let Way::Locked(rooms) = &tunnel.way {
@@ -42,10 +42,10 @@ impl Furnisher<'_, '_> {
 
     /// Locks a door, with a trigger in each of `rooms`. All of a lock's triggers are of one kind.
     fn lock(&mut self, door: ThingKey, door_id: &Id, rooms: &[RoomNumber], cuts: &mut [Cut]) -> Result<(), Refusal> {
-        let material = self.materials.deal(self.dice);
+        let material = self.materials.deal(self.rng);
         let all_have_packs = rooms.iter().all(|room| cuts[room.0].pack.is_some());
         let kinds = [Kind::Key, Kind::Switch, Kind::Plate, Kind::Pack];
-        let kind = kinds[self.dice.below(kinds.len() - usize::from(!all_have_packs))];
+        let kind = kinds[self.rng.below(kinds.len() - usize::from(!all_have_packs))];
         let verb = if rooms.len() > 1 { "Helps to open" } else { "Opens" };
         let note = format!("{verb} the {} door at {{{door_id}}}.", material.to_lowercase());
 

@@ -169,7 +169,7 @@ impl Scan<'_> {
     fn stairs(&mut self) {
         let plan = self.mover.plan;
         let end = |place| self.layout.spot(place).map(|spot| (spot, self.runs.label(spot)));
-        for stairs in plan.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs) {
+        for stairs in plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()) {
             for (far, way) in self.mover.stairs(plan.floor(stairs.floor), stairs.at) {
                 let ends = end(stairs.place()).filter(|(_, label)| way.is_ok() && label.is_stood_on()).zip(end(far));
                 self.drops.extend(ends.map(<[End; 2]>::from));

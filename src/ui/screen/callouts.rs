@@ -4,7 +4,7 @@ use super::canvas::{Canvas, width, wrap};
 use super::map::cells_of;
 use super::placement::{Cover, Placement};
 use super::{Area, Span};
-use crate::checks::{Account, Case, Fault};
+use crate::checks::{Fault, FaultRef, Message};
 use crate::editor::{Editor, Messages, Mode, Overlay};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect};
@@ -33,7 +33,7 @@ struct Callout {
 }
 
 /// `here` is the faults under the cursor.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[Case], grid: Area, cover: &mut Cover) {
+pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area, cover: &mut Cover) {
     if editor.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
         return;
     }
@@ -67,9 +67,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[Case], grid: Area, cov
         let most = (editor.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).clamp(1, MOST_SHORT);
         for case in nearest(editor, here.first().and_then(|case| case.fault.at), most)
             .into_iter()
-            .filter_map(|fault| editor.bench.case(fault))
+            .filter_map(|fault| editor.checked.case(fault))
         {
-            allowance -= painter.show(&painter.of_fault(case, case.account().brief, Vec::new()), allowance);
+            allowance -= painter.show(&painter.of_fault(case, case.message().brief, Vec::new()), allowance);
         }
     }
 }
@@ -92,9 +92,9 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
 
 /// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in full.
 fn nearest(editor: &Editor, shown: Option<Place>, most: usize) -> Vec<&Fault> {
-    let (bench, cursor) = (&editor.bench, editor.cursor);
+    let (checked, cursor) = (&editor.checked, editor.cursor);
     let area = editor.view.visible().intersection(Rect::of(cursor.square).widened(100));
-    let faults = area.into_iter().flat_map(|area| bench.diagnostics().within(bench.sheet(), cursor.floor, area));
+    let faults = area.into_iter().flat_map(|area| checked.diagnostics().within(checked.sheet(), cursor.floor, area));
     let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.view.lists(fault)).collect();
     faults.sort_by_key(|fault| fault.at.map(|at| (at.square.distance(cursor.square), at.square)));
     faults.dedup_by_key(|fault| fault.at);
@@ -111,7 +111,7 @@ struct Painter<'a, 'b> {
 }
 
 impl Painter<'_, '_> {
-    fn of_fault(&self, case: Case, brief: String, paragraphs: Vec<Span>) -> Callout {
+    fn of_fault(&self, case: FaultRef, brief: String, paragraphs: Vec<Span>) -> Callout {
         let severity = case.fault.severity;
         let sign = (self.canvas.theme.glyph(Glyph::of(severity)), Role::of(severity));
         Callout {
@@ -124,8 +124,8 @@ impl Painter<'_, '_> {
         }
     }
 
-    fn in_full(&self, case: Case, others: usize) -> Callout {
-        let Account { brief, message, .. } = case.account();
+    fn in_full(&self, case: FaultRef, others: usize) -> Callout {
+        let Message { brief, text: message, .. } = case.message();
         let wash = Role::callout(case.fault.severity);
         // Beside its square a message need not say where it is, if its figures follow in brackets.
         let figures = message.split_once(&format!("{brief} (")).and_then(|(_, rest)| rest.strip_suffix(')'));

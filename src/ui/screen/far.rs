@@ -47,9 +47,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
             canvas.put(cell.x, cell.y, glyph, theme.style(Role::Text).under(style));
         }
     };
-    let is_landmark = |kind: Kind| {
-        matches!(kind, Kind::Start | Kind::Exit | Kind::Stairs) || (each == 1 && !kind.is_label() && kind != Kind::Door)
-    };
+    let is_landmark = |kind: Kind| kind.entry().is_landmark || (each == 1 && !kind.is_label() && kind != Kind::Door);
     for (_, thing) in floor.things_in(view.visible()).filter(|(_, thing)| is_landmark(thing.kind)) {
         put(thing.at, theme.thing_glyph(thing.kind), theme.thing_style(thing.kind));
     }

@@ -2,7 +2,7 @@
 
 use super::Area;
 use super::canvas::Canvas;
-use crate::checks::{Case, Fault, Verdict};
+use crate::checks::{Fault, FaultRef, Verdict};
 use crate::editor::{Editor, Mouse};
 use crate::look::{Glyph, Role};
 use crate::store::Project;
@@ -13,7 +13,7 @@ const MOST_READ: usize = 5_000;
 /// `here` is the fault under the cursor.
 pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Area) {
     canvas.fill(area, Role::Text);
-    let (all, rows) = (editor.bench.diagnostics(), usize::from(area.height));
+    let (all, rows) = (editor.checked.diagnostics(), usize::from(area.height));
     let listed = |fault: &&Fault| editor.view.lists(fault);
 
     // Only the rows that show are read: those round the fault under the cursor, or else the first.
@@ -36,17 +36,18 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
     if shown.is_empty() {
         return draw_all_clear(canvas, editor, area);
     }
-    let sheet = editor.bench.sheet();
+    let sheet = editor.checked.sheet();
     let place = |fault: &Fault| {
         let floor = |at: crate::sheet::Place| {
             if sheet.floors.len() > 1 { format!("{}:", sheet.floor_number(at.floor)) } else { String::new() }
         };
-        let file = || editor.bench.case(fault).is_some_and(Case::is_in_project).then(|| Project::FILE_NAME.to_owned());
+        let file =
+            || editor.checked.case(fault).is_some_and(FaultRef::is_in_project).then(|| Project::FILE_NAME.to_owned());
         fault.at.map(|at| format!("{}{}", floor(at), at.square)).or_else(file).unwrap_or_default()
     };
     let widest = |text: &dyn Fn(&Fault) -> usize| shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1;
     let (place_width, code_width) = (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
-    for (mut line, case) in area.rows().zip(shown.iter().filter_map(|fault| editor.bench.case(fault))) {
+    for (mut line, case) in area.rows().zip(shown.iter().filter_map(|fault| editor.checked.case(fault))) {
         let (fault, whole) = (case.fault, line);
         canvas.targets.clickable.push((line, Mouse::Fault(fault.clone())));
         let role = if Some(fault) == here { Role::Chosen } else { Role::Text };
@@ -59,7 +60,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
             fault.check.code,
             if role == Role::Chosen { role } else { Role::Muted },
         );
-        canvas.write(&mut line, &case.account().message, role);
+        canvas.write(&mut line, &case.message().text, role);
         if case.is_stale {
             canvas.dim(whole);
         }
@@ -69,20 +70,20 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
 fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, area: Area) {
     let mut lines = area.rows();
     let Some(mut first) = lines.next() else { return };
-    if let Some(filter) = editor.view.filter.as_ref().filter(|_| !editor.bench.diagnostics().is_empty()) {
+    if let Some(filter) = editor.view.filter.as_ref().filter(|_| !editor.checked.diagnostics().is_empty()) {
         canvas.write(&mut first, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
-    } else if editor.bench.verdict() != Verdict::None {
+    } else if editor.checked.verdict() != Verdict::None {
         let tick = format!(" {} ", canvas.glyph(Glyph::Good));
         let is_checked = editor.plan().rules().checks.get("expectation").is_none_or(|(level, _)| level.is_some());
         let claims =
-            editor.bench.sheet().expects.values().filter(|_| is_checked).map(|expect| (expect.claim(), Role::Muted));
+            editor.checked.sheet().expects.values().filter(|_| is_checked).map(|expect| (expect.claim(), Role::Muted));
         for (mut line, (text, role)) in
             area.rows().zip(std::iter::once(("no faults".to_owned(), Role::Text)).chain(claims))
         {
             canvas.write(&mut line, &tick, Role::Good);
             canvas.write(&mut line, &text, role);
         }
-        if editor.bench.verdict() == Verdict::Stale {
+        if editor.checked.verdict() == Verdict::Stale {
             canvas.dim(area);
         }
     }

@@ -131,7 +131,7 @@ fn apply(tile: &mut Tile, mark: &Mark, theme: &Theme, floor: FloorPlan) {
 
 /// The floor before this one in the sheet.
 fn floor_below(editor: &Editor) -> Option<FloorPlan<'_>> {
-    let index = editor.bench.sheet().floor_index(editor.cursor.floor)?;
+    let index = editor.checked.sheet().floor_index(editor.cursor.floor)?;
     editor.plan().floors().nth(index.checked_sub(1)?)
 }
 

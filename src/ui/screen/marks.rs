@@ -1,6 +1,6 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the cursor.
 
-use crate::checks::Case;
+use crate::checks::FaultRef;
 use crate::editor::commands::Preview;
 use crate::editor::{Aim, Editor, Mode, Probe};
 use crate::look::{Glyph, Role, Style, Theme};
@@ -35,7 +35,7 @@ struct Marks<'a> {
 }
 
 /// `here` is the fault under the cursor.
-pub fn of(editor: &Editor, theme: &Theme, here: Option<Case>, preview: Option<&Preview>) -> Vec<Mark> {
+pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Option<&Preview>) -> Vec<Mark> {
     let mut marks = Marks { editor, theme, visible: editor.view.visible(), marks: Vec::new() };
     marks.links(here);
     marks.faults();
@@ -71,7 +71,7 @@ impl Marks<'_> {
     }
 
     /// Lights what the thing under the cursor links to and from, and the squares that its fault relates to.
-    fn links(&mut self, here: Option<Case>) {
+    fn links(&mut self, here: Option<FaultRef>) {
         let (editor, plan) = (self.editor, self.editor.plan());
         if let Some((key, thing)) = editor.things_here().first() {
             for other in plan.linked_with(*key).take(100) {
@@ -82,19 +82,19 @@ impl Marks<'_> {
                 self.add(square.on(thing.floor), Role::Related, Ink::Tint);
             }
         }
-        let related = here.map(|case| case.account().related);
+        let related = here.map(|case| case.message().related);
         for place in related.into_iter().flatten() {
             self.add(place, Role::Related, Ink::Tint);
         }
     }
 
     fn faults(&mut self) {
-        let (bench, floor) = (&self.editor.bench, self.editor.cursor.floor);
+        let (checked, floor) = (&self.editor.checked, self.editor.cursor.floor);
         let first = self.marks.len();
-        for fault in bench.diagnostics().within(bench.sheet(), floor, self.visible) {
+        for fault in checked.diagnostics().within(checked.sheet(), floor, self.visible) {
             let style =
                 self.theme.style(Role::callout(fault.severity)).under(self.theme.style(Role::of(fault.severity)));
-            let style = style.dimmed_if(bench.is_stale(fault));
+            let style = style.dimmed_if(checked.is_stale(fault));
             let ink = Ink::Sign(self.theme.glyph(Glyph::of(fault.severity)));
             self.marks.extend(fault.at.map(|place| Mark { square: place.square, style, ink }));
         }

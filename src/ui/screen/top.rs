@@ -16,14 +16,14 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
     for (role, text) in &tally {
         canvas.write(&mut right, text, *role);
     }
-    if editor.bench.verdict() == Verdict::Stale {
+    if editor.checked.verdict() == Verdict::Stale {
         canvas.dim(whole);
     }
 
     let title_width = (width(&editor.title) + 1).min(line.width * 3 / 5);
     canvas.write_column(&mut line, title_width, &format!(" {}", editor.title), Role::Bar);
     canvas.write(&mut line, if editor.has_unsaved_work() { " [+] " } else { "     " }, Role::Accent);
-    let sheet = editor.bench.sheet();
+    let sheet = editor.checked.sheet();
     let here = sheet.floor_number(editor.cursor.floor);
     let tab = |number: usize, is_named: bool| match sheet.floors[number - 1].heading.name.as_ref().filter(|_| is_named)
     {
@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
 }
 
 fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
-    let diagnostics = editor.bench.diagnostics();
+    let diagnostics = editor.checked.diagnostics();
     let counts = Severity::ALL
         .into_iter()
         .map(|severity| (severity, diagnostics.count(severity)))
@@ -64,8 +64,8 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
     spans.extend(counts.map(|(severity, count)| {
         (Role::of(severity), format!(" {} {count}{more} ", canvas.glyph(Glyph::of(severity))))
     }));
-    if diagnostics.is_empty() && editor.bench.verdict() != Verdict::None {
-        let expected = Some(editor.bench.sheet().expects.len()).filter(|count| *count > 0);
+    if diagnostics.is_empty() && editor.checked.verdict() != Verdict::None {
+        let expected = Some(editor.checked.sheet().expects.len()).filter(|count| *count > 0);
         let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));
         spans.push((Role::Good, format!(" {} {held} ", canvas.glyph(Glyph::Good))));
     }

@@ -41,9 +41,9 @@ fn the_shell_has_no_gaps_and_faces_inward() {
     };
     let lines: Vec<_> =
         rows.iter().enumerate().map(|(y, row)| format!("#{row}  .{}  .{}", digits(y, 0), digits(y, 2))).collect();
-    let mut bench = support::sketched(&lines.join("\n"));
-    let blockout = Blockout::read(&exported(&mut bench, ExportFormat::Glb));
-    let floor = bench.plan().floors().next().unwrap();
+    let mut checked = support::sketched(&lines.join("\n"));
+    let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
+    let floor = checked.plan().floors().next().unwrap();
     for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
         let side_edge = |uphill: Direction| edge(&floor, square, uphill.clockwise());
         let level = floor.terrain(square).uphill().map_or(floor.height(square), side_edge).in_metres();
@@ -58,12 +58,12 @@ fn the_shell_has_no_gaps_and_faces_inward() {
 
 #[test]
 fn things_are_named_nodes_with_their_data_and_storeys_stack_upward() {
-    let mut bench = support::read(HOSTILE);
-    let blockout = Blockout::read(&exported(&mut bench, ExportFormat::Glb));
+    let mut checked = support::read(HOSTILE);
+    let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
     let node =
         |name: &str| blockout.json["nodes"].as_array().unwrap().iter().find(|node| node["name"] == name).unwrap();
     assert_eq!(vector(&node("gate")["translation"]), [4.5, 0.0, 4.5]);
-    assert_eq!(node("gate")["extras"]["name"].as_str(), bench.plan().find("gate").unwrap().1.name.as_deref());
+    assert_eq!(node("gate")["extras"]["name"].as_str(), checked.plan().find("gate").unwrap().1.name.as_deref());
     assert_eq!(node("chest-7-1")["extras"]["props"]["gold"], 12);
     assert!(vector(&node("floor-2")["translation"])[1] > 5.0);
 }

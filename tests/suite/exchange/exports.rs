@@ -114,8 +114,8 @@ fn names_stay_text_in_the_plan_the_picture_and_the_tiled_map() {
 
 #[test]
 fn the_picture_shows_heights_doors_things_a_legend_and_faults() {
-    let mut bench = support::sketched("#.....#  ....22.\ndoor 2,0 rule = \"upper\"\nchest 6,0");
-    let svg = String::from_utf8(exported(&mut bench, ExportFormat::Svg)).unwrap();
+    let mut checked = support::sketched("#.....#  ....22.\ndoor 2,0 rule = \"upper\"\nchest 6,0");
+    let svg = String::from_utf8(exported(&mut checked, ExportFormat::Svg)).unwrap();
     for text in [">+2<", ">U<", ">$<", "upper: 1.48 by 2.6 m", "ledge over 0.5 m", "error[thing-in-rock]"] {
         assert!(svg.contains(text), "no `{text}` in\n{svg}");
     }

@@ -8,7 +8,7 @@ mod ldtk;
 mod refusals;
 mod tiled;
 
-use crawlspace::unstable::checks::Workbench;
+use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::exchange::{self, ExportFormat, ExportOptions, ImportOptions, Imported};
 use crawlspace::unstable::sheet::Severity;
 use serde_json::Value;
@@ -17,12 +17,12 @@ use crate::support;
 
 const HOSTILE: &str = include_str!("../../judges/hostile.sheet.toml");
 
-fn exported(bench: &mut Workbench, format: ExportFormat) -> Vec<u8> {
-    exchange::export(bench, format, &ExportOptions { floor: None, force: true }).unwrap()
+fn exported(checked: &mut CheckedDocument, format: ExportFormat) -> Vec<u8> {
+    exchange::export(checked, format, &ExportOptions { floor: None, force: true }).unwrap()
 }
 
-fn plan_of(bench: &mut Workbench) -> Value {
-    serde_json::from_slice(&exported(bench, ExportFormat::Json)).unwrap()
+fn plan_of(checked: &mut CheckedDocument) -> Value {
+    serde_json::from_slice(&exported(checked, ExportFormat::Json)).unwrap()
 }
 
 /// An import that opened with no errors, as its plan.
@@ -33,9 +33,9 @@ struct Outcome {
 
 impl Outcome {
     fn of(Imported { text, report }: Imported) -> Self {
-        let mut bench = support::read(&text);
-        assert_eq!(bench.diagnostics().count(Severity::Error), 0, "{:?}\n{text}", support::faults(&bench));
-        Self { plan: plan_of(&mut bench), report: report.join("\n") }
+        let mut checked = support::read(&text);
+        assert_eq!(checked.diagnostics().count(Severity::Error), 0, "{:?}\n{text}", support::faults(&checked));
+        Self { plan: plan_of(&mut checked), report: report.join("\n") }
     }
 
     /// A floor's rows, with spaces between them.

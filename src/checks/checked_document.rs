@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::diagnostics::Batch;
 use super::run::{check_overflow, recheck};
-use super::{Case, Diagnostics, Fault, Fix, PlayReport, Siblings, check_play};
+use super::{Diagnostics, Fault, FaultRef, Fix, PlayReport, Siblings, check_play};
 use crate::edit::{Document, Draft, Refusal, Travel};
 use crate::plan::{Dirty, Plan};
 use crate::sheet::{Landmarks, Place, Rules, RulesError, Sheet};
@@ -16,7 +16,7 @@ use crate::travel::Cancel;
 pub struct Revision(u64);
 
 #[derive(Debug)]
-pub struct Workbench {
+pub struct CheckedDocument {
     document: Document,
     siblings: Siblings,
     diagnostics: Diagnostics,
@@ -37,12 +37,12 @@ pub enum Verdict {
     Current,
 }
 
-impl Workbench {
+impl CheckedDocument {
     /// Reads a sheet and runs all but the checks on play.
     pub fn read(bytes: Vec<u8>, project: Arc<Rules>) -> Result<Self, ReadError> {
-        let mut bench = Self::unchecked(Document::read(bytes, project)?);
-        bench.refresh(&Dirty::all());
-        Ok(bench)
+        let mut checked = Self::unchecked(Document::read(bytes, project)?);
+        checked.refresh(&Dirty::all());
+        Ok(checked)
     }
 
     /// Reads a sheet and runs the checks on play too. They are one half of the work and the rest are the other, and
@@ -52,12 +52,12 @@ impl Workbench {
         project: Arc<Rules>,
         both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
     ) -> Result<Self, ReadError> {
-        let (mut bench, mut report) = (Self::unchecked(Document::read(bytes, project)?), PlayReport::default());
-        let plan = bench.document.plan();
+        let (mut checked, mut report) = (Self::unchecked(Document::read(bytes, project)?), PlayReport::default());
+        let plan = checked.document.plan();
         let mut play = || report = Cancel::never(|cancel| check_play(plan, cancel));
-        both(&mut play, &mut || recheck(plan, &bench.siblings, &Dirty::all(), &mut bench.diagnostics));
-        bench.accept_play(bench.revision, report);
-        Ok(bench)
+        both(&mut play, &mut || recheck(plan, &checked.siblings, &Dirty::all(), &mut checked.diagnostics));
+        checked.accept_play(checked.revision, report);
+        Ok(checked)
     }
 
     fn unchecked(document: Document) -> Self {
@@ -97,17 +97,17 @@ impl Workbench {
     }
 
     /// Every fault, ready to be put into words.
-    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+    pub fn cases(&self) -> impl Iterator<Item = FaultRef<'_>> {
         self.diagnostics.iter().map(|fault| self.case_of(fault))
     }
 
     /// A fault as it stands now. One that an edit has cleared is `None`, so a stale fix can never be applied.
-    pub fn case(&self, fault: &Fault) -> Option<Case<'_>> {
+    pub fn case(&self, fault: &Fault) -> Option<FaultRef<'_>> {
         self.diagnostics.current(fault).map(|fault| self.case_of(fault))
     }
 
-    fn case_of<'a>(&'a self, fault: &'a Fault) -> Case<'a> {
-        Case { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings }
+    fn case_of<'a>(&'a self, fault: &'a Fault) -> FaultRef<'a> {
+        FaultRef { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings }
     }
 
     /// Whether a fault is from the last verdict on play, while the next is pending.
@@ -126,8 +126,8 @@ impl Workbench {
     }
 
     /// Ends the step that undo takes back as one.
-    pub fn seal(&mut self, cursor: Option<Place>) {
-        self.document.seal(cursor);
+    pub fn end_step(&mut self, cursor: Option<Place>) {
+        self.document.end_step(cursor);
     }
 
     /// Undoes or redoes a step. `None` if there is none; otherwise where the cursor belongs.

@@ -6,7 +6,8 @@ use std::fmt;
 use std::path::Path;
 
 use crate::checks::CheckedDocument;
-use crate::editor::{Desk, Editor};
+use crate::editor::Editor;
+use crate::session::{Session, random_seed};
 use crate::sheet::{self, Rules};
 use crate::store::SiblingCache;
 
@@ -14,7 +15,7 @@ use crate::store::SiblingCache;
 pub struct Sheet(Home);
 
 enum Home {
-    File(Box<Desk>),
+    File(Box<Session>),
     Memory(Box<Editor>),
 }
 
@@ -75,7 +76,7 @@ impl Sheet {
     /// # Errors
     /// If the sheet or its rules file cannot be read. The message gives the file, line, column and cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Desk::open_sheet(path.as_ref()).map(|desk| Self(Home::File(Box::new(desk)))).map_err(error)
+        Session::open_sheet(path.as_ref()).map(|session| Self(Home::File(Box::new(session)))).map_err(error)
     }
 
     /// Reads a sheet that has no file, under the built-in rules and its own.
@@ -84,19 +85,19 @@ impl Sheet {
     /// If the text cannot be read as a sheet. The message gives the line, column and cause.
     pub fn from_text(text: &str) -> Result<Self, Error> {
         let checked = CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in()).map_err(error)?;
-        Ok(Self(Home::Memory(Box::new(Editor::new(checked, String::new(), Desk::seed())))))
+        Ok(Self(Home::Memory(Box::new(Editor::new(checked, String::new(), random_seed())))))
     }
 
     /// Runs every check, and gives the faults worst first.
     pub fn check(&mut self) -> Vec<Diagnostic> {
-        if let Home::File(desk) = &mut self.0 {
-            SiblingCache::default().finish_checks(&desk.path, &mut desk.editor.checked);
+        if let Home::File(session) = &mut self.0 {
+            SiblingCache::default().finish_checks(&session.file.path, &mut session.editor.open.checked);
         }
-        let checked = &mut self.editor().checked;
+        let checked = &mut self.editor().open.checked;
         checked.finish();
         let place =
             |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: checked.sheet().floor_number(at.floor) };
-        let diagnostics = checked.cases().map(|case| {
+        let diagnostics = checked.faults().map(|case| {
             let message = case.message();
             Diagnostic {
                 code: case.fault.check.code,
@@ -119,7 +120,7 @@ impl Sheet {
     /// # Errors
     /// If the command is refused, or is one that reads or writes files. The sheet is then as it was.
     pub fn apply(&mut self, command: &str) -> Result<(), Error> {
-        let outcome = self.editor().run_unattended(command);
+        let outcome = self.editor().run_unattended(&command.parse().map_err(error)?);
         if !self.editor().take_effects().is_empty() {
             return Err(error("`apply` takes no command about files or the terminal; call `save` or `open`"));
         }
@@ -129,10 +130,10 @@ impl Sheet {
     /// The bytes that saving writes: those that were read, changed only where the sheet has changed.
     pub fn to_bytes(&self) -> Vec<u8> {
         let editor = match &self.0 {
-            Home::File(desk) => &desk.editor,
+            Home::File(session) => &session.editor,
             Home::Memory(editor) => editor,
         };
-        editor.checked.document().snapshot().bytes()
+        editor.open.checked.document().snapshot().bytes()
     }
 
     /// Saves to the file that it was opened from, atomically.
@@ -141,14 +142,14 @@ impl Sheet {
     /// If it has no file, the file has changed since it was read, or it cannot be written. The file is then as it was.
     pub fn save(&mut self) -> Result<(), Error> {
         match &mut self.0 {
-            Home::File(desk) => desk.save().map_err(error),
+            Home::File(session) => session.save().map_err(error),
             Home::Memory(_) => Err(error("this sheet has no file; write `to_bytes` to one")),
         }
     }
 
     fn editor(&mut self) -> &mut Editor {
         match &mut self.0 {
-            Home::File(desk) => &mut desk.editor,
+            Home::File(session) => &mut session.editor,
             Home::Memory(editor) => editor,
         }
     }
@@ -156,7 +157,7 @@ impl Sheet {
 
 impl fmt::Debug for Sheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = if let Home::File(desk) = &self.0 { Some(&desk.path) } else { None };
+        let path = if let Home::File(session) = &self.0 { Some(&session.file.path) } else { None };
         f.debug_struct("Sheet").field("path", &path).finish_non_exhaustive()
     }
 }

@@ -28,6 +28,7 @@ mod facade;
 mod generate;
 mod look;
 mod plan;
+mod session;
 mod sheet;
 mod store;
 mod text;

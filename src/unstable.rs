@@ -36,6 +36,9 @@ pub mod exchange {
 pub mod editor {
     pub use crate::editor::*;
 }
+pub mod session {
+    pub use crate::session::*;
+}
 pub mod screen {
     pub use crate::ui::screen::*;
 }

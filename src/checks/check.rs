@@ -1,10 +1,11 @@
 //! What a check is made of.
 
-use super::fault::{Detail, Subject};
-use super::{FaultRef, MOST_FAULTS, Siblings};
+use std::sync::Arc;
+
+use super::{MOST_FAULTS, Replay, Siblings, Subject};
 use crate::edit::Action;
 use crate::plan::{Door, FloorPlan, Plan};
-use crate::sheet::{Expect, Kind, Place, Severity, Square, Thing, ThingKey, limits};
+use crate::sheet::{ExpectKey, Kind, Origin, Place, Severity, Square, Thing, ThingKey, limits};
 use crate::travel::play::Plays;
 use crate::travel::{Cancel, Cancelled};
 
@@ -18,32 +19,69 @@ pub struct Check {
     pub bad: &'static str,
     pub good: &'static str,
     pub(super) finders: &'static [Finder],
-    pub(super) tell: fn(FaultRef) -> Message,
-    pub(super) fix: Option<fn(FaultRef) -> Option<Fix>>,
+    /// Whether its violations can have a fix.
+    pub has_fix: bool,
 }
 
-/// A test of the plan, by what it is asked about. That decides when it is asked again.
+/// What one check found. Each check has its own type for that, which holds what its message and its fix need.
+///
+/// The methods are only called with the plan that it was found in, so its keys and squares are all still there.
+pub(super) trait Violation: Send + Sync + 'static {
+    fn message(&self, context: CheckContext) -> Message;
+
+    fn fix(&self, _context: CheckContext) -> Option<Fix> {
+        None
+    }
+
+    /// The key that is at fault, for a violation that has a line and no square.
+    fn key(&self) -> Option<&Origin> {
+        None
+    }
+
+    /// Whether [`Violation::replay`] gives one.
+    fn has_replay(&self) -> bool {
+        false
+    }
+
+    fn replay(&self, _plan: &Plan) -> Option<Replay> {
+        None
+    }
+
+    /// The turning points of that replay.
+    fn waypoints(&self, _plan: &Plan) -> Vec<Place> {
+        Vec::new()
+    }
+}
+
+/// All that a check may read.
+#[derive(Clone, Copy)]
+pub(super) struct CheckContext<'a> {
+    pub plan: &'a Plan,
+    pub siblings: &'a Siblings,
+}
+
+/// A function that looks for violations. What it is given decides when it must run again.
 pub(super) enum Finder {
     /// Asked of crawls and ramps. It may read the eight squares round.
-    Square(fn(FloorPlan, Square, &mut Found)),
+    Square(fn(FloorPlan, Square, &mut Findings)),
     /// It may read the squares round the thing and round a door's runs, what stands there, and what it links to.
-    Thing(fn(Scene, &mut Found)),
-    Expect(fn(&Plan, &Expect, &mut Found)),
+    Thing(fn(PlacedThing, &mut Findings)),
+    Expect(fn(&Plan, ExpectKey, &mut Findings)),
     /// It may read only what changes when everything does: the rules and the unknown keys.
-    Sheet(fn(&Plan, &mut Found)),
+    Sheet(fn(&Plan, &mut Findings)),
     /// Asked after every edit, so it must be quick.
-    Always(fn(&Plan, &mut Found)),
+    Always(fn(&Plan, &mut Findings)),
     /// Asked whenever the diagnostics change, with the codes of the checks that found more faults than are kept.
-    Overflow(fn(&[&'static str], &mut Found)),
+    Overflow(fn(&[&'static str], &mut Findings)),
     /// Asked on the worker, when there is a start.
-    Play(fn(&Plan, &Plays, &mut Found)),
+    Play(fn(&Plan, &Plays, &mut Findings)),
     /// Asked on the worker.
-    Search(fn(&Plan, &Cancel, &mut Found) -> Result<(), Cancelled>),
+    Search(fn(&Plan, &Cancel, &mut Findings) -> Result<(), Cancelled>),
 }
 
-/// A thing where it stands.
+/// A thing with the floor that it stands on.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub(super) struct PlacedThing<'a> {
     pub plan: &'a Plan,
     pub floor: FloorPlan<'a>,
     pub siblings: &'a Siblings,
@@ -51,13 +89,14 @@ pub(super) struct Scene<'a> {
     pub thing: &'a Thing,
 }
 
-/// The subject and square of a fault, where they are not those that its finder was asked about.
-pub(super) type Whereabouts = (Subject, Option<Place>);
+/// What a fault is about, and its square.
+pub(super) type FaultSite = (Subject, Option<Place>);
 
 /// Where a finder puts its faults.
 #[derive(Default)]
-pub(super) struct Found {
-    pub details: Vec<(Option<Whereabouts>, Detail)>,
+pub(super) struct Findings {
+    /// Each with its site, unless that is whatever the finder was given.
+    pub violations: Vec<(Option<FaultSite>, Arc<dyn Violation>)>,
     /// Set by a check whose default severity depends on the sheet.
     pub severity: Option<Severity>,
 }
@@ -86,10 +125,6 @@ impl Check {
         self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_)))
     }
 
-    pub fn has_fix(&self) -> bool {
-        self.fix.is_some()
-    }
-
     /// Its page, each paragraph on one line.
     pub fn paragraphs(&self) -> impl Iterator<Item = String> {
         self.doc.split("\n\n").map(|paragraph| paragraph.replace('\n', " "))
@@ -101,36 +136,50 @@ impl Check {
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> CheckContext<'a> {
+    pub fn thing(self, key: ThingKey) -> PlacedThing<'a> {
+        let (Self { plan, siblings }, thing) = (self, self.plan.thing(key));
+        PlacedThing { plan, floor: plan.floor(thing.floor), siblings, key, thing }
+    }
+}
+
+impl<'a> PlacedThing<'a> {
+    /// Another place, as it reads from this thing's floor.
+    pub fn describe(self, place: Place) -> String {
+        self.plan.sheet().describe(place, self.thing.floor)
+    }
+
     /// How it lies, if it is a door on an open square. A door in rock has that one fault and no others.
     pub fn door(self) -> Option<&'a Door> {
         (self.thing.kind == Kind::Door && self.floor.is_open(self.thing.at)).then(|| self.floor.door(self.key))?
     }
 }
 
-impl Found {
+impl Findings {
     /// A fault of whatever the finder was asked about.
-    pub fn add(&mut self, detail: Detail) {
-        self.push(None, detail);
+    pub fn add(&mut self, violation: impl Violation) {
+        self.push(None, violation);
     }
 
-    pub fn add_if(&mut self, faulty: bool) {
-        self.details.extend(faulty.then_some((None, Detail::None)));
-    }
-
-    pub fn add_at(&mut self, subject: Subject, at: Place, detail: Detail) {
-        self.push(Some((subject, Some(at))), detail);
-    }
-
-    /// It takes enough more than are kept that some are still over when `allow` has silenced its share.
-    fn push(&mut self, whereabouts: Option<Whereabouts>, detail: Detail) {
-        if self.details.len() <= MOST_FAULTS + limits::THINGS {
-            self.details.push((whereabouts, detail));
+    pub fn add_if(&mut self, is_faulty: bool, violation: impl Violation) {
+        if is_faulty {
+            self.add(violation);
         }
     }
 
-    pub fn add_thing(&mut self, plan: &Plan, key: ThingKey, detail: Detail) {
-        self.add_at(Subject::Thing(key), plan.thing(key).place(), detail);
+    pub fn add_at(&mut self, subject: Subject, at: impl Into<Option<Place>>, violation: impl Violation) {
+        self.push(Some((subject, at.into())), violation);
+    }
+
+    pub fn add_thing(&mut self, plan: &Plan, key: ThingKey, violation: impl Violation) {
+        self.add_at(Subject::Thing(key), plan.thing(key).place(), violation);
+    }
+
+    /// Each thing can silence one fault with `allow`, so it takes that many more than are kept.
+    fn push(&mut self, site: Option<FaultSite>, violation: impl Violation) {
+        if self.violations.len() <= MOST_FAULTS + limits::THINGS {
+            self.violations.push((site, Arc::new(violation)));
+        }
     }
 }
 

@@ -97,16 +97,16 @@ impl CheckedDocument {
     }
 
     /// Every fault, ready to be put into words.
-    pub fn cases(&self) -> impl Iterator<Item = FaultRef<'_>> {
-        self.diagnostics.iter().map(|fault| self.case_of(fault))
+    pub fn faults(&self) -> impl Iterator<Item = FaultRef<'_>> {
+        self.diagnostics.iter().map(|fault| self.reference(fault))
     }
 
     /// A fault as it stands now. One that an edit has cleared is `None`, so a stale fix can never be applied.
-    pub fn case(&self, fault: &Fault) -> Option<FaultRef<'_>> {
-        self.diagnostics.current(fault).map(|fault| self.case_of(fault))
+    pub fn look_up(&self, fault: &Fault) -> Option<FaultRef<'_>> {
+        self.diagnostics.current(fault).map(|fault| self.reference(fault))
     }
 
-    fn case_of<'a>(&'a self, fault: &'a Fault) -> FaultRef<'a> {
+    fn reference<'a>(&'a self, fault: &'a Fault) -> FaultRef<'a> {
         FaultRef { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings }
     }
 
@@ -190,10 +190,10 @@ impl CheckedDocument {
 
     /// Applies a fault's fix, and answers what it did.
     pub fn fix(&mut self, fault: &Fault) -> Result<String, Refusal> {
-        let case = self.case(fault).ok_or("that fault is gone")?;
+        let case = self.look_up(fault).ok_or("that fault is gone")?;
         let Fix { title, actions } =
             case.fix().ok_or_else(|| format!("this {} has no automatic fix", fault.check.code))?;
-        self.edit(|draft| actions.iter().try_for_each(|action| draft.act(action)))?;
+        self.edit(|draft| draft.act_all(&actions))?;
         Ok(title)
     }
 
@@ -202,7 +202,7 @@ impl CheckedDocument {
         let mut titles = Vec::new();
         loop {
             let done = titles.len();
-            let fixable: Vec<_> = self.diagnostics.iter().filter(|fault| fault.check.has_fix()).cloned().collect();
+            let fixable: Vec<_> = self.diagnostics.iter().filter(|fault| fault.check.has_fix).cloned().collect();
             titles.extend(fixable.iter().filter_map(|fault| self.fix_if_better(fault)));
             if titles.len() == done {
                 return titles;
@@ -211,10 +211,10 @@ impl CheckedDocument {
     }
 
     fn fix_if_better(&mut self, fault: &Fault) -> Option<String> {
-        let Fix { title, actions } = self.case(fault)?.fix()?;
+        let Fix { title, actions } = self.look_up(fault)?.fix()?;
         // The checks on play are too slow to ask of each fix, so the count leaves them out.
         let before = self.diagnostics.count_off_play();
-        let (dirty, outcome) = self.document.attempt(|draft| actions.iter().try_for_each(|action| draft.act(action)));
+        let (dirty, outcome) = self.document.attempt(|draft| draft.act_all(&actions));
         let (transaction, ()) = outcome.ok()?;
         self.refresh(&dirty);
         if self.diagnostics.count_off_play() < before {

@@ -5,9 +5,10 @@ use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
-use super::fault::Detail;
+use super::check::{CheckContext, Violation};
 use super::{Check, Fault, Message, Subject};
 use crate::sheet::{FloorKey, Place, Rect, Severity, Sheet, Square, ThingKey};
+use std::sync::Arc;
 
 /// The most faults that are kept for one check. The limit is for each check, so that a flood of warnings hides no error.
 pub const MOST_FAULTS: usize = 100_000;
@@ -41,16 +42,8 @@ pub(super) enum Batch {
 }
 
 /// Sorts before every real check, to bound a range with.
-static BOUND: Check = Check {
-    code: "",
-    severity: Severity::Error,
-    doc: "",
-    bad: "",
-    good: "",
-    finders: &[],
-    tell: |_| Message::new("", String::new()),
-    fix: None,
-};
+static BOUND: Check =
+    Check { code: "", severity: Severity::Error, doc: "", bad: "", good: "", finders: &[], has_fix: false };
 
 impl Diagnostics {
     /// Worst first, then in file order and reading order.
@@ -113,6 +106,7 @@ impl Diagnostics {
         let floor_number = sheet.floor_number(floor) as u16;
         let severities = Severity::ALL.into_iter().filter(|severity| self.count(*severity) > 0);
         severities.flat_map(move |severity| {
+            let violation = Arc::new(RangeBound);
             let bound = move |x, y| Fault {
                 check: &BOUND,
                 severity,
@@ -120,7 +114,7 @@ impl Diagnostics {
                 at: Some(Square::new(x, y).on(floor)),
                 floor_number,
                 serial: 0,
-                detail: Detail::None,
+                violation: violation.clone(),
                 words: None,
             };
             (area.first.y..=area.last.y)
@@ -185,5 +179,14 @@ impl Diagnostics {
             self.counts[fault.severity as usize] -= 1;
             self.tallies.entry(fault.check.code).or_default().kept -= 1;
         }
+    }
+}
+
+/// Stands in the faults that are made only to mark the ends of a range.
+struct RangeBound;
+
+impl Violation for RangeBound {
+    fn message(&self, _: CheckContext) -> Message {
+        Message::new("", String::new())
     }
 }

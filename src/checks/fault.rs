@@ -4,14 +4,11 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
-use super::check::Scene;
+use super::check::{CheckContext, Violation};
 use super::{Check, Fix, Message, Siblings};
-use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{
-    Direction, Expect, ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words,
-};
+use crate::plan::Plan;
+use crate::sheet::{ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words};
 use crate::text::{Baseline, Position};
-use crate::travel::play::{Question, Trap};
 use crate::travel::{Body, Stop};
 
 #[derive(Clone)]
@@ -25,7 +22,7 @@ pub struct Fault {
     pub(super) floor_number: u16,
     /// Tells apart the faults that one check finds in one subject.
     pub(super) serial: u32,
-    pub(super) detail: Detail,
+    pub(super) violation: Arc<dyn Violation>,
     /// Its words, made ahead of time so that it can still be shown after an edit has outdated it.
     pub(super) words: Option<Arc<Message>>,
 }
@@ -38,25 +35,6 @@ pub enum Subject {
     Expect(ExpectKey),
     Floor(FloorKey),
     Sheet,
-}
-
-/// What a finder saw that could not cheaply be found again.
-#[derive(Debug, Clone)]
-pub(super) enum Detail {
-    None,
-    Side(Direction),
-    /// An index or a count, as the check sees fit.
-    Number(usize),
-    Thing(ThingKey),
-    /// A check, by its code.
-    Code(&'static str),
-    /// A key, with the keys that could have stood there.
-    Key(Arc<(Origin, Vec<&'static str>)>),
-    Places(Arc<[Place; 2]>),
-    Trap(Arc<Trap>),
-    Replay(Arc<Replay>),
-    /// The questions left open, and the budget that they ran out of.
-    Unproven(Arc<(Vec<Question>, usize)>),
 }
 
 /// A way that a body takes, to be stepped through on the map.
@@ -91,63 +69,43 @@ impl<'a> FaultRef<'a> {
         if let Some(words) = &self.fault.words {
             return Message::clone(words);
         }
-        let Message { brief, text, related } = (self.fault.check.tell)(self);
+        let Message { brief, text, related } = self.fault.violation.message(self.context());
         Message { brief: words::printable(&brief).into_owned(), text: words::printable(&text).into_owned(), related }
     }
 
     pub fn fix(self) -> Option<Fix> {
-        let fix = self.fault.check.fix.filter(|_| !self.is_stale)?(self)?;
+        let fix = (!self.is_stale).then(|| self.fault.violation.fix(self.context()))??;
         Some(Fix { title: words::printable(&fix.title).into_owned(), ..fix })
     }
 
     /// Whether [`FaultRef::replay`] gives one, or will once the fault is known to be current.
     pub fn has_replay(self) -> bool {
-        match &self.fault.detail {
-            Detail::Replay(replay) => !replay.path.is_empty(),
-            detail => matches!(detail, Detail::Trap(_)),
-        }
+        self.fault.violation.has_replay()
     }
 
     /// The play into a soft-lock, or the route or attempt that makes an expectation false.
     pub fn replay(self) -> Option<Replay> {
-        match &self.fault.detail {
-            _ if self.is_stale => None,
-            Detail::Trap(trap) => {
-                Some(Replay { body: Body::party(self.plan.rules()), path: trap.witness.path(self.plan)?, stop: None })
-            }
-            Detail::Replay(replay) => self.has_replay().then(|| Replay::clone(replay)),
-            _ => None,
-        }
+        (!self.is_stale).then(|| self.fault.violation.replay(self.plan))?
     }
 
     /// The turning points of that play: where it starts, where it fires triggers, and its last move.
     pub fn waypoints(self) -> Vec<Place> {
-        match &self.fault.detail {
-            Detail::Trap(trap) => {
-                let (start, play) = (self.plan.start().map(|(_, start)| start.place()), &trap.witness);
-                let mut points: Vec<_> =
-                    start.into_iter().chain(play.via.iter().copied()).chain([play.from, play.to]).collect();
-                points.dedup();
-                points
-            }
-            Detail::Replay(replay) => replay.path.clone(),
-            _ => Vec::new(),
-        }
+        self.fault.violation.waypoints(self.plan)
     }
 
     /// The square that a report gives. A fault in a key has a line and no square.
     pub fn square(self) -> Option<Place> {
-        self.fault.at.filter(|_| !matches!(self.fault.detail, Detail::Key(_)))
+        self.fault.at.filter(|_| self.fault.violation.key().is_none())
     }
 
     /// Whether it is written in the rules file, and not in the sheet.
     pub fn is_in_project(self) -> bool {
-        matches!(&self.fault.detail, Detail::Key(key) if key.0.source == RuleSource::Project)
+        self.fault.violation.key().is_some_and(|key| key.source == RuleSource::Project)
     }
 
     /// Its place in `baseline`, which must be what the plan was read from.
     pub fn line(self, baseline: &Baseline) -> Location<'a> {
-        let origin = if let Detail::Key(key) = &self.fault.detail { Some(&key.0) } else { None };
+        let origin = self.fault.violation.key();
         let key = origin.map(Origin::key);
         Location::Sheet(match (self.fault.subject, origin, self.fault.at) {
             (Subject::Thing(thing), ..) => baseline.thing_position(thing, key),
@@ -160,32 +118,8 @@ impl<'a> FaultRef<'a> {
         })
     }
 
-    pub(super) fn place(self) -> Place {
-        self.fault.at.expect("this check files its faults at a square")
-    }
-
-    pub(super) fn floor(self) -> FloorPlan<'a> {
-        self.plan.floor(self.place().floor)
-    }
-
-    pub(super) fn scene(self) -> Scene<'a> {
-        let Subject::Thing(key) = self.fault.subject else {
-            panic!("{} is not about a thing here", self.fault.check.code)
-        };
-        Scene { plan: self.plan, floor: self.floor(), siblings: self.siblings, key, thing: self.plan.thing(key) }
-    }
-
-    pub(super) fn expect(self) -> Option<(ExpectKey, &'a Expect)> {
-        if let Subject::Expect(key) = self.fault.subject { Some((key, &self.plan.sheet().expects[&key])) } else { None }
-    }
-
-    pub(super) fn number(self) -> usize {
-        if let Detail::Number(number) = self.fault.detail { number } else { 0 }
-    }
-
-    /// Another place, as it reads from this fault's floor.
-    pub(super) fn describe(self, place: Place) -> String {
-        self.plan.sheet().describe(place, self.place().floor)
+    fn context(self) -> CheckContext<'a> {
+        CheckContext { plan: self.plan, siblings: self.siblings }
     }
 }
 

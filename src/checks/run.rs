@@ -1,8 +1,8 @@
-//! Puts each finder its question. A fresh check is the same code with everything dirty.
+//! Runs the finders on whatever has changed. A fresh check is the same code with everything dirty.
 
 use std::sync::Arc;
 
-use super::check::{Finder, Found, Scene};
+use super::check::{Finder, Findings, PlacedThing};
 use super::diagnostics::Batch;
 use super::{Check, Diagnostics, Fault, FaultRef, Siblings, Subject};
 use crate::plan::{Dirty, FloorPlan, Plan};
@@ -46,7 +46,7 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
         for key in sheet.things.keys() {
             diagnostics.replace(Batch::Thing(*key), runner.thing(*key, siblings));
         }
-        let faults = runner.ask(Subject::Sheet, None, |finder, found| {
+        let faults = runner.collect(Subject::Sheet, None, |finder, found| {
             if let Finder::Sheet(find) = finder {
                 find(plan, found);
             }
@@ -66,7 +66,7 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
     if dirty.everything || dirty.expects {
         diagnostics.replace(Batch::Expects, runner.expects());
     }
-    let faults = runner.ask(Subject::Sheet, None, |finder, found| {
+    let faults = runner.collect(Subject::Sheet, None, |finder, found| {
         if let Finder::Always(find) = finder {
             find(plan, found);
         }
@@ -77,7 +77,7 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
 /// Says which checks have left faults uncounted.
 pub fn check_overflow(plan: &Plan, diagnostics: &mut Diagnostics) {
     let codes = diagnostics.overflowed();
-    let faults = Runner::new(plan).ask(Subject::Sheet, None, |finder, found| {
+    let faults = Runner::new(plan).collect(Subject::Sheet, None, |finder, found| {
         if let Finder::Overflow(find) = finder {
             find(&codes, found);
         }
@@ -91,7 +91,7 @@ pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled>
     let is_wanted = runner.finders.iter().any(|(_, finder, _)| matches!(finder, Finder::Play(_)));
     let plays = if is_wanted { Plays::search(plan, cancel)? } else { None };
     let mut outcome = Ok(());
-    let faults = runner.ask(Subject::Sheet, None, |finder, found| match (finder, &plays) {
+    let faults = runner.collect(Subject::Sheet, None, |finder, found| match (finder, &plays) {
         (Finder::Play(find), Some(plays)) => find(plan, plays, found),
         (Finder::Search(find), _) => outcome = outcome.and_then(|()| find(plan, cancel, found)),
         _ => {}
@@ -123,7 +123,7 @@ impl<'a> Runner<'a> {
     }
 
     fn square(&self, floor: FloorPlan, square: Square) -> Vec<Fault> {
-        self.ask(Subject::Square, Some(square.on(floor.handle)), |finder, found| {
+        self.collect(Subject::Square, Some(square.on(floor.handle)), |finder, found| {
             if let Finder::Square(find) = finder {
                 find(floor, square, found);
             }
@@ -132,41 +132,41 @@ impl<'a> Runner<'a> {
 
     fn thing(&self, key: ThingKey, siblings: &Siblings) -> Vec<Fault> {
         let Some(thing) = self.plan.sheet().thing(key) else { return Vec::new() };
-        let scene = Scene { plan: self.plan, floor: self.plan.floor(thing.floor), siblings, key, thing };
-        self.ask(Subject::Thing(key), Some(thing.place()), |finder, found| {
+        let placed = PlacedThing { plan: self.plan, floor: self.plan.floor(thing.floor), siblings, key, thing };
+        self.collect(Subject::Thing(key), Some(thing.place()), |finder, found| {
             if let Finder::Thing(find) = finder {
-                find(scene, found);
+                find(placed, found);
             }
         })
     }
 
     fn expects(&self) -> Vec<Fault> {
-        let faults = self.plan.sheet().expects.iter().flat_map(|(key, expect)| {
-            self.ask(Subject::Expect(*key), None, |finder, found| {
+        let faults = self.plan.sheet().expects.keys().flat_map(|key| {
+            self.collect(Subject::Expect(*key), None, |finder, found| {
                 if let Finder::Expect(find) = finder {
-                    find(self.plan, expect, found);
+                    find(self.plan, *key, found);
                 }
             })
         });
         faults.collect()
     }
 
-    /// Offers every finder to `put`, and makes faults of what they find and no `allow` silences.
-    fn ask(&self, subject: Subject, at: Option<Place>, mut put: impl FnMut(&Finder, &mut Found)) -> Vec<Fault> {
-        let (mut faults, mut found) = (Vec::new(), Found::default());
+    /// Passes each finder to `run`, which runs it if it is of the right sort. Returns the faults that no `allow` silences.
+    fn collect(&self, subject: Subject, at: Option<Place>, mut run: impl FnMut(&Finder, &mut Findings)) -> Vec<Fault> {
+        let (mut faults, mut found) = (Vec::new(), Findings::default());
         for &(check, finder, level) in &self.finders {
-            put(finder, &mut found);
-            if found.details.is_empty() {
+            run(finder, &mut found);
+            if found.violations.is_empty() {
                 found.severity = None;
                 continue;
             }
             let found = std::mem::take(&mut found);
-            for (serial, (elsewhere, detail)) in (0..).zip(found.details) {
-                let (subject, at) = elsewhere.unwrap_or((subject, at));
+            for (serial, (site, violation)) in (0..).zip(found.violations) {
+                let (subject, at) = site.unwrap_or((subject, at));
                 if !at.is_some_and(|place| self.is_allowed(check, place)) {
                     let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
                     let severity = level.or(found.severity).unwrap_or(check.severity);
-                    faults.push(Fault { check, severity, subject, at, floor_number, serial, detail, words: None });
+                    faults.push(Fault { check, severity, subject, at, floor_number, serial, violation, words: None });
                 }
             }
         }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::{Status, output};
-use crate::editor::{Desk, Effect};
+use crate::editor::command::ParseError;
+use crate::editor::{Command, Effect};
+use crate::session::Session;
 use crate::sheet::words;
 
 /// Run editor commands on a sheet, and save it if they all succeed
@@ -24,16 +26,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut desk = Desk::open_sheet(&args.file)?;
+    let mut session = Session::open_sheet(&args.file)?;
     let mut said = Vec::new();
     for (number, line) in (1..).zip(&args.commands) {
         let failed = |cause: &str| anyhow!("command {number}, {}: {cause}; nothing was changed", words::quoted(line));
+        let command = line.parse().map_err(|error: ParseError| failed(&error.to_string()))?;
         // With nobody to ask, `quit` keeps the changes and `quit!` does not.
-        if crate::editor::commands::is_named(line, "quit") {
+        if command == Command::Quit {
             break;
         }
-        said.extend(desk.editor.run_unattended(line).map_err(|cause| failed(&cause))?);
-        match desk.editor.take_effects().as_slice() {
+        said.extend(session.editor.run_unattended(&command).map_err(|cause| failed(&cause))?);
+        match session.editor.take_effects().as_slice() {
             // The one save comes at the end, so that a later failure still leaves the file as it was.
             [] | [Effect::Write { path: None, then: None, .. }] => {}
             [Effect::Write { path: None, .. }] => break,
@@ -41,8 +44,8 @@ pub fn run(args: &Args) -> Result<Status> {
             _ => return Err(failed("apply changes only the sheet that it was given")),
         }
     }
-    if desk.editor.has_unsaved_work() {
-        desk.save()?;
+    if session.editor.open.has_unsaved_work() {
+        session.save()?;
     }
     output::with_stdout(|out| said.iter().try_for_each(|line| writeln!(out, "{}", words::printable(line))))?;
     Ok(Status::Done)

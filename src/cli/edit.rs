@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
-use crate::editor::{Desk, Source};
+use crate::editor::SheetSource;
+use crate::session::Session;
 use crate::store::SAMPLES;
 use crate::store::recovery::StateFolder;
 use crate::ui;
@@ -21,13 +22,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let has_file = args.file.is_some();
-    let source = args.file.map_or_else(|| Source::Sample(SAMPLES[0].name.to_owned()), Source::File);
-    let mut desk = Desk::open(&source, StateFolder::of_user())?;
+    let source = args.file.map_or_else(|| SheetSource::Sample(SAMPLES[0].name.to_owned()), SheetSource::File);
+    let mut session = Session::open(&source, StateFolder::of_user())?;
     if has_file {
-        desk.offer_recovery()
+        session.offer_recovery()
     } else {
-        desk.browse()
+        session.browse()
     }
-    ui::run(desk, args.theme)?;
+    ui::run(session, args.theme)?;
     Ok(Status::Done)
 }

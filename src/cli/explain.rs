@@ -39,7 +39,7 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
             continue;
         };
         checked.finish();
-        let fault = checked.cases().find(|case| case.fault.check.code == check.code);
+        let fault = checked.faults().find(|case| case.fault.check.code == check.code);
         let mark = fault.and_then(|case| Some((case.square()?.square, case.fault.severity)));
         writeln!(out, "\n{}", painter.role(Role::Accent, heading))?;
         for floor in checked.plan().floors() {

@@ -24,7 +24,7 @@ pub struct Located<'a> {
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
 pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Located<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
-    for case in opened.checked.cases().filter(|case| is_wanted(case.fault)) {
+    for case in opened.checked.faults().filter(|case| is_wanted(case.fault)) {
         match case.line(opened.checked.document().baseline()) {
             Location::Sheet(position) => located.push(Located { case, file: &opened.path, position }),
             Location::Project(path) => in_rules.push((case, path)),

@@ -23,6 +23,13 @@ impl Action {
 }
 
 impl Draft<'_> {
+    pub fn act_all(&mut self, actions: &[Action]) -> Result<(), Refusal> {
+        for action in actions {
+            self.act(action)?;
+        }
+        Ok(())
+    }
+
     pub fn act(&mut self, action: &Action) -> Result<(), Refusal> {
         match action {
             Action::Ground(place, ground) => return self.set_ground(*place, *ground),

@@ -99,7 +99,10 @@ impl Draft<'_> {
         }
         let rock = self.floor(corner.floor).plain(Terrain::Rock);
         let Rect { first, last } = Rect::sized(corner.square, clip.size());
-        (first.y..=last.y).try_for_each(|y| self.change_row(corner.floor, y, first.x..last.x + 1, |_| Ok(rock)))
+        for y in first.y..=last.y {
+            self.change_row(corner.floor, y, first.x..last.x + 1, |_| Ok(rock))?;
+        }
+        Ok(())
     }
 
     /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow. Answers the shift.

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Draft, Refusal};
-use crate::sheet::{Floor, FloorKey, Ground, Length, Offset, Square, Terrain};
+use crate::sheet::{Floor, FloorKey, Ground, Length, Offset, Rect, Square, Terrain, limits};
 
 /// What a stroke lays down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,4 +67,15 @@ pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
         let ground = floor.ground(square);
         ground.terrain == like.terrain && (ground.height == like.height || !ground.terrain.is_open())
     })
+}
+
+/// The line between two squares, both included, with a corner filled in at each diagonal.
+pub fn walkable_line(from: Square, to: Square) -> Result<Vec<Square>, Refusal> {
+    limits::admit_floor(Rect::between(from, to).size(), 0)?;
+    let mut squares = vec![from];
+    for next in from.line_to(to) {
+        let corner = squares.last().filter(|last| last.distance(next) == 2).map(|last| Square::new(next.x, last.y));
+        squares.extend(corner.into_iter().chain([next]));
+    }
+    Ok(squares)
 }

@@ -1,59 +1,27 @@
-//! What Tab offers, on the `:` line and in forms. A command's usage says what each of its words can be.
+//! What Tab suggests, on the `:` line and in forms.
 
 use tui_input::Input;
 
-use super::{Editor, commands};
+use super::command::{CommandInfo, Suggest, quote};
+use super::overlay::Suggestion;
+use super::{Editor, Form, Overlay, Picker, Prompt};
 use crate::checks;
 use crate::sheet::{Direction, Field, Kind, Rules, Terrain, Thing};
 use crate::travel::Body;
 
-/// A word, and a few more to tell it by.
-pub type Offer = (String, String);
-
-/// The names that only the disk knows.
-#[derive(Debug, Default)]
-pub struct Catalogue {
-    /// Finds the paths that start with some text.
-    pub paths: Option<fn(&str) -> Vec<String>>,
-    pub themes: Vec<String>,
+/// The `:` line with this text and its suggestions.
+pub fn prompt(editor: &Editor, text: String) -> Prompt {
+    Prompt { picker: for_line(editor, &text), input: Input::new(text), back: 0 }
 }
 
-/// The ways to finish the word being typed.
-#[derive(Debug, Default)]
-pub struct Picker {
-    /// The text before that word.
-    stem: String,
-    /// What closes the word, such as a link's brace.
-    closing: &'static str,
-    pub offers: Vec<Offer>,
-    pub picked: Option<usize>,
+/// The form with suggestions for its selected row.
+pub fn form(editor: &Editor, mut form: Form) -> Overlay {
+    let row = &form.rows[form.selected];
+    form.picker = row.field.map(|field| for_field(editor, field, row.input.value())).unwrap_or_default();
+    Overlay::Form(form)
 }
 
-impl Picker {
-    /// Offers for the part of `text` from `start` on. A word that is already whole gets all of them, to change it by.
-    pub(super) fn new(text: &str, start: usize, mut offers: Vec<Offer>, keeps_all: bool) -> Self {
-        let (stem, typed) = (text[..start].to_owned(), text[start..].to_lowercase());
-        let picked = offers.iter().position(|(word, _)| word.to_lowercase() == typed).filter(|_| keeps_all);
-        if picked.is_none() {
-            offers.retain(|(word, _)| word.to_lowercase().contains(&typed));
-            offers.sort_by_key(|(word, _)| !word.to_lowercase().starts_with(&typed));
-        }
-        Self { stem, closing: "", offers, picked }
-    }
-
-    pub(super) fn cycle(&mut self, input: &mut Input, backward: bool) {
-        let count = self.offers.len();
-        if count > 0 {
-            let next = self.picked.map_or(if backward { count - 1 } else { 0 }, |picked| {
-                (picked + if backward { count - 1 } else { 1 }) % count
-            });
-            self.picked = Some(next);
-            *input = Input::new(format!("{}{}{}", self.stem, self.offers[next].0, self.closing));
-        }
-    }
-}
-
-fn plain<T: ToString>(words: impl IntoIterator<Item = T>) -> Vec<Offer> {
+fn plain<T: ToString>(words: impl IntoIterator<Item = T>) -> Vec<Suggestion> {
     words.into_iter().map(|word| (word.to_string(), String::new())).collect()
 }
 
@@ -65,23 +33,21 @@ pub fn for_line(editor: &Editor, line: &str) -> Picker {
     let start = after_last(line, &[' ']);
     let before: Vec<_> = line[..start].split_whitespace().collect();
     let Some(name) = before.first() else {
-        let offers = commands::all().map(|command| (command.name().to_owned(), command.doc.to_owned()));
-        return Picker::new(line, start, offers.collect(), false);
+        let names = CommandInfo::all().map(|info| (info.name.to_owned(), info.doc().to_owned()));
+        return Picker::new(line, start, names.collect(), false);
     };
-    let usage = commands::named(name).map_or("", |command| command.usage);
-    let slot =
-        usage.split(' ').nth(before.len()).or_else(|| usage.rsplit(' ').next().filter(|last| last.contains("...")));
-    let slot = slot.unwrap_or_default().trim_matches(['[', ']', '.']);
-    if slot != "key=value" {
-        return Picker::new(
-            line,
-            start,
-            slot.split('|').flat_map(|kind| of_kind(editor, kind, &line[start..])).collect(),
-            false,
-        );
+    let slots = CommandInfo::named(name).map(CommandInfo::slots).unwrap_or_default();
+    let Some(slot) = slots.get(before.len() - 1).or(slots.last().filter(|last| last.repeats)) else {
+        return Picker::default();
+    };
+    if slot.forms.iter().all(|(_, suggest)| *suggest != Suggest::ThingKeys) {
+        let all = slot.forms.iter().flat_map(|(spelling, suggest)| of_form(editor, spelling, *suggest, &line[start..]));
+        return Picker::new(line, start, all.collect(), false);
     }
-    let kind =
-        before.get(1).and_then(|word| word.parse::<Kind>().ok()).or_else(|| Some(editor.thing_here().ok()?.1.kind));
+    let kind = before
+        .get(1)
+        .and_then(|word| word.parse::<Kind>().ok())
+        .or_else(|| Some(editor.open.thing_here().ok()?.1.kind));
     match (line[start..].split_once('='), kind) {
         (None, Some(kind)) => {
             Picker::new(line, start, plain(kind.fields().map(|field| format!("{}=", field.name()))), false)
@@ -94,12 +60,11 @@ pub fn for_line(editor: &Editor, line: &str) -> Picker {
 }
 
 /// The picker for a row of a thing's form.
-pub fn for_field(editor: &Editor, field: Field, text: &str) -> Picker {
+fn for_field(editor: &Editor, field: Field, text: &str) -> Picker {
     match (field, text.rfind('{')) {
-        (Field::Note, Some(brace)) if !text[brace..].contains(['}', ' ']) => Picker {
-            closing: "}",
-            ..Picker::new(text, brace + 1, ids(editor, |thing| thing.place() != editor.cursor), false)
-        },
+        (Field::Note, Some(brace)) if !text[brace..].contains(['}', ' ']) => {
+            Picker::new(text, brace + 1, ids(editor, |thing| thing.place() != editor.open.cursor), false).closed_by("}")
+        }
         _ => Picker::new(
             text,
             if field.is_list() { after_last(text, &[',', ' ']) } else { 0 },
@@ -109,29 +74,25 @@ pub fn for_field(editor: &Editor, field: Field, text: &str) -> Picker {
     }
 }
 
-fn of_kind(editor: &Editor, kind: &str, typed: &str) -> Vec<Offer> {
-    match kind {
-        "TERRAIN" => plain(Terrain::ALL.map(Terrain::name)),
-        "DIRECTION" => plain(Direction::ALL.map(Direction::name)),
-        "KIND" => Kind::ALL.iter().map(|kind| (kind.name().to_owned(), kind.entry().meaning.to_owned())).collect(),
-        "MONSTER" => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
-        "PLACE" | "OLD" | "ID" => ids(editor, |_| true),
-        "CODE" => of_field(editor, Field::Allow),
-        "FILE" => plain(
-            editor
-                .catalogue
-                .paths
-                .into_iter()
-                .flat_map(|paths| paths(typed))
-                .map(|path| if path.contains(' ') { super::args::quote(&path) } else { path }),
-        ),
-        "THEME" => plain(&editor.catalogue.themes),
-        word if word.starts_with(char::is_lowercase) => plain([word]),
-        _ => Vec::new(),
+fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Vec<Suggestion> {
+    match suggest {
+        Suggest::Nothing | Suggest::ThingKeys => Vec::new(),
+        Suggest::Itself => plain([spelling]),
+        Suggest::Terrains => plain(Terrain::ALL.map(Terrain::name)),
+        Suggest::Directions => plain(Direction::ALL.map(Direction::name)),
+        Suggest::Kinds => Kind::ALL.map(|kind| (kind.name().to_owned(), kind.entry().meaning.to_owned())).into(),
+        Suggest::Monsters => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
+        Suggest::Ids => ids(editor, |_| true),
+        Suggest::CheckCodes => of_field(editor, Field::Allow),
+        Suggest::Files => {
+            let paths = (editor.user.find_paths)(typed);
+            plain(paths.into_iter().map(|path| if path.contains(' ') { quote(&path) } else { path }))
+        }
+        Suggest::Themes => plain(&editor.user.themes),
     }
 }
 
-fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
+fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
     let rules = editor.plan().rules();
     match field {
         Field::Rule => {
@@ -142,7 +103,7 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
             Body::monsters(rules).iter().map(|body| (body.name.to_string(), body.measurements())).collect()
         }
         Field::OpenedBy => ids(editor, Thing::is_trigger),
-        Field::To => ids(editor, |thing| thing.kind.leads_elsewhere() && thing.place() != editor.cursor),
+        Field::To => ids(editor, |thing| thing.kind.leads_elsewhere() && thing.place() != editor.open.cursor),
         Field::Across => plain(["x", "y"]),
         Field::Open => plain(["true", "false"]),
         Field::Formation => plain(["line", "wedge", "column", "ring", "scattered"]),
@@ -152,8 +113,8 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Offer> {
 }
 
 /// The ids of the things that `wanted` picks, nearest to the cursor first.
-fn ids(editor: &Editor, wanted: impl Fn(&Thing) -> bool) -> Vec<Offer> {
-    let (sheet, cursor) = (editor.checked.sheet(), editor.cursor);
+fn ids(editor: &Editor, wanted: impl Fn(&Thing) -> bool) -> Vec<Suggestion> {
+    let (sheet, cursor) = (editor.sheet(), editor.open.cursor);
     let mut things: Vec<_> = sheet.things.values().filter(|thing| wanted(thing)).collect();
     things.sort_by_key(|thing| (thing.floor != cursor.floor, thing.at.distance(cursor.square)));
     let about = |thing: &Thing| format!("{} at {}", thing.kind.name(), sheet.describe(thing.place(), cursor.floor));

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Command;
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::generate::Options;
 
@@ -11,10 +12,11 @@ pub enum Effect {
     Write {
         path: Option<PathBuf>,
         force: bool,
-        then: Option<String>,
+        /// What to run once it is saved.
+        then: Option<Box<Command>>,
     },
     /// Replaces the sheet. The editor has already asked about unsaved work.
-    Open(Source),
+    Open(SheetSource),
     /// Offers what could be opened.
     Browse,
     /// Loads the file again, as an undoable step.
@@ -37,7 +39,7 @@ pub enum Effect {
 
 /// Where a sheet comes from.
 #[derive(Debug, Clone)]
-pub enum Source {
+pub enum SheetSource {
     /// A sheet, another tool's map, or the name of a new sheet.
     File(PathBuf),
     Sample(String),

@@ -1,41 +1,54 @@
 //! The help page, made from the command table and the keymap in force.
 
-use super::commands::{self, Command};
-use super::{Context, Keymap, Row};
+use super::command::{CommandInfo, FloorStep, GROUPS, Guided, Pairs, StrokeTo, ZoomStep};
+use super::keymap::Binding;
+use super::{Command, Context, Keymap, PageRow};
+use crate::sheet::{Direction, Terrain};
 
-/// The first screen of the help: what a newcomer needs, as command lines and what they are for.
-const FIRST_STEPS: [(&[&str], &str); 14] = [
-    (&["go west", "go south", "go north", "go east"], "move; the arrows do too"),
-    (
-        &["paint floor", "paint rock", "paint water", "paint crawl", "paint narrow"],
-        "paint floor, rock, water, crawl, narrow passage",
-    ),
-    (&["stroke west", "stroke south", "stroke north", "stroke east"], "move and paint; so do Shift and the arrows"),
-    (&["room", "dig", "fill", "select"], "room, dig a corridor, flood fill, select"),
-    (&["raise", "lower", "raise-ceiling", "lower-ceiling", "levels"], "floor up, down; ceiling up, down; type them"),
-    (&["door", "place", "edit", "delete"], "door and its rule, any thing, edit it, delete it"),
-    (&["grab", "connect"], "move a thing; link a door to its trigger, or stairs"),
-    (&["next", "fix", "allow"], "go to the next fault, fix it, allow it"),
-    (&["monster", "chase"], "step a monster across the map; be chased"),
-    (&["floor previous", "floor next", "floors"], "other floors; add, name and order them"),
-    (&["zoom in", "zoom out", "find"], "zoom in, zoom out, find a thing"),
-    (&["undo", "redo"], "undo, redo"),
-    (&["write", "quit"], "save, quit"),
-    (&["prompt"], "type any command below; a number before a key repeats it"),
-];
+/// The first screen of the help: the commands that a newcomer needs, and what they are for.
+fn first_steps() -> [(Vec<Command>, &'static str); 14] {
+    use Command as C;
+    let sides = [Direction::West, Direction::South, Direction::North, Direction::East];
+    let terrains = [Terrain::Floor, Terrain::Rock, Terrain::Water, Terrain::Crawl, Terrain::Narrow];
+    let heights =
+        vec![C::Raise(None), C::Lower(None), C::RaiseCeiling(None), C::LowerCeiling(None), C::Levels(Pairs(None))];
+    [
+        (sides.map(|side| C::Go(side, None)).into(), "move; the arrows do too"),
+        (terrains.map(C::Paint).into(), "paint floor, rock, water, crawl, narrow passage"),
+        (sides.map(|side| C::Stroke(StrokeTo::Side(side))).into(), "move and paint; so do Shift and the arrows"),
+        (vec![C::Room, C::Dig(None), C::Fill(None), C::Select(None, None)], "room, dig a corridor, flood fill, select"),
+        (heights, "floor up, down; ceiling up, down; type them"),
+        (
+            vec![C::Door, C::Place(None, Guided(false), None), C::Edit, C::Delete],
+            "door and its rule, any thing, edit it, delete it",
+        ),
+        (vec![C::Grab, C::Connect(None)], "move a thing; link a door to its trigger, or stairs"),
+        (vec![C::Next, C::Fix, C::Allow(None)], "go to the next fault, fix it, allow it"),
+        (vec![C::Monster(None), C::Chase], "step a monster across the map; be chased"),
+        (
+            vec![C::Floor(FloorStep::Previous), C::Floor(FloorStep::Next), C::Floors],
+            "other floors; add, name and order them",
+        ),
+        (vec![C::Zoom(ZoomStep::In), C::Zoom(ZoomStep::Out), C::Find], "zoom in, zoom out, find a thing"),
+        (vec![C::Undo, C::Redo], "undo, redo"),
+        (vec![C::Write(None), C::Quit], "save, quit"),
+        (vec![C::Prompt], "type any command below; a number before a key repeats it"),
+    ]
+}
 
 /// The keys that run a command in any mode, with the four arrows as one.
-pub fn keys_of(keymap: &Keymap, command: &Command) -> Vec<String> {
-    let runs = |line: &str| line.split(' ').next() == Some(command.name());
+pub fn keys_of(keymap: &Keymap, info: &CommandInfo) -> Vec<String> {
+    let runs_it = |binding: &&Binding| binding.command.as_ref().is_ok_and(|command| command.name() == info.name);
     let mut keys: Vec<String> = Vec::new();
-    for binding in keymap.bindings.iter().filter(|binding| runs(&binding.line)) {
+    for binding in keymap.bindings.iter().filter(runs_it) {
+        let paints_ramp = matches!(binding.command, Ok(Command::Paint(Terrain::Ramp(_))));
         let spelled = binding.spelled();
         let arrow = ["Left", "Down", "Up", "Right"]
             .iter()
             .find_map(|arrow| spelled.strip_suffix(arrow))
             .filter(|held| *held != "Page");
         let key = match binding.keys.as_slice() {
-            [first, _, ..] if arrow.is_some() || binding.line.contains("ramp-") => format!("{first}+direction"),
+            [first, _, ..] if arrow.is_some() || paints_ramp => format!("{first}+direction"),
             _ => arrow.map_or(spelled.clone(), |held| format!("{held}arrows")),
         };
         if !keys.contains(&key) {
@@ -45,18 +58,19 @@ pub fn keys_of(keymap: &Keymap, command: &Command) -> Vec<String> {
     keys
 }
 
-pub fn page(keymap: &Keymap) -> Vec<Row> {
-    let keys =
-        |lines: &[&str]| lines.iter().map(|line| keymap.key_for(Context::Draw, line)).collect::<Vec<_>>().join(" ");
-    let mut rows = vec![Row::Heading("First steps".to_owned())];
-    rows.extend(FIRST_STEPS.map(|(lines, purpose)| Row::Entry(keys(lines), purpose.to_owned())));
-    rows.extend([Row::Heading("The map".to_owned()), Row::Legend]);
-    for (heading, commands) in commands::GROUPS {
-        rows.push(Row::Heading((*heading).to_owned()));
+pub fn page(keymap: &Keymap) -> Vec<PageRow> {
+    let keys = |commands: &[Command]| {
+        commands.iter().map(|command| keymap.key_for(Context::Draw, command)).collect::<Vec<_>>().join(" ")
+    };
+    let mut rows = vec![PageRow::Heading("First steps".to_owned())];
+    rows.extend(first_steps().map(|(commands, purpose)| PageRow::Entry(keys(&commands), purpose.to_owned())));
+    rows.extend([PageRow::Heading("The map".to_owned()), PageRow::Legend]);
+    for (heading, commands) in GROUPS {
+        rows.push(PageRow::Heading((*heading).to_owned()));
         let (bound, typed): (Vec<_>, Vec<_>) =
             commands.iter().partition(|command| !keys_of(keymap, command).is_empty());
         rows.extend(bound.into_iter().chain(typed).map(|command| {
-            Row::Entry(keys_of(keymap, command).join(" "), format!("{}  :{}", command.doc, command.usage))
+            PageRow::Entry(keys_of(keymap, command).join(" "), format!("{}  :{}", command.doc(), command.usage()))
         }));
     }
     rows

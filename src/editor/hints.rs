@@ -1,71 +1,71 @@
 //! The keys that the status line offers.
 
-use super::{Aim, Editor, Mode};
-use crate::sheet::Kind;
+use super::command::{FloorStep, Guided, Neighbour};
+use super::{Command as C, Editor, Gesture, Mode};
+use crate::sheet::{Kind, Terrain};
 
 /// The most useful keys just now, each with a word or two, most useful first. Help is always last.
 pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
     // A new sheet opens on its start, and there the keys for drawing are the ones wanted.
-    let on_thing = editor.things_here().iter().any(|(_, thing)| thing.kind != Kind::Start);
-    let wanted: &[(&str, &str)] = match &editor.mode {
-        Mode::Draw if editor.selection.is_some() => &[
-            ("rect", "fill"),
-            ("room", "room"),
-            ("raise", "raise"),
-            ("copy", "copy"),
-            ("cut", "cut"),
-            ("grab", "move"),
-            ("rotate", "rotate"),
-            ("back", "drop"),
+    let on_thing = editor.open.things_here().iter().any(|(_, thing)| thing.kind != Kind::Start);
+    let wanted: &[(C, &str)] = match &editor.input.mode {
+        Mode::Draw if editor.open.selection.is_some() => &[
+            (C::Rect, "fill"),
+            (C::Room, "room"),
+            (C::Raise(None), "raise"),
+            (C::Copy, "copy"),
+            (C::Cut, "cut"),
+            (C::Grab, "move"),
+            (C::Rotate, "rotate"),
+            (C::Back, "drop"),
         ],
         Mode::Draw if on_thing => &[
-            ("edit", "edit"),
-            ("grab", "move"),
-            ("connect", "connect"),
-            ("delete", "delete"),
-            ("next", "next fault"),
-            ("monster", "monster"),
-            ("follow", "follow link"),
-            ("door", "door rule"),
-            ("write", "save"),
+            (C::Edit, "edit"),
+            (C::Grab, "move"),
+            (C::Connect(None), "connect"),
+            (C::Delete, "delete"),
+            (C::Next, "next fault"),
+            (C::Monster(None), "monster"),
+            (C::Follow, "follow link"),
+            (C::Door, "door rule"),
+            (C::Write(None), "save"),
         ],
         Mode::Draw => &[
-            ("paint floor", "floor"),
-            ("paint crawl", "crawl"),
-            ("raise", "raise"),
-            ("door", "door"),
-            ("place", "thing"),
-            ("monster", "monster"),
-            ("next", "next fault"),
-            ("paint rock", "rock"),
-            ("room", "room"),
-            ("dig", "dig"),
-            ("select", "select"),
-            ("undo", "undo"),
-            ("write", "save"),
+            (C::Paint(Terrain::Floor), "floor"),
+            (C::Paint(Terrain::Crawl), "crawl"),
+            (C::Raise(None), "raise"),
+            (C::Door, "door"),
+            (C::Place(None, Guided(false), None), "thing"),
+            (C::Monster(None), "monster"),
+            (C::Next, "next fault"),
+            (C::Paint(Terrain::Rock), "rock"),
+            (C::Room, "room"),
+            (C::Dig(None), "dig"),
+            (C::Select(None, None), "select"),
+            (C::Undo, "undo"),
+            (C::Write(None), "save"),
         ],
         Mode::Monster => &[
-            ("goal", "aim"),
-            ("step", "step"),
-            ("change-monster next", "change"),
-            ("back", "leave"),
-            ("monster", "put"),
-            ("play", "play"),
-            ("route", "route"),
-            ("reach", "reach"),
-            ("gate", "open"),
-            ("expect", "expect"),
-            ("step-back", "back"),
+            (C::Goal(None), "aim"),
+            (C::Step, "step"),
+            (C::ChangeMonster(Some(Neighbour::Next)), "change"),
+            (C::Back, "leave"),
+            (C::Monster(None), "put"),
+            (C::Play, "play"),
+            (C::Route, "route"),
+            (C::Reach, "reach"),
+            (C::Gate(None), "open"),
+            (C::Expect, "expect"),
+            (C::StepBack, "back"),
         ],
-        Mode::Chase(_) => &[("back", "leave"), ("climb", "stairs"), ("step", "wait"), ("step-back", "back")],
+        Mode::Chase(_) => &[(C::Back, "leave"), (C::Climb, "stairs"), (C::Step, "wait"), (C::StepBack, "back")],
         Mode::Replay(..) => {
-            &[("step", "step"), ("play", "play"), ("back", "leave"), ("step-last", "end"), ("step-back", "back")]
+            &[(C::Step, "step"), (C::Play, "play"), (C::Back, "leave"), (C::StepLast, "end"), (C::StepBack, "back")]
         }
-        Mode::Point(Aim::Connect(_) | Aim::Move(_) | Aim::Carry(..)) => {
-            &[("confirm", "here"), ("floor next", "floor"), ("find", "find"), ("back", "cancel")]
+        Mode::Point(Gesture::Connect(_) | Gesture::Move(_) | Gesture::Carry(..)) => {
+            &[(C::Confirm, "here"), (C::Floor(FloorStep::Next), "floor"), (C::Find, "find"), (C::Back, "cancel")]
         }
-        Mode::Point(_) => &[("confirm", "make it"), ("back", "cancel")],
+        Mode::Point(_) => &[(C::Confirm, "make it"), (C::Back, "cancel")],
     };
-
-    wanted.iter().chain(&[("help", "help")]).map(|(line, label)| (editor.key_for(line), *label)).collect()
+    wanted.iter().chain(&[(C::Help, "help")]).map(|(command, label)| (editor.key_for(command), *label)).collect()
 }

@@ -1,6 +1,6 @@
 //! What there is to say about the square under the cursor, and about the monster or the chase.
 
-use super::{Editor, Mode, Probe};
+use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
 use crate::sheet::{Class, Direction, DoorRule, Length, Terrain, Thing, ThingKey, words};
@@ -35,7 +35,7 @@ fn heading(label: impl Into<String>, text: impl Into<String>) -> Fact {
 }
 
 pub fn inspect(editor: &Editor) -> Inspection {
-    let (plan, floor, square) = (editor.plan(), editor.floor(), editor.cursor.square);
+    let (plan, floor, square) = (editor.plan(), editor.floor(), editor.open.cursor.square);
     let ground = floor.ground(square);
     let kind = if floor.contains(square) {
         ground.terrain.name().replace("ramp-", "ramp up ")
@@ -62,10 +62,15 @@ pub fn inspect(editor: &Editor) -> Inspection {
     }
     let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.room_type.as_ref()));
     found.square.extend(room.map(|name| fact("in", name)));
-    found.things =
-        editor.things_here().into_iter().take(4).flat_map(|(key, thing)| describe_thing(plan, key, thing)).collect();
-    found.mode = match (&editor.mode, &editor.probe) {
-        (Mode::Monster, Some(probe)) => describe_probe(plan, probe),
+    found.things = editor
+        .open
+        .things_here()
+        .into_iter()
+        .take(4)
+        .flat_map(|(key, thing)| describe_thing(plan, key, thing))
+        .collect();
+    found.mode = match (&editor.input.mode, &editor.open.monster) {
+        (Mode::Monster, Some(monster)) => describe_probe(plan, monster),
         (Mode::Chase(chase), _) => describe_chase(plan, chase),
         (Mode::Replay(replay, moves), _) => {
             vec![heading(replay.body.name.as_str(), format!("move {moves} of {}", replay.path.len() - 1))]
@@ -78,7 +83,7 @@ pub fn inspect(editor: &Editor) -> Inspection {
 /// Whole classes are named as classes, to keep it short.
 fn who_fits(editor: &Editor) -> Vec<Fact> {
     let plan = editor.plan();
-    let stands = |body: &Body| Mover { plan, body, gates: Gates::OPEN }.stand_at(editor.cursor).is_ok();
+    let stands = |body: &Body| Mover { plan, body, gates: Gates::OPEN }.stand_at(editor.open.cursor).is_ok();
     let (monsters, party) = (Body::monsters(plan.rules()), Body::party(plan.rules()));
     let mut sides = [Vec::new(), Vec::new()];
     sides[usize::from(stands(&party))].push(party.name.as_str());
@@ -148,27 +153,27 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     facts
 }
 
-fn describe_probe(plan: &Plan, probe: &Probe) -> Vec<Fact> {
-    let describe = |place| plan.sheet().describe(place, probe.from.floor);
-    let mut facts = vec![heading(probe.body.name.as_str(), probe.body.measurements())];
-    let moves = format!("{} of {}", probe.progress(), probe.track().path.len().saturating_sub(1));
-    facts.extend(probe.goal.map(|_| fact("move", moves)));
-    facts.push(match (probe.goal, probe.stop()) {
+fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
+    let describe = |place| plan.sheet().describe(place, monster.from.floor);
+    let mut facts = vec![heading(monster.body.name.as_str(), monster.body.measurements())];
+    let moves = format!("{} of {}", monster.progress(), monster.track().path.len().saturating_sub(1));
+    facts.extend(monster.goal.map(|_| fact("move", moves)));
+    facts.push(match (monster.goal, monster.stop()) {
         (_, Some(stop)) => fact("stop", format!("{} ({})", describe(stop.at), stop.reason.code())),
-        (Some(goal), None) if probe.track().path.last() == Some(&goal) => {
+        (Some(goal), None) if monster.track().path.last() == Some(&goal) => {
             fact("goal", format!("{}, in reach", describe(goal)))
         }
         (Some(goal), None) => fact("goal", describe(goal)),
         (None, None) => fact("goal", "none yet"),
     });
-    facts.extend(probe.route.as_ref().filter(|_| probe.shows_route || probe.follows_route()).map(|route| {
-        match (route.length, route.walk.stop) {
+    facts.extend(monster.route.as_ref().filter(|_| monster.shows_route || monster.follows_route()).map(
+        |route| match (route.length, route.walk.stop) {
             (Some(length), _) => fact("route", format!("{length:.1} squares")),
             (None, Some(stop)) => fact("route", format!("none; {} at {}", stop.reason.code(), describe(stop.at))),
             (None, None) => fact("route", "none; only rock lies between"),
-        }
-    }));
-    facts.extend(probe.reach.as_ref().map(|reach| fact("reach", words::count(reach.count(), "square"))));
+        },
+    ));
+    facts.extend(monster.reach.as_ref().map(|reach| fact("reach", words::count(reach.count(), "square"))));
     facts
 }
 

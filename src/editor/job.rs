@@ -6,36 +6,33 @@ use crate::edit::Snapshot;
 use crate::sheet::Place;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Reach, Way};
 
-/// Everything that is still to be found out about one moment of the editor. A newer job replaces it whole.
+/// All that the editor is waiting for. A newer job replaces it whole.
 pub struct Job {
     pub snapshot: Snapshot,
-    stamp: Stamp,
+    key: JobKey,
     wants_play: bool,
-    errand: Option<Errand>,
+    query: Option<MonsterQuery>,
 }
 
-/// A result, which the editor drops if it has moved on.
-pub struct Answer(Stamp, Finding);
+/// The editor drops it if the sheet or the monster has changed since its job began.
+pub struct JobResult(JobKey, Computed);
 
-enum Finding {
+enum Computed {
     Play(PlayReport),
     Route(Way),
     Reach(Reach),
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-struct Stamp {
-    /// Counts the sheets opened, since each one's revisions start again.
+/// The versions of what a job is about. Two jobs with one key have the same results.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct JobKey {
     sheet: u64,
     revision: Revision,
-    probe: u64,
+    monster: u64,
 }
 
-/// The moment that the last job was about.
-#[derive(Debug, Default)]
-pub struct Asked(Stamp);
-
-struct Errand {
+/// What is wanted for the simulated monster.
+struct MonsterQuery {
     body: Body,
     gates: Gates,
     from: Place,
@@ -43,88 +40,80 @@ struct Errand {
     wants_reach: bool,
 }
 
-impl Asked {
-    pub fn moved_on(&self) -> Self {
-        Self(Stamp { sheet: self.0.sheet + 1, ..Stamp::default() })
-    }
-}
-
 impl Job {
     /// Gives each answer to `answer` as soon as it is known.
-    pub fn run(&self, cancel: &Cancel, mut answer: impl FnMut(Answer)) -> Result<(), Cancelled> {
+    pub fn run(&self, cancel: &Cancel, mut answer: impl FnMut(JobResult)) -> Result<(), Cancelled> {
         let plan = &self.snapshot.plan();
-        let mut found = |finding| answer(Answer(self.stamp, finding));
-        if let Some(Errand { body, gates, from, route_to, wants_reach }) = &self.errand {
+        let mut found = |finding| answer(JobResult(self.key, finding));
+        if let Some(MonsterQuery { body, gates, from, route_to, wants_reach }) = &self.query {
             let mover = Mover { plan, body, gates };
             if let Some(goal) = route_to {
-                found(Finding::Route(mover.way(*from, (*goal).into(), cancel)?));
+                found(Computed::Route(mover.way(*from, (*goal).into(), cancel)?));
             }
             if *wants_reach {
-                found(Finding::Reach(mover.reach(*from, cancel)?));
+                found(Computed::Reach(mover.reach(*from, cancel)?));
             }
         }
         if self.wants_play {
-            found(Finding::Play(check_play(plan, cancel)?.with_words(plan)));
+            found(Computed::Play(check_play(plan, cancel)?.with_words(plan)));
         }
         Ok(())
     }
 }
 
 impl Editor {
-    /// The work for a worker, unless it has already been handed out or there is none.
-    pub fn next_job(&mut self) -> Option<Job> {
-        let stamp = self.stamp();
-        (std::mem::replace(&mut self.asked.0, stamp) != stamp).then(|| self.job())?
-    }
-
-    /// Changes whenever the sheet does, or another is opened.
-    pub fn moment(&self) -> (u64, Revision) {
-        (self.asked.0.sheet, self.checked.revision())
-    }
-
     /// Whether the screen should say that answers are on their way.
     pub fn is_waiting(&self) -> bool {
-        !self.checked.is_played() || self.errand().is_some()
+        !self.open.checked.is_played() || self.query().is_some()
     }
 
-    pub fn accept(&mut self, Answer(stamp, finding): Answer) {
-        let now = self.stamp();
-        match (finding, self.probe.as_mut().filter(|_| stamp == now)) {
-            (Finding::Play(report), _) if stamp.sheet == now.sheet => self.checked.accept_play(stamp.revision, report),
-            (Finding::Route(way), Some(probe)) => probe.route = Some(way),
-            (Finding::Reach(reach), Some(probe)) => probe.reach = Some(reach),
+    pub fn accept(&mut self, JobResult(key, finding): JobResult) {
+        let now = self.job_key();
+        match (finding, self.open.monster.as_mut().filter(|_| key == now)) {
+            (Computed::Play(report), _) if key.sheet == now.sheet => {
+                self.open.checked.accept_play(key.revision, report)
+            }
+            (Computed::Route(way), Some(monster)) => monster.route = Some(way),
+            (Computed::Reach(reach), Some(monster)) => monster.reach = Some(reach),
             _ => {}
         }
     }
 
     /// Does the worker's part here and now.
-    pub fn settle(&mut self) {
+    pub fn run_job_now(&mut self) {
         if let Some(job) = self.job() {
             Cancel::never(|cancel| job.run(cancel, |answer| self.accept(answer)));
         }
     }
 
-    fn stamp(&self) -> Stamp {
-        let probe = self.monster().map_or(0, |probe| probe.version);
-        Stamp { sheet: self.asked.0.sheet, revision: self.checked.play_revision(), probe }
+    pub fn job_key(&self) -> JobKey {
+        let monster = self.monster().map_or(0, |monster| monster.version);
+        JobKey { sheet: self.open.serial, revision: self.open.checked.play_revision(), monster }
     }
 
-    fn job(&self) -> Option<Job> {
+    /// The work for a worker, if there is any.
+    pub fn job(&self) -> Option<Job> {
         let job = || Job {
-            snapshot: self.checked.document().snapshot(),
-            stamp: self.stamp(),
-            wants_play: !self.checked.is_played(),
-            errand: self.errand(),
+            snapshot: self.open.checked.document().snapshot(),
+            key: self.job_key(),
+            wants_play: !self.open.checked.is_played(),
+            query: self.query(),
         };
         self.is_waiting().then(job)
     }
 
-    fn errand(&self) -> Option<Errand> {
-        let probe = self.monster()?;
-        let route_to = probe.goal.filter(|_| probe.route.is_none() && (probe.shows_route || probe.follows_route()));
-        let wants_reach = probe.shows_reach && probe.reach.is_none();
-        let errand =
-            || Errand { body: probe.body.clone(), gates: probe.gates.clone(), from: probe.from, route_to, wants_reach };
-        (route_to.is_some() || wants_reach).then(errand)
+    fn query(&self) -> Option<MonsterQuery> {
+        let monster = self.monster()?;
+        let route_to =
+            monster.goal.filter(|_| monster.route.is_none() && (monster.shows_route || monster.follows_route()));
+        let wants_reach = monster.shows_reach && monster.reach.is_none();
+        let query = || MonsterQuery {
+            body: monster.body.clone(),
+            gates: monster.gates.clone(),
+            from: monster.from,
+            route_to,
+            wants_reach,
+        };
+        (route_to.is_some() || wants_reach).then(query)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Key, commands};
+use super::command::ParseError;
+use super::{Command, Key, Outcome};
 use crate::sheet::{value, words};
 use crate::text::{ReadError, Settings};
 
@@ -15,7 +16,10 @@ pub struct Keymap {
 pub struct Binding {
     pub context: Context,
     pub keys: Vec<Key>,
+    /// As the config file spells it.
     pub line: String,
+    /// A command with a bad argument does not stop the config from loading. Pressing the key says what is wrong.
+    pub command: Outcome<Command>,
 }
 
 /// A table of keys.
@@ -30,10 +34,10 @@ pub enum Context {
     Point,
 }
 
-pub enum Lookup<'a> {
-    Run(&'a str),
+pub enum KeyMatch<'a> {
+    Whole(&'a Binding),
     /// The keys so far begin a longer binding.
-    More,
+    Prefix,
     Unbound,
 }
 
@@ -50,14 +54,14 @@ impl Context {
     }
 }
 
+static BUILT_IN: LazyLock<Keymap> = LazyLock::new(|| {
+    let settings = Settings::read(include_bytes!("default-keys.toml").to_vec());
+    let keymap = settings.and_then(|settings| Keymap { bindings: Vec::new() }.rebound(&settings));
+    keymap.expect("the built-in keys are valid")
+});
+
 impl Default for Keymap {
     fn default() -> Self {
-        static BUILT_IN: LazyLock<Keymap> = LazyLock::new(|| {
-            let settings = Settings::read(include_bytes!("default-keys.toml").to_vec());
-            settings
-                .and_then(|settings| Keymap { bindings: Vec::new() }.rebound(&settings))
-                .expect("the built-in keys are valid")
-        });
         BUILT_IN.clone()
     }
 }
@@ -90,32 +94,43 @@ impl Keymap {
         self.bindings
             .retain(|old| old.context != context || !(old.keys.starts_with(&keys) || keys.starts_with(&old.keys)));
         if !line.is_empty() {
-            commands::parse(line)?;
-            self.bindings.push(Binding { context, keys, line: line.to_owned() });
+            let command = match line.parse() {
+                Err(ParseError::Line(cause)) => return Err(cause),
+                command => command.map_err(String::from),
+            };
+            self.bindings.push(Binding { context, keys, line: line.to_owned(), command });
         }
         Ok(())
     }
 
-    pub fn look_up(&self, context: Context, keys: &[Key]) -> Lookup<'_> {
+    pub fn look_up(&self, context: Context, keys: &[Key]) -> KeyMatch<'_> {
         let mut in_force =
             context.layers().flat_map(|layer| self.bindings.iter().filter(move |binding| binding.context == layer));
         match in_force.find(|binding| binding.keys.starts_with(keys)) {
-            Some(binding) if binding.keys == keys => Lookup::Run(&binding.line),
-            Some(_) => Lookup::More,
-            None => Lookup::Unbound,
+            Some(binding) if binding.keys == keys => KeyMatch::Whole(binding),
+            Some(_) => KeyMatch::Prefix,
+            None => KeyMatch::Unbound,
         }
     }
 
-    /// The first key that runs a command line in a mode, or else the line as it would be typed.
-    pub fn key_for(&self, context: Context, line: &str) -> String {
-        let runs = |binding: &&Binding| {
-            binding.line == line && matches!(self.look_up(context, &binding.keys), Lookup::Run(found) if found == line)
+    /// The first key that runs a command in a mode, or else the command as it would be typed.
+    pub fn key_for(&self, context: Context, command: &Command) -> String {
+        let is_in_force = |binding: &&Binding| {
+            binding.runs(command)
+                && matches!(self.look_up(context, &binding.keys), KeyMatch::Whole(found) if found.runs(command))
         };
-        self.bindings.iter().find(runs).map_or_else(|| format!(":{line}"), Binding::spelled)
+        self.bindings.iter().find(is_in_force).map(Binding::spelled).unwrap_or_else(|| {
+            let built_in = BUILT_IN.bindings.iter().find(|binding| binding.runs(command));
+            format!(":{}", built_in.map_or(command.name(), |binding| &binding.line))
+        })
     }
 }
 
 impl Binding {
+    fn runs(&self, command: &Command) -> bool {
+        self.command.as_ref() == Ok(command)
+    }
+
     pub fn spelled(&self) -> String {
         self.keys.iter().map(Key::to_string).collect::<Vec<_>>().join(" ")
     }

@@ -29,7 +29,7 @@ pub fn import_bytes(bytes: Vec<u8>, options: &ImportOptions) -> Result<Imported,
 }
 
 /// The default sniffs the format and guesses the rest.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ImportOptions {
     pub from: Option<ImportFormat>,
     /// Which game's characters an ASCII map is drawn in.

@@ -83,7 +83,7 @@ fn judge(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
     checked.finish();
     // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.
     let is_ours = |case: &FaultRef| matches!(case.line(checked.document().baseline()), Location::Sheet(_));
-    let fault = checked.cases().filter(|case| case.fault.severity != Severity::Info).find(is_ours);
+    let fault = checked.faults().filter(|case| case.fault.severity != Severity::Info).find(is_ours);
     match fault.map(|case| format!("{} ({})", case.message().text, case.fault.check.code)) {
         Some(message) => Err(message),
         None => Ok(checked),

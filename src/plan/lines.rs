@@ -10,10 +10,10 @@ const STRETCH: i32 = 64;
 
 /// Lines one square thick, each filed under every stretch of its row or column that it enters.
 #[derive(Debug, Default)]
-pub struct Lines(FxHashMap<Stretch, Vec<Entry>>);
+pub struct Lines(FxHashMap<Segment, Vec<Entry>>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct Stretch {
+struct Segment {
     upright: bool,
     line: i32,
     number: i32,
@@ -26,13 +26,13 @@ struct Entry {
     last: i32,
 }
 
-fn file(line: Rect, key: ThingKey) -> (impl Iterator<Item = Stretch>, Entry) {
+fn file(line: Rect, key: ThingKey) -> (impl Iterator<Item = Segment>, Entry) {
     let upright = line.first.y != line.last.y;
     let (Rect { first, last }, along) = (line, |square: Square| if upright { square.y } else { square.x });
     let line = if upright { first.x } else { first.y };
     let numbers = along(first).div_euclid(STRETCH)..=along(last).div_euclid(STRETCH);
     (
-        numbers.map(move |number| Stretch { upright, line, number }),
+        numbers.map(move |number| Segment { upright, line, number }),
         Entry { key, first: along(first), last: along(last) },
     )
 }
@@ -55,7 +55,7 @@ impl Lines {
     /// The owners of the lines through a square, in file order.
     pub fn through(&self, square: Square) -> impl Iterator<Item = ThingKey> + use<'_> {
         let along = |upright, line, at: i32| {
-            let entries = self.0.get(&Stretch { upright, line, number: at.div_euclid(STRETCH) }).into_iter().flatten();
+            let entries = self.0.get(&Segment { upright, line, number: at.div_euclid(STRETCH) }).into_iter().flatten();
             entries.filter(move |entry| (entry.first..=entry.last).contains(&at)).map(|entry| entry.key).peekable()
         };
         let (mut row, mut column) = (along(false, square.y, square.x), along(true, square.x, square.y));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::{Body, Gates, Mover, Stop};
+use super::{Body, Gates, Move, MoveKind, Mover, Stop};
 use crate::plan::Plan;
 use crate::sheet::{Direction, FloorKey, Place, Square, ThingKey};
 
@@ -91,9 +91,8 @@ impl Chase {
     /// Takes the stairs under the party. `None` if there are none.
     pub fn take_stairs(&mut self, plan: &Plan) -> Option<Result<&Turn, Stop>> {
         let here = self.party;
-        let flights = self.as_party(plan, |mover| mover.stairs(plan.floor(here.floor), here.square));
-        let (far, way) = flights.into_iter().min_by_key(|(_, way)| way.is_err())?;
-        Some(way.map(|()| self.take_turn(plan, far, true)))
+        let flight = self.as_party(plan, |mover| flights(*mover, here).min_by_key(|flight| flight.outcome.is_err()))?;
+        Some(flight.outcome.map(|()| self.take_turn(plan, flight.to, true)))
     }
 
     /// Lets a turn pass with the party where it is.
@@ -167,14 +166,18 @@ impl Chase {
     }
 }
 
+fn flights(mover: Mover<'_>, from: Place) -> impl Iterator<Item = Move> {
+    mover.moves(from).filter(|way| way.kind == MoveKind::Stairs)
+}
+
 /// Where a monster is after one turn. It halts beside the party, and stays put on a floor that the party never left.
 fn advance(mover: &Mover, at: Place, party: Place, stairs: Option<Flight>) -> Result<Place, Stop> {
     let floor = mover.plan.floor(at.floor);
     let target = match stairs {
         _ if at.floor == party.floor => party.square,
         Some((square, far)) if square == at.square => {
-            let flight = mover.stairs(floor, square).into_iter().find(|(end, _)| *end == far);
-            return flight.map_or(Ok(at), |(_, way)| way.map(|()| far));
+            let flight = flights(*mover, at).find(|flight| flight.to == far);
+            return flight.map_or(Ok(at), |flight| flight.outcome.map(|()| far));
         }
         Some((square, _)) => square,
         None => at.square,

@@ -23,8 +23,19 @@ impl<'a> Mover<'a> {
     pub fn moves(self, from: Place) -> impl Iterator<Item = Move> + 'a {
         let floor = self.plan.floor(from.floor);
         let steps = Direction::ALL.into_iter().map(move |direction| self.step_move(floor, from.square, direction));
-        let stairs = self.stairs(floor, from.square).into_iter();
-        steps.chain(stairs.map(|(to, outcome)| Move { kind: MoveKind::Stairs, to, outcome }))
+        steps.chain(self.jumps(floor, from.square))
+    }
+
+    /// The part of [`Mover::moves`] that is not a plain step, for searches that have a quicker way with those.
+    pub fn jumps(self, floor: FloorPlan<'a>, from: Square) -> impl Iterator<Item = Move> + 'a {
+        let flights = floor.things_at(from).filter(|(_, thing)| thing.kind.leads_elsewhere());
+        flights.filter_map(move |(key, stairs)| {
+            let to = self.plan.far_end(stairs)?;
+            let by_rule = self.plan.rule_of(stairs).map_or(Ok(()), |rule| self.pass_rule(key, rule));
+            let outcome =
+                by_rule.map_err(|reason| Stop { at: stairs.place(), reason }).and_then(|()| self.stand_at(to));
+            Some(Move { kind: MoveKind::Stairs, to, outcome })
+        })
     }
 
     /// Whether any move leads from one place to the other, or else what refuses the first that would.

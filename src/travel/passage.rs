@@ -90,18 +90,6 @@ impl Mover<'_> {
         Ok(())
     }
 
-    /// Where each flight of stairs on a square leads, and whether this body may take it.
-    pub fn stairs(&self, floor: FloorPlan, square: Square) -> Vec<(Place, Result<(), Stop>)> {
-        let flights = floor.things_at(square).filter(|(_, thing)| thing.kind.leads_elsewhere());
-        let flights = flights.filter_map(|(key, stairs)| {
-            let far = self.plan.far_end(stairs)?;
-            let by_rule = self.plan.rule_of(stairs).map_or(Ok(()), |rule| self.pass_rule(key, rule));
-            let by_rule = by_rule.map_err(|reason| Stop { at: stairs.place(), reason });
-            Some((far, by_rule.and_then(|()| self.stand_at(far))))
-        });
-        flights.collect()
-    }
-
     pub fn stand_at(&self, place: Place) -> Result<(), Stop> {
         self.stand(self.plan.floor(place.floor), place.square).map_err(|reason| Stop { at: place, reason })
     }

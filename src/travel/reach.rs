@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Cancel, Cancelled, Mover};
-use crate::sheet::{Direction, FloorKey, Place, Size};
+use crate::sheet::{FloorKey, Place, Size};
 
 /// A set of squares, across floors.
 #[derive(Debug, Clone, Default)]
@@ -16,6 +16,12 @@ impl Reach {
         floor.is_some_and(|(size, squares)| size.index(place.square).is_some_and(|index| squares.contains(index)))
     }
 
+    /// Returns whether the place is new.
+    fn insert(&mut self, place: Place, size: Size) -> bool {
+        let (_, squares) = self.0.entry(place.floor).or_insert_with(|| (size, FixedBitSet::with_capacity(size.area())));
+        size.index(place.square).is_some_and(|index| !squares.put(index))
+    }
+
     pub fn count(&self) -> usize {
         self.0.values().map(|(_, squares)| squares.count_ones(..)).sum()
     }
@@ -25,27 +31,11 @@ impl Mover<'_> {
     /// Diagonals are left out: each is allowed only where two straight moves are.
     pub fn reach(&self, from: Place, cancel: &Cancel) -> Result<Reach, Cancelled> {
         let mut reach = Reach::default();
-        let mut landings: Vec<_> = self.stand_at(from).is_ok().then_some(from).into_iter().collect();
-        while let Some(landing) = landings.pop() {
-            let floor = self.plan.floor(landing.floor);
-            let size = floor.size();
-            let (_, seen) =
-                reach.0.entry(landing.floor).or_insert_with(|| (size, FixedBitSet::with_capacity(size.area())));
-            let mut waiting = vec![landing.square];
-            while let Some(square) = waiting.pop() {
-                if size.index(square).is_none_or(|index| seen.put(index)) {
-                    continue;
-                }
-                cancel.check()?;
-                for direction in Direction::ALL {
-                    let next = square.toward(direction);
-                    if size.index(next).is_some_and(|index| !seen[index]) && self.step(floor, square, direction).is_ok()
-                    {
-                        waiting.push(next);
-                    }
-                }
-                landings.extend(self.stairs(floor, square).iter().filter(|(_, way)| way.is_ok()).map(|(far, _)| *far));
-            }
+        let mut add = |place: &Place| reach.insert(*place, self.plan.floor(place.floor).size());
+        let mut waiting = Vec::from_iter(self.stand_at(from).is_ok().then_some(from).filter(&mut add));
+        while let Some(here) = waiting.pop() {
+            cancel.check()?;
+            waiting.extend(self.moves(here).filter(|next| next.outcome.is_ok()).map(|next| next.to).filter(&mut add));
         }
         Ok(reach)
     }

@@ -1,6 +1,6 @@
 //! The shortest route, across floors: "this charge stops" is not "nothing can get there".
 
-use super::shortest::{Manner, Search};
+use super::shortest::{RouteMode, RouteSearch};
 use super::{Cancel, Cancelled, Mover, Walk};
 use crate::sheet::{FloorKey, Place, Rect, Thing};
 
@@ -42,12 +42,12 @@ impl From<&Thing> for Goal {
 
 impl Mover<'_> {
     pub fn route(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Option<Route>, Cancelled> {
-        Search::new(*self, Manner::Shortest).run(from, to, cancel)
+        RouteSearch::new(*self, RouteMode::Shortest).run(from, to, cancel)
     }
 
-    /// A route of straight moves and stairs, as the party plays, that keeps off the squares which `shuns` picks.
-    pub fn play_route(&self, from: Place, to: Place, shuns: &dyn Fn(Place) -> bool) -> Option<Route> {
-        Cancel::never(|cancel| Search::new(*self, Manner::Played(shuns)).run(from, to.into(), cancel))
+    /// A route of straight moves and stairs, as the party plays, that keeps off the squares which `avoids` picks.
+    pub fn play_route(&self, from: Place, to: Place, avoids: &dyn Fn(Place) -> bool) -> Option<Route> {
+        Cancel::never(|cancel| RouteSearch::new(*self, RouteMode::Played(avoids)).run(from, to.into(), cancel))
     }
 
     pub fn way(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Way, Cancelled> {
@@ -62,18 +62,13 @@ impl Mover<'_> {
         if let Err(stop) = self.stand_at(from) {
             return Ok(Walk { path: Vec::new(), stop: Some(stop) });
         }
-        let mut path =
-            Search::new(*self, Manner::Forced).run(from, to, cancel)?.map(|route| route.path).unwrap_or_default();
-        let refused = path.windows(2).enumerate().find_map(|(index, pair)| {
-            let (floor, here, next) = (self.plan.floor(pair[0].floor), pair[0].square, pair[1]);
-            let mut ways: Vec<_> =
-                self.stairs(floor, here).into_iter().filter(|(far, _)| *far == next).map(|(_, way)| way).collect();
-            if next.floor == floor.handle && here.distance(next.square) == 1 {
-                ways.push(self.go(floor, here, next.square));
-            }
-            let stop = ways.iter().all(Result::is_err).then(|| ways.first()?.err())??;
-            Some((index + 1, stop))
-        });
+        let mut path = RouteSearch::new(*self, RouteMode::Forced)
+            .run(from, to, cancel)?
+            .map(|route| route.path)
+            .unwrap_or_default();
+        let refused = (1..)
+            .zip(path.windows(2))
+            .find_map(|(stood, pair)| Some((stood, self.move_between(pair[0], pair[1]).err()?)));
         path.truncate(refused.map_or(0, |(stood, _)| stood));
         Ok(Walk { path, stop: refused.map(|(_, stop)| stop) })
     }

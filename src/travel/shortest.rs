@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cancel, Cancelled, Goal, Mover, Route};
+use super::{Cancel, Cancelled, Goal, Move, Mover, Route};
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, FloorKey, Place, Square};
 
@@ -17,7 +17,7 @@ const DIAGONAL: u64 = 23_726_566;
 const REFUSED: u64 = STRAIGHT << 16;
 
 #[derive(Clone, Copy)]
-pub enum Manner<'a> {
+pub enum RouteMode<'a> {
     Shortest,
     Played(&'a dyn Fn(Place) -> bool),
     /// Takes refused moves too, at a price.
@@ -25,33 +25,33 @@ pub enum Manner<'a> {
 }
 
 /// What the search knows of each square of one floor. All of it starts as zeros, which cost nothing until touched.
-struct Table {
+struct FloorCosts {
     /// The best cost so far, plus one.
     cost: Vec<u64>,
-    /// The move that got there, as an index into the eight squares round, or `BY_STAIRS`.
+    /// The move that got there, as an index into the eight squares round, or `BY_JUMP`.
     came: Vec<u8>,
     /// One bit for each direction that may be taken, and `KNOWN` once they have been asked.
     exits: Vec<u8>,
 }
 
-const BY_STAIRS: u8 = 8;
+const BY_JUMP: u8 = 8;
 const KNOWN: u8 = 1 << 4;
 
 /// A* within a floor; Dijkstra where stairs could make any estimate too high.
-pub struct Search<'a> {
+pub struct RouteSearch<'a> {
     mover: Mover<'a>,
-    manner: Manner<'a>,
-    tables: FxHashMap<FloorKey, Table>,
-    stairs_from: FxHashMap<Place, Place>,
+    mode: RouteMode<'a>,
+    tables: FxHashMap<FloorKey, FloorCosts>,
+    jumped_from: FxHashMap<Place, Place>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(mover: Mover<'a>, manner: Manner<'a>) -> Self {
-        Self { mover, manner, tables: FxHashMap::default(), stairs_from: FxHashMap::default() }
+impl<'a> RouteSearch<'a> {
+    pub fn new(mover: Mover<'a>, mode: RouteMode<'a>) -> Self {
+        Self { mover, mode, tables: FxHashMap::default(), jumped_from: FxHashMap::default() }
     }
 
     pub fn run(mut self, from: Place, goal: Goal, cancel: &Cancel) -> Result<Option<Route>, Cancelled> {
-        let (mover, manner) = (self.mover, self.manner);
+        let (mover, mode) = (self.mover, self.mode);
         if mover.stand_at(from).is_err() {
             return Ok(None);
         }
@@ -75,19 +75,19 @@ impl<'a> Search<'a> {
             if here.floor == goal.floor && goal.area.contains(here.square) {
                 return Ok(Some(self.trace(from, here)));
             }
-            table.moves(&mover, floor, here.square, manner, &mut moves);
-            for (far, way) in mover.stairs(floor, here.square) {
-                if way.is_ok() || matches!(manner, Manner::Forced) {
-                    moves.push((far, if way.is_ok() { STRAIGHT } else { REFUSED }, BY_STAIRS));
+            table.moves(&mover, floor, here.square, mode, &mut moves);
+            for Move { to: far, outcome: way, .. } in mover.jumps(floor, here.square) {
+                if way.is_ok() || matches!(mode, RouteMode::Forced) {
+                    moves.push((far, if way.is_ok() { STRAIGHT } else { REFUSED }, BY_JUMP));
                 }
             }
             for (next, price, came) in moves.drain(..) {
-                let shunned = matches!(manner, Manner::Played(shuns) if shuns(next));
-                let there = if came == BY_STAIRS { mover.plan.floor(next.floor) } else { floor };
+                let avoided = matches!(mode, RouteMode::Played(avoids) if avoids(next));
+                let there = if came == BY_JUMP { mover.plan.floor(next.floor) } else { floor };
                 let cost = cost.saturating_add(price);
-                if !shunned && self.improve(there, next.square, cost, came) {
-                    if came == BY_STAIRS {
-                        self.stairs_from.insert(next, here);
+                if !avoided && self.improve(there, next.square, cost, came) {
+                    if came == BY_JUMP {
+                        self.jumped_from.insert(next, here);
                     }
                     queue.push((Reverse(cost.saturating_add(estimate(next.square))), cost, next));
                 }
@@ -96,9 +96,9 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn table(&mut self, floor: FloorPlan) -> &mut Table {
+    fn table(&mut self, floor: FloorPlan) -> &mut FloorCosts {
         let area = floor.size().area();
-        let empty = || Table { cost: vec![0; area], came: vec![0; area], exits: vec![0; area] };
+        let empty = || FloorCosts { cost: vec![0; area], came: vec![0; area], exits: vec![0; area] };
         self.tables.entry(floor.handle).or_insert_with(empty)
     }
 
@@ -117,10 +117,10 @@ impl<'a> Search<'a> {
         let mut here = end;
         while here != from {
             let index = self.mover.plan.floor(here.floor).size().index(here.square);
-            let came = index.map_or(BY_STAIRS, |index| self.tables[&here.floor].came[index]);
+            let came = index.map_or(BY_JUMP, |index| self.tables[&here.floor].came[index]);
             let back = Direction::ALL[usize::from(came % 4)].opposite();
             let (before, length) = match came {
-                BY_STAIRS => (self.stairs_from[&here], 1.0),
+                BY_JUMP => (self.jumped_from[&here], 1.0),
                 ..4 => (here.toward(back), 1.0),
                 _ => (here.toward(back).toward(back.clockwise()), std::f64::consts::SQRT_2),
             };
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Table {
+impl FloorCosts {
     fn may_go(&mut self, mover: &Mover, floor: FloorPlan, square: Square, direction: Direction) -> bool {
         let Some(index) = floor.size().index(square) else { return false };
         if self.exits[index] == 0 {
@@ -149,7 +149,7 @@ impl Table {
         mover: &Mover,
         floor: FloorPlan,
         here: Square,
-        manner: Manner,
+        mode: RouteMode,
         moves: &mut Vec<(Place, u64, u8)>,
     ) {
         let mut may_go = |square, direction| self.may_go(mover, floor, square, direction);
@@ -157,14 +157,14 @@ impl Table {
             let (next, turn) = (here.toward(direction), direction.clockwise());
             if may_go(here, direction) {
                 moves.push((next.on(floor.handle), STRAIGHT, direction as u8));
-                if matches!(manner, Manner::Shortest)
+                if matches!(mode, RouteMode::Shortest)
                     && may_go(next, turn)
                     && may_go(here, turn)
                     && may_go(here.toward(turn), direction)
                 {
                     moves.push((next.toward(turn).on(floor.handle), DIAGONAL, 4 + direction as u8));
                 }
-            } else if matches!(manner, Manner::Forced) && floor.is_open(next) {
+            } else if matches!(mode, RouteMode::Forced) && floor.is_open(next) {
                 moves.push((next.on(floor.handle), REFUSED, direction as u8));
             }
         }

@@ -10,23 +10,24 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 
 use super::events::{self, Event};
-use super::keeper::{Fate, Recovery};
 use super::preferences::Preferences;
+use super::recovery::{FinalState, RecoveryThread};
 use super::screen::{self, Targets};
 use super::terminal::Terminal;
 use super::worker::Worker;
 use crate::checks::{Revision, Siblings};
-use crate::editor::{Desk, Request};
+use crate::editor::JobKey;
+use crate::session::{Request, Session};
 use crate::sheet::Things;
 use crate::store::Watcher;
 
 /// The time between two steps of something that is playing.
-const BEAT: Duration = Duration::from_millis(140);
+const STEP_INTERVAL: Duration = Duration::from_millis(140);
 /// How long the worker may take before the top bar says that it is at work. Saying so at once would be a flicker.
 const BRIEF_WAIT: Duration = Duration::from_millis(250);
 
 /// Edits until the user quits. `theme` overrides the config file's.
-pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
+pub fn run(session: Session, theme: Option<String>) -> Result<()> {
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
         "the editor needs a terminal; `crawlspace --help` lists the commands that do not"
@@ -34,24 +35,29 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
     let (sender, events) = mpsc::channel();
     let on_change = sender.clone();
     let mut app = App {
-        recovery: Recovery::start(desk.state.clone(), sender.clone())?,
-        desk,
+        recovery: RecoveryThread::start(session.file.state.clone(), sender.clone())?,
+        session,
         preferences: Preferences::new(),
         siblings: Siblings::default(),
         targets: Targets::default(),
         worker: Worker::start(sender.clone())?,
         watcher: Watcher::new(move || _ = on_change.send(Event::DiskChanged)).ok(),
         shared: None,
+        last_job: None,
         things_shared: Weak::new(),
         waiting_since: None,
         disk_due: None,
-        beat_due: None,
+        step_due: None,
     };
-    theme.into_iter().try_for_each(|name| app.preferences.choose_theme(name)).map_err(anyhow::Error::msg)?;
-    if app.watcher.is_none() {
-        app.desk.editor.report(Err("files cannot be watched here; changes on disk are noticed when you save".into()));
+    if let Some(name) = theme {
+        app.preferences.choose_theme(name).map_err(anyhow::Error::msg)?;
     }
-    app.preferences.load(&mut app.desk.editor);
+    if app.watcher.is_none() {
+        app.session
+            .editor
+            .report(Err("files cannot be watched here; changes on disk are noticed when you save".into()));
+    }
+    app.preferences.load(&mut app.session.editor);
     let mut terminal = Terminal::take(app.preferences.config.mouse)?;
     events::listen(&sender)?;
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| app.run(&mut terminal, &events)));
@@ -60,19 +66,21 @@ pub fn run(desk: Desk, theme: Option<String>) -> Result<()> {
         Ok(Err(error)) => Some(error.to_string()),
         Err(_) => Some("the editor met a bug".to_owned()),
     };
-    if error.is_some() && app.desk.editor.has_unsaved_work() {
-        app.recovery.keep(app.desk.work(), app.desk.take_recovered());
+    if error.is_some() && app.session.editor.open.has_unsaved_work() {
+        app.recovery.keep(app.session.unsaved_work(), app.session.file.take_recovered());
     } else {
         app.recovery.forget();
     }
     // The work is kept before the terminal is touched again, since that may be what failed.
-    let fate = app.recovery.finish();
+    let final_state = app.recovery.finish();
     let Some(error) = error else { return Ok(()) };
-    Err(match fate {
-        Some(Fate::NoWork) => anyhow!("{error}"),
-        Some(Fate::Kept) => anyhow!("{error}; the unsaved work will be offered when the sheet is next opened"),
-        Some(Fate::Rescued(cause, copy)) => anyhow!("{error}; {cause}, so the unsaved work is in {}", copy.display()),
-        Some(Fate::Lost(cause)) => anyhow!("{error}; {cause}, so the unsaved work is lost"),
+    Err(match final_state {
+        Some(FinalState::NoWork) => anyhow!("{error}"),
+        Some(FinalState::Kept) => anyhow!("{error}; the unsaved work will be offered when the sheet is next opened"),
+        Some(FinalState::Rescued(cause, copy)) => {
+            anyhow!("{error}; {cause}, so the unsaved work is in {}", copy.display())
+        }
+        Some(FinalState::Lost(cause)) => anyhow!("{error}; {cause}, so the unsaved work is lost"),
         None => anyhow!("{error}; the last edits could not be kept"),
     })
 }
@@ -88,20 +96,21 @@ struct Shared {
 }
 
 struct App {
-    desk: Desk,
+    session: Session,
     preferences: Preferences,
     siblings: Siblings,
     targets: Targets,
     worker: Worker,
-    recovery: Recovery,
+    recovery: RecoveryThread,
     watcher: Option<Watcher>,
     shared: Option<Shared>,
+    last_job: Option<JobKey>,
     /// The things that the worker last searched for the names of other sheets.
     things_shared: Weak<Things>,
     /// When the worker was last given a job, while the answer is awaited.
     waiting_since: Option<Instant>,
     disk_due: Option<Instant>,
-    beat_due: Option<Instant>,
+    step_due: Option<Instant>,
 }
 
 impl App {
@@ -114,10 +123,11 @@ impl App {
                     return Ok(());
                 }
             }
-            self.keep_time(terminal)?;
-            self.desk.catch_up_with_disk();
-            self.desk.editor.show_waiting_question();
-            let job = self.desk.editor.next_job();
+            self.run_timers(terminal)?;
+            self.session.load_deferred_change();
+            self.session.editor.input.show_waiting_question();
+            let key = Some(self.session.editor.job_key());
+            let job = if std::mem::replace(&mut self.last_job, key) == key { None } else { self.session.editor.job() };
             self.note_wait(job.is_some());
             self.draw(terminal)?;
             // The other threads wake only after the frame, so that they never compete with it.
@@ -130,19 +140,21 @@ impl App {
     }
 
     fn note_wait(&mut self, is_new_job: bool) {
-        let editor = &mut self.desk.editor;
-        let since = if is_new_job && (editor.is_wait_brief || self.waiting_since.is_none()) {
+        let editor = &mut self.session.editor;
+        let since = if is_new_job && (editor.input.is_wait_brief || self.waiting_since.is_none()) {
             Some(Instant::now())
         } else {
             self.waiting_since
         };
         self.waiting_since = since.filter(|_| editor.is_waiting());
-        editor.is_wait_brief = self.waiting_since.is_some_and(|since| since.elapsed() < BRIEF_WAIT);
+        editor.input.is_wait_brief = self.waiting_since.is_some_and(|since| since.elapsed() < BRIEF_WAIT);
     }
 
     fn draw(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.inner.draw(|frame| {
-            self.targets = screen::draw(&mut self.desk.editor, &self.preferences.theme, frame.buffer_mut());
+            let (editor, theme) = (&mut self.session.editor, &self.preferences.theme);
+            editor.set_viewport(screen::viewport(editor, theme, frame.area()));
+            self.targets = screen::draw(editor, theme, frame.buffer_mut());
             if let Some(caret) = self.targets.caret {
                 frame.set_cursor_position(caret);
             }
@@ -151,9 +163,15 @@ impl App {
     }
 
     fn wait(&mut self, events: &Receiver<Event>) -> Option<Event> {
-        self.beat_due = self.desk.editor.is_playing.then(|| self.beat_due.unwrap_or_else(|| Instant::now() + BEAT));
-        let notice_due = self.waiting_since.filter(|_| self.desk.editor.is_wait_brief).map(|since| since + BRIEF_WAIT);
-        match [self.disk_due, self.beat_due, notice_due].into_iter().flatten().min() {
+        self.step_due = self
+            .session
+            .editor
+            .input
+            .is_playing
+            .then(|| self.step_due.unwrap_or_else(|| Instant::now() + STEP_INTERVAL));
+        let notice_due =
+            self.waiting_since.filter(|_| self.session.editor.input.is_wait_brief).map(|since| since + BRIEF_WAIT);
+        match [self.disk_due, self.step_due, notice_due].into_iter().flatten().min() {
             Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         }
@@ -161,47 +179,47 @@ impl App {
 
     /// Answers whether to go on.
     fn handle(&mut self, event: Event, terminal: &mut Terminal) -> io::Result<bool> {
-        let editor = &mut self.desk.editor;
+        let editor = &mut self.session.editor;
         match event {
             Event::Key(key) => editor.key(key),
             Event::Mouse(mouse) => {
-                if let Some(mouse) = events::translate_mouse(mouse, &self.targets, &editor.view) {
+                if let Some(mouse) = events::translate_mouse(mouse, &self.targets, &editor.open.view) {
                     editor.mouse(mouse);
                 }
             }
             Event::Paste(text) => editor.paste_text(&text),
             Event::Several(events) => {
-                self.desk.folder.enter();
+                self.session.file.folder.enter();
                 for event in events {
                     if !self.handle(event, terminal)? {
                         return Ok(false);
                     }
                 }
             }
-            Event::Resized => editor.view.wants_centring = true,
-            Event::Answer(answer) => editor.accept(answer),
+            Event::Resized => editor.open.view.wants_centring = true,
+            Event::JobResult(answer) => editor.accept(answer),
             Event::Siblings(siblings) => {
-                editor.checked.set_siblings(siblings.clone());
+                editor.open.checked.set_siblings(siblings.clone());
                 self.siblings = siblings;
                 self.watch();
             }
             Event::DiskChanged => _ = self.disk_due.get_or_insert(Instant::now() + Watcher::SETTLE),
             Event::NotKept(cause) => {
-                editor.not_kept =
+                editor.user.recovery_error =
                     cause.map(|cause| format!("a crash would lose your unsaved work, so save often: {cause}"));
             }
             Event::Suspend => terminal.suspend()?,
             Event::Resumed => terminal.enter()?,
             Event::CutOff => return Err(io::Error::other("the editor was cut off")),
         }
-        for request in self.desk.perform_effects() {
+        for request in self.session.perform_effects() {
             match request {
                 Request::Quit => return Ok(false),
                 Request::Redraw => terminal.enter()?,
                 Request::Suspend => terminal.suspend()?,
                 Request::Theme(name) => {
                     let outcome = self.preferences.choose_theme(name);
-                    self.desk.editor.report(outcome);
+                    self.session.editor.report(outcome);
                     self.watch();
                 }
             }
@@ -209,18 +227,18 @@ impl App {
         Ok(true)
     }
 
-    fn keep_time(&mut self, terminal: &mut Terminal) -> io::Result<()> {
+    fn run_timers(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         let now = Instant::now();
-        if self.beat_due.take_if(|due| *due <= now).is_some() {
-            self.desk.editor.tick();
+        if self.step_due.take_if(|due| *due <= now).is_some() {
+            self.session.editor.tick();
         }
         if self.disk_due.take_if(|due| *due <= now).is_some() {
             // Watching first, so that nothing is missed in a folder that has only just appeared.
             self.watch();
-            self.desk.folder.enter();
-            self.desk.look_at_disk();
-            self.preferences.load(&mut self.desk.editor);
-            self.worker.find_siblings(self.desk.path.clone(), self.desk.editor.checked.sheet().clone(), true);
+            self.session.file.folder.enter();
+            self.session.look_at_disk();
+            self.preferences.load(&mut self.session.editor);
+            self.worker.find_siblings(self.session.file.path.clone(), self.session.editor.sheet().clone(), true);
             self.watch();
             terminal.set_mouse(self.preferences.config.mouse)?;
         }
@@ -229,20 +247,21 @@ impl App {
 
     /// Tells the other threads of whatever has changed.
     fn share_changes(&mut self) {
-        let ((sheet, revision), path) = (self.desk.editor.moment(), self.desk.path.clone());
-        let now = Shared { sheet, revision, path, has_unsaved_work: self.desk.editor.has_unsaved_work() };
+        let (sheet, revision) = (self.session.editor.open.serial, self.session.editor.open.checked.revision());
+        let path = self.session.file.path.clone();
+        let now = Shared { sheet, revision, path, has_unsaved_work: self.session.editor.open.has_unsaved_work() };
         if self.shared.as_ref() == Some(&now) {
             return;
         }
         let is_other_file =
             self.shared.as_ref().is_none_or(|before| before.sheet != now.sheet || before.path != now.path);
-        let sheet = self.desk.editor.checked.sheet();
+        let sheet = self.session.editor.sheet();
         let things_before = std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
         if is_other_file || !things_before.ptr_eq(&self.things_shared) {
             self.worker.find_siblings(now.path.clone(), sheet.clone(), is_other_file);
         }
         if now.has_unsaved_work {
-            self.recovery.keep(self.desk.work(), self.desk.take_recovered());
+            self.recovery.keep(self.session.unsaved_work(), self.session.file.take_recovered());
         } else {
             self.recovery.forget();
         }
@@ -253,7 +272,7 @@ impl App {
     }
 
     fn watch(&mut self) {
-        let files = self.desk.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
+        let files = self.session.file.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
         if let Some(watcher) = &mut self.watcher {
             watcher.watch(files.clone(), &[]);
         }

@@ -15,6 +15,8 @@ const LONGEST: usize = 1 << 16;
 pub struct Decoder {
     /// The start of a sequence whose end has not come.
     pending: Vec<u8>,
+    /// Whether the last thing decoded was an Esc that nothing followed in time.
+    was_lone_esc: bool,
 }
 
 impl Decoder {
@@ -23,6 +25,11 @@ impl Decoder {
         // A terminal sends Alt with its key in one write, so a key that comes after a lone Esc is a key of its own.
         let is_after_esc = self.pending == [ESC] && !matches!(bytes.first(), Some(b'[' | b'O'));
         let mut events = if is_after_esc { self.flush() } else { Vec::new() };
+        // A slow link can hold back the rest of an arrow. Nobody types `[A` within one read, and as keys it would edit.
+        let is_late_tail = matches!(bytes, [b'[' | b'O', _, ..]) && !parse(&[&[ESC], bytes].concat()).is_empty();
+        if std::mem::take(&mut self.was_lone_esc) && is_late_tail {
+            self.pending.push(ESC);
+        }
         self.pending.extend(bytes);
         let mut rest = self.pending.as_slice();
         while let Some(sequence) = length(rest).and_then(|length| rest.split_off(..length)) {
@@ -48,6 +55,7 @@ impl Decoder {
 
     /// Stops waiting for the rest of a sequence.
     pub fn flush(&mut self) -> Vec<Event> {
+        self.was_lone_esc = self.pending == [ESC];
         match std::mem::take(&mut self.pending).as_slice() {
             escapes @ ([ESC] | [ESC, ESC]) => vec![Event::Key(KeyCode::Esc.into()); escapes.len()],
             [ESC, key] => with_alt(parse(&[*key])),
@@ -132,6 +140,13 @@ mod tests {
         for size in 1..bytes.len() {
             assert_eq!(decode(bytes.chunks(size)), wanted, "{size}");
         }
+    }
+
+    #[test]
+    fn the_late_end_of_an_arrow_is_not_typed() {
+        let mut decoder = Decoder::default();
+        assert_eq!((decoder.feed(b"\x1b").len(), decoder.flush().len()), (0, 1));
+        assert_eq!(decoder.feed(b"[A"), [key(KeyCode::Up, KeyModifiers::NONE)]);
     }
 
     #[test]

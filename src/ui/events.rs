@@ -4,7 +4,7 @@ use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, Mous
 
 use super::screen::Targets;
 use crate::checks::Siblings;
-use crate::editor::{Answer, Button, Code, Key, Mouse, View};
+use crate::editor::{Button, Code, JobResult, Key, Mouse, View};
 use crate::sheet::Offset;
 use crate::store::StoreError;
 
@@ -15,7 +15,7 @@ pub enum Event {
     /// Keys and the like that came in one read.
     Several(Vec<Event>),
     Resized,
-    Answer(Answer),
+    JobResult(JobResult),
     Siblings(Siblings),
     DiskChanged,
     /// Why the recovery file cannot be written, or that it can again.

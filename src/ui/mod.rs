@@ -5,8 +5,8 @@ mod background;
 #[cfg(unix)]
 mod decode;
 mod events;
-mod keeper;
 mod preferences;
+mod recovery;
 pub mod screen;
 mod terminal;
 #[cfg(unix)]

@@ -35,15 +35,15 @@ impl Preferences {
         self.files = path.iter().cloned().collect();
         let settings = path.as_deref().map_or(Ok(None), |path| self.read_config(path));
         let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme).clone();
-        editor.catalogue.themes = user::theme_names();
-        let outcome = match (self.read_theme(&name, &editor.catalogue.themes), settings, path) {
+        editor.user.themes = user::theme_names();
+        let outcome = match (self.read_theme(&name, &editor.user.themes), settings, path) {
             (_, Err(error), _) => Err(format!("{error} (until that is mended, none of the file is used)")),
             (Err(ThemeError::Unknown(cause)), Ok(Some(settings)), Some(path)) if self.chosen_theme.is_none() => {
                 Err(StoreError::in_text(&path, settings.refuse(&["theme".to_owned()], cause)).to_string())
             }
             (theme, ..) => theme.map_err(|error| error.to_string()),
         };
-        editor.keymap.clone_from(&self.config.keymap);
+        editor.user.keymap.clone_from(&self.config.keymap);
         if std::mem::replace(&mut self.is_broken, outcome.is_err()) && outcome.is_ok() {
             editor.say("the config and the theme are in force again");
         }

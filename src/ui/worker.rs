@@ -65,7 +65,7 @@ fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
             }
         }
         if let Some((job, cancel)) = job {
-            _ = job.run(&cancel, |answer| _ = events.send(Event::Answer(answer)));
+            _ = job.run(&cancel, |answer| _ = events.send(Event::JobResult(answer)));
         }
         if let Some((path, sheet)) = siblings {
             let named = Siblings::named_by(&sheet);

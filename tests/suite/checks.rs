@@ -5,6 +5,7 @@ use crawlspace::unstable::edit::Travel;
 use crawlspace::unstable::sheet::Severity;
 use crawlspace::unstable::store::{self, SAMPLES};
 
+use crate::support::Lines as _;
 use crate::support::{Folder, editor, faults, map, read, run, sample, saved, sketched, thing};
 
 fn on_disk(example: &str) -> CheckedDocument {
@@ -16,7 +17,7 @@ fn codes(example: &str) -> Vec<&'static str> {
     store::open_checked(&folder.sketch("example.sheet.toml", example))
         .unwrap()
         .checked
-        .cases()
+        .faults()
         .map(|case| case.fault.check.code)
         .collect()
 }
@@ -33,7 +34,7 @@ fn each_bad_example_has_its_fault_and_each_good_one_has_none() {
 
 #[test]
 fn each_fix_mends_its_example_and_undo_takes_it_back() {
-    for check in checks::all().filter(|check| check.has_fix()) {
+    for check in checks::all().filter(|check| check.has_fix) {
         let mut checked = on_disk(check.bad);
         assert!(!checked.fix_all().is_empty(), "{}", check.code);
         assert_eq!(faults(&checked), [""; 0], "{}", check.code);
@@ -48,9 +49,9 @@ fn the_samples_are_clean_and_the_tour_can_be_mended() {
         assert!(read(sample.text).diagnostics().is_empty(), "{}", sample.name);
     }
     let mut tour = crate::support::editor_on(sample("tour"));
-    assert_eq!(faults(&tour.checked).len(), 9);
+    assert_eq!(faults(&tour.open.checked).len(), 9);
     run(&mut tour, "fix-all | select 17,12 18,13 | raise 1.5");
-    assert_eq!(faults(&tour.checked), [""; 0]);
+    assert_eq!(faults(&tour.open.checked), [""; 0]);
 }
 
 const HALL: &str = "#######\n#.....#\n#######\n";
@@ -71,7 +72,7 @@ fn allow_silences_a_square_and_checks_sets_the_level() {
 fn the_editor_adds_an_allow_even_where_no_thing_stands() {
     let mut editor = editor("#####\n#.=.# ...1\n#####\npack 1,1");
     run(&mut editor, "goto 2,1 | allow | goto 1,1 | allow");
-    assert!(faults(&editor.checked).is_empty());
+    assert!(faults(&editor.open.checked).is_empty());
     assert!(saved(&editor).contains("kind = \"note\"\nat = [2, 1]\nallow = [\"crawl-step\"]"));
 }
 
@@ -115,7 +116,7 @@ fn removing_a_doubled_door_keeps_its_links_and_says_what_it_drops() {
          door 2,1 id = \"early\"; name = \"Kept\"\ndoor 2,2 id = \"late\"; opened_by = \"k\"; name = \"Lost\"; note = \"Mine.\"",
     );
     run(&mut editor, "goto late");
-    assert!(editor.run_unattended("fix").unwrap()[0].contains("drops its name"));
+    assert!(editor.apply_line("fix").unwrap()[0].contains("drops its name"));
     assert_eq!(thing(&editor, "k").note.as_deref(), Some("Opens {early}."));
     assert_eq!((thing(&editor, "early").opened_by.len(), thing(&editor, "early").note.as_deref()), (1, Some("Mine.")));
 }
@@ -129,7 +130,7 @@ fn a_lock_may_wait_on_a_pack_that_is_only_drawn() {
         store::open_checked(&door)
             .unwrap()
             .checked
-            .cases()
+            .faults()
             .find(|case| case.fault.check.code == "missing-content")
             .map(|case| case.message().text)
     };

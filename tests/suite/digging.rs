@@ -27,7 +27,7 @@ fn check(before: &str, from: &str, to: &str, after: &str, summary: &str) {
     let row = |y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>();
     assert_eq!((0..floor.size().height).map(row).collect::<Vec<_>>(), after.split_whitespace().collect::<Vec<_>>());
     assert_eq!(corridor.summary(), summary);
-    let faults = checked.cases().filter(|case| case.fault.check.code != "no-start");
+    let faults = checked.faults().filter(|case| case.fault.check.code != "no-start");
     assert_eq!(faults.map(|case| case.message().text).collect::<Vec<_>>(), [""; 0]);
 }
 

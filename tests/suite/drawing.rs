@@ -1,9 +1,10 @@
 //! The editor by its keys: a sheet before, the keys, and the sheet after.
 
-use crawlspace::unstable::editor::{Button, Config, Mouse, Overlay, commands};
+use crawlspace::unstable::editor::{Button, Config, Mouse, Overlay, command, preview};
 use crawlspace::unstable::sheet::{Axis, Kind, Square};
 use crawlspace::unstable::text::Settings;
 
+use crate::support::Lines as _;
 use crate::support::{editor, faults, map, press, read, run, saved, thing};
 
 const ROOM: &str = "######\n#....#\n#....#\n######\n";
@@ -42,15 +43,15 @@ fn rock_takes_the_levels_of_the_square_that_the_stroke_came_from() {
 fn heights_go_by_halves_or_are_typed() {
     let mut editor = editor(ROOM);
     let levels = |editor: &crawlspace::unstable::editor::Editor| {
-        [editor.floor().height(editor.cursor.square), editor.floor().ceiling(editor.cursor.square)]
+        [editor.floor().height(editor.open.cursor.square), editor.floor().ceiling(editor.open.cursor.square)]
             .map(|length| length.number())
     };
     press(&mut editor, "3+-]");
     assert_eq!(levels(&editor), ["1.0", "4.5"]);
     press(&mut editor, "e-2,5m<Down>sky<Enter>");
     assert_eq!(levels(&editor), ["-2.5", "1000.0"]);
-    assert!(editor.run("ceiling 0").unwrap_err().contains("above 0"));
-    assert!(editor.run("height 1001").unwrap_err().contains("1,000 m"));
+    assert!(editor.type_line("ceiling 0").unwrap_err().contains("above 0"));
+    assert!(editor.type_line("height 1001").unwrap_err().contains("1,000 m"));
 }
 
 #[test]
@@ -60,13 +61,13 @@ fn d_places_a_door_and_cycles_its_rule_anywhere_on_its_span() {
     let mut rules = Vec::new();
     for _ in 0..3 {
         press(&mut editor, "d");
-        rules.push(editor.things_here()[0].1.rule.as_ref().map(ToString::to_string));
+        rules.push(editor.open.things_here()[0].1.rule.as_ref().map(ToString::to_string));
     }
     assert_eq!(rules, [Some("ground".to_owned()), Some("upper".to_owned()), None]);
     press(&mut editor, "kD");
-    assert_eq!(editor.things_here()[0].1.across, Some(Axis::X));
+    assert_eq!(editor.open.things_here()[0].1.across, Some(Axis::X));
     press(&mut editor, "x");
-    assert!(editor.checked.sheet().things.is_empty());
+    assert!(editor.sheet().things.is_empty());
 }
 
 #[test]
@@ -83,9 +84,9 @@ fn growing_west_shifts_everything_together_and_undo_brings_it_back() {
     assert_eq!(note(&editor), "opens the door at 19,6");
     run(&mut editor, "goto 2,6 | monster ogre | goal gate | goto -19,6 | paint floor");
     assert_eq!(note(&editor), "opens the door at 39,6");
-    let probe = editor.probe.as_ref().unwrap();
+    let probe = editor.open.monster.as_ref().unwrap();
     let squares = [
-        editor.cursor.square,
+        editor.open.cursor.square,
         probe.from.square,
         probe.goal.unwrap().square,
         thing(&editor, "hall").at,
@@ -95,7 +96,7 @@ fn growing_west_shifts_everything_together_and_undo_brings_it_back() {
     assert_eq!(read(&saved(&editor)).sheet().floors[0].height(Square::new(39, 6)).number(), "1.0");
     run(&mut editor, "undo");
     assert_eq!(
-        (saved(&editor), editor.probe.as_ref().unwrap().from.square.x, editor.cursor.square.x),
+        (saved(&editor), editor.open.monster.as_ref().unwrap().from.square.x, editor.open.cursor.square.x),
         (before, 2, -19)
     );
 }
@@ -107,8 +108,8 @@ fn a_shift_or_a_crop_breaks_no_link_and_drops_no_thing() {
     );
     run(&mut editor, "grow north 3 | grow west 2 | crop");
     assert_eq!(map(&editor), "###### #.#### ###### ######");
-    assert_eq!((thing(&editor, "corner").at, faults(&editor.checked).len()), (Square::new(5, 3), 0));
-    assert!(editor.run("grow east 2043").unwrap_err().contains("2,048 squares a side"));
+    assert_eq!((thing(&editor, "corner").at, faults(&editor.open.checked).len()), (Square::new(5, 3), 0));
+    assert!(editor.type_line("grow east 2043").unwrap_err().contains("2,048 squares a side"));
 }
 
 #[test]
@@ -129,7 +130,7 @@ fn a_door_copied_with_its_switch_answers_to_the_copy() {
 fn cut_things_keep_their_ids_so_links_from_outside_hold() {
     let mut editor = editor("#.....#\nswitch 1,0 id = \"lever\"\ndoor 5,0 opened_by = \"lever\"");
     run(&mut editor, "goto lever | cut | goto 3,0 | paste");
-    assert_eq!((thing(&editor, "lever").at.x, faults(&editor.checked).len()), (3, 0));
+    assert_eq!((thing(&editor, "lever").at.x, faults(&editor.open.checked).len()), (3, 0));
 }
 
 #[test]
@@ -151,11 +152,11 @@ fn one_undo_takes_back_one_edit() {
     let mut editor = editor("#......#");
     press(&mut editor, "~LLlLL+d");
     let mut seen = Vec::new();
-    while editor.run("undo").is_ok() {
+    while editor.type_line("undo").is_ok() {
         seen.push(format!(
             "{} {} {}",
             map(&editor),
-            editor.checked.sheet().things.len(),
+            editor.sheet().things.len(),
             editor.floor().height(Square::new(6, 0))
         ));
     }
@@ -169,12 +170,12 @@ fn one_undo_takes_back_one_edit() {
 fn a_stale_fault_cannot_be_fixed_or_jumped_to() {
     let mut editor = editor(&format!("{ROOM}chest 0,0"));
     press(&mut editor, "n");
-    let stale = editor.focus.clone().unwrap();
+    let stale = editor.open.focus.clone().unwrap();
     press(&mut editor, "xf");
-    assert!(editor.status.take().unwrap().is_error);
-    assert_eq!(editor.checked.fix(&stale).unwrap_err(), "that fault is gone");
+    assert!(editor.input.status.take().unwrap().is_error);
+    assert_eq!(editor.open.checked.fix(&stale).unwrap_err(), "that fault is gone");
     editor.mouse(Mouse::Fault(stale));
-    assert_eq!(editor.status.take().unwrap().text, "that fault is gone");
+    assert_eq!(editor.input.status.take().unwrap().text, "that fault is gone");
 }
 
 #[test]
@@ -182,7 +183,7 @@ fn n_visits_every_fault_and_comes_round() {
     let mut editor = editor(&format!("{ROOM}start 1,2\npack 1,1\nchest 0,0\npack 4,1\nstairs 4,1"));
     let visit = |editor: &mut crawlspace::unstable::editor::Editor, key| {
         press(editor, key);
-        editor.focus.as_ref().unwrap().check.code
+        editor.open.focus.as_ref().unwrap().check.code
     };
     assert_eq!(
         ["n"; 5].map(|key| visit(&mut editor, key)),
@@ -197,39 +198,39 @@ fn n_visits_every_fault_and_comes_round() {
 fn forms_have_pickers_and_keep_what_was_typed_when_refused() {
     let mut editor = editor(ROOM);
     press(&mut editor, "tpack<Enter>gob<Tab>, og<Tab><Down>wedge<Enter>");
-    let pack = editor.things_here()[0].1;
+    let pack = editor.open.things_here()[0].1;
     assert_eq!(
         (pack.members.iter().map(|name| name.as_str()).collect::<Vec<_>>(), pack.formation.as_deref()),
         (vec!["goblin", "ogre"], Some("wedge"))
     );
     press(&mut editor, "<Enter><Up><Up>not an id<Enter>");
     assert!(
-        matches!(editor.overlays.last(), Some(Overlay::Form(form)) if form.error.is_some() && form.rows[0].input.value() == "not an id")
+        matches!(editor.input.overlays.last(), Some(Overlay::Form(form)) if form.error.is_some() && form.rows[0].input.value() == "not an id")
     );
 }
 
 #[test]
 fn every_kind_of_thing_has_a_form_that_changes_nothing_by_itself() {
     let mut editor = crate::support::editor_on(crate::support::EVERY_KEY);
-    for key in editor.checked.sheet().things.keys().copied().collect::<Vec<_>>() {
-        editor.cursor = editor.plan().thing(key).place();
-        while editor.things_here()[0].0 != key {
+    for key in editor.sheet().things.keys().copied().collect::<Vec<_>>() {
+        editor.open.cursor = editor.plan().thing(key).place();
+        while editor.open.things_here()[0].0 != key {
             press(&mut editor, "<Tab>");
         }
         press(&mut editor, "<Enter>");
-        assert!(matches!(editor.overlays.last(), Some(Overlay::Form(_))));
+        assert!(matches!(editor.input.overlays.last(), Some(Overlay::Form(_))));
         press(&mut editor, "<Enter>");
     }
-    assert!(editor.overlays.is_empty() && !editor.has_unsaved_work());
+    assert!(editor.input.overlays.is_empty() && !editor.open.has_unsaved_work());
 }
 
 #[test]
 fn pointing_links_doors_and_stairs_and_follow_goes_along_them() {
     let mut editor = editor(&format!("{ROOM}door 1,1 id = \"gate\"\nswitch 4,1"));
     press(&mut editor, "c3l<Enter>s");
-    assert_eq!((editor.cursor.square, thing(&editor, "gate").opened_by.len()), (Square::new(1, 1), 1));
+    assert_eq!((editor.open.cursor.square, thing(&editor, "gate").opened_by.len()), (Square::new(1, 1), 1));
     press(&mut editor, "Aadd<Enter>{ljtstairs<Enter>}<Enter>");
-    let stairs: Vec<_> = editor.checked.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
+    let stairs: Vec<_> = editor.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
     assert_eq!(
         [0, 1].map(|index| editor.plan().far_end(stairs[index])),
         [1, 0].map(|index| Some(stairs[index].place()))
@@ -242,9 +243,9 @@ fn pointing_links_doors_and_stairs_and_follow_goes_along_them() {
 fn renaming_rewrites_every_link() {
     let mut editor = crate::support::editor_on(crate::support::EVERY_KEY);
     run(&mut editor, "rename porch lobby | goto lever | set id=handle | rename down top");
-    assert_eq!(faults(&editor.checked), [""; 0]);
+    assert_eq!(faults(&editor.open.checked), [""; 0]);
     assert!(["\"porch\"", "{porch}", "\"lever\"", "\"down\""].iter().all(|old| !saved(&editor).contains(old)));
-    assert!(editor.run("rename gate cot").unwrap_err().contains("already the id"));
+    assert!(editor.type_line("rename gate cot").unwrap_err().contains("already the id"));
 }
 
 #[test]
@@ -255,7 +256,7 @@ fn the_mouse_clicks_paints_and_selects() {
     for mouse in drag(Button::Paint, Square::new(1, 1), Square::new(1, 1)) {
         editor.mouse(mouse);
     }
-    assert!(!editor.has_unsaved_work());
+    assert!(!editor.open.has_unsaved_work());
     for mouse in drag(Button::Paint, Square::new(1, 1), Square::new(3, 1)) {
         editor.mouse(mouse);
     }
@@ -265,7 +266,7 @@ fn the_mouse_clicks_paints_and_selects() {
     press(&mut editor, "=");
     assert_eq!(map(&editor), "###### #~~~.# #..==# ######");
     press(&mut editor, "uu");
-    assert!(!editor.has_unsaved_work());
+    assert!(!editor.open.has_unsaved_work());
 }
 
 #[test]
@@ -273,7 +274,7 @@ fn the_command_line_completes_and_remembers() {
     let mut editor = editor("#....#");
     press(&mut editor, ":pai<Tab> wa<Tab><Enter>l:<Up><Enter>l:paint lava<Enter>");
     assert_eq!(map(&editor), "#~~..#");
-    assert!(editor.status.take().unwrap().text.contains("unknown kind of square `lava`"));
+    assert!(editor.input.status.take().unwrap().text.contains("unknown kind of square `lava`"));
     editor.paste_text("####\r");
     assert_eq!(map(&editor), "#~~..#");
 }
@@ -282,7 +283,7 @@ fn the_command_line_completes_and_remembers() {
 fn keys_can_be_rebound_and_a_bad_binding_names_its_line() {
     let config = |text: &str| Config::read(&Settings::read(text.as_bytes().to_vec()).unwrap());
     let mut editor = editor("#..#");
-    editor.keymap = config("[keys.draw]\n\"ctrl-p\" = \"paint water\"\n\"=\" = \"\"").unwrap().keymap;
+    editor.user.keymap = config("[keys.draw]\n\"ctrl-p\" = \"paint water\"\n\"=\" = \"\"").unwrap().keymap;
     press(&mut editor, "<Ctrl-P>l=");
     assert_eq!(map(&editor), "#~.#");
     assert_eq!(
@@ -298,7 +299,7 @@ fn keys_can_be_rebound_and_a_bad_binding_names_its_line() {
 #[test]
 fn no_two_commands_share_a_name() {
     let names: Vec<_> =
-        commands::all().map(|command| command.name()).chain(commands::ALIASES.map(|(alias, _)| alias)).collect();
+        command::CommandInfo::all().map(|info| info.name).chain(command::ALIASES.map(|(alias, _)| alias)).collect();
     assert_eq!(names.iter().collect::<std::collections::BTreeSet<_>>().len(), names.len());
 }
 
@@ -306,8 +307,15 @@ fn no_two_commands_share_a_name() {
 fn a_corridor_is_shown_before_it_is_dug_and_may_grow_the_floor() {
     let mut editor = editor("####\n#..#\n####");
     press(&mut editor, ":dig -2,1<Enter>h");
-    assert_eq!((editor.preview().unwrap().unwrap().squares.len(), editor.has_unsaved_work()), (4, false));
+    assert_eq!((preview(&editor).unwrap().unwrap().squares.len(), editor.open.has_unsaved_work()), (4, false));
     press(&mut editor, "<Enter>");
-    assert_eq!((map(&editor).as_str(), editor.cursor.square), ("######## #......# ########", Square::new(1, 1)));
-    assert_eq!(editor.checked.sheet().things.values().map(|door| door.at.x).collect::<Vec<_>>(), [4]);
+    assert_eq!((map(&editor).as_str(), editor.open.cursor.square), ("######## #......# ########", Square::new(1, 1)));
+    assert_eq!(editor.sheet().things.values().map(|door| door.at.x).collect::<Vec<_>>(), [4]);
+}
+
+#[test]
+fn a_menu_matches_loosely_after_its_exact_matches() {
+    let mut editor = editor("#...#");
+    press(&mut editor, "tswch<Enter>");
+    assert_eq!(editor.sheet().things.values().map(|thing| thing.kind.name()).collect::<Vec<_>>(), ["switch"]);
 }

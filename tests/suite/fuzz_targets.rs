@@ -1,7 +1,7 @@
 //! What the fuzzer feeds its bytes to. None of these may panic, whatever the bytes.
 
 use crawlspace::unstable::checks::{CheckedDocument, sketch};
-use crawlspace::unstable::editor::{Config, Editor};
+use crawlspace::unstable::editor::{Command, Config, Editor};
 use crawlspace::unstable::exchange::{ImportOptions, import_bytes};
 use crawlspace::unstable::look::{Depth, Theme, ThemeFile};
 use crawlspace::unstable::sheet::{RuleSource, Rules};
@@ -11,17 +11,17 @@ const HALL: &str = "########\n#.==.>.# .....12\n#..~...#\n########\nstart 1,1 id
 
 /// Puts every fault into words, and holds that what saving would write can be read.
 fn exercise(editor: &mut Editor) {
-    editor.settle();
-    for case in editor.checked.cases().take(50) {
+    editor.run_job_now();
+    for case in editor.open.checked.faults().take(50) {
         _ = (case.message(), case.fix(), case.replay());
     }
-    text::read(editor.checked.document().snapshot().bytes()).unwrap();
+    text::read(editor.open.checked.document().snapshot().bytes()).unwrap();
 }
 
 /// A sheet that reads is checked, comes back byte for byte, and survives edits to each part of its text.
 pub fn sheet(bytes: &[u8]) {
     let Ok(checked) = CheckedDocument::read(bytes.to_vec(), Rules::built_in()) else { return };
-    for case in checked.cases() {
+    for case in checked.faults() {
         _ = case.line(checked.document().baseline());
     }
     assert_eq!(checked.document().snapshot().bytes(), bytes);
@@ -37,7 +37,7 @@ pub fn sheet(bytes: &[u8]) {
         "move-floor 1",
         "fix-all",
     ] {
-        _ = editor.run(line);
+        _ = line.parse().map(|command| editor.run(&command));
     }
     exercise(&mut editor);
 }
@@ -68,14 +68,14 @@ pub fn commands(bytes: &[u8]) {
     let first = sketch::sheet_text(HALL).into_bytes();
     let mut editor = Editor::new(CheckedDocument::read(first.clone(), Rules::built_in()).unwrap(), String::new(), 0);
     for line in String::from_utf8_lossy(bytes).lines().take(24) {
-        _ = editor.run_unattended(line);
+        _ = line.parse().map(|command| editor.run_unattended(&command));
         editor.take_effects();
         // Huge floors are slow without being any more telling.
-        if editor.checked.sheet().area() > 20_000 {
+        if editor.sheet().area() > 20_000 {
             break;
         }
     }
     exercise(&mut editor);
-    while editor.run("undo").is_ok() {}
-    assert_eq!(editor.checked.document().snapshot().bytes(), first);
+    while editor.run(&Command::Undo).is_ok() {}
+    assert_eq!(editor.open.checked.document().snapshot().bytes(), first);
 }

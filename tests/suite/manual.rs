@@ -6,9 +6,9 @@ use std::fmt::Write;
 use std::fs;
 
 use crawlspace::unstable::checks;
-use crawlspace::unstable::editor::{Keymap, commands, help};
+use crawlspace::unstable::editor::{Keymap, command, help};
 use crawlspace::unstable::look::{Depth, Theme};
-use crawlspace::unstable::screen::{self, Area, Buffer};
+use crawlspace::unstable::screen::{Area, Buffer};
 use ratatui::style::{Color, Modifier};
 
 use crate::support::{editor_on, press, root, run, sample};
@@ -28,7 +28,7 @@ const MADE: &str = "<!-- Made from the code's tables by `UPDATE_DOCS=1 cargo tes
 
 #[test]
 fn the_page_on_keys_is_current() {
-    let aliases: Vec<_> = commands::ALIASES.iter().map(|(alias, name)| format!("`{alias}` for `{name}`")).collect();
+    let aliases: Vec<_> = command::ALIASES.iter().map(|(alias, name)| format!("`{alias}` for `{name}`")).collect();
     let mut page = format!(
         "# Keys and commands\n\n{MADE}\n\nEvery key runs a command, which can also be typed after `:`, given to `crawlspace apply`, or bound to another key\n\
          (see [settings](settings.md)). A number before a key repeats it. A command acts on the selection if there is one, and\n\
@@ -38,11 +38,11 @@ fn the_page_on_keys_is_current() {
         aliases.join(", ")
     );
     let code = |text: &str| format!("`{}`", text.replace('|', "\\|"));
-    for (heading, commands) in commands::GROUPS {
+    for (heading, commands) in command::GROUPS {
         write!(page, "\n## {heading}\n\n| Keys | Command | Does |\n| --- | --- | --- |\n").unwrap();
-        for command in commands {
+        for command in *commands {
             let keys: Vec<_> = help::keys_of(&Keymap::default(), command).iter().map(|key| code(key)).collect();
-            writeln!(page, "| {} | {} | {} |", keys.join(" "), code(&format!(":{}", command.usage)), command.doc)
+            writeln!(page, "| {} | {} | {} |", keys.join(" "), code(&format!(":{}", command.usage())), command.doc())
                 .unwrap();
         }
     }
@@ -65,7 +65,7 @@ fn the_page_on_checks_is_current() {
                 "\n### `{}` ({}{})\n\n{}\n",
                 check.code,
                 check.severity.name(),
-                if check.has_fix() { ", has a fix" } else { "" },
+                if check.has_fix { ", has a fix" } else { "" },
                 check.doc
             )
             .unwrap();
@@ -77,12 +77,12 @@ fn the_page_on_checks_is_current() {
 #[test]
 fn the_picture_is_of_todays_screen() {
     let mut editor = editor_on(sample("coil-works"));
-    editor.title = "coil-works.sheet.toml".to_owned();
+    editor.open.title = "coil-works.sheet.toml".to_owned();
     run(&mut editor, "select 6,12 7,12 | ceiling 2.5 | goto 30,7 | monster tusker | goal 30,13 | goto 5,12");
     press(&mut editor, "  ");
-    editor.status = None;
+    editor.input.status = None;
     let mut buffer = Buffer::empty(Area::new(0, 0, 124, 30));
-    screen::draw(&mut editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
+    crate::support::draw(&mut editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
 
     let hex = |colour| {
         if let Color::Rgb(red, green, blue) = colour {

@@ -73,6 +73,6 @@ fn faults_that_were_left_out_appear_as_the_others_are_mended() {
         crate::support::run(&mut editor, &format!("select 0,{y} 239,{} | paint floor", y + 57));
     }
     let fresh = crate::support::read(&crate::support::saved(&editor));
-    assert!(editor.checked.diagnostics().overflowed().is_empty() && fresh.diagnostics().len() > 1_000);
-    assert_eq!(editor.checked.diagnostics().len(), fresh.diagnostics().len());
+    assert!(editor.open.checked.diagnostics().overflowed().is_empty() && fresh.diagnostics().len() > 1_000);
+    assert_eq!(editor.open.checked.diagnostics().len(), fresh.diagnostics().len());
 }

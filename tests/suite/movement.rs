@@ -37,7 +37,7 @@ fn duct(layers: &str) -> String {
 fn assert_crawl_step(sketch: &str, at: &str, says: &str) {
     let checked = sketched(sketch);
     assert_eq!(faults(&checked), [format!("crawl-step {at}")]);
-    assert!(checked.cases().any(|case| case.message().text.contains(says)), "{says}");
+    assert!(checked.faults().any(|case| case.message().text.contains(says)), "{says}");
 }
 
 const MOUTH: &str = "a crouched party has under 1 m at its mouth";
@@ -171,7 +171,7 @@ fn doors_are_doubled_side_by_side_and_not_one_behind_the_other() {
     let doubled = sketched(&format!("{WIDE}door 3,1\ndoor 3,3"));
     assert_eq!(faults(&doubled), ["doubled-door 3,3"]);
     assert_eq!(
-        doubled.cases().next().unwrap().message().text,
+        doubled.faults().next().unwrap().message().text,
         "door at 3,3 beside the door at 3,1 across one passage: one is enough"
     );
     assert!(faults(&sketched(&format!("{WIDE}door 3,1\ndoor 4,1"))).is_empty());

@@ -72,7 +72,7 @@ pub fn every_play(plan: &Plan, start: Place, kept_shut: Option<ThingKey>) -> BTr
             .into_iter()
             .filter(|side| mover.step(floor, here.square, *side).is_ok())
             .map(|side| here.toward(side));
-        let stairs = mover.stairs(floor, here.square).into_iter().filter(|(_, way)| way.is_ok()).map(|(far, _)| far);
+        let stairs = mover.jumps(floor, here.square).filter(|jump| jump.outcome.is_ok()).map(|jump| jump.to);
         let next: Vec<_> = sides
             .chain(stairs)
             .map(|place| arrive(place, state.1.clone()))

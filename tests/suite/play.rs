@@ -15,7 +15,7 @@ use crate::support::{faults, read, sketched};
 fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Vec<Place>)> {
     let on_play =
         ["no-way-out", "unreachable", "unreachable-area", "never-opens", "door-bypass", "soft-lock", "not-proven"];
-    let cases = checked.cases().filter(|case| on_play.contains(&case.fault.check.code));
+    let cases = checked.faults().filter(|case| on_play.contains(&case.fault.check.code));
     let related = |case: FaultRef| {
         if case.fault.check.code == "soft-lock" { case.message().related } else { Vec::new() }
     };
@@ -112,10 +112,13 @@ fn ten_large_dungeons_get_a_full_answer() {
             faults.iter().all(|fault| fault.starts_with("door-bypass") || fault.starts_with("soft-lock")),
             "seed {seed}: {faults:?}"
         );
-        assert!(
-            checked.cases().filter(|case| case.has_replay()).take(1).all(|case| case.replay().is_some()),
-            "seed {seed}"
-        );
+        let traps: Vec<_> = checked.faults().filter(|fault| fault.fault.check.code == "soft-lock").collect();
+        assert!(!has_traps || !traps.is_empty(), "seed {seed} was built with traps");
+        for trap in traps {
+            let path = trap.replay().unwrap_or_else(|| panic!("seed {seed}")).path;
+            assert_eq!(path[0], play::start(checked.plan()).unwrap());
+            assert_eq!(Some(path[path.len() - 2]), trap.fault.at, "seed {seed}");
+        }
     }
 }
 
@@ -127,7 +130,7 @@ fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
         !faults(&checked).iter().any(|fault| fault.starts_with("never-opens")),
         "what is not proven is not claimed"
     );
-    let open = checked.cases().find(|case| case.fault.check.code == "not-proven").unwrap().message().text;
+    let open = checked.faults().find(|case| case.fault.check.code == "not-proven").unwrap().message().text;
     assert!(open.contains("its budget of 2") && open.contains("every other lock can open"), "{open}");
 }
 

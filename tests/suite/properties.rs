@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use crate::support::Lines as _;
 use crate::support::{EVERY_KEY, editor_on, read, sample, saved};
 
 const INLINE_THINGS: &str = "\
@@ -72,7 +73,7 @@ fn command() -> impl Strategy<Value = String> {
 /// Every diagnostic, whole and in order.
 fn messages(checked: &CheckedDocument) -> Vec<String> {
     let number = |floor| checked.sheet().floor_number(floor);
-    let mut told: Vec<_> = (checked.cases())
+    let mut told: Vec<_> = (checked.faults())
         .map(|case| {
             let (message, at) = (case.message(), case.fault.at.map(|at| (number(at.floor), at.square)));
             let related: Vec<_> = message.related.iter().map(|place| (number(place.floor), place.square)).collect();
@@ -86,9 +87,9 @@ fn messages(checked: &CheckedDocument) -> Vec<String> {
 fn edited(text: &str, commands: &[String]) -> Editor {
     let mut editor = editor_on(text);
     for line in commands {
-        _ = editor.run_unattended(line);
+        _ = editor.apply_line(line);
     }
-    editor.settle();
+    editor.run_job_now();
     editor
 }
 
@@ -105,11 +106,11 @@ proptest! {
     fn live_diagnostics_equal_a_fresh_check_after_every_edit(text in sheets(), commands in prop::collection::vec(command(), 1..40)) {
         let mut editor = editor_on(&text);
         for line in &commands {
-            let revision = editor.checked.revision();
-            _ = editor.run_unattended(line);
-            if editor.checked.revision() != revision {
-                editor.settle();
-                prop_assert_eq!(messages(&editor.checked), messages(&read(&saved(&editor))), "after {}", line);
+            let revision = editor.open.checked.revision();
+            _ = editor.apply_line(line);
+            if editor.open.checked.revision() != revision {
+                editor.run_job_now();
+                prop_assert_eq!(messages(&editor.open.checked), messages(&read(&saved(&editor))), "after {}", line);
             }
         }
     }
@@ -118,18 +119,18 @@ proptest! {
     fn saving_and_reopening_gives_the_same_sheet(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
         let editor = edited(&text, &commands);
         let reopened = read(&saved(&editor));
-        prop_assert_eq!(canonical(&reopened), canonical(&editor.checked), "{}", saved(&editor));
+        prop_assert_eq!(canonical(&reopened), canonical(&editor.open.checked), "{}", saved(&editor));
     }
 
     #[test]
     fn undoing_all_gives_the_first_bytes_and_redoing_all_the_last(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
         let mut editor = edited(&text, &commands);
-        while editor.run("redo").is_ok() {}
+        while editor.type_line("redo").is_ok() {}
         let last = saved(&editor);
-        while editor.run("undo").is_ok() {}
+        while editor.type_line("undo").is_ok() {}
         prop_assert_eq!(saved(&editor), text);
-        prop_assert!(!editor.has_unsaved_work());
-        while editor.run("redo").is_ok() {}
+        prop_assert!(!editor.open.has_unsaved_work());
+        while editor.type_line("redo").is_ok() {}
         prop_assert_eq!(saved(&editor), last);
     }
 
@@ -137,8 +138,8 @@ proptest! {
     fn a_refused_command_changes_nothing(text in sheets(), commands in prop::collection::vec(command(), 1..40)) {
         let mut editor = editor_on(&text);
         for line in &commands {
-            let before = editor.checked.document().snapshot();
-            if editor.run_unattended(line).is_err() {
+            let before = editor.open.checked.document().snapshot();
+            if editor.apply_line(line).is_err() {
                 prop_assert_eq!(saved(&editor).into_bytes(), before.bytes(), "{}", line);
             }
         }
@@ -146,16 +147,16 @@ proptest! {
 
     #[test]
     fn every_fix_removes_its_fault_and_fix_all_ends(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
-        let mut checked = edited(&text, &commands).checked;
-        let fixable: Vec<Fault> = checked.cases().filter(|case| case.fix().is_some()).map(|case| case.fault.clone()).collect();
+        let mut checked = edited(&text, &commands).open.checked;
+        let fixable: Vec<Fault> = checked.faults().filter(|case| case.fix().is_some()).map(|case| case.fault.clone()).collect();
         for fault in fixable {
-            let message = checked.case(&fault).unwrap().message().text;
+            let message = checked.look_up(&fault).unwrap().message().text;
             checked.end_step(None);
             checked.fix(&fault).unwrap();
-            prop_assert!(checked.case(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.message().text != message), "{}", message);
+            prop_assert!(checked.look_up(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.message().text != message), "{}", message);
             checked.travel(Travel::Undo).unwrap();
         }
-        let before = checked.cases().filter(|case| case.fault.check.has_fix()).count();
+        let before = checked.faults().filter(|case| case.fault.check.has_fix).count();
         let (faults, fixes) = (checked.diagnostics().len(), checked.fix_all().len());
         prop_assert!(fixes == 0 || (before > 0 && checked.diagnostics().len() + fixes <= faults));
         prop_assert!(checked.fix_all().is_empty());

@@ -39,8 +39,8 @@ fn routes_equal_dijkstra() {
                 round
                     .chain(
                         mover
-                            .stairs(floor, here.square)
-                            .into_iter()
+                            .jumps(floor, here.square)
+                            .map(|jump| (jump.to, jump.outcome))
                             .filter(|(_, way)| way.is_ok())
                             .map(|(far, _)| (far, STRAIGHT)),
                     )

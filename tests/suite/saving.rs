@@ -5,6 +5,7 @@ use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::sheet::Rules;
 
 use crate::reading::utf16;
+use crate::support::Lines as _;
 use crate::support::{EVERY_KEY, editor_on, read, run, saved};
 
 fn after(text: &str, commands: &str) -> String {
@@ -77,7 +78,13 @@ fn unused_letters_are_reused_once_the_key_is_full_and_then_edits_are_refused() {
     for x in 0..250 {
         run(&mut editor, &format!("goto {x},0 | height {x}.5"));
     }
-    assert!(editor.run("goto 250,0").and_then(|()| editor.run("height 0.1")).unwrap_err().contains("250 `key` values"));
+    assert!(
+        editor
+            .type_line("goto 250,0")
+            .and_then(|()| editor.type_line("height 0.1"))
+            .unwrap_err()
+            .contains("250 `key` values")
+    );
     run(&mut editor, "goto 0,0 | height 0 | goto 250,0 | height 0.1");
     let reopened = read(&saved(&editor));
     assert_eq!(reopened.sheet().floors[0].key.letters.len(), 250);
@@ -101,7 +108,7 @@ fn the_encoding_survives_an_edit() {
     let mut editor = Editor::new(checked, String::new(), 1);
     run(&mut editor, "name 'Всё'");
     assert_eq!(
-        editor.checked.document().snapshot().bytes(),
+        editor.open.checked.document().snapshot().bytes(),
         utf16(&EVERY_KEY.replace("Every Key", "Всё"), u16::to_be_bytes)
     );
 }

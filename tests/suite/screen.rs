@@ -2,10 +2,11 @@
 
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::look::{Depth, Theme};
-use crawlspace::unstable::screen::{self, Area, Buffer};
+use crawlspace::unstable::screen::{Area, Buffer};
 use crawlspace::unstable::sheet::{Square, words};
 
 use crate::models;
+use crate::support::Lines as _;
 use crate::support::{EVERY_KEY, editor, editor_on, faults, frame, press, run, sample};
 
 /// The squares that messages and their leaders cover.
@@ -13,16 +14,16 @@ fn covered_squares(editor: &mut Editor, columns: u16, rows: u16) -> Vec<Square> 
     let theme = Theme::built_in("dark", Depth::Full);
     let mut draw = |messages| {
         run(editor, messages);
-        editor.status = None;
+        editor.input.status = None;
         let mut buffer = Buffer::empty(Area::new(0, 0, columns, rows));
-        (screen::draw(editor, &theme, &mut buffer), buffer)
+        (crate::support::draw(editor, &theme, &mut buffer), buffer)
     };
     let ((_, bare), (targets, full)) = (draw("messages marks"), draw("messages all"));
     let mut covered: Vec<_> = targets
         .map
         .positions()
         .filter(|cell| bare[*cell] != full[*cell])
-        .map(|cell| targets.square(cell.x, cell.y, &editor.view))
+        .map(|cell| targets.square(cell.x, cell.y, &editor.open.view))
         .collect();
     covered.dedup();
     covered
@@ -35,9 +36,10 @@ fn messages_never_hide_a_mark_or_the_cursor_and_leave_most_of_a_small_screen_to_
         for _ in 0..9 {
             press(&mut editor, "n");
             let covered = covered_squares(&mut editor, columns, rows);
-            assert!(!covered.is_empty() && !covered.contains(&editor.cursor.square));
+            assert!(!covered.is_empty() && !covered.contains(&editor.open.cursor.square));
             assert!(
                 editor
+                    .open
                     .checked
                     .diagnostics()
                     .iter()
@@ -133,7 +135,7 @@ fn zooming_prints_metres_or_shows_a_large_floor_whole() {
     assert!(frame(&mut editor, 80, 24).concat().contains("-0.5"));
     run(&mut editor, "grow east 900 | grow south 900 | zoom fit");
     frame(&mut editor, 80, 24);
-    assert_eq!(editor.view.visible().intersection(editor.floor().bounds()), Some(editor.floor().bounds()));
+    assert_eq!(editor.open.view.visible().intersection(editor.floor().bounds()), Some(editor.floor().bounds()));
 }
 
 #[test]
@@ -156,7 +158,7 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
     let mut editor = editor("#######\n#..#..#\n#######\nstart 1,1\nexit 5,1 id = \"out\"");
     let is_dim = |editor: &mut Editor, text: &str| {
         let mut buffer = Buffer::empty(Area::new(0, 0, 80, 24));
-        screen::draw(editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
+        crate::support::draw(editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
         let shows =
             |cells: &&[ratatui::buffer::Cell]| cells.iter().map(|cell| cell.symbol()).collect::<String>() == text;
         let found = buffer.content.windows(text.len()).find(shows);
@@ -165,16 +167,16 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
     run(&mut editor, "raise");
     assert_eq!(is_dim(&mut editor, "no-way-out"), Some(false));
     for line in ["paint water", "set note=here", "goto 2,1", "place note"] {
-        editor.run(line).unwrap();
-        assert!(editor.next_job().is_none(), "{line} changes nobody's way");
+        editor.type_line(line).unwrap();
+        assert!(editor.job().is_none(), "{line} changes nobody's way");
     }
     for line in ["goto out", "delete", "grow west 2"] {
-        editor.run(line).unwrap();
+        editor.type_line(line).unwrap();
     }
     assert_eq!(is_dim(&mut editor, "no-way-out"), Some(true));
-    assert!(faults(&editor.checked).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
+    assert!(faults(&editor.open.checked).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
     run(&mut editor, "goto 5,1 | paint floor");
     assert_eq!((is_dim(&mut editor, "no-way-out"), is_dim(&mut editor, "no faults")), (None, Some(false)));
-    editor.run("paint rock").unwrap();
+    editor.type_line("paint rock").unwrap();
     assert_eq!(is_dim(&mut editor, "no faults"), Some(true));
 }

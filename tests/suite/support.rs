@@ -26,7 +26,7 @@ pub fn sketched(sketch: &str) -> CheckedDocument {
 
 /// Each fault but `no-start`, as `code x,y` with `,floor` above the first, in order.
 pub fn faults(checked: &CheckedDocument) -> Vec<String> {
-    let named = checked.cases().filter(|case| case.fault.check.code != "no-start").map(|case| {
+    let named = checked.faults().filter(|case| case.fault.check.code != "no-start").map(|case| {
         let code = case.fault.check.code;
         match case.square().map(|at| (at.square, checked.sheet().floor_number(at.floor))) {
             None => code.to_owned(),
@@ -124,12 +124,30 @@ pub fn editor(sketch: &str) -> Editor {
     editor_on(&sketch::sheet_text(sketch))
 }
 
+/// Runs one command, which may fail.
+pub trait Lines {
+    /// As the `:` line does.
+    fn type_line(&mut self, line: &str) -> Result<(), String>;
+    /// As `crawlspace apply` does.
+    fn apply_line(&mut self, line: &str) -> Result<Vec<String>, String>;
+}
+
+impl Lines for Editor {
+    fn type_line(&mut self, line: &str) -> Result<(), String> {
+        self.run(&line.parse()?)
+    }
+
+    fn apply_line(&mut self, line: &str) -> Result<Vec<String>, String> {
+        self.run_unattended(&line.parse()?)
+    }
+}
+
 /// Runs commands, separated by ` | `, which must all succeed.
 pub fn run(editor: &mut Editor, lines: &str) {
     for line in lines.split(" | ") {
-        editor.run_unattended(line).unwrap_or_else(|error| panic!("{line}: {error}"));
+        editor.apply_line(line).unwrap_or_else(|error| panic!("{line}: {error}"));
     }
-    editor.settle();
+    editor.run_job_now();
 }
 
 /// Presses keys: each character is itself, and `<Enter>` or `<Ctrl-S>` is a key by name.
@@ -142,14 +160,14 @@ pub fn press(editor: &mut Editor, keys: &str) {
             .and_then(|(name, after)| Some((name.parse::<Key>().ok()?, after)));
         let (key, after) = named.unwrap_or((Key::plain(Code::Char(first)), &rest[first.len_utf8()..]));
         editor.key(key);
-        editor.settle();
+        editor.run_job_now();
         rest = after;
     }
 }
 
 /// What saving would write.
 pub fn saved(editor: &Editor) -> String {
-    String::from_utf8(editor.checked.document().snapshot().bytes()).unwrap()
+    String::from_utf8(editor.open.checked.document().snapshot().bytes()).unwrap()
 }
 
 /// The rows of the cursor's floor, separated by spaces.
@@ -170,9 +188,14 @@ pub fn frame(editor: &mut Editor, columns: u16, rows: u16) -> Vec<String> {
     frame_in(editor, &THEME, columns, rows)
 }
 
+pub fn draw(editor: &mut Editor, theme: &Theme, buffer: &mut Buffer) -> screen::Targets {
+    editor.set_viewport(screen::viewport(editor, theme, buffer.area));
+    screen::draw(editor, theme, buffer)
+}
+
 pub fn frame_in(editor: &mut Editor, theme: &Theme, columns: u16, rows: u16) -> Vec<String> {
     let mut buffer = Buffer::empty(Area::new(0, 0, columns, rows));
-    screen::draw(editor, theme, &mut buffer);
+    draw(editor, theme, &mut buffer);
     buffer.content.chunks(columns.into()).map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect()
 }
 

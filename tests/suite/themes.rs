@@ -1,7 +1,7 @@
 //! The built-in themes at every depth of colour, and a user's own.
 
 use crawlspace::unstable::look::{BUILT_IN, Colour, Depth, Role, Theme, ThemeFile};
-use crawlspace::unstable::screen::{self, Area, Buffer};
+use crawlspace::unstable::screen::{Area, Buffer};
 use crawlspace::unstable::text::Settings;
 
 use crate::support::{editor_on, frame_in, press, sample};
@@ -26,7 +26,7 @@ fn every_theme_keeps_its_text_readable_at_every_depth() {
         let mut editor = editor_on(sample("tour"));
         press(&mut editor, "n");
         let mut buffer = Buffer::empty(Area::new(0, 0, 160, 45));
-        screen::draw(&mut editor, &theme, &mut buffer);
+        crate::support::draw(&mut editor, &theme, &mut buffer);
         let letters = buffer.content.iter().filter(|cell| cell.symbol().contains(char::is_alphanumeric));
         assert!(
             letters.into_iter().all(|cell| cell.fg != cell.bg || cell.fg == Default::default()),

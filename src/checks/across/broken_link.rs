@@ -1,8 +1,7 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Expect, Severity, Thing, words};
+use crate::sheet::{Expect, ExpectKey, Severity, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "broken-link",
@@ -26,42 +25,45 @@ In a note, `{id}` is a link; write `{{` and `}}` for braces.",
         note 1,1 note = "Mind {gate}."
     "#,
     finders: &[Finder::Thing(find_in_thing), Finder::Expect(find_in_expect)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn links_of_thing(thing: &Thing) -> impl Iterator<Item = &str> {
-    thing.mentions().skip(thing.opened_by.len())
+struct BrokenLink {
+    owner: LinkOwner,
+    id: String,
 }
 
-fn links_of_expect(expect: &Expect) -> [&str; 2] {
-    [expect.from.as_str(), expect.to.as_str()]
+/// Where a link is written.
+#[derive(Clone, Copy)]
+enum LinkOwner {
+    Thing(ThingKey),
+    Expect(ExpectKey),
 }
 
-fn find_among<'a>(plan: &Plan, links: impl IntoIterator<Item = &'a str>, found: &mut Found) {
-    for (index, _) in links.into_iter().enumerate().filter(|(_, id)| plan.find(id).is_none()) {
-        found.add(Detail::Number(index));
+fn find_among<'a>(plan: &Plan, owner: LinkOwner, links: impl IntoIterator<Item = &'a str>, found: &mut Findings) {
+    for id in links.into_iter().filter(|id| plan.find(id).is_none()) {
+        found.add(BrokenLink { owner, id: id.to_owned() });
     }
 }
 
-fn find_in_thing(scene: Scene, found: &mut Found) {
-    find_among(scene.plan, links_of_thing(scene.thing), found);
+fn find_in_thing(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    // The links of `opened_by` come first, and are left to `unknown-trigger`.
+    find_among(plan, LinkOwner::Thing(key), thing.mentions().skip(thing.opened_by.len()), found);
 }
 
-fn find_in_expect(plan: &Plan, expect: &Expect, found: &mut Found) {
-    find_among(plan, links_of_expect(expect), found);
+fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {
+    let Expect { from, to, .. } = &plan.sheet().expects[&key];
+    find_among(plan, LinkOwner::Expect(key), [from.as_str(), to.as_str()], found);
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (whose, id) = match case.expect() {
-        Some((_, expect)) => {
-            (format!("the expectation that {}", expect.claim()), links_of_expect(expect)[case.number()])
-        }
-        None => (
-            case.scene().thing.kind_and_square(),
-            links_of_thing(case.scene().thing).nth(case.number()).unwrap_or_default(),
-        ),
-    };
-    let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), case.plan.suggest_id(id));
-    Message::new(format!("no thing {}", words::quoted(id)), message)
+impl Violation for BrokenLink {
+    fn message(&self, context: CheckContext) -> Message {
+        let whose = match self.owner {
+            LinkOwner::Thing(key) => context.plan.thing(key).kind_and_square(),
+            LinkOwner::Expect(key) => format!("the expectation that {}", context.plan.sheet().expects[&key].claim()),
+        };
+        let id = &self.id;
+        let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), context.plan.suggest_id(id));
+        Message::new(format!("no thing {}", words::quoted(id)), message)
+    }
 }

@@ -1,8 +1,5 @@
-use std::sync::Arc;
-
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{Name, Origin, RuleSource, Rules, Severity};
 
@@ -26,11 +23,15 @@ Door rules trust the class, so a monster in the wrong one goes through the wrong
         [monster.imp] class = "small"; width = 0.4; height = 1.1
     "#,
     finders: &[Finder::Sheet(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-/// Each such monster's name, and the line to blame: its own, or that of the range which moved.
+struct ClassHeight {
+    monster: Name,
+    /// The key to blame: its own height, or the range that moved.
+    origin: Origin,
+}
+
 fn outliers(rules: &Rules) -> impl Iterator<Item = (&Name, &Origin)> {
     rules.monsters.iter().filter_map(|(name, monster)| {
         let class = rules.class(monster.class);
@@ -39,18 +40,23 @@ fn outliers(rules: &Rules) -> impl Iterator<Item = (&Name, &Origin)> {
     })
 }
 
-fn find(plan: &Plan, found: &mut Found) {
-    for (_, origin) in outliers(plan.rules()) {
-        found.add(Detail::Key(Arc::new((origin.clone(), Vec::new()))));
+fn find(plan: &Plan, found: &mut Findings) {
+    for (monster, origin) in outliers(plan.rules()) {
+        found.add(ClassHeight { monster: monster.clone(), origin: origin.clone() });
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let rules = case.plan.rules();
-    let (name, _) =
-        outliers(rules).nth(case.fault.serial as usize).expect("the rules have not changed since the check");
-    let monster = &rules.monsters[name];
-    let class = rules.class(monster.class);
-    let range = format!("{} monsters are {} to {}", monster.class.name(), class.shortest, class.tallest);
-    Message::new(format!("{name} is outside its class"), format!("{name} is {} tall, but {range}", monster.height))
+impl Violation for ClassHeight {
+    fn key(&self) -> Option<&Origin> {
+        Some(&self.origin)
+    }
+
+    fn message(&self, context: CheckContext) -> Message {
+        let rules = context.plan.rules();
+        let name = &self.monster;
+        let monster = &rules.monsters[name];
+        let class = rules.class(monster.class);
+        let range = format!("{} monsters are {} to {}", monster.class.name(), class.shortest, class.tallest);
+        Message::new(format!("{name} is outside its class"), format!("{name} is {} tall, but {range}", monster.height))
+    }
 }

@@ -1,6 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::{Id, Severity, Thing, words};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Id, Severity, Thing, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "duplicate-id",
@@ -22,27 +22,31 @@ An id is used by an earlier thing too. Links mean the first.",
         chest 4,1 id = "hoard"
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn first(Scene { plan, key, thing, .. }: Scene<'_>) -> Option<&Thing> {
+struct DuplicateId(ThingKey);
+
+fn first(PlacedThing { plan, key, thing, .. }: PlacedThing<'_>) -> Option<&Thing> {
     plan.find(thing.id.as_ref()?.as_str()).filter(|(first, _)| *first != key).map(|(_, first)| first)
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(first(scene).is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(first(placed).is_some(), DuplicateId(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let thing = case.scene().thing;
-    let first = first(case.scene()).unwrap_or(thing);
-    let id = words::quoted(thing.id.as_ref().map_or("", Id::as_str));
-    let message = format!(
-        "{} has the id {id}, which already means the {} at {}",
-        thing.kind_and_square(),
-        first.kind.name(),
-        case.describe(first.place())
-    );
-    Message::new(format!("{id} is taken"), message).relating([first.place()])
+impl Violation for DuplicateId {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let thing = placed.thing;
+        let first = first(placed).unwrap_or(thing);
+        let id = words::quoted(thing.id.as_ref().map_or("", Id::as_str));
+        let message = format!(
+            "{} has the id {id}, which already means the {} at {}",
+            thing.kind_and_square(),
+            first.kind.name(),
+            placed.describe(first.place())
+        );
+        Message::new(format!("{id} is taken"), message).relating([first.place()])
+    }
 }

@@ -1,7 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message, Sibling};
-use crate::sheet::{Link, Severity, words};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message, Sibling};
+use crate::sheet::{Link, Severity, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "missing-content",
@@ -25,13 +24,17 @@ been built. It is judged with this check off, so two sheets may wait on each oth
         door 3,1 opened_by = ["wardens"]
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn cause(scene: Scene, link: &Link) -> Option<String> {
+struct MissingContent {
+    gate: ThingKey,
+    link: Link,
+}
+
+fn cause(placed: PlacedThing, link: &Link) -> Option<String> {
     let (sheet, id) = link.elsewhere()?;
-    Some(match scene.siblings.0.get(sheet)? {
+    Some(match placed.siblings.0.get(sheet)? {
         Sibling::Unreadable(cause) => cause.clone(),
         Sibling::HasErrors(errors) => format!("{sheet} has {}", words::count(*errors, "error")),
         Sibling::Sound(triggers) if triggers.contains(id) => return None,
@@ -41,18 +44,22 @@ fn cause(scene: Scene, link: &Link) -> Option<String> {
     })
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    let missing = scene.thing.opened_by.iter().enumerate().filter(|(_, link)| cause(scene, link).is_some());
-    for (index, _) in missing {
-        found.add(Detail::Number(index));
+fn find(placed: PlacedThing, found: &mut Findings) {
+    for link in placed.thing.opened_by.iter().filter(|link| cause(placed, link).is_some()) {
+        found.add(MissingContent { gate: placed.key, link: link.clone() });
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let scene = case.scene();
-    let link = &scene.thing.opened_by[case.number()];
-    let name = words::quoted(link.as_str());
-    let message =
-        format!("{} waits on {name}, but {}", scene.thing.kind_and_square(), cause(scene, link).unwrap_or_default());
-    Message::new(format!("{name} is missing"), message)
+impl Violation for MissingContent {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.gate);
+        let link = &self.link;
+        let name = words::quoted(link.as_str());
+        let message = format!(
+            "{} waits on {name}, but {}",
+            placed.thing.kind_and_square(),
+            cause(placed, link).unwrap_or_default()
+        );
+        Message::new(format!("{name} is missing"), message)
+    }
 }

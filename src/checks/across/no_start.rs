@@ -1,5 +1,5 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::Severity;
 use crate::travel::Body;
@@ -23,19 +23,23 @@ Expectations need no start, and are still checked.",
         start 1,1
     ",
     finders: &[Finder::Always(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(plan: &Plan, found: &mut Found) {
-    found.add_if(crate::travel::play::start(plan).is_err());
+struct NoStart;
+
+fn find(plan: &Plan, found: &mut Findings) {
+    found.add_if(crate::travel::play::start(plan).is_err(), NoStart);
 }
 
-fn tell(case: FaultRef) -> Message {
-    let stop = crate::travel::play::start(case.plan).err().flatten();
-    let cause = stop.map_or("there is no start".to_owned(), |stop| {
-        let reason = stop.reason.message(case.plan, &Body::party(case.plan.rules()));
-        format!("the party cannot stand on the start at {} ({reason})", stop.at.square)
-    });
-    Message::new("no start", format!("{cause}, so the checks on play are skipped")).relating(stop.map(|stop| stop.at))
+impl Violation for NoStart {
+    fn message(&self, context: CheckContext) -> Message {
+        let stop = crate::travel::play::start(context.plan).err().flatten();
+        let cause = stop.map_or("there is no start".to_owned(), |stop| {
+            let reason = stop.reason.message(context.plan, &Body::party(context.plan.rules()));
+            format!("the party cannot stand on the start at {} ({reason})", stop.at.square)
+        });
+        Message::new("no start", format!("{cause}, so the checks on play are skipped"))
+            .relating(stop.map(|stop| stop.at))
+    }
 }

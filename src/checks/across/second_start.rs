@@ -1,6 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::{Kind, Severity};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Kind, Severity, ThingKey};
 
 pub static CHECK: Check = Check {
     code: "second-start",
@@ -22,17 +22,21 @@ The sheet has more than one start. The party comes in on the first.",
         exit 5,1
     ",
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(Scene { plan, key, thing, .. }: Scene, found: &mut Found) {
-    found.add_if(thing.kind == Kind::Start && plan.start().is_some_and(|(first, _)| first != key));
+struct SecondStart(ThingKey);
+
+fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    found.add_if(thing.kind == Kind::Start && plan.start().is_some_and(|(first, _)| first != key), SecondStart(key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let first = case.plan.start().map_or(case.place(), |(_, start)| start.place());
-    let message =
-        format!("start at {} is a second one; the party comes in at {}", case.place().square, case.describe(first));
-    Message::new("a second start", message).relating([first])
+impl Violation for SecondStart {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let first = placed.plan.start().map_or(placed.thing.place(), |(_, start)| start.place());
+        let message =
+            format!("start at {} is a second one; the party comes in at {}", placed.thing.at, placed.describe(first));
+        Message::new("a second start", message).relating([first])
+    }
 }

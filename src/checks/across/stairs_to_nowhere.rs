@@ -1,6 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::Severity;
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Severity, ThingKey};
 
 pub static CHECK: Check = Check {
     code: "stairs-to-nowhere",
@@ -24,14 +24,20 @@ Stairs lead one way, to the thing that `to` names on any floor. A pair that name
         rest 5,1 id = "landing"
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(Scene { thing, .. }: Scene, found: &mut Found) {
-    found.add_if(thing.kind.leads_elsewhere() && thing.to.is_none());
+struct StairsToNowhere(ThingKey);
+
+fn find(PlacedThing { key, thing, .. }: PlacedThing, found: &mut Findings) {
+    found.add_if(thing.kind.leads_elsewhere() && thing.to.is_none(), StairsToNowhere(key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    Message::new("lead nowhere", format!("stairs at {} lead nowhere: they have no `to`", case.place().square))
+impl Violation for StairsToNowhere {
+    fn message(&self, context: CheckContext) -> Message {
+        Message::new(
+            "lead nowhere",
+            format!("stairs at {} lead nowhere: they have no `to`", context.thing(self.0).thing.at),
+        )
+    }
 }

@@ -1,6 +1,5 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, MOST_FAULTS, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, MOST_FAULTS, Message};
 use crate::sheet::Severity;
 
 pub static CHECK: Check = Check {
@@ -15,17 +14,25 @@ appear.",
     bad: "",
     good: "",
     finders: &[Finder::Overflow(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(codes: &[&'static str], found: &mut Found) {
+struct TooManyFaults {
+    code: &'static str,
+}
+
+fn find(codes: &[&'static str], found: &mut Findings) {
     for code in codes {
-        found.add(Detail::Code(code));
+        found.add(TooManyFaults { code });
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let Detail::Code(code) = case.fault.detail else { unreachable!("the finder names the check") };
-    Message::new("too many faults", format!("{code} has more than {MOST_FAULTS} faults; the rest are left uncounted"))
+impl Violation for TooManyFaults {
+    fn message(&self, _: CheckContext) -> Message {
+        let code = self.code;
+        Message::new(
+            "too many faults",
+            format!("{code} has more than {MOST_FAULTS} faults; the rest are left uncounted"),
+        )
+    }
 }

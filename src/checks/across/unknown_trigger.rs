@@ -1,7 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::{Kind, Severity, Thing, words};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Kind, Link, Severity, Thing, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "unknown-trigger",
@@ -26,30 +25,34 @@ as fired.",
         door 3,1 opened_by = ["lever"]
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(Scene { plan, thing, .. }: Scene, found: &mut Found) {
-    let unknown = thing
-        .opened_by
-        .iter()
-        .enumerate()
-        .filter(|(_, link)| link.elsewhere().is_none() && plan.trigger(link).is_none());
-    for (index, _) in unknown {
-        found.add(Detail::Number(index));
+struct UnknownTrigger {
+    gate: ThingKey,
+    link: Link,
+}
+
+fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    for link in thing.opened_by.iter().filter(|link| link.elsewhere().is_none() && plan.trigger(link).is_none()) {
+        found.add(UnknownTrigger { gate: key, link: link.clone() });
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let gate = case.scene().thing;
-    let id = gate.opened_by[case.number()].as_str();
-    let named = case.plan.find(id).map(|(_, thing)| thing);
-    let cause = match named {
-        Some(thing) if thing.kind == Kind::Pack => "which is a pack with no members".to_owned(),
-        Some(thing) => format!("which is the {} at {} and no trigger", thing.kind.name(), case.describe(thing.place())),
-        None => format!("but no thing has that id{}", case.plan.suggest_id(id)),
-    };
-    let message = format!("{} waits on {}, {cause}", gate.kind_and_square(), words::quoted(id));
-    Message::new(format!("no trigger {}", words::quoted(id)), message).relating(named.map(Thing::place))
+impl Violation for UnknownTrigger {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.gate);
+        let gate = placed.thing;
+        let id = self.link.as_str();
+        let named = placed.plan.find(id).map(|(_, thing)| thing);
+        let cause = match named {
+            Some(thing) if thing.kind == Kind::Pack => "which is a pack with no members".to_owned(),
+            Some(thing) => {
+                format!("which is the {} at {} and no trigger", thing.kind.name(), placed.describe(thing.place()))
+            }
+            None => format!("but no thing has that id{}", placed.plan.suggest_id(id)),
+        };
+        let message = format!("{} waits on {}, {cause}", gate.kind_and_square(), words::quoted(id));
+        Message::new(format!("no trigger {}", words::quoted(id)), message).relating(named.map(Thing::place))
+    }
 }

@@ -1,9 +1,8 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
 use crate::plan::{Crossing, FloorPlan, crossing, edge};
-use crate::sheet::{Direction, Floor, Ground, Length, Rect, Rules, Severity, Square, Terrain};
+use crate::sheet::{Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain};
 
 pub static CHECK: Check = Check {
     code: "crawl-step",
@@ -26,13 +25,17 @@ The fix levels one of the squares with the other, whichever leaves fewest errors
         ########
     ",
     finders: &[Finder::Square(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
 
-fn find(floor: FloorPlan, square: Square, found: &mut Found) {
+struct CrawlStep {
+    crawl: Place,
+    side: Direction,
+}
+
+fn find(floor: FloorPlan, square: Square, found: &mut Findings) {
     for side in faulty_sides(&floor, floor.plan.rules(), square) {
-        found.add(Detail::Side(side));
+        found.add(CrawlStep { crawl: square.on(floor.handle), side });
     }
 }
 
@@ -44,47 +47,50 @@ fn faulty_sides(floor: &Floor, rules: &Rules, square: Square) -> impl Iterator<I
     sides.filter(move |side| crossing(floor, rules, square, *side).is_some_and(is_faulty))
 }
 
-fn side(case: FaultRef) -> Direction {
-    if let Detail::Side(side) = case.fault.detail { side } else { Direction::North }
-}
-
-fn tell(case: FaultRef) -> Message {
-    let (place, side, need) = (case.place(), side(case), case.plan.rules().mouth());
-    let edge = case.floor().crossing(place.square, side).expect("the fault lies between two open squares");
-    let brief = if edge.gap < need {
-        format!("a crouched party has under {} m at its mouth", need.in_metres())
-    } else {
-        "a crawl never steps".to_owned()
-    };
-    let message = format!(
-        "crawl at {}: {brief} ({} to the {}, {})",
-        place.square,
-        edge.step_words(),
-        side.name(),
-        edge.gap_words()
-    );
-    Message::new(brief, message).relating([place.toward(side)])
-}
-
-fn fix(case: FaultRef) -> Option<Fix> {
-    let (floor, crawl, side) = (case.floor(), case.place().square, side(case));
-    let other = crawl.toward(side);
-    let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });
-    let mut choices = vec![levelled(other, floor.height(crawl)), levelled(crawl, edge(&floor, other, side.opposite()))];
-    if floor.terrain(other).uphill().is_some() {
-        choices.push((other, Ground { terrain: Terrain::Floor, ..choices[0].1 }));
+impl Violation for CrawlStep {
+    fn message(&self, context: CheckContext) -> Message {
+        let (place, side, need) = (self.crawl, self.side, context.plan.rules().mouth());
+        let edge = context
+            .plan
+            .floor(self.crawl.floor)
+            .crossing(place.square, side)
+            .expect("the fault lies between two open squares");
+        let brief = if edge.gap < need {
+            format!("a crouched party has under {} m at its mouth", need.in_metres())
+        } else {
+            "a crawl never steps".to_owned()
+        };
+        let message = format!(
+            "crawl at {}: {brief} ({} to the {}, {})",
+            place.square,
+            edge.step_words(),
+            side.name(),
+            edge.gap_words()
+        );
+        Message::new(brief, message).relating([place.toward(side)])
     }
-    let scored = choices
-        .into_iter()
-        .filter_map(|(square, ground)| Some((harm(floor, crawl, side, square, ground)?, square, ground)));
-    let (_, square, ground) = scored.min_by_key(|(harm, ..)| *harm)?;
-    let verb = match ground.height.cmp(&floor.height(square)) {
-        _ if ground.terrain != floor.terrain(square) => "flatten",
-        std::cmp::Ordering::Greater => "raise",
-        _ => "lower",
-    };
-    let title = format!("{verb} {square} to {}", ground.height);
-    Some(Fix { title, actions: vec![Action::Ground(square.on(floor.handle), ground)] })
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let (floor, crawl, side) = (context.plan.floor(self.crawl.floor), self.crawl.square, self.side);
+        let other = crawl.toward(side);
+        let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });
+        let mut choices =
+            vec![levelled(other, floor.height(crawl)), levelled(crawl, edge(&floor, other, side.opposite()))];
+        if floor.terrain(other).uphill().is_some() {
+            choices.push((other, Ground { terrain: Terrain::Floor, ..choices[0].1 }));
+        }
+        let scored = choices
+            .into_iter()
+            .filter_map(|(square, ground)| Some((harm(floor, crawl, side, square, ground)?, square, ground)));
+        let (_, square, ground) = scored.min_by_key(|(harm, ..)| *harm)?;
+        let verb = match ground.height.cmp(&floor.height(square)) {
+            _ if ground.terrain != floor.terrain(square) => "flatten",
+            std::cmp::Ordering::Greater => "raise",
+            _ => "lower",
+        };
+        let title = format!("{verb} {square} to {}", ground.height);
+        Some(Fix { title, actions: vec![Action::Ground(square.on(floor.handle), ground)] })
+    }
 }
 
 /// The crawl steps, then the ledges too high to climb, that a change would leave round it. `None` if the fault stays.

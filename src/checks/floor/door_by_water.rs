@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 use std::collections::VecDeque;
 
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
 use crate::plan::door_site;
-use crate::sheet::{Severity, Square, Terrain, words};
+use crate::sheet::{Severity, Square, Terrain, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "door-by-water",
@@ -28,46 +28,53 @@ squares before and behind it and no water beside it.",
         door 5,1
     ",
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
+
+struct DoorByWater(ThingKey);
 
 /// How many squares the fix looks through. Any further, and it would no longer be the same door.
 const SEARCHED: usize = 2_000;
 
-fn water(scene: Scene<'_>) -> impl Iterator<Item = Square> {
-    let near = scene
+fn water(placed: PlacedThing<'_>) -> impl Iterator<Item = Square> {
+    let near = placed
         .door()
         .into_iter()
         .flat_map(|door| door.span.squares())
         .flat_map(|square| std::iter::once(square).chain(square.sides()));
-    near.filter(move |square| scene.floor.terrain(*square) == Terrain::Water)
+    near.filter(move |square| placed.floor.terrain(*square) == Terrain::Water)
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(water(scene).next().is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(water(placed).next().is_some(), DoorByWater(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (at, wet) = (case.place(), water(case.scene()).collect::<BTreeSet<_>>());
-    let message =
-        format!("door at {} touches water at {}: a door needs dry floor round it", at.square, words::list(&wet));
-    Message::new("door by water", message).relating(wet.into_iter().map(|square| square.on(at.floor)))
-}
-
-fn fix(case: FaultRef) -> Option<Fix> {
-    let Scene { floor, key, thing, .. } = case.scene();
-    let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
-    while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {
-        if floor.doors_over(square).any(|(other, _)| other != key) {
-            continue;
-        }
-        if let Some(across) = door_site(&floor, square) {
-            let action =
-                Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
-            return Some(Fix { title: format!("move the door at {} to {square}", thing.at), actions: vec![action] });
-        }
-        waiting.extend(square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)));
+impl Violation for DoorByWater {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let (at, wet) = (placed.thing.place(), water(placed).collect::<BTreeSet<_>>());
+        let message =
+            format!("door at {} touches water at {}: a door needs dry floor round it", at.square, words::list(&wet));
+        Message::new("door by water", message).relating(wet.into_iter().map(|square| square.on(at.floor)))
     }
-    None
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let PlacedThing { floor, key, thing, .. } = context.thing(self.0);
+        let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
+        while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {
+            if floor.doors_over(square).any(|(other, _)| other != key) {
+                continue;
+            }
+            if let Some(across) = door_site(&floor, square) {
+                let action =
+                    Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
+                return Some(Fix {
+                    title: format!("move the door at {} to {square}", thing.at),
+                    actions: vec![action],
+                });
+            }
+            waiting.extend(square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)));
+        }
+        None
+    }
 }

@@ -1,7 +1,7 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
-use crate::sheet::{Severity, Square, words};
+use crate::sheet::{Severity, Square, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "door-leaks",
@@ -27,33 +27,38 @@ Other doors may cover the rest. The fix drops `span`, so that the door reaches f
         door 3,1
     ",
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
 
-fn leaks(scene: Scene<'_>) -> impl Iterator<Item = Square> {
-    let run = scene.door().filter(|_| scene.thing.span.is_some()).into_iter().flat_map(|door| door.run().squares());
-    run.filter(move |square| scene.floor.doors_over(*square).next().is_none())
+struct DoorLeaks(ThingKey);
+
+fn leaks(placed: PlacedThing<'_>) -> impl Iterator<Item = Square> {
+    let run = placed.door().filter(|_| placed.thing.span.is_some()).into_iter().flat_map(|door| door.run().squares());
+    run.filter(move |square| placed.floor.doors_over(*square).next().is_none())
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(leaks(scene).next().is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(leaks(placed).next().is_some(), DoorLeaks(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (at, scene) = (case.place(), case.scene());
-    let (covered, run) = scene.door().map(|door| (door.width(), door.run().size().area())).unwrap_or_default();
-    let message = format!(
-        "door at {} covers {covered} of {run} squares, and leaves {} open",
-        at.square,
-        words::list(leaks(scene))
-    );
-    Message::new(format!("covers {covered} of {run} squares"), message)
-        .relating(leaks(scene).map(|square| square.on(at.floor)))
-}
+impl Violation for DoorLeaks {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let at = placed.thing.place();
+        let (covered, run) = placed.door().map(|door| (door.width(), door.run().size().area())).unwrap_or_default();
+        let message = format!(
+            "door at {} covers {covered} of {run} squares, and leaves {} open",
+            at.square,
+            words::list(leaks(placed))
+        );
+        Message::new(format!("covers {covered} of {run} squares"), message)
+            .relating(leaks(placed).map(|square| square.on(at.floor)))
+    }
 
-fn fix(case: FaultRef) -> Option<Fix> {
-    let Scene { key, thing, .. } = case.scene();
-    let title = format!("drop `span = {}` from the door at {}, so that it reaches both walls", thing.span?, thing.at);
-    Some(Fix { title, actions: vec![Action::changing(key, thing, |door| door.span = None)] })
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let PlacedThing { key, thing, .. } = context.thing(self.0);
+        let title =
+            format!("drop `span = {}` from the door at {}, so that it reaches both walls", thing.span?, thing.at);
+        Some(Fix { title, actions: vec![Action::changing(key, thing, |door| door.span = None)] })
+    }
 }

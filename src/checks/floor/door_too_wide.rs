@@ -1,7 +1,7 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Door;
-use crate::sheet::Severity;
+use crate::sheet::{Severity, ThingKey};
 
 pub static CHECK: Check = Check {
     code: "door-too-wide",
@@ -31,19 +31,26 @@ It has usually been put in a room and not in its doorway. Move it, or narrow the
         door 3,3
     ",
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(scene.door().is_some_and(|door| door.width() > scene.plan.rules().measures.widest_door as usize));
+struct DoorTooWide(ThingKey);
+
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(
+        placed.door().is_some_and(|door| door.width() > placed.plan.rules().measures.widest_door as usize),
+        DoorTooWide(placed.key),
+    );
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (at, door) = (case.place(), case.scene().door());
-    let brief = format!("spans {} squares", door.map_or(0, Door::width));
-    let message =
-        format!("door at {} {brief}; the widest door is {}", at.square, case.plan.rules().measures.widest_door);
-    Message::new(brief, message)
-        .relating(door.into_iter().flat_map(|door| [door.span.first, door.span.last]).map(|end| end.on(at.floor)))
+impl Violation for DoorTooWide {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let (at, door) = (placed.thing.place(), placed.door());
+        let brief = format!("spans {} squares", door.map_or(0, Door::width));
+        let message =
+            format!("door at {} {brief}; the widest door is {}", at.square, placed.plan.rules().measures.widest_door);
+        Message::new(brief, message)
+            .relating(door.into_iter().flat_map(|door| [door.span.first, door.span.last]).map(|end| end.on(at.floor)))
+    }
 }

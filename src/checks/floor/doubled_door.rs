@@ -1,5 +1,5 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
 use crate::sheet::{Field, Severity, Thing, ThingKey, words};
 
@@ -32,13 +32,14 @@ other has none.",
         door 3,1
     ",
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
 
-fn earlier(scene: Scene) -> Option<ThingKey> {
-    let Scene { floor, key, thing, .. } = scene;
-    let door = scene.door()?;
+struct DoubledDoor(ThingKey);
+
+fn earlier(placed: PlacedThing) -> Option<ThingKey> {
+    let PlacedThing { floor, key, thing, .. } = placed;
+    let door = placed.door()?;
     let is_twin = |(other, twin): &(ThingKey, &Thing)| {
         *other < key && floor.door(*other).is_some_and(|lie| twin.at == thing.at || lie.across == door.across)
     };
@@ -49,41 +50,48 @@ fn earlier(scene: Scene) -> Option<ThingKey> {
         .map(|(other, _)| other)
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(earlier(scene).is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(earlier(placed).is_some(), DoubledDoor(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (at, other) =
-        (case.place(), earlier(case.scene()).map_or(case.place(), |other| case.plan.thing(other).place()));
-    let message =
-        format!("door at {} beside the door at {} across one passage: one is enough", at.square, other.square);
-    Message::new("one is enough", message).relating([other])
-}
+impl Violation for DoubledDoor {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let (at, other) = (
+            placed.thing.place(),
+            earlier(placed).map_or(placed.thing.place(), |other| placed.plan.thing(other).place()),
+        );
+        let message =
+            format!("door at {} beside the door at {} across one passage: one is enough", at.square, other.square);
+        Message::new("one is enough", message).relating([other])
+    }
 
-fn fix(case: FaultRef) -> Option<Fix> {
-    let Scene { plan, key, thing, .. } = case.scene();
-    let other = earlier(case.scene())?;
-    let mut kept = plan.thing(other).clone();
-    let mut lost: Vec<_> = thing.unknown.keys().map(String::as_str).collect();
-    for field in [Field::Rule, Field::Name, Field::Note, Field::Props] {
-        match (field.get(thing), field.get(&kept)) {
-            (Some(value), None) => field.set(&mut kept, Some(&value)).ok()?,
-            (Some(value), Some(own)) if value != own => lost.push(field.name()),
-            _ => {}
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let placed = context.thing(self.0);
+        let PlacedThing { plan, key, thing, .. } = placed;
+        let other = earlier(placed)?;
+        let mut kept = plan.thing(other).clone();
+        let mut lost: Vec<_> = thing.unknown.keys().map(String::as_str).collect();
+        for field in [Field::Rule, Field::Name, Field::Note, Field::Props] {
+            match (field.get(thing), field.get(&kept)) {
+                (Some(value), None) => field.set(&mut kept, Some(&value)).ok()?,
+                (Some(value), Some(own)) if value != own => lost.push(field.name()),
+                _ => {}
+            }
         }
+        for field in [Field::Span, Field::Allow].into_iter().filter(|field| field.get(thing).is_some()) {
+            lost.push(field.name());
+        }
+        let more_triggers: Vec<_> =
+            thing.opened_by.iter().filter(|link| !kept.opened_by.contains(link)).cloned().collect();
+        kept.opened_by.extend(more_triggers);
+        let relink = plan.own_id(key).cloned().map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
+        let mut title = format!("remove the door at {}; its links go to the door at {}", thing.at, kept.at);
+        if !lost.is_empty() {
+            title += &format!(" (this drops its {})", words::list(lost));
+        }
+        let mut actions = vec![Action::Remove(key), Action::Thing(other, Box::new(kept))];
+        actions.extend(relink.map(|(new, old)| Action::Relink(old, new)));
+        Some(Fix { title, actions })
     }
-    for field in [Field::Span, Field::Allow].into_iter().filter(|field| field.get(thing).is_some()) {
-        lost.push(field.name());
-    }
-    let more_triggers: Vec<_> = thing.opened_by.iter().filter(|link| !kept.opened_by.contains(link)).cloned().collect();
-    kept.opened_by.extend(more_triggers);
-    let relink = plan.own_id(key).cloned().map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
-    let mut title = format!("remove the door at {}; its links go to the door at {}", thing.at, kept.at);
-    if !lost.is_empty() {
-        title += &format!(" (this drops its {})", words::list(lost));
-    }
-    let mut actions = vec![Action::Remove(key), Action::Thing(other, Box::new(kept))];
-    actions.extend(relink.map(|(new, old)| Action::Relink(old, new)));
-    Some(Fix { title, actions })
 }

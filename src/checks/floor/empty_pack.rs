@@ -1,6 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::{Kind, Severity};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Kind, Severity, ThingKey};
 
 pub static CHECK: Check = Check {
     code: "empty-pack",
@@ -22,14 +22,17 @@ Nothing will stand there, and it is no trigger: a door cannot wait on it.",
         pack 3,1 members = ["rat"]
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(Scene { thing, .. }: Scene, found: &mut Found) {
-    found.add_if(thing.kind == Kind::Pack && thing.members.is_empty());
+struct EmptyPack(ThingKey);
+
+fn find(PlacedThing { key, thing, .. }: PlacedThing, found: &mut Findings) {
+    found.add_if(thing.kind == Kind::Pack && thing.members.is_empty(), EmptyPack(key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    Message::new("no members", format!("pack at {} has no members", case.place().square))
+impl Violation for EmptyPack {
+    fn message(&self, context: CheckContext) -> Message {
+        Message::new("no members", format!("pack at {} has no members", context.thing(self.0).thing.at))
+    }
 }

@@ -1,6 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::Severity;
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Severity, ThingKey};
 use crate::travel::{Body, Gates, Mover, Reason};
 
 pub static CHECK: Check = Check {
@@ -21,11 +21,12 @@ A member of a pack cannot stand on the pack's square, even with every door and c
         pack 3,1 members = ["goblin"]
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn misfit(Scene { plan, floor, thing, .. }: Scene) -> Option<(Body, Reason)> {
+struct PackDoesNotFit(ThingKey);
+
+fn misfit(PlacedThing { plan, floor, thing, .. }: PlacedThing) -> Option<(Body, Reason)> {
     let members = thing.members.iter().filter(|_| floor.is_open(thing.at));
     members.filter_map(|name| Body::monster(plan.rules(), name)).find_map(|body| {
         let reason = Mover { plan, body: &body, gates: Gates::OPEN }.stand(floor, thing.at).err()?;
@@ -33,13 +34,16 @@ fn misfit(Scene { plan, floor, thing, .. }: Scene) -> Option<(Body, Reason)> {
     })
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(misfit(scene).is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(misfit(placed).is_some(), PackDoesNotFit(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (body, reason) = misfit(case.scene()).expect("the fault is that one member does not fit");
-    let brief = format!("{} cannot stand here", body.name);
-    let message = format!("pack at {}: {brief}: {}", case.place().square, reason.message(case.plan, &body));
-    Message::new(brief, message)
+impl Violation for PackDoesNotFit {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let (body, reason) = misfit(placed).expect("the fault is that one member does not fit");
+        let brief = format!("{} cannot stand here", body.name);
+        let message = format!("pack at {}: {brief}: {}", placed.thing.at, reason.message(placed.plan, &body));
+        Message::new(brief, message)
+    }
 }

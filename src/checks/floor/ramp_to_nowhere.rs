@@ -1,8 +1,8 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
 use crate::plan::FloorPlan;
-use crate::sheet::{Direction, Ground, Severity, Square, Terrain};
+use crate::sheet::{Direction, Ground, Place, Severity, Square, Terrain};
 
 pub static CHECK: Check = Check {
     code: "ramp-to-nowhere",
@@ -22,23 +22,29 @@ A ramp's arrow points uphill, at the square whose height it reaches. The fix mak
         ######
     ",
     finders: &[Finder::Square(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
 
-fn find(floor: FloorPlan, square: Square, found: &mut Found) {
-    found.add_if(floor.terrain(square).uphill().is_some_and(|uphill| !floor.is_open(square.toward(uphill))));
+struct RampToNowhere(Place);
+
+fn find(floor: FloorPlan, square: Square, found: &mut Findings) {
+    found.add_if(
+        floor.terrain(square).uphill().is_some_and(|uphill| !floor.is_open(square.toward(uphill))),
+        RampToNowhere(square.on(floor.handle)),
+    );
 }
 
-fn tell(case: FaultRef) -> Message {
-    let place = case.place();
-    let uphill = case.floor().terrain(place.square).uphill();
-    let message = format!("ramp at {} points {} at rock", place.square, uphill.map_or("", Direction::name));
-    Message::new("points at rock", message).relating(uphill.map(|uphill| place.toward(uphill)))
-}
+impl Violation for RampToNowhere {
+    fn message(&self, context: CheckContext) -> Message {
+        let place = self.0;
+        let uphill = context.plan.floor(self.0.floor).terrain(place.square).uphill();
+        let message = format!("ramp at {} points {} at rock", place.square, uphill.map_or("", Direction::name));
+        Message::new("points at rock", message).relating(uphill.map(|uphill| place.toward(uphill)))
+    }
 
-fn fix(case: FaultRef) -> Option<Fix> {
-    let place = case.place();
-    let ground = Ground { terrain: Terrain::Floor, ..case.floor().ground(place.square) };
-    Some(Fix { title: format!("make {} floor", place.square), actions: vec![Action::Ground(place, ground)] })
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let place = self.0;
+        let ground = Ground { terrain: Terrain::Floor, ..context.plan.floor(self.0.floor).ground(place.square) };
+        Some(Fix { title: format!("make {} floor", place.square), actions: vec![Action::Ground(place, ground)] })
+    }
 }

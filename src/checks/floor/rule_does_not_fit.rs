@@ -1,6 +1,6 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Message};
-use crate::sheet::{Severity, words};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message};
+use crate::sheet::{Severity, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "rule-does-not-fit",
@@ -23,14 +23,15 @@ another rule.",
         door 3,1 rule = "upper"
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
+struct RuleDoesNotFit(ThingKey);
+
 /// What is wrong, with its figures.
-fn misfit(scene: Scene) -> Option<String> {
-    let Scene { plan, floor, thing, .. } = scene;
-    let (span, name) = (scene.door()?.span, plan.rule_of(thing)?);
+fn misfit(placed: PlacedThing) -> Option<String> {
+    let PlacedThing { plan, floor, thing, .. } = placed;
+    let (span, name) = (placed.door()?.span, plan.rule_of(thing)?);
     let rule = plan.rules().door_rules.get(name)?;
     let (ceiling, lowest) = span.squares().map(|square| (floor.ceiling(square), square)).min()?;
     // Every square of a span is as wide as the door's own.
@@ -41,13 +42,16 @@ fn misfit(scene: Scene) -> Option<String> {
         .then(|| format!("the {name} door is {}", words::list(tall.into_iter().chain(wide))))
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(misfit(scene).is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(misfit(placed).is_some(), RuleDoesNotFit(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    Message::new(
-        "its rule does not fit",
-        format!("door at {}: {}", case.place().square, misfit(case.scene()).unwrap_or_default()),
-    )
+impl Violation for RuleDoesNotFit {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        Message::new(
+            "its rule does not fit",
+            format!("door at {}: {}", placed.thing.at, misfit(placed).unwrap_or_default()),
+        )
+    }
 }

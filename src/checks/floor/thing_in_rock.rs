@@ -1,7 +1,7 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
-use crate::sheet::Severity;
+use crate::sheet::{Severity, ThingKey};
 
 pub static CHECK: Check = Check {
     code: "thing-in-rock",
@@ -23,23 +23,30 @@ Notes and rooms may lie in rock, but not off the floor. The fix moves the thing 
         chest 3,1
     ",
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
 
-fn find(Scene { floor, thing, .. }: Scene, found: &mut Found) {
-    found.add_if(if thing.kind.is_label() { !floor.contains(thing.at) } else { !floor.is_open(thing.at) });
+struct ThingInRock(ThingKey);
+
+fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    found.add_if(
+        if thing.kind.is_label() { !floor.contains(thing.at) } else { !floor.is_open(thing.at) },
+        ThingInRock(key),
+    );
 }
 
-fn tell(case: FaultRef) -> Message {
-    let Scene { floor, thing, .. } = case.scene();
-    let place = if floor.contains(thing.at) { "in rock".to_owned() } else { format!("off the {} floor", floor.size()) };
-    Message::new(format!("{} {place}", thing.kind.name()), format!("{} is {place}", thing.kind_and_square()))
-}
+impl Violation for ThingInRock {
+    fn message(&self, context: CheckContext) -> Message {
+        let PlacedThing { floor, thing, .. } = context.thing(self.0);
+        let place =
+            if floor.contains(thing.at) { "in rock".to_owned() } else { format!("off the {} floor", floor.size()) };
+        Message::new(format!("{} {place}", thing.kind.name()), format!("{} is {place}", thing.kind_and_square()))
+    }
 
-fn fix(case: FaultRef) -> Option<Fix> {
-    let Scene { floor, key, thing, .. } = case.scene();
-    let square = floor.grid.nearest_open(thing.at)?;
-    let title = format!("move the {} to {square}", thing.kind_and_square());
-    Some(Fix { title, actions: vec![Action::changing(key, thing, |thing| thing.at = square)] })
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let PlacedThing { floor, key, thing, .. } = context.thing(self.0);
+        let square = floor.grid.nearest_open(thing.at)?;
+        let title = format!("move the {} to {square}", thing.kind_and_square());
+        Some(Fix { title, actions: vec![Action::changing(key, thing, |thing| thing.at = square)] })
+    }
 }

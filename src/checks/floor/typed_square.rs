@@ -1,5 +1,5 @@
-use crate::checks::check::{Finder, Found, Scene};
-use crate::checks::{Check, FaultRef, Fix, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
 use crate::edit::{Action, SeededRng};
 use crate::plan::Plan;
 use crate::sheet::{Id, Severity, Square, Thing, ThingKey, note, words};
@@ -27,48 +27,53 @@ each square named, and gives that thing an id if it has none.",
         note 1,1 note = "The door at {gate} sticks."
     "#,
     finders: &[Finder::Thing(find)],
-    tell,
-    fix: Some(fix),
+    has_fix: true,
 };
 
-fn typed(Scene { floor, thing, .. }: Scene<'_>) -> impl Iterator<Item = (std::ops::Range<usize>, Square)> {
+struct TypedSquare(ThingKey);
+
+fn typed(PlacedThing { floor, thing, .. }: PlacedThing<'_>) -> impl Iterator<Item = (std::ops::Range<usize>, Square)> {
     thing.note.iter().flat_map(|text| note::typed_squares(text)).filter(move |(_, square)| floor.contains(*square))
 }
 
-fn find(scene: Scene, found: &mut Found) {
-    found.add_if(typed(scene).next().is_some());
+fn find(placed: PlacedThing, found: &mut Findings) {
+    found.add_if(typed(placed).next().is_some(), TypedSquare(placed.key));
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (scene, at) = (case.scene(), case.place());
-    let brief = format!("spells out {}", words::list(typed(scene).map(|(_, square)| square)));
-    let message = format!(
-        "the note of the {} {brief}; a link such as {{id}} stays true when things move",
-        scene.thing.kind_and_square()
-    );
-    Message::new(brief, message).relating(typed(scene).map(|(_, square)| square.on(at.floor)))
-}
-
-fn fix(case: FaultRef) -> Option<Fix> {
-    let scene @ Scene { plan, floor, key, thing, .. } = case.scene();
-    let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
-    for (range, square) in typed(scene).collect::<Vec<_>>().into_iter().rev() {
-        let is_linkable = |(key, thing): &(ThingKey, &Thing)| thing.id.is_none() || plan.own_id(*key).is_some();
-        let (target, linked) = floor.things_at(square).filter(is_linkable).min_by_key(|(_, thing)| thing.kind)?;
-        let id = linked.id.clone().unwrap_or_else(|| new_id(plan, linked));
-        if target == key {
-            noted.id = Some(id.clone());
-        } else if linked.id.is_none() {
-            actions.push(Action::changing(target, linked, |thing| thing.id = Some(id.clone())));
-        }
-        let text = noted.note.as_mut()?;
-        // Next to a brace, the link's own braces would read as an escaped pair.
-        (!text[..range.start].ends_with('{') || text[..range.start].ends_with("{{")).then_some(())?;
-        text.replace_range(range, &format!("{{{id}}}"));
-        links.push(format!("{{{id}}} for {square}"));
+impl Violation for TypedSquare {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let at = placed.thing.place();
+        let brief = format!("spells out {}", words::list(typed(placed).map(|(_, square)| square)));
+        let message = format!(
+            "the note of the {} {brief}; a link such as {{id}} stays true when things move",
+            placed.thing.kind_and_square()
+        );
+        Message::new(brief, message).relating(typed(placed).map(|(_, square)| square.on(at.floor)))
     }
-    actions.push(Action::Thing(key, Box::new(noted)));
-    Some(Fix { title: format!("write {} in the note at {}", words::list(links.iter().rev()), thing.at), actions })
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let placed = context.thing(self.0);
+        let PlacedThing { plan, floor, key, thing, .. } = placed;
+        let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
+        for (range, square) in typed(placed).collect::<Vec<_>>().into_iter().rev() {
+            let is_linkable = |(key, thing): &(ThingKey, &Thing)| thing.id.is_none() || plan.own_id(*key).is_some();
+            let (target, linked) = floor.things_at(square).filter(is_linkable).min_by_key(|(_, thing)| thing.kind)?;
+            let id = linked.id.clone().unwrap_or_else(|| new_id(plan, linked));
+            if target == key {
+                noted.id = Some(id.clone());
+            } else if linked.id.is_none() {
+                actions.push(Action::changing(target, linked, |thing| thing.id = Some(id.clone())));
+            }
+            let text = noted.note.as_mut()?;
+            // Next to a brace, the link's own braces would read as an escaped pair.
+            (!text[..range.start].ends_with('{') || text[..range.start].ends_with("{{")).then_some(())?;
+            text.replace_range(range, &format!("{{{id}}}"));
+            links.push(format!("{{{id}}} for {square}"));
+        }
+        actions.push(Action::Thing(key, Box::new(noted)));
+        Some(Fix { title: format!("write {} in the note at {}", words::list(links.iter().rev()), thing.at), actions })
+    }
 }
 
 /// Seeded by the thing's place, so that the fix is the same each time it is asked for.

@@ -1,10 +1,7 @@
-use std::sync::Arc;
-
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::Severity;
+use crate::sheet::{Place, Severity, ThingKey};
 use crate::travel::play::Plays;
 
 pub static CHECK: Check = Check {
@@ -36,24 +33,29 @@ meant to bar the way, it is a hole.",
         door 3,1 opened_by = ["plate"]
     "#,
     finders: &[Finder::Play(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+struct DoorBypass {
+    door: ThingKey,
+    sides: [Place; 2],
+}
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let mut doors = plays.bypassed.clone();
     doors.sort_unstable();
     for (door, sides) in doors {
-        found.add_thing(plan, door, Detail::Places(Arc::new(sides)));
+        found.add_thing(plan, door, DoorBypass { door, sides });
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let Detail::Places(sides) = &case.fault.detail else { unreachable!("the finder names both sides") };
-    let [near, far] = sides.map(|side| side.square);
-    let message = format!(
-        "locked door at {} can be walked round: with it shut, plays reach both {near} and {far}",
-        case.place().square
-    );
-    Message::new("can be walked round", message).relating(**sides)
+impl Violation for DoorBypass {
+    fn message(&self, context: CheckContext) -> Message {
+        let [near, far] = self.sides.map(|side| side.square);
+        let message = format!(
+            "locked door at {} can be walked round: with it shut, plays reach both {near} and {far}",
+            context.thing(self.door).thing.at
+        );
+        Message::new("can be walked round", message).relating(self.sides)
+    }
 }

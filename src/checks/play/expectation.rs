@@ -1,11 +1,9 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message, Replay, Subject};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Expect, Severity, Who, words};
+use crate::sheet::{Expect, ExpectKey, Place, Severity, Who, words};
 use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
 
 pub static CHECK: Check = Check {
@@ -35,9 +33,14 @@ It needs no start. On a very large sheet the route that it gives is a short one,
         expect monster = "ogre"; from = "yard"; to = "bed"; reaches = false
     "#,
     finders: &[Finder::Search(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
+
+struct FalseExpectation {
+    key: ExpectKey,
+    goal: Place,
+    replay: Replay,
+}
 
 /// A search square by square is slow, so the sheet's area is counted against this for each. Once that is used up, false
 /// expectations are shown by a route from block to block.
@@ -45,7 +48,7 @@ const SQUARES_SEARCHED: usize = 1_000_000;
 
 /// One body at a time, since what is learnt about a body serves all its expectations. Each that is false is shown by
 /// the smallest body that makes it so.
-fn find(plan: &Plan, cancel: &Cancel, found: &mut Found) -> Result<(), Cancelled> {
+fn find(plan: &Plan, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
     if plan.sheet().expects.is_empty() {
         return Ok(());
     }
@@ -73,8 +76,8 @@ fn find(plan: &Plan, cancel: &Cancel, found: &mut Found) -> Result<(), Cancelled
             }
         }
     }
-    for (key, (at, replay)) in failed {
-        found.add_at(Subject::Expect(key), at, Detail::Replay(Arc::new(replay)));
+    for (key, (goal, replay)) in failed {
+        found.add_at(Subject::Expect(key), goal, FalseExpectation { key, goal, replay });
     }
     Ok(())
 }
@@ -86,30 +89,45 @@ fn is_about(expect: &Expect, body: &Body) -> bool {
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let (Detail::Replay(replay), Some((_, expect))) = (&case.fault.detail, case.expect()) else {
-        unreachable!("the finder gives the expectation and what was tried")
-    };
-    let Replay { body, path, stop } = &**replay;
-    let (brief, evidence) = match stop {
-        _ if !expect.reaches => {
-            let flights =
-                path.windows(2).filter(|pair| pair[0].floor != pair[1].floor).map(|pair| case.describe(pair[0]));
-            let by = Some(words::list(flights))
-                .filter(|list| !list.is_empty())
-                .map(|list| format!(", by the stairs at {list}"));
-            ("gets here", format!("gets there in {}{}", words::count(path.len() - 1, "move"), by.unwrap_or_default()))
-        }
-        Some(stop) => (
-            "cannot get here",
-            format!("is stopped at {}: {}", case.describe(stop.at), stop.reason.message(case.plan, body)),
-        ),
-        None => ("cannot get here", "has only rock in the way".to_owned()),
-    };
-    let related = path.first().copied().into_iter().chain(stop.map(|stop| stop.at));
-    Message::new(
-        format!("{} {brief}", body.name),
-        format!("expected that {}, but {} {evidence}", expect.claim(), body.name),
-    )
-    .relating(related)
+impl Violation for FalseExpectation {
+    fn message(&self, context: CheckContext) -> Message {
+        let (expect, Replay { body, path, stop }) = (&context.plan.sheet().expects[&self.key], &self.replay);
+        let describe = |place| context.plan.sheet().describe(place, self.goal.floor);
+        let (brief, evidence) = match stop {
+            _ if !expect.reaches => {
+                let flights =
+                    path.windows(2).filter(|pair| pair[0].floor != pair[1].floor).map(|pair| describe(pair[0]));
+                let by = Some(words::list(flights))
+                    .filter(|list| !list.is_empty())
+                    .map(|list| format!(", by the stairs at {list}"));
+                (
+                    "gets here",
+                    format!("gets there in {}{}", words::count(path.len() - 1, "move"), by.unwrap_or_default()),
+                )
+            }
+            Some(stop) => (
+                "cannot get here",
+                format!("is stopped at {}: {}", describe(stop.at), stop.reason.message(context.plan, body)),
+            ),
+            None => ("cannot get here", "has only rock in the way".to_owned()),
+        };
+        let related = path.first().copied().into_iter().chain(stop.map(|stop| stop.at));
+        Message::new(
+            format!("{} {brief}", body.name),
+            format!("expected that {}, but {} {evidence}", expect.claim(), body.name),
+        )
+        .relating(related)
+    }
+
+    fn has_replay(&self) -> bool {
+        !self.replay.path.is_empty()
+    }
+
+    fn replay(&self, _: &Plan) -> Option<Replay> {
+        self.has_replay().then(|| self.replay.clone())
+    }
+
+    fn waypoints(&self, _: &Plan) -> Vec<Place> {
+        self.replay.path.clone()
+    }
 }

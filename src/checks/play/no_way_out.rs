@@ -1,6 +1,5 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Severity, ThingKey};
 use crate::travel::play::Plays;
@@ -25,9 +24,10 @@ The sheet has exits, and no play reaches any of them.",
         exit 4,1
     ",
     finders: &[Finder::Play(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
+
+struct NoWayOut(ThingKey);
 
 /// The first exit, if the sheet has exits and none can be reached.
 pub fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
@@ -36,18 +36,21 @@ pub fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     first.filter(|_| !exits().any(|(_, exit)| plays.may_stand(exit.place())))
 }
 
-fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     if let Some(exit) = first_of_lost_exits(plan, plays) {
-        found.add_thing(plan, exit, Detail::None);
+        found.add_thing(plan, exit, NoWayOut(exit));
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let start = case.plan.start().map_or(case.place(), |(_, start)| start.place());
-    let message = format!(
-        "no play gets from the start at {} to the exit at {}, or to any other",
-        case.describe(start),
-        case.place().square
-    );
-    Message::new("no play gets here", message).relating([start])
+impl Violation for NoWayOut {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed = context.thing(self.0);
+        let start = placed.plan.start().map_or(placed.thing.place(), |(_, start)| start.place());
+        let message = format!(
+            "no play gets from the start at {} to the exit at {}, or to any other",
+            placed.describe(start),
+            placed.thing.at
+        );
+        Message::new("no play gets here", message).relating([start])
+    }
 }

@@ -1,11 +1,8 @@
-use std::sync::Arc;
-
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{Severity, words};
-use crate::travel::play::{Plays, Question};
+use crate::travel::play::{PlayQuestion, Plays};
 
 pub static CHECK: Check = Check {
     code: "not-proven",
@@ -20,26 +17,28 @@ some of them a way back.",
     bad: "",
     good: "",
     finders: &[Finder::Play(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(_: &Plan, plays: &Plays, found: &mut Found) {
-    found.details.extend(
-        (!plays.unproven.is_empty())
-            .then(|| (None, Detail::Unproven(Arc::new((plays.unproven.clone(), plays.budget))))),
-    );
+struct NotProven {
+    questions: Vec<PlayQuestion>,
+    budget: usize,
 }
 
-fn tell(case: FaultRef) -> Message {
-    let Detail::Unproven(unproven) = &case.fault.detail else { unreachable!("the finder names the questions") };
-    let (questions, budget) = &**unproven;
-    let open = questions.iter().map(|question| match question {
-        Question::Reach => "that everything else can be reached and every other lock can open",
-        Question::Bypass => "that no other locked door can be walked round",
-        Question::Traps => "that there is no other soft-lock",
-    });
-    let message =
-        format!("the search stopped at its budget of {budget} states; it has not proven {}", words::list(open));
-    Message::new("not proven", message)
+fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
+    found.add_if(!plays.unproven.is_empty(), NotProven { questions: plays.unproven.clone(), budget: plays.budget });
+}
+
+impl Violation for NotProven {
+    fn message(&self, _: CheckContext) -> Message {
+        let Self { questions, budget } = self;
+        let open = questions.iter().map(|question| match question {
+            PlayQuestion::Reach => "that everything else can be reached and every other lock can open",
+            PlayQuestion::Bypass => "that no other locked door can be walked round",
+            PlayQuestion::Traps => "that there is no other soft-lock",
+        });
+        let message =
+            format!("the search stopped at its budget of {budget} states; it has not proven {}", words::list(open));
+        Message::new("not proven", message)
+    }
 }

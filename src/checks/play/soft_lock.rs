@@ -1,11 +1,9 @@
-use std::sync::Arc;
-
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message, Subject};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Severity, words};
-use crate::travel::play::Plays;
+use crate::sheet::{Place, Severity, words};
+use crate::travel::play::{Plays, Trap};
+use crate::travel::{Body, MoveKind};
 
 pub static CHECK: Check = Check {
     code: "soft-lock",
@@ -37,26 +35,50 @@ party to skip two separate triggers can be missed.",
         exit 9,1
     "#,
     finders: &[Finder::Play(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(_: &Plan, plays: &Plays, found: &mut Found) {
+struct SoftLock(Trap);
+
+fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
     found.severity = plays.traps.iter().any(|trap| !trap.has_exit).then_some(Severity::Warning);
     for trap in &plays.traps {
-        found.add_at(Subject::Sheet, trap.leaves[0], Detail::Trap(Arc::new(trap.clone())));
+        found.add_at(Subject::Sheet, trap.leaves[0], SoftLock(trap.clone()));
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let Detail::Trap(trap) = &case.fault.detail else { unreachable!("the finder gives the trap") };
-    let (plan, play) = (case.plan, &trap.witness);
-    let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
-    let before = if lacking.is_empty() { lacking } else { format!(", leaving {lacking} behind,") };
-    let is_drop = play.from.floor == play.to.floor && play.from.square.distance(play.to.square) == 1;
-    let verb = if is_drop { "drops" } else { "takes the stairs" };
-    let goal = if trap.has_exit { "reach an exit" } else { "get back to the start" };
-    let message =
-        format!("a party that {verb} from {} to {}{before} can never {goal}", play.from.square, case.describe(play.to));
-    Message::new("traps the party", message).relating(trap.leaves[1..].iter().copied())
+impl Violation for SoftLock {
+    fn message(&self, context: CheckContext) -> Message {
+        let trap = &self.0;
+        let (plan, play) = (context.plan, &trap.witness);
+        let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
+        let before = if lacking.is_empty() { lacking } else { format!(", leaving {lacking} behind,") };
+        let verb = match play.kind {
+            MoveKind::Step(_) => "drops",
+            MoveKind::Stairs => "takes the stairs",
+        };
+        let goal = if trap.has_exit { "reach an exit" } else { "get back to the start" };
+        let message = format!(
+            "a party that {verb} from {} to {}{before} can never {goal}",
+            play.from.square,
+            plan.sheet().describe(play.to, play.from.floor)
+        );
+        Message::new("traps the party", message).relating(trap.leaves[1..].iter().copied())
+    }
+
+    fn has_replay(&self) -> bool {
+        true
+    }
+
+    fn replay(&self, plan: &Plan) -> Option<Replay> {
+        Some(Replay { body: Body::party(plan.rules()), path: self.0.witness.path(plan)?, stop: None })
+    }
+
+    fn waypoints(&self, plan: &Plan) -> Vec<Place> {
+        let (start, play) = (plan.start().map(|(_, start)| start.place()), &self.0.witness);
+        let mut points: Vec<_> =
+            start.into_iter().chain(play.via.iter().copied()).chain([play.from, play.to]).collect();
+        points.dedup();
+        points
+    }
 }

@@ -1,8 +1,7 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity};
+use crate::sheet::{Kind, Severity, ThingKey};
 use crate::travel::play::Plays;
 
 pub static CHECK: Check = Check {
@@ -29,22 +28,28 @@ A trigger fires when the party stands on its square; a pack, also from any of it
         chest 5,1
     ",
     finders: &[Finder::Play(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+struct Unreachable(ThingKey);
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let has_way_out = super::no_way_out::first_of_lost_exits(plan, plays).is_none();
     for (key, thing) in plan.floors().flat_map(|floor| floor.things().filter(move |(_, thing)| floor.is_open(thing.at)))
     {
         let matters =
             thing.is_trigger() || thing.kind.entry().must_be_reached || (thing.kind == Kind::Exit && has_way_out);
         if matters && !thing.firing_squares().any(|square| plays.may_stand(square.on(thing.floor))) {
-            found.add_thing(plan, key, Detail::None);
+            found.add_thing(plan, key, Unreachable(key));
         }
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    Message::new("no play gets here", format!("no play reaches the {}", case.scene().thing.kind_and_square()))
+impl Violation for Unreachable {
+    fn message(&self, context: CheckContext) -> Message {
+        Message::new(
+            "no play gets here",
+            format!("no play reaches the {}", context.thing(self.0).thing.kind_and_square()),
+        )
+    }
 }

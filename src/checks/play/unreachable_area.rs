@@ -1,8 +1,7 @@
-use crate::checks::check::{Finder, Found};
-use crate::checks::fault::Detail;
-use crate::checks::{Check, FaultRef, Message, Subject};
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Severity, words};
+use crate::sheet::{Place, Severity, words};
 use crate::travel::patches;
 use crate::travel::play::Plays;
 
@@ -28,11 +27,15 @@ door's span are left out. Scenery is meant to be out of reach: give a note on it
         start 1,1
     ",
     finders: &[Finder::Play(find)],
-    tell,
-    fix: None,
+    has_fix: false,
 };
 
-fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
+struct UnreachableArea {
+    first: Place,
+    squares: usize,
+}
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     for floor in plan.floors() {
         let is_furnished = |square| {
             let mut things = floor.things_at(square);
@@ -44,15 +47,18 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Found) {
             lost.remove(index);
         }
         for patch in patches(size, lost) {
-            found.add_at(Subject::Sheet, patch[0].on(floor.handle), Detail::Number(patch.len()));
+            let first = patch[0].on(floor.handle);
+            found.add_at(Subject::Sheet, first, UnreachableArea { first, squares: patch.len() });
         }
     }
 }
 
-fn tell(case: FaultRef) -> Message {
-    let squares = words::count(case.number(), "square");
-    Message::new(
-        format!("{squares} out of reach"),
-        format!("no play stands on the patch of {squares} at {}", case.place().square),
-    )
+impl Violation for UnreachableArea {
+    fn message(&self, _: CheckContext) -> Message {
+        let squares = words::count(self.squares, "square");
+        Message::new(
+            format!("{squares} out of reach"),
+            format!("no play stands on the patch of {squares} at {}", self.first.square),
+        )
+    }
 }

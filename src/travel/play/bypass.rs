@@ -2,63 +2,65 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::flood::{Limits, Spread};
+use super::dominators::{self, FACTS};
+use super::flood::{Flooded, Limits};
 use super::graph::Region;
-use super::needs::{self, FACTS};
+use super::reachable::ReachQuery;
 use super::regions::Regions;
-use super::search::{Halt, Search};
-use super::survey::Survey;
+use super::search::{PlaySearch, Stopped};
 use crate::plan::Plan;
 use crate::sheet::{Axis, Place, ThingKey};
 
 /// A locked door, and the pairs of squares on either side of it that might both be reached without it.
-struct Candidate {
+struct BypassCandidate {
     lock: usize,
     sides: Vec<[(Place, Region); 2]>,
 }
 
 pub fn find(
-    search: &Search,
+    search: &PlaySearch,
     plan: &Plan,
     regions: &Regions,
-    hope: &Spread,
+    bound: &Flooded,
     found: &mut Vec<(ThingKey, [Place; 2])>,
-) -> Result<(), Halt> {
+) -> Result<(), Stopped> {
     let graph = search.graph;
     let mut candidates = Vec::new();
     for first in (0..graph.locks.len()).step_by(FACTS) {
-        let passed = needs::on_every_way(search, hope, |region| needs::bits(&graph.furnishing(region).locks, first))?;
+        let passed =
+            dominators::on_every_way(search, bound, |region| dominators::bits(&graph.features(region).locks, first))?;
         for lock in first..graph.locks.len().min(first + FACTS) {
             let key = graph.locks[lock].thing;
             let floor = plan.floor(plan.thing(key).floor);
             let Some(door) = floor.door(key).filter(|_| floor.is_open(plan.thing(key).at)) else { continue };
             let side = |place| {
                 let is_free =
-                    |region: &Region| hope.stood[region.index()] && passed[region.index()] >> (lock - first) & 1 == 0;
+                    |region: &Region| bound.stood[region.index()] && passed[region.index()] >> (lock - first) & 1 == 0;
                 Some((place, regions.of(place).filter(is_free)?))
             };
             let pairs = door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
             let mut sides: Vec<_> =
                 pairs.filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?])).collect();
             sides.dedup_by_key(|pair| pair.map(|(_, region)| region));
-            candidates.extend((!sides.is_empty()).then_some(Candidate { lock, sides }));
+            candidates.extend((!sides.is_empty()).then_some(BypassCandidate { lock, sides }));
         }
     }
 
     // Whatever is reached with many doors shut is reached with one, so a search can convict a whole batch.
     let mut batches = vec![candidates];
     while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-        let mut limits = Limits { shunned: Vec::new(), shut: FixedBitSet::with_capacity(graph.locks.len()) };
+        let mut limits = Limits { avoided: Vec::new(), shut: FixedBitSet::with_capacity(graph.locks.len()) };
         limits.shut.extend(batch.iter().map(|door| door.lock));
         let mut wanted = graph.no_regions();
         wanted.extend(batch.iter().flat_map(|door| door.sides.iter().flatten()).map(|(_, region)| region.index()));
-        let mut survey = Survey::new(graph, wanted, Vec::new());
-        if graph.furnishing(graph.start).locks.iter().all(|lock| !limits.shut[*lock]) {
-            search.explore(graph.start, graph.no_triggers(), &limits, &mut survey)?;
+        let mut reachable = ReachQuery::new(graph, wanted, Vec::new());
+        if graph.features(graph.start).locks.iter().all(|lock| !limits.shut[*lock]) {
+            search.explore(graph.start, graph.no_triggers(), &limits, &mut reachable)?;
         }
         let was_alone = batch.len() == 1;
         batch.retain(|door| {
-            let reached = door.sides.iter().find(|pair| pair.iter().all(|(_, region)| survey.reached[region.index()]));
+            let reached =
+                door.sides.iter().find(|pair| pair.iter().all(|(_, region)| reachable.reached[region.index()]));
             found.extend(reached.map(|pair| (graph.locks[door.lock].thing, pair.map(|(place, _)| place))));
             reached.is_none()
         });

@@ -4,23 +4,23 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
-use super::graph::{Fired, Furnishing, Graph, Region};
+use super::graph::{Features, Fired, Graph, Region};
 
-/// When `hopeful`, every trigger that is met fires; otherwise only those with a way back. It stops early at a region
+/// When `is_optimistic`, every trigger that is met fires; otherwise only those with a way back. It stops early at a region
 /// that `ends_at` picks.
 pub fn spread(
     graph: &Graph,
     from: Region,
     fired: Fired,
     limits: &Limits,
-    hopeful: bool,
+    is_optimistic: bool,
     ends_at: impl Fn(Region) -> bool,
-) -> Spread {
+) -> Flooded {
     let mut flood = Flood {
         graph,
         limits,
-        hopeful,
-        spread: Spread {
+        is_optimistic,
+        spread: Flooded {
             from,
             fired,
             fired_in: Vec::new(),
@@ -32,9 +32,9 @@ pub fn spread(
         },
         met: graph.no_regions(),
         passable: graph.no_regions(),
-        asleep: Sleepers { first: vec![0; graph.triggers.len()], links: Vec::new() },
+        waiting_on: WaitLists { first: vec![0; graph.triggers.len()], links: Vec::new() },
         to_mark: Vec::new(),
-        to_admit: VecDeque::new(),
+        to_enter: VecDeque::new(),
     };
     for set in [&mut flood.met, &mut flood.passable, &mut flood.spread.returning] {
         set.insert(from.index());
@@ -43,8 +43,8 @@ pub fn spread(
     let mut tested = 0;
     while !flood.spread.order[tested..].iter().any(|region| ends_at(*region)) {
         tested = flood.spread.order.len();
-        let Some(region) = flood.to_admit.pop_front() else { break };
-        flood.admit(region);
+        let Some(region) = flood.to_enter.pop_front() else { break };
+        flood.enter(region);
     }
     let mut spread = flood.spread;
     spread.frontier.retain(|region| !spread.stood[region.index()]);
@@ -55,14 +55,14 @@ pub fn spread(
 #[derive(Default)]
 pub struct Limits {
     /// Triggers whose squares it keeps off.
-    pub shunned: Vec<usize>,
+    pub avoided: Vec<usize>,
     /// Locks that stay shut whatever has fired.
     pub shut: FixedBitSet,
 }
 
 /// All that lies open from one region.
 #[derive(Clone)]
-pub struct Spread {
+pub struct Flooded {
     pub from: Region,
     pub fired: Fired,
     /// The regions where triggers were fired, in order, since the play began.
@@ -82,25 +82,25 @@ pub struct Spread {
 struct Flood<'a> {
     graph: &'a Graph,
     limits: &'a Limits,
-    hopeful: bool,
-    spread: Spread,
+    is_optimistic: bool,
+    spread: Flooded,
     met: FixedBitSet,
     /// Met, and with all its locks open.
     passable: FixedBitSet,
     /// Regions to look at again when a trigger fires.
-    asleep: Sleepers,
+    waiting_on: WaitLists,
     to_mark: Vec<Region>,
-    to_admit: VecDeque<Region>,
+    to_enter: VecDeque<Region>,
 }
 
 /// A list of regions for each trigger, all in one vector, since a flood makes thousands of them.
-struct Sleepers {
+struct WaitLists {
     /// One past the index of each list's first link; 0 for an empty list.
     first: Vec<u32>,
     links: Vec<(Region, u32)>,
 }
 
-impl Sleepers {
+impl WaitLists {
     fn push(&mut self, trigger: usize, region: Region) {
         self.links.push((region, self.first[trigger]));
         self.first[trigger] = self.links.len() as u32;
@@ -114,38 +114,38 @@ impl Sleepers {
 }
 
 impl Flood<'_> {
-    fn admit(&mut self, region: Region) {
+    fn enter(&mut self, region: Region) {
         let graph = self.graph;
-        let furnishing = graph.furnishing(region);
-        if self.spread.stood[region.index()] || !(graph.is_bare(region) || self.lets_in(region, furnishing)) {
+        let features = graph.features(region);
+        if self.spread.stood[region.index()] || !(graph.is_bare(region) || self.can_enter(region, features)) {
             return;
         }
         let is_new = !self.passable.put(region.index());
-        if self.hopeful {
+        if self.is_optimistic {
             return self.stand(region);
         }
         if is_new && graph.next.from(region).iter().any(|next| self.spread.returning[next.index()]) {
             return self.mark_returning(region);
         }
-        let Some(trigger) = furnishing.fires.iter().find(|trigger| !self.spread.fired[**trigger]) else {
+        let Some(trigger) = features.fires.iter().find(|trigger| !self.spread.fired[**trigger]) else {
             return self.stand(region);
         };
-        self.asleep.push(*trigger, region);
+        self.waiting_on.push(*trigger, region);
         self.spread.frontier.extend(is_new.then_some(region));
     }
 
     /// A region that only waits on a trigger is put to sleep until that fires.
-    fn lets_in(&mut self, region: Region, furnishing: &Furnishing) -> bool {
-        if furnishing.locks.iter().any(|lock| self.limits.shut.contains(*lock))
-            || furnishing.fires.iter().any(|trigger| self.limits.shunned.contains(trigger))
+    fn can_enter(&mut self, region: Region, features: &Features) -> bool {
+        if features.locks.iter().any(|lock| self.limits.shut.contains(*lock))
+            || features.fires.iter().any(|trigger| self.limits.avoided.contains(trigger))
         {
             return false;
         }
-        for trigger in &furnishing.needs {
+        for trigger in &features.needs {
             self.spread.relevant.insert(*trigger);
         }
-        let lacking = furnishing.needs.iter().find(|trigger| !self.spread.fired[**trigger]);
-        lacking.inspect(|trigger| self.asleep.push(**trigger, region)).is_none()
+        let lacking = features.needs.iter().find(|trigger| !self.spread.fired[**trigger]);
+        lacking.inspect(|trigger| self.waiting_on.push(**trigger, region)).is_none()
     }
 
     fn mark_returning(&mut self, region: Region) {
@@ -167,10 +167,10 @@ impl Flood<'_> {
             return;
         }
         self.spread.order.push(region);
-        for &trigger in &self.graph.furnishing(region).fires {
+        for &trigger in &self.graph.features(region).fires {
             if !self.spread.fired.put(trigger) {
-                while let Some(woken) = self.asleep.pop(trigger) {
-                    self.to_admit.push_back(woken);
+                while let Some(woken) = self.waiting_on.pop(trigger) {
+                    self.to_enter.push_back(woken);
                 }
                 if self.spread.fired_in.last() != Some(&region) {
                     self.spread.fired_in.push(region);
@@ -179,7 +179,7 @@ impl Flood<'_> {
         }
         for next in self.graph.next.from(region) {
             if !self.met.put(next.index()) {
-                self.to_admit.push_back(*next);
+                self.to_enter.push_back(*next);
             }
         }
     }

@@ -18,9 +18,9 @@ pub type Fired = FixedBitSet;
 pub struct Graph {
     pub next: Adjacency,
     pub prior: Adjacency,
-    /// Each region's entry in `furnishings`.
-    pub furnishing: Vec<u32>,
-    pub furnishings: Vec<Furnishing>,
+    /// Each region's entry in `feature_table`.
+    pub features: Vec<u32>,
+    pub feature_table: Vec<Features>,
     pub locks: Vec<Lock>,
     /// Only the triggers that some lock waits on. The others change nothing by firing.
     pub triggers: Vec<ThingKey>,
@@ -32,7 +32,7 @@ pub struct Graph {
 
 /// What sets a square apart from its neighbours for the search.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Furnishing {
+pub struct Features {
     pub locks: Vec<usize>,
     /// The triggers that those locks wait on.
     pub needs: Vec<usize>,
@@ -48,7 +48,7 @@ pub struct Lock {
 
 impl Graph {
     pub fn len(&self) -> usize {
-        self.furnishing.len()
+        self.features.len()
     }
 
     pub fn no_triggers(&self) -> Fired {
@@ -60,19 +60,19 @@ impl Graph {
     }
 
     #[inline]
-    pub fn furnishing(&self, region: Region) -> &Furnishing {
-        &self.furnishings[self.furnishing[region.index()] as usize]
+    pub fn features(&self, region: Region) -> &Features {
+        &self.feature_table[self.features[region.index()] as usize]
     }
 
     #[inline]
     pub fn is_bare(&self, region: Region) -> bool {
-        self.furnishing[region.index()] == BARE
+        self.features[region.index()] == BARE
     }
 
     /// The triggers that must have fired for the party to stand in a region.
     #[inline]
     pub fn needs(&self, region: Region) -> impl Iterator<Item = usize> {
-        self.furnishing(region).needs.iter().copied()
+        self.features(region).needs.iter().copied()
     }
 
     pub fn opens(&self, lock: usize, fired: &Fired) -> bool {

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::Witness;
 use super::regions::Regions;
-use super::traps::Conviction;
+use super::traps::TrapMove;
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
-use crate::travel::patches;
+use crate::travel::{Body, Gates, Move, Mover, patches};
 
 /// One patch of squares that trapping moves land on.
 #[derive(Debug, Clone)]
@@ -24,14 +24,15 @@ pub struct Trap {
 }
 
 /// One trap for each patch of squares that the moves land on.
-pub fn traps(plan: &Plan, regions: &Regions, convicted: &[Conviction]) -> Vec<Trap> {
-    let plays: FxHashMap<_, _> = convicted.iter().map(|conviction| (conviction.ends, conviction)).collect();
+pub fn traps(plan: &Plan, regions: &Regions, confirmed: &[TrapMove]) -> Vec<Trap> {
+    let plays: FxHashMap<_, _> = confirmed.iter().map(|trap_move| (trap_move.ends, trap_move)).collect();
     let mut landing_on: FxHashMap<Place, Vec<_>> = FxHashMap::default();
     for &(from, to) in regions.drops.iter().filter(|_| !plays.is_empty()) {
-        if let Some(conviction) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
-            landing_on.entry(regions.place(to)).or_default().push((from, to, *conviction));
+        if let Some(trap_move) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
+            landing_on.entry(regions.place(to)).or_default().push((from, to, *trap_move));
         }
     }
+    let mover = Mover { plan, body: &Body::party(plan.rules()), gates: Gates::OPEN };
     let mut traps = Vec::new();
     for floor in plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle)) {
         let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
@@ -41,10 +42,13 @@ pub fn traps(plan: &Plan, regions: &Regions, convicted: &[Conviction]) -> Vec<Tr
         for patch in patches(size, landings) {
             let mut moves: Vec<_> = patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).collect();
             moves.sort_unstable_by_key(|(from, to, _)| (*from, *to));
-            let (from, to, Conviction { fired_in, lacking, .. }) = *moves[0];
+            let (from, to, TrapMove { fired_in, lacking, .. }) = *moves[0];
             let lacking = lacking.ones().map(|trigger| regions.graph.triggers[trigger]).collect();
             moves.dedup_by_key(|(from, ..)| *from);
+            let mut moves_there = mover.moves(regions.place(from)).filter(|way| way.outcome.is_ok());
+            let Some(Move { kind, .. }) = moves_there.find(|way| way.to == regions.place(to)) else { continue };
             let witness = Witness {
+                kind,
                 via: fired_in.iter().map(|region| regions.sample(*region)).collect(),
                 from: regions.place(from),
                 to: regions.place(to),

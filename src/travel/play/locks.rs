@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{BARE, Furnishing, Lock};
+use super::graph::{BARE, Features, Lock};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorKey, Place, Square, ThingKey};
 
@@ -12,12 +12,12 @@ pub struct Locks {
     pub triggers: Vec<ThingKey>,
     lock_of: FxHashMap<ThingKey, usize>,
     fires: FxHashMap<Place, Vec<usize>>,
-    furnishings: FxHashMap<Furnishing, u32>,
+    feature_table: FxHashMap<Features, u32>,
 }
 
 impl Locks {
     pub fn of(plan: &Plan) -> Self {
-        let mut all = Self { furnishings: FxHashMap::from_iter([(Furnishing::default(), BARE)]), ..Self::default() };
+        let mut all = Self { feature_table: FxHashMap::from_iter([(Features::default(), BARE)]), ..Self::default() };
         let mut numbers = FxHashMap::default();
         for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.is_locked()) {
             let triggers = gate.opened_by.iter().filter_map(|link| plan.trigger(link));
@@ -34,22 +34,22 @@ impl Locks {
     }
 
     /// The number of a square's furnishing, which is the same wherever the locks and the triggers are.
-    pub fn furnishing(&mut self, floor: FloorPlan, square: Square) -> u32 {
+    pub fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
         let locks: Vec<_> = floor.gates_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect();
-        let furnishing = Furnishing {
+        let features = Features {
             needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
             locks,
             fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
         };
-        let next = self.furnishings.len() as u32;
-        *self.furnishings.entry(furnishing).or_insert(next)
+        let next = self.feature_table.len() as u32;
+        *self.feature_table.entry(features).or_insert(next)
     }
 
     /// Every furnishing that has been asked for, by its number.
-    pub fn take_furnishings(&mut self) -> Vec<Furnishing> {
-        let mut furnishings: Vec<_> = self.furnishings.drain().collect();
-        furnishings.sort_unstable_by_key(|(_, number)| *number);
-        furnishings.into_iter().map(|(furnishing, _)| furnishing).collect()
+    pub fn take_feature_table(&mut self) -> Vec<Features> {
+        let mut feature_table: Vec<_> = self.feature_table.drain().collect();
+        feature_table.sort_unstable_by_key(|(_, number)| *number);
+        feature_table.into_iter().map(|(features, _)| features).collect()
     }
 
     fn add_trigger(&mut self, plan: &Plan, key: ThingKey) -> usize {

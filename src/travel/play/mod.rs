@@ -5,17 +5,17 @@
 //! one-way move. Each question has a budget counted in states, so that the answer never depends on the machine.
 
 mod bypass;
+mod dominators;
+mod escape;
 mod flood;
 mod graph;
-mod judge;
 mod landings;
 mod locks;
-mod needs;
+mod reachable;
 mod regions;
 mod replay;
 mod scan;
 mod search;
-mod survey;
 mod traps;
 
 use std::collections::BTreeSet;
@@ -30,9 +30,9 @@ use crate::plan::Plan;
 use crate::sheet::{FloorKey, Place, Thing, ThingKey};
 use flood::Limits;
 use graph::Graph;
+use reachable::ReachQuery;
 use regions::Regions;
-use search::{Halt, Search};
-use survey::Survey;
+use search::{PlaySearch, Stopped};
 
 /// The most states that each of the three questions may visit. A state is a region with a set of fired triggers.
 ///
@@ -53,7 +53,7 @@ pub struct Plays {
     /// The locked doors that can be walked round, each with the two squares that show it.
     pub bypassed: Vec<(ThingKey, [Place; 2])>,
     pub traps: Vec<Trap>,
-    pub unproven: Vec<Question>,
+    pub unproven: Vec<PlayQuestion>,
     /// How many states were searched in all.
     pub states: usize,
     /// How many each question was allowed.
@@ -62,7 +62,7 @@ pub struct Plays {
 
 /// What a search can run out of budget on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Question {
+pub enum PlayQuestion {
     Reach,
     Bypass,
     Traps,
@@ -90,37 +90,37 @@ impl Plays {
         let regions = scan::regions(plan, start, cancel)?;
         let (graph, budget) = (&regions.graph, budget(&regions.graph));
         let (mut unproven, mut states) = (Vec::new(), 0);
-        let mut ask = |question, answer: &mut dyn FnMut(&Search) -> Result<(), Halt>| {
-            let search = Search::new(graph, budget, cancel);
+        let mut ask = |question, answer: &mut dyn FnMut(&PlaySearch) -> Result<(), Stopped>| {
+            let search = PlaySearch::new(graph, budget, cancel);
             match answer(&search) {
-                Err(Halt::Cancelled) => return Err(Cancelled),
-                Err(Halt::OverBudget) => unproven.push(question),
+                Err(Stopped::Cancelled) => return Err(Cancelled),
+                Err(Stopped::OverBudget) => unproven.push(question),
                 Ok(()) => {}
             }
             states += search.states();
             Ok(!unproven.contains(&question))
         };
 
-        let hope = Search::hope_from_start(graph, cancel)?;
-        let mut survey = Survey::new(
+        let bound = PlaySearch::bound_from_start(graph, cancel)?;
+        let mut reachable = ReachQuery::new(
             graph,
-            hope.stood.clone(),
-            (0..graph.locks.len()).filter(|lock| graph.opens(*lock, &hope.fired)).collect(),
+            bound.stood.clone(),
+            (0..graph.locks.len()).filter(|lock| graph.opens(*lock, &bound.fired)).collect(),
         );
-        let proven = ask(Question::Reach, &mut |search| {
-            search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut survey)
+        let proven = ask(PlayQuestion::Reach, &mut |search| {
+            search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut reachable)
         })?;
-        let stuck: BTreeSet<_> = survey.shut.iter().copied().filter(|_| proven).collect();
+        let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
         let never_opening =
-            (0..graph.locks.len()).filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &hope.fired));
+            (0..graph.locks.len()).filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &bound.fired));
         let never_opening = never_opening.map(|lock| graph.locks[lock].thing).collect();
-        let reached = if proven { survey.reached } else { hope.stood.clone() };
+        let reached = if proven { reachable.reached } else { bound.stood.clone() };
 
         let mut bypassed = Vec::new();
-        ask(Question::Bypass, &mut |search| bypass::find(search, plan, &regions, &hope, &mut bypassed))?;
-        let mut convicted = Vec::new();
-        ask(Question::Traps, &mut |search| traps::convict(search, &hope, &reached, every_play, &mut convicted))?;
-        let traps = landings::traps(plan, &regions, &convicted);
+        ask(PlayQuestion::Bypass, &mut |search| bypass::find(search, plan, &regions, &bound, &mut bypassed))?;
+        let mut confirmed = Vec::new();
+        ask(PlayQuestion::Traps, &mut |search| traps::find(search, &bound, &reached, every_play, &mut confirmed))?;
+        let traps = landings::traps(plan, &regions, &confirmed);
         Ok(Some(Self { regions, reached, never_opening, bypassed, traps, unproven, states, budget }))
     }
 

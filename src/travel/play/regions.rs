@@ -6,31 +6,31 @@ use super::graph::{Graph, Region};
 use crate::sheet::{FloorKey, Place, Size};
 
 /// A square by its place among all the squares of the sheet, in file order and then reading order.
-pub type Spot = u32;
+pub type SquareIndex = u32;
 
 #[derive(Debug)]
 pub struct Regions {
     pub graph: Graph,
-    pub(super) layout: Layout,
+    pub(super) layout: FloorOffsets,
     /// Every square of the sheet, in order. A label is the number of a region.
-    pub(super) runs: Runs,
+    pub(super) runs: LabelRuns,
     /// A square of each region.
-    pub(super) samples: Vec<Spot>,
+    pub(super) samples: Vec<SquareIndex>,
     /// The moves from one region to another that cannot simply be taken back, in order of the square that they leave.
-    pub drops: Vec<(Spot, Spot)>,
+    pub drops: Vec<(SquareIndex, SquareIndex)>,
 }
 
 /// Each floor's key, size and first spot.
 #[derive(Debug, Default)]
-pub(super) struct Layout(pub Vec<(FloorKey, Size, Spot)>);
+pub(super) struct FloorOffsets(pub Vec<(FloorKey, Size, SquareIndex)>);
 
 #[derive(Debug, Default)]
-pub(super) struct Runs(pub Vec<Run>);
+pub(super) struct LabelRuns(pub Vec<LabelRun>);
 
 /// Squares of one row that share a label. They end where the next run starts.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Run {
-    pub start: Spot,
+pub(super) struct LabelRun {
+    pub start: SquareIndex,
     pub label: Label,
 }
 
@@ -53,17 +53,17 @@ impl Label {
 
 impl Regions {
     pub fn of(&self, place: Place) -> Option<Region> {
-        self.at(self.layout.spot(place)?)
+        self.at(self.layout.square_index(place)?)
     }
 
-    pub fn at(&self, spot: Spot) -> Option<Region> {
-        Some(self.runs.label(spot)).filter(|label| label.is_stood_on()).map(|label| Region(label.0))
+    pub fn at(&self, square_index: SquareIndex) -> Option<Region> {
+        Some(self.runs.label(square_index)).filter(|label| label.is_stood_on()).map(|label| Region(label.0))
     }
 
     /// The open squares of a floor that are in none of these regions, as indices in reading order.
     pub fn open_squares_outside(&self, floor: FloorKey, regions: &FixedBitSet) -> FixedBitSet {
         let Some((size, first)) = self.layout.floor(floor) else { return FixedBitSet::new() };
-        let last = first + size.area() as Spot;
+        let last = first + size.area() as SquareIndex;
         let runs = &self.runs.0[self.runs.number(first)..=self.runs.number(last - 1)];
         let ends = runs[1..].iter().map(|next| next.start).chain([last]);
         let mut outside = FixedBitSet::with_capacity(size.area());
@@ -75,9 +75,9 @@ impl Regions {
         outside
     }
 
-    pub fn place(&self, spot: Spot) -> Place {
-        let (key, size, first) = self.layout.0[self.layout.0.partition_point(|(.., first)| *first <= spot) - 1];
-        size.square((spot - first) as usize).on(key)
+    pub fn place(&self, square_index: SquareIndex) -> Place {
+        let (key, size, first) = self.layout.0[self.layout.0.partition_point(|(.., first)| *first <= square_index) - 1];
+        size.square((square_index - first) as usize).on(key)
     }
 
     pub fn sample(&self, region: Region) -> Place {
@@ -85,23 +85,23 @@ impl Regions {
     }
 }
 
-impl Layout {
-    pub fn spot(&self, place: Place) -> Option<Spot> {
+impl FloorOffsets {
+    pub fn square_index(&self, place: Place) -> Option<SquareIndex> {
         let (size, first) = self.floor(place.floor)?;
-        Some(first + size.index(place.square)? as Spot)
+        Some(first + size.index(place.square)? as SquareIndex)
     }
 
-    fn floor(&self, floor: FloorKey) -> Option<(Size, Spot)> {
+    fn floor(&self, floor: FloorKey) -> Option<(Size, SquareIndex)> {
         self.0.iter().find(|(key, ..)| *key == floor).map(|(_, size, first)| (*size, *first))
     }
 }
 
-impl Runs {
-    pub fn label(&self, spot: Spot) -> Label {
-        self.0[self.number(spot)].label
+impl LabelRuns {
+    pub fn label(&self, square_index: SquareIndex) -> Label {
+        self.0[self.number(square_index)].label
     }
 
-    fn number(&self, spot: Spot) -> usize {
-        self.0.partition_point(|run| run.start <= spot) - 1
+    fn number(&self, square_index: SquareIndex) -> usize {
+        self.0.partition_point(|run| run.start <= square_index) - 1
     }
 }

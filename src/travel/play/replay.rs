@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
-use crate::travel::{Body, Gates, Mover};
+use crate::travel::{Body, Gates, MoveKind, Mover};
 
 /// From the start, through the squares where it fires triggers, to the move that traps it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -12,6 +12,8 @@ pub struct Witness {
     pub via: Vec<Place>,
     pub from: Place,
     pub to: Place,
+    /// What sort of move leads from `from` to `to`.
+    pub kind: MoveKind,
 }
 
 /// The triggers that a square fires which some lock waits on.
@@ -32,8 +34,8 @@ impl Witness {
         for &goal in self.via.iter().chain([&self.from]) {
             let gates = Gates::after(plan, &fired, &body);
             fired.extend(keys_at(plan, goal));
-            let shuns = |place| keys_at(plan, place).any(|key| !fired.contains(&key));
-            let leg = Mover { plan, body: &body, gates: &gates }.play_route(*path.last()?, goal, &shuns)?;
+            let avoids = |place| keys_at(plan, place).any(|key| !fired.contains(&key));
+            let leg = Mover { plan, body: &body, gates: &gates }.play_route(*path.last()?, goal, &avoids)?;
             path.extend(&leg.path[1..]);
         }
         path.push(self.to);

@@ -10,19 +10,19 @@ use fixedbitset::FixedBitSet;
 
 use super::graph::{BARE, Graph, Region};
 use super::locks::Locks;
-use super::regions::{Label, Layout, Regions, Run, Runs, Spot};
+use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Regions, SquareIndex};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Cell, Direction, Kind, Place, Square};
 use crate::travel::adjacency::Adjacency;
-use crate::travel::{Body, Cancel, Cancelled, Gates, Mover};
+use crate::travel::{Body, Cancel, Cancelled, Gates, Move, Mover};
 
 pub fn regions(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Regions, Cancelled> {
     let body = Body::party(plan.rules());
     let mut scan = Scan {
         mover: Mover { plan, body: &body, gates: Gates::OPEN },
         locks: Locks::of(plan),
-        layout: Layout::default(),
-        runs: Runs::default(),
+        layout: FloorOffsets::default(),
+        runs: LabelRuns::default(),
         pieces: Vec::new(),
         two_way: Vec::new(),
         drops: Vec::new(),
@@ -35,27 +35,27 @@ pub fn regions(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Regions, Ca
 struct Scan<'a> {
     mover: Mover<'a>,
     locks: Locks,
-    layout: Layout,
+    layout: FloorOffsets,
     /// Until the scan is finished, a label is the number of a piece.
-    runs: Runs,
-    pieces: Vec<Piece>,
+    runs: LabelRuns,
+    pieces: Vec<Provisional>,
     two_way: Vec<(Label, Label)>,
     /// One-way moves, square by square.
     drops: Vec<[End; 2]>,
 }
 
 /// A provisional region: a union-find entry.
-struct Piece {
+struct Provisional {
     parent: Label,
-    furnishing: u32,
-    sample: Spot,
+    features: u32,
+    sample: SquareIndex,
 }
 
 /// One end of a move.
-type End = (Spot, Label);
+type End = (SquareIndex, Label);
 
 /// Open squares side by side: a run of plain ones, or any other by itself.
-struct Stretch {
+struct RowSegment {
     columns: Range<i32>,
     plain: Option<Cell>,
     label: Label,
@@ -63,62 +63,62 @@ struct Stretch {
 
 /// The row being scanned.
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct ScanRow<'a> {
     floor: FloorPlan<'a>,
     y: i32,
-    first: Spot,
+    first: SquareIndex,
 }
 
 impl Scan<'_> {
     /// Takes the floor's first spot, and answers with the next floor's.
-    fn floor(&mut self, floor: FloorPlan, first: Spot, cancel: &Cancel) -> Result<Spot, Cancelled> {
+    fn floor(&mut self, floor: FloorPlan, first: SquareIndex, cancel: &Cancel) -> Result<SquareIndex, Cancelled> {
         let size = floor.size();
         self.layout.0.push((floor.handle, size, first));
-        let mut furnished = floor.obstructed().clone();
-        furnished.extend(self.locks.firing_squares(floor.handle).filter_map(|square| size.index(square)));
-        let mut furnished = furnished.ones().map(|index| size.square(index)).peekable();
+        let mut special = floor.obstructed().clone();
+        special.extend(self.locks.firing_squares(floor.handle).filter_map(|square| size.index(square)));
+        let mut special = special.ones().map(|index| size.square(index)).peekable();
         let (mut above, mut here) = (Vec::new(), Vec::new());
         for y in 0..size.height {
             cancel.check()?;
-            let row = Row { floor, y, first: first + (y * size.width) as Spot };
-            let mut north: &[Stretch] = &above;
+            let row = ScanRow { floor, y, first: first + (y * size.width) as SquareIndex };
+            let mut north: &[RowSegment] = &above;
             for (Range { start: mut x, end }, cell) in floor.grid.runs(y) {
                 if !cell.terrain.is_open() {
-                    self.runs.0.push(Run { start: row.spot(x), label: Label::ROCK });
+                    self.runs.0.push(LabelRun { start: row.square_index(x), label: Label::ROCK });
                     continue;
                 }
                 while x < end {
-                    while furnished.next_if(|square| *square < Square::new(x, y)).is_some() {}
-                    let stop = furnished.peek().filter(|square| square.y == y).map_or(end, |square| square.x.min(end));
+                    while special.next_if(|square| *square < Square::new(x, y)).is_some() {}
+                    let stop = special.peek().filter(|square| square.y == y).map_or(end, |square| square.x.min(end));
                     let plain = (stop > x && cell.terrain.uphill().is_none()).then_some(cell);
                     let columns = x..if plain.is_some() { stop } else { x + 1 };
                     north = &north[north.iter().take_while(|stretch| stretch.columns.end <= x).count()..];
                     let touching = north.iter().take_while(|stretch| stretch.columns.start < columns.end).count();
-                    let west = here.last().filter(|west: &&Stretch| west.columns.end == x);
+                    let west = here.last().filter(|west: &&RowSegment| west.columns.end == x);
                     x = columns.end;
                     let label = self.add(row, &columns, plain, west, &north[..touching]);
-                    here.push(Stretch { columns, plain, label });
+                    here.push(RowSegment { columns, plain, label });
                 }
             }
             std::mem::swap(&mut above, &mut here);
             here.clear();
         }
-        Ok(first + size.area() as Spot)
+        Ok(first + size.area() as SquareIndex)
     }
 
     /// Labels a stretch, and joins it to those that it touches on its west and its north.
     fn add(
         &mut self,
-        row: Row,
+        row: ScanRow,
         columns: &Range<i32>,
         plain: Option<Cell>,
-        west: Option<&Stretch>,
-        north: &[Stretch],
+        west: Option<&RowSegment>,
+        north: &[RowSegment],
     ) -> Label {
         let alike = north.iter().find(|other| plain.is_some() && other.plain == plain);
         let label = alike.map_or_else(|| self.new_piece(row, columns.start, plain.is_some()), |other| other.label);
-        self.runs.0.push(Run { start: row.spot(columns.start), label });
-        let is_other = |other: &&Stretch| other.label != label && other.label.is_stood_on() && label.is_stood_on();
+        self.runs.0.push(LabelRun { start: row.square_index(columns.start), label });
+        let is_other = |other: &&RowSegment| other.label != label && other.label.is_stood_on() && label.is_stood_on();
         if let Some(west) = west.filter(is_other) {
             self.join(row, columns.start..columns.start + 1, Direction::West, label, west.label);
         }
@@ -129,25 +129,25 @@ impl Scan<'_> {
         label
     }
 
-    fn new_piece(&mut self, row: Row, x: i32, is_plain: bool) -> Label {
+    fn new_piece(&mut self, row: ScanRow, x: i32, is_plain: bool) -> Label {
         let square = Square::new(x, row.y);
         if self.mover.stand(row.floor, square).is_err() {
             return Label::NOWHERE;
         }
-        let furnishing = if is_plain { BARE } else { self.locks.furnishing(row.floor, square) };
+        let features = if is_plain { BARE } else { self.locks.features(row.floor, square) };
         let label = Label(self.pieces.len() as u32);
-        self.pieces.push(Piece { parent: label, furnishing, sample: row.spot(x) });
+        self.pieces.push(Provisional { parent: label, features, sample: row.square_index(x) });
         label
     }
 
     /// Joins two stretches along the squares of `columns`, at all of which the edge between them is the same.
-    fn join(&mut self, row: Row, columns: Range<i32>, side: Direction, here: Label, there: Label) {
+    fn join(&mut self, row: ScanRow, columns: Range<i32>, side: Direction, here: Label, there: Label) {
         let (near, far) = (self.root(here), self.root(there));
         let square = Square::new(columns.start, row.y);
         let Some(edge) = (near != far).then(|| row.floor.crossing(square, side)).flatten() else { return };
-        let alike = self.pieces[near.index()].furnishing == self.pieces[far.index()].furnishing;
-        let back = if side == Direction::West { 1 } else { row.floor.size().width as Spot };
-        let moves = columns.map(|x| [(row.spot(x), here), (row.spot(x) - back, there)]);
+        let alike = self.pieces[near.index()].features == self.pieces[far.index()].features;
+        let back = if side == Direction::West { 1 } else { row.floor.size().width as SquareIndex };
+        let moves = columns.map(|x| [(row.square_index(x), here), (row.square_index(x) - back, there)]);
         match (self.mover.cross(edge).is_ok(), self.mover.cross(edge.reversed()).is_ok()) {
             (true, true) if alike => self.pieces[near.max(far).index()].parent = near.min(far),
             (true, true) => self.two_way.push((here, there)),
@@ -168,9 +168,10 @@ impl Scan<'_> {
 
     fn stairs(&mut self) {
         let plan = self.mover.plan;
-        let end = |place| self.layout.spot(place).map(|spot| (spot, self.runs.label(spot)));
+        let end =
+            |place| self.layout.square_index(place).map(|square_index| (square_index, self.runs.label(square_index)));
         for stairs in plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()) {
-            for (far, way) in self.mover.stairs(plan.floor(stairs.floor), stairs.at) {
+            for Move { to: far, outcome: way, .. } in self.mover.jumps(plan.floor(stairs.floor), stairs.at) {
                 let ends = end(stairs.place()).filter(|(_, label)| way.is_ok() && label.is_stood_on()).zip(end(far));
                 self.drops.extend(ends.map(<[End; 2]>::from));
             }
@@ -178,7 +179,7 @@ impl Scan<'_> {
     }
 
     /// Each piece's region, and a piece of each region. Bare pieces that one-way moves link in a ring become one.
-    fn number_regions(&self) -> (Vec<Region>, Vec<&Piece>) {
+    fn number_regions(&self) -> (Vec<Region>, Vec<&Provisional>) {
         // A parent always has a lower label than its child, so one pass in order finds every root's number.
         let (mut group, mut roots) = (Vec::with_capacity(self.pieces.len()), Vec::new());
         for (label, piece) in self.pieces.iter().enumerate() {
@@ -186,7 +187,7 @@ impl Scan<'_> {
             group.push(if is_root { Region(roots.len() as u32) } else { group[piece.parent.index()] });
             roots.extend(is_root.then_some(piece));
         }
-        let is_bare = |group: Region| roots[group.index()].furnishing == BARE;
+        let is_bare = |group: Region| roots[group.index()].features == BARE;
         let drops = self.drops.iter().map(|ends| ends.map(|(_, label)| group[label.index()]).into());
         let bare_drops = drops.filter(|&(near, far)| near != far && is_bare(near) && is_bare(far));
         let (component, count) = Adjacency::new(roots.len(), bare_drops.collect()).components();
@@ -199,8 +200,7 @@ impl Scan<'_> {
 
     fn finish(mut self, start: Place) -> Regions {
         let (regions, pieces) = self.number_regions();
-        let (furnishing, samples): (Vec<_>, Vec<_>) =
-            pieces.iter().map(|piece| (piece.furnishing, piece.sample)).unzip();
+        let (features, samples): (Vec<_>, Vec<_>) = pieces.iter().map(|piece| (piece.features, piece.sample)).unzip();
         let region = |label: Label| regions[label.index()];
 
         self.drops.retain(|[(_, near), (_, far)]| region(*near) != region(*far));
@@ -209,8 +209,9 @@ impl Scan<'_> {
         let moves = two_way.chain(self.drops.iter().map(|[(_, near), (_, far)]| (*near, *far)));
         let next = Adjacency::new(samples.len(), moves.map(|(near, far)| (region(near), region(far))).collect());
 
-        let standing =
-            |place| Some(self.runs.label(self.layout.spot(place)?)).filter(|label| label.is_stood_on()).map(region);
+        let standing = |place| {
+            Some(self.runs.label(self.layout.square_index(place)?)).filter(|label| label.is_stood_on()).map(region)
+        };
         let things = self.mover.plan.sheet().things.values();
         let exits: Vec<_> = things.filter(|thing| thing.kind == Kind::Exit).map(|exit| exit.place()).collect();
         let mut goals = FixedBitSet::with_capacity(samples.len());
@@ -219,9 +220,9 @@ impl Scan<'_> {
         let graph = Graph {
             prior: next.reversed(),
             next,
-            furnishing,
+            features,
             start: standing(start).expect("the party can stand on its start"),
-            furnishings: self.locks.take_furnishings(),
+            feature_table: self.locks.take_feature_table(),
             locks: self.locks.locks,
             triggers: self.locks.triggers,
             goals,
@@ -236,8 +237,8 @@ impl Scan<'_> {
     }
 }
 
-impl Row<'_> {
-    fn spot(self, x: i32) -> Spot {
-        self.first + x as Spot
+impl ScanRow<'_> {
+    fn square_index(self, x: i32) -> SquareIndex {
+        self.first + x as SquareIndex
     }
 }

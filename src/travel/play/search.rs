@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
-use super::flood::{self, Limits, Spread};
+use super::flood::{self, Flooded, Limits};
 use super::graph::{Fired, Graph, Region};
 use crate::travel::{Cancel, Cancelled};
 
 /// One question's graph and budget.
-pub struct Search<'a> {
+pub struct PlaySearch<'a> {
     pub graph: &'a Graph,
     budget: usize,
     states: Cell<usize>,
@@ -19,22 +19,22 @@ pub struct Search<'a> {
 
 /// Why a search has no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Halt {
+pub enum Stopped {
     OverBudget,
     Cancelled,
 }
 
-/// A question to put to [`Search::explore`].
-pub trait Quest {
+/// A question to put to [`PlaySearch::explore`].
+pub trait PlayVisitor {
     /// Sees each state that a play gets to. `Break` ends the search.
-    fn visit(&mut self, state: &Spread) -> Result<ControlFlow<()>, Halt>;
+    fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped>;
 
-    /// Whether the plays that go on from `state` could tell anything new. `hope` is all that they could do if every
+    /// Whether the plays that go on from `state` could tell anything new. `bound` is all that they could do if every
     /// move could be taken back.
-    fn is_worth(&mut self, state: &Spread, hope: &Spread) -> Result<bool, Halt>;
+    fn is_worth_expanding(&mut self, state: &Flooded, bound: &Flooded) -> Result<bool, Stopped>;
 
     /// Adds the triggers that matter to the question even where they open nothing further.
-    fn add_concerns(&self, _concerns: &mut Fired) {}
+    fn add_relevant(&self, _concerns: &mut Fired) {}
 
     /// A region that answers the question as soon as it is stood on.
     fn ends_at(&self, _region: Region) -> bool {
@@ -42,38 +42,44 @@ pub trait Quest {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> PlaySearch<'a> {
     pub fn new(graph: &'a Graph, budget: usize, cancel: &'a Cancel) -> Self {
         Self { graph, budget, states: Cell::new(0), cancel }
     }
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
-    pub fn hope_from_start(graph: &Graph, cancel: &Cancel) -> Result<Spread, Cancelled> {
-        Search::new(graph, usize::MAX, cancel).hope(graph.start, graph.no_triggers(), &[]).map_err(|_| Cancelled)
+    pub fn bound_from_start(graph: &Graph, cancel: &Cancel) -> Result<Flooded, Cancelled> {
+        PlaySearch::new(graph, usize::MAX, cancel).bound(graph.start, graph.no_triggers(), &[]).map_err(|_| Cancelled)
     }
 
     /// The same bound, from any state, and for a party that keeps off some triggers.
-    pub fn hope(&self, from: Region, fired: Fired, shunned: &[usize]) -> Result<Spread, Halt> {
-        self.spread(from, fired, &Limits { shunned: shunned.to_vec(), ..Limits::default() }, true, |_| false)
+    pub fn bound(&self, from: Region, fired: Fired, avoided: &[usize]) -> Result<Flooded, Stopped> {
+        self.spread(from, fired, &Limits { avoided: avoided.to_vec(), ..Limits::default() }, true, |_| false)
     }
 
     pub fn states(&self) -> usize {
         self.states.get()
     }
 
-    pub fn spend(&self, states: usize) -> Result<(), Halt> {
-        self.cancel.check().map_err(|Cancelled| Halt::Cancelled)?;
+    pub fn spend(&self, states: usize) -> Result<(), Stopped> {
+        self.cancel.check().map_err(|Cancelled| Stopped::Cancelled)?;
         self.states.set(self.states.get() + states);
-        if self.states.get() > self.budget { Err(Halt::OverBudget) } else { Ok(()) }
+        if self.states.get() > self.budget { Err(Stopped::OverBudget) } else { Ok(()) }
     }
 
     /// Puts a question to the thorough plays from one state, depth first.
     ///
     /// A play that comes back to where an earlier one stood can do all that the earlier could, so it takes the
     /// earlier one's place. That is what keeps optional detours from multiplying.
-    pub fn explore(&self, from: Region, fired: Fired, limits: &Limits, quest: &mut impl Quest) -> Result<(), Halt> {
-        let root = self.spread(from, fired, limits, false, |region| quest.ends_at(region))?;
-        if quest.visit(&root)?.is_break() {
+    pub fn explore(
+        &self,
+        from: Region,
+        fired: Fired,
+        limits: &Limits,
+        visitor: &mut impl PlayVisitor,
+    ) -> Result<(), Stopped> {
+        let root = self.spread(from, fired, limits, false, |region| visitor.ends_at(region))?;
+        if visitor.visit(&root)?.is_break() {
             return Ok(());
         }
         let mut waiting = vec![(root, 0)];
@@ -86,14 +92,14 @@ impl<'a> Search<'a> {
             if state.frontier.is_empty() {
                 continue;
             }
-            let hope = self.spread(state.from, state.fired.clone(), limits, true, |_| false)?;
-            if !quest.is_worth(&state, &hope)? {
+            let bound = self.spread(state.from, state.fired.clone(), limits, true, |_| false)?;
+            if !visitor.is_worth_expanding(&state, &bound)? {
                 continue;
             }
-            let mut concerns = hope.relevant;
-            quest.add_concerns(&mut concerns);
-            concerns.intersect_with(&state.fired);
-            let key = (state.returning.minimum().unwrap_or_default(), concerns);
+            let mut relevant = bound.relevant;
+            visitor.add_relevant(&mut relevant);
+            relevant.intersect_with(&state.fired);
+            let key = (state.returning.minimum().unwrap_or_default(), relevant);
             if !seen.insert(key.clone()) {
                 continue;
             }
@@ -102,9 +108,9 @@ impl<'a> Search<'a> {
             state.frontier.sort_by_key(|region| !led_away[region.index()]);
             while let Some(entered) = state.frontier.pop() {
                 let mut child =
-                    self.spread(entered, state.fired.clone(), limits, false, |region| quest.ends_at(region))?;
+                    self.spread(entered, state.fired.clone(), limits, false, |region| visitor.ends_at(region))?;
                 child.fired_in.splice(..0, state.fired_in.iter().copied());
-                if quest.visit(&child)?.is_break() {
+                if visitor.visit(&child)?.is_break() {
                     return Ok(());
                 }
                 if let Some(depth) = ancestors.iter().position(|(stood, ..)| child.stood[stood.index()]) {
@@ -130,10 +136,10 @@ impl<'a> Search<'a> {
         from: Region,
         fired: Fired,
         limits: &Limits,
-        hopeful: bool,
+        is_optimistic: bool,
         ends_at: impl Fn(Region) -> bool,
-    ) -> Result<Spread, Halt> {
-        let (graph, spread) = (self.graph, flood::spread(self.graph, from, fired, limits, hopeful, ends_at));
+    ) -> Result<Flooded, Stopped> {
+        let (graph, spread) = (self.graph, flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at));
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
         self.spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
         Ok(spread)

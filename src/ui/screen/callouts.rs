@@ -5,7 +5,7 @@ use super::map::cells_of;
 use super::placement::{Cover, Placement};
 use super::{Area, Span};
 use crate::checks::{Fault, FaultRef, Message};
-use crate::editor::{Editor, Messages, Mode, Overlay};
+use crate::editor::{Command, Editor, Messages, Mode, Overlay};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect};
 use crate::travel::{Body, Stop};
@@ -34,13 +34,13 @@ struct Callout {
 
 /// `here` is the faults under the cursor.
 pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area, cover: &mut Cover) {
-    if editor.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
+    if editor.input.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
         return;
     }
     let mut painter = Painter { canvas, editor, grid, cover, shown: 0 };
     for (body, stop) in stops(editor) {
         // Only a chase has more than one monster to tell apart.
-        let name = matches!(editor.mode, Mode::Chase(_)).then(|| (Role::Accent, body.name.to_string()));
+        let name = matches!(editor.input.mode, Mode::Chase(_)).then(|| (Role::Accent, body.name.to_string()));
         let paragraphs =
             name.into_iter().chain([(Role::MonsterCallout, stop.reason.message(editor.plan(), body))]).collect();
         let sign = (painter.canvas.theme.glyph(Glyph::Error), Role::Ahead);
@@ -50,7 +50,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
             u32::MAX,
         );
     }
-    if editor.view.messages == Messages::Marks || !matches!(editor.mode, Mode::Draw | Mode::Monster | Mode::Replay(..))
+    if editor.user.panels.messages == Messages::Marks
+        || !matches!(editor.input.mode, Mode::Draw | Mode::Monster | Mode::Replay(..))
     {
         return;
     }
@@ -58,16 +59,17 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
     if let Some(case) = here.first() {
         painter.show(&painter.in_full(*case, here.len() - 1), u32::MAX);
     }
-    if matches!(editor.mode, Mode::Draw) && editor.selection.is_none() {
+    if matches!(editor.input.mode, Mode::Draw) && editor.open.selection.is_none() {
         painter.note();
     }
-    if editor.view.messages == Messages::All {
+    if editor.user.panels.messages == Messages::All {
         let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
         // A long message takes the place of two short ones.
-        let most = (editor.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).clamp(1, MOST_SHORT);
+        let most =
+            (editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).clamp(1, MOST_SHORT);
         for case in nearest(editor, here.first().and_then(|case| case.fault.at), most)
             .into_iter()
-            .filter_map(|fault| editor.checked.case(fault))
+            .filter_map(|fault| editor.open.checked.look_up(fault))
         {
             allowance -= painter.show(&painter.of_fault(case, case.message().brief, Vec::new()), allowance);
         }
@@ -76,15 +78,16 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
 
 /// Whoever is being stopped, and by what.
 fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
-    match (&editor.mode, &editor.probe) {
-        (Mode::Monster, Some(probe)) => probe.stop().map(|stop| (&probe.body, stop)).into_iter().collect(),
+    match (&editor.input.mode, &editor.open.monster) {
+        (Mode::Monster, Some(monster)) => monster.stop().map(|stop| (&monster.body, stop)).into_iter().collect(),
         (Mode::Replay(replay, _), _) => replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect(),
         (Mode::Chase(chase), _) => {
             let stopped = chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
             // That a wall stops a monster needs no telling.
-            let told = stopped
-                .filter(|(_, stop)| stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.cursor.floor);
-            told.filter(|(_, stop)| editor.view.visible().contains(stop.at.square)).take(4).collect()
+            let told = stopped.filter(|(_, stop)| {
+                stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.open.cursor.floor
+            });
+            told.filter(|(_, stop)| editor.open.view.visible().contains(stop.at.square)).take(4).collect()
         }
         _ => Vec::new(),
     }
@@ -92,10 +95,10 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
 
 /// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in full.
 fn nearest(editor: &Editor, shown: Option<Place>, most: usize) -> Vec<&Fault> {
-    let (checked, cursor) = (&editor.checked, editor.cursor);
-    let area = editor.view.visible().intersection(Rect::of(cursor.square).widened(100));
+    let (checked, cursor) = (&editor.open.checked, editor.open.cursor);
+    let area = editor.open.view.visible().intersection(Rect::of(cursor.square).widened(100));
     let faults = area.into_iter().flat_map(|area| checked.diagnostics().within(checked.sheet(), cursor.floor, area));
-    let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.view.lists(fault)).collect();
+    let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.open.view.lists(fault)).collect();
     faults.sort_by_key(|fault| fault.at.map(|at| (at.square.distance(cursor.square), at.square)));
     faults.dedup_by_key(|fault| fault.at);
     faults.truncate(most);
@@ -115,7 +118,7 @@ impl Painter<'_, '_> {
         let severity = case.fault.severity;
         let sign = (self.canvas.theme.glyph(Glyph::of(severity)), Role::of(severity));
         Callout {
-            at: case.fault.at.unwrap_or(self.editor.cursor),
+            at: case.fault.at.unwrap_or(self.editor.open.cursor),
             sign,
             wash: Role::callout(severity),
             paragraphs,
@@ -133,11 +136,11 @@ impl Painter<'_, '_> {
             || vec![(wash, message.clone())],
             |figures| vec![(wash, brief.clone()), (wash, figures.to_owned())],
         );
-        let key = |line| self.editor.key_for(line);
+        let key = |command| self.editor.key_for(command);
         let offers = [
-            case.fix().map(|fix| format!("{} to fix: {}", key("fix"), fix.title)),
-            (case.has_replay() && !matches!(self.editor.mode, Mode::Replay(..)))
-                .then(|| format!("{} to replay it", key("replay"))),
+            case.fix().map(|fix| format!("{} to fix: {}", key(&Command::Fix), fix.title)),
+            (case.has_replay() && !matches!(self.editor.input.mode, Mode::Replay(..)))
+                .then(|| format!("{} to replay it", key(&Command::Replay))),
             (others > 0).then(|| format!("{others} more here")),
         ];
         let offers: Vec<_> = offers.into_iter().flatten().collect();
@@ -148,11 +151,12 @@ impl Painter<'_, '_> {
     /// The note of the thing under the cursor.
     fn note(&mut self) {
         let editor = self.editor;
-        if let Some(text) = editor.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing)) {
+        if let Some(text) = editor.open.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing))
+        {
             let sign = (self.canvas.theme.thing_glyph(crate::sheet::Kind::Note), Role::Accent);
             self.show(
                 &Callout {
-                    at: editor.cursor,
+                    at: editor.open.cursor,
                     sign,
                     wash: Role::InfoCallout,
                     paragraphs: vec![(Role::InfoCallout, text.clone())],
@@ -166,8 +170,8 @@ impl Painter<'_, '_> {
 
     /// Draws a callout if there is room that hides no more than `allowance`, and answers how much it hid.
     fn show(&mut self, callout: &Callout, allowance: u32) -> u32 {
-        let anchor = cells_of(&self.editor.view, self.grid, callout.at.square)
-            .filter(|_| callout.at.floor == self.editor.cursor.floor);
+        let anchor = cells_of(&self.editor.open.view, self.grid, callout.at.square)
+            .filter(|_| callout.at.floor == self.editor.open.cursor.floor);
         let Some(anchor) = anchor.filter(|anchor| !anchor.is_empty()) else { return 0 };
         let wrapped = |columns: u16| {
             let lines = callout

@@ -3,7 +3,7 @@
 use super::Area;
 use super::canvas::Canvas;
 use super::map::cells_of;
-use super::marks::{Ink, Mark};
+use super::marks::{Ink, MapMark};
 use super::placement::Cover;
 use crate::editor::Editor;
 use crate::look::{Colour, Glyph, Role, Style, Theme};
@@ -14,8 +14,8 @@ use crate::travel::Reach;
 /// In a larger block than this, a door that happened to be sampled would only be a speck.
 const DOORS_SHOW_TO: i32 = 2;
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[Mark], cover: &mut Cover) {
-    let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.view);
+pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[MapMark], cover: &mut Cover) {
+    let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.open.view);
     let (reach, samples) = (editor.reach(), samples(each));
     for cell in grid.positions() {
         let corner =
@@ -23,7 +23,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
         let [upper, lower] = [0, each].map(|y| {
             colour(theme, floor, reach, &samples, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)))
         });
-        let is_selected = editor.selection.is_some_and(|selection| selection.rect().contains(corner));
+        let is_selected = editor.open.selection.is_some_and(|selection| selection.rect().contains(corner));
         let behind = theme.style(if is_selected {
             Role::Selection
         } else if floor.contains(corner) {

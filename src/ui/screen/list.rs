@@ -13,11 +13,11 @@ const MOST_READ: usize = 5_000;
 /// `here` is the fault under the cursor.
 pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Area) {
     canvas.fill(area, Role::Text);
-    let (all, rows) = (editor.checked.diagnostics(), usize::from(area.height));
-    let listed = |fault: &&Fault| editor.view.lists(fault);
+    let (all, rows) = (editor.open.checked.diagnostics(), usize::from(area.height));
+    let listed = |fault: &&Fault| editor.open.view.lists(fault);
 
     // Only the rows that show are read: those round the fault under the cursor, or else the first.
-    let mut shown: Vec<&Fault> = match here.or(editor.focus.as_ref()) {
+    let mut shown: Vec<&Fault> = match here.or(editor.open.focus.as_ref()) {
         None => all.iter().take(MOST_READ).filter(listed).take(rows).collect(),
         Some(middle) => {
             let onward: Vec<_> = all
@@ -36,18 +36,24 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
     if shown.is_empty() {
         return draw_all_clear(canvas, editor, area);
     }
-    let sheet = editor.checked.sheet();
+    let sheet = editor.sheet();
     let place = |fault: &Fault| {
         let floor = |at: crate::sheet::Place| {
             if sheet.floors.len() > 1 { format!("{}:", sheet.floor_number(at.floor)) } else { String::new() }
         };
-        let file =
-            || editor.checked.case(fault).is_some_and(FaultRef::is_in_project).then(|| Project::FILE_NAME.to_owned());
+        let file = || {
+            editor
+                .open
+                .checked
+                .look_up(fault)
+                .is_some_and(FaultRef::is_in_project)
+                .then(|| Project::FILE_NAME.to_owned())
+        };
         fault.at.map(|at| format!("{}{}", floor(at), at.square)).or_else(file).unwrap_or_default()
     };
     let widest = |text: &dyn Fn(&Fault) -> usize| shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1;
     let (place_width, code_width) = (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
-    for (mut line, case) in area.rows().zip(shown.iter().filter_map(|fault| editor.checked.case(fault))) {
+    for (mut line, case) in area.rows().zip(shown.iter().filter_map(|fault| editor.open.checked.look_up(fault))) {
         let (fault, whole) = (case.fault, line);
         canvas.targets.clickable.push((line, Mouse::Fault(fault.clone())));
         let role = if Some(fault) == here { Role::Chosen } else { Role::Text };
@@ -70,20 +76,19 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
 fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, area: Area) {
     let mut lines = area.rows();
     let Some(mut first) = lines.next() else { return };
-    if let Some(filter) = editor.view.filter.as_ref().filter(|_| !editor.checked.diagnostics().is_empty()) {
+    if let Some(filter) = editor.open.view.filter.as_ref().filter(|_| !editor.open.checked.diagnostics().is_empty()) {
         canvas.write(&mut first, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
-    } else if editor.checked.verdict() != Verdict::None {
+    } else if editor.open.checked.verdict() != Verdict::None {
         let tick = format!(" {} ", canvas.glyph(Glyph::Good));
         let is_checked = editor.plan().rules().checks.get("expectation").is_none_or(|(level, _)| level.is_some());
-        let claims =
-            editor.checked.sheet().expects.values().filter(|_| is_checked).map(|expect| (expect.claim(), Role::Muted));
+        let claims = editor.sheet().expects.values().filter(|_| is_checked).map(|expect| (expect.claim(), Role::Muted));
         for (mut line, (text, role)) in
             area.rows().zip(std::iter::once(("no faults".to_owned(), Role::Text)).chain(claims))
         {
             canvas.write(&mut line, &tick, Role::Good);
             canvas.write(&mut line, &text, role);
         }
-        if editor.checked.verdict() == Verdict::Stale {
+        if editor.open.checked.verdict() == Verdict::Stale {
             canvas.dim(area);
         }
     }

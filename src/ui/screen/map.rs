@@ -1,7 +1,7 @@
 //! The squares, with what is marked on them.
 
 use super::canvas::Canvas;
-use super::marks::{Ink, Mark};
+use super::marks::{Ink, MapMark};
 use super::placement::Cover;
 use super::{Area, far, rulers};
 use crate::editor::{Editor, View, Zoom};
@@ -20,17 +20,17 @@ pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
 }
 
 /// Draws the map, and answers how much a message would hide at each of its cells.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks: &[Mark]) -> Cover {
+pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks: &[MapMark]) -> Cover {
     canvas.fill(body, Role::Text);
     let mut cover = Cover::new(grid);
-    if let Zoom::Far(each) = editor.view.zoom {
+    if let Zoom::Far(each) = editor.open.view.zoom {
         far::draw(canvas, editor, grid, each, marks, &mut cover);
     } else {
         draw_squares(canvas, editor, grid, marks, &mut cover);
     }
     for mark in marks {
         let weight = if matches!(mark.ink, Ink::Tint | Ink::Dot(_)) { Cover::THING } else { Cover::FORBIDDEN };
-        if let Some(cells) = cells_of(&editor.view, grid, mark.square) {
+        if let Some(cells) = cells_of(&editor.open.view, grid, mark.square) {
             cover.raise(cells, weight);
         }
     }
@@ -40,11 +40,11 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks:
     cover
 }
 
-fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark], cover: &mut Cover) {
-    let (theme, floor, visible) = (canvas.theme, editor.floor(), editor.view.visible());
-    let selection = editor.selection.map(|selection| selection.rect());
+fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMark], cover: &mut Cover) {
+    let (theme, floor, visible) = (canvas.theme, editor.floor(), editor.open.view.visible());
+    let selection = editor.open.selection.map(|selection| selection.rect());
     let reach = editor.reach();
-    let below = editor.view.ghost.then(|| floor_below(editor)).flatten();
+    let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let tile_of = |square| {
         let mut tile = theme.tile(floor, square);
         for below in below.into_iter().filter(|_| floor.is_bare(square) || !floor.contains(square)) {
@@ -57,14 +57,14 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
                 floor.terrain(square) == Terrain::Floor && floor.things_at(square).next().is_none(),
             );
             let mark = if is_plain {
-                Mark { square, style, ink: Ink::Dot(theme.glyph(Glyph::Reach)) }
+                MapMark { square, style, ink: Ink::Dot(theme.glyph(Glyph::Reach)) }
             } else {
-                Mark { square, style: Style { fg: None, ..style }, ink: Ink::Tint }
+                MapMark { square, style: Style { fg: None, ..style }, ink: Ink::Tint }
             };
             apply(&mut tile, &mark, theme, floor);
         }
         if selection.is_some_and(|selection| selection.contains(square)) {
-            apply(&mut tile, &Mark { square, style: theme.style(Role::Selection), ink: Ink::Tint }, theme, floor);
+            apply(&mut tile, &MapMark { square, style: theme.style(Role::Selection), ink: Ink::Tint }, theme, floor);
         }
         tile
     };
@@ -77,14 +77,14 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
     }
     let wall = theme.glyph(Glyph::Wall);
     for (square, tile) in visible.squares().zip(tiles) {
-        let Some(cells) = cells_of(&editor.view, grid, square) else { continue };
+        let Some(cells) = cells_of(&editor.open.view, grid, square) else { continue };
         let weight = match floor.is_open(square) {
             _ if floor.contains(square) && !floor.is_bare(square) => Cover::THING,
             true => Cover::OPEN,
             false => u32::from(tile.glyphs[0] == wall) * Cover::WALL,
         };
         cover.raise(cells, weight);
-        if editor.view.zoom == Zoom::Close {
+        if editor.open.view.zoom == Zoom::Close {
             draw_close(canvas, floor, square, tile, cells);
         } else {
             for (x, column) in (cells.left()..cells.right()).zip(0..2) {
@@ -94,7 +94,7 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[Mark]
     }
 }
 
-fn apply(tile: &mut Tile, mark: &Mark, theme: &Theme, floor: FloorPlan) {
+fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
     // A wall's block would hide any background put behind it.
     if tile.glyphs[0] == theme.glyph(Glyph::Wall) && !floor.is_open(mark.square) {
         *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], Style { bg: theme.style(Role::Rock).bg, ..tile.styles[0] });
@@ -131,7 +131,7 @@ fn apply(tile: &mut Tile, mark: &Mark, theme: &Theme, floor: FloorPlan) {
 
 /// The floor before this one in the sheet.
 fn floor_below(editor: &Editor) -> Option<FloorPlan<'_>> {
-    let index = editor.checked.sheet().floor_index(editor.cursor.floor)?;
+    let index = editor.sheet().floor_index(editor.open.cursor.floor)?;
     editor.plan().floors().nth(index.checked_sub(1)?)
 }
 

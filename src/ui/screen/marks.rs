@@ -1,14 +1,14 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the cursor.
 
 use crate::checks::FaultRef;
-use crate::editor::commands::Preview;
-use crate::editor::{Aim, Editor, Mode, Probe};
+use crate::editor::Preview;
+use crate::editor::{Editor, Gesture, Mode, SimulatedMonster};
 use crate::look::{Glyph, Role, Style, Theme};
 use crate::sheet::{Kind, Place, Rect, Square};
 use crate::travel::{Body, Stop};
 
 /// Later marks are drawn over earlier ones.
-pub struct Mark {
+pub struct MapMark {
     pub square: Square,
     pub style: Style,
     pub ink: Ink,
@@ -31,16 +31,16 @@ struct Marks<'a> {
     editor: &'a Editor,
     theme: &'a Theme,
     visible: Rect,
-    marks: Vec<Mark>,
+    marks: Vec<MapMark>,
 }
 
 /// `here` is the fault under the cursor.
-pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Option<&Preview>) -> Vec<Mark> {
-    let mut marks = Marks { editor, theme, visible: editor.view.visible(), marks: Vec::new() };
+pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Option<&Preview>) -> Vec<MapMark> {
+    let mut marks = Marks { editor, theme, visible: editor.open.view.visible(), marks: Vec::new() };
     marks.links(here);
     marks.faults();
-    match (&editor.mode, &editor.probe) {
-        (Mode::Monster, Some(probe)) => marks.probe(probe),
+    match (&editor.input.mode, &editor.open.monster) {
+        (Mode::Monster, Some(monster)) => marks.monster(monster),
         (Mode::Replay(replay, moves), _) => marks.journey(&replay.body, &replay.path, *moves, replay.stop),
         (Mode::Chase(chase), _) => {
             for member in chase.members.iter().rev() {
@@ -51,16 +51,16 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Optio
         (Mode::Point(aim), _) => marks.aim(*aim, preview),
         _ => {}
     }
-    if !matches!(editor.mode, Mode::Chase(_) | Mode::Replay(..)) {
-        marks.add(editor.cursor, Role::Cursor, Ink::Cursor);
+    if !matches!(editor.input.mode, Mode::Chase(_) | Mode::Replay(..)) {
+        marks.add(editor.open.cursor, Role::Cursor, Ink::Cursor);
     }
     marks.marks
 }
 
 impl Marks<'_> {
     fn add(&mut self, place: Place, role: Role, ink: Ink) {
-        if place.floor == self.editor.cursor.floor && self.visible.contains(place.square) {
-            self.marks.push(Mark { square: place.square, style: self.theme.style(role), ink });
+        if place.floor == self.editor.open.cursor.floor && self.visible.contains(place.square) {
+            self.marks.push(MapMark { square: place.square, style: self.theme.style(role), ink });
         }
     }
 
@@ -73,7 +73,7 @@ impl Marks<'_> {
     /// Lights what the thing under the cursor links to and from, and the squares that its fault relates to.
     fn links(&mut self, here: Option<FaultRef>) {
         let (editor, plan) = (self.editor, self.editor.plan());
-        if let Some((key, thing)) = editor.things_here().first() {
+        if let Some((key, thing)) = editor.open.things_here().first() {
             for other in plan.linked_with(*key).take(100) {
                 self.add(plan.thing(other).place(), Role::Related, Ink::Tint);
             }
@@ -89,42 +89,42 @@ impl Marks<'_> {
     }
 
     fn faults(&mut self) {
-        let (checked, floor) = (&self.editor.checked, self.editor.cursor.floor);
+        let (checked, floor) = (&self.editor.open.checked, self.editor.open.cursor.floor);
         let first = self.marks.len();
         for fault in checked.diagnostics().within(checked.sheet(), floor, self.visible) {
             let style =
                 self.theme.style(Role::callout(fault.severity)).under(self.theme.style(Role::of(fault.severity)));
             let style = style.dimmed_if(checked.is_stale(fault));
             let ink = Ink::Sign(self.theme.glyph(Glyph::of(fault.severity)));
-            self.marks.extend(fault.at.map(|place| Mark { square: place.square, style, ink }));
+            self.marks.extend(fault.at.map(|place| MapMark { square: place.square, style, ink }));
         }
         // They come worst first, and the worst must be on top.
         self.marks[first..].reverse();
     }
 
-    fn probe(&mut self, probe: &Probe) {
-        if let Some(route) = probe.route.as_ref().filter(|_| probe.shows_route) {
+    fn monster(&mut self, monster: &SimulatedMonster) {
+        if let Some(route) = monster.route.as_ref().filter(|_| monster.shows_route) {
             self.dots(&route.walk.path, Role::Route, Glyph::Route);
         }
         // Beyond the refused square, the line that it would have taken.
-        if let Some((goal, stop)) = probe.goal.zip(probe.stop()).filter(|_| !probe.follows_route()) {
-            let beyond = probe
+        if let Some((goal, stop)) = monster.goal.zip(monster.stop()).filter(|_| !monster.follows_route()) {
+            let beyond = monster
                 .from
                 .square
                 .line_to(goal.square)
-                .skip(probe.walk.path.len())
+                .skip(monster.walk.path.len())
                 .take(2 * crate::sheet::limits::SIDE as usize);
             for square in beyond {
                 self.add(square.on(stop.at.floor), Role::Muted, Ink::Dot(self.theme.glyph(Glyph::Ahead)));
             }
         }
-        if let Some(goal) = probe.goal {
+        if let Some(goal) = monster.goal {
             self.add(goal, Role::Ahead, Ink::Sign(self.theme.glyph(Glyph::Goal)));
         }
-        let path = Some(probe.track().path.as_slice())
+        let path = Some(monster.track().path.as_slice())
             .filter(|path| !path.is_empty())
-            .unwrap_or(std::slice::from_ref(&probe.from));
-        self.journey(&probe.body, path, probe.progress(), probe.stop());
+            .unwrap_or(std::slice::from_ref(&monster.from));
+        self.journey(&monster.body, path, monster.progress(), monster.stop());
     }
 
     fn journey(&mut self, body: &Body, path: &[Place], moves: usize, stop: Option<Stop>) {
@@ -149,15 +149,15 @@ impl Marks<'_> {
         }
     }
 
-    fn aim(&mut self, aim: Aim, preview: Option<&Preview>) {
-        let (cursor, theme) = (self.editor.cursor, self.theme);
+    fn aim(&mut self, aim: Gesture, preview: Option<&Preview>) {
+        let (cursor, theme) = (self.editor.open.cursor, self.theme);
         let area = match aim {
-            Aim::Room(from) if from.floor == cursor.floor => Some(Rect::between(from.square, cursor.square)),
-            Aim::Carry(area, held) => Some(area.shifted(cursor.square - held.square)),
+            Gesture::Room(from) if from.floor == cursor.floor => Some(Rect::between(from.square, cursor.square)),
+            Gesture::Carry(area, held) => Some(area.shifted(cursor.square - held.square)),
             _ => None,
         };
         let squares = area.and_then(|area| area.intersection(self.visible)).into_iter().flat_map(Rect::squares);
-        let is_room = matches!(aim, Aim::Room(_));
+        let is_room = matches!(aim, Gesture::Room(_));
         for square in squares {
             self.add(
                 square.on(cursor.floor),
@@ -171,7 +171,7 @@ impl Marks<'_> {
                 if is_door { theme.thing_glyph(Kind::Door) } else { theme.glyph(Glyph::terrain(ground.terrain)) };
             self.add(square.on(cursor.floor), Role::Chosen, Ink::Figure([glyph, theme.height_mark(ground.height)]));
         }
-        if let Aim::Move(key) | Aim::Connect(key) = aim {
+        if let Gesture::Move(key) | Gesture::Connect(key) = aim {
             let thing = self.editor.plan().thing(key);
             if thing.floor == cursor.floor {
                 let line: Vec<_> = thing
@@ -183,7 +183,7 @@ impl Marks<'_> {
                 self.dots(&line, Role::Ahead, Glyph::Ahead);
             }
             self.add(thing.place(), Role::Selection, Ink::Tint);
-            if matches!(aim, Aim::Move(_)) {
+            if matches!(aim, Gesture::Move(_)) {
                 self.add(cursor, Role::Selection, Ink::Figure([theme.thing_glyph(thing.kind), ' ']));
             }
         }

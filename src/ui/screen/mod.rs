@@ -1,9 +1,10 @@
-//! Draws one frame: the map is the screen, and everything else gives way to it.
+//! Draws one frame. The map gets all the room that the bars and panels leave.
 
 mod callouts;
 mod canvas;
 mod far;
 mod inspector;
+mod layout;
 mod legend;
 mod list;
 mod map;
@@ -22,46 +23,33 @@ pub use ratatui::layout::Rect as Area;
 pub use targets::Targets;
 
 use crate::editor::inspect::inspect;
-use crate::editor::{Editor, Panel};
+use crate::editor::{Editor, Overlay, Viewport, preview};
 use crate::look::{Role, Theme};
 use crate::sheet::Size;
 use canvas::Canvas;
 
-/// From this width on, the inspector goes at the side unless the user has said otherwise.
-const WIDE: u16 = 110;
+use layout::ScreenLayout;
 
-/// Draws the editor, and answers where the things that can be clicked have ended up.
-///
-/// The editor is changed only in what depends on the screen's size: its viewport and how far a page has scrolled.
-pub fn draw(editor: &mut Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
-    let screen = buffer.area;
-    let mut canvas = Canvas { buffer, theme, targets: Targets::default() };
-    let mut body = screen;
-    let tall = screen.height;
-    let top = cut_top(&mut body, u16::from(tall >= 6));
-    let status = cut_bottom(&mut body, u16::from(tall >= 2));
-    status::draw_notices(&mut canvas, editor, &mut body);
-    // Fixed heights, so that the map does not jump as faults come and go.
-    let list = cut_bottom(&mut body, if tall < 14 { 0 } else { (tall / 9).clamp(1, 6) });
-    editor.view.inspector_placed = match editor.view.inspector {
-        Panel::Auto if screen.width >= WIDE => Panel::Side,
-        Panel::Auto => Panel::Below,
-        chosen => chosen,
+/// What the editor must know of a screen of this size before it is drawn there.
+pub fn viewport(editor: &Editor, theme: &Theme, screen: Area) -> Viewport {
+    let ScreenLayout { grid, inspector, .. } = ScreenLayout::new(editor, screen);
+    let page_end = match editor.input.overlays.last() {
+        Some(Overlay::Page(page)) => pages::last_scroll(theme, page, screen),
+        _ => 0,
     };
-    let placed = editor.view.inspector_placed;
-    let side = cut_right(
-        &mut body,
-        if placed == Panel::Side && screen.width >= 56 { (screen.width / 4).clamp(28, 42) } else { 0 },
-    );
-    let strip = cut_bottom(&mut body, if placed == Panel::Below && tall >= 18 { 2 } else { 0 });
+    Viewport { map: Size::new(grid.width.into(), grid.height.into()), inspector, page_end }
+}
 
-    let grid = rulers::grid_area(editor, body);
-    let room = Size::new(grid.width.into(), grid.height.into());
-    editor.view.room = room;
-    editor.view.follow(editor.cursor.square, editor.floor().bounds());
-    canvas.targets.map = grid;
+/// Draws the editor, and returns where the things that can be clicked are.
+pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
+    let screen = buffer.area;
+    let ScreenLayout { top, status, notices, list, side, strip, body, grid, .. } = ScreenLayout::new(editor, screen);
+    let mut canvas = Canvas { buffer, theme, targets: Targets { map: grid, ..Targets::default() } };
+    for (area, lines, severity) in notices {
+        status::draw_message(&mut canvas, area, &lines, Some(severity));
+    }
 
-    let (preview, here) = (editor.preview(), editor.faults_here());
+    let (preview, here) = (preview(editor), editor.open.faults_here());
     let marks =
         marks::of(editor, theme, here.first().copied(), preview.as_ref().and_then(|preview| preview.as_ref().ok()));
     let mut cover = map::draw(&mut canvas, editor, body, grid, &marks);

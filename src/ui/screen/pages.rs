@@ -3,29 +3,42 @@
 use super::canvas::{Canvas, width, wrap};
 use super::popups::centred;
 use super::{Area, legend};
-use crate::editor::{Page, Row};
+use crate::editor::{Page, PageRow};
 use crate::look::{Role, Style, Theme};
 
 /// Pieces of text, each at its column.
-type Line = Vec<(u16, Style, String)>;
+type PageLine = Vec<(u16, Style, String)>;
 
-pub fn draw(canvas: &mut Canvas, page: &mut Page, screen: Area) {
-    let (theme, columns) = (canvas.theme, screen.width.min(104));
-    let room = columns.saturating_sub(4);
+const WIDEST: u16 = 104;
+
+/// The page's lines, and how many of them show at once.
+fn lines(theme: &Theme, page: &Page, screen: Area) -> (Vec<PageLine>, usize) {
+    let room = screen.width.min(WIDEST).saturating_sub(4);
     let terms =
-        page.rows.iter().filter_map(|row| if let Row::Entry(term, _) = row { Some(width(term) + 2) } else { None });
+        page.rows.iter().filter_map(|row| if let PageRow::Entry(term, _) = row { Some(width(term) + 2) } else { None });
     let indent = terms.max().unwrap_or(0).min(room / 5);
-    let mut lines: Vec<Line> = page.rows.iter().flat_map(|row| lay_out(theme, row, room, indent)).collect();
+    let mut lines: Vec<PageLine> = page.rows.iter().flat_map(|row| lay_out(theme, row, room, indent)).collect();
     lines.drain(..usize::from(lines.first().is_some_and(Vec::is_empty)));
 
     let rows = lines.len().min(usize::from(screen.height.saturating_sub(2)));
-    page.scroll = page.scroll.min(lines.len() - rows);
-    let footer = match lines.len() - rows - page.scroll {
+    (lines, rows)
+}
+
+/// The scroll at which the page's last line shows.
+pub fn last_scroll(theme: &Theme, page: &Page, screen: Area) -> usize {
+    let (lines, rows) = lines(theme, page, screen);
+    lines.len() - rows
+}
+
+pub fn draw(canvas: &mut Canvas, page: &Page, screen: Area) {
+    let (lines, rows) = lines(canvas.theme, page, screen);
+    let scroll = page.scroll.min(lines.len() - rows);
+    let footer = match lines.len() - rows - scroll {
         0 => "Esc leaves".to_owned(),
         more => format!("{more} more lines: Down or Space   Esc leaves"),
     };
-    let inside = canvas.frame(centred(screen, columns, rows as u16 + 2), &page.title, &footer);
-    for (row, line) in inside.rows().zip(&lines[page.scroll..]) {
+    let inside = canvas.frame(centred(screen, WIDEST, rows as u16 + 2), &page.title, &footer);
+    for (row, line) in inside.rows().zip(&lines[scroll..]) {
         for (column, style, text) in line {
             canvas.write_styled(
                 &mut Area { x: row.x + column, width: row.width.saturating_sub(*column), ..row },
@@ -36,17 +49,17 @@ pub fn draw(canvas: &mut Canvas, page: &mut Page, screen: Area) {
     }
 }
 
-fn lay_out(theme: &Theme, row: &Row, room: u16, indent: u16) -> Vec<Line> {
+fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine> {
     let (plain, accent) = (theme.style(Role::Panel), theme.style(Role::Accent));
     match row {
-        Row::Heading(text) => {
+        PageRow::Heading(text) => {
             vec![Vec::new(), vec![(0, Style { bold: true, ..theme.style(Role::Good) }, text.clone())]]
         }
-        Row::Text(text) => wrap(text, room).into_iter().map(|line| vec![(0, plain, line)]).collect(),
-        Row::Entry(term, text) => {
+        PageRow::Text(text) => wrap(text, room).into_iter().map(|line| vec![(0, plain, line)]).collect(),
+        PageRow::Entry(term, text) => {
             // What follows two spaces is an aside, such as a command's usage.
             let (text, aside) = text.split_once("  ").unwrap_or((text, ""));
-            let mut lines: Vec<Line> =
+            let mut lines: Vec<PageLine> =
                 wrap(text, room - indent).into_iter().map(|line| vec![(indent, plain, line)]).collect();
             let end = lines.last().and_then(|line| line.first()).map_or(0, |(_, _, text)| indent + width(text) + 2);
             match lines.last_mut() {
@@ -63,7 +76,7 @@ fn lay_out(theme: &Theme, row: &Row, room: u16, indent: u16) -> Vec<Line> {
             }
             lines
         }
-        Row::Legend => {
+        PageRow::Legend => {
             let (entries, across) = (legend::entries(theme), (room / 38).max(1));
             let entry = |(index, (glyphs, style, text)): (u16, &(String, Style, String))| {
                 [(index * (room / across), *style, glyphs.clone()), (index * (room / across) + 3, plain, text.clone())]

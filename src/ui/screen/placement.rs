@@ -21,7 +21,7 @@ pub struct Placement {
 }
 
 /// A spot to try, in signed cells since it may lie off the screen.
-struct Spot {
+struct Placement {
     x: i32,
     y: i32,
     /// The leader leaves the square up or down for this many rows, or if 0, sideways.
@@ -56,7 +56,7 @@ impl Cover {
         let (left, right, top) = (i32::from(anchor.left()), i32::from(anchor.right()), i32::from(anchor.y));
         let (wide, tall, below) = (i32::from(width), i32::from(height), i32::from(anchor.height));
         let beside = [1, 2, 4, 7, 11, 16].into_iter().flat_map(|gap| [right + gap, left - gap - wide]);
-        let sideways = beside.flat_map(|x| (0..tall.min(3)).map(move |up| Spot { x, y: top - up, rise: 0 }));
+        let sideways = beside.flat_map(|x| (0..tall.min(3)).map(move |up| Placement { x, y: top - up, rise: 0 }));
         let nudged =
             (left - wide / 2).clamp(self.area.x.into(), (i32::from(self.area.right()) - wide).max(self.area.x.into()));
         let turning = [below, below + 1, -1, -2].into_iter().flat_map(|rise| {
@@ -64,7 +64,7 @@ impl Cover {
             // Two rows off there is room for the leader to come straight in, wherever the message has to slide to.
             // A long message is the cursor's or a monster's, so it can do without one and sit just above.
             let straight = (rise == below + 1 || rise == -2 || (rise == -1 && tall > 1)).then_some(nudged);
-            [left + 2, left - 1 - wide].into_iter().chain(straight).map(move |x| Spot { x, y, rise })
+            [left + 2, left - 1 - wide].into_iter().chain(straight).map(move |x| Placement { x, y, rise })
         });
         let mut best: Option<Placement> = None;
         for spot in sideways.chain(turning) {
@@ -102,7 +102,7 @@ impl Cover {
         usize::from(y - self.area.y) * usize::from(self.area.width) + usize::from(x - self.area.x)
     }
 
-    fn inside(&self, spot: &Spot, width: u16, height: u16) -> Option<Area> {
+    fn inside(&self, spot: &Placement, width: u16, height: u16) -> Option<Area> {
         let area = Area::new(spot.x.try_into().ok()?, spot.y.try_into().ok()?, width, height);
         (area.intersection(self.area) == area).then_some(area)
     }

@@ -12,9 +12,9 @@ use crate::look::{Glyph, Role};
 /// How many offers a picker shows at once.
 const OFFERS: u16 = 6;
 
-pub fn draw(canvas: &mut Canvas, editor: &mut Editor, screen: Area) {
-    let cursor = cells_of(&editor.view, canvas.targets.map, editor.cursor.square).unwrap_or_default();
-    let Some(overlay) = editor.overlays.last_mut() else { return };
+pub fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
+    let cursor = cells_of(&editor.open.view, canvas.targets.map, editor.open.cursor.square).unwrap_or_default();
+    let Some(overlay) = editor.input.overlays.last() else { return };
     canvas.targets.clickable.clear();
     match overlay {
         Overlay::Prompt(prompt) => draw_prompt(canvas, prompt, screen),
@@ -48,8 +48,8 @@ fn draw_input(canvas: &mut Canvas, input: &Input, mut line: Area, role: Role) {
 }
 
 fn draw_offers(canvas: &mut Canvas, picker: &Picker, area: Area, role: Role) {
-    let first = first_shown(picker.picked.unwrap_or(0), picker.offers.len(), area.height);
-    let shown = || picker.offers.iter().enumerate().skip(first).take(area.height.into());
+    let first = first_shown(picker.picked.unwrap_or(0), picker.suggestions.len(), area.height);
+    let shown = || picker.suggestions.iter().enumerate().skip(first).take(area.height.into());
     let column = shown().map(|(_, (word, _))| width(word) + 3).max().unwrap_or(0);
     for (mut line, (index, (word, about))) in area.rows().zip(shown()) {
         let (role, faint) =
@@ -68,10 +68,10 @@ fn draw_prompt(canvas: &mut Canvas, prompt: &Prompt, mut screen: Area) {
     if let Some(command) = prompt.command() {
         let mut line = cut_bottom(&mut screen, 1);
         canvas.fill(line, Role::Panel);
-        canvas.write(&mut line, &format!(" {}  ", command.usage), Role::Accent);
-        canvas.write(&mut line, command.doc, Role::Muted);
+        canvas.write(&mut line, &format!(" {}  ", command.usage()), Role::Accent);
+        canvas.write(&mut line, command.doc(), Role::Muted);
     }
-    let rows = prompt.picker.offers.len().min(OFFERS.into()) as u16;
+    let rows = prompt.picker.suggestions.len().min(OFFERS.into()) as u16;
     draw_offers(canvas, &prompt.picker, cut_bottom(&mut screen, rows), Role::Panel);
 }
 
@@ -124,7 +124,7 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     if screen.width >= 2 * WIDTH + 8 && area.intersects(cursor) {
         area.x = if cursor.x < screen.width / 2 { cursor.right() + 3 } else { cursor.x - WIDTH - 3 };
     }
-    let footer = if form.picker.offers.is_empty() {
+    let footer = if form.picker.suggestions.is_empty() {
         "Up, Down: rows   Enter accepts   Esc discards"
     } else {
         "Tab picks   Up, Down: rows   Enter accepts   Esc discards"

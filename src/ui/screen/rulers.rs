@@ -17,7 +17,7 @@ pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
 }
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
-    let (view, bounds, cursor) = (&editor.view, editor.floor().bounds(), editor.cursor.square);
+    let (view, bounds, cursor) = (&editor.open.view, editor.floor().bounds(), editor.open.cursor.square);
     let visible = view.visible();
     let role = |at: i32, last: i32| if (0..=last).contains(&at) { Role::Muted } else { Role::Faint };
     let label = |canvas: &mut Canvas, x: u16, y: u16, text: &str, role| {

@@ -14,7 +14,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
     if area.height < 4 {
         return;
     }
-    let (floor, axis, theme) = (editor.floor(), editor.view.section, canvas.theme);
+    let (floor, axis, theme) = (editor.floor(), editor.user.panels.section, canvas.theme);
     let mut title = cut_top(&mut area, 1);
     canvas.write(&mut title, "section  ", Role::Accent);
     canvas.write(&mut title, if axis == Axis::X { "west to east" } else { "north to south" }, Role::Muted);
@@ -24,7 +24,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
     // Three columns a square: its two edges and its middle, so that a ramp slopes.
     let (count, forward) = (i32::from(area.width / 3), axis.forward());
     let squares: Vec<_> =
-        (0..count).map(|index| editor.cursor.square + forward.offset().times(index - count / 2)).collect();
+        (0..count).map(|index| editor.open.cursor.square + forward.offset().times(index - count / 2)).collect();
     let open = || squares.iter().copied().filter(|square| floor.is_open(*square));
     let headroom = |square| floor.ceiling(square).min(Length::metres(8));
     let low = open().map(|square| floor.height(square)).min().unwrap_or_default().in_millimetres();
@@ -71,7 +71,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
             }
         }
         let glyph = if floor.is_open(*square) { theme.tile(floor, *square).glyphs[0] } else { ' ' };
-        let role = if *square == editor.cursor.square { Role::Cursor } else { Role::Muted };
+        let role = if *square == editor.open.cursor.square { Role::Cursor } else { Role::Muted };
         canvas.write(&mut Area { x: ruler.x + index * 3, width: 3, ..ruler }, &format!(" {glyph} "), role);
     }
     for (row, mut line) in

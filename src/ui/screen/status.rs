@@ -1,28 +1,13 @@
 //! The status line, and the messages that take its place or stand above the map.
 
 use super::canvas::{Canvas, width, wrap};
-use super::{Area, cut_left, cut_right, cut_top};
-use crate::editor::commands::Preview;
-use crate::editor::{Aim, Editor, Mode, Outcome, hints};
+use super::{Area, cut_left, cut_right};
+use crate::editor::Preview;
+use crate::editor::{Editor, Gesture, Mode, Outcome, hints};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect, Severity};
 
-/// Draws what is wrong with the files, for as long as it is, and takes the rows for that off the top of `body`.
-pub fn draw_notices(canvas: &mut Canvas, editor: &Editor, body: &mut Area) {
-    let notices = [
-        (&editor.trouble, Severity::Error),
-        (&editor.not_kept, Severity::Error),
-        (&editor.change_on_disk, Severity::Warning),
-    ];
-    for (text, severity) in notices {
-        let Some(text) = text else { continue };
-        let lines = wrap(text, body.width.saturating_sub(4));
-        let rows = (lines.len() as u16).min(3).min(body.height / 3);
-        draw_message(canvas, cut_top(body, rows), &lines, Some(severity));
-    }
-}
-
-fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity: Option<Severity>) {
+pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity: Option<Severity>) {
     let role = severity.map_or(Role::Bar, Role::callout);
     canvas.fill(area, role);
     if let Some(severity) = severity.filter(|_| !area.is_empty()) {
@@ -37,13 +22,13 @@ fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity: Opt
 pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Preview>>, whole: Area) {
     let mut line = whole;
     canvas.fill(line, Role::Bar);
-    canvas.write(&mut line, &format!(" {} ", editor.mode.name().to_uppercase()), Role::Badge);
+    canvas.write(&mut line, &format!(" {} ", editor.input.mode.name().to_uppercase()), Role::Badge);
     let (state, role) = match preview {
         Some(Ok(preview)) => (preview.summary, Role::Bar),
         Some(Err(refusal)) => (refusal, Role::Error),
         None => (state(editor), Role::Bar),
     };
-    if let Some(status) = &editor.status {
+    if let Some(status) = &editor.input.status {
         let severity = status.is_error.then_some(Severity::Error);
         if width(&status.text) + 4 <= line.width {
             return draw_message(canvas, line, std::slice::from_ref(&status.text), severity);
@@ -54,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Previe
         return draw_message(canvas, Area { y: whole.bottom() - rows, height: rows, ..whole }, &lines, severity);
     }
     canvas.write(&mut line, &format!(" {state} "), role);
-    canvas.write(&mut line, &editor.pending_keys(), Role::Accent);
+    canvas.write(&mut line, &editor.input.pending.spelled(), Role::Accent);
 
     let mut hints = hints(editor);
     let columns =
@@ -71,20 +56,22 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Previe
 
 /// What the mode is about just now.
 fn state(editor: &Editor) -> String {
-    let size_to = |from: Place| Rect::between(from.square, editor.cursor.square).size();
-    match (&editor.mode, editor.selection) {
-        (Mode::Point(Aim::Room(from)), _) => format!("{}; move to the far corner", size_to(*from)),
-        (Mode::Point(Aim::Connect(key)), _) => {
+    let size_to = |from: Place| Rect::between(from.square, editor.open.cursor.square).size();
+    match (&editor.input.mode, editor.open.selection) {
+        (Mode::Point(Gesture::Room(from)), _) => format!("{}; move to the far corner", size_to(*from)),
+        (Mode::Point(Gesture::Connect(key)), _) => {
             format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
         }
         (Mode::Point(_), _) => "point at where it goes".to_owned(),
         (Mode::Chase(_), _) => "arrows move the party".to_owned(),
         (Mode::Replay(replay, _), _) => replay.body.name.to_string(),
-        (Mode::Monster, _) => editor.probe.as_ref().map(|probe| probe.body.name.to_string()).unwrap_or_default(),
+        (Mode::Monster, _) => {
+            editor.open.monster.as_ref().map(|monster| monster.body.name.to_string()).unwrap_or_default()
+        }
         (Mode::Draw, Some(selection)) => format!("{} selected", selection.rect().size()),
         (Mode::Draw, None) => {
-            let height = editor.brush.levels.map(|(height, _)| format!(" at {height}")).unwrap_or_default();
-            format!("brush {}{height}", editor.brush.terrain.to_char())
+            let height = editor.open.brush.levels.map(|(height, _)| format!(" at {height}")).unwrap_or_default();
+            format!("brush {}{height}", editor.open.brush.terrain.to_char())
         }
     }
 }

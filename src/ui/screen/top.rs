@@ -3,7 +3,8 @@
 use super::canvas::{Canvas, width};
 use super::{Area, Span, cut_right};
 use crate::checks::Verdict;
-use crate::editor::{Editor, Mouse};
+use crate::editor::command::{Count, FloorStep};
+use crate::editor::{Command, Editor, Mouse};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Severity, words};
 
@@ -11,20 +12,20 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
     canvas.fill(line, Role::Bar);
     let tally = tally(canvas, editor);
     let mut right = cut_right(&mut line, tally.iter().map(|(_, text)| width(text)).sum());
-    canvas.targets.clickable.push((right, Mouse::Command("faults".to_owned())));
+    canvas.targets.clickable.push((right, Mouse::Command(Command::Faults)));
     let whole = right;
     for (role, text) in &tally {
         canvas.write(&mut right, text, *role);
     }
-    if editor.checked.verdict() == Verdict::Stale {
+    if editor.open.checked.verdict() == Verdict::Stale {
         canvas.dim(whole);
     }
 
-    let title_width = (width(&editor.title) + 1).min(line.width * 3 / 5);
-    canvas.write_column(&mut line, title_width, &format!(" {}", editor.title), Role::Bar);
-    canvas.write(&mut line, if editor.has_unsaved_work() { " [+] " } else { "     " }, Role::Accent);
-    let sheet = editor.checked.sheet();
-    let here = sheet.floor_number(editor.cursor.floor);
+    let title_width = (width(&editor.open.title) + 1).min(line.width * 3 / 5);
+    canvas.write_column(&mut line, title_width, &format!(" {}", editor.open.title), Role::Bar);
+    canvas.write(&mut line, if editor.open.has_unsaved_work() { " [+] " } else { "     " }, Role::Accent);
+    let sheet = editor.sheet();
+    let here = sheet.floor_number(editor.open.cursor.floor);
     let tab = |number: usize, is_named: bool| match sheet.floors[number - 1].heading.name.as_ref().filter(|_| is_named)
     {
         Some(name) => format!(" {number} {name} "),
@@ -44,28 +45,28 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
             &tab(number, all_named || number == here),
             if number == here { Role::Chosen } else { Role::Muted },
         );
-        canvas.targets.clickable.push((used, Mouse::Command(format!("floor {number}"))));
+        canvas.targets.clickable.push((used, Mouse::Command(Command::Floor(FloorStep::Number(Count(number))))));
     }
 }
 
 fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
-    let diagnostics = editor.checked.diagnostics();
+    let diagnostics = editor.open.checked.diagnostics();
     let counts = Severity::ALL
         .into_iter()
         .map(|severity| (severity, diagnostics.count(severity)))
         .filter(|(_, count)| *count > 0);
     let more = if diagnostics.overflowed().is_empty() { "" } else { "+" };
-    let mut spans: Vec<Span> = (editor.is_waiting() && !editor.is_wait_brief)
+    let mut spans: Vec<Span> = (editor.is_waiting() && !editor.input.is_wait_brief)
         .then(|| (Role::Muted, format!(" checking play{} ", canvas.glyph(Glyph::Ellipsis))))
         .into_iter()
         .collect();
     let separator = canvas.glyph(Glyph::Separator);
-    spans.extend(editor.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} {separator}"))));
+    spans.extend(editor.open.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} {separator}"))));
     spans.extend(counts.map(|(severity, count)| {
         (Role::of(severity), format!(" {} {count}{more} ", canvas.glyph(Glyph::of(severity))))
     }));
-    if diagnostics.is_empty() && editor.checked.verdict() != Verdict::None {
-        let expected = Some(editor.checked.sheet().expects.len()).filter(|count| *count > 0);
+    if diagnostics.is_empty() && editor.open.checked.verdict() != Verdict::None {
+        let expected = Some(editor.sheet().expects.len()).filter(|count| *count > 0);
         let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));
         spans.push((Role::Good, format!(" {} {held} ", canvas.glyph(Glyph::Good))));
     }

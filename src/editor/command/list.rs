@@ -1,0 +1,257 @@
+//! The list of commands. To add one, write its handler under `handlers/` and give it a line here:
+//!
+//! ```text
+//! /// What it does, for the help page and the manual.
+//! "name" Variant(parameter: Type, ...) => module::handler, Edit;
+//! ```
+//!
+//! The parameters' types decide how the line is parsed, and make its usage text and its completion. `Edit` marks a
+//! command that `repeat` does again. A group `reads_faults` if its commands need every check to have finished.
+
+/// Hands the list to another macro. One declares [`Command`](super::Command) from it, and one calls the handlers.
+macro_rules! with_commands {
+    ($user:ident) => {
+        $user! {
+            "Moving", reads_faults: false {
+                /// Move the cursor, which may go past the edge.
+                "go" Go(direction: Direction, squares: Option<Count>) => moving::go;
+                /// Jump to X,Y or to the thing with that id, and drop the selection.
+                "goto" Goto(place: PlaceArg) => moving::goto;
+                /// Go to another floor.
+                "floor" Floor(floor: FloorStep) => moving::floor;
+                /// Jump to a thing by its name, id, kind or note.
+                "find" Find => moving::find;
+                /// While pointing: do it here.
+                "confirm" Confirm => pointing::confirm;
+                /// Drop the selection, or leave the mode.
+                "back" Back => moving::back;
+            }
+            "Drawing", reads_faults: false {
+                /// Paint floor, rock, water, crawl, narrow or a ramp pointing uphill, and take it as the brush. Past the edge,
+                /// the floor grows.
+                "paint" Paint(terrain: Terrain) => draw::paint, Edit;
+                /// Move and paint with the brush.
+                "stroke" Stroke(to: StrokeTo) => draw::stroke, Stroke;
+                /// Paint the selection, or the cursor's square, with the brush.
+                "rect" Rect => draw::rect, Edit;
+                /// Make a room of the selection, or point at its far corner. It gets walls, but keeps its doorways.
+                "room" Room => draw::room, Edit;
+                /// Paint a line with the brush, that a walker can follow.
+                "line" Line(to: Option<Square>) => draw::line, Edit;
+                /// Flood the joined squares that are like this one with the brush.
+                "fill" Fill(terrain: Option<Terrain>) => draw::fill, Edit;
+                /// Dig a corridor, with ramps where its ends differ and a door on its first door site. It is shown first, and
+                /// follows the cursor until Enter.
+                "dig" Dig(to: Option<Square>) => draw::dig, Edit;
+                /// Choose the brush without painting.
+                "brush" Brush(terrain: Option<Terrain>) => draw::brush;
+                /// Take the brush, with its height and ceiling, from the map.
+                "pick" Pick => draw::pick;
+            }
+            "Heights", reads_faults: false {
+                /// Raise the floor, by 0.5 m unless told.
+                "raise" Raise(by: Option<Length>) => levels::raise, Edit;
+                /// Lower the floor.
+                "lower" Lower(by: Option<Length>) => levels::lower, Edit;
+                /// Raise the ceiling.
+                "raise-ceiling" RaiseCeiling(by: Option<Length>) => levels::raise_ceiling, Edit;
+                /// Lower the ceiling.
+                "lower-ceiling" LowerCeiling(by: Option<Length>) => levels::lower_ceiling, Edit;
+                /// Type the height and the ceiling in metres.
+                "levels" Levels(change: Pairs<LevelChange>) => levels::levels, Edit;
+                /// Set the floor's height. 2.5, 2,5 and 2.5m all read.
+                "height" Height(height: Rest<Length>) => levels::height, Edit;
+                /// Set the clear height over the floor, or open it with `sky`.
+                "ceiling" Ceiling(ceiling: Rest<Ceiling>) => levels::ceiling, Edit;
+            }
+            "Things", reads_faults: false {
+                /// Place a door; anywhere on its span, cycle its rule.
+                "door" Door => doors::place_or_cycle, Edit;
+                /// Build the door across the other axis.
+                "turn" Turn => doors::turn, Edit;
+                /// Place a thing. Lists are comma-separated, and text may be quoted.
+                "place" Place(kind: Option<Kind>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
+                /// Edit the thing in a form.
+                "edit" Edit => things::edit;
+                /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop.
+                "set" Set(keys: ThingKeys) => things::set, Edit;
+                /// Delete the thing, or the things in the selection.
+                "delete" Delete => things::delete, Edit;
+                /// Pick up the thing, or the selected squares, and point at where they go.
+                "grab" Grab => things::grab;
+                /// Move the thing, or the things in the selection.
+                "move" Move(place: PlaceArg) => things::move_to, Edit;
+                /// Mean the next of the things on this square.
+                "cycle" Cycle => things::cycle;
+            }
+            "Links", reads_faults: false {
+                /// Link the thing to the one pointed at: a door and its trigger (again to unlink), stairs and their far end,
+                /// else a link in its note.
+                "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
+                /// Jump along a link to or from the thing.
+                "follow" Follow => links::follow;
+                /// Change an id, and every link to it.
+                "rename" Rename(old: OldId, new: Id) => links::rename, Edit;
+            }
+            "Selections and history", reads_faults: false {
+                /// Select a rectangle, by moving or by its corners; `same` takes in the room under the cursor. What follows
+                /// acts on it.
+                "select" Select(first: Option<SelectFrom>, second: Option<Square>) => blocks::select;
+                /// Copy the squares with their heights and things.
+                "copy" Copy => blocks::copy;
+                /// Copy them and leave rock.
+                "cut" Cut => blocks::cut, Edit;
+                /// Paste with the top left at the cursor. Copies get new ids, and links among them follow.
+                "paste" Paste => blocks::paste, Edit;
+                /// Mirror the selection, or else the clipboard: x swaps east and west.
+                "flip" Flip(axis: Axis) => blocks::flip, Edit;
+                /// Turn the selection, or else the clipboard, clockwise. Ramps and doors turn with it.
+                "rotate" Rotate => blocks::rotate, Edit;
+                /// Do the last edit again, here.
+                "repeat" Repeat => run::repeat;
+                /// Take back the last change, whatever made it. A stroke is one change.
+                "undo" Undo => blocks::undo;
+                /// Do it again.
+                "redo" Redo => blocks::redo;
+            }
+            "Faults", reads_faults: true {
+                /// Go to the next fault, worst first.
+                "next" Next => faults::next;
+                /// Go to the fault before.
+                "previous" Previous => faults::previous;
+                /// Apply the fix that the message names.
+                "fix" Fix => faults::fix, Edit;
+                /// Silence this fault's check on its square.
+                "allow" Allow(code: Option<CheckCode>) => faults::allow, Edit;
+                /// List every fault, to search and jump from.
+                "faults" Faults => faults::list;
+                /// Step through a soft-lock, a failed expectation, or the monster's route.
+                "replay" Replay => faults::replay;
+                /// Show who passes the door, crawl or narrow run here, or every one.
+                "fit" Fit(scope: Option<FitScope>) => faults::fit;
+                /// Apply every fix that lowers the count of faults, as one change.
+                "fix-all" FixAll => faults::fix_all, Edit;
+                /// List and visit only such faults; with no word, all again.
+                "filter" Filter(filter: Option<FaultFilter>) => faults::filter;
+                /// Say what a check means.
+                "explain" Explain(code: Option<CheckCode>) => faults::explain;
+            }
+            "Monster mode", reads_faults: false {
+                /// Enter monster mode, and put the monster on the cursor's square.
+                "monster" Monster(name: Option<MonsterName>) => monster::monster;
+                /// Take the next larger or smaller monster.
+                "change-monster" ChangeMonster(to: Option<Neighbour>) => monster::change;
+                /// Aim it at the cursor's square, or at a place.
+                "goal" Goal(place: Option<PlaceArg>) => monster::goal;
+                /// Open or shut the door or cover, for the monster only.
+                "gate" Gate(id: Option<ThingId>) => monster::gate;
+                /// Show its shortest route beside its straight line.
+                "route" Route => monster::route;
+                /// Shade all that it can reach.
+                "reach" Reach => monster::reach;
+                /// Keep what it can or cannot reach now as an expectation, checked from then on.
+                "expect" Expect => monster::expect, Edit;
+                /// Remove an expectation.
+                "unexpect" Unexpect(number: Option<Count>) => monster::unexpect, Edit;
+            }
+            "Stepping and the chase", reads_faults: true {
+                /// Step the monster or the replay forward. In a chase, wait a turn.
+                "step" Step => stepping::step;
+                /// Take a step back.
+                "step-back" StepBack => stepping::step_back;
+                /// Skip to where the monster or the replay ends.
+                "step-last" StepLast => stepping::step_last;
+                /// Play or pause.
+                "play" Play => stepping::play;
+                /// Walk the party from the cursor's square, while every pack heads straight for it.
+                "chase" Chase => stepping::chase;
+                /// In a chase, move the party.
+                "flee" Flee(direction: Direction) => stepping::flee;
+                /// In a chase, take the stairs.
+                "climb" Climb => stepping::climb;
+            }
+            "Floors", reads_faults: false {
+                /// Offer the commands below, and every floor, in a menu.
+                "floors" Floors => floors::menu;
+                /// Add a floor of rock after this one, as large as it and a storey higher.
+                "add-floor" AddFloor(name: Option<Rest<Title>>) => floors::add, Edit;
+                /// Change the floor's name, storey or usual ceiling.
+                "set-floor" SetFloor(change: Pairs<FloorChange>) => floors::set, Edit;
+                /// Name the floor.
+                "rename-floor" RenameFloor(name: Rest<Title>) => floors::rename, Edit;
+                /// Give the floor another place in the sheet.
+                "move-floor" MoveFloor(to: FloorOrder) => floors::reorder, Edit;
+                /// Delete the floor with its things.
+                "delete-floor" DeleteFloor => floors::delete, Edit;
+                /// Add rock on one side. North or west, all that is on the floor shifts, and so do the floors tied to it.
+                "grow" Grow(side: Direction, squares: Count) => floors::grow, Edit;
+                /// Cut the rock round the floor down to one ring. It never drops a thing.
+                "crop" Crop => floors::crop, Edit;
+                /// Name the sheet.
+                "name" Name(name: Option<Rest<Title>>) => floors::name, Edit;
+            }
+            "The screen", reads_faults: false {
+                /// Zoom in to the metres, or out until the floor shows whole.
+                "zoom" Zoom(step: ZoomStep) => display::zoom;
+                /// Centre the view.
+                "centre" Centre => display::centre;
+                /// Show every fault's message, only the cursor's, or only marks.
+                "messages" Messages(messages: Option<Messages>) => display::messages;
+                /// Put the inspector at the side, below the map, or away.
+                "inspector" Inspector(panel: Option<Panel>) => display::inspector;
+                /// Show the side section, or cut it the other way.
+                "section" Section => display::section;
+                /// Let the floor before this one show faintly, to line up stairs.
+                "ghost" Ghost => display::ghost;
+                /// Type a command. Tab completes, and Up recalls.
+                "prompt" Prompt => display::prompt;
+                /// Show the keys and the commands.
+                "help" Help => display::help;
+                /// Change the theme, by name or by file.
+                "theme" Theme(name: Option<ThemeName>) => display::theme;
+                /// Draw the whole screen again.
+                "redraw" Redraw => display::redraw;
+            }
+            "Files", reads_faults: false {
+                /// Save, or save as.
+                "write" Write(path: Option<PathBuf>) => files::write;
+                /// Quit, asking first if there are changes.
+                "quit" Quit => files::quit;
+                /// Open a sheet or another tool's map, or start a sheet.
+                "open" Open(path: Option<PathBuf>) => files::open;
+                /// Go to the shell; `fg` comes back.
+                "suspend" Suspend => files::suspend;
+                /// Save and quit.
+                "wq" WriteAndQuit(path: Option<PathBuf>) => files::write_and_quit;
+                /// Save over a file that has changed, or is another's.
+                "write!" ForceWrite(path: Option<PathBuf>) => files::force_write;
+                /// Quit, and throw the changes away.
+                "quit!" ForceQuit => files::force_quit;
+                /// Load the file again. Undo takes that back, and unsaved work is kept for `recover`.
+                "reload" Reload => files::reload;
+                /// Start a sheet.
+                "new" New => files::new;
+                /// Open a built-in sample.
+                "sample" Sample(name: SampleName) => files::sample;
+                /// Take up, or delete, unsaved work that was cut off or replaced.
+                "recover" Recover(which: Option<RecoverWhich>) => files::recover;
+                /// Save, then run the command.
+                "saving" Saving(then: Box<Command>) => files::saving;
+                /// Run a command that leaves this sheet, without asking about its changes.
+                "discarding" Discarding(command: Box<Command>) => run::discarding;
+            }
+            "Generating, importing and exporting", reads_faults: false {
+                /// Open a new dungeon, made from a seed. Its floors start at that size, and grow as they must.
+                "generate" Generate(options: Pairs<GenerateOptions>) => transfer::generate;
+                /// Open another tool's map as a new sheet.
+                "import" Import(path: PathBuf, options: Pairs<ImportOptions>) => transfer::import;
+                /// Write the sheet for a game or another tool, beside it unless told where.
+                "export" Export(format: Option<ExportFormat>, path: Option<PathBuf>) => transfer::export;
+                /// The same, over a file that is there, and even with errors.
+                "export!" ForceExport(format: Option<ExportFormat>, path: Option<PathBuf>) => transfer::force_export;
+            }
+        }
+    };
+}
+
+pub(in crate::editor) use with_commands;

@@ -1,0 +1,156 @@
+//! Commands as values. A line is parsed once, and keys, the mouse, menus, forms and `repeat` all hold the result.
+//!
+//! This module only describes commands. `handlers` carries them out.
+
+mod list;
+mod options;
+mod param;
+mod values;
+mod words;
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+pub(super) use list::with_commands;
+pub use options::{FloorChange, GenerateOptions, LevelChange, Pairs, ThingKeys};
+pub use param::{Rest, Slot, Suggest};
+pub use values::*;
+pub use words::quote;
+
+use super::{Messages, Outcome, Panel};
+use crate::exchange::{ExportFormat, ImportOptions};
+use crate::sheet::words::{quoted, suggestion};
+use crate::sheet::{Axis, Direction, Id, Kind, Length, Square, Terrain};
+use param::Param;
+use words::Words;
+
+/// What is known of a command apart from its arguments.
+pub struct CommandInfo {
+    pub name: &'static str,
+    doc: &'static str,
+    pub(super) kind: CommandKind,
+    pub(super) reads_faults: bool,
+    slots: fn() -> Vec<Slot>,
+    parse: fn(&mut Words) -> Outcome<Command>,
+}
+
+/// How a command takes part in the history.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum CommandKind {
+    /// `repeat` ignores it.
+    Other,
+    /// One undo step, which `repeat` does again.
+    Edit,
+    /// An edit that shares its undo step with the strokes just before it.
+    Stroke,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ParseError {
+    /// The name is unknown, a quote is left open, or there are too many words.
+    #[error("{0}")]
+    Line(String),
+    /// An argument is missing or has the wrong form.
+    #[error("{0}")]
+    Argument(String),
+}
+
+macro_rules! declare {
+    ($($heading:literal, reads_faults: $reads_faults:literal { $(
+        $(#[doc = $doc:literal])+
+        $name:literal $variant:ident $(($($param:ident: $type:ty),+))? => $handler:path $(, $kind:ident)?;
+    )+ })+) => {
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub enum Command {
+            $($($(#[doc = $doc])+ $variant $(($($type),+))?,)+)+
+        }
+
+        /// The commands under their headings, in the order of the help page.
+        pub static GROUPS: &[(&str, &[CommandInfo])] = &[$(($heading, &[$(CommandInfo {
+            name: $name,
+            doc: concat!($($doc),+),
+            kind: [$(CommandKind::$kind,)? CommandKind::Other][0],
+            reads_faults: $reads_faults,
+            slots: || [$($(<$type>::slots()),+)?].into_iter().flat_map(|slots: Vec<Slot>| slots).collect(),
+            parse: |_words| Ok(Command::$variant $(($(<$type>::read(_words)?),+))?),
+        }),+])),+];
+
+        impl Command {
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $($(Self::$variant { .. } => $name,)+)+
+                }
+            }
+        }
+    };
+}
+
+with_commands!(declare);
+
+/// Short names, each with the command that it stands for.
+pub const ALIASES: [(&str, &str); 8] = [
+    ("w", "write"),
+    ("w!", "write!"),
+    ("q", "quit"),
+    ("q!", "quit!"),
+    ("x", "wq"),
+    ("e", "open"),
+    ("save-as", "write"),
+    ("center", "centre"),
+];
+
+impl CommandInfo {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        GROUPS.iter().flat_map(|(_, commands)| commands.iter())
+    }
+
+    pub fn named(name: &str) -> Outcome<&'static Self> {
+        let full = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, full)| full);
+        let names = Self::all().map(|info| info.name);
+        let found = Self::all().find(|info| info.name == full);
+        found.ok_or_else(|| format!("unknown command {}{}", quoted(name), suggestion(name, names)))
+    }
+
+    pub fn doc(&self) -> &'static str {
+        self.doc.trim_start()
+    }
+
+    /// One for each word that may follow the name.
+    pub fn slots(&self) -> Vec<Slot> {
+        (self.slots)()
+    }
+
+    /// Such as `go DIRECTION [N]`. Capitals stand for a value, `|` separates choices, and brackets are optional.
+    pub fn usage(&self) -> String {
+        self.slots().iter().fold(self.name.to_owned(), |usage, slot| format!("{usage} {slot}"))
+    }
+}
+
+impl Command {
+    pub fn info(&self) -> &'static CommandInfo {
+        CommandInfo::named(self.name()).expect("the enum and the table are made from one list")
+    }
+}
+
+impl FromStr for Command {
+    type Err = ParseError;
+
+    fn from_str(line: &str) -> Result<Self, ParseError> {
+        let words = words::split(line.trim_start().trim_start_matches(':')).map_err(ParseError::Line)?;
+        let Some((name, arguments)) = words.split_first() else {
+            return Err(ParseError::Line("the command is empty".to_owned()));
+        };
+        let info = CommandInfo::named(name).map_err(ParseError::Line)?;
+        let (slots, usage) = (info.slots(), info.usage());
+        if let Some(extra) = arguments.get(slots.len()).filter(|_| !slots.iter().any(|slot| slot.repeats)) {
+            return Err(ParseError::Line(format!("{} is one word too many for: {usage}", quoted(extra))));
+        }
+        (info.parse)(&mut Words::new(arguments, &usage)).map_err(ParseError::Argument)
+    }
+}
+
+impl From<ParseError> for String {
+    fn from(error: ParseError) -> Self {
+        error.to_string()
+    }
+}

@@ -1,0 +1,289 @@
+//! The parameters of one word.
+
+use std::path::PathBuf;
+
+use super::Command;
+use super::param::{Param, Slot, Suggest, Word};
+use super::words::Words;
+use crate::editor::{Messages, Outcome, Panel};
+use crate::exchange::ExportFormat;
+use crate::sheet::{Axis, Direction, Id, Kind, Length, Severity, Square, Terrain, words};
+use crate::store::SAMPLES;
+
+/// Makes parameters of types that implement `FromStr`.
+macro_rules! parsed {
+    ($($type:ty: $slot:expr;)+) => {$(
+        impl Word for $type {
+            fn slot() -> Slot {
+                $slot
+            }
+
+            fn parse(word: &str) -> Outcome<Self> {
+                word.parse::<Self>().map_err(|error| error.to_string())
+            }
+        }
+    )+};
+}
+
+parsed! {
+    Direction: Slot::value("DIRECTION", Suggest::Directions);
+    Terrain: Slot::value("TERRAIN", Suggest::Terrains);
+    Kind: Slot::value("KIND", Suggest::Kinds);
+    Square: Slot::value("X,Y", Suggest::Nothing);
+    Length: Slot::value("M", Suggest::Nothing);
+    Id: Slot::value("NEW", Suggest::Nothing);
+    PathBuf: Slot::value("FILE", Suggest::Files);
+    ExportFormat: Slot::keywords(ExportFormat::ALL.map(ExportFormat::name));
+}
+
+/// Declares parameters that are names. Each is looked up when the command runs, since it depends on the open sheet.
+macro_rules! names {
+    ($($type:ident: $slot:expr;)+) => {$(
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub struct $type(pub String);
+
+        impl Word for $type {
+            fn slot() -> Slot {
+                $slot
+            }
+
+            fn parse(word: &str) -> Outcome<Self> {
+                Ok(Self(word.to_owned()))
+            }
+        }
+    )+};
+}
+
+names! {
+    ThingId: Slot::value("ID", Suggest::Ids);
+    OldId: Slot::value("OLD", Suggest::Ids);
+    MonsterName: Slot::value("MONSTER", Suggest::Monsters);
+    CheckCode: Slot::value("CODE", Suggest::CheckCodes);
+    FaultFilter: Slot::keywords([Severity::Error, Severity::Warning, Severity::Info].map(Severity::name)).or(CheckCode::slot());
+    ThemeName: Slot::value("THEME", Suggest::Themes);
+    Title: Slot::value("NAME", Suggest::Nothing);
+}
+
+/// Makes parameters of enums whose values are keywords.
+macro_rules! keywords {
+    ($($type:ty, $what:literal { $($word:literal => $variant:ident),+ })+) => {$(
+        impl Word for $type {
+            fn slot() -> Slot {
+                Slot::keywords([$($word),+])
+            }
+
+            fn parse(word: &str) -> Outcome<Self> {
+                words::choose($what, word, &[$(($word, Self::$variant)),+], |(word, _)| word).map(|(_, value)| value)
+            }
+        }
+    )+};
+}
+
+keywords! {
+    Axis, "axis" { "x" => X, "y" => Y }
+    Messages, "word" { "all" => All, "cursor" => Cursor, "marks" => Marks }
+    Panel, "word" { "side" => Side, "below" => Below, "off" => Off }
+    ZoomStep, "word" { "in" => In, "out" => Out, "fit" => Fit }
+    Neighbour, "word" { "next" => Next, "previous" => Previous }
+    FitScope, "word" { "all" => All }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ZoomStep {
+    In,
+    Out,
+    Fit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Neighbour {
+    Next,
+    Previous,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FitScope {
+    All,
+}
+
+/// A whole number from 1 up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Count(pub usize);
+
+impl Word for Count {
+    fn slot() -> Slot {
+        Slot::value("N", Suggest::Nothing)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        match word.parse::<u16>() {
+            Ok(count @ 1..) => Ok(Self(count.into())),
+            _ => Err(format!("{} is not a count from 1 to 65535", words::quoted(word))),
+        }
+    }
+}
+
+/// A square of the cursor's floor, or the thing with an id.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum PlaceArg {
+    Square(Square),
+    Thing(String),
+}
+
+impl Word for PlaceArg {
+    fn slot() -> Slot {
+        Slot::value("PLACE", Suggest::Ids)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        if word.contains(',') { word.parse().map(Self::Square) } else { Ok(Self::Thing(word.to_owned())) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FloorStep {
+    Number(Count),
+    Next,
+    Previous,
+}
+
+impl Word for FloorStep {
+    fn slot() -> Slot {
+        Count::slot().or(Neighbour::slot())
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        match word {
+            "next" => Ok(Self::Next),
+            "previous" => Ok(Self::Previous),
+            _ => Count::parse(word).map(Self::Number),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FloorOrder {
+    Number(Count),
+    Earlier,
+    Later,
+}
+
+impl Word for FloorOrder {
+    fn slot() -> Slot {
+        Count::slot().or(Slot::keywords(["earlier", "later"]))
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        match word {
+            "earlier" => Ok(Self::Earlier),
+            "later" => Ok(Self::Later),
+            _ => Count::parse(word).map(Self::Number),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StrokeTo {
+    Side(Direction),
+    Square(Square),
+}
+
+impl Word for StrokeTo {
+    fn slot() -> Slot {
+        Direction::slot().or(Square::slot())
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        if word.contains(',') { word.parse().map(Self::Square) } else { word.parse().map(Self::Side) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SelectFrom {
+    Corner(Square),
+    Same,
+    All,
+}
+
+impl Word for SelectFrom {
+    fn slot() -> Slot {
+        Square::slot().or(Slot::keywords(["same", "all"]))
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        match word {
+            "same" => Ok(Self::Same),
+            "all" => Ok(Self::All),
+            _ => word.parse().map(Self::Corner),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RecoverWhich {
+    Discard,
+    /// From 1 for the newest.
+    Number(Count),
+}
+
+impl Word for RecoverWhich {
+    fn slot() -> Slot {
+        Slot::keywords(["discard"]).or(Count::slot())
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        if word.eq_ignore_ascii_case("discard") { Ok(Self::Discard) } else { Count::parse(word).map(Self::Number) }
+    }
+}
+
+/// A length, or `sky`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ceiling(pub Length);
+
+impl Word for Ceiling {
+    fn slot() -> Slot {
+        Length::slot()
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        if matches!(word.trim(), "sky" | "*") { Ok(Self(Length::SKY)) } else { word.parse().map(Self) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SampleName(pub &'static str);
+
+impl Word for SampleName {
+    fn slot() -> Slot {
+        Slot::keywords(SAMPLES.iter().map(|sample| sample.name))
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        let names: Vec<_> = SAMPLES.iter().map(|sample| sample.name).collect();
+        words::choose("word", word, &names, |name| name).map(Self)
+    }
+}
+
+impl Word for Box<Command> {
+    fn slot() -> Slot {
+        Slot::value("COMMAND", Suggest::Nothing)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        Ok(Box::new(word.parse()?))
+    }
+}
+
+/// Whether the editor should go on to ask for what a new thing lacks. It is typed as `?`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Guided(pub bool);
+
+impl Param for Guided {
+    fn slots() -> Vec<Slot> {
+        Vec::new()
+    }
+
+    fn read(words: &mut Words) -> Outcome<Self> {
+        Ok(Self(words.peek() == Some("?") && words.take().is_ok()))
+    }
+}

@@ -1,0 +1,163 @@
+//! Going through the faults, and mending or silencing them.
+
+use crate::checks::{self, Fault, Subject};
+use crate::editor::command::{CheckCode, FaultFilter, FitScope};
+use crate::editor::{Choice, Command, Editor, MenuItem, Mode, Outcome, PageRow};
+use crate::sheet::{Kind, Name, Thing, words};
+use crate::travel::fit;
+
+/// A menu of more than this could not be read through, and would be slow to make. `filter` narrows it.
+const MOST_LISTED: usize = 2_000;
+
+pub fn next(editor: &mut Editor) -> Outcome {
+    go_to_fault(editor, true)
+}
+
+pub fn previous(editor: &mut Editor) -> Outcome {
+    go_to_fault(editor, false)
+}
+
+fn go_to_fault(editor: &mut Editor, forward: bool) -> Outcome {
+    let all = editor.open.checked.diagnostics();
+    let listed = |fault: &&Fault| editor.open.view.lists(fault);
+    let here =
+        editor.open.faults_here().first().map(|case| case.fault).filter(|fault| fault.at == Some(editor.open.cursor));
+    let from = editor.open.focus.as_ref().filter(|focus| focus.at.is_none() || here.is_none()).or(here);
+    let next = if forward {
+        from.and_then(|from| all.after(from).find(listed)).or_else(|| all.iter().find(listed))
+    } else {
+        from.and_then(|from| all.before(from).find(listed)).or_else(|| all.iter().rfind(listed))
+    };
+    match next.cloned() {
+        Some(fault) => editor.show_fault(fault),
+        None => editor.say(if all.is_empty() {
+            "there are no faults"
+        } else {
+            "the filter hides every fault; :filter shows all"
+        }),
+    }
+    Ok(())
+}
+
+fn no_fault(editor: &Editor) -> String {
+    format!("there is no fault at {}; {} goes to the next", editor.open.cursor.square, editor.key_for(&Command::Next))
+}
+
+fn fault_here(editor: &Editor) -> Outcome<Fault> {
+    editor.open.faults_here().first().map(|case| case.fault.clone()).ok_or_else(|| no_fault(editor))
+}
+
+pub fn fix(editor: &mut Editor) -> Outcome {
+    let checked = &editor.open.checked;
+    let faults: Vec<_> =
+        match editor.open.selection.and_then(|selection| selection.rect().intersection(editor.floor().bounds())) {
+            Some(area) => {
+                checked.diagnostics().within(checked.sheet(), editor.open.cursor.floor, area).cloned().collect()
+            }
+            None => editor
+                .open
+                .faults_here()
+                .iter()
+                .find(|case| case.fix().is_some())
+                .map(|case| case.fault.clone())
+                .into_iter()
+                .collect(),
+        };
+    let titles: Vec<_> = faults.iter().filter_map(|fault| editor.open.checked.fix(fault).ok()).collect();
+    if titles.is_empty() {
+        return editor.open.checked.fix(&fault_here(editor)?).map(drop);
+    }
+    editor.say(format!("fixed: {}", titles.join("; ")));
+    Ok(())
+}
+
+pub fn fix_all(editor: &mut Editor) -> Outcome {
+    let titles = editor.open.checked.fix_all();
+    if titles.is_empty() {
+        editor.say("there is nothing that a fix would improve");
+        return Ok(());
+    }
+    editor.show_page(
+        format!("Made {}, as one change", words::count(titles.len(), "fix")),
+        titles.into_iter().map(PageRow::Text).collect(),
+    )
+}
+
+pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
+    let (check, place, subject) = match code {
+        Some(CheckCode(code)) => (checks::named(&code)?, Some(editor.open.cursor), None),
+        None => fault_here(editor).map(|fault| (fault.check, fault.at, Some(fault.subject)))?,
+    };
+    let place = place
+        .ok_or_else(|| format!("this fault has no square; turn it off with {} = \"off\" under [checks]", check.code))?;
+    let there = editor.plan().floor(place.floor).things_at(place.square).map(|(key, _)| key);
+    let holder = there.min_by_key(|key| subject != Some(Subject::Thing(*key)));
+    let code = Name::new(check.code);
+    editor.edit(|draft, _| {
+        // An `allow` needs a thing to be written on, and a note is the one that changes nothing.
+        let key = holder.map_or_else(|| draft.add_thing(Thing::new(Kind::Note, place)), Ok)?;
+        draft.change_thing(key, |thing| thing.allow.extend((!thing.allow.contains(&code)).then_some(code)))
+    })?;
+    editor.say(format!(
+        "{} is now allowed at {}{}",
+        check.code,
+        place.square,
+        if holder.is_none() { ", by a new note there" } else { "" }
+    ));
+    Ok(())
+}
+
+pub fn list(editor: &mut Editor) -> Outcome {
+    let cases = editor.open.checked.faults().filter(|case| editor.open.view.lists(case.fault)).take(MOST_LISTED);
+    let items = cases.map(|case| MenuItem {
+        label: format!("{} {}", case.fault.severity.name(), case.fault.check.code),
+        detail: case.message().text,
+        choice: Choice::Fault(case.fault.clone()),
+    });
+    editor.show_menu("Faults", items.collect())
+}
+
+pub fn filter(editor: &mut Editor, filter: Option<FaultFilter>) -> Outcome {
+    editor.open.view.filter = filter.map(|FaultFilter(word)| word.to_lowercase());
+    Ok(())
+}
+
+pub fn replay(editor: &mut Editor) -> Outcome {
+    if editor.open.faults_here().iter().any(|case| case.is_stale && case.has_replay()) {
+        return Err("the checks on play are still running; try again in a moment".to_owned());
+    }
+    let of_fault = editor.open.faults_here().iter().find_map(|case| case.replay());
+    let replay = of_fault.or_else(|| super::monster::route_replay(editor));
+    let replay = replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
+    editor.open.jump(replay.path[0]);
+    (editor.input.mode, editor.input.is_playing) = (Mode::Replay(replay, 0), false);
+    Ok(())
+}
+
+pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
+    let (plan, cursor) = (editor.plan(), editor.open.cursor);
+    let mut openings = fit::openings(plan);
+    let is_here = |opening: &fit::Opening| opening.at.floor == cursor.floor && opening.squares.contains(&cursor.square);
+    if scope.is_none() && openings.iter().any(is_here) {
+        openings.retain(is_here);
+    }
+    let mut rows = Vec::new();
+    for opening in openings.iter().take(MOST_LISTED) {
+        rows.push(PageRow::Heading(opening.title(plan)));
+        rows.extend(opening.fit(plan).lines(plan).into_iter().map(|(term, text)| PageRow::Entry(term, text)));
+    }
+    if rows.is_empty() {
+        Err("this sheet has no doors, crawls or narrow runs".to_owned())
+    } else {
+        editor.show_page("Who fits", rows)
+    }
+}
+
+pub fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
+    let check = match code {
+        Some(CheckCode(code)) => checks::named(&code)?,
+        None => fault_here(editor)?.check,
+    };
+    let paragraphs = check.paragraphs().flat_map(|paragraph| [PageRow::Text(paragraph), PageRow::Text(String::new())]);
+    editor.show_page(check.code, paragraphs.collect())
+}

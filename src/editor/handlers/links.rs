@@ -1,0 +1,134 @@
+//! Making, following and renaming the links between things.
+
+use crate::edit::{Action, Draft, SeededRng};
+use crate::editor::command::{OldId, PlaceArg};
+use crate::editor::{Editor, Gesture, MenuItem, Outcome};
+use crate::plan::Plan;
+use crate::sheet::{Id, Kind, Place, Terrain, Thing, ThingKey, words};
+
+/// The thing's id, which it is given now if it has none. Links to a duplicate would mean another thing.
+pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
+    let thing = draft.sheet().thing(key).ok_or("that thing is gone")?;
+    let holder = |id: &Id| {
+        draft.sheet().things_in_order().into_iter().find(|(_, other)| other.id.as_ref() == Some(id)).map(|(key, _)| key)
+    };
+    match thing.id.clone() {
+        Some(id) if holder(&id) == Some(key) => Ok(id),
+        Some(id) => Err(format!("the id `{id}` means an earlier thing; give this one its own first")),
+        None => {
+            let id = rng.id(thing.kind, |id| holder(id).is_some());
+            draft.change_thing(key, |thing| thing.id = Some(id.clone())).map(|()| id)
+        }
+    }
+}
+
+pub fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
+    let key = editor.open.thing_here()?.0;
+    let Some(place) = place else { return editor.start_gesture(Gesture::Connect(key)) };
+    let (back, (target, named)) = (editor.open.cursor, editor.open.resolve(&place)?);
+    editor.open.chosen = named;
+    editor.open.jump(target);
+    connect_to(editor, key, target).inspect_err(|_| editor.open.jump(back))
+}
+
+/// Links a thing to what suits it best at `target`, where the cursor is.
+pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
+    let source = editor.plan().thing(key);
+    let is_gate = |thing: &Thing| thing.kind.is_gate();
+    let there: Vec<_> = editor.open.things_here().into_iter().filter(|(other, _)| *other != key).collect();
+    let find = |wanted: &dyn Fn(&Thing) -> bool| there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other);
+    let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_gate(source)) {
+        editor.edit(|draft, rng| toggle_lock(draft, rng, key, trigger))?
+    } else if let Some(gate) = find(&is_gate).filter(|_| source.is_trigger()) {
+        editor.edit(|draft, rng| toggle_lock(draft, rng, gate, key))?
+    } else if source.kind == Kind::Stairs && source.place() != target {
+        let far = find(&|thing| thing.kind == Kind::Stairs).or_else(|| find(&|thing| !thing.kind.is_label()));
+        editor.edit(|draft, rng| lead_stairs(draft, rng, key, far, target))?
+    } else if is_gate(source) {
+        return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
+    } else {
+        let other = find(&|_| true).ok_or("point at another thing")?;
+        editor.edit(|draft, rng| {
+            let id = linkable_id(draft, rng, other)?;
+            draft.change_thing(key, |thing| {
+                thing.note = Some(format!("{} {{{id}}}", thing.note.as_deref().unwrap_or("See").trim_end()))
+            })?;
+            Ok(format!("the note now links to `{id}`"))
+        })?
+    };
+    editor.say(said);
+    Ok(())
+}
+
+fn toggle_lock(draft: &mut Draft, rng: &mut SeededRng, gate: ThingKey, trigger: ThingKey) -> Outcome<String> {
+    let link = linkable_id(draft, rng, trigger)?.link();
+    let mut said = String::new();
+    draft.change_thing(gate, |gate| {
+        let was_linked = gate.opened_by.contains(&link);
+        said = format!(
+            "the {} {} on `{link}`",
+            gate.kind_and_square(),
+            if was_linked { "no longer waits" } else { "now waits" }
+        );
+        gate.opened_by.retain(|other| *other != link);
+        gate.opened_by.extend((!was_linked).then_some(link));
+    })?;
+    Ok(said)
+}
+
+/// With nothing at the far end, this digs a square and puts stairs on it.
+fn lead_stairs(
+    draft: &mut Draft,
+    rng: &mut SeededRng,
+    near: ThingKey,
+    far: Option<ThingKey>,
+    target: Place,
+) -> Outcome<String> {
+    let far = match far {
+        Some(far) => far,
+        None => {
+            let rock = Some(target.square).filter(|square| !draft.floor(target.floor).is_open(*square));
+            let shift = draft.paint(target.floor, rock.into_iter(), Terrain::Floor.into(), None)?;
+            draft.add_thing(Thing::new(Kind::Stairs, (target.square + shift).on(target.floor)))?
+        }
+    };
+    let far_id = linkable_id(draft, rng, far)?;
+    draft.change_thing(near, |stairs| stairs.to = Some(far_id.link()))?;
+    if draft.sheet().thing(far).is_none_or(|thing| thing.kind != Kind::Stairs || thing.to.is_some()) {
+        return Ok(format!("the stairs now lead to `{far_id}`"));
+    }
+    let near_id = linkable_id(draft, rng, near)?;
+    draft.change_thing(far, |stairs| stairs.to = Some(near_id.link()))?;
+    Ok("the stairs now lead both ways".to_owned())
+}
+
+pub fn follow(editor: &mut Editor) -> Outcome {
+    let (plan, (key, thing)) = (editor.plan(), editor.open.thing_here()?);
+    let mut seen = std::collections::BTreeSet::from([key]);
+    let linked: Vec<_> = plan.linked_with(key).filter(|other| seen.insert(*other)).collect();
+    match linked[..] {
+        [] => Err(format!("nothing links to or from the {}", thing.title())),
+        [only] => editor.open.jump_to_thing(only),
+        _ => {
+            let items = linked.iter().map(|other| MenuItem::thing(plan, *other, thing.floor));
+            editor.show_menu("Follow a link", items.collect())
+        }
+    }
+}
+
+/// What must happen to the links when a thing takes a new id. Taking another thing's is refused.
+pub fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>> {
+    if let Some((_, holder)) = plan.find(new.as_str()).filter(|(holder, _)| *holder != key) {
+        return Err(format!("{} is already the id of the {}", words::quoted(new.as_str()), holder.kind_and_square()));
+    }
+    Ok(plan.own_id(key).map(|old| Action::Relink(old.clone(), new.clone())))
+}
+
+pub fn rename(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
+    let key = editor.plan().named(&old)?.0;
+    let relink = renaming(editor.plan(), key, &new)?;
+    editor.edit(|draft, _| {
+        draft.change_thing(key, |thing| thing.id = Some(new))?;
+        relink.map_or(Ok(()), |relink| draft.act(&relink))
+    })
+}

@@ -1,0 +1,18 @@
+//! One function for each command, in a file for each group of the command list. `run` calls them.
+
+mod blocks;
+mod display;
+mod doors;
+mod draw;
+mod faults;
+mod files;
+mod floors;
+mod levels;
+mod links;
+mod monster;
+mod moving;
+mod pointing;
+mod run;
+mod stepping;
+mod things;
+mod transfer;

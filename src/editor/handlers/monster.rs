@@ -1,0 +1,145 @@
+//! Putting a monster down and aiming it.
+
+use super::links::linkable_id;
+
+use crate::checks::Replay;
+use crate::editor::command::{Count, MonsterName, Neighbour, PlaceArg, ThingId};
+use crate::editor::{Command, Editor, MenuItem, Mode, Outcome, SimulatedMonster};
+use crate::sheet::{Expect, ExpectKey, Kind, Place, Thing, Who};
+use crate::travel::{Body, Cancel, Gates, Mover};
+
+fn adjust(editor: &mut Editor, change: impl FnOnce(&mut SimulatedMonster)) -> Outcome {
+    if editor.open.monster.is_none() {
+        monster(editor, None)?;
+    }
+    if let Some(monster) = &mut editor.open.monster {
+        change(monster);
+        monster.update(editor.open.checked.plan());
+    }
+    editor.input.mode = Mode::Monster;
+    Ok(())
+}
+
+pub fn route(editor: &mut Editor) -> Outcome {
+    adjust(editor, |monster| monster.shows_route ^= true)
+}
+
+pub fn reach(editor: &mut Editor) -> Outcome {
+    adjust(editor, |monster| monster.shows_reach ^= true)
+}
+
+pub fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
+    let (rules, here) = (editor.plan().rules(), editor.open.cursor);
+    let of_pack = editor
+        .open
+        .things_here()
+        .into_iter()
+        .flat_map(|(_, thing)| &thing.members)
+        .find_map(|name| Body::monster(rules, name));
+    let body = match (name, &editor.open.monster) {
+        (Some(MonsterName(name)), _) => Body::named(rules, &name)?,
+        (None, Some(monster)) => {
+            of_pack.filter(|_| !matches!(editor.input.mode, Mode::Monster)).unwrap_or_else(|| monster.body.clone())
+        }
+        (None, None) => of_pack.map_or_else(|| Body::named(rules, "goblin"), Ok)?,
+    };
+    let plan = editor.open.checked.plan();
+    editor.open.monster.get_or_insert_with(|| SimulatedMonster::new(plan, body.clone(), here));
+    editor.input.is_playing = false;
+    adjust(editor, |monster| (monster.body, monster.from, monster.moves) = (body, here, 0))
+}
+
+pub fn change(editor: &mut Editor, to: Option<Neighbour>) -> Outcome {
+    let mut bodies = Body::monsters(editor.plan().rules());
+    bodies.push(Body::party(editor.plan().rules()));
+    let by = if to == Some(Neighbour::Previous) { bodies.len() - 1 } else { 1 };
+    adjust(editor, |monster| {
+        let now = bodies.iter().position(|body| body.name == monster.body.name).unwrap_or(0);
+        monster.body = bodies.swap_remove((now + by) % bodies.len());
+    })
+}
+
+pub fn goal(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
+    let goal = match place {
+        Some(place) => editor.open.resolve(&place)?.0,
+        None => editor.open.cursor,
+    };
+    adjust(editor, |monster| (monster.goal, monster.moves) = (Some(goal), 0))
+}
+
+pub fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
+    let is_gate = |(_, thing): &(_, &Thing)| thing.kind.is_gate();
+    let named = id.map(|ThingId(id)| editor.plan().named(&id)).transpose()?;
+    // With the cursor elsewhere, it means the one that has stopped the monster.
+    let refused = editor
+        .open
+        .monster
+        .as_ref()
+        .and_then(SimulatedMonster::stop)
+        .and_then(|stop| editor.plan().floor(stop.at.floor).gates_at(stop.at.square).next());
+    let meant = named.or_else(|| editor.open.things_here().into_iter().find(is_gate)).or(refused).filter(is_gate);
+    let (key, gate) = meant.map(|(key, gate)| (key, gate.clone())).ok_or("there is no door or cover here")?;
+    let mut opens = false;
+    adjust(editor, |monster| {
+        opens = monster.gates.is_shut(key, &gate, &monster.body);
+        monster.gates.held.insert(key, opens);
+    })?;
+    editor.say(format!("the {} is {}", gate.kind_and_square(), if opens { "open" } else { "shut" }));
+    Ok(())
+}
+
+/// The monster's route, or the way to what stops it.
+pub fn route_replay(editor: &Editor) -> Option<Replay> {
+    let monster = editor.monster()?;
+    let (mover, goal) = (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);
+    let walk = Cancel::never(|cancel| mover.way(monster.from, goal.into(), cancel)).walk;
+    (!walk.path.is_empty()).then(|| Replay { body: monster.body.clone(), path: walk.path, stop: walk.stop })
+}
+
+pub fn expect(editor: &mut Editor) -> Outcome {
+    let aimed = editor.open.monster.as_ref().and_then(|monster| Some((monster, monster.goal?)));
+    let (monster, goal) = aimed.ok_or("put a monster down and aim it first")?;
+    let plan = editor.plan();
+    let mover = Mover { plan, body: &monster.body, gates: Gates::OPEN };
+    let reaches = Cancel::never(|cancel| mover.route(monster.from, goal.into(), cancel)).is_some();
+    let anchor = |place: Place| {
+        let things = plan.floor(place.floor).things_at(place.square).filter(|(_, thing)| thing.kind != Kind::Room);
+        (things.min_by_key(|(_, thing)| thing.id.is_none()).map(|(key, _)| key), place)
+    };
+    let (who, ends) = (Who::Monster(monster.body.name.clone()), [anchor(monster.from), anchor(goal)]);
+    let claim = editor.edit(|draft, rng| {
+        // An expectation names things, so that it stays true when the floor grows. A bare square gets a note.
+        let [from, to] = ends.map(|(key, place)| {
+            let key = key.map_or_else(|| draft.add_thing(Thing::new(Kind::Note, place)), Ok)?;
+            linkable_id(draft, rng, key).map(|id| id.link())
+        });
+        let expect = Expect { who, from: from?, to: to?, reaches, unknown: Vec::new() };
+        let same = draft
+            .sheet()
+            .expects
+            .iter()
+            .find(|(_, old)| (&old.who, &old.from, &old.to) == (&expect.who, &expect.from, &expect.to));
+        let (key, unknown) =
+            same.map_or_else(|| (ExpectKey::fresh(), Vec::new()), |(key, old)| (*key, old.unknown.clone()));
+        let claim = expect.claim();
+        draft.put_expect(key, Some(Expect { unknown, ..expect }));
+        Ok(claim)
+    })?;
+    editor.say(format!("now expecting that {claim}, with every door open"));
+    Ok(())
+}
+
+pub fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
+    let expects = &editor.sheet().expects;
+    let Some(Count(number)) = number else {
+        let items = (1..).zip(expects.values()).map(|(number, expect)| {
+            MenuItem::running(number.to_string(), expect.claim(), Command::Unexpect(Some(Count(number))))
+        });
+        return editor.show_menu("Remove an expectation", items.collect());
+    };
+    let key = *expects.keys().nth(number - 1).ok_or("there is no expectation with that number")?;
+    editor.edit(|draft, _| {
+        draft.put_expect(key, None);
+        Ok(())
+    })
+}

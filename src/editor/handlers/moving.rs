@@ -1,0 +1,47 @@
+//! Moving the cursor.
+
+use crate::editor::command::{Count, FloorStep, PlaceArg};
+use crate::editor::{Command, Editor, MenuItem, Mode, Outcome};
+use crate::sheet::Direction;
+
+pub fn go(editor: &mut Editor, direction: Direction, squares: Option<Count>) -> Outcome {
+    let by = direction.offset().times(squares.map_or(1, |count| count.0 as i32));
+    editor.open.move_cursor((editor.open.cursor.square + by).on(editor.open.cursor.floor));
+    Ok(())
+}
+
+pub fn goto(editor: &mut Editor, place: PlaceArg) -> Outcome {
+    let (place, thing) = editor.open.resolve(&place)?;
+    editor.open.jump(place);
+    editor.open.chosen = thing;
+    Ok(())
+}
+
+pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
+    let sheet = editor.sheet();
+    let here = sheet.floor_number(editor.open.cursor.floor);
+    let number = match floor {
+        FloorStep::Next if here == sheet.floors.len() => {
+            return Err(format!("this is the last floor; {} adds another", editor.key_for(&Command::Floors)));
+        }
+        FloorStep::Previous if here == 1 => return Err("this is the first floor".to_owned()),
+        FloorStep::Next => here + 1,
+        FloorStep::Previous => here - 1,
+        FloorStep::Number(Count(number)) => number,
+    };
+    editor.open.jump(editor.open.cursor.square.on(sheet.floor_numbered(number)?.handle));
+    Ok(())
+}
+
+pub fn find(editor: &mut Editor) -> Outcome {
+    let things = editor.sheet().things_in_order();
+    let items = things.into_iter().map(|(key, _)| MenuItem::thing(editor.plan(), key, editor.open.cursor.floor));
+    editor.show_menu("Find a thing", items.collect())
+}
+
+pub fn back(editor: &mut Editor) -> Outcome {
+    if editor.open.selection.take().is_none() || !matches!(editor.input.mode, Mode::Monster) {
+        (editor.input.mode, editor.input.is_playing, editor.open.focus) = (Mode::Draw, false, None);
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! Time passing: for the monster, for a replay, and in the chase.
+
+use crate::editor::{Command, Editor, Mode, Outcome};
+use crate::plan::Plan;
+use crate::sheet::{Direction, Place, words};
+use crate::travel::chase::{Chase, MOST_MEMBERS, Turn};
+use crate::travel::{Body, Stop};
+
+pub fn step(editor: &mut Editor) -> Outcome {
+    advance(editor).map(drop)
+}
+
+/// Keeps whoever is moving in view. On the same floor the cursor stays where the user put it, while that shows.
+fn watch(editor: &mut Editor, place: Place) {
+    if place.floor != editor.open.cursor.floor || !editor.open.view.visible().contains(place.square) {
+        editor.open.jump(place);
+    }
+}
+
+/// Takes one step. Returns whether anything moved.
+pub fn advance(editor: &mut Editor) -> Outcome<bool> {
+    let aim = editor.key_for(&Command::Goal(None));
+    match (&mut editor.input.mode, &mut editor.open.monster) {
+        (Mode::Monster, Some(monster)) => {
+            let goal = monster.goal.ok_or_else(|| format!("it has no goal; move the cursor there and press {aim}"))?;
+            let before = monster.progress();
+            monster.moves = before + 1;
+            let (at, moved, name) = (monster.at(), monster.progress() > before, monster.body.name.clone());
+            monster.moves = monster.progress();
+            if let Some(stop) = monster.stop().filter(|_| monster.moves + 1 >= monster.track().path.len()) {
+                let reason = stop.reason.message(editor.open.checked.plan(), &monster.body);
+                editor.say(format!("{name} stops short of {}: {reason}", stop.at.square));
+            } else if at == goal {
+                editor.say(format!("{name} has reached {}", goal.square));
+            }
+            watch(editor, at);
+            Ok(moved)
+        }
+        (Mode::Replay(replay, moves), _) => {
+            let moved = *moves + 1 < replay.path.len();
+            *moves += usize::from(moved);
+            let at = replay.path[*moves];
+            editor.open.jump(at);
+            Ok(moved)
+        }
+        (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Some(Ok(chase.wait(plan)))),
+        _ => Err("there is nothing to step: put a monster down, or start a chase or a replay".to_owned()),
+    }
+}
+
+pub fn step_back(editor: &mut Editor) -> Outcome {
+    editor.input.is_playing = false;
+    match (&mut editor.input.mode, &mut editor.open.monster) {
+        (Mode::Monster, Some(monster)) => {
+            monster.moves = monster.progress().saturating_sub(1);
+            let at = monster.at();
+            watch(editor, at);
+        }
+        (Mode::Replay(replay, moves), _) => {
+            *moves = moves.saturating_sub(1);
+            let at = replay.path[*moves];
+            editor.open.jump(at);
+        }
+        (Mode::Chase(chase), _) => {
+            if !chase.take_back() && chase.dropped_turns() > 0 {
+                return Err(format!("the turns before turn {} were dropped, to save memory", chase.turn));
+            }
+            let at = chase.party;
+            editor.open.jump(at);
+        }
+        _ => return Err("there is nothing to step back".to_owned()),
+    }
+    Ok(())
+}
+
+pub fn step_last(editor: &mut Editor) -> Outcome {
+    match (&mut editor.input.mode, &mut editor.open.monster) {
+        (Mode::Monster, Some(monster)) => monster.moves = monster.track().path.len(),
+        (Mode::Replay(replay, moves), _) => *moves = replay.path.len() - 1,
+        _ => return Err("only a monster's way and a replay have an end".to_owned()),
+    }
+    editor.input.is_playing = false;
+    step(editor)
+}
+
+pub fn play(editor: &mut Editor) -> Outcome {
+    if std::mem::take(&mut editor.input.is_playing) {
+        return Ok(());
+    }
+    if !advance(editor)? {
+        // At the end, playing starts again from the beginning.
+        match (&mut editor.input.mode, &mut editor.open.monster) {
+            (Mode::Replay(_, moves), _) => *moves = 0,
+            (Mode::Monster, Some(monster)) => monster.moves = 0,
+            _ => {}
+        }
+    }
+    editor.input.is_playing = true;
+    Ok(())
+}
+
+fn refusal(plan: &Plan, stop: Stop) -> String {
+    format!("the party is refused at {}: {}", stop.at.square, stop.reason.message(plan, &Body::party(plan.rules())))
+}
+
+pub fn chase(editor: &mut Editor) -> Outcome {
+    let plan = editor.plan();
+    let from_start = |stop| {
+        plan.start().and_then(|(_, start)| Chase::begin(plan, start.place()).ok()).ok_or_else(|| refusal(plan, stop))
+    };
+    let chase = Chase::begin(plan, editor.open.cursor).or_else(from_start)?;
+    editor.open.jump(chase.party);
+    if chase.left_out > 0 {
+        editor.say(format!("only the nearest {MOST_MEMBERS} monsters give chase; {} are left out", chase.left_out));
+    }
+    (editor.input.mode, editor.input.is_playing) = (Mode::Chase(chase), false);
+    Ok(())
+}
+
+/// Answers whether anyone moved. `turn` gives `None` when there are no stairs to take.
+fn take_turn(
+    editor: &mut Editor,
+    turn: impl for<'a> FnOnce(&'a mut Chase, &Plan) -> Option<Result<&'a Turn, Stop>>,
+) -> Outcome<bool> {
+    let (Mode::Chase(chase), plan) = (&mut editor.input.mode, editor.open.checked.plan()) else {
+        return Err("no chase is under way".to_owned());
+    };
+    let had_every_turn = chase.dropped_turns() == 0;
+    let turn = turn(chase, plan).ok_or("there are no stairs here")?.map_err(|stop| refusal(plan, stop))?;
+    let (moved, fired) = (turn.has_anyone_moved, words::list(turn.fired.iter().map(|key| plan.thing(*key).title())));
+    let (at, has_every_turn) = (chase.party, chase.dropped_turns() == 0);
+    editor.open.jump(at);
+    if !fired.is_empty() {
+        editor.say(format!("fired the {fired}"));
+    }
+    if had_every_turn && !has_every_turn {
+        editor.say_also("from here on the oldest turns are dropped, and cannot be taken back".to_owned());
+    }
+    Ok(moved)
+}
+
+pub fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
+    take_turn(editor, |chase, plan| Some(chase.go(plan, direction))).map(drop)
+}
+
+pub fn climb(editor: &mut Editor) -> Outcome {
+    take_turn(editor, Chase::take_stairs).map(drop)
+}

@@ -1,0 +1,156 @@
+//! Placing, changing, moving and deleting things.
+
+use crate::editor::command::{Guided, PlaceArg, ThingKeys};
+use crate::editor::overlay::FormRow;
+use crate::editor::thing_text::{hint, set_key, text_of};
+use crate::editor::{Command, Editor, Form, Gesture, MenuItem, Outcome, complete};
+use crate::sheet::{Field, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
+
+pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided, keys: Option<ThingKeys>) -> Outcome {
+    let Some(kind) = kind else {
+        let item = |kind: Kind| {
+            MenuItem::running(kind.name(), kind.entry().meaning, Command::Place(Some(kind), Guided(true), None))
+        };
+        return editor.show_menu("Place a thing", Kind::ALL.map(item).into());
+    };
+
+    let (area, floor) = (editor.open.drawable_area()?, editor.floor());
+    let mut thing = Thing::new(kind, editor.open.cursor);
+    if kind == Kind::Room {
+        (thing.at, thing.size) = (area.first, Some(area.size()));
+    }
+    for (key, value) in &keys.unwrap_or_default().0 {
+        set_key(&mut thing, key, value)?;
+    }
+    let fills = kind.is_obstacle() && area.size() != Size::new(1, 1) && thing.id.is_none();
+    let squares: Vec<_> =
+        if fills { area.squares().filter(|square| floor.is_open(*square)).collect() } else { vec![thing.at] };
+    let mut things = Vec::new();
+    for at in squares.into_iter().take(limits::THINGS + 1) {
+        let id =
+            thing.id.clone().or_else(|| (!fills).then(|| editor.user.rng.id_for(editor.open.checked.plan(), kind)));
+        things.push(Thing { at, id, ..thing.clone() });
+    }
+    let keys =
+        editor.edit(|draft, _| things.into_iter().map(|thing| draft.add_thing(thing)).collect::<Outcome<Vec<_>>>())?;
+    let key = *keys.last().ok_or("the selection is all rock")?;
+    if !fills {
+        editor.open.jump(editor.plan().thing(key).place());
+    }
+    editor.open.chosen = Some(key);
+    match kind.entry().asks_for {
+        Some(_) if is_guided => edit(editor),
+        None if is_guided && kind.leads_elsewhere() => editor.start_gesture(Gesture::Connect(key)),
+        _ => Ok(()),
+    }
+}
+
+pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
+    let has_keys =
+        |thing: &Thing| pairs.iter().all(|(key, _)| thing.kind.field(key.split('.').next().unwrap_or(key)).is_some());
+    let mut keys = editor.open.target_things()?;
+    if editor.open.area().size() == Size::new(1, 1) {
+        keys =
+            editor.open.things_here().into_iter().find(|(_, thing)| has_keys(thing)).map_or(keys, |(key, _)| vec![key]);
+    } else if keys.iter().any(|key| has_keys(editor.plan().thing(*key))) {
+        keys.retain(|key| has_keys(editor.plan().thing(*key)));
+    }
+    let mut changed = Vec::new();
+    for key in &keys {
+        let mut thing = editor.plan().thing(*key).clone();
+        for (key, value) in &pairs {
+            set_key(&mut thing, key, value)?;
+        }
+        let renamed = thing.id.as_ref().filter(|id| Some(*id) != editor.plan().thing(*key).id.as_ref());
+        if renamed.is_some() && keys.len() > 1 {
+            return Err("an id is for one thing, and the selection holds several".to_owned());
+        }
+        changed.push((
+            *key,
+            renamed.map(|id| super::links::renaming(editor.plan(), *key, id)).transpose()?.flatten(),
+            thing,
+        ));
+    }
+    editor.edit(|draft, _| {
+        for (key, relink, thing) in changed {
+            draft.put_thing(key, thing)?;
+            if let Some(relink) = relink {
+                draft.act(&relink)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+pub fn edit(editor: &mut Editor) -> Outcome {
+    let in_room = editor.floor().rooms_over(editor.open.cursor.square).last();
+    let help = |cause| format!("{cause}; {} places one", editor.key_for(&Command::Place(None, Guided(false), None)));
+    let (key, thing) = editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
+    let (title, place) = (format!("The {}", thing.kind_and_square()), thing.place());
+    let rows: Vec<_> = thing
+        .kind
+        .fields()
+        .map(|field| FormRow::new(field.name(), text_of(field, thing), hint(field), Some(field)))
+        .collect();
+    let entry = thing.kind.entry();
+    let first = entry.asks_for.or(entry.fields.first().copied()).unwrap_or(Field::Name);
+    let first = rows.iter().position(|row| row.name == first.name()).unwrap_or(0);
+    editor.open.jump(place);
+    editor.open.chosen = Some(key);
+    let form = Form::new(title, rows, first, |rows| Ok(Command::Set(ThingKeys(rows))));
+    editor.show(complete::form(editor, form))
+}
+
+pub fn delete(editor: &mut Editor) -> Outcome {
+    let keys = editor.open.target_things()?;
+    let what = if let [key] = keys[..] {
+        format!("the {}", editor.plan().thing(key).title())
+    } else {
+        words::count(keys.len(), "thing")
+    };
+    editor.edit(|draft, _| {
+        for key in &keys {
+            draft.remove_thing(*key);
+        }
+        Ok(())
+    })?;
+    editor.say(format!("deleted {what}"));
+    Ok(())
+}
+
+pub fn grab(editor: &mut Editor) -> Outcome {
+    let aim = if editor.open.selection.is_some() {
+        Gesture::Carry(editor.open.drawable_area()?, editor.open.cursor)
+    } else {
+        Gesture::Move(editor.open.thing_here()?.0)
+    };
+    editor.start_gesture(aim)
+}
+
+pub fn move_to(editor: &mut Editor, place: PlaceArg) -> Outcome {
+    let (to, keys) = (editor.open.resolve(&place)?.0, editor.open.target_things()?);
+    let from = editor.open.selection.map_or(editor.plan().thing(keys[0]).at, |selection| selection.rect().first);
+    move_things(editor, &keys, from, to)
+}
+
+/// Moves things as far as it is from `from` to `to`. The cursor goes with them.
+pub fn move_things(editor: &mut Editor, keys: &[ThingKey], from: Square, to: Place) -> Outcome {
+    let carry = |thing: &mut Thing| (thing.floor, thing.at) = (to.floor, thing.at + (to.square - from));
+    editor.edit(|draft, _| {
+        for key in keys {
+            draft.change_thing(*key, carry)?;
+        }
+        Ok(())
+    })?;
+    editor.open.jump(to);
+    editor.open.chosen = keys.first().copied();
+    Ok(())
+}
+
+pub fn cycle(editor: &mut Editor) -> Outcome {
+    let meant = editor.open.thing_here()?.0;
+    let keys: std::collections::BTreeSet<_> = editor.open.things_here().into_iter().map(|(key, _)| key).collect();
+    editor.open.chosen = keys.iter().find(|key| **key > meant).or(keys.first()).copied();
+    editor.say(format!("the {}", editor.open.thing_here()?.1.title()));
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! Sheets from a seed or from another tool, and files for a game.
+
+use std::path::PathBuf;
+
+use super::files::leave;
+use crate::editor::command::{GenerateOptions, Pairs};
+use crate::editor::overlay::FormRow;
+use crate::editor::{Command, Editor, Effect, Form, MenuItem, Outcome, Overlay, SheetSource};
+use crate::exchange::{ExportFormat, ImportOptions};
+use crate::generate::Options;
+
+pub fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
+    let usual = Options::new(1 + editor.user.rng.below(9_999) as u64);
+    let Some(GenerateOptions { seed, floors, size }) = given.0 else {
+        let rows = vec![
+            FormRow::always("seed", usual.seed.to_string()),
+            FormRow::always("floors", usual.floors.to_string()),
+            FormRow::always("size", usual.size.to_string()),
+        ];
+        let form = Form::new("Generate a dungeon".to_owned(), rows, 0, |rows| Pairs::of(rows).map(Command::Generate));
+        return editor.show(Overlay::Form(form));
+    };
+    let options = Options {
+        seed: seed.unwrap_or(usual.seed),
+        floors: floors.unwrap_or(usual.floors),
+        size: size.unwrap_or(usual.size),
+    };
+    leave(editor, Command::Generate(given), Effect::Open(SheetSource::Generated(options)))
+}
+
+pub fn import(editor: &mut Editor, path: PathBuf, options: Pairs<ImportOptions>) -> Outcome {
+    let source = SheetSource::Import(path.clone(), options.0.clone().unwrap_or_default());
+    leave(editor, Command::Import(path, options), Effect::Open(source))
+}
+
+pub fn export(editor: &mut Editor, format: Option<ExportFormat>, path: Option<PathBuf>) -> Outcome {
+    if let Some(format) = format {
+        return editor.request(Effect::Export { format, path, force: false });
+    }
+    let item = |format: ExportFormat| {
+        let detail = format!("a .{} file beside the sheet", format.extension());
+        MenuItem::running(format.name(), detail, Command::Export(Some(format), None))
+    };
+    editor.show_menu("Export", ExportFormat::ALL.map(item).into())
+}
+
+pub fn force_export(editor: &mut Editor, format: Option<ExportFormat>, path: Option<PathBuf>) -> Outcome {
+    match format {
+        Some(format) => editor.request(Effect::Export { format, path, force: true }),
+        None => export(editor, None, None),
+    }
+}

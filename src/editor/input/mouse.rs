@@ -1,0 +1,65 @@
+//! The mouse, once the screen has worked out what it is over.
+
+use crate::checks::Fault;
+use crate::editor::command::{PlaceArg, StrokeTo};
+use crate::editor::state::Drag;
+use crate::editor::{Button, Command, Editor, Mode, Outcome, Selection};
+use crate::sheet::{Offset, Square};
+
+#[derive(Debug, Clone)]
+pub enum Mouse {
+    Press(Square, Button),
+    Drag(Square),
+    Release,
+    /// In squares at the usual zoom.
+    Scroll(Offset),
+    /// A click on a line of the list.
+    Fault(Fault),
+    /// A click on something that stands for a command, such as a floor's tab.
+    Command(Command),
+    /// A click on a row of the menu or the form.
+    Row(usize),
+}
+
+pub fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
+    match mouse {
+        Mouse::Press(square, button) => {
+            (editor.input.status, editor.input.drag) = (None, None);
+            editor.run(&Command::Goto(PlaceArg::Square(square)))?;
+            match editor.input.mode {
+                Mode::Point(_) => editor.run(&Command::Confirm)?,
+                Mode::Draw | Mode::Monster => editor.input.drag = Some(Drag { button, has_moved: false }),
+                Mode::Chase(_) | Mode::Replay(..) => {}
+            }
+            // The map must not scroll under a button that is held down.
+            editor.open.view.follows_cursor = false;
+        }
+        Mouse::Drag(square) => drag_to(editor, square)?,
+        Mouse::Release => {
+            (editor.input.drag, editor.input.is_stroking) = (None, false);
+            editor.open.stop_growing_selection();
+        }
+        Mouse::Scroll(by) => editor.open.view.scroll(by),
+        Mouse::Fault(fault) => editor.show_fault(fault),
+        Mouse::Command(command) => editor.run(&command)?,
+        Mouse::Row(_) => {}
+    }
+    Ok(())
+}
+
+fn drag_to(editor: &mut Editor, square: Square) -> Outcome {
+    let from = editor.open.cursor;
+    let Some(drag) = editor.input.drag.filter(|_| from.square != square) else { return Ok(()) };
+    editor.input.drag = Some(Drag { has_moved: true, ..drag });
+    match drag.button {
+        Button::Paint => editor.run(&Command::Stroke(StrokeTo::Square(square)))?,
+        Button::Select => {
+            let begun = editor.open.selection.filter(|_| drag.has_moved);
+            let anchor = begun.map_or(from.square, |selection| selection.anchor);
+            editor.open.selection = Some(Selection { anchor, head: square, is_growing: true });
+            editor.open.move_cursor(square.on(from.floor));
+        }
+    }
+    editor.open.view.follows_cursor = false;
+    Ok(())
+}

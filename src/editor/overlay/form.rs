@@ -1,0 +1,75 @@
+//! A few labelled lines of input, which make one command.
+
+use tui_input::Input;
+
+use super::Picker;
+use crate::editor::{Command, Outcome};
+use crate::sheet::Field;
+
+/// Makes a command of the rows that changed, each as its name and its text.
+type Submit = fn(Vec<(String, String)>) -> Outcome<Command>;
+
+pub struct Form {
+    pub title: String,
+    pub rows: Vec<FormRow>,
+    pub selected: usize,
+    pub picker: Picker,
+    /// Why it could not be saved. It stays open, so that nothing typed is lost.
+    pub error: Option<String>,
+    /// Whether typing now would replace the row's text, because the cursor has only just come to it.
+    pub is_untouched: bool,
+    submit: Submit,
+}
+
+pub struct FormRow {
+    pub name: &'static str,
+    pub input: Input,
+    /// What an empty row means.
+    pub hint: String,
+    pub field: Option<Field>,
+    /// What it held at first; `None` if it is sent whether or not it has changed.
+    was: Option<String>,
+}
+
+impl FormRow {
+    pub fn new(name: &'static str, value: String, hint: impl Into<String>, field: Option<Field>) -> Self {
+        Self { name, input: Input::new(value.clone()), hint: hint.into(), field, was: Some(value) }
+    }
+
+    pub fn always(name: &'static str, value: String) -> Self {
+        Self { was: None, ..Self::new(name, value, "", None) }
+    }
+
+    /// Short values are replaced by typing, and text and lists are added to.
+    fn is_replaced_by_typing(&self) -> bool {
+        !(self.field.is_some_and(Field::is_list) || matches!(self.name, "note" | "name" | "props"))
+    }
+}
+
+impl Form {
+    /// `first` is the row that the cursor starts in.
+    pub fn new(title: String, rows: Vec<FormRow>, first: usize, submit: Submit) -> Self {
+        let mut form =
+            Self { title, rows, selected: 0, picker: Picker::default(), error: None, is_untouched: false, submit };
+        form.select(first);
+        form
+    }
+
+    pub fn select(&mut self, row: usize) {
+        self.selected = row % self.rows.len();
+        self.is_untouched = self.rows[self.selected].is_replaced_by_typing();
+        self.picker = Picker::default();
+    }
+
+    /// `None` if nothing has changed.
+    pub fn command(&self) -> Outcome<Option<Command>> {
+        let mut changed = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            // Over a selection the squares may differ, so a row that was retyped unchanged still counts.
+            if Some(row.input.value()) != row.was.as_deref() || (row.field.is_none() && index == self.selected) {
+                changed.push((row.name.to_owned(), row.input.value().to_owned()));
+            }
+        }
+        (!changed.is_empty()).then(|| (self.submit)(changed)).transpose()
+    }
+}

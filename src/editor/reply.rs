@@ -1,0 +1,39 @@
+//! What the world outside tells the editor, after an effect or a change on disk.
+
+use super::{Command, Editor, Overlay, Question};
+
+pub enum Reply {
+    Say(String),
+    /// Adds to what was just said.
+    SayAlso(String),
+    Error(String),
+    /// A menu or a page.
+    Show(Overlay),
+    /// It opens once no keys are waiting.
+    Ask(Question),
+    /// The open sheet's text or rules were replaced.
+    SheetChanged,
+    /// The command that was waiting for a save.
+    Run(Command),
+}
+
+impl Editor {
+    pub fn receive(&mut self, reply: Reply) {
+        match reply {
+            Reply::Say(text) => self.say(text),
+            Reply::SayAlso(text) => self.say_also(text),
+            Reply::Error(text) => self.report(Err(text)),
+            Reply::Show(overlay) => self.input.overlays.push(overlay),
+            Reply::Ask(question) => self.input.waiting_question = Some(question),
+            Reply::SheetChanged => {
+                self.input.is_stroking = false;
+                self.input.leave_stale_mode();
+                self.mention_dropped_steps();
+            }
+            Reply::Run(command) => {
+                let outcome = self.run(&command);
+                self.report(outcome);
+            }
+        }
+    }
+}

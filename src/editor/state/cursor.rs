@@ -1,0 +1,130 @@
+//! What the commands act on: the cursor, the selection, and the thing or fault that is meant.
+
+use super::OpenSheet;
+use crate::checks::FaultRef;
+use crate::editor::Outcome;
+use crate::editor::command::PlaceArg;
+use crate::sheet::{Place, Rect, Size, Square, Thing, ThingKey, limits};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Selection {
+    pub anchor: Square,
+    pub head: Square,
+    /// While it grows, its head follows the cursor. Once it has been acted on, the next move drops it.
+    pub is_growing: bool,
+}
+
+impl Selection {
+    pub fn fixed(area: Rect) -> Self {
+        Self { anchor: area.first, head: area.last, is_growing: false }
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::between(self.anchor, self.head)
+    }
+}
+
+impl OpenSheet {
+    /// The place that an argument names, with the thing if it names one.
+    pub fn resolve(&self, place: &PlaceArg) -> Outcome<(Place, Option<ThingKey>)> {
+        match place {
+            PlaceArg::Square(square) => Ok((square.on(self.cursor.floor), None)),
+            PlaceArg::Thing(id) => self.checked.plan().named(id).map(|(key, thing)| (thing.place(), Some(key))),
+        }
+    }
+
+    pub fn stop_growing_selection(&mut self) {
+        if let Some(selection) = &mut self.selection {
+            selection.is_growing = false;
+        }
+    }
+
+    /// Jumps to a thing, and makes it the one on its square that commands act on.
+    pub fn jump_to_thing(&mut self, key: ThingKey) -> Outcome {
+        self.jump(self.checked.sheet().thing(key).ok_or("that thing is gone")?.place());
+        self.chosen = Some(key);
+        Ok(())
+    }
+
+    /// The selection, or else the cursor's square.
+    pub fn area(&self) -> Rect {
+        self.selection.map_or(Rect::of(self.cursor.square), Selection::rect)
+    }
+
+    /// [`OpenSheet::area`], if a floor could be that large.
+    pub fn drawable_area(&self) -> Outcome<Rect> {
+        limits::admit_floor(self.area().size(), 0)?;
+        Ok(self.area())
+    }
+
+    /// Jumps, and drops the selection.
+    pub fn jump(&mut self, place: Place) {
+        self.selection = None;
+        self.move_cursor(place);
+    }
+
+    /// Moves, taking a growing selection along.
+    pub fn move_cursor(&mut self, place: Place) {
+        let world = Rect::of(Square::default()).widened(limits::COORDINATE);
+        let place = world.clamp(place.square).on(place.floor);
+        let same_floor = place.floor == self.cursor.floor;
+        self.selection = self
+            .selection
+            .filter(|selection| selection.is_growing && same_floor)
+            .map(|selection| Selection { head: place.square, ..selection });
+        self.cursor = place;
+        self.view.follows_cursor = true;
+    }
+
+    /// The things that stand on the cursor's square or span it, the one that commands mean first.
+    pub fn things_here(&self) -> Vec<(ThingKey, &Thing)> {
+        let (floor, square) = (self.floor(), self.cursor.square);
+        let mut here: Vec<_> =
+            floor.things_at(square).chain(floor.doors_over(square).filter(|(_, door)| door.at != square)).collect();
+        here.sort_by_key(|(key, thing)| (Some(*key) != self.chosen, thing.at != square, thing.kind));
+        here
+    }
+
+    /// The thing under the cursor.
+    pub fn thing_here(&self) -> Outcome<(ThingKey, &Thing)> {
+        self.things_here().first().copied().ok_or_else(|| format!("there is no thing at {}", self.cursor.square))
+    }
+
+    /// The things in the selection, or else the one under the cursor.
+    pub fn target_things(&self) -> Outcome<Vec<ThingKey>> {
+        if self.area().size() == Size::new(1, 1) {
+            return Ok(vec![self.thing_here()?.0]);
+        }
+        let keys: Vec<_> = self.floor().things_in(self.area()).map(|(key, _)| key).collect();
+        if keys.is_empty() { Err("there is no thing in the selection".to_owned()) } else { Ok(keys) }
+    }
+
+    /// The faults on the cursor's square, or failing those, the ones close by that involve it. The one last jumped
+    /// to comes first.
+    pub fn faults_here(&self) -> Vec<FaultRef<'_>> {
+        /// More than this on one square cannot be told apart on a screen anyway.
+        const MOST: usize = 32;
+        let (checked, cursor) = (&self.checked, self.cursor);
+        let at = |place| {
+            checked.diagnostics().at(checked.sheet(), place).take(MOST).filter_map(|fault| checked.look_up(fault))
+        };
+        let mut cases: Vec<_> = at(cursor).collect();
+        if cases.is_empty() {
+            cases.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
+            let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
+            cases.extend(beside.filter(|case| case.message().related.contains(&cursor)));
+        }
+        // A fault that can be fixed is often the cause of the others on its square.
+        cases.sort_by_key(|case| (case.fault.severity, !case.fault.check.has_fix));
+        let focused = self
+            .focus
+            .as_ref()
+            .and_then(|fault| checked.look_up(fault))
+            .filter(|case| case.fault.at.is_none_or(|at| at == cursor));
+        if let Some(focused) = focused.filter(|case| case.fault.at.is_some() || cases.is_empty()) {
+            cases.retain(|case| case.fault != focused.fault);
+            cases.insert(0, focused);
+        }
+        cases
+    }
+}

@@ -1,0 +1,55 @@
+//! What the keys are doing just now.
+
+use crate::checks::Replay;
+use crate::editor::Context;
+use crate::sheet::{Place, Rect, ThingKey};
+use crate::travel::chase::Chase;
+
+#[derive(Default)]
+pub enum Mode {
+    #[default]
+    Draw,
+    /// The user is stepping the open sheet's `monster`.
+    Monster,
+    Chase(Chase),
+    /// With how far along its path the body is.
+    Replay(Replay, usize),
+    /// The user is moving the cursor to say where, and the map shows what would happen.
+    Point(Gesture),
+}
+
+/// An edit that has begun, and is finished by moving the cursor and confirming.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gesture {
+    Move(ThingKey),
+    /// A block of squares with its things, and the cursor's place when it was picked up.
+    Carry(Rect, Place),
+    Connect(ThingKey),
+    Room(Place),
+    Line(Place),
+    Dig(Place),
+}
+
+impl Mode {
+    pub fn context(&self) -> Context {
+        match self {
+            Self::Draw => Context::Draw,
+            Self::Monster => Context::Monster,
+            Self::Chase(_) => Context::Chase,
+            Self::Replay(..) => Context::Replay,
+            Self::Point(_) => Context::Point,
+        }
+    }
+
+    /// For the status line.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Point(Gesture::Move(_) | Gesture::Carry(..)) => "move",
+            Self::Point(Gesture::Connect(_)) => "connect",
+            Self::Point(Gesture::Room(_)) => "room",
+            Self::Point(Gesture::Line(_)) => "line",
+            Self::Point(Gesture::Dig(_)) => "dig",
+            other => other.context().name(),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What belongs to the open sheet: the document, and everything that points into it.
+
+use super::{Selection, SimulatedMonster, View};
+use crate::checks::{CheckedDocument, Fault, Revision};
+use crate::edit::paint::Brush;
+use crate::editor::Command;
+use crate::plan::FloorPlan;
+use crate::sheet::{Landmarks, Place, Square, Terrain, ThingKey};
+use crate::text::ReadError;
+
+pub struct OpenSheet {
+    pub checked: CheckedDocument,
+    /// What the top bar calls the sheet.
+    pub title: String,
+    /// How many sheets were open before this one. Revisions start again with each.
+    pub serial: u64,
+    pub cursor: Place,
+    pub selection: Option<Selection>,
+    pub brush: Brush,
+    pub view: View,
+    /// It is kept while the user draws.
+    pub monster: Option<SimulatedMonster>,
+    /// The fault that was last jumped to. It may be gone, so use it through `CheckedDocument::look_up`.
+    pub focus: Option<Fault>,
+    /// What is wrong with the sheet's file or its rules file, for as long as it is.
+    pub file_error: Option<String>,
+    pub disk_change: Option<DiskChange>,
+    /// Set while the file is gone or broken, so that the editor has the only copy.
+    pub is_only_copy: bool,
+    /// Which of the things on one square the commands act on.
+    pub(in crate::editor) chosen: Option<ThingKey>,
+    /// For `repeat`, with its count.
+    pub(in crate::editor) last_edit: Option<(Command, usize)>,
+    pub(super) dropped_steps_seen: usize,
+    /// The revision that the cursor and the rest are true of, and where each floor lay then.
+    pub(super) followed: (Revision, Landmarks),
+}
+
+/// A newer version on disk that has not been loaded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DiskChange {
+    /// New rules apply once the user has finished what they are doing.
+    RulesDeferred,
+    /// The file is loaded once the user has finished what they are doing.
+    SheetDeferred,
+    /// Loading the file would replace unsaved work.
+    Conflict,
+}
+
+impl OpenSheet {
+    pub(super) fn new(checked: CheckedDocument, title: String) -> Self {
+        let first = &checked.sheet().floors[0];
+        let open = first.grid.nearest_open(Square::default()).unwrap_or_default().on(first.handle);
+        Self {
+            cursor: checked.plan().start().map_or(open, |(_, start)| start.place()),
+            followed: (checked.revision(), Landmarks::of(checked.sheet())),
+            checked,
+            title,
+            serial: 0,
+            selection: None,
+            brush: Terrain::Floor.into(),
+            view: View::default(),
+            monster: None,
+            focus: None,
+            file_error: None,
+            disk_change: None,
+            is_only_copy: false,
+            chosen: None,
+            last_edit: None,
+            dropped_steps_seen: 0,
+        }
+    }
+
+    /// The floor that the cursor is on.
+    pub fn floor(&self) -> FloorPlan<'_> {
+        self.checked.plan().floor(self.cursor.floor)
+    }
+
+    /// Whether quitting now would lose something.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.checked.document().is_modified() || self.is_only_copy
+    }
+
+    /// Closes the undo step that is under way.
+    pub fn end_step(&mut self) {
+        self.checked.end_step(Some(self.cursor));
+    }
+
+    /// Reads other bytes as the sheet, in one undo step.
+    pub fn replace_text(&mut self, bytes: Vec<u8>) -> Result<(), ReadError> {
+        self.end_step();
+        self.checked.reload(bytes)?;
+        // The same squares may now be another part of the map.
+        self.selection = None;
+        self.follow_changes();
+        self.end_step();
+        Ok(())
+    }
+
+    /// Keeps the cursor, the view, the selection and the monster on their squares after growth, a deleted floor, an
+    /// undo or a reload. Returns whether the sheet has changed since the last call.
+    pub fn follow_changes(&mut self) -> bool {
+        let sheet = self.checked.sheet();
+        if self.followed.0 == self.checked.revision() {
+            return false;
+        }
+        let (_, before) = std::mem::replace(&mut self.followed, (self.checked.revision(), Landmarks::of(sheet)));
+        let cursor = before.carry(self.cursor, sheet);
+        let shift = cursor.square - self.cursor.square;
+        self.cursor = cursor;
+        self.view.corner = self.view.corner + shift;
+        if let Some(selection) = &mut self.selection {
+            (selection.anchor, selection.head) = (selection.anchor + shift, selection.head + shift);
+        }
+        if let Some(monster) = &mut self.monster {
+            monster.from = before.carry(monster.from, sheet);
+            monster.goal = monster.goal.map(|goal| before.carry(goal, sheet));
+            monster.update(self.checked.plan());
+        }
+        true
+    }
+
+    /// The numbers of the floors that have shifted since [`OpenSheet::follow_changes`] was last called.
+    pub(super) fn shifted_floors(&self) -> Vec<usize> {
+        self.followed.1.shifted_floors(self.checked.sheet()).collect()
+    }
+}

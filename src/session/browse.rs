@@ -1,0 +1,34 @@
+//! The `open` menu.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::file::title;
+use crate::editor::command::{Pairs, SampleName};
+use crate::editor::{Command, Menu, MenuItem, Overlay};
+use crate::store::recovery::StateFolder;
+use crate::store::{self, SAMPLES};
+
+/// How many folders down it looks.
+const DEPTH: usize = 3;
+
+/// Unsaved work, the samples, a new sheet, and the sheets under the working folder.
+pub fn menu(state: &StateFolder) -> Overlay {
+    let open = |path: &Path| Command::Open(Some(path.to_owned()));
+    let (mut items, mut seen) = (Vec::new(), HashSet::new());
+    for orphan in state.orphans() {
+        if seen.insert(orphan.header.sheet.clone()) {
+            items.push(MenuItem::running(title(orphan.sheet()), "unsaved work to recover", open(orphan.sheet())));
+        }
+    }
+    for sample in &SAMPLES {
+        let detail = format!("sample: {}", sample.about);
+        items.push(MenuItem::running(sample.name, detail, Command::Sample(SampleName(sample.name))));
+    }
+    items.push(MenuItem::running("new", "a new sheet", Command::New));
+    items.push(MenuItem::running("generate", "a new dungeon, from a seed", Command::Generate(Pairs(None))));
+    for path in store::sheets_under(Path::new("."), DEPTH).unwrap_or_default() {
+        items.push(MenuItem::running(path.to_string_lossy(), "", open(&path)));
+    }
+    Overlay::Menu(Menu::new("Open", items))
+}

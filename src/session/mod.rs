@@ -1,0 +1,148 @@
+//! An editor together with its file.
+//!
+//! The [`Session`] takes the editor's effects and has the [`SheetFile`] perform them. That sees only the open sheet,
+//! never the editor, and leaves replies, which the session hands back.
+
+mod browse;
+mod fetch;
+mod file;
+mod recover;
+mod reload;
+mod save;
+mod version;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+pub use file::SheetFile;
+pub use recover::UnsavedWork;
+
+use crate::editor::{Editor, Effect, Outcome, Reply, SheetSource};
+use crate::store::recovery::StateFolder;
+use crate::store::{self, StoreError, WorkingFolder};
+use fetch::{Fetched, fetch};
+
+pub struct Session {
+    pub editor: Editor,
+    pub file: SheetFile,
+}
+
+/// An effect that only the terminal's owner can perform.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Request {
+    Theme(String),
+    Redraw,
+    Suspend,
+    Quit,
+}
+
+/// A seed for new ids that differs from run to run.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(0)
+}
+
+impl Session {
+    pub fn open(source: &SheetSource, state: StateFolder) -> Result<Self, StoreError> {
+        fetch(source, Path::new("")).map(|fetched| Self::new(fetched, state))
+    }
+
+    /// Opens a sheet that must be there already.
+    pub fn open_sheet(path: &Path) -> Result<Self, StoreError> {
+        Ok(Self::new(Fetched::file(path, store::read(path)?)?, StateFolder::of_user()))
+    }
+
+    fn new(fetched: Fetched, state: StateFolder) -> Self {
+        let (file, checked) = SheetFile::new(fetched, WorkingFolder::current(), state);
+        let mut session = Self { editor: Editor::new(checked, file.title(), random_seed()), file };
+        session.editor.user.find_paths = store::paths_starting;
+        session.deliver_replies();
+        session
+    }
+
+    /// Saves with nobody to ask: a file that has changed meanwhile is an error.
+    pub fn save(&mut self) -> Result<(), StoreError> {
+        let outcome = self.file.save(&mut self.editor.open);
+        self.deliver_replies();
+        outcome
+    }
+
+    /// Asks whether to recover unsaved work on this sheet, if there is any.
+    pub fn offer_recovery(&mut self) {
+        self.file.offer_recovery();
+        self.deliver_replies();
+    }
+
+    /// Shows a menu of what could be opened.
+    pub fn browse(&mut self) {
+        self.editor.receive(Reply::Show(browse::menu(&self.file.state)));
+    }
+
+    /// Call it whenever the sheet's file or its rules may have changed.
+    pub fn look_at_disk(&mut self) {
+        self.file.look_at_disk(&mut self.editor.open, self.editor.input.is_busy());
+        self.deliver_replies();
+    }
+
+    /// Loads a change on disk that was deferred, once the user has finished what they were doing.
+    pub fn load_deferred_change(&mut self) {
+        if self.file.has_deferred_change && !self.editor.input.is_busy() {
+            self.look_at_disk();
+        }
+    }
+
+    pub fn unsaved_work(&self) -> UnsavedWork {
+        self.file.unsaved_work(&self.editor.open)
+    }
+
+    /// Performs what the commands have asked for, and returns what needs the terminal.
+    pub fn perform_effects(&mut self) -> Vec<Request> {
+        self.file.keep_undone_recovery(&self.editor.open);
+        let mut requests = Vec::new();
+        while let effects @ [_, ..] = self.editor.take_effects().as_slice() {
+            for effect in effects {
+                let outcome = self.perform(effect).map(|request| requests.extend(request));
+                self.deliver_replies();
+                self.editor.report(outcome);
+            }
+        }
+        requests
+    }
+
+    fn perform(&mut self, effect: &Effect) -> Outcome<Option<Request>> {
+        let (file, open) = (&mut self.file, &mut self.editor.open);
+        match effect {
+            Effect::Write { path, force, then } => file.write_or_ask(open, path.as_deref(), *force, then.as_deref())?,
+            Effect::Open(source) => {
+                let beside = file.path.parent().unwrap_or(Path::new(""));
+                let fetched = fetch(source, beside).map_err(|error| file.shortened(error).to_string())?;
+                file.delete_recovered();
+                let checked;
+                (*file, checked) = SheetFile::new(fetched, file.folder.clone(), file.state.clone());
+                self.editor.open_sheet(checked, file.title());
+                file.offer_recovery();
+            }
+            Effect::Browse => self.browse(),
+            Effect::Reload => {
+                let outcome = store::read(&file.path).and_then(|bytes| file.load(open, bytes));
+                outcome.map_err(|error| file.shortened(error).to_string())?;
+            }
+            Effect::Recover(number) => file.recover(open, *number)?,
+            Effect::DiscardRecovery => file.discard_recovery()?,
+            Effect::Export { format, path, force } => file.export(open, *format, path.as_deref(), *force)?,
+            Effect::Theme(name) => return Ok(Some(Request::Theme(name.clone()))),
+            Effect::Redraw => return Ok(Some(Request::Redraw)),
+            Effect::Suspend => return Ok(Some(Request::Suspend)),
+            Effect::Quit => {
+                file.delete_recovered();
+                return Ok(Some(Request::Quit));
+            }
+        }
+        Ok(None)
+    }
+
+    fn deliver_replies(&mut self) {
+        for reply in self.file.replies.drain(..) {
+            self.editor.receive(reply);
+        }
+    }
+}

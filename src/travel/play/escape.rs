@@ -1,0 +1,159 @@
+//! Whether the party can still win from some state.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::flood::{Flooded, Limits};
+use super::graph::{Fired, Region};
+use super::search::{PlaySearch, Stopped, PlayVisitor};
+
+/// How many answers are remembered for each region.
+const REMEMBERED: usize = 16;
+/// Each key and each line of enquiry costs a search, so past this many a suspect is left to the main one.
+const MOST_KEYS: usize = 48;
+const MOST_BRANCHES: usize = 12;
+
+/// Answers whether the goal can still be reached, and remembers what it has found.
+pub struct EscapeTest<'a> {
+    pub search: &'a PlaySearch<'a>,
+    /// Regions that lead to a goal through no lock.
+    pub safe: FixedBitSet,
+    /// Regions that lead to a goal through regions that some play reaches.
+    pub may_win: FixedBitSet,
+    /// For each region: `(true, set)` wins with at least that set, `(false, set)` loses with at most that set.
+    known: FxHashMap<Region, VecDeque<(bool, Fired)>>,
+}
+
+impl<'a> EscapeTest<'a> {
+    pub fn new(search: &'a PlaySearch<'a>, reached: &FixedBitSet) -> Self {
+        let graph = search.graph;
+        Self {
+            search,
+            safe: graph.leading_to_goal(|region| graph.needs(region).next().is_none()),
+            may_win: graph.leading_to_goal(|region| reached[region.index()]),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// `None` if a move is no trap in any play that has fired `least`. Otherwise, the sets of triggers that a party
+    /// would most likely have skipped to be trapped by it, of which there may be none.
+    ///
+    /// A trapped party lacks one key of every way out. So this shuns each key of one way in turn, and looks for the
+    /// next way. It drops a line once the party could not get to the move, or would have lost before it.
+    pub fn likely_skips(
+        &mut self,
+        bound: &Flooded,
+        from: Region,
+        to: Region,
+        least: &Fired,
+    ) -> Result<Option<Vec<Vec<usize>>>, Stopped> {
+        if self.escapes(to, least, Some(from))? {
+            return Ok(None);
+        }
+        let graph = self.search.graph;
+        let (mut waiting, mut likely_skips) = (VecDeque::from([Vec::new()]), Vec::new());
+        for _ in 0..MOST_BRANCHES {
+            let Some(avoided) = waiting.pop_front() else { break };
+            let narrower = (!avoided.is_empty())
+                .then(|| self.search.bound(graph.start, graph.no_triggers(), &avoided))
+                .transpose()?;
+            let most = narrower.as_ref().unwrap_or(bound);
+            if most.stood[from.index()] && self.escapes(from, &most.fired, None)? {
+                match self.keys_of_a_way_out(from, to, least, &most.fired)? {
+                    Some(keys) => waiting.extend(keys.into_iter().map(|key| [avoided.as_slice(), &[key]].concat())),
+                    None => likely_skips.push(avoided),
+                }
+            }
+        }
+        Ok((!likely_skips.is_empty() || !waiting.is_empty()).then_some(likely_skips))
+    }
+
+    /// Some triggers of `most` that with `least` are enough to get out, none of them needless.
+    fn keys_of_a_way_out(
+        &mut self,
+        from: Region,
+        to: Region,
+        least: &Fired,
+        most: &Fired,
+    ) -> Result<Option<Vec<usize>>, Stopped> {
+        let (mut enough, mut added) = (least.clone(), Vec::new());
+        while !self.escapes(to, &enough, Some(from))? {
+            let beyond = self.search.bound(to, enough.clone(), &[])?;
+            let lacking: Vec<_> = beyond.relevant.difference(&enough).filter(|trigger| most[*trigger]).collect();
+            if lacking.is_empty() || added.len() + lacking.len() > MOST_KEYS {
+                return Ok(None);
+            }
+            enough.extend(lacking.iter().copied());
+            added.extend(lacking);
+        }
+        let mut keys = Vec::new();
+        for trigger in added {
+            enough.remove(trigger);
+            if !self.escapes(to, &enough, Some(from))? {
+                enough.insert(trigger);
+                keys.push(trigger);
+            }
+        }
+        Ok(Some(keys))
+    }
+
+    /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no worse off.
+    pub fn escapes(&mut self, region: Region, fired: &Fired, back: Option<Region>) -> Result<bool, Stopped> {
+        if self.safe[region.index()] || !self.may_win[region.index()] {
+            return Ok(self.safe[region.index()]);
+        }
+        self.search.spend(1)?;
+        // An answer that holds with nothing fired holds always, and most regions that are asked about again have one.
+        if back.is_none() && !fired.is_clear() && !self.known.contains_key(&region) {
+            self.escapes(region, &self.search.graph.no_triggers(), None)?;
+        }
+        let known = self.known.entry(region).or_default();
+        if let Some((wins, _)) =
+            known.iter().find(|(wins, set)| if *wins { set.is_subset(fired) } else { fired.is_subset(set) })
+        {
+            return Ok(*wins);
+        }
+        let mut escape = EscapeQuery { safe: &self.safe, back, ended: None, relevant: self.search.graph.no_triggers() };
+        self.search.explore(region, fired.clone(), &Limits::default(), &mut escape)?;
+        let mut set = escape.relevant;
+        match escape.ended {
+            Some(end) if !self.safe[end.index()] => return Ok(true),
+            Some(_) => set.intersect_with(fired),
+            None => {
+                set.toggle_range(..);
+                set.union_with(fired);
+            }
+        }
+        known.push_front((escape.ended.is_some(), set));
+        known.truncate(REMEMBERED);
+        Ok(escape.ended.is_some())
+    }
+}
+
+struct EscapeQuery<'a> {
+    safe: &'a FixedBitSet,
+    back: Option<Region>,
+    ended: Option<Region>,
+    /// The triggers that the answer rests on.
+    relevant: Fired,
+}
+
+impl PlayVisitor for EscapeQuery<'_> {
+    fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped> {
+        self.relevant.union_with(&state.relevant);
+        self.ended = state.order.iter().rev().copied().find(|region| self.ends_at(*region));
+        Ok(if self.ended.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn is_worth_expanding(&mut self, _: &Flooded, bound: &Flooded) -> Result<bool, Stopped> {
+        self.relevant.union_with(&bound.relevant);
+        Ok(bound.order.iter().any(|region| self.ends_at(*region)))
+    }
+
+    fn ends_at(&self, region: Region) -> bool {
+        self.safe[region.index()] || self.back == Some(region)
+    }
+}

@@ -1,0 +1,64 @@
+//! Divides the screen among the bars, the panels and the map.
+
+use super::canvas::wrap;
+use super::{Area, cut_bottom, cut_right, cut_top, rulers};
+use crate::editor::{Command, DiskChange, Editor, Panel};
+use crate::sheet::Severity;
+
+/// From this width on, the inspector goes at the side unless the user has said otherwise.
+const WIDE: u16 = 110;
+
+pub struct ScreenLayout {
+    pub top: Area,
+    pub status: Area,
+    /// The bars that stay for as long as something is wrong with the files, each with its lines.
+    pub notices: Vec<(Area, Vec<String>, Severity)>,
+    pub list: Area,
+    pub inspector: Panel,
+    /// The inspector's area at the side, and its area below. At least one is empty.
+    pub side: Area,
+    pub strip: Area,
+    /// The map with its rulers, and without.
+    pub body: Area,
+    pub grid: Area,
+}
+
+impl ScreenLayout {
+    pub fn new(editor: &Editor, screen: Area) -> Self {
+        let (mut body, tall) = (screen, screen.height);
+        let top = cut_top(&mut body, u16::from(tall >= 6));
+        let status = cut_bottom(&mut body, u16::from(tall >= 2));
+        let mut notices = Vec::new();
+        for (text, severity) in notice_texts(editor) {
+            let lines = wrap(&text, body.width.saturating_sub(4));
+            let rows = (lines.len() as u16).min(3).min(body.height / 3);
+            notices.push((cut_top(&mut body, rows), lines, severity));
+        }
+        // Fixed heights, so that the map does not jump as faults come and go.
+        let list = cut_bottom(&mut body, if tall < 14 { 0 } else { (tall / 9).clamp(1, 6) });
+        let inspector = match editor.user.panels.inspector {
+            Panel::Auto if screen.width >= WIDE => Panel::Side,
+            Panel::Auto => Panel::Below,
+            chosen => chosen,
+        };
+        let has_side = inspector == Panel::Side && screen.width >= 56;
+        let side = cut_right(&mut body, if has_side { (screen.width / 4).clamp(28, 42) } else { 0 });
+        let strip = cut_bottom(&mut body, if inspector == Panel::Below && tall >= 18 { 2 } else { 0 });
+        Self { top, status, notices, list, inspector, side, strip, body, grid: rulers::grid_area(editor, body) }
+    }
+}
+
+fn notice_texts(editor: &Editor) -> impl Iterator<Item = (String, Severity)> {
+    let title = &editor.open.title;
+    let change = editor.open.disk_change.map(|change| match change {
+        DiskChange::RulesDeferred => "the rules have changed; they apply when you finish here".to_owned(),
+        DiskChange::SheetDeferred => format!("{title} has changed on disk; it is loaded when you finish here"),
+        DiskChange::Conflict => format!(
+            "{title} has changed on disk. {} loads it; or keep yours and draw on, and {} asks before overwriting",
+            editor.key_for(&Command::Reload),
+            editor.key_for(&Command::Write(None))
+        ),
+    });
+    let errors = [editor.open.file_error.clone(), editor.user.recovery_error.clone()];
+    errors.into_iter().flatten().map(|text| (text, Severity::Error)).chain(change.map(|text| (text, Severity::Warning)))
+}

@@ -6,7 +6,7 @@ use std::thread;
 
 use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::plan::{FloorPlan, door_site};
-use crawlspace::unstable::sheet::{Direction, Kind, Length, Rect, Rules, Size, Source, Square, Terrain, Thing, note};
+use crawlspace::unstable::sheet::{Direction, Kind, Length, Rect, Rules, Size, RuleSource, Square, Terrain, Thing, note};
 use crawlspace::unstable::travel::patches;
 use fixedbitset::FixedBitSet;
 
@@ -97,7 +97,7 @@ fn rules_with_no_room_to_draw_are_refused() {
 }
 
 fn rules(project: &str) -> Arc<Rules> {
-    Arc::new(Rules::built_in().overridden(&project.parse().unwrap(), Source::Project).unwrap())
+    Arc::new(Rules::built_in().overridden(&project.parse().unwrap(), RuleSource::Project).unwrap())
 }
 
 /// A dungeon with no diagnostic at all, so no `door-bypass` and no `unreachable-area` either.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Error, Result};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use super::progress::ProgressBar;
 use super::{Status, output, slips};
 use crate::generate::{Audit, Dungeon, Options, generate};
 use crate::sheet::{Rules, Size};
@@ -55,11 +55,12 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn audit(first: Options, rules: &Arc<Rules>, runs: u32) -> Result<Audit> {
-    let (mut audit, bar) = (Audit::new(rules), ProgressBar::on_a_terminal(runs));
+    let mut audit = Audit::new(rules);
+    // It shows only on a terminal, and clears its line when dropped, so an error starts on a clean line.
+    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}")?.progress_chars("# ");
+    let bar = ProgressBar::new(runs.into()).with_style(style);
     for run in 0..runs {
-        if let Some(bar) = &bar {
-            bar.show(run);
-        }
+        bar.set_position(run.into());
         let options = Options { seed: first.seed.wrapping_add(run.into()), ..first };
         audit.count(&Dungeon::new(&options, rules).map_err(Error::msg)?);
     }

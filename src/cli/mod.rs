@@ -14,7 +14,7 @@ mod journey;
 mod new;
 mod output;
 mod painter;
-mod progress;
+
 mod registry;
 mod report;
 mod route;

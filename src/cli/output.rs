@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use anstream::AutoStream;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
@@ -20,7 +21,9 @@ pub enum Format {
 
 /// Gives `write` the standard output. A closed pipe only ends the writing, and the command keeps its exit status.
 pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    // `Painter` decides whether there is colour. The stream only adapts it to a Windows console, and strips nothing,
+    // so an export reaches a pipe byte for byte.
+    let mut out = BufWriter::new(AutoStream::always(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot write the output"),

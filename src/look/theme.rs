@@ -91,17 +91,24 @@ impl Style {
         if is_stale { Self { dim: true, bold: false, ..self } } else { self }
     }
 
-    /// `text` between the escape sequences that show it so on a terminal.
+    /// `text` with the escape sequences that give it this style on a terminal.
     pub fn paint(self, text: &str) -> String {
-        let colour = |base: u8, colour: Option<Colour>| match colour? {
-            Colour::Default => None,
-            Colour::Indexed(index @ ..8) => Some((base + index).to_string()),
-            Colour::Indexed(index @ ..16) => Some((base + 52 + index).to_string()),
-            Colour::Indexed(index) => Some(format!("{};5;{index}", base + 8)),
-            Colour::Rgb(red, green, blue) => Some(format!("{};2;{red};{green};{blue}", base + 8)),
-        };
-        let flags = [self.bold.then(|| "1".to_owned()), self.reverse.then(|| "7".to_owned())];
-        let codes: Vec<_> = flags.into_iter().chain([colour(30, self.fg), colour(40, self.bg)]).flatten().collect();
-        if codes.is_empty() { text.to_owned() } else { format!("\x1b[{}m{text}\x1b[0m", codes.join(";")) }
+        let mut style = anstyle::Style::new().fg_color(self.fg.and_then(ansi)).bg_color(self.bg.and_then(ansi));
+        if self.bold {
+            style = style.bold();
+        }
+        if self.reverse {
+            style = style.invert();
+        }
+        format!("{style}{text}{style:#}")
+    }
+}
+
+fn ansi(colour: Colour) -> Option<anstyle::Color> {
+    match colour {
+        Colour::Default => None,
+        // A terminal of sixteen colours knows them only by their short codes.
+        Colour::Indexed(index) => Some(anstyle::Ansi256Color(index).into_ansi().map_or(index.into(), Into::into)),
+        Colour::Rgb(red, green, blue) => Some((red, green, blue).into()),
     }
 }

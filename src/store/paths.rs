@@ -1,8 +1,10 @@
 //! What sheets are called, and where in a folder they are.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
 
 use super::{StoreError, absolute};
 
@@ -44,17 +46,20 @@ pub fn paths_starting(typed: &str) -> Vec<String> {
 /// The sheets in a folder and down to `depth` folders below it, in order. Hidden folders and links to folders are
 /// passed over, and so are build caches that say so with a `CACHEDIR.TAG`.
 pub fn sheets_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, StoreError> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| StoreError::io(folder, "cannot list", &error))?;
-    entries.sort_by_key(fs::DirEntry::file_name);
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth.saturating_add(1)).sort_by_file_name();
+    let entries = walk.into_iter().filter_entry(|entry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        entry.depth() == 0 || !(is_hidden || is_cache)
+    });
     let mut sheets = Vec::new();
-    for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        let path = entry.path();
-        if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            let is_sheet = entry.file_name().as_encoded_bytes().ends_with(EXTENSION.as_bytes());
-            sheets.extend(is_sheet.then(|| path.strip_prefix(".").unwrap_or(&path).to_owned()));
-        } else if depth > 0 && !path.join("CACHEDIR.TAG").exists() {
-            sheets.extend(sheets_under(&path, depth - 1)?);
+    for entry in entries {
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            StoreError::io(&path, "cannot list", &error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))
+        })?;
+        if !entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().ends_with(EXTENSION.as_bytes()) {
+            sheets.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
         }
     }
     Ok(sheets)

@@ -1,5 +1,7 @@
 //! UTF-8 and UTF-16, with the byte-order mark remembered so that saving gives it back.
 
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::{Position, ReadError};
 use crate::sheet::limits::{self, Limit};
 
@@ -12,40 +14,37 @@ pub enum Encoding {
     Utf16Big,
 }
 
-/// The text in `bytes`, without its byte-order mark.
-pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
+/// The text in `bytes`, without its byte-order mark. A file with no mark is UTF-8.
+pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(ReadError { position: Position::START, cause: Limit::FileBytes.into() });
     }
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => Ok((utf16(rest, u16::from_le_bytes)?, Encoding::Utf16Little)),
-        [0xfe, 0xff, rest @ ..] => Ok((utf16(rest, u16::from_be_bytes)?, Encoding::Utf16Big)),
-        [0xef, 0xbb, 0xbf, ..] => Ok((utf8(bytes.split_off(3))?, Encoding::Utf8WithMark)),
-        [1..=127, 0, _, 0, ..] | [0, 1..=127, 0, ..] => {
-            Err(ReadError::at("", 0, "this looks like UTF-16 without its byte-order mark; save it as UTF-8"))
-        }
-        _ => Ok((utf8(bytes)?, Encoding::Utf8)),
+    let (charset, mark_length) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    let body = &bytes[mark_length..];
+    let mut decoder = charset.new_decoder_without_bom_handling();
+    let capacity = decoder.max_utf8_buffer_length_without_replacement(body.len());
+    let mut text = String::with_capacity(capacity.expect("the file is within the size limit"));
+    let (result, read) = decoder.decode_to_string_without_replacement(body, &mut text, true);
+    if let DecoderResult::Malformed(bad_length, read_after) = result {
+        let bad = &body[read - usize::from(bad_length + read_after)..];
+        let cause = match bad {
+            [byte, ..] if charset == UTF_8 => format!("the byte 0x{byte:02X} is not UTF-8; save the file as UTF-8"),
+            [_] => "the UTF-16 text is cut short".to_owned(),
+            _ => "half of a UTF-16 character".to_owned(),
+        };
+        return Err(ReadError::at(&text, text.len(), cause));
     }
-}
-
-fn utf8(bytes: Vec<u8>) -> Result<String, ReadError> {
-    String::from_utf8(bytes).map_err(|error| {
-        let (good, bad) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
-        let cause = format!("the byte 0x{:02X} is not UTF-8; save the file as UTF-8", bad[0]);
-        ReadError::at(&String::from_utf8_lossy(good), good.len(), cause)
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, ReadError> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| ReadError::at(&text, text.len(), "half of a UTF-16 character"))?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(ReadError::at(&text, text.len(), "the UTF-16 text is cut short")) }
+    let encoding = match mark_length {
+        0 => Encoding::Utf8,
+        _ if charset == UTF_16LE => Encoding::Utf16Little,
+        _ if charset == UTF_16BE => Encoding::Utf16Big,
+        _ => Encoding::Utf8WithMark,
+    };
+    Ok((text, encoding))
 }
 
 impl Encoding {
+    /// The bytes of `text`, with the byte-order mark. `encoding_rs` has no encoder for UTF-16.
     pub fn encode(self, text: String) -> Vec<u8> {
         let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
         match self {
@@ -53,6 +52,33 @@ impl Encoding {
             Self::Utf8WithMark => format!("\u{feff}{text}").into_bytes(),
             Self::Utf16Little => units().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Big => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_saves_as_it_came() {
+        for encoding in [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
+            for text in ["", "a", "é日\r\n🗝\u{feff}"] {
+                assert_eq!(decode(encoding.encode(text.to_owned())), Ok((text.to_owned(), encoding)));
+            }
+        }
+    }
+
+    #[test]
+    fn an_error_names_the_first_bad_byte_and_its_position() {
+        let error = |bytes: &[u8]| decode(bytes.to_vec()).unwrap_err().to_string();
+        assert!(error(b"\xef\xbb\xbfa\nb\xe6\x97").starts_with("2:2: the byte 0xE6"));
+        assert!(error(b"\xf0\x9f\x97a\xff").starts_with("1:1: the byte 0xF0"));
+        assert_eq!(error(b"\xff\xfea\0b"), "1:2: the UTF-16 text is cut short");
+        for bytes in
+            [&b"\xff\xfea\0\0\xd8b\0"[..], b"\xff\xfea\0\0\xd8", b"\xfe\xff\0a\xdc\0", b"\xfe\xff\0a\xd8\0\xd8\0"]
+        {
+            assert_eq!(error(bytes), "1:2: half of a UTF-16 character");
         }
     }
 }

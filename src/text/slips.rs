@@ -9,6 +9,8 @@ pub fn cause(line: &str, complaint: &str) -> String {
         "a merge conflict that is not resolved yet".to_owned()
     } else if line.starts_with("```") {
         "a Markdown code fence, which is not part of the file".to_owned()
+    } else if line.contains('\0') {
+        "bad TOML: this line has a zero byte, as UTF-16 without its byte-order mark does; save it as UTF-8".to_owned()
     } else if line.contains('\u{a0}') {
         format!("bad TOML: {complaint}; this line has a no-break space, as text from a web page may")
     } else if line.contains(['“', '”', '‘', '’']) {

@@ -118,6 +118,7 @@ fn an_audit_shows_its_progress_on_a_terminal() {
     let (folder, terminal) = (Folder::new(), native_pty_system().openpty(PtySize::default()).unwrap());
     let mut command = CommandBuilder::new(BINARY);
     command.args(["generate", "--audit", "2"]);
+    command.env("TERM", "xterm");
     command.cwd(folder.root());
     let mut child = terminal.slave.spawn_command(command).unwrap();
     drop(terminal.slave);

@@ -6,7 +6,9 @@ use std::thread;
 
 use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::plan::{FloorPlan, door_site};
-use crawlspace::unstable::sheet::{Direction, Kind, Length, Rect, Rules, Size, RuleSource, Square, Terrain, Thing, note};
+use crawlspace::unstable::sheet::{
+    Direction, Kind, Length, Rect, RuleSource, Rules, Size, Square, Terrain, Thing, note,
+};
 use crawlspace::unstable::travel::patches;
 use fixedbitset::FixedBitSet;
 

@@ -45,7 +45,10 @@ pub fn to_toml(json: &str) -> Result<Option<toml::Value>, String> {
     parse(json).map(convert)
 }
 
-/// Blanks take their place, so that lines and columns stay true.
+/// Rewrites `4.0` as `4  `. The spaces keep the lines and columns in error messages right.
+///
+/// serde has no setting for this: each integer field would need a deserializer of its own, and the properties that
+/// are kept as raw JSON would still be missed.
 fn without_zero_fractions(text: &str) -> Cow<'_, str> {
     let (mut plain, mut copied) = (String::new(), 0);
     for (point, _) in outside_strings(text).filter(|(_, byte)| *byte == b'.') {

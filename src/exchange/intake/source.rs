@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::json;
 use crate::exchange::xml::Element;
-use crate::sheet::{limits, words};
+use crate::sheet::words;
 use crate::text;
 
 /// Reads a file by its path from the map's folder.
@@ -84,13 +84,10 @@ fn admit_depth(depth: usize) -> Result<(), String> {
 
 /// The text of a foreign file, with every kind of line end made `\n`.
 pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let is_binary = bytes.iter().take(1024).any(|byte| (1..8).contains(byte)) && !matches!(bytes[0], 0xfe | 0xff);
-    if is_binary && bytes.len() <= limits::FILE_BYTES {
-        return Err("this is not text, so it is no map that can be imported".to_owned());
-    }
-    let (mut text, _) = text::decode(bytes).map_err(|error| match error.position {
-        text::Position::START => error.cause,
-        position => format!("line {}: {}", position.line, error.cause),
+    let (mut text, _) = text::decode(bytes).map_err(|error| match error.position.line {
+        // A picture or an archive fails within its first few bytes.
+        1 => format!("line 1: {}; a file that is not text cannot be imported", error.cause),
+        line => format!("line {line}: {}", error.cause),
     })?;
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
@@ -100,7 +97,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     if text.trim().is_empty() {
         Err("the file is empty".to_owned())
     } else if text.contains('\0') {
-        Err("it holds a zero byte, so it is damaged or not text".to_owned())
+        Err("it holds a zero byte, so it is damaged or not text, or UTF-16 without its byte-order mark".to_owned())
     } else {
         Ok(text)
     }

@@ -191,12 +191,15 @@ impl<'a> Pass<'a> {
         let painter = (self.args.format == Format::Text && !faults.is_empty()).then(Painter::for_stdout);
         self.fixable += faults.iter().filter(|fault| painter.is_some() && fault.case.fix().is_some()).count();
         output::with_stdout(|out| {
-            (earlier..).zip(&faults).try_for_each(|(number, fault)| match (self.args.format, &painter) {
-                (_, Some(painter)) => fault.write_text(out, painter),
-                (Format::Json, _) => write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json()),
-                (Format::Github, _) => fault.write_github(out),
-                _ => writeln!(out, "{}", fault.short()),
-            })
+            for (number, fault) in (earlier..).zip(&faults) {
+                match (self.args.format, &painter) {
+                    (_, Some(painter)) => fault.write_text(out, painter),
+                    (Format::Json, _) => write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json()),
+                    (Format::Github, _) => fault.write_github(out),
+                    _ => writeln!(out, "{}", fault.short()),
+                }?;
+            }
+            Ok(())
         })
     }
 

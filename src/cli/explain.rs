@@ -22,10 +22,16 @@ pub fn run(args: &Args) -> Result<Status> {
     let check = args.code.as_deref().map(checks::named).transpose().map_err(Error::msg)?;
     output::with_stdout(|out| match check {
         Some(check) => page(out, check),
-        None => checks::all()
-            .try_for_each(|check| writeln!(out, "{:<18} {:<8} {}", check.code, check.severity.name(), check.summary())),
+        None => list(out),
     })?;
     Ok(Status::Done)
+}
+
+fn list(out: &mut dyn Write) -> io::Result<()> {
+    for check in checks::all() {
+        writeln!(out, "{:<18} {:<8} {}", check.code, check.severity.name(), check.summary())?;
+    }
+    Ok(())
 }
 
 fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {

@@ -31,13 +31,16 @@ pub fn run(args: &Args) -> Result<Status> {
             json!({"openings": openings.iter().map(|opening| json(plan, opening)).collect::<Value>()})
         ),
         Format::Text if openings.is_empty() => writeln!(out, "this sheet has no doors, crawls or narrow runs"),
-        Format::Text => openings.iter().try_for_each(|opening| {
-            writeln!(out, "{}", words::printable(&opening.title(plan)))?;
-            for (term, text) in &opening.fit(plan).lines(plan) {
-                writeln!(out, "  {term:<13}{}", words::printable(text))?;
+        Format::Text => {
+            for opening in &openings {
+                writeln!(out, "{}", words::printable(&opening.title(plan)))?;
+                for (term, text) in &opening.fit(plan).lines(plan) {
+                    writeln!(out, "  {term:<13}{}", words::printable(text))?;
+                }
+                writeln!(out)?;
             }
-            writeln!(out)
-        }),
+            Ok(())
+        }
     })?;
     Ok(Status::Done)
 }

@@ -69,7 +69,10 @@ pub fn run(args: &Args) -> Result<Status> {
     output::with_stdout(|out| match args.format {
         Format::Json => writeln!(out, "{}", serde_json::json!({"entries": entries})),
         Format::Text => {
-            entries.iter().try_for_each(|entry| writeln!(out, "{}", words::printable(entry.line().trim_end())))
+            for entry in &entries {
+                writeln!(out, "{}", words::printable(entry.line().trim_end()))?;
+            }
+            Ok(())
         }
     })?;
     Ok(status)

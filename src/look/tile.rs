@@ -62,7 +62,7 @@ impl Theme {
                 ],
                 style,
             );
-            for kind in first.into_iter().filter(|kind| *kind != Kind::Room) {
+            if let Some(kind) = first.filter(|kind| *kind != Kind::Room) {
                 tile.glyphs[1] = self.thing_glyph(kind);
             }
         } else if let Some(kind) = first

@@ -135,7 +135,9 @@ impl Keeper {
 
     /// Writes the work, and answers with its file. If the state folder has been deleted, it is made again.
     pub fn keep(&mut self, header: &Header, bytes: &[u8]) -> Result<&Path, StoreError> {
-        self.held.take_if(|(file, _)| !file.with_extension("lock").exists()).inspect(|(file, _)| discard(file));
+        if let Some((file, _)) = self.held.take_if(|(file, _)| !file.with_extension("lock").exists()) {
+            discard(&file);
+        }
         let held = self.held.take().map_or_else(|| self.claim(), Ok)?;
         let (file, _) = self.held.insert(held);
         let heading = format!("{FORMAT_2}\n{}\n", serde_json::json!(header));

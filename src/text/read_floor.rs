@@ -18,7 +18,9 @@ pub fn read(piece: &Piece, table: &DeTable, span: Range<usize>, elsewhere: usize
 
     map.lay_map(&mut floor)?;
     for layer in Layer::ALL {
-        LayerText::find(piece, table, layer.name())?.map_or(Ok(()), |text| text.lay(layer, &mut floor))?;
+        if let Some(text) = LayerText::find(piece, table, layer.name())? {
+            text.lay(layer, &mut floor)?;
+        }
     }
     Ok(floor)
 }

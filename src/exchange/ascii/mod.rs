@@ -64,7 +64,7 @@ pub fn read(text: &str, options: &ImportOptions, intake: &mut Intake) -> Result<
     if !unknown.is_empty() {
         report.say(format!("Read unknown characters as floor: {}; --legend 'CHAR=KIND' overrides.", unknown.counts()));
     }
-    for title in page.drawings.iter().filter_map(|drawing| drawing.title).take(1) {
+    if let Some(title) = page.drawings.iter().find_map(|drawing| drawing.title) {
         report.say(format!("Took {} for a title, not a row.", words::quoted(title)));
     }
     report.leave_out(page.other_lines, "text line");

@@ -31,7 +31,10 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
                 Some(Code::Door(style, across)) => {
                     let mut door = Marker::new(Kind::Door, place);
                     door.thing.across = Some(across);
-                    intake.place(style.into_iter().fold(door, |door, style| door.with_prop("type", style)))?;
+                    if let Some(style) = style {
+                        door = door.with_prop("type", style);
+                    }
+                    intake.place(door)?;
                 }
                 None => unknown.add(code, 1),
             }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Marker, Report};
 use crate::edit::SeededRng;
-use crate::sheet::{Id, Kind, Thing};
+use crate::sheet::{Id, Thing};
 
 /// A reference between a trigger and a door or cover, either way round, is a lock. The first from stairs is where
 /// they lead. Any other is kept in `props` as the id of its target.
@@ -36,7 +36,7 @@ pub fn follow(markers: &mut [Marker], report: &mut Report) {
             }
             let link = link_to(&mut markers[to].thing);
             let thing = &mut markers[from].thing;
-            if thing.kind == Kind::Stairs && thing.to.is_none() {
+            if thing.kind.leads_elsewhere() && thing.to.is_none() {
                 thing.to = Some(link);
             } else if let toml::Value::Array(ids) = thing.props.entry(field).or_insert(toml::Value::Array(Vec::new())) {
                 ids.push(link.as_str().into());

@@ -32,7 +32,7 @@ pub fn fit_to_floors(sheet: &mut Sheet, markers: &mut Vec<Marker>, report: &mut 
                 hang(floor, thing, *covers);
             } else if thing.kind == Kind::Room {
                 (thing.at, thing.size) = (covers.first, Some(covers.size()));
-            } else if thing.kind != Kind::Note && !floor.is_open(thing.at) {
+            } else if !thing.kind.is_label() && !floor.is_open(thing.at) {
                 if let Some(open) = open_square_near(floor, thing.at) {
                     (thing.at, moved) = (open, moved + 1);
                 } else {

@@ -83,7 +83,10 @@ impl Reader<'_> {
             strays += usize::from(!is_held);
             let place = self.canvas.place(square + self.shift);
             self.canvas.paint(place.square, meaning.terrain());
-            Ok(meaning.kind().map_or(Ok(()), |kind| self.intake.place(Marker::new(kind, place)))?)
+            if let Some(kind) = meaning.kind() {
+                self.intake.place(Marker::new(kind, place))?;
+            }
+            Ok(())
         })?;
         self.intake.report.say_of(strays, "tile", |tiles| {
             format!("Layer {} has {tiles} that no tileset holds.", words::quoted(&leaf.layer.name))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::{Status, output};
+use super::{ExitStatus, output};
 use crate::editor::{Desk, Effect};
 use crate::sheet::words;
 
@@ -15,7 +15,7 @@ Examples:
   crawlspace apply crypt.sheet.toml 'select 2,2 6,4' 'paint water' 'height -0.5'
   crawlspace apply crypt.sheet.toml 'goto 7,3' 'place door id=gate rule=upper'
   crawlspace apply crypt.sheet.toml help")]
-pub struct Args {
+pub struct ApplyArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// One command an argument, as typed after `:` in the editor
@@ -23,7 +23,7 @@ pub struct Args {
     commands: Vec<String>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
     let mut desk = Desk::open_sheet(&args.file)?;
     let mut said = Vec::new();
     for (number, line) in (1..).zip(&args.commands) {
@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<Status> {
             // The one save comes at the end, so that a later failure still leaves the file as it was.
             [] | [Effect::Write { path: None, then: None, .. }] => {}
             [Effect::Write { path: None, .. }] => break,
-            [Effect::Quit] => return Ok(Status::Done),
+            [Effect::Quit] => return Ok(ExitStatus::Done),
             _ => return Err(failed("apply changes only the sheet that it was given")),
         }
     }
@@ -45,5 +45,5 @@ pub fn run(args: &Args) -> Result<Status> {
         desk.save()?;
     }
     output::with_stdout(|out| said.iter().try_for_each(|line| writeln!(out, "{}", words::printable(line))))?;
-    Ok(Status::Done)
+    Ok(ExitStatus::Done)
 }

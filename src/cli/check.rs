@@ -8,8 +8,8 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::painter::Painter;
-use super::{Status, output, report};
+use super::styler::Styler;
+use super::{ExitStatus, output, report};
 use crate::checks::Siblings;
 use crate::sheet::{Severity, words};
 use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError, Watcher, WorkingFolder};
@@ -22,12 +22,12 @@ Examples:
   crawlspace check crypt.sheet.toml
   crawlspace check levels --strict --format github
   crawlspace check levels --fix")]
-pub struct Args {
+pub struct CheckArgs {
     /// Sheets, or folders to search for *.sheet.toml
     #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     /// Apply every fix that lowers the count of faults, and save
     #[arg(long)]
     fix: bool,
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     /// Each fault with the map round it
     #[default]
     Text,
@@ -52,53 +52,53 @@ enum Format {
     Github,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &CheckArgs) -> Result<ExitStatus> {
     if !args.watch {
-        return Pass::new(args).run(&mut Vec::new());
+        return CheckRun::new(args).run(&mut Vec::new());
     }
     let (sender, changes) = mpsc::channel();
     let mut watcher = Watcher::new(move || _ = sender.send(())).context("cannot watch files")?;
     let folder = WorkingFolder::current();
-    let from_root = |paths: &[PathBuf]| paths.iter().map(|path| folder.resolve(path)).collect::<Vec<_>>();
-    let mut trees = from_root(&args.paths);
+    let absolute = |paths: &[PathBuf]| paths.iter().map(|path| folder.resolve(path)).collect::<Vec<_>>();
+    let mut trees = absolute(&args.paths);
     trees.retain(|path| path.is_dir());
     let mut files = args.paths.clone();
     loop {
-        watcher.watch(from_root(&files), &trees);
+        watcher.watch(absolute(&files), &trees);
         folder.enter();
         if io::stdout().is_terminal() {
             output::with_stdout(|out| write!(out, "\x1b[H\x1b[2J"))?;
         }
         files.truncate(args.paths.len());
-        Pass::new(args).run(&mut files)?;
-        watcher.watch(from_root(&files), &trees);
-        output::complain("watching for changes; Ctrl-C stops");
+        CheckRun::new(args).run(&mut files)?;
+        watcher.watch(absolute(&files), &trees);
+        output::print_error("watching for changes; Ctrl-C stops");
         changes.recv()?;
         while changes.recv_timeout(Watcher::SETTLE).is_ok() {}
     }
 }
 
 /// One run over all the sheets.
-struct Pass<'a> {
-    args: &'a Args,
+struct CheckRun<'a> {
+    args: &'a CheckArgs,
     counts: [usize; 3],
     fixable: usize,
     sheets: usize,
-    /// Faults in a rules file, which would otherwise be told once for each sheet under it.
-    told: HashSet<(PathBuf, Position, String)>,
+    /// The faults of rules files that have been reported. Without this, each would be repeated for every sheet.
+    reported: HashSet<(PathBuf, Position, String)>,
     fixed: Vec<Value>,
     unreadable: Vec<Value>,
     siblings: SiblingCache,
 }
 
-impl<'a> Pass<'a> {
-    fn new(args: &'a Args) -> Self {
+impl<'a> CheckRun<'a> {
+    fn new(args: &'a CheckArgs) -> Self {
         Self {
             args,
             counts: [0; 3],
             fixable: 0,
             sheets: 0,
-            told: HashSet::new(),
+            reported: HashSet::new(),
             fixed: Vec::new(),
             unreadable: Vec::new(),
             siblings: SiblingCache::default(),
@@ -106,9 +106,9 @@ impl<'a> Pass<'a> {
     }
 
     /// Adds each file that the result depends on to `read`.
-    fn run(mut self, read: &mut Vec<PathBuf>) -> Result<Status> {
+    fn run(mut self, read: &mut Vec<PathBuf>) -> Result<ExitStatus> {
         let format = self.args.format;
-        if format == Format::Json {
+        if format == ReportFormat::Json {
             output::with_stdout(|out| write!(out, "{{\"diagnostics\": ["))?;
         }
         let mut sheets = store::sheets_in(&self.args.paths).into_iter().peekable();
@@ -124,30 +124,30 @@ impl<'a> Pass<'a> {
                     read.extend(named.iter().map(|name| store::sibling_path(&opened.path, name)));
                     self.report(&opened)?;
                     if sheets.peek().is_none() && !self.args.watch {
-                        // The process is about to end, which frees a large sheet sooner than its parts can be.
+                        // The process is about to exit, which is faster than dropping a large sheet.
                         std::mem::forget(opened);
                     }
                 }
-                Err(error) => self.refuse(&error)?,
+                Err(error) => self.report_unreadable(&error)?,
             }
         }
         match format {
-            Format::Json => output::say(format_args!(
+            ReportFormat::Json => output::print_line(format_args!(
                 "\n], \"fixed\": {}, \"unreadable\": {}}}",
                 json!(self.fixed),
                 json!(self.unreadable)
             ))?,
-            Format::Text if self.sheets > 0 => output::say(self.summary())?,
+            ReportFormat::Text if self.sheets > 0 => output::print_line(self.summary())?,
             _ => {}
         }
         let [errors, warnings, _] = self.counts;
         let is_faulty = errors > 0 || (self.args.strict && warnings > 0);
         Ok(if !self.unreadable.is_empty() {
-            Status::Refused
+            ExitStatus::Refused
         } else if is_faulty {
-            Status::Faulty
+            ExitStatus::Faulty
         } else {
-            Status::Done
+            ExitStatus::Done
         })
     }
 
@@ -155,7 +155,7 @@ impl<'a> Pass<'a> {
     fn open(&mut self, path: &Path) -> Result<Opened, StoreError> {
         let read = store::read(path)?;
         if !self.args.fix {
-            return Opened::played(path, read);
+            return Opened::from_bytes_with_play_checks(path, read);
         }
         let mut opened = Opened::from_bytes(path, read.clone())?;
         let titles = opened.checked.fix_all();
@@ -168,9 +168,9 @@ impl<'a> Pass<'a> {
         for title in titles {
             let line = format!("{}: fixed: {title}", words::printable(&path.to_string_lossy()));
             match self.args.format {
-                Format::Text => _ = output::say(line),
-                Format::Short | Format::Github => output::complain(line),
-                Format::Json => self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title})),
+                ReportFormat::Text => _ = output::print_line(line),
+                ReportFormat::Short | ReportFormat::Github => output::print_error(line),
+                ReportFormat::Json => self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title})),
             }
         }
         opened.checked.finish();
@@ -181,21 +181,23 @@ impl<'a> Pass<'a> {
         let mut faults = report::locate(opened, |_| true);
         faults.retain(|fault| {
             fault.file == opened.path
-                || self.told.insert((fault.file.to_owned(), fault.position, fault.case.message().text))
+                || self.reported.insert((fault.file.to_owned(), fault.position, fault.case.message().text))
         });
         let earlier: usize = self.counts.iter().sum();
         self.sheets += 1;
         for fault in &faults {
             self.counts[fault.case.fault.severity as usize] += 1;
         }
-        let painter = (self.args.format == Format::Text && !faults.is_empty()).then(Painter::for_stdout);
-        self.fixable += faults.iter().filter(|fault| painter.is_some() && fault.case.fix().is_some()).count();
+        let styler = (self.args.format == ReportFormat::Text && !faults.is_empty()).then(Styler::for_stdout);
+        self.fixable += faults.iter().filter(|fault| styler.is_some() && fault.case.fix().is_some()).count();
         output::with_stdout(|out| {
             for (number, fault) in (earlier..).zip(&faults) {
-                match (self.args.format, &painter) {
-                    (_, Some(painter)) => fault.write_text(out, painter),
-                    (Format::Json, _) => write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json()),
-                    (Format::Github, _) => fault.write_github(out),
+                match (self.args.format, &styler) {
+                    (_, Some(styler)) => fault.write_text(out, styler),
+                    (ReportFormat::Json, _) => {
+                        write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json())
+                    }
+                    (ReportFormat::Github, _) => fault.write_github(out),
                     _ => writeln!(out, "{}", fault.short()),
                 }?;
             }
@@ -203,14 +205,14 @@ impl<'a> Pass<'a> {
         })
     }
 
-    fn refuse(&mut self, error: &StoreError) -> Result<()> {
-        output::complain(format_args!("error: {error}"));
+    fn report_unreadable(&mut self, error: &StoreError) -> Result<()> {
+        output::print_error(format_args!("error: {error}"));
         let (line, column) = error.position.map(|at| (at.line, at.column)).unzip();
         self.unreadable.push(
             json!({"file": error.path.to_string_lossy(), "line": line, "column": column, "message": error.cause}),
         );
         output::with_stdout(|out: &mut dyn Write| match self.args.format {
-            Format::Github => {
+            ReportFormat::Github => {
                 report::write_annotation(out, "error", &error.path, error.position, "unreadable", &error.cause)
             }
             _ => Ok(()),

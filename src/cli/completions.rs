@@ -5,7 +5,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
-use super::{Cli, Status, output};
+use super::{Cli, ExitStatus, output};
 use crate::checks;
 use crate::exchange::{ExportFormat, ImportFormat, Preset};
 use crate::look::BUILT_IN;
@@ -31,20 +31,20 @@ complete -F _crawlspace_or_files -o bashdefault -o default crawlspace
 Examples:
   crawlspace completions bash > ~/.local/share/bash-completion/completions/crawlspace
   crawlspace completions fish > ~/.config/fish/completions/crawlspace.fish")]
-pub struct Args {
+pub struct CompletionsArgs {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &CompletionsArgs) -> Result<ExitStatus> {
     // Through a buffer, because `clap_complete` panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut with_values(Cli::command()), "crawlspace", &mut script);
     script.extend(BASH_FILES.bytes().filter(|_| args.shell == Shell::Bash));
-    output::deliver(&script, None, false)?;
-    Ok(Status::Done)
+    output::write_or_print(&script, None, false)?;
+    Ok(ExitStatus::Done)
 }
 
-/// These arguments have parsers of their own, which take more than the usual words or say more when they refuse one.
+/// Adds the possible values of arguments that have custom parsers, since clap cannot list those by itself.
 fn with_values(command: Command) -> Command {
     let offer = |command: Command, argument, words: Vec<String>| {
         command.mut_arg(argument, |arg| arg.value_parser(PossibleValuesParser::new(words)))

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
+use super::ExitStatus;
 use crate::editor::{Desk, Source};
 use crate::store::SAMPLES;
 use crate::store::recovery::StateFolder;
 use crate::ui;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EditArgs {
     /// A sheet to edit or to start, or another tool's map to import
     file: Option<PathBuf>,
     /// dark, light, colour-blind, ascii, one of your own, or a theme file
@@ -19,7 +19,7 @@ pub struct Args {
     theme: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: EditArgs) -> Result<ExitStatus> {
     let has_file = args.file.is_some();
     let source = args.file.map_or_else(|| Source::Sample(SAMPLES[0].name.to_owned()), Source::File);
     let mut desk = Desk::open(&source, StateFolder::of_user())?;
@@ -29,5 +29,5 @@ pub fn run(args: Args) -> Result<Status> {
         desk.browse()
     }
     ui::run(desk, args.theme)?;
-    Ok(Status::Done)
+    Ok(ExitStatus::Done)
 }

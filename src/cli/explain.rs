@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::{Error, Result};
 
-use super::painter::Painter;
-use super::{Status, output, snippet};
+use super::styler::Styler;
+use super::{ExitStatus, output, snippet};
 use crate::checks::{self, Check, CheckedDocument, sketch};
 use crate::look::Role;
 use crate::sheet::{Rules, words};
@@ -13,18 +13,18 @@ use crate::sheet::{Rules, words};
 /// Say what a check means, with a small bad and good map
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  crawlspace explain crawl-step\n  crawlspace explain")]
-pub struct Args {
+pub struct ExplainArgs {
     /// The check's code; without it, all are listed
     code: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &ExplainArgs) -> Result<ExitStatus> {
     let check = args.code.as_deref().map(checks::named).transpose().map_err(Error::msg)?;
     output::with_stdout(|out| match check {
         Some(check) => page(out, check),
         None => list(out),
     })?;
-    Ok(Status::Done)
+    Ok(ExitStatus::Done)
 }
 
 fn list(out: &mut dyn Write) -> io::Result<()> {
@@ -35,8 +35,8 @@ fn list(out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
-    let painter = Painter::for_stdout();
-    writeln!(out, "{} ({})", painter.role(Role::of(check.severity), check.code), check.severity.name())?;
+    let styler = Styler::for_stdout();
+    writeln!(out, "{} ({})", styler.role(Role::of(check.severity), check.code), check.severity.name())?;
     for paragraph in check.paragraphs() {
         writeln!(out, "\n{}", words::wrap(&paragraph, 80).join("\n"))?;
     }
@@ -47,15 +47,15 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         checked.finish();
         let fault = checked.cases().find(|case| case.fault.check.code == check.code);
         let mark = fault.and_then(|case| Some((case.square()?.square, case.fault.severity)));
-        writeln!(out, "\n{}", painter.role(Role::Accent, heading))?;
+        writeln!(out, "\n{}", styler.role(Role::Accent, heading))?;
         for floor in checked.plan().floors() {
-            write!(out, "{}", snippet::draw(&painter, floor, floor.bounds(), mark))?;
+            write!(out, "{}", snippet::draw(&styler, floor, floor.bounds(), mark))?;
         }
         for line in example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
             writeln!(out, "       {line}")?;
         }
         if let Some(case) = fault {
-            writeln!(out, "       {}", painter.role(Role::of(check.severity), &case.message().text))?;
+            writeln!(out, "       {}", styler.role(Role::of(check.severity), &case.message().text))?;
         }
     }
     Ok(())

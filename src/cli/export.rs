@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Status, output, slips};
+use super::{ExitStatus, output, warnings};
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::store;
 
@@ -15,7 +15,7 @@ Examples:
   crawlspace export crypt.sheet.toml --to json -o crypt.json --overwrite
   crawlspace export crypt.sheet.toml --to glb -o crypt.glb
   crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
-pub struct Args {
+pub struct ExportArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// json, gdscript, glb, svg or tiled
@@ -35,21 +35,20 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
     if args.output.is_none() && !args.to.is_text() {
         bail!("{} is not text, so it is not printed; name a file with -o", args.to.name());
     }
-    output::refuse_own_input(&args.file, args.output.as_deref())?;
+    output::ensure_not_input(&args.file, args.output.as_deref())?;
     let mut opened = if args.to.needs_checks() { store::open_checked(&args.file) } else { store::open(&args.file) }?;
-    slips::warn_of_unknown_keys(&opened);
+    warnings::warn_of_unknown_keys(&opened);
     let file = args.file.display();
     match exchange::export(&mut opened.checked, args.to, &ExportOptions { floor: args.floor, force: args.force }) {
-        Ok(bytes) => {
-            output::deliver(&bytes, args.output.as_deref(), args.overwrite || args.force).map(|()| Status::Done)
-        }
+        Ok(bytes) => output::write_or_print(&bytes, args.output.as_deref(), args.overwrite || args.force)
+            .map(|()| ExitStatus::Done),
         Err(error @ ExportError::Faulty(_)) => {
-            output::complain(format_args!("error: {file}: {error}; `check` lists them, and --force exports anyway"));
-            Ok(Status::Faulty)
+            output::print_error(format_args!("error: {file}: {error}; `check` lists them, and --force exports anyway"));
+            Ok(ExitStatus::Faulty)
         }
         Err(error) => bail!("{file}: {error}"),
     }

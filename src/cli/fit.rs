@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::output::{self, Format, json_square};
-use super::{Status, slips};
+use super::output::{self, OutputFormat, json_square};
+use super::{ExitStatus, warnings};
 use crate::plan::Plan;
 use crate::sheet::{Class, Id, Name, words};
 use crate::travel::fit::{self, Opening};
@@ -14,24 +14,24 @@ use crate::travel::fit::{self, Opening};
 /// Try every monster against every door, crawl and narrow run
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crawlspace fit house.sheet.toml --format json")]
-pub struct Args {
+pub struct FitArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OutputFormat,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let checked = slips::open(&args.file)?.checked;
+pub fn run(args: &FitArgs) -> Result<ExitStatus> {
+    let checked = warnings::open(&args.file)?.checked;
     let (plan, openings) = (checked.plan(), fit::openings(checked.plan()));
     output::with_stdout(|out| match args.format {
-        Format::Json => writeln!(
+        OutputFormat::Json => writeln!(
             out,
             "{}",
             json!({"openings": openings.iter().map(|opening| json(plan, opening)).collect::<Value>()})
         ),
-        Format::Text if openings.is_empty() => writeln!(out, "this sheet has no doors, crawls or narrow runs"),
-        Format::Text => {
+        OutputFormat::Text if openings.is_empty() => writeln!(out, "this sheet has no doors, crawls or narrow runs"),
+        OutputFormat::Text => {
             for opening in &openings {
                 writeln!(out, "{}", words::printable(&opening.title(plan)))?;
                 for (term, text) in &opening.fit(plan).lines(plan) {
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<Status> {
             Ok(())
         }
     })?;
-    Ok(Status::Done)
+    Ok(ExitStatus::Done)
 }
 
 fn json(plan: &Plan, opening: &Opening) -> Value {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Status, output, slips};
+use super::{ExitStatus, output, warnings};
 use crate::generate::{Audit, Dungeon, Options, generate};
 use crate::sheet::{Rules, Size};
 use crate::store::{self, Opened};
@@ -17,7 +17,7 @@ use crate::store::{self, Opened};
 Examples:
   crawlspace generate --seed 7 --floors 3 -o barrow.sheet.toml
   crawlspace generate --audit 200")]
-pub struct Args {
+pub struct GenerateArgs {
     /// Any whole number from 0. An audit counts up from it, or from 1
     #[arg(long, value_name = "N", required_unless_present = "audit")]
     seed: Option<u64>,
@@ -38,20 +38,20 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    // A sheet that is printed is taken to be bound for this folder.
+pub fn run(args: &GenerateArgs) -> Result<ExitStatus> {
+    // A printed sheet uses the rules of the current folder.
     let path = args.output.as_deref().unwrap_or(Path::new("printed"));
     let blank = Opened::from_bytes(path, store::new_sheet(path, None).into_bytes())?;
-    slips::warn_of_unknown_keys(&blank);
+    warnings::warn_of_unknown_keys(&blank);
     let rules = blank.project.rules;
     let options = Options { seed: args.seed.unwrap_or(1), floors: args.floors, size: args.size };
     let text = match args.audit {
         Some(runs) => audit(options, &rules, runs)?.to_string(),
         None => generate(&options, &rules).map_err(Error::msg)?,
     };
-    output::deliver(text.as_bytes(), args.output.as_deref(), args.force)?;
-    slips::warn_of_name(args.output.as_deref().filter(|_| args.audit.is_none()));
-    Ok(Status::Done)
+    output::write_or_print(text.as_bytes(), args.output.as_deref(), args.force)?;
+    warnings::warn_of_name(args.output.as_deref().filter(|_| args.audit.is_none()));
+    Ok(ExitStatus::Done)
 }
 
 fn audit(first: Options, rules: &Arc<Rules>, runs: u32) -> Result<Audit> {

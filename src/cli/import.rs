@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Status, output, slips};
+use super::{ExitStatus, output, warnings};
 use crate::exchange::{self, ImportFormat, ImportOptions, LegendEntry, Preset};
 
 /// Make a sheet from another tool's map
@@ -16,7 +16,7 @@ Examples:
   crawlspace import wood.txt --legend 'T=rock' --legend '$=chest'
 
 What was made, guessed and left out is said on standard error.")]
-pub struct Args {
+pub struct ImportArgs {
     file: PathBuf,
     /// ascii, tiled, ldtk, watabou, donjon or movingai [default: by what the file holds]
     #[arg(long, value_name = "FORMAT")]
@@ -39,15 +39,15 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    output::refuse_own_input(&args.file, args.output.as_deref())?;
+pub fn run(args: &ImportArgs) -> Result<ExitStatus> {
+    output::ensure_not_input(&args.file, args.output.as_deref())?;
     let options =
         ImportOptions { from: args.from, preset: args.preset, legend: args.legend.clone(), walls: args.walls.clone() };
     let imported = exchange::import(&args.file, &options)?;
-    output::deliver(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
+    output::write_or_print(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
     for item in &imported.report {
-        output::complain(item);
+        output::print_error(item);
     }
-    slips::warn_of_name(args.output.as_deref());
-    Ok(Status::Done)
+    warnings::warn_of_name(args.output.as_deref());
+    Ok(ExitStatus::Done)
 }

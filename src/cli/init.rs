@@ -4,20 +4,20 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Status, output};
+use super::{ExitStatus, output};
 use crate::store::{self, Project};
 
 /// Write a commented crawlspace.toml here, for your game's measures, door rules and monsters
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cd levels && crawlspace init")]
-pub struct Args {
+pub struct InitArgs {
     /// Overwrite the file if it is there
     #[arg(long)]
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &InitArgs) -> Result<ExitStatus> {
     store::create(Path::new(Project::FILE_NAME), Project::template().as_bytes(), args.force)?;
-    output::say(format_args!("wrote {}", Project::FILE_NAME))?;
-    Ok(Status::Done)
+    output::print_line(format_args!("wrote {}", Project::FILE_NAME))?;
+    Ok(ExitStatus::Done)
 }

@@ -10,18 +10,18 @@ mod fit;
 mod generate;
 mod import;
 mod init;
-mod journey;
 mod new;
 mod output;
-mod painter;
+mod styler;
+mod travel_query;
 
 mod registry;
 mod report;
 mod route;
 mod sheet_path;
-mod slips;
 mod snippet;
 mod walk;
+mod warnings;
 
 use std::process::ExitCode;
 
@@ -48,31 +48,31 @@ Exit status: 0 done; 1 the sheet has errors; 2 bad usage, or a file that cannot 
 )]
 struct Cli {
     #[command(flatten)]
-    edit: edit::Args,
+    edit: edit::EditArgs,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    Check(check::Args),
-    Explain(explain::Args),
-    Walk(walk::Args),
-    Route(route::Args),
-    Fit(fit::Args),
-    Registry(registry::Args),
-    Apply(apply::Args),
-    New(new::Args),
-    Init(init::Args),
-    Generate(generate::Args),
-    Import(import::Args),
-    Export(export::Args),
-    Completions(completions::Args),
+enum CliCommand {
+    Check(check::CheckArgs),
+    Explain(explain::ExplainArgs),
+    Walk(walk::WalkArgs),
+    Route(route::RouteArgs),
+    Fit(fit::FitArgs),
+    Registry(registry::RegistryArgs),
+    Apply(apply::ApplyArgs),
+    New(new::NewArgs),
+    Init(init::InitArgs),
+    Generate(generate::GenerateArgs),
+    Import(import::ImportArgs),
+    Export(export::ExportArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// How a command ended. The numbers are the exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+enum ExitStatus {
     Done = 0,
     Faulty = 1,
     Refused = 2,
@@ -83,35 +83,36 @@ pub fn main() -> ExitCode {
     if std::env::current_dir().is_err() {
         WorkingFolder::current().enter();
     }
-    if let Some(complaint) = mistyped_command() {
-        output::complain(complaint);
-        return ExitCode::from(Status::Refused as u8);
+    if let Some(message) = mistyped_command() {
+        output::print_error(message);
+        return ExitCode::from(ExitStatus::Refused as u8);
     }
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => edit::run(cli.edit),
-        Some(Command::Apply(args)) => apply::run(&args),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Explain(args)) => explain::run(&args),
-        Some(Command::Walk(args)) => walk::run(&args),
-        Some(Command::Route(args)) => route::run(&args),
-        Some(Command::Fit(args)) => fit::run(&args),
-        Some(Command::Registry(args)) => registry::run(&args),
-        Some(Command::New(args)) => new::run(&args),
-        Some(Command::Init(args)) => init::run(&args),
-        Some(Command::Generate(args)) => generate::run(&args),
-        Some(Command::Import(args)) => import::run(&args),
-        Some(Command::Export(args)) => export::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args),
+        Some(CliCommand::Apply(args)) => apply::run(&args),
+        Some(CliCommand::Check(args)) => check::run(&args),
+        Some(CliCommand::Explain(args)) => explain::run(&args),
+        Some(CliCommand::Walk(args)) => walk::run(&args),
+        Some(CliCommand::Route(args)) => route::run(&args),
+        Some(CliCommand::Fit(args)) => fit::run(&args),
+        Some(CliCommand::Registry(args)) => registry::run(&args),
+        Some(CliCommand::New(args)) => new::run(&args),
+        Some(CliCommand::Init(args)) => init::run(&args),
+        Some(CliCommand::Generate(args)) => generate::run(&args),
+        Some(CliCommand::Import(args)) => import::run(&args),
+        Some(CliCommand::Export(args)) => export::run(&args),
+        Some(CliCommand::Completions(args)) => completions::run(&args),
     };
     let status = outcome.unwrap_or_else(|error| {
-        output::complain(format_args!("error: {error:#}"));
-        Status::Refused
+        output::print_error(format_args!("error: {error:#}"));
+        ExitStatus::Refused
     });
     ExitCode::from(status as u8)
 }
 
-/// A first word that is no command is taken as a file, so `chek a.sheet.toml` would be blamed on its second word.
+/// Suggests a subcommand for a mistyped one. clap would take `chek` in `chek a.sheet.toml` as a file, and then report
+/// the second word as the mistake.
 fn mistyped_command() -> Option<String> {
     let mut arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let (word, cli) = (arguments.next()?, Cli::command());

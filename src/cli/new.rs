@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Status, output};
+use super::{ExitStatus, output};
 use crate::sheet::{Size, words};
 use crate::store;
 
 /// Write a new sheet: one room, with a start
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crawlspace new crypt.sheet.toml --size 32x20")]
-pub struct Args {
+pub struct NewArgs {
     file: PathBuf,
     /// In squares, with the walls [default: 16x10]
     #[arg(long, value_name = "WxH")]
@@ -21,9 +21,9 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &NewArgs) -> Result<ExitStatus> {
     let path = store::with_extension(&args.file);
     store::create(&path, store::new_sheet(&path, args.size).as_bytes(), args.force)?;
-    output::say(format_args!("wrote {}", words::printable(&path.to_string_lossy())))?;
-    Ok(Status::Done)
+    output::print_line(format_args!("wrote {}", words::printable(&path.to_string_lossy())))?;
+    Ok(ExitStatus::Done)
 }

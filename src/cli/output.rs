@@ -1,4 +1,4 @@
-//! Standard output and standard error, neither of which may panic when its reader has gone.
+//! Writes to standard output and standard error, without panicking on a closed pipe.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -13,7 +13,7 @@ use crate::store;
 
 /// `--format` for the commands that answer in words or in JSON.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     #[default]
     Text,
     Json,
@@ -21,7 +21,7 @@ pub enum Format {
 
 /// Gives `write` the standard output. A closed pipe only ends the writing, and the command keeps its exit status.
 pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // `Painter` decides whether there is colour. The stream only adapts it to a Windows console, and strips nothing,
+    // `Styler` decides whether there is colour. The stream only adapts it to a Windows console, and strips nothing,
     // so an export reaches a pipe byte for byte.
     let mut out = BufWriter::new(AutoStream::always(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {
@@ -30,17 +30,17 @@ pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resu
     }
 }
 
-pub fn say(line: impl Display) -> Result<()> {
+pub fn print_line(line: impl Display) -> Result<()> {
     with_stdout(|out| writeln!(out, "{line}"))
 }
 
 /// One line to standard error.
-pub fn complain(line: impl Display) {
+pub fn print_error(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", words::printable(&line.to_string()));
 }
 
 /// Writes to the file given with `-o`, or prints.
-pub fn deliver(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
+pub fn write_or_print(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
     match output {
         Some(path) => Ok(store::create(path, bytes, force)?),
         None => with_stdout(|out| out.write_all(bytes)),
@@ -48,7 +48,7 @@ pub fn deliver(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
 }
 
 /// `--force` replaces an old output, but never the file that the output is made from.
-pub fn refuse_own_input(input: &Path, output: Option<&Path>) -> Result<()> {
+pub fn ensure_not_input(input: &Path, output: Option<&Path>) -> Result<()> {
     let is_input = output.is_some_and(|output| store::is_same_file(input, output));
     anyhow::ensure!(!is_input, "{} is the file being read; give -o another name", input.display());
     Ok(())

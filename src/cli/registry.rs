@@ -5,25 +5,25 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Status;
-use super::output::{self, Format};
+use super::ExitStatus;
+use super::output::{self, OutputFormat};
 use crate::sheet::{Kind, Severity, Thing, words};
 use crate::store;
 
 /// List the doors, chests and packs of every sheet that has no errors
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crawlspace registry levels --format json")]
-pub struct Args {
+pub struct RegistryArgs {
     /// Sheets, or folders to search for *.sheet.toml
     #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OutputFormat,
 }
 
-/// It has no position, as a floor's squares are not the world's.
+/// One thing in the registry. It has no position, because a floor's squares are not the game world's coordinates.
 #[derive(Serialize)]
-struct Entry {
+struct RegistryEntry {
     id: Option<String>,
     sheet: String,
     kind: &'static str,
@@ -35,14 +35,14 @@ struct Entry {
     built: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let (mut entries, mut status) = (Vec::new(), Status::Done);
+pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
+    let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
     for sheet in store::sheets_in(&args.paths) {
         let mut opened = match sheet.and_then(|path| store::open(&path)) {
             Ok(opened) => opened,
             Err(error) => {
-                output::complain(format_args!("error: {error}"));
-                status = Status::Refused;
+                output::print_error(format_args!("error: {error}"));
+                status = ExitStatus::Refused;
                 continue;
             }
         };
@@ -56,10 +56,10 @@ pub fn run(args: &Args) -> Result<Status> {
                         .sheet()
                         .things_in_order()
                         .into_iter()
-                        .filter_map(|(_, thing)| Entry::of(&name, thing)),
+                        .filter_map(|(_, thing)| RegistryEntry::of(&name, thing)),
                 );
             }
-            errors => output::complain(format_args!(
+            errors => output::print_error(format_args!(
                 "{}: left out, as it has {}",
                 opened.path.display(),
                 words::count(errors, "error")
@@ -67,8 +67,8 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     output::with_stdout(|out| match args.format {
-        Format::Json => writeln!(out, "{}", serde_json::json!({"entries": entries})),
-        Format::Text => {
+        OutputFormat::Json => writeln!(out, "{}", serde_json::json!({"entries": entries})),
+        OutputFormat::Text => {
             for entry in &entries {
                 writeln!(out, "{}", words::printable(entry.line().trim_end()))?;
             }
@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(status)
 }
 
-impl Entry {
+impl RegistryEntry {
     fn of(sheet: &str, thing: &Thing) -> Option<Self> {
         (matches!(thing.kind, Kind::Door | Kind::Chest) || !thing.members.is_empty()).then(|| Self {
             id: thing.id.as_ref().map(|id| format!("{sheet}/{id}")),

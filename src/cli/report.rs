@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::output::{json_path, json_square};
-use super::painter::Painter;
 use super::snippet;
+use super::styler::Styler;
 use crate::checks::{Fault, FaultRef, Location};
 use crate::look::Role;
 use crate::sheet::{Severity, words};
@@ -15,25 +15,25 @@ use crate::store::Opened;
 use crate::text::Position;
 
 /// A fault with the file and the line that it is written on.
-pub struct Located<'a> {
+pub struct LocatedFault<'a> {
     pub case: FaultRef<'a>,
     pub file: &'a Path,
     pub position: Position,
 }
 
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
-pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Located<'_>> {
+pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<LocatedFault<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
     for case in opened.checked.cases().filter(|case| is_wanted(case.fault)) {
         match case.line(opened.checked.document().baseline()) {
-            Location::Sheet(position) => located.push(Located { case, file: &opened.path, position }),
+            Location::Sheet(position) => located.push(LocatedFault { case, file: &opened.path, position }),
             Location::Project(path) => in_rules.push((case, path)),
         }
     }
     located.sort_by_key(|fault| fault.position);
     if let Some((file, settings)) = opened.project.file.as_ref().filter(|_| !in_rules.is_empty()) {
         let positions = settings.positions(in_rules.iter().map(|(_, path)| *path));
-        located.extend(in_rules.iter().zip(positions).map(|((case, _), position)| Located {
+        located.extend(in_rules.iter().zip(positions).map(|((case, _), position)| LocatedFault {
             case: *case,
             file,
             position,
@@ -42,7 +42,7 @@ pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Locate
     located
 }
 
-impl Located<'_> {
+impl LocatedFault<'_> {
     fn place(&self) -> String {
         format!("{}:{}:{}", words::printable(&self.file.to_string_lossy()), self.position.line, self.position.column)
     }
@@ -55,19 +55,19 @@ impl Located<'_> {
         format!("{}: {}: {}", self.place(), self.heading(), self.case.message().text)
     }
 
-    pub fn write_text(&self, out: &mut dyn Write, painter: &Painter) -> io::Result<()> {
+    pub fn write_text(&self, out: &mut dyn Write, styler: &Styler) -> io::Result<()> {
         let FaultRef { plan, fault, .. } = self.case;
-        writeln!(out, "{}: {}", painter.role(Role::of(fault.severity), &self.heading()), self.case.message().text)?;
+        writeln!(out, "{}: {}", styler.role(Role::of(fault.severity), &self.heading()), self.case.message().text)?;
         let floor = fault
             .at
             .filter(|_| plan.sheet().floors.len() > 1)
             .map(|at| format!(", floor {}", plan.sheet().floor_number(at.floor)));
-        writeln!(out, "  {} {}{}", painter.role(Role::Muted, "-->"), self.place(), floor.unwrap_or_default())?;
+        writeln!(out, "  {} {}{}", styler.role(Role::Muted, "-->"), self.place(), floor.unwrap_or_default())?;
         if let Some(at) = self.case.square() {
-            write!(out, "{}", snippet::around(painter, plan.floor(at.floor), at.square, fault.severity))?;
+            write!(out, "{}", snippet::around(styler, plan.floor(at.floor), at.square, fault.severity))?;
         }
         if let Some(fix) = self.case.fix() {
-            writeln!(out, "  {} {}", painter.role(Role::Good, "fix:"), fix.title)?;
+            writeln!(out, "  {} {}", styler.role(Role::Good, "fix:"), fix.title)?;
         }
         writeln!(out)
     }

@@ -1,4 +1,4 @@
-//! A sheet as the command line names it.
+//! Parses the path of a sheet on the command line.
 
 use std::path::PathBuf;
 

@@ -2,41 +2,41 @@
 
 use std::fmt::Write;
 
-use super::painter::Painter;
+use super::styler::Styler;
 use crate::look::{Glyph, Role};
 use crate::plan::FloorPlan;
 use crate::sheet::{Offset, Rect, Severity, Square};
 
 /// The squares round a fault.
-pub fn around(painter: &Painter, floor: FloorPlan, square: Square, severity: Severity) -> String {
+pub fn around(styler: &Styler, floor: FloorPlan, square: Square, severity: Severity) -> String {
     let reach = Offset { x: 8, y: 2 };
     let area = Rect::between(square + -reach, square + reach).intersection(floor.bounds());
-    area.map(|area| draw(painter, floor, area.union(Rect::of(square)), Some((square, severity)))).unwrap_or_default()
+    area.map(|area| draw(styler, floor, area.union(Rect::of(square)), Some((square, severity)))).unwrap_or_default()
 }
 
 /// Rows of the map under a ruler. The marked square's row is followed by a line that points at it.
-pub fn draw(painter: &Painter, floor: FloorPlan, area: Rect, mark: Option<(Square, Severity)>) -> String {
+pub fn draw(styler: &Styler, floor: FloorPlan, area: Rect, mark: Option<(Square, Severity)>) -> String {
     let columns = area.first.x..=area.last.x;
     let every = if area.last.x < 100 { 2 } else { 3 };
     let ruler: String = columns.clone().step_by(every).map(|x| format!("{x:<width$}", width = every * 2)).collect();
-    let mut text = format!("{:7}{}\n", "", painter.role(Role::Muted, ruler.trim_end()));
+    let mut text = format!("{:7}{}\n", "", styler.role(Role::Muted, ruler.trim_end()));
     for y in area.first.y..=area.last.y {
-        let mut row = painter.role(Role::Muted, &format!("{y:>5}  "));
+        let mut row = styler.role(Role::Muted, &format!("{y:>5}  "));
         for x in columns.clone() {
-            let tile = painter.theme.tile(floor, Square::new(x, y));
+            let tile = styler.theme.tile(floor, Square::new(x, y));
             for column in 0..2 {
-                painter.push(&mut row, tile.styles[column], tile.glyphs[column]);
+                styler.push(&mut row, tile.styles[column], tile.glyphs[column]);
             }
         }
         _ = writeln!(text, "{}", row.trim_end());
         if let Some((square, severity)) = mark.filter(|(square, _)| square.y == y) {
-            let pointer = format!("^ {} {square}", painter.theme.glyph(Glyph::of(severity)));
+            let pointer = format!("^ {} {square}", styler.theme.glyph(Glyph::of(severity)));
             _ = writeln!(
                 text,
                 "{:1$}{2}",
                 "",
                 7 + 2 * (square.x - area.first.x) as usize,
-                painter.role(Role::of(severity), &pointer)
+                styler.role(Role::of(severity), &pointer)
             );
         }
     }

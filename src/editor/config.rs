@@ -27,7 +27,7 @@ impl Config {
                 "mouse" => value::truth(value).map(|wanted| config.mouse = wanted),
                 _ => Ok(()),
             });
-            outcome.map_err(|cause| settings.refuse(std::slice::from_ref(key), cause))?;
+            outcome.map_err(|cause| settings.error_at(std::slice::from_ref(key), cause))?;
         }
         Ok(config)
     }

@@ -67,7 +67,7 @@ impl Keymap {
     pub fn rebound(mut self, settings: &Settings) -> Result<Self, ReadError> {
         let refuse = |path: &[&String], cause| {
             let path: Vec<_> = std::iter::once("keys".to_owned()).chain(path.iter().copied().cloned()).collect();
-            settings.refuse(&path, cause)
+            settings.error_at(&path, cause)
         };
         let modes = settings.table.get("keys").map(value::table).transpose().map_err(|cause| refuse(&[], cause))?;
         for (mode, table) in modes.into_iter().flatten() {

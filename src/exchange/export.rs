@@ -1,4 +1,4 @@
-//! The way out: a plan becomes the bytes of one file.
+//! Export: turns a plan into the bytes of one file.
 
 use std::str::FromStr;
 
@@ -6,8 +6,7 @@ use super::{gdscript, glb, json, svg, tiled};
 use crate::checks::CheckedDocument;
 use crate::sheet::{Severity, words};
 
-/// The whole of one file, which needs no other beside it. The checks on play are finished first if the format
-/// depends on them.
+/// Returns the bytes of one self-contained file. The checks on play are finished first if the format depends on them.
 pub fn export(
     checked: &mut CheckedDocument,
     format: ExportFormat,
@@ -82,7 +81,7 @@ impl ExportFormat {
         self.is_for_a_game() || self == Self::Svg
     }
 
-    /// A level that a game would load as it is, faults and all.
+    /// Whether a game loads this format directly, so that a sheet with errors needs `force`.
     fn is_for_a_game(self) -> bool {
         matches!(self, Self::Json | Self::Glb)
     }

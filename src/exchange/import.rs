@@ -1,34 +1,34 @@
-//! The way in: a foreign file becomes the text of a sheet, with an account of how it was read.
+//! Import: turns another tool's file into the text of a sheet, with a report of how it was read.
 
 use std::path::Path;
 use std::str::FromStr;
 
-use super::intake::{Beside, Intake, LegendEntry, Source, decode};
+use super::importing::{LegendEntry, Loader, ReadRelative, SheetBuilder, decode};
 use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
 use crate::sheet::words;
 use crate::store::{self, StoreError};
 
 /// Reads another tool's map, and the tilesets, templates and levels that it names. It writes nothing.
 ///
-/// A refusal names the file and the cause, and is safe to print.
+/// An error names the file and the cause, and is safe to print.
 pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, StoreError> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let beside = |relative: &Path| match folder.join(relative) {
+    let read_relative = |relative: &Path| match folder.join(relative) {
         // A map could name a pipe or a device, and reading one might never end.
         path if path.exists() && !path.is_file() => Err("it is not a file".to_owned()),
         path => read(&path),
     };
-    let imported = read(path).and_then(|bytes| convert(bytes, path, &beside, options));
+    let imported = read(path).and_then(|bytes| convert(bytes, path, &read_relative, options));
     imported.map_err(|cause| StoreError::new(path, words::printable(&cause)))
 }
 
 /// As [`import`], but with no disk: a map that needs another file is refused.
 pub fn import_bytes(bytes: Vec<u8>, options: &ImportOptions) -> Result<Imported, String> {
-    let beside = |_: &Path| Err("this map has no folder".to_owned());
-    convert(bytes, Path::new(""), &beside, options).map_err(|cause| words::printable(&cause).into_owned())
+    let read_relative = |_: &Path| Err("this map has no folder".to_owned());
+    convert(bytes, Path::new(""), &read_relative, options).map_err(|cause| words::printable(&cause).into_owned())
 }
 
-/// The default sniffs the format and guesses the rest.
+/// By default, the format is detected and the rest is guessed.
 #[derive(Debug, Clone, Default)]
 pub struct ImportOptions {
     pub from: Option<ImportFormat>,
@@ -92,8 +92,9 @@ impl FromStr for ImportFormat {
 }
 
 impl ImportOptions {
-    /// An option that changed nothing would pass for one that had worked.
-    fn refuse_unused(&self, format: ImportFormat) -> Result<(), String> {
+    /// Rejects options that do not apply to the format. If they were ignored, the user would think that they had
+    /// worked.
+    fn reject_unused(&self, format: ImportFormat) -> Result<(), String> {
         let has_layers = matches!(format, ImportFormat::Tiled | ImportFormat::Ldtk);
         let is_ascii = format == ImportFormat::Ascii;
         let unused = [
@@ -112,19 +113,24 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     store::read(path).map_err(|error| error.cause)
 }
 
-fn convert(bytes: Vec<u8>, path: &Path, beside: Beside, options: &ImportOptions) -> Result<Imported, String> {
+fn convert(
+    bytes: Vec<u8>,
+    path: &Path,
+    read_relative: ReadRelative,
+    options: &ImportOptions,
+) -> Result<Imported, String> {
     let text = decode(bytes)?;
     let format = sniff::format(&text, path, options.from)?;
-    options.refuse_unused(format)?;
-    let (mut source, mut intake) = (Source::new(beside), Intake::default());
+    options.reject_unused(format)?;
+    let (mut loader, mut builder) = (Loader::new(read_relative), SheetBuilder::default());
     match format {
-        ImportFormat::Ascii => ascii::read(&text, options, &mut intake),
-        ImportFormat::Tiled => tiled::read(&text, &mut source, options, &mut intake),
-        ImportFormat::Ldtk => ldtk::read(&text, &mut source, options, &mut intake),
-        ImportFormat::Watabou => watabou::read(&text, &mut source, &mut intake),
-        ImportFormat::Donjon => donjon::read(&text, &mut source, &mut intake),
-        ImportFormat::MovingAi => movingai::read(&text, &mut intake),
+        ImportFormat::Ascii => ascii::read(&text, options, &mut builder),
+        ImportFormat::Tiled => tiled::read(&text, &mut loader, options, &mut builder),
+        ImportFormat::Ldtk => ldtk::read(&text, &mut loader, options, &mut builder),
+        ImportFormat::Watabou => watabou::read(&text, &mut loader, &mut builder),
+        ImportFormat::Donjon => donjon::read(&text, &mut loader, &mut builder),
+        ImportFormat::MovingAi => movingai::read(&text, &mut builder),
     }?;
     drop(text);
-    intake.finish(format)
+    builder.finish(format)
 }

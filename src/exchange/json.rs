@@ -15,7 +15,7 @@ use crate::text::emit;
 const MOST_DOOR_SQUARES: usize = 1_000_000;
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
-    admit_spans(floors)?;
+    check_span_limit(floors)?;
     let rules = rules(plan.rules());
     let mut out = format!("{{\n  \"format\": {FORMAT},\n  \"name\": {},\n", json!(plan.sheet().name));
     block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
@@ -28,7 +28,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     Ok(out + "]\n}\n")
 }
 
-pub fn admit_spans(floors: &[FloorPlan]) -> Result<(), String> {
+pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
     let doors = floors.iter().flat_map(|floor| floor.things().filter_map(|(key, _)| floor.door(key)));
     if doors.map(|door| door.width()).sum::<usize>() > MOST_DOOR_SQUARES {
         return Err("over the limit of 1,000,000 squares in all door spans together".to_owned());

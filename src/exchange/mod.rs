@@ -1,6 +1,7 @@
 //! Other tools' maps in, and a game's files out: one file or folder a foreign format.
 //!
-//! Every importer fills an `Intake`, which holds the limits and writes the report. Every exporter reads the plan.
+//! Every importer fills a `SheetBuilder`, which enforces the limits and writes the report. Every exporter reads the
+//! plan.
 
 mod ascii;
 mod donjon;
@@ -8,7 +9,7 @@ mod export;
 mod gdscript;
 mod glb;
 mod import;
-mod intake;
+mod importing;
 mod json;
 mod ldtk;
 mod movingai;
@@ -22,6 +23,6 @@ mod xml;
 pub use ascii::Preset;
 pub use export::{ExportError, ExportFormat, ExportOptions, export};
 pub use import::{ImportFormat, ImportOptions, Imported, import, import_bytes};
-pub use intake::LegendEntry;
+pub use importing::LegendEntry;
 pub use schema::thing_schema;
 pub use sniff::is_foreign;

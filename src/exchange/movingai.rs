@@ -1,13 +1,13 @@
 //! Moving AI's benchmark maps: a short header, then one character a square.
 
-use super::intake::{Intake, Tally};
+use super::importing::{Counts, SheetBuilder};
 use crate::sheet::{Square, Terrain, words};
 
-pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
+pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     let mut lines = (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines)?;
-    let mut canvas = intake.canvas(width, height)?;
-    let mut unknown = Tally::default();
+    let mut canvas = builder.canvas(width, height)?;
+    let mut unknown = Counts::default();
     for y in 0..height as i32 {
         let (number, row) =
             lines.next().ok_or_else(|| format!("the map is cut short: it has {y} of its {height} rows"))?;
@@ -29,9 +29,9 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
         return Err(format!("line {number}: there are more rows than the {height} that the header says"));
     }
     if !unknown.is_empty() {
-        intake.report.say(format!("Read unknown characters as rock: {}.", unknown.counts()));
+        builder.report.note(format!("Read unknown characters as rock: {}.", unknown.counts()));
     }
-    intake.add_floor(canvas.into_floor(Terrain::Rock));
+    builder.add_floor(canvas.into_floor(Terrain::Rock));
     Ok(())
 }
 

@@ -1,35 +1,35 @@
-//! Tells whose file a file is: by what it holds, with its name as a second opinion.
+//! Detects a file's format from its contents, and checks that against its extension.
 
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::intake::{self, json};
+use super::importing::{self, json};
 use super::{ImportFormat, donjon, movingai};
 use crate::sheet::words;
 
 /// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign file counts, so that
-/// the complaint comes from the reader that understands it.
+/// the error comes from the reader that understands it.
 pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
     match extension(path).as_str() {
         "toml" => false,
-        extension if !claimed_by(extension).is_empty() => true,
-        _ => intake::decode(bytes.to_vec()).is_ok_and(|text| !is_sheet(&text)),
+        extension if !formats_for(extension).is_empty() => true,
+        _ => importing::decode(bytes.to_vec()).is_ok_and(|text| !is_sheet(&text)),
     }
 }
 
 /// The format to read `text` as. A file that is not what its name or `--from` says is refused.
-pub fn format(text: &str, path: &Path, said: Option<ImportFormat>) -> Result<ImportFormat, String> {
+pub fn format(text: &str, path: &Path, given: Option<ImportFormat>) -> Result<ImportFormat, String> {
     let found = signature(text)?;
     let extension = extension(path);
-    let (claimed, guess) = (claimed_by(&extension), found.unwrap_or(ImportFormat::Ascii));
-    match (said, found) {
-        (Some(said), Some(found)) if said != found => {
-            Err(format!("this is {}, not {}; try --from {}", found.title(), said.title(), found.name()))
+    let (expected, guess) = (formats_for(&extension), found.unwrap_or(ImportFormat::Ascii));
+    match (given, found) {
+        (Some(given), Some(found)) if given != found => {
+            Err(format!("this is {}, not {}; try --from {}", found.title(), given.title(), found.name()))
         }
-        (Some(said), _) => Ok(said),
-        _ if claimed.is_empty() || claimed.contains(&guess) => Ok(guess),
+        (Some(given), _) => Ok(given),
+        _ if expected.is_empty() || expected.contains(&guess) => Ok(guess),
         (None, Some(found)) => {
             Err(format!("it is named .{extension} but holds {}; read it with --from {}", found.title(), found.name()))
         }
@@ -65,8 +65,8 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The formats that a file with this extension may hold; none where it promises nothing.
-fn claimed_by(extension: &str) -> &'static [ImportFormat] {
+/// The formats that a file with this extension may hold. It is empty if the extension says nothing about the format.
+fn formats_for(extension: &str) -> &'static [ImportFormat] {
     match extension {
         "tmx" | "tmj" => &[ImportFormat::Tiled],
         "ldtk" | "ldtkl" => &[ImportFormat::Ldtk],
@@ -96,7 +96,7 @@ fn signature(text: &str) -> Result<Option<ImportFormat>, String> {
 fn json_signature(text: &str) -> Result<ImportFormat, String> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Keys {
+    struct TopLevelKeys {
         layers: Option<IgnoredAny>,
         tilewidth: Option<IgnoredAny>,
         defs: Option<IgnoredAny>,
@@ -105,14 +105,16 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
         rects: Option<IgnoredAny>,
         cells: Option<IgnoredAny>,
     }
-    match serde_json::from_str(text).map_err(|error| json::complaint(text, &error))? {
-        Keys { layers: Some(_), .. } => Ok(ImportFormat::Tiled),
-        Keys { defs: Some(_), .. } | Keys { levels: Some(_), .. } | Keys { layer_instances: Some(_), .. } => {
-            Ok(ImportFormat::Ldtk)
+    match serde_json::from_str(text).map_err(|error| json::error_message(text, &error))? {
+        TopLevelKeys { layers: Some(_), .. } => Ok(ImportFormat::Tiled),
+        TopLevelKeys { defs: Some(_), .. }
+        | TopLevelKeys { levels: Some(_), .. }
+        | TopLevelKeys { layer_instances: Some(_), .. } => Ok(ImportFormat::Ldtk),
+        TopLevelKeys { rects: Some(_), .. } => Ok(ImportFormat::Watabou),
+        TopLevelKeys { cells: Some(_), .. } => Ok(ImportFormat::Donjon),
+        TopLevelKeys { tilewidth: Some(_), .. } => {
+            Err("this is a Tiled tileset; import the map that uses it".to_owned())
         }
-        Keys { rects: Some(_), .. } => Ok(ImportFormat::Watabou),
-        Keys { cells: Some(_), .. } => Ok(ImportFormat::Donjon),
-        Keys { tilewidth: Some(_), .. } => Err("this is a Tiled tileset; import the map that uses it".to_owned()),
         _ => Err("this JSON is no map: it has no `layers` (Tiled), `levels` (LDtk), `rects` (One Page Dungeon) \
                   or `cells` (donjon)"
             .to_owned()),

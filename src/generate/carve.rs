@@ -1,19 +1,19 @@
 //! Cuts a layout into the rock: its floors, grown to hold it, and its tunnels.
 
-use super::kit::Kit;
-use super::layout::{Layout, Tunnel, Way};
+use super::constraints::Constraints;
+use super::layout::{FloorLayout, Tunnel, TunnelKind};
 use crate::edit::dig::{Corridor, Polyline};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{Direction, Floor, FloorKey, Offset, Rules, Size, Terrain};
 
-/// Adds a floor of rock for each layout, grown from `size` to hold it, and answers how far that shifted them.
+/// Adds a floor of rock for each layout, grown from `size` to hold it, and returns how far that shifted them.
 ///
 /// All floors grow alike to the west and north, so that stairs stay over each other.
 pub fn add_floors(
     draft: &mut Draft,
-    kit: &Kit,
+    constraints: &Constraints,
     size: Size,
-    layouts: &mut [Layout],
+    layouts: &mut [FloorLayout],
 ) -> Result<(Vec<FloorKey>, Offset), Refusal> {
     let walls: Vec<_> = layouts.iter().map(|layout| layout.extent().widened(1)).collect();
     let west = walls.iter().map(|wall| -wall.first.x).fold(0, i32::max);
@@ -21,7 +21,7 @@ pub fn add_floors(
     let mut floors = Vec::new();
     for (layout, wall) in layouts.iter_mut().zip(walls) {
         let mut floor = Floor::new(size);
-        floor.heading.ceiling = Some(kit.ceiling).filter(|ceiling| *ceiling != Floor::USUAL_CEILING);
+        floor.heading.ceiling = Some(constraints.ceiling).filter(|ceiling| *ceiling != Floor::USUAL_CEILING);
         let floor = draft.add_floor(floors.len(), floor)?;
         let past_the_edge = [north, wall.last.x + 1 - size.width, wall.last.y + 1 - size.height, west];
         for (side, squares) in Direction::ALL.into_iter().zip(past_the_edge).filter(|(_, squares)| *squares > 0) {
@@ -37,12 +37,12 @@ pub fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corrido
     /// The dry squares that a door needs before water: its own and the next.
     const DRY: usize = 2;
     let along = |line: &Polyline, terrain| Corridor::along(floor, rules, line, |_, _| terrain);
-    match tunnel.way {
-        Way::Plain | Way::Locked(_) => along(&tunnel.line, Terrain::Floor),
-        Way::Narrow => along(&tunnel.line, Terrain::Narrow),
+    match tunnel.kind {
+        TunnelKind::Plain | TunnelKind::Locked(_) => along(&tunnel.line, Terrain::Floor),
+        TunnelKind::Narrow => along(&tunnel.line, Terrain::Narrow),
         // Stopping short of the far room, it has no height to meet there, so it stays level.
-        Way::Duct => along(&tunnel.line.stopped_short(), Terrain::Crawl),
-        Way::Flooded => Corridor::along(floor, rules, &tunnel.line, |index, length| {
+        TunnelKind::Duct => along(&tunnel.line.stopped_short(), Terrain::Crawl),
+        TunnelKind::Flooded => Corridor::along(floor, rules, &tunnel.line, |index, length| {
             if index < DRY && length > 2 * DRY { Terrain::Floor } else { Terrain::Water }
         }),
     }

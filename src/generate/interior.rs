@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::kit::Kit;
+use super::constraints::Constraints;
 use super::layout::Room;
 use crate::edit::SeededRng;
 use crate::sheet::room_kind::Feature;
@@ -22,7 +22,7 @@ pub struct Interior {
 
 impl Interior {
     /// A room with one of its kind's features, or bare if it is too small or too low for that.
-    pub fn new(room: &Room, kit: &Kit, rng: &mut SeededRng) -> Self {
+    pub fn new(room: &Room, constraints: &Constraints, rng: &mut SeededRng) -> Self {
         let level = Ground { terrain: Terrain::Floor, height: room.height, ceiling: room.ceiling };
         let grounds = room.outline.squares().map(|square| (square + room.offset(), level)).collect();
         let mut interior = Self { grounds, pits: Vec::new() };
@@ -31,27 +31,27 @@ impl Interior {
         // The roof stays level over whatever the floor does, and open sky stays open.
         let over = |by| if level.ceiling == Length::SKY { Length::SKY } else { Length::SKY.min(level.ceiling - by) };
         let raised = |by: Length| Ground { height: level.height + by, ceiling: over(by), ..level };
-        let (spare, step) = (room.ceiling - kit.headroom, STEP.min(kit.rules.measures.step));
-        let (heart, climb) = (room.heart(), TERRACE.min(kit.climb(1)));
+        let (spare, step) = (room.ceiling - constraints.headroom, STEP.min(constraints.rules.measures.step));
+        let (centre, climb) = (room.centre(), TERRACE.min(constraints.climb(1)));
         match rng.pick(&room.kind.1.features) {
             Some(Feature::Pillars) => {
-                for pillar in pillars(core, heart) {
+                for pillar in pillars(core, centre) {
                     interior.grounds.remove(&pillar);
                 }
             }
-            Some(Feature::Pits) => interior.pits = chasm(core, heart),
+            Some(Feature::Pits) => interior.pits = chasm(core, centre),
             Some(Feature::Pool) => {
                 let off_the_walls = room.outline.squares().filter(|at| room.outline.holds(Rect::of(*at).widened(1)));
                 // A large pool has an island.
                 let water =
-                    off_the_walls.map(|at| at + room.offset()).filter(|at| *at != heart || shortest_side(core) < 5);
+                    off_the_walls.map(|at| at + room.offset()).filter(|at| *at != centre || shortest_side(core) < 5);
                 interior.lay(water, Ground { terrain: Terrain::Water, ..raised(-step) });
             }
             Some(Feature::Dais) if step <= spare => interior.lay(platform(core).squares(), raised(step)),
             Some(Feature::Terrace) if Length::ZERO < climb && climb <= spare => {
                 let (top, side) = (platform(core), rng.one_of(Direction::ALL));
-                let ramp = top.clamp(heart + side.offset().times(room.outline.size.area() as i32));
-                if ramp != heart && shortest_side(top) > 1 {
+                let ramp = top.clamp(centre + side.offset().times(room.outline.size.area() as i32));
+                if ramp != centre && shortest_side(top) > 1 {
                     interior.lay(top.squares(), raised(climb));
                     interior.lay([ramp], Ground { terrain: Terrain::Ramp(side.opposite()), ..level });
                 }
@@ -81,17 +81,17 @@ fn platform(core: Rect) -> Rect {
 }
 
 /// Every other square round the rim of the core, mirrored so that the two ends match.
-fn pillars(core: Rect, heart: Square) -> impl Iterator<Item = Square> {
+fn pillars(core: Rect, centre: Square) -> impl Iterator<Item = Square> {
     core.squares().filter(move |square| {
         let (near, far) = (*square - core.first, core.last - *square);
         let (x, y) = (near.x.min(far.x), near.y.min(far.y));
-        x.min(y) == 0 && x.max(y) % 2 == 0 && square.x != heart.x && square.y != heart.y
+        x.min(y) == 0 && x.max(y) % 2 == 0 && square.x != centre.x && square.y != centre.y
     })
 }
 
-/// A line of pits along the core, bridged at the heart.
-fn chasm(core: Rect, heart: Square) -> Vec<Square> {
+/// A line of pits along the core, bridged at the centre.
+fn chasm(core: Rect, centre: Square) -> Vec<Square> {
     let along = if core.size().width >= core.size().height { Axis::X } else { Axis::Y };
-    let in_line = |square: &Square| if along == Axis::X { square.y == heart.y } else { square.x == heart.x };
-    core.squares().filter(in_line).filter(|square| (1..=3).contains(&square.distance(heart))).collect()
+    let in_line = |square: &Square| if along == Axis::X { square.y == centre.y } else { square.x == centre.x };
+    core.squares().filter(in_line).filter(|square| (1..=3).contains(&square.distance(centre))).collect()
 }

@@ -2,23 +2,23 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::claims::Claims;
-use super::kit::{Kit, NamedKind};
+use super::constraints::{Constraints, NamedKind};
+use super::occupancy::Occupancy;
 use super::outline::Outline;
 use crate::edit::SeededRng;
 use crate::edit::dig::Polyline;
 use crate::sheet::room_kind::{RoomRole, Shape};
 use crate::sheet::{Direction, Length, Offset, Rect, Size, Square};
 
-pub struct Layout<'a> {
+pub struct FloorLayout<'a> {
     /// The entrance comes first, and each other room after its parent.
     pub rooms: Vec<Room<'a>>,
     pub tunnels: Vec<Tunnel>,
     pub goal: RoomNumber,
-    pub claims: Claims,
+    pub occupancy: Occupancy,
 }
 
-/// Where a room stands in [`Layout::rooms`].
+/// Where a room stands in [`FloorLayout::rooms`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RoomNumber(pub usize);
 
@@ -43,11 +43,11 @@ pub struct Tunnel {
     pub to: RoomNumber,
     /// From the doorway of one room to that of the other.
     pub line: Polyline,
-    pub way: Way,
+    pub kind: TunnelKind,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Way {
+pub enum TunnelKind {
     Plain,
     Flooded,
     Narrow,
@@ -61,19 +61,19 @@ impl RoomNumber {
     pub const ENTRANCE: Self = Self(0);
 }
 
-impl Layout<'_> {
+impl FloorLayout<'_> {
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = RoomNumber> + use<> {
         (0..self.rooms.len()).map(RoomNumber)
     }
 
     /// A room, its parent, and so on back to the entrance.
-    pub fn way_back(&self, room: RoomNumber) -> impl Iterator<Item = RoomNumber> {
+    pub fn path_to_entrance(&self, room: RoomNumber) -> impl Iterator<Item = RoomNumber> {
         std::iter::successors(Some(room), |room| self[*room].parent)
     }
 
     pub fn add_tunnel(&mut self, tunnel: Tunnel) {
         for square in tunnel.line.iter() {
-            self.claims.claim(Rect::of(*square));
+            self.occupancy.occupy(Rect::of(*square));
         }
         self.tunnels.push(tunnel);
     }
@@ -84,7 +84,8 @@ impl Layout<'_> {
         self.rooms.iter().map(Room::bounds).chain(dug).fold(self[self.goal].bounds(), Rect::union)
     }
 
-    /// Follows the growth of its floor. Nothing more may be laid out after this.
+    /// Moves everything by the amount that its floor grew to the west and north. Nothing more may be laid out after
+    /// this.
     pub fn shift(&mut self, by: Offset) {
         for room in &mut self.rooms {
             room.corner = room.corner + by;
@@ -95,7 +96,7 @@ impl Layout<'_> {
     }
 }
 
-impl<'a> Index<RoomNumber> for Layout<'a> {
+impl<'a> Index<RoomNumber> for FloorLayout<'a> {
     type Output = Room<'a>;
 
     fn index(&self, room: RoomNumber) -> &Room<'a> {
@@ -103,16 +104,16 @@ impl<'a> Index<RoomNumber> for Layout<'a> {
     }
 }
 
-impl IndexMut<RoomNumber> for Layout<'_> {
+impl IndexMut<RoomNumber> for FloorLayout<'_> {
     fn index_mut(&mut self, room: RoomNumber) -> &mut Self::Output {
         &mut self.rooms[room.0]
     }
 }
 
 impl<'a> Room<'a> {
-    /// A room of some kind that suits `role`, with no place yet.
-    pub fn draw(kit: &Kit<'a>, role: RoomRole, rng: &mut SeededRng) -> Self {
-        let named @ (_, kind) = kit.draw_kind(role, rng);
+    /// A random room of a kind that suits `role`, with no position yet.
+    pub fn random(constraints: &Constraints<'a>, role: RoomRole, rng: &mut SeededRng) -> Self {
+        let named @ (_, kind) = constraints.random_kind(role, rng);
         let shape = rng.pick(&kind.shapes).copied().unwrap_or(Shape::Box);
         let mut side = || {
             // An odd side has a middle square, for a doorway or a row of pillars to be centred on.
@@ -126,7 +127,7 @@ impl<'a> Room<'a> {
             outline: Outline::new(shape, size, rng),
             corner: Square::default(),
             height: Length::ZERO,
-            ceiling: kind.ceiling.max(kit.headroom),
+            ceiling: kind.ceiling.max(constraints.headroom),
             parent: None,
             zone: 0,
         }
@@ -136,13 +137,13 @@ impl<'a> Room<'a> {
         Rect::sized(self.corner, self.outline.size)
     }
 
-    /// What turns a square of its outline into one of the floor.
+    /// Add this to a square of its outline to get the square on the floor.
     pub fn offset(&self) -> Offset {
         self.corner - Square::default()
     }
 
-    pub fn heart(&self) -> Square {
-        self.outline.heart() + self.offset()
+    pub fn centre(&self) -> Square {
+        self.outline.centre() + self.offset()
     }
 
     pub fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
@@ -150,19 +151,20 @@ impl<'a> Room<'a> {
     }
 
     /// Whether more tunnels may open into it. The goal and the treasure rooms have one way in.
-    pub fn is_thoroughfare(&self) -> bool {
+    pub fn allows_more_tunnels(&self) -> bool {
         matches!(self.role, RoomRole::Entrance | RoomRole::Common)
     }
 }
 
-impl Way {
-    /// A way that both rooms can be left by. Only a level one may be other than plain, as ramps are wide and dry.
-    pub fn draw(kit: &Kit, ends: [&Room; 2], rng: &mut SeededRng) -> Self {
+impl TunnelKind {
+    /// Picks a kind of tunnel that can be walked both ways. Between rooms of different heights it is always plain,
+    /// because ramps are wide and dry.
+    pub fn random(constraints: &Constraints, ends: [&Room; 2], rng: &mut SeededRng) -> Self {
         let is_natural = ends.iter().any(|room| room.outline.shape == Shape::Cave);
         match rng.below(if is_natural { 2 } else { 4 }) {
             _ if ends[0].height != ends[1].height => Self::Plain,
             0 => Self::Flooded,
-            1 if kit.has_narrows => Self::Narrow,
+            1 if constraints.has_narrows => Self::Narrow,
             _ => Self::Plain,
         }
     }

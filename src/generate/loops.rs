@@ -1,10 +1,10 @@
 //! Adds the tunnels that make loops of the tree.
 //!
-//! One that goes both ways stays inside a zone, so it passes no lock. Between zones there is only a duct that drops
-//! back into an earlier one: it cannot be climbed, and whoever takes it has already opened the way round again.
+//! A two-way tunnel stays inside one zone, so it bypasses no lock. The only tunnel between zones is a duct that drops
+//! into an earlier zone. It cannot be climbed, and a party that takes it has already opened the locks on the way back.
 
-use super::kit::Kit;
-use super::layout::{Layout, Room, RoomNumber, Tunnel, Way, ramp_sites};
+use super::constraints::Constraints;
+use super::layout::{FloorLayout, Room, RoomNumber, Tunnel, TunnelKind, ramp_sites};
 use crate::edit::SeededRng;
 use crate::edit::dig::Polyline;
 use crate::sheet::{Direction, Length, Rect, Square};
@@ -16,7 +16,7 @@ const TRIES: usize = 20;
 /// A longer fall would be a trap and not a shortcut.
 const LONGEST_DROP: Length = Length::metres(3);
 
-pub fn add_loops(layout: &mut Layout, kit: &Kit, rng: &mut SeededRng) {
+pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, rng: &mut SeededRng) {
     let mut joined: Vec<Vec<RoomNumber>> = vec![Vec::new(); layout.rooms.len()];
     let join = |joined: &mut Vec<Vec<_>>, a: RoomNumber, b: RoomNumber| {
         joined[a.0].push(b);
@@ -29,24 +29,24 @@ pub fn add_loops(layout: &mut Layout, kit: &Kit, rng: &mut SeededRng) {
     let mut wanted = layout.rooms.len().div_ceil(3);
     // The first round passes over rooms that share a neighbour, since a loop of three saves nobody a walk.
     let pairs = near_pairs(layout, rng);
-    for is_choosy in [true, false] {
+    for is_first_round in [true, false] {
         for (a, b) in pairs.iter().copied() {
             let shares_neighbour = joined[a.0].iter().any(|between| joined[b.0].contains(between));
-            if wanted == 0 || joined[a.0].contains(&b) || shares_neighbour == is_choosy {
+            if wanted == 0 || joined[a.0].contains(&b) || shares_neighbour == is_first_round {
                 continue;
             }
-            if let Some(tunnel) = tunnel(layout, kit, a, b, rng) {
+            if let Some(tunnel) = tunnel(layout, constraints, a, b, rng) {
                 layout.add_tunnel(tunnel);
                 join(&mut joined, a, b);
-                wanted = wanted.saturating_sub(if is_choosy { 1 } else { 2 });
+                wanted = wanted.saturating_sub(if is_first_round { 1 } else { 2 });
             }
         }
     }
 }
 
 /// The pairs of rooms within reach of each other, the higher of each first.
-fn near_pairs(layout: &Layout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
-    let mut rooms: Vec<_> = layout.numbers().filter(|room| layout[*room].is_thoroughfare()).collect();
+fn near_pairs(layout: &FloorLayout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
+    let mut rooms: Vec<_> = layout.numbers().filter(|room| layout[*room].allows_more_tunnels()).collect();
     rooms.sort_by_key(|room| layout[*room].corner);
     let mut pairs = Vec::new();
     for (index, a) in rooms.iter().enumerate() {
@@ -59,32 +59,39 @@ fn near_pairs(layout: &Layout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumb
     pairs
 }
 
-fn tunnel(layout: &Layout, kit: &Kit, from: RoomNumber, to: RoomNumber, rng: &mut SeededRng) -> Option<Tunnel> {
+fn tunnel(
+    layout: &FloorLayout,
+    constraints: &Constraints,
+    from: RoomNumber,
+    to: RoomNumber,
+    rng: &mut SeededRng,
+) -> Option<Tunnel> {
     let (high, low) = (&layout[from], &layout[to]);
-    let may_crawl = admits_duct(kit, high, low);
+    let may_crawl = fits_duct(constraints, high, low);
     let must_crawl = high.zone != low.zone;
     if must_crawl && !(may_crawl && high.zone > low.zone && high.height > low.height) {
         return None;
     }
-    let lines = (0..TRIES).filter_map(|_| roll_line(high, low, rng)).filter(|line| layout.claims.admits(line));
+    let lines =
+        (0..TRIES).filter_map(|_| random_line(high, low, rng)).filter(|line| layout.occupancy.fits_tunnel(line));
     let line = lines.min_by_key(|line| line.len() + 3 * line.bends())?;
-    let may_walk = !must_crawl && high.height - low.height <= kit.climb(ramp_sites(&line));
-    let way = if may_crawl && (!may_walk || rng.chance(1, 4)) {
-        Way::Duct
+    let may_walk = !must_crawl && high.height - low.height <= constraints.climb(ramp_sites(&line));
+    let kind = if may_crawl && (!may_walk || rng.chance(1, 4)) {
+        TunnelKind::Duct
     } else {
-        may_walk.then(|| Way::draw(kit, [high, low], rng))?
+        may_walk.then(|| TunnelKind::random(constraints, [high, low], rng))?
     };
-    Some(Tunnel { from, to, line, way })
+    Some(Tunnel { from, to, line, kind })
 }
 
 /// Whether a duct that leaves `high` on the level can come out in `low`, with a mouth that the party gets through.
-fn admits_duct(kit: &Kit, high: &Room, low: &Room) -> bool {
+fn fits_duct(constraints: &Constraints, high: &Room, low: &Room) -> bool {
     let drop = high.height - low.height;
-    kit.has_ducts && drop <= LONGEST_DROP && low.ceiling - drop >= kit.rules.mouth()
+    constraints.has_ducts && drop <= LONGEST_DROP && low.ceiling - drop >= constraints.rules.mouth()
 }
 
 /// A line between two doorways that face each other's rooms. It leaves each of them straight.
-fn roll_line(from: &Room, to: &Room, rng: &mut SeededRng) -> Option<Polyline> {
+fn random_line(from: &Room, to: &Room, rng: &mut SeededRng) -> Option<Polyline> {
     let mut stub = |room: &Room, other: &Room| {
         let side = *rng.pick(&sides_toward(room.bounds(), other.bounds()))?;
         Some((Polyline::at(room.doorway(side, rng)).then(side, 2), side))

@@ -1,23 +1,23 @@
-//! Seeded dungeons, made with `edit` and judged by `checks`.
+//! Seeded dungeons, made with `edit` and verified by `checks`.
 //!
-//! Each floor is first a [`Layout`] of rooms and tunnels that touch only at their doorways, so the ways between
-//! rooms are exactly its tunnels. Locks and loops are reasoned about on that graph, and only then is any rock cut.
-//! Nothing is thrown away and rolled again: the checks confirm a dungeon, they do not select one.
+//! Each floor is first a [`FloorLayout`] of rooms and tunnels that touch only at their doorways, so its tunnels are the
+//! only ways between rooms. Locks and loops are planned on that graph, and only then is any rock cut. There are no
+//! retries: the checks run once at the end, and a fault there is an error.
 
 mod audit;
 mod carve;
-mod claims;
+mod constraints;
 mod furnish;
 mod interior;
-mod kit;
 mod layout;
 mod locks;
 mod loops;
 mod names;
+mod occupancy;
 mod options;
 mod outline;
 mod pack;
-mod sprawl;
+mod tree;
 
 use std::sync::Arc;
 
@@ -28,9 +28,9 @@ use crate::checks::{CheckedDocument, FaultRef, Location};
 use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Offset, Rules, Severity, Sheet};
 use crate::text;
+use constraints::Constraints;
 use furnish::Furnisher;
-use kit::Kit;
-use layout::Layout;
+use layout::FloorLayout;
 
 /// The text of a sheet that passes every check under `rules`. The same options and rules give the same bytes.
 pub fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal> {
@@ -49,22 +49,22 @@ pub struct Dungeon {
 
 impl Dungeon {
     pub fn new(options: &Options, rules: &Arc<Rules>) -> Result<Self, Refusal> {
-        options.admit()?;
-        let (kit, mut rng) = (Kit::new(rules)?, SeededRng::new(options.seed));
-        let mut layouts: Vec<Layout> = Vec::new();
+        options.validate()?;
+        let (constraints, mut rng) = (Constraints::new(rules)?, SeededRng::new(options.seed));
+        let mut layouts: Vec<FloorLayout> = Vec::new();
         for _ in 0..options.floors {
-            let stairs = layouts.last().map(|above| above[above.goal].heart());
-            let mut layout = sprawl::lay_out(&kit, options.size, stairs, &mut rng)?;
+            let stairs = layouts.last().map(|above| above[above.goal].centre());
+            let mut layout = tree::lay_out(&constraints, options.size, stairs, &mut rng)?;
             locks::lock(&mut layout, &mut rng);
-            loops::add_loops(&mut layout, &kit, &mut rng);
+            loops::add_loops(&mut layout, &constraints, &mut rng);
             layouts.push(layout);
         }
 
         let mut sheet = Sheet::default();
         let growth = Draft::build(&mut sheet, |draft| {
             draft.set_name(Some(names::dungeon(&mut rng)));
-            let (floors, growth) = carve::add_floors(draft, &kit, options.size, &mut layouts)?;
-            let mut furnisher = Furnisher::new(draft, &kit, &mut rng, floors.len());
+            let (floors, growth) = carve::add_floors(draft, &constraints, options.size, &mut layouts)?;
+            let mut furnisher = Furnisher::new(draft, &constraints, &mut rng, floors.len());
             for (floor, layout) in floors.into_iter().zip(&layouts) {
                 furnisher.build(floor, layout)?;
             }
@@ -73,12 +73,12 @@ impl Dungeon {
 
         let text = text::print(&sheet, &options.command());
         let checked =
-            judge(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
+            verify(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
         Ok(Self { text, checked, growth })
     }
 }
 
-fn judge(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
+fn verify(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
     let mut checked = CheckedDocument::read(text.into(), Arc::clone(rules)).map_err(|error| error.cause)?;
     checked.finish();
     // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.

@@ -2,13 +2,13 @@
 
 use crate::edit::SeededRng;
 
-/// Deals words without repeating one until all have been dealt.
-pub struct Deck {
+/// Picks random words, and repeats none until all have been used.
+pub struct WordPool {
     words: &'static [&'static str],
     left: Vec<&'static str>,
 }
 
-impl Deck {
+impl WordPool {
     /// What a lock and its triggers are made of.
     pub fn materials() -> Self {
         Self::of(&["Brass", "Iron", "Bone", "Copper", "Jade", "Silver", "Flint", "Amber", "Pewter", "Horn", "Slate"])
@@ -55,7 +55,7 @@ impl Deck {
         ])
     }
 
-    pub fn deal(&mut self, rng: &mut SeededRng) -> &'static str {
+    pub fn pick(&mut self, rng: &mut SeededRng) -> &'static str {
         if self.left.is_empty() {
             self.left = self.words.to_vec();
         }

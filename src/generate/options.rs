@@ -1,4 +1,4 @@
-//! What a dungeon is asked to be.
+//! The generator's options.
 
 use crate::edit::Refusal;
 use crate::sheet::limits::{self, Limit};
@@ -32,8 +32,8 @@ impl Options {
         format!("crawlspace generate --seed {} --floors {} --size {}", self.seed, self.floors, self.size)
     }
 
-    /// Refuses, before any work is done, what no seed could make.
-    pub(super) fn admit(&self) -> Result<(), Refusal> {
+    /// Rejects options that no seed could satisfy, before any work is done.
+    pub(super) fn validate(&self) -> Result<(), Refusal> {
         let (Self { floors, size, .. }, least) = (*self, Self::SHORTEST_SIDE);
         if floors == 0 {
             return Err("a dungeon needs at least 1 floor".to_owned());

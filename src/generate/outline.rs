@@ -46,8 +46,8 @@ impl Outline {
         (area.first.y..=area.last.y).all(|y| (0..self.size.height).contains(&y) && spans(self.row(y)))
     }
 
-    /// The middle of the room: of the squares farthest from a wall, the nearest to its centre.
-    pub fn heart(&self) -> Square {
+    /// The centre of the room: of the squares farthest from a wall, the one nearest to the middle row.
+    pub fn centre(&self) -> Square {
         let middle = |row: Rect| Square::new(row.first.x.midpoint(row.last.x), row.first.y);
         let clearance = |square| (0..).take_while(|rings| self.holds(Rect::of(square).widened(*rings))).count();
         let middles = (0..self.size.height).map(|y| middle(self.row(y)));
@@ -55,11 +55,11 @@ impl Outline {
         best.unwrap_or_default()
     }
 
-    /// The largest rectangle round the heart that leaves a way all round it, if the room is big enough for one.
+    /// The largest rectangle round the centre that leaves a way all round it, if the room is big enough for one.
     pub fn core(&self) -> Option<Rect> {
         let is_clear = |core: &Rect| self.holds(core.widened(1));
         let grown = |core: Rect, side: Direction| Some(core.union(core.shifted(side.offset()))).filter(is_clear);
-        let mut core = Some(Rect::of(self.heart())).filter(is_clear)?;
+        let mut core = Some(Rect::of(self.centre())).filter(is_clear)?;
         loop {
             let before = core;
             core = Direction::ALL.into_iter().fold(core, |core, side| grown(core, side).unwrap_or(core));
@@ -123,7 +123,7 @@ mod tests {
             let outline = Outline::new(shape, size, &mut rng);
             let overlaps = |y| outline.row(y).shifted(Direction::North.offset()).intersection(outline.row(y - 1));
             assert!((1..size.height).all(|y| overlaps(y).is_some()), "{outline:?}");
-            assert!(outline.holds(Rect::of(outline.heart())), "{outline:?}");
+            assert!(outline.holds(Rect::of(outline.centre())), "{outline:?}");
             for side in Direction::ALL {
                 let doorway = outline.doorway(side, &mut rng);
                 assert!(outline.holds(Rect::of(doorway)) && size.index(doorway.toward(side)).is_none(), "{outline:?}");

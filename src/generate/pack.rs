@@ -12,10 +12,11 @@ pub struct Pack {
 }
 
 impl Pack {
-    /// A pack of `kind`'s dwellers that all stand upright under `ceiling`, unless none does.
+    /// A random pack of those of `kind`'s dwellers that can stand upright under `ceiling`. `None` if there are none.
     ///
-    /// `danger` is how many locks and floors lie behind the party by then. It makes for larger leaders.
-    pub fn draw(rules: &Rules, kind: &RoomKind, ceiling: Length, danger: usize, rng: &mut SeededRng) -> Option<Self> {
+    /// `danger` is how many locks the party has passed by then, on all floors. More danger makes a larger leader more
+    /// likely.
+    pub fn random(rules: &Rules, kind: &RoomKind, ceiling: Length, danger: usize, rng: &mut SeededRng) -> Option<Self> {
         let measures = rules.measures;
         let mut dwellers = rules.monsters_by_size();
         dwellers.retain(|(name, monster)| {

@@ -1,10 +1,10 @@
-//! Colours, and what is left of them on a terminal that has fewer.
+//! Colours, and their nearest matches on a terminal that has fewer.
 
 use crate::sheet::words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Colour {
-    /// Whatever the terminal uses when told nothing.
+    /// The terminal's default colour.
     Default,
     /// One of the terminal's 256, of which the first 16 have names.
     Indexed(u8),
@@ -97,7 +97,7 @@ impl Colour {
         }
     }
 
-    /// `parts` of `whole` of the way to `other`. Only full colours mix.
+    /// The colour that is `parts / whole` of the way to `other`. Unless both are RGB, it returns `self`.
     pub fn mixed(self, other: Self, parts: i32, whole: i32) -> Self {
         let (Self::Rgb(r0, g0, b0), Self::Rgb(r1, g1, b1)) = (self, other) else { return self };
         let mix = |from: u8, to: u8| (i32::from(from) + (i32::from(to) - i32::from(from)) * parts / whole) as u8;

@@ -10,7 +10,7 @@ use super::{BUILT_IN, Colour, Depth, Glyph, Role, Style, Theme};
 use crate::sheet::{Kind, Terrain, value, words};
 use crate::text::{ReadError, Settings};
 
-/// A theme's parsed text, and what to call it in a complaint.
+/// A theme's parsed text, and what to call it in an error.
 pub struct ThemeFile {
     pub label: String,
     pub settings: Settings,
@@ -27,35 +27,42 @@ pub enum ThemeError {
     Other(String),
 }
 
-type Lookup<'a> = dyn FnMut(&str) -> Result<Option<ThemeFile>, ThemeError> + 'a;
+type ThemeLookup<'a> = dyn FnMut(&str) -> Result<Option<ThemeFile>, ThemeError> + 'a;
 
 const SECTIONS: [&str; 6] = ["inherits", "palette", "style", "glyph", "colourless", "heights"];
 
 impl Theme {
-    /// Loads a theme by name. `users` finds the user's own, which come before the built-in ones; a user's `dark`
-    /// may inherit from the built-in `dark`, and a theme that names no parent does.
-    /// `names` are what to suggest, besides the built-in ones, for a name that finds nothing.
-    pub fn load(name: &str, depth: Depth, names: &[String], users: &mut Lookup) -> Result<Self, ThemeError> {
-        let files = lineage(name, names, users)?;
+    /// Loads a theme by name. `find_user_theme` finds the user's own themes, which take priority over the built-in
+    /// ones. A theme that names no parent inherits from `dark`, and a user's `dark` inherits from the built-in `dark`.
+    /// `names` are suggested, with the built-in names, if `name` is not found.
+    pub fn load(
+        name: &str,
+        depth: Depth,
+        names: &[String],
+        find_user_theme: &mut ThemeLookup,
+    ) -> Result<Self, ThemeError> {
+        let files = inheritance_chain(name, names, find_user_theme)?;
         let mut palette = BTreeMap::new();
-        each(&files, "palette", |name, value| {
-            swatch(value, depth).map(|colour| _ = palette.insert(name.to_owned(), colour))
+        for_each_entry(&files, "palette", |name, value| {
+            palette_colour(value, depth).map(|colour| _ = palette.insert(name.to_owned(), colour))
         })?;
 
         let names =
             |own: &'static str| Kind::ALL.iter().map(|kind| kind.name()).chain(own.split(' ')).collect::<Vec<_>>();
         let (roles, glyph_names) = (names(Role::NAMES), names(Glyph::NAMES));
         let (mut styles, mut glyphs) = (vec![Style::default(); roles.len()], vec![' '; glyph_names.len()]);
-        each(&files, "style", |name, value| style(value, &palette, &mut styles[index_of("style", name, &roles)?]))?;
+        for_each_entry(&files, "style", |name, value| {
+            style(value, &palette, &mut styles[index_of("style", name, &roles)?])
+        })?;
         for (section, applies) in [("glyph", true), ("colourless", depth == Depth::None)] {
-            each(&files, section, |name, value| {
+            for_each_entry(&files, section, |name, value| {
                 let (index, glyph) = (index_of("glyph", name, &glyph_names)?, characters(value, 1)?[0]);
                 glyphs[index] = if applies { glyph } else { glyphs[index] };
                 Ok(())
             })?;
         }
         let mut marks = [Vec::new(), Vec::new()];
-        each(&files, "heights", |name, value| {
+        for_each_entry(&files, "heights", |name, value| {
             characters(value, 11)
                 .and_then(|all| index_of("key", name, &["above", "below"]).map(|index| marks[index] = all))
         })?;
@@ -95,11 +102,15 @@ impl Theme {
 }
 
 /// A theme and its ancestors, the oldest first.
-fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<ThemeFile>, ThemeError> {
+fn inheritance_chain(
+    name: &str,
+    names: &[String],
+    find_user_theme: &mut ThemeLookup,
+) -> Result<Vec<ThemeFile>, ThemeError> {
     let (mut files, mut asked, mut next) = (Vec::<ThemeFile>::new(), Vec::new(), Some(name.to_owned()));
     while let Some(name) = next {
         let is_repeat = asked.contains(&name);
-        let own = if is_repeat { None } else { users(&name)? };
+        let own = if is_repeat { None } else { find_user_theme(&name)? };
         let is_last = own.is_none() && name.eq_ignore_ascii_case(BUILT_IN[0].0);
         let Some(file) = own.or_else(|| built_in(&name)) else {
             let help = words::suggestion(&name, names.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)));
@@ -111,10 +122,10 @@ fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<Theme
             };
             return Err(files
                 .last()
-                .map_or(ThemeError::Unknown(cause.clone()), |child| refuse(child, &["inherits"], cause)));
+                .map_or(ThemeError::Unknown(cause.clone()), |child| error_at(child, &["inherits"], cause)));
         };
         for section in file.settings.table.keys() {
-            index_of("key", section, &SECTIONS).map_err(|cause| refuse(&file, &[section], cause))?;
+            index_of("key", section, &SECTIONS).map_err(|cause| error_at(&file, &[section], cause))?;
         }
         let parent = file
             .settings
@@ -122,7 +133,7 @@ fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<Theme
             .get("inherits")
             .map(value::text)
             .transpose()
-            .map_err(|cause| refuse(&file, &["inherits"], cause))?;
+            .map_err(|cause| error_at(&file, &["inherits"], cause))?;
         next = (!is_last).then(|| parent.unwrap_or(BUILT_IN[0].0).to_owned());
         files.push(file);
         asked.push(name);
@@ -131,7 +142,7 @@ fn lineage(name: &str, names: &[String], users: &mut Lookup) -> Result<Vec<Theme
     Ok(files)
 }
 
-/// A theme from the binary. The kinds of thing bring their own glyphs and styles, to `dark` and to `ascii`.
+/// A built-in theme. The glyph and style in each kind's entry are added to `dark`, and its ASCII glyph to `ascii`.
 fn built_in(name: &str) -> Option<ThemeFile> {
     let (known, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     let mut settings = Settings::read(text.as_bytes().to_vec()).ok()?;
@@ -150,13 +161,13 @@ fn built_in(name: &str) -> Option<ThemeFile> {
     Some(ThemeFile { label: name.to_owned(), settings })
 }
 
-fn refuse(file: &ThemeFile, path: &[&str], cause: String) -> ThemeError {
+fn error_at(file: &ThemeFile, path: &[&str], cause: String) -> ThemeError {
     let path: Vec<_> = path.iter().map(|key| (*key).to_owned()).collect();
-    ThemeError::In(file.label.clone(), file.settings.refuse(&path, cause))
+    ThemeError::In(file.label.clone(), file.settings.error_at(&path, cause))
 }
 
 /// Calls `take` with each entry of a section, through all the files in order.
-fn each(
+fn for_each_entry(
     files: &[ThemeFile],
     section: &str,
     mut take: impl FnMut(&str, &Value) -> Result<(), String>,
@@ -168,9 +179,9 @@ fn each(
             .get(section)
             .map(value::table)
             .transpose()
-            .map_err(|cause| refuse(file, &[section], cause))?;
+            .map_err(|cause| error_at(file, &[section], cause))?;
         for (name, value) in entries.into_iter().flatten() {
-            take(name, value).map_err(|cause| refuse(file, &[section, name], cause))?;
+            take(name, value).map_err(|cause| error_at(file, &[section, name], cause))?;
         }
     }
     Ok(())
@@ -182,13 +193,13 @@ fn index_of(what: &str, name: &str, names: &[&str]) -> Result<usize, String> {
     names.iter().position(|known| *known == name).ok_or_else(unknown)
 }
 
-/// A colour, or a colour with its stand-in for terminals of sixteen.
-fn swatch(value: &Value, depth: Depth) -> Result<Colour, String> {
+/// Reads a palette entry: a colour, or a colour and its fallback for terminals of sixteen colours.
+fn palette_colour(value: &Value, depth: Depth) -> Result<Colour, String> {
     let names = value::texts(value).map_err(|_| "expected a colour in quotes, such as \"#ff8800\" or \"red\"")?;
     let colours = names.into_iter().map(Colour::parse).collect::<Result<Vec<_>, _>>()?;
     match (colours.as_slice(), depth) {
         ([_] | [_, _], Depth::None) => Ok(Colour::Default),
-        ([_, stand_in], Depth::Sixteen) => Ok(*stand_in),
+        ([_, fallback], Depth::Sixteen) => Ok(*fallback),
         ([colour] | [colour, _], _) => Ok(*colour),
         _ => Err("expected a colour, or a colour and the one of sixteen that stands in for it".to_owned()),
     }

@@ -93,17 +93,18 @@ impl Theme {
         let glyphs = [self.glyph(Glyph::terrain(ground.terrain)), self.height_mark(ground.height)];
         let mut tile = Tile::plain(glyphs, self.ground_style(ground.terrain, ground.height));
 
-        // The lip of an edge too high to climb is drawn on the higher square. Floor gives up its dot for it.
+        // A ledge too high to climb is drawn on the higher square. On plain floor it replaces the dot.
         let (cell, step) = (floor.grid.get(square), floor.plan.rules().measures.step);
-        let is_lip = |side: &Direction| {
+        let is_ledge = |side: &Direction| {
             let is_level = floor.grid.get(square.toward(*side)) == cell && cell.terrain.uphill().is_none();
             !is_level && floor.crossing(square, *side).is_some_and(|edge| -edge.step > step)
         };
-        match [Direction::West, Direction::East, Direction::North, Direction::South].into_iter().find(is_lip) {
+        match [Direction::West, Direction::East, Direction::North, Direction::South].into_iter().find(is_ledge) {
             Some(side) if ground.terrain == Terrain::Floor && side != Direction::East => {
                 tile.stamp(0, self.glyph(Glyph::ledge(side)), self.style(Role::Ledge));
             }
-            // Any other terrain keeps its glyph and gives up its height mark; on its west, only the colour can tell.
+            // Other terrain keeps its glyph, and the ledge replaces its height mark. A ledge on its west shows only as
+            // a colour.
             Some(side) if side != Direction::West => {
                 if ground.terrain == Terrain::Floor && glyphs[1] != ' ' {
                     tile.glyphs[0] = glyphs[1];

@@ -1,4 +1,4 @@
-//! Reads files within the limit, and names the file in every complaint.
+//! Reads files within the limit, and names the file in every error.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -67,8 +67,8 @@ pub(super) fn read_at_most(path: &Path, most: usize) -> Result<Option<Vec<u8>>, 
     }
 }
 
-/// The path from the root, with the links and dots of its folder resolved. The file need not exist, and if it is a link
-/// it stays one: its rules and its siblings are those of the folder that it was opened in.
+/// The absolute path, with the symlinks and dots of its folder resolved. The file need not exist. If the file itself is
+/// a symlink it is not followed, because its rules and its siblings come from the folder that it was opened in.
 pub fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = whole.parent().and_then(|folder| folder.canonicalize().ok()).zip(whole.file_name());

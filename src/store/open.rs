@@ -9,7 +9,7 @@ use crate::checks::CheckedDocument;
 use crate::sheet::Rules;
 use crate::text::ReadError;
 
-/// A sheet from the disk, with the rules that it lives under.
+/// A sheet from the disk, with its project's rules.
 #[derive(Debug)]
 pub struct Opened {
     pub path: PathBuf,
@@ -17,20 +17,20 @@ pub struct Opened {
     pub project: Project,
 }
 
-/// Opens a sheet with all but the checks on play and on other sheets done.
+/// Opens a sheet and runs its checks, except those on play and on other sheets.
 pub fn open(path: &Path) -> Result<Opened, StoreError> {
     Opened::from_bytes(path, read(path)?)
 }
 
 /// Opens a sheet with every check done.
 pub fn open_checked(path: &Path) -> Result<Opened, StoreError> {
-    let mut opened = Opened::played(path, read(path)?)?;
+    let mut opened = Opened::from_bytes_with_play_checks(path, read(path)?)?;
     SiblingCache::default().finish_checks(path, &mut opened.checked);
     Ok(opened)
 }
 
-/// Where the system has no thread to spare, one follows the other.
-fn side_by_side(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
+/// Runs the two functions on two threads, or one after the other if no thread can be started.
+fn run_in_parallel(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
     let is_spawned = thread::scope(|scope| {
         let spawned = thread::Builder::new().spawn_scoped(scope, &mut *there);
         here();
@@ -48,8 +48,8 @@ impl Opened {
     }
 
     /// Like [`Opened::from_bytes`], with the checks on play done too, on two threads.
-    pub fn played(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
-        Self::read_by(path, bytes, |bytes, rules| CheckedDocument::read_and_play(bytes, rules, side_by_side))
+    pub fn from_bytes_with_play_checks(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+        Self::read_by(path, bytes, |bytes, rules| CheckedDocument::read_and_play(bytes, rules, run_in_parallel))
     }
 
     fn read_by(

@@ -65,7 +65,7 @@ pub fn sheets_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, StoreEr
     Ok(sheets)
 }
 
-/// The sheets that some paths name, each once, with a complaint in the place of a path that names none.
+/// The sheets that some paths name, each once, with an error in the place of a path that names none.
 pub fn sheets_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, StoreError>> {
     let under = |path: &PathBuf| match path.is_dir().then(|| sheets_under(path, usize::MAX)) {
         None => vec![Ok(path.clone())],

@@ -1,4 +1,4 @@
-//! Finds the `crawlspace.toml` that rules a sheet.
+//! Finds the `crawlspace.toml` that applies to a sheet.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use super::{StoreError, absolute, read_if_there};
 use crate::sheet::{RuleSource, Rules};
 use crate::text::Settings;
 
-/// The rules that a sheet's own are laid over.
+/// The rules of a sheet's folder. The sheet can override them.
 #[derive(Debug, Clone)]
 pub struct Project {
     pub rules: Arc<Rules>,
@@ -27,7 +27,7 @@ impl Project {
             let settings = Settings::read(bytes).map_err(|error| StoreError::in_text(path, error))?;
             let rules = Rules::built_in().overridden(&settings.table, RuleSource::Project);
             let rules = rules
-                .map_err(|error| StoreError::in_text(path, settings.refuse(&error.origin.path, error.to_string())))?;
+                .map_err(|error| StoreError::in_text(path, settings.error_at(&error.origin.path, error.to_string())))?;
             return Ok(Self { rules: Arc::new(rules), file: Some((path.to_owned(), Arc::new(settings))) });
         }
         Ok(Self { rules: Rules::built_in(), file: None })
@@ -38,7 +38,7 @@ impl Project {
         absolute(sheet).ancestors().skip(1).map(|folder| folder.join(Self::FILE_NAME)).collect()
     }
 
-    /// What `init` writes: the built-in rules, commented out so that only what the user changes is theirs.
+    /// What `init` writes: the built-in rules, commented out, so that the file overrides only what the user uncomments.
     pub fn template() -> String {
         let intro = "\
 # The rules for every sheet in this folder and below. A sheet can override them with the same tables.

@@ -3,8 +3,8 @@
 //! A recovery file is the line `crawlspace recovery 2`, a [`Header`] as JSON on the next line, and then the bytes that
 //! saving would have written. In format 1 the second line is only the sheet's path, as a JSON string.
 //!
-//! Each running editor holds a lock on a file of its own beside its recovery file, which the system lets go of however
-//! the editor ends. So work is only ever offered once its editor has let go of it.
+//! Each running editor locks a file beside its recovery file. The system releases the lock however the editor ends, so
+//! work is offered for recovery only when its editor is no longer running.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -27,10 +27,10 @@ const MOST_OVERWRITTEN: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
-    /// The sheet's path from the root.
+    /// The sheet's absolute path.
     pub sheet: String,
     pub base: Base,
-    /// Whether the user loaded something else over this work. Otherwise its editor was cut off.
+    /// Whether the user loaded something else over this work. If not, its editor ended without saving.
     pub replaced: bool,
 }
 
@@ -48,17 +48,17 @@ pub enum Base {
 #[derive(Debug, Clone)]
 pub struct StateFolder(Option<PathBuf>);
 
-/// One editor's recovery file.
+/// Writes the recovery file of one running editor.
 #[derive(Debug)]
-pub struct Keeper {
+pub struct RecoveryWriter {
     folder: StateFolder,
     /// The recovery file and the lock, from the first write on.
     held: Option<(PathBuf, File)>,
 }
 
-/// Work that no editor holds.
+/// A recovery file that no running editor has locked.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Orphan {
+pub struct RecoveryFile {
     pub file: PathBuf,
     pub header: Header,
     pub written: SystemTime,
@@ -84,22 +84,26 @@ impl StateFolder {
     }
 
     /// All the work that is waiting to be recovered, newest first.
-    pub fn orphans(&self) -> Vec<Orphan> {
-        let is_left = |file: &PathBuf| {
+    pub fn recoverable(&self) -> Vec<RecoveryFile> {
+        let is_unlocked = |file: &PathBuf| {
             let is_held = File::open(file.with_extension("lock"))
                 .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
             file.extension().is_some_and(|extension| extension == EXTENSION) && !is_held
         };
-        self.newest_first("recovery").into_iter().filter(is_left).filter_map(|file| Orphan::read(&file)).collect()
+        self.newest_first("recovery")
+            .into_iter()
+            .filter(is_unlocked)
+            .filter_map(|file| RecoveryFile::read(&file))
+            .collect()
     }
 
-    /// Stores work that the editor is about to let go of, and answers with its file.
+    /// Stores work that the editor is about to replace, and returns its file.
     pub fn set_aside(&self, header: &Header, bytes: &[u8]) -> Result<PathBuf, StoreError> {
-        let mut keeper = Keeper::new(self.clone());
-        keeper.keep(header, bytes).map(Path::to_owned)
+        let mut writer = RecoveryWriter::new(self.clone());
+        writer.keep(header, bytes).map(Path::to_owned)
     }
 
-    /// Stores a copy of a sheet that is about to be overwritten, and answers with its file.
+    /// Stores a copy of a sheet that is about to be overwritten, and returns its file.
     pub fn keep_overwritten(&self, sheet: &Path, bytes: &[u8]) -> Result<PathBuf, StoreError> {
         let folder = self.make("overwritten")?;
         for old in self.newest_first("overwritten").iter().skip(MOST_OVERWRITTEN - 1) {
@@ -128,17 +132,17 @@ impl StateFolder {
     }
 }
 
-impl Keeper {
+impl RecoveryWriter {
     pub fn new(folder: StateFolder) -> Self {
         Self { folder, held: None }
     }
 
-    /// Writes the work, and answers with its file. If the state folder has been deleted, it is made again.
+    /// Writes the work, and returns its file. If the state folder has been deleted, it is made again.
     pub fn keep(&mut self, header: &Header, bytes: &[u8]) -> Result<&Path, StoreError> {
         if let Some((file, _)) = self.held.take_if(|(file, _)| !file.with_extension("lock").exists()) {
             discard(&file);
         }
-        let held = self.held.take().map_or_else(|| self.claim(), Ok)?;
+        let held = self.held.take().map_or_else(|| self.create_lock(), Ok)?;
         let (file, _) = self.held.insert(held);
         let heading = format!("{FORMAT_2}\n{}\n", serde_json::json!(header));
         save(file, &[heading.as_bytes(), bytes].concat(), Expected::Anything)?;
@@ -150,27 +154,27 @@ impl Keeper {
         self.held.as_ref().is_some_and(|(file, _)| file.exists())
     }
 
-    /// The work has been saved or thrown away.
+    /// Deletes the recovery file. Call it when the work has been saved or thrown away.
     pub fn forget(&mut self) {
         if let Some((file, _)) = self.held.take() {
             discard(&file);
         }
     }
 
-    fn claim(&self) -> Result<(PathBuf, File), StoreError> {
+    fn create_lock(&self) -> Result<(PathBuf, File), StoreError> {
         let folder = self.folder.make("recovery")?;
-        let claim = || -> io::Result<_> {
+        let create_lock = || -> io::Result<_> {
             let (lock, path) = tempfile::Builder::new().prefix("work-").suffix(".lock").tempfile_in(&folder)?.keep()?;
             // Where the file system has no locks, a second editor may offer this work early; none is lost by that.
             _ = lock.try_lock();
             Ok((path.with_extension(EXTENSION), lock))
         };
-        claim().map_err(|error| StoreError::io(&folder, "cannot write", &error))
+        create_lock().map_err(|error| StoreError::io(&folder, "cannot write", &error))
     }
 }
 
-/// The last resort, when the editor ends and the state folder takes nothing: a plain copy of the work beside its
-/// sheet, or failing that among the temporary files.
+/// Writes a plain copy of the work beside its sheet, or else in the temporary folder. This is the last resort, for when
+/// the editor ends and the state folder cannot be written.
 pub fn rescue(sheet: &Path, bytes: &[u8]) -> Option<PathBuf> {
     let prefix = format!("{}-unsaved-", sheet_name(sheet));
     let mut folders = sheet.parent().map(Path::to_owned).into_iter().chain([std::env::temp_dir()]);
@@ -186,12 +190,12 @@ fn write_new(folder: &Path, prefix: &str, suffix: &str, bytes: &[u8]) -> io::Res
 
 /// Deletes a recovery file.
 pub fn discard(file: &Path) {
-    // A file that will not go is offered again, which is the safe way to fail.
+    // A file that cannot be deleted is offered again, which is the safe way to fail.
     _ = fs::remove_file(file);
     _ = fs::remove_file(file.with_extension("lock"));
 }
 
-impl Orphan {
+impl RecoveryFile {
     /// Reads all but the work itself.
     pub fn read(file: &Path) -> Option<Self> {
         let opened = File::open(file).ok()?;
@@ -217,7 +221,7 @@ impl Orphan {
         Path::new(&self.header.sheet)
     }
 
-    /// `sheet` is a path from the root.
+    /// `sheet` is an absolute path.
     pub fn is_of(&self, sheet: &Path) -> bool {
         self.header.sheet == sheet.to_string_lossy()
     }

@@ -1,4 +1,4 @@
-//! The one way that a file is written. It never replaces what the writer has not seen, and a failure loses nothing.
+//! All saves go through here. A save never replaces contents that the caller has not seen, and a failure loses nothing.
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -64,7 +64,7 @@ pub(super) fn target_of(path: &Path) -> PathBuf {
     std::iter::successors(Some(path.to_owned()), follow).take(links).last().unwrap_or_default()
 }
 
-/// Answers whether the file held what was expected.
+/// Returns whether the file held what was expected.
 fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
     let old = match fs::metadata(path) {
         // A device or a pipe cannot be renamed over, and a folder fails here with its own cause.
@@ -80,18 +80,18 @@ fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
     if !holds(path, expected)? {
         return Ok(false);
     }
-    if old.as_ref().is_some_and(has_other_names) {
+    if old.as_ref().is_some_and(has_hard_links) {
         overwrite(path, bytes, new)?;
     } else {
         new.persist(path)?;
     }
     drop(lock);
-    // The rename is done; this only hurries it to the disk, and not every system can.
+    // The rename is done. Syncing the folder only makes it durable sooner, and not every system supports that.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(true)
 }
 
-/// A whole new file under a temporary name, owned and permitted like the `old` one.
+/// Writes a new file under a temporary name, with the owner and permissions of the `old` one.
 fn write_beside(folder: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<NamedTempFile> {
     // Opened by hand, because `tempfile` would make it private whatever the umask.
     let open = |path: &Path| File::options().write(true).create_new(true).open(path);
@@ -111,8 +111,8 @@ fn write_beside(folder: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Resu
     Ok(new)
 }
 
-/// Makes two saves into one folder take turns. It gives up after two seconds, since a lock that is held so long is not
-/// a save's, and some file systems have no locks at all.
+/// Locks a folder, so that two saves into it take turns. It gives up after two seconds, since no save holds a lock that
+/// long. It also gives up on a file system that has no locks.
 fn lock(folder: &Path) -> Option<File> {
     let folder = File::open(folder).ok()?;
     for _ in 0..1_000 {
@@ -134,15 +134,15 @@ fn holds(path: &Path, expected: Expected) -> io::Result<bool> {
     }
 }
 
-fn has_other_names(file: &Metadata) -> bool {
+fn has_hard_links(file: &Metadata) -> bool {
     cfg_select! {
         unix => std::os::unix::fs::MetadataExt::nlink(file) > 1,
         _ => false,
     }
 }
 
-/// Writes in place, because a rename would part the file from its hard links. That is not atomic, so `copy` stays on
-/// the disk until it has succeeded.
+/// Writes in place, because a rename would break the file's hard links. That is not atomic, so `copy` stays on the disk
+/// until the write has succeeded.
 fn overwrite(path: &Path, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     let old_length = file.seek(SeekFrom::End(0))?;

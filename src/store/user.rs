@@ -8,12 +8,12 @@ use super::{StoreError, read_if_there};
 use crate::look::{BUILT_IN, Depth, Theme, ThemeError, ThemeFile};
 use crate::text::Settings;
 
-/// `XDG_CONFIG_HOME/crawlspace`, or its usual stand-in.
+/// `XDG_CONFIG_HOME/crawlspace`, or the platform's default.
 fn config_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("crawlspace"))
 }
 
-/// `XDG_STATE_HOME/crawlspace`, or its usual stand-in.
+/// `XDG_STATE_HOME/crawlspace`, or the platform's default.
 pub fn state_folder() -> Option<PathBuf> {
     let folders = etcetera::choose_base_strategy().ok()?;
     Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("crawlspace"))
@@ -45,7 +45,8 @@ pub fn theme(name: &str, depth: Depth, names: &[String], looked_for: &mut Vec<Pa
     })
 }
 
-/// A file that is there, or else one of the user's themes in any letter case, with or without its folder and ending.
+/// The path of a theme: `name` itself if that `.toml` file exists, or else one of the user's themes. For those, letter
+/// case is ignored, and `themes/` and `.toml` may be left out.
 fn theme_path(name: &str, names: &[String]) -> Option<PathBuf> {
     let bare = name.strip_suffix(".toml").unwrap_or(name);
     if bare != name && Path::new(name).exists() {

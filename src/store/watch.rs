@@ -1,4 +1,4 @@
-//! Says when a file may have changed. Our own saves echo here too, so whoever is told compares contents.
+//! Reports when a file may have changed. Our own saves are reported too, so the caller must compare contents.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,15 +9,15 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 use super::save::target_of;
 use super::{EXTENSION, absolute};
 
-/// A watch on a file dies at the first save by rename, so this watches folders and sifts their events.
+/// A watch on a file stops working when a save renames over it, so this watches folders and filters their events.
 pub struct Watcher {
     inner: RecommendedWatcher,
     folders: BTreeSet<PathBuf>,
-    wanted: Arc<Mutex<Wanted>>,
+    wanted: Arc<Mutex<WatchedPaths>>,
 }
 
 #[derive(Default)]
-struct Wanted {
+struct WatchedPaths {
     /// The files, and every folder above them, since a checkout may replace a whole folder.
     paths: BTreeSet<PathBuf>,
     trees: Vec<PathBuf>,
@@ -29,11 +29,11 @@ impl Watcher {
 
     /// `changed` is called on another thread.
     pub fn new(changed: impl Fn() + Send + 'static) -> notify::Result<Self> {
-        let wanted = Arc::new(Mutex::new(Wanted::default()));
-        let sieve = Arc::clone(&wanted);
+        let wanted = Arc::new(Mutex::new(WatchedPaths::default()));
+        let filter = Arc::clone(&wanted);
         let inner = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let wanted = sieve.lock().unwrap_or_else(PoisonError::into_inner);
-            // A mere read raises an event too, and answering it with a read would never end.
+            let wanted = filter.lock().unwrap_or_else(PoisonError::into_inner);
+            // Reading a file raises an event too. The caller would read it again, and so on for ever.
             if event.is_ok_and(|event| {
                 !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(|path| wanted.has(path)))
             }) {
@@ -54,7 +54,7 @@ impl Watcher {
             .filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir()))
             .map(Path::to_owned)
             .collect();
-        *self.wanted.lock().unwrap_or_else(PoisonError::into_inner) = Wanted { paths, trees: trees.clone() };
+        *self.wanted.lock().unwrap_or_else(PoisonError::into_inner) = WatchedPaths { paths, trees: trees.clone() };
         // A folder that cannot be watched only means that its changes are noticed at the next save instead.
         for folder in self.folders.difference(&folders) {
             _ = self.inner.unwatch(folder);
@@ -69,7 +69,7 @@ impl Watcher {
     }
 }
 
-impl Wanted {
+impl WatchedPaths {
     fn has(&self, path: &Path) -> bool {
         let is_sheet = || path.as_os_str().as_encoded_bytes().ends_with(EXTENSION.as_bytes()) || path.is_dir();
         self.paths.contains(path) || (self.trees.iter().any(|tree| path.starts_with(tree)) && is_sheet())

@@ -1,4 +1,4 @@
-//! The folder that the program was started in, known by its name.
+//! The folder that the program was started in, remembered by its path.
 //!
 //! A checkout can delete that folder and make it again. The process is then left in the deleted one, where no relative
 //! path leads anywhere.
@@ -12,7 +12,7 @@ use super::absolute;
 pub struct WorkingFolder(PathBuf);
 
 impl WorkingFolder {
-    /// If the folder is deleted already, the shell still knows its name.
+    /// If the folder is already deleted, `PWD` still has its path.
     pub fn current() -> Self {
         Self(env::current_dir().ok().or_else(|| env::var_os("PWD").map(PathBuf::from)).unwrap_or_default())
     }
@@ -22,12 +22,12 @@ impl WorkingFolder {
         _ = env::set_current_dir(&self.0);
     }
 
-    /// A path that the user gave, from the root.
+    /// Makes a path that the user gave absolute.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         absolute(&self.0.join(path))
     }
 
-    /// A path as the user would give it.
+    /// Makes a path relative to this folder, if it is inside it.
     pub fn shorten<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.0).unwrap_or(path)
     }

@@ -8,31 +8,33 @@ use super::baseline::Owner;
 use super::outline;
 use crate::sheet::FloorKey;
 
-/// A block on its way out.
+/// A block of the text that is being written.
 #[derive(Clone)]
-pub struct Unit<'a> {
+pub struct OutputBlock<'a> {
     pub owner: Owner,
     /// The floor that it is written under.
     pub floor: Option<FloorKey>,
     pub text: Cow<'a, str>,
 }
 
-/// Puts the tables that `table_of` picks out into the order `wanted`. Those already in order stay where they stand,
-/// the rest go before the next that stayed or else at `end`, and those that are gone leave only the comments above them.
+/// Puts the tables that `table_of` picks out into the order `wanted`.
+///
+/// A table that is already in order stays where it is. A moved or new table goes before the next one that stayed, or
+/// else at `end`. A deleted table leaves only the comments above it. `fresh` makes the blocks of a new table.
 pub fn arrange<'a>(
-    units: Vec<Unit<'a>>,
-    table_of: impl Fn(&Unit) -> Option<Owner>,
+    blocks: Vec<OutputBlock<'a>>,
+    table_of: impl Fn(&OutputBlock) -> Option<Owner>,
     wanted: &[Owner],
     end: usize,
-    fresh: &mut impl FnMut(Owner) -> Vec<Unit<'a>>,
-) -> Vec<Unit<'a>> {
+    fresh: &mut impl FnMut(Owner) -> Vec<OutputBlock<'a>>,
+) -> Vec<OutputBlock<'a>> {
     let mut found: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
-    for (index, unit) in units.iter().enumerate() {
-        if let Some(table) = table_of(unit) {
+    for (index, block) in blocks.iter().enumerate() {
+        if let Some(table) = table_of(block) {
             found.entry(table).or_default().push(index);
         }
     }
-    let mut inserted: FxHashMap<usize, Vec<Unit>> = FxHashMap::default();
+    let mut inserted: FxHashMap<usize, Vec<OutputBlock>> = FxHashMap::default();
     let (mut waiting, mut moved, mut reached) = (Vec::new(), FxHashSet::default(), 0);
     for table in wanted {
         match found.remove(table) {
@@ -43,24 +45,24 @@ pub fn arrange<'a>(
                 }
             }
             Some(indices) => {
-                waiting.extend(indices.iter().map(|index| units[*index].clone()));
+                waiting.extend(indices.iter().map(|index| blocks[*index].clone()));
                 moved.extend(indices);
             }
             None => waiting.extend(fresh(*table)),
         }
     }
-    let mut arranged = Vec::with_capacity(units.len() + waiting.len());
-    for (index, unit) in units.into_iter().enumerate() {
+    let mut arranged = Vec::with_capacity(blocks.len() + waiting.len());
+    for (index, block) in blocks.into_iter().enumerate() {
         if index == end {
             arranged.append(&mut waiting);
         }
         arranged.extend(inserted.remove(&index).into_iter().flatten());
-        if table_of(&unit).is_some_and(|table| found.contains_key(&table)) {
-            let above = outline::statements(&unit.text).next().map_or("", |header| &unit.text[..header.lines.start]);
+        if table_of(&block).is_some_and(|table| found.contains_key(&table)) {
+            let above = outline::statements(&block.text).next().map_or("", |header| &block.text[..header.lines.start]);
             let comments = if above.contains('#') { above.to_owned() } else { String::new() };
-            arranged.push(Unit { owner: Owner::Root, floor: None, text: comments.into() });
+            arranged.push(OutputBlock { owner: Owner::Root, floor: None, text: comments.into() });
         } else if !moved.contains(&index) {
-            arranged.push(unit);
+            arranged.push(block);
         }
     }
     arranged.append(&mut waiting);

@@ -1,4 +1,4 @@
-//! The bytes as opened: their text, the sheet that they read as, and where each part of it stands.
+//! A file as it was opened: its text, the sheet read from it, and the position of each part of that sheet.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::encoding::Encoding;
-use super::position::Lines;
+use super::position::LineIndex;
 use super::rows::Rows;
 use super::{Position, outline};
 use crate::sheet::{ExpectKey, FloorKey, Place, Sheet, ThingKey};
@@ -25,7 +25,7 @@ pub struct Baseline {
     pub(super) layers: FxHashMap<FloorKey, [Option<Range<usize>>; 3]>,
     /// Where the keys of the rules tables and the unknown keys are.
     pub(super) keys: FxHashMap<(Owner, Vec<String>), usize>,
-    pub(super) lines: OnceLock<Lines>,
+    pub(super) lines: OnceLock<LineIndex>,
 }
 
 /// A header with its pairs, and the comments and blank lines above it.
@@ -66,7 +66,7 @@ impl Baseline {
         self.text.capacity() + (self.blocks.capacity() + self.tables.capacity() + self.keys.capacity()) * 40
     }
 
-    /// The square's own character, or the map's string where escapes hide its rows.
+    /// The position of a square's character in `map`. If the string has escapes, the position of the string instead.
     pub fn square_position(&self, place: Place) -> Position {
         let Some([Some(map), ..]) = self.layers.get(&place.floor) else { return Position::START };
         let Some(first_row) = Rows::first_row_offset(&self.text[map.clone()]) else { return self.position(map.start) };
@@ -97,7 +97,7 @@ impl Baseline {
     }
 
     fn position(&self, offset: usize) -> Position {
-        self.lines.get_or_init(|| Lines::of(&self.text)).position(&self.text, offset)
+        self.lines.get_or_init(|| LineIndex::of(&self.text)).position(&self.text, offset)
     }
 
     /// The text of a table that is written `{ like = "this" }`.

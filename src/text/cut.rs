@@ -1,15 +1,16 @@
-//! Cuts a sheet's text before each header, and refuses at once what is over a limit.
+//! Splits a sheet's text before each header. It checks the limits as it goes, before anything is parsed.
 
 use std::ops::Range;
 
-use super::piece::{HEAVIEST, TOO_HEAVY};
+use super::fragment::{MAX_PARSE_COST, TOO_MANY_VALUES};
 use super::{ReadError, outline};
 use crate::sheet::limits::{self, Limit};
 
-/// Things are parsed a few at a time, but their `props` stay in memory, so the whole file is bounded too.
-const HEAVIEST_FILE: usize = 9_000_000;
+/// The limit on a whole file's parse cost (see `outline`). Things are parsed a few at a time, but their `props` stay in
+/// memory.
+const MAX_FILE_PARSE_COST: usize = 9_000_000;
 
-/// Whose a block is, by position in the file, before anything has a key.
+/// The table that a block belongs to, counted in file order, because no keys have been given out yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Root,
@@ -18,14 +19,14 @@ pub enum Part {
     Expect(usize),
 }
 
-/// The whole text as blocks, each with whose it is.
+/// Splits the whole text into blocks, each with the table that it belongs to.
 pub fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
     let mut cuts = Vec::new();
     let (mut start, mut end, mut part) = (0, 0, Part::Root);
     let (mut floors, mut things, mut expects, mut thing) = (0, 0, 0, None);
-    let (mut weight, mut thing_weight, mut frame_weight) = (0, 0, 0);
+    let (mut parse_cost, mut thing_cost, mut non_thing_cost) = (0, 0, 0);
     for statement in outline::statements(text) {
-        let refuse = |cause: String| Err(ReadError::at(text, statement.key.start, cause));
+        let error_at = |cause: String| Err(ReadError::at(text, statement.key.start, cause));
         let header = &text[statement.key.clone()];
         if statement.value.is_none() && header.starts_with('[') {
             if end == 0 {
@@ -44,11 +45,11 @@ pub fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
                     Part::Floor(floors - 1)
                 }
                 (["floor", "thing"], true) if floors == 0 => {
-                    return refuse("a thing needs a `[[floor]]` above it".into());
+                    return error_at("a thing needs a `[[floor]]` above it".into());
                 }
-                (["floor"], false) => return refuse("write this as `[[floor]]`, with double brackets".into()),
+                (["floor"], false) => return error_at("write this as `[[floor]]`, with double brackets".into()),
                 (["floor", "thing"], true) => {
-                    (things, thing_weight) = (things + 1, 0);
+                    (things, thing_cost) = (things + 1, 0);
                     *thing.insert(Part::Thing { floor: floors - 1, number: things - 1 })
                 }
                 (["floor", "thing", _], _) if let Some(thing) = thing => thing,
@@ -62,17 +63,17 @@ pub fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
             };
         }
         end = statement.lines.end;
-        weight += statement.weight;
-        *if matches!(part, Part::Thing { .. }) { &mut thing_weight } else { &mut frame_weight } += statement.weight;
+        parse_cost += statement.parse_cost;
+        *if matches!(part, Part::Thing { .. }) { &mut thing_cost } else { &mut non_thing_cost } += statement.parse_cost;
         if floors > limits::FLOORS || things > limits::THINGS {
-            return refuse(if things > limits::THINGS { Limit::Things } else { Limit::Floors }.into());
+            return error_at(if things > limits::THINGS { Limit::Things } else { Limit::Floors }.into());
         }
-        if weight > HEAVIEST_FILE || thing_weight + frame_weight > HEAVIEST {
-            return refuse(TOO_HEAVY.into());
+        if parse_cost > MAX_FILE_PARSE_COST || thing_cost + non_thing_cost > MAX_PARSE_COST {
+            return error_at(TOO_MANY_VALUES.into());
         }
     }
-    if frame_weight + outline::total_weight(&text[end..]) > HEAVIEST {
-        return Err(ReadError::at(text, end, TOO_HEAVY));
+    if non_thing_cost + outline::total_parse_cost(&text[end..]) > MAX_PARSE_COST {
+        return Err(ReadError::at(text, end, TOO_MANY_VALUES));
     }
     cuts.extend([(start..end, part), (end..text.len(), Part::Root)]);
     Ok(cuts)

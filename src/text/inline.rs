@@ -7,14 +7,14 @@ use super::outline;
 /// The source of an array or an inline table.
 pub struct Inline<'a> {
     brackets: (&'a str, &'a str),
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<InlineItem<'a>>,
     trailing_comma: bool,
     /// What stands between the last item and the closing bracket.
     tail: &'a str,
 }
 
 #[derive(Clone, Default)]
-pub struct Item<'a> {
+pub struct InlineItem<'a> {
     /// Spaces, line ends and comments before it.
     lead: &'a str,
     /// As it was read; empty for a new item.
@@ -23,7 +23,7 @@ pub struct Item<'a> {
     /// Spaces, line ends and comments between it and its comma.
     trail: &'a str,
     /// A comment on its own line, after the comma.
-    remark: &'a str,
+    comment: &'a str,
 }
 
 impl<'a> Inline<'a> {
@@ -57,36 +57,42 @@ impl<'a> Inline<'a> {
         for (index, body) in bodies.iter().enumerate() {
             let after = commas.get(index).copied().unwrap_or(body.end);
             let gap = &inside[after..bodies.get(index + 1).map_or(inside.len(), |next| next.start)];
-            let remark = gap.lines().next().filter(|line| line.contains('#')).unwrap_or_default();
+            let comment = gap.lines().next().filter(|line| line.contains('#')).unwrap_or_default();
             let source = &inside[body.clone()];
             let trail = commas.get(index).map_or("", |after_comma| &inside[body.end..after_comma - 1]);
-            items.push(Item { lead: &inside[read_to..body.start], source, body: source.to_owned(), trail, remark });
-            read_to = after + remark.len();
+            items.push(InlineItem {
+                lead: &inside[read_to..body.start],
+                source,
+                body: source.to_owned(),
+                trail,
+                comment,
+            });
+            read_to = after + comment.len();
         }
         let trailing_comma = !items.is_empty() && commas.len() == items.len();
         Self { brackets: (&raw[..1], &raw[raw.len() - 1..]), items, trailing_comma, tail: &inside[read_to..] }
     }
 
     /// A new item, indented like the last one.
-    pub fn item(&self, body: String) -> Item<'a> {
+    pub fn item(&self, body: String) -> InlineItem<'a> {
         let own_line = self.items.last().and_then(|last| {
             let newline = last.lead.rfind('\n')?;
             Some(&last.lead[newline - usize::from(last.lead[..newline].ends_with('\r'))..])
         });
-        Item { lead: own_line.unwrap_or(" "), source: "", body, trail: "", remark: "" }
+        InlineItem { lead: own_line.unwrap_or(" "), source: "", body, trail: "", comment: "" }
     }
 
     /// The source again, with these items.
-    pub fn join(&self, items: &[Item], line_end: &str) -> String {
+    pub fn join(&self, items: &[InlineItem], line_end: &str) -> String {
         let mut text = self.brackets.0.to_owned();
         let mut in_comment = false;
-        let mut push = |text: &mut String, part: &str, remark: &str| {
-            if std::mem::replace(&mut in_comment, !remark.is_empty())
+        let mut push = |text: &mut String, part: &str, comment: &str| {
+            if std::mem::replace(&mut in_comment, !comment.is_empty())
                 && !part.trim_start_matches([' ', '\r']).starts_with('\n')
             {
                 text.push_str(line_end);
             }
-            text.extend([part, remark]);
+            text.extend([part, comment]);
         };
         let padding = if self.brackets.0 == "{" { " " } else { "" };
         let first_lead = self.items.first().map_or(padding, |first| first.lead);
@@ -97,7 +103,7 @@ impl<'a> Inline<'a> {
                 (_, lead) => lead,
             };
             let comma = if index + 1 < items.len() || self.trailing_comma { "," } else { "" };
-            push(&mut text, &format!("{lead}{}{}{comma}", item.body, item.trail), item.remark);
+            push(&mut text, &format!("{lead}{}{}{comma}", item.body, item.trail), item.comment);
         }
         let tail = if self.items.is_empty() && self.tail.is_empty() { padding } else { self.tail };
         push(&mut text, &format!("{tail}{}", self.brackets.1), "");

@@ -1,25 +1,25 @@
-//! Bytes to a sheet with its spans, and back.
+//! Reads a sheet from bytes, remembering where each part is written, and writes it back.
 //!
-//! A sheet is its author's text. [`read`] keeps the bytes as a [`Baseline`], and [`Baseline::write`] splices in only
-//! what differs from it.
+//! Saving keeps the author's layout and comments. [`read`] keeps the file as a [`Baseline`], and [`Baseline::write`]
+//! replaces only the parts that have changed.
 
 mod arrange;
 mod baseline;
 mod cut;
 pub mod emit;
 mod encoding;
+mod fast_path;
+mod fragment;
 mod inline;
 mod outline;
 mod patch;
-mod piece;
-mod plain;
 mod position;
 mod read;
 mod read_floor;
 mod read_layer;
 mod rows;
 mod settings;
-mod slips;
+mod syntax_hints;
 mod write;
 
 pub use baseline::Baseline;

@@ -16,8 +16,8 @@ pub struct Statement {
     pub key: Range<usize>,
     /// `None` for a header.
     pub value: Option<Range<usize>>,
-    /// A rough measure of the memory that parsing it takes.
-    pub weight: usize,
+    /// Its parse cost: a rough measure of the memory that parsing it takes.
+    pub parse_cost: usize,
 }
 
 pub fn tokens(text: &str) -> Lexer<'_> {
@@ -29,7 +29,7 @@ pub fn range(token: Token) -> Range<usize> {
 }
 
 /// A table costs the parser about ten times what a token does, and any dot may open one.
-fn weight(token: Token) -> usize {
+fn parse_cost(token: Token) -> usize {
     match token.kind() {
         TokenKind::LeftCurlyBracket | TokenKind::Dot => 9,
         TokenKind::LeftSquareBracket => 3,
@@ -46,7 +46,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
         let (mut begun, mut depth) = (false, 0_usize);
         for token in tokens.by_ref() {
             let at = range(token);
-            found.weight += weight(token);
+            found.parse_cost += parse_cost(token);
             match token.kind() {
                 TokenKind::Newline | TokenKind::Eof if depth == 0 => {
                     found.lines = std::mem::replace(&mut line_start, at.end)..at.end;
@@ -95,9 +95,9 @@ pub fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
     lost
 }
 
-/// What parsing all of `text` would weigh.
-pub fn total_weight(text: &str) -> usize {
-    tokens(text).map(weight).sum()
+/// The parse cost of all of `text`.
+pub fn total_parse_cost(text: &str) -> usize {
+    tokens(text).map(parse_cost).sum()
 }
 
 /// The keys of a header or of a dotted key, unquoted.

@@ -12,11 +12,11 @@ pub struct Edit {
     key: String,
     /// The whole new value; `None` removes the key.
     text: Option<String>,
-    finer: Finer,
+    partial: PartialEdit,
 }
 
-/// A way to make the same change while keeping more of the old text.
-enum Finer {
+/// A smaller edit with the same result, which keeps more of the old text.
+enum PartialEdit {
     No,
     Keys(Vec<Edit>),
     /// The old and the new items of a list.
@@ -25,7 +25,7 @@ enum Finer {
 
 impl Edit {
     pub fn set(key: &str, text: String) -> Self {
-        Self { key: key.to_owned(), text: Some(text), finer: Finer::No }
+        Self { key: key.to_owned(), text: Some(text), partial: PartialEdit::No }
     }
 
     /// The key as a new table writes it.
@@ -35,9 +35,9 @@ impl Edit {
 
     /// The new source of a value whose source was `raw`.
     fn rewritten(&self, raw: &str, line_end: &str) -> Option<String> {
-        match &self.finer {
-            Finer::Keys(edits) if raw.starts_with('{') => Some(inline(raw, edits, line_end)),
-            Finer::Items(old, new) if raw.starts_with('[') => Some(list(raw, old, new, line_end)),
+        match &self.partial {
+            PartialEdit::Keys(edits) if raw.starts_with('{') => Some(inline(raw, edits, line_end)),
+            PartialEdit::Items(old, new) if raw.starts_with('[') => Some(list(raw, old, new, line_end)),
             _ => self.text.clone(),
         }
     }
@@ -46,17 +46,17 @@ impl Edit {
 /// The edits that turn one table into the other.
 pub fn difference(old: &Table, new: &Table) -> Vec<Edit> {
     let gone = old.keys().filter(|key| !new.contains_key(*key));
-    let mut edits: Vec<_> = gone.map(|key| Edit { key: key.clone(), text: None, finer: Finer::No }).collect();
+    let mut edits: Vec<_> = gone.map(|key| Edit { key: key.clone(), text: None, partial: PartialEdit::No }).collect();
     for (key, value) in new {
         let text = emit::value(value);
         let texts = |items: &[Value]| items.iter().map(emit::value).collect();
-        let finer = match (old.get(key), value) {
+        let partial = match (old.get(key), value) {
             (Some(was), _) if emit::value(was) == text => continue,
-            (Some(Value::Table(was)), Value::Table(now)) => Finer::Keys(difference(was, now)),
-            (Some(Value::Array(was)), Value::Array(now)) => Finer::Items(texts(was), texts(now)),
-            _ => Finer::No,
+            (Some(Value::Table(was)), Value::Table(now)) => PartialEdit::Keys(difference(was, now)),
+            (Some(Value::Array(was)), Value::Array(now)) => PartialEdit::Items(texts(was), texts(now)),
+            _ => PartialEdit::No,
         };
-        edits.push(Edit { key: key.clone(), text: Some(text), finer });
+        edits.push(Edit { key: key.clone(), text: Some(text), partial });
     }
     edits
 }
@@ -114,7 +114,7 @@ pub fn blocks(blocks: &[&str], depth: usize, edits: &[Edit], line_end: &str) -> 
                 header = keys.skip(depth).collect();
                 header.clone()
             };
-            patcher.lines.push(Line { block, path, from_header: header.len(), statement });
+            patcher.lines.push(PatchLine { block, path, from_header: header.len(), statement });
         }
     }
     for edit in edits {
@@ -129,7 +129,7 @@ pub fn blocks(blocks: &[&str], depth: usize, edits: &[Edit], line_end: &str) -> 
     patched
 }
 
-struct Line {
+struct PatchLine {
     block: usize,
     /// From the table being patched down to this header or pair.
     path: Vec<String>,
@@ -140,7 +140,7 @@ struct Line {
 
 struct Patcher<'a> {
     blocks: &'a [&'a str],
-    lines: Vec<Line>,
+    lines: Vec<PatchLine>,
     splices: Vec<(usize, Range<usize>, String)>,
     line_end: &'a str,
 }
@@ -157,13 +157,13 @@ impl Patcher<'_> {
             self.splices.extend(self.rescue_comments(line, &text));
             return self.splices.push((line.block, value, text));
         }
-        if let Finer::Keys(edits) = &edit.finer {
+        if let PartialEdit::Keys(edits) = &edit.partial {
             for edit in edits {
                 self.edit(&path, edit);
             }
             return;
         }
-        for line @ Line { block, statement, .. } in found {
+        for line @ PatchLine { block, statement, .. } in found {
             self.splices.extend(self.rescue_comments(line, ""));
             let end = statement.value.as_ref().unwrap_or(&statement.key).end;
             let comment = self.blocks[*block][end..statement.lines.end].find('#');
@@ -175,10 +175,10 @@ impl Patcher<'_> {
         }
     }
 
-    /// A comment inside a value that has no place in its `new` text, as when its item is removed, goes above the key.
+    /// Moves above the key any comment inside the value that `new` has lost, as when a list item is removed.
     fn rescue_comments(
         &self,
-        Line { block, statement, .. }: &Line,
+        PatchLine { block, statement, .. }: &PatchLine,
         new: &str,
     ) -> Option<(usize, Range<usize>, String)> {
         let lost = outline::lost_comments(&self.blocks[*block][statement.value.clone()?], new);
@@ -187,7 +187,7 @@ impl Patcher<'_> {
     }
 
     fn insert(&mut self, parent: &[String], pair: &str) {
-        let is_long = |line: &Line| {
+        let is_long = |line: &PatchLine| {
             line.statement.value.clone().is_some_and(|value| self.blocks[line.block][value].contains('\n'))
         };
         let beside = |parent: &[String]| {

@@ -1,4 +1,4 @@
-//! Lines and columns, and the complaint that carries them.
+//! Positions in a text, and the error that carries one.
 
 use crate::sheet::Square;
 
@@ -19,12 +19,12 @@ pub struct ReadError {
 
 /// Where each line starts, for when many positions are wanted.
 #[derive(Debug)]
-pub(super) struct Lines(Vec<u32>);
+pub(super) struct LineIndex(Vec<u32>);
 
 impl Position {
     pub const START: Self = Self { line: 1, column: 1 };
 
-    /// A square's character among the rows that start here.
+    /// The position of a square's character, if the first row starts at `self`.
     pub(super) fn moved(self, square: Square) -> Self {
         let [x, y] = [square.x, square.y].map(|at| at.max(0) as usize);
         Self { line: self.line + y, column: x + if y == 0 { self.column } else { 1 } }
@@ -46,7 +46,7 @@ impl ReadError {
     }
 }
 
-impl Lines {
+impl LineIndex {
     pub fn of(text: &str) -> Self {
         Self(
             std::iter::once(0)

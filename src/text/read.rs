@@ -1,4 +1,4 @@
-//! Reads a sheet, leniently where people differ and strictly where a guess could misread it.
+//! Reads a sheet. It accepts any spelling whose meaning is clear, and gives an error where it would have to guess.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,8 +8,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::baseline::{Block, Owner};
 use super::cut::{Part, cut};
-use super::piece::Piece;
-use super::{Baseline, ReadError, decode, plain, read_floor};
+use super::fragment::Fragment;
+use super::{Baseline, ReadError, decode, fast_path, read_floor};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
     Expect, ExpectKey, FORMAT, Floor, FloorKey, Kind, Link, Name, Rules, Sheet, Square, Thing, ThingKey, Who, value,
@@ -18,7 +18,7 @@ use crate::sheet::{
 /// Reads the bytes of a sheet file.
 pub fn read(bytes: Vec<u8>) -> Result<Baseline, ReadError> {
     let (text, encoding) = decode(bytes)?;
-    let mut reader = Reader { baseline: Baseline { encoding, ..Baseline::default() }, things: Vec::new() };
+    let mut reader = SheetReader { baseline: Baseline { encoding, ..Baseline::default() }, things: Vec::new() };
     let cuts = cut(&text)?;
     reader.read(&text, &cuts)?;
     reader.baseline.sheet.things = Arc::new(reader.things.into_iter().collect());
@@ -32,35 +32,35 @@ type ThingText = (usize, Vec<Range<usize>>);
 fn batches(mut things: &[ThingText]) -> impl Iterator<Item = &[ThingText]> {
     const BYTES: usize = 4_096;
     std::iter::from_fn(move || {
-        let sizes = things.iter().scan(0, |total, (_, stretches)| {
-            *total += stretches.iter().map(ExactSizeIterator::len).sum::<usize>();
+        let sizes = things.iter().scan(0, |total, (_, ranges)| {
+            *total += ranges.iter().map(ExactSizeIterator::len).sum::<usize>();
             Some(*total)
         });
         things.split_off(..sizes.take_while(|total| *total <= BYTES).count().max(1))
     })
 }
 
-struct Reader {
+struct SheetReader {
     baseline: Baseline,
     things: Vec<(ThingKey, Arc<Thing>)>,
 }
 
-impl Reader {
+impl SheetReader {
     fn read(&mut self, text: &str, cuts: &[(Range<usize>, Part)]) -> Result<(), ReadError> {
-        let mut frame = Vec::new();
+        let mut non_things = Vec::new();
         let mut things: Vec<ThingText> = Vec::new();
         for (range, part) in cuts {
             match *part {
                 Part::Thing { number, .. } if number < things.len() => things[number].1.push(range.clone()),
                 Part::Thing { floor, .. } => things.push((floor, vec![range.clone()])),
-                _ => frame.push(range.clone()),
+                _ => non_things.push(range.clone()),
             }
         }
-        let frame = Piece::new(text, frame);
-        let root = frame.parse()?;
-        self.read_root(&frame, &root)?;
-        let floors = self.read_floors(&frame, &root)?;
-        let expects = self.read_expects(&frame, &root)?;
+        let non_things = Fragment::new(text, non_things);
+        let root = non_things.parse()?;
+        self.read_root(&non_things, &root)?;
+        let floors = self.read_floors(&non_things, &root)?;
+        let expects = self.read_expects(&non_things, &root)?;
 
         let mut thing_keys = Vec::with_capacity(things.len());
         for batch in things.chunk_by(|(first, _), (second, _)| first == second).flat_map(batches) {
@@ -79,7 +79,7 @@ impl Reader {
         Ok(())
     }
 
-    /// `floor` is `None` if it takes no things under headers.
+    /// `floor` is `None` if the floor lists its things inline, which makes a `[[floor.thing]]` under it an error.
     fn read_batch(
         &mut self,
         text: &str,
@@ -89,24 +89,24 @@ impl Reader {
     ) -> Result<(), ReadError> {
         let mut batch = batch.iter().map(|(_, blocks)| blocks.as_slice()).peekable();
         while let (Some([block]), Some(floor)) = (batch.peek().copied(), floor)
-            && let Some((thing, header)) = plain::thing(&text[block.clone()], floor)
+            && let Some((thing, header)) = fast_path::thing(&text[block.clone()], floor)
         {
-            keys.push(self.keep_thing(text, thing, block.start + header.start..block.start + header.end)?);
+            keys.push(self.add_thing(text, thing, block.start + header.start..block.start + header.end)?);
             batch.next();
         }
-        let piece = Piece::new(text, batch.flatten().cloned());
-        let root = piece.parse()?;
+        let fragment = Fragment::new(text, batch.flatten().cloned());
+        let root = fragment.parse()?;
         let list = root.get("floor").and_then(|floor| floor.get_ref().get("thing"));
-        for (table, span) in piece.tables("floor.thing", list)? {
-            let floor =
-                floor.ok_or_else(|| piece.refuse(span.clone(), "this floor already lists its things under `thing`"))?;
-            keys.push(self.read_thing(&piece, table, span, floor)?);
+        for (table, span) in fragment.tables("floor.thing", list)? {
+            let floor = floor
+                .ok_or_else(|| fragment.error_at(span.clone(), "this floor already lists its things under `thing`"))?;
+            keys.push(self.read_thing(&fragment, table, span, floor)?);
         }
         Ok(())
     }
 
-    /// `table` is where in the file its table is.
-    fn keep_thing(&mut self, file: &str, thing: Thing, table: Range<usize>) -> Result<ThingKey, ReadError> {
+    /// `table` is the range of the thing's header in the file, or of its whole inline table.
+    fn add_thing(&mut self, file: &str, thing: Thing, table: Range<usize>) -> Result<ThingKey, ReadError> {
         if self.things.len() == limits::THINGS {
             return Err(ReadError::at(file, table.start, Limit::Things));
         }
@@ -116,8 +116,8 @@ impl Reader {
         Ok(key)
     }
 
-    fn read_root(&mut self, piece: &Piece, root: &DeTable) -> Result<(), ReadError> {
-        piece.optional(root, "format", |format| match value::whole(format)? {
+    fn read_root(&mut self, fragment: &Fragment, root: &DeTable) -> Result<(), ReadError> {
+        fragment.optional(root, "format", |format| match value::whole(format)? {
             1..=FORMAT => Ok(()),
             ..1 => Err("formats count from 1".to_owned()),
             newer => Err(format!(
@@ -126,61 +126,61 @@ impl Reader {
         })?;
         let mut overrides = toml::Table::new();
         for (key, node) in root.iter().filter(|(key, _)| Rules::TABLES.contains(&key.get_ref().as_ref())) {
-            overrides.insert(key.get_ref().to_string(), piece.value(node)?);
-            self.remember_keys(piece, vec![key.get_ref().to_string()], key.span(), node.get_ref());
+            overrides.insert(key.get_ref().to_string(), fragment.value(node)?);
+            self.remember_keys(fragment, vec![key.get_ref().to_string()], key.span(), node.get_ref());
         }
         let known = |key: &str| Rules::TABLES.contains(&key) || Sheet::KEYS.contains(&key);
-        self.baseline.sheet.unknown = self.unknown_keys(piece, root, Owner::Root, known).into();
-        self.baseline.sheet.name = piece.optional(root, "name", |name| value::text(name).map(str::to_owned))?;
+        self.baseline.sheet.unknown = self.unknown_keys(fragment, root, Owner::Root, known).into();
+        self.baseline.sheet.name = fragment.optional(root, "name", |name| value::text(name).map(str::to_owned))?;
         self.baseline.sheet.overrides = Arc::new(overrides);
         Ok(())
     }
 
     /// Rules go three keys deep: `monster.ogre.height`.
-    fn remember_keys(&mut self, piece: &Piece, path: Vec<String>, span: Range<usize>, value: &DeValue) {
+    fn remember_keys(&mut self, fragment: &Fragment, path: Vec<String>, span: Range<usize>, value: &DeValue) {
         for (key, node) in value.as_table().filter(|_| path.len() < 3).into_iter().flatten() {
             let path = path.iter().cloned().chain([key.get_ref().to_string()]).collect();
-            self.remember_keys(piece, path, key.span(), node.get_ref());
+            self.remember_keys(fragment, path, key.span(), node.get_ref());
         }
-        self.baseline.keys.insert((Owner::Root, path), piece.in_file(span).start);
+        self.baseline.keys.insert((Owner::Root, path), fragment.in_file(span).start);
     }
 
     fn unknown_keys(
         &mut self,
-        piece: &Piece,
+        fragment: &Fragment,
         table: &DeTable,
         owner: Owner,
         known: impl Fn(&str) -> bool,
     ) -> Vec<String> {
         let unknown = table.keys().filter(|key| !known(key.get_ref())).map(|key| {
             let name = key.get_ref().to_string();
-            self.baseline.keys.insert((owner, vec![name.clone()]), piece.in_file(key.span()).start);
+            self.baseline.keys.insert((owner, vec![name.clone()]), fragment.in_file(key.span()).start);
             name
         });
         unknown.collect()
     }
 
     /// Each floor's key, and whether it lists its things inline.
-    fn read_floors(&mut self, piece: &Piece, root: &DeTable) -> Result<Vec<(FloorKey, bool)>, ReadError> {
-        let tables = piece.tables("floor", root.get("floor"))?;
+    fn read_floors(&mut self, fragment: &Fragment, root: &DeTable) -> Result<Vec<(FloorKey, bool)>, ReadError> {
+        let tables = fragment.tables("floor", root.get("floor"))?;
         if tables.is_empty() {
-            return Err(piece.missing("a sheet", "floor", root, 0..0));
+            return Err(fragment.missing("a sheet", "floor", root, 0..0));
         }
         let mut floors = Vec::new();
         for (table, span) in tables {
             if floors.len() == limits::FLOORS {
-                return Err(piece.refuse(span, Limit::Floors));
+                return Err(fragment.error_at(span, Limit::Floors));
             }
-            let mut floor = read_floor::read(piece, table, span.clone(), self.baseline.sheet.area())?;
+            let mut floor = read_floor::read(fragment, table, span.clone(), self.baseline.sheet.area())?;
             let key = floor.handle;
-            floor.unknown = self.unknown_keys(piece, table, Owner::Floor(key), |key| Floor::KEYS.contains(&key));
+            floor.unknown = self.unknown_keys(fragment, table, Owner::Floor(key), |key| Floor::KEYS.contains(&key));
             let layers =
-                ["map", "heights", "ceilings"].map(|layer| table.get(layer).map(|node| piece.in_file(node.span())));
+                ["map", "heights", "ceilings"].map(|layer| table.get(layer).map(|node| fragment.in_file(node.span())));
             self.baseline.layers.insert(key, layers);
-            self.baseline.tables.insert(Owner::Floor(key), piece.in_file(span));
+            self.baseline.tables.insert(Owner::Floor(key), fragment.in_file(span));
             self.baseline.sheet.floors.push(Arc::new(floor));
-            for (thing, span) in piece.tables("floor.thing", table.get("thing"))? {
-                self.read_thing(piece, thing, span, key)?;
+            for (thing, span) in fragment.tables("floor.thing", table.get("thing"))? {
+                self.read_thing(fragment, thing, span, key)?;
             }
             floors.push((key, table.contains_key("thing")));
         }
@@ -189,14 +189,14 @@ impl Reader {
 
     fn read_thing(
         &mut self,
-        piece: &Piece,
+        fragment: &Fragment,
         table: &DeTable,
         span: Range<usize>,
         floor: FloorKey,
     ) -> Result<ThingKey, ReadError> {
-        let missing = |key| piece.missing("a thing", key, table, span.clone());
+        let missing = |key| fragment.missing("a thing", key, table, span.clone());
         let kind: Kind =
-            piece.optional(table, "kind", |kind| value::text(kind)?.parse())?.ok_or_else(|| missing("kind"))?;
+            fragment.optional(table, "kind", |kind| value::text(kind)?.parse())?.ok_or_else(|| missing("kind"))?;
         if !table.contains_key("at") {
             return Err(missing("at"));
         }
@@ -204,38 +204,38 @@ impl Reader {
         for (name, node) in table {
             let text: &str = name.get_ref();
             if let Some(field) = kind.field(text) {
-                piece.read(text, node, |value| field.set(&mut thing, Some(value)))?;
+                fragment.read(text, node, |value| field.set(&mut thing, Some(value)))?;
             } else if text != "kind" {
-                thing.unknown.insert(text.to_owned(), piece.value(node)?);
+                thing.unknown.insert(text.to_owned(), fragment.value(node)?);
             }
         }
-        let key = self.keep_thing(piece.file(), thing, piece.in_file(span))?;
-        self.unknown_keys(piece, table, Owner::Thing(key), |name| name == "kind" || kind.field(name).is_some());
+        let key = self.add_thing(fragment.file(), thing, fragment.in_file(span))?;
+        self.unknown_keys(fragment, table, Owner::Thing(key), |name| name == "kind" || kind.field(name).is_some());
         Ok(key)
     }
 
-    fn read_expects(&mut self, piece: &Piece, root: &DeTable) -> Result<Vec<ExpectKey>, ReadError> {
+    fn read_expects(&mut self, fragment: &Fragment, root: &DeTable) -> Result<Vec<ExpectKey>, ReadError> {
         let mut expects = BTreeMap::new();
-        for (table, span) in piece.tables("expect", root.get("expect"))? {
-            let missing = |key| piece.missing("an `[[expect]]`", key, table, span.clone());
+        for (table, span) in fragment.tables("expect", root.get("expect"))? {
+            let missing = |key| fragment.missing("an `[[expect]]`", key, table, span.clone());
             let link =
-                |key| piece.optional(table, key, |id| value::text(id).map(Link::new))?.ok_or_else(|| missing(key));
-            let monster = piece.optional(table, "monster", |name| value::text(name).map(Name::new))?;
-            let who = match (monster, piece.optional(table, "class", |class| value::text(class)?.parse())?) {
+                |key| fragment.optional(table, key, |id| value::text(id).map(Link::new))?.ok_or_else(|| missing(key));
+            let monster = fragment.optional(table, "monster", |name| value::text(name).map(Name::new))?;
+            let who = match (monster, fragment.optional(table, "class", |class| value::text(class)?.parse())?) {
                 (Some(name), None) => Who::Monster(name),
                 (None, Some(class)) => Who::Class(class),
                 (None, None) => return Err(missing("monster")),
-                _ => return Err(piece.refuse(span, "an `[[expect]]` takes `monster` or `class`, not both")),
+                _ => return Err(fragment.error_at(span, "an `[[expect]]` takes `monster` or `class`, not both")),
             };
             let key = ExpectKey::fresh();
             let expect = Expect {
                 who,
                 from: link("from")?,
                 to: link("to")?,
-                reaches: piece.optional(table, "reaches", value::truth)?.unwrap_or(true),
-                unknown: self.unknown_keys(piece, table, Owner::Expect(key), |key| Expect::KEYS.contains(&key)),
+                reaches: fragment.optional(table, "reaches", value::truth)?.unwrap_or(true),
+                unknown: self.unknown_keys(fragment, table, Owner::Expect(key), |key| Expect::KEYS.contains(&key)),
             };
-            self.baseline.tables.insert(Owner::Expect(key), piece.in_file(span));
+            self.baseline.tables.insert(Owner::Expect(key), fragment.in_file(span));
             expects.insert(key, expect);
         }
         let keys = expects.keys().copied().collect();

@@ -2,7 +2,7 @@
 
 use crate::sheet::{Floor, Layer, Offset, Square};
 
-/// A multi-line string whose rows stand in the file just as they read.
+/// The source of a multi-line string with no escapes, so that each line of the file is one row.
 pub struct Rows<'a> {
     opening: &'a str,
     /// Each with its line end, if it has one.
@@ -11,10 +11,10 @@ pub struct Rows<'a> {
 }
 
 /// One of a floor's three layers; `None` is the map.
-pub type Which = Option<Layer>;
+pub type LayerOrMap = Option<Layer>;
 
 impl<'a> Rows<'a> {
-    /// Where the first row starts in a string's source, unless escapes or single quotes hide its rows.
+    /// Where the first row starts in a string's source. `None` for a one-line string, or one with escapes.
     pub fn first_row_offset(raw: &str) -> Option<usize> {
         let plain = raw.starts_with("'''") || (raw.starts_with("\"\"\"") && !raw.contains('\\'));
         plain.then(|| 3 + Self::after_blank_line(&raw[3..]).unwrap_or(0))
@@ -33,24 +33,30 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn characters(floor: &Floor, which: Which, y: i32) -> impl Iterator<Item = char> {
+fn characters(floor: &Floor, which: LayerOrMap, y: i32) -> impl Iterator<Item = char> {
     floor
         .grid
         .row(y)
         .map(move |cell| which.map_or(cell.terrain.to_char(), |layer| floor.key.character(cell.mark(layer))))
 }
 
-fn default_character(which: Which) -> char {
+fn default_character(which: LayerOrMap) -> char {
     if which.is_some() { '.' } else { '#' }
 }
 
-/// The new string for a layer, or `None` if what the file has still serves. `was` is the floor as read, with the
-/// source of this layer's string if it had one.
-pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>, line_end: &str) -> Option<String> {
+/// The new string for a layer, or `None` if the file needs no change. `was` is the floor as read, with the source of
+/// this layer's string if it had one.
+pub fn rewrite(
+    floor: &Floor,
+    which: LayerOrMap,
+    was: Option<(&Floor, Option<&str>)>,
+    line_end: &str,
+) -> Option<String> {
     let (height, blank) = (floor.size().height, default_character(which));
-    let reframed = was.is_none_or(|(old, _)| old.size() != floor.size() || floor.shift_since_read != Offset::default());
+    let is_resized =
+        was.is_none_or(|(old, _)| old.size() != floor.size() || floor.shift_since_read != Offset::default());
     if let Some((old, _)) = was
-        && !reframed
+        && !is_resized
         && (0..height).all(|y| characters(floor, which, y).eq(characters(old, which, y)))
     {
         return None;
@@ -67,18 +73,18 @@ pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>,
 
     let mut rows: Vec<String> = Vec::new();
     for y in 0..height {
-        // A layer that stopped short stays short, until a value needs the rows.
+        // A layer with fewer rows than the map gets no more, unless they would hold a value.
         let spare = which.is_some() && old.is_some() && last_set.is_none_or(|last| y > last);
         rows.push(match old_row(y).filter(|row| row.ends_with('\n') || !row.trim().is_empty()) {
-            Some(row) => rewrite_row(floor, which, y, row, reframed.then_some(old_width)),
+            Some(row) => rewrite_row(floor, which, y, row, is_resized.then_some(old_width)),
             None if spare && y >= floor.shift_since_read.y => break,
             None => characters(floor, which, y).chain(line_end.chars()).collect(),
         });
     }
-    if !reframed {
+    if !is_resized {
         rows.extend(old_rows.iter().skip(rows.len()).map(|row| (*row).to_owned()));
     } else if which.is_none() {
-        // Blanks give a map no size, so a cropped one needs a last row that says how large it is.
+        // Spaces do not count toward a map's size. If cropping left spaces at the edge, write the last row in full.
         let reaches = |row: &String| row.trim_end().len() == floor.size().width as usize;
         if !rows.iter().any(reaches) || rows.last().is_some_and(|row| row.trim().is_empty()) {
             rows.pop();
@@ -86,7 +92,7 @@ pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>,
         }
     }
 
-    let starts_on_new_line = reframed || old.is_none();
+    let starts_on_new_line = is_resized || old.is_none();
     let (opening, closing) = old.as_ref().map_or(("'''", "'''"), |old| (old.opening, old.closing));
     let mut text = opening.to_owned();
     for (y, row) in rows.iter().enumerate() {
@@ -99,7 +105,7 @@ pub fn rewrite(floor: &Floor, which: Which, was: Option<(&Floor, Option<&str>)>,
 }
 
 /// `old_width` is given when the floor has grown or been cropped.
-fn rewrite_row(floor: &Floor, which: Which, y: i32, old: &str, old_width: Option<usize>) -> String {
+fn rewrite_row(floor: &Floor, which: LayerOrMap, y: i32, old: &str, old_width: Option<usize>) -> String {
     let body = old.trim_end_matches(['\r', '\n']);
     let was: Vec<char> = body.chars().collect();
     let blank = default_character(which);

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::piece::{HEAVIEST, Piece, TOO_HEAVY};
-use super::position::Lines;
+use super::fragment::{Fragment, MAX_PARSE_COST, TOO_MANY_VALUES};
+use super::position::LineIndex;
 use super::{Position, ReadError, decode, outline};
 
 /// A parsed file that can still say where each of its keys stands.
@@ -11,30 +11,30 @@ use super::{Position, ReadError, decode, outline};
 pub struct Settings {
     pub table: toml::Table,
     text: String,
-    lines: OnceLock<Lines>,
+    lines: OnceLock<LineIndex>,
 }
 
 impl Settings {
     pub fn read(bytes: Vec<u8>) -> Result<Self, ReadError> {
         let (text, _) = decode(bytes)?;
-        if outline::total_weight(&text) > HEAVIEST {
-            return Err(ReadError::at(&text, 0, TOO_HEAVY));
+        if outline::total_parse_cost(&text) > MAX_PARSE_COST {
+            return Err(ReadError::at(&text, 0, TOO_MANY_VALUES));
         }
-        let piece = Piece::whole(&text);
-        let table = piece.table(&piece.parse()?)?;
+        let fragment = Fragment::whole(&text);
+        let table = fragment.table(&fragment.parse()?)?;
         Ok(Self { table, text, lines: OnceLock::new() })
     }
 
     /// Where the key at each path is written. One parse serves them all.
     pub fn positions<'a>(&self, paths: impl IntoIterator<Item = &'a [String]>) -> Vec<Position> {
-        let piece = Piece::whole(&self.text);
-        let root = piece.parse().unwrap_or_default();
-        let lines = self.lines.get_or_init(|| Lines::of(&self.text));
-        paths.into_iter().map(|path| lines.position(&self.text, piece.offset_of(&root, path))).collect()
+        let fragment = Fragment::whole(&self.text);
+        let root = fragment.parse().unwrap_or_default();
+        let lines = self.lines.get_or_init(|| LineIndex::of(&self.text));
+        paths.into_iter().map(|path| lines.position(&self.text, fragment.offset_of(&root, path))).collect()
     }
 
-    /// A complaint about the key at `path`.
-    pub fn refuse(&self, path: &[String], cause: impl Into<String>) -> ReadError {
+    /// An error about the key at `path`.
+    pub fn error_at(&self, path: &[String], cause: impl Into<String>) -> ReadError {
         ReadError { position: self.positions([path])[0], cause: cause.into() }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use toml::{Table, Value};
 
-use super::arrange::{Unit, arrange};
+use super::arrange::{OutputBlock, arrange};
 use super::baseline::Owner;
 use super::inline::Inline;
 use super::patch::{self, Edit};
@@ -24,24 +24,24 @@ pub fn print(sheet: &Sheet, comment: &str) -> String {
         );
     }
     let blank = Baseline::default();
-    text + &Writer::new(&blank, &Sheet { name: None, ..sheet.clone() }).text()
+    text + &SheetWriter::new(&blank, &Sheet { name: None, ..sheet.clone() }).text()
 }
 
 impl Baseline {
     /// The bytes of `sheet`, which was edited from this baseline.
     pub fn write(&self, sheet: &Sheet) -> Vec<u8> {
-        self.encoding.encode(Writer::new(self, sheet).text())
+        self.encoding.encode(SheetWriter::new(self, sheet).text())
     }
 }
 
-struct Writer<'a> {
+struct SheetWriter<'a> {
     baseline: &'a Baseline,
     sheet: &'a Sheet,
     line_end: &'static str,
     things: FxHashMap<FloorKey, Vec<Owner>>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SheetWriter<'a> {
     fn new(baseline: &'a Baseline, sheet: &'a Sheet) -> Self {
         let mut things: FxHashMap<_, Vec<_>> = sheet.floors.iter().map(|floor| (floor.handle, Vec::new())).collect();
         for (key, thing) in sheet.things.iter() {
@@ -59,37 +59,37 @@ impl<'a> Writer<'a> {
     }
 
     fn text(&self) -> String {
-        let mut units = self.patched_units();
-        let mut carried: FxHashMap<Owner, Vec<Unit>> = FxHashMap::default();
+        let mut blocks = self.patched_blocks();
+        let mut carried: FxHashMap<Owner, Vec<OutputBlock>> = FxHashMap::default();
         // A thing that went to another floor takes its text along.
-        units.retain(|unit| {
-            let Owner::Thing(key) = unit.owner else { return true };
-            let Some(thing) = self.sheet.thing(key).filter(|thing| Some(thing.floor) != unit.floor) else {
+        blocks.retain(|block| {
+            let Owner::Thing(key) = block.owner else { return true };
+            let Some(thing) = self.sheet.thing(key).filter(|thing| Some(thing.floor) != block.floor) else {
                 return true;
             };
-            carried.entry(unit.owner).or_default().push(Unit { floor: Some(thing.floor), ..unit.clone() });
+            carried.entry(block.owner).or_default().push(OutputBlock { floor: Some(thing.floor), ..block.clone() });
             false
         });
-        let mut fresh = |owner| carried.remove(&owner).unwrap_or_else(|| vec![self.fresh_unit(owner)]);
+        let mut fresh = |owner| carried.remove(&owner).unwrap_or_else(|| vec![self.new_block(owner)]);
 
         if self.inline_list(Owner::Root, "floor").is_none() {
-            let end = units.iter().rposition(|unit| unit.floor.is_some()).map_or(0, |last| last + 1);
-            units = arrange(units, |unit| unit.floor.map(Owner::Floor), &Self::floors(self.sheet), end, &mut fresh);
+            let end = blocks.iter().rposition(|block| block.floor.is_some()).map_or(0, |last| last + 1);
+            blocks = arrange(blocks, |block| block.floor.map(Owner::Floor), &Self::floors(self.sheet), end, &mut fresh);
             for floor in self.sheet.floors.iter().map(|floor| floor.handle) {
                 if self.inline_list(Owner::Floor(floor), "thing").is_none() {
-                    let end = units.iter().rposition(|unit| unit.floor == Some(floor)).map_or(0, |last| last + 1);
-                    let thing = |unit: &Unit| {
-                        (matches!(unit.owner, Owner::Thing(_)) && unit.floor == Some(floor)).then_some(unit.owner)
+                    let end = blocks.iter().rposition(|block| block.floor == Some(floor)).map_or(0, |last| last + 1);
+                    let thing = |block: &OutputBlock| {
+                        (matches!(block.owner, Owner::Thing(_)) && block.floor == Some(floor)).then_some(block.owner)
                     };
-                    units = arrange(units, thing, &self.things[&floor], end, &mut fresh);
+                    blocks = arrange(blocks, thing, &self.things[&floor], end, &mut fresh);
                 }
             }
         }
         if self.inline_list(Owner::Root, "expect").is_none() {
-            let expect = |unit: &Unit| matches!(unit.owner, Owner::Expect(_)).then_some(unit.owner);
-            let last = units.iter().rposition(|unit| unit.owner != Owner::Root);
-            units = arrange(
-                units,
+            let expect = |block: &OutputBlock| matches!(block.owner, Owner::Expect(_)).then_some(block.owner);
+            let last = blocks.iter().rposition(|block| block.owner != Owner::Root);
+            blocks = arrange(
+                blocks,
                 expect,
                 &Self::expects(self.sheet),
                 last.map_or(usize::MAX, |last| last + 1),
@@ -98,55 +98,59 @@ impl<'a> Writer<'a> {
         }
 
         let mut text = String::with_capacity(self.baseline.text.len());
-        for unit in units.iter().filter(|unit| !unit.text.is_empty()) {
+        for block in blocks.iter().filter(|block| !block.text.is_empty()) {
             if !text.is_empty() && !text.ends_with('\n') {
                 text.push_str(self.line_end);
             }
-            text.push_str(&unit.text);
+            text.push_str(&block.text);
         }
         text
     }
 
     /// The baseline's blocks in their old order, with each table's keys brought up to date.
-    fn patched_units(&self) -> Vec<Unit<'a>> {
-        let mut units = Vec::new();
+    fn patched_blocks(&self) -> Vec<OutputBlock<'a>> {
+        let mut blocks = Vec::new();
         let mut blocks_of: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
         for block in &self.baseline.blocks {
             let floor = block.owner.floor(&self.baseline.sheet);
-            blocks_of.entry(block.owner).or_default().push(units.len());
-            units.push(Unit { owner: block.owner, floor, text: self.baseline.text[block.range.clone()].into() });
+            blocks_of.entry(block.owner).or_default().push(blocks.len());
+            blocks.push(OutputBlock {
+                owner: block.owner,
+                floor,
+                text: self.baseline.text[block.range.clone()].into(),
+            });
         }
         for (owner, indices) in blocks_of {
             let edits = self.edits(owner, true);
             if !edits.is_empty() {
-                let texts: Vec<&str> = indices.iter().map(|index| units[*index].text.as_ref()).collect();
+                let texts: Vec<&str> = indices.iter().map(|index| blocks[*index].text.as_ref()).collect();
                 let patched = patch::blocks(&texts, header(owner).len(), &edits, self.line_end);
                 for (index, text) in indices.into_iter().zip(patched) {
-                    units[index].text = text.into();
+                    blocks[index].text = text.into();
                 }
             }
         }
-        units
+        blocks
     }
 
-    fn fresh_unit(&self, owner: Owner) -> Unit<'a> {
+    fn new_block(&self, owner: Owner) -> OutputBlock<'a> {
         let pairs = self.edits(owner, false).into_iter().filter_map(|edit| edit.pair());
         let lines = [String::new(), format!("[[{}]]", header(owner).join("."))].into_iter().chain(pairs);
         let floor = owner.floor(self.sheet);
-        Unit { owner, floor, text: lines.map(|line| line + self.line_end).collect::<String>().into() }
+        OutputBlock { owner, floor, text: lines.map(|line| line + self.line_end).collect::<String>().into() }
     }
 
-    /// What to change in a table's old text, or without `kept`, what to write in an empty one.
-    fn edits(&self, owner: Owner, kept: bool) -> Vec<Edit> {
+    /// The edits to a table's old text. If `has_old_text` is false, the edits that fill an empty table.
+    fn edits(&self, owner: Owner, has_old_text: bool) -> Vec<Edit> {
         let (old, new) = (&self.baseline.sheet, self.sheet);
         if let Owner::Thing(key) = owner
-            && kept
+            && has_old_text
             && old.things.get(&key).zip(new.things.get(&key)).is_some_and(|(old, new)| Arc::ptr_eq(old, new))
         {
             return Vec::new();
         }
         let Some(now) = plain_keys(new, owner) else { return Vec::new() };
-        let mut edits = patch::difference(&plain_keys(old, owner).filter(|_| kept).unwrap_or_default(), &now);
+        let mut edits = patch::difference(&plain_keys(old, owner).filter(|_| has_old_text).unwrap_or_default(), &now);
         match owner {
             Owner::Root => {
                 edits.extend(self.list_edit(owner, "floor", &Self::floors(old), &Self::floors(new)));

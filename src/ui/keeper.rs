@@ -10,7 +10,7 @@ use super::background;
 use super::events::Event;
 use crate::editor::Work;
 use crate::store::StoreError;
-use crate::store::recovery::{self, Keeper, StateFolder};
+use crate::store::recovery::{self, RecoveryWriter, StateFolder};
 
 /// How long after an edit the file is written, at the latest. Edits in between share the write.
 const DELAY: Duration = Duration::from_millis(200);
@@ -40,7 +40,8 @@ enum Order {
 impl Recovery {
     pub fn start(folder: StateFolder, events: Sender<Event>) -> io::Result<Self> {
         let (orders, received) = mpsc::channel();
-        let writer = Writer { keeper: Keeper::new(folder), work: None, superseded: Vec::new(), error: None, events };
+        let writer =
+            Writer { keeper: RecoveryWriter::new(folder), work: None, superseded: Vec::new(), error: None, events };
         Ok(Self { orders, thread: background::spawn("recovery", move || writer.run(&received))? })
     }
 
@@ -60,7 +61,7 @@ impl Recovery {
 }
 
 struct Writer {
-    keeper: Keeper,
+    keeper: RecoveryWriter,
     work: Option<Box<Work>>,
     superseded: Vec<PathBuf>,
     /// Why the last write failed.

@@ -39,7 +39,7 @@ impl Preferences {
         let outcome = match (self.read_theme(&name, &editor.catalogue.themes), settings, path) {
             (_, Err(error), _) => Err(format!("{error} (until that is mended, none of the file is used)")),
             (Err(ThemeError::Unknown(cause)), Ok(Some(settings)), Some(path)) if self.chosen_theme.is_none() => {
-                Err(StoreError::in_text(&path, settings.refuse(&["theme".to_owned()], cause)).to_string())
+                Err(StoreError::in_text(&path, settings.error_at(&["theme".to_owned()], cause)).to_string())
             }
             (theme, ..) => theme.map_err(|error| error.to_string()),
         };

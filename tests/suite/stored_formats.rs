@@ -3,7 +3,7 @@
 use crawlspace::unstable::look::{Colour, Depth, Glyph, Role, Theme, ThemeFile};
 use crawlspace::unstable::sheet::Length;
 use crawlspace::unstable::store;
-use crawlspace::unstable::store::recovery::{Base, Header, Orphan};
+use crawlspace::unstable::store::recovery::{Base, Header, RecoveryFile};
 use crawlspace::unstable::text::Settings;
 
 use crate::support::{EVERY_KEY, Folder, faults, read};
@@ -27,7 +27,7 @@ fn format_1_opens_whole_for_ever() {
 #[test]
 fn a_recovery_file_of_format_1_opens_for_ever() {
     let folder = Folder::new();
-    let orphan = Orphan::read(
+    let orphan = RecoveryFile::read(
         &folder.write("work.recovery", format!("crawlspace recovery 1\n\"/maps/a b.sheet.toml\"\n{EVERY_KEY}")),
     )
     .unwrap();
@@ -42,7 +42,7 @@ fn a_recovery_file_of_format_2_opens_for_ever() {
     {
         let header = format!(r#"{{"sheet":"/maps/a b.sheet.toml","base":{text},"replaced":true}}"#);
         let file = folder.write("work.recovery", format!("crawlspace recovery 2\n{header}\n{EVERY_KEY}"));
-        let orphan = Orphan::read(&file).unwrap();
+        let orphan = RecoveryFile::read(&file).unwrap();
         assert_eq!(orphan.header, Header { sheet: "/maps/a b.sheet.toml".to_owned(), base, replaced: true });
         assert_eq!(orphan.work().unwrap(), EVERY_KEY.as_bytes());
     }

@@ -177,7 +177,7 @@ impl Desk {
     /// Offers unsaved work, the samples, a new sheet, and the sheets under this folder.
     pub fn browse(&mut self) {
         let open = |path: &Path| format!("open {}", quote(&path.to_string_lossy()));
-        let mut orphans = self.state.orphans();
+        let mut orphans = self.state.recoverable();
         let mut seen = std::collections::HashSet::new();
         orphans.retain(|orphan| seen.insert(orphan.header.sheet.clone()));
         let mut items: Vec<_> = orphans

@@ -9,7 +9,7 @@ use crate::edit::Snapshot;
 use crate::editor::Outcome;
 use crate::editor::menu::Item;
 use crate::sheet::words;
-use crate::store::recovery::{self, Base, Header, Orphan};
+use crate::store::recovery::{self, Base, Header, RecoveryFile};
 
 /// The work on the screen, cheap to take and safe to send to the thread that keeps it.
 pub struct Work {
@@ -53,10 +53,10 @@ impl Desk {
     }
 
     /// The unsaved work on this sheet, newest first. Any that the file holds already is deleted.
-    fn orphans(&self) -> Vec<Orphan> {
-        let mut orphans = self.state.orphans();
+    fn orphans(&self) -> Vec<RecoveryFile> {
+        let mut orphans = self.state.recoverable();
         orphans.retain(|orphan| orphan.is_of(&self.path) && !self.recovered.contains(&orphan.file));
-        let is_saved = |orphan: &mut Orphan| orphan.work().is_ok_and(|work| Some(work) == self.known.bytes);
+        let is_saved = |orphan: &mut RecoveryFile| orphan.work().is_ok_and(|work| Some(work) == self.known.bytes);
         for spent in orphans.extract_if(.., is_saved) {
             recovery::discard(&spent.file);
         }
@@ -126,7 +126,7 @@ impl Desk {
 }
 
 /// `3 minutes ago`.
-fn age(orphan: &Orphan) -> String {
+fn age(orphan: &RecoveryFile) -> String {
     let seconds = orphan.written.elapsed().unwrap_or_default().as_secs() as usize;
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
     let (each, unit) = units.into_iter().find(|(each, _)| seconds >= *each).unwrap_or((1, "second"));

@@ -1,4 +1,4 @@
-//! Tells the rows of a map from the title above it and the key below it.
+//! Separates the rows of a map from the title above it and the key below it.
 
 use rustc_hash::FxHashSet;
 
@@ -8,7 +8,7 @@ use crate::sheet::limits::{self, Limit};
 const MOST_LINES: usize = 1_000_000;
 
 /// A text file as one or more drawings. A blank line and a new title start the next.
-pub struct Page<'a> {
+pub struct AsciiFile<'a> {
     pub drawings: Vec<Drawing<'a>>,
     /// Lines of words that are neither rows nor titles.
     pub other_lines: usize,
@@ -19,9 +19,9 @@ pub struct Drawing<'a> {
     pub rows: Vec<&'a str>,
 }
 
-impl<'a> Page<'a> {
-    /// `is_explained` picks the characters that the user's legend makes squares of, even letters.
-    pub fn read(text: &'a str, is_explained: &dyn Fn(char) -> bool) -> Result<Self, String> {
+impl<'a> AsciiFile<'a> {
+    /// `is_in_legend` says whether `--legend` defines a character. Such a character is a square even if it is a letter.
+    pub fn read(text: &'a str, is_in_legend: &dyn Fn(char) -> bool) -> Result<Self, String> {
         if text.bytes().filter(|byte| *byte == b'\n').count() > MOST_LINES {
             return Err("over the limit of 1,000,000 lines an ASCII map".to_owned());
         }
@@ -39,15 +39,16 @@ impl<'a> Page<'a> {
             }
             let next = lines.peek().map_or("", |(_, next)| next);
             let is_flush_with = |other: &str| other.chars().count() == width;
-            // A row full of monsters' letters can pass for words, but it lies against its map and is as wide.
+            // A row full of monsters' letters can look like words. It is still a row if it touches the map and is as
+            // wide.
             let is_row = if in_drawing && blanks == 0 {
                 !next.is_empty() || is_flush_with(previous)
             } else {
-                is_flush_with(next) && !line.trim_start().contains(' ') && !is_rule(next)
+                is_flush_with(next) && !line.trim_start().contains(' ') && !is_horizontal_line(next)
             };
             if line.starts_with("```") || (!in_drawing && is_underline(line, previous, next)) {
                 in_drawing = false;
-            } else if !is_row && is_words(line, is_explained) {
+            } else if !is_row && is_words(line, is_in_legend) {
                 in_drawing = false;
                 title = title.or(Some(line.trim_matches(|end: char| end.is_whitespace() || "#=-*/;:".contains(end))));
                 page.other_lines += 1;
@@ -86,9 +87,9 @@ impl<'a> Page<'a> {
 }
 
 /// Whether a line reads as words: it has a run of different letters, and more letters than squares.
-fn is_words(line: &str, is_explained: &dyn Fn(char) -> bool) -> bool {
-    let is_letter = |character: &char| character.is_alphanumeric() && !is_explained(*character);
-    let is_square = |character: &char| "#.|~".contains(*character) || is_explained(*character);
+fn is_words(line: &str, is_in_legend: &dyn Fn(char) -> bool) -> bool {
+    let is_letter = |character: &char| character.is_alphanumeric() && !is_in_legend(*character);
+    let is_square = |character: &char| "#.|~".contains(*character) || is_in_legend(*character);
     // A heading's own marks, as in `### Crypt ###`, are set off by spaces and are not squares.
     let inside = line.trim_matches('#');
     let inside = if inside.starts_with(' ') && !inside.starts_with("  ") { inside } else { line };
@@ -98,11 +99,11 @@ fn is_words(line: &str, is_explained: &dyn Fn(char) -> bool) -> bool {
         && letters().any(char::is_alphabetic)
 }
 
-fn is_rule(line: &str) -> bool {
+fn is_horizontal_line(line: &str) -> bool {
     !line.is_empty() && ['=', '-'].iter().any(|stroke| line.chars().all(|character| character == *stroke))
 }
 
-/// A rule under a title, unless it is the top wall of a room.
+/// Whether a line of `=` or `-` underlines a title, and is not the top wall of a room.
 fn is_underline(line: &str, previous: &str, next: &str) -> bool {
-    is_rule(line) && !previous.is_empty() && !next.starts_with(['|', '+'])
+    is_horizontal_line(line) && !previous.is_empty() && !next.starts_with(['|', '+'])
 }

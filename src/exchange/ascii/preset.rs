@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::exchange::intake::Meaning;
+use crate::exchange::importing::Meaning;
 use crate::sheet::{Kind, Terrain, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,8 +24,8 @@ impl Preset {
         ["plain", "rogue", "maze", "sheet"][self as usize]
     }
 
-    /// What sets it apart from the others.
-    pub(super) fn gist(self) -> &'static str {
+    /// A phrase for the import report that says how it differs from the other presets.
+    pub(super) fn description(self) -> &'static str {
         match self {
             Self::Plain => "`#` is a wall and `.` is floor",
             Self::Rogue => "`#` is a corridor and `-` and `|` are walls",

@@ -7,13 +7,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::exchange::intake::{Canvas, Intake, Marker, json, square_at};
+use crate::exchange::importing::{FloorCanvas, PendingThing, SheetBuilder, json, square_at};
 use crate::sheet::{Kind, Rect, Square, Terrain};
 
 /// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
 const DOORS: [&str; 5] = ["portcullis", "secret", "locked", "trapped", "door"];
 
-pub fn read(dungeon: Dungeon, intake: &mut Intake) -> Result<(), String> {
+pub fn read(dungeon: DonjonDungeon, builder: &mut SheetBuilder) -> Result<(), String> {
     let width = dungeon.cells.first().map_or(0, |row| row.len());
     if let Some(row) = dungeon.cells.iter().position(|row| row.len() != width) {
         return Err(format!(
@@ -21,71 +21,71 @@ pub fn read(dungeon: Dungeon, intake: &mut Intake) -> Result<(), String> {
             dungeon.cells[row].len()
         ));
     }
-    let mut canvas = intake.canvas(width as i64, dungeon.cells.len() as i64)?;
-    dungeon.read_cells(&mut canvas, intake)?;
-    dungeon.read_lists(&canvas, intake)?;
-    intake.report.leave_out(dungeon.wandering_monsters.map_or(0, |_| 1), "wandering monster table");
-    intake.sheet.name = dungeon.settings.name;
-    intake.tell(&dungeon.details.and_then(|details| details.history).unwrap_or_default());
-    intake.add_floor(canvas.into_floor(Terrain::Rock));
+    let mut canvas = builder.canvas(width as i64, dungeon.cells.len() as i64)?;
+    dungeon.read_cells(&mut canvas, builder)?;
+    dungeon.read_lists(&canvas, builder)?;
+    builder.report.leave_out(dungeon.wandering_monsters.map_or(0, |_| 1), "wandering monster table");
+    builder.sheet.name = dungeon.settings.name;
+    builder.set_story(&dungeon.details.and_then(|details| details.history).unwrap_or_default());
+    builder.add_floor(canvas.into_floor(Terrain::Rock));
     Ok(())
 }
 
 #[derive(Deserialize)]
-pub struct Dungeon {
+pub struct DonjonDungeon {
     cells: Vec<Box<[u32]>>,
     cell_bit: BTreeMap<String, u32>,
     #[serde(default)]
-    settings: Settings,
+    settings: DonjonSettings,
     /// Rooms count from 1, so the first is null.
     #[serde(default)]
-    rooms: Vec<Option<Box<Room>>>,
-    stairs: Option<Vec<Spot>>,
-    egress: Option<Vec<Spot>>,
-    corridor_features: Option<BTreeMap<String, Feature>>,
-    details: Option<Details>,
+    rooms: Vec<Option<Box<DonjonRoom>>>,
+    stairs: Option<Vec<DonjonLocation>>,
+    egress: Option<Vec<DonjonLocation>>,
+    corridor_features: Option<BTreeMap<String, DonjonFeature>>,
+    details: Option<DonjonDetails>,
     wandering_monsters: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
-struct Settings {
+struct DonjonSettings {
     name: Option<String>,
     /// The margin that `cells` has and no other position counts.
     bleed: Option<f64>,
 }
 
 #[derive(Deserialize)]
-struct Details {
+struct DonjonDetails {
     history: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Room {
+struct DonjonRoom {
     id: Box<RawValue>,
     north: f64,
     south: f64,
     west: f64,
     east: f64,
-    doors: Option<BTreeMap<String, Box<[Spot]>>>,
-    contents: Option<Contents>,
+    doors: Option<BTreeMap<String, Box<[DonjonLocation]>>>,
+    contents: Option<DonjonContents>,
 }
 
 #[derive(Deserialize)]
-struct Contents {
+struct DonjonContents {
     summary: Option<String>,
     detail: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
-struct Feature {
+struct DonjonFeature {
     detail: Option<String>,
     #[serde(default)]
-    marks: Box<[Spot]>,
+    marks: Box<[DonjonLocation]>,
 }
 
 /// A door, stairs, a way out or a mark in a corridor.
 #[derive(Deserialize)]
-struct Spot {
+struct DonjonLocation {
     row: f64,
     col: f64,
     /// `up` or `down`, for stairs.
@@ -95,13 +95,13 @@ struct Spot {
     secret: Option<String>,
 }
 
-impl Dungeon {
+impl DonjonDungeon {
     fn square(&self, col: f64, row: f64) -> Square {
         let bleed = self.settings.bleed.unwrap_or(0.0);
         square_at(col + bleed, row + bleed)
     }
 
-    fn read_cells(&self, canvas: &mut Canvas, intake: &mut Intake) -> Result<(), String> {
+    fn read_cells(&self, canvas: &mut FloorCanvas, builder: &mut SheetBuilder) -> Result<(), String> {
         let bit = |name: &str| self.cell_bit.get(name).copied().unwrap_or(0);
         let (open, arch) = (bit("room") | bit("corridor"), bit("arch"));
         if open == 0 {
@@ -120,48 +120,53 @@ impl Dungeon {
             if let Some((style, _)) = first_of(&doors) {
                 let texts = described.get(&square).into_iter().flat_map(|door| [&door.desc, &door.trap, &door.secret]);
                 let note = texts.flatten().map(String::as_str).collect::<Vec<_>>().join(". ");
-                let door = Marker::new(Kind::Door, canvas.place(square)).noting(&one_line(&note));
-                intake.place(if style == "door" { door } else { door.with_prop("type", style) })?;
+                let door = PendingThing::new(Kind::Door, canvas.place(square)).with_note(&one_line(&note));
+                builder.add_thing(if style == "door" { door } else { door.with_prop("type", style) })?;
             } else if mask(square) & arch != 0 {
-                intake.report.leave_out(1, "open arch");
+                builder.report.leave_out(1, "open arch");
             }
             // Stairs may be marked on both their squares, and are one thing.
             if let Some((way, bit)) = first_of(&stairs).filter(|_| self.stairs.as_ref().is_none_or(Vec::is_empty))
                 && !square.sides().iter().any(|side| *side < square && mask(*side) & bit != 0)
             {
-                intake.place(Marker::labelled(Some(Kind::Stairs), way, canvas.place(square)))?;
+                builder.add_thing(PendingThing::labelled(Some(Kind::Stairs), way, canvas.place(square)))?;
             }
         }
         Ok(())
     }
 
-    fn read_lists(&self, canvas: &Canvas, intake: &mut Intake) -> Result<(), String> {
-        let place = |spot: &Spot| canvas.place(self.square(spot.col, spot.row));
+    fn read_lists(&self, canvas: &FloorCanvas, builder: &mut SheetBuilder) -> Result<(), String> {
+        let place = |location: &DonjonLocation| canvas.place(self.square(location.col, location.row));
         for (index, egress) in self.egress.iter().flatten().enumerate() {
-            intake.place(Marker::new(if index == 0 { Kind::Start } else { Kind::Exit }, place(egress)))?;
+            builder.add_thing(PendingThing::new(if index == 0 { Kind::Start } else { Kind::Exit }, place(egress)))?;
         }
         for stairs in self.stairs.iter().flatten() {
-            intake.place(Marker::labelled(Some(Kind::Stairs), stairs.key.as_deref().unwrap_or(""), place(stairs)))?;
+            builder.add_thing(PendingThing::labelled(
+                Some(Kind::Stairs),
+                stairs.key.as_deref().unwrap_or(""),
+                place(stairs),
+            ))?;
         }
         for feature in self.corridor_features.iter().flat_map(BTreeMap::values) {
             let text = one_line(feature.detail.as_deref().unwrap_or(""));
             for mark in &feature.marks {
-                intake.place(Marker::new(Kind::Note, place(mark)).noting(&text))?;
+                builder.add_thing(PendingThing::new(Kind::Note, place(mark)).with_note(&text))?;
             }
         }
         for room in self.rooms.iter().flatten() {
             let covers = Rect::between(self.square(room.west, room.north), self.square(room.east, room.south));
             let name = format!("Room {}", room.id.get().trim_matches('"'));
-            let mut marker = Marker { covers, ..Marker::labelled(Some(Kind::Room), &name, canvas.place(covers.first)) };
-            if let Some(Contents { summary, detail }) = &room.contents {
-                marker = marker.noting(summary.as_deref().unwrap_or(""));
+            let mut pending =
+                PendingThing { covers, ..PendingThing::labelled(Some(Kind::Room), &name, canvas.place(covers.first)) };
+            if let Some(DonjonContents { summary, detail }) = &room.contents {
+                pending = pending.with_note(summary.as_deref().unwrap_or(""));
                 if let Some(toml::Value::Table(detail)) =
                     json::to_toml(detail.as_ref().map_or("null", |raw| raw.get()))?
                 {
-                    marker.thing.props = detail;
+                    pending.thing.props = detail;
                 }
             }
-            intake.place(marker)?;
+            builder.add_thing(pending)?;
         }
         Ok(())
     }

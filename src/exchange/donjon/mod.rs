@@ -5,9 +5,9 @@ mod table;
 
 pub use table::is_table;
 
-use super::intake::{Intake, Source};
+use super::importing::{Loader, SheetBuilder};
 use super::sniff;
 
-pub fn read(text: &str, source: &mut Source, intake: &mut Intake) -> Result<(), String> {
-    if sniff::is_json(text) { json::read(source.json(text)?, intake) } else { table::read(text, intake) }
+pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
+    if sniff::is_json(text) { json::read(loader.json(text)?, builder) } else { table::read(text, builder) }
 }

@@ -1,15 +1,15 @@
 //! donjon's TSV: a code for each square, and nothing for rock.
 
-use crate::exchange::intake::{Intake, Marker, Tally};
+use crate::exchange::importing::{Counts, PendingThing, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Axis, Kind, Square, Terrain};
 
 /// Room for the tallest floor with a blank line after every row.
 const MOST_LINES: usize = 2 * limits::SIDE as usize;
 
-pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
+pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     let table =
-        Table::of(text).ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
+        DonjonTable::of(text).ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
     let (rows, titles) = table.rows()?;
     let widths: Vec<_> = rows.iter().map(|row| table.codes(row).count()).collect();
     if let [first, .., _, last] = widths[..]
@@ -19,51 +19,53 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), String> {
     {
         return Err(format!("the table is cut short: its last row has {last} of {first} squares"));
     }
-    let mut canvas = intake.canvas(widths.into_iter().max().unwrap_or(0) as i64, rows.len() as i64)?;
-    let mut unknown = Tally::default();
+    let mut canvas = builder.canvas(widths.into_iter().max().unwrap_or(0) as i64, rows.len() as i64)?;
+    let mut unknown = Counts::default();
     for (y, row) in (0..).zip(rows) {
         for (x, code) in (0..).zip(table.codes(row)).filter(|(_, code)| !code.is_empty()) {
             let place = canvas.place(Square::new(x, y));
             canvas.paint(place.square, Terrain::Floor);
-            match Code::read(code) {
-                Some(Code::Floor) => {}
-                Some(Code::Stairs(way)) => intake.place(Marker::labelled(Some(Kind::Stairs), way, place))?,
-                Some(Code::Door(style, across)) => {
-                    let mut door = Marker::new(Kind::Door, place);
+            match DonjonCode::read(code) {
+                Some(DonjonCode::Floor) => {}
+                Some(DonjonCode::Stairs(way)) => {
+                    builder.add_thing(PendingThing::labelled(Some(Kind::Stairs), way, place))?
+                }
+                Some(DonjonCode::Door(style, across)) => {
+                    let mut door = PendingThing::new(Kind::Door, place);
                     door.thing.across = Some(across);
                     if let Some(style) = style {
                         door = door.with_prop("type", style);
                     }
-                    intake.place(door)?;
+                    builder.add_thing(door)?;
                 }
                 None => unknown.add(code, 1),
             }
         }
     }
     if !unknown.is_empty() {
-        intake.report.say(format!("Read unknown codes as floor: {}.", unknown.counts()));
+        builder.report.note(format!("Read unknown codes as floor: {}.", unknown.counts()));
     }
-    intake.report.leave_out(titles, "text line");
-    intake.add_floor(canvas.into_floor(Terrain::Rock));
+    builder.report.leave_out(titles, "text line");
+    builder.add_floor(canvas.into_floor(Terrain::Rock));
     Ok(())
 }
 
 pub fn is_table(text: &str) -> bool {
-    Table::of(text).is_some()
+    DonjonTable::of(text).is_some()
 }
 
-struct Table<'a> {
+struct DonjonTable<'a> {
     text: &'a str,
     separator: char,
 }
 
-enum Code {
+enum DonjonCode {
     Floor,
     Door(Option<&'static str>, Axis),
     Stairs(&'static str),
 }
 
-impl<'a> Table<'a> {
+impl<'a> DonjonTable<'a> {
     /// A spreadsheet may have saved it again with commas or semicolons.
     fn of(text: &'a str) -> Option<Self> {
         let text = text.trim_end_matches('\n');
@@ -76,7 +78,7 @@ impl<'a> Table<'a> {
                     .filter(|code| !code.is_empty())
                     .take(1000)
             };
-            codes().filter(|code| Code::read(code).is_some()).count() * 2 > codes().count()
+            codes().filter(|code| DonjonCode::read(code).is_some()).count() * 2 > codes().count()
         })
     }
 
@@ -90,7 +92,7 @@ impl<'a> Table<'a> {
         if lines.len() > MOST_LINES {
             return Err(Limit::Side);
         }
-        let has_squares = |line: &&str| self.codes(line).any(|code| Code::read(code).is_some());
+        let has_squares = |line: &&str| self.codes(line).any(|code| DonjonCode::read(code).is_some());
         let has_words = |line: &&str| self.codes(line).any(|code| !code.is_empty()) && !has_squares(line);
         let first = lines.iter().position(has_squares).unwrap_or(0);
         let last = lines.iter().rposition(has_squares).unwrap_or(first);
@@ -105,7 +107,7 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Code {
+impl DonjonCode {
     fn read(code: &str) -> Option<Self> {
         let mut letters = [0; 3];
         letters.get_mut(..code.len())?.copy_from_slice(code.as_bytes());

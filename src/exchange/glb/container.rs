@@ -12,27 +12,27 @@ const INDEX_BUFFER: u32 = 34963;
 
 #[derive(Default)]
 pub struct Container {
-    nodes: List,
-    meshes: List,
-    accessors: List,
-    views: List,
+    nodes: JsonArray,
+    meshes: JsonArray,
+    accessors: JsonArray,
+    views: JsonArray,
     buffer: Vec<u8>,
 }
 
 /// One of glTF's top-level arrays. It is kept as text, which takes a tenth of the memory.
 #[derive(Default)]
-struct List {
+struct JsonArray {
     text: String,
     count: usize,
 }
 
 impl Container {
-    /// Answers the node's index.
+    /// Returns the node's index.
     pub fn add_node(&mut self, node: &Value) -> usize {
         self.nodes.push(node)
     }
 
-    /// Answers the mesh's index. glTF has no empty meshes.
+    /// Returns the mesh's index. glTF has no empty meshes.
     pub fn add_mesh(&mut self, mesh: Mesh, surface: Surface) -> Option<usize> {
         let triangles = mesh.into_triangles();
         let bound = |pick: fn(f32, f32) -> f32| {
@@ -74,7 +74,7 @@ impl Container {
     }
 
     pub fn into_bytes(mut self, scene: &Value) -> Vec<u8> {
-        let (mut materials, mut buffers) = (List::default(), List::default());
+        let (mut materials, mut buffers) = (JsonArray::default(), JsonArray::default());
         for surface in Surface::ALL {
             let [red, green, blue] = surface.colour();
             let matte = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0 });
@@ -111,7 +111,7 @@ impl Container {
     }
 }
 
-impl List {
+impl JsonArray {
     fn push(&mut self, item: &Value) -> usize {
         self.text.extend((self.count > 0).then_some(','));
         self.text += &item.to_string();

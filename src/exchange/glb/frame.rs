@@ -1,7 +1,7 @@
 //! A door's frame: a wall across its span, with an opening the size of its rule.
 
 use super::mesh::Mesh;
-use super::shell::{Air, millimetres};
+use super::shell::{OpenSpace, millimetres};
 use crate::plan::{Door, FloorPlan};
 use crate::sheet::{Axis, Thing};
 
@@ -11,13 +11,13 @@ const TRIM: f64 = 50.0;
 
 /// Two jambs and a lintel, measured from the floor in the middle of the door's own square.
 pub fn build(floor: FloorPlan, thing: &Thing, door: &Door) -> Mesh {
-    let own = Air::of(floor, thing.at);
+    let own = OpenSpace::of(floor, thing.at);
     let along = if door.across == Axis::X { 0 } else { 2 };
     let (mut left, mut right, mut bottom, mut top) = (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
-    for air in door.span.squares().map(|square| Air::of(floor, square)) {
-        let (aside, level) = (air.centre[along] - own.centre[along], air.centre[1] - own.centre[1]);
-        (left, right) = (left.min(aside - air.width / 2.0), right.max(aside + air.width / 2.0));
-        (bottom, top) = (bottom.min(level), top.max(level + air.height));
+    for space in door.span.squares().map(|square| OpenSpace::of(floor, square)) {
+        let (aside, level) = (space.centre[along] - own.centre[along], space.centre[1] - own.centre[1]);
+        (left, right) = (left.min(aside - space.width / 2.0), right.max(aside + space.width / 2.0));
+        (bottom, top) = (bottom.min(level), top.max(level + space.height));
     }
     let rule = floor.plan.rule_of(thing).and_then(|name| floor.plan.rules().door_rules.get(name));
     let (width, height) = rule

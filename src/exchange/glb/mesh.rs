@@ -1,4 +1,4 @@
-//! Flat faces, joined into longer ones where they run on.
+//! A mesh of flat faces. Neighbouring faces in a line are merged into one.
 
 use rustc_hash::FxHashMap;
 
@@ -83,7 +83,7 @@ impl Mesh {
         }
     }
 
-    /// Lets go of the faces that end north of a line, which nothing more can lengthen.
+    /// Forgets the ends of faces that lie north of a line, since no later face can be merged with them.
     pub fn close_north_of(&mut self, south: f64) {
         let south = (south / 1000.0) as f32;
         self.ends.retain(|(edge, ..), _| edge.iter().all(|point| f32::from_bits(point[2]) >= south));

@@ -11,7 +11,7 @@ use super::json;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::Square;
 use container::Container;
-use shell::{Air, Surface};
+use shell::{OpenSpace, Surface};
 
 /// At 120 bytes a face, this keeps an export well under 1 GiB of memory.
 const MOST_FACES: usize = 2_000_000;
@@ -19,7 +19,7 @@ const MOST_FACES: usize = 2_000_000;
 const SLAB: f64 = 500.0;
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
-    json::admit_spans(floors)?;
+    json::check_span_limit(floors)?;
     let (mut container, mut faces) = (Container::default(), 0);
     let mut roots = Vec::new();
     for (&floor, elevation) in floors.iter().zip(elevations(floors)) {
@@ -32,8 +32,8 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
             children.extend(node.map(|node| container.add_node(&node)));
         }
         for (key, thing) in plan.sheet().things_on(floor.handle) {
-            let name = thing.id.as_ref().map_or_else(|| nameless(thing.kind.name(), thing.at), ToString::to_string);
-            let translation = Air::of(floor, thing.at).centre.map(|part| part / 1000.0);
+            let name = thing.id.as_ref().map_or_else(|| default_name(thing.kind.name(), thing.at), ToString::to_string);
+            let translation = OpenSpace::of(floor, thing.at).centre.map(|part| part / 1000.0);
             let mut node =
                 json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
             if let Some(frame) = floor.door(key).map(|door| frame::build(floor, thing, door)) {
@@ -49,7 +49,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
     Ok(container.into_bytes(&json!({ "name": plan.sheet().name.as_deref().unwrap_or("sheet"), "nodes": roots })))
 }
 
-fn nameless(kind: &str, at: Square) -> String {
+fn default_name(kind: &str, at: Square) -> String {
     format!("{kind}-{}-{}", at.x, at.y)
 }
 
@@ -76,10 +76,10 @@ fn elevations(floors: &[FloorPlan]) -> Vec<f64> {
     let (mut elevations, mut level) = (vec![0.0; floors.len()], 0.0);
     for index in upward.into_iter().filter(|_| floors.len() > 1) {
         let floor = floors[index];
-        let airs =
-            floor.bounds().squares().filter(|square| floor.is_open(*square)).map(|square| Air::of(floor, square));
-        let (lowest, highest) = airs.fold((0.0_f64, 0.0_f64), |(lowest, highest), air| {
-            (lowest.min(air.centre[1]), highest.max(air.centre[1] + air.height))
+        let spaces =
+            floor.bounds().squares().filter(|square| floor.is_open(*square)).map(|square| OpenSpace::of(floor, square));
+        let (lowest, highest) = spaces.fold((0.0_f64, 0.0_f64), |(lowest, highest), space| {
+            (lowest.min(space.centre[1]), highest.max(space.centre[1] + space.height))
         });
         elevations[index] = level - lowest;
         level += highest - lowest + SLAB;

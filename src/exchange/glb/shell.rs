@@ -63,7 +63,7 @@ pub fn millimetres(length: Length) -> f64 {
 
 /// The open air of one square.
 #[derive(Clone, Copy)]
-pub struct Air {
+pub struct OpenSpace {
     /// On the floor, in the middle of the square.
     pub centre: Point,
     /// The floor's rise for each millimetre east, and south.
@@ -74,26 +74,26 @@ pub struct Air {
     is_sky: bool,
 }
 
-impl Air {
+impl OpenSpace {
     pub fn of(floor: FloorPlan, square: Square) -> Self {
         let side = millimetres(floor.plan.rules().measures.square);
         let [x, z] = [square.x, square.y].map(|at| (f64::from(at) + 0.5) * side);
-        let mut air = Self {
+        let mut space = Self {
             centre: [x, millimetres(floor.height(square)), z],
             slope: [0.0; 2],
             width: if floor.is_open(square) { millimetres(floor.width(square)).min(side) } else { side },
             height: millimetres(floor.ceiling(square)),
             is_sky: floor.ceiling(square) == Length::SKY,
         };
-        if air.is_sky || air.height <= 0.0 {
-            air.height = millimetres(Floor::USUAL_CEILING);
+        if space.is_sky || space.height <= 0.0 {
+            space.height = millimetres(Floor::USUAL_CEILING);
         }
         if let Some(axis) = floor.terrain(square).uphill().map(Direction::axis) {
             let [back, front] =
                 [axis.forward().opposite(), axis.forward()].map(|end| millimetres(edge(&floor, square, end)));
-            (air.centre[1], air.slope[axis as usize]) = (back.midpoint(front), (front - back) / side);
+            (space.centre[1], space.slope[axis as usize]) = (back.midpoint(front), (front - back) / side);
         }
-        air
+        space
     }
 
     /// The point on the floor that lies `out` toward a side, and `aside` east or south of that.
@@ -122,19 +122,19 @@ impl Shell<'_> {
     /// A crawl or a narrow passage is a cell in the middle of its square, with an arm to each open side. On a wide
     /// square the cell is the whole, and the arms have no length.
     fn add_square(&mut self, square: Square) {
-        let air = Air::of(self.floor, square);
+        let space = OpenSpace::of(self.floor, square);
         let [ground, wall, roof] = match self.floor.terrain(square) {
             Terrain::Crawl => [Surface::Ducts; 3],
             Terrain::Water => [Surface::Water, Surface::Walls, Surface::Ceilings],
             Terrain::Ramp(_) => [Surface::Ramps, Surface::Walls, Surface::Ceilings],
             _ => [Surface::Floors, Surface::Walls, Surface::Ceilings],
         };
-        let (half, rim) = (air.width / 2.0, self.side / 2.0);
-        let line = |side, out| [-half, half].map(|aside| air.point(side, out, aside));
+        let (half, rim) = (space.width / 2.0, self.side / 2.0);
+        let line = |side, out| [-half, half].map(|aside| space.point(side, out, aside));
         let lay = |shell: &mut Self, from: [Point; 2], to: [Point; 2]| {
             shell.meshes[ground as usize].sweep(from, to, UP);
-            if !air.is_sky {
-                let [from, to] = [from, to].map(|line| line.map(|foot| air.post(foot)[1]));
+            if !space.is_sky {
+                let [from, to] = [from, to].map(|line| line.map(|foot| space.post(foot)[1]));
                 shell.meshes[roof as usize].sweep(from, to, DOWN);
             }
         };
@@ -142,22 +142,22 @@ impl Shell<'_> {
         for side in Direction::ALL {
             let (near, far, next) = (line(side, half), line(side, rim), square.toward(side));
             if !self.floor.is_open(next) {
-                self.meshes[wall as usize].sweep(air.post(near[0]), air.post(near[1]), toward(side.opposite()));
+                self.meshes[wall as usize].sweep(space.post(near[0]), space.post(near[1]), toward(side.opposite()));
                 continue;
             }
             if half < rim {
                 lay(self, near, far);
                 let aside = side.axis().other().forward();
                 for (end, inward) in [aside, aside.opposite()].into_iter().enumerate() {
-                    self.meshes[wall as usize].sweep(air.post(near[end]), air.post(far[end]), toward(inward));
+                    self.meshes[wall as usize].sweep(space.post(near[end]), space.post(far[end]), toward(inward));
                 }
             }
-            self.add_opening(air, Air::of(self.floor, next), side, wall);
+            self.add_opening(space, OpenSpace::of(self.floor, next), side, wall);
         }
     }
 
     /// Walls off what of a square's side does not open into its neighbour: left and right, under and over.
-    fn add_opening(&mut self, here: Air, there: Air, side: Direction, wall: Surface) {
+    fn add_opening(&mut self, here: OpenSpace, there: OpenSpace, side: Direction, wall: Surface) {
         let (mesh, inward, rim) = (&mut self.meshes[wall as usize], toward(side.opposite()), self.side / 2.0);
         let (half, shared) = (here.width / 2.0, here.width.min(there.width) / 2.0);
         let foot = |aside| here.point(side, rim, aside);

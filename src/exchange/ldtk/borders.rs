@@ -1,42 +1,42 @@
 //! Levels that touch in LDtk's world are walked between. Floors are only joined by stairs, so each way across gets a pair.
 
-use super::model::Level;
-use crate::exchange::intake::{Intake, Marker};
+use super::model::LdtkLevel;
+use crate::exchange::importing::{PendingThing, SheetBuilder};
 use crate::sheet::{Axis, FloorKey, Kind, Place, Sheet, Square};
 
 /// A level with the floor that it became.
-pub struct Placed<'a> {
-    pub level: &'a Level,
+pub struct PlacedLevel<'a> {
+    pub level: &'a LdtkLevel,
     /// In pixels.
     pub square: u32,
     pub floor: FloorKey,
 }
 
-pub fn join(levels: &[Placed], intake: &mut Intake) -> Result<(), String> {
+pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), String> {
     let mut pairs = 0;
     for (near, far) in levels.iter().flat_map(|near| levels.iter().map(move |far| (near, far))) {
-        for ends in Axis::ALL.into_iter().flat_map(|axis| ways(&intake.sheet, near, far, axis)).collect::<Vec<_>>() {
-            let handles = [0, 1].map(|end| format!("{:?} to {:?}", ends[end], ends[1 - end]));
+        for ends in Axis::ALL.into_iter().flat_map(|axis| ways(&builder.sheet, near, far, axis)).collect::<Vec<_>>() {
+            let foreign_ids = [0, 1].map(|end| format!("{:?} to {:?}", ends[end], ends[1 - end]));
             for (end, other) in [(0, far), (1, near)] {
                 let mut stairs =
-                    Marker::labelled(Some(Kind::Stairs), &format!("to {}", other.level.identifier), ends[end]);
-                stairs.handle = Some(handles[end].clone());
-                stairs.references.push(("to".to_owned(), handles[1 - end].clone()));
-                intake.place(stairs)?;
+                    PendingThing::labelled(Some(Kind::Stairs), &format!("to {}", other.level.identifier), ends[end]);
+                stairs.foreign_id = Some(foreign_ids[end].clone());
+                stairs.references.push(("to".to_owned(), foreign_ids[1 - end].clone()));
+                builder.add_thing(stairs)?;
             }
             pairs += 1;
         }
     }
-    intake.report.say_of(pairs, "pair", |pairs| format!("Joined levels that touch with {pairs} of stairs."));
+    builder.report.note_count(pairs, "pair", |pairs| format!("Joined levels that touch with {pairs} of stairs."));
     Ok(())
 }
 
 /// The two ends of the middle of each opening from `near` into `far`, if that lies just east or south of it.
-fn ways(sheet: &Sheet, near: &Placed, far: &Placed, axis: Axis) -> Vec<[Place; 2]> {
+fn ways(sheet: &Sheet, near: &PlacedLevel, far: &PlacedLevel, axis: Axis) -> Vec<[Place; 2]> {
     let (Some(from), Some(to)) = (sheet.floor(near.floor), sheet.floor(far.floor)) else { return Vec::new() };
     // Turned so that the way across always runs along the first coordinate.
     let turned = |x: i64, y: i64| if axis == Axis::X { (x, y) } else { (y, x) };
-    let origin = |placed: &Placed| turned(placed.level.world_x.into(), placed.level.world_y.into());
+    let origin = |placed: &PlacedLevel| turned(placed.level.world_x.into(), placed.level.world_y.into());
     let (length, _) = turned(near.level.px_wid.into(), near.level.px_hei.into());
     if origin(near).0 + length != origin(far).0 || near.level.world_depth != far.level.world_depth {
         return Vec::new();

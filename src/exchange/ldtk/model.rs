@@ -5,45 +5,45 @@ use serde_json::value::RawValue;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Project {
+pub struct LdtkProject {
     #[serde(default)]
-    pub defs: Definitions,
+    pub defs: LdtkDefinitions,
     /// `None` in a level's own file.
-    pub levels: Option<Vec<Level>>,
-    pub worlds: Option<Vec<World>>,
+    pub levels: Option<Vec<LdtkLevel>>,
+    pub worlds: Option<Vec<LdtkWorld>>,
     pub world_layout: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct World {
-    pub levels: Box<[Level]>,
+pub struct LdtkWorld {
+    pub levels: Box<[LdtkLevel]>,
     pub world_layout: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
-pub struct Definitions {
+pub struct LdtkDefinitions {
     #[serde(default)]
-    pub layers: Vec<LayerDefinition>,
+    pub layers: Vec<LdtkLayerDefinition>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LayerDefinition {
+pub struct LdtkLayerDefinition {
     pub identifier: String,
     #[serde(default)]
-    pub int_grid_values: Box<[ValueDefinition]>,
+    pub int_grid_values: Box<[LdtkValueDefinition]>,
 }
 
 #[derive(Deserialize)]
-pub struct ValueDefinition {
+pub struct LdtkValueDefinition {
     pub value: Option<u32>,
     pub identifier: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Level {
+pub struct LdtkLevel {
     pub identifier: String,
     pub px_wid: u32,
     pub px_hei: u32,
@@ -55,18 +55,18 @@ pub struct Level {
     pub world_depth: i32,
     pub external_rel_path: Option<String>,
     /// `None` where the level is in a file of its own.
-    pub layer_instances: Option<Box<[Layer]>>,
+    pub layer_instances: Option<Box<[LdtkLayer]>>,
     #[serde(default)]
-    pub field_instances: Box<[Field]>,
+    pub field_instances: Box<[LdtkField]>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Layer {
+pub struct LdtkLayer {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__type")]
-    pub style: String,
+    pub type_name: String,
     #[serde(rename = "__cWid")]
     pub width: u32,
     #[serde(rename = "__cHei")]
@@ -80,19 +80,19 @@ pub struct Layer {
     #[serde(default)]
     pub int_grid_csv: Box<[u32]>,
     #[serde(default)]
-    pub grid_tiles: Box<[Tile]>,
+    pub grid_tiles: Box<[LdtkTile]>,
     #[serde(default)]
-    pub entity_instances: Box<[Entity]>,
+    pub entity_instances: Box<[LdtkEntity]>,
 }
 
 #[derive(Deserialize)]
-pub struct Tile {
+pub struct LdtkTile {
     pub px: [f64; 2],
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entity {
+pub struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub name: String,
     pub iid: Option<String>,
@@ -107,22 +107,22 @@ pub struct Entity {
     #[serde(default)]
     pub height: f64,
     #[serde(default)]
-    pub field_instances: Box<[Field]>,
+    pub field_instances: Box<[LdtkField]>,
 }
 
 #[derive(Deserialize)]
-pub struct Field {
+pub struct LdtkField {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__type", default)]
-    pub style: String,
+    pub type_name: String,
     #[serde(rename = "__value")]
     pub value: Option<Box<RawValue>>,
 }
 
-impl Layer {
+impl LdtkLayer {
     pub fn is_int_grid(&self) -> bool {
-        self.style == "IntGrid"
+        self.type_name == "IntGrid"
     }
 
     /// A point of this layer, in squares of `square` pixels.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::model::{Definitions, Layer};
-use crate::exchange::intake::{Legend, Meaning, Report, Tally};
+use super::model::{LdtkDefinitions, LdtkLayer};
+use crate::exchange::importing::{Counts, Legend, Meaning, Report};
 use crate::sheet::words;
 
 /// Stands for every tile of a layer of tiles. In an IntGrid, 0 is an empty cell and has no meaning.
@@ -15,19 +15,19 @@ const MOST_VALUES: usize = 10_000;
 
 /// The meanings of each layer's values, by the layer's name.
 #[derive(Default)]
-pub struct Values<'a>(FxHashMap<&'a str, FxHashMap<u32, Meaning>>);
+pub struct ValueMeanings<'a>(FxHashMap<&'a str, FxHashMap<u32, Meaning>>);
 
 /// A value that some level uses.
-struct Value<'a> {
+struct UsedValue<'a> {
     layer: &'a str,
     number: u32,
     name: Option<&'a str>,
 }
 
-impl<'a> Values<'a> {
+impl<'a> ValueMeanings<'a> {
     pub fn read(
-        definitions: &'a Definitions,
-        layers: impl Iterator<Item = &'a Layer>,
+        definitions: &'a LdtkDefinitions,
+        layers: impl Iterator<Item = &'a LdtkLayer>,
         walls: &[String],
         legend: &Legend,
         report: &mut Report,
@@ -48,20 +48,20 @@ impl<'a> Values<'a> {
         let has_int_grid = used.iter().any(|value| value.number != ANY_TILE);
         let (mut values, mut guessed_walls, mut unknown) = (Self::default(), Vec::new(), Vec::new());
         for value in &used {
-            let said = value.names().iter().find_map(|name| legend.said(name));
-            let said = said.or(walls.iter().any(|wall| value.is_called(wall)).then_some(Meaning::ROCK));
+            let given = value.names().iter().find_map(|name| legend.lookup(name));
+            let given = given.or(walls.iter().any(|wall| value.is_called(wall)).then_some(Meaning::ROCK));
             let guess = value.guess(has_int_grid).filter(|guess| walls.is_empty() || *guess != Meaning::ROCK);
-            match (said, guess) {
+            match (given, guess) {
                 (None, Some(Meaning::ROCK)) => guessed_walls.push(value),
-                (None, Some(guess)) => report.guessed(&value.title(), guess),
+                (None, Some(guess)) => report.note_guess(&value.title(), guess),
                 (None, None) if value.number != ANY_TILE => unknown.push(value),
                 _ => {}
             }
-            if let Some(meaning) = said.or(guess) {
+            if let Some(meaning) = given.or(guess) {
                 values.insert(value, meaning);
             }
         }
-        // Where no name tells, the one thing that people paint in an IntGrid is walls.
+        // If no name suggests walls, assume that the first IntGrid layer holds them, as it usually does.
         if walls.is_empty() && !values.0.values().flat_map(FxHashMap::values).any(|meaning| *meaning == Meaning::ROCK) {
             let layer = unknown.first().map(|value| value.layer);
             guessed_walls.extend(unknown.extract_if(.., |value| Some(value.layer) == layer));
@@ -69,46 +69,46 @@ impl<'a> Values<'a> {
                 values.insert(value, Meaning::ROCK);
             }
             if guessed_walls.is_empty() {
-                report.say("Found no layer or value that marks walls; --walls names them.".to_owned());
+                report.note("Found no layer or value that marks walls; --walls names them.".to_owned());
             }
         }
-        let titles = |values: Vec<&Value>| {
-            let mut titles = Tally::default();
+        let titles = |values: Vec<&UsedValue>| {
+            let mut titles = Counts::default();
             for value in &values {
                 titles.add(value.title(), 1);
             }
             Some(titles.list(|title, _| words::quoted(title))).filter(|list| !list.is_empty())
         };
         if let Some(list) = titles(guessed_walls) {
-            report.say(format!("Guessed that the walls are {list}; --walls overrides."));
+            report.note(format!("Guessed that the walls are {list}; --walls overrides."));
         }
         if let Some(list) = titles(unknown) {
-            report.say(format!("Passed over the values {list}; --legend NAME=KIND gives them a meaning."));
+            report.note(format!("Passed over the values {list}; --legend NAME=KIND gives them a meaning."));
         }
         Ok(values)
     }
 
-    fn insert(&mut self, value: &Value<'a>, meaning: Meaning) {
+    fn insert(&mut self, value: &UsedValue<'a>, meaning: Meaning) {
         self.0.entry(value.layer).or_default().insert(value.number, meaning);
     }
 
-    pub fn of_layer(&self, layer: &Layer) -> Option<&FxHashMap<u32, Meaning>> {
+    pub fn of_layer(&self, layer: &LdtkLayer) -> Option<&FxHashMap<u32, Meaning>> {
         self.0.get(layer.name.as_str())
     }
 
-    pub fn meaning(&self, layer: &Layer, value: u32) -> Option<Meaning> {
+    pub fn meaning(&self, layer: &LdtkLayer, value: u32) -> Option<Meaning> {
         self.of_layer(layer)?.get(&value).copied()
     }
 
-    pub fn has_walls(&self, layer: &Layer) -> bool {
+    pub fn has_walls(&self, layer: &LdtkLayer) -> bool {
         self.of_layer(layer).is_some_and(|meanings| meanings.values().any(|meaning| *meaning == Meaning::ROCK))
     }
 }
 
 fn used_values<'a>(
-    definitions: &'a Definitions,
-    layers: impl Iterator<Item = &'a Layer>,
-) -> Result<Vec<Value<'a>>, String> {
+    definitions: &'a LdtkDefinitions,
+    layers: impl Iterator<Item = &'a LdtkLayer>,
+) -> Result<Vec<UsedValue<'a>>, String> {
     let mut used = BTreeMap::new();
     for layer in layers {
         let runs = layer.int_grid_csv.chunk_by(|left, right| left == right);
@@ -127,10 +127,10 @@ fn used_values<'a>(
             used.entry(key).and_modify(|name| *name = value.identifier.as_deref());
         }
     }
-    Ok(used.into_iter().map(|((layer, number), name)| Value { layer, number, name }).collect())
+    Ok(used.into_iter().map(|((layer, number), name)| UsedValue { layer, number, name }).collect())
 }
 
-impl Value<'_> {
+impl UsedValue<'_> {
     /// `Collisions:walls`, or `Collisions:1` for a value with no name.
     fn title(&self) -> String {
         match (self.number, self.name) {
@@ -140,7 +140,7 @@ impl Value<'_> {
         }
     }
 
-    /// All that a user may call it, the most exact first.
+    /// Every name by which a user may refer to it, the most exact first.
     fn names(&self) -> Vec<String> {
         let number =
             (self.number != ANY_TILE).then(|| [format!("{}:{}", self.layer, self.number), self.number.to_string()]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::pen::{Pen, SQUARE, hex};
+use super::writer::{SQUARE, SvgWriter, hex};
 use crate::look::Role;
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Length, Square};
@@ -11,17 +11,17 @@ use crate::sheet::{Direction, Length, Square};
 /// No viewer would open a larger picture, and a floor of noise would fill the memory.
 const MOST_BYTES: usize = 96 << 20;
 
-pub fn draw(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
+pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let (width, height) = (floor.size().width * SQUARE, floor.size().height * SQUARE);
-    let rock = pen.paper(Role::Rock);
-    pen.put(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
-    draw_fills(pen, floor)?;
-    pen.put(format_args!(r#"<rect width="{width}" height="{height}" fill="url(#grid)"/>"#));
-    draw_lines(pen, floor)
+    let rock = svg.background(Role::Rock);
+    svg.element(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
+    draw_fills(svg, floor)?;
+    svg.element(format_args!(r#"<rect width="{width}" height="{height}" fill="url(#grid)"/>"#));
+    draw_lines(svg, floor)
 }
 
-fn admit<'a>(pen: &Pen, paths: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
-    if pen.out.len() + paths.into_iter().map(String::len).sum::<usize>() > MOST_BYTES {
+fn check_size<'a>(svg: &SvgWriter, paths: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+    if svg.out.len() + paths.into_iter().map(String::len).sum::<usize>() > MOST_BYTES {
         return Err("over the limit of 96 MiB a picture; export one floor at a time, or a smaller one".to_owned());
     }
     Ok(())
@@ -41,10 +41,10 @@ pub fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
 }
 
 /// One path a colour, with each run of wide squares as one rectangle.
-fn draw_fills(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
+fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let mut paths = BTreeMap::<_, String>::new();
     for y in 0..floor.size().height {
-        admit(pen, paths.values())?;
+        check_size(svg, paths.values())?;
         let row: Vec<_> =
             (0..floor.size().width).map(|x| (Square::new(x, y), floor.ground(Square::new(x, y)))).collect();
         for run in row.chunk_by(|(_, left), (_, right)| left == right && left.terrain.is_wide()) {
@@ -52,7 +52,7 @@ fn draw_fills(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
             if !ground.terrain.is_open() {
                 continue;
             }
-            let colour = pen.theme.ground_style(ground.terrain, ground.height).bg;
+            let colour = svg.theme.ground_style(ground.terrain, ground.height).bg;
             let path = paths.entry(hex(colour)).or_default();
             let mut block = |[left, top]: [i32; 2], [width, height]: [i32; 2]| {
                 _ = write!(path, "M{left} {top}h{width}v{height}h-{width}z")
@@ -71,7 +71,7 @@ fn draw_fills(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
         }
     }
     for (colour, path) in paths {
-        pen.put(format_args!(r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#));
+        svg.element(format_args!(r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#));
     }
     Ok(())
 }
@@ -82,10 +82,10 @@ pub fn half_width(floor: FloorPlan, square: Square) -> i32 {
     if floor.is_open(square) { ((share * f64::from(SQUARE / 2)).round() as i32).clamp(2, SQUARE / 2) } else { 0 }
 }
 
-fn draw_lines(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
+fn draw_lines(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let [mut walls, mut steps, mut ledges, mut ramps] = [const { String::new() }; 4];
     for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
-        admit(pen, [&walls, &steps, &ledges, &ramps])?;
+        check_size(svg, [&walls, &steps, &ledges, &ramps])?;
         let (half, rim, [x, y]) = (half_width(floor, square), SQUARE / 2, centre(square));
         for side in Direction::ALL {
             let (ahead, aside) = (side.offset(), side.clockwise().offset());
@@ -118,9 +118,9 @@ fn draw_lines(pen: &mut Pen, floor: FloorPlan) -> Result<(), String> {
         }
         ramps.extend(floor.terrain(square).uphill().map(|uphill| arrow([x, y], uphill)));
     }
-    pen.strokes(&steps, &pen.ink(Role::Ledge), 0.75);
-    pen.strokes(&ledges, &pen.ink(Role::Ledge), 2.0);
-    pen.strokes(&ramps, &pen.ink(Role::Ramp), 1.5);
-    pen.strokes(&walls, &pen.ink(Role::Text), 2.0);
+    svg.strokes(&steps, &svg.foreground(Role::Ledge), 0.75);
+    svg.strokes(&ledges, &svg.foreground(Role::Ledge), 2.0);
+    svg.strokes(&ramps, &svg.foreground(Role::Ramp), 1.5);
+    svg.strokes(&walls, &svg.foreground(Role::Text), 2.0);
     Ok(())
 }

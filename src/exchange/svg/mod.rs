@@ -1,16 +1,16 @@
 //! A map to print or to put in a pull request: the floors one under another, then the legend, faults and notes.
 
-mod figures;
 mod ground;
+mod heights;
 mod legend;
-mod pen;
 mod things;
+mod writer;
 
 use crate::checks::{CheckedDocument, FaultRef};
 use crate::look::Role;
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Square, words};
-use pen::{Pen, SQUARE, inert, text_width};
+use writer::{SQUARE, SvgWriter, escape_text, text_width};
 
 const MARGIN: i32 = 36;
 const NARROWEST: i32 = 560;
@@ -31,7 +31,7 @@ pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, 
     let is_drawn = |case: &FaultRef| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
     let cases: Vec<_> = checked.cases().filter(is_drawn).collect();
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
-    let mut page = Page { pen: Pen::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
+    let mut page = SvgPage { svg: SvgWriter::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
 
     let name = checked.sheet().name.as_deref();
     if let Some(name) = name {
@@ -40,52 +40,52 @@ pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, 
     for floor in floors {
         page.draw_floor(*floor, &cases)?;
     }
-    page.y = legend::draw(&mut page.pen, checked.plan(), floors, [MARGIN, page.right], page.y + 16);
+    page.y = legend::draw(&mut page.svg, checked.plan(), floors, [MARGIN, page.right], page.y + 16);
     page.list_faults(&cases);
     page.list_notes(floors);
 
-    let Page { mut pen, y, .. } = page;
-    let (width, height, paper, rule) =
-        (width + 2 * MARGIN, y + MARGIN - 12, pen.paper(Role::Floor), pen.ink(Role::Faint));
+    let SvgPage { mut svg, y, .. } = page;
+    let (width, height, background, rule) =
+        (width + 2 * MARGIN, y + MARGIN - 12, svg.background(Role::Floor), svg.foreground(Role::Faint));
     let head = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>{}</title>
 <style>{STYLE}</style>
 <defs><pattern id="grid" width="{SQUARE}" height="{SQUARE}" patternUnits="userSpaceOnUse">
 <path d="M{SQUARE} 0H0V{SQUARE}" fill="none" stroke="{rule}" stroke-opacity=".45"/></pattern></defs>
-<rect width="{width}" height="{height}" fill="{paper}"/>
+<rect width="{width}" height="{height}" fill="{background}"/>
 "#,
-        inert(name.unwrap_or("A Crawlspace sheet")),
+        escape_text(name.unwrap_or("A Crawlspace sheet")),
     );
-    pen.out.insert_str(0, &head);
-    Ok(pen.out + "</svg>\n")
+    svg.out.insert_str(0, &head);
+    Ok(svg.out + "</svg>\n")
 }
 
 /// The picture as it grows downward.
-struct Page {
-    pen: Pen,
+struct SvgPage {
+    svg: SvgWriter,
     /// Where running text wraps.
     right: i32,
     y: i32,
 }
 
-impl Page {
+impl SvgPage {
     fn line(&mut self, class: &str, height: i32, text: &str) {
         self.y += height;
-        self.pen.text(class, [MARGIN, self.y], &self.pen.ink(Role::Text), text);
+        self.svg.text(class, [MARGIN, self.y], &self.svg.foreground(Role::Text), text);
     }
 
-    /// Wrapped text beside a sign, which is drawn at the point answered.
+    /// Writes a wrapped list item. Returns the point where the caller should draw its symbol.
     fn item(&mut self, text: &str) -> [i32; 2] {
         const INDENT: i32 = 30;
-        let sign = [MARGIN + 11, self.y + 19];
+        let symbol = [MARGIN + 11, self.y + 19];
         let columns = (self.right - MARGIN - INDENT) / text_width("m");
         self.y += 7;
         for line in words::wrap(&text[..text.floor_char_boundary(LONGEST_ITEM)], columns as usize) {
             self.y += 16;
-            self.pen.text("words", [MARGIN + INDENT, self.y], &self.pen.ink(Role::Text), &line);
+            self.svg.text("words", [MARGIN + INDENT, self.y], &self.svg.foreground(Role::Text), &line);
         }
-        sign
+        symbol
     }
 
     fn count_the_rest(&mut self, count: usize) {
@@ -99,21 +99,21 @@ impl Page {
         let parts =
             [Some(number), floor.heading.name.clone(), floor.heading.storey.map(|storey| format!("storey {storey}"))];
         self.line("heading", 30, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-        let (pen, top) = (&mut self.pen, self.y + 24);
-        pen.put(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
-        let muted = pen.ink(Role::Muted);
+        let (svg, top) = (&mut self.svg, self.y + 24);
+        svg.element(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
+        let muted = svg.foreground(Role::Muted);
         for at in (0..floor.size().width.max(floor.size().height)).step_by(2) {
             let [middle, _] = ground::centre(Square::new(at, 0));
             let rulers = [(floor.size().width, [middle, -5]), (floor.size().height, [-14, middle + 3])];
             for (_, point) in rulers.into_iter().filter(|(side, _)| at < *side) {
-                pen.text("ruler", point, &muted, &at.to_string());
+                svg.text("ruler", point, &muted, &at.to_string());
             }
         }
-        ground::draw(pen, floor)?;
-        things::draw(pen, floor);
-        figures::draw(pen, floor);
-        draw_faults(pen, floor, cases);
-        pen.put(format_args!("</g>"));
+        ground::draw(svg, floor)?;
+        things::draw(svg, floor);
+        heights::draw(svg, floor);
+        draw_faults(svg, floor, cases);
+        svg.element(format_args!("</g>"));
         self.y = top + floor.size().height * SQUARE;
         Ok(())
     }
@@ -126,37 +126,37 @@ impl Page {
             let (fault, sheet) = (case.fault, case.plan.sheet());
             let floor = fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
             let at = floor.map(|number| format!(" on floor {number}")).unwrap_or_default();
-            let sign =
+            let symbol =
                 self.item(&format!("{}[{}]{at}: {}", fault.severity.name(), fault.check.code, case.message().text));
-            self.pen.pin(sign, fault.severity, number);
+            self.svg.pin(symbol, fault.severity, number);
         }
         self.count_the_rest(cases.len());
     }
 
     fn list_notes(&mut self, floors: &[FloorPlan]) {
         let things = floors.iter().flat_map(|floor| floor.things().map(|(_, thing)| (floor.plan, thing)));
-        let worded: Vec<_> = things
+        let with_text: Vec<_> = things
             .filter(|(_, thing)| thing.note.is_some() || (thing.name.is_some() && thing.size.is_none()))
             .collect();
-        if !worded.is_empty() {
+        if !with_text.is_empty() {
             self.line("heading", 28, "Notes");
         }
-        for (plan, thing) in worded.iter().take(MOST_LISTED) {
+        for (plan, thing) in with_text.iter().take(MOST_LISTED) {
             let at = plan.sheet().describe(thing.place(), floors[0].handle);
             let words: Vec<_> = [Some(at), thing.name.clone(), plan.note_text(thing)].into_iter().flatten().collect();
-            let sign = self.item(&words.join(" · "));
+            let symbol = self.item(&words.join(" · "));
             if thing.kind == Kind::Door {
-                things::draw_leaf(&mut self.pen, [sign; 2], [11, 4], sign, thing.is_locked(), plan.rule_of(thing));
+                things::draw_leaf(&mut self.svg, [symbol; 2], [11, 4], symbol, thing.is_locked(), plan.rule_of(thing));
             } else {
-                self.pen.badge(sign, thing.kind, 10);
+                self.svg.badge(symbol, thing.kind, 10);
             }
         }
-        self.count_the_rest(worded.len());
+        self.count_the_rest(with_text.len());
     }
 }
 
 /// A frame round each listed fault's square, with its number. Faults that share a square have their numbers in a row.
-fn draw_faults(pen: &mut Pen, floor: FloorPlan, cases: &[FaultRef]) {
+fn draw_faults(svg: &mut SvgWriter, floor: FloorPlan, cases: &[FaultRef]) {
     let mut marked = Vec::new();
     for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
         let Some(at) = case.square().filter(|at| at.floor == floor.handle && floor.contains(at.square)) else {
@@ -165,9 +165,9 @@ fn draw_faults(pen: &mut Pen, floor: FloorPlan, cases: &[FaultRef]) {
         let (x, y, severity) = (at.square.x * SQUARE, at.square.y * SQUARE, case.fault.severity);
         let earlier = marked.iter().filter(|square| **square == at.square).count() as i32;
         if earlier == 0 {
-            pen.strokes(&format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z"), &pen.ink(Role::of(severity)), 2.5);
+            svg.strokes(&format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z"), &svg.foreground(Role::of(severity)), 2.5);
         }
-        pen.pin([x + SQUARE + 15 * earlier, y], severity, number);
+        svg.pin([x + SQUARE + 15 * earlier, y], severity, number);
         marked.push(at.square);
     }
 }

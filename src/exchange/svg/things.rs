@@ -1,12 +1,12 @@
 //! Draws what stands on a floor: rooms' outlines, doors across their spans, and a badge for everything else.
 
 use super::ground::{centre, half_width};
-use super::pen::{Pen, SQUARE, inert};
+use super::writer::{SQUARE, SvgWriter, escape_text};
 use crate::look::Role;
 use crate::plan::{Door, FloorPlan};
 use crate::sheet::{Axis, Kind, Name, Thing};
 
-pub fn draw(pen: &mut Pen, floor: FloorPlan) {
+pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
     // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under the rest.
     things.sort_by_key(|(_, thing)| {
@@ -21,19 +21,19 @@ pub fn draw(pen: &mut Pen, floor: FloorPlan) {
     let mut taken = None;
     for (key, thing) in things {
         let words = [Some(thing.title()), thing.name.clone(), floor.plan.note_text(thing)];
-        pen.put(format_args!(
+        svg.element(format_args!(
             "<g><title>{}</title>",
-            inert(&words.into_iter().flatten().collect::<Vec<_>>().join(": "))
+            escape_text(&words.into_iter().flatten().collect::<Vec<_>>().join(": "))
         ));
         let [x, y] = centre(thing.at);
         match floor.door(key) {
-            Some(door) => draw_door(pen, floor, thing, door),
-            None if thing.kind == Kind::Room => draw_room(pen, floor, thing),
+            Some(door) => draw_door(svg, floor, thing, door),
+            None if thing.kind == Kind::Room => draw_room(svg, floor, thing),
             // A second thing on a square is drawn small in its corner.
-            None if taken.replace(thing.at) == Some(thing.at) => pen.badge([x + 8, y + 8], thing.kind, 6),
-            None => pen.badge([x, y], thing.kind, 10),
+            None if taken.replace(thing.at) == Some(thing.at) => svg.badge([x + 8, y + 8], thing.kind, 6),
+            None => svg.badge([x, y], thing.kind, 10),
         }
-        pen.put(format_args!("</g>"));
+        svg.element(format_args!("</g>"));
     }
 }
 
@@ -44,36 +44,38 @@ pub fn initial(rule: &Name) -> String {
 
 /// A door's leaf between two centres, with the letter of its rule at `at`.
 pub fn draw_leaf(
-    pen: &mut Pen,
+    svg: &mut SvgWriter,
     [first, last]: [[i32; 2]; 2],
     half: [i32; 2],
     at: [i32; 2],
     is_locked: bool,
     rule: Option<&Name>,
 ) {
-    let (colour, paper) = (pen.door_colour(is_locked), pen.paper(Role::Floor));
+    let (colour, background) = (svg.door_colour(is_locked), svg.background(Role::Floor));
     let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
     let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
-    pen.put(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="1.5" fill="{colour}"/>"#));
+    svg.element(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="1.5" fill="{colour}"/>"#));
     if let Some(rule) = rule {
-        pen.put(format_args!(r#"<circle cx="{}" cy="{}" r="7" fill="{colour}"/>"#, at[0], at[1]));
-        pen.text("pin", [at[0], at[1] + 3], &paper, &initial(rule));
+        svg.element(format_args!(r#"<circle cx="{}" cy="{}" r="7" fill="{colour}"/>"#, at[0], at[1]));
+        svg.text("pin", [at[0], at[1] + 3], &background, &initial(rule));
     }
 }
 
-fn draw_door(pen: &mut Pen, floor: FloorPlan, thing: &Thing, door: &Door) {
+fn draw_door(svg: &mut SvgWriter, floor: FloorPlan, thing: &Thing, door: &Door) {
     let long = half_width(floor, thing.at).max(7);
     let half = if door.across == Axis::X { [long, 4] } else { [4, long] };
     let ends = [door.span.first, door.span.last].map(centre);
-    draw_leaf(pen, ends, half, centre(thing.at), thing.is_locked(), floor.plan.rule_of(thing));
+    draw_leaf(svg, ends, half, centre(thing.at), thing.is_locked(), floor.plan.rule_of(thing));
 }
 
-fn draw_room(pen: &mut Pen, floor: FloorPlan, room: &Thing) {
+fn draw_room(svg: &mut SvgWriter, floor: FloorPlan, room: &Thing) {
     let Some(area) = room.rect().intersection(floor.bounds()) else { return };
-    let (x, y, ink) = (area.first.x * SQUARE + 4, area.first.y * SQUARE + 4, pen.ink(Role::Muted));
+    let (x, y, foreground) = (area.first.x * SQUARE + 4, area.first.y * SQUARE + 4, svg.foreground(Role::Muted));
     let (width, height) = (area.size().width * SQUARE - 8, area.size().height * SQUARE - 8);
-    pen.put(format_args!(r#"<rect class="room" x="{x}" y="{y}" width="{width}" height="{height}" stroke="{ink}"/>"#));
+    svg.element(format_args!(
+        r#"<rect class="room" x="{x}" y="{y}" width="{width}" height="{height}" stroke="{foreground}"/>"#
+    ));
     let label = room.name.as_deref().or(room.id.as_ref().map(|id| id.as_str())).or(room.room_type.as_deref());
     let fitting: String = label.unwrap_or_default().chars().take((width / 5) as usize).collect();
-    pen.text("label", [x + 3, y + height - 3], &ink, &fitting);
+    svg.text("label", [x + 3, y + height - 3], &foreground, &fitting);
 }

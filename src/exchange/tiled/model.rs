@@ -1,4 +1,4 @@
-//! The parts of a Tiled map that a sheet has a use for, under the names that Tiled's JSON gives them.
+//! The parts of a Tiled map that an import uses, with the field names of Tiled's JSON.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use super::properties::Properties;
 
 #[derive(Deserialize)]
-pub struct Map {
+pub struct TiledMap {
     pub orientation: String,
     pub width: i64,
     pub height: i64,
@@ -19,19 +19,19 @@ pub struct Map {
     pub tileheight: f64,
     #[serde(default)]
     pub infinite: bool,
-    pub layers: Box<[Layer]>,
+    pub layers: Box<[TiledLayer]>,
     #[serde(default)]
-    pub tilesets: Vec<Tileset>,
+    pub tilesets: Vec<TiledTileset>,
     #[serde(default)]
     pub properties: Properties,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Layer {
+pub struct TiledLayer {
     /// `tilelayer`, `objectgroup`, `imagelayer` or `group`.
     #[serde(rename = "type")]
-    pub style: String,
+    pub type_name: String,
     pub name: String,
     pub width: Option<u32>,
     pub height: Option<u32>,
@@ -39,33 +39,33 @@ pub struct Layer {
     pub offsety: f64,
     pub encoding: String,
     pub compression: String,
-    pub data: Option<Data>,
-    pub chunks: Box<[Chunk]>,
-    pub objects: Box<[Object]>,
-    pub layers: Box<[Layer]>,
+    pub data: Option<TileData>,
+    pub chunks: Box<[TiledChunk]>,
+    pub objects: Box<[TiledObject]>,
+    pub layers: Box<[TiledLayer]>,
     pub properties: Properties,
 }
 
 /// Tile ids, or their text in the layer's encoding.
-pub type Data = ListOr<Box<[u32]>, String>;
+pub type TileData = ListOr<Box<[u32]>, String>;
 
 #[derive(Deserialize)]
-pub struct Chunk {
+pub struct TiledChunk {
     pub x: i32,
     pub y: i32,
     pub width: u32,
     pub height: u32,
-    pub data: Data,
+    pub data: TileData,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Object {
+pub struct TiledObject {
     pub id: u32,
     pub name: Option<String>,
     /// Tiled 1.9 alone calls it `class`.
     #[serde(rename = "type")]
-    pub style: Option<String>,
+    pub type_name: Option<String>,
     pub class: Option<String>,
     pub x: f64,
     pub y: f64,
@@ -74,7 +74,7 @@ pub struct Object {
     pub rotation: Option<f64>,
     pub gid: Option<u32>,
     pub template: Option<String>,
-    pub text: Option<Text>,
+    pub text: Option<TiledText>,
     pub ellipse: bool,
     pub polygon: Option<IgnoredAny>,
     pub polyline: Option<IgnoredAny>,
@@ -83,33 +83,33 @@ pub struct Object {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Text {
+pub struct TiledText {
     pub text: String,
 }
 
 #[derive(Deserialize)]
-pub struct Template {
-    pub object: Object,
-    pub tileset: Option<Tileset>,
+pub struct TiledTemplate {
+    pub object: TiledObject,
+    pub tileset: Option<TiledTileset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Tileset {
+pub struct TiledTileset {
     pub firstgid: u32,
     pub source: Option<String>,
     pub tilecount: Option<u32>,
     pub objectalignment: String,
     /// Before Tiled 1.2, these two were tables by tile id.
-    pub tiles: Option<Tiles>,
+    pub tiles: Option<TiledTiles>,
     pub tileproperties: BTreeMap<u32, Properties>,
 }
 
-type Tiles = ListOr<Box<[Tile]>, BTreeMap<u32, Box<Tile>>>;
+type TiledTiles = ListOr<Box<[TiledTile]>, BTreeMap<u32, Box<TiledTile>>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Tile {
+pub struct TiledTile {
     pub id: u32,
     #[serde(rename = "type", alias = "class")]
     pub class: String,
@@ -118,26 +118,26 @@ pub struct Tile {
     pub objectgroup: Option<IgnoredAny>,
 }
 
-/// A layer with what it has from the groups that it is in.
+/// A layer that is not a group, with the names and offsets that it inherits from its groups.
 #[derive(Clone)]
-pub struct Leaf<'a> {
-    pub layer: &'a Layer,
+pub struct LeafLayer<'a> {
+    pub layer: &'a TiledLayer,
     /// Its own name, then its groups' from the inside out.
     pub names: Vec<&'a str>,
     /// In pixels.
     pub offset: [f64; 2],
 }
 
-impl Layer {
+impl TiledLayer {
     /// The layers that are not groups, at any depth, from the bottom up.
-    pub fn leaves<'a>(layers: impl IntoIterator<Item = &'a Self>) -> Vec<Leaf<'a>> {
+    pub fn leaves<'a>(layers: impl IntoIterator<Item = &'a Self>) -> Vec<LeafLayer<'a>> {
         let mut leaves = Vec::new();
         for layer in layers {
-            let own = vec![Leaf { layer, names: Vec::new(), offset: [0.0; 2] }];
+            let own = vec![LeafLayer { layer, names: Vec::new(), offset: [0.0; 2] }];
             leaves.extend(if layer.is_group() { Self::leaves(&layer.layers) } else { own }.into_iter().map(
                 |mut leaf| {
                     leaf.names.push(&layer.name);
-                    Leaf { offset: [leaf.offset[0] + layer.offsetx, leaf.offset[1] + layer.offsety], ..leaf }
+                    LeafLayer { offset: [leaf.offset[0] + layer.offsetx, leaf.offset[1] + layer.offsety], ..leaf }
                 },
             ));
         }
@@ -150,11 +150,11 @@ impl Layer {
     }
 
     pub fn is_group(&self) -> bool {
-        self.style == "group"
+        self.type_name == "group"
     }
 
     pub fn has_tiles(&self) -> bool {
-        self.style == "tilelayer"
+        self.type_name == "tilelayer"
     }
 }
 

@@ -1,47 +1,47 @@
-//! A Tiled object with all that it has from its template and its tile, placed in squares.
+//! Merges a Tiled object with its template and its tile, and converts its position to squares.
 
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::model::{Leaf, Map, Object, Template};
+use super::model::{LeafLayer, TiledMap, TiledObject, TiledTemplate};
 use super::properties::Property;
 use super::tiles::WITHOUT_FLIPS;
 use super::tilesets::Tilesets;
 use super::{parse, tmx};
-use crate::exchange::intake::{Source, square_at, squares_under};
+use crate::exchange::importing::{Loader, square_at, squares_under};
 use crate::sheet::{Offset, Rect, Square};
 
 /// A map's templates, each read once.
-pub struct Objects<'a> {
-    map: &'a Map,
+pub struct ObjectResolver<'a> {
+    map: &'a TiledMap,
     tilesets: &'a Tilesets,
     /// By path. A template numbers its tiles by a tileset of its own.
-    templates: FxHashMap<&'a str, (Object, Tilesets)>,
+    templates: FxHashMap<&'a str, (TiledObject, Tilesets)>,
     shift: Offset,
 }
 
-pub struct Resolved<'a> {
+pub struct ResolvedObject<'a> {
     pub name: &'a str,
     pub class: &'a str,
     pub text: Option<&'a str>,
     /// The tile's, the template's and then its own, so that a later one of the same name wins.
     pub properties: Vec<&'a Property>,
     pub is_tile: bool,
-    /// Whether `covers` is its very shape, and not only a box round it.
+    /// Whether `covers` is its exact shape, and not only its bounding box.
     pub is_box: bool,
     pub covers: Rect,
     /// The square under its middle.
     pub at: Square,
 }
 
-impl<'a> Objects<'a> {
+impl<'a> ObjectResolver<'a> {
     pub fn load(
-        map: &'a Map,
-        leaves: &[Leaf<'a>],
+        map: &'a TiledMap,
+        leaves: &[LeafLayer<'a>],
         tilesets: &'a Tilesets,
         shift: Offset,
-        source: &mut Source,
+        loader: &mut Loader,
     ) -> Result<Self, String> {
         let mut templates = FxHashMap::default();
         for name in leaves.iter().flat_map(|leaf| &leaf.layer.objects).filter_map(|object| object.template.as_deref()) {
@@ -49,18 +49,18 @@ impl<'a> Objects<'a> {
                 continue;
             }
             let path = Path::new(name);
-            let Template { object, tileset } =
-                source.open("template", path, |source, text| parse(source, text, "template", tmx::template))?;
+            let TiledTemplate { object, tileset } =
+                loader.open("template", path, |loader, text| parse(loader, text, "template", tmx::template))?;
             let mut own = Tilesets::default();
             if let Some(entry) = tileset {
-                own.add(entry.firstgid, Tilesets::resolve(entry, path.parent().unwrap_or(path), source)?);
+                own.add(entry.firstgid, Tilesets::resolve(entry, path.parent().unwrap_or(path), loader)?);
             }
             templates.insert(name, (object, own));
         }
         Ok(Self { map, tilesets, templates, shift })
     }
 
-    pub fn resolve(&'a self, object: &'a Object, leaf: &Leaf) -> Resolved<'a> {
+    pub fn resolve(&'a self, object: &'a TiledObject, leaf: &LeafLayer) -> ResolvedObject<'a> {
         let template = object.template.as_deref().and_then(|name| self.templates.get(name));
         let both = || std::iter::once(object).chain(template.map(|(base, _)| base));
         let picture =
@@ -69,9 +69,9 @@ impl<'a> Objects<'a> {
         let tile = picture.and_then(|(id, tilesets)| tilesets.tiles.get(&id));
 
         let side = [self.map.tilewidth, self.map.tileheight];
-        let unsaid = if picture.is_some() { side } else { [0.0; 2] };
+        let default_size = if picture.is_some() { side } else { [0.0; 2] };
         let size = [both().find_map(|each| each.width), both().find_map(|each| each.height)];
-        let size = [0, 1].map(|axis| size[axis].unwrap_or(unsaid[axis]));
+        let size = [0, 1].map(|axis| size[axis].unwrap_or(default_size[axis]));
         let anchor = picture.map_or([0.0; 2], |(id, tilesets)| tilesets.anchor(id));
         let rotation = both().find_map(|each| each.rotation).unwrap_or(0.0);
         let (sine, cosine) = rotation.to_radians().sin_cos();
@@ -83,10 +83,11 @@ impl<'a> Objects<'a> {
         };
         let [x, y] = point(0.5);
 
-        let classes = both().flat_map(|each| [&each.style, &each.class]).flatten().chain(tile.map(|tile| &tile.class));
+        let classes =
+            both().flat_map(|each| [&each.type_name, &each.class]).flatten().chain(tile.map(|tile| &tile.class));
         let lists = tile.map(|tile| &tile.properties).into_iter().chain(both().rev().map(|each| &each.properties));
         let is_shaped = both().any(|each| each.ellipse || each.polygon.is_some() || each.polyline.is_some());
-        Resolved {
+        ResolvedObject {
             name: both().find_map(|each| each.name.as_deref()).unwrap_or_default(),
             class: classes.map(String::as_str).find(|class| !class.is_empty()).unwrap_or_default(),
             text: both().find_map(|each| each.text.as_ref()).map(|text| text.text.as_str()),

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use toml::{Table, Value};
 
-use super::model::{Layer, Leaf, Map};
-use super::objects::{Objects, Resolved};
-use super::properties::{Properties, Property, REST};
+use super::model::{LeafLayer, TiledLayer, TiledMap};
+use super::objects::{ObjectResolver, ResolvedObject};
+use super::properties::{Properties, Property, TOML_PROPERTY};
 use super::tilesets::Tilesets;
-use super::{OWN_MARK, tiles};
-use crate::exchange::intake::{Intake, Source};
+use super::{EXPORT_PROPERTY, tiles};
+use crate::exchange::importing::{Loader, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
     self, Cell, FORMAT, Field, Floor, FloorKey, Heading, Kind, LayerKey, Letter, Mark, Sheet, Terrain, Thing, value,
@@ -16,62 +16,70 @@ use crate::sheet::{
 };
 use crate::text::{self, Settings};
 
-pub fn read(map: &Map, tilesets: &Tilesets, source: &mut Source, intake: &mut Intake) -> Result<(), String> {
-    intake.sheet = sheet_without_floors(&map.properties)?;
+pub fn read(
+    map: &TiledMap,
+    tilesets: &Tilesets,
+    loader: &mut Loader,
+    builder: &mut SheetBuilder,
+) -> Result<(), String> {
+    builder.sheet = sheet_without_floors(&map.properties)?;
     // A sheet of one floor has no groups, and one of several has a group for each.
     let (groups, loose): (Vec<_>, Vec<_>) = map.layers.iter().partition(|layer| layer.is_group());
-    let floors = std::iter::once(Layer::leaves(loose)).chain(groups.into_iter().map(|group| Layer::leaves([group])));
+    let floors =
+        std::iter::once(TiledLayer::leaves(loose)).chain(groups.into_iter().map(|group| TiledLayer::leaves([group])));
     let (floors, others): (Vec<_>, Vec<_>) =
         floors.partition(|leaves| leaves.iter().any(|leaf| leaf.layer.has_tiles()));
-    intake.report.leave_out(others.concat().len(), "floorless layer");
+    builder.report.leave_out(others.concat().len(), "floorless layer");
     if floors.len() > limits::FLOORS {
         return Err(Limit::Floors.into());
     }
     for leaves in &floors {
-        tiles::admit(map, leaves, intake)?;
+        tiles::check_size(map, leaves, builder)?;
     }
     for leaves in floors {
         let (size, shift) = tiles::extent(map, &leaves)?;
-        intake.admit_floor(size)?;
+        builder.check_floor_limits(size)?;
         let mut floor = Floor { heading: heading(&leaves)?, ..Floor::new(size) };
-        let mut strokes = FxHashMap::default();
+        let mut effects = FxHashMap::default();
         for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
             tiles::each(map, leaf.layer, |square, id| {
-                let stroke = match strokes.get(&id) {
+                let effect = match effects.get(&id) {
                     Some(known) => *known,
-                    None => *strokes.entry(id).or_insert(Stroke::of(id, tilesets, &mut floor.key)?),
+                    None => *effects.entry(id).or_insert(TileEffect::of(id, tilesets, &mut floor.key)?),
                 };
-                floor.grid.set(square + shift, stroke.over(floor.grid.get(square + shift)));
+                floor.grid.set(square + shift, effect.over(floor.grid.get(square + shift)));
                 Ok(())
             })?;
         }
 
-        let objects = Objects::load(map, &leaves, tilesets, shift, source)?;
+        let objects = ObjectResolver::load(map, &leaves, tilesets, shift, loader)?;
         for (leaf, object) in leaves.iter().flat_map(|leaf| leaf.layer.objects.iter().map(move |object| (leaf, object)))
         {
             let resolved = objects.resolve(object, leaf);
-            intake.admit_reading(resolved.properties.len())?;
+            builder.count_squares_read(resolved.properties.len())?;
             match resolved.class.parse() {
-                Ok(kind) => intake.restore(
+                Ok(kind) => builder.add_exact_thing(
                     thing(kind, &resolved, floor.handle).map_err(|cause| format!("object {}: {cause}", object.id))?,
                 )?,
-                Err(_) => intake.report.leave_out(1, "untyped object"),
+                Err(_) => builder.report.leave_out(1, "untyped object"),
             }
         }
-        intake.report.leave_out(leaves.iter().filter(|leaf| leaf.layer.style == "imagelayer").count(), "image layer");
-        intake.add_floor(floor);
+        builder
+            .report
+            .leave_out(leaves.iter().filter(|leaf| leaf.layer.type_name == "imagelayer").count(), "image layer");
+        builder.add_floor(floor);
     }
     Ok(())
 }
 
 /// What a tile does to its square.
 #[derive(Clone, Copy)]
-enum Stroke {
+enum TileEffect {
     Terrain(Terrain),
     Mark(sheet::Layer, Mark),
 }
 
-impl Stroke {
+impl TileEffect {
     fn of(id: u32, tilesets: &Tilesets, key: &mut LayerKey) -> Result<Self, String> {
         let property = |name| tilesets.tiles.get(&id).and_then(|tile| tile.properties.get(name));
         if let Some(terrain) = property("terrain") {
@@ -98,19 +106,20 @@ impl Stroke {
     }
 }
 
-/// The name, the rules and the expectations, which the sheet's own reader makes sense of.
+/// Reads the sheet's name, rules and expectations from the map's properties, using the normal sheet reader.
 fn sheet_without_floors(properties: &Properties) -> Result<Sheet, String> {
-    if properties.get(OWN_MARK).is_some_and(|format| format.text.trim() != FORMAT.to_string()) {
+    if properties.get(EXPORT_PROPERTY).is_some_and(|format| format.text.trim() != FORMAT.to_string()) {
         return Err(format!("it was written by a newer crawlspace; this one reads format {FORMAT}"));
     }
-    let rest = properties.get(REST).map_or("", |rest| rest.text.as_str());
+    let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
     let baseline = text::read(format!("{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
-    let sheet = baseline.map_err(|error| format!("the map's `{REST}` property: {}", error.cause))?.sheet().clone();
+    let sheet =
+        baseline.map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?.sheet().clone();
     let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
     Ok(Sheet { name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
 }
 
-fn heading(leaves: &[Leaf]) -> Result<Heading, String> {
+fn heading(leaves: &[LeafLayer]) -> Result<Heading, String> {
     let (mut keys, rest) = tables(leaves.iter().flat_map(|leaf| leaf.layer.properties.iter()))?;
     keys.extend(rest);
 
@@ -122,7 +131,7 @@ fn heading(leaves: &[Leaf]) -> Result<Heading, String> {
 }
 
 /// A property that is none of the kind's keys is the game's own data.
-fn thing(kind: Kind, object: &Resolved, floor: FloorKey) -> Result<Thing, String> {
+fn thing(kind: Kind, object: &ResolvedObject, floor: FloorKey) -> Result<Thing, String> {
     let is_area = kind == Kind::Room && object.is_box && !object.is_tile;
     let mut thing = Thing::new(kind, if is_area { object.covers.first } else { object.at }.on(floor));
     thing.size = is_area.then(|| object.covers.size());
@@ -153,13 +162,13 @@ fn thing(kind: Kind, object: &Resolved, floor: FloorKey) -> Result<Thing, String
     Ok(thing)
 }
 
-/// The plain properties, and what the [`REST`] property holds.
+/// The plain properties, and what the [`TOML_PROPERTY`] property holds.
 fn tables<'a>(properties: impl Iterator<Item = &'a Property>) -> Result<(Table, Table), String> {
     let (mut keys, mut rest) = (Table::new(), Table::new());
     for property in properties {
-        if property.name == REST {
+        if property.name == TOML_PROPERTY {
             let settings = Settings::read(property.text.clone().into_bytes());
-            rest.extend(settings.map_err(|error| format!("its `{REST}` property: {}", error.cause))?.table);
+            rest.extend(settings.map_err(|error| format!("its `{TOML_PROPERTY}` property: {}", error.cause))?.table);
         } else {
             keys.extend(property.value()?.map(|value| (property.name.clone(), value)));
         }

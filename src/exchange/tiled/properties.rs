@@ -7,13 +7,13 @@ use serde_json::value::RawValue;
 use toml::{Table, Value};
 
 use super::model::ListOr;
-use crate::exchange::intake::json;
+use crate::exchange::importing::json;
 use crate::exchange::xml;
 use crate::sheet::words;
 use crate::text::emit;
 
 /// The property that holds, as TOML, whatever Tiled has no type for: lists, tables, dates and control characters.
-pub const REST: &str = "toml";
+pub const TOML_PROPERTY: &str = "toml";
 
 #[derive(Default, Deserialize)]
 #[serde(from = "JsonProperties")]
@@ -22,7 +22,7 @@ pub struct Properties(pub Box<[Property]>);
 pub struct Property {
     pub name: String,
     /// Tiled's name for its type.
-    pub style: String,
+    pub type_name: String,
     /// As TMX has it; for a class or a list, JSON.
     pub text: String,
 }
@@ -34,20 +34,22 @@ type JsonProperties = ListOr<Vec<JsonProperty>, BTreeMap<String, Box<RawValue>>>
 struct JsonProperty {
     name: String,
     #[serde(rename = "type")]
-    style: Option<String>,
+    type_name: Option<String>,
     value: Box<RawValue>,
 }
 
 impl From<JsonProperties> for Properties {
     fn from(properties: JsonProperties) -> Self {
-        let read = |JsonProperty { name, style, value }| match serde_json::from_str(value.get()) {
-            Ok(text) => Property { name, style: style.unwrap_or_default(), text },
-            Err(_) => Property { name, style: style.unwrap_or("class".to_owned()), text: value.get().to_owned() },
+        let read = |JsonProperty { name, type_name, value }| match serde_json::from_str(value.get()) {
+            Ok(text) => Property { name, type_name: type_name.unwrap_or_default(), text },
+            Err(_) => {
+                Property { name, type_name: type_name.unwrap_or("class".to_owned()), text: value.get().to_owned() }
+            }
         };
         Self(match properties {
             ListOr::List(list) => list.into_iter().map(read).collect(),
             ListOr::Other(table) => {
-                table.into_iter().map(|(name, value)| read(JsonProperty { name, style: None, value })).collect()
+                table.into_iter().map(|(name, value)| read(JsonProperty { name, type_name: None, value })).collect()
             }
         })
     }
@@ -67,15 +69,15 @@ impl Property {
     /// `None` for a null.
     pub fn value(&self) -> Result<Option<Value>, String> {
         let text = self.text.trim();
-        let read = match self.style.as_str() {
+        let read = match self.type_name.as_str() {
             "class" | "list" => return json::to_toml(text),
             "bool" => self.truth().map(Value::from),
             "int" | "object" => text.parse::<i64>().ok().map(Value::from),
             "float" => text.parse::<f64>().ok().map(Value::from),
             _ => Some(self.text.as_str().into()),
         };
-        let complaint = || format!("the property {} cannot be {}", words::quoted(&self.name), words::quoted(text));
-        read.map(Some).ok_or_else(complaint)
+        let error_message = || format!("the property {} cannot be {}", words::quoted(&self.name), words::quoted(text));
+        read.map(Some).ok_or_else(error_message)
     }
 
     /// Yes or no, however it was typed: early Tiled had only text.
@@ -95,17 +97,18 @@ pub fn is_plain(key: &str, value: &Value) -> bool {
         Value::Boolean(_) => true,
         _ => false,
     };
-    is_plain_value && is_kept(key) && key != REST
+    is_plain_value && is_kept(key) && key != TOML_PROPERTY
 }
 
-/// A `<properties>` element. What is not plain among `keys` joins `rest` in the one [`REST`] property.
+/// A `<properties>` element. What is not plain among `keys` joins `rest` in the one [`TOML_PROPERTY`] property.
 pub fn write(out: &mut String, indent: &str, keys: Table, mut rest: Table) {
     if keys.is_empty() && rest.is_empty() {
         return;
     }
     *out += &format!("{indent}<properties>\n");
-    let mut property = |key: &str, style: &str, text: &str| {
-        *out += &format!("{indent} <property name=\"{}\"{style} value=\"{}\"/>\n", xml::escape(key), xml::escape(text));
+    let mut property = |key: &str, type_name: &str, text: &str| {
+        *out +=
+            &format!("{indent} <property name=\"{}\"{type_name} value=\"{}\"/>\n", xml::escape(key), xml::escape(text));
     };
     for (key, value) in keys {
         match &value {
@@ -119,7 +122,7 @@ pub fn write(out: &mut String, indent: &str, keys: Table, mut rest: Table) {
     if !rest.is_empty() {
         let lines: Vec<_> = rest.iter().map(|(key, value)| emit::pair(key, &emit::value(value))).collect();
         // TOML escapes every character that XML cannot hold, but for these two.
-        property(REST, "", &lines.join("\n").replace('\u{fffe}', "\\uFFFE").replace('\u{ffff}', "\\uFFFF"));
+        property(TOML_PROPERTY, "", &lines.join("\n").replace('\u{fffe}', "\\uFFFE").replace('\u{ffff}', "\\uFFFF"));
     }
     *out += &format!("{indent}</properties>\n");
 }

@@ -1,4 +1,4 @@
-//! Unpacks tile layers, in every encoding, and never to more than they should hold.
+//! Decodes tile layers in every encoding. Decompression stops at the size that the layer declares.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -7,8 +7,8 @@ use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::model::{Data, Layer, Leaf, ListOr, Map};
-use crate::exchange::intake::{Intake, map_size};
+use super::model::{LeafLayer, ListOr, TileData, TiledLayer, TiledMap};
+use crate::exchange::importing::{SheetBuilder, map_size};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Offset, Rect, Size, Square, words};
 
@@ -16,7 +16,7 @@ use crate::sheet::{Offset, Rect, Size, Square, words};
 pub const WITHOUT_FLIPS: u32 = u32::MAX >> 4;
 
 /// The size of the floor that holds these layers, and how far their squares move to lie on it.
-pub fn extent(map: &Map, leaves: &[Leaf]) -> Result<(Size, Offset), String> {
+pub fn extent(map: &TiledMap, leaves: &[LeafLayer]) -> Result<(Size, Offset), String> {
     let mut whole = None;
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         whole = pieces(map, leaf.layer)?.into_iter().map(|(area, _)| area).chain(whole).reduce(Rect::union);
@@ -30,17 +30,21 @@ pub fn extent(map: &Map, leaves: &[Leaf]) -> Result<(Size, Offset), String> {
 }
 
 /// Refuses layers that hold too much together, before any is unpacked.
-pub fn admit(map: &Map, leaves: &[Leaf], intake: &mut Intake) -> Result<(), String> {
+pub fn check_size(map: &TiledMap, leaves: &[LeafLayer], builder: &mut SheetBuilder) -> Result<(), String> {
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         for (area, _) in &pieces(map, leaf.layer)? {
-            intake.admit_reading(area.size().area())?;
+            builder.count_squares_read(area.size().area())?;
         }
     }
     Ok(())
 }
 
 /// Calls `visit` with each square of a layer that has a tile, and the tile's id without its flips.
-pub fn each(map: &Map, layer: &Layer, mut visit: impl FnMut(Square, u32) -> Result<(), String>) -> Result<(), String> {
+pub fn each(
+    map: &TiledMap,
+    layer: &TiledLayer,
+    mut visit: impl FnMut(Square, u32) -> Result<(), String>,
+) -> Result<(), String> {
     for (area, data) in pieces(map, layer)? {
         let ids = unpack(layer, data, area.size())
             .map_err(|cause| format!("layer {}: {cause}", words::quoted(&layer.name)))?;
@@ -55,8 +59,8 @@ pub fn each(map: &Map, layer: &Layer, mut visit: impl FnMut(Square, u32) -> Resu
 }
 
 /// A layer's one block of tiles, or in an infinite map its chunks.
-fn pieces<'a>(map: &Map, layer: &'a Layer) -> Result<Vec<(Rect, &'a Data)>, String> {
-    let is_blank = |data: &&Data| match data {
+fn pieces<'a>(map: &TiledMap, layer: &'a TiledLayer) -> Result<Vec<(Rect, &'a TileData)>, String> {
+    let is_blank = |data: &&TileData| match data {
         ListOr::List(ids) => ids.is_empty(),
         ListOr::Other(text) => text.trim().is_empty(),
     };
@@ -80,7 +84,7 @@ fn pieces<'a>(map: &Map, layer: &'a Layer) -> Result<Vec<(Rect, &'a Data)>, Stri
     }
 }
 
-fn unpack<'a>(layer: &Layer, data: &'a Data, size: Size) -> Result<Cow<'a, [u32]>, String> {
+fn unpack<'a>(layer: &TiledLayer, data: &'a TileData, size: Size) -> Result<Cow<'a, [u32]>, String> {
     let wanted = size.area();
     let ids: Cow<[u32]> = match (data, layer.encoding.as_str()) {
         (ListOr::List(ids), _) => Cow::Borrowed(ids),

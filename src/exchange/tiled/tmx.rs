@@ -2,12 +2,14 @@
 
 use serde::de::IgnoredAny;
 
-use super::model::{Chunk, Data, Layer, ListOr, Map, Object, Template, Text, Tile, Tileset};
+use super::model::{
+    ListOr, TileData, TiledChunk, TiledLayer, TiledMap, TiledObject, TiledTemplate, TiledText, TiledTile, TiledTileset,
+};
 use super::properties::{Properties, Property};
 use crate::exchange::xml::Element;
 
-pub fn map(mut element: Element) -> Result<Map, String> {
-    Ok(Map {
+pub fn map(mut element: Element) -> Result<TiledMap, String> {
+    Ok(TiledMap {
         orientation: element.attribute("orientation").unwrap_or("orthogonal").to_owned(),
         width: required(&element, "width")?,
         height: required(&element, "height")?,
@@ -20,28 +22,28 @@ pub fn map(mut element: Element) -> Result<Map, String> {
     })
 }
 
-pub fn tileset(mut element: Element) -> Result<Tileset, String> {
-    Ok(Tileset {
+pub fn tileset(mut element: Element) -> Result<TiledTileset, String> {
+    Ok(TiledTileset {
         firstgid: element.number("firstgid")?.unwrap_or_default(),
         source: element.attribute("source").map(str::to_owned),
         tilecount: element.number("tilecount")?,
-        objectalignment: element.word("objectalignment"),
+        objectalignment: element.attribute_or_empty("objectalignment"),
         tiles: Some(ListOr::List(element.take("tile").map(tile).collect::<Result<_, _>>()?)),
-        ..Tileset::default()
+        ..TiledTileset::default()
     })
 }
 
-pub fn template(mut element: Element) -> Result<Template, String> {
+pub fn template(mut element: Element) -> Result<TiledTemplate, String> {
     let object = object(element.take("object").next().ok_or("it holds no <object>")?)?;
-    Ok(Template { object, tileset: element.take("tileset").next().map(tileset).transpose()? })
+    Ok(TiledTemplate { object, tileset: element.take("tileset").next().map(tileset).transpose()? })
 }
 
 fn required<T: std::str::FromStr>(element: &Element, name: &str) -> Result<T, String> {
     element.number(name)?.ok_or_else(|| format!("a <{}> needs `{name}`", element.name))
 }
 
-fn tile(mut element: Element) -> Result<Tile, String> {
-    Ok(Tile {
+fn tile(mut element: Element) -> Result<TiledTile, String> {
+    Ok(TiledTile {
         id: required(&element, "id")?,
         class: element.attribute("type").or(element.attribute("class")).unwrap_or_default().to_owned(),
         properties: properties(&mut element),
@@ -49,26 +51,32 @@ fn tile(mut element: Element) -> Result<Tile, String> {
     })
 }
 
-fn layers(parent: Element) -> Result<Box<[Layer]>, String> {
+fn layers(parent: Element) -> Result<Box<[TiledLayer]>, String> {
     let is_layer = |child: &Element| ["layer", "objectgroup", "imagelayer", "group"].contains(&child.name.as_str());
     parent.children.into_iter().filter(is_layer).map(layer).collect()
 }
 
-fn layer(mut element: Element) -> Result<Layer, String> {
+fn layer(mut element: Element) -> Result<TiledLayer, String> {
     let found = element.take("data").next();
     let has_data = found.is_some();
     let mut tiles = found.unwrap_or_default();
-    let (encoding, compression) = (tiles.word("encoding"), tiles.word("compression"));
-    let data = |holder: Element| -> Data {
+    let (encoding, compression) = (tiles.attribute_or_empty("encoding"), tiles.attribute_or_empty("compression"));
+    let data = |holder: Element| -> TileData {
         if encoding.is_empty() { ListOr::List(holder.tile_ids.into()) } else { ListOr::Other(holder.text) }
     };
     let chunk = |chunk: Element| {
         let (x, y) = (required(&chunk, "x")?, required(&chunk, "y")?);
-        Ok(Chunk { x, y, width: required(&chunk, "width")?, height: required(&chunk, "height")?, data: data(chunk) })
+        Ok(TiledChunk {
+            x,
+            y,
+            width: required(&chunk, "width")?,
+            height: required(&chunk, "height")?,
+            data: data(chunk),
+        })
     };
-    Ok(Layer {
-        style: if element.name == "layer" { "tilelayer".to_owned() } else { element.name.clone() },
-        name: element.word("name"),
+    Ok(TiledLayer {
+        type_name: if element.name == "layer" { "tilelayer".to_owned() } else { element.name.clone() },
+        name: element.attribute_or_empty("name"),
         width: element.number("width")?,
         height: element.number("height")?,
         offsetx: element.number("offsetx")?.unwrap_or_default(),
@@ -83,14 +91,14 @@ fn layer(mut element: Element) -> Result<Layer, String> {
     })
 }
 
-fn object(mut element: Element) -> Result<Object, String> {
-    let text = element.take("text").next().map(|text| Text { text: text.text });
+fn object(mut element: Element) -> Result<TiledObject, String> {
+    let text = element.take("text").next().map(|text| TiledText { text: text.text });
     let properties = properties(&mut element);
     let word = |name| element.attribute(name).map(str::to_owned);
-    Ok(Object {
+    Ok(TiledObject {
         id: element.number("id")?.unwrap_or_default(),
         name: word("name"),
-        style: word("type"),
+        type_name: word("type"),
         class: word("class"),
         x: element.number("x")?.unwrap_or_default(),
         y: element.number("y")?.unwrap_or_default(),
@@ -113,12 +121,12 @@ fn properties(owner: &mut Element) -> Properties {
 }
 
 fn property(mut element: Element) -> Property {
-    let (name, style) = (element.word("name"), element.word("type"));
-    let json = |member: &Property| match member.style.as_str() {
+    let (name, type_name) = (element.attribute_or_empty("name"), element.attribute_or_empty("type"));
+    let json = |member: &Property| match member.type_name.as_str() {
         "class" | "list" | "bool" | "int" | "float" | "object" => member.text.clone(),
         _ => serde_json::Value::from(member.text.as_str()).to_string(),
     };
-    let text = match style.as_str() {
+    let text = match type_name.as_str() {
         "class" => {
             let pair =
                 |member: &Property| format!("{}:{}", serde_json::Value::from(member.name.as_str()), json(member));
@@ -128,5 +136,5 @@ fn property(mut element: Element) -> Property {
         // Text of several lines stands between the tags.
         _ => element.attribute("value").map(str::to_owned).unwrap_or(element.text),
     };
-    Property { name, style, text }
+    Property { name, type_name, text }
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use super::model::{Leaf, Tile};
+use super::model::{LeafLayer, TiledTile};
 use super::properties::{Properties, Property};
 use super::tilesets::Tilesets;
-use crate::exchange::intake::{Meaning, Report, words_of};
+use crate::exchange::importing::{Meaning, Report, words_of};
 use crate::sheet::words;
 
 /// Words in the name of a property that is true of walls, and of one that is false of them.
@@ -14,10 +14,10 @@ const SOLID: &str = "collides collide collision collidable solid wall blocked bl
 const OPEN: &str = "walkable passable";
 
 /// A tile is a wall if any of these says so.
-pub struct Walls(Vec<Mark>);
+pub struct Walls(Vec<WallRule>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Mark {
+enum WallRule {
     /// Of a tile or of its layer.
     Property(String),
     Class(String),
@@ -30,41 +30,49 @@ enum Mark {
 
 impl Walls {
     /// What `--walls` says, or else a guess, which is reported.
-    pub fn choose(given: &[String], leaves: &[Leaf], tilesets: &Tilesets, report: &mut Report) -> Result<Self, String> {
-        let offered = Offered::by(leaves, tilesets);
+    pub fn choose(
+        given: &[String],
+        leaves: &[LeafLayer],
+        tilesets: &Tilesets,
+        report: &mut Report,
+    ) -> Result<Self, String> {
+        let candidates = WallCandidates::by(leaves, tilesets);
         if !given.is_empty() {
-            let marks = given.iter().map(|text| offered.read(text.trim())).collect::<Result<Vec<_>, _>>()?;
+            let marks = given.iter().map(|text| candidates.read(text.trim())).collect::<Result<Vec<_>, _>>()?;
             return Ok(Self(marks.concat()));
         }
-        let marks = offered.guess();
-        report.say(if marks.is_empty() {
+        let marks = candidates.guess();
+        report.note(if marks.is_empty() {
             "Found no tile property or layer that marks walls, so every tile is floor; --walls names them.".to_owned()
         } else {
-            format!("Guessed that the walls are {}; --walls overrides.", words::list(marks.iter().map(Mark::describe)))
+            format!(
+                "Guessed that the walls are {}; --walls overrides.",
+                words::list(marks.iter().map(WallRule::describe))
+            )
         });
         Ok(Self(marks))
     }
 
-    pub fn has_layer(&self, leaf: &Leaf) -> bool {
-        self.0.iter().any(|mark| match mark {
-            Mark::Layer(name) => leaf.names.iter().any(|own| own.eq_ignore_ascii_case(name)),
-            Mark::Property(name) => says_wall(&leaf.layer.properties, name),
+    pub fn has_layer(&self, leaf: &LeafLayer) -> bool {
+        self.0.iter().any(|rule| match rule {
+            WallRule::Layer(name) => leaf.names.iter().any(|own| own.eq_ignore_ascii_case(name)),
+            WallRule::Property(name) => says_wall(&leaf.layer.properties, name),
             _ => false,
         })
     }
 
-    pub fn has_tile(&self, id: u32, tile: Option<&Tile>) -> bool {
-        self.0.iter().any(|mark| match (mark, tile) {
-            (Mark::Ids(ids), _) => ids.contains(&id),
-            (Mark::Property(name), Some(tile)) => says_wall(&tile.properties, name),
-            (Mark::Class(name), Some(tile)) => tile.class.eq_ignore_ascii_case(name),
-            (Mark::Shapes, Some(tile)) => tile.objectgroup.is_some(),
+    pub fn has_tile(&self, id: u32, tile: Option<&TiledTile>) -> bool {
+        self.0.iter().any(|rule| match (rule, tile) {
+            (WallRule::Ids(ids), _) => ids.contains(&id),
+            (WallRule::Property(name), Some(tile)) => says_wall(&tile.properties, name),
+            (WallRule::Class(name), Some(tile)) => tile.class.eq_ignore_ascii_case(name),
+            (WallRule::Shapes, Some(tile)) => tile.objectgroup.is_some(),
             _ => false,
         })
     }
 }
 
-impl Mark {
+impl WallRule {
     fn describe(&self) -> String {
         match self {
             Self::Property(name) => format!("the tiles marked by the property {}", words::quoted(name)),
@@ -90,7 +98,7 @@ fn says_wall(properties: &Properties, name: &str) -> bool {
 }
 
 /// The names in a map that could mark walls.
-struct Offered<'a> {
+struct WallCandidates<'a> {
     /// Each with whether it marks anything at all.
     properties: BTreeMap<&'a str, bool>,
     classes: BTreeSet<&'a str>,
@@ -98,11 +106,11 @@ struct Offered<'a> {
     has_shapes: bool,
 }
 
-impl<'a> Offered<'a> {
+impl<'a> WallCandidates<'a> {
     /// Every tile is tried against every mark.
     const MOST_GUESSES: usize = 32;
 
-    fn by(leaves: &[Leaf<'a>], tilesets: &'a Tilesets) -> Self {
+    fn by(leaves: &[LeafLayer<'a>], tilesets: &'a Tilesets) -> Self {
         let tiles = || tilesets.tiles.values();
         let lists = tiles().map(|tile| &tile.properties).chain(leaves.iter().map(|leaf| &leaf.layer.properties));
         let mut properties = BTreeMap::new();
@@ -118,41 +126,41 @@ impl<'a> Offered<'a> {
     }
 
     /// A property is what the game itself reads, so it comes before a name, which may only say how a layer looks.
-    fn guess(&self) -> Vec<Mark> {
-        let is_telling = |name: &str| has_word(name, SOLID) || has_word(name, OPEN);
-        let properties = self.properties.iter().filter(|(name, marks)| **marks && is_telling(name));
-        let walls_among = |names: &BTreeSet<&str>, mark: fn(String) -> Mark| {
+    fn guess(&self) -> Vec<WallRule> {
+        let is_relevant = |name: &str| has_word(name, SOLID) || has_word(name, OPEN);
+        let properties = self.properties.iter().filter(|(name, marks)| **marks && is_relevant(name));
+        let walls_among = |names: &BTreeSet<&str>, rule: fn(String) -> WallRule| {
             let walls = names.iter().filter(|name| Meaning::guess(name) == Some(Meaning::ROCK));
-            walls.map(|name| mark((*name).to_owned())).collect::<Vec<_>>()
+            walls.map(|name| rule((*name).to_owned())).collect::<Vec<_>>()
         };
         let guesses = [
-            properties.map(|(name, _)| Mark::Property((*name).to_owned())).collect(),
-            [walls_among(&self.layers, Mark::Layer), walls_among(&self.classes, Mark::Class)].concat(),
-            self.has_shapes.then_some(Mark::Shapes).into_iter().collect(),
+            properties.map(|(name, _)| WallRule::Property((*name).to_owned())).collect(),
+            [walls_among(&self.layers, WallRule::Layer), walls_among(&self.classes, WallRule::Class)].concat(),
+            self.has_shapes.then_some(WallRule::Shapes).into_iter().collect(),
         ];
         let best = guesses.into_iter().find(|marks| !marks.is_empty());
         best.into_iter().flatten().take(Self::MOST_GUESSES).collect()
     }
 
     /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or several with commas.
-    fn read(&self, text: &str) -> Result<Vec<Mark>, String> {
+    fn read(&self, text: &str) -> Result<Vec<WallRule>, String> {
         let properties: BTreeSet<_> = self.properties.keys().copied().collect();
         let sorts = [
-            ("layer", &self.layers, Mark::Layer as fn(String) -> Mark),
-            ("property", &properties, Mark::Property),
-            ("class", &self.classes, Mark::Class),
+            ("layer", &self.layers, WallRule::Layer as fn(String) -> WallRule),
+            ("property", &properties, WallRule::Property),
+            ("class", &self.classes, WallRule::Class),
         ];
-        let named = sorts.into_iter().filter_map(|(sort, names, mark)| {
+        let named = sorts.into_iter().filter_map(|(sort, names, rule)| {
             let name = text.strip_prefix(sort).and_then(|rest| rest.strip_prefix([':', '='])).unwrap_or(text);
-            names.iter().any(|known| known.eq_ignore_ascii_case(name)).then(|| mark(name.to_owned()))
+            names.iter().any(|known| known.eq_ignore_ascii_case(name)).then(|| rule(name.to_owned()))
         });
         let named: Vec<_> = named.collect();
         let (first, last) = text.split_once('-').unwrap_or((text, text));
         match (text, first.parse(), last.parse()) {
             _ if !named.is_empty() => Ok(named),
             ("none", ..) => Ok(Vec::new()),
-            ("shapes", ..) => Ok(vec![Mark::Shapes]),
-            (_, Ok(first), Ok(last)) if first <= last => Ok(vec![Mark::Ids(first..=last)]),
+            ("shapes", ..) => Ok(vec![WallRule::Shapes]),
+            (_, Ok(first), Ok(last)) if first <= last => Ok(vec![WallRule::Ids(first..=last)]),
             _ if text.contains(',') => {
                 Ok(text.split(',').map(|part| self.read(part.trim())).collect::<Result<Vec<_>, _>>()?.concat())
             }

@@ -13,7 +13,7 @@ use flate2::write::ZlibEncoder;
 use toml::{Table, Value};
 
 use super::pictures::{Picture, SIDE};
-use super::{OWN_MARK, properties};
+use super::{EXPORT_PROPERTY, properties};
 use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
@@ -21,7 +21,7 @@ use crate::sheet::value::table_of;
 use crate::sheet::{Cell, FORMAT, Field, Kind, Layer, Length, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
-    let mut writer = Writer { out: String::new(), lengths: length_tiles(floors), layers: 0, objects: 0 };
+    let mut writer = TmxWriter { out: String::new(), lengths: length_tiles(floors), layers: 0, objects: 0 };
     writer.write_tileset()?;
     for (index, floor) in floors.iter().enumerate() {
         if floors.len() > 1 {
@@ -50,7 +50,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     properties::write(
         &mut head,
         " ",
-        table_of([(OWN_MARK, Some(FORMAT.into())), ("name", sheet.name.clone().map(Value::from))]),
+        table_of([(EXPORT_PROPERTY, Some(FORMAT.into())), ("name", sheet.name.clone().map(Value::from))]),
         rest,
     );
     Ok(head + &writer.out + "</map>\n")
@@ -79,7 +79,7 @@ fn kinds_in_order() -> [Kind; Kind::ALL.len()] {
     kinds
 }
 
-struct Writer {
+struct TmxWriter {
     out: String,
     /// The id of each length's tile, for heights and for ceilings.
     lengths: [BTreeMap<Length, u32>; 2],
@@ -101,7 +101,7 @@ fn length_tiles(floors: &[FloorPlan]) -> [BTreeMap<Length, u32>; 2] {
     })
 }
 
-impl Writer {
+impl TmxWriter {
     fn next_layer(&mut self) -> usize {
         self.layers += 1;
         self.layers

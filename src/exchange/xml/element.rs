@@ -22,11 +22,12 @@ pub struct Element {
 const MOST_ATTRIBUTES: usize = 64;
 
 impl Element {
-    /// The root of a document. `admit` is asked about each element's depth and number of attributes before it is kept.
-    pub fn parse(text: &str, admit: impl FnMut(usize, usize) -> Result<(), String>) -> Result<Self, String> {
+    /// Parses a document and returns its root. Before an element is kept, `check_limits` is called with its depth and
+    /// its number of attributes.
+    pub fn parse(text: &str, check_limits: impl FnMut(usize, usize) -> Result<(), String>) -> Result<Self, String> {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
-        Self::read_root(&mut reader, admit).map_err(|cause| {
+        Self::read_root(&mut reader, check_limits).map_err(|cause| {
             let read = text.bytes().take(reader.buffer_position() as usize);
             let cause = &cause[..cause.floor_char_boundary(200)];
             format!("line {} of the XML: {cause}", read.filter(|byte| *byte == b'\n').count() + 1)
@@ -35,36 +36,36 @@ impl Element {
 
     fn read_root(
         reader: &mut Reader<&[u8]>,
-        mut admit: impl FnMut(usize, usize) -> Result<(), String>,
+        mut check_limits: impl FnMut(usize, usize) -> Result<(), String>,
     ) -> Result<Self, String> {
         const CUT_SHORT: &str = "the file is cut short";
         let mut open: Vec<Self> = Vec::new();
         loop {
             let event = reader.read_event().map_err(|error| match error {
                 quick_xml::Error::Syntax(_) => format!("{CUT_SHORT}, or a tag or a quote is never closed"),
-                error => complaint(&error),
+                error => error_message(&error),
             })?;
             match (event, open.last_mut()) {
                 (Event::Start(tag), Some(layer)) if tag.name().0 == "tile" && layer.holds_tiles() => {
-                    layer.tile_ids.push(Self::opened_by(&tag)?.number("gid")?.unwrap_or(0));
+                    layer.tile_ids.push(Self::from_start_tag(&tag)?.number("gid")?.unwrap_or(0));
                     reader.read_to_end(tag.name()).map_err(|_| CUT_SHORT)?;
                 }
                 (Event::Start(tag), _) => {
-                    let element = Self::opened_by(&tag)?;
-                    admit(open.len() + 1, element.attributes.len())?;
+                    let element = Self::from_start_tag(&tag)?;
+                    check_limits(open.len() + 1, element.attributes.len())?;
                     open.push(element);
                 }
                 (Event::End(_), _) => {
                     let mut closed = open.pop().unwrap_or_default();
                     closed.children.shrink_to_fit();
-                    let Some(parent) = open.last_mut() else { return closed.ending(reader.get_ref()) };
+                    let Some(parent) = open.last_mut() else { return closed.expect_end(reader.get_ref()) };
                     parent.children.push(closed);
                 }
                 (Event::Text(text), Some(parent)) if parent.children.is_empty() => parent.text += &text,
                 (Event::CData(text), Some(parent)) => parent.text += &text,
                 (Event::GeneralRef(name), Some(parent)) => {
-                    parent.text +=
-                        &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(|error| complaint(&error))?;
+                    parent.text += &quick_xml::escape::unescape(&format!("&{};", &*name))
+                        .map_err(|error| error_message(&error))?;
                 }
                 (Event::DocType(text), _) if text.contains("<!ENTITY") => {
                     return Err("it declares entities, which no map needs".to_owned());
@@ -79,20 +80,20 @@ impl Element {
         self.name == "data" || self.name == "chunk"
     }
 
-    /// Two files run together would otherwise read as the first.
-    fn ending(self, rest: &[u8]) -> Result<Self, String> {
+    /// Rejects anything after the root element. Otherwise two joined files would be read as only the first.
+    fn expect_end(self, rest: &[u8]) -> Result<Self, String> {
         let rest = rest.trim_ascii();
         if rest.is_empty() || rest.starts_with(b"<!--") { Ok(self) } else { Err("more follows the end".to_owned()) }
     }
 
-    fn opened_by(tag: &BytesStart) -> Result<Self, String> {
+    fn from_start_tag(tag: &BytesStart) -> Result<Self, String> {
         let mut attributes = Vec::new();
         for attribute in tag.attributes() {
             if attributes.len() == MOST_ATTRIBUTES {
                 return Err(format!("over the limit of {MOST_ATTRIBUTES} attributes an element"));
             }
-            let attribute = attribute.map_err(|error| complaint(&error))?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| complaint(&error))?;
+            let attribute = attribute.map_err(|error| error_message(&error))?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error_message(&error))?;
             attributes.push((attribute.key.0.into(), value.into()));
         }
         Ok(Self { name: tag.name().0.to_owned(), attributes: attributes.into(), ..Self::default() })
@@ -103,7 +104,7 @@ impl Element {
     }
 
     /// An attribute's text; empty if it is not there.
-    pub fn word(&self, name: &str) -> String {
+    pub fn attribute_or_empty(&self, name: &str) -> String {
         self.attribute(name).unwrap_or_default().to_owned()
     }
 
@@ -126,7 +127,7 @@ impl Element {
 }
 
 /// An error with its causes, which hold the details.
-fn complaint(error: &dyn Error) -> String {
+fn error_message(error: &dyn Error) -> String {
     let causes = std::iter::successors(Some(error), |error| (*error).source());
     causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

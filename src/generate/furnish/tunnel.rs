@@ -1,49 +1,55 @@
 //! Digs one tunnel, and gives it its door, its lock or its cover.
 
-use super::room::{Cut, Spot};
-use super::{Furnisher, identified};
+use super::room::{CarvedRoom, RoomPart};
+use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
 use crate::generate::carve;
-use crate::generate::layout::{Layout, RoomNumber, Tunnel, Way};
+use crate::generate::layout::{FloorLayout, RoomNumber, Tunnel, TunnelKind};
 use crate::sheet::{Class, FloorKey, Id, Kind, Length, Thing, ThingKey, words};
 
 impl Furnisher<'_, '_> {
-    /// Answers the largest class that the tunnel's door admits.
+    /// Returns the largest class that can pass the tunnel's door.
     pub(super) fn dig(
         &mut self,
         floor: FloorKey,
-        layout: &Layout,
+        layout: &FloorLayout,
         tunnel: &Tunnel,
-        cuts: &mut [Cut],
+        carved_rooms: &mut [CarvedRoom],
     ) -> Result<Class, Refusal> {
-        let corridor = carve::corridor(self.draft.floor(floor), self.kit.rules, tunnel)?;
+        let corridor = carve::corridor(self.draft.floor(floor), self.constraints.rules, tunnel)?;
         let id = self.id(Kind::Door);
         let Some(door) = self.draft.dig(&corridor, id.clone())?.door else {
-            if tunnel.way == Way::Duct {
+            if tunnel.kind == TunnelKind::Duct {
                 let drop = layout[tunnel.from].height - layout[tunnel.to].height;
-                self.cover(floor, tunnel, drop, &cuts[tunnel.to.0])?;
+                self.cover(floor, tunnel, drop, &carved_rooms[tunnel.to.0])?;
             }
             return Ok(Class::Huge);
         };
 
-        let rules = &self.kit.door_rules;
-        // The goal's door is the smallest, so that whatever lives there can be fled from.
+        let rules = &self.constraints.door_rules;
+        // The goal gets the smallest door, so that the party can flee from a large monster there.
         let rule = if tunnel.to == layout.goal {
             rules.iter().min_by_key(|(_, rule)| rule.largest)
         } else {
             self.rng.weighted(rules, |(_, rule)| 1 + rule.largest as usize)
         };
         self.draft.change_thing(door, |door| door.rule = rule.map(|(name, _)| (*name).clone()))?;
-        if let Way::Locked(rooms) = &tunnel.way {
-            self.lock(door, &id, rooms, cuts)?;
+        if let TunnelKind::Locked(rooms) = &tunnel.kind {
+            self.lock(door, &id, rooms, carved_rooms)?;
         }
         Ok(rule.map_or(Class::Huge, |(_, rule)| rule.largest))
     }
 
     /// Locks a door, with a trigger in each of `rooms`. All of a lock's triggers are of one kind.
-    fn lock(&mut self, door: ThingKey, door_id: &Id, rooms: &[RoomNumber], cuts: &mut [Cut]) -> Result<(), Refusal> {
-        let material = self.materials.deal(self.rng);
-        let all_have_packs = rooms.iter().all(|room| cuts[room.0].pack.is_some());
+    fn lock(
+        &mut self,
+        door: ThingKey,
+        door_id: &Id,
+        rooms: &[RoomNumber],
+        carved_rooms: &mut [CarvedRoom],
+    ) -> Result<(), Refusal> {
+        let material = self.materials.pick(self.rng);
+        let all_have_packs = rooms.iter().all(|room| carved_rooms[room.0].pack.is_some());
         let kinds = [Kind::Key, Kind::Switch, Kind::Plate, Kind::Pack];
         let kind = kinds[self.rng.below(kinds.len() - usize::from(!all_have_packs))];
         let verb = if rooms.len() > 1 { "Helps to open" } else { "Opens" };
@@ -51,19 +57,23 @@ impl Furnisher<'_, '_> {
 
         let mut triggers = Vec::new();
         for room in rooms {
-            let cut = &mut cuts[room.0];
-            triggers.push(match &cut.pack {
-                Some(housed) if kind == Kind::Pack => {
+            let carved = &mut carved_rooms[room.0];
+            triggers.push(match &carved.pack {
+                Some(placed) if kind == Kind::Pack => {
                     // One pack may open two doors.
-                    let told =
+                    let appended =
                         |earlier: Option<String>| earlier.map_or(note.clone(), |earlier| format!("{earlier} {note}"));
-                    self.draft.change_thing(housed.key, |pack| pack.note = Some(told(pack.note.take())))?;
-                    housed.id.clone()
+                    self.draft.change_thing(placed.key, |pack| pack.note = Some(appended(pack.note.take())))?;
+                    placed.id.clone()
                 }
                 _ => {
-                    let place = cut.take(if kind == Kind::Plate { Spot::Middle } else { Spot::Corner });
+                    let place = carved.take(if kind == Kind::Plate { RoomPart::Middle } else { RoomPart::Corner });
                     let (id, name) = (self.id(kind), Some(format!("{material} {}", kind.name())));
-                    self.draft.add_thing(Thing { name, note: Some(note.clone()), ..identified(kind, place, &id) })?;
+                    self.draft.add_thing(Thing {
+                        name,
+                        note: Some(note.clone()),
+                        ..thing_with_id(kind, place, &id)
+                    })?;
                     id
                 }
             });
@@ -76,15 +86,15 @@ impl Furnisher<'_, '_> {
         })
     }
 
-    /// Covers the near end of a duct, which keeps vermin out of it and is somewhere to say where it leads.
-    fn cover(&mut self, floor: FloorKey, tunnel: &Tunnel, drop: Length, far: &Cut) -> Result<(), Refusal> {
+    /// Puts a cover on the near end of a duct. It keeps small monsters out, and its note says where the duct leads.
+    fn cover(&mut self, floor: FloorKey, tunnel: &Tunnel, drop: Length, far: &CarvedRoom) -> Result<(), Refusal> {
         let room = format!("the {} at {{{}}}", far.name.to_lowercase(), far.id);
         let note = if drop > Length::ZERO {
             format!("One way: drops {drop} into {room}.")
         } else {
             format!("Leads to {room}.")
         };
-        let cover = identified(Kind::Cover, tunnel.line[1].on(floor), &self.id(Kind::Cover));
+        let cover = thing_with_id(Kind::Cover, tunnel.line[1].on(floor), &self.id(Kind::Cover));
         self.draft.add_thing(Thing { note: Some(note), ..cover }).map(|_| ())
     }
 }

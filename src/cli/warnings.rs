@@ -6,13 +6,13 @@ use super::{output, report};
 use crate::store::{self, EXTENSION, Opened};
 
 /// More than this would bury the command's own answer, and `check` lists them all.
-const MOST_TOLD: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
-/// A mistyped key has no effect, so an answer made without it could pass for the right one.
+/// A mistyped key is ignored, so without this warning a wrong result could look right.
 pub fn warn_of_unknown_keys(opened: &Opened) {
     let unknown = report::locate(opened, |fault| fault.check.code == "unknown-key");
-    for fault in unknown.iter().take(MOST_TOLD) {
-        output::complain(fault.short());
+    for fault in unknown.iter().take(MAX_WARNINGS) {
+        output::print_error(fault.short());
     }
 }
 
@@ -25,7 +25,7 @@ pub fn open(path: &Path) -> anyhow::Result<Opened> {
 pub fn warn_of_name(written: Option<&Path>) {
     if let Some(path) = written.filter(|path| path.is_file() && !path.to_string_lossy().ends_with(EXTENSION)) {
         let path = path.display();
-        output::complain(format_args!(
+        output::print_error(format_args!(
             "note: {path} is not named *{EXTENSION}, so `check` of its folder passes it over"
         ));
     }

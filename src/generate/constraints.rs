@@ -1,4 +1,4 @@
-//! What the rules in force leave a dungeon to be built from.
+//! What the rules allow in a dungeon: its ceilings, sorts of tunnel, door rules and kinds of room.
 
 use crate::edit::{Refusal, SeededRng};
 use crate::sheet::room_kind::{RoomKind, RoomRole};
@@ -7,21 +7,21 @@ use crate::sheet::{Class, DoorRule, Floor, Length, Name, Rules, words};
 /// A kind of room with its name.
 pub type NamedKind<'a> = (&'a Name, &'a RoomKind);
 
-pub struct Kit<'a> {
+pub struct Constraints<'a> {
     pub rules: &'a Rules,
     /// The lowest ceiling that the party stands under.
     pub headroom: Length,
     /// The ceiling of corridors.
     pub ceiling: Length,
-    /// Whether the party fits a crawl, and a narrow passage. A way that it does not fit is never dug.
+    /// Whether the party fits a crawl, and a narrow passage. A tunnel that it does not fit is never dug.
     pub has_ducts: bool,
     pub has_narrows: bool,
-    /// The door rules that fit a corridor and admit the party.
+    /// The door rules that fit a corridor and let the party through.
     pub door_rules: Vec<(&'a Name, &'a DoorRule)>,
     kinds: Vec<NamedKind<'a>>,
 }
 
-impl<'a> Kit<'a> {
+impl<'a> Constraints<'a> {
     pub fn new(rules: &'a Rules) -> Result<Self, Refusal> {
         let (measures, party) = (rules.measures, rules.party);
         let width = party.width + measures.margin;
@@ -36,7 +36,7 @@ impl<'a> Kit<'a> {
             return Err("every `room_kind` has a `weight` of 0, so there is no room to draw".to_owned());
         }
         for kind in &kinds {
-            admit_dwellers(rules, *kind)?;
+            validate_dwellers(rules, *kind)?;
         }
 
         let headroom = party.height.max(party.crouched) + measures.margin;
@@ -55,12 +55,12 @@ impl<'a> Kit<'a> {
         })
     }
 
-    /// A kind for a room of this role. Where the rules have none, a common one stands in, or else any.
-    pub fn draw_kind(&self, role: RoomRole, rng: &mut SeededRng) -> NamedKind<'a> {
+    /// Picks a kind for a room of this role. If the rules have none, it picks a common kind, or else any.
+    pub fn random_kind(&self, role: RoomRole, rng: &mut SeededRng) -> NamedKind<'a> {
         let of_role = |role| self.kinds.iter().any(|(_, kind)| kind.role == role);
         let role = [role, RoomRole::Common].into_iter().find(|role| of_role(*role));
         let weight = |(_, kind): &NamedKind| if role.is_none_or(|role| role == kind.role) { kind.weight } else { 0 };
-        *rng.weighted(&self.kinds, weight).expect("the kit holds a kind, and each has a weight")
+        *rng.weighted(&self.kinds, weight).expect("there is at least one kind, and each has a weight")
     }
 
     /// The most that this many ramps climb.
@@ -69,7 +69,7 @@ impl<'a> Kit<'a> {
     }
 }
 
-fn admit_dwellers(rules: &Rules, (name, kind): NamedKind) -> Result<(), Refusal> {
+fn validate_dwellers(rules: &Rules, (name, kind): NamedKind) -> Result<(), Refusal> {
     let is_known = |dweller: &&Name| rules.monsters.contains_key(*dweller) || Class::NAMES.contains(&dweller.as_str());
     let Some(unknown) = kind.dwellers.iter().find(|dweller| !is_known(dweller)) else { return Ok(()) };
     Err(format!(

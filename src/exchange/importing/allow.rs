@@ -1,4 +1,4 @@
-//! Silences the errors on play of an imported sheet.
+//! Adds `allow` for the errors that the checks on play find in an imported sheet.
 
 use std::sync::Arc;
 
@@ -7,9 +7,9 @@ use crate::checks::CheckedDocument;
 use crate::sheet::{Kind, Name, Rules, Severity, Sheet, Thing, words};
 use crate::text::{self, ReadError};
 
-/// The source's game may jump, dig or teleport, so a way that our party cannot find is no error of the source's.
-/// Each such error is allowed on its thing and reported.
-pub fn excuse_plays(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadError> {
+/// The original game may let the player jump, dig or teleport, so a place that our party cannot reach need not be a
+/// mistake. Each such error is added to the `allow` list of its thing, and reported.
+pub fn allow_play_errors(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadError> {
     let can_fail = |thing: &Arc<Thing>| thing.kind == Kind::Exit || thing.is_locked() || thing.to.is_some();
     if !sheet.things.values().any(can_fail) {
         return Ok(());
@@ -17,17 +17,18 @@ pub fn excuse_plays(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadEr
     let mut checked = CheckedDocument::read(text::print(sheet, "").into_bytes(), Rules::built_in())?;
     checked.finish();
     *sheet = checked.sheet().clone();
-    let mut excused = Vec::new();
+    let mut allowed = Vec::new();
     for fault in checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
         let Some(place) = fault.at else { continue };
         let Some((key, _)) = checked.plan().floor(place.floor).things_at(place.square).next() else { continue };
         let code = fault.check.code;
-        excused.push(format!("{code} at {} on floor {}", place.square, sheet.floor_number(place.floor)));
+        allowed.push(format!("{code} at {} on floor {}", place.square, sheet.floor_number(place.floor)));
         Arc::make_mut(&mut Arc::make_mut(&mut sheet.things)[&key]).allow.push(Name::new(code));
     }
-    if !excused.is_empty() {
-        let faults = words::list(excused);
-        report.say(format!("Silenced {faults} with `allow`, as the source's game may have ways that a sheet has not."));
+    if !allowed.is_empty() {
+        let faults = words::list(allowed);
+        report
+            .note(format!("Silenced {faults} with `allow`, as the source's game may have ways that a sheet has not."));
     }
     Ok(())
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::output::{Format, json_square};
+use super::output::{OutputFormat, json_square};
 use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::{Body, Gates, Goal, Mover, Stop};
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {
+pub struct TravelArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     pub file: PathBuf,
     /// A name from the rules, or `party`
@@ -30,11 +30,11 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     open: Vec<String>,
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    pub format: OutputFormat,
 }
 
-/// Who goes from where to where.
-pub struct Journey<'a> {
+/// The arguments, resolved against a plan: who goes from where to where.
+pub struct TravelQuery<'a> {
     plan: &'a Plan,
     pub body: Body,
     gates: Gates,
@@ -44,8 +44,8 @@ pub struct Journey<'a> {
     pub goal: Goal,
 }
 
-impl Args {
-    pub fn resolve<'a>(&self, plan: &'a Plan) -> Result<Journey<'a>, String> {
+impl TravelArgs {
+    pub fn resolve<'a>(&self, plan: &'a Plan) -> Result<TravelQuery<'a>, String> {
         let floor = plan.sheet().floor_numbered(self.floor)?.handle;
         let mut gates = Gates::default();
         for id in &self.open {
@@ -57,16 +57,16 @@ impl Args {
         }
         let (from, to) = (plan.place(&self.from, floor)?, plan.place(&self.to, floor)?);
         let goal = plan.find(&self.to).map_or(to.into(), |(_, thing)| thing.into());
-        Ok(Journey { plan, body: Body::named(plan.rules(), &self.monster)?, gates, from, to, goal })
+        Ok(TravelQuery { plan, body: Body::named(plan.rules(), &self.monster)?, gates, from, to, goal })
     }
 }
 
-impl Journey<'_> {
+impl TravelQuery<'_> {
     pub fn mover(&self) -> Mover<'_> {
         Mover { plan: self.plan, body: &self.body, gates: &self.gates }
     }
 
-    /// A place, with its floor if that is not the one where the journey starts.
+    /// A place, with its floor if that is not the one where the path starts.
     pub fn describe(&self, place: Place) -> String {
         self.plan.sheet().describe(place, self.from.floor)
     }
@@ -81,7 +81,7 @@ impl Journey<'_> {
     }
 
     /// `refused at 3,1 (class): large; ...`
-    pub fn refusal(&self, stop: Stop) -> String {
+    pub fn describe_stop(&self, stop: Stop) -> String {
         format!(
             "refused at {} ({}): {}",
             self.describe(stop.at),
@@ -91,7 +91,7 @@ impl Journey<'_> {
     }
 
     /// The squares in a row, with the floor's number wherever it changes.
-    pub fn spell(&self, path: &[Place]) -> String {
+    pub fn describe_path(&self, path: &[Place]) -> String {
         let floors = std::iter::once(self.from.floor).chain(path.iter().map(|place| place.floor));
         let squares: Vec<_> =
             path.iter().zip(floors).map(|(place, before)| self.plan.sheet().describe(*place, before)).collect();

@@ -2,34 +2,36 @@
 
 use std::sync::Arc;
 
-use super::{Marker, Report};
+use super::{PendingThing, Report};
 use crate::plan::Door;
 use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Terrain, Thing};
 
 /// A lever or a chest is often drawn on the wall that it stands against, and some walls are two tiles tall.
 const FARTHEST_MOVE: i32 = 2;
 
-pub fn fit_to_floors(sheet: &mut Sheet, markers: &mut Vec<Marker>, report: &mut Report) {
-    let count = markers.len();
-    markers.retain(|marker| sheet.floor(marker.thing.floor).is_some_and(|floor| floor.contains(marker.thing.at)));
-    report.leave_out(count - markers.len(), "off-map object");
+pub fn fit_to_floors(sheet: &mut Sheet, pending_things: &mut Vec<PendingThing>, report: &mut Report) {
+    let count = pending_things.len();
+    pending_things
+        .retain(|pending| sheet.floor(pending.thing.floor).is_some_and(|floor| floor.contains(pending.thing.at)));
+    report.leave_out(count - pending_things.len(), "off-map object");
 
     let (mut opened, mut moved, mut buried, mut starts) = (0, 0, 0, 0_usize);
     for floor in &mut sheet.floors {
         let floor = Arc::make_mut(floor);
         let key = floor.handle;
-        for marker in markers.iter_mut().filter(|marker| marker.thing.floor == key) {
-            marker.covers = marker.covers.intersection(floor.bounds()).unwrap_or(Rect::of(marker.thing.at));
-            if marker.thing.kind == Kind::Door {
-                marker.covers = longer_side(marker.covers);
-                opened += marker.covers.squares().filter(|square| open_up(floor, *square)).count();
-            } else if marker.thing.kind.is_obstacle() && marker.thing.kind != Kind::Pit {
-                opened += usize::from(open_up(floor, marker.thing.at));
+        for pending in pending_things.iter_mut().filter(|pending| pending.thing.floor == key) {
+            pending.covers = pending.covers.intersection(floor.bounds()).unwrap_or(Rect::of(pending.thing.at));
+            if pending.thing.kind == Kind::Door {
+                pending.covers = longer_side(pending.covers);
+                opened += pending.covers.squares().filter(|square| clear_rock(floor, *square)).count();
+            } else if pending.thing.kind.is_obstacle() && pending.thing.kind != Kind::Pit {
+                opened += usize::from(clear_rock(floor, pending.thing.at));
             }
         }
-        for Marker { thing, covers, .. } in markers.iter_mut().filter(|marker| marker.thing.floor == key) {
+        for PendingThing { thing, covers, .. } in pending_things.iter_mut().filter(|pending| pending.thing.floor == key)
+        {
             if thing.kind == Kind::Door {
-                hang(floor, thing, *covers);
+                place_door(floor, thing, *covers);
             } else if thing.kind == Kind::Room {
                 (thing.at, thing.size) = (covers.first, Some(covers.size()));
             } else if !thing.kind.is_label() && !floor.is_open(thing.at) {
@@ -46,11 +48,12 @@ pub fn fit_to_floors(sheet: &mut Sheet, markers: &mut Vec<Marker>, report: &mut 
             }
         }
     }
-    report.say_of(opened, "square", |squares| format!("Opened {squares} of wall under doors and fixtures."));
-    report.say_of(moved, "thing", |things| format!("Moved {things} out of a wall to the nearest open square."));
-    report.say_of(buried, "thing", |things| format!("Kept {things} from deep in the rock as notes."));
-    report
-        .say_of(starts.saturating_sub(1), "later start", |starts| format!("Kept {starts} as notes: a sheet has one."));
+    report.note_count(opened, "square", |squares| format!("Opened {squares} of wall under doors and fixtures."));
+    report.note_count(moved, "thing", |things| format!("Moved {things} out of a wall to the nearest open square."));
+    report.note_count(buried, "thing", |things| format!("Kept {things} from deep in the rock as notes."));
+    report.note_count(starts.saturating_sub(1), "later start", |starts| {
+        format!("Kept {starts} as notes: a sheet has one.")
+    });
 }
 
 /// A door is one square thick.
@@ -60,8 +63,8 @@ fn longer_side(area: Rect) -> Rect {
     Rect::between(first, if is_wide { Square::new(last.x, first.y) } else { Square::new(first.x, last.y) })
 }
 
-/// Whether there was rock to clear.
-fn open_up(floor: &mut Floor, square: Square) -> bool {
+/// Turns a square of rock into floor. Returns whether it was rock.
+fn clear_rock(floor: &mut Floor, square: Square) -> bool {
     let was_rock = !floor.is_open(square);
     if was_rock {
         floor.grid.set(square, Terrain::Floor.into());
@@ -69,8 +72,8 @@ fn open_up(floor: &mut Floor, square: Square) -> bool {
     was_rock
 }
 
-/// Spells out `across` and `span` only where the door would not cover the source's squares without them.
-fn hang(floor: &Floor, door: &mut Thing, covers: Rect) {
+/// Places a door on the squares that it `covers`. It sets `across` and `span` only if the defaults would not do that.
+fn place_door(floor: &Floor, door: &mut Thing, covers: Rect) {
     let size = covers.size();
     let across = (size.area() > 1).then_some(if size.width > 1 { Axis::X } else { Axis::Y }).or(door.across);
     (door.at, door.across) = (covers.first, None);

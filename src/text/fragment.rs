@@ -1,4 +1,4 @@
-//! Parses chosen stretches of a file as one TOML document, and maps what it finds back to the file.
+//! Parses chosen ranges of a file as one TOML document, and maps positions in that document back to the file.
 //!
 //! The `toml` crate needs about 4 KB for each table, so a sheet's things are parsed a few at a time and dropped.
 
@@ -8,37 +8,37 @@ use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
-use super::{ReadError, slips};
+use super::{ReadError, syntax_hints};
 use crate::sheet::words;
 
-/// The most that one document may weigh (see `outline`), which keeps the parser near 500 MiB at the worst.
-pub const HEAVIEST: usize = 4_000_000;
-pub const TOO_HEAVY: &str = "over the limit on TOML values in one file; keep bulk data outside the sheet";
+/// The limit on one document's parse cost (see `outline`). It keeps the parser near 500 MiB at the worst.
+pub const MAX_PARSE_COST: usize = 4_000_000;
+pub const TOO_MANY_VALUES: &str = "over the limit on TOML values in one file; keep bulk data outside the sheet";
 
-pub type Node<'i> = Spanned<DeValue<'i>>;
+pub type SpannedValue<'i> = Spanned<DeValue<'i>>;
 
-pub struct Piece<'a> {
+pub struct Fragment<'a> {
     file: &'a str,
-    /// Each stretch's start in `text`, and in the file.
+    /// For each range, its start in `text` and its start in the file.
     starts: Vec<(usize, usize)>,
     text: Cow<'a, str>,
 }
 
-impl<'a> Piece<'a> {
-    pub fn new(file: &'a str, stretches: impl IntoIterator<Item = Range<usize>>) -> Self {
+impl<'a> Fragment<'a> {
+    pub fn new(file: &'a str, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let mut joined: Vec<Range<usize>> = Vec::new();
-        for stretch in stretches {
+        for range in ranges {
             match joined.last_mut() {
-                Some(last) if last.end == stretch.start => last.end = stretch.end,
-                _ => joined.push(stretch),
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => joined.push(range),
             }
         }
-        let mut piece = Self { file, starts: Vec::new(), text: Cow::Borrowed("") };
-        for stretch in joined {
-            piece.starts.push((piece.text.len(), stretch.start));
-            piece.text += &file[stretch];
+        let mut fragment = Self { file, starts: Vec::new(), text: Cow::Borrowed("") };
+        for range in joined {
+            fragment.starts.push((fragment.text.len(), range.start));
+            fragment.text += &file[range];
         }
-        piece
+        fragment
     }
 
     pub fn whole(file: &'a str) -> Self {
@@ -54,32 +54,32 @@ impl<'a> Piece<'a> {
             let span = error.span().unwrap_or_default();
             let line = self.text[..self.text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
             let line = self.text[line..].lines().next().unwrap_or_default();
-            self.refuse(span, slips::cause(line, error.message()))
+            self.error_at(span, syntax_hints::cause(line, error.message()))
         })
     }
 
-    /// Where a span of this piece lies in the file.
+    /// Where a span of this fragment lies in the file.
     pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
         let index = self.starts.partition_point(|(start, _)| *start <= span.start).saturating_sub(1);
         let (here, there) = self.starts.get(index).copied().unwrap_or_default();
         span.start - here + there..span.end - here + there
     }
 
-    pub fn refuse(&self, span: Range<usize>, cause: impl Into<String>) -> ReadError {
+    pub fn error_at(&self, span: Range<usize>, cause: impl Into<String>) -> ReadError {
         ReadError::at(self.file, self.in_file(span).start, cause)
     }
 
-    /// A value through `read`, whose complaint gains the key's name and the value's position.
+    /// Converts a value with `read`. An error gets the key's name and the value's position.
     pub fn read<T>(
         &self,
         key: &str,
-        node: &Node,
+        node: &SpannedValue,
         read: impl FnOnce(&Value) -> Result<T, String>,
     ) -> Result<T, ReadError> {
-        read(&self.value(node)?).map_err(|cause| self.refuse(node.span(), format!("{}: {cause}", words::quoted(key))))
+        read(&self.value(node)?).map_err(|cause| self.error_at(node.span(), format!("{}: {cause}", words::quoted(key))))
     }
 
-    /// The value of `key` through `read`, if the table has it.
+    /// Converts the value of `key` with `read`, if the table has that key.
     pub fn optional<T>(
         &self,
         table: &DeTable,
@@ -89,27 +89,28 @@ impl<'a> Piece<'a> {
         table.get(key).map(|node| self.read(key, node, read)).transpose()
     }
 
-    /// The complaint for a table, which `what` names, that lacks `key`.
+    /// The error for a table that lacks `key`. `what` names the table, as in `a floor`.
     pub fn missing(&self, what: &str, key: &str, table: &DeTable, at: Range<usize>) -> ReadError {
-        self.refuse(at, words::needs(what, key, table.keys().map(|key| key.get_ref().as_ref())))
+        self.error_at(at, words::needs(what, key, table.keys().map(|key| key.get_ref().as_ref())))
     }
 
     /// The tables of `[[header]]`, or of the same list written inline, each with its span.
     pub fn tables<'n, 'i>(
         &self,
         header: &str,
-        node: Option<&'n Node<'i>>,
+        node: Option<&'n SpannedValue<'i>>,
     ) -> Result<Vec<(&'n DeTable<'i>, Range<usize>)>, ReadError> {
         let Some(node) = node else { return Ok(Vec::new()) };
-        let wrong =
-            |node: &Node| self.refuse(node.span(), format!("write this as `[[{header}]]`, with double brackets"));
+        let wrong = |node: &SpannedValue| {
+            self.error_at(node.span(), format!("write this as `[[{header}]]`, with double brackets"))
+        };
         let items = node.get_ref().as_array().ok_or_else(|| wrong(node))?;
         items.iter().map(|item| Ok((item.get_ref().as_table().ok_or_else(|| wrong(item))?, item.span()))).collect()
     }
 
     /// The node without its spans.
-    pub fn value(&self, node: &Node) -> Result<Value, ReadError> {
-        let too_large = || self.refuse(node.span(), "this number is too large");
+    pub fn value(&self, node: &SpannedValue) -> Result<Value, ReadError> {
+        let too_large = || self.error_at(node.span(), "this number is too large");
         Ok(match node.get_ref() {
             DeValue::String(text) => Value::String(text.to_string()),
             DeValue::Integer(number) => {

@@ -10,7 +10,7 @@ use crate::sheet::words;
 use crate::text;
 
 /// Reads a file by its path from the map's folder.
-pub type Beside<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
+pub type ReadRelative<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 
 /// What the parsed files of one import may take together, in bytes. With the text itself, it stays under 1 GiB.
 const BUDGET: usize = 400 << 20;
@@ -18,19 +18,19 @@ const BUDGET: usize = 400 << 20;
 const RECORD_COST: usize = 320;
 const KEY_COST: usize = 48;
 /// Deeper nesting is refused before any parser can run out of stack on it.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
-pub struct Source<'a> {
-    beside: Beside<'a>,
-    spent: usize,
+pub struct Loader<'a> {
+    read_relative: ReadRelative<'a>,
+    used: usize,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(beside: Beside<'a>) -> Self {
-        Self { beside, spent: 0 }
+impl<'a> Loader<'a> {
+    pub fn new(read_relative: ReadRelative<'a>) -> Self {
+        Self { read_relative, used: 0 }
     }
 
-    /// Reads and parses a file that the map names. A complaint says which `part` of the map it is.
+    /// Reads and parses a file that the map names. An error says which `part` of the map it is.
     pub fn open<T>(
         &mut self,
         part: &str,
@@ -38,21 +38,21 @@ impl<'a> Source<'a> {
         parse: impl FnOnce(&mut Self, &str) -> Result<T, String>,
     ) -> Result<T, String> {
         let name = path.to_string_lossy().replace('\\', "/");
-        let parsed = (self.beside)(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
+        let parsed = (self.read_relative)(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
         parsed.map_err(|cause| format!("its {part} {}: {cause}", words::quoted(&name)))
     }
 
     pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, String> {
         // A list of numbers takes twice its text.
-        self.spend(2 * text.len())?;
+        self.charge(2 * text.len())?;
         let mut in_list = Vec::new();
         for (_, byte) in json::outside_strings(text) {
             match byte {
-                b':' => self.spend(KEY_COST)?,
+                b':' => self.charge(KEY_COST)?,
                 b'[' | b'{' => {
-                    self.spend(if in_list.last() == Some(&true) { RECORD_COST } else { 0 })?;
+                    self.charge(if in_list.last() == Some(&true) { RECORD_COST } else { 0 })?;
                     in_list.push(byte == b'[');
-                    admit_depth(in_list.len())?;
+                    check_depth(in_list.len())?;
                 }
                 b']' | b'}' => _ = in_list.pop(),
                 _ => {}
@@ -62,24 +62,24 @@ impl<'a> Source<'a> {
     }
 
     pub fn xml(&mut self, text: &str) -> Result<Element, String> {
-        self.spend(2 * text.len())?;
+        self.charge(2 * text.len())?;
         Element::parse(text, |depth, attributes| {
-            admit_depth(depth)?;
-            self.spend(RECORD_COST + 2 * KEY_COST * attributes)
+            check_depth(depth)?;
+            self.charge(RECORD_COST + 2 * KEY_COST * attributes)
         })
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<(), String> {
-        self.spent = self.spent.saturating_add(bytes);
-        if self.spent > BUDGET {
+    fn charge(&mut self, bytes: usize) -> Result<(), String> {
+        self.used = self.used.saturating_add(bytes);
+        if self.used > BUDGET {
             return Err("over the limit on records in one map, which would take more than 400 MiB to read".to_owned());
         }
         Ok(())
     }
 }
 
-fn admit_depth(depth: usize) -> Result<(), String> {
-    if depth > DEEPEST { Err(format!("over the limit of {DEEPEST} levels of nesting")) } else { Ok(()) }
+fn check_depth(depth: usize) -> Result<(), String> {
+    if depth > MAX_DEPTH { Err(format!("over the limit of {MAX_DEPTH} levels of nesting")) } else { Ok(()) }
 }
 
 /// The text of a foreign file, with every kind of line end made `\n`.

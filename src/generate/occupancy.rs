@@ -1,4 +1,4 @@
-//! The rock that is spoken for, which keeps rooms and tunnels from running into each other.
+//! Tracks the squares that rooms and tunnels take up, so that they do not run into each other.
 
 use std::ops::Range;
 
@@ -7,31 +7,31 @@ use fixedbitset::FixedBitSet;
 use crate::edit::dig::Polyline;
 use crate::sheet::{Rect, Square};
 
-pub struct Claims {
-    /// Nothing may be claimed outside this.
+pub struct Occupancy {
+    /// Nothing may be placed outside this.
     area: Rect,
-    claimed: FixedBitSet,
+    occupied: FixedBitSet,
 }
 
-impl Claims {
+impl Occupancy {
     pub fn new(area: Rect) -> Self {
-        Self { area, claimed: FixedBitSet::with_capacity(area.size().area()) }
+        Self { area, occupied: FixedBitSet::with_capacity(area.size().area()) }
     }
 
-    /// Claims a rectangle that lies in the area.
-    pub fn claim(&mut self, rect: Rect) {
+    /// Marks a rectangle as occupied. It must lie in the area.
+    pub fn occupy(&mut self, rect: Rect) {
         for y in rect.first.y..=rect.last.y {
-            self.claimed.insert_range(self.row(rect, y));
+            self.occupied.insert_range(self.row(rect, y));
         }
     }
 
     pub fn is_free(&self, rect: Rect) -> bool {
         encloses(self.area, rect)
-            && !(rect.first.y..=rect.last.y).any(|y| self.claimed.contains_any_in_range(self.row(rect, y)))
+            && !(rect.first.y..=rect.last.y).any(|y| self.occupied.contains_any_in_range(self.row(rect, y)))
     }
 
     /// Whether a tunnel between two doorways would have rock on both sides all the way.
-    pub fn admits(&self, line: &Polyline) -> bool {
+    pub fn fits_tunnel(&self, line: &Polyline) -> bool {
         surroundings(line).all(|around| self.is_free(around))
     }
 
@@ -42,7 +42,7 @@ impl Claims {
     }
 }
 
-/// The nine squares round each square of a tunnel, but for those that touch its two rooms.
+/// The 3x3 area round each square of a tunnel, except the two squares at each end, which touch its rooms.
 pub fn surroundings(line: &Polyline) -> impl Iterator<Item = Rect> {
     line[2..line.len() - 2].iter().map(|square| Rect::of(*square).widened(1))
 }

@@ -1,9 +1,9 @@
-//! Writes heights and ceilings on a floor.
+//! Labels a floor with its heights and ceilings.
 
 use fixedbitset::FixedBitSet;
 
 use super::ground::centre;
-use super::pen::Pen;
+use super::writer::SvgWriter;
 use crate::look::Role;
 use crate::plan::FloorPlan;
 use crate::sheet::{Length, Square, Terrain};
@@ -12,27 +12,27 @@ use crate::sheet::{Length, Square, Terrain};
 const MOST_FIGURES: usize = 20_000;
 
 /// A height or a ceiling that is not the default is written once in each patch that has it.
-pub fn draw(pen: &mut Pen, floor: FloorPlan) {
+pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     // A figure does not fit in a crawl, which is level with the square that it is entered from.
     let is_flat = |square| matches!(floor.terrain(square), Terrain::Floor | Terrain::Water | Terrain::Narrow);
     let usual = floor.plain(Terrain::Floor).ceiling;
     let height = |square| Some(floor.height(square)).filter(|height| is_flat(square) && *height != Length::ZERO);
     let ceiling =
         |square| Some(floor.ceiling(square)).filter(|ceiling| floor.terrain(square).has_ceiling() && *ceiling != usual);
-    let (height_ink, ceiling_ink) = (pen.ink(Role::Text), pen.ink(Role::Info));
-    for (square, height) in one_a_patch(floor, height) {
+    let (height_colour, ceiling_colour) = (svg.foreground(Role::Text), svg.foreground(Role::Info));
+    for (square, height) in one_per_patch(floor, height) {
         let [x, y] = centre(square);
-        pen.text("figure", [x, y - 3], &height_ink, &format!("{:+}", height.in_metres()).replace('-', "−"));
+        svg.text("figure", [x, y - 3], &height_colour, &format!("{:+}", height.in_metres()).replace('-', "−"));
     }
-    for (square, ceiling) in one_a_patch(floor, ceiling) {
+    for (square, ceiling) in one_per_patch(floor, ceiling) {
         let [x, y] = centre(square);
         let text = if ceiling == Length::SKY { "sky".to_owned() } else { format!("↕{}", ceiling.in_metres()) };
-        pen.text("figure", [x, y + 10], &ceiling_ink, &text);
+        svg.text("figure", [x, y + 10], &ceiling_colour, &text);
     }
 }
 
 /// For each patch of squares with one value, the first on which nothing stands.
-fn one_a_patch(floor: FloorPlan, value_at: impl Fn(Square) -> Option<Length>) -> Vec<(Square, Length)> {
+fn one_per_patch(floor: FloorPlan, value_at: impl Fn(Square) -> Option<Length>) -> Vec<(Square, Length)> {
     let (size, mut found) = (floor.size(), Vec::new());
     // Rooms that only a passage joins get a figure each.
     let is_wide = |square| floor.terrain(square).is_wide();

@@ -1,10 +1,10 @@
-//! What a person probably did to a line that is not TOML.
+//! Explains a TOML syntax error by the mistake that probably caused it.
 
 use crate::sheet::words;
 
-/// The cause to give, from the line and what the parser said of it.
-pub fn cause(line: &str, complaint: &str) -> String {
-    let complaint = words::printable(complaint);
+/// The error message for a line, given the parser's own message.
+pub fn cause(line: &str, parser_message: &str) -> String {
+    let parser_message = words::printable(parser_message);
     if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
         "a merge conflict that is not resolved yet".to_owned()
     } else if line.starts_with("```") {
@@ -12,24 +12,24 @@ pub fn cause(line: &str, complaint: &str) -> String {
     } else if line.contains('\0') {
         "bad TOML: this line has a zero byte, as UTF-16 without its byte-order mark does; save it as UTF-8".to_owned()
     } else if line.contains('\u{a0}') {
-        format!("bad TOML: {complaint}; this line has a no-break space, as text from a web page may")
+        format!("bad TOML: {parser_message}; this line has a no-break space, as text from a web page may")
     } else if line.contains(['“', '”', '‘', '’']) {
-        format!("bad TOML: {complaint}; are the curly quotes meant to be straight ones?")
-    } else if let Some(figure) = loose_figure(line) {
+        format!("bad TOML: {parser_message}; are the curly quotes meant to be straight ones?")
+    } else if let Some(number) = malformed_number(line) {
         format!(
             "bad TOML: {} is no value; write a number as 0.5, with no unit, and a square as [3, 4]",
-            words::quoted(figure)
+            words::quoted(number)
         )
     } else {
-        format!("bad TOML: {complaint}")
+        format!("bad TOML: {parser_message}")
     }
 }
 
 /// A value such as `0,5`, `.5` or `0.5 m`.
-fn loose_figure(line: &str) -> Option<&str> {
+fn malformed_number(line: &str) -> Option<&str> {
     let value = line.split('#').next()?.split_once('=')?.1.trim();
     let digits = value.trim_end_matches(['m', 'c', ' ']);
-    let is_figure =
+    let is_number =
         digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| "0123456789-,. ".contains(c));
-    (is_figure && value.parse::<toml::Value>().is_err()).then_some(value)
+    (is_number && value.parse::<toml::Value>().is_err()).then_some(value)
 }

@@ -11,59 +11,62 @@ use crate::sheet::{Kind, Severity, words};
 /// A square's side, in pixels.
 pub const SQUARE: i32 = 28;
 
-pub struct Pen {
+pub struct SvgWriter {
     pub theme: Theme,
     pub out: String,
 }
 
-impl Pen {
+impl SvgWriter {
     pub fn new() -> Self {
         Self { theme: Theme::built_in("light", Depth::Full), out: String::new() }
     }
 
-    pub fn put(&mut self, element: Arguments) {
+    pub fn element(&mut self, element: Arguments) {
         _ = writeln!(self.out, "{element}");
     }
 
-    pub fn ink(&self, role: Role) -> String {
+    pub fn foreground(&self, role: Role) -> String {
         hex(self.theme.style(role).fg)
     }
 
-    pub fn paper(&self, role: Role) -> String {
+    pub fn background(&self, role: Role) -> String {
         hex(self.theme.style(role).bg)
     }
 
     /// Text on one line, whatever it holds. `class` is one of the style sheet's.
     pub fn text(&mut self, class: &str, [x, y]: [i32; 2], colour: &str, text: &str) {
-        self.put(format_args!(r#"<text class="{class}" x="{x}" y="{y}" fill="{colour}">{}</text>"#, inert(text)));
+        self.element(format_args!(
+            r#"<text class="{class}" x="{x}" y="{y}" fill="{colour}">{}</text>"#,
+            escape_text(text)
+        ));
     }
 
     /// Lines, unless there are none.
     pub fn strokes(&mut self, path: &str, colour: &str, width: f64) {
         if !path.is_empty() {
-            self.put(format_args!(r#"<path class="line" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#));
+            self.element(format_args!(r#"<path class="line" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#));
         }
     }
 
     /// A thing's glyph in a ring.
     pub fn badge(&mut self, [x, y]: [i32; 2], kind: Kind, radius: i32) {
-        let (ink, paper) = (hex(self.theme.thing_style(kind).fg), self.paper(Role::Floor));
-        self.put(format_args!(
-            r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{paper}" stroke="{ink}" stroke-width="1.5"/>"#
+        let (foreground, background) = (hex(self.theme.thing_style(kind).fg), self.background(Role::Floor));
+        self.element(format_args!(
+            r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{background}" stroke="{foreground}" stroke-width="1.5"/>"#
         ));
         let (class, drop) = if radius < 10 { ("pin", 3) } else { ("glyph", 4) };
-        self.text(class, [x, y + drop], &ink, &self.theme.thing_glyph(kind).to_string());
+        self.text(class, [x, y + drop], &foreground, &self.theme.thing_glyph(kind).to_string());
     }
 
     /// A fault's number, as it stands on the map and in the list.
     pub fn pin(&mut self, [x, y]: [i32; 2], severity: Severity, number: usize) {
-        let (ink, paper) = (self.ink(Role::of(severity)), self.paper(Role::Floor));
-        self.put(format_args!(r#"<circle cx="{x}" cy="{y}" r="8" fill="{ink}" stroke="{paper}"/>"#));
-        self.text("pin", [x, y + 3], &paper, &number.to_string());
+        let (foreground, background) = (self.foreground(Role::of(severity)), self.background(Role::Floor));
+        self.element(format_args!(r#"<circle cx="{x}" cy="{y}" r="8" fill="{foreground}" stroke="{background}"/>"#));
+        self.text("pin", [x, y + 3], &background, &number.to_string());
     }
 
     pub fn door_colour(&self, is_locked: bool) -> String {
-        if is_locked { self.paper(Role::Locked) } else { hex(self.theme.thing_style(Kind::Door).bg) }
+        if is_locked { self.background(Role::Locked) } else { hex(self.theme.thing_style(Kind::Door).bg) }
     }
 }
 
@@ -72,8 +75,8 @@ pub fn hex(colour: Option<Colour>) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// A user's text on one line, with nothing in it that a browser would obey.
-pub fn inert(text: &str) -> String {
+/// Escapes a user's text as one line, so that a browser cannot read it as markup.
+pub fn escape_text(text: &str) -> String {
     xml::escape(&words::printable(text)).into_owned()
 }
 

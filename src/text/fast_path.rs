@@ -1,6 +1,7 @@
-//! A quick way through things that are written just as the editor writes them, which on a large sheet is nearly all.
+//! A fast parser for things that are written exactly as the editor writes them. On a large sheet, nearly all are.
 //!
-//! It only ever agrees with the `toml` crate. Whatever else it meets, a mistake included, it leaves to that.
+//! When it returns a thing, the `toml` crate would give the same one. For any other spelling, and for any mistake, it
+//! returns `None`, and the caller uses the `toml` crate.
 
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use crate::sheet::{Field, FloorKey, Kind, Square, Thing};
 
 const HEADER: &str = "[[floor.thing]]";
 
-/// The thing in a block of blank lines, one header and `key = value` lines, and where in the block the header is.
+/// Parses a block of blank lines, one header and `key = value` lines. Returns the thing and the range of its header.
 pub fn thing(block: &str, floor: FloorKey) -> Option<(Thing, Range<usize>)> {
     let start = block.bytes().position(|byte| byte == b'[')?;
     let header = start..start + HEADER.len();
@@ -59,8 +60,8 @@ mod tests {
     use super::*;
     use crate::text::read;
 
-    /// Reads the block as the only thing of a sheet. A comment above it keeps it from the quick way.
-    fn by_the_crate(block: &str, floor: FloorKey) -> Option<(Thing, usize)> {
+    /// Reads the block as the only thing of a sheet. The comment above it turns the fast path off.
+    fn read_with_toml_crate(block: &str, floor: FloorKey) -> Option<(Thing, usize)> {
         let baseline = read(format!("[[floor]]\nmap = '.'\n# slow\n{block}").into_bytes()).ok()?;
         let (key, thing) = baseline.sheet().things.get_min()?;
         Some((Thing { floor, ..Thing::clone(thing) }, baseline.thing_position(*key, None).line - 4))
@@ -72,18 +73,18 @@ mod tests {
             "\n[[floor.thing]]\nid = \"gate\"\nkind = \"door\"\nat = [10, 0]\nopened_by = [\"a\", \"é\"]\nspan = 2\n",
             "\r\n[[floor.thing]]\r\nkind = \"cover\"\r\nat = [3, 2]\r\nopen = true\r\nnote = \"See {a}, b.\"",
         ];
-        let slips = ["", " ", "\t", "\r", "\n", "\"", "\\", "#", ",", "0", "_", "-", "+", ".", "[", "]", "\u{7f}"];
-        let slips = [&slips[..], &["\nat = [1, 1]", "\nkind = \"pit\"", "99999999999999999999"]].concat();
+        let typos = ["", " ", "\t", "\r", "\n", "\"", "\\", "#", ",", "0", "_", "-", "+", ".", "[", "]", "\u{7f}"];
+        let typos = [&typos[..], &["\nat = [1, 1]", "\nkind = \"pit\"", "99999999999999999999"]].concat();
         let (floor, mut agreed) = (FloorKey::fresh(), 0);
         for block in blocks {
             assert!(thing(block, floor).is_some(), "{block}");
             let places = block.char_indices().flat_map(|(at, old)| [at..at, at..at + old.len_utf8()]);
             for place in places.chain(std::iter::once(block.len()..block.len())) {
-                for slip in &slips {
-                    let block = [&block[..place.start], slip, &block[place.end..]].concat();
-                    let Some((quick, header)) = thing(&block, floor) else { continue };
+                for typo in &typos {
+                    let block = [&block[..place.start], typo, &block[place.end..]].concat();
+                    let Some((fast, header)) = thing(&block, floor) else { continue };
                     let line = block[..header.start].matches('\n').count();
-                    assert_eq!(Some((quick, line)), by_the_crate(&block, floor), "{block:?}");
+                    assert_eq!(Some((fast, line)), read_with_toml_crate(&block, floor), "{block:?}");
                     agreed += 1;
                 }
             }

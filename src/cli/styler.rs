@@ -6,12 +6,12 @@ use crate::look::{Depth, Role, Style, Theme};
 use crate::store;
 
 /// Colours text for a terminal, and leaves it plain ASCII for anything else.
-pub struct Painter {
+pub struct Styler {
     pub theme: Theme,
     is_coloured: bool,
 }
 
-impl Painter {
+impl Styler {
     pub fn for_stdout() -> Self {
         let depth = if io::stdout().is_terminal() { store::user::colour_depth() } else { Depth::None };
         Self {

@@ -2,15 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Marker, Report};
+use super::{PendingThing, Report};
 use crate::edit::SeededRng;
 use crate::sheet::{Id, Thing};
 
 /// A reference between a trigger and a door or cover, either way round, is a lock. The first from stairs is where
 /// they lead. Any other is kept in `props` as the id of its target.
-pub fn follow(markers: &mut [Marker], report: &mut Report) {
-    let handles = markers.iter_mut().enumerate().filter_map(|(index, marker)| Some((marker.handle.take()?, index)));
-    let by_handle: FxHashMap<_, _> = handles.collect();
+pub fn resolve_references(pending_things: &mut [PendingThing], report: &mut Report) {
+    let foreign_ids =
+        pending_things.iter_mut().enumerate().filter_map(|(index, pending)| Some((pending.foreign_id.take()?, index)));
+    let by_foreign_id: FxHashMap<_, _> = foreign_ids.collect();
     // A fixed seed, so that one map always gives one sheet.
     let (mut rng, mut taken) = (SeededRng::new(0), FxHashSet::<Id>::default());
     let mut link_to = |thing: &mut Thing| {
@@ -20,22 +21,23 @@ pub fn follow(markers: &mut [Marker], report: &mut Report) {
     };
 
     let mut locks = FxHashSet::default();
-    for from in 0..markers.len() {
-        for (field, handle) in std::mem::take(&mut markers[from].references) {
-            let Some(&to) = by_handle.get(&handle) else {
+    for from in 0..pending_things.len() {
+        for (field, foreign_id) in std::mem::take(&mut pending_things[from].references) {
+            let Some(&to) = by_foreign_id.get(&foreign_id) else {
                 report.leave_out(1, "dangling reference");
                 continue;
             };
             let mut orders = [(from, to), (to, from)].into_iter();
-            let lock = orders
-                .find(|(gate, trigger)| markers[*gate].thing.kind.is_gate() && markers[*trigger].thing.is_trigger());
+            let lock = orders.find(|(gate, trigger)| {
+                pending_things[*gate].thing.kind.is_gate() && pending_things[*trigger].thing.is_trigger()
+            });
             if let Some((gate, trigger)) = lock {
-                let link = link_to(&mut markers[trigger].thing);
-                markers[gate].thing.opened_by.extend(locks.insert((gate, trigger)).then_some(link));
+                let link = link_to(&mut pending_things[trigger].thing);
+                pending_things[gate].thing.opened_by.extend(locks.insert((gate, trigger)).then_some(link));
                 continue;
             }
-            let link = link_to(&mut markers[to].thing);
-            let thing = &mut markers[from].thing;
+            let link = link_to(&mut pending_things[to].thing);
+            let thing = &mut pending_things[from].thing;
             if thing.kind.leads_elsewhere() && thing.to.is_none() {
                 thing.to = Some(link);
             } else if let toml::Value::Array(ids) = thing.props.entry(field).or_insert(toml::Value::Array(Vec::new())) {

@@ -1,22 +1,22 @@
-//! What every importer fills: floors, things and an account of its guesses, each refused at once past a limit.
+//! What all importers share. Each one fills a [`SheetBuilder`], which enforces the limits and collects the report.
 
+mod allow;
 mod canvas;
-mod excuse;
+mod fit;
 pub mod json;
 mod links;
-mod marker;
+mod loader;
 mod meaning;
+mod pending;
 mod report;
-mod settle;
-mod source;
 
 use std::sync::Arc;
 
-pub use canvas::Canvas;
-pub use marker::{Marker, square_at, squares_under};
+pub use canvas::FloorCanvas;
+pub use loader::{Loader, ReadRelative, decode};
 pub use meaning::{Legend, LegendEntry, Meaning, words_of};
-pub use report::{Report, Tally};
-pub use source::{Beside, Source, decode};
+pub use pending::{PendingThing, square_at, squares_under};
+pub use report::{Counts, Report};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
@@ -27,25 +27,26 @@ use crate::text;
 const MOST_SQUARES_READ: usize = 8 * limits::SQUARES;
 
 #[derive(Default)]
-pub struct Intake {
+pub struct SheetBuilder {
     pub sheet: Sheet,
     /// Text that the sheet has no key for, kept as a comment at its top.
     comment: String,
     pub report: Report,
-    markers: Vec<Marker>,
+    pending_things: Vec<PendingThing>,
     squares_read: usize,
-    weight: usize,
+    /// Roughly how much memory the things added so far take.
+    thing_bytes: usize,
 }
 
-impl Intake {
+impl SheetBuilder {
     /// A blank floor to paint, if the sheet has room for it.
-    pub fn canvas(&self, width: i64, height: i64) -> Result<Canvas, String> {
+    pub fn canvas(&self, width: i64, height: i64) -> Result<FloorCanvas, String> {
         let size = map_size(width, height)?;
-        self.admit_floor(size)?;
-        Ok(Canvas::new(size))
+        self.check_floor_limits(size)?;
+        Ok(FloorCanvas::new(size))
     }
 
-    pub fn admit_floor(&self, size: Size) -> Result<(), Limit> {
+    pub fn check_floor_limits(&self, size: Size) -> Result<(), Limit> {
         if self.sheet.floors.len() == limits::FLOORS {
             return Err(Limit::Floors);
         }
@@ -53,7 +54,7 @@ impl Intake {
     }
 
     /// Keeps the start of a dungeon's story as the sheet's opening comment.
-    pub fn tell(&mut self, story: &str) {
+    pub fn set_story(&mut self, story: &str) {
         const LONGEST: usize = 10_000;
         self.report.leave_out(story.len().saturating_sub(LONGEST), "story byte");
         self.comment = textwrap::fill(&story[..story.floor_char_boundary(LONGEST)], 110);
@@ -64,7 +65,7 @@ impl Intake {
     }
 
     /// Counts squares about to be read, since a small file can describe the same large area again and again.
-    pub fn admit_reading(&mut self, squares: usize) -> Result<(), String> {
+    pub fn count_squares_read(&mut self, squares: usize) -> Result<(), String> {
         self.squares_read = self.squares_read.saturating_add(squares);
         if self.squares_read > MOST_SQUARES_READ {
             return Err("over the limit of 134,217,728 squares in all layers and shapes together".to_owned());
@@ -72,28 +73,29 @@ impl Intake {
         Ok(())
     }
 
-    pub fn place(&mut self, marker: Marker) -> Result<(), Limit> {
-        self.admit(&marker.thing, marker.references.len())?;
-        self.markers.push(marker);
+    pub fn add_thing(&mut self, pending: PendingThing) -> Result<(), Limit> {
+        self.check_thing_limits(&pending.thing, pending.references.len())?;
+        self.pending_things.push(pending);
         Ok(())
     }
 
     /// Adds a thing that came from a sheet, and so needs no fitting.
-    pub fn restore(&mut self, thing: Thing) -> Result<(), Limit> {
-        self.admit(&thing, 0)?;
+    pub fn add_exact_thing(&mut self, thing: Thing) -> Result<(), Limit> {
+        self.check_thing_limits(&thing, 0)?;
         self.sheet.push_thing(thing);
         Ok(())
     }
 
-    /// One template can lend a long text to every object, so the things are weighed as well as counted.
-    fn admit(&mut self, thing: &Thing, references: usize) -> Result<(), Limit> {
+    /// Checks the limits on the number of things and on their total size. Size matters because one template can give a
+    /// long text to every object.
+    fn check_thing_limits(&mut self, thing: &Thing, references: usize) -> Result<(), Limit> {
         let texts = [&thing.name, &thing.note, &thing.room_type, &thing.formation].into_iter().flatten();
         let names = thing.members.len() + thing.opened_by.len() + thing.allow.len() + references;
-        self.weight += texts.map(String::len).sum::<usize>() + names * VALUE_WEIGHT;
-        self.weight += table_weight(&thing.props) + table_weight(&thing.unknown);
-        if self.markers.len() + self.sheet.things.len() == limits::THINGS {
+        self.thing_bytes += texts.map(String::len).sum::<usize>() + names * VALUE_SIZE;
+        self.thing_bytes += table_size(&thing.props) + table_size(&thing.unknown);
+        if self.pending_things.len() + self.sheet.things.len() == limits::THINGS {
             Err(Limit::Things)
-        } else if self.weight > limits::FILE_BYTES {
+        } else if self.thing_bytes > limits::FILE_BYTES {
             Err(Limit::FileBytes)
         } else {
             Ok(())
@@ -105,20 +107,20 @@ impl Intake {
             return Err("it holds no level".to_owned());
         }
         let would_not_open = |error: text::ReadError| format!("its sheet would not open: {}", error.cause);
-        if !self.markers.is_empty() {
-            settle::fit_to_floors(&mut self.sheet, &mut self.markers, &mut self.report);
-            links::follow(&mut self.markers, &mut self.report);
-            for marker in self.markers {
-                self.sheet.push_thing(marker.thing);
+        if !self.pending_things.is_empty() {
+            fit::fit_to_floors(&mut self.sheet, &mut self.pending_things, &mut self.report);
+            links::resolve_references(&mut self.pending_things, &mut self.report);
+            for pending in self.pending_things {
+                self.sheet.push_thing(pending.thing);
             }
-            excuse::excuse_plays(&mut self.sheet, &mut self.report).map_err(would_not_open)?;
+            allow::allow_play_errors(&mut self.sheet, &mut self.report).map_err(would_not_open)?;
         }
         // The comment leaves the file's name out, so that one map gives one sheet however it was saved.
         let comment = format!("Imported from {}.\n{}", format.title(), self.comment);
         let imported =
             Imported { text: text::print(&self.sheet, &comment), report: self.report.lines(&self.sheet, format) };
         drop(self.sheet);
-        // The sheet's reader has the last word on what a sheet may hold.
+        // Read the text back, so that an import never writes a sheet that will not open.
         text::read(imported.text.clone().into_bytes()).map_err(would_not_open)?;
         Ok(imported)
     }
@@ -129,17 +131,17 @@ pub fn map_size(width: i64, height: i64) -> Result<Size, String> {
 }
 
 /// A value takes more memory than text, so it counts for this many bytes.
-const VALUE_WEIGHT: usize = 48;
+const VALUE_SIZE: usize = 48;
 
-fn table_weight(table: &toml::Table) -> usize {
-    fn weight(value: &toml::Value) -> usize {
-        VALUE_WEIGHT
+fn table_size(table: &toml::Table) -> usize {
+    fn size(value: &toml::Value) -> usize {
+        VALUE_SIZE
             + match value {
                 toml::Value::String(text) => text.len(),
-                toml::Value::Array(items) => items.iter().map(weight).sum(),
-                toml::Value::Table(table) => table_weight(table),
+                toml::Value::Array(items) => items.iter().map(size).sum(),
+                toml::Value::Table(table) => table_size(table),
                 _ => 0,
             }
     }
-    table.iter().map(|(key, value)| key.len() + weight(value)).sum()
+    table.iter().map(|(key, value)| key.len() + size(value)).sum()
 }

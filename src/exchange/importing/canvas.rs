@@ -2,13 +2,13 @@
 
 use crate::sheet::{Floor, Place, Rect, Size, Square, Terrain};
 
-pub struct Canvas {
+pub struct FloorCanvas {
     pub floor: Floor,
     /// `None` where nothing has been painted.
     squares: Vec<Option<Terrain>>,
 }
 
-impl Canvas {
+impl FloorCanvas {
     pub(super) fn new(size: Size) -> Self {
         Self { floor: Floor::new(size), squares: vec![None; size.area()] }
     }
@@ -30,7 +30,7 @@ impl Canvas {
         }
     }
 
-    /// The number of squares that [`Canvas::fill`] would visit.
+    /// The number of squares that [`FloorCanvas::fill`] would visit.
     pub fn area_within(&self, area: Rect) -> usize {
         area.intersection(self.floor.bounds()).map_or(0, |inside| inside.size().area())
     }

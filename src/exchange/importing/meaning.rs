@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::{Canvas, Report};
+use super::{FloorCanvas, Report};
 use crate::sheet::{Kind, Rules, Terrain, words};
 
 /// A kind of square, or a thing on plain floor.
@@ -87,32 +87,32 @@ impl<'a> Legend<'a> {
         Self { entries, used: RefCell::new(vec![false; entries.len()]) }
     }
 
-    /// What the user said that a name means, in any letter case.
-    pub fn said(&self, label: &str) -> Option<Meaning> {
+    /// The meaning that `--legend` gives to a name, ignoring letter case.
+    pub fn lookup(&self, label: &str) -> Option<Meaning> {
         let index = self.entries.iter().rposition(|entry| entry.name.trim().eq_ignore_ascii_case(label))?;
         self.used.borrow_mut()[index] = true;
         Some(self.entries[index].meaning)
     }
 
-    /// The first of an object's names that the user explained, else the first that suggests something.
+    /// The first of an object's names that `--legend` defines, or else the first whose meaning can be guessed.
     pub fn read<'l>(&self, labels: &[&'l str], report: &mut Report) -> Option<(&'l str, Meaning)> {
         let first = |read: &dyn Fn(&str) -> _| labels.iter().find_map(|label| Some((*label, read(label)?)));
-        first(&|label| self.said(label))
-            .or_else(|| first(&Meaning::guess).inspect(|(label, meaning)| report.guessed(label, *meaning)))
+        first(&|label| self.lookup(label))
+            .or_else(|| first(&Meaning::guess).inspect(|(label, meaning)| report.note_guess(label, *meaning)))
     }
 
-    /// What a canvas's unpainted squares are: as the user said, or else a guess, which is reported.
-    pub fn empty(&self, canvas: &Canvas, report: &mut Report) -> Terrain {
-        let guess = || canvas.guess_empty().inspect(|terrain| report.guessed("empty", Meaning::Square(*terrain)));
-        self.said("empty").map(Meaning::terrain).or_else(guess).unwrap_or_default()
+    /// The terrain for a canvas's unpainted squares: from `--legend`, or else a guess, which is reported.
+    pub fn empty(&self, canvas: &FloorCanvas, report: &mut Report) -> Terrain {
+        let guess = || canvas.guess_empty().inspect(|terrain| report.note_guess("empty", Meaning::Square(*terrain)));
+        self.lookup("empty").map(Meaning::terrain).or_else(guess).unwrap_or_default()
     }
 
-    /// Says which entries named nothing in the map, as a slip in one would otherwise go unseen.
+    /// Reports the entries that matched nothing in the map, so that a typo is noticed.
     pub fn report_unused(&self, report: &mut Report) {
         let unused = self.entries.iter().zip(self.used.take()).filter(|(_, used)| !used);
         let names: Vec<_> = unused.map(|(entry, _)| words::quoted(&entry.name)).collect();
         if !names.is_empty() {
-            report.say(format!(
+            report.note(format!(
                 "Nothing in the map is called {}, so that part of --legend is unused.",
                 words::list(names)
             ));

@@ -1,4 +1,4 @@
-//! JSON as other programs write it, with complaints in a designer's words.
+//! Parses other programs' JSON, with error messages that a designer can follow.
 
 use std::borrow::Cow;
 
@@ -12,7 +12,7 @@ const LONGEST_PROPERTY: usize = 1 << 20;
 
 /// Takes `4.0` for `4`, as JSON does and as a map that has been through Godot or a data frame needs.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_json::from_str(&without_zero_fractions(text)).map_err(|error| complaint(text, &error))
+    serde_json::from_str(&without_zero_fractions(text)).map_err(|error| error_message(text, &error))
 }
 
 /// Each byte that is no part of a string, with its offset.
@@ -64,7 +64,7 @@ fn without_zero_fractions(text: &str) -> Cow<'_, str> {
     if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }
 }
 
-pub fn complaint(text: &str, error: &serde_json::Error) -> String {
+pub fn error_message(text: &str, error: &serde_json::Error) -> String {
     if error.is_eof() {
         return format!("the JSON is cut short at line {}", error.line());
     }

@@ -1,4 +1,4 @@
-//! The account that an import gives of itself, so that it never misreads in silence.
+//! The report of an import: what it made, what it guessed and what it left out.
 
 use std::collections::BTreeMap;
 
@@ -8,39 +8,40 @@ use crate::sheet::{Offset, Sheet, words};
 
 #[derive(Default)]
 pub struct Report {
-    remarks: Vec<String>,
-    guesses: Tally<String>,
-    left_out: Tally<&'static str>,
+    notes: Vec<String>,
+    guesses: Counts<String>,
+    left_out: Counts<&'static str>,
 }
 
 /// How often each of some names was met.
-pub struct Tally<T>(BTreeMap<T, usize>);
+pub struct Counts<T>(BTreeMap<T, usize>);
 
 /// Past this many different names, the rest are only counted.
 const MOST_LISTED: usize = 40;
 
 impl Report {
-    pub fn say(&mut self, sentence: String) {
-        self.remarks.push(sentence);
+    pub fn note(&mut self, sentence: String) {
+        self.notes.push(sentence);
     }
 
-    /// Says a sentence about a count of something, unless there are none.
-    pub fn say_of(&mut self, count: usize, noun: &str, sentence: impl FnOnce(String) -> String) {
-        self.remarks.extend((count > 0).then(|| sentence(words::count(count, noun))));
+    /// Adds a sentence about a count of something, unless the count is zero.
+    pub fn note_count(&mut self, count: usize, noun: &str, sentence: impl FnOnce(String) -> String) {
+        self.notes.extend((count > 0).then(|| sentence(words::count(count, noun))));
     }
 
     /// Says how far the squares have moved from where the source had them, if they have.
-    pub fn shifted(&mut self, by: Offset) {
-        self.remarks.extend((by != Offset::default()).then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)));
+    pub fn note_shift(&mut self, by: Offset) {
+        self.notes.extend((by != Offset::default()).then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)));
     }
 
-    pub fn guessed(&mut self, label: &str, meaning: Meaning) {
+    pub fn note_guess(&mut self, label: &str, meaning: Meaning) {
         if !label.eq_ignore_ascii_case(meaning.name()) {
             self.guesses.add(format!("{} is {}", words::quoted(label), meaning.name()), 1);
         }
     }
 
-    /// `noun` takes its plural at the end.
+    /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its end, as in `image
+    /// layer`.
     pub fn leave_out(&mut self, count: usize, noun: &'static str) {
         self.left_out.add(noun, count);
     }
@@ -48,24 +49,24 @@ impl Report {
     pub(super) fn lines(mut self, sheet: &Sheet, format: ImportFormat) -> Vec<String> {
         if !self.guesses.is_empty() {
             let guesses = self.guesses.list(|guess, _| guess.clone());
-            self.say(format!("Guessed that {guesses}; --legend NAME=KIND overrides."));
+            self.note(format!("Guessed that {guesses}; --legend NAME=KIND overrides."));
         }
         if !self.left_out.is_empty() {
-            self.say(format!("Had no place for {}.", self.left_out.list(|noun, count| words::count(count, noun))));
+            self.note(format!("Had no place for {}.", self.left_out.list(|noun, count| words::count(count, noun))));
         }
-        let lines = std::iter::once(made(sheet, format)).chain(self.remarks);
+        let lines = std::iter::once(summary(sheet, format)).chain(self.notes);
         lines.map(|line| words::printable(&line).into_owned()).collect()
     }
 }
 
-fn made(sheet: &Sheet, format: ImportFormat) -> String {
+fn summary(sheet: &Sheet, format: ImportFormat) -> String {
     let floors = match sheet.floors.as_slice() {
         [only] => format!("1 floor of {}", only.size()),
         floors => words::count(floors.len(), "floor"),
     };
     let cells = sheet.floors.iter().flat_map(|floor| (0..floor.size().height).flat_map(|y| floor.grid.row(y)));
     let mut parts = vec![words::count(cells.filter(|cell| cell.terrain.is_open()).count(), "open square")];
-    let mut kinds = Tally::default();
+    let mut kinds = Counts::default();
     for thing in sheet.things.values() {
         kinds.add(thing.kind, 1);
     }
@@ -73,13 +74,13 @@ fn made(sheet: &Sheet, format: ImportFormat) -> String {
     format!("Made {floors} from {}: {}.", format.title(), parts.join(", "))
 }
 
-impl<T> Default for Tally<T> {
+impl<T> Default for Counts<T> {
     fn default() -> Self {
         Self(BTreeMap::new())
     }
 }
 
-impl<T: Ord> Tally<T> {
+impl<T: Ord> Counts<T> {
     pub fn add(&mut self, name: T, count: usize) {
         if count > 0 {
             *self.0.entry(name).or_default() += count;

@@ -1,39 +1,44 @@
-//! A thing as another tool has it, and where among the squares it lies.
+//! An imported thing, and the conversion of its position to squares.
 
 use super::words_of;
 use crate::sheet::{Kind, Name, Place, Rect, Rules, Square, Thing, limits, note};
 
-/// A thing as its source has it, before it is fitted to the floor and its references are followed.
-pub struct Marker {
+/// An imported thing, before it is fitted to the floor and its references are resolved.
+pub struct PendingThing {
     pub thing: Thing,
     /// The squares that a door or a room covers.
     pub covers: Rect,
-    /// What the source's references call it.
-    pub handle: Option<String>,
-    /// Each field that names another marker, with that one's handle.
+    /// The id by which other objects in the imported file refer to it.
+    pub foreign_id: Option<String>,
+    /// Each field that refers to another object, with that object's `foreign_id`.
     pub references: Vec<(String, String)>,
 }
 
-impl Marker {
+impl PendingThing {
     pub fn new(kind: Kind, place: Place) -> Self {
-        Self { thing: Thing::new(kind, place), covers: Rect::of(place.square), handle: None, references: Vec::new() }
+        Self {
+            thing: Thing::new(kind, place),
+            covers: Rect::of(place.square),
+            foreign_id: None,
+            references: Vec::new(),
+        }
     }
 
-    /// An object that its source calls `label`. With no kind of ours, it is a note of that name.
+    /// An object named `label` in the imported file. If `kind` is `None`, it becomes a note with that name.
     pub fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
-        let mut marker = Self::new(kind.unwrap_or(Kind::Note), place);
-        if !label.is_empty() && !label.eq_ignore_ascii_case(marker.thing.kind.name()) {
-            marker.thing.name = Some(label.to_owned());
+        let mut pending = Self::new(kind.unwrap_or(Kind::Note), place);
+        if !label.is_empty() && !label.eq_ignore_ascii_case(pending.thing.kind.name()) {
+            pending.thing.name = Some(label.to_owned());
         }
         if kind == Some(Kind::Pack) {
             let monster = Name::new(&words_of(label).join("-"));
-            marker.thing.members.extend(Rules::built_in().monsters.contains_key(&monster).then_some(monster));
+            pending.thing.members.extend(Rules::built_in().monsters.contains_key(&monster).then_some(monster));
         }
-        marker
+        pending
     }
 
-    /// With a note that reads as exactly `text`.
-    pub fn noting(mut self, text: &str) -> Self {
+    /// Sets the note, escaped so that it shows exactly `text`.
+    pub fn with_note(mut self, text: &str) -> Self {
         self.thing.note = Some(note::escape(text.trim())).filter(|note| !note.is_empty());
         self
     }

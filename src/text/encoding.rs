@@ -20,6 +20,10 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
         return Err(ReadError { position: Position::START, cause: Limit::FileBytes.into() });
     }
     let (charset, mark_length) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    // The decoder would copy the text, which for a large sheet is a tenth of the time that `check` takes.
+    if mark_length == 0 && str::from_utf8(&bytes).is_ok() {
+        return Ok((String::from_utf8(bytes).expect("it is valid UTF-8"), Encoding::Utf8));
+    }
     let body = &bytes[mark_length..];
     let mut decoder = charset.new_decoder_without_bom_handling();
     let capacity = decoder.max_utf8_buffer_length_without_replacement(body.len());
@@ -34,11 +38,12 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
         };
         return Err(ReadError::at(&text, text.len(), cause));
     }
-    let encoding = match mark_length {
-        0 => Encoding::Utf8,
-        _ if charset == UTF_16LE => Encoding::Utf16Little,
-        _ if charset == UTF_16BE => Encoding::Utf16Big,
-        _ => Encoding::Utf8WithMark,
+    let encoding = if charset == UTF_16LE {
+        Encoding::Utf16Little
+    } else if charset == UTF_16BE {
+        Encoding::Utf16Big
+    } else {
+        Encoding::Utf8WithMark
     };
     Ok((text, encoding))
 }

@@ -97,19 +97,19 @@ impl Sheet {
         checked.finish();
         let place =
             |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: checked.sheet().floor_number(at.floor) };
-        let diagnostics = checked.faults().map(|case| {
-            let message = case.message();
+        let diagnostics = checked.faults().map(|found| {
+            let message = found.message();
             Diagnostic {
-                code: case.fault.check.code,
-                severity: match case.fault.severity {
+                code: found.fault.check.code,
+                severity: match found.fault.severity {
                     sheet::Severity::Error => Severity::Error,
                     sheet::Severity::Warning => Severity::Warning,
                     sheet::Severity::Info => Severity::Info,
                 },
-                at: case.square().map(place),
+                at: found.square().map(place),
                 related: message.related.into_iter().map(place).collect(),
                 message: message.text,
-                fix: case.fix().map(|fix| fix.title),
+                fix: found.fix().map(|fix| fix.title),
             }
         });
         diagnostics.collect()

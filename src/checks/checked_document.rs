@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::diagnostics::Batch;
 use super::run::{check_overflow, recheck};
 use super::{Diagnostics, Fault, FaultRef, Fix, PlayReport, Siblings, check_play};
-use crate::edit::{Document, Draft, Refusal, Travel};
+use crate::edit::{Document, Draft, HistoryStep, Refusal};
 use crate::plan::{Dirty, Plan};
-use crate::sheet::{Landmarks, Place, Rules, RulesError, Sheet};
+use crate::sheet::{FloorPositions, Place, Rules, RulesError, Sheet};
 use crate::text::ReadError;
 use crate::travel::Cancel;
 
@@ -25,7 +25,7 @@ pub struct CheckedDocument {
     play_revision: Revision,
     verdict: Verdict,
     /// The floors as the faults on play are placed on them.
-    landmarks: Landmarks,
+    floor_positions: FloorPositions,
 }
 
 /// What the diagnostics hold of the checks on play.
@@ -62,7 +62,7 @@ impl CheckedDocument {
 
     fn unchecked(document: Document) -> Self {
         Self {
-            landmarks: Landmarks::of(document.plan().sheet()),
+            floor_positions: FloorPositions::of(document.plan().sheet()),
             document,
             siblings: Siblings::default(),
             diagnostics: Diagnostics::default(),
@@ -131,8 +131,8 @@ impl CheckedDocument {
     }
 
     /// Undoes or redoes a step. `None` if there is none; otherwise where the cursor belongs.
-    pub fn travel(&mut self, way: Travel) -> Option<Option<Place>> {
-        let (dirty, cursor) = self.document.travel(way)?;
+    pub fn step_history(&mut self, way: HistoryStep) -> Option<Option<Place>> {
+        let (dirty, cursor) = self.document.step_history(way)?;
         self.refresh(&dirty);
         Some(cursor)
     }
@@ -188,16 +188,16 @@ impl CheckedDocument {
         }
     }
 
-    /// Applies a fault's fix, and answers what it did.
+    /// Applies a fault's fix, and returns what it did.
     pub fn fix(&mut self, fault: &Fault) -> Result<String, Refusal> {
-        let case = self.look_up(fault).ok_or("that fault is gone")?;
+        let found = self.look_up(fault).ok_or("that fault is gone")?;
         let Fix { title, actions } =
-            case.fix().ok_or_else(|| format!("this {} has no automatic fix", fault.check.code))?;
+            found.fix().ok_or_else(|| format!("this {} has no automatic fix", fault.check.code))?;
         self.edit(|draft| draft.act_all(&actions))?;
         Ok(title)
     }
 
-    /// Applies every fix that lowers the count of faults, which is why it ends. Answers what each did.
+    /// Applies every fix that lowers the count of faults, which is why it ends. Returns what each did.
     pub fn fix_all(&mut self) -> Vec<String> {
         let mut titles = Vec::new();
         loop {
@@ -254,7 +254,7 @@ impl CheckedDocument {
         let on_play = dirty.everything.then(|| self.diagnostics.batch(Batch::Play).to_vec());
         recheck(plan, &self.siblings, dirty, &mut self.diagnostics);
         if let Some(mut faults) = on_play {
-            let before = std::mem::replace(&mut self.landmarks, Landmarks::of(plan.sheet()));
+            let before = std::mem::replace(&mut self.floor_positions, FloorPositions::of(plan.sheet()));
             for fault in &mut faults {
                 if let Some(at) = &mut fault.at {
                     *at = before.carry(*at, plan.sheet());

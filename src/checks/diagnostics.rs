@@ -161,7 +161,7 @@ impl Diagnostics {
         }
     }
 
-    /// Answers whether it was kept.
+    /// Returns whether it was kept.
     fn insert(&mut self, fault: Fault) -> bool {
         let (severity, tally) = (fault.severity, self.tallies.entry(fault.check.code).or_default());
         if tally.kept == MOST_FAULTS {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
+use super::ExitStatus;
 use crate::editor::SheetSource;
 use crate::session::Session;
 use crate::store::SAMPLES;
@@ -12,7 +12,7 @@ use crate::store::recovery::StateFolder;
 use crate::ui;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EditArgs {
     /// A sheet to edit or to start, or another tool's map to import
     file: Option<PathBuf>,
     /// dark, light, colour-blind, ascii, one of your own, or a theme file
@@ -20,7 +20,7 @@ pub struct Args {
     theme: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: EditArgs) -> Result<ExitStatus> {
     let has_file = args.file.is_some();
     let source = args.file.map_or_else(|| SheetSource::Sample(SAMPLES[0].name.to_owned()), SheetSource::File);
     let mut session = Session::open(&source, StateFolder::of_user())?;
@@ -30,5 +30,5 @@ pub fn run(args: Args) -> Result<Status> {
         session.browse()
     }
     ui::run(session, args.theme)?;
-    Ok(Status::Done)
+    Ok(ExitStatus::Done)
 }

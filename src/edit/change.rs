@@ -124,7 +124,7 @@ fn floor_mut(sheet: &mut Sheet, key: FloorKey) -> &mut Floor {
     Arc::make_mut(floor.expect("a change is applied to the sheet that it was made for"))
 }
 
-/// Answers with the old size.
+/// Returns the old size.
 fn reframe(sheet: &mut Sheet, key: FloorKey, shift: Offset, size: Size) -> Size {
     let floor = floor_mut(sheet, key);
     let old = std::mem::replace(&mut floor.grid, Grid::new(size));

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Draft, Refusal, SeededRng};
 use crate::plan::FloorPlan;
 use crate::sheet::{
-    Axis, Cell, Direction, Floor, Grid, Id, Kind, Landmarks, Offset, Place, Rect, Size, Square, Terrain, Thing,
+    Axis, Cell, Direction, Floor, FloorPositions, Grid, Id, Kind, Offset, Place, Rect, Size, Square, Terrain, Thing,
     ThingKey, limits,
 };
 
@@ -36,7 +36,7 @@ pub enum Transform {
 
 impl Clip {
     pub fn copy(floor: FloorPlan, area: Rect) -> Result<Self, Refusal> {
-        limits::admit_floor(area.size(), 0)?;
+        limits::check_floor(area.size(), 0)?;
         let to_corner = Square::default() - area.first;
         let clip = |(key, thing): (ThingKey, &Thing)| {
             let span = floor.door(key).filter(|_| thing.span.is_some()).map(|door| door.span.shifted(to_corner));
@@ -105,7 +105,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow. Answers the shift.
+    /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow. Returns the shift.
     pub fn paste(&mut self, clip: &Clip, corner: Place, rng: &mut SeededRng) -> Result<Offset, Refusal> {
         let mut taken: FxHashSet<Id> = self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
         let mut renamed: FxHashMap<&str, Id> = FxHashMap::default();
@@ -131,10 +131,10 @@ impl Draft<'_> {
     }
 
     /// Clears `lifted` at `from` and lays `laid` at `to`, as the very things that it was copied from: they keep their
-    /// ids and their place in the file. Answers the shift.
+    /// ids and their place in the file. Returns the shift.
     pub fn move_block(&mut self, lifted: &Clip, from: Place, laid: &Clip, to: Place) -> Result<Offset, Refusal> {
         // Growing comes first, while any stairs in the block still tie their floors together.
-        let before = Landmarks::of(self.sheet());
+        let before = FloorPositions::of(self.sheet());
         let shift = self.make_room(laid, to)?;
         self.clear(lifted, before.carry(from, self.sheet()))?;
         let by = self.lay_squares(laid, (to.square + shift).on(to.floor))?;
@@ -144,14 +144,14 @@ impl Draft<'_> {
         Ok(shift)
     }
 
-    /// Grows the floor to hold the clip's open squares and things, and answers the shift.
+    /// Grows the floor to hold the clip's open squares and things, and returns the shift.
     fn make_room(&mut self, clip: &Clip, corner: Place) -> Result<Offset, Refusal> {
         let things = clip.things.iter().filter(|clipped| clipped.thing.kind != Kind::Room);
         let squares = clip.squares.ends_of_open_runs().chain(things.map(|clipped| clipped.thing.at));
-        self.hold(corner.floor, squares.map(|square| square + (corner.square - Square::default())))
+        self.grow_to_hold(corner.floor, squares.map(|square| square + (corner.square - Square::default())))
     }
 
-    /// Answers what to add to a square of the clip.
+    /// Returns what to add to a square of the clip.
     fn lay_squares(&mut self, clip: &Clip, corner: Place) -> Result<Offset, Refusal> {
         let by = corner.square - Square::default();
         // Rock brings no values along: they mean nothing, and would only clutter the layers.

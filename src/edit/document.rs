@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::history::{Delta, History, State, Travel};
+use super::history::{Delta, History, HistoryStep, State};
 use super::journal::Journal;
 use super::{Draft, Refusal};
 use crate::plan::{Dirty, Plan, Touched};
@@ -125,7 +125,7 @@ impl Document {
         (dirty, outcome.map(|(inverses, outcome)| (Transaction(inverses), outcome)))
     }
 
-    /// Adds an edit to the step under way, and answers whether it changed anything.
+    /// Adds an edit to the step under way, and returns whether it changed anything.
     pub fn keep(&mut self, Transaction(inverses): Transaction) -> bool {
         let changed = !inverses.is_empty();
         if changed {
@@ -157,10 +157,10 @@ impl Document {
         Ok(self.plan.set_rules(rules))
     }
 
-    /// Undoes or redoes one step, if there is one, and answers where the cursor belongs.
-    pub fn travel(&mut self, way: Travel) -> Option<(Dirty, Option<Place>)> {
+    /// Undoes or redoes one step, if there is one, and returns where the cursor belongs.
+    pub fn step_history(&mut self, way: HistoryStep) -> Option<(Dirty, Option<Place>)> {
         let (mut history, mut dirty) = (std::mem::take(&mut self.history), Dirty::default());
-        let cursor = history.travel(way, |delta| {
+        let cursor = history.step_history(way, |delta| {
             let inverse;
             (dirty, inverse) = self.apply(delta);
             inverse

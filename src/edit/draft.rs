@@ -60,7 +60,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Changes some squares of a row, a stretch of equal ones at a time. A layer whose value stays keeps its character.
-    /// Beyond the edge this does nothing: [`Draft::hold`] makes room first.
+    /// Beyond the edge this does nothing: [`Draft::grow_to_hold`] makes room first.
     pub fn change_row(
         &mut self,
         key: FloorKey,
@@ -103,7 +103,7 @@ impl<'a> Draft<'a> {
         let mut cell = Cell { terrain: ground.terrain, ..old };
         for (layer, value) in [(Layer::Heights, ground.height), (Layer::Ceilings, ground.ceiling)] {
             if self.floor(key).value(layer, cell.mark(layer)) != value {
-                *cell.mark_mut(layer) = self.mark_for(key, layer, value.admitted()?, cell.height)?;
+                *cell.mark_mut(layer) = self.mark_for(key, layer, value.within_limits()?, cell.height)?;
             }
         }
         Ok(cell)

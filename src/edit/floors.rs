@@ -12,7 +12,7 @@ impl Draft<'_> {
         if self.sheet().floors.len() >= limits::FLOORS {
             return Err(Limit::Floors.into());
         }
-        limits::admit_floor(floor.size(), self.sheet().area())?;
+        limits::check_floor(floor.size(), self.sheet().area())?;
         let key = floor.handle;
         self.apply(Change::Floor(index.min(self.sheet().floors.len()), Some(Arc::new(floor))));
         Ok(key)

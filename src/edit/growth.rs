@@ -8,7 +8,11 @@ use crate::sheet::{Cell, Direction, FloorKey, Offset, Rect, Size, Square, limits
 
 impl Draft<'_> {
     /// Grows a floor to hold each of `squares` that lies past its edge, and one ring of rock round it.
-    pub fn hold(&mut self, floor: FloorKey, squares: impl IntoIterator<Item = Square>) -> Result<Offset, Refusal> {
+    pub fn grow_to_hold(
+        &mut self,
+        floor: FloorKey,
+        squares: impl IntoIterator<Item = Square>,
+    ) -> Result<Offset, Refusal> {
         let bounds = self.floor(floor).bounds();
         match Rect::around(squares.into_iter().filter(|square| !bounds.contains(*square))) {
             Some(outside) => self.reframe(floor, bounds.union(outside.widened(1))),
@@ -59,9 +63,9 @@ impl Draft<'_> {
             return Ok(());
         }
         let Size { width, height } = bounds.size();
-        limits::admit_floor(frame.size(), self.sheet().area() - bounds.size().area())?;
+        limits::check_floor(frame.size(), self.sheet().area() - bounds.size().area())?;
         for (_, thing) in self.sheet().things_on(key) {
-            limits::admit_square(thing.at + shift)?;
+            limits::check_square(thing.at + shift)?;
         }
         // Values under the rock that goes are recorded first, so that undo brings them back.
         for y in 0..height {

@@ -1,4 +1,4 @@
-//! The one history. It holds deltas, and a step is whatever was done between two seals.
+//! The one history. It holds deltas, and a step is whatever was done between two calls of `end_step`.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use crate::sheet::{Place, Sheet};
 /// The most memory that the history takes, in MiB. Past it the oldest steps go, but never the newest.
 pub const HISTORY_MIB: usize = 128;
 
-/// Names a state of the sheet. Undo and redo return to the same name.
+/// Identifies a state of the sheet. Undo and redo return to the same id.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct State(u64);
 
@@ -47,7 +47,7 @@ pub enum Delta {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Travel {
+pub enum HistoryStep {
     Undo,
     Redo,
 }
@@ -109,15 +109,15 @@ impl History {
     }
 
     /// Has `apply` undo or redo one step, if there is one. It gets the delta and gives back its inverse.
-    /// Answers where the cursor belongs.
-    pub fn travel(&mut self, way: Travel, apply: impl FnOnce(Delta) -> Delta) -> Option<Option<Place>> {
+    /// Returns where the cursor belongs.
+    pub fn step_history(&mut self, way: HistoryStep, apply: impl FnOnce(Delta) -> Delta) -> Option<Option<Place>> {
         self.end_step(None);
-        let index = if way == Travel::Undo { self.done.checked_sub(1)? } else { self.done };
+        let index = if way == HistoryStep::Undo { self.done.checked_sub(1)? } else { self.done };
         let step = self.steps.get_mut(index)?;
         step.delta = apply(std::mem::replace(&mut step.delta, Delta::Changes(Journal::default())));
         let (done, cursor) = match way {
-            Travel::Undo => (index, step.cursor_before),
-            Travel::Redo => (index + 1, step.cursor_after),
+            HistoryStep::Undo => (index, step.cursor_before),
+            HistoryStep::Redo => (index + 1, step.cursor_after),
         };
         self.done = done;
         self.weigh(index);

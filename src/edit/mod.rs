@@ -21,5 +21,5 @@ pub use action::Action;
 pub use clip::{Clip, Transform};
 pub use document::{Document, Snapshot};
 pub use draft::{Draft, Refusal};
-pub use history::{HISTORY_MIB, Travel};
+pub use history::{HISTORY_MIB, HistoryStep};
 pub use rng::SeededRng;

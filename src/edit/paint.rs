@@ -20,7 +20,7 @@ impl From<Terrain> for Brush {
 }
 
 impl Draft<'_> {
-    /// Paints squares, growing the floor for those past the edge, and answers how far that shifted it.
+    /// Paints squares, growing the floor for those past the edge, and returns how far that shifted it.
     ///
     /// Rock takes the height and ceiling of the square that the stroke came `from`, else of an open square among
     /// or beside those painted. Other squares keep their own.
@@ -32,7 +32,7 @@ impl Draft<'_> {
         from: Option<Square>,
     ) -> Result<Offset, Refusal> {
         let opens = brush.terrain.is_open();
-        let shift = self.hold(key, squares.clone().filter(|_| opens))?;
+        let shift = self.grow_to_hold(key, squares.clone().filter(|_| opens))?;
         let squares = squares.map(|square| square + shift);
         let floor = self.floor(key);
         let mut near = from
@@ -71,7 +71,7 @@ pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
 
 /// The line between two squares, both included, with a corner filled in at each diagonal.
 pub fn walkable_line(from: Square, to: Square) -> Result<Vec<Square>, Refusal> {
-    limits::admit_floor(Rect::between(from, to).size(), 0)?;
+    limits::check_floor(Rect::between(from, to).size(), 0)?;
     let mut squares = vec![from];
     for next in from.line_to(to) {
         let corner = squares.last().filter(|last| last.distance(next) == 2).map(|last| Square::new(next.x, last.y));

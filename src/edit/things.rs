@@ -19,7 +19,7 @@ impl Draft<'_> {
 
     /// Replaces a thing, which keeps its place in the file.
     pub fn put_thing(&mut self, key: ThingKey, thing: Thing) -> Result<(), Refusal> {
-        limits::admit_square(thing.at)?;
+        limits::check_square(thing.at)?;
         if self.sheet().thing(key) != Some(&thing) {
             self.apply(Change::Thing(key, Some(Arc::new(thing))));
         }

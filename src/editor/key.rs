@@ -89,7 +89,7 @@ impl Key {
         })
     }
 
-    /// Edits a line of text as a shell would, and answers whether the text changed.
+    /// Edits a line of text as a shell would, and returns whether the text changed.
     pub fn edit(self, input: &mut Input) -> bool {
         let request = match (self.code, self.ctrl) {
             _ if let Some(request) = self.word_request() => request,

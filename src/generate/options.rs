@@ -1,4 +1,4 @@
-//! What a dungeon is asked to be.
+//! The generator's options.
 
 use crate::edit::Refusal;
 use crate::sheet::limits::{self, Limit};
@@ -32,8 +32,8 @@ impl Options {
         format!("crawlspace generate --seed {} --floors {} --size {}", self.seed, self.floors, self.size)
     }
 
-    /// Refuses, before any work is done, what no seed could make.
-    pub(super) fn admit(&self) -> Result<(), Refusal> {
+    /// Rejects options that no seed could satisfy, before any work is done.
+    pub(super) fn validate(&self) -> Result<(), Refusal> {
         let (Self { floors, size, .. }, least) = (*self, Self::SHORTEST_SIDE);
         if floors == 0 {
             return Err("a dungeon needs at least 1 floor".to_owned());
@@ -46,7 +46,7 @@ impl Options {
                 "a floor of {size} is too small for a room and its walls: the least is {least}x{least}"
             ));
         }
-        limits::admit_floor(size, 0).map_err(|limit| format!("a floor of {size} is {limit}"))?;
+        limits::check_floor(size, 0).map_err(|limit| format!("a floor of {size} is {limit}"))?;
         let things = floors * size.area() / Self::SQUARES_A_THING;
         if things > limits::THINGS {
             let asked = words::count(floors, "floor");

@@ -61,9 +61,9 @@ impl Plan {
         }
         let mut dirty = Dirty { expects: touched.expects || !touched.things.is_empty(), ..Dirty::default() };
         // Lines of squares where what stands, or what covers them, has changed.
-        let mut restocked = Vec::new();
+        let mut changed_lines = Vec::new();
         for (key, before) in &touched.things {
-            self.refile(*key, before.as_deref(), &mut dirty, &mut restocked);
+            self.reindex(*key, before.as_deref(), &mut dirty, &mut changed_lines);
         }
         dirty.play = touched.ways
             || touched.expects
@@ -80,9 +80,9 @@ impl Plan {
         }
         for key in doors {
             dirty.things.insert(key);
-            self.lay_again(key, &mut restocked);
+            self.update_door(key, &mut changed_lines);
         }
-        for (floor, line) in restocked {
+        for (floor, line) in changed_lines {
             let floor = self.floor(floor);
             for square in line.squares() {
                 dirty
@@ -124,40 +124,40 @@ impl Plan {
         self.floors = self.sheet.floors.iter().map(|floor| (floor.handle, FloorIndex::new(floor))).collect();
         self.links = Links::default();
         for (key, thing) in Arc::clone(&self.sheet.things).iter() {
-            self.file(*key, thing);
+            self.add_to_index(*key, thing);
         }
     }
 
-    fn file(&mut self, key: ThingKey, thing: &Thing) {
+    fn add_to_index(&mut self, key: ThingKey, thing: &Thing) {
         if let Some((number, index)) = self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor)) {
             index.insert(&self.sheet.floors[number], key, thing);
             self.links.insert(number, key, thing);
         }
     }
 
-    fn unfile(&mut self, key: ThingKey, thing: &Thing) {
+    fn remove_from_index(&mut self, key: ThingKey, thing: &Thing) {
         if let Some((number, index)) = self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor)) {
             index.remove(key, thing);
             self.links.remove(number, key, thing);
         }
     }
 
-    fn refile(
+    fn reindex(
         &mut self,
         key: ThingKey,
         before: Option<&Thing>,
         dirty: &mut Dirty,
-        restocked: &mut Vec<(FloorKey, Rect)>,
+        changed_lines: &mut Vec<(FloorKey, Rect)>,
     ) {
         dirty.things.insert(key);
         let after = self.sheet.things.get(&key).cloned();
         if let Some(thing) = before {
-            restocked.push(self.covered_by(key, thing));
-            self.unfile(key, thing);
+            changed_lines.push(self.covered_by(key, thing));
+            self.remove_from_index(key, thing);
         }
         if let Some(thing) = &after {
-            self.file(key, thing);
-            restocked.push(self.covered_by(key, thing));
+            self.add_to_index(key, thing);
+            changed_lines.push(self.covered_by(key, thing));
         }
         for thing in before.into_iter().chain(after.as_deref()) {
             // Its `allow` speaks for the square as well.
@@ -175,14 +175,14 @@ impl Plan {
         (thing.floor, self.floor(thing.floor).door(key).map_or(Rect::of(thing.at), |door| door.span))
     }
 
-    fn lay_again(&mut self, key: ThingKey, restocked: &mut Vec<(FloorKey, Rect)>) {
+    fn update_door(&mut self, key: ThingKey, changed_lines: &mut Vec<(FloorKey, Rect)>) {
         let thing = Arc::clone(&self.sheet.things[&key]);
         let floor = self.floor(thing.floor);
         if floor.door(key) != Some(&Door::lay(&floor, &thing)) {
-            restocked.push(self.covered_by(key, &thing));
-            self.unfile(key, &thing);
-            self.file(key, &thing);
-            restocked.push(self.covered_by(key, &thing));
+            changed_lines.push(self.covered_by(key, &thing));
+            self.remove_from_index(key, &thing);
+            self.add_to_index(key, &thing);
+            changed_lines.push(self.covered_by(key, &thing));
         }
     }
 }

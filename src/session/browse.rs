@@ -16,9 +16,9 @@ const DEPTH: usize = 3;
 pub fn menu(state: &StateFolder) -> Overlay {
     let open = |path: &Path| Command::Open(Some(path.to_owned()));
     let (mut items, mut seen) = (Vec::new(), HashSet::new());
-    for orphan in state.orphans() {
-        if seen.insert(orphan.header.sheet.clone()) {
-            items.push(MenuItem::running(title(orphan.sheet()), "unsaved work to recover", open(orphan.sheet())));
+    for found in state.recoverable() {
+        if seen.insert(found.header.sheet.clone()) {
+            items.push(MenuItem::running(title(found.sheet()), "unsaved work to recover", open(found.sheet())));
         }
     }
     for sample in &SAMPLES {

@@ -9,7 +9,7 @@ use crate::edit::Snapshot;
 use crate::editor::command::{Count, RecoverWhich};
 use crate::editor::{Choice, Command, Menu, MenuItem, OpenSheet, Outcome, Overlay, Question, Reply};
 use crate::sheet::words;
-use crate::store::recovery::{self, Base, Header, Orphan};
+use crate::store::recovery::{self, Base, Header, RecoveryFile};
 
 /// The work on the screen, cheap to take and safe to send to the thread that keeps it.
 pub struct UnsavedWork {
@@ -35,9 +35,9 @@ impl SheetFile {
     }
 
     pub(super) fn offer_recovery(&mut self) {
-        let Some(orphan) = self.orphans().into_iter().next() else { return };
-        let whence = if orphan.header.replaced { "that a reload replaced" } else { "from an editor that was cut off" };
-        let warning = match &orphan.header.base {
+        let Some(found) = self.recoverable().into_iter().next() else { return };
+        let whence = if found.header.replaced { "that a reload replaced" } else { "from an editor that was cut off" };
+        let warning = match &found.header.base {
             base if base == self.known.base() => "",
             Base::Unknown => " The file may have changed since then.",
             _ => " The file has changed since then.",
@@ -52,41 +52,41 @@ impl SheetFile {
     }
 
     /// The unsaved work on this sheet, newest first. Any that the file holds already is deleted.
-    fn orphans(&self) -> Vec<Orphan> {
-        let mut orphans = self.state.orphans();
-        orphans.retain(|orphan| orphan.is_of(&self.path) && !self.recovered.contains(&orphan.file));
-        let is_saved = |orphan: &mut Orphan| orphan.work().is_ok_and(|work| Some(work) == self.known.bytes);
-        for spent in orphans.extract_if(.., is_saved) {
+    fn recoverable(&self) -> Vec<RecoveryFile> {
+        let mut recoverable = self.state.recoverable();
+        recoverable.retain(|found| found.is_of(&self.path) && !self.recovered.contains(&found.file));
+        let is_saved = |found: &mut RecoveryFile| found.work().is_ok_and(|work| Some(work) == self.known.bytes);
+        for spent in recoverable.extract_if(.., is_saved) {
             recovery::discard(&spent.file);
         }
-        orphans
+        recoverable
     }
 
     /// `number` counts from 1 for the newest. With none and several to choose from, the user chooses.
     pub(super) fn recover(&mut self, open: &mut OpenSheet, number: Option<usize>) -> Outcome {
-        let orphans = self.orphans();
-        if number.is_none() && orphans.len() > 1 {
-            let items = (1..).zip(&orphans).map(|(number, orphan)| {
-                let whence = if orphan.header.replaced { "replaced by a reload" } else { "its editor was cut off" };
-                MenuItem::running(age(orphan), whence, recover_command(number))
+        let recoverable = self.recoverable();
+        if number.is_none() && recoverable.len() > 1 {
+            let items = (1..).zip(&recoverable).map(|(number, found)| {
+                let whence = if found.header.replaced { "replaced by a reload" } else { "its editor was cut off" };
+                MenuItem::running(age(found), whence, recover_command(number))
             });
             self.replies.push(Reply::Show(Overlay::Menu(Menu::new("Recover unsaved work", items.collect()))));
             return Ok(());
         }
-        let orphan = orphans.get(number.unwrap_or(1) - 1).ok_or("there is no unsaved work to recover")?;
-        let work = orphan.work().map_err(|error| error.to_string())?;
-        let is_current = orphan.header.base == *self.known.base();
+        let found = recoverable.get(number.unwrap_or(1) - 1).ok_or("there is no unsaved work to recover")?;
+        let work = found.work().map_err(|error| error.to_string())?;
+        let is_current = found.header.base == *self.known.base();
         let said = if is_current {
             "recovered, and not saved yet; undo takes that back"
         } else {
             "recovered, and not saved yet; the file has its own changes, so saving asks first"
         };
         self.replace_text(open, work, said.to_owned())
-            .map_err(|error| format!("{}; the work is still in {}", self.shortened(error), orphan.file.display()))?;
+            .map_err(|error| format!("{}; the work is still in {}", self.shortened(error), found.file.display()))?;
         if is_current {
             self.made_from_known.push(lineage(open));
         }
-        self.recovered.push(orphan.file.clone());
+        self.recovered.push(found.file.clone());
         self.last_recovered = Some((lineage(open), self.unsaved_work(open)));
         Ok(())
     }
@@ -103,8 +103,8 @@ impl SheetFile {
     }
 
     pub(super) fn discard_recovery(&mut self) -> Outcome {
-        let orphans = self.orphans();
-        let (newest, older) = orphans.split_first().ok_or("there is no unsaved work to delete")?;
+        let recoverable = self.recoverable();
+        let (newest, older) = recoverable.split_first().ok_or("there is no unsaved work to delete")?;
         recovery::discard(&newest.file);
         self.replies.push(Reply::Say("deleted the unsaved work".to_owned()));
         if !older.is_empty() {
@@ -130,8 +130,8 @@ fn recover_command(number: usize) -> Command {
 }
 
 /// `3 minutes ago`.
-fn age(orphan: &Orphan) -> String {
-    let seconds = orphan.written.elapsed().unwrap_or_default().as_secs() as usize;
+fn age(found: &RecoveryFile) -> String {
+    let seconds = found.written.elapsed().unwrap_or_default().as_secs() as usize;
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
     let (each, unit) = units.into_iter().find(|(each, _)| seconds >= *each).unwrap_or((1, "second"));
     format!("{} ago", words::count(seconds / each, unit))

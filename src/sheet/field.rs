@@ -1,4 +1,4 @@
-//! A thing's keys by name, so that the reader, the writer, `set` and the form all go through one door.
+//! A thing's keys by name, so that the reader, the writer, `set` and the form all agree.
 
 use toml::Value;
 

@@ -36,11 +36,11 @@ impl Length {
         let fraction =
             fraction.bytes().chain([b'0'; 4]).take(4).fold(0, |sum, digit| sum * 10 + i32::from(digit - b'0'));
         let size = i32::from(whole) * 1000 + (fraction + 5) / 10;
-        Ok(Self(if metres < 0.0 { -size } else { size }).admitted()?)
+        Ok(Self(if metres < 0.0 { -size } else { size }).within_limits()?)
     }
 
     /// This length, if a sheet may hold it.
-    pub fn admitted(self) -> Result<Self, Limit> {
+    pub fn within_limits(self) -> Result<Self, Limit> {
         if self.abs() <= Self::SKY { Ok(self) } else { Err(Limit::Length) }
     }
 

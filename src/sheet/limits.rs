@@ -41,7 +41,7 @@ impl From<Limit> for String {
 }
 
 /// Whether a floor of `size` may join floors that hold `elsewhere` squares.
-pub fn admit_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
+pub fn check_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
     if size.width > SIDE || size.height > SIDE {
         Err(Limit::Side)
     } else if elsewhere + size.area() > SQUARES {
@@ -51,10 +51,10 @@ pub fn admit_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
     }
 }
 
-pub fn admit_coordinate(value: i64) -> Result<i32, Limit> {
+pub fn check_coordinate(value: i64) -> Result<i32, Limit> {
     i32::try_from(value).ok().filter(|value| (-COORDINATE..=COORDINATE).contains(value)).ok_or(Limit::Coordinate)
 }
 
-pub fn admit_square(square: Square) -> Result<(), Limit> {
-    admit_coordinate(square.x.into()).and(admit_coordinate(square.y.into())).map(drop)
+pub fn check_square(square: Square) -> Result<(), Limit> {
+    check_coordinate(square.x.into()).and(check_coordinate(square.y.into())).map(drop)
 }

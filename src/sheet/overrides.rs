@@ -45,21 +45,41 @@ impl Rules {
         for (name, value) in tables {
             let table = RuleEntry { origin: root.child(name), value };
             match name.as_str() {
-                "measures" => rules.lay_measures(&table)?,
-                "party" => rules.lay_party(&table)?,
-                "class" => table.entries()?.iter().try_for_each(|class| rules.lay_class(class))?,
-                "door_rule" => table.entries()?.iter().try_for_each(|rule| rules.lay_door_rule(rule))?,
-                "building" => rules.lay_building(&table)?,
-                "monster" => table.entries()?.iter().try_for_each(|monster| rules.lay_monster(monster))?,
-                "room_kind" => table.entries()?.iter().try_for_each(|kind| rules.lay_room_kind(kind))?,
-                "checks" => table.entries()?.iter().try_for_each(|check| rules.lay_check(check))?,
+                "measures" => rules.override_measures(&table)?,
+                "party" => rules.override_party(&table)?,
+                "class" => {
+                    for class in &table.entries()? {
+                        rules.override_class(class)?;
+                    }
+                }
+                "door_rule" => {
+                    for rule in &table.entries()? {
+                        rules.override_door_rule(rule)?;
+                    }
+                }
+                "building" => rules.override_building(&table)?,
+                "monster" => {
+                    for monster in &table.entries()? {
+                        rules.override_monster(monster)?;
+                    }
+                }
+                "room_kind" => {
+                    for kind in &table.entries()? {
+                        rules.override_room_kind(kind)?;
+                    }
+                }
+                "checks" => {
+                    for check in &table.entries()? {
+                        rules.override_check(check)?;
+                    }
+                }
                 _ => rules.unknown.push((table.origin, Self::TABLES)),
             }
         }
         Ok(rules)
     }
 
-    fn lay_measures(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_measures(&mut self, table: &RuleEntry) -> RuleResult {
         for entry in table.entries()? {
             let measures = &mut self.measures;
             match entry.key() {
@@ -78,7 +98,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_party(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_party(&mut self, table: &RuleEntry) -> RuleResult {
         for entry in table.entries()? {
             match entry.key() {
                 "width" => self.party.width = entry.read(above_zero)?,
@@ -90,7 +110,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_class(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_class(&mut self, table: &RuleEntry) -> RuleResult {
         let Ok(class) = table.key().parse::<Class>() else {
             self.unknown.push((table.origin.clone(), &Class::NAMES));
             return Ok(());
@@ -109,7 +129,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_door_rule(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_door_rule(&mut self, table: &RuleEntry) -> RuleResult {
         let name = table.name_other_than(Self::NO_RULE)?;
         let mut rule = match self.door_rules.get(&name) {
             Some(known) => *known,
@@ -127,7 +147,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_building(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_building(&mut self, table: &RuleEntry) -> RuleResult {
         let rule =
             |value: &Value| Ok(Some(Name::new(value::text(value)?)).filter(|name| name.as_str() != Self::NO_RULE));
         for entry in table.entries()? {
@@ -140,7 +160,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_monster(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_monster(&mut self, table: &RuleEntry) -> RuleResult {
         let name = table.name_other_than(Self::PARTY)?;
         let mut monster = match self.monsters.get(&name) {
             Some(known) => known.clone(),
@@ -160,7 +180,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_room_kind(&mut self, table: &RuleEntry) -> RuleResult {
+    fn override_room_kind(&mut self, table: &RuleEntry) -> RuleResult {
         let kind = self.room_kinds.entry(Name::new(table.key())).or_default();
         for entry in table.entries()? {
             if RoomKind::KEYS.contains(&entry.key()) {
@@ -172,7 +192,7 @@ impl Rules {
         Ok(())
     }
 
-    fn lay_check(&mut self, entry: &RuleEntry) -> RuleResult {
+    fn override_check(&mut self, entry: &RuleEntry) -> RuleResult {
         let levels = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
         let name = |level: Option<Severity>| level.map_or("off", Severity::name);
         let level = entry.read(|value| words::choose("level", value::text(value)?, &levels, name))?;

@@ -145,8 +145,8 @@ fn choices<T: Copy>(what: &str, list: &Value, options: &[T], name: fn(T) -> &'st
 
 fn whole_within(number: &Value, range: RangeInclusive<i32>) -> Result<i32, String> {
     let number = value::whole(number)?;
-    let admitted = i32::try_from(number).ok().filter(|number| range.contains(number));
-    admitted.ok_or_else(|| format!("must lie between {} and {}, not {number}", range.start(), range.end()))
+    let within_limits = i32::try_from(number).ok().filter(|number| range.contains(number));
+    within_limits.ok_or_else(|| format!("must lie between {} and {}, not {number}", range.start(), range.end()))
 }
 
 fn sides(pair: &Value) -> Result<RangeInclusive<i32>, String> {

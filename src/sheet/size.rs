@@ -21,7 +21,7 @@ impl Size {
     }
 
     /// A size from numbers that a user gave: at least 1, and within the limit on a side.
-    pub fn admitted(width: i64, height: i64) -> Result<Self, String> {
+    pub fn within_limits(width: i64, height: i64) -> Result<Self, String> {
         if width < 1 || height < 1 {
             return Err(format!("a size is at least 1x1, not {width}x{height}"));
         }
@@ -74,6 +74,6 @@ impl FromStr for Size {
     fn from_str(text: &str) -> Result<Self, String> {
         let (width, height) = two_numbers(text, &['x', 'X', '×', ','])
             .ok_or_else(|| format!("{} is not a size; write WxH, as in 32x20", quoted(text)))?;
-        Self::admitted(width, height)
+        Self::within_limits(width, height)
     }
 }

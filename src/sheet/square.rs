@@ -96,7 +96,7 @@ impl FromStr for Square {
     fn from_str(text: &str) -> Result<Self, String> {
         let (x, y) = two_numbers(text, &[','])
             .ok_or_else(|| format!("{} is not a square; write X,Y, as in 3,2", quoted(text)))?;
-        Ok(Self::new(limits::admit_coordinate(x)?, limits::admit_coordinate(y)?))
+        Ok(Self::new(limits::check_coordinate(x)?, limits::check_coordinate(y)?))
     }
 }
 

@@ -56,7 +56,7 @@ pub fn whole(value: &Value) -> Result<i64, String> {
 pub fn squares(value: &Value) -> Result<i32, String> {
     match whole(value)? {
         ..1 => Err(mismatch("1 square or more", value)),
-        count => Ok(limits::admit_coordinate(count)?),
+        count => Ok(limits::check_coordinate(count)?),
     }
 }
 
@@ -92,7 +92,7 @@ pub fn ceiling(value: &Value) -> Result<Length, String> {
 }
 
 pub fn storey(value: &Value) -> Result<i32, String> {
-    Ok(limits::admit_coordinate(whole(value)?)?)
+    Ok(limits::check_coordinate(whole(value)?)?)
 }
 
 /// Both halves of `[a, b]`, each read by `read`.
@@ -109,7 +109,7 @@ pub fn square(value: &Value) -> Result<Square, String> {
         return text.parse();
     }
     let (x, y) = pair(value, "[x, y]", whole)?;
-    Ok(Square::new(limits::admit_coordinate(x)?, limits::admit_coordinate(y)?))
+    Ok(Square::new(limits::check_coordinate(x)?, limits::check_coordinate(y)?))
 }
 
 /// `[6, 4]` or `"6x4"`.
@@ -118,5 +118,5 @@ pub fn size(value: &Value) -> Result<Size, String> {
         return text.parse();
     }
     let (width, height) = pair(value, "[width, height]", whole)?;
-    Size::admitted(width, height)
+    Size::within_limits(width, height)
 }

@@ -12,7 +12,7 @@ use crate::sheet::{Offset, Place};
 /// What a refused move costs: more than any detour.
 const REFUSED: u64 = 1 << 32;
 
-/// Answers many questions about one body. It asks the passage function about each edge between blocks at most once.
+/// Returns many questions about one body. It asks the passage function about each edge between blocks at most once.
 pub struct BlockRouter<'a> {
     mover: Mover<'a>,
     blocks: &'a Blocks,
@@ -74,7 +74,7 @@ impl<'a> BlockRouter<'a> {
         Walk { path, stop: None }
     }
 
-    /// Dijkstra's algorithm over the blocks, taking refused moves too. Answers with the blocks passed through.
+    /// Dijkstra's algorithm over the blocks, taking refused moves too. Returns the blocks passed through.
     fn search(&mut self, first: Node, from: Place, goal: Goal) -> Option<Vec<Node>> {
         let blocks = self.blocks;
         let mut best = vec![Arrival { cost: u64::MAX, at: from, from: first }; blocks.areas.len()];

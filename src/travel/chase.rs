@@ -105,7 +105,7 @@ impl Chase {
         self.turn - self.past.len()
     }
 
-    /// Takes the last turn back, and answers whether there was one.
+    /// Takes the last turn back, and returns whether there was one.
     pub fn take_back(&mut self) -> bool {
         let Some(turn) = self.past.pop_back() else { return false };
         (self.party, self.turn, self.moves) = (turn.party, self.turn - 1, self.moves - 1 - turn.members.len());
@@ -137,7 +137,7 @@ impl Chase {
         self.past.push_back_mut(Turn { party: from, left_by, members, fired, has_anyone_moved })
     }
 
-    /// Answers with each member that changed, as it was.
+    /// Returns each member that changed, as it was.
     fn advance_members(&mut self, plan: &Plan) -> Vec<(usize, Member)> {
         let Some(first) = self.members.first() else { return Vec::new() };
         let (gates, mut changed) = (Gates::after(plan, &self.fired, &first.body), Vec::new());
@@ -154,7 +154,7 @@ impl Chase {
         changed
     }
 
-    /// Answers with the triggers that had not fired before.
+    /// Returns the triggers that had not fired before.
     fn fire(&mut self, plan: &Plan) -> Vec<ThingKey> {
         let here = plan.floor(self.party.floor).triggers_fired_from(self.party.square).map(|(key, _)| key);
         here.filter(|key| self.fired.insert(*key)).collect()

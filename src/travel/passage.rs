@@ -104,7 +104,7 @@ impl Mover<'_> {
         self.fit(self.body.height, rule.height, |opening| Reason::DoorHeight(thing, opening))
     }
 
-    /// Asks the door rules, then the fixtures. Answers whether a rule holds here, under which nothing crouches.
+    /// Asks the door rules, then the fixtures. Returns whether a rule holds here, under which nothing crouches.
     fn pass_things(&self, floor: FloorPlan, square: Square) -> Result<bool, Reason> {
         let mut has_rule = false;
         for (door, rule) in floor.rules_at(square) {

@@ -177,7 +177,7 @@ impl App {
         }
     }
 
-    /// Answers whether to go on.
+    /// Returns whether to go on.
     fn handle(&mut self, event: Event, terminal: &mut Terminal) -> io::Result<bool> {
         let editor = &mut self.session.editor;
         match event {

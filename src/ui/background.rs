@@ -1,4 +1,4 @@
-//! Threads whose work no key waits for.
+//! Low-priority threads.
 
 use std::io;
 use std::thread::{self, JoinHandle};

@@ -10,7 +10,7 @@ use super::background;
 use super::events::Event;
 use crate::session::UnsavedWork;
 use crate::store::StoreError;
-use crate::store::recovery::{self, Keeper, StateFolder};
+use crate::store::recovery::{self, RecoveryWriter, StateFolder};
 
 /// How long after an edit the file is written, at the latest. Edits in between share the write.
 const DELAY: Duration = Duration::from_millis(200);
@@ -40,8 +40,13 @@ enum RecoveryMessage {
 impl RecoveryThread {
     pub fn start(folder: StateFolder, events: Sender<Event>) -> io::Result<Self> {
         let (messages, received) = mpsc::channel();
-        let writer =
-            RecoveryLoop { keeper: Keeper::new(folder), work: None, superseded: Vec::new(), error: None, events };
+        let writer = RecoveryLoop {
+            writer: RecoveryWriter::new(folder),
+            work: None,
+            superseded: Vec::new(),
+            error: None,
+            events,
+        };
         Ok(Self { messages, thread: background::spawn("recovery", move || writer.run(&received))? })
     }
 
@@ -61,7 +66,7 @@ impl RecoveryThread {
 }
 
 struct RecoveryLoop {
-    keeper: Keeper,
+    writer: RecoveryWriter,
     work: Option<Box<UnsavedWork>>,
     superseded: Vec<PathBuf>,
     /// Why the last write failed.
@@ -88,12 +93,12 @@ impl RecoveryLoop {
                 }
                 Ok(RecoveryMessage::Forget) => {
                     (self.work, due) = (None, None);
-                    self.keeper.forget();
+                    self.writer.forget();
                     self.discard_superseded();
                     self.report(None);
                 }
                 Err(end) => {
-                    if due.take().is_some() || self.error.is_some() || !self.keeper.is_intact() {
+                    if due.take().is_some() || self.error.is_some() || !self.writer.is_intact() {
                         self.write();
                     }
                     if end == RecvTimeoutError::Disconnected {
@@ -106,7 +111,7 @@ impl RecoveryLoop {
 
     fn write(&mut self) {
         let Some(work) = &self.work else { return };
-        let error = self.keeper.keep(&work.header(), &work.snapshot.bytes()).err();
+        let error = self.writer.keep(&work.header(), &work.snapshot.bytes()).err();
         if error.is_none() {
             self.discard_superseded();
         }

@@ -1,7 +1,7 @@
 //! Every check against its own examples, and what is common to them all.
 
 use crawlspace::unstable::checks::{self, CheckedDocument, sketch};
-use crawlspace::unstable::edit::Travel;
+use crawlspace::unstable::edit::HistoryStep;
 use crawlspace::unstable::sheet::Severity;
 use crawlspace::unstable::store::{self, SAMPLES};
 
@@ -38,7 +38,7 @@ fn each_fix_mends_its_example_and_undo_takes_it_back() {
         let mut checked = on_disk(check.bad);
         assert!(!checked.fix_all().is_empty(), "{}", check.code);
         assert_eq!(faults(&checked), [""; 0], "{}", check.code);
-        checked.travel(Travel::Undo).unwrap();
+        checked.step_history(HistoryStep::Undo).unwrap();
         assert_eq!(checked.document().snapshot().bytes(), sketch::sheet_text(check.bad).into_bytes());
     }
 }

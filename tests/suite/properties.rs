@@ -1,7 +1,7 @@
 //! Seeded runs of random commands, over sheets written in every style.
 
 use crawlspace::unstable::checks::{CheckedDocument, Fault};
-use crawlspace::unstable::edit::Travel;
+use crawlspace::unstable::edit::HistoryStep;
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::text;
 use proptest::prelude::*;
@@ -154,7 +154,7 @@ proptest! {
             checked.end_step(None);
             checked.fix(&fault).unwrap();
             prop_assert!(checked.look_up(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.message().text != message), "{}", message);
-            checked.travel(Travel::Undo).unwrap();
+            checked.step_history(HistoryStep::Undo).unwrap();
         }
         let before = checked.faults().filter(|case| case.fault.check.has_fix).count();
         let (faults, fixes) = (checked.diagnostics().len(), checked.fix_all().len());

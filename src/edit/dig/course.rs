@@ -17,7 +17,7 @@ impl Corridor {
         }
         let elsewhere = floor.plan.sheet().area() - floor.size().area();
         let outside = [from, to].into_iter().filter(|end| !floor.contains(*end)).map(|end| Rect::of(end).widened(1));
-        limits::admit_floor(outside.fold(floor.bounds(), Rect::union).size(), elsewhere)?;
+        limits::check_floor(outside.fold(floor.bounds(), Rect::union).size(), elsewhere)?;
 
         let (mut sound, mut refusal) = (Vec::new(), None);
         for line in lines(from, to) {

@@ -82,7 +82,7 @@ impl Draft<'_> {
     /// Digs a corridor that was planned on the floor as it is now. Its door, if it has one, takes `door_id`.
     pub fn dig(&mut self, corridor: &Corridor, door_id: Id) -> Result<Dug, Refusal> {
         let floor = corridor.floor;
-        let shift = self.hold(floor, corridor.squares.iter().map(|(square, _)| *square))?;
+        let shift = self.grow_to_hold(floor, corridor.squares.iter().map(|(square, _)| *square))?;
         for (square, ground) in &corridor.squares {
             self.set_ground((*square + shift).on(floor), *ground)?;
         }

@@ -97,7 +97,7 @@ impl Keyed for FloorChange {
     fn set(&mut self, key: &str, value: &str) -> Outcome {
         let storey = |text: &str| -> Outcome<i32> {
             let number = text.parse().map_err(|_| format!("{} is not a whole number", words::quoted(text)))?;
-            Ok(limits::admit_coordinate(number)?)
+            Ok(limits::check_coordinate(number)?)
         };
         let value = Some(value.trim()).filter(|value| !value.is_empty());
         match key {

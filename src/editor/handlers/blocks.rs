@@ -1,6 +1,6 @@
 //! Selections, the clipboard, and the history.
 
-use crate::edit::{Clip, HISTORY_MIB, Transform, Travel};
+use crate::edit::{Clip, HISTORY_MIB, HistoryStep, Transform};
 use crate::editor::command::SelectFrom;
 use crate::editor::{Editor, Outcome, Selection};
 use crate::sheet::{Axis, Direction, Place, Rect, Square, words};
@@ -105,23 +105,24 @@ fn put_down(editor: &mut Editor, lifted: &Clip, from: Place, laid: &Clip, to: Pl
 }
 
 pub fn undo(editor: &mut Editor) -> Outcome {
-    travel(editor, Travel::Undo)
+    step_history(editor, HistoryStep::Undo)
 }
 
 pub fn redo(editor: &mut Editor) -> Outcome {
-    travel(editor, Travel::Redo)
+    step_history(editor, HistoryStep::Redo)
 }
 
-fn travel(editor: &mut Editor, way: Travel) -> Outcome {
-    let cursor =
-        editor.open.checked.travel(way).ok_or_else(|| match (way, editor.open.checked.document().dropped_steps()) {
-            (Travel::Redo, _) => "there is nothing to redo".to_owned(),
-            (Travel::Undo, 0) => "there is nothing to undo".to_owned(),
-            (Travel::Undo, dropped) => {
+fn step_history(editor: &mut Editor, way: HistoryStep) -> Outcome {
+    let cursor = editor.open.checked.step_history(way).ok_or_else(|| {
+        match (way, editor.open.checked.document().dropped_steps()) {
+            (HistoryStep::Redo, _) => "there is nothing to redo".to_owned(),
+            (HistoryStep::Undo, 0) => "there is nothing to undo".to_owned(),
+            (HistoryStep::Undo, dropped) => {
                 let steps = words::count(dropped, "older step");
                 format!("there is nothing more to undo: {steps} went to keep the history under {HISTORY_MIB} MiB")
             }
-        })?;
+        }
+    })?;
     editor.follow_changes();
     if let Some(place) = cursor.filter(|place| editor.sheet().floor(place.floor).is_some()) {
         editor.open.jump(place);

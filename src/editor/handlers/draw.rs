@@ -54,7 +54,7 @@ pub fn room(editor: &mut Editor) -> Outcome {
 }
 
 pub fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
-    limits::admit_floor(area.size(), 0)?;
+    limits::check_floor(area.size(), 0)?;
     let floor = editor.floor();
     let is_doorway =
         |square| Axis::ALL.iter().any(|axis| axis.either_side(square).iter().all(|side| !floor.is_open(*side)));

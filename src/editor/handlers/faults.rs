@@ -21,7 +21,7 @@ fn go_to_fault(editor: &mut Editor, forward: bool) -> Outcome {
     let all = editor.open.checked.diagnostics();
     let listed = |fault: &&Fault| editor.open.view.lists(fault);
     let here =
-        editor.open.faults_here().first().map(|case| case.fault).filter(|fault| fault.at == Some(editor.open.cursor));
+        editor.open.faults_here().first().map(|found| found.fault).filter(|fault| fault.at == Some(editor.open.cursor));
     let from = editor.open.focus.as_ref().filter(|focus| focus.at.is_none() || here.is_none()).or(here);
     let next = if forward {
         from.and_then(|from| all.after(from).find(listed)).or_else(|| all.iter().find(listed))
@@ -44,7 +44,7 @@ fn no_fault(editor: &Editor) -> String {
 }
 
 fn fault_here(editor: &Editor) -> Outcome<Fault> {
-    editor.open.faults_here().first().map(|case| case.fault.clone()).ok_or_else(|| no_fault(editor))
+    editor.open.faults_here().first().map(|found| found.fault.clone()).ok_or_else(|| no_fault(editor))
 }
 
 pub fn fix(editor: &mut Editor) -> Outcome {
@@ -58,8 +58,8 @@ pub fn fix(editor: &mut Editor) -> Outcome {
                 .open
                 .faults_here()
                 .iter()
-                .find(|case| case.fix().is_some())
-                .map(|case| case.fault.clone())
+                .find(|found| found.fix().is_some())
+                .map(|found| found.fault.clone())
                 .into_iter()
                 .collect(),
         };
@@ -108,11 +108,11 @@ pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
 }
 
 pub fn list(editor: &mut Editor) -> Outcome {
-    let cases = editor.open.checked.faults().filter(|case| editor.open.view.lists(case.fault)).take(MOST_LISTED);
-    let items = cases.map(|case| MenuItem {
-        label: format!("{} {}", case.fault.severity.name(), case.fault.check.code),
-        detail: case.message().text,
-        choice: Choice::Fault(case.fault.clone()),
+    let founds = editor.open.checked.faults().filter(|found| editor.open.view.lists(found.fault)).take(MOST_LISTED);
+    let items = founds.map(|found| MenuItem {
+        label: format!("{} {}", found.fault.severity.name(), found.fault.check.code),
+        detail: found.message().text,
+        choice: Choice::Fault(found.fault.clone()),
     });
     editor.show_menu("Faults", items.collect())
 }
@@ -123,10 +123,10 @@ pub fn filter(editor: &mut Editor, filter: Option<FaultFilter>) -> Outcome {
 }
 
 pub fn replay(editor: &mut Editor) -> Outcome {
-    if editor.open.faults_here().iter().any(|case| case.is_stale && case.has_replay()) {
+    if editor.open.faults_here().iter().any(|found| found.is_stale && found.has_replay()) {
         return Err("the checks on play are still running; try again in a moment".to_owned());
     }
-    let of_fault = editor.open.faults_here().iter().find_map(|case| case.replay());
+    let of_fault = editor.open.faults_here().iter().find_map(|found| found.replay());
     let replay = of_fault.or_else(|| super::monster::route_replay(editor));
     let replay = replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
     editor.open.jump(replay.path[0]);

@@ -25,7 +25,7 @@ pub fn menu(editor: &mut Editor) -> Outcome {
 pub fn add(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     let name = name.map(|Rest(Title(name))| name);
     let (here, number) = (editor.floor(), editor.sheet().floor_number(editor.open.cursor.floor));
-    let storey = here.heading.storey.map(|storey| limits::admit_coordinate(i64::from(storey) + 1)).transpose()?;
+    let storey = here.heading.storey.map(|storey| limits::check_coordinate(i64::from(storey) + 1)).transpose()?;
     let floor = Floor { heading: Heading { name, storey, ceiling: None }, ..Floor::new(here.size()) };
     let key = editor.edit(|draft, _| draft.add_floor(number, floor))?;
     editor.open.jump(editor.open.cursor.square.on(key));

@@ -117,7 +117,7 @@ pub fn chase(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-/// Answers whether anyone moved. `turn` gives `None` when there are no stairs to take.
+/// Returns whether anyone moved. `turn` gives `None` when there are no stairs to take.
 fn take_turn(
     editor: &mut Editor,
     turn: impl for<'a> FnOnce(&'a mut Chase, &Plan) -> Option<Result<&'a Turn, Stop>>,

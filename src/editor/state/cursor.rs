@@ -53,7 +53,7 @@ impl OpenSheet {
 
     /// [`OpenSheet::area`], if a floor could be that large.
     pub fn drawable_area(&self) -> Outcome<Rect> {
-        limits::admit_floor(self.area().size(), 0)?;
+        limits::check_floor(self.area().size(), 0)?;
         Ok(self.area())
     }
 
@@ -108,23 +108,23 @@ impl OpenSheet {
         let at = |place| {
             checked.diagnostics().at(checked.sheet(), place).take(MOST).filter_map(|fault| checked.look_up(fault))
         };
-        let mut cases: Vec<_> = at(cursor).collect();
-        if cases.is_empty() {
-            cases.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
+        let mut founds: Vec<_> = at(cursor).collect();
+        if founds.is_empty() {
+            founds.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
             let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
-            cases.extend(beside.filter(|case| case.message().related.contains(&cursor)));
+            founds.extend(beside.filter(|found| found.message().related.contains(&cursor)));
         }
         // A fault that can be fixed is often the cause of the others on its square.
-        cases.sort_by_key(|case| (case.fault.severity, !case.fault.check.has_fix));
+        founds.sort_by_key(|found| (found.fault.severity, !found.fault.check.has_fix));
         let focused = self
             .focus
             .as_ref()
             .and_then(|fault| checked.look_up(fault))
-            .filter(|case| case.fault.at.is_none_or(|at| at == cursor));
-        if let Some(focused) = focused.filter(|case| case.fault.at.is_some() || cases.is_empty()) {
-            cases.retain(|case| case.fault != focused.fault);
-            cases.insert(0, focused);
+            .filter(|found| found.fault.at.is_none_or(|at| at == cursor));
+        if let Some(focused) = focused.filter(|found| found.fault.at.is_some() || founds.is_empty()) {
+            founds.retain(|found| found.fault != focused.fault);
+            founds.insert(0, focused);
         }
-        cases
+        founds
     }
 }

@@ -5,7 +5,7 @@ use crate::checks::{CheckedDocument, Fault, Revision};
 use crate::edit::paint::Brush;
 use crate::editor::Command;
 use crate::plan::FloorPlan;
-use crate::sheet::{Landmarks, Place, Square, Terrain, ThingKey};
+use crate::sheet::{FloorPositions, Place, Square, Terrain, ThingKey};
 use crate::text::ReadError;
 
 pub struct OpenSheet {
@@ -33,7 +33,7 @@ pub struct OpenSheet {
     pub(in crate::editor) last_edit: Option<(Command, usize)>,
     pub(super) dropped_steps_seen: usize,
     /// The revision that the cursor and the rest are true of, and where each floor lay then.
-    pub(super) followed: (Revision, Landmarks),
+    pub(super) followed: (Revision, FloorPositions),
 }
 
 /// A newer version on disk that has not been loaded.
@@ -53,7 +53,7 @@ impl OpenSheet {
         let open = first.grid.nearest_open(Square::default()).unwrap_or_default().on(first.handle);
         Self {
             cursor: checked.plan().start().map_or(open, |(_, start)| start.place()),
-            followed: (checked.revision(), Landmarks::of(checked.sheet())),
+            followed: (checked.revision(), FloorPositions::of(checked.sheet())),
             checked,
             title,
             serial: 0,
@@ -104,7 +104,7 @@ impl OpenSheet {
         if self.followed.0 == self.checked.revision() {
             return false;
         }
-        let (_, before) = std::mem::replace(&mut self.followed, (self.checked.revision(), Landmarks::of(sheet)));
+        let (_, before) = std::mem::replace(&mut self.followed, (self.checked.revision(), FloorPositions::of(sheet)));
         let cursor = before.carry(self.cursor, sheet);
         let shift = cursor.square - self.cursor.square;
         self.cursor = cursor;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::flood::{Flooded, Limits};
 use super::graph::{Fired, Region};
-use super::search::{PlaySearch, Stopped, PlayVisitor};
+use super::search::{PlaySearch, PlayVisitor, Stopped};
 
 /// How many answers are remembered for each region.
 const REMEMBERED: usize = 16;
@@ -16,7 +16,7 @@ const REMEMBERED: usize = 16;
 const MOST_KEYS: usize = 48;
 const MOST_BRANCHES: usize = 12;
 
-/// Answers whether the goal can still be reached, and remembers what it has found.
+/// Returns whether the goal can still be reached, and remembers what it has found.
 pub struct EscapeTest<'a> {
     pub search: &'a PlaySearch<'a>,
     /// Regions that lead to a goal through no lock.

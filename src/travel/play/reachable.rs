@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::flood::Flooded;
 use super::graph::{Fired, Graph};
-use super::search::{Stopped, PlayVisitor};
+use super::search::{PlayVisitor, Stopped};
 
 pub struct ReachQuery<'a> {
     graph: &'a Graph,

@@ -70,7 +70,7 @@ struct ScanRow<'a> {
 }
 
 impl Scan<'_> {
-    /// Takes the floor's first spot, and answers with the next floor's.
+    /// Takes the floor's first spot, and returns the next floor's.
     fn floor(&mut self, floor: FloorPlan, first: SquareIndex, cancel: &Cancel) -> Result<SquareIndex, Cancelled> {
         let size = floor.size();
         self.layout.0.push((floor.handle, size, first));

@@ -15,7 +15,7 @@ use super::dominators::{self, FACTS};
 use super::escape::EscapeTest;
 use super::flood::{Flooded, Limits};
 use super::graph::{Fired, Region};
-use super::search::{PlaySearch, Stopped, PlayVisitor};
+use super::search::{PlaySearch, PlayVisitor, Stopped};
 
 /// The most states that the search through every order of triggers visits before it gives way.
 pub const EVERY_PLAY: usize = 2_000;
@@ -117,7 +117,7 @@ impl TrapSearch<'_> {
         Ok(())
     }
 
-    /// Breadth first, so that each trap is shown by a short play. Answers whether it settled every suspect.
+    /// Breadth first, so that each trap is shown by a short play. Returns whether it settled every suspect.
     fn try_every_play(&mut self, escape: &mut EscapeTest, most: usize) -> Result<bool, Stopped> {
         let graph = escape.search.graph;
         let mut waiting = VecDeque::from([(graph.start, graph.no_triggers(), Vec::new())]);

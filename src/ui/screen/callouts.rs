@@ -55,9 +55,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
     {
         return;
     }
-    let here: Vec<_> = here.iter().copied().filter(|case| case.fault.at.is_some()).collect();
-    if let Some(case) = here.first() {
-        painter.show(&painter.in_full(*case, here.len() - 1), u32::MAX);
+    let here: Vec<_> = here.iter().copied().filter(|found| found.fault.at.is_some()).collect();
+    if let Some(found) = here.first() {
+        painter.show(&painter.in_full(*found, here.len() - 1), u32::MAX);
     }
     if matches!(editor.input.mode, Mode::Draw) && editor.open.selection.is_none() {
         painter.note();
@@ -67,23 +67,23 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
         // A long message takes the place of two short ones.
         let most =
             (editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).clamp(1, MOST_SHORT);
-        for case in nearest(editor, here.first().and_then(|case| case.fault.at), most)
+        for found in nearest(editor, here.first().and_then(|found| found.fault.at), most)
             .into_iter()
             .filter_map(|fault| editor.open.checked.look_up(fault))
         {
-            allowance -= painter.show(&painter.of_fault(case, case.message().brief, Vec::new()), allowance);
+            allowance -= painter.show(&painter.of_fault(found, found.message().brief, Vec::new()), allowance);
         }
     }
 }
 
-/// Whoever is being stopped, and by what.
+/// Says which monster is being stopped, and by what.
 fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
     match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => monster.stop().map(|stop| (&monster.body, stop)).into_iter().collect(),
         (Mode::Replay(replay, _), _) => replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect(),
         (Mode::Chase(chase), _) => {
             let stopped = chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
-            // That a wall stops a monster needs no telling.
+            // A monster that is stopped by rock gets no message.
             let told = stopped.filter(|(_, stop)| {
                 stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.open.cursor.floor
             });
@@ -114,22 +114,22 @@ struct Painter<'a, 'b> {
 }
 
 impl Painter<'_, '_> {
-    fn of_fault(&self, case: FaultRef, brief: String, paragraphs: Vec<Span>) -> Callout {
-        let severity = case.fault.severity;
+    fn of_fault(&self, found: FaultRef, brief: String, paragraphs: Vec<Span>) -> Callout {
+        let severity = found.fault.severity;
         let sign = (self.canvas.theme.glyph(Glyph::of(severity)), Role::of(severity));
         Callout {
-            at: case.fault.at.unwrap_or(self.editor.open.cursor),
+            at: found.fault.at.unwrap_or(self.editor.open.cursor),
             sign,
             wash: Role::callout(severity),
             paragraphs,
             brief,
-            is_stale: case.is_stale,
+            is_stale: found.is_stale,
         }
     }
 
-    fn in_full(&self, case: FaultRef, others: usize) -> Callout {
-        let Message { brief, text: message, .. } = case.message();
-        let wash = Role::callout(case.fault.severity);
+    fn in_full(&self, found: FaultRef, others: usize) -> Callout {
+        let Message { brief, text: message, .. } = found.message();
+        let wash = Role::callout(found.fault.severity);
         // Beside its square a message need not say where it is, if its figures follow in brackets.
         let figures = message.split_once(&format!("{brief} (")).and_then(|(_, rest)| rest.strip_suffix(')'));
         let mut paragraphs = figures.map_or_else(
@@ -138,14 +138,14 @@ impl Painter<'_, '_> {
         );
         let key = |command| self.editor.key_for(command);
         let offers = [
-            case.fix().map(|fix| format!("{} to fix: {}", key(&Command::Fix), fix.title)),
-            (case.has_replay() && !matches!(self.editor.input.mode, Mode::Replay(..)))
+            found.fix().map(|fix| format!("{} to fix: {}", key(&Command::Fix), fix.title)),
+            (found.has_replay() && !matches!(self.editor.input.mode, Mode::Replay(..)))
                 .then(|| format!("{} to replay it", key(&Command::Replay))),
             (others > 0).then(|| format!("{others} more here")),
         ];
         let offers: Vec<_> = offers.into_iter().flatten().collect();
         paragraphs.extend((!offers.is_empty()).then(|| (Role::Accent, offers.join("; "))));
-        self.of_fault(case, brief, paragraphs)
+        self.of_fault(found, brief, paragraphs)
     }
 
     /// The note of the thing under the cursor.
@@ -168,7 +168,7 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// Draws a callout if there is room that hides no more than `allowance`, and answers how much it hid.
+    /// Draws a callout if there is room that hides no more than `allowance`, and returns how much it hid.
     fn show(&mut self, callout: &Callout, allowance: u32) -> u32 {
         let anchor = cells_of(&self.editor.open.view, self.grid, callout.at.square)
             .filter(|_| callout.at.floor == self.editor.open.cursor.floor);

@@ -1,4 +1,4 @@
-//! The one way onto the screen. All text passes through here, so no control character in a sheet reaches the terminal.
+//! Writes to the screen. All text passes through here, so no control character in a sheet reaches the terminal.
 
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
@@ -88,7 +88,7 @@ impl Canvas<'_> {
         self.theme.glyph(glyph).to_string()
     }
 
-    /// A box with a title. Answers with the room inside it.
+    /// A box with a title. Returns the room inside it.
     pub fn frame(&mut self, area: Area, title: &str, footer: &str) -> Area {
         self.fill(area, Role::Panel);
         if area.width < 8 || area.height < 3 {

@@ -53,8 +53,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
     };
     let widest = |text: &dyn Fn(&Fault) -> usize| shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1;
     let (place_width, code_width) = (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
-    for (mut line, case) in area.rows().zip(shown.iter().filter_map(|fault| editor.open.checked.look_up(fault))) {
-        let (fault, whole) = (case.fault, line);
+    for (mut line, found) in area.rows().zip(shown.iter().filter_map(|fault| editor.open.checked.look_up(fault))) {
+        let (fault, whole) = (found.fault, line);
         canvas.targets.clickable.push((line, Mouse::Fault(fault.clone())));
         let role = if Some(fault) == here { Role::Chosen } else { Role::Text };
         canvas.fill(line, role);
@@ -66,8 +66,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
             fault.check.code,
             if role == Role::Chosen { role } else { Role::Muted },
         );
-        canvas.write(&mut line, &case.message().text, role);
-        if case.is_stale {
+        canvas.write(&mut line, &found.message().text, role);
+        if found.is_stale {
             canvas.dim(whole);
         }
     }

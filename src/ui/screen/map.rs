@@ -19,7 +19,7 @@ pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
     )
 }
 
-/// Draws the map, and answers how much a message would hide at each of its cells.
+/// Draws the map, and returns how much a message would hide at each of its cells.
 pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks: &[MapMark]) -> Cover {
     canvas.fill(body, Role::Text);
     let mut cover = Cover::new(grid);

@@ -82,7 +82,7 @@ impl Marks<'_> {
                 self.add(square.on(thing.floor), Role::Related, Ink::Tint);
             }
         }
-        let related = here.map(|case| case.message().related);
+        let related = here.map(|found| found.message().related);
         for place in related.into_iter().flatten() {
             self.add(place, Role::Related, Ink::Tint);
         }

@@ -57,7 +57,7 @@ pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
     let inspection = inspect(editor);
     inspector::draw_side(&mut canvas, editor, &inspection, side);
     inspector::draw_strip(&mut canvas, &inspection, strip);
-    list::draw(&mut canvas, editor, here.first().map(|case| case.fault), list);
+    list::draw(&mut canvas, editor, here.first().map(|found| found.fault), list);
     top::draw(&mut canvas, editor, top);
     status::draw(&mut canvas, editor, preview, status);
     popups::draw(&mut canvas, editor, screen);

@@ -4,9 +4,9 @@ use super::{FloorKey, Offset, Place, Sheet};
 
 /// Each floor of a sheet, with its drift at one moment.
 #[derive(Debug, Clone, Default)]
-pub struct Landmarks(Vec<(FloorKey, Offset)>);
+pub struct FloorPositions(Vec<(FloorKey, Offset)>);
 
-impl Landmarks {
+impl FloorPositions {
     pub fn of(sheet: &Sheet) -> Self {
         Self(sheet.floors.iter().map(|floor| (floor.handle, floor.shift_since_read)).collect())
     }

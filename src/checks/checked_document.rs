@@ -153,11 +153,9 @@ impl CheckedDocument {
     /// Other sheets change nothing in this one's plays, so this is no new revision.
     pub fn set_siblings(&mut self, siblings: Siblings) {
         if std::mem::replace(&mut self.siblings, siblings) != self.siblings {
-            let waiting = self
-                .sheet()
-                .things
-                .iter()
-                .filter(|(_, thing)| thing.opened_by.iter().any(|link| link.elsewhere().is_some()));
+            let waiting = self.sheet().things.iter().filter(|(_, thing)| {
+                thing.is_trigger() || thing.opened_by.iter().any(|link| link.elsewhere().is_some())
+            });
             let dirty = Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
             self.recheck(&dirty);
         }

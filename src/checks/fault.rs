@@ -9,6 +9,7 @@ use super::{Check, Fix, Message, Siblings};
 use crate::plan::Plan;
 use crate::sheet::{ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words};
 use crate::text::{Baseline, Position};
+use crate::travel::play::Playthrough;
 use crate::travel::{Body, Stop};
 
 #[derive(Clone)]
@@ -43,6 +44,14 @@ pub struct Replay {
     pub body: Body,
     pub path: Vec<Place>,
     pub stop: Option<Stop>,
+    /// The play, if the body is a party that works the gates as it goes.
+    pub play: Option<Arc<Playthrough>>,
+}
+
+impl Replay {
+    pub fn of(plan: &Plan, play: Playthrough) -> Self {
+        Self { body: Body::party(plan.rules()), path: play.path.clone(), stop: None, play: Some(Arc::new(play)) }
+    }
 }
 
 /// Where a fault is written.

@@ -14,8 +14,6 @@ use crate::travel::{Cancel, Cancelled};
 #[derive(Debug, Default)]
 pub struct PlayReport {
     pub(super) faults: Vec<Fault>,
-    /// How many states the search visited.
-    pub states: usize,
 }
 
 impl PlayReport {
@@ -96,7 +94,7 @@ pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled>
         (Finder::Search(find), _) => outcome = outcome.and_then(|()| find(plan, cancel, found)),
         _ => {}
     });
-    outcome.map(|()| PlayReport { faults, states: plays.map_or(0, |plays| plays.states) })
+    outcome.map(|()| PlayReport { faults })
 }
 
 /// Only crawls and ramps can be at fault by themselves.

@@ -1,4 +1,4 @@
-//! What is known of the other sheets that this one's locks name. `store` reads them; the checks only look here.
+//! What is known of the other sheets in this one's folder. `store` reads them; the checks only look here.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,9 +6,13 @@ use std::sync::Arc;
 use super::CheckedDocument;
 use crate::sheet::{Link, Severity, Sheet};
 
-/// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent, and gets no complaint.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Siblings(pub BTreeMap<String, Sibling>);
+pub struct Siblings {
+    /// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent, and gets no complaint.
+    pub named: BTreeMap<String, Sibling>,
+    /// The ids of this sheet's things that other sheets wait on.
+    pub awaited: BTreeSet<String>,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Sibling {

@@ -1,7 +1,8 @@
 //! A shorthand for small sheets, in which the manual's examples and the tests are written.
 //!
 //! ```text
-//! floor storey = 0                  begins a floor; the first needs no such line
+//! format 2                          as the first line, for a sheet with mechanisms
+//! floor storey = 0                   begins a floor; the first needs no such line
 //! #.==.#  .11...  ....3.            a row of the map, then of its heights and its ceilings
 //! door 3,1 id = "gate"; span = 2    a thing
 //! expect monster = "ogre"; ...      an expectation
@@ -21,6 +22,7 @@ pub fn sheet_text(sketch: &str) -> String {
         match word {
             _ if word.starts_with(['#', '.']) => floor.rows.push(line.split_whitespace().collect()),
             _ if word.starts_with('[') => _ = write!(tables, "\n{word}\n{}", pairs(rest)),
+            "format" => text = format!("format = {rest}\n"),
             "expect" => _ = write!(tables, "\n[[expect]]\n{}", pairs(rest)),
             "floor" => {
                 text += &std::mem::replace(&mut floor, FloorSketch { heading: pairs(rest), ..FloorSketch::default() })

@@ -20,6 +20,7 @@ mod report;
 mod route;
 mod sheet_path;
 mod snippet;
+mod solve;
 mod walk;
 mod warnings;
 
@@ -59,6 +60,7 @@ enum CliCommand {
     Explain(explain::ExplainArgs),
     Walk(walk::WalkArgs),
     Route(route::RouteArgs),
+    Solve(solve::SolveArgs),
     Fit(fit::FitArgs),
     Registry(registry::RegistryArgs),
     Apply(apply::ApplyArgs),
@@ -95,6 +97,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Explain(args)) => explain::run(&args),
         Some(CliCommand::Walk(args)) => walk::run(&args),
         Some(CliCommand::Route(args)) => route::run(&args),
+        Some(CliCommand::Solve(args)) => solve::run(&args),
         Some(CliCommand::Fit(args)) => fit::run(&args),
         Some(CliCommand::Registry(args)) => registry::run(&args),
         Some(CliCommand::New(args)) => new::run(&args),

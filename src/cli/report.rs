@@ -103,7 +103,11 @@ impl LocatedFault<'_> {
             "fix": fix.map(|fix| fix.title),
         });
         if self.case.has_replay() {
-            object["play"] = json_path(plan.sheet(), &self.case.waypoints());
+            let waypoints = self.case.waypoints();
+            object["play"] = json_path(plan.sheet(), &waypoints);
+            if let Some(play) = self.case.replay().and_then(|replay| replay.play) {
+                object["moves"] = play.spelled().into();
+            }
         }
         object
     }

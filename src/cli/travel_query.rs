@@ -51,7 +51,9 @@ impl TravelArgs {
         for id in &self.open {
             match plan.named(id) {
                 _ if id == "all" => gates.all_open = true,
-                Ok((key, thing)) if thing.kind.is_gate() => _ = gates.held.insert(key, true),
+                Ok((key, thing)) if thing.kind.is_barrier() || thing.kind.is_gate() => {
+                    _ = gates.forced.insert(key, true)
+                }
                 named => return Err(format!("--open takes a door or a cover, not the {}", named?.1.title())),
             }
         }

@@ -11,6 +11,7 @@ pub enum Action {
     Expect(ExpectKey, Expect),
     /// Points the links to one id at another.
     Relink(Id, Id),
+    AdoptFormat2,
 }
 
 impl Action {
@@ -35,6 +36,7 @@ impl Draft<'_> {
             Action::Ground(place, ground) => return self.set_ground(*place, *ground),
             Action::Thing(key, thing) => return self.put_thing(*key, Thing::clone(thing)),
             Action::Relink(old, new) => return self.relink(old.as_str(), new),
+            Action::AdoptFormat2 => return self.adopt_format_2(),
             Action::Remove(key) => self.remove_thing(*key),
             Action::Expect(key, expect) => self.put_expect(*key, Some(expect.clone())),
         }

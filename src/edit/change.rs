@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::plan::Touched;
 use crate::sheet::{
-    Cell, Expect, ExpectKey, Floor, FloorKey, Grid, Heading, Letter, Offset, Sheet, Size, Square, Terrain, Thing,
-    ThingKey,
+    Cell, Expect, ExpectKey, Floor, FloorKey, Grid, Heading, Letter, Offset, Sheet, SheetFormat, Size, Square, Terrain,
+    Thing, ThingKey,
 };
 
 /// `None` removes; anything else adds or replaces.
@@ -24,6 +24,7 @@ pub enum Change {
     /// Gives a floor a new size, and shifts everything on it. Cells that fall outside are plain rock.
     Frame(FloorKey, Offset, Size),
     Name(Option<String>),
+    Format(SheetFormat),
     /// The whole sheet at once.
     Sheet(Box<Sheet>),
 }
@@ -113,6 +114,10 @@ impl Change {
             Self::Frame(key, shift, size) => {
                 touched.everything = true;
                 Self::Frame(key, -shift, reframe(sheet, key, shift, size))
+            }
+            Self::Format(format) => {
+                touched.everything = true;
+                Self::Format(std::mem::replace(&mut sheet.format, format))
             }
             Self::Name(name) => Self::Name(std::mem::replace(&mut sheet.name, name)),
         }

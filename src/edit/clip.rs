@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Draft, Refusal, SeededRng};
 use crate::plan::FloorPlan;
 use crate::sheet::{
-    Axis, Cell, Direction, Floor, FloorPositions, Grid, Id, Kind, Offset, Place, Rect, Size, Square, Terrain, Thing,
-    ThingKey, limits,
+    Axis, Cell, Direction, Floor, FloorPositions, Grid, Id, Kind, Mechanism, Offset, Place, Rect, Size, Square,
+    Terrain, Thing, ThingKey, limits,
 };
 
 #[derive(Debug, Clone)]
@@ -56,7 +56,7 @@ impl Clip {
         self.things.len()
     }
 
-    /// The clip turned, with its ramps, doors and rooms turned too.
+    /// The clip turned, with its ramps, doors, rooms and facings turned too.
     pub fn turned(&self, turn: Transform) -> Self {
         let Size { width, height } = self.size();
         let rotates = turn == Transform::Clockwise;
@@ -85,6 +85,10 @@ impl Clip {
             let rect = carry_rect(thing.rect());
             thing.at = span.map_or(rect.first, |span| span.first);
             thing.size = thing.size.map(|_| rect.size());
+            if !thing.mechanism.is_empty() {
+                let Mechanism { one_way, facing, .. } = &mut *thing.mechanism;
+                (*one_way, *facing) = (one_way.map(point), facing.map(point));
+            }
             thing.across = thing.across.map(|across| if rotates { across.other() } else { across });
         }
         Self { squares: Floor { grid, ..self.squares.clone() }, things, was_cut: self.was_cut }

@@ -9,6 +9,7 @@ pub mod dig;
 mod document;
 mod draft;
 mod floors;
+mod format;
 mod growth;
 mod history;
 mod journal;

@@ -1,11 +1,13 @@
 //! Edits to things and expectations.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::change::Change;
+use super::format::move_keys_to_props;
 use super::{Draft, Refusal};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Expect, ExpectKey, Id, Thing, ThingKey};
+use crate::sheet::{Expect, ExpectKey, Id, SheetFormat, Thing, ThingKey};
 
 impl Draft<'_> {
     pub fn add_thing(&mut self, thing: Thing) -> Result<ThingKey, Refusal> {
@@ -17,9 +19,15 @@ impl Draft<'_> {
         Ok(key)
     }
 
-    /// Replaces a thing, which keeps its place in the file.
-    pub fn put_thing(&mut self, key: ThingKey, thing: Thing) -> Result<(), Refusal> {
+    /// Replaces a thing, which keeps its place in the file. It raises the sheet's format if the thing needs that.
+    pub fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
         limits::check_square(thing.at)?;
+        if thing.least_format() > self.sheet().format {
+            self.raise_format(|_| {})?;
+        }
+        if self.sheet().format >= SheetFormat::Two {
+            move_keys_to_props(&mut thing);
+        }
         if self.sheet().thing(key) != Some(&thing) {
             self.apply(Change::Thing(key, Some(Arc::new(thing))));
         }
@@ -36,6 +44,26 @@ impl Draft<'_> {
         self.apply(Change::Thing(key, None));
     }
 
+    /// Takes ids that are gone out of every trigger's actions and every gate's plates. Returns how many wires that was.
+    ///
+    /// A door that waited for one of them still does, and has a fault: it must not come unlocked unnoticed.
+    pub fn unwire(&mut self, gone: &[Id]) -> Result<usize, Refusal> {
+        let gone: BTreeSet<_> = gone.iter().map(Id::as_str).collect();
+        let mut count = 0;
+        for (key, thing) in Arc::clone(&self.sheet().things).iter().filter(|_| !gone.is_empty()) {
+            let wires = thing.mechanism.links().filter(|link| gone.contains(link.as_str())).count();
+            if wires > 0 {
+                self.change_thing(*key, |thing| {
+                    for list in thing.mechanism.lists_mut() {
+                        list.retain(|link| !gone.contains(link.as_str()));
+                    }
+                })?;
+                count += wires;
+            }
+        }
+        Ok(count)
+    }
+
     /// Adds, replaces or with `None` removes an expectation.
     pub fn put_expect(&mut self, key: ExpectKey, expect: Option<Expect>) {
         if self.sheet().expects.get(&key) != expect.as_ref() {
@@ -43,7 +71,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Points every link to `old` at `new`: in locks, stairs, notes and expectations.
+    /// Points every link to `old` at `new`: in wires, stairs, notes and expectations.
     pub fn relink(&mut self, old: &str, new: &Id) -> Result<(), Refusal> {
         let things = self.sheet().things.iter().filter(|(_, thing)| thing.mentions().any(|id| id == old));
         for key in things.map(|(key, _)| *key).collect::<Vec<_>>() {

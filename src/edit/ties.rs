@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::sheet::{FloorKey, Kind, Sheet};
 
 /// `floor` and every floor that is tied to it, directly or through others. The storeys of a building are tied, and so
-/// are two floors joined by stairs whose ends have the same square.
+/// are two floors joined by a pit that drops, or by stairs or a pit whose two ends have the same square.
 pub fn tied_floors(sheet: &Sheet, floor: FloorKey) -> BTreeSet<FloorKey> {
     let storeys: Vec<_> = sheet.floors.iter().filter(|floor| floor.heading.storey.is_some()).collect();
     let mut pairs: BTreeSet<_> = storeys.windows(2).map(|pair| (pair[0].handle, pair[1].handle)).collect();
@@ -16,7 +16,9 @@ pub fn tied_floors(sheet: &Sheet, floor: FloorKey) -> BTreeSet<FloorKey> {
         // Backward, so that an id which is used twice means the first thing that has it.
         let named: FxHashMap<_, _> =
             things.iter().rev().filter_map(|(_, thing)| Some((thing.id.as_ref()?.as_str(), *thing))).collect();
-        for (_, stairs) in things.iter().filter(|(_, thing)| thing.kind == Kind::Stairs) {
+        for (_, stairs) in things.iter().filter(|(_, thing)| matches!(thing.kind, Kind::Stairs | Kind::Pit)) {
+            let below = stairs.mechanism.drops.then(|| sheet.floor_below(stairs.floor)).flatten();
+            pairs.extend(below.map(|below| (stairs.floor, below)));
             let far = stairs.to.as_ref().and_then(|link| named.get(link.as_str()));
             pairs.extend(far.filter(|far| far.at == stairs.at).map(|far| (stairs.floor, far.floor)));
         }

@@ -1,5 +1,7 @@
 //! What Tab suggests, on the `:` line and in forms.
 
+use std::collections::BTreeSet;
+
 use tui_input::Input;
 
 use super::command::{CommandInfo, Suggest, quote};
@@ -103,9 +105,20 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
             Body::monsters(rules).iter().map(|body| (body.name.to_string(), body.measurements())).collect()
         }
         Field::OpenedBy => ids(editor, Thing::is_trigger),
-        Field::To => ids(editor, |thing| thing.kind.leads_elsewhere() && thing.place() != editor.open.cursor),
+        Field::To => {
+            let lands = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind.is_gate());
+            ids(editor, |thing| (lands || thing.kind.leads_elsewhere()) && thing.place() != editor.open.cursor)
+        }
+        Field::Opens | Field::Shuts | Field::Toggles => ids(editor, |thing| thing.kind.is_gate()),
+        Field::HeldBy => ids(editor, |thing| thing.kind == Kind::Plate),
+        Field::Lock | Field::Type => {
+            let is_room = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind == Kind::Room);
+            let things = editor.sheet().things.values().filter(|_| !is_room);
+            plain(BTreeSet::from_iter(things.filter_map(|thing| thing.key_type().or(thing.mechanism.lock.clone()))))
+        }
+        Field::OneWay | Field::Facing => plain(Direction::ALL.map(Direction::name)),
         Field::Across => plain(["x", "y"]),
-        Field::Open => plain(["true", "false"]),
+        _ if field.is_flag() => plain(["true", "false"]),
         Field::Formation => plain(["line", "wedge", "column", "ring", "scattered"]),
         Field::Allow => checks::all().map(|check| (check.code.to_owned(), check.summary())).collect(),
         _ => Vec::new(),

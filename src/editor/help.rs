@@ -22,9 +22,9 @@ fn first_steps() -> [(Vec<Command>, &'static str); 14] {
             vec![C::Door, C::Place(None, Guided(false), None), C::Edit, C::Delete],
             "door and its rule, any thing, edit it, delete it",
         ),
-        (vec![C::Grab, C::Connect(None)], "move a thing; link a door to its trigger, or stairs"),
+        (vec![C::Grab, C::Connect(None)], "move a thing; wire it to another, or say where it leads"),
         (vec![C::Next, C::Fix, C::Allow(None)], "go to the next fault, fix it, allow it"),
-        (vec![C::Monster(None), C::Chase], "step a monster across the map; be chased"),
+        (vec![C::Monster(None), C::Chase, C::Solve], "step a monster; play, and be chased; see the solution"),
         (
             vec![C::Floor(FloorStep::Previous), C::Floor(FloorStep::Next), C::Floors],
             "other floors; add, name and order them",

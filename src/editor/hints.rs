@@ -58,7 +58,17 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Expect, "expect"),
             (C::StepBack, "back"),
         ],
+        Mode::Chase(_) if editor.plan().has_format_2() => &[
+            (C::Back, "leave"),
+            (C::Pull, "pull"),
+            (C::Take, "take"),
+            (C::Put, "put down"),
+            (C::Climb, "stairs"),
+            (C::StepBack, "back"),
+            (C::Step, "wait"),
+        ],
         Mode::Chase(_) => &[(C::Back, "leave"), (C::Climb, "stairs"), (C::Step, "wait"), (C::StepBack, "back")],
+        Mode::Solving => &[(C::Back, "cancel")],
         Mode::Replay(..) => {
             &[(C::Step, "step"), (C::Play, "play"), (C::Back, "leave"), (C::StepLast, "end"), (C::StepBack, "back")]
         }

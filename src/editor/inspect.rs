@@ -3,7 +3,7 @@
 use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
-use crate::sheet::{Class, Direction, DoorRule, Length, Terrain, Thing, ThingKey, words};
+use crate::sheet::{Class, Direction, DoorRule, Length, Link, Terrain, Thing, ThingKey, words};
 use crate::travel::chase::Chase;
 use crate::travel::{Body, Gates, Mover, Reason};
 
@@ -60,7 +60,7 @@ pub fn inspect(editor: &Editor) -> Inspection {
         }
         found.fits = who_fits(editor);
     }
-    let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.room_type.as_ref()));
+    let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.type_name.as_ref()));
     found.square.extend(room.map(|name| fact("in", name)));
     found.things = editor
         .open
@@ -77,6 +77,9 @@ pub fn inspect(editor: &Editor) -> Inspection {
         }
         _ => Vec::new(),
     };
+    if let Some((wiring, party)) = editor.input.mode.party().filter(|_| plan.has_format_2()) {
+        found.mode.insert(1, fact("holds", party.holds(wiring)));
+    }
     found
 }
 
@@ -131,11 +134,23 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     if let Some(door) = plan.floor(thing.floor).door(key) {
         facts.push(fact("span", format!("{} across {}", words::count(door.width(), "square"), door.across.name())));
     }
-    let linked_from = plan.links_to(key).map(|other| plan.thing(other)).take(7);
+    let all_located = |links: &[Link]| words::list(links.iter().map(|link| located(link.as_str())));
+    let (linked_from, mechanism) = (plan.links_to(key).map(|other| plan.thing(other)).take(7), &thing.mechanism);
+    let lock =
+        mechanism.lock.as_ref().map(|lock| format!("{lock} ({})", words::count(plan.keys_of(lock).len(), "key")));
+    let fits = thing.key_type().map(|fits| format!("{fits} ({})", words::count(plan.locks_of(&fits).len(), "lock")));
+    let below = plan.landing(thing).filter(|_| thing.to.is_none()).map(|it| plan.sheet().describe(it, thing.floor));
     let lists =
         [
-            ("waits on", words::list(thing.opened_by.iter().map(|link| located(link.as_str())))),
-            ("to", words::list(thing.to.iter().map(|link| located(link.as_str())))),
+            ("is", words::list(qualities(plan, key, thing))),
+            ("lock", lock.unwrap_or_default()),
+            ("fits", fits.unwrap_or_default()),
+            ("opens", all_located(&mechanism.opens)),
+            ("shuts", all_located(&mechanism.shuts)),
+            ("toggles", all_located(&mechanism.toggles)),
+            ("held by", all_located(&mechanism.held_by)),
+            ("waits on", all_located(&thing.opened_by)),
+            ("to", below.unwrap_or_else(|| all_located(thing.to.as_slice()))),
             ("members", words::list(&thing.members)),
             ("formation", thing.formation.clone().unwrap_or_default()),
             ("size", words::list(thing.size)),
@@ -151,6 +166,22 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ];
     facts.extend(lists.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| fact(label, text)));
     facts
+}
+
+/// What sets a thing apart that is not a link.
+fn qualities(plan: &Plan, key: ThingKey, thing: &Thing) -> impl Iterator<Item = String> {
+    let mechanism = &thing.mechanism;
+    let is_worked = thing.open.is_some() || plan.actions_on(key).next().is_some() || !mechanism.held_by.is_empty();
+    let starts = if plan.starts_open(key) { "open at first" } else { "shut at first" };
+    let flags = [
+        (thing.kind.is_gate() && is_worked, starts),
+        (mechanism.secret, "secret"),
+        (mechanism.once, "used once"),
+        (mechanism.keep, "never spent"),
+    ];
+    let ways = [("one-way", mechanism.one_way), ("facing", mechanism.facing)];
+    let ways = ways.into_iter().filter_map(|(word, way)| Some(format!("{word} {}", way?.name())));
+    flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, text)| text.to_owned()).chain(ways)
 }
 
 fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
@@ -178,18 +209,19 @@ fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
 }
 
 fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
-    let fired = words::list(chase.fired.iter().filter_map(|key| plan.thing(*key).id.as_ref()));
+    let fired = plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.wiring, **key));
+    let fired = words::list(fired.filter_map(|(_, trigger)| trigger.id.as_ref()));
     let mut facts = vec![heading("chase", format!("turn {}", chase.turn))];
     let mut members: Vec<_> = chase.members.iter().collect();
     members.sort_by_key(|member| {
         (
             member.stop.is_none_or(|stop| stop.reason == Reason::Rock),
-            member.at.floor != chase.party.floor,
-            member.at.square.distance(chase.party.square),
+            member.at.floor != chase.party.at.floor,
+            member.at.square.distance(chase.party.at.square),
         )
     });
     facts.extend(members.into_iter().take(6).map(|member| {
-        let at = plan.sheet().describe(member.at, chase.party.floor);
+        let at = plan.sheet().describe(member.at, chase.party.at.floor);
         fact(
             member.body.name.as_str(),
             member.stop.map_or(at.clone(), |stop| format!("stopped ({}) at {at}", stop.reason.code())),

@@ -1,9 +1,10 @@
 //! The work that is too slow to do between a key and its frame.
 
-use super::Editor;
+use super::{Editor, Mode};
 use crate::checks::{PlayReport, Revision, check_play};
 use crate::edit::Snapshot;
 use crate::sheet::Place;
+use crate::travel::play::{self, Playthrough};
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Reach, Way};
 
 /// All that the editor is waiting for. A newer job replaces it whole.
@@ -21,6 +22,7 @@ enum Computed {
     Play(PlayReport),
     Route(Way),
     Reach(Reach),
+    Solution(Result<Box<Playthrough>, &'static str>),
 }
 
 /// The versions of what a job is about. Two jobs with one key have the same results.
@@ -29,6 +31,7 @@ pub struct JobKey {
     sheet: u64,
     revision: Revision,
     monster: u64,
+    is_solving: bool,
 }
 
 /// What is wanted for the simulated monster.
@@ -54,6 +57,9 @@ impl Job {
                 found(Computed::Reach(mover.reach(*from, cancel)?));
             }
         }
+        if self.key.is_solving {
+            found(Computed::Solution(play::solve(plan, cancel)?.play(plan).map(Box::new)));
+        }
         if self.wants_play {
             found(Computed::Play(check_play(plan, cancel)?.with_words(plan)));
         }
@@ -64,7 +70,7 @@ impl Job {
 impl Editor {
     /// Whether the screen should say that answers are on their way.
     pub fn is_waiting(&self) -> bool {
-        !self.open.checked.is_played() || self.query().is_some()
+        !self.open.checked.is_played() || self.query().is_some() || matches!(self.input.mode, Mode::Solving)
     }
 
     pub fn accept(&mut self, JobResult(key, finding): JobResult) {
@@ -73,6 +79,7 @@ impl Editor {
             (Computed::Play(report), _) if key.sheet == now.sheet => {
                 self.open.checked.accept_play(key.revision, report)
             }
+            (Computed::Solution(solution), _) if key == now => self.show_solution(solution.map(|play| *play)),
             (Computed::Route(way), Some(monster)) => monster.route = Some(way),
             (Computed::Reach(reach), Some(monster)) => monster.reach = Some(reach),
             _ => {}
@@ -88,7 +95,8 @@ impl Editor {
 
     pub fn job_key(&self) -> JobKey {
         let monster = self.monster().map_or(0, |monster| monster.version);
-        JobKey { sheet: self.open.serial, revision: self.open.checked.play_revision(), monster }
+        let is_solving = matches!(self.input.mode, Mode::Solving);
+        JobKey { sheet: self.open.serial, revision: self.open.checked.play_revision(), monster, is_solving }
     }
 
     /// The work for a worker, if there is any.

@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::Outcome;
-use crate::sheet::{Field, Thing, words};
+use crate::sheet::{Field, Kind, Thing, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
@@ -32,7 +32,7 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
     })?;
     let value = match field {
         _ if field.is_list() => text.split([',', ' ']).filter(|item| !item.is_empty()).collect::<Vec<_>>().into(),
-        Field::Span | Field::Open => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
+        _ if field.is_flag() || field == Field::Span => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
         Field::Props if text.trim_start().starts_with('{') => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
         Field::Props => {
             format!("{{{text}}}").parse().map_err(|_| "`props`: write them as in hp = 30, tag = \"boss\"")?
@@ -60,11 +60,23 @@ pub fn text_of(field: Field, thing: &Thing) -> String {
 }
 
 /// What an empty row of a form means.
-pub fn hint(field: Field) -> &'static str {
+pub fn hint(kind: Kind, field: Field) -> &'static str {
     match field {
+        Field::Open if kind.is_gate() => "shut if anything opens it",
+        Field::To if kind.is_gate() => "the id of its landing",
+        Field::Type if kind == Kind::Key => "the locks that it fits, such as iron",
+        Field::Opens | Field::Shuts | Field::Toggles => "ids of doors, pits and teleporters",
+        Field::Once => "false: it acts every time",
+        Field::HeldBy => "ids of plates",
+        Field::Lock => "the type of key that it takes",
+        Field::Keep => "false: one lock spends it",
+        Field::OneWay => "entered from any side",
+        Field::Secret => "false",
+        Field::Drops => "true: to the floor below",
+        Field::Facing => "for the game",
         Field::Id => "for links to it",
         Field::Rule => "the storey's, if it has one",
-        Field::OpenedBy => "not locked",
+        Field::OpenedBy => "triggers that it waits for",
         Field::Across => "the shorter way",
         Field::Span => "wall to wall",
         Field::Open => "false",

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use crate::plan::{FloorPlan, Plan, edge};
-use crate::sheet::{Class, FORMAT, Field, Kind, Length, Name, Rules, Square, Thing, ThingKey};
+use crate::sheet::{Class, Field, Kind, Length, Name, Rules, Square, Thing, ThingKey};
 use crate::text::emit;
 
 /// Spans are written square by square, so a small sheet of long doors could fill the memory.
@@ -17,7 +17,7 @@ const MOST_DOOR_SQUARES: usize = 1_000_000;
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     check_span_limit(floors)?;
     let rules = rules(plan.rules());
-    let mut out = format!("{{\n  \"format\": {FORMAT},\n  \"name\": {},\n", json!(plan.sheet().name));
+    let mut out = format!("{{\n  \"format\": 1,\n  \"name\": {},\n", json!(plan.sheet().name));
     block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
     out += "  \"floors\": [";
     for (index, floor) in floors.iter().enumerate() {

@@ -39,12 +39,20 @@ fn of_field(field: Field) -> Value {
         Field::Id | Field::Rule | Field::To | Field::Formation | Field::Type | Field::Name | Field::Note => {
             defined("textOrNull")
         }
-        Field::OpenedBy | Field::Members | Field::Allow => json!({"type": "array", "items": {"type": "string"}}),
+        Field::Lock => defined("textOrNull"),
+        Field::OneWay | Field::Facing => json!({"enum": ["north", "east", "south", "west", null]}),
+        Field::OpenedBy
+        | Field::Members
+        | Field::Allow
+        | Field::Opens
+        | Field::Shuts
+        | Field::Toggles
+        | Field::HeldBy => json!({"type": "array", "items": {"type": "string"}}),
         Field::At => defined("square"),
         Field::Size => defined("size"),
         Field::Across => json!({"enum": ["x", "y"]}),
         Field::Span => json!({"type": "array", "items": defined("square"), "minItems": 1}),
-        Field::Open => json!({"type": "boolean"}),
+        Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops => json!({"type": "boolean"}),
         Field::Props => json!({"type": "object"}),
     }
 }

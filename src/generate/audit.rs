@@ -35,7 +35,7 @@ impl Audit {
         self.dungeons += 1;
         for floor in dungeon.checked.plan().floors() {
             for (_, room) in floor.things().filter(|(_, thing)| thing.kind == Kind::Room) {
-                let Some(counts) = room.room_type.as_deref().and_then(|kind| self.kinds.get_mut(kind)) else {
+                let Some(counts) = room.type_name.as_deref().and_then(|kind| self.kinds.get_mut(kind)) else {
                     continue;
                 };
                 counts.rooms += 1;

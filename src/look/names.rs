@@ -88,6 +88,14 @@ pub enum Glyph {
     HalfLower,
     Ellipsis,
     Separator,
+    Up,
+    Down,
+    OneWayNorth,
+    OneWayEast,
+    OneWaySouth,
+    OneWayWest,
+    Secret,
+    Shut,
 }
 
 impl Role {
@@ -136,7 +144,7 @@ impl Glyph {
     pub(super) const NAMES: &str = "void rock wall floor water crawl narrow ramp-north ramp-east ramp-south ramp-west ledge-north ledge-east \
         ledge-south ledge-west across-x across-y locked several error warning info good trail ahead route reach goal \
         ghost line-across line-down corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
-        half-lower ellipsis separator";
+        half-lower ellipsis separator up down one-way-north one-way-east one-way-south one-way-west secret shut";
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]
@@ -146,6 +154,10 @@ impl Glyph {
         let ramps = [Self::RampNorth, Self::RampEast, Self::RampSouth, Self::RampWest];
         let flat = [Self::Wall, Self::Floor, Self::Water, Self::Crawl, Self::Narrow];
         terrain.uphill().map_or_else(|| flat[terrain.index()], |uphill| ramps[uphill as usize])
+    }
+
+    pub fn one_way(way: Direction) -> Self {
+        [Self::OneWayNorth, Self::OneWayEast, Self::OneWaySouth, Self::OneWayWest][way as usize]
     }
 
     pub fn ledge(side: Direction) -> Self {

@@ -1,8 +1,8 @@
 //! How one square looks: two columns, so that it looks square.
 
-use super::{Glyph, Role, Style, Theme};
+use super::{Glyph, Moment, Role, Style, Theme};
 use crate::plan::FloorPlan;
-use crate::sheet::{Axis, Direction, Kind, Rect, Square, Terrain};
+use crate::sheet::{Axis, Direction, Kind, Rect, Square, Terrain, Thing, ThingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Tile {
@@ -30,6 +30,11 @@ impl Tile {
 impl Theme {
     /// A square with its height, its ledges, and whatever stands on it or spans it.
     pub fn tile(&self, floor: FloorPlan, square: Square) -> Tile {
+        self.tile_in(Moment(None), floor, square)
+    }
+
+    /// The same, at some moment of a play.
+    pub fn tile_in(&self, moment: Moment, floor: FloorPlan, square: Square) -> Tile {
         let mut tile = self.ground_tile(floor, square);
         if floor.is_bare(square) {
             return tile;
@@ -37,44 +42,57 @@ impl Theme {
         if !floor.is_open(square) && floor.things_at(square).next().is_some() {
             tile = Tile::plain([' '; 2], self.style(Role::Rock));
         }
-        let standing = floor.things_at(square).map(|(_, thing)| thing.kind).filter(|kind| *kind != Kind::Door);
-        let (first, count) = standing.fold((None, 0), |(first, count), kind| {
-            (Some(kind.min(first.unwrap_or(kind))), count + usize::from(!kind.is_label()))
+        let standing = moment.things_at(floor, square).filter(|(_, thing)| thing.kind != Kind::Door);
+        let (first, count) = standing.fold((None, 0), |(first, count), thing| {
+            let first = first.filter(|(_, first): &(_, &Thing)| first.kind <= thing.1.kind).unwrap_or(thing);
+            (Some(first), count + usize::from(!thing.1.kind.is_label()))
         });
-        let door = floor.doors_over(square).max_by_key(|(_, door)| (door.is_locked(), door.at == square));
-        if let Some((key, door)) = door {
-            let initial = floor
-                .plan
-                .rule_of(door)
-                .and_then(|rule| rule.as_str().chars().next())
-                .filter(char::is_ascii_alphanumeric);
-            let across =
-                if floor.door(key).is_some_and(|lie| lie.across == Axis::X) { Glyph::AcrossX } else { Glyph::AcrossY };
-            let (second, style) = if door.is_locked() {
-                (Glyph::Locked, self.style(Role::Locked))
-            } else {
-                (across, self.thing_style(Kind::Door))
-            };
-            tile = Tile::plain(
-                [
-                    initial.map_or(self.thing_glyph(Kind::Door), |letter| letter.to_ascii_uppercase()),
-                    self.glyph(second),
-                ],
-                style,
-            );
-            if let Some(kind) = first.filter(|kind| *kind != Kind::Room) {
-                tile.glyphs[1] = self.thing_glyph(kind);
-            }
-        } else if let Some(kind) = first
-            .filter(|kind| *kind != Kind::Room || !floor.is_open(square) || floor.terrain(square) == Terrain::Floor)
+        let is_shut = |key| !moment.is_open(floor.plan, key);
+        if let Some((key, door)) = floor.doors_over(square).max_by_key(|(key, door)| (is_shut(*key), door.at == square))
         {
-            tile.tint(Style { bg: self.thing_style(kind).bg, ..Style::default() });
-            tile.stamp(0, self.thing_glyph(kind), self.thing_style(kind));
-            if count > 1 {
-                tile.stamp(1, self.glyph(Glyph::Several), self.thing_style(kind));
+            tile = self.door_tile(floor, key, door, is_shut(key));
+            if let Some((_, thing)) = first.filter(|(_, thing)| thing.kind != Kind::Room) {
+                tile.glyphs[1] = self.thing_glyph(thing.kind);
+            }
+        } else if let Some((key, thing)) = first.filter(|(_, thing)| {
+            thing.kind != Kind::Room || !floor.is_open(square) || floor.terrain(square) == Terrain::Floor
+        }) {
+            let is_idle = thing.kind.is_gate() && is_shut(key);
+            let style = if is_idle { self.style(Role::Muted) } else { self.thing_style(thing.kind) };
+            tile.tint(Style { bg: style.bg, ..Style::default() });
+            tile.stamp(0, self.thing_glyph(thing.kind), style);
+            let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
+            if let Some(sign) = sign.or((count > 1).then_some(Glyph::Several)) {
+                tile.stamp(1, self.glyph(sign), style);
             }
         }
+        if moment.has_weight_on_plate(floor, square) {
+            tile.stamp(1, self.thing_glyph(Kind::Weight), self.thing_style(Kind::Weight));
+        }
         tile
+    }
+
+    /// The first glyph is its rule's initial, and the second says how it opens. Its colour says whether it is shut.
+    fn door_tile(&self, floor: FloorPlan, key: ThingKey, door: &Thing, is_shut: bool) -> Tile {
+        let style = if is_shut { self.style(Role::Locked) } else { self.thing_style(Kind::Door) };
+        if door.mechanism.secret {
+            let (wall, mut tile) =
+                (self.style(Role::Wall), Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)));
+            tile.glyphs[1] = self.glyph(if is_shut { Glyph::Locked } else { Glyph::Secret });
+            tile.styles[1] = Style { bg: wall.bg, ..self.style(Role::Accent) };
+            return tile;
+        }
+        let rule = floor.plan.rule_of(door);
+        let initial = rule.and_then(|rule| rule.as_str().chars().next()).filter(char::is_ascii_alphanumeric);
+        let first = initial.map_or(self.thing_glyph(Kind::Door), |letter| letter.to_ascii_uppercase());
+        let shut = if door.mechanism.lock.is_some() { self.thing_glyph(Kind::Key) } else { self.glyph(Glyph::Locked) };
+        let glyphs = match door.mechanism.one_way.map(|way| self.glyph(Glyph::one_way(way))) {
+            Some(arrow) => [if is_shut { shut } else { first }, arrow],
+            None if is_shut => [first, shut],
+            None if floor.door(key).is_some_and(|lie| lie.across == Axis::X) => [first, self.glyph(Glyph::AcrossX)],
+            None => [first, self.glyph(Glyph::AcrossY)],
+        };
+        Tile::plain(glyphs, style)
     }
 
     /// The square without its things.
@@ -116,4 +134,20 @@ impl Theme {
         }
         tile
     }
+}
+
+/// Whether stairs or a pit lead up or down, if they do.
+fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
+    if thing.kind == Kind::Pit {
+        return thing.wants_landing().then_some(Glyph::Down);
+    }
+    let (plan, far) = (floor.plan, floor.plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?);
+    let far_floor = plan.floor(far.floor);
+    let rise = match (far_floor.heading.storey, floor.heading.storey) {
+        _ if far.floor == floor.handle => floor.height(far.square).cmp(&floor.height(thing.at)),
+        (Some(there), Some(here)) if there != here => there.cmp(&here),
+        // Without storeys, the next floor in the file is the one below.
+        _ => plan.sheet().floor_number(floor.handle).cmp(&plan.sheet().floor_number(far.floor)),
+    };
+    rise.is_ne().then_some(if rise.is_gt() { Glyph::Up } else { Glyph::Down })
 }

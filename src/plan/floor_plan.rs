@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::lines::Lines;
 use super::{Crossing, Door, Plan, crossing, edge};
-use crate::sheet::{Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey};
+use crate::sheet::{Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey, Trigger};
 
 /// A floor together with its indexes. It dereferences to the [`Floor`].
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub(super) struct FloorIndex {
     rooms: BTreeMap<ThingKey, Rect>,
     /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
     busy: FixedBitSet,
-    /// The same for just what can stop a body: spans, fixtures and pits.
+    /// The same for just what can stop a body: spans, fixtures, pits and teleporters.
     obstructed: FixedBitSet,
 }
 
@@ -115,14 +115,27 @@ impl<'a> FloorPlan<'a> {
     }
 
     /// The doors over a square, then the covers on it: all that could be shut there.
-    pub fn gates_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+    pub fn barriers_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         self.doors_over(square).chain(self.things_at(square).filter(|(_, thing)| thing.kind == Kind::Cover))
     }
 
-    /// The triggers that fire when the party stands on a square.
-    pub fn triggers_fired_from(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
-        let near = std::iter::once(square).chain(square.sides()).flat_map(move |near| self.things_at(near));
-        near.filter(move |(_, thing)| thing.is_trigger() && thing.firing_squares().any(|firing| firing == square))
+    /// The squares from which the party fires a trigger of this floor: its own, and each of a pack's sides that has a
+    /// gap to it.
+    pub fn firing_squares(self, trigger: &Thing) -> impl Iterator<Item = Square> + use<'a> {
+        let (at, from_beside) = (trigger.at, trigger.kind.entry().trigger == Some(Trigger::FromBeside));
+        let has_gap =
+            move |side: &Direction| from_beside && self.crossing(at, *side).is_some_and(|edge| edge.gap > Length::ZERO);
+        std::iter::once(at).chain(Direction::ALL.into_iter().filter(has_gap).map(move |side| at.toward(side)))
+    }
+
+    /// The triggers that the party can fire from a square, in file order.
+    pub fn triggers_fired_from(self, square: Square) -> Vec<(ThingKey, &'a Thing)> {
+        let near = std::iter::once(square).chain(square.sides()).flat_map(|near| self.things_at(near));
+        let mut triggers: Vec<_> = near
+            .filter(|(_, thing)| thing.is_trigger() && self.firing_squares(thing).any(|firing| firing == square))
+            .collect();
+        triggers.sort_unstable_by_key(|(key, _)| *key);
+        triggers
     }
 
     /// The rooms whose rectangle holds a square.
@@ -168,7 +181,7 @@ impl FloorIndex {
             self.doors.insert(key, door);
             covered = door.span;
         }
-        let obstructs = thing.kind == Kind::Door || thing.kind.is_obstacle();
+        let obstructs = thing.kind.is_gate() || thing.kind.is_obstacle();
         for index in covered.squares().filter_map(|square| floor.size().index(square)) {
             self.busy.insert(index);
             if obstructs {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::sheet::{Kind, Thing, ThingKey};
+use crate::sheet::{Kind, Name, Thing, ThingKey};
 
 /// A thing in file order: its floor's index, then its key.
 type Ranked = (usize, ThingKey);
@@ -14,6 +14,9 @@ pub struct Links {
     holders: Lists<Ranked>,
     mentions: Lists<ThingKey>,
     starts: BTreeSet<Ranked>,
+    /// By the type of key: the doors that take it, and the keys that have it.
+    locks: Lists<ThingKey>,
+    keys: Lists<ThingKey>,
 }
 
 /// A sorted list for each id. Nearly every list has one item, which makes a tree wasteful.
@@ -28,6 +31,12 @@ impl Links {
         for id in thing.mentions() {
             self.mentions.insert(id, key);
         }
+        if let Some(lock) = &thing.mechanism.lock {
+            self.locks.insert(lock.as_str(), key);
+        }
+        if let Some(key_type) = thing.key_type() {
+            self.keys.insert(key_type.as_str(), key);
+        }
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
@@ -40,7 +49,21 @@ impl Links {
         for id in thing.mentions() {
             self.mentions.remove(id, key);
         }
+        if let Some(lock) = &thing.mechanism.lock {
+            self.locks.remove(lock.as_str(), key);
+        }
+        if let Some(key_type) = thing.key_type() {
+            self.keys.remove(key_type.as_str(), key);
+        }
         self.starts.remove(&(floor_index, key));
+    }
+
+    pub fn locks(&self, key_type: &Name) -> &[ThingKey] {
+        self.locks.get(key_type.as_str())
+    }
+
+    pub fn keys(&self, key_type: &Name) -> &[ThingKey] {
+        self.keys.get(key_type.as_str())
     }
 
     pub fn holders(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {

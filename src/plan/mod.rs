@@ -5,6 +5,7 @@
 mod door;
 mod edge;
 mod floor_plan;
+mod gates;
 mod lines;
 mod links;
 mod revise;
@@ -90,9 +91,13 @@ impl Plan {
         self.own_id(key).into_iter().flat_map(|id| self.links.mentioning(id.as_str()))
     }
 
-    /// The things that this one mentions, then those that mention it.
+    /// The things that this one mentions, those that mention it, and its keys or its locks.
     pub fn linked_with(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
-        self.thing(key).mentions().filter_map(|id| self.links.holders(id).next()).chain(self.links_to(key))
+        let thing = self.thing(key);
+        let keys = thing.mechanism.lock.iter().flat_map(|lock| self.keys_of(lock));
+        let locks = thing.key_type().into_iter().flat_map(|key_type| self.locks_of(&key_type));
+        let mentioned = thing.mentions().filter_map(|id| self.links.holders(id).next());
+        mentioned.chain(self.links_to(key)).chain(keys.chain(locks).copied())
     }
 
     /// The `start` that the party comes in on.
@@ -105,7 +110,7 @@ impl Plan {
         self.find(link.as_str()).filter(|(_, thing)| thing.is_trigger()).map(|(key, _)| key)
     }
 
-    /// Where stairs lead.
+    /// The square of the thing that `to` names.
     pub fn far_end(&self, stairs: &Thing) -> Option<Place> {
         self.find(stairs.to.as_ref()?.as_str()).map(|(_, far)| far.place())
     }

@@ -165,6 +165,10 @@ impl Plan {
             if let Some(id) = &thing.id {
                 dirty.things.extend(self.links.holders(id.as_str()).chain(self.links.mentioning(id.as_str())));
             }
+            // A wire changes how its gate starts, and whether its trigger works anything.
+            let wired = thing.opened_by.iter().chain(thing.mechanism.links());
+            dirty.things.extend(wired.flat_map(|link| self.links.holders(link.as_str())));
+            dirty.things.extend(thing.mechanism.lock.iter().flat_map(|lock| self.links.keys(lock)));
             if thing.kind == Kind::Start {
                 dirty.things.extend(self.links.starts());
             }

@@ -97,7 +97,7 @@ impl SheetFile {
 
     /// The files whose changes matter: the sheet, wherever its rules could be, and the sheets that it names.
     pub fn watched(&self, siblings: &Siblings) -> Vec<PathBuf> {
-        let named = siblings.0.keys().map(|name| store::sibling_path(&self.path, name));
+        let named = siblings.named.keys().map(|name| store::sibling_path(&self.path, name));
         named.chain(Project::candidates(&self.path)).chain([self.path.clone()]).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::{Axis, Link, Name, Thing, value, words};
+use super::{Axis, Direction, Kind, Link, Name, Thing, value, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Field {
@@ -22,6 +22,17 @@ pub enum Field {
     Note,
     Allow,
     Props,
+    Opens,
+    Shuts,
+    Toggles,
+    Once,
+    HeldBy,
+    Lock,
+    Keep,
+    OneWay,
+    Secret,
+    Drops,
+    Facing,
 }
 
 impl Field {
@@ -43,11 +54,30 @@ impl Field {
             Self::Note => "note",
             Self::Allow => "allow",
             Self::Props => "props",
+            Self::Opens => "opens",
+            Self::Shuts => "shuts",
+            Self::Toggles => "toggles",
+            Self::Once => "once",
+            Self::HeldBy => "held_by",
+            Self::Lock => "lock",
+            Self::Keep => "keep",
+            Self::OneWay => "one_way",
+            Self::Secret => "secret",
+            Self::Drops => "drops",
+            Self::Facing => "facing",
         }
     }
 
     pub fn is_list(self) -> bool {
-        matches!(self, Self::OpenedBy | Self::Members | Self::Allow)
+        matches!(
+            self,
+            Self::OpenedBy | Self::Members | Self::Allow | Self::Opens | Self::Shuts | Self::Toggles | Self::HeldBy
+        )
+    }
+
+    /// Whether its value is true or false.
+    pub fn is_flag(self) -> bool {
+        matches!(self, Self::Open | Self::Once | Self::Keep | Self::Secret | Self::Drops)
     }
 
     /// The value as a sheet holds it; `None` where the key would be left out.
@@ -55,19 +85,31 @@ impl Field {
         fn list<T>(items: &[T], text: fn(&T) -> &str) -> Option<Value> {
             (!items.is_empty()).then(|| items.iter().map(text).collect::<Vec<_>>().into())
         }
+        let (mechanism, flag) = (&thing.mechanism, |is_set: bool| is_set.then_some(true.into()));
         match self {
+            Self::Opens => list(&mechanism.opens, Link::as_str),
+            Self::Shuts => list(&mechanism.shuts, Link::as_str),
+            Self::Toggles => list(&mechanism.toggles, Link::as_str),
+            Self::Once => flag(mechanism.once),
+            Self::HeldBy => list(&mechanism.held_by, Link::as_str),
+            Self::Lock => mechanism.lock.as_ref().map(|lock| lock.as_str().into()),
+            Self::Keep => flag(mechanism.keep),
+            Self::OneWay => mechanism.one_way.map(|way| way.name().into()),
+            Self::Secret => flag(mechanism.secret),
+            Self::Drops => flag(mechanism.drops),
+            Self::Facing => mechanism.facing.map(|way| way.name().into()),
             Self::Id => thing.id.as_ref().map(|id| id.as_str().into()),
             Self::At => Some(vec![thing.at.x, thing.at.y].into()),
             Self::Rule => thing.rule.as_ref().map(|rule| rule.as_str().into()),
             Self::OpenedBy => list(&thing.opened_by, Link::as_str),
             Self::Across => thing.across.map(|axis| axis.name().into()),
             Self::Span => thing.span.map(Value::from),
-            Self::Open => thing.open.then_some(true.into()),
+            Self::Open => thing.open.map(Value::from),
             Self::To => thing.to.as_ref().map(|link| link.as_str().into()),
             Self::Members => list(&thing.members, Name::as_str),
             Self::Formation => thing.formation.as_deref().map(Value::from),
             Self::Size => thing.size.map(|size| vec![size.width, size.height].into()),
-            Self::Type => thing.room_type.as_deref().map(Value::from),
+            Self::Type => thing.type_name.as_deref().map(Value::from),
             Self::Name => thing.name.as_deref().map(Value::from),
             Self::Note => thing.note.as_deref().map(Value::from),
             Self::Allow => list(&thing.allow, Name::as_str),
@@ -82,19 +124,34 @@ impl Field {
         }
         let text = || new.map(value::text).transpose();
         let axis = |word| words::choose("axis", word, &Axis::ALL, Axis::name);
+        let flag = || new.map_or(Ok(false), value::truth);
+        let direction = || text()?.map(str::parse::<Direction>).transpose();
         match self {
+            Self::Opens => thing.mechanism.opens = list(new, Link::new)?,
+            Self::Shuts => thing.mechanism.shuts = list(new, Link::new)?,
+            Self::Toggles => thing.mechanism.toggles = list(new, Link::new)?,
+            Self::Once => thing.mechanism.once = flag()?,
+            Self::HeldBy => thing.mechanism.held_by = list(new, Link::new)?,
+            Self::Lock => thing.mechanism.lock = text()?.map(Name::new),
+            Self::Keep => thing.mechanism.keep = flag()?,
+            Self::OneWay => thing.mechanism.one_way = direction()?,
+            Self::Secret => thing.mechanism.secret = flag()?,
+            Self::Drops => thing.mechanism.drops = flag()?,
+            Self::Facing => thing.mechanism.facing = direction()?,
+            // A cover is shut unless it says otherwise, so `false` says nothing.
+            Self::Open if thing.kind == Kind::Cover => thing.open = flag()?.then_some(true),
             Self::Id => thing.id = text()?.map(|id| id.trim().parse()).transpose()?,
             Self::At => thing.at = value::square(new.ok_or("a thing needs `at`")?)?,
             Self::Rule => thing.rule = text()?.map(Name::new),
             Self::OpenedBy => thing.opened_by = list(new, Link::new)?,
             Self::Across => thing.across = text()?.map(axis).transpose()?,
             Self::Span => thing.span = new.map(value::squares).transpose()?,
-            Self::Open => thing.open = new.map_or(Ok(false), value::truth)?,
+            Self::Open => thing.open = new.map(value::truth).transpose()?,
             Self::To => thing.to = text()?.map(Link::new),
             Self::Members => thing.members = list(new, Name::new)?,
             Self::Formation => thing.formation = text()?.map(str::to_owned),
             Self::Size => thing.size = new.map(value::size).transpose()?,
-            Self::Type => thing.room_type = text()?.map(str::to_owned),
+            Self::Type => thing.type_name = text()?.map(str::to_owned),
             Self::Name => thing.name = text()?.map(str::to_owned),
             Self::Note => thing.note = text()?.map(str::to_owned),
             Self::Allow => thing.allow = list(new, Name::new)?,

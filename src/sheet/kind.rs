@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Field, words};
+use super::{Field, SheetFormat, words};
 
 /// All that sets a kind apart.
 #[derive(Debug)]
@@ -17,6 +17,10 @@ pub struct KindEntry {
     pub also_called: &'static str,
     /// Its keys, besides those that every thing has.
     pub fields: &'static [Field],
+    /// The keys that format 2 adds to those.
+    pub mechanism_fields: &'static [Field],
+    /// The first format that has it.
+    pub since: SheetFormat,
     /// The key that the editor asks for as soon as one is placed from the menu.
     pub asks_for: Option<Field>,
 
@@ -29,8 +33,10 @@ pub struct KindEntry {
     /// Whether it shows however far the map is zoomed out.
     pub is_landmark: bool,
 
-    /// It can be shut.
+    /// Triggers can open it, shut it and hold it.
     pub is_gate: bool,
+    /// It stops bodies while it is shut.
+    pub is_barrier: bool,
     /// It can be waited on, and the party fires it so.
     pub trigger: Option<Trigger>,
     /// It stands in the way on its own square.
@@ -43,11 +49,16 @@ pub struct KindEntry {
     pub must_be_reached: bool,
 }
 
-/// Where the party must stand to fire a trigger.
+/// How the party fires a trigger.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
+    /// Once, on arriving at its square.
     OnItsSquare,
-    /// On its square or on any of its four sides.
+    /// At every arrival on its square. It can hold gates while it is weighed down.
+    Plate,
+    /// By pulling it if it has actions, and otherwise on arriving.
+    Switch,
+    /// Once, on arriving at its square or at a side that has a gap to it.
     FromBeside,
 }
 
@@ -58,12 +69,15 @@ const INERT: KindEntry = KindEntry {
     meaning: "",
     also_called: "",
     fields: &[],
+    mechanism_fields: &[],
+    since: SheetFormat::One,
+    is_gate: false,
     asks_for: None,
     glyphs: ('?', '?'),
     style: "{ fg = 'text', bold = true }",
     icon: "..... .###. .###. .###. .....",
     is_landmark: false,
-    is_gate: false,
+    is_barrier: false,
     trigger: None,
     is_obstacle: false,
     leads_elsewhere: false,
@@ -114,7 +128,9 @@ kinds! {
         icon: ".###. .###. .#.#. .###. .###.",
         also_called: "doorway gate portcullis",
         fields: &[Field::Rule, Field::OpenedBy, Field::Across, Field::Span],
+        mechanism_fields: &[Field::Open, Field::Lock, Field::HeldBy, Field::OneWay, Field::Secret],
         is_gate: true,
+        is_barrier: true,
     }
     Stairs {
         name: "stairs",
@@ -137,6 +153,7 @@ kinds! {
         icon: "#...# ##### #.#.# ##### .#.#.",
         also_called: "enemy enemies monster mob boss",
         fields: &[Field::Members, Field::Formation],
+        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles],
         trigger: Some(Trigger::FromBeside),
         asks_for: Some(Field::Members),
     }
@@ -147,7 +164,8 @@ kinds! {
         style: "{ fg = 'violet', bold = true }",
         icon: "....# ...#. ..#.. ##### #####",
         also_called: "switches button lever",
-        trigger: Some(Trigger::OnItsSquare),
+        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles, Field::Once],
+        trigger: Some(Trigger::Switch),
     }
     Plate {
         name: "plate",
@@ -155,7 +173,8 @@ kinds! {
         glyphs: ('○', 'o'),
         style: "{ fg = 'violet', bold = true }",
         icon: "..... ..... .###. ##### .....",
-        trigger: Some(Trigger::OnItsSquare),
+        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles, Field::Once],
+        trigger: Some(Trigger::Plate),
     }
     Key {
         name: "key",
@@ -163,6 +182,7 @@ kinds! {
         glyphs: ('k', 'k'),
         style: "{ fg = 'violet', bold = true }",
         icon: "###.. #.#.. ###.. ...#. ..#.#",
+        mechanism_fields: &[Field::Type, Field::Keep, Field::Opens, Field::Shuts, Field::Toggles],
         trigger: Some(Trigger::OnItsSquare),
     }
     Chest {
@@ -172,6 +192,7 @@ kinds! {
         style: "{ fg = 'lamp', bold = true }",
         icon: ".###. ##### ..... ##.## #####",
         also_called: "treasure",
+        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles],
         trigger: Some(Trigger::OnItsSquare),
     }
     Glass {
@@ -200,16 +221,37 @@ kinds! {
         style: "{ fg = 'timber', bold = true }",
         icon: "#...# .#.#. ..#.. .#.#. #...#",
         fields: &[Field::Open, Field::OpenedBy],
-        is_gate: true,
+        is_barrier: true,
         is_obstacle: true,
     }
     Pit {
         name: "pit",
-        meaning: "only flyers cross",
+        meaning: "only flyers cross; the party may fall through",
+        mechanism_fields: &[Field::To, Field::Drops, Field::Open, Field::HeldBy],
+        is_gate: true,
         glyphs: ('●', 'O'),
         style: "{ fg = 'muted', bg = 'night' }",
         icon: ".###. ##### ##### ##### .###.",
         is_obstacle: true,
+    }
+    Teleporter {
+        name: "teleporter",
+        meaning: "sends the party to another thing",
+        since: SheetFormat::Two,
+        glyphs: ('◎', 'T'),
+        style: "{ fg = 'teal', bold = true }",
+        icon: ".###. #...# #.#.# #...# .###.",
+        mechanism_fields: &[Field::To, Field::Open, Field::HeldBy],
+        is_gate: true,
+        is_landmark: true,
+    }
+    Weight {
+        name: "weight",
+        meaning: "to carry, and leave on a plate",
+        since: SheetFormat::Two,
+        glyphs: ('▲', 'w'),
+        style: "{ fg = 'timber', bold = true }",
+        icon: "..#.. .#.#. .###. ##### #####",
     }
     Rest {
         name: "rest",
@@ -262,16 +304,34 @@ impl Kind {
 
     /// The keys that a thing of this kind may have besides `kind`, in the order that they are written.
     pub fn fields(self) -> impl Iterator<Item = Field> {
-        let last = [Field::Name, Field::Note, Field::Allow, Field::Props];
-        [Field::Id, Field::At].into_iter().chain(self.entry().fields.iter().copied()).chain(last)
+        self.fields_in(SheetFormat::NEWEST)
+    }
+
+    pub fn fields_in(self, format: SheetFormat) -> impl Iterator<Item = Field> {
+        let later = self.entry().mechanism_fields.iter().chain(&[Field::Facing]);
+        let own = self.entry().fields.iter().chain(later.filter(move |_| format >= SheetFormat::Two));
+        [Field::Id, Field::At].into_iter().chain(own.copied()).chain([
+            Field::Name,
+            Field::Note,
+            Field::Allow,
+            Field::Props,
+        ])
     }
 
     pub fn field(self, name: &str) -> Option<Field> {
-        self.fields().find(|field| field.name() == name)
+        self.field_in(SheetFormat::NEWEST, name)
+    }
+
+    pub fn field_in(self, format: SheetFormat, name: &str) -> Option<Field> {
+        self.fields_in(format).find(|field| field.name() == name)
     }
 
     pub fn is_gate(self) -> bool {
         self.entry().is_gate
+    }
+
+    pub fn is_barrier(self) -> bool {
+        self.entry().is_barrier
     }
 
     pub fn is_obstacle(self) -> bool {

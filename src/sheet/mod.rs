@@ -8,12 +8,14 @@ mod field;
 mod floor;
 mod floor_positions;
 mod footprint;
+mod format;
 mod grid;
 mod handle;
 mod kind;
 mod layer;
 mod length;
 pub mod limits;
+mod mechanism;
 mod names;
 pub mod note;
 mod overrides;
@@ -35,11 +37,13 @@ pub use expect::{Expect, Who};
 pub use field::Field;
 pub use floor::{Floor, Ground, Heading};
 pub use floor_positions::FloorPositions;
+pub use format::SheetFormat;
 pub use grid::{Cell, Grid};
 pub use handle::{ExpectKey, FloorKey, ThingKey};
 pub use kind::{Kind, Trigger};
 pub use layer::{Layer, LayerKey, Letter, Mark};
 pub use length::Length;
+pub use mechanism::{GateAction, LazyMechanism, Mechanism};
 pub use names::{Id, Link, Name};
 pub use overrides::{Origin, RuleSource, RulesError};
 pub use rect::Rect;
@@ -49,9 +53,6 @@ pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::Thing;
 
-/// The newest sheet format that this program reads, and the one that it writes.
-pub const FORMAT: i64 = 1;
-
 /// A persistent map, so that changing one thing while a worker holds the rest does not copy them all.
 pub type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
 
@@ -60,6 +61,7 @@ pub type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
 /// A clone shares everything with the original, so it is the snapshot that a worker takes.
 #[derive(Debug, Clone, Default)]
 pub struct Sheet {
+    pub format: SheetFormat,
     pub name: Option<String>,
     pub floors: Vec<Arc<Floor>>,
     /// Keys grow with age, so on one floor this map's order is the file's.
@@ -97,6 +99,14 @@ impl Sheet {
         })
     }
 
+    /// The floor that a pit drops to: the one a storey down, or else the next in the file.
+    pub fn floor_below(&self, key: FloorKey) -> Option<FloorKey> {
+        let index = self.floor_index(key)?;
+        let lower = self.floors[index].heading.storey.map(|storey| storey - 1);
+        let storey_down = self.floors.iter().find(|floor| lower.is_some() && floor.heading.storey == lower);
+        storey_down.or(self.floors.get(index + 1)).map(|floor| floor.handle)
+    }
+
     pub fn thing(&self, key: ThingKey) -> Option<&Thing> {
         self.things.get(&key).map(|thing| &**thing)
     }
@@ -116,6 +126,7 @@ impl Sheet {
     /// Adds a thing to a sheet that is still being built. An open sheet changes through `edit` alone.
     pub fn push_thing(&mut self, thing: Thing) -> ThingKey {
         let key = ThingKey::fresh();
+        self.format = self.format.max(thing.least_format());
         Arc::make_mut(&mut self.things).insert(key, Arc::new(thing));
         key
     }

@@ -1,6 +1,9 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
-use super::{Axis, Field, FloorKey, Id, Kind, Link, Name, Place, Rect, Size, Square, Trigger, note, words};
+use super::{
+    Axis, Field, FloorKey, Id, Kind, LazyMechanism, Link, Name, Place, Rect, SheetFormat, Size, Square, Trigger, note,
+    words,
+};
 
 /// A thing. The fields that its kind does not own (see [`Kind::fields`]) stay empty.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,12 +22,15 @@ pub struct Thing {
     pub opened_by: Vec<Link>,
     pub across: Option<Axis>,
     pub span: Option<i32>,
-    pub open: bool,
+    /// How a gate or a cover starts, if the sheet says.
+    pub open: Option<bool>,
     pub to: Option<Link>,
     pub members: Vec<Name>,
     pub formation: Option<String>,
     pub size: Option<Size>,
-    pub room_type: Option<String>,
+    /// A room's or a key's `type`.
+    pub type_name: Option<String>,
+    pub mechanism: LazyMechanism,
     /// Keys that its kind does not have, kept so that a copy loses nothing.
     pub unknown: toml::Table,
 }
@@ -44,12 +50,13 @@ impl Thing {
             opened_by: Vec::new(),
             across: None,
             span: None,
-            open: false,
+            open: None,
+            mechanism: LazyMechanism::default(),
             to: None,
             members: Vec::new(),
             formation: None,
             size: None,
-            room_type: None,
+            type_name: None,
             unknown: toml::Table::new(),
         }
     }
@@ -69,26 +76,56 @@ impl Thing {
         entry.trigger.is_some() && !(self.members.is_empty() && entry.fields.contains(&Field::Members))
     }
 
-    /// The squares from which the party fires this trigger: its own, and a pack's four sides.
-    pub fn firing_squares(&self) -> impl Iterator<Item = Square> {
-        let sides = if self.kind.entry().trigger == Some(Trigger::FromBeside) { 4 } else { 0 };
-        std::iter::once(self.at).chain(self.at.sides().into_iter().take(sides))
+    /// Whether the party fires it by pulling it, and not by arriving.
+    pub fn is_lever(&self) -> bool {
+        self.kind.entry().trigger == Some(Trigger::Switch) && self.mechanism.has_actions()
+    }
+
+    /// Whether it is a trigger that acts every time, and not only the first.
+    pub fn acts_again(&self) -> bool {
+        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate)) && !self.mechanism.once
+    }
+
+    /// The locks that it opens, if it is a key with a type.
+    pub fn key_type(&self) -> Option<Name> {
+        self.type_name.as_deref().filter(|_| self.kind == Kind::Key).map(Name::new)
+    }
+
+    /// Whether it is a teleporter, or a pit that says where it lands.
+    pub fn wants_landing(&self) -> bool {
+        self.kind == Kind::Teleporter || (self.kind == Kind::Pit && (self.to.is_some() || self.mechanism.drops))
+    }
+
+    /// The earliest format that can hold it.
+    pub fn least_format(&self) -> SheetFormat {
+        let is_later = |field: Field, is_set: bool| is_set && self.kind.entry().mechanism_fields.contains(&field);
+        let has_later_key = !self.mechanism.is_empty()
+            || is_later(Field::Open, self.open.is_some())
+            || is_later(Field::To, self.to.is_some())
+            || is_later(Field::Type, self.type_name.is_some());
+        if has_later_key { SheetFormat::Two } else { self.kind.entry().since }
+    }
+
+    /// The keys that are unknown in format 1 and have a meaning in format 2.
+    pub fn keys_of_format_2(&self) -> impl Iterator<Item = Field> {
+        self.unknown.keys().filter_map(|key| self.kind.field(key))
     }
 
     /// Whether it stays shut until its triggers have fired.
     pub fn is_locked(&self) -> bool {
-        !self.opened_by.is_empty() && !self.open
+        !self.opened_by.is_empty() && self.open != Some(true)
     }
 
-    /// Every id that it mentions: its triggers, its far stairs and the links in its note.
+    /// Every id that it mentions: its triggers first, then where it leads, its wires and the links in its note.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
-        let named = self.opened_by.iter().chain(&self.to).map(Link::as_str);
+        let named = self.opened_by.iter().chain(&self.to).chain(self.mechanism.links()).map(Link::as_str);
         named.chain(self.note.iter().flat_map(|text| note::links(text)))
     }
 
     /// Rewrites each mention for which `renamed` has a new id.
     pub fn relink(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
-        for link in self.opened_by.iter_mut().chain(&mut self.to) {
+        let wires = (!self.mechanism.is_empty()).then(|| self.mechanism.lists_mut()).into_iter().flatten().flatten();
+        for link in self.opened_by.iter_mut().chain(&mut self.to).chain(wires) {
             if let Some(id) = renamed(link.as_str()) {
                 *link = id.link();
             }

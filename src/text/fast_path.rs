@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use toml::Value;
 
-use crate::sheet::{Field, FloorKey, Kind, Square, Thing};
+use crate::sheet::{Field, FloorKey, Kind, SheetFormat, Square, Thing};
 
 const HEADER: &str = "[[floor.thing]]";
 
 /// Parses a block of blank lines, one header and `key = value` lines. Returns the thing and the range of its header.
-pub fn thing(block: &str, floor: FloorKey) -> Option<(Thing, Range<usize>)> {
+pub fn thing(block: &str, floor: FloorKey, format: SheetFormat) -> Option<(Thing, Range<usize>)> {
     let start = block.bytes().position(|byte| byte == b'[')?;
     let header = start..start + HEADER.len();
     let mut lines = block[start..].strip_prefix(HEADER)?.lines();
@@ -22,10 +22,11 @@ pub fn thing(block: &str, floor: FloorKey) -> Option<(Thing, Range<usize>)> {
     let first = pairs.next()??;
     let (id, (key, kind)) = if first.0 == "id" { (Some(first), pairs.next()??) } else { (None, first) };
     let kind: Kind = text(kind.strip_prefix(" = ").filter(|_| key == "kind")?)?.parse().ok()?;
-    let (mut thing, mut seen) = (Thing::new(kind, Square::default().on(floor)), 0_u32);
+    (kind.entry().since <= format).then_some(())?;
+    let (mut thing, mut seen) = (Thing::new(kind, Square::default().on(floor)), 0_u64);
     for pair in id.map(Some).into_iter().chain(pairs) {
         let (key, rest) = pair?;
-        let field = kind.field(key).filter(|field| seen & 1 << *field as u32 == 0)?;
+        let field = kind.field_in(format, key).filter(|field| seen & 1 << *field as u32 == 0)?;
         seen |= 1 << field as u32;
         field.set(&mut thing, Some(&value(rest.strip_prefix(" = ")?)?)).ok()?;
     }
@@ -77,12 +78,12 @@ mod tests {
         let typos = [&typos[..], &["\nat = [1, 1]", "\nkind = \"pit\"", "99999999999999999999"]].concat();
         let (floor, mut agreed) = (FloorKey::fresh(), 0);
         for block in blocks {
-            assert!(thing(block, floor).is_some(), "{block}");
+            assert!(thing(block, floor, SheetFormat::One).is_some(), "{block}");
             let places = block.char_indices().flat_map(|(at, old)| [at..at, at..at + old.len_utf8()]);
             for place in places.chain(std::iter::once(block.len()..block.len())) {
                 for typo in &typos {
                     let block = [&block[..place.start], typo, &block[place.end..]].concat();
-                    let Some((fast, header)) = thing(&block, floor) else { continue };
+                    let Some((fast, header)) = thing(&block, floor, SheetFormat::One) else { continue };
                     let line = block[..header.start].matches('\n').count();
                     assert_eq!(Some((fast, line)), read_with_toml_crate(&block, floor), "{block:?}");
                     agreed += 1;

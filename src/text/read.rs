@@ -12,7 +12,8 @@ use super::fragment::Fragment;
 use super::{Baseline, ReadError, decode, fast_path, read_floor};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
-    Expect, ExpectKey, FORMAT, Floor, FloorKey, Kind, Link, Name, Rules, Sheet, Square, Thing, ThingKey, Who, value,
+    Expect, ExpectKey, Floor, FloorKey, Kind, Link, Name, Rules, Sheet, SheetFormat, Square, Thing, ThingKey, Who,
+    value,
 };
 
 /// Reads the bytes of a sheet file.
@@ -89,7 +90,7 @@ impl SheetReader {
     ) -> Result<(), ReadError> {
         let mut batch = batch.iter().map(|(_, blocks)| blocks.as_slice()).peekable();
         while let (Some([block]), Some(floor)) = (batch.peek().copied(), floor)
-            && let Some((thing, header)) = fast_path::thing(&text[block.clone()], floor)
+            && let Some((thing, header)) = fast_path::thing(&text[block.clone()], floor, self.baseline.sheet.format)
         {
             keys.push(self.add_thing(text, thing, block.start + header.start..block.start + header.end)?);
             batch.next();
@@ -117,13 +118,8 @@ impl SheetReader {
     }
 
     fn read_root(&mut self, fragment: &Fragment, root: &DeTable) -> Result<(), ReadError> {
-        fragment.optional(root, "format", |format| match value::whole(format)? {
-            1..=FORMAT => Ok(()),
-            ..1 => Err("formats count from 1".to_owned()),
-            newer => Err(format!(
-                "this sheet is format {newer} and needs a newer crawlspace; this one reads format {FORMAT}"
-            )),
-        })?;
+        let format = fragment.optional(root, "format", |format| SheetFormat::numbered(value::whole(format)?))?;
+        self.baseline.sheet.format = format.unwrap_or_default();
         let mut overrides = toml::Table::new();
         for (key, node) in root.iter().filter(|(key, _)| Rules::TABLES.contains(&key.get_ref().as_ref())) {
             overrides.insert(key.get_ref().to_string(), fragment.value(node)?);
@@ -195,22 +191,30 @@ impl SheetReader {
         floor: FloorKey,
     ) -> Result<ThingKey, ReadError> {
         let missing = |key| fragment.missing("a thing", key, table, span.clone());
-        let kind: Kind =
-            fragment.optional(table, "kind", |kind| value::text(kind)?.parse())?.ok_or_else(|| missing("kind"))?;
+        let format = self.baseline.sheet.format;
+        let read_kind = |name: &toml::Value| match value::text(name)?.parse::<Kind>()? {
+            kind if kind.entry().since > format => {
+                Err(format!("a {} needs `format = {}` at the top of the sheet", kind.name(), kind.entry().since))
+            }
+            kind => Ok(kind),
+        };
+        let kind = fragment.optional(table, "kind", read_kind)?.ok_or_else(|| missing("kind"))?;
         if !table.contains_key("at") {
             return Err(missing("at"));
         }
         let mut thing = Thing::new(kind, Square::default().on(floor));
         for (name, node) in table {
             let text: &str = name.get_ref();
-            if let Some(field) = kind.field(text) {
+            if let Some(field) = kind.field_in(format, text) {
                 fragment.read(text, node, |value| field.set(&mut thing, Some(value)))?;
             } else if text != "kind" {
                 thing.unknown.insert(text.to_owned(), fragment.value(node)?);
             }
         }
         let key = self.add_thing(fragment.file(), thing, fragment.in_file(span))?;
-        self.unknown_keys(fragment, table, Owner::Thing(key), |name| name == "kind" || kind.field(name).is_some());
+        self.unknown_keys(fragment, table, Owner::Thing(key), |name| {
+            name == "kind" || kind.field_in(format, name).is_some()
+        });
         Ok(key)
     }
 

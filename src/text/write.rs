@@ -10,12 +10,12 @@ use super::baseline::Owner;
 use super::inline::Inline;
 use super::patch::{self, Edit};
 use super::{Baseline, emit, outline, rows};
-use crate::sheet::{FORMAT, Field, Floor, FloorKey, Layer, Sheet, Thing, value, words};
+use crate::sheet::{Field, Floor, FloorKey, Layer, Sheet, SheetFormat, Thing, value, words};
 
 /// The text of a sheet that has never been a file, under a comment.
 pub fn print(sheet: &Sheet, comment: &str) -> String {
     let mut text: String = comment.lines().map(|line| format!("# {}\n", words::printable(line))).collect();
-    text += &format!("format = {FORMAT}\n");
+    text += &format!("format = {}\n", sheet.format);
     text.extend(sheet.name.as_deref().map(|name| emit::pair("name", &emit::value(&name.into())) + "\n"));
     for (name, table) in sheet.overrides.iter() {
         text += &format!("\n[{}]\n", emit::key(name));
@@ -236,7 +236,11 @@ fn header(owner: Owner) -> &'static [&'static str] {
 /// The keys of a table that hold plain values: all but layers and lists of tables.
 fn plain_keys(sheet: &Sheet, owner: Owner) -> Option<Table> {
     Some(match owner {
-        Owner::Root => value::table_of([("name", sheet.name.as_deref().map(Value::from))]),
+        Owner::Root => {
+            // A sheet of format 1 need not say so, and is left as it is.
+            let format = (sheet.format > SheetFormat::One).then(|| sheet.format.number().into());
+            value::table_of([("format", format), ("name", sheet.name.as_deref().map(Value::from))])
+        }
         Owner::Floor(key) => {
             let Floor { heading, key, .. } = sheet.floor(key)?;
             let letters: Table =

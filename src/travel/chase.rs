@@ -1,11 +1,12 @@
 //! The chase: the user walks the party, and after each move every pack steps straight toward it.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::{Body, Gates, Move, MoveKind, Mover, Stop};
+use super::play::{self, Party, PartyMove, Wiring};
+use super::{Body, Move, MoveKind, Mover, PitRule, Reason, Stop};
 use crate::plan::Plan;
-use crate::sheet::{Direction, FloorKey, Place, Square, ThingKey};
+use crate::sheet::{Direction, FloorKey, Kind, Place, Square};
 
 /// The most monsters in a chase. The nearest are chosen.
 pub const MOST_MEMBERS: usize = 50_000;
@@ -15,8 +16,8 @@ const MOST_MOVES: usize = 500_000;
 /// A chase under way. It is only meaningful on the plan that it began on.
 #[derive(Debug)]
 pub struct Chase {
-    pub party: Place,
-    pub fired: BTreeSet<ThingKey>,
+    pub wiring: Wiring,
+    pub party: Party,
     pub members: Vec<Member>,
     /// How many monsters there was no room for.
     pub left_out: usize,
@@ -43,13 +44,27 @@ pub struct Member {
 
 /// What one turn changed, as it was before.
 #[derive(Debug)]
-pub struct Turn {
+struct Turn {
     party: Place,
+    flipped: Vec<usize>,
     left_by: Option<Flight>,
     members: Vec<(usize, Member)>,
-    /// The triggers that fired in it.
-    pub fired: Vec<ThingKey>,
+}
+
+/// What a turn came to.
+#[derive(Debug)]
+pub struct TurnReport {
+    /// What the party did, in words.
+    pub told: Vec<String>,
     pub has_anyone_moved: bool,
+}
+
+/// Why the party cannot do something. No time passes.
+#[derive(Debug)]
+pub enum Balk {
+    Stopped(Stop),
+    /// There is nothing here to do it with.
+    Pointless(&'static str),
 }
 
 impl Chase {
@@ -66,38 +81,71 @@ impl Chase {
             let bodies = pack.members.iter().filter_map(|name| bodies.get(name));
             bodies.map(|body| Member { body: Arc::clone(body), at: pack.place(), stop: None })
         });
-        let mut chase = Self {
-            party,
-            fired: BTreeSet::new(),
+        let wiring = Wiring::of(plan);
+        let untouched = Party { at: party, settings: wiring.untouched() };
+        let gates = &untouched.gates(&wiring, PitRule::LeadingAreFloor);
+        Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(party)?;
+        Ok(Self {
+            party: Party::begin(&wiring, plan, party).0,
+            wiring,
             members: members.take(MOST_MEMBERS).collect(),
             left_out: count.saturating_sub(MOST_MEMBERS),
             turn: 0,
             left_by: BTreeMap::new(),
             past: VecDeque::new(),
             moves: 0,
+        })
+    }
+
+    pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<TurnReport, Balk> {
+        let (here, next) = (self.party.at, self.party.at.toward(direction));
+        let step = |mover: Mover| mover.go(plan.floor(here.floor), here.square, next.square);
+        self.make(plan, PartyMove::Step(direction)).ok_or_else(|| self.balk(plan, next, step))
+    }
+
+    /// Takes the first flight of stairs under the party that it can.
+    pub fn take_stairs(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+        let here = self.party.at;
+        PartyMove::flights(plan, here).next().ok_or(Balk::Pointless("there are no stairs here"))?;
+        let first = |mover: Mover| flights(mover, here).next().map_or(Ok(()), |flight| flight.outcome);
+        let taken = PartyMove::flights(plan, here).find_map(|flight| self.make(plan, flight));
+        taken.ok_or_else(|| self.balk(plan, here, first))
+    }
+
+    pub fn pull(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+        self.make(plan, PartyMove::Pull).ok_or(Balk::Pointless("there is no switch here that works anything"))
+    }
+
+    pub fn take(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+        self.make(plan, PartyMove::Take).ok_or(Balk::Pointless("there is no weight here"))
+    }
+
+    pub fn put(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+        let why = match self.party.at {
+            here if !self.wiring.holds_a_gate(here) => "a weight can be left only on a plate that holds a gate",
+            here if self.party.weights_on(&self.wiring, here) > 0 => "this plate has a weight on it already",
+            _ => "the party has no weight",
         };
-        chase.as_party(plan, |mover| mover.stand_at(party))?;
-        chase.fire(plan);
-        Ok(chase)
-    }
-
-    /// Moves the party one square. If it is refused, no time passes.
-    pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<&Turn, Stop> {
-        let (here, next) = (self.party, self.party.toward(direction));
-        self.as_party(plan, |mover| mover.go(plan.floor(here.floor), here.square, next.square))?;
-        Ok(self.take_turn(plan, next, false))
-    }
-
-    /// Takes the stairs under the party. `None` if there are none.
-    pub fn take_stairs(&mut self, plan: &Plan) -> Option<Result<&Turn, Stop>> {
-        let here = self.party;
-        let flight = self.as_party(plan, |mover| flights(*mover, here).min_by_key(|flight| flight.outcome.is_err()))?;
-        Some(flight.outcome.map(|()| self.take_turn(plan, flight.to, true)))
+        self.make(plan, PartyMove::Put).ok_or(Balk::Pointless(why))
     }
 
     /// Lets a turn pass with the party where it is.
-    pub fn wait(&mut self, plan: &Plan) -> &Turn {
-        self.take_turn(plan, self.party, false)
+    pub fn wait(&mut self, plan: &Plan) -> TurnReport {
+        TurnReport { told: Vec::new(), has_anyone_moved: self.take_turn(plan, self.party.clone(), None) }
+    }
+
+    fn make(&mut self, plan: &Plan, party_move: PartyMove) -> Option<TurnReport> {
+        let (next, happenings) = self.party.after(&self.wiring, plan, party_move)?;
+        let told = play::tell(&self.wiring, plan, &self.party, &next, &happenings);
+        let stairs_to = party_move.target(plan, self.party.at).filter(|_| matches!(party_move, PartyMove::Stairs(_)));
+        Some(TurnReport { told, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
+    }
+
+    /// What refused a move. `attempt` puts it to the passage function.
+    fn balk(&self, plan: &Plan, at: Place, attempt: impl Fn(Mover) -> Result<(), Stop>) -> Balk {
+        let (body, gates) = (&Body::party(plan.rules()), &self.party.gates(&self.wiring, PitRule::LeadingAreFloor));
+        // All that this leaves out is a pit whose landing is bad.
+        Balk::Stopped(attempt(Mover { plan, body, gates }).err().unwrap_or(Stop { at, reason: Reason::Pit }))
     }
 
     /// How many of the first turns can no longer be taken back.
@@ -108,25 +156,27 @@ impl Chase {
     /// Takes the last turn back, and returns whether there was one.
     pub fn take_back(&mut self) -> bool {
         let Some(turn) = self.past.pop_back() else { return false };
-        (self.party, self.turn, self.moves) = (turn.party, self.turn - 1, self.moves - 1 - turn.members.len());
+        (self.party.at, self.turn, self.moves) = (turn.party, self.turn - 1, self.moves - 1 - turn.members.len());
         self.left_by.remove(&turn.party.floor);
         self.left_by.extend(turn.left_by.map(|flight| (turn.party.floor, flight)));
-        self.fired.retain(|trigger| !turn.fired.contains(trigger));
+        for bit in turn.flipped {
+            self.party.settings.0.toggle(bit);
+        }
         for (index, member) in turn.members {
             self.members[index] = member;
         }
         true
     }
 
-    fn take_turn(&mut self, plan: &Plan, party: Place, is_by_stairs: bool) -> &Turn {
-        let from = std::mem::replace(&mut self.party, party);
+    /// Returns whether anyone moved.
+    fn take_turn(&mut self, plan: &Plan, party: Party, stairs_to: Option<Place>) -> bool {
+        let flipped = self.party.settings.0.symmetric_difference(&party.settings.0).collect();
+        let from = std::mem::replace(&mut self.party, party).at;
         let left_by = self.left_by.get(&from.floor).copied();
-        if is_by_stairs {
-            self.left_by.insert(from.floor, (from.square, party));
-        }
-        let fired = self.fire(plan);
+        self.left_by.extend(stairs_to.map(|far| (from.floor, (from.square, far))));
         let members = self.advance_members(plan);
-        let has_anyone_moved = from != party || members.iter().any(|(index, was)| was.at != self.members[*index].at);
+        let has_anyone_moved =
+            from != self.party.at || members.iter().any(|(index, was)| was.at != self.members[*index].at);
         self.moves += 1 + members.len();
         while self.moves > MOST_MOVES
             && let Some(oldest) = self.past.pop_front()
@@ -134,16 +184,18 @@ impl Chase {
             self.moves -= 1 + oldest.members.len();
         }
         self.turn += 1;
-        self.past.push_back_mut(Turn { party: from, left_by, members, fired, has_anyone_moved })
+        self.past.push_back(Turn { party: from, flipped, left_by, members });
+        has_anyone_moved
     }
 
     /// Returns each member that changed, as it was.
     fn advance_members(&mut self, plan: &Plan) -> Vec<(usize, Member)> {
-        let Some(first) = self.members.first() else { return Vec::new() };
-        let (gates, mut changed) = (Gates::after(plan, &self.fired, &first.body), Vec::new());
+        let (mut gates, mut changed) = (self.party.gates(&self.wiring, PitRule::AsTheyAre), Vec::new());
+        // A cover that the party has unlocked is still a lid, which monsters cannot lift.
+        gates.forced.retain(|gate, _| plan.thing(*gate).kind != Kind::Cover);
         for (index, member) in self.members.iter_mut().enumerate() {
             let mover = Mover { plan, body: &member.body, gates: &gates };
-            let next = advance(&mover, member.at, self.party, self.left_by.get(&member.at.floor).copied());
+            let next = advance(&mover, member.at, self.party.at, self.left_by.get(&member.at.floor).copied());
             let now = (next.unwrap_or(member.at), next.err());
             if now != (member.at, member.stop) {
                 changed.push((index, member.clone()));
@@ -152,17 +204,6 @@ impl Chase {
         }
         changed.shrink_to_fit();
         changed
-    }
-
-    /// Returns the triggers that had not fired before.
-    fn fire(&mut self, plan: &Plan) -> Vec<ThingKey> {
-        let here = plan.floor(self.party.floor).triggers_fired_from(self.party.square).map(|(key, _)| key);
-        here.filter(|key| self.fired.insert(*key)).collect()
-    }
-
-    fn as_party<T>(&self, plan: &Plan, ask: impl FnOnce(&Mover) -> T) -> T {
-        let body = Body::party(plan.rules());
-        ask(&Mover { plan, body: &body, gates: &Gates::after(plan, &self.fired, &body) })
     }
 }
 

@@ -22,7 +22,7 @@ pub use blocks::Blocks;
 pub use body::Body;
 pub use cancel::{Cancel, Cancelled};
 pub use moves::{Move, MoveKind};
-pub use passage::{Gates, Mover};
+pub use passage::{Gates, Mover, PitRule, good_landing, try_landing};
 pub use patches::patches;
 pub use reach::Reach;
 pub use refusal::{Reason, Stop};

@@ -1,12 +1,12 @@
 //! The one passage function: may this body go from a square to its neighbour, and if not, why?
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{Body, Reason, Stop};
 use crate::plan::{Crossing, FloorPlan, Plan};
 use crate::sheet::{Direction, Kind, Length, Name, Place, Square, Thing, ThingKey};
 
-/// A body on a plan, with some doors and covers open.
+/// A body on a plan, with its gates in some state.
 #[derive(Clone, Copy)]
 pub struct Mover<'a> {
     pub plan: &'a Plan,
@@ -14,42 +14,99 @@ pub struct Mover<'a> {
     pub gates: &'a Gates,
 }
 
-/// Which doors and covers are not as the sheet leaves them. By default no trigger has fired.
+/// Which gates and covers are not as the sheet starts them. By default no trigger has fired.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Gates {
+    /// Whether every door and cover is open.
     pub all_open: bool,
     /// `true` for open to everyone, `false` for shut to everyone.
-    pub held: BTreeMap<ThingKey, bool>,
+    pub forced: BTreeMap<ThingKey, bool>,
+    pub pits: PitRule,
+}
+
+/// How the passage function takes pits and teleporters.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum PitRule {
+    /// An open pit stops walkers, and an open teleporter stops a plain step of the party's. [`Mover::jumps`] has the
+    /// moves by which the party goes through them.
+    #[default]
+    AsTheyAre,
+    /// Teleporters, and pits that say where they land, count as floor.
+    LeadingAreFloor,
+    /// All count as floor, for a caller that works out their effect itself.
+    AllAreFloor,
 }
 
 impl Gates {
-    pub const OPEN: &Self = &Self { all_open: true, held: BTreeMap::new() };
+    pub const OPEN: &Self = &Self::open_with(PitRule::AsTheyAre);
 
-    /// The gates as `body` finds them once these triggers have fired. A name that is no trigger here counts as fired.
-    pub fn after(plan: &Plan, fired: &BTreeSet<ThingKey>, body: &Body) -> Self {
-        let opens = |gate: &Thing| {
-            let has_fired = |link| plan.trigger(link).is_none_or(|trigger| fired.contains(&trigger));
-            gate.is_locked()
-                && (gate.kind == Kind::Door || body.class.is_none())
-                && gate.opened_by.iter().all(has_fired)
-        };
-        let opened = plan.sheet().things.iter().filter(|(_, gate)| opens(gate));
-        Self { all_open: false, held: opened.map(|(key, _)| (*key, true)).collect() }
+    pub const fn open_with(pits: PitRule) -> Self {
+        Self { all_open: true, forced: BTreeMap::new(), pits }
     }
 
-    /// Whether a door or cover stops this body.
-    pub fn is_shut(&self, key: ThingKey, gate: &Thing, body: &Body) -> bool {
-        let lid_down = gate.kind == Kind::Cover && !gate.open && body.class.is_some();
-        self.held.get(&key).map_or(!self.all_open && (gate.is_locked() || lid_down), |open| !open)
+    /// Whether a gate or a cover is open, as this body finds it.
+    pub fn is_open(&self, plan: &Plan, key: ThingKey, body: &Body) -> bool {
+        let gate = plan.thing(key);
+        match self.forced.get(&key) {
+            Some(is_open) => *is_open,
+            None if self.all_open && gate.kind.is_barrier() => true,
+            None if gate.kind == Kind::Cover && body.class.is_some() => gate.open == Some(true),
+            None => plan.starts_open(key),
+        }
     }
+}
+
+/// Where a pit or a teleporter puts the party, if the party can stand there.
+pub fn good_landing(plan: &Plan, gate: &Thing) -> Option<Place> {
+    let landing = plan.landing(gate)?;
+    try_landing(plan, landing).ok().map(|()| landing)
+}
+
+/// Whether the party could be put on a square by a pit or a teleporter.
+pub fn try_landing(plan: &Plan, landing: Place) -> Result<(), Stop> {
+    let gates = &Gates::open_with(PitRule::LeadingAreFloor);
+    Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(landing)
 }
 
 impl Mover<'_> {
     /// One straight move.
     #[inline]
     pub fn step(&self, floor: FloorPlan, from: Square, direction: Direction) -> Result<(), Reason> {
-        self.stand(floor, from.toward(direction))?;
+        let to = from.toward(direction);
+        self.stand(floor, to)?;
+        if !floor.is_clear(to) {
+            self.step_onto_gates(floor, from, direction)?;
+        }
         self.cross(floor.crossing(from, direction).ok_or(Reason::Rock)?)
+    }
+
+    /// The part of a move that matters only to a step: one-way doors and teleporters.
+    fn step_onto_gates(&self, floor: FloorPlan, from: Square, direction: Direction) -> Result<(), Reason> {
+        let to = from.toward(direction);
+        for (key, door) in floor.doors_over(to) {
+            let is_within = floor.door(key).is_some_and(|door| door.span.contains(from));
+            if let Some(way) = door.mechanism.one_way.filter(|way| *way != direction && !is_within) {
+                return Err(Reason::OneWay(way));
+            }
+        }
+        if self.gates.pits == PitRule::AsTheyAre
+            && self.carriers(to.on(floor.handle), Kind::Teleporter).next().is_some()
+        {
+            return Err(Reason::Teleporter);
+        }
+        Ok(())
+    }
+
+    /// The open pits or teleporters of a square that would move this body, each with its landing. Only the party is moved.
+    pub(super) fn carriers(&self, place: Place, kind: Kind) -> impl Iterator<Item = (ThingKey, Place)> {
+        let things = self.plan.floor(place.floor).things_at(place.square);
+        let open =
+            things.filter(move |(key, gate)| gate.kind == kind && self.body.class.is_none() && self.is_open(*key));
+        open.filter_map(|(key, gate)| Some((key, good_landing(self.plan, gate)?)))
+    }
+
+    pub fn is_open(&self, gate: ThingKey) -> bool {
+        self.gates.is_open(self.plan, gate, self.body)
     }
 
     /// The part of a move that asks only about the square it ends on.
@@ -111,14 +168,19 @@ impl Mover<'_> {
             self.pass_rule(door, rule)?;
             has_rule = true;
         }
-        if let Some((key, _)) = floor.gates_at(square).find(|(key, gate)| self.gates.is_shut(*key, gate, self.body)) {
+        if let Some((key, _)) = floor.barriers_at(square).find(|(key, _)| !self.is_open(*key)) {
             return Err(Reason::Shut(key));
         }
         let (mut glass, mut bars, mut pit) = (false, false, false);
-        for (_, thing) in floor.things_at(square) {
+        for (key, thing) in floor.things_at(square) {
             glass |= thing.kind == Kind::Glass;
             bars |= thing.kind == Kind::Bars;
-            pit |= thing.kind == Kind::Pit;
+            pit |= thing.kind == Kind::Pit
+                && match self.gates.pits {
+                    PitRule::AsTheyAre => self.is_open(key),
+                    PitRule::LeadingAreFloor => !thing.wants_landing() && self.is_open(key),
+                    PitRule::AllAreFloor => false,
+                };
         }
         if glass {
             return Err(Reason::Glass);

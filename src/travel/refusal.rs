@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::plan::{Crossing, Plan};
-use crate::sheet::{Class, Kind, Length, Name, Place, ThingKey, words};
+use crate::sheet::{Class, Direction, Kind, Length, Name, Place, ThingKey, words};
 
 /// The first question of the passage function that refused. Lengths are the opening that was too small.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,9 @@ pub enum Reason {
     Glass,
     Bars(Length),
     Pit,
+    /// With the way that the door may be entered.
+    OneWay(Direction),
+    Teleporter,
     Width(Length),
     Height {
         opening: Length,
@@ -48,6 +51,8 @@ impl Reason {
             Self::Glass => "glass",
             Self::Bars(_) => "bars",
             Self::Pit => "pit",
+            Self::OneWay(_) => "one-way",
+            Self::Teleporter => "teleporter",
             Self::Width(_) => "width",
             Self::Height { .. } => "height",
             Self::CrawlStep(_) => "crawl-step",
@@ -82,8 +87,16 @@ impl Reason {
                 gate if gate.is_locked() => {
                     format!("the {} is locked; it waits on {}", gate.kind.name(), words::list(&gate.opened_by))
                 }
+                gate if let Some(lock) = &gate.mechanism.lock => {
+                    format!("the door is locked; it needs a key of type {lock}")
+                }
+                gate if !gate.mechanism.held_by.is_empty() && !plan.starts_open(key) => {
+                    format!("the door is shut; it opens while {} is weighed down", words::list(&gate.mechanism.held_by))
+                }
                 gate => format!("the {} is shut", gate.kind.name()),
             },
+            Self::OneWay(way) => format!("a one-way door, which can only be entered heading {}", way.name()),
+            Self::Teleporter => "a teleporter, which sends the party elsewhere".to_owned(),
             Self::Glass => "glass, which stops everyone".to_owned(),
             Self::Bars(opening) => format!("{}; the bars are {opening} apart", needs(body.width, "wide")),
             Self::Pit => "a pit, which only flyers cross".to_owned(),

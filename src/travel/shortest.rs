@@ -55,12 +55,11 @@ impl<'a> RouteSearch<'a> {
         if mover.stand_at(from).is_err() {
             return Ok(None);
         }
-        let has_stairs =
-            mover.plan.sheet().things.values().any(|thing| thing.kind.leads_elsewhere() && thing.to.is_some());
+        let has_jumps = mover.plan.sheet().things.values().any(|thing| thing.to.is_some() || thing.mechanism.drops);
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;
             let (x, y) = (u64::from(left.x.unsigned_abs()), u64::from(left.y.unsigned_abs()));
-            if has_stairs { 0 } else { x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT }
+            if has_jumps { 0 } else { x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT }
         };
         let mut queue = BinaryHeap::from([(Reverse(0), 1, from)]);
         self.improve(mover.plan.floor(from.floor), from.square, 1, 0);

@@ -55,7 +55,7 @@ impl Drop for EndOnPanic {
 }
 
 fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
-    let mut read = BTreeSet::new();
+    let mut read = (BTreeSet::new(), false);
     while let Ok(first) = tasks.recv() {
         let (mut job, mut siblings, mut is_stale) = (None, None, false);
         for task in std::iter::once(first).chain(tasks.try_iter()) {
@@ -68,10 +68,11 @@ fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
             _ = job.run(&cancel, |answer| _ = events.send(Event::JobResult(answer)));
         }
         if let Some((path, sheet)) = siblings {
-            let named = Siblings::named_by(&sheet);
-            if is_stale || named != read {
-                _ = events.send(Event::Siblings(SiblingCache::default().named(&path, &named)));
-                read = named;
+            let can_be_awaited = sheet.things.values().any(|thing| thing.is_trigger() && thing.id.is_some());
+            let wanted = (Siblings::named_by(&sheet), can_be_awaited);
+            if is_stale || wanted != read {
+                _ = events.send(Event::Siblings(SiblingCache::default().of(&path, &sheet, can_be_awaited)));
+                read = wanted;
             }
         }
     }

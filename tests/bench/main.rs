@@ -1,6 +1,6 @@
-//! `cargo checked`: every figure in `docs/performance.md`. Each target is a ratio within one run.
+//! `cargo bench`: every figure in `docs/performance.md`. Each target is a ratio within one run.
 //!
-//! `cargo checked -- editing` runs only the parts whose names hold that word.
+//! `cargo bench -- editing` runs only the parts whose names hold that word.
 
 mod checking;
 mod editing;

@@ -25,7 +25,7 @@ pub fn run() {
     for (has_traps, seed) in [false, true].into_iter().flat_map(|has_traps| (1..=10).map(move |seed| (has_traps, seed)))
     {
         let text = models::warren(seed, has_traps, true);
-        let Plays { states, traps, unproven, .. } = plays(&text);
+        let Plays { steps: states, traps, unproven, .. } = plays(&text);
         assert!(unproven.is_empty(), "seed {seed} must get a full answer");
         fs::write(folder.path().join("with.toml"), text).unwrap();
         fs::write(folder.path().join("without.toml"), models::warren(seed, has_traps, false)).unwrap();
@@ -37,7 +37,7 @@ pub fn run() {
         report(&what, medians(folder.path(), [&check("with.toml"), &check("without.toml")], 15).into(), "us", 10.0);
     }
     let text = models::explosion(40);
-    let Plays { states, unproven, .. } = plays(&text);
+    let Plays { steps: states, unproven, .. } = plays(&text);
     fs::write(folder.path().join("explosion.toml"), text).unwrap();
     let [took] = medians(folder.path(), [&check("explosion.toml")], 3);
     println!("  40 one-way choices: {states} states in {took:.0} us, leaving unproven {unproven:?}");

@@ -200,7 +200,7 @@ fn features(dungeon: &Dungeon) -> BTreeSet<String> {
         ("door with a rule", of_kind(floor, Kind::Door).any(|door| door.rule.is_some())),
         ("lock of two triggers", of_kind(floor, Kind::Door).any(|door| door.opened_by.len() == 2)),
         ("note with a link", of_kind(floor, Kind::Note).any(|note| note.mentions().next().is_some())),
-        ("five kinds of room", rooms.iter().map(|room| &room.room_type).collect::<BTreeSet<_>>().len() >= 5),
+        ("five kinds of room", rooms.iter().map(|room| &room.type_name).collect::<BTreeSet<_>>().len() >= 5),
         ("three heights of room", rooms.iter().map(wall_height).collect::<BTreeSet<_>>().len() >= 3),
         ("room that is no rectangle", rooms.iter().any(|room| !floor.is_open(room.at))),
     ];

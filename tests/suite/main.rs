@@ -17,6 +17,7 @@ mod generate_seeds;
 mod lost_work;
 mod manual;
 #[cfg(target_os = "linux")]
+mod mechanisms;
 mod memory;
 mod models;
 mod monsters;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::plan::Plan;
-use crawlspace::unstable::sheet::{Axis, Direction, Kind, Place, Thing, ThingKey};
+use crawlspace::unstable::sheet::{Axis, Direction, Kind, Length, Place, Thing, ThingKey};
 use crawlspace::unstable::travel::{Body, Gates, Mover};
 use pathfinding::prelude::bfs_reach;
 
@@ -52,9 +52,10 @@ pub fn every_play(plan: &Plan, start: Place, kept_shut: Option<ThingKey>) -> BTr
     let body = Body::party(plan.rules());
     let arrive = |place: Place, mut fired: BTreeSet<ThingKey>| {
         let fires = |thing: &Thing| {
-            thing.is_trigger()
-                && thing.floor == place.floor
-                && thing.at.distance(place.square) <= i32::from(thing.kind == Kind::Pack)
+            let has_gap =
+                |side| plan.floor(place.floor).crossing(place.square, side).is_some_and(|edge| edge.gap > Length::ZERO);
+            let is_beside = || thing.kind == Kind::Pack && place.square.direction_to(thing.at).is_some_and(has_gap);
+            thing.is_trigger() && thing.floor == place.floor && (thing.at == place.square || is_beside())
         };
         fired.extend(plan.sheet().things.iter().filter(|(_, thing)| fires(thing)).map(|(key, _)| *key));
         (place, fired)
@@ -65,8 +66,11 @@ pub fn every_play(plan: &Plan, start: Place, kept_shut: Option<ThingKey>) -> BTr
             continue;
         }
         let (here, floor) = (state.0, plan.floor(state.0.floor));
-        let mut gates = Gates::after(plan, &state.1, &body);
-        gates.held.extend(kept_shut.map(|door| (door, false)));
+        let has_fired = |link| plan.trigger(link).is_none_or(|trigger| state.1.contains(&trigger));
+        let opened =
+            plan.sheet().things.iter().filter(|(_, gate)| gate.is_locked() && gate.opened_by.iter().all(has_fired));
+        let mut gates = Gates { forced: opened.map(|(key, _)| (*key, true)).collect(), ..Gates::default() };
+        gates.forced.extend(kept_shut.map(|door| (door, false)));
         let mover = Mover { plan, body: &body, gates: &gates };
         let sides = Direction::ALL
             .into_iter()

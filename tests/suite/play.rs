@@ -43,30 +43,23 @@ fn the_checks_on_play_equal_a_brute_force_search() {
 
 /// Large sheets skip the search through every order of triggers, so here it is turned off for small ones.
 #[test]
-fn thorough_plays_find_only_real_traps_and_each_can_be_replayed() {
-    let (mut real, mut found) = (0, 0);
+fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
+    let mut real = 0;
     for seed in 4_000..8_000 {
         let checked = sketched(&random_sketch(seed));
         let plan = checked.plan();
-        let Some(plays) = Plays::search_within(plan, 0, &Cancel::default()).unwrap() else { continue };
-        let start = play::start(plan).unwrap();
+        let Ok(start) = play::start(plan) else { continue };
+        let plays = Plays::search_as_large(plan, start, &Cancel::default()).unwrap();
         let graph = every_play(plan, start, None);
         let moves = trapping_moves(plan, start, &graph);
         let (wanted, got): (BTreeSet<_>, BTreeSet<_>) = (
             moves.iter().map(|(from, _)| *from).collect(),
             plays.traps.iter().flat_map(|trap| trap.leaves.clone()).collect(),
         );
-        let locks_on: BTreeSet<_> = plan
-            .sheet()
-            .things
-            .values()
-            .flat_map(|thing| &thing.opened_by)
-            .filter_map(|link| plan.trigger(link))
-            .collect();
-        assert!(got.is_subset(&wanted) && (got == wanted || locks_on.len() > 1), "seed {seed}");
-        (real, found) = (real + wanted.len(), found + got.len());
+        assert_eq!(got, wanted, "seed {seed}");
+        real += wanted.len();
         for trap in &plays.traps {
-            let path = trap.witness.path(plan).unwrap_or_else(|| panic!("seed {seed}"));
+            let path = trap.witness.play(plan).unwrap_or_else(|| panic!("seed {seed}")).path;
             let first = graph.keys().filter(|(place, _)| *place == start).min_by_key(|(_, fired)| fired.len()).unwrap();
             let end = path[1..].iter().fold(first, |state, next| {
                 graph[state].iter().find(|(place, _)| place == next).unwrap_or_else(|| panic!("seed {seed}"))
@@ -85,7 +78,7 @@ fn thorough_plays_find_only_real_traps_and_each_can_be_replayed() {
             );
         }
     }
-    assert!(real > 500 && found * 100 >= real * 99, "{found} of {real}");
+    assert!(real > 500, "{real}");
 }
 
 #[test]
@@ -154,6 +147,24 @@ fn thorough_plays_find_a_trap_that_needs_two_keys_left_behind() {
         "#########\n#.......# .111\n##.##.#.# ..1\n#####...#\n#########\nstart 2,1\nkey 1,1 id = \"a\"\nkey 2,2 id = \"b\"
          door 6,1 opened_by = \"a\"\ndoor 5,2 opened_by = \"b\"\nexit 7,3",
     );
-    let plays = Plays::search_within(checked.plan(), 0, &Cancel::default()).unwrap().unwrap();
+    let plays =
+        Plays::search_as_large(checked.plan(), play::start(checked.plan()).unwrap(), &Cancel::default()).unwrap();
     assert_eq!(plays.traps.iter().map(|trap| trap.lacking.len()).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn a_party_that_skips_a_switch_of_every_way_out_is_found() {
+    for (ways, switches) in [(3, 3), (6, 4), (12, 2)] {
+        let count = ways * switches;
+        let mut sketch = format!("#{}\n#{}. .{}\n", "#.".repeat(count), "..".repeat(count), "22".repeat(count));
+        sketch = sketch.replacen('\n', &format!("# .{}\n", ".2".repeat(count)), 1);
+        let (pit, mut things) = (2 * count + 1, "start 1,1\n".to_owned());
+        for way in 0..ways {
+            sketch += &format!("{0}.###\n{0}....\n", "#".repeat(pit));
+            let ids: Vec<_> = (way * switches..(way + 1) * switches).map(|number| format!("s{number}")).collect();
+            things += &format!("door {},{1} opened_by = {ids:?}\nexit {2},{1}\n", pit + 2, 3 + 2 * way, pit + 3);
+        }
+        things.extend((0..count).map(|number| format!("switch {},0 id = \"s{number}\"\n", 2 + 2 * number)));
+        assert_eq!(faults(&sketched(&(sketch + &things))), [format!("soft-lock {},1", pit - 1)], "{ways} ways");
+    }
 }

@@ -34,7 +34,7 @@ struct MissingContent {
 
 fn cause(placed: PlacedThing, link: &Link) -> Option<String> {
     let (sheet, id) = link.elsewhere()?;
-    Some(match placed.siblings.0.get(sheet)? {
+    Some(match placed.siblings.named.get(sheet)? {
         Sibling::Unreadable(cause) => cause.clone(),
         Sibling::HasErrors(errors) => format!("{sheet} has {}", words::count(*errors, "error")),
         Sibling::Sound(triggers) if triggers.contains(id) => return None,

@@ -1,5 +1,6 @@
 //! The checks that follow links, or read the rules.
 
+mod bad_wire;
 mod broken_link;
 mod class_height;
 mod duplicate_id;
@@ -10,6 +11,7 @@ mod stairs_to_nowhere;
 mod too_many_faults;
 mod unknown_key;
 mod unknown_trigger;
+mod unwired;
 
 use super::Check;
 
@@ -18,6 +20,8 @@ pub static CHECKS: &[&Check] = &[
     &broken_link::CHECK,
     &stairs_to_nowhere::CHECK,
     &unknown_trigger::CHECK,
+    &bad_wire::CHECK,
+    &unwired::CHECK,
     &missing_content::CHECK,
     &class_height::CHECK,
     &unknown_key::CHECK,

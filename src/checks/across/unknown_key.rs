@@ -1,7 +1,9 @@
+use crate::checks::Fix;
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message, Subject};
+use crate::edit::Action;
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Field, Floor, Origin, RuleSource, Rules, Severity, Sheet, words};
+use crate::sheet::{Expect, ExpectKey, Field, Floor, Origin, RuleSource, Rules, Severity, Sheet, Thing, words};
 
 pub static CHECK: Check = Check {
     code: "unknown-key",
@@ -9,21 +11,23 @@ pub static CHECK: Check = Check {
     doc: "\
 A key is not one that the format knows. It is kept, and has no effect.
 
-The game's own data belongs under a thing's `props`.",
+The game's own data belongs under a thing's `props`. For a key that format 2 would know, the fix raises the sheet's
+format.",
     bad: r#"
         #######
         #.....#
         #######
-        door 3,1 rlue = "upper"
+        door 3,1 secret = true
     "#,
     good: r#"
+        format 2
         #######
         #.....#
         #######
-        door 3,1 rule = "upper"
+        door 3,1 secret = true
     "#,
     finders: &[Finder::Thing(find_in_thing), Finder::Expect(find_in_expect), Finder::Sheet(find_elsewhere)],
-    has_fix: false,
+    has_fix: true,
 };
 
 struct UnknownKey {
@@ -43,7 +47,11 @@ fn in_sheet(key: &str) -> Origin {
 
 fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
     for key in placed.thing.unknown.keys() {
-        found.add(unknown(Subject::Thing(placed.key), in_sheet(key), placed.thing.kind.fields().map(Field::name)));
+        found.add(unknown(
+            Subject::Thing(placed.key),
+            in_sheet(key),
+            placed.thing.kind.fields_in(placed.plan.sheet().format).map(Field::name),
+        ));
     }
 }
 
@@ -74,7 +82,22 @@ fn find_elsewhere(plan: &Plan, found: &mut Findings) {
     }
 }
 
+impl UnknownKey {
+    /// The key's thing and its meaning, if a later format gives it one.
+    fn later_field<'a>(&self, plan: &'a Plan) -> Option<(&'a Thing, Field)> {
+        let Subject::Thing(key) = self.subject else { return None };
+        Some((plan.thing(key), plan.thing(key).kind.field(self.origin.key())?))
+    }
+}
+
 impl Violation for UnknownKey {
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let (thing, field) = self.later_field(context.plan)?;
+        field.set(&mut thing.clone(), thing.unknown.get(field.name())).ok()?;
+        let title = format!("raise the sheet to format 2, where `{}` and its like take effect", field.name());
+        Some(Fix { title, actions: vec![Action::AdoptFormat2] })
+    }
+
     fn key(&self) -> Option<&Origin> {
         Some(&self.origin)
     }
@@ -90,7 +113,13 @@ impl Violation for UnknownKey {
             (_, table) => format!("in [{}]", table.join(".")),
         };
         let brief = format!("unknown key {}", words::quoted(origin.key()));
-        let message = format!("{brief} {place}{}", words::suggestion(origin.key(), known.iter().copied()));
+        let message = format!(
+            "{brief} {place}{}",
+            match self.later_field(context.plan) {
+                Some(_) => "; it needs `format = 2` at the top of the sheet".to_owned(),
+                None => words::suggestion(origin.key(), known.iter().copied()),
+            }
+        );
         Message::new(brief, message)
     }
 }

@@ -12,8 +12,8 @@ Two doors stand across one passage, where one is enough.
 A door on floor, water or a ramp spans the whole hall by itself. It is doubled if it shares its square with an
 earlier door, or if both are built across the same axis and either stands in the other's span.
 
-The fix removes the later door. Its links go to the other, and so do its rule, name, note and props where the
-other has none.",
+The fix removes the later door. Its links go to the other, and so do its rule, name, note, props and mechanisms
+where the other has none.",
     bad: "
         #######
         #.....#
@@ -72,7 +72,8 @@ impl Violation for DoubledDoor {
         let other = earlier(placed)?;
         let mut kept = plan.thing(other).clone();
         let mut lost: Vec<_> = thing.unknown.keys().map(String::as_str).collect();
-        for field in [Field::Rule, Field::Name, Field::Note, Field::Props] {
+        let of_mechanisms = thing.kind.entry().mechanism_fields.iter().copied().chain([Field::Facing]);
+        for field in [Field::Rule, Field::Name, Field::Note, Field::Props].into_iter().chain(of_mechanisms) {
             match (field.get(thing), field.get(&kept)) {
                 (Some(value), None) => field.set(&mut kept, Some(&value)).ok()?,
                 (Some(value), Some(own)) if value != own => lost.push(field.name()),

@@ -10,7 +10,7 @@ pub static CHECK: Check = Check {
     code: "expectation",
     severity: Severity::Error,
     doc: "\
-An `[[expect]]` is false, with every door and cover open.
+An `[[expect]]` is false, with every door and cover open, and pits and teleporters as they start.
 
 It gives the route that should not exist, or what stops the route that should. The editor can replay either.
 It needs no start. On a very large sheet the route that it gives is a short one, and not always the shortest.",
@@ -55,7 +55,9 @@ fn find(plan: &Plan, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancel
     let (blocks, mut failed) = (Blocks::of(plan, cancel)?, BTreeMap::new());
     for body in Body::monsters(plan.rules()).into_iter().chain([Body::party(plan.rules())]) {
         let mover = Mover { plan, body: &body, gates: Gates::OPEN };
-        let mut router = blocks.as_ref().map(|blocks| BlockRouter::new(mover, blocks));
+        // Blocks know nothing of the pits and teleporters that the party goes through.
+        let is_carried = body.class.is_none() && plan.sheet().things.values().any(|thing| thing.wants_landing());
+        let mut router = blocks.as_ref().filter(|_| !is_carried).map(|blocks| BlockRouter::new(mover, blocks));
         for (key, expect) in plan.sheet().expects.iter().filter(|(_, expect)| is_about(expect, &body)) {
             cancel.check()?;
             let ends = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str()));
@@ -72,7 +74,7 @@ fn find(plan: &Plan, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancel
                     }
                     _ => mover.way(from, goal, cancel)?.walk,
                 };
-                failed.insert(*key, (to.place(), Replay { body: body.clone(), path, stop }));
+                failed.insert(*key, (to.place(), Replay { body: body.clone(), path, stop, play: None }));
             }
         }
     }
@@ -91,7 +93,7 @@ fn is_about(expect: &Expect, body: &Body) -> bool {
 
 impl Violation for FalseExpectation {
     fn message(&self, context: CheckContext) -> Message {
-        let (expect, Replay { body, path, stop }) = (&context.plan.sheet().expects[&self.key], &self.replay);
+        let (expect, Replay { body, path, stop, .. }) = (&context.plan.sheet().expects[&self.key], &self.replay);
         let describe = |place| context.plan.sheet().describe(place, self.goal.floor);
         let (brief, evidence) = match stop {
             _ if !expect.reaches => {

@@ -1,7 +1,9 @@
 //! The checks that ask what the party can do. They read the whole sheet, and run on a worker.
 
+mod bad_landing;
 mod door_bypass;
 mod expectation;
+mod needs_secret;
 mod never_opens;
 mod no_way_out;
 mod not_proven;
@@ -18,6 +20,8 @@ pub static CHECKS: &[&Check] = &[
     &never_opens::CHECK,
     &door_bypass::CHECK,
     &soft_lock::CHECK,
+    &needs_secret::CHECK,
+    &bad_landing::CHECK,
     &expectation::CHECK,
     &not_proven::CHECK,
 ];

@@ -1,16 +1,16 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Severity, Thing, ThingKey, words};
+use crate::sheet::{GateAction, Severity, ThingKey, words};
 use crate::travel::play::Plays;
 
 pub static CHECK: Check = Check {
     code: "never-opens",
     severity: Severity::Error,
     doc: "\
-No one play fires all the triggers of this locked door or cover.
+This door or cover starts shut, has something to open it, and is open in no play.
 
-A trigger may lie behind the door itself, or two may lie down different one-way drops.",
+A trigger or a key may lie behind the door itself, or two triggers may lie down different one-way drops.",
     bad: r#"
         #######
         #.....#
@@ -37,16 +37,21 @@ struct NeverOpens {
     lost: Option<ThingKey>,
 }
 
-fn triggers<'a>(plan: &'a Plan, gate: &'a Thing) -> impl Iterator<Item = ThingKey> {
-    gate.opened_by.iter().filter_map(|link| plan.trigger(link))
+/// Whatever has a part in opening a gate.
+fn triggers(plan: &Plan, key: ThingKey) -> impl Iterator<Item = ThingKey> {
+    let gate = plan.thing(key);
+    let named = gate.opened_by.iter().chain(&gate.mechanism.held_by).filter_map(|link| plan.trigger(link));
+    let acting = plan.actions_on(key).filter(|(_, action)| *action != GateAction::Shuts).map(|(trigger, _)| trigger);
+    named.chain(acting).chain(gate.mechanism.lock.iter().flat_map(|lock| plan.keys_of(lock)).copied())
 }
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
-    for gate in &plays.never_opening {
-        let is_lost = |key: &ThingKey| {
-            !plan.thing(*key).firing_squares().any(|square| plays.may_stand(square.on(plan.thing(*key).floor)))
-        };
-        found.add_thing(plan, *gate, NeverOpens { gate: *gate, lost: triggers(plan, plan.thing(*gate)).find(is_lost) });
+    for &gate in &plays.never_opening {
+        let is_lost = |key: &ThingKey| !plays.may_reach(plan, plan.thing(*key));
+        // One key out of reach is no cause while another of its type can be had.
+        let lock = plan.thing(gate).mechanism.lock.as_ref();
+        let has_key = lock.is_some_and(|lock| !plan.keys_of(lock).iter().all(is_lost));
+        found.add_thing(plan, gate, NeverOpens { gate, lost: triggers(plan, gate).find(is_lost).filter(|_| !has_key) });
     }
 }
 
@@ -54,17 +59,23 @@ impl Violation for NeverOpens {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.gate);
         let (plan, gate) = (placed.plan, placed.thing);
-        let cause = match self.lost {
-            Some(lost) => {
+        let cause = match (self.lost, &gate.mechanism.lock) {
+            (Some(lost), _) => {
                 format!(
                     "no play reaches the {} at {}",
                     plan.thing(lost).title(),
                     placed.describe(plan.thing(lost).place())
                 )
             }
-            _ => format!("no one play fires all of {}", words::list(&gate.opened_by)),
+            (_, Some(lock)) if plan.keys_of(lock).is_empty() => format!("the sheet has no key of type {lock}"),
+            (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
+            _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", words::list(&gate.opened_by)),
+            _ if !gate.mechanism.held_by.is_empty() => {
+                format!("no play weighs down {} at once", words::list(&gate.mechanism.held_by))
+            }
+            _ => "whatever opens it shuts it again".to_owned(),
         };
         let message = format!("{} never opens: {cause}", gate.kind_and_square());
-        Message::new("never opens", message).relating(triggers(plan, gate).map(|key| plan.thing(key).place()))
+        Message::new("never opens", message).relating(triggers(plan, self.gate).map(|key| plan.thing(key).place()))
     }
 }

@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Severity, ThingKey};
-use crate::travel::play::Plays;
+use crate::travel::play::{self, Plays};
 
 pub static CHECK: Check = Check {
     code: "no-way-out",
@@ -29,11 +29,14 @@ The sheet has exits, and no play reaches any of them.",
 
 struct NoWayOut(ThingKey);
 
+pub fn first_exit(plan: &Plan) -> Option<ThingKey> {
+    let exits = plan.sheet().things.iter().filter(|(_, thing)| thing.kind == Kind::Exit);
+    exits.min_by_key(|(_, exit)| plan.sheet().floor_index(exit.floor)).map(|(key, _)| *key)
+}
+
 /// The first exit, if the sheet has exits and none can be reached.
 pub fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
-    let exits = || plan.sheet().things.iter().filter(|(_, thing)| thing.kind == Kind::Exit);
-    let first = exits().min_by_key(|(_, exit)| plan.sheet().floor_index(exit.floor)).map(|(key, _)| *key);
-    first.filter(|_| !exits().any(|(_, exit)| plays.may_stand(exit.place())))
+    first_exit(plan).filter(|_| !play::exits(plan).any(|exit| plays.may_stand(exit)))
 }
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {

@@ -10,9 +10,9 @@ pub static CHECK: Check = Check {
     doc: "\
 The search for plays ran out of budget, and says which question it left open.
 
-The budget is counted in states and never in time, so the answer is the same on every machine. What it did
-report is still true. It takes a long chain of one-way choices, each with its own triggers, to get here: give
-some of them a way back.",
+The budget is counted in steps and never in time, so the answer is the same on every machine. What it did
+report is still true. It takes dozens of puzzles that share their keys, or a long chain of one-way choices, to get
+here. Give each wing its own type of key, or split the dungeon into several sheets.",
     // No small map can exhaust the budget.
     bad: "",
     good: "",
@@ -33,12 +33,14 @@ impl Violation for NotProven {
     fn message(&self, _: CheckContext) -> Message {
         let Self { questions, budget } = self;
         let open = questions.iter().map(|question| match question {
+            PlayQuestion::WayOut => "that an exit can be reached",
+            PlayQuestion::Secret => "that an exit can be reached without a secret door",
             PlayQuestion::Reach => "that everything else can be reached and every other lock can open",
             PlayQuestion::Bypass => "that no other locked door can be walked round",
             PlayQuestion::Traps => "that there is no other soft-lock",
         });
         let message =
-            format!("the search stopped at its budget of {budget} states; it has not proven {}", words::list(open));
+            format!("the search stopped at its budget of {budget} steps; it has not proven {}", words::list(open));
         Message::new("not proven", message)
     }
 }

@@ -2,8 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Place, Severity, words};
-use crate::travel::play::{Plays, Trap};
-use crate::travel::{Body, MoveKind};
+use crate::travel::play::{self, PartyMove, Plays, Trap};
 
 pub static CHECK: Check = Check {
     code: "soft-lock",
@@ -11,11 +10,12 @@ pub static CHECK: Check = Check {
     doc: "\
 A play makes a move before which the goal can be reached, and after which it cannot.
 
-The goal is any exit. In a sheet with none it is the start, and this is a warning. There is one fault for each
-patch of squares that such moves land on, and the editor can replay the play.
+The goal is any exit. In a sheet with none it is the start, and this is a warning. The fault stands where the
+move is made from, and the editor can replay the play.
 
-Every soft-lock reported is real. On a sheet too large to try every order of triggers, one that needs the
-party to skip two separate triggers can be missed.",
+Every soft-lock reported is real, and if there is any, at least one is reported or else `not-proven` is. A sheet
+without mechanisms gets one for each patch of squares that such moves land on. A sheet with them gets one for each
+cause, and at most eight at a time.",
     bad: r#"
         ###########
         #...==....# .11111
@@ -40,8 +40,8 @@ party to skip two separate triggers can be missed.",
 
 struct SoftLock(Trap);
 
-fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
-    found.severity = plays.traps.iter().any(|trap| !trap.has_exit).then_some(Severity::Warning);
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
+    found.severity = (!plays.traps.is_empty() && play::exits(plan).next().is_none()).then_some(Severity::Warning);
     for trap in &plays.traps {
         found.add_at(Subject::Sheet, trap.leaves[0], SoftLock(trap.clone()));
     }
@@ -49,21 +49,31 @@ fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
 
 impl Violation for SoftLock {
     fn message(&self, context: CheckContext) -> Message {
-        let trap = &self.0;
-        let (plan, play) = (context.plan, &trap.witness);
-        let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
-        let before = if lacking.is_empty() { lacking } else { format!(", leaving {lacking} behind,") };
-        let verb = match play.kind {
-            MoveKind::Step(_) => "drops",
-            MoveKind::Stairs => "takes the stairs",
+        let (plan, trap) = (context.plan, &self.0);
+        let (from, (fatal, to), [last, earlier]) = (trap.leaves[0], trap.fatal, &trap.story);
+        let is_drop = || plan.floor(from.floor).height(from.square) > plan.floor(to.floor).height(to.square);
+        let verb = match fatal {
+            PartyMove::Stairs(_) => "takes the stairs",
+            _ if plan.floor(to.floor).doors_over(to.square).any(|(_, door)| door.mechanism.one_way.is_some()) => {
+                "goes through the one-way door"
+            }
+            _ if is_drop() || !plan.has_format_2() => "drops",
+            _ => "steps",
         };
-        let goal = if trap.has_exit { "reach an exit" } else { "get back to the start" };
-        let message = format!(
-            "a party that {verb} from {} to {}{before} can never {goal}",
-            play.from.square,
-            plan.sheet().describe(play.to, play.from.floor)
-        );
-        Message::new("traps the party", message).relating(trap.leaves[1..].iter().copied())
+        let plain = format!("{verb} from {} to {}", from.square, plan.sheet().describe(to, from.floor));
+        let deed = if last.is_empty() { plain } else { last.join(", then ") };
+        let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
+        let aside = match lacking.is_empty() {
+            false => format!(", leaving {lacking} behind,"),
+            true if deed.contains(", ") => ",".to_owned(),
+            true => String::new(),
+        };
+        let goal = if play::exits(plan).next().is_some() { "reach an exit" } else { "get back to the start" };
+        let before =
+            if earlier.is_empty() { String::new() } else { format!("; before that it {}", earlier.join(", then ")) };
+        let related = trap.leaves[1..].iter().copied().chain((!last.is_empty() && to != from).then_some(to));
+        Message::new("traps the party", format!("a party that {deed}{aside} can never {goal}{before}"))
+            .relating(related)
     }
 
     fn has_replay(&self) -> bool {
@@ -71,13 +81,13 @@ impl Violation for SoftLock {
     }
 
     fn replay(&self, plan: &Plan) -> Option<Replay> {
-        Some(Replay { body: Body::party(plan.rules()), path: self.0.witness.path(plan)?, stop: None })
+        Some(Replay::of(plan, self.0.witness.play(plan)?))
     }
 
     fn waypoints(&self, plan: &Plan) -> Vec<Place> {
-        let (start, play) = (plan.start().map(|(_, start)| start.place()), &self.0.witness);
+        let (start, legs) = (plan.start().map(|(_, start)| start.place()), &self.0.witness.0);
         let mut points: Vec<_> =
-            start.into_iter().chain(play.via.iter().copied()).chain([play.from, play.to]).collect();
+            start.into_iter().chain(legs.iter().map(|leg| leg.to)).chain([self.0.fatal.1]).collect();
         points.dedup();
         points
     }

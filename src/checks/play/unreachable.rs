@@ -10,7 +10,7 @@ pub static CHECK: Check = Check {
     doc: "\
 No play fires this trigger, or stands on this exit, stairs or rest spot.
 
-A trigger fires when the party stands on its square; a pack, also from any of its four sides.",
+A trigger fires when the party stands on its square; a pack, also from each side that has a gap to it.",
     bad: "
         #######
         #.....#
@@ -39,7 +39,7 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     {
         let matters =
             thing.is_trigger() || thing.kind.entry().must_be_reached || (thing.kind == Kind::Exit && has_way_out);
-        if matters && !thing.firing_squares().any(|square| plays.may_stand(square.on(thing.floor))) {
+        if matters && !plays.may_reach(plan, thing) {
             found.add_thing(plan, key, Unreachable(key));
         }
     }

@@ -85,9 +85,11 @@ macro_rules! with_commands {
                 "cycle" Cycle => things::cycle;
             }
             "Links", reads_faults: false {
-                /// Link the thing to the one pointed at: a door and its trigger (again to unlink), stairs and their far end,
-                /// else a link in its note.
+                /// Link the thing to the one pointed at: a trigger and a gate, a key and its door, stairs, a pit or a teleporter and
+                /// where it leads, else a link in its note. Given a PLACE, a door and a trigger are linked as by `wire waits`.
                 "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
+                /// Wire the thing to the one at a place, or take that wire out again. Either may be the trigger.
+                "wire" Wire(wire: Wire, place: PlaceArg) => wires::wire, Edit;
                 /// Jump along a link to or from the thing.
                 "follow" Follow => links::follow;
                 /// Change an id, and every link to it.
@@ -169,6 +171,14 @@ macro_rules! with_commands {
                 "flee" Flee(direction: Direction) => stepping::flee;
                 /// In a chase, take the stairs.
                 "climb" Climb => stepping::climb;
+                /// In a chase, pull the switch.
+                "pull" Pull => stepping::pull;
+                /// In a chase, pick up the weight.
+                "take" Take => stepping::take;
+                /// In a chase, leave a weight on the plate.
+                "put" Put => stepping::put;
+                /// Find a way from the start to an exit, and replay it.
+                "solve" Solve => stepping::solve;
             }
             "Floors", reads_faults: false {
                 /// Offer the commands below, and every floor, in a menu.

@@ -7,7 +7,7 @@ use super::param::{Param, Slot, Suggest, Word};
 use super::words::Words;
 use crate::editor::{Messages, Outcome, Panel};
 use crate::exchange::ExportFormat;
-use crate::sheet::{Axis, Direction, Id, Kind, Length, Severity, Square, Terrain, words};
+use crate::sheet::{Axis, Direction, Id, Kind, Length, Severity, Square, Terrain, ThingKey, words};
 use crate::store::SAMPLES;
 
 /// Makes parameters of types that implement `FromStr`.
@@ -86,6 +86,20 @@ keywords! {
     ZoomStep, "word" { "in" => In, "out" => Out, "fit" => Fit }
     Neighbour, "word" { "next" => Next, "previous" => Previous }
     FitScope, "word" { "all" => All }
+    Wire, "wire" {
+        "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
+    }
+}
+
+/// What a trigger can have to do with a gate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wire {
+    Opens,
+    Shuts,
+    Toggles,
+    Holds,
+    Waits,
+    Unlocks,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -128,6 +142,8 @@ impl Word for Count {
 pub enum PlaceArg {
     Square(Square),
     Thing(String),
+    /// A thing that was pointed at, which may have no id. It cannot be typed.
+    Pointed(ThingKey),
 }
 
 impl Word for PlaceArg {

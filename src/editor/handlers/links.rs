@@ -1,7 +1,8 @@
 //! Making, following and renaming the links between things.
 
+use super::wires::{self, WireEnds};
 use crate::edit::{Action, Draft, SeededRng};
-use crate::editor::command::{OldId, PlaceArg};
+use crate::editor::command::{OldId, PlaceArg, Wire};
 use crate::editor::{Editor, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{Id, Kind, Place, Terrain, Thing, ThingKey, words};
@@ -34,17 +35,22 @@ pub fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
 /// Links a thing to what suits it best at `target`, where the cursor is.
 pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
     let source = editor.plan().thing(key);
-    let is_gate = |thing: &Thing| thing.kind.is_gate();
+    let is_barrier = |thing: &Thing| thing.kind.is_barrier();
     let there: Vec<_> = editor.open.things_here().into_iter().filter(|(other, _)| *other != key).collect();
     let find = |wanted: &dyn Fn(&Thing) -> bool| there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other);
-    let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_gate(source)) {
-        editor.edit(|draft, rng| toggle_lock(draft, rng, key, trigger))?
-    } else if let Some(gate) = find(&is_gate).filter(|_| source.is_trigger()) {
-        editor.edit(|draft, rng| toggle_lock(draft, rng, gate, key))?
+    let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_barrier(source)) {
+        return wires::toggle(editor, Wire::Waits, WireEnds { trigger, gate: key });
+    } else if let Some(gate) = find(&is_barrier).filter(|_| source.is_trigger()) {
+        return wires::toggle(editor, Wire::Waits, WireEnds { trigger: key, gate });
+    } else if matches!(source.kind, Kind::Pit | Kind::Teleporter) && source.place() != target {
+        let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor)) == Some(target);
+        let (drops, far) =
+            (is_below && source.kind == Kind::Pit, find(&|thing| thing.place() == target && thing.kind != Kind::Room));
+        editor.edit(|draft, rng| set_landing(draft, rng, key, far, (!drops).then_some(target)))?
     } else if source.kind == Kind::Stairs && source.place() != target {
         let far = find(&|thing| thing.kind == Kind::Stairs).or_else(|| find(&|thing| !thing.kind.is_label()));
         editor.edit(|draft, rng| lead_stairs(draft, rng, key, far, target))?
-    } else if is_gate(source) {
+    } else if is_barrier(source) {
         return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
     } else {
         let other = find(&|_| true).ok_or("point at another thing")?;
@@ -60,18 +66,27 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
     Ok(())
 }
 
-fn toggle_lock(draft: &mut Draft, rng: &mut SeededRng, gate: ThingKey, trigger: ThingKey) -> Outcome<String> {
-    let link = linkable_id(draft, rng, trigger)?.link();
+/// With no `target`, a pit drops straight down. A landing is a thing, so a bare square is given a note.
+fn set_landing(
+    draft: &mut Draft,
+    rng: &mut SeededRng,
+    gate: ThingKey,
+    far: Option<ThingKey>,
+    target: Option<Place>,
+) -> Outcome<String> {
+    let mut to = None;
+    if let Some(target) = target {
+        let marker = || Thing { name: Some("Landing".to_owned()), ..Thing::new(Kind::Note, target) };
+        let far = far.map_or_else(|| draft.add_thing(marker()), Ok)?;
+        to = Some(linkable_id(draft, rng, far)?.link());
+    }
     let mut said = String::new();
     draft.change_thing(gate, |gate| {
-        let was_linked = gate.opened_by.contains(&link);
-        said = format!(
-            "the {} {} on `{link}`",
-            gate.kind_and_square(),
-            if was_linked { "no longer waits" } else { "now waits" }
-        );
-        gate.opened_by.retain(|other| *other != link);
-        gate.opened_by.extend((!was_linked).then_some(link));
+        said = match &to {
+            Some(to) => format!("the {} now lands on `{to}`", gate.kind_and_square()),
+            None => format!("the {} now drops to the floor below", gate.kind_and_square()),
+        };
+        (gate.mechanism.drops, gate.to) = (to.is_none(), to);
     })?;
     Ok(said)
 }

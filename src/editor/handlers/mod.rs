@@ -16,3 +16,4 @@ mod run;
 mod stepping;
 mod things;
 mod transfer;
+mod wires;

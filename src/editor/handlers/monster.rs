@@ -68,23 +68,22 @@ pub fn goal(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
 }
 
 pub fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
-    let is_gate = |(_, thing): &(_, &Thing)| thing.kind.is_gate();
+    let can_open = |(_, thing): &(_, &Thing)| thing.kind.is_barrier() || thing.kind.is_gate();
     let named = id.map(|ThingId(id)| editor.plan().named(&id)).transpose()?;
     // With the cursor elsewhere, it means the one that has stopped the monster.
-    let refused = editor
-        .open
-        .monster
-        .as_ref()
-        .and_then(SimulatedMonster::stop)
-        .and_then(|stop| editor.plan().floor(stop.at.floor).gates_at(stop.at.square).next());
-    let meant = named.or_else(|| editor.open.things_here().into_iter().find(is_gate)).or(refused).filter(is_gate);
-    let (key, gate) = meant.map(|(key, gate)| (key, gate.clone())).ok_or("there is no door or cover here")?;
-    let mut opens = false;
+    let refused = editor.open.monster.as_ref().and_then(SimulatedMonster::stop).and_then(|stop| {
+        let floor = editor.plan().floor(stop.at.floor);
+        floor.barriers_at(stop.at.square).chain(floor.things_at(stop.at.square)).find(can_open)
+    });
+    let meant = named.or_else(|| editor.open.things_here().into_iter().find(can_open)).or(refused).filter(can_open);
+    let (key, gate) =
+        meant.map(|(key, gate)| (key, gate.clone())).ok_or("there is no door, cover, pit or teleporter here")?;
+    adjust(editor, |_| {})?;
+    let is_shut = editor.monster().is_some_and(|monster| !monster.gates.is_open(editor.plan(), key, &monster.body));
     adjust(editor, |monster| {
-        opens = monster.gates.is_shut(key, &gate, &monster.body);
-        monster.gates.held.insert(key, opens);
+        monster.gates.forced.insert(key, is_shut);
     })?;
-    editor.say(format!("the {} is {}", gate.kind_and_square(), if opens { "open" } else { "shut" }));
+    editor.say(format!("the {} is {}", gate.kind_and_square(), if is_shut { "open" } else { "shut" }));
     Ok(())
 }
 
@@ -93,7 +92,7 @@ pub fn route_replay(editor: &Editor) -> Option<Replay> {
     let monster = editor.monster()?;
     let (mover, goal) = (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);
     let walk = Cancel::never(|cancel| mover.way(monster.from, goal.into(), cancel)).walk;
-    (!walk.path.is_empty()).then(|| Replay { body: monster.body.clone(), path: walk.path, stop: walk.stop })
+    (!walk.path.is_empty()).then(|| Replay { body: monster.body.clone(), path: walk.path, stop: walk.stop, play: None })
 }
 
 pub fn expect(editor: &mut Editor) -> Outcome {

@@ -1,6 +1,6 @@
 //! Finishing a gesture.
 
-use super::{blocks, draw, links, things};
+use super::{blocks, draw, links, things, wires};
 use crate::editor::{Editor, Gesture, Mode, Outcome};
 use crate::sheet::Rect;
 
@@ -11,7 +11,7 @@ pub fn confirm(editor: &mut Editor) -> Outcome {
     let outcome = match gesture {
         Gesture::Move(key) => things::move_things(editor, &[key], editor.plan().thing(key).at, here),
         Gesture::Carry(area, held) => blocks::carry_block(editor, area, held, here),
-        Gesture::Connect(key) => links::connect_to(editor, key, here),
+        Gesture::Connect(key) => wires::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here)),
         Gesture::Room(from) | Gesture::Line(from) | Gesture::Dig(from) if from.floor != here.floor => {
             Err("both ends must be on one floor".to_owned())
         }

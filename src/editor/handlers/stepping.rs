@@ -1,9 +1,11 @@
 //! Time passing: for the monster, for a replay, and in the chase.
 
+use crate::checks::Replay;
 use crate::editor::{Command, Editor, Mode, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place, words};
-use crate::travel::chase::{Chase, MOST_MEMBERS, Turn};
+use crate::sheet::{Direction, Place};
+use crate::travel::chase::{Balk, Chase, MOST_MEMBERS, TurnReport};
+use crate::travel::play::{self, Playthrough};
 use crate::travel::{Body, Stop};
 
 pub fn step(editor: &mut Editor) -> Outcome {
@@ -39,11 +41,13 @@ pub fn advance(editor: &mut Editor) -> Outcome<bool> {
         (Mode::Replay(replay, moves), _) => {
             let moved = *moves + 1 < replay.path.len();
             *moves += usize::from(moved);
-            let at = replay.path[*moves];
+            let (at, told) = (replay.path[*moves], replay.play.iter().flat_map(|play| play.told_at(*moves)).collect());
             editor.open.jump(at);
+            narrate(editor, told);
             Ok(moved)
         }
-        (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Some(Ok(chase.wait(plan)))),
+        (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Ok(chase.wait(plan))),
+        (Mode::Solving, _) => Ok(true),
         _ => Err("there is nothing to step: put a monster down, or start a chase or a replay".to_owned()),
     }
 }
@@ -65,7 +69,7 @@ pub fn step_back(editor: &mut Editor) -> Outcome {
             if !chase.take_back() && chase.dropped_turns() > 0 {
                 return Err(format!("the turns before turn {} were dropped, to save memory", chase.turn));
             }
-            let at = chase.party;
+            let at = chase.party.at;
             editor.open.jump(at);
         }
         _ => return Err("there is nothing to step back".to_owned()),
@@ -109,40 +113,79 @@ pub fn chase(editor: &mut Editor) -> Outcome {
         plan.start().and_then(|(_, start)| Chase::begin(plan, start.place()).ok()).ok_or_else(|| refusal(plan, stop))
     };
     let chase = Chase::begin(plan, editor.open.cursor).or_else(from_start)?;
-    editor.open.jump(chase.party);
+    editor.open.jump(chase.party.at);
     if chase.left_out > 0 {
         editor.say(format!("only the nearest {MOST_MEMBERS} monsters give chase; {} are left out", chase.left_out));
     }
-    (editor.input.mode, editor.input.is_playing) = (Mode::Chase(chase), false);
+    (editor.input.mode, editor.input.is_playing) = (Mode::Chase(Box::new(chase)), false);
     Ok(())
 }
 
-/// Returns whether anyone moved. `turn` gives `None` when there are no stairs to take.
-fn take_turn(
-    editor: &mut Editor,
-    turn: impl for<'a> FnOnce(&'a mut Chase, &Plan) -> Option<Result<&'a Turn, Stop>>,
-) -> Outcome<bool> {
+fn narrate(editor: &mut Editor, told: Vec<String>) {
+    if !told.is_empty() {
+        editor.say(format!("the party {}", told.join(", then ")));
+    }
+}
+
+/// Returns whether anyone moved.
+fn take_turn(editor: &mut Editor, turn: impl FnOnce(&mut Chase, &Plan) -> Result<TurnReport, Balk>) -> Outcome<bool> {
     let (Mode::Chase(chase), plan) = (&mut editor.input.mode, editor.open.checked.plan()) else {
         return Err("no chase is under way".to_owned());
     };
     let had_every_turn = chase.dropped_turns() == 0;
-    let turn = turn(chase, plan).ok_or("there are no stairs here")?.map_err(|stop| refusal(plan, stop))?;
-    let (moved, fired) = (turn.has_anyone_moved, words::list(turn.fired.iter().map(|key| plan.thing(*key).title())));
-    let (at, has_every_turn) = (chase.party, chase.dropped_turns() == 0);
+    let TurnReport { told, has_anyone_moved } = turn(chase, plan).map_err(|balk| match balk {
+        Balk::Stopped(stop) => refusal(plan, stop),
+        Balk::Pointless(why) => why.to_owned(),
+    })?;
+    let (at, has_every_turn) = (chase.party.at, chase.dropped_turns() == 0);
     editor.open.jump(at);
-    if !fired.is_empty() {
-        editor.say(format!("fired the {fired}"));
-    }
+    narrate(editor, told);
     if had_every_turn && !has_every_turn {
         editor.say_also("from here on the oldest turns are dropped, and cannot be taken back".to_owned());
     }
-    Ok(moved)
+    Ok(has_anyone_moved)
 }
 
 pub fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
-    take_turn(editor, |chase, plan| Some(chase.go(plan, direction))).map(drop)
+    take_turn(editor, |chase, plan| chase.go(plan, direction)).map(drop)
 }
 
 pub fn climb(editor: &mut Editor) -> Outcome {
     take_turn(editor, Chase::take_stairs).map(drop)
+}
+
+pub fn pull(editor: &mut Editor) -> Outcome {
+    take_turn(editor, Chase::pull).map(drop)
+}
+
+pub fn take(editor: &mut Editor) -> Outcome {
+    take_turn(editor, Chase::take).map(drop)
+}
+
+pub fn put(editor: &mut Editor) -> Outcome {
+    take_turn(editor, Chase::put).map(drop)
+}
+
+/// Asks the worker for a solution, which [`Editor::show_solution`] then replays.
+pub fn solve(editor: &mut Editor) -> Outcome {
+    play::why_unplayable(editor.plan()).map_or(Ok(()), Err)?;
+    (editor.input.mode, editor.input.is_playing) = (Mode::Solving, false);
+    if editor.input.is_unattended {
+        editor.run_job_now();
+    }
+    Ok(())
+}
+
+impl Editor {
+    pub(in crate::editor) fn show_solution(&mut self, solution: Result<Playthrough, &str>) {
+        self.input.mode = Mode::Draw;
+        match solution {
+            Ok(play) => {
+                self.say(format!("a way out in {}", crate::sheet::words::count(play.moves.len(), "move")));
+                self.open.jump(play.path[0]);
+                self.input.mode = Mode::Replay(Replay::of(self.plan(), play), 0);
+            }
+            Err(why) => self.say(why.to_owned()),
+        }
+    }
 }

@@ -40,7 +40,9 @@ pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided,
     editor.open.chosen = Some(key);
     match kind.entry().asks_for {
         Some(_) if is_guided => edit(editor),
-        None if is_guided && kind.leads_elsewhere() => editor.start_gesture(Gesture::Connect(key)),
+        None if is_guided && (kind.leads_elsewhere() || kind == Kind::Teleporter) => {
+            editor.start_gesture(Gesture::Connect(key))
+        }
         _ => Ok(()),
     }
 }
@@ -90,10 +92,11 @@ pub fn edit(editor: &mut Editor) -> Outcome {
     let rows: Vec<_> = thing
         .kind
         .fields()
-        .map(|field| FormRow::new(field.name(), text_of(field, thing), hint(field), Some(field)))
+        .map(|field| FormRow::new(field.name(), text_of(field, thing), hint(thing.kind, field), Some(field)))
         .collect();
     let entry = thing.kind.entry();
-    let first = entry.asks_for.or(entry.fields.first().copied()).unwrap_or(Field::Name);
+    let first =
+        entry.asks_for.or(entry.fields.iter().chain(entry.mechanism_fields).next().copied()).unwrap_or(Field::Name);
     let first = rows.iter().position(|row| row.name == first.name()).unwrap_or(0);
     editor.open.jump(place);
     editor.open.chosen = Some(key);
@@ -108,13 +111,15 @@ pub fn delete(editor: &mut Editor) -> Outcome {
     } else {
         words::count(keys.len(), "thing")
     };
-    editor.edit(|draft, _| {
+    let ids: Vec<_> = keys.iter().filter_map(|key| editor.plan().own_id(*key)).cloned().collect();
+    let wires = editor.edit(|draft, _| {
         for key in &keys {
             draft.remove_thing(*key);
         }
-        Ok(())
+        draft.unwire(&ids)
     })?;
-    editor.say(format!("deleted {what}"));
+    let wires = if wires == 0 { String::new() } else { format!(", and {} to it", words::count(wires, "wire")) };
+    editor.say(format!("deleted {what}{wires}"));
     Ok(())
 }
 

@@ -29,6 +29,9 @@ impl OpenSheet {
     pub fn resolve(&self, place: &PlaceArg) -> Outcome<(Place, Option<ThingKey>)> {
         match place {
             PlaceArg::Square(square) => Ok((square.on(self.cursor.floor), None)),
+            PlaceArg::Pointed(key) => {
+                Ok((self.checked.sheet().thing(*key).ok_or("that thing is gone")?.place(), Some(*key)))
+            }
             PlaceArg::Thing(id) => self.checked.plan().named(id).map(|(key, thing)| (thing.place(), Some(key))),
         }
     }

@@ -4,6 +4,7 @@ use crate::checks::Replay;
 use crate::editor::Context;
 use crate::sheet::{Place, Rect, ThingKey};
 use crate::travel::chase::Chase;
+use crate::travel::play::{Party, Wiring};
 
 #[derive(Default)]
 pub enum Mode {
@@ -11,9 +12,11 @@ pub enum Mode {
     Draw,
     /// The user is stepping the open sheet's `monster`.
     Monster,
-    Chase(Chase),
+    Chase(Box<Chase>),
     /// With how far along its path the body is.
     Replay(Replay, usize),
+    /// The worker is looking for a solution to replay.
+    Solving,
     /// The user is moving the cursor to say where, and the map shows what would happen.
     Point(Gesture),
 }
@@ -36,8 +39,17 @@ impl Mode {
             Self::Draw => Context::Draw,
             Self::Monster => Context::Monster,
             Self::Chase(_) => Context::Chase,
-            Self::Replay(..) => Context::Replay,
+            Self::Replay(..) | Self::Solving => Context::Replay,
             Self::Point(_) => Context::Point,
+        }
+    }
+
+    /// The party of a chase or a replay, as it is just now.
+    pub fn party(&self) -> Option<(&Wiring, Party)> {
+        match self {
+            Self::Chase(chase) => Some((&chase.wiring, chase.party.clone())),
+            Self::Replay(replay, moves) => replay.play.as_ref().map(|play| (&play.wiring, play.party_after(*moves))),
+            _ => None,
         }
     }
 

@@ -29,7 +29,7 @@ pub fn resolve_references(pending_things: &mut [PendingThing], report: &mut Repo
             };
             let mut orders = [(from, to), (to, from)].into_iter();
             let lock = orders.find(|(gate, trigger)| {
-                pending_things[*gate].thing.kind.is_gate() && pending_things[*trigger].thing.is_trigger()
+                pending_things[*gate].thing.kind.is_barrier() && pending_things[*trigger].thing.is_trigger()
             });
             if let Some((gate, trigger)) = lock {
                 let link = link_to(&mut pending_things[trigger].thing);

@@ -89,7 +89,7 @@ impl SheetBuilder {
     /// Checks the limits on the number of things and on their total size. Size matters because one template can give a
     /// long text to every object.
     fn check_thing_limits(&mut self, thing: &Thing, references: usize) -> Result<(), Limit> {
-        let texts = [&thing.name, &thing.note, &thing.room_type, &thing.formation].into_iter().flatten();
+        let texts = [&thing.name, &thing.note, &thing.type_name, &thing.formation].into_iter().flatten();
         let names = thing.members.len() + thing.opened_by.len() + thing.allow.len() + references;
         self.thing_bytes += texts.map(String::len).sum::<usize>() + names * VALUE_SIZE;
         self.thing_bytes += table_size(&thing.props) + table_size(&thing.unknown);

@@ -75,7 +75,7 @@ fn draw_room(svg: &mut SvgWriter, floor: FloorPlan, room: &Thing) {
     svg.element(format_args!(
         r#"<rect class="room" x="{x}" y="{y}" width="{width}" height="{height}" stroke="{foreground}"/>"#
     ));
-    let label = room.name.as_deref().or(room.id.as_ref().map(|id| id.as_str())).or(room.room_type.as_deref());
+    let label = room.name.as_deref().or(room.id.as_ref().map(|id| id.as_str())).or(room.type_name.as_deref());
     let fitting: String = label.unwrap_or_default().chars().take((width / 5) as usize).collect();
     svg.text("label", [x + 3, y + height - 3], &foreground, &fitting);
 }

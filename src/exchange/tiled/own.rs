@@ -11,8 +11,7 @@ use super::{EXPORT_PROPERTY, tiles};
 use crate::exchange::importing::{Loader, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
-    self, Cell, FORMAT, Field, Floor, FloorKey, Heading, Kind, LayerKey, Letter, Mark, Sheet, Terrain, Thing, value,
-    words,
+    self, Cell, Field, Floor, FloorKey, Heading, Kind, LayerKey, Letter, Mark, Sheet, Terrain, Thing, value, words,
 };
 use crate::text::{self, Settings};
 
@@ -108,8 +107,8 @@ impl TileEffect {
 
 /// Reads the sheet's name, rules and expectations from the map's properties, using the normal sheet reader.
 fn sheet_without_floors(properties: &Properties) -> Result<Sheet, String> {
-    if properties.get(EXPORT_PROPERTY).is_some_and(|format| format.text.trim() != FORMAT.to_string()) {
-        return Err(format!("it was written by a newer crawlspace; this one reads format {FORMAT}"));
+    if properties.get(EXPORT_PROPERTY).is_some_and(|format| format.text.trim() != "1") {
+        return Err(format!("it was written by a newer crawlspace; this one reads format 1"));
     }
     let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
     let baseline = text::read(format!("{rest}\n[[floor]]\nmap = '#'\n").into_bytes());

@@ -18,7 +18,7 @@ use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, FORMAT, Field, Kind, Layer, Length, Terrain, Thing};
+use crate::sheet::{Cell, Field, Kind, Layer, Length, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let mut writer = TmxWriter { out: String::new(), lengths: length_tiles(floors), layers: 0, objects: 0 };
@@ -50,7 +50,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     properties::write(
         &mut head,
         " ",
-        table_of([(EXPORT_PROPERTY, Some(FORMAT.into())), ("name", sheet.name.clone().map(Value::from))]),
+        table_of([(EXPORT_PROPERTY, Some(1.into())), ("name", sheet.name.clone().map(Value::from))]),
         rest,
     );
     Ok(head + &writer.out + "</map>\n")

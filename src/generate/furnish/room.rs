@@ -69,7 +69,7 @@ impl Furnisher<'_, '_> {
         let name = format!("{} {kind}", self.moods.pick(self.rng));
         self.draft.add_thing(Thing {
             size: Some(room.outline.size),
-            room_type: Some(kind.to_string()),
+            type_name: Some(kind.to_string()),
             name: Some(name.clone()),
             ..thing_with_id(Kind::Room, room.corner.on(floor), &id)
         })?;

@@ -1,61 +1,49 @@
-//! The party's play: what it can reach, which locks can open, and where it can trap itself.
+//! The party's play: what it can reach, which doors can open, where it can trap itself, and how it can win.
 //!
-//! A search over squares and sets of triggers explodes, so the squares are first joined, by [`scan`], into regions
-//! that can be crossed every way. [`search`] then fires all that can be fetched and come back from before it takes any
-//! one-way move. Each question has a budget counted in states, so that the answer never depends on the machine.
+//! `docs/search.md` explains the method and its terms. [`scan`] joins the squares into regions. A sheet whose triggers
+//! only ever open doors then goes to the [`monotone`] search, and any other to the [`symbolic`] one. Both are exact
+//! unless they run out of [`budget`], and then they say which questions are left open.
 
-mod bypass;
-mod dominators;
-mod escape;
-mod flood;
-mod graph;
-mod landings;
-mod locks;
-mod reachable;
+mod budget;
+mod monotone;
 mod regions;
-mod replay;
+mod rules;
 mod scan;
-mod search;
-mod traps;
+mod story;
+mod symbolic;
+mod witness;
 
 use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
-pub use landings::Trap;
-pub use replay::Witness;
+pub use rules::{Party, PartyMove, Wiring};
+pub use story::tell;
+pub use witness::{Playthrough, Witness};
 
-use super::{Body, Cancel, Cancelled, Gates, Mover, Stop};
+use super::{Body, Cancel, Cancelled, Gates, Mover, PitRule, Stop};
 use crate::plan::Plan;
-use crate::sheet::{FloorKey, Place, Thing, ThingKey};
-use flood::Limits;
-use graph::Graph;
-use reachable::ReachQuery;
+use crate::sheet::{FloorKey, Kind, Place, Thing, ThingKey};
 use regions::Regions;
-use search::{PlaySearch, Stopped};
-
-/// The most states that each of the three questions may visit. A state is a region with a set of fired triggers.
-///
-/// Honest work grows with the sheet, at a few floods of its regions for each lock and each trigger. The rest is for
-/// one-way choices, and is kept small so that a sheet which explodes the search is given up on promptly.
-fn budget(graph: &Graph) -> usize {
-    (2_000_000 + 4 * graph.len() * (graph.locks.len() + graph.triggers.len())).min(50_000_000)
-}
 
 /// What the plays of a sheet come to.
 #[derive(Debug)]
 pub struct Plays {
     regions: Regions,
-    /// The regions that some play stands on, with those that the budget left undecided.
+    /// The regions where some play ends a move, with those that the budget left undecided.
     reached: FixedBitSet,
-    /// The locked doors and covers whose triggers no one play fires.
+    /// The pits and teleporters that a play arrives on only to be carried off.
+    passed: BTreeSet<Place>,
+    /// The doors and covers that something should open, and no play does.
     pub never_opening: Vec<ThingKey>,
     /// The locked doors that can be walked round, each with the two squares that show it.
     pub bypassed: Vec<(ThingKey, [Place; 2])>,
+    /// Whether every play that reaches an exit goes through a secret door.
+    pub needs_secret: bool,
     pub traps: Vec<Trap>,
     pub unproven: Vec<PlayQuestion>,
-    /// How many states were searched in all.
-    pub states: usize,
+    /// How many steps the search took in all.
+    pub steps: usize,
     /// How many each question was allowed.
     pub budget: usize,
 }
@@ -63,74 +51,120 @@ pub struct Plays {
 /// What a search can run out of budget on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PlayQuestion {
+    WayOut,
     Reach,
     Bypass,
+    Secret,
     Traps,
+}
+
+/// A move before which the goal can be reached, and after which it cannot.
+#[derive(Debug, Clone)]
+pub struct Trap {
+    /// The squares that such moves leave, in file order and then reading order.
+    pub leaves: Vec<Place>,
+    /// A play that ends with the move from the first of them.
+    pub witness: Witness,
+    /// That move, and where it ends.
+    pub fatal: (PartyMove, Place),
+    /// What happens in that move, in words; then the last things of note that happen before it.
+    pub story: [Vec<String>; 2],
+    /// Triggers that the play has left behind, and that the party then has need of.
+    pub lacking: Vec<ThingKey>,
+}
+
+/// Whether a sheet can be won.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Solution {
+    /// A play that ends on an exit.
+    Found(Witness),
+    Impossible,
+    NotProven,
 }
 
 /// Where the party starts. `Err(None)` if the sheet has no start.
 pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
     let place = plan.start().ok_or(None)?.1.place();
     let waits = |gate: &Thing| gate.is_locked() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
-    let locked = plan.floor(place.floor).gates_at(place.square).filter(|(_, gate)| waits(gate));
-    let gates = Gates { all_open: true, held: locked.map(|(key, _)| (key, false)).collect() };
+    let locked = plan.floor(place.floor).barriers_at(place.square).filter(|(_, gate)| waits(gate));
+    let forced = locked.map(|(key, _)| (key, false)).collect();
+    let gates = Gates { forced, ..Gates::open_with(PitRule::LeadingAreFloor) };
     Mover { plan, body: &Body::party(plan.rules()), gates: &gates }.stand_at(place).map_err(Some)?;
     Ok(place)
+}
+
+pub fn exits(plan: &Plan) -> impl Iterator<Item = Place> {
+    plan.sheet().things.values().filter(|thing| thing.kind == Kind::Exit).map(|exit| exit.place())
+}
+
+/// What a sheet lacks before there is anything to solve.
+pub fn why_unplayable(plan: &Plan) -> Option<String> {
+    match start(plan) {
+        Err(None) => Some("the sheet has no start".to_owned()),
+        Err(Some(stop)) => Some(format!("the party cannot stand on the start at {}", stop.at.square)),
+        Ok(_) => exits(plan).next().is_none().then(|| "the sheet has no exit".to_owned()),
+    }
+}
+
+impl Solution {
+    /// The play in full, or else why there is none.
+    pub fn play(&self, plan: &Plan) -> Result<Playthrough, &'static str> {
+        match self {
+            Self::Found(witness) => Ok(witness.play(plan).expect("the play was found in this plan")),
+            Self::Impossible => Err("no play reaches an exit"),
+            Self::NotProven => {
+                Err("the search ran out of budget: it found no way out, and has not proven that there is none")
+            }
+        }
+    }
+}
+
+/// Looks for a play from the start to an exit.
+pub fn solve(plan: &Plan, cancel: &Cancel) -> Result<Solution, Cancelled> {
+    let Some(start) = start(plan).ok().filter(|_| exits(plan).next().is_some()) else {
+        return Ok(Solution::Impossible);
+    };
+    // This finds short plays. A thorough play is a long one, but may be found where a short one is not.
+    match symbolic::solve(plan, start, cancel)? {
+        Solution::NotProven if !plan.has_mechanisms() => monotone::solve(plan, start, cancel),
+        solution => Ok(solution),
+    }
 }
 
 impl Plays {
     /// `None` if there is no start to play from.
     pub fn search(plan: &Plan, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
-        Self::search_within(plan, traps::EVERY_PLAY, cancel)
-    }
-
-    /// With a chosen cap on the search that tries every order of triggers.
-    pub fn search_within(plan: &Plan, every_play: usize, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
         let Ok(start) = start(plan) else { return Ok(None) };
-        let regions = scan::regions(plan, start, cancel)?;
-        let (graph, budget) = (&regions.graph, budget(&regions.graph));
-        let (mut unproven, mut states) = (Vec::new(), 0);
-        let mut ask = |question, answer: &mut dyn FnMut(&PlaySearch) -> Result<(), Stopped>| {
-            let search = PlaySearch::new(graph, budget, cancel);
-            match answer(&search) {
-                Err(Stopped::Cancelled) => return Err(Cancelled),
-                Err(Stopped::OverBudget) => unproven.push(question),
-                Ok(()) => {}
-            }
-            states += search.states();
-            Ok(!unproven.contains(&question))
-        };
-
-        let bound = PlaySearch::bound_from_start(graph, cancel)?;
-        let mut reachable = ReachQuery::new(
-            graph,
-            bound.stood.clone(),
-            (0..graph.locks.len()).filter(|lock| graph.opens(*lock, &bound.fired)).collect(),
-        );
-        let proven = ask(PlayQuestion::Reach, &mut |search| {
-            search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut reachable)
-        })?;
-        let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
-        let never_opening =
-            (0..graph.locks.len()).filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &bound.fired));
-        let never_opening = never_opening.map(|lock| graph.locks[lock].thing).collect();
-        let reached = if proven { reachable.reached } else { bound.stood.clone() };
-
-        let mut bypassed = Vec::new();
-        ask(PlayQuestion::Bypass, &mut |search| bypass::find(search, plan, &regions, &bound, &mut bypassed))?;
-        let mut confirmed = Vec::new();
-        ask(PlayQuestion::Traps, &mut |search| traps::find(search, &bound, &reached, every_play, &mut confirmed))?;
-        let traps = landings::traps(plan, &regions, &confirmed);
-        Ok(Some(Self { regions, reached, never_opening, bypassed, traps, unproven, states, budget }))
+        if plan.has_mechanisms() {
+            symbolic::search(plan, start, cancel).map(Some)
+        } else {
+            monotone::search(plan, start, monotone::EVERY_PLAY, cancel).map(Some)
+        }
     }
 
-    /// False only where it is proven that no play stands on the square.
+    /// Searches a sheet without mechanisms as if it were large, so that tests can judge that method on small ones.
+    pub fn search_as_large(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Self, Cancelled> {
+        monotone::search(plan, start, 0, cancel)
+    }
+
+    /// False only where it is proven that no play ends a move on the square.
     pub fn may_stand(&self, place: Place) -> bool {
         self.regions.of(place).is_some_and(|region| self.reached[region.index()])
     }
 
-    /// The open squares of a floor on which it is proven that no play stands, as indices in reading order.
-    pub fn unreached_on(&self, floor: FloorKey) -> FixedBitSet {
-        self.regions.open_squares_outside(floor, &self.reached)
+    /// False only where it is proven that no play fires a trigger, or stands on any other thing.
+    pub fn may_reach(&self, plan: &Plan, thing: &Thing) -> bool {
+        let needs_only_arrival = thing.is_trigger() && !thing.is_lever();
+        let mut places = plan.floor(thing.floor).firing_squares(thing).map(|square| square.on(thing.floor));
+        places.any(|place| self.may_stand(place) || (needs_only_arrival && self.passed.contains(&place)))
+    }
+
+    /// The open squares of a floor on which it is proven that no play arrives, as indices in reading order.
+    pub fn unreached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
+        let (mut unreached, size) = (self.regions.open_squares_outside(floor, &self.reached), plan.floor(floor).size());
+        for index in self.passed.iter().filter(|place| place.floor == floor).filter_map(|it| size.index(it.square)) {
+            unreached.remove(index);
+        }
+        unreached
     }
 }

@@ -2,15 +2,17 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::graph::{Graph, Region};
+use crate::plan::Plan;
 use crate::sheet::{FloorKey, Place, Size};
+
+/// A set of squares within which the party can get from any one to any other, opening and firing nothing new.
+pub use crate::travel::adjacency::Node as Region;
 
 /// A square by its place among all the squares of the sheet, in file order and then reading order.
 pub type SquareIndex = u32;
 
 #[derive(Debug)]
 pub struct Regions {
-    pub graph: Graph,
     pub(super) layout: FloorOffsets,
     /// Every square of the sheet, in order. A label is the number of a region.
     pub(super) runs: LabelRuns,
@@ -20,7 +22,7 @@ pub struct Regions {
     pub drops: Vec<(SquareIndex, SquareIndex)>,
 }
 
-/// Each floor's key, size and first spot.
+/// Each floor's key, size and first square.
 #[derive(Debug, Default)]
 pub(super) struct FloorOffsets(pub Vec<(FloorKey, Size, SquareIndex)>);
 
@@ -52,6 +54,18 @@ impl Label {
 }
 
 impl Regions {
+    pub fn count(&self) -> usize {
+        self.samples.len()
+    }
+
+    /// The regions of the exits, or if the sheet has none, of the start.
+    pub fn goals(&self, plan: &Plan, start: Place) -> FixedBitSet {
+        let mut places: Vec<_> = super::exits(plan).collect();
+        places.extend(places.is_empty().then_some(start));
+        let mut goals = FixedBitSet::with_capacity(self.count());
+        goals.extend(places.into_iter().filter_map(|place| self.of(place)).map(Region::index));
+        goals
+    }
     pub fn of(&self, place: Place) -> Option<Region> {
         self.at(self.layout.square_index(place)?)
     }

@@ -6,21 +6,43 @@
 
 use std::ops::Range;
 
-use fixedbitset::FixedBitSet;
-
-use super::graph::{BARE, Graph, Region};
-use super::locks::Locks;
-use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Regions, SquareIndex};
+use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Region, Regions, SquareIndex};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Cell, Direction, Kind, Place, Square};
+use crate::sheet::{Cell, Direction, FloorKey, Square};
 use crate::travel::adjacency::Adjacency;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Move, Mover};
 
-pub fn regions(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Regions, Cancelled> {
+/// The features of a square where nothing happens.
+pub const BARE: u32 = 0;
+
+/// Says which squares a search must tell apart.
+pub trait Classifier {
+    /// The squares of a floor that may have features although nothing is in the way on them.
+    fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square>;
+
+    /// A number for what happens on a square. Only squares with the same number share a region.
+    fn features(&mut self, floor: FloorPlan, square: Square) -> u32;
+}
+
+pub struct Scanned {
+    pub regions: Regions,
+    /// Each region's features.
+    pub features: Vec<u32>,
+    /// The pairs of regions that a move leads between.
+    pub moves: Vec<(Region, Region)>,
+}
+
+/// `gates` must let the party onto every square that some play could.
+pub fn regions(
+    plan: &Plan,
+    gates: &Gates,
+    classifier: &mut impl Classifier,
+    cancel: &Cancel,
+) -> Result<Scanned, Cancelled> {
     let body = Body::party(plan.rules());
     let mut scan = Scan {
-        mover: Mover { plan, body: &body, gates: Gates::OPEN },
-        locks: Locks::of(plan),
+        mover: Mover { plan, body: &body, gates },
+        classifier,
         layout: FloorOffsets::default(),
         runs: LabelRuns::default(),
         pieces: Vec::new(),
@@ -29,12 +51,12 @@ pub fn regions(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Regions, Ca
     };
     plan.floors().try_fold(0, |first, floor| scan.floor(floor, first, cancel))?;
     scan.stairs();
-    Ok(scan.finish(start))
+    Ok(scan.finish())
 }
 
-struct Scan<'a> {
+struct Scan<'a, C> {
     mover: Mover<'a>,
-    locks: Locks,
+    classifier: &'a mut C,
     layout: FloorOffsets,
     /// Until the scan is finished, a label is the number of a piece.
     runs: LabelRuns,
@@ -69,13 +91,13 @@ struct ScanRow<'a> {
     first: SquareIndex,
 }
 
-impl Scan<'_> {
-    /// Takes the floor's first spot, and returns the next floor's.
+impl<C: Classifier> Scan<'_, C> {
+    /// Takes the index of the floor's first square, and returns the next floor's.
     fn floor(&mut self, floor: FloorPlan, first: SquareIndex, cancel: &Cancel) -> Result<SquareIndex, Cancelled> {
         let size = floor.size();
         self.layout.0.push((floor.handle, size, first));
         let mut special = floor.obstructed().clone();
-        special.extend(self.locks.firing_squares(floor.handle).filter_map(|square| size.index(square)));
+        special.extend(self.classifier.special_squares(floor.handle).filter_map(|square| size.index(square)));
         let mut special = special.ones().map(|index| size.square(index)).peekable();
         let (mut above, mut here) = (Vec::new(), Vec::new());
         for y in 0..size.height {
@@ -134,7 +156,7 @@ impl Scan<'_> {
         if self.mover.stand(row.floor, square).is_err() {
             return Label::NOWHERE;
         }
-        let features = if is_plain { BARE } else { self.locks.features(row.floor, square) };
+        let features = if is_plain { BARE } else { self.classifier.features(row.floor, square) };
         let label = Label(self.pieces.len() as u32);
         self.pieces.push(Provisional { parent: label, features, sample: row.square_index(x) });
         label
@@ -198,7 +220,7 @@ impl Scan<'_> {
         (group.into_iter().map(|group| component[group.index()]).collect(), pieces)
     }
 
-    fn finish(mut self, start: Place) -> Regions {
+    fn finish(mut self) -> Scanned {
         let (regions, pieces) = self.number_regions();
         let (features, samples): (Vec<_>, Vec<_>) = pieces.iter().map(|piece| (piece.features, piece.sample)).unzip();
         let region = |label: Label| regions[label.index()];
@@ -207,33 +229,13 @@ impl Scan<'_> {
         self.drops.sort_unstable();
         let two_way = self.two_way.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
         let moves = two_way.chain(self.drops.iter().map(|[(_, near), (_, far)]| (*near, *far)));
-        let next = Adjacency::new(samples.len(), moves.map(|(near, far)| (region(near), region(far))).collect());
-
-        let standing = |place| {
-            Some(self.runs.label(self.layout.square_index(place)?)).filter(|label| label.is_stood_on()).map(region)
-        };
-        let things = self.mover.plan.sheet().things.values();
-        let exits: Vec<_> = things.filter(|thing| thing.kind == Kind::Exit).map(|exit| exit.place()).collect();
-        let mut goals = FixedBitSet::with_capacity(samples.len());
-        let places = exits.iter().copied().chain(exits.is_empty().then_some(start));
-        goals.extend(places.filter_map(standing).map(Region::index));
-        let graph = Graph {
-            prior: next.reversed(),
-            next,
-            features,
-            start: standing(start).expect("the party can stand on its start"),
-            feature_table: self.locks.take_feature_table(),
-            locks: self.locks.locks,
-            triggers: self.locks.triggers,
-            goals,
-            has_exit: !exits.is_empty(),
-        };
+        let moves = moves.map(|(near, far)| (region(near), region(far))).collect();
 
         for run in self.runs.0.iter_mut().filter(|run| run.label.is_stood_on()) {
             run.label = Label(region(run.label).0);
         }
         let drops = self.drops.into_iter().map(|[(near, _), (far, _)]| (near, far)).collect();
-        Regions { graph, layout: self.layout, runs: self.runs, samples, drops }
+        Scanned { regions: Regions { layout: self.layout, runs: self.runs, samples, drops }, features, moves }
     }
 }
 

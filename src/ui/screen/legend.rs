@@ -13,6 +13,7 @@ pub fn entries(theme: &Theme) -> Vec<(String, Style, String)> {
         let height = Length::metres(metres);
         pair(theme.glyph(Glyph::terrain(terrain)), theme.height_mark(height), theme.ground_style(terrain, height), text)
     };
+    let signed = |kind, sign, text| pair(theme.thing_glyph(kind), theme.glyph(sign), theme.thing_style(kind), text);
     let mut entries = vec![
         ground(Terrain::Floor, 2, "floor, 2 m up"),
         ground(Terrain::Floor, -1, "floor, 1 m down"),
@@ -31,7 +32,29 @@ pub fn entries(theme: &Theme) -> Vec<(String, Style, String)> {
             theme.thing_glyph(Kind::Door),
             theme.glyph(Glyph::Locked),
             theme.style(Role::Locked),
-            "locked door, with no rule",
+            "shut door, with no rule",
+        ),
+        pair(
+            theme.thing_glyph(Kind::Door),
+            theme.thing_glyph(Kind::Key),
+            theme.style(Role::Locked),
+            "door with a lock",
+        ),
+        pair(
+            theme.thing_glyph(Kind::Door),
+            theme.glyph(Glyph::OneWayEast),
+            theme.thing_style(Kind::Door),
+            "one-way door",
+        ),
+        pair(theme.glyph(Glyph::Wall), theme.glyph(Glyph::Secret), theme.style(Role::Muted), "secret door"),
+        signed(Kind::Stairs, Glyph::Up, "stairs up"),
+        signed(Kind::Stairs, Glyph::Down, "stairs down"),
+        signed(Kind::Pit, Glyph::Down, "pit with a landing"),
+        pair(
+            theme.thing_glyph(Kind::Pit),
+            theme.glyph(Glyph::Shut),
+            theme.style(Role::Muted),
+            "shut pit or teleporter",
         ),
     ];
     entries.extend(

@@ -5,7 +5,7 @@ use super::marks::{Ink, MapMark};
 use super::placement::Cover;
 use super::{Area, far, rulers};
 use crate::editor::{Editor, View, Zoom};
-use crate::look::{Glyph, Role, Style, Theme, Tile};
+use crate::look::{Glyph, Moment, Role, Style, Theme, Tile};
 use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Length, Offset, Square, Terrain};
 
@@ -45,8 +45,9 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     let selection = editor.open.selection.map(|selection| selection.rect());
     let reach = editor.reach();
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
+    let party = editor.input.mode.party();
     let tile_of = |square| {
-        let mut tile = theme.tile(floor, square);
+        let mut tile = theme.tile_in(Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))), floor, square);
         for below in below.into_iter().filter(|_| floor.is_bare(square) || !floor.contains(square)) {
             haunt(&mut tile, theme, floor, below, square);
         }

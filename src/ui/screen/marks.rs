@@ -7,6 +7,9 @@ use crate::look::{Glyph, Role, Style, Theme};
 use crate::sheet::{Kind, Place, Rect, Square};
 use crate::travel::{Body, Stop};
 
+/// How many squares of a play's track are drawn behind the party. Twice as many are drawn ahead.
+const PLAY_TRAIL: usize = 12;
+
 /// Later marks are drawn over earlier ones.
 pub struct MapMark {
     pub square: Square,
@@ -41,12 +44,17 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Optio
     marks.faults();
     match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => marks.monster(monster),
-        (Mode::Replay(replay, moves), _) => marks.journey(&replay.body, &replay.path, *moves, replay.stop),
+        (Mode::Replay(replay, moves), _) => {
+            // A play crosses its own track many times, so only the part near the party is drawn.
+            let reach = if replay.play.is_some() { PLAY_TRAIL } else { replay.path.len() };
+            let (first, end) = (moves.saturating_sub(reach), replay.path.len().min(moves + 2 * reach + 1));
+            marks.journey(&replay.body, &replay.path[first..end], moves - first, replay.stop);
+        }
         (Mode::Chase(chase), _) => {
             for member in chase.members.iter().rev() {
                 marks.body(&member.body, member.at);
             }
-            marks.add(chase.party, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
+            marks.add(chase.party.at, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
         }
         (Mode::Point(aim), _) => marks.aim(*aim, preview),
         _ => {}

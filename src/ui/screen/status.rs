@@ -63,6 +63,7 @@ fn state(editor: &Editor) -> String {
             format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
         }
         (Mode::Point(_), _) => "point at where it goes".to_owned(),
+        (Mode::Solving, _) => "looking for a way out".to_owned(),
         (Mode::Chase(_), _) => "arrows move the party".to_owned(),
         (Mode::Replay(replay, _), _) => replay.body.name.to_string(),
         (Mode::Monster, _) => {

@@ -8,13 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::flood::{Flooded, Limits};
 use super::graph::{Fired, Region};
-use super::search::{PlaySearch, PlayVisitor, Stopped};
+use super::search::{PlaySearch, PlayVisitor};
+use crate::travel::play::budget::Stopped;
 
 /// How many answers are remembered for each region.
 const REMEMBERED: usize = 16;
-/// Each key and each line of enquiry costs a search, so past this many a suspect is left to the main one.
-const MOST_KEYS: usize = 48;
-const MOST_BRANCHES: usize = 12;
 
 /// Returns whether the goal can still be reached, and remembers what it has found.
 pub struct EscapeTest<'a> {
@@ -38,41 +36,9 @@ impl<'a> EscapeTest<'a> {
         }
     }
 
-    /// `None` if a move is no trap in any play that has fired `least`. Otherwise, the sets of triggers that a party
-    /// would most likely have skipped to be trapped by it, of which there may be none.
-    ///
-    /// A trapped party lacks one key of every way out. So this shuns each key of one way in turn, and looks for the
-    /// next way. It drops a line once the party could not get to the move, or would have lost before it.
-    pub fn likely_skips(
-        &mut self,
-        bound: &Flooded,
-        from: Region,
-        to: Region,
-        least: &Fired,
-    ) -> Result<Option<Vec<Vec<usize>>>, Stopped> {
-        if self.escapes(to, least, Some(from))? {
-            return Ok(None);
-        }
-        let graph = self.search.graph;
-        let (mut waiting, mut likely_skips) = (VecDeque::from([Vec::new()]), Vec::new());
-        for _ in 0..MOST_BRANCHES {
-            let Some(avoided) = waiting.pop_front() else { break };
-            let narrower = (!avoided.is_empty())
-                .then(|| self.search.bound(graph.start, graph.no_triggers(), &avoided))
-                .transpose()?;
-            let most = narrower.as_ref().unwrap_or(bound);
-            if most.stood[from.index()] && self.escapes(from, &most.fired, None)? {
-                match self.keys_of_a_way_out(from, to, least, &most.fired)? {
-                    Some(keys) => waiting.extend(keys.into_iter().map(|key| [avoided.as_slice(), &[key]].concat())),
-                    None => likely_skips.push(avoided),
-                }
-            }
-        }
-        Ok((!likely_skips.is_empty() || !waiting.is_empty()).then_some(likely_skips))
-    }
-
-    /// Some triggers of `most` that with `least` are enough to get out, none of them needless.
-    fn keys_of_a_way_out(
+    /// Some triggers of `most` that with `least` are enough to get out, none of them needless. `None` if even all of
+    /// `most` is not enough.
+    pub fn keys_of_a_way_out(
         &mut self,
         from: Region,
         to: Region,
@@ -83,7 +49,7 @@ impl<'a> EscapeTest<'a> {
         while !self.escapes(to, &enough, Some(from))? {
             let beyond = self.search.bound(to, enough.clone(), &[])?;
             let lacking: Vec<_> = beyond.relevant.difference(&enough).filter(|trigger| most[*trigger]).collect();
-            if lacking.is_empty() || added.len() + lacking.len() > MOST_KEYS {
+            if lacking.is_empty() {
                 return Ok(None);
             }
             enough.extend(lacking.iter().copied());
@@ -105,7 +71,7 @@ impl<'a> EscapeTest<'a> {
         if self.safe[region.index()] || !self.may_win[region.index()] {
             return Ok(self.safe[region.index()]);
         }
-        self.search.spend(1)?;
+        self.search.budget.spend(1)?;
         // An answer that holds with nothing fired holds always, and most regions that are asked about again have one.
         if back.is_none() && !fired.is_clear() && !self.known.contains_key(&region) {
             self.escapes(region, &self.search.graph.no_triggers(), None)?;

@@ -1,27 +1,18 @@
 //! The search over thorough plays, which fire all that can be fetched and come back from before going on.
 
-use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
 use super::flood::{self, Flooded, Limits};
 use super::graph::{Fired, Graph, Region};
+use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::{Cancel, Cancelled};
 
 /// One question's graph and budget.
 pub struct PlaySearch<'a> {
     pub graph: &'a Graph,
-    budget: usize,
-    states: Cell<usize>,
-    cancel: &'a Cancel,
-}
-
-/// Why a search has no answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stopped {
-    OverBudget,
-    Cancelled,
+    pub budget: Budget<'a>,
 }
 
 /// A question to put to [`PlaySearch::explore`].
@@ -44,7 +35,7 @@ pub trait PlayVisitor {
 
 impl<'a> PlaySearch<'a> {
     pub fn new(graph: &'a Graph, budget: usize, cancel: &'a Cancel) -> Self {
-        Self { graph, budget, states: Cell::new(0), cancel }
+        Self { graph, budget: Budget::new(budget, cancel) }
     }
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
@@ -55,16 +46,6 @@ impl<'a> PlaySearch<'a> {
     /// The same bound, from any state, and for a party that keeps off some triggers.
     pub fn bound(&self, from: Region, fired: Fired, avoided: &[usize]) -> Result<Flooded, Stopped> {
         self.spread(from, fired, &Limits { avoided: avoided.to_vec(), ..Limits::default() }, true, |_| false)
-    }
-
-    pub fn states(&self) -> usize {
-        self.states.get()
-    }
-
-    pub fn spend(&self, states: usize) -> Result<(), Stopped> {
-        self.cancel.check().map_err(|Cancelled| Stopped::Cancelled)?;
-        self.states.set(self.states.get() + states);
-        if self.states.get() > self.budget { Err(Stopped::OverBudget) } else { Ok(()) }
     }
 
     /// Puts a question to the thorough plays from one state, depth first.
@@ -141,7 +122,7 @@ impl<'a> PlaySearch<'a> {
     ) -> Result<Flooded, Stopped> {
         let (graph, spread) = (self.graph, flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at));
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
-        self.spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
+        self.budget.spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
         Ok(spread)
     }
 }

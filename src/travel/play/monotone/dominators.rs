@@ -2,7 +2,8 @@
 
 use super::flood::Flooded;
 use super::graph::Region;
-use super::search::{PlaySearch, Stopped};
+use super::search::PlaySearch;
+use crate::travel::play::budget::Stopped;
 
 /// How many facts are worked out at a time, one to a bit.
 pub const FACTS: usize = u128::BITS as usize;
@@ -17,7 +18,7 @@ pub fn on_every_way(search: &PlaySearch, bound: &Flooded, own: impl Fn(Region) -
     let mut at_trigger = vec![u128::MAX; graph.triggers.len()];
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        search.spend(bound.order.len())?;
+        search.budget.spend(bound.order.len())?;
         for &region in &bound.order {
             let before =
                 graph.prior.from(region).iter().fold(u128::MAX, |facts, prior| facts & in_region[prior.index()]);

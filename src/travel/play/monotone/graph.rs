@@ -2,14 +2,14 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::sheet::ThingKey;
+use super::locks::Locks;
+use crate::plan::Plan;
+use crate::sheet::{Place, ThingKey};
 use crate::travel::adjacency::Adjacency;
-
-/// A set of squares within which the party can get from any one to any other, opening and firing nothing new.
-pub use crate::travel::adjacency::Node as Region;
-
-/// The furnishing of a square with no lock on it, which fires nothing.
-pub const BARE: u32 = 0;
+pub use crate::travel::play::regions::Region;
+use crate::travel::play::regions::Regions;
+use crate::travel::play::scan::{self, BARE, Scanned};
+use crate::travel::{Cancel, Cancelled, Gates, play};
 
 /// A set of triggers, by their place in [`Graph::triggers`].
 pub type Fired = FixedBitSet;
@@ -47,6 +47,23 @@ pub struct Lock {
 }
 
 impl Graph {
+    pub fn scan(plan: &Plan, start: Place, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
+        let mut locks = Locks::of(plan);
+        let Scanned { regions, features, moves } = scan::regions(plan, Gates::OPEN, &mut locks, cancel)?;
+        let next = Adjacency::new(features.len(), moves);
+        let graph = Self {
+            prior: next.reversed(),
+            next,
+            features,
+            start: regions.of(start).expect("the party can stand on its start"),
+            feature_table: locks.take_feature_table(),
+            locks: locks.locks,
+            triggers: locks.triggers,
+            goals: regions.goals(plan, start),
+            has_exit: play::exits(plan).next().is_some(),
+        };
+        Ok((regions, graph))
+    }
     pub fn len(&self) -> usize {
         self.features.len()
     }

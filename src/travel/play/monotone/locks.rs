@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{BARE, Features, Lock};
+use super::graph::{Features, Lock};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorKey, Place, Square, ThingKey};
+use crate::travel::play::scan::{BARE, Classifier};
 
 #[derive(Default)]
 pub struct Locks {
@@ -28,24 +29,7 @@ impl Locks {
         all
     }
 
-    /// The squares of a floor from which a trigger fires.
-    pub fn firing_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
-        self.fires.keys().filter(move |place| place.floor == floor).map(|place| place.square)
-    }
-
-    /// The number of a square's furnishing, which is the same wherever the locks and the triggers are.
-    pub fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
-        let locks: Vec<_> = floor.gates_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect();
-        let features = Features {
-            needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
-            locks,
-            fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
-        };
-        let next = self.feature_table.len() as u32;
-        *self.feature_table.entry(features).or_insert(next)
-    }
-
-    /// Every furnishing that has been asked for, by its number.
+    /// All the features that have been asked for, by their number.
     pub fn take_feature_table(&mut self) -> Vec<Features> {
         let mut feature_table: Vec<_> = self.feature_table.drain().collect();
         feature_table.sort_unstable_by_key(|(_, number)| *number);
@@ -54,10 +38,28 @@ impl Locks {
 
     fn add_trigger(&mut self, plan: &Plan, key: ThingKey) -> usize {
         let (trigger, number) = (plan.thing(key), self.triggers.len());
-        for square in trigger.firing_squares() {
+        for square in plan.floor(trigger.floor).firing_squares(trigger) {
             self.fires.entry(square.on(trigger.floor)).or_default().push(number);
         }
         self.triggers.push(key);
         number
+    }
+}
+
+impl Classifier for Locks {
+    fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
+        self.fires.keys().filter(move |place| place.floor == floor).map(|place| place.square)
+    }
+
+    /// Squares with the same locks and triggers have the same number.
+    fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
+        let locks: Vec<_> = floor.barriers_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect();
+        let features = Features {
+            needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
+            locks,
+            fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
+        };
+        let next = self.feature_table.len() as u32;
+        *self.feature_table.entry(features).or_insert(next)
     }
 }

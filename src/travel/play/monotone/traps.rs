@@ -1,11 +1,10 @@
 //! Finds soft-locks: moves before which the goal can be reached, and after which it cannot.
 //!
 //! Most one-way moves are cleared outright, because the triggers that every play to them has fired are enough to get
-//! out. The rest are suspects. A small sheet is searched through every order of triggers. A larger one is searched
-//! through its thorough plays: shunning the likeliest sets of triggers, then none, then each in turn. That can miss a
-//! trap that needs two skipped.
+//! out. The rest are candidates. A small sheet is searched through every order of triggers, which shows each trap by a
+//! short play. On a larger one, [`TrapSearch::settle`] works out which triggers a trapped party must have skipped.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
@@ -15,7 +14,8 @@ use super::dominators::{self, FACTS};
 use super::escape::EscapeTest;
 use super::flood::{Flooded, Limits};
 use super::graph::{Fired, Region};
-use super::search::{PlaySearch, PlayVisitor, Stopped};
+use super::search::{PlaySearch, PlayVisitor};
+use crate::travel::play::budget::Stopped;
 
 /// The most states that the search through every order of triggers visits before it gives way.
 pub const EVERY_PLAY: usize = 2_000;
@@ -64,11 +64,9 @@ pub fn find(
         }
     }
     let mut traps = TrapSearch { candidates: Vec::new(), downstream: graph.no_triggers(), confirmed };
-    let mut likeliest = BTreeSet::new();
     for mut candidate in candidates {
         candidate.least.extend(graph.needs(candidate.to));
-        if let Some(likely_skips) = escape.likely_skips(bound, candidate.from, candidate.to, &candidate.least)? {
-            likeliest.extend(likely_skips);
+        if !escape.escapes(candidate.to, &candidate.least, Some(candidate.from))? {
             traps.candidates.push(candidate);
         }
     }
@@ -76,25 +74,49 @@ pub fn find(
         return Ok(());
     }
     traps.downstream = graph.needed_beyond(traps.candidates.iter().map(|candidate| candidate.from).collect());
-    let each_alone = std::iter::once(Vec::new()).chain((0..graph.triggers.len()).map(|trigger| vec![trigger]));
-    for avoided in likeliest.iter().cloned().chain(each_alone.filter(|avoided| !likeliest.contains(avoided))) {
-        if traps.candidates.iter().any(|candidate| avoided.iter().all(|trigger| !candidate.least[*trigger])) {
-            let limits = Limits { avoided, ..Limits::default() };
-            search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut traps, &mut escape))?;
-        }
+    for candidate in std::mem::take(&mut traps.candidates) {
+        traps.settle(&mut escape, bound, candidate)?;
     }
     Ok(())
 }
 
 struct TrapSearch<'a> {
     candidates: Vec<TrapCandidate>,
-    /// The triggers of every lock that lies beyond a suspect.
+    /// The triggers of every lock that lies beyond a candidate.
     downstream: Fired,
     confirmed: &'a mut Vec<TrapMove>,
 }
 
 impl TrapSearch<'_> {
-    /// Tries the suspects that leave a region where the party stands, with exactly these triggers fired.
+    /// Confirms one candidate or clears it.
+    ///
+    /// A trapped party lacks some trigger of every way out. So this takes one way, and tries each of its triggers as
+    /// the first that the party lacks. A branch ends when a party that avoids those triggers could not get to the move,
+    /// or would have lost before it, or has no way out left. In the last case, thorough plays say whether it happens.
+    fn settle(&mut self, escape: &mut EscapeTest, bound: &Flooded, candidate: TrapCandidate) -> Result<(), Stopped> {
+        let (search, from, to) = (escape.search, candidate.from, candidate.to);
+        let (graph, mut branches) = (search.graph, vec![(Vec::new(), candidate.least.clone())]);
+        self.candidates = vec![candidate];
+        while let Some((avoided, mut fired)) = branches.pop().filter(|_| !self.candidates.is_empty()) {
+            let narrower =
+                (!avoided.is_empty()).then(|| search.bound(graph.start, graph.no_triggers(), &avoided)).transpose()?;
+            let most = narrower.as_ref().unwrap_or(bound);
+            if !most.stood[from.index()] || !fired.is_subset(&most.fired) || !escape.escapes(from, &most.fired, None)? {
+                continue;
+            }
+            let Some(keys) = escape.keys_of_a_way_out(from, to, &fired, &most.fired)? else {
+                let limits = Limits { avoided, ..Limits::default() };
+                search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut *self, &mut *escape))?;
+                continue;
+            };
+            for key in keys {
+                branches.push(([avoided.as_slice(), &[key]].concat(), fired.clone()));
+                fired.insert(key);
+            }
+        }
+        Ok(())
+    }
+    /// Tries the candidates that leave a region where the party stands, with exactly these triggers fired.
     fn try_from(
         &mut self,
         escape: &mut EscapeTest,
@@ -102,7 +124,7 @@ impl TrapSearch<'_> {
         fired: &Fired,
         fired_in: &[Region],
     ) -> Result<(), Stopped> {
-        escape.search.spend(self.candidates.len() / 16)?;
+        escape.search.budget.spend(self.candidates.len() / 16)?;
         for index in (0..self.candidates.len()).rev() {
             let TrapCandidate { from, to, .. } = self.candidates[index];
             let is_open = stands(from) && escape.search.graph.needs(to).all(|trigger| fired[trigger]);
@@ -117,7 +139,7 @@ impl TrapSearch<'_> {
         Ok(())
     }
 
-    /// Breadth first, so that each trap is shown by a short play. Returns whether it settled every suspect.
+    /// Breadth first, so that each trap is shown by a short play. Returns whether it settled every candidate.
     fn try_every_play(&mut self, escape: &mut EscapeTest, most: usize) -> Result<bool, Stopped> {
         let graph = escape.search.graph;
         let mut waiting = VecDeque::from([(graph.start, graph.no_triggers(), Vec::new())]);
@@ -132,7 +154,7 @@ impl TrapSearch<'_> {
             if seen.len() + waiting.len() / 8 > most {
                 return Ok(false);
             }
-            escape.search.spend(1)?;
+            escape.search.budget.spend(1)?;
             self.try_from(escape, |from| from == region, &fired, &fired_in)?;
             let open = graph.next.from(region).iter().filter(|next| graph.needs(**next).all(|trigger| fired[trigger]));
             waiting.extend(open.take(8 * most + 8).map(|next| (*next, fired.clone(), fired_in.clone())));
@@ -158,7 +180,7 @@ impl PlayVisitor for (&mut TrapSearch<'_>, &mut EscapeTest<'_>) {
         Ok(false)
     }
 
-    /// The way out may pass locks that a shunned trigger hides from this search.
+    /// The way out may pass locks that an avoided trigger hides from this search.
     fn add_relevant(&self, relevant: &mut Fired) {
         relevant.union_with(&self.0.downstream);
     }

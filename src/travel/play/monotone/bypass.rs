@@ -6,10 +6,11 @@ use super::dominators::{self, FACTS};
 use super::flood::{Flooded, Limits};
 use super::graph::Region;
 use super::reachable::ReachQuery;
-use super::regions::Regions;
-use super::search::{PlaySearch, Stopped};
+use super::search::PlaySearch;
 use crate::plan::Plan;
 use crate::sheet::{Axis, Place, ThingKey};
+use crate::travel::play::budget::Stopped;
+use crate::travel::play::regions::Regions;
 
 /// A locked door, and the pairs of squares on either side of it that might both be reached without it.
 struct BypassCandidate {

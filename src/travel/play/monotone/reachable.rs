@@ -6,7 +6,8 @@ use fixedbitset::FixedBitSet;
 
 use super::flood::Flooded;
 use super::graph::{Fired, Graph};
-use super::search::{PlayVisitor, Stopped};
+use super::search::PlayVisitor;
+use crate::travel::play::budget::Stopped;
 
 pub struct ReachQuery<'a> {
     graph: &'a Graph,

@@ -1,0 +1,68 @@
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Severity, ThingKey, words};
+use crate::travel::{Body, Cancel, Cancelled, good_landing, try_landing};
+
+pub static CHECK: Check = Check {
+    code: "bad-landing",
+    severity: Severity::Error,
+    doc: "\
+A teleporter, or a pit with `to` or `drops`, has no landing that the party can stand on.
+
+The landing is tried with every door and cover open. Until it is good, the teleporter does nothing and the pit
+stops the party. This check needs no start.",
+    bad: "
+        format 2
+        #####
+        #...#
+        #####
+        pit 3,1 drops = true
+        floor
+        #####
+        #..##
+        #####
+    ",
+    good: "
+        format 2
+        #####
+        #...#
+        #####
+        pit 3,1 drops = true
+        floor
+        #####
+        #...#
+        #####
+    ",
+    finders: &[Finder::Search(find)],
+    has_fix: false,
+};
+
+struct BadLanding(ThingKey);
+
+fn find(plan: &Plan, _: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
+    for (key, gate) in plan.sheet().things.iter() {
+        if gate.wants_landing() && good_landing(plan, gate).is_none() {
+            found.add_thing(plan, *key, BadLanding(*key));
+        }
+    }
+    Ok(())
+}
+
+impl Violation for BadLanding {
+    fn message(&self, context: CheckContext) -> Message {
+        let (plan, gate) = (context.plan, context.thing(self.0));
+        let stop = plan.landing(gate.thing).and_then(|landing| try_landing(plan, landing).err());
+        let cause = match (stop, &gate.thing.to) {
+            (Some(stop), _) => {
+                let reason = stop.reason.message(plan, &Body::party(plan.rules()));
+                format!("lands on {}, where the party cannot stand ({reason})", gate.describe(stop.at))
+            }
+            (None, Some(to)) => format!("lands on {}, but no thing has that id", words::quoted(to.as_str())),
+            (None, None) if gate.thing.kind == Kind::Pit => "drops, but there is no floor below".to_owned(),
+            (None, None) => "sends the party nowhere: it has no `to`".to_owned(),
+        };
+        Message::new("no good landing", format!("{} {cause}", gate.thing.kind_and_square()))
+            .relating(stop.map(|stop| stop.at))
+    }
+}

@@ -1,0 +1,57 @@
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Message};
+use crate::plan::Plan;
+use crate::sheet::{Severity, ThingKey, words};
+use crate::travel::play::Plays;
+
+pub static CHECK: Check = Check {
+    code: "needs-secret",
+    severity: Severity::Warning,
+    doc: "\
+A play reaches an exit, but none does with every secret door kept shut.
+
+A player who does not search the walls is stuck. If that is the puzzle, give the exit `allow = [\"needs-secret\"]`.",
+    bad: "
+        format 2
+        #######
+        #.....#
+        #######
+        start 1,1
+        door 3,1 secret = true
+        exit 5,1
+    ",
+    good: "
+        format 2
+        #######
+        #.....#
+        #######
+        start 2,1
+        exit 1,1
+        door 3,1 secret = true
+        chest 5,1
+    ",
+    finders: &[Finder::Play(find)],
+    has_fix: false,
+};
+
+struct NeedsSecret(ThingKey);
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
+    if let Some(exit) = plays.needs_secret.then(|| super::no_way_out::first_exit(plan)).flatten() {
+        found.add_thing(plan, exit, NeedsSecret(exit));
+    }
+}
+
+impl Violation for NeedsSecret {
+    fn message(&self, context: CheckContext) -> Message {
+        let exit = context.thing(self.0);
+        let doors: Vec<_> =
+            exit.plan.sheet().things.values().filter(|door| door.mechanism.secret).map(|door| door.place()).collect();
+        let which = match doors[..] {
+            [only] => format!("the secret door at {}", exit.describe(only)),
+            _ => format!("one of the secret doors at {}", words::list(doors.iter().map(|door| exit.describe(*door)))),
+        };
+        Message::new("needs a secret door", format!("every play that reaches an exit goes through {which}"))
+            .relating(doors)
+    }
+}

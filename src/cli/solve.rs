@@ -1,0 +1,54 @@
+//! `crawlspace solve`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::output::{self, OutputFormat};
+use super::{ExitStatus, warnings};
+use crate::sheet::words;
+use crate::travel::Cancel;
+use crate::travel::play::{self, Playthrough, Solution};
+
+/// Find a play from the start to an exit
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  crawlspace solve crypt.sheet.toml
+
+Moves are N, E, S and W for steps, > for stairs, p to pull, t to take a weight and d to put one down.
+The exit status is 1 if it is proven that no play reaches an exit.")]
+pub struct SolveArgs {
+    /// The sheet
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    file: PathBuf,
+    /// How to print the answer
+    #[arg(long, value_enum, default_value = "text")]
+    format: OutputFormat,
+}
+
+pub fn run(args: &SolveArgs) -> Result<ExitStatus> {
+    let checked = warnings::open(&args.file)?.checked;
+    let plan = checked.plan();
+    let solution = Cancel::never(|cancel| play::solve(plan, cancel));
+    let play = solution.play(plan).map_err(|why| play::why_unplayable(plan).unwrap_or_else(|| why.to_owned()));
+    match (args.format, &play) {
+        (OutputFormat::Json, _) => output::print_line(json!({
+            "solved": (solution != Solution::NotProven).then_some(play.is_ok()),
+            "moves": play.as_ref().ok().map(Playthrough::spelled),
+            "steps": play.iter().flat_map(|play| &play.steps).map(|(_, step)| step).collect::<Vec<_>>(),
+            "reason": play.as_ref().err(),
+        }))?,
+        (OutputFormat::Text, Ok(play)) => output::with_stdout(|out| {
+            let exit = plan.sheet().describe(play.path[play.moves.len()], plan.sheet().floors[0].handle);
+            writeln!(out, "The party reaches the exit at {exit} in {}.", words::count(play.moves.len(), "move"))?;
+            for (number, (_, step)) in (1..).zip(&play.steps) {
+                writeln!(out, "{number:>4}. {}", words::printable(step))?;
+            }
+            writeln!(out, "Moves: {}", play.spelled())
+        })?,
+        (OutputFormat::Text, Err(why)) => output::print_line(format_args!("No solution: {why}."))?,
+    }
+    Ok(if solution == Solution::Impossible { ExitStatus::Faulty } else { ExitStatus::Done })
+}

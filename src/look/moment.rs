@@ -1,0 +1,33 @@
+//! The moment at which a map is drawn: before any play, or part of the way through one.
+
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Kind, Square, Thing, ThingKey};
+use crate::travel::play::{Party, Wiring};
+
+#[derive(Clone, Copy)]
+pub struct Moment<'a>(pub Option<(&'a Wiring, &'a Party)>);
+
+impl Moment<'_> {
+    pub(super) fn is_open(self, plan: &Plan, gate: ThingKey) -> bool {
+        self.0.map_or_else(|| plan.starts_open(gate), |(wiring, party)| party.finds_open(wiring, gate))
+    }
+
+    /// The things of a square, less those that the party has carried off.
+    pub(super) fn things_at<'a>(
+        self,
+        floor: FloorPlan<'a>,
+        square: Square,
+    ) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        floor.things_at(square).filter(move |(key, thing)| match (self.0, thing.kind) {
+            (Some((wiring, party)), Kind::Key) => !party.has_fired(wiring, *key),
+            (Some((wiring, party)), Kind::Weight) => party.weights_on(wiring, thing.place()) > 0,
+            _ => true,
+        })
+    }
+
+    pub(super) fn has_weight_on_plate(self, floor: FloorPlan, square: Square) -> bool {
+        let has = |kind| floor.things_at(square).any(|(_, thing)| thing.kind == kind);
+        let lies_there = |(wiring, party): (&Wiring, &Party)| party.weights_on(wiring, square.on(floor.handle)) > 0;
+        has(Kind::Plate) && self.0.map_or_else(|| has(Kind::Weight), lies_there)
+    }
+}

@@ -1,0 +1,115 @@
+//! The search for sheets without mechanisms, where a trigger fires once and only ever opens doors.
+//!
+//! Firing more never hurts there, so it is enough to follow *thorough* plays, which fire all that can be fetched and
+//! come back from before they take any one-way move.
+
+mod bypass;
+mod dominators;
+mod escape;
+mod flood;
+mod graph;
+mod landings;
+mod locks;
+mod reachable;
+mod search;
+mod traps;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+pub use traps::EVERY_PLAY;
+
+use super::budget::{Stopped, within_budget};
+use super::regions::{Region, Regions};
+use super::witness::Leg;
+use super::{PlayQuestion, Plays, Solution, Witness};
+use crate::plan::Plan;
+use crate::sheet::Place;
+use crate::travel::{Cancel, Cancelled};
+use flood::{Flooded, Limits};
+use graph::Graph;
+use reachable::ReachQuery;
+use search::{PlaySearch, PlayVisitor};
+
+/// The most steps that each question may take. A step is a visit to a region with a set of fired triggers.
+///
+/// Ordinary work grows with the sheet, at a few floods of its regions for each lock and each trigger. The rest is for
+/// one-way choices, and is kept small so that a sheet which explodes the search is given up on promptly.
+fn budget(graph: &Graph) -> usize {
+    (2_000_000 + 4 * graph.len() * (graph.locks.len() + graph.triggers.len())).min(50_000_000)
+}
+
+/// `every_play` caps the search that tries every order of triggers.
+pub fn search(plan: &Plan, start: Place, every_play: usize, cancel: &Cancel) -> Result<Plays, Cancelled> {
+    let (regions, graph) = Graph::scan(plan, start, cancel)?;
+    let (graph, budget) = (&graph, budget(&graph));
+    let (mut unproven, mut steps) = (Vec::new(), 0);
+    let mut ask = |question, answer: &mut dyn FnMut(&PlaySearch) -> Result<(), Stopped>| {
+        let search = PlaySearch::new(graph, budget, cancel);
+        let is_proven = within_budget(answer(&search))?.is_some();
+        unproven.extend((!is_proven).then_some(question));
+        steps += search.budget.spent();
+        Ok(is_proven)
+    };
+
+    let bound = PlaySearch::bound_from_start(graph, cancel)?;
+    let may_open = (0..graph.locks.len()).filter(|lock| graph.opens(*lock, &bound.fired));
+    let mut reachable = ReachQuery::new(graph, bound.stood.clone(), may_open.collect());
+    let proven = ask(PlayQuestion::Reach, &mut |search| {
+        search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut reachable)
+    })?;
+    let is_exit_open = graph.has_exit && reachable.reached.is_disjoint(&graph.goals);
+    let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
+    let never_opening = (0..graph.locks.len()).filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &bound.fired));
+    let never_opening = never_opening.map(|lock| graph.locks[lock].thing).collect();
+    let reached = if proven { reachable.reached } else { bound.stood.clone() };
+
+    let mut bypassed = Vec::new();
+    ask(PlayQuestion::Bypass, &mut |search| bypass::find(search, plan, &regions, &bound, &mut bypassed))?;
+    let mut confirmed = Vec::new();
+    ask(PlayQuestion::Traps, &mut |search| traps::find(search, &bound, &reached, every_play, &mut confirmed))?;
+    if is_exit_open && !reached.is_disjoint(&graph.goals) {
+        unproven.insert(0, PlayQuestion::WayOut);
+    }
+    let (traps, passed) = (landings::traps(plan, &regions, graph, &confirmed), BTreeSet::new());
+    Ok(Plays { regions, reached, passed, never_opening, bypassed, needs_secret: false, traps, unproven, steps, budget })
+}
+
+/// Looks for a thorough play to an exit.
+pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
+    let (regions, graph) = Graph::scan(plan, start, cancel)?;
+    let mut query = WinQuery { graph: &graph, won: None };
+    let search = PlaySearch::new(&graph, budget(&graph), cancel);
+    let is_proven = within_budget(search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut query))?;
+    let Some((goal, fired_in)) = query.won else {
+        return Ok(if is_proven.is_some() { Solution::Impossible } else { Solution::NotProven });
+    };
+    let exit = super::exits(plan).find(|exit| regions.of(*exit) == Some(goal));
+    Ok(Solution::Found(witness(&regions, &fired_in, exit.map(|to| Leg { to, then: None }))))
+}
+
+/// The play that goes through the regions where triggers are fired, and ends with `last`.
+fn witness(regions: &Regions, fired_in: &[Region], last: Option<Leg>) -> Witness {
+    Witness(fired_in.iter().map(|region| Leg { to: regions.sample(*region), then: None }).chain(last).collect())
+}
+
+struct WinQuery<'a> {
+    graph: &'a Graph,
+    /// The goal that was reached, and where triggers were fired on the way.
+    won: Option<(Region, Vec<Region>)>,
+}
+
+impl PlayVisitor for WinQuery<'_> {
+    fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped> {
+        self.won = state.order.iter().find(|region| self.ends_at(**region)).map(|goal| (*goal, state.fired_in.clone()));
+        Ok(if self.won.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn is_worth_expanding(&mut self, _: &Flooded, bound: &Flooded) -> Result<bool, Stopped> {
+        Ok(!bound.stood.is_disjoint(&self.graph.goals))
+    }
+
+    fn ends_at(&self, region: Region) -> bool {
+        self.graph.goals[region.index()]
+    }
+}

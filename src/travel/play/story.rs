@@ -1,0 +1,101 @@
+//! Puts what happens in a play into words. Each phrase follows "the party".
+
+use super::rules::{Happening, Party, Wiring};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Place, Thing, ThingKey, words};
+
+/// The most gates that one phrase names.
+const MOST_GATES: usize = 4;
+
+/// A phrase for each thing that happens in one move. The last one says which gates the move has opened and shut.
+pub fn tell(wiring: &Wiring, plan: &Plan, before: &Party, after: &Party, happenings: &[Happening]) -> Vec<String> {
+    let teller = Teller { wiring, plan, before, after };
+    let mut phrases: Vec<_> = happenings.iter().map(|happening| teller.phrase(*happening)).collect();
+    if phrases.is_empty() && !wiring.holds_a_gate(before.at) && !wiring.holds_a_gate(after.at) {
+        return phrases;
+    }
+    let moved = [("opens", true), ("shuts", false)].into_iter().filter_map(|(verb, is_open)| {
+        let has_moved = |gate: &ThingKey| {
+            after.finds_open(wiring, *gate) == is_open
+                && before.finds_open(wiring, *gate) != is_open
+                && !happenings.contains(&Happening::Unlocked(*gate))
+        };
+        let gates: Vec<_> = wiring.moving_gates().filter(has_moved).collect();
+        let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
+        let named = gates.iter().take(MOST_GATES).map(|gate| teller.thing(plan.thing(*gate)));
+        (!gates.is_empty()).then(|| format!("{verb} {}", words::list(named.chain(more))))
+    });
+    let moved = moved.collect::<Vec<_>>().join(", and ");
+    if !moved.is_empty() {
+        let (way, plate) = if wiring.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
+        let cause = phrases.pop().unwrap_or_else(|| format!("steps {way} the plate at {}", teller.place(plate)));
+        phrases.push(format!("{cause}, which {moved}"));
+    }
+    phrases
+}
+
+struct Teller<'a> {
+    wiring: &'a Wiring,
+    plan: &'a Plan,
+    before: &'a Party,
+    after: &'a Party,
+}
+
+impl Teller<'_> {
+    fn phrase(&self, happening: Happening) -> String {
+        match happening {
+            Happening::Fired(key) => self.firing(self.plan.thing(key)),
+            Happening::Unlocked(key) => self.unlocking(self.plan.thing(key)),
+            Happening::Carried(key) => {
+                let gate = self.plan.thing(key);
+                let verb = if gate.kind == Kind::Pit { "falls through" } else { "is sent by" };
+                format!(
+                    "{verb} {} to {}",
+                    self.thing(gate),
+                    self.place(self.plan.landing(gate).unwrap_or(self.after.at))
+                )
+            }
+            Happening::TookWeight(place) => format!("takes the weight from {}", self.place(place)),
+            Happening::PutWeight(place) => format!("puts a weight on the plate at {}", self.place(place)),
+        }
+    }
+
+    fn firing(&self, trigger: &Thing) -> String {
+        let verb = match (trigger.kind, trigger.key_type()) {
+            (_, Some(key_type)) => return format!("picks up the {key_type} key at {}", self.place(trigger.place())),
+            (Kind::Key, _) => "picks up",
+            (Kind::Switch, _) => "pulls",
+            (Kind::Plate, _) => "steps on",
+            (Kind::Chest, _) => "opens",
+            (Kind::Pack, _) => "defeats",
+            _ => "fires",
+        };
+        format!("{verb} {}", self.thing(trigger))
+    }
+
+    fn unlocking(&self, door: &Thing) -> String {
+        let (named, Some(lock)) = (self.thing(door), &door.mechanism.lock) else { return String::new() };
+        match self.before.keys(self.wiring, lock) {
+            (true, _) => format!("unlocks {named} with the {lock} key"),
+            _ if self.plan.keys_of(lock).len() == 1 => format!("spends the only {lock} key on {named}"),
+            (_, 1) => format!("spends its one {lock} key on {named}"),
+            (_, held) => format!("spends one of its {held} {lock} keys on {named}"),
+        }
+    }
+
+    /// ``the door `closet` at 3,3``, or by its name: `the door "Closet" at 3,3`.
+    fn thing(&self, thing: &Thing) -> String {
+        let called = match (&thing.name, &thing.id) {
+            (Some(name), _) => format!(" \"{name}\""),
+            (None, Some(id)) => format!(" {}", words::quoted(id.as_str())),
+            (None, None) => String::new(),
+        };
+        format!("the {}{called} at {}", thing.kind.name(), self.place(thing.place()))
+    }
+
+    /// A square of any floor but the first has its floor's number.
+    fn place(&self, place: Place) -> String {
+        let sheet = self.plan.sheet();
+        sheet.describe(place, sheet.floors[0].handle)
+    }
+}

@@ -1,0 +1,226 @@
+//! A sheet as a graph of regions, whose edges are moves written down as conditions and changes.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::simplify::simplified;
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Direction, FloorKey, Kind, Place, Square, ThingKey};
+use crate::travel::play::budget::{Budget, Stopped};
+use crate::travel::play::regions::{Region, Regions};
+use crate::travel::play::rules::{BitChange, Cond, Happening, Op, Party, PartyMove, Run, Settings, Wiring};
+use crate::travel::play::scan::{self, BARE, Classifier};
+use crate::travel::{Cancel, Cancelled, Gates, PitRule};
+
+#[derive(Clone)]
+pub struct Model {
+    /// Sorted by the region that they leave.
+    pub transitions: Vec<Transition>,
+    /// Where each region's transitions begin, and after the last region, their number.
+    firsts: Vec<usize>,
+    pub start: State,
+    pub goals: FixedBitSet,
+}
+
+/// A state of play, with only the bits that can change a verdict.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct State {
+    pub region: Region,
+    pub settings: Settings,
+}
+
+/// One way that a move can go.
+#[derive(Clone)]
+pub struct Transition {
+    pub from: Region,
+    pub to: Region,
+    pub ops: Vec<Op>,
+    /// What it costs to evaluate the ops.
+    pub cost: usize,
+    /// One of the squares that it can be made from, and the move there.
+    pub square: Place,
+    pub party_move: PartyMove,
+    /// The square that it steps onto, before any teleport or fall.
+    pub enters: Option<Place>,
+    /// The pits and teleporters that carry the party.
+    pub carriers: Vec<ThingKey>,
+}
+
+/// A transition by its place in [`Model::transitions`].
+pub type TransitionId = usize;
+
+/// The squares where something can happen.
+pub struct Sites<'a> {
+    wiring: &'a Wiring,
+    /// The squares from which a trigger that matters fires on arrival, and those of plates that hold.
+    firing: BTreeSet<Place>,
+    /// The squares that were given features.
+    found: Vec<Place>,
+    /// The number that squares share if all they do is fire these triggers, once.
+    shared: FxHashMap<Vec<ThingKey>, u32>,
+}
+
+impl Classifier for Sites<'_> {
+    fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
+        self.firing.iter().filter(move |place| place.floor == floor).map(|place| place.square)
+    }
+
+    fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
+        let (wiring, place) = (self.wiring, square.on(floor.handle));
+        let mut triggers = floor.triggers_fired_from(square);
+        triggers.retain(|(key, trigger)| wiring.is_live(*key) && !trigger.is_lever());
+        let stands_alone = wiring.holds_a_gate(place)
+            || triggers.iter().any(|(_, trigger)| trigger.acts_again() && trigger.mechanism.has_actions())
+            || floor.things_at(square).any(|(_, thing)| matches!(thing.kind, Kind::Pit | Kind::Teleporter))
+            || floor.barriers_at(square).any(|(key, door)| {
+                wiring.is_moving(key) || door.is_locked() || door.mechanism.secret || door.mechanism.one_way.is_some()
+            });
+        if !stands_alone && triggers.is_empty() {
+            return BARE;
+        }
+        self.found.push(place);
+        let fresh = self.found.len() as u32;
+        if stands_alone {
+            return fresh;
+        }
+        *self.shared.entry(triggers.iter().map(|(key, _)| *key).collect()).or_insert(fresh)
+    }
+}
+
+impl<'a> Sites<'a> {
+    pub fn scan(plan: &Plan, wiring: &'a Wiring, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
+        let mut firing = BTreeSet::from_iter(wiring.plates());
+        for trigger in wiring.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever()) {
+            firing.extend(plan.floor(trigger.floor).firing_squares(trigger).map(|square| square.on(trigger.floor)));
+        }
+        let mut sites = Self { wiring, firing, found: Vec::new(), shared: FxHashMap::default() };
+        let scanned = scan::regions(plan, &Gates::open_with(PitRule::AllAreFloor), &mut sites, cancel)?;
+        Ok((scanned.regions, sites))
+    }
+
+    /// Every move that may leave a region or change something.
+    fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
+        let mut moves = Vec::new();
+        for (place, side) in self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side))) {
+            moves.extend([(place, PartyMove::Step(side)), (place.toward(side), PartyMove::Step(side.opposite()))]);
+        }
+        let mut joined = FxHashSet::default();
+        for &(from, to) in regions.drops.iter() {
+            let ends = (regions.at(from), regions.at(to));
+            let (from, to) = (regions.place(from), regions.place(to));
+            let side = from.square.direction_to(to.square).filter(|_| from.floor == to.floor);
+            let step = side.map(PartyMove::Step).filter(|step| step.target(plan, from).is_some());
+            moves.extend(step.filter(|_| joined.insert(ends)).map(|step| (from, step)));
+        }
+        for thing in plan.sheet().things.values() {
+            moves.extend(thing.is_lever().then(|| (thing.place(), PartyMove::Pull)));
+            if thing.kind.leads_elsewhere() {
+                moves.extend(PartyMove::flights(plan, thing.place()).map(|flight| (thing.place(), flight)));
+            }
+        }
+        moves.extend(self.wiring.piles().flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]));
+        moves
+    }
+}
+
+/// Writes a move down as it unfolds.
+#[derive(Clone)]
+struct Recorder<'a> {
+    ops: Vec<Op>,
+    carriers: Vec<ThingKey>,
+    live_bits: usize,
+    budget: &'a Budget<'a>,
+    stopped: &'a Cell<Result<(), Stopped>>,
+}
+
+/// What it costs to keep an op, against a step of any search. It bounds the memory of a model.
+const OP_COST: usize = 64;
+
+impl Run for Recorder<'_> {
+    fn split(mut self, cond: Cond) -> [Option<Self>; 2] {
+        // Pits that lead to pits can fork a move without end.
+        let size = self.ops.len() + self.carriers.len() + cond.size();
+        self.stopped.set(self.stopped.get().and_then(|()| self.budget.spend(OP_COST * size)));
+        match cond {
+            _ if self.stopped.get().is_err() => [None, None],
+            Cond::Always(true) => [Some(self), None],
+            Cond::Always(false) => [None, Some(self)],
+            cond => {
+                let mut fails = self.clone();
+                fails.ops.push(Op::Require(cond.negated()));
+                self.ops.push(Op::Require(cond));
+                [Some(self), Some(fails)]
+            }
+        }
+    }
+
+    fn when(&mut self, cond: Cond, mut changes: Vec<BitChange>, happening: Option<Happening>) {
+        if let Some(Happening::Carried(gate)) = happening {
+            self.carriers.push(gate);
+        }
+        changes.retain(|change| change.bit().index() < self.live_bits);
+        self.ops.extend((!changes.is_empty()).then_some(Op::When(cond, changes)));
+    }
+}
+
+impl Model {
+    pub fn new(plan: &Plan, regions: &Regions, sites: &Sites, start: Place, budget: &Budget) -> Result<Self, Stopped> {
+        let (wiring, stopped) = (sites.wiring, &Cell::new(Ok(())));
+        let live_bits = wiring.live_bits();
+        let (mut transitions, mut seen) = (Vec::new(), FxHashSet::default());
+        for (square, party_move) in sites.moves(plan, regions) {
+            let Some(from) = regions.of(square) else { continue };
+            let enters = party_move.target(plan, square);
+            let recorder = Recorder { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped };
+            for (end, Recorder { ops, carriers, .. }) in wiring.unfold(plan, square, party_move, recorder) {
+                let cost = 1 + ops.iter().map(|op| op.cond().size() + op.changes().len()).sum::<usize>();
+                budget.spend(OP_COST * cost)?;
+                let Some((to, ops)) = regions.of(end).zip(simplified(&ops)) else { continue };
+                let is_idle = from == to && ops.is_empty() && carriers.is_empty();
+                if !is_idle && seen.insert((from, to, ops.clone(), carriers.clone(), enters.is_some())) {
+                    transitions.push(Transition { from, to, ops, cost, square, party_move, enters, carriers });
+                }
+            }
+            stopped.get()?;
+        }
+        transitions.sort_by_key(|transition| transition.from);
+        let first = State::of(&Party::begin(wiring, plan, start).0, wiring, regions);
+        Ok(Self::with(transitions, regions.count(), first, regions.goals(plan, start)))
+    }
+
+    fn with(transitions: Vec<Transition>, regions: usize, start: State, goals: FixedBitSet) -> Self {
+        let firsts = (0..=regions).map(|region| transitions.partition_point(|it| it.from.index() < region)).collect();
+        Self { transitions, firsts, start, goals }
+    }
+
+    /// The model in which the party never steps onto the doors that `is_shut` picks.
+    pub fn keeping_shut(&self, plan: &Plan, is_shut: impl Fn(ThingKey) -> bool) -> Self {
+        let is_barred = |place: Place| plan.floor(place.floor).doors_over(place.square).any(|(key, _)| is_shut(key));
+        let transitions = self.transitions.iter().filter(|it| !it.enters.is_some_and(is_barred)).cloned().collect();
+        Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
+    }
+
+    pub fn regions(&self) -> usize {
+        self.firsts.len() - 1
+    }
+
+    pub fn bits(&self) -> usize {
+        self.start.settings.0.len()
+    }
+
+    pub fn leaving(&self, region: Region) -> impl Iterator<Item = (TransitionId, &Transition)> {
+        let ids = self.firsts[region.index()]..self.firsts[region.index() + 1];
+        ids.clone().zip(&self.transitions[ids])
+    }
+}
+
+impl State {
+    pub fn of(party: &Party, wiring: &Wiring, regions: &Regions) -> Self {
+        let mut live = FixedBitSet::with_capacity(wiring.live_bits());
+        live.extend(party.settings.0.ones().take_while(|bit| *bit < wiring.live_bits()));
+        Self { region: regions.of(party.at).expect("the party stands in a region"), settings: Settings(live) }
+    }
+}

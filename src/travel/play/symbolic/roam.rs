@@ -1,0 +1,80 @@
+//! Following a model one state at a time: where the party can roam without changing anything, and what it can change.
+
+use std::borrow::Cow;
+
+use fixedbitset::FixedBitSet;
+
+use super::model::{Model, State, TransitionId};
+use crate::travel::play::budget::{Budget, Stopped};
+use crate::travel::play::regions::Region;
+use crate::travel::play::rules::{Op, Settings};
+
+/// The settings after some ops, borrowed if nothing changed. `None` if they refuse the move.
+pub fn run<'a>(ops: &[Op], settings: &'a Settings) -> Option<Cow<'a, Settings>> {
+    let mut now = Cow::Borrowed(settings);
+    for op in ops {
+        match (op, now.holds(op.cond())) {
+            (Op::Require(_), false) => return None,
+            (Op::When(_, changes), true) => {
+                for change in changes {
+                    if now.is_changed_by(*change) {
+                        now.to_mut().change(*change);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    Some(now)
+}
+
+/// All that lies open from one state while nothing changes.
+pub struct Roam {
+    pub regions: FixedBitSet,
+    /// Those regions, nearest first, each with the transition into it and the index of the one before.
+    pub order: Vec<(Region, Option<(TransitionId, usize)>)>,
+    /// The transitions from those regions that do change something.
+    pub deeds: Vec<TransitionId>,
+}
+
+impl Roam {
+    /// Stops early on coming to `goal`.
+    pub fn from(model: &Model, state: &State, goal: Option<Region>, budget: &Budget) -> Result<Self, Stopped> {
+        let mut regions = FixedBitSet::with_capacity(model.regions());
+        regions.insert(state.region.index());
+        let (mut order, mut deeds, mut cost) = (vec![(state.region, None)], Vec::new(), model.regions() / 256);
+        let mut next = 0;
+        while let Some(&(region, _)) = order.get(next).filter(|_| goal.is_none_or(|goal| !regions[goal.index()])) {
+            for (id, transition) in model.leaving(region) {
+                cost += 1 + transition.cost / 4;
+                match run(&transition.ops, &state.settings) {
+                    Some(Cow::Owned(_)) => deeds.push(id),
+                    Some(_) if !regions.put(transition.to.index()) => order.push((transition.to, Some((id, next)))),
+                    _ => {}
+                }
+            }
+            next += 1;
+        }
+        budget.spend(cost)?;
+        Ok(Self { regions, order, deeds })
+    }
+
+    /// The transitions that lead to a region, if it lies open.
+    pub fn way_to(&self, region: Region) -> Option<Vec<TransitionId>> {
+        let (mut way, mut came) = (Vec::new(), self.order.iter().rfind(|(found, _)| *found == region)?.1);
+        while let Some((id, before)) = came {
+            way.push(id);
+            came = self.order[before].1;
+        }
+        way.reverse();
+        Some(way)
+    }
+}
+
+impl State {
+    /// The state after a transition, wherever the party was before it.
+    pub fn after(&self, model: &Model, id: TransitionId) -> Option<Self> {
+        let transition = &model.transitions[id];
+        Some(Self { region: transition.to, settings: run(&transition.ops, &self.settings)?.into_owned() })
+    }
+}

@@ -1,0 +1,114 @@
+//! Takes the needless deeds out of a play, and makes what is left into a witness.
+
+use super::model::{Model, State, TransitionId};
+use super::roam::Roam;
+use crate::plan::Plan;
+use crate::sheet::Place;
+use crate::travel::play::budget::{Budget, Stopped, within_budget};
+use crate::travel::play::regions::Region;
+use crate::travel::play::rules::{Party, Settings, Wiring};
+use crate::travel::play::witness::Leg;
+use crate::travel::play::{Witness, story};
+use crate::travel::{Cancel, Cancelled};
+
+/// How long to go on trying. A play that is still long after that is no less true.
+const BUDGET: usize = 5_000_000;
+
+/// Where a play must end, and what must hold there.
+pub struct Ending<'a> {
+    pub region: Region,
+    pub holds: &'a dyn Fn(&Settings) -> bool,
+}
+
+/// Every transition of a short play to the ending. `play` must have all the deeds of one that gets there.
+pub fn shortened(
+    model: &Model,
+    play: &[TransitionId],
+    ending: &Ending,
+    cancel: &Cancel,
+) -> Result<Vec<TransitionId>, Cancelled> {
+    let mut deeds = Vec::new();
+    let mut state = model.start.clone();
+    for &id in play {
+        let next = state.after(model, id).expect("the play was found in this model");
+        deeds.extend((next.settings != state.settings).then_some(id));
+        state = next;
+    }
+    within_budget(drop_deeds(model, &mut deeds, ending, &Budget::new(BUDGET, cancel)))?;
+    let whole = within_budget(join(model, &model.start, &deeds, ending, &Budget::new(usize::MAX, cancel)))?;
+    Ok(whole.flatten().expect("only deeds that it can do without were dropped"))
+}
+
+/// Tries the play without each deed, each two in a row, and each deed with its repeat, until none can go.
+fn drop_deeds(model: &Model, deeds: &mut Vec<TransitionId>, ending: &Ending, budget: &Budget) -> Result<(), Stopped> {
+    let mut has_shrunk = true;
+    while std::mem::take(&mut has_shrunk) {
+        let mut states = vec![model.start.clone()];
+        for deed in deeds.iter() {
+            states.extend(states[states.len() - 1].after(model, *deed));
+        }
+        for first in (0..deeds.len()).rev() {
+            let rest = &deeds[first + 1..];
+            let repeat = rest.iter().position(|deed| *deed == deeds[first]).filter(|at| *at > 0);
+            let tries = [None].into_iter().chain((!rest.is_empty()).then_some(Some(0))).chain(repeat.map(Some));
+            for second in tries {
+                let kept = (0..).zip(rest).filter(|(at, _)| Some(*at) != second);
+                let shorter: Vec<_> = kept.map(|(_, deed)| *deed).collect();
+                if join(model, &states[first], &shorter, ending, budget)?.is_some() {
+                    deeds.splice(first.., shorter);
+                    has_shrunk = true;
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The deeds with the ways between them, if they can still be done and lead to the ending.
+fn join(
+    model: &Model,
+    from: &State,
+    deeds: &[TransitionId],
+    ending: &Ending,
+    budget: &Budget,
+) -> Result<Option<Vec<TransitionId>>, Stopped> {
+    let (mut state, mut play) = (from.clone(), Vec::new());
+    let way = |state: &State, to| Ok(Roam::from(model, state, Some(to), budget)?.way_to(to));
+    for &deed in deeds {
+        let Some(next) = state.after(model, deed) else { return Ok(None) };
+        let Some(way) = way(&state, model.transitions[deed].from)? else { return Ok(None) };
+        play.extend(way.into_iter().chain([deed]));
+        state = next;
+    }
+    let last = way(&state, ending.region)?.filter(|_| (ending.holds)(&state.settings));
+    Ok(last.map(|way| [play, way].concat()))
+}
+
+/// A play as a witness, with the party before and after its last move and what happens in each.
+pub struct Told {
+    pub witness: Witness,
+    pub before: Party,
+    pub after: Party,
+    pub phrases: Vec<Vec<String>>,
+}
+
+/// Leaves out the transitions that are only walking, but for the last, so that the route between the rest is direct.
+pub fn told(plan: &Plan, wiring: &Wiring, model: &Model, start: Place, play: &[TransitionId]) -> Told {
+    let party = Party::begin(wiring, plan, start).0;
+    let mut told = Told { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
+    for (number, transition) in (1..).zip(play.iter().map(|id| &model.transitions[*id])) {
+        let before = Party { at: transition.square, settings: told.after.settings.clone() };
+        let (after, happenings) = before.after(wiring, plan, transition.party_move).expect("the model has its rules");
+        let is_quiet = |place| !before.would_disturb(wiring, plan, place);
+        let is_on_shut = plan.floor(before.at.floor).barriers_at(before.at.square);
+        let is_on_shut = { is_on_shut }.any(|(key, _)| !before.finds_open(wiring, key));
+        let is_walking = happenings.is_empty() && is_quiet(before.at) && is_quiet(after.at) && !is_on_shut;
+        if !is_walking || number == play.len() {
+            told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
+            told.phrases.push(story::tell(wiring, plan, &before, &after, &happenings));
+        }
+        (told.before, told.after) = (before, after);
+    }
+    told
+}

@@ -1,0 +1,154 @@
+//! Small, randomly wired sheets, described by plain data that the brute force can read without the product's help.
+
+use std::fmt::Write;
+
+use crawlspace::unstable::edit::SeededRng;
+
+/// `(floor, y, x)`, so that spots sort in file order and then reading order.
+pub type Spot = (usize, i32, i32);
+
+#[derive(Default, Clone)]
+pub struct Item {
+    pub kind: &'static str,
+    pub at: Spot,
+    /// Other items, by index: `opens`, `shuts` and `toggles`.
+    pub actions: [Vec<usize>; 3],
+    pub once: bool,
+    pub open: Option<bool>,
+    pub held_by: Vec<usize>,
+    pub opened_by: Vec<usize>,
+    /// A door's `lock`, or a key's `type`.
+    pub metal: Option<usize>,
+    pub keep: bool,
+    pub one_way: Option<usize>,
+    pub secret: bool,
+    pub to: Option<usize>,
+    pub drops: bool,
+    /// Whether a door spans its whole row of open squares, and not only its own.
+    pub is_wide: bool,
+}
+
+pub struct Dungeon {
+    /// For each floor and row, the height of each square in metres, or `None` for rock.
+    pub floors: Vec<Vec<Vec<Option<i32>>>>,
+    /// In file order.
+    pub items: Vec<Item>,
+}
+
+pub const WAYS: [&str; 4] = ["north", "east", "south", "west"];
+pub const GATES: [&str; 3] = ["door", "pit", "teleporter"];
+pub const TRIGGERS: [&str; 5] = ["switch", "plate", "key", "chest", "pack"];
+
+pub fn dungeon(seed: u64) -> Dungeon {
+    let rng = &mut SeededRng::new(seed);
+    let (width, depth, floors) = (5 + rng.below(5), 1 + rng.below(3), 1 + rng.below(3) / 2);
+    let (rock, hills) = (if depth == 1 { 0 } else { 5 }, rng.below(3) * 2);
+    let mut square = |_| match rng.below(24) {
+        roll if roll < rock => None,
+        roll if roll < rock + hills => Some(if rng.below(6) == 0 { 9 } else { 1 }),
+        _ => Some(0),
+    };
+    let floors: Vec<Vec<Vec<_>>> =
+        (0..floors).map(|_| (0..depth).map(|_| (0..width).map(&mut square).collect()).collect()).collect();
+    let themes = [
+        "door door door switch switch plate plate chest pack cover exit",
+        "door door door key key key switch chest exit",
+        "door door pit plate plate weight weight switch",
+        "pit pit teleporter teleporter switch plate stairs chest door rest",
+        "door door pit teleporter switch plate key weight pack stairs stairs",
+    ];
+    let theme: Vec<_> = themes[rng.below(themes.len())].split(' ').collect();
+    let mut kinds: Vec<_> = (0..3 + rng.below(8)).map(|_| theme[rng.below(theme.len())]).collect();
+    kinds.extend(["start"].into_iter().chain((rng.below(8) > 0).then_some("exit")));
+    let mut spot = |_| (rng.below(floors.len()), rng.below(depth) as i32, rng.below(width) as i32);
+    let mut items: Vec<_> = kinds.into_iter().map(|kind| Item { kind, at: spot(()), ..Item::default() }).collect();
+    items.sort_by_key(|item| item.at.0);
+    let mut dungeon = Dungeon { floors, items: items.clone() };
+    for item in &mut dungeon.items {
+        let (floor, y, x) = item.at;
+        dungeon.floors[floor][y as usize][x as usize].get_or_insert(0);
+        wire(rng, item, &items);
+    }
+    dungeon
+}
+
+fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
+    let some = |rng: &mut SeededRng, kinds: &[&str], odds: usize| {
+        let pool: Vec<_> = (0..all.len()).filter(|other| kinds.contains(&all[*other].kind)).collect();
+        let count = if pool.is_empty() || rng.below(odds) > 0 { 0 } else { 1 + rng.below(3) / 2 };
+        (0..count).map(|_| pool[rng.below(pool.len())]).collect::<Vec<_>>()
+    };
+    let has_keys = all.iter().any(|other| other.kind == "key");
+    if TRIGGERS.contains(&item.kind) {
+        let odds = if item.kind == "switch" { 2 } else { 5 };
+        item.actions = [odds, odds + 1, odds].map(|odds| some(rng, &GATES, odds));
+        item.once = ["switch", "plate"].contains(&item.kind) && rng.below(4) == 0;
+    }
+    if GATES.contains(&item.kind) {
+        item.open = (rng.below(5) == 0).then(|| rng.below(2) == 0);
+        item.held_by = some(rng, &["plate"], 2);
+    }
+    match item.kind {
+        "door" => {
+            item.opened_by = some(rng, &TRIGGERS, 4);
+            item.metal = (has_keys && rng.below(3) > 0).then(|| rng.below(5) / 4);
+            item.one_way = (rng.below(7) == 0).then(|| rng.below(4));
+            (item.secret, item.is_wide) = (rng.below(7) == 0, rng.below(6) == 0);
+        }
+        "cover" => item.opened_by = some(rng, &TRIGGERS, 1),
+        "key" => (item.metal, item.keep) = (Some(rng.below(5) / 4), rng.below(8) == 0),
+        "pit" if rng.below(3) == 0 => item.drops = rng.below(3) > 0,
+        "pit" | "teleporter" | "stairs" => item.to = Some(rng.below(all.len())),
+        _ => {}
+    }
+}
+
+impl Dungeon {
+    pub fn sketch(&self) -> String {
+        let mut sketch = "format 2\n".to_owned();
+        for (number, floor) in self.floors.iter().enumerate() {
+            sketch += "floor\n";
+            for row in floor {
+                let map: String = row.iter().map(|square| if square.is_some() { '.' } else { '#' }).collect();
+                let heights: String = row.iter().map(|square| square.unwrap_or(0).to_string()).collect();
+                writeln!(sketch, "{map} {}", heights.replace('0', ".")).unwrap();
+            }
+            for (index, item) in self.items.iter().enumerate().filter(|(_, item)| item.at.0 == number) {
+                writeln!(sketch, "{} {},{} id = \"t{index}\"; {}", item.kind, item.at.2, item.at.1, item.keys())
+                    .unwrap();
+            }
+        }
+        sketch
+    }
+}
+
+impl Item {
+    fn keys(&self) -> String {
+        let [opens, shuts, toggles] = &self.actions;
+        let lists = [
+            ("opens", opens),
+            ("shuts", shuts),
+            ("toggles", toggles),
+            ("held_by", &self.held_by),
+            ("opened_by", &self.opened_by),
+        ];
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        let mut keys: Vec<_> = lists
+            .map(|(key, list)| {
+                format!("{key} = {:?}", list.iter().map(|other| format!("t{other}")).collect::<Vec<_>>())
+            })
+            .collect();
+        let flags = [("once", self.once), ("keep", self.keep), ("secret", self.secret), ("drops", self.drops)];
+        keys.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| format!("{key} = true")));
+        keys.extend(self.open.map(|open| format!("open = {open}")));
+        let metal_key = if self.kind == "key" { "type" } else { "lock" };
+        keys.extend(self.metal.map(|metal| format!("{metal_key} = \"{}\"", ["iron", "gold"][metal])));
+        keys.extend(self.one_way.map(|way| format!("one_way = \"{}\"", WAYS[way])));
+        keys.extend(self.to.map(|to| format!("to = \"t{to}\"")));
+        keys.extend((self.kind == "pack").then(|| "members = [\"bat\"]".to_owned()));
+        keys.extend(
+            (self.kind == "door").then(|| format!("across = \"x\"{}", if self.is_wide { "" } else { "; span = 1" })),
+        );
+        keys.join("; ")
+    }
+}

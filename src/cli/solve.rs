@@ -20,8 +20,7 @@ Example:
 Moves are N, E, S and W for steps, > for stairs, p to pull, t to take a weight and d to put one down.
 The exit status is 1 if it is proven that no play reaches an exit.")]
 pub struct SolveArgs {
-    /// The sheet
-    #[arg(value_hint = clap::ValueHint::FilePath)]
+    #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// How to print the answer
     #[arg(long, value_enum, default_value = "text")]

@@ -249,7 +249,7 @@ kinds! {
         name: "weight",
         meaning: "to carry, and leave on a plate",
         since: SheetFormat::Two,
-        glyphs: ('▲', 'w'),
+        glyphs: ('■', 'w'),
         style: "{ fg = 'timber', bold = true }",
         icon: "..#.. .#.#. .###. ##### #####",
     }

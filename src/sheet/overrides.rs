@@ -3,7 +3,7 @@
 use toml::{Table, Value};
 
 use super::room_kind::RoomKind;
-use super::rules::{Measures, Monster, Party};
+use super::rules::{Measures, Monster, PartySize};
 use super::value::{above_zero, share, zero_or_more};
 use super::{Class, DoorRule, Length, Name, Rules, Severity, value, words};
 
@@ -104,7 +104,7 @@ impl Rules {
                 "width" => self.party.width = entry.read(above_zero)?,
                 "height" => self.party.height = entry.read(above_zero)?,
                 "crouched" => self.party.crouched = entry.read(above_zero)?,
-                _ => self.unknown.push((entry.origin, &Party::KEYS)),
+                _ => self.unknown.push((entry.origin, &PartySize::KEYS)),
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::{Length, Name, Origin, RuleSource, words};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Rules {
     pub measures: Measures,
-    pub party: Party,
+    pub party: PartySize,
     pub classes: [ClassRule; 5],
     pub door_rules: BTreeMap<Name, DoorRule>,
     /// The door rule that storey 0 lays.
@@ -41,7 +41,7 @@ pub struct Measures {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Party {
+pub struct PartySize {
     pub width: Length,
     pub height: Length,
     pub crouched: Length,
@@ -155,7 +155,7 @@ impl Measures {
     }
 }
 
-impl Party {
+impl PartySize {
     pub const KEYS: [&str; 3] = ["width", "height", "crouched"];
 
     /// Each with its key.

@@ -13,7 +13,7 @@ pub struct Sample {
     pub text: &'static str,
 }
 
-pub const SAMPLES: [Sample; 4] = [
+pub const SAMPLES: [Sample; 5] = [
     Sample {
         name: "tour",
         about: "learn the keys by mending its faults",
@@ -33,6 +33,11 @@ pub const SAMPLES: [Sample; 4] = [
         name: "house",
         about: "who can follow you upstairs?",
         text: include_str!("../../sheets/house.sheet.toml"),
+    },
+    Sample {
+        name: "bell-keep",
+        about: "levers, keys, pits and teleporters round a hub",
+        text: include_str!("../../sheets/bell-keep.sheet.toml"),
     },
 ];
 

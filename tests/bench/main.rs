@@ -8,6 +8,8 @@ mod heap;
 #[path = "../suite/models.rs"]
 mod models;
 mod projects;
+#[path = "../suite/puzzles.rs"]
+mod puzzles;
 mod searching;
 mod terminal;
 
@@ -22,12 +24,13 @@ fn main() {
         return;
     }
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("editing", editing::run),
         ("heap", heap::run),
         ("checking", checking::run),
         ("projects", projects::run),
         ("searching", searching::run),
+        ("mechanisms", searching::run_mechanisms),
     ];
     for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&wanted)) {
         println!("\n{name}");

@@ -18,6 +18,7 @@ fn each_layer_keeps_to_what_the_architecture_allows_it() {
     let architecture = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
     let layers: Vec<_> = architecture
         .lines()
+        .take_while(|line| !line.starts_with("## "))
         .filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"))
         .map(|(layer, _)| layer)
         .collect();

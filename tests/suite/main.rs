@@ -27,6 +27,7 @@ mod play;
 mod properties;
 #[cfg(unix)]
 mod pty;
+mod puzzles;
 mod random_input;
 mod reading;
 mod routes;

@@ -65,9 +65,9 @@ fn one_key_makes_an_expectation_that_then_guards_the_level() {
         saved(&editor).contains("[[expect]]\nmonster = \"ogre\"\nfrom = \"k\"\nto = \"note-")
             && saved(&editor).ends_with("reaches = false\n")
     );
-    assert!(faults(&editor.open.checked).is_empty());
+    assert_eq!(faults(&editor.open.checked), ["unwired 1,1"]);
     press(&mut editor, "<Esc>hhd");
-    assert_eq!(faults(&editor.open.checked), ["expectation 6,1"]);
+    assert_eq!(faults(&editor.open.checked), ["expectation 6,1", "unwired 1,1"]);
     press(&mut editor, "nw3 ");
     assert_eq!(editor.open.cursor.square.to_string(), "4,1");
 }

@@ -79,7 +79,7 @@ fn a_refusal_gives_the_line_the_column_and_the_cause() {
         ("rule = ", "rule\u{a0}= ", "this line has a no-break space"),
         ("[[floor]]", "```toml\n[[floor]]", "a Markdown code fence"),
         ("across = \"y\"", "id = \"my door\"", "17:6: `id`: `my door` cannot be an id"),
-        ("[[floor]]", "format = 2\n[[floor]]", "1:10: `format`: this sheet is format 2 and needs a newer crawlspace"),
+        ("[[floor]]", "format = 3\n[[floor]]", "1:10: `format`: this sheet is format 3 and needs a newer crawlspace"),
         ("[[floor]]", "[floor]", "1:1: write this as `[[floor]]`"),
         ("#####\n#.=.#\n#####", "", "3:7: this floor's `map` has no rows"),
         ("[[floor]]", "[monster.imp]\nwidth = 1\n[[floor]]", "1:10: `monster.imp`: a new monster needs `class`"),

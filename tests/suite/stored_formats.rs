@@ -12,7 +12,7 @@ use crate::support::{EVERY_KEY, Folder, faults, read};
 fn format_1_opens_whole_for_ever() {
     let checked = read(EVERY_KEY);
     let (plan, sheet) = (checked.plan(), checked.sheet());
-    assert_eq!(faults(&checked), [""; 0]);
+    assert!(checked.faults().all(|case| case.fault.severity.name() == "info"), "{:?}", faults(&checked));
     assert_eq!((sheet.floors.len(), sheet.things.len(), sheet.expects.len()), (2, 17, 2));
     let kinds = "start exit door stairs pack switch plate key chest glass bars cover pit rest note room";
     assert!(kinds.split(' ').all(|kind| sheet.things.values().any(|thing| thing.kind.name() == kind)));

@@ -2,7 +2,7 @@
 
 use super::rules::{Happening, Party, Wiring};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Place, Thing, ThingKey, words};
+use crate::sheet::{FloorKey, Kind, Place, Thing, ThingKey, words};
 
 /// The most gates that one phrase names.
 const MOST_GATES: usize = 4;
@@ -22,7 +22,7 @@ pub fn tell(wiring: &Wiring, plan: &Plan, before: &Party, after: &Party, happeni
         };
         let gates: Vec<_> = wiring.moving_gates().filter(has_moved).collect();
         let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
-        let named = gates.iter().take(MOST_GATES).map(|gate| teller.thing(plan.thing(*gate)));
+        let named = gates.iter().take(MOST_GATES).map(|gate| teller.thing_seen_from(plan.thing(*gate), after.at.floor));
         (!gates.is_empty()).then(|| format!("{verb} {}", words::list(named.chain(more))))
     });
     let moved = moved.collect::<Vec<_>>().join(", and ");
@@ -85,12 +85,16 @@ impl Teller<'_> {
 
     /// ``the door `closet` at 3,3``, or by its name: `the door "Closet" at 3,3`.
     fn thing(&self, thing: &Thing) -> String {
+        self.thing_seen_from(thing, self.plan.sheet().floors[0].handle)
+    }
+
+    fn thing_seen_from(&self, thing: &Thing, floor: FloorKey) -> String {
         let called = match (&thing.name, &thing.id) {
             (Some(name), _) => format!(" \"{name}\""),
             (None, Some(id)) => format!(" {}", words::quoted(id.as_str())),
             (None, None) => String::new(),
         };
-        format!("the {}{called} at {}", thing.kind.name(), self.place(thing.place()))
+        format!("the {}{called} at {}", thing.kind.name(), self.plan.sheet().describe(thing.place(), floor))
     }
 
     /// A square of any floor but the first has its floor's number.

@@ -51,13 +51,15 @@ impl Witness {
     }
 }
 
-/// The moves of a shortest walk that disturbs nothing before its last square.
+/// The moves of a shortest walk that disturbs nothing but what its last square does.
 fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<PartyMove>> {
     if party.at == to {
         return Some(Vec::new());
     }
     let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &party.gates(wiring, PitRule::AllAreFloor) };
-    let route = mover.play_route(party.at, to, &|place| place != to && party.would_disturb(wiring, plan, place))?;
+    // A pack fires from several squares, and the way to one of them may lie over another.
+    let arrived = party.having_fired_at(wiring, plan, to);
+    let route = mover.play_route(party.at, to, &|place| place != to && arrived.would_disturb(wiring, plan, place))?;
     route.path.windows(2).map(|pair| move_between(plan, pair[0], pair[1])).collect()
 }
 

@@ -55,9 +55,10 @@ impl Game<'_> {
     }
 
     pub fn covers(&self, item: &Item, spot: Spot) -> bool {
-        let between = (spot.2.min(item.at.2)..=spot.2.max(item.at.2)).map(|x| (spot.0, spot.1, x));
-        let is_in_row = (item.at.0, item.at.1) == (spot.0, spot.1) && { between }.all(|it| self.height(it).is_some());
-        ["door", "cover"].contains(&item.kind) && (item.at == spot || (item.is_wide && is_in_row))
+        let is_in_row = (item.at.0, item.at.1) == (spot.0, spot.1);
+        ["door", "cover"].contains(&item.kind)
+            && is_in_row
+            && (-item.reach[0]..=item.reach[1]).contains(&(spot.2 - item.at.2))
     }
 
     pub fn has_opener(&self, gate: usize) -> bool {

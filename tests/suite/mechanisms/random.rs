@@ -24,8 +24,9 @@ pub struct Item {
     pub secret: bool,
     pub to: Option<usize>,
     pub drops: bool,
-    /// Whether a door spans its whole row of open squares, and not only its own.
+    /// Whether a door reaches along its row, and how many squares west and east of its own it then covers.
     pub is_wide: bool,
+    pub reach: [i32; 2],
 }
 
 pub struct Dungeon {
@@ -41,7 +42,8 @@ pub const TRIGGERS: [&str; 5] = ["switch", "plate", "key", "chest", "pack"];
 
 pub fn dungeon(seed: u64) -> Dungeon {
     let rng = &mut SeededRng::new(seed);
-    let (width, depth, floors) = (5 + rng.below(5), 1 + rng.below(3), 1 + rng.below(3) / 2);
+    let (width, depth, floors) =
+        (5 + rng.below(5), 1 + rng.below(if seed % 2 == 0 { 1 } else { 3 }), 1 + rng.below(3) / 2);
     let (rock, hills) = (if depth == 1 { 0 } else { 5 }, rng.below(3) * 2);
     let mut square = |_| match rng.below(24) {
         roll if roll < rock => None,
@@ -54,6 +56,7 @@ pub fn dungeon(seed: u64) -> Dungeon {
         "door door door switch switch plate plate chest pack cover exit",
         "door door door key key key switch chest exit",
         "door door pit plate plate weight weight switch",
+        "door door plate weight",
         "pit pit teleporter teleporter switch plate stairs chest door rest",
         "door door pit teleporter switch plate key weight pack stairs stairs",
     ];
@@ -62,6 +65,18 @@ pub fn dungeon(seed: u64) -> Dungeon {
     kinds.extend(["start"].into_iter().chain((rng.below(8) > 0).then_some("exit")));
     let mut spot = |_| (rng.below(floors.len()), rng.below(depth) as i32, rng.below(width) as i32);
     let mut items: Vec<_> = kinds.into_iter().map(|kind| Item { kind, at: spot(()), ..Item::default() }).collect();
+    // Half of them are crossed from end to end, with the gates in the far half, so that their puzzles are in the way.
+    for item in items.iter_mut().filter(|_| seed % 2 == 0) {
+        let (middle, x) = (width as i32 / 2, item.at.2);
+        item.at.2 = match item.kind {
+            "start" => 0,
+            "exit" => width as i32 - 1,
+            "door" | "pit" => middle + x % middle,
+            "weight" | "plate" | "key" => x % (middle + 1),
+            _ => x,
+        };
+        item.at.0 = 0;
+    }
     items.sort_by_key(|item| item.at.0);
     let mut dungeon = Dungeon { floors, items: items.clone() };
     for item in &mut dungeon.items {
@@ -86,7 +101,7 @@ fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
     }
     if GATES.contains(&item.kind) {
         item.open = (rng.below(5) == 0).then(|| rng.below(2) == 0);
-        item.held_by = some(rng, &["plate"], 2);
+        item.held_by = some(rng, &["plate"], if all.iter().any(|other| other.kind == "weight") { 1 } else { 3 });
     }
     match item.kind {
         "door" => {
@@ -114,8 +129,7 @@ impl Dungeon {
                 writeln!(sketch, "{map} {}", heights.replace('0', ".")).unwrap();
             }
             for (index, item) in self.items.iter().enumerate().filter(|(_, item)| item.at.0 == number) {
-                writeln!(sketch, "{} {},{} id = \"t{index}\"; {}", item.kind, item.at.2, item.at.1, item.keys())
-                    .unwrap();
+                writeln!(sketch, "{} {},{} {}", item.kind, item.at.2, item.at.1, item.keys(index)).unwrap();
             }
         }
         sketch
@@ -123,7 +137,7 @@ impl Dungeon {
 }
 
 impl Item {
-    fn keys(&self) -> String {
+    fn keys(&self, index: usize) -> String {
         let [opens, shuts, toggles] = &self.actions;
         let lists = [
             ("opens", opens),
@@ -149,6 +163,7 @@ impl Item {
         keys.extend(
             (self.kind == "door").then(|| format!("across = \"x\"{}", if self.is_wide { "" } else { "; span = 1" })),
         );
+        keys.push(format!("id = \"t{index}\""));
         keys.join("; ")
     }
 }

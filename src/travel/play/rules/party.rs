@@ -74,6 +74,15 @@ impl Party {
         Gates { all_open: false, forced, pits }
     }
 
+    /// The party with a square's triggers marked as fired, though they have done nothing.
+    pub fn having_fired_at(&self, wiring: &Wiring, plan: &Plan, place: Place) -> Self {
+        let mut party = self.clone();
+        for (trigger, _) in plan.floor(place.floor).triggers_fired_from(place.square) {
+            party.settings.change(BitChange::Set(wiring.fired[&trigger], true));
+        }
+        party
+    }
+
     /// Whether arriving on a square could do anything that matters, or leave the party holding a gate.
     pub fn would_disturb(&self, wiring: &Wiring, plan: &Plan, place: Place) -> bool {
         let floor = plan.floor(place.floor);

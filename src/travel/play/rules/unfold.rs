@@ -146,7 +146,7 @@ impl Wiring {
             run.when(is_the_last, gate.own.iter().map(|(bit, open)| BitChange::Set(*bit, *open)).collect(), None);
         }
         let actions = trigger.mechanism.actions().filter_map(|(action, link)| {
-            let (bit, open) = self.gates.get(&plan.gate(link)?)?.own?;
+            let (bit, open) = self.gates.get(&plan.gate(link)?).filter(|gate| !gate.is_follower)?.own?;
             Some(match action {
                 GateAction::Opens => BitChange::Set(bit, open),
                 GateAction::Shuts => BitChange::Set(bit, !open),

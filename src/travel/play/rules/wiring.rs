@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Bit, Cond, Settings};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Name, Place, Thing, ThingKey};
+use crate::sheet::{GateAction, Kind, Name, Place, Thing, ThingKey};
 
 #[derive(Debug, Default)]
 pub struct Wiring {
@@ -30,6 +30,9 @@ pub struct Wiring {
     live_triggers: FxHashSet<ThingKey>,
 }
 
+/// The bit of the gates that only actions move, by what each trigger does to it: sets it to a value, or flips it.
+type SharedBits = FxHashMap<Vec<(ThingKey, Option<bool>)>, Bit>;
+
 /// Something that is true while a bit has this value.
 pub(super) type Fact = (Bit, bool);
 
@@ -42,6 +45,8 @@ pub(super) struct WiredGate {
     pub held_by: Vec<Place>,
     /// Only a key ever moves it, so its being open shows that one was spent.
     pub counts_own_key: bool,
+    /// It always moves with an earlier gate and shares its bit, so actions on it have nothing more to change.
+    pub is_follower: bool,
 }
 
 /// The keys of one type. What the party carries is worked out from these, which keeps decision diagrams small.
@@ -57,9 +62,9 @@ pub(super) struct KeyType {
 
 impl Wiring {
     pub fn of(plan: &Plan) -> Self {
-        let (mut wiring, things) = (Self::default(), &plan.sheet().things);
+        let (mut wiring, mut shared, things) = (Self::default(), SharedBits::default(), &plan.sheet().things);
         for (key, gate) in things.iter().filter(|(_, thing)| thing.kind.is_gate() || thing.kind.is_barrier()) {
-            wiring.add_gate(plan, *key, gate);
+            wiring.add_gate(plan, *key, gate, &mut shared);
         }
         wiring.add_tallies();
         for (key, trigger) in things.iter().filter(|(_, thing)| thing.is_trigger() && thing.mechanism.has_actions()) {
@@ -89,7 +94,7 @@ impl Wiring {
         bit
     }
 
-    fn add_gate(&mut self, plan: &Plan, key: ThingKey, gate: &Thing) {
+    fn add_gate(&mut self, plan: &Plan, key: ThingKey, gate: &Thing, shared: &mut SharedBits) {
         let triggers: BTreeSet<_> = gate.opened_by.iter().filter_map(|link| plan.trigger(link)).collect();
         let plates = gate.mechanism.held_by.iter().filter_map(|link| plan.plate(link));
         let held_by = BTreeSet::from_iter(plates.map(|plate| plan.thing(plate).place()));
@@ -100,7 +105,17 @@ impl Wiring {
             return;
         }
         let lock = gate.mechanism.lock.as_ref().filter(|_| is_worked || !starts_open);
-        let own = (is_worked || lock.is_some()).then(|| (self.new_bit(), !starts_open));
+        let next = Bit(self.bits);
+        let bit = if is_worked && lock.is_none() && triggers.is_empty() {
+            let value =
+                |action| (action != GateAction::Toggles).then_some((action == GateAction::Opens) != starts_open);
+            let actions = plan.actions_on(key).map(|(trigger, action)| (trigger, value(action)));
+            Some(*shared.entry(actions.collect()).or_insert(next))
+        } else {
+            (is_worked || lock.is_some()).then_some(next)
+        };
+        self.bits += u32::from(bit == Some(next));
+        let (own, is_follower) = (bit.map(|bit| (bit, !starts_open)), bit.is_some_and(|bit| bit != next));
         let waits_for: Vec<_> = triggers.iter().map(|trigger| self.fired_bit(*trigger)).collect();
         for trigger in triggers {
             self.live_triggers.insert(trigger);
@@ -119,7 +134,7 @@ impl Wiring {
         }
         self.plates.extend(&held_by);
         let held_by = held_by.into_iter().collect();
-        self.gates.insert(key, WiredGate { own, waits_for, starts_open, held_by, counts_own_key });
+        self.gates.insert(key, WiredGate { own, waits_for, starts_open, held_by, counts_own_key, is_follower });
     }
 
     fn key_type(&mut self, plan: &Plan, name: &Name) -> &mut KeyType {

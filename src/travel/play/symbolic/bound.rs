@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::model::{Model, State, TransitionId};
+use super::model::{Model, PlayState, TransitionId};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::rules::{BitChange, Cond, Op};
 
@@ -15,7 +15,7 @@ pub struct Bound {
 }
 
 impl Bound {
-    pub fn from(model: &Model, state: &State, budget: &Budget) -> Result<Self, Stopped> {
+    pub fn from(model: &Model, state: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
         let mut values = [state.settings.0.clone(), state.settings.0.clone()];
         values[0].toggle_range(..);
         let transitions = FixedBitSet::with_capacity(model.transitions.len());
@@ -29,11 +29,12 @@ impl Bound {
                 let transition = &model.transitions[id];
                 budget.spend(transition.cost)?;
                 next += 1;
+                let is_used_up = transition.ops.iter().all(|op| bound.may_hold(op.cond()));
                 let is_allowed = bound.apply(&transition.ops, &mut has_grown);
                 if is_allowed && !bound.transitions.put(id) && !bound.regions.put(transition.to.index()) {
                     waiting.extend(model.leaving(transition.to).map(|(id, _)| id));
                 }
-                if !is_allowed || transition.ops.iter().any(|op| !bound.may_hold(op.cond())) {
+                if !is_used_up {
                     again.push(id);
                 }
             }

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use super::model::{Model, State, TransitionId};
+use super::model::{Model, PlayState, TransitionId};
 use super::reduce::{Passage, PassageId, Reduced};
 use super::sets::{Set, Sets};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::regions::Region;
+use crate::travel::play::rules::{BitChange, Op};
 
 /// For each region, the settings with which a play can be there.
 pub struct Reachable<'a> {
@@ -82,7 +83,7 @@ impl<'a> Reachable<'a> {
             }
         }
         let Some(settings) = first else { return Ok(None) };
-        let (mut state, mut backwards) = (State { region, settings }, Vec::new());
+        let (mut state, mut backwards) = (PlayState { region, settings }, Vec::new());
         loop {
             let history = &self.history[state.region.index()];
             let earliest = history.partition_point(|growth| !sets.contains(&growth.set, &state.settings));
@@ -90,7 +91,8 @@ impl<'a> Reachable<'a> {
             let passage = &self.reduced.passages[id];
             let before = sets.preimage(&sets.only(&state.settings)?, &passage.ops)?;
             let before = sets.intersection(&before, &self.history[passage.from.index()][length - 1].set)?;
-            state = State { region: passage.from, settings: sets.plainest(&before).expect("it came by this passage") };
+            state =
+                PlayState { region: passage.from, settings: sets.plainest(&before).expect("it came by this passage") };
             backwards.extend(passage.transitions.iter().rev());
         }
         backwards.reverse();
@@ -175,5 +177,8 @@ fn sweep(
 
 /// Whether going round a loop twice can do nothing that once or not at all does not.
 fn is_done_in_one_go(passage: &Passage) -> bool {
-    passage.ops.iter().filter(|op| !op.changes().is_empty()).count() == 1
+    let mut changing = passage.ops.iter().map(Op::changes).filter(|changes| !changes.is_empty());
+    let is_flip = |change: &BitChange| matches!(change, BitChange::Flip(_));
+    changing.next().is_some_and(|changes| changes.iter().all(is_flip) || !changes.iter().any(is_flip))
+        && changing.next().is_none()
 }

@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::{Model, State, TransitionId};
+use super::model::{Model, PlayState, TransitionId};
 use super::roam::Roam;
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
@@ -24,7 +24,7 @@ pub enum Strategy {
 pub type Win = (Vec<TransitionId>, Region);
 
 struct Visit {
-    state: State,
+    state: PlayState,
     /// The deed that led here, and the visit before.
     came: Option<(TransitionId, usize)>,
     deeds: usize,
@@ -42,14 +42,15 @@ struct Novelty {
     values: FxHashMap<Option<Region>, [FixedBitSet; 2]>,
 }
 
-/// `None` if no play wins.
-pub fn find_win(model: &Model, strategy: Strategy, budget: &Budget) -> Result<Option<Win>, Stopped> {
+/// `None` if no play from that state wins.
+pub fn find_win(model: &Model, from: &PlayState, strategy: Strategy, budget: &Budget) -> Result<Option<Win>, Stopped> {
+    budget.spend(4 * model.transitions.len())?;
     let distances = distances(model);
     // What a visit holds, in bytes, is charged to the budget, which so bounds the memory too.
     let upkeep = 160 + model.bits() / 2 + model.regions() / 8;
     let (mut visits, mut seen, mut queue) = (Vec::<Visit>::new(), FxHashSet::default(), BinaryHeap::new());
     let mut novelties = FxHashMap::<_, Novelty>::default();
-    let mut fresh = vec![(model.start.clone(), None)];
+    let mut fresh = vec![(from.clone(), None)];
     loop {
         for (state, came) in fresh.drain(..).filter(|(state, _)| seen.insert(state.clone())) {
             budget.spend(upkeep)?;
@@ -57,7 +58,7 @@ pub fn find_win(model: &Model, strategy: Strategy, budget: &Budget) -> Result<Op
             let before = came.map(|(_, before): (_, usize)| &visits[before]);
             let nearest = roam.order.iter().map(|(region, _)| distances[region.index()]);
             let nearest = nearest.min().unwrap_or(u32::MAX);
-            if nearest == u32::MAX && roam.deeds.is_empty() {
+            if nearest == u32::MAX {
                 continue;
             }
             let visit = Visit {
@@ -88,7 +89,7 @@ pub fn find_win(model: &Model, strategy: Strategy, budget: &Budget) -> Result<Op
 
 impl Novelty {
     /// Higher for a state that is newer: in where it can roam, in a bit's value, or in a bit's value in this region.
-    fn of(&mut self, state: &State, roam: &Roam) -> [bool; 3] {
+    fn of(&mut self, state: &PlayState, roam: &Roam) -> [bool; 3] {
         let roams_further = !roam.regions.is_subset(&self.regions);
         self.regions.union_with(&roam.regions);
         let mut values = [state.settings.0.clone(), state.settings.0.clone()];

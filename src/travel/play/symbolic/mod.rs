@@ -1,6 +1,7 @@
 //! The search for sheets with mechanisms. It keeps, for each region, the whole set of settings with which the party can
 //! be there, as a binary decision diagram.
 
+mod blunder;
 mod bound;
 mod fixpoint;
 mod greedy;

@@ -21,13 +21,13 @@ pub struct Model {
     pub transitions: Vec<Transition>,
     /// Where each region's transitions begin, and after the last region, their number.
     firsts: Vec<usize>,
-    pub start: State,
+    pub start: PlayState,
     pub goals: FixedBitSet,
 }
 
 /// A state of play, with only the bits that can change a verdict.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct State {
+pub struct PlayState {
     pub region: Region,
     pub settings: Settings,
 }
@@ -121,7 +121,9 @@ impl<'a> Sites<'a> {
                 moves.extend(PartyMove::flights(plan, thing.place()).map(|flight| (thing.place(), flight)));
             }
         }
-        moves.extend(self.wiring.piles().flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]));
+        if self.wiring.plates().next().is_some() {
+            moves.extend(self.wiring.piles().flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]));
+        }
         moves
     }
 }
@@ -187,11 +189,11 @@ impl Model {
             stopped.get()?;
         }
         transitions.sort_by_key(|transition| transition.from);
-        let first = State::of(&Party::begin(wiring, plan, start).0, wiring, regions);
+        let first = PlayState::of(&Party::begin(wiring, plan, start).0, wiring, regions);
         Ok(Self::with(transitions, regions.count(), first, regions.goals(plan, start)))
     }
 
-    fn with(transitions: Vec<Transition>, regions: usize, start: State, goals: FixedBitSet) -> Self {
+    fn with(transitions: Vec<Transition>, regions: usize, start: PlayState, goals: FixedBitSet) -> Self {
         let firsts = (0..=regions).map(|region| transitions.partition_point(|it| it.from.index() < region)).collect();
         Self { transitions, firsts, start, goals }
     }
@@ -217,7 +219,7 @@ impl Model {
     }
 }
 
-impl State {
+impl PlayState {
     pub fn of(party: &Party, wiring: &Wiring, regions: &Regions) -> Self {
         let mut live = FixedBitSet::with_capacity(wiring.live_bits());
         live.extend(party.settings.0.ones().take_while(|bit| *bit < wiring.live_bits()));

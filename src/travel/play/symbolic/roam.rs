@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use fixedbitset::FixedBitSet;
 
-use super::model::{Model, State, TransitionId};
+use super::model::{Model, PlayState, TransitionId};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Region;
 use crate::travel::play::rules::{Op, Settings};
 
-/// The settings after some ops, borrowed if nothing changed. `None` if they refuse the move.
+/// The settings after some ops, borrowed if no bit was touched. `None` if they refuse the move.
 pub fn run<'a>(ops: &[Op], settings: &'a Settings) -> Option<Cow<'a, Settings>> {
     let mut now = Cow::Borrowed(settings);
     for op in ops {
@@ -39,7 +39,7 @@ pub struct Roam {
 
 impl Roam {
     /// Stops early on coming to `goal`.
-    pub fn from(model: &Model, state: &State, goal: Option<Region>, budget: &Budget) -> Result<Self, Stopped> {
+    pub fn from(model: &Model, state: &PlayState, goal: Option<Region>, budget: &Budget) -> Result<Self, Stopped> {
         let mut regions = FixedBitSet::with_capacity(model.regions());
         regions.insert(state.region.index());
         let (mut order, mut deeds, mut cost) = (vec![(state.region, None)], Vec::new(), model.regions() / 256);
@@ -48,7 +48,7 @@ impl Roam {
             for (id, transition) in model.leaving(region) {
                 cost += 1 + transition.cost / 4;
                 match run(&transition.ops, &state.settings) {
-                    Some(Cow::Owned(_)) => deeds.push(id),
+                    Some(Cow::Owned(after)) if after != state.settings => deeds.push(id),
                     Some(_) if !regions.put(transition.to.index()) => order.push((transition.to, Some((id, next)))),
                     _ => {}
                 }
@@ -71,7 +71,7 @@ impl Roam {
     }
 }
 
-impl State {
+impl PlayState {
     /// The state after a transition, wherever the party was before it.
     pub fn after(&self, model: &Model, id: TransitionId) -> Option<Self> {
         let transition = &model.transitions[id];

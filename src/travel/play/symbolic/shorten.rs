@@ -1,6 +1,6 @@
 //! Takes the needless deeds out of a play, and makes what is left into a witness.
 
-use super::model::{Model, State, TransitionId};
+use super::model::{Model, PlayState, TransitionId};
 use super::roam::Roam;
 use crate::plan::Plan;
 use crate::sheet::Place;
@@ -68,13 +68,13 @@ fn drop_deeds(model: &Model, deeds: &mut Vec<TransitionId>, ending: &Ending, bud
 /// The deeds with the ways between them, if they can still be done and lead to the ending.
 fn join(
     model: &Model,
-    from: &State,
+    from: &PlayState,
     deeds: &[TransitionId],
     ending: &Ending,
     budget: &Budget,
 ) -> Result<Option<Vec<TransitionId>>, Stopped> {
     let (mut state, mut play) = (from.clone(), Vec::new());
-    let way = |state: &State, to| Ok(Roam::from(model, state, Some(to), budget)?.way_to(to));
+    let way = |state: &PlayState, to| Ok(Roam::from(model, state, Some(to), budget)?.way_to(to));
     for &deed in deeds {
         let Some(next) = state.after(model, deed) else { return Ok(None) };
         let Some(way) = way(&state, model.transitions[deed].from)? else { return Ok(None) };
@@ -85,11 +85,12 @@ fn join(
     Ok(last.map(|way| [play, way].concat()))
 }
 
-/// A play as a witness, with the party before and after its last move and what happens in each.
+/// A play as a witness, with the party before and after its last move.
 pub struct Told {
     pub witness: Witness,
     pub before: Party,
     pub after: Party,
+    /// What happens in each deed, and in the last move.
     pub phrases: Vec<Vec<String>>,
 }
 
@@ -101,11 +102,14 @@ pub fn told(plan: &Plan, wiring: &Wiring, model: &Model, start: Place, play: &[T
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
         let (after, happenings) = before.after(wiring, plan, transition.party_move).expect("the model has its rules");
         let is_quiet = |place| !before.would_disturb(wiring, plan, place);
-        let is_on_shut = plan.floor(before.at.floor).barriers_at(before.at.square);
-        let is_on_shut = { is_on_shut }.any(|(key, _)| !before.finds_open(wiring, key));
+        let mut barriers = plan.floor(before.at.floor).barriers_at(before.at.square);
+        let is_on_shut = barriers.any(|(key, _)| !before.finds_open(wiring, key));
         let is_walking = happenings.is_empty() && is_quiet(before.at) && is_quiet(after.at) && !is_on_shut;
         if !is_walking || number == play.len() {
             told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
+        }
+        let mut changed = before.settings.0.symmetric_difference(&after.settings.0);
+        if changed.any(|bit| bit < wiring.live_bits()) || number == play.len() {
             told.phrases.push(story::tell(wiring, plan, &before, &after, &happenings));
         }
         (told.before, told.after) = (before, after);

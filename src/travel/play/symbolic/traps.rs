@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::bound::Bound;
 use super::fixpoint::Reachable;
-use super::model::{State, Transition};
+use super::model::{PlayState, Transition, TransitionId};
 use super::sets::Sets;
 use super::shorten::{self, Ending};
 use super::{BUDGET, Prepared};
@@ -12,7 +12,7 @@ use crate::sheet::ThingKey;
 use crate::travel::Cancelled;
 use crate::travel::play::Trap;
 use crate::travel::play::budget::{Budget, Stopped};
-use crate::travel::play::rules::{Cond, Op, Party};
+use crate::travel::play::rules::{Cond, Op, Party, Settings};
 
 /// The most soft-locks that are reported. One mistake, such as a key too few, can make a trap of every lock.
 pub const MOST_TRAPS: usize = 8;
@@ -35,27 +35,39 @@ pub fn find(sheet: &Prepared, sets: &Sets, reachable: &Reachable, traps: &mut Ve
             continue;
         }
         let Some(play) = reachable.play_to(transition.from, &doomed)? else { continue };
-        let ending = Ending { region: transition.from, holds: &|settings| sets.contains(&doomed, settings) };
-        let mut play =
-            shorten::shortened(model, &play, &ending, sheet.cancel).map_err(|Cancelled| Stopped::Cancelled)?;
-        play.push(id);
-        let mut told = shorten::told(sheet.plan, sheet.wiring, model, sheet.start, &play);
-        let last = told.phrases.pop().unwrap_or_default();
-        let mut earlier = told.phrases.concat();
-        earlier.drain(..earlier.len().saturating_sub(STORY_LENGTH));
-        traps.push(Trap {
-            leaves: vec![transition.square],
-            fatal: (transition.party_move, told.after.at),
-            lacking: left_behind(sheet, &told.before, &told.after)?,
-            witness: told.witness,
-            story: [last, earlier],
-        });
+        traps.push(described(sheet, &play, id, &|settings| sets.contains(&doomed, settings))?);
         causes.insert(cause(transition));
         if traps.len() == MOST_TRAPS {
             break;
         }
     }
     Ok(())
+}
+
+/// The trap of making `fatal` after `play`. `is_doomed` says with which settings that move is a trap.
+pub fn described(
+    sheet: &Prepared,
+    play: &[TransitionId],
+    fatal: TransitionId,
+    is_doomed: &dyn Fn(&Settings) -> bool,
+) -> Result<Trap, Stopped> {
+    let (model, transition) = (sheet.model, &sheet.model.transitions[fatal]);
+    let ending = Ending { region: transition.from, holds: is_doomed };
+    let mut play = shorten::shortened(model, play, &ending, sheet.cancel).map_err(|Cancelled| Stopped::Cancelled)?;
+    play.push(fatal);
+    let mut told = shorten::told(sheet.plan, sheet.wiring, model, sheet.start, &play);
+    let mut doors = transition.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
+    let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.wiring, door));
+    let last = told.phrases.pop().unwrap_or_default();
+    let mut earlier = told.phrases.concat();
+    earlier.drain(..earlier.len().saturating_sub(STORY_LENGTH));
+    Ok(Trap {
+        leaves: vec![transition.square],
+        fatal: (transition.party_move, told.after.at),
+        lacking: if spends_a_key { Vec::new() } else { left_behind(sheet, &told.before, &told.after)? },
+        witness: told.witness,
+        story: [last, earlier],
+    })
 }
 
 /// Moves that do the same thing are one mistake, wherever they are made from. So are plain moves into one region.
@@ -66,10 +78,10 @@ fn cause(transition: &Transition) -> (Vec<Op>, Vec<ThingKey>, Option<u32>) {
     (changes, transition.carriers.clone(), region)
 }
 
-/// The unfired triggers nearest the top of the file that the party could have come to before a move, and cannot after.
+/// The unfired triggers that the party could have come to before a move, and cannot after.
 fn left_behind(sheet: &Prepared, before: &Party, after: &Party) -> Result<Vec<ThingKey>, Stopped> {
     let (wiring, budget) = (sheet.wiring, &Budget::new(BUDGET, sheet.cancel));
-    let state = |party| State::of(party, wiring, sheet.regions);
+    let state = |party| PlayState::of(party, wiring, sheet.regions);
     let [was, is] = [before, after].map(|party| Bound::from(sheet.model, &state(party), budget));
     let (was, is) = (was?, is?);
     let mut lacking: Vec<_> = wiring.live_triggers().filter(|key| !after.has_fired(wiring, *key)).collect();

@@ -9,7 +9,7 @@ use super::fixpoint::Reachable;
 use super::greedy::{self, Strategy};
 use super::model::{Model, Sites, TransitionId};
 use super::sets::Sets;
-use super::{BUDGET, Prepared, traps, win, with_reachable};
+use super::{BUDGET, Prepared, blunder, traps, win, with_reachable};
 use crate::plan::Plan;
 use crate::sheet::{Axis, Place, ThingKey};
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
@@ -56,7 +56,7 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
             let answer = if is_cut_off {
                 Some(None)
             } else {
-                within_budget(greedy::find_win(model, Strategy::MostPromising, quick))?
+                within_budget(greedy::find_win(model, &model.start, Strategy::MostPromising, quick))?
             };
             if let Some(win) = answer {
                 unproven.retain(|it| *it == PlayQuestion::Reach || (*it == PlayQuestion::Traps && win.is_some()));
@@ -64,6 +64,9 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
                     extent.regions.difference_with(&model.goals);
                 }
             }
+        }
+        if unproven.contains(&PlayQuestion::Traps) && traps.is_empty() {
+            traps.extend(within_budget(blunder::find_trap(sheet))?.flatten());
         }
         let may_win = play::exits(plan).next().is_some() && !extent.regions.is_disjoint(&model.goals);
         if may_win && plan.sheet().things.values().any(|thing| thing.mechanism.secret) {

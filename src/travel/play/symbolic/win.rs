@@ -25,7 +25,8 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
     let Some(model) = &within_budget(Model::new(plan, &regions, &sites, start, &Budget::new(BUDGET, cancel)))? else {
         return Ok(Solution::NotProven);
     };
-    let greedily = |strategy, limit| within_budget(greedy::find_win(model, strategy, &Budget::new(limit, cancel)));
+    let greedily =
+        |strategy, limit| within_budget(greedy::find_win(model, &model.start, strategy, &Budget::new(limit, cancel)));
     let mut answer = greedily(Strategy::FewestDeeds, QUICK)?;
     if answer.is_none() {
         answer = within_budget(find(model, &Budget::new(BUDGET, cancel), cancel))?;
@@ -50,7 +51,7 @@ pub fn find(model: &Model, budget: &Budget, cancel: &Cancel) -> Result<Option<Wi
     if bound.regions.is_disjoint(&model.goals) {
         return Ok(None);
     }
-    match greedy::find_win(model, Strategy::MostPromising, &Budget::new(QUICK, cancel)) {
+    match greedy::find_win(model, &model.start, Strategy::MostPromising, &Budget::new(QUICK, cancel)) {
         Err(Stopped::OverBudget) => {}
         answer => return answer,
     }

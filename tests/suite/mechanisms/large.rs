@@ -1,0 +1,58 @@
+//! Sheets with far too many states to try each one.
+
+use crate::pty::Terminal;
+use crate::puzzles;
+use crate::support::{Folder, faults, read};
+
+const ONE_GIB: &str = "ulimit -v 1048576";
+
+#[test]
+fn two_dozen_puzzles_in_a_row_get_a_full_verdict() {
+    for seed in 1..=3 {
+        assert_eq!(faults(&read(&puzzles::gauntlet(24, seed, false))), [""; 0], "seed {seed}");
+        let trapped = read(&puzzles::gauntlet(24, seed, true));
+        let messages: Vec<_> = trapped.faults().map(|case| case.message().text).collect();
+        assert!(
+            matches!(&messages[..], [only] if only.contains("spends the only jade key on the door `cell-")),
+            "{messages:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sheet_built_to_explode_the_search_is_not_proven_and_is_still_solved() {
+    let folder = Folder::new();
+    folder.write("a.sheet.toml", puzzles::switchboard(80));
+    let checked = folder.run_after(ONE_GIB, &["check", "a", "--format", "short"]);
+    assert!(checked.out.contains("info[not-proven]") && checked.out.contains("no other soft-lock"), "{}", checked.out);
+    assert!(checked.status == 0 && !checked.out.contains("that an exit can be reached"), "{}", checked.out);
+    let solved = folder.run_after(ONE_GIB, &["solve", "a", "--format", "json"]).json();
+    assert_eq!((&solved["solved"], solved["moves"].as_str().unwrap().matches('p').count()), (&true.into(), 3));
+}
+
+#[test]
+fn keys_are_answered_while_such_a_search_runs() {
+    let folder = Folder::new();
+    folder.write("a.sheet.toml", puzzles::switchboard(80));
+    let mut terminal = Terminal::open_after(&folder, ONE_GIB, &["a.sheet.toml"]);
+    // Each edit starts the search again, so the frame that shows it cannot have waited for the verdict.
+    terminal.send(":goto 4,0\r#").wait_until("the edit, with the verdict pending", |rows| {
+        rows[0].contains("checking play") && rows.iter().any(|row| row.contains("rock"))
+    });
+}
+
+#[test]
+fn pits_that_fork_a_fall_without_end_are_not_proven() {
+    let mut sketch = format!("format 2\n{}\nstart 0,0\nexit 1,0\n", ".".repeat(44));
+    for (pit, x) in (0..80).map(|pit| (pit, 2 + pit / 2)) {
+        sketch += &format!("pit {x},0 id = 'p{pit}'; to = 'p{}'\nswitch 0,0 toggles = 'p{pit}'\n", (2 * (x - 1)) % 80);
+    }
+    assert!(faults(&crate::support::sketched(&sketch)).contains(&"not-proven".to_owned()));
+}
+
+#[test]
+fn a_plain_mistake_is_still_found_in_a_sheet_that_cannot_be_settled() {
+    let trapdoor = "\n[[floor.thing]]\nkind = 'pit'\nat = [6, 0]\ndrops = true\n\n[[floor]]\nmap = '.......'\n";
+    let found = faults(&read(&(puzzles::switchboard(80) + trapdoor)));
+    assert!(found.contains(&"not-proven".to_owned()) && found.contains(&"soft-lock 6,1".to_owned()), "{found:?}");
+}

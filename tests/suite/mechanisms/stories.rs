@@ -1,0 +1,86 @@
+//! What the checks and `solve` say, through the real binary.
+
+use serde_json::json;
+
+use crate::support::{Folder, faults, read, sample, sketched};
+
+const CLOSET: &str = "format 2\n#########\n#.......#\n##.######\n##.######\nstart 1,1\nkey 3,1 type = 'iron'
+    door 5,1 lock = 'iron'\ndoor 2,2 id = 'closet'; lock = 'Iron'\nexit 7,1";
+
+#[test]
+fn a_soft_lock_tells_its_story_and_gives_its_moves() {
+    let folder = Folder::new();
+    folder.sketch("a.sheet.toml", CLOSET);
+    let ran = folder.run(&["check", "a", "--format", "json"]);
+    let fault = &ran.json()["diagnostics"][0];
+    assert_eq!(
+        (ran.status, &fault["moves"], &fault["at"], &fault["related"]),
+        (1, &json!("EEWS"), &json!([2, 1]), &json!([[2, 2]]))
+    );
+    let story = "a party that spends the only iron key on the door `closet` at 2,2 can never reach an exit; \
+                 before that it picks up the iron key at 3,1";
+    assert_eq!(fault["message"], story);
+}
+
+#[test]
+fn solve_gives_a_play_or_says_why_not() {
+    let folder = Folder::new();
+    let solve = |sketch: &str| {
+        folder.sketch("a.sheet.toml", sketch);
+        let ran = folder.run(&["solve", "a", "--format", "json"]);
+        (ran.status, ran.json())
+    };
+    let steps = ["picks up the iron key at 3,1", "spends the only iron key on the door at 5,1"];
+    assert_eq!(solve(CLOSET), (0, json!({"solved": true, "moves": "EEEEEE", "steps": steps, "reason": null})));
+    for (sketch, reason) in [
+        (CLOSET.replace("type = 'iron'", "type = 'gold'"), "no play reaches an exit"),
+        (CLOSET.replace("exit", "rest"), "the sheet has no exit"),
+        (CLOSET.replace("start", "rest"), "the sheet has no start"),
+    ] {
+        assert_eq!(solve(&sketch), (1, json!({"solved": false, "moves": null, "steps": [], "reason": reason})));
+    }
+}
+
+#[test]
+fn a_door_that_never_opens_says_why() {
+    for (things, cause) in [
+        ("door 3,0 lock = 'gold'", "the sheet has no key of type gold"),
+        ("door 3,0 lock = 'gold'\nkey 4,0 type = 'gold'", "no play reaches the key at 4,0"),
+        ("key 1,0 type = 'gold'\ndoor 2,0 lock = 'gold'\ndoor 3,0 lock = 'gold'", "with a key of type gold to spend"),
+        (
+            "plate 1,0 id = 'a'\nplate 2,0 id = 'b'\ndoor 3,0 held_by = ['a', 'b']",
+            "no play weighs down a and b at once",
+        ),
+    ] {
+        let checked = sketched(&format!("format 2\n.....\nstart 0,0\n{things}"));
+        let message = checked.faults().find(|case| case.fault.check.code == "never-opens").unwrap().message().text;
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_sample_needs_each_of_its_mechanisms_and_its_spare_key() {
+    let folder = Folder::new();
+    folder.write("a.sheet.toml", sample("bell-keep"));
+    let told = folder.run(&["solve", "a"]).out;
+    assert!(
+        ["spends", "falls", "pulls", "puts a weight", "defeats", "is sent"].iter().all(|it| told.contains(it)),
+        "{told}"
+    );
+    assert_eq!(folder.run(&["apply", "a", "goto spare-key", "delete"]).status, 0);
+    assert_eq!(faults(&read(&folder.read("a.sheet.toml"))), ["soft-lock 3,3,2"]);
+}
+
+#[test]
+fn the_party_routes_through_teleporters_and_monsters_do_not() {
+    let folder = Folder::new();
+    folder.sketch(
+        "a.sheet.toml",
+        "format 2\n...#...\nteleporter 1,0 to = 'far'\nrest 5,0 id = 'far'\ndoor 6,0 one_way = 'west'",
+    );
+    let route =
+        |who, to| folder.run(&["route", "a", "--monster", who, "--from", "0,0", "--to", to, "--format", "json"]).json();
+    assert_eq!(route("party", "4,0")["path"], json!([[0, 0, 1], [5, 0, 1], [4, 0, 1]]));
+    assert_eq!((&route("rat", "4,0")["reached"], &route("rat", "2,0")["reached"]), (&json!(false), &json!(true)));
+    assert_eq!(route("party", "6,0")["stop"]["reason"], "one-way");
+}

@@ -55,6 +55,10 @@ fn command() -> impl Strategy<Value = String> {
     let things = "place pack members=ogre, place pack members=orge, place pack, place pit, place cover, place bars, place start, place exit, \
         place note note='at 2,1 or {a}', place room, set span=1, set span=2, set across=x, set rule=uper, set rule=, set props.hp=4, \
         set allow=crawl-step, set name=日本, set members=rat,bat, delete, delete, allow, cycle";
+    let mechanisms = "place weight, place key type=iron, place plate, place teleporter, set lock=iron, set type=iron, set lock=, \
+        set drops=true, set secret=true, set one_way=east, set open=false, set once=true, set facing=west";
+    let wires = "wire opens , wire shuts , wire toggles , wire holds , wire waits , wire unlocks , place plate id=, \
+        place pit id=, place teleporter to=, place pit to=, place switch toggles=, place door held_by=";
     let whole = "copy, cut, paste, paste, flip x, flip y, rotate, crop, grow west 2, grow north 1, grow east 1, grow south 1, add-floor, \
         delete-floor, move-floor 1, move-floor 2, floor 1, floor 2, set-floor storey=0, set-floor ceiling=2.5, name x, undo, undo, redo, \
         fix, fix-all, next, repeat, unexpect 1, monster ogre, goal, expect";
@@ -63,6 +67,8 @@ fn command() -> impl Strategy<Value = String> {
         2 => (square(), square()).prop_map(|(a, b)| format!("select {a} {b}")),
         8 => words(paints).prop_map(str::to_owned),
         5 => words(things).prop_map(str::to_owned),
+        2 => words(mechanisms).prop_map(str::to_owned),
+        2 => (words(wires), id()).prop_map(|(start, id)| format!("{start}{id}")),
         5 => words(whole).prop_map(str::to_owned),
         2 => (words("move, line, connect, dig, stroke"), square()).prop_map(|(verb, square)| format!("{verb} {square}")),
         2 => (words("place switch id=, place door opened_by=, place stairs to=, place door id=, goto "), id()).prop_map(|(start, id)| format!("{start}{id}")),

@@ -43,7 +43,7 @@ pub const TRIGGERS: [&str; 5] = ["switch", "plate", "key", "chest", "pack"];
 pub fn dungeon(seed: u64) -> Dungeon {
     let rng = &mut SeededRng::new(seed);
     let (width, depth, floors) =
-        (5 + rng.below(5), 1 + rng.below(if seed % 2 == 0 { 1 } else { 3 }), 1 + rng.below(3) / 2);
+        (5 + rng.below(5), 1 + rng.below(if seed.is_multiple_of(2) { 1 } else { 3 }), 1 + rng.below(3) / 2);
     let (rock, hills) = (if depth == 1 { 0 } else { 5 }, rng.below(3) * 2);
     let mut square = |_| match rng.below(24) {
         roll if roll < rock => None,
@@ -66,7 +66,7 @@ pub fn dungeon(seed: u64) -> Dungeon {
     let mut spot = |_| (rng.below(floors.len()), rng.below(depth) as i32, rng.below(width) as i32);
     let mut items: Vec<_> = kinds.into_iter().map(|kind| Item { kind, at: spot(()), ..Item::default() }).collect();
     // Half of them are crossed from end to end, with the gates in the far half, so that their puzzles are in the way.
-    for item in items.iter_mut().filter(|_| seed % 2 == 0) {
+    for item in items.iter_mut().filter(|_| seed.is_multiple_of(2)) {
         let (middle, x) = (width as i32 / 2, item.at.2);
         item.at.2 = match item.kind {
             "start" => 0,

@@ -96,7 +96,7 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
 }
 
 /// The doors and covers that start shut and have something to open them.
-fn meant_to_open<'a>(sheet: &'a Prepared) -> impl Iterator<Item = ThingKey> {
+fn meant_to_open(sheet: &Prepared) -> impl Iterator<Item = ThingKey> {
     let plan = sheet.plan;
     let barriers = sheet.wiring.moving_gates().filter(|key| plan.thing(*key).kind.is_barrier());
     barriers.filter(|key| !plan.starts_open(*key) && plan.has_opener(*key))

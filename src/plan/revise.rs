@@ -104,7 +104,11 @@ impl Plan {
             let is_named = thing.id.as_ref().is_some_and(|id| is_named(id.as_str()));
             let matters = !thing.kind.is_label() || !thing.allow.is_empty() || is_named;
             matters.then(|| Thing {
-                name: None,
+                // The story of a soft-lock calls mechanisms by their names.
+                name: thing
+                    .name
+                    .clone()
+                    .filter(|_| self.has_format_2() && (thing.is_trigger() || thing.kind.is_gate())),
                 note: None,
                 formation: None,
                 props: toml::Table::new(),

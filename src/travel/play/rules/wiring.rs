@@ -22,7 +22,7 @@ pub struct Wiring {
     pub(super) awaited_by: FxHashMap<ThingKey, Vec<ThingKey>>,
     pub(super) key_types: BTreeMap<Name, KeyType>,
     /// For a square: whether it has a first weight on it, a second, and so on.
-    pub(super) piles: BTreeMap<Place, Vec<Fact>>,
+    pub(super) piles: BTreeMap<Place, Vec<BitValue>>,
     /// The squares of the plates that hold a gate.
     pub(super) plates: FxHashSet<Place>,
     pub(super) weights: usize,
@@ -34,12 +34,12 @@ pub struct Wiring {
 type SharedBits = FxHashMap<Vec<(ThingKey, Option<bool>)>, Bit>;
 
 /// Something that is true while a bit has this value.
-pub(super) type Fact = (Bit, bool);
+pub(super) type BitValue = (Bit, bool);
 
 #[derive(Debug)]
 pub(super) struct WiredGate {
     /// Whether it is open when it is not held. A gate that only waits for triggers needs no bit for that.
-    pub own: Option<Fact>,
+    pub own: Option<BitValue>,
     pub waits_for: Vec<Bit>,
     pub starts_open: bool,
     pub held_by: Vec<Place>,

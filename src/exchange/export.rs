@@ -25,7 +25,7 @@ pub fn export(
     let floors: Vec<_> = plan.floors().filter(|floor| only.is_none_or(|only| only == floor.handle)).collect();
     let written = match format {
         ExportFormat::Json => json::write(plan, &floors).map(String::into_bytes),
-        ExportFormat::GdScript => Ok(gdscript::write(plan).into_bytes()),
+        ExportFormat::GdScript => gdscript::write(plan, &floors).map(String::into_bytes),
         ExportFormat::Glb => glb::write(plan, &floors),
         ExportFormat::Svg => svg::write(checked, &floors).map(String::into_bytes),
         ExportFormat::Tiled => tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string()),

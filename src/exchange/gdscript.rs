@@ -1,11 +1,14 @@
-//! The measures and door rules as `const NAME := value` lines, which a Godot script and an art tool can both read.
+//! The measures, door rules and mechanisms as `const NAME := value` lines, which a Godot script and an art tool can
+//! both read.
 
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
-use crate::plan::Plan;
-use crate::sheet::words;
+use super::json;
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Field, Kind, words};
 
-pub fn write(plan: &Plan) -> String {
+pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     let rules = plan.rules();
     let mut out = "# Written by `crawlspace export --to gdscript`. Lengths are metres.\n\n".to_owned();
     out += &constant("SHEET_NAME", &literal(plan.sheet().name.as_deref().unwrap_or_default()));
@@ -38,7 +41,42 @@ pub fn write(plan: &Plan) -> String {
         out += &constant(&format!("{prefix}_LARGEST"), &literal(rule.largest.name()));
         taken.insert(prefix, 1);
     }
-    out
+    if plan.has_format_2() {
+        json::check_span_limit(floors)?;
+        out += "\n# The gates, covers, triggers and weights, as in the JSON plan\n";
+        out += &constant("MECHANISMS", &bracketed('[', floors.iter().flat_map(|floor| mechanisms(*floor)), ']'));
+    }
+    Ok(out)
+}
+
+/// The things of a floor that take part in a mechanism, in file order, each as a dictionary.
+fn mechanisms(floor: FloorPlan<'_>) -> impl Iterator<Item = String> {
+    let takes_part =
+        |kind: Kind| kind.is_gate() || kind.is_barrier() || kind.entry().trigger.is_some() || kind == Kind::Weight;
+    let sheet = floor.plan.sheet();
+    sheet.things_on(floor.handle).filter(move |(_, thing)| takes_part(thing.kind)).map(move |(key, thing)| {
+        let mut entry = json::thing(floor, key, thing);
+        entry["floor"] = sheet.floor_number(floor.handle).into();
+        if let Some(keys) = entry.as_object_mut() {
+            keys.retain(|name, _| name != Field::Note.name() && name != Field::Props.name());
+        }
+        expression(&entry)
+    })
+}
+
+fn expression(value: &Value) -> String {
+    match value {
+        Value::String(text) => literal(text),
+        Value::Array(items) => bracketed('[', items.iter().map(expression), ']'),
+        Value::Object(keys) => {
+            bracketed('{', keys.iter().map(|(key, value)| format!("{}: {}", literal(key), expression(value))), '}')
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+fn bracketed(opening: char, items: impl Iterator<Item = String>, closing: char) -> String {
+    format!("{opening}{}{closing}", items.collect::<Vec<_>>().join(", "))
 }
 
 fn constant(name: &str, value: &str) -> String {

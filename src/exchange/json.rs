@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
+use super::derived::DerivedKey;
 use crate::plan::{FloorPlan, Plan, edge};
-use crate::sheet::{Class, Field, Kind, Length, Name, Rules, Square, Thing, ThingKey};
+use crate::sheet::{Class, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey};
 use crate::text::emit;
+use crate::travel::good_landing;
 
 /// Spans are written square by square, so a small sheet of long doors could fill the memory.
 const MOST_DOOR_SQUARES: usize = 1_000_000;
@@ -17,7 +19,8 @@ const MOST_DOOR_SQUARES: usize = 1_000_000;
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     check_span_limit(floors)?;
     let rules = rules(plan.rules());
-    let mut out = format!("{{\n  \"format\": 1,\n  \"name\": {},\n", json!(plan.sheet().name));
+    let (format, name) = (plan.sheet().format, json!(plan.sheet().name));
+    let mut out = format!("{{\n  \"format\": {format},\n  \"name\": {name},\n");
     block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
     out += "  \"floors\": [";
     for (index, floor) in floors.iter().enumerate() {
@@ -36,16 +39,20 @@ pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
     Ok(())
 }
 
-/// A thing with all that follows from it. Every key of its kind is there, null or empty if it is not set.
+/// A thing with all that follows from it. Every key that its kind has in the sheet's format is there: null,
+/// false or empty if it is not set.
 pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
-    let (plan, door) = (floor.plan, floor.door(key));
+    let (plan, door, format) = (floor.plan, floor.door(key), floor.plan.sheet().format);
     let mut keys = Map::from_iter([("id".to_owned(), Value::Null), ("kind".to_owned(), thing.kind.name().into())]);
-    for field in thing.kind.fields().filter(|field| *field != Field::Allow) {
+    for field in thing.kind.fields_in(format).filter(|field| *field != Field::Allow) {
         let value = match field {
             Field::Rule => json!(plan.rule_of(thing).map(Name::as_str)),
             Field::Across => json!(door.map(|door| door.across.name())),
             Field::Span => door.iter().flat_map(|door| door.span.squares()).map(pair).collect(),
-            Field::Open => thing.open.into(),
+            Field::Open if thing.kind.is_gate() => thing.open.into(),
+            // It is spelled as `lock` is, so that a game can compare the two.
+            Field::Type if thing.kind == Kind::Key => json!(thing.key_type().as_ref().map(Name::as_str)),
+            _ if field.is_flag() => field.get(thing).map_or(false.into(), from_toml),
             Field::Size => json!([thing.rect().size().width, thing.rect().size().height]),
             Field::Note => json!(plan.note_text(thing)),
             Field::Props => from_toml(thing.props.clone().into()),
@@ -53,12 +60,23 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
         };
         keys.insert(field.name().to_owned(), value);
     }
-    if thing.kind.leads_elsewhere() {
-        let far =
-            plan.far_end(thing).map(|far| json!([far.square.x, far.square.y, plan.sheet().floor_number(far.floor)]));
-        keys.insert("leads_to".to_owned(), json!(far));
+    for derived in DerivedKey::of(thing.kind, format) {
+        keys.insert(derived.name().to_owned(), derive(floor, key, derived));
     }
     keys.into()
+}
+
+fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
+    let (plan, thing) = (floor.plan, floor.plan.thing(key));
+    let triple = |at: Place| json!([at.square.x, at.square.y, plan.sheet().floor_number(at.floor)]);
+    match derived {
+        DerivedKey::LeadsTo => plan.far_end(thing).map(triple).into(),
+        DerivedKey::StartsOpen => plan.starts_open(key).into(),
+        DerivedKey::Landing => good_landing(plan, thing).map(triple).into(),
+        DerivedKey::FiresFrom => floor.firing_squares(thing).filter(|_| thing.is_trigger()).map(pair).collect(),
+        DerivedKey::Pulled => thing.is_lever().into(),
+        DerivedKey::Repeats => thing.acts_again().into(),
+    }
 }
 
 /// The tables of `crawlspace.toml`, as they hold for this sheet.

@@ -4,6 +4,7 @@
 //! plan.
 
 mod ascii;
+mod derived;
 mod donjon;
 mod export;
 mod gdscript;

@@ -2,39 +2,52 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::sheet::{Field, Kind};
+use super::derived::DerivedKey;
+use crate::sheet::{Field, Kind, SheetFormat};
 
-/// What the schema's `$defs` has under `thing`.
+/// What the schema's `$defs` has under `thing`. A key is required only if plans of every format have it.
 pub fn thing_schema() -> Value {
-    let own_keys = Kind::ALL.into_iter().filter_map(|kind| {
-        let mut keys = keys_of(kind.entry().fields);
-        if kind.leads_elsewhere() {
-            let place = json!({
-                "description": "[x, y, floor].",
-                "type": ["array", "null"], "items": {"type": "integer"}, "minItems": 3, "maxItems": 3,
-            });
-            keys.insert("leads_to".to_owned(), place);
-        }
-        let is_of_kind = json!({"type": "object", "properties": {"kind": {"const": kind.name()}}});
-        (!keys.is_empty()).then(|| json!({"if": is_of_kind, "then": object(keys)}))
-    });
-    let mut common = keys_of(&[Field::Id, Field::At, Field::Name, Field::Note, Field::Props]);
+    let mut common = keys_of(Kind::Note, SheetFormat::NEWEST);
     common.shift_insert(1, "kind".to_owned(), json!({"enum": Kind::ALL.map(Kind::name).as_slice()}));
-    let mut schema = object(common);
+    let own_keys = Kind::ALL.into_iter().filter_map(|kind| {
+        let [mut always, mut keys] = [kind.entry().since, SheetFormat::NEWEST].map(|format| keys_of(kind, format));
+        always.retain(|name, _| !common.contains_key(name));
+        keys.retain(|name, _| !common.contains_key(name));
+        let is_of_kind = json!({"type": "object", "properties": {"kind": {"const": kind.name()}}});
+        (!keys.is_empty()).then(|| json!({"if": is_of_kind, "then": object(always.keys(), &keys)}))
+    });
+    let mut schema = object(common.keys().filter(|name| *name != Field::Facing.name()), &common);
     schema["allOf"] = own_keys.collect();
     schema
 }
 
-fn object(keys: Map<String, Value>) -> Value {
-    json!({"type": "object", "required": keys.keys().collect::<Vec<_>>(), "properties": keys})
+fn object<'a>(required: impl Iterator<Item = &'a String>, keys: &Map<String, Value>) -> Value {
+    json!({"type": "object", "required": required.collect::<Vec<_>>(), "properties": keys})
 }
 
-fn keys_of(fields: &[Field]) -> Map<String, Value> {
-    fields.iter().map(|field| (field.name().to_owned(), of_field(*field))).collect()
+fn keys_of(kind: Kind, format: SheetFormat) -> Map<String, Value> {
+    let fields = kind.fields_in(format).filter(|field| *field != Field::Allow);
+    let fields = fields.map(|field| (field.name(), of_field(kind, field)));
+    let derived = DerivedKey::of(kind, format).map(|key| (key.name(), of_derived(key)));
+    fields.chain(derived).map(|(name, schema)| (name.to_owned(), schema)).collect()
 }
 
-fn of_field(field: Field) -> Value {
-    let defined = |name| json!({"$ref": format!("#/$defs/{name}")});
+fn defined(name: &str) -> Value {
+    json!({"$ref": format!("#/$defs/{name}")})
+}
+
+fn of_derived(key: DerivedKey) -> Value {
+    match key {
+        DerivedKey::LeadsTo | DerivedKey::Landing => json!({
+            "description": "[x, y, floor].",
+            "type": ["array", "null"], "items": {"type": "integer"}, "minItems": 3, "maxItems": 3,
+        }),
+        DerivedKey::StartsOpen | DerivedKey::Pulled | DerivedKey::Repeats => json!({"type": "boolean"}),
+        DerivedKey::FiresFrom => json!({"type": "array", "items": defined("square")}),
+    }
+}
+
+fn of_field(kind: Kind, field: Field) -> Value {
     match field {
         Field::Id | Field::Rule | Field::To | Field::Formation | Field::Type | Field::Name | Field::Note => {
             defined("textOrNull")
@@ -52,6 +65,7 @@ fn of_field(field: Field) -> Value {
         Field::Size => defined("size"),
         Field::Across => json!({"enum": ["x", "y"]}),
         Field::Span => json!({"type": "array", "items": defined("square"), "minItems": 1}),
+        Field::Open if kind.is_gate() => json!({"type": ["boolean", "null"]}),
         Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops => json!({"type": "boolean"}),
         Field::Props => json!({"type": "object"}),
     }

@@ -8,6 +8,9 @@ use crawlspace::unstable::text::Settings;
 
 use crate::support::{EVERY_KEY, Folder, faults, read};
 
+/// A sheet of format 2 with every key and kind that the format adds.
+pub const EVERY_MECHANISM: &str = include_str!("../fixtures/format-2.sheet.toml");
+
 #[test]
 fn format_1_opens_whole_for_ever() {
     let checked = read(EVERY_KEY);
@@ -22,6 +25,35 @@ fn format_1_opens_whole_for_ever() {
     assert_eq!(plan.named("hall").unwrap().1.props["music"].as_str(), Some("drone"));
     assert_eq!((plan.rules().mouth(), plan.rules().monsters["imp"].flies), (Length::millimetres(850), true));
     assert_eq!(checked.document().snapshot().bytes(), EVERY_KEY.as_bytes());
+}
+
+#[test]
+fn format_2_opens_whole_for_ever() {
+    let checked = read(EVERY_MECHANISM);
+    let (plan, sheet) = (checked.plan(), checked.sheet());
+    assert_eq!(faults(&checked), [""; 0]);
+    assert_eq!((sheet.format.number(), sheet.floors.len(), sheet.things.len()), (2, 2, 24));
+    for (kind, keys) in [
+        ("door", "open lock held_by one_way secret facing"),
+        ("pit", "to drops open held_by"),
+        ("teleporter", "to open held_by facing"),
+        ("weight", "at"),
+        ("switch", "opens shuts toggles once"),
+        ("plate", "opens shuts toggles once"),
+        ("key", "type keep opens shuts toggles"),
+        ("chest", "opens shuts toggles"),
+        ("pack", "opens shuts toggles"),
+    ] {
+        for key in keys.split(' ') {
+            let mut things = sheet.things.values().filter(|thing| thing.kind.name() == kind);
+            assert!(things.any(|thing| thing.kind.field(key).unwrap().get(thing).is_some()), "{key} of a {kind}");
+        }
+    }
+    let starts_open = |id| plan.starts_open(plan.named(id).unwrap().0);
+    assert_eq!(["east-door", "south-door", "back-door", "shaft"].map(starts_open), [false, true, true, false]);
+    let landing = plan.landing(plan.named("shaft").unwrap().1).unwrap();
+    assert_eq!(sheet.describe(landing, sheet.floors[0].handle), "14,6 on floor 2");
+    assert_eq!(checked.document().snapshot().bytes(), EVERY_MECHANISM.as_bytes());
 }
 
 #[test]

@@ -10,7 +10,9 @@ use crate::text::{self, ReadError};
 /// The original game may let the player jump, dig or teleport, so a place that our party cannot reach need not be a
 /// mistake. Each such error is added to the `allow` list of its thing, and reported.
 pub fn allow_play_errors(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadError> {
-    let can_fail = |thing: &Arc<Thing>| thing.kind == Kind::Exit || thing.is_locked() || thing.to.is_some();
+    let can_fail = |thing: &Arc<Thing>| {
+        thing.kind == Kind::Exit || thing.is_locked() || thing.to.is_some() || thing.wants_landing()
+    };
     if !sheet.things.values().any(can_fail) {
         return Ok(());
     }

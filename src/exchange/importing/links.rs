@@ -6,8 +6,8 @@ use super::{PendingThing, Report};
 use crate::edit::SeededRng;
 use crate::sheet::{Id, Thing};
 
-/// A reference between a trigger and a door or cover, either way round, is a lock. The first from stairs is where
-/// they lead. Any other is kept in `props` as the id of its target.
+/// A reference between a trigger and a door or cover, either way round, is a lock. The first from stairs or a
+/// teleporter is where it leads. Any other is kept in `props` as the id of its target.
 pub fn resolve_references(pending_things: &mut [PendingThing], report: &mut Report) {
     let foreign_ids =
         pending_things.iter_mut().enumerate().filter_map(|(index, pending)| Some((pending.foreign_id.take()?, index)));
@@ -38,7 +38,7 @@ pub fn resolve_references(pending_things: &mut [PendingThing], report: &mut Repo
             }
             let link = link_to(&mut pending_things[to].thing);
             let thing = &mut pending_things[from].thing;
-            if thing.kind.leads_elsewhere() && thing.to.is_none() {
+            if (thing.kind.leads_elsewhere() || thing.wants_landing()) && thing.to.is_none() {
                 thing.to = Some(link);
             } else if let toml::Value::Array(ids) = thing.props.entry(field).or_insert(toml::Value::Array(Vec::new())) {
                 ids.push(link.as_str().into());

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::str::FromStr;
 
 use super::{FloorCanvas, Report};
-use crate::sheet::{Kind, Rules, Terrain, words};
+use crate::sheet::{Kind, Rules, SheetFormat, Terrain, words};
 
 /// A kind of square, or a thing on plain floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,9 @@ impl Meaning {
             let square = VOCABULARY.iter().find(|(_, list)| list.split(' ').any(is_it)).map(|(meaning, _)| *meaning);
             let is_called_so =
                 |kind: &Kind| kind.entry().also_called.split_whitespace().chain([kind.name()]).any(is_it);
-            square.or_else(|| Kind::ALL.into_iter().find(is_called_so).map(Self::Thing))
+            // A guess never raises a sheet's format: only `--legend` makes a later kind.
+            let mut kinds = Kind::ALL.into_iter().filter(|kind| kind.entry().since == SheetFormat::One);
+            square.or_else(|| kinds.find(is_called_so).map(Self::Thing))
         };
         match words.join("-").as_str() {
             "secret-wall" | "breakable-wall" => Some(Self::Thing(Kind::Cover)),
@@ -146,6 +148,9 @@ mod tests {
         assert_eq!(guess("EnemySpawn"), Some("pack"));
         assert_eq!(guess("WALLS"), Some("rock"));
         assert_eq!(guess("BileSeer"), Some("pack"));
+        assert_eq!(guess("Teleporter"), Some("stairs"));
+        assert_eq!(guess("plate_weight"), Some("plate"));
+        assert_eq!(guess("Weight"), None);
         assert_eq!(guess("monkey"), None);
         assert_eq!(guess("Background"), None);
     }

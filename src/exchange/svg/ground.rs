@@ -20,7 +20,7 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     draw_lines(svg, floor)
 }
 
-fn check_size<'a>(svg: &SvgWriter, paths: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+pub fn check_size<'a>(svg: &SvgWriter, paths: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
     if svg.out.len() + paths.into_iter().map(String::len).sum::<usize>() > MOST_BYTES {
         return Err("over the limit of 96 MiB a picture; export one floor at a time, or a smaller one".to_owned());
     }

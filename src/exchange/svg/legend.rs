@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::ground::arrow;
-use super::things::draw_leaf;
+use super::signs::Sign;
+use super::tags::{self, TagKind};
+use super::things::{draw_leaf, draw_secret_leaf};
+use super::wires::{WireArrow, WireKind};
 use super::writer::{SvgWriter, text_width};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
@@ -19,12 +22,24 @@ enum LegendSymbol<'a> {
     Figure(&'static str, Role),
     Door { is_locked: bool, rule: Option<&'a Name> },
     Thing(Kind),
+    SecretDoor,
+    Sign(Sign),
+    Wire(WireKind),
+    Tag(TagKind),
 }
 
 /// Lays the entries out in lines from `left` to `right`, and returns the y below the last.
-pub fn draw(svg: &mut SvgWriter, plan: &Plan, floors: &[FloorPlan], [left, right]: [i32; 2], top: i32) -> i32 {
+pub fn draw(
+    svg: &mut SvgWriter,
+    plan: &Plan,
+    floors: &[FloorPlan],
+    wires: &[WireArrow],
+    [left, right]: [i32; 2],
+    top: i32,
+) -> i32 {
     let (mut x, mut y) = (left, top + LINE / 2);
-    for (symbol, words) in ground_entries(plan, floors).into_iter().chain(thing_entries(plan, floors)) {
+    let entries = [ground_entries(plan, floors), thing_entries(plan, floors), mechanism_entries(plan, floors, wires)];
+    for (symbol, words) in entries.into_iter().flatten() {
         let width = SYMBOL_WIDTH + text_width(&words) + 16;
         if x > left && x + width > right {
             (x, y) = (left, y + LINE);
@@ -70,9 +85,12 @@ fn ground_entries<'a>(plan: &Plan, floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a
 fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSymbol<'a>, String)> {
     let things = || floors.iter().flat_map(|floor| floor.things()).map(|(_, thing)| thing);
     let doors = || things().filter(|thing| thing.kind == Kind::Door);
-    let locks: BTreeSet<_> = doors().map(|door| door.is_locked()).collect();
+    let in_sight =
+        floors.iter().flat_map(|floor| floor.things()).filter(|(_, it)| it.kind == Kind::Door && !it.mechanism.secret);
+    let locks: BTreeSet<_> = in_sight.map(|(key, _)| !plan.starts_open(key)).collect();
+    let locked = if plan.has_format_2() { "door that starts shut" } else { "locked door" };
     let locks = locks.into_iter().map(|is_locked| {
-        (LegendSymbol::Door { is_locked, rule: None }, if is_locked { "locked door" } else { "door" }.to_owned())
+        (LegendSymbol::Door { is_locked, rule: None }, if is_locked { locked } else { "door" }.to_owned())
     });
     let rules: BTreeSet<_> = doors().filter_map(|door| plan.rule_of(door)).collect();
     let rules = rules.into_iter().filter_map(|name| {
@@ -86,6 +104,22 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         .chain(rules)
         .chain(kinds.into_iter().map(|kind| (LegendSymbol::Thing(kind), kind.name().to_owned())))
         .collect()
+}
+
+fn mechanism_entries<'a>(plan: &Plan, floors: &[FloorPlan], wires: &[WireArrow]) -> Vec<(LegendSymbol<'a>, String)> {
+    let things = || floors.iter().flat_map(|floor| floor.things());
+    let secret = things().any(|(_, thing)| thing.mechanism.secret).then_some((LegendSymbol::SecretDoor, "secret door"));
+    let signs: BTreeSet<_> = things().flat_map(|(key, _)| Sign::all_of(plan, key)).map(Sign::example).collect();
+    let is_drawn = |wire: &&WireArrow| floors.iter().any(|floor| wire.touches(floor.handle));
+    let wire_kinds: BTreeSet<_> = wires.iter().filter(is_drawn).map(|wire| wire.kind).collect();
+    let tag_kinds: BTreeSet<_> =
+        floors.iter().flat_map(|floor| tags::of(*floor, wires)).map(|tag| tag.kind.example()).collect();
+    let entries = secret
+        .into_iter()
+        .chain(signs.into_iter().map(|sign| (LegendSymbol::Sign(sign), sign.meaning())))
+        .chain(wire_kinds.into_iter().map(|kind| (LegendSymbol::Wire(kind), kind.meaning())))
+        .chain(tag_kinds.into_iter().map(|kind| (LegendSymbol::Tag(kind), kind.meaning())));
+    entries.map(|(symbol, words)| (symbol, words.to_owned())).collect()
 }
 
 fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
@@ -109,5 +143,9 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
         LegendSymbol::Figure(text, role) => svg.text("figure", [x, y + 4], &svg.foreground(role), text),
         LegendSymbol::Door { is_locked, rule } => draw_leaf(svg, [[x, y]; 2], [11, 4], [x, y], is_locked, rule),
         LegendSymbol::Thing(kind) => svg.badge([x, y], kind, 10),
+        LegendSymbol::SecretDoor => draw_secret_leaf(svg, [[x, y]; 2], [11, 4], [x, y], false),
+        LegendSymbol::Sign(sign) => sign.draw_example(svg, [x, y]),
+        LegendSymbol::Wire(kind) => kind.draw_example(svg, [x, y]),
+        LegendSymbol::Tag(kind) => kind.draw_example(svg, [x, y]),
     }
 }

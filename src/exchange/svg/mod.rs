@@ -3,20 +3,25 @@
 mod ground;
 mod heights;
 mod legend;
+mod signs;
+mod tags;
 mod things;
+mod wires;
 mod writer;
 
 use crate::checks::{CheckedDocument, FaultRef};
 use crate::look::Role;
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Square, words};
+use crate::sheet::{Kind, Place, Sheet, Square, words};
+use tags::TagKind;
+use wires::WireArrow;
 use writer::{SQUARE, SvgWriter, escape_text, text_width};
 
 const MARGIN: i32 = 36;
 const NARROWEST: i32 = 560;
 /// Running text is no wider than this, however wide the map.
 const WIDEST_TEXT: i32 = 900;
-/// The lists of faults and of notes stop here, and count the rest.
+/// The lists of wires, faults and notes stop here, and count the rest.
 const MOST_LISTED: usize = 99;
 /// A longer text is cut in the list, and whole in its thing's tooltip.
 const LONGEST_ITEM: usize = 2_000;
@@ -37,10 +42,12 @@ pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, 
     if let Some(name) = name {
         page.line("title", 30, name);
     }
+    let wires = wires::of(checked.plan());
     for floor in floors {
-        page.draw_floor(*floor, &cases)?;
+        page.draw_floor(*floor, &wires, &cases)?;
     }
-    page.y = legend::draw(&mut page.svg, checked.plan(), floors, [MARGIN, page.right], page.y + 16);
+    page.y = legend::draw(&mut page.svg, checked.plan(), floors, &wires, [MARGIN, page.right], page.y + 16);
+    page.list_wires(checked.sheet(), floors, &wires);
     page.list_faults(&cases);
     page.list_notes(floors);
 
@@ -94,7 +101,7 @@ impl SvgPage {
         }
     }
 
-    fn draw_floor(&mut self, floor: FloorPlan, cases: &[FaultRef]) -> Result<(), String> {
+    fn draw_floor(&mut self, floor: FloorPlan, wires: &[WireArrow], cases: &[FaultRef]) -> Result<(), String> {
         let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
         let parts =
             [Some(number), floor.heading.name.clone(), floor.heading.storey.map(|storey| format!("storey {storey}"))];
@@ -110,12 +117,28 @@ impl SvgPage {
             }
         }
         ground::draw(svg, floor)?;
+        wires::draw(svg, floor, wires)?;
         things::draw(svg, floor);
         heights::draw(svg, floor);
+        tags::draw(svg, floor, wires)?;
         draw_faults(svg, floor, cases);
         svg.element(format_args!("</g>"));
         self.y = top + floor.size().height * SQUARE;
         Ok(())
+    }
+
+    fn list_wires(&mut self, sheet: &Sheet, floors: &[FloorPlan], wires: &[WireArrow]) {
+        let drawn = wires.iter().filter(|wire| floors.iter().any(|floor| wire.touches(floor.handle)));
+        let lettered: Vec<_> = drawn.filter_map(|wire| Some((wire.letter?, wire))).collect();
+        if !lettered.is_empty() {
+            self.line("heading", 28, "Wires between floors");
+        }
+        let end = |at: Place| format!("{} on floor {}", at.square, sheet.floor_number(at.floor));
+        for (letter, wire) in lettered.iter().take(MOST_LISTED) {
+            let symbol = self.item(&format!("{} {} {}", end(wire.from), wire.kind.meaning(), end(wire.to)));
+            TagKind::FarEnd(wire.kind).draw(&mut self.svg, symbol, &letter.to_string());
+        }
+        self.count_the_rest(lettered.len());
     }
 
     fn list_faults(&mut self, cases: &[FaultRef]) {
@@ -134,19 +157,26 @@ impl SvgPage {
     }
 
     fn list_notes(&mut self, floors: &[FloorPlan]) {
-        let things = floors.iter().flat_map(|floor| floor.things().map(|(_, thing)| (floor.plan, thing)));
+        let things = floors.iter().flat_map(|floor| floor.things().map(|(key, thing)| (floor.plan, key, thing)));
         let with_text: Vec<_> = things
-            .filter(|(_, thing)| thing.note.is_some() || (thing.name.is_some() && thing.size.is_none()))
+            .filter(|(_, _, thing)| thing.note.is_some() || (thing.name.is_some() && thing.size.is_none()))
             .collect();
         if !with_text.is_empty() {
             self.line("heading", 28, "Notes");
         }
-        for (plan, thing) in with_text.iter().take(MOST_LISTED) {
+        for (plan, key, thing) in with_text.iter().take(MOST_LISTED) {
             let at = plan.sheet().describe(thing.place(), floors[0].handle);
             let words: Vec<_> = [Some(at), thing.name.clone(), plan.note_text(thing)].into_iter().flatten().collect();
             let symbol = self.item(&words.join(" · "));
             if thing.kind == Kind::Door {
-                things::draw_leaf(&mut self.svg, [symbol; 2], [11, 4], symbol, thing.is_locked(), plan.rule_of(thing));
+                things::draw_leaf(
+                    &mut self.svg,
+                    [symbol; 2],
+                    [11, 4],
+                    symbol,
+                    !plan.starts_open(*key),
+                    plan.rule_of(thing),
+                );
             } else {
                 self.svg.badge(symbol, thing.kind, 10);
             }

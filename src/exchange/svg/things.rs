@@ -1,10 +1,11 @@
 //! Draws what stands on a floor: rooms' outlines, doors across their spans, and a badge for everything else.
 
 use super::ground::{centre, half_width};
+use super::signs::Sign;
 use super::writer::{SQUARE, SvgWriter, escape_text};
 use crate::look::Role;
 use crate::plan::{Door, FloorPlan};
-use crate::sheet::{Axis, Kind, Name, Thing};
+use crate::sheet::{Axis, Kind, Name, Thing, ThingKey};
 
 pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
@@ -26,12 +27,19 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
             escape_text(&words.into_iter().flatten().collect::<Vec<_>>().join(": "))
         ));
         let [x, y] = centre(thing.at);
+        let mut middle = [x, y];
         match floor.door(key) {
-            Some(door) => draw_door(svg, floor, thing, door),
+            Some(door) => draw_door(svg, floor, key, door),
             None if thing.kind == Kind::Room => draw_room(svg, floor, thing),
             // A second thing on a square is drawn small in its corner.
-            None if taken.replace(thing.at) == Some(thing.at) => svg.badge([x + 8, y + 8], thing.kind, 6),
+            None if taken.replace(thing.at) == Some(thing.at) => {
+                middle = [x + 8, y + 8];
+                svg.badge(middle, thing.kind, 6);
+            }
             None => svg.badge([x, y], thing.kind, 10),
+        }
+        for sign in Sign::all_of(floor.plan, key) {
+            sign.draw(svg, middle, if middle == [x, y] { 10 } else { 6 });
         }
         svg.element(format_args!("</g>"));
     }
@@ -61,11 +69,33 @@ pub fn draw_leaf(
     }
 }
 
-fn draw_door(svg: &mut SvgWriter, floor: FloorPlan, thing: &Thing, door: &Door) {
+fn draw_door(svg: &mut SvgWriter, floor: FloorPlan, key: ThingKey, door: &Door) {
+    let thing = floor.plan.thing(key);
     let long = half_width(floor, thing.at).max(7);
     let half = if door.across == Axis::X { [long, 4] } else { [4, long] };
     let ends = [door.span.first, door.span.last].map(centre);
-    draw_leaf(svg, ends, half, centre(thing.at), thing.is_locked(), floor.plan.rule_of(thing));
+    let is_shut = !floor.plan.starts_open(key);
+    if thing.mechanism.secret {
+        draw_secret_leaf(svg, ends, half, centre(thing.at), is_shut);
+    } else {
+        draw_leaf(svg, ends, half, centre(thing.at), is_shut, floor.plan.rule_of(thing));
+    }
+}
+
+/// A stretch of wall between two centres, with an S at `at`.
+pub fn draw_secret_leaf(
+    svg: &mut SvgWriter,
+    [first, last]: [[i32; 2]; 2],
+    half: [i32; 2],
+    at: [i32; 2],
+    is_shut: bool,
+) {
+    let (wall, colour, paper) = (svg.foreground(Role::Text), svg.door_colour(is_shut), svg.background(Role::Floor));
+    let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
+    let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
+    svg.element(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{wall}"/>"#));
+    svg.element(format_args!(r#"<circle cx="{}" cy="{}" r="7" fill="{paper}" stroke="{colour}"/>"#, at[0], at[1]));
+    svg.text("glyph", [at[0], at[1] + 4], &colour, "S");
 }
 
 fn draw_room(svg: &mut SvgWriter, floor: FloorPlan, room: &Thing) {

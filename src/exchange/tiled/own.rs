@@ -8,10 +8,12 @@ use super::objects::{ObjectResolver, ResolvedObject};
 use super::properties::{Properties, Property, TOML_PROPERTY};
 use super::tilesets::Tilesets;
 use super::{EXPORT_PROPERTY, tiles};
+use crate::edit::Draft;
 use crate::exchange::importing::{Loader, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
-    self, Cell, Field, Floor, FloorKey, Heading, Kind, LayerKey, Letter, Mark, Sheet, Terrain, Thing, value, words,
+    self, Cell, Field, Floor, FloorKey, Heading, Kind, LayerKey, Letter, Mark, Sheet, SheetFormat, Terrain, Thing,
+    value, words,
 };
 use crate::text::{self, Settings};
 
@@ -22,6 +24,7 @@ pub fn read(
     builder: &mut SheetBuilder,
 ) -> Result<(), String> {
     builder.sheet = sheet_without_floors(&map.properties)?;
+    let format = builder.sheet.format;
     // A sheet of one floor has no groups, and one of several has a group for each.
     let (groups, loose): (Vec<_>, Vec<_>) = map.layers.iter().partition(|layer| layer.is_group());
     let floors =
@@ -58,7 +61,8 @@ pub fn read(
             builder.count_squares_read(resolved.properties.len())?;
             match resolved.class.parse() {
                 Ok(kind) => builder.add_exact_thing(
-                    thing(kind, &resolved, floor.handle).map_err(|cause| format!("object {}: {cause}", object.id))?,
+                    thing(kind, &resolved, floor.handle, format)
+                        .map_err(|cause| format!("object {}: {cause}", object.id))?,
                 )?,
                 Err(_) => builder.report.leave_out(1, "untyped object"),
             }
@@ -68,7 +72,17 @@ pub fn read(
             .leave_out(leaves.iter().filter(|leaf| leaf.layer.type_name == "imagelayer").count(), "image layer");
         builder.add_floor(floor);
     }
+    if builder.sheet.format > format {
+        keep_unknown_keys_inert(&mut builder.sheet)?;
+    }
     Ok(())
+}
+
+/// After an object has raised the format, moves into `props` each unknown key that would gain a meaning.
+fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), String> {
+    let keys: Vec<_> = sheet.things.keys().copied().collect();
+    // A draft does so for every thing that it writes.
+    Draft::build(sheet, |draft| keys.into_iter().try_for_each(|key| draft.change_thing(key, |_| {})))
 }
 
 /// What a tile does to its square.
@@ -105,17 +119,18 @@ impl TileEffect {
     }
 }
 
-/// Reads the sheet's name, rules and expectations from the map's properties, using the normal sheet reader.
+/// Reads the sheet's format, name, rules and expectations from the map's properties, using the normal sheet reader.
 fn sheet_without_floors(properties: &Properties) -> Result<Sheet, String> {
-    if properties.get(EXPORT_PROPERTY).is_some_and(|format| format.text.trim() != "1") {
-        return Err(format!("it was written by a newer crawlspace; this one reads format 1"));
-    }
+    let number = properties.get(EXPORT_PROPERTY).and_then(|format| format.text.trim().parse().ok());
+    let format = number.and_then(|number| SheetFormat::numbered(number).ok()).ok_or_else(|| {
+        format!("it was written by a newer crawlspace; this one reads up to format {}", SheetFormat::NEWEST)
+    })?;
     let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
     let baseline = text::read(format!("{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
     let sheet =
         baseline.map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?.sheet().clone();
     let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
-    Ok(Sheet { name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
+    Ok(Sheet { format, name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
 }
 
 fn heading(leaves: &[LeafLayer]) -> Result<Heading, String> {
@@ -129,8 +144,10 @@ fn heading(leaves: &[LeafLayer]) -> Result<Heading, String> {
     })
 }
 
-/// A property that is none of the kind's keys is the game's own data.
-fn thing(kind: Kind, object: &ResolvedObject, floor: FloorKey) -> Result<Thing, String> {
+/// A property that is none of the kind's keys in the map's format is the game's own data.
+fn thing(kind: Kind, object: &ResolvedObject, floor: FloorKey, format: SheetFormat) -> Result<Thing, String> {
+    // An object of a later kind may have been added in Tiled.
+    let format = format.max(kind.entry().since);
     let is_area = kind == Kind::Room && object.is_box && !object.is_tile;
     let mut thing = Thing::new(kind, if is_area { object.covers.first } else { object.at }.on(floor));
     thing.size = is_area.then(|| object.covers.size());
@@ -143,13 +160,13 @@ fn thing(kind: Kind, object: &ResolvedObject, floor: FloorKey) -> Result<Thing, 
         field.set(thing, Some(value)).map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
     };
     for (key, value) in rest {
-        match kind.field(&key) {
+        match kind.field_in(format, &key) {
             Some(field) => set(&mut thing, field, &value)?,
             None => _ = thing.unknown.insert(key, value),
         }
     }
     for (key, value) in keys {
-        match (kind.field(&key), value.as_str()) {
+        match (kind.field_in(format, &key), value.as_str()) {
             (Some(field), Some(list)) if field.is_list() => {
                 let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
                 set(&mut thing, field, &items.collect::<Vec<_>>().into())?;

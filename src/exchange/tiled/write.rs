@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -18,10 +17,12 @@ use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, Field, Kind, Layer, Length, Terrain, Thing};
+use crate::sheet::{Cell, Field, Kind, Layer, Length, SheetFormat, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
-    let mut writer = TmxWriter { out: String::new(), lengths: length_tiles(floors), layers: 0, objects: 0 };
+    let (format, lengths) = (plan.sheet().format, length_tiles(floors));
+    let mut writer =
+        TmxWriter { out: String::new(), format, kinds: kinds_in_order(format), lengths, layers: 0, objects: 0 };
     writer.write_tileset()?;
     for (index, floor) in floors.iter().enumerate() {
         if floors.len() > 1 {
@@ -50,7 +51,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     properties::write(
         &mut head,
         " ",
-        table_of([(EXPORT_PROPERTY, Some(1.into())), ("name", sheet.name.clone().map(Value::from))]),
+        table_of([(EXPORT_PROPERTY, Some(format.number().into())), ("name", sheet.name.clone().map(Value::from))]),
         rest,
     );
     Ok(head + &writer.out + "</map>\n")
@@ -72,15 +73,18 @@ const EARLY_KINDS: [&str; 16] = [
 const FIRST_KIND: u32 = 1 + Terrain::ALL.len() as u32;
 const FIRST_LENGTH: u32 = FIRST_KIND + EARLY_KINDS.len() as u32;
 
-/// Every kind, in the order of their tiles.
-fn kinds_in_order() -> [Kind; Kind::ALL.len()] {
-    let mut kinds = Kind::ALL;
+/// Every kind that a format has, in the order of their tiles.
+fn kinds_in_order(format: SheetFormat) -> Vec<Kind> {
+    let mut kinds: Vec<_> = Kind::ALL.into_iter().filter(|kind| kind.entry().since <= format).collect();
     kinds.sort_by_key(|kind| (EARLY_KINDS.iter().take_while(|name| **name != kind.name()).count(), kind.name()));
     kinds
 }
 
 struct TmxWriter {
     out: String,
+    format: SheetFormat,
+    /// In the order of their tiles.
+    kinds: Vec<Kind>,
     /// The id of each length's tile, for heights and for ceilings.
     lengths: [BTreeMap<Length, u32>; 2],
     layers: usize,
@@ -112,14 +116,13 @@ impl TmxWriter {
     }
 
     fn tile_of(&self, kind: Kind) -> u32 {
-        static ORDER: LazyLock<[Kind; Kind::ALL.len()]> = LazyLock::new(kinds_in_order);
-        let rank = ORDER.iter().take_while(|other| **other != kind).count();
+        let rank = self.kinds.iter().take_while(|other| **other != kind).count();
         FIRST_KIND + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32
     }
 
     fn write_tileset(&mut self) -> io::Result<()> {
         let theme = Theme::built_in("light", Depth::Full);
-        let count = Terrain::ALL.len() + Kind::ALL.len() + self.length_count();
+        let count = Terrain::ALL.len() + self.kinds.len() + self.length_count();
         self.out += &format!(
             " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
              tilecount=\"{count}\" columns=\"0\" objectalignment=\"topleft\">\n"
@@ -127,8 +130,8 @@ impl TmxWriter {
         let terrains = Terrain::ALL.map(|terrain| {
             (None, table_of([("terrain", Some(terrain.name().into()))]), Picture::of_terrain(&theme, terrain))
         });
-        let mut kinds =
-            Vec::from(kinds_in_order().map(|kind| (Some(kind), Table::new(), Picture::of_kind(&theme, kind))));
+        let mut kinds: Vec<_> =
+            self.kinds.iter().map(|kind| (Some(*kind), Table::new(), Picture::of_kind(&theme, *kind))).collect();
         let later_kinds = kinds.split_off(EARLY_KINDS.len());
         let lengths = Layer::ALL
             .into_iter()
@@ -199,16 +202,15 @@ impl TmxWriter {
             pixels(size.height),
         );
         let mut keys = Table::new();
-        for field in thing.kind.fields().filter(|field| !matches!(field, Field::Id | Field::At | Field::Size)) {
+        let is_own_property = |(key, value): (&String, &Value)| {
+            properties::is_plain(key, value) && thing.kind.field_in(self.format, key).is_none()
+        };
+        for field in
+            thing.kind.fields_in(self.format).filter(|field| !matches!(field, Field::Id | Field::At | Field::Size))
+        {
             match field.get(thing) {
                 // The game's own data is easier to edit as properties of its own, if all of it can be.
-                Some(Value::Table(props))
-                    if props
-                        .iter()
-                        .all(|(key, value)| properties::is_plain(key, value) && thing.kind.field(key).is_none()) =>
-                {
-                    keys.extend(props);
-                }
+                Some(Value::Table(props)) if props.iter().all(is_own_property) => keys.extend(props),
                 value => keys.extend(value.map(|value| (field.name().to_owned(), with_commas(value)))),
             }
         }

@@ -5,6 +5,7 @@ mod blockout;
 mod exports;
 mod generators;
 mod ldtk;
+mod mechanisms;
 mod refusals;
 mod tiled;
 

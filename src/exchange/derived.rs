@@ -1,0 +1,38 @@
+//! The keys that an exported thing has besides those of the sheet, so that a game need not work them out.
+
+use crate::sheet::{Kind, SheetFormat};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DerivedKey {
+    /// Where stairs lead.
+    LeadsTo,
+    StartsOpen,
+    /// Where a pit or a teleporter puts the party, if it can stand there.
+    Landing,
+    /// The squares from which the party fires a trigger.
+    FiresFrom,
+    /// Whether a trigger fires by being pulled, and not on arrival.
+    Pulled,
+    /// Whether a trigger acts every time, and not only the first.
+    Repeats,
+}
+
+impl DerivedKey {
+    const ALL: [Self; 6] =
+        [Self::LeadsTo, Self::StartsOpen, Self::Landing, Self::FiresFrom, Self::Pulled, Self::Repeats];
+
+    /// Those that a kind has in a sheet of this format, in the order that they are written.
+    pub fn of(kind: Kind, format: SheetFormat) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |key| match key {
+            Self::LeadsTo => kind.leads_elsewhere(),
+            _ if format < SheetFormat::Two => false,
+            Self::StartsOpen => kind.is_gate() || kind.is_barrier(),
+            Self::Landing => matches!(kind, Kind::Pit | Kind::Teleporter),
+            Self::FiresFrom | Self::Pulled | Self::Repeats => kind.entry().trigger.is_some(),
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        ["leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"][self as usize]
+    }
+}

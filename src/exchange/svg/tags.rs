@@ -1,0 +1,103 @@
+//! Labels under things: the type of each key and lock, and the letter of each wire that leaves the floor.
+
+use std::collections::BTreeMap;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::ground::{centre, check_size};
+use super::wires::{WireArrow, WireKind};
+use super::writer::SvgWriter;
+use crate::look::Role;
+use crate::plan::FloorPlan;
+use crate::sheet::{Name, Square};
+
+/// A longer type of key is cut.
+const LONGEST_TYPE: usize = 16;
+const LETTERS_A_ROW: usize = 3;
+const HEIGHT: i32 = 12;
+
+pub struct Tag {
+    pub kind: TagKind,
+    at: Square,
+    text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TagKind {
+    KeyType,
+    FarEnd(WireKind),
+}
+
+pub fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
+    let cut = |name: &Name| {
+        let kept: String = name.as_str().chars().take(LONGEST_TYPE).collect();
+        if kept.len() < name.as_str().len() { kept + "…" } else { kept }
+    };
+    let types = floor.things().filter_map(|(_, thing)| {
+        let text = cut(&thing.mechanism.lock.clone().or_else(|| thing.key_type())?);
+        let text = if thing.mechanism.keep { text + " ∞" } else { text };
+        Some(Tag { kind: TagKind::KeyType, at: thing.at, text })
+    });
+    let far_ends = wires.iter().filter(|wire| wire.touches(floor.handle)).filter_map(|wire| {
+        let near = if wire.from.floor == floor.handle { wire.from } else { wire.to };
+        Some(Tag { kind: TagKind::FarEnd(wire.kind), at: near.square, text: wire.letter?.to_string() })
+    });
+    types.chain(far_ends).filter(|tag| floor.contains(tag.at)).collect()
+}
+
+/// The tags of one square hang under it in rows, each about as wide as the square.
+pub fn draw(svg: &mut SvgWriter, floor: FloorPlan, wires: &[WireArrow]) -> Result<(), String> {
+    let mut by_square = BTreeMap::<_, Vec<_>>::new();
+    for tag in of(floor, wires) {
+        by_square.entry(tag.at).or_default().push(tag);
+    }
+    for (square, tags) in by_square {
+        let [x, y] = centre(square);
+        let kinds = tags.chunk_by(|a, b| a.kind != TagKind::KeyType && b.kind != TagKind::KeyType);
+        for (depth, row) in (1..).zip(kinds.flat_map(|alike| alike.chunks(LETTERS_A_ROW))) {
+            check_size(svg, [])?;
+            let mut left = x - row.iter().map(|tag| width(&tag.text)).sum::<i32>() / 2;
+            for tag in row {
+                tag.kind.draw(svg, [left + width(&tag.text) / 2, y + 4 + depth * (HEIGHT + 1)], &tag.text);
+                left += width(&tag.text) + 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn width(text: &str) -> i32 {
+    text.width() as i32 * 6 + 6
+}
+
+impl TagKind {
+    /// The kind that stands for this one in the legend.
+    pub fn example(self) -> Self {
+        if self == Self::KeyType { self } else { Self::FarEnd(WireKind::Opens) }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::KeyType => "type of key or lock; ∞ is never spent",
+            Self::FarEnd(_) => "wire between floors",
+        }
+    }
+
+    pub fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
+        self.draw(svg, middle, if self == Self::KeyType { "abc" } else { "A" });
+    }
+
+    pub fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], text: &str) {
+        let paper = svg.background(Role::Floor);
+        let (fill, ink) = match self {
+            Self::KeyType => (svg.door_colour(true), paper),
+            Self::FarEnd(kind) => (paper, kind.colour(svg)),
+        };
+        let width = width(text);
+        let (left, top) = (x - width / 2, y - HEIGHT / 2);
+        svg.element(format_args!(
+            r#"<rect x="{left}" y="{top}" width="{width}" height="{HEIGHT}" rx="3" fill="{fill}" stroke="{ink}"/>"#
+        ));
+        svg.text("pin", [x, y + 3], &ink, text);
+    }
+}

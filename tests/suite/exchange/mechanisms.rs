@@ -1,0 +1,187 @@
+//! Format 2 in every export and back from Tiled, and format 1 left as it was.
+
+use crawlspace::unstable::checks::CheckedDocument;
+use crawlspace::unstable::exchange::{self, ExportFormat, ImportOptions};
+use crawlspace::unstable::sheet::{Kind, SheetFormat};
+use crawlspace::unstable::text;
+use serde_json::{Value, json};
+
+use super::tiled::map;
+use super::{exported, imported, imported_with, legend, plan_of};
+use crate::stored_formats::EVERY_MECHANISM;
+use crate::support::{self, EVERY_KEY};
+
+/// The texts that format 2 adds, each such as would break a careless export.
+const HOSTILE_WIRES: &str = r#"format 2
+    #.....#
+    key 1,0 type = "<b>\"a\" & \\\n"; opens = ["x, y", "</text>"]; name = "]\nconst X := 1"
+    door 3,0 lock = "<B>\"a\" & \\\n"; held_by = ["\u0007"]; props = { lock = "mine", facing = 1 }"#;
+
+/// A format 1 sheet whose props and unknown keys have the names of format 2's keys.
+const LOOKALIKES: &str = r#"#.....#
+    switch 1,0 props = { opens = "gate", facing = "up" }
+    door 3,0 id = "gate"; lock = "iron"; props = { secret = true }"#;
+
+fn text_of(checked: &mut CheckedDocument, format: ExportFormat) -> String {
+    String::from_utf8(exported(checked, format)).unwrap()
+}
+
+fn things_of(plan: &Value) -> impl Iterator<Item = (&Value, &Value)> {
+    let floors = plan["floors"].as_array().unwrap().iter();
+    floors.flat_map(|floor| floor["things"].as_array().unwrap().iter().map(|thing| (&floor["number"], thing)))
+}
+
+fn from_tiled(tmx: String) -> CheckedDocument {
+    support::read(&exchange::import_bytes(tmx.into_bytes(), &ImportOptions::default()).unwrap().text)
+}
+
+#[test]
+fn the_plan_says_how_each_gate_starts_where_it_lands_and_how_each_trigger_fires() {
+    let plan = plan_of(&mut support::read(EVERY_MECHANISM));
+    assert_eq!(plan["format"], 2);
+    for (id, keys) in [
+        ("east-door", json!({ "open": null, "starts_open": false, "secret": false, "lock": null, "held_by": [] })),
+        ("south-door", json!({ "open": true, "starts_open": true })),
+        ("iron-door", json!({ "lock": "iron", "starts_open": false })),
+        ("iron-key", json!({ "type": "iron", "keep": false, "pulled": false, "repeats": false })),
+        ("back-door", json!({ "one_way": "west", "starts_open": true })),
+        ("panel", json!({ "secret": true, "facing": "north" })),
+        ("lever", json!({ "toggles": ["east-door", "south-door"], "pulled": true, "repeats": true })),
+        ("latch", json!({ "once": true, "pulled": true, "repeats": false, "fires_from": [[11, 7]] })),
+        ("keeper", json!({ "opens": ["gate-home"], "fires_from": [[9, 5], [10, 5], [9, 6], [8, 5]] })),
+        ("shaft", json!({ "drops": true, "landing": [14, 6, 2], "starts_open": false })),
+        ("snare", json!({ "landing": null, "held_by": ["scale"] })),
+        ("gate-home", json!({ "to": "porch", "landing": [1, 2, 1] })),
+    ] {
+        let (_, thing) = things_of(&plan).find(|(_, thing)| thing["id"] == id).unwrap();
+        for (key, value) in keys.as_object().unwrap() {
+            assert_eq!(thing.get(key), Some(value), "{key} of {thing}");
+        }
+    }
+    let in_rock = plan_of(&mut support::sketched("format 2\n#.#\nteleporter 1,0 to = \"x\"\nnote 0,0 id = \"x\""));
+    assert_eq!(in_rock["floors"][0]["things"][0].get("landing"), Some(&Value::Null));
+}
+
+#[test]
+fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
+    let schema = exchange::thing_schema();
+    for sheet in [EVERY_KEY, EVERY_MECHANISM] {
+        for (_, thing) in things_of(&plan_of(&mut support::read(sheet))) {
+            let of_kind = schema["allOf"].as_array().unwrap().iter();
+            let of_kind = of_kind.filter(|rule| rule["if"]["properties"]["kind"]["const"] == thing["kind"]);
+            let parts: Vec<_> = of_kind.map(|rule| &rule["then"]).chain([&schema]).collect();
+            for key in thing.as_object().unwrap().keys() {
+                assert!(parts.iter().any(|part| part["properties"].get(key).is_some()), "{key} of {thing}");
+            }
+            for key in parts.iter().flat_map(|part| part["required"].as_array().unwrap()) {
+                assert!(thing.get(key.as_str().unwrap()).is_some(), "{key} of {thing}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_constants_and_the_blockout_carry_what_the_plan_does() {
+    for mut checked in [support::read(EVERY_MECHANISM), support::sketched(HOSTILE_WIRES)] {
+        let (plan, script) = (plan_of(&mut checked), text_of(&mut checked, ExportFormat::GdScript));
+        let listed = script.lines().last().and_then(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
+        let parts = things_of(&plan).filter(|(_, thing)| thing["kind"] != "start" && thing["kind"] != "exit");
+        let wanted = parts.map(|(floor, thing)| {
+            let mut keys = thing.as_object().unwrap().clone();
+            keys.retain(|key, _| key != "note" && key != "props");
+            keys.insert("floor".to_owned(), floor.clone());
+            Value::from(keys)
+        });
+        assert_eq!(serde_json::from_str::<Value>(listed).unwrap(), wanted.collect::<Value>());
+
+        let glb = exported(&mut checked, ExportFormat::Glb);
+        let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+        let scene: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
+        let extras = scene["nodes"].as_array().unwrap().iter().map(|node| &node["extras"]);
+        assert!(extras.filter(|extras| extras.get("kind").is_some()).eq(things_of(&plan).map(|(_, thing)| thing)));
+    }
+}
+
+#[test]
+fn the_picture_draws_and_explains_the_mechanisms() {
+    let texts = |checked: &mut CheckedDocument| -> Vec<String> {
+        let svg = text_of(checked, ExportFormat::Svg);
+        let picture = roxmltree::Document::parse(&svg).unwrap();
+        assert!(!picture.descendants().any(|node| node.has_tag_name("b")) && !svg.contains("NaN"));
+        picture
+            .descendants()
+            .filter(|node| node.has_tag_name("text"))
+            .filter_map(|it| it.text())
+            .map(Into::into)
+            .collect()
+    };
+    let shown = texts(&mut support::read(EVERY_MECHANISM));
+    let legend = "teleporter|weight|secret door|one-way door|pit to fall through|starts shut|door that starts shut|\
+        facing|opens|shuts|toggles|holds|is waited for by|lands on";
+    for text in legend.split('|').chain(["S", "iron", "gold ∞", "A", "14,6 on floor 1 lands on 14,6 on floor 2"]) {
+        assert!(shown.iter().any(|shown| shown == text), "no `{text}` in {shown:?}");
+    }
+    let shown = texts(&mut support::sketched(HOSTILE_WIRES));
+    assert_eq!(shown.iter().filter(|text| *text == "<b>\"a\" & \\").count(), 2, "{shown:?}");
+    assert!(!shown.iter().any(|text| text == "toggles"), "the legend has only what is drawn");
+}
+
+#[test]
+fn tiled_brings_back_every_key_and_the_format() {
+    let sketches = [HOSTILE_WIRES, LOOKALIKES, "format 2\n#.#"].map(support::sketched);
+    for mut before in [EVERY_MECHANISM, EVERY_KEY].map(support::read).into_iter().chain(sketches) {
+        let after = from_tiled(text_of(&mut before, ExportFormat::Tiled));
+        // The letters of a floor's `key` may differ, so only the things are compared as text.
+        let things = |checked: &CheckedDocument| -> Vec<String> {
+            let printed = text::print(checked.sheet(), "");
+            printed.split("\n\n").filter(|block| block.starts_with("[[floor.thing]]")).map(Into::into).collect()
+        };
+        assert_eq!(things(&before).len(), before.sheet().things.len());
+        assert_eq!((after.sheet().format, things(&after)), (before.sheet().format, things(&before)));
+    }
+}
+
+#[test]
+fn a_sheet_of_format_1_is_exported_with_nothing_of_format_2() {
+    let mut checked = support::read(EVERY_KEY);
+    for format in ExportFormat::ALL {
+        let text = String::from_utf8_lossy(&exported(&mut checked, format)).into_owned();
+        for word in ["facing", "starts_open", "\"opens\"", "teleporter", "MECHANISMS", "waited for"] {
+            assert!(!text.contains(word), "{word} in {format:?}");
+        }
+    }
+    let plan = plan_of(&mut support::sketched("#.#\ncover 1,0"));
+    assert_eq!((&plan["format"], &plan["floors"][0]["things"][0]["open"]), (&json!(1), &json!(false)));
+}
+
+#[test]
+fn a_teleporter_added_in_tiled_raises_the_format_and_changes_no_other_meaning() {
+    let added = r#"<object id="9" type="teleporter" x="160" y="0" width="32" height="32">
+        <properties><property name="to" value="gate"/></properties></object></objectgroup>"#;
+    let tmx = text_of(&mut support::sketched(LOOKALIKES), ExportFormat::Tiled);
+    let mut raised = from_tiled(tmx.replace("</objectgroup>", added));
+    let plan = plan_of(&mut raised);
+    let things = &plan["floors"][0]["things"];
+    assert_eq!((raised.sheet().format, &things[2]["landing"]), (SheetFormat::Two, &json!([3, 0, 1])));
+    assert_eq!((&things[0]["opens"], &things[1]["lock"]), (&json!([]), &Value::Null));
+    assert_eq!(things[1]["props"], json!({ "secret": true, "lock": "iron" }));
+
+    let newer = tmx.replace(r#""crawlspace" type="int" value="1""#, r#""crawlspace" type="int" value="99""#);
+    assert!(exchange::import_bytes(newer.into_bytes(), &ImportOptions::default()).unwrap_err().contains("newer"));
+}
+
+#[test]
+fn a_foreign_map_gets_the_kinds_of_format_2_only_from_the_legend() {
+    let source = map(r#"<layer name="Ground"><data encoding="csv">1,1,1,1,1,1</data></layer><objectgroup>
+        <object id="1" type="teleporter" x="8" y="8">
+          <properties><property name="target" type="object" value="2"/></properties></object>
+        <object id="2" type="weight" x="24" y="8"/><object id="3" type="teleporter" x="40" y="8"/></objectgroup>"#);
+    let guessed = imported(&source);
+    assert_eq!(guessed.things(1), ["stairs 0,0", "note 1,0", "stairs 2,0"]);
+    assert_eq!(guessed.plan["format"], 1);
+
+    let told = imported_with(&source, &legend(&["teleporter=teleporter", "weight=weight"]));
+    assert_eq!((&told.plan["format"], &told.thing(1)["kind"]), (&json!(2), &json!(Kind::Weight.name())));
+    assert_eq!(told.thing(0)["landing"], json!([1, 0, 1]));
+    told.assert_says("Silenced bad-landing at 2,0");
+}

@@ -7,7 +7,7 @@ use anyhow::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{ExitStatus, output, warnings};
-use crate::generate::{Audit, Dungeon, Options, generate};
+use crate::generate::{Audit, Dungeon, Options};
 use crate::sheet::{Rules, Size};
 use crate::store::{self, Opened};
 
@@ -16,6 +16,7 @@ use crate::store::{self, Opened};
 #[command(after_help = "\
 Examples:
   crawlspace generate --seed 7 --floors 3 -o barrow.sheet.toml
+  crawlspace generate --seed 7 --puzzles -o riddle.sheet.toml
   crawlspace generate --audit 200")]
 pub struct GenerateArgs {
     /// Any whole number from 0. An audit counts up from it, or from 1
@@ -27,6 +28,9 @@ pub struct GenerateArgs {
     /// Where each floor starts, in squares; it grows where a tunnel passes its edge
     #[arg(long, value_name = "WxH", default_value_t = Options::USUAL_SIZE)]
     size: Size,
+    /// Bar the way with keys, levers, weights, pits, teleporters and bosses, in a sheet of format 2
+    #[arg(long)]
+    puzzles: bool,
     /// Write to this file, under the rules of its folder, instead of printing
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -44,10 +48,18 @@ pub fn run(args: &GenerateArgs) -> Result<ExitStatus> {
     let blank = Opened::from_bytes(path, store::new_sheet(path, None).into_bytes())?;
     warnings::warn_of_unknown_keys(&blank);
     let rules = blank.project.rules;
-    let options = Options { seed: args.seed.unwrap_or(1), floors: args.floors, size: args.size };
+    let options = Options { seed: args.seed.unwrap_or(1), floors: args.floors, size: args.size, puzzles: args.puzzles };
     let text = match args.audit {
         Some(runs) => audit(options, &rules, runs)?.to_string(),
-        None => generate(&options, &rules).map_err(Error::msg)?,
+        None => {
+            let dungeon = Dungeon::new(&options, &rules).map_err(Error::msg)?;
+            if !dungeon.is_proven() {
+                output::print_error(
+                    "note: this dungeon is too large for the checks to prove in full; `check` says what is left open",
+                );
+            }
+            dungeon.text
+        }
     };
     output::write_or_print(text.as_bytes(), args.output.as_deref(), args.force)?;
     warnings::warn_of_name(args.output.as_deref().filter(|_| args.audit.is_none()));

@@ -38,7 +38,7 @@ pub fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corrido
     const DRY: usize = 2;
     let along = |line: &Polyline, terrain| Corridor::along(floor, rules, line, |_, _| terrain);
     match tunnel.kind {
-        TunnelKind::Plain | TunnelKind::Locked(_) => along(&tunnel.line, Terrain::Floor),
+        TunnelKind::Plain | TunnelKind::Locked(_) | TunnelKind::Undug => along(&tunnel.line, Terrain::Floor),
         TunnelKind::Narrow => along(&tunnel.line, Terrain::Narrow),
         // Stopping short of the far room, it has no height to meet there, so it stays level.
         TunnelKind::Duct => along(&tunnel.line.stopped_short(), Terrain::Crawl),

@@ -14,7 +14,10 @@ pub struct FloorLayout<'a> {
     /// The entrance comes first, and each other room after its parent.
     pub rooms: Vec<Room<'a>>,
     pub tunnels: Vec<Tunnel>,
+    /// The room with the exit or the stairs down.
     pub goal: RoomNumber,
+    /// The room of the boss. With puzzles it comes just before the goal, and otherwise it is the goal.
+    pub lair: RoomNumber,
     pub occupancy: Occupancy,
 }
 
@@ -33,7 +36,7 @@ pub struct Room<'a> {
     pub ceiling: Length,
     /// The room that it was dug from.
     pub parent: Option<RoomNumber>,
-    /// How many of the locks on the way to the goal lie before it.
+    /// How many locks or gates the party must open before it gets here.
     pub zone: usize,
 }
 
@@ -55,10 +58,17 @@ pub enum TunnelKind {
     Duct,
     /// Plain, with a door that waits for a trigger in each of these rooms.
     Locked(Vec<RoomNumber>),
+    /// Left as rock, because teleporters join its rooms.
+    Undug,
 }
 
 impl RoomNumber {
     pub const ENTRANCE: Self = Self(0);
+
+    /// Where the tunnel into it stands in [`FloorLayout::tunnels`]. Each room but the entrance came with one.
+    pub fn tunnel(self) -> usize {
+        self.0 - 1
+    }
 }
 
 impl FloorLayout<'_> {
@@ -69,6 +79,21 @@ impl FloorLayout<'_> {
     /// A room, its parent, and so on back to the entrance.
     pub fn path_to_entrance(&self, room: RoomNumber) -> impl Iterator<Item = RoomNumber> {
         std::iter::successors(Some(room), |room| self[*room].parent)
+    }
+
+    /// The entrance counts as its own parent.
+    pub fn parent_of(&self, room: RoomNumber) -> RoomNumber {
+        self[room].parent.unwrap_or(RoomNumber::ENTRANCE)
+    }
+
+    /// Whether the way from the entrance to `room` takes the tunnel into `gated`.
+    pub fn lies_behind(&self, room: RoomNumber, gated: RoomNumber) -> bool {
+        self.path_to_entrance(room).any(|on_the_way| on_the_way == gated)
+    }
+
+    /// Whether the way from the entrance to `room` enters the zone of `other`.
+    pub fn passes_zone_of(&self, room: RoomNumber, other: RoomNumber) -> bool {
+        self.path_to_entrance(room).any(|on_the_way| self[on_the_way].zone == self[other].zone)
     }
 
     pub fn add_tunnel(&mut self, tunnel: Tunnel) {

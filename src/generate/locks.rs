@@ -31,7 +31,7 @@ pub fn lock(layout: &mut FloorLayout, rng: &mut SeededRng) {
     let vaults: Vec<_> = layout.numbers().filter(is_vault).take(MOST_VAULTS).collect();
     let mut used = Vec::new();
     for room in locked.iter().chain(&vaults).copied() {
-        let parent = layout[room].parent.unwrap_or(RoomNumber::ENTRANCE);
+        let parent = layout.parent_of(room);
         let is_before = |other: &RoomNumber| layout[*other].zone == layout[parent].zone && !vaults.contains(other);
         let mut trigger_rooms: Vec<_> = layout.numbers().filter(is_before).collect();
         rng.shuffle(&mut trigger_rooms);
@@ -40,7 +40,7 @@ pub fn lock(layout: &mut FloorLayout, rng: &mut SeededRng) {
         let wants_two = room == layout.goal && trigger_rooms.len() >= SMALLEST_ZONE && rng.chance(1, 2);
         trigger_rooms.truncate(1 + usize::from(wants_two));
         used.extend_from_slice(&trigger_rooms);
-        layout.tunnels[tunnel_into(room)].kind = TunnelKind::Locked(trigger_rooms);
+        layout.tunnels[room.tunnel()].kind = TunnelKind::Locked(trigger_rooms);
     }
 }
 
@@ -66,11 +66,6 @@ fn locked_rooms(layout: &FloorLayout, path: &[RoomNumber]) -> Vec<RoomNumber> {
     locked
 }
 
-/// Each room but the entrance came with one tunnel.
-fn tunnel_into(room: RoomNumber) -> usize {
-    room.0 - 1
-}
-
 fn kind_of_tunnel_into<'a>(layout: &'a FloorLayout, room: RoomNumber) -> &'a TunnelKind {
-    &layout.tunnels[tunnel_into(room)].kind
+    &layout.tunnels[room.tunnel()].kind
 }

@@ -16,7 +16,16 @@ const TRIES: usize = 20;
 /// A longer fall would be a trap and not a shortcut.
 const LONGEST_DROP: Length = Length::metres(3);
 
-pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, rng: &mut SeededRng) {
+/// Which loops may join two zones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Crossings {
+    /// Ducts that drop into an earlier zone.
+    DropsBack,
+    /// None, because a gate on the way back may have shut again.
+    Never,
+}
+
+pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, crossings: Crossings, rng: &mut SeededRng) {
     let mut joined: Vec<Vec<RoomNumber>> = vec![Vec::new(); layout.rooms.len()];
     let join = |joined: &mut Vec<Vec<_>>, a: RoomNumber, b: RoomNumber| {
         joined[a.0].push(b);
@@ -32,7 +41,8 @@ pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, rng: &mut 
     for is_first_round in [true, false] {
         for (a, b) in pairs.iter().copied() {
             let shares_neighbour = joined[a.0].iter().any(|between| joined[b.0].contains(between));
-            if wanted == 0 || joined[a.0].contains(&b) || shares_neighbour == is_first_round {
+            let is_barred = crossings == Crossings::Never && layout[a].zone != layout[b].zone;
+            if wanted == 0 || is_barred || joined[a.0].contains(&b) || shares_neighbour == is_first_round {
                 continue;
             }
             if let Some(tunnel) = tunnel(layout, constraints, a, b, rng) {
@@ -45,7 +55,7 @@ pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, rng: &mut 
 }
 
 /// The pairs of rooms within reach of each other, the higher of each first.
-fn near_pairs(layout: &FloorLayout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
+pub fn near_pairs(layout: &FloorLayout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
     let mut rooms: Vec<_> = layout.numbers().filter(|room| layout[*room].allows_more_tunnels()).collect();
     rooms.sort_by_key(|room| layout[*room].corner);
     let mut pairs = Vec::new();
@@ -72,9 +82,7 @@ fn tunnel(
     if must_crawl && !(may_crawl && high.zone > low.zone && high.height > low.height) {
         return None;
     }
-    let lines =
-        (0..TRIES).filter_map(|_| random_line(high, low, rng)).filter(|line| layout.occupancy.fits_tunnel(line));
-    let line = lines.min_by_key(|line| line.len() + 3 * line.bends())?;
+    let line = best_line(layout, from, to, rng)?;
     let may_walk = !must_crawl && high.height - low.height <= constraints.climb(ramp_sites(&line));
     let kind = if may_crawl && (!may_walk || rng.chance(1, 4)) {
         TunnelKind::Duct
@@ -82,6 +90,12 @@ fn tunnel(
         may_walk.then(|| TunnelKind::random(constraints, [high, low], rng))?
     };
     Some(Tunnel { from, to, line, kind })
+}
+
+/// The plainest of some random lines between two rooms, among those that have rock on both sides.
+pub fn best_line(layout: &FloorLayout, from: RoomNumber, to: RoomNumber, rng: &mut SeededRng) -> Option<Polyline> {
+    let lines = (0..TRIES).filter_map(|_| random_line(&layout[from], &layout[to], rng));
+    lines.filter(|line| layout.occupancy.fits_tunnel(line)).min_by_key(|line| line.len() + 3 * line.bends())
 }
 
 /// Whether a duct that leaves `high` on the level can come out in `low`, with a mouth that the party gets through.

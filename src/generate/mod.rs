@@ -1,7 +1,7 @@
 //! Seeded dungeons, made with `edit` and verified by `checks`.
 //!
 //! Each floor is first a [`FloorLayout`] of rooms and tunnels that touch only at their doorways, so its tunnels are the
-//! only ways between rooms. Locks and loops are planned on that graph, and only then is any rock cut. There are no
+//! only ways between rooms. Locks or puzzles, and loops, are planned on that graph, and only then is any rock cut. There are no
 //! retries: the checks run once at the end, and a fault there is an error.
 
 mod audit;
@@ -17,6 +17,7 @@ mod occupancy;
 mod options;
 mod outline;
 mod pack;
+mod puzzles;
 mod tree;
 
 use std::sync::Arc;
@@ -29,8 +30,11 @@ use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Offset, Rules, Severity, Sheet};
 use crate::text;
 use constraints::Constraints;
-use furnish::Furnisher;
+use furnish::{DugFloor, Furnisher};
 use layout::FloorLayout;
+use loops::Crossings;
+use puzzles::Deck;
+use tree::FloorStyle;
 
 /// The text of a sheet that passes every check under `rules`. The same options and rules give the same bytes.
 pub fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal> {
@@ -52,11 +56,19 @@ impl Dungeon {
         options.validate()?;
         let (constraints, mut rng) = (Constraints::new(rules)?, SeededRng::new(options.seed));
         let mut layouts: Vec<FloorLayout> = Vec::new();
-        for _ in 0..options.floors {
+        let (mut deck, mut planned) = (options.puzzles.then(|| Deck::new(options.floors, &mut rng)), Vec::new());
+        for floors_below in (0..options.floors).rev() {
             let stairs = layouts.last().map(|above| above[above.goal].centre());
-            let mut layout = tree::lay_out(&constraints, options.size, stairs, &mut rng)?;
-            locks::lock(&mut layout, &mut rng);
-            loops::add_loops(&mut layout, &constraints, &mut rng);
+            let style =
+                if options.puzzles { FloorStyle::Puzzles { has_annex: floors_below > 0 } } else { FloorStyle::Plain };
+            let mut layout = tree::lay_out(&constraints, options.size, stairs, style, &mut rng)?;
+            if let Some(deck) = &mut deck {
+                planned.push(puzzles::plan(&mut layout, deck, &constraints, &mut rng));
+                loops::add_loops(&mut layout, &constraints, Crossings::Never, &mut rng);
+            } else {
+                locks::lock(&mut layout, &mut rng);
+                loops::add_loops(&mut layout, &constraints, Crossings::DropsBack, &mut rng);
+            }
             layouts.push(layout);
         }
 
@@ -65,8 +77,14 @@ impl Dungeon {
             draft.set_name(Some(names::dungeon(&mut rng)));
             let (floors, growth) = carve::add_floors(draft, &constraints, options.size, &mut layouts)?;
             let mut furnisher = Furnisher::new(draft, &constraints, &mut rng, floors.len());
-            for (floor, layout) in floors.into_iter().zip(&layouts) {
-                furnisher.build(floor, layout)?;
+            let (mut planned, mut above) = (planned.iter(), None);
+            for (key, layout) in floors.into_iter().zip(&layouts) {
+                let (rooms, doors) = furnisher.build(key, layout)?;
+                if let Some(puzzles) = planned.next() {
+                    let mut floor = DugFloor { key, layout, puzzles, rooms, doors };
+                    furnisher.fit_puzzles(&mut floor, above.as_mut())?;
+                    above = Some(floor);
+                }
             }
             Ok(growth)
         })?;
@@ -75,6 +93,11 @@ impl Dungeon {
         let checked =
             verify(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
         Ok(Self { text, checked, growth })
+    }
+
+    /// Whether the checks settled every question on play within their budget.
+    pub fn is_proven(&self) -> bool {
+        self.checked.faults().all(|case| case.fault.check.code != "not-proven")
     }
 }
 

@@ -1,5 +1,7 @@
 //! Names, so that a designer can speak of "the brass door" and not of an id.
 
+use std::collections::BTreeMap;
+
 use crate::edit::SeededRng;
 
 /// Picks random words, and repeats none until all have been used.
@@ -64,6 +66,23 @@ impl WordPool {
 
     fn of(words: &'static [&'static str]) -> Self {
         Self { words, left: Vec::new() }
+    }
+}
+
+/// Names types of key so that no two are alike, since a key left over from one lock must not open another.
+#[derive(Default)]
+pub struct KeyTypes(BTreeMap<&'static str, usize>);
+
+impl KeyTypes {
+    /// `Brass` the first time, then `Old brass` and so on.
+    pub fn fresh(&mut self, material: &'static str) -> String {
+        let uses = self.0.entry(material).or_default();
+        *uses += 1;
+        match uses.checked_sub(2).map(|nth| ["Old", "Thin", "Heavy", "Bent", "Carved"].get(nth)) {
+            None => material.to_owned(),
+            Some(Some(sort)) => format!("{sort} {}", material.to_lowercase()),
+            Some(None) => format!("{material} {uses}"),
+        }
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Options {
     pub floors: usize,
     /// Where each floor starts. It grows wherever a tunnel is dug past its edge.
     pub size: Size,
+    /// Whether it uses the mechanisms of format 2.
+    pub puzzles: bool,
 }
 
 impl Options {
@@ -22,14 +24,15 @@ impl Options {
     /// About how many squares a floor has for each thing, under the built-in rules.
     const SQUARES_A_THING: usize = 36;
 
-    /// The usual floors and size.
+    /// The usual floors and size, without puzzles.
     pub fn new(seed: u64) -> Self {
-        Self { seed, floors: Self::USUAL_FLOORS, size: Self::USUAL_SIZE }
+        Self { seed, floors: Self::USUAL_FLOORS, size: Self::USUAL_SIZE, puzzles: false }
     }
 
     /// The command that makes this dungeon. It spells out every option, so that it outlives a change of defaults.
     pub fn command(&self) -> String {
-        format!("crawlspace generate --seed {} --floors {} --size {}", self.seed, self.floors, self.size)
+        let puzzles = if self.puzzles { " --puzzles" } else { "" };
+        format!("crawlspace generate --seed {} --floors {} --size {}{puzzles}", self.seed, self.floors, self.size)
     }
 
     /// Rejects options that no seed could satisfy, before any work is done.

@@ -22,11 +22,23 @@ const SQUARES_A_ROOM: usize = 150;
 /// Rooms lie at whole metres within these, each of which is a digit in the `heights` layer.
 const METRES: RangeInclusive<i32> = 0..=6;
 
+/// An entrance, a lair, a goal, and enough common rooms to put gates between.
+const FEWEST_PUZZLE_ROOMS: usize = 9;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FloorStyle {
+    /// The lair is the goal.
+    Plain,
+    /// The goal is a small room behind the lair. There are two treasure rooms besides, or with an annex three.
+    Puzzles { has_annex: bool },
+}
+
 /// A floor with no locks or loops yet. Its entrance lies under the `stairs` of the floor above, if there is one.
 pub fn lay_out<'a>(
     constraints: &Constraints<'a>,
     size: Size,
     stairs: Option<Square>,
+    style: FloorStyle,
     rng: &mut SeededRng,
 ) -> Result<FloorLayout<'a>, Refusal> {
     let inside = Rect::sized(Square::default(), size).widened(-1);
@@ -34,19 +46,29 @@ pub fn lay_out<'a>(
     let inside = inside.union(entrance.bounds());
     let mut occupancy = Occupancy::new(inside.widened(FARTHEST + WALL));
     occupancy.occupy(entrance.bounds());
-    let layout = FloorLayout { rooms: vec![entrance], tunnels: Vec::new(), goal: RoomNumber::ENTRANCE, occupancy };
+    let layout = FloorLayout {
+        rooms: vec![entrance],
+        tunnels: Vec::new(),
+        goal: RoomNumber::ENTRANCE,
+        lair: RoomNumber::ENTRANCE,
+        occupancy,
+    };
     let mut builder = TreeBuilder { constraints, rng, inside, layout };
 
     for _ in 0..((size.width + size.height) / 22).max(2) {
         builder.extend_chain(RoomRole::Common)?;
     }
-    builder.layout.goal = builder.extend_chain(RoomRole::Goal)?;
+    (builder.layout.lair, builder.layout.goal) = builder.end_chain(style)?;
+    let (fewest_rooms, fewest_treasures) = match style {
+        FloorStyle::Plain => (FEWEST_ROOMS, 0),
+        FloorStyle::Puzzles { has_annex } => (FEWEST_PUZZLE_ROOMS, 2 + usize::from(has_annex)),
+    };
     builder.branch();
     // A chain of large rooms can leave no space for branches. Then the floor grows, so that it still has enough rooms.
-    while builder.layout.rooms.len() < (size.area() / SQUARES_A_ROOM).clamp(FEWEST_ROOMS, 2 * FEWEST_ROOMS) {
+    while builder.layout.rooms.len() < (size.area() / SQUARES_A_ROOM).clamp(fewest_rooms, 2 * FEWEST_ROOMS) {
         builder.add_anywhere(RoomRole::Common)?;
     }
-    for _ in 0..builder.layout.rooms.len().div_ceil(8) {
+    for _ in 0..builder.layout.rooms.len().div_ceil(8).max(fewest_treasures) {
         builder.add_anywhere(RoomRole::Treasure)?;
     }
     Ok(builder.layout)
@@ -85,6 +107,22 @@ impl<'a> TreeBuilder<'a, '_> {
         let latest: Vec<_> = self.layout.numbers().rev().collect();
         let at_the_end = OVERHANGS[..2].iter().find_map(|overhang| self.attach(&room, latest[0], *overhang));
         at_the_end.map_or_else(|| self.attach_to_any(&room, &latest), Ok)
+    }
+
+    /// Adds the lair and the goal, and returns them in that order.
+    fn end_chain(&mut self, style: FloorStyle) -> Result<(RoomNumber, RoomNumber), Refusal> {
+        loop {
+            let lair = self.extend_chain(RoomRole::Goal)?;
+            if style == FloorStyle::Plain {
+                return Ok((lair, lair));
+            }
+            let goal = Room::random(self.constraints, RoomRole::Treasure, self.rng);
+            match self.attach_to_any(&goal, &[lair]) {
+                Ok(goal) => return Ok((lair, goal)),
+                // It is hemmed in, so it serves as one more room of the chain.
+                Err(_) => self.layout[lair].role = RoomRole::Common,
+            }
+        }
     }
 
     fn add_anywhere(&mut self, role: RoomRole) -> Result<RoomNumber, Refusal> {

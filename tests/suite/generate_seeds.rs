@@ -23,7 +23,7 @@ const COMMON: &str = "loop, ramp, duct, rest, chest, pack, door with a rule, not
 
 #[test]
 fn seeds_1_to_500_with_one_floor_have_no_fault_and_every_feature() {
-    let seen = over_500_seeds(|seed| features(&sound(Options::new(seed), &Rules::built_in())));
+    let seen = over_seeds(500, |seed| features(&sound(Options::new(seed), &Rules::built_in())));
     for (list, least) in [(RARER, 25), (COMMON, 250)] {
         for feature in list.split(", ") {
             assert!(seen.get(feature).is_some_and(|count| *count >= least), "{feature} is too rare: {seen:#?}");
@@ -33,7 +33,7 @@ fn seeds_1_to_500_with_one_floor_have_no_fault_and_every_feature() {
 
 #[test]
 fn seeds_1_to_500_with_three_floors_have_no_fault_and_stairs_that_line_up() {
-    let seen = over_500_seeds(|seed| {
+    let seen = over_seeds(500, |seed| {
         let dungeon = sound(Options { floors: 3, ..Options::new(seed) }, &Rules::built_in());
         let (plan, sheet) = (dungeon.checked.plan(), dungeon.checked.sheet());
         let flight = |stairs: &Arc<Thing>| {
@@ -50,7 +50,7 @@ fn a_floor_of_any_size_grows_to_hold_a_dungeon() {
     for (size, seeds) in [("5x5", 12), ("12x9", 12), ("5x90", 4), ("150x6", 4), ("130x110", 1)] {
         let size: Size = size.parse().unwrap();
         for seed in 0..seeds {
-            let dungeon = sound(Options { seed: u64::MAX - seed, floors: 2, size }, &Rules::built_in());
+            let dungeon = sound(Options { floors: 2, size, ..Options::new(u64::MAX - seed) }, &Rules::built_in());
             for floor in dungeon.checked.plan().floors() {
                 assert!(floor.size().width >= size.width && floor.size().height >= size.height);
                 assert!(of_kind(floor, Kind::Room).count() >= 6);
@@ -98,26 +98,26 @@ fn rules_with_no_room_to_draw_are_refused() {
     assert!(Dungeon::new(&Options::new(1), &rules(&project)).unwrap_err().contains("`weight` of 0"));
 }
 
-fn rules(project: &str) -> Arc<Rules> {
+pub fn rules(project: &str) -> Arc<Rules> {
     Arc::new(Rules::built_in().overridden(&project.parse().unwrap(), RuleSource::Project).unwrap())
 }
 
 /// A dungeon with no diagnostic at all, so no `door-bypass` and no `unreachable-area` either.
 #[track_caller]
-fn sound(options: Options, rules: &Arc<Rules>) -> Dungeon {
+pub fn sound(options: Options, rules: &Arc<Rules>) -> Dungeon {
     let dungeon = Dungeon::new(&options, rules).unwrap_or_else(|refusal| panic!("{}: {refusal}", options.command()));
     assert!(dungeon.checked.is_played());
     assert_eq!(faults(&dungeon.checked), [""; 0], "{}", dungeon.text);
     dungeon
 }
 
-/// In how many of the seeds each word was seen.
-fn over_500_seeds(look: impl Fn(u64) -> BTreeSet<String> + Sync) -> BTreeMap<String, usize> {
+/// In how many of the seeds from 1 to `last` each word was seen.
+pub fn over_seeds(last: u64, look: impl Fn(u64) -> BTreeSet<String> + Sync) -> BTreeMap<String, usize> {
     let (look, threads) = (&look, thread::available_parallelism().map_or(1, usize::from));
     let mut counts = BTreeMap::new();
     thread::scope(|scope| {
         let share =
-            |first| scope.spawn(move || (1..=500).skip(first).step_by(threads).flat_map(look).collect::<Vec<_>>());
+            |first| scope.spawn(move || (1..=last).skip(first).step_by(threads).flat_map(look).collect::<Vec<_>>());
         for worker in (0..threads).map(share).collect::<Vec<_>>() {
             for word in worker.join().unwrap() {
                 *counts.entry(word).or_default() += 1;

@@ -12,6 +12,7 @@ mod files;
 mod fuzz_targets;
 mod fuzzed;
 mod generate;
+mod generate_puzzles;
 mod generate_seeds;
 #[cfg(unix)]
 mod lost_work;

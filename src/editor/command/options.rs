@@ -16,6 +16,11 @@ pub trait Keyed: Default {
 
     /// `key` is one of `KEYS`.
     fn set(&mut self, key: &str, value: &str) -> Outcome;
+
+    /// All the words that are left, as keys with their values.
+    fn take(words: &mut Words) -> Outcome<Vec<(String, String)>> {
+        if Self::ARE_FLAGS { words.take_flags() } else { words.take_pairs() }
+    }
 }
 
 /// `None` if no key was given.
@@ -44,7 +49,7 @@ impl<T: Keyed> Param for Pairs<T> {
     }
 
     fn read(words: &mut Words) -> Outcome<Self> {
-        Self::of(if T::ARE_FLAGS { words.take_flags()? } else { words.take_pairs()? })
+        Self::of(T::take(words)?)
     }
 }
 
@@ -114,10 +119,11 @@ pub struct GenerateOptions {
     pub seed: Option<u64>,
     pub floors: Option<usize>,
     pub size: Option<Size>,
+    pub puzzles: bool,
 }
 
 impl Keyed for GenerateOptions {
-    const KEYS: &[(&str, &str)] = &[("seed", "N"), ("floors", "N"), ("size", "WxH")];
+    const KEYS: &[(&str, &str)] = &[("seed", "N"), ("floors", "N"), ("size", "WxH"), ("puzzles", "yes")];
     const ARE_FLAGS: bool = true;
 
     fn set(&mut self, key: &str, value: &str) -> Outcome {
@@ -125,9 +131,25 @@ impl Keyed for GenerateOptions {
         match key {
             "seed" => self.seed = Some(value.parse().map_err(not_whole)?),
             "floors" => self.floors = Some(value.parse().map_err(not_whole)?),
-            _ => self.size = Some(value.parse()?),
+            "size" => self.size = Some(value.parse()?),
+            _ => {
+                self.puzzles = match value.trim().to_lowercase().as_str() {
+                    "yes" | "true" => true,
+                    "no" | "false" => false,
+                    _ => return Err(format!("`{key}`: {} is neither yes nor no", words::quoted(value))),
+                }
+            }
         }
         Ok(())
+    }
+
+    /// The shell's `--puzzles` has no value, so it is given one first.
+    fn take(words: &mut Words) -> Outcome<Vec<(String, String)>> {
+        let spelled =
+            |word: &str| if word.trim_start_matches('-') == "puzzles" { "puzzles=yes" } else { word }.to_owned();
+        let spelled: Vec<_> = std::iter::from_fn(|| words.take().ok()).map(spelled).collect();
+        let keys: Vec<_> = Self::KEYS.iter().map(|(key, value)| format!("[{key}={value}]")).collect();
+        Words::new(&spelled, &format!("generate {}", keys.join(" "))).take_flags()
     }
 }
 

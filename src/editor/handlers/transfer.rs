@@ -11,11 +11,12 @@ use crate::generate::Options;
 
 pub fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
     let usual = Options::new(1 + editor.user.rng.below(9_999) as u64);
-    let Some(GenerateOptions { seed, floors, size }) = given.0 else {
+    let Some(GenerateOptions { seed, floors, size, puzzles }) = given.0 else {
         let rows = vec![
             FormRow::always("seed", usual.seed.to_string()),
             FormRow::always("floors", usual.floors.to_string()),
             FormRow::always("size", usual.size.to_string()),
+            FormRow::always("puzzles", "no".to_owned()),
         ];
         let form = Form::new("Generate a dungeon".to_owned(), rows, 0, |rows| Pairs::of(rows).map(Command::Generate));
         return editor.show(Overlay::Form(form));
@@ -24,6 +25,7 @@ pub fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
         seed: seed.unwrap_or(usual.seed),
         floors: floors.unwrap_or(usual.floors),
         size: size.unwrap_or(usual.size),
+        puzzles,
     };
     leave(editor, Command::Generate(given), Effect::Open(SheetSource::Generated(options)))
 }

@@ -1,16 +1,22 @@
 //! Builds each floor in turn from its layout: carves its rooms, digs its tunnels, and places things in them.
 
+mod puzzle_floor;
 mod room;
+mod stage;
 mod tunnel;
+mod wiring;
 
 use std::collections::BTreeSet;
 
+pub use puzzle_floor::DugFloor;
+
 use super::constraints::Constraints;
-use super::layout::{FloorLayout, RoomNumber};
-use super::names::WordPool;
+use super::layout::{FloorLayout, RoomNumber, TunnelKind};
+use super::names::{KeyTypes, WordPool};
 use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Class, Expect, ExpectKey, FloorKey, Heading, Id, Kind, Place, Thing, Who};
 use room::{CarvedRoom, PlacedPack, RoomPart};
+use wiring::PlacedThing;
 
 pub struct Furnisher<'a, 'sheet> {
     draft: &'a mut Draft<'sheet>,
@@ -19,6 +25,7 @@ pub struct Furnisher<'a, 'sheet> {
     ids: BTreeSet<Id>,
     moods: WordPool,
     materials: WordPool,
+    key_types: KeyTypes,
     floor_names: WordPool,
     floors_left: usize,
     /// The locks on the way to the goal that the floors above hold.
@@ -41,6 +48,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             ids: BTreeSet::new(),
             moods: WordPool::moods(),
             materials: WordPool::materials(),
+            key_types: KeyTypes::default(),
             floor_names: WordPool::floors(),
             floors_left: floors,
             locks_above: 0,
@@ -48,8 +56,12 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         }
     }
 
-    /// Builds the next floor down.
-    pub fn build(&mut self, floor: FloorKey, layout: &FloorLayout) -> Result<(), Refusal> {
+    /// Builds the next floor down. Returns its rooms, and the door of each of its tunnels.
+    pub fn build(
+        &mut self,
+        floor: FloorKey,
+        layout: &FloorLayout,
+    ) -> Result<(Vec<CarvedRoom>, Vec<Option<PlacedThing>>), Refusal> {
         let name = Some(self.floor_names.pick(self.rng).to_owned());
         self.draft.set_heading(floor, Heading { name, ..self.draft.floor(floor).heading.clone() })?;
         let mut carved_rooms =
@@ -64,14 +76,20 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             self.populate(carved, room)?;
         }
         self.ensure_rest(&mut carved_rooms, layout)?;
+        let mut doors = Vec::new();
         for tunnel in &layout.tunnels {
-            let largest = self.dig(floor, layout, tunnel, &mut carved_rooms)?;
-            if tunnel.to == layout.goal {
-                self.expect_leader_shut_in(&carved_rooms[layout.goal.0], largest, &arrival);
+            if tunnel.kind == TunnelKind::Undug {
+                doors.push(None);
+                continue;
             }
+            let (door, largest) = self.dig(floor, layout, tunnel, &mut carved_rooms)?;
+            if tunnel.to == layout.lair {
+                self.expect_leader_shut_in(&carved_rooms[layout.lair.0], largest, &arrival);
+            }
+            doors.push(door);
         }
         self.locks_above += layout[layout.goal].zone;
-        Ok(())
+        Ok((carved_rooms, doors))
     }
 
     /// Places the way in (start or stairs) at the centre of the entrance, and the way on (stairs or exit) at the centre
@@ -109,10 +127,10 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         Ok(())
     }
 
-    /// If the goal's door is too small for the leader of its pack, adds an `[[expect]]` that says so. A later edit that
+    /// If the lair's door is too small for the leader of its pack, adds an `[[expect]]` that says so. A later edit that
     /// lets the leader out is then reported.
-    fn expect_leader_shut_in(&mut self, goal: &CarvedRoom, largest: Class, arrival: &Id) {
-        if let Some(PlacedPack { id, pack, .. }) = &goal.pack
+    fn expect_leader_shut_in(&mut self, lair: &CarvedRoom, largest: Class, arrival: &Id) {
+        if let Some(PlacedPack { id, pack, .. }) = &lair.pack
             && pack.leader_class > largest
         {
             let who = Who::Monster(pack.members[0].clone());

@@ -1,5 +1,8 @@
 //! Carves one room, and finds squares in it for things to stand on.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
 use crate::generate::interior::Interior;
@@ -17,6 +20,9 @@ pub struct CarvedRoom {
     free: Vec<Square>,
     /// Its doorways and the squares that have been taken, which a thing in a corner keeps away from.
     busy: Vec<Square>,
+    /// The squares that the party can walk between without climbing, less those taken for pits and teleporters.
+    level: BTreeSet<Square>,
+    ramps: Vec<Square>,
 }
 
 /// A pack that stands in a room.
@@ -57,6 +63,38 @@ impl CarvedRoom {
         self.keep_clear(square);
         square.on(self.centre.floor)
     }
+
+    pub fn is_free(&self, square: Square) -> bool {
+        self.free.contains(&square)
+    }
+
+    /// Takes a square for a pit or a teleporter: one that the party need never cross, if there is one.
+    pub fn take_aside(&mut self) -> Place {
+        self.take_aside_where(|_| true).unwrap_or_else(|| self.take(RoomPart::Corner))
+    }
+
+    /// Takes the most secluded free square that `suits`, and that the party need never cross.
+    pub fn take_aside_where(&mut self, suits: impl Fn(Square) -> bool) -> Option<Place> {
+        let is_off_ramps = |square: &Square| !square.sides().iter().any(|side| self.ramps.contains(side));
+        let mut squares = self.free.clone();
+        squares.retain(|square| self.level.contains(square) && is_off_ramps(square) && suits(*square));
+        squares.sort_by_cached_key(|square| Reverse(self.busy.iter().map(|busy| busy.distance(*square)).min()));
+        let square = squares.into_iter().find(|square| self.has_way_round(*square))?;
+        self.level.remove(&square);
+        self.keep_clear(square);
+        Some(square.on(self.centre.floor))
+    }
+
+    /// Whether the party can get between all sides of a square without stepping on it.
+    fn has_way_round(&self, square: Square) -> bool {
+        let sides: Vec<_> = square.sides().into_iter().filter(|side| self.level.contains(side)).collect();
+        let Some(first) = sides.first().copied() else { return false };
+        let (mut seen, mut waiting) = (BTreeSet::from([square, first]), vec![first]);
+        while let Some(here) = waiting.pop() {
+            waiting.extend(here.sides().into_iter().filter(|next| self.level.contains(next) && seen.insert(*next)));
+        }
+        sides.iter().all(|side| seen.contains(side))
+    }
 }
 
 impl Furnisher<'_, '_> {
@@ -77,7 +115,15 @@ impl Furnisher<'_, '_> {
             self.draft.add_thing(Thing::new(Kind::Pit, pit.on(floor)))?;
         }
         let free = interior.standing_room().collect();
-        Ok(CarvedRoom { id, name, pack: None, centre: room.centre().on(floor), free, busy: Vec::new() })
+        let (mut level, mut ramps) = (BTreeSet::new(), Vec::new());
+        for (square, ground) in interior.grounds.iter().filter(|(square, _)| !interior.pits.contains(square)) {
+            if ground.terrain.uphill().is_some() {
+                ramps.push(*square);
+            } else if (ground.height - room.height).abs() <= self.constraints.rules.measures.step {
+                level.insert(*square);
+            }
+        }
+        Ok(CarvedRoom { id, name, pack: None, centre: room.centre().on(floor), free, busy: Vec::new(), level, ramps })
     }
 
     /// Places the things that the room's kind holds. It also places a pack, with the kind's `monster_share` as the

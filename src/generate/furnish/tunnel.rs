@@ -1,6 +1,7 @@
 //! Digs one tunnel, and gives it its door, its lock or its cover.
 
 use super::room::{CarvedRoom, RoomPart};
+use super::wiring::PlacedThing;
 use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
 use crate::generate::carve;
@@ -8,14 +9,14 @@ use crate::generate::layout::{FloorLayout, RoomNumber, Tunnel, TunnelKind};
 use crate::sheet::{Class, FloorKey, Id, Kind, Length, Thing, ThingKey, words};
 
 impl Furnisher<'_, '_> {
-    /// Returns the largest class that can pass the tunnel's door.
+    /// Returns the tunnel's door, and the largest class that can pass it.
     pub(super) fn dig(
         &mut self,
         floor: FloorKey,
         layout: &FloorLayout,
         tunnel: &Tunnel,
         carved_rooms: &mut [CarvedRoom],
-    ) -> Result<Class, Refusal> {
+    ) -> Result<(Option<PlacedThing>, Class), Refusal> {
         let corridor = carve::corridor(self.draft.floor(floor), self.constraints.rules, tunnel)?;
         let id = self.id(Kind::Door);
         let Some(door) = self.draft.dig(&corridor, id.clone())?.door else {
@@ -23,12 +24,12 @@ impl Furnisher<'_, '_> {
                 let drop = layout[tunnel.from].height - layout[tunnel.to].height;
                 self.cover(floor, tunnel, drop, &carved_rooms[tunnel.to.0])?;
             }
-            return Ok(Class::Huge);
+            return Ok((None, Class::Huge));
         };
 
         let rules = &self.constraints.door_rules;
-        // The goal gets the smallest door, so that the party can flee from a large monster there.
-        let rule = if tunnel.to == layout.goal {
+        // The lair gets the smallest door, so that the party can flee from a large monster there.
+        let rule = if tunnel.to == layout.lair {
             rules.iter().min_by_key(|(_, rule)| rule.largest)
         } else {
             self.rng.weighted(rules, |(_, rule)| 1 + rule.largest as usize)
@@ -37,7 +38,7 @@ impl Furnisher<'_, '_> {
         if let TunnelKind::Locked(rooms) = &tunnel.kind {
             self.lock(door, &id, rooms, carved_rooms)?;
         }
-        Ok(rule.map_or(Class::Huge, |(_, rule)| rule.largest))
+        Ok((Some(PlacedThing { key: door, id }), rule.map_or(Class::Huge, |(_, rule)| rule.largest)))
     }
 
     /// Locks a door, with a trigger in each of `rooms`. All of a lock's triggers are of one kind.

@@ -1,0 +1,93 @@
+//! The small edits that puzzles are made of: named things, notes, wires and keys.
+
+use super::room::{CarvedRoom, RoomPart};
+use super::{Furnisher, thing_with_id};
+use crate::edit::Refusal;
+use crate::sheet::{GateAction, Id, Kind, Name, Place, ThingKey};
+
+/// A thing that is in the sheet.
+#[derive(Clone)]
+pub struct PlacedThing {
+    pub key: ThingKey,
+    pub id: Id,
+}
+
+impl Furnisher<'_, '_> {
+    pub(super) fn place(&mut self, kind: Kind, place: Place, name: &str) -> Result<PlacedThing, Refusal> {
+        let id = self.id(kind);
+        let mut thing = thing_with_id(kind, place, &id);
+        thing.name = Some(name.to_owned());
+        Ok(PlacedThing { key: self.draft.add_thing(thing)?, id })
+    }
+
+    /// A lever that faces away from its wall. Unless it `repeats`, it can be pulled only once.
+    pub(super) fn lever(
+        &mut self,
+        room: &mut CarvedRoom,
+        material: &str,
+        repeats: bool,
+    ) -> Result<PlacedThing, Refusal> {
+        let place = room.take(RoomPart::Corner);
+        let lever = self.place(Kind::Switch, place, &format!("{material} lever"))?;
+        let wall = place.square.sides().into_iter().find(|side| !self.draft.floor(place.floor).is_open(*side));
+        self.draft.change_thing(lever.key, |lever| {
+            lever.mechanism.once = !repeats;
+            lever.mechanism.facing = wall.and_then(|wall| wall.direction_to(place.square));
+        })?;
+        Ok(lever)
+    }
+
+    /// The room's pack, or if it has none a new lever.
+    pub(super) fn boss_or_lever(&mut self, room: &mut CarvedRoom, material: &str) -> Result<PlacedThing, Refusal> {
+        let Some(pack) = &room.pack else { return self.lever(room, material, false) };
+        let boss = PlacedThing { key: pack.key, id: pack.id.clone() };
+        self.name(&boss, &format!("Keeper of the {}", room.name.to_lowercase()))?;
+        Ok(boss)
+    }
+
+    /// Locks a door, and puts a key for it in a room.
+    pub(super) fn lock_and_key(
+        &mut self,
+        door: &PlacedThing,
+        room: &mut CarvedRoom,
+        material: &str,
+    ) -> Result<(), Refusal> {
+        let key_type = Name::new(material);
+        let key = self.place(Kind::Key, room.take(RoomPart::Corner), &format!("{material} key"))?;
+        self.draft.change_thing(key.key, |key| key.type_name = Some(key_type.to_string()))?;
+        self.add_note(door, &format!("Takes one {key_type} key, such as that at {{{}}}.", key.id))?;
+        self.draft.change_thing(door.key, |door| door.mechanism.lock = Some(key_type))
+    }
+
+    /// Two teleporters that lead to each other. The first is shut until the trigger opens it.
+    pub(super) fn teleporters(&mut self, places: [Place; 2], name: &str, trigger: &PlacedThing) -> Result<(), Refusal> {
+        let there = self.place(Kind::Teleporter, places[0], name)?;
+        let back = self.place(Kind::Teleporter, places[1], name)?;
+        self.draft.change_thing(there.key, |there| there.to = Some(back.id.link()))?;
+        self.draft.change_thing(back.key, |back| back.to = Some(there.id.link()))?;
+        self.wire(trigger, GateAction::Opens, &there)
+    }
+
+    /// Has a trigger act on a gate, and says so in the trigger's note.
+    pub(super) fn wire(
+        &mut self,
+        trigger: &PlacedThing,
+        action: GateAction,
+        gate: &PlacedThing,
+    ) -> Result<(), Refusal> {
+        let called = self.draft.sheet().thing(gate.key).and_then(|gate| gate.name.as_deref()).unwrap_or("gate");
+        let verb = ["Opens", "Shuts", "Toggles"][action as usize];
+        self.add_note(trigger, &format!("{verb} the {} at {{{}}}.", called.to_lowercase(), gate.id))?;
+        self.draft.change_thing(trigger.key, |trigger| trigger.mechanism.targets_mut(action).push(gate.id.link()))
+    }
+
+    pub(super) fn name(&mut self, thing: &PlacedThing, name: &str) -> Result<(), Refusal> {
+        self.draft.change_thing(thing.key, |thing| thing.name = Some(name.to_owned()))
+    }
+
+    pub(super) fn add_note(&mut self, thing: &PlacedThing, sentence: &str) -> Result<(), Refusal> {
+        self.draft.change_thing(thing.key, |thing| {
+            thing.note = Some(thing.note.take().map_or(sentence.to_owned(), |earlier| format!("{earlier} {sentence}")));
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Which puzzles each floor gets.
+
+use crate::edit::SeededRng;
+
+/// How a gate is opened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Puzzle {
+    /// A key is spent on the door.
+    Key,
+    /// Killing a pack opens the door.
+    Boss,
+    /// A plate holds the door, and a weight must be brought to it.
+    Weight,
+    /// One lever toggles the door and a trapdoor behind it. Another toggles only the trapdoor.
+    Levers,
+    /// One lever toggles the door and a trapdoor before the lair, so it must be pulled back afterwards.
+    Seesaw,
+    /// The way in is a pit that a plate opens, and the way out is a one-way door.
+    Chute,
+    /// There is no tunnel, only a teleporter that a lever wakes.
+    Teleporter,
+    /// A lever opens a room on the floor above, and a lever in that room opens the door.
+    Errand,
+}
+
+/// The puzzles of one dungeon, dealt a floor at a time.
+pub struct Deck {
+    floors: usize,
+    dealt: usize,
+    /// The puzzles that every dungeon has, each with the index of its floor.
+    promised: Vec<(usize, Puzzle)>,
+}
+
+impl Deck {
+    /// How many gates a floor has before its lair.
+    const FEWEST: usize = 4;
+    const MOST: usize = 6;
+
+    pub fn new(floors: usize, rng: &mut SeededRng) -> Self {
+        let mut promised = [Puzzle::Weight, Puzzle::Levers, Puzzle::Chute, Puzzle::Teleporter];
+        rng.shuffle(&mut promised);
+        Self { floors, dealt: 0, promised: (0..floors).cycle().zip(promised).collect() }
+    }
+
+    pub fn has_floors_left(&self) -> bool {
+        self.dealt < self.floors
+    }
+
+    /// The puzzles before the lair of the next floor down, which has this many common rooms.
+    pub(super) fn deal(&mut self, rooms: usize, rng: &mut SeededRng) -> Vec<Puzzle> {
+        let promised = self.promised.iter().filter(|(floor, _)| *floor == self.dealt).map(|(_, puzzle)| *puzzle);
+        let mut hand: Vec<_> = promised.chain((self.dealt > 0).then_some(Puzzle::Errand)).collect();
+        // No second weight is dealt, since the first could be carried to its plate and its zones skipped.
+        let mut spare = vec![Puzzle::Key, Puzzle::Key, Puzzle::Boss, Puzzle::Levers, Puzzle::Chute, Puzzle::Teleporter];
+        spare.retain(|puzzle| !hand.contains(puzzle));
+        rng.shuffle(&mut spare);
+        hand.extend(spare);
+        hand.truncate((rooms * 2 / 3).clamp(Self::FEWEST, Self::MOST));
+        rng.shuffle(&mut hand);
+        self.dealt += 1;
+        hand
+    }
+}

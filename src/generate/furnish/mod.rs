@@ -16,7 +16,7 @@ use super::names::{KeyTypes, WordPool};
 use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Class, Expect, ExpectKey, FloorKey, Heading, Id, Kind, Place, Thing, Who};
 use room::{CarvedRoom, PlacedPack, RoomPart};
-use wiring::PlacedThing;
+use wiring::FittedThing;
 
 pub struct Furnisher<'a, 'sheet> {
     draft: &'a mut Draft<'sheet>,
@@ -61,7 +61,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         &mut self,
         floor: FloorKey,
         layout: &FloorLayout,
-    ) -> Result<(Vec<CarvedRoom>, Vec<Option<PlacedThing>>), Refusal> {
+    ) -> Result<(Vec<CarvedRoom>, Vec<Option<FittedThing>>), Refusal> {
         let name = Some(self.floor_names.pick(self.rng).to_owned());
         self.draft.set_heading(floor, Heading { name, ..self.draft.floor(floor).heading.clone() })?;
         let mut carved_rooms =

@@ -2,7 +2,7 @@
 
 use super::Furnisher;
 use super::room::{CarvedRoom, RoomPart};
-use super::wiring::PlacedThing;
+use super::wiring::FittedThing;
 use crate::edit::Refusal;
 use crate::generate::layout::{FloorLayout, RoomNumber};
 use crate::generate::names::WordPool;
@@ -16,11 +16,11 @@ pub struct DugFloor<'a> {
     pub puzzles: &'a FloorPuzzles,
     pub rooms: Vec<CarvedRoom>,
     /// The door of each of the layout's tunnels.
-    pub doors: Vec<Option<PlacedThing>>,
+    pub doors: Vec<Option<FittedThing>>,
 }
 
 impl DugFloor<'_> {
-    pub fn door(&self, tunnel: usize) -> Result<PlacedThing, Refusal> {
+    pub fn door(&self, tunnel: usize) -> Result<FittedThing, Refusal> {
         self.doors[tunnel].clone().ok_or_else(|| "a tunnel that needs a door has no site for one".to_owned())
     }
 }

@@ -3,7 +3,7 @@
 use super::Furnisher;
 use super::puzzle_floor::DugFloor;
 use super::room::RoomPart;
-use super::wiring::PlacedThing;
+use super::wiring::FittedThing;
 use crate::edit::Refusal;
 use crate::generate::layout::RoomNumber;
 use crate::generate::puzzles::{Puzzle, Stage};
@@ -37,7 +37,7 @@ impl Furnisher<'_, '_> {
     }
 
     /// Names the door into a room.
-    fn gate_door(&mut self, floor: &DugFloor, room: RoomNumber, material: &str) -> Result<PlacedThing, Refusal> {
+    fn gate_door(&mut self, floor: &DugFloor, room: RoomNumber, material: &str) -> Result<FittedThing, Refusal> {
         let door = floor.door(room.tunnel())?;
         self.name(&door, &format!("{material} door")).map(|()| door)
     }
@@ -82,7 +82,7 @@ impl Furnisher<'_, '_> {
     }
 
     /// A shut pit in the tunnel into a room, on its last flat square behind the door. Open, it bars the way.
-    fn trapdoor(&mut self, floor: &DugFloor, room: RoomNumber, material: &str) -> Result<PlacedThing, Refusal> {
+    fn trapdoor(&mut self, floor: &DugFloor, room: RoomNumber, material: &str) -> Result<FittedThing, Refusal> {
         let (line, ground) = (&floor.layout.tunnels[room.tunnel()].line, self.draft.floor(floor.key));
         let behind_the_door = &line[2..line.len() - 1];
         let flat = behind_the_door.iter().rfind(|square| ground.terrain(**square) == Terrain::Floor);
@@ -133,7 +133,7 @@ impl Furnisher<'_, '_> {
         annex: RoomNumber,
         reached: RoomNumber,
         material: &str,
-    ) -> Result<Option<PlacedThing>, Refusal> {
+    ) -> Result<Option<FittedThing>, Refusal> {
         // The way back up is by both entrances, so neither end may be cut off from its own.
         let stays_open = |on: &DugFloor, room| on.puzzles.stays_open(on.layout, RoomNumber::ENTRANCE, room);
         let is_known = |room| floor.layout[room].allows_more_tunnels() && floor.layout.passes_zone_of(reached, room);

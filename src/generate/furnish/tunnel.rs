@@ -1,7 +1,7 @@
 //! Digs one tunnel, and gives it its door, its lock or its cover.
 
 use super::room::{CarvedRoom, RoomPart};
-use super::wiring::PlacedThing;
+use super::wiring::FittedThing;
 use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
 use crate::generate::carve;
@@ -16,7 +16,7 @@ impl Furnisher<'_, '_> {
         layout: &FloorLayout,
         tunnel: &Tunnel,
         carved_rooms: &mut [CarvedRoom],
-    ) -> Result<(Option<PlacedThing>, Class), Refusal> {
+    ) -> Result<(Option<FittedThing>, Class), Refusal> {
         let corridor = carve::corridor(self.draft.floor(floor), self.constraints.rules, tunnel)?;
         let id = self.id(Kind::Door);
         let Some(door) = self.draft.dig(&corridor, id.clone())?.door else {
@@ -38,7 +38,7 @@ impl Furnisher<'_, '_> {
         if let TunnelKind::Locked(rooms) = &tunnel.kind {
             self.lock(door, &id, rooms, carved_rooms)?;
         }
-        Ok((Some(PlacedThing { key: door, id }), rule.map_or(Class::Huge, |(_, rule)| rule.largest)))
+        Ok((Some(FittedThing { key: door, id }), rule.map_or(Class::Huge, |(_, rule)| rule.largest)))
     }
 
     /// Locks a door, with a trigger in each of `rooms`. All of a lock's triggers are of one kind.

@@ -7,17 +7,17 @@ use crate::sheet::{GateAction, Id, Kind, Name, Place, ThingKey};
 
 /// A thing that is in the sheet.
 #[derive(Clone)]
-pub struct PlacedThing {
+pub struct FittedThing {
     pub key: ThingKey,
     pub id: Id,
 }
 
 impl Furnisher<'_, '_> {
-    pub(super) fn place(&mut self, kind: Kind, place: Place, name: &str) -> Result<PlacedThing, Refusal> {
+    pub(super) fn place(&mut self, kind: Kind, place: Place, name: &str) -> Result<FittedThing, Refusal> {
         let id = self.id(kind);
         let mut thing = thing_with_id(kind, place, &id);
         thing.name = Some(name.to_owned());
-        Ok(PlacedThing { key: self.draft.add_thing(thing)?, id })
+        Ok(FittedThing { key: self.draft.add_thing(thing)?, id })
     }
 
     /// A lever that faces away from its wall. Unless it `repeats`, it can be pulled only once.
@@ -26,7 +26,7 @@ impl Furnisher<'_, '_> {
         room: &mut CarvedRoom,
         material: &str,
         repeats: bool,
-    ) -> Result<PlacedThing, Refusal> {
+    ) -> Result<FittedThing, Refusal> {
         let place = room.take(RoomPart::Corner);
         let lever = self.place(Kind::Switch, place, &format!("{material} lever"))?;
         let wall = place.square.sides().into_iter().find(|side| !self.draft.floor(place.floor).is_open(*side));
@@ -38,9 +38,9 @@ impl Furnisher<'_, '_> {
     }
 
     /// The room's pack, or if it has none a new lever.
-    pub(super) fn boss_or_lever(&mut self, room: &mut CarvedRoom, material: &str) -> Result<PlacedThing, Refusal> {
+    pub(super) fn boss_or_lever(&mut self, room: &mut CarvedRoom, material: &str) -> Result<FittedThing, Refusal> {
         let Some(pack) = &room.pack else { return self.lever(room, material, false) };
-        let boss = PlacedThing { key: pack.key, id: pack.id.clone() };
+        let boss = FittedThing { key: pack.key, id: pack.id.clone() };
         self.name(&boss, &format!("Keeper of the {}", room.name.to_lowercase()))?;
         Ok(boss)
     }
@@ -48,7 +48,7 @@ impl Furnisher<'_, '_> {
     /// Locks a door, and puts a key for it in a room.
     pub(super) fn lock_and_key(
         &mut self,
-        door: &PlacedThing,
+        door: &FittedThing,
         room: &mut CarvedRoom,
         material: &str,
     ) -> Result<(), Refusal> {
@@ -60,7 +60,7 @@ impl Furnisher<'_, '_> {
     }
 
     /// Two teleporters that lead to each other. The first is shut until the trigger opens it.
-    pub(super) fn teleporters(&mut self, places: [Place; 2], name: &str, trigger: &PlacedThing) -> Result<(), Refusal> {
+    pub(super) fn teleporters(&mut self, places: [Place; 2], name: &str, trigger: &FittedThing) -> Result<(), Refusal> {
         let there = self.place(Kind::Teleporter, places[0], name)?;
         let back = self.place(Kind::Teleporter, places[1], name)?;
         self.draft.change_thing(there.key, |there| there.to = Some(back.id.link()))?;
@@ -71,9 +71,9 @@ impl Furnisher<'_, '_> {
     /// Has a trigger act on a gate, and says so in the trigger's note.
     pub(super) fn wire(
         &mut self,
-        trigger: &PlacedThing,
+        trigger: &FittedThing,
         action: GateAction,
-        gate: &PlacedThing,
+        gate: &FittedThing,
     ) -> Result<(), Refusal> {
         let called = self.draft.sheet().thing(gate.key).and_then(|gate| gate.name.as_deref()).unwrap_or("gate");
         let verb = ["Opens", "Shuts", "Toggles"][action as usize];
@@ -81,11 +81,11 @@ impl Furnisher<'_, '_> {
         self.draft.change_thing(trigger.key, |trigger| trigger.mechanism.targets_mut(action).push(gate.id.link()))
     }
 
-    pub(super) fn name(&mut self, thing: &PlacedThing, name: &str) -> Result<(), Refusal> {
+    pub(super) fn name(&mut self, thing: &FittedThing, name: &str) -> Result<(), Refusal> {
         self.draft.change_thing(thing.key, |thing| thing.name = Some(name.to_owned()))
     }
 
-    pub(super) fn add_note(&mut self, thing: &PlacedThing, sentence: &str) -> Result<(), Refusal> {
+    pub(super) fn add_note(&mut self, thing: &FittedThing, sentence: &str) -> Result<(), Refusal> {
         self.draft.change_thing(thing.key, |thing| {
             thing.note = Some(thing.note.take().map_or(sentence.to_owned(), |earlier| format!("{earlier} {sentence}")));
         })

@@ -47,6 +47,11 @@ pub(super) trait Violation: Send + Sync + 'static {
         None
     }
 
+    /// The moves of that replay, if it is a play.
+    fn moves(&self, _plan: &Plan) -> Option<String> {
+        None
+    }
+
     /// The turning points of that replay.
     fn waypoints(&self, _plan: &Plan) -> Vec<Place> {
         Vec::new()

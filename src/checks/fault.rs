@@ -97,6 +97,11 @@ impl<'a> FaultRef<'a> {
         (!self.is_stale).then(|| self.fault.violation.replay(self.plan))?
     }
 
+    /// The moves of the play into a soft-lock, as JSON spells them.
+    pub fn moves(self) -> Option<String> {
+        (!self.is_stale).then(|| self.fault.violation.moves(self.plan))?
+    }
+
     /// The turning points of that play: where it starts, where it fires triggers, and its last move.
     pub fn waypoints(self) -> Vec<Place> {
         self.fault.violation.waypoints(self.plan)

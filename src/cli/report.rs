@@ -103,10 +103,9 @@ impl LocatedFault<'_> {
             "fix": fix.map(|fix| fix.title),
         });
         if self.case.has_replay() {
-            let waypoints = self.case.waypoints();
-            object["play"] = json_path(plan.sheet(), &waypoints);
-            if let Some(play) = self.case.replay().and_then(|replay| replay.play) {
-                object["moves"] = play.spelled().into();
+            object["play"] = json_path(plan.sheet(), &self.case.waypoints());
+            if let Some(moves) = self.case.moves() {
+                object["moves"] = moves.into();
             }
         }
         object

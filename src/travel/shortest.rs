@@ -16,6 +16,9 @@ const DIAGONAL: u64 = 23_726_566;
 /// What a refused move costs when looking for what stops a body: more than any detour.
 const REFUSED: u64 = STRAIGHT << 16;
 
+/// On a sheet of more squares than this, a play's route heads for its goal and need not be the shortest.
+const LARGE_SHEET: usize = 50_000;
+
 #[derive(Clone, Copy)]
 pub enum RouteMode<'a> {
     Shortest,
@@ -56,10 +59,15 @@ impl<'a> RouteSearch<'a> {
             return Ok(None);
         }
         let has_jumps = mover.plan.sheet().things.values().any(|thing| thing.to.is_some() || thing.mechanism.drops);
+        let is_hasty = matches!(mode, RouteMode::Played(_)) && mover.plan.sheet().area() > LARGE_SHEET;
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;
             let (x, y) = (u64::from(left.x.unsigned_abs()), u64::from(left.y.unsigned_abs()));
-            if has_jumps { 0 } else { x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT }
+            match (is_hasty, has_jumps) {
+                (true, _) => 3 * (x + y) * STRAIGHT,
+                (false, true) => 0,
+                (false, false) => x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT,
+            }
         };
         let mut queue = BinaryHeap::from([(Reverse(0), 1, from)]);
         self.improve(mover.plan.floor(from.floor), from.square, 1, 0);
@@ -68,8 +76,12 @@ impl<'a> RouteSearch<'a> {
             cancel.check()?;
             let floor = mover.plan.floor(here.floor);
             let table = self.table(floor);
-            if floor.size().index(here.square).is_none_or(|index| table.cost[index] < cost) {
+            let Some(index) = floor.size().index(here.square).filter(|index| table.cost[*index] >= cost) else {
                 continue;
+            };
+            if is_hasty {
+                // A better way to it may turn up, but following that would mean searching on from it again.
+                table.cost[index] = 1;
             }
             if here.floor == goal.floor && goal.area.contains(here.square) {
                 return Ok(Some(self.trace(from, here)));

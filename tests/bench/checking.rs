@@ -56,6 +56,10 @@ pub fn run() {
     println!("  the large sheet: {}", said.lines().last().unwrap());
     compare(folder, "324x324", [&check, &[BINARY, "check", "middle.sheet.toml"]], 12.0, 12.0);
 
+    let json = [BINARY, "check", "large.sheet.toml", "--format", "json"];
+    let [as_json, as_text] = medians(folder, [&json, &check], 7);
+    println!("  as JSON, with the moves of every soft-lock: {as_json:.0} us, against {as_text:.0} as text");
+
     if command(folder, &["tiled", "--version"]).status().is_err() {
         return println!("  Tiled is not installed, so there is nothing to compare with");
     }

@@ -19,6 +19,7 @@ mod lost_work;
 mod manual;
 #[cfg(target_os = "linux")]
 mod mechanisms;
+#[cfg(target_os = "linux")]
 mod memory;
 mod models;
 mod monsters;

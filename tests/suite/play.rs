@@ -61,8 +61,8 @@ fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
         for trap in &plays.traps {
             let path = trap.witness.play(plan).unwrap_or_else(|| panic!("seed {seed}")).path;
             let first = graph.keys().filter(|(place, _)| *place == start).min_by_key(|(_, fired)| fired.len()).unwrap();
-            let end = path[1..].iter().fold(first, |state, next| {
-                graph[state].iter().find(|(place, _)| place == next).unwrap_or_else(|| panic!("seed {seed}"))
+            let (before, end) = path[1..].iter().fold((first, first), |(_, state), next| {
+                (state, graph[state].iter().find(|(place, _)| place == next).unwrap_or_else(|| panic!("seed {seed}")))
             });
             let goals: Vec<_> = plan
                 .sheet()
@@ -71,11 +71,11 @@ fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
                 .filter(|thing| thing.kind == Kind::Exit)
                 .map(|exit| exit.place())
                 .collect();
-            assert!(
-                !bfs_reach(end, |state| &graph[*state])
-                    .any(|(place, _)| goals.contains(place) || (goals.is_empty() && *place == start)),
-                "seed {seed}"
-            );
+            let wins = |state| {
+                let mut places = bfs_reach(state, |state| &graph[*state]).map(|(place, _)| place);
+                places.any(|place| goals.contains(place) || (goals.is_empty() && *place == start))
+            };
+            assert!(wins(before) && !wins(end), "seed {seed}");
         }
     }
     assert!(real > 500, "{real}");
@@ -136,7 +136,10 @@ fn a_cancelled_search_gives_no_answer() {
 
 #[test]
 fn a_lattice_of_locks_loops_and_drops_gets_a_full_answer() {
-    let faults = faults(&read(&models::lattice(324, 324, Some(1_000), false)));
+    let checked = read(&models::lattice(324, 324, Some(1_000), false));
+    let longest = checked.faults().filter_map(|case| case.moves()).map(|moves| moves.len()).max().unwrap();
+    assert!(longest < 4_000, "a play into a trap fetches only what it needs, but one has {longest} moves");
+    let faults = faults(&checked);
     let codes: BTreeSet<_> = faults.iter().filter_map(|fault| fault.split(' ').next()).collect();
     assert_eq!(codes, ["door-bypass", "soft-lock"].into());
 }

@@ -84,6 +84,10 @@ impl Violation for SoftLock {
         Some(Replay::of(plan, self.0.witness.play(plan)?))
     }
 
+    fn moves(&self, plan: &Plan) -> Option<String> {
+        self.0.witness.spelled(plan)
+    }
+
     fn waypoints(&self, plan: &Plan) -> Vec<Place> {
         let (start, legs) = (plan.start().map(|(_, start)| start.place()), &self.0.witness.0);
         let mut points: Vec<_> =

@@ -14,6 +14,7 @@ mod symbolic;
 mod witness;
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
 
@@ -29,7 +30,7 @@ use regions::Regions;
 /// What the plays of a sheet come to.
 #[derive(Debug)]
 pub struct Plays {
-    regions: Regions,
+    regions: Arc<Regions>,
     /// The regions where some play ends a move, with those that the budget left undecided.
     reached: FixedBitSet,
     /// The pits and teleporters that a play arrives on only to be carried off.
@@ -63,8 +64,8 @@ pub enum PlayQuestion {
 pub struct Trap {
     /// The squares that such moves leave, in file order and then reading order.
     pub leaves: Vec<Place>,
-    /// A play that ends with the move from the first of them.
-    pub witness: Witness,
+    /// A play that ends with the move from the first of them. Few are ever asked for, so it is worked out only then.
+    pub witness: Arc<LazyLock<Witness, Box<dyn FnOnce() -> Witness + Send>>>,
     /// That move, and where it ends.
     pub fatal: (PartyMove, Place),
     /// What happens in that move, in words; then the last things of note that happen before it.

@@ -3,7 +3,7 @@
 use super::rules::{Bit, Happening, Party, PartyMove, Wiring};
 use super::story;
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place};
+use crate::sheet::Place;
 use crate::travel::{Body, Mover, PitRule};
 
 /// A play from the start.
@@ -31,6 +31,32 @@ pub struct Playthrough {
 }
 
 impl Witness {
+    /// Its moves. `None` only if it was found in another plan.
+    fn moves(&self, wiring: &Wiring, plan: &Plan) -> Option<Vec<PartyMove>> {
+        let (mut party, mut moves) = (Party::begin(wiring, plan, plan.start()?.1.place()).0, Vec::new());
+        for leg in &self.0 {
+            let path = walk(wiring, plan, &party, leg.to)?;
+            for pair in path.windows(2) {
+                moves.push(move_between(plan, pair[0], pair[1])?);
+            }
+            // Nothing that matters happens before the last move of a walk.
+            if let [.., before, _] = path[..] {
+                party.at = before;
+                party = party.after(wiring, plan, *moves.last()?)?.0;
+            }
+            if let Some(party_move) = leg.then {
+                party = party.after(wiring, plan, party_move)?.0;
+                moves.push(party_move);
+            }
+        }
+        Some(moves)
+    }
+
+    /// The moves as JSON gives them.
+    pub fn spelled(&self, plan: &Plan) -> Option<String> {
+        Some(spelled(&self.moves(&Wiring::of(plan), plan)?))
+    }
+
     /// `None` only if it was found in another plan.
     pub fn play(&self, plan: &Plan) -> Option<Playthrough> {
         let (wiring, start) = (Wiring::of(plan), plan.start()?.1.place());
@@ -39,34 +65,38 @@ impl Witness {
         let mut play =
             Playthrough { wiring, moves: Vec::new(), path: Vec::new(), steps: Vec::new(), flips: Vec::new() };
         play.record(plan, &untouched, &party, &happenings);
-        for leg in &self.0 {
-            for party_move in walk(&play.wiring, plan, &party, leg.to)?.into_iter().chain(leg.then) {
-                let (next, happenings) = party.after(&play.wiring, plan, party_move)?;
-                play.moves.push(party_move);
-                play.record(plan, &party, &next, &happenings);
-                party = next;
-            }
+        for party_move in self.moves(&play.wiring, plan)? {
+            let (next, happenings) = party.after(&play.wiring, plan, party_move)?;
+            play.moves.push(party_move);
+            play.record(plan, &party, &next, &happenings);
+            party = next;
         }
         Some(play)
     }
 }
 
-/// The moves of a shortest walk that disturbs nothing but what its last square does.
-fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<PartyMove>> {
+/// `EEpWS>t`.
+fn spelled(moves: &[PartyMove]) -> String {
+    moves.iter().map(PartyMove::to_string).collect()
+}
+
+/// The squares of a short walk that disturbs nothing but what its last square does.
+fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Place>> {
     if party.at == to {
         return Some(Vec::new());
     }
     let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &party.gates(wiring, PitRule::AllAreFloor) };
     // A pack fires from several squares, and the way to one of them may lie over another.
     let arrived = party.having_fired_at(wiring, plan, to);
-    let route = mover.play_route(party.at, to, &|place| place != to && arrived.would_disturb(wiring, plan, place))?;
-    route.path.windows(2).map(|pair| move_between(plan, pair[0], pair[1])).collect()
+    let avoids = |place| place != to && arrived.would_disturb(wiring, plan, place);
+    Some(mover.play_route(party.at, to, &avoids)?.path)
 }
 
-/// A step or a flight of stairs that leads from one square onto another.
+/// Which step or flight of stairs it is that leads from one square onto another.
 pub fn move_between(plan: &Plan, from: Place, to: Place) -> Option<PartyMove> {
-    let mut moves = Direction::ALL.map(PartyMove::Step).into_iter().chain(PartyMove::flights(plan, from));
-    moves.find(|party_move| party_move.target(plan, from) == Some(to))
+    let step = from.square.direction_to(to.square).filter(|_| from.floor == to.floor).map(PartyMove::Step);
+    let flight = PartyMove::flights(plan, from).find(|flight| flight.target(plan, from) == Some(to));
+    step.filter(|step| flight.is_none() || step.target(plan, from).is_some()).or(flight)
 }
 
 impl Playthrough {
@@ -95,8 +125,8 @@ impl Playthrough {
         Party { at: self.path[moves], settings }
     }
 
-    /// The moves as JSON gives them: `EEpWS>t`.
+    /// The moves as JSON gives them.
     pub fn spelled(&self) -> String {
-        self.moves.iter().map(PartyMove::to_string).collect()
+        spelled(&self.moves)
     }
 }

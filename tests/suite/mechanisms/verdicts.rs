@@ -109,7 +109,8 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         let traps: Vec<_> = checked.faults().filter(|case| case.fault.check.code == "soft-lock").collect();
         assert_eq!(!traps.is_empty(), has_trap, "{case}");
         for trap in traps {
-            let moves = trap.replay().unwrap_or_else(|| panic!("{case}")).play.unwrap().spelled();
+            let moves = trap.moves().unwrap_or_else(|| panic!("{case}"));
+            assert_eq!(trap.replay().unwrap().play.unwrap().spelled(), moves);
             let [.., before, after] = &game.replay(&moves)[..] else { panic!("{case}") };
             assert!(winning.contains(before) && !winning.contains(after), "{moves} {case}");
             let at = trap.fault.at.unwrap().square;

@@ -36,18 +36,18 @@ impl<'a> EscapeTest<'a> {
         }
     }
 
-    /// Some triggers of `most` that with `least` are enough to get out, none of them needless. `None` if even all of
+    /// Some triggers of `most` that with `least` are enough to [escape](Self::escapes), none of them needless. `None` if even all of
     /// `most` is not enough.
     pub fn keys_of_a_way_out(
         &mut self,
-        from: Region,
-        to: Region,
+        region: Region,
+        back: Option<Region>,
         least: &Fired,
         most: &Fired,
     ) -> Result<Option<Vec<usize>>, Stopped> {
         let (mut enough, mut added) = (least.clone(), Vec::new());
-        while !self.escapes(to, &enough, Some(from))? {
-            let beyond = self.search.bound(to, enough.clone(), &[])?;
+        while !self.escapes(region, &enough, back)? {
+            let beyond = self.search.bound(region, enough.clone(), &[])?;
             let lacking: Vec<_> = beyond.relevant.difference(&enough).filter(|trigger| most[*trigger]).collect();
             if lacking.is_empty() {
                 return Ok(None);
@@ -58,7 +58,7 @@ impl<'a> EscapeTest<'a> {
         let mut keys = Vec::new();
         for trigger in added {
             enough.remove(trigger);
-            if !self.escapes(to, &enough, Some(from))? {
+            if !self.escapes(region, &enough, back)? {
                 enough.insert(trigger);
                 keys.push(trigger);
             }

@@ -10,12 +10,14 @@ mod flood;
 mod graph;
 mod landings;
 mod locks;
+mod prune;
 mod reachable;
 mod search;
 mod traps;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub use traps::EVERY_PLAY;
 
@@ -42,7 +44,7 @@ fn budget(graph: &Graph) -> usize {
 /// `every_play` caps the search that tries every order of triggers.
 pub fn search(plan: &Plan, start: Place, every_play: usize, cancel: &Cancel) -> Result<Plays, Cancelled> {
     let (regions, graph) = Graph::scan(plan, start, cancel)?;
-    let (graph, budget) = (&graph, budget(&graph));
+    let (budget, regions, graph) = (budget(&graph), Arc::new(regions), &Arc::new(graph));
     let (mut unproven, mut steps) = (Vec::new(), 0);
     let mut ask = |question, answer: &mut dyn FnMut(&PlaySearch) -> Result<(), Stopped>| {
         let search = PlaySearch::new(graph, budget, cancel);
@@ -71,7 +73,8 @@ pub fn search(plan: &Plan, start: Place, every_play: usize, cancel: &Cancel) -> 
     if is_exit_open && !reached.is_disjoint(&graph.goals) {
         unproven.insert(0, PlayQuestion::WayOut);
     }
-    let (traps, passed) = (landings::traps(plan, &regions, graph, &confirmed), BTreeSet::new());
+    let (traps, passed) =
+        (landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed), BTreeSet::new());
     Ok(Plays { regions, reached, passed, never_opening, bypassed, needs_secret: false, traps, unproven, steps, budget })
 }
 

@@ -21,6 +21,7 @@ use crate::travel::play::budget::Stopped;
 pub const EVERY_PLAY: usize = 2_000;
 
 /// A trapping move between regions.
+#[derive(Clone)]
 pub struct TrapMove {
     pub ends: (Region, Region),
     /// The regions where a play to it fires triggers.
@@ -104,7 +105,7 @@ impl TrapSearch<'_> {
             if !most.stood[from.index()] || !fired.is_subset(&most.fired) || !escape.escapes(from, &most.fired, None)? {
                 continue;
             }
-            let Some(keys) = escape.keys_of_a_way_out(from, to, &fired, &most.fired)? else {
+            let Some(keys) = escape.keys_of_a_way_out(to, Some(from), &fired, &most.fired)? else {
                 let limits = Limits { avoided, ..Limits::default() };
                 search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut *self, &mut *escape))?;
                 continue;

@@ -10,7 +10,7 @@ pub struct Bit(pub u32);
 
 /// A value for every bit. With the party's square, it is the whole state of a play.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Settings(pub FixedBitSet);
+pub struct BitSettings(pub FixedBitSet);
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Cond {
@@ -47,7 +47,7 @@ impl BitChange {
     }
 }
 
-impl Settings {
+impl BitSettings {
     pub fn get(&self, bit: Bit) -> bool {
         self.0.contains(bit.index())
     }

@@ -6,7 +6,7 @@ mod party;
 mod unfold;
 mod wiring;
 
-pub use logic::{Bit, BitChange, Cond, Op, Settings};
+pub use logic::{Bit, BitChange, BitSettings, Cond, Op};
 pub use party::{Happening, Party};
-pub use unfold::{PartyMove, Run};
+pub use unfold::{Follower, PartyMove};
 pub use wiring::Wiring;

@@ -1,6 +1,6 @@
 //! One party in one play: where it stands, what it has changed, and what it holds.
 
-use super::{BitChange, Cond, PartyMove, Run, Settings, Wiring};
+use super::{BitChange, BitSettings, Cond, Follower, PartyMove, Wiring};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Name, Place, Thing, ThingKey, words};
 use crate::travel::{Gates, PitRule};
@@ -9,7 +9,7 @@ use crate::travel::{Gates, PitRule};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Party {
     pub at: Place,
-    pub settings: Settings,
+    pub settings: BitSettings,
 }
 
 /// Something that a move brings about.
@@ -26,11 +26,11 @@ pub enum Happening {
 }
 
 struct PartyRun {
-    settings: Settings,
+    settings: BitSettings,
     happenings: Vec<Happening>,
 }
 
-impl Run for PartyRun {
+impl Follower for PartyRun {
     fn split(self, cond: Cond) -> [Option<Self>; 2] {
         if self.settings.holds(&cond) { [Some(self), None] } else { [None, Some(self)] }
     }

@@ -18,7 +18,7 @@ pub enum PartyMove {
 }
 
 /// Whoever follows a move as it unfolds: a party carrying it out, or a search writing it down.
-pub trait Run: Sized {
+pub trait Follower: Sized {
     /// The run in which a condition holds, and the one in which it does not. `None` stands for one that cannot happen.
     fn split(self, cond: Cond) -> [Option<Self>; 2];
 
@@ -72,7 +72,7 @@ impl PartyMove {
 
 impl Wiring {
     /// Every way that a move can go, each with the square that it ends on.
-    pub fn unfold<R: Run>(&self, plan: &Plan, from: Place, party_move: PartyMove, run: R) -> Vec<(Place, R)> {
+    pub fn unfold<R: Follower>(&self, plan: &Plan, from: Place, party_move: PartyMove, run: R) -> Vec<(Place, R)> {
         let is_step = matches!(party_move, PartyMove::Step(_));
         let begun = match party_move {
             PartyMove::Step(_) | PartyMove::Stairs(_) => {
@@ -86,12 +86,12 @@ impl Wiring {
     }
 
     /// The beginning of a play: the party arrives on a square, and may fall from it.
-    pub(super) fn unfold_arrival<R: Run>(&self, plan: &Plan, place: Place, mut run: R) -> Vec<(Place, R)> {
+    pub(super) fn unfold_arrival<R: Follower>(&self, plan: &Plan, place: Place, mut run: R) -> Vec<(Place, R)> {
         self.arrive(plan, place, &mut run);
         self.carry(plan, place, false, run)
     }
 
-    fn enter<R: Run>(&self, plan: &Plan, from: Place, to: Place, may_unlock: bool, mut run: R) -> Option<R> {
+    fn enter<R: Follower>(&self, plan: &Plan, from: Place, to: Place, may_unlock: bool, mut run: R) -> Option<R> {
         let floor = plan.floor(to.floor);
         for (key, pit) in floor.things_at(to.square) {
             if pit.kind == Kind::Pit && good_landing(plan, pit).is_none() {
@@ -109,7 +109,7 @@ impl Wiring {
     }
 
     /// Passes a door with a lock, and spends a key if it is shut.
-    fn unlock<R: Run>(&self, key: ThingKey, door: &Thing, from: Place, run: R) -> Option<R> {
+    fn unlock<R: Follower>(&self, key: ThingKey, door: &Thing, from: Place, run: R) -> Option<R> {
         let is_open = self.is_open(key, from);
         let keys = door.mechanism.lock.as_ref().and_then(|lock| self.key_types.get(lock));
         let Some((keys, (gate, (bit, open)))) = keys.zip(self.gates.get(&key).and_then(|gate| Some((gate, gate.own?))))
@@ -131,7 +131,7 @@ impl Wiring {
         Some(run)
     }
 
-    fn arrive(&self, plan: &Plan, place: Place, run: &mut impl Run) {
+    fn arrive(&self, plan: &Plan, place: Place, run: &mut impl Follower) {
         for (key, trigger) in plan.floor(place.floor).triggers_fired_from(place.square) {
             if !trigger.is_lever() {
                 self.fire(plan, key, run);
@@ -139,14 +139,14 @@ impl Wiring {
         }
     }
 
-    fn fire(&self, plan: &Plan, key: ThingKey, run: &mut impl Run) {
+    fn fire(&self, plan: &Plan, key: ThingKey, run: &mut impl Follower) {
         let (trigger, fired) = (plan.thing(key), self.fired[&key]);
         for gate in self.awaited_by.get(&key).into_iter().flatten().map(|gate| &self.gates[gate]) {
             let is_the_last = Cond::all(gate.waits_for.iter().map(|bit| Cond::Is(*bit, *bit != fired)));
             run.when(is_the_last, gate.own.iter().map(|(bit, open)| BitChange::Set(*bit, *open)).collect(), None);
         }
         let actions = trigger.mechanism.actions().filter_map(|(action, link)| {
-            let (bit, open) = self.gates.get(&plan.gate(link)?).filter(|gate| !gate.is_follower)?.own?;
+            let (bit, open) = self.gates.get(&plan.gate(link)?).filter(|gate| !gate.shares_bit)?.own?;
             Some(match action {
                 GateAction::Opens => BitChange::Set(bit, open),
                 GateAction::Shuts => BitChange::Set(bit, !open),
@@ -158,7 +158,7 @@ impl Wiring {
         run.when(acts, actions.chain([BitChange::Set(fired, true)]).collect(), Some(Happening::Fired(key)));
     }
 
-    fn pull<R: Run>(&self, plan: &Plan, place: Place, mut run: R) -> Option<R> {
+    fn pull<R: Follower>(&self, plan: &Plan, place: Place, mut run: R) -> Option<R> {
         let mut has_lever = false;
         for (key, _) in plan.floor(place.floor).things_at(place.square).filter(|(_, thing)| thing.is_lever()) {
             self.fire(plan, key, &mut run);
@@ -167,7 +167,7 @@ impl Wiring {
         has_lever.then_some(run)
     }
 
-    fn take<R: Run>(&self, place: Place, run: R) -> Option<R> {
+    fn take<R: Follower>(&self, place: Place, run: R) -> Option<R> {
         let (mut run, pile) = (run.require(self.has_weight(place))?, self.piles.get(&place)?);
         for (height, &(bit, lies)) in pile.iter().enumerate() {
             let nothing_above = pile.get(height + 1).map(|(above, lies)| Cond::Is(*above, !lies));
@@ -177,7 +177,7 @@ impl Wiring {
         Some(run)
     }
 
-    fn put<R: Run>(&self, place: Place, run: R) -> Option<R> {
+    fn put<R: Follower>(&self, place: Place, run: R) -> Option<R> {
         let (bit, lies) = self.piles.get(&place).filter(|_| self.holds_a_gate(place))?[0];
         let mut run = run.require(Cond::Is(bit, !lies))?.require(self.carries_a_weight())?;
         run.when(Cond::Always(true), vec![BitChange::Set(bit, lies)], Some(Happening::PutWeight(place)));
@@ -185,7 +185,7 @@ impl Wiring {
     }
 
     /// Lets a teleporter send the party, and then each pit under it drop it.
-    fn carry<R: Run>(&self, plan: &Plan, place: Place, is_step: bool, run: R) -> Vec<(Place, R)> {
+    fn carry<R: Follower>(&self, plan: &Plan, place: Place, is_step: bool, run: R) -> Vec<(Place, R)> {
         let (mut waiting, mut ends) = (vec![(place, is_step, imbl::OrdSet::new(), run)], Vec::new());
         while let Some((here, may_teleport, used, run)) = waiting.pop() {
             let of_kind = |kind| plan.floor(here.floor).things_at(here.square).filter(move |(_, it)| it.kind == kind);

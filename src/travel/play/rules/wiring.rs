@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Bit, Cond, Settings};
+use super::{Bit, BitSettings, Cond};
 use crate::plan::Plan;
 use crate::sheet::{GateAction, Kind, Name, Place, Thing, ThingKey};
 
@@ -46,7 +46,7 @@ pub(super) struct WiredGate {
     /// Only a key ever moves it, so its being open shows that one was spent.
     pub counts_own_key: bool,
     /// It always moves with an earlier gate and shares its bit, so actions on it have nothing more to change.
-    pub is_follower: bool,
+    pub shares_bit: bool,
 }
 
 /// The keys of one type. What the party carries is worked out from these, which keeps decision diagrams small.
@@ -115,7 +115,7 @@ impl Wiring {
             (is_worked || lock.is_some()).then_some(next)
         };
         self.bits += u32::from(bit == Some(next));
-        let (own, is_follower) = (bit.map(|bit| (bit, !starts_open)), bit.is_some_and(|bit| bit != next));
+        let (own, shares_bit) = (bit.map(|bit| (bit, !starts_open)), bit.is_some_and(|bit| bit != next));
         let waits_for: Vec<_> = triggers.iter().map(|trigger| self.fired_bit(*trigger)).collect();
         for trigger in triggers {
             self.live_triggers.insert(trigger);
@@ -134,7 +134,7 @@ impl Wiring {
         }
         self.plates.extend(&held_by);
         let held_by = held_by.into_iter().collect();
-        self.gates.insert(key, WiredGate { own, waits_for, starts_open, held_by, counts_own_key, is_follower });
+        self.gates.insert(key, WiredGate { own, waits_for, starts_open, held_by, counts_own_key, shares_bit });
     }
 
     fn key_type(&mut self, plan: &Plan, name: &Name) -> &mut KeyType {
@@ -174,8 +174,8 @@ impl Wiring {
     }
 
     /// The settings before anything has happened.
-    pub fn untouched(&self) -> Settings {
-        Settings(FixedBitSet::with_capacity(self.bits as usize))
+    pub fn untouched(&self) -> BitSettings {
+        BitSettings(FixedBitSet::with_capacity(self.bits as usize))
     }
 
     /// How many bits can change a verdict. They come first.

@@ -11,7 +11,7 @@ use super::{Prepared, traps, win};
 use crate::travel::play::Trap;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 
-const BUDGET: usize = 30_000_000;
+const BUDGET: usize = 20_000_000;
 
 pub fn find_trap(sheet: &Prepared) -> Result<Option<Trap>, Stopped> {
     let (model, budget) = (sheet.model, &Budget::new(BUDGET, sheet.cancel));

@@ -33,7 +33,7 @@ use reduce::Reduced;
 use sets::Sets;
 
 /// The most steps that the search may take for one verdict. It bounds memory too, since each node costs several steps.
-const BUDGET: usize = 120_000_000;
+const BUDGET: usize = 100_000_000;
 
 /// A sheet made ready for the search.
 struct Prepared<'a> {

@@ -11,7 +11,7 @@ use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, FloorKey, Kind, Place, Square, ThingKey};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::{Region, Regions};
-use crate::travel::play::rules::{BitChange, Cond, Happening, Op, Party, PartyMove, Run, Settings, Wiring};
+use crate::travel::play::rules::{BitChange, BitSettings, Cond, Follower, Happening, Op, Party, PartyMove, Wiring};
 use crate::travel::play::scan::{self, BARE, Classifier};
 use crate::travel::{Cancel, Cancelled, Gates, PitRule};
 
@@ -29,7 +29,7 @@ pub struct Model {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct PlayState {
     pub region: Region,
-    pub settings: Settings,
+    pub settings: BitSettings,
 }
 
 /// One way that a move can go.
@@ -141,7 +141,7 @@ struct Recorder<'a> {
 /// What it costs to keep an op, against a step of any search. It bounds the memory of a model.
 const OP_COST: usize = 64;
 
-impl Run for Recorder<'_> {
+impl Follower for Recorder<'_> {
     fn split(mut self, cond: Cond) -> [Option<Self>; 2] {
         // Pits that lead to pits can fork a move without end.
         let size = self.ops.len() + self.carriers.len() + cond.size();
@@ -223,6 +223,6 @@ impl PlayState {
     pub fn of(party: &Party, wiring: &Wiring, regions: &Regions) -> Self {
         let mut live = FixedBitSet::with_capacity(wiring.live_bits());
         live.extend(party.settings.0.ones().take_while(|bit| *bit < wiring.live_bits()));
-        Self { region: regions.of(party.at).expect("the party stands in a region"), settings: Settings(live) }
+        Self { region: regions.of(party.at).expect("the party stands in a region"), settings: BitSettings(live) }
     }
 }

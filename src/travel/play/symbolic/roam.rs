@@ -7,10 +7,10 @@ use fixedbitset::FixedBitSet;
 use super::model::{Model, PlayState, TransitionId};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{Op, Settings};
+use crate::travel::play::rules::{BitSettings, Op};
 
 /// The settings after some ops, borrowed if no bit was touched. `None` if they refuse the move.
-pub fn run<'a>(ops: &[Op], settings: &'a Settings) -> Option<Cow<'a, Settings>> {
+pub fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, BitSettings>> {
     let mut now = Cow::Borrowed(settings);
     for op in ops {
         match (op, now.holds(op.cond())) {

@@ -8,15 +8,17 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::travel::play::budget::{Budget, Stopped};
-use crate::travel::play::rules::{Bit, BitChange, Cond, Op, Settings};
+use crate::travel::play::rules::{Bit, BitChange, BitSettings, Cond, Op};
 
 /// A set of settings.
 pub type Set = Rc<Bdd>;
 
 /// The most steps in one operation, whose tables take about 30 bytes for each.
-const MOST_STEPS_AT_ONCE: usize = 4_000_000;
+const MOST_STEPS_AT_ONCE: usize = 2_000_000;
 /// Steps are paid for in batches of this many.
 const BATCH: usize = 4_096;
+/// An operation's steps cost one more for each time this many that it has taken, since its tables outgrow the cache.
+const CHEAP_STEPS: usize = 400_000;
 /// What any operation costs to set up.
 const OVERHEAD: usize = 24;
 
@@ -45,12 +47,12 @@ impl<'a> Sets<'a> {
     }
 
     /// The set of just these settings.
-    pub fn only(&self, settings: &Settings) -> Result<Set, Stopped> {
+    pub fn only(&self, settings: &BitSettings) -> Result<Set, Stopped> {
         let bits = (0..self.variables.len() as u32).map(Bit);
         self.at_least(self.variables.len(), bits.map(|bit| (bit, settings.get(bit))).collect())
     }
 
-    pub fn contains(&self, set: &Set, settings: &Settings) -> bool {
+    pub fn contains(&self, set: &Set, settings: &BitSettings) -> bool {
         let mut valuation = BddValuation::all_false(self.variables.len() as u16);
         for bit in settings.0.ones() {
             valuation.set(self.variables[bit]);
@@ -59,10 +61,10 @@ impl<'a> Sets<'a> {
     }
 
     /// The member in which least has happened, unless the set is empty.
-    pub fn plainest(&self, set: &Set) -> Option<Settings> {
+    pub fn plainest(&self, set: &Set) -> Option<BitSettings> {
         let (valuation, mut bits) = (set.most_negative_valuation()?, FixedBitSet::with_capacity(self.variables.len()));
         bits.extend((0..self.variables.len()).filter(|bit| valuation.value(self.variables[*bit])));
-        Some(Settings(bits))
+        Some(BitSettings(bits))
     }
 
     pub fn union(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
@@ -165,7 +167,7 @@ impl<'a> Sets<'a> {
             steps.set(steps.get() + 1);
             if steps.get() % BATCH == 0 {
                 let has_room = if steps.get() < MOST_STEPS_AT_ONCE { Ok(()) } else { Err(Stopped::OverBudget) };
-                outcome.set(has_room.and(self.budget.spend(BATCH)));
+                outcome.set(has_room.and(self.budget.spend(BATCH * (1 + steps.get() / CHEAP_STEPS))));
             }
             if outcome.get().is_ok() { table(left, right) } else { Some(false) }
         };

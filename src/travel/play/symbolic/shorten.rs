@@ -6,7 +6,7 @@ use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{Party, Settings, Wiring};
+use crate::travel::play::rules::{BitSettings, Party, Wiring};
 use crate::travel::play::witness::Leg;
 use crate::travel::play::{Witness, story};
 use crate::travel::{Cancel, Cancelled};
@@ -17,7 +17,7 @@ const BUDGET: usize = 5_000_000;
 /// Where a play must end, and what must hold there.
 pub struct Ending<'a> {
     pub region: Region,
-    pub holds: &'a dyn Fn(&Settings) -> bool,
+    pub holds: &'a dyn Fn(&BitSettings) -> bool,
 }
 
 /// Every transition of a short play to the ending. `play` must have all the deeds of one that gets there.

@@ -1,5 +1,7 @@
 //! Finds the moves that lead from a winning state to a losing one, and tells how a party comes to make them.
 
+use std::sync::{Arc, LazyLock};
+
 use rustc_hash::FxHashSet;
 
 use super::bound::Bound;
@@ -12,7 +14,7 @@ use crate::sheet::ThingKey;
 use crate::travel::Cancelled;
 use crate::travel::play::Trap;
 use crate::travel::play::budget::{Budget, Stopped};
-use crate::travel::play::rules::{Cond, Op, Party, Settings};
+use crate::travel::play::rules::{BitSettings, Cond, Op, Party};
 
 /// The most soft-locks that are reported. One mistake, such as a key too few, can make a trap of every lock.
 pub const MOST_TRAPS: usize = 8;
@@ -49,7 +51,7 @@ pub fn described(
     sheet: &Prepared,
     play: &[TransitionId],
     fatal: TransitionId,
-    is_doomed: &dyn Fn(&Settings) -> bool,
+    is_doomed: &dyn Fn(&BitSettings) -> bool,
 ) -> Result<Trap, Stopped> {
     let (model, transition) = (sheet.model, &sheet.model.transitions[fatal]);
     let ending = Ending { region: transition.from, holds: is_doomed };
@@ -65,7 +67,7 @@ pub fn described(
         leaves: vec![transition.square],
         fatal: (transition.party_move, told.after.at),
         lacking: if spends_a_key { Vec::new() } else { left_behind(sheet, &told.before, &told.after)? },
-        witness: told.witness,
+        witness: Arc::new(LazyLock::new(Box::new(move || told.witness))),
         story: [last, earlier],
     })
 }

@@ -51,7 +51,7 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
             Ok(())
         }))?;
         if unproven.contains(&PlayQuestion::WayOut) {
-            let quick = &Budget::new(4 * win::QUICK, cancel);
+            let quick = &Budget::new(2 * win::QUICK, cancel);
             let is_cut_off = extent.regions.is_disjoint(&model.goals);
             let answer = if is_cut_off {
                 Some(None)
@@ -82,7 +82,7 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
     }
     let (Extent { regions: reached, passed, never_opening }, steps) = (extent, budget.spent() + side_budget.spent());
     Ok(Plays {
-        regions,
+        regions: regions.into(),
         reached,
         passed,
         never_opening,

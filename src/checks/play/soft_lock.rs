@@ -38,18 +38,23 @@ cause, and at most eight at a time.",
     has_fix: false,
 };
 
-struct SoftLock(Trap);
+struct SoftLock {
+    trap: Trap,
+    /// Whether what the party has lost is an exit. In a sheet with none, it is the way back to the start.
+    has_exit: bool,
+}
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
-    found.severity = (!plays.traps.is_empty() && play::exits(plan).next().is_none()).then_some(Severity::Warning);
+    let has_exit = plays.traps.is_empty() || play::exits(plan).next().is_some();
+    found.severity = (!has_exit).then_some(Severity::Warning);
     for trap in &plays.traps {
-        found.add_at(Subject::Sheet, trap.leaves[0], SoftLock(trap.clone()));
+        found.add_at(Subject::Sheet, trap.leaves[0], SoftLock { trap: trap.clone(), has_exit });
     }
 }
 
 impl Violation for SoftLock {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, trap) = (context.plan, &self.0);
+        let (plan, trap) = (context.plan, &self.trap);
         let (from, (fatal, to), [last, earlier]) = (trap.leaves[0], trap.fatal, &trap.story);
         let is_drop = || plan.floor(from.floor).height(from.square) > plan.floor(to.floor).height(to.square);
         let verb = match fatal {
@@ -68,7 +73,7 @@ impl Violation for SoftLock {
             true if deed.contains(", ") => ",".to_owned(),
             true => String::new(),
         };
-        let goal = if play::exits(plan).next().is_some() { "reach an exit" } else { "get back to the start" };
+        let goal = if self.has_exit { "reach an exit" } else { "get back to the start" };
         let before =
             if earlier.is_empty() { String::new() } else { format!("; before that it {}", earlier.join(", then ")) };
         let related = trap.leaves[1..].iter().copied().chain((!last.is_empty() && to != from).then_some(to));
@@ -81,17 +86,17 @@ impl Violation for SoftLock {
     }
 
     fn replay(&self, plan: &Plan) -> Option<Replay> {
-        Some(Replay::of(plan, self.0.witness.play(plan)?))
+        Some(Replay::of(plan, self.trap.witness.play(plan)?))
     }
 
     fn moves(&self, plan: &Plan) -> Option<String> {
-        self.0.witness.spelled(plan)
+        self.trap.witness.spelled(plan)
     }
 
     fn waypoints(&self, plan: &Plan) -> Vec<Place> {
-        let (start, legs) = (plan.start().map(|(_, start)| start.place()), &self.0.witness.0);
+        let (start, legs) = (plan.start().map(|(_, start)| start.place()), &self.trap.witness.0);
         let mut points: Vec<_> =
-            start.into_iter().chain(legs.iter().map(|leg| leg.to)).chain([self.0.fatal.1]).collect();
+            start.into_iter().chain(legs.iter().map(|leg| leg.to)).chain([self.trap.fatal.1]).collect();
         points.dedup();
         points
     }

@@ -87,8 +87,8 @@ fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Pl
     }
     let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &party.gates(wiring, PitRule::AllAreFloor) };
     // A pack fires from several squares, and the way to one of them may lie over another.
-    let arrived = party.having_fired_at(wiring, plan, to);
-    let avoids = |place| place != to && arrived.would_disturb(wiring, plan, place);
+    let disturbing = party.having_fired_at(wiring, plan, to).disturbing_squares(wiring, plan);
+    let avoids = |place| place != to && disturbing.contains(&place);
     Some(mover.play_route(party.at, to, &avoids)?.path)
 }
 

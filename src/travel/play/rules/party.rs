@@ -1,8 +1,10 @@
 //! One party in one play: where it stands, what it has changed, and what it holds.
 
+use rustc_hash::FxHashSet;
+
 use super::{BitChange, BitSettings, Cond, Follower, PartyMove, Wiring};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Name, Place, Thing, ThingKey, words};
+use crate::sheet::{Name, Place, ThingKey, words};
 use crate::travel::{Gates, PitRule};
 
 /// Its methods take the wiring and the plan that it began with.
@@ -83,16 +85,17 @@ impl Party {
         party
     }
 
-    /// Whether arriving on a square could do anything that matters, or leave the party holding a gate.
-    pub fn would_disturb(&self, wiring: &Wiring, plan: &Plan, place: Place) -> bool {
-        let floor = plan.floor(place.floor);
-        let acts = |(key, trigger): (ThingKey, &Thing)| {
+    /// The squares where arriving could do something that matters, or would leave the party holding a gate.
+    pub fn disturbing_squares(&self, wiring: &Wiring, plan: &Plan) -> FxHashSet<Place> {
+        let mut squares: FxHashSet<_> = wiring.plates().chain(wiring.carriers.iter().copied()).collect();
+        for (key, trigger) in wiring.live_triggers().map(|key| (key, plan.thing(key))) {
             let acts_again = trigger.acts_again() && trigger.mechanism.has_actions();
-            wiring.is_live(key) && !trigger.is_lever() && (acts_again || !self.has_fired(wiring, key))
-        };
-        wiring.holds_a_gate(place)
-            || floor.things_at(place.square).any(|(_, thing)| matches!(thing.kind, Kind::Pit | Kind::Teleporter))
-            || floor.triggers_fired_from(place.square).into_iter().any(acts)
+            if !trigger.is_lever() && (acts_again || !self.has_fired(wiring, key)) {
+                squares
+                    .extend(plan.floor(trigger.floor).firing_squares(trigger).map(|square| square.on(trigger.floor)));
+            }
+        }
+        squares
     }
 
     pub fn weights_on(&self, wiring: &Wiring, place: Place) -> usize {

@@ -26,6 +26,8 @@ pub struct Wiring {
     /// The squares of the plates that hold a gate.
     pub(super) plates: FxHashSet<Place>,
     pub(super) weights: usize,
+    /// The squares of pits and teleporters.
+    pub(super) carriers: Vec<Place>,
     /// The triggers whose firing can change a verdict.
     live_triggers: FxHashSet<ThingKey>,
 }
@@ -95,6 +97,7 @@ impl Wiring {
     }
 
     fn add_gate(&mut self, plan: &Plan, key: ThingKey, gate: &Thing, shared: &mut SharedBits) {
+        self.carriers.extend((!gate.kind.is_barrier()).then(|| gate.place()));
         let triggers: BTreeSet<_> = gate.opened_by.iter().filter_map(|link| plan.trigger(link)).collect();
         let plates = gate.mechanism.held_by.iter().filter_map(|link| plan.plate(link));
         let held_by = BTreeSet::from_iter(plates.map(|plate| plan.thing(plate).place()));

@@ -98,10 +98,11 @@ pub struct Told {
 pub fn told(plan: &Plan, wiring: &Wiring, model: &Model, start: Place, play: &[TransitionId]) -> Told {
     let party = Party::begin(wiring, plan, start).0;
     let mut told = Told { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
+    let mut disturbing = told.after.disturbing_squares(wiring, plan);
     for (number, transition) in (1..).zip(play.iter().map(|id| &model.transitions[*id])) {
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
         let (after, happenings) = before.after(wiring, plan, transition.party_move).expect("the model has its rules");
-        let is_quiet = |place| !before.would_disturb(wiring, plan, place);
+        let is_quiet = |place| !disturbing.contains(&place);
         let mut barriers = plan.floor(before.at.floor).barriers_at(before.at.square);
         let is_on_shut = barriers.any(|(key, _)| !before.finds_open(wiring, key));
         let is_walking = happenings.is_empty() && is_quiet(before.at) && is_quiet(after.at) && !is_on_shut;
@@ -111,6 +112,9 @@ pub fn told(plan: &Plan, wiring: &Wiring, model: &Model, start: Place, play: &[T
         let mut changed = before.settings.0.symmetric_difference(&after.settings.0);
         if changed.any(|bit| bit < wiring.live_bits()) || number == play.len() {
             told.phrases.push(story::tell(wiring, plan, &before, &after, &happenings));
+        }
+        if !happenings.is_empty() {
+            disturbing = after.disturbing_squares(wiring, plan);
         }
         (told.before, told.after) = (before, after);
     }

@@ -40,7 +40,7 @@ pub fn run(args: &SolveArgs) -> Result<ExitStatus> {
             "reason": play.as_ref().err(),
         }))?,
         (OutputFormat::Text, Ok(play)) => output::with_stdout(|out| {
-            let exit = plan.sheet().describe(play.path[play.moves.len()], plan.sheet().floors[0].handle);
+            let exit = plan.sheet().describe(play.path[play.moves.len()], play.path[0].floor);
             writeln!(out, "The party reaches the exit at {exit} in {}.", words::count(play.moves.len(), "move"))?;
             for (number, (_, step)) in (1..).zip(&play.steps) {
                 writeln!(out, "{number:>4}. {}", words::printable(step))?;

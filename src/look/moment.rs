@@ -12,7 +12,7 @@ impl Moment<'_> {
         self.0.map_or_else(|| plan.starts_open(gate), |(wiring, party)| party.finds_open(wiring, gate))
     }
 
-    /// The things of a square, less those that the party has carried off.
+    /// The things of a square, less those that the party has carried off, and the start, which looks like the party.
     pub(super) fn things_at<'a>(
         self,
         floor: FloorPlan<'a>,
@@ -21,6 +21,7 @@ impl Moment<'_> {
         floor.things_at(square).filter(move |(key, thing)| match (self.0, thing.kind) {
             (Some((wiring, party)), Kind::Key) => !party.has_fired(wiring, *key),
             (Some((wiring, party)), Kind::Weight) => party.weights_on(wiring, thing.place()) > 0,
+            (Some(_), Kind::Start) => false,
             _ => true,
         })
     }

@@ -41,11 +41,9 @@ impl Plan {
 
     /// The triggers that act on a gate, each with what it does.
     pub fn actions_on(&self, gate: ThingKey) -> impl Iterator<Item = (ThingKey, GateAction)> {
-        let triggers = self.links_to(gate).filter(|key| self.thing(*key).is_trigger());
-        triggers.flat_map(move |key| {
-            let own = self.thing(key).mechanism.actions().filter(move |(_, link)| self.gate(link) == Some(gate));
-            own.map(move |(action, _)| (key, action))
-        })
+        let id = self.own_id(gate).filter(|_| self.thing(gate).kind.is_gate());
+        let actions = id.into_iter().flat_map(|id| self.links.actions(id.as_str()));
+        actions.filter(|(trigger, _)| self.thing(*trigger).is_trigger())
     }
 
     /// Whether anything could open a gate that is shut: triggers that it waits for, plates, a key or an action.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::sheet::{Kind, Name, Thing, ThingKey};
+use crate::sheet::{GateAction, Kind, Name, Thing, ThingKey};
 
 /// A thing in file order: its floor's index, then its key.
 type Ranked = (usize, ThingKey);
@@ -17,6 +17,8 @@ pub struct Links {
     /// By the type of key: the doors that take it, and the keys that have it.
     locks: Lists<ThingKey>,
     keys: Lists<ThingKey>,
+    /// By the id that they name: each action's trigger, its place among that trigger's actions, and what it does.
+    actions: Lists<(ThingKey, usize, GateAction)>,
 }
 
 /// A sorted list for each id. Nearly every list has one item, which makes a tree wasteful.
@@ -37,6 +39,9 @@ impl Links {
         if let Some(key_type) = thing.key_type() {
             self.keys.insert(key_type.as_str(), key);
         }
+        for (number, (action, link)) in thing.mechanism.actions().enumerate() {
+            self.actions.insert(link.as_str(), (key, number, action));
+        }
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
@@ -55,6 +60,9 @@ impl Links {
         if let Some(key_type) = thing.key_type() {
             self.keys.remove(key_type.as_str(), key);
         }
+        for (number, (action, link)) in thing.mechanism.actions().enumerate() {
+            self.actions.remove(link.as_str(), (key, number, action));
+        }
         self.starts.remove(&(floor_index, key));
     }
 
@@ -64,6 +72,10 @@ impl Links {
 
     pub fn keys(&self, key_type: &Name) -> &[ThingKey] {
         self.keys.get(key_type.as_str())
+    }
+
+    pub fn actions(&self, id: &str) -> impl Iterator<Item = (ThingKey, GateAction)> + use<'_> {
+        self.actions.get(id).iter().map(|(trigger, _, action)| (*trigger, *action))
     }
 
     pub fn holders(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {

@@ -26,7 +26,7 @@ pub struct Mechanism {
 }
 
 /// What a trigger does to a gate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GateAction {
     Opens,
     Shuts,

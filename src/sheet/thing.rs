@@ -112,7 +112,7 @@ impl Thing {
     }
 
     /// Whether it stays shut until its triggers have fired.
-    pub fn is_locked(&self) -> bool {
+    pub fn waits_for_triggers(&self) -> bool {
         !self.opened_by.is_empty() && self.open != Some(true)
     }
 

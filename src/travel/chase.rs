@@ -83,7 +83,7 @@ impl Chase {
         });
         let wiring = Wiring::of(plan);
         let untouched = Party { at: party, settings: wiring.untouched() };
-        let gates = &untouched.gates(&wiring, PitRule::LeadingAreFloor);
+        let gates = &untouched.gates(&wiring, PitRule::ThoseWithLandingsAreFloor);
         Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(party)?;
         Ok(Self {
             party: Party::begin(&wiring, plan, party).0,
@@ -136,14 +136,17 @@ impl Chase {
 
     fn make(&mut self, plan: &Plan, party_move: PartyMove) -> Option<TurnReport> {
         let (next, happenings) = self.party.after(&self.wiring, plan, party_move)?;
-        let told = play::tell(&self.wiring, plan, &self.party, &next, &happenings);
+        let mut told = play::tell(&self.wiring, plan, &self.party, &next, &happenings);
+        let is_on_exit = plan.floor(next.at.floor).things_at(next.at.square).any(|(_, it)| it.kind == Kind::Exit);
+        told.extend((is_on_exit && next.at != self.party.at).then(|| "reaches the exit".to_owned()));
         let stairs_to = party_move.target(plan, self.party.at).filter(|_| matches!(party_move, PartyMove::Stairs(_)));
         Some(TurnReport { told, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
     }
 
     /// What refused a move. `attempt` puts it to the passage function.
     fn balk(&self, plan: &Plan, at: Place, attempt: impl Fn(Mover) -> Result<(), Stop>) -> Balk {
-        let (body, gates) = (&Body::party(plan.rules()), &self.party.gates(&self.wiring, PitRule::LeadingAreFloor));
+        let (body, gates) =
+            (&Body::party(plan.rules()), &self.party.gates(&self.wiring, PitRule::ThoseWithLandingsAreFloor));
         // All that this leaves out is a pit whose landing is bad.
         Balk::Stopped(attempt(Mover { plan, body, gates }).err().unwrap_or(Stop { at, reason: Reason::Pit }))
     }

@@ -32,7 +32,7 @@ pub enum PitRule {
     #[default]
     AsTheyAre,
     /// Teleporters, and pits that say where they land, count as floor.
-    LeadingAreFloor,
+    ThoseWithLandingsAreFloor,
     /// All count as floor, for a caller that works out their effect itself.
     AllAreFloor,
 }
@@ -64,7 +64,7 @@ pub fn good_landing(plan: &Plan, gate: &Thing) -> Option<Place> {
 
 /// Whether the party could be put on a square by a pit or a teleporter.
 pub fn try_landing(plan: &Plan, landing: Place) -> Result<(), Stop> {
-    let gates = &Gates::open_with(PitRule::LeadingAreFloor);
+    let gates = &Gates::open_with(PitRule::ThoseWithLandingsAreFloor);
     Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(landing)
 }
 
@@ -178,7 +178,7 @@ impl Mover<'_> {
             pit |= thing.kind == Kind::Pit
                 && match self.gates.pits {
                     PitRule::AsTheyAre => self.is_open(key),
-                    PitRule::LeadingAreFloor => !thing.wants_landing() && self.is_open(key),
+                    PitRule::ThoseWithLandingsAreFloor => !thing.wants_landing() && self.is_open(key),
                     PitRule::AllAreFloor => false,
                 };
         }

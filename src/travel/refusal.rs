@@ -84,7 +84,7 @@ impl Reason {
                 format!("{}; {} is {opening} high", needs(body.height, "tall"), ruled(key))
             }
             Self::Shut(key) => match plan.thing(key) {
-                gate if gate.is_locked() => {
+                gate if gate.waits_for_triggers() => {
                     format!("the {} is locked; it waits on {}", gate.kind.name(), words::list(&gate.opened_by))
                 }
                 gate if let Some(lock) = &gate.mechanism.lock => {

@@ -189,6 +189,7 @@ impl App {
             }
             Event::Paste(text) => editor.paste_text(&text),
             Event::Several(events) => {
+                // A checkout may have replaced the folder, and paths that are typed are relative to it.
                 self.session.file.folder.enter();
                 for event in events {
                     if !self.handle(event, terminal)? {

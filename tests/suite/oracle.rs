@@ -67,8 +67,11 @@ pub fn every_play(plan: &Plan, start: Place, kept_shut: Option<ThingKey>) -> BTr
         }
         let (here, floor) = (state.0, plan.floor(state.0.floor));
         let has_fired = |link| plan.trigger(link).is_none_or(|trigger| state.1.contains(&trigger));
-        let opened =
-            plan.sheet().things.iter().filter(|(_, gate)| gate.is_locked() && gate.opened_by.iter().all(has_fired));
+        let opened = plan
+            .sheet()
+            .things
+            .iter()
+            .filter(|(_, gate)| gate.waits_for_triggers() && gate.opened_by.iter().all(has_fired));
         let mut gates = Gates { forced: opened.map(|(key, _)| (*key, true)).collect(), ..Gates::default() };
         gates.forced.extend(kept_shut.map(|door| (door, false)));
         let mover = Mover { plan, body: &body, gates: &gates };
@@ -138,7 +141,7 @@ pub fn by_brute_force(plan: &Plan, start: Place) -> Vec<(&'static str, Vec<Place
         };
         let needs: BTreeSet<_> = thing.opened_by.iter().filter_map(|link| plan.trigger(link)).collect();
         let is_bypassed =
-            floor.door(key).filter(|_| thing.is_locked() && floor.is_open(thing.at)).is_some_and(|door| {
+            floor.door(key).filter(|_| thing.waits_for_triggers() && floor.is_open(thing.at)).is_some_and(|door| {
                 let without: BTreeSet<_> =
                     every_play(plan, start, Some(key)).into_keys().map(|(place, _)| place).collect();
                 let mut pairs = door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));

@@ -54,7 +54,7 @@ fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
         let moves = trapping_moves(plan, start, &graph);
         let (wanted, got): (BTreeSet<_>, BTreeSet<_>) = (
             moves.iter().map(|(from, _)| *from).collect(),
-            plays.traps.iter().flat_map(|trap| trap.leaves.clone()).collect(),
+            plays.traps.iter().flat_map(|trap| trap.from_squares.clone()).collect(),
         );
         assert_eq!(got, wanted, "seed {seed}");
         real += wanted.len();
@@ -96,7 +96,10 @@ fn ten_large_dungeons_get_a_full_answer() {
         let checked = read(&models::warren(seed, has_traps, true));
         let things = || checked.sheet().things.values();
         assert_eq!(
-            (things().filter(|thing| thing.is_trigger()).count(), things().filter(|thing| thing.is_locked()).count()),
+            (
+                things().filter(|thing| thing.is_trigger()).count(),
+                things().filter(|thing| thing.waits_for_triggers()).count()
+            ),
             (60, 40)
         );
         let faults = faults(&checked);

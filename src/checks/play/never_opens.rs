@@ -71,7 +71,8 @@ impl Violation for NeverOpens {
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
             _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", words::list(&gate.opened_by)),
             _ if !gate.mechanism.held_by.is_empty() => {
-                format!("no play weighs down {} at once", words::list(&gate.mechanism.held_by))
+                let at_once = if gate.mechanism.held_by.len() > 1 { " at once" } else { "" };
+                format!("no play weighs down {}{at_once}", words::list(&gate.mechanism.held_by))
             }
             _ => "whatever opens it shuts it again".to_owned(),
         };

@@ -48,25 +48,32 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let has_exit = plays.traps.is_empty() || play::exits(plan).next().is_some();
     found.severity = (!has_exit).then_some(Severity::Warning);
     for trap in &plays.traps {
-        found.add_at(Subject::Sheet, trap.leaves[0], SoftLock { trap: trap.clone(), has_exit });
+        found.add_at(Subject::Sheet, trap.from_squares[0], SoftLock { trap: trap.clone(), has_exit });
     }
+}
+
+/// The fatal move itself, unless it is a plain step and what it sets off says all that matters.
+fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
+    let (from, (fatal, end)) = (trap.from_squares[0], trap.fatal);
+    let (floor, to) = (plan.floor(from.floor), fatal.target(plan, from).unwrap_or(end));
+    let verb = match fatal {
+        PartyMove::Stairs(_) => "takes the stairs",
+        PartyMove::Step(_) if floor.doors_over(from.square).any(|(_, door)| door.mechanism.one_way.is_some()) => {
+            return Some(format!("goes on through the one-way door at {}", from.square));
+        }
+        PartyMove::Step(_) if !plan.has_format_2() || floor.height(from.square) > floor.height(to.square) => "drops",
+        _ if trap.last_deeds.is_empty() => "steps",
+        _ => return None,
+    };
+    Some(format!("{verb} from {} to {}", from.square, plan.sheet().describe(to, from.floor)))
 }
 
 impl Violation for SoftLock {
     fn message(&self, context: CheckContext) -> Message {
         let (plan, trap) = (context.plan, &self.trap);
-        let (from, (fatal, to), [last, earlier]) = (trap.leaves[0], trap.fatal, &trap.story);
-        let is_drop = || plan.floor(from.floor).height(from.square) > plan.floor(to.floor).height(to.square);
-        let verb = match fatal {
-            PartyMove::Stairs(_) => "takes the stairs",
-            _ if plan.floor(to.floor).doors_over(to.square).any(|(_, door)| door.mechanism.one_way.is_some()) => {
-                "goes through the one-way door"
-            }
-            _ if is_drop() || !plan.has_format_2() => "drops",
-            _ => "steps",
-        };
-        let plain = format!("{verb} from {} to {}", from.square, plan.sheet().describe(to, from.floor));
-        let deed = if last.is_empty() { plain } else { last.join(", then ") };
+        let (from, (_, to)) = (trap.from_squares[0], trap.fatal);
+        let (last, earlier) = (&trap.last_deeds, &trap.earlier_deeds);
+        let deed = how_it_moves(plan, trap).into_iter().chain(last.iter().cloned()).collect::<Vec<_>>().join(", then ");
         let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
         let aside = match lacking.is_empty() {
             false => format!(", leaving {lacking} behind,"),
@@ -76,7 +83,7 @@ impl Violation for SoftLock {
         let goal = if self.has_exit { "reach an exit" } else { "get back to the start" };
         let before =
             if earlier.is_empty() { String::new() } else { format!("; before that it {}", earlier.join(", then ")) };
-        let related = trap.leaves[1..].iter().copied().chain((!last.is_empty() && to != from).then_some(to));
+        let related = trap.from_squares[1..].iter().copied().chain((!last.is_empty() && to != from).then_some(to));
         Message::new("traps the party", format!("a party that {deed}{aside} can never {goal}{before}"))
             .relating(related)
     }

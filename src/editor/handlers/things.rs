@@ -1,5 +1,7 @@
 //! Placing, changing, moving and deleting things.
 
+use std::collections::BTreeSet;
+
 use crate::editor::command::{Guided, PlaceArg, ThingKeys};
 use crate::editor::overlay::FormRow;
 use crate::editor::thing_text::{hint, set_key, text_of};
@@ -112,6 +114,9 @@ pub fn delete(editor: &mut Editor) -> Outcome {
         words::count(keys.len(), "thing")
     };
     let ids: Vec<_> = keys.iter().filter_map(|key| editor.plan().own_id(*key)).cloned().collect();
+    let linked: BTreeSet<_> = keys.iter().flat_map(|key| editor.plan().linked_with(*key)).collect();
+    let gates = linked.into_iter().filter(|key| editor.plan().thing(*key).kind.is_gate());
+    let gates: Vec<_> = gates.map(|key| (key, editor.plan().starts_open(key))).collect();
     let wires = editor.edit(|draft, _| {
         for key in &keys {
             draft.remove_thing(*key);
@@ -120,6 +125,14 @@ pub fn delete(editor: &mut Editor) -> Outcome {
     })?;
     let wires = if wires == 0 { String::new() } else { format!(", and {} to it", words::count(wires, "wire")) };
     editor.say(format!("deleted {what}{wires}"));
+    let opened = gates.into_iter().filter_map(|(key, was_open)| {
+        let gate = editor.sheet().thing(key).filter(|_| !was_open && editor.plan().starts_open(key))?;
+        Some(format!("the {}", gate.kind_and_square()))
+    });
+    let opened = words::list(opened);
+    if !opened.is_empty() {
+        editor.say_also(format!("that leaves {opened} open from the start"));
+    }
     Ok(())
 }
 
@@ -154,7 +167,7 @@ pub fn move_things(editor: &mut Editor, keys: &[ThingKey], from: Square, to: Pla
 
 pub fn cycle(editor: &mut Editor) -> Outcome {
     let meant = editor.open.thing_here()?.0;
-    let keys: std::collections::BTreeSet<_> = editor.open.things_here().into_iter().map(|(key, _)| key).collect();
+    let keys: BTreeSet<_> = editor.open.things_here().into_iter().map(|(key, _)| key).collect();
     editor.open.chosen = keys.iter().find(|key| **key > meant).or(keys.first()).copied();
     editor.say(format!("the {}", editor.open.thing_here()?.1.title()));
     Ok(())

@@ -35,10 +35,10 @@ impl Wire {
         match self {
             Self::Opens => ("opens", "when it acts"),
             Self::Shuts => ("shuts", "when it acts"),
-            Self::Toggles => ("toggles", "opens it if it is shut, and shuts it if it is open"),
-            Self::Holds => ("holds", "only while the party or a weight is on the plate"),
-            Self::Waits => ("is one of those it waits for", "it opens once they have all fired"),
-            Self::Unlocks => ("unlocks", "a key of this type is spent to open it"),
+            Self::Toggles => ("toggles", "opens and shuts it by turns"),
+            Self::Holds => ("holds", "while it is weighed down"),
+            Self::Waits => ("is one of those it waits for", "all must fire"),
+            Self::Unlocks => ("unlocks", "and is spent"),
         }
     }
 
@@ -88,7 +88,7 @@ pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     let items = wires.into_iter().map(|(wire, ends)| {
         let (label, meaning) = wire.words();
         let is_wired = wire.is_between(plan.thing(ends.trigger), plan.thing(ends.gate));
-        let detail = if is_wired { "wired already; choose it to take the wire out" } else { meaning };
+        let detail = if is_wired { "wired; Enter takes it out" } else { meaning };
         MenuItem::running(label, detail, Command::Wire(wire, PlaceArg::Pointed(source)))
     });
     let (trigger, gate) = (plan.thing(ends.trigger), plan.thing(ends.gate));

@@ -20,7 +20,7 @@ enum LegendSymbol<'a> {
     Ground(Terrain),
     Ledge,
     Figure(&'static str, Role),
-    Door { is_locked: bool, rule: Option<&'a Name> },
+    Door { waits_for_triggers: bool, rule: Option<&'a Name> },
     Thing(Kind),
     SecretDoor,
     Sign(Sign),
@@ -89,14 +89,17 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         floors.iter().flat_map(|floor| floor.things()).filter(|(_, it)| it.kind == Kind::Door && !it.mechanism.secret);
     let locks: BTreeSet<_> = in_sight.map(|(key, _)| !plan.starts_open(key)).collect();
     let locked = if plan.has_format_2() { "door that starts shut" } else { "locked door" };
-    let locks = locks.into_iter().map(|is_locked| {
-        (LegendSymbol::Door { is_locked, rule: None }, if is_locked { locked } else { "door" }.to_owned())
+    let locks = locks.into_iter().map(|waits_for_triggers| {
+        (
+            LegendSymbol::Door { waits_for_triggers, rule: None },
+            if waits_for_triggers { locked } else { "door" }.to_owned(),
+        )
     });
     let rules: BTreeSet<_> = doors().filter_map(|door| plan.rule_of(door)).collect();
     let rules = rules.into_iter().filter_map(|name| {
         let rule = plan.rules().door_rules.get(name)?;
         let words = format!("{name}: {}", rule.figures());
-        Some((LegendSymbol::Door { is_locked: false, rule: Some(name) }, words))
+        Some((LegendSymbol::Door { waits_for_triggers: false, rule: Some(name) }, words))
     });
     let kinds: BTreeSet<_> =
         things().map(|thing| thing.kind).filter(|kind| !matches!(kind, Kind::Door | Kind::Room)).collect();
@@ -141,7 +144,9 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
             svg.strokes(&format!("M{} {y}h20m-15 0v3m10 0v-3", x - 10), &svg.foreground(Role::Ledge), 2.0)
         }
         LegendSymbol::Figure(text, role) => svg.text("figure", [x, y + 4], &svg.foreground(role), text),
-        LegendSymbol::Door { is_locked, rule } => draw_leaf(svg, [[x, y]; 2], [11, 4], [x, y], is_locked, rule),
+        LegendSymbol::Door { waits_for_triggers, rule } => {
+            draw_leaf(svg, [[x, y]; 2], [11, 4], [x, y], waits_for_triggers, rule)
+        }
         LegendSymbol::Thing(kind) => svg.badge([x, y], kind, 10),
         LegendSymbol::SecretDoor => draw_secret_leaf(svg, [[x, y]; 2], [11, 4], [x, y], false),
         LegendSymbol::Sign(sign) => sign.draw_example(svg, [x, y]),

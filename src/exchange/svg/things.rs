@@ -56,10 +56,10 @@ pub fn draw_leaf(
     [first, last]: [[i32; 2]; 2],
     half: [i32; 2],
     at: [i32; 2],
-    is_locked: bool,
+    waits_for_triggers: bool,
     rule: Option<&Name>,
 ) {
-    let (colour, background) = (svg.door_colour(is_locked), svg.background(Role::Floor));
+    let (colour, background) = (svg.door_colour(waits_for_triggers), svg.background(Role::Floor));
     let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
     let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
     svg.element(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="1.5" fill="{colour}"/>"#));

@@ -65,8 +65,8 @@ impl SvgWriter {
         self.text("pin", [x, y + 3], &background, &number.to_string());
     }
 
-    pub fn door_colour(&self, is_locked: bool) -> String {
-        if is_locked { self.background(Role::Locked) } else { hex(self.theme.thing_style(Kind::Door).bg) }
+    pub fn door_colour(&self, waits_for_triggers: bool) -> String {
+        if waits_for_triggers { self.background(Role::Locked) } else { hex(self.theme.thing_style(Kind::Door).bg) }
     }
 }
 

@@ -63,14 +63,16 @@ pub enum PlayQuestion {
 #[derive(Debug, Clone)]
 pub struct Trap {
     /// The squares that such moves leave, in file order and then reading order.
-    pub leaves: Vec<Place>,
+    pub from_squares: Vec<Place>,
     /// A play that ends with the move from the first of them. Few are ever asked for, so it is worked out only then.
     pub witness: Arc<LazyLock<Witness, Box<dyn FnOnce() -> Witness + Send>>>,
     /// That move, and where it ends.
     pub fatal: (PartyMove, Place),
-    /// What happens in that move, in words; then the last things of note that happen before it.
-    pub story: [Vec<String>; 2],
-    /// Triggers that the play has left behind, and that the party then has need of.
+    /// What happens in that move, in words. It is empty for a plain step.
+    pub last_deeds: Vec<String>,
+    /// The last things of note that happen before it.
+    pub earlier_deeds: Vec<String>,
+    /// Triggers and weights that the play has left behind, and that the party then has need of.
     pub lacking: Vec<ThingKey>,
 }
 
@@ -86,10 +88,11 @@ pub enum Solution {
 /// Where the party starts. `Err(None)` if the sheet has no start.
 pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
     let place = plan.start().ok_or(None)?.1.place();
-    let waits = |gate: &Thing| gate.is_locked() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
+    let waits =
+        |gate: &Thing| gate.waits_for_triggers() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
     let locked = plan.floor(place.floor).barriers_at(place.square).filter(|(_, gate)| waits(gate));
     let forced = locked.map(|(key, _)| (key, false)).collect();
-    let gates = Gates { forced, ..Gates::open_with(PitRule::LeadingAreFloor) };
+    let gates = Gates { forced, ..Gates::open_with(PitRule::ThoseWithLandingsAreFloor) };
     Mover { plan, body: &Body::party(plan.rules()), gates: &gates }.stand_at(place).map_err(Some)?;
     Ok(place)
 }
@@ -139,7 +142,7 @@ impl Plays {
         if plan.has_mechanisms() {
             symbolic::search(plan, start, cancel).map(Some)
         } else {
-            monotone::search(plan, start, monotone::EVERY_PLAY, cancel).map(Some)
+            monotone::search(plan, start, monotone::SMALL_SHEET_STATES, cancel).map(Some)
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::rules::{Happening, Party, Wiring};
 use crate::plan::Plan;
-use crate::sheet::{FloorKey, Kind, Place, Thing, ThingKey, words};
+use crate::sheet::{Kind, Place, Thing, ThingKey, words};
 
 /// The most gates that one phrase names.
 const MOST_GATES: usize = 4;
@@ -22,7 +22,9 @@ pub fn tell(wiring: &Wiring, plan: &Plan, before: &Party, after: &Party, happeni
         };
         let gates: Vec<_> = wiring.moving_gates().filter(has_moved).collect();
         let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
-        let named = gates.iter().take(MOST_GATES).map(|gate| teller.thing_seen_from(plan.thing(*gate), after.at.floor));
+        let named = gates.iter().take(MOST_GATES).map(|gate| plan.thing(*gate));
+        let named =
+            named.map(|gate| format!("{} at {}", called(gate), plan.sheet().describe(gate.place(), after.at.floor)));
         (!gates.is_empty()).then(|| format!("{verb} {}", words::list(named.chain(more))))
     });
     let moved = moved.collect::<Vec<_>>().join(", and ");
@@ -64,10 +66,11 @@ impl Teller<'_> {
         let verb = match (trigger.kind, trigger.key_type()) {
             (_, Some(key_type)) => return format!("picks up the {key_type} key at {}", self.place(trigger.place())),
             (Kind::Key, _) => "picks up",
-            (Kind::Switch, _) => "pulls",
+            (Kind::Switch, _) if trigger.is_lever() => "pulls",
+            (Kind::Switch, _) => "trips",
             (Kind::Plate, _) => "steps on",
             (Kind::Chest, _) => "opens",
-            (Kind::Pack, _) => "defeats",
+            (Kind::Pack, _) => "fights",
             _ => "fires",
         };
         format!("{verb} {}", self.thing(trigger))
@@ -83,23 +86,25 @@ impl Teller<'_> {
         }
     }
 
-    /// ``the door `closet` at 3,3``, or by its name: `the door "Closet" at 3,3`.
     fn thing(&self, thing: &Thing) -> String {
-        self.thing_seen_from(thing, self.plan.sheet().floors[0].handle)
+        format!("{} at {}", called(thing), self.place(thing.place()))
     }
 
-    fn thing_seen_from(&self, thing: &Thing, floor: FloorKey) -> String {
-        let called = match (&thing.name, &thing.id) {
-            (Some(name), _) => format!(" \"{name}\""),
-            (None, Some(id)) => format!(" {}", words::quoted(id.as_str())),
-            (None, None) => String::new(),
-        };
-        format!("the {}{called} at {}", thing.kind.name(), self.plan.sheet().describe(thing.place(), floor))
-    }
-
-    /// A square of any floor but the first has its floor's number.
+    /// A play goes from floor to floor, so where there are several it always says which.
     fn place(&self, place: Place) -> String {
         let sheet = self.plan.sheet();
-        sheet.describe(place, sheet.floors[0].handle)
+        match sheet.floors.len() {
+            1 => place.square.to_string(),
+            _ => format!("{} on floor {}", place.square, sheet.floor_number(place.floor)),
+        }
+    }
+}
+
+/// ``the door `closet` ``, or by its name: `the door "Closet"`.
+fn called(thing: &Thing) -> String {
+    match (&thing.name, &thing.id) {
+        (Some(name), _) => format!("the {} \"{name}\"", thing.kind.name()),
+        (None, Some(_)) => format!("the {}", thing.title()),
+        (None, None) => format!("the {}", thing.kind.name()),
     }
 }

@@ -76,7 +76,7 @@ fn colour(
     let door = (side <= DOORS_SHOW_TO).then(|| floor.doors_over(square).next()).flatten();
     let full = match door {
         _ if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) => theme.style(Role::Reach).fg,
-        Some((_, door)) if door.is_locked() => theme.style(Role::Locked).bg,
+        Some((_, door)) if door.waits_for_triggers() => theme.style(Role::Locked).bg,
         Some(_) => theme.thing_style(Kind::Door).bg,
         None => {
             let Style { fg, bg, .. } = theme.ground_style(floor.terrain(square), floor.height(square));

@@ -100,6 +100,10 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
     if tile.glyphs[0] == theme.glyph(Glyph::Wall) && !floor.is_open(mark.square) {
         *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], Style { bg: theme.style(Role::Rock).bg, ..tile.styles[0] });
     }
+    // So would that of a secret door.
+    if tile.glyphs[0] == theme.glyph(Glyph::Wall) && floor.doors_over(mark.square).any(|(_, it)| it.mechanism.secret) {
+        tile.glyphs[0] = theme.glyph(Glyph::Ghost);
+    }
     let is_occupied = floor.things_at(mark.square).next().is_some() || floor.doors_over(mark.square).next().is_some();
     let is_door = is_occupied && floor.doors_over(mark.square).next().is_some();
     match mark.ink {

@@ -96,6 +96,13 @@ fn copy_rotate_rename_and_delete_keep_wiring_and_facing_true() {
 }
 
 #[test]
+fn deleting_what_kept_a_gate_shut_says_so() {
+    let mut editor = editor(&format!("format 2\n{HALL}\nplate 2,1 id = \"pad\"\npit 4,1 held_by = \"pad\""));
+    press(&mut editor, ":goto pad<Enter>x");
+    assert!(said(&editor).ends_with("that leaves the pit at 4,1 open from the start"), "{}", said(&editor));
+}
+
+#[test]
 fn in_a_chase_the_party_pulls_carries_and_falls() {
     let mut editor = editor(
         "format 2\n..........\nstart 0,0\nweight 0,0\nkey 1,0 type = 'iron'\nswitch 2,0 opens = 'hole'\nplate 3,0 id = 'pad'
@@ -109,7 +116,7 @@ fn in_a_chase_the_party_pulls_carries_and_falls() {
     press(&mut editor, "hdl");
     assert!(shows(&mut editor, "○■") && !shows(&mut editor, "+◆"));
     press(&mut editor, "lll");
-    assert_eq!(said(&editor), "the party falls through the pit `hole` at 7,0 to 7,0 on floor 2");
+    assert_eq!(said(&editor), "the party falls through the pit `hole` at 7,0 on floor 1 to 7,0 on floor 2");
     assert!(shows(&mut editor, "nothing"));
     press(&mut editor, "<Backspace><Backspace>");
     assert!(shows(&mut editor, "1 iron key") && shows(&mut editor, "+k"));

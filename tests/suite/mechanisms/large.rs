@@ -56,3 +56,14 @@ fn a_plain_mistake_is_still_found_in_a_sheet_that_cannot_be_settled() {
     let found = faults(&read(&(puzzles::switchboard(80) + trapdoor)));
     assert!(found.contains(&"not-proven".to_owned()) && found.contains(&"soft-lock 6,1".to_owned()), "{found:?}");
 }
+
+#[test]
+fn hundreds_of_locks_in_a_row_and_thousands_of_doors_on_one_lever_are_settled() {
+    let row = format!("format 2\n{}\nstart 0,0\nexit 2001,0\n", ".".repeat(2002));
+    let locks = (1..=200).map(|at| format!("key {},0 type = 'a'\ndoor {},0 lock = 'a'\n", 10 * at - 1, 10 * at));
+    let ids: Vec<_> = (2..2000).map(|x| format!("d{x}")).collect();
+    let doors = ids.iter().map(|id| format!("door {},0 id = '{id}'\n", &id[1..]));
+    for things in [locks.collect::<String>(), doors.chain([format!("switch 1,0 toggles = {ids:?}")]).collect()] {
+        assert_eq!(faults(&crate::support::sketched(&(row.clone() + &things))), [""; 0]);
+    }
+}

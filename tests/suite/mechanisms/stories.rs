@@ -64,7 +64,7 @@ fn the_sample_needs_each_of_its_mechanisms_and_its_spare_key() {
     folder.write("a.sheet.toml", sample("bell-keep"));
     let told = folder.run(&["solve", "a"]).out;
     assert!(
-        ["spends", "falls", "pulls", "puts a weight", "defeats", "is sent"].iter().all(|it| told.contains(it)),
+        ["spends", "falls", "pulls", "puts a weight", "fights", "is sent"].iter().all(|it| told.contains(it)),
         "{told}"
     );
     assert_eq!(folder.run(&["apply", "a", "goto spare-key", "delete"]).status, 0);
@@ -83,4 +83,26 @@ fn the_party_routes_through_teleporters_and_monsters_do_not() {
     assert_eq!(route("party", "4,0")["path"], json!([[0, 0, 1], [5, 0, 1], [4, 0, 1]]));
     assert_eq!((&route("rat", "4,0")["reached"], &route("rat", "2,0")["reached"]), (&json!(false), &json!(true)));
     assert_eq!(route("party", "6,0")["stop"]["reason"], "one-way");
+}
+
+#[test]
+fn a_soft_lock_names_only_what_would_have_saved_the_party() {
+    let checked = sketched(
+        "format 2\n............\nweight 0,0 id = 'idol'\nkey 1,0 type = 'gold'\nstart 2,0\ndoor 3,0 one_way = 'east'
+         plate 4,0 id = 'pad'\ndoor 6,0 held_by = 'pad'\nswitch 7,0 opens = 'last'\ndoor 8,0 id = 'last'\nexit 9,0
+         door 10,0 lock = 'gold'",
+    );
+    let messages: Vec<_> = checked.faults().map(|case| case.message().text).collect();
+    let tells =
+        |it: &str| it.contains("on through the one-way door at 3,0") && it.contains("leaving the weight `idol` behind");
+    assert!(matches!(&messages[..], [only] if tells(only)), "{messages:?}");
+}
+
+#[test]
+fn a_solution_does_not_circle_the_pack_that_it_fights() {
+    let room = ".......\n".repeat(5);
+    let things = "start 0,2\npack 3,2 members = 'rat'; opens = 'gate'\ndoor 5,2 id = 'gate'; across = 'y'\nexit 6,2";
+    let folder = Folder::new();
+    folder.sketch("a.sheet.toml", &format!("format 2\n{room}{things}"));
+    assert_eq!(folder.run(&["solve", "a", "--format", "json"]).json()["moves"], "EEEEEE");
 }

@@ -52,10 +52,11 @@ pub fn traps(
                 super::witness(&regions, &fired_in, Some(Leg { to: from, then: Some(fatal) }))
             };
             traps.push(Trap {
-                leaves: moves.iter().map(|(from, ..)| regions.place(*from)).collect(),
+                from_squares: moves.iter().map(|(from, ..)| regions.place(*from)).collect(),
                 witness: Arc::new(LazyLock::new(Box::new(witness))),
                 fatal: (fatal, to),
-                story: Default::default(),
+                last_deeds: Vec::new(),
+                earlier_deeds: Vec::new(),
                 lacking,
             });
         }

@@ -20,7 +20,7 @@ impl Locks {
     pub fn of(plan: &Plan) -> Self {
         let mut all = Self { feature_table: FxHashMap::from_iter([(Features::default(), BARE)]), ..Self::default() };
         let mut numbers = FxHashMap::default();
-        for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.is_locked()) {
+        for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.waits_for_triggers()) {
             let triggers = gate.opened_by.iter().filter_map(|link| plan.trigger(link));
             let needs = triggers.map(|key| *numbers.entry(key).or_insert_with(|| all.add_trigger(plan, key))).collect();
             all.lock_of.insert(*key, all.locks.len());

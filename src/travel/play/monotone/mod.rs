@@ -2,6 +2,8 @@
 //!
 //! Firing more never hurts there, so it is enough to follow *thorough* plays, which fire all that can be fetched and
 //! come back from before they take any one-way move.
+//!
+//! A *lock* here is a door or a cover with `opened_by`. The `lock` key is a mechanism, and never comes this way.
 
 mod bypass;
 mod dominators;
@@ -19,7 +21,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub use traps::EVERY_PLAY;
+pub use traps::SMALL_SHEET_STATES;
 
 use super::budget::{Stopped, within_budget};
 use super::regions::{Region, Regions};

@@ -18,7 +18,7 @@ use super::search::{PlaySearch, PlayVisitor};
 use crate::travel::play::budget::Stopped;
 
 /// The most states that the search through every order of triggers visits before it gives way.
-pub const EVERY_PLAY: usize = 2_000;
+pub const SMALL_SHEET_STATES: usize = 2_000;
 
 /// A trapping move between regions.
 #[derive(Clone)]

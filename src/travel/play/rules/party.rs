@@ -76,6 +76,18 @@ impl Party {
         Gates { all_open: false, forced, pits }
     }
 
+    /// The party as it would be, where it stands, had it also fired a trigger or taken a weight. `None` if it has.
+    pub fn helped_by(&self, wiring: &Wiring, plan: &Plan, thing: ThingKey) -> Option<Self> {
+        let mut run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };
+        if plan.thing(thing).is_trigger() {
+            wiring.fire(plan, thing, &mut run);
+        } else {
+            run = wiring.take(plan.thing(thing).place(), run)?;
+        }
+        let is_new = !self.has_fired(wiring, thing) && run.settings != self.settings;
+        is_new.then_some(Self { at: self.at, settings: run.settings })
+    }
+
     /// The party with a square's triggers marked as fired, though they have done nothing.
     pub fn having_fired_at(&self, wiring: &Wiring, plan: &Plan, place: Place) -> Self {
         let mut party = self.clone();

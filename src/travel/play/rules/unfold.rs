@@ -139,7 +139,7 @@ impl Wiring {
         }
     }
 
-    fn fire(&self, plan: &Plan, key: ThingKey, run: &mut impl Follower) {
+    pub(super) fn fire(&self, plan: &Plan, key: ThingKey, run: &mut impl Follower) {
         let (trigger, fired) = (plan.thing(key), self.fired[&key]);
         for gate in self.awaited_by.get(&key).into_iter().flatten().map(|gate| &self.gates[gate]) {
             let is_the_last = Cond::all(gate.waits_for.iter().map(|bit| Cond::Is(*bit, *bit != fired)));
@@ -167,7 +167,7 @@ impl Wiring {
         has_lever.then_some(run)
     }
 
-    fn take<R: Follower>(&self, place: Place, run: R) -> Option<R> {
+    pub(super) fn take<R: Follower>(&self, place: Place, run: R) -> Option<R> {
         let (mut run, pile) = (run.require(self.has_weight(place))?, self.piles.get(&place)?);
         for (height, &(bit, lies)) in pile.iter().enumerate() {
             let nothing_above = pile.get(height + 1).map(|(above, lies)| Cond::Is(*above, !lies));

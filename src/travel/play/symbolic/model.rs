@@ -76,7 +76,10 @@ impl Classifier for Sites<'_> {
             || triggers.iter().any(|(_, trigger)| trigger.acts_again() && trigger.mechanism.has_actions())
             || floor.things_at(square).any(|(_, thing)| matches!(thing.kind, Kind::Pit | Kind::Teleporter))
             || floor.barriers_at(square).any(|(key, door)| {
-                wiring.is_moving(key) || door.is_locked() || door.mechanism.secret || door.mechanism.one_way.is_some()
+                wiring.is_moving(key)
+                    || door.waits_for_triggers()
+                    || door.mechanism.secret
+                    || door.mechanism.one_way.is_some()
             });
         if !stands_alone && triggers.is_empty() {
             return BARE;
@@ -138,14 +141,15 @@ struct Recorder<'a> {
     stopped: &'a Cell<Result<(), Stopped>>,
 }
 
-/// What it costs to keep an op, against a step of any search. It bounds the memory of a model.
+/// What it costs to keep an op, and each bit that it reads, against a step of any search. They bound a model's memory.
 const OP_COST: usize = 64;
+const BIT_COST: usize = 12;
 
 impl Follower for Recorder<'_> {
     fn split(mut self, cond: Cond) -> [Option<Self>; 2] {
         // Pits that lead to pits can fork a move without end.
-        let size = self.ops.len() + self.carriers.len() + cond.size();
-        self.stopped.set(self.stopped.get().and_then(|()| self.budget.spend(OP_COST * size)));
+        let cost = OP_COST * (1 + self.ops.len()) + self.carriers.len() + cond.size();
+        self.stopped.set(self.stopped.get().and_then(|()| self.budget.spend(cost)));
         match cond {
             _ if self.stopped.get().is_err() => [None, None],
             Cond::Always(true) => [Some(self), None],
@@ -172,6 +176,7 @@ impl Model {
     pub fn new(plan: &Plan, regions: &Regions, sites: &Sites, start: Place, budget: &Budget) -> Result<Self, Stopped> {
         let (wiring, stopped) = (sites.wiring, &Cell::new(Ok(())));
         let live_bits = wiring.live_bits();
+        budget.spend(OP_COST * (regions.count() + regions.drops.len() + sites.found.len()))?;
         let (mut transitions, mut seen) = (Vec::new(), FxHashSet::default());
         for (square, party_move) in sites.moves(plan, regions) {
             let Some(from) = regions.of(square) else { continue };
@@ -179,7 +184,7 @@ impl Model {
             let recorder = Recorder { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped };
             for (end, Recorder { ops, carriers, .. }) in wiring.unfold(plan, square, party_move, recorder) {
                 let cost = 1 + ops.iter().map(|op| op.cond().size() + op.changes().len()).sum::<usize>();
-                budget.spend(OP_COST * cost)?;
+                budget.spend(OP_COST * (1 + ops.len()) + BIT_COST * (cost + carriers.len()))?;
                 let Some((to, ops)) = regions.of(end).zip(simplified(&ops)) else { continue };
                 let is_idle = from == to && ops.is_empty() && carriers.is_empty();
                 if !is_idle && seen.insert((from, to, ops.clone(), carriers.clone(), enters.is_some())) {
@@ -201,7 +206,11 @@ impl Model {
     /// The model in which the party never steps onto the doors that `is_shut` picks.
     pub fn keeping_shut(&self, plan: &Plan, is_shut: impl Fn(ThingKey) -> bool) -> Self {
         let is_barred = |place: Place| plan.floor(place.floor).doors_over(place.square).any(|(key, _)| is_shut(key));
-        let transitions = self.transitions.iter().filter(|it| !it.enters.is_some_and(is_barred)).cloned().collect();
+        self.without(|transition| transition.enters.is_some_and(is_barred))
+    }
+
+    pub fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
+        let transitions = self.transitions.iter().filter(|it| !is_left_out(it)).cloned().collect();
         Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
     }
 

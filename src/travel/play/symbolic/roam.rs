@@ -46,8 +46,14 @@ impl Roam {
         let mut next = 0;
         while let Some(&(region, _)) = order.get(next).filter(|_| goal.is_none_or(|goal| !regions[goal.index()])) {
             for (id, transition) in model.leaving(region) {
-                cost += 1 + transition.cost / 4;
-                match run(&transition.ops, &state.settings) {
+                let after = run(&transition.ops, &state.settings);
+                // A door that is open already is passed without counting keys.
+                cost += 1 + if matches!(after, Some(Cow::Borrowed(_))) {
+                    transition.ops.len()
+                } else {
+                    transition.cost / 4
+                };
+                match after {
                     Some(Cow::Owned(after)) if after != state.settings => deeds.push(id),
                     Some(_) if !regions.put(transition.to.index()) => order.push((transition.to, Some((id, next)))),
                     _ => {}

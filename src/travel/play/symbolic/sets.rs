@@ -19,6 +19,8 @@ const MOST_STEPS_AT_ONCE: usize = 2_000_000;
 const BATCH: usize = 4_096;
 /// An operation's steps cost one more for each time this many that it has taken, since its tables outgrow the cache.
 const CHEAP_STEPS: usize = 400_000;
+/// A condition that reads more bits than this is applied in parts.
+const LARGE_COND: usize = 64;
 /// What any operation costs to set up.
 const OVERHEAD: usize = 24;
 
@@ -84,7 +86,13 @@ impl<'a> Sets<'a> {
 
     /// The members in which a condition holds.
     pub fn such_that(&self, set: &Set, cond: &Cond) -> Result<Set, Stopped> {
-        self.intersection(set, &self.of(cond)?)
+        match cond {
+            // Each lock would otherwise get its own copy of the large diagram that counts the keys.
+            Cond::AtLeast(1, parts) if parts.len() == 2 && cond.size() > LARGE_COND => {
+                self.union(&self.such_that(set, &parts[0])?, &self.such_that(set, &parts[1])?)
+            }
+            _ => self.intersection(set, &self.of(cond)?),
+        }
     }
 
     /// What the members of a set become by some ops.

@@ -1,12 +1,12 @@
 //! Takes the needless deeds out of a play, and makes what is left into a witness.
 
+use super::Prepared;
 use super::model::{Model, PlayState, TransitionId};
 use super::roam::Roam;
-use crate::plan::Plan;
-use crate::sheet::Place;
+use crate::sheet::Thing;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{BitSettings, Party, Wiring};
+use crate::travel::play::rules::{BitSettings, Happening, Party};
 use crate::travel::play::witness::Leg;
 use crate::travel::play::{Witness, story};
 use crate::travel::{Cancel, Cancelled};
@@ -86,7 +86,7 @@ fn join(
 }
 
 /// A play as a witness, with the party before and after its last move.
-pub struct Told {
+pub struct ToldPlay {
     pub witness: Witness,
     pub before: Party,
     pub after: Party,
@@ -95,9 +95,10 @@ pub struct Told {
 }
 
 /// Leaves out the transitions that are only walking, but for the last, so that the route between the rest is direct.
-pub fn told(plan: &Plan, wiring: &Wiring, model: &Model, start: Place, play: &[TransitionId]) -> Told {
+pub fn told(sheet: &Prepared, play: &[TransitionId]) -> ToldPlay {
+    let Prepared { plan, wiring, regions, model, start, .. } = *sheet;
     let party = Party::begin(wiring, plan, start).0;
-    let mut told = Told { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
+    let mut told = ToldPlay { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
     let mut disturbing = told.after.disturbing_squares(wiring, plan);
     for (number, transition) in (1..).zip(play.iter().map(|id| &model.transitions[*id])) {
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
@@ -105,9 +106,22 @@ pub fn told(plan: &Plan, wiring: &Wiring, model: &Model, start: Place, play: &[T
         let is_quiet = |place| !disturbing.contains(&place);
         let mut barriers = plan.floor(before.at.floor).barriers_at(before.at.square);
         let is_on_shut = barriers.any(|(key, _)| !before.finds_open(wiring, key));
-        let is_walking = happenings.is_empty() && is_quiet(before.at) && is_quiet(after.at) && !is_on_shut;
-        if !is_walking || number == play.len() {
-            told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
+        let is_free_to_walk = is_quiet(before.at) && !is_on_shut && number < play.len();
+        let is_fetched = |trigger: &Thing| {
+            let has_gate = plan.floor(after.at.floor).things_at(after.at.square).any(|(_, it)| it.kind.is_gate());
+            !trigger.acts_again()
+                && !has_gate
+                && transition.carriers.is_empty()
+                && transition.enters.is_some()
+                && regions.of(trigger.place()) == Some(transition.to)
+        };
+        match happenings[..] {
+            [] if is_free_to_walk && is_quiet(after.at) => {}
+            // A key or a pack is as well come to from any side.
+            [Happening::Fired(key)] if is_free_to_walk && is_fetched(plan.thing(key)) => {
+                told.witness.0.push(Leg { to: plan.thing(key).place(), then: None });
+            }
+            _ => told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) }),
         }
         let mut changed = before.settings.0.symmetric_difference(&after.settings.0);
         if changed.any(|bit| bit < wiring.live_bits()) || number == play.len() {

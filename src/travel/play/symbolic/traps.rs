@@ -6,15 +6,16 @@ use rustc_hash::FxHashSet;
 
 use super::bound::Bound;
 use super::fixpoint::Reachable;
+use super::greedy::{self, Strategy};
 use super::model::{PlayState, Transition, TransitionId};
 use super::sets::Sets;
-use super::shorten::{self, Ending};
-use super::{BUDGET, Prepared};
-use crate::sheet::ThingKey;
+use super::shorten::{self, Ending, ToldPlay};
+use super::{Prepared, win};
+use crate::sheet::{Kind, ThingKey};
 use crate::travel::Cancelled;
 use crate::travel::play::Trap;
-use crate::travel::play::budget::{Budget, Stopped};
-use crate::travel::play::rules::{BitSettings, Cond, Op, Party};
+use crate::travel::play::budget::{Budget, Stopped, within_budget};
+use crate::travel::play::rules::{BitSettings, Cond, Op};
 
 /// The most soft-locks that are reported. One mistake, such as a key too few, can make a trap of every lock.
 pub const MOST_TRAPS: usize = 8;
@@ -57,18 +58,21 @@ pub fn described(
     let ending = Ending { region: transition.from, holds: is_doomed };
     let mut play = shorten::shortened(model, play, &ending, sheet.cancel).map_err(|Cancelled| Stopped::Cancelled)?;
     play.push(fatal);
-    let mut told = shorten::told(sheet.plan, sheet.wiring, model, sheet.start, &play);
+    let mut told = shorten::told(sheet, &play);
     let mut doors = transition.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
     let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.wiring, door));
+    let lacking = (!spends_a_key).then(|| within_budget(left_behind(sheet, transition, &told)));
+    let lacking = lacking.transpose().map_err(|Cancelled| Stopped::Cancelled)?;
     let last = told.phrases.pop().unwrap_or_default();
     let mut earlier = told.phrases.concat();
     earlier.drain(..earlier.len().saturating_sub(STORY_LENGTH));
     Ok(Trap {
-        leaves: vec![transition.square],
+        from_squares: vec![transition.square],
         fatal: (transition.party_move, told.after.at),
-        lacking: if spends_a_key { Vec::new() } else { left_behind(sheet, &told.before, &told.after)? },
+        lacking: lacking.flatten().unwrap_or_default(),
         witness: Arc::new(LazyLock::new(Box::new(move || told.witness))),
-        story: [last, earlier],
+        last_deeds: last,
+        earlier_deeds: earlier,
     })
 }
 
@@ -80,19 +84,22 @@ fn cause(transition: &Transition) -> (Vec<Op>, Vec<ThingKey>, Option<u32>) {
     (changes, transition.carriers.clone(), region)
 }
 
-/// The unfired triggers that the party could have come to before a move, and cannot after.
-fn left_behind(sheet: &Prepared, before: &Party, after: &Party) -> Result<Vec<ThingKey>, Stopped> {
-    let (wiring, budget) = (sheet.wiring, &Budget::new(BUDGET, sheet.cancel));
-    let state = |party| PlayState::of(party, wiring, sheet.regions);
-    let [was, is] = [before, after].map(|party| Bound::from(sheet.model, &state(party), budget));
-    let (was, is) = (was?, is?);
-    let mut lacking: Vec<_> = wiring.live_triggers().filter(|key| !after.has_fired(wiring, *key)).collect();
-    lacking.retain(|key| {
-        let trigger = sheet.plan.thing(*key);
-        let region = sheet.regions.of(trigger.place());
-        region.is_some_and(|region| was.regions[region.index()] && !is.regions[region.index()])
-    });
-    lacking.sort_unstable();
-    // With many, none of them stands out as the cause.
-    Ok(if lacking.len() > MOST_LACKING { Vec::new() } else { lacking })
+/// The triggers and weights that the party could have come to before a move, any one of which would have saved it.
+fn left_behind(sheet: &Prepared, fatal: &Transition, told: &ToldPlay) -> Result<Vec<ThingKey>, Stopped> {
+    let Prepared { plan, wiring, regions, model, cancel, .. } = *sheet;
+    let budget = &Budget::new(win::QUICK, cancel);
+    let before_the_move = model.without(|other| other.to == fatal.to && other.from != fatal.to);
+    let near = Bound::from(&before_the_move, &PlayState::of(&told.before, wiring, regions), budget)?;
+    let mut lacking = Vec::new();
+    for (key, thing) in plan.sheet().things.iter().filter(|(key, it)| wiring.is_live(**key) || it.kind == Kind::Weight)
+    {
+        let is_near = regions.of(thing.place()).is_some_and(|region| near.regions[region.index()]);
+        let Some(helped) = told.after.helped_by(wiring, plan, *key).filter(|_| is_near) else { continue };
+        let state = PlayState::of(&helped, wiring, regions);
+        lacking.extend(greedy::find_win(model, &state, Strategy::MostPromising, budget)?.map(|_| *key));
+        if lacking.len() == MOST_LACKING {
+            break;
+        }
+    }
+    Ok(lacking)
 }

@@ -176,7 +176,7 @@ fn exact(sheet: &Prepared, sets: &Sets, reachable: &Reachable) -> Result<Extent,
 /// Finds the doors that wait for triggers and, kept shut, are still reached from both sides.
 fn find_bypasses(sheet: &Prepared, budget: &Budget, found: &mut Vec<(ThingKey, [Place; 2])>) -> Result<(), Stopped> {
     let plan = sheet.plan;
-    for (key, thing) in plan.sheet().things.iter().filter(|(_, thing)| thing.is_locked()) {
+    for (key, thing) in plan.sheet().things.iter().filter(|(_, thing)| thing.waits_for_triggers()) {
         let floor = plan.floor(thing.floor);
         let Some(door) = floor.door(*key).filter(|_| floor.is_open(thing.at)) else { continue };
         budget.spend(16 * sheet.model.transitions.len())?;

@@ -4,7 +4,7 @@ use super::rules::{Bit, Happening, Party, PartyMove, Wiring};
 use super::story;
 use crate::plan::Plan;
 use crate::sheet::Place;
-use crate::travel::{Body, Mover, PitRule};
+use crate::travel::{Body, Mover};
 
 /// A play from the start.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -85,7 +85,7 @@ fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Pl
     if party.at == to {
         return Some(Vec::new());
     }
-    let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &party.gates(wiring, PitRule::AllAreFloor) };
+    let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &party.gates_once_off_plates(wiring) };
     // A pack fires from several squares, and the way to one of them may lie over another.
     let disturbing = party.having_fired_at(wiring, plan, to).disturbing_squares(wiring, plan);
     let avoids = |place| place != to && disturbing.contains(&place);

@@ -99,10 +99,22 @@ fn a_soft_lock_names_only_what_would_have_saved_the_party() {
 }
 
 #[test]
-fn a_solution_does_not_circle_the_pack_that_it_fights() {
-    let room = ".......\n".repeat(5);
-    let things = "start 0,2\npack 3,2 members = 'rat'; opens = 'gate'\ndoor 5,2 id = 'gate'; across = 'y'\nexit 6,2";
+fn a_solution_does_not_circle_a_pack_or_a_plate() {
+    let (folder, room) = (Folder::new(), ".......\n".repeat(5));
+    for (puzzle, moves) in [
+        ("pack 3,2 members = 'rat'; opens = 'gate'\ndoor 5,2 id = 'gate'; across = 'y'", "EEEEEE"),
+        ("weight 1,2\nplate 3,2 id = 'pad'\ndoor 5,2 held_by = 'pad'; across = 'y'", "EtEEdEEE"),
+    ] {
+        folder.sketch("a.sheet.toml", &format!("format 2\n{room}start 0,2\nexit 6,2\n{puzzle}"));
+        assert_eq!(folder.run(&["solve", "a", "--format", "json"]).json()["moves"], moves);
+    }
+}
+
+#[test]
+fn a_solution_leaves_a_plate_before_it_crosses_the_pit_that_the_plate_holds_open() {
     let folder = Folder::new();
-    folder.sketch("a.sheet.toml", &format!("format 2\n{room}{things}"));
-    assert_eq!(folder.run(&["solve", "a", "--format", "json"]).json()["moves"], "EEEEEE");
+    let things =
+        "start 0,0\nplate 1,0 id = 'pad'; opens = 'gate'\npit 2,0 held_by = 'pad'\nweight 2,0\ndoor 3,0 id = 'gate'";
+    folder.sketch("a.sheet.toml", &format!("format 2\n.....\n...##\n{things}\nexit 4,0"));
+    assert_eq!(folder.run(&["solve", "a", "--format", "json"]).json()["moves"], "ESENEE");
 }

@@ -82,9 +82,10 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
 
 #[test]
 fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
-    let seeds = std::env::var("MECHANISM_SEEDS").map_or(6_000, |seeds| seeds.parse().unwrap());
+    let range = std::env::var("MECHANISM_SEEDS").unwrap_or_else(|_| "0..6000".to_owned());
+    let (first, end) = range.split_once("..").unwrap();
     let mut seen = BTreeMap::<String, usize>::new();
-    for seed in 0..seeds {
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut dungeon = random::dungeon(seed);
         let (checked, case) = (sketched(&dungeon.sketch()), format!("seed {seed}\n{}", dungeon.sketch()));
         // How far a door reaches is geometry, and no rule of play.
@@ -120,8 +121,9 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
 
         let solution = play::solve(checked.plan(), &Cancel::default()).unwrap();
         assert_eq!(solution == Solution::Impossible, !exits.iter().any(|exit| plays.stands_on(*exit)), "{case}");
-        if solution != Solution::Impossible {
-            let moves = solution.play(checked.plan()).unwrap().spelled();
+        assert_ne!(solution, Solution::NotProven, "{case}");
+        if let Solution::Found(witness) = solution {
+            let moves = witness.play(checked.plan()).unwrap_or_else(|| panic!("{witness:?} {case}")).spelled();
             assert!(exits.contains(&game.replay(&moves).pop().unwrap().at), "{moves} {case}");
             happened.extend("ptd>".chars().filter(|it| moves.contains(*it)).map(|it| format!("solved with {it}")));
         }

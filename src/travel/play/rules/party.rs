@@ -76,6 +76,13 @@ impl Party {
         Gates { all_open: false, forced, pits }
     }
 
+    /// The gates as they are while it walks about, holding none of them and keeping off every pit.
+    pub fn gates_once_off_plates(&self, wiring: &Wiring) -> Gates {
+        let forced =
+            wiring.moving_gates().map(|gate| (gate, self.settings.holds(&wiring.is_open(gate, None)))).collect();
+        Gates { all_open: false, forced, pits: PitRule::AllAreFloor }
+    }
+
     /// The party as it would be, where it stands, had it also fired a trigger or taken a weight. `None` if it has.
     pub fn helped_by(&self, wiring: &Wiring, plan: &Plan, thing: ThingKey) -> Option<Self> {
         let mut run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };

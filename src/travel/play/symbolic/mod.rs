@@ -5,6 +5,7 @@ mod blunder;
 mod bound;
 mod fixpoint;
 mod greedy;
+mod legs;
 mod model;
 mod reduce;
 mod roam;

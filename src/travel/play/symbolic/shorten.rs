@@ -1,14 +1,10 @@
-//! Takes the needless deeds out of a play, and makes what is left into a witness.
+//! Takes the needless deeds out of a play.
 
-use super::Prepared;
 use super::model::{Model, PlayState, TransitionId};
 use super::roam::Roam;
-use crate::sheet::Thing;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{BitSettings, Happening, Party};
-use crate::travel::play::witness::Leg;
-use crate::travel::play::{Witness, story};
+use crate::travel::play::rules::BitSettings;
 use crate::travel::{Cancel, Cancelled};
 
 /// How long to go on trying. A play that is still long after that is no less true.
@@ -83,54 +79,4 @@ fn join(
     }
     let last = way(&state, ending.region)?.filter(|_| (ending.holds)(&state.settings));
     Ok(last.map(|way| [play, way].concat()))
-}
-
-/// A play as a witness, with the party before and after its last move.
-pub struct ToldPlay {
-    pub witness: Witness,
-    pub before: Party,
-    pub after: Party,
-    /// What happens in each deed, and in the last move.
-    pub phrases: Vec<Vec<String>>,
-}
-
-/// Leaves out the transitions that are only walking, but for the last, so that the route between the rest is direct.
-pub fn told(sheet: &Prepared, play: &[TransitionId]) -> ToldPlay {
-    let Prepared { plan, wiring, regions, model, start, .. } = *sheet;
-    let party = Party::begin(wiring, plan, start).0;
-    let mut told = ToldPlay { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
-    let mut disturbing = told.after.disturbing_squares(wiring, plan);
-    for (number, transition) in (1..).zip(play.iter().map(|id| &model.transitions[*id])) {
-        let before = Party { at: transition.square, settings: told.after.settings.clone() };
-        let (after, happenings) = before.after(wiring, plan, transition.party_move).expect("the model has its rules");
-        let is_quiet = |place| !disturbing.contains(&place);
-        let mut barriers = plan.floor(before.at.floor).barriers_at(before.at.square);
-        let is_on_shut = barriers.any(|(key, _)| !before.finds_open(wiring, key));
-        let is_free_to_walk = is_quiet(before.at) && !is_on_shut && number < play.len();
-        let is_fetched = |trigger: &Thing| {
-            let has_gate = plan.floor(after.at.floor).things_at(after.at.square).any(|(_, it)| it.kind.is_gate());
-            !trigger.acts_again()
-                && !has_gate
-                && transition.carriers.is_empty()
-                && transition.enters.is_some()
-                && regions.of(trigger.place()) == Some(transition.to)
-        };
-        match happenings[..] {
-            [] if is_free_to_walk && is_quiet(after.at) => {}
-            // A key or a pack is as well come to from any side.
-            [Happening::Fired(key)] if is_free_to_walk && is_fetched(plan.thing(key)) => {
-                told.witness.0.push(Leg { to: plan.thing(key).place(), then: None });
-            }
-            _ => told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) }),
-        }
-        let mut changed = before.settings.0.symmetric_difference(&after.settings.0);
-        if changed.any(|bit| bit < wiring.live_bits()) || number == play.len() {
-            told.phrases.push(story::tell(wiring, plan, &before, &after, &happenings));
-        }
-        if !happenings.is_empty() {
-            disturbing = after.disturbing_squares(wiring, plan);
-        }
-        (told.before, told.after) = (before, after);
-    }
-    told
 }

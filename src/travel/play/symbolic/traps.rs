@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use super::bound::Bound;
 use super::fixpoint::Reachable;
 use super::greedy::{self, Strategy};
+use super::legs::{self, ToldPlay};
 use super::model::{PlayState, Transition, TransitionId};
 use super::sets::Sets;
-use super::shorten::{self, Ending, ToldPlay};
+use super::shorten::{self, Ending};
 use super::{Prepared, win};
 use crate::sheet::{Kind, ThingKey};
 use crate::travel::Cancelled;
@@ -56,9 +57,9 @@ pub fn described(
 ) -> Result<Trap, Stopped> {
     let (model, transition) = (sheet.model, &sheet.model.transitions[fatal]);
     let ending = Ending { region: transition.from, holds: is_doomed };
-    let mut play = shorten::shortened(model, play, &ending, sheet.cancel).map_err(|Cancelled| Stopped::Cancelled)?;
-    play.push(fatal);
-    let mut told = shorten::told(sheet, &play);
+    let play = shorten::shortened(model, play, &ending, sheet.cancel).map_err(|Cancelled| Stopped::Cancelled)?;
+
+    let mut told = legs::told(sheet, &play, Some(fatal));
     let mut doors = transition.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
     let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.wiring, door));
     let lacking = (!spends_a_key).then(|| within_budget(left_behind(sheet, transition, &told)));

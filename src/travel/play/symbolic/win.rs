@@ -2,6 +2,7 @@
 
 use super::bound::Bound;
 use super::greedy::{self, Strategy, Win};
+use super::legs;
 use super::model::{Model, Sites};
 use super::shorten::{self, Ending};
 use super::{BUDGET, Prepared, with_reachable};
@@ -38,8 +39,8 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
         return Ok(if answer.is_some() { Solution::Impossible } else { Solution::NotProven });
     };
     let play = shorten::shortened(model, &deeds, &Ending { region: goal, holds: &|_| true }, cancel)?;
-    let shorten::ToldPlay { mut witness, after, .. } =
-        shorten::told(&Prepared { plan, wiring, regions: &regions, model, start, cancel }, &play);
+    let legs::ToldPlay { mut witness, after, .. } =
+        legs::told(&Prepared { plan, wiring, regions: &regions, model, start, cancel }, &play, None);
     let exits = play::exits(plan).filter(|exit| regions.of(*exit) == Some(goal));
     let nearest = exits.min_by_key(|exit| (exit.floor != after.at.floor, exit.square.distance(after.at.square)));
     witness.0.extend(nearest.map(|to| Leg { to, then: None }));

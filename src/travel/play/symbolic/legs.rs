@@ -1,0 +1,84 @@
+//! Makes a play's transitions into the legs of a witness.
+//!
+//! A transition stands for a move from any square of its region, and remembers only one of them. To keep a replay from
+//! going out of its way to that square, whatever a plain walk would do just as well is left to the walk.
+
+use rustc_hash::FxHashSet;
+
+use super::Prepared;
+use super::model::{Transition, TransitionId};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Place};
+use crate::travel::play::rules::{Happening, Party, PartyMove};
+use crate::travel::play::witness::Leg;
+use crate::travel::play::{Witness, story};
+
+/// A play as a witness, with the party before and after its last move.
+pub struct ToldPlay {
+    pub witness: Witness,
+    pub before: Party,
+    pub after: Party,
+    /// What happens in each deed, and in the last move.
+    pub phrases: Vec<Vec<String>>,
+}
+
+/// `fatal` comes after `play`, and is made just as it stands.
+pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>) -> ToldPlay {
+    let Prepared { plan, wiring, model, start, .. } = *sheet;
+    let party = Party::begin(wiring, plan, start).0;
+    let (mut disturbing, mut stands_on) = (party.disturbing_squares(wiring, plan), party.at);
+    let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
+    let stair_ends: FxHashSet<_> = stairs.flat_map(|it| plan.far_end(it).into_iter().chain([it.place()])).collect();
+    let mut told = ToldPlay { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
+    for (number, id) in play.iter().chain(&fatal).enumerate() {
+        let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
+        let before = Party { at: transition.square, settings: told.after.settings.clone() };
+        let (after, happenings) = before.after(wiring, plan, transition.party_move).expect("the model has its rules");
+        let is_simple = |place: Place| !stair_ends.contains(&place) && !has_barrier(plan, place);
+        let can_walk_off = if disturbing.contains(&before.at) {
+            // A plate that the party is on may be holding a gate beside it.
+            let floor = plan.floor(before.at.floor);
+            let has_gate = |side| floor.things_at(side).chain(floor.doors_over(side)).any(|(_, it)| it.kind.is_gate());
+            is_simple(before.at) && !before.at.square.sides().into_iter().any(has_gate)
+        } else {
+            plan.floor(before.at.floor).barriers_at(before.at.square).all(|(key, _)| before.finds_open(wiring, key))
+        };
+        let may_walk = can_walk_off && !is_fatal;
+        let goal = (may_walk && !disturbing.contains(&before.at)).then(|| walk_goal(sheet, transition, &happenings));
+        let goal = goal.flatten().filter(|goal| *goal != stands_on && is_simple(*goal));
+        if let Some(goal) = goal.filter(|_| !happenings.is_empty() || disturbing.contains(&after.at)) {
+            told.witness.0.push(Leg { to: goal, then: None });
+            stands_on = if transition.carriers.is_empty() { goal } else { after.at };
+        } else if !may_walk || !happenings.is_empty() || disturbing.contains(&after.at) {
+            told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
+            stands_on = after.at;
+        }
+        let mut changed = before.settings.0.symmetric_difference(&after.settings.0);
+        if changed.any(|bit| bit < wiring.live_bits()) || is_fatal {
+            told.phrases.push(story::tell(wiring, plan, &before, &after, &happenings));
+        }
+        if !happenings.is_empty() {
+            disturbing = after.disturbing_squares(wiring, plan);
+        }
+        (told.before, told.after) = (before, after);
+    }
+    told
+}
+
+fn has_barrier(plan: &Plan, place: Place) -> bool {
+    plan.floor(place.floor).barriers_at(place.square).next().is_some()
+}
+
+/// A square such that a step onto it from any side does what this step does.
+fn walk_goal(sheet: &Prepared, transition: &Transition, happenings: &[Happening]) -> Option<Place> {
+    let entered = transition.enters.filter(|_| matches!(transition.party_move, PartyMove::Step(_)))?;
+    let triggers = sheet.plan.floor(entered.floor).triggers_fired_from(entered.square);
+    match (triggers.iter().find(|(_, trigger)| trigger.kind == Kind::Pack), happenings) {
+        (None, _) => Some(entered),
+        // A pack fires from its sides too, so with any other trigger the order would depend on the way.
+        (Some((key, pack)), [Happening::Fired(fired)]) if key == fired => {
+            Some(pack.place()).filter(|place| sheet.regions.of(*place) == Some(transition.to))
+        }
+        _ => None,
+    }
+}

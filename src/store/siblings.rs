@@ -44,7 +44,9 @@ impl SiblingCache {
             let mut links = links_elsewhere(sheet);
             for other in sheets_under(folder, 0).unwrap_or_default().iter().filter(|other| **other != path) {
                 // A sheet that cannot be read waits on nothing, and its own check says why.
-                if let Some(other) = read(other).ok().and_then(|bytes| text::read(bytes).ok()) {
+                // Nor does one with no slash in it, escaped or not, and that need not be parsed.
+                let bytes = read(other).ok().filter(|bytes| memchr::memchr2(b'/', b'\\', bytes).is_some());
+                if let Some(other) = bytes.and_then(|bytes| text::read(bytes).ok()) {
                     links.extend(links_elsewhere(other.sheet()));
                 }
             }

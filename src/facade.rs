@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -35,6 +36,8 @@ pub struct Diagnostic {
     pub message: String,
     /// What its fix would do, if it has one.
     pub fix: Option<String>,
+    /// The index, in the same list, of the fault that it follows from. Mend that one, and this one goes too.
+    pub caused_by: Option<usize>,
 }
 
 /// How bad a fault is.
@@ -97,7 +100,10 @@ impl Sheet {
         checked.finish();
         let place =
             |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: checked.sheet().floor_number(at.floor) };
-        let diagnostics = checked.faults().map(|found| {
+        let mut faults: Vec<_> = checked.faults().collect();
+        faults.sort_by_key(|found| found.fault.severity);
+        let indices: BTreeMap<_, _> = faults.iter().enumerate().map(|(index, found)| (found.fault, index)).collect();
+        let diagnostics = faults.iter().map(|found| {
             let message = found.message();
             Diagnostic {
                 code: found.fault.check.code,
@@ -110,6 +116,7 @@ impl Sheet {
                 related: message.related.into_iter().map(place).collect(),
                 message: message.text,
                 fix: found.fix().map(|fix| fix.title),
+                caused_by: found.fault.cause.as_deref().and_then(|cause| indices.get(cause)).copied(),
             }
         });
         diagnostics.collect()

@@ -33,6 +33,16 @@ pub(super) trait Violation: Send + Sync + 'static {
         None
     }
 
+    /// Whether that fix can be applied with nobody looking.
+    fn is_fix_safe(&self, _context: CheckContext) -> bool {
+        true
+    }
+
+    /// If it is a fault only because no play gets somewhere, those squares, the most telling first.
+    fn lost_squares(&self, _plan: &Plan) -> Vec<Place> {
+        Vec::new()
+    }
+
     /// The key that is at fault, for a violation that has a line and no square.
     fn key(&self) -> Option<&Origin> {
         None
@@ -80,8 +90,10 @@ pub(super) enum Finder {
     Overflow(fn(&[&'static str], &mut Findings)),
     /// Asked on the worker, when there is a start.
     Play(fn(&Plan, &Plays, &mut Findings)),
-    /// Asked on the worker.
-    Search(fn(&Plan, &Cancel, &mut Findings) -> Result<(), Cancelled>),
+    /// Asked on the worker, with the plays if there is a start.
+    Search(fn(&Plan, Option<&Plays>, &Cancel, &mut Findings) -> Result<(), Cancelled>),
+    /// Never asked: `causes` makes its faults from those of the other checks on play.
+    Cause,
 }
 
 /// A thing with the floor that it stands on.
@@ -127,7 +139,7 @@ pub struct Fix {
 impl Check {
     /// Whether it reads the whole sheet, and so runs on the worker.
     pub fn is_on_play(&self) -> bool {
-        self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_)))
+        self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Cause))
     }
 
     /// Its page, each paragraph on one line.

@@ -11,6 +11,9 @@ use crate::sheet::{FloorPositions, Place, Rules, RulesError, Sheet};
 use crate::text::ReadError;
 use crate::travel::Cancel;
 
+/// Each fix of a fault on play takes a whole search to try, so after this many that do not help, the rest are left.
+const MOST_TRIED_ON_PLAY: usize = 8;
+
 /// Goes up with every change, undo included. A result from a worker is only good for the revision that it was asked of.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Revision(u64);
@@ -195,21 +198,46 @@ impl CheckedDocument {
         Ok(title)
     }
 
-    /// Applies every fix that lowers the count of faults, which is why it ends. Returns what each did.
+    /// Applies every safe fix that lowers the count of faults, which is why it ends. Returns what each did.
     pub fn fix_all(&mut self) -> Vec<String> {
         let mut titles = Vec::new();
         loop {
             let done = titles.len();
-            let fixable: Vec<_> = self.diagnostics.iter().filter(|fault| fault.check.has_fix).cloned().collect();
+            let fixable = self.diagnostics.iter().filter(|fault| fault.check.has_fix && !fault.check.is_on_play());
+            let fixable: Vec<_> = fixable.cloned().collect();
             titles.extend(fixable.iter().filter_map(|fault| self.fix_if_better(fault)));
+            if titles.len() == done {
+                titles.extend(self.fix_on_play());
+            }
             if titles.len() == done {
                 return titles;
             }
         }
     }
 
+    /// Applies the first fix of a fault on play that leaves fewer faults in all, and no more of the other sort.
+    fn fix_on_play(&mut self) -> Option<String> {
+        self.finish();
+        let fixable = self.faults().filter(|found| found.fault.check.is_on_play() && found.has_safe_fix());
+        let fixes: Vec<_> = fixable.take(MOST_TRIED_ON_PLAY).filter_map(FaultRef::fix).collect();
+        let (all, off_play) = (self.diagnostics.len(), self.diagnostics.count_off_play());
+        for Fix { title, actions } in fixes {
+            let (dirty, outcome) = self.document.attempt(|draft| draft.act_all(&actions));
+            let Ok((transaction, ())) = outcome else { continue };
+            self.refresh(&dirty);
+            self.finish();
+            if self.diagnostics.len() < all && self.diagnostics.count_off_play() <= off_play {
+                self.document.keep(transaction);
+                return Some(title);
+            }
+            let dirty = self.document.revert(transaction);
+            self.refresh(&dirty);
+        }
+        None
+    }
+
     fn fix_if_better(&mut self, fault: &Fault) -> Option<String> {
-        let Fix { title, actions } = self.look_up(fault)?.fix()?;
+        let Fix { title, actions } = self.look_up(fault).filter(|found| found.has_safe_fix())?.fix()?;
         // The checks on play are too slow to ask of each fix, so the count leaves them out.
         let before = self.diagnostics.count_off_play();
         let (dirty, outcome) = self.document.attempt(|draft| draft.act_all(&actions));

@@ -1,13 +1,13 @@
 //! The faults of a sheet, indexed by place so that drawing visits only the viewport.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
 use super::check::{CheckContext, Violation};
 use super::{Check, Fault, Message, Subject};
-use crate::sheet::{FloorKey, Place, Rect, Severity, Sheet, Square, ThingKey};
+use crate::sheet::{ExpectKey, FloorKey, Place, Rect, Severity, Sheet, Square, ThingKey};
 use std::sync::Arc;
 
 /// The most faults that are kept for one check. The limit is for each check, so that a flood of warnings hides no error.
@@ -18,7 +18,12 @@ pub struct Diagnostics {
     ordered: BTreeSet<Fault>,
     /// What each finder's question produced, so that asking again can replace it. Squares are found by place.
     batches: FxHashMap<Batch, Vec<Fault>>,
-    counts: [usize; 3],
+    /// By severity: those that are not folded, then those that are.
+    counts: [[usize; 3]; 2],
+    /// How many faults are folded under each cause.
+    followers: BTreeMap<Arc<Fault>, usize>,
+    /// How many faults each expectation has.
+    of_expects: FxHashMap<ExpectKey, usize>,
     /// By the check's code.
     tallies: FxHashMap<&'static str, Tally>,
 }
@@ -46,7 +51,7 @@ static BOUND: Check =
     Check { code: "", severity: Severity::Error, doc: "", bad: "", good: "", finders: &[], has_fix: false };
 
 impl Diagnostics {
-    /// Worst first, then in file order and reading order.
+    /// Worst first, then in file order and reading order. The folded ones come last.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Fault> {
         self.ordered.iter()
     }
@@ -59,8 +64,23 @@ impl Diagnostics {
         self.ordered.is_empty()
     }
 
+    /// Folded faults are not counted.
     pub fn count(&self, severity: Severity) -> usize {
-        self.counts[severity as usize]
+        self.counts[0][severity as usize]
+    }
+
+    pub fn count_folded(&self, severity: Severity) -> usize {
+        self.counts[1][severity as usize]
+    }
+
+    /// How many faults are folded under this one.
+    pub fn followers(&self, cause: &Fault) -> usize {
+        self.followers.get(cause).copied().unwrap_or(0)
+    }
+
+    /// Whether any fault is about an expectation.
+    pub fn concerns(&self, expect: ExpectKey) -> bool {
+        self.of_expects.get(&expect).is_some_and(|count| *count > 0)
     }
 
     /// The codes of the checks that found more faults than are kept, in order.
@@ -101,22 +121,27 @@ impl Diagnostics {
         self.ordered.range(..fault).rev()
     }
 
-    /// The faults in a rectangle of a floor, worst first.
+    /// The faults in a rectangle of a floor, worst first, and then the folded ones.
     pub fn within(&self, sheet: &Sheet, floor: FloorKey, area: Rect) -> impl Iterator<Item = &Fault> + use<'_> {
         let floor_number = sheet.floor_number(floor) as u16;
-        let severities = Severity::ALL.into_iter().filter(|severity| self.count(*severity) > 0);
-        severities.flat_map(move |severity| {
-            let violation = Arc::new(RangeBound);
-            let bound = move |x, y| Fault {
+        let groups =
+            [false, true].into_iter().flat_map(|is_folded| Severity::ALL.map(|severity| (is_folded, severity)));
+        let groups =
+            groups.filter(|(is_folded, severity)| self.counts[usize::from(*is_folded)][*severity as usize] > 0);
+        groups.flat_map(move |(is_folded, severity)| {
+            let mut any = Fault {
                 check: &BOUND,
                 severity,
                 subject: Subject::Square,
-                at: Some(Square::new(x, y).on(floor)),
+                at: None,
+                cause: None,
                 floor_number,
                 serial: 0,
-                violation: violation.clone(),
+                violation: Arc::new(RangeBound),
                 words: None,
             };
+            any.cause = is_folded.then(|| Arc::new(any.clone()));
+            let bound = move |x, y| Fault { at: Some(Square::new(x, y).on(floor)), ..any.clone() };
             (area.first.y..=area.last.y)
                 .flat_map(move |y| self.ordered.range(bound(area.first.x, y)..bound(area.last.x + 1, y)))
         })
@@ -137,6 +162,9 @@ impl Diagnostics {
 
     pub(super) fn take(&mut self, batch: Batch) -> Vec<Fault> {
         let faults = self.batches.remove(&batch).unwrap_or_default();
+        if batch == Batch::Play {
+            self.followers.clear();
+        }
         for fault in &faults {
             self.remove(fault);
             if batch == Batch::Play {
@@ -168,16 +196,28 @@ impl Diagnostics {
             tally.left_out += 1;
             return false;
         }
-        let is_new = self.ordered.insert(fault);
-        tally.kept += usize::from(is_new);
-        self.counts[severity as usize] += usize::from(is_new);
-        is_new
+        let (cause, subject) = (fault.cause.clone(), fault.subject);
+        if !self.ordered.insert(fault) {
+            return false;
+        }
+        tally.kept += 1;
+        self.counts[usize::from(cause.is_some())][severity as usize] += 1;
+        if let Subject::Expect(key) = subject {
+            *self.of_expects.entry(key).or_default() += 1;
+        }
+        if let Some(cause) = cause {
+            *self.followers.entry(cause).or_default() += 1;
+        }
+        true
     }
 
     fn remove(&mut self, fault: &Fault) {
         if self.ordered.remove(fault) {
-            self.counts[fault.severity as usize] -= 1;
+            self.counts[usize::from(fault.is_folded())][fault.severity as usize] -= 1;
             self.tallies.entry(fault.check.code).or_default().kept -= 1;
+            if let Subject::Expect(key) = fault.subject {
+                *self.of_expects.entry(key).or_default() -= 1;
+            }
         }
     }
 }

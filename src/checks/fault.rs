@@ -19,6 +19,8 @@ pub struct Fault {
     pub subject: Subject,
     /// The square that the editor shows it beside.
     pub at: Option<Place>,
+    /// The fault that it follows from, and is folded under. That one has no cause, and is at least as severe.
+    pub cause: Option<Arc<Fault>>,
     /// The number of its floor; past the last floor if it has no square.
     pub(super) floor_number: u16,
     /// Tells apart the faults that one check finds in one subject.
@@ -87,6 +89,11 @@ impl<'a> FaultRef<'a> {
         Some(Fix { title: words::printable(&fix.title).into_owned(), ..fix })
     }
 
+    /// Whether it has a fix that can be applied with nobody looking.
+    pub fn has_safe_fix(self) -> bool {
+        self.fix().is_some() && self.fault.violation.is_fix_safe(self.context())
+    }
+
     /// Whether [`FaultRef::replay`] gives one, or will once the fault is known to be current.
     pub fn has_replay(self) -> bool {
         self.fault.violation.has_replay()
@@ -138,9 +145,14 @@ impl<'a> FaultRef<'a> {
 }
 
 impl Fault {
-    /// Worst first, then in file order and reading order.
-    fn rank(&self) -> (Severity, u16, Option<Square>, &'static str, Subject, u32) {
+    pub fn is_folded(&self) -> bool {
+        self.cause.is_some()
+    }
+
+    /// Causes before what is folded under them; worst first; then in file order and reading order.
+    fn rank(&self) -> (bool, Severity, u16, Option<Square>, &'static str, Subject, u32) {
         (
+            self.is_folded(),
             self.severity,
             self.floor_number,
             self.at.map(|place| place.square),

@@ -3,12 +3,14 @@
 //! A [`CheckedDocument`] is an open sheet whose diagnostics are kept up to date. The editor and the command line both use it.
 
 mod across;
+mod causes;
 mod check;
 mod checked_document;
 mod diagnostics;
 mod fault;
 mod floor;
 mod play;
+mod removal;
 mod run;
 mod siblings;
 pub mod sketch;

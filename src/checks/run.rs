@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::check::{Finder, Findings, PlacedThing};
+use super::check::{Finder, Findings, PlacedThing, Violation};
 use super::diagnostics::Batch;
 use super::{Check, Diagnostics, Fault, FaultRef, Siblings, Subject};
 use crate::plan::{Dirty, FloorPlan, Plan};
@@ -89,12 +89,16 @@ pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled>
     let is_wanted = runner.finders.iter().any(|(_, finder, _)| matches!(finder, Finder::Play(_)));
     let plays = if is_wanted { Plays::search(plan, cancel)? } else { None };
     let mut outcome = Ok(());
-    let faults = runner.collect(Subject::Sheet, None, |finder, found| match (finder, &plays) {
+    let mut faults = runner.collect(Subject::Sheet, None, |finder, found| match (finder, &plays) {
         (Finder::Play(find), Some(plays)) => find(plan, plays, found),
-        (Finder::Search(find), _) => outcome = outcome.and_then(|()| find(plan, cancel, found)),
+        (Finder::Search(find), _) => outcome = outcome.and_then(|()| find(plan, plays.as_ref(), cancel, found)),
         _ => {}
     });
-    outcome.map(|()| PlayReport { faults })
+    outcome?;
+    if let Some(plays) = &plays {
+        super::causes::fold(&runner, plays, &mut faults, cancel)?;
+    }
+    Ok(PlayReport { faults })
 }
 
 /// Only crawls and ramps can be at fault by themselves.
@@ -102,8 +106,8 @@ fn is_checked(terrain: Terrain) -> bool {
     matches!(terrain, Terrain::Crawl | Terrain::Ramp(_))
 }
 
-struct Runner<'a> {
-    plan: &'a Plan,
+pub(super) struct Runner<'a> {
+    pub plan: &'a Plan,
     /// The finders of the checks that are on, each with the severity that `[checks]` gives it.
     finders: Vec<(&'static Check, &'static Finder, Option<Severity>)>,
 }
@@ -138,6 +142,40 @@ impl<'a> Runner<'a> {
         })
     }
 
+    /// The faults of a square and of the things on it, but for those on play and those that depend on other sheets.
+    pub fn faults_at(&self, place: Place) -> impl Iterator<Item = Fault> {
+        let floor = self.plan.floor(place.floor);
+        let own = is_checked(floor.terrain(place.square)).then(|| self.square(floor, place.square));
+        let of_things = floor.things_at(place.square).flat_map(|(key, _)| self.thing(key, &Siblings::default()));
+        own.into_iter().flatten().chain(of_things)
+    }
+
+    /// A fault that no finder found, unless its check is off or is allowed there.
+    pub fn fault(
+        &self,
+        check: &'static Check,
+        at: Option<Place>,
+        serial: usize,
+        severity: Severity,
+        violation: impl Violation,
+    ) -> Option<Fault> {
+        let (.., level) = self.finders.iter().find(|(known, ..)| known.code == check.code)?;
+        self.place(check, level.unwrap_or(severity), (Subject::Sheet, at), serial as u32, Arc::new(violation))
+    }
+
+    fn place(
+        &self,
+        check: &'static Check,
+        severity: Severity,
+        (subject, at): (Subject, Option<Place>),
+        serial: u32,
+        violation: Arc<dyn Violation>,
+    ) -> Option<Fault> {
+        let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
+        let fault = Fault { check, severity, subject, at, cause: None, floor_number, serial, violation, words: None };
+        (!at.is_some_and(|place| self.is_allowed(check, place))).then_some(fault)
+    }
+
     fn expects(&self) -> Vec<Fault> {
         let faults = self.plan.sheet().expects.keys().flat_map(|key| {
             self.collect(Subject::Expect(*key), None, |finder, found| {
@@ -160,18 +198,14 @@ impl<'a> Runner<'a> {
             }
             let found = std::mem::take(&mut found);
             for (serial, (site, violation)) in (0..).zip(found.violations) {
-                let (subject, at) = site.unwrap_or((subject, at));
-                if !at.is_some_and(|place| self.is_allowed(check, place)) {
-                    let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
-                    let severity = level.or(found.severity).unwrap_or(check.severity);
-                    faults.push(Fault { check, severity, subject, at, floor_number, serial, violation, words: None });
-                }
+                let severity = level.or(found.severity).unwrap_or(check.severity);
+                faults.extend(self.place(check, severity, site.unwrap_or((subject, at)), serial, violation));
             }
         }
         faults
     }
 
-    fn is_allowed(&self, check: &Check, place: Place) -> bool {
+    pub fn is_allowed(&self, check: &Check, place: Place) -> bool {
         let mut codes = self.plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
         codes.any(|code| code.as_str() == check.code)
     }

@@ -1,6 +1,7 @@
 //! `crawlspace check`.
 
-use std::collections::HashSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -28,7 +29,10 @@ pub struct CheckArgs {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
-    /// Apply every fix that lowers the count of faults, and save
+    /// Show the faults that follow from others too. The short and JSON formats always do
+    #[arg(long, visible_alias = "all")]
+    unfold: bool,
+    /// Apply every safe fix that lowers the count of faults, and save
     #[arg(long)]
     fix: bool,
     /// Exit with 1 on warnings too
@@ -81,7 +85,9 @@ pub fn run(args: &CheckArgs) -> Result<ExitStatus> {
 /// One run over all the sheets.
 struct CheckRun<'a> {
     args: &'a CheckArgs,
+    /// The faults that have been shown, by severity.
     counts: [usize; 3],
+    folded: usize,
     fixable: usize,
     sheets: usize,
     /// The faults of rules files that have been reported. Without this, each would be repeated for every sheet.
@@ -89,6 +95,7 @@ struct CheckRun<'a> {
     fixed: Vec<Value>,
     unreadable: Vec<Value>,
     siblings: SiblingCache,
+    styler: LazyCell<Styler>,
 }
 
 impl<'a> CheckRun<'a> {
@@ -96,12 +103,14 @@ impl<'a> CheckRun<'a> {
         Self {
             args,
             counts: [0; 3],
+            folded: 0,
             fixable: 0,
             sheets: 0,
             reported: HashSet::new(),
             fixed: Vec::new(),
             unreadable: Vec::new(),
             siblings: SiblingCache::default(),
+            styler: LazyCell::new(Styler::for_stdout),
         }
     }
 
@@ -183,19 +192,28 @@ impl<'a> CheckRun<'a> {
             fault.file == opened.path
                 || self.reported.insert((fault.file.to_owned(), fault.position, fault.case.message().text))
         });
-        let earlier: usize = self.counts.iter().sum();
+        let (found, earlier) = (faults.len(), self.counts.iter().sum::<usize>());
+        if !self.args.unfold && matches!(self.args.format, ReportFormat::Text | ReportFormat::Github) {
+            // A cause is at least as severe as what follows from it, so this changes no exit status.
+            faults.retain(|fault| !fault.case.fault.is_folded());
+        }
+        self.folded += found - faults.len();
+        let has_folded = faults.iter().any(|fault| fault.case.fault.is_folded());
+        let numbered = faults.iter().zip(earlier..).filter(|_| has_folded);
+        let numbers: BTreeMap<_, _> = numbered.map(|(fault, number)| (fault.case.fault, number)).collect();
         self.sheets += 1;
         for fault in &faults {
             self.counts[fault.case.fault.severity as usize] += 1;
         }
-        let styler = (self.args.format == ReportFormat::Text && !faults.is_empty()).then(Styler::for_stdout);
-        self.fixable += faults.iter().filter(|fault| styler.is_some() && fault.case.fix().is_some()).count();
+        let styler = (self.args.format == ReportFormat::Text && !faults.is_empty()).then(|| &*self.styler);
+        self.fixable += faults.iter().filter(|fault| styler.is_some() && fault.case.has_safe_fix()).count();
         output::with_stdout(|out| {
             for (number, fault) in (earlier..).zip(&faults) {
                 match (self.args.format, &styler) {
                     (_, Some(styler)) => fault.write_text(out, styler),
                     (ReportFormat::Json, _) => {
-                        write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json())
+                        let cause = fault.case.fault.cause.as_deref().and_then(|cause| numbers.get(cause));
+                        write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json(cause.copied()))
                     }
                     (ReportFormat::Github, _) => fault.write_github(out),
                     _ => writeln!(out, "{}", fault.short()),
@@ -227,6 +245,8 @@ impl<'a> CheckRun<'a> {
         let faults =
             Some(words::list(counted)).filter(|list| !list.is_empty()).unwrap_or_else(|| "no faults".to_owned());
         let fixable = (self.fixable > 0 && !self.args.fix).then(|| format!("; --fix has a fix for {}", self.fixable));
-        format!("{faults} in {}{}", words::count(self.sheets, "sheet"), fixable.unwrap_or_default())
+        let folded = (self.folded > 0).then(|| format!("; --unfold shows {} more", self.folded));
+        let sheets = words::count(self.sheets, "sheet");
+        format!("{faults} in {sheets}{}{}", fixable.unwrap_or_default(), folded.unwrap_or_default())
     }
 }

@@ -19,14 +19,19 @@ pub struct LocatedFault<'a> {
     pub case: FaultRef<'a>,
     pub file: &'a Path,
     pub position: Position,
+    /// How many faults follow from it.
+    followers: usize,
 }
 
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
 pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<LocatedFault<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
+    let followers = |case: FaultRef| opened.checked.diagnostics().followers(case.fault);
     for case in opened.checked.faults().filter(|case| is_wanted(case.fault)) {
         match case.line(opened.checked.document().baseline()) {
-            Location::Sheet(position) => located.push(LocatedFault { case, file: &opened.path, position }),
+            Location::Sheet(position) => {
+                located.push(LocatedFault { case, file: &opened.path, position, followers: followers(case) })
+            }
             Location::Project(path) => in_rules.push((case, path)),
         }
     }
@@ -37,6 +42,7 @@ pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Locate
             case: *case,
             file,
             position,
+            followers: 0,
         }));
     }
     located
@@ -66,6 +72,13 @@ impl LocatedFault<'_> {
         if let Some(at) = self.case.square() {
             write!(out, "{}", snippet::around(styler, plan.floor(at.floor), at.square, fault.severity))?;
         }
+        if let Some((cause, at)) = fault.cause.as_ref().and_then(|cause| Some((cause.check.code, cause.at?))) {
+            let at = plan.sheet().describe(at, fault.at.unwrap_or(at).floor);
+            writeln!(out, "  {} the {cause} at {at}", styler.role(Role::Muted, "follows from:"))?;
+        }
+        if self.followers > 0 {
+            writeln!(out, "  {} {}", styler.role(Role::Muted, "causes:"), words::count(self.followers, "other fault"))?;
+        }
         if let Some(fix) = self.case.fix() {
             writeln!(out, "  {} {}", styler.role(Role::Good, "fix:"), fix.title)?;
         }
@@ -84,7 +97,8 @@ impl LocatedFault<'_> {
         )
     }
 
-    pub fn json(&self) -> Value {
+    /// `caused_by` is the index of its cause among all the diagnostics.
+    pub fn json(&self, caused_by: Option<usize>) -> Value {
         let (FaultRef { plan, fault, .. }, at) = (self.case, self.case.square());
         let (message, fix) = (self.case.message(), self.case.fix());
         // `related` has no room for a floor, so it holds only the squares of the fault's own.
@@ -101,6 +115,7 @@ impl LocatedFault<'_> {
             "message": message.text,
             "fixable": fix.is_some(),
             "fix": fix.map(|fix| fix.title),
+            "caused_by": caused_by,
         });
         if self.case.has_replay() {
             object["play"] = json_path(plan.sheet(), &self.case.waypoints());

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::styler::Styler;
-use crate::look::{Glyph, Role};
+use crate::look::{Glyph, Moment, Role, Tiles};
 use crate::plan::FloorPlan;
 use crate::sheet::{Offset, Rect, Severity, Square};
 
@@ -20,10 +20,10 @@ pub fn draw(styler: &Styler, floor: FloorPlan, area: Rect, mark: Option<(Square,
     let every = if area.last.x < 100 { 2 } else { 3 };
     let ruler: String = columns.clone().step_by(every).map(|x| format!("{x:<width$}", width = every * 2)).collect();
     let mut text = format!("{:7}{}\n", "", styler.role(Role::Muted, ruler.trim_end()));
-    for y in area.first.y..=area.last.y {
+    let tiles = Tiles::new(&styler.theme, Moment(None), floor, area).tiles;
+    for (y, tiles) in (area.first.y..).zip(tiles.chunks(area.size().width as usize)) {
         let mut row = styler.role(Role::Muted, &format!("{y:>5}  "));
-        for x in columns.clone() {
-            let tile = styler.theme.tile(floor, Square::new(x, y));
+        for tile in tiles {
             for column in 0..2 {
                 styler.push(&mut row, tile.styles[column], tile.glyphs[column]);
             }

@@ -7,6 +7,7 @@ use crate::sheet::{Expect, ExpectKey, Ground, Id, Place, Thing, ThingKey};
 pub enum Action {
     Ground(Place, Ground),
     Thing(ThingKey, Box<Thing>),
+    Add(Box<Thing>),
     Remove(ThingKey),
     Expect(ExpectKey, Expect),
     /// Points the links to one id at another.
@@ -35,6 +36,7 @@ impl Draft<'_> {
         match action {
             Action::Ground(place, ground) => return self.set_ground(*place, *ground),
             Action::Thing(key, thing) => return self.put_thing(*key, Thing::clone(thing)),
+            Action::Add(thing) => return self.add_thing(Thing::clone(thing)).map(drop),
             Action::Relink(old, new) => return self.relink(old.as_str(), new),
             Action::AdoptFormat2 => return self.adopt_format_2(),
             Action::Remove(key) => self.remove_thing(*key),

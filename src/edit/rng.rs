@@ -63,10 +63,8 @@ impl SeededRng {
 
     /// A new id such as `door-k3f9`. The tail is random, not a counter, so that two branches merge without a clash.
     pub fn id(&mut self, kind: Kind, is_taken: impl Fn(&Id) -> bool) -> Id {
-        // No vowels, so that a tail spells nothing; no `l`, `0` or `1`, so that it reads back.
-        const TAIL: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
         loop {
-            let tail: String = (0..4).map(|_| char::from(TAIL[self.below(TAIL.len())])).collect();
+            let tail: String = (0..Id::TAIL_LENGTH).map(|_| char::from(Id::TAIL[self.below(Id::TAIL.len())])).collect();
             if let Some(id) = format!("{}-{tail}", kind.name()).parse().ok().filter(|id| !is_taken(id)) {
                 return id;
             }

@@ -1,6 +1,6 @@
 //! The keys that the status line offers.
 
-use super::command::{FloorStep, Guided, Neighbour};
+use super::command::{Claim, FloorStep, Guided, Neighbour};
 use super::{Command as C, Editor, Gesture, Mode};
 use crate::sheet::{Kind, Terrain};
 
@@ -39,6 +39,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Monster(None), "monster"),
             (C::Next, "next fault"),
             (C::Paint(Terrain::Rock), "rock"),
+            (C::Order, "order"),
             (C::Room, "room"),
             (C::Dig(None), "dig"),
             (C::Select(None, None), "select"),
@@ -55,7 +56,8 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Route, "route"),
             (C::Reach, "reach"),
             (C::Gate(None), "open"),
-            (C::Expect, "expect"),
+            (C::Expect(None), "expect"),
+            (C::Expect(Some(Claim::Cannot)), "must not reach"),
             (C::StepBack, "back"),
         ],
         Mode::Chase(_) if editor.plan().has_format_2() => &[
@@ -64,10 +66,13 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Take, "take"),
             (C::Put, "put down"),
             (C::Climb, "stairs"),
+            (C::Route, "routes"),
             (C::StepBack, "back"),
             (C::Step, "wait"),
         ],
-        Mode::Chase(_) => &[(C::Back, "leave"), (C::Climb, "stairs"), (C::Step, "wait"), (C::StepBack, "back")],
+        Mode::Chase(_) => {
+            &[(C::Back, "leave"), (C::Route, "routes"), (C::Climb, "stairs"), (C::Step, "wait"), (C::StepBack, "back")]
+        }
         Mode::Solving => &[(C::Back, "cancel")],
         Mode::Replay(..) => {
             &[(C::Step, "step"), (C::Play, "play"), (C::Back, "leave"), (C::StepLast, "end"), (C::StepBack, "back")]

@@ -3,9 +3,9 @@
 use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
-use crate::sheet::{Class, Direction, DoorRule, Length, Link, Terrain, Thing, ThingKey, words};
+use crate::sheet::{Class, Direction, DoorRule, Id, Length, Link, Terrain, Thing, ThingKey, words};
 use crate::travel::chase::Chase;
-use crate::travel::{Body, Gates, Mover, Reason};
+use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
 
 /// A label in its role, and the text that goes with it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,7 +58,15 @@ pub fn inspect(editor: &Editor) -> Inspection {
                 .edges
                 .extend(edge.map(|edge| fact(side.name(), format!("{}, {}", edge.step_words(), edge.gap_words()))));
         }
-        found.fits = who_fits(editor);
+        let stairs =
+            floor.things_at(square).find(|(_, thing)| thing.kind.leads_elsewhere() && plan.far_end(thing).is_some());
+        found.fits = match stairs {
+            Some((_, stairs)) => who_passes(plan, "taken by", |mover| {
+                let mut flights = mover.jumps(floor, square).filter(|way| way.kind == MoveKind::Stairs);
+                mover.stand_at(stairs.place()).is_ok() && flights.next().is_some_and(|flight| flight.outcome.is_ok())
+            }),
+            None => who_passes(plan, "fits", |mover| mover.stand_at(editor.open.cursor).is_ok()),
+        };
     }
     let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.type_name.as_ref()));
     found.square.extend(room.map(|name| fact("in", name)));
@@ -84,9 +92,8 @@ pub fn inspect(editor: &Editor) -> Inspection {
 }
 
 /// Whole classes are named as classes, to keep it short.
-fn who_fits(editor: &Editor) -> Vec<Fact> {
-    let plan = editor.plan();
-    let stands = |body: &Body| Mover { plan, body, gates: Gates::OPEN }.stand_at(editor.open.cursor).is_ok();
+fn who_passes(plan: &Plan, label: &str, passes: impl Fn(Mover) -> bool) -> Vec<Fact> {
+    let stands = |body: &Body| passes(Mover { plan, body, gates: Gates::OPEN });
     let (monsters, party) = (Body::monsters(plan.rules()), Body::party(plan.rules()));
     let mut sides = [Vec::new(), Vec::new()];
     sides[usize::from(stands(&party))].push(party.name.as_str());
@@ -108,9 +115,9 @@ fn who_fits(editor: &Editor) -> Vec<Fact> {
         }
     }
     match sides {
-        [out, _] if out.is_empty() => vec![fact("fits", "everyone")],
-        [_, fit] if fit.is_empty() => vec![fact("fits", "nobody")],
-        [out, fit] => vec![fact("fits", fit.join(", ")), fact("stops", out.join(", "))],
+        [out, _] if out.is_empty() => vec![fact(label, "everyone")],
+        [_, fit] if fit.is_empty() => vec![fact(label, "nobody")],
+        [out, fit] => vec![fact(label, fit.join(", ")), fact("stops", out.join(", "))],
     }
 }
 
@@ -122,15 +129,23 @@ pub(super) fn describe_rule(plan: &Plan, thing: &Thing) -> Option<String> {
 }
 
 fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
-    let called = thing.id.iter().map(ToString::to_string).chain(thing.name.iter().map(|name| format!("\"{name}\"")));
+    let called = thing.name.iter().map(|name| format!("\"{name}\"")).chain(thing.id.iter().map(ToString::to_string));
     let mut facts = vec![heading(thing.kind.name(), called.collect::<Vec<_>>().join(" "))];
     let located = |id: &str| {
         plan.find(id).map_or_else(
             || id.to_owned(),
-            |(_, other)| format!("{id} ({})", plan.sheet().describe(other.place(), thing.floor)),
+            |(_, other)| {
+                let unnamed = if Id::is_made_up(id) { other.kind.name() } else { id };
+                format!(
+                    "{} ({})",
+                    other.name.as_deref().unwrap_or(unnamed),
+                    plan.sheet().describe(other.place(), thing.floor)
+                )
+            },
         )
     };
     facts.extend(describe_rule(plan, thing).map(|rule| fact("rule", rule)));
+    facts.extend(rule_back(plan, thing).map(|text| fact("back", text)));
     if let Some(door) = plan.floor(thing.floor).door(key) {
         facts.push(fact("span", format!("{} across {}", words::count(door.width(), "square"), door.across.name())));
     }
@@ -166,6 +181,19 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ];
     facts.extend(lists.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| fact(label, text)));
     facts
+}
+
+/// A rule on stairs holds only on the way from them, which matters where the stairs back have another.
+fn rule_back(plan: &Plan, stairs: &Thing) -> Option<String> {
+    let far = plan.far_end(stairs).filter(|_| stairs.kind.leads_elsewhere())?;
+    let mut there = plan.floor(far.floor).things_at(far.square).map(|(_, thing)| thing);
+    let back = there.find(|other| other.kind.leads_elsewhere() && plan.far_end(other) == Some(stairs.place()))?;
+    match (plan.rule_of(stairs), plan.rule_of(back)) {
+        (here, there) if here == there => None,
+        (_, None) => Some("no rule: the rule holds only this way".to_owned()),
+        (None, Some(rule)) => Some(format!("rule {rule}, which holds only that way")),
+        (Some(_), Some(rule)) => Some(format!("rule {rule}: each rule holds only one way")),
+    }
 }
 
 /// What sets a thing apart that is not a link.
@@ -210,8 +238,10 @@ fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
 
 fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
     let fired = plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.wiring, **key));
-    let fired = words::list(fired.filter_map(|(_, trigger)| trigger.id.as_ref()));
-    let mut facts = vec![heading("chase", format!("turn {}", chase.turn))];
+    let ids = fired.filter_map(|(_, trigger)| trigger.id.as_ref());
+    let fired = words::list(ids.map(|id| plan.link_name(&id.link(), chase.party.at.floor)));
+    let how = if chase.uses_routes { "by routes" } else { "in straight lines" };
+    let mut facts = vec![heading("chase", format!("turn {}, {how}", chase.turn))];
     let mut members: Vec<_> = chase.members.iter().collect();
     members.sort_by_key(|member| {
         (

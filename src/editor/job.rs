@@ -1,10 +1,10 @@
 //! The work that is too slow to do between a key and its frame.
 
-use super::{Editor, Mode};
+use super::{Editor, Mode, OrderReport};
 use crate::checks::{PlayReport, Revision, check_play};
 use crate::edit::Snapshot;
 use crate::sheet::Place;
-use crate::travel::play::{self, Playthrough};
+use crate::travel::play::{self, Playthrough, UnlockOrder};
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, Reach, Way};
 
 /// All that the editor is waiting for. A newer job replaces it whole.
@@ -12,6 +12,7 @@ pub struct Job {
     pub snapshot: Snapshot,
     key: JobKey,
     wants_play: bool,
+    wants_order: bool,
     query: Option<MonsterQuery>,
 }
 
@@ -22,6 +23,7 @@ enum Computed {
     Play(PlayReport),
     Route(Way),
     Reach(Reach),
+    Order(Box<OrderReport>),
     Solution(Result<Box<Playthrough>, &'static str>),
 }
 
@@ -32,6 +34,7 @@ pub struct JobKey {
     revision: Revision,
     monster: u64,
     is_solving: bool,
+    shows_order: bool,
 }
 
 /// What is wanted for the simulated monster.
@@ -63,6 +66,13 @@ impl Job {
         if self.wants_play {
             found(Computed::Play(check_play(plan, cancel)?.with_words(plan)));
         }
+        if self.wants_order {
+            found(Computed::Order(Box::new(OrderReport::new(
+                plan,
+                self.key.revision,
+                UnlockOrder::find(plan, cancel)?,
+            ))));
+        }
         Ok(())
     }
 }
@@ -70,7 +80,10 @@ impl Job {
 impl Editor {
     /// Whether the screen should say that answers are on their way.
     pub fn is_waiting(&self) -> bool {
-        !self.open.checked.is_played() || self.query().is_some() || matches!(self.input.mode, Mode::Solving)
+        !self.open.checked.is_played()
+            || self.wants_order()
+            || self.query().is_some()
+            || matches!(self.input.mode, Mode::Solving)
     }
 
     pub fn accept(&mut self, JobResult(key, finding): JobResult) {
@@ -80,6 +93,7 @@ impl Editor {
                 self.open.checked.accept_play(key.revision, report)
             }
             (Computed::Solution(solution), _) if key == now => self.show_solution(solution.map(|play| *play)),
+            (Computed::Order(report), _) if key == now => self.open.order = Some(*report),
             (Computed::Route(way), Some(monster)) => monster.route = Some(way),
             (Computed::Reach(reach), Some(monster)) => monster.reach = Some(reach),
             _ => {}
@@ -96,7 +110,8 @@ impl Editor {
     pub fn job_key(&self) -> JobKey {
         let monster = self.monster().map_or(0, |monster| monster.version);
         let is_solving = matches!(self.input.mode, Mode::Solving);
-        JobKey { sheet: self.open.serial, revision: self.open.checked.play_revision(), monster, is_solving }
+        let (revision, shows_order) = (self.open.checked.play_revision(), self.open.view.shows_order);
+        JobKey { sheet: self.open.serial, revision, monster, is_solving, shows_order }
     }
 
     /// The work for a worker, if there is any.
@@ -105,9 +120,15 @@ impl Editor {
             snapshot: self.open.checked.document().snapshot(),
             key: self.job_key(),
             wants_play: !self.open.checked.is_played(),
+            wants_order: self.wants_order(),
             query: self.query(),
         };
         self.is_waiting().then(job)
+    }
+
+    fn wants_order(&self) -> bool {
+        let is_current = |report: &OrderReport| report.revision == self.open.checked.play_revision();
+        self.open.view.shows_order && !self.open.order.as_ref().is_some_and(is_current)
     }
 
     fn query(&self) -> Option<MonsterQuery> {

@@ -42,8 +42,8 @@ pub use overlay::{Choice, Form, Menu, MenuItem, Overlay, Page, PageRow, Picker, 
 pub use preview::{Preview, preview};
 pub use reply::Reply;
 pub use state::{
-    Button, DiskChange, Editor, Gesture, Messages, Mode, OpenSheet, Panel, Selection, SimulatedMonster, View, Viewport,
-    Zoom,
+    Button, DiskChange, Editor, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel, Selection, SimulatedMonster,
+    View, Viewport, Zoom,
 };
 
 /// A value, or why a command did nothing.

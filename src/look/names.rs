@@ -44,6 +44,18 @@ pub enum Role {
     Route,
     Reach,
     Refused,
+    Sky,
+    Step,
+    Height,
+    RoomName,
+    Wire,
+    Lit,
+    Hue1,
+    Hue2,
+    Hue3,
+    Hue4,
+    Hue5,
+    Hue6,
 }
 
 /// What a character is for. Each kind of thing has one too, under its own name.
@@ -96,13 +108,25 @@ pub enum Glyph {
     OneWayWest,
     Secret,
     Shut,
+    Sky,
+    StepNorth,
+    StepEast,
+    StepSouth,
+    StepWest,
+    Junction,
 }
 
 impl Role {
     /// The names that a theme file uses, in the order of the variants.
     pub(super) const NAMES: &str = "text panel bar muted faint accent good badge chosen error warning info error-callout warning-callout \
         info-callout monster-callout void rock wall floor water crawl narrow ramp ledge low high locked cursor \
-        selection related ghost monster party trail ahead route reach refused";
+        selection related ghost monster party trail ahead route reach refused sky step height room-name wire lit \
+        hue-1 hue-2 hue-3 hue-4 hue-5 hue-6";
+
+    /// One of the colours that tell keys, or stages, apart. They repeat.
+    pub fn hue(number: usize) -> Self {
+        [Self::Hue1, Self::Hue2, Self::Hue3, Self::Hue4, Self::Hue5, Self::Hue6][number % 6]
+    }
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]
@@ -124,7 +148,8 @@ impl Role {
     }
 
     /// The roles that stand out by their background alone, and so are drawn in reverse where there is no colour.
-    pub(super) const HIGHLIGHTS: [Self; 11] = [
+    pub(super) const HIGHLIGHTS: [Self; 12] = [
+        Self::Lit,
         Self::ErrorCallout,
         Self::WarningCallout,
         Self::InfoCallout,
@@ -144,7 +169,8 @@ impl Glyph {
     pub(super) const NAMES: &str = "void rock wall floor water crawl narrow ramp-north ramp-east ramp-south ramp-west ledge-north ledge-east \
         ledge-south ledge-west across-x across-y locked several error warning info good trail ahead route reach goal \
         ghost line-across line-down corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
-        half-lower ellipsis separator up down one-way-north one-way-east one-way-south one-way-west secret shut";
+        half-lower ellipsis separator up down one-way-north one-way-east one-way-south one-way-west secret shut \
+        sky step-north step-east step-south step-west junction";
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]
@@ -158,6 +184,10 @@ impl Glyph {
 
     pub fn one_way(way: Direction) -> Self {
         [Self::OneWayNorth, Self::OneWayEast, Self::OneWaySouth, Self::OneWayWest][way as usize]
+    }
+
+    pub fn step(side: Direction) -> Self {
+        [Self::StepNorth, Self::StepEast, Self::StepSouth, Self::StepWest][side as usize]
     }
 
     pub fn ledge(side: Direction) -> Self {

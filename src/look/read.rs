@@ -69,7 +69,8 @@ impl Theme {
 
         let [above, below] = marks;
         let mut theme = Self { styles, glyphs, above, below, shades: Vec::new() };
-        theme.shades = Terrain::ALL.iter().map(|terrain| theme.shades_of(*terrain, depth)).collect();
+        let surfaces = Terrain::ALL.into_iter().map(Role::terrain).chain([Role::Sky]);
+        theme.shades = surfaces.map(|role| theme.shades_of(role, depth)).collect();
         for style in &mut theme.styles {
             (style.fg, style.bg) = (style.fg.map(|colour| colour.at(depth)), style.bg.map(|colour| colour.at(depth)));
         }
@@ -82,20 +83,16 @@ impl Theme {
         Ok(theme)
     }
 
-    fn shades_of(&self, terrain: Terrain, depth: Depth) -> Vec<Style> {
+    fn shades_of(&self, surface: Role, depth: Depth) -> Vec<Style> {
         let shade = |steps: i32| {
-            let (level, far) =
-                (self.style(Role::terrain(terrain)), self.style(if steps < 0 { Role::Low } else { Role::High }));
+            let (level, far) = (self.style(surface), self.style(if steps < 0 { Role::Low } else { Role::High }));
             // The first steps are the ones that matter most, so they get the most contrast. Water keeps its own hue.
-            let whole = (steps.abs() + 6) * 2 * if matches!(terrain, Terrain::Water | Terrain::Crawl) { 3 } else { 1 };
+            let whole =
+                (steps.abs() + 6) * 2 * if matches!(surface, Role::Water | Role::Crawl | Role::Sky) { 3 } else { 1 };
             let mix = |from: Option<Colour>, to: Option<Colour>| {
                 Some(from?.mixed(to.or(from)?, steps.abs() * 3, whole).at(depth))
             };
-            Style {
-                fg: mix(level.fg, far.fg.filter(|_| terrain == Terrain::Floor)),
-                bg: mix(level.bg, far.bg),
-                ..level
-            }
+            Style { fg: mix(level.fg, far.fg.filter(|_| surface == Role::Floor)), bg: mix(level.bg, far.bg), ..level }
         };
         (-SHADES..=SHADES).map(shade).collect()
     }

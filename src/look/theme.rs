@@ -1,6 +1,7 @@
 //! A theme with its inheritance and its palette worked out, for one depth of colour.
 
 use super::{Colour, Depth, Glyph, Role, ThemeFile};
+use crate::plan::KeyTag;
 use crate::sheet::{Kind, Length, Terrain};
 
 /// The themes in the binary, by name.
@@ -22,7 +23,7 @@ pub struct Theme {
     pub(super) glyphs: Vec<char>,
     pub(super) above: Vec<char>,
     pub(super) below: Vec<char>,
-    /// For each terrain, its style from the lowest shade to the highest.
+    /// For each terrain, and then for floor under the sky, its style from the lowest shade to the highest.
     pub(super) shades: Vec<Vec<Style>>,
 }
 
@@ -61,9 +62,23 @@ impl Theme {
 
     /// The style of open ground, shaded by its height.
     pub fn ground_style(&self, terrain: Terrain, height: Length) -> Style {
+        self.shade(terrain.index(), height)
+    }
+
+    /// The same for floor under the open sky.
+    pub fn sky_style(&self, height: Length) -> Style {
+        self.shade(Terrain::ALL.len(), height)
+    }
+
+    /// Dark on the colour of a key, for it and its locks.
+    pub fn key_style(&self, tag: KeyTag) -> Style {
+        Style { bg: self.style(Role::hue(tag.number)).fg, ..self.style(Role::Locked) }
+    }
+
+    fn shade(&self, surface: usize, height: Length) -> Style {
         let millimetres = height.in_millimetres();
         let shade = (millimetres.signum() * (millimetres.abs() + 499) / 500).clamp(-SHADES, SHADES);
-        self.shades[terrain.index()][(shade + SHADES) as usize]
+        self.shades[surface][(shade + SHADES) as usize]
     }
 
     /// The whole metres of a height in one character; a space for level.

@@ -2,7 +2,7 @@
 
 use super::{Glyph, Moment, Role, Style, Theme};
 use crate::plan::FloorPlan;
-use crate::sheet::{Axis, Direction, Kind, Rect, Square, Terrain, Thing, ThingKey};
+use crate::sheet::{Axis, Direction, Kind, Name, Square, Terrain, Thing, ThingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Tile {
@@ -28,21 +28,29 @@ impl Tile {
 }
 
 impl Theme {
-    /// A square with its height, its ledges, and whatever stands on it or spans it.
+    /// A square with its edges, and whatever stands on it or spans it.
     pub fn tile(&self, floor: FloorPlan, square: Square) -> Tile {
-        self.tile_in(Moment(None), floor, square)
+        self.with_things(self.ground_tile(floor, square, |near| floor.grid.get(near)), Moment(None), floor, square)
     }
 
-    /// The same, at some moment of a play.
-    pub fn tile_in(&self, moment: Moment, floor: FloorPlan, square: Square) -> Tile {
-        let mut tile = self.ground_tile(floor, square);
+    /// Whether a glyph is the mark of a ledge or a step.
+    pub(super) fn is_lip(&self, glyph: char) -> bool {
+        Direction::ALL
+            .into_iter()
+            .any(|side| [Glyph::ledge(side), Glyph::step(side)].map(|it| self.glyph(it)).contains(&glyph))
+    }
+
+    /// Draws a square's things over its ground.
+    pub(super) fn with_things(&self, mut tile: Tile, moment: Moment, floor: FloorPlan, square: Square) -> Tile {
         if floor.is_bare(square) {
             return tile;
         }
-        if !floor.is_open(square) && floor.things_at(square).next().is_some() {
+        // A room shows as its name, if it has one.
+        let is_drawn = |thing: &Thing| thing.kind != Kind::Room || (thing.name.is_none() && thing.type_name.is_none());
+        if !floor.is_open(square) && floor.things_at(square).any(|(_, thing)| is_drawn(thing)) {
             tile = Tile::plain([' '; 2], self.style(Role::Rock));
         }
-        let standing = moment.things_at(floor, square).filter(|(_, thing)| thing.kind != Kind::Door);
+        let standing = moment.things_at(floor, square).filter(|(_, thing)| thing.kind != Kind::Door && is_drawn(thing));
         let (first, count) = standing.fold((None, 0), |(first, count), thing| {
             let first = first.filter(|(_, first): &(_, &Thing)| first.kind <= thing.1.kind).unwrap_or(thing);
             (Some(first), count + usize::from(!thing.1.kind.is_label()))
@@ -54,16 +62,12 @@ impl Theme {
             if let Some((_, thing)) = first.filter(|(_, thing)| thing.kind != Kind::Room) {
                 tile.glyphs[1] = self.thing_glyph(thing.kind);
             }
-        } else if let Some((key, thing)) = first.filter(|(_, thing)| {
-            thing.kind != Kind::Room || !floor.is_open(square) || floor.terrain(square) == Terrain::Floor
-        }) {
-            let is_idle = thing.kind.is_gate() && is_shut(key);
-            let style = if is_idle { self.style(Role::Muted) } else { self.thing_style(thing.kind) };
-            tile.tint(Style { bg: style.bg, ..Style::default() });
-            tile.stamp(0, self.thing_glyph(thing.kind), style);
-            let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
-            if let Some(sign) = sign.or((count > 1).then_some(Glyph::Several)) {
-                tile.stamp(1, self.glyph(sign), style);
+        } else if let Some((key, thing)) = first {
+            if thing.kind.is_label() && floor.is_open(square) && floor.terrain(square) != Terrain::Floor {
+                // A label must not hide water or a ramp.
+                tile.stamp(1, self.thing_glyph(thing.kind), self.thing_style(thing.kind));
+            } else {
+                self.stamp_thing(&mut tile, floor, key, thing.kind.is_gate() && is_shut(key), count > 1);
             }
         }
         if moment.has_weight_on_plate(floor, square) {
@@ -72,9 +76,29 @@ impl Theme {
         tile
     }
 
+    fn stamp_thing(&self, tile: &mut Tile, floor: FloorPlan, key: ThingKey, is_idle: bool, has_company: bool) {
+        let (plan, thing) = (floor.plan, floor.plan.thing(key));
+        let tag = matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
+        let own = if is_idle { self.style(Role::Muted) } else { self.thing_style(thing.kind) };
+        let style = tag.map_or(own, |tag| self.key_style(tag));
+        let monsters = thing.members.iter().filter_map(|name| plan.rules().monsters.get_key_value(name));
+        let largest =
+            monsters.max_by_key(|(_, monster)| (monster.class, monster.height)).map(|(name, _)| initials(name));
+        let [first, letter] = largest.unwrap_or([self.thing_glyph(thing.kind), tag.map_or(' ', |tag| tag.letter)]);
+        tile.tint(Style { bg: style.bg, ..Style::default() });
+        tile.stamp(0, first, style);
+        let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
+        let sign = sign.or(has_company.then_some(Glyph::Several)).map(|sign| self.glyph(sign));
+        if let Some(second) = sign.or((letter != ' ').then_some(letter)) {
+            tile.stamp(1, second, style);
+        }
+    }
+
     /// The first glyph is its rule's initial, and the second says how it opens. Its colour says whether it is shut.
     fn door_tile(&self, floor: FloorPlan, key: ThingKey, door: &Thing, is_shut: bool) -> Tile {
-        let style = if is_shut { self.style(Role::Locked) } else { self.thing_style(Kind::Door) };
+        let tag = is_shut.then(|| floor.plan.key_tag(key)).flatten();
+        let locked = tag.map_or(self.style(Role::Locked), |tag| self.key_style(tag));
+        let style = if is_shut { locked } else { self.thing_style(Kind::Door) };
         if door.mechanism.secret {
             let (wall, mut tile) =
                 (self.style(Role::Wall), Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)));
@@ -85,55 +109,25 @@ impl Theme {
         let rule = floor.plan.rule_of(door);
         let initial = rule.and_then(|rule| rule.as_str().chars().next()).filter(char::is_ascii_alphanumeric);
         let first = initial.map_or(self.thing_glyph(Kind::Door), |letter| letter.to_ascii_uppercase());
-        let shut = if door.mechanism.lock.is_some() { self.thing_glyph(Kind::Key) } else { self.glyph(Glyph::Locked) };
+        // A lock for which the sheet has no key has no letter.
+        let untagged =
+            if door.mechanism.lock.is_some() { self.thing_glyph(Kind::Key) } else { self.glyph(Glyph::Locked) };
+        let shut = tag.map_or(untagged, |tag| tag.letter);
         let glyphs = match door.mechanism.one_way.map(|way| self.glyph(Glyph::one_way(way))) {
             Some(arrow) => [if is_shut { shut } else { first }, arrow],
+            None if tag.is_some() => [self.glyph(Glyph::Locked), shut],
             None if is_shut => [first, shut],
             None if floor.door(key).is_some_and(|lie| lie.across == Axis::X) => [first, self.glyph(Glyph::AcrossX)],
             None => [first, self.glyph(Glyph::AcrossY)],
         };
         Tile::plain(glyphs, style)
     }
+}
 
-    /// The square without its things.
-    pub fn ground_tile(&self, floor: FloorPlan, square: Square) -> Tile {
-        let ground = floor.ground(square);
-        if !ground.terrain.is_open() {
-            let (glyph, role) = match floor.contains(square) {
-                false => (Glyph::Void, Role::Void),
-                true if Rect::of(square).widened(1).squares().any(|near| floor.is_open(near)) => {
-                    (Glyph::Wall, Role::Wall)
-                }
-                true => (Glyph::Rock, Role::Rock),
-            };
-            return Tile::plain([self.glyph(glyph); 2], self.style(role));
-        }
-        let glyphs = [self.glyph(Glyph::terrain(ground.terrain)), self.height_mark(ground.height)];
-        let mut tile = Tile::plain(glyphs, self.ground_style(ground.terrain, ground.height));
-
-        // A ledge too high to climb is drawn on the higher square. On plain floor it replaces the dot.
-        let (cell, step) = (floor.grid.get(square), floor.plan.rules().measures.step);
-        let is_ledge = |side: &Direction| {
-            let is_level = floor.grid.get(square.toward(*side)) == cell && cell.terrain.uphill().is_none();
-            !is_level && floor.crossing(square, *side).is_some_and(|edge| -edge.step > step)
-        };
-        match [Direction::West, Direction::East, Direction::North, Direction::South].into_iter().find(is_ledge) {
-            Some(side) if ground.terrain == Terrain::Floor && side != Direction::East => {
-                tile.stamp(0, self.glyph(Glyph::ledge(side)), self.style(Role::Ledge));
-            }
-            // Other terrain keeps its glyph, and the ledge replaces its height mark. A ledge on its west shows only as
-            // a colour.
-            Some(side) if side != Direction::West => {
-                if ground.terrain == Terrain::Floor && glyphs[1] != ' ' {
-                    tile.glyphs[0] = glyphs[1];
-                }
-                tile.stamp(1, self.glyph(Glyph::ledge(side)), self.style(Role::Ledge));
-            }
-            Some(_) => tile.styles[0] = tile.styles[0].under(self.style(Role::Ledge)),
-            None => {}
-        }
-        tile
-    }
+/// A monster goes by the first two letters of its name.
+pub fn initials(monster: &Name) -> [char; 2] {
+    let mut letters = monster.as_str().chars().filter(char::is_ascii_alphanumeric);
+    [letters.next().unwrap_or('m').to_ascii_uppercase(), letters.next().unwrap_or(' ')]
 }
 
 /// Whether stairs or a pit lead up or down, if they do.

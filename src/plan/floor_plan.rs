@@ -138,6 +138,12 @@ impl<'a> FloorPlan<'a> {
         triggers
     }
 
+    /// The rooms that have some square in a rectangle, in file order.
+    pub fn rooms_in(self, area: Rect) -> impl Iterator<Item = &'a Thing> {
+        let rooms = self.index.rooms.iter().filter(move |(_, room)| room.intersection(area).is_some());
+        rooms.map(move |(key, _)| self.plan.thing(*key))
+    }
+
     /// The rooms whose rectangle holds a square.
     pub fn rooms_over(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         let rooms = self.index.rooms.iter().filter(move |(_, area)| area.contains(square));

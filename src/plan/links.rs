@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
+
+use super::key_tags::KeyTags;
 
 use crate::sheet::{GateAction, Kind, Name, Thing, ThingKey};
 
@@ -14,6 +18,10 @@ pub struct Links {
     holders: Lists<Ranked>,
     mentions: Lists<ThingKey>,
     starts: BTreeSet<Ranked>,
+    /// Every key, with a type or without.
+    pub all_keys: BTreeSet<Ranked>,
+    /// Worked out when the map is drawn, and forgotten when a key changes.
+    pub key_tags: OnceLock<KeyTags>,
     /// By the type of key: the doors that take it, and the keys that have it.
     locks: Lists<ThingKey>,
     keys: Lists<ThingKey>,
@@ -42,6 +50,10 @@ impl Links {
         for (number, (action, link)) in thing.mechanism.actions().enumerate() {
             self.actions.insert(link.as_str(), (key, number, action));
         }
+        if thing.kind == Kind::Key {
+            self.all_keys.insert((floor_index, key));
+            self.key_tags.take();
+        }
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
@@ -62,6 +74,9 @@ impl Links {
         }
         for (number, (action, link)) in thing.mechanism.actions().enumerate() {
             self.actions.remove(link.as_str(), (key, number, action));
+        }
+        if self.all_keys.remove(&(floor_index, key)) {
+            self.key_tags.take();
         }
         self.starts.remove(&(floor_index, key));
     }

@@ -6,8 +6,10 @@ mod door;
 mod edge;
 mod floor_plan;
 mod gates;
+mod key_tags;
 mod lines;
 mod links;
+mod naming;
 mod revise;
 
 use std::sync::Arc;
@@ -17,9 +19,12 @@ use rustc_hash::FxHashMap;
 pub use door::{Door, door_site, door_site_among};
 pub use edge::{Crossing, crossing, edge};
 pub use floor_plan::FloorPlan;
+pub use key_tags::KeyTag;
 pub use revise::{Dirty, Touched};
 
-use crate::sheet::{FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Thing, ThingKey, note, words};
+use crate::sheet::{
+    FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Terrain, Thing, ThingKey, note, words,
+};
 use floor_plan::FloorIndex;
 use links::Links;
 
@@ -74,16 +79,19 @@ impl Plan {
         self.links.ids()
     }
 
-    /// The end of a message about an id that no thing has, suggesting a near one.
-    pub fn suggest_id(&self, id: &str) -> String {
-        // Each id costs an edit distance, and a screen may hold many such messages.
-        const MOST_IDS: usize = 2_000;
-        if self.ids().len() > MOST_IDS { String::new() } else { words::suggestion(id, self.ids()) }
-    }
-
     /// A thing's id, unless an earlier thing has it too, so that links to it mean that one.
     pub fn own_id(&self, key: ThingKey) -> Option<&Id> {
         self.thing(key).id.as_ref().filter(|id| self.links.holders(id.as_str()).next() == Some(key))
+    }
+
+    /// The id by which to link to a thing: its own, or else a free one made from its kind and its place.
+    pub fn id_for_link(&self, key: ThingKey) -> Id {
+        let thing = self.thing(key);
+        let stem =
+            format!("{}-{}-{}-{}", thing.kind.name(), self.sheet.floor_number(thing.floor), thing.at.x, thing.at.y);
+        let spellings = std::iter::successors(Some(stem), |taken| Some(format!("{taken}b")));
+        let free = || spellings.filter(|id| self.find(id).is_none()).find_map(|id| id.parse().ok());
+        self.own_id(key).cloned().or_else(free).expect("a sheet has only so many ids")
     }
 
     /// The things that mention this one.
@@ -121,20 +129,26 @@ impl Plan {
             return Some(named).filter(|name| name.as_str() != Rules::NO_RULE);
         }
         let storey = match thing.kind {
-            Kind::Door => {
-                self.sheet.floor(thing.floor).filter(|floor| floor.terrain(thing.at).is_wide())?.heading.storey?
-            }
+            Kind::Door => self.sheet.floor(thing.floor)?.heading.storey?,
             Kind::Stairs => {
                 let far = self.far_end(thing).filter(|far| far.floor != thing.floor)?;
                 self.sheet.floor(far.floor)?.heading.storey.filter(|storey| *storey > 0)?
             }
             _ => return None,
         };
-        match storey {
+        let laid = match storey {
             ..0 => None,
             0 => self.rules.ground_storey.as_ref(),
             1.. => self.rules.upper_storeys.as_ref(),
-        }
+        }?;
+        let is_laid = match self.sheet.floor(thing.floor)?.terrain(thing.at) {
+            _ if thing.kind == Kind::Stairs => true,
+            Terrain::Narrow => {
+                self.rules.door_rules.get(laid).is_some_and(|rule| rule.width <= self.rules.measures.narrow_width)
+            }
+            terrain => terrain.is_wide(),
+        };
+        is_laid.then_some(laid)
     }
 
     /// A thing's note as it is read, each link made into a square.

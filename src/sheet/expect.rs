@@ -40,15 +40,4 @@ impl Expect {
         ];
         pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }
-
-    /// The claim in words: `ogre cannot get from yard to bed`.
-    pub fn claim(&self) -> String {
-        let (from, to) = (&self.from, &self.to);
-        match (&self.who, self.reaches) {
-            (Who::Monster(name), true) => format!("{name} can get from {from} to {to}"),
-            (Who::Monster(name), false) => format!("{name} cannot get from {from} to {to}"),
-            (Who::Class(class), true) => format!("every {} monster can get from {from} to {to}", class.name()),
-            (Who::Class(class), false) => format!("no {} monster can get from {from} to {to}", class.name()),
-        }
-    }
 }

@@ -13,7 +13,7 @@ pub struct KindEntry {
     pub plural: Option<&'static str>,
     /// What it is, in a few words for a menu.
     pub meaning: &'static str,
-    /// The words by which an import knows it besides its name, with spaces between.
+    /// The words by which an import or a search knows it besides its name, with spaces between.
     pub also_called: &'static str,
     /// Its keys, besides those that every thing has.
     pub fields: &'static [Field],
@@ -149,7 +149,7 @@ kinds! {
         name: "pack",
         meaning: "monsters; a trigger once dead",
         glyphs: ('P', 'P'),
-        style: "{ fg = 'red', bold = true }",
+        style: "{ fg = 'red', bg = 'red-wash', bold = true }",
         icon: "#...# ##### #.#.# ##### .#.#.",
         also_called: "enemy enemies monster mob boss",
         fields: &[Field::Members, Field::Formation],
@@ -294,6 +294,13 @@ impl Kind {
         self.entry().name
     }
 
+    /// The kind that another word stands for, such as `lever`.
+    pub fn also_called(word: &str) -> Option<Self> {
+        let is_called =
+            |kind: &Self| kind.entry().also_called.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
+        Self::ALL.into_iter().find(is_called)
+    }
+
     /// `1 door`, `2 switches`, `2 stairs`.
     pub fn counted(self, count: usize) -> String {
         match self.entry().plural {
@@ -351,6 +358,9 @@ impl FromStr for Kind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        words::choose("kind", text, &Self::ALL, Self::name)
+        words::choose("kind", text, &Self::ALL, Self::name).map_err(|error| match Self::also_called(text) {
+            Some(kind) => format!("unknown kind {}; did you mean `{}`?", words::quoted(text), kind.name()),
+            None => error,
+        })
     }
 }

@@ -47,7 +47,7 @@ pub use mechanism::{GateAction, LazyMechanism, Mechanism};
 pub use names::{Id, Link, Name};
 pub use overrides::{Origin, RuleSource, RulesError};
 pub use rect::Rect;
-pub use rules::{Class, DoorRule, Rules, Severity};
+pub use rules::{Class, DoorRule, Monster, Rules, Severity};
 pub use size::Size;
 pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;

@@ -19,6 +19,19 @@ pub struct Link(Box<str>);
 pub struct Name(Box<str>);
 
 impl Id {
+    /// The characters that end a made-up id. No vowels, so that they spell nothing; no `l`, `0` or `1`, so that they
+    /// read back.
+    pub const TAIL: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
+    pub const TAIL_LENGTH: usize = 4;
+
+    /// Whether it has the form of the ids that the editor and the generator make up, such as `door-k3f9`.
+    pub fn is_made_up(id: &str) -> bool {
+        id.split_once('-').is_some_and(|(kind, tail)| {
+            tail.len() == Self::TAIL_LENGTH
+                && tail.bytes().all(|byte| Self::TAIL.contains(&byte))
+                && super::Kind::ALL.iter().any(|known| known.name() == kind)
+        })
+    }
     pub fn admits(character: char) -> bool {
         character.is_alphanumeric() || matches!(character, '-' | '_')
     }

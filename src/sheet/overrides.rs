@@ -91,6 +91,7 @@ impl Rules {
                 "narrow_width" => measures.narrow_width = entry.read(above_zero)?,
                 "bar_gap" => measures.bar_gap = entry.read(zero_or_more)?,
                 "steepest_ramp" => measures.steepest_ramp = entry.read(zero_or_more)?,
+                "longest_fall" => measures.longest_fall = entry.read(zero_or_more)?,
                 "widest_door" => measures.widest_door = entry.read(value::squares)?,
                 _ => self.unknown.push((entry.origin, &Measures::KEYS)),
             }

@@ -36,6 +36,7 @@ pub struct Measures {
     pub narrow_width: Length,
     pub bar_gap: Length,
     pub steepest_ramp: Length,
+    pub longest_fall: Length,
     /// In squares.
     pub widest_door: i32,
 }
@@ -135,7 +136,7 @@ impl Rules {
 }
 
 impl Measures {
-    pub const KEYS: [&str; 9] = [
+    pub const KEYS: [&str; 10] = [
         "square",
         "margin",
         "step",
@@ -144,13 +145,15 @@ impl Measures {
         "narrow_width",
         "bar_gap",
         "steepest_ramp",
+        "longest_fall",
         "widest_door",
     ];
 
     /// All but `widest_door`, each with its key.
     pub fn lengths(self) -> Vec<(&'static str, Length)> {
         let Self { square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp, .. } = self;
-        let lengths = [square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp];
+        let lengths =
+            [square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp, self.longest_fall];
         Self::KEYS.into_iter().zip(lengths).collect()
     }
 }

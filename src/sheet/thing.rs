@@ -5,6 +5,8 @@ use super::{
     words,
 };
 
+const MARKER_NOTE: &str = "An expectation starts or ends here.";
+
 /// A thing. The fields that its kind does not own (see [`Kind::fields`]) stay empty.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Thing {
@@ -133,12 +135,33 @@ impl Thing {
         self.note = self.note.as_deref().map(|text| note::relink(text, renamed));
     }
 
-    /// How a message names it: ``door `larder-door` `` or `door at 2,4`.
+    /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or else `the door`.
+    pub fn called(&self) -> String {
+        let kind = self.key_type().map_or(self.kind.name().to_owned(), |key_type| format!("{key_type} key"));
+        let says_kind = |word: &str| word.parse().ok().or_else(|| Kind::also_called(word)) == Some(self.kind);
+        match (&self.name, self.id.as_ref().filter(|id| !Id::is_made_up(id.as_str()))) {
+            (Some(name), _) if name.rsplit(' ').next().is_some_and(says_kind) => format!("the \"{name}\""),
+            (Some(name), _) => format!("the {kind} \"{name}\""),
+            (None, Some(id)) => format!("the {kind} {}", words::quoted(id.as_str())),
+            (None, None) => format!("the {kind}"),
+        }
+    }
+
+    /// ``door `larder` ``, or `door at 2,4` if the designer gave it no id.
     pub fn title(&self) -> String {
-        match &self.id {
+        match self.id.as_ref().filter(|id| !Id::is_made_up(id.as_str())) {
             Some(id) => format!("{} {}", self.kind.name(), words::quoted(id.as_str())),
             None => self.kind_and_square(),
         }
+    }
+
+    /// An expectation names things, so that it stays true when the floor grows. This stands for a bare square.
+    pub fn expectation_marker(place: Place) -> Self {
+        Self { note: Some(MARKER_NOTE.to_owned()), ..Self::new(Kind::Note, place) }
+    }
+
+    pub fn is_expectation_marker(&self) -> bool {
+        self.kind == Kind::Note && self.name.is_none() && self.note.as_deref() == Some(MARKER_NOTE)
     }
 
     /// `door at 2,4`.

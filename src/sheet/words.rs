@@ -78,6 +78,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// Like [`count`], with commas between the thousands: `1,240 squares`.
+pub fn large_count(number: usize, noun: &str) -> String {
+    let mut text = count(number, noun);
+    let digits = number.to_string().len();
+    for at in (1..digits).rev().filter(|at| (digits - at).is_multiple_of(3)) {
+        text.insert(at, ',');
+    }
+    text
+}
+
 /// `a`, `a and b`, `a, b and c`; past six, the rest are counted.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();

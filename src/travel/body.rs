@@ -1,6 +1,6 @@
 //! The measurements of whoever is moving.
 
-use crate::sheet::{Class, Length, Name, Rules, words};
+use crate::sheet::{Class, Length, Monster, Name, Rules, words};
 
 /// A monster, or the party.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,10 +24,14 @@ impl Body {
 
     /// The monster of that name in the rules.
     pub fn monster(rules: &Rules, name: &Name) -> Option<Self> {
+        rules.monsters.get(name).map(|monster| Self::sized(rules, name, monster))
+    }
+
+    /// A monster that need not be in the rules. It crouches as its class does.
+    pub fn sized(rules: &Rules, name: &Name, monster: &Monster) -> Self {
         const MILLION: i64 = 1_000_000;
-        let monster = rules.monsters.get(name)?;
         let crouch = rules.class(monster.class).crouch.filter(|_| !monster.flies);
-        Some(Self {
+        Self {
             name: name.clone(),
             class: Some(monster.class),
             width: monster.width,
@@ -37,7 +41,7 @@ impl Body {
                 monster.height.scaled((share * MILLION as f64).round() as i64, MILLION)
             }),
             flies: monster.flies,
-        })
+        }
     }
 
     /// What a user means by a MONSTER: a name from the rules, or `party`.

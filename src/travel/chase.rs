@@ -1,12 +1,15 @@
-//! The chase: the user walks the party, and after each move every pack steps straight toward it.
+//! The chase: the user walks the party, and after each move every pack steps toward it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::play::{self, Party, PartyMove, Wiring};
-use super::{Body, Move, MoveKind, Mover, PitRule, Reason, Stop};
+use super::pursuit::Scent;
+use super::{Body, Gates, Move, MoveKind, Mover, PitRule, Reason, Stop};
 use crate::plan::Plan;
-use crate::sheet::{Direction, FloorKey, Kind, Place, Square};
+use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square};
 
 /// The most monsters in a chase. The nearest are chosen.
 pub const MOST_MEMBERS: usize = 50_000;
@@ -21,6 +24,8 @@ pub struct Chase {
     pub members: Vec<Member>,
     /// How many monsters there was no room for.
     pub left_out: usize,
+    /// Whether monsters find their way round corners. Otherwise they charge in a straight line.
+    pub uses_routes: bool,
     /// How many turns have passed.
     pub turn: usize,
     /// The stairs by which the party last left each floor, and where they led.
@@ -90,6 +95,7 @@ impl Chase {
             wiring,
             members: members.take(MOST_MEMBERS).collect(),
             left_out: count.saturating_sub(MOST_MEMBERS),
+            uses_routes: false,
             turn: 0,
             left_by: BTreeMap::new(),
             past: VecDeque::new(),
@@ -191,14 +197,35 @@ impl Chase {
         has_anyone_moved
     }
 
+    /// A scent for each sort of monster, and one for the party's own size with every door open.
+    fn scents(&self, plan: &Plan, gates: &Gates) -> (BTreeMap<Name, Scent>, Option<Scent>) {
+        let mut sorts = BTreeMap::<_, (&Body, FxHashSet<_>)>::new();
+        for member in self.members.iter().filter(|_| self.uses_routes) {
+            sorts.entry(&member.body.name).or_insert_with(|| (&member.body, FxHashSet::default())).1.insert(member.at);
+        }
+        let spread = |body, gates, wanted| Scent::spread(Mover { plan, body, gates }, self.party.at, wanted);
+        let (party, everyone) = (Body::party(plan.rules()), sorts.values().flat_map(|(_, at)| at).copied().collect());
+        let trail = self.uses_routes.then(|| spread(&party, Gates::OPEN, everyone));
+        (sorts.into_iter().map(|(name, (body, at))| (name.clone(), spread(body, gates, at))).collect(), trail)
+    }
+
     /// Returns each member that changed, as it was.
     fn advance_members(&mut self, plan: &Plan) -> Vec<(usize, Member)> {
         let (mut gates, mut changed) = (self.party.gates(&self.wiring, PitRule::AsTheyAre), Vec::new());
         // A cover that the party has unlocked is still a lid, which monsters cannot lift.
         gates.forced.retain(|gate, _| plan.thing(*gate).kind != Kind::Cover);
+        let (scents, trail) = self.scents(plan, &gates);
         for (index, member) in self.members.iter_mut().enumerate() {
-            let mover = Mover { plan, body: &member.body, gates: &gates };
-            let next = advance(&mover, member.at, self.party.at, self.left_by.get(&member.at.floor).copied());
+            let (mover, party) = (Mover { plan, body: &member.body, gates: &gates }, self.party.at);
+            // With no route of its own, it goes the party's way as far as it can, which shows what stops it.
+            let routed =
+                scents.get(&member.body.name).into_iter().chain(&trail).find_map(|it| it.follow(mover, member.at));
+            let next = match routed {
+                Some(next) => {
+                    mover.stand_at(member.at).and(next).map(|next| if next == party { member.at } else { next })
+                }
+                None => advance(&mover, member.at, party, self.left_by.get(&member.at.floor).copied()),
+            };
             let now = (next.unwrap_or(member.at), next.err());
             if now != (member.at, member.stop) {
                 changed.push((index, member.clone()));

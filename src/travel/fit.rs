@@ -26,7 +26,7 @@ pub enum What {
 /// Who passes one opening, with every door and cover open.
 #[derive(Debug, Clone)]
 pub struct Fit {
-    /// Each monster, from the smallest up.
+    /// Each body that was tried, in the order given.
     pub verdicts: Vec<(Body, Result<(), Reason>)>,
     /// One sentence for each class that height alone splits at a door with no rule.
     pub advice: Vec<String>,
@@ -96,23 +96,20 @@ impl Opening {
         plan.rule_of(plan.thing(self.thing()?))
     }
 
-    /// `door `gate` at 4,1, rule upper` or `crawl at 2,1 on floor 2, 3 squares`.
+    /// `door `gate``, or `crawl, 3 squares`.
     pub fn title(&self, plan: &Plan) -> String {
-        let place = plan.sheet().describe(self.at, plan.sheet().floors[0].handle);
-        let Some(key) = self.thing() else {
-            return format!("{} at {place}, {}", self.kind(), words::count(self.squares.len(), "square"));
-        };
-        let id = plan.thing(key).id.as_ref().map(|id| format!(" `{id}`")).unwrap_or_default();
-        let rule = self.rule(plan).map_or("no rule".to_owned(), |rule| format!("rule {rule}"));
-        format!("{}{id} at {place}, {rule}", self.kind())
+        match self.thing() {
+            Some(key) => plan.thing(key).called().trim_start_matches("the ").to_owned(),
+            None => format!("{}, {}", self.kind(), words::count(self.squares.len(), "square")),
+        }
     }
 
-    pub fn fit(&self, plan: &Plan) -> Fit {
+    pub fn fit(&self, plan: &Plan, bodies: &[Body]) -> Fit {
         let ask = |body: Body| {
             let verdict = self.ask(&Mover { plan, body: &body, gates: Gates::OPEN });
             (body, verdict)
         };
-        let mut fit = Fit { verdicts: Body::monsters(plan.rules()).into_iter().map(ask).collect(), advice: Vec::new() };
+        let mut fit = Fit { verdicts: bodies.iter().cloned().map(ask).collect(), advice: Vec::new() };
         if let What::Door(door) = self.what
             && self.rule(plan).is_none()
         {
@@ -164,22 +161,18 @@ impl Fit {
         self.verdicts.iter().filter(move |(body, _)| body.class == Some(class))
     }
 
-    /// The report, in two columns: a line for each class with those who pass, a line for each who does not, then the advice.
-    pub fn lines(&self, plan: &Plan) -> Vec<(String, String)> {
-        let mut lines = Vec::new();
-        for (class, share) in Class::ALL.into_iter().filter_map(|class| Some((class, self.share(class)?))) {
-            let passing: Vec<_> =
-                self.of(class).filter(|(_, verdict)| verdict.is_ok()).map(|(body, _)| body.name.as_str()).collect();
-            let passing = (!passing.is_empty())
-                .then(|| format!("{} {}", passing.join(", "), if passing.len() == 1 { "passes" } else { "pass" }));
-            let stopped = self
-                .of(class)
-                .filter_map(|(body, verdict)| Some(format!("{}: {}", body.name, verdict.err()?.message(plan, body))));
-            let mut heading = Some(format!("{:<7}{}", class.name(), share.name()));
-            lines.extend(passing.into_iter().chain(stopped).map(|text| (heading.take().unwrap_or_default(), text)));
+    /// A line for each reason that stops someone, with all whom it stops; then the advice.
+    pub fn details(&self, plan: &Plan) -> Vec<String> {
+        let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
+        for (body, reason) in self.verdicts.iter().filter_map(|(body, verdict)| Some((body, verdict.err()?))) {
+            let message = reason.message(plan, body);
+            match reasons.iter_mut().find(|(known, _)| *known == message) {
+                Some((_, names)) => names.push(body.name.as_str()),
+                None => reasons.push((message, vec![body.name.as_str()])),
+            }
         }
-        lines.extend(self.advice.iter().map(|advice| ("advice".to_owned(), advice.clone())));
-        lines
+        let stopped = reasons.into_iter().map(|(message, names)| format!("{}: {message}", names.join(", ")));
+        stopped.chain(self.advice.iter().map(|advice| format!("advice: {advice}"))).collect()
     }
 
     /// `None` for a class that has no monsters.

@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::plan::{Crossing, Plan};
-use crate::sheet::{Class, Direction, Kind, Length, Name, Place, ThingKey, words};
+use crate::sheet::{Class, Direction, Kind, Length, Link, Name, Place, Thing, ThingKey, words};
 
 /// The first question of the passage function that refused. Lengths are the opening that was too small.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,6 +67,7 @@ impl Reason {
         let needs = |size: Length, how: &str| format!("{size} {how} needs {}", size + measures.margin);
         let lowest = needs(body.lowest, if body.lowest < body.height { "crouched" } else { "tall" });
         let rule = |key| plan.rule_of(plan.thing(key)).map_or("", Name::as_str);
+        let all = |gate: &Thing, links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
         let ruled = |key| match plan.thing(key).kind {
             Kind::Stairs => format!("the stairs' {} rule", rule(key)),
             _ => format!("the {} door", rule(key)),
@@ -85,13 +86,13 @@ impl Reason {
             }
             Self::Shut(key) => match plan.thing(key) {
                 gate if gate.waits_for_triggers() => {
-                    format!("the {} is locked; it waits on {}", gate.kind.name(), words::list(&gate.opened_by))
+                    format!("the {} is locked; it waits on {}", gate.kind.name(), all(gate, &gate.opened_by))
                 }
                 gate if let Some(lock) = &gate.mechanism.lock => {
                     format!("the door is locked; it needs a key of type {lock}")
                 }
                 gate if !gate.mechanism.held_by.is_empty() && !plan.starts_open(key) => {
-                    format!("the door is shut; it opens while {} is weighed down", words::list(&gate.mechanism.held_by))
+                    format!("the door is shut; it opens while {} is weighed down", all(gate, &gate.mechanism.held_by))
                 }
                 gate => format!("the {} is shut", gate.kind.name()),
             },

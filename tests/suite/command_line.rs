@@ -45,7 +45,7 @@ fn check_points_at_the_squares_own_character_in_all_four_formats() {
         (&json!("no-start"), &json!(null), &json!(null))
     );
     let wanted = json!({"file": "a.sheet.toml", "line": 6, "column": 5, "floor": 1, "at": [4, 1], "related": [[5, 1]], "code": "crawl-step",
-        "severity": "error", "message": message, "fixable": true, "fix": "lower 5,1 to 0.0 m"});
+        "severity": "error", "message": message, "fixable": true, "fix": "lower 5,1 to 0.0 m", "caused_by": null});
     assert_eq!(diagnostics[1], wanted);
 }
 

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod accidents;
 mod architecture;
+mod causes;
 mod checks;
 mod command_line;
 mod digging;
@@ -14,9 +15,11 @@ mod fuzzed;
 mod generate;
 mod generate_puzzles;
 mod generate_seeds;
+mod lessons;
 #[cfg(unix)]
 mod lost_work;
 mod manual;
+mod map;
 #[cfg(target_os = "linux")]
 mod mechanisms;
 #[cfg(target_os = "linux")]

@@ -55,7 +55,7 @@ fn the_page_on_checks_is_current() {
         "# Checks\n\n{MADE}\n\n`crawlspace explain CODE` shows each with a bad and a good map. A thing's `allow = [\"CODE\"]` silences a check on its\n\
          square, and `CODE = \"off\"`, `\"info\"`, `\"warning\"` or `\"error\"` under `[checks]` sets it for a sheet or a project.\n\n\
          A fix is an ordinary edit that undo takes back, and says beforehand what it will do. `fix-all` and `check --fix` take\n\
-         each fix that lowers the count of faults, those on play aside, so they always end.\n"
+         each safe fix that lowers the count of faults, so they always end.\n"
     );
     for (heading, checks) in checks::GROUPS {
         write!(page, "\n## {heading}\n").unwrap();

@@ -159,12 +159,15 @@ proptest! {
             let message = checked.look_up(&fault).unwrap().message().text;
             checked.end_step(None);
             checked.fix(&fault).unwrap();
-            prop_assert!(checked.look_up(&fault).is_none_or(|case| fault.check.code == "crawl-step" && case.message().text != message), "{}", message);
+            checked.finish();
+            prop_assert!(checked.look_up(&fault).is_none_or(|case| ["crawl-step", "cut-off"].contains(&fault.check.code) && case.message().text != message), "{}", message);
             checked.step_history(HistoryStep::Undo).unwrap();
+            checked.finish();
         }
-        let before = checked.faults().filter(|case| case.fault.check.has_fix).count();
-        let (faults, fixes) = (checked.diagnostics().len(), checked.fix_all().len());
-        prop_assert!(fixes == 0 || (before > 0 && checked.diagnostics().len() + fixes <= faults));
+        // A fix of one square can let the party in, to where it finds new faults on play.
+        let off_play = |checked: &CheckedDocument| checked.faults().filter(|case| !case.fault.check.is_on_play()).count();
+        let (all, before, fixes) = (checked.diagnostics().len(), off_play(&checked), checked.fix_all().len());
+        prop_assert!(fixes == 0 || off_play(&checked) < before || checked.diagnostics().len() + fixes <= all);
         prop_assert!(checked.fix_all().is_empty());
     }
 }

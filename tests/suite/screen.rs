@@ -56,6 +56,26 @@ fn messages_never_hide_a_mark_or_the_cursor_and_leave_most_of_a_small_screen_to_
 }
 
 #[test]
+fn with_room_to_spare_no_message_covers_the_tours_rooms() {
+    let mut editor = editor_on(sample("tour"));
+    for _ in 0..10 {
+        let shown = frame(&mut editor, 160, 45);
+        let covered = covered_squares(&mut editor, 160, 45);
+        let open: Vec<_> = covered.iter().filter(|square| editor.floor().is_open(**square)).collect();
+        // A leader is one square wide.
+        let is_under_text = |square: &&Square| {
+            (1..4).all(|x| open.contains(&&Square::new(square.x + x, square.y)))
+                && shown[(square.y - editor.open.view.corner.y + 2) as usize]
+                    .chars()
+                    .nth((4 + 2 * (square.x + 1 - editor.open.view.corner.x)) as usize)
+                    != Some('─')
+        };
+        assert!(!open.iter().any(is_under_text), "{}", shown.join("\n"));
+        press(&mut editor, "n");
+    }
+}
+
+#[test]
 fn a_message_goes_into_empty_space_and_not_over_the_duct_that_it_is_about() {
     let room = "#..............#####.....# ....................aaaaa\n".repeat(4);
     let mut editor = editor(&format!(
@@ -114,7 +134,7 @@ fn the_inspector_tells_the_edges_the_rule_who_fits_and_the_links() {
         ["drop 2.0 m, mouth 1.2 m", "party, tiny, small", "section"].iter().all(|wanted| at("5,12").contains(wanted))
     );
     assert!(
-        ["ground: 2.5 by 3.3 m", "1 square across y", "sluice (15,13)"]
+        ["ground: 2.5 by 3.3 m", "1 square across y", "(15,13)"]
             .iter()
             .all(|wanted| at("gallery-door").contains(wanted))
     );
@@ -165,7 +185,7 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
         found.map(|cells| cells[0].modifier.contains(ratatui::style::Modifier::DIM))
     };
     run(&mut editor, "raise");
-    assert_eq!(is_dim(&mut editor, "no-way-out"), Some(false));
+    assert_eq!(is_dim(&mut editor, "cut-off"), Some(false));
     for line in ["paint water", "set note=here", "goto 2,1", "place note"] {
         editor.type_line(line).unwrap();
         assert!(editor.job().is_none(), "{line} changes nobody's way");
@@ -173,10 +193,10 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
     for line in ["goto out", "delete", "grow west 2"] {
         editor.type_line(line).unwrap();
     }
-    assert_eq!(is_dim(&mut editor, "no-way-out"), Some(true));
+    assert_eq!(is_dim(&mut editor, "cut-off"), Some(true));
     assert!(faults(&editor.open.checked).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
     run(&mut editor, "goto 5,1 | paint floor");
-    assert_eq!((is_dim(&mut editor, "no-way-out"), is_dim(&mut editor, "no faults")), (None, Some(false)));
+    assert_eq!((is_dim(&mut editor, "cut-off"), is_dim(&mut editor, "no faults")), (None, Some(false)));
     editor.type_line("paint rock").unwrap();
     assert_eq!(is_dim(&mut editor, "no faults"), Some(true));
 }

@@ -60,7 +60,9 @@ impl Violation for BrokenLink {
     fn message(&self, context: CheckContext) -> Message {
         let whose = match self.owner {
             LinkOwner::Thing(key) => context.plan.thing(key).kind_and_square(),
-            LinkOwner::Expect(key) => format!("the expectation that {}", context.plan.sheet().expects[&key].claim()),
+            LinkOwner::Expect(key) => {
+                format!("the expectation that {}", context.plan.claim(&context.plan.sheet().expects[&key]))
+            }
         };
         let id = &self.id;
         let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), context.plan.suggest_id(id));

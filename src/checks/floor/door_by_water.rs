@@ -2,10 +2,10 @@ use std::collections::BTreeSet;
 use std::collections::VecDeque;
 
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, removal};
 use crate::edit::Action;
-use crate::plan::door_site;
-use crate::sheet::{Severity, Square, Terrain, ThingKey, words};
+use crate::plan::{Door, door_site};
+use crate::sheet::{Axis, Severity, Square, Terrain, Thing, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "door-by-water",
@@ -14,7 +14,8 @@ pub static CHECK: Check = Check {
 A square of a door's span is water, or has water on one of its four sides.
 
 The fix moves the door along the passage to the nearest door site: plain floor between two walls, with open
-squares before and behind it and no water beside it.",
+squares before and behind it and no water beside it. A door across a wide hall moves along the hall. Where there is
+no such place, the fix removes the door.",
     bad: "
         ########
         #.~~...#
@@ -35,6 +36,7 @@ struct DoorByWater(ThingKey);
 
 /// How many squares the fix looks through. Any further, and it would no longer be the same door.
 const SEARCHED: usize = 2_000;
+const FARTHEST_ALONG: i32 = 16;
 
 fn water(placed: PlacedThing<'_>) -> impl Iterator<Item = Square> {
     let near = placed
@@ -59,22 +61,57 @@ impl Violation for DoorByWater {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let PlacedThing { floor, key, thing, .. } = context.thing(self.0);
-        let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
-        while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {
-            if floor.doors_over(square).any(|(other, _)| other != key) {
-                continue;
-            }
-            if let Some(across) = door_site(&floor, square) {
-                let action =
-                    Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
-                return Some(Fix {
-                    title: format!("move the door at {} to {square}", thing.at),
-                    actions: vec![action],
-                });
-            }
-            waiting.extend(square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)));
-        }
-        None
+        let placed @ PlacedThing { plan, key, thing, .. } = context.thing(self.0);
+        let Some((square, across)) = along_the_hall(placed).or_else(|| nearest_site(placed)) else {
+            let (more, actions) = removal::remove(plan, key);
+            let title = format!("remove the door at {}{more}, since this way has no dry place for one", thing.at);
+            return Some(Fix { title, actions });
+        };
+        let action =
+            Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
+        Some(Fix { title: format!("move the door at {} to {square}", thing.at), actions: vec![action] })
     }
+
+    /// Removing a door that keeps anyone out would change the level.
+    fn is_fix_safe(&self, context: CheckContext) -> bool {
+        let placed @ PlacedThing { plan, key, thing, .. } = context.thing(self.0);
+        let is_plain = plan.starts_open(key) && plan.rule_of(thing).is_none() && thing.mechanism.is_empty();
+        (is_plain && plan.actions_on(key).next().is_none())
+            || along_the_hall(placed).or_else(|| nearest_site(placed)).is_some()
+    }
+}
+
+/// The nearest dry square before or behind a wide door, where it would lie the same way and be no wider.
+fn along_the_hall(placed: PlacedThing) -> Option<(Square, Axis)> {
+    let (PlacedThing { floor, key, thing, .. }, door) = (placed, placed.door().filter(|door| door.width() > 1)?);
+    let is_free = |square: &Square| floor.is_open(*square) && floor.doors_over(*square).all(|(other, _)| other == key);
+    let is_good = |square: &Square| {
+        let moved = Door::lay(&floor, &Thing { at: *square, ..thing.clone() });
+        let is_dry = |at: Square| at.sides().iter().chain([&at]).all(|near| floor.terrain(*near) != Terrain::Water);
+        let is_between = door.across.other().either_side(*square).iter().all(|side| floor.is_open(*side));
+        moved.across == door.across
+            && moved.width() <= door.width()
+            && is_between
+            && moved.span.squares().all(|at| is_dry(at) && is_free(&at) && floor.terrain(at) == Terrain::Floor)
+    };
+    let forward = door.across.other().forward();
+    let nearest = [forward, forward.opposite()].into_iter().filter_map(|way| {
+        let line = (1..=FARTHEST_ALONG).map(|squares| thing.at + way.offset().times(squares));
+        line.take_while(is_free).find(is_good)
+    });
+    nearest.min_by_key(|square| square.distance(thing.at)).map(|square| (square, door.across))
+}
+
+fn nearest_site(PlacedThing { floor, key, thing, .. }: PlacedThing) -> Option<(Square, Axis)> {
+    let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
+    while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {
+        if floor.doors_over(square).any(|(other, _)| other != key) {
+            continue;
+        }
+        if let Some(across) = door_site(&floor, square) {
+            return Some((square, across));
+        }
+        waiting.extend(square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)));
+    }
+    None
 }

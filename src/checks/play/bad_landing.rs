@@ -2,6 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Severity, ThingKey, words};
+use crate::travel::play::Plays;
 use crate::travel::{Body, Cancel, Cancelled, good_landing, try_landing};
 
 pub static CHECK: Check = Check {
@@ -40,7 +41,7 @@ stops the party. This check needs no start.",
 
 struct BadLanding(ThingKey);
 
-fn find(plan: &Plan, _: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
+fn find(plan: &Plan, _: Option<&Plays>, _: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
     for (key, gate) in plan.sheet().things.iter() {
         if gate.wants_landing() && good_landing(plan, gate).is_none() {
             found.add_thing(plan, *key, BadLanding(*key));

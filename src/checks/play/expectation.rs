@@ -4,6 +4,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Expect, ExpectKey, Place, Severity, Who, words};
+use crate::travel::play::Plays;
 use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
 
 pub static CHECK: Check = Check {
@@ -48,7 +49,7 @@ const SQUARES_SEARCHED: usize = 1_000_000;
 
 /// One body at a time, since what is learnt about a body serves all its expectations. Each that is false is shown by
 /// the smallest body that makes it so.
-fn find(plan: &Plan, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
+fn find(plan: &Plan, _: Option<&Plays>, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
     if plan.sheet().expects.is_empty() {
         return Ok(());
     }
@@ -116,9 +117,16 @@ impl Violation for FalseExpectation {
         let related = path.first().copied().into_iter().chain(stop.map(|stop| stop.at));
         Message::new(
             format!("{} {brief}", body.name),
-            format!("expected that {}, but {} {evidence}", expect.claim(), body.name),
+            format!("expected that {}, but {} {evidence}", context.plan.claim(expect), body.name),
         )
         .relating(related)
+    }
+
+    /// What stops the body, if it stops the party too.
+    fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
+        let party = Mover { plan, body: &Body::party(plan.rules()), gates: Gates::OPEN };
+        let refused = self.replay.path.last().zip(self.replay.stop);
+        Vec::from_iter(refused.and_then(|(from, stop)| party.move_between(*from, stop.at).err().map(|_| stop.at)))
     }
 
     fn has_replay(&self) -> bool {

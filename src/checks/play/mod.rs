@@ -1,19 +1,23 @@
 //! The checks that ask what the party can do. They read the whole sheet, and run on a worker.
 
 mod bad_landing;
+pub(super) mod cut_off;
 mod door_bypass;
 mod expectation;
+mod long_fall;
 mod needs_secret;
 mod never_opens;
 mod no_way_out;
 mod not_proven;
 mod soft_lock;
+mod unpaired_stairs;
 mod unreachable;
 mod unreachable_area;
 
 use super::Check;
 
 pub static CHECKS: &[&Check] = &[
+    &cut_off::CHECK,
     &no_way_out::CHECK,
     &unreachable::CHECK,
     &unreachable_area::CHECK,
@@ -22,6 +26,8 @@ pub static CHECKS: &[&Check] = &[
     &soft_lock::CHECK,
     &needs_secret::CHECK,
     &bad_landing::CHECK,
+    &long_fall::CHECK,
+    &unpaired_stairs::CHECK,
     &expectation::CHECK,
     &not_proven::CHECK,
 ];

@@ -1,8 +1,8 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{GateAction, Severity, ThingKey, words};
-use crate::travel::play::Plays;
+use crate::sheet::{Link, Place, Severity, ThingKey, words};
+use crate::travel::play::{Plays, openers};
 
 pub static CHECK: Check = Check {
     code: "never-opens",
@@ -37,21 +37,13 @@ struct NeverOpens {
     lost: Option<ThingKey>,
 }
 
-/// Whatever has a part in opening a gate.
-fn triggers(plan: &Plan, key: ThingKey) -> impl Iterator<Item = ThingKey> {
-    let gate = plan.thing(key);
-    let named = gate.opened_by.iter().chain(&gate.mechanism.held_by).filter_map(|link| plan.trigger(link));
-    let acting = plan.actions_on(key).filter(|(_, action)| *action != GateAction::Shuts).map(|(trigger, _)| trigger);
-    named.chain(acting).chain(gate.mechanism.lock.iter().flat_map(|lock| plan.keys_of(lock)).copied())
-}
-
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     for &gate in &plays.never_opening {
         let is_lost = |key: &ThingKey| !plays.may_reach(plan, plan.thing(*key));
         // One key out of reach is no cause while another of its type can be had.
         let lock = plan.thing(gate).mechanism.lock.as_ref();
         let has_key = lock.is_some_and(|lock| !plan.keys_of(lock).iter().all(is_lost));
-        found.add_thing(plan, gate, NeverOpens { gate, lost: triggers(plan, gate).find(is_lost).filter(|_| !has_key) });
+        found.add_thing(plan, gate, NeverOpens { gate, lost: openers(plan, gate).find(is_lost).filter(|_| !has_key) });
     }
 }
 
@@ -59,24 +51,23 @@ impl Violation for NeverOpens {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.gate);
         let (plan, gate) = (placed.plan, placed.thing);
+        let all = |links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
         let cause = match (self.lost, &gate.mechanism.lock) {
-            (Some(lost), _) => {
-                format!(
-                    "no play reaches the {} at {}",
-                    plan.thing(lost).title(),
-                    placed.describe(plan.thing(lost).place())
-                )
-            }
+            (Some(lost), _) => format!("no play reaches {}", plan.seen_from(plan.thing(lost), gate.floor)),
             (_, Some(lock)) if plan.keys_of(lock).is_empty() => format!("the sheet has no key of type {lock}"),
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
-            _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", words::list(&gate.opened_by)),
+            _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", all(&gate.opened_by)),
             _ if !gate.mechanism.held_by.is_empty() => {
                 let at_once = if gate.mechanism.held_by.len() > 1 { " at once" } else { "" };
-                format!("no play weighs down {}{at_once}", words::list(&gate.mechanism.held_by))
+                format!("no play weighs down {}{at_once}", all(&gate.mechanism.held_by))
             }
             _ => "whatever opens it shuts it again".to_owned(),
         };
         let message = format!("{} never opens: {cause}", gate.kind_and_square());
-        Message::new("never opens", message).relating(triggers(plan, self.gate).map(|key| plan.thing(key).place()))
+        Message::new("never opens", message).relating(openers(plan, self.gate).map(|key| plan.thing(key).place()))
+    }
+
+    fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
+        [self.gate].into_iter().chain(self.lost).map(|key| plan.thing(key).place()).collect()
     }
 }

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity, ThingKey};
+use crate::sheet::{Kind, Place, Severity, ThingKey};
 use crate::travel::play::{self, Plays};
 
 pub static CHECK: Check = Check {
@@ -55,5 +55,11 @@ impl Violation for NoWayOut {
             placed.thing.at
         );
         Message::new("no play gets here", message).relating([start])
+    }
+
+    fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
+        let (open, in_rock): (Vec<_>, _) =
+            play::exits(plan).partition(|exit| plan.floor(exit.floor).is_open(exit.square));
+        if open.is_empty() { in_rock } else { open }
     }
 }

@@ -74,7 +74,7 @@ impl Violation for SoftLock {
         let (from, (_, to)) = (trap.from_squares[0], trap.fatal);
         let (last, earlier) = (&trap.last_deeds, &trap.earlier_deeds);
         let deed = how_it_moves(plan, trap).into_iter().chain(last.iter().cloned()).collect::<Vec<_>>().join(", then ");
-        let lacking = words::list(trap.lacking.iter().map(|key| format!("the {}", plan.thing(*key).title())));
+        let lacking = words::list(trap.lacking.iter().map(|key| plan.seen_from(plan.thing(*key), from.floor)));
         let aside = match lacking.is_empty() {
             false => format!(", leaving {lacking} behind,"),
             true if deed.contains(", ") => ",".to_owned(),

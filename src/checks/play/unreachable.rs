@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity, ThingKey};
+use crate::sheet::{Kind, Place, Severity, ThingKey};
 use crate::travel::play::Plays;
 
 pub static CHECK: Check = Check {
@@ -46,6 +46,9 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
 }
 
 impl Violation for Unreachable {
+    fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
+        vec![plan.thing(self.0).place()]
+    }
     fn message(&self, context: CheckContext) -> Message {
         Message::new(
             "no play gets here",

@@ -54,6 +54,9 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
 }
 
 impl Violation for UnreachableArea {
+    fn lost_squares(&self, _: &Plan) -> Vec<Place> {
+        vec![self.first]
+    }
     fn message(&self, _: CheckContext) -> Message {
         let squares = words::count(self.squares, "square");
         Message::new(

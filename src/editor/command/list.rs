@@ -15,7 +15,7 @@ macro_rules! with_commands {
             "Moving", reads_faults: false {
                 /// Move the cursor, which may go past the edge.
                 "go" Go(direction: Direction, squares: Option<Count>) => moving::go;
-                /// Jump to X,Y or to the thing with that id, and drop the selection.
+                /// Jump to X,Y or to the thing with that id, and drop the selection. `:X,Y` alone does it too.
                 "goto" Goto(place: PlaceArg) => moving::goto;
                 /// Go to another floor.
                 "floor" Floor(floor: FloorStep) => moving::floor;
@@ -49,10 +49,14 @@ macro_rules! with_commands {
                 "pick" Pick => draw::pick;
             }
             "Heights", reads_faults: false {
-                /// Raise the floor, by 0.5 m unless told.
+                /// Raise the floor with its ceiling, by 0.5 m unless told.
                 "raise" Raise(by: Option<Length>) => levels::raise, Edit;
-                /// Lower the floor.
+                /// Lower the floor with its ceiling.
                 "lower" Lower(by: Option<Length>) => levels::lower, Edit;
+                /// Raise the floor, and leave the ceiling where it is.
+                "raise-floor" RaiseFloor(by: Option<Length>) => levels::raise_floor, Edit;
+                /// Lower the floor, and leave the ceiling where it is.
+                "lower-floor" LowerFloor(by: Option<Length>) => levels::lower_floor, Edit;
                 /// Raise the ceiling.
                 "raise-ceiling" RaiseCeiling(by: Option<Length>) => levels::raise_ceiling, Edit;
                 /// Lower the ceiling.
@@ -65,7 +69,7 @@ macro_rules! with_commands {
                 "ceiling" Ceiling(ceiling: Rest<Ceiling>) => levels::ceiling, Edit;
             }
             "Things", reads_faults: false {
-                /// Place a door; anywhere on its span, cycle its rule.
+                /// Place a door, and in a wall cut its doorway; anywhere on its span, cycle its rule.
                 "door" Door => doors::place_or_cycle, Edit;
                 /// Build the door across the other axis.
                 "turn" Turn => doors::turn, Edit;
@@ -125,13 +129,15 @@ macro_rules! with_commands {
                 "fix" Fix => faults::fix, Edit;
                 /// Silence this fault's check on its square.
                 "allow" Allow(code: Option<CheckCode>) => faults::allow, Edit;
+                /// Show the faults that follow from others, or fold them away again.
+                "unfold" Unfold => faults::unfold;
                 /// List every fault, to search and jump from.
                 "faults" Faults => faults::list;
                 /// Step through a soft-lock, a failed expectation, or the monster's route.
                 "replay" Replay => faults::replay;
                 /// Show who passes the door, crawl or narrow run here, or every one.
                 "fit" Fit(scope: Option<FitScope>) => faults::fit;
-                /// Apply every fix that lowers the count of faults, as one change.
+                /// Apply every safe fix that lowers the count of faults, as one change.
                 "fix-all" FixAll => faults::fix_all, Edit;
                 /// List and visit only such faults; with no word, all again.
                 "filter" Filter(filter: Option<FaultFilter>) => faults::filter;
@@ -147,14 +153,15 @@ macro_rules! with_commands {
                 "goal" Goal(place: Option<PlaceArg>) => monster::goal;
                 /// Open or shut the door or cover, for the monster only.
                 "gate" Gate(id: Option<ThingId>) => monster::gate;
-                /// Show its shortest route beside its straight line.
+                /// Show its shortest route beside its straight line. In a chase, have the monsters take routes.
                 "route" Route => monster::route;
                 /// Shade all that it can reach.
                 "reach" Reach => monster::reach;
-                /// Keep what it can or cannot reach now as an expectation, checked from then on.
-                "expect" Expect => monster::expect, Edit;
+                /// Expect that it can or cannot get to its goal; with no word, whichever is so now. That is checked from
+                /// then on.
+                "expect" Expect(claim: Option<Claim>) => expects::expect, Edit;
                 /// Remove an expectation.
-                "unexpect" Unexpect(number: Option<Count>) => monster::unexpect, Edit;
+                "unexpect" Unexpect(number: Option<Count>) => expects::unexpect, Edit;
             }
             "Stepping and the chase", reads_faults: true {
                 /// Step the monster or the replay forward. In a chase, wait a turn.
@@ -165,7 +172,7 @@ macro_rules! with_commands {
                 "step-last" StepLast => stepping::step_last;
                 /// Play or pause.
                 "play" Play => stepping::play;
-                /// Walk the party from the cursor's square, while every pack heads straight for it.
+                /// Walk the party from the cursor's square, while every pack heads for it.
                 "chase" Chase => stepping::chase;
                 /// In a chase, move the party.
                 "flee" Flee(direction: Direction) => stepping::flee;
@@ -213,6 +220,8 @@ macro_rules! with_commands {
                 "section" Section => display::section;
                 /// Let the floor before this one show faintly, to line up stairs.
                 "ghost" Ghost => display::ghost;
+                /// Shade the dungeon by the order in which it unlocks, and list that order.
+                "order" Order => display::order;
                 /// Type a command. Tab completes, and Up recalls.
                 "prompt" Prompt => display::prompt;
                 /// Show the keys and the commands.

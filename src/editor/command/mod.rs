@@ -140,6 +140,9 @@ impl FromStr for Command {
         let Some((name, arguments)) = words.split_first() else {
             return Err(ParseError::Line("the command is empty".to_owned()));
         };
+        if let Ok(square) = words.concat().parse() {
+            return Ok(Self::Goto(PlaceArg::Square(square)));
+        }
         let info = CommandInfo::named(name).map_err(ParseError::Line)?;
         let (slots, usage) = (info.slots(), info.usage());
         if let Some(extra) = arguments.get(slots.len()).filter(|_| !slots.iter().any(|slot| slot.repeats)) {

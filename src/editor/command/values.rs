@@ -28,7 +28,7 @@ macro_rules! parsed {
 parsed! {
     Direction: Slot::value("DIRECTION", Suggest::Directions);
     Terrain: Slot::value("TERRAIN", Suggest::Terrains);
-    Kind: Slot::value("KIND", Suggest::Kinds);
+
     Square: Slot::value("X,Y", Suggest::Nothing);
     Length: Slot::value("M", Suggest::Nothing);
     Id: Slot::value("NEW", Suggest::Nothing);
@@ -86,6 +86,7 @@ keywords! {
     ZoomStep, "word" { "in" => In, "out" => Out, "fit" => Fit }
     Neighbour, "word" { "next" => Next, "previous" => Previous }
     FitScope, "word" { "all" => All }
+    Claim, "word" { "can" => Can, "cannot" => Cannot }
     Wire, "wire" {
         "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
     }
@@ -118,6 +119,23 @@ pub enum Neighbour {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FitScope {
     All,
+}
+
+/// Whether a monster is expected to get to its goal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    Can,
+    Cannot,
+}
+
+impl Word for Kind {
+    fn slot() -> Slot {
+        Slot::value("KIND", Suggest::Kinds)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        word.parse().or_else(|error| Self::also_called(word).ok_or(error))
+    }
 }
 
 /// A whole number from 1 up.

@@ -1,7 +1,9 @@
 //! What the screen shows.
 
 use crate::editor::command::{ThemeName, ZoomStep};
-use crate::editor::{Command, Editor, Effect, MenuItem, Messages, Outcome, Overlay, Panel, View, Zoom, complete, help};
+use crate::editor::{
+    Command, Editor, Effect, MenuItem, Messages, Outcome, Overlay, PageRow, Panel, View, Zoom, complete, help,
+};
 
 pub fn prompt(editor: &mut Editor) -> Outcome {
     editor.show(Overlay::Prompt(complete::prompt(editor, String::new())))
@@ -87,6 +89,18 @@ pub fn ghost(editor: &mut Editor) -> Outcome {
     } else {
         "showing this floor alone"
     });
+    Ok(())
+}
+
+pub fn order(editor: &mut Editor) -> Outcome {
+    editor.open.view.shows_order ^= true;
+    if editor.input.is_unattended {
+        editor.run_job_now();
+        editor.open.view.shows_order = false;
+        let lines = editor.open.order.as_ref().map_or(&[][..], |report| &report.lines);
+        let rows = (1..).zip(lines).map(|(number, line)| PageRow::Text(format!("{number}. {line}")));
+        return editor.show_page("Order", rows.collect());
+    }
     Ok(())
 }
 

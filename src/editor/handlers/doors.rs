@@ -3,11 +3,12 @@
 use crate::editor::command::Guided;
 use crate::editor::inspect::describe_rule;
 use crate::editor::{Editor, Outcome};
-use crate::plan::Door;
-use crate::sheet::{Kind, Name, Rules, Thing};
+use crate::plan::{Door, edge};
+use crate::sheet::{Direction, Ground, Kind, Name, Rules, Terrain, Thing};
 
 pub fn place_or_cycle(editor: &mut Editor) -> Outcome {
     let Some((key, door)) = editor.open.things_here().into_iter().find(|(_, thing)| thing.kind == Kind::Door) else {
+        cut_doorway(editor)?;
         return super::things::place(editor, Some(Kind::Door), Guided(false), None);
     };
     let has_storey = editor.floor().heading.storey.is_some_and(|storey| storey >= 0);
@@ -18,6 +19,18 @@ pub fn place_or_cycle(editor: &mut Editor) -> Outcome {
     let rule = describe_rule(editor.plan(), editor.plan().thing(key));
     editor.say(rule.map_or("the door has no rule".to_owned(), |rule| format!("rule {rule}")));
     Ok(())
+}
+
+/// If the cursor is on a wall, opens it, level with the lowest floor beside it.
+fn cut_doorway(editor: &mut Editor) -> Outcome {
+    let (floor, place) = (editor.floor(), editor.open.cursor);
+    let beside = Direction::ALL.into_iter().filter(|side| floor.is_open(place.square.toward(*side)));
+    let heights = beside.map(|side| edge(&floor, place.square.toward(side), side.opposite()));
+    let Some(height) = heights.min().filter(|_| floor.contains(place.square) && !floor.is_open(place.square)) else {
+        return Ok(());
+    };
+    let doorway = Ground { height, ..floor.plain(Terrain::Floor) };
+    editor.edit(|draft, _| draft.set_ground(place, doorway))
 }
 
 pub fn turn(editor: &mut Editor) -> Outcome {

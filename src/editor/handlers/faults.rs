@@ -5,6 +5,7 @@ use crate::editor::command::{CheckCode, FaultFilter, FitScope};
 use crate::editor::{Choice, Command, Editor, MenuItem, Mode, Outcome, PageRow};
 use crate::sheet::{Kind, Name, Thing, words};
 use crate::travel::fit;
+use crate::travel::fit_table::FitTable;
 
 /// A menu of more than this could not be read through, and would be slow to make. `filter` narrows it.
 const MOST_LISTED: usize = 2_000;
@@ -107,11 +108,21 @@ pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
     Ok(())
 }
 
+pub fn unfold(editor: &mut Editor) -> Outcome {
+    editor.open.view.is_unfolded ^= true;
+    editor.say(match editor.open.view.is_unfolded {
+        true => "showing every fault, with those that follow from others last",
+        false => "showing only causes",
+    });
+    Ok(())
+}
+
 pub fn list(editor: &mut Editor) -> Outcome {
     let founds = editor.open.checked.faults().filter(|found| editor.open.view.lists(found.fault)).take(MOST_LISTED);
     let items = founds.map(|found| MenuItem {
         label: format!("{} {}", found.fault.severity.name(), found.fault.check.code),
         detail: found.message().text,
+        also_called: "",
         choice: Choice::Fault(found.fault.clone()),
     });
     editor.show_menu("Faults", items.collect())
@@ -141,16 +152,19 @@ pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
     if scope.is_none() && openings.iter().any(is_here) {
         openings.retain(is_here);
     }
-    let mut rows = Vec::new();
-    for opening in openings.iter().take(MOST_LISTED) {
-        rows.push(PageRow::Heading(opening.title(plan)));
-        rows.extend(opening.fit(plan).lines(plan).into_iter().map(|(term, text)| PageRow::Entry(term, text)));
+    if openings.is_empty() {
+        return Err("this sheet has no doors, crawls or narrow runs".to_owned());
     }
-    if rows.is_empty() {
-        Err("this sheet has no doors, crawls or narrow runs".to_owned())
-    } else {
-        editor.show_page("Who fits", rows)
+    let left_out = openings.len().saturating_sub(MOST_LISTED);
+    let FitTable { rows, notes } = FitTable::new(plan, &openings[..openings.len() - left_out], &[]);
+    let mut rows: Vec<_> = rows.into_iter().map(PageRow::Verbatim).collect();
+    rows.extend((left_out > 0).then(|| PageRow::Text(format!("`crawlspace fit` lists the other {left_out}"))));
+    for (number, lines) in (1..).zip(notes) {
+        let mut label = Some(format!("[{number}]"));
+        rows.push(PageRow::Text(String::new()));
+        rows.extend(lines.into_iter().map(|line| PageRow::Entry(label.take().unwrap_or_default(), line)));
     }
+    editor.show_page("Who fits", rows)
 }
 
 pub fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {

@@ -52,6 +52,22 @@ pub fn lower(editor: &mut Editor, by: Option<Length>) -> Outcome {
     raise(editor, Some(by.unwrap_or(HALF_METRE).scaled(-1, 1)))
 }
 
+pub fn raise_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
+    let by = by.unwrap_or(HALF_METRE);
+    change(editor, |ground| {
+        let is_fixed = ground.ceiling == Length::SKY || ground.terrain == Terrain::Crawl;
+        Ground {
+            height: ground.height + by,
+            ceiling: if is_fixed { ground.ceiling } else { ground.ceiling - by },
+            ..ground
+        }
+    })
+}
+
+pub fn lower_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
+    raise_floor(editor, Some(-by.unwrap_or(HALF_METRE)))
+}
+
 pub fn raise_ceiling(editor: &mut Editor, by: Option<Length>) -> Outcome {
     shift_ceiling(editor, by.unwrap_or(HALF_METRE))
 }

@@ -4,6 +4,7 @@ mod blocks;
 mod display;
 mod doors;
 mod draw;
+mod expects;
 mod faults;
 mod files;
 mod floors;

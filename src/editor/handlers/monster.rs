@@ -1,12 +1,10 @@
 //! Putting a monster down and aiming it.
 
-use super::links::linkable_id;
-
 use crate::checks::Replay;
-use crate::editor::command::{Count, MonsterName, Neighbour, PlaceArg, ThingId};
-use crate::editor::{Command, Editor, MenuItem, Mode, Outcome, SimulatedMonster};
-use crate::sheet::{Expect, ExpectKey, Kind, Place, Thing, Who};
-use crate::travel::{Body, Cancel, Gates, Mover};
+use crate::editor::command::{MonsterName, Neighbour, PlaceArg, ThingId};
+use crate::editor::{Editor, Mode, Outcome, SimulatedMonster};
+use crate::sheet::Thing;
+use crate::travel::{Body, Cancel, Mover};
 
 fn adjust(editor: &mut Editor, change: impl FnOnce(&mut SimulatedMonster)) -> Outcome {
     if editor.open.monster.is_none() {
@@ -21,6 +19,12 @@ fn adjust(editor: &mut Editor, change: impl FnOnce(&mut SimulatedMonster)) -> Ou
 }
 
 pub fn route(editor: &mut Editor) -> Outcome {
+    if let Mode::Chase(chase) = &mut editor.input.mode {
+        chase.uses_routes ^= true;
+        let said = if chase.uses_routes { "monsters now find their way" } else { "monsters now charge straight" };
+        editor.say(said);
+        return Ok(());
+    }
     adjust(editor, |monster| monster.shows_route ^= true)
 }
 
@@ -93,52 +97,4 @@ pub fn route_replay(editor: &Editor) -> Option<Replay> {
     let (mover, goal) = (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);
     let walk = Cancel::never(|cancel| mover.way(monster.from, goal.into(), cancel)).walk;
     (!walk.path.is_empty()).then(|| Replay { body: monster.body.clone(), path: walk.path, stop: walk.stop, play: None })
-}
-
-pub fn expect(editor: &mut Editor) -> Outcome {
-    let aimed = editor.open.monster.as_ref().and_then(|monster| Some((monster, monster.goal?)));
-    let (monster, goal) = aimed.ok_or("put a monster down and aim it first")?;
-    let plan = editor.plan();
-    let mover = Mover { plan, body: &monster.body, gates: Gates::OPEN };
-    let reaches = Cancel::never(|cancel| mover.route(monster.from, goal.into(), cancel)).is_some();
-    let anchor = |place: Place| {
-        let things = plan.floor(place.floor).things_at(place.square).filter(|(_, thing)| thing.kind != Kind::Room);
-        (things.min_by_key(|(_, thing)| thing.id.is_none()).map(|(key, _)| key), place)
-    };
-    let (who, ends) = (Who::Monster(monster.body.name.clone()), [anchor(monster.from), anchor(goal)]);
-    let claim = editor.edit(|draft, rng| {
-        // An expectation names things, so that it stays true when the floor grows. A bare square gets a note.
-        let [from, to] = ends.map(|(key, place)| {
-            let key = key.map_or_else(|| draft.add_thing(Thing::new(Kind::Note, place)), Ok)?;
-            linkable_id(draft, rng, key).map(|id| id.link())
-        });
-        let expect = Expect { who, from: from?, to: to?, reaches, unknown: Vec::new() };
-        let same = draft
-            .sheet()
-            .expects
-            .iter()
-            .find(|(_, old)| (&old.who, &old.from, &old.to) == (&expect.who, &expect.from, &expect.to));
-        let (key, unknown) =
-            same.map_or_else(|| (ExpectKey::fresh(), Vec::new()), |(key, old)| (*key, old.unknown.clone()));
-        let claim = expect.claim();
-        draft.put_expect(key, Some(Expect { unknown, ..expect }));
-        Ok(claim)
-    })?;
-    editor.say(format!("now expecting that {claim}, with every door open"));
-    Ok(())
-}
-
-pub fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
-    let expects = &editor.sheet().expects;
-    let Some(Count(number)) = number else {
-        let items = (1..).zip(expects.values()).map(|(number, expect)| {
-            MenuItem::running(number.to_string(), expect.claim(), Command::Unexpect(Some(Count(number))))
-        });
-        return editor.show_menu("Remove an expectation", items.collect());
-    };
-    let key = *expects.keys().nth(number - 1).ok_or("there is no expectation with that number")?;
-    editor.edit(|draft, _| {
-        draft.put_expect(key, None);
-        Ok(())
-    })
 }

@@ -40,6 +40,9 @@ pub fn find(editor: &mut Editor) -> Outcome {
 }
 
 pub fn back(editor: &mut Editor) -> Outcome {
+    if editor.open.selection.is_none() && matches!(editor.input.mode, Mode::Draw) {
+        editor.open.view.shows_order = false;
+    }
     if editor.open.selection.take().is_none() || !matches!(editor.input.mode, Mode::Monster) {
         (editor.input.mode, editor.input.is_playing, editor.open.focus) = (Mode::Draw, false, None);
     }

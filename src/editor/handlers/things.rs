@@ -11,7 +11,9 @@ use crate::sheet::{Field, Kind, Place, Size, Square, Thing, ThingKey, limits, wo
 pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided, keys: Option<ThingKeys>) -> Outcome {
     let Some(kind) = kind else {
         let item = |kind: Kind| {
-            MenuItem::running(kind.name(), kind.entry().meaning, Command::Place(Some(kind), Guided(true), None))
+            let item =
+                MenuItem::running(kind.name(), kind.entry().meaning, Command::Place(Some(kind), Guided(true), None));
+            MenuItem { also_called: kind.entry().also_called, ..item }
         };
         return editor.show_menu("Place a thing", Kind::ALL.map(item).into());
     };

@@ -99,6 +99,7 @@ fn menu_key(editor: &mut Editor, mut menu: Menu, key: Key) -> Outcome {
 fn form_key(editor: &mut Editor, mut form: Form, key: Key) -> Outcome {
     let (row, count) = (form.selected, form.rows.len());
     let is_untouched = std::mem::take(&mut form.is_untouched);
+    let ends_in_whole_word = std::mem::take(&mut form.ends_in_whole_word);
     let is_save = key.ctrl && key.code == Code::Char('s');
     match key.code {
         _ if is_save || key.code == Code::Enter => {
@@ -111,6 +112,7 @@ fn form_key(editor: &mut Editor, mut form: Form, key: Key) -> Outcome {
         }
         Code::Tab if !form.picker.suggestions.is_empty() => {
             form.picker.cycle(&mut form.rows[row].input, key.shift);
+            form.finish_word();
             return editor.show(Overlay::Form(form));
         }
         Code::Tab if key.shift => form.select(row + count - 1),
@@ -119,6 +121,9 @@ fn form_key(editor: &mut Editor, mut form: Form, key: Key) -> Outcome {
         _ => {
             if is_untouched && key.typed().is_some() {
                 form.rows[row].input.reset();
+            }
+            if ends_in_whole_word && key.typed().is_some_and(char::is_alphanumeric) {
+                form.rows[row].input = format!("{}, ", form.rows[row].input.value()).into();
             }
             key.edit(&mut form.rows[row].input);
         }

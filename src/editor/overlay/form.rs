@@ -4,7 +4,7 @@ use tui_input::Input;
 
 use super::Picker;
 use crate::editor::{Command, Outcome};
-use crate::sheet::Field;
+use crate::sheet::{Field, Id};
 
 /// Makes a command of the rows that changed, each as its name and its text.
 type Submit = fn(Vec<(String, String)>) -> Outcome<Command>;
@@ -18,6 +18,8 @@ pub struct Form {
     pub error: Option<String>,
     /// Whether typing now would replace the row's text, because the cursor has only just come to it.
     pub is_untouched: bool,
+    /// Whether the row is a list whose last word is finished, so that typing now starts another.
+    pub ends_in_whole_word: bool,
     submit: Submit,
 }
 
@@ -49,8 +51,16 @@ impl FormRow {
 impl Form {
     /// `first` is the row that the cursor starts in.
     pub fn new(title: String, rows: Vec<FormRow>, first: usize, submit: Submit) -> Self {
-        let mut form =
-            Self { title, rows, selected: 0, picker: Picker::default(), error: None, is_untouched: false, submit };
+        let mut form = Self {
+            title,
+            rows,
+            selected: 0,
+            picker: Picker::default(),
+            error: None,
+            is_untouched: false,
+            ends_in_whole_word: false,
+            submit,
+        };
         form.select(first);
         form
     }
@@ -59,6 +69,13 @@ impl Form {
         self.selected = row % self.rows.len();
         self.is_untouched = self.rows[self.selected].is_replaced_by_typing();
         self.picker = Picker::default();
+        self.finish_word();
+    }
+
+    /// Takes the last word of the selected row as finished.
+    pub fn finish_word(&mut self) {
+        let row = &self.rows[self.selected];
+        self.ends_in_whole_word = row.field.is_some_and(Field::is_list) && row.input.value().ends_with(Id::admits);
     }
 
     /// `None` if nothing has changed.

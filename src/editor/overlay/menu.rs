@@ -9,7 +9,7 @@ use tui_input::Input;
 use super::Choice;
 use crate::editor::Command;
 use crate::plan::Plan;
-use crate::sheet::{FloorKey, ThingKey, words};
+use crate::sheet::{FloorKey, Id, ThingKey, words};
 
 pub struct Menu {
     pub title: String,
@@ -24,23 +24,28 @@ pub struct Menu {
 pub struct MenuItem {
     pub label: String,
     pub detail: String,
+    /// More words that it is found by, which do not show.
+    pub also_called: &'static str,
     pub choice: Choice,
 }
 
 impl MenuItem {
     pub fn running(label: impl Into<String>, detail: impl Into<String>, command: Command) -> Self {
-        Self { label: label.into(), detail: detail.into(), choice: Choice::Run(command) }
+        Self { label: label.into(), detail: detail.into(), also_called: "", choice: Choice::Run(command) }
     }
 
     /// An item that jumps to a thing. Its floor is named unless that is `from`.
     pub fn thing(plan: &Plan, key: ThingKey, from: FloorKey) -> Self {
         let thing = plan.thing(key);
         let id = thing.id.as_ref().map(ToString::to_string);
+        let chosen_id = id.clone().filter(|id| !Id::is_made_up(id));
+        let label = thing.name.clone().or(chosen_id).unwrap_or_else(|| thing.kind.name().to_owned());
         let place = format!("{} at {}", thing.kind.name(), plan.sheet().describe(thing.place(), from));
         let members = Some(words::list(&thing.members)).filter(|list| !list.is_empty());
-        let more = [Some(place), id.clone().filter(|_| thing.name.is_some()), members, plan.note_text(thing)];
+        let more = [Some(place), members, plan.note_text(thing), id.filter(|id| *id != label)];
         Self {
-            label: thing.name.clone().or(id).unwrap_or_else(|| thing.kind.name().to_owned()),
+            label,
+            also_called: thing.kind.entry().also_called,
             detail: more.into_iter().flatten().collect::<Vec<_>>().join("; "),
             choice: Choice::Thing(key),
         }
@@ -69,7 +74,7 @@ impl Menu {
         let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
         let mut ranked = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
-            let text = format!("{} {}", item.label, item.detail).to_lowercase();
+            let text = format!("{} {} {}", item.label, item.detail, item.also_called).to_lowercase();
             if typed.split_whitespace().all(|word| text.contains(word)) {
                 ranked.push((u8::from(!text.starts_with(&typed)), Reverse(0), index));
             } else if let Some(score) = pattern.score(Utf32Str::new(&item.label, &mut buffer), &mut matcher) {

@@ -54,6 +54,8 @@ pub struct Page {
 pub enum PageRow {
     Heading(String),
     Text(String),
+    /// A row of a table, which is never wrapped.
+    Verbatim(String),
     /// A short term, and what there is to say about it.
     Entry(String, String),
     /// Every glyph with its meaning. The screen fills it in from the theme.
@@ -90,7 +92,7 @@ impl PageRow {
     /// For a caller with no screen.
     pub fn plain(&self) -> String {
         match self {
-            Self::Heading(text) | Self::Text(text) => text.clone(),
+            Self::Heading(text) | Self::Text(text) | Self::Verbatim(text) => text.clone(),
             Self::Entry(term, text) => format!("{term:<16} {text}"),
             Self::Legend => String::new(),
         }

@@ -109,7 +109,12 @@ impl OpenSheet {
         const MOST: usize = 32;
         let (checked, cursor) = (&self.checked, self.cursor);
         let at = |place| {
-            checked.diagnostics().at(checked.sheet(), place).take(MOST).filter_map(|fault| checked.look_up(fault))
+            checked
+                .diagnostics()
+                .at(checked.sheet(), place)
+                .filter(|fault| self.view.marks(fault))
+                .take(MOST)
+                .filter_map(|fault| checked.look_up(fault))
         };
         let mut founds: Vec<_> = at(cursor).collect();
         if founds.is_empty() {

@@ -12,7 +12,7 @@ pub use cursor::Selection;
 pub use input::{Button, Drag, InputState, PendingKeys, StatusLine};
 pub use mode::{Gesture, Mode};
 pub use monster::SimulatedMonster;
-pub use open::{DiskChange, OpenSheet};
+pub use open::{DiskChange, OpenSheet, OrderReport};
 pub use user::{Messages, Panel, UserState};
 pub use view::{View, Zoom};
 

@@ -4,9 +4,10 @@ use super::{Selection, SimulatedMonster, View};
 use crate::checks::{CheckedDocument, Fault, Revision};
 use crate::edit::paint::Brush;
 use crate::editor::Command;
-use crate::plan::FloorPlan;
+use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorPositions, Place, Square, Terrain, ThingKey};
 use crate::text::ReadError;
+use crate::travel::play::UnlockOrder;
 
 pub struct OpenSheet {
     pub checked: CheckedDocument,
@@ -20,6 +21,8 @@ pub struct OpenSheet {
     pub view: View,
     /// It is kept while the user draws.
     pub monster: Option<SimulatedMonster>,
+    /// The last that the worker found. It stays, while the next is pending.
+    pub order: Option<OrderReport>,
     /// The fault that was last jumped to. It may be gone, so use it through `CheckedDocument::look_up`.
     pub focus: Option<Fault>,
     /// What is wrong with the sheet's file or its rules file, for as long as it is.
@@ -34,6 +37,21 @@ pub struct OpenSheet {
     pub(super) dropped_steps_seen: usize,
     /// The revision that the cursor and the rest are true of, and where each floor lay then.
     pub(super) followed: (Revision, FloorPositions),
+}
+
+/// The order in which the sheet unlocked at one revision.
+pub struct OrderReport {
+    pub revision: Revision,
+    pub order: Option<UnlockOrder>,
+    /// Each stage in words, or else why there is no order.
+    pub lines: Vec<String>,
+}
+
+impl OrderReport {
+    pub fn new(plan: &Plan, revision: Revision, found: Result<UnlockOrder, &str>) -> Self {
+        let lines = found.as_ref().map_or_else(|why| vec![(*why).to_owned()], |order| order.lines(plan));
+        Self { revision, order: found.ok(), lines }
+    }
 }
 
 /// A newer version on disk that has not been loaded.
@@ -61,6 +79,7 @@ impl OpenSheet {
             brush: Terrain::Floor.into(),
             view: View::default(),
             monster: None,
+            order: None,
             focus: None,
             file_error: None,
             disk_change: None,
@@ -74,6 +93,11 @@ impl OpenSheet {
     /// The floor that the cursor is on.
     pub fn floor(&self) -> FloorPlan<'_> {
         self.checked.plan().floor(self.cursor.floor)
+    }
+
+    /// The order in which the sheet unlocks, while that is shown.
+    pub fn shown_order(&self) -> Option<&OrderReport> {
+        self.order.as_ref().filter(|_| self.view.shows_order)
     }
 
     /// Whether quitting now would lose something.

@@ -16,6 +16,10 @@ pub struct View {
 
     /// What a fault's code or severity must hold to be listed.
     pub filter: Option<String>,
+    /// Whether the faults that follow from others show too.
+    pub is_unfolded: bool,
+    /// Whether the map is shaded by the order in which it unlocks.
+    pub shows_order: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +42,8 @@ impl Default for View {
             wants_centring: true,
 
             filter: None,
+            is_unfolded: false,
+            shows_order: false,
         }
     }
 }
@@ -82,10 +88,16 @@ impl View {
         self.follows_cursor = false;
     }
 
+    /// Whether a fault is marked on the map. A filter that names a check unfolds that check's faults.
+    pub fn marks(&self, fault: &Fault) -> bool {
+        !fault.is_folded() || self.is_unfolded || self.filter.as_deref() == Some(fault.check.code)
+    }
+
     /// Whether the list shows a fault, and `next` stops at it.
     pub fn lists(&self, fault: &Fault) -> bool {
         let names = [fault.check.code, Severity::name(fault.severity)];
-        self.filter.as_ref().is_none_or(|wanted| names.iter().any(|name| name.contains(wanted.as_str())))
+        self.marks(fault)
+            && self.filter.as_ref().is_none_or(|wanted| names.iter().any(|name| name.contains(wanted.as_str())))
     }
 }
 

@@ -21,6 +21,10 @@ pub fn allow_play_errors(sheet: &mut Sheet, report: &mut Report) -> Result<(), R
     *sheet = checked.sheet().clone();
     let mut allowed = Vec::new();
     for fault in checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
+        // It is only as severe as the faults that it explains.
+        if fault.check.code == "cut-off" {
+            continue;
+        }
         let Some(place) = fault.at else { continue };
         let Some((key, _)) = checked.plan().floor(place.floor).things_at(place.square).next() else { continue };
         let code = fault.check.code;

@@ -34,7 +34,7 @@ const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size
 
 pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
     let is_drawn = |case: &FaultRef| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
-    let cases: Vec<_> = checked.faults().filter(is_drawn).collect();
+    let cases: Vec<_> = checked.faults().filter(|case| !case.fault.is_folded()).filter(is_drawn).collect();
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
     let mut page = SvgPage { svg: SvgWriter::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
 

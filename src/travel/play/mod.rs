@@ -4,23 +4,31 @@
 //! only ever open doors then goes to the [`monotone`] search, and any other to the [`symbolic`] one. Both are exact
 //! unless they run out of [`budget`], and then they say which questions are left open.
 
+mod barriers;
 mod budget;
 mod monotone;
+mod openers;
+mod order;
 mod regions;
 mod rules;
 mod scan;
 mod story;
 mod symbolic;
 mod witness;
+mod zones;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
 
+pub use barriers::{Barrier, Barriers};
+pub use openers::openers;
+pub use order::UnlockOrder;
 pub use rules::{Party, PartyMove, Wiring};
 pub use story::tell;
 pub use witness::{Playthrough, Witness};
+pub use zones::Obstacle;
 
 use super::{Body, Cancel, Cancelled, Gates, Mover, PitRule, Stop};
 use crate::plan::Plan;
@@ -161,6 +169,13 @@ impl Plays {
         let needs_only_arrival = thing.is_trigger() && !thing.is_lever();
         let mut places = plan.floor(thing.floor).firing_squares(thing).map(|square| square.on(thing.floor));
         places.any(|place| self.may_stand(place) || (needs_only_arrival && self.passed.contains(&place)))
+    }
+
+    /// The open squares of a floor that are not [unreached](Self::unreached_on).
+    pub fn reached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
+        let mut reached = self.regions.open_squares_outside(floor, &FixedBitSet::new());
+        reached.difference_with(&self.unreached_on(plan, floor));
+        reached
     }
 
     /// The open squares of a floor on which it is proven that no play arrives, as indices in reading order.

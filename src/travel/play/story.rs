@@ -23,8 +23,7 @@ pub fn tell(wiring: &Wiring, plan: &Plan, before: &Party, after: &Party, happeni
         let gates: Vec<_> = wiring.moving_gates().filter(has_moved).collect();
         let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
         let named = gates.iter().take(MOST_GATES).map(|gate| plan.thing(*gate));
-        let named =
-            named.map(|gate| format!("{} at {}", called(gate), plan.sheet().describe(gate.place(), after.at.floor)));
+        let named = named.map(|gate| plan.seen_from(gate, after.at.floor));
         (!gates.is_empty()).then(|| format!("{verb} {}", words::list(named.chain(more))))
     });
     let moved = moved.collect::<Vec<_>>().join(", and ");
@@ -87,7 +86,7 @@ impl Teller<'_> {
     }
 
     fn thing(&self, thing: &Thing) -> String {
-        format!("{} at {}", called(thing), self.place(thing.place()))
+        self.plan.located(thing)
     }
 
     /// A play goes from floor to floor, so where there are several it always says which.
@@ -97,14 +96,5 @@ impl Teller<'_> {
             1 => place.square.to_string(),
             _ => format!("{} on floor {}", place.square, sheet.floor_number(place.floor)),
         }
-    }
-}
-
-/// ``the door `closet` ``, or by its name: `the door "Closet"`.
-fn called(thing: &Thing) -> String {
-    match (&thing.name, &thing.id) {
-        (Some(name), _) => format!("the {} \"{name}\"", thing.kind.name()),
-        (None, Some(_)) => format!("the {}", thing.title()),
-        (None, None) => format!("the {}", thing.kind.name()),
     }
 }

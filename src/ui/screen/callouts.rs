@@ -3,11 +3,11 @@
 use super::canvas::{Canvas, width, wrap};
 use super::map::cells_of;
 use super::placement::{Cover, Placement};
-use super::{Area, Span};
+use super::{Area, Span, wires};
 use crate::checks::{Fault, FaultRef, Message};
 use crate::editor::{Command, Editor, Messages, Mode, Overlay};
 use crate::look::{Glyph, Role};
-use crate::sheet::{Place, Rect};
+use crate::sheet::{Place, Rect, words};
 use crate::travel::{Body, Stop};
 
 /// A long message takes whichever of these widths hides less.
@@ -19,7 +19,9 @@ const MOST_SHORT: usize = 10;
 /// A small map has room for fewer: one for this many of its cells.
 const CELLS_FOR_EACH: usize = 400;
 /// Short messages together may hide no more than would this share of the map in open floor.
-const SHARE_HIDDEN: u32 = 14;
+const SHARE_HIDDEN: u32 = 30;
+/// A message keeps off no more than this many of the squares that it speaks of.
+const MOST_SPOKEN_OF: usize = 32;
 
 struct Callout {
     at: Place,
@@ -56,23 +58,27 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
         return;
     }
     let here: Vec<_> = here.iter().copied().filter(|found| found.fault.at.is_some()).collect();
+    let most = (editor.open.view.room.area() / CELLS_FOR_EACH).clamp(1, MOST_SHORT);
+    let others = (editor.user.panels.messages == Messages::All)
+        .then(|| nearest(editor, here.first().and_then(|it| it.fault.at), most));
+    let others = others.into_iter().flatten().filter_map(|fault| editor.open.checked.look_up(fault));
+    let mut others: Vec<_> = others.map(|found| (found, found.message())).collect();
+    painter.keep_clear(&here.first().map(|found| found.message().related).unwrap_or_default());
+    for (_, message) in &others {
+        painter.keep_clear(&message.related);
+    }
     if let Some(found) = here.first() {
         painter.show(&painter.in_full(*found, here.len() - 1), u32::MAX);
     }
     if matches!(editor.input.mode, Mode::Draw) && editor.open.selection.is_none() {
         painter.note();
+        painter.wires_elsewhere();
     }
-    if editor.user.panels.messages == Messages::All {
-        let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
-        // A long message takes the place of two short ones.
-        let most =
-            (editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).clamp(1, MOST_SHORT);
-        for found in nearest(editor, here.first().and_then(|found| found.fault.at), most)
-            .into_iter()
-            .filter_map(|fault| editor.open.checked.look_up(fault))
-        {
-            allowance -= painter.show(&painter.of_fault(found, found.message().brief, Vec::new()), allowance);
-        }
+    // A long message takes the place of two short ones.
+    others.truncate((editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).max(1));
+    let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
+    for (found, message) in others {
+        allowance -= painter.show(&painter.of_fault(found, message.brief, Vec::new()), allowance);
     }
 }
 
@@ -141,11 +147,42 @@ impl Painter<'_, '_> {
             found.fix().map(|fix| format!("{} to fix: {}", key(&Command::Fix), fix.title)),
             (found.has_replay() && !matches!(self.editor.input.mode, Mode::Replay(..)))
                 .then(|| format!("{} to replay it", key(&Command::Replay))),
+            Some(self.editor.open.checked.diagnostics().followers(found.fault))
+                .filter(|count| *count > 0 && !self.editor.open.view.is_unfolded)
+                .map(|count| format!("{} to unfold the {count} that it causes", key(&Command::Unfold))),
+            found.fault.cause.as_ref().and_then(|cause| {
+                let at = self.editor.sheet().describe(cause.at?, self.editor.open.cursor.floor);
+                Some(format!("follows from the {} at {at}", cause.check.code))
+            }),
             (others > 0).then(|| format!("{others} more here")),
         ];
         let offers: Vec<_> = offers.into_iter().flatten().collect();
         paragraphs.extend((!offers.is_empty()).then(|| (Role::Accent, offers.join("; "))));
         self.of_fault(found, brief, paragraphs)
+    }
+
+    /// Keeps messages off some squares.
+    fn keep_clear(&mut self, places: &[Place]) {
+        let here = places.iter().filter(|place| place.floor == self.editor.open.cursor.floor).take(MOST_SPOKEN_OF);
+        for cells in here.filter_map(|place| cells_of(&self.editor.open.view, self.grid, place.square)) {
+            self.cover.raise(cells, Cover::SPOKEN_OF);
+        }
+    }
+
+    /// A wire cannot be drawn to another floor, so this says where it goes.
+    fn wires_elsewhere(&mut self) {
+        let (plan, at) = (self.editor.plan(), self.editor.open.cursor);
+        let ends = self.editor.open.things_here().first().map(|(key, _)| wires::ends(plan, *key)).unwrap_or_default();
+        let far = ends.into_iter().map(|end| plan.thing(end)).filter(|end| end.floor != at.floor);
+        let far = words::list(far.map(|end| plan.seen_from(end, at.floor)));
+        if !far.is_empty() {
+            let (text, sign) = (format!("wired to {far}"), (self.canvas.theme.glyph(Glyph::Junction), Role::Wire));
+            let paragraphs = vec![(Role::InfoCallout, text.clone())];
+            self.show(
+                &Callout { at, sign, wash: Role::InfoCallout, paragraphs, brief: text, is_stale: false },
+                u32::MAX,
+            );
+        }
     }
 
     /// The note of the thing under the cursor.
@@ -180,9 +217,10 @@ impl Painter<'_, '_> {
                 .flat_map(|(role, text)| wrap(text, columns).into_iter().map(|line| (*role, line)));
             lines.take(8).collect::<Vec<_>>()
         };
+        let survey = self.cover.survey();
         let place = |lines: Vec<Span>| {
             let columns = lines.iter().map(|(_, line)| width(line)).max()?.min(WIDTHS[1]);
-            let placement = self.cover.place(anchor, columns + 4, lines.len() as u16)?;
+            let placement = survey.place(anchor, columns + 4, lines.len() as u16)?;
             (placement.weight <= allowance).then_some((lines, placement))
         };
         let mut shapes = WIDTHS.map(wrapped).to_vec();

@@ -8,20 +8,19 @@ use super::placement::Cover;
 use crate::editor::Editor;
 use crate::look::{Colour, Glyph, Role, Style, Theme};
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Offset, Rect, Size};
-use crate::travel::Reach;
+use crate::sheet::{Kind, Offset, Rect, Size, Terrain};
 
 /// In a larger block than this, a door that happened to be sampled would only be a speck.
 const DOORS_SHOW_TO: i32 = 2;
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[MapMark], cover: &mut Cover) {
     let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.open.view);
-    let (reach, samples) = (editor.reach(), samples(each));
+    let samples = samples(each);
     for cell in grid.positions() {
         let corner =
             view.corner + view.zoom.squares(Offset { x: (cell.x - grid.x).into(), y: (cell.y - grid.y).into() });
         let [upper, lower] = [0, each].map(|y| {
-            colour(theme, floor, reach, &samples, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)))
+            colour(theme, editor, floor, &samples, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)))
         });
         let is_selected = editor.open.selection.is_some_and(|selection| selection.rect().contains(corner));
         let behind = theme.style(if is_selected {
@@ -54,6 +53,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
     for mark in marks {
         match mark.ink {
             Ink::Dot(glyph) | Ink::Sign(glyph) | Ink::Figure([glyph, _]) => put(mark.square, glyph, mark.style),
+            Ink::Wire(_) => {}
             Ink::Tint => put(mark.square, ' ', mark.style),
             Ink::Cursor => put(mark.square, theme.glyph(Glyph::Several), mark.style),
         }
@@ -61,25 +61,25 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
 }
 
 /// `None` for a block of rock. Otherwise it is the brighter the more of it is open.
-fn colour(
-    theme: &Theme,
-    floor: FloorPlan,
-    reach: Option<&Reach>,
-    samples: &[Offset],
-    block: Rect,
-) -> Option<Option<Colour>> {
+fn colour(theme: &Theme, editor: &Editor, floor: FloorPlan, samples: &[Offset], block: Rect) -> Option<Option<Colour>> {
     block.intersection(floor.bounds())?;
     let side = block.size().width;
     let open = || samples.iter().map(|sample| block.first + *sample).filter(|square| floor.is_open(*square));
     let count = open().count();
     let square = open().nth(count / 2)?;
     let door = (side <= DOORS_SHOW_TO).then(|| floor.doors_over(square).next()).flatten();
+    let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     let full = match door {
-        _ if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) => theme.style(Role::Reach).fg,
+        _ if editor.reach().is_some_and(|reach| reach.contains(square.on(floor.handle))) => theme.style(Role::Reach).fg,
+        _ if let Some(stage) = order.and_then(|it| it.stage(square.on(floor.handle))) => {
+            theme.style(Role::hue(stage)).fg
+        }
         Some((_, door)) if door.waits_for_triggers() => theme.style(Role::Locked).bg,
         Some(_) => theme.thing_style(Kind::Door).bg,
         None => {
             let Style { fg, bg, .. } = theme.ground_style(floor.terrain(square), floor.height(square));
+            // The dots of plain floor are too faint to stand for it.
+            let fg = if floor.terrain(square) == Terrain::Floor { theme.style(Role::Muted).fg } else { fg };
             fg.map(|fg| fg.mixed(bg.unwrap_or(fg), 2, 5))
         }
     };

@@ -35,7 +35,8 @@ impl ScreenLayout {
             notices.push((cut_top(&mut body, rows), lines, severity));
         }
         // Fixed heights, so that the map does not jump as faults come and go.
-        let list = cut_bottom(&mut body, if tall < 14 { 0 } else { (tall / 9).clamp(1, 6) });
+        let stages = editor.open.shown_order().map_or(0, |report| report.lines.len().min(usize::from(tall / 4)) as u16);
+        let list = cut_bottom(&mut body, if tall < 14 { 0 } else { (tall / 9).clamp(1, 6) }.max(stages));
         let inspector = match editor.user.panels.inspector {
             Panel::Auto if screen.width >= WIDE => Panel::Side,
             Panel::Auto => Panel::Below,

@@ -1,6 +1,7 @@
 //! Every glyph of the map with its meaning.
 
 use crate::look::{Glyph, Role, Style, Theme};
+use crate::plan::KeyTag;
 use crate::sheet::{Direction, Kind, Length, Severity, Terrain};
 
 /// Each entry is two glyphs, their style, and what they mean.
@@ -9,18 +10,31 @@ pub fn entries(theme: &Theme) -> Vec<(String, Style, String)> {
     let pair = |first: char, second: char, style: Style, text: &str| {
         (format!("{first}{second}"), floor.under(style), text.to_owned())
     };
-    let ground = |terrain, metres, text| {
-        let height = Length::metres(metres);
-        pair(theme.glyph(Glyph::terrain(terrain)), theme.height_mark(height), theme.ground_style(terrain, height), text)
+    let ground = |terrain, text| {
+        pair(theme.glyph(Glyph::terrain(terrain)), ' ', theme.ground_style(terrain, Length::ZERO), text)
     };
+    let key = theme.key_style(KeyTag { letter: 'a', number: 0 });
     let signed = |kind, sign, text| pair(theme.thing_glyph(kind), theme.glyph(sign), theme.thing_style(kind), text);
     let mut entries = vec![
-        ground(Terrain::Floor, 2, "floor, 2 m up"),
-        ground(Terrain::Floor, -1, "floor, 1 m down"),
-        ground(Terrain::Water, 0, "water"),
-        ground(Terrain::Crawl, 0, "crawl"),
-        ground(Terrain::Narrow, 0, "narrow passage"),
-        ground(Terrain::Ramp(Direction::East), 0, "ramp, pointing uphill"),
+        ground(Terrain::Floor, "floor"),
+        pair(theme.glyph(Glyph::Sky), ' ', theme.sky_style(Length::ZERO), "floor under the open sky"),
+        pair('2', 'm', theme.style(Role::Height), "the height of a level stretch"),
+        pair(
+            theme.height_mark(Length::metres(2)),
+            theme.height_mark(Length::metres(-1)),
+            theme.style(Role::Height),
+            "2 m up, 1 m down, in a small one",
+        ),
+        ground(Terrain::Water, "water"),
+        ground(Terrain::Crawl, "crawl"),
+        ground(Terrain::Narrow, "narrow passage"),
+        ground(Terrain::Ramp(Direction::East), "ramp, pointing uphill"),
+        pair(
+            theme.glyph(Glyph::StepWest),
+            theme.glyph(Glyph::StepSouth),
+            theme.style(Role::Step),
+            "a step that can be walked up",
+        ),
         pair(
             theme.glyph(Glyph::LedgeWest),
             theme.glyph(Glyph::LedgeSouth),
@@ -34,12 +48,9 @@ pub fn entries(theme: &Theme) -> Vec<(String, Style, String)> {
             theme.style(Role::Locked),
             "shut door, with no rule",
         ),
-        pair(
-            theme.thing_glyph(Kind::Door),
-            theme.thing_glyph(Kind::Key),
-            theme.style(Role::Locked),
-            "door with a lock",
-        ),
+        pair(theme.thing_glyph(Kind::Key), 'a', key, "a key"),
+        pair(theme.glyph(Glyph::Locked), 'a', key, "the door that it opens"),
+        pair('O', 'g', theme.thing_style(Kind::Pack), "a pack, by its largest member"),
         pair(
             theme.thing_glyph(Kind::Door),
             theme.glyph(Glyph::OneWayEast),

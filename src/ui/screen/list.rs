@@ -1,10 +1,11 @@
 //! The list of faults under the map.
 
-use super::Area;
 use super::canvas::Canvas;
+use super::{Area, cut_top};
 use crate::checks::{Fault, FaultRef, Verdict};
 use crate::editor::{Editor, Mouse};
 use crate::look::{Glyph, Role};
+use crate::sheet::Severity;
 use crate::store::Project;
 
 /// With a filter that few faults pass, the list looks no further than this on each frame.
@@ -32,10 +33,16 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
             [earlier, onward].concat()
         }
     };
-    shown.truncate(rows);
-    if shown.is_empty() {
-        return draw_all_clear(canvas, editor, area);
-    }
+    // Infos share the list with the expectations that hold. Worse faults leave them only the rows that are spare.
+    let is_sound = all.count(Severity::Error) + all.count(Severity::Warning) == 0;
+    let held = held_expectations(editor, rows);
+    let at = here.and_then(|here| shown.iter().position(|fault| *fault == here)).unwrap_or(0);
+    let room = rows - if is_sound { held.len().min(rows / 2) } else { 0 };
+    shown.drain(..(at + 1).saturating_sub(room).min(shown.len()));
+    shown.truncate(room);
+    let mut rest = area;
+    cut_top(&mut rest, shown.len() as u16);
+    draw_all_clear(canvas, editor, shown.is_empty(), &held, rest);
     let sheet = editor.sheet();
     let place = |fault: &Fault| {
         let floor = |at: crate::sheet::Place| {
@@ -66,30 +73,42 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
             fault.check.code,
             if role == Role::Chosen { role } else { Role::Muted },
         );
-        canvas.write(&mut line, &found.message().text, role);
+        let text_role = if fault.is_folded() && role == Role::Text { Role::Muted } else { role };
+        canvas.write(&mut line, &found.message().text, text_role);
+        if let count @ 1.. = all.followers(fault) {
+            canvas.write(&mut line, &format!("  +{count} folded"), Role::Muted);
+        }
         if found.is_stale {
             canvas.dim(whole);
         }
     }
 }
 
-fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, area: Area) {
-    let mut lines = area.rows();
-    let Some(mut first) = lines.next() else { return };
-    if let Some(filter) = editor.open.view.filter.as_ref().filter(|_| !editor.open.checked.diagnostics().is_empty()) {
-        canvas.write(&mut first, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
-    } else if editor.open.checked.verdict() != Verdict::None {
-        let tick = format!(" {} ", canvas.glyph(Glyph::Good));
-        let is_checked = editor.plan().rules().checks.get("expectation").is_none_or(|(level, _)| level.is_some());
-        let claims = editor.sheet().expects.values().filter(|_| is_checked).map(|expect| (expect.claim(), Role::Muted));
-        for (mut line, (text, role)) in
-            area.rows().zip(std::iter::once(("no faults".to_owned(), Role::Text)).chain(claims))
-        {
-            canvas.write(&mut line, &tick, Role::Good);
-            canvas.write(&mut line, &text, role);
-        }
-        if editor.open.checked.verdict() == Verdict::Stale {
-            canvas.dim(area);
-        }
+/// The first few expectations that hold, in words.
+fn held_expectations(editor: &Editor, most: usize) -> Vec<String> {
+    let (plan, checked) = (editor.plan(), &editor.open.checked);
+    let is_checked = plan.rules().checks.get("expectation").is_none_or(|(level, _)| level.is_some());
+    if !is_checked || checked.verdict() == Verdict::None {
+        return Vec::new();
+    }
+    let held = plan.sheet().expects.iter().take(MOST_READ).filter(|(key, _)| !checked.diagnostics().concerns(**key));
+    held.take(most).map(|(_, expect)| plan.claim(expect)).collect()
+}
+
+fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, is_list_empty: bool, held: &[String], area: Area) {
+    let (checked, mut lines) = (&editor.open.checked, area.rows());
+    let filter = editor.open.view.filter.as_ref().filter(|_| is_list_empty && !checked.diagnostics().is_empty());
+    if let Some((filter, mut line)) = filter.and_then(|filter| Some((filter, lines.next()?))) {
+        canvas.write(&mut line, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
+    }
+    let is_clean = checked.diagnostics().is_empty() && checked.verdict() != Verdict::None;
+    let texts =
+        is_clean.then_some(("no faults", Role::Text)).into_iter().chain(held.iter().map(|it| (&**it, Role::Muted)));
+    for (mut line, (text, role)) in lines.zip(texts) {
+        canvas.write(&mut line, &format!(" {} ", canvas.glyph(Glyph::Good)), Role::Good);
+        canvas.write(&mut line, text, role);
+    }
+    if checked.verdict() == Verdict::Stale {
+        canvas.dim(area);
     }
 }

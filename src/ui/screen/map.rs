@@ -1,13 +1,15 @@
 //! The squares, with what is marked on them.
 
+use unicode_width::UnicodeWidthChar;
+
 use super::canvas::Canvas;
 use super::marks::{Ink, MapMark};
 use super::placement::Cover;
 use super::{Area, far, rulers};
 use crate::editor::{Editor, View, Zoom};
-use crate::look::{Glyph, Moment, Role, Style, Theme, Tile};
+use crate::look::{Glyph, Moment, Role, Style, Theme, Tile, Tiles};
 use crate::plan::FloorPlan;
-use crate::sheet::{Kind, Length, Offset, Square, Terrain};
+use crate::sheet::{Axis, Kind, Length, Offset, Square, Terrain};
 
 /// The cells that a square takes, if it shows.
 pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
@@ -29,7 +31,10 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks:
         draw_squares(canvas, editor, grid, marks, &mut cover);
     }
     for mark in marks {
-        let weight = if matches!(mark.ink, Ink::Tint | Ink::Dot(_)) { Cover::THING } else { Cover::FORBIDDEN };
+        let weight = match mark.ink {
+            Ink::Tint | Ink::Dot(_) | Ink::Wire(_) => Cover::THING,
+            Ink::Sign(_) | Ink::Figure(_) | Ink::Cursor => Cover::FORBIDDEN,
+        };
         if let Some(cells) = cells_of(&editor.open.view, grid, mark.square) {
             cover.raise(cells, weight);
         }
@@ -46,8 +51,17 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     let reach = editor.reach();
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let party = editor.input.mode.party();
-    let tile_of = |square| {
-        let mut tile = theme.tile_in(Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))), floor, square);
+    let (moment, is_close) =
+        (Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))), editor.open.view.zoom == Zoom::Close);
+    let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
+    // Close up, each square has its own figures, and there is no room between them for words.
+    let mut all =
+        if is_close { Tiles::bare(theme, moment, floor, visible) } else { Tiles::named(theme, moment, floor, visible) };
+    let plain = std::mem::take(&mut all.tiles);
+    let tile_of = |(square, mut tile): (Square, Tile)| {
+        if let Some(order) = order.filter(|_| floor.is_open(square)) {
+            shade_stage(&mut tile, theme, floor, square, order.stage(square.on(floor.handle)), &all);
+        }
         for below in below.into_iter().filter(|_| floor.is_bare(square) || !floor.contains(square)) {
             haunt(&mut tile, theme, floor, below, square);
         }
@@ -69,23 +83,23 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
         }
         tile
     };
-    let mut tiles: Vec<_> = visible.squares().map(tile_of).collect();
+    let mut tiles: Vec<_> = visible.squares().zip(plain).map(tile_of).collect();
     for mark in marks {
-        let index = visible.size().index(Square::default() + (mark.square - visible.first));
-        if let Some(index) = index {
+        if let Some(index) = all.index(mark.square) {
             apply(&mut tiles[index], mark, theme, floor);
         }
     }
+    mend_wide_characters(&mut tiles);
     let wall = theme.glyph(Glyph::Wall);
     for (square, tile) in visible.squares().zip(tiles) {
         let Some(cells) = cells_of(&editor.open.view, grid, square) else { continue };
         let weight = match floor.is_open(square) {
-            _ if floor.contains(square) && !floor.is_bare(square) => Cover::THING,
+            _ if !all.is_blank(square) => Cover::THING,
             true => Cover::OPEN,
             false => u32::from(tile.glyphs[0] == wall) * Cover::WALL,
         };
         cover.raise(cells, weight);
-        if editor.open.view.zoom == Zoom::Close {
+        if is_close {
             draw_close(canvas, floor, square, tile, cells);
         } else {
             for (x, column) in (cells.left()..cells.right()).zip(0..2) {
@@ -95,7 +109,41 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     }
 }
 
+/// Blanks what is left of a wide character of a room's name, where something has been drawn over half of it.
+fn mend_wide_characters(tiles: &mut [Tile]) {
+    let mut glyphs = tiles.iter_mut().flat_map(|tile| &mut tile.glyphs).peekable();
+    while let Some(glyph) = glyphs.next() {
+        let is_wide = !glyph.is_ascii() && glyph.width() == Some(2);
+        if *glyph == Tiles::SPILL || (is_wide && glyphs.peek().is_none_or(|next| **next != Tiles::SPILL)) {
+            *glyph = ' ';
+        }
+    }
+}
+
+/// The stage's colour, with its number here and there for a terminal that has none. Where no play gets, it is dimmed.
+fn shade_stage(tile: &mut Tile, theme: &Theme, floor: FloorPlan, square: Square, stage: Option<usize>, all: &Tiles) {
+    let Some(stage) = stage else { return tile.tint(Style { dim: true, ..Style::default() }) };
+    let (hue, is_blank) = (theme.style(Role::hue(stage)), all.is_blank(square));
+    if is_blank && floor.terrain(square) == Terrain::Floor {
+        tile.tint(Style { bg: hue.bg, ..Style::default() });
+        if (square.x + 2 * square.y) % 5 == 0 && Axis::X.either_side(square).into_iter().all(|side| all.is_blank(side))
+        {
+            tile.styles = [hue; 2];
+            let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
+            tile.glyphs = if stage < 9 { [digit(stage + 1), ' '] } else { [digit((stage + 1) / 10), digit(stage + 1)] };
+        }
+    } else if is_blank || floor.is_bare(square) {
+        tile.tint(Style { bg: hue.bg, ..Style::default() });
+    }
+}
+
 fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
+    if let Ink::Wire(glyphs) = mark.ink {
+        if floor.is_bare(mark.square) || floor.things_at(mark.square).any(|(_, thing)| thing.kind == Kind::Room) {
+            *tile = Tile::plain(glyphs, Style { bg: tile.styles[0].bg, ..mark.style });
+        }
+        return;
+    }
     // A wall's block would hide any background put behind it.
     if tile.glyphs[0] == theme.glyph(Glyph::Wall) && !floor.is_open(mark.square) {
         *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], Style { bg: theme.style(Role::Rock).bg, ..tile.styles[0] });
@@ -130,7 +178,7 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
                 tile.styles[0] = tile.styles[0].under(mark.style);
             }
         }
-        Ink::Figure(glyphs) => *tile = Tile::plain(glyphs, mark.style),
+        Ink::Figure(glyphs) | Ink::Wire(glyphs) => *tile = Tile::plain(glyphs, mark.style),
     }
 }
 
@@ -158,11 +206,9 @@ fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile,
     for cell in cells.positions() {
         canvas.put(cell.x, cell.y, filler, tile.styles[0]);
     }
-    let shown = tile
-        .glyphs
-        .map(|glyph| if is_open && glyph == canvas.theme.height_mark(floor.height(square)) { ' ' } else { glyph });
+
     for (x, column) in (cells.x + 2..cells.right()).zip(0..2) {
-        canvas.put(x, cells.y, shown[column], tile.styles[column]);
+        canvas.put(x, cells.y, tile.glyphs[column], tile.styles[column]);
     }
     if is_open {
         let ceiling = match floor.ceiling(square) {

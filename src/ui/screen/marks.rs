@@ -1,9 +1,10 @@
 //! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the cursor.
 
+use super::wires;
 use crate::checks::FaultRef;
 use crate::editor::Preview;
 use crate::editor::{Editor, Gesture, Mode, SimulatedMonster};
-use crate::look::{Glyph, Role, Style, Theme};
+use crate::look::{Glyph, Role, Style, Theme, initials};
 use crate::sheet::{Kind, Place, Rect, Square};
 use crate::travel::{Body, Stop};
 
@@ -27,6 +28,8 @@ pub enum Ink {
     Sign(char),
     /// Takes the whole square, and no message may cover it.
     Figure([char; 2]),
+    /// A piece of a wire, which passes under things.
+    Wire([char; 2]),
     Cursor,
 }
 
@@ -82,8 +85,17 @@ impl Marks<'_> {
     fn links(&mut self, here: Option<FaultRef>) {
         let (editor, plan) = (self.editor, self.editor.plan());
         if let Some((key, thing)) = editor.open.things_here().first() {
+            let ends = wires::ends(plan, *key).into_iter().map(|end| plan.thing(end).place());
+            let ends = ends.filter(|end| end.floor == thing.floor).map(|end| end.square);
+            for (square, glyphs) in wires::lay(self.theme, editor.open.cursor.square, ends, self.visible) {
+                self.add(square.on(thing.floor), Role::Wire, Ink::Wire(glyphs));
+            }
             for other in plan.linked_with(*key).take(100) {
-                self.add(plan.thing(other).place(), Role::Related, Ink::Tint);
+                let (place, floor) = (plan.thing(other).place(), editor.floor());
+                let span = floor.door(other).map_or(Rect::of(place.square), |door| door.span);
+                for square in span.intersection(self.visible).into_iter().flat_map(Rect::squares) {
+                    self.add(square.on(place.floor), Role::Lit, Ink::Tint);
+                }
             }
             let outline = thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
             for square in outline.into_iter().flat_map(Rect::squares) {
@@ -92,14 +104,16 @@ impl Marks<'_> {
         }
         let related = here.map(|found| found.message().related);
         for place in related.into_iter().flatten() {
-            self.add(place, Role::Related, Ink::Tint);
+            let is_bare = place.floor != editor.open.cursor.floor || editor.floor().is_bare(place.square);
+            self.add(place, if is_bare { Role::Related } else { Role::Lit }, Ink::Tint);
         }
     }
 
     fn faults(&mut self) {
         let (checked, floor) = (&self.editor.open.checked, self.editor.open.cursor.floor);
         let first = self.marks.len();
-        for fault in checked.diagnostics().within(checked.sheet(), floor, self.visible) {
+        let faults = checked.diagnostics().within(checked.sheet(), floor, self.visible);
+        for fault in faults.filter(|fault| self.editor.open.view.marks(fault)) {
             let style =
                 self.theme.style(Role::callout(fault.severity)).under(self.theme.style(Role::of(fault.severity)));
             let style = style.dimmed_if(checked.is_stale(fault));
@@ -144,15 +158,9 @@ impl Marks<'_> {
         self.body(body, path[moves]);
     }
 
-    /// A monster goes by the first two letters of its name.
     fn body(&mut self, body: &Body, at: Place) {
-        let mut letters = body.name.as_str().chars().filter(char::is_ascii_alphanumeric);
         match body.class {
-            Some(_) => self.add(
-                at,
-                Role::Monster,
-                Ink::Figure([letters.next().unwrap_or('m').to_ascii_uppercase(), letters.next().unwrap_or(' ')]),
-            ),
+            Some(_) => self.add(at, Role::Monster, Ink::Figure(initials(&body.name))),
             None => self.add(at, Role::Party, Ink::Figure([self.theme.thing_glyph(Kind::Start), ' '])),
         }
     }

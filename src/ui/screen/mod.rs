@@ -9,6 +9,7 @@ mod legend;
 mod list;
 mod map;
 mod marks;
+mod order;
 mod pages;
 mod placement;
 mod popups;
@@ -17,6 +18,7 @@ mod section;
 mod status;
 mod targets;
 mod top;
+mod wires;
 
 pub use ratatui::buffer::Buffer;
 pub use ratatui::layout::Rect as Area;
@@ -57,7 +59,10 @@ pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
     let inspection = inspect(editor);
     inspector::draw_side(&mut canvas, editor, &inspection, side);
     inspector::draw_strip(&mut canvas, &inspection, strip);
-    list::draw(&mut canvas, editor, here.first().map(|found| found.fault), list);
+    match editor.open.shown_order() {
+        Some(report) => order::draw(&mut canvas, editor, report, list),
+        None => list::draw(&mut canvas, editor, here.first().map(|found| found.fault), list),
+    }
     top::draw(&mut canvas, editor, top);
     status::draw(&mut canvas, editor, preview, status);
     popups::draw(&mut canvas, editor, screen);

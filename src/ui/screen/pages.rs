@@ -56,6 +56,7 @@ fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine
             vec![Vec::new(), vec![(0, Style { bold: true, ..theme.style(Role::Good) }, text.clone())]]
         }
         PageRow::Text(text) => wrap(text, room).into_iter().map(|line| vec![(0, plain, line)]).collect(),
+        PageRow::Verbatim(text) => vec![vec![(0, plain, text.clone())]],
         PageRow::Entry(term, text) => {
             // What follows two spaces is an aside, such as a command's usage.
             let (text, aside) = text.split_once("  ").unwrap_or((text, ""));

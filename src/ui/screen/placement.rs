@@ -1,7 +1,10 @@
-//! Finds room for a message beside its square. This only measures; `callouts` paints.
+//! Finds room for a message, on rock or empty space if there is any within reach. This only measures; `callouts` paints.
 
 use super::Area;
 use crate::look::Glyph;
+
+/// The longest leader, in columns or in rows.
+const FARTHEST: (i32, i32) = (64, 24);
 
 /// How much would be hidden at each cell of the map.
 pub struct Cover {
@@ -9,10 +12,17 @@ pub struct Cover {
     weights: Vec<u32>,
 }
 
+/// A [`Cover`] with running totals along each row, so that trying a place costs one subtraction a row.
+pub struct Survey<'a> {
+    cover: &'a Cover,
+    totals: Vec<u64>,
+}
+
 /// Where a message goes, and the line that joins it to its square.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Placement {
     pub area: Area,
+    /// It passes under things, so it may have gaps.
     pub leader: Vec<(u16, u16, Glyph)>,
     /// How much it hides.
     pub weight: u32,
@@ -21,17 +31,22 @@ pub struct Placement {
 }
 
 /// A position to try, in signed cells since it may lie off the screen.
+#[derive(Clone, Copy)]
 struct Candidate {
     x: i32,
     y: i32,
     /// The leader leaves the square up or down for this many rows, or if 0, sideways.
     rise: i32,
+    /// What the leader costs.
+    toll: u32,
 }
 
 impl Cover {
-    pub const WALL: u32 = 1;
-    pub const OPEN: u32 = 3;
-    pub const THING: u32 = 25;
+    pub const WALL: u32 = 3;
+    pub const OPEN: u32 = 20;
+    pub const THING: u32 = 100;
+    /// A square that a message speaks of. A leader may pass under it, and no message may cover it.
+    pub const SPOKEN_OF: u32 = 1 << 19;
     /// A fault's own square, the cursor, a monster, another message.
     pub const FORBIDDEN: u32 = 1 << 20;
 
@@ -50,43 +65,14 @@ impl Cover {
         }
     }
 
-    /// The best place for a message of this size beside the square at `anchor`: near it, over as little as can be.
-    /// Its first line is never more than two rows from the square.
-    pub fn place(&self, anchor: Area, width: u16, height: u16) -> Option<Placement> {
-        let (left, right, top) = (i32::from(anchor.left()), i32::from(anchor.right()), i32::from(anchor.y));
-        let (wide, tall, below) = (i32::from(width), i32::from(height), i32::from(anchor.height));
-        let beside = [1, 2, 4, 7, 11, 16].into_iter().flat_map(|gap| [right + gap, left - gap - wide]);
-        let sideways = beside.flat_map(|x| (0..tall.min(3)).map(move |up| Candidate { x, y: top - up, rise: 0 }));
-        let nudged =
-            (left - wide / 2).clamp(self.area.x.into(), (i32::from(self.area.right()) - wide).max(self.area.x.into()));
-        let turning = [below, below + 1, -1, -2].into_iter().flat_map(|rise| {
-            let y = if rise > 0 { top + rise } else { top + rise - (tall - 1) };
-            // Two rows off there is room for the leader to come straight in, wherever the message has to slide to.
-            // A long message is the cursor's or a monster's, so it can do without one and sit just above.
-            let straight = (rise == below + 1 || rise == -2 || (rise == -1 && tall > 1)).then_some(nudged);
-            [left + 2, left - 1 - wide].into_iter().chain(straight).map(move |x| Candidate { x, y, rise })
-        });
-        let mut best: Option<Placement> = None;
-        for spot in sideways.chain(turning) {
-            let Some(area) = self.inside(&spot, width, height) else { continue };
-            let far_above = 200 * (top - 2 - spot.y).max(0) as u32;
-            let Some(hidden) =
-                self.weigh(area).filter(|hidden| best.as_ref().is_none_or(|best| hidden + far_above < best.score))
-            else {
-                continue;
-            };
-            let leader = leader(anchor, area, spot.rise);
-            let Some(weight) =
-                leader.iter().try_fold(hidden, |sum, (x, y, _)| Some(sum + self.weigh(Area::new(*x, *y, 1, 1))?))
-            else {
-                continue;
-            };
-            let score = weight + far_above + 3 * leader.len() as u32;
-            if best.as_ref().is_none_or(|best| score < best.score) {
-                best = Some(Placement { area, leader, weight, score });
-            }
-        }
-        best
+    pub fn survey(&self) -> Survey<'_> {
+        let (mut totals, mut total) = (Vec::with_capacity(self.weights.len() + 1), 0);
+        totals.push(0);
+        totals.extend(self.weights.iter().map(|weight| {
+            total += u64::from(*weight);
+            total
+        }));
+        Survey { cover: self, totals }
     }
 
     /// Keeps later messages off a placed one, and a column clear of it.
@@ -102,17 +88,89 @@ impl Cover {
         usize::from(y - self.area.y) * usize::from(self.area.width) + usize::from(x - self.area.x)
     }
 
-    fn inside(&self, spot: &Candidate, width: u16, height: u16) -> Option<Area> {
-        let area = Area::new(spot.x.try_into().ok()?, spot.y.try_into().ok()?, width, height);
-        (area.intersection(self.area) == area).then_some(area)
+    fn weight(&self, x: i32, y: i32) -> Option<u32> {
+        let (x, y) = (x.try_into().ok()?, y.try_into().ok()?);
+        self.area.contains((x, y).into()).then(|| self.weights[self.index(x, y)])
     }
 
-    /// `None` if any of it is forbidden.
-    fn weigh(&self, area: Area) -> Option<u32> {
-        let row = |y| &self.weights[self.index(area.x, y)..][..usize::from(area.width)];
-        (area.top()..area.bottom())
-            .flat_map(row)
-            .try_fold(0, |sum, weight| (*weight < Self::FORBIDDEN).then(|| sum + weight))
+    /// What it costs to draw a leader through a cell; `None` if it cannot be.
+    fn toll(&self, x: i32, y: i32) -> Option<u32> {
+        match self.weight(x, y)? {
+            Self::FORBIDDEN.. => None,
+            Self::THING.. => Some(25),
+            Self::OPEN.. => Some(5),
+            _ => Some(3),
+        }
+    }
+}
+
+impl Survey<'_> {
+    /// The best place for a message of this size, for the square at `anchor`: near it, over as little as can be.
+    pub fn place(&self, anchor: Area, width: u16, height: u16) -> Option<Placement> {
+        let mut best: Option<(Area, Candidate, u32)> = None;
+        for spot in self.candidates(anchor, width.into(), height.into()) {
+            if best.is_some_and(|(_, best, weight)| spot.toll >= weight + best.toll) {
+                continue;
+            }
+            let Some((area, weight)) = self.weigh(spot, width, height) else { continue };
+            if best.is_none_or(|(_, best, least)| weight + spot.toll < least + best.toll) {
+                best = Some((area, spot, weight));
+            }
+        }
+        let (area, spot, weight) = best?;
+        let mut leader = leader(anchor, area, spot.rise);
+        leader.retain(|(x, y, _)| self.cover.weight((*x).into(), (*y).into()) < Some(Cover::THING));
+        Some(Placement { area, leader, weight, score: weight + spot.toll })
+    }
+
+    /// Every place that a leader can get to: straight out to a side, or up or down with at most a turn at the end.
+    fn candidates(&self, anchor: Area, wide: i32, tall: i32) -> Vec<Candidate> {
+        let (left, right, top, bottom) =
+            (anchor.left().into(), anchor.right().into(), anchor.y.into(), anchor.bottom().into());
+        let (cover, mut found): (_, Vec<Candidate>) = (self.cover, Vec::with_capacity(512));
+        for (first, way) in [(right, 1), (left - 1, -1)] {
+            let mut toll = 0;
+            for x in (0..FARTHEST.0).map(|gap: i32| first + way * gap) {
+                let Some(more) = cover.toll(x, top) else { break };
+                // A column is half as far as a row.
+                toll += more.div_ceil(2);
+                let x = if way > 0 { x + 1 } else { x - wide };
+                found.extend((0..tall).map(|up: i32| Candidate { x, y: top - up, rise: 0, toll: toll + up as u32 }));
+            }
+        }
+        let (least, most) = (i32::from(cover.area.x), i32::from(cover.area.right()) - wide);
+        for (first, way) in [(bottom, 1), (top - 1, -1)] {
+            let mut toll = 0;
+            for row in (0..FARTHEST.1).map(|gap: i32| first + way * gap) {
+                let (y, rise): (i32, i32) = (if way > 0 { row } else { row - (tall - 1) }, row - top);
+                // A long message is the cursor's or a monster's, so it can touch its square and do without a leader.
+                if row != first || tall > 1 {
+                    let over =
+                        [left - 1, left - wide / 2, left + 2 - wide].map(|x: i32| x.clamp(least, most.max(least)));
+                    found.extend(over.map(|x| Candidate { x, y, rise, toll: toll + 4 }));
+                }
+                let Some(more) = cover.toll(left, row) else { break };
+                toll += more;
+                for (beside, x) in [(left + 1, left + 2), (left - 1, left - 1 - wide)] {
+                    found.extend(cover.toll(beside, row).map(|more| Candidate { x, y, rise, toll: toll + more }));
+                }
+            }
+        }
+        found
+    }
+
+    /// The cells that a message would take and how much it would hide; `None` if it may not go there.
+    fn weigh(&self, spot: Candidate, width: u16, height: u16) -> Option<(Area, u32)> {
+        let area = Area::new(spot.x.try_into().ok()?, spot.y.try_into().ok()?, width, height);
+        if area.intersection(self.cover.area) != area {
+            return None;
+        }
+        let row = |y| {
+            let first = self.cover.index(area.x, y);
+            self.totals[first + usize::from(width)] - self.totals[first]
+        };
+        let weight: u64 = (area.top()..area.bottom()).map(row).sum();
+        (weight < Cover::SPOKEN_OF.into()).then_some((area, weight as u32))
     }
 }
 

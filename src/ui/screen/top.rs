@@ -51,9 +51,10 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
 
 fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
     let diagnostics = editor.open.checked.diagnostics();
+    let is_unfolded = editor.open.view.is_unfolded;
     let counts = Severity::ALL
         .into_iter()
-        .map(|severity| (severity, diagnostics.count(severity)))
+        .map(|it| (it, diagnostics.count(it) + if is_unfolded { diagnostics.count_folded(it) } else { 0 }))
         .filter(|(_, count)| *count > 0);
     let more = if diagnostics.overflowed().is_empty() { "" } else { "+" };
     let mut spans: Vec<Span> = (editor.is_waiting() && !editor.input.is_wait_brief)
@@ -65,6 +66,8 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
     spans.extend(counts.map(|(severity, count)| {
         (Role::of(severity), format!(" {} {count}{more} ", canvas.glyph(Glyph::of(severity))))
     }));
+    let folded: usize = Severity::ALL.into_iter().map(|severity| diagnostics.count_folded(severity)).sum();
+    spans.extend((folded > 0 && !is_unfolded).then(|| (Role::Muted, format!("+{folded} folded "))));
     if diagnostics.is_empty() && editor.open.checked.verdict() != Verdict::None {
         let expected = Some(editor.sheet().expects.len()).filter(|count| *count > 0);
         let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));

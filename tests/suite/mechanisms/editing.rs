@@ -112,14 +112,14 @@ fn in_a_chase_the_party_pulls_carries_and_falls() {
     assert_eq!(said(&editor), "there is no switch here that works anything");
     assert!(shows(&mut editor, "1 iron key and 1 weight"));
     press(&mut editor, "lelll");
-    assert!(said(&editor).contains("opens while pad is weighed down") && shows(&mut editor, "+◆+k"));
+    assert!(said(&editor).contains("opens while pad is weighed down") && shows(&mut editor, "+◆◆i"));
     press(&mut editor, "hdl");
     assert!(shows(&mut editor, "○■") && !shows(&mut editor, "+◆"));
     press(&mut editor, "lll");
     assert_eq!(said(&editor), "the party falls through the pit `hole` at 7,0 on floor 1 to 7,0 on floor 2");
     assert!(shows(&mut editor, "nothing"));
     press(&mut editor, "<Backspace><Backspace>");
-    assert!(shows(&mut editor, "1 iron key") && shows(&mut editor, "+k"));
+    assert!(shows(&mut editor, "1 iron key") && shows(&mut editor, "◆i"));
 }
 
 #[test]

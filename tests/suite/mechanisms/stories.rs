@@ -45,7 +45,7 @@ fn solve_gives_a_play_or_says_why_not() {
 fn a_door_that_never_opens_says_why() {
     for (things, cause) in [
         ("door 3,0 lock = 'gold'", "the sheet has no key of type gold"),
-        ("door 3,0 lock = 'gold'\nkey 4,0 type = 'gold'", "no play reaches the key at 4,0"),
+        ("door 3,0 lock = 'gold'\nkey 4,0 type = 'gold'", "no play reaches the gold key at 4,0"),
         ("key 1,0 type = 'gold'\ndoor 2,0 lock = 'gold'\ndoor 3,0 lock = 'gold'", "with a key of type gold to spend"),
         (
             "plate 1,0 id = 'a'\nplate 2,0 id = 'b'\ndoor 3,0 held_by = ['a', 'b']",
@@ -93,8 +93,9 @@ fn a_soft_lock_names_only_what_would_have_saved_the_party() {
          door 10,0 lock = 'gold'",
     );
     let messages: Vec<_> = checked.faults().map(|case| case.message().text).collect();
-    let tells =
-        |it: &str| it.contains("on through the one-way door at 3,0") && it.contains("leaving the weight `idol` behind");
+    let tells = |it: &str| {
+        it.contains("on through the one-way door at 3,0") && it.contains("leaving the weight `idol` at 0,0 behind")
+    };
     assert!(matches!(&messages[..], [only] if tells(only)), "{messages:?}");
 }
 

@@ -1,0 +1,120 @@
+//! Folds each fault on play under the one mistake that it follows from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::play::cut_off::{self, Beyond, CutOff, Unexplained};
+use super::run::Runner;
+use super::{Fault, Subject};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Place, Severity};
+use crate::travel::play::{Barrier, Barriers, Obstacle, Plays};
+use crate::travel::{Cancel, Cancelled, Reason};
+
+/// Gives a cause to each of `faults` that has one, and adds a `cut-off` where no other fault marks the place.
+pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, cancel: &Cancel) -> Result<(), Cancelled> {
+    let plan = runner.plan;
+    let losses: Vec<_> = faults.iter().map(|fault| fault.violation.lost_squares(plan)).collect();
+    if losses.iter().all(Vec::is_empty) {
+        return Ok(());
+    }
+    let Some(barriers) = Barriers::find(plan, plays, cancel)? else {
+        faults.extend(runner.fault(&cut_off::CHECK, None, 0, Severity::Info, Unexplained));
+        return Ok(());
+    };
+    let mut followers = BTreeMap::<_, Vec<_>>::new();
+    for (index, lost) in losses.iter().enumerate() {
+        let buried = lost.iter().find(|place| !plan.floor(place.floor).is_open(place.square));
+        let in_rock = buried.and_then(|place| runner.faults_at(*place).find(|it| it.check.code == "thing-in-rock"));
+        faults[index].cause = in_rock.filter(|cause| cause.severity <= faults[index].severity).map(Arc::new);
+        if let Some(barrier) = lost.iter().find_map(|place| barriers.of(*place)) {
+            followers.entry(barrier).or_default().push(index);
+        }
+    }
+    let on_play = faults.iter().enumerate().filter_map(|(index, fault)| Some(((fault.at?, fault.check.code), index)));
+    let mut folder = Folder { runner, on_play: on_play.collect(), causes: BTreeSet::new(), keyless: BTreeMap::new() };
+    let (mut beyond, mut silenced) = (count_beyond(plan, plays, &barriers), BTreeSet::<usize>::new());
+    for (number, mut followers) in followers {
+        let barrier = &barriers.all[number];
+        let worst = followers.iter().map(|index| faults[*index].severity).min().unwrap_or(Severity::Info);
+        let cause = match folder.marking(barrier, faults, worst) {
+            Some(cause) => cause,
+            // That a room is not joined to anything says no more than its one fault does.
+            None if followers.len() == 1 && CutOff::is_only_rock(barrier) => continue,
+            None => {
+                let cut_off = CutOff { barrier: barrier.clone(), beyond: beyond.remove(&number).unwrap_or_default() };
+                let at = cut_off.place(plan);
+                if runner.is_allowed(&cut_off::CHECK, at) {
+                    silenced.extend(followers.iter().filter(|index| faults[**index].severity != Severity::Error));
+                }
+                let Some(cause) = runner.fault(&cut_off::CHECK, Some(at), number, worst, cut_off) else { continue };
+                faults.push(cause.clone());
+                Arc::new(cause)
+            }
+        };
+        followers.retain(|index| !folder.causes.contains(index) && cause.severity <= faults[*index].severity);
+        for index in followers {
+            faults[index].cause.get_or_insert_with(|| Arc::clone(&cause));
+        }
+    }
+    let mut numbers = 0_usize..;
+    faults.retain(|_| numbers.next().is_some_and(|index| !silenced.contains(&index)));
+    Ok(())
+}
+
+/// Finds the faults that stand at barriers already.
+struct Folder<'a> {
+    runner: &'a Runner<'a>,
+    /// The index of each fault on play, by its place and code.
+    on_play: BTreeMap<(Place, &'static str), usize>,
+    /// Those that have been made causes, and so cannot be folded.
+    causes: BTreeSet<usize>,
+    /// For each type of key that the sheet lacks, the fault of its first lock.
+    keyless: BTreeMap<String, Arc<Fault>>,
+}
+
+impl Folder<'_> {
+    /// The fault that says what is wrong at a barrier, if there is one that is at least as severe as `worst`.
+    fn marking(&mut self, barrier: &Barrier, faults: &[Fault], worst: Severity) -> Option<Arc<Fault>> {
+        let (plan, ends) = (self.runner.plan, [barrier.from, barrier.to]);
+        let local = |places: &[Place], codes: &[&str]| {
+            let is_about_it = |fault: &Fault| match (barrier.obstacle, fault.subject) {
+                (Obstacle::LoneStairs(_), Subject::Thing(key)) => plan.thing(key).kind.leads_elsewhere(),
+                _ => true,
+            };
+            let mut found = places.iter().flat_map(|place| self.runner.faults_at(*place));
+            found.find(|it| codes.contains(&it.check.code) && it.severity <= worst && is_about_it(it)).map(Arc::new)
+        };
+        let gate = match barrier.obstacle {
+            Obstacle::Refusal(Reason::UnknownRule(key)) => return local(&[plan.thing(key).place()], &["unknown-rule"]),
+            Obstacle::Refusal(Reason::CrawlStep(_)) => return local(&ends, &["crawl-step"]),
+            Obstacle::LoneStairs(_) => return local(&ends, &["broken-link", "stairs-to-nowhere"]),
+            Obstacle::Gate(gate) => plan.thing(gate),
+            _ => return None,
+        };
+        let keyless = gate.mechanism.lock.as_ref().filter(|lock| plan.keys_of(lock).is_empty());
+        if let Some(first) = keyless.and_then(|lock| self.keyless.get(lock.as_str())) {
+            return Some(Arc::clone(first));
+        }
+        let index = ["never-opens", "bad-landing"].into_iter().find_map(|code| self.on_play.get(&(gate.place(), code)));
+        let index = index.copied().filter(|index| faults[*index].severity <= worst)?;
+        self.causes.insert(index);
+        let cause = faults[index].cause.clone().unwrap_or_else(|| Arc::new(faults[index].clone()));
+        self.keyless.extend(keyless.map(|lock| (lock.to_string(), Arc::clone(&cause))));
+        Some(cause)
+    }
+}
+
+/// The exits and triggers that each barrier cuts off.
+fn count_beyond(plan: &Plan, plays: &Plays, barriers: &Barriers) -> BTreeMap<usize, Beyond> {
+    let mut counts = BTreeMap::<_, Beyond>::new();
+    for thing in plan.sheet().things.values().filter(|thing| thing.is_trigger() || thing.kind == Kind::Exit) {
+        let mut squares = plan.floor(thing.floor).firing_squares(thing);
+        let barrier = squares.find_map(|square| barriers.of(square.on(thing.floor)));
+        if let Some(barrier) = barrier.filter(|_| !plays.may_reach(plan, thing)) {
+            let beyond = counts.entry(barrier).or_default();
+            *if thing.is_trigger() { &mut beyond.triggers } else { &mut beyond.exits } += 1;
+        }
+    }
+    counts
+}

@@ -1,0 +1,122 @@
+use crate::checks::check::{CheckContext, Finder, Findings, Violation};
+use crate::checks::{Check, Fix, Message};
+use crate::edit::Action;
+use crate::plan::Plan;
+use crate::sheet::{Id, Place, Severity, Thing, ThingKey};
+use crate::travel::play::Plays;
+use crate::travel::{Cancel, Cancelled};
+
+pub static CHECK: Check = Check {
+    code: "unpaired-stairs",
+    severity: Severity::Info,
+    doc: "\
+These stairs lead to stairs that lead somewhere else, so a party that turns round does not come back.
+
+That happens when a house is copied a floor at a time: the copy's stairs still lead into the first house. The fix
+pairs them with the unpaired stairs of that floor that lie most nearly over them. For a chute that is meant to be one
+way, write `allow = [\"unpaired-stairs\"]` on it.",
+    bad: r#"
+        #######
+        #.....#
+        #######
+        stairs 1,1 id = "west"; to = "west-top"
+        stairs 5,1 id = "east"; to = "west-top"
+        floor
+        #######
+        #..#..#
+        #######
+        stairs 1,1 id = "west-top"; to = "west"
+        stairs 5,1 id = "east-top"; to = "west"
+    "#,
+    good: r#"
+        #######
+        #.....#
+        #######
+        stairs 1,1 id = "west"; to = "west-top"
+        stairs 5,1 id = "east"; to = "east-top"
+        floor
+        #######
+        #..#..#
+        #######
+        stairs 1,1 id = "west-top"; to = "west"
+        stairs 5,1 id = "east-top"; to = "east"
+    "#,
+    finders: &[Finder::Search(find)],
+    has_fix: true,
+};
+
+struct UnpairedStairs(ThingKey);
+
+/// The thing that stairs lead to.
+fn far<'a>(plan: &'a Plan, stairs: &Thing) -> Option<(ThingKey, &'a Thing)> {
+    plan.find(stairs.to.as_ref().filter(|_| stairs.kind.leads_elsewhere())?.as_str())
+}
+
+/// Whether any stairs on the square that these lead to lead back to their square.
+fn is_paired(plan: &Plan, stairs: &Thing) -> bool {
+    far(plan, stairs).is_some_and(|(_, end)| {
+        let mut there = plan.floor(end.floor).things_at(end.at);
+        there.any(|(_, other)| far(plan, other).is_some_and(|(_, back)| back.place() == stairs.place()))
+    })
+}
+
+fn find(plan: &Plan, _: Option<&Plays>, _: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
+    for (key, stairs) in plan.sheet().things.iter() {
+        if far(plan, stairs).is_some_and(|(_, end)| far(plan, end).is_some()) && !is_paired(plan, stairs) {
+            found.add_thing(plan, *key, UnpairedStairs(*key));
+        }
+    }
+    Ok(())
+}
+
+impl UnpairedStairs {
+    /// The stairs that it was probably meant to lead to, and whether they lie just where a copy would put them.
+    fn partner<'a>(&self, plan: &'a Plan) -> Option<(ThingKey, &'a Thing, bool)> {
+        let stairs = plan.thing(self.0);
+        let (_, end) = far(plan, stairs)?;
+        let original = far(plan, end).map(|(_, back)| back).filter(|back| back.floor == stairs.floor);
+        let expected = original.map_or(stairs.at, |original| end.at + (stairs.at - original.at));
+        let is_free = |(key, other): &(ThingKey, &Thing)| {
+            other.kind.leads_elsewhere() && *key != self.0 && !is_paired(plan, other)
+        };
+        let leads_here = |other: &Thing| far(plan, other).is_some_and(|(key, _)| key == self.0);
+        let free = plan.floor(end.floor).things().filter(is_free);
+        let (key, partner) = free.min_by_key(|(_, other)| (!leads_here(other), other.at.distance(expected)))?;
+        Some((key, partner, original.is_some() && (leads_here(partner) || [expected, stairs.at].contains(&partner.at))))
+    }
+}
+
+impl Violation for UnpairedStairs {
+    fn message(&self, context: CheckContext) -> Message {
+        let (placed, plan) = (context.thing(self.0), context.plan);
+        let end = far(plan, placed.thing).map_or(placed.thing, |(_, end)| end);
+        let onward = far(plan, end).map_or(end, |(_, onward)| onward).place();
+        let text = format!(
+            "stairs at {} lead to the stairs at {}, which lead to {} and not back",
+            placed.thing.at,
+            placed.describe(end.place()),
+            placed.describe(onward)
+        );
+        Message::new("no way back", text).relating([end.place(), onward])
+    }
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let (placed, (other, partner, _)) = (context.thing(self.0), self.partner(context.plan)?);
+        let [near_id, far_id] = [self.0, other].map(|key| context.plan.id_for_link(key));
+        let lead = |key, stairs: &Thing, id: &Id, to: &Id| {
+            Action::changing(key, stairs, |stairs| (stairs.id, stairs.to) = (Some(id.clone()), Some(to.link())))
+        };
+        Some(Fix {
+            title: format!("pair the stairs at {} with those at {}", placed.thing.at, placed.describe(partner.place())),
+            actions: vec![lead(self.0, placed.thing, &near_id, &far_id), lead(other, partner, &far_id, &near_id)],
+        })
+    }
+
+    fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
+        vec![plan.thing(self.0).place()]
+    }
+
+    fn is_fix_safe(&self, context: CheckContext) -> bool {
+        self.partner(context.plan).is_some_and(|(.., is_sure)| is_sure)
+    }
+}

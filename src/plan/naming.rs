@@ -1,0 +1,53 @@
+//! How messages name things: as a designer would, and never by an id that the editor made up.
+
+use super::Plan;
+use crate::sheet::{Expect, FloorKey, Id, Link, Thing, Who, words};
+
+impl Plan {
+    /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
+    pub fn located(&self, thing: &Thing) -> String {
+        match self.sheet.floors.len() {
+            1 => format!("{} at {}", thing.called(), thing.at),
+            _ => format!("{} at {} on floor {}", thing.called(), thing.at, self.sheet.floor_number(thing.floor)),
+        }
+    }
+
+    /// The same, with its floor unless that is `floor`.
+    pub fn seen_from(&self, thing: &Thing, floor: FloorKey) -> String {
+        format!("{} at {}", thing.called(), self.sheet.describe(thing.place(), floor))
+    }
+
+    /// The id in a link if the designer chose it or it means nothing, and otherwise the thing that it means.
+    pub fn link_name(&self, link: &Link, floor: FloorKey) -> String {
+        let made_up = self.find(link.as_str()).filter(|_| Id::is_made_up(link.as_str()));
+        made_up.map_or_else(|| link.to_string(), |(_, thing)| self.seen_from(thing, floor))
+    }
+
+    /// An expectation in words: `ogre cannot get from yard to bed`.
+    pub fn claim(&self, expect: &Expect) -> String {
+        let [from, to] = [&expect.from, &expect.to].map(|link| match self.find(link.as_str()) {
+            Some((_, thing)) if thing.is_expectation_marker() => {
+                self.sheet.describe(thing.place(), self.sheet.floors[0].handle)
+            }
+            Some((_, thing)) if Id::is_made_up(link.as_str()) => self.seen_from(thing, self.sheet.floors[0].handle),
+            _ => link.to_string(),
+        });
+        match (&expect.who, expect.reaches) {
+            (Who::Monster(name), true) => format!("{name} can get from {from} to {to}"),
+            (Who::Monster(name), false) => format!("{name} cannot get from {from} to {to}"),
+            (Who::Class(class), true) => format!("every {} monster can get from {from} to {to}", class.name()),
+            (Who::Class(class), false) => format!("no {} monster can get from {from} to {to}", class.name()),
+        }
+    }
+
+    /// The end of a message about an id that no thing has, suggesting a near one.
+    pub fn suggest_id(&self, id: &str) -> String {
+        // Each id costs an edit distance, and a screen may hold many such messages.
+        const MOST_IDS: usize = 2_000;
+        if self.ids().len() > MOST_IDS {
+            return String::new();
+        }
+        // Made-up ids of one kind are all near each other, and have nothing to do with each other.
+        words::suggestion(id, self.ids().filter(|other| !(Id::is_made_up(id) && Id::is_made_up(other))))
+    }
+}

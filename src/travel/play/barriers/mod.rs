@@ -1,0 +1,124 @@
+//! Says what keeps the party from each square that no play reaches.
+//!
+//! The lost squares are divided into [zones](super::zones). Many obstacles may border them: the step that was raised by
+//! mistake, but also a window, or a shortcut that opens from the far side. The one to blame is the one whose mending
+//! would give the most back, following each key found to its lock. It takes all that it would give back, and the next
+//! is chosen from what is left.
+
+mod recovery;
+mod suspects;
+
+use std::collections::BinaryHeap;
+
+use super::Plays;
+use super::zones::{Obstacle, Zone, ZonePassage, Zones};
+use crate::plan::Plan;
+use crate::sheet::Place;
+use crate::travel::{Cancel, Cancelled};
+use recovery::Recovery;
+
+/// How far along a ledge its other squares are still counted as part of it.
+const LONGEST_EDGE: i32 = 8;
+
+/// Where the party is stopped.
+#[derive(Debug, Clone)]
+pub struct Barrier {
+    pub from: Place,
+    pub to: Place,
+    pub obstacle: Obstacle,
+    /// Whether it looks like a slip of the hand, such as one raised square or glass in a corridor.
+    pub looks_mistaken: bool,
+    /// Whether `to` is a zone by itself.
+    pub is_one_square: bool,
+    /// The other squares that the same obstacle keeps the party from, close by.
+    pub along: Vec<Place>,
+    /// How many squares it cuts off.
+    pub squares: usize,
+}
+
+#[derive(Debug)]
+pub struct Barriers {
+    zones: Zones,
+    /// For each zone, the index of its barrier.
+    owners: Vec<Option<u32>>,
+    /// In the order that they were blamed.
+    pub all: Vec<Barrier>,
+}
+
+impl Barriers {
+    /// `None` if the lost squares are too broken up to look through.
+    pub fn find(plan: &Plan, plays: &Plays, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+        let Some(mut zones) = Zones::divide(plan, |floor| plays.unreached_on(plan, floor.handle), cancel)? else {
+            return Ok(None);
+        };
+        suspects::add_missing_passages(plan, &mut zones);
+        let (mut recovery, mut all) = (Recovery::new(plan, plays, &zones), Vec::<Barrier>::new());
+        let (mut suspects, mut queue) = (Vec::new(), BinaryHeap::new());
+        let (mut sources, mut round) = (vec![None], 0_usize);
+        loop {
+            for group in sources.drain(..).flat_map(|source| zones.leaving(source).chunk_by(suspects::are_alike)) {
+                cancel.check()?;
+                if recovery.owner(group[0].target).is_none() {
+                    let passage = suspects::likeliest(group);
+                    queue.push((suspects::score(&mut recovery, passage), std::cmp::Reverse(suspects.len()), round));
+                    suspects.push((passage, group));
+                }
+            }
+            let Some((_, number, scored_in)) = queue.pop() else { break };
+            cancel.check()?;
+            let (passage, group) = suspects[number.0];
+            if recovery.owner(passage.target).is_some() {
+                continue;
+            }
+            if scored_in != round {
+                queue.push((suspects::score(&mut recovery, passage), number, round));
+                continue;
+            }
+            let earlier = passage.source.and_then(|source| recovery.owner(source));
+            let owner = earlier.filter(|_| !stands_alone(plan, passage)).unwrap_or_else(|| {
+                all.push(barrier(plan, &zones, passage, group));
+                all.len() as u32 - 1
+            });
+            let taken = recovery.mend(passage.target, owner);
+            all[owner as usize].squares += standing_room(&zones, &taken);
+            sources.extend(taken.into_iter().map(Some));
+            round += 1;
+        }
+        let owners = recovery.into_owners();
+        Ok(Some(Self { zones, owners, all }))
+    }
+
+    /// The index of the barrier that cuts a square off.
+    pub fn of(&self, place: Place) -> Option<usize> {
+        self.owners[self.zones.of(place)?.index()].map(|owner| owner as usize)
+    }
+}
+
+/// Whether an obstacle beyond another barrier is a barrier of its own. A ledge or glass is not, since the party is
+/// stopped before it gets there.
+fn stands_alone(plan: &Plan, passage: &ZonePassage) -> bool {
+    match passage.obstacle {
+        Some(Obstacle::Gate(gate)) => plan.has_opener(gate),
+        Some(Obstacle::Refusal(_)) | None => false,
+        Some(_) => true,
+    }
+}
+
+fn barrier(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePassage]) -> Barrier {
+    let is_near = |other: &Place| {
+        other.floor == passage.to.floor && (1..=LONGEST_EDGE).contains(&other.square.distance(passage.to.square))
+    };
+    Barrier {
+        from: passage.from,
+        to: passage.to,
+        obstacle: passage.obstacle.unwrap_or(Obstacle::Sealed),
+        looks_mistaken: suspects::looks(plan, passage) >= suspects::Looks::Mistaken,
+        is_one_square: zones.facts[passage.target.index()].squares == 1,
+        along: group.iter().map(|other| other.to).filter(is_near).collect(),
+        squares: 0,
+    }
+}
+
+fn standing_room(zones: &Zones, taken: &[Zone]) -> usize {
+    taken.iter().map(|zone| zones.facts[zone.index()]).filter(|zone| zone.can_stand).map(|zone| zone.squares).sum()
+}

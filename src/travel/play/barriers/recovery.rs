@@ -1,0 +1,114 @@
+//! What the party would get back if an obstacle were mended.
+
+use rustc_hash::FxHashMap;
+
+use crate::plan::Plan;
+use crate::sheet::{Kind, ThingKey};
+use crate::travel::Reason;
+use crate::travel::play::zones::{Obstacle, Zone, ZonePassage, Zones};
+use crate::travel::play::{Plays, openers};
+
+/// How many passages the trials may follow between them. After that, each obstacle is judged by the first zone behind it.
+const TRIAL_BUDGET: usize = 5_000_000;
+
+pub struct Recovery<'a> {
+    pub plan: &'a Plan,
+    plays: &'a Plays,
+    pub zones: &'a Zones,
+    owners: Vec<Option<u32>>,
+    /// The triggers and weights of each zone.
+    contents: FxHashMap<Zone, Vec<ThingKey>>,
+    by_gate: FxHashMap<ThingKey, Vec<&'a ZonePassage>>,
+    /// The gates that a weight may help with.
+    held: Vec<ThingKey>,
+    steps: usize,
+}
+
+impl<'a> Recovery<'a> {
+    pub fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
+        let (mut contents, mut by_gate) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let mut held = Vec::new();
+        for (key, thing) in plan.sheet().things.iter() {
+            held.extend((!thing.mechanism.held_by.is_empty()).then_some(*key));
+            if (thing.is_trigger() || thing.kind == Kind::Weight) && !plays.may_reach(plan, thing) {
+                for zone in zones.holding(plan, thing) {
+                    contents.entry(zone).or_default().push(*key);
+                }
+            }
+        }
+        for passage in &zones.passages {
+            if let Some(Obstacle::Gate(gate)) = passage.obstacle {
+                by_gate.entry(gate).or_default().push(passage);
+            }
+        }
+        Self { plan, plays, zones, owners: vec![None; zones.facts.len()], contents, by_gate, held, steps: 0 }
+    }
+
+    pub fn owner(&self, zone: Zone) -> Option<u32> {
+        self.owners[zone.index()]
+    }
+
+    pub fn into_owners(self) -> Vec<Option<u32>> {
+        self.owners
+    }
+
+    /// Whether the party gets to a trigger, with all that has been mended so far.
+    pub fn has(&self, trigger: ThingKey) -> bool {
+        let trigger = self.plan.thing(trigger);
+        self.plays.may_reach(self.plan, trigger)
+            || self.zones.holding(self.plan, trigger).any(|zone| self.owner(zone).is_some())
+    }
+
+    /// Shows `judge` what mending the way into a zone would give back, and leaves everything as it was.
+    pub fn trial<T>(&mut self, entry: Zone, judge: impl FnOnce(&Self, &[Zone]) -> T) -> T {
+        let taken = if self.steps < TRIAL_BUDGET { self.mend(entry, u32::MAX) } else { vec![entry] };
+        let verdict = judge(self, &taken);
+        for zone in taken {
+            self.owners[zone.index()] = None;
+        }
+        verdict
+    }
+
+    /// Gives a zone to `owner`, with every zone that the party could then go on to. Returns them.
+    pub fn mend(&mut self, entry: Zone, owner: u32) -> Vec<Zone> {
+        let (mut taken, mut done, mut open) = (vec![entry], 0, Vec::new());
+        self.owners[entry.index()] = Some(owner);
+        // One square too high, or a low ceiling, stops the party on the way out as well, and is mended all at once.
+        let facts = self.zones.facts[entry.index()];
+        let is_blemish = facts.squares == 1 || !facts.can_stand;
+        while let Some(zone) = taken.get(done).copied() {
+            let leaving = self.zones.leaving(Some(zone));
+            let unlocked = self.gates_helped_from(zone).filter_map(|gate| self.by_gate.get(&gate)).flatten().copied();
+            let mut steps = 1;
+            for passage in leaving.iter().chain(unlocked) {
+                steps += 1;
+                let is_at_hand = passage.source.is_none_or(|source| self.owner(source).is_some());
+                let is_open = || match passage.obstacle {
+                    None => true,
+                    Some(Obstacle::Gate(gate)) => openers::can_move(self.plan, gate, |trigger| self.has(trigger)),
+                    Some(Obstacle::Refusal(Reason::Gap(_) | Reason::CrawlStep(_))) => zone == entry && is_blemish,
+                    Some(_) => false,
+                };
+                if is_at_hand && self.owner(passage.target).is_none() && is_open() {
+                    open.push(passage.target);
+                }
+            }
+            for zone in open.drain(..) {
+                if self.owners[zone.index()].replace(owner).is_none() {
+                    taken.push(zone);
+                }
+            }
+            (done, self.steps) = (done + 1, self.steps + steps);
+        }
+        taken
+    }
+
+    fn gates_helped_from(&self, zone: Zone) -> impl Iterator<Item = ThingKey> {
+        let contents = self.contents.get(&zone).map_or(&[][..], Vec::as_slice);
+        let has_weight = contents.iter().any(|key| self.plan.thing(*key).kind == Kind::Weight);
+        let wired = contents.iter().flat_map(|key| self.plan.linked_with(*key).map(move |gate| (*key, gate)));
+        // A link in a note is no wire.
+        let wired = wired.filter(|(trigger, gate)| openers::openers(self.plan, *gate).any(|it| it == *trigger));
+        wired.map(|(_, gate)| gate).chain(self.held.iter().copied().filter(move |_| has_weight))
+    }
+}

@@ -1,0 +1,176 @@
+//! Judges how likely each obstacle is to be the mistake.
+
+use std::cmp::Reverse;
+use std::mem::discriminant;
+
+use fixedbitset::FixedBitSet;
+
+use super::recovery::Recovery;
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Kind, Length, Square};
+use crate::travel::Reason;
+use crate::travel::play::openers::openers;
+use crate::travel::play::zones::{Obstacle, ZonePassage, Zones, gate_at};
+
+/// A rise of this much was probably drawn as a drop.
+const CLIFF: Length = Length::metres(2);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Looks {
+    /// As levels are often drawn: a cliff, a one-way door, a shortcut that opens from behind.
+    Meant,
+    Unclear,
+    Mistaken,
+    /// It is a fault by itself.
+    Faulty,
+}
+
+/// The greatest is blamed first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Score {
+    /// False for a gate whose trigger is lost to something else, which must have its turn first.
+    is_ready: bool,
+    squares: usize,
+    looks: Looks,
+    rise: Reverse<Length>,
+}
+
+pub fn score(recovery: &mut Recovery, passage: &ZonePassage) -> Score {
+    let (plan, mut looks) = (recovery.plan, looks(recovery.plan, passage));
+    let lost: Vec<_> = match passage.obstacle {
+        Some(Obstacle::Gate(gate)) => openers(plan, gate).filter(|trigger| !recovery.has(*trigger)).collect(),
+        _ => Vec::new(),
+    };
+    let (squares, behind_it) = recovery.trial(passage.target, |recovery, taken| {
+        (super::standing_room(recovery.zones, taken), lost.iter().find(|trigger| recovery.has(**trigger)))
+    });
+    // A lever behind its own door makes a shortcut, but a key there is a mistake.
+    if let Some(trigger) = behind_it {
+        looks = if plan.thing(*trigger).kind == Kind::Key { Looks::Mistaken } else { Looks::Meant };
+    }
+    let own_square = usize::from(looks >= Looks::Mistaken && !recovery.zones.facts[passage.target.index()].can_stand);
+    let is_ready = lost.is_empty() || behind_it.is_some();
+    Score { is_ready, squares: squares + own_square, looks, rise: Reverse(rise(passage)) }
+}
+
+pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
+    let floor = plan.floor(passage.to.floor);
+    let mistaken_if = |is_so| if is_so { Looks::Mistaken } else { Looks::Unclear };
+    match passage.obstacle {
+        Some(Obstacle::Gate(gate)) if plan.has_opener(gate) => Looks::Faulty,
+        Some(Obstacle::Refusal(Reason::UnknownRule(_))) => Looks::Faulty,
+        Some(Obstacle::Refusal(Reason::CrawlStep(edge))) if edge.reversed().is_crawl_step(plan.rules()) => {
+            Looks::Faulty
+        }
+        Some(Obstacle::Refusal(Reason::Step(rise))) if rise >= CLIFF => Looks::Meant,
+        Some(Obstacle::Refusal(Reason::CrawlStep(_) | Reason::OneWay(_)) | Obstacle::Sealed) | None => Looks::Meant,
+        // Between two rooms it is a window.
+        Some(Obstacle::Refusal(Reason::Glass | Reason::Bars(_))) => {
+            let at = passage.to.square;
+            let leads_to_corridor =
+                at.sides().into_iter().any(|side| floor.is_open(side) && open_sides(floor, side) < 3);
+            mistaken_if(leads_to_corridor || floor.things_at(at).count() > 1 || open_sides(floor, at) > 2)
+        }
+        Some(Obstacle::Refusal(_)) => Looks::Mistaken,
+        Some(Obstacle::Plug(rock)) => {
+            let are_dead_ends = [passage.from, passage.to].iter().all(|end| open_sides(floor, end.square) == 1);
+            mistaken_if(are_dead_ends || gate_at(floor, rock).is_some())
+        }
+        Some(Obstacle::LoneStairs(_) | Obstacle::Gate(_)) => Looks::Unclear,
+    }
+}
+
+/// Whether two passages are parts of one obstacle.
+pub fn are_alike(one: &ZonePassage, other: &ZonePassage) -> bool {
+    one.target == other.target
+        && match (one.obstacle, other.obstacle) {
+            (Some(Obstacle::Refusal(one)), Some(Obstacle::Refusal(other))) => {
+                discriminant(&one) == discriminant(&other)
+            }
+            (one, other) => one == other,
+        }
+}
+
+/// The passage that stands for a group of alike ones: the middle one of those with the least rise.
+pub fn likeliest(group: &[ZonePassage]) -> &ZonePassage {
+    let least = group.iter().map(rise).min();
+    let lowest: Vec<_> = group.iter().filter(|passage| Some(rise(passage)) == least).collect();
+    lowest[lowest.len() / 2]
+}
+
+/// Adds the passages that a designer may have meant to be there, so that every zone has one leading to it.
+pub fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
+    // A move that nothing refuses, and yet no play makes, is stopped by a gate that is never right at that moment.
+    for passage in zones.passages.iter_mut().filter(|passage| passage.source.is_none() && passage.obstacle.is_none()) {
+        let gate = [passage.to, passage.from].into_iter().find_map(|end| gate_at(plan.floor(end.floor), end.square));
+        passage.obstacle = Some(gate.map_or(Obstacle::Sealed, Obstacle::Gate));
+    }
+    for floor in plan.floors() {
+        add_plugs(floor, zones);
+    }
+    for (key, stairs) in plan.sheet().things.iter().filter(|(_, thing)| thing.kind.leads_elsewhere()) {
+        let (to, obstacle) = (stairs.place(), Some(Obstacle::LoneStairs(*key)));
+        let leads_back = |far: &_| plan.links_to(*key).any(|other| plan.thing(other).place() == *far);
+        match (plan.far_end(stairs), zones.of(to)) {
+            (Some(far), _) if !leads_back(&far) => zones.add(far, to, obstacle),
+            (None, Some(target)) if stairs.to.is_some() => {
+                zones.passages.push(ZonePassage { from: to, to, source: None, target, obstacle });
+            }
+            _ => {}
+        }
+    }
+    sort(zones);
+    let mut connected = FixedBitSet::with_capacity(zones.facts.len());
+    let mut waiting = vec![None];
+    while let Some(source) = waiting.pop() {
+        let targets = zones.leaving(source).iter().map(|passage| passage.target);
+        waiting.extend(targets.filter(|target| !connected.put(target.index())).map(Some));
+    }
+    for target in zones.all().filter(|zone| !connected[zone.index()]) {
+        let first = zones.facts[target.index()].first;
+        zones.passages.push(ZonePassage {
+            from: first,
+            to: first,
+            source: None,
+            target,
+            obstacle: Some(Obstacle::Sealed),
+        });
+    }
+    sort(zones);
+}
+
+fn sort(zones: &mut Zones) {
+    let reason = |passage: &ZonePassage| match passage.obstacle {
+        Some(Obstacle::Refusal(reason)) => reason.code(),
+        _ => "",
+    };
+    zones.passages.sort_by_key(|passage| (passage.source, passage.target, reason(passage)));
+}
+
+/// Finds each square of rock that has a door in it, or that a corridor ends at, and joins the squares beside it.
+fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
+    let doors = floor.things().filter(|(_, door)| door.kind == Kind::Door).map(|(_, door)| door.at);
+    let ends = floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1);
+    let mut plugs: Vec<_> = doors.chain(ends.flat_map(Square::sides)).filter(|rock| !floor.is_open(*rock)).collect();
+    plugs.sort_unstable();
+    plugs.dedup();
+    for rock in plugs {
+        let sides = || rock.sides().into_iter().filter(|side| floor.is_open(*side));
+        // The rock beside a dead end is only a wall, unless there is a dead end on its other side too.
+        let faces = |end: Square| open_sides(floor, end) == 1 && floor.is_open(end + (end - rock));
+        for (from, to) in sides().flat_map(|from| sides().map(move |to| (from, to))) {
+            let are_dead_ends = open_sides(floor, from) == 1 && open_sides(floor, to) == 1;
+            if faces(from) || faces(to) || are_dead_ends || gate_at(floor, rock).is_some() {
+                zones.add(from.on(floor.handle), to.on(floor.handle), Some(Obstacle::Plug(rock)));
+            }
+        }
+    }
+}
+
+fn open_sides(floor: FloorPlan, square: Square) -> usize {
+    square.sides().into_iter().filter(|side| floor.is_open(*side)).count()
+}
+
+fn rise(passage: &ZonePassage) -> Length {
+    if let Some(Obstacle::Refusal(Reason::Step(rise))) = passage.obstacle { rise } else { Length::ZERO }
+}

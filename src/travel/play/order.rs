@@ -1,0 +1,132 @@
+//! The order in which a dungeon unlocks.
+
+use super::openers::{can_move, openers};
+use super::zones::{Obstacle, Zone, Zones};
+use super::{Plays, exits, start};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Place, ThingKey, words};
+use crate::travel::{Cancel, Cancelled};
+
+/// The squares that some play reaches, in stages. Each stage is what opens once everything in those before it has been
+/// fetched and pulled. It is the earliest that a square can be reached: a party that is short of keys may be later.
+#[derive(Debug)]
+pub struct UnlockOrder {
+    zones: Zones,
+    stage_of: Vec<Option<usize>>,
+    stages: Vec<UnlockStage>,
+}
+
+#[derive(Debug)]
+struct UnlockStage {
+    /// The gates that lead into it, each with the last of its triggers to be reached.
+    gates: Vec<(ThingKey, Option<ThingKey>)>,
+    squares: usize,
+    has_exit: bool,
+}
+
+impl UnlockOrder {
+    /// The order, or why there is none.
+    pub fn find(plan: &Plan, cancel: &Cancel) -> Result<Result<Self, &'static str>, Cancelled> {
+        let Some((plays, start)) = Plays::search(plan, cancel)?.zip(start(plan).ok()) else {
+            return Ok(Err("there is no start that the party can stand on"));
+        };
+        let reached = |floor: FloorPlan| plays.reached_on(plan, floor.handle);
+        let Some(zones) = Zones::divide(plan, reached, cancel)? else {
+            return Ok(Err("the floors are too broken up to put in order"));
+        };
+        let mut order = Self { stage_of: vec![None; zones.facts.len()], zones, stages: Vec::new() };
+        let mut waiting = Vec::new();
+        order.stages.push(UnlockStage { gates: Vec::new(), squares: 0, has_exit: false });
+        if let Some(first) = order.zones.of(start) {
+            order.flood(first, &mut waiting);
+        }
+        while order.open_next(plan, &mut waiting) {
+            cancel.check()?;
+        }
+        for stage in exits(plan).filter_map(|exit| order.stage(exit)).collect::<Vec<_>>() {
+            order.stages[stage].has_exit = true;
+        }
+        Ok(Ok(order))
+    }
+
+    /// From 0 for what is open at the start. `None` where no play gets.
+    pub fn stage(&self, place: Place) -> Option<usize> {
+        self.stage_of[self.zones.of(place)?.index()]
+    }
+
+    /// Each stage in words: `40 squares and the exit: the key at 3,3 opens the door at 5,5`.
+    pub fn lines(&self, plan: &Plan) -> Vec<String> {
+        let line = |stage: &UnlockStage| {
+            let exit = if stage.has_exit { " and the exit" } else { "" };
+            format!("{}{exit}: {}", words::large_count(stage.squares, "square"), stage.how_it_opens(plan))
+        };
+        self.stages.iter().map(line).collect()
+    }
+
+    /// Opens the gates that can be opened by now, and returns whether there were any.
+    fn open_next(&mut self, plan: &Plan, waiting: &mut Vec<(ThingKey, Zone)>) -> bool {
+        waiting.retain(|(_, zone)| self.stage_of[zone.index()].is_none());
+        let stage_of = |trigger: ThingKey| {
+            self.zones.holding(plan, plan.thing(trigger)).filter_map(|zone| self.stage_of[zone.index()]).min()
+        };
+        let is_ready = |(gate, _): &mut (ThingKey, Zone)| can_move(plan, *gate, |trigger| stage_of(trigger).is_some());
+        let last_trigger =
+            |gate| openers(plan, gate).filter(|it| stage_of(*it).is_some()).max_by_key(|it| stage_of(*it));
+        let ready: Vec<_> =
+            waiting.extract_if(.., is_ready).map(|(gate, zone)| (gate, zone, last_trigger(gate))).collect();
+        // A shortcut opens no new ground, and makes no stage.
+        let (shortcuts, onward): (Vec<_>, Vec<_>) = ready.into_iter().partition(|(gate, zone, _)| {
+            let is_new = |target: Zone| self.stage_of[target.index()].is_none();
+            self.zones.of(plan.thing(*gate).place()) == Some(*zone)
+                && !self.zones.leaving(Some(*zone)).iter().any(|passage| is_new(passage.target))
+        });
+        for (_, zone, _) in &shortcuts {
+            self.flood(*zone, waiting);
+        }
+        if !onward.is_empty() {
+            self.stages.push(UnlockStage { gates: Vec::new(), squares: 0, has_exit: false });
+        }
+        for (gate, zone, trigger) in &onward {
+            if self.stage_of[zone.index()].is_none() {
+                self.flood(*zone, waiting);
+                self.stages.last_mut().expect("one was just added").gates.push((*gate, *trigger));
+            }
+        }
+        !shortcuts.is_empty() || !onward.is_empty()
+    }
+
+    /// Puts a zone in the last stage, with all that it leads to freely. The gates met are added to `waiting`.
+    fn flood(&mut self, first: Zone, waiting: &mut Vec<(ThingKey, Zone)>) {
+        let (stage, mut open) = (self.stages.len() - 1, vec![first]);
+        while let Some(zone) = open.pop() {
+            if self.stage_of[zone.index()].is_some() {
+                continue;
+            }
+            self.stage_of[zone.index()] = Some(stage);
+            self.stages[stage].squares += self.zones.facts[zone.index()].squares;
+            for passage in self.zones.leaving(Some(zone)) {
+                match passage.obstacle {
+                    None => open.push(passage.target),
+                    Some(Obstacle::Gate(gate)) => waiting.push((gate, passage.target)),
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+}
+
+impl UnlockStage {
+    /// `the key at 3,3 opens the door at 5,5`, for each of its gates.
+    fn how_it_opens(&self, plan: &Plan) -> String {
+        let phrase = |(gate, trigger): &(ThingKey, Option<ThingKey>)| {
+            let verb = if plan.starts_open(*gate) { "shuts" } else { "opens" };
+            let gate = plan.located(plan.thing(*gate));
+            trigger.map_or(format!("{gate} {verb}"), |it| format!("{} {verb} {gate}", plan.located(plan.thing(it))))
+        };
+        if self.gates.is_empty() {
+            "open from the start".to_owned()
+        } else {
+            words::list(self.gates.iter().map(phrase))
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! How a monster that finds its way comes after the party.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{MoveKind, Mover, Stop};
+use crate::sheet::{Direction, Place, Rect};
+
+/// A scent spreads over no more squares than this, so that a turn never makes a key wait.
+pub const SCENT_SQUARES: usize = 5_000;
+
+/// How many straight moves it is to the party, from the squares round it that a body has a route from.
+pub struct Scent(FxHashMap<Place, u32>);
+
+impl Scent {
+    /// Spreads back from the party until it has come to all of `wanted`.
+    pub fn spread(mover: Mover, party: Place, mut wanted: FxHashSet<Place>) -> Self {
+        let (mut distances, mut waiting) = (FxHashMap::from_iter([(party, 0)]), VecDeque::from([(party, 0)]));
+        while let Some((here, distance)) = waiting.pop_front() {
+            if wanted.is_empty() || distances.len() >= SCENT_SQUARES {
+                break;
+            }
+            wanted.remove(&here);
+            let (plan, floor) = (mover.plan, mover.plan.floor(here.floor));
+            // It halts beside the party, so it need not fit where the party is.
+            let steps = Direction::ALL.into_iter().filter(|side| {
+                let from = here.square.toward(*side);
+                let is_beside = here == party
+                    && floor.crossing(from, side.opposite()).is_some_and(|it| it.gap > Default::default());
+                is_beside || mover.step(floor, from, side.opposite()).is_ok()
+            });
+            let flights = floor.things_at(here.square).flat_map(|(key, _)| plan.links_to(key));
+            let flights = flights.map(|key| plan.thing(key).place()).filter(|from| {
+                mover.jumps(plan.floor(from.floor), from.square).any(|way| way.to == here && way.outcome.is_ok())
+            });
+            for from in steps.map(|side| here.toward(side)).chain(flights) {
+                if !distances.contains_key(&from) && mover.stand_at(from).is_ok() {
+                    distances.insert(from, distance + 1);
+                    waiting.push_back((from, distance + 1));
+                }
+            }
+        }
+        Self(distances)
+    }
+
+    /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come that far.
+    pub fn follow(&self, mover: Mover, at: Place) -> Option<Result<Place, Stop>> {
+        let (distance, floor) = (*self.0.get(&at)?, mover.plan.floor(at.floor));
+        if distance <= 1 && self.0.iter().any(|(party, distance)| *distance == 0 && party.floor == at.floor) {
+            return Some(Ok(at));
+        }
+        let round = Rect::of(at.square).widened(1).squares();
+        let steps = round.map(|next| (next.on(at.floor), mover.go(floor, at.square, next)));
+        let flights = mover.moves(at).filter(|way| way.kind == MoveKind::Stairs).map(|way| (way.to, way.outcome));
+        let nearer = steps.chain(flights).filter_map(|(next, outcome)| {
+            let left = self.0.get(&next).copied().filter(|left| *left < distance)?;
+            let is_diagonal = next.floor == at.floor && at.square.direction_to(next.square).is_none();
+            (outcome.is_ok() || !is_diagonal).then_some(((outcome.is_err(), left == 0, left), outcome.map(|()| next)))
+        });
+        nearer.min_by_key(|(rank, _)| *rank).map(|(_, next)| next)
+    }
+}

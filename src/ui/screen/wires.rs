@@ -1,0 +1,60 @@
+//! The lines from the thing under the cursor to what it works or waits for.
+
+use std::collections::BTreeMap;
+
+use crate::look::{Glyph, Theme};
+use crate::plan::Plan;
+use crate::sheet::{Direction, Kind, Rect, Square, ThingKey};
+use crate::travel::play::openers;
+
+/// More ends than this would be a tangle.
+const MOST_ENDS: usize = 24;
+
+/// The gates that a trigger works; or the triggers of a gate, and the thing that it lands on.
+pub fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
+    let thing = plan.thing(key);
+    let works = |trigger: ThingKey, gate: ThingKey| {
+        plan.actions_on(gate).map(|(it, _)| it).chain(openers(plan, gate)).any(|it| it == trigger)
+    };
+    let is_landing =
+        |other: ThingKey| thing.kind != Kind::Stairs && plan.far_end(thing) == Some(plan.thing(other).place());
+    let linked = plan.linked_with(key).take(4 * MOST_ENDS);
+    let mut ends: Vec<_> =
+        linked.filter(|other| works(key, *other) || works(*other, key) || is_landing(*other)).collect();
+    ends.sort_unstable();
+    ends.dedup();
+    ends.truncate(MOST_ENDS);
+    ends
+}
+
+/// The glyphs of the wires from a square to others, as far as they are in view. Each goes across, then up or down.
+pub fn lay(theme: &Theme, from: Square, ends: impl Iterator<Item = Square>, visible: Rect) -> Vec<(Square, [char; 2])> {
+    let (mut sides, frame) = (BTreeMap::<Square, [bool; 4]>::new(), visible.widened(1));
+    for end in ends {
+        let (mut here, end) = (frame.clamp(from), frame.clamp(end));
+        for corner in [Square::new(end.x, here.y), end] {
+            for next in here.line_to(corner) {
+                let Some(way) = here.direction_to(next) else { continue };
+                sides.entry(here).or_default()[way as usize] = true;
+                sides.entry(next).or_default()[way.opposite() as usize] = true;
+                here = next;
+            }
+        }
+    }
+    let glyphs = |(square, sides): (Square, [bool; 4])| {
+        let joint = match sides {
+            [_, false, _, false] => Glyph::LineDown,
+            [false, _, false, _] => Glyph::LineAcross,
+            [false, true, true, false] => Glyph::CornerNorthWest,
+            [false, false, true, true] => Glyph::CornerNorthEast,
+            [true, true, false, false] => Glyph::CornerSouthWest,
+            [true, false, false, true] => Glyph::CornerSouthEast,
+            _ => Glyph::Junction,
+        };
+        (
+            square,
+            [theme.glyph(joint), if sides[Direction::East as usize] { theme.glyph(Glyph::LineAcross) } else { ' ' }],
+        )
+    };
+    sides.into_iter().map(glyphs).collect()
+}

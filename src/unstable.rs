@@ -27,6 +27,9 @@ pub mod generate {
 pub mod look {
     pub use crate::look::*;
 }
+pub mod sight {
+    pub use crate::sight::*;
+}
 pub mod store {
     pub use crate::store::*;
 }

@@ -31,6 +31,13 @@ pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, canc
             followers.entry(barrier).or_default().push(index);
         }
     }
+    for fault in faults.iter_mut().filter(|fault| fault.check.code == "bad-landing") {
+        let is_cause =
+            |it: &Fault| it.check.code == "broken-link" && it.subject == fault.subject && it.severity <= fault.severity;
+        let has_no_far_end = matches!(fault.subject, Subject::Thing(key) if plan.landing(plan.thing(key)).is_none());
+        fault.cause =
+            fault.at.filter(|_| has_no_far_end).and_then(|at| runner.faults_at(at).find(is_cause)).map(Arc::new);
+    }
     let on_play = faults.iter().enumerate().filter_map(|(index, fault)| Some(((fault.at?, fault.check.code), index)));
     let mut folder = Folder { runner, on_play: on_play.collect(), causes: BTreeSet::new(), keyless: BTreeMap::new() };
     let (mut beyond, mut silenced) = (count_beyond(plan, plays, &barriers), BTreeSet::<usize>::new());
@@ -42,7 +49,9 @@ pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, canc
             // That a room is not joined to anything says no more than its one fault does.
             None if followers.len() == 1 && CutOff::is_only_rock(barrier) => continue,
             None => {
-                let cut_off = CutOff { barrier: barrier.clone(), beyond: beyond.remove(&number).unwrap_or_default() };
+                let gates = followers.iter().filter(|index| faults[**index].check.code == "never-opens").count();
+                let beyond = Beyond { gates, ..beyond.remove(&number).unwrap_or_default() };
+                let cut_off = CutOff { barrier: barrier.clone(), beyond };
                 let at = cut_off.place(plan);
                 if runner.is_allowed(&cut_off::CHECK, at) {
                     silenced.extend(followers.iter().filter(|index| faults[**index].severity != Severity::Error));
@@ -89,14 +98,18 @@ impl Folder<'_> {
             Obstacle::Refusal(Reason::UnknownRule(key)) => return local(&[plan.thing(key).place()], &["unknown-rule"]),
             Obstacle::Refusal(Reason::CrawlStep(_)) => return local(&ends, &["crawl-step"]),
             Obstacle::LoneStairs(_) => return local(&ends, &["broken-link", "stairs-to-nowhere"]),
-            Obstacle::Gate(gate) => plan.thing(gate),
+            Obstacle::Dangling(key) if plan.thing(key).kind.leads_elsewhere() => {
+                let far = plan.far_end(plan.thing(key));
+                return far.map_or_else(|| local(&ends, &["broken-link"]), |far| local(&[far], &["thing-in-rock"]));
+            }
+            Obstacle::Gate(gate) | Obstacle::Dangling(gate) => plan.thing(gate),
             _ => return None,
         };
         let keyless = gate.mechanism.lock.as_ref().filter(|lock| plan.keys_of(lock).is_empty());
         if let Some(first) = keyless.and_then(|lock| self.keyless.get(lock.as_str())) {
             return Some(Arc::clone(first));
         }
-        let index = ["never-opens", "bad-landing"].into_iter().find_map(|code| self.on_play.get(&(gate.place(), code)));
+        let index = ["bad-landing", "never-opens"].into_iter().find_map(|code| self.on_play.get(&(gate.place(), code)));
         let index = index.copied().filter(|index| faults[*index].severity <= worst)?;
         self.causes.insert(index);
         let cause = faults[index].cause.clone().unwrap_or_else(|| Arc::new(faults[index].clone()));

@@ -200,14 +200,15 @@ impl CheckedDocument {
 
     /// Applies every safe fix that lowers the count of faults, which is why it ends. Returns what each did.
     pub fn fix_all(&mut self) -> Vec<String> {
-        let mut titles = Vec::new();
+        // A ramp that points at a plug of rock is mended by digging, and would be spoiled by its own fix.
+        let mut titles: Vec<_> = std::iter::from_fn(|| self.fix_on_play(1)).collect();
         loop {
             let done = titles.len();
             let fixable = self.diagnostics.iter().filter(|fault| fault.check.has_fix && !fault.check.is_on_play());
             let fixable: Vec<_> = fixable.cloned().collect();
             titles.extend(fixable.iter().filter_map(|fault| self.fix_if_better(fault)));
             if titles.len() == done {
-                titles.extend(self.fix_on_play());
+                titles.extend(self.fix_on_play(0));
             }
             if titles.len() == done {
                 return titles;
@@ -215,8 +216,12 @@ impl CheckedDocument {
         }
     }
 
-    /// Applies the first fix of a fault on play that leaves fewer faults in all, and no more of the other sort.
-    fn fix_on_play(&mut self) -> Option<String> {
+    /// Applies the first fix of a fault on play that leaves fewer faults in all, and at least `spare` fewer that are not on
+    /// play.
+    fn fix_on_play(&mut self, spare: usize) -> Option<String> {
+        if self.diagnostics.count_off_play() < spare {
+            return None;
+        }
         self.finish();
         let fixable = self.faults().filter(|found| found.fault.check.is_on_play() && found.has_safe_fix());
         let fixes: Vec<_> = fixable.take(MOST_TRIED_ON_PLAY).filter_map(FaultRef::fix).collect();
@@ -226,7 +231,7 @@ impl CheckedDocument {
             let Ok((transaction, ())) = outcome else { continue };
             self.refresh(&dirty);
             self.finish();
-            if self.diagnostics.len() < all && self.diagnostics.count_off_play() <= off_play {
+            if self.diagnostics.len() < all && self.diagnostics.count_off_play() + spare <= off_play {
                 self.document.keep(transaction);
                 return Some(title);
             }

@@ -21,6 +21,7 @@ mod route;
 mod sheet_path;
 mod snippet;
 mod solve;
+mod view;
 mod walk;
 mod warnings;
 
@@ -62,6 +63,7 @@ enum CliCommand {
     Route(route::RouteArgs),
     Solve(solve::SolveArgs),
     Fit(fit::FitArgs),
+    View(view::ViewArgs),
     Registry(registry::RegistryArgs),
     Apply(apply::ApplyArgs),
     New(new::NewArgs),
@@ -99,6 +101,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Route(args)) => route::run(&args),
         Some(CliCommand::Solve(args)) => solve::run(&args),
         Some(CliCommand::Fit(args)) => fit::run(&args),
+        Some(CliCommand::View(args)) => view::run(&args),
         Some(CliCommand::Registry(args)) => registry::run(&args),
         Some(CliCommand::New(args)) => new::run(&args),
         Some(CliCommand::Init(args)) => init::run(&args),

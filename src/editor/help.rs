@@ -6,7 +6,7 @@ use super::{Command, Context, Keymap, PageRow};
 use crate::sheet::{Direction, Terrain};
 
 /// The first screen of the help: the commands that a newcomer needs, and what they are for.
-fn first_steps() -> [(Vec<Command>, &'static str); 14] {
+fn first_steps() -> [(Vec<Command>, &'static str); 15] {
     use Command as C;
     let sides = [Direction::West, Direction::South, Direction::North, Direction::East];
     let terrains = [Terrain::Floor, Terrain::Rock, Terrain::Water, Terrain::Crawl, Terrain::Narrow];
@@ -30,6 +30,7 @@ fn first_steps() -> [(Vec<Command>, &'static str); 14] {
             "other floors; add, name and order them",
         ),
         (vec![C::Zoom(ZoomStep::In), C::Zoom(ZoomStep::Out), C::Find], "zoom in, zoom out, find a thing"),
+        (vec![C::FirstPerson, C::Order], "walk the level in first person; see the order in which it unlocks"),
         (vec![C::Undo, C::Redo], "undo, redo"),
         (vec![C::Write(None), C::Quit], "save, quit"),
         (vec![C::Prompt], "type any command below; a number before a key repeats it"),

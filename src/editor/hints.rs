@@ -1,6 +1,6 @@
 //! The keys that the status line offers.
 
-use super::command::{Claim, FloorStep, Guided, Neighbour};
+use super::command::{Claim, FloorStep, Guided, Neighbour, Side, Tilt};
 use super::{Command as C, Editor, Gesture, Mode};
 use crate::sheet::{Kind, Terrain};
 
@@ -9,6 +9,21 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
     // A new sheet opens on its start, and there the keys for drawing are the ones wanted.
     let on_thing = editor.open.things_here().iter().any(|(_, thing)| thing.kind != Kind::Start);
     let wanted: &[(C, &str)] = match &editor.input.mode {
+        Mode::Chase(_) if editor.open.vantage.is_some() => &[
+            (C::Back, "map"),
+            (C::Pull, "pull"),
+            (C::Climb, "stairs"),
+            (C::StepBack, "back"),
+            (C::Sidestep(Side::Left), "sidestep"),
+            (C::Look(Tilt::Down), "look down"),
+            (C::Take, "take"),
+            (C::Put, "put down"),
+            (C::Raise(None), "raise"),
+            (C::Door, "door"),
+        ],
+        _ if editor.open.vantage.is_some() => {
+            &[(C::Step, "step"), (C::Play, "play"), (C::Back, "map"), (C::StepLast, "end"), (C::StepBack, "back")]
+        }
         Mode::Draw if editor.open.selection.is_some() => &[
             (C::Rect, "fill"),
             (C::Room, "room"),
@@ -39,6 +54,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Monster(None), "monster"),
             (C::Next, "next fault"),
             (C::Paint(Terrain::Rock), "rock"),
+            (C::FirstPerson, "walk"),
             (C::Order, "order"),
             (C::Room, "room"),
             (C::Dig(None), "dig"),

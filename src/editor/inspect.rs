@@ -3,7 +3,7 @@
 use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
-use crate::sheet::{Class, Direction, DoorRule, Id, Length, Link, Terrain, Thing, ThingKey, words};
+use crate::sheet::{Class, Direction, DoorRule, GateAction, Id, Kind, Length, Link, Terrain, Thing, ThingKey, words};
 use crate::travel::chase::Chase;
 use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
 
@@ -42,6 +42,7 @@ pub fn inspect(editor: &Editor) -> Inspection {
     } else {
         "past the edge".to_owned()
     };
+    let kind = if editor.open.vantage.is_some() { format!("{kind} ahead") } else { kind };
     let mut found = Inspection { square: vec![heading(square.to_string(), kind)], ..Inspection::default() };
     if ground.terrain.is_open() {
         let top = ground.terrain.uphill().map(|uphill| format!(" to {}", crate::plan::edge(&floor, square, uphill)));
@@ -79,6 +80,12 @@ pub fn inspect(editor: &Editor) -> Inspection {
         .collect();
     found.mode = match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => describe_probe(plan, monster),
+        (Mode::Chase(chase), _) if !chase.is_hunted => {
+            let standing = plan.floor(chase.party.at.floor).things_at(chase.party.at.square);
+            let standing = words::list(standing.filter(|(_, it)| it.kind != Kind::Room).map(|(_, it)| it.called()));
+            let place = heading("party", format!("{}, move {}", chase.party.at.square, chase.turn));
+            [place].into_iter().chain((!standing.is_empty()).then(|| fact("on", standing))).collect()
+        }
         (Mode::Chase(chase), _) => describe_chase(plan, chase),
         (Mode::Replay(replay, moves), _) => {
             vec![heading(replay.body.name.as_str(), format!("move {moves} of {}", replay.path.len() - 1))]
@@ -129,7 +136,10 @@ pub(super) fn describe_rule(plan: &Plan, thing: &Thing) -> Option<String> {
 }
 
 fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
-    let called = thing.name.iter().map(|name| format!("\"{name}\"")).chain(thing.id.iter().map(ToString::to_string));
+    let is_made_up = |id: &&Id| Id::is_made_up(id.as_str());
+    let (made_up_id, chosen_id) =
+        (thing.id.as_ref().filter(is_made_up), thing.id.as_ref().filter(|id| !is_made_up(id)));
+    let called = thing.name.iter().map(|name| format!("\"{name}\"")).chain(chosen_id.map(ToString::to_string));
     let mut facts = vec![heading(thing.kind.name(), called.collect::<Vec<_>>().join(" "))];
     let located = |id: &str| {
         plan.find(id).map_or_else(
@@ -150,37 +160,60 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         facts.push(fact("span", format!("{} across {}", words::count(door.width(), "square"), door.across.name())));
     }
     let all_located = |links: &[Link]| words::list(links.iter().map(|link| located(link.as_str())));
-    let (linked_from, mechanism) = (plan.links_to(key).map(|other| plan.thing(other)).take(7), &thing.mechanism);
+    let linked_from: Vec<_> =
+        plan.links_to(key).take(32).map(|other| (how_it_names(plan, other, key), plan.thing(other))).collect();
+    let from = |wanted: &str| {
+        let things = linked_from.iter().filter(|(how, _)| *how == wanted).map(|(_, other)| other);
+        let name = |other: &Thing| other.name.clone().unwrap_or_else(|| other.kind.name().to_owned());
+        words::list(
+            things.map(|other| format!("{} ({})", name(other), plan.sheet().describe(other.place(), thing.floor))),
+        )
+    };
+    let mechanism = &thing.mechanism;
     let lock =
         mechanism.lock.as_ref().map(|lock| format!("{lock} ({})", words::count(plan.keys_of(lock).len(), "key")));
     let fits = thing.key_type().map(|fits| format!("{fits} ({})", words::count(plan.locks_of(&fits).len(), "lock")));
     let below = plan.landing(thing).filter(|_| thing.to.is_none()).map(|it| plan.sheet().describe(it, thing.floor));
-    let lists =
-        [
-            ("is", words::list(qualities(plan, key, thing))),
-            ("lock", lock.unwrap_or_default()),
-            ("fits", fits.unwrap_or_default()),
-            ("opens", all_located(&mechanism.opens)),
-            ("shuts", all_located(&mechanism.shuts)),
-            ("toggles", all_located(&mechanism.toggles)),
-            ("held by", all_located(&mechanism.held_by)),
-            ("waits on", all_located(&thing.opened_by)),
-            ("to", below.unwrap_or_else(|| all_located(thing.to.as_slice()))),
-            ("members", words::list(&thing.members)),
-            ("formation", thing.formation.clone().unwrap_or_default()),
-            ("size", words::list(thing.size)),
-            (
-                "named by",
-                words::list(linked_from.map(|other| {
-                    format!("{} ({})", other.kind.name(), plan.sheet().describe(other.place(), thing.floor))
-                })),
-            ),
-            ("allows", words::list(&thing.allow)),
-            ("props", words::list(thing.props.keys())),
-            ("note", plan.note_text(thing).unwrap_or_default()),
-        ];
+    let lists = [
+        ("is", words::list(qualities(plan, key, thing))),
+        ("lock", lock.unwrap_or_default()),
+        ("fits", fits.unwrap_or_default()),
+        ("opens", all_located(&mechanism.opens)),
+        ("shuts", all_located(&mechanism.shuts)),
+        ("toggles", all_located(&mechanism.toggles)),
+        ("held by", all_located(&mechanism.held_by)),
+        ("waits on", all_located(&thing.opened_by)),
+        ("to", below.unwrap_or_else(|| all_located(thing.to.as_slice()))),
+        ("opened by", from("opened by")),
+        ("shut by", from("shut by")),
+        ("toggled by", from("toggled by")),
+        ("unlocks", from("unlocks")),
+        ("holds", from("holds")),
+        ("members", words::list(&thing.members)),
+        ("formation", thing.formation.clone().unwrap_or_default()),
+        ("size", words::list(thing.size)),
+        ("named by", from("named by")),
+        ("allows", words::list(&thing.allow)),
+        ("props", words::list(thing.props.keys())),
+        ("note", plan.note_text(thing).unwrap_or_default()),
+        ("id", words::list(made_up_id)),
+    ];
     facts.extend(lists.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| fact(label, text)));
     facts
+}
+
+/// What a thing that mentions another has to do with it, as a label for that other.
+fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
+    let (thing, is_it) =
+        (plan.thing(namer), |link: &Link| plan.find(link.as_str()).is_some_and(|(key, _)| key == named));
+    match thing.mechanism.actions().find(|(_, link)| is_it(link)) {
+        Some((GateAction::Opens, _)) => "opened by",
+        Some((GateAction::Shuts, _)) => "shut by",
+        Some((GateAction::Toggles, _)) => "toggled by",
+        None if thing.opened_by.iter().any(is_it) => "unlocks",
+        None if thing.mechanism.held_by.iter().any(is_it) => "holds",
+        None => "named by",
+    }
 }
 
 /// A rule on stairs holds only on the way from them, which matters where the stairs back have another.
@@ -245,11 +278,12 @@ fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
     let mut members: Vec<_> = chase.members.iter().collect();
     members.sort_by_key(|member| {
         (
-            member.stop.is_none_or(|stop| stop.reason == Reason::Rock),
+            !chase.uses_routes && member.stop.is_none_or(|stop| stop.reason == Reason::Rock),
             member.at.floor != chase.party.at.floor,
             member.at.square.distance(chase.party.at.square),
         )
     });
+    members.dedup_by_key(|member| (&member.body.name, member.at));
     facts.extend(members.into_iter().take(6).map(|member| {
         let at = plan.sheet().describe(member.at, chase.party.at.floor);
         fact(

@@ -32,6 +32,7 @@ pub enum Context {
     Replay,
     /// While the user points at where something should go.
     Point,
+    FirstPerson,
 }
 
 pub enum KeyMatch<'a> {
@@ -42,10 +43,11 @@ pub enum KeyMatch<'a> {
 }
 
 impl Context {
-    const ALL: [Self; 6] = [Self::Any, Self::Draw, Self::Monster, Self::Chase, Self::Replay, Self::Point];
+    const ALL: [Self; 7] =
+        [Self::Any, Self::Draw, Self::Monster, Self::Chase, Self::Replay, Self::Point, Self::FirstPerson];
 
     pub fn name(self) -> &'static str {
-        ["any", "draw", "monster", "chase", "replay", "point"][self as usize]
+        ["any", "draw", "monster", "chase", "replay", "point", "first-person"][self as usize]
     }
 
     /// The tables to look in, in order. The map can be drawn on in monster mode too.

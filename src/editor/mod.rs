@@ -43,7 +43,7 @@ pub use preview::{Preview, preview};
 pub use reply::Reply;
 pub use state::{
     Button, DiskChange, Editor, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel, Selection, SimulatedMonster,
-    View, Viewport, Zoom,
+    Vantage, View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.

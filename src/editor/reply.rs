@@ -28,6 +28,7 @@ impl Editor {
             Reply::SheetChanged => {
                 self.input.is_stroking = false;
                 self.input.leave_stale_mode();
+                self.follow_viewer();
                 self.mention_dropped_steps();
             }
             Reply::Run(command) => {

@@ -17,4 +17,4 @@ pub use moment::Moment;
 pub use names::{Glyph, Role};
 pub use read::{ThemeError, ThemeFile};
 pub use theme::{BUILT_IN, Style, Theme};
-pub use tile::{Tile, initials};
+pub use tile::{Tile, initials, leads};

@@ -56,6 +56,14 @@ pub enum Role {
     Hue4,
     Hue5,
     Hue6,
+    ViewWall,
+    ViewFloor,
+    ViewCeiling,
+    ViewWater,
+    ViewRamp,
+    ViewDuct,
+    ViewWood,
+    ViewSky,
 }
 
 /// What a character is for. Each kind of thing has one too, under its own name.
@@ -121,7 +129,8 @@ impl Role {
     pub(super) const NAMES: &str = "text panel bar muted faint accent good badge chosen error warning info error-callout warning-callout \
         info-callout monster-callout void rock wall floor water crawl narrow ramp ledge low high locked cursor \
         selection related ghost monster party trail ahead route reach refused sky step height room-name wire lit \
-        hue-1 hue-2 hue-3 hue-4 hue-5 hue-6";
+        hue-1 hue-2 hue-3 hue-4 hue-5 hue-6 \
+        view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood view-sky";
 
     /// One of the colours that tell keys, or stages, apart. They repeat.
     pub fn hue(number: usize) -> Self {

@@ -68,7 +68,7 @@ impl Theme {
         })?;
 
         let [above, below] = marks;
-        let mut theme = Self { styles, glyphs, above, below, shades: Vec::new() };
+        let mut theme = Self { depth, styles, glyphs, above, below, shades: Vec::new() };
         let surfaces = Terrain::ALL.into_iter().map(Role::terrain).chain([Role::Sky]);
         theme.shades = surfaces.map(|role| theme.shades_of(role, depth)).collect();
         for style in &mut theme.styles {

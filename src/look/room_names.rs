@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{Glyph, Role, Style, Theme, Tiles};
 use crate::plan::FloorPlan;
-use crate::sheet::{Offset, Rect, Square, Terrain, words};
+use crate::sheet::{Axis, Offset, Rect, Square, Terrain, words};
 
 /// More rooms than this on one screen lie on top of each other.
 const MOST_ROOMS: usize = 200;
@@ -24,7 +24,8 @@ impl Tiles {
             let on_floor = |square| floor.terrain(square) == Terrain::Floor && area.contains(square);
             let rows_inside = || (area.first.y..=area.last.y).take(8);
             let outside = |rings: i32| [room.rect().first.y - rings, room.rect().last.y + rings].into_iter();
-            let is_rock = |square| !floor.is_open(square);
+            // A name keeps a square away from any doorway in the wall.
+            let is_rock = |square| Axis::X.either_side(square).into_iter().chain([square]).all(|it| !floor.is_open(it));
             let is_wall =
                 |square| is_rock(square) && Rect::of(square).widened(1).squares().any(|near| floor.is_open(near));
             let (whole, last_word) = ([&name[..]], [name.rsplit(|glyph| *glyph == ' ').next().unwrap_or(&name)]);
@@ -32,6 +33,7 @@ impl Tiles {
                 || halves(&name).is_some_and(|lines| self.try_rows(&lines, area, rows_inside(), on_floor, style))
                 || self.try_rows(&whole, area, outside(1), is_wall, bright)
                 || self.try_rows(&whole, area, outside(2), |square| is_rock(square) && !is_wall(square), style)
+                || self.try_rows(&whole, area, outside(1), is_rock, bright)
                 || self.try_rows(&last_word, area, rows_inside(), on_floor, style)
                 || self.try_rows(&last_word, area, outside(1), is_wall, bright)
                 || self.try_rows(&last_word, area, outside(1), is_rock, bright);

@@ -17,6 +17,7 @@ pub(super) const SHADES: i32 = 12;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Theme {
+    pub depth: Depth,
     /// One for each kind of thing, then one for each [`Role`].
     pub(super) styles: Vec<Style>,
     /// One for each kind of thing, then one for each [`Glyph`].
@@ -50,6 +51,11 @@ impl Theme {
 
     pub fn glyph(&self, glyph: Glyph) -> char {
         self.glyphs[Kind::ALL.len() + glyph as usize]
+    }
+
+    /// Whether a picture can be drawn in half blocks. Otherwise it is drawn in lines.
+    pub fn has_pixels(&self) -> bool {
+        self.depth >= Depth::Indexed && !self.glyph(Glyph::HalfUpper).is_ascii()
     }
 
     pub fn thing_style(&self, kind: Kind) -> Style {

@@ -131,7 +131,7 @@ pub fn initials(monster: &Name) -> [char; 2] {
 }
 
 /// Whether stairs or a pit lead up or down, if they do.
-fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
+pub fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
     if thing.kind == Kind::Pit {
         return thing.wants_landing().then_some(Glyph::Down);
     }

@@ -28,6 +28,11 @@ impl Plan {
         self.links.keys(key_type)
     }
 
+    /// The types that the sheet's keys have, in no order.
+    pub fn key_types(&self) -> impl Iterator<Item = &str> {
+        self.links.key_types()
+    }
+
     /// Whether a trigger does anything in this sheet.
     pub fn is_wired(&self, key: ThingKey) -> bool {
         let trigger = self.thing(key);

@@ -89,6 +89,10 @@ impl Links {
         self.keys.get(key_type.as_str())
     }
 
+    pub fn key_types(&self) -> impl Iterator<Item = &str> {
+        self.keys.0.keys().map(AsRef::as_ref)
+    }
+
     pub fn actions(&self, id: &str) -> impl Iterator<Item = (ThingKey, GateAction)> + use<'_> {
         self.actions.get(id).iter().map(|(trigger, _, action)| (*trigger, *action))
     }

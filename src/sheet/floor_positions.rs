@@ -3,7 +3,7 @@
 use super::{FloorKey, Offset, Place, Sheet};
 
 /// Each floor of a sheet, with its drift at one moment.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct FloorPositions(Vec<(FloorKey, Offset)>);
 
 impl FloorPositions {

@@ -24,6 +24,8 @@ pub struct Chase {
     pub members: Vec<Member>,
     /// How many monsters there was no room for.
     pub left_out: usize,
+    /// False for a stroll, in which the packs stay where they are.
+    pub is_hunted: bool,
     /// Whether monsters find their way round corners. Otherwise they charge in a straight line.
     pub uses_routes: bool,
     /// How many turns have passed.
@@ -86,6 +88,12 @@ impl Chase {
             let bodies = pack.members.iter().filter_map(|name| bodies.get(name));
             bodies.map(|body| Member { body: Arc::clone(body), at: pack.place(), stop: None })
         });
+        let (members, left_out) = (members.take(MOST_MEMBERS).collect(), count.saturating_sub(MOST_MEMBERS));
+        Ok(Self { members, left_out, is_hunted: true, ..Self::stroll(plan, party)? })
+    }
+
+    /// A play with nobody giving chase.
+    pub fn stroll(plan: &Plan, party: Place) -> Result<Self, Stop> {
         let wiring = Wiring::of(plan);
         let untouched = Party { at: party, settings: wiring.untouched() };
         let gates = &untouched.gates(&wiring, PitRule::ThoseWithLandingsAreFloor);
@@ -93,14 +101,26 @@ impl Chase {
         Ok(Self {
             party: Party::begin(&wiring, plan, party).0,
             wiring,
-            members: members.take(MOST_MEMBERS).collect(),
-            left_out: count.saturating_sub(MOST_MEMBERS),
+            members: Vec::new(),
+            left_out: 0,
+            is_hunted: false,
             uses_routes: false,
             turn: 0,
             left_by: BTreeMap::new(),
             past: VecDeque::new(),
             moves: 0,
         })
+    }
+
+    /// Carries it over to an edited plan, if every floor lies where it did and the mechanisms are the same. Returns
+    /// whether they are.
+    pub fn follow_edit(&mut self, plan: &Plan) -> bool {
+        let wiring = Wiring::of(plan);
+        let is_same = wiring.has_same_bits(&self.wiring);
+        if is_same {
+            self.wiring = wiring;
+        }
+        is_same
     }
 
     pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<TurnReport, Balk> {
@@ -211,6 +231,9 @@ impl Chase {
 
     /// Returns each member that changed, as it was.
     fn advance_members(&mut self, plan: &Plan) -> Vec<(usize, Member)> {
+        if self.members.is_empty() {
+            return Vec::new();
+        }
         let (mut gates, mut changed) = (self.party.gates(&self.wiring, PitRule::AsTheyAre), Vec::new());
         // A cover that the party has unlocked is still a lid, which monsters cannot lift.
         gates.forced.retain(|gate, _| plan.thing(*gate).kind != Kind::Cover);

@@ -171,7 +171,10 @@ impl Fit {
                 None => reasons.push((message, vec![body.name.as_str()])),
             }
         }
-        let stopped = reasons.into_iter().map(|(message, names)| format!("{}: {message}", names.join(", ")));
+        let who = |names: Vec<_>| {
+            if names.len() > 1 && names.len() == self.verdicts.len() { "everyone".to_owned() } else { names.join(", ") }
+        };
+        let stopped = reasons.into_iter().map(|(message, names)| format!("{}: {message}", who(names)));
         stopped.chain(self.advice.iter().map(|advice| format!("advice: {advice}"))).collect()
     }
 

@@ -23,6 +23,8 @@ use crate::store::Watcher;
 
 /// The time between two steps of something that is playing.
 const STEP_INTERVAL: Duration = Duration::from_millis(140);
+/// The time between two frames of a glide in first person.
+const GLIDE_INTERVAL: Duration = Duration::from_millis(22);
 /// How long the worker may take before the top bar says that it is at work. Saying so at once would be a flicker.
 const BRIEF_WAIT: Duration = Duration::from_millis(250);
 
@@ -48,6 +50,7 @@ pub fn run(session: Session, theme: Option<String>) -> Result<()> {
         waiting_since: None,
         disk_due: None,
         step_due: None,
+        glide_due: None,
     };
     if let Some(name) = theme {
         app.preferences.choose_theme(name).map_err(anyhow::Error::msg)?;
@@ -111,6 +114,7 @@ struct App {
     waiting_since: Option<Instant>,
     disk_due: Option<Instant>,
     step_due: Option<Instant>,
+    glide_due: Option<Instant>,
 }
 
 impl App {
@@ -169,9 +173,11 @@ impl App {
             .input
             .is_playing
             .then(|| self.step_due.unwrap_or_else(|| Instant::now() + STEP_INTERVAL));
+        let is_gliding = self.session.editor.open.vantage.is_some_and(|vantage| vantage.is_gliding());
+        self.glide_due = is_gliding.then(|| Instant::now() + GLIDE_INTERVAL);
         let notice_due =
             self.waiting_since.filter(|_| self.session.editor.input.is_wait_brief).map(|since| since + BRIEF_WAIT);
-        match [self.disk_due, self.step_due, notice_due].into_iter().flatten().min() {
+        match [self.disk_due, self.step_due, self.glide_due, notice_due].into_iter().flatten().min() {
             Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         }
@@ -232,6 +238,11 @@ impl App {
         let now = Instant::now();
         if self.step_due.take_if(|due| *due <= now).is_some() {
             self.session.editor.tick();
+        }
+        if let (Some(_), Some(vantage)) =
+            (self.glide_due.take_if(|due| *due <= now), &mut self.session.editor.open.vantage)
+        {
+            vantage.glide_on();
         }
         if self.disk_due.take_if(|due| *due <= now).is_some() {
             // Watching first, so that nothing is missed in a folder that has only just appeared.

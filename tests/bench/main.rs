@@ -12,6 +12,7 @@ mod projects;
 mod puzzles;
 mod searching;
 mod terminal;
+mod walking;
 
 use std::time::{Duration, Instant};
 
@@ -24,7 +25,8 @@ fn main() {
         return;
     }
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
+        ("walking", walking::run),
         ("editing", editing::run),
         ("heap", heap::run),
         ("checking", checking::run),

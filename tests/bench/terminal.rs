@@ -17,6 +17,8 @@ const ROWS: u16 = 45;
 const END_OF_FRAME: &[u8] = b"\x1b[?25l";
 
 pub struct Terminal {
+    /// The size of the last frame that was timed.
+    pub frame_bytes: usize,
     file: File,
     child: Box<dyn Child>,
     parser: vt100::Parser,
@@ -37,7 +39,7 @@ impl Terminal {
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
         let file = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap();
         let parser = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
-        let mut terminal = Self { file: file.into(), child, parser, _master: pair.master };
+        let mut terminal = Self { frame_bytes: 0, file: file.into(), child, parser, _master: pair.master };
         terminal.time("", |screen| screen.contains("DRAW"));
         terminal.settle();
         terminal
@@ -54,6 +56,7 @@ impl Terminal {
                 assert!(self.read(&mut bytes, Duration::from_secs(30)), "no frame for {keys:?}:\n{}", self.screen());
             }
             let took = start.elapsed();
+            self.frame_bytes = bytes.len();
             self.parser.process(&bytes);
             if shows(&self.screen()) {
                 return took;

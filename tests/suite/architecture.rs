@@ -26,7 +26,7 @@ fn each_layer_keeps_to_what_the_architecture_allows_it() {
         layers.len(),
         fs::read_dir(root().join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
     );
-    let last_pure = layers.iter().position(|layer| *layer == "look").unwrap();
+    let last_pure = layers.iter().position(|layer| *layer == "sight").unwrap();
     for (rank, layer) in layers.iter().enumerate() {
         for file in sources(&root().join("src").join(layer)) {
             let mut forbidden: Vec<_> = layers[rank + 1..].iter().map(|later| format!("crate::{later}")).collect();

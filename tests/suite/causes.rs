@@ -89,7 +89,7 @@ fn a_ledge_is_one_fault_that_says_what_lies_beyond_and_a_ramp_mends_it() {
     assert_eq!(causes(&editor.open.checked), ["error cut-off 3,1 +6"]);
     assert_eq!(
         first_message(&editor.open.checked),
-        "the rise of 1.0 m to 4,1 cuts off the exit, 2 triggers and 7 squares"
+        "the rise of 1.0 m to 4,1 cuts off the exit, 2 triggers and 7 squares; it keeps 1 gate shut"
     );
     let shown = frame(&mut editor, 100, 45).join("\n");
     assert!(shown.contains("✖ 1 +6 folded") && !shown.contains("no-way-out"), "{shown}");
@@ -149,6 +149,8 @@ fn each_sort_of_mistake_is_its_own_cause() {
         (format!("{hall}door 4,1 lock = \"iron\"\nkey 2,0 type = \"iron\""), "error thing-in-rock 2,0 +4"),
         (hall.replace("#.........#", "#...#.....#"), "error cut-off 4,1 +3"),
         (hall.replace("#.........#", "#..==.....# .....11111"), "error crawl-step 4,1 +3"),
+        (hall.replace("#.........#", "#..###....#"), "error cut-off 3,1 +3"),
+        (format!("{hall}door 5,1 one_way = \"west\"\nteleporter 3,1 to = \"gone\""), "error broken-link 3,1 +4"),
         (upstairs.to_owned(), "error broken-link 5,1 +3"),
     ] {
         assert_eq!(causes(&sketched(&sketch)), [wanted], "{sketch}");
@@ -163,7 +165,40 @@ fn what_a_lost_key_would_open_is_folded_under_what_cut_the_key_off() {
         ###########\n#.........#\n###########\nstairs 9,1 id = \"b\"; to = \"a\"\ndoor 5,1 id = \"far\"\nexit 1,1",
     );
     assert_eq!(causes(&checked).len(), 1, "{:?}", causes(&checked));
-    assert_eq!(first_message(&checked), "the glass at 2,1 cuts off the exit, 2 triggers and 15 squares");
+    assert_eq!(
+        first_message(&checked),
+        "the glass at 2,1 cuts off the exit, 2 triggers and 15 squares; it keeps 2 gates shut"
+    );
+}
+
+#[test]
+fn a_key_in_a_sunken_room_is_blamed_on_the_ledge_and_not_on_its_door() {
+    let mut editor = editor(
+        "##########\n#........# ...1111111\n##########\nkey 1,1 id = \"k\"\nstart 5,1\ndoor 7,1 opened_by = \"k\"\nexit 8,1",
+    );
+    assert_eq!(causes(&editor.open.checked), ["error cut-off 2,1 +2"]);
+    assert!(first_message(&editor.open.checked).contains("cannot climb back"));
+    run(&mut editor, "next | fix");
+    assert_eq!(faults(&editor.open.checked), [""; 0]);
+}
+
+#[test]
+fn one_fix_mends_a_whole_room_that_was_raised_or_given_a_low_ceiling() {
+    let rooms = "#############\n#....###....#\n#...........#\n#....###....#\n#############\nstart 1,2\nexit 11,2";
+    let rooms = rooms.replace("#....###....#", "#.###...###.#") + "\nchest 11,1\nchest 6,1";
+    for damage in ["raise 1", "ceiling 0.8"] {
+        let mut editor = editor(&rooms);
+        run(&mut editor, &format!("select 5,1 7,3 | {damage} | next | fix"));
+        assert_eq!(faults(&editor.open.checked), [""; 0], "{damage}");
+        assert_eq!(map(&editor).matches(['<', '>']).count(), if damage == "raise 1" { 2 } else { 0 });
+    }
+}
+
+#[test]
+fn fixing_everything_digs_out_a_plug_before_it_flattens_the_ramp_that_points_at_it() {
+    let mut editor = editor("########\n#..>#..# .....11\n########\nstart 1,1\nexit 6,1");
+    run(&mut editor, "fix-all");
+    assert_eq!((map(&editor).as_str(), faults(&editor.open.checked).len()), ("######## #..>...# ########", 0));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod digging;
 mod drawing;
 mod exchange;
 mod files;
+mod first_person;
 mod fuzz_targets;
 mod fuzzed;
 mod generate;

@@ -33,7 +33,7 @@ fn the_page_on_keys_is_current() {
         "# Keys and commands\n\n{MADE}\n\nEvery key runs a command, which can also be typed after `:`, given to `crawlspace apply`, or bound to another key\n\
          (see [settings](settings.md)). A number before a key repeats it. A command acts on the selection if there is one, and\n\
          otherwise on the cursor's square. A `PLACE` is `X,Y` or a thing's id. A key listed twice means the second only in\n\
-         monster mode, a chase or a replay, or while pointing.\n\nWith the mouse, a click moves the cursor, a drag paints with the brush, a drag with the right button selects, and the\n\
+         monster mode, a chase, a replay or first person, or while pointing.\n\nWith the mouse, a click moves the cursor, a drag paints with the brush, a drag with the right button selects, and the\n\
          wheel scrolls. Floor tabs, faults in the list and rows of menus can be clicked.\n\nShort names: {}.\n",
         aliases.join(", ")
     );

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Severity, ThingKey, words};
+use crate::sheet::{Expect, ExpectKey, Id, Severity, ThingKey, note, words};
 
 pub static CHECK: Check = Check {
     code: "broken-link",
@@ -65,6 +65,20 @@ impl Violation for BrokenLink {
             }
         };
         let id = &self.id;
+        let in_note = |key| context.plan.thing(key).note.iter().flat_map(|text| note::links(text)).any(|it| it == id);
+        let part = match self.owner {
+            LinkOwner::Thing(key) if context.plan.thing(key).to.as_ref().is_some_and(|to| to.as_str() == id) => {
+                " leads to"
+            }
+            LinkOwner::Thing(key) if in_note(key) => " has a note that links to",
+            _ => " names",
+        };
+        // A made-up id says nothing but the kind of thing that it was made for.
+        if let Some((kind, _)) = id.split_once('-').filter(|_| Id::is_made_up(id)) {
+            let gone =
+                if kind == "stairs" { "stairs that are gone".to_owned() } else { format!("a {kind} that is gone") };
+            return Message::new(format!("its {kind} is gone"), format!("{whose}{part} {gone}"));
+        }
         let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), context.plan.suggest_id(id));
         Message::new(format!("no thing {}", words::quoted(id)), message)
     }

@@ -63,7 +63,7 @@ impl Violation for DoubledDoor {
         );
         let message =
             format!("door at {} beside the door at {} across one passage: one is enough", at.square, other.square);
-        Message::new("one is enough", message).relating([other])
+        Message::new("one door is enough", message).relating([other])
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {

@@ -1,8 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Violation};
 use crate::checks::{Check, Fix, Message};
-use crate::edit::Action;
-use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, Ground, Kind, Length, Place, Severity, Square, Terrain, words};
+use crate::plan::Plan;
+use crate::sheet::{Place, Severity, words};
 use crate::travel::play::{self, Barrier, Obstacle};
 use crate::travel::{Body, Reason};
 
@@ -16,8 +15,8 @@ They are folded under it, and it is as severe as the worst of them. Where severa
 stands at the one whose mending gives the most back. Where another fault marks the place already, such as
 `unknown-rule` or `never-opens`, that is the cause, and there is no `cut-off`.
 
-The fix lowers a lone square, builds a ramp, raises a ceiling, digs through one square of rock, or takes glass or
-bars away. If what lies beyond is meant to be out of reach, `allow = [\"cut-off\"]` silences this and all that
+The fix lowers a lone square, builds a ramp at each doorway, raises a ceiling, digs through a plug of rock, pairs
+stairs, or takes glass or bars away. If what lies beyond is meant to be out of reach, `allow = [\"cut-off\"]` silences this and all that
 follows from it, but for errors.",
     bad: "
         ########
@@ -48,6 +47,8 @@ pub struct CutOff {
 pub struct Beyond {
     pub exits: usize,
     pub triggers: usize,
+    /// The gates that never open because of it.
+    pub gates: usize,
 }
 
 /// The search for causes gave up.
@@ -67,7 +68,7 @@ impl CutOff {
             Obstacle::Refusal(Reason::DoorWidth(key, _) | Reason::DoorHeight(key, _) | Reason::UnknownRule(key))
             | Obstacle::Gate(key) => plan.thing(key).place(),
             Obstacle::Plug(rock) => rock.on(to.floor),
-            Obstacle::Refusal(_) | Obstacle::LoneStairs(_) | Obstacle::Sealed => to,
+            Obstacle::Refusal(_) | Obstacle::LoneStairs(_) | Obstacle::Dangling(_) | Obstacle::Sealed => to,
         }
     }
 
@@ -78,7 +79,10 @@ impl CutOff {
         let edge = |what: String| (what.clone(), format!("the {what} to {to}"));
         let why = |reason: Reason| Some(reason.message(plan, &Body::party(plan.rules())));
         let ((brief, full), more) = match self.barrier.obstacle {
-            Obstacle::Refusal(Reason::Step(rise)) => (edge(format!("rise of {rise}")), None),
+            Obstacle::Refusal(Reason::Step(rise)) => {
+                let more = "the party can drop down for a trigger, and cannot climb back";
+                (edge(format!("rise of {rise}")), self.barrier.is_way_back.then(|| more.to_owned()))
+            }
             Obstacle::Refusal(reason @ Reason::Gap(gap)) => (edge(format!("gap of {gap}")), why(reason)),
             Obstacle::Refusal(reason @ Reason::CrawlStep(_)) => (edge("step".to_owned()), why(reason)),
             Obstacle::Refusal(reason @ Reason::Height { .. }) => (named("low ceiling"), why(reason)),
@@ -91,16 +95,16 @@ impl CutOff {
             }
             Obstacle::Refusal(reason) => (named("door rule"), why(reason)),
             Obstacle::Gate(key) => {
-                let more = match (plan.thing(key).kind.is_barrier(), play::openers(plan, key).next()) {
-                    (true, None) if !plan.starts_open(key) => Some("it is shut, and nothing opens it"),
-                    (true, _) => Some("it is shut whenever the party would go through"),
-                    (false, None) if !plan.starts_open(key) => Some("it is shut, and nothing opens it"),
-                    (false, None) => None,
-                    (false, Some(_)) => Some("it is never as the party needs it"),
+                let openers = words::list(play::openers(plan, key).map(|it| plan.seen_from(plan.thing(it), at.floor)));
+                let more = match (openers.is_empty(), plan.starts_open(key)) {
+                    (true, true) => None,
+                    (true, false) => Some("it is shut, and nothing opens it".to_owned()),
+                    (false, _) => Some(format!("it is worked by {openers}, and no play gets past it with that done")),
                 };
-                (named(plan.thing(key).kind.name()), more.map(str::to_owned))
+                (named(plan.thing(key).kind.name()), more)
             }
             Obstacle::Plug(_) => (named("rock"), None),
+            Obstacle::Dangling(key) => (named(plan.thing(key).kind.name()), Some("its far end is gone".to_owned())),
             Obstacle::LoneStairs(_) => {
                 (("no way in".to_owned(), format!("nothing leads to the stairs at {to}, which")), None)
             }
@@ -110,52 +114,11 @@ impl CutOff {
         };
         (brief, full, more)
     }
-
-    fn level_off(&self, floor: FloorPlan, side: Direction) -> Option<Fix> {
-        let Barrier { from, to, is_one_square, .. } = self.barrier;
-        let (foot, ground) = (crate::plan::edge(&floor, from.square, side), floor.ground(to.square));
-        // A square that stands above all those round it was raised by itself.
-        let is_above = |side| floor.crossing(to.square, side).is_none_or(|edge| edge.step < Length::ZERO);
-        let is_bump = is_one_square && (ground.terrain.uphill().is_some() || Direction::ALL.into_iter().all(is_above));
-        let lowered = Action::Ground(to, Ground { height: foot, ..ground });
-        is_bump.then(|| Fix { title: format!("lower {} to {foot}", to.square), actions: vec![lowered] })
-    }
-
-    /// Ramps on the level floor before the rise, or failing that, cut into the level floor after it.
-    fn ramp(&self, floor: FloorPlan, uphill: Direction, rise: Length) -> Option<Fix> {
-        let (from, to, measures) = (self.barrier.from.square, self.barrier.to.square, &floor.plan.rules().measures);
-        let count = (1..=MOST_RAMPS).find(|count| rise <= measures.steepest_ramp.scaled((*count).into(), 1))?;
-        let (low, along) = (floor.height(to) - rise, |first: Square, by: i32| first + uphill.offset().times(by));
-        let is_floor_at = |square, height| floor.terrain(square) == Terrain::Floor && floor.height(square) == height;
-        let is_level = |square, height| floor.is_open(square) && floor.height(square) == height;
-        let runs = [(along(from, 1 - count), low), (to, low + rise)];
-        let (first, _) = runs.into_iter().find(|(first, height)| {
-            let (before, after) = (along(*first, -1), along(*first, count));
-            // The sides of a ramp lie half way up, so a low one can be stepped onto at a corner.
-            let can_get_on = is_level(before, low) || (count == 1 && rise.scaled(1, 2) <= measures.step);
-            (0..count).all(|step| is_floor_at(along(*first, step), *height))
-                && can_get_on
-                && is_level(after, low + rise)
-        })?;
-        let action = |step: i32| {
-            let (square, height) = (along(first, step), low + rise.scaled(step.into(), count.into()));
-            Action::Ground(
-                square.on(floor.handle),
-                Ground { terrain: Terrain::Ramp(uphill), height, ..floor.ground(square) },
-            )
-        };
-        let squares = words::list((0..count).map(|step| along(first, step)));
-        let title = format!("make {squares} a ramp, uphill to the {}", uphill.name());
-        Some(Fix { title, actions: (0..count).map(action).collect() })
-    }
 }
-
-/// A longer ramp than this is a piece of design, and no plain fix.
-const MOST_RAMPS: i32 = 4;
 
 impl Violation for CutOff {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, Beyond { exits, triggers }, barrier) = (context.plan, &self.beyond, &self.barrier);
+        let (plan, Beyond { exits, triggers, gates }, barrier) = (context.plan, &self.beyond, &self.barrier);
         let (brief, full, more) = self.obstacle(plan);
         let counted = |count: usize, noun| (count > 0).then(|| words::large_count(count, noun));
         let exits = if (*exits, play::exits(plan).count()) == (1, 1) {
@@ -167,7 +130,8 @@ impl Violation for CutOff {
             [exits, counted(*triggers, "trigger"), counted(barrier.squares, "square")].into_iter().flatten().collect();
         let worst = lost.first().map_or("what stands there", String::as_str);
         let all = if lost.is_empty() { worst.to_owned() } else { words::list(&lost) };
-        let more = more.map(|more| format!(": {more}")).unwrap_or_default();
+        let shut = (*gates > 0).then(|| format!("; it keeps {} shut", words::count(*gates, "gate")));
+        let more = more.map(|more| format!(": {more}")).unwrap_or_default() + &shut.unwrap_or_default();
         let related = [barrier.from, barrier.to].into_iter().chain(barrier.along.iter().copied());
         let is_lack = matches!(barrier.obstacle, Obstacle::LoneStairs(_));
         Message::new(
@@ -178,36 +142,7 @@ impl Violation for CutOff {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let (plan, Barrier { from, to, obstacle, .. }) = (context.plan, &self.barrier);
-        let (floor, side) = (plan.floor(to.floor), from.square.direction_to(to.square));
-        match *obstacle {
-            Obstacle::Refusal(Reason::Step(rise)) => {
-                self.level_off(floor, side?).or_else(|| self.ramp(floor, side?, rise))
-            }
-            Obstacle::Refusal(Reason::Height { .. }) if floor.terrain(to.square).has_ceiling() => {
-                let needed = plan.rules().party.height + plan.rules().measures.margin;
-                let round =
-                    to.square.sides().into_iter().filter(|side| floor.is_open(*side)).map(|side| floor.ceiling(side));
-                let ceiling = round.filter(|ceiling| (needed..Length::SKY).contains(ceiling)).max();
-                let ceiling = ceiling.unwrap_or(floor.plain(Terrain::Floor).ceiling.max(needed));
-                let action = Action::Ground(*to, Ground { ceiling, ..floor.ground(to.square) });
-                Some(Fix { title: format!("raise the ceiling at {} to {ceiling}", to.square), actions: vec![action] })
-            }
-            Obstacle::Refusal(reason @ (Reason::Glass | Reason::Bars(_))) => {
-                let kind = if reason == Reason::Glass { Kind::Glass } else { Kind::Bars };
-                let (key, thing) = floor.things_at(to.square).find(|(_, thing)| thing.kind == kind)?;
-                let (title, actions) = super::super::removal::remove(plan, key);
-                Some(Fix { title: format!("remove the {}{title}", thing.kind_and_square()), actions })
-            }
-            Obstacle::Plug(rock) => {
-                let like = floor.ground(from.square);
-                let terrain = if like.terrain.uphill().is_some() { Terrain::Floor } else { like.terrain };
-                let height = crate::plan::edge(&floor, from.square, from.square.direction_to(rock)?);
-                let action = Action::Ground(rock.on(to.floor), Ground { terrain, height, ..like });
-                Some(Fix { title: format!("dig through {rock}"), actions: vec![action] })
-            }
-            _ => None,
-        }
+        super::mending::fix(context.plan, &self.barrier)
     }
 
     /// Glass and bars are put there on purpose as often as not, and so is a ledge with nothing on it.

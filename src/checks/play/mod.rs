@@ -5,6 +5,7 @@ pub(super) mod cut_off;
 mod door_bypass;
 mod expectation;
 mod long_fall;
+mod mending;
 mod needs_secret;
 mod never_opens;
 mod no_way_out;

@@ -54,7 +54,9 @@ impl Violation for NeverOpens {
         let all = |links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
         let cause = match (self.lost, &gate.mechanism.lock) {
             (Some(lost), _) => format!("no play reaches {}", plan.seen_from(plan.thing(lost), gate.floor)),
-            (_, Some(lock)) if plan.keys_of(lock).is_empty() => format!("the sheet has no key of type {lock}"),
+            (_, Some(lock)) if plan.keys_of(lock).is_empty() => {
+                format!("the sheet has no key of type {lock}{}", words::suggestion(lock.as_str(), plan.key_types()))
+            }
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
             _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", all(&gate.opened_by)),
             _ if !gate.mechanism.held_by.is_empty() => {

@@ -86,6 +86,20 @@ impl UnpairedStairs {
     }
 }
 
+/// Makes stairs and their likeliest partner lead to each other.
+pub fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
+    let (stairs, (other, partner, _)) = (plan.thing(key), UnpairedStairs(key).partner(plan)?);
+    let [near_id, far_id] = [key, other].map(|key| plan.id_for_link(key));
+    let lead = |key, stairs: &Thing, id: &Id, to: &Id| {
+        Action::changing(key, stairs, |stairs| (stairs.id, stairs.to) = (Some(id.clone()), Some(to.link())))
+    };
+    let far = plan.sheet().describe(partner.place(), stairs.floor);
+    Some(Fix {
+        title: format!("pair the stairs at {} with those at {far}", stairs.at),
+        actions: vec![lead(key, stairs, &near_id, &far_id), lead(other, partner, &far_id, &near_id)],
+    })
+}
+
 impl Violation for UnpairedStairs {
     fn message(&self, context: CheckContext) -> Message {
         let (placed, plan) = (context.thing(self.0), context.plan);
@@ -101,15 +115,7 @@ impl Violation for UnpairedStairs {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let (placed, (other, partner, _)) = (context.thing(self.0), self.partner(context.plan)?);
-        let [near_id, far_id] = [self.0, other].map(|key| context.plan.id_for_link(key));
-        let lead = |key, stairs: &Thing, id: &Id, to: &Id| {
-            Action::changing(key, stairs, |stairs| (stairs.id, stairs.to) = (Some(id.clone()), Some(to.link())))
-        };
-        Some(Fix {
-            title: format!("pair the stairs at {} with those at {}", placed.thing.at, placed.describe(partner.place())),
-            actions: vec![lead(self.0, placed.thing, &near_id, &far_id), lead(other, partner, &far_id, &near_id)],
-        })
+        pair(context.plan, self.0)
     }
 
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {

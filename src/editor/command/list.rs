@@ -187,6 +187,21 @@ macro_rules! with_commands {
                 /// Find a way from the start to an exit, and replay it.
                 "solve" Solve => stepping::solve;
             }
+            "First person", reads_faults: false {
+                /// Stand the party on the cursor's square and look out, or watch the monster, chase or replay from inside.
+                /// Every other command then acts on the square ahead.
+                "first-person" FirstPerson => first_person::toggle;
+                /// Step forward. In a replay or a monster's walk, take its next step.
+                "forward" Forward => first_person::forward;
+                /// Step backward. In a replay or a monster's walk, take its last step back.
+                "backward" Backward => first_person::backward;
+                /// Turn a quarter round.
+                "face" Face(side: Side) => first_person::face;
+                /// Step to the side without turning.
+                "sidestep" Sidestep(side: Side) => first_person::sidestep;
+                /// Tilt the view.
+                "look" Look(tilt: Tilt) => first_person::look;
+            }
             "Floors", reads_faults: false {
                 /// Offer the commands below, and every floor, in a menu.
                 "floors" Floors => floors::menu;

@@ -86,6 +86,8 @@ keywords! {
     ZoomStep, "word" { "in" => In, "out" => Out, "fit" => Fit }
     Neighbour, "word" { "next" => Next, "previous" => Previous }
     FitScope, "word" { "all" => All }
+    Side, "side" { "left" => Left, "right" => Right }
+    Tilt, "word" { "up" => Up, "down" => Down, "level" => Level }
     Claim, "word" { "can" => Can, "cannot" => Cannot }
     Wire, "wire" {
         "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
@@ -119,6 +121,19 @@ pub enum Neighbour {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FitScope {
     All,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tilt {
+    Up,
+    Down,
+    Level,
 }
 
 /// Whether a monster is expected to get to its goal.

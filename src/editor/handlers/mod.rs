@@ -7,6 +7,7 @@ mod draw;
 mod expects;
 mod faults;
 mod files;
+pub(super) mod first_person;
 mod floors;
 mod levels;
 mod links;

@@ -54,6 +54,9 @@ pub fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
 }
 
 pub fn change(editor: &mut Editor, to: Option<Neighbour>) -> Outcome {
+    if editor.open.vantage.is_some() && editor.monster().is_none() {
+        return Err("put a monster down on the map first".to_owned());
+    }
     let mut bodies = Body::monsters(editor.plan().rules());
     bodies.push(Body::party(editor.plan().rules()));
     let by = if to == Some(Neighbour::Previous) { bodies.len() - 1 } else { 1 };

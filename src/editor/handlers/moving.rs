@@ -5,6 +5,7 @@ use crate::editor::{Command, Editor, MenuItem, Mode, Outcome};
 use crate::sheet::Direction;
 
 pub fn go(editor: &mut Editor, direction: Direction, squares: Option<Count>) -> Outcome {
+    editor.open.facing = direction;
     let by = direction.offset().times(squares.map_or(1, |count| count.0 as i32));
     editor.open.move_cursor((editor.open.cursor.square + by).on(editor.open.cursor.floor));
     Ok(())
@@ -40,6 +41,9 @@ pub fn find(editor: &mut Editor) -> Outcome {
 }
 
 pub fn back(editor: &mut Editor) -> Outcome {
+    if editor.open.vantage.is_some() {
+        return super::first_person::leave(editor);
+    }
     if editor.open.selection.is_none() && matches!(editor.input.mode, Mode::Draw) {
         editor.open.view.shows_order = false;
     }

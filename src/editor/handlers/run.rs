@@ -64,9 +64,19 @@ impl Editor {
         outcome
     }
 
+    /// In first person, follows the cursor if it has been sent somewhere, and then puts it back on the square ahead.
+    pub(in crate::editor) fn settle_view(&mut self, is_jump: bool, is_look: bool) -> Outcome {
+        let has_moved = self.open.vantage.is_some_and(|vantage| is_jump || self.open.cursor != vantage.ahead());
+        let outcome =
+            if has_moved && (is_jump || is_look) { first_person::go_to_cursor(self, is_look) } else { Ok(()) };
+        self.follow_viewer();
+        outcome
+    }
+
     /// Takes one step of what is playing. It pauses by itself when there is no further to go.
     pub fn tick(&mut self) {
         self.input.is_playing = self.input.is_playing && stepping::advance(self).unwrap_or(false);
+        self.follow_viewer();
     }
 }
 
@@ -75,7 +85,9 @@ fn run_in_step(editor: &mut Editor, command: &Command, times: usize) -> Outcome 
     for _ in 0..times {
         let outcome = call_handler(editor, command.clone());
         editor.follow_changes();
-        outcome?;
+        let is_jump = matches!(command, Command::Goto(_) | Command::Go(..) | Command::Floor(_) | Command::Follow);
+        let is_look = matches!(command, Command::Next | Command::Previous);
+        outcome.and(editor.settle_view(is_jump, is_look))?;
         if !editor.input.overlays.is_empty() || !editor.effects.is_empty() {
             break;
         }

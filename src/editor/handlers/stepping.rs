@@ -103,7 +103,7 @@ pub fn play(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-fn refusal(plan: &Plan, stop: Stop) -> String {
+pub fn refusal(plan: &Plan, stop: Stop) -> String {
     format!("the party is refused at {}: {}", stop.at.square, stop.reason.message(plan, &Body::party(plan.rules())))
 }
 
@@ -112,7 +112,8 @@ pub fn chase(editor: &mut Editor) -> Outcome {
     let from_start = |stop| {
         plan.start().and_then(|(_, start)| Chase::begin(plan, start.place()).ok()).ok_or_else(|| refusal(plan, stop))
     };
-    let chase = Chase::begin(plan, editor.open.cursor).or_else(from_start)?;
+    let chase =
+        Chase::begin(plan, editor.open.vantage.map_or(editor.open.cursor, |vantage| vantage.at)).or_else(from_start)?;
     editor.open.jump(chase.party.at);
     if chase.left_out > 0 {
         editor.say(format!("only the nearest {MOST_MEMBERS} monsters give chase; {} are left out", chase.left_out));
@@ -187,5 +188,6 @@ impl Editor {
             }
             Err(why) => self.say(why.to_owned()),
         }
+        self.follow_viewer();
     }
 }

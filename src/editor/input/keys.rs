@@ -15,7 +15,7 @@ pub fn key(editor: &mut Editor, key: Key) -> Outcome {
     let PendingKeys { count, mut keys } = pending;
     keys.push(key);
     let digit = key.typed().and_then(|character| character.to_digit(10)).filter(|_| keys.len() == 1);
-    match (editor.user.keymap.look_up(editor.input.mode.context(), &keys), digit) {
+    match (editor.user.keymap.look_up(editor.context(), &keys), digit) {
         (KeyMatch::Whole(binding), _) => return editor.run_times(&binding.command.clone()?, count.unwrap_or(1)),
         (KeyMatch::Prefix, _) => editor.input.pending = PendingKeys { count, keys },
         (KeyMatch::Unbound, Some(digit)) => {

@@ -40,7 +40,10 @@ pub fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
             editor.open.stop_growing_selection();
         }
         Mouse::Scroll(by) => editor.open.view.scroll(by),
-        Mouse::Fault(fault) => editor.show_fault(fault),
+        Mouse::Fault(fault) => {
+            editor.show_fault(fault);
+            editor.settle_view(false, true)?;
+        }
         Mouse::Command(command) => editor.run(&command)?,
         Mouse::Row(_) => {}
     }

@@ -43,8 +43,11 @@ fn choose(editor: &mut Editor, choice: Choice) -> Outcome {
         Choice::Nothing => {}
         Choice::Run(command) => editor.run(&command)?,
         Choice::Confirm(effect) => editor.request(effect)?,
-        Choice::Thing(key) => editor.open.jump_to_thing(key)?,
-        Choice::Fault(fault) => editor.show_fault(fault),
+        Choice::Thing(key) => editor.open.jump_to_thing(key).and_then(|()| editor.settle_view(false, true))?,
+        Choice::Fault(fault) => {
+            editor.show_fault(fault);
+            editor.settle_view(false, true)?;
+        }
     }
     Ok(())
 }

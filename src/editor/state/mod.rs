@@ -6,6 +6,7 @@ mod mode;
 mod monster;
 mod open;
 mod user;
+mod vantage;
 mod view;
 
 pub use cursor::Selection;
@@ -14,9 +15,10 @@ pub use mode::{Gesture, Mode};
 pub use monster::SimulatedMonster;
 pub use open::{DiskChange, OpenSheet, OrderReport};
 pub use user::{Messages, Panel, UserState};
+pub use vantage::{Vantage, facing_on, heading};
 pub use view::{View, Zoom};
 
-use super::{Command, Effect, Menu, MenuItem, Outcome, Overlay, Page, PageRow};
+use super::{Command, Context, Effect, Menu, MenuItem, Outcome, Overlay, Page, PageRow};
 use crate::checks::{CheckedDocument, Fault, Subject};
 use crate::edit::{Draft, HISTORY_MIB, SeededRng};
 use crate::plan::{FloorPlan, Plan};
@@ -87,7 +89,12 @@ impl Editor {
 
     /// The key that runs a command just now, or else the command as it would be typed.
     pub fn key_for(&self, command: &Command) -> String {
-        self.user.keymap.key_for(self.input.mode.context(), command)
+        self.user.keymap.key_for(self.context(), command)
+    }
+
+    /// The table of keys that is in force.
+    pub fn context(&self) -> Context {
+        if self.open.vantage.is_some() { Context::FirstPerson } else { self.input.mode.context() }
     }
 
     /// Scrolls the map and the page in front to suit the screen.
@@ -178,8 +185,9 @@ impl Editor {
 
     /// Call it after the sheet may have changed.
     pub(super) fn follow_changes(&mut self) {
+        let has_shifted = self.open.have_floors_moved();
         if self.open.follow_changes() {
-            self.input.leave_stale_mode();
+            self.carry_play_over(has_shifted);
         }
     }
 

@@ -1,11 +1,11 @@
 //! What belongs to the open sheet: the document, and everything that points into it.
 
-use super::{Selection, SimulatedMonster, View};
+use super::{Selection, SimulatedMonster, Vantage, View, facing_on};
 use crate::checks::{CheckedDocument, Fault, Revision};
 use crate::edit::paint::Brush;
 use crate::editor::Command;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorPositions, Place, Square, Terrain, ThingKey};
+use crate::sheet::{Direction, FloorPositions, Place, Square, Terrain, ThingKey};
 use crate::text::ReadError;
 use crate::travel::play::UnlockOrder;
 
@@ -16,6 +16,10 @@ pub struct OpenSheet {
     /// How many sheets were open before this one. Revisions start again with each.
     pub serial: u64,
     pub cursor: Place,
+    /// The way that the cursor last moved, which is the way that the view from it looks.
+    pub facing: Direction,
+    /// Set in first person.
+    pub vantage: Option<Vantage>,
     pub selection: Option<Selection>,
     pub brush: Brush,
     pub view: View,
@@ -69,8 +73,11 @@ impl OpenSheet {
     pub(super) fn new(checked: CheckedDocument, title: String) -> Self {
         let first = &checked.sheet().floors[0];
         let open = first.grid.nearest_open(Square::default()).unwrap_or_default().on(first.handle);
+        let cursor = checked.plan().start().map_or(open, |(_, start)| start.place());
         Self {
-            cursor: checked.plan().start().map_or(open, |(_, start)| start.place()),
+            cursor,
+            facing: facing_on(checked.plan(), cursor, Direction::East),
+            vantage: None,
             followed: (checked.revision(), FloorPositions::of(checked.sheet())),
             checked,
             title,
@@ -136,12 +143,20 @@ impl OpenSheet {
         if let Some(selection) = &mut self.selection {
             (selection.anchor, selection.head) = (selection.anchor + shift, selection.head + shift);
         }
+        if let Some(vantage) = &mut self.vantage {
+            vantage.at = before.carry(vantage.at, sheet);
+        }
         if let Some(monster) = &mut self.monster {
             monster.from = before.carry(monster.from, sheet);
             monster.goal = monster.goal.map(|goal| before.carry(goal, sheet));
             monster.update(self.checked.plan());
         }
         true
+    }
+
+    /// Whether any floor has shifted or gone since [`OpenSheet::follow_changes`] was last called.
+    pub(super) fn have_floors_moved(&self) -> bool {
+        self.followed.0 != self.checked.revision() && self.followed.1 != FloorPositions::of(self.checked.sheet())
     }
 
     /// The numbers of the floors that have shifted since [`OpenSheet::follow_changes`] was last called.

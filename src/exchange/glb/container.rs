@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::mesh::Mesh;
-use super::shell::Surface;
+use crate::shape::Surface;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;

@@ -2,11 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-/// East, up and south, in millimetres.
-pub type Point = [f64; 3];
-
-pub const UP: Point = [0.0, 1.0, 0.0];
-pub const DOWN: Point = [0.0, -1.0, 0.0];
+use crate::shape::{Point, Sweep, normal};
 
 /// A face swept from one edge to another. Corners are in metres.
 #[derive(Debug, Clone, Copy)]
@@ -36,8 +32,8 @@ impl Mesh {
         self.quads.len()
     }
 
-    /// Adds the face between two edges, seen from the side that `facing` points to. One with no area is passed over.
-    pub fn sweep(&mut self, from: [Point; 2], to: [Point; 2], facing: Point) {
+    /// A face with no area is passed over.
+    pub fn add(&mut self, Sweep { from, to, facing }: Sweep) {
         // Faces always run east or south, so that two in line meet end to start.
         let (from, to) = if to[0][0] + to[0][2] < from[0][0] + from[0][2] { (to, from) } else { (from, to) };
         let side: f64 = normal(from, to).iter().zip(facing).map(|(normal, facing)| normal * facing).sum();
@@ -57,29 +53,6 @@ impl Mesh {
         }
         if is_level {
             self.ends.insert(key(quad.to), earlier.unwrap_or(self.quads.len() - 1));
-        }
-    }
-
-    /// Adds a box, seen from outside.
-    pub fn block(&mut self, least: Point, most: Point) {
-        if (0..3).any(|axis| most[axis] <= least[axis]) {
-            return;
-        }
-        for (axis, along, across) in [(0, 2, 1), (1, 0, 2), (2, 0, 1)] {
-            for (side, outward) in [(least, -1.0), (most, 1.0)] {
-                let corner = |along_from: Point, across_from: Point| {
-                    let mut corner = side;
-                    (corner[along], corner[across]) = (along_from[along], across_from[across]);
-                    corner
-                };
-                let mut facing = [0.0; 3];
-                facing[axis] = outward;
-                self.sweep(
-                    [corner(least, least), corner(least, most)],
-                    [corner(most, least), corner(most, most)],
-                    facing,
-                );
-            }
         }
     }
 
@@ -119,10 +92,4 @@ impl Quad {
         let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
         (length > 0.0).then(|| normal.map(|part| (if self.is_flipped { -part } else { part } / length) as f32))
     }
-}
-
-/// The cross product of the diagonals, which holds even where two corners meet.
-fn normal(from: [Point; 2], to: [Point; 2]) -> Point {
-    let [a, b] = [(from[0], to[1]), (to[0], from[1])].map(|(start, end)| [0, 1, 2].map(|axis| end[axis] - start[axis]));
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }

@@ -1,17 +1,16 @@
 //! A glTF 2.0 blockout in metres: X runs east, Y up and Z south.
 
 mod container;
-mod frame;
 mod mesh;
-mod shell;
 
 use serde_json::{Value, json};
 
 use super::json;
 use crate::plan::{FloorPlan, Plan};
+use crate::shape::{self, Doorway, OpenSpace, Surface};
 use crate::sheet::Square;
 use container::Container;
-use shell::{OpenSpace, Surface};
+use mesh::Mesh;
 
 /// At 120 bytes a face, this keeps an export well under 1 GiB of memory.
 const MOST_FACES: usize = 2_000_000;
@@ -23,7 +22,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
     let (mut container, mut faces) = (Container::default(), 0);
     let mut roots = Vec::new();
     for (&floor, elevation) in floors.iter().zip(elevations(floors)) {
-        let meshes = shell::build(floor, MOST_FACES.saturating_sub(faces))
+        let meshes = shell(floor, MOST_FACES.saturating_sub(faces))
             .ok_or("over the limit of 2,000,000 faces a blockout; export one floor at a time, or a smaller one")?;
         let mut children = Vec::new();
         for (surface, mesh) in Surface::ALL.into_iter().zip(meshes) {
@@ -36,7 +35,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
             let translation = OpenSpace::of(floor, thing.at).centre.map(|part| part / 1000.0);
             let mut node =
                 json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
-            if let Some(frame) = floor.door(key).map(|door| frame::build(floor, thing, door)) {
+            if let Some(frame) = floor.door(key).map(|door| frame(Doorway::of(floor, thing, door))) {
                 faces += frame.faces();
                 if let Some(mesh) = container.add_mesh(frame, Surface::DoorFrames) {
                     node["mesh"] = mesh.into();
@@ -47,6 +46,32 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
         roots.push(container.add_node(&floor_node(floor, elevation, children)));
     }
     Ok(container.into_bytes(&json!({ "name": plan.sheet().name.as_deref().unwrap_or("sheet"), "nodes": roots })))
+}
+
+/// One mesh for each [`Surface`], or `None` once they pass `most_faces` together.
+fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; 7]> {
+    let (side, mut meshes) = (shape::millimetres(floor.plan.rules().measures.square), <[Mesh; 7]>::default());
+    for y in 0..floor.size().height {
+        let row = (0..floor.size().width).map(|x| Square::new(x, y));
+        for square in row.filter(|square| floor.is_open(*square)) {
+            shape::faces_of(floor, square, |surface, face| meshes[surface as usize].add(face));
+        }
+        for mesh in &mut meshes {
+            mesh.close_north_of(f64::from(y + 1) * side);
+        }
+        if meshes.iter().map(Mesh::faces).sum::<usize>() > most_faces {
+            return None;
+        }
+    }
+    Some(meshes)
+}
+
+fn frame(doorway: Doorway) -> Mesh {
+    let mut mesh = Mesh::default();
+    for face in doorway.frame().into_iter().flat_map(|(least, most)| shape::sides_of_box(least, most)) {
+        mesh.add(face);
+    }
+    mesh
 }
 
 fn default_name(kind: &str, at: Square) -> String {

@@ -120,8 +120,10 @@ impl UnlockStage {
     fn how_it_opens(&self, plan: &Plan) -> String {
         let phrase = |(gate, trigger): &(ThingKey, Option<ThingKey>)| {
             let verb = if plan.starts_open(*gate) { "shuts" } else { "opens" };
-            let gate = plan.located(plan.thing(*gate));
-            trigger.map_or(format!("{gate} {verb}"), |it| format!("{} {verb} {gate}", plan.located(plan.thing(it))))
+            let (floor, gate) = (plan.thing(*gate).floor, plan.located(plan.thing(*gate)));
+            trigger.map_or(format!("{gate} {verb}"), |it| {
+                format!("{} {verb} {gate}", plan.seen_from(plan.thing(it), floor))
+            })
         };
         if self.gates.is_empty() {
             "open from the start".to_owned()

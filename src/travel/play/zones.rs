@@ -41,10 +41,12 @@ pub enum Obstacle {
     Gate(ThingKey),
     /// The passage function refuses the move, whatever the gates do.
     Refusal(Reason),
-    /// One square of rock, where a corridor ends.
+    /// A few squares of rock where a corridor ends, by the first of them.
     Plug(Square),
     /// Stairs in the zone, that nothing leads back to.
     LoneStairs(ThingKey),
+    /// Stairs, a pit or a teleporter whose far end is gone.
+    Dangling(ThingKey),
     /// Nothing leads into the zone at all.
     Sealed,
 }

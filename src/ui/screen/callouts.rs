@@ -70,12 +70,12 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
     if let Some(found) = here.first() {
         painter.show(&painter.in_full(*found, here.len() - 1), u32::MAX);
     }
-    if matches!(editor.input.mode, Mode::Draw) && editor.open.selection.is_none() {
+    if matches!(editor.input.mode, Mode::Draw | Mode::Monster) && editor.open.selection.is_none() {
         painter.note();
         painter.wires_elsewhere();
     }
-    // A long message takes the place of two short ones.
-    others.truncate((editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(2 * painter.shown).max(1));
+
+    others.truncate((editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(painter.shown).max(1));
     let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
     for (found, message) in others {
         allowance -= painter.show(&painter.of_fault(found, message.brief, Vec::new()), allowance);
@@ -93,7 +93,12 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
             let told = stopped.filter(|(_, stop)| {
                 stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.open.cursor.floor
             });
-            told.filter(|(_, stop)| editor.open.view.visible().contains(stop.at.square)).take(4).collect()
+            let mut told: Vec<_> =
+                told.filter(|(_, stop)| editor.open.view.visible().contains(stop.at.square)).collect();
+            told.sort_by_key(|(_, stop)| (stop.at.square.distance(chase.party.at.square), stop.at));
+            told.dedup_by_key(|(body, stop)| (body.name.clone(), *stop));
+            told.truncate(3);
+            told
         }
         _ => Vec::new(),
     }

@@ -1,15 +1,20 @@
 //! The inspector: a panel at the side of a wide screen, or two lines under the map of a narrow one.
 
 use super::canvas::{Canvas, width, wrap};
-use super::{Area, cut_bottom, cut_left, cut_top, section};
-use crate::editor::Editor;
+use super::{Area, cut_bottom, cut_left, cut_top, first_person, section};
 use crate::editor::inspect::{Fact, Inspection};
+use crate::editor::{Command, Editor, Mode};
 use crate::look::{Glyph, Role};
 
 /// The column that labels take in the panel.
 const LABEL: u16 = 9;
+/// Of one fact.
+const MOST_LINES: usize = 7;
+/// The fewest rows in which the view from the cursor is worth drawing, with its title.
+const LEAST_VIEW: u16 = 7;
 
-pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, mut area: Area) {
+/// In first person, the small map at `map` may have the foot of the panel.
+pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, mut area: Area, map: Area) {
     if area.is_empty() {
         return;
     }
@@ -20,7 +25,11 @@ pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, 
     }
     area.width -= 1;
     let rows = if area.height >= 16 { (area.height / 3).clamp(7, 12) } else { 0 };
-    section::draw(canvas, editor, cut_bottom(&mut area, rows));
+    if map.intersects(area) {
+        cut_bottom(&mut area, map.height);
+    } else {
+        section::draw(canvas, editor, cut_bottom(&mut area, rows));
+    }
     let Inspection { square, edges, fits, things, mode } = inspection;
     for paragraph in [mode, square, edges, things, fits].into_iter().filter(|paragraph| !paragraph.is_empty()) {
         for fact in paragraph {
@@ -28,12 +37,29 @@ pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, 
         }
         cut_top(&mut area, u16::from(rows > 7));
     }
+    // The facts come first, and the view has what they leave.
+    let is_drawing = editor.open.vantage.is_none() && matches!(editor.input.mode, Mode::Draw);
+    if is_drawing && area.height >= LEAST_VIEW && editor.floor().is_open(editor.open.cursor.square) {
+        let rows = (area.width / 3 + 2).min(area.height);
+        let mut view = cut_bottom(&mut area, rows);
+        let mut title = cut_top(&mut view, 1);
+        cut_bottom(&mut view, 1);
+        canvas.write_column(&mut title, LABEL, "view", Role::Accent);
+        let text = format!("facing {}; {} walks", editor.open.facing.name(), editor.key_for(&Command::FirstPerson));
+        canvas.write(&mut title, &text, Role::Muted);
+        first_person::draw_preview(canvas, editor, view);
+    }
 }
 
 fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
     let indent = (width(&fact.label) + 1).max(LABEL).min(area.width / 2);
     let mut label = Some(fact.label.as_str());
-    for text in wrap(&fact.text, area.width - indent).into_iter().take(6) {
+    let mut lines = wrap(&fact.text, area.width - indent);
+    if lines.len() > MOST_LINES {
+        lines.truncate(MOST_LINES);
+        lines[MOST_LINES - 1].push(canvas.theme.glyph(Glyph::Ellipsis));
+    }
+    for text in lines {
         let mut line = cut_top(area, 1);
         canvas.write_column(&mut line, indent, label.take().unwrap_or_default(), fact.role);
         canvas.write(&mut line, &text, Role::Panel);

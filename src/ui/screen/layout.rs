@@ -21,6 +21,8 @@ pub struct ScreenLayout {
     /// The map with its rulers, and without.
     pub body: Area,
     pub grid: Area,
+    /// The first-person view. While it has room, the map is a small one.
+    pub view: Area,
 }
 
 impl ScreenLayout {
@@ -36,7 +38,11 @@ impl ScreenLayout {
         }
         // Fixed heights, so that the map does not jump as faults come and go.
         let stages = editor.open.shown_order().map_or(0, |report| report.lines.len().min(usize::from(tall / 4)) as u16);
-        let list = cut_bottom(&mut body, if tall < 14 { 0 } else { (tall / 9).clamp(1, 6) }.max(stages));
+        let is_inside = editor.open.vantage.is_some();
+        let list = cut_bottom(
+            &mut body,
+            if tall < if is_inside { 30 } else { 14 } { 0 } else { (tall / 9).clamp(1, 6) }.max(stages),
+        );
         let inspector = match editor.user.panels.inspector {
             Panel::Auto if screen.width >= WIDE => Panel::Side,
             Panel::Auto => Panel::Below,
@@ -45,7 +51,22 @@ impl ScreenLayout {
         let has_side = inspector == Panel::Side && screen.width >= 56;
         let side = cut_right(&mut body, if has_side { (screen.width / 4).clamp(28, 42) } else { 0 });
         let strip = cut_bottom(&mut body, if inspector == Panel::Below && tall >= 18 { 2 } else { 0 });
-        Self { top, status, notices, list, inspector, side, strip, body, grid: rulers::grid_area(editor, body) }
+        if !is_inside {
+            let grid = rulers::grid_area(editor, body);
+            return Self { top, status, notices, list, inspector, side, strip, body, grid, view: Area::default() };
+        }
+        let grid = match side.height {
+            16.. if !side.is_empty() => {
+                let rows = (side.height * 2 / 5).min(17);
+                Area::new(side.x + 2, side.bottom() - rows, (side.width - 2) & !1, rows)
+            }
+            _ => {
+                let rows = (body.height / 3).min(9).min(body.width / 8);
+                let rows = rows.saturating_sub(1 - rows % 2);
+                Area::new(body.right() - 2 * rows, body.y, 2 * rows, rows)
+            }
+        };
+        Self { top, status, notices, list, inspector, side, strip, body: grid, grid, view: body }
     }
 }
 

@@ -76,7 +76,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
         let text_role = if fault.is_folded() && role == Role::Text { Role::Muted } else { role };
         canvas.write(&mut line, &found.message().text, text_role);
         if let count @ 1.. = all.followers(fault) {
-            canvas.write(&mut line, &format!("  +{count} folded"), Role::Muted);
+            canvas.write(&mut line, &format!("  causes {count} more"), Role::Muted);
         }
         if found.is_stale {
             canvas.dim(whole);

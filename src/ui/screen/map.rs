@@ -130,7 +130,7 @@ fn shade_stage(tile: &mut Tile, theme: &Theme, floor: FloorPlan, square: Square,
         {
             tile.styles = [hue; 2];
             let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
-            tile.glyphs = if stage < 9 { [digit(stage + 1), ' '] } else { [digit((stage + 1) / 10), digit(stage + 1)] };
+            tile.glyphs = if stage < 9 { ['#', digit(stage + 1)] } else { [digit((stage + 1) / 10), digit(stage + 1)] };
         }
     } else if is_blank || floor.is_bare(square) {
         tile.tint(Style { bg: hue.bg, ..Style::default() });
@@ -139,7 +139,11 @@ fn shade_stage(tile: &mut Tile, theme: &Theme, floor: FloorPlan, square: Square,
 
 fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
     if let Ink::Wire(glyphs) = mark.ink {
-        if floor.is_bare(mark.square) || floor.things_at(mark.square).any(|(_, thing)| thing.kind == Kind::Room) {
+        let is_written_on = tile.glyphs.iter().any(|glyph| glyph.is_alphanumeric());
+        if !is_written_on
+            && floor.things_at(mark.square).all(|(_, it)| it.kind == Kind::Room)
+            && floor.doors_over(mark.square).next().is_none()
+        {
             *tile = Tile::plain(glyphs, Style { bg: tile.styles[0].bg, ..mark.style });
         }
         return;

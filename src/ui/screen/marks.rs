@@ -43,7 +43,9 @@ struct Marks<'a> {
 /// `here` is the fault under the cursor.
 pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Option<&Preview>) -> Vec<MapMark> {
     let mut marks = Marks { editor, theme, visible: editor.open.view.visible(), marks: Vec::new() };
-    marks.links(here);
+    if editor.open.vantage.is_none() {
+        marks.links(here);
+    }
     marks.faults();
     match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => marks.monster(monster),
@@ -62,7 +64,10 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Optio
         (Mode::Point(aim), _) => marks.aim(*aim, preview),
         _ => {}
     }
-    if !matches!(editor.input.mode, Mode::Chase(_) | Mode::Replay(..)) {
+    if let Some(vantage) = &editor.open.vantage {
+        let glyphs = [theme.thing_glyph(Kind::Start), theme.glyph(Glyph::one_way(vantage.facing))];
+        marks.add(vantage.at, Role::Party, Ink::Figure(glyphs));
+    } else if !matches!(editor.input.mode, Mode::Chase(_) | Mode::Replay(..)) {
         marks.add(editor.open.cursor, Role::Cursor, Ink::Cursor);
     }
     marks.marks

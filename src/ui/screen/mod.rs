@@ -3,6 +3,7 @@
 mod callouts;
 mod canvas;
 mod far;
+mod first_person;
 mod inspector;
 mod layout;
 mod legend;
@@ -45,7 +46,8 @@ pub fn viewport(editor: &Editor, theme: &Theme, screen: Area) -> Viewport {
 /// Draws the editor, and returns where the things that can be clicked are.
 pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
     let screen = buffer.area;
-    let ScreenLayout { top, status, notices, list, side, strip, body, grid, .. } = ScreenLayout::new(editor, screen);
+    let ScreenLayout { top, status, notices, list, side, strip, body, grid, view, .. } =
+        ScreenLayout::new(editor, screen);
     let mut canvas = Canvas { buffer, theme, targets: Targets { map: grid, ..Targets::default() } };
     for (area, lines, severity) in notices {
         status::draw_message(&mut canvas, area, &lines, Some(severity));
@@ -54,10 +56,15 @@ pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
     let (preview, here) = (preview(editor), editor.open.faults_here());
     let marks =
         marks::of(editor, theme, here.first().copied(), preview.as_ref().and_then(|preview| preview.as_ref().ok()));
-    let mut cover = map::draw(&mut canvas, editor, body, grid, &marks);
-    callouts::draw(&mut canvas, editor, &here, grid, &mut cover);
     let inspection = inspect(editor);
-    inspector::draw_side(&mut canvas, editor, &inspection, side);
+    inspector::draw_side(&mut canvas, editor, &inspection, side, grid);
+    if let Some(vantage) = &editor.open.vantage {
+        first_person::draw(&mut canvas, editor, vantage, &here, view, grid);
+        map::draw(&mut canvas, editor, body, grid, &marks);
+    } else {
+        let mut cover = map::draw(&mut canvas, editor, body, grid, &marks);
+        callouts::draw(&mut canvas, editor, &here, grid, &mut cover);
+    }
     inspector::draw_strip(&mut canvas, &inspection, strip);
     match editor.open.shown_order() {
         Some(report) => order::draw(&mut canvas, editor, report, list),

@@ -6,6 +6,7 @@ use crate::editor::Preview;
 use crate::editor::{Editor, Gesture, Mode, Outcome, hints};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect, Severity};
+use crate::sight::Eye;
 
 pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity: Option<Severity>) {
     let role = severity.map_or(Role::Bar, Role::callout);
@@ -22,7 +23,8 @@ pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity:
 pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Preview>>, whole: Area) {
     let mut line = whole;
     canvas.fill(line, Role::Bar);
-    canvas.write(&mut line, &format!(" {} ", editor.input.mode.name().to_uppercase()), Role::Badge);
+    let mode = if editor.open.vantage.is_some() { "first person" } else { editor.input.mode.name() };
+    canvas.write(&mut line, &format!(" {} ", mode.to_uppercase()), Role::Badge);
     let (state, role) = match preview {
         Some(Ok(preview)) => (preview.summary, Role::Bar),
         Some(Err(refusal)) => (refusal, Role::Error),
@@ -56,6 +58,11 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Previe
 
 /// What the mode is about just now.
 fn state(editor: &Editor) -> String {
+    if let Some((vantage, (body, at, _))) = editor.open.vantage.zip(editor.viewer()) {
+        let crouched = if Eye::crouches(editor.plan(), &body, at) { ", crouched" } else { "" };
+        let who = if body.class.is_some() { format!("{} at ", body.name) } else { String::new() };
+        return format!("{who}{} facing {}{crouched}", at.square, vantage.facing.name());
+    }
     let size_to = |from: Place| Rect::between(from.square, editor.open.cursor.square).size();
     match (&editor.input.mode, editor.open.selection) {
         (Mode::Point(Gesture::Room(from)), _) => format!("{}; move to the far corner", size_to(*from)),

@@ -1,8 +1,14 @@
 //! Reads the glTF back and measures it with rays, as a body in the game would meet it.
 
+use crawlspace::unstable::checks::sketch;
+use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::exchange::ExportFormat;
+use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::plan::edge;
-use crawlspace::unstable::sheet::Direction;
+use crawlspace::unstable::sheet::{Direction, Length};
+use crawlspace::unstable::sight::{Camera, Eye, Scene};
+use crawlspace::unstable::store::SAMPLES;
+use crawlspace::unstable::travel::Body;
 use serde_json::Value;
 
 use super::{HOSTILE, exported};
@@ -68,6 +74,48 @@ fn things_are_named_nodes_with_their_data_and_storeys_stack_upward() {
     assert!(vector(&node("floor-2")["translation"])[1] > 5.0);
 }
 
+#[test]
+fn the_first_person_view_is_as_deep_as_the_blockout() {
+    let (theme, mut rng, mut compared) = (Theme::built_in("dark", Depth::Full), SeededRng::new(5), 0);
+    let odd =
+        sketch::sheet_text("#..>.=|~^ .0123012 .23452345\n#=|v<.==. .3101232 .54323452\n#~==^|>.# .1200331 .32454232");
+    for text in SAMPLES.iter().map(|sample| sample.text).chain([odd.as_str()]) {
+        let mut checked = support::read(text);
+        let glb = exported(&mut checked, ExportFormat::Glb);
+        for (number, floor) in checked.plan().floors().enumerate() {
+            let (blockout, party) = (Blockout::read_floors(&glb, Some(number)), Body::party(floor.plan.rules()));
+            let open: Vec<_> = floor.bounds().squares().filter(|square| floor.is_open(*square)).collect();
+            for _ in 0..12 {
+                let (at, facing) = (rng.pick(&open).unwrap().on(floor.handle), rng.one_of(Direction::ALL));
+                let mut eye = Eye::of(floor.plan, &party, at, facing, rng.within(-60..=60));
+                eye.yaw += f64::from(rng.within(-40..=40)).to_radians();
+                let frame = Scene { has_things: false, ..Scene::new(floor, &theme) }.render(Camera::new(eye, 161, 91));
+                for (x, y) in (0..60).map(|_| (rng.below(161), rng.below(91))) {
+                    let hit = blockout.hit(scaled(eye.position, 0.001), frame.camera.ray(x, y));
+                    let about = format!("{} facing {facing:?}, pixel {x},{y}: {hit:?}", at.square);
+                    match (frame.depth(x, y), hit) {
+                        (Some(depth), Some((wanted, true))) => {
+                            assert!((depth / 1000.0 - wanted).abs() < 0.002 * wanted.max(1.0), "{depth} from {about}");
+                            compared += 1;
+                        }
+                        (Some(depth), _) => panic!("{depth} from {about}"),
+                        // Only the sky, or what is out of range, may be missing.
+                        (None, hit) => {
+                            let is_outdoors = open.iter().any(|square| floor.ceiling(*square) == Length::SKY);
+                            assert!(
+                                hit.is_some_and(|(depth, _)| depth > 40.0)
+                                    || (is_outdoors && frame.camera.ray(x, y)[1] > 0.0),
+                                "{about}"
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
+    assert!(compared > 6_000, "{compared}");
+}
+
 struct Blockout {
     json: Value,
     /// Where they lie in the scene.
@@ -80,6 +128,11 @@ impl Blockout {
     }
 
     fn read(glb: &[u8]) -> Self {
+        Self::read_floors(glb, None)
+    }
+
+    /// With `only` one floor, that is put back at level 0.
+    fn read_floors(glb: &[u8], only: Option<usize>) -> Self {
         let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
         let json: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
         let index = |value: &Value| value.as_u64().unwrap() as usize;
@@ -90,6 +143,9 @@ impl Blockout {
         let listed = |list: &Value| list.as_array().into_iter().flatten().map(index).collect::<Vec<_>>();
         let mut waiting: Vec<_> =
             listed(&json["scenes"][0]["nodes"]).into_iter().map(|node| (node, [0.0; 3])).collect();
+        if let Some((node, _)) = only.map(|floor| waiting[floor]) {
+            waiting = vec![(node, scaled(vector(&json["nodes"][node]["translation"]), -1.0))];
+        }
         let mut triangles = Vec::new();
         while let Some((node, origin)) = waiting.pop() {
             let node = &json["nodes"][node];

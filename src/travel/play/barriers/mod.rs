@@ -1,11 +1,12 @@
 //! Says what keeps the party from each square that no play reaches.
 //!
 //! The lost squares are divided into [zones](super::zones). Many obstacles may border them: the step that was raised by
-//! mistake, but also a window, or a shortcut that opens from the far side. The one to blame is the one whose mending
-//! would give the most back, following each key found to its lock. It takes all that it would give back, and the next
-//! is chosen from what is left.
+//! mistake, but also a window, or a shortcut that opens from the far side. Those that look meant wait until the last. Of the
+//! rest, the one to blame is the one whose mending would give the most back, following each key found to its lock. It
+//! takes all that it would give back, and the next is chosen from what is left.
 
 mod recovery;
+mod stranded;
 mod suspects;
 
 use std::collections::BinaryHeap;
@@ -13,12 +14,15 @@ use std::collections::BinaryHeap;
 use super::Plays;
 use super::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::plan::Plan;
-use crate::sheet::Place;
+use crate::sheet::{Place, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
 use recovery::Recovery;
 
 /// How far along a ledge its other squares are still counted as part of it.
 const LONGEST_EDGE: i32 = 8;
+
+/// After this many barriers, a gate is blamed without asking whether a ledge is behind it.
+const MOST_TRACED: usize = 64;
 
 /// Where the party is stopped.
 #[derive(Debug, Clone)]
@@ -28,6 +32,8 @@ pub struct Barrier {
     pub obstacle: Obstacle,
     /// Whether it looks like a slip of the hand, such as one raised square or glass in a corridor.
     pub looks_mistaken: bool,
+    /// Whether the party has been to `to`, and what it cannot do is get back there with a trigger.
+    pub is_way_back: bool,
     /// Whether `to` is a zone by itself.
     pub is_one_square: bool,
     /// The other squares that the same obstacle keeps the party from, close by.
@@ -52,7 +58,8 @@ impl Barriers {
             return Ok(None);
         };
         suspects::add_missing_passages(plan, &mut zones);
-        let (mut recovery, mut all) = (Recovery::new(plan, plays, &zones), Vec::<Barrier>::new());
+        let mut recovery = Recovery::new(plan, plays, &zones);
+        let mut blame = Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
         let (mut suspects, mut queue) = (Vec::new(), BinaryHeap::new());
         let (mut sources, mut round) = (vec![None], 0_usize);
         loop {
@@ -64,7 +71,7 @@ impl Barriers {
                     suspects.push((passage, group));
                 }
             }
-            let Some((_, number, scored_in)) = queue.pop() else { break };
+            let Some((score, number, scored_in)) = queue.pop() else { break };
             cancel.check()?;
             let (passage, group) = suspects[number.0];
             if recovery.owner(passage.target).is_some() {
@@ -75,23 +82,80 @@ impl Barriers {
                 continue;
             }
             let earlier = passage.source.and_then(|source| recovery.owner(source));
-            let owner = earlier.filter(|_| !stands_alone(plan, passage)).unwrap_or_else(|| {
-                all.push(barrier(plan, &zones, passage, group));
-                all.len() as u32 - 1
-            });
+            let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
+                Some(owner) => owner,
+                None => blame.add(barrier(plan, &zones, passage, group), score.looks_meant(), cancel)?,
+            };
             let taken = recovery.mend(passage.target, owner);
-            all[owner as usize].squares += standing_room(&zones, &taken);
+            blame.all[owner as usize].squares += standing_room(&zones, &taken);
             sources.extend(taken.into_iter().map(Some));
             round += 1;
         }
         let owners = recovery.into_owners();
-        Ok(Some(Self { zones, owners, all }))
+        Ok(Some(Self { zones, owners, all: blame.all }))
     }
 
     /// The index of the barrier that cuts a square off.
     pub fn of(&self, place: Place) -> Option<usize> {
         self.owners[self.zones.of(place)?.index()].map(|owner| owner as usize)
     }
+}
+
+/// The barriers so far, and what is needed to look behind each new one for its own cause.
+struct Blame<'a> {
+    plan: &'a Plan,
+    plays: &'a Plays,
+    /// The squares that some play gets to, divided when first needed.
+    reached: Option<Option<Zones>>,
+    dangling: Option<ThingKey>,
+    all: Vec<Barrier>,
+}
+
+impl Blame<'_> {
+    /// Returns the index of the barrier, or of what it comes down to.
+    fn add(&mut self, mut barrier: Barrier, looks_meant: bool, cancel: &Cancel) -> Result<u32, Cancelled> {
+        let Self { plan, plays, .. } = *self;
+        if let Obstacle::Gate(gate) = barrier.obstacle
+            && self.all.len() < MOST_TRACED
+        {
+            if self.reached.is_none() {
+                self.reached = Some(Zones::divide(plan, |floor| plays.reached_on(plan, floor.handle), cancel)?);
+            }
+            if let Some(reached) = self.reached.as_ref().and_then(Option::as_ref)
+                && let Some(ledge) = stranded::ledge(plan, reached, gate, barrier.from)
+            {
+                return Ok(self.index_of(Barrier { is_way_back: true, ..self::barrier(plan, reached, ledge, &[]) }));
+            }
+        }
+        // With only a back door or bare rock to blame, the way in was probably the one that now leads nowhere.
+        if let Some(key) = self.dangling.filter(|_| looks_meant) {
+            let at = plan.thing(key).place();
+            barrier = Barrier { from: at, to: at, obstacle: Obstacle::Dangling(key), along: Vec::new(), ..barrier };
+            return Ok(self.index_of(barrier));
+        }
+        self.all.push(barrier);
+        Ok(self.all.len() as u32 - 1)
+    }
+
+    /// Adds a barrier, unless it is there already.
+    fn index_of(&mut self, barrier: Barrier) -> u32 {
+        let known = self.all.iter().position(|known| (known.from, known.to) == (barrier.from, barrier.to));
+        self.all.extend(known.is_none().then_some(barrier));
+        known.unwrap_or(self.all.len() - 1) as u32
+    }
+}
+
+/// The first stairs, pit or teleporter that the party comes to, whose far end is gone or lies in rock.
+fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
+    let leads_nowhere = |thing: &Thing| {
+        let far = plan.landing(thing).or_else(|| plan.far_end(thing));
+        (thing.to.is_some() || thing.wants_landing())
+            && far.is_none_or(|far| !plan.floor(far.floor).is_open(far.square))
+    };
+    let is_at_hand = |thing: &Thing| {
+        plays.may_stand(thing.place()) || thing.at.sides().iter().any(|side| plays.may_stand(side.on(thing.floor)))
+    };
+    plan.sheet().things.iter().find(|(_, thing)| leads_nowhere(thing) && is_at_hand(thing)).map(|(key, _)| *key)
 }
 
 /// Whether an obstacle beyond another barrier is a barrier of its own. A ledge or glass is not, since the party is
@@ -115,6 +179,7 @@ fn barrier(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePassa
         looks_mistaken: suspects::looks(plan, passage) >= suspects::Looks::Mistaken,
         is_one_square: zones.facts[passage.target.index()].squares == 1,
         along: group.iter().map(|other| other.to).filter(is_near).collect(),
+        is_way_back: false,
         squares: 0,
     }
 }

@@ -1,17 +1,21 @@
 //! Judges how likely each obstacle is to be the mistake.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::recovery::Recovery;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Kind, Length, Square};
-use crate::travel::Reason;
+use crate::sheet::{Direction, Kind, Length, Square, ThingKey};
 use crate::travel::play::openers::openers;
 use crate::travel::play::zones::{Obstacle, ZonePassage, Zones, gate_at};
+use crate::travel::{Reason, good_landing};
 
+/// How far from a dead end, in squares, the rest of its corridor is looked for.
+const THICKEST_PLUG: i32 = 4;
 /// A rise of this much was probably drawn as a drop.
 const CLIFF: Length = Length::metres(2);
 
@@ -30,15 +34,26 @@ pub enum Looks {
 pub struct Score {
     /// False for a gate whose trigger is lost to something else, which must have its turn first.
     is_ready: bool,
+    is_suspect: bool,
     squares: usize,
     looks: Looks,
     rise: Reverse<Length>,
 }
 
+impl Score {
+    pub fn looks_meant(self) -> bool {
+        !self.is_suspect
+    }
+}
+
 pub fn score(recovery: &mut Recovery, passage: &ZonePassage) -> Score {
     let (plan, mut looks) = (recovery.plan, looks(recovery.plan, passage));
     let lost: Vec<_> = match passage.obstacle {
-        Some(Obstacle::Gate(gate)) => openers(plan, gate).filter(|trigger| !recovery.has(*trigger)).collect(),
+        Some(Obstacle::Gate(gate)) => {
+            // No mending gives back a trigger that lies in rock.
+            let can_be_had = |trigger: &ThingKey| recovery.zones.holding(plan, plan.thing(*trigger)).next().is_some();
+            openers(plan, gate).filter(|trigger| !recovery.has(*trigger)).filter(can_be_had).collect()
+        }
         _ => Vec::new(),
     };
     let (squares, behind_it) = recovery.trial(passage.target, |recovery, taken| {
@@ -50,7 +65,13 @@ pub fn score(recovery: &mut Recovery, passage: &ZonePassage) -> Score {
     }
     let own_square = usize::from(looks >= Looks::Mistaken && !recovery.zones.facts[passage.target.index()].can_stand);
     let is_ready = lost.is_empty() || behind_it.is_some();
-    Score { is_ready, squares: squares + own_square, looks, rise: Reverse(rise(passage)) }
+    Score {
+        is_ready,
+        is_suspect: looks > Looks::Meant,
+        squares: squares + own_square,
+        looks,
+        rise: Reverse(rise(passage)),
+    }
 }
 
 pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
@@ -64,6 +85,11 @@ pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
         }
         Some(Obstacle::Refusal(Reason::Step(rise))) if rise >= CLIFF => Looks::Meant,
         Some(Obstacle::Refusal(Reason::CrawlStep(_) | Reason::OneWay(_)) | Obstacle::Sealed) | None => Looks::Meant,
+        Some(Obstacle::Gate(gate))
+            if plan.thing(gate).wants_landing() && good_landing(plan, plan.thing(gate)).is_some() =>
+        {
+            Looks::Meant
+        }
         // Between two rooms it is a window.
         Some(Obstacle::Refusal(Reason::Glass | Reason::Bars(_))) => {
             let at = passage.to.square;
@@ -74,9 +100,10 @@ pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
         Some(Obstacle::Refusal(_)) => Looks::Mistaken,
         Some(Obstacle::Plug(rock)) => {
             let are_dead_ends = [passage.from, passage.to].iter().all(|end| open_sides(floor, end.square) == 1);
-            mistaken_if(are_dead_ends || gate_at(floor, rock).is_some())
+            let is_thin = passage.from.square.distance(rock) + passage.to.square.distance(rock) == 2;
+            mistaken_if(is_thin && (are_dead_ends || gate_at(floor, rock).is_some()))
         }
-        Some(Obstacle::LoneStairs(_) | Obstacle::Gate(_)) => Looks::Unclear,
+        Some(Obstacle::LoneStairs(_) | Obstacle::Dangling(_) | Obstacle::Gate(_)) => Looks::Unclear,
     }
 }
 
@@ -107,6 +134,7 @@ pub fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
     }
     for floor in plan.floors() {
         add_plugs(floor, zones);
+        add_thick_plugs(floor, zones);
     }
     for (key, stairs) in plan.sheet().things.iter().filter(|(_, thing)| thing.kind.leads_elsewhere()) {
         let (to, obstacle) = (stairs.place(), Some(Obstacle::LoneStairs(*key)));
@@ -167,10 +195,30 @@ fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
     }
 }
 
+/// Joins two dead ends that point at the same square of rock, or at each other, a few squares off.
+fn add_thick_plugs(floor: FloorPlan, zones: &mut Zones) {
+    let mut aimed_at = FxHashMap::<Square, Vec<(Square, Square)>>::default();
+    for end in floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1) {
+        let Some(way) = Direction::ALL.into_iter().find(|way| floor.is_open(end.toward(way.opposite()))) else {
+            continue;
+        };
+        for rock in (1..=THICKEST_PLUG).map(|far| end + way.offset().times(far)).take_while(|it| !floor.is_open(*it)) {
+            aimed_at.entry(rock).or_default().push((end, end.toward(way)));
+        }
+    }
+    let meetings =
+        aimed_at.values().flat_map(|ends| ends.iter().flat_map(move |from| ends.iter().map(move |to| (*from, to.0))));
+    for ((from, first), to) in
+        BTreeSet::from_iter(meetings).into_iter().filter(|((_, first), to)| first.direction_to(*to).is_none())
+    {
+        zones.add(from.on(floor.handle), to.on(floor.handle), Some(Obstacle::Plug(first)));
+    }
+}
+
 fn open_sides(floor: FloorPlan, square: Square) -> usize {
     square.sides().into_iter().filter(|side| floor.is_open(*side)).count()
 }
 
-fn rise(passage: &ZonePassage) -> Length {
+pub fn rise(passage: &ZonePassage) -> Length {
     if let Some(Obstacle::Refusal(Reason::Step(rise))) = passage.obstacle { rise } else { Length::ZERO }
 }

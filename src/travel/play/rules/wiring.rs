@@ -84,6 +84,13 @@ impl Wiring {
         wiring
     }
 
+    /// Whether each bit means here what it means in another wiring, so that a play can be carried over an edit.
+    pub fn has_same_bits(&self, other: &Self) -> bool {
+        let gates =
+            |wiring: &Self| wiring.gates.iter().filter_map(|(key, gate)| Some((*key, gate.own?))).collect::<Vec<_>>();
+        self.bits == other.bits && self.fired == other.fired && self.piles == other.piles && gates(self) == gates(other)
+    }
+
     fn new_bit(&mut self) -> Bit {
         self.bits += 1;
         Bit(self.bits - 1)

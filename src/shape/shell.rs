@@ -1,8 +1,17 @@
 //! The surfaces round a floor's open air: floors, ramps, walls, ceilings and ducts. All of them face inward.
 
-use super::mesh::{DOWN, Mesh, Point, UP};
-use crate::plan::{FloorPlan, edge};
-use crate::sheet::{Axis, Direction, Floor, Length, Square, Terrain};
+use super::space::at_level;
+use super::{DOWN, OpenSpace, Point, UP, millimetres};
+use crate::plan::FloorPlan;
+use crate::sheet::{Direction, Length, Square, Terrain};
+
+/// The flat face between two edges, seen from the side that `facing` points to. It may have no area.
+#[derive(Debug, Clone, Copy)]
+pub struct Sweep {
+    pub from: [Point; 2],
+    pub to: [Point; 2],
+    pub facing: Point,
+}
 
 /// The parts of a blockout. Each is a node with a material of its own, so that an artist can hide or replace it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,87 +47,22 @@ impl Surface {
     }
 }
 
-/// One mesh for each [`Surface`], or `None` once they pass `most_faces` together.
-pub fn build(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; 7]> {
-    let side = millimetres(floor.plan.rules().measures.square);
-    let mut shell = Shell { floor, side, meshes: Default::default() };
-    for y in 0..floor.size().height {
-        let row = (0..floor.size().width).map(|x| Square::new(x, y));
-        for square in row.filter(|square| floor.is_open(*square)) {
-            shell.add_square(square);
-        }
-        for mesh in &mut shell.meshes {
-            mesh.close_north_of(f64::from(y + 1) * side);
-        }
-        if shell.meshes.iter().map(Mesh::faces).sum::<usize>() > most_faces {
-            return None;
-        }
-    }
-    Some(shell.meshes)
+/// Gives each face of an open square to `take`.
+pub fn faces_of(floor: FloorPlan, square: Square, take: impl FnMut(Surface, Sweep)) {
+    Shell { floor, side: millimetres(floor.plan.rules().measures.square), take }.add_square(square);
 }
 
-pub fn millimetres(length: Length) -> f64 {
-    length.in_millimetres().into()
-}
-
-/// The open air of one square.
-#[derive(Clone, Copy)]
-pub struct OpenSpace {
-    /// On the floor, in the middle of the square.
-    pub centre: Point,
-    /// The floor's rise for each millimetre east, and south.
-    slope: [f64; 2],
-    pub width: f64,
-    /// Under open sky, this is only how high the walls are drawn.
-    pub height: f64,
-    is_sky: bool,
-}
-
-impl OpenSpace {
-    pub fn of(floor: FloorPlan, square: Square) -> Self {
-        let side = millimetres(floor.plan.rules().measures.square);
-        let [x, z] = [square.x, square.y].map(|at| (f64::from(at) + 0.5) * side);
-        let mut space = Self {
-            centre: [x, millimetres(floor.height(square)), z],
-            slope: [0.0; 2],
-            width: if floor.is_open(square) { millimetres(floor.width(square)).min(side) } else { side },
-            height: millimetres(floor.ceiling(square)),
-            is_sky: floor.ceiling(square) == Length::SKY,
-        };
-        if space.is_sky || space.height <= 0.0 {
-            space.height = millimetres(Floor::USUAL_CEILING);
-        }
-        if let Some(axis) = floor.terrain(square).uphill().map(Direction::axis) {
-            let [back, front] =
-                [axis.forward().opposite(), axis.forward()].map(|end| millimetres(edge(&floor, square, end)));
-            (space.centre[1], space.slope[axis as usize]) = (back.midpoint(front), (front - back) / side);
-        }
-        space
-    }
-
-    /// The point on the floor that lies `out` toward a side, and `aside` east or south of that.
-    fn point(self, side: Direction, out: f64, aside: f64) -> Point {
-        let out = if side == side.axis().forward() { out } else { -out };
-        let [x, z] = if side.axis() == Axis::X { [out, aside] } else { [aside, out] };
-        let rise = x * self.slope[0] + z * self.slope[1];
-        // To a tenth of a millimetre, so that neighbours agree on where they meet.
-        [self.centre[0] + x, ((self.centre[1] + rise) * 10.0).round() / 10.0, self.centre[2] + z]
-    }
-
-    /// The upright edge from the floor at `foot` to the ceiling.
-    fn post(self, foot: Point) -> [Point; 2] {
-        [foot, at_level(foot, foot[1] + self.height)]
-    }
-}
-
-struct Shell<'a> {
+struct Shell<'a, F> {
     floor: FloorPlan<'a>,
     /// Of a square.
     side: f64,
-    meshes: [Mesh; 7],
+    take: F,
 }
 
-impl Shell<'_> {
+impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
+    fn sweep(&mut self, surface: Surface, from: [Point; 2], to: [Point; 2], facing: Point) {
+        (self.take)(surface, Sweep { from, to, facing });
+    }
     /// A crawl or a narrow passage is a cell in the middle of its square, with an arm to each open side. On a wide
     /// square the cell is the whole, and the arms have no length.
     fn add_square(&mut self, square: Square) {
@@ -132,37 +76,41 @@ impl Shell<'_> {
         let (half, rim) = (space.width / 2.0, self.side / 2.0);
         let line = |side, out| [-half, half].map(|aside| space.point(side, out, aside));
         let lay = |shell: &mut Self, from: [Point; 2], to: [Point; 2]| {
-            shell.meshes[ground as usize].sweep(from, to, UP);
+            shell.sweep(ground, from, to, UP);
             if !space.is_sky {
                 let [from, to] = [from, to].map(|line| line.map(|foot| space.post(foot)[1]));
-                shell.meshes[roof as usize].sweep(from, to, DOWN);
+                shell.sweep(roof, from, to, DOWN);
             }
         };
         lay(self, line(Direction::West, half), line(Direction::East, half));
         for side in Direction::ALL {
             let (near, far, next) = (line(side, half), line(side, rim), square.toward(side));
             if !self.floor.is_open(next) {
-                self.meshes[wall as usize].sweep(space.post(near[0]), space.post(near[1]), toward(side.opposite()));
+                self.sweep(wall, space.post(near[0]), space.post(near[1]), toward(side.opposite()));
                 continue;
             }
             if half < rim {
                 lay(self, near, far);
                 let aside = side.axis().other().forward();
                 for (end, inward) in [aside, aside.opposite()].into_iter().enumerate() {
-                    self.meshes[wall as usize].sweep(space.post(near[end]), space.post(far[end]), toward(inward));
+                    self.sweep(wall, space.post(near[end]), space.post(far[end]), toward(inward));
                 }
             }
-            self.add_opening(space, OpenSpace::of(self.floor, next), side, wall);
+            // Between two flat squares that are alike, there is nothing to wall off.
+            let cell = self.floor.grid.get(square);
+            if cell != self.floor.grid.get(next) || cell.terrain.uphill().is_some() {
+                self.add_opening(space, OpenSpace::of(self.floor, next), side, wall);
+            }
         }
     }
 
     /// Walls off what of a square's side does not open into its neighbour: left and right, under and over.
     fn add_opening(&mut self, here: OpenSpace, there: OpenSpace, side: Direction, wall: Surface) {
-        let (mesh, inward, rim) = (&mut self.meshes[wall as usize], toward(side.opposite()), self.side / 2.0);
+        let (inward, rim) = (toward(side.opposite()), self.side / 2.0);
         let (half, shared) = (here.width / 2.0, here.width.min(there.width) / 2.0);
         let foot = |aside| here.point(side, rim, aside);
         for (from, to) in [(-half, -shared), (shared, half)].into_iter().filter(|(from, to)| from < to) {
-            mesh.sweep(here.post(foot(from)), here.post(foot(to)), inward);
+            self.sweep(wall, here.post(foot(from)), here.post(foot(to)), inward);
         }
         // The floor and the top on this side, then on that.
         let levels = |aside| {
@@ -194,15 +142,11 @@ impl Shell<'_> {
         let mut from = bands(-shared);
         for to in cuts.into_iter().map(bands) {
             for band in 0..2 {
-                mesh.sweep(from[band], to[band], inward);
+                self.sweep(wall, from[band], to[band], inward);
             }
             from = to;
         }
     }
-}
-
-fn at_level([x, _, z]: Point, y: f64) -> Point {
-    [x, y, z]
 }
 
 fn toward(side: Direction) -> Point {

@@ -1,0 +1,25 @@
+//! The first-person view: from a plan and an eye to pixels.
+//!
+//! | Step | File |
+//! | --- | --- |
+//! | find the squares that rock does not hide | `visible` |
+//! | turn them and their things into faces | `scene`, `things`, `figures` |
+//! | keep the nearest face at each pixel | `raster` |
+//! | colour each pixel, or outline the faces for a terminal with few colours | `shade`, `outline` |
+
+mod camera;
+mod eye;
+mod figures;
+mod outline;
+mod raster;
+mod scene;
+mod shade;
+mod things;
+mod visible;
+
+pub use camera::Camera;
+pub use eye::Eye;
+pub use outline::Stroke;
+pub use raster::Frame;
+pub use scene::{Caption, CaptionText, Monsters, Scene};
+pub use shade::{Light, Rgb};

@@ -1,0 +1,182 @@
+//! What is in view: the squares, their doors and things, the monsters, and the faults.
+
+use super::shade::{Finish, Material, Rgb, rgb};
+use super::{Camera, Frame, visible};
+use crate::checks::Fault;
+use crate::look::{Glyph, Moment, Role, Theme};
+use crate::plan::FloorPlan;
+use crate::shape::{self, OpenSpace, Point, Surface, Sweep, along, millimetres};
+use crate::sheet::{Severity, Square};
+use crate::travel::Body;
+
+/// Nothing further off than this many squares gets a caption.
+const CAPTIONED: f64 = 6.5;
+
+pub struct Scene<'a> {
+    pub floor: FloorPlan<'a>,
+    pub theme: &'a Theme,
+    pub moment: Moment<'a>,
+    pub monsters: Monsters<'a>,
+    /// Those on this floor, worst first.
+    pub faults: Vec<&'a Fault>,
+    /// How many squares the view reaches.
+    pub range: i32,
+    /// Without things, it is just the faces of the blockout.
+    pub has_things: bool,
+}
+
+pub enum Monsters<'a> {
+    /// Each pack stands where it was drawn.
+    InTheirPacks,
+    At(Vec<(&'a Body, Square)>),
+}
+
+/// Words that belong at a pixel.
+#[derive(Debug, Clone)]
+pub struct Caption {
+    pub x: i32,
+    pub y: i32,
+    pub depth: f64,
+    pub text: CaptionText,
+}
+
+#[derive(Debug, Clone)]
+pub enum CaptionText {
+    Name(String),
+    /// An index into the scene's faults.
+    Fault(usize),
+}
+
+/// A frame while it is being drawn.
+pub(super) struct Easel<'a> {
+    pub scene: &'a Scene<'a>,
+    pub frame: Frame,
+    /// The square that the eye is over. What stands tall on it is left out, or the eye would be inside it.
+    pub here: Square,
+    pub panes: Vec<(Sweep, Rgb)>,
+    /// Each with the point that must show, and the point that it goes above.
+    pub captions: Vec<(Point, Point, CaptionText)>,
+}
+
+impl<'a> Scene<'a> {
+    /// How many squares the view usually reaches.
+    pub const RANGE: i32 = 20;
+
+    /// The floor as it is before any play, with no faults marked.
+    pub fn new(floor: FloorPlan<'a>, theme: &'a Theme) -> Self {
+        let (moment, monsters) = (Moment(None), Monsters::InTheirPacks);
+        Self { floor, theme, moment, monsters, faults: Vec::new(), range: Self::RANGE, has_things: true }
+    }
+
+    pub fn render(&self, camera: Camera) -> Frame {
+        let side = millimetres(self.floor.plan.rules().measures.square);
+        let here = Square::new((camera.origin[0] / side).floor() as i32, (camera.origin[2] / side).floor() as i32);
+        let frame = Frame::new(camera, side * f64::from(self.range), side);
+        let mut easel = Easel { scene: self, frame, here, panes: Vec::new(), captions: Vec::new() };
+        let squares = visible::squares(self.floor, &camera, self.range);
+        let mut doors = Vec::new();
+        for square in &squares {
+            easel.draw_square(*square);
+            doors.extend(self.floor.doors_over(*square).map(|(key, _)| key));
+        }
+        doors.sort_unstable();
+        doors.dedup();
+        for door in doors {
+            easel.draw_door(door);
+        }
+        for square in squares.iter().filter(|_| self.has_things) {
+            easel.draw_things(*square);
+            easel.draw_monsters(*square);
+            easel.draw_fault(*square);
+        }
+        easel.finish()
+    }
+
+    fn fault_at(&self, square: Square) -> Option<(usize, Severity)> {
+        let index = self.faults.iter().position(|fault| fault.at.is_some_and(|at| at.square == square))?;
+        Some((index, self.faults[index].severity))
+    }
+}
+
+impl Easel<'_> {
+    pub fn finish_of(&self, material: Material, role: Role, square: Square) -> Finish {
+        let is_outdoors = self.scene.floor.ceiling(square) == crate::sheet::Length::SKY;
+        Finish { is_outdoors, ..Finish::new(material, self.scene.theme.style(role).fg) }
+    }
+
+    pub fn draw_box(&mut self, origin: Point, (least, most): (Point, Point), finish: Finish) {
+        for side in shape::sides_of_box(along(origin, least, 1.0), along(origin, most, 1.0)) {
+            self.frame.draw(side, finish);
+        }
+    }
+
+    fn draw_square(&mut self, square: Square) {
+        let (scene, wall) = (self.scene, self.finish_of(Material::Masonry, Role::ViewWall, square));
+        self.frame.has_sky |= wall.is_outdoors;
+        let marked = scene.fault_at(square).map(|(_, severity)| Role::of(severity));
+        let border = marked.map(|role| rgb(scene.theme.style(role).fg));
+        let hole = self.hole_in(square);
+        shape::faces_of(scene.floor, square, |surface, face| {
+            let (material, role) = match surface {
+                Surface::Floors => (Material::Flagstones, Role::ViewFloor),
+                Surface::Water => (Material::Water, Role::ViewWater),
+                Surface::Ramps => (Material::Ramp, Role::ViewRamp),
+                Surface::Ceilings => (Material::Ceiling, Role::ViewCeiling),
+                Surface::Ducts => (Material::Duct, Role::ViewDuct),
+                Surface::Walls | Surface::DoorFrames => return self.frame.draw(face, wall),
+            };
+            let is_ground = face.facing == shape::UP;
+            let finish = Finish {
+                is_outdoors: wall.is_outdoors,
+                border: border.filter(|_| is_ground),
+                ..Finish::new(material, scene.theme.style(role).fg)
+            };
+            match hole.filter(|_| is_ground) {
+                Some((centre, half)) => self.frame.draw_cut_out(face, &[finish], |point| {
+                    ((point[0] - centre[0]).abs() > half || (point[2] - centre[2]).abs() > half).then_some(0)
+                }),
+                None => self.frame.draw(face, finish),
+            }
+        });
+    }
+
+    /// A sign that hangs in the air over the square.
+    fn draw_fault(&mut self, square: Square) {
+        let Some((index, severity)) = self.scene.fault_at(square).filter(|_| square != self.here) else { return };
+        let space = OpenSpace::of(self.scene.floor, square);
+        let material = Material::Glowing(self.scene.theme.glyph(Glyph::of(severity)));
+        let finish = self.finish_of(material, Role::of(severity), square);
+        let size = (space.height / 4.0).min(550.0);
+        // It hangs a little toward the eye, so that a door on the square does not hide it.
+        let toward_eye = [-self.frame.camera.right[2], 0.0, self.frame.camera.right[0]];
+        let foot =
+            along(along(space.centre, toward_eye, 0.15 * space.width), shape::UP, (0.6 * space.height).min(2100.0));
+        self.draw_figure(foot, [size; 2], &["..#..", ".###.", "#####", ".###.", "..#.."], finish);
+        self.captions.push((
+            along(foot, shape::UP, size / 2.0),
+            along(foot, shape::UP, size),
+            CaptionText::Fault(index),
+        ));
+    }
+
+    fn finish(mut self) -> Frame {
+        for (pane, colour) in self.panes {
+            self.frame.draw_pane(pane, colour);
+        }
+        let camera = self.frame.camera;
+        for (middle, top, text) in self.captions {
+            let (middle, top) = (camera.relative(middle), camera.relative(top));
+            let [x, y] = camera.project(middle);
+            let is_in_frame = (0.0..camera.width as f64).contains(&x) && (0.0..camera.height as f64).contains(&y);
+            let is_near = middle[2] > 0.0 && top[2] > 0.0 && middle[2] < CAPTIONED * self.frame.side;
+            let is_hidden =
+                || self.frame.depth(x as usize, y as usize).is_some_and(|it| it < middle[2] - 0.45 * self.frame.side);
+            if is_in_frame && is_near && !is_hidden() {
+                let [x, y] = camera.project(top).map(|part| part.floor() as i32);
+                self.frame.captions.push(Caption { x, y, depth: middle[2], text });
+            }
+        }
+        self.frame.captions.sort_by(|one, other| one.depth.total_cmp(&other.depth));
+        self.frame
+    }
+}

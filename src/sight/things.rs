@@ -1,0 +1,274 @@
+//! Doors and the other things, as boxes. A kind that has no shape here stands as its icon.
+
+use super::scene::{CaptionText, Easel};
+use super::shade::{Finish, Material};
+use crate::look::{Glyph, Role, leads};
+use crate::shape::{Doorway, OpenSpace, Point, Sweep, UP, along, millimetres, sides_of_box};
+use crate::sheet::{Axis, Direction, Kind, Square, Thing, ThingKey};
+
+/// A hole takes this share of its square's width.
+const HOLE: f64 = 0.78;
+const SHAFT_DEPTH: f64 = 3_500.0;
+const TREADS: i32 = 7;
+/// However close the rules set bars, no more than this are drawn.
+const MOST_BARS: i32 = 40;
+
+/// A square's own measures for the things on it: `aside` to the right of the way that it faces, up, and `ahead`.
+#[derive(Clone, Copy)]
+struct Stand {
+    space: OpenSpace,
+    facing: Direction,
+}
+
+impl Stand {
+    /// The corners of a box, from the middle of the square's floor.
+    fn block(self, aside: [f64; 2], up: [f64; 2], ahead: [f64; 2]) -> (Point, Point) {
+        let (forward, right) = (self.facing.offset(), self.facing.clockwise().offset());
+        let [one, other] = [0, 1].map(|end| {
+            let mixed = |forward: i32, right: i32| f64::from(forward) * ahead[end] + f64::from(right) * aside[end];
+            [mixed(forward.x, right.x), up[end], mixed(forward.y, right.y)]
+        });
+        ([0, 1, 2].map(|axis| one[axis].min(other[axis])), [0, 1, 2].map(|axis| one[axis].max(other[axis])))
+    }
+
+    fn slab(self, half: f64, up: [f64; 2]) -> (Point, Point) {
+        self.block([-half, half], up, [-half, half])
+    }
+}
+
+impl Easel<'_> {
+    /// The middle and the half width of the hole that an open pit, or stairs down, make in a square's floor.
+    pub(super) fn hole_in(&self, square: Square) -> Option<(Point, f64)> {
+        let (scene, floor) = (self.scene, self.scene.floor);
+        let is_hole = |(key, thing): (ThingKey, &Thing)| match thing.kind {
+            Kind::Pit => scene.moment.is_open(floor.plan, key),
+            Kind::Stairs => leads(floor, thing) == Some(Glyph::Down),
+            _ => false,
+        };
+        let space = (scene.has_things && floor.things_at(square).any(is_hole)).then(|| OpenSpace::of(floor, square))?;
+        Some((space.centre, HOLE * space.width / 2.0))
+    }
+
+    pub(super) fn draw_door(&mut self, key: ThingKey) {
+        let (scene, plan) = (self.scene, self.scene.floor.plan);
+        let (thing, Some(door)) = (plan.thing(key), scene.floor.door(key)) else { return };
+        let (doorway, origin) = (Doorway::of(scene.floor, thing, door), OpenSpace::of(scene.floor, thing.at).centre);
+        let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
+        let is_in_it = door.span.contains(self.here);
+        if scene.has_things && thing.mechanism.secret && !is_in_it {
+            self.draw_box(origin, doorway.wall(), wall);
+        }
+        for block in doorway.frame() {
+            self.draw_box(origin, block, wall);
+        }
+        if !scene.has_things {
+            return;
+        }
+        let (wood, [left, right]) = (self.finish_of(Material::Planks, Role::ViewWood, thing.at), doorway.opening);
+        let is_shut = !scene.moment.is_open(plan, key);
+        if !thing.mechanism.secret {
+            // Posts and a beam, outside the opening so that it keeps its size.
+            let (post, top) = (130.0, doorway.lintel);
+            let pieces = [
+                ([left - post, left], [0.0, top]),
+                ([right, right + post], [0.0, top]),
+                ([left - post, right + post], [top, top + post]),
+            ];
+            for (ends, levels) in pieces {
+                self.draw_box(
+                    origin,
+                    doorway.slab(ends, levels, 360.0),
+                    Finish { material: Material::Plain('#'), ..wood },
+                );
+            }
+        }
+        if is_shut && !is_in_it {
+            self.draw_box(origin, doorway.leaf(), wood.darkened(0.8));
+            let lock = plan.key_tag(key).map_or(scene.theme.style(Role::Locked), |tag| scene.theme.key_style(tag));
+            let (middle, level) = (left.midpoint(right), doorway.lintel.min(2_600.0) / 2.0);
+            let plate = doorway.slab([middle - 220.0, middle + 220.0], [level - 220.0, level + 220.0], 200.0);
+            self.draw_box(origin, plate, Finish::new(Material::Glowing(scene.theme.glyph(Glyph::Locked)), lock.bg));
+        }
+        let rule = plan.rule_of(thing).map(ToString::to_string);
+        let one_way = thing.mechanism.one_way.map(|way| format!("one-way {}", way.name()));
+        let words =
+            [is_shut.then(|| "shut".to_owned()), thing.mechanism.secret.then(|| "secret".to_owned()), one_way, rule];
+        let name = words.into_iter().flatten().chain(["door".to_owned()]).collect::<Vec<_>>().join(" ");
+        if !is_in_it && (name != "door" || thing.name.is_some()) {
+            let mut middle = origin;
+            middle[doorway.axis] += left.midpoint(right);
+            let text = CaptionText::Name(thing.name.clone().unwrap_or(name));
+            self.captions.push((along(middle, UP, doorway.lintel / 2.0), along(middle, UP, doorway.lintel), text));
+        }
+    }
+
+    pub(super) fn draw_things(&mut self, square: Square) {
+        let (scene, floor) = (self.scene, self.scene.floor);
+        let is_drawn = |thing: &Thing| !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start);
+        for (key, thing) in scene.moment.things_at(floor, square).filter(|(_, thing)| is_drawn(thing)).take(8) {
+            let stand = Stand { space: OpenSpace::of(floor, square), facing: self.facing_of(thing) };
+            let style = floor
+                .plan
+                .key_tag(key)
+                .map_or(scene.theme.thing_style(thing.kind).fg, |it| scene.theme.key_style(it).bg);
+            let is_outdoors = stand.space.is_sky;
+            let finish =
+                Finish { is_outdoors, ..Finish::new(Material::Plain(scene.theme.thing_glyph(thing.kind)), style) };
+            let height = self.draw_thing(key, stand, finish);
+            if square != self.here {
+                let above = |height: f64| along(stand.space.centre, UP, height);
+                self.captions.push((above(height / 2.0), above(height), CaptionText::Name(self.caption_of(key))));
+            }
+        }
+        if scene.moment.has_weight_on_plate(floor, square)
+            && floor.things_at(square).all(|(_, it)| it.kind != Kind::Weight)
+        {
+            let stand = Stand { space: OpenSpace::of(floor, square), facing: Direction::North };
+            let colour = scene.theme.thing_style(Kind::Weight).fg;
+            let finish = Finish::new(Material::Plain(scene.theme.thing_glyph(Kind::Weight)), colour);
+            self.draw_box(stand.space.centre, stand.slab(280.0, [0.0, 500.0]), finish);
+        }
+    }
+
+    /// Returns how tall it is.
+    fn draw_thing(&mut self, key: ThingKey, stand: Stand, finish: Finish) -> f64 {
+        let (scene, space, thing) = (self.scene, stand.space, self.scene.floor.plan.thing(key));
+        let (half, tall, is_here) = (space.width / 2.0, space.height, thing.at == self.here);
+        let is_open = !(thing.kind.is_gate() || thing.kind.is_barrier()) || scene.moment.is_open(scene.floor.plan, key);
+        let stone = self.finish_of(Material::Flagstones, Role::ViewWall, thing.at);
+        let wood = self.finish_of(Material::Planks, Role::ViewWood, thing.at);
+        let glowing = Finish { material: Material::Glowing(scene.theme.thing_glyph(thing.kind)), ..finish };
+        let mut block = |corners, finish| self.draw_box(space.centre, corners, finish);
+        match thing.kind {
+            Kind::Plate => block(stand.slab(0.55 * half, [0.0, 70.0]), finish),
+            Kind::Weight => block(stand.slab(280.0, [0.0, 500.0]), finish),
+            Kind::Chest => {
+                block(
+                    stand.block([-500.0, 500.0], [0.0, 600.0], [-320.0, 320.0]),
+                    Finish { material: finish.material, ..wood },
+                );
+                block(stand.block([-520.0, 520.0], [380.0, 470.0], [-340.0, 340.0]), finish);
+                block(stand.block([-90.0, 90.0], [250.0, 620.0], [-350.0, 350.0]), finish);
+            }
+            Kind::Pit if is_open => self.draw_shaft(stand, stone),
+            Kind::Pit => block(stand.slab(HOLE * half, [0.0, 25.0]), Finish { material: Material::Duct, ..wood }),
+            Kind::Stairs => return self.draw_stairs(thing, stand, Finish { material: Material::Plain('='), ..stone }),
+            Kind::Teleporter => {
+                block(stand.slab(0.6 * half, [0.0, 90.0]), if is_open { glowing } else { finish.darkened(0.45) });
+                let (least, most) = stand.slab(0.5 * half, [90.0, tall.min(2_600.0)]);
+                let sides = sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
+                self.panes.extend(sides.filter(|_| is_open && !is_here).map(|side| (side, finish.colour)));
+                return if is_open { tall.min(2_600.0) } else { 200.0 };
+            }
+            Kind::Exit => {
+                let (top, post) = (tall.min(2_700.0), 0.62 * half);
+                block(stand.block([-post - 140.0, -post], [0.0, top], [-70.0, 70.0]), glowing);
+                block(stand.block([post, post + 140.0], [0.0, top], [-70.0, 70.0]), glowing);
+                block(stand.block([-post, post], [top - 140.0, top], [-70.0, 70.0]), glowing);
+                block(stand.slab(0.5 * half, [0.0, 20.0]), glowing.darkened(0.5));
+                return top;
+            }
+            Kind::Glass | Kind::Bars | Kind::Cover => {
+                self.draw_screen(thing, stand, if thing.kind == Kind::Cover { wood } else { finish }, is_open);
+                return tall.min(2_200.0);
+            }
+            _ if is_here => {}
+            _ => {
+                let size = (0.45 * tall).min(if thing.kind.is_label() { 450.0 } else { 700.0 });
+                let foot = if thing.kind.is_label() { 0.0 } else { size };
+                block(stand.slab(0.3 * size, [0.0, foot]), Finish { material: Material::Plain('#'), ..stone });
+                let rows: Vec<_> = thing.kind.entry().icon.split(' ').collect();
+                self.draw_figure(along(space.centre, UP, foot), [size; 2], &rows, glowing);
+                return foot + size;
+            }
+        }
+        if thing.kind == Kind::Chest || thing.kind == Kind::Weight { 650.0 } else { 150.0 }
+    }
+
+    /// The walls of a hole, darker the deeper they go.
+    fn draw_shaft(&mut self, stand: Stand, stone: Finish) {
+        let half = HOLE * stand.space.width / 2.0;
+        for (top, bottom, light) in [(0.0, 500.0, 0.75), (500.0, 1_500.0, 0.45), (1_500.0, SHAFT_DEPTH, 0.2)] {
+            let (least, most) = stand.slab(half, [-bottom, -top]);
+            let sides = sides_of_box(along(stand.space.centre, least, 1.0), along(stand.space.centre, most, 1.0));
+            for side in sides.filter(|side| side.facing[1] == 0.0 || (side.facing[1] < 0.0 && bottom == SHAFT_DEPTH)) {
+                let finish =
+                    Finish { is_outdoors: false, ..stone.darkened(if side.facing[1] < 0.0 { 0.05 } else { light }) };
+                self.frame.draw(Sweep { facing: side.facing.map(|part| -part), ..side }, finish);
+            }
+        }
+    }
+
+    fn draw_stairs(&mut self, stairs: &Thing, stand: Stand, stone: Finish) -> f64 {
+        let goes_down = leads(self.scene.floor, stairs) == Some(Glyph::Down);
+        let half = HOLE * stand.space.width / 2.0;
+        let (tread, riser) =
+            (2.0 * half / f64::from(TREADS), (stand.space.height * 0.8).min(2_100.0) / f64::from(TREADS));
+        if goes_down {
+            self.draw_shaft(stand, self.finish_of(Material::Masonry, Role::ViewWall, stairs.at));
+        }
+        // The eye would be inside the higher treads.
+        let count = if stairs.at == self.here && !goes_down { 0 } else { TREADS };
+        for step in (0..count).map(f64::from) {
+            let ahead = [-half + step * tread, -half + (step + 1.0) * tread];
+            let levels =
+                if goes_down { [-SHAFT_DEPTH, -(step + 0.5) * riser * 0.6] } else { [0.0, (step + 1.0) * riser] };
+            let light = if goes_down { 1.0 - step as f32 / 8.0 } else { 1.0 - 0.18 * (step as f32 % 2.0) };
+            self.draw_box(stand.space.centre, stand.block([-half, half], levels, ahead), stone.darkened(light));
+        }
+        if goes_down { 200.0 } else { riser * f64::from(TREADS) }
+    }
+
+    /// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the way from any side.
+    fn draw_screen(&mut self, thing: &Thing, stand: Stand, finish: Finish, is_open: bool) {
+        let (floor, space) = (self.scene.floor, stand.space);
+        let leads_along = |axis: &Axis| {
+            axis.either_side(thing.at)
+                .into_iter()
+                .any(|side| floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind))
+        };
+        let (half, gap) = (space.width / 2.0, millimetres(floor.plan.rules().measures.bar_gap));
+        let is_here = thing.at == self.here;
+        for axis in Axis::ALL.into_iter().filter(leads_along).filter(|_| !is_here) {
+            let stand = Stand { facing: axis.forward(), ..stand };
+            let upright = |ends: [f64; 2], levels: [f64; 2]| stand.block(ends, levels, [-35.0, 35.0]);
+            let pitch =
+                if thing.kind == Kind::Bars { gap + 70.0 } else { 240.0 }.max(space.width / f64::from(MOST_BARS));
+            if thing.kind == Kind::Glass {
+                let (least, most) = upright([-half, half], [0.0, space.height]);
+                let sides = sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
+                self.panes.extend(sides.map(|side| (side, finish.colour)));
+            } else if thing.kind == Kind::Bars || thing.open != Some(true) || !is_open {
+                let count = (half / pitch) as i32;
+                for middle in (-count..=count).map(|bar| f64::from(bar) * pitch) {
+                    self.draw_box(
+                        space.centre,
+                        upright([middle - 35.0, middle + 35.0], [0.0, space.height]),
+                        finish.darkened(0.7),
+                    );
+                }
+            }
+            for levels in [[0.0, 80.0], [space.height - 80.0, space.height]] {
+                self.draw_box(space.centre, upright([-half, half], levels), finish.darkened(0.7));
+            }
+        }
+    }
+
+    /// As the sheet says; or else away from the way in, if there is only one; or else along the passage.
+    fn facing_of(&self, thing: &Thing) -> Direction {
+        let is_open = |side: &Direction| self.scene.floor.is_open(thing.at.toward(*side));
+        let toward_wall = Direction::ALL.into_iter().find(|side| !is_open(side) && is_open(&side.opposite()));
+        thing.mechanism.facing.or(toward_wall).or(Direction::ALL.into_iter().find(is_open)).unwrap_or(Direction::North)
+    }
+
+    fn caption_of(&self, key: ThingKey) -> String {
+        let (floor, thing) = (self.scene.floor, self.scene.floor.plan.thing(key));
+        let kind = thing.kind.name();
+        let plain = match leads(floor, thing).filter(|_| thing.kind == Kind::Stairs) {
+            _ if thing.kind.is_gate() && !self.scene.moment.is_open(floor.plan, key) => format!("shut {kind}"),
+            Some(way) => format!("{kind} {}", if way == Glyph::Up { "up" } else { "down" }),
+            None => thing.key_type().map_or(kind.to_owned(), |key_type| format!("{key_type} key")),
+        };
+        thing.name.clone().unwrap_or(plain)
+    }
+}

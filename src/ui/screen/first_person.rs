@@ -1,0 +1,148 @@
+//! The first-person view, with its captions, and the small one in the inspector.
+
+use rustc_hash::FxHashMap;
+
+use super::Area;
+use super::canvas::{Canvas, width, wrap};
+use crate::checks::{Fault, FaultRef};
+use crate::editor::{Command, Editor, Messages, Mode, Vantage};
+use crate::look::{Colour, Depth, Glyph, Moment, Role, Style};
+use crate::sheet::{Place, Rect};
+use crate::sight::{Camera, Caption, CaptionText, Eye, Frame, Light, Monsters, Scene};
+use crate::travel::Body;
+
+/// Faults are marked this many squares off, and no more of them than `MOST_MARKED`.
+const MARKED: i32 = 10;
+const MOST_MARKED: usize = 48;
+const MOST_CAPTIONS: usize = 8;
+/// The inspector's view is too small to show anything further off than this many squares.
+const PREVIEW_RANGE: i32 = 10;
+
+/// `covered` is a part of the view that something else will be drawn over.
+pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[FaultRef], area: Area, covered: Area) {
+    let party = editor.input.mode.party();
+    let monsters = match &editor.input.mode {
+        Mode::Chase(chase) if chase.is_hunted => {
+            let is_near =
+                |at: Place| at.floor == vantage.at.floor && at.square.distance(vantage.at.square) <= Scene::RANGE;
+            Monsters::At(chase.members.iter().filter(|it| is_near(it.at)).map(|it| (&*it.body, it.at.square)).collect())
+        }
+        _ => Monsters::InTheirPacks,
+    };
+    let scene = Scene {
+        moment: Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))),
+        monsters,
+        faults: faults_near(editor, vantage.at),
+        ..Scene::new(editor.plan().floor(vantage.at.floor), canvas.theme)
+    };
+    let frame = paint(canvas, &scene, vantage.eye(), area);
+    if editor.user.panels.messages == Messages::Marks || editor.input.overlays.last().is_some() {
+        return;
+    }
+    let underfoot =
+        editor.open.checked.diagnostics().at(editor.sheet(), vantage.at).find(|it| editor.open.view.marks(it));
+    let told = here.first().copied().or_else(|| editor.open.checked.look_up(underfoot?));
+    let mut taken = vec![covered];
+    taken.extend(banner(canvas, editor, told, !here.is_empty(), area));
+    let is_told = |fault: &Fault| told.is_some_and(|told| told.fault == fault);
+    for Caption { x, y, text, .. } in frame.captions.iter().take(MOST_CAPTIONS) {
+        let (text, role) = match text {
+            CaptionText::Name(name) => (name.clone(), Role::Bar),
+            CaptionText::Fault(index) => {
+                let found = editor.open.checked.look_up(scene.faults[*index]).filter(|found| !is_told(found.fault));
+                let Some(found) = found else { continue };
+                let severity = found.fault.severity;
+                (format!("{} {}", canvas.glyph(Glyph::of(severity)), found.message().brief), Role::callout(severity))
+            }
+        };
+        let columns = (width(&text) + 2).min(area.width).min(48);
+        let left = area.x + (x - i32::from(columns) / 2).clamp(0, (area.width - columns).into()) as u16;
+        let row = (y / 2 - 1).clamp(0, i32::from(area.height.max(1)) - 1) as u16;
+        let mut lines = (row.saturating_sub(2)..=row).rev().map(|row| Area::new(left, area.y + row, columns, 1));
+        if let Some(mut line) = lines.find(|line| !taken.iter().any(|other| other.intersects(*line))) {
+            taken.push(line);
+            canvas.fill(line, role);
+            canvas.write(&mut line, &format!(" {text}"), role);
+        }
+    }
+}
+
+/// What the party would see from the cursor's square.
+pub fn draw_preview(canvas: &mut Canvas, editor: &Editor, area: Area) {
+    let (plan, cursor) = (editor.plan(), editor.open.cursor);
+    let scene =
+        Scene { faults: faults_near(editor, cursor), range: PREVIEW_RANGE, ..Scene::new(editor.floor(), canvas.theme) };
+    paint(canvas, &scene, Eye::of(plan, &Body::party(plan.rules()), cursor, editor.open.facing, 0), area);
+}
+
+fn faults_near(editor: &Editor, place: Place) -> Vec<&Fault> {
+    let near =
+        editor.open.checked.diagnostics().within(editor.sheet(), place.floor, Rect::of(place.square).widened(MARKED));
+    let mut faults: Vec<_> = near.filter(|fault| editor.open.view.marks(fault)).collect();
+    faults.sort_by_key(|fault| fault.at.map(|at| at.square.distance(place.square)));
+    faults.truncate(MOST_MARKED);
+    faults
+}
+
+/// Each cell is two pixels, one above the other.
+fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
+    let (theme, columns) = (canvas.theme, usize::from(area.width));
+    let frame = scene.render(Camera::new(eye, columns, 2 * usize::from(area.height)));
+    if !theme.has_pixels() {
+        let ground = theme.style(Role::Text);
+        for (cell, stroke) in area.positions().zip(frame.outline(theme)) {
+            canvas.put(cell.x, cell.y, stroke.glyph, Style { fg: stroke.colour, bold: stroke.is_bold, ..ground });
+        }
+        return frame;
+    }
+    let (pixels, half_upper) = (frame.shade(theme, Light::Banded), theme.glyph(Glyph::HalfUpper));
+    let mut nearest = FxHashMap::default();
+    let mut colour = |[red, green, blue]: [u8; 3]| match Colour::Rgb(red, green, blue) {
+        colour if theme.depth == Depth::Full => colour,
+        colour => *nearest.entry([red, green, blue]).or_insert_with(|| colour.at(theme.depth)),
+    };
+    for (line, pair) in area.rows().zip(pixels.chunks(2 * columns.max(1))) {
+        // A cell that keeps both colours of the one before it costs the terminal no escape sequence.
+        let mut last = (Colour::Default, Colour::Default);
+        for (x, (upper, lower)) in (line.x..).zip(pair[..columns].iter().zip(&pair[columns..])) {
+            let (upper, lower) = (colour(*upper), colour(*lower));
+            let glyph = match (upper, lower) {
+                (upper, lower) if upper == lower && lower == last.1 => ' ',
+                (upper, lower) if (lower, upper) == last => theme.glyph(Glyph::HalfLower),
+                (upper, lower) => {
+                    last = (upper, lower);
+                    if upper == lower { ' ' } else { half_upper }
+                }
+            };
+            canvas.put(x, line.y, glyph, Style { fg: Some(last.0), bg: Some(last.1), ..Style::default() });
+        }
+    }
+    frame
+}
+
+/// The fault ahead or underfoot, or else the note, in full along the bottom of the view. Returns the room that it took.
+fn banner(canvas: &mut Canvas, editor: &Editor, told: Option<FaultRef>, is_ahead: bool, area: Area) -> Option<Area> {
+    let (text, role) = match told {
+        Some(found) => {
+            let fix = found
+                .fix()
+                .filter(|_| is_ahead)
+                .map(|fix| format!(". {} to fix: {}", editor.key_for(&Command::Fix), fix.title));
+            let sign = canvas.glyph(Glyph::of(found.fault.severity));
+            (format!("{sign} {}{}", found.message().text, fix.unwrap_or_default()), Role::callout(found.fault.severity))
+        }
+        None => {
+            let note = editor.open.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing))?;
+            (note, Role::InfoCallout)
+        }
+    };
+    let lines = wrap(&text, area.width.saturating_sub(6).min(88));
+    let rows = (lines.len() as u16).min(4).min(area.height / 3);
+    let columns = (lines.iter().map(|line| width(line)).max()? + 2).min(area.width);
+    let room = Area::new(area.x + (area.width - columns) / 2, area.bottom() - rows, columns, rows);
+    canvas.fill(room, role);
+    for (mut line, text) in room.rows().zip(&lines) {
+        canvas.write(&mut line, &format!(" {text}"), role);
+    }
+    Some(room)
+}

@@ -8,7 +8,7 @@ use crate::shape::{Point, along};
 pub type Rgb = [u8; 3];
 
 /// The distance at which a torch's light has fallen to half, in millimetres.
-const HALF_LIGHT: f32 = 11_000.0;
+const HALF_LIGHT: f32 = 17_000.0;
 
 /// How a face looks.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,7 +18,7 @@ pub(super) struct Finish {
     pub ink: Colour,
     pub colour: Rgb,
     pub is_outdoors: bool,
-    /// The colour of a line round the edge of its square.
+    /// The colour of a fault on its square, which tints it and makes a line round it.
     pub border: Option<Rgb>,
 }
 
@@ -86,11 +86,13 @@ impl Frame {
                 let (face, depth) = (&self.faces[pixel.face as usize], 1.0 / f64::from(pixel.nearness));
                 let way = along([0.0; 3], along(first, camera.right, x as f64 / camera.focal), depth);
                 let distance = ((way[0] * way[0] + way[1] * way[1] + way[2] * way[2]) as f32).sqrt();
-                let (colour, tone) = self.surface(face, along(camera.origin, way, 1.0), depth as f32, distance);
+                let (colour, tone) = self.surface(face, way, depth as f32, distance);
                 let left = (1.0 - (distance / self.range as f32).powi(2)).max(0.0);
                 let (fog, clearness) = match face.finish.material {
                     _ if face.finish.is_outdoors => (haze, left),
                     Material::Glowing(_) => (dark, left),
+                    // Things stand out from the gloom.
+                    Material::Plain(_) => (dark, left / (1.0 + (distance / HALF_LIGHT / 2.0).powi(2))),
                     _ => (dark, left / (1.0 + (distance / HALF_LIGHT).powi(2))),
                 };
                 let lit = colour.map(|part| (f32::from(part) * graded(tone, 14.0)).min(255.0) as u8);
@@ -103,30 +105,28 @@ impl Frame {
         colours
     }
 
-    /// The colour of a face at a point, and how bright its pattern and its direction make it there.
+    /// The colour of a face at the end of `way` from the eye, and how bright its pattern and its direction make it there.
     #[inline]
-    fn surface(&self, face: &Face, point: Point, depth: f32, distance: f32) -> (Rgb, f32) {
-        let ([x, up, z], side) = (point.map(|part| part as f32), self.side as f32);
+    fn surface(&self, face: &Face, way: Point, depth: f32, distance: f32) -> (Rgb, f32) {
+        let ([x, up, z], side) = (along(self.camera.origin, way, 1.0).map(|part| part as f32), self.side as f32);
         let is_upright = face.normal[1].abs() < 0.3;
-        // How much of the face a pixel covers: across the line of sight, and along it.
-        let narrow = depth / self.camera.focal as f32;
-        let long = narrow * (distance / face.offset as f32).min(8.0);
+        // How much of the face a pixel covers along each axis. It is more where the face is seen at a slant.
+        let (across, slant) = (depth / self.camera.focal as f32, (1.0 / face.offset as f32).min(8.0 / distance));
+        let [blur_x, blur_up, blur_z] = way.map(|part| across * (part.abs() as f32 * slant).max(1.0));
         let faces_x = face.normal[0].abs() > 0.7;
-        let along_wall = if faces_x { z } else { x };
-        let looks_along_x = self.camera.forward[0].abs() > self.camera.forward[2].abs();
-        let (blur_x, blur_z) = if looks_along_x { (long, narrow) } else { (narrow, long) };
+        let (along_wall, long) = if faces_x { (z, blur_z) } else { (x, blur_x) };
         let grid = |size: f32, width: f32| joint(x, size, width, blur_x).max(joint(z, size, width, blur_z));
         let pattern = match face.finish.material {
             Material::Masonry | Material::Flagstones | Material::Ceiling if is_upright => {
                 let course = floor(up / 500.0);
                 let shifted = along_wall + 500.0 * (course & 1) as f32;
-                let mortar = joint(up, 500.0, 45.0, narrow).max(joint(shifted, 1000.0, 45.0, long));
+                let mortar = joint(up, 500.0, 45.0, blur_up).max(joint(shifted, 1000.0, 45.0, long));
                 1.0 - 0.45 * mortar + grain(course, floor(shifted / 1000.0), long / 1000.0)
             }
             Material::Flagstones | Material::Masonry => {
                 let stone = side / 3.0;
                 let mortar = (0.3 * grid(stone, 40.0)).max(0.55 * grid(side, 110.0));
-                1.0 - mortar + 0.7 * grain(floor(x / stone), floor(z / stone), long / stone)
+                1.0 - mortar + 0.7 * grain(floor(x / stone), floor(z / stone), blur_x.max(blur_z) / stone)
             }
             Material::Ceiling => 1.0 - 0.4 * grid(side, 300.0),
             Material::Duct if is_upright => 1.0 - 0.45 * joint(along_wall, 600.0, 60.0, long),
@@ -141,12 +141,12 @@ impl Frame {
             Material::Glowing(_) => return (face.finish.colour, 1.0),
             Material::Plain(_) | Material::Nothing => 1.0,
         };
-        if let Some(border) = face.finish.border.filter(|_| !is_upright && grid(side, 260.0) > 0.35) {
-            return (border, 1.0);
+        if let Some(border) = face.finish.border {
+            return (mix(face.finish.colour, border, 0.35 + 0.65 * grid(side, 300.0)), pattern.max(0.9));
         }
         let [east, upward, south] = face.normal.map(|part| part as f32);
         let direction =
-            0.66 * east * east + 0.92 * south * south + upward * upward * if upward > 0.0 { 1.0 } else { 0.7 };
+            0.74 * east * east + 0.95 * south * south + upward * upward * if upward > 0.0 { 1.0 } else { 0.7 };
         (
             face.finish.colour,
             pattern * if matches!(face.finish.material, Material::Plain(_)) { direction.sqrt() } else { direction },

@@ -150,6 +150,20 @@ impl Easel<'_> {
                 block(stand.block([-520.0, 520.0], [380.0, 470.0], [-340.0, 340.0]), finish);
                 block(stand.block([-90.0, 90.0], [250.0, 620.0], [-350.0, 350.0]), finish);
             }
+            Kind::Switch if !is_here => {
+                // A lever on a post, which leans the other way once it has been pulled.
+                let is_pulled = scene.moment.0.is_some_and(|(wiring, party)| party.has_fired(wiring, key));
+                let (foot, lean) = ((0.35 * tall).min(750.0), if is_pulled { -1.0 } else { 1.0 });
+                block(stand.slab(220.0, [0.0, foot]), Finish { material: Material::Plain('#'), ..stone });
+                let right = self.frame.camera.right;
+                for link in (0..6).map(f64::from) {
+                    let (size, middle) =
+                        (if link < 5.0 { 55.0 } else { 115.0 }, along(space.centre, right, lean * link * 55.0));
+                    let level = foot + (link + 0.5) * foot / 8.0;
+                    self.draw_box(middle, stand.slab(size, [level - size, level + size]), glowing);
+                }
+                return 1.9 * foot;
+            }
             Kind::Pit if is_open => self.draw_shaft(stand, stone),
             Kind::Pit => block(stand.slab(HOLE * half, [0.0, 25.0]), Finish { material: Material::Duct, ..wood }),
             Kind::Stairs => return self.draw_stairs(thing, stand, Finish { material: Material::Plain('='), ..stone }),

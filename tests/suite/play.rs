@@ -87,7 +87,7 @@ fn two_levers_down_two_drops_cannot_both_be_pulled() {
         "#######\n#.....# ..111\n###.### ...1\n###.### ...1\n#######\nstart 3,1\nswitch 1,1 id = \"a\"\nswitch 5,1 id = \"b\"
          exit 1,1\nexit 5,1\ndoor 3,2 opened_by = [\"a\", \"b\"]",
     );
-    assert_eq!(faults(&checked), ["never-opens 3,2", "unreachable-area 3,3"]);
+    assert_eq!(faults(&checked), ["cut-off 1,1", "never-opens 3,2", "unreachable-area 3,3"]);
 }
 
 #[test]

@@ -101,7 +101,8 @@ impl Editor {
     pub fn set_viewport(&mut self, viewport: Viewport) {
         self.user.panels.inspector_placed = viewport.inspector;
         self.open.view.room = viewport.map;
-        self.open.view.follow(self.open.cursor.square, self.floor().bounds());
+        let watched = self.open.vantage.map_or(self.open.cursor, |vantage| vantage.at);
+        self.open.view.follow(watched.square, self.floor().bounds());
         if let Some(Overlay::Page(page)) = self.input.overlays.last_mut() {
             page.scroll = page.scroll.min(viewport.page_end);
         }

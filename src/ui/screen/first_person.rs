@@ -36,6 +36,10 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[Fau
         ..Scene::new(editor.plan().floor(vantage.at.floor), canvas.theme)
     };
     let frame = paint(canvas, &scene, vantage.eye(), area);
+    // A margin sets the small map off from the picture.
+    let covered =
+        Area::new(covered.x.saturating_sub(1), covered.y, covered.width + 1, covered.height).intersection(area);
+    canvas.fill(covered, Role::Panel);
     if editor.user.panels.messages == Messages::Marks || editor.input.overlays.last().is_some() {
         return;
     }
@@ -99,7 +103,7 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
     let mut nearest = FxHashMap::default();
     let mut colour = |[red, green, blue]: [u8; 3]| match Colour::Rgb(red, green, blue) {
         colour if theme.depth == Depth::Full => colour,
-        colour => *nearest.entry([red, green, blue]).or_insert_with(|| colour.at(theme.depth)),
+        _ => *nearest.entry([red, green, blue]).or_insert_with(|| greyed([red, green, blue]).at(theme.depth)),
     };
     for (line, pair) in area.rows().zip(pixels.chunks(2 * columns.max(1))) {
         // A cell that keeps both colours of the one before it costs the terminal no escape sequence.
@@ -120,23 +124,31 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
     frame
 }
 
+/// Of 256 colours only the greys have enough shades for stone, so a colour that is nearly grey becomes one.
+fn greyed(rgb @ [red, green, blue]: [u8; 3]) -> Colour {
+    let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
+    let grey = (rgb.into_iter().map(u16::from).sum::<u16>() / 3) as u8;
+    if most - least <= (most / 3).max(16) { Colour::Rgb(grey, grey, grey) } else { Colour::Rgb(red, green, blue) }
+}
+
 /// The fault ahead or underfoot, or else the note, in full along the bottom of the view. Returns the room that it took.
 fn banner(canvas: &mut Canvas, editor: &Editor, told: Option<FaultRef>, is_ahead: bool, area: Area) -> Option<Area> {
-    let (text, role) = match told {
+    let (paragraphs, role) = match told {
         Some(found) => {
             let fix = found
                 .fix()
                 .filter(|_| is_ahead)
-                .map(|fix| format!(". {} to fix: {}", editor.key_for(&Command::Fix), fix.title));
+                .map(|fix| format!("  {} to fix: {}", editor.key_for(&Command::Fix), fix.title));
             let sign = canvas.glyph(Glyph::of(found.fault.severity));
-            (format!("{sign} {}{}", found.message().text, fix.unwrap_or_default()), Role::callout(found.fault.severity))
+            ([Some(format!("{sign} {}", found.message().text)), fix], Role::callout(found.fault.severity))
         }
         None => {
             let note = editor.open.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing))?;
-            (note, Role::InfoCallout)
+            ([Some(note), None], Role::InfoCallout)
         }
     };
-    let lines = wrap(&text, area.width.saturating_sub(6).min(88));
+    let lines: Vec<_> =
+        paragraphs.iter().flatten().flat_map(|text| wrap(text, area.width.saturating_sub(6).min(88))).collect();
     let rows = (lines.len() as u16).min(4).min(area.height / 3);
     let columns = (lines.iter().map(|line| width(line)).max()? + 2).min(area.width);
     let room = Area::new(area.x + (area.width - columns) / 2, area.bottom() - rows, columns, rows);

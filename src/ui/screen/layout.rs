@@ -61,7 +61,7 @@ impl ScreenLayout {
                 Area::new(side.x + 2, side.bottom() - rows, (side.width - 2) & !1, rows)
             }
             _ => {
-                let rows = (body.height / 3).min(9).min(body.width / 8);
+                let rows = (body.height * 2 / 5).min(9).min(body.width / 8);
                 let rows = rows.saturating_sub(1 - rows % 2);
                 Area::new(body.right() - 2 * rows, body.y, 2 * rows, rows)
             }

@@ -54,9 +54,12 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     let (moment, is_close) =
         (Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))), editor.open.view.zoom == Zoom::Close);
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
-    // Close up, each square has its own figures, and there is no room between them for words.
-    let mut all =
-        if is_close { Tiles::bare(theme, moment, floor, visible) } else { Tiles::named(theme, moment, floor, visible) };
+    // Close up, each square has its own figures. The small map of first person has no room for words.
+    let mut all = if is_close || editor.open.vantage.is_some() {
+        Tiles::bare(theme, moment, floor, visible)
+    } else {
+        Tiles::named(theme, moment, floor, visible)
+    };
     let plain = std::mem::take(&mut all.tiles);
     let tile_of = |(square, mut tile): (Square, Tile)| {
         if let Some(order) = order.filter(|_| floor.is_open(square)) {

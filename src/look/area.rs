@@ -10,7 +10,7 @@ pub struct Tiles {
     /// In reading order.
     pub tiles: Vec<Tile>,
     /// For each square, whether text may go on it: nothing is drawn there but its terrain.
-    pub(super) is_blank: Vec<bool>,
+    pub is_blank: Vec<bool>,
 }
 
 impl Tiles {
@@ -39,13 +39,15 @@ impl Tiles {
         let cell_at = |square: Square| cells[((square.y - round.first.y) * width + square.x - round.first.x) as usize];
         let count = area.size().area();
         let mut tiles = Self { area, tiles: Vec::with_capacity(count), is_blank: Vec::with_capacity(count) };
+        let has_strays = floor.things_in(area).any(|(_, thing)| !floor.contains(thing.at));
         for square in area.squares() {
             let ground = theme.ground_tile(floor, square, cell_at);
-            let tile = theme.with_things(ground, moment, floor, square);
+            let is_bare = floor.is_bare(square) || !(has_strays || floor.contains(square));
+            let tile = if is_bare { ground } else { theme.with_things(ground, moment, floor, square) };
             let terrain = cell_at(square).terrain;
             let plain = [theme.glyph(Glyph::terrain(terrain)), theme.glyph(Glyph::Sky)];
             let is_unmarked = !terrain.is_open() || (ground.glyphs[1] == ' ' && plain.contains(&ground.glyphs[0]));
-            tiles.is_blank.push(is_unmarked && (floor.is_bare(square) || tile == ground));
+            tiles.is_blank.push(is_unmarked && (is_bare || tile == ground));
             tiles.tiles.push(tile);
         }
         if has_names {

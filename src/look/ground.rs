@@ -2,7 +2,7 @@
 
 use super::{Glyph, Role, Style, Theme, Tile};
 use crate::plan::FloorPlan;
-use crate::sheet::{Cell, Direction, Length, Rect, Square, Terrain};
+use crate::sheet::{Cell, Direction, Length, Offset, Square, Terrain};
 
 impl Theme {
     /// `cell_at` is the floor's grid, or a quicker copy of the part round the square.
@@ -11,7 +11,7 @@ impl Theme {
         if !cell.terrain.is_open() {
             let (glyph, role) = match floor.contains(square) {
                 false => (Glyph::Void, Role::Void),
-                true if Rect::of(square).widened(1).squares().any(|near| cell_at(near).terrain.is_open()) => {
+                true if (-1..=1).any(|y| (-1..=1).any(|x| cell_at(square + Offset { x, y }).terrain.is_open())) => {
                     (Glyph::Wall, Role::Wall)
                 }
                 true => (Glyph::Rock, Role::Rock),

@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::events::{self, Event};
 use super::preferences::Preferences;
 use super::recovery::{FinalState, RecoveryThread};
-use super::screen::{self, Targets};
+use super::screen::{self, Buffer, Targets};
 use super::terminal::Terminal;
 use super::worker::Worker;
 use crate::checks::{Revision, Siblings};
@@ -25,6 +25,9 @@ use crate::store::Watcher;
 const STEP_INTERVAL: Duration = Duration::from_millis(140);
 /// The time between two frames of a glide in first person.
 const GLIDE_INTERVAL: Duration = Duration::from_millis(22);
+/// How long the keys must rest before the inspector's view catches up with the cursor. It is longer than the gap
+/// between the repeats of a held key.
+const PREVIEW_DELAY: Duration = Duration::from_millis(60);
 /// How long the worker may take before the top bar says that it is at work. Saying so at once would be a flicker.
 const BRIEF_WAIT: Duration = Duration::from_millis(250);
 
@@ -51,6 +54,8 @@ pub fn run(session: Session, theme: Option<String>) -> Result<()> {
         disk_due: None,
         step_due: None,
         glide_due: None,
+        preview: None,
+        preview_due: None,
     };
     if let Some(name) = theme {
         app.preferences.choose_theme(name).map_err(anyhow::Error::msg)?;
@@ -115,6 +120,9 @@ struct App {
     disk_due: Option<Instant>,
     step_due: Option<Instant>,
     glide_due: Option<Instant>,
+    /// The inspector's view from the cursor, as it was last drawn.
+    preview: Option<Buffer>,
+    preview_due: Option<Instant>,
 }
 
 impl App {
@@ -158,7 +166,7 @@ impl App {
         terminal.inner.draw(|frame| {
             let (editor, theme) = (&mut self.session.editor, &self.preferences.theme);
             editor.set_viewport(screen::viewport(editor, theme, frame.area()));
-            self.targets = screen::draw(editor, theme, frame.buffer_mut());
+            self.targets = screen::draw_keeping(editor, theme, frame.buffer_mut(), &mut self.preview);
             if let Some(caret) = self.targets.caret {
                 frame.set_cursor_position(caret);
             }
@@ -175,9 +183,10 @@ impl App {
             .then(|| self.step_due.unwrap_or_else(|| Instant::now() + STEP_INTERVAL));
         let is_gliding = self.session.editor.open.vantage.is_some_and(|vantage| vantage.is_gliding());
         self.glide_due = is_gliding.then(|| Instant::now() + GLIDE_INTERVAL);
+        self.preview_due = self.targets.has_old_preview.then(|| Instant::now() + PREVIEW_DELAY);
         let notice_due =
             self.waiting_since.filter(|_| self.session.editor.input.is_wait_brief).map(|since| since + BRIEF_WAIT);
-        match [self.disk_due, self.step_due, self.glide_due, notice_due].into_iter().flatten().min() {
+        match [self.disk_due, self.step_due, self.glide_due, self.preview_due, notice_due].into_iter().flatten().min() {
             Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         }
@@ -243,6 +252,9 @@ impl App {
             (self.glide_due.take_if(|due| *due <= now), &mut self.session.editor.open.vantage)
         {
             vantage.glide_on();
+        }
+        if self.preview_due.take_if(|due| *due <= now).is_some() {
+            self.preview = None;
         }
         if self.disk_due.take_if(|due| *due <= now).is_some() {
             // Watching first, so that nothing is missed in a folder that has only just appeared.

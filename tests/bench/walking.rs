@@ -7,8 +7,8 @@ use crate::terminal::Terminal;
 use crate::{large, models, quantile, report};
 
 const TURNS: usize = 12;
-/// Longer than a glide, so that each key finds the editor idle.
-const PAUSE: Duration = Duration::from_millis(40);
+/// Longer than any gap in a glide or before the inspector's view is drawn, so that each key finds the editor idle.
+const PAUSE: Duration = Duration::from_millis(80);
 
 /// Each with what the screen shows after it. They end where they began.
 const ON_THE_MAP: [(&str, &str); 4] =

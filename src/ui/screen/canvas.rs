@@ -1,5 +1,6 @@
 //! Writes to the screen. All text passes through here, so no control character in a sheet reaches the terminal.
 
+use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
@@ -14,14 +15,26 @@ pub struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub theme: &'a Theme,
     pub targets: Targets,
+    /// The last glyph that was put, as a cell. Copying a cell is much quicker than making one, and glyphs come in runs.
+    last: (char, Cell),
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, targets: Targets) -> Self {
+        Self { buffer, theme, targets, last: (' ', Cell::EMPTY) }
+    }
     /// One column, in exactly this style.
     #[inline]
     pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
-            cell.set_char(glyph);
+            if glyph == ' ' {
+                *cell = Cell::EMPTY;
+            } else {
+                if std::mem::replace(&mut self.last.0, glyph) != glyph {
+                    self.last.1.set_char(glyph);
+                }
+                *cell = self.last.1.clone();
+            }
             (cell.fg, cell.bg) = (style.fg.map_or(Color::Reset, colour), style.bg.map_or(Color::Reset, colour));
             cell.modifier = modifier(style);
         }

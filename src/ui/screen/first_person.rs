@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Area;
 use super::canvas::{Canvas, width, wrap};
+use super::{Area, Buffer, Targets};
 use crate::checks::{Fault, FaultRef};
 use crate::editor::{Command, Editor, Messages, Mode, Vantage};
 use crate::look::{Colour, Depth, Glyph, Moment, Role, Style};
@@ -72,11 +72,23 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[Fau
 }
 
 /// What the party would see from the cursor's square.
-pub fn draw_preview(canvas: &mut Canvas, editor: &Editor, area: Area) {
-    let (plan, cursor) = (editor.plan(), editor.open.cursor);
-    let scene =
-        Scene { faults: faults_near(editor, cursor), range: PREVIEW_RANGE, ..Scene::new(editor.floor(), canvas.theme) };
-    paint(canvas, &scene, Eye::of(plan, &Body::party(plan.rules()), cursor, editor.open.facing, 0), area);
+pub fn draw_preview(canvas: &mut Canvas, editor: &Editor, area: Area, kept: &mut Option<Buffer>) {
+    kept.take_if(|kept| kept.area != area);
+    canvas.targets.has_old_preview = kept.is_some();
+    let preview = kept.get_or_insert_with(|| {
+        let (plan, cursor, mut preview) = (editor.plan(), editor.open.cursor, Buffer::empty(area));
+        let scene = Scene {
+            faults: faults_near(editor, cursor),
+            range: PREVIEW_RANGE,
+            ..Scene::new(editor.floor(), canvas.theme)
+        };
+        let eye = Eye::of(plan, &Body::party(plan.rules()), cursor, editor.open.facing, 0);
+        paint(&mut Canvas::new(&mut preview, canvas.theme, Targets::default()), &scene, eye, area);
+        preview
+    });
+    for (position, cell) in area.positions().zip(&preview.content) {
+        canvas.buffer[position].clone_from(cell);
+    }
 }
 
 fn faults_near(editor: &Editor, place: Place) -> Vec<&Fault> {

@@ -1,7 +1,7 @@
 //! The inspector: a panel at the side of a wide screen, or two lines under the map of a narrow one.
 
 use super::canvas::{Canvas, width, wrap};
-use super::{Area, cut_bottom, cut_left, cut_top, first_person, section};
+use super::{Area, Buffer, cut_bottom, cut_left, cut_top, first_person, section};
 use crate::editor::inspect::{Fact, Inspection};
 use crate::editor::{Command, Editor, Mode};
 use crate::look::{Glyph, Role};
@@ -14,7 +14,14 @@ const MOST_LINES: usize = 7;
 const LEAST_VIEW: u16 = 7;
 
 /// In first person, the small map at `map` may have the foot of the panel.
-pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, mut area: Area, map: Area) {
+pub fn draw_side(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    inspection: &Inspection,
+    mut area: Area,
+    map: Area,
+    kept: &mut Option<Buffer>,
+) {
     if area.is_empty() {
         return;
     }
@@ -47,7 +54,7 @@ pub fn draw_side(canvas: &mut Canvas, editor: &Editor, inspection: &Inspection, 
         canvas.write_column(&mut title, LABEL, "view", Role::Accent);
         let text = format!("facing {}; {} walks", editor.open.facing.name(), editor.key_for(&Command::FirstPerson));
         canvas.write(&mut title, &text, Role::Muted);
-        first_person::draw_preview(canvas, editor, view);
+        first_person::draw_preview(canvas, editor, view, kept);
     }
 }
 

@@ -23,7 +23,14 @@ pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
 
 /// Draws the map, and returns how much a message would hide at each of its cells.
 pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks: &[MapMark]) -> Cover {
-    canvas.fill(body, Role::Text);
+    // The squares cover all of the grid but for a sliver at its right and its foot.
+    let shown = editor.open.view.visible().size();
+    let cells = editor.open.view.zoom.cells(Offset { x: shown.width, y: shown.height });
+    let (right, bottom) = (grid.x + (cells.x as u16).min(grid.width), grid.y + (cells.y as u16).min(grid.height));
+    canvas.fill(Area { height: grid.y - body.y, ..body }, Role::Text);
+    canvas.fill(Area { width: grid.x - body.x, ..body }, Role::Text);
+    canvas.fill(Area { x: right, width: body.right() - right, ..body }, Role::Text);
+    canvas.fill(Area { y: bottom, height: body.bottom() - bottom, ..body }, Role::Text);
     let mut cover = Cover::new(grid);
     if let Zoom::Far(each) = editor.open.view.zoom {
         far::draw(canvas, editor, grid, each, marks, &mut cover);
@@ -94,14 +101,20 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     }
     mend_wide_characters(&mut tiles);
     let wall = theme.glyph(Glyph::Wall);
-    for (square, tile) in visible.squares().zip(tiles) {
-        let Some(cells) = cells_of(&editor.open.view, grid, square) else { continue };
+    let size = editor.open.view.zoom.cells(Offset { x: 1, y: 1 });
+    for ((square, tile), is_blank) in visible.squares().zip(tiles).zip(&all.is_blank) {
+        let (x, y) = ((square.x - visible.first.x) * size.x, (square.y - visible.first.y) * size.y);
+        let (width, height) = (size.x.min(i32::from(grid.width) - x), size.y.min(i32::from(grid.height) - y));
+        let cells = Area { x: grid.x + x as u16, y: grid.y + y as u16, width: width as u16, height: height as u16 };
         let weight = match floor.is_open(square) {
-            _ if !all.is_blank(square) => Cover::THING,
+            _ if width <= 0 || height <= 0 => continue,
+            _ if !is_blank => Cover::THING,
             true => Cover::OPEN,
             false => u32::from(tile.glyphs[0] == wall) * Cover::WALL,
         };
-        cover.raise(cells, weight);
+        if weight > 0 {
+            cover.raise(cells, weight);
+        }
         if is_close {
             draw_close(canvas, floor, square, tile, cells);
         } else {

@@ -45,10 +45,16 @@ pub fn viewport(editor: &Editor, theme: &Theme, screen: Area) -> Viewport {
 
 /// Draws the editor, and returns where the things that can be clicked are.
 pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
+    draw_keeping(editor, theme, buffer, &mut None)
+}
+
+/// The same, but the inspector shows `kept`, the last view from the cursor, if that fits. A new view is most of a frame's
+/// bytes, so a key need not wait for one. Otherwise the view is drawn afresh, and kept.
+pub fn draw_keeping(editor: &Editor, theme: &Theme, buffer: &mut Buffer, kept: &mut Option<Buffer>) -> Targets {
     let screen = buffer.area;
     let ScreenLayout { top, status, notices, list, side, strip, body, grid, view, .. } =
         ScreenLayout::new(editor, screen);
-    let mut canvas = Canvas { buffer, theme, targets: Targets { map: grid, ..Targets::default() } };
+    let mut canvas = Canvas::new(buffer, theme, Targets { map: grid, ..Targets::default() });
     for (area, lines, severity) in notices {
         status::draw_message(&mut canvas, area, &lines, Some(severity));
     }
@@ -57,7 +63,7 @@ pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
     let marks =
         marks::of(editor, theme, here.first().copied(), preview.as_ref().and_then(|preview| preview.as_ref().ok()));
     let inspection = inspect(editor);
-    inspector::draw_side(&mut canvas, editor, &inspection, side, grid);
+    inspector::draw_side(&mut canvas, editor, &inspection, side, grid, kept);
     if let Some(vantage) = &editor.open.vantage {
         first_person::draw(&mut canvas, editor, vantage, &here, view, grid);
         map::draw(&mut canvas, editor, body, grid, &marks);

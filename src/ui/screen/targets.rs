@@ -12,6 +12,8 @@ pub struct Targets {
     pub map: Area,
     /// Where the terminal's own cursor goes, while a line is being typed.
     pub caret: Option<Position>,
+    /// Whether the inspector's view from the cursor is one from an earlier frame.
+    pub has_old_preview: bool,
     /// The last that holds a cell is the one on top.
     pub(super) clickable: Vec<(Area, Mouse)>,
 }

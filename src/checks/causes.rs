@@ -32,11 +32,14 @@ pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, canc
         }
     }
     for fault in faults.iter_mut().filter(|fault| fault.check.code == "bad-landing") {
-        let is_cause =
-            |it: &Fault| it.check.code == "broken-link" && it.subject == fault.subject && it.severity <= fault.severity;
-        let has_no_far_end = matches!(fault.subject, Subject::Thing(key) if plan.landing(plan.thing(key)).is_none());
-        fault.cause =
-            fault.at.filter(|_| has_no_far_end).and_then(|at| runner.faults_at(at).find(is_cause)).map(Arc::new);
+        let Subject::Thing(key) = fault.subject else { continue };
+        let (gate, far) = (plan.thing(key), plan.landing(plan.thing(key)));
+        let is_cause = |it: &Fault| match far {
+            Some(_) => it.check.code == "thing-in-rock" && gate.to.is_some(),
+            None => it.check.code == "broken-link" && it.subject == Subject::Thing(key),
+        };
+        let cause = runner.faults_at(far.unwrap_or(gate.place())).find(is_cause);
+        fault.cause = cause.filter(|cause| cause.severity <= fault.severity).map(Arc::new);
     }
     let on_play = faults.iter().enumerate().filter_map(|(index, fault)| Some(((fault.at?, fault.check.code), index)));
     let mut folder = Folder { runner, on_play: on_play.collect(), causes: BTreeSet::new(), keyless: BTreeMap::new() };

@@ -10,7 +10,7 @@ use crate::look::Depth;
 use crate::sheet::{Direction, Rect, words};
 use crate::sight::{Camera, CaptionText, Eye, Light, Scene};
 use crate::store::{self, user};
-use crate::travel::Body;
+use crate::travel::{Body, Gates, Mover};
 
 /// At 15 bytes a pixel, this keeps well under 1 GiB of memory. An 8K screen has 33 million.
 const MOST_PIXELS: usize = 36_000_000;
@@ -71,8 +71,16 @@ pub fn run(args: &ViewArgs) -> Result<ExitStatus> {
     let floor = plan.sheet().floor_numbered(args.floor).map_err(Error::msg)?.handle;
     let start = || plan.start().map(|(_, start)| start.place()).ok_or("the sheet has no start; give --from".to_owned());
     let at = args.from.as_ref().map_or_else(start, |from| plan.place(from, floor)).map_err(Error::msg)?;
-    ensure!(plan.floor(at.floor).is_open(at.square), "{} is solid rock, so there is nothing to see from it", at.square);
+    let place = format!("{} on floor {}", at.square, plan.sheet().floor_number(at.floor));
+    ensure!(plan.floor(at.floor).is_open(at.square), "{place} is solid rock, so there is nothing to see from it");
     let body = Body::named(plan.rules(), &args.monster).map_err(Error::msg)?;
+    if let Err(stop) = (Mover { plan, body: &body, gates: Gates::OPEN }).stand_at(at) {
+        output::print_error(format_args!(
+            "note: {} cannot stand at {place}: {}",
+            body.name,
+            stop.reason.message(plan, &body)
+        ));
+    }
     let eye = Eye::of(plan, &body, at, args.facing.unwrap_or_else(|| facing_on(plan, at, Direction::East)), args.tilt);
     let near = checked.diagnostics().within(plan.sheet(), at.floor, Rect::of(at.square).widened(Scene::RANGE));
     let scene =

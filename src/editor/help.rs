@@ -1,6 +1,6 @@
 //! The help page, made from the command table and the keymap in force.
 
-use super::command::{CommandInfo, FloorStep, GROUPS, Guided, Pairs, StrokeTo, ZoomStep};
+use super::command::{CommandInfo, FloorStep, GROUPS, Guided, Pairs, Side, StrokeTo, Tilt, ZoomStep};
 use super::keymap::Binding;
 use super::{Command, Context, Keymap, PageRow};
 use crate::sheet::{Direction, Terrain};
@@ -59,12 +59,36 @@ pub fn keys_of(keymap: &Keymap, info: &CommandInfo) -> Vec<String> {
     keys
 }
 
-pub fn page(keymap: &Keymap) -> Vec<PageRow> {
-    let keys = |commands: &[Command]| {
-        commands.iter().map(|command| keymap.key_for(Context::Draw, command)).collect::<Vec<_>>().join(" ")
+/// The same, for first person.
+fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
+    use Command as C;
+    let heights = vec![C::Raise(None), C::Lower(None), C::RaiseCeiling(None), C::LowerCeiling(None)];
+    vec![
+        (vec![C::Forward, C::Backward, C::Face(Side::Left), C::Face(Side::Right)], "step forward, backward; turn"),
+        (vec![C::Sidestep(Side::Left), C::Sidestep(Side::Right)], "sidestep"),
+        (vec![C::Look(Tilt::Up), C::Look(Tilt::Down), C::Look(Tilt::Level)], "look up, down, level"),
+        (vec![C::Climb, C::Pull, C::Take, C::Put], "take the stairs, pull a switch, take a weight, put one down"),
+        (vec![C::StepBack], "take a move back"),
+        (heights, "the square ahead: floor up, down; ceiling up, down"),
+        (vec![C::Door, C::Delete, C::Undo], "door and its rule, delete a thing, undo"),
+        (vec![C::Next, C::Fix], "go and look at the next fault, fix it"),
+        (vec![C::Chase, C::Solve, C::Replay, C::Play], "be chased; watch the solution, or a soft-lock; play or pause"),
+        (vec![C::Back], "back to the map"),
+        (vec![C::Prompt], "type any command below; it acts on the square ahead"),
+    ]
+}
+
+/// It begins with the keys of first person if that is the `context`, and otherwise with those for drawing.
+pub fn page(keymap: &Keymap, context: Context) -> Vec<PageRow> {
+    let (context, heading, steps) = match context {
+        Context::FirstPerson => (context, "In first person", walking_steps()),
+        _ => (Context::Draw, "First steps", first_steps().into()),
     };
-    let mut rows = vec![PageRow::Heading("First steps".to_owned())];
-    rows.extend(first_steps().map(|(commands, purpose)| PageRow::Entry(keys(&commands), purpose.to_owned())));
+    let keys = |commands: &[Command]| {
+        commands.iter().map(|command| keymap.key_for(context, command)).collect::<Vec<_>>().join(" ")
+    };
+    let mut rows = vec![PageRow::Heading(heading.to_owned())];
+    rows.extend(steps.into_iter().map(|(commands, purpose)| PageRow::Entry(keys(&commands), purpose.to_owned())));
     rows.extend([PageRow::Heading("The map".to_owned()), PageRow::Legend]);
     for (heading, commands) in GROUPS {
         rows.push(PageRow::Heading((*heading).to_owned()));

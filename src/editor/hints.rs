@@ -9,18 +9,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
     // A new sheet opens on its start, and there the keys for drawing are the ones wanted.
     let on_thing = editor.open.things_here().iter().any(|(_, thing)| thing.kind != Kind::Start);
     let wanted: &[(C, &str)] = match &editor.input.mode {
-        Mode::Chase(_) if editor.open.vantage.is_some() => &[
-            (C::Back, "map"),
-            (C::Pull, "pull"),
-            (C::Climb, "stairs"),
-            (C::StepBack, "back"),
-            (C::Sidestep(Side::Left), "sidestep"),
-            (C::Look(Tilt::Down), "look down"),
-            (C::Take, "take"),
-            (C::Put, "put down"),
-            (C::Raise(None), "raise"),
-            (C::Door, "door"),
-        ],
+        Mode::Chase(_) if editor.open.vantage.is_some() => &walking(editor),
         _ if editor.open.vantage.is_some() => {
             &[(C::Step, "step"), (C::Play, "play"), (C::Back, "map"), (C::StepLast, "end"), (C::StepBack, "back")]
         }
@@ -99,4 +88,31 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         Mode::Point(_) => &[(C::Confirm, "make it"), (C::Back, "cancel")],
     };
     wanted.iter().chain(&[(C::Help, "help")]).map(|(command, label)| (editor.key_for(command), *label)).collect()
+}
+
+/// In first person, what can be done with a thing underfoot or just ahead comes first.
+fn walking(editor: &Editor) -> Vec<(C, &'static str)> {
+    let uses = [
+        (Kind::Switch, C::Pull, "pull"),
+        (Kind::Stairs, C::Climb, "stairs"),
+        (Kind::Weight, C::Take, "take"),
+        (Kind::Plate, C::Put, "put down"),
+    ];
+    let is_near =
+        |kind| editor.stands_on(kind) || editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind);
+    let always = [
+        (C::Back, "map"),
+        (C::Forward, "step"),
+        (C::Face(Side::Left), "turn"),
+        (C::Sidestep(Side::Left), "sidestep"),
+        (C::Look(Tilt::Down), "look down"),
+        (C::StepBack, "take back"),
+        (C::Raise(None), "raise"),
+        (C::Door, "door"),
+    ];
+    uses.into_iter()
+        .filter(|(kind, ..)| is_near(*kind))
+        .map(|(_, command, label)| (command, label))
+        .chain(always)
+        .collect()
 }

@@ -27,7 +27,7 @@ impl Editor {
             Reply::Ask(question) => self.input.waiting_question = Some(question),
             Reply::SheetChanged => {
                 self.input.is_stroking = false;
-                self.input.leave_stale_mode();
+                self.carry_play_over(true);
                 self.follow_viewer();
                 self.mention_dropped_steps();
             }

@@ -97,6 +97,22 @@ impl Colour {
         }
     }
 
+    /// One of 256 for a shaded picture. The nearest would change hue from one shade to the next, so this keeps the hue,
+    /// and makes grey what is nearly grey or too dark to have one.
+    pub fn shade_in_256(rgb: [u8; 3]) -> Self {
+        let [least, middle, most] = {
+            let mut sorted = rgb.map(u32::from);
+            sorted.sort_unstable();
+            sorted
+        };
+        if most < 60 || 100 * (most - least) < 31 * most {
+            return Self::Indexed(232 + (((least + middle + most) / 3).saturating_sub(3) / 10).min(23) as u8);
+        }
+        let level = (most.saturating_sub(15) / 40).clamp(2, 5);
+        let [red, green, blue] = rgb.map(|part| (5 * u32::from(part) * level + most / 2) / (5 * most));
+        Self::Indexed((16 + 36 * red + 6 * green + blue) as u8)
+    }
+
     /// The colour that is `parts / whole` of the way to `other`. Unless both are RGB, it returns `self`.
     pub fn mixed(self, other: Self, parts: i32, whole: i32) -> Self {
         let (Self::Rgb(r0, g0, b0), Self::Rgb(r1, g1, b1)) = (self, other) else { return self };

@@ -60,8 +60,15 @@ impl Tiles {
                 let is_in_room = first.sides().into_iter().all(|side| terrain_at(side).is_open());
                 (terrain_at(*first) != Terrain::Floor, !stands_clear(first), !is_in_room, first.distance(middle))
             };
+            let is_apart = |first: &Square| {
+                let glyph =
+                    |x, column: usize| self.index(*first + Offset { x, y: 0 }).map(|it| self.tiles[it].glyphs[column]);
+                let after = glyph(glyphs.len() as i32 / 2, 0).filter(|_| glyphs.len().is_multiple_of(2));
+                !glyph(-1, 1).into_iter().chain(after).any(char::is_alphanumeric)
+            };
             let keeps_terrain = |first: &Square| count > 3 || run(*first).all(|it| terrain_at(it) == Terrain::Floor);
-            let free = stretch.iter().copied().filter(|first| run(*first).all(is_free)).filter(keeps_terrain);
+            let free =
+                stretch.iter().copied().filter(|first| run(*first).all(is_free)).filter(keeps_terrain).filter(is_apart);
             // A height of 0 goes without saying, unless there is good room for it.
             if let Some(first) =
                 free.min_by_key(rank).filter(|first| height != Length::ZERO || (count > 5 && stands_clear(first)))

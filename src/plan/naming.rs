@@ -30,7 +30,8 @@ impl Plan {
                 self.sheet.describe(thing.place(), self.sheet.floors[0].handle)
             }
             Some((_, thing)) if Id::is_made_up(link.as_str()) => self.seen_from(thing, self.sheet.floors[0].handle),
-            _ => link.to_string(),
+            Some(_) => link.to_string(),
+            None => Id::what_is_gone(link.as_str()).unwrap_or_else(|| link.to_string()),
         });
         match (&expect.who, expect.reaches) {
             (Who::Monster(name), true) => format!("{name} can get from {from} to {to}"),

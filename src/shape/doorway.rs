@@ -52,9 +52,9 @@ impl Doorway {
         self.slab(self.opening, [self.bottom, self.lintel.min(self.top)], THICKNESS / 3.0)
     }
 
-    /// The whole wall, with no opening.
-    pub fn wall(self) -> (Point, Point) {
-        self.slab(self.wall, [self.bottom, self.top], THICKNESS)
+    /// The whole wall with no opening, as thick as asked.
+    pub fn wall(self, thickness: f64) -> (Point, Point) {
+        self.slab(self.wall, [self.bottom, self.top], thickness)
     }
 
     /// A box in the plane of the door.

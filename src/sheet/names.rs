@@ -24,6 +24,12 @@ impl Id {
     pub const TAIL: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
     pub const TAIL_LENGTH: usize = 4;
 
+    /// What to call the thing of a made-up id that no thing has now. Such an id says nothing but its kind.
+    pub fn what_is_gone(id: &str) -> Option<String> {
+        let (kind, _) = id.split_once('-').filter(|_| Self::is_made_up(id))?;
+        Some(format!("the deleted {kind}"))
+    }
+
     /// Whether it has the form of the ids that the editor and the generator make up, such as `door-k3f9`.
     pub fn is_made_up(id: &str) -> bool {
         id.split_once('-').is_some_and(|(kind, tail)| {

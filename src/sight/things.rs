@@ -56,7 +56,7 @@ impl Easel<'_> {
         let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
         let is_in_it = door.span.contains(self.here);
         if scene.has_things && thing.mechanism.secret && !is_in_it {
-            self.draw_box(origin, doorway.wall(), wall);
+            self.draw_box(origin, doorway.wall(self.frame.side), wall);
         }
         for block in doorway.frame() {
             self.draw_box(origin, block, wall);
@@ -115,7 +115,7 @@ impl Easel<'_> {
             let finish =
                 Finish { is_outdoors, ..Finish::new(Material::Plain(scene.theme.thing_glyph(thing.kind)), style) };
             let height = self.draw_thing(key, stand, finish);
-            if square != self.here {
+            if square != self.here && !(thing.kind.is_label() && square.distance(self.here) > 2) {
                 let above = |height: f64| along(stand.space.centre, UP, height);
                 self.captions.push((above(height / 2.0), above(height), CaptionText::Name(self.caption_of(key))));
             }
@@ -150,15 +150,18 @@ impl Easel<'_> {
                 block(stand.block([-520.0, 520.0], [380.0, 470.0], [-340.0, 340.0]), finish);
                 block(stand.block([-90.0, 90.0], [250.0, 620.0], [-350.0, 350.0]), finish);
             }
-            Kind::Switch if !is_here => {
+            Kind::Switch => {
                 // A lever on a post, which leans the other way once it has been pulled.
                 let is_pulled = scene.moment.0.is_some_and(|(wiring, party)| party.has_fired(wiring, key));
                 let (foot, lean) = ((0.35 * tall).min(750.0), if is_pulled { -1.0 } else { 1.0 });
-                block(stand.slab(220.0, [0.0, foot]), Finish { material: Material::Plain('#'), ..stone });
                 let right = self.frame.camera.right;
+                // On the eye's own square it stands to one side, where it can be seen to move.
+                let aside = along(along(space.centre, right, 0.55 * half), [right[2], 0.0, -right[0]], 0.6 * half);
+                let base = if is_here { aside } else { space.centre };
+                self.draw_box(base, stand.slab(220.0, [0.0, foot]), Finish { material: Material::Plain('#'), ..stone });
                 for link in (0..6).map(f64::from) {
                     let (size, middle) =
-                        (if link < 5.0 { 55.0 } else { 115.0 }, along(space.centre, right, lean * link * 55.0));
+                        (if link < 5.0 { 55.0 } else { 115.0 }, along(base, right, lean * link * 55.0));
                     let level = foot + (link + 0.5) * foot / 8.0;
                     self.draw_box(middle, stand.slab(size, [level - size, level + size]), glowing);
                 }
@@ -167,21 +170,15 @@ impl Easel<'_> {
             Kind::Pit if is_open => self.draw_shaft(stand, stone),
             Kind::Pit => block(stand.slab(HOLE * half, [0.0, 25.0]), Finish { material: Material::Duct, ..wood }),
             Kind::Stairs => return self.draw_stairs(thing, stand, Finish { material: Material::Plain('='), ..stone }),
-            Kind::Teleporter => {
+            // A pad, under a column of light.
+            Kind::Teleporter | Kind::Exit => {
                 block(stand.slab(0.6 * half, [0.0, 90.0]), if is_open { glowing } else { finish.darkened(0.45) });
                 let (least, most) = stand.slab(0.5 * half, [90.0, tall.min(2_600.0)]);
                 let sides = sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
                 self.panes.extend(sides.filter(|_| is_open && !is_here).map(|side| (side, finish.colour)));
                 return if is_open { tall.min(2_600.0) } else { 200.0 };
             }
-            Kind::Exit => {
-                let (top, post) = (tall.min(2_700.0), 0.62 * half);
-                block(stand.block([-post - 140.0, -post], [0.0, top], [-70.0, 70.0]), glowing);
-                block(stand.block([post, post + 140.0], [0.0, top], [-70.0, 70.0]), glowing);
-                block(stand.block([-post, post], [top - 140.0, top], [-70.0, 70.0]), glowing);
-                block(stand.slab(0.5 * half, [0.0, 20.0]), glowing.darkened(0.5));
-                return top;
-            }
+
             Kind::Glass | Kind::Bars | Kind::Cover => {
                 self.draw_screen(thing, stand, if thing.kind == Kind::Cover { wood } else { finish }, is_open);
                 return tall.min(2_200.0);
@@ -268,11 +265,13 @@ impl Easel<'_> {
         }
     }
 
-    /// As the sheet says; or else away from the way in, if there is only one; or else along the passage.
+    /// As the sheet says, or else the way that the longest approach to it runs, which is best if it ends at a wall.
     fn facing_of(&self, thing: &Thing) -> Direction {
-        let is_open = |side: &Direction| self.scene.floor.is_open(thing.at.toward(*side));
-        let toward_wall = Direction::ALL.into_iter().find(|side| !is_open(side) && is_open(&side.opposite()));
-        thing.mechanism.facing.or(toward_wall).or(Direction::ALL.into_iter().find(is_open)).unwrap_or(Direction::North)
+        let open_run = |way: Direction| {
+            (1..8).take_while(|far| self.scene.floor.is_open(thing.at + way.offset().times(*far))).count()
+        };
+        let best = Direction::ALL.into_iter().max_by_key(|way| (open_run(way.opposite()), open_run(*way) == 0));
+        thing.mechanism.facing.or(best).unwrap_or(Direction::North)
     }
 
     fn caption_of(&self, key: ThingKey) -> String {

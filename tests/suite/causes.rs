@@ -220,7 +220,8 @@ fn two_mistakes_are_two_causes_and_each_is_as_severe_as_what_it_explains() {
 #[test]
 fn a_made_up_id_is_never_suggested_for_another() {
     let hall = "#######\n#.....#\n#######\nkey 1,1 id = \"key-ntr9\"\n";
-    assert!(!first_message(&sketched(&format!("{hall}door 3,1 opened_by = \"key-ntx2\""))).contains("did you mean"));
+    let gone = sketched(&format!("{hall}door 3,1 opened_by = \"key-ntx2\""));
+    assert_eq!(first_message(&gone), "door at 3,1 still waits on the deleted key");
     assert!(first_message(&sketched(&format!("{hall}door 3,1 opened_by = \"kye-ntr9\""))).contains("did you mean"));
 }
 

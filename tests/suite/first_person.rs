@@ -100,6 +100,21 @@ fn the_square_ahead_is_edited_with_the_checks_live_and_the_play_goes_on() {
 }
 
 #[test]
+fn a_lever_just_ahead_is_stepped_up_to_and_pulled() {
+    let mut editor = editor(
+        "format 2\n#######\n#.....#\n#######\nstart 1,1\nswitch 2,1 opens = \"d\"\ndoor 4,1 id = \"d\"\nexit 5,1",
+    );
+    press(&mut editor, "P");
+    assert!(status(&mut editor).contains("e pull"));
+    press(&mut editor, "ekkk");
+    assert!(status(&mut editor).contains("reaches the exit"));
+    press(&mut editor, "o<End>");
+    assert!(status(&mut editor).contains("reaches the exit"));
+    press(&mut editor, "?");
+    assert!(frame(&mut editor, 80, 24).concat().contains("sidestep"));
+}
+
+#[test]
 fn a_monster_a_chase_and_the_solution_are_watched_from_inside() {
     let mut editor = editor(
         "#######\n#.....#\n#####.#\n#######\nstart 1,1\npack 4,1 members = \"ogre\"\nexit 5,2\ndoor 3,1 rule = \"upper\"",
@@ -160,7 +175,7 @@ fn view_writes_a_png_of_any_size_and_names_the_faults_in_it() {
     assert_eq!(reader.next_frame(&mut pixels).map(|it| (it.width, it.height)).unwrap(), (333, 211));
     assert!(std::collections::BTreeSet::from_iter(pixels.chunks(3)).len() > 100);
     assert_eq!(folder.run(&arguments).status, 2, "it does not overwrite unasked");
-    assert!(folder.run(&["view", "a", "--from", "0,0", "-o", "b.png"]).err.contains("0,0 is solid rock"));
+    assert!(folder.run(&["view", "a", "--from", "0,0", "-o", "b.png"]).err.contains("0,0 on floor 1 is solid rock"));
 }
 
 #[cfg(unix)]

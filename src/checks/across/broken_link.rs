@@ -65,19 +65,15 @@ impl Violation for BrokenLink {
             }
         };
         let id = &self.id;
-        let in_note = |key| context.plan.thing(key).note.iter().flat_map(|text| note::links(text)).any(|it| it == id);
-        let part = match self.owner {
-            LinkOwner::Thing(key) if context.plan.thing(key).to.as_ref().is_some_and(|to| to.as_str() == id) => {
-                " leads to"
-            }
-            LinkOwner::Thing(key) if in_note(key) => " has a note that links to",
-            _ => " names",
-        };
-        // A made-up id says nothing but the kind of thing that it was made for.
-        if let Some((kind, _)) = id.split_once('-').filter(|_| Id::is_made_up(id)) {
-            let gone =
-                if kind == "stairs" { "stairs that are gone".to_owned() } else { format!("a {kind} that is gone") };
-            return Message::new(format!("its {kind} is gone"), format!("{whose}{part} {gone}"));
+        if let Some(gone) = Id::what_is_gone(id) {
+            let in_note =
+                |key| context.plan.thing(key).note.iter().flat_map(|text| note::links(text)).any(|it| it == id);
+            let text = match self.owner {
+                LinkOwner::Thing(key) if in_note(key) => format!("{whose}: its note still links to {gone}"),
+                LinkOwner::Thing(_) => format!("{whose}: it still links to {gone}"),
+                LinkOwner::Expect(_) => format!("{whose} has lost one of its ends"),
+            };
+            return Message::new(format!("links to {gone}"), text);
         }
         let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), context.plan.suggest_id(id));
         Message::new(format!("no thing {}", words::quoted(id)), message)

@@ -1,6 +1,6 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message};
-use crate::sheet::{Kind, Link, Severity, Thing, ThingKey, words};
+use crate::sheet::{Id, Kind, Link, Severity, Thing, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "unknown-trigger",
@@ -44,6 +44,12 @@ impl Violation for UnknownTrigger {
         let placed = context.thing(self.gate);
         let gate = placed.thing;
         let id = self.link.as_str();
+        if let Some(gone) = Id::what_is_gone(id).filter(|_| placed.plan.find(id).is_none()) {
+            return Message::new(
+                format!("waits on {gone}"),
+                format!("{} still waits on {gone}", gate.kind_and_square()),
+            );
+        }
         let named = placed.plan.find(id).map(|(_, thing)| thing);
         let cause = match named {
             Some(thing) if thing.kind == Kind::Pack => "which is a pack with no members".to_owned(),

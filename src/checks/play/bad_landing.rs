@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Kind, Severity, ThingKey, words};
+use crate::sheet::{Id, Kind, Severity, ThingKey, words};
 use crate::travel::play::Plays;
 use crate::travel::{Body, Cancel, Cancelled, good_landing, try_landing};
 
@@ -59,6 +59,7 @@ impl Violation for BadLanding {
                 let reason = stop.reason.message(plan, &Body::party(plan.rules()));
                 format!("lands on {}, where the party cannot stand ({reason})", gate.describe(stop.at))
             }
+            (None, Some(to)) if let Some(gone) = Id::what_is_gone(to.as_str()) => format!("lands on {gone}"),
             (None, Some(to)) => format!("lands on {}, but no thing has that id", words::quoted(to.as_str())),
             (None, None) if gate.thing.kind == Kind::Pit => "drops, but there is no floor below".to_owned(),
             (None, None) => "sends the party nowhere: it has no `to`".to_owned(),

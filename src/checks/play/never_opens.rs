@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Link, Place, Severity, ThingKey, words};
+use crate::sheet::{Link, Name, Place, Severity, ThingKey, words};
 use crate::travel::play::{Plays, openers};
 
 pub static CHECK: Check = Check {
@@ -55,7 +55,8 @@ impl Violation for NeverOpens {
         let cause = match (self.lost, &gate.mechanism.lock) {
             (Some(lost), _) => format!("no play reaches {}", plan.seen_from(plan.thing(lost), gate.floor)),
             (_, Some(lock)) if plan.keys_of(lock).is_empty() => {
-                format!("the sheet has no key of type {lock}{}", words::suggestion(lock.as_str(), plan.key_types()))
+                let idle = plan.key_types().filter(|key_type| plan.locks_of(&Name::new(key_type)).is_empty());
+                format!("the sheet has no key of type {lock}{}", words::suggestion(lock.as_str(), idle))
             }
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
             _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", all(&gate.opened_by)),

@@ -3,7 +3,7 @@
 use crate::checks::Replay;
 use crate::editor::{Command, Editor, Mode, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place};
+use crate::sheet::{Direction, Kind, Place};
 use crate::travel::chase::{Balk, Chase, MOST_MEMBERS, TurnReport};
 use crate::travel::play::{self, Playthrough};
 use crate::travel::{Body, Stop};
@@ -41,14 +41,28 @@ pub fn advance(editor: &mut Editor) -> Outcome<bool> {
         (Mode::Replay(replay, moves), _) => {
             let moved = *moves + 1 < replay.path.len();
             *moves += usize::from(moved);
-            let (at, told) = (replay.path[*moves], replay.play.iter().flat_map(|play| play.told_at(*moves)).collect());
+            let (at, plan) = (replay.path[*moves], editor.open.checked.plan());
+            let mut told: Vec<_> = replay.play.iter().flat_map(|play| play.told_at(*moves)).collect();
+            told.extend((*moves + 1 == replay.path.len()).then(|| ending(plan, replay)));
+            let who = if replay.body.class.is_some() { replay.body.name.to_string() } else { "the party".to_owned() };
             editor.open.jump(at);
-            narrate(editor, told);
+            narrate(editor, &who, told);
             Ok(moved)
         }
         (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Ok(chase.wait(plan))),
         (Mode::Solving, _) => Ok(true),
         _ => Err("there is nothing to step: put a monster down, or start a chase or a replay".to_owned()),
+    }
+}
+
+/// How a replay ends, as a phrase that follows its body's name.
+fn ending(plan: &Plan, replay: &Replay) -> String {
+    let is_on_exit = replay.path.last().is_some_and(|end| play::exits(plan).any(|exit| exit == *end));
+    match replay.stop {
+        Some(stop) => format!("stops short of {}: {}", stop.at.square, stop.reason.message(plan, &replay.body)),
+        None if replay.play.is_none() => "has got there".to_owned(),
+        None if is_on_exit => "reaches the exit".to_owned(),
+        None => "is trapped".to_owned(),
     }
 }
 
@@ -122,9 +136,9 @@ pub fn chase(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-fn narrate(editor: &mut Editor, told: Vec<String>) {
+fn narrate(editor: &mut Editor, who: &str, told: Vec<String>) {
     if !told.is_empty() {
-        editor.say(format!("the party {}", told.join(", then ")));
+        editor.say(format!("{who} {}", told.join(", then ")));
     }
 }
 
@@ -140,7 +154,7 @@ fn take_turn(editor: &mut Editor, turn: impl FnOnce(&mut Chase, &Plan) -> Result
     })?;
     let (at, has_every_turn) = (chase.party.at, chase.dropped_turns() == 0);
     editor.open.jump(at);
-    narrate(editor, told);
+    narrate(editor, "the party", told);
     if had_every_turn && !has_every_turn {
         editor.say_also("from here on the oldest turns are dropped, and cannot be taken back".to_owned());
     }
@@ -151,20 +165,35 @@ pub fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
     take_turn(editor, |chase, plan| chase.go(plan, direction)).map(drop)
 }
 
+/// A thing is used from its own square. In first person, one that is just ahead is stepped up to first.
+fn use_thing(editor: &mut Editor, kind: Kind, turn: fn(&mut Chase, &Plan) -> Result<TurnReport, Balk>) -> Outcome {
+    let is_ahead = editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind);
+    let is_at_hand = editor.stands_on(kind) || (kind == Kind::Weight && editor.stands_on(Kind::Plate));
+    if let Some(vantage) = editor.open.vantage.filter(|_| is_ahead && !is_at_hand) {
+        flee(editor, vantage.facing)?;
+    }
+    take_turn(editor, turn).map(drop)
+}
+
 pub fn climb(editor: &mut Editor) -> Outcome {
-    take_turn(editor, Chase::take_stairs).map(drop)
+    use_thing(editor, Kind::Stairs, Chase::take_stairs)?;
+    if editor.open.vantage.is_some() && editor.input.status.is_none() {
+        let (to, floor) = (editor.open.cursor.square, editor.sheet().floor_number(editor.open.cursor.floor));
+        editor.say(format!("the party takes the stairs to {to} on floor {floor}"));
+    }
+    Ok(())
 }
 
 pub fn pull(editor: &mut Editor) -> Outcome {
-    take_turn(editor, Chase::pull).map(drop)
+    use_thing(editor, Kind::Switch, Chase::pull)
 }
 
 pub fn take(editor: &mut Editor) -> Outcome {
-    take_turn(editor, Chase::take).map(drop)
+    use_thing(editor, Kind::Weight, Chase::take)
 }
 
 pub fn put(editor: &mut Editor) -> Outcome {
-    take_turn(editor, Chase::put).map(drop)
+    use_thing(editor, Kind::Plate, Chase::put)
 }
 
 /// Asks the worker for a solution, which [`Editor::show_solution`] then replays.

@@ -2,7 +2,7 @@
 
 use super::{Editor, Mode};
 use crate::plan::Plan;
-use crate::sheet::{Direction, Place, Square};
+use crate::sheet::{Direction, Kind, Place, Square};
 use crate::sight::Eye;
 use crate::travel::Body;
 use crate::travel::chase::Chase;
@@ -84,6 +84,12 @@ impl Editor {
         }
     }
 
+    /// Whether the party stands on a thing of a kind, in first person.
+    pub fn stands_on(&self, kind: Kind) -> bool {
+        let at = self.open.vantage.map(|vantage| vantage.at);
+        at.is_some_and(|at| self.plan().floor(at.floor).things_at(at.square).any(|(_, thing)| thing.kind == kind))
+    }
+
     /// Brings the view up to date after a command, or leaves it if there is nobody left to look out of.
     pub(in crate::editor) fn follow_viewer(&mut self) {
         let Some(mut vantage) = self.open.vantage else { return };
@@ -99,12 +105,12 @@ impl Editor {
     }
 
     /// Goes on with the play in first person after an edit, or else begins it again where the party stands.
-    pub(super) fn carry_play_over(&mut self, has_shifted: bool) {
+    pub(in crate::editor) fn carry_play_over(&mut self, must_begin_again: bool) {
         let (Mode::Chase(chase), Some(vantage)) = (&mut self.input.mode, self.open.vantage) else {
             return self.input.leave_stale_mode();
         };
         let plan = self.open.checked.plan();
-        if !has_shifted && chase.follow_edit(plan) {
+        if !must_begin_again && chase.follow_edit(plan) {
             return;
         }
         let (had_begun, begin) = (chase.turn > 0, if chase.is_hunted { Chase::begin } else { Chase::stroll });

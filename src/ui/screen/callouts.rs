@@ -76,6 +76,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
     }
 
     others.truncate((editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(painter.shown).max(1));
+    // In an order that the cursor has no part in, so that they stay put as it moves.
+    others.sort_by_key(|(found, _)| found.fault);
     let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
     for (found, message) in others {
         allowance -= painter.show(&painter.of_fault(found, message.brief, Vec::new()), allowance);

@@ -1,7 +1,5 @@
 //! The first-person view, with its captions, and the small one in the inspector.
 
-use rustc_hash::FxHashMap;
-
 use super::canvas::{Canvas, width, wrap};
 use super::{Area, Buffer, Targets};
 use crate::checks::{Fault, FaultRef};
@@ -37,8 +35,13 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[Fau
     };
     let frame = paint(canvas, &scene, vantage.eye(), area);
     // A margin sets the small map off from the picture.
-    let covered =
-        Area::new(covered.x.saturating_sub(1), covered.y, covered.width + 1, covered.height).intersection(area);
+    let covered = Area::new(
+        covered.x.saturating_sub(1),
+        covered.y,
+        covered.width + 1,
+        covered.height + u16::from(!canvas.theme.has_pixels()),
+    )
+    .intersection(area);
     canvas.fill(covered, Role::Panel);
     if editor.user.panels.messages == Messages::Marks || editor.input.overlays.last().is_some() {
         return;
@@ -112,10 +115,10 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
         return frame;
     }
     let (pixels, half_upper) = (frame.shade(theme, Light::Banded), theme.glyph(Glyph::HalfUpper));
-    let mut nearest = FxHashMap::default();
-    let mut colour = |[red, green, blue]: [u8; 3]| match Colour::Rgb(red, green, blue) {
-        colour if theme.depth == Depth::Full => colour,
-        _ => *nearest.entry([red, green, blue]).or_insert_with(|| greyed([red, green, blue]).at(theme.depth)),
+
+    let colour = |rgb @ [red, green, blue]: [u8; 3]| match theme.depth {
+        Depth::Full => Colour::Rgb(red, green, blue),
+        _ => Colour::shade_in_256(rgb),
     };
     for (line, pair) in area.rows().zip(pixels.chunks(2 * columns.max(1))) {
         // A cell that keeps both colours of the one before it costs the terminal no escape sequence.
@@ -134,13 +137,6 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
         }
     }
     frame
-}
-
-/// Of 256 colours only the greys have enough shades for stone, so a colour that is nearly grey becomes one.
-fn greyed(rgb @ [red, green, blue]: [u8; 3]) -> Colour {
-    let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
-    let grey = (rgb.into_iter().map(u16::from).sum::<u16>() / 3) as u8;
-    if most - least <= (most / 3).max(16) { Colour::Rgb(grey, grey, grey) } else { Colour::Rgb(red, green, blue) }
 }
 
 /// The fault ahead or underfoot, or else the note, in full along the bottom of the view. Returns the room that it took.

@@ -128,7 +128,10 @@ fn a_soft_lock_is_replayed_with_its_gates_moving() {
     press(&mut editor, "nw  ");
     assert!(!shows(&mut editor, "+◆"));
     press(&mut editor, " ");
-    assert_eq!(said(&editor), "the party steps on the plate at 4,0, which shuts the door `gate` at 2,0");
+    assert_eq!(
+        said(&editor),
+        "the party steps on the plate at 4,0, which shuts the door `gate` at 2,0, then is trapped"
+    );
     assert!(shows(&mut editor, "+◆"));
 }
 
@@ -138,7 +141,7 @@ fn the_solution_is_replayed_to_the_exit_through_the_real_binary() {
     folder.write("a.sheet.toml", sample("bell-keep"));
     let mut terminal = Terminal::open(&folder, &["a.sheet.toml"]);
     terminal.send("o").wait_for("a way out in").send("30 ").wait_for("1 iron key");
-    terminal.send("999 ").wait_until("the last move", |rows| rows.iter().any(|row| row.contains("15,1 ")));
+    terminal.send("999 ").wait_for_words("reaches the exit");
 }
 
 #[test]

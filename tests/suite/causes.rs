@@ -202,6 +202,12 @@ fn fixing_everything_digs_out_a_plug_before_it_flattens_the_ramp_that_points_at_
 }
 
 #[test]
+fn with_several_exits_no_way_out_follows_from_what_cuts_off_its_own() {
+    let checked = sketched("#######\n#.....#\n#######\nglass 2,1\nstart 3,1\nglass 4,1\nexit 5,1\nexit 1,1");
+    assert_eq!(causes(&checked), ["error cut-off 4,1 +2", "info cut-off 2,1 +1"]);
+}
+
+#[test]
 fn two_mistakes_are_two_causes_and_each_is_as_severe_as_what_it_explains() {
     let sketch = "###########\n#.........# .11.....11\n###########\nstart 5,1\nchest 1,1\nexit 4,1";
     assert_eq!(causes(&sketched(sketch)), ["warning cut-off 3,1 +2", "info cut-off 7,1 +1"]);

@@ -18,16 +18,21 @@ pub fn fix(plan: &Plan, barrier: &Barrier) -> Option<Fix> {
     let (floor, from, to) = (plan.floor(barrier.to.floor), barrier.from.square, barrier.to.square);
     match barrier.obstacle {
         Obstacle::Refusal(Reason::Step(rise)) => {
-            let uphill = from.direction_to(to)?;
+            // Met from its side or its top, a ramp is not at its own height.
+            let uphill =
+                from.direction_to(to).filter(|way| floor.terrain(to).uphill().is_none_or(|own| own == *way))?;
             let lowered = barrier.is_one_square.then(|| level_off(floor, from, uphill)).flatten();
             lowered.or_else(|| ramps(floor, from, uphill, rise, barrier.is_way_back))
         }
         Obstacle::Refusal(Reason::Height { .. }) if floor.terrain(to).has_ceiling() => Some(raise_ceiling(floor, to)),
         Obstacle::Refusal(reason @ (Reason::Glass | Reason::Bars(_))) => {
             let kind = if reason == Reason::Glass { Kind::Glass } else { Kind::Bars };
-            let (key, thing) = floor.things_at(to).find(|(_, thing)| thing.kind == kind)?;
-            let (more, actions) = removal::remove(plan, key);
-            Some(Fix { title: format!("remove the {}{more}", thing.kind_and_square()), actions })
+            let fixtures = floor.things_at(to).filter(|(_, thing)| thing.kind == kind);
+            let (more, actions): (BTreeSet<_>, Vec<_>) = fixtures.map(|(key, _)| removal::remove(plan, key)).unzip();
+            Some(Fix {
+                title: format!("remove the {} at {to}{}", kind.name(), String::from_iter(more)),
+                actions: actions.concat(),
+            })
         }
         Obstacle::Plug(first) => dig(floor, from, first, to),
         Obstacle::LoneStairs(key) => super::unpaired_stairs::pair(plan, key),

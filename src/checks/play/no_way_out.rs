@@ -58,8 +58,12 @@ impl Violation for NoWayOut {
     }
 
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
+        let mut exits: Vec<_> = play::exits(plan).collect();
+        exits.sort_by_key(|exit| {
+            (*exit != plan.thing(self.0).place(), plan.sheet().floor_number(exit.floor), exit.square)
+        });
         let (open, in_rock): (Vec<_>, _) =
-            play::exits(plan).partition(|exit| plan.floor(exit.floor).is_open(exit.square));
+            exits.into_iter().partition(|exit| plan.floor(exit.floor).is_open(exit.square));
         if open.is_empty() { in_rock } else { open }
     }
 }

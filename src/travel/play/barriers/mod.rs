@@ -155,7 +155,8 @@ fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     let is_at_hand = |thing: &Thing| {
         plays.may_stand(thing.place()) || thing.at.sides().iter().any(|side| plays.may_stand(side.on(thing.floor)))
     };
-    plan.sheet().things.iter().find(|(_, thing)| leads_nowhere(thing) && is_at_hand(thing)).map(|(key, _)| *key)
+    let mut things = plan.floors().flat_map(|floor| floor.things());
+    things.find(|(_, thing)| leads_nowhere(thing) && is_at_hand(thing)).map(|(key, _)| key)
 }
 
 /// Whether an obstacle beyond another barrier is a barrier of its own. A ledge or glass is not, since the party is

@@ -136,9 +136,9 @@ pub fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
         add_plugs(floor, zones);
         add_thick_plugs(floor, zones);
     }
-    for (key, stairs) in plan.sheet().things.iter().filter(|(_, thing)| thing.kind.leads_elsewhere()) {
-        let (to, obstacle) = (stairs.place(), Some(Obstacle::LoneStairs(*key)));
-        let leads_back = |far: &_| plan.links_to(*key).any(|other| plan.thing(other).place() == *far);
+    for (key, stairs) in plan.floors().flat_map(FloorPlan::things).filter(|(_, thing)| thing.kind.leads_elsewhere()) {
+        let (to, obstacle) = (stairs.place(), Some(Obstacle::LoneStairs(key)));
+        let leads_back = |far: &_| plan.links_to(key).any(|other| plan.thing(other).place() == *far);
         match (plan.far_end(stairs), zones.of(to)) {
             (Some(far), _) if !leads_back(&far) => zones.add(far, to, obstacle),
             (None, Some(target)) if stairs.to.is_some() => {

@@ -43,6 +43,9 @@ struct LongFall {
 
 fn find(plan: &Plan, plays: Option<&Plays>, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
     let (body, longest) = (&Body::party(plan.rules()), plan.rules().measures.longest_fall);
+    if plays.is_some_and(|plays| plays.relief() <= longest) {
+        return Ok(());
+    }
     let mover = Mover { plan, body, gates: Gates::OPEN };
     for floor in plan.floors() {
         let runs =

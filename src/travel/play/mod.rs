@@ -32,7 +32,7 @@ pub use zones::Obstacle;
 
 use super::{Body, Cancel, Cancelled, Gates, Mover, PitRule, Stop};
 use crate::plan::Plan;
-use crate::sheet::{FloorKey, Kind, Place, Thing, ThingKey};
+use crate::sheet::{FloorKey, Kind, Length, Place, Thing, ThingKey};
 use regions::Regions;
 
 /// What the plays of a sheet come to.
@@ -157,6 +157,11 @@ impl Plays {
     /// Searches a sheet without mechanisms as if it were large, so that tests can judge that method on small ones.
     pub fn search_as_large(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Self, Cancelled> {
         monotone::search(plan, start, 0, cancel)
+    }
+
+    /// The highest open square of the sheet less the lowest. No edge is deeper.
+    pub fn relief(&self) -> Length {
+        self.regions.relief
     }
 
     /// False only where it is proven that no play ends a move on the square.

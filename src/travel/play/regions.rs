@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use crate::plan::Plan;
-use crate::sheet::{FloorKey, Place, Size};
+use crate::sheet::{FloorKey, Length, Place, Size};
 
 /// A set of squares within which the party can get from any one to any other, opening and firing nothing new.
 pub use crate::travel::adjacency::Node as Region;
@@ -20,6 +20,8 @@ pub struct Regions {
     pub(super) samples: Vec<SquareIndex>,
     /// The moves from one region to another that cannot simply be taken back, in order of the square that they leave.
     pub drops: Vec<(SquareIndex, SquareIndex)>,
+    /// The highest open square of the sheet less the lowest.
+    pub relief: Length,
 }
 
 /// Each floor's key, size and first square.

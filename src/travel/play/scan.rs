@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Region, Regions, SquareIndex};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Cell, Direction, FloorKey, Square};
+use crate::sheet::{Cell, Direction, FloorKey, Length, Square};
 use crate::travel::adjacency::Adjacency;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Move, Mover};
 
@@ -48,6 +48,7 @@ pub fn regions(
         pieces: Vec::new(),
         two_way: Vec::new(),
         drops: Vec::new(),
+        heights: None,
     };
     plan.floors().try_fold(0, |first, floor| scan.floor(floor, first, cancel))?;
     scan.stairs();
@@ -64,6 +65,8 @@ struct Scan<'a, C> {
     two_way: Vec<(Label, Label)>,
     /// One-way moves, square by square.
     drops: Vec<[End; 2]>,
+    /// Of the lowest and the highest open square so far.
+    heights: Option<(Length, Length)>,
 }
 
 /// A provisional region: a union-find entry.
@@ -153,6 +156,8 @@ impl<C: Classifier> Scan<'_, C> {
 
     fn new_piece(&mut self, row: ScanRow, x: i32, is_plain: bool) -> Label {
         let square = Square::new(x, row.y);
+        let height = row.floor.height(square);
+        self.heights = Some(self.heights.map_or((height, height), |(low, high)| (low.min(height), high.max(height))));
         if self.mover.stand(row.floor, square).is_err() {
             return Label::NOWHERE;
         }
@@ -235,7 +240,8 @@ impl<C: Classifier> Scan<'_, C> {
             run.label = Label(region(run.label).0);
         }
         let drops = self.drops.into_iter().map(|[(near, _), (far, _)]| (near, far)).collect();
-        Scanned { regions: Regions { layout: self.layout, runs: self.runs, samples, drops }, features, moves }
+        let relief = self.heights.map_or(Length::ZERO, |(lowest, highest)| highest - lowest);
+        Scanned { regions: Regions { layout: self.layout, runs: self.runs, samples, drops, relief }, features, moves }
     }
 }
 

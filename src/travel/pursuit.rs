@@ -11,7 +11,10 @@ use crate::sheet::{Direction, Place, Rect};
 pub const SCENT_SQUARES: usize = 5_000;
 
 /// How many straight moves it is to the party, from the squares round it that a body has a route from.
-pub struct Scent(FxHashMap<Place, u32>);
+pub struct Scent {
+    party: Place,
+    distances: FxHashMap<Place, u32>,
+}
 
 impl Scent {
     /// Spreads back from the party until it has come to all of `wanted`.
@@ -41,20 +44,20 @@ impl Scent {
                 }
             }
         }
-        Self(distances)
+        Self { party, distances }
     }
 
     /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come that far.
     pub fn follow(&self, mover: Mover, at: Place) -> Option<Result<Place, Stop>> {
-        let (distance, floor) = (*self.0.get(&at)?, mover.plan.floor(at.floor));
-        if distance <= 1 && self.0.iter().any(|(party, distance)| *distance == 0 && party.floor == at.floor) {
+        let (distance, floor) = (*self.distances.get(&at)?, mover.plan.floor(at.floor));
+        if distance <= 1 && self.party.floor == at.floor {
             return Some(Ok(at));
         }
         let round = Rect::of(at.square).widened(1).squares();
         let steps = round.map(|next| (next.on(at.floor), mover.go(floor, at.square, next)));
         let flights = mover.moves(at).filter(|way| way.kind == MoveKind::Stairs).map(|way| (way.to, way.outcome));
         let nearer = steps.chain(flights).filter_map(|(next, outcome)| {
-            let left = self.0.get(&next).copied().filter(|left| *left < distance)?;
+            let left = self.distances.get(&next).copied().filter(|left| *left < distance)?;
             let is_diagonal = next.floor == at.floor && at.square.direction_to(next.square).is_none();
             (outcome.is_ok() || !is_diagonal).then_some(((outcome.is_err(), left == 0, left), outcome.map(|()| next)))
         });

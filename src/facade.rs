@@ -36,7 +36,7 @@ pub struct Diagnostic {
     pub message: String,
     /// What its fix would do, if it has one.
     pub fix: Option<String>,
-    /// The index, in the same list, of the fault that it follows from. Mend that one, and this one goes too.
+    /// The index, in the same list, of the fault that is its likely cause. Mend that one first.
     pub caused_by: Option<usize>,
 }
 

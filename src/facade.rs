@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::Path;
 
 use crate::checks::CheckedDocument;
-use crate::editor::Editor;
+use crate::editor::{Editor, Effect};
 use crate::session::{Session, random_seed};
 use crate::sheet::{self, Rules};
 use crate::store::SiblingCache;
@@ -128,7 +128,7 @@ impl Sheet {
     /// If the command is refused, or is one that reads or writes files. The sheet is then as it was.
     pub fn apply(&mut self, command: &str) -> Result<(), Error> {
         let outcome = self.editor().run_unattended(&command.parse().map_err(error)?);
-        if !self.editor().take_effects().is_empty() {
+        if self.editor().take_effects().iter().any(|effect| !matches!(effect, Effect::OfferRelink(..))) {
             return Err(error("`apply` takes no command about files or the terminal; call `save` or `open`"));
         }
         outcome.map(drop).map_err(error)

@@ -21,12 +21,14 @@
 
 mod checks;
 mod cli;
+mod compare;
 mod edit;
 mod editor;
 mod exchange;
 mod facade;
 mod generate;
 mod look;
+mod merge;
 mod plan;
 mod session;
 mod shape;

@@ -21,6 +21,12 @@ pub mod edit {
 pub mod checks {
     pub use crate::checks::*;
 }
+pub mod compare {
+    pub use crate::compare::*;
+}
+pub mod merge {
+    pub use crate::merge::*;
+}
 pub mod generate {
     pub use crate::generate::*;
 }

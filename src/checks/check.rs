@@ -125,6 +125,8 @@ pub struct Message {
     pub brief: String,
     /// The whole of it, with its figures.
     pub text: String,
+    /// The same in short lines, for a message that is clearer so where there is room.
+    pub lines: Vec<String>,
     pub related: Vec<Place>,
 }
 
@@ -140,6 +142,10 @@ impl Check {
     /// Whether it reads the whole sheet, and so runs on the worker.
     pub fn is_on_play(&self) -> bool {
         self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Cause))
+    }
+
+    pub fn is_merge_conflict(&self) -> bool {
+        self.code == "merge-conflict"
     }
 
     /// Its page, each paragraph on one line.
@@ -202,7 +208,7 @@ impl Findings {
 
 impl Message {
     pub(super) fn new(brief: impl Into<String>, text: String) -> Self {
-        Self { brief: brief.into(), text, related: Vec::new() }
+        Self { brief: brief.into(), text, lines: Vec::new(), related: Vec::new() }
     }
 
     pub(super) fn relating(self, related: impl IntoIterator<Item = Place>) -> Self {

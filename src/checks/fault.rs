@@ -80,8 +80,9 @@ impl<'a> FaultRef<'a> {
         if let Some(words) = &self.fault.words {
             return Message::clone(words);
         }
-        let Message { brief, text, related } = self.fault.violation.message(self.context());
-        Message { brief: words::printable(&brief).into_owned(), text: words::printable(&text).into_owned(), related }
+        let Message { brief, text, lines, related } = self.fault.violation.message(self.context());
+        let safe = |text: String| words::printable(&text).into_owned();
+        Message { brief: safe(brief), text: safe(text), lines: lines.into_iter().map(safe).collect(), related }
     }
 
     pub fn fix(self) -> Option<Fix> {

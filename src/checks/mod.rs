@@ -14,6 +14,7 @@ mod removal;
 mod run;
 mod siblings;
 pub mod sketch;
+pub mod waiting;
 
 pub use check::{Check, Fix, Message};
 pub use checked_document::{CheckedDocument, Revision, Verdict};

@@ -12,6 +12,8 @@ pub struct Siblings {
     pub named: BTreeMap<String, Sibling>,
     /// The ids of this sheet's things that other sheets wait on.
     pub awaited: BTreeSet<String>,
+    /// The triggers that are never fired, among the sheets that wait on each other with this one.
+    pub deadlocks: Arc<super::waiting::Deadlocks>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

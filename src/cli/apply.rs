@@ -9,6 +9,7 @@ use crate::editor::command::ParseError;
 use crate::editor::{Command, Effect};
 use crate::session::Session;
 use crate::sheet::words;
+use crate::store;
 
 /// Run editor commands on a sheet, and save it if they all succeed
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub struct ApplyArgs {
 
 pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
     let mut session = Session::open_sheet(&args.file)?;
-    let mut said = Vec::new();
+    let (mut said, mut renamed, mut to_relink) = (Vec::new(), Vec::new(), Vec::new());
     for (number, line) in (1..).zip(&args.commands) {
         let failed = |cause: &str| anyhow!("command {number}, {}: {cause}; nothing was changed", words::quoted(line));
         let command = line.parse().map_err(|error: ParseError| failed(&error.to_string()))?;
@@ -40,12 +41,24 @@ pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
             // The one save comes at the end, so that a later failure still leaves the file as it was.
             [] | [Effect::Write { path: None, then: None, .. }] => {}
             [Effect::Write { path: None, .. }] => break,
+            [Effect::OfferRelink(old, new)] => renamed.push((old.clone(), new.clone())),
+            [Effect::Relink(old, new)] => to_relink.push((old.clone(), new.clone())),
             [Effect::Quit] => return Ok(ExitStatus::Done),
             _ => return Err(failed("apply changes only the sheet that it was given")),
         }
     }
     if session.editor.open.has_unsaved_work() {
         session.save()?;
+    }
+    for (old, new) in to_relink {
+        let mended = store::relink_siblings(&args.file, old.as_str(), &new)?;
+        said.extend(mended.iter().map(|other| format!("mended {}", other.display())));
+    }
+    for (old, new) in renamed {
+        let others = words::list(store::sheets_waiting_on(&args.file, old.as_str()).iter().map(|it| it.display()));
+        if !others.is_empty() {
+            said.push(format!("`{old}` is still named in {others}; the command `relink {old} {new}` mends that"));
+        }
     }
     output::with_stdout(|out| {
         for line in &said {

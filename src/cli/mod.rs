@@ -3,6 +3,7 @@
 mod apply;
 mod check;
 mod completions;
+mod diff;
 mod edit;
 mod explain;
 mod export;
@@ -10,6 +11,7 @@ mod fit;
 mod generate;
 mod import;
 mod init;
+mod merge;
 mod new;
 mod output;
 mod styler;
@@ -66,6 +68,10 @@ enum CliCommand {
     View(view::ViewArgs),
     Registry(registry::RegistryArgs),
     Apply(apply::ApplyArgs),
+    Diff(diff::DiffArgs),
+    Merge(merge::MergeArgs),
+    #[command(hide = true)]
+    GitDiff(diff::GitDiffArgs),
     New(new::NewArgs),
     Init(init::InitArgs),
     Generate(generate::GenerateArgs),
@@ -103,6 +109,9 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Fit(args)) => fit::run(&args),
         Some(CliCommand::View(args)) => view::run(&args),
         Some(CliCommand::Registry(args)) => registry::run(&args),
+        Some(CliCommand::Diff(args)) => diff::run(&args),
+        Some(CliCommand::Merge(args)) => merge::run(&args),
+        Some(CliCommand::GitDiff(args)) => diff::run_for_git(&args),
         Some(CliCommand::New(args)) => new::run(&args),
         Some(CliCommand::Init(args)) => init::run(&args),
         Some(CliCommand::Generate(args)) => generate::run(&args),

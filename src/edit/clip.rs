@@ -44,6 +44,9 @@ impl Clip {
         };
         let mut things: Vec<_> = floor.things_in(area).map(clip).collect();
         things.sort_by_key(|clipped| clipped.key);
+        if let Some(Clipped { thing, .. }) = things.iter().find(|clipped| !clipped.thing.conflicts.is_empty()) {
+            return Err(format!("resolve the merge conflict at {} first", thing.at + -to_corner));
+        }
         let grid = Grid::from_fn(area.size(), |square| floor.grid.get(square + -to_corner));
         Ok(Self { squares: Floor { grid, ..floor.floor.clone() }, things, was_cut: false })
     }

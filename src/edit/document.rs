@@ -121,7 +121,7 @@ impl Document {
         &mut self,
         edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>,
     ) -> (Dirty, Result<(Transaction, T), Refusal>) {
-        let (dirty, outcome) = self.plan.revise(|sheet| Draft::run(sheet, edit));
+        let (dirty, outcome) = self.revise(|sheet| Draft::run(sheet, edit));
         (dirty, outcome.map(|(inverses, outcome)| (Transaction(inverses), outcome)))
     }
 
@@ -169,9 +169,21 @@ impl Document {
         Some((dirty, cursor?))
     }
 
+    /// Changes the sheet, and brings the rules up to date if its own have changed.
+    fn revise<T>(&mut self, change: impl FnOnce(&mut Sheet) -> (Touched, T)) -> (Dirty, T) {
+        let before = Arc::clone(&self.plan.sheet().overrides);
+        let (mut dirty, outcome) = self.plan.revise(change);
+        if !Arc::ptr_eq(&before, &self.plan.sheet().overrides)
+            && let Ok(rules) = resolve(&self.project, self.plan.sheet())
+        {
+            dirty = self.plan.set_rules(rules);
+        }
+        (dirty, outcome)
+    }
+
     fn apply(&mut self, delta: Delta) -> (Dirty, Delta) {
         match delta {
-            Delta::Changes(changes) => self.plan.revise(|sheet| {
+            Delta::Changes(changes) => self.revise(|sheet| {
                 let mut touched = Touched::default();
                 let inverses = changes.unwind(sheet, &mut touched);
                 (touched, Delta::Changes(inverses))

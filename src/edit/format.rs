@@ -20,8 +20,13 @@ impl Draft<'_> {
         })
     }
 
+    /// Raises the format without changing what the sheet means.
+    pub fn raise_to_format_2(&mut self) -> Result<(), Refusal> {
+        self.raise_format(|_| {})
+    }
+
     /// `prepare` sees each thing with an unknown key that would gain a meaning, before such keys go into `props`.
-    pub(super) fn raise_format(&mut self, prepare: impl Fn(&mut Thing)) -> Result<(), Refusal> {
+    fn raise_format(&mut self, prepare: impl Fn(&mut Thing)) -> Result<(), Refusal> {
         if self.sheet().format < SheetFormat::Two {
             self.apply(Change::Format(SheetFormat::Two));
             for (key, thing) in Arc::clone(&self.sheet().things).iter() {

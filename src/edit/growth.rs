@@ -57,7 +57,8 @@ impl Draft<'_> {
         Ok(shift)
     }
 
-    fn reframe_alone(&mut self, key: FloorKey, frame: Rect) -> Result<(), Refusal> {
+    /// Makes `frame` the floor's bounds, whatever it is tied to.
+    pub fn reframe_alone(&mut self, key: FloorKey, frame: Rect) -> Result<(), Refusal> {
         let (bounds, shift) = (self.floor(key).bounds(), Square::default() - frame.first);
         if frame == bounds {
             return Ok(());

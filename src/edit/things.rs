@@ -23,7 +23,7 @@ impl Draft<'_> {
     pub fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
         limits::check_square(thing.at)?;
         if thing.least_format() > self.sheet().format {
-            self.raise_format(|_| {})?;
+            self.raise_to_format_2()?;
         }
         if self.sheet().format >= SheetFormat::Two {
             move_keys_to_props(&mut thing);
@@ -78,11 +78,7 @@ impl Draft<'_> {
             self.change_thing(key, |thing| thing.relink(&|id| (id == old).then(|| new.clone())))?;
         }
         for (key, expect) in Arc::clone(&self.sheet().expects).iter() {
-            let mut expect = expect.clone();
-            for link in [&mut expect.from, &mut expect.to].into_iter().filter(|link| link.as_str() == old) {
-                *link = new.link();
-            }
-            self.put_expect(*key, Some(expect));
+            self.put_expect(*key, Some(expect.relinked(&|id| (id == old).then(|| new.clone()))));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Command;
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::generate::Options;
+use crate::sheet::Id;
 
 #[derive(Debug, Clone)]
 pub enum Effect {
@@ -30,6 +31,12 @@ pub enum Effect {
         path: Option<PathBuf>,
         force: bool,
     },
+    /// Says that a trigger has a new id, so that other sheets which name the old one can be mended.
+    OfferRelink(Id, Id),
+    /// Saves, and points the other sheets that name the first id at the second.
+    Relink(Id, Id),
+    /// Reads the sheet as the last commit has it.
+    ReadLastCommit,
     Theme(String),
     Redraw,
     Suspend,

@@ -1,6 +1,6 @@
 //! The keys that the status line offers.
 
-use super::command::{Claim, FloorStep, Guided, Neighbour, Side, Tilt};
+use super::command::{Claim, FloorStep, Guided, Neighbour, Resolution, ResolveScope, Side, Tilt};
 use super::{Command as C, Editor, Gesture, Mode};
 use crate::sheet::{Kind, Terrain};
 
@@ -13,6 +13,14 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         _ if editor.open.vantage.is_some() => {
             &[(C::Step, "step"), (C::Play, "play"), (C::Back, "map"), (C::StepLast, "end"), (C::StepBack, "back")]
         }
+        Mode::Draw if editor.open.conflict_here().is_some() => &[
+            (C::Resolve(Resolution::Ours, None), "take ours"),
+            (C::Resolve(Resolution::Theirs, None), "take theirs"),
+            (C::Next, "next"),
+            (C::Resolve(Resolution::Theirs, Some(ResolveScope::Square)), "their square"),
+            (C::Resolve(Resolution::Ours, Some(ResolveScope::Square)), "our square"),
+            (C::Undo, "undo"),
+        ],
         Mode::Draw if editor.open.selection.is_some() => &[
             (C::Rect, "fill"),
             (C::Room, "room"),

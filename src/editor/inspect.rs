@@ -69,6 +69,10 @@ pub fn inspect(editor: &Editor) -> Inspection {
             None => who_passes(plan, "fits", |mover| mover.stand_at(editor.open.cursor).is_ok()),
         };
     }
+    if let Some((_, clash)) = editor.open.clash_here() {
+        found.square.truncate(1);
+        found.square.extend([fact("ours", clash.ours.to_string()), fact("theirs", clash.theirs.to_string())]);
+    }
     let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.type_name.as_ref()));
     found.square.extend(room.map(|name| fact("in", name)));
     found.things = editor

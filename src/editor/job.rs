@@ -1,7 +1,10 @@
 //! The work that is too slow to do between a key and its frame.
 
-use super::{Editor, Mode, OrderReport};
+use std::sync::Arc;
+
+use super::{ChangeReport, Editor, Mode, OrderReport};
 use crate::checks::{PlayReport, Revision, check_play};
+use crate::compare::{Pairing, differences};
 use crate::edit::Snapshot;
 use crate::sheet::Place;
 use crate::travel::play::{self, Playthrough, UnlockOrder};
@@ -13,6 +16,8 @@ pub struct Job {
     key: JobKey,
     wants_play: bool,
     wants_order: bool,
+    /// The last commit, if what differs from it is wanted.
+    committed: Option<Arc<Snapshot>>,
     query: Option<MonsterQuery>,
 }
 
@@ -24,6 +29,7 @@ enum Computed {
     Route(Way),
     Reach(Reach),
     Order(Box<OrderReport>),
+    Changes(ChangeReport),
     Solution(Result<Box<Playthrough>, &'static str>),
 }
 
@@ -35,6 +41,8 @@ pub struct JobKey {
     monster: u64,
     is_solving: bool,
     shows_order: bool,
+    /// Set while changes are marked. Any edit alters those, not only one that matters to play.
+    compared_at: Option<Revision>,
 }
 
 /// What is wanted for the simulated monster.
@@ -60,6 +68,12 @@ impl Job {
                 found(Computed::Reach(mover.reach(*from, cancel)?));
             }
         }
+        if let Some((committed, revision)) = self.committed.as_ref().zip(self.key.compared_at) {
+            let old = committed.plan();
+            let differences = differences(&old, plan, &Pairing::between(old.sheet(), plan.sheet()));
+            let differences = differences.into_iter().map(|it| (it.clone(), it.line(plan))).collect();
+            found(Computed::Changes(ChangeReport { revision, differences }));
+        }
         if self.key.is_solving {
             found(Computed::Solution(play::solve(plan, cancel)?.play(plan).map(Box::new)));
         }
@@ -82,6 +96,7 @@ impl Editor {
     pub fn is_waiting(&self) -> bool {
         !self.open.checked.is_played()
             || self.wants_order()
+            || self.wants_changes()
             || self.query().is_some()
             || matches!(self.input.mode, Mode::Solving)
     }
@@ -94,6 +109,7 @@ impl Editor {
             }
             (Computed::Solution(solution), _) if key == now => self.show_solution(solution.map(|play| *play)),
             (Computed::Order(report), _) if key == now => self.open.order = Some(*report),
+            (Computed::Changes(report), _) if key == now => self.open.changes = Some(report),
             (Computed::Route(way), Some(monster)) => monster.route = Some(way),
             (Computed::Reach(reach), Some(monster)) => monster.reach = Some(reach),
             _ => {}
@@ -111,7 +127,8 @@ impl Editor {
         let monster = self.monster().map_or(0, |monster| monster.version);
         let is_solving = matches!(self.input.mode, Mode::Solving);
         let (revision, shows_order) = (self.open.checked.play_revision(), self.open.view.shows_order);
-        JobKey { sheet: self.open.serial, revision, monster, is_solving, shows_order }
+        let compared_at = self.open.committed.as_ref().map(|_| self.open.checked.revision());
+        JobKey { sheet: self.open.serial, revision, monster, is_solving, shows_order, compared_at }
     }
 
     /// The work for a worker, if there is any.
@@ -121,9 +138,15 @@ impl Editor {
             key: self.job_key(),
             wants_play: !self.open.checked.is_played(),
             wants_order: self.wants_order(),
+            committed: self.open.committed.clone().filter(|_| self.wants_changes()),
             query: self.query(),
         };
         self.is_waiting().then(job)
+    }
+
+    fn wants_changes(&self) -> bool {
+        let is_current = |report: &ChangeReport| report.revision == self.open.checked.revision();
+        self.open.committed.is_some() && !self.open.changes.as_ref().is_some_and(is_current)
     }
 
     fn wants_order(&self) -> bool {

@@ -42,8 +42,8 @@ pub use overlay::{Choice, Form, Menu, MenuItem, Overlay, Page, PageRow, Picker, 
 pub use preview::{Preview, preview};
 pub use reply::Reply;
 pub use state::{
-    Button, DiskChange, Editor, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel, Selection, SimulatedMonster,
-    Vantage, View, Viewport, Zoom, facing_on,
+    Button, ChangeReport, DiskChange, Editor, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel, Selection,
+    SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.

@@ -122,6 +122,7 @@ pub enum Glyph {
     StepSouth,
     StepWest,
     Junction,
+    Changed,
 }
 
 impl Role {
@@ -179,7 +180,7 @@ impl Glyph {
         ledge-south ledge-west across-x across-y locked several error warning info good trail ahead route reach goal \
         ghost line-across line-down corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
         half-lower ellipsis separator up down one-way-north one-way-east one-way-south one-way-west secret shut \
-        sky step-north step-east step-south step-west junction";
+        sky step-north step-east step-south step-west junction changed";
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]

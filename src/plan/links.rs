@@ -18,6 +18,8 @@ pub struct Links {
     holders: Lists<Ranked>,
     mentions: Lists<ThingKey>,
     starts: BTreeSet<Ranked>,
+    /// The things that hold a merge conflict.
+    pub conflicted: BTreeSet<ThingKey>,
     /// Every key, with a type or without.
     pub all_keys: BTreeSet<Ranked>,
     /// Worked out when the map is drawn, and forgotten when a key changes.
@@ -57,6 +59,9 @@ impl Links {
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
+        if !thing.conflicts.is_empty() {
+            self.conflicted.insert(key);
+        }
     }
 
     pub fn remove(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
@@ -79,6 +84,7 @@ impl Links {
             self.key_tags.take();
         }
         self.starts.remove(&(floor_index, key));
+        self.conflicted.remove(&key);
     }
 
     pub fn locks(&self, key_type: &Name) -> &[ThingKey] {

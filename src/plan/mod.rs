@@ -113,6 +113,11 @@ impl Plan {
         self.links.starts().next().map(|key| (key, self.thing(key)))
     }
 
+    /// The things that hold a merge conflict.
+    pub fn conflicted(&self) -> impl Iterator<Item = (ThingKey, &Thing)> {
+        self.links.conflicted.iter().map(|key| (*key, self.thing(*key)))
+    }
+
     /// The trigger of this sheet that a link names.
     pub fn trigger(&self, link: &Link) -> Option<ThingKey> {
         self.find(link.as_str()).filter(|(_, thing)| thing.is_trigger()).map(|(key, _)| key)

@@ -9,6 +9,7 @@ mod file;
 mod recover;
 mod reload;
 mod save;
+mod team;
 mod version;
 
 use std::hash::{BuildHasher, RandomState};
@@ -129,6 +130,9 @@ impl Session {
             Effect::Recover(number) => file.recover(open, *number)?,
             Effect::DiscardRecovery => file.discard_recovery()?,
             Effect::Export { format, path, force } => file.export(open, *format, path.as_deref(), *force)?,
+            Effect::OfferRelink(old, new) => file.offer_relink(old, new),
+            Effect::Relink(old, new) => file.relink(open, old, new)?,
+            Effect::ReadLastCommit => file.read_last_commit(open)?,
             Effect::Theme(name) => return Ok(Some(Request::Theme(name.clone()))),
             Effect::Redraw => return Ok(Some(Request::Redraw)),
             Effect::Suspend => return Ok(Some(Request::Suspend)),

@@ -1,5 +1,10 @@
 //! One floor of a sheet.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::conflict::WrittenGround;
 use super::{Cell, FloorKey, Grid, Layer, LayerKey, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain, value};
 
 #[derive(Debug, Clone)]
@@ -11,7 +16,7 @@ pub struct Floor {
     /// How far growing and cropping have moved the squares since they were read, so that saving finds their old rows.
     pub shift_since_read: Offset,
     /// Keys of its table that the format does not know.
-    pub unknown: Vec<String>,
+    pub unknown: toml::Table,
 }
 
 /// What a floor says about itself, apart from its squares.
@@ -24,12 +29,26 @@ pub struct Heading {
 }
 
 /// A square with its layers looked up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "WrittenGround", try_from = "WrittenGround")]
 pub struct Ground {
     pub terrain: Terrain,
     pub height: Length,
     /// As the layer has it. A crawl ignores it; `FloorPlan::ceiling` is the one that bodies meet.
     pub ceiling: Length,
+}
+
+impl fmt::Display for Ground {
+    /// `water at -0.5 m, ceiling 4.0 m`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { terrain, height, ceiling } = *self;
+        match terrain {
+            Terrain::Rock => f.write_str(terrain.name()),
+            _ if !terrain.has_ceiling() => write!(f, "{} at {height}", terrain.name()),
+            _ if ceiling == Length::SKY => write!(f, "{} at {height}, open sky", terrain.name()),
+            _ => write!(f, "{} at {height}, ceiling {ceiling}", terrain.name()),
+        }
+    }
 }
 
 impl Heading {
@@ -55,8 +74,25 @@ impl Floor {
             key: LayerKey::default(),
             grid: Grid::new(size),
             shift_since_read: Offset::default(),
-            unknown: Vec::new(),
+            unknown: toml::Table::new(),
         }
+    }
+
+    /// Its heading and its unknown keys, as a sheet holds them.
+    pub fn to_table(&self) -> toml::Table {
+        self.heading.to_table().into_iter().chain(self.unknown.clone()).collect()
+    }
+
+    /// The inverse of [`Floor::to_table`].
+    pub fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
+        self.heading = Heading {
+            name: table.get("name").map(value::text).transpose()?.map(str::to_owned),
+            storey: table.get("storey").map(value::storey).transpose()?,
+            ceiling: table.get("ceiling").map(value::ceiling).transpose()?,
+        };
+        table.retain(|key, _| !Self::KEYS.contains(&key));
+        self.unknown = table;
+        Ok(())
     }
 
     /// One room with a ring of rock round it, as a new floor starts.

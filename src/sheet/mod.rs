@@ -2,6 +2,7 @@
 //!
 //! This layer knows nothing of bytes, and nothing that follows from a drawing.
 
+mod conflict;
 mod direction;
 mod expect;
 mod field;
@@ -32,6 +33,7 @@ pub mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use conflict::{Clash, Conflict, ConflictScope, MergeSide};
 pub use direction::{Axis, Direction};
 pub use expect::{Expect, Who};
 pub use field::Field;
@@ -70,12 +72,28 @@ pub struct Sheet {
     /// The sheet's own rules tables, as written.
     pub overrides: Arc<toml::Table>,
     /// Top-level keys that the format does not know.
-    pub unknown: Arc<[String]>,
+    pub unknown: Arc<toml::Table>,
 }
 
 impl Sheet {
     /// Its top-level keys, but for the tables of rules.
     pub const KEYS: [&str; 4] = ["format", "name", "floor", "expect"];
+
+    /// Its name, its rules and its unknown keys, as a sheet holds them.
+    pub fn to_table(&self) -> toml::Table {
+        let mut table = value::table_of([("name", self.name.as_deref().map(Into::into))]);
+        table.extend(self.overrides.iter().chain(self.unknown.iter()).map(|(key, value)| (key.clone(), value.clone())));
+        table
+    }
+
+    /// The inverse of [`Sheet::to_table`].
+    pub fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
+        self.name = table.remove("name").map(|name| value::text(&name).map(str::to_owned)).transpose()?;
+        let others = table.into_iter().filter(|(key, _)| !Self::KEYS.contains(&key.as_str()));
+        let (overrides, unknown) = others.partition(|(key, _)| Rules::TABLES.contains(&key.as_str()));
+        (self.overrides, self.unknown) = (Arc::new(overrides), Arc::new(unknown));
+        Ok(())
+    }
 
     /// The floor with this key, unless it has been deleted.
     pub fn floor(&self, key: FloorKey) -> Option<&Floor> {

@@ -9,7 +9,7 @@ use super::square::two_numbers;
 use super::words::quoted;
 use super::{Square, limits};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Size {
     pub width: i32,
     pub height: i32,

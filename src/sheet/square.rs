@@ -22,7 +22,7 @@ pub struct Place {
 }
 
 /// How far one square is from another.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Offset {
     pub x: i32,
     pub y: i32,

@@ -1,8 +1,8 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
 use super::{
-    Axis, Field, FloorKey, Id, Kind, LazyMechanism, Link, Name, Place, Rect, SheetFormat, Size, Square, Trigger, note,
-    words,
+    Axis, Conflict, Field, FloorKey, Id, Kind, LazyMechanism, Link, Name, Place, Rect, SheetFormat, Size, Square,
+    Trigger, note, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -33,6 +33,8 @@ pub struct Thing {
     /// A room's or a key's `type`.
     pub type_name: Option<String>,
     pub mechanism: LazyMechanism,
+    /// What a merge has left for someone to decide.
+    pub conflicts: Vec<Conflict>,
     /// Keys that its kind does not have, kept so that a copy loses nothing.
     pub unknown: toml::Table,
 }
@@ -59,8 +61,35 @@ impl Thing {
             formation: None,
             size: None,
             type_name: None,
+            conflicts: Vec::new(),
             unknown: toml::Table::new(),
         }
+    }
+
+    /// Its keys as a sheet holds them, in the order that they are written.
+    pub fn to_table(&self) -> toml::Table {
+        let mut pairs = vec![("id", Field::Id.get(self)), ("kind", Some(self.kind.name().into()))];
+        pairs.extend(self.kind.fields().skip(1).map(|field| (field.name(), field.get(self))));
+        pairs.extend(self.unknown.iter().map(|(key, value)| (key.as_str(), Some(value.clone()))));
+        pairs.push((Conflict::KEY, Conflict::write_list(&self.conflicts)));
+        value::table_of(pairs)
+    }
+
+    /// Sets a key as a sheet of `format` would be read, or with `None` leaves it out.
+    pub fn set_key(&mut self, key: &str, new: Option<&toml::Value>, format: SheetFormat) -> Result<(), String> {
+        match (self.kind.field_in(format, key), new) {
+            (Some(field), _) => field.set(self, new)?,
+            (None, Some(new))
+                if key == Conflict::KEY
+                    && let Some(list) = Conflict::read_list(new) =>
+            {
+                self.conflicts = list
+            }
+            (None, Some(new)) => _ = self.unknown.insert(key.to_owned(), new.clone()),
+            (None, None) if key == Conflict::KEY && !self.conflicts.is_empty() => self.conflicts.clear(),
+            (None, None) => _ = self.unknown.remove(key),
+        }
+        Ok(())
     }
 
     pub fn place(&self) -> Place {

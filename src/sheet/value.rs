@@ -120,3 +120,20 @@ pub fn size(value: &Value) -> Result<Size, String> {
     let (width, height) = pair(value, "[width, height]", whole)?;
     Size::within_limits(width, height)
 }
+
+/// Sets the key at the end of a path of keys, or with `None` removes it. Tables on the way are made as needed.
+pub fn set_at(table: &mut toml::Table, path: &[String], new: Option<&Value>) {
+    match (path, new) {
+        ([], _) => {}
+        ([key], Some(new)) => _ = table.insert(key.clone(), new.clone()),
+        ([key], None) => _ = table.remove(key),
+        ([key, rest @ ..], _) => {
+            if new.is_some() && !table.get(key).is_some_and(Value::is_table) {
+                table.insert(key.clone(), toml::Table::new().into());
+            }
+            if let Some(inner) = table.get_mut(key).and_then(Value::as_table_mut) {
+                set_at(inner, rest, new);
+            }
+        }
+    }
+}

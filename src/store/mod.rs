@@ -1,10 +1,12 @@
 //! The disk: atomic saves, the rules lookup, sibling sheets, watching and recovery.
 
 mod file;
+pub mod git;
 mod open;
 mod paths;
 mod project;
 pub mod recovery;
+mod relink;
 mod samples;
 mod save;
 mod siblings;
@@ -18,8 +20,9 @@ pub use paths::{
     EXTENSION, is_same_file, paths_starting, sheet_name, sheets_in, sheets_under, sibling_path, with_extension,
 };
 pub use project::Project;
+pub use relink::relink_siblings;
 pub use samples::{SAMPLES, new_sheet};
 pub use save::{Expected, SaveError, create, save};
-pub use siblings::SiblingCache;
+pub use siblings::{SiblingCache, sheets_waiting_on};
 pub use watch::Watcher;
 pub use working_folder::WorkingFolder;

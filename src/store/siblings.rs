@@ -1,28 +1,35 @@
 //! Reads and checks the other sheets that a sheet's locks name, and finds those whose locks name it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{EXTENSION, Opened, absolute, read, read_if_there, sheet_name, sheets_under, sibling_path};
+use super::{EXTENSION, Opened, Project, absolute, read, read_if_there, sheet_name, sheets_under, sibling_path};
+use crate::checks::waiting::{self, Deadlocks, links_elsewhere};
 use crate::checks::{CheckedDocument, Sibling, Siblings};
-use crate::sheet::{Link, Sheet};
+use crate::edit::Snapshot;
+use crate::sheet::Link;
 use crate::text;
 
 /// The sheets that have been checked, so that each is read once however many others name it. It does not watch the
 /// disk: make a new one when files may have changed.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct SiblingCache {
     checked: HashMap<PathBuf, Sibling>,
-    /// For each folder, the `sheet/id` links of all its sheets.
-    links: HashMap<PathBuf, BTreeSet<Link>>,
+    folders: HashMap<PathBuf, FolderLinks>,
+    /// For each sheet of a ring that has been played, what was found in that ring.
+    deadlocks: HashMap<PathBuf, Arc<Deadlocks>>,
 }
+
+/// The `sheet/id` links of the sheets in one folder, by the name of the sheet that has them.
+struct FolderLinks(BTreeMap<String, BTreeSet<Link>>);
 
 impl SiblingCache {
     /// Runs the checks on play and on other sheets, for the sheet at `path`.
     pub fn finish_checks(&mut self, path: &Path, checked: &mut CheckedDocument) {
         checked.finish();
         let has_unwired = checked.diagnostics().iter().any(|fault| fault.check.code == "unwired");
-        checked.set_siblings(self.of(path, checked.sheet(), has_unwired));
+        checked.set_siblings(self.of(path, &checked.document().snapshot(), has_unwired));
     }
 
     /// Caches a sheet that is already open. Call it before that sheet's own siblings are looked up.
@@ -30,31 +37,37 @@ impl SiblingCache {
         self.checked.insert(absolute(&opened.path), Sibling::of(&opened.checked));
     }
 
-    /// The sheets that `sheet` names. With `finds_awaited`, it also reads the whole folder for links to `sheet`.
-    pub fn of(&mut self, path: &Path, sheet: &Sheet, finds_awaited: bool) -> Siblings {
-        let check = |name: String| (name.clone(), self.check_sibling(path, &name));
-        let named = Siblings::named_by(sheet).into_iter().map(check).collect();
-        Siblings { named, awaited: if finds_awaited { self.awaited(path, sheet) } else { BTreeSet::new() } }
+    /// Call it when the sheet that is asked about has been edited since the last question.
+    pub fn forget_plays(&mut self) {
+        self.deadlocks.clear();
     }
 
-    fn awaited(&mut self, path: &Path, sheet: &Sheet) -> BTreeSet<String> {
-        let path = absolute(path);
+    /// The sheets that `own` names. With `finds_awaited`, also the links to it.
+    pub fn of(&mut self, path: &Path, own: &Snapshot, finds_awaited: bool) -> Siblings {
+        let check = |name: String| (name.clone(), self.check_sibling(path, &name));
+        let mut siblings =
+            Siblings { named: Siblings::named_by(&own.sheet).into_iter().map(check).collect(), ..Siblings::default() };
+        if siblings.named.is_empty() && !finds_awaited {
+            return siblings;
+        }
+        let (path, name) = (absolute(path), sheet_name(path));
         let folder = path.parent().unwrap_or(&path);
-        let links = self.links.entry(folder.to_owned()).or_insert_with(|| {
-            let mut links = links_elsewhere(sheet);
-            for other in sheets_under(folder, 0).unwrap_or_default().iter().filter(|other| **other != path) {
-                // A sheet that cannot be read waits on nothing, and its own check says why.
-                // Nor does one with no slash in it, escaped or not, and that need not be parsed.
-                let bytes = read(other).ok().filter(|bytes| memchr::memchr2(b'/', b'\\', bytes).is_some());
-                if let Some(other) = bytes.and_then(|bytes| text::read(bytes).ok()) {
-                    links.extend(links_elsewhere(other.sheet()));
-                }
-            }
-            links
+        let links = self.folders.entry(folder.to_owned()).or_insert_with(|| FolderLinks::read(&path));
+        links.0.insert(name.clone(), links_elsewhere(&own.sheet));
+        if finds_awaited {
+            siblings.awaited =
+                links.0.keys().flat_map(|other| links.ids_awaited(other, &name)).map(str::to_owned).collect();
+        }
+        siblings.deadlocks = self.deadlocks.get(&path).cloned().unwrap_or_else(|| {
+            let ring = links.ring_with(&name);
+            let open =
+                |other: &str| if other == name { Some(own.clone()) } else { snapshot(&sibling_path(&path, other)) };
+            let sheets = ring.iter().filter_map(|other| Some(((*other).to_owned(), open(other)?))).collect();
+            let found = Arc::new(waiting::deadlocks(&sheets));
+            self.deadlocks.extend(ring.iter().map(|other| (sibling_path(&path, other), Arc::clone(&found))));
+            found
         });
-        let name = sheet_name(&path);
-        let ours = links.iter().filter_map(Link::elsewhere).filter(|(sheet, _)| *sheet == name);
-        ours.map(|(_, id)| id.to_owned()).collect()
+        siblings
     }
 
     fn check_sibling(&mut self, sheet: &Path, name: &str) -> Sibling {
@@ -72,7 +85,52 @@ impl SiblingCache {
     }
 }
 
-fn links_elsewhere(sheet: &Sheet) -> BTreeSet<Link> {
-    let links = sheet.things.values().flat_map(|thing| &thing.opened_by);
-    links.filter(|link| link.elsewhere().is_some()).cloned().collect()
+/// The other sheets in its folder whose locks wait on the thing `id` of the sheet at `path`.
+pub fn sheets_waiting_on(path: &Path, id: &str) -> Vec<PathBuf> {
+    let (links, name) = (FolderLinks::read(&absolute(path)), sheet_name(path));
+    let waiting = links.0.keys().filter(|other| links.ids_awaited(other, &name).any(|awaited| awaited == id));
+    waiting.map(|other| sibling_path(path, other)).collect()
+}
+
+fn snapshot(path: &Path) -> Option<Snapshot> {
+    Snapshot::read(read(path).ok()?, &Project::of(path).ok()?.rules).ok()
+}
+
+impl FolderLinks {
+    /// Reads the sheets beside the one at `path`, which is absolute.
+    fn read(path: &Path) -> Self {
+        let others = sheets_under(path.parent().unwrap_or(path), 0).unwrap_or_default();
+        let links = others.iter().filter(|other| *other != path).filter_map(|other| {
+            // A sheet that cannot be read waits on nothing, and its own check says why.
+            // Nor does one with no slash in it, escaped or not, and that need not be parsed.
+            let bytes = read(other).ok().filter(|bytes| memchr::memchr2(b'/', b'\\', bytes).is_some())?;
+            Some((sheet_name(other), links_elsewhere(text::read(bytes).ok()?.sheet())))
+        });
+        Self(links.collect())
+    }
+
+    fn links_of(&self, sheet: &str) -> impl Iterator<Item = (&str, &str)> + use<'_> {
+        self.0.get(sheet).into_iter().flatten().filter_map(Link::elsewhere)
+    }
+
+    /// The ids in the sheet `named` that the sheet `waiting` waits on.
+    fn ids_awaited<'a>(&'a self, waiting: &str, named: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.links_of(waiting).filter(move |(sheet, _)| *sheet == named).map(|(_, id)| id)
+    }
+
+    /// The sheets that `own` waits on and that wait on it, at any remove. It is one of them if there are any.
+    fn ring_with<'a>(&'a self, own: &'a str) -> BTreeSet<&'a str> {
+        let (mut waited_on_by, mut to_visit) = (BTreeMap::<&str, Vec<&str>>::new(), vec![own]);
+        while let Some(sheet) = to_visit.pop() {
+            for (named, _) in self.links_of(sheet) {
+                to_visit.extend((named != own && !waited_on_by.contains_key(named)).then_some(named));
+                waited_on_by.entry(named).or_default().push(sheet);
+            }
+        }
+        let (mut ring, mut to_visit) = (BTreeSet::new(), vec![own]);
+        while let Some(sheet) = to_visit.pop() {
+            to_visit.extend(waited_on_by.remove(sheet).into_iter().flatten().filter(|waiting| ring.insert(*waiting)));
+        }
+        ring
+    }
 }

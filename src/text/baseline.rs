@@ -37,7 +37,7 @@ pub(super) struct Block {
 
 /// The table that a block belongs to. `[floor.key]` belongs to its floor, and `[floor.thing.props]` to its thing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Owner {
+pub enum Owner {
     Root,
     Floor(FloorKey),
     Thing(ThingKey),
@@ -45,6 +45,16 @@ pub(super) enum Owner {
 }
 
 impl Owner {
+    /// The keys of its header.
+    pub(super) fn header(self) -> &'static [&'static str] {
+        match self {
+            Self::Root => &[],
+            Self::Floor(_) => &["floor"],
+            Self::Thing(_) => &["floor", "thing"],
+            Self::Expect(_) => &["expect"],
+        }
+    }
+
     /// The floor that it is written under.
     pub fn floor(self, sheet: &Sheet) -> Option<FloorKey> {
         match self {
@@ -98,6 +108,11 @@ impl Baseline {
 
     fn position(&self, offset: usize) -> Position {
         self.lines.get_or_init(|| LineIndex::of(&self.text)).position(&self.text, offset)
+    }
+
+    /// The text of each of its blocks, with the table that it belongs to.
+    pub(super) fn block_texts(&self) -> impl Iterator<Item = (Owner, &str)> {
+        self.blocks.iter().map(|block| (block.owner, &self.text[block.range.clone()]))
     }
 
     /// The text of a table that is written `{ like = "this" }`.

@@ -5,12 +5,15 @@
 
 mod arrange;
 mod baseline;
+mod comments;
 mod cut;
 pub mod emit;
 mod encoding;
 mod fast_path;
 mod fragment;
+mod git_markers;
 mod inline;
+mod new_tables;
 mod outline;
 mod patch;
 mod position;
@@ -22,7 +25,8 @@ mod settings;
 mod syntax_hints;
 mod write;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, Owner};
+pub use comments::CommentEdits;
 
 pub use encoding::decode;
 pub use position::{Position, ReadError};

@@ -76,17 +76,43 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
     })
 }
 
+/// A statement with the keys that lead to it.
+pub struct KeyedStatement {
+    /// From the table that the block belongs to, down to this header or pair.
+    pub path: Vec<String>,
+    /// How many keys of the path its header gives.
+    pub from_header: usize,
+    pub statement: Statement,
+}
+
+/// The statements of one block of a table whose own header is `depth` keys long.
+pub fn keyed_statements(block: &str, depth: usize) -> impl Iterator<Item = KeyedStatement> {
+    let mut header = Vec::new();
+    statements(block).map(move |statement| {
+        let keys = path(&block[statement.key.clone()]).map(String::from);
+        let path = if statement.value.is_some() {
+            header.iter().cloned().chain(keys).collect()
+        } else {
+            header = keys.skip(depth).collect();
+            header.clone()
+        };
+        KeyedStatement { path, from_header: header.len(), statement }
+    })
+}
+
+/// Where each comment is, without its line end.
+pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(text).filter(|token| token.kind() == TokenKind::Comment).map(range)
+}
+
 /// The comments of `old` that `new` does not have.
 pub fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
-    fn comments(text: &str) -> impl Iterator<Item = &str> {
-        tokens(text).filter(|token| token.kind() == TokenKind::Comment).map(|token| &text[range(token)])
-    }
     let mut kept: FxHashMap<&str, usize> = FxHashMap::default();
-    for comment in comments(new) {
+    for comment in comments(new).map(|at| &new[at]) {
         *kept.entry(comment).or_default() += 1;
     }
     let mut lost = Vec::new();
-    for comment in comments(old) {
+    for comment in comments(old).map(|at| &old[at]) {
         match kept.get_mut(comment) {
             Some(count @ 1..) => *count -= 1,
             _ => lost.push(comment),

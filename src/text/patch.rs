@@ -105,16 +105,8 @@ pub fn inline(raw: &str, edits: &[Edit], line_end: &str) -> String {
 pub fn blocks(blocks: &[&str], depth: usize, edits: &[Edit], line_end: &str) -> Vec<String> {
     let mut patcher = Patcher { blocks, lines: Vec::new(), splices: Vec::new(), line_end };
     for (block, text) in blocks.iter().enumerate() {
-        let mut header = Vec::new();
-        for statement in outline::statements(text) {
-            let keys = outline::path(&text[statement.key.clone()]).map(String::from);
-            let path = if statement.value.is_some() {
-                header.iter().cloned().chain(keys).collect()
-            } else {
-                header = keys.skip(depth).collect();
-                header.clone()
-            };
-            patcher.lines.push(PatchLine { block, path, from_header: header.len(), statement });
+        for outline::KeyedStatement { path, from_header, statement } in outline::keyed_statements(text, depth) {
+            patcher.lines.push(PatchLine { block, path, from_header, statement });
         }
     }
     for edit in edits {

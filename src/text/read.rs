@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::baseline::{Block, Owner};
 use super::cut::{Part, cut};
 use super::fragment::Fragment;
+use super::git_markers;
 use super::{Baseline, ReadError, decode, fast_path, read_floor};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
@@ -19,6 +20,7 @@ use crate::sheet::{
 /// Reads the bytes of a sheet file.
 pub fn read(bytes: Vec<u8>) -> Result<Baseline, ReadError> {
     let (text, encoding) = decode(bytes)?;
+    git_markers::refuse(&text)?;
     let mut reader = SheetReader { baseline: Baseline { encoding, ..Baseline::default() }, things: Vec::new() };
     let cuts = cut(&text)?;
     reader.read(&text, &cuts)?;
@@ -147,11 +149,12 @@ impl SheetReader {
         table: &DeTable,
         owner: Owner,
         known: impl Fn(&str) -> bool,
-    ) -> Vec<String> {
-        let unknown = table.keys().filter(|key| !known(key.get_ref())).map(|key| {
+    ) -> toml::Table {
+        let unknown = table.iter().filter(|(key, _)| !known(key.get_ref())).map(|(key, node)| {
             let name = key.get_ref().to_string();
             self.baseline.keys.insert((owner, vec![name.clone()]), fragment.in_file(key.span()).start);
-            name
+            // Nothing depends on an unknown key's value, so a number too large to hold is no reason to refuse the sheet.
+            (name, fragment.value(node).unwrap_or_else(|_| fragment.file()[fragment.in_file(node.span())].into()))
         });
         unknown.collect()
     }
@@ -205,10 +208,8 @@ impl SheetReader {
         let mut thing = Thing::new(kind, Square::default().on(floor));
         for (name, node) in table {
             let text: &str = name.get_ref();
-            if let Some(field) = kind.field_in(format, text) {
-                fragment.read(text, node, |value| field.set(&mut thing, Some(value)))?;
-            } else if text != "kind" {
-                thing.unknown.insert(text.to_owned(), fragment.value(node)?);
+            if text != "kind" {
+                fragment.read(text, node, |value| thing.set_key(text, Some(value), format))?;
             }
         }
         let key = self.add_thing(fragment.file(), thing, fragment.in_file(span))?;

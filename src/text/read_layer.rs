@@ -5,6 +5,7 @@ use std::ops::Range;
 use toml::de::DeTable;
 
 use super::fragment::{Fragment, SpannedValue};
+use super::git_markers;
 use super::rows::Rows;
 use super::{Position, ReadError};
 use crate::sheet::limits::{self, Limit};
@@ -95,6 +96,8 @@ impl<'a> LayerText<'a> {
     }
 
     fn error_at(&self, square: Square, cause: String) -> ReadError {
+        let is_marker = self.text.lines().nth(square.y as usize).is_some_and(git_markers::is_labelled);
+        let cause = if is_marker { git_markers::UNRESOLVED.to_owned() } else { cause };
         let (file, raw) = (self.fragment.file(), self.fragment.in_file(self.node.span()));
         let position = match Rows::first_row_offset(&file[raw.clone()]) {
             Some(first_row) => Position::of(file, raw.start + first_row).moved(square),

@@ -17,6 +17,7 @@ pub struct Settings {
 impl Settings {
     pub fn read(bytes: Vec<u8>) -> Result<Self, ReadError> {
         let (text, _) = decode(bytes)?;
+        super::git_markers::refuse(&text)?;
         if outline::total_parse_cost(&text) > MAX_PARSE_COST {
             return Err(ReadError::at(&text, 0, TOO_MANY_VALUES));
         }

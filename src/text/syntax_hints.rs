@@ -5,8 +5,8 @@ use crate::sheet::words;
 /// The error message for a line, given the parser's own message.
 pub fn cause(line: &str, parser_message: &str) -> String {
     let parser_message = words::printable(parser_message);
-    if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
-        "a merge conflict that is not resolved yet".to_owned()
+    if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
+        super::git_markers::UNRESOLVED.to_owned()
     } else if line.starts_with("```") {
         "a Markdown code fence, which is not part of the file".to_owned()
     } else if line.contains('\0') {

@@ -1,16 +1,18 @@
 //! Writes a sheet as its baseline's text, changed only where the sheet differs.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use toml::{Table, Value};
+use toml::Table;
 
 use super::arrange::{OutputBlock, arrange};
 use super::baseline::Owner;
 use super::inline::Inline;
 use super::patch::{self, Edit};
 use super::{Baseline, emit, outline, rows};
-use crate::sheet::{Field, Floor, FloorKey, Layer, Sheet, SheetFormat, Thing, value, words};
+use super::{CommentEdits, new_tables};
+use crate::sheet::{Floor, FloorKey, Layer, Sheet, SheetFormat, value, words};
 
 /// The text of a sheet that has never been a file, under a comment.
 pub fn print(sheet: &Sheet, comment: &str) -> String {
@@ -23,31 +25,41 @@ pub fn print(sheet: &Sheet, comment: &str) -> String {
             table.as_table().into_iter().flatten().map(|(key, value)| emit::pair(key, &emit::value(value)) + "\n"),
         );
     }
-    let blank = Baseline::default();
-    text + &SheetWriter::new(&blank, &Sheet { name: None, ..sheet.clone() }).text()
+    let (blank, rest) = (Baseline::default(), Sheet { name: None, overrides: Arc::default(), ..sheet.clone() });
+    text + &SheetWriter::new(&blank, &rest, &CommentEdits::default()).text()
 }
 
 impl Baseline {
     /// The bytes of `sheet`, which was edited from this baseline.
     pub fn write(&self, sheet: &Sheet) -> Vec<u8> {
-        self.encoding.encode(SheetWriter::new(self, sheet).text())
+        self.write_with_comments(sheet, &CommentEdits::default())
+    }
+
+    /// The same, with some comments added and others taken out.
+    pub fn write_with_comments(&self, sheet: &Sheet, comments: &CommentEdits) -> Vec<u8> {
+        self.encoding.encode(SheetWriter::new(self, sheet, comments).text())
     }
 }
 
 struct SheetWriter<'a> {
     baseline: &'a Baseline,
     sheet: &'a Sheet,
+    comments: &'a CommentEdits,
     line_end: &'static str,
+    /// The top-level keys as they are now, but for the tables that get new headers; and the text of those.
+    root: (Table, Vec<String>),
     things: FxHashMap<FloorKey, Vec<Owner>>,
 }
 
 impl<'a> SheetWriter<'a> {
-    fn new(baseline: &'a Baseline, sheet: &'a Sheet) -> Self {
+    fn new(baseline: &'a Baseline, sheet: &'a Sheet, comments: &'a CommentEdits) -> Self {
         let mut things: FxHashMap<_, Vec<_>> = sheet.floors.iter().map(|floor| (floor.handle, Vec::new())).collect();
         for (key, thing) in sheet.things.iter() {
             things.entry(thing.floor).or_default().push(Owner::Thing(*key));
         }
-        Self { baseline, sheet, line_end: baseline.line_end(), things }
+        let (line_end, mut root) = (baseline.line_end(), root_keys(sheet));
+        let new_tables = new_tables::extract(baseline, &root_keys(&baseline.sheet), &mut root, line_end);
+        Self { baseline, sheet, comments, line_end, root: (root, new_tables), things }
     }
 
     fn floors(sheet: &Sheet) -> Vec<Owner> {
@@ -98,11 +110,17 @@ impl<'a> SheetWriter<'a> {
         }
 
         let mut text = String::with_capacity(self.baseline.text.len());
-        for block in blocks.iter().filter(|block| !block.text.is_empty()) {
+        let push = |text: &mut String, part: &str| {
             if !text.is_empty() && !text.ends_with('\n') {
                 text.push_str(self.line_end);
             }
-            text.push_str(&block.text);
+            text.push_str(part);
+        };
+        for block in blocks.iter().filter(|block| !block.text.is_empty()) {
+            push(&mut text, &block.text);
+        }
+        for comment in self.comments.homeless(&text) {
+            push(&mut text, &format!("{comment}{}", self.line_end));
         }
         text
     }
@@ -111,22 +129,24 @@ impl<'a> SheetWriter<'a> {
     fn patched_blocks(&self) -> Vec<OutputBlock<'a>> {
         let mut blocks = Vec::new();
         let mut blocks_of: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
-        for block in &self.baseline.blocks {
-            let floor = block.owner.floor(&self.baseline.sheet);
-            blocks_of.entry(block.owner).or_default().push(blocks.len());
-            blocks.push(OutputBlock {
-                owner: block.owner,
-                floor,
-                text: self.baseline.text[block.range.clone()].into(),
-            });
+        let mut texts: Vec<(Owner, Cow<str>)> =
+            self.baseline.block_texts().map(|(owner, text)| (owner, text.into())).collect();
+        // The last block is the comments that end the file.
+        let end = texts.len().saturating_sub(1);
+        texts.splice(end..end, self.root.1.iter().map(|table| (Owner::Root, table.clone().into())));
+        for (owner, text) in texts {
+            blocks_of.entry(owner).or_default().push(blocks.len());
+            blocks.push(OutputBlock { owner, floor: owner.floor(&self.baseline.sheet), text });
         }
         for (owner, indices) in blocks_of {
             let edits = self.edits(owner, true);
-            if !edits.is_empty() {
+            if !edits.is_empty() || self.comments.concern(owner) {
                 let texts: Vec<&str> = indices.iter().map(|index| blocks[*index].text.as_ref()).collect();
-                let patched = patch::blocks(&texts, header(owner).len(), &edits, self.line_end);
+                let patched = patch::blocks(&texts, owner.header().len(), &edits, self.line_end);
+                let mut patched: Vec<_> = patched.into_iter().map(Cow::from).collect();
+                self.comments.apply(owner, &mut patched, self.line_end);
                 for (index, text) in indices.into_iter().zip(patched) {
-                    blocks[index].text = text.into();
+                    blocks[index].text = text;
                 }
             }
         }
@@ -135,9 +155,10 @@ impl<'a> SheetWriter<'a> {
 
     fn new_block(&self, owner: Owner) -> OutputBlock<'a> {
         let pairs = self.edits(owner, false).into_iter().filter_map(|edit| edit.pair());
-        let lines = [String::new(), format!("[[{}]]", header(owner).join("."))].into_iter().chain(pairs);
-        let floor = owner.floor(self.sheet);
-        OutputBlock { owner, floor, text: lines.map(|line| line + self.line_end).collect::<String>().into() }
+        let lines = [String::new(), format!("[[{}]]", owner.header().join("."))].into_iter().chain(pairs);
+        let mut text = lines.map(|line| line + self.line_end).collect::<String>().into();
+        self.comments.apply(owner, std::slice::from_mut(&mut text), self.line_end);
+        OutputBlock { owner, floor: owner.floor(self.sheet), text }
     }
 
     /// The edits to a table's old text. If `has_old_text` is false, the edits that fill an empty table.
@@ -149,7 +170,8 @@ impl<'a> SheetWriter<'a> {
         {
             return Vec::new();
         }
-        let Some(now) = plain_keys(new, owner) else { return Vec::new() };
+        let now = if owner == Owner::Root { Some(self.root.0.clone()) } else { plain_keys(new, owner) };
+        let Some(now) = now else { return Vec::new() };
         let mut edits = patch::difference(&plain_keys(old, owner).filter(|_| has_old_text).unwrap_or_default(), &now);
         match owner {
             Owner::Root => {
@@ -224,38 +246,25 @@ impl<'a> SheetWriter<'a> {
     }
 }
 
-fn header(owner: Owner) -> &'static [&'static str] {
-    match owner {
-        Owner::Root => &[],
-        Owner::Floor(_) => &["floor"],
-        Owner::Thing(_) => &["floor", "thing"],
-        Owner::Expect(_) => &["expect"],
-    }
+fn root_keys(sheet: &Sheet) -> Table {
+    // A sheet of format 1 need not say so, and is left as it is.
+    let format = (sheet.format > SheetFormat::One).then(|| sheet.format.number().into());
+    value::table_of([("format", format)]).into_iter().chain(sheet.to_table()).collect()
 }
 
 /// The keys of a table that hold plain values: all but layers and lists of tables.
 fn plain_keys(sheet: &Sheet, owner: Owner) -> Option<Table> {
     Some(match owner {
-        Owner::Root => {
-            // A sheet of format 1 need not say so, and is left as it is.
-            let format = (sheet.format > SheetFormat::One).then(|| sheet.format.number().into());
-            value::table_of([("format", format), ("name", sheet.name.as_deref().map(Value::from))])
-        }
+        Owner::Root => root_keys(sheet),
         Owner::Floor(key) => {
-            let Floor { heading, key, .. } = sheet.floor(key)?;
+            let floor @ Floor { key, .. } = sheet.floor(key)?;
             let letters: Table =
                 key.letters.iter().map(|letter| (letter.character.into(), letter.value.in_metres().into())).collect();
-            let mut table = heading.to_table();
+            let mut table = floor.to_table();
             table.extend((!letters.is_empty()).then(|| ("key".to_owned(), letters.into())));
             table
         }
-        Owner::Thing(key) => {
-            let thing: &Thing = sheet.thing(key)?;
-            let mut pairs = vec![("id", Field::Id.get(thing)), ("kind", Some(thing.kind.name().into()))];
-            pairs.extend(thing.kind.fields().skip(1).map(|field| (field.name(), field.get(thing))));
-            pairs.extend(thing.unknown.iter().map(|(key, value)| (key.as_str(), Some(value.clone()))));
-            value::table_of(pairs)
-        }
+        Owner::Thing(key) => sheet.thing(key)?.to_table(),
         Owner::Expect(key) => sheet.expects.get(&key)?.to_table(),
     })
 }

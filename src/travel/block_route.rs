@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
 
-use super::adjacency::Node;
+use super::adjacency::{Adjacency, Node};
 use super::{Blocks, Goal, Mover, Walk};
 use crate::sheet::{Offset, Place};
 
@@ -49,6 +49,25 @@ impl<'a> BlockRouter<'a> {
             }
         }
         false
+    }
+
+    /// Says of any place whether it has a route to `goal`. One search answers for them all.
+    pub fn routes_to(mut self, goal: Place) -> impl Fn(Place) -> bool + 'a {
+        let (blocks, mover, mut backward) = (self.blocks, self.mover, Vec::new());
+        for block in (0..blocks.areas.len() as u32).map(Node) {
+            for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
+                backward.extend(self.allows(edge, block, *next).then_some((*next, block)));
+            }
+        }
+        let (backward, mut seen) =
+            (Adjacency::new(blocks.areas.len(), backward), FixedBitSet::with_capacity(blocks.areas.len()));
+        let mut waiting = Vec::from_iter(blocks.at(mover.plan, goal));
+        while let Some(block) = waiting.pop() {
+            if !seen.put(block.index()) {
+                waiting.extend(backward.from(block));
+            }
+        }
+        move |from| mover.stand_at(from).is_ok() && blocks.at(mover.plan, from).is_some_and(|block| seen[block.index()])
     }
 
     /// A route, or else the way with fewest obstacles up to the first of them. With only rock between, it is empty.

@@ -262,7 +262,11 @@ impl App {
             self.session.file.folder.enter();
             self.session.look_at_disk();
             self.preferences.load(&mut self.session.editor);
-            self.worker.find_siblings(self.session.file.path.clone(), self.session.editor.sheet().clone(), true);
+            self.worker.find_siblings(
+                self.session.file.path.clone(),
+                self.session.editor.open.checked.document().snapshot(),
+                true,
+            );
             self.watch();
             terminal.set_mouse(self.preferences.config.mouse)?;
         }
@@ -281,8 +285,10 @@ impl App {
             self.shared.as_ref().is_none_or(|before| before.sheet != now.sheet || before.path != now.path);
         let sheet = self.session.editor.sheet();
         let things_before = std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
-        if is_other_file || !things_before.ptr_eq(&self.things_shared) {
-            self.worker.find_siblings(now.path.clone(), sheet.clone(), is_other_file);
+        // Any edit may make or break a deadlock, in a sheet that waits on others.
+        if is_other_file || !things_before.ptr_eq(&self.things_shared) || !self.siblings.named.is_empty() {
+            let snapshot = self.session.editor.open.checked.document().snapshot();
+            self.worker.find_siblings(now.path.clone(), snapshot, is_other_file);
         }
         if now.has_unsaved_work {
             self.recovery.keep(self.session.unsaved_work(), self.session.file.take_recovered());

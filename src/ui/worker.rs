@@ -1,6 +1,5 @@
 //! The thread that runs the checks on play, routes, reach, and the reading of other sheets.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -8,9 +7,9 @@ use std::thread;
 
 use super::background;
 use super::events::Event;
-use crate::checks::Siblings;
+
+use crate::edit::Snapshot;
 use crate::editor::Job;
-use crate::sheet::Sheet;
 use crate::store::SiblingCache;
 use crate::travel::Cancel;
 
@@ -22,7 +21,7 @@ pub struct Worker {
 enum Task {
     Job(Box<Job>, Cancel),
     /// Looks for the sheets that this one names; with `true`, even those already read.
-    Siblings(PathBuf, Sheet, bool),
+    Siblings(PathBuf, Snapshot, bool),
 }
 
 impl Worker {
@@ -38,7 +37,7 @@ impl Worker {
         _ = self.tasks.send(Task::Job(Box::new(job), self.running.clone()));
     }
 
-    pub fn find_siblings(&self, path: PathBuf, sheet: Sheet, afresh: bool) {
+    pub fn find_siblings(&self, path: PathBuf, sheet: Snapshot, afresh: bool) {
         _ = self.tasks.send(Task::Siblings(path, sheet, afresh));
     }
 }
@@ -55,7 +54,7 @@ impl Drop for EndOnPanic {
 }
 
 fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
-    let mut read = (BTreeSet::new(), false);
+    let (mut cache, mut sent) = (SiblingCache::default(), None);
     while let Ok(first) = tasks.recv() {
         let (mut job, mut siblings, mut is_stale) = (None, None, false);
         for task in std::iter::once(first).chain(tasks.try_iter()) {
@@ -67,12 +66,15 @@ fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
         if let Some((job, cancel)) = job {
             _ = job.run(&cancel, |answer| _ = events.send(Event::JobResult(answer)));
         }
-        if let Some((path, sheet)) = siblings {
-            let can_be_awaited = sheet.things.values().any(|thing| thing.is_trigger() && thing.id.is_some());
-            let wanted = (Siblings::named_by(&sheet), can_be_awaited);
-            if is_stale || wanted != read {
-                _ = events.send(Event::Siblings(SiblingCache::default().of(&path, &sheet, can_be_awaited)));
-                read = wanted;
+        if let Some((path, own)) = siblings {
+            if is_stale {
+                (cache, sent) = (SiblingCache::default(), None);
+            }
+            cache.forget_plays();
+            let can_be_awaited = own.sheet.things.values().any(|thing| thing.is_trigger() && thing.id.is_some());
+            let found = cache.of(&path, &own, can_be_awaited);
+            if sent.replace(found.clone()).as_ref() != Some(&found) {
+                _ = events.send(Event::Siblings(found));
             }
         }
     }

@@ -42,6 +42,7 @@ mod saving;
 mod screen;
 mod stored_formats;
 mod support;
+mod team;
 #[cfg(unix)]
 mod terminal;
 mod themes;

@@ -32,7 +32,9 @@ fn first(PlacedThing { plan, key, thing, .. }: PlacedThing<'_>) -> Option<&Thing
 }
 
 fn find(placed: PlacedThing, found: &mut Findings) {
-    found.add_if(first(placed).is_some(), DuplicateId(placed.key));
+    // The two versions of a thing that a merge has left share its id, and that is one fault.
+    let are_versions = |first: &Thing| !first.conflicts.is_empty() && !placed.thing.conflicts.is_empty();
+    found.add_if(first(placed).is_some_and(|first| !are_versions(first)), DuplicateId(placed.key));
 }
 
 impl Violation for DuplicateId {

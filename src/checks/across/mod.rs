@@ -3,7 +3,9 @@
 mod bad_wire;
 mod broken_link;
 mod class_height;
+mod deadlock;
 mod duplicate_id;
+mod merge_conflict;
 mod missing_content;
 mod no_start;
 mod second_start;
@@ -16,6 +18,7 @@ mod unwired;
 use super::Check;
 
 pub static CHECKS: &[&Check] = &[
+    &merge_conflict::CHECK,
     &duplicate_id::CHECK,
     &broken_link::CHECK,
     &stairs_to_nowhere::CHECK,
@@ -23,6 +26,7 @@ pub static CHECKS: &[&Check] = &[
     &bad_wire::CHECK,
     &unwired::CHECK,
     &missing_content::CHECK,
+    &deadlock::CHECK,
     &class_height::CHECK,
     &unknown_key::CHECK,
     &no_start::CHECK,

@@ -56,19 +56,19 @@ fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
 }
 
 fn find_in_expect(plan: &Plan, expect: ExpectKey, found: &mut Findings) {
-    for key in &plan.sheet().expects[&expect].unknown {
+    for key in plan.sheet().expects[&expect].unknown.keys() {
         found.add(unknown(Subject::Expect(expect), in_sheet(key), Expect::KEYS));
     }
 }
 
 fn find_elsewhere(plan: &Plan, found: &mut Findings) {
     let top = Sheet::KEYS.iter().chain(Rules::TABLES).copied();
-    for key in plan.sheet().unknown.iter() {
+    for key in plan.sheet().unknown.keys() {
         found.add(unknown(Subject::Sheet, in_sheet(key), top.clone()));
     }
     for floor in &plan.sheet().floors {
         let subject = Subject::Floor(floor.handle);
-        for key in floor.unknown.iter() {
+        for key in floor.unknown.keys() {
             found.add_at(subject, None, unknown(subject, in_sheet(key), Floor::KEYS));
         }
     }

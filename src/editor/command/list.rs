@@ -98,6 +98,8 @@ macro_rules! with_commands {
                 "follow" Follow => links::follow;
                 /// Change an id, and every link to it.
                 "rename" Rename(old: OldId, new: Id) => links::rename, Edit;
+                /// Save, and mend the other sheets in the folder that still wait on a thing by its old id.
+                "relink" Relink(old: OldId, new: Id) => links::relink;
             }
             "Selections and history", reads_faults: false {
                 /// Select a rectangle, by moving or by its corners; `same` takes in the room under the cursor. What follows
@@ -143,6 +145,13 @@ macro_rules! with_commands {
                 "filter" Filter(filter: Option<FaultFilter>) => faults::filter;
                 /// Say what a check means.
                 "explain" Explain(code: Option<CheckCode>) => faults::explain;
+            }
+            "Working with others", reads_faults: false {
+                /// Mark and list what differs from the last commit, as you draw.
+                "changes" Changes => team::changes;
+                /// Take one side of the merge conflict here: its whole patch, only this square or those selected, or all in
+                /// the sheet. `both` keeps two versions of a thing or a floor.
+                "resolve" Resolve(side: Resolution, scope: Option<ResolveScope>) => team::resolve, Edit;
             }
             "Monster mode", reads_faults: false {
                 /// Enter monster mode, and put the monster on the cursor's square.

@@ -87,11 +87,27 @@ keywords! {
     Neighbour, "word" { "next" => Next, "previous" => Previous }
     FitScope, "word" { "all" => All }
     Side, "side" { "left" => Left, "right" => Right }
+    Resolution, "word" { "ours" => Ours, "theirs" => Theirs, "both" => Both }
+    ResolveScope, "word" { "square" => Square, "all" => All }
     Tilt, "word" { "up" => Up, "down" => Down, "level" => Level }
     Claim, "word" { "can" => Can, "cannot" => Cannot }
     Wire, "wire" {
         "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
     }
+}
+
+/// What to keep of a merge conflict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Resolution {
+    Ours,
+    Theirs,
+    Both,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ResolveScope {
+    Square,
+    All,
 }
 
 /// What a trigger can have to do with a gate.

@@ -94,6 +94,7 @@ pub fn ghost(editor: &mut Editor) -> Outcome {
 
 pub fn order(editor: &mut Editor) -> Outcome {
     editor.open.view.shows_order ^= true;
+    (editor.open.committed, editor.open.changes) = (None, None);
     if editor.input.is_unattended {
         editor.run_job_now();
         editor.open.view.shows_order = false;

@@ -38,11 +38,11 @@ pub fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
             let key = key.map_or_else(|| draft.add_thing(Thing::expectation_marker(place)), Ok)?;
             linkable_id(draft, rng, key).map(|id| id.link())
         });
-        let expect = Expect { who, from: from?, to: to?, reaches, unknown: Vec::new() };
+        let expect = Expect { who, from: from?, to: to?, reaches, unknown: toml::Table::new() };
         let mut all = draft.sheet().expects.iter();
         let same = all.find(|(_, old)| (&old.who, &old.from, &old.to) == (&expect.who, &expect.from, &expect.to));
         let (key, unknown) =
-            same.map_or_else(|| (ExpectKey::fresh(), Vec::new()), |(key, old)| (*key, old.unknown.clone()));
+            same.map_or_else(|| (ExpectKey::fresh(), toml::Table::new()), |(key, old)| (*key, old.unknown.clone()));
         draft.put_expect(key, Some(Expect { unknown, ..expect }));
         Ok(key)
     })?;

@@ -3,7 +3,7 @@
 use super::wires::{self, WireEnds};
 use crate::edit::{Action, Draft, SeededRng};
 use crate::editor::command::{OldId, PlaceArg, Wire};
-use crate::editor::{Editor, Gesture, MenuItem, Outcome};
+use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{Id, Kind, Place, Terrain, Thing, ThingKey, words};
 
@@ -144,6 +144,22 @@ pub fn rename(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
     let relink = renaming(editor.plan(), key, &new)?;
     editor.edit(|draft, _| {
         draft.change_thing(key, |thing| thing.id = Some(new))?;
-        relink.map_or(Ok(()), |relink| draft.act(&relink))
-    })
+        draft.act_all(relink.as_slice())
+    })?;
+    offer_relink(editor, key, relink)
+}
+
+/// Other sheets may wait on a trigger that has just been renamed.
+pub fn offer_relink(editor: &mut Editor, key: ThingKey, relink: Option<Action>) -> Outcome {
+    match relink {
+        Some(Action::Relink(old, new)) if old != new && editor.plan().thing(key).is_trigger() => {
+            editor.request(Effect::OfferRelink(old, new))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn relink(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
+    editor.plan().named(new.as_str())?;
+    editor.request(Effect::Relink(old.parse()?, new))
 }

@@ -16,6 +16,7 @@ mod moving;
 mod pointing;
 mod run;
 mod stepping;
+mod team;
 mod things;
 mod transfer;
 mod wires;

@@ -77,15 +77,15 @@ pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
             thing,
         ));
     }
+    let renamed = changed.first().map(|(key, relink, _)| (*key, relink.clone()));
     editor.edit(|draft, _| {
         for (key, relink, thing) in changed {
             draft.put_thing(key, thing)?;
-            if let Some(relink) = relink {
-                draft.act(&relink)?;
-            }
+            draft.act_all(relink.as_slice())?;
         }
         Ok(())
-    })
+    })?;
+    renamed.map_or(Ok(()), |(key, relink)| super::links::offer_relink(editor, key, relink))
 }
 
 pub fn edit(editor: &mut Editor) -> Outcome {

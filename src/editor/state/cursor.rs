@@ -1,10 +1,10 @@
 //! What the commands act on: the cursor, the selection, and the thing or fault that is meant.
 
 use super::OpenSheet;
-use crate::checks::FaultRef;
+use crate::checks::{FaultRef, Subject};
 use crate::editor::Outcome;
 use crate::editor::command::PlaceArg;
-use crate::sheet::{Place, Rect, Size, Square, Thing, ThingKey, limits};
+use crate::sheet::{Clash, Place, Rect, Size, Square, Thing, ThingKey, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Selection {
@@ -102,6 +102,23 @@ impl OpenSheet {
         if keys.is_empty() { Err("there is no thing in the selection".to_owned()) } else { Ok(keys) }
     }
 
+    /// The thing that holds the merge conflict on the cursor's square.
+    pub fn conflict_here(&self) -> Option<ThingKey> {
+        self.checked.plan().conflicted().next()?;
+        self.faults_here().iter().find_map(|found| match found.fault.subject {
+            Subject::Thing(key) if found.fault.check.is_merge_conflict() => Some(key),
+            _ => None,
+        })
+    }
+
+    /// The square of the note whose patch in conflict the cursor is on, with the two versions of the cursor's square.
+    pub fn clash_here(&self) -> Option<(Place, Clash)> {
+        self.checked.plan().conflicted().filter(|(_, note)| note.floor == self.cursor.floor).find_map(|(_, note)| {
+            let mut clashes = note.conflicts.iter().flat_map(|conflict| conflict.clashes(note.at));
+            clashes.find(|clash| clash.square == self.cursor.square).map(|clash| (note.place(), clash))
+        })
+    }
+
     /// The faults on the cursor's square, or failing those, the ones close by that involve it. The one last jumped
     /// to comes first.
     pub fn faults_here(&self) -> Vec<FaultRef<'_>> {
@@ -117,13 +134,17 @@ impl OpenSheet {
                 .filter_map(|fault| checked.look_up(fault))
         };
         let mut founds: Vec<_> = at(cursor).collect();
+        let patch = self.clash_here().map(|(note, _)| note).filter(|note| *note != cursor);
+        founds.extend(patch.into_iter().flat_map(at).filter(|found| found.fault.check.is_merge_conflict()));
         if founds.is_empty() {
             founds.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
             let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
             founds.extend(beside.filter(|found| found.message().related.contains(&cursor)));
         }
         // A fault that can be fixed is often the cause of the others on its square.
-        founds.sort_by_key(|found| (found.fault.severity, !found.fault.check.has_fix));
+        founds.sort_by_key(|found| {
+            (found.fault.severity, !found.fault.check.is_merge_conflict(), !found.fault.check.has_fix)
+        });
         let focused = self
             .focus
             .as_ref()

@@ -13,7 +13,7 @@ pub use cursor::Selection;
 pub use input::{Button, Drag, InputState, PendingKeys, StatusLine};
 pub use mode::{Gesture, Mode};
 pub use monster::SimulatedMonster;
-pub use open::{DiskChange, OpenSheet, OrderReport};
+pub use open::{ChangeReport, DiskChange, OpenSheet, OrderReport};
 pub use user::{Messages, Panel, UserState};
 pub use vantage::{Vantage, facing_on, heading};
 pub use view::{View, Zoom};

@@ -1,7 +1,11 @@
 //! What belongs to the open sheet: the document, and everything that points into it.
 
+use std::sync::Arc;
+
 use super::{Selection, SimulatedMonster, Vantage, View, facing_on};
 use crate::checks::{CheckedDocument, Fault, Revision};
+use crate::compare::Difference;
+use crate::edit::Snapshot;
 use crate::edit::paint::Brush;
 use crate::editor::Command;
 use crate::plan::{FloorPlan, Plan};
@@ -27,6 +31,10 @@ pub struct OpenSheet {
     pub monster: Option<SimulatedMonster>,
     /// The last that the worker found. It stays, while the next is pending.
     pub order: Option<OrderReport>,
+    /// The sheet as the last commit has it, while what differs from that is marked.
+    pub committed: Option<Arc<Snapshot>>,
+    /// The last that the worker found. It stays, while the next is pending.
+    pub changes: Option<ChangeReport>,
     /// The fault that was last jumped to. It may be gone, so use it through `CheckedDocument::look_up`.
     pub focus: Option<Fault>,
     /// What is wrong with the sheet's file or its rules file, for as long as it is.
@@ -49,6 +57,22 @@ pub struct OrderReport {
     pub order: Option<UnlockOrder>,
     /// Each stage in words, or else why there is no order.
     pub lines: Vec<String>,
+}
+
+/// What differed from the last commit at one revision.
+pub struct ChangeReport {
+    pub revision: Revision,
+    /// Each with its line of text.
+    pub differences: Vec<(Difference, String)>,
+}
+
+impl ChangeReport {
+    /// The number of the first difference that marks a place.
+    pub fn at(&self, place: Place) -> Option<usize> {
+        let marks =
+            |it: &Difference| it.floor == Some(place.floor) && it.areas.iter().any(|area| area.contains(place.square));
+        self.differences.iter().position(|(difference, _)| marks(difference))
+    }
 }
 
 impl OrderReport {
@@ -87,6 +111,8 @@ impl OpenSheet {
             view: View::default(),
             monster: None,
             order: None,
+            committed: None,
+            changes: None,
             focus: None,
             file_error: None,
             disk_change: None,

@@ -134,7 +134,8 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             && pack.leader_class > largest
         {
             let who = Who::Monster(pack.members[0].clone());
-            let expect = Expect { who, from: id.link(), to: arrival.link(), reaches: false, unknown: Vec::new() };
+            let expect =
+                Expect { who, from: id.link(), to: arrival.link(), reaches: false, unknown: toml::Table::new() };
             self.draft.put_expect(ExpectKey::fresh(), Some(expect));
         }
     }

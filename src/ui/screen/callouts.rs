@@ -5,6 +5,7 @@ use super::map::cells_of;
 use super::placement::{Cover, Placement};
 use super::{Area, Span, wires};
 use crate::checks::{Fault, FaultRef, Message};
+use crate::editor::command::Resolution;
 use crate::editor::{Command, Editor, Messages, Mode, Overlay};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect, words};
@@ -141,7 +142,7 @@ impl Painter<'_, '_> {
     }
 
     fn in_full(&self, found: FaultRef, others: usize) -> Callout {
-        let Message { brief, text: message, .. } = found.message();
+        let Message { brief, text: message, lines, .. } = found.message();
         let wash = Role::callout(found.fault.severity);
         // Beside its square a message need not say where it is, if its figures follow in brackets.
         let figures = message.split_once(&format!("{brief} (")).and_then(|(_, rest)| rest.strip_suffix(')'));
@@ -150,7 +151,16 @@ impl Painter<'_, '_> {
             |figures| vec![(wash, brief.clone()), (wash, figures.to_owned())],
         );
         let key = |command| self.editor.key_for(command);
+        if !lines.is_empty() {
+            paragraphs = lines.into_iter().map(|line| (wash, line)).collect();
+        }
+        let [ours, theirs] = &[Resolution::Ours, Resolution::Theirs].map(|side| Command::Resolve(side, None));
         let offers = [
+            found
+                .fault
+                .check
+                .is_merge_conflict()
+                .then(|| format!("{} takes ours; {} takes theirs", key(ours), key(theirs))),
             found.fix().map(|fix| format!("{} to fix: {}", key(&Command::Fix), fix.title)),
             (found.has_replay() && !matches!(self.editor.input.mode, Mode::Replay(..)))
                 .then(|| format!("{} to replay it", key(&Command::Replay))),

@@ -37,7 +37,9 @@ impl ScreenLayout {
             notices.push((cut_top(&mut body, rows), lines, severity));
         }
         // Fixed heights, so that the map does not jump as faults come and go.
-        let stages = editor.open.shown_order().map_or(0, |report| report.lines.len().min(usize::from(tall / 4)) as u16);
+        let listed = editor.open.shown_order().map(|report| report.lines.len());
+        let listed = listed.or(editor.open.changes.as_ref().map(|report| report.differences.len()));
+        let stages = listed.unwrap_or(0).min(usize::from(tall / 4)) as u16;
         let is_inside = editor.open.vantage.is_some();
         let list = cut_bottom(
             &mut body,

@@ -46,6 +46,8 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Optio
     if editor.open.vantage.is_none() {
         marks.links(here);
     }
+    marks.changes();
+    marks.conflicts();
     marks.faults();
     match (&editor.input.mode, &editor.open.monster) {
         (Mode::Monster, Some(monster)) => marks.monster(monster),
@@ -111,6 +113,26 @@ impl Marks<'_> {
         for place in related.into_iter().flatten() {
             let is_bare = place.floor != editor.open.cursor.floor || editor.floor().is_bare(place.square);
             self.add(place, if is_bare { Role::Related } else { Role::Lit }, Ink::Tint);
+        }
+    }
+
+    /// What differs from the last commit.
+    fn changes(&mut self) {
+        let (floor, visible) = (self.editor.open.cursor.floor, self.visible);
+        let differences = self.editor.open.changes.iter().flat_map(|report| &report.differences);
+        let areas = differences.filter(|(it, _)| it.floor == Some(floor)).flat_map(|(it, _)| &it.areas);
+        for square in areas.filter_map(|area| area.intersection(visible)).flat_map(Rect::squares) {
+            self.add(square.on(floor), Role::Lit, Ink::Tint);
+            self.add(square.on(floor), Role::Lit, Ink::Sign(self.theme.glyph(Glyph::Changed)));
+        }
+    }
+
+    /// Every square of each patch that is in conflict.
+    fn conflicts(&mut self) {
+        for (_, note) in self.editor.plan().conflicted() {
+            for clash in note.conflicts.iter().flat_map(|conflict| conflict.clashes(note.at)) {
+                self.add(clash.square.on(note.floor), Role::ErrorCallout, Ink::Sign(self.theme.glyph(Glyph::Changed)));
+            }
         }
     }
 

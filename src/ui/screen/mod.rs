@@ -2,6 +2,7 @@
 
 mod callouts;
 mod canvas;
+mod changes;
 mod far;
 mod first_person;
 mod inspector;
@@ -72,9 +73,10 @@ pub fn draw_keeping(editor: &Editor, theme: &Theme, buffer: &mut Buffer, kept: &
         callouts::draw(&mut canvas, editor, &here, grid, &mut cover);
     }
     inspector::draw_strip(&mut canvas, &inspection, strip);
-    match editor.open.shown_order() {
-        Some(report) => order::draw(&mut canvas, editor, report, list),
-        None => list::draw(&mut canvas, editor, here.first().map(|found| found.fault), list),
+    match (editor.open.shown_order(), &editor.open.changes) {
+        (Some(report), _) => order::draw(&mut canvas, editor, report, list),
+        (_, Some(report)) => changes::draw(&mut canvas, editor, report, list),
+        _ => list::draw(&mut canvas, editor, here.first().map(|found| found.fault), list),
     }
     top::draw(&mut canvas, editor, top);
     status::draw(&mut canvas, editor, preview, status);

@@ -1,0 +1,125 @@
+use toml::{Table, Value};
+
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message, Subject};
+use crate::plan::Plan;
+use crate::sheet::{Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Thing, ThingKey, words};
+use crate::text::emit;
+
+pub static CHECK: Check = Check {
+    code: "merge-conflict",
+    severity: Severity::Error,
+    doc: "\
+Two branches changed the same thing in different ways, and someone must choose.
+
+The sheet holds our version, and `merge_conflict` holds both. `resolve ours` or `resolve theirs` takes one.",
+    bad: r#"
+        #######
+        #.....#
+        #######
+        chest 3,1 name = "Coffer"; merge_conflict = [{ about = "key", of = "thing", path = ["name"], ours = "Coffer", theirs = "Hoard" }]
+    "#,
+    good: r#"
+        #######
+        #.....#
+        #######
+        chest 3,1 name = "Hoard"
+    "#,
+    finders: &[Finder::Always(find)],
+    has_fix: false,
+};
+
+/// A larger patch is given by its corners alone.
+const MOST_RELATED: usize = 4_096;
+
+struct Unresolved {
+    holder: ThingKey,
+    index: usize,
+}
+
+fn find(plan: &Plan, found: &mut Findings) {
+    for (holder, thing) in plan.conflicted() {
+        for index in 0..thing.conflicts.len() {
+            found.add_at(Subject::Thing(holder), thing.place(), Unresolved { holder, index });
+        }
+    }
+}
+
+impl Violation for Unresolved {
+    fn message(&self, context: CheckContext) -> Message {
+        let placed @ PlacedThing { plan, thing, .. } = context.thing(self.holder);
+        let conflict = &thing.conflicts[self.index];
+        let mut related: Vec<_> =
+            conflict.clashes(thing.at).take(MOST_RELATED).map(|it| it.square.on(thing.floor)).collect();
+        let (what, [ours, theirs]) = match conflict {
+            Conflict::Squares { .. } => describe_squares(conflict, thing),
+            Conflict::Key { of, path, ours, theirs } => {
+                let value = |value: &Option<Value>| value.as_ref().map_or("left out".to_owned(), emit::value);
+                (format!("{} of {}", words::quoted(&path.join(".")), name_of(placed, *of)), [ours, theirs].map(value))
+            }
+            Conflict::Version { of, side, pair } => {
+                let rival = rival(plan, self.holder, *pair);
+                related.extend(rival.map(Thing::place));
+                let own = version(plan, thing, *of);
+                let other = rival.map_or("deleted".to_owned(), |rival| version(plan, rival, *of));
+                let is_unclear = *of == ConflictScope::Floor && rival.is_some();
+                let why = if is_unclear { ", whose two versions cannot be lined up" } else { "" };
+                let versions = MergeSide::BOTH.map(|each| if each == *side { own.clone() } else { other.clone() });
+                (name_of(placed, *of) + why, versions)
+            }
+            Conflict::FloorOrder { theirs } => {
+                ("the order of the floors".to_owned(), ["as it is here".to_owned(), words::list(theirs)])
+            }
+            Conflict::Expect { ours, theirs } => {
+                let claim = |table: &Option<Table>| match table.as_ref().map(Expect::from_table) {
+                    Some(Ok(expect)) => format!("that {}", plan.claim(&expect)),
+                    Some(Err(cause)) => format!("unreadable ({cause})"),
+                    None => "deleted".to_owned(),
+                };
+                ("an expectation".to_owned(), [ours, theirs].map(claim))
+            }
+        };
+        let text = format!("both sides changed {what}: ours is {ours}; theirs is {theirs}");
+        let lines = vec![format!("both sides changed {what}"), format!("ours: {ours}"), format!("theirs: {theirs}")];
+        Message { lines, ..Message::new("merge conflict", text).relating(related) }
+    }
+}
+
+fn describe_squares(conflict: &Conflict, note: &Thing) -> (String, [String; 2]) {
+    let clashes = || conflict.clashes(note.at);
+    let what = match Rect::around(clashes().map(|clash| clash.square)) {
+        Some(area) if area.first != area.last => {
+            format!("{} from {} to {}", words::large_count(clashes().count(), "square"), area.first, area.last)
+        }
+        _ => note.at.to_string(),
+    };
+    let version = |side: MergeSide| {
+        let mut grounds = clashes().map(|clash| side.pick(clash.ours, clash.theirs));
+        let Some(first) = grounds.next() else { return String::new() };
+        format!("{first}{}", if grounds.all(|other| other == first) { "" } else { " here, and varies" })
+    };
+    (what, MergeSide::BOTH.map(version))
+}
+
+fn name_of(PlacedThing { plan, thing, .. }: PlacedThing, scope: ConflictScope) -> String {
+    match scope {
+        ConflictScope::Thing => format!("{} at {}", thing.called(), thing.at),
+        ConflictScope::Floor => format!("floor {}", plan.sheet().floor_number(thing.floor)),
+        ConflictScope::Sheet => "the sheet".to_owned(),
+    }
+}
+
+fn rival(plan: &Plan, own: ThingKey, pair: u32) -> Option<&Thing> {
+    let is_rival = |conflict: &Conflict| matches!(conflict, Conflict::Version { pair: other, .. } if *other == pair);
+    plan.conflicted().find(|(key, thing)| *key != own && thing.conflicts.iter().any(is_rival)).map(|(_, thing)| thing)
+}
+
+/// One side's floor, or its thing with all that could tell it from the other's.
+fn version(plan: &Plan, holder: &Thing, scope: ConflictScope) -> String {
+    if scope != ConflictScope::Thing {
+        return format!("floor {}", plan.sheet().floor_number(holder.floor));
+    }
+    let mut keys = holder.to_table();
+    keys.retain(|key, _| !["id", "kind", "at", "name", Conflict::KEY].contains(&key));
+    plan.located(holder) + &if keys.is_empty() { String::new() } else { format!(" {}", emit::inline_table(&keys)) }
+}

@@ -1,0 +1,112 @@
+//! Finds the sheets and rules files to compare, and opens each pair.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Printer, SheetReport};
+use crate::checks::Siblings;
+use crate::cli::{ExitStatus, output};
+use crate::compare::{Consequences, Pairing, differences, rule_differences};
+use crate::store::{self, Opened, Project, SiblingCache, StoreError};
+
+/// The two files or folders. Under a `revision`, the old one is a temporary copy that the user knows nothing of.
+pub struct VersionPaths {
+    pub old: PathBuf,
+    pub new: PathBuf,
+    pub revision: Option<String>,
+}
+
+pub struct Comparison {
+    sheets: Vec<VersionPaths>,
+}
+
+impl Comparison {
+    pub fn of(VersionPaths { old, new, revision }: &VersionPaths) -> Result<Self> {
+        let pair = |old: PathBuf, new: PathBuf| VersionPaths { old, new, revision: revision.clone() };
+        if (old.is_dir() && new.is_file()) || (old.is_file() && new.is_dir()) {
+            bail!("one is a folder and the other a file; give two of the same sort");
+        }
+        if !old.is_dir() && !new.is_dir() {
+            if !old.exists() && !new.exists() {
+                bail!("{}: there is no such file", new.display());
+            }
+            if new.file_name().is_some_and(|name| name == Project::FILE_NAME) {
+                // A rules file matters for what it does to the sheets under it.
+                let [old, new] = [old, new].map(|file| Path::new(".").join(file).with_file_name(""));
+                return Self::of(&pair(old, new));
+            }
+            return Ok(Self { sheets: vec![pair(old.clone(), new.clone())] });
+        }
+        let mut names = BTreeSet::new();
+        for folder in [old, new].into_iter().filter(|folder| folder.is_dir()) {
+            let prefix = folder.strip_prefix(".").unwrap_or(folder);
+            let sheets = store::sheets_under(folder, usize::MAX)?;
+            names.extend(sheets.iter().map(|sheet| sheet.strip_prefix(prefix).unwrap_or(sheet).to_owned()));
+        }
+        let shown = new.strip_prefix(".").unwrap_or(new);
+        Ok(Self { sheets: names.into_iter().map(|name| pair(old.join(&name), shown.join(name))).collect() })
+    }
+
+    /// A sheet that cannot be read is named, and does not stop the rest.
+    pub fn run(&self, printer: &mut dyn Printer) -> ExitStatus {
+        let (mut status, mut siblings, mut rules_seen) = (ExitStatus::Done, SiblingCache::default(), BTreeSet::new());
+        for paths in &self.sheets {
+            if let Err(error) = compare_files(paths, &mut siblings, &mut rules_seen, printer) {
+                output::print_error(format_args!("error: {error}"));
+                status = ExitStatus::Refused;
+            }
+        }
+        status
+    }
+}
+
+fn compare_files(
+    paths: &VersionPaths,
+    siblings: &mut SiblingCache,
+    rules_seen: &mut BTreeSet<[Option<PathBuf>; 2]>,
+    printer: &mut dyn Printer,
+) -> Result<(), StoreError> {
+    let as_known = |error: StoreError| match &paths.revision {
+        Some(revision) => {
+            let file = paths.new.with_file_name(error.path.file_name().unwrap_or_default());
+            StoreError { path: format!("{revision}:{}", file.display()).into(), ..error }
+        }
+        None => error,
+    };
+    let (old_bytes, new_bytes) =
+        (store::read_if_there(&paths.old).map_err(as_known)?, store::read_if_there(&paths.new)?);
+    let is_edited = old_bytes != new_bytes;
+    let mut old = old_bytes.map(|bytes| Opened::from_bytes(&paths.old, bytes)).transpose().map_err(as_known)?;
+    let mut new = new_bytes.map(|bytes| Opened::from_bytes(&paths.new, bytes)).transpose()?;
+    if let Some((old, new)) = old.as_ref().zip(new.as_ref()) {
+        let files = [old, new].map(|version| version.project.file.as_ref());
+        let [before, after] = files.map(|file| file.map(|(_, settings)| settings.table.clone()).unwrap_or_default());
+        if before != after && rules_seen.insert(files.map(|file| file.map(|(path, _)| path.clone()))) {
+            let file = files[1].map_or(Path::new(Project::FILE_NAME), |(path, _)| path);
+            printer.rules(file, &rule_differences(&before, &after));
+        }
+        if !is_edited && before == after && Siblings::named_by(new.checked.sheet()).is_empty() {
+            return Ok(());
+        }
+    }
+    for opened in [&mut old, &mut new].into_iter().flatten() {
+        siblings.finish_checks(&opened.path, &mut opened.checked);
+    }
+    compare(&paths.new, old.as_ref(), new.as_ref(), is_edited, printer);
+    Ok(())
+}
+
+/// Both versions have had their checks run.
+pub fn compare(file: &Path, old: Option<&Opened>, new: Option<&Opened>, is_edited: bool, printer: &mut dyn Printer) {
+    let (Some(old), Some(new)) = (old, new) else {
+        return printer.sheet(file, &new.map_or(SheetReport::Deleted, SheetReport::Added));
+    };
+    let pairing = Pairing::between(old.checked.sheet(), new.checked.sheet());
+    let differences = &differences(old.checked.plan(), new.checked.plan(), &pairing);
+    let consequences = &Consequences::of(&old.checked, &new.checked, &pairing);
+    if is_edited || !consequences.is_empty() {
+        printer.sheet(file, &SheetReport::Compared { new, is_edited, differences, consequences });
+    }
+}

@@ -1,0 +1,128 @@
+//! `crawlspace merge`, which git runs as a merge driver.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Result, anyhow};
+
+use super::{ExitStatus, output, report};
+use crate::checks::{CheckedDocument, Fault};
+use crate::compare::{Pairing, faults_only_in};
+use crate::merge::merge;
+use crate::sheet::{Severity, words};
+use crate::store::{self, Expected, Opened, StoreError};
+use crate::text::{self, Baseline};
+
+/// More than this would scroll git's own messages away, and `check` lists them all.
+const MOST_SHOWN: usize = 10;
+
+/// Merge two versions of a sheet, square by square and thing by thing. `init --git` has git do this
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  crawlspace merge base.sheet.toml mine.sheet.toml yours.sheet.toml -o merged.sheet.toml
+
+Exit status: 0 merged; 1 merged, with conflicts or with an error that neither side had; 2 nothing was changed.")]
+pub struct MergeArgs {
+    /// The version that both were made from. An empty file means that there is none
+    base: PathBuf,
+    /// Our version, which is written over unless -o is given
+    ours: PathBuf,
+    /// Their version
+    theirs: PathBuf,
+    /// Write the merged sheet here instead
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Where the sheet belongs, for its rules and for messages [default: the file written]
+    #[arg(long, value_name = "FILE")]
+    path: Option<PathBuf>,
+}
+
+pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
+    let target = args.output.as_ref().unwrap_or(&args.ours);
+    let path = args.path.as_ref().unwrap_or(target);
+    let [base, ours, theirs] = [store::read(&args.base)?, store::read(&args.ours)?, store::read(&args.theirs)?];
+    // Git's temporary files have names that mean nothing to the user.
+    let read = |bytes: &[u8], file: &Path, version: &str| -> Result<Baseline> {
+        text::read(bytes.to_vec()).map_err(|error| match &args.path {
+            Some(path) => anyhow!("{} (in {version}); nothing was merged", StoreError::in_text(path, error)),
+            None => anyhow!("{}; nothing was merged", StoreError::in_text(file, error)),
+        })
+    };
+    let (before, (our_sheet, their_sheet)) = both(
+        || (!base.trim_ascii().is_empty()).then(|| read(&base, &args.base, "the base")).transpose(),
+        || both(|| read(&ours, &args.ours, "our version"), || read(&theirs, &args.theirs, "their version")),
+    );
+    let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
+    let write = |bytes: &[u8]| {
+        let expected = if args.output.is_some() { Expected::Anything } else { Expected::Bytes(&ours) };
+        store::save(target, bytes, expected).map_err(StoreError::from)
+    };
+    if ours == base || theirs == base || ours == theirs {
+        write(if ours == base { &theirs } else { &ours })?;
+        return Ok(ExitStatus::Done);
+    }
+    let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
+    let merged = merge(before.as_ref(), &our_sheet, &their_sheet).map_err(|cause| refused(&cause))?;
+    let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
+    if opened.is_err() {
+        text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
+    }
+    write(&merged)?;
+    let status = match opened {
+        Ok(opened) => review(opened, [ours, theirs]),
+        Err(error) => {
+            output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
+            ExitStatus::Faulty
+        }
+    };
+    // The process is about to exit, which is faster than dropping large sheets.
+    std::mem::forget((before, our_sheet, their_sheet));
+    Ok(status)
+}
+
+/// Runs two functions at once.
+fn both<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let (there, here) = (scope.spawn(there), here());
+        (there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), here)
+    })
+}
+
+/// Reports the merged sheet's conflicts, and the errors that neither side had.
+fn review(mut merged: Opened, sides: [Vec<u8>; 2]) -> ExitStatus {
+    store::SiblingCache::default().finish_checks(&merged.path, &mut merged.checked);
+    let errors = merged.checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error);
+    let (conflicts, mut new): (BTreeSet<&Fault>, BTreeSet<&Fault>) =
+        errors.partition(|it| it.check.is_merge_conflict());
+    if !new.is_empty() {
+        let only_in_merged = |bytes: Vec<u8>| -> Option<BTreeSet<Fault>> {
+            let mut side = CheckedDocument::read(bytes, merged.project.rules.clone()).ok()?;
+            store::SiblingCache::default().finish_checks(&merged.path, &mut side);
+            let [_, new] =
+                faults_only_in(&side, &merged.checked, &Pairing::between(side.sheet(), merged.checked.sheet()));
+            Some(new.into_iter().map(|found| found.fault.clone()).collect())
+        };
+        let [ours, theirs] = sides;
+        let lacking = both(|| only_in_merged(ours), || only_in_merged(theirs));
+        new.retain(|fault| [&lacking.0, &lacking.1].into_iter().flatten().all(|lacked| lacked.contains(fault)));
+    }
+    let is_explained = |fault: &Fault| fault.cause.as_ref().is_some_and(|cause| new.contains(&**cause));
+    let shown = report::locate(&merged, |it| conflicts.contains(it) || (new.contains(it) && !is_explained(it)));
+    for fault in shown.iter().take(MOST_SHOWN) {
+        output::print_error(fault.short());
+    }
+    // Conflicts are counted from the sheet, so that turning their check off cannot make a merge look clean.
+    let unresolved = merged.checked.plan().conflicted().map(|(_, thing)| thing.conflicts.len()).sum();
+    let new = shown.len() - conflicts.len();
+    let counts = [(unresolved, "conflict", ""), (new, "error", " that neither side had")];
+    let counts =
+        counts.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, more)| words::count(count, noun) + more);
+    let (counts, path) = (words::list(counts), merged.path.display());
+    if counts.is_empty() {
+        return ExitStatus::Done;
+    }
+    output::print_error(format_args!("merged {path} with {counts}; open it with `crawlspace {path}`"));
+    ExitStatus::Faulty
+}

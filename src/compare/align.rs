@@ -1,0 +1,158 @@
+//! Finds how far a floor's squares have shifted between two versions, as growing or cropping on the north or the west
+//! shifts them.
+//!
+//! A few shifts are worth trying: those that line up an edge, the open squares, a thing, or a rectangle that is drawn only
+//! once. Each is priced at about the number of edits that it leaves to explain: one for each side of the floor that moved,
+//! one for each rectangle that was painted, and a few for the things that are not where it would put them.
+//!
+//! For example, a room with a start in it has become two squares wider, and so has its floor. Digging west and digging
+//! east both cost one side and one rectangle. If the start is now two squares further east, digging east must also pay
+//! for moving it, so the shift is 2. With nothing in the room the two cost the same, and the shift is not known.
+
+use std::cmp::Reverse;
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::picture::{Picture, overlay};
+use crate::sheet::{Floor, Id, Kind, Offset, Square, Thing};
+
+/// How many of the shifts that things vote for are tried, and how many of those that rectangles do.
+const MOST_VOTED: usize = 3;
+/// The extra price of a shift that leaves the size as it was, which takes growing and cropping by just as much.
+const SAME_SIZE_PRICE: usize = 4;
+
+/// A floor with all that is known of where things are on it.
+pub struct FloorView<'a> {
+    pub floor: &'a Floor,
+    pub picture: Picture,
+    pub things: Vec<&'a Thing>,
+    by_id: FxHashMap<&'a Id, Square>,
+    standing: FxHashSet<(Square, Kind)>,
+}
+
+pub struct Alignment {
+    /// What to add to a square of the old floor.
+    pub shift: Offset,
+    /// The edits that it leaves to explain, but for moving the floor's sides.
+    pub edits: usize,
+    /// Whether every other shift costs more.
+    pub is_sure: bool,
+}
+
+impl<'a> FloorView<'a> {
+    pub fn new(floor: &'a Floor, things: Vec<&'a Thing>) -> Self {
+        let by_id = things.iter().rev().filter_map(|thing| Some((thing.id.as_ref()?, thing.at))).collect();
+        let standing = things.iter().map(|thing| (thing.at, thing.kind)).collect();
+        Self { floor, picture: Picture::of(floor), things, by_id, standing }
+    }
+
+    /// About how many edits it takes to draw.
+    pub fn edits(&self) -> usize {
+        1 + self.picture.tops().count() + edits_for_things(self.things.len())
+    }
+
+    pub fn has_same_squares(&self, other: &Self) -> bool {
+        self.floor.size() == other.floor.size() && self.picture == other.picture
+    }
+
+    /// How many of its things are not where `shift` would put them on `new`.
+    pub fn strays(&self, new: &Self, shift: Offset) -> usize {
+        let stays = |thing: &Thing| match thing.id.as_ref().and_then(|id| new.by_id.get(id)) {
+            Some(at) => *at == thing.at + shift,
+            None => new.standing.contains(&(thing.at + shift, thing.kind)),
+        };
+        self.things.iter().filter(|thing| !stays(thing)).count()
+    }
+}
+
+/// One edit may move many things, so each further one counts for less.
+fn edits_for_things(count: usize) -> usize {
+    (usize::BITS - count.leading_zeros()) as usize
+}
+
+pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
+    let still = Offset::default();
+    if old.has_same_squares(new) {
+        return Alignment { shift: still, edits: edits_for_things(old.strays(new, still)), is_sure: true };
+    }
+    let growth = new.floor.bounds().last - old.floor.bounds().last;
+    let mut best = Alignment { shift: still, edits: 0, is_sure: false };
+    let mut lowest = (usize::MAX, usize::MAX);
+    for shift in candidates(old, new, growth) {
+        let sides =
+            [shift.x, shift.y, growth.x - shift.x, growth.y - shift.y].into_iter().filter(|by| *by != 0).count();
+        let strays = old.strays(new, shift);
+        let fixed = sides + edits_for_things(strays);
+        let painted = rectangles_painted(old, new, shift, lowest.0.saturating_sub(fixed));
+        let edits = painted + edits_for_things(strays);
+        let is_odd = edits > 0 && ((growth.x == 0 && shift.x != 0) || (growth.y == 0 && shift.y != 0));
+        let price = (fixed + painted + if is_odd { SAME_SIZE_PRICE } else { 0 }, strays);
+        if price < lowest {
+            (lowest, best) = (price, Alignment { shift, edits, is_sure: true });
+        } else if price == lowest {
+            best.is_sure = false;
+        }
+    }
+    best
+}
+
+/// How many rectangles must be painted to make the old floor into the new. It stops counting once past `most`.
+fn rectangles_painted(old: &FloorView, new: &FloorView, shift: Offset, most: usize) -> usize {
+    let mut runs = overlay([(&old.picture, shift), (&new.picture, Offset::default())]).peekable();
+    let (mut count, mut above, mut row, mut y) = (0, FxHashSet::default(), FxHashSet::default(), i32::MIN);
+    while let Some(mut run) = runs.next().filter(|_| count <= most) {
+        while let Some(next) =
+            runs.next_if(|it| (it.y, it.columns.start, it.value[1]) == (run.y, run.columns.end, run.value[1]))
+        {
+            run.columns.end = next.columns.end;
+        }
+        if run.y != y {
+            above = std::mem::take(&mut row);
+            above.retain(|_| run.y == y + 1);
+            y = run.y;
+        }
+        count += usize::from(!above.contains(&(run.columns.clone(), run.value[1])));
+        row.insert((run.columns, run.value[1]));
+    }
+    count
+}
+
+/// The likeliest come first, so that the rest can be given up early.
+fn candidates(old: &FloorView, new: &FloorView, growth: Offset) -> Vec<Offset> {
+    let mut seeds = votes(old, new, |view| view.things.iter().map(|it| ((it.kind, &it.id, &it.name), it.at)).collect());
+    seeds.extend([Offset::default(), growth]);
+    if let Some((before, after)) = old.picture.extent().zip(new.picture.extent()) {
+        seeds.extend([after.first - before.first, after.last - before.last]);
+    }
+    let tops =
+        |view: &FloorView| view.picture.tops().map(|top| ((top.value, top.columns.len()), top.rect().first)).collect();
+    seeds.extend(votes(old, new, tops));
+    let crossed = seeds.iter().flat_map(|one| seeds.iter().map(|other| Offset { x: one.x, y: other.y }));
+    let mut seen = FxHashSet::default();
+    seeds.iter().copied().chain(crossed).filter(|shift| seen.insert(*shift)).collect()
+}
+
+/// The shifts that line up most of the features which each floor has only once or twice.
+fn votes<'a, 'b, F: Hash + Eq>(
+    old: &'a FloorView<'b>,
+    new: &'a FloorView<'b>,
+    features: impl Fn(&'a FloorView<'b>) -> Vec<(F, Square)>,
+) -> Vec<Offset> {
+    let mut places: FxHashMap<F, [Vec<Square>; 2]> = FxHashMap::default();
+    for (version, view) in [old, new].into_iter().enumerate() {
+        for (feature, square) in features(view) {
+            let squares = &mut places.entry(feature).or_default()[version];
+            squares.extend((squares.len() < 3).then_some(square));
+        }
+    }
+    let mut votes: FxHashMap<Offset, usize> = FxHashMap::default();
+    for [before, after] in places.values().filter(|[before, after]| before.len() < 3 && after.len() < 3) {
+        for shift in before.iter().flat_map(|before| after.iter().map(|after| *after - *before)) {
+            *votes.entry(shift).or_default() += 1;
+        }
+    }
+    let mut shifts: Vec<_> = votes.into_iter().collect();
+    shifts.sort_unstable_by_key(|(shift, votes)| (Reverse(*votes), shift.x.abs() + shift.y.abs(), shift.x, shift.y));
+    shifts.into_iter().take(MOST_VOTED).map(|(shift, _)| shift).collect()
+}

@@ -1,0 +1,158 @@
+//! Resolves the conflicts that a merge has left.
+
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::change::Change;
+use super::{Draft, Refusal};
+use crate::sheet::{
+    Clash, Conflict, ConflictScope, Expect, ExpectKey, FloorKey, MergeSide, Rect, RuleSource, Rules, Thing, ThingKey,
+    value,
+};
+
+impl Draft<'_> {
+    /// Takes one side of each conflict that a thing holds. Of a patch it takes only the squares `within` a rectangle, if
+    /// one is given. `project` is the rules that the sheet's own must fit over.
+    pub fn resolve(
+        &mut self,
+        holder: ThingKey,
+        side: MergeSide,
+        within: Option<Rect>,
+        project: &Rules,
+    ) -> Result<(), Refusal> {
+        while let Some(thing) = self.sheet().thing(holder).cloned()
+            && let Some(conflict) = self.take_conflict(holder)?
+        {
+            match conflict {
+                Conflict::Squares { .. } => return self.resolve_squares(holder, &thing, &conflict, side, within),
+                Conflict::Key { of, path, ours, theirs } => {
+                    let new = side.pick(ours, theirs);
+                    match of {
+                        ConflictScope::Thing => self.set_thing_key(holder, &path, new.as_ref())?,
+                        ConflictScope::Floor => self.set_floor_key(thing.floor, &path, new.as_ref())?,
+                        ConflictScope::Sheet => self.set_sheet_key(&path, new.as_ref(), project)?,
+                    }
+                }
+                Conflict::Version { of, side: own, pair } => {
+                    let rival = self.take_rival(pair)?;
+                    match (if own == side { rival } else { Some((holder, thing.floor)) }, of) {
+                        (None, _) => {}
+                        (Some((_, floor)), ConflictScope::Floor) => self.remove_floor(floor)?,
+                        (Some((key, _)), _) => self.remove_thing(key),
+                    }
+                }
+                Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => self.order_floors(&theirs)?,
+                Conflict::FloorOrder { .. } => {}
+                Conflict::Expect { ours, theirs } => self.resolve_expect(ours, theirs, side)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps both sides' versions of a thing or a floor.
+    pub fn keep_both(&mut self, holder: ThingKey) -> Result<(), Refusal> {
+        let Some(Conflict::Version { pair, .. }) = self.take_conflict(holder)? else {
+            return Err("only one side of this conflict can be kept".to_owned());
+        };
+        self.take_rival(pair).map(drop)
+    }
+
+    /// Takes a thing's last conflict off it. A note that was there only to hold that goes too.
+    fn take_conflict(&mut self, holder: ThingKey) -> Result<Option<Conflict>, Refusal> {
+        let mut taken = None;
+        self.change_thing(holder, |thing| taken = thing.conflicts.pop())?;
+        let is_empty = self.sheet().thing(holder).is_some_and(|thing| *thing == Thing::new(thing.kind, thing.place()));
+        if is_empty && taken.as_ref().is_some_and(|conflict| !conflict.is_about_its_thing()) {
+            self.remove_thing(holder);
+        }
+        Ok(taken)
+    }
+
+    /// Takes the conflict off the other version of a pair, and returns the thing that held it with its floor.
+    fn take_rival(&mut self, pair: u32) -> Result<Option<(ThingKey, FloorKey)>, Refusal> {
+        let is_rival =
+            |conflict: &Conflict| matches!(conflict, Conflict::Version { pair: other, .. } if *other == pair);
+        let found = self.sheet().things.iter().find(|(_, thing)| thing.conflicts.iter().any(is_rival));
+        let Some((key, floor)) = found.map(|(key, thing)| (*key, thing.floor)) else { return Ok(None) };
+        self.change_thing(key, |thing| thing.conflicts.sort_by_key(is_rival))?;
+        self.take_conflict(key)?;
+        Ok(Some((key, floor)))
+    }
+
+    fn resolve_squares(
+        &mut self,
+        holder: ThingKey,
+        note: &Thing,
+        conflict: &Conflict,
+        side: MergeSide,
+        within: Option<Rect>,
+    ) -> Result<(), Refusal> {
+        let is_wanted = |clash: &Clash| within.is_none_or(|area| area.contains(clash.square));
+        if let Some((square, rest)) = Conflict::of_squares(conflict.clashes(note.at).filter(|clash| !is_wanted(clash)))
+        {
+            let rest = rest.on_note(square.on(note.floor));
+            match self.sheet().thing(holder) {
+                Some(_) => _ = self.add_thing(rest)?,
+                None => self.put_thing(holder, rest)?,
+            }
+        }
+        let taken = || conflict.clashes(note.at).filter(is_wanted).map(|it| (it.square, side.pick(it.ours, it.theirs)));
+        let open = taken().filter(|(_, ground)| ground.terrain.is_open());
+        let shift = self.grow_to_hold(note.floor, open.map(|(square, _)| square))?;
+        for (square, ground) in taken() {
+            self.set_ground((square + shift).on(note.floor), ground)?;
+        }
+        Ok(())
+    }
+
+    fn set_thing_key(&mut self, key: ThingKey, path: &[String], new: Option<&Value>) -> Result<(), Refusal> {
+        let (Some(old), Some(name)) = (self.sheet().thing(key).cloned(), path.first()) else { return Ok(()) };
+        let (mut thing, mut table) = (old.clone(), old.to_table());
+        value::set_at(&mut table, path, new);
+        thing.set_key(name, table.get(name), self.sheet().format)?;
+        let renamed = old.id.zip(thing.id.clone()).filter(|(old, new)| old != new);
+        self.put_thing(key, thing)?;
+        renamed.map_or(Ok(()), |(old, new)| self.relink(old.as_str(), &new))
+    }
+
+    fn set_floor_key(&mut self, key: FloorKey, path: &[String], new: Option<&Value>) -> Result<(), Refusal> {
+        let mut sheet = self.sheet().clone();
+        for floor in sheet.floors.iter_mut().filter(|floor| floor.handle == key) {
+            let mut table = floor.to_table();
+            value::set_at(&mut table, path, new);
+            Arc::make_mut(floor).set_table(table)?;
+        }
+        self.apply(Change::Sheet(Box::new(sheet)));
+        Ok(())
+    }
+
+    /// Sets the sheet's name, one of its rules or an unknown key. `project` is the rules that its own must fit over.
+    pub fn set_sheet_key(&mut self, path: &[String], new: Option<&Value>, project: &Rules) -> Result<(), Refusal> {
+        let (mut sheet, mut table) = (self.sheet().clone(), self.sheet().to_table());
+        value::set_at(&mut table, path, new);
+        sheet.set_table(table)?;
+        project.overridden(&sheet.overrides, RuleSource::Sheet).map_err(|error| error.to_string())?;
+        self.apply(Change::Sheet(Box::new(sheet)));
+        Ok(())
+    }
+
+    fn order_floors(&mut self, numbers: &[usize]) -> Result<(), Refusal> {
+        if numbers.len() != self.sheet().floors.len() {
+            return Err("floors have been added or deleted since the merge; take ours, and then move them".to_owned());
+        }
+        let floors = numbers.iter().map(|number| Ok(self.sheet().floor_numbered(*number)?.handle));
+        for (index, floor) in floors.collect::<Result<Vec<_>, Refusal>>()?.into_iter().enumerate() {
+            self.move_floor(floor, index);
+        }
+        Ok(())
+    }
+
+    fn resolve_expect(&mut self, ours: Option<Table>, theirs: Option<Table>, side: MergeSide) -> Result<(), Refusal> {
+        let [ours, theirs] = [ours, theirs].map(|table| table.as_ref().map(Expect::from_table).transpose());
+        let (ours, theirs) = (ours?, theirs?);
+        let held = self.sheet().expects.iter().find(|(_, expect)| Some(*expect) == ours.as_ref());
+        self.put_expect(held.map_or_else(ExpectKey::fresh, |(key, _)| *key), side.pick(ours, theirs));
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+//! Merges tables key by key.
+
+use toml::{Table, Value};
+
+use super::Sides;
+use crate::sheet::{Conflict, ConflictScope, value};
+
+/// The lists of a thing that are sets, to which each side may add and from which each may take.
+const SETS: [&str; 6] = ["opened_by", "opens", "shuts", "toggles", "held_by", "allow"];
+
+/// The merged table, which has our value for each key that is in conflict, and those conflicts.
+pub fn merge(base: &Table, sides: Sides<Table>, of: ConflictScope) -> (Table, Vec<Conflict>) {
+    let mut merger = KeyMerger { of, path: Vec::new(), conflicts: Vec::new() };
+    (merger.table(base, sides.as_ref()), merger.conflicts)
+}
+
+struct KeyMerger {
+    of: ConflictScope,
+    path: Vec<String>,
+    conflicts: Vec<Conflict>,
+}
+
+impl KeyMerger {
+    fn table(&mut self, base: &Table, sides: Sides<&Table>) -> Table {
+        let mut merged = Table::new();
+        for key in sides.ours.keys().chain(sides.theirs.keys().filter(|key| !sides.ours.contains_key(*key))) {
+            self.path.push(key.clone());
+            merged.extend(self.value(base.get(key), sides.map(|side| side.get(key))).map(|value| (key.clone(), value)));
+            self.path.pop();
+        }
+        merged
+    }
+
+    fn value(&mut self, base: Option<&Value>, sides: Sides<Option<&Value>>) -> Option<Value> {
+        if let Some(merged) = sides.merged(&base) {
+            return merged.cloned();
+        }
+        // `4` and `4.0` are one number.
+        let numbers = sides.map(|side| side.and_then(|it| value::number(it).ok()).map(f64::to_bits));
+        if numbers.ours.is_some() && numbers.ours == numbers.theirs {
+            return sides.ours.cloned();
+        }
+        // With no `props` or no `[monster]`, a side has an empty one. With no `[monster.imp]`, it has deleted the imp.
+        let (is_outermost, empty) = (self.path.len() == 1, &Table::new());
+        let tables = sides.map(|side| side.map_or(is_outermost.then_some(empty), Value::as_table));
+        if let Some((ours, theirs)) = tables.ours.zip(tables.theirs) {
+            let merged = self.table(base.and_then(Value::as_table).unwrap_or(empty), Sides { ours, theirs });
+            return (!(merged.is_empty() && is_outermost)).then(|| merged.into());
+        }
+        if is_outermost
+            && self.of == ConflictScope::Thing
+            && SETS.contains(&self.path[0].as_str())
+            && let Some(merged) = merge_sets(items(base), sides.map(items))
+        {
+            return (!merged.is_empty()).then(|| merged.into());
+        }
+        let Sides { ours, theirs } = sides.map(Option::<&Value>::cloned);
+        self.conflicts.push(Conflict::Key { of: self.of, path: self.path.clone(), ours: ours.clone(), theirs });
+        ours
+    }
+}
+
+fn items(list: Option<&Value>) -> &[Value] {
+    list.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// `None` if both sides took the same item out and put different ones in, which is two answers to one question.
+fn merge_sets(base: &[Value], Sides { ours, theirs }: Sides<&[Value]>) -> Option<Vec<Value>> {
+    let is_replaced_twice = base.iter().any(|item| !ours.contains(item) && !theirs.contains(item))
+        && [ours, theirs].iter().all(|side| side.iter().any(|item| !base.contains(item)));
+    let kept = ours.iter().filter(|item| theirs.contains(item) || !base.contains(item));
+    let added = theirs.iter().filter(|item| !base.contains(item) && !ours.contains(item));
+    (!is_replaced_twice).then(|| kept.chain(added).cloned().collect())
+}

@@ -1,0 +1,152 @@
+//! Merges two versions of a sheet that were both made from a third.
+//!
+//! Each side is [paired](Pairing) with the base. Every version is then put into the merged sheet's terms, which are its
+//! floors, its squares and its ids, so that growing and renaming are no longer differences. What is left is merged three
+//! ways: what only one side changed is taken, and what both changed differently is a [`Conflict`]. The result is written
+//! as an edit of our text, with their comments carried into it.
+
+mod expects;
+mod floors;
+mod frames;
+mod keys;
+mod squares;
+mod things;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::compare::Pairing;
+use crate::edit::{Draft, Refusal};
+use crate::sheet::{Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Sheet, SheetFormat, Square, Thing};
+use crate::text::{Baseline, CommentEdits, Owner};
+
+/// One of something for each side.
+#[derive(Debug, Clone, Copy, Default)]
+struct Sides<T> {
+    ours: T,
+    theirs: T,
+}
+
+/// A merge that is under way.
+struct Merger<'a> {
+    base: &'a Sheet,
+    /// From the base to each side.
+    pairings: Sides<Pairing<'a>>,
+    merged: Sheet,
+    /// For each floor of any version, the merged floor that it is, and what to add to its squares.
+    placements: FxHashMap<FloorKey, (FloorKey, Offset)>,
+    /// For each table of the base and of theirs, the merged table that it is.
+    owners: FxHashMap<Owner, Owner>,
+    /// The notes that hold conflicts. They go after all the things.
+    notes: Vec<Thing>,
+    /// The greatest `pair` that a conflict has.
+    last_pair: u32,
+}
+
+/// The bytes of the merged sheet, whose conflicts are written in it. With no `base`, the two were made apart.
+pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline) -> Result<Vec<u8>, Refusal> {
+    let nothing = Baseline::default();
+    let base = base.unwrap_or(&nothing);
+    let format = ours.sheet().format.max(theirs.sheet().format);
+    let [before, our_sheet, their_sheet] = [base, ours, theirs].map(|version| in_format(version.sheet(), format));
+    let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
+    let conflicts =
+        [&our_sheet, &their_sheet].into_iter().flat_map(|it| it.things.values()).flat_map(|it| &it.conflicts);
+    let pairs = conflicts.filter_map(|it| if let Conflict::Version { pair, .. } = it { Some(*pair) } else { None });
+    let mut merger = Merger {
+        base: &before,
+        pairings: Sides {
+            ours: Pairing::between(&before, &our_sheet),
+            theirs: Pairing::between(&before, &their_sheet),
+        },
+        merged: Sheet { format, ..Sheet::default() },
+        placements: FxHashMap::default(),
+        owners: FxHashMap::default(),
+        notes: Vec::new(),
+        last_pair: pairs.max().unwrap_or(0),
+    };
+    merger.merge_floors()?;
+    let names = merger.merge_things()?;
+    let mut conflicts = merger.merge_expects(&names)?;
+    let (table, clashes) = keys::merge(&before.to_table(), merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
+    merger.merged.set_table(table)?;
+    conflicts.extend(clashes);
+    for conflict in conflicts {
+        merger.note_on_floor(merger.merged.floors[0].handle, conflict);
+    }
+    let Merger { mut merged, notes, owners, .. } = merger;
+    for note in notes {
+        merged.push_thing(note);
+    }
+    let comments = CommentEdits::between(base, ours, theirs, |owner| owners.get(&owner).copied().unwrap_or(owner));
+    Ok(ours.write_with_comments(&merged, &comments))
+}
+
+fn in_format(sheet: &Sheet, format: SheetFormat) -> Result<Cow<'_, Sheet>, Refusal> {
+    let mut sheet = Cow::Borrowed(sheet);
+    if sheet.format < format {
+        Draft::build(sheet.to_mut(), |draft| draft.raise_to_format_2())?;
+    }
+    Ok(sheet)
+}
+
+impl<'a> Merger<'a> {
+    fn sheets(&self) -> Sides<&'a Sheet> {
+        Sides { ours: self.pairings.ours.new, theirs: self.pairings.theirs.new }
+    }
+
+    /// Where a place of any version is on the merged sheet. One on a floor that is gone stays as it is.
+    fn place(&self, place: Place) -> Place {
+        self.placements.get(&place.floor).map_or(place, |(floor, by)| (place.square + *by).on(*floor))
+    }
+
+    /// The conflicts that tie each side's version of one thing or floor together.
+    fn versions(&mut self, of: ConflictScope) -> Sides<Conflict> {
+        self.last_pair = self.last_pair.saturating_add(1);
+        Sides::from_fn(|side| Conflict::Version { of, side, pair: self.last_pair })
+    }
+
+    /// Puts a conflict that has no square of its own on one of the floor's first open squares.
+    fn note_on_floor(&mut self, key: FloorKey, conflict: Conflict) {
+        let first =
+            self.merged.floor(key).and_then(|floor| floor.grid.nearest_open(Square::default())).unwrap_or_default();
+        let row = (0..8).map(|x| (first + Offset { x, y: 0 }).on(key));
+        let is_free = |place: &Place| self.notes.iter().rev().take(8).all(|note| note.place() != *place);
+        let place = row.into_iter().find(is_free).unwrap_or(first.on(key));
+        self.notes.push(conflict.on_note(place));
+    }
+}
+
+impl<T> Sides<T> {
+    fn from_fn(mut make: impl FnMut(MergeSide) -> T) -> Self {
+        Self { ours: make(MergeSide::Ours), theirs: make(MergeSide::Theirs) }
+    }
+
+    fn map<U>(self, mut change: impl FnMut(T) -> U) -> Sides<U> {
+        Sides { ours: change(self.ours), theirs: change(self.theirs) }
+    }
+
+    fn as_ref(&self) -> Sides<&T> {
+        Sides { ours: &self.ours, theirs: &self.theirs }
+    }
+}
+
+impl<T: PartialEq> Sides<T> {
+    /// The version that is not `base`, unless both differ from it and from each other.
+    fn merged(self, base: &T) -> Option<T> {
+        match self {
+            Self { ours, theirs } if theirs == *base || theirs == ours => Some(ours),
+            Self { ours, theirs } if ours == *base => Some(theirs),
+            _ => None,
+        }
+    }
+}
+
+impl<T> std::ops::Index<MergeSide> for Sides<T> {
+    type Output = T;
+
+    fn index(&self, side: MergeSide) -> &T {
+        side.pick(&self.ours, &self.theirs)
+    }
+}

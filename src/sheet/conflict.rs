@@ -1,0 +1,174 @@
+//! What a merge could not decide. A conflict is written on a thing, so that it follows growth, moves and undo as the
+//! thing does. One that is about squares, a floor or the sheet stands on a note of its own.
+//!
+//! The sheet itself holds our version, and the conflict holds theirs.
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use super::{Ground, Kind, Length, Offset, Place, Square, Thing, limits};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "about", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Conflict {
+    /// A patch of squares that the two sides drew differently.
+    Squares {
+        runs: Vec<ClashingRun>,
+    },
+    /// A key that the two sides gave different values. `None` is a key that is left out.
+    Key {
+        of: ConflictScope,
+        path: Vec<String>,
+        ours: Option<Value>,
+        theirs: Option<Value>,
+    },
+    /// This thing or floor is whole as one side has it. The other side's version has the same `pair`, unless that
+    /// side deleted it.
+    Version {
+        of: ConflictScope,
+        side: MergeSide,
+        pair: u32,
+    },
+    /// The floors by their numbers in the merged sheet, in the order that their side has them.
+    FloorOrder {
+        theirs: Vec<usize>,
+    },
+    Expect {
+        ours: Option<Table>,
+        theirs: Option<Table>,
+    },
+}
+
+/// What a conflict is in: the thing that holds it, that thing's floor, or the whole sheet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ConflictScope {
+    Thing,
+    Floor,
+    Sheet,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MergeSide {
+    Ours,
+    Theirs,
+}
+
+/// Some squares of one row that clash in the same way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClashingRun {
+    /// From the note's square to the first of them.
+    pub offset: [i16; 2],
+    pub length: u16,
+    pub ours: Ground,
+    pub theirs: Ground,
+}
+
+/// One square of a patch, with the two versions of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Clash {
+    pub square: Square,
+    pub ours: Ground,
+    pub theirs: Ground,
+}
+
+/// A [`Ground`] as a conflict writes it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenGround {
+    square: String,
+    height: f64,
+    ceiling: f64,
+}
+
+impl Conflict {
+    /// The key of a thing that lists its conflicts.
+    pub const KEY: &str = "merge_conflict";
+
+    pub fn read_list(value: &Value) -> Option<Vec<Self>> {
+        value.clone().try_into().ok().filter(|list: &Vec<Self>| !list.is_empty())
+    }
+
+    pub fn write_list(list: &[Self]) -> Option<Value> {
+        (!list.is_empty()).then(|| Value::try_from(list).expect("a conflict is made of TOML's own types"))
+    }
+
+    /// The conflict for some squares in reading order, and the square for its note. `None` if there are no squares.
+    pub fn of_squares(clashes: impl IntoIterator<Item = Clash>) -> Option<(Square, Self)> {
+        let mut clashes = clashes.into_iter().peekable();
+        let (first, mut runs) = (clashes.peek()?.square, Vec::<ClashingRun>::new());
+        for Clash { square, ours, theirs } in clashes {
+            let offset = [square.x - first.x, square.y - first.y].map(|by| by as i16);
+            match runs.last_mut() {
+                Some(run) if run.end() == offset.map(i32::from) && (run.ours, run.theirs) == (ours, theirs) => {
+                    run.length += 1
+                }
+                _ => runs.push(ClashingRun { offset, length: 1, ours, theirs }),
+            }
+        }
+        Some((first, Self::Squares { runs }))
+    }
+
+    /// The squares of a patch whose note is at `note`. Other conflicts have none.
+    pub fn clashes(&self, note: Square) -> impl Iterator<Item = Clash> {
+        let runs = if let Self::Squares { runs } = self { runs.as_slice() } else { &[] };
+        let squares = runs.iter().flat_map(move |&ClashingRun { offset: [x, y], length, ours, theirs }| {
+            let first = note + Offset { x: x.into(), y: y.into() };
+            (0..length.into()).map(move |x| Clash { square: first + Offset { x, y: 0 }, ours, theirs })
+        });
+        squares.take(limits::SIDE.pow(2) as usize)
+    }
+
+    /// Whether it is about the thing that holds it. Otherwise that thing is there only to hold it.
+    pub fn is_about_its_thing(&self) -> bool {
+        matches!(self, Self::Key { of: ConflictScope::Thing, .. } | Self::Version { of: ConflictScope::Thing, .. })
+    }
+
+    /// A note that holds it.
+    pub fn on_note(self, place: Place) -> Thing {
+        Thing { conflicts: vec![self], ..Thing::new(Kind::Note, place) }
+    }
+}
+
+impl ClashingRun {
+    /// The offset of the square after its last.
+    fn end(self) -> [i32; 2] {
+        [i32::from(self.offset[0]) + i32::from(self.length), self.offset[1].into()]
+    }
+}
+
+impl MergeSide {
+    pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
+
+    pub fn name(self) -> &'static str {
+        self.pick("ours", "theirs")
+    }
+
+    pub fn other(self) -> Self {
+        self.pick(Self::Theirs, Self::Ours)
+    }
+
+    pub fn pick<T>(self, ours: T, theirs: T) -> T {
+        if self == Self::Ours { ours } else { theirs }
+    }
+}
+
+impl From<Ground> for WrittenGround {
+    fn from(Ground { terrain, height, ceiling }: Ground) -> Self {
+        Self { square: terrain.name().to_owned(), height: height.in_metres(), ceiling: ceiling.in_metres() }
+    }
+}
+
+impl TryFrom<WrittenGround> for Ground {
+    type Error = String;
+
+    fn try_from(WrittenGround { square, height, ceiling }: WrittenGround) -> Result<Self, String> {
+        Ok(Self {
+            terrain: square.parse()?,
+            height: Length::from_metres(height)?,
+            ceiling: Length::from_metres(ceiling)?,
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Edits that clash, and choosing between them.
+
+use crawlspace::unstable::text;
+
+use super::{HALL, edited, meaning, merged, merged_edits};
+use crate::support::{Folder, editor_on, faults, frame, press, read, run, saved};
+
+fn messages(text: &str) -> Vec<String> {
+    let checked = read(text);
+    checked.faults().filter(|it| it.fault.check.is_merge_conflict()).map(|it| it.message().text).collect()
+}
+
+/// The sides clash in all that they did, so that taking one side gives just that side.
+#[track_caller]
+fn assert_conflict(base: &str, ours: &str, theirs: &str, message: &str) {
+    let result = merged(base, ours, theirs);
+    assert!(
+        matches!(&messages(&result)[..], [first, ..] if first.contains(message)),
+        "{:?}\n{result}",
+        messages(&result)
+    );
+    assert_eq!(meaning(&edited(&result, "resolve ours all")), meaning(ours));
+    assert_eq!(meaning(&edited(&result, "resolve theirs all")), meaning(theirs));
+}
+
+#[test]
+fn each_sort_of_clash_shows_both_versions_and_gives_either_back() {
+    let base = edited(
+        HALL,
+        "goto 3,3 | place chest id=c note={c} | add-floor Loft | select 2,2 3,3 | paint floor | add-floor Roof",
+    );
+    for (ours, theirs, message) in [
+        (
+            "goto 2,2 | height 1",
+            "goto 2,2 | height 2",
+            "2,2: ours is floor at 1.0 m, ceiling 4.0 m; theirs is floor at 2.0 m",
+        ),
+        ("goto 2,2 | paint rock", "goto 2,2 | height 2", "ours is rock; theirs is floor at 2.0 m"),
+        ("goto c | set name=A", "goto c | set name=B", "ours is \"A\"; theirs is \"B\""),
+        ("rename c a", "rename c b", "`id` of the chest `a`"),
+        ("goto c | move 4,4", "goto c | move 5,5", "theirs is the chest `c` at 5,5"),
+        ("goto c | delete", "goto c | set name=B", "ours is deleted"),
+        ("goto 2,2 | place rest id=x", "goto 4,4 | place key id=x", "theirs is the key `x` at 4,4"),
+        ("floor 2 | goto 2,2 | paint water", "floor 2 | delete-floor", "ours is floor 2; theirs is deleted"),
+        ("move-floor 2", "move-floor 3", "the order of the floors"),
+        ("set-floor ceiling=3", "set-floor ceiling=5", "`ceiling` of floor 1"),
+        ("name A", "name B", "`name` of the sheet"),
+    ] {
+        assert_conflict(&base, &edited(&base, ours), &edited(&base, theirs), message);
+    }
+    let rule = |height| format!("{HALL}\n[monster.ogre]\nheight = {height}\n");
+    assert_conflict(
+        &rule(2.8),
+        &rule(2.9),
+        &rule(2.7),
+        "`monster.ogre.height` of the sheet: ours is 2.9; theirs is 2.7",
+    );
+    let claim =
+        |reaches| format!("{HALL}\n[[expect]]\nmonster = \"rat\"\nfrom = \"in\"\nto = \"in\"\nreaches = {reaches}\n");
+    assert_conflict(HALL, &claim(true), &claim(false), "theirs is that rat cannot get");
+    assert_conflict(&claim(true), HALL, &claim(false), "ours is deleted");
+}
+
+#[test]
+fn growth_that_could_be_on_either_side_is_a_conflict_and_no_guess() {
+    let bare = edited(HALL, "goto in | delete");
+    let (wider, chest) = (edited(&bare, "select -1,1 0,6 | paint floor"), edited(&bare, "goto 5,3 | place chest id=c"));
+    assert_conflict(&bare, &wider, &chest, "cannot be lined up");
+    assert!(messages(&merged(&bare, &wider, &edited(&bare, "name Hall"))).is_empty());
+}
+
+#[test]
+fn a_thing_that_may_have_been_replaced_does_not_take_the_other_sides_change() {
+    let base = edited(HALL, "goto 3,3 | place chest id=chest-bbbb");
+    let replaced = edited(&base, "goto 3,3 | delete | place chest id=chest-cccc");
+    assert_conflict(&base, &replaced, &edited(&base, "goto 3,3 | set name=Old"), "both sides changed the chest");
+}
+
+#[test]
+fn one_key_takes_a_square_or_the_whole_patch_wherever_the_floor_has_grown_to() {
+    let result = merged_edits(HALL, "select 2,2 4,3 | height 1", "select 3,2 5,3 | height 2");
+    assert_eq!(
+        faults(&read(&result)).iter().filter(|it| it.starts_with("merge-conflict")).collect::<Vec<_>>(),
+        ["merge-conflict 3,2"]
+    );
+    let mut editor = editor_on(&result);
+    run(&mut editor, "grow west 2 | goto 6,3");
+    let screen = frame(&mut editor, 80, 24).join("\n");
+    assert!(
+        ["ours: floor at 1.0 m", "theirs: floor at 2.0 m", "E takes theirs"].iter().all(|it| screen.contains(it)),
+        "{screen}"
+    );
+    press(&mut editor, "<Ctrl-Y>hE");
+    let wanted = "select 2,2 4,3 | height 1 | select 3,2 5,3 | height 2 | goto 4,3 | height 1 | grow west 2";
+    assert_eq!(meaning(&saved(&editor)), meaning(&edited(HALL, wanted)));
+    press(&mut editor, "uuu");
+    assert_eq!(saved(&editor), result);
+}
+
+#[test]
+fn taking_their_rule_changes_the_checks_at_once_and_undo_changes_them_back() {
+    let rule = |height| format!("{HALL}\n[monster.ogre]\nheight = {height}\n");
+    let mut editor = editor_on(&merged(&rule(2.8), &rule(2.9), &rule(2.7)));
+    let height =
+        |editor: &crawlspace::unstable::editor::Editor| editor.plan().rules().monsters["ogre"].height.in_millimetres();
+    press(&mut editor, "nE");
+    assert_eq!((height(&editor), saved(&editor).trim_end()), (2_700, rule(2.7).trim_end()));
+    press(&mut editor, "u");
+    assert_eq!(height(&editor), 2_900);
+}
+
+#[test]
+fn both_versions_of_a_floor_can_be_kept() {
+    let floor = |terrain| format!("add-floor Cellar | select 2,2 3,3 | paint {terrain}");
+    let kept = edited(&merged_edits(HALL, &floor("water"), &floor("floor")), "next | resolve both");
+    assert_eq!(meaning(&kept), meaning(&edited(HALL, &format!("{} | {}", floor("water"), floor("floor")))));
+}
+
+#[test]
+fn two_sheets_with_no_base_are_two_versions() {
+    let folder = Folder::new();
+    for (name, text) in [("base", ""), ("ours", HALL), ("theirs", &edited(HALL, "goto 2,2 | paint water"))] {
+        folder.write(name, text);
+    }
+    assert_eq!(folder.run(&["merge", "base", "ours", "theirs"]).status, 1);
+    assert_eq!(meaning(&edited(&folder.read("ours"), "resolve theirs all")), meaning(&folder.read("theirs")));
+}
+
+#[test]
+fn gits_markers_are_refused_as_that_wherever_they_stand() {
+    let marked = |ours: &str, theirs: &str| format!("<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> topic\n");
+    for text in [
+        HALL.replacen("#......#\n", &marked("#..~~..#", "#......#"), 1),
+        HALL.replacen("#......#\n", "<<<<<<< HEAD\n", 1),
+        HALL.replace("at = [1, 1]\n", &marked("at = [1, 1]", "at = [2, 2]")),
+        format!("{HALL}note = '''\n{}'''\n", marked("Ours.", "Theirs.")).replace('\n', "\r\n"),
+    ] {
+        let error = text::read(text.clone().into_bytes()).unwrap_err();
+        assert!(error.cause.contains("merge conflict that is not resolved"), "{error}");
+        assert!(text.lines().nth(error.position.line - 1).unwrap().starts_with("<<<<<<<"), "{error}");
+    }
+    assert!(text::read(b"[[floor]]\nmap = '''\n<<<<<<< .\n=======\n>>>>>>> .\n'''".to_vec()).is_ok());
+}

@@ -1,0 +1,293 @@
+//! Seeded pairs of random edit scripts. `MERGE_SEEDS=0..100000` runs more.
+//!
+//! A script is written in the base's terms, so that it can be run on the base or after the other script.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use crawlspace::unstable::edit::SeededRng;
+use crawlspace::unstable::editor::Editor;
+use crawlspace::unstable::sheet::{FloorKey, Square, ThingKey};
+
+use super::{meaning, merged};
+use crate::support::Lines as _;
+use crate::support::{editor_on, saved};
+
+/// Each floor is this many cells each way, and each cell is 6 squares each way and may hold a room.
+const CELLS: (i32, i32) = (3, 2);
+const SIDES: [&str; 4] = ["north", "east", "south", "west"];
+
+#[derive(Debug, Clone)]
+enum Step {
+    /// A command on a rectangle of a floor of the base.
+    Squares(usize, [Square; 2], String),
+    Floor(usize, String),
+    /// A command on a thing of the base.
+    Thing(usize, String),
+    Move(usize, usize, Square),
+    /// Adds a door that waits on a thing of the base, whatever that is called by then.
+    DoorOn(usize, usize, Square, String),
+    AddFloor(String),
+    SwapFloors,
+}
+
+struct Base {
+    text: String,
+    /// The floor and the top left square of each room, which is 4 squares each way.
+    rooms: Vec<(usize, Square)>,
+    /// The room that each thing is in, and whether it is a trigger with an id.
+    things: Vec<(usize, bool)>,
+    floors: usize,
+}
+
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let given = std::env::var("MERGE_SEEDS").ok();
+    given
+        .and_then(|text| text.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap()))
+        .unwrap_or(0..usual)
+}
+
+fn pick<'a>(rng: &mut SeededRng, words: &[&'a str]) -> &'a str {
+    words[rng.below(words.len())]
+}
+
+fn base(rng: &mut SeededRng) -> Base {
+    let (floors, has_storeys) = (1 + rng.below(3), rng.below(3) == 0);
+    let mut base = Base { text: "# The base.\nformat = 1\n".to_owned(), rooms: Vec::new(), things: Vec::new(), floors };
+    for floor in 0..floors {
+        let mut rows = vec![vec![b'#'; 6 * CELLS.0 as usize + 4]; 6 * CELLS.1 as usize + 4];
+        let first_room = base.rooms.len();
+        for cell in 0..CELLS.0 * CELLS.1 {
+            let corner = Square::new(3 + 6 * (cell % CELLS.0), 3 + 6 * (cell / CELLS.0));
+            if cell % 2 == floor as i32 % 2 || rng.below(2) == 0 {
+                base.rooms.push((floor, corner));
+                for index in 0..16 {
+                    rows[(corner.y + index / 4) as usize][(corner.x + index % 4) as usize] = b".....~"[rng.below(6)];
+                }
+            }
+        }
+        let map: String = rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
+        let heading = if has_storeys { format!("storey = {floor}\n") } else { String::new() };
+        write!(base.text, "\n[[floor]]\n{heading}map = '''\n{map}'''\n").unwrap();
+        for (room, (_, corner)) in base.rooms.iter().enumerate().skip(first_room) {
+            let (number, kind) = (base.things.len(), pick(rng, &["chest", "switch", "rest", "key"]));
+            let id = [format!("id = \"t{number}\"\n"), format!("name = \"Thing {number}\"\n")];
+            let has_id = rng.below(3) > 0;
+            let (keys, at) = (&id[usize::from(!has_id)], format!("[{}, {}]", corner.x, corner.y));
+            write!(base.text, "\n# About {number}.\n[[floor.thing]]\nkind = \"{kind}\"\nat = {at}\n{keys}").unwrap();
+            base.things.push((room, has_id && kind != "rest"));
+        }
+    }
+    base
+}
+
+/// One random step for a side, with what it touches. Each value that it writes has `token` in it.
+fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
+    let (room, thing) = (rng.below(base.rooms.len()), rng.below(base.things.len()));
+    let (floor, corner) = base.rooms[room];
+    let mut inside = || Square::new(corner.x + rng.within(0..=3), corner.y + rng.within(1..=3));
+    let (area, spot) = ([inside(), inside()], inside());
+    let [terrain, heights, ceilings] =
+        ["terrain", "heights", "ceilings"].map(|layer| format!("{layer} of room {room}"));
+    let whole_room = vec![terrain.clone(), heights.clone(), ceilings.clone()];
+    let key = |key: &str| vec![format!("{key} of thing {thing}")];
+    match rng.below(19) {
+        0 | 1 => {
+            (Step::Squares(floor, area, format!("paint {}", pick(rng, &["water", "floor", "narrow"]))), vec![terrain])
+        }
+        2 | 3 => (Step::Squares(floor, area, format!("height 1.{token}")), vec![heights]),
+        4 => (Step::Squares(floor, area, format!("ceiling 5.{token}")), vec![ceilings]),
+        5 => (Step::Squares(floor, area, "paint rock".to_owned()), whole_room),
+        6 => {
+            let side = SIDES[rng.below(4)];
+            (Step::Floor(floor, format!("grow {side} {}", rng.within(1..=6))), vec![side.to_owned()])
+        }
+        7 => {
+            // A passage out past the west or the north edge, which grows the floor.
+            let (length, is_west) = (rng.within(1..=4), rng.below(2) == 0);
+            let ends =
+                [1, -length].map(|along| if is_west { Square::new(along, spot.y) } else { Square::new(spot.x, along) });
+            (
+                Step::Squares(floor, ends, "paint floor".to_owned()),
+                vec![if is_west { "west" } else { "north" }.to_owned()],
+            )
+        }
+        8 => (
+            Step::Floor(floor, "crop".to_owned()),
+            SIDES.map(str::to_owned).into_iter().chain(["crop".to_owned()]).collect(),
+        ),
+        9 => (
+            Step::Squares(
+                floor,
+                [spot; 2],
+                format!("place chest id=chest-bb{}{}", 2 + token / 10 % 8, 2 + token % 10 % 8),
+            ),
+            vec![format!("things of room {room}")],
+        ),
+        10 => (Step::Thing(thing, format!("set note=n{token}")), key("note")),
+        11 => (Step::Thing(thing, format!("set props.p{token}={token}")), key(&format!("prop {token}"))),
+        12 if base.things[thing].1 => (Step::Thing(thing, format!("set id=r{token}")), [key("id"), key("at")].concat()),
+        13 if base.things[thing].1 => (
+            Step::DoorOn(thing, floor, spot, format!("d{token}")),
+            [key("links"), vec![format!("things of room {room}")]].concat(),
+        ),
+        14 => (Step::Move(thing, floor, spot), [key("at"), key("id"), vec![format!("things of room {room}")]].concat()),
+        15 => (Step::Thing(thing, "delete".to_owned()), key("*")),
+        16 => (
+            Step::AddFloor(format!("F{token}")),
+            vec!["floors".to_owned(), "crop".to_owned(), "east".to_owned(), "south".to_owned()],
+        ),
+        17 if base.floors > 1 => (Step::SwapFloors, vec!["floors".to_owned()]),
+        _ => (Step::Floor(floor, format!("rename-floor N{token}")), vec![format!("name of floor {floor}")]),
+    }
+}
+
+/// Two scripts. With `are_apart`, they touch different things.
+fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>; 2] {
+    let (mut scripts, mut touched): ([Vec<Step>; 2], [BTreeSet<String>; 2]) = Default::default();
+    for number in 0..rng.within(4..=if are_apart { 12 } else { 24 }) as usize {
+        let (side, token) = (number % 2, 101 + 10 * (number / 8) + number % 8);
+        let (step, touches) = step(rng, base, token);
+        let clashes = |own: &String, other: &String| {
+            let thing = |text: &str| text.split_once(" of thing ").map(|(_, thing)| thing.to_owned());
+            own == other || ((own.starts_with('*') || other.starts_with('*')) && thing(own) == thing(other))
+        };
+        // A thing with no id that is both moved and changed cannot be told from a new one.
+        let is_lost = |own: &String| {
+            let Some((key, thing)) = own.split_once(" of thing ") else { return false };
+            let others = || touched[side].iter().filter(|it| it.ends_with(&format!(" of thing {thing}")));
+            others().any(|it| it.starts_with("at ") || key == "at" || it.starts_with('*'))
+        };
+        if !are_apart
+            || !touches.iter().any(|own| is_lost(own) || touched[1 - side].iter().any(|other| clashes(own, other)))
+        {
+            scripts[side].push(step);
+            touched[side].extend(touches);
+        }
+    }
+    scripts
+}
+
+/// Runs scripts one after the other on the base. A step that has lost its floor or its thing is passed over.
+fn run(base: &Base, scripts: &[&[Step]]) -> String {
+    let mut editor = editor_on(&base.text);
+    let floors: Vec<FloorKey> = editor.sheet().floors.iter().map(|floor| floor.handle).collect();
+    let things: Vec<ThingKey> = editor.sheet().things.keys().copied().collect();
+    let on_floor = |editor: &mut Editor, floor: usize| {
+        editor.open.jump(Square::default().on(floors[floor]));
+        editor.floor().shift_since_read
+    };
+    for step in scripts.iter().copied().flatten() {
+        let lines = match step {
+            Step::Squares(floor, [first, last], command) => {
+                let shift = on_floor(&mut editor, *floor);
+                vec![format!("select {} {}", *first + shift, *last + shift), command.clone()]
+            }
+            Step::Floor(floor, command) => {
+                on_floor(&mut editor, *floor);
+                vec![command.clone()]
+            }
+            Step::Thing(thing, command) => {
+                editor.open.jump_to_thing(things[*thing]).map(|()| command.clone()).into_iter().collect()
+            }
+            Step::Move(thing, floor, to) => {
+                let to = (*to + on_floor(&mut editor, *floor)).on(floors[*floor]);
+                _ = editor
+                    .open
+                    .checked
+                    .edit(|draft| draft.change_thing(things[*thing], |it| (it.floor, it.at) = (to.floor, to.square)));
+                Vec::new()
+            }
+            Step::DoorOn(thing, floor, at, id) => {
+                let at = *at + on_floor(&mut editor, *floor);
+                let trigger = editor.sheet().thing(things[*thing]).and_then(|it| it.id.clone());
+                trigger
+                    .map(|it| vec![format!("goto {at}"), format!("place door id={id} opened_by={it}")])
+                    .unwrap_or_default()
+            }
+            Step::AddFloor(name) => {
+                on_floor(&mut editor, 0);
+                let last = format!("floor {}", editor.sheet().floors.len());
+                let is_tied = editor.floor().heading.storey.is_some();
+                let corner = Square::new(4, 4) + editor.floor().shift_since_read;
+                // A new storey lies over the others. Any other floor is a place of its own.
+                let first = if is_tied { corner } else { Square::new(4, 4) };
+                let room = format!("select {first} {},{}", first.x + 2, first.y + 1);
+                let crop = if is_tied { "back" } else { "crop" };
+                vec![
+                    last,
+                    format!("add-floor {name}"),
+                    room,
+                    "paint water".to_owned(),
+                    "back".to_owned(),
+                    crop.to_owned(),
+                ]
+            }
+            Step::SwapFloors => {
+                on_floor(&mut editor, 0);
+                vec!["move-floor 2".to_owned()]
+            }
+        };
+        editor.open.follow_changes();
+        for line in lines {
+            _ = editor.apply_line(&line);
+        }
+        editor.take_effects();
+    }
+    saved(&editor)
+}
+
+#[test]
+fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
+    for seed in seeds(3_000) {
+        let rng = &mut SeededRng::new(seed);
+        let base = base(rng);
+        let [one, other] = scripts(rng, &base, true);
+        let (first, second) = (run(&base, &[&one]), run(&base, &[&other]));
+        // What a crop takes, and how large a new floor is, depend on what was done before, so either order will do.
+        let in_turn = [run(&base, &[&one, &other]), run(&base, &[&other, &one])].map(|text| meaning(&text));
+        let results = [merged(&base.text, &first, &second), merged(&base.text, &second, &first)];
+        let [forward, backward] = results.each_ref().map(|text| meaning(text));
+        let case = || format!("seed {seed}\n{one:?}\n{other:?}\n{forward}\n\n{}", in_turn[0]);
+        assert!(in_turn.contains(&forward), "{}", case());
+        assert!(forward == backward, "{}\n\n{backward}", case());
+        for number in 0..base.things.len() {
+            assert!(results.iter().all(|text| text.matches(&format!("# About {number}.")).count() == 1), "{}", case());
+        }
+        assert!(merged(&base.text, &first, &base.text) == first, "{}", case());
+        assert!(merged(&base.text, &base.text, &second) == second, "{}", case());
+    }
+}
+
+#[test]
+fn scripts_that_clash_lose_nothing() {
+    let mut conflicted = 0;
+    for seed in seeds(1_500) {
+        let rng = &mut SeededRng::new(seed);
+        let base = base(rng);
+        let scripts = scripts(rng, &base, false);
+        let sides = scripts.each_ref().map(|script| run(&base, &[script]));
+        let result = merged(&base.text, &sides[0], &sides[1]);
+        let mut editor = editor_on(&result);
+        let has_conflicts = editor.open.checked.faults().any(|found| found.fault.check.is_merge_conflict());
+        conflicted += usize::from(has_conflicts);
+        for (side, own) in ["ours", "theirs"].into_iter().zip(&sides) {
+            if has_conflicts {
+                editor
+                    .apply_line(&format!("resolve {side} all"))
+                    .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            }
+            let (own, taken) = (meaning(own), meaning(&saved(&editor)));
+            assert!(!taken.contains("merge_conflict"), "seed {seed}");
+            for token in (101..130).map(|token| token.to_string()) {
+                let count = |text: &str| text.matches(&token).count();
+                assert!(
+                    count(&taken) >= count(&own),
+                    "seed {seed}: {side} lost {token}\n{scripts:?}\n{own}\n\n{taken}"
+                );
+            }
+            _ = editor.apply_line("undo");
+        }
+    }
+    assert!(conflicted > seeds(1_500).count() / 4, "{conflicted}");
+}

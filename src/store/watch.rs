@@ -47,11 +47,13 @@ impl Watcher {
     /// change, for the folders that have appeared since.
     pub fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>, trees: &[PathBuf]) {
         let files: Vec<_> = files.into_iter().flat_map(|file| [absolute(&target_of(&file)), absolute(&file)]).collect();
-        let trees: Vec<_> = trees.iter().filter_map(|tree| tree.canonicalize().ok()).collect();
+        let trees: Vec<_> = trees.iter().filter_map(|tree| dunce::canonicalize(tree).ok()).collect();
         let paths: BTreeSet<_> = files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
         let folders: BTreeSet<_> = files
             .iter()
             .filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir()))
+            // Watching a folder both ways would drop its watch for a moment, and a change could be missed.
+            .filter(|folder| !trees.iter().any(|tree| folder.starts_with(tree)))
             .map(Path::to_owned)
             .collect();
         *self.wanted.lock().unwrap_or_else(PoisonError::into_inner) = WatchedPaths { paths, trees: trees.clone() };

@@ -11,7 +11,7 @@ use super::styler::Styler;
 use crate::checks::{Fault, FaultRef, Location};
 use crate::look::Role;
 use crate::sheet::{Severity, words};
-use crate::store::Opened;
+use crate::store::{self, Opened};
 use crate::text::Position;
 
 /// A fault with the file and the line that it is written on.
@@ -128,6 +128,9 @@ impl LocatedFault<'_> {
 }
 
 /// A GitHub Actions workflow command, escaped so that a sheet's text cannot end it or start another.
+///
+/// GitHub shows only ten annotations of each severity. The rest are seen only in the log, which shows the message
+/// alone, so the message names the place too.
 pub fn write_annotation(
     out: &mut dyn Write,
     level: &str,
@@ -137,7 +140,9 @@ pub fn write_annotation(
     message: &str,
 ) -> io::Result<()> {
     let data = |text: &str| words::printable(text).replace('%', "%25");
-    let file = data(&file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
-    let position = position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
-    writeln!(out, "::{level} file={file}{position},title={title}::{}", data(message))
+    let path = data(&store::path_in_repository(file));
+    let file = path.replace(':', "%3A").replace(',', "%2C");
+    let properties = position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
+    let place = position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+    writeln!(out, "::{level} file={file}{properties},title={title}::{path}{place}: {}", data(message))
 }

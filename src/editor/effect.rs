@@ -47,3 +47,14 @@ pub enum SheetSource {
     Import(PathBuf, ImportOptions),
     Generated(Options),
 }
+
+impl Effect {
+    /// The file that the user named, if any.
+    pub fn path_mut(&mut self) -> Option<&mut PathBuf> {
+        match self {
+            Self::Write { path, .. } | Self::Export { path, .. } => path.as_mut(),
+            Self::Open(SheetSource::File(path) | SheetSource::Import(path, _)) => Some(path),
+            _ => None,
+        }
+    }
+}

@@ -28,7 +28,9 @@ pub fn menu(state: &StateFolder) -> Overlay {
     items.push(MenuItem::running("new", "a new sheet", Command::New));
     items.push(MenuItem::running("generate", "a new dungeon, from a seed", Command::Generate(Pairs(None))));
     for path in store::sheets_under(Path::new("."), DEPTH).unwrap_or_default() {
-        items.push(MenuItem::running(path.to_string_lossy(), "", open(&path)));
+        // A folder here that is called `~` is not the home folder.
+        let literal = if path.starts_with("~") { Path::new(".").join(&path) } else { path.clone() };
+        items.push(MenuItem::running(path.to_string_lossy(), "", open(&literal)));
     }
     Overlay::Menu(Menu::new("Open", items))
 }

@@ -98,8 +98,11 @@ impl Session {
     pub fn perform_effects(&mut self) -> Vec<Request> {
         self.file.keep_undone_recovery(&self.editor.open);
         let mut requests = Vec::new();
-        while let effects @ [_, ..] = self.editor.take_effects().as_slice() {
+        while let effects @ [_, ..] = self.editor.take_effects().as_mut_slice() {
             for effect in effects {
+                if let Some(path) = effect.path_mut() {
+                    *path = store::expand_home(path);
+                }
                 let outcome = self.perform(effect).map(|request| requests.extend(request));
                 self.deliver_replies();
                 self.editor.report(outcome);

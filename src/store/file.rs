@@ -71,6 +71,6 @@ pub(super) fn read_at_most(path: &Path, most: usize) -> Result<Option<Vec<u8>>, 
 /// a symlink it is not followed, because its rules and its siblings come from the folder that it was opened in.
 pub fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = whole.parent().and_then(|folder| folder.canonicalize().ok()).zip(whole.file_name());
+    let resolved = whole.parent().and_then(|folder| dunce::canonicalize(folder).ok()).zip(whole.file_name());
     resolved.map_or(whole.clone(), |(folder, name)| folder.join(name))
 }

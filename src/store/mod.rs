@@ -15,7 +15,8 @@ mod working_folder;
 pub use file::{StoreError, absolute, read, read_if_there};
 pub use open::{Opened, open, open_checked};
 pub use paths::{
-    EXTENSION, is_same_file, paths_starting, sheet_name, sheets_in, sheets_under, sibling_path, with_extension,
+    EXTENSION, expand_home, is_same_file, path_in_repository, paths_starting, sheet_name, sheets_in, sheets_under,
+    sibling_path, with_extension,
 };
 pub use project::Project;
 pub use samples::{SAMPLES, new_sheet};

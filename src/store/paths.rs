@@ -1,8 +1,8 @@
 //! What sheets are called, and where in a folder they are.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
@@ -23,7 +23,7 @@ pub fn sibling_path(sheet: &Path, name: &str) -> PathBuf {
 
 /// Whether two paths lead to one file, which is there.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    dunce::canonicalize(one).is_ok_and(|one| dunce::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 /// `crypt` means `crypt.sheet.toml`, unless there is a file called `crypt`.
@@ -31,14 +31,37 @@ pub fn with_extension(path: &Path) -> PathBuf {
     if path.extension().is_some() || path.exists() { path.to_owned() } else { path.with_extension(&EXTENSION[1..]) }
 }
 
-/// The files and folders whose paths start with `typed`, for completion. A folder ends in a slash.
+/// Replaces a first component of `~` with the user's home folder, as a shell does.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
+/// A file's path from the root of its git repository, with forward slashes. A GitHub checkout that was made without
+/// git has no `.git`, and then its root is `GITHUB_WORKSPACE`. Outside both, the path stays as it was given.
+pub fn path_in_repository(file: &Path) -> String {
+    let whole = absolute(file);
+    let repository = whole.ancestors().skip(1).find(|folder| folder.join(".git").exists());
+    let root = repository.map(Path::to_owned).or_else(|| dunce::canonicalize(env::var_os("GITHUB_WORKSPACE")?).ok());
+    let path = root.and_then(|root| whole.strip_prefix(root).ok()).unwrap_or(file);
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// The files and folders whose paths start with `typed`, for completion. A folder ends in the separator that was typed
+/// last, which on Windows may be a backslash.
 pub fn paths_starting(typed: &str) -> Vec<String> {
-    let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    if typed == "~" {
+        return vec!["~/".to_owned()];
+    }
+    let (folder, start) = typed.split_at(typed.rfind(is_separator).map_or(0, |at| at + 1));
+    let separator = folder.matches(is_separator).next_back().unwrap_or("/");
+    let entries = fs::read_dir(Path::new(".").join(expand_home(Path::new(folder)))).into_iter().flatten().flatten();
     let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())));
     let wanted = named.filter(|(name, _)| name.starts_with(start) && !(start.is_empty() && name.starts_with('.')));
     let mut paths: Vec<_> =
-        wanted.map(|(name, path)| format!("{folder}{name}{}", if path.is_dir() { "/" } else { "" })).collect();
+        wanted.map(|(name, path)| format!("{folder}{name}{}", if path.is_dir() { separator } else { "" })).collect();
     paths.sort();
     paths
 }

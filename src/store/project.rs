@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{StoreError, absolute, read_if_there};
+use super::{StoreError, WorkingFolder, absolute, read_if_there};
 use crate::sheet::{RuleSource, Rules};
 use crate::text::Settings;
 
@@ -22,8 +22,7 @@ impl Project {
     pub fn of(sheet: &Path) -> Result<Self, StoreError> {
         for candidate in Self::candidates(sheet) {
             let Some(bytes) = read_if_there(&candidate)? else { continue };
-            let here = std::env::current_dir().unwrap_or_default();
-            let path = candidate.strip_prefix(here).unwrap_or(&candidate);
+            let path = WorkingFolder::current().shorten(&candidate);
             let settings = Settings::read(bytes).map_err(|error| StoreError::in_text(path, error))?;
             let rules = Rules::built_in().overridden(&settings.table, RuleSource::Project);
             let rules = rules

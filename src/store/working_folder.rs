@@ -12,9 +12,9 @@ use super::absolute;
 pub struct WorkingFolder(PathBuf);
 
 impl WorkingFolder {
-    /// If the folder is already deleted, `PWD` still has its path.
+    /// It is spelled as [`absolute`] spells it, with links resolved. If the folder is already deleted, `PWD` still has its path.
     pub fn current() -> Self {
-        Self(env::current_dir().ok().or_else(|| env::var_os("PWD").map(PathBuf::from)).unwrap_or_default())
+        Self(dunce::canonicalize(".").ok().or_else(|| env::var_os("PWD").map(PathBuf::from)).unwrap_or_default())
     }
 
     /// Moves the process into the folder that has the name now, if there is one.

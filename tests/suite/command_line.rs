@@ -28,7 +28,9 @@ fn check_points_at_the_squares_own_character_in_all_four_formats() {
         ))
     );
     assert!(
-        check("github").out.contains(&format!("::error file=a.sheet.toml,line=6,col=5,title=crawl-step::{message}\n"))
+        check("github").out.contains(&format!(
+            "::error file=a.sheet.toml,line=6,col=5,title=crawl-step::a.sheet.toml:6:5: {message}\n"
+        ))
     );
     let text = check("text");
     assert!(

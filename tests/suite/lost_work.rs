@@ -82,7 +82,7 @@ fn recovered_work_asks_before_it_overwrites_what_it_never_saw() {
 #[test]
 fn work_in_format_1_is_offered_and_saved_only_after_a_question() {
     let folder = Folder::new();
-    let path = folder.sketch("a.sheet.toml", HALL).canonicalize().unwrap();
+    let path = dunce::canonicalize(folder.sketch("a.sheet.toml", HALL)).unwrap();
     let work = sheet_text(&HALL.replace("#...", "#.=="));
     folder.write(".state/crawlspace/recovery/work-1.recovery", format!("crawlspace recovery 1\n{path:?}\n{work}"));
     let mut terminal = Terminal::open(&folder, &["a.sheet.toml"]);

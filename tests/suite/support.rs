@@ -83,8 +83,15 @@ impl Folder {
     }
 
     /// The variables that keep the program out of the real user's folders.
-    pub fn environment(&self) -> [(&'static str, PathBuf); 2] {
-        [("XDG_CONFIG_HOME", self.path(".config")), ("XDG_STATE_HOME", self.path(".state"))]
+    pub fn environment(&self) -> [(&'static str, PathBuf); 5] {
+        [
+            ("HOME", self.root().to_owned()),
+            ("XDG_CONFIG_HOME", self.path(".config")),
+            ("XDG_STATE_HOME", self.path(".state")),
+            // On Windows, which keeps the config and the state in one folder.
+            ("USERPROFILE", self.root().to_owned()),
+            ("APPDATA", self.path(".config")),
+        ]
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {

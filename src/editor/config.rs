@@ -1,6 +1,6 @@
 //! The user's `config.toml`.
 
-use super::Keymap;
+use super::{Keymap, Outcome};
 use crate::sheet::{value, words};
 use crate::text::{ReadError, Settings};
 
@@ -18,17 +18,44 @@ impl Default for Config {
     }
 }
 
+/// What is wrong in a config file, each with the path of its key.
+#[derive(Debug, Default)]
+pub(super) struct Mistakes(Vec<(Vec<String>, String)>);
+
 impl Config {
-    pub fn read(settings: &Settings) -> Result<Self, ReadError> {
-        let mut config = Self { keymap: Keymap::default().rebound(settings)?, ..Self::default() };
+    /// All that can be used of a file, and its mistakes in the order of their lines.
+    pub fn read(settings: &Settings) -> (Self, Vec<ReadError>) {
+        let (mut config, mut mistakes) = (Self::default(), Mistakes::default());
         for (key, value) in &settings.table {
-            let outcome = words::choose("key", key, &["theme", "mouse", "keys"], |key| key).and_then(|key| match key {
-                "theme" => value::text(value).map(|name| config.theme = name.to_owned()),
-                "mouse" => value::truth(value).map(|wanted| config.mouse = wanted),
-                _ => Ok(()),
+            let outcome = words::choose("key", key, &["theme", "mouse", "keys"], |key| key).and_then(|key| {
+                match key {
+                    "theme" => config.theme = value::text(value)?.to_owned(),
+                    "mouse" => config.mouse = value::truth(value)?,
+                    _ => config.keymap.rebind(value, &mut mistakes),
+                }
+                Ok(())
             });
-            outcome.map_err(|cause| settings.error_at(std::slice::from_ref(key), cause))?;
+            mistakes.note(&[key], outcome);
         }
-        Ok(config)
+        (config, mistakes.locate(settings))
+    }
+}
+
+impl Mistakes {
+    /// Keeps the error, or returns the value.
+    pub fn note<T>(&mut self, path: &[&str], outcome: Outcome<T>) -> Option<T> {
+        outcome.map_err(|cause| self.0.push((path.iter().map(|key| (*key).to_owned()).collect(), cause))).ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn locate(self, settings: &Settings) -> Vec<ReadError> {
+        let positions = settings.positions(self.0.iter().map(|(path, _)| path.as_slice()));
+        let mut errors: Vec<_> =
+            positions.into_iter().zip(self.0).map(|(position, (_, cause))| ReadError { position, cause }).collect();
+        errors.sort_by_key(|error| error.position);
+        errors
     }
 }

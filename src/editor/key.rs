@@ -52,6 +52,22 @@ const NAMED: [(Code, &str); 14] = [
     (Code::PageDown, "PageDown"),
 ];
 
+const LAST_FUNCTION_KEY: u8 = 24;
+
+impl Code {
+    /// A character that is pressed with Ctrl. Where a terminal sends one byte for several, they are one key here.
+    pub fn with_ctrl(character: char) -> Self {
+        Self::Char(match character {
+            '2' | '@' => ' ',
+            '4' => '\\',
+            '5' => ']',
+            '6' => '^',
+            '7' | '/' => '_',
+            other => other.to_ascii_lowercase(),
+        })
+    }
+}
+
 impl Key {
     pub const fn plain(code: Code) -> Self {
         Self { code, ctrl: false, alt: false, shift: false }
@@ -70,6 +86,22 @@ impl Key {
     /// Esc, or Ctrl-C.
     pub fn is_cancel(self) -> bool {
         self.code == Code::Esc || (self.ctrl && self.code == Code::Char('c'))
+    }
+
+    /// The key that most terminals report when this one is pressed. Ctrl-I and Tab, for example, are the same byte.
+    pub fn as_reported(self) -> Self {
+        let bare = |code| Self { alt: self.alt, ..Self::plain(code) };
+        match (self.code, self.ctrl) {
+            (Code::Char('i'), true) => bare(Code::Tab),
+            (Code::Char('j' | 'm'), true) => bare(Code::Enter),
+            (Code::Char('[' | '3'), true) => bare(Code::Esc),
+            (Code::Char('?' | '8'), true) => bare(Code::Backspace),
+            (Code::Char('a'..='z' | ' ' | '\\' | ']' | '^' | '_'), true) => Self { shift: false, ..self },
+            (Code::Backspace, true) => Self { ctrl: true, ..bare(Code::Char('h')) },
+            (Code::Char(_) | Code::Enter | Code::Esc | Code::Backspace, _) => bare(self.code),
+            (Code::Tab, _) => Self { ctrl: false, ..self },
+            _ => self,
+        }
     }
 
     pub fn edits_a_word(self) -> bool {
@@ -127,10 +159,16 @@ impl FromStr for Key {
         }
         let function = name.strip_prefix(['f', 'F']).and_then(|number| number.parse().ok());
         key.code = match (name.parse::<char>(), function) {
-            (Ok(letter), _) if key.ctrl => Code::Char(letter.to_ascii_lowercase()),
-            (Ok(letter), _) if std::mem::take(&mut key.shift) => Code::Char(letter.to_ascii_uppercase()),
+            (Ok(sign), _) if key.shift && !sign.is_alphabetic() => {
+                return Err(format!("in place of {}, write the character that it types", words::quoted(text)));
+            }
+            (Ok(character), _) if key.ctrl => Code::with_ctrl(character),
+            (Ok(letter), _) if std::mem::take(&mut key.shift) => {
+                Code::Char(letter.to_uppercase().next().unwrap_or(letter))
+            }
             (Ok(character), _) => Code::Char(character),
-            (_, Some(number)) => Code::Function(number),
+            (_, Some(number @ 1..=LAST_FUNCTION_KEY)) => Code::Function(number),
+            (_, Some(_)) => return Err(format!("the function keys are F1 to F{LAST_FUNCTION_KEY}")),
             _ => words::choose("key", name, &NAMED, |(_, name)| name)?.0,
         };
         Ok(key)

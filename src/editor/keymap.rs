@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::command::ParseError;
+use toml::Value;
+
+use super::config::Mistakes;
 use super::{Command, Key, Outcome};
 use crate::sheet::{value, words};
-use crate::text::{ReadError, Settings};
+use crate::text::Settings;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Keymap {
@@ -18,7 +20,7 @@ pub struct Binding {
     pub keys: Vec<Key>,
     /// As the config file spells it.
     pub line: String,
-    /// A command with a bad argument does not stop the config from loading. Pressing the key says what is wrong.
+    /// A mistyped command keeps its key, so that pressing it says what is wrong and does not run the built-in command.
     pub command: Outcome<Command>,
 }
 
@@ -57,9 +59,11 @@ impl Context {
 }
 
 static BUILT_IN: LazyLock<Keymap> = LazyLock::new(|| {
-    let settings = Settings::read(include_bytes!("default-keys.toml").to_vec());
-    let keymap = settings.and_then(|settings| Keymap { bindings: Vec::new() }.rebound(&settings));
-    keymap.expect("the built-in keys are valid")
+    let settings = Settings::read(include_bytes!("default-keys.toml").to_vec()).expect("the built-in keys are TOML");
+    let (mut keymap, mut mistakes) = (Keymap { bindings: Vec::new() }, Mistakes::default());
+    keymap.rebind(&settings.table["keys"], &mut mistakes);
+    assert!(mistakes.is_empty(), "the built-in keys are valid: {mistakes:?}");
+    keymap
 });
 
 impl Default for Keymap {
@@ -69,40 +73,34 @@ impl Default for Keymap {
 }
 
 impl Keymap {
-    /// This keymap with a file's `[keys.MODE]` tables laid over it. An empty command unbinds a key.
-    pub fn rebound(mut self, settings: &Settings) -> Result<Self, ReadError> {
-        let refuse = |path: &[&String], cause| {
-            let path: Vec<_> = std::iter::once("keys".to_owned()).chain(path.iter().copied().cloned()).collect();
-            settings.error_at(&path, cause)
-        };
-        let modes = settings.table.get("keys").map(value::table).transpose().map_err(|cause| refuse(&[], cause))?;
-        for (mode, table) in modes.into_iter().flatten() {
-            let context =
-                words::choose("mode", mode, &Context::ALL, Context::name).map_err(|cause| refuse(&[mode], cause))?;
-            for (keys, line) in value::table(table).map_err(|cause| refuse(&[mode], cause))? {
-                if ["theme", "mouse"].contains(&keys.as_str()) {
-                    return Err(refuse(&[mode, keys], format!("`{keys}` belongs above the first table")));
-                }
-                value::text(line)
-                    .and_then(|line| self.bind(context, keys, line))
-                    .map_err(|cause| refuse(&[mode, keys], cause))?;
+    /// Lays a file's `[keys.MODE]` tables over this keymap. An empty command unbinds a key.
+    pub(super) fn rebind(&mut self, modes: &Value, mistakes: &mut Mistakes) {
+        for (mode, table) in mistakes.note(&["keys"], value::table(modes)).into_iter().flatten() {
+            let context = words::choose("mode", mode, &Context::ALL, Context::name);
+            let found = context.and_then(|context| Ok((context, value::table(table)?)));
+            let Some((context, table)) = mistakes.note(&["keys", mode], found) else { continue };
+            let mut own = Vec::new();
+            for (keys, line) in table {
+                let outcome = Binding::read(context, keys, line).and_then(|binding| self.bind(binding, &mut own));
+                mistakes.note(&["keys", mode, keys], outcome);
             }
         }
-        Ok(self)
     }
 
-    fn bind(&mut self, context: Context, keys: &str, line: &str) -> Result<(), String> {
-        let keys = Some(Key::sequence(keys)?).filter(|keys| !keys.is_empty()).ok_or("a binding needs a key")?;
-        self.bindings
-            .retain(|old| old.context != context || !(old.keys.starts_with(&keys) || keys.starts_with(&old.keys)));
-        if !line.is_empty() {
-            let command = match line.parse() {
-                Err(ParseError::Line(cause)) => return Err(cause),
-                command => command.map_err(String::from),
-            };
-            self.bindings.push(Binding { context, keys, line: line.to_owned(), command });
+    /// Puts a binding in the place of those that it clashes with, and then says what is wrong with it, if anything.
+    /// `own` holds the bindings that its table has made so far.
+    fn bind(&mut self, binding: Binding, own: &mut Vec<Binding>) -> Outcome {
+        self.bindings.retain(|old| !old.clashes_with(&binding));
+        if binding.line.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        self.bindings.push(binding.clone());
+        let replaced: Vec<_> = own.extract_if(.., |old| old.clashes_with(&binding)).collect();
+        own.push(binding.clone());
+        binding.check()?;
+        replaced
+            .first()
+            .map_or(Ok(()), |old| Err(format!("this replaces your binding of {}", words::quoted(&old.spelled()))))
     }
 
     pub fn look_up(&self, context: Context, keys: &[Key]) -> KeyMatch<'_> {
@@ -129,6 +127,35 @@ impl Keymap {
 }
 
 impl Binding {
+    fn read(context: Context, keys: &str, line: &Value) -> Outcome<Self> {
+        if ["theme", "mouse"].contains(&keys) {
+            return Err(format!("`{keys}` belongs above the first table"));
+        }
+        let keys = Some(Key::sequence(keys)?).filter(|keys| !keys.is_empty()).ok_or("a binding needs a key")?;
+        let line = value::text(line)?;
+        Ok(Self { context, keys, line: line.to_owned(), command: line.parse().map_err(String::from) })
+    }
+
+    /// Says why pressing its keys may not run its command.
+    fn check(&self) -> Outcome {
+        self.command.as_ref()?;
+        if let Some(key) = self.keys.iter().skip(1).find(|key| key.is_cancel()) {
+            return Err(format!("`{key}` cancels the keys before it, so it can only come first"));
+        }
+        match self.keys.iter().find(|key| key.as_reported() != **key) {
+            Some(key) => {
+                let [pressed, reported] = [*key, key.as_reported()].map(|key| words::quoted(&key.to_string()));
+                Err(format!("in most terminals {pressed} arrives as {reported}, so choose another key"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the two are in one table, and the keys of one begin with those of the other.
+    fn clashes_with(&self, other: &Self) -> bool {
+        self.context == other.context && (self.keys.starts_with(&other.keys) || other.keys.starts_with(&self.keys))
+    }
+
     fn runs(&self, command: &Command) -> bool {
         self.command.as_ref() == Ok(command)
     }

@@ -1,6 +1,6 @@
 //! Reads theme files, each of which changes only some of what it inherits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Value;
 use unicode_width::UnicodeWidthChar;
@@ -68,7 +68,8 @@ impl Theme {
         })?;
 
         let [above, below] = marks;
-        let mut theme = Self { depth, styles, glyphs, above, below, shades: Vec::new() };
+        let mut theme =
+            Self { depth, warnings: unused_colours(&files), styles, glyphs, above, below, shades: Vec::new() };
         let surfaces = Terrain::ALL.into_iter().map(Role::terrain).chain([Role::Sky]);
         theme.shades = surfaces.map(|role| theme.shades_of(role, depth)).collect();
         for style in &mut theme.styles {
@@ -156,6 +157,21 @@ fn built_in(name: &str) -> Option<ThemeFile> {
         }
     }
     Some(ThemeFile { label: name.to_owned(), settings })
+}
+
+/// A warning for each file's first colour that no style uses. It changes nothing, so its name is probably mistyped.
+fn unused_colours(files: &[ThemeFile]) -> Vec<ThemeError> {
+    let styles = files.iter().filter_map(|file| file.settings.table.get("style")?.as_table()).flatten();
+    let used: BTreeSet<_> = styles
+        .flat_map(|(_, style)| [style.get("fg"), style.get("bg")])
+        .filter_map(|colour| colour?.as_str())
+        .collect();
+    let first_unused = |file: &ThemeFile| {
+        let name = file.settings.table.get("palette")?.as_table()?.keys().find(|name| !used.contains(name.as_str()))?;
+        let help = words::suggestion(name, used.iter().copied());
+        Some(error_at(file, &["palette", name], format!("no style uses the colour {}{help}", words::quoted(name))))
+    };
+    files.iter().filter_map(first_unused).collect()
 }
 
 fn error_at(file: &ThemeFile, path: &[&str], cause: String) -> ThemeError {

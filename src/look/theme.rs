@@ -1,6 +1,6 @@
 //! A theme with its inheritance and its palette worked out, for one depth of colour.
 
-use super::{Colour, Depth, Glyph, Role, ThemeFile};
+use super::{Colour, Depth, Glyph, Role, ThemeError, ThemeFile};
 use crate::plan::KeyTag;
 use crate::sheet::{Kind, Length, Terrain};
 
@@ -18,6 +18,8 @@ pub(super) const SHADES: i32 = 12;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Theme {
     pub depth: Depth,
+    /// Mistakes in its files that did not stop it from loading.
+    pub warnings: Vec<ThemeError>,
     /// One for each kind of thing, then one for each [`Role`].
     pub(super) styles: Vec<Style>,
     /// One for each kind of thing, then one for each [`Glyph`].

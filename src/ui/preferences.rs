@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::editor::{Config, Editor, Outcome};
 use crate::look::{Theme, ThemeError};
+use crate::sheet::words;
 use crate::store::{StoreError, user};
 use crate::text::Settings;
 
@@ -14,13 +15,14 @@ pub struct Preferences {
     pub files: Vec<PathBuf>,
     /// From `--theme` or `:theme`. It overrides the config's.
     chosen_theme: Option<String>,
-    is_broken: bool,
+    /// What was wrong at the last reading.
+    mistakes: Vec<String>,
 }
 
 impl Preferences {
     pub fn new() -> Self {
         let theme = Theme::built_in("dark", user::colour_depth());
-        Self { config: Config::default(), theme, files: Vec::new(), chosen_theme: None, is_broken: false }
+        Self { config: Config::default(), theme, files: Vec::new(), chosen_theme: None, mistakes: Vec::new() }
     }
 
     pub fn choose_theme(&mut self, name: String) -> Outcome {
@@ -29,32 +31,42 @@ impl Preferences {
         Ok(())
     }
 
-    /// Reads both again, gives the editor its keys, and tells it what is wrong or has been mended.
+    /// Reads both again, gives the editor its keys, and tells it what is newly wrong or has been mended.
     pub fn load(&mut self, editor: &mut Editor) {
-        let path = user::config_path();
+        let (path, mut mistakes) = (user::config_path(), Vec::new());
         self.files = path.iter().cloned().collect();
-        let settings = path.as_deref().map_or(Ok(None), |path| self.read_config(path));
-        let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme).clone();
-        editor.user.themes = user::theme_names();
-        let outcome = match (self.read_theme(&name, &editor.user.themes), settings, path) {
-            (_, Err(error), _) => Err(format!("{error} (until that is mended, none of the file is used)")),
-            (Err(ThemeError::Unknown(cause)), Ok(Some(settings)), Some(path)) if self.chosen_theme.is_none() => {
-                Err(StoreError::in_text(&path, settings.error_at(&["theme".to_owned()], cause)).to_string())
-            }
-            (theme, ..) => theme.map_err(|error| error.to_string()),
-        };
+        let settings = path.as_deref().and_then(|path| self.read_config(path, &mut mistakes));
         editor.user.keymap.clone_from(&self.config.keymap);
-        if std::mem::replace(&mut self.is_broken, outcome.is_err()) && outcome.is_ok() {
-            editor.say("the config and the theme are in force again");
+        editor.user.themes = user::theme_names();
+        let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme).clone();
+        match (self.read_theme(&name, &editor.user.themes), settings, path) {
+            (Ok(()), ..) => mistakes.extend(self.theme.warnings.iter().map(ThemeError::to_string)),
+            (Err(ThemeError::Unknown(cause)), Some(settings), Some(path)) if self.chosen_theme.is_none() => {
+                mistakes.push(StoreError::in_text(&path, settings.error_at(&["theme".to_owned()], cause)).to_string());
+            }
+            (Err(error), ..) => mistakes.push(error.to_string()),
         }
-        editor.report(outcome);
+        if mistakes == self.mistakes {
+            return;
+        }
+        match mistakes.as_slice() {
+            [] => editor.say("the config and the theme are in force again"),
+            [only] => editor.report(Err(only.clone())),
+            [first, rest @ ..] => {
+                editor.report(Err(format!("{first} (and {})", words::count(rest.len(), "more mistake"))))
+            }
+        }
+        self.mistakes = mistakes;
     }
 
-    fn read_config(&mut self, path: &Path) -> Result<Option<Settings>, StoreError> {
-        let settings = user::read_settings(path)?;
-        let config = settings.as_ref().map(Config::read).transpose();
-        self.config = config.map_err(|error| StoreError::in_text(path, error))?.unwrap_or_default();
-        Ok(settings)
+    /// Returns the file, if there is one and it is TOML.
+    fn read_config(&mut self, path: &Path, mistakes: &mut Vec<String>) -> Option<Settings> {
+        let unreadable = |error| mistakes.push(format!("{error} (until that is mended, none of the file is used)"));
+        let settings = user::read_settings(path).map_err(unreadable).ok()?;
+        let (config, errors) = settings.as_ref().map(Config::read).unwrap_or_default();
+        self.config = config;
+        mistakes.extend(errors.into_iter().map(|error| StoreError::in_text(path, error).to_string()));
+        settings
     }
 
     fn read_theme(&mut self, name: &str, names: &[String]) -> Result<(), ThemeError> {

@@ -283,17 +283,14 @@ fn the_command_line_completes_and_remembers() {
 fn keys_can_be_rebound_and_a_bad_binding_names_its_line() {
     let config = |text: &str| Config::read(&Settings::read(text.as_bytes().to_vec()).unwrap());
     let mut editor = editor("#..#");
-    editor.user.keymap = config("[keys.draw]\n\"ctrl-p\" = \"paint water\"\n\"=\" = \"\"").unwrap().keymap;
+    editor.user.keymap = config("[keys.draw]\n\"ctrl-p\" = \"paint water\"\n\"=\" = \"\"").0.keymap;
     press(&mut editor, "<Ctrl-P>l=");
     assert_eq!(map(&editor), "#~.#");
     assert_eq!(
-        config("[keys.draw]\nw = \"piant water\"").unwrap_err().to_string(),
+        config("[keys.draw]\nw = \"piant water\"").1[0].to_string(),
         "2:1: unknown command `piant`; did you mean `paint`?"
     );
-    assert_eq!(
-        config("[keys.draw]\ntheme = 'light'").unwrap_err().to_string(),
-        "2:1: `theme` belongs above the first table"
-    );
+    assert_eq!(config("[keys.draw]\ntheme = 'light'").1[0].to_string(), "2:1: `theme` belongs above the first table");
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn every_theme_keeps_its_text_readable_at_every_depth() {
         .flat_map(|theme| [Depth::None, Depth::Sixteen, Depth::Indexed, Depth::Full].map(|depth| (theme, depth)))
     {
         let theme = Theme::built_in(name, depth);
+        assert_eq!(theme.warnings, []);
         let mut editor = editor_on(sample("tour"));
         press(&mut editor, "n");
         let mut buffer = Buffer::empty(Area::new(0, 0, 160, 45));
@@ -53,6 +54,11 @@ fn a_users_theme_inherits_and_its_mistakes_are_named() {
     assert_eq!([Role::Error, Role::Warning].map(|role| theme.style(role).fg), [Some(Colour::Rgb(1, 2, 3)); 2]);
     assert_eq!(theme.style(Role::Text), Theme::built_in("light", Depth::Full).style(Role::Text));
     assert_eq!(load("[style]\neror = {}").unwrap_err(), "mine.toml:2:1: unknown style `eror`; did you mean `error`?");
+    assert_eq!(load("palette.moss = 'green'\nstyle.water.fg = 'moss'").unwrap().warnings, []);
+    assert_eq!(
+        load("[palette]\nlmap = 'red'").unwrap().warnings[0].to_string(),
+        "mine.toml:2:1: no style uses the colour `lmap`; did you mean `lamp`?"
+    );
     assert!(load("inherits = 'mine'").unwrap_err().contains("inherits from itself"));
     assert!(load("[glyph]\nfloor = '日'").unwrap_err().contains("one column wide"));
 }

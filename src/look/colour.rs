@@ -92,7 +92,8 @@ impl Colour {
         match depth {
             Depth::None => Self::Default,
             Depth::Sixteen => (0..16).min_by_key(distance).map_or(self, Self::Indexed),
-            Depth::Indexed => near_in_256(wanted).min_by_key(distance).map_or(self, Self::Indexed),
+            // Not the first sixteen, which each terminal draws in its own way.
+            Depth::Indexed => (16..=255).min_by_key(distance).map_or(self, Self::Indexed),
             Depth::Full => self,
         }
     }
@@ -118,32 +119,5 @@ impl Colour {
         let (Self::Rgb(r0, g0, b0), Self::Rgb(r1, g1, b1)) = (self, other) else { return self };
         let mix = |from: u8, to: u8| (i32::from(from) + (i32::from(to) - i32::from(from)) * parts / whole) as u8;
         Self::Rgb(mix(r0, r1), mix(g0, g1), mix(b0, b1))
-    }
-}
-
-/// The corners of the cell of the colour cube that a colour lies in, and the two greys nearest to it.
-fn near_in_256(wanted: [u8; 3]) -> impl Iterator<Item = u8> {
-    let [red, green, blue] = wanted.map(|part| (part.saturating_sub(55) / 40).min(4));
-    let corners = (0..8)
-        .map(move |corner| 16 + 36 * (red + (corner >> 2)) + 6 * (green + (corner >> 1 & 1)) + blue + (corner & 1));
-    let grey = (wanted.iter().map(|part| u16::from(*part)).sum::<u16>() / 3).saturating_sub(8) / 10;
-    corners.chain([232 + grey.min(23) as u8, 232 + (grey + 1).min(23) as u8])
-}
-
-impl Depth {
-    /// What the variables `NO_COLOR`, `COLORTERM` and `TERM` say, as `variable` reads them.
-    pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
-        let term = variable("TERM").unwrap_or_default();
-        if variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || term == "dumb" {
-            Self::None
-        } else if variable("COLORTERM").is_some_and(|value| value == "truecolor" || value == "24bit")
-            || variable("WT_SESSION").is_some()
-        {
-            Self::Full
-        } else if term.contains("256") {
-            Self::Indexed
-        } else {
-            Self::Sixteen
-        }
     }
 }

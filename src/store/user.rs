@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+use termprofile::{DetectorSettings, TermProfile};
 
-use super::{StoreError, read_if_there};
+use super::{StoreError, expand_home, read_if_there};
 use crate::look::{BUILT_IN, Depth, Theme, ThemeError, ThemeFile};
 use crate::text::Settings;
 
@@ -29,9 +30,17 @@ pub fn read_settings(path: &Path) -> Result<Option<Settings>, StoreError> {
         .transpose()
 }
 
-/// The colours that the environment says the terminal has.
+/// The colours that the terminal has. `NO_COLOR` and `COLORTERM` are the user's own word, so they come first:
+/// `termprofile` ignores some values of the one, and the other under tmux.
 pub fn colour_depth() -> Depth {
-    Depth::detect(|name| std::env::var(name).ok())
+    match TermProfile::detect(&std::io::stdout(), DetectorSettings::new().enable_tmux_info(false)) {
+        TermProfile::NoTty | TermProfile::NoColor => Depth::None,
+        _ if anstyle_query::no_color() => Depth::None,
+        _ if anstyle_query::truecolor() => Depth::Full,
+        TermProfile::Ansi16 => Depth::Sixteen,
+        TermProfile::Ansi256 => Depth::Indexed,
+        TermProfile::TrueColor => Depth::Full,
+    }
 }
 
 /// Loads a theme by name or by path, given [`theme_names`]. Every file that was looked for is added to `looked_for`,
@@ -49,8 +58,9 @@ pub fn theme(name: &str, depth: Depth, names: &[String], looked_for: &mut Vec<Pa
 /// case is ignored, and `themes/` and `.toml` may be left out.
 fn theme_path(name: &str, names: &[String]) -> Option<PathBuf> {
     let bare = name.strip_suffix(".toml").unwrap_or(name);
-    if bare != name && Path::new(name).exists() {
-        return Some(name.into());
+    let path = expand_home(Path::new(name));
+    if bare != name && path.exists() {
+        return Some(path);
     }
     let bare = bare.strip_prefix("themes/").unwrap_or(bare);
     let spelled = names.iter().filter(|known| known.eq_ignore_ascii_case(bare)).max_by_key(|known| *known == bare);

@@ -224,7 +224,9 @@ impl App {
                 editor.user.recovery_error =
                     cause.map(|cause| format!("a crash would lose your unsaved work, so save often: {cause}"));
             }
-            Event::Suspend => terminal.suspend()?,
+            #[cfg(unix)]
+            Event::Suspend => self.suspend(terminal)?,
+            #[cfg(unix)]
             Event::Resumed => terminal.enter()?,
             Event::CutOff => return Err(io::Error::other("the editor was cut off")),
         }
@@ -232,15 +234,24 @@ impl App {
             match request {
                 Request::Quit => return Ok(false),
                 Request::Redraw => terminal.enter()?,
-                Request::Suspend => terminal.suspend()?,
+                Request::Suspend => self.suspend(terminal)?,
                 Request::Theme(name) => {
-                    let outcome = self.preferences.choose_theme(name);
-                    self.session.editor.report(outcome);
+                    match self.preferences.choose_theme(name) {
+                        Ok(()) => self.preferences.load(&mut self.session.editor),
+                        refusal => self.session.editor.report(refusal),
+                    }
                     self.watch();
                 }
             }
         }
         Ok(true)
+    }
+
+    fn suspend(&mut self, terminal: &mut Terminal) -> io::Result<()> {
+        if !terminal.suspend()? {
+            self.session.editor.report(Err("cannot suspend: there is no shell with job control to return to".into()));
+        }
+        Ok(())
     }
 
     fn run_timers(&mut self, terminal: &mut Terminal) -> io::Result<()> {

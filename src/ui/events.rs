@@ -20,25 +20,16 @@ pub enum Event {
     DiskChanged,
     /// Why the recovery file cannot be written, or that it can again.
     NotKept(Option<StoreError>),
+    #[cfg(unix)]
     Suspend,
+    #[cfg(unix)]
     Resumed,
     /// The terminal has gone, or the process has been told to end.
     CutOff,
 }
 
-/// Starts the thread that waits for the console's input.
 #[cfg(not(unix))]
-pub fn listen(events: &std::sync::mpsc::Sender<Event>) -> std::io::Result<()> {
-    let sender = events.clone();
-    std::thread::Builder::new().name("input".to_owned()).spawn(move || {
-        while let Ok(event) = event::read() {
-            _ = sender.send(Event::Several(translate(event).into_iter().collect()));
-        }
-        _ = sender.send(Event::CutOff);
-    })?;
-    Ok(())
-}
-
+pub use super::console::listen;
 #[cfg(unix)]
 pub use super::unix::listen;
 
@@ -66,6 +57,7 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
         {
             return Some(Key::plain(Code::Char(character)));
         }
+        KeyCode::Char(character) if held(KeyModifiers::CONTROL) => Code::with_ctrl(character),
         KeyCode::Char(character) => Code::Char(character),
         KeyCode::F(number) => Code::Function(number),
         KeyCode::Left => Code::Left,
@@ -83,7 +75,11 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
         KeyCode::PageDown => Code::PageDown,
         _ => return None,
     };
-    let shift = key.code == KeyCode::BackTab || (held(KeyModifiers::SHIFT) && !matches!(code, Code::Char(_)));
+    // Shift is part of a character, except of a letter with Ctrl.
+    let shift = match code {
+        Code::Char(character) => held(KeyModifiers::SHIFT | KeyModifiers::CONTROL) && character.is_alphabetic(),
+        _ => held(KeyModifiers::SHIFT) || key.code == KeyCode::BackTab,
+    };
     Some(Key { code, ctrl: held(KeyModifiers::CONTROL), alt, shift })
 }
 

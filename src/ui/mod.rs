@@ -1,7 +1,10 @@
 //! The terminal: widgets, the layout of callouts, and the event loop. Only this layer names ratatui or crossterm.
 
 mod app;
+mod backend;
 mod background;
+#[cfg(any(not(unix), test))]
+mod console;
 #[cfg(unix)]
 mod decode;
 mod events;

@@ -5,11 +5,12 @@ use std::io::{self, BufWriter, Stdout};
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, style};
-use ratatui::backend::CrosstermBackend;
+
+use super::backend::AnsiBackend;
 
 pub struct Terminal {
     /// Never dropped, because ratatui's drop panics when it cannot report a dead terminal.
-    pub inner: std::mem::ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    pub inner: std::mem::ManuallyDrop<ratatui::Terminal<AnsiBackend<BufWriter<Stdout>>>>,
     mouse: bool,
 }
 
@@ -20,9 +21,7 @@ impl Terminal {
             restore();
             earlier_hook(panic);
         }));
-        // The theme has already decided about colour. Left to `NO_COLOR`, crossterm would reset reverse video too.
-        style::force_color_output(true);
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let backend = AnsiBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
         let mut terminal = Self { inner: std::mem::ManuallyDrop::new(ratatui::Terminal::new(backend)?), mouse };
         terminal.enter()?;
         Ok(terminal)
@@ -45,12 +44,25 @@ impl Terminal {
         if mouse { execute!(io::stdout(), EnableMouseCapture) } else { execute!(io::stdout(), DisableMouseCapture) }
     }
 
-    /// Stops the process until the shell brings it back.
-    pub fn suspend(&mut self) -> io::Result<()> {
+    /// Stops the job until the shell brings it back, and returns whether there is a shell that can.
+    #[cfg(unix)]
+    pub fn suspend(&mut self) -> io::Result<bool> {
+        use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
+
+        // A shell with job control gives each job a process group of its own, apart from the session leader's.
+        if getsid(None)? == getpgrp() {
+            return Ok(false);
+        }
         restore();
-        #[cfg(unix)]
-        signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
-        self.enter()
+        // The whole group, or a script that started the editor would keep the shell waiting. SIGTSTP would not stop
+        // this process, which handles it.
+        kill_current_process_group(Signal::STOP)?;
+        self.enter().map(|()| true)
+    }
+
+    #[cfg(not(unix))]
+    pub fn suspend(&mut self) -> io::Result<bool> {
+        Ok(false)
     }
 }
 

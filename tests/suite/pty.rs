@@ -20,6 +20,8 @@ pub struct Terminal {
     pub pty: Option<(Box<dyn MasterPty>, File)>,
     child: Box<dyn Child>,
     pub parser: vt100::Parser,
+    /// All that the program has sent.
+    pub received: Vec<u8>,
 }
 
 pub fn cells(count: u16) -> std::num::NonZeroU16 {
@@ -56,8 +58,10 @@ impl Terminal {
         command.args(["-c", &format!("{shell}; exec \"$@\""), "sh", BINARY]);
         command.args(arguments);
         command.cwd(folder.root());
+        // Many variables have a say in the depth of colour, such as `CI` and `TMUX`.
+        command.env_clear();
+        command.env("PATH", std::env::var_os("PATH").unwrap());
         command.env("TERM", "xterm-256color");
-        command.env_remove("NO_COLOR");
         for (name, value) in folder.environment() {
             command.env(name, value);
         }
@@ -66,7 +70,12 @@ impl Terminal {
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
         let file =
             unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap().into();
-        Self { pty: Some((pair.master, file)), child, parser: vt100::Parser::new(cells(24), cells(80), 0) }
+        Self {
+            pty: Some((pair.master, file)),
+            child,
+            parser: vt100::Parser::new(cells(24), cells(80), 0),
+            received: Vec::new(),
+        }
     }
 
     pub fn send(&mut self, keys: &str) -> &mut Self {
@@ -81,6 +90,7 @@ impl Terminal {
             && let Ok(count @ 1..) = file.read(&mut bytes)
         {
             self.parser.process(&bytes[..count]);
+            self.received.extend(&bytes[..count]);
         }
         self.parser.screen().rows(0, u16::MAX).collect()
     }

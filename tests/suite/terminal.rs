@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crawlspace::unstable::look::Depth;
 use portable_pty::PtySize;
 
 use crate::pty::{HALL, Terminal, cells, eventually, hall, kept_work};
@@ -80,7 +81,10 @@ fn a_mistake_in_the_config_is_placed_and_its_mending_is_told() {
     terminal.wait_until("the place", shows("config.toml:2:1: there is no theme `mien`; did you mean `mine`?"));
     config("theme = 'Mine.toml'");
     terminal.wait_for("Ω").wait_for("are in force");
-    config("mouse = 'no'");
+    config("mouse = 'no'\ntheme = 'dark'\n[keys.draw]\nw = 'paint watr'\n'Ctrl-]' = 'paint water'");
+    terminal.wait_for_words("config.toml:1:1").wait_for_words("(and 1 more mistake)").wait_to_lose("Ω");
+    terminal.send("l\x1dh").wait_for("@ ~");
+    config("mouse = no");
     terminal.wait_until("what that costs", shows("none of the file is used"));
 }
 
@@ -124,18 +128,91 @@ fn a_closed_terminal_ends_the_editor_and_keeps_the_work() {
 }
 
 #[test]
-fn signals_and_ctrl_z_leave_the_terminal_as_it_was() {
+fn signals_leave_the_terminal_as_it_was() {
     for signal in ["TERM", "HUP"] {
         let (folder, mut terminal) = hall();
-        terminal.send("l=L").wait_for("= =").send("\x1a");
-        assert!(eventually(|| terminal.is_restored()));
-        assert!(eventually(|| {
-            terminal.signal("CONT");
-            terminal.rows().concat().contains("= =")
-        }));
-        terminal.signal(signal);
+        terminal.send("l=L").wait_for("= =").signal(signal);
         terminal.end();
         assert!(terminal.is_restored() && kept_work(&folder).contains("#.=="), "{signal}");
+    }
+}
+
+#[test]
+fn ctrl_z_returns_to_the_shell_even_from_a_script() {
+    for job in [r#""$@""#, r#"sh -c '"$@"; exit $?' script "$@""#] {
+        let folder = Folder::new();
+        folder.sketch("a.sheet.toml", HALL);
+        let shell = format!("set -m; {job}; echo back in the shell; read line; fg; exit $?");
+        let mut terminal = Terminal::open_after(&folder, &shell, &["a.sheet.toml"]);
+        assert!(terminal.send("l=L").wait_for("= =").send("\x1a").wait_for("back in the shell").is_restored());
+        assert_eq!(terminal.send("\r").wait_for("= =").send(":wq\r").end(), 0);
+        assert!(folder.read("a.sheet.toml").contains("#.=="));
+    }
+}
+
+#[test]
+fn ctrl_z_is_refused_where_no_shell_could_resume_the_editor() {
+    let (_folder, mut terminal) = hall();
+    assert_eq!(terminal.send("\x1a").wait_for("cannot suspend").send("q").end(), 0);
+}
+
+#[test]
+fn control_keys_fire_under_each_of_their_names() {
+    let names = [("\\", 0x1c), ("]", 0x1d), ("5", 0x1d), ("^", 0x1e), ("_", 0x1f), ("/", 0x1f), ("@", 0), ("Space", 0)];
+    let sequences = names.map(|(name, byte)| (name, char::from(byte).to_string()));
+    for (name, sent) in sequences.into_iter().chain([("Shift-P", "\x1b[112;6u".to_owned())]) {
+        let folder = Folder::new();
+        folder.sketch("a.sheet.toml", HALL);
+        folder.write(".config/crawlspace/config.toml", format!("keys.draw.'Ctrl-{name}' = 'paint water'"));
+        Terminal::start(&folder, ":", &["a.sheet.toml"]).wait_for("no faults").send(&format!("l{sent}:wq\r")).end();
+        assert!(folder.read("a.sheet.toml").contains("#.~."), "{name}");
+    }
+}
+
+#[test]
+fn a_tilde_is_the_home_folder_wherever_a_file_is_named() {
+    let folder = Folder::new();
+    folder.sketch("work/a.sheet.toml", HALL);
+    folder.sketch("levels/pool.sheet.toml", "#.~~#");
+    folder.write("map.txt", "######\n#@...#\n######\n");
+    folder.write("mine.toml", "[glyph]\nstart = 'Ω'\n[palette]\nlmap = 'red'");
+    let mut terminal = Terminal::open_after(&folder, "cd work", &["a.sheet.toml"]);
+    terminal.send(":theme ~/mine.toml\r").wait_for("Ω").wait_for_words("no style uses the colour `lmap`");
+    terminal.send(":export svg ~/a.svg\r:w ~/copy\r:e ~/lev\t").wait_for("~/levels/");
+    terminal.send("p\t\r").wait_for("~ ~");
+    assert_eq!(
+        terminal.send(":import ~/map.txt\r").wait_for("map.sheet.toml").send("\x1b").wait_for("Ω").send(":q!\r").end(),
+        0
+    );
+    assert!(folder.read("a.svg").contains("<svg") && folder.read("copy.sheet.toml").contains("#..........#"));
+    assert!(!folder.path("work/~").exists());
+}
+
+#[test]
+fn each_terminal_is_sent_only_the_colours_that_it_has() {
+    for (variables, wanted) in [
+        ("TERM=xterm", Depth::Sixteen),
+        ("TERM=linux", Depth::Sixteen),
+        ("TERM=xterm-256color", Depth::Indexed),
+        ("TERM=tmux-256color", Depth::Indexed),
+        ("TERM=tmux-256color COLORTERM=truecolor", Depth::Full),
+        ("TERM=xterm-kitty", Depth::Full),
+        ("TERM=alacritty", Depth::Full),
+        ("TERM=alacritty NO_COLOR=please", Depth::None),
+        ("TERM=dumb", Depth::None),
+    ] {
+        let folder = Folder::new();
+        let mut terminal = Terminal::open_after(&folder, &format!("export {variables}"), &[]);
+        terminal.wait_for("tallow-locker");
+        let sent = String::from_utf8_lossy(&terminal.received);
+        let sequences = sent.split("\x1b[").filter_map(|rest| rest.split_once('m'));
+        let depths = sequences.map(|(codes, _)| match codes.split(';').collect::<Vec<_>>()[..] {
+            ["38" | "48", "2", ..] => Depth::Full,
+            ["38" | "48", "5", ..] => Depth::Indexed,
+            [code] if matches!(code.parse(), Ok(30..=37 | 40..=47 | 90..=97 | 100..=107)) => Depth::Sixteen,
+            _ => Depth::None,
+        });
+        assert_eq!(depths.max(), Some(wanted), "{variables}");
     }
 }
 

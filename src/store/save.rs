@@ -134,6 +134,7 @@ fn holds(path: &Path, expected: Expected) -> io::Result<bool> {
     }
 }
 
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn has_hard_links(file: &Metadata) -> bool {
     cfg_select! {
         unix => std::os::unix::fs::MetadataExt::nlink(file) > 1,

@@ -3,6 +3,7 @@
 //! `cargo bench -- editing` runs only the parts whose names hold that word.
 
 mod checking;
+#[cfg(unix)]
 mod editing;
 mod heap;
 #[path = "../suite/models.rs"]
@@ -11,7 +12,9 @@ mod projects;
 #[path = "../suite/puzzles.rs"]
 mod puzzles;
 mod searching;
+#[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
 mod walking;
 
 use std::time::{Duration, Instant};
@@ -25,8 +28,10 @@ fn main() {
         return;
     }
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); _] = [
+        #[cfg(unix)]
         ("walking", walking::run),
+        #[cfg(unix)]
         ("editing", editing::run),
         ("heap", heap::run),
         ("checking", checking::run),

@@ -33,6 +33,7 @@ impl Terminal {
         command.cwd(folder);
         command.env("COLORTERM", "truecolor");
         command.env("XDG_CONFIG_HOME", folder.join(".config"));
+        command.env("APPDATA", folder.join(".config"));
         command.env("XDG_STATE_HOME", folder.join(".state"));
         command.env_remove("NO_COLOR");
         let child = pair.slave.spawn_command(command).unwrap();

@@ -7,7 +7,7 @@ use crawlspace::unstable::session::{Request, Session};
 
 use crawlspace::unstable::store::recovery::StateFolder;
 
-use crate::support::{Folder, faults, map, press, read, sample};
+use crate::support::{Folder, faults, map, press, read};
 
 const HALL: &str = "#....#\nstart 1,0";
 
@@ -47,13 +47,13 @@ fn a_save_that_fails_says_so_and_keeps_the_work() {
 #[test]
 fn a_full_disk_or_a_crash_in_mid_save_leaves_the_old_file_whole() {
     let folder = Folder::new();
-    folder.write("a.sheet.toml", sample("coil-works"));
+    folder.write("a.sheet.toml", crate::support::sample("coil-works"));
     let full = folder.run_after("trap '' XFSZ; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
     assert_eq!((full.status, full.err.trim()), (2, "error: a.sheet.toml: cannot save: file too large"));
     assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 1);
     let killed = folder.run_after("ulimit -c 0; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
     assert_eq!(killed.status, -1);
-    assert_eq!(folder.read("a.sheet.toml"), sample("coil-works"));
+    assert_eq!(folder.read("a.sheet.toml"), crate::support::sample("coil-works"));
 }
 
 /// Root may write anywhere, but nobody can make a file in `/proc`.

@@ -6,6 +6,7 @@ mod architecture;
 mod causes;
 mod checks;
 mod command_line;
+mod config;
 mod digging;
 mod drawing;
 mod exchange;
@@ -29,10 +30,12 @@ mod models;
 mod monsters;
 mod movement;
 mod oracle;
+mod paths;
 mod play;
 mod properties;
 #[cfg(unix)]
 mod pty;
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "some are only for `mechanisms`"))]
 mod puzzles;
 mod random_input;
 mod reading;

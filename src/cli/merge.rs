@@ -55,21 +55,14 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
         || both(|| read(&ours, &args.ours, "our version"), || read(&theirs, &args.theirs, "their version")),
     );
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
-    let write = |bytes: &[u8]| {
-        let expected = if args.output.is_some() { Expected::Anything } else { Expected::Bytes(&ours) };
-        store::save(target, bytes, expected).map_err(StoreError::from)
-    };
-    if ours == base || theirs == base || ours == theirs {
-        write(if ours == base { &theirs } else { &ours })?;
-        return Ok(ExitStatus::Done);
-    }
     let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
     let merged = merge(before.as_ref(), &our_sheet, &their_sheet).map_err(|cause| refused(&cause))?;
     let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
     }
-    write(&merged)?;
+    let expected = if args.output.is_some() { Expected::Anything } else { Expected::Bytes(&ours) };
+    store::save(target, &merged, expected).map_err(StoreError::from)?;
     let status = match opened {
         Ok(opened) => review(opened, [ours, theirs]),
         Err(error) => {

@@ -91,7 +91,8 @@ impl<'a> Merger<'a> {
                 |side: MergeSide| pairs[side].is_some_and(|pair: FloorPair| pair.is_sure) || is_untouched(side.other());
             match sides {
                 Sides { ours: Some((ours, our_offset)), theirs: Some((theirs, their_offset)) }
-                    if MergeSide::BOTH.into_iter().all(lines_up) || (our_offset == their_offset && have_same_squares(ours, theirs)) =>
+                    if MergeSide::BOTH.into_iter().all(lines_up)
+                        || (our_offset == their_offset && have_same_squares(ours, theirs)) =>
                 {
                     floors.push(MergedFloor { base: Some(base), sides, frame: base.bounds(), version: None });
                     continue;

@@ -48,6 +48,11 @@ struct Merger<'a> {
 pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline) -> Result<Vec<u8>, Refusal> {
     let nothing = Baseline::default();
     let base = base.unwrap_or(&nothing);
+    for (idle, busy) in [(theirs, ours), (ours, theirs)] {
+        if idle.is_same_file(base) || idle.is_same_file(busy) {
+            return Ok(busy.write(busy.sheet()));
+        }
+    }
     let format = ours.sheet().format.max(theirs.sheet().format);
     let [before, our_sheet, their_sheet] = [base, ours, theirs].map(|version| in_format(version.sheet(), format));
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);

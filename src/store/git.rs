@@ -56,7 +56,7 @@ impl Repository {
         let up =
             git(&folder, &[&"rev-parse", &"--show-cdup"], None, b"").map_err(|cause| StoreError::new(path, cause))?;
         let levels = String::from_utf8_lossy(&up).matches("..").count();
-        let folder = folder.canonicalize().unwrap_or(folder);
+        let folder = dunce::canonicalize(&folder).unwrap_or(folder);
         Ok(Self { root: folder.ancestors().nth(levels).unwrap_or(&folder).to_owned() })
     }
 
@@ -105,7 +105,8 @@ impl Repository {
 impl Checkout {
     /// Where the commit's version of a file or a folder of the repository is, if the commit has it.
     pub fn path_of(&self, path: &Path) -> PathBuf {
-        let whole = if path.is_dir() { path.canonicalize().unwrap_or_else(|_| absolute(path)) } else { absolute(path) };
+        let whole =
+            if path.is_dir() { dunce::canonicalize(path).unwrap_or_else(|_| absolute(path)) } else { absolute(path) };
         self.folder.path().join("tree").join(whole.strip_prefix(&self.root).unwrap_or(Path::new("")))
     }
 }

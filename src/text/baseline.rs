@@ -71,6 +71,11 @@ impl Baseline {
         &self.sheet
     }
 
+    /// Whether the two were read from the same bytes.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.encoding == other.encoding && self.text == other.text
+    }
+
     /// About how many bytes of memory it takes, without its sheet.
     pub fn footprint(&self) -> usize {
         self.text.capacity() + (self.blocks.capacity() + self.tables.capacity() + self.keys.capacity()) * 40

@@ -98,7 +98,7 @@ impl CommentEdits {
 
 fn comments_in(block: &str, owner: Owner, is_first: bool) -> Vec<Comment> {
     let mut found: Vec<Comment> = Vec::new();
-    
+
     let mut lines = outline::keyed_statements(block, owner.header().len());
     let mut line = None;
     for range in block.contains('#').then(|| outline::comments(block)).into_iter().flatten() {

@@ -6,6 +6,7 @@ mod checking;
 #[cfg(unix)]
 mod editing;
 mod heap;
+mod merging;
 #[path = "../suite/models.rs"]
 mod models;
 mod projects;
@@ -36,6 +37,7 @@ fn main() {
         ("heap", heap::run),
         ("checking", checking::run),
         ("projects", projects::run),
+        ("merging", merging::run),
         ("searching", searching::run),
         ("mechanisms", searching::run_mechanisms),
     ];

@@ -26,8 +26,8 @@ impl Printer for JsonPrinter {
         let mut lists: [Vec<Value>; 5] = Default::default();
         let status = match report {
             SheetReport::Deleted => "deleted",
-            SheetReport::Added(new) => {
-                lists[1] = new.checked.faults().map(fault).collect();
+            SheetReport::Added(_, faults) => {
+                lists[1] = faults.iter().copied().map(fault).collect();
                 "added"
             }
             SheetReport::Compared { new, is_edited, differences, consequences } => {

@@ -11,10 +11,11 @@ use anyhow::{Result, anyhow, bail};
 
 use super::ExitStatus;
 use super::output::{self, OutputFormat};
+use crate::checks::FaultRef;
 use crate::compare::{Consequences, Difference};
 use crate::store::git::Repository;
 use crate::store::{self, Opened};
-use sheets::{Comparison, VersionPaths};
+use sheets::{Comparison, Reporter, VersionPaths};
 
 /// Say what has changed between two sheets or two folders, and what follows from that
 #[derive(clap::Args)]
@@ -87,7 +88,7 @@ pub fn run_for_git(GitDiffArgs { words }: &GitDiffArgs) -> Result<ExitStatus> {
         Ok(Some(Opened::from_bytes_with_play_checks(path, store::read(Path::new(file))?)?))
     };
     match open(1).and_then(|old| Ok((old, open(4)?))) {
-        Ok((old, new)) => sheets::compare(path, old.as_ref(), new.as_ref(), true, &mut printer),
+        Ok((old, new)) => Reporter::new(&mut printer).compare(path, old.as_ref(), new.as_ref(), true),
         Err(error) => {
             return output::print_line(format_args!("{}: {error}", path.display())).map(|()| ExitStatus::Done);
         }
@@ -98,7 +99,7 @@ pub fn run_for_git(GitDiffArgs { words }: &GitDiffArgs) -> Result<ExitStatus> {
 
 /// What has happened to one sheet.
 enum SheetReport<'a> {
-    Added(&'a Opened),
+    Added(&'a Opened, &'a [FaultRef<'a>]),
     Deleted,
     Compared { new: &'a Opened, is_edited: bool, differences: &'a [Difference], consequences: &'a Consequences<'a> },
 }

@@ -51,9 +51,9 @@ impl Comparison {
 
     /// A sheet that cannot be read is named, and does not stop the rest.
     pub fn run(&self, printer: &mut dyn Printer) -> ExitStatus {
-        let (mut status, mut siblings, mut rules_seen) = (ExitStatus::Done, SiblingCache::default(), BTreeSet::new());
+        let (mut status, mut reporter) = (ExitStatus::Done, Reporter::new(printer));
         for paths in &self.sheets {
-            if let Err(error) = compare_files(paths, &mut siblings, &mut rules_seen, printer) {
+            if let Err(error) = reporter.compare_files(paths) {
                 output::print_error(format_args!("error: {error}"));
                 status = ExitStatus::Refused;
             }
@@ -62,51 +62,72 @@ impl Comparison {
     }
 }
 
-fn compare_files(
-    paths: &VersionPaths,
-    siblings: &mut SiblingCache,
-    rules_seen: &mut BTreeSet<[Option<PathBuf>; 2]>,
-    printer: &mut dyn Printer,
-) -> Result<(), StoreError> {
-    let as_known = |error: StoreError| match &paths.revision {
-        Some(revision) => {
-            let file = paths.new.with_file_name(error.path.file_name().unwrap_or_default());
-            StoreError { path: format!("{revision}:{}", file.display()).into(), ..error }
-        }
-        None => error,
-    };
-    let (old_bytes, new_bytes) =
-        (store::read_if_there(&paths.old).map_err(as_known)?, store::read_if_there(&paths.new)?);
-    let is_edited = old_bytes != new_bytes;
-    let mut old = old_bytes.map(|bytes| Opened::from_bytes(&paths.old, bytes)).transpose().map_err(as_known)?;
-    let mut new = new_bytes.map(|bytes| Opened::from_bytes(&paths.new, bytes)).transpose()?;
-    if let Some((old, new)) = old.as_ref().zip(new.as_ref()) {
-        let files = [old, new].map(|version| version.project.file.as_ref());
-        let [before, after] = files.map(|file| file.map(|(_, settings)| settings.table.clone()).unwrap_or_default());
-        if before != after && rules_seen.insert(files.map(|file| file.map(|(path, _)| path.clone()))) {
-            let file = files[1].map_or(Path::new(Project::FILE_NAME), |(path, _)| path);
-            printer.rules(file, &rule_differences(&before, &after));
-        }
-        if !is_edited && before == after && Siblings::named_by(new.checked.sheet()).is_empty() {
-            return Ok(());
-        }
-    }
-    for opened in [&mut old, &mut new].into_iter().flatten() {
-        siblings.finish_checks(&opened.path, &mut opened.checked);
-    }
-    compare(&paths.new, old.as_ref(), new.as_ref(), is_edited, printer);
-    Ok(())
+/// Hands each pair of sheets to a printer. What is about a rules file is said once, however many sheets share it.
+pub struct Reporter<'a> {
+    printer: &'a mut dyn Printer,
+    siblings: SiblingCache,
+    rules_seen: BTreeSet<[Option<PathBuf>; 2]>,
+    rule_faults_seen: BTreeSet<String>,
 }
 
-/// Both versions have had their checks run.
-pub fn compare(file: &Path, old: Option<&Opened>, new: Option<&Opened>, is_edited: bool, printer: &mut dyn Printer) {
-    let (Some(old), Some(new)) = (old, new) else {
-        return printer.sheet(file, &new.map_or(SheetReport::Deleted, SheetReport::Added));
-    };
-    let pairing = Pairing::between(old.checked.sheet(), new.checked.sheet());
-    let differences = &differences(old.checked.plan(), new.checked.plan(), &pairing);
-    let consequences = &Consequences::of(&old.checked, &new.checked, &pairing);
-    if is_edited || !consequences.is_empty() {
-        printer.sheet(file, &SheetReport::Compared { new, is_edited, differences, consequences });
+impl<'a> Reporter<'a> {
+    pub fn new(printer: &'a mut dyn Printer) -> Self {
+        Self {
+            printer,
+            siblings: SiblingCache::default(),
+            rules_seen: BTreeSet::new(),
+            rule_faults_seen: BTreeSet::new(),
+        }
+    }
+
+    fn compare_files(&mut self, paths: &VersionPaths) -> Result<(), StoreError> {
+        let as_known = |error: StoreError| match &paths.revision {
+            Some(revision) => {
+                let file = paths.new.with_file_name(error.path.file_name().unwrap_or_default());
+                StoreError { path: format!("{revision}:{}", file.display()).into(), ..error }
+            }
+            None => error,
+        };
+        let (old_bytes, new_bytes) =
+            (store::read_if_there(&paths.old).map_err(as_known)?, store::read_if_there(&paths.new)?);
+        let is_edited = old_bytes != new_bytes;
+        let mut old = old_bytes.map(|bytes| Opened::from_bytes(&paths.old, bytes)).transpose().map_err(as_known)?;
+        let mut new = new_bytes.map(|bytes| Opened::from_bytes(&paths.new, bytes)).transpose()?;
+        if let Some((old, new)) = old.as_ref().zip(new.as_ref()) {
+            let files = [old, new].map(|version| version.project.file.as_ref());
+            let [before, after] =
+                files.map(|file| file.map(|(_, settings)| settings.table.clone()).unwrap_or_default());
+            if before != after && self.rules_seen.insert(files.map(|file| file.map(|(path, _)| path.clone()))) {
+                let file = files[1].map_or(Path::new(Project::FILE_NAME), |(path, _)| path);
+                self.printer.rules(file, &rule_differences(&before, &after));
+            }
+            if !is_edited && before == after && Siblings::named_by(new.checked.sheet()).is_empty() {
+                return Ok(());
+            }
+        }
+        for opened in [&mut old, &mut new].into_iter().flatten() {
+            self.siblings.finish_checks(&opened.path, &mut opened.checked);
+        }
+        self.compare(&paths.new, old.as_ref(), new.as_ref(), is_edited);
+        Ok(())
+    }
+
+    /// Both versions have had their checks run.
+    pub fn compare(&mut self, file: &Path, old: Option<&Opened>, new: Option<&Opened>, is_edited: bool) {
+        let Some(new) = new else { return self.printer.sheet(file, &SheetReport::Deleted) };
+        let Some(old) = old else {
+            let faults: Vec<_> = new.checked.faults().filter(|found| !found.is_in_project()).collect();
+            return self.printer.sheet(file, &SheetReport::Added(new, &faults));
+        };
+        let pairing = Pairing::between(old.checked.sheet(), new.checked.sheet());
+        let differences = &differences(old.checked.plan(), new.checked.plan(), &pairing);
+        let mut consequences = Consequences::of(&old.checked, &new.checked, &pairing);
+        for faults in [&mut consequences.new_faults, &mut consequences.gone_faults] {
+            faults.retain(|found| !found.is_in_project() || self.rule_faults_seen.insert(found.message().text));
+        }
+        if is_edited || !consequences.is_empty() {
+            self.printer
+                .sheet(file, &SheetReport::Compared { new, is_edited, differences, consequences: &consequences });
+        }
     }
 }

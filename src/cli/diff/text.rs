@@ -137,8 +137,8 @@ impl Printer for TextPrinter {
     fn sheet(&mut self, file: &Path, report: &SheetReport) {
         match report {
             SheetReport::Deleted => self.edited.push(self.heading(file, " deleted")),
-            SheetReport::Added(new) => {
-                let (sheet, mut faults) = (new.checked.sheet(), new.checked.faults().collect::<Vec<_>>());
+            SheetReport::Added(new, faults) => {
+                let (sheet, mut faults) = (new.checked.sheet(), faults.to_vec());
                 faults.retain(|found| found.fault.severity != Severity::Info);
                 let (floors, things) =
                     (words::count(sheet.floors.len(), "floor"), words::count(sheet.things.len(), "thing"));

@@ -256,6 +256,9 @@ fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
         }
         assert!(merged(&base.text, &first, &base.text) == first, "{}", case());
         assert!(merged(&base.text, &base.text, &second) == second, "{}", case());
+        // The same, where the idle side is not the very file, so that all of the other's work must be carried over.
+        let idle = format!("{}# Idle.\n", base.text);
+        assert!(meaning(&merged(&base.text, &idle, &second)) == meaning(&second), "{}", case());
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::importing::{LegendEntry, Loader, ReadRelative, SheetBuilder, decode};
+use super::importing::{LegendEntry, Loader, MapFolder, SheetBuilder, decode};
 use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
 use crate::sheet::words;
 use crate::store::{self, StoreError};
@@ -12,20 +12,13 @@ use crate::store::{self, StoreError};
 ///
 /// An error names the file and the cause, and is safe to print.
 pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, StoreError> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let read_relative = |relative: &Path| match folder.join(relative) {
-        // A map could name a pipe or a device, and reading one might never end.
-        path if path.exists() && !path.is_file() => Err("it is not a file".to_owned()),
-        path => read(&path),
-    };
-    let imported = read(path).and_then(|bytes| convert(bytes, path, &read_relative, options));
+    let imported = convert(store::read(path)?, MapFolder { map: Some(path) }, options);
     imported.map_err(|cause| StoreError::new(path, words::printable(&cause)))
 }
 
 /// As [`import`], but with no disk: a map that needs another file is refused.
 pub fn import_bytes(bytes: Vec<u8>, options: &ImportOptions) -> Result<Imported, String> {
-    let read_relative = |_: &Path| Err("this map has no folder".to_owned());
-    convert(bytes, Path::new(""), &read_relative, options).map_err(|cause| words::printable(&cause).into_owned())
+    convert(bytes, MapFolder { map: None }, options).map_err(|cause| words::printable(&cause).into_owned())
 }
 
 /// By default, the format is detected and the rest is guessed.
@@ -109,20 +102,11 @@ impl ImportOptions {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    store::read(path).map_err(|error| error.cause)
-}
-
-fn convert(
-    bytes: Vec<u8>,
-    path: &Path,
-    read_relative: ReadRelative,
-    options: &ImportOptions,
-) -> Result<Imported, String> {
+fn convert(bytes: Vec<u8>, folder: MapFolder, options: &ImportOptions) -> Result<Imported, String> {
     let text = decode(bytes)?;
-    let format = sniff::format(&text, path, options.from)?;
+    let format = sniff::format(&text, folder.map.unwrap_or(Path::new("")), options.from)?;
     options.reject_unused(format)?;
-    let (mut loader, mut builder) = (Loader::new(read_relative), SheetBuilder::default());
+    let (mut loader, mut builder) = (Loader::new(folder), SheetBuilder::default());
     match format {
         ImportFormat::Ascii => ascii::read(&text, options, &mut builder),
         ImportFormat::Tiled => tiled::read(&text, &mut loader, options, &mut builder),

@@ -4,10 +4,15 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 use super::importing::{self, json};
 use super::{ImportFormat, donjon, movingai};
 use crate::sheet::words;
+
+/// Ends the refusal of a file that is in none of the formats.
+pub const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's JSON, donjon's JSON \
+                            and TSV, Moving AI maps and ASCII maps";
 
 /// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign file counts, so that
 /// the error comes from the reader that understands it.
@@ -15,7 +20,7 @@ pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
     match extension(path).as_str() {
         "toml" => false,
         extension if !formats_for(extension).is_empty() => true,
-        _ => importing::decode(bytes.to_vec()).is_ok_and(|text| !is_sheet(&text)),
+        _ => importing::decode(bytes.to_vec()).is_ok_and(|text| !may_be_sheet(&text)),
     }
 }
 
@@ -41,7 +46,7 @@ pub fn format(text: &str, path: &Path, given: Option<ImportFormat>) -> Result<Im
         }
         (None, None) => {
             let start = words::quoted(text.trim_start().lines().next().unwrap_or_default());
-            Err(format!("it begins with {start}, as no .{extension} map does; for an ASCII map, use --from ascii"))
+            Err(format!("it begins with {start}, as no .{extension} map does; {READABLE}, the last with --from ascii"))
         }
     }
 }
@@ -57,8 +62,20 @@ pub fn is_xml(text: &str) -> bool {
 }
 
 fn is_sheet(text: &str) -> bool {
-    let key = |line: &str| line.split_once('=').is_some_and(|(key, _)| matches!(key.trim(), "format" | "floor"));
-    !is_json(text) && !is_xml(text) && text.lines().any(|line| line.trim_start().starts_with("[[floor") || key(line))
+    let has_table = text.lines().any(|line| line.trim_start().starts_with("[[floor"));
+    has_table || top_level_pairs(text).any(|(key, value)| key == "floor" && value.starts_with('['))
+}
+
+/// Whether it is a sheet, or what is left of one.
+fn may_be_sheet(text: &str) -> bool {
+    let has_key = || top_level_pairs(text).any(|(key, _)| matches!(key, "format" | "floor"));
+    !is_json(text) && !is_xml(text) && (is_sheet(text) || has_key())
+}
+
+/// Each `key = value` before the first `[table]`.
+fn top_level_pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let lines = text.lines().take_while(|line| !line.trim_start().starts_with('['));
+    lines.filter_map(|line| line.split_once('=')).map(|(key, value)| (key.trim(), value.trim()))
 }
 
 fn extension(path: &Path) -> String {
@@ -104,19 +121,33 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
         layer_instances: Option<IgnoredAny>,
         rects: Option<IgnoredAny>,
         cells: Option<IgnoredAny>,
+        folders: Option<IgnoredAny>,
+        #[serde(rename = "type")]
+        type_name: Option<Box<RawValue>>,
     }
+    // Many programs have `layers`, `levels` or `cells`, so a key that only the one format has must be there too.
+    let has_any = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
+    let instead = |what: &str| Err(format!("this is a Tiled {what}; import a map that uses it"));
     match serde_json::from_str(text).map_err(|error| json::error_message(text, &error))? {
-        TopLevelKeys { layers: Some(_), .. } => Ok(ImportFormat::Tiled),
+        TopLevelKeys { layers: Some(_), .. } if has_any(&["tilewidth", "tilesets"]) => Ok(ImportFormat::Tiled),
         TopLevelKeys { defs: Some(_), .. }
         | TopLevelKeys { levels: Some(_), .. }
-        | TopLevelKeys { layer_instances: Some(_), .. } => Ok(ImportFormat::Ldtk),
-        TopLevelKeys { rects: Some(_), .. } => Ok(ImportFormat::Watabou),
-        TopLevelKeys { cells: Some(_), .. } => Ok(ImportFormat::Donjon),
-        TopLevelKeys { tilewidth: Some(_), .. } => {
-            Err("this is a Tiled tileset; import the map that uses it".to_owned())
+        | TopLevelKeys { layer_instances: Some(_), .. }
+            if has_any(&["pxWid", "jsonVersion", "layerInstances"]) =>
+        {
+            Ok(ImportFormat::Ldtk)
         }
-        _ => Err("this JSON is no map: it has no `layers` (Tiled), `levels` (LDtk), `rects` (One Page Dungeon) \
-                  or `cells` (donjon)"
-            .to_owned()),
+        TopLevelKeys { rects: Some(_), .. } => Ok(ImportFormat::Watabou),
+        TopLevelKeys { cells: Some(_), .. } if has_any(&["cell_bit", "settings"]) => Ok(ImportFormat::Donjon),
+        TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"world\"" => {
+            Err("this is a Tiled world; import the maps that it lists, one at a time".to_owned())
+        }
+        TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"template\"" => instead("template"),
+        TopLevelKeys { tilewidth: Some(_), .. } if has_any(&["tilecount", "tiles", "image"]) => instead("tileset"),
+        TopLevelKeys { folders: Some(_), .. } if has_any(&["propertyTypes", "extensionsPath"]) => instead("project"),
+        _ => {
+            importing::check_nesting(text)?;
+            Err(format!("this JSON is no map from Tiled, LDtk, One Page Dungeon or donjon; {READABLE}"))
+        }
     }
 }

@@ -42,6 +42,10 @@ impl FloorCanvas {
         }
     }
 
+    pub fn has_rock(&self) -> bool {
+        self.squares.contains(&Some(Terrain::Rock))
+    }
+
     /// What the unpainted squares probably are, if there are any. Where floor is painted up to the walls they are
     /// the rock outside; where there is no floor, or only a scatter of it, they are the floor itself.
     pub fn guess_empty(&self) -> Option<Terrain> {

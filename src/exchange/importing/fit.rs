@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{PendingThing, Report};
+use super::pictures::{clear_rock, join_tiles};
+use super::{Counts, PendingThing, Report, names};
 use crate::plan::Door;
-use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Terrain, Thing};
+use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Thing, words};
 
 /// A lever or a chest is often drawn on the wall that it stands against, and some walls are two tiles tall.
 const FARTHEST_MOVE: i32 = 2;
@@ -14,11 +15,15 @@ pub fn fit_to_floors(sheet: &mut Sheet, pending_things: &mut Vec<PendingThing>, 
     pending_things
         .retain(|pending| sheet.floor(pending.thing.floor).is_some_and(|floor| floor.contains(pending.thing.at)));
     report.leave_out(count - pending_things.len(), "off-map object");
+    for name in pending_things.iter().filter_map(|pending| pending.unknown_name.as_ref()) {
+        report.note_unknown(name);
+    }
 
-    let (mut opened, mut moved, mut buried, mut starts) = (0, 0, 0, 0_usize);
+    let (mut opened, mut moved, mut buried) = (0, 0, Counts::default());
     for floor in &mut sheet.floors {
         let floor = Arc::make_mut(floor);
         let key = floor.handle;
+        opened += join_tiles(floor, pending_things, report);
         for pending in pending_things.iter_mut().filter(|pending| pending.thing.floor == key) {
             pending.covers = pending.covers.intersection(floor.bounds()).unwrap_or(Rect::of(pending.thing.at));
             if pending.thing.kind == Kind::Door {
@@ -35,24 +40,30 @@ pub fn fit_to_floors(sheet: &mut Sheet, pending_things: &mut Vec<PendingThing>, 
             } else if thing.kind == Kind::Room {
                 (thing.at, thing.size) = (covers.first, Some(covers.size()));
             } else if !thing.kind.is_label() && !floor.is_open(thing.at) {
-                if let Some(open) = open_square_near(floor, thing.at) {
-                    (thing.at, moved) = (open, moved + 1);
-                } else {
-                    make_note(thing);
-                    buried += 1;
+                match open_square_near(floor, thing.at) {
+                    Some(open) => (thing.at, moved) = (open, moved + 1),
+                    None => buried.add(make_note(thing), 1),
                 }
-            }
-            starts += usize::from(thing.kind == Kind::Start);
-            if thing.kind == Kind::Start && starts > 1 {
-                make_note(thing);
             }
         }
     }
     report.note_count(opened, "square", |squares| format!("Opened {squares} of wall under doors and fixtures."));
     report.note_count(moved, "thing", |things| format!("Moved {things} out of a wall to the nearest open square."));
-    report.note_count(buried, "thing", |things| format!("Kept {things} from deep in the rock as notes."));
-    report.note_count(starts.saturating_sub(1), "later start", |starts| {
-        format!("Kept {starts} as notes: a sheet has one.")
+    report.note_count(buried.total(), "thing", |things| {
+        format!("Kept {things} from deep in the rock as notes: {}.", buried.counts())
+    });
+    keep_one_start(pending_things, report);
+}
+
+/// The first start stays, but a `Player` is a better start than an earlier `spawn_3`.
+fn keep_one_start(pending_things: &mut [PendingThing], report: &mut Report) {
+    let things = pending_things.iter_mut().map(|pending| &mut pending.thing);
+    let mut starts: Vec<_> = things.filter(|thing| thing.kind == Kind::Start).collect();
+    starts.sort_by_cached_key(|start| start.name.as_deref().is_some_and(names::is_bare_spawn));
+    let describe = |start: &mut Thing| format!("{} at {}", words::quoted(&make_note(start)), start.at);
+    let others: Vec<_> = starts.into_iter().skip(1).map(describe).collect();
+    report.note_count(others.len(), "later start", |starts| {
+        format!("Kept {starts} as notes, since a sheet has one: {}.", words::list(&others))
     });
 }
 
@@ -61,15 +72,6 @@ fn longer_side(area: Rect) -> Rect {
     let Rect { first, last } = area;
     let is_wide = area.size().width >= area.size().height;
     Rect::between(first, if is_wide { Square::new(last.x, first.y) } else { Square::new(first.x, last.y) })
-}
-
-/// Turns a square of rock into floor. Returns whether it was rock.
-fn clear_rock(floor: &mut Floor, square: Square) -> bool {
-    let was_rock = !floor.is_open(square);
-    if was_rock {
-        floor.grid.set(square, Terrain::Floor.into());
-    }
-    was_rock
 }
 
 /// Places a door on the squares that it `covers`. It sets `across` and `span` only if the defaults would not do that.
@@ -91,8 +93,10 @@ fn open_square_near(floor: &Floor, from: Square) -> Option<Square> {
     near.filter(|square| floor.is_open(*square)).min_by_key(|square| (square.distance(from), -square.y))
 }
 
-fn make_note(thing: &mut Thing) {
+/// Returns the note's name.
+fn make_note(thing: &mut Thing) -> String {
     let name = thing.name.take().unwrap_or_else(|| thing.kind.name().to_owned());
     let (note, props) = (thing.note.take(), std::mem::take(&mut thing.props));
-    *thing = Thing { name: Some(name), note, props, ..Thing::new(Kind::Note, thing.place()) };
+    *thing = Thing { name: Some(name.clone()), note, props, ..Thing::new(Kind::Note, thing.place()) };
+    name
 }

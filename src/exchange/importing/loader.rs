@@ -4,13 +4,10 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::json;
+use super::{MapFolder, json};
 use crate::exchange::xml::Element;
 use crate::sheet::words;
 use crate::text;
-
-/// Reads a file by its path from the map's folder.
-pub type ReadRelative<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 
 /// What the parsed files of one import may take together, in bytes. With the text itself, it stays under 1 GiB.
 const BUDGET: usize = 400 << 20;
@@ -21,13 +18,13 @@ const KEY_COST: usize = 48;
 const MAX_DEPTH: usize = 64;
 
 pub struct Loader<'a> {
-    read_relative: ReadRelative<'a>,
+    pub folder: MapFolder<'a>,
     used: usize,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(read_relative: ReadRelative<'a>) -> Self {
-        Self { read_relative, used: 0 }
+    pub fn new(folder: MapFolder<'a>) -> Self {
+        Self { folder, used: 0 }
     }
 
     /// Reads and parses a file that the map names. An error says which `part` of the map it is.
@@ -38,7 +35,7 @@ impl<'a> Loader<'a> {
         parse: impl FnOnce(&mut Self, &str) -> Result<T, String>,
     ) -> Result<T, String> {
         let name = path.to_string_lossy().replace('\\', "/");
-        let parsed = (self.read_relative)(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
+        let parsed = self.folder.read(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
         parsed.map_err(|cause| format!("its {part} {}: {cause}", words::quoted(&name)))
     }
 
@@ -69,13 +66,25 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn charge(&mut self, bytes: usize) -> Result<(), String> {
+    /// Counts memory that is about to be taken.
+    pub fn charge(&mut self, bytes: usize) -> Result<(), String> {
         self.used = self.used.saturating_add(bytes);
         if self.used > BUDGET {
             return Err("over the limit on records in one map, which would take more than 400 MiB to read".to_owned());
         }
         Ok(())
     }
+}
+
+/// Refuses JSON that is nested too deeply, without parsing it.
+pub fn check_nesting(text: &str) -> Result<(), String> {
+    let mut depth = 0_usize;
+    for (_, byte) in json::outside_strings(text) {
+        depth =
+            (depth + usize::from(matches!(byte, b'[' | b'{'))).saturating_sub(usize::from(matches!(byte, b']' | b'}')));
+        check_depth(depth)?;
+    }
+    Ok(())
 }
 
 fn check_depth(depth: usize) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::str::FromStr;
 
 use super::{FloorCanvas, Report};
-use crate::sheet::{Kind, Rules, SheetFormat, Terrain, words};
+use crate::sheet::{Kind, Terrain, words};
 
 /// A kind of square, or a thing on plain floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,36 +26,9 @@ pub struct Legend<'a> {
     used: RefCell<Vec<bool>>,
 }
 
-/// The words that other tools' users give their layers and tiles. Each kind of thing has its own in its entry.
-const VOCABULARY: &[(Meaning, &str)] = &[
-    (Meaning::ROCK, "wall rock solid collision collider obstacle block blocker blocked impassable"),
-    (Meaning::FLOOR, "floor ground walkable path corridor"),
-    (Meaning::Square(Terrain::Water), "water river lake pond"),
-];
-
 impl Meaning {
     pub const ROCK: Self = Self::Square(Terrain::Rock);
     pub const FLOOR: Self = Self::Square(Terrain::Floor);
-
-    /// What a name such as `PlayerStart` or `door_key` suggests. In English the last noun says what a thing is.
-    pub fn guess(label: &str) -> Option<Self> {
-        let words = words_of(label);
-        let known = |word: &String| {
-            let is_it = |known| known == word || word.strip_suffix('s') == Some(known);
-            let square = VOCABULARY.iter().find(|(_, list)| list.split(' ').any(is_it)).map(|(meaning, _)| *meaning);
-            let is_called_so =
-                |kind: &Kind| kind.entry().also_called.split_whitespace().chain([kind.name()]).any(is_it);
-            // A guess never raises a sheet's format: only `--legend` makes a later kind.
-            let mut kinds = Kind::ALL.into_iter().filter(|kind| kind.entry().since == SheetFormat::One);
-            square.or_else(|| kinds.find(is_called_so).map(Self::Thing))
-        };
-        match words.join("-").as_str() {
-            "secret-wall" | "breakable-wall" => Some(Self::Thing(Kind::Cover)),
-            "spawn" | "spawn-point" | "spawnpoint" => Some(Self::Thing(Kind::Start)),
-            name if Rules::built_in().monsters.contains_key(name) => Some(Self::Thing(Kind::Pack)),
-            _ => words.iter().rev().find_map(known),
-        }
-    }
 
     pub fn terrain(self) -> Terrain {
         if let Self::Square(terrain) = self { terrain } else { Terrain::Floor }
@@ -96,11 +69,9 @@ impl<'a> Legend<'a> {
         Some(self.entries[index].meaning)
     }
 
-    /// The first of an object's names that `--legend` defines, or else the first whose meaning can be guessed.
-    pub fn read<'l>(&self, labels: &[&'l str], report: &mut Report) -> Option<(&'l str, Meaning)> {
-        let first = |read: &dyn Fn(&str) -> _| labels.iter().find_map(|label| Some((*label, read(label)?)));
-        first(&|label| self.lookup(label))
-            .or_else(|| first(&Meaning::guess).inspect(|(label, meaning)| report.note_guess(label, *meaning)))
+    /// The first of some names that `--legend` defines, with its meaning.
+    pub fn first<'l>(&self, labels: impl IntoIterator<Item = &'l str>) -> Option<(&'l str, Meaning)> {
+        labels.into_iter().find_map(|label| Some((label, self.lookup(label)?)))
     }
 
     /// The terrain for a canvas's unpainted squares: from `--legend`, or else a guess, which is reported.
@@ -122,38 +93,9 @@ impl<'a> Legend<'a> {
     }
 }
 
-/// The lower-case words of a name, split at capitals and at anything that is no letter. Only its start is read.
-pub fn words_of(label: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower_case = false;
-    for character in label.chars().take(80) {
-        if character.is_uppercase() && after_lower_case {
-            spaced.push(' ');
-        }
-        spaced.push(if character.is_alphabetic() { character.to_ascii_lowercase() } else { ' ' });
-        after_lower_case = character.is_lowercase();
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_last_known_word_decides() {
-        let guess = |label| Meaning::guess(label).map(Meaning::name);
-        assert_eq!(guess("PlayerStart"), Some("start"));
-        assert_eq!(guess("door_key 2"), Some("key"));
-        assert_eq!(guess("EnemySpawn"), Some("pack"));
-        assert_eq!(guess("WALLS"), Some("rock"));
-        assert_eq!(guess("BileSeer"), Some("pack"));
-        assert_eq!(guess("Teleporter"), Some("stairs"));
-        assert_eq!(guess("plate_weight"), Some("plate"));
-        assert_eq!(guess("Weight"), None);
-        assert_eq!(guess("monkey"), None);
-        assert_eq!(guess("Background"), None);
-    }
 
     #[test]
     fn a_legend_can_explain_the_equals_sign() {

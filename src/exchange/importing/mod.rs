@@ -3,24 +3,28 @@
 mod allow;
 mod canvas;
 mod fit;
+mod folder;
 pub mod json;
 mod links;
 mod loader;
 mod meaning;
+pub mod names;
 mod pending;
+mod pictures;
 mod report;
 
 use std::sync::Arc;
 
 pub use canvas::FloorCanvas;
-pub use loader::{Loader, ReadRelative, decode};
-pub use meaning::{Legend, LegendEntry, Meaning, words_of};
-pub use pending::{PendingThing, square_at, squares_under};
+pub use folder::MapFolder;
+pub use loader::{Loader, check_nesting, decode};
+pub use meaning::{Legend, LegendEntry, Meaning};
+pub use pending::{DrawnAs, PendingThing, fills_its_area, square_at, squares_under};
 pub use report::{Counts, Report};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Link, Name, Sheet, Size, Thing};
+use crate::sheet::{Floor, Link, Name, Sheet, Size, Square, Thing};
 use crate::text;
 
 /// Enough for eight full layers of the largest sheet.
@@ -76,6 +80,22 @@ impl SheetBuilder {
     pub fn add_thing(&mut self, pending: PendingThing) -> Result<(), Limit> {
         self.check_thing_limits(&pending.thing, pending.references.len())?;
         self.pending_things.push(pending);
+        Ok(())
+    }
+
+    /// Adds an object that covers `squares`. A pit, glass or bars is repeated on each of them.
+    pub fn add_covering(
+        &mut self,
+        pending: PendingThing,
+        squares: impl IntoIterator<Item = Square>,
+    ) -> Result<(), Limit> {
+        let model = fills_its_area(pending.thing.kind).then(|| pending.thing.clone());
+        self.add_thing(pending)?;
+        let Some(model) = model else { return Ok(()) };
+        for at in squares.into_iter().filter(|at| *at != model.at) {
+            let thing = Thing { at, ..model.clone() };
+            self.add_thing(PendingThing { thing, ..PendingThing::new(model.kind, at.on(model.floor)) })?;
+        }
         Ok(())
     }
 

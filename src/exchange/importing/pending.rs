@@ -1,7 +1,7 @@
 //! An imported thing, and the conversion of its position to squares.
 
-use super::words_of;
-use crate::sheet::{Kind, Name, Place, Rect, Rules, Square, Thing, limits, note};
+use super::names;
+use crate::sheet::{Kind, Place, Rect, Square, Thing, limits, note};
 
 /// An imported thing, before it is fitted to the floor and its references are resolved.
 pub struct PendingThing {
@@ -12,6 +12,20 @@ pub struct PendingThing {
     pub foreign_id: Option<String>,
     /// Each field that refers to another object, with that object's `foreign_id`.
     pub references: Vec<(String, String)>,
+    pub drawn_as: DrawnAs,
+    /// For a note that stands for an object of no known kind, the name that `--legend` would take.
+    pub unknown_name: Option<String>,
+}
+
+/// How the source has a thing, which decides whether it joins those of its kind that it touches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DrawnAs {
+    /// Whole, so it joins none.
+    Object,
+    /// One tile of what may be a larger picture.
+    Tile,
+    /// One square of a door in an ASCII map.
+    Character,
 }
 
 impl PendingThing {
@@ -21,6 +35,17 @@ impl PendingThing {
             covers: Rect::of(place.square),
             foreign_id: None,
             references: Vec::new(),
+            drawn_as: DrawnAs::Object,
+            unknown_name: None,
+        }
+    }
+
+    /// A thing that is painted on a layer. Doors and stairs may take several tiles, but each chest is one.
+    pub fn tile(kind: Kind, label: &str, place: Place) -> Self {
+        let is_picture = matches!(kind, Kind::Door | Kind::Stairs | Kind::Exit);
+        Self {
+            drawn_as: if is_picture { DrawnAs::Tile } else { DrawnAs::Object },
+            ..Self::labelled(Some(kind), label, place)
         }
     }
 
@@ -31,8 +56,7 @@ impl PendingThing {
             pending.thing.name = Some(label.to_owned());
         }
         if kind == Some(Kind::Pack) {
-            let monster = Name::new(&words_of(label).join("-"));
-            pending.thing.members.extend(Rules::built_in().monsters.contains_key(&monster).then_some(monster));
+            pending.thing.members.extend(names::monster_in(label));
         }
         pending
     }
@@ -47,6 +71,11 @@ impl PendingThing {
         self.thing.props.insert(key.to_owned(), value.into());
         self
     }
+}
+
+/// Whether an object of this kind that covers several squares is one thing on each, since it blocks them all.
+pub fn fills_its_area(kind: Kind) -> bool {
+    kind.is_obstacle() && !kind.is_barrier()
 }
 
 /// The square that holds a point given in squares. One that is absurdly far off stays off every floor.

@@ -1,16 +1,20 @@
 //! The report of an import: what it made, what it guessed and what it left out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Meaning;
 use crate::exchange::ImportFormat;
-use crate::sheet::{Offset, Sheet, words};
+use crate::sheet::{Kind, Offset, Sheet, words};
 
 #[derive(Default)]
 pub struct Report {
     notes: Vec<String>,
     guesses: Counts<String>,
     left_out: Counts<&'static str>,
+    /// The names of the objects that became notes.
+    unknown: Counts<String>,
+    /// How many things of each kind were made of several tiles.
+    joined: Counts<Kind>,
 }
 
 /// How often each of some names was met.
@@ -40,6 +44,26 @@ impl Report {
         }
     }
 
+    /// Counts an object that became a note because its name means nothing.
+    pub fn note_unknown(&mut self, name: &str) {
+        self.unknown.add(name.to_owned(), 1);
+    }
+
+    /// Counts a thing that was made of this many tiles, if they were several.
+    pub fn note_joined(&mut self, kind: Kind, tiles: usize) {
+        self.joined.add(kind, usize::from(tiles > 1));
+    }
+
+    /// Adds a sentence about some names, unless there are none.
+    pub fn note_names<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+        sentence: impl FnOnce(String) -> String,
+    ) {
+        let list = words::list(names.into_iter().collect::<BTreeSet<_>>().into_iter().map(words::quoted));
+        self.notes.extend((!list.is_empty()).then(|| sentence(list)));
+    }
+
     /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its end, as in `image
     /// layer`.
     pub fn leave_out(&mut self, count: usize, noun: &'static str) {
@@ -47,12 +71,27 @@ impl Report {
     }
 
     pub(super) fn lines(mut self, sheet: &Sheet, format: ImportFormat) -> Vec<String> {
+        if !self.joined.is_empty() {
+            self.note(format!("Joined tiles that touch into {}.", self.joined.list(|kind, count| kind.counted(count))));
+        }
         if !self.guesses.is_empty() {
             let guesses = self.guesses.list(|guess, _| guess.clone());
             self.note(format!("Guessed that {guesses}; --legend NAME=KIND overrides."));
         }
+        if !self.unknown.is_empty() {
+            let names = self.unknown.counts();
+            self.note(format!("Made notes of {names}, whose kinds are unknown; --legend NAME=KIND gives one."));
+        }
         if !self.left_out.is_empty() {
             self.note(format!("Had no place for {}.", self.left_out.list(|noun, count| words::count(count, noun))));
+        }
+        if !sheet.things.values().any(|thing| thing.kind == Kind::Start) {
+            let remedy = match format {
+                ImportFormat::Ascii => "--legend 'CHAR=start' names one",
+                ImportFormat::Tiled | ImportFormat::Ldtk => "--legend NAME=start names one",
+                _ => "`:place start` in the editor adds one",
+            };
+            self.note(format!("There is no start, so the checks on play are skipped; {remedy}."));
         }
         let lines = std::iter::once(summary(sheet, format)).chain(self.notes);
         lines.map(|line| words::printable(&line).into_owned()).collect()

@@ -1,54 +1,105 @@
-//! LDtk's entities as things, with their fields as `props` and their references as links.
+//! LDtk's entities as squares and things, with their fields as `props` and their references as links.
 
 use rustc_hash::FxHashMap;
 
-use super::model::{LdtkEntity, LdtkLayer};
+use super::model::{LdtkEntity, LdtkField, LdtkLayer};
 use crate::exchange::importing::{
-    FloorCanvas, Legend, Meaning, PendingThing, SheetBuilder, json, square_at, squares_under,
+    FloorCanvas, Legend, Meaning, PendingThing, SheetBuilder, json, names, square_at, squares_under,
 };
 use crate::sheet::Kind;
 
-/// Maps an enum value such as `KeyA` to the id of the entity that is that key. Doors with the same value are opened by
-/// it. The id is `None` if several entities have the value: any one would open the door, but a sheet's lock needs all
-/// of its triggers.
-pub type KeyEntities<'a> = FxHashMap<&'a str, Option<&'a str>>;
+const KEY: Meaning = Meaning::Thing(Kind::Key);
 
-pub fn keys<'a>(layers: impl Iterator<Item = &'a LdtkLayer>) -> KeyEntities<'a> {
-    let mut keys = KeyEntities::default();
-    for entity in layers.flat_map(|layer| &layer.entity_instances) {
-        if let Some(value) = entity.key_value().filter(|_| entity.is_item()) {
-            keys.entry(value).and_modify(|only| *only = None).or_insert(entity.iid.as_deref());
-        }
-    }
-    keys
+pub struct EntityReader<'a> {
+    legend: &'a Legend<'a>,
+    /// What `--walls` names.
+    walls: &'a [&'a str],
+    /// Maps an enum value such as `KeyA` to the id of the entity that is that key. Doors with the same value are opened
+    /// by it. The id is `None` if several keys have the value: any one would open the door, but a sheet's lock needs
+    /// all of its triggers.
+    keys: FxHashMap<&'a str, Option<&'a str>>,
 }
 
-pub fn place(
-    layer: &LdtkLayer,
-    square: u32,
-    keys: &KeyEntities,
-    legend: &Legend,
-    canvas: &FloorCanvas,
-    builder: &mut SheetBuilder,
-) -> Result<(), String> {
-    for entity in &layer.entity_instances {
-        let key = entity.key_value();
-        let labels: Vec<_> = key.filter(|_| entity.is_item()).into_iter().chain([entity.name.as_str()]).collect();
-        let meaning = legend.read(&labels, &mut builder.report);
-        let (label, kind) = meaning.map_or((entity.name.as_str(), None), |(label, meaning)| (label, meaning.kind()));
+/// What an entity is, and which of its names says so.
+struct EntityMeaning<'a> {
+    label: &'a str,
+    meaning: Meaning,
+    is_guess: bool,
+}
 
+impl<'a> EntityReader<'a> {
+    pub fn new(entities: impl Iterator<Item = &'a LdtkEntity>, legend: &'a Legend, walls: &'a [&'a str]) -> Self {
+        let mut reader = Self { legend, walls, keys: FxHashMap::default() };
+        for entity in entities {
+            if let Some(value) =
+                entity.key_value().filter(|_| reader.meaning(entity).is_some_and(|found| found.meaning == KEY))
+            {
+                reader.keys.entry(value).and_modify(|only| *only = None).or_insert(entity.iid.as_deref());
+            }
+        }
+        reader
+    }
+
+    fn meaning<'e>(&self, entity: &'e LdtkEntity) -> Option<EntityMeaning<'e>> {
+        let is_wall = |label: &&str| self.walls.iter().any(|wall| wall.eq_ignore_ascii_case(label));
+        // The key in a door's or a chest's fields is what opens it, so its name comes first.
+        let by_name = names::guess(&entity.name).filter(|_| !names::is_bare_spawn(&entity.name));
+        let own_name = by_name.filter(|meaning| *meaning != KEY).map(|_| entity.name.as_str());
+        let given = self.legend.first(own_name.into_iter().chain(entity.labels()));
+        let given = given
+            .filter(|(_, meaning)| own_name.is_none() || *meaning != KEY || self.legend.lookup(&entity.name).is_some());
+        if let Some((label, meaning)) = given.or_else(|| Some((entity.labels().find(is_wall)?, Meaning::ROCK))) {
+            return Some(EntityMeaning { label, meaning, is_guess: false });
+        }
+        // An `Item` that is `Water` is no pool.
+        let is_possible = |meaning: &Meaning| match *meaning {
+            Meaning::Square(_) if by_name.is_none() && names::is_scenery(&entity.name) => false,
+            meaning => meaning != Meaning::ROCK || self.walls.is_empty(),
+        };
+        let guess = |label: &'e str| Some((label, names::guess(label).filter(is_possible)?));
+        let by_enum = entity.enum_values().filter_map(|(field, value)| Some((field, guess(value)?)));
+        let by_enum = by_enum.min_by_key(|(field, (_, meaning))| (!names::names_a_kind(&field.name), *meaning == KEY));
+        let by_enum =
+            by_enum.map(|(_, found)| found).filter(|(_, meaning)| by_name.is_none_or(|named| named == *meaning));
+        let by_tag = || entity.tags.iter().find_map(|tag| guess(tag));
+        let found = by_enum.or_else(|| by_name.and_then(|_| guess(&entity.name))).or_else(by_tag);
+        found.or_else(|| guess(&entity.name)).map(|(label, meaning)| EntityMeaning { label, meaning, is_guess: true })
+    }
+
+    /// `square` is the side of a square in pixels.
+    pub fn place(
+        &self,
+        entity: &LdtkEntity,
+        layer: &LdtkLayer,
+        square: u32,
+        canvas: &mut FloorCanvas,
+        builder: &mut SheetBuilder,
+    ) -> Result<(), String> {
+        let found = self.meaning(entity);
+        if let Some(EntityMeaning { label, meaning, is_guess: true }) = found {
+            builder.report.note_guess(label, meaning);
+        }
         let size = [entity.width, entity.height];
         let corner = |side: f64| [0, 1].map(|axis| entity.px[axis] + (side - entity.pivot[axis]) * size[axis]);
         let covers = squares_under(layer.in_squares(corner(0.0), square), layer.in_squares(corner(1.0), square));
+        if let Some(EntityMeaning { meaning: Meaning::Square(terrain), .. }) = found {
+            builder.count_squares_read(canvas.area_within(covers))?;
+            builder.report.leave_out(usize::from(canvas.area_within(covers) == 0), "off-map object");
+            canvas.fill(covers, terrain);
+            return Ok(());
+        }
+
         // A tall sprite stands in the cell that LDtk files it under, not in the one at its middle.
         let cell_centre = entity.cell.map(|cell| cell.map(|at| (at + 0.5) * f64::from(layer.grid_size.get())));
         let [x, y] = layer.in_squares(cell_centre.unwrap_or(corner(0.5)), square);
-        let at = covers.clamp(square_at(x, y));
-
+        let kind = found.as_ref().and_then(|found| found.meaning.kind());
+        // A tag is shared by many entities, so it makes a poor name.
+        let label = found.map(|found| found.label).filter(|label| !entity.tags.iter().any(|tag| tag == label));
         let mut pending = PendingThing {
             covers,
             foreign_id: entity.iid.clone(),
-            ..PendingThing::labelled(kind, label, canvas.place(at))
+            unknown_name: kind.is_none().then(|| entity.name.clone()),
+            ..PendingThing::labelled(kind, label.unwrap_or(&entity.name), canvas.place(covers.clamp(square_at(x, y))))
         };
         for field in &entity.field_instances {
             let Some(value) = json::to_toml(field.value.as_ref().map_or("null", |raw| raw.get()))? else { continue };
@@ -60,24 +111,41 @@ pub fn place(
                 pending.thing.props.insert(field.name.clone(), value);
             }
         }
-        if let Some(Some(foreign_id)) = key.filter(|_| kind == Some(Kind::Door)).and_then(|value| keys.get(value)) {
-            pending.references.push(("key".to_owned(), (*foreign_id).to_owned()));
+        match entity.key_value().filter(|_| kind == Some(Kind::Door)).map(|value| self.keys.get(value)) {
+            Some(Some(Some(foreign_id))) => pending.references.push(("key".to_owned(), (*foreign_id).to_owned())),
+            Some(Some(None)) => builder.report.leave_out(1, "several-key lock"),
+            Some(None) => builder.report.leave_out(1, "keyless lock"),
+            None => {}
         }
-        builder.add_thing(pending)?;
+        let squares = covers.intersection(canvas.floor.bounds()).into_iter().flat_map(|inside| inside.squares());
+        Ok(builder.add_covering(pending, squares)?)
     }
-    Ok(())
 }
 
 impl LdtkEntity {
-    /// The first of its enum values that names a key, as `KeyA` does.
-    fn key_value(&self) -> Option<&str> {
-        let enums = self.field_instances.iter().filter(|field| field.type_name.contains("Enum"));
-        let mut values = enums.filter_map(|field| field.value.as_ref()?.get().strip_prefix('"')?.strip_suffix('"'));
-        values.find(|value| Meaning::guess(value) == Some(Meaning::Thing(Kind::Key)))
+    /// Every name by which a user may refer to it, the most exact first.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        let values = self.enum_values().map(|(_, value)| value);
+        values.chain([self.name.as_str()]).chain(self.tags.iter().map(String::as_str))
     }
 
-    /// Whether the entity is itself a key. If not, a key in its fields is what opens it.
-    fn is_item(&self) -> bool {
-        matches!(Meaning::guess(&self.name), None | Some(Meaning::Thing(Kind::Key)))
+    /// The values of its enum fields, and of its lists of enums.
+    fn enum_values(&self) -> impl Iterator<Item = (&LdtkField, &str)> {
+        let enums = self.field_instances.iter().filter(|field| field.type_name.contains("Enum"));
+        // An enum's value is an identifier, so it has no escapes, and every second piece between quotes is one.
+        enums.flat_map(|field| {
+            let json = field.value.as_ref().map_or("", |raw| raw.get());
+            json.split('"').skip(1).step_by(2).map(move |value| (field, value))
+        })
+    }
+
+    /// The first of its enum values that names a key, as `KeyA` does, or as `Red` does in an enum called `KeyColor`.
+    fn key_value(&self) -> Option<&str> {
+        let is_key = |(field, value): &(&LdtkField, &str)| {
+            let is_sort_of_key =
+                names::has_word(&field.type_name, "key lock") && !names::has_word(value, "none no unlocked");
+            is_sort_of_key || names::guess(value) == Some(KEY)
+        };
+        self.enum_values().find(is_key).map(|(_, value)| value)
     }
 }

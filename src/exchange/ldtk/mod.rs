@@ -3,16 +3,21 @@
 mod borders;
 mod entities;
 mod model;
+mod squares;
+mod used;
 mod values;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::ImportOptions;
-use super::importing::{FloorCanvas, Legend, Loader, Meaning, PendingThing, SheetBuilder, square_at, squares_under};
+use super::importing::{Legend, Loader, Report, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Square, words};
+use crate::sheet::words;
 use borders::PlacedLevel;
-use model::{LdtkLayer, LdtkLevel, LdtkProject, LdtkWorld};
+use entities::EntityReader;
+use model::{LdtkDefinitions, LdtkEntity, LdtkLevel, LdtkProject, LdtkWorld};
+use used::{TileTags, UsedValue, used_values};
 use values::ValueMeanings;
 
 pub fn read(
@@ -21,13 +26,64 @@ pub fn read(
     options: &ImportOptions,
     builder: &mut SheetBuilder,
 ) -> Result<(), String> {
-    let project: LdtkProject = loader.json(text)?;
-    let mut worlds = project.worlds.unwrap_or_default();
-    let levels = match project.levels {
-        None if worlds.is_empty() => vec![loader.json(text)?],
+    let (definitions, worlds) = load(text, loader, &mut builder.report)?;
+    let layers = || worlds.iter().flat_map(|world| &world.levels).flat_map(LdtkLevel::layers);
+    let entities = || layers().flat_map(|layer| &layer.entity_instances);
+    let tags = TileTags::of(&definitions)?;
+    let used = used_values(&definitions, &tags, layers())?;
+    let walls = given_walls(&options.walls, &used, entities())?;
+    let legend = Legend::new(&options.legend);
+    let values = ValueMeanings::read(&used, &walls, &legend, &mut builder.report);
+    let entity_reader = EntityReader::new(entities(), &legend, &walls);
+    let mut has_rock = false;
+    for world in &worlds {
+        let mut placed = Vec::new();
+        for level in &world.levels {
+            let within = |cause| format!("level {}: {cause}", words::quoted(&level.identifier));
+            let (mut canvas, square) = squares::paint(level, &values, &tags, builder).map_err(within)?;
+            for layer in level.layers() {
+                for entity in &layer.entity_instances {
+                    entity_reader.place(entity, layer, square, &mut canvas, builder).map_err(within)?;
+                }
+            }
+            has_rock |= canvas.has_rock();
+            builder.report.leave_out(level.field_instances.len(), "level field");
+            let empty = legend.empty(&canvas, &mut builder.report);
+            placed.push(PlacedLevel { level, square, floor: canvas.floor.handle });
+            builder.add_floor(canvas.into_floor(empty));
+        }
+        if matches!(world.world_layout.as_deref(), Some("GridVania" | "Free")) {
+            borders::join(&placed, builder)?;
+        } else if placed.len() > 1 {
+            let levels = words::count(placed.len(), "level");
+            builder.report.note(format!("Did not join the {levels} of a linear world at their edges."));
+        }
+    }
+
+    let report = &mut builder.report;
+    if !has_rock && walls.is_empty() {
+        report.note("Found no layer, value, tag or entity that marks walls; --walls names them.".to_owned());
+    }
+    let hidden = layers().filter(|layer| layer.visible == Some(false));
+    let read = hidden.filter(|layer| values.of_layer(layer).is_some() || !layer.entity_instances.is_empty());
+    report.note_names(read.map(|layer| layer.name.as_str()), |names| format!("Read {names} too, which LDtk hides."));
+    legend.report_unused(report);
+    Ok(())
+}
+
+/// A project's definitions and its worlds, with the levels that are in files of their own.
+fn load(text: &str, loader: &mut Loader, report: &mut Report) -> Result<(LdtkDefinitions, Vec<LdtkWorld>), String> {
+    let LdtkProject { mut defs, levels, worlds, world_layout } = loader.json(text)?;
+    let mut worlds = worlds.unwrap_or_default();
+    let levels = match levels {
+        None if worlds.is_empty() => {
+            let level = loader.json(text)?;
+            defs = definitions_for(&level, loader, report).unwrap_or(defs);
+            vec![level]
+        }
         levels => levels.unwrap_or_default(),
     };
-    worlds.insert(0, LdtkWorld { levels: levels.into(), world_layout: project.world_layout });
+    worlds.insert(0, LdtkWorld { levels: levels.into(), world_layout });
     if worlds.iter().map(|world| world.levels.len()).sum::<usize>() > limits::FLOORS {
         return Err(Limit::Floors.into());
     }
@@ -36,92 +92,38 @@ pub fn read(
             *level = loader.open("level", Path::new(&path), Loader::json)?;
         }
     }
-
-    let levels = || worlds.iter().flat_map(|world| &world.levels);
-    let layers = || levels().flat_map(layers_of);
-    let legend = Legend::new(&options.legend);
-    let values = ValueMeanings::read(&project.defs, layers(), &options.walls, &legend, &mut builder.report)?;
-    let keys = entities::keys(layers());
-    for world in &worlds {
-        let mut placed = Vec::new();
-        for level in &world.levels {
-            let within = |cause| format!("level {}: {cause}", words::quoted(&level.identifier));
-            let (canvas, square) = paint(level, &values, builder).map_err(within)?;
-            for layer in layers_of(level) {
-                entities::place(layer, square, &keys, &legend, &canvas, builder).map_err(within)?;
-            }
-            builder.report.leave_out(level.field_instances.len(), "level field");
-            let empty = legend.empty(&canvas, &mut builder.report);
-            placed.push(PlacedLevel { level, square, floor: canvas.floor.handle });
-            builder.add_floor(canvas.into_floor(empty));
-        }
-        if matches!(world.world_layout.as_deref(), Some("GridVania" | "Free")) {
-            borders::join(&placed, builder)?;
-        }
-    }
-    legend.report_unused(&mut builder.report);
-    Ok(())
+    Ok((defs, worlds))
 }
 
-fn layers_of(level: &LdtkLevel) -> &[LdtkLayer] {
-    level.layer_instances.as_deref().unwrap_or_default()
-}
-
-/// A level's squares, and how many pixels make one: the finest grid that holds walls.
-fn paint(level: &LdtkLevel, values: &ValueMeanings, builder: &mut SheetBuilder) -> Result<(FloorCanvas, u32), String> {
-    let layers = layers_of(level);
-    let finest = layers.iter().min_by_key(|layer| (!values.has_walls(layer), !layer.is_int_grid(), layer.grid_size));
-    let square = finest.ok_or("it has no layers")?.grid_size.get();
-    let mut canvas = builder.canvas(level.px_wid.div_ceil(square).into(), level.px_hei.div_ceil(square).into())?;
-    canvas.floor.heading.name = Some(level.identifier.clone());
-    for layer in layers {
-        if layer.is_int_grid() {
-            paint_int_grid(layer, square, values, &mut canvas, builder)?;
-        } else if let Some(meaning) = values.meaning(layer, values::ANY_TILE) {
-            let side = f64::from(layer.grid_size.get());
-            for [x, y] in layer.grid_tiles.iter().map(|tile| tile.px) {
-                let area =
-                    squares_under(layer.in_squares([x, y], square), layer.in_squares([x + side, y + side], square));
-                builder.count_squares_read(canvas.area_within(area))?;
-                canvas.fill(area, meaning.terrain());
-            }
-        } else {
-            builder.report.leave_out(usize::from(layer.type_name != "Entities"), "picture layer");
-        }
-    }
-    Ok((canvas, square))
-}
-
-/// Each square takes the value under its centre, so layers may differ in grid size.
-fn paint_int_grid(
-    layer: &LdtkLayer,
-    square: u32,
-    values: &ValueMeanings,
-    canvas: &mut FloorCanvas,
-    builder: &mut SheetBuilder,
-) -> Result<(), String> {
-    let LdtkLayer { width, height, int_grid_csv: cells, .. } = layer;
-    if cells.len() as u64 != u64::from(*width) * u64::from(*height) {
-        let name = words::quoted(&layer.name);
-        return Err(format!("the `intGridCsv` of layer {name} has {} values for {width}x{height} cells", cells.len()));
-    }
-    builder.count_squares_read(canvas.floor.size().area())?;
-    let meanings = values.of_layer(layer);
-    let cell_under = |at: Square| {
-        let [x, y] = [(at.x, layer.offset_x), (at.y, layer.offset_y)].map(|(at, offset)| {
-            ((f64::from(at) + 0.5) * f64::from(square) - f64::from(offset)) / f64::from(layer.grid_size.get())
-        });
-        let cell = square_at(x, y);
-        let is_inside = (cell.x as u32) < *width && (cell.y as u32) < *height;
-        is_inside.then(|| cells[cell.y as usize * *width as usize + cell.x as usize])
+/// A level's own file has no names for its values and no tags for its tiles. Those are in the project that lists it.
+fn definitions_for(level: &LdtkLevel, loader: &mut Loader, report: &mut Report) -> Option<LdtkDefinitions> {
+    let lists_it = |project: &LdtkProject| {
+        let in_worlds = project.worlds.iter().flatten().flat_map(|world| &world.levels);
+        project.levels.iter().flatten().chain(in_worlds).any(|listed| listed.identifier == level.identifier)
     };
-    for at in canvas.floor.bounds().squares() {
-        let Some(meaning) = cell_under(at).and_then(|value| meanings?.get(&value)) else { continue };
-        // A thing leaves its square unpainted, so it does not affect the guess about unpainted squares.
-        match meaning {
-            Meaning::Square(terrain) => canvas.paint(at, *terrain),
-            Meaning::Thing(kind) => builder.add_thing(PendingThing::new(*kind, canvas.place(at)))?,
-        }
+    let path = loader.folder.find_project("ldtk");
+    let project = path.and_then(|path| loader.open("project", &path, Loader::json).ok()).filter(lists_it);
+    if project.is_none() {
+        report.note(
+            "Found no project that lists this level, so its values have no names and its tiles no tags.".to_owned(),
+        );
     }
-    Ok(())
+    project.map(|project| project.defs)
+}
+
+/// The names in `--walls`, each of which must be of something that is used.
+fn given_walls<'a>(
+    given: &'a [String],
+    used: &[UsedValue],
+    entities: impl Iterator<Item = &'a LdtkEntity>,
+) -> Result<Vec<&'a str>, String> {
+    let walls: Vec<_> = given.iter().flat_map(|list| list.split(',')).map(str::trim).collect();
+    let labels: BTreeSet<_> = entities.filter(|_| !walls.is_empty()).flat_map(LdtkEntity::labels).collect();
+    let is_used = |wall: &str| {
+        used.iter().any(|value| value.is_called(wall)) || labels.iter().any(|label| label.eq_ignore_ascii_case(wall))
+    };
+    let Some(wall) = walls.iter().find(|wall| **wall != "none" && !is_used(wall)) else { return Ok(walls) };
+    let names: BTreeSet<_> = used.iter().flat_map(|value| [value.layer.to_owned(), value.title()]).collect();
+    let names = words::list(names.iter().map(String::as_str).chain(labels.iter().copied()).map(words::quoted));
+    Err(format!("--walls {} names no layer, value, tag or entity that is used; there are {names}", words::quoted(wall)))
 }

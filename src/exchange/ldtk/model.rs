@@ -1,6 +1,7 @@
 //! The parts of LDtk's JSON that a sheet has a use for.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 #[derive(Deserialize)]
@@ -25,6 +26,30 @@ pub struct LdtkWorld {
 pub struct LdtkDefinitions {
     #[serde(default)]
     pub layers: Vec<LdtkLayerDefinition>,
+    #[serde(default)]
+    pub tilesets: Vec<LdtkTileset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LdtkTileset {
+    pub uid: i64,
+    pub enum_tags: Box<[LdtkTileTag]>,
+    pub custom_data: Box<[LdtkTileData]>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LdtkTileTag {
+    pub enum_value_id: String,
+    pub tile_ids: Box<[u32]>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LdtkTileData {
+    pub tile_id: u32,
+    pub data: String,
 }
 
 #[derive(Deserialize)]
@@ -33,11 +58,22 @@ pub struct LdtkLayerDefinition {
     pub identifier: String,
     #[serde(default)]
     pub int_grid_values: Box<[LdtkValueDefinition]>,
+    #[serde(default)]
+    pub int_grid_values_groups: Box<[LdtkValueGroup]>,
 }
 
 #[derive(Deserialize)]
+pub struct LdtkValueGroup {
+    pub uid: i64,
+    pub identifier: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct LdtkValueDefinition {
     pub value: Option<u32>,
+    #[serde(default)]
+    pub group_uid: i64,
     pub identifier: Option<String>,
 }
 
@@ -79,8 +115,15 @@ pub struct LdtkLayer {
     pub offset_y: i32,
     #[serde(default)]
     pub int_grid_csv: Box<[u32]>,
+    /// What held the values before LDtk 0.8.
+    pub int_grid: Option<IgnoredAny>,
+    #[serde(rename = "__tilesetDefUid")]
+    pub tileset: Option<i64>,
+    pub visible: Option<bool>,
     #[serde(default)]
     pub grid_tiles: Box<[LdtkTile]>,
+    #[serde(default)]
+    pub auto_layer_tiles: Box<[LdtkTile]>,
     #[serde(default)]
     pub entity_instances: Box<[LdtkEntity]>,
 }
@@ -88,6 +131,8 @@ pub struct LdtkLayer {
 #[derive(Deserialize)]
 pub struct LdtkTile {
     pub px: [f64; 2],
+    #[serde(rename = "t")]
+    pub id: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +141,8 @@ pub struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub name: String,
     pub iid: Option<String>,
+    #[serde(rename = "__tags", default)]
+    pub tags: Box<[String]>,
     /// Where its pivot is.
     pub px: [f64; 2],
     #[serde(rename = "__pivot", default)]
@@ -120,7 +167,18 @@ pub struct LdtkField {
     pub value: Option<Box<RawValue>>,
 }
 
+impl LdtkLevel {
+    pub fn layers(&self) -> &[LdtkLayer] {
+        self.layer_instances.as_deref().unwrap_or_default()
+    }
+}
+
 impl LdtkLayer {
+    /// Those placed by hand, and those placed by rules.
+    pub fn tiles(&self) -> impl Iterator<Item = &LdtkTile> {
+        self.grid_tiles.iter().chain(&self.auto_layer_tiles)
+    }
+
     pub fn is_int_grid(&self) -> bool {
         self.type_name == "IntGrid"
     }

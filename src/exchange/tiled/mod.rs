@@ -1,12 +1,15 @@
 //! Tiled's maps. TMX and JSON are read into one model. A map that we exported is read back exactly (`own`), and any
 //! other by guessing from its names (`foreign`).
 
+mod classes;
 mod foreign;
+mod layers;
 mod model;
 mod objects;
 mod own;
 mod pictures;
 mod properties;
+mod shapes;
 mod tiles;
 mod tilesets;
 mod tmx;
@@ -18,11 +21,18 @@ pub use write::write;
 use super::importing::{Loader, SheetBuilder};
 use super::{ImportOptions, sniff};
 use crate::sheet::words;
+use classes::Classes;
+use layers::LeafLayer;
 use model::{TiledLayer, TiledMap};
+use objects::ObjectResolver;
 use tilesets::Tilesets;
+use walls::{WallCandidates, Walls};
 
 /// The map property that marks a map as written by us. Its value is the sheet's format.
 const EXPORT_PROPERTY: &str = "crawlspace";
+/// The map property that lists the kinds of the exported objects, in the order of their ids. It tells whether an
+/// object's type or its tile was changed since.
+const KINDS_PROPERTY: &str = "exported_kinds";
 /// A sheet of the most floors has 1,280.
 const MOST_LAYERS: usize = 4096;
 
@@ -43,12 +53,47 @@ pub fn read(
     if TiledLayer::count(&map.layers) > MOST_LAYERS {
         return Err("over the limit of 4,096 layers a map".to_owned());
     }
-    let tilesets =
-        Tilesets::load(std::mem::take(&mut map.tilesets), loader, !options.walls.is_empty(), &mut builder.report)?;
-    if map.properties.get(EXPORT_PROPERTY).is_some() && options.walls.is_empty() && options.legend.is_empty() {
-        own::read(&map, &tilesets, loader, builder)
+    let classes = Classes::load(loader, &mut builder.report);
+    classes.complete_layers(&mut map.layers, loader)?;
+    let listed = std::mem::take(&mut map.tilesets);
+    let tilesets = Tilesets::load(listed, &classes, loader, !options.walls.is_empty(), &mut builder.report)?;
+    let leaves = LeafLayer::all(&map);
+    tiles::check_size(&map, &leaves, builder)?;
+    let objects = ObjectResolver::load(&map, &leaves, &tilesets, &classes, loader)?;
+    let source = TiledSource { map: &map, tilesets: &tilesets, objects: &objects };
+    if map.properties.get(EXPORT_PROPERTY).is_some() {
+        own::read(source, &leaves, options, builder)?;
     } else {
-        foreign::read(&map, &tilesets, loader, options, builder)
+        foreign::read(source, &leaves, options, builder)?;
+    }
+    layers::report_unread(&leaves, &mut builder.report);
+    classes.report_use(&mut builder.report);
+    Ok(())
+}
+
+/// A map with the files that it names.
+#[derive(Clone, Copy)]
+struct TiledSource<'a> {
+    map: &'a TiledMap,
+    tilesets: &'a Tilesets,
+    objects: &'a ObjectResolver<'a>,
+}
+
+impl<'a> TiledSource<'a> {
+    /// The walls that `--walls` names, among the map's layers, tiles and objects.
+    fn given_walls(
+        self,
+        given: &[String],
+        leaves: &[LeafLayer<'a>],
+        builder: &mut SheetBuilder,
+    ) -> Result<Walls, String> {
+        let mut candidates = WallCandidates::default();
+        for leaf in leaves.iter().filter(|_| !given.is_empty()) {
+            for object in &leaf.layer.objects {
+                candidates.add_object(&self.objects.resolve(object, leaf, builder)?);
+            }
+        }
+        Walls::given(given, leaves, self.tilesets, candidates)
     }
 }
 
@@ -67,7 +112,8 @@ fn parse<T: serde::de::DeserializeOwned>(
     }
     let root = loader.xml(text)?;
     if root.name != root_name {
-        return Err(format!("this XML holds a {}, not a Tiled {root_name}", words::quoted(&root.name)));
+        let help = if root_name == "map" { format!("; {}", sniff::READABLE) } else { String::new() };
+        return Err(format!("this XML holds a {}, not a Tiled {root_name}{help}", words::quoted(&root.name)));
     }
     from_xml(root)
 }

@@ -33,10 +33,17 @@ pub struct TiledLayer {
     #[serde(rename = "type")]
     pub type_name: String,
     pub name: String,
+    pub class: String,
+    pub visible: Option<bool>,
+    /// In tiles. Only early versions of Tiled could set these two.
+    pub x: f64,
+    pub y: f64,
     pub width: Option<u32>,
     pub height: Option<u32>,
     pub offsetx: f64,
     pub offsety: f64,
+    pub parallaxx: Option<f64>,
+    pub parallaxy: Option<f64>,
     pub encoding: String,
     pub compression: String,
     pub data: Option<TileData>,
@@ -75,10 +82,21 @@ pub struct TiledObject {
     pub gid: Option<u32>,
     pub template: Option<String>,
     pub text: Option<TiledText>,
+    pub visible: Option<bool>,
     pub ellipse: bool,
-    pub polygon: Option<IgnoredAny>,
-    pub polyline: Option<IgnoredAny>,
+    pub capsule: bool,
+    pub point: bool,
+    pub polygon: Option<Box<[TiledPoint]>>,
+    pub polyline: Option<Box<[TiledPoint]>>,
     pub properties: Properties,
+}
+
+/// In pixels.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub struct TiledPoint {
+    pub x: f64,
+    pub y: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -99,7 +117,17 @@ pub struct TiledTileset {
     pub firstgid: u32,
     pub source: Option<String>,
     pub tilecount: Option<u32>,
+    pub tilewidth: Option<f64>,
+    pub tileheight: Option<f64>,
+    /// `grid` if its tiles are drawn at the size of the map's.
+    pub tilerendersize: String,
+    pub tileoffset: TiledPoint,
     pub objectalignment: String,
+    pub class: String,
+    pub properties: Properties,
+    /// Its terrain brushes, which were `terrains` before Tiled 1.5.
+    pub wangsets: Vec<IgnoredAny>,
+    pub terrains: Vec<IgnoredAny>,
     /// Before Tiled 1.2, these two were tables by tile id.
     pub tiles: Option<TiledTiles>,
     pub tileproperties: BTreeMap<u32, Properties>,
@@ -114,43 +142,39 @@ pub struct TiledTile {
     #[serde(rename = "type", alias = "class")]
     pub class: String,
     pub properties: Properties,
-    /// Its collision shapes.
-    pub objectgroup: Option<IgnoredAny>,
+    /// In a collection of pictures, each tile has its own size.
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
+    /// The part of its picture that it shows, if not the whole.
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub objectgroup: CollisionShapes,
 }
 
-/// A layer that is not a group, with the names and offsets that it inherits from its groups.
-#[derive(Clone)]
-pub struct LeafLayer<'a> {
-    pub layer: &'a TiledLayer,
-    /// Its own name, then its groups' from the inside out.
-    pub names: Vec<&'a str>,
-    /// In pixels.
-    pub offset: [f64; 2],
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CollisionShapes {
+    pub objects: Vec<IgnoredAny>,
+}
+
+impl TiledMap {
+    /// The width and height of a square, in pixels.
+    pub fn side(&self) -> [f64; 2] {
+        [self.tilewidth, self.tileheight]
+    }
+}
+
+impl TiledTile {
+    /// Tiled keeps the empty group when a tile's last shape is deleted.
+    pub fn has_shapes(&self) -> bool {
+        !self.objectgroup.objects.is_empty()
+    }
 }
 
 impl TiledLayer {
-    /// The layers that are not groups, at any depth, from the bottom up.
-    pub fn leaves<'a>(layers: impl IntoIterator<Item = &'a Self>) -> Vec<LeafLayer<'a>> {
-        let mut leaves = Vec::new();
-        for layer in layers {
-            let own = vec![LeafLayer { layer, names: Vec::new(), offset: [0.0; 2] }];
-            leaves.extend(if layer.is_group() { Self::leaves(&layer.layers) } else { own }.into_iter().map(
-                |mut leaf| {
-                    leaf.names.push(&layer.name);
-                    LeafLayer { offset: [leaf.offset[0] + layer.offsetx, leaf.offset[1] + layer.offsety], ..leaf }
-                },
-            ));
-        }
-        leaves
-    }
-
     /// With those inside groups.
     pub fn count(layers: &[Self]) -> usize {
         layers.iter().map(|layer| 1 + Self::count(&layer.layers)).sum()
-    }
-
-    pub fn is_group(&self) -> bool {
-        self.type_name == "group"
     }
 
     pub fn has_tiles(&self) -> bool {

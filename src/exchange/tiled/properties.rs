@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use toml::{Table, Value};
 
 use super::model::ListOr;
-use crate::exchange::importing::json;
+use crate::exchange::importing::{json, names};
 use crate::exchange::xml;
 use crate::sheet::words;
 use crate::text::emit;
@@ -15,48 +15,70 @@ use crate::text::emit;
 /// The property that holds, as TOML, whatever Tiled has no type for: lists, tables, dates and control characters.
 pub const TOML_PROPERTY: &str = "toml";
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(from = "JsonProperties")]
-pub struct Properties(pub Box<[Property]>);
+pub struct Properties(pub Vec<Property>);
 
+#[derive(Clone)]
 pub struct Property {
     pub name: String,
-    /// Tiled's name for its type.
+    /// Tiled's name for its type, or [`UNTYPED`].
     pub type_name: String,
-    /// As TMX has it; for a class or a list, JSON.
+    /// The project's name for its class or enum.
+    pub custom_type: String,
+    /// As TMX has it. It is empty for a class or a list.
     pub text: String,
+    /// A class's members, or a list's items.
+    pub members: Properties,
 }
 
-/// Before Tiled 1.2 they were a table.
+/// The type of a value that is kept as JSON because the file does not say what it is. In JSON, the members of a class
+/// are so: only the project knows whether `7` is a number or an object.
+pub const UNTYPED: &str = "json";
+
+/// The members of a class are a table, as were all properties before Tiled 1.2.
 type JsonProperties = ListOr<Vec<JsonProperty>, BTreeMap<String, Box<RawValue>>>;
 
 #[derive(Deserialize)]
 struct JsonProperty {
+    /// The items of a list have none.
+    #[serde(default)]
     name: String,
     #[serde(rename = "type")]
     type_name: Option<String>,
+    /// A project spells it with a capital.
+    #[serde(default, alias = "propertyType")]
+    propertytype: String,
     value: Box<RawValue>,
 }
 
 impl From<JsonProperties> for Properties {
     fn from(properties: JsonProperties) -> Self {
-        let read = |JsonProperty { name, type_name, value }| match serde_json::from_str(value.get()) {
-            Ok(text) => Property { name, type_name: type_name.unwrap_or_default(), text },
-            Err(_) => {
-                Property { name, type_name: type_name.unwrap_or("class".to_owned()), text: value.get().to_owned() }
-            }
-        };
+        let member = |(name, value)| JsonProperty { name, type_name: None, propertytype: String::new(), value };
         Self(match properties {
-            ListOr::List(list) => list.into_iter().map(read).collect(),
-            ListOr::Other(table) => {
-                table.into_iter().map(|(name, value)| read(JsonProperty { name, type_name: None, value })).collect()
-            }
+            ListOr::List(list) => list.into_iter().map(Property::from).collect(),
+            ListOr::Other(table) => table.into_iter().map(member).map(Property::from).collect(),
         })
     }
 }
 
+impl From<JsonProperty> for Property {
+    fn from(JsonProperty { name, type_name, propertytype, value }: JsonProperty) -> Self {
+        let json = value.get();
+        let (type_name, text, members) = if let Ok(text) = serde_json::from_str(json) {
+            (type_name.unwrap_or_default(), text, Properties::default())
+        } else if let Ok(members) = serde_json::from_str(json) {
+            (if json.starts_with('[') { "list" } else { "class" }.to_owned(), String::new(), members)
+        } else {
+            let scalar = type_name.filter(|name| !matches!(name.as_str(), "class" | "list"));
+            (scalar.unwrap_or(UNTYPED.to_owned()), json.to_owned(), Properties::default())
+        };
+        Self { name, type_name, custom_type: propertytype, text, members }
+    }
+}
+
 impl Properties {
-    pub fn iter(&self) -> impl Iterator<Item = &Property> + Clone {
+    pub fn iter(&self) -> std::slice::Iter<'_, Property> {
         self.0.iter()
     }
 
@@ -65,14 +87,53 @@ impl Properties {
     }
 }
 
+/// The properties that hold one value each, with those inside classes and lists.
+pub fn scalars<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Vec<&'a Property> {
+    let inside = |property: &'a Property| match property.type_name.as_str() {
+        "class" | "list" => scalars(property.members.iter()),
+        _ => vec![property],
+    };
+    properties.into_iter().flat_map(inside).collect()
+}
+
+/// The texts of properties such as `type` and `kind`, by which some games say what a tile or an object is.
+pub fn kind_names<'a>(properties: impl IntoIterator<Item = &'a Property>) -> impl Iterator<Item = &'a str> {
+    let naming = properties.into_iter().filter(|property| names::names_a_kind(&property.name));
+    naming.map(|property| property.text.as_str())
+}
+
 impl Property {
-    /// `None` for a null.
-    pub fn value(&self) -> Result<Option<Value>, String> {
+    /// The id of the object that it refers to.
+    pub fn target(&self) -> Option<u32> {
+        self.text.trim().parse().ok().filter(|id| self.type_name == "object" && *id != 0)
+    }
+
+    /// Roughly how many bytes it takes.
+    pub fn size(&self) -> usize {
+        let texts = self.name.len() + self.custom_type.len() + self.text.len();
+        2 * size_of::<Self>() + texts + self.members.iter().map(Self::size).sum::<usize>()
+    }
+
+    /// `None` for a null. `link` gives the value of each reference to an object, or `None` to leave it out.
+    pub fn value(&self, link: &mut dyn FnMut(u32) -> Option<Value>) -> Result<Option<Value>, String> {
         let text = self.text.trim();
         let read = match self.type_name.as_str() {
-            "class" | "list" => return json::to_toml(text),
+            UNTYPED => return json::to_toml(text),
+            "class" | "list" => {
+                let mut members = Vec::new();
+                for member in self.members.iter() {
+                    members.extend(member.value(link)?.map(|value| (member.name.clone(), value)));
+                }
+                return Ok(match self.type_name.as_str() {
+                    _ if members.is_empty() && !self.members.0.is_empty() => None,
+                    "class" => Some(Value::Table(members.into_iter().collect())),
+                    _ => Some(Value::Array(members.into_iter().map(|(_, item)| item).collect())),
+                });
+            }
+            "object" if text.is_empty() || text.parse::<u32>().is_ok() => return Ok(self.target().and_then(link)),
+            "object" => None,
             "bool" => self.truth().map(Value::from),
-            "int" | "object" => text.parse::<i64>().ok().map(Value::from),
+            "int" => text.parse::<i64>().ok().map(Value::from),
             "float" => text.parse::<f64>().ok().map(Value::from),
             _ => Some(self.text.as_str().into()),
         };
@@ -82,8 +143,8 @@ impl Property {
 
     /// Yes or no, however it was typed: early Tiled had only text.
     pub fn truth(&self) -> Option<bool> {
-        let is_any = |words: [&str; 3]| words.iter().any(|word| self.text.trim().eq_ignore_ascii_case(word));
-        is_any(["true", "1", "yes"]).then_some(true).or(is_any(["false", "0", "no"]).then_some(false))
+        let is_any = |words: &[&str]| words.iter().any(|word| self.text.trim().eq_ignore_ascii_case(word));
+        is_any(&["true", "1", "yes"]).then_some(true).or(is_any(&["false", "0", "no", "none"]).then_some(false))
     }
 }
 

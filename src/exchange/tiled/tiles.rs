@@ -7,26 +7,69 @@ use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::model::{LeafLayer, ListOr, TileData, TiledLayer, TiledMap};
+use super::layers::LeafLayer;
+use super::model::{ListOr, TileData, TiledLayer, TiledMap};
 use crate::exchange::importing::{SheetBuilder, map_size};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Offset, Rect, Size, Square, words};
+use crate::sheet::{Direction, Offset, Rect, Size, Square, Terrain, words};
 
-/// The top four bits of a tile id flip and turn its picture.
-pub const WITHOUT_FLIPS: u32 = u32::MAX >> 4;
+/// How many ids to remember the meaning of. It is enough for a real map; random ids would otherwise fill the memory.
+pub const MAX_CACHED: usize = 1 << 16;
 
-/// The size of the floor that holds these layers, and how far their squares move to lie on it.
-pub fn extent(map: &TiledMap, leaves: &[LeafLayer]) -> Result<(Size, Offset), String> {
+/// A tile as a layer or an object holds it: its id, under four bits that flip its picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PlacedTile(pub u32);
+
+impl PlacedTile {
+    pub fn id(self) -> u32 {
+        self.0 & (u32::MAX >> 4)
+    }
+
+    /// The terrain with a ramp pointing as the flipped picture does. Tiled swaps x and y before the other two flips.
+    pub fn flip_terrain(self, terrain: Terrain) -> Terrain {
+        let Some(uphill) = terrain.uphill() else { return terrain };
+        let [horizontal, vertical, diagonal] = [31, 30, 29].map(|bit| self.0 >> bit & 1 == 1);
+        let Offset { x, y } = uphill.offset();
+        let (x, y) = if diagonal { (y, x) } else { (x, y) };
+        let flipped = Offset { x: if horizontal { -x } else { x }, y: if vertical { -y } else { y } };
+        Direction::ALL.into_iter().find(|direction| direction.offset() == flipped).map_or(terrain, Terrain::Ramp)
+    }
+}
+
+/// The squares that some layers have room for, before their offsets.
+pub fn declared_area(map: &TiledMap, leaves: &[LeafLayer]) -> Result<Option<Rect>, String> {
     let mut whole = None;
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         whole = pieces(map, leaf.layer)?.into_iter().map(|(area, _)| area).chain(whole).reduce(Rect::union);
     }
-    let Some(Rect { first, last }) = whole else { return Ok((map_size(map.width, map.height)?, Offset::default())) };
-    // Coordinates are kept unless they are negative, or so far out that the floor would pass the limit.
+    Ok(whole)
+}
+
+/// The squares round a layer's tiles. It calls `see` with each id that the layer uses, at least once.
+pub fn painted_area(map: &TiledMap, leaf: &LeafLayer, mut see: impl FnMut(u32)) -> Result<Option<Rect>, String> {
+    let (mut painted, mut previous) = (None::<Rect>, 0);
+    each(map, leaf, |square, tile| {
+        painted = Some(painted.map_or(Rect::of(square), |area| area.union(Rect::of(square))));
+        if std::mem::replace(&mut previous, tile.id()) != tile.id() {
+            see(tile.id());
+        }
+        Ok(())
+    })?;
+    Ok(painted)
+}
+
+/// How far squares move to lie on a floor. They stay unless they are negative, or too far out for the limit on a side.
+pub fn shift_onto_floor(area: Option<Rect>) -> Offset {
     let shift = |first: i32, last: i32| if first < 0 || last >= limits::SIDE { -first } else { 0 };
-    let shift = Offset { x: shift(first.x, last.x), y: shift(first.y, last.y) };
-    let last = last + shift;
-    Ok((map_size(i64::from(last.x) + 1, i64::from(last.y) + 1)?, shift))
+    area.map(|Rect { first, last }| Offset { x: shift(first.x, last.x), y: shift(first.y, last.y) }).unwrap_or_default()
+}
+
+/// The size of the floor that holds `area` once it is shifted, or with no area the map's own size.
+pub fn floor_size(map: &TiledMap, area: Option<Rect>, shift: Offset) -> Result<Size, String> {
+    match area.map(|area| area.last + shift) {
+        Some(last) => map_size(i64::from(last.x) + 1, i64::from(last.y) + 1),
+        None => map_size(map.width, map.height),
+    }
 }
 
 /// Refuses layers that hold too much together, before any is unpacked.
@@ -39,19 +82,23 @@ pub fn check_size(map: &TiledMap, leaves: &[LeafLayer], builder: &mut SheetBuild
     Ok(())
 }
 
-/// Calls `visit` with each square of a layer that has a tile, and the tile's id without its flips.
+/// Calls `visit` with each tile of a layer, and the square that the layer's offset puts it on.
 pub fn each(
     map: &TiledMap,
-    layer: &TiledLayer,
-    mut visit: impl FnMut(Square, u32) -> Result<(), String>,
+    leaf: &LeafLayer,
+    mut visit: impl FnMut(Square, PlacedTile) -> Result<(), String>,
 ) -> Result<(), String> {
+    let (layer, offset) = (leaf.layer, leaf.whole_offset());
+    if !layer.has_tiles() {
+        return Ok(());
+    }
     for (area, data) in pieces(map, layer)? {
         let ids = unpack(layer, data, area.size())
             .map_err(|cause| format!("layer {}: {cause}", words::quoted(&layer.name)))?;
         for (y, row) in (area.first.y..).zip(ids.chunks(area.size().width as usize)) {
-            let tiles = (area.first.x..).zip(row.iter().map(|id| id & WITHOUT_FLIPS));
-            for (x, id) in tiles.filter(|(_, id)| *id != 0) {
-                visit(Square::new(x, y), id)?;
+            let tiles = (area.first.x..).zip(row.iter().copied().map(PlacedTile));
+            for (x, tile) in tiles.filter(|(_, tile)| tile.id() != 0) {
+                visit(Square::new(x, y) + offset, tile)?;
             }
         }
     }

@@ -3,10 +3,12 @@
 use serde::de::IgnoredAny;
 
 use super::model::{
-    ListOr, TileData, TiledChunk, TiledLayer, TiledMap, TiledObject, TiledTemplate, TiledText, TiledTile, TiledTileset,
+    CollisionShapes, ListOr, TileData, TiledChunk, TiledLayer, TiledMap, TiledObject, TiledPoint, TiledTemplate,
+    TiledText, TiledTile, TiledTileset,
 };
 use super::properties::{Properties, Property};
 use crate::exchange::xml::Element;
+use crate::sheet::words;
 
 pub fn map(mut element: Element) -> Result<TiledMap, String> {
     Ok(TiledMap {
@@ -23,10 +25,24 @@ pub fn map(mut element: Element) -> Result<TiledMap, String> {
 }
 
 pub fn tileset(mut element: Element) -> Result<TiledTileset, String> {
+    let offset = element.take("tileoffset").next().unwrap_or_default();
+    let mut each_in = |list| element.take(list).flat_map(|list| list.children).map(|_| IgnoredAny).collect();
+    let (wangsets, terrains) = (each_in("wangsets"), each_in("terraintypes"));
     Ok(TiledTileset {
         firstgid: element.number("firstgid")?.unwrap_or_default(),
         source: element.attribute("source").map(str::to_owned),
         tilecount: element.number("tilecount")?,
+        tilewidth: element.number("tilewidth")?,
+        tileheight: element.number("tileheight")?,
+        tilerendersize: element.attribute_or_empty("tilerendersize"),
+        tileoffset: TiledPoint {
+            x: offset.number("x")?.unwrap_or_default(),
+            y: offset.number("y")?.unwrap_or_default(),
+        },
+        class: element.attribute_or_empty("class"),
+        properties: properties(&mut element),
+        wangsets,
+        terrains,
         objectalignment: element.attribute_or_empty("objectalignment"),
         tiles: Some(ListOr::List(element.take("tile").map(tile).collect::<Result<_, _>>()?)),
         ..TiledTileset::default()
@@ -42,12 +58,23 @@ fn required<T: std::str::FromStr>(element: &Element, name: &str) -> Result<T, St
     element.number(name)?.ok_or_else(|| format!("a <{}> needs `{name}`", element.name))
 }
 
+fn visible(element: &Element) -> Option<bool> {
+    element.attribute("visible").map(|flag| !matches!(flag, "0" | "false"))
+}
+
 fn tile(mut element: Element) -> Result<TiledTile, String> {
+    let image = element.take("image").next().unwrap_or_default();
+    let shapes = element.take("objectgroup").flat_map(|group| group.children).filter(|child| child.name == "object");
+    let objectgroup = CollisionShapes { objects: shapes.map(|_| IgnoredAny).collect() };
     Ok(TiledTile {
         id: required(&element, "id")?,
         class: element.attribute("type").or(element.attribute("class")).unwrap_or_default().to_owned(),
         properties: properties(&mut element),
-        objectgroup: element.take("objectgroup").any(|shapes| shapes.has("object")).then_some(IgnoredAny),
+        imagewidth: image.number("width")?,
+        imageheight: image.number("height")?,
+        width: element.number("width")?,
+        height: element.number("height")?,
+        objectgroup,
     })
 }
 
@@ -77,6 +104,12 @@ fn layer(mut element: Element) -> Result<TiledLayer, String> {
     Ok(TiledLayer {
         type_name: if element.name == "layer" { "tilelayer".to_owned() } else { element.name.clone() },
         name: element.attribute_or_empty("name"),
+        class: element.attribute_or_empty("class"),
+        visible: visible(&element),
+        x: element.number("x")?.unwrap_or_default(),
+        y: element.number("y")?.unwrap_or_default(),
+        parallaxx: element.number("parallaxx")?,
+        parallaxy: element.number("parallaxy")?,
         width: element.number("width")?,
         height: element.number("height")?,
         offsetx: element.number("offsetx")?.unwrap_or_default(),
@@ -94,6 +127,8 @@ fn layer(mut element: Element) -> Result<TiledLayer, String> {
 fn object(mut element: Element) -> Result<TiledObject, String> {
     let text = element.take("text").next().map(|text| TiledText { text: text.text });
     let properties = properties(&mut element);
+    let mut points_of = |shape| element.take(shape).next().as_ref().map(points).transpose();
+    let (polygon, polyline) = (points_of("polygon")?, points_of("polyline")?);
     let word = |name| element.attribute(name).map(str::to_owned);
     Ok(TiledObject {
         id: element.number("id")?.unwrap_or_default(),
@@ -108,11 +143,26 @@ fn object(mut element: Element) -> Result<TiledObject, String> {
         gid: element.number("gid")?,
         template: word("template"),
         text,
+        visible: visible(&element),
         ellipse: element.has("ellipse"),
-        polygon: element.has("polygon").then_some(IgnoredAny),
-        polyline: element.has("polyline").then_some(IgnoredAny),
+        capsule: element.has("capsule"),
+        point: element.has("point"),
+        polygon,
+        polyline,
         properties,
     })
+}
+
+fn points(shape: &Element) -> Result<Box<[TiledPoint]>, String> {
+    const MOST_POINTS: usize = 100_000;
+    let point = |(index, pair): (usize, &str)| {
+        if index == MOST_POINTS {
+            return Err("over the limit of 100,000 points a shape".to_owned());
+        }
+        let read = pair.split_once(',').and_then(|(x, y)| Some(TiledPoint { x: x.parse().ok()?, y: y.parse().ok()? }));
+        read.ok_or_else(|| format!("{} is not a point of a <{}>", words::quoted(pair), shape.name))
+    };
+    shape.attribute("points").unwrap_or_default().split_whitespace().enumerate().map(point).collect()
 }
 
 fn properties(owner: &mut Element) -> Properties {
@@ -120,21 +170,15 @@ fn properties(owner: &mut Element) -> Properties {
     Properties(lists.filter(|child| child.name == "property").map(property).collect())
 }
 
-fn property(mut element: Element) -> Property {
-    let (name, type_name) = (element.attribute_or_empty("name"), element.attribute_or_empty("type"));
-    let json = |member: &Property| match member.type_name.as_str() {
-        "class" | "list" | "bool" | "int" | "float" | "object" => member.text.clone(),
-        _ => serde_json::Value::from(member.text.as_str()).to_string(),
-    };
-    let text = match type_name.as_str() {
-        "class" => {
-            let pair =
-                |member: &Property| format!("{}:{}", serde_json::Value::from(member.name.as_str()), json(member));
-            format!("{{{}}}", properties(&mut element).iter().map(pair).collect::<Vec<_>>().join(","))
-        }
-        "list" => format!("[{}]", element.take("item").map(|item| json(&property(item))).collect::<Vec<_>>().join(",")),
-        // Text of several lines stands between the tags.
-        _ => element.attribute("value").map(str::to_owned).unwrap_or(element.text),
-    };
-    Property { name, type_name, text }
+pub fn property(mut element: Element) -> Property {
+    let mut members = properties(&mut element).0;
+    members.extend(element.take("item").map(property));
+    Property {
+        name: element.attribute_or_empty("name"),
+        type_name: element.attribute_or_empty("type"),
+        custom_type: element.attribute_or_empty("propertytype"),
+        members: Properties(members),
+        // An object type has a `default`. Text of several lines stands between the tags.
+        text: element.attribute("value").or(element.attribute("default")).map(str::to_owned).unwrap_or(element.text),
+    }
 }

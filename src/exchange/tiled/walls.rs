@@ -1,12 +1,14 @@
 //! Which tiles are walls. Tiled has no such notion, so each game marks them its own way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::model::{LeafLayer, TiledTile};
-use super::properties::{Properties, Property};
+use super::layers::LeafLayer;
+use super::objects::ResolvedObject;
+use super::properties::{Property, scalars};
 use super::tilesets::Tilesets;
-use crate::exchange::importing::{Meaning, Report, words_of};
+use crate::exchange::importing::Meaning;
+use crate::exchange::importing::names::{self, has_word};
 use crate::sheet::words;
 
 /// Words in the name of a property that is true of walls, and of one that is false of them.
@@ -18,7 +20,7 @@ pub struct Walls(Vec<WallRule>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum WallRule {
-    /// Of a tile or of its layer.
+    /// Of a tile, its tileset, an object, a layer or a group.
     Property(String),
     Class(String),
     /// A layer, or a group that it is in.
@@ -29,44 +31,50 @@ enum WallRule {
 }
 
 impl Walls {
-    /// What `--walls` says, or else a guess, which is reported.
-    pub fn choose(
+    /// What `--walls` says. It may name anything in the map or its tilesets, used or not.
+    pub fn given<'a>(
         given: &[String],
-        leaves: &[LeafLayer],
-        tilesets: &Tilesets,
-        report: &mut Report,
+        leaves: &[LeafLayer<'a>],
+        tilesets: &'a Tilesets,
+        mut candidates: WallCandidates<'a>,
     ) -> Result<Self, String> {
-        let candidates = WallCandidates::by(leaves, tilesets);
-        if !given.is_empty() {
-            let marks = given.iter().map(|text| candidates.read(text.trim())).collect::<Result<Vec<_>, _>>()?;
-            return Ok(Self(marks.concat()));
-        }
-        let marks = candidates.guess();
-        report.note(if marks.is_empty() {
-            "Found no tile property or layer that marks walls, so every tile is floor; --walls names them.".to_owned()
-        } else {
-            format!(
-                "Guessed that the walls are {}; --walls overrides.",
-                words::list(marks.iter().map(WallRule::describe))
-            )
-        });
-        Ok(Self(marks))
+        candidates.layers.extend(leaves.iter().flat_map(LeafLayer::names));
+        candidates.classes.extend(tilesets.tiles.values().map(|tile| tile.class.as_str()));
+        candidates.classes.remove("");
+        let of_layers = leaves.iter().flat_map(LeafLayer::lineage).map(|layer| &layer.properties);
+        let properties = tilesets.all_properties().chain(of_layers).flat_map(|list| scalars(list.iter()));
+        candidates.properties.extend(properties.map(|property| property.name.as_str()));
+        let rules = given.iter().map(|text| candidates.read(text.trim())).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self(rules.concat()))
+    }
+
+    /// `None` if there are no rules.
+    pub fn describe(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| words::list(self.0.iter().map(WallRule::describe)))
     }
 
     pub fn has_layer(&self, leaf: &LeafLayer) -> bool {
         self.0.iter().any(|rule| match rule {
-            WallRule::Layer(name) => leaf.names.iter().any(|own| own.eq_ignore_ascii_case(name)),
-            WallRule::Property(name) => says_wall(&leaf.layer.properties, name),
+            WallRule::Layer(name) => leaf.names().any(|own| own.eq_ignore_ascii_case(name)),
+            WallRule::Property(name) => says_wall(leaf.lineage().rev().flat_map(|layer| layer.properties.iter()), name),
             _ => false,
         })
     }
 
-    pub fn has_tile(&self, id: u32, tile: Option<&TiledTile>) -> bool {
-        self.0.iter().any(|rule| match (rule, tile) {
+    pub fn has_tile(&self, id: u32, tilesets: &Tilesets) -> bool {
+        self.0.iter().any(|rule| match (rule, tilesets.tiles.get(&id)) {
             (WallRule::Ids(ids), _) => ids.contains(&id),
-            (WallRule::Property(name), Some(tile)) => says_wall(&tile.properties, name),
+            (WallRule::Property(name), _) => says_wall(tilesets.properties_of(id).flat_map(|list| list.iter()), name),
             (WallRule::Class(name), Some(tile)) => tile.class.eq_ignore_ascii_case(name),
-            (WallRule::Shapes, Some(tile)) => tile.objectgroup.is_some(),
+            (WallRule::Shapes, Some(tile)) => tile.has_shapes(),
+            _ => false,
+        })
+    }
+
+    pub fn has_object(&self, object: &ResolvedObject) -> bool {
+        self.0.iter().any(|rule| match rule {
+            WallRule::Property(name) => says_wall(object.properties.iter().copied(), name),
+            WallRule::Class(name) => object.class.eq_ignore_ascii_case(name),
             _ => false,
         })
     }
@@ -84,23 +92,31 @@ impl WallRule {
     }
 }
 
-fn has_word(name: &str, list: &str) -> bool {
-    words_of(name).iter().any(|word| list.split(' ').any(|known| known == word))
+/// The name of a property such as `solid` by which an object says that it is a wall.
+pub fn solid_property<'a>(object: &ResolvedObject<'a>) -> Option<&'a str> {
+    let properties = scalars(object.properties.iter().copied()).into_iter();
+    let mut flags = properties.filter(|property| property.truth().is_some() && is_about_walls(&property.name));
+    flags.find(|property| marks_wall(property)).map(|property| property.name.as_str())
+}
+
+fn is_about_walls(name: &str) -> bool {
+    has_word(name, SOLID) || has_word(name, OPEN)
 }
 
 fn marks_wall(property: &Property) -> bool {
     // Early maps mark a tile by giving it the property, with any value or none.
-    property.truth().unwrap_or(true) != has_word(&property.name, OPEN)
+    property.type_name != "object" && property.truth().unwrap_or(true) != has_word(&property.name, OPEN)
 }
 
-fn says_wall(properties: &Properties, name: &str) -> bool {
-    properties.iter().any(|property| property.name.eq_ignore_ascii_case(name) && marks_wall(property))
+/// The last property of this name decides.
+fn says_wall<'a>(properties: impl Iterator<Item = &'a Property>, name: &str) -> bool {
+    scalars(properties).into_iter().rfind(|property| property.name.eq_ignore_ascii_case(name)).is_some_and(marks_wall)
 }
 
 /// The names in a map that could mark walls.
-struct WallCandidates<'a> {
-    /// Each with whether it marks anything at all.
-    properties: BTreeMap<&'a str, bool>,
+#[derive(Default)]
+pub struct WallCandidates<'a> {
+    properties: BTreeSet<&'a str>,
     classes: BTreeSet<&'a str>,
     layers: BTreeSet<&'a str>,
     has_shapes: bool,
@@ -110,44 +126,52 @@ impl<'a> WallCandidates<'a> {
     /// Every tile is tried against every mark.
     const MOST_GUESSES: usize = 32;
 
-    fn by(leaves: &[LeafLayer<'a>], tilesets: &'a Tilesets) -> Self {
-        let tiles = || tilesets.tiles.values();
-        let lists = tiles().map(|tile| &tile.properties).chain(leaves.iter().map(|leaf| &leaf.layer.properties));
-        let mut properties = BTreeMap::new();
-        for property in lists.flat_map(Properties::iter) {
-            *properties.entry(property.name.as_str()).or_default() |= marks_wall(property);
-        }
-        Self {
-            properties,
-            classes: tiles().map(|tile| tile.class.as_str()).filter(|class| !class.is_empty()).collect(),
-            layers: leaves.iter().flat_map(|leaf| leaf.names.iter().copied()).collect(),
-            has_shapes: tiles().any(|tile| tile.objectgroup.is_some()),
+    /// Adds a layer that has something on it.
+    pub fn add_layer(&mut self, leaf: &LeafLayer<'a>) {
+        self.layers.extend(leaf.names());
+        self.add_marks(leaf.lineage().flat_map(|layer| layer.properties.iter()));
+    }
+
+    /// Adds a tile that is painted somewhere.
+    pub fn add_tile(&mut self, id: u32, tilesets: &'a Tilesets) {
+        self.add_marks(tilesets.properties_of(id).flat_map(|list| list.iter()));
+        if let Some(tile) = tilesets.tiles.get(&id) {
+            self.classes.insert(&tile.class);
+            self.has_shapes |= tile.has_shapes();
         }
     }
 
+    pub fn add_object(&mut self, object: &ResolvedObject<'a>) {
+        self.classes.insert(object.class);
+        self.add_marks(object.properties.iter().copied());
+    }
+
+    fn add_marks(&mut self, properties: impl Iterator<Item = &'a Property>) {
+        let marks = scalars(properties).into_iter().filter(|property| marks_wall(property));
+        self.properties.extend(marks.map(|property| property.name.as_str()));
+    }
+
     /// A property is what the game itself reads, so it comes before a name, which may only say how a layer looks.
-    fn guess(&self) -> Vec<WallRule> {
-        let is_relevant = |name: &str| has_word(name, SOLID) || has_word(name, OPEN);
-        let properties = self.properties.iter().filter(|(name, marks)| **marks && is_relevant(name));
+    pub fn guess(&self) -> Walls {
+        let properties = self.properties.iter().filter(|name| is_about_walls(name));
         let walls_among = |names: &BTreeSet<&str>, rule: fn(String) -> WallRule| {
-            let walls = names.iter().filter(|name| Meaning::guess(name) == Some(Meaning::ROCK));
+            let walls = names.iter().filter(|name| names::guess(name) == Some(Meaning::ROCK));
             walls.map(|name| rule((*name).to_owned())).collect::<Vec<_>>()
         };
         let guesses = [
-            properties.map(|(name, _)| WallRule::Property((*name).to_owned())).collect(),
+            properties.map(|name| WallRule::Property((*name).to_owned())).collect(),
             [walls_among(&self.layers, WallRule::Layer), walls_among(&self.classes, WallRule::Class)].concat(),
             self.has_shapes.then_some(WallRule::Shapes).into_iter().collect(),
         ];
         let best = guesses.into_iter().find(|marks| !marks.is_empty());
-        best.into_iter().flatten().take(Self::MOST_GUESSES).collect()
+        Walls(best.into_iter().flatten().take(Self::MOST_GUESSES).collect())
     }
 
     /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or several with commas.
     fn read(&self, text: &str) -> Result<Vec<WallRule>, String> {
-        let properties: BTreeSet<_> = self.properties.keys().copied().collect();
         let sorts = [
             ("layer", &self.layers, WallRule::Layer as fn(String) -> WallRule),
-            ("property", &properties, WallRule::Property),
+            ("property", &self.properties, WallRule::Property),
             ("class", &self.classes, WallRule::Class),
         ];
         let named = sorts.into_iter().filter_map(|(sort, names, rule)| {
@@ -165,7 +189,8 @@ impl<'a> WallCandidates<'a> {
                 Ok(text.split(',').map(|part| self.read(part.trim())).collect::<Result<Vec<_>, _>>()?.concat())
             }
             _ => {
-                let known = self.layers.iter().chain(&properties).chain(&self.classes).map(|name| words::quoted(name));
+                let known =
+                    self.layers.iter().chain(&self.properties).chain(&self.classes).map(|name| words::quoted(name));
                 Err(format!(
                     "--walls {} names no layer, property or class; there are {}",
                     words::quoted(text),

@@ -12,17 +12,19 @@ use flate2::write::ZlibEncoder;
 use toml::{Table, Value};
 
 use super::pictures::{Picture, SIDE};
-use super::{EXPORT_PROPERTY, properties};
+use super::{EXPORT_PROPERTY, KINDS_PROPERTY, properties};
 use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, Field, Kind, Layer, Length, SheetFormat, Terrain, Thing};
+use crate::sheet::{Cell, Field, Kind, Layer, Length, SheetFormat, Size, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let (format, lengths) = (plan.sheet().format, length_tiles(floors));
-    let mut writer =
-        TmxWriter { out: String::new(), format, kinds: kinds_in_order(format), lengths, layers: 0, objects: 0 };
+    let sizes = floors.iter().map(|floor| floor.size());
+    let (width, height) = sizes.fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
+    let (size, kinds) = (Size::new(width, height), kinds_in_order(format));
+    let mut writer = TmxWriter { out: String::new(), format, size, kinds, lengths, layers: 0, objects: Vec::new() };
     writer.write_tileset()?;
     for (index, floor) in floors.iter().enumerate() {
         if floors.len() > 1 {
@@ -35,14 +37,12 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
         writer.out.extend((floors.len() > 1).then_some(" </group>\n"));
     }
 
-    let sizes = floors.iter().map(|floor| floor.size());
-    let (width, height) = sizes.fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
     let mut head = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.8\" orientation=\"orthogonal\" \
          renderorder=\"right-down\" width=\"{width}\" height=\"{height}\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
          infinite=\"0\" nextlayerid=\"{}\" nextobjectid=\"{}\">\n",
         writer.layers + 1,
-        writer.objects + 1,
+        writer.objects.len() + 1,
     );
     let sheet = plan.sheet();
     let mut rest = Table::clone(&sheet.overrides);
@@ -51,7 +51,11 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     properties::write(
         &mut head,
         " ",
-        table_of([(EXPORT_PROPERTY, Some(format.number().into())), ("name", sheet.name.clone().map(Value::from))]),
+        table_of([
+            (EXPORT_PROPERTY, Some(format.number().into())),
+            (KINDS_PROPERTY, (!writer.objects.is_empty()).then(|| writer.objects.join(" ").into())),
+            ("name", sheet.name.clone().map(Value::from)),
+        ]),
         rest,
     );
     Ok(head + &writer.out + "</map>\n")
@@ -83,12 +87,15 @@ fn kinds_in_order(format: SheetFormat) -> Vec<Kind> {
 struct TmxWriter {
     out: String,
     format: SheetFormat,
+    /// The map's, which every layer has too: Tiled cannot paint outside a layer.
+    size: Size,
     /// In the order of their tiles.
     kinds: Vec<Kind>,
     /// The id of each length's tile, for heights and for ceilings.
     lengths: [BTreeMap<Length, u32>; 2],
     layers: usize,
-    objects: usize,
+    /// The kind of each object so far.
+    objects: Vec<&'static str>,
 }
 
 /// A tile for every value that a layer could hold, so that there are some to paint with.
@@ -161,13 +168,13 @@ impl TmxWriter {
 
     fn write_floor(&mut self, floor: FloorPlan) -> io::Result<()> {
         let heading = floor.heading.to_table();
-        self.write_layer("map", floor, heading, &packed(floor, |cell| 1 + cell.terrain.index() as u32)?);
+        self.write_layer("map", heading, &packed(floor, self.size, |cell| 1 + cell.terrain.index() as u32)?);
         for layer in Layer::ALL {
             // A square with the default has no tile.
             let tile = |cell: Cell| {
                 floor.key.value(cell.mark(layer)).map_or(0, |length| self.lengths[layer as usize][&length])
             };
-            self.write_layer(layer.name(), floor, Table::new(), &packed(floor, tile)?);
+            self.write_layer(layer.name(), Table::new(), &packed(floor, self.size, tile)?);
         }
         let id = self.next_layer();
         self.out += &format!(" <objectgroup id=\"{id}\" name=\"things\" draworder=\"index\">\n");
@@ -178,8 +185,8 @@ impl TmxWriter {
         Ok(())
     }
 
-    fn write_layer(&mut self, name: &str, floor: FloorPlan, keys: Table, tiles: &str) {
-        let (id, size) = (self.next_layer(), floor.size());
+    fn write_layer(&mut self, name: &str, keys: Table, tiles: &str) {
+        let (id, size) = (self.next_layer(), self.size);
         self.out +=
             &format!(" <layer id=\"{id}\" name=\"{name}\" width=\"{}\" height=\"{}\">\n", size.width, size.height);
         properties::write(&mut self.out, "  ", keys, Table::new());
@@ -187,14 +194,14 @@ impl TmxWriter {
     }
 
     fn write_thing(&mut self, thing: &Thing) {
-        self.objects += 1;
+        self.objects.push(thing.kind.name());
         let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
         let (at, size) = (thing.at, thing.rect().size());
         let name = thing.id.as_ref().map(|id| format!(" name=\"{}\"", xml::escape(id.as_str()))).unwrap_or_default();
         let tile = if thing.size.is_some() { String::new() } else { format!(" gid=\"{}\"", self.tile_of(thing.kind)) };
         self.out += &format!(
             "  <object id=\"{}\"{name} type=\"{}\"{tile} x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">\n",
-            self.objects,
+            self.objects.len(),
             thing.kind.name(),
             pixels(at.x),
             pixels(at.y),
@@ -227,10 +234,13 @@ fn with_commas(value: Value) -> Value {
     joined.filter(|text| properties::is_plain("list", text)).unwrap_or(value)
 }
 
-fn packed(floor: FloorPlan, tile: impl Fn(Cell) -> u32) -> io::Result<String> {
+/// A layer of `size` tiles, which is empty beyond the floor.
+fn packed(floor: FloorPlan, size: Size, tile: impl Fn(Cell) -> u32) -> io::Result<String> {
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
-    for y in 0..floor.size().height {
-        let row: Vec<_> = floor.grid.row(y).map(|cell| tile(cell).to_le_bytes()).collect();
+    for y in 0..size.height {
+        let cells = (y < floor.size().height).then(|| floor.grid.row(y)).into_iter().flatten();
+        let mut row: Vec<_> = cells.map(|cell| tile(cell).to_le_bytes()).collect();
+        row.resize(size.width as usize, [0; 4]);
         packer.write_all(row.as_flattened())?;
     }
     Ok(BASE64.encode(packer.finish()?))

@@ -1,7 +1,7 @@
 use crawlspace::unstable::exchange::{self, ImportOptions};
 use serde_json::{Value, json};
 
-use super::{Outcome, imported, imported_with, walls};
+use super::{Outcome, fixture, fixture_text, imported, imported_with, walls};
 use crate::support::Folder;
 
 /// An IntGrid from rows of digits with spaces between them.
@@ -89,4 +89,56 @@ fn levels_in_worlds_and_in_their_own_files_are_floors_joined_where_they_touch() 
     assert_eq!(game.map(2), "##### ...## #####");
     assert_eq!([game.things(1), game.things(2)], [["stairs 4,1"], ["stairs 0,1"]]);
     assert_eq!(game.thing(0)["leads_to"], json!([0, 1, 2]));
+}
+
+#[test]
+fn an_entity_that_is_terrain_covers_its_whole_size() {
+    let level = fixture("entity-wall.ldtk");
+    assert_eq!(level.map(1), "####### #..#~~# #..#~~# #..#..# #######");
+    assert_eq!(level.things(1), ["start 1,1"]);
+}
+
+#[test]
+fn an_enum_field_or_a_tag_says_what_an_entity_is() {
+    assert_eq!(fixture("enum-kind.ldtk").things(1), ["start 1,1", "door 2,1", "exit 3,1"]);
+    let mut slime = entity("Slime", [0, 16], &[]);
+    slime["__tags"] = json!(["enemy"]);
+    let things = [
+        slime,
+        entity("Spawn", [16, 16], &[("Array<ExternEnum.Who>", json!(["Ogre"]))]),
+        entity("Item", [32, 16], &[("LocalEnum.Loot", json!("Water"))]),
+        entity("Key", [48, 16], &[("LocalEnum.KeyColor", json!("Red"))]),
+        entity("Gadget", [64, 16], &[("LocalEnum.KeyColor", json!("Red")), ("LocalEnum.Sort", json!("Door"))]),
+    ];
+    let level = imported(json!({ "levels": [level(0, &[entities(&things), hall()])] }));
+    assert_eq!(level.things(1), ["pack 0,1", "pack 1,1", "note 2,1", "key 3,1", "door 4,1"]);
+    assert_eq!(level.thing(1)["members"], json!(["ogre"]));
+    assert_eq!(level.thing(4)["opened_by"], json!([level.thing(3)["id"].as_str().unwrap()]));
+    level.assert_says("Made notes of `Item` (1)");
+}
+
+#[test]
+fn a_tile_means_what_it_is_tagged_with() {
+    assert_eq!(fixture("tile-tags.ldtk").map(1), "##### #...# #####");
+    let project = fixture_text("tile-tags.ldtk");
+    let by_rules = project.replace(r#""autoLayerTiles": [],"#, "").replace("gridTiles", "autoLayerTiles");
+    assert_eq!(imported(by_rules).map(1), "##### #...# #####");
+    let hedges = project.replace("Wall", "Hedge");
+    imported(&hedges).assert_says("Passed over the values `House:Hedge`");
+    assert_eq!(imported_with(&hedges, &walls("hedge")).map(1), "##### #...# #####");
+}
+
+#[test]
+fn a_value_is_read_by_its_group_and_a_level_alone_by_its_project() {
+    let value = |value, name, group| json!({ "value": value, "identifier": name, "groupUid": group });
+    let values = [value(1, "moss", 0), value(2, "brick", 7), value(3, "gate", 0)];
+    let groups = json!([{ "uid": 7, "identifier": "Walls" }]);
+    let grid = json!({ "identifier": "Grid", "intGridValues": values, "intGridValuesGroups": groups });
+    let level = level(0, &[int_grid("Grid", 16, "10001 23332 00000")]);
+    let folder = Folder::new();
+    folder.write("game.ldtk", json!({ "defs": { "layers": [grid] }, "levels": [level] }).to_string());
+    let alone = folder.write("game/Level.ldtkl", level.to_string());
+    let alone = Outcome::of(exchange::import(&alone, &ImportOptions::default()).unwrap());
+    assert_eq!(alone.map(1), "..... #...# .....");
+    assert_eq!(alone.things(1), ["door 1,1"]);
 }

@@ -8,6 +8,10 @@ mod ldtk;
 mod mechanisms;
 mod refusals;
 mod tiled;
+mod tiled_edits;
+mod tiled_model;
+
+use std::path::PathBuf;
 
 use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::exchange::{self, ExportFormat, ExportOptions, ImportOptions, Imported};
@@ -70,6 +74,18 @@ fn imported(source: impl ToString) -> Outcome {
 
 fn imported_with(source: impl ToString, options: &ImportOptions) -> Outcome {
     Outcome::of(exchange::import_bytes(source.to_string().into_bytes(), options).unwrap())
+}
+
+fn fixture_path(name: &str) -> PathBuf {
+    support::root().join("tests/fixtures/exchange").join(name)
+}
+
+fn fixture_text(name: &str) -> String {
+    std::fs::read_to_string(fixture_path(name)).unwrap()
+}
+
+fn fixture(name: &str) -> Outcome {
+    Outcome::of(exchange::import(&fixture_path(name), &ImportOptions::default()).unwrap())
 }
 
 fn legend(entries: &[&str]) -> ImportOptions {

@@ -1,0 +1,120 @@
+//! Paints an LDtk level's IntGrids and tiles.
+
+use rustc_hash::FxHashSet;
+
+use super::model::{LdtkLayer, LdtkLevel};
+use super::used::{LayerValue, TileTags};
+use super::values::ValueMeanings;
+use crate::exchange::importing::{FloorCanvas, Meaning, PendingThing, SheetBuilder, square_at, squares_under};
+use crate::sheet::{Square, words};
+
+/// A level's squares, and how many pixels make one: the finest grid that holds walls.
+pub fn paint(
+    level: &LdtkLevel,
+    values: &ValueMeanings,
+    tags: &TileTags,
+    builder: &mut SheetBuilder,
+) -> Result<(FloorCanvas, u32), String> {
+    let layers = level.layers();
+    let finest = layers.iter().min_by_key(|layer| (!values.has_walls(layer), !layer.is_int_grid(), layer.grid_size));
+    let square = finest.ok_or("it has no layers")?.grid_size.get();
+    let mut canvas = builder.canvas(level.px_wid.div_ceil(square).into(), level.px_hei.div_ceil(square).into())?;
+    canvas.floor.heading.name = Some(level.identifier.clone());
+    for layer in layers {
+        let mut painter = LayerPainter { layer, square, values, canvas: &mut canvas, builder };
+        if layer.is_int_grid() {
+            painter.paint_int_grid()?;
+        }
+        painter.paint_tiles(tags)?;
+    }
+    Ok((canvas, square))
+}
+
+struct LayerPainter<'a> {
+    layer: &'a LdtkLayer,
+    /// In pixels.
+    square: u32,
+    values: &'a ValueMeanings<'a>,
+    canvas: &'a mut FloorCanvas,
+    builder: &'a mut SheetBuilder,
+}
+
+impl LayerPainter<'_> {
+    /// Each square takes the value under its centre, so layers may differ in grid size.
+    fn paint_int_grid(&mut self) -> Result<(), String> {
+        let (layer, square) = (self.layer, self.square);
+        let LdtkLayer { width, height, int_grid_csv: cells, .. } = layer;
+        if cells.is_empty() && layer.int_grid.is_some() {
+            return Err("it was saved by LDtk 0.7 or earlier; open it in a newer LDtk and save it".to_owned());
+        }
+        if cells.len() as u64 != u64::from(*width) * u64::from(*height) {
+            let name = words::quoted(&layer.name);
+            return Err(format!(
+                "the `intGridCsv` of layer {name} has {} values for {width}x{height} cells",
+                cells.len()
+            ));
+        }
+        self.builder.count_squares_read(self.canvas.floor.size().area())?;
+        let Some(meanings) = self.values.of_layer(layer) else { return Ok(()) };
+        let cell_under = |at: Square| {
+            let [x, y] = [(at.x, layer.offset_x), (at.y, layer.offset_y)].map(|(at, offset)| {
+                ((f64::from(at) + 0.5) * f64::from(square) - f64::from(offset)) / f64::from(layer.grid_size.get())
+            });
+            let cell = square_at(x, y);
+            let is_inside = (cell.x as u32) < *width && (cell.y as u32) < *height;
+            is_inside.then(|| cell.y as usize * *width as usize + cell.x as usize)
+        };
+        let mut cells_with_things = FxHashSet::default();
+        for at in self.canvas.floor.bounds().squares() {
+            let Some(cell) = cell_under(at) else { continue };
+            let Some(meaning) = meanings.get(&LayerValue::Number(cells[cell])) else { continue };
+            self.put(*meaning, at, meaning.kind().is_some() && cells_with_things.insert(cell))?;
+        }
+        Ok(())
+    }
+
+    /// A tile means what its tags do, or else what its layer does.
+    fn paint_tiles(&mut self, tags: &TileTags) -> Result<(), String> {
+        let layer = self.layer;
+        let Some(meanings) = self.values.of_layer(layer) else {
+            self.builder
+                .report
+                .leave_out(usize::from(!layer.is_int_grid() && layer.tiles().next().is_some()), "picture layer");
+            return Ok(());
+        };
+        // Where tags pick the walls out of a layer, its other tiles are the floor.
+        let ground = (!layer.is_int_grid() && self.values.has_walls(layer)).then_some(Meaning::FLOOR);
+        let untagged = meanings.get(&LayerValue::AnyTile).copied().or(ground);
+        let side = f64::from(layer.grid_size.get());
+        for tile in layer.tiles() {
+            // A door or water is often tagged as solid too.
+            let tagged = tags.get(layer, tile).filter_map(|tag| meanings.get(&tag).copied());
+            let tagged = tagged.min_by_key(|meaning| (*meaning == Meaning::FLOOR, *meaning == Meaning::ROCK));
+            let Some(meaning) = tagged.or(untagged) else { continue };
+            let [x, y] = tile.px;
+            let area = squares_under(
+                layer.in_squares([x, y], self.square),
+                layer.in_squares([x + side, y + side], self.square),
+            );
+            self.builder.count_squares_read(self.canvas.area_within(area))?;
+            let inside = area.intersection(self.canvas.floor.bounds());
+            for (index, at) in inside.into_iter().flat_map(|inside| inside.squares()).enumerate() {
+                self.put(meaning, at, index == 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A cell may be larger than a square. A chest is then on its first square only, but a door is on them all.
+    fn put(&mut self, meaning: Meaning, at: Square, is_first_of_cell: bool) -> Result<(), String> {
+        // A thing leaves its square unpainted, so it does not affect the guess about unpainted squares.
+        match meaning {
+            Meaning::Square(terrain) => self.canvas.paint(at, terrain),
+            Meaning::Thing(kind) if is_first_of_cell || kind.is_barrier() || kind.is_obstacle() => {
+                self.builder.add_thing(PendingThing::tile(kind, "", self.canvas.place(at)))?;
+            }
+            Meaning::Thing(_) => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! A map made for another game, whose layers, tiles and objects are read by their names.
+
+mod objects;
+mod squares;
+
+use rustc_hash::FxHashSet;
+
+use super::layers::LeafLayer;
+use super::walls::{WallCandidates, Walls};
+use super::{TiledSource, tiles};
+use crate::exchange::ImportOptions;
+use crate::exchange::importing::{FloorCanvas, Legend, SheetBuilder};
+use crate::sheet::Rect;
+
+struct ForeignMapReader<'a> {
+    source: TiledSource<'a>,
+    walls: Walls,
+    walls_are_given: bool,
+    legend: Legend<'a>,
+    canvas: FloorCanvas,
+    builder: &'a mut SheetBuilder,
+}
+
+pub fn read(
+    source: TiledSource,
+    leaves: &[LeafLayer],
+    options: &ImportOptions,
+    builder: &mut SheetBuilder,
+) -> Result<(), String> {
+    let TiledSource { map, tilesets, .. } = source;
+    let mut area = tiles::declared_area(map, leaves)?;
+    builder.check_floor_limits(tiles::floor_size(map, area, tiles::shift_onto_floor(area))?)?;
+    // Only what the map uses can be its walls. A tileset is often shared, and marks tiles that this map lacks.
+    let (mut candidates, mut seen, mut hidden) = (WallCandidates::default(), FxHashSet::default(), Vec::new());
+    for leaf in leaves {
+        let painted = tiles::painted_area(map, leaf, |id| {
+            if seen.len() < tiles::MAX_CACHED && seen.insert(id) {
+                candidates.add_tile(id, tilesets);
+            }
+        })?;
+        area = area.into_iter().chain(painted).reduce(Rect::union);
+        if painted.is_some() || !leaf.layer.objects.is_empty() {
+            candidates.add_layer(leaf);
+            hidden.extend((!leaf.is_visible()).then_some(leaf.layer.name.as_str()));
+        }
+    }
+    let walls_are_given = !options.walls.is_empty();
+    let walls = if walls_are_given { source.given_walls(&options.walls, leaves, builder)? } else { candidates.guess() };
+    let guessed_walls = walls.describe().filter(|_| !walls_are_given);
+
+    let shift = tiles::shift_onto_floor(area);
+    let size = tiles::floor_size(map, area, shift)?;
+    let canvas = builder.canvas(size.width.into(), size.height.into())?;
+    let legend = Legend::new(&options.legend);
+    let mut reader = ForeignMapReader { source, walls, walls_are_given, legend, canvas, builder };
+    let leaves: Vec<_> = leaves.iter().map(|leaf| leaf.shifted(shift)).collect();
+    for leaf in &leaves {
+        reader.read_tiles(leaf)?;
+    }
+    reader.read_objects(&leaves)?;
+
+    let ForeignMapReader { canvas, legend, builder, .. } = reader;
+    let report = &mut builder.report;
+    match guessed_walls {
+        Some(walls) if canvas.has_rock() => {
+            report.note(format!("Guessed that the walls are {walls}; --walls overrides."))
+        }
+        _ if canvas.has_rock() || walls_are_given => {}
+        _ => report.note(
+            "Found no tile property or layer that marks walls, so no tile is one; --walls names them.".to_owned(),
+        ),
+    }
+    let empty = legend.empty(&canvas, report);
+    legend.report_unused(report);
+    report.note_shift(shift);
+    report.note_names(hidden, |names| format!("Read {names} too, which Tiled hides."));
+    let hidden = leaves.iter().flat_map(|leaf| &leaf.layer.objects).filter(|object| object.visible == Some(false));
+    report.note_count(hidden.count(), "hidden object", |objects| format!("Read {objects} like any other."));
+    report.leave_out(map.properties.iter().count(), "map setting");
+    report.leave_out(tilesets.terrain_brushes(), "terrain set");
+    builder.add_floor(canvas.into_floor(empty));
+    Ok(())
+}

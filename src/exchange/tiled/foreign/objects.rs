@@ -1,0 +1,119 @@
+//! Reads a foreign map's objects, as squares or as things.
+
+use rustc_hash::FxHashSet;
+
+use super::ForeignMapReader;
+use crate::exchange::importing::{Meaning, PendingThing, fills_its_area, names};
+use crate::exchange::tiled::layers::LeafLayer;
+use crate::exchange::tiled::objects::ResolvedObject;
+use crate::exchange::tiled::properties::{kind_names, scalars};
+use crate::exchange::tiled::walls::solid_property;
+use crate::sheet::{Kind, Terrain};
+
+impl ForeignMapReader<'_> {
+    pub(super) fn read_objects(&mut self, leaves: &[LeafLayer]) -> Result<(), String> {
+        let all = || leaves.iter().flat_map(|leaf| leaf.layer.objects.iter().map(move |object| (leaf, object)));
+        // A blank point matters if a teleporter leads to it.
+        let properties = all().flat_map(|(_, object)| scalars(object.properties.iter()));
+        let targets: FxHashSet<_> = properties.filter_map(|property| property.target()).collect();
+        let (mut inexact, mut boxed) = (0, 0);
+        for (leaf, object) in all() {
+            let object = self.source.objects.resolve(object, leaf, self.builder)?;
+            let meaning = if object.text.is_some() { None } else { self.meaning_of_object(&object, leaf) };
+            match meaning {
+                Some(Meaning::Square(terrain)) => {
+                    let suits = |square| self.canvas.get(square) != Some(Terrain::Floor);
+                    let squares = object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
+                    self.builder.report.leave_out(usize::from(squares.is_empty()), "off-map object");
+                    inexact += usize::from(!squares.is_empty() && !object.shape.is_box());
+                    for square in squares {
+                        self.canvas.paint(square, terrain);
+                    }
+                }
+                None if object.is_blank() && !targets.contains(&object.id) => {
+                    self.builder.report.leave_out(1, "unnamed object");
+                }
+                _ => {
+                    let kind = meaning.and_then(Meaning::kind);
+                    boxed += usize::from(matches!(kind, Some(Kind::Room | Kind::Door)) && !object.shape.is_box());
+                    self.add_object(&object, leaf, kind)?;
+                }
+            }
+        }
+        let report = &mut self.builder.report;
+        report.note_count(inexact, "shape", |shapes| {
+            format!("Drew {shapes} with bends or curves on the nearest squares.")
+        });
+        report
+            .note_count(boxed, "shape", |shapes| format!("Made rectangles of {shapes} that stand for rooms or doors."));
+        Ok(())
+    }
+
+    /// By its class, its name or a property such as `type`, and else by its layer.
+    fn meaning_of_object(&mut self, object: &ResolvedObject, leaf: &LeafLayer) -> Option<Meaning> {
+        let own: Vec<_> =
+            [object.class, object.name].into_iter().chain(kind_names(object.properties.iter().copied())).collect();
+        if let Some((_, given)) = self.legend.first(own.iter().copied()).or_else(|| self.legend.first(leaf.names())) {
+            return Some(given);
+        }
+        let is_area = !object.shape.is_point();
+        let guess = |label| Some((label, if is_area { names::guess(label) } else { names::guess_thing(label) }?));
+        // An NPC called `Gate keeper` is no door, and `Spawn` says less than a `type` of `enemy`.
+        let telling = if names::is_scenery(object.class) { &own[..1] } else { &own };
+        let by_name = telling.iter().copied().filter_map(guess).min_by_key(|(label, _)| names::is_bare_spawn(label));
+        // A layer called `Floor 2` says where a torch is, not that it is floor.
+        // A group called `Boss Room` says even less, so only an object with no name of its own asks its groups.
+        let layer_names = || leaf.names().take(if object.label().is_empty() { usize::MAX } else { 1 });
+        let by_layer =
+            layer_names().find_map(|name| Some((name, names::guess(name)?))).filter(|(name, meaning)| match meaning {
+                Meaning::Thing(_) => object.label().is_empty() || !names::is_bare_spawn(name),
+                Meaning::Square(Terrain::Rock) => is_area && (object.picture.is_none() || object.label().is_empty()),
+                Meaning::Square(_) => is_area && object.label().is_empty(),
+            });
+        let by_property = solid_property(object).filter(|_| is_area).map(|name| (name, Meaning::ROCK));
+        let guesses = [by_name, by_layer, by_property].into_iter().flatten();
+        let mut guesses = guesses.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given);
+        if let Some((label, meaning)) = guesses.next() {
+            self.builder.report.note_guess(label, meaning);
+            return Some(meaning);
+        }
+        (is_area && (self.walls.has_layer(leaf) || self.walls.has_object(object))).then_some(Meaning::ROCK)
+    }
+
+    /// With no `kind`, it is a note.
+    fn add_object(&mut self, object: &ResolvedObject, leaf: &LeafLayer, kind: Option<Kind>) -> Result<(), String> {
+        let ResolvedObject { name, class, text, shape, .. } = object;
+        // A picture of bars stands on one square, however tall it is drawn.
+        let is_filled = kind.is_some_and(fills_its_area) && object.picture.is_none();
+        let bounds = self.canvas.floor.bounds();
+        let squares = if is_filled { shape.squares(bounds, |_| true, self.builder)? } else { Vec::new() };
+        let at = squares.first().copied().filter(|_| !squares.contains(&shape.middle())).unwrap_or(shape.middle());
+        let mut pending = PendingThing {
+            covers: shape.covers(),
+            foreign_id: Some(object.id.to_string()),
+            unknown_name: object.unknown_name(leaf).filter(|_| kind.is_none()),
+            ..PendingThing::labelled(kind, class, self.canvas.place(at)).with_note(text.unwrap_or(""))
+        };
+        let thing = &mut pending.thing;
+        if !name.is_empty() && name != class {
+            let displaced = thing.name.replace((*name).to_owned());
+            thing.props.extend(displaced.map(|class| ("class".to_owned(), class.into())));
+        }
+        if kind == Some(Kind::Pack) && thing.members.is_empty() {
+            let mut labels = [*name].into_iter().chain(kind_names(object.properties.iter().copied()));
+            thing.members.extend(labels.find_map(names::monster_in));
+        }
+        for property in &object.properties {
+            // A reference leaves its class or list, and becomes a link.
+            let value = property.value(&mut |_| None)?;
+            thing.props.extend(value.map(|value| (property.name.clone(), value)));
+            for member in scalars([*property]) {
+                let is_nested = !std::ptr::eq(member, *property) && !member.name.is_empty();
+                let field =
+                    if is_nested { format!("{}.{}", property.name, member.name) } else { property.name.clone() };
+                pending.references.extend(member.target().map(|id| (field, id.to_string())));
+            }
+        }
+        Ok(self.builder.add_covering(pending, squares)?)
+    }
+}

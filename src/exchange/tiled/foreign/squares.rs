@@ -1,0 +1,87 @@
+//! Reads a foreign map's tile layers.
+
+use rustc_hash::FxHashMap;
+
+use super::ForeignMapReader;
+use crate::exchange::importing::{Meaning, PendingThing, names};
+use crate::exchange::tiled::layers::LeafLayer;
+use crate::exchange::tiled::properties::kind_names;
+use crate::exchange::tiled::{TiledSource, tiles};
+use crate::sheet::{Kind, Place, Terrain, words};
+
+impl ForeignMapReader<'_> {
+    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer) -> Result<(), String> {
+        let TiledSource { map, tilesets, .. } = self.source;
+        let is_wall_layer = self.walls.has_layer(leaf);
+        let by_layer = leaf.names().find_map(|name| Some((name, names::guess_drawn(name)?)));
+        let by_layer = by_layer.filter(|(_, meaning)| is_more_than_wall_or_floor(*meaning) && !is_wall_layer);
+        let (mut known, mut unknown_tiles, mut large_tiles) = (FxHashMap::default(), 0, 0);
+        tiles::each(map, leaf, |square, tile| {
+            if known.len() > tiles::MAX_CACHED {
+                known.clear();
+            }
+            let id = tile.id();
+            let (meaning, is_held, overhangs) = *known.entry(id).or_insert_with(|| {
+                let meaning = self.meaning_of_tile(id, leaf, by_layer, is_wall_layer);
+                (meaning, tilesets.holds(id), tilesets.overhangs(id, map.side()))
+            });
+            unknown_tiles += usize::from(!is_held);
+            large_tiles += usize::from(overhangs);
+            self.canvas.paint(square, tile.flip_terrain(meaning.terrain()));
+            meaning.kind().map_or(Ok(()), |kind| self.add_tile_thing(kind, id, self.canvas.place(square)))
+        })?;
+        let (report, name) = (&mut self.builder.report, words::quoted(&leaf.layer.name));
+        report.note_count(unknown_tiles, "tile", |tiles| format!("Layer {name} has {tiles} that no tileset holds."));
+        report.note_count(large_tiles, "tile", |tiles| {
+            format!("Layer {name} has {tiles} drawn over other squares; each counts only where it is painted.")
+        });
+        Ok(())
+    }
+
+    /// In order of priority: `--legend`, then a thing or water (which games often mark as solid too), then walls.
+    fn meaning_of_tile(
+        &mut self,
+        id: u32,
+        leaf: &LeafLayer,
+        by_layer: Option<(&str, Meaning)>,
+        is_wall_layer: bool,
+    ) -> Meaning {
+        let tile = self.source.tilesets.tiles.get(&id);
+        let own = || {
+            tile.into_iter()
+                .flat_map(|tile| [tile.class.as_str()].into_iter().chain(kind_names(tile.properties.iter())))
+        };
+        let number = id.to_string();
+        if let Some((_, given)) =
+            self.legend.first([number.as_str()].into_iter().chain(own())).or(self.legend.first(leaf.names()))
+        {
+            return given;
+        }
+        let by_tile = own().find_map(|name| Some((name, names::guess(name)?)));
+        let is_wall = is_wall_layer || self.walls.has_tile(id, self.source.tilesets);
+        // A tile with `type = wall` is a wall, unless the map has a better way to mark those.
+        let has_no_walls = !self.walls_are_given && self.walls.describe().is_none();
+        let counts = |meaning| is_more_than_wall_or_floor(meaning) || (meaning == Meaning::ROCK && has_no_walls);
+        match by_tile.filter(|(_, meaning)| counts(*meaning)).or(by_layer) {
+            Some((label, meaning)) => {
+                self.builder.report.note_guess(label, meaning);
+                meaning
+            }
+            None if is_wall => Meaning::ROCK,
+            None => Meaning::FLOOR,
+        }
+    }
+
+    fn add_tile_thing(&mut self, kind: Kind, id: u32, place: Place) -> Result<(), String> {
+        let tile = self.source.tilesets.tiles.get(&id);
+        let mut pending = PendingThing::tile(kind, tile.map_or("", |tile| &tile.class), place);
+        for property in tile.into_iter().flat_map(|tile| tile.properties.iter()) {
+            pending.thing.props.extend(property.value(&mut |_| None)?.map(|value| (property.name.clone(), value)));
+        }
+        Ok(self.builder.add_thing(pending)?)
+    }
+}
+
+fn is_more_than_wall_or_floor(meaning: Meaning) -> bool {
+    !matches!(meaning, Meaning::Square(Terrain::Rock | Terrain::Floor))
+}

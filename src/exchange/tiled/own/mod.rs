@@ -1,0 +1,145 @@
+//! A map that we wrote, perhaps edited in Tiled since. Its tiles and objects say just what they are.
+
+mod floors;
+mod objects;
+mod squares;
+mod things;
+
+use rustc_hash::FxHashSet;
+
+use super::layers::LeafLayer;
+use super::properties::{Properties, TOML_PROPERTY, scalars};
+use super::walls::Walls;
+use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, tiles};
+use crate::edit::Draft;
+use crate::exchange::ImportOptions;
+use crate::exchange::importing::{Legend, Report, SheetBuilder};
+use crate::sheet::{Floor, Heading, Offset, Rect, Sheet, SheetFormat, Size, limits, value, words};
+use crate::text;
+use floors::FloorLayers;
+use things::OwnThing;
+
+struct OwnMapReader<'a> {
+    source: TiledSource<'a>,
+    legend: Legend<'a>,
+    walls: Walls,
+    /// What [`KINDS_PROPERTY`] lists.
+    exported_kinds: Vec<&'a str>,
+    /// The objects that others refer to.
+    targets: FxHashSet<u32>,
+    things: Vec<OwnThing<'a>>,
+    builder: &'a mut SheetBuilder,
+}
+
+pub fn read<'a>(
+    source: TiledSource<'a>,
+    leaves: &[LeafLayer<'a>],
+    options: &'a ImportOptions,
+    builder: &'a mut SheetBuilder,
+) -> Result<(), String> {
+    let map = source.map;
+    builder.sheet = sheet_without_floors(&map.properties, &mut builder.report)?;
+    let format = builder.sheet.format;
+    let floors = floors::split(source, leaves, &mut builder.report)?;
+    let declared = tiles::declared_area(map, leaves)?;
+    // All floors move alike, so that what is below a pit stays below it.
+    let shift =
+        tiles::shift_onto_floor(floors.iter().filter_map(|floor| floor.painted).chain(declared).reduce(Rect::union));
+    let kinds = map.properties.get(KINDS_PROPERTY).map_or("", |kinds| kinds.text.as_str());
+    let properties =
+        leaves.iter().flat_map(|leaf| &leaf.layer.objects).flat_map(|object| scalars(object.properties.iter()));
+    let mut reader = OwnMapReader {
+        source,
+        legend: Legend::new(&options.legend),
+        walls: source.given_walls(&options.walls, leaves, builder)?,
+        exported_kinds: kinds.split_whitespace().take(limits::THINGS).collect(),
+        targets: properties.filter_map(|property| property.target()).collect(),
+        things: Vec::new(),
+        builder,
+    };
+    // Every layer is as large as the largest floor, so among several floors each ends where its tiles do.
+    let whole_map = declared.filter(|_| floors.len() == 1 && !map.infinite);
+    for (number, layers) in (1..).zip(&floors) {
+        let area = layers.painted.into_iter().chain(whole_map).reduce(Rect::union);
+        reader.read_floor(layers, tiles::floor_size(map, area, shift)?, shift)?;
+        match shift + -layers.origin {
+            Offset { x: 0, y: 0 } => {}
+            by if floors.len() == 1 => reader.builder.report.note_shift(by),
+            Offset { x, y } => reader.builder.report.note(format!("The source's 0,0 is {x},{y} on floor {number}.")),
+        }
+    }
+
+    let OwnMapReader { things, exported_kinds, legend, builder, .. } = reader;
+    things::add_all(things, exported_kinds.len(), builder)?;
+    legend.report_unused(&mut builder.report);
+    if builder.sheet.format > format {
+        keep_unknown_keys_inert(&mut builder.sheet)?;
+    }
+    Ok(())
+}
+
+impl<'a> OwnMapReader<'a> {
+    fn read_floor(&mut self, layers: &FloorLayers<'a>, size: Size, shift: Offset) -> Result<(), String> {
+        self.builder.check_floor_limits(size)?;
+        let mut floor = Floor { heading: heading(layers, &mut self.builder.report)?, ..Floor::new(size) };
+        if let Some(empty) = self.legend.lookup("empty") {
+            for y in 0..size.height {
+                floor.grid.fill(y, 0..size.width, empty.terrain().into());
+            }
+        }
+        for (index, leaf) in layers.leaves.iter().map(|leaf| leaf.shifted(shift)).enumerate() {
+            self.read_tiles(&leaf, index == layers.base, &mut floor)?;
+            for object in &leaf.layer.objects {
+                let resolved = self.source.objects.resolve(object, &leaf, self.builder)?;
+                self.read_object(resolved, &leaf, &mut floor)?;
+            }
+        }
+        self.builder.add_floor(floor);
+        Ok(())
+    }
+}
+
+/// After an object has raised the format, moves into `props` each unknown key that would gain a meaning.
+fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), String> {
+    let keys: Vec<_> = sheet.things.keys().copied().collect();
+    // A draft does so for every thing that it writes.
+    Draft::build(sheet, |draft| keys.into_iter().try_for_each(|key| draft.change_thing(key, |_| {})))
+}
+
+/// Reads the sheet's format, name, rules and expectations from the map's properties, using the normal sheet reader.
+fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<Sheet, String> {
+    let written = properties.get(EXPORT_PROPERTY).map_or("", |format| format.text.trim());
+    let number = written.parse().ok().filter(|number| *number > 0).ok_or_else(|| {
+        format!("its `{EXPORT_PROPERTY}` property must be a sheet's format, such as 1, not {}", words::quoted(written))
+    })?;
+    let format = SheetFormat::numbered(number).map_err(|_| {
+        format!("it was written by a newer crawlspace; this one reads up to format {}", SheetFormat::NEWEST)
+    })?;
+    let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
+    let baseline = text::read(format!("{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
+    let sheet =
+        baseline.map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?.sheet().clone();
+    let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
+    let known = [EXPORT_PROPERTY, KINDS_PROPERTY, TOML_PROPERTY, "name"];
+    report.leave_out(
+        properties.iter().filter(|property| !known.contains(&property.name.as_str())).count(),
+        "map setting",
+    );
+    Ok(Sheet { format, name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
+}
+
+/// From the properties of a floor's group and of its layers.
+fn heading(layers: &FloorLayers, report: &mut Report) -> Result<Heading, String> {
+    let group = layers.leaves[layers.base].groups.last().copied();
+    let owners = layers.leaves.iter().map(|leaf| leaf.layer).chain(group);
+    let (mut keys, rest) = things::tables(owners.flat_map(|layer| layer.properties.iter()), &mut |_| None)?;
+    keys.extend(rest);
+    let mut number = |key| keys.remove(key).map(|value| things::typed(&value).unwrap_or(value));
+    let heading = Heading {
+        storey: number("storey").as_ref().map(value::storey).transpose()?,
+        ceiling: number("ceiling").as_ref().map(value::ceiling).transpose()?,
+        name: keys.remove("name").as_ref().map(value::text).transpose()?.map(str::to_owned),
+    };
+    report.leave_out(keys.len(), "layer setting");
+    Ok(heading)
+}

@@ -1,0 +1,139 @@
+//! Decides what each object of our own map is, and where.
+
+use super::OwnMapReader;
+use super::squares::TileEffect;
+use super::things::OwnThing;
+use crate::exchange::importing::{Meaning, fills_its_area, names};
+use crate::exchange::tiled::layers::LeafLayer;
+use crate::exchange::tiled::objects::ResolvedObject;
+use crate::sheet::limits::{self, Limit};
+use crate::sheet::{Axis, Floor, Kind, Square, Terrain, Thing, note, words};
+
+impl<'a> OwnMapReader<'a> {
+    pub(super) fn read_object(
+        &mut self,
+        object: ResolvedObject<'a>,
+        leaf: &LeafLayer,
+        floor: &mut Floor,
+    ) -> Result<(), String> {
+        let kind = match self.effect_of_object(&object, leaf, floor)? {
+            Some(TileEffect::Thing(kind)) => kind,
+            Some(effect) => {
+                for square in object.shape.squares(floor.bounds(), |square| !floor.is_open(square), self.builder)? {
+                    effect.paint(floor, square);
+                }
+                return Ok(());
+            }
+            None if object.is_blank() && !self.targets.contains(&object.id) => {
+                self.builder.report.leave_out(1, "untyped object");
+                return Ok(());
+            }
+            None => {
+                if let Some(name) = object.unknown_name(leaf) {
+                    self.builder.report.note_unknown(&name);
+                }
+                Kind::Note
+            }
+        };
+        let mut thing = Thing::new(kind, object.shape.middle().on(floor.handle));
+        thing.note = object.text.map(note::escape);
+        match object.name.parse() {
+            Ok(id) => thing.id = Some(id),
+            Err(_) => thing.name = Some(object.name.to_owned()).filter(|name| !name.is_empty()),
+        }
+        if kind == Kind::Note
+            && thing.name.is_none()
+            && !object.class.is_empty()
+            && object.class.parse::<Kind>().is_err()
+        {
+            thing.name = Some(object.class.to_owned());
+        }
+
+        let covers = object.shape.covers();
+        let (size, is_stretched) = (covers.size(), covers.first != covers.last);
+        if kind == Kind::Room && (is_stretched || (object.picture.is_none() && !object.shape.is_point())) {
+            (thing.at, thing.size) = (covers.first, Some(size));
+            self.builder.report.leave_out(usize::from(!object.shape.is_box()), "room outline");
+        } else if kind == Kind::Door && size.width != size.height {
+            let Square { x, y } = thing.at;
+            let is_wide = size.width > size.height;
+            thing.at = if is_wide { Square::new(covers.first.x, y) } else { Square::new(x, covers.first.y) };
+            thing.across = Some(if is_wide { Axis::X } else { Axis::Y });
+            thing.span = Some(size.width.max(size.height));
+        } else if fills_its_area(kind) && is_stretched {
+            let mut squares = object.shape.squares(floor.bounds(), |_| true, self.builder)?.into_iter();
+            thing.at = squares.next().unwrap_or(thing.at);
+            for at in squares {
+                self.add(OwnThing {
+                    thing: Thing { at, id: None, ..thing.clone() },
+                    object: None,
+                    properties: object.properties.clone(),
+                })?;
+            }
+        }
+        self.add(OwnThing { thing, object: Some(object.id), properties: object.properties })
+    }
+
+    pub(super) fn add_stamp(&mut self, thing: Thing) -> Result<(), String> {
+        self.add(OwnThing { thing, object: None, properties: Vec::new() })
+    }
+
+    fn add(&mut self, thing: OwnThing<'a>) -> Result<(), String> {
+        let texts = [&thing.thing.name, &thing.thing.note].into_iter().flatten().map(String::len).sum::<usize>();
+        let id = thing.thing.id.as_ref().map_or(0, |id| id.as_str().len());
+        self.builder.count_squares_read(texts + id + size_of_val(&thing.properties[..]))?;
+        if self.things.len() == limits::THINGS {
+            return Err(Limit::Things.into());
+        }
+        self.things.push(thing);
+        Ok(())
+    }
+
+    fn effect_of_object(
+        &mut self,
+        object: &ResolvedObject,
+        leaf: &LeafLayer,
+        floor: &mut Floor,
+    ) -> Result<Option<TileEffect>, String> {
+        if let Some((_, given)) =
+            self.legend.first([object.class, object.name]).or_else(|| self.legend.first(leaf.names()))
+        {
+            return Ok(Some(given.into()));
+        }
+        if !object.shape.is_point() && (self.walls.has_layer(leaf) || self.walls.has_object(object)) {
+            return Ok(Some(Meaning::ROCK.into()));
+        }
+        let shown = object.tile.map_or(Ok(None), |tile| TileEffect::of(tile, &mut floor.key))?;
+        let shown = shown.zip(object.picture).map(|(effect, tile)| match effect.flipped(tile) {
+            TileEffect::Terrain(Terrain::Ramp(uphill)) => {
+                let quarters = (object.rotation / 90.0).round().rem_euclid(4.0) as usize;
+                TileEffect::Terrain(Terrain::Ramp((0..quarters).fold(uphill, |turned, _| turned.clockwise())))
+            }
+            effect => effect,
+        });
+        let exact = object.class.parse().map(Meaning::Thing).or(object.class.parse().map(Meaning::Square)).ok();
+        // A name is an id here, and says what an object is only if nothing else does.
+        let label = if shown.is_some() || object.text.is_some() { object.class } else { object.label() };
+        let typed =
+            exact.or_else(|| if object.shape.is_point() { names::guess_thing(label) } else { names::guess(label) });
+        let exported = (object.id as usize).checked_sub(1).and_then(|index| self.exported_kinds.get(index));
+        let was_retyped = exported.is_some_and(|kind| *kind != object.class);
+        let report = &mut self.builder.report;
+        Ok(match (typed, shown) {
+            (Some(Meaning::Thing(typed)), Some(TileEffect::Thing(shown))) if typed != shown && !was_retyped => {
+                let (id, class) = (object.id, words::quoted(object.class));
+                report.note(format!(
+                    "Read object {id} as the {} that its tile shows, though its type is {class}.",
+                    shown.name()
+                ));
+                Some(TileEffect::Thing(shown))
+            }
+            (Some(typed), _) => {
+                report.note_guess(label, typed);
+                Some(typed.into())
+            }
+            (None, Some(TileEffect::Thing(_))) if was_retyped => None,
+            (None, shown) => shown,
+        })
+    }
+}

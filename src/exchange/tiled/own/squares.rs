@@ -1,0 +1,121 @@
+//! What the tiles of our own map do to their squares.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::OwnMapReader;
+use crate::exchange::importing::Meaning;
+use crate::exchange::tiled::layers::LeafLayer;
+use crate::exchange::tiled::model::TiledTile;
+use crate::exchange::tiled::tiles::{self, PlacedTile};
+use crate::exchange::tiled::write::measure;
+use crate::sheet::limits::Limit;
+use crate::sheet::{Floor, Kind, Layer, LayerKey, Letter, Mark, Square, Terrain, Thing, words};
+
+#[derive(Clone, Copy)]
+pub enum TileEffect {
+    Terrain(Terrain),
+    Mark(Layer, Mark),
+    Thing(Kind),
+}
+
+impl From<Meaning> for TileEffect {
+    fn from(meaning: Meaning) -> Self {
+        meaning.kind().map_or(Self::Terrain(meaning.terrain()), Self::Thing)
+    }
+}
+
+impl TileEffect {
+    /// `None` for a tile that is not ours. A length that the floor has no letter for is added to its `key`.
+    pub fn of(tile: &TiledTile, key: &mut LayerKey) -> Result<Option<Self>, String> {
+        if let Some(terrain) = tile.properties.get("terrain") {
+            return Ok(Some(Self::Terrain(terrain.text.parse()?)));
+        }
+        let measured = Layer::ALL.into_iter().find_map(|layer| Some((layer, tile.properties.get(measure(layer))?)));
+        let Some((layer, metres)) = measured else { return Ok(tile.class.parse().ok().map(Self::Thing)) };
+        let value = metres.text.parse()?;
+        if let Some(mark) = key.mark_for(layer, value) {
+            return Ok(Some(Self::Mark(layer, mark)));
+        }
+        key.letters.push(Letter { character: key.spare_character().ok_or(Limit::KeyValues)?, value });
+        Ok(Some(Self::Mark(layer, Mark::letter(key.letters.len() - 1))))
+    }
+
+    /// With a ramp pointing as Tiled shows it.
+    pub fn flipped(self, tile: PlacedTile) -> Self {
+        if let Self::Terrain(terrain) = self { Self::Terrain(tile.flip_terrain(terrain)) } else { self }
+    }
+
+    pub fn paint(self, floor: &mut Floor, square: Square) {
+        let mut cell = floor.grid.get(square);
+        match self {
+            Self::Terrain(terrain) => cell.terrain = terrain,
+            Self::Mark(layer, mark) => *cell.mark_mut(layer) = mark,
+            Self::Thing(_) => {}
+        }
+        floor.grid.set(square, cell);
+    }
+}
+
+pub fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
+    tile.properties.get("terrain")?.text.parse().ok()
+}
+
+impl OwnMapReader<'_> {
+    /// Paints one layer, and adds the things that are stamped on it.
+    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer, is_base: bool, floor: &mut Floor) -> Result<(), String> {
+        let (mut effects, mut doors, mut unknown) = (FxHashMap::default(), FxHashSet::default(), 0);
+        tiles::each(self.source.map, leaf, |square, tile| {
+            if effects.len() > tiles::MAX_CACHED {
+                effects.clear();
+            }
+            let effect = match effects.entry(tile.id()) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(self.effect_of_tile(tile.id(), leaf, &mut floor.key)?),
+            };
+            let Some(effect) = effect.map(|effect| effect.flipped(tile)) else {
+                unknown += 1;
+                return Ok(());
+            };
+            // Whatever is stamped on the base layer has replaced the tile of the ground that it stands on.
+            if is_base && !matches!(effect, TileEffect::Terrain(_)) {
+                TileEffect::Terrain(Terrain::Floor).paint(floor, square);
+            }
+            effect.paint(floor, square);
+            if let TileEffect::Thing(kind) = effect {
+                // A door spans its hall by itself, so a row of door tiles is one door.
+                let is_same_door = kind == Kind::Door
+                    && doors.insert(square)
+                    && square.sides().iter().any(|side| doors.contains(side));
+                if !is_same_door {
+                    self.add_stamp(Thing::new(kind, square.on(floor.handle)))?;
+                }
+            }
+            Ok(())
+        })?;
+        self.builder.report.note_count(unknown, "tile", |tiles| {
+            let (layer, lacks) = (words::quoted(&leaf.layer.name), "no `terrain`, `height` or `ceiling` property");
+            format!("Passed over {tiles} with {lacks} on layer {layer}; --legend NAME=KIND gives a meaning.")
+        });
+        Ok(())
+    }
+
+    fn effect_of_tile(&self, id: u32, leaf: &LeafLayer, key: &mut LayerKey) -> Result<Option<TileEffect>, String> {
+        let tile = self.source.tilesets.tiles.get(&id);
+        let number = id.to_string();
+        let own =
+            [Some(number.as_str()), tile.map(|tile| tile.class.as_str()), tile.and_then(terrain_of).map(Terrain::name)];
+        let given = self
+            .legend
+            .first(own.into_iter().flatten())
+            .or(self.legend.first(leaf.names()))
+            .map(|(_, meaning)| meaning);
+        let is_wall = self.walls.has_layer(leaf) || self.walls.has_tile(id, self.source.tilesets);
+        match (given.or(is_wall.then_some(Meaning::ROCK)), tile) {
+            (Some(given), _) => Ok(Some(given.into())),
+            (None, Some(tile)) => TileEffect::of(tile, key).map_err(|cause| format!("tile {id}: {cause}")),
+            (None, None) => Ok(None),
+        }
+    }
+}

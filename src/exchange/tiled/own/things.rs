@@ -1,0 +1,112 @@
+//! Gives the things of our own map their ids and their keys.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use toml::{Table, Value};
+
+use crate::edit::SeededRng;
+use crate::exchange::importing::{Report, SheetBuilder};
+use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
+use crate::sheet::{Field, Id, SheetFormat, Thing, words};
+use crate::text::Settings;
+
+/// A thing whose properties are not read yet, since they may refer to objects that come later.
+pub struct OwnThing<'a> {
+    pub thing: Thing,
+    /// The id of its object in Tiled. A stamped tile has none.
+    pub object: Option<u32>,
+    pub properties: Vec<&'a Property>,
+}
+
+/// `exported` is the number of objects that the export had, and so the last id among them.
+pub fn add_all(mut things: Vec<OwnThing>, exported: usize, builder: &mut SheetBuilder) -> Result<(), String> {
+    let ids = settle_ids(&mut things, exported, &mut builder.report);
+    let format = builder.sheet.format;
+    for OwnThing { mut thing, object, properties } in things {
+        let mut link = |target| {
+            let id = ids.get(&target);
+            builder.report.leave_out(usize::from(id.is_none()), "dangling reference");
+            id.map(|id| id.as_str().into())
+        };
+        let name = object.map_or(thing.kind_and_square(), |id| format!("object {id}"));
+        tables(properties, &mut link)
+            .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format))
+            .map_err(|cause| format!("{name}: {cause}"))?;
+        builder.add_exact_thing(thing)?;
+    }
+    Ok(())
+}
+
+/// Takes the id off each copy of an object, and makes one up for each object that is referred to. Returns the ids of
+/// those, by their ids in Tiled.
+fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> FxHashMap<u32, Id> {
+    let properties = things.iter().flat_map(|own| scalars(own.properties.iter().copied()));
+    let targets: FxHashSet<_> = properties.filter_map(Property::target).collect();
+    let mut oldest_first: Vec<_> = things.iter_mut().filter_map(|own| Some((own.object?, &mut own.thing))).collect();
+    oldest_first.sort_by_key(|(object, _)| *object);
+    let (mut taken, mut copied) = (FxHashSet::default(), Vec::new());
+    for (object, thing) in &mut oldest_first {
+        copied.extend(thing.id.take_if(|id| !taken.insert(id.clone()) && *object as usize > exported));
+    }
+    report.note_names(copied.iter().map(Id::as_str), |ids| format!("Left the id off each copy of {ids}."));
+
+    // A fixed seed, so that one map always gives one sheet.
+    let (mut rng, mut ids) = (SeededRng::new(0), FxHashMap::default());
+    for (object, thing) in oldest_first.into_iter().filter(|(object, _)| targets.contains(object)) {
+        let id = thing.id.get_or_insert_with(|| rng.id(thing.kind, |id| taken.contains(id)));
+        taken.insert(id.clone());
+        ids.insert(object, id.clone());
+    }
+    ids
+}
+
+/// A property that is none of the kind's keys in the map's format is the game's own data.
+fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat) -> Result<(), String> {
+    // An object of a later kind may have been added in Tiled.
+    let (kind, format) = (thing.kind, format.max(thing.kind.entry().since));
+    let set = |thing: &mut Thing, field: Field, value: &Value| {
+        field.set(thing, Some(value)).map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
+    };
+    for (key, value) in rest {
+        match kind.field_in(format, &key) {
+            Some(field) => set(thing, field, &value)?,
+            None => _ = thing.unknown.insert(key, value),
+        }
+    }
+    for (key, value) in keys {
+        match (kind.field_in(format, &key), value.as_str()) {
+            (Some(_), Some("")) => {}
+            (Some(field), Some(list)) if field.is_list() => {
+                let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+                set(thing, field, &items.collect::<Vec<_>>().into())?;
+            }
+            (Some(field), _) => {
+                set(thing, field, &value).or_else(|error| set(thing, field, &typed(&value).ok_or(error)?))?
+            }
+            (None, _) => _ = thing.props.insert(key, value),
+        }
+    }
+    Ok(())
+}
+
+/// The number or flag that a text spells. A new property in Tiled is a text unless its type is changed.
+pub fn typed(value: &Value) -> Option<Value> {
+    let text = value.as_str()?.trim();
+    text.parse::<bool>().map(Value::from).ok().or_else(|| text.parse::<f64>().ok().map(Value::from))
+}
+
+/// The plain properties, and what the [`TOML_PROPERTY`] property holds.
+pub fn tables<'a>(
+    properties: impl IntoIterator<Item = &'a Property>,
+    link: &mut dyn FnMut(u32) -> Option<Value>,
+) -> Result<(Table, Table), String> {
+    let (mut keys, mut rest) = (Table::new(), Table::new());
+    for property in properties {
+        if property.name == TOML_PROPERTY {
+            let settings = Settings::read(property.text.clone().into_bytes());
+            rest.extend(settings.map_err(|error| format!("its `{TOML_PROPERTY}` property: {}", error.cause))?.table);
+        } else {
+            keys.extend(property.value(link)?.map(|value| (property.name.clone(), value)));
+        }
+    }
+    Ok((keys, rest))
+}

@@ -1,0 +1,175 @@
+//! The parts of Tiled's model that change what a map means: shapes, offsets, nested properties and classes.
+
+use crawlspace::unstable::exchange::{self, ImportOptions};
+use serde_json::json;
+
+use super::{Outcome, fixture, imported, imported_with, walls};
+use crate::support::Folder;
+
+/// Five squares by five, of 10 pixels.
+fn map(inside: &str) -> String {
+    format!(r#"<map orientation="orthogonal" width="5" height="5" tilewidth="10" tileheight="10">{inside}</map>"#)
+}
+
+/// A layer from rows of digits.
+fn layer(attributes: &str, rows: &str) -> String {
+    let ids: Vec<_> = rows.matches(char::is_numeric).collect();
+    format!(r#"<layer {attributes}><data encoding="csv">{}</data></layer>"#, ids.join(","))
+}
+
+fn objects(name: &str, objects: &str) -> String {
+    format!(r#"<objectgroup name="{name}">{objects}</objectgroup>"#)
+}
+
+fn ground() -> String {
+    layer(r#"name="Ground""#, &"1".repeat(25))
+}
+
+#[test]
+fn lines_and_polygons_are_doors_and_rooms() {
+    let level = fixture("poly.tmx");
+    assert_eq!(level.thing(1)["span"], json!([[3, 3], [4, 3], [5, 3]]));
+    assert_eq!((&level.thing(2)["at"], &level.thing(2)["size"]), (&json!([1, 4]), &json!([7, 2])));
+    assert!(level.map(1).contains(" ###...### "));
+}
+
+#[test]
+fn every_shape_is_a_wall_on_the_squares_that_it_covers() {
+    for (shape, squares) in [
+        (r#"><polygon points="0,0 42,0 0,42"/>"#, "####. ###.. ##... #.... ....."),
+        (r#"x="5" y="15"><polyline points="0,0 30,0 30,20"/>"#, "..... ####. ...#. ...#. ....."),
+        (r#"y="50"><polyline points="0,0 50,0"/>"#, "..... ..... ..... ..... #####"),
+        (r#"><polyline points="0,0 30,30"/>"#, "#.... .#... ..#.. ..... ....."),
+        (r#"width="50" height="50"><ellipse/>"#, ".###. ##### ##### ##### .###."),
+        (r#"width="50" height="50"><capsule/>"#, ".###. ##### ##### ##### .###."),
+        (r#"x="20" width="30" height="10" rotation="90">"#, ".#... .#... .#... ..... ....."),
+    ] {
+        assert_eq!(
+            imported(map(&(ground() + &objects("Collision", &format!("<object {shape}</object>"))))).map(1),
+            squares,
+            "{shape}"
+        );
+    }
+}
+
+#[test]
+fn an_object_is_a_wall_by_its_property_or_class_and_a_pit_fills_its_area() {
+    let source = map(&(ground()
+        + &objects(
+            "Objects",
+            r#"<object type="Crate" width="20" height="10">
+               <properties><property name="solid" value="true"/></properties></object>
+               <object type="Hedge" y="10" width="10" height="10"/><object type="pit" y="30" width="20" height="10"/>"#,
+        )));
+    assert!(imported(&source).map(1).starts_with("##... ..... "));
+    assert_eq!(imported(&source).things(1), ["note 0,1", "pit 1,3", "pit 0,3"]);
+    assert!(!imported(&source).report.contains("no tile is one"));
+    assert!(imported_with(&source, &walls("class:hedge")).map(1).starts_with("..... #.... "));
+}
+
+#[test]
+fn a_group_gives_its_layers_its_offset_its_class_and_its_properties() {
+    let inside = layer(r#"offsety="10""#, "10000 00000 00000 00000 00000");
+    let marks =
+        [r#"class="Wall">"#, r#"><properties><property name="collides" type="bool" value="true"/></properties>"#];
+    for mark in marks {
+        let level = imported(map(&format!(r#"{}<group offsetx="21" visible="0" {mark}{inside}</group>"#, ground())));
+        assert_eq!(level.map(1), "..... ..#.. ..... ..... .....");
+        level.assert_says("Rounded the offset");
+        level.assert_says("which Tiled hides");
+    }
+}
+
+#[test]
+fn a_tile_object_has_its_tilesets_size_and_offset() {
+    let tileset = r#"<tileset firstgid="1" tilewidth="30" tileheight="30"><tileoffset x="10" y="0"/></tileset>"#;
+    let level = imported(map(&format!("{tileset}{}{}", ground(), objects("Chests", r#"<object gid="1" y="30"/>"#))));
+    assert_eq!(level.things(1), ["chest 2,1"]);
+    level.assert_says("25 tiles drawn over other squares");
+}
+
+#[test]
+fn lists_and_empty_shapes_read_alike_from_xml_and_json() {
+    for extension in ["tmx", "tmj"] {
+        let level = fixture(&format!("list.{extension}"));
+        assert_eq!(level.thing(2)["opened_by"], json!([level.thing(1)["id"].as_str().unwrap()]));
+        assert_eq!(level.thing(2)["props"], json!({ "loot": [10, "gem"] }));
+        assert_eq!(fixture(&format!("emptyshapes.{extension}")).map(1), "#### #..# ####");
+    }
+}
+
+#[test]
+fn a_tile_has_the_defaults_of_its_class() {
+    let level = fixture("class-default.tmx");
+    assert_eq!(level.map(1), "####### #..#..# #..#..# #.....# #######");
+    level.assert_says("from `class-default.tiled-project`");
+}
+
+#[test]
+fn the_project_above_a_map_says_what_the_members_of_a_class_are() {
+    let member = |name, sort, value| json!({ "name": name, "type": sort, "value": value });
+    let door = json!({
+        "id": 2, "type": "Door", "x": 20,
+        "properties": [{ "name": "wire", "type": "class", "propertytype": "Wire", "value": { "from": 1 } }],
+    });
+    let source = json!({
+        "orientation": "orthogonal", "width": 5, "height": 1, "tilewidth": 10, "tileheight": 10,
+        "layers": [{ "type": "objectgroup", "objects": [{ "id": 1, "type": "lever" }, door] }],
+    });
+    let folder = Folder::new();
+    let path = folder.write("maps/a.tmj", source.to_string());
+    let import = || Outcome::of(exchange::import(&path, &ImportOptions::default()).unwrap());
+    import().assert_says("Found no .tiled-project");
+
+    let wire = json!({ "name": "Wire", "members": [member("from", "object", 0), member("delay", "int", 3)] });
+    folder.write(
+        "types.xml",
+        r#"<objecttypes><objecttype name="Door">
+           <property name="hp" type="int" default="9"/></objecttype></objecttypes>"#,
+    );
+    folder.write("game.tiled-project", json!({ "propertyTypes": [wire], "objectTypesFile": "types.xml" }).to_string());
+    let level = import();
+    assert_eq!(level.thing(1)["opened_by"], json!([level.thing(0)["id"].as_str().unwrap()]));
+    assert_eq!(level.thing(1)["props"], json!({ "hp": 9, "wire": { "delay": 3 } }));
+
+    let next = json!({ "name": "next", "type": "class", "propertyType": "Wire", "value": {} });
+    let endless = json!({ "name": "Wire", "members": [next] });
+    folder.write("game.tiled-project", json!({ "propertyTypes": [endless] }).to_string());
+    import().assert_says("the class `Wire` holds itself");
+}
+
+#[test]
+fn only_what_is_painted_is_guessed_to_be_the_walls() {
+    let unused = r#"<tileset firstgid="1"><tile id="8">
+        <properties><property name="solid" value="1"/></properties></tile></tileset>"#;
+    let level = imported(map(&format!("{unused}{}", layer(r#"name="Walls""#, "11111 00000 00000 00000 00000"))));
+    assert!(level.map(1).starts_with("##### ..... "));
+    level.assert_says("the walls are the layer `Walls`");
+}
+
+#[test]
+fn a_gate_drawn_in_tiles_is_one_door() {
+    let level = fixture("gate-picture.tmx");
+    assert_eq!(level.things(1), ["door 2,3"]);
+    assert_eq!(level.thing(0)["span"], json!([[2, 3], [3, 3], [4, 3]]));
+    assert!(level.map(1).ends_with(" ##...## ##...##"));
+
+    let thick = layer(r#"name="Walls""#, "00000 11111 11111 00000 00000");
+    let through = imported(map(&(thick + &layer(r#"name="Doors""#, "00000 00110 00110 00000 00000"))));
+    assert_eq!(through.map(1), "..... ##..# ##..# ..... .....");
+    assert_eq!((through.things(1).len(), &through.thing(0)["span"]), (1, &json!([[2, 1], [3, 1]])));
+}
+
+#[test]
+fn a_word_anywhere_names_the_start_and_the_report_names_the_notes() {
+    assert_eq!(fixture("spawn-note.tmx").things(1), ["start 1,1", "exit 5,3"]);
+    let named = |names: &[&str]| {
+        let each = (0..).zip(names).map(|(x, name)| format!(r#"<object type="Marker" name="{name}" x="{x}5"/>"#));
+        imported(map(&(ground() + &objects("Objects", &each.collect::<String>()))))
+    };
+    assert_eq!(named(&["spawn_2", "Player", "exit_floor_2"]).things(1), ["note 0,0", "start 1,0", "exit 2,0"]);
+    let startless = named(&["wall_torch"]);
+    startless.assert_says("Made notes of `Marker` (1)");
+    startless.assert_says("There is no start, so the checks on play are skipped; --legend NAME=start");
+    assert!(!named(&["Hero"]).report.contains("no start"));
+}

@@ -24,7 +24,8 @@ pub struct ImportArgs {
     /// Write the sheet here instead of printing it
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Which game's characters an ASCII map uses: plain, rogue, maze or sheet [default: guessed]
+    /// Which game's characters an ASCII map uses: plain, rogue, maze, sheet, sokoban, angband or dcss
+    /// [default: guessed]
     #[arg(long)]
     preset: Option<Preset>,
     /// The kind of square or thing that an ASCII character, or a name in Tiled or LDtk, stands for; may be repeated

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::page::Drawing;
 use crate::exchange::importing::Meaning;
 use crate::sheet::{Kind, Terrain, words};
 
@@ -15,13 +16,20 @@ pub enum Preset {
     Maze,
     /// The characters of a sheet's own `map`.
     Sheet,
+    /// `#` walls round floors of spaces, with `$` boxes and `.` goals.
+    Sokoban,
+    /// Angband's vaults.
+    Angband,
+    /// Dungeon Crawl Stone Soup's vaults.
+    Dcss,
 }
 
 impl Preset {
-    pub const ALL: [Self; 4] = [Self::Plain, Self::Rogue, Self::Maze, Self::Sheet];
+    pub const ALL: [Self; 7] =
+        [Self::Plain, Self::Rogue, Self::Maze, Self::Sheet, Self::Sokoban, Self::Angband, Self::Dcss];
 
     pub fn name(self) -> &'static str {
-        ["plain", "rogue", "maze", "sheet"][self as usize]
+        ["plain", "rogue", "maze", "sheet", "sokoban", "angband", "dcss"][self as usize]
     }
 
     /// A phrase for the import report that says how it differs from the other presets.
@@ -31,13 +39,19 @@ impl Preset {
             Self::Rogue => "`#` is a corridor and `-` and `|` are walls",
             Self::Maze => "a space is floor and `#`, `+`, `-` and `|` are walls",
             Self::Sheet => "`=` is a crawl and `^`, `v`, `<` and `>` are ramps",
+            Self::Sokoban => "a space inside the walls is floor, and `@` or `+` is the start",
+            Self::Angband => "`#`, `%`, `@` and `X` are walls",
+            Self::Dcss => "`x`, `c`, `v` and `b` are walls, `w` is water and brackets are stairs",
         }
     }
 
     /// Decided by what the floors are made of, and by what stands next to them.
-    pub(super) fn guess<'a>(rows: impl Iterator<Item = &'a &'a str>) -> Self {
+    pub(super) fn guess(drawings: &[Drawing]) -> Self {
+        if drawings.iter().all(is_sokoban) {
+            return Self::Sokoban;
+        }
         let (mut dots, mut spaces, mut by_stroke, mut by_hash) = (0, 0, 0, 0);
-        for row in rows.map(|row| row.trim_start()) {
+        for row in drawings.iter().flat_map(|drawing| &drawing.rows).map(|row| row.trim_start()) {
             dots += row.matches(['.', '·']).count();
             spaces += row.matches(' ').count();
             for pair in row.chars().zip(row.chars().skip(1)) {
@@ -58,6 +72,13 @@ impl Preset {
     pub(super) fn meaning(self, character: char) -> Option<Meaning> {
         Some(match (self, character) {
             (Self::Sheet, _) if let Some(terrain) = Terrain::from_char(character) => Meaning::Square(terrain),
+            (Self::Sokoban, ' ' | '-' | '_') => Meaning::FLOOR,
+            (Self::Sokoban, '+') => Meaning::Thing(Kind::Start),
+            (Self::Angband, '%' | '@' | 'X') | (Self::Dcss, 'x' | 'X' | 'c' | 'v' | 'b' | 't' | 'G') => Meaning::ROCK,
+            (Self::Dcss, 'm' | 'n' | 'o') => Meaning::Thing(Kind::Glass),
+            (Self::Dcss, 'w' | 'W') => Meaning::Square(Terrain::Water),
+            (Self::Dcss, '{' | '(' | '[' | '}' | ')' | ']') => Meaning::Thing(Kind::Stairs),
+            (Self::Dcss, '=') => Meaning::Thing(Kind::Door),
             (Self::Rogue, '#' | '▒' | '░') | (Self::Maze, ' ') | (_, '.' | '·') => Meaning::FLOOR,
             (Self::Rogue | Self::Maze, '-' | '|') | (Self::Maze, '+') | (_, '#' | ' ' | '█' | '▓') => Meaning::ROCK,
             (Self::Rogue, '%') | (_, '<' | '>') => Meaning::Thing(Kind::Stairs),
@@ -81,12 +102,21 @@ impl FromStr for Preset {
 /// What a character says about its thing besides the kind.
 pub fn name_of(character: char, kind: Kind) -> &'static str {
     match (character, kind) {
-        ('<', Kind::Stairs) => "up",
-        ('>', Kind::Stairs) => "down",
+        ('<' | '{' | '(' | '[', Kind::Stairs) => "up",
+        ('>' | '}' | ')' | ']', Kind::Stairs) => "down",
         _ => "",
     }
 }
 
-fn is_box_drawing(character: char) -> bool {
+/// A Sokoban level has one player, and a goal for each box.
+fn is_sokoban(drawing: &Drawing) -> bool {
+    let count = |characters: &[char]| drawing.rows.iter().map(|row| row.matches(characters).count()).sum::<usize>();
+    drawing.rows.iter().all(|row| row.chars().all(|character| "#@+$*. -_".contains(character)))
+        && count(&['@', '+']) == 1
+        && count(&['$', '*']) > 0
+        && count(&['$']) == count(&['.', '+'])
+}
+
+pub fn is_box_drawing(character: char) -> bool {
     ('─'..='╿').contains(&character)
 }

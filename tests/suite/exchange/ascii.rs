@@ -2,7 +2,7 @@ use std::path::Path;
 
 use crawlspace::unstable::exchange::{self, ImportOptions, Preset};
 
-use super::{Outcome, imported, imported_with, legend};
+use super::{Outcome, fixture, fixture_text, imported, imported_with, legend};
 
 const CRYPT: &str = "#######\n#@.+.>#\n#.~#$.#\n#######\n";
 
@@ -87,4 +87,84 @@ fn a_sheet_is_never_taken_for_a_foreign_file() {
     let is_foreign = |name, text: &str| exchange::is_foreign(Path::new(name), text.as_bytes());
     assert!(is_foreign("crypt.txt", CRYPT) && is_foreign("broken.TMX", ""));
     assert!(!is_foreign("crypt.sheet.toml", CRYPT) && !is_foreign("crypt", super::HOSTILE) && !is_foreign("new", ""));
+}
+
+fn maps(outcome: &Outcome) -> Vec<String> {
+    (1..=outcome.plan["floors"].as_array().unwrap().len()).map(|floor| outcome.map(floor)).collect()
+}
+
+#[test]
+fn each_level_of_a_pack_is_a_floor() {
+    let pack = fixture("sokoban-pack.txt");
+    assert_eq!(
+        maps(&pack),
+        ["####### #.....# #######", "###### #....# #....# ######", "####### ###...# #.....# #######"]
+    );
+    assert_eq!(pack.plan["floors"][2]["name"], "3");
+    for between in ["\n", "; 2\n", "Level 2\n", "\n2\n", "-------\n", "\n* * *\n\n", "// ---\n", "# wall\n+ door\n\n"] {
+        assert_eq!(maps(&imported(format!("{CRYPT}{between}{CRYPT}"))), vec![imported(CRYPT).map(1); 2], "{between}");
+    }
+}
+
+#[test]
+fn a_blank_line_through_one_map_does_not_make_two() {
+    assert_eq!(maps(&imported(CRYPT.replace('\n', "\n\n"))), maps(&imported(CRYPT)));
+    let cut = imported("####\n#..#\n\n#..#\n####\n");
+    assert_eq!(maps(&cut), ["#### #..# #### #..# ####"]);
+    cut.assert_says("Kept 1 blank line");
+}
+
+#[test]
+fn a_vault_is_read_without_its_marks() {
+    let angband = fixture("angband-vault.txt");
+    assert_eq!(angband.map(1), "######### ######### ##......# ######### #########");
+    assert_eq!([angband.things(1), angband.things(2)], [["door 7,2"], ["door 4,4"]]);
+    assert_eq!(angband.plan["floors"][1]["name"], "Yard");
+    assert_eq!(maps(&fixture("dcss-vault.des")), ["####### #.....# #...... #.....# #######"]);
+}
+
+#[test]
+fn a_map_is_found_among_other_text() {
+    let wrapped =
+        |before: &str, after: &str| CRYPT.lines().map(|row| format!("{before}{row}{after}\n")).collect::<String>();
+    let pages = [
+        format!("const LEVEL = [\n{}];\nload(LEVEL);\n", wrapped("    \"", "\",")),
+        format!("level = \"\"\"\n{CRYPT}\"\"\"\n"),
+        format!("[level]\nname=Crypt\nmap=\n{CRYPT}[other]\nsize=1\n"),
+        format!("7 4\n{CRYPT}"),
+        format!("height 4\nwidth 7\n{CRYPT}"),
+        format!("format = 2\n{CRYPT}"),
+        format!("Go east (carefully).\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```text\n{CRYPT}```\n"),
+        format!("{CRYPT}@ you are here\n+ a door\n"),
+        wrapped("row:", ""),
+        wrapped("// ", ""),
+        wrapped("\t", ""),
+        wrapped("", "   # is a wall"),
+    ];
+    for page in pages {
+        let crypt = imported(&page);
+        assert_eq!((maps(&crypt), crypt.things(1)), (maps(&imported(CRYPT)), imported(CRYPT).things(1)), "{page}");
+    }
+    let insisting = ImportOptions { from: Some("ascii".parse().unwrap()), ..ImportOptions::default() };
+    assert_eq!(maps(&imported_with(fixture_text("grimrock-dungeon.lua"), &insisting)), ["##### #...# #####"]);
+}
+
+#[test]
+fn a_character_that_is_drawn_as_walls_are_is_a_wall() {
+    let vault = imported("TTTTTT\nT@@@.T\nT@...T\nTTTTTT\n");
+    assert_eq!((vault.map(1).as_str(), vault.things(1).len()), ("###### ####.# ##...# ######", 0));
+    assert_eq!(imported("XXXXX\nX P X\nX   X\nXXXXX\n").map(1), "##### #...# #...# #####");
+    vault.assert_says("`@` is rock, `T` is rock");
+    vault.assert_says("--legend 'CHAR=start' names one");
+}
+
+#[test]
+fn a_row_of_doors_is_one_gate_but_two_along_a_passage_are_two() {
+    assert_eq!(imported("#...#\n#+++#\n#...#\n").things(1), ["door 1,1"]);
+    assert_eq!(imported("######\n#.++.#\n######\n").things(1), ["door 2,1", "door 3,1"]);
+}
+
+#[test]
+fn a_legend_for_a_character_that_the_map_lacks_is_reported() {
+    imported_with(CRYPT, &legend(&["Z=pit"])).assert_says("The map has no `Z`");
 }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::fixture_text;
 use super::tiled::{map, packed};
 use crate::support::Folder;
 
@@ -114,4 +115,26 @@ fn no_file_is_overwritten_unasked_and_the_source_never() {
     assert_eq!([folder.read("old"), folder.read("a.txt")], ["kept", "#@#\n"]);
     assert_eq!(folder.run(&["import", "a.txt", "-o", "old", "--force"]).status, 0);
     assert_eq!(folder.read("old"), folder.run(&["import", "a.txt"]).out);
+}
+
+#[test]
+fn a_file_of_another_kind_is_refused_with_the_formats_that_can_be_read() {
+    for name in ["grimrock-dungeon.lua", "godot-scene.tscn"] {
+        assert_refused(name, fixture_text(name), &[], "not a map; import reads Tiled's TMX and JSON, LDtk");
+    }
+    for other in
+        [r#"{"ogmoVersion": "3.4", "layers": []}"#, r#"{"levels": ["a", "b"]}"#, r#"{"cells": [], "nbformat": 4}"#]
+    {
+        assert_refused("a.json", other, &[], "no map from Tiled, LDtk, One Page Dungeon or donjon; import reads");
+    }
+    assert_refused("a.yaml", "list:\n  - a\n  - b\n", &[], "no map; import reads");
+    assert_refused("a.world", r#"{"type": "world", "maps": []}"#, &[], "a Tiled world");
+    assert_refused("a.tiled-project", fixture_text("class-default.tiled-project"), &[], "a Tiled project");
+    assert_refused("a.des", "MAP\nxxx\nENDMAP\nMAP\nx.x\n", &[], "line 4: this `MAP` has no `ENDMAP`");
+    assert_refused(
+        "a.tmx",
+        map(r#"<objectgroup><object><polygon points="0,0 1"/></object></objectgroup>"#),
+        &[],
+        "`1` is not a point",
+    );
 }

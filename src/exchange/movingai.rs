@@ -1,7 +1,10 @@
 //! Moving AI's benchmark maps: a short header, then one character a square.
 
 use super::importing::{Counts, SheetBuilder};
-use crate::sheet::{Square, Terrain, words};
+use crate::sheet::{Cell, Floor, Length, Letter, Mark, Square, Terrain, words};
+
+/// The format's water cannot be entered from land, so its bed lies lower than anyone can step.
+const WATER_DEPTH: i32 = 2;
 
 pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     let mut lines = (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
@@ -31,14 +34,33 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     if !unknown.is_empty() {
         builder.report.note(format!("Read unknown characters as rock: {}.", unknown.counts()));
     }
-    builder.add_floor(canvas.into_floor(Terrain::Rock));
+    let mut floor = canvas.into_floor(Terrain::Rock);
+    builder.report.note_count(lower_water(&mut floor), "water square", |squares| {
+        format!("Lowered {squares} by {WATER_DEPTH} m, since this format's water cannot be entered from land.")
+    });
+    builder.add_floor(floor);
     Ok(())
 }
 
+/// Returns the number of squares of water.
+fn lower_water(floor: &mut Floor) -> usize {
+    let water: Vec<_> = floor.bounds().squares().filter(|square| floor.terrain(*square) == Terrain::Water).collect();
+    floor
+        .key
+        .letters
+        .extend((!water.is_empty()).then_some(Letter { character: 'w', value: Length::metres(-WATER_DEPTH) }));
+    for square in &water {
+        floor.grid.set(*square, Cell { height: Mark::letter(0), ..Terrain::Water.into() });
+    }
+    water.len()
+}
+
 pub fn is_map(text: &str) -> bool {
-    let mut keys = text.lines().filter(|line| !line.trim().is_empty()).take(8).map(key_and_value);
-    keys.any(|(key, value)| {
-        (key == "type" && value.eq_ignore_ascii_case("octile")) || (key == "height" && value.parse::<i64>().is_ok())
+    let header: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).take(8).map(key_and_value).collect();
+    let has = |wanted: &str| header.iter().any(|(key, _)| key == wanted);
+    header.iter().any(|(key, value)| {
+        let is_height = key == "height" && value.parse::<i64>().is_ok();
+        (key == "type" && value.eq_ignore_ascii_case("octile")) || (is_height && (has("map") || has("type")))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::imported;
+use super::{fixture_text, imported};
 use crate::support::Folder;
 
 #[test]
@@ -76,5 +76,18 @@ fn a_route_on_a_moving_ai_map_cuts_no_corner() {
     assert_eq!(folder.run(&["import", "wood.map", "-o", "wood.sheet.toml"]).status, 0);
     let route = ["route", "wood.sheet.toml", "--monster", "party", "--from", "0,1", "--to", "3,2", "--format", "json"];
     let length = folder.run(&route).json()["length"].as_f64().unwrap();
-    assert!((length - 4.0 - 2_f64.sqrt()).abs() < 1e-6, "{length}");
+    // Water has a corner too, for those on land.
+    assert!((length - 6.0).abs() < 1e-6, "{length}");
+}
+
+#[test]
+fn moving_ais_water_is_crossed_only_from_within() {
+    let folder = Folder::new();
+    folder.write("water.map", fixture_text("water.map"));
+    assert_eq!(folder.run(&["import", "water.map", "-o", "a.sheet.toml"]).status, 0);
+    let length = |from, to| {
+        let route = ["route", "a.sheet.toml", "--monster", "party", "--from", from, "--to", to, "--format", "json"];
+        format!("{:.2}", folder.run(&route).json()["length"].as_f64().unwrap())
+    };
+    assert_eq!([length("0,0", "4,0"), length("2,0", "2,1")], ["6.83", "1.00"]);
 }

@@ -113,6 +113,12 @@ fn fits_the_map(line: &str, above: Option<&str>, next: &str) -> bool {
         || wall_above.is_some_and(|wall| trimmed.starts_with(wall) && trimmed.ends_with(wall));
     let is_solid = !trimmed.contains([' ', ':']);
     match above {
+        // What follows a solid wall, and has no wall or floor itself, is the next title.
+        Some(above)
+            if above.trim_start().chars().all(is_wall) && !trimmed.contains(|each| is_wall(each) || each == '.') =>
+        {
+            false
+        }
         Some(above) if width(above) == width(line) => {
             is_walled || is_solid || trimmed.contains('.') && width(next) == width(line)
         }

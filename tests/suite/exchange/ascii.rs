@@ -101,7 +101,9 @@ fn each_level_of_a_pack_is_a_floor() {
         ["####### #.....# #######", "###### #....# #....# ######", "####### ###...# #.....# #######"]
     );
     assert_eq!(pack.plan["floors"][2]["name"], "3");
-    for between in ["\n", "; 2\n", "Level 2\n", "\n2\n", "-------\n", "\n* * *\n\n", "// ---\n", "# wall\n+ door\n\n"] {
+    for between in
+        ["\n", "; 2\n", "Level 2\n", "Level_2\n", "\n2\n", "-------\n", "\n* * *\n\n", "// ---\n", "# wall\n+ door\n\n"]
+    {
         assert_eq!(maps(&imported(format!("{CRYPT}{between}{CRYPT}"))), vec![imported(CRYPT).map(1); 2], "{between}");
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
         if actions.is_empty() { String::new() } else { format!(" and {} to it", words::count(actions.len(), "wire")) };
     if is_linked || thing.name.is_some() || thing.note.is_some() || !thing.props.is_empty() {
         let Thing { id, name, note, props, .. } = thing.clone();
-        let note = note.or_else(|| Some(format!("A {} stood here.", thing.kind.name())).filter(|_| name.is_none()));
+        let note = note.or_else(|| Some(format!("A {} stood here.", thing.kind_name())).filter(|_| name.is_none()));
         actions.push(Action::Remove(key));
         actions.push(Action::Add(Box::new(Thing { id, name, note, props, ..Thing::new(Kind::Note, thing.place()) })));
         title += if is_linked { ", leaving a note for what links to it" } else { ", leaving its words in a note" };

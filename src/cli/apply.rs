@@ -43,6 +43,9 @@ pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
             [Effect::Write { path: None, .. }] => break,
             [Effect::OfferRelink(old, new)] => renamed.push((old.clone(), new.clone())),
             [Effect::Relink(old, new)] => to_relink.push((old.clone(), new.clone())),
+            [effect @ (Effect::ReadStamps(Some(_)) | Effect::KeepStamp { .. })] => {
+                said.extend(session.perform_unattended(effect).map_err(|cause| failed(&cause))?);
+            }
             [Effect::Quit] => return Ok(ExitStatus::Done),
             _ => return Err(failed("apply changes only the sheet that it was given")),
         }

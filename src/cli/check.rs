@@ -2,18 +2,17 @@
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::styler::Styler;
 use super::{ExitStatus, output, report};
 use crate::checks::Siblings;
 use crate::sheet::{Severity, words};
-use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError, Watcher, WorkingFolder};
+use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError};
 use crate::text::Position;
 
 /// Check sheets, and the sheets in folders
@@ -57,29 +56,8 @@ enum ReportFormat {
 }
 
 pub fn run(args: &CheckArgs) -> Result<ExitStatus> {
-    if !args.watch {
-        return CheckRun::new(args).run(&mut Vec::new());
-    }
-    let (sender, changes) = mpsc::channel();
-    let mut watcher = Watcher::new(move || _ = sender.send(())).context("cannot watch files")?;
-    let folder = WorkingFolder::current();
-    let absolute = |paths: &[PathBuf]| paths.iter().map(|path| folder.resolve(path)).collect::<Vec<_>>();
-    let mut trees = absolute(&args.paths);
-    trees.retain(|path| path.is_dir());
-    let mut files = args.paths.clone();
-    loop {
-        watcher.watch(absolute(&files), &trees);
-        folder.enter();
-        if io::stdout().is_terminal() {
-            output::with_stdout(|out| write!(out, "\x1b[H\x1b[2J"))?;
-        }
-        files.truncate(args.paths.len());
-        CheckRun::new(args).run(&mut files)?;
-        watcher.watch(absolute(&files), &trees);
-        output::print_error("watching for changes; Ctrl-C stops");
-        changes.recv()?;
-        while changes.recv_timeout(Watcher::SETTLE).is_ok() {}
-    }
+    let run = |read: &mut Vec<PathBuf>| CheckRun::new(args).run(read);
+    if args.watch { super::watch::for_ever(&args.paths, run) } else { run(&mut Vec::new()) }
 }
 
 /// One run over all the sheets.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Error, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{ExitStatus, output, warnings};
 use crate::generate::{Audit, Dungeon, Options};
@@ -68,9 +67,7 @@ pub fn run(args: &GenerateArgs) -> Result<ExitStatus> {
 
 fn audit(first: Options, rules: &Arc<Rules>, runs: u32) -> Result<Audit> {
     let mut audit = Audit::new(rules);
-    // It shows only on a terminal, and clears its line when dropped, so an error starts on a clean line.
-    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}")?.progress_chars("# ");
-    let bar = ProgressBar::new(runs.into()).with_style(style);
+    let bar = output::progress_bar(runs.into())?;
     for run in 0..runs {
         bar.set_position(run.into());
         let options = Options { seed: first.seed.wrapping_add(run.into()), ..first };

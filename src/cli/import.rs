@@ -1,11 +1,12 @@
 //! `crawlspace import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::{ExitStatus, output, warnings};
 use crate::exchange::{self, ImportFormat, ImportOptions, LegendEntry, Preset};
+use crate::store::Project;
 
 /// Make a sheet from another tool's map
 #[derive(clap::Args)]
@@ -44,7 +45,9 @@ pub fn run(args: &ImportArgs) -> Result<ExitStatus> {
     output::ensure_not_input(&args.file, args.output.as_deref())?;
     let options =
         ImportOptions { from: args.from, preset: args.preset, legend: args.legend.clone(), walls: args.walls.clone() };
-    let imported = exchange::import(&args.file, &options)?;
+    // A printed sheet uses the rules of the current folder.
+    let project = Project::of(args.output.as_deref().unwrap_or(Path::new("printed")))?;
+    let imported = exchange::import(&args.file, &options, &project.rules)?;
     output::write_or_print(imported.text.as_bytes(), args.output.as_deref(), args.force)?;
     for item in &imported.report {
         output::print_error(item);

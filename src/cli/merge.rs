@@ -10,8 +10,8 @@ use super::{ExitStatus, output, report};
 use crate::checks::{CheckedDocument, Fault};
 use crate::compare::{Pairing, faults_only_in};
 use crate::merge::merge;
-use crate::sheet::{Severity, words};
-use crate::store::{self, Expected, Opened, StoreError};
+use crate::sheet::{Rules, Severity, words};
+use crate::store::{self, Expected, Opened, Project, StoreError};
 use crate::text::{self, Baseline};
 
 /// More than this would scroll git's own messages away, and `check` lists them all.
@@ -55,8 +55,10 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
         || both(|| read(&ours, &args.ours, "our version"), || read(&theirs, &args.theirs, "their version")),
     );
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
+    // A rules file that cannot be read is reported below, where the merged sheet is checked.
+    let rules = Project::of(path).map_or_else(|_| Rules::built_in(), |project| project.rules);
     let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
-    let merged = merge(before.as_ref(), &our_sheet, &their_sheet).map_err(|cause| refused(&cause))?;
+    let merged = merge(before.as_ref(), &our_sheet, &their_sheet, &rules).map_err(|cause| refused(&cause))?;
     let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;

@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand.
 
 mod apply;
+mod build;
 mod check;
 mod completions;
 mod diff;
@@ -26,6 +27,7 @@ mod solve;
 mod view;
 mod walk;
 mod warnings;
+mod watch;
 
 use std::process::ExitCode;
 

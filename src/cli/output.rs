@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anstream::AutoStream;
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 
 use crate::sheet::{Place, Sheet, Square, words};
@@ -37,6 +38,12 @@ pub fn print_line(line: impl Display) -> Result<()> {
 /// One line to standard error.
 pub fn print_error(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", words::printable(&line.to_string()));
+}
+
+/// It shows only on a terminal, and clears its line when dropped, so an error starts on a clean line.
+pub fn progress_bar(steps: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}")?.progress_chars("# ");
+    Ok(ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// Writes to the file given with `-o`, or prints.

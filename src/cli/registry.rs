@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::ExitStatus;
 use super::output::{self, OutputFormat};
-use crate::sheet::{Kind, Severity, Thing, words};
+use crate::plan::Plan;
+use crate::sheet::{Kind, Severity, ThingKey, words};
 use crate::store;
 
 /// List the doors, chests and packs of every sheet that has no errors
@@ -25,8 +26,13 @@ pub struct RegistryArgs {
 #[derive(Serialize)]
 struct RegistryEntry {
     id: Option<String>,
+    /// `sheet/` and the `address` that it has in that sheet's plan.
+    address: String,
     sheet: String,
-    kind: &'static str,
+    kind: String,
+    /// The built-in kind that one of the game's own is like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    like: Option<&'static str>,
     name: Option<String>,
     formation: Option<String>,
     members: Vec<String>,
@@ -56,7 +62,7 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
                         .sheet()
                         .things_in_order()
                         .into_iter()
-                        .filter_map(|(_, thing)| RegistryEntry::of(&name, thing)),
+                        .filter_map(|(key, _)| RegistryEntry::of(&name, opened.checked.plan(), key)),
                 );
             }
             errors => output::print_error(format_args!(
@@ -79,11 +85,14 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
 }
 
 impl RegistryEntry {
-    fn of(sheet: &str, thing: &Thing) -> Option<Self> {
+    fn of(sheet: &str, plan: &Plan, key: ThingKey) -> Option<Self> {
+        let thing = plan.thing(key);
         (matches!(thing.kind, Kind::Door | Kind::Chest) || !thing.members.is_empty()).then(|| Self {
             id: thing.id.as_ref().map(|id| format!("{sheet}/{id}")),
             sheet: sheet.to_owned(),
-            kind: thing.kind.name(),
+            address: format!("{sheet}/{}", plan.address(key)),
+            kind: thing.kind_name().to_owned(),
+            like: thing.own.as_ref().map(|_| thing.kind.name()),
             name: thing.name.clone(),
             formation: thing.formation.clone(),
             members: thing.members.iter().map(ToString::to_string).collect(),
@@ -93,7 +102,7 @@ impl RegistryEntry {
     }
 
     fn line(&self) -> String {
-        let id = self.id.clone().unwrap_or_else(|| format!("{} (no id)", self.sheet));
+        let id = &self.address;
         let members = (!self.members.is_empty()).then(|| self.members.join(", "));
         let about: Vec<_> = [self.name.clone(), members, self.formation.clone()].into_iter().flatten().collect();
         format!("{:<5}  {id:<36}  {}", self.kind, about.join("; "))

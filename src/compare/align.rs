@@ -19,8 +19,12 @@ use crate::sheet::{Floor, Id, Kind, Offset, Square, Thing};
 
 /// How many of the shifts that things vote for are tried, and how many of those that rectangles do.
 const MOST_VOTED: usize = 3;
+/// This many things and rectangles that have shifted differently from the rest are no coincidence.
+const LEAST_FOR_A_PART: usize = 4;
 /// The extra price of a shift that leaves the size as it was, which takes growing and cropping by just as much.
 const SAME_SIZE_PRICE: usize = 4;
+/// The same where the open squares end just where they did too. It is far likelier that a block has moved among them.
+const SAME_OUTLINE_PRICE: usize = 16;
 
 /// A floor with all that is known of where things are on it.
 pub struct FloorView<'a> {
@@ -79,7 +83,12 @@ pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
     let growth = new.floor.bounds().last - old.floor.bounds().last;
     let mut best = Alignment { shift: still, edits: 0, is_sure: false };
     let mut lowest = (usize::MAX, usize::MAX);
-    for shift in candidates(old, new, growth) {
+    let by_things = votes(old, new, |view| view.things.iter().map(|it| ((it.kind, &it.id, &it.name), it.at)).collect());
+    let tops =
+        |view: &FloorView| view.picture.tops().map(|top| ((top.value, top.columns.len()), top.rect().first)).collect();
+    let voted = [by_things.clone(), votes(old, new, tops)].concat();
+    let odd_price = if old.picture.extent() == new.picture.extent() { SAME_OUTLINE_PRICE } else { SAME_SIZE_PRICE };
+    for shift in candidates(old, new, growth, &voted) {
         let sides =
             [shift.x, shift.y, growth.x - shift.x, growth.y - shift.y].into_iter().filter(|by| *by != 0).count();
         let strays = old.strays(new, shift);
@@ -87,14 +96,26 @@ pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
         let painted = rectangles_painted(old, new, shift, lowest.0.saturating_sub(fixed));
         let edits = painted + edits_for_things(strays);
         let is_odd = edits > 0 && ((growth.x == 0 && shift.x != 0) || (growth.y == 0 && shift.y != 0));
-        let price = (fixed + painted + if is_odd { SAME_SIZE_PRICE } else { 0 }, strays);
+        let price = (fixed + painted + if is_odd { odd_price } else { 0 }, strays);
         if price < lowest {
             (lowest, best) = (price, Alignment { shift, edits, is_sure: true });
         } else if price == lowest {
             best.is_sure = false;
         }
     }
-    best
+    let is_split = |voted: &[(Offset, usize)], least: usize| {
+        let other_part = voted.iter().filter(|(shift, _)| is_other_part(*shift, best.shift, growth));
+        other_part.map(|(_, votes)| votes).sum::<usize>() >= least
+    };
+    let support: usize = voted.iter().filter(|(shift, _)| *shift == best.shift).map(|(_, votes)| votes).sum();
+    let is_split = is_split(&by_things, 2) || is_split(&voted, LEAST_FOR_A_PART.min(2 + support / 4));
+    Alignment { is_sure: best.is_sure && (best.edits == 0 || !is_split), ..best }
+}
+
+/// Rows or columns that are put into the middle of the text, or taken out, shift one part and not the other.
+fn is_other_part(shift: Offset, main: Offset, growth: Offset) -> bool {
+    let either = |own: i32, growth: i32| [own, if own == 0 || own == growth { growth - own } else { own }];
+    shift != main && either(main.x, growth.x).contains(&shift.x) && either(main.y, growth.y).contains(&shift.y)
 }
 
 /// How many rectangles must be painted to make the old floor into the new. It stops counting once past `most`.
@@ -119,26 +140,23 @@ fn rectangles_painted(old: &FloorView, new: &FloorView, shift: Offset, most: usi
 }
 
 /// The likeliest come first, so that the rest can be given up early.
-fn candidates(old: &FloorView, new: &FloorView, growth: Offset) -> Vec<Offset> {
-    let mut seeds = votes(old, new, |view| view.things.iter().map(|it| ((it.kind, &it.id, &it.name), it.at)).collect());
+fn candidates(old: &FloorView, new: &FloorView, growth: Offset, voted: &[(Offset, usize)]) -> Vec<Offset> {
+    let mut seeds: Vec<_> = voted.iter().map(|(shift, _)| *shift).collect();
     seeds.extend([Offset::default(), growth]);
     if let Some((before, after)) = old.picture.extent().zip(new.picture.extent()) {
         seeds.extend([after.first - before.first, after.last - before.last]);
     }
-    let tops =
-        |view: &FloorView| view.picture.tops().map(|top| ((top.value, top.columns.len()), top.rect().first)).collect();
-    seeds.extend(votes(old, new, tops));
     let crossed = seeds.iter().flat_map(|one| seeds.iter().map(|other| Offset { x: one.x, y: other.y }));
     let mut seen = FxHashSet::default();
     seeds.iter().copied().chain(crossed).filter(|shift| seen.insert(*shift)).collect()
 }
 
-/// The shifts that line up most of the features which each floor has only once or twice.
+/// The shifts that line up most of the features which each floor has only once or twice, each with how many.
 fn votes<'a, 'b, F: Hash + Eq>(
     old: &'a FloorView<'b>,
     new: &'a FloorView<'b>,
     features: impl Fn(&'a FloorView<'b>) -> Vec<(F, Square)>,
-) -> Vec<Offset> {
+) -> Vec<(Offset, usize)> {
     let mut places: FxHashMap<F, [Vec<Square>; 2]> = FxHashMap::default();
     for (version, view) in [old, new].into_iter().enumerate() {
         for (feature, square) in features(view) {
@@ -154,5 +172,6 @@ fn votes<'a, 'b, F: Hash + Eq>(
     }
     let mut shifts: Vec<_> = votes.into_iter().collect();
     shifts.sort_unstable_by_key(|(shift, votes)| (Reverse(*votes), shift.x.abs() + shift.y.abs(), shift.x, shift.y));
-    shifts.into_iter().take(MOST_VOTED).map(|(shift, _)| shift).collect()
+    shifts.truncate(MOST_VOTED);
+    shifts
 }

@@ -5,7 +5,7 @@ use toml::{Table, Value};
 
 use super::{FloorPair, Pairing, squares};
 use crate::plan::Plan;
-use crate::sheet::{Direction, Floor, FloorKey, Rect, Rules, Thing, words};
+use crate::sheet::{Conflict, Direction, Floor, FloorKey, Rect, Rules, Thing, value, words};
 use crate::text::emit;
 
 #[derive(Debug, Clone)]
@@ -98,17 +98,9 @@ pub fn differences(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Difference>
 
 /// What has changed in a rules file. A key that it does not have is as it is built in.
 pub fn rule_differences(old: &Table, new: &Table) -> Vec<Difference> {
-    fn lay_over(under: &mut Table, over: &Table) {
-        for (key, value) in over {
-            match (under.get_mut(key), value) {
-                (Some(Value::Table(under)), Value::Table(over)) => lay_over(under, over),
-                _ => _ = under.insert(key.clone(), value.clone()),
-            }
-        }
-    }
     let [old, new] = [old, new].map(|file| {
         let mut table: Table = Rules::BUILT_IN.parse().expect("the built-in rules are TOML");
-        lay_over(&mut table, file);
+        value::lay_over(&mut table, file);
         table
     });
     key_changes(&old, &new).into_iter().map(|(_, text)| Difference::of(Topic::Rules, text)).collect()
@@ -193,6 +185,10 @@ fn thing_changes(pairing: &Pairing, was: &Thing, now: &Thing) -> Option<Differen
     for (path, text) in key_changes(&was.to_table(), &now.to_table()) {
         match (path[0].as_str(), &was.id, &now.id) {
             ("at", ..) => {}
+            (Conflict::KEY, ..) => phrases.push(
+                if now.conflicts.is_empty() { "its merge conflict is resolved" } else { "has a merge conflict" }
+                    .to_owned(),
+            ),
             ("id", Some(old), Some(new)) => phrases.push(format!("renamed from `{old}` to `{new}`")),
             _ => phrases.push(text),
         }

@@ -4,6 +4,7 @@
 //! equally few it says that it is not sure, and a merge then asks.
 
 mod align;
+mod blocks;
 mod changes;
 mod consequences;
 mod floors;

@@ -66,8 +66,11 @@ impl<'a> Pairing<'a> {
 
     /// An old thing as it would be now, had nothing been done to the thing itself. Its links follow what was renamed.
     pub fn carry_thing(&self, old: &Thing) -> Thing {
-        let Place { floor, square } = self.carry(old.place()).unwrap_or(old.place());
-        let mut thing = Thing { floor, at: square, ..old.clone() };
+        let mut thing = old.clone();
+        if let Some(pair) = self.floor(old.floor) {
+            thing.floor = pair.new;
+            thing.shift(pair.shift);
+        }
         if !self.renamed.is_empty() {
             thing.relink(&|id| self.renamed.get(id).copied().cloned());
         }

@@ -40,28 +40,35 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
         new: after.iter().map(|&(key, thing)| Located { key, thing, place: Some(thing.place()) }).collect(),
         twins: FxHashMap::default(),
     };
-    matcher.pass(|it| Some((it.thing.id.as_ref()?, it.thing.kind, it.place)), |_, _, _| Some(true));
+    matcher.pass(|it| Some((it.thing.id.as_ref()?, it.thing.kind_name(), it.place)), |_, _, _| Some(true));
+    // A thing that has kept both its square and its place in the file has been renamed, even to the old id of another.
+    let [old_ranks, new_ranks] = matcher.ranks(&before, &after);
+    matcher.pass_by(
+        |old| Some((in_place(old)?, old_ranks.get(&old.key)?)),
+        |new| Some((in_place(new)?, new_ranks.get(&new.key)?)),
+        |old, new, _| may_be_renamed(old, new).then_some(true),
+    );
     // A chosen id may have been given up and then given to another thing. The first would then still stand where it did.
     let chosen = matcher.new.iter().filter(|it| it.thing.id.is_some() && !has_made_up_id(it.thing));
-    let standing: FxHashSet<_> = chosen.map(|it| (it.place, it.thing.kind)).collect();
+    let standing: FxHashSet<_> = chosen.map(|it| (it.place, it.thing.kind_name())).collect();
     matcher.pass(
         |it| it.thing.id.as_ref(),
         |old, new, _| {
             Some(
-                old.thing.kind == new.thing.kind
-                    && (has_made_up_id(old.thing) || !standing.contains(&(old.place, old.thing.kind))),
+                old.thing.kind_name() == new.thing.kind_name()
+                    && (has_made_up_id(old.thing) || !standing.contains(&(old.place, old.thing.kind_name()))),
             )
         },
     );
-    let in_place = |it: Located| Some((it.place?, it.thing.kind));
+
     matcher.pass(in_place, |old, new, likeness| (likeness == Likeness::Only).then(|| may_be_renamed(old, new)));
     matcher.pass(|it| Some((in_place(it)?, contents(it.thing))), |old, new, _| Some(may_be_renamed(old, new)));
     matcher.pass(in_place, |_, _, _| Some(false));
 
     let relinked = matcher.relinked(old, new);
     matcher.pass_by(
-        |old| Some((*relinked.get(old.thing.id.as_ref()?.as_str())?, old.thing.kind)),
-        |new| Some((new.thing.id.as_ref()?.as_str(), new.thing.kind)),
+        |old| Some((*relinked.get(old.thing.id.as_ref()?.as_str())?, old.thing.kind_name())),
+        |new| Some((new.thing.id.as_ref()?.as_str(), new.thing.kind_name())),
         |old, new, _| may_be_renamed(old, new).then_some(true),
     );
     matcher.pass(
@@ -77,12 +84,19 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
     let next_old = next_paired(&before, |key| Some(matcher.twins.get(&key)?.key));
     let next_new = next_paired(&after, |key| taken.contains(&key).then_some(key));
     matcher.pass_by(
-        |old| Some((next_old.get(&old.key)?, old.thing.kind)),
-        |new| Some((next_new.get(&new.key)?, new.thing.kind)),
+        |old| Some((next_old.get(&old.key)?, old.thing.kind_name())),
+        |new| Some((next_new.get(&new.key)?, new.thing.kind_name())),
         |old, new, likeness| may_be_renamed(old, new).then_some(likeness == Likeness::Only),
     );
-    matcher.pass(|it| Some(it.thing.kind), |old, new, _| may_be_renamed(old, new).then_some(false));
+    matcher.pass(
+        |it| Some(it.thing.kind_name()),
+        |old, new, _| (old.thing.id.is_none() && may_be_renamed(old, new)).then_some(false),
+    );
     matcher.twins
+}
+
+fn in_place(it: Located<'_>) -> Option<(Place, &str)> {
+    Some((it.place?, it.thing.kind_name()))
 }
 
 fn has_made_up_id(thing: &Thing) -> bool {
@@ -156,6 +170,30 @@ impl<'a> ThingMatcher<'a> {
         }
         self.old.retain(|old| !self.twins.contains_key(&old.key));
         self.new.retain(|new| !taken.contains(&new.key));
+    }
+
+    /// For each old thing and each new one that is left and has an id: the last paired thing above it in the file, and how
+    /// many things stand between.
+    fn ranks(
+        &self,
+        before: &[(ThingKey, &Thing)],
+        after: &[(ThingKey, &Thing)],
+    ) -> [FxHashMap<ThingKey, (Option<ThingKey>, usize)>; 2] {
+        let left: FxHashSet<_> = self.new.iter().map(|new| new.key).collect();
+        [before, after].map(|things| {
+            let (mut ranks, mut rank) = (FxHashMap::default(), (None, 0));
+            for (key, thing) in things {
+                let is_paired_new = std::ptr::eq(things, after) && !left.contains(key);
+                match self.twins.get(key).map(|twin| twin.key).or(is_paired_new.then_some(*key)) {
+                    Some(paired) => rank = (Some(paired), 0),
+                    None => {
+                        ranks.extend(thing.id.as_ref().map(|_| (*key, rank)));
+                        rank.1 += 1;
+                    }
+                }
+            }
+            ranks
+        })
     }
 
     /// For each id that a paired thing used to mention, the id that it now mentions in that place.

@@ -40,7 +40,9 @@ impl Snapshot {
             position: baseline.path_position(&error.origin.path),
             cause: error.to_string(),
         })?;
-        Ok(Self { sheet: baseline.sheet().clone(), baseline: Arc::new(baseline), rules })
+        let mut sheet = baseline.sheet().clone();
+        sheet.bind_kinds(&rules);
+        Ok(Self { sheet, baseline: Arc::new(baseline), rules })
     }
 
     /// What saving would write.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::change::Change;
 use super::{Draft, Refusal};
-use crate::sheet::{SheetFormat, Thing};
+use crate::sheet::{OwnKind, RuleSource, Rules, SheetFormat, Thing, value};
 
 impl Draft<'_> {
     /// Raises the format, so that the keys of format 2 which the sheet already has take their meaning. One whose value
@@ -29,6 +29,16 @@ impl Draft<'_> {
     fn raise_format(&mut self, prepare: impl Fn(&mut Thing)) -> Result<(), Refusal> {
         if self.sheet().format < SheetFormat::Two {
             self.apply(Change::Format(SheetFormat::Two));
+            if self.sheet().unknown.get(OwnKind::TABLE).is_some_and(OwnKind::are_defined_by) {
+                // Its `[kind]` tables now take effect.
+                let mut sheet = self.sheet().clone();
+                sheet.set_table(sheet.to_table())?;
+                let kinds = value::table_of([(OwnKind::TABLE, sheet.overrides.get(OwnKind::TABLE).cloned())]);
+                Rules::built_in()
+                    .overridden(&kinds, RuleSource::Sheet)
+                    .map_err(|error| format!("this needs format 2, where {error}"))?;
+                self.apply(Change::Sheet(Box::new(sheet)));
+            }
             for (key, thing) in Arc::clone(&self.sheet().things).iter() {
                 if thing.keys_of_format_2().next().is_some() {
                     self.change_thing(*key, &prepare)?;

@@ -14,8 +14,10 @@ mod growth;
 mod history;
 mod journal;
 pub mod paint;
+mod paste;
 mod resolve;
 mod rng;
+mod stamp;
 mod things;
 mod ties;
 
@@ -24,5 +26,7 @@ pub use clip::{Clip, Transform};
 pub use document::{Document, Snapshot};
 pub use draft::{Draft, Refusal};
 pub use history::{HISTORY_MIB, HistoryStep};
+pub use paste::{ClipSite, RockLaid};
 pub use rng::SeededRng;
+pub use stamp::Stamp;
 pub use ties::tied_floors;

@@ -43,7 +43,8 @@ impl Draft<'_> {
                     }
                 }
                 Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => self.order_floors(&theirs)?,
-                Conflict::FloorOrder { .. } => {}
+                Conflict::LeftBehind { side: own } if own != side => self.remove_thing(holder),
+                Conflict::FloorOrder { .. } | Conflict::LeftBehind { .. } => {}
                 Conflict::Expect { ours, theirs } => self.resolve_expect(ours, theirs, side)?,
             }
         }
@@ -52,10 +53,15 @@ impl Draft<'_> {
 
     /// Keeps both sides' versions of a thing or a floor.
     pub fn keep_both(&mut self, holder: ThingKey) -> Result<(), Refusal> {
-        let Some(Conflict::Version { pair, .. }) = self.take_conflict(holder)? else {
-            return Err("only one side of this conflict can be kept".to_owned());
-        };
-        self.take_rival(pair).map(drop)
+        // Its rival may have been dealt with first, and taken this conflict along.
+        if self.sheet().thing(holder).is_none() {
+            return Ok(());
+        }
+        match self.take_conflict(holder)? {
+            Some(Conflict::Version { pair, .. }) => self.take_rival(pair).map(drop),
+            Some(Conflict::LeftBehind { .. }) | None => Ok(()),
+            Some(_) => Err("only one side of this conflict can be kept".to_owned()),
+        }
     }
 
     /// Takes a thing's last conflict off it. A note that was there only to hold that goes too.

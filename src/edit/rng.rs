@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::plan::Plan;
-use crate::sheet::{Id, Kind};
+use crate::sheet::{Id, Kind, Thing};
 
 #[derive(Debug)]
 pub struct SeededRng(ChaCha8Rng);
@@ -63,9 +63,20 @@ impl SeededRng {
 
     /// A new id such as `door-k3f9`. The tail is random, not a counter, so that two branches merge without a clash.
     pub fn id(&mut self, kind: Kind, is_taken: impl Fn(&Id) -> bool) -> Id {
+        self.id_with_stem(kind.name(), is_taken)
+    }
+
+    /// The same, for a thing that may be of one of the game's own kinds.
+    pub fn id_like(&mut self, thing: &Thing, is_taken: impl Fn(&Id) -> bool) -> Id {
+        self.id_with_stem(thing.own_kind().map_or(thing.kind.name(), |kind| kind.name.as_str()), is_taken)
+    }
+
+    fn id_with_stem(&mut self, stem: &str, is_taken: impl Fn(&Id) -> bool) -> Id {
         loop {
             let tail: String = (0..Id::TAIL_LENGTH).map(|_| char::from(Id::TAIL[self.below(Id::TAIL.len())])).collect();
-            if let Some(id) = format!("{}-{tail}", kind.name()).parse().ok().filter(|id| !is_taken(id)) {
+            if let Some(id) =
+                format!("{stem}-{tail}").parse().ok().filter(|id: &Id| Id::is_made_up(id.as_str()) && !is_taken(id))
+            {
                 return id;
             }
         }

@@ -5,10 +5,13 @@ use std::collections::BTreeSet;
 use tui_input::Input;
 
 use super::command::{CommandInfo, Suggest, quote};
+use super::kinds::{kinds, new_thing};
 use super::overlay::Suggestion;
+use super::overlay::ThingField;
+use super::thing_text::fields_of;
 use super::{Editor, Form, Overlay, Picker, Prompt};
 use crate::checks;
-use crate::sheet::{Direction, Field, Kind, Rules, Terrain, Thing};
+use crate::sheet::{Direction, Field, FieldType, Kind, Rules, Terrain, Thing};
 use crate::travel::Body;
 
 /// The `:` line with this text and its suggestions.
@@ -19,7 +22,7 @@ pub fn prompt(editor: &Editor, text: String) -> Prompt {
 /// The form with suggestions for its selected row.
 pub fn form(editor: &Editor, mut form: Form) -> Overlay {
     let row = &form.rows[form.selected];
-    form.picker = row.field.map(|field| for_field(editor, field, row.input.value())).unwrap_or_default();
+    form.picker = row.field.as_ref().map(|field| for_field(editor, field, row.input.value())).unwrap_or_default();
     Overlay::Form(form)
 }
 
@@ -46,31 +49,33 @@ pub fn for_line(editor: &Editor, line: &str) -> Picker {
         let all = slot.forms.iter().flat_map(|(spelling, suggest)| of_form(editor, spelling, *suggest, &line[start..]));
         return Picker::new(line, start, all.collect(), false);
     }
-    let kind = before
-        .get(1)
-        .and_then(|word| word.parse::<Kind>().ok())
-        .or_else(|| Some(editor.open.thing_here().ok()?.1.kind));
-    match (line[start..].split_once('='), kind) {
-        (None, Some(kind)) => {
-            Picker::new(line, start, plain(kind.fields().map(|field| format!("{}=", field.name()))), false)
+    let named = before.get(1).and_then(|kind| new_thing(editor, kind).ok());
+    let thing = named.as_ref().or_else(|| Some(editor.open.thing_here().ok()?.1));
+    match (line[start..].split_once('='), thing) {
+        (None, Some(thing)) => {
+            Picker::new(line, start, plain(fields_of(thing).map(|(name, _)| format!("{name}="))), false)
         }
-        (Some((key, _)), Some(kind)) if let Some(field) = kind.field(key) => {
-            Picker::new(line, after_last(line, &['=', ',']), of_field(editor, field), false)
+        (Some((key, _)), Some(thing)) if let Some((_, field)) = fields_of(thing).find(|(name, _)| *name == key) => {
+            let separators: &[char] = if field.is_list() { &['=', ','] } else { &['='] };
+            Picker::new(line, after_last(line, separators), values_for(editor, &field), false)
         }
         _ => Picker::default(),
     }
 }
 
 /// The picker for a row of a thing's form.
-fn for_field(editor: &Editor, field: Field, text: &str) -> Picker {
+fn for_field(editor: &Editor, field: &ThingField, text: &str) -> Picker {
     match (field, text.rfind('{')) {
-        (Field::Note, Some(brace)) if !text[brace..].contains(['}', ' ']) => {
+        (ThingField::Own(own), _) if own.is_list && own.holds == FieldType::Square => {
+            Picker::new(text, after_last(text, &[' ']), values_for(editor, field), false)
+        }
+        (ThingField::BuiltIn(Field::Note), Some(brace)) if !text[brace..].contains(['}', ' ']) => {
             Picker::new(text, brace + 1, ids(editor, |thing| thing.place() != editor.open.cursor), false).closed_by("}")
         }
         _ => Picker::new(
             text,
             if field.is_list() { after_last(text, &[',', ' ']) } else { 0 },
-            of_field(editor, field),
+            values_for(editor, field),
             true,
         ),
     }
@@ -82,7 +87,7 @@ fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Ve
         Suggest::Itself => plain([spelling]),
         Suggest::Terrains => plain(Terrain::ALL.map(Terrain::name)),
         Suggest::Directions => plain(Direction::ALL.map(Direction::name)),
-        Suggest::Kinds => Kind::ALL.map(|kind| (kind.name().to_owned(), kind.entry().meaning.to_owned())).into(),
+        Suggest::Kinds => kinds(editor.plan().rules()).map(|(name, meaning, _)| (name, meaning)).collect(),
         Suggest::Monsters => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
         Suggest::Ids => ids(editor, |_| true),
         Suggest::CheckCodes => of_field(editor, Field::Allow),
@@ -91,6 +96,26 @@ fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Ve
             plain(paths.into_iter().map(|path| if path.contains(' ') { quote(&path) } else { path }))
         }
         Suggest::Themes => plain(&editor.user.themes),
+    }
+}
+
+fn values_for(editor: &Editor, field: &ThingField) -> Vec<Suggestion> {
+    /// Squares are offered by the things on them, and only the nearest are of any use.
+    const MOST_SQUARES: usize = 30;
+    let (field, cursor) = match field {
+        ThingField::BuiltIn(field) => return of_field(editor, *field),
+        ThingField::Own(field) => (field, editor.open.cursor),
+    };
+    match field.holds {
+        FieldType::Text | FieldType::Number => Vec::new(),
+        FieldType::Bool => plain(["true", "false"]),
+        FieldType::Choice => plain(&field.choices),
+        FieldType::Link => ids(editor, |thing| thing.place() != cursor),
+        FieldType::Square => {
+            let mut things: Vec<_> = editor.floor().things().map(|(_, thing)| thing).collect();
+            things.sort_by_key(|thing| thing.at.distance(cursor.square));
+            things.into_iter().take(MOST_SQUARES).map(|thing| (thing.at.to_string(), thing.called())).collect()
+        }
     }
 }
 
@@ -130,6 +155,6 @@ fn ids(editor: &Editor, wanted: impl Fn(&Thing) -> bool) -> Vec<Suggestion> {
     let (sheet, cursor) = (editor.sheet(), editor.open.cursor);
     let mut things: Vec<_> = sheet.things.values().filter(|thing| wanted(thing)).collect();
     things.sort_by_key(|thing| (thing.floor != cursor.floor, thing.at.distance(cursor.square)));
-    let about = |thing: &Thing| format!("{} at {}", thing.kind.name(), sheet.describe(thing.place(), cursor.floor));
+    let about = |thing: &Thing| format!("{} at {}", thing.kind_name(), sheet.describe(thing.place(), cursor.floor));
     things.into_iter().filter_map(|thing| Some((thing.id.as_ref()?.to_string(), about(thing)))).collect()
 }

@@ -35,6 +35,15 @@ pub enum Effect {
     OfferRelink(Id, Id),
     /// Saves, and points the other sheets that name the first id at the second.
     Relink(Id, Id),
+    /// Reads the stamps, to place the one named or to offer them all.
+    ReadStamps(Option<String>),
+    /// Writes a stamp's sheet. Without `force`, one of that name is asked about first.
+    KeepStamp {
+        name: String,
+        text: String,
+        about: String,
+        force: bool,
+    },
     /// Reads the sheet as the last commit has it.
     ReadLastCommit,
     Theme(String),

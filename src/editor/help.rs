@@ -79,7 +79,7 @@ fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
 }
 
 /// It begins with the keys of first person if that is the `context`, and otherwise with those for drawing.
-pub fn page(keymap: &Keymap, context: Context) -> Vec<PageRow> {
+pub fn page(rules: &crate::sheet::Rules, keymap: &Keymap, context: Context) -> Vec<PageRow> {
     let (context, heading, steps) = match context {
         Context::FirstPerson => (context, "In first person", walking_steps()),
         _ => (Context::Draw, "First steps", first_steps().into()),
@@ -89,7 +89,7 @@ pub fn page(keymap: &Keymap, context: Context) -> Vec<PageRow> {
     };
     let mut rows = vec![PageRow::Heading(heading.to_owned())];
     rows.extend(steps.into_iter().map(|(commands, purpose)| PageRow::Entry(keys(&commands), purpose.to_owned())));
-    rows.extend([PageRow::Heading("The map".to_owned()), PageRow::Legend]);
+    rows.extend([PageRow::Heading("The map".to_owned()), PageRow::Legend(rules.kinds.values().cloned().collect())]);
     for (heading, commands) in GROUPS {
         rows.push(PageRow::Heading((*heading).to_owned()));
         let (bound, typed): (Vec<_>, Vec<_>) =

@@ -2,7 +2,7 @@
 
 use super::command::{Claim, FloorStep, Guided, Neighbour, Resolution, ResolveScope, Side, Tilt};
 use super::{Command as C, Editor, Gesture, Mode};
-use crate::sheet::{Kind, Terrain};
+use crate::sheet::{Axis, Kind, Terrain};
 
 /// The most useful keys just now, each with a word or two, most useful first. Help is always last.
 pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
@@ -29,6 +29,8 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Cut, "cut"),
             (C::Grab, "move"),
             (C::Rotate, "rotate"),
+            (C::SelectFloors(None), "all floors"),
+            (C::KeepStamp(None), "keep as stamp"),
             (C::Back, "drop"),
         ],
         Mode::Draw if on_thing => &[
@@ -52,6 +54,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Next, "next fault"),
             (C::Paint(Terrain::Rock), "rock"),
             (C::FirstPerson, "walk"),
+            (C::Stamp(None), "stamp"),
             (C::Order, "order"),
             (C::Room, "room"),
             (C::Dig(None), "dig"),
@@ -92,6 +95,9 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         }
         Mode::Point(Gesture::Connect(_) | Gesture::Move(_) | Gesture::Carry(..)) => {
             &[(C::Confirm, "here"), (C::Floor(FloorStep::Next), "floor"), (C::Find, "find"), (C::Back, "cancel")]
+        }
+        Mode::Point(Gesture::Stamp) => {
+            &[(C::Confirm, "place"), (C::Rotate, "rotate"), (C::Back, "done"), (C::Flip(Axis::X), "flip")]
         }
         Mode::Point(_) => &[(C::Confirm, "make it"), (C::Back, "cancel")],
     };

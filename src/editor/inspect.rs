@@ -3,7 +3,9 @@
 use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
-use crate::sheet::{Class, Direction, DoorRule, GateAction, Id, Kind, Length, Link, Terrain, Thing, ThingKey, words};
+use crate::sheet::{
+    Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Terrain, Thing, ThingKey, words,
+};
 use crate::travel::chase::Chase;
 use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
 
@@ -144,12 +146,12 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     let (made_up_id, chosen_id) =
         (thing.id.as_ref().filter(is_made_up), thing.id.as_ref().filter(|id| !is_made_up(id)));
     let called = thing.name.iter().map(|name| format!("\"{name}\"")).chain(chosen_id.map(ToString::to_string));
-    let mut facts = vec![heading(thing.kind.name(), called.collect::<Vec<_>>().join(" "))];
+    let mut facts = vec![heading(thing.kind_name(), called.collect::<Vec<_>>().join(" "))];
     let located = |id: &str| {
         plan.find(id).map_or_else(
             || id.to_owned(),
             |(_, other)| {
-                let unnamed = if Id::is_made_up(id) { other.kind.name() } else { id };
+                let unnamed = if Id::is_made_up(id) { other.kind_name() } else { id };
                 format!(
                     "{} ({})",
                     other.name.as_deref().unwrap_or(unnamed),
@@ -158,6 +160,17 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
             },
         )
     };
+    facts.extend(thing.own_fields().iter().filter_map(|field| {
+        let value = thing.own_value(field)?;
+        let text = match field.holds {
+            FieldType::Link => words::list(field.items(value).iter().filter_map(|item| item.as_str()).map(located)),
+            _ => field.text(value),
+        };
+        Some(fact(
+            &field.name,
+            if thing.unknown.contains_key(&field.name) { text } else { format!("{text} (default)") },
+        ))
+    }));
     facts.extend(describe_rule(plan, thing).map(|rule| fact("rule", rule)));
     facts.extend(rule_back(plan, thing).map(|text| fact("back", text)));
     if let Some(door) = plan.floor(thing.floor).door(key) {
@@ -168,7 +181,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         plan.links_to(key).take(32).map(|other| (how_it_names(plan, other, key), plan.thing(other))).collect();
     let from = |wanted: &str| {
         let things = linked_from.iter().filter(|(how, _)| *how == wanted).map(|(_, other)| other);
-        let name = |other: &Thing| other.name.clone().unwrap_or_else(|| other.kind.name().to_owned());
+        let name = |other: &Thing| other.name.clone().unwrap_or_else(|| other.kind_name().to_owned());
         words::list(
             things.map(|other| format!("{} ({})", name(other), plan.sheet().describe(other.place(), thing.floor))),
         )

@@ -24,6 +24,7 @@ pub mod inspect;
 mod job;
 mod key;
 mod keymap;
+mod kinds;
 mod overlay;
 mod preview;
 mod reply;
@@ -42,8 +43,8 @@ pub use overlay::{Choice, Form, Menu, MenuItem, Overlay, Page, PageRow, Picker, 
 pub use preview::{Preview, preview};
 pub use reply::Reply;
 pub use state::{
-    Button, ChangeReport, DiskChange, Editor, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel, Selection,
-    SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
+    Button, ChangeReport, DiskChange, Editor, FloorSet, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel,
+    Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.

@@ -1,6 +1,7 @@
 //! What the world outside tells the editor, after an effect or a change on disk.
 
 use super::{Command, Editor, Overlay, Question};
+use crate::edit::Stamp;
 
 pub enum Reply {
     Say(String),
@@ -13,6 +14,8 @@ pub enum Reply {
     Ask(Question),
     /// The open sheet's text or rules were replaced.
     SheetChanged,
+    /// Every stamp, and the name of the one to place if that was given.
+    Stamps(Vec<Stamp>, Option<String>),
     /// The command that was waiting for a save.
     Run(Command),
 }
@@ -30,6 +33,10 @@ impl Editor {
                 self.carry_play_over(true);
                 self.follow_viewer();
                 self.mention_dropped_steps();
+            }
+            Reply::Stamps(stamps, name) => {
+                let outcome = super::handlers::stamps::receive(self, stamps, name);
+                self.report(outcome);
             }
             Reply::Run(command) => {
                 let outcome = self.run(&command);

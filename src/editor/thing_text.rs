@@ -3,7 +3,8 @@
 use toml::Value;
 
 use super::Outcome;
-use crate::sheet::{Field, Kind, Thing, words};
+use super::overlay::{FormRow, ThingField};
+use crate::sheet::{Field, Kind, OwnField, Thing, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
@@ -20,12 +21,18 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
     if is_dropped && thing.unknown.remove(key).is_some() {
         return Ok(());
     }
+    if let Some(field) = thing.own_field(key) {
+        let value =
+            (!is_dropped).then(|| field.parse(text)).transpose().map_err(|cause| format!("`{key}`: {cause}"))?;
+        thing.unknown.extend(value.map(|value| (key.to_owned(), value)));
+        return Ok(());
+    }
     let field = thing.kind.field(key).ok_or_else(|| {
-        let names: Vec<_> = thing.kind.fields().map(Field::name).collect();
+        let names: Vec<_> = fields_of(thing).map(|(name, _)| name).collect();
         let help = Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
         format!(
             "a {} has no key {}{}",
-            thing.kind.name(),
+            thing.kind_name(),
             words::quoted(key),
             help.unwrap_or_else(|| format!("; it has {}", names.join(", ")))
         )
@@ -39,11 +46,46 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
         }
         _ => text.into(),
     };
-    field.set(thing, (!is_dropped).then_some(&value)).map_err(|cause| format!("`{key}`: {cause}"))
+    field.set(thing, (!is_dropped).then_some(&value)).map_err(|cause| format!("`{key}`: {cause}"))?;
+    if thing.own.is_some() {
+        // A value of the wrong type was kept there.
+        thing.unknown.remove(key);
+    }
+    Ok(())
+}
+
+/// Each key that a thing may have, with its name. The fields of the game's own kind come straight after its square.
+pub fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
+    let built_in = || thing.kind.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) });
+    let own = thing.own_fields().iter().map(|field| (field.name.as_str(), ThingField::Own(field.clone())));
+    built_in().take(2).chain(own).chain(built_in().skip(2))
+}
+
+/// A row of a form for each of those.
+pub fn form_rows(thing: &Thing) -> Vec<FormRow> {
+    let row = |(name, field): (&str, ThingField)| {
+        let (text, hint) = match &field {
+            ThingField::BuiltIn(field) => (text_of(*field, thing), hint(thing.kind, *field).to_owned()),
+            ThingField::Own(field) => {
+                (thing.unknown.get(name).map(|it| field.text(it)).unwrap_or_default(), own_hint(field))
+            }
+        };
+        FormRow::new(name, text, hint, Some(field))
+    };
+    fields_of(thing).map(row).collect()
+}
+
+fn own_hint(field: &OwnField) -> String {
+    let what = if field.help.is_empty() { field.expected() } else { field.help.clone() };
+    match &field.default {
+        Some(default) => format!("{}: {what}", field.text(default)),
+        None if field.is_required => format!("required: {what}"),
+        None => what,
+    }
 }
 
 /// A key's value as [`set_key`] reads it back.
-pub fn text_of(field: Field, thing: &Thing) -> String {
+fn text_of(field: Field, thing: &Thing) -> String {
     let plain = |value: &Value| value.as_str().map_or_else(|| emit::value(value), str::to_owned);
     match Field::get(field, thing) {
         None => String::new(),
@@ -60,7 +102,7 @@ pub fn text_of(field: Field, thing: &Thing) -> String {
 }
 
 /// What an empty row of a form means.
-pub fn hint(kind: Kind, field: Field) -> &'static str {
+fn hint(kind: Kind, field: Field) -> &'static str {
     match field {
         Field::Open if kind.is_gate() => "shut if anything opens it",
         Field::To if kind.is_gate() => "the id of its landing",

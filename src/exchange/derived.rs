@@ -4,6 +4,8 @@ use crate::sheet::{Kind, SheetFormat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DerivedKey {
+    /// Where a door's opening sits in its span.
+    Opening,
     /// Where stairs lead.
     LeadsTo,
     StartsOpen,
@@ -18,12 +20,13 @@ pub enum DerivedKey {
 }
 
 impl DerivedKey {
-    const ALL: [Self; 6] =
-        [Self::LeadsTo, Self::StartsOpen, Self::Landing, Self::FiresFrom, Self::Pulled, Self::Repeats];
+    const ALL: [Self; 7] =
+        [Self::Opening, Self::LeadsTo, Self::StartsOpen, Self::Landing, Self::FiresFrom, Self::Pulled, Self::Repeats];
 
     /// Those that a kind has in a sheet of this format, in the order that they are written.
     pub fn of(kind: Kind, format: SheetFormat) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(move |key| match key {
+            Self::Opening => kind == Kind::Door,
             Self::LeadsTo => kind.leads_elsewhere(),
             _ if format < SheetFormat::Two => false,
             Self::StartsOpen => kind.is_gate() || kind.is_barrier(),
@@ -33,6 +36,6 @@ impl DerivedKey {
     }
 
     pub fn name(self) -> &'static str {
-        ["leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"][self as usize]
+        ["opening", "leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"][self as usize]
     }
 }

@@ -26,7 +26,7 @@ pub fn export(
     let written = match format {
         ExportFormat::Json => json::write(plan, &floors).map(String::into_bytes),
         ExportFormat::GdScript => gdscript::write(plan, &floors).map(String::into_bytes),
-        ExportFormat::Glb => glb::write(plan, &floors),
+        ExportFormat::Glb => glb::write(plan, &floors, options.has_collision),
         ExportFormat::Svg => svg::write(checked, &floors).map(String::into_bytes),
         ExportFormat::Tiled => tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string()),
     };
@@ -39,6 +39,8 @@ pub struct ExportOptions {
     pub floor: Option<usize>,
     /// Writes a game's file even from a sheet with errors.
     pub force: bool,
+    /// Names a blockout's meshes so that Godot gives them collision.
+    pub has_collision: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +72,18 @@ impl ExportFormat {
     /// Without its dot.
     pub fn extension(self) -> &'static str {
         ["json", "gd", "glb", "svg", "tmx"][self as usize]
+    }
+
+    /// Whether a file looks like the export of a sheet in this format.
+    pub fn is_export(self, bytes: &[u8]) -> bool {
+        let mark = match self {
+            Self::Json => "\"door_rules\": {",
+            Self::GdScript => "const SHEET_NAME := ",
+            Self::Glb => "\"generator\":\"Crawlspace\"",
+            Self::Svg => ".glyph",
+            Self::Tiled => "<property name=\"crawlspace\"",
+        };
+        memchr::memmem::find(bytes, mark.as_bytes()).is_some()
     }
 
     pub fn is_text(self) -> bool {

@@ -6,14 +6,80 @@ use serde_json::Value;
 
 use super::json;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Field, Kind, words};
+use crate::sheet::{Class, Field, Kind, Length, Name, OwnKind, Rules, Thing, words};
+
+const HEADING: &str = "# Written by `crawlspace export --to gdscript`. Lengths are metres.\n";
+
+/// It compares whole millimetres, as the checks do, so that a body which fits exactly is let through.
+const LETS_THROUGH: &str = "
+
+# Whether a door rule lets a body through: its class first, then the opening with its margin. Nothing crouches under a
+# rule. The party has no class, so give it SizeClass.TINY.
+static func lets_through(rule: String, size_class: int, width: float, height: float) -> bool:
+\tif not DOOR_RULES.has(rule) or size_class > DOOR_RULES[rule][\"largest\"]:
+\t\treturn false
+\treturn _fits(width, DOOR_RULES[rule][\"width\"]) and _fits(height, DOOR_RULES[rule][\"height\"])
+
+
+static func lets_monster_through(rule: String, monster: String) -> bool:
+\tvar body: Dictionary = MONSTERS[monster]
+\treturn lets_through(rule, body[\"size_class\"], body[\"width\"], body[\"height\"])
+
+
+static func _fits(size: float, opening: float) -> bool:
+\treturn round(size * 1000.0) + round(MARGIN * 1000.0) <= round(opening * 1000.0)
+";
+
+/// The script for a project's rules alone.
+pub fn rules_as_gdscript(rules: &Rules) -> String {
+    [HEADING, &constants(rules), &tables(rules), LETS_THROUGH].concat()
+}
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
-    let rules = plan.rules();
-    let mut out = "# Written by `crawlspace export --to gdscript`. Lengths are metres.\n\n".to_owned();
-    out += &constant("SHEET_NAME", &literal(plan.sheet().name.as_deref().unwrap_or_default()));
+    let name = constant("SHEET_NAME", &literal(plan.sheet().name.as_deref().unwrap_or_default()));
+    let mut out = [HEADING, "\n", &name, &constants(plan.rules())].concat();
+    let takes_part = |it: &Thing| {
+        it.kind.is_gate() || it.kind.is_barrier() || it.kind.entry().trigger.is_some() || it.kind == Kind::Weight
+    };
+    if plan.has_format_2() {
+        json::check_span_limit(floors)?;
+        out += "\n# The gates, covers, triggers and weights, as in the JSON plan\n";
+        out += &constant("MECHANISMS", &things(floors, takes_part));
+    }
+    if !plan.rules().kinds.is_empty() {
+        json::check_span_limit(floors)?;
+        out += "\n# The things of the game's own kinds, as in the JSON plan\n";
+        out += &constant("OWN_THINGS", &things(floors, |thing| thing.own.is_some()));
+    }
+    Ok(out + &tables(plan.rules()) + LETS_THROUGH)
+}
 
-    out += "\n# Measures\n";
+/// The size classes in order, and the door rules, the monsters and the game's own kinds by name.
+fn tables(rules: &Rules) -> String {
+    let class = |class: Class| format!("SizeClass.{}", class.name().to_uppercase());
+    let table = |name: &str, rows: Vec<(&Name, String)>| {
+        let rows: String =
+            rows.iter().map(|(name, row)| format!("\t{}: {{{row}}},\n", literal(name.as_str()))).collect();
+        format!("\n{}", constant(name, &format!("{{\n{rows}}}")))
+    };
+    let size =
+        |width: Length, height: Length| format!("\"width\": {}, \"height\": {}", width.number(), height.number());
+    let door_rules = rules
+        .door_rules
+        .iter()
+        .map(|(name, it)| (name, format!("{}, \"largest\": {}", size(it.width, it.height), class(it.largest))));
+    let monsters = rules.monsters.iter().map(|(name, it)| {
+        (name, format!("\"size_class\": {}, {}, \"flies\": {}", class(it.class), size(it.width, it.height), it.flies))
+    });
+    let kinds = json::rules(rules).into_iter().filter(|(name, _)| *name == OwnKind::TABLE && !rules.kinds.is_empty());
+    format!("\n# From the smallest up\nenum SizeClass {{ {} }}\n", Class::NAMES.map(str::to_uppercase).join(", "))
+        + &table("DOOR_RULES", door_rules.collect())
+        + &table("MONSTERS", monsters.collect())
+        + &kinds.map(|(_, kinds)| format!("\n{}", constant("KINDS", &expression(&kinds)))).collect::<String>()
+}
+
+fn constants(rules: &Rules) -> String {
+    let mut out = "\n# Measures\n".to_owned();
     out.extend(
         rules.measures.lengths().into_iter().map(|(name, length)| constant(&name.to_uppercase(), &length.number())),
     );
@@ -41,27 +107,23 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
         out += &constant(&format!("{prefix}_LARGEST"), &literal(rule.largest.name()));
         taken.insert(prefix, 1);
     }
-    if plan.has_format_2() {
-        json::check_span_limit(floors)?;
-        out += "\n# The gates, covers, triggers and weights, as in the JSON plan\n";
-        out += &constant("MECHANISMS", &bracketed('[', floors.iter().flat_map(|floor| mechanisms(*floor)), ']'));
-    }
-    Ok(out)
+    out
 }
 
-/// The things of a floor that take part in a mechanism, in file order, each as a dictionary.
-fn mechanisms(floor: FloorPlan<'_>) -> impl Iterator<Item = String> {
-    let takes_part =
-        |kind: Kind| kind.is_gate() || kind.is_barrier() || kind.entry().trigger.is_some() || kind == Kind::Weight;
-    let sheet = floor.plan.sheet();
-    sheet.things_on(floor.handle).filter(move |(_, thing)| takes_part(thing.kind)).map(move |(key, thing)| {
+/// The things that are `wanted`, in file order, as a list of dictionaries.
+fn things(floors: &[FloorPlan], wanted: fn(&Thing) -> bool) -> String {
+    let all = floors
+        .iter()
+        .flat_map(|floor| floor.plan.sheet().things_on(floor.handle).map(move |(key, it)| (*floor, key, it)));
+    let entries = all.filter(|(.., thing)| wanted(thing)).map(|(floor, key, thing)| {
         let mut entry = json::thing(floor, key, thing);
-        entry["floor"] = sheet.floor_number(floor.handle).into();
+        entry["floor"] = floor.plan.sheet().floor_number(floor.handle).into();
         if let Some(keys) = entry.as_object_mut() {
             keys.retain(|name, _| name != Field::Note.name() && name != Field::Props.name());
         }
         expression(&entry)
-    })
+    });
+    bracketed('[', entries, ']')
 }
 
 fn expression(value: &Value) -> String {
@@ -100,6 +162,8 @@ fn literal(text: &str) -> String {
         '\n' => "\\n".to_owned(),
         // Godot's strings end at a zero.
         '\0' => "?".to_owned(),
+        // Godot 4 refuses these marks of direction unless they are escaped.
+        '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{feff}' => format!("\\u{:04x}", u32::from(character)),
         _ if words::printable(&character.to_string()).contains(character) => character.to_string(),
         _ => format!("\\u{:04x}", u32::from(character)),
     });

@@ -2,23 +2,25 @@
 
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::importing::{LegendEntry, Loader, MapFolder, SheetBuilder, decode};
 use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
-use crate::sheet::words;
+use crate::sheet::{Rules, words};
 use crate::store::{self, StoreError};
 
 /// Reads another tool's map, and the tilesets, templates and levels that it names. It writes nothing.
 ///
-/// An error names the file and the cause, and is safe to print.
-pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, StoreError> {
-    let imported = convert(store::read(path)?, MapFolder { map: Some(path) }, options);
+/// `rules` are those that the sheet will be under. An error names the file and the cause, and is safe to print.
+pub fn import(path: &Path, options: &ImportOptions, rules: &Arc<Rules>) -> Result<Imported, StoreError> {
+    let imported = convert(store::read(path)?, MapFolder { map: Some(path) }, options, rules);
     imported.map_err(|cause| StoreError::new(path, words::printable(&cause)))
 }
 
 /// As [`import`], but with no disk: a map that needs another file is refused.
 pub fn import_bytes(bytes: Vec<u8>, options: &ImportOptions) -> Result<Imported, String> {
-    convert(bytes, MapFolder { map: None }, options).map_err(|cause| words::printable(&cause).into_owned())
+    convert(bytes, MapFolder { map: None }, options, &Rules::built_in())
+        .map_err(|cause| words::printable(&cause).into_owned())
 }
 
 /// By default, the format is detected and the rest is guessed.
@@ -102,11 +104,16 @@ impl ImportOptions {
     }
 }
 
-fn convert(bytes: Vec<u8>, folder: MapFolder, options: &ImportOptions) -> Result<Imported, String> {
+fn convert(bytes: Vec<u8>, folder: MapFolder, options: &ImportOptions, rules: &Arc<Rules>) -> Result<Imported, String> {
     let text = decode(bytes)?;
     let format = sniff::format(&text, folder.map.unwrap_or(Path::new("")), options.from)?;
     options.reject_unused(format)?;
     let (mut loader, mut builder) = (Loader::new(folder), SheetBuilder::default());
+    builder.kinds.define(rules);
+    let options = &mut options.clone();
+    for entry in &mut options.legend {
+        entry.resolve(&builder.kinds)?;
+    }
     match format {
         ImportFormat::Ascii => ascii::read(&text, options, &mut builder),
         ImportFormat::Tiled => tiled::read(&text, &mut loader, options, &mut builder),
@@ -116,5 +123,5 @@ fn convert(bytes: Vec<u8>, folder: MapFolder, options: &ImportOptions) -> Result
         ImportFormat::MovingAi => movingai::read(&text, &mut builder),
     }?;
     drop(text);
-    builder.finish(format)
+    builder.finish(format, rules)
 }

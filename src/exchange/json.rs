@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::derived::DerivedKey;
-use crate::plan::{FloorPlan, Plan, edge};
+use crate::plan::{Door, FloorPlan, Plan, edge};
+use crate::shape::{self, Doorway, OpenSpace};
 use crate::sheet::{Class, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey};
 use crate::text::emit;
 use crate::travel::good_landing;
@@ -23,9 +24,9 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     let mut out = format!("{{\n  \"format\": {format},\n  \"name\": {name},\n");
     block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
     out += "  \"floors\": [";
-    for (index, floor) in floors.iter().enumerate() {
+    for (index, (floor, storey)) in floors.iter().zip(shape::stack(floors)).enumerate() {
         out += if index == 0 { "{\n" } else { ", {\n" };
-        write_floor(&mut out, *floor);
+        write_floor(&mut out, *floor, storey.elevation);
         out += "  }";
     }
     Ok(out + "]\n}\n")
@@ -43,7 +44,7 @@ pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
 /// false or empty if it is not set.
 pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
     let (plan, door, format) = (floor.plan, floor.door(key), floor.plan.sheet().format);
-    let mut keys = Map::from_iter([("id".to_owned(), Value::Null), ("kind".to_owned(), thing.kind.name().into())]);
+    let mut keys = Map::from_iter([("id".to_owned(), Value::Null), ("kind".to_owned(), thing.kind_name().into())]);
     for field in thing.kind.fields_in(format).filter(|field| *field != Field::Allow) {
         let value = match field {
             Field::Rule => json!(plan.rule_of(thing).map(Name::as_str)),
@@ -63,13 +64,42 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
     for derived in DerivedKey::of(thing.kind, format) {
         keys.insert(derived.name().to_owned(), derive(floor, key, derived));
     }
+    keys.insert("address".to_owned(), plan.address(key).into());
+    if thing.own.is_some() {
+        keys.insert("like".to_owned(), json!((thing.kind != Kind::Own).then(|| thing.kind.name())));
+        keys.insert("fields".to_owned(), own_fields(thing));
+    }
     keys.into()
+}
+
+/// Every field of the game's own kind, with its default if it is not set. A forced export keeps a wrong value, and the
+/// keys of an unknown kind, as they were written.
+fn own_fields(thing: &Thing) -> Value {
+    let fields = thing.own_fields().iter().map(|field| {
+        let value = thing.own_value(field).map(|value| from_toml(field.check(value).unwrap_or_else(|_| value.clone())));
+        (field.name.clone(), value.unwrap_or(if field.is_list { json!([]) } else { Value::Null }))
+    });
+    let others = thing.unknown.iter().filter(|(key, _)| thing.own_field(key).is_none());
+    fields.chain(others.map(|(key, value)| (key.clone(), from_toml(value.clone())))).collect()
+}
+
+/// The middle of its sill, as the blockout has it within the floor's node; how far its near side is from the west or north
+/// end of the span; and its size. With no rule it is the whole span.
+fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
+    let (doorway, mut centre) = (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
+    let has_rule = floor.plan.rule_of(thing).is_some_and(|rule| floor.plan.rules().door_rules.contains_key(rule));
+    let ([left, right], top) =
+        if has_rule { (doorway.opening, doorway.lintel.min(doorway.top)) } else { (doorway.wall, doorway.top) };
+    centre[doorway.axis] += left.midpoint(right);
+    let [offset, width, height] = [left - doorway.wall[0], right - left, top].map(|length| length / 1000.0);
+    json!({ "centre": centre.map(|part| part / 1000.0), "offset": offset, "width": width, "height": height })
 }
 
 fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
     let (plan, thing) = (floor.plan, floor.plan.thing(key));
     let triple = |at: Place| json!([at.square.x, at.square.y, plan.sheet().floor_number(at.floor)]);
     match derived {
+        DerivedKey::Opening => floor.door(key).map(|door| opening(floor, thing, door)).into(),
         DerivedKey::LeadsTo => plan.far_end(thing).map(triple).into(),
         DerivedKey::StartsOpen => plan.starts_open(key).into(),
         DerivedKey::Landing => good_landing(plan, thing).map(triple).into(),
@@ -80,7 +110,7 @@ fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
 }
 
 /// The tables of `crawlspace.toml`, as they hold for this sheet.
-fn rules(rules: &Rules) -> [(&'static str, Value); 6] {
+pub fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
     let lengths =
         |all: &[(&str, Length)]| all.iter().map(|(name, length)| (*name, length.in_metres())).collect::<Value>();
     let mut measures = lengths(&rules.measures.lengths());
@@ -104,22 +134,31 @@ fn rules(rules: &Rules) -> [(&'static str, Value); 6] {
         )
     });
     let [ground, upper] = [&rules.ground_storey, &rules.upper_storeys].map(|rule| rule.as_ref().map(Name::as_str));
-    [
+    let kinds = rules.kinds.values().map(|kind| {
+        let fields = kind.fields.iter().map(|field| {
+            let default = field.default.as_ref().and_then(|default| field.check(default).ok()).map(from_toml);
+            (field.name.as_str(), json!({ "type": field.holds.name(), "list": field.is_list, "default": default }))
+        });
+        (kind.name.as_str(), json!({ "like": kind.like.map(Kind::name), "fields": fields.collect::<Value>() }))
+    });
+    vec![
         ("measures", measures),
         ("party", lengths(&rules.party.lengths())),
         ("class", classes.collect()),
         ("door_rule", door_rules.collect()),
         ("building", json!({ "ground": ground, "upper": upper })),
         ("monster", monsters.collect()),
+        ("kind", kinds.collect()),
     ]
 }
 
-fn write_floor(out: &mut String, floor: FloorPlan) {
+fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64) {
     let (sheet, size) = (floor.plan.sheet(), floor.size());
     let heading = [
         ("number", json!(sheet.floor_number(floor.handle))),
         ("name", json!(floor.heading.name)),
         ("storey", json!(floor.heading.storey)),
+        ("elevation", json!(elevation / 1000.0)),
         ("size", json!([size.width, size.height])),
     ];
     out.extend(heading.map(|(key, value)| format!("    \"{key}\": {value},\n")));
@@ -147,7 +186,13 @@ fn write_floor(out: &mut String, floor: FloorPlan) {
     block(out, 2, "\"door_rules\": {", door_rules, "},\n");
     block(out, 2, "\"things\": [", things.iter().map(|(key, each)| thing(floor, *key, each).to_string()), "],\n");
 
-    let stock = [("packs", Kind::Pack), ("pits", Kind::Pit), ("rests", Kind::Rest), ("switches", Kind::Switch)];
+    let stock = [
+        ("packs", Kind::Pack),
+        ("pits", Kind::Pit),
+        ("plates", Kind::Plate),
+        ("rests", Kind::Rest),
+        ("switches", Kind::Switch),
+    ];
     let stock = stock.into_iter().map(|(key, kind)| {
         let squares = things.iter().filter(|(_, thing)| thing.kind == kind).map(|(_, thing)| pair(thing.at));
         format!("\"{key}\": {}", squares.collect::<Value>())

@@ -23,6 +23,7 @@ mod xml;
 
 pub use ascii::Preset;
 pub use export::{ExportError, ExportFormat, ExportOptions, export};
+pub use gdscript::rules_as_gdscript;
 pub use import::{ImportFormat, ImportOptions, Imported, import, import_bytes};
 pub use importing::LegendEntry;
 pub use schema::thing_schema;

@@ -5,18 +5,30 @@ use serde_json::{Map, Value, json};
 use super::derived::DerivedKey;
 use crate::sheet::{Field, Kind, SheetFormat};
 
-/// What the schema's `$defs` has under `thing`. A key is required only if plans of every format have it.
+/// What the schema's `$defs` has under `thing`. A key is required only if plans of every format and release have it.
 pub fn thing_schema() -> Value {
     let mut common = keys_of(Kind::Note, SheetFormat::NEWEST);
-    common.shift_insert(1, "kind".to_owned(), json!({"enum": Kind::ALL.map(Kind::name).as_slice()}));
+    let built_in = Kind::ALL.map(Kind::name);
+    let kind =
+        json!({"description": "A built-in kind, or one of the game's own.", "type": "string", "examples": built_in});
+    common.shift_insert(1, "kind".to_owned(), kind);
+    let always: Vec<_> = common.keys().filter(|name| *name != Field::Facing.name()).cloned().collect();
+    common.insert("address".to_owned(), json!({"type": "string"}));
+    common.insert(
+        "like".to_owned(),
+        json!({"enum": built_in.map(Value::from).into_iter().chain([Value::Null]).collect::<Value>()}),
+    );
+    common.insert("fields".to_owned(), json!({"type": "object"}));
     let own_keys = Kind::ALL.into_iter().filter_map(|kind| {
         let [mut always, mut keys] = [kind.entry().since, SheetFormat::NEWEST].map(|format| keys_of(kind, format));
-        always.retain(|name, _| !common.contains_key(name));
+        always.retain(|name, _| !common.contains_key(name) && name != DerivedKey::Opening.name());
         keys.retain(|name, _| !common.contains_key(name));
-        let is_of_kind = json!({"type": "object", "properties": {"kind": {"const": kind.name()}}});
+        let says =
+            |key: &str| json!({"type": "object", "required": [key], "properties": {key: {"const": kind.name()}}});
+        let is_of_kind = json!({"anyOf": [says("kind"), says("like")]});
         (!keys.is_empty()).then(|| json!({"if": is_of_kind, "then": object(always.keys(), &keys)}))
     });
-    let mut schema = object(common.keys().filter(|name| *name != Field::Facing.name()), &common);
+    let mut schema = object(always.iter(), &common);
     schema["allOf"] = own_keys.collect();
     schema
 }
@@ -43,6 +55,7 @@ fn of_derived(key: DerivedKey) -> Value {
             "type": ["array", "null"], "items": {"type": "integer"}, "minItems": 3, "maxItems": 3,
         }),
         DerivedKey::StartsOpen | DerivedKey::Pulled | DerivedKey::Repeats => json!({"type": "boolean"}),
+        DerivedKey::Opening => defined("opening"),
         DerivedKey::FiresFrom => json!({"type": "array", "items": defined("square")}),
     }
 }

@@ -69,7 +69,7 @@ impl Theme {
 
         let [above, below] = marks;
         let mut theme =
-            Self { depth, warnings: unused_colours(&files), styles, glyphs, above, below, shades: Vec::new() };
+            Self { depth, warnings: unused_colours(&files), styles, glyphs, palette, above, below, shades: Vec::new() };
         let surfaces = Terrain::ALL.into_iter().map(Role::terrain).chain([Role::Sky]);
         theme.shades = surfaces.map(|role| theme.shades_of(role, depth)).collect();
         for style in &mut theme.styles {

@@ -1,8 +1,10 @@
 //! A theme with its inheritance and its palette worked out, for one depth of colour.
 
+use std::collections::BTreeMap;
+
 use super::{Colour, Depth, Glyph, Role, ThemeError, ThemeFile};
 use crate::plan::KeyTag;
-use crate::sheet::{Kind, Length, Terrain};
+use crate::sheet::{Kind, Length, OwnColour, OwnKind, Terrain, Thing};
 
 /// The themes in the binary, by name.
 pub const BUILT_IN: [(&str, &str); 4] = [
@@ -24,6 +26,7 @@ pub struct Theme {
     pub(super) styles: Vec<Style>,
     /// One for each kind of thing, then one for each [`Glyph`].
     pub(super) glyphs: Vec<char>,
+    pub(super) palette: BTreeMap<String, Colour>,
     pub(super) above: Vec<char>,
     pub(super) below: Vec<char>,
     /// For each terrain, and then for floor under the sky, its style from the lowest shade to the highest.
@@ -66,6 +69,31 @@ impl Theme {
 
     pub fn thing_glyph(&self, kind: Kind) -> char {
         self.glyphs[kind as usize]
+    }
+
+    /// The glyph and the style of a thing, which may be of one of the game's own kinds.
+    pub fn sign_of(&self, thing: &Thing) -> (char, Style) {
+        match thing.own_kind() {
+            Some(kind) => self.own_sign(kind),
+            None if thing.kind == Kind::Own => ('?', self.style(Role::Muted)),
+            None => (self.thing_glyph(thing.kind), self.thing_style(thing.kind)),
+        }
+    }
+
+    pub fn own_sign(&self, kind: &OwnKind) -> (char, Style) {
+        let plain = Style { fg: self.style(Role::Text).fg, bold: true, ..Style::default() };
+        let mut style = kind.like.map_or(plain, |like| self.thing_style(like));
+        let colour = kind.colour.and_then(|colour| match colour {
+            OwnColour::Palette(name) => self.palette.get(name).copied(),
+            OwnColour::Rgb([red, green, blue]) => Some(Colour::Rgb(red, green, blue)),
+        });
+        // A door is dark on its colour.
+        let tinted = if kind.like == Some(Kind::Door) { &mut style.bg } else { &mut style.fg };
+        *tinted = colour.map(|colour| colour.at(self.depth)).or(*tinted);
+        let is_ascii_theme = self.glyph(Glyph::HalfUpper).is_ascii();
+        let stand_in =
+            || kind.like.map(|like| self.thing_glyph(like)).or(kind.name.as_str().chars().find(char::is_ascii));
+        (if is_ascii_theme && !kind.glyph.is_ascii() { stand_in().unwrap_or('?') } else { kind.glyph }, style)
     }
 
     /// The style of open ground, shaded by its height.

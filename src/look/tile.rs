@@ -60,12 +60,13 @@ impl Theme {
         {
             tile = self.door_tile(floor, key, door, is_shut(key));
             if let Some((_, thing)) = first.filter(|(_, thing)| thing.kind != Kind::Room) {
-                tile.glyphs[1] = self.thing_glyph(thing.kind);
+                tile.glyphs[1] = self.sign_of(thing).0;
             }
         } else if let Some((key, thing)) = first {
             if thing.kind.is_label() && floor.is_open(square) && floor.terrain(square) != Terrain::Floor {
                 // A label must not hide water or a ramp.
-                tile.stamp(1, self.thing_glyph(thing.kind), self.thing_style(thing.kind));
+                let (glyph, style) = self.sign_of(thing);
+                tile.stamp(1, glyph, style);
             } else {
                 self.stamp_thing(&mut tile, floor, key, thing.kind.is_gate() && is_shut(key), count > 1);
             }
@@ -79,12 +80,14 @@ impl Theme {
     fn stamp_thing(&self, tile: &mut Tile, floor: FloorPlan, key: ThingKey, is_idle: bool, has_company: bool) {
         let (plan, thing) = (floor.plan, floor.plan.thing(key));
         let tag = matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
-        let own = if is_idle { self.style(Role::Muted) } else { self.thing_style(thing.kind) };
+        let (glyph, own) = self.sign_of(thing);
+        let own = if is_idle { self.style(Role::Muted) } else { own };
         let style = tag.map_or(own, |tag| self.key_style(tag));
         let monsters = thing.members.iter().filter_map(|name| plan.rules().monsters.get_key_value(name));
         let largest =
             monsters.max_by_key(|(_, monster)| (monster.class, monster.height)).map(|(name, _)| initials(name));
-        let [first, letter] = largest.unwrap_or([self.thing_glyph(thing.kind), tag.map_or(' ', |tag| tag.letter)]);
+        let [first, letter] =
+            largest.filter(|_| thing.own.is_none()).unwrap_or([glyph, tag.map_or(' ', |tag| tag.letter)]);
         tile.tint(Style { bg: style.bg, ..Style::default() });
         tile.stamp(0, first, style);
         let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
@@ -98,7 +101,8 @@ impl Theme {
     fn door_tile(&self, floor: FloorPlan, key: ThingKey, door: &Thing, is_shut: bool) -> Tile {
         let tag = is_shut.then(|| floor.plan.key_tag(key)).flatten();
         let locked = tag.map_or(self.style(Role::Locked), |tag| self.key_style(tag));
-        let style = if is_shut { locked } else { self.thing_style(Kind::Door) };
+        let (glyph, own) = self.sign_of(door);
+        let style = if is_shut { locked } else { own };
         if door.mechanism.secret {
             let (wall, mut tile) =
                 (self.style(Role::Wall), Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)));
@@ -108,14 +112,14 @@ impl Theme {
         }
         let rule = floor.plan.rule_of(door);
         let initial = rule.and_then(|rule| rule.as_str().chars().next()).filter(char::is_ascii_alphanumeric);
-        let first = initial.map_or(self.thing_glyph(Kind::Door), |letter| letter.to_ascii_uppercase());
+        let first = initial.filter(|_| door.own.is_none()).map_or(glyph, |letter| letter.to_ascii_uppercase());
         // A lock for which the sheet has no key has no letter.
         let untagged =
             if door.mechanism.lock.is_some() { self.thing_glyph(Kind::Key) } else { self.glyph(Glyph::Locked) };
         let shut = tag.map_or(untagged, |tag| tag.letter);
         let glyphs = match door.mechanism.one_way.map(|way| self.glyph(Glyph::one_way(way))) {
             Some(arrow) => [if is_shut { shut } else { first }, arrow],
-            None if tag.is_some() => [self.glyph(Glyph::Locked), shut],
+            None if tag.is_some() && door.own.is_none() => [self.glyph(Glyph::Locked), shut],
             None if is_shut => [first, shut],
             None if floor.door(key).is_some_and(|lie| lie.across == Axis::X) => [first, self.glyph(Glyph::AcrossX)],
             None => [first, self.glyph(Glyph::AcrossY)],

@@ -12,6 +12,8 @@ pub struct MergedFloor<'a> {
     /// Each with what to add to its squares.
     pub sides: Sides<Option<(&'a Floor, Offset)>>,
     pub frame: Rect,
+    /// Where each side seems to have moved or turned a block, so that the other side's work there may belong elsewhere.
+    pub blocks: Sides<Vec<Rect>>,
     /// Set if it is kept whole as one side has it, for someone to choose.
     version: Option<Conflict>,
 }
@@ -19,7 +21,7 @@ pub struct MergedFloor<'a> {
 impl<'a> MergedFloor<'a> {
     fn of_one_side(side: MergeSide, floor: &'a Floor, version: Option<Conflict>) -> Self {
         let sides = Sides::from_fn(|each| (each == side).then_some((floor, Offset::default())));
-        Self { base: None, sides, frame: floor.bounds(), version }
+        Self { base: None, sides, frame: floor.bounds(), blocks: Sides::default(), version }
     }
 
     /// The version that the others are merged into: ours, if there is one.
@@ -58,6 +60,9 @@ impl<'a> Merger<'a> {
             self.placements.insert(version.handle, (first.handle, by + to_corner));
             self.owners.insert(Owner::Floor(version.handle), Owner::Floor(first.handle));
         }
+        for side in MergeSide::BOTH {
+            self.blocks.extend(floor.blocks[side].iter().map(|area| (side, first.handle, area.shifted(to_corner))));
+        }
         let (mut built, mut conflicts) = (first.clone(), Vec::from_iter(floor.version.clone()));
         if let Sides { ours: Some((ours, _)), theirs: Some((theirs, _)) } = floor.sides {
             let base = floor.base.map(Floor::to_table).unwrap_or_default();
@@ -94,7 +99,10 @@ impl<'a> Merger<'a> {
                     if MergeSide::BOTH.into_iter().all(lines_up)
                         || (our_offset == their_offset && have_same_squares(ours, theirs)) =>
                 {
-                    floors.push(MergedFloor { base: Some(base), sides, frame: base.bounds(), version: None });
+                    let blocks = Sides::from_fn(|side| {
+                        pairs[side].map(|it| self.pairings[side].moved_blocks(it)).unwrap_or_default()
+                    });
+                    floors.push(MergedFloor { base: Some(base), sides, frame: base.bounds(), blocks, version: None });
                     continue;
                 }
                 _ if is_any_left && MergeSide::BOTH.into_iter().all(is_untouched) => {

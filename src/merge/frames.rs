@@ -8,7 +8,7 @@ use super::floors::MergedFloor;
 use super::squares::MergedSquares;
 use super::{Merger, Sides};
 use crate::edit::tied_floors;
-use crate::sheet::{FloorKey, MergeSide, Offset, Rect, Square};
+use crate::sheet::{Floor, FloorKey, MergeSide, Offset, Rect, Sheet, Square};
 
 impl Merger<'_> {
     pub(super) fn set_frames(&self, floors: &mut [MergedFloor], patches: &[MergedSquares]) {
@@ -52,22 +52,18 @@ impl Merger<'_> {
     /// Grows floors on the north and the west until those that a side has one over the other are so again. It matters
     /// where one side has added a storey while the other grew the building.
     fn keep_ties(&self, floors: &mut [MergedFloor]) {
-        let groups = self.sheets().map(|sheet| {
-            let mut groups: Vec<BTreeSet<FloorKey>> = Vec::new();
-            for floor in &sheet.floors {
-                if !groups.iter().any(|group| group.contains(&floor.handle)) {
-                    groups.push(tied_floors(sheet, floor.handle));
-                }
-            }
-            groups
-        });
+        let (groups, base_groups) = (self.sheets().map(tied_groups), tied_groups(self.base));
         let mut ties = Vec::new();
         for side in MergeSide::BOTH {
             for group in &groups[side] {
                 let members = (0..floors.len()).filter(|it| group.iter().any(|key| floors[*it].is(side, *key)));
                 let members: Vec<_> = members.collect();
+                // A tie that the other side has undone, or has made with another alignment, is not this side's to keep.
                 let is_kept = |pair: &&[usize]| {
-                    !is_realigned_by(side.other(), [&floors[pair[0]], &floors[pair[1]]], &groups[side.other()])
+                    let (pair, other) = ([&floors[pair[0]], &floors[pair[1]]], side.other());
+                    let is_known = are_tied(pair.map(|it| it.base), &base_groups)
+                        || are_tied(pair.map(|it| Some(it.sides[other]?.0)), &groups[other]);
+                    !is_known || offset(pair[0], other) == offset(pair[1], other)
                 };
                 ties.extend(members.windows(2).filter(is_kept).map(|pair| (side, [pair[0], pair[1]])));
             }
@@ -88,12 +84,18 @@ fn offset(floor: &MergedFloor, side: MergeSide) -> Offset {
     floor.sides[side].map_or(Offset::default(), |(_, by)| by)
 }
 
-/// Whether a side has two floors tied, after shifting one of them alone. That overrules the other side's alignment.
-fn is_realigned_by(side: MergeSide, floors: [&MergedFloor; 2], groups: &[BTreeSet<FloorKey>]) -> bool {
-    let is_tied = |group: &BTreeSet<FloorKey>| {
-        floors.iter().all(|it| it.sides[side].is_some_and(|(it, _)| group.contains(&it.handle)))
-    };
-    offset(floors[0], side) != offset(floors[1], side) && groups.iter().any(is_tied)
+fn tied_groups(sheet: &Sheet) -> Vec<BTreeSet<FloorKey>> {
+    let mut groups: Vec<BTreeSet<FloorKey>> = Vec::new();
+    for floor in &sheet.floors {
+        if !groups.iter().any(|group| group.contains(&floor.handle)) {
+            groups.push(tied_floors(sheet, floor.handle));
+        }
+    }
+    groups
+}
+
+fn are_tied(floors: [Option<&Floor>; 2], groups: &[BTreeSet<FloorKey>]) -> bool {
+    groups.iter().any(|group| floors.iter().all(|floor| floor.is_some_and(|floor| group.contains(&floor.handle))))
 }
 
 /// Each edge is where the side that moved it put it. Where both did, it is the further out.

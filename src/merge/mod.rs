@@ -12,13 +12,14 @@ mod keys;
 mod squares;
 mod things;
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 
 use crate::compare::Pairing;
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Sheet, SheetFormat, Square, Thing};
+use crate::sheet::{
+    Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rect, RuleSource, Rules, Sheet, SheetFormat, Square,
+    Thing,
+};
 use crate::text::{Baseline, CommentEdits, Owner};
 
 /// One of something for each side.
@@ -38,6 +39,8 @@ struct Merger<'a> {
     placements: FxHashMap<FloorKey, (FloorKey, Offset)>,
     /// For each table of the base and of theirs, the merged table that it is.
     owners: FxHashMap<Owner, Owner>,
+    /// Where a side seems to have moved or turned a block, on the merged floors.
+    blocks: Vec<(MergeSide, FloorKey, Rect)>,
     /// The notes that hold conflicts. They go after all the things.
     notes: Vec<Thing>,
     /// The greatest `pair` that a conflict has.
@@ -45,7 +48,8 @@ struct Merger<'a> {
 }
 
 /// The bytes of the merged sheet, whose conflicts are written in it. With no `base`, the two were made apart.
-pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline) -> Result<Vec<u8>, Refusal> {
+/// `project` says which fields of the game's own kinds are links and squares.
+pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline, project: &Rules) -> Result<Vec<u8>, Refusal> {
     let nothing = Baseline::default();
     let base = base.unwrap_or(&nothing);
     for (idle, busy) in [(theirs, ours), (ours, theirs)] {
@@ -54,7 +58,12 @@ pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline) -> Res
         }
     }
     let format = ours.sheet().format.max(theirs.sheet().format);
-    let [before, our_sheet, their_sheet] = [base, ours, theirs].map(|version| in_format(version.sheet(), format));
+    // All three are read by one set of kinds, which has those that only one side has defined.
+    let rules = [theirs, ours].iter().fold(project.clone(), |rules, side| {
+        rules.overridden(&side.sheet().overrides, RuleSource::Sheet).unwrap_or(rules)
+    });
+    let [before, our_sheet, their_sheet] =
+        [base, ours, theirs].map(|version| comparable(version.sheet(), format, &rules));
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
     let conflicts =
         [&our_sheet, &their_sheet].into_iter().flat_map(|it| it.things.values()).flat_map(|it| &it.conflicts);
@@ -68,11 +77,12 @@ pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline) -> Res
         merged: Sheet { format, ..Sheet::default() },
         placements: FxHashMap::default(),
         owners: FxHashMap::default(),
+        blocks: Vec::new(),
         notes: Vec::new(),
         last_pair: pairs.max().unwrap_or(0),
     };
     merger.merge_floors()?;
-    let names = merger.merge_things()?;
+    let names = merger.merge_things();
     let mut conflicts = merger.merge_expects(&names)?;
     let (table, clashes) = keys::merge(&before.to_table(), merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
     merger.merged.set_table(table)?;
@@ -88,10 +98,12 @@ pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline) -> Res
     Ok(ours.write_with_comments(&merged, &comments))
 }
 
-fn in_format(sheet: &Sheet, format: SheetFormat) -> Result<Cow<'_, Sheet>, Refusal> {
-    let mut sheet = Cow::Borrowed(sheet);
+fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet, Refusal> {
+    let mut sheet = sheet.clone();
+    sheet.bind_kinds(rules);
     if sheet.format < format {
-        Draft::build(sheet.to_mut(), |draft| draft.raise_to_format_2())?;
+        Draft::build(&mut sheet, |draft| draft.raise_to_format_2())?;
+        sheet.bind_kinds(rules);
     }
     Ok(sheet)
 }
@@ -99,11 +111,6 @@ fn in_format(sheet: &Sheet, format: SheetFormat) -> Result<Cow<'_, Sheet>, Refus
 impl<'a> Merger<'a> {
     fn sheets(&self) -> Sides<&'a Sheet> {
         Sides { ours: self.pairings.ours.new, theirs: self.pairings.theirs.new }
-    }
-
-    /// Where a place of any version is on the merged sheet. One on a floor that is gone stays as it is.
-    fn place(&self, place: Place) -> Place {
-        self.placements.get(&place.floor).map_or(place, |(floor, by)| (place.square + *by).on(*floor))
     }
 
     /// The conflicts that tie each side's version of one thing or floor together.

@@ -6,7 +6,9 @@ use super::Sides;
 use super::floors::MergedFloor;
 use crate::compare::{Layers, Picture, RowRun, overlay, patches_of_runs};
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits};
+use crate::sheet::{
+    Clash, Conflict, Floor, Ground, Layer, MergeSide, Offset, Rect, Sheet, Square, Terrain, Thing, limits,
+};
 
 /// What their side changes in our floor. Squares are counted as the base counts them, and `None` is rock.
 #[derive(Default)]
@@ -33,7 +35,11 @@ pub fn merge(floor: &MergedFloor) -> MergedSquares {
             }
         }
         let sides = Sides { ours: ours_now, theirs: theirs_now };
+        let is_in_block =
+            |side: MergeSide| floor.blocks[side].iter().any(|block| block.intersection(run.rect()).is_some());
+        let is_in_doubt = MergeSide::BOTH.into_iter().any(|side| sides[side] != was && is_in_block(side.other()));
         let value = match (sides.merged(&was), was, ours_now.zip(theirs_now)) {
+            _ if is_in_doubt => sides,
             (Some(agreed), ..) => Sides { ours: agreed, theirs: agreed },
             (None, Some(was), Some((our_layers, their_layers))) => {
                 merge_layers((was, base), Sides { ours: (our_layers, ours), theirs: (their_layers, theirs) }).map(Some)

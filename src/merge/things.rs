@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Merger, Sides, keys};
-use crate::edit::Refusal;
-use crate::sheet::{Conflict, ConflictScope, Id, MergeSide, Place, Thing, ThingKey};
+
+use crate::sheet::{Conflict, ConflictScope, Id, MergeSide, Offset, Place, Thing, ThingKey};
 use crate::text::Owner;
 
 /// For one version, the merged id of each thing whose id is different there.
@@ -35,7 +35,7 @@ impl Kept {
 }
 
 impl<'a> Merger<'a> {
-    pub(super) fn merge_things(&mut self) -> Result<MergedIds<'a>, Refusal> {
+    pub(super) fn merge_things(&mut self) -> MergedIds<'a> {
         let (ids, sheets, mut kept) = (self.merge_ids(), self.sheets(), Kept::default());
         let mut old = Sides::<FxHashSet<ThingKey>>::default();
         for (key, base) in self.base.things.iter() {
@@ -52,7 +52,7 @@ impl<'a> Merger<'a> {
                 self.owners
                     .extend(same.into_iter().chain([*key]).map(|key| (Owner::Thing(key), Owner::Thing(ours.key))));
             }
-            self.merge_thing(&was, now, twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)), &mut kept)?;
+            self.merge_thing(&was, now, twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)), &mut kept);
         }
         let added = Sides::from_fn(|side| {
             let new = sheets[side].things.iter().filter(|(key, _)| !old[side].contains(key));
@@ -60,12 +60,14 @@ impl<'a> Merger<'a> {
         });
         self.merge_added(added, &mut kept);
         self.keep(kept);
-        Ok(ids)
+        ids
     }
 
     fn in_merged_terms(&self, thing: &Thing, renames: &Renames) -> Thing {
-        let Place { floor, square } = self.place(thing.place());
-        let mut thing = Thing { floor, at: square, ..thing.clone() };
+        // One on a floor that is gone stays as it is.
+        let (floor, by) = self.placements.get(&thing.floor).copied().unwrap_or((thing.floor, Offset::default()));
+        let mut thing = Thing { floor, ..thing.clone() };
+        thing.shift(by);
         if !renames.is_empty() {
             thing.relink(&|id| renames.get(id).cloned());
         }
@@ -103,16 +105,16 @@ impl<'a> Merger<'a> {
         mut now: Sides<Option<(ThingKey, Thing)>>,
         is_sure: Sides<bool>,
         kept: &mut Kept,
-    ) -> Result<(), Refusal> {
+    ) {
         let is_unchanged = now.as_ref().map(|now| now.as_ref().is_some_and(|(_, thing)| thing == was));
         if let Sides { ours: Some((key, ours)), theirs: Some((_, theirs)) } = &mut now {
             if is_unchanged.theirs || ours == theirs {
                 kept.in_ours.extend(now.ours);
-                return Ok(());
+                return;
             }
             if is_unchanged.ours && is_sure.theirs {
                 kept.add(MergeSide::Ours, *key, theirs.clone());
-                return Ok(());
+                return;
             }
             if is_sure.ours && is_sure.theirs {
                 let id = merged_id(&was.id, Sides { ours: &ours.id, theirs: &theirs.id }).cloned();
@@ -122,13 +124,13 @@ impl<'a> Merger<'a> {
                 let places = Sides { ours: ours.place(), theirs: theirs.place() };
                 let sides = Sides { ours: &*ours, theirs: &*theirs };
                 if let Some(place) = places.merged(&was.place()) {
-                    kept.add(MergeSide::Ours, *key, self.merge_keys(was, sides, place)?);
-                    return Ok(());
+                    kept.add(MergeSide::Ours, *key, self.merge_keys(was, sides, place));
+                    return;
                 }
                 // Moved to two places. Each version gets the other side's changes that it has no quarrel with.
                 let (for_ours, for_theirs) = (
-                    self.merge_keys(was, sides, places.ours)?,
-                    self.merge_keys(was, Sides { ours: sides.theirs, theirs: sides.ours }, places.theirs)?,
+                    self.merge_keys(was, sides, places.ours),
+                    self.merge_keys(was, Sides { ours: sides.theirs, theirs: sides.ours }, places.theirs),
                 );
                 *ours = Thing { conflicts: std::mem::take(&mut ours.conflicts), ..for_ours };
                 *theirs = Thing { conflicts: std::mem::take(&mut theirs.conflicts), ..for_theirs };
@@ -140,26 +142,25 @@ impl<'a> Merger<'a> {
         } else {
             self.keep_versions(now, kept);
         }
-        Ok(())
     }
 
-    fn merge_keys(&self, was: &Thing, sides: Sides<&Thing>, place: Place) -> Result<Thing, Refusal> {
+    fn merge_keys(&self, was: &Thing, sides: Sides<&Thing>, place: Place) -> Thing {
         let keys_of = |thing: &Thing| {
             let mut table = thing.to_table();
             table.retain(|key, _| !["kind", "at", Conflict::KEY].contains(&key));
             table
         };
         let (table, conflicts) = keys::merge(&keys_of(was), sides.map(keys_of), ConflictScope::Thing);
-        let mut thing = Thing::new(was.kind, place);
-        for (key, value) in &table {
-            thing.set_key(key, Some(value), self.merged.format)?;
+        let mut thing = Thing { own: was.own.clone(), ..Thing::new(was.kind, place) };
+        for (key, value) in table {
+            thing.keep_key(key, value, self.merged.format);
         }
         // Conflicts that an earlier merge left stay, unless a side has resolved them.
         let Sides { ours, theirs } = sides.map(|side| &side.conflicts);
         let kept = ours.iter().filter(|it| theirs.contains(it) || !was.conflicts.contains(it));
         let added = theirs.iter().filter(|it| !ours.contains(it) && !was.conflicts.contains(it));
         thing.conflicts = kept.chain(added).cloned().chain(conflicts).collect();
-        Ok(thing)
+        thing
     }
 
     /// Keeps each side's version whole, for someone to choose between.
@@ -197,10 +198,22 @@ impl<'a> Merger<'a> {
             let rival = thing.id.as_ref().and_then(|id| by_id.get(id)).filter(|_| !disputed.contains(&thing.floor));
             match rival.and_then(|index| ours[*index].take()) {
                 Some(rival) => self.keep_versions(Sides { ours: Some(rival), theirs: Some((key, thing)) }, kept),
-                None => kept.add(MergeSide::Theirs, key, thing),
+                None => kept.add(MergeSide::Theirs, key, self.doubted(MergeSide::Theirs, thing)),
             }
         }
-        kept.in_ours.extend(ours.into_iter().flatten());
+        kept.in_ours.extend(ours.into_iter().flatten().map(|(key, thing)| (key, self.doubted(MergeSide::Ours, thing))));
+    }
+
+    /// A thing that a side has added, with a conflict if the other side has moved or turned the block that it is in.
+    fn doubted(&self, side: MergeSide, mut thing: Thing) -> Thing {
+        if self
+            .blocks
+            .iter()
+            .any(|(mover, floor, area)| *mover != side && *floor == thing.floor && area.contains(thing.at))
+        {
+            thing.conflicts.push(Conflict::LeftBehind { side });
+        }
+        thing
     }
 
     /// Our things keep their place in the file, and theirs follow in their own order.

@@ -94,6 +94,23 @@ impl Plan {
         self.own_id(key).cloned().or_else(free).expect("a sheet has only so many ids")
     }
 
+    /// What tells a thing from every other in its sheet: its id, or else its kind, floor and square, as in `door@1:3,4`.
+    /// A second one there is `door@1:3,4#2`.
+    pub fn address(&self, key: ThingKey) -> String {
+        let thing = self.thing(key);
+        self.own_id(key).map_or_else(
+            || {
+                let is_earlier = |(other, it): &(ThingKey, &Thing)| {
+                    *other < key && it.kind_name() == thing.kind_name() && self.own_id(*other).is_none()
+                };
+                let earlier = self.floor(thing.floor).things_at(thing.at).filter(is_earlier).count();
+                let number = if earlier == 0 { String::new() } else { format!("#{}", earlier + 1) };
+                format!("{}@{}:{}{number}", thing.kind_name(), self.sheet.floor_number(thing.floor), thing.at)
+            },
+            Id::to_string,
+        )
+    }
+
     /// The things that mention this one.
     pub fn links_to(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
         self.own_id(key).into_iter().flat_map(|id| self.links.mentioning(id.as_str()))

@@ -63,6 +63,8 @@ impl Plan {
         // Lines of squares where what stands, or what covers them, has changed.
         let mut changed_lines = Vec::new();
         for (key, before) in &touched.things {
+            // Undo may bring a thing back from before the rules changed.
+            self.sheet.bind_kind(*key, &self.rules);
             self.reindex(*key, before.as_deref(), &mut dirty, &mut changed_lines);
         }
         dirty.play = touched.ways
@@ -118,13 +120,18 @@ impl Plan {
         part_in_play(before) != part_in_play(after)
     }
 
-    /// Swaps the rules. Nothing that the plan stores depends on them.
+    /// Swaps the rules. Of what the plan stores, only the game's own kinds depend on them.
     pub fn set_rules(&mut self, rules: Arc<Rules>) -> Dirty {
+        let has_kinds = !(self.rules.kinds.is_empty() && rules.kinds.is_empty());
         self.rules = rules;
+        if has_kinds {
+            self.rebuild();
+        }
         Dirty::all()
     }
 
     pub(super) fn rebuild(&mut self) {
+        self.sheet.bind_kinds(&self.rules);
         self.floors = self.sheet.floors.iter().map(|floor| (floor.handle, FloorIndex::new(floor))).collect();
         self.links = Links::default();
         for (key, thing) in Arc::clone(&self.sheet.things).iter() {

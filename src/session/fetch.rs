@@ -41,8 +41,9 @@ pub fn fetch(source: &SheetSource, folder: &Path) -> Result<Fetched, StoreError>
         }
         SheetSource::New => fetch(&SheetSource::File(unused_path(folder, "untitled")), folder),
         SheetSource::Import(path, options) => {
-            let imported = exchange::import(path, options)?;
-            unsaved(&unused_path(folder, &store::sheet_name(path)), imported.text)
+            let sheet = unused_path(folder, &store::sheet_name(path));
+            let imported = exchange::import(path, options, &Project::of(&sheet)?.rules)?;
+            unsaved(&sheet, imported.text)
                 .map(|fetched| Fetched { imported: Some((path.clone(), imported.report)), ..fetched })
         }
         SheetSource::Generated(options) => {

@@ -9,6 +9,7 @@ mod file;
 mod recover;
 mod reload;
 mod save;
+mod stamps;
 mod team;
 mod version;
 
@@ -112,6 +113,21 @@ impl Session {
         requests
     }
 
+    /// Performs one effect with nobody to ask, and returns what there is to say of it.
+    pub fn perform_unattended(&mut self, effect: &Effect) -> Outcome<Option<String>> {
+        self.perform(effect)?;
+        if let Some(Reply::Ask(question)) = self.file.replies.last() {
+            return Err(question.text.lines().next().unwrap_or_default().trim_end_matches('.').to_lowercase());
+        }
+        self.deliver_replies();
+        self.editor
+            .input
+            .status
+            .take()
+            .map(|status| if status.is_error { Err(status.text) } else { Ok(status.text) })
+            .transpose()
+    }
+
     fn perform(&mut self, effect: &Effect) -> Outcome<Option<Request>> {
         let (file, open) = (&mut self.file, &mut self.editor.open);
         match effect {
@@ -135,6 +151,8 @@ impl Session {
             Effect::Export { format, path, force } => file.export(open, *format, path.as_deref(), *force)?,
             Effect::OfferRelink(old, new) => file.offer_relink(old, new),
             Effect::Relink(old, new) => file.relink(open, old, new)?,
+            Effect::ReadStamps(name) => file.read_stamps(open, name.as_deref())?,
+            Effect::KeepStamp { name, text, about, force } => file.keep_stamp(name, text, about, *force)?,
             Effect::ReadLastCommit => file.read_last_commit(open)?,
             Effect::Theme(name) => return Ok(Some(Request::Theme(name.clone()))),
             Effect::Redraw => return Ok(Some(Request::Redraw)),

@@ -103,13 +103,11 @@ impl SheetFile {
         if self.is_source(&path) || path == self.path || store::is_same_file(&path, &self.path) {
             return Err("an export cannot go over the sheet, or over the map that it was imported from".to_owned());
         }
-        let bytes =
-            exchange::export(&mut open.checked, format, &ExportOptions { floor: None, force }).map_err(|error| {
-                match error {
-                    ExportError::Faulty(_) => format!("{error}; :export! writes it anyway"),
-                    other => other.to_string(),
-                }
-            })?;
+        let bytes = exchange::export(&mut open.checked, format, &ExportOptions { force, ..ExportOptions::default() })
+            .map_err(|error| match error {
+            ExportError::Faulty(_) => format!("{error}; :export! writes it anyway"),
+            other => other.to_string(),
+        })?;
         match store::save(&path, &bytes, if force { Expected::Anything } else { Expected::NoFile }) {
             Ok(()) => self.replies.push(Reply::Say(format!("exported {}", self.folder.shorten(&path).display()))),
             Err(SaveError::Failed(error)) => return Err(self.shortened(error).to_string()),

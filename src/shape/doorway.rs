@@ -14,10 +14,10 @@ pub struct Doorway {
     /// The axis of a [`Point`] that it is built along.
     pub axis: usize,
     /// The wall's ends, then the opening's.
-    wall: [f64; 2],
+    pub wall: [f64; 2],
     pub opening: [f64; 2],
-    bottom: f64,
-    top: f64,
+    pub bottom: f64,
+    pub top: f64,
     /// The top of the opening.
     pub lintel: f64,
 }

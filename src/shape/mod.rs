@@ -1,12 +1,16 @@
 //! A floor in three dimensions. The blockout and the first-person view are both made from these faces.
 
 mod doorway;
+mod fixtures;
 mod shell;
 mod space;
+mod stack;
 
 pub use doorway::Doorway;
+pub use fixtures::{HOLE, SHAFT_DEPTH, ScreenPart, Stand, screen};
 pub use shell::{Surface, Sweep, faces_of};
 pub use space::{OpenSpace, millimetres};
+pub use stack::{Storey, stack};
 
 /// East, up and south, in millimetres.
 pub type Point = [f64; 3];

@@ -23,14 +23,30 @@ pub enum Surface {
     Ceilings,
     Ducts,
     DoorFrames,
+    Stairs,
+    Pits,
+    Bars,
+    Glass,
 }
 
 impl Surface {
-    pub const ALL: [Self; 7] =
-        [Self::Floors, Self::Water, Self::Ramps, Self::Walls, Self::Ceilings, Self::Ducts, Self::DoorFrames];
+    pub const ALL: [Self; 11] = [
+        Self::Floors,
+        Self::Water,
+        Self::Ramps,
+        Self::Walls,
+        Self::Ceilings,
+        Self::Ducts,
+        Self::DoorFrames,
+        Self::Stairs,
+        Self::Pits,
+        Self::Bars,
+        Self::Glass,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["floors", "water", "ramps", "walls", "ceilings", "ducts", "door-frames"][self as usize]
+        ["floors", "water", "ramps", "walls", "ceilings", "ducts", "door-frames", "stairs", "pits", "bars", "glass"]
+            [self as usize]
     }
 
     /// Linear red, green and blue.
@@ -43,6 +59,10 @@ impl Surface {
             Self::Ceilings => [0.22, 0.22, 0.25],
             Self::Ducts => [0.10, 0.48, 0.42],
             Self::DoorFrames => [0.38, 0.17, 0.05],
+            Self::Stairs => [0.62, 0.58, 0.40],
+            Self::Pits => [0.06, 0.06, 0.08],
+            Self::Bars => [0.12, 0.12, 0.14],
+            Self::Glass => [0.45, 0.70, 0.90],
         }
     }
 }

@@ -29,6 +29,10 @@ pub enum Conflict {
         side: MergeSide,
         pair: u32,
     },
+    /// A side added this thing in a block that the other side has moved or turned.
+    LeftBehind {
+        side: MergeSide,
+    },
     /// The floors by their numbers in the merged sheet, in the order that their side has them.
     FloorOrder {
         theirs: Vec<usize>,
@@ -123,7 +127,12 @@ impl Conflict {
 
     /// Whether it is about the thing that holds it. Otherwise that thing is there only to hold it.
     pub fn is_about_its_thing(&self) -> bool {
-        matches!(self, Self::Key { of: ConflictScope::Thing, .. } | Self::Version { of: ConflictScope::Thing, .. })
+        matches!(
+            self,
+            Self::LeftBehind { .. }
+                | Self::Key { of: ConflictScope::Thing, .. }
+                | Self::Version { of: ConflictScope::Thing, .. }
+        )
     }
 
     /// A note that holds it.

@@ -146,6 +146,11 @@ impl Floor {
         }
     }
 
+    /// Whether a square is open, or is rock that touches an open one at a side or a corner.
+    pub fn is_open_or_wall(&self, square: Square) -> bool {
+        Rect::of(square).widened(1).squares().any(|near| self.is_open(near))
+    }
+
     /// The first and last square of every stretch of open squares. Any rectangle that holds these holds them all.
     pub fn ends_of_open_runs(&self) -> impl Iterator<Item = Square> {
         (0..self.size().height).flat_map(move |y| {

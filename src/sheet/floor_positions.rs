@@ -11,6 +11,11 @@ impl FloorPositions {
         Self(sheet.floors.iter().map(|floor| (floor.handle, floor.shift_since_read)).collect())
     }
 
+    /// Whether `sheet` has the same floors in the same order.
+    pub fn has_floors_of(&self, sheet: &Sheet) -> bool {
+        self.0.iter().map(|(key, _)| *key).eq(sheet.floors.iter().map(|floor| floor.handle))
+    }
+
     /// The numbers of the floors of `sheet` whose squares have moved since that moment.
     pub fn shifted_floors(&self, sheet: &Sheet) -> impl Iterator<Item = usize> {
         let has_shifted = |(key, shift_since_read): &&(FloorKey, Offset)| {

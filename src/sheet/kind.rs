@@ -91,13 +91,15 @@ macro_rules! kinds {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Kind {
             $($kind,)*
+            /// One of the game's own kinds that is like no built-in one. It is not in [`Kind::ALL`].
+            Own,
         }
 
         impl Kind {
             pub const ALL: [Self; [$(Self::$kind),*].len()] = [$(Self::$kind),*];
         }
 
-        static ENTRIES: [KindEntry; Kind::ALL.len()] = [$(KindEntry { $($key: $value,)* ..INERT }),*];
+        static ENTRIES: [KindEntry; Kind::ALL.len() + 1] = [$(KindEntry { $($key: $value,)* ..INERT },)* KindEntry { name: "thing", ..INERT }];
     };
 }
 

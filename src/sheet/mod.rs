@@ -20,6 +20,9 @@ mod mechanism;
 mod names;
 pub mod note;
 mod overrides;
+mod own_field;
+mod own_kind;
+mod own_thing;
 mod rect;
 pub mod room_kind;
 mod rules;
@@ -48,6 +51,8 @@ pub use length::Length;
 pub use mechanism::{GateAction, LazyMechanism, Mechanism};
 pub use names::{Id, Link, Name};
 pub use overrides::{Origin, RuleSource, RulesError};
+pub use own_field::{FieldType, OwnField};
+pub use own_kind::{KindTag, OwnColour, OwnKind};
 pub use rect::Rect;
 pub use rules::{Class, DoorRule, Monster, Rules, Severity};
 pub use size::Size;
@@ -86,11 +91,17 @@ impl Sheet {
         table
     }
 
+    /// Whether a top-level key is a table of rules in a sheet of this format.
+    pub fn holds_rules(&self, key: &str, value: &toml::Value) -> bool {
+        let defines_kinds = || self.format >= SheetFormat::Two && OwnKind::are_defined_by(value);
+        Rules::TABLES.contains(&key) && (key != OwnKind::TABLE || defines_kinds())
+    }
+
     /// The inverse of [`Sheet::to_table`].
     pub fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
         self.name = table.remove("name").map(|name| value::text(&name).map(str::to_owned)).transpose()?;
         let others = table.into_iter().filter(|(key, _)| !Self::KEYS.contains(&key.as_str()));
-        let (overrides, unknown) = others.partition(|(key, _)| Rules::TABLES.contains(&key.as_str()));
+        let (overrides, unknown) = others.partition(|(key, value)| self.holds_rules(key, value));
         (self.overrides, self.unknown) = (Arc::new(overrides), Arc::new(unknown));
         Ok(())
     }

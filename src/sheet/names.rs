@@ -26,16 +26,19 @@ impl Id {
 
     /// What to call the thing of a made-up id that no thing has now. Such an id says nothing but its kind.
     pub fn what_is_gone(id: &str) -> Option<String> {
-        let (kind, _) = id.split_once('-').filter(|_| Self::is_made_up(id))?;
+        let (kind, _) = id.rsplit_once('-').filter(|_| Self::is_made_up(id))?;
         Some(format!("the deleted {kind}"))
     }
 
     /// Whether it has the form of the ids that the editor and the generator make up, such as `door-k3f9`.
+    ///
+    /// Any word may be one of the game's own kinds, so after those the tail is a letter, a digit, a letter and a digit.
     pub fn is_made_up(id: &str) -> bool {
-        id.split_once('-').is_some_and(|(kind, tail)| {
+        id.rsplit_once('-').is_some_and(|(kind, tail)| {
             tail.len() == Self::TAIL_LENGTH
                 && tail.bytes().all(|byte| Self::TAIL.contains(&byte))
-                && super::Kind::ALL.iter().any(|known| known.name() == kind)
+                && (super::Kind::ALL.iter().any(|known| known.name() == kind)
+                    || tail.bytes().enumerate().all(|(index, byte)| byte.is_ascii_digit() == (index % 2 == 1)))
         })
     }
     pub fn admits(character: char) -> bool {

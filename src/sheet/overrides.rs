@@ -1,11 +1,13 @@
 //! Lays one set of rules tables over another, key by key.
 
+use std::sync::Arc;
+
 use toml::{Table, Value};
 
 use super::room_kind::RoomKind;
 use super::rules::{Measures, Monster, PartySize};
 use super::value::{above_zero, share, zero_or_more};
-use super::{Class, DoorRule, Length, Name, Rules, Severity, value, words};
+use super::{Class, DoorRule, Length, Name, OwnKind, Rules, Severity, value, words};
 
 /// Which of the three places a rule came from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -36,7 +38,7 @@ type RuleResult = Result<(), RulesError>;
 impl Rules {
     /// The top-level tables that hold rules.
     pub const TABLES: &[&str] =
-        &["measures", "party", "class", "door_rule", "building", "monster", "room_kind", "checks"];
+        &["measures", "party", "class", "door_rule", "building", "monster", "room_kind", "checks", OwnKind::TABLE];
 
     /// These rules with `tables` laid over them.
     pub fn overridden(&self, tables: &Table, source: RuleSource) -> Result<Self, RulesError> {
@@ -66,6 +68,11 @@ impl Rules {
                 "room_kind" => {
                     for kind in &table.entries()? {
                         rules.override_room_kind(kind)?;
+                    }
+                }
+                OwnKind::TABLE if OwnKind::are_defined_by(value) => {
+                    for kind in &table.entries()? {
+                        rules.override_kind(kind)?;
                     }
                 }
                 "checks" => {
@@ -193,6 +200,18 @@ impl Rules {
         Ok(())
     }
 
+    fn override_kind(&mut self, entry: &RuleEntry) -> RuleResult {
+        let mut table = self.kinds.get(&Name::new(entry.key())).map(|known| known.table.clone()).unwrap_or_default();
+        value::lay_over(&mut table, entry.read(value::table)?);
+        let mut unknown = Vec::new();
+        let kind = OwnKind::read(&RuleEntry { origin: entry.origin.clone(), value: &table.into() }, &mut unknown)?;
+        // The keys that are from the rules underneath have been reported already.
+        unknown.retain(|(origin, _)| self.unknown.iter().all(|(known, _)| known.path != origin.path));
+        self.unknown.extend(unknown);
+        self.kinds.insert(kind.name.clone(), Arc::new(kind));
+        Ok(())
+    }
+
     fn override_check(&mut self, entry: &RuleEntry) -> RuleResult {
         let levels = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
         let name = |level: Option<Severity>| level.map_or("off", Severity::name);
@@ -214,25 +233,25 @@ impl Origin {
 }
 
 /// A value that knows its path, so that a complaint can name it.
-struct RuleEntry<'a> {
-    origin: Origin,
+pub(super) struct RuleEntry<'a> {
+    pub origin: Origin,
     value: &'a Value,
 }
 
 impl<'a> RuleEntry<'a> {
-    fn key(&self) -> &str {
+    pub fn key(&self) -> &str {
         self.origin.key()
     }
 
-    fn refuse(&self, cause: String) -> RulesError {
+    pub fn refuse(&self, cause: String) -> RulesError {
         RulesError { origin: self.origin.clone(), cause }
     }
 
-    fn read<T>(&self, read: impl FnOnce(&'a Value) -> Result<T, String>) -> Result<T, RulesError> {
+    pub fn read<T>(&self, read: impl FnOnce(&'a Value) -> Result<T, String>) -> Result<T, RulesError> {
         read(self.value).map_err(|cause| self.refuse(cause))
     }
 
-    fn entries(&self) -> Result<Vec<Self>, RulesError> {
+    pub fn entries(&self) -> Result<Vec<Self>, RulesError> {
         Ok(self.read(value::table)?.iter().map(|(key, value)| Self { origin: self.origin.child(key), value }).collect())
     }
 
@@ -244,7 +263,7 @@ impl<'a> RuleEntry<'a> {
         Ok(name)
     }
 
-    fn needs(&self, what: &str, keys: &[&str]) -> RuleResult {
+    pub fn needs(&self, what: &str, keys: &[&str]) -> RuleResult {
         let table = self.read(value::table)?;
         let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else { return Ok(()) };
         Err(self.refuse(words::needs(&format!("a new {what}"), missing, table.keys().map(String::as_str))))

@@ -20,6 +20,7 @@ pub struct Rules {
     pub upper_storeys: Option<Name>,
     pub monsters: BTreeMap<Name, Monster>,
     pub room_kinds: BTreeMap<Name, RoomKind>,
+    pub kinds: super::own_kind::OwnKinds,
     /// Each check that was given a level; `None` turns it off.
     pub checks: BTreeMap<Name, (Option<Severity>, Origin)>,
     /// Keys that the rules do not know, each with the keys that could have stood there.

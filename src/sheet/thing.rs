@@ -1,8 +1,8 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
 use super::{
-    Axis, Conflict, Field, FloorKey, Id, Kind, LazyMechanism, Link, Name, Place, Rect, SheetFormat, Size, Square,
-    Trigger, note, value, words,
+    Axis, Conflict, Field, FloorKey, Id, Kind, KindTag, LazyMechanism, Link, Name, Place, Rect, SheetFormat, Size,
+    Square, Trigger, note, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -10,7 +10,10 @@ const MARKER_NOTE: &str = "An expectation starts or ends here.";
 /// A thing. The fields that its kind does not own (see [`Kind::fields`]) stay empty.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Thing {
+    /// What it behaves as.
     pub kind: Kind,
+    /// Set if it is of one of the game's own kinds.
+    pub own: Option<Box<KindTag>>,
     pub floor: FloorKey,
     pub at: Square,
     pub id: Option<Id>,
@@ -35,7 +38,7 @@ pub struct Thing {
     pub mechanism: LazyMechanism,
     /// What a merge has left for someone to decide.
     pub conflicts: Vec<Conflict>,
-    /// Keys that its kind does not have, kept so that a copy loses nothing.
+    /// Keys that its built-in kind does not have: the fields of the game's own kind, and any that mean nothing.
     pub unknown: toml::Table,
 }
 
@@ -43,6 +46,7 @@ impl Thing {
     pub fn new(kind: Kind, place: Place) -> Self {
         Self {
             kind,
+            own: None,
             floor: place.floor,
             at: place.square,
             id: None,
@@ -68,7 +72,7 @@ impl Thing {
 
     /// Its keys as a sheet holds them, in the order that they are written.
     pub fn to_table(&self) -> toml::Table {
-        let mut pairs = vec![("id", Field::Id.get(self)), ("kind", Some(self.kind.name().into()))];
+        let mut pairs = vec![("id", Field::Id.get(self)), ("kind", Some(self.kind_name().into()))];
         pairs.extend(self.kind.fields().skip(1).map(|field| (field.name(), field.get(self))));
         pairs.extend(self.unknown.iter().map(|(key, value)| (key.as_str(), Some(value.clone()))));
         pairs.push((Conflict::KEY, Conflict::write_list(&self.conflicts)));
@@ -150,7 +154,7 @@ impl Thing {
     /// Every id that it mentions: its triggers first, then where it leads, its wires and the links in its note.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
         let named = self.opened_by.iter().chain(&self.to).chain(self.mechanism.links()).map(Link::as_str);
-        named.chain(self.note.iter().flat_map(|text| note::links(text)))
+        named.chain(self.own_links()).chain(self.note.iter().flat_map(|text| note::links(text)))
     }
 
     /// Rewrites each mention for which `renamed` has a new id.
@@ -162,12 +166,16 @@ impl Thing {
             }
         }
         self.note = self.note.as_deref().map(|text| note::relink(text, renamed));
+        self.relink_own(renamed);
     }
 
     /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or else `the door`.
     pub fn called(&self) -> String {
-        let kind = self.key_type().map_or(self.kind.name().to_owned(), |key_type| format!("{key_type} key"));
-        let says_kind = |word: &str| word.parse().ok().or_else(|| Kind::also_called(word)) == Some(self.kind);
+        let kind = self.key_type().map_or(self.kind_name().to_owned(), |key_type| format!("{key_type} key"));
+        let says_kind = |word: &str| {
+            word.eq_ignore_ascii_case(self.kind_name())
+                || word.parse().ok().or_else(|| Kind::also_called(word)) == Some(self.kind)
+        };
         match (&self.name, self.id.as_ref().filter(|id| !Id::is_made_up(id.as_str()))) {
             (Some(name), _) if name.rsplit(' ').next().is_some_and(says_kind) => format!("the \"{name}\""),
             (Some(name), _) => format!("the {kind} \"{name}\""),
@@ -179,7 +187,7 @@ impl Thing {
     /// ``door `larder` ``, or `door at 2,4` if the designer gave it no id.
     pub fn title(&self) -> String {
         match self.id.as_ref().filter(|id| !Id::is_made_up(id.as_str())) {
-            Some(id) => format!("{} {}", self.kind.name(), words::quoted(id.as_str())),
+            Some(id) => format!("{} {}", self.kind_name(), words::quoted(id.as_str())),
             None => self.kind_and_square(),
         }
     }
@@ -195,6 +203,6 @@ impl Thing {
 
     /// `door at 2,4`.
     pub fn kind_and_square(&self) -> String {
-        format!("{} at {}", self.kind.name(), self.at)
+        format!("{} at {}", self.kind_name(), self.at)
     }
 }

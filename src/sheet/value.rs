@@ -121,6 +121,16 @@ pub fn size(value: &Value) -> Result<Size, String> {
     Size::within_limits(width, height)
 }
 
+/// Lays one table over another, key by key at every depth.
+pub fn lay_over(under: &mut toml::Table, over: &toml::Table) {
+    for (key, value) in over {
+        match (under.get_mut(key), value) {
+            (Some(Value::Table(under)), Value::Table(over)) => lay_over(under, over),
+            _ => _ = under.insert(key.clone(), value.clone()),
+        }
+    }
+}
+
 /// Sets the key at the end of a path of keys, or with `None` removes it. Tables on the way are made as needed.
 pub fn set_at(table: &mut toml::Table, path: &[String], new: Option<&Value>) {
     match (path, new) {

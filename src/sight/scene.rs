@@ -123,7 +123,7 @@ impl Easel<'_> {
                 Surface::Ramps => (Material::Ramp, Role::ViewRamp),
                 Surface::Ceilings => (Material::Ceiling, Role::ViewCeiling),
                 Surface::Ducts => (Material::Duct, Role::ViewDuct),
-                Surface::Walls | Surface::DoorFrames => return self.frame.draw(face, wall),
+                _ => return self.frame.draw(face, wall),
             };
             let is_ground = face.facing == shape::UP;
             let finish = Finish {

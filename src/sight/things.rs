@@ -3,38 +3,10 @@
 use super::scene::{CaptionText, Easel};
 use super::shade::{Finish, Material};
 use crate::look::{Glyph, Role, leads};
-use crate::shape::{Doorway, OpenSpace, Point, Sweep, UP, along, millimetres, sides_of_box};
-use crate::sheet::{Axis, Direction, Kind, Square, Thing, ThingKey};
-
-/// A hole takes this share of its square's width.
-const HOLE: f64 = 0.78;
-const SHAFT_DEPTH: f64 = 3_500.0;
-const TREADS: i32 = 7;
-/// However close the rules set bars, no more than this are drawn.
-const MOST_BARS: i32 = 40;
-
-/// A square's own measures for the things on it: `aside` to the right of the way that it faces, up, and `ahead`.
-#[derive(Clone, Copy)]
-struct Stand {
-    space: OpenSpace,
-    facing: Direction,
-}
-
-impl Stand {
-    /// The corners of a box, from the middle of the square's floor.
-    fn block(self, aside: [f64; 2], up: [f64; 2], ahead: [f64; 2]) -> (Point, Point) {
-        let (forward, right) = (self.facing.offset(), self.facing.clockwise().offset());
-        let [one, other] = [0, 1].map(|end| {
-            let mixed = |forward: i32, right: i32| f64::from(forward) * ahead[end] + f64::from(right) * aside[end];
-            [mixed(forward.x, right.x), up[end], mixed(forward.y, right.y)]
-        });
-        ([0, 1, 2].map(|axis| one[axis].min(other[axis])), [0, 1, 2].map(|axis| one[axis].max(other[axis])))
-    }
-
-    fn slab(self, half: f64, up: [f64; 2]) -> (Point, Point) {
-        self.block([-half, half], up, [-half, half])
-    }
-}
+use crate::shape::{
+    Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, screen, sides_of_box,
+};
+use crate::sheet::{Direction, Kind, Square, Thing, ThingKey};
 
 impl Easel<'_> {
     /// The middle and the half width of the hole that an open pit, or stairs down, make in a square's floor.
@@ -93,7 +65,7 @@ impl Easel<'_> {
         let one_way = thing.mechanism.one_way.map(|way| format!("one-way {}", way.name()));
         let words =
             [is_shut.then(|| "shut".to_owned()), thing.mechanism.secret.then(|| "secret".to_owned()), one_way, rule];
-        let name = words.into_iter().flatten().chain(["door".to_owned()]).collect::<Vec<_>>().join(" ");
+        let name = words.into_iter().flatten().chain([thing.kind_name().to_owned()]).collect::<Vec<_>>().join(" ");
         if !is_in_it && (name != "door" || thing.name.is_some()) {
             let mut middle = origin;
             middle[doorway.axis] += left.midpoint(right);
@@ -106,14 +78,10 @@ impl Easel<'_> {
         let (scene, floor) = (self.scene, self.scene.floor);
         let is_drawn = |thing: &Thing| !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start);
         for (key, thing) in scene.moment.things_at(floor, square).filter(|(_, thing)| is_drawn(thing)).take(8) {
-            let stand = Stand { space: OpenSpace::of(floor, square), facing: self.facing_of(thing) };
-            let style = floor
-                .plan
-                .key_tag(key)
-                .map_or(scene.theme.thing_style(thing.kind).fg, |it| scene.theme.key_style(it).bg);
-            let is_outdoors = stand.space.is_sky;
-            let finish =
-                Finish { is_outdoors, ..Finish::new(Material::Plain(scene.theme.thing_glyph(thing.kind)), style) };
+            let stand = Stand::of(floor, thing);
+            let (glyph, style) = scene.theme.sign_of(thing);
+            let colour = floor.plan.key_tag(key).map_or(style.fg, |it| scene.theme.key_style(it).bg);
+            let finish = Finish { is_outdoors: stand.space.is_sky, ..Finish::new(Material::Plain(glyph), colour) };
             let height = self.draw_thing(key, stand, finish);
             if square != self.here && !(thing.kind.is_label() && square.distance(self.here) > 2) {
                 let above = |height: f64| along(stand.space.centre, UP, height);
@@ -137,7 +105,7 @@ impl Easel<'_> {
         let is_open = !(thing.kind.is_gate() || thing.kind.is_barrier()) || scene.moment.is_open(scene.floor.plan, key);
         let stone = self.finish_of(Material::Flagstones, Role::ViewWall, thing.at);
         let wood = self.finish_of(Material::Planks, Role::ViewWood, thing.at);
-        let glowing = Finish { material: Material::Glowing(scene.theme.thing_glyph(thing.kind)), ..finish };
+        let glowing = Finish { material: Material::Glowing(scene.theme.sign_of(thing).0), ..finish };
         let mut block = |corners, finish| self.draw_box(space.centre, corners, finish);
         match thing.kind {
             Kind::Plate => block(stand.slab(0.55 * half, [0.0, 70.0]), finish),
@@ -212,71 +180,40 @@ impl Easel<'_> {
 
     fn draw_stairs(&mut self, stairs: &Thing, stand: Stand, stone: Finish) -> f64 {
         let goes_down = leads(self.scene.floor, stairs) == Some(Glyph::Down);
-        let half = HOLE * stand.space.width / 2.0;
-        let (tread, riser) =
-            (2.0 * half / f64::from(TREADS), (stand.space.height * 0.8).min(2_100.0) / f64::from(TREADS));
         if goes_down {
             self.draw_shaft(stand, self.finish_of(Material::Masonry, Role::ViewWall, stairs.at));
         }
+        let treads = stand.treads(goes_down.then_some(SHAFT_DEPTH));
         // The eye would be inside the higher treads.
-        let count = if stairs.at == self.here && !goes_down { 0 } else { TREADS };
-        for step in (0..count).map(f64::from) {
-            let ahead = [-half + step * tread, -half + (step + 1.0) * tread];
-            let levels =
-                if goes_down { [-SHAFT_DEPTH, -(step + 0.5) * riser * 0.6] } else { [0.0, (step + 1.0) * riser] };
-            let light = if goes_down { 1.0 - step as f32 / 8.0 } else { 1.0 - 0.18 * (step as f32 % 2.0) };
-            self.draw_box(stand.space.centre, stand.block([-half, half], levels, ahead), stone.darkened(light));
+        let is_seen = goes_down || stairs.at != self.here;
+        for (step, tread) in (0_u8..).zip(treads).filter(|_| is_seen) {
+            let light = if goes_down { 1.0 - f32::from(step) / 8.0 } else { 1.0 - 0.18 * f32::from(step % 2) };
+            self.draw_box(stand.space.centre, tread, stone.darkened(light));
         }
-        if goes_down { 200.0 } else { riser * f64::from(TREADS) }
+        if goes_down { 200.0 } else { treads[treads.len() - 1].1[1] }
     }
 
-    /// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the way from any side.
+    /// Glass, bars or a cover.
     fn draw_screen(&mut self, thing: &Thing, stand: Stand, finish: Finish, is_open: bool) {
-        let (floor, space) = (self.scene.floor, stand.space);
-        let leads_along = |axis: &Axis| {
-            axis.either_side(thing.at)
-                .into_iter()
-                .any(|side| floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind))
-        };
-        let (half, gap) = (space.width / 2.0, millimetres(floor.plan.rules().measures.bar_gap));
-        let is_here = thing.at == self.here;
-        for axis in Axis::ALL.into_iter().filter(leads_along).filter(|_| !is_here) {
-            let stand = Stand { facing: axis.forward(), ..stand };
-            let upright = |ends: [f64; 2], levels: [f64; 2]| stand.block(ends, levels, [-35.0, 35.0]);
-            let pitch =
-                if thing.kind == Kind::Bars { gap + 70.0 } else { 240.0 }.max(space.width / f64::from(MOST_BARS));
-            if thing.kind == Kind::Glass {
-                let (least, most) = upright([-half, half], [0.0, space.height]);
-                let sides = sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
-                self.panes.extend(sides.map(|side| (side, finish.colour)));
-            } else if thing.kind == Kind::Bars || thing.open != Some(true) || !is_open {
-                let count = (half / pitch) as i32;
-                for middle in (-count..=count).map(|bar| f64::from(bar) * pitch) {
-                    self.draw_box(
-                        space.centre,
-                        upright([middle - 35.0, middle + 35.0], [0.0, space.height]),
-                        finish.darkened(0.7),
-                    );
+        if thing.at == self.here {
+            return;
+        }
+        let (centre, is_lifted) = (stand.space.centre, thing.open == Some(true) && is_open);
+        for (part, (least, most)) in screen(self.scene.floor, thing) {
+            match part {
+                ScreenPart::Pane => {
+                    let sides = sides_of_box(along(centre, least, 1.0), along(centre, most, 1.0));
+                    self.panes.extend(sides.map(|side| (side, finish.colour)));
                 }
-            }
-            for levels in [[0.0, 80.0], [space.height - 80.0, space.height]] {
-                self.draw_box(space.centre, upright([-half, half], levels), finish.darkened(0.7));
+                ScreenPart::Bar if is_lifted => {}
+                ScreenPart::Bar | ScreenPart::Rail => self.draw_box(centre, (least, most), finish.darkened(0.7)),
             }
         }
-    }
-
-    /// As the sheet says, or else the way that the longest approach to it runs, which is best if it ends at a wall.
-    fn facing_of(&self, thing: &Thing) -> Direction {
-        let open_run = |way: Direction| {
-            (1..8).take_while(|far| self.scene.floor.is_open(thing.at + way.offset().times(*far))).count()
-        };
-        let best = Direction::ALL.into_iter().max_by_key(|way| (open_run(way.opposite()), open_run(*way) == 0));
-        thing.mechanism.facing.or(best).unwrap_or(Direction::North)
     }
 
     fn caption_of(&self, key: ThingKey) -> String {
         let (floor, thing) = (self.scene.floor, self.scene.floor.plan.thing(key));
-        let kind = thing.kind.name();
+        let kind = thing.kind_name();
         let plain = match leads(floor, thing).filter(|_| thing.kind == Kind::Stairs) {
             _ if thing.kind.is_gate() && !self.scene.moment.is_open(floor.plan, key) => format!("shut {kind}"),
             Some(way) => format!("{kind} {}", if way == Glyph::Up { "up" } else { "down" }),

@@ -10,6 +10,7 @@ mod relink;
 mod samples;
 mod save;
 mod siblings;
+pub mod stamps;
 pub mod user;
 mod watch;
 mod working_folder;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Expected, StoreError, read, save, sheet_name, sheets_waiting_on};
+use super::{Expected, Project, StoreError, read, save, sheet_name, sheets_waiting_on};
+use crate::edit::Snapshot;
 use crate::sheet::{Id, Link};
-use crate::text;
 
 /// Points every `sheet/old` in the folder of the sheet at `path` at `sheet/new`. Returns the sheets that it changed.
 pub fn relink_siblings(path: &Path, old: &str, new: &Id) -> Result<Vec<PathBuf>, StoreError> {
@@ -13,9 +13,9 @@ pub fn relink_siblings(path: &Path, old: &str, new: &Id) -> Result<Vec<PathBuf>,
     let others = sheets_waiting_on(path, old);
     for other in &others {
         let bytes = read(other)?;
-        let baseline = text::read(bytes.clone()).map_err(|error| StoreError::in_text(other, error))?;
-        let mut sheet = baseline.sheet().clone();
-        for (key, _) in baseline.sheet().things.iter().filter(|(_, thing)| thing.opened_by.contains(&from)) {
+        let read = Snapshot::read(bytes.clone(), &Project::of(other)?.rules);
+        let Snapshot { mut sheet, baseline, .. } = read.map_err(|error| StoreError::in_text(other, error))?;
+        for (key, _) in Arc::clone(&sheet.things).iter().filter(|(_, thing)| thing.opened_by.contains(&from)) {
             let gate = Arc::make_mut(&mut Arc::make_mut(&mut sheet.things)[key]);
             for link in gate.opened_by.iter_mut().filter(|link| **link == from) {
                 link.clone_from(&to);

@@ -13,8 +13,8 @@ use super::git_markers;
 use super::{Baseline, ReadError, decode, fast_path, read_floor};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{
-    Expect, ExpectKey, Floor, FloorKey, Kind, Link, Name, Rules, Sheet, SheetFormat, Square, Thing, ThingKey, Who,
-    value,
+    Expect, ExpectKey, Floor, FloorKey, Kind, KindTag, Link, Name, Rules, Sheet, SheetFormat, Square, Thing, ThingKey,
+    Who, value,
 };
 
 /// Reads the bytes of a sheet file.
@@ -124,19 +124,22 @@ impl SheetReader {
         self.baseline.sheet.format = format.unwrap_or_default();
         let mut overrides = toml::Table::new();
         for (key, node) in root.iter().filter(|(key, _)| Rules::TABLES.contains(&key.get_ref().as_ref())) {
-            overrides.insert(key.get_ref().to_string(), fragment.value(node)?);
-            self.remember_keys(fragment, vec![key.get_ref().to_string()], key.span(), node.get_ref());
+            let value = fragment.value(node)?;
+            if self.baseline.sheet.holds_rules(key.get_ref(), &value) {
+                overrides.insert(key.get_ref().to_string(), value);
+                self.remember_keys(fragment, vec![key.get_ref().to_string()], key.span(), node.get_ref());
+            }
         }
-        let known = |key: &str| Rules::TABLES.contains(&key) || Sheet::KEYS.contains(&key);
+        let known = |key: &str| overrides.contains_key(key) || Sheet::KEYS.contains(&key);
         self.baseline.sheet.unknown = self.unknown_keys(fragment, root, Owner::Root, known).into();
         self.baseline.sheet.name = fragment.optional(root, "name", |name| value::text(name).map(str::to_owned))?;
         self.baseline.sheet.overrides = Arc::new(overrides);
         Ok(())
     }
 
-    /// Rules go three keys deep: `monster.ogre.height`.
+    /// Rules go five keys deep at most: `kind.torch.fields.radius.type`.
     fn remember_keys(&mut self, fragment: &Fragment, path: Vec<String>, span: Range<usize>, value: &DeValue) {
-        for (key, node) in value.as_table().filter(|_| path.len() < 3).into_iter().flatten() {
+        for (key, node) in value.as_table().filter(|_| path.len() < 5).into_iter().flatten() {
             let path = path.iter().cloned().chain([key.get_ref().to_string()]).collect();
             self.remember_keys(fragment, path, key.span(), node.get_ref());
         }
@@ -195,17 +198,20 @@ impl SheetReader {
     ) -> Result<ThingKey, ReadError> {
         let missing = |key| fragment.missing("a thing", key, table, span.clone());
         let format = self.baseline.sheet.format;
-        let read_kind = |name: &toml::Value| match value::text(name)?.parse::<Kind>()? {
-            kind if kind.entry().since > format => {
+        let read_kind = |name: &toml::Value| match value::text(name)?.parse::<Kind>() {
+            Ok(kind) if kind.entry().since > format => {
                 Err(format!("a {} needs `format = {}` at the top of the sheet", kind.name(), kind.entry().since))
             }
-            kind => Ok(kind),
+            Ok(kind) => Ok((kind, None)),
+            Err(_) => {
+                Ok((Kind::Own, Some(Box::new(KindTag { name: Name::new(value::text(name)?), definition: None }))))
+            }
         };
-        let kind = fragment.optional(table, "kind", read_kind)?.ok_or_else(|| missing("kind"))?;
+        let (kind, own) = fragment.optional(table, "kind", read_kind)?.ok_or_else(|| missing("kind"))?;
         if !table.contains_key("at") {
             return Err(missing("at"));
         }
-        let mut thing = Thing::new(kind, Square::default().on(floor));
+        let mut thing = Thing { own, ..Thing::new(kind, Square::default().on(floor)) };
         for (name, node) in table {
             let text: &str = name.get_ref();
             if text != "kind" {

@@ -172,7 +172,14 @@ impl<'a> SheetWriter<'a> {
         }
         let now = if owner == Owner::Root { Some(self.root.0.clone()) } else { plain_keys(new, owner) };
         let Some(now) = now else { return Vec::new() };
-        let mut edits = patch::difference(&plain_keys(old, owner).filter(|_| has_old_text).unwrap_or_default(), &now);
+        let was = match owner {
+            // The baseline knows nothing of the rules, and both must spell a key alike for it to count as unchanged.
+            Owner::Thing(key) if let Some(kind) = new.thing(key).and_then(|thing| thing.own_kind()) => {
+                old.thing(key).map(|thing| thing.bound_to(Some(kind), old.format).to_table())
+            }
+            _ => plain_keys(old, owner),
+        };
+        let mut edits = patch::difference(&was.filter(|_| has_old_text).unwrap_or_default(), &now);
         match owner {
             Owner::Root => {
                 edits.extend(self.list_edit(owner, "floor", &Self::floors(old), &Self::floors(new)));

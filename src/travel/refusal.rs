@@ -86,7 +86,7 @@ impl Reason {
             }
             Self::Shut(key) => match plan.thing(key) {
                 gate if gate.waits_for_triggers() => {
-                    format!("the {} is locked; it waits on {}", gate.kind.name(), all(gate, &gate.opened_by))
+                    format!("the {} is locked; it waits on {}", gate.kind_name(), all(gate, &gate.opened_by))
                 }
                 gate if let Some(lock) = &gate.mechanism.lock => {
                     format!("the door is locked; it needs a key of type {lock}")
@@ -94,7 +94,7 @@ impl Reason {
                 gate if !gate.mechanism.held_by.is_empty() && !plan.starts_open(key) => {
                     format!("the door is shut; it opens while {} is weighed down", all(gate, &gate.mechanism.held_by))
                 }
-                gate => format!("the {} is shut", gate.kind.name()),
+                gate => format!("the {} is shut", gate.kind_name()),
             },
             Self::OneWay(way) => format!("a one-way door, which can only be entered heading {}", way.name()),
             Self::Teleporter => "a teleporter, which sends the party elsewhere".to_owned(),

@@ -88,23 +88,33 @@ def tiled_draws_it(exports: Exports) -> None:
     expect("things not drawn", unseen, [])
 
 
-def godot_loads_them(exports: Exports) -> None:
-    script = re.findall(r"```gdscript\n(.*?)```", (DOCS / "json-plan.md").read_text(), re.DOTALL)[0]
-    (exports.folder / "plan.gd").write_text(script)
+def ask_godot(exports: Exports, script: str) -> Any:
+    """Runs one of the scripts here, beside the manual's own, and returns what it saw."""
+    manuals = re.findall(r"```gdscript\n(.*?)```", (DOCS / "json-plan.md").read_text(), re.DOTALL)[0]
+    (exports.folder / "plan.gd").write_text(manuals)
     (exports.folder / "project.godot").write_text("config_version=4\n")
-    shutil.copy(HERE / "read_back.gd", exports.folder)
-    printed = re.search(r"^SEEN (\S+)", exports.run("godot3-server", "--script", "read_back.gd"), re.MULTILINE)
+    shutil.copy(HERE / script, exports.folder)
+    printed = re.search(r"^SEEN (\S+)", exports.run("godot3-server", "--script", script), re.MULTILINE)
     if printed is None:
         raise Failure("Godot printed nothing, so a script did not parse")
-    seen, plan = json.loads(base64.b64decode(printed[1]), strict=False), exports.plan
+    return json.loads(base64.b64decode(printed[1]), strict=False)
+
+
+def ground(floor: Json, x: int, y: int) -> float:
+    halfway = ((ramp["from"] + ramp["to"]) / 2 for ramp in floor["ramps"] if ramp["at"] == [x, y])
+    return round(next(halfway, floor["heights"][y][x]), 4)
+
+
+def godot_loads_them(exports: Exports) -> None:
+    seen, plan = ask_godot(exports, "read_back.gd"), exports.plan
 
     rules = plan["rules"]["door_rule"]
     wanted = [
-        [square != "#", floor["heights"][y][x], rules.get(floor["door_rules"].get(f"{x},{y}"), {}).get("largest", "")]
+        [square != "#", ground(floor, x, y), rules.get(floor["door_rules"].get(f"{x},{y}"), {}).get("largest", "")]
         for floor in plan["floors"]
         for x, y, square in squares(floor)
     ]
-    expect("the squares", [[is_open, round(y, 3), rule] for is_open, y, rule in seen["squares"]], wanted)
+    expect("the squares", [[is_open, round(y, 4), rule] for is_open, y, rule in seen["squares"]], wanted)
     expect("the plan's name", seen["name"], plan["name"])
 
     constants = seen["constants"]
@@ -114,6 +124,9 @@ def godot_loads_them(exports: Exports) -> None:
     prefixes = [name.removesuffix("LARGEST") for name in constants if name.endswith("_LARGEST")]
     found = [[constants[prefix + key] for key in ("WIDTH", "HEIGHT", "LARGEST")] for prefix in prefixes]
     expect("the door rules", sorted(found), sorted(list(rule.values()) for rule in rules.values()))
+    expect("MONSTERS", set(constants["MONSTERS"]), set(plan["rules"]["monster"]))
+    own = [thing["fields"] for floor in plan["floors"] for thing in floor["things"] if "fields" in thing]
+    expect("the fields in OWN_THINGS", [thing["fields"] for thing in constants.get("OWN_THINGS", [])], own)
 
 
 def the_picture_is_only_shapes_and_text(exports: Exports) -> None:

@@ -211,7 +211,7 @@ fn the_registry_lists_only_sheets_without_errors() {
     assert_eq!((entries.as_array().unwrap().len(), &entries[0]["id"]), (2, &json!(null)));
     assert_eq!(
         entries[1],
-        json!({"id": "b/p", "sheet": "b", "kind": "pack", "name": null, "formation": "line", "members": ["rat"], "present": false, "built": false})
+        json!({"id": "b/p", "address": "b/p", "sheet": "b", "kind": "pack", "name": null, "formation": "line", "members": ["rat"], "present": false, "built": false})
     );
     assert!(ran.err.contains("a.sheet.toml: left out, as it has 1 error"));
 }

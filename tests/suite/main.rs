@@ -32,6 +32,7 @@ mod movement;
 mod oracle;
 mod paths;
 mod play;
+mod project;
 mod properties;
 #[cfg(unix)]
 mod pty;

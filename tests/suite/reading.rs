@@ -66,7 +66,7 @@ fn a_refusal_gives_the_line_the_column_and_the_cause() {
         ),
         ("2.0", "inf", "2:13: `a`: a length must be finite"),
         ("2.0", "1000.001", "2:13: `a`: over the limit on lengths"),
-        ("\"door\"", "\"dorr\"", "14:8: `kind`: unknown kind `dorr`; did you mean `door`?"),
+        ("\"door\"", "7", "14:8: `kind`: expected text"),
         ("kind = \"door\"", "knid = \"door\"", "13:1: a thing needs `kind`; is `knid` meant to be that?"),
         ("[1, 1]", "[1]", "15:6: `at`: expected [x, y], found a list of 1"),
         ("[1, 1]", "[1, 99999999999]", "15:6: `at`: over the limit on coordinates"),

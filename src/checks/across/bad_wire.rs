@@ -56,7 +56,7 @@ impl Violation for BadWire {
             Some(action) => (action.name(), "door, pit or teleporter"),
             None => ("is held by", "plate"),
         };
-        let (kind, at) = (named.kind.name(), owner.describe(named.place()));
+        let (kind, at) = (named.kind_name(), owner.describe(named.place()));
         let text =
             format!("{} {verb} {name}, which is the {kind} at {at} and no {wanted}", owner.thing.kind_and_square());
         Message::new(format!("{name} is no {}", self.action.map_or("plate", |_| "gate")), text)

@@ -46,7 +46,7 @@ impl Violation for DuplicateId {
         let message = format!(
             "{} has the id {id}, which already means the {} at {}",
             thing.kind_and_square(),
-            first.kind.name(),
+            first.kind_name(),
             placed.describe(first.place())
         );
         Message::new(format!("{id} is taken"), message).relating([first.place()])

@@ -67,6 +67,12 @@ impl Violation for Unresolved {
                 let versions = MergeSide::BOTH.map(|each| if each == *side { own.clone() } else { other.clone() });
                 (name_of(placed, *of) + why, versions)
             }
+            Conflict::LeftBehind { side } => {
+                let version = |each| {
+                    if each == *side { "to add it here" } else { "to move or turn the block that it is in" }.to_owned()
+                };
+                (name_of(placed, ConflictScope::Thing), MergeSide::BOTH.map(version))
+            }
             Conflict::FloorOrder { theirs } => {
                 ("the order of the floors".to_owned(), ["as it is here".to_owned(), words::list(theirs)])
             }
@@ -79,8 +85,9 @@ impl Violation for Unresolved {
                 ("an expectation".to_owned(), [ours, theirs].map(claim))
             }
         };
-        let text = format!("both sides changed {what}: ours is {ours}; theirs is {theirs}");
-        let lines = vec![format!("both sides changed {what}"), format!("ours: {ours}"), format!("theirs: {theirs}")];
+        let text = format!("the sides disagree about {what}: ours is {ours}; theirs is {theirs}");
+        let lines =
+            vec![format!("the sides disagree about {what}"), format!("ours: {ours}"), format!("theirs: {theirs}")];
         Message { lines, ..Message::new("merge conflict", text).relating(related) }
     }
 }

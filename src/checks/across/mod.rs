@@ -1,5 +1,6 @@
 //! The checks that follow links, or read the rules.
 
+mod bad_field;
 mod bad_wire;
 mod broken_link;
 mod class_height;
@@ -12,6 +13,7 @@ mod second_start;
 mod stairs_to_nowhere;
 mod too_many_faults;
 mod unknown_key;
+mod unknown_kind;
 mod unknown_trigger;
 mod unwired;
 
@@ -28,6 +30,8 @@ pub static CHECKS: &[&Check] = &[
     &missing_content::CHECK,
     &deadlock::CHECK,
     &class_height::CHECK,
+    &unknown_kind::CHECK,
+    &bad_field::CHECK,
     &unknown_key::CHECK,
     &no_start::CHECK,
     &second_start::CHECK,

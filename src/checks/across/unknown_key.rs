@@ -3,7 +3,9 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message, Subject};
 use crate::edit::Action;
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Field, Floor, Origin, RuleSource, Rules, Severity, Sheet, Thing, words};
+use crate::sheet::{
+    Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet, Thing, words,
+};
 
 pub static CHECK: Check = Check {
     code: "unknown-key",
@@ -46,7 +48,11 @@ fn in_sheet(key: &str) -> Origin {
 }
 
 fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
-    for key in placed.thing.unknown.keys() {
+    // On one of the game's own kinds, the rest are left to `bad-field`.
+    let Thing { own, kind, .. } = placed.thing;
+    let needs_format_2 =
+        |key: &str| kind.field(key).is_some() && kind.field_in(placed.plan.sheet().format, key).is_none();
+    for key in placed.thing.unknown.keys().filter(|key| own.is_none() || needs_format_2(key)) {
         found.add(unknown(
             Subject::Thing(placed.key),
             in_sheet(key),
@@ -117,6 +123,9 @@ impl Violation for UnknownKey {
             "{brief} {place}{}",
             match self.later_field(context.plan) {
                 Some(_) => "; it needs `format = 2` at the top of the sheet".to_owned(),
+                None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
+                    "; kinds are tables, as in [kind.torch], and in a sheet they need `format = 2`".to_owned()
+                }
                 None => words::suggestion(origin.key(), known.iter().copied()),
             }
         );

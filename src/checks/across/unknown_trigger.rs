@@ -54,7 +54,7 @@ impl Violation for UnknownTrigger {
         let cause = match named {
             Some(thing) if thing.kind == Kind::Pack => "which is a pack with no members".to_owned(),
             Some(thing) => {
-                format!("which is the {} at {} and no trigger", thing.kind.name(), placed.describe(thing.place()))
+                format!("which is the {} at {} and no trigger", thing.kind_name(), placed.describe(thing.place()))
             }
             None => format!("but no thing has that id{}", placed.plan.suggest_id(id)),
         };

@@ -40,7 +40,7 @@ impl Violation for ThingInRock {
         let PlacedThing { floor, thing, .. } = context.thing(self.0);
         let place =
             if floor.contains(thing.at) { "in rock".to_owned() } else { format!("off the {} floor", floor.size()) };
-        Message::new(format!("{} {place}", thing.kind.name()), format!("{} is {place}", thing.kind_and_square()))
+        Message::new(format!("{} {place}", thing.kind_name()), format!("{} is {place}", thing.kind_and_square()))
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {

@@ -101,10 +101,10 @@ impl CutOff {
                     (true, false) => Some("it is shut, and nothing opens it".to_owned()),
                     (false, _) => Some(format!("it is worked by {openers}, and no play gets past it with that done")),
                 };
-                (named(plan.thing(key).kind.name()), more)
+                (named(plan.thing(key).kind_name()), more)
             }
             Obstacle::Plug(_) => (named("rock"), None),
-            Obstacle::Dangling(key) => (named(plan.thing(key).kind.name()), Some("its far end is gone".to_owned())),
+            Obstacle::Dangling(key) => (named(plan.thing(key).kind_name()), Some("its far end is gone".to_owned())),
             Obstacle::LoneStairs(_) => {
                 (("no way in".to_owned(), format!("nothing leads to the stairs at {to}, which")), None)
             }

@@ -88,7 +88,14 @@ pub fn run_for_git(GitDiffArgs { words }: &GitDiffArgs) -> Result<ExitStatus> {
         Ok(Some(Opened::from_bytes_with_play_checks(path, store::read(Path::new(file))?)?))
     };
     match open(1).and_then(|old| Ok((old, open(4)?))) {
-        Ok((old, new)) => Reporter::new(&mut printer).compare(path, old.as_ref(), new.as_ref(), true),
+        Ok((old, new)) => {
+            if words.len() > 7 {
+                output::print_line(format_args!("{} renamed to {}", words[0].display(), path.display()))?;
+            }
+            let [before, after] = [&old, &new].map(|it| it.as_ref().map(|it| it.checked.document().baseline()));
+            let is_edited = before.zip(after).is_none_or(|(before, after)| !before.is_same_file(after));
+            Reporter::new(&mut printer).compare(path, old.as_ref(), new.as_ref(), is_edited);
+        }
         Err(error) => {
             return output::print_line(format_args!("{}: {error}", path.display())).map(|()| ExitStatus::Done);
         }

@@ -74,7 +74,7 @@ macro_rules! with_commands {
                 /// Build the door across the other axis.
                 "turn" Turn => doors::turn, Edit;
                 /// Place a thing. Lists are comma-separated, and text may be quoted.
-                "place" Place(kind: Option<Kind>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
+                "place" Place(kind: Option<KindName>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
                 /// Edit the thing in a form.
                 "edit" Edit => things::edit;
                 /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop.
@@ -105,6 +105,9 @@ macro_rules! with_commands {
                 /// Select a rectangle, by moving or by its corners; `same` takes in the room under the cursor. What follows
                 /// acts on it.
                 "select" Select(first: Option<SelectFrom>, second: Option<Square>) => blocks::select;
+                /// Take another floor into the selection, or with no number all of them. So does changing floor while
+                /// selecting. They are copied, moved and turned as one.
+                "select-floors" SelectFloors(floor: Option<Count>) => blocks::select_floors;
                 /// Copy the squares with their heights and things.
                 "copy" Copy => blocks::copy;
                 /// Copy them and leave rock.
@@ -115,6 +118,10 @@ macro_rules! with_commands {
                 "flip" Flip(axis: Axis) => blocks::flip, Edit;
                 /// Turn the selection, or else the clipboard, clockwise. Ramps and doors turn with it.
                 "rotate" Rotate => blocks::rotate, Edit;
+                /// Choose a stamp from a menu and point at where it goes, or place the one named with its top left here.
+                "stamp" Stamp(name: Option<Rest<Title>>) => stamps::stamp, Edit;
+                /// Keep the selection as a stamp, in the project's `stamps` folder.
+                "keep-stamp" KeepStamp(name: Option<Rest<Title>>) => stamps::keep;
                 /// Do the last edit again, here.
                 "repeat" Repeat => run::repeat;
                 /// Take back the last change, whatever made it. A stroke is one change.

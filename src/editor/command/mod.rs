@@ -20,7 +20,7 @@ pub use words::quote;
 use super::{Messages, Outcome, Panel};
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::sheet::words::{quoted, suggestion};
-use crate::sheet::{Axis, Direction, Id, Kind, Length, Square, Terrain};
+use crate::sheet::{Axis, Direction, Id, Length, Square, Terrain};
 use param::Param;
 use words::Words;
 

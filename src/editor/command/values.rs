@@ -7,7 +7,7 @@ use super::param::{Param, Slot, Suggest, Word};
 use super::words::Words;
 use crate::editor::{Messages, Outcome, Panel};
 use crate::exchange::ExportFormat;
-use crate::sheet::{Axis, Direction, Id, Kind, Length, Severity, Square, Terrain, ThingKey, words};
+use crate::sheet::{Axis, Direction, Id, Length, Severity, Square, Terrain, ThingKey, words};
 use crate::store::SAMPLES;
 
 /// Makes parameters of types that implement `FromStr`.
@@ -55,6 +55,7 @@ macro_rules! names {
 }
 
 names! {
+    KindName: Slot::value("KIND", Suggest::Kinds);
     ThingId: Slot::value("ID", Suggest::Ids);
     OldId: Slot::value("OLD", Suggest::Ids);
     MonsterName: Slot::value("MONSTER", Suggest::Monsters);
@@ -157,16 +158,6 @@ pub enum Tilt {
 pub enum Claim {
     Can,
     Cannot,
-}
-
-impl Word for Kind {
-    fn slot() -> Slot {
-        Slot::value("KIND", Suggest::Kinds)
-    }
-
-    fn parse(word: &str) -> Outcome<Self> {
-        word.parse().or_else(|error| Self::also_called(word).ok_or(error))
-    }
 }
 
 /// A whole number from 1 up.

@@ -1,16 +1,18 @@
 //! Selections, the clipboard, and the history.
 
-use crate::edit::{Clip, HISTORY_MIB, HistoryStep, Transform};
-use crate::editor::command::SelectFrom;
-use crate::editor::{Editor, Outcome, Selection};
-use crate::sheet::{Axis, Direction, Place, Rect, Square, words};
+use std::sync::Arc;
+
+use crate::edit::{Clip, ClipSite, HISTORY_MIB, HistoryStep, RockLaid, Transform};
+use crate::editor::command::{Count, SelectFrom};
+use crate::editor::{Command, Editor, FloorSet, Gesture, Mode, Outcome, Selection};
+use crate::sheet::{Axis, Direction, FloorKey, Place, Rect, Size, Square, words};
 
 pub fn select(editor: &mut Editor, first: Option<SelectFrom>, second: Option<Square>) -> Outcome {
     let (floor, here) = (editor.floor(), editor.open.cursor.square);
     let area = match first {
         None => {
             let was_growing = editor.open.selection.is_some_and(|selection| selection.is_growing);
-            editor.open.selection = (!was_growing).then_some(Selection { anchor: here, head: here, is_growing: true });
+            editor.open.selection = (!was_growing).then_some(Selection::growing(here, here));
             return Ok(());
         }
         Some(SelectFrom::All) => floor.bounds(),
@@ -43,14 +45,43 @@ fn room_around(editor: &Editor) -> Rect {
     area
 }
 
-fn lift(editor: &Editor) -> Outcome<(Clip, Place)> {
-    Ok((Clip::copy(editor.floor(), editor.open.area())?, editor.open.area().first.on(editor.open.cursor.floor)))
+pub fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outcome {
+    let (sheet, selection) = (editor.sheet(), editor.open.selection.ok_or("select a rectangle first")?);
+    let floors = match number {
+        Some(Count(number)) => selection.floors.with(sheet.floor_numbered(number)?.handle, sheet),
+        None => sheet.floors.iter().map(|floor| floor.handle).collect(),
+    };
+    editor.open.selection = Some(Selection { floors: FloorSet::of(sheet, floors), ..selection });
+    Ok(())
+}
+
+/// The selection as a clip, and where that lies.
+pub fn lift(editor: &Editor) -> Outcome<(Clip, ClipSite)> {
+    lift_from(editor, editor.open.area(), editor.open.selected_floors())
+}
+
+fn lift_from(editor: &Editor, area: Rect, floors: Vec<FloorKey>) -> Outcome<(Clip, ClipSite)> {
+    Ok((
+        Clip::copy(floors.iter().map(|floor| editor.plan().floor(*floor)), area)?,
+        ClipSite { floors, corner: area.first },
+    ))
+}
+
+/// `5x4 squares on 2 floors and 3 things`.
+pub fn describe(clip: &Clip) -> String {
+    let floors = if clip.floor_count() > 1 { format!(" on {} floors", clip.floor_count()) } else { String::new() };
+    format!("{} squares{floors} and {}", clip.size(), words::count(clip.things().count(), "thing"))
 }
 
 fn keep(editor: &mut Editor, verb: &str, clip: Clip) {
-    editor.say(format!("{verb} {} squares and {}", clip.size(), words::count(clip.thing_count(), "thing")));
+    editor.say(format!("{verb} {}", describe(&clip)));
     editor.user.clipboard = Some(clip);
     editor.open.stop_growing_selection();
+    // A clip's first floor is pasted on the cursor's, so the cursor goes there, ready to paste on the same floors.
+    let floors = editor.open.selected_floors();
+    editor.open.cursor.floor = floors[0];
+    let floors = FloorSet::of(editor.sheet(), floors);
+    editor.open.selection = editor.open.selection.map(|selection| Selection { floors, ..selection });
 }
 
 pub fn copy(editor: &mut Editor) -> Outcome {
@@ -58,8 +89,8 @@ pub fn copy(editor: &mut Editor) -> Outcome {
 }
 
 pub fn cut(editor: &mut Editor) -> Outcome {
-    let (mut clip, corner) = lift(editor)?;
-    editor.edit(|draft, _| draft.clear(&clip, corner))?;
+    let (mut clip, site) = lift(editor)?;
+    editor.edit(|draft, _| draft.clear(&clip, &site))?;
     clip.was_cut = true;
     keep(editor, "cut", clip);
     Ok(())
@@ -68,10 +99,20 @@ pub fn cut(editor: &mut Editor) -> Outcome {
 pub fn paste(editor: &mut Editor) -> Outcome {
     let clip = editor.user.clipboard.clone().ok_or("nothing has been copied")?;
     let corner = editor.open.area().first.on(editor.open.cursor.floor);
-    let shift = editor.edit(|draft, rng| draft.paste(&clip, corner, rng))?;
-    // What was pasted is selected, ready to be turned or carried.
-    editor.open.selection = Some(Selection::fixed(Rect::sized(corner.square + shift, clip.size())));
+    let site = editor.edit(|draft, rng| draft.paste(&clip, corner, RockLaid::All, rng))?;
+    select_site(editor, &site, clip.size());
+    if let Some(first) = clip.leading_out().next().filter(|_| !clip.was_cut) {
+        let all_floors = editor.key_for(&Command::SelectFloors(None));
+        let kind = first.kind_name();
+        editor.say(format!("the copied {kind} will lead to the same place as the original; {all_floors} selects every floor, to copy both ends"));
+    }
     Ok(())
+}
+
+/// What was just laid is selected, ready to be turned or carried.
+pub fn select_site(editor: &mut Editor, site: &ClipSite, size: Size) {
+    let floors = FloorSet::of(editor.sheet(), site.floors.iter().copied());
+    editor.open.selection = Some(Selection { floors, ..Selection::fixed(Rect::sized(site.corner, size)) });
 }
 
 pub fn flip(editor: &mut Editor, axis: Axis) -> Outcome {
@@ -83,24 +124,36 @@ pub fn rotate(editor: &mut Editor) -> Outcome {
 }
 
 fn turn(editor: &mut Editor, turn: Transform) -> Outcome {
+    if let Some(stamp) =
+        editor.input.stamp.as_ref().filter(|_| matches!(editor.input.mode, Mode::Point(Gesture::Stamp)))
+    {
+        editor.input.stamp = Some(Arc::new(stamp.turned(turn)?));
+        return Ok(());
+    }
     if editor.open.selection.is_none() {
         let clip = editor.user.clipboard.as_ref().ok_or("select or copy something first")?.turned(turn);
         keep(editor, "the clipboard now holds", clip);
         return Ok(());
     }
-    let (clip, corner) = lift(editor)?;
-    put_down(editor, &clip, corner, &clip.turned(turn), corner)
+    let (clip, site) = lift(editor)?;
+    put_down(editor, &clip, &site, Some(turn), &site)
 }
 
 /// Moves a block as far as the cursor has gone since it was picked up at `held`.
-pub fn carry_block(editor: &mut Editor, area: Rect, held: Place, to: Place) -> Outcome {
-    let clip = Clip::copy(editor.plan().floor(held.floor), area)?;
-    put_down(editor, &clip, area.first.on(held.floor), &clip, (area.first + (to.square - held.square)).on(to.floor))
+pub fn carry_block(editor: &mut Editor, area: Rect, held: Place, floors: FloorSet, to: Place) -> Outcome {
+    let (clip, from) = lift_from(editor, area, floors.with(held.floor, editor.sheet()))?;
+    let floors = match &from.floors[..] {
+        [_] => vec![to.floor],
+        several if several.contains(&to.floor) => several.to_vec(),
+        _ => return Err("a block of several floors stays on them; cut and paste it to change floors".to_owned()),
+    };
+    put_down(editor, &clip, &from, None, &ClipSite { floors, corner: area.first + (to.square - held.square) })
 }
 
-fn put_down(editor: &mut Editor, lifted: &Clip, from: Place, laid: &Clip, to: Place) -> Outcome {
-    let shift = editor.edit(|draft, _| draft.move_block(lifted, from, laid, to))?;
-    editor.open.selection = Some(Selection::fixed(Rect::sized(to.square + shift, laid.size())));
+fn put_down(editor: &mut Editor, clip: &Clip, from: &ClipSite, turn: Option<Transform>, to: &ClipSite) -> Outcome {
+    let site = editor.edit(|draft, _| draft.move_block(clip, from, turn, to))?;
+    let Size { width, height } = clip.size();
+    select_site(editor, &site, if turn == Some(Transform::Clockwise) { Size::new(height, width) } else { clip.size() });
     Ok(())
 }
 

@@ -10,7 +10,7 @@ pub fn prompt(editor: &mut Editor) -> Outcome {
 }
 
 pub fn help(editor: &mut Editor) -> Outcome {
-    editor.show_page("Help", help::page(&editor.user.keymap, editor.context()))
+    editor.show_page("Help", help::page(editor.plan().rules(), &editor.user.keymap, editor.context()))
 }
 
 pub fn redraw(editor: &mut Editor) -> Outcome {

@@ -1,6 +1,6 @@
 //! What the keys for doors do.
 
-use crate::editor::command::Guided;
+use crate::editor::command::{Guided, KindName};
 use crate::editor::inspect::describe_rule;
 use crate::editor::{Editor, Outcome};
 use crate::plan::{Door, edge};
@@ -9,7 +9,7 @@ use crate::sheet::{Direction, Ground, Kind, Name, Rules, Terrain, Thing};
 pub fn place_or_cycle(editor: &mut Editor) -> Outcome {
     let Some((key, door)) = editor.open.things_here().into_iter().find(|(_, thing)| thing.kind == Kind::Door) else {
         cut_doorway(editor)?;
-        return super::things::place(editor, Some(Kind::Door), Guided(false), None);
+        return super::things::place(editor, Some(KindName(Kind::Door.name().to_owned())), Guided(false), None);
     };
     let has_storey = editor.floor().heading.storey.is_some_and(|storey| storey >= 0);
     let names = editor.plan().rules().door_rule_names().chain(has_storey.then_some(Rules::NO_RULE));

@@ -5,7 +5,7 @@ use crate::edit::{Action, Draft, SeededRng};
 use crate::editor::command::{OldId, PlaceArg, Wire};
 use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{Id, Kind, Place, Terrain, Thing, ThingKey, words};
+use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
 
 /// The thing's id, which it is given now if it has none. Links to a duplicate would mean another thing.
 pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
@@ -17,7 +17,7 @@ pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Out
         Some(id) if holder(&id) == Some(key) => Ok(id),
         Some(id) => Err(format!("the id `{id}` means an earlier thing; give this one its own first")),
         None => {
-            let id = rng.id(thing.kind, |id| holder(id).is_some());
+            let id = rng.id_like(thing, |id| holder(id).is_some());
             draft.change_thing(key, |thing| thing.id = Some(id.clone())).map(|()| id)
         }
     }
@@ -50,6 +50,8 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
     } else if source.kind == Kind::Stairs && source.place() != target {
         let far = find(&|thing| thing.kind == Kind::Stairs).or_else(|| find(&|thing| !thing.kind.is_label()));
         editor.edit(|draft, rng| lead_stairs(draft, rng, key, far, target))?
+    } else if source.own_fields().iter().any(|field| matches!(field.holds, FieldType::Link | FieldType::Square)) {
+        return super::fields::point_at(editor, key, find(&|thing| thing.kind != Kind::Room), target);
     } else if is_barrier(source) {
         return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
     } else {

@@ -1,7 +1,7 @@
 //! Moving the cursor.
 
 use crate::editor::command::{Count, FloorStep, PlaceArg};
-use crate::editor::{Command, Editor, MenuItem, Mode, Outcome};
+use crate::editor::{Command, Editor, FloorSet, MenuItem, Mode, Outcome, Selection};
 use crate::sheet::Direction;
 
 pub fn go(editor: &mut Editor, direction: Direction, squares: Option<Count>) -> Outcome {
@@ -30,7 +30,15 @@ pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
         FloorStep::Previous => here - 1,
         FloorStep::Number(Count(number)) => number,
     };
-    editor.open.jump(editor.open.cursor.square.on(sheet.floor_numbered(number)?.handle));
+    let (from, to) = (editor.open.cursor.floor, sheet.floor_numbered(number)?.handle);
+    // A selection that is growing takes the new floor in, or gives the old one up if the cursor has come back.
+    let selection = editor.open.selection.filter(|selection| selection.is_growing).map(|selection| {
+        let floors = editor.open.selected_floors();
+        let kept = floors.iter().copied().filter(|floor| *floor != from || !floors.contains(&to));
+        Selection { floors: FloorSet::of(sheet, kept), ..selection }
+    });
+    editor.open.jump(editor.open.cursor.square.on(to));
+    editor.open.selection = selection;
     Ok(())
 }
 

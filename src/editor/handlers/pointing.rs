@@ -10,7 +10,8 @@ pub fn confirm(editor: &mut Editor) -> Outcome {
     editor.input.mode = Mode::Draw;
     let outcome = match gesture {
         Gesture::Move(key) => things::move_things(editor, &[key], editor.plan().thing(key).at, here),
-        Gesture::Carry(area, held) => blocks::carry_block(editor, area, held, here),
+        Gesture::Carry(area, held, floors) => blocks::carry_block(editor, area, held, floors, here),
+        Gesture::Stamp => super::stamps::place_pointed(editor),
         Gesture::Connect(key) => wires::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here)),
         Gesture::Room(from) | Gesture::Line(from) | Gesture::Dig(from) if from.floor != here.floor => {
             Err("both ends must be on one floor".to_owned())

@@ -2,24 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use crate::editor::command::{Guided, PlaceArg, ThingKeys};
-use crate::editor::overlay::FormRow;
-use crate::editor::thing_text::{hint, set_key, text_of};
+use crate::editor::command::{Guided, KindName, PlaceArg, ThingKeys};
+use crate::editor::kinds::{kinds, new_thing};
+
+use crate::editor::thing_text::{fields_of, form_rows, set_key};
 use crate::editor::{Command, Editor, Form, Gesture, MenuItem, Outcome, complete};
-use crate::sheet::{Field, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
+use crate::sheet::{Field, Id, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
 
-pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided, keys: Option<ThingKeys>) -> Outcome {
-    let Some(kind) = kind else {
-        let item = |kind: Kind| {
-            let item =
-                MenuItem::running(kind.name(), kind.entry().meaning, Command::Place(Some(kind), Guided(true), None));
-            MenuItem { also_called: kind.entry().also_called, ..item }
-        };
-        return editor.show_menu("Place a thing", Kind::ALL.map(item).into());
+pub fn place(
+    editor: &mut Editor,
+    kind: Option<KindName>,
+    Guided(is_guided): Guided,
+    keys: Option<ThingKeys>,
+) -> Outcome {
+    let Some(KindName(kind)) = kind else {
+        let items = kinds(editor.plan().rules()).map(|(name, meaning, also_called)| {
+            let command = Command::Place(Some(KindName(name.clone())), Guided(true), None);
+            MenuItem { also_called, ..MenuItem::running(name, meaning, command) }
+        });
+        return editor.show_menu("Place a thing", items.collect());
     };
-
-    let (area, floor) = (editor.open.drawable_area()?, editor.floor());
-    let mut thing = Thing::new(kind, editor.open.cursor);
+    let (area, floor, mut thing) = (editor.open.drawable_area()?, editor.floor(), new_thing(editor, &kind)?);
+    let kind = thing.kind;
     if kind == Kind::Room {
         (thing.at, thing.size) = (area.first, Some(area.size()));
     }
@@ -31,8 +35,8 @@ pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided,
         if fills { area.squares().filter(|square| floor.is_open(*square)).collect() } else { vec![thing.at] };
     let mut things = Vec::new();
     for at in squares.into_iter().take(limits::THINGS + 1) {
-        let id =
-            thing.id.clone().or_else(|| (!fills).then(|| editor.user.rng.id_for(editor.open.checked.plan(), kind)));
+        let is_taken = |id: &Id| editor.open.checked.plan().find(id.as_str()).is_some();
+        let id = thing.id.clone().or_else(|| (!fills).then(|| editor.user.rng.id_like(&thing, is_taken)));
         things.push(Thing { at, id, ..thing.clone() });
     }
     let keys =
@@ -43,6 +47,7 @@ pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided,
     }
     editor.open.chosen = Some(key);
     match kind.entry().asks_for {
+        _ if is_guided && thing.own_fields().iter().any(|field| field.is_required) => edit(editor),
         Some(_) if is_guided => edit(editor),
         None if is_guided && (kind.leads_elsewhere() || kind == Kind::Teleporter) => {
             editor.start_gesture(Gesture::Connect(key))
@@ -52,8 +57,9 @@ pub fn place(editor: &mut Editor, kind: Option<Kind>, Guided(is_guided): Guided,
 }
 
 pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
-    let has_keys =
-        |thing: &Thing| pairs.iter().all(|(key, _)| thing.kind.field(key.split('.').next().unwrap_or(key)).is_some());
+    let has_keys = |thing: &Thing| {
+        pairs.iter().all(|(key, _)| fields_of(thing).any(|(name, _)| key.split('.').next() == Some(name)))
+    };
     let mut keys = editor.open.target_things()?;
     if editor.open.area().size() == Size::new(1, 1) {
         keys =
@@ -93,15 +99,14 @@ pub fn edit(editor: &mut Editor) -> Outcome {
     let help = |cause| format!("{cause}; {} places one", editor.key_for(&Command::Place(None, Guided(false), None)));
     let (key, thing) = editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
     let (title, place) = (format!("The {}", thing.kind_and_square()), thing.place());
-    let rows: Vec<_> = thing
-        .kind
-        .fields()
-        .map(|field| FormRow::new(field.name(), text_of(field, thing), hint(thing.kind, field), Some(field)))
-        .collect();
+    let rows = form_rows(thing);
     let entry = thing.kind.entry();
     let first =
         entry.asks_for.or(entry.fields.iter().chain(entry.mechanism_fields).next().copied()).unwrap_or(Field::Name);
-    let first = rows.iter().position(|row| row.name == first.name()).unwrap_or(0);
+    let own =
+        thing.own_fields().iter().min_by_key(|field| !field.is_required || thing.unknown.contains_key(&field.name));
+    let first = own.map_or(first.name(), |field| field.name.as_str());
+    let first = rows.iter().position(|row| row.name == first).unwrap_or(0);
     editor.open.jump(place);
     editor.open.chosen = Some(key);
     let form = Form::new(title, rows, first, |rows| Ok(Command::Set(ThingKeys(rows))));
@@ -140,7 +145,11 @@ pub fn delete(editor: &mut Editor) -> Outcome {
 
 pub fn grab(editor: &mut Editor) -> Outcome {
     let aim = if editor.open.selection.is_some() {
-        Gesture::Carry(editor.open.drawable_area()?, editor.open.cursor)
+        Gesture::Carry(
+            editor.open.drawable_area()?,
+            editor.open.cursor,
+            editor.open.selection.map(|it| it.floors).unwrap_or_default(),
+        )
     } else {
         Gesture::Move(editor.open.thing_here()?.0)
     };

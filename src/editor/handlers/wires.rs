@@ -92,7 +92,7 @@ pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
         MenuItem::running(label, detail, Command::Wire(wire, PlaceArg::Pointed(source)))
     });
     let (trigger, gate) = (plan.thing(ends.trigger), plan.thing(ends.gate));
-    let title = format!("What the {} does to the {}", trigger.kind.name(), gate.kind.name());
+    let title = format!("What the {} does to the {}", trigger.kind_name(), gate.kind_name());
     let items = items.collect();
     Some(editor.show_menu(&title, items))
 }

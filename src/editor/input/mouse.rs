@@ -59,7 +59,7 @@ fn drag_to(editor: &mut Editor, square: Square) -> Outcome {
         Button::Select => {
             let begun = editor.open.selection.filter(|_| drag.has_moved);
             let anchor = begun.map_or(from.square, |selection| selection.anchor);
-            editor.open.selection = Some(Selection { anchor, head: square, is_growing: true });
+            editor.open.selection = Some(Selection::growing(anchor, square));
             editor.open.move_cursor(square.on(from.floor));
         }
     }

@@ -44,6 +44,7 @@ fn choose(editor: &mut Editor, choice: Choice) -> Outcome {
         Choice::Run(command) => editor.run(&command)?,
         Choice::Confirm(effect) => editor.request(effect)?,
         Choice::Thing(key) => editor.open.jump_to_thing(key).and_then(|()| editor.settle_view(false, true))?,
+        Choice::Stamp(stamp) => crate::editor::handlers::stamps::point_with(editor, stamp)?,
         Choice::Fault(fault) => {
             editor.show_fault(fault);
             editor.settle_view(false, true)?;

@@ -4,7 +4,7 @@ use tui_input::Input;
 
 use super::Picker;
 use crate::editor::{Command, Outcome};
-use crate::sheet::{Field, Id};
+use crate::sheet::{Field, FieldType, Id, OwnField};
 
 /// Makes a command of the rows that changed, each as its name and its text.
 type Submit = fn(Vec<(String, String)>) -> Outcome<Command>;
@@ -24,18 +24,35 @@ pub struct Form {
 }
 
 pub struct FormRow {
-    pub name: &'static str,
+    pub name: String,
     pub input: Input,
     /// What an empty row means.
     pub hint: String,
-    pub field: Option<Field>,
+    pub field: Option<ThingField>,
     /// What it held at first; `None` if it is sent whether or not it has changed.
     was: Option<String>,
 }
 
+/// The key of a thing that a row is for.
+#[derive(Debug, Clone)]
+pub enum ThingField {
+    BuiltIn(Field),
+    Own(OwnField),
+}
+
+impl ThingField {
+    /// Whether it is typed as words with commas between.
+    pub fn is_list(&self) -> bool {
+        match self {
+            Self::BuiltIn(field) => field.is_list(),
+            Self::Own(field) => field.is_list && matches!(field.holds, FieldType::Link | FieldType::Choice),
+        }
+    }
+}
+
 impl FormRow {
-    pub fn new(name: &'static str, value: String, hint: impl Into<String>, field: Option<Field>) -> Self {
-        Self { name, input: Input::new(value.clone()), hint: hint.into(), field, was: Some(value) }
+    pub fn new(name: &str, value: String, hint: impl Into<String>, field: Option<ThingField>) -> Self {
+        Self { name: name.to_owned(), input: Input::new(value.clone()), hint: hint.into(), field, was: Some(value) }
     }
 
     pub fn always(name: &'static str, value: String) -> Self {
@@ -44,7 +61,13 @@ impl FormRow {
 
     /// Short values are replaced by typing, and text and lists are added to.
     fn is_replaced_by_typing(&self) -> bool {
-        !(self.field.is_some_and(Field::is_list) || matches!(self.name, "note" | "name" | "props"))
+        match &self.field {
+            Some(ThingField::Own(field)) => !field.is_list && field.holds != FieldType::Text,
+            field => {
+                !(field.as_ref().is_some_and(ThingField::is_list)
+                    || matches!(self.name.as_str(), "note" | "name" | "props"))
+            }
+        }
     }
 }
 
@@ -75,7 +98,8 @@ impl Form {
     /// Takes the last word of the selected row as finished.
     pub fn finish_word(&mut self) {
         let row = &self.rows[self.selected];
-        self.ends_in_whole_word = row.field.is_some_and(Field::is_list) && row.input.value().ends_with(Id::admits);
+        self.ends_in_whole_word =
+            row.field.as_ref().is_some_and(ThingField::is_list) && row.input.value().ends_with(Id::admits);
     }
 
     /// `None` if nothing has changed.

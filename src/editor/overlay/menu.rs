@@ -39,10 +39,13 @@ impl MenuItem {
         let thing = plan.thing(key);
         let id = thing.id.as_ref().map(ToString::to_string);
         let chosen_id = id.clone().filter(|id| !Id::is_made_up(id));
-        let label = thing.name.clone().or(chosen_id).unwrap_or_else(|| thing.kind.name().to_owned());
-        let place = format!("{} at {}", thing.kind.name(), plan.sheet().describe(thing.place(), from));
+        let label = thing.name.clone().or(chosen_id).unwrap_or_else(|| thing.kind_name().to_owned());
+        let place = format!("{} at {}", thing.kind_name(), plan.sheet().describe(thing.place(), from));
         let members = Some(words::list(&thing.members)).filter(|list| !list.is_empty());
-        let more = [Some(place), members, plan.note_text(thing), id.filter(|id| *id != label)];
+        let fields =
+            thing.own_fields().iter().filter_map(|it| Some(format!("{} {}", it.name, it.text(thing.own_value(it)?))));
+        let fields = Some(fields.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty());
+        let more = [Some(place), members, fields, plan.note_text(thing), id.filter(|id| *id != label)];
         Self {
             label,
             also_called: thing.kind.entry().also_called,
@@ -57,9 +60,9 @@ impl Menu {
         Self { title: title.into(), filter: Input::default(), shown: (0..items.len()).collect(), items, selected: 0 }
     }
 
-    /// How many items there are before any narrowing.
-    pub fn total(&self) -> usize {
-        self.items.len()
+    /// All the items, before any narrowing.
+    pub fn items(&self) -> &[MenuItem] {
+        &self.items
     }
 
     pub fn shown(&self) -> impl ExactSizeIterator<Item = &MenuItem> {

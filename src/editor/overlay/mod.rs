@@ -4,15 +4,18 @@ mod form;
 mod menu;
 mod picker;
 
-pub use form::{Form, FormRow};
+pub use form::{Form, FormRow, ThingField};
 pub use menu::{Menu, MenuItem};
 pub use picker::{Picker, Suggestion};
+use std::sync::Arc;
+
 use tui_input::Input;
 
 use super::command::CommandInfo;
 use super::{Command, Effect};
 use crate::checks::Fault;
-use crate::sheet::ThingKey;
+use crate::edit::Stamp;
+use crate::sheet::{OwnKind, ThingKey};
 
 pub enum Overlay {
     Prompt(Prompt),
@@ -32,6 +35,8 @@ pub enum Choice {
     /// Jumps to a thing, which may have no id to name it by.
     Thing(ThingKey),
     Fault(Fault),
+    /// Has the user point at where it goes.
+    Stamp(Arc<Stamp>),
 }
 
 /// The `:` line.
@@ -50,7 +55,7 @@ pub struct Page {
     pub scroll: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum PageRow {
     Heading(String),
     Text(String),
@@ -58,8 +63,8 @@ pub enum PageRow {
     Verbatim(String),
     /// A short term, and what there is to say about it.
     Entry(String, String),
-    /// Every glyph with its meaning. The screen fills it in from the theme.
-    Legend,
+    /// Every glyph with its meaning, those of the game's own kinds too. The screen fills it in from the theme.
+    Legend(Vec<Arc<OwnKind>>),
 }
 
 /// A choice made with one key. Esc chooses nothing.
@@ -94,7 +99,7 @@ impl PageRow {
         match self {
             Self::Heading(text) | Self::Text(text) | Self::Verbatim(text) => text.clone(),
             Self::Entry(term, text) => format!("{term:<16} {text}"),
-            Self::Legend => String::new(),
+            Self::Legend(_) => String::new(),
         }
     }
 }

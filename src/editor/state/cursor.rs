@@ -4,7 +4,7 @@ use super::OpenSheet;
 use crate::checks::{FaultRef, Subject};
 use crate::editor::Outcome;
 use crate::editor::command::PlaceArg;
-use crate::sheet::{Clash, Place, Rect, Size, Square, Thing, ThingKey, limits};
+use crate::sheet::{Clash, FloorKey, Place, Rect, Sheet, Size, Square, Thing, ThingKey, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Selection {
@@ -12,11 +12,38 @@ pub struct Selection {
     pub head: Square,
     /// While it grows, its head follows the cursor. Once it has been acted on, the next move drops it.
     pub is_growing: bool,
+    /// The floors that it takes in besides the cursor's.
+    pub floors: FloorSet,
+}
+
+/// Some floors, by their places in the sheet.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct FloorSet([u64; limits::FLOORS / 64]);
+
+impl FloorSet {
+    pub fn of(sheet: &Sheet, floors: impl IntoIterator<Item = FloorKey>) -> Self {
+        floors.into_iter().filter_map(|floor| sheet.floor_index(floor)).fold(Self::default(), |mut set, index| {
+            set.0[index / 64] |= 1 << (index % 64);
+            set
+        })
+    }
+
+    /// These floors and one more, in file order.
+    pub fn with(self, floor: FloorKey, sheet: &Sheet) -> Vec<FloorKey> {
+        let all = sheet.floors.iter().map(|floor| floor.handle).enumerate();
+        all.filter(|(index, key)| *key == floor || self.0[index / 64] & 1 << (index % 64) != 0)
+            .map(|(_, key)| key)
+            .collect()
+    }
 }
 
 impl Selection {
     pub fn fixed(area: Rect) -> Self {
-        Self { anchor: area.first, head: area.last, is_growing: false }
+        Self { anchor: area.first, head: area.last, is_growing: false, floors: FloorSet::default() }
+    }
+
+    pub fn growing(anchor: Square, head: Square) -> Self {
+        Self { anchor, head, is_growing: true, floors: FloorSet::default() }
     }
 
     pub fn rect(self) -> Rect {
@@ -52,6 +79,14 @@ impl OpenSheet {
     /// The selection, or else the cursor's square.
     pub fn area(&self) -> Rect {
         self.selection.map_or(Rect::of(self.cursor.square), Selection::rect)
+    }
+
+    /// The floors of the selection, or else the cursor's, in file order.
+    pub fn selected_floors(&self) -> Vec<FloorKey> {
+        self.selection
+            .map(|selection| selection.floors)
+            .unwrap_or_default()
+            .with(self.cursor.floor, self.checked.sheet())
     }
 
     /// [`OpenSheet::area`], if a floor could be that large.

@@ -1,6 +1,9 @@
 //! What belongs to the input under way.
 
+use std::sync::Arc;
+
 use super::Mode;
+use crate::edit::Stamp;
 use crate::editor::{Key, Overlay, Question};
 
 #[derive(Default)]
@@ -11,6 +14,8 @@ pub struct InputState {
     /// What the last command had to say.
     pub status: Option<StatusLine>,
     pub pending: PendingKeys,
+    /// The stamp that is being pointed with, or that last was.
+    pub stamp: Option<Arc<Stamp>>,
     /// Whether the monster, the replay or the chase is stepping by itself.
     pub is_playing: bool,
     /// Whether the worker has only just begun, so that saying so would be a flicker.

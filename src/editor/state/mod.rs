@@ -9,7 +9,7 @@ mod user;
 mod vantage;
 mod view;
 
-pub use cursor::Selection;
+pub use cursor::{FloorSet, Selection};
 pub use input::{Button, Drag, InputState, PendingKeys, StatusLine};
 pub use mode::{Gesture, Mode};
 pub use monster::SimulatedMonster;

@@ -25,8 +25,10 @@ pub enum Mode {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gesture {
     Move(ThingKey),
-    /// A block of squares with its things, and the cursor's place when it was picked up.
-    Carry(Rect, Place),
+    /// A block of squares with its things, the cursor's place when it was picked up, and its other floors.
+    Carry(Rect, Place, super::FloorSet),
+    /// The input state has the stamp.
+    Stamp,
     Connect(ThingKey),
     Room(Place),
     Line(Place),
@@ -57,6 +59,7 @@ impl Mode {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Point(Gesture::Move(_) | Gesture::Carry(..)) => "move",
+            Self::Point(Gesture::Stamp) => "stamp",
             Self::Point(Gesture::Connect(_)) => "connect",
             Self::Point(Gesture::Room(_)) => "room",
             Self::Point(Gesture::Line(_)) => "line",

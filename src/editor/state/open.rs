@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Selection, SimulatedMonster, Vantage, View, facing_on};
+use super::{FloorSet, Selection, SimulatedMonster, Vantage, View, facing_on};
 use crate::checks::{CheckedDocument, Fault, Revision};
 use crate::compare::Difference;
 use crate::edit::Snapshot;
@@ -168,6 +168,9 @@ impl OpenSheet {
         self.view.corner = self.view.corner + shift;
         if let Some(selection) = &mut self.selection {
             (selection.anchor, selection.head) = (selection.anchor + shift, selection.head + shift);
+            if !before.has_floors_of(sheet) {
+                selection.floors = FloorSet::default();
+            }
         }
         if let Some(vantage) = &mut self.vantage {
             vantage.at = before.carry(vantage.at, sheet);

@@ -91,7 +91,7 @@ impl AsciiReader {
                 if let Some(kind) = meaning.and_then(Meaning::kind) {
                     let pending = PendingThing::labelled(Some(kind), preset::name_of(character, kind), place);
                     let drawn_as = if kind == Kind::Door { DrawnAs::Character } else { DrawnAs::Object };
-                    builder.add_thing(PendingThing { drawn_as, ..pending })?;
+                    builder.add_thing(PendingThing { drawn_as, own: meaning.and_then(Meaning::own), ..pending })?;
                 }
             }
         }

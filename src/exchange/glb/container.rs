@@ -77,8 +77,13 @@ impl Container {
         let (mut materials, mut buffers) = (JsonArray::default(), JsonArray::default());
         for surface in Surface::ALL {
             let [red, green, blue] = surface.colour();
-            let matte = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0 });
-            materials.push(&json!({ "name": surface.name(), "pbrMetallicRoughness": matte }));
+            let is_clear = surface == Surface::Glass;
+            let matte = json!({ "baseColorFactor": [red, green, blue, if is_clear { 0.3 } else { 1.0 }], "metallicFactor": 0.0 });
+            let mut material = json!({ "name": surface.name(), "pbrMetallicRoughness": matte });
+            if is_clear {
+                material["alphaMode"] = "BLEND".into();
+            }
+            materials.push(&material);
         }
         if !self.buffer.is_empty() {
             buffers.push(&json!({ "byteLength": self.buffer.len() }));

@@ -2,59 +2,120 @@
 
 mod container;
 mod mesh;
+mod things;
 
 use serde_json::{Value, json};
 
 use super::json;
 use crate::plan::{FloorPlan, Plan};
-use crate::shape::{self, Doorway, OpenSpace, Surface};
-use crate::sheet::Square;
+use crate::shape::{self, OpenSpace, Storey, Surface, UP};
+use crate::sheet::{Square, Thing, ThingKey};
 use container::Container;
 use mesh::Mesh;
 
 /// At 120 bytes a face, this keeps an export well under 1 GiB of memory.
 const MOST_FACES: usize = 2_000_000;
-/// Between one floor's highest ceiling and the lowest ground of the floor above, in millimetres.
-const SLAB: f64 = 500.0;
+const TOO_MANY_FACES: &str =
+    "over the limit of 2,000,000 faces a blockout; export one floor at a time, or a smaller one";
 
-pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<Vec<u8>, String> {
+/// The words that tell Godot's importer to make something else of a node, when they end its name after `-` or `_`.
+const GODOT_HINTS: [&str; 12] = [
+    "col",
+    "convcol",
+    "colonly",
+    "convcolonly",
+    "occ",
+    "occonly",
+    "navmesh",
+    "vehicle",
+    "wheel",
+    "rigid",
+    "rigidonly",
+    "noimp",
+];
+
+struct Blockout {
+    container: Container,
+    faces: usize,
+    /// Whether each mesh is named so that Godot gives it a static body.
+    has_collision: bool,
+}
+
+pub fn write(plan: &Plan, floors: &[FloorPlan], has_collision: bool) -> Result<Vec<u8>, String> {
     json::check_span_limit(floors)?;
-    let (mut container, mut faces) = (Container::default(), 0);
-    let mut roots = Vec::new();
-    for (&floor, elevation) in floors.iter().zip(elevations(floors)) {
-        let meshes = shell(floor, MOST_FACES.saturating_sub(faces))
-            .ok_or("over the limit of 2,000,000 faces a blockout; export one floor at a time, or a smaller one")?;
+    let (mut blockout, mut roots) = (Blockout { container: Container::default(), faces: 0, has_collision }, Vec::new());
+    for (&floor, storey) in floors.iter().zip(shape::stack(floors)) {
         let mut children = Vec::new();
+        let meshes = shell(floor, MOST_FACES - blockout.faces).ok_or(TOO_MANY_FACES)?;
         for (surface, mesh) in Surface::ALL.into_iter().zip(meshes) {
-            faces += mesh.faces();
-            let node = container.add_mesh(mesh, surface).map(|mesh| json!({ "name": surface.name(), "mesh": mesh }));
-            children.extend(node.map(|node| container.add_node(&node)));
+            children.extend(blockout.mesh_node(surface.name(), surface, mesh)?);
         }
-        for (key, thing) in plan.sheet().things_on(floor.handle) {
-            let name = thing.id.as_ref().map_or_else(|| default_name(thing.kind.name(), thing.at), ToString::to_string);
-            let translation = OpenSpace::of(floor, thing.at).centre.map(|part| part / 1000.0);
-            let mut node =
-                json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
-            if let Some(frame) = floor.door(key).map(|door| frame(Doorway::of(floor, thing, door))) {
-                faces += frame.faces();
-                if let Some(mesh) = container.add_mesh(frame, Surface::DoorFrames) {
-                    node["mesh"] = mesh.into();
-                }
-            }
-            children.push(container.add_node(&node));
+        for (key, _) in plan.sheet().things_on(floor.handle) {
+            children.push(blockout.thing_node(floor, key, storey)?);
         }
-        roots.push(container.add_node(&floor_node(floor, elevation, children)));
+        roots.push(blockout.container.add_node(&floor_node(floor, storey.elevation, children)));
     }
-    Ok(container.into_bytes(&json!({ "name": plan.sheet().name.as_deref().unwrap_or("sheet"), "nodes": roots })))
+    let name = node_name(plan.sheet().name.as_deref().unwrap_or("sheet"));
+    Ok(blockout.container.into_bytes(&json!({ "name": name, "nodes": roots })))
+}
+
+impl Blockout {
+    fn add_mesh(&mut self, surface: Surface, mesh: Mesh) -> Result<Option<usize>, String> {
+        self.faces += mesh.faces();
+        if self.faces > MOST_FACES {
+            Err(TOO_MANY_FACES.to_owned())
+        } else {
+            Ok(self.container.add_mesh(mesh, surface))
+        }
+    }
+
+    /// `None` if the mesh is empty.
+    fn mesh_node(&mut self, name: &str, surface: Surface, mesh: Mesh) -> Result<Option<usize>, String> {
+        let name = self.solid(name);
+        Ok(self.add_mesh(surface, mesh)?.map(|mesh| self.container.add_node(&json!({ "name": name, "mesh": mesh }))))
+    }
+
+    /// The name for a node that has a mesh. Godot takes the ending off again.
+    fn solid(&self, name: &str) -> String {
+        if self.has_collision { format!("{name}-col") } else { name.to_owned() }
+    }
+
+    fn thing_node(&mut self, floor: FloorPlan, key: ThingKey, storey: Storey) -> Result<usize, String> {
+        let thing = floor.plan.thing(key);
+        let name = node_name(&thing.id.as_ref().map_or_else(|| default_name(thing), ToString::to_string));
+        let translation = OpenSpace::of(floor, thing.at).centre.map(|part| part / 1000.0);
+        let mut node = json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
+        if let Some((surface, mesh)) = things::shape_of(floor, key, storey)
+            && let Some(mesh) = self.add_mesh(surface, mesh)?
+        {
+            (node["name"], node["mesh"]) = (self.solid(&name).into(), mesh.into());
+        }
+        if let Some(lid) = things::lid_of(floor, key) {
+            node["children"] = json!([self.mesh_node("lid", Surface::DoorFrames, lid)?]);
+        }
+        Ok(self.container.add_node(&node))
+    }
 }
 
 /// One mesh for each [`Surface`], or `None` once they pass `most_faces` together.
-fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; 7]> {
-    let (side, mut meshes) = (shape::millimetres(floor.plan.rules().measures.square), <[Mesh; 7]>::default());
+fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; Surface::ALL.len()]> {
+    let (side, mut meshes) = (shape::millimetres(floor.plan.rules().measures.square), <[Mesh; _]>::default());
     for y in 0..floor.size().height {
         let row = (0..floor.size().width).map(|x| Square::new(x, y));
         for square in row.filter(|square| floor.is_open(*square)) {
-            shape::faces_of(floor, square, |surface, face| meshes[surface as usize].add(face));
+            let mut has_hole =
+                !floor.is_bare(square) && floor.things_at(square).any(|(_, it)| things::makes_hole(floor, it));
+            shape::faces_of(floor, square, |surface, face| {
+                let mesh: &mut Mesh = &mut meshes[surface as usize];
+                // The first face that looks up is the middle of the square's floor.
+                if face.facing == UP && std::mem::take(&mut has_hole) {
+                    for face in things::rim(OpenSpace::of(floor, square)) {
+                        mesh.add_alone(face);
+                    }
+                } else {
+                    mesh.add(face);
+                }
+            });
         }
         for mesh in &mut meshes {
             mesh.close_north_of(f64::from(y + 1) * side);
@@ -66,16 +127,17 @@ fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; 7]> {
     Some(meshes)
 }
 
-fn frame(doorway: Doorway) -> Mesh {
-    let mut mesh = Mesh::default();
-    for face in doorway.frame().into_iter().flat_map(|(least, most)| shape::sides_of_box(least, most)) {
-        mesh.add(face);
-    }
-    mesh
+fn default_name(thing: &Thing) -> String {
+    format!("{}-{}-{}", thing.kind_name(), thing.at.x, thing.at.y)
 }
 
-fn default_name(kind: &str, at: Square) -> String {
-    format!("{kind}-{}-{}", at.x, at.y)
+/// A name from which Godot takes no hint. It looks for one at the end, before any digits, and anywhere after a `$`.
+fn node_name(name: &str) -> String {
+    let name = name.replace('$', "_");
+    let stem =
+        name.trim_end_matches(|it: char| it.is_ascii_digit() || it <= ' ' || matches!(it, '_' | '.')).to_lowercase();
+    let is_hint = stem.rsplit_once(['-', '_']).is_some_and(|(_, word)| GODOT_HINTS.contains(&word));
+    if is_hint { name + "-" } else { name }
 }
 
 fn floor_node(floor: FloorPlan, elevation: f64, children: Vec<usize>) -> Value {
@@ -89,25 +151,4 @@ fn floor_node(floor: FloorPlan, elevation: f64, children: Vec<usize>) -> Value {
         node["children"] = children.into();
     }
     node
-}
-
-/// A sheet does not say where its floors lie, so they are stacked clear of each other with the first at 0:
-/// a building's by storey, and a dungeon's each under the last.
-fn elevations(floors: &[FloorPlan]) -> Vec<f64> {
-    let mut upward: Vec<_> = (0..floors.len()).rev().collect();
-    if floors.iter().all(|floor| floor.heading.storey.is_some()) {
-        upward.sort_by_key(|index| floors[*index].heading.storey);
-    }
-    let (mut elevations, mut level) = (vec![0.0; floors.len()], 0.0);
-    for index in upward.into_iter().filter(|_| floors.len() > 1) {
-        let floor = floors[index];
-        let spaces =
-            floor.bounds().squares().filter(|square| floor.is_open(*square)).map(|square| OpenSpace::of(floor, square));
-        let (lowest, highest) = spaces.fold((0.0_f64, 0.0_f64), |(lowest, highest), space| {
-            (lowest.min(space.centre[1]), highest.max(space.centre[1] + space.height))
-        });
-        elevations[index] = level - lowest;
-        level += highest - lowest + SLAB;
-    }
-    elevations.iter().map(|elevation| elevation - elevations[0]).collect()
 }

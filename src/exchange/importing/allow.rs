@@ -9,20 +9,20 @@ use crate::text::{self, ReadError};
 
 /// The original game may let the player jump, dig or teleport, so a place that our party cannot reach need not be a
 /// mistake. Each such error is added to the `allow` list of its thing, and reported.
-pub fn allow_play_errors(sheet: &mut Sheet, report: &mut Report) -> Result<(), ReadError> {
+pub fn allow_play_errors(sheet: &mut Sheet, rules: &Arc<Rules>, report: &mut Report) -> Result<(), ReadError> {
     let can_fail = |thing: &Arc<Thing>| {
         thing.kind == Kind::Exit || thing.waits_for_triggers() || thing.to.is_some() || thing.wants_landing()
     };
     if !sheet.things.values().any(can_fail) {
         return Ok(());
     }
-    let mut checked = CheckedDocument::read(text::print(sheet, "").into_bytes(), Rules::built_in())?;
+    let mut checked = CheckedDocument::read(text::print(sheet, "").into_bytes(), Arc::clone(rules))?;
     checked.finish();
     *sheet = checked.sheet().clone();
     let mut allowed = Vec::new();
     for fault in checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
-        // It is only as severe as the faults that it explains.
-        if fault.check.code == "cut-off" {
+        // A `cut-off` is only as severe as the faults that it explains, and a `bad-field` is a mistake in any game.
+        if matches!(fault.check.code, "cut-off" | "bad-field") {
             continue;
         }
         let Some(place) = fault.at else { continue };

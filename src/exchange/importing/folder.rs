@@ -27,7 +27,7 @@ impl MapFolder<'_> {
     /// several, one named like the map or its folder comes first.
     pub fn find_project(self, extension: &str) -> Option<PathBuf> {
         let map = self.map?;
-        let folder = Path::new(".").join(map.parent()?).canonicalize().ok()?;
+        let folder = dunce::canonicalize(Path::new(".").join(map.parent()?)).ok()?;
         let is_project = |path: &PathBuf| path.extension() == Some(OsStr::new(extension)) && path.is_file();
         let rank = |path: &PathBuf| [map.file_stem(), folder.file_name()].map(|name| path.file_stem() != name);
         folder.ancestors().enumerate().find_map(|(depth, above)| {

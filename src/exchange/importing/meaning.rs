@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::{FloorCanvas, Report};
+use super::{FloorCanvas, KindRef, KnownKinds, Report};
 use crate::sheet::{Kind, Terrain, words};
 
 /// A kind of square, or a thing on plain floor.
@@ -11,6 +11,7 @@ use crate::sheet::{Kind, Terrain, words};
 pub enum Meaning {
     Square(Terrain),
     Thing(Kind),
+    Own(KindRef),
 }
 
 /// One `--legend NAME=KIND`.
@@ -18,6 +19,8 @@ pub enum Meaning {
 pub struct LegendEntry {
     pub(in crate::exchange) name: String,
     pub(in crate::exchange) meaning: Meaning,
+    /// A KIND that is not built in. `meaning` is a note until [`LegendEntry::resolve`] has looked that up in the rules.
+    own: Option<String>,
 }
 
 /// The user's legend for a map whose layers, tiles and objects have names.
@@ -35,7 +38,20 @@ impl Meaning {
     }
 
     pub fn kind(self) -> Option<Kind> {
-        if let Self::Thing(kind) = self { Some(kind) } else { None }
+        match self {
+            Self::Square(_) => None,
+            Self::Thing(kind) => Some(kind),
+            Self::Own(own) => Some(own.like),
+        }
+    }
+
+    pub fn own(self) -> Option<KindRef> {
+        if let Self::Own(own) = self { Some(own) } else { None }
+    }
+
+    fn built_in(name: &str) -> Result<Self, String> {
+        let all: Vec<_> = Terrain::ALL.map(Self::Square).into_iter().chain(Kind::ALL.map(Self::Thing)).collect();
+        words::choose("kind", name, &all, Self::name)
     }
 
     pub fn name(self) -> &'static str {
@@ -51,9 +67,23 @@ impl FromStr for LegendEntry {
             .rsplit_once('=')
             .filter(|(name, _)| !name.is_empty())
             .ok_or_else(|| format!("{} is not a legend entry; write CHAR=KIND, as in 'T=rock'", words::quoted(text)))?;
-        let kind = if kind.trim().eq_ignore_ascii_case("wall") { "rock" } else { kind };
-        let all: Vec<_> = Terrain::ALL.map(Meaning::Square).into_iter().chain(Kind::ALL.map(Meaning::Thing)).collect();
-        Ok(Self { name: name.to_owned(), meaning: words::choose("kind", kind, &all, Meaning::name)? })
+        let meaning = Meaning::built_in(if kind.trim().eq_ignore_ascii_case("wall") { "rock" } else { kind }).ok();
+        let own = meaning.is_none().then(|| kind.to_owned());
+        Ok(Self { name: name.to_owned(), meaning: meaning.unwrap_or(Meaning::Thing(Kind::Note)), own })
+    }
+}
+
+impl LegendEntry {
+    pub(in crate::exchange) fn resolve(&mut self, kinds: &KnownKinds) -> Result<(), String> {
+        let Some(name) = self.own.take() else { return Ok(()) };
+        self.meaning = match (kinds.named(&name), words::probably(&name, kinds.names())) {
+            (Some(own), _) => Meaning::Own(own),
+            (None, Some(meant)) => {
+                return Err(format!("--legend: unknown kind {}; did you mean `{meant}`?", words::quoted(&name)));
+            }
+            (None, None) => Meaning::built_in(&name).map_err(|cause| format!("--legend: {cause}"))?,
+        };
+        Ok(())
     }
 }
 
@@ -99,7 +129,11 @@ mod tests {
 
     #[test]
     fn a_legend_can_explain_the_equals_sign() {
-        assert_eq!("==crawl".parse(), Ok(LegendEntry { name: "=".into(), meaning: Meaning::Square(Terrain::Crawl) }));
-        assert!("T=rokc".parse::<LegendEntry>().unwrap_err().contains("did you mean `rock`"));
+        assert_eq!(
+            "==crawl".parse(),
+            Ok(LegendEntry { name: "=".into(), meaning: Meaning::Square(Terrain::Crawl), own: None })
+        );
+        let resolved = "T=rokc".parse::<LegendEntry>().unwrap().resolve(&KnownKinds::default());
+        assert!(resolved.unwrap_err().contains("did you mean `rock`"));
     }
 }

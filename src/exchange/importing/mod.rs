@@ -9,6 +9,7 @@ mod links;
 mod loader;
 mod meaning;
 pub mod names;
+mod own_kinds;
 mod pending;
 mod pictures;
 mod report;
@@ -19,12 +20,13 @@ pub use canvas::FloorCanvas;
 pub use folder::MapFolder;
 pub use loader::{Loader, check_nesting, decode};
 pub use meaning::{Legend, LegendEntry, Meaning};
+pub use own_kinds::{KindRef, KnownKinds, as_field};
 pub use pending::{DrawnAs, PendingThing, fills_its_area, square_at, squares_under};
 pub use report::{Counts, Report};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Link, Name, Sheet, Size, Square, Thing};
+use crate::sheet::{Floor, Link, Name, Rules, Sheet, Size, Square, Thing};
 use crate::text;
 
 /// Enough for eight full layers of the largest sheet.
@@ -36,6 +38,7 @@ pub struct SheetBuilder {
     /// Text that the sheet has no key for, kept as a comment at its top.
     comment: String,
     pub report: Report,
+    pub kinds: KnownKinds,
     pending_things: Vec<PendingThing>,
     squares_read: usize,
     /// Roughly how much memory the things added so far take.
@@ -89,12 +92,12 @@ impl SheetBuilder {
         pending: PendingThing,
         squares: impl IntoIterator<Item = Square>,
     ) -> Result<(), Limit> {
-        let model = fills_its_area(pending.thing.kind).then(|| pending.thing.clone());
+        let (model, own) = (fills_its_area(pending.thing.kind).then(|| pending.thing.clone()), pending.own);
         self.add_thing(pending)?;
         let Some(model) = model else { return Ok(()) };
         for at in squares.into_iter().filter(|at| *at != model.at) {
             let thing = Thing { at, ..model.clone() };
-            self.add_thing(PendingThing { thing, ..PendingThing::new(model.kind, at.on(model.floor)) })?;
+            self.add_thing(PendingThing { thing, own, ..PendingThing::new(model.kind, at.on(model.floor)) })?;
         }
         Ok(())
     }
@@ -124,7 +127,7 @@ impl SheetBuilder {
         }
     }
 
-    pub fn finish(mut self, format: ImportFormat) -> Result<Imported, String> {
+    pub fn finish(mut self, format: ImportFormat, rules: &Arc<Rules>) -> Result<Imported, String> {
         if self.sheet.floors.is_empty() {
             return Err("it holds no level".to_owned());
         }
@@ -132,10 +135,14 @@ impl SheetBuilder {
         if !self.pending_things.is_empty() {
             fit::fit_to_floors(&mut self.sheet, &mut self.pending_things, &mut self.report);
             links::resolve_references(&mut self.pending_things, &mut self.report);
-            for pending in self.pending_things {
+            for mut pending in self.pending_things {
+                // One that had no place on the floor has been made a note.
+                if let Some(own) = pending.own.filter(|own| own.like == pending.thing.kind) {
+                    self.kinds.give(own, &mut pending.thing);
+                }
                 self.sheet.push_thing(pending.thing);
             }
-            allow::allow_play_errors(&mut self.sheet, &mut self.report).map_err(would_not_open)?;
+            allow::allow_play_errors(&mut self.sheet, rules, &mut self.report).map_err(would_not_open)?;
         }
         // The comment leaves the file's name out, so that one map gives one sheet however it was saved.
         let comment = format!("Imported from {}.\n{}", format.title(), self.comment);

@@ -1,6 +1,6 @@
 //! An imported thing, and the conversion of its position to squares.
 
-use super::names;
+use super::{KindRef, names};
 use crate::sheet::{Kind, Place, Rect, Square, Thing, limits, note};
 
 /// An imported thing, before it is fitted to the floor and its references are resolved.
@@ -13,6 +13,8 @@ pub struct PendingThing {
     /// Each field that refers to another object, with that object's `foreign_id`.
     pub references: Vec<(String, String)>,
     pub drawn_as: DrawnAs,
+    /// The game's own kind that it is to be. Until then it is the built-in kind that this is like.
+    pub own: Option<KindRef>,
     /// For a note that stands for an object of no known kind, the name that `--legend` would take.
     pub unknown_name: Option<String>,
 }
@@ -36,6 +38,7 @@ impl PendingThing {
             foreign_id: None,
             references: Vec::new(),
             drawn_as: DrawnAs::Object,
+            own: None,
             unknown_name: None,
         }
     }

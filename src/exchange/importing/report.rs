@@ -107,9 +107,14 @@ fn summary(sheet: &Sheet, format: ImportFormat) -> String {
     let mut parts = vec![words::count(cells.filter(|cell| cell.terrain.is_open()).count(), "open square")];
     let mut kinds = Counts::default();
     for thing in sheet.things.values() {
-        kinds.add(thing.kind, 1);
+        kinds.add((thing.kind, thing.own.as_ref().map(|tag| tag.name.as_str())), 1);
     }
-    parts.extend(kinds.0.into_iter().map(|(kind, count)| kind.counted(count)));
+    parts.extend(
+        kinds
+            .0
+            .into_iter()
+            .map(|((kind, own), count)| own.map_or_else(|| kind.counted(count), |own| words::count(count, own))),
+    );
     format!("Made {floors} from {}: {}.", format.title(), parts.join(", "))
 }
 

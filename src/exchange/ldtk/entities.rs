@@ -75,7 +75,16 @@ impl<'a> EntityReader<'a> {
         canvas: &mut FloorCanvas,
         builder: &mut SheetBuilder,
     ) -> Result<(), String> {
-        let found = self.meaning(entity);
+        let own = builder.kinds.named(&entity.name).map(|own| EntityMeaning {
+            label: &entity.name,
+            meaning: Meaning::Own(own),
+            is_guess: false,
+        });
+        let found = match self.meaning(entity) {
+            Some(given) if !given.is_guess => Some(given),
+            guess => own.or(guess),
+        };
+        let own = found.as_ref().and_then(|found| found.meaning.own());
         if let Some(EntityMeaning { label, meaning, is_guess: true }) = found {
             builder.report.note_guess(label, meaning);
         }
@@ -97,6 +106,7 @@ impl<'a> EntityReader<'a> {
         let label = found.map(|found| found.label).filter(|label| !entity.tags.iter().any(|tag| tag == label));
         let mut pending = PendingThing {
             covers,
+            own,
             foreign_id: entity.iid.clone(),
             unknown_name: kind.is_none().then(|| entity.name.clone()),
             ..PendingThing::labelled(kind, label.unwrap_or(&entity.name), canvas.place(covers.clamp(square_at(x, y))))

@@ -110,10 +110,15 @@ impl LayerPainter<'_> {
         // A thing leaves its square unpainted, so it does not affect the guess about unpainted squares.
         match meaning {
             Meaning::Square(terrain) => self.canvas.paint(at, terrain),
-            Meaning::Thing(kind) if is_first_of_cell || kind.is_barrier() || kind.is_obstacle() => {
-                self.builder.add_thing(PendingThing::tile(kind, "", self.canvas.place(at)))?;
+            _ if let Some(kind) =
+                meaning.kind().filter(|it| is_first_of_cell || it.is_barrier() || it.is_obstacle()) =>
+            {
+                self.builder.add_thing(PendingThing {
+                    own: meaning.own(),
+                    ..PendingThing::tile(kind, "", self.canvas.place(at))
+                })?;
             }
-            Meaning::Thing(_) => {}
+            _ => {}
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The legend, which explains only what the drawn floors hold.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::ground::arrow;
 use super::signs::Sign;
@@ -10,7 +10,7 @@ use super::wires::{WireArrow, WireKind};
 use super::writer::{SvgWriter, text_width};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, Kind, Length, Name, Terrain};
+use crate::sheet::{Direction, Kind, Length, Name, Terrain, Thing};
 
 const LINE: i32 = 26;
 /// From the left of a symbol to its label.
@@ -21,7 +21,7 @@ enum LegendSymbol<'a> {
     Ledge,
     Figure(&'static str, Role),
     Door { waits_for_triggers: bool, rule: Option<&'a Name> },
-    Thing(Kind),
+    Thing(&'a Thing),
     SecretDoor,
     Sign(Sign),
     Wire(WireKind),
@@ -101,11 +101,11 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         let words = format!("{name}: {}", rule.figures());
         Some((LegendSymbol::Door { waits_for_triggers: false, rule: Some(name) }, words))
     });
-    let kinds: BTreeSet<_> =
-        things().map(|thing| thing.kind).filter(|kind| !matches!(kind, Kind::Door | Kind::Room)).collect();
+    let with_badge = things().filter(|it| it.kind != Kind::Room && (it.kind != Kind::Door || it.own.is_some()));
+    let kinds: BTreeMap<_, _> = with_badge.map(|thing| ((thing.kind, thing.kind_name()), thing)).collect();
     locks
         .chain(rules)
-        .chain(kinds.into_iter().map(|kind| (LegendSymbol::Thing(kind), kind.name().to_owned())))
+        .chain(kinds.into_values().map(|thing| (LegendSymbol::Thing(thing), thing.kind_name().to_owned())))
         .collect()
 }
 
@@ -147,7 +147,7 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
         LegendSymbol::Door { waits_for_triggers, rule } => {
             draw_leaf(svg, [[x, y]; 2], [11, 4], [x, y], waits_for_triggers, rule)
         }
-        LegendSymbol::Thing(kind) => svg.badge([x, y], kind, 10),
+        LegendSymbol::Thing(thing) => svg.badge([x, y], thing, 10),
         LegendSymbol::SecretDoor => draw_secret_leaf(svg, [[x, y]; 2], [11, 4], [x, y], false),
         LegendSymbol::Sign(sign) => sign.draw_example(svg, [x, y]),
         LegendSymbol::Wire(kind) => kind.draw_example(svg, [x, y]),

@@ -178,7 +178,7 @@ impl SvgPage {
                     plan.rule_of(thing),
                 );
             } else {
-                self.svg.badge(symbol, thing.kind, 10);
+                self.svg.badge(symbol, thing, 10);
             }
         }
         self.count_the_rest(with_text.len());

@@ -29,14 +29,19 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
         let [x, y] = centre(thing.at);
         let mut middle = [x, y];
         match floor.door(key) {
-            Some(door) => draw_door(svg, floor, key, door),
+            Some(door) => {
+                draw_door(svg, floor, key, door);
+                if thing.own.is_some() {
+                    svg.badge([x + 8, y + 8], thing, 6);
+                }
+            }
             None if thing.kind == Kind::Room => draw_room(svg, floor, thing),
             // A second thing on a square is drawn small in its corner.
             None if taken.replace(thing.at) == Some(thing.at) => {
                 middle = [x + 8, y + 8];
-                svg.badge(middle, thing.kind, 6);
+                svg.badge(middle, thing, 6);
             }
-            None => svg.badge([x, y], thing.kind, 10),
+            None => svg.badge([x, y], thing, 10),
         }
         for sign in Sign::all_of(floor.plan, key) {
             sign.draw(svg, middle, if middle == [x, y] { 10 } else { 6 });

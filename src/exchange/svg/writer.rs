@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::exchange::xml;
 use crate::look::{Colour, Depth, Role, Theme};
-use crate::sheet::{Kind, Severity, words};
+use crate::sheet::{Kind, Severity, Thing, words};
 
 /// A square's side, in pixels.
 pub const SQUARE: i32 = 28;
@@ -49,13 +49,15 @@ impl SvgWriter {
     }
 
     /// A thing's glyph in a ring.
-    pub fn badge(&mut self, [x, y]: [i32; 2], kind: Kind, radius: i32) {
-        let (foreground, background) = (hex(self.theme.thing_style(kind).fg), self.background(Role::Floor));
+    pub fn badge(&mut self, [x, y]: [i32; 2], thing: &Thing, radius: i32) {
+        let (glyph, style) = self.theme.sign_of(thing);
+        let (foreground, background) =
+            (hex(if thing.kind == Kind::Door { style.bg } else { style.fg }), self.background(Role::Floor));
         self.element(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{background}" stroke="{foreground}" stroke-width="1.5"/>"#
         ));
         let (class, drop) = if radius < 10 { ("pin", 3) } else { ("glyph", 4) };
-        self.text(class, [x, y + drop], &foreground, &self.theme.thing_glyph(kind).to_string());
+        self.text(class, [x, y + drop], &foreground, &glyph.to_string());
     }
 
     /// A fault's number, as it stands on the map and in the list.

@@ -2,16 +2,16 @@
 
 use std::io;
 
-use crate::look::{Colour, Role, Theme};
+use crate::look::{Colour, Role, Style, Theme};
 use crate::sheet::{Kind, Layer, Length, Terrain};
 
 /// In pixels.
 pub const SIDE: usize = 32;
 
 /// Red, green, blue and opacity, row by row.
-pub struct Picture(Vec<[u8; 4]>);
+pub struct TilePicture(Vec<[u8; 4]>);
 
-impl Picture {
+impl TilePicture {
     pub fn of_terrain(theme: &Theme, terrain: Terrain) -> Self {
         let style = theme.style(Role::terrain(terrain));
         let mut picture = Self::filled(style.bg, 255);
@@ -35,8 +35,8 @@ impl Picture {
         picture
     }
 
-    pub fn of_kind(theme: &Theme, kind: Kind) -> Self {
-        let (sign, style) = (kind.entry().icon, theme.thing_style(kind));
+    pub fn of_kind(theme: &Theme, kind: Kind, style: Style) -> Self {
+        let sign = kind.entry().icon;
         let mut picture = Self::filled(None, 0);
         picture.fill([5, 5], [23, 23], if kind == Kind::Door { style.bg } else { style.fg });
         picture.stamp(sign, [9, 9], 3, theme.style(Role::Floor).bg);

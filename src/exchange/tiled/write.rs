@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -11,20 +12,29 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use toml::{Table, Value};
 
-use super::pictures::{Picture, SIDE};
+use super::pictures::{SIDE, TilePicture};
 use super::{EXPORT_PROPERTY, KINDS_PROPERTY, properties};
 use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, Field, Kind, Layer, Length, SheetFormat, Size, Terrain, Thing};
+use crate::sheet::{Cell, Field, Kind, Layer, Length, OwnKind, SheetFormat, Size, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let (format, lengths) = (plan.sheet().format, length_tiles(floors));
     let sizes = floors.iter().map(|floor| floor.size());
     let (width, height) = sizes.fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
     let (size, kinds) = (Size::new(width, height), kinds_in_order(format));
-    let mut writer = TmxWriter { out: String::new(), format, size, kinds, lengths, layers: 0, objects: Vec::new() };
+    let mut writer = TmxWriter {
+        out: String::new(),
+        format,
+        size,
+        kinds,
+        own_kinds: plan.rules().kinds.values().cloned().collect(),
+        lengths,
+        layers: 0,
+        objects: Vec::new(),
+    };
     writer.write_tileset()?;
     for (index, floor) in floors.iter().enumerate() {
         if floors.len() > 1 {
@@ -91,11 +101,13 @@ struct TmxWriter {
     size: Size,
     /// In the order of their tiles.
     kinds: Vec<Kind>,
+    /// Their tiles come last of all.
+    own_kinds: Vec<Arc<OwnKind>>,
     /// The id of each length's tile, for heights and for ceilings.
     lengths: [BTreeMap<Length, u32>; 2],
     layers: usize,
     /// The kind of each object so far.
-    objects: Vec<&'static str>,
+    objects: Vec<String>,
 }
 
 /// A tile for every value that a layer could hold, so that there are some to paint with.
@@ -122,23 +134,30 @@ impl TmxWriter {
         self.lengths.iter().map(BTreeMap::len).sum()
     }
 
-    fn tile_of(&self, kind: Kind) -> u32 {
-        let rank = self.kinds.iter().take_while(|other| **other != kind).count();
-        FIRST_KIND + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32
+    /// A kind that the rules lack has none.
+    fn tile_of(&self, thing: &Thing) -> Option<u32> {
+        let rank = match &thing.own {
+            Some(tag) => self.kinds.len() + self.own_kinds.iter().position(|kind| kind.name == tag.name)?,
+            None => self.kinds.iter().take_while(|other| **other != thing.kind).count(),
+        };
+        Some(FIRST_KIND + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32)
     }
 
     fn write_tileset(&mut self) -> io::Result<()> {
         let theme = Theme::built_in("light", Depth::Full);
-        let count = Terrain::ALL.len() + self.kinds.len() + self.length_count();
+        let count = Terrain::ALL.len() + self.kinds.len() + self.own_kinds.len() + self.length_count();
         self.out += &format!(
             " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
              tilecount=\"{count}\" columns=\"0\" objectalignment=\"topleft\">\n"
         );
         let terrains = Terrain::ALL.map(|terrain| {
-            (None, table_of([("terrain", Some(terrain.name().into()))]), Picture::of_terrain(&theme, terrain))
+            (None, table_of([("terrain", Some(terrain.name().into()))]), TilePicture::of_terrain(&theme, terrain))
         });
+        let tile =
+            |name: &str, kind, style| (Some(name.to_owned()), Table::new(), TilePicture::of_kind(&theme, kind, style));
+        let own = self.own_kinds.iter().map(|kind| tile(kind.name.as_str(), kind.built_in(), theme.own_sign(kind).1));
         let mut kinds: Vec<_> =
-            self.kinds.iter().map(|kind| (Some(*kind), Table::new(), Picture::of_kind(&theme, *kind))).collect();
+            self.kinds.iter().map(|kind| tile(kind.name(), *kind, theme.thing_style(*kind))).chain(own).collect();
         let later_kinds = kinds.split_off(EARLY_KINDS.len());
         let lengths = Layer::ALL
             .into_iter()
@@ -148,13 +167,13 @@ impl TmxWriter {
             (
                 None,
                 table_of([(measure(layer), Some(length.in_metres().into()))]),
-                Picture::of_length(&theme, layer, length),
+                TilePicture::of_length(&theme, layer, length),
             )
         });
         for (id, (kind, keys, picture)) in
             terrains.into_iter().chain(kinds).chain(lengths).chain(later_kinds).enumerate()
         {
-            let class = kind.map(|kind| format!(" type=\"{}\"", kind.name())).unwrap_or_default();
+            let class = kind.map(|kind| format!(" type=\"{kind}\"")).unwrap_or_default();
             self.out += &format!("  <tile id=\"{id}\"{class}>\n");
             properties::write(&mut self.out, "   ", keys, Table::new());
             self.out += &format!(
@@ -194,15 +213,20 @@ impl TmxWriter {
     }
 
     fn write_thing(&mut self, thing: &Thing) {
-        self.objects.push(thing.kind.name());
+        let kind = thing.kind_name().replace(char::is_whitespace, "_");
         let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
         let (at, size) = (thing.at, thing.rect().size());
         let name = thing.id.as_ref().map(|id| format!(" name=\"{}\"", xml::escape(id.as_str()))).unwrap_or_default();
-        let tile = if thing.size.is_some() { String::new() } else { format!(" gid=\"{}\"", self.tile_of(thing.kind)) };
+        let tile = self
+            .tile_of(thing)
+            .filter(|_| thing.size.is_none())
+            .map(|gid| format!(" gid=\"{gid}\""))
+            .unwrap_or_default();
+        self.objects.push(kind.clone());
         self.out += &format!(
             "  <object id=\"{}\"{name} type=\"{}\"{tile} x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">\n",
             self.objects.len(),
-            thing.kind.name(),
+            xml::escape(&kind),
             pixels(at.x),
             pixels(at.y),
             pixels(size.width),
@@ -216,12 +240,16 @@ impl TmxWriter {
             thing.kind.fields_in(self.format).filter(|field| !matches!(field, Field::Id | Field::At | Field::Size))
         {
             match field.get(thing) {
+                // It must come back the same where the rules are not known, so only its fields are properties of their own.
+                Some(value) if thing.own.is_some() => _ = keys.insert(field.name().to_owned(), value),
                 // The game's own data is easier to edit as properties of its own, if all of it can be.
                 Some(Value::Table(props)) if props.iter().all(is_own_property) => keys.extend(props),
                 value => keys.extend(value.map(|value| (field.name().to_owned(), with_commas(value)))),
             }
         }
-        properties::write(&mut self.out, "   ", keys, thing.unknown.clone());
+        let (fields, rest): (Table, Table) =
+            thing.unknown.clone().into_iter().partition(|(key, _)| thing.own_field(key).is_some());
+        properties::write(&mut self.out, "   ", keys.into_iter().chain(fields).collect(), rest);
         self.out += "  </object>\n";
     }
 }

@@ -48,7 +48,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
     };
     let is_landmark = |kind: Kind| kind.entry().is_landmark || (each == 1 && !kind.is_label() && kind != Kind::Door);
     for (_, thing) in floor.things_in(view.visible()).filter(|(_, thing)| is_landmark(thing.kind)) {
-        put(thing.at, theme.thing_glyph(thing.kind), theme.thing_style(thing.kind));
+        let (glyph, style) = theme.sign_of(thing);
+        put(thing.at, glyph, style);
     }
     for mark in marks {
         match mark.ink {

@@ -1,11 +1,13 @@
 //! Every glyph of the map with its meaning.
 
+use std::sync::Arc;
+
 use crate::look::{Glyph, Role, Style, Theme};
 use crate::plan::KeyTag;
-use crate::sheet::{Direction, Kind, Length, Severity, Terrain};
+use crate::sheet::{Direction, Kind, Length, OwnKind, Severity, Terrain};
 
 /// Each entry is two glyphs, their style, and what they mean.
-pub fn entries(theme: &Theme) -> Vec<(String, Style, String)> {
+pub fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style, String)> {
     let floor = theme.style(Role::Floor);
     let pair = |first: char, second: char, style: Style, text: &str| {
         (format!("{first}{second}"), floor.under(style), text.to_owned())
@@ -74,6 +76,10 @@ pub fn entries(theme: &Theme) -> Vec<(String, Style, String)> {
             .filter(|kind| *kind != Kind::Door)
             .map(|kind| pair(theme.thing_glyph(kind), ' ', theme.thing_style(kind), kind.name())),
     );
+    entries.extend(own_kinds.iter().map(|kind| {
+        let (glyph, style) = theme.own_sign(kind);
+        pair(glyph, ' ', style, kind.name.as_str())
+    }));
     entries.extend(
         Severity::ALL.map(|severity| {
             pair(theme.glyph(Glyph::of(severity)), ' ', theme.style(Role::of(severity)), severity.name())

@@ -4,7 +4,8 @@ use super::wires;
 use crate::checks::FaultRef;
 use crate::editor::Preview;
 use crate::editor::{Editor, Gesture, Mode, SimulatedMonster};
-use crate::look::{Glyph, Role, Style, Theme, initials};
+use crate::look::{Glyph, Moment, Role, Style, Theme, Tiles, initials};
+use crate::plan::FloorPlan;
 use crate::sheet::{Kind, Place, Rect, Square};
 use crate::travel::{Body, Stop};
 
@@ -104,6 +105,9 @@ impl Marks<'_> {
                     self.add(square.on(place.floor), Role::Lit, Ink::Tint);
                 }
             }
+            for square in thing.own_squares().take(100) {
+                self.add(square.on(thing.floor), Role::Related, Ink::Tint);
+            }
             let outline = thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
             for square in outline.into_iter().flat_map(Rect::squares) {
                 self.add(square.on(thing.floor), Role::Related, Ink::Tint);
@@ -192,13 +196,28 @@ impl Marks<'_> {
         }
     }
 
+    /// A stamp that is not placed yet, in the colour of a selection.
+    fn stamp(&mut self, floor: FloorPlan) {
+        let (theme, by) = (self.theme, self.editor.open.cursor.square - Square::default());
+        let Some(shown) = floor.bounds().intersection(self.visible.shifted(-by)) else { return };
+        let style = theme.style(Role::Text).under(theme.style(Role::Selection));
+        let tiles = shown.squares().zip(Tiles::bare(theme, Moment(None), floor, shown).tiles);
+        for (square, tile) in tiles.filter(|(square, _)| floor.is_open_or_wall(*square)) {
+            let glyphs = if floor.is_open(square) { tile.glyphs } else { [theme.glyph(Glyph::Ghost); 2] };
+            self.marks.push(MapMark { square: square + by, style, ink: Ink::Figure(glyphs) });
+        }
+    }
+
     fn aim(&mut self, aim: Gesture, preview: Option<&Preview>) {
         let (cursor, theme) = (self.editor.open.cursor, self.theme);
         let area = match aim {
             Gesture::Room(from) if from.floor == cursor.floor => Some(Rect::between(from.square, cursor.square)),
-            Gesture::Carry(area, held) => Some(area.shifted(cursor.square - held.square)),
+            Gesture::Carry(area, held, _) => Some(area.shifted(cursor.square - held.square)),
             _ => None,
         };
+        if let Some(stamp) = self.editor.input.stamp.as_ref().filter(|_| aim == Gesture::Stamp) {
+            self.stamp(stamp.floor_for(&self.editor.floor()));
+        }
         let squares = area.and_then(|area| area.intersection(self.visible)).into_iter().flat_map(Rect::squares);
         let is_room = matches!(aim, Gesture::Room(_));
         for square in squares {
@@ -227,7 +246,7 @@ impl Marks<'_> {
             }
             self.add(thing.place(), Role::Selection, Ink::Tint);
             if matches!(aim, Gesture::Move(_)) {
-                self.add(cursor, Role::Selection, Ink::Figure([theme.thing_glyph(thing.kind), ' ']));
+                self.add(cursor, Role::Selection, Ink::Figure([theme.sign_of(thing).0, ' ']));
             }
         }
     }

@@ -17,6 +17,7 @@ mod placement;
 mod popups;
 mod rulers;
 mod section;
+mod stamp;
 mod status;
 mod targets;
 mod top;

@@ -77,8 +77,8 @@ fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine
             }
             lines
         }
-        PageRow::Legend => {
-            let (entries, across) = (legend::entries(theme), (room / 38).max(1));
+        PageRow::Legend(own_kinds) => {
+            let (entries, across) = (legend::entries(theme, own_kinds), (room / 38).max(1));
             let entry = |(index, (glyphs, style, text)): (u16, &(String, Style, String))| {
                 [(index * (room / across), *style, glyphs.clone()), (index * (room / across) + 3, plain, text.clone())]
             };

@@ -5,8 +5,8 @@ use tui_input::Input;
 
 use super::canvas::{Canvas, width, wrap};
 use super::map::cells_of;
-use super::{Area, cut_bottom, cut_left, cut_top, pages};
-use crate::editor::{Editor, Form, Menu, Mouse, Overlay, Picker, Prompt, Question};
+use super::{Area, cut_bottom, cut_left, cut_top, pages, stamp};
+use crate::editor::{Choice, Editor, Form, Menu, Mouse, Overlay, Picker, Prompt, Question};
 use crate::look::{Glyph, Role};
 
 /// How many offers a picker shows at once.
@@ -77,19 +77,24 @@ fn draw_prompt(canvas: &mut Canvas, prompt: &Prompt, mut screen: Area) {
 
 fn draw_menu(canvas: &mut Canvas, menu: &Menu, screen: Area) {
     let count = menu.shown().len();
-    let rows = (menu.total().min(30) as u16).max(1).min(screen.height.saturating_sub(5));
+    let rows = (menu.items().len().min(30) as u16).max(1).min(screen.height.saturating_sub(5));
+    let picture_rows = stamp::rows_for(menu).min(screen.height.saturating_sub(rows.min(5) + 3));
     let mut inside = canvas.frame(
-        centred(screen, (screen.width * 3 / 5).max(70), rows + 3),
+        centred(screen, (screen.width * 3 / 5).max(70), rows + 3 + picture_rows),
         &menu.title,
         "type to narrow, Enter chooses, Esc leaves",
     );
+    let picture = cut_bottom(&mut inside, picture_rows);
+    if let Some(Choice::Stamp(chosen)) = menu.shown().nth(menu.selected).map(|item| &item.choice) {
+        stamp::draw(canvas, chosen, picture);
+    }
     let mut line = cut_top(&mut inside, 1);
     canvas.write(&mut line, "> ", Role::Accent);
     draw_input(canvas, &menu.filter, line, Role::Panel);
     if count == 0 {
         canvas.write(
             &mut cut_top(&mut inside, 1),
-            if menu.total() == 0 { "  there are none" } else { "  nothing matches" },
+            if menu.items().is_empty() { "  there are none" } else { "  nothing matches" },
             Role::Muted,
         );
     }
@@ -133,10 +138,11 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     for (mut line, text) in cut_bottom(&mut inside, error.len() as u16).rows().zip(&error) {
         canvas.write(&mut line, text, Role::Error);
     }
+    let label_width = form.rows.iter().map(|row| width(&row.name) + 2).max().unwrap_or(0).clamp(11, 24);
     for (index, row) in form.rows.iter().enumerate().skip(first_shown(form.selected, form.rows.len(), inside.height)) {
         let (mut line, is_selected) = (cut_top(&mut inside, 1), index == form.selected);
         canvas.targets.clickable.push((line, Mouse::Row(index)));
-        canvas.write_column(&mut line, 11, row.name, if is_selected { Role::Accent } else { Role::Muted });
+        canvas.write_column(&mut line, label_width, &row.name, if is_selected { Role::Accent } else { Role::Muted });
         canvas.fill(line, if is_selected { Role::Bar } else { Role::Panel });
         if row.input.value().is_empty() {
             canvas.write(&mut { line }, &row.hint, Role::Faint);
@@ -150,7 +156,7 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     let mut rule = cut_top(&mut inside, 1);
     let dashes = canvas.glyph(Glyph::LineAcross).repeat(rule.width.into());
     canvas.write(&mut rule, &dashes, Role::Faint);
-    cut_left(&mut inside, 10);
+    cut_left(&mut inside, label_width - 1);
     draw_offers(canvas, &form.picker, inside, Role::Panel);
 }
 

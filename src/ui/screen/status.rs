@@ -69,6 +69,7 @@ fn state(editor: &Editor) -> String {
         (Mode::Point(Gesture::Connect(key)), _) => {
             format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
         }
+        (Mode::Point(Gesture::Stamp), _) => editor.input.stamp.iter().map(|stamp| stamp.name.as_str()).collect(),
         (Mode::Point(_), _) => "point at where it goes".to_owned(),
         (Mode::Solving, _) => "looking for a way out".to_owned(),
         (Mode::Chase(_), _) => "arrows move the party".to_owned(),
@@ -76,7 +77,10 @@ fn state(editor: &Editor) -> String {
         (Mode::Monster, _) => {
             editor.open.monster.as_ref().map(|monster| monster.body.name.to_string()).unwrap_or_default()
         }
-        (Mode::Draw, Some(selection)) => format!("{} selected", selection.rect().size()),
+        (Mode::Draw, Some(selection)) => match editor.open.selected_floors().len() {
+            1 => format!("{} selected", selection.rect().size()),
+            floors => format!("{} on {floors} floors selected", selection.rect().size()),
+        },
         (Mode::Draw, None) => {
             let height = editor.open.brush.levels.map(|(height, _)| format!(" at {height}")).unwrap_or_default();
             format!("brush {}{height}", editor.open.brush.terrain.to_char())

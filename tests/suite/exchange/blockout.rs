@@ -80,7 +80,12 @@ fn the_first_person_view_is_as_deep_as_the_blockout() {
     let odd =
         sketch::sheet_text("#..>.=|~^ .0123012 .23452345\n#=|v<.==. .3101232 .54323452\n#~==^|>.# .1200331 .32454232");
     for text in SAMPLES.iter().map(|sample| sample.text).chain([odd.as_str()]) {
-        let mut checked = support::read(text);
+        // The view is taken without its things, and some of those have shapes in the blockout.
+        let mut checked = support::read(
+            &["stairs", "pit", "bars", "glass"]
+                .iter()
+                .fold(text.to_owned(), |text, kind| text.replace(&format!("kind = \"{kind}\""), "kind = \"note\"")),
+        );
         let glb = exported(&mut checked, ExportFormat::Glb);
         for (number, floor) in checked.plan().floors().enumerate() {
             let (blockout, party) = (Blockout::read_floors(&glb, Some(number)), Body::party(floor.plan.rules()));

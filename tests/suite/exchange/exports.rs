@@ -29,7 +29,7 @@ fn the_plan_has_everything_worked_out() {
     assert_eq!(floor["door_rules"], json!({ "2,1": "upper", "2,2": "upper" }));
     assert_eq!(floor["things"][0]["span"], json!([[2, 1], [2, 2]]));
     assert_eq!(floor["things"][1]["note"], "Guards 2,1");
-    assert_eq!(floor["stock"], json!({ "packs": [[1, 2]], "pits": [], "rests": [], "switches": [] }));
+    assert_eq!(floor["stock"], json!({ "packs": [[1, 2]], "pits": [], "plates": [], "rests": [], "switches": [] }));
     assert_eq!(plan["rules"]["door_rule"]["upper"], json!({ "width": 1.48, "height": 2.6, "largest": "medium" }));
 }
 
@@ -87,7 +87,10 @@ fn one_floor_can_be_asked_for() {
 #[test]
 fn the_constants_are_plain_lines_with_names_of_their_own() {
     let script = hostile(ExportFormat::GdScript);
-    let lines = script.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = script
+        .lines()
+        .take_while(|line| !line.starts_with("enum "))
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let constants: Vec<_> =
         lines.map(|line| line.strip_prefix("const ").unwrap().split_once(" := ").unwrap()).collect();
     let by_name: std::collections::BTreeMap<_, _> = constants.iter().copied().collect();

@@ -1,7 +1,6 @@
-use crawlspace::unstable::exchange::{self, ImportOptions};
 use serde_json::{Value, json};
 
-use super::{Outcome, fixture, fixture_text, imported, imported_with, walls};
+use super::{Outcome, fixture, fixture_text, imported, imported_from, imported_with, walls};
 use crate::support::Folder;
 
 /// An IntGrid from rows of digits with spaces between them.
@@ -81,7 +80,7 @@ fn levels_in_worlds_and_in_their_own_files_are_floors_joined_where_they_touch() 
     let worlds = json!([{ "worldLayout": "GridVania", "levels": [level(0, &[hall()]), stub] }]);
     let folder = Folder::new();
     let project = folder.write("game.ldtk", json!({ "levels": [], "worlds": worlds }).to_string());
-    let import = || exchange::import(&project, &ImportOptions::default());
+    let import = || imported_from(&project);
     assert!(import().unwrap_err().to_string().contains("its level `game/east.ldtkl`: there is no such file"));
 
     folder.write("game/east.ldtkl", level(80, &[int_grid("Grid", 16, "11111 00011 11111")]).to_string());
@@ -138,7 +137,7 @@ fn a_value_is_read_by_its_group_and_a_level_alone_by_its_project() {
     let folder = Folder::new();
     folder.write("game.ldtk", json!({ "defs": { "layers": [grid] }, "levels": [level] }).to_string());
     let alone = folder.write("game/Level.ldtkl", level.to_string());
-    let alone = Outcome::of(exchange::import(&alone, &ImportOptions::default()).unwrap());
+    let alone = Outcome::of(imported_from(&alone).unwrap());
     assert_eq!(alone.map(1), "..... #...# .....");
     assert_eq!(alone.things(1), ["door 1,1"]);
 }

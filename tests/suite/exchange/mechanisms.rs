@@ -68,7 +68,7 @@ fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
     for sheet in [EVERY_KEY, EVERY_MECHANISM] {
         for (_, thing) in things_of(&plan_of(&mut support::read(sheet))) {
             let of_kind = schema["allOf"].as_array().unwrap().iter();
-            let of_kind = of_kind.filter(|rule| rule["if"]["properties"]["kind"]["const"] == thing["kind"]);
+            let of_kind = of_kind.filter(|rule| rule["if"]["anyOf"][0]["properties"]["kind"]["const"] == thing["kind"]);
             let parts: Vec<_> = of_kind.map(|rule| &rule["then"]).chain([&schema]).collect();
             for key in thing.as_object().unwrap().keys() {
                 assert!(parts.iter().any(|part| part["properties"].get(key).is_some()), "{key} of {thing}");
@@ -84,7 +84,7 @@ fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
 fn the_constants_and_the_blockout_carry_what_the_plan_does() {
     for mut checked in [support::read(EVERY_MECHANISM), support::sketched(HOSTILE_WIRES)] {
         let (plan, script) = (plan_of(&mut checked), text_of(&mut checked, ExportFormat::GdScript));
-        let listed = script.lines().last().and_then(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
+        let listed = script.lines().find_map(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
         let parts = things_of(&plan).filter(|(_, thing)| thing["kind"] != "start" && thing["kind"] != "exit");
         let wanted = parts.map(|(floor, thing)| {
             let mut keys = thing.as_object().unwrap().clone();

@@ -13,9 +13,12 @@ mod tiled_model;
 
 use std::path::PathBuf;
 
+use std::path::Path;
+
 use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::exchange::{self, ExportFormat, ExportOptions, ImportOptions, Imported};
-use crawlspace::unstable::sheet::Severity;
+use crawlspace::unstable::sheet::{Rules, Severity};
+use crawlspace::unstable::store::StoreError;
 use serde_json::Value;
 
 use crate::support;
@@ -23,7 +26,11 @@ use crate::support;
 const HOSTILE: &str = include_str!("../../judges/hostile.sheet.toml");
 
 fn exported(checked: &mut CheckedDocument, format: ExportFormat) -> Vec<u8> {
-    exchange::export(checked, format, &ExportOptions { floor: None, force: true }).unwrap()
+    exchange::export(checked, format, &ExportOptions { floor: None, force: true, has_collision: false }).unwrap()
+}
+
+fn imported_from(path: &Path) -> Result<Imported, StoreError> {
+    exchange::import(path, &ImportOptions::default(), &Rules::built_in())
 }
 
 fn plan_of(checked: &mut CheckedDocument) -> Value {
@@ -85,7 +92,7 @@ fn fixture_text(name: &str) -> String {
 }
 
 fn fixture(name: &str) -> Outcome {
-    Outcome::of(exchange::import(&fixture_path(name), &ImportOptions::default()).unwrap())
+    Outcome::of(imported_from(&fixture_path(name)).unwrap())
 }
 
 fn legend(entries: &[&str]) -> ImportOptions {

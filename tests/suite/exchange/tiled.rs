@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use serde_json::json;
 
-use super::{HOSTILE, Outcome, exported, imported, imported_with, legend, plan_of, walls};
+use super::{HOSTILE, Outcome, exported, imported, imported_from, imported_with, legend, plan_of, walls};
 use crate::support::{self, Folder};
 
 /// Tile 1 is floor and tile 2 a wall. The last of these is a flipped wall.
@@ -128,7 +128,7 @@ fn objects_take_from_their_templates_and_tiles() {
         <object id="3" type="Torch" x="40" y="8"/><object id="4" x="40" y="24"/><object id="5" type="key" x="99" y="0"/>
         </objectgroup>"#;
     let path = folder.write("map.tmx", map(&(csv_layer("Ground", "1,1,1,1,1,1") + objects)));
-    let level = Outcome::of(exchange::import(&path, &ImportOptions::default()).unwrap());
+    let level = Outcome::of(imported_from(&path).unwrap());
     assert_eq!(level.things(1), ["switch 0,0", "door 1,0", "note 2,0"]);
     assert_eq!(level.thing(0)["props"], json!({ "rust": 2, "oiled": false }));
     assert_eq!(level.thing(1)["span"], json!([[1, 0], [1, 1]]));

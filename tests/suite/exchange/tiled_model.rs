@@ -1,9 +1,8 @@
 //! The parts of Tiled's model that change what a map means: shapes, offsets, nested properties and classes.
 
-use crawlspace::unstable::exchange::{self, ImportOptions};
 use serde_json::json;
 
-use super::{Outcome, fixture, imported, imported_with, walls};
+use super::{Outcome, fixture, imported, imported_from, imported_with, walls};
 use crate::support::Folder;
 
 /// Five squares by five, of 10 pixels.
@@ -118,7 +117,7 @@ fn the_project_above_a_map_says_what_the_members_of_a_class_are() {
     });
     let folder = Folder::new();
     let path = folder.write("maps/a.tmj", source.to_string());
-    let import = || Outcome::of(exchange::import(&path, &ImportOptions::default()).unwrap());
+    let import = || Outcome::of(imported_from(&path).unwrap());
     import().assert_says("Found no .tiled-project");
 
     let wire = json!({ "name": "Wire", "members": [member("from", "object", 0), member("delay", "int", 3)] });

@@ -73,7 +73,39 @@ fn growth_that_could_be_on_either_side_is_a_conflict_and_no_guess() {
 fn a_thing_that_may_have_been_replaced_does_not_take_the_other_sides_change() {
     let base = edited(HALL, "goto 3,3 | place chest id=chest-bbbb");
     let replaced = edited(&base, "goto 3,3 | delete | place chest id=chest-cccc");
-    assert_conflict(&base, &replaced, &edited(&base, "goto 3,3 | set name=Old"), "both sides changed the chest");
+    assert_conflict(&base, &replaced, &edited(&base, "goto 3,3 | set name=Old"), "the sides disagree about the chest");
+}
+
+#[test]
+fn work_in_a_block_that_the_other_side_moved_or_flipped_is_a_conflict() {
+    let street = edited(
+        HALL,
+        "select 1,1 16,6 | paint floor | select 2,2 6,5 | paint rock | select 3,3 5,4 | paint floor | goto 3,3 | place rest id=bed | goto 3,4 | place key id=k",
+    );
+    let furnished = edited(&street, "goto 4,4 | place chest id=c | goto 4,3 | height 0.25");
+    for keys in [":select 2,2 6,5<Enter>g8l<Enter>", ":select 2,2 6,5<Enter>_"] {
+        let mut editor = editor_on(&street);
+        press(&mut editor, keys);
+        assert_conflict_count(&merged(&street, &saved(&editor), &furnished), 2);
+        assert_conflict_count(&merged(&street, &furnished, &saved(&editor)), 2);
+        assert_conflict_count(&merged(&street, &saved(&editor), &edited(&street, "goto 16,1 | place chest")), 0);
+    }
+}
+
+#[track_caller]
+fn assert_conflict_count(text: &str, count: usize) {
+    assert_eq!(messages(text).len(), count, "{:?}", messages(text));
+}
+
+#[test]
+fn a_row_put_into_the_middle_of_the_text_is_no_growth() {
+    let base = edited(
+        HALL,
+        "goto 2,1 | paint water | select 3,2 4,2 | paint water | goto 2,5 | place rest id=a | goto 5,6 | place key id=b",
+    );
+    let longer =
+        base.replacen("#......#\n", "#......#\n#......#\n", 1).replace("[2, 5]", "[2, 6]").replace("[5, 6]", "[5, 7]");
+    assert_conflict(&base, &longer, &edited(&base, "goto 6,6 | place chest id=c"), "cannot be lined up");
 }
 
 #[test]

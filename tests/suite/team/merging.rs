@@ -63,6 +63,32 @@ fn links_follow_a_rename_and_wires_from_both_sides_stay() {
 }
 
 #[test]
+fn an_id_that_is_given_up_and_used_again_does_not_take_the_other_sides_link() {
+    let base =
+        edited(HALL, "goto 2,2 | place switch id=a | goto 3,2 | place switch id=b | goto 4,4 | place door id=gate");
+    for renames in ["rename a safe | rename b a", "rename a x | rename b a | rename x b"] {
+        assert_merges(
+            &base,
+            renames,
+            "goto gate | set opened_by=a",
+            &format!("goto gate | set opened_by=a | {renames}"),
+        );
+    }
+    let replaced = "goto b | delete | goto 5,5 | place switch id=barrel";
+    assert_merges(&base, replaced, "goto b | delete", replaced);
+}
+
+#[test]
+fn a_floor_that_one_side_has_untied_does_not_shift_with_the_other() {
+    let base = edited(
+        HALL,
+        "goto 3,3 | place stairs id=up | add-floor | select 2,2 4,4 | paint floor | goto 3,3 | place stairs id=down to=up",
+    );
+    let untied = "goto down | move 4,4 | grow west 5";
+    assert_merges(&base, untied, "goto 2,2 | paint water", &format!("goto 2,2 | paint water | {untied}"));
+}
+
+#[test]
 fn a_thing_with_no_id_is_followed_when_it_moves() {
     let base = format!("{HALL}\n[[floor.thing]]\nkind = \"rest\"\nat = [3, 3]\n");
     assert_merges(&base, "goto 3,3 | move 5,5", "goto 3,3 | set name=Camp", "goto 3,3 | set name=Camp | move 5,5");

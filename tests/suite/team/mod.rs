@@ -8,7 +8,7 @@ mod merging;
 mod scripts;
 
 use crawlspace::unstable::merge::merge;
-use crawlspace::unstable::sheet::{Sheet, Thing};
+use crawlspace::unstable::sheet::{Rules, Sheet, Thing};
 use crawlspace::unstable::text;
 
 use crate::support::{editor_on, run, saved};
@@ -41,7 +41,7 @@ fn edited(text: &str, commands: &str) -> String {
 
 fn merged(base: &str, ours: &str, theirs: &str) -> String {
     let [base, ours, theirs] = [base, ours, theirs].map(|text| text::read(text.into()).unwrap());
-    String::from_utf8(merge(Some(&base), &ours, &theirs).unwrap()).unwrap()
+    String::from_utf8(merge(Some(&base), &ours, &theirs, &Rules::built_in()).unwrap()).unwrap()
 }
 
 /// The merge of two scripts.

@@ -36,7 +36,7 @@ impl ForeignMapReader<'_> {
                 _ => {
                     let kind = meaning.and_then(Meaning::kind);
                     boxed += usize::from(matches!(kind, Some(Kind::Room | Kind::Door)) && !object.shape.is_box());
-                    self.add_object(&object, leaf, kind)?;
+                    self.add_object(&object, leaf, meaning)?;
                 }
             }
         }
@@ -56,6 +56,13 @@ impl ForeignMapReader<'_> {
         if let Some((_, given)) = self.legend.first(own.iter().copied()).or_else(|| self.legend.first(leaf.names())) {
             return Some(given);
         }
+        if let Some(kind) = own
+            .iter()
+            .find_map(|label| self.builder.kinds.named(label))
+            .filter(|_| names::guess(object.class).is_none() || self.builder.kinds.named(object.class).is_some())
+        {
+            return Some(Meaning::Own(kind));
+        }
         let is_area = !object.shape.is_point();
         let guess = |label| Some((label, if is_area { names::guess(label) } else { names::guess_thing(label) }?));
         // An NPC called `Gate keeper` is no door, and `Spawn` says less than a `type` of `enemy`.
@@ -66,7 +73,7 @@ impl ForeignMapReader<'_> {
         let layer_names = || leaf.names().take(if object.label().is_empty() { usize::MAX } else { 1 });
         let by_layer =
             layer_names().find_map(|name| Some((name, names::guess(name)?))).filter(|(name, meaning)| match meaning {
-                Meaning::Thing(_) => object.label().is_empty() || !names::is_bare_spawn(name),
+                Meaning::Thing(_) | Meaning::Own(_) => object.label().is_empty() || !names::is_bare_spawn(name),
                 Meaning::Square(Terrain::Rock) => is_area && (object.picture.is_none() || object.label().is_empty()),
                 Meaning::Square(_) => is_area && object.label().is_empty(),
             });
@@ -80,8 +87,14 @@ impl ForeignMapReader<'_> {
         (is_area && (self.walls.has_layer(leaf) || self.walls.has_object(object))).then_some(Meaning::ROCK)
     }
 
-    /// With no `kind`, it is a note.
-    fn add_object(&mut self, object: &ResolvedObject, leaf: &LeafLayer, kind: Option<Kind>) -> Result<(), String> {
+    /// With no meaning, it is a note.
+    fn add_object(
+        &mut self,
+        object: &ResolvedObject,
+        leaf: &LeafLayer,
+        meaning: Option<Meaning>,
+    ) -> Result<(), String> {
+        let kind = meaning.and_then(Meaning::kind);
         let ResolvedObject { name, class, text, shape, .. } = object;
         // A picture of bars stands on one square, however tall it is drawn.
         let is_filled = kind.is_some_and(fills_its_area) && object.picture.is_none();
@@ -90,6 +103,7 @@ impl ForeignMapReader<'_> {
         let at = squares.first().copied().filter(|_| !squares.contains(&shape.middle())).unwrap_or(shape.middle());
         let mut pending = PendingThing {
             covers: shape.covers(),
+            own: meaning.and_then(Meaning::own),
             foreign_id: Some(object.id.to_string()),
             unknown_name: object.unknown_name(leaf).filter(|_| kind.is_none()),
             ..PendingThing::labelled(kind, class, self.canvas.place(at)).with_note(text.unwrap_or(""))

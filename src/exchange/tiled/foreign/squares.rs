@@ -7,7 +7,7 @@ use crate::exchange::importing::{Meaning, PendingThing, names};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::properties::kind_names;
 use crate::exchange::tiled::{TiledSource, tiles};
-use crate::sheet::{Kind, Place, Terrain, words};
+use crate::sheet::{Place, Terrain, words};
 
 impl ForeignMapReader<'_> {
     pub(super) fn read_tiles(&mut self, leaf: &LeafLayer) -> Result<(), String> {
@@ -28,7 +28,7 @@ impl ForeignMapReader<'_> {
             unknown_tiles += usize::from(!is_held);
             large_tiles += usize::from(overhangs);
             self.canvas.paint(square, tile.flip_terrain(meaning.terrain()));
-            meaning.kind().map_or(Ok(()), |kind| self.add_tile_thing(kind, id, self.canvas.place(square)))
+            self.add_tile_thing(meaning, id, self.canvas.place(square))
         })?;
         let (report, name) = (&mut self.builder.report, words::quoted(&leaf.layer.name));
         report.note_count(unknown_tiles, "tile", |tiles| format!("Layer {name} has {tiles} that no tileset holds."));
@@ -57,6 +57,9 @@ impl ForeignMapReader<'_> {
         {
             return given;
         }
+        if let Some(kind) = own().find_map(|label| self.builder.kinds.named(label)) {
+            return Meaning::Own(kind);
+        }
         let by_tile = own().find_map(|name| Some((name, names::guess(name)?)));
         let is_wall = is_wall_layer || self.walls.has_tile(id, self.source.tilesets);
         // A tile with `type = wall` is a wall, unless the map has a better way to mark those.
@@ -72,9 +75,11 @@ impl ForeignMapReader<'_> {
         }
     }
 
-    fn add_tile_thing(&mut self, kind: Kind, id: u32, place: Place) -> Result<(), String> {
+    fn add_tile_thing(&mut self, meaning: Meaning, id: u32, place: Place) -> Result<(), String> {
+        let Some(kind) = meaning.kind() else { return Ok(()) };
         let tile = self.source.tilesets.tiles.get(&id);
         let mut pending = PendingThing::tile(kind, tile.map_or("", |tile| &tile.class), place);
+        pending.own = meaning.own();
         for property in tile.into_iter().flat_map(|tile| tile.properties.iter()) {
             pending.thing.props.extend(property.value(&mut |_| None)?.map(|value| (property.name.clone(), value)));
         }

@@ -5,6 +5,8 @@ mod objects;
 mod squares;
 mod things;
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::layers::LeafLayer;
@@ -14,10 +16,15 @@ use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, tiles};
 use crate::edit::Draft;
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{Legend, Report, SheetBuilder};
-use crate::sheet::{Floor, Heading, Offset, Rect, Sheet, SheetFormat, Size, limits, value, words};
+use crate::sheet::{
+    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, limits, value, words,
+};
 use crate::text;
 use floors::FloorLayers;
 use things::OwnThing;
+
+/// Each object is looked up among them, so a map must not be able to name any number.
+const MOST_KINDS: usize = 1_000;
 
 struct OwnMapReader<'a> {
     source: TiledSource<'a>,
@@ -46,6 +53,20 @@ pub fn read<'a>(
     let shift =
         tiles::shift_onto_floor(floors.iter().filter_map(|floor| floor.painted).chain(declared).reduce(Rect::union));
     let kinds = map.properties.get(KINDS_PROPERTY).map_or("", |kinds| kinds.text.as_str());
+    // The game's own kinds come back as they went, whether or not the rules here define them.
+    builder
+        .kinds
+        .define(&Rules::built_in().overridden(&builder.sheet.overrides, RuleSource::Sheet).unwrap_or_default());
+    for kind in kinds
+        .split_whitespace()
+        .filter(|kind| kind.parse::<Kind>().is_err())
+        .take(limits::THINGS)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .take(MOST_KINDS)
+    {
+        builder.kinds.add(kind);
+    }
     let properties =
         leaves.iter().flat_map(|leaf| &leaf.layer.objects).flat_map(|object| scalars(object.properties.iter()));
     let mut reader = OwnMapReader {
@@ -116,7 +137,7 @@ fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<
         format!("it was written by a newer crawlspace; this one reads up to format {}", SheetFormat::NEWEST)
     })?;
     let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
-    let baseline = text::read(format!("{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
+    let baseline = text::read(format!("format = {format}\n{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
     let sheet =
         baseline.map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?.sheet().clone();
     let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);

@@ -3,11 +3,11 @@
 use super::OwnMapReader;
 use super::squares::TileEffect;
 use super::things::OwnThing;
-use crate::exchange::importing::{Meaning, fills_its_area, names};
+use crate::exchange::importing::{KindRef, Meaning, fills_its_area, names};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Axis, Floor, Kind, Square, Terrain, Thing, note, words};
+use crate::sheet::{Axis, Floor, Kind, Place, Square, Terrain, Thing, note, words};
 
 impl<'a> OwnMapReader<'a> {
     pub(super) fn read_object(
@@ -16,8 +16,8 @@ impl<'a> OwnMapReader<'a> {
         leaf: &LeafLayer,
         floor: &mut Floor,
     ) -> Result<(), String> {
-        let kind = match self.effect_of_object(&object, leaf, floor)? {
-            Some(TileEffect::Thing(kind)) => kind,
+        let (kind, own) = match self.effect_of_object(&object, leaf, floor)? {
+            Some(TileEffect::Thing(kind, own)) => (kind, own),
             Some(effect) => {
                 for square in object.shape.squares(floor.bounds(), |square| !floor.is_open(square), self.builder)? {
                     effect.paint(floor, square);
@@ -32,16 +32,16 @@ impl<'a> OwnMapReader<'a> {
                 if let Some(name) = object.unknown_name(leaf) {
                     self.builder.report.note_unknown(&name);
                 }
-                Kind::Note
+                (Kind::Note, None)
             }
         };
-        let mut thing = Thing::new(kind, object.shape.middle().on(floor.handle));
+        let mut thing = self.new_thing(kind, own, object.shape.middle().on(floor.handle));
         thing.note = object.text.map(note::escape);
         match object.name.parse() {
             Ok(id) => thing.id = Some(id),
             Err(_) => thing.name = Some(object.name.to_owned()).filter(|name| !name.is_empty()),
         }
-        if kind == Kind::Note
+        if (kind, own) == (Kind::Note, None)
             && thing.name.is_none()
             && !object.class.is_empty()
             && object.class.parse::<Kind>().is_err()
@@ -74,6 +74,14 @@ impl<'a> OwnMapReader<'a> {
         self.add(OwnThing { thing, object: Some(object.id), properties: object.properties })
     }
 
+    pub(super) fn new_thing(&self, kind: Kind, own: Option<KindRef>, place: Place) -> Thing {
+        let mut thing = Thing::new(kind, place);
+        if let Some(own) = own {
+            self.builder.kinds.give(own, &mut thing);
+        }
+        thing
+    }
+
     pub(super) fn add_stamp(&mut self, thing: Thing) -> Result<(), String> {
         self.add(OwnThing { thing, object: None, properties: Vec::new() })
     }
@@ -103,7 +111,7 @@ impl<'a> OwnMapReader<'a> {
         if !object.shape.is_point() && (self.walls.has_layer(leaf) || self.walls.has_object(object)) {
             return Ok(Some(Meaning::ROCK.into()));
         }
-        let shown = object.tile.map_or(Ok(None), |tile| TileEffect::of(tile, &mut floor.key))?;
+        let shown = object.tile.map_or(Ok(None), |tile| TileEffect::of(tile, &mut floor.key, &self.builder.kinds))?;
         let shown = shown.zip(object.picture).map(|(effect, tile)| match effect.flipped(tile) {
             TileEffect::Terrain(Terrain::Ramp(uphill)) => {
                 let quarters = (object.rotation / 90.0).round().rem_euclid(4.0) as usize;
@@ -111,7 +119,11 @@ impl<'a> OwnMapReader<'a> {
             }
             effect => effect,
         });
-        let exact = object.class.parse().map(Meaning::Thing).or(object.class.parse().map(Meaning::Square)).ok();
+        let exact = super::squares::kind_named(object.class, &self.builder.kinds).or(object
+            .class
+            .parse()
+            .map(Meaning::Square)
+            .ok());
         // A name is an id here, and says what an object is only if nothing else does.
         let label = if shown.is_some() || object.text.is_some() { object.class } else { object.label() };
         let typed =
@@ -120,19 +132,20 @@ impl<'a> OwnMapReader<'a> {
         let was_retyped = exported.is_some_and(|kind| *kind != object.class);
         let report = &mut self.builder.report;
         Ok(match (typed, shown) {
-            (Some(Meaning::Thing(typed)), Some(TileEffect::Thing(shown))) if typed != shown && !was_retyped => {
-                let (id, class) = (object.id, words::quoted(object.class));
-                report.note(format!(
-                    "Read object {id} as the {} that its tile shows, though its type is {class}.",
-                    shown.name()
-                ));
-                Some(TileEffect::Thing(shown))
+            (Some(typed), Some(TileEffect::Thing(kind, own)))
+                if typed.kind().is_some_and(|it| (it, typed.own()) != (kind, own)) && !was_retyped =>
+            {
+                let (id, class, name) =
+                    (object.id, words::quoted(object.class), object.tile.map_or("", |tile| &tile.class));
+                report.note(format!("Read object {id} as the {name} that its tile shows, though its type is {class}."));
+                shown
             }
+            (Some(own @ Meaning::Own(_)), _) => Some(own.into()),
             (Some(typed), _) => {
                 report.note_guess(label, typed);
                 Some(typed.into())
             }
-            (None, Some(TileEffect::Thing(_))) if was_retyped => None,
+            (None, Some(TileEffect::Thing(..))) if was_retyped => None,
             (None, shown) => shown,
         })
     }

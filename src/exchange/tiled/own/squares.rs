@@ -6,34 +6,36 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::OwnMapReader;
 use crate::exchange::importing::Meaning;
+use crate::exchange::importing::{KindRef, KnownKinds};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::model::TiledTile;
 use crate::exchange::tiled::tiles::{self, PlacedTile};
 use crate::exchange::tiled::write::measure;
 use crate::sheet::limits::Limit;
-use crate::sheet::{Floor, Kind, Layer, LayerKey, Letter, Mark, Square, Terrain, Thing, words};
+use crate::sheet::{Floor, Kind, Layer, LayerKey, Letter, Mark, Square, Terrain, words};
 
 #[derive(Clone, Copy)]
 pub enum TileEffect {
     Terrain(Terrain),
     Mark(Layer, Mark),
-    Thing(Kind),
+    /// With the game's own kind that it is of, if any.
+    Thing(Kind, Option<KindRef>),
 }
 
 impl From<Meaning> for TileEffect {
     fn from(meaning: Meaning) -> Self {
-        meaning.kind().map_or(Self::Terrain(meaning.terrain()), Self::Thing)
+        meaning.kind().map_or(Self::Terrain(meaning.terrain()), |kind| Self::Thing(kind, meaning.own()))
     }
 }
 
 impl TileEffect {
     /// `None` for a tile that is not ours. A length that the floor has no letter for is added to its `key`.
-    pub fn of(tile: &TiledTile, key: &mut LayerKey) -> Result<Option<Self>, String> {
+    pub fn of(tile: &TiledTile, key: &mut LayerKey, kinds: &KnownKinds) -> Result<Option<Self>, String> {
         if let Some(terrain) = tile.properties.get("terrain") {
             return Ok(Some(Self::Terrain(terrain.text.parse()?)));
         }
         let measured = Layer::ALL.into_iter().find_map(|layer| Some((layer, tile.properties.get(measure(layer))?)));
-        let Some((layer, metres)) = measured else { return Ok(tile.class.parse().ok().map(Self::Thing)) };
+        let Some((layer, metres)) = measured else { return Ok(kind_named(&tile.class, kinds).map(Self::from)) };
         let value = metres.text.parse()?;
         if let Some(mark) = key.mark_for(layer, value) {
             return Ok(Some(Self::Mark(layer, mark)));
@@ -52,10 +54,15 @@ impl TileEffect {
         match self {
             Self::Terrain(terrain) => cell.terrain = terrain,
             Self::Mark(layer, mark) => *cell.mark_mut(layer) = mark,
-            Self::Thing(_) => {}
+            Self::Thing(..) => {}
         }
         floor.grid.set(square, cell);
     }
+}
+
+/// The built-in kind, or the game's own, that has just this name.
+pub fn kind_named(name: &str, kinds: &KnownKinds) -> Option<Meaning> {
+    name.parse().map(Meaning::Thing).ok().or_else(|| kinds.named(name).map(Meaning::Own))
 }
 
 pub fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
@@ -83,13 +90,13 @@ impl OwnMapReader<'_> {
                 TileEffect::Terrain(Terrain::Floor).paint(floor, square);
             }
             effect.paint(floor, square);
-            if let TileEffect::Thing(kind) = effect {
+            if let TileEffect::Thing(kind, own) = effect {
                 // A door spans its hall by itself, so a row of door tiles is one door.
                 let is_same_door = kind == Kind::Door
                     && doors.insert(square)
                     && square.sides().iter().any(|side| doors.contains(side));
                 if !is_same_door {
-                    self.add_stamp(Thing::new(kind, square.on(floor.handle)))?;
+                    self.add_stamp(self.new_thing(kind, own, square.on(floor.handle)))?;
                 }
             }
             Ok(())
@@ -114,7 +121,9 @@ impl OwnMapReader<'_> {
         let is_wall = self.walls.has_layer(leaf) || self.walls.has_tile(id, self.source.tilesets);
         match (given.or(is_wall.then_some(Meaning::ROCK)), tile) {
             (Some(given), _) => Ok(Some(given.into())),
-            (None, Some(tile)) => TileEffect::of(tile, key).map_err(|cause| format!("tile {id}: {cause}")),
+            (None, Some(tile)) => {
+                TileEffect::of(tile, key, &self.builder.kinds).map_err(|cause| format!("tile {id}: {cause}"))
+            }
             (None, None) => Ok(None),
         }
     }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use crate::edit::SeededRng;
-use crate::exchange::importing::{Report, SheetBuilder};
+use crate::exchange::importing::{Report, SheetBuilder, as_field};
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
 use crate::sheet::{Field, Id, SheetFormat, Thing, words};
 use crate::text::Settings;
@@ -82,6 +82,11 @@ fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat) ->
             (Some(field), _) => {
                 set(thing, field, &value).or_else(|error| set(thing, field, &typed(&value).ok_or(error)?))?
             }
+            (None, _) if let Some(field) = thing.own_field(&key) => {
+                _ = thing.unknown.insert(key, as_field(&field.clone(), value))
+            }
+            // With no definition to ask, it is taken for a field, as it was exported.
+            (None, _) if thing.own.is_some() && thing.own_kind().is_none() => _ = thing.unknown.insert(key, value),
             (None, _) => _ = thing.props.insert(key, value),
         }
     }

@@ -1,0 +1,112 @@
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
+use crate::edit::Action;
+use crate::sheet::{Severity, SheetFormat, Thing, ThingKey, words};
+
+pub static CHECK: Check = Check {
+    code: "bad-field",
+    severity: Severity::Error,
+    doc: "\
+A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or out of range, or has a key
+that its kind does not.
+
+For a misspelt field, the fix renames it.",
+    bad: r#"
+        format 2
+        #######
+        #.....#
+        #######
+        torch 3,1 raduis = 6
+        [kind.torch] fields = { radius = { type = "number", default = 4 } }
+    "#,
+    good: r#"
+        format 2
+        #######
+        #.....#
+        #######
+        torch 3,1 radius = 6
+        [kind.torch] fields = { radius = { type = "number", default = 4 } }
+    "#,
+    finders: &[Finder::Thing(find)],
+    has_fix: true,
+};
+
+struct BadField {
+    thing: ThingKey,
+    key: String,
+    flaw: FieldFlaw,
+}
+
+enum FieldFlaw {
+    Missing,
+    Unknown,
+    Wrong(String),
+}
+
+fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    // Without a definition, nothing is known of its keys.
+    if thing.own_kind().is_none_or(|kind| kind.built_in() != thing.kind) {
+        return;
+    }
+    let mut add = |name: &str, flaw| found.add(BadField { thing: key, key: name.to_owned(), flaw });
+    let mut misspelt = Vec::new();
+    for (name, value) in &thing.unknown {
+        let outcome = match (thing.own_field(name), thing.kind.field(name)) {
+            (Some(field), _) => field.check(value).map(drop),
+            // `unknown-key` says that it needs format 2.
+            (_, Some(_)) if thing.kind.field_in(plan.sheet().format, name).is_none() => Ok(()),
+            (_, Some(field)) => field.set(&mut thing.clone(), Some(value)),
+            (None, None) => {
+                misspelt.extend(meant(thing, name));
+                add(name, FieldFlaw::Unknown);
+                continue;
+            }
+        };
+        if let Err(cause) = outcome {
+            add(name, FieldFlaw::Wrong(cause));
+        }
+    }
+    for field in thing.own_fields().iter().filter(|field| field.is_required && !misspelt.contains(&field.name.as_str()))
+    {
+        if thing.unknown.get(&field.name).is_none_or(|value| field.items(value).is_empty()) {
+            add(&field.name, FieldFlaw::Missing);
+        }
+    }
+}
+
+/// The key, not yet set, that a misspelt one was probably meant to be.
+fn meant<'a>(thing: &'a Thing, misspelt: &str) -> Option<&'a str> {
+    let own =
+        thing.own_fields().iter().map(|field| field.name.as_str()).filter(|name| !thing.unknown.contains_key(*name));
+    let built_in = thing.kind.fields().filter(|field| field.get(thing).is_none()).map(|field| -> &str { field.name() });
+    words::probably(misspelt, own.chain(built_in))
+}
+
+impl Violation for BadField {
+    fn message(&self, context: CheckContext) -> Message {
+        let (thing, key) = (context.plan.thing(self.thing), words::quoted(&self.key));
+        let (brief, more) = match &self.flaw {
+            FieldFlaw::Missing => {
+                (format!("{key} is required"), thing.own_field(&self.key).map(|it| format!(": {}", it.expected())))
+            }
+            FieldFlaw::Wrong(cause) => (format!("wrong {key}"), Some(format!(": {cause}"))),
+            FieldFlaw::Unknown => {
+                let fields =
+                    || Some(words::list(thing.own_fields().iter().map(|it| &it.name))).filter(|list| !list.is_empty());
+                let help = meant(thing, &self.key).map(|meant| format!("; did you mean `{meant}`?"));
+                (format!("no field {key}"), help.or_else(|| Some(format!("; it has {}", fields()?))))
+            }
+        };
+        Message::new(brief.clone(), format!("{}: {brief}{}", thing.kind_and_square(), more.unwrap_or_default()))
+    }
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let thing = context.plan.thing(self.thing);
+        let meant = meant(thing, &self.key).filter(|_| matches!(self.flaw, FieldFlaw::Unknown))?;
+        let mut fixed = thing.clone();
+        let value = fixed.unknown.remove(&self.key)?;
+        fixed.set_key(meant, Some(&value), SheetFormat::NEWEST).ok()?;
+        let title = format!("rename {} to `{meant}`", words::quoted(&self.key));
+        Some(Fix { title, actions: vec![Action::Thing(self.thing, Box::new(fixed))] })
+    }
+}

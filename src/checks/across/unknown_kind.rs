@@ -1,0 +1,91 @@
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Fix, Message};
+use crate::edit::Action;
+use crate::plan::Plan;
+use crate::sheet::{Kind, KindTag, Name, OwnKind, Severity, Thing, ThingKey, words};
+
+pub static CHECK: Check = Check {
+    code: "unknown-kind",
+    severity: Severity::Error,
+    doc: "\
+A thing's kind is not built in, and the rules do not define it.
+
+The thing is kept whole, and does nothing. Define the kind as `[kind.NAME]` in `crawlspace.toml`, or in a sheet of format 2.",
+    bad: r#"
+        #######
+        #.....#
+        #######
+        chset 3,1
+    "#,
+    good: r#"
+        #######
+        #.....#
+        #######
+        chest 3,1
+    "#,
+    finders: &[Finder::Thing(find)],
+    has_fix: true,
+};
+
+struct UnknownKind(ThingKey);
+
+fn find(PlacedThing { key, thing, .. }: PlacedThing, found: &mut Findings) {
+    let is_unknown = thing.own.is_some() && thing.own_kind().is_none_or(|kind| kind.built_in() != thing.kind);
+    found.add_if(is_unknown, UnknownKind(key));
+}
+
+fn names(plan: &Plan) -> impl Iterator<Item = &str> {
+    plan.rules().kinds.keys().map(Name::as_str).chain(Kind::ALL.into_iter().map(|kind| -> &str { kind.name() }))
+}
+
+/// The kind that was probably meant.
+fn meant<'a>(plan: &'a Plan, thing: &Thing) -> Option<&'a str> {
+    words::probably(thing.kind_name(), names(plan)).or_else(|| Some(Kind::also_called(thing.kind_name())?.name()))
+}
+
+/// Whether its kind would be known, and would work, in format 2.
+fn needs_format_2(plan: &Plan, thing: &Thing) -> bool {
+    let in_sheet = plan.sheet().unknown.get(OwnKind::TABLE).filter(|kinds| OwnKind::are_defined_by(kinds));
+    thing.own_kind().is_some() || in_sheet.is_some_and(|kinds| kinds.get(thing.kind_name()).is_some())
+}
+
+impl Violation for UnknownKind {
+    fn message(&self, context: CheckContext) -> Message {
+        let PlacedThing { plan, thing, .. } = context.thing(self.0);
+        let (name, at) = (words::quoted(thing.kind_name()), thing.at);
+        let help = match meant(plan, thing) {
+            _ if needs_format_2(plan, thing) => "it needs `format = 2` at the top of the sheet".to_owned(),
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => {
+                let nearest = words::nearest(thing.kind_name(), names(plan)).unwrap_or_default();
+                format!("define it under [kind] in crawlspace.toml, or did you mean `{nearest}`?")
+            }
+        };
+        Message::new(format!("unknown kind {name}"), format!("unknown kind {name} at {at}; {help}"))
+    }
+
+    fn fix(&self, context: CheckContext) -> Option<Fix> {
+        let PlacedThing { plan, thing, key, .. } = context.thing(self.0);
+        if needs_format_2(plan, thing) {
+            return Some(Fix { title: "raise the sheet to format 2".to_owned(), actions: vec![Action::AdoptFormat2] });
+        }
+        let meant = meant(plan, thing)?;
+        let mut fixed = match meant.parse() {
+            Ok(kind) => Thing::new(kind, thing.place()),
+            Err(_) => Thing {
+                own: Some(Box::new(KindTag { name: Name::new(meant), definition: None })),
+                ..Thing::new(Kind::Own, thing.place())
+            },
+        };
+        for (name, value) in thing.to_table().iter().filter(|(name, _)| *name != "kind") {
+            fixed.set_key(name, Some(value), plan.sheet().format).ok()?;
+        }
+        Some(Fix { title: format!("make it a {meant}"), actions: vec![Action::Thing(key, Box::new(fixed))] })
+    }
+
+    /// A `lever` may be a slip for `switch`, or a kind whose rules file is missing.
+    fn is_fix_safe(&self, context: CheckContext) -> bool {
+        let PlacedThing { plan, thing, .. } = context.thing(self.0);
+        needs_format_2(plan, thing) || names(plan).any(|name| strsim::osa_distance(name, thing.kind_name()) == 1)
+    }
+}

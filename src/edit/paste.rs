@@ -1,0 +1,227 @@
+//! Lays a clip on a sheet, and takes one off.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::clip::{ClipFloor, Clipped};
+use super::{Clip, Draft, Refusal, SeededRng, Transform};
+use crate::sheet::{
+    Direction, Floor, FloorKey, FloorPositions, Ground, Heading, Id, Kind, Offset, Place, Rect, Square, Terrain, Thing,
+    limits,
+};
+
+/// Where a clip lies: a floor for each of its own, and its top left square on them all.
+#[derive(Debug, Clone)]
+pub struct ClipSite {
+    pub floors: Vec<FloorKey>,
+    pub corner: Square,
+}
+
+/// Which of a clip's rock is laid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RockLaid {
+    All,
+    /// Only what touches an open square, so that a round tower does not bring its corners along.
+    Walls,
+}
+
+impl Draft<'_> {
+    /// Turns the rectangle that `clip` was copied from into plain rock with no things.
+    pub fn clear(&mut self, clip: &Clip, from: &ClipSite) -> Result<(), Refusal> {
+        self.lift(clip, from, |floor, _| floor.plain(Terrain::Rock))
+    }
+
+    /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow.
+    pub fn paste(
+        &mut self,
+        clip: &Clip,
+        corner: Place,
+        rock: RockLaid,
+        rng: &mut SeededRng,
+    ) -> Result<ClipSite, Refusal> {
+        let mut taken: FxHashSet<Id> = self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
+        let (mut renamed, mut ids) = (FxHashMap::<&str, Id>::default(), Vec::new());
+        for thing in clip.things() {
+            ids.push(thing.id.as_ref().map(|old| {
+                let keeps = clip.was_cut && !taken.contains(old);
+                let new = if keeps { old.clone() } else { rng.id_like(thing, |id| taken.contains(id)) };
+                taken.insert(new.clone());
+                renamed.entry(old.as_str()).or_insert_with(|| new.clone());
+                new
+            }));
+        }
+        let wanted = ClipSite { floors: self.floors_for(clip, corner.floor)?, corner: corner.square };
+        let site = self.make_room(clip, &wanted)?;
+        let things = self.lay(clip, &site, site.corner - wanted.corner, rock)?;
+        for (Clipped { mut thing, .. }, id) in things.into_iter().zip(ids) {
+            thing.relink(&|id| renamed.get(id).cloned());
+            self.add_thing(Thing { id, ..thing })?;
+        }
+        Ok(site)
+    }
+
+    /// Lifts `clip` from where it was copied, turns it, and lays it at `to` as the very things that it was copied from:
+    /// they keep their ids and their place in the file.
+    pub fn move_block(
+        &mut self,
+        clip: &Clip,
+        from: &ClipSite,
+        turn: Option<Transform>,
+        to: &ClipSite,
+    ) -> Result<ClipSite, Refusal> {
+        let laid = turn.map_or_else(|| clip.clone(), |turn| clip.turned(turn));
+        // Growing comes first, while any stairs in the block still tie their floors together.
+        let before = FloorPositions::of(self.sheet());
+        let site = self.make_room(&laid, to)?;
+        let corner = before.carry(from.corner.on(from.floors[0]), self.sheet()).square;
+        self.lift(clip, &ClipSite { corner, ..from.clone() }, ground_around)?;
+        if from.floors == to.floors {
+            // The fields of the things that stay behind go on naming the same spots of the block.
+            let area = Rect::sized(corner, clip.size());
+            let carry = |square: Square| {
+                let within = Square::default() + (square - corner);
+                site.corner + (turn.map_or(within, |turn| turn.carry(within, clip.size())) - Square::default())
+            };
+            let things = Arc::clone(&self.sheet().things);
+            for (key, _) in things
+                .iter()
+                .filter(|(_, it)| from.floors.contains(&it.floor) && it.own_squares().any(|it| area.contains(it)))
+            {
+                self.change_thing(*key, |it| {
+                    it.move_own_squares(|square| if area.contains(square) { carry(square) } else { square })
+                })?;
+            }
+        }
+        for Clipped { key, thing, .. } in self.lay(&laid, &site, site.corner - to.corner, RockLaid::All)? {
+            self.put_thing(key, thing)?;
+        }
+        Ok(site)
+    }
+
+    fn lift(&mut self, clip: &Clip, from: &ClipSite, left_behind: fn(&Floor, Rect) -> Ground) -> Result<(), Refusal> {
+        let area @ Rect { first, last } = Rect::sized(from.corner, clip.size());
+        for (own, floor) in clip.floors.iter().zip(&from.floors) {
+            for clipped in &own.things {
+                self.remove_thing(clipped.key);
+            }
+            let ground = left_behind(self.floor(*floor), area);
+            for y in first.y..=last.y {
+                self.change_row(*floor, y, first.x..last.x + 1, |_| Ok(ground))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The floor for each of a clip's, when it is pasted on `target`. A building's go by storey, and any others go in
+    /// file order. Those that the sheet lacks are added.
+    fn floors_for(&mut self, clip: &Clip, target: FloorKey) -> Result<Vec<FloorKey>, Refusal> {
+        let storeys: Option<Vec<_>> = clip.floors.iter().map(|floor| floor.squares.heading.storey).collect();
+        let is_building =
+            |storeys: &Vec<i32>| storeys.len() > 1 && FxHashSet::from_iter(storeys).len() == storeys.len();
+        let (storeys, own) = (storeys.filter(is_building), clip.floor_for(self.floor(target)));
+        if let Some(storeys) = storeys.as_ref().filter(|_| self.floor(target).heading.storey.is_none()) {
+            self.set_heading(target, Heading { storey: Some(storeys[own]), ..self.floor(target).heading.clone() })?;
+        }
+        let (here, first) = (self.floor(target).heading.storey.unwrap_or(0), self.sheet().floor_number(target) - 1);
+        let mut floors = Vec::new();
+        for index in 0..clip.floors.len() {
+            let storey =
+                storeys.as_ref().map(|it| limits::check_coordinate((here + it[index] - it[own]).into())).transpose()?;
+            let found = match storey {
+                Some(_) if index == own => Some(target),
+                Some(_) => {
+                    self.sheet().floors.iter().find(|floor| floor.heading.storey == storey).map(|floor| floor.handle)
+                }
+                None => self.sheet().floors.get(first + index).map(|floor| floor.handle),
+            };
+            let new =
+                || Floor { heading: Heading { storey, ..Heading::default() }, ..Floor::new(self.floor(target).size()) };
+            floors.push(match found {
+                Some(floor) => floor,
+                None => self.add_floor(usize::MAX, new())?,
+            });
+        }
+        Ok(floors)
+    }
+
+    /// Grows the floors to hold the clip's open squares and things. They all shift alike, so that it stays in one piece.
+    fn make_room(&mut self, clip: &Clip, wanted: &ClipSite) -> Result<ClipSite, Refusal> {
+        let before = FloorPositions::of(self.sheet());
+        let corner_on = |draft: &Self, floor: FloorKey| before.carry(wanted.corner.on(floor), draft.sheet()).square;
+        for (own, floor) in clip.floors.iter().zip(&wanted.floors) {
+            let things = own.things.iter().filter(|clipped| clipped.thing.kind != Kind::Room);
+            let squares = own.squares.ends_of_open_runs().chain(things.map(|clipped| clipped.thing.at));
+            let by = corner_on(self, *floor) - Square::default();
+            self.grow_to_hold(*floor, squares.map(|square| square + by))?;
+        }
+        let corner =
+            Rect::around(wanted.floors.iter().map(|floor| corner_on(self, *floor))).map_or(wanted.corner, |it| it.last);
+        for floor in &wanted.floors {
+            let short = corner - corner_on(self, *floor);
+            self.grow(*floor, Direction::West, short.x)?;
+            self.grow(*floor, Direction::North, short.y)?;
+        }
+        Ok(ClipSite { corner, ..wanted.clone() })
+    }
+
+    /// Lays the squares, and returns the things as they should stand. `growth` is how far making room shifted the floors.
+    pub(super) fn lay(
+        &mut self,
+        clip: &Clip,
+        site: &ClipSite,
+        growth: Offset,
+        rock: RockLaid,
+    ) -> Result<Vec<Clipped>, Refusal> {
+        let (by, mut things) = (site.corner - Square::default(), Vec::new());
+        for (own, floor) in clip.floors.iter().zip(&site.floors) {
+            self.lay_squares(own, *floor, by, rock)?;
+            for mut clipped in own.things.iter().cloned() {
+                (clipped.thing.floor, clipped.thing.at) = (*floor, clipped.thing.at + by);
+                clipped.move_own_squares(|square| square + by, |square| square + growth);
+                things.push(clipped);
+            }
+        }
+        Ok(things)
+    }
+
+    fn lay_squares(
+        &mut self,
+        ClipFloor { squares, .. }: &ClipFloor,
+        floor: FloorKey,
+        by: Offset,
+        laid: RockLaid,
+    ) -> Result<(), Refusal> {
+        // Rock brings no values along: they mean nothing, and would only clutter the layers.
+        let rock = self.floor(floor).plain(Terrain::Rock);
+        for y in 0..squares.size().height {
+            for (columns, cell) in squares.grid.runs(y) {
+                if cell.terrain.is_open() || laid == RockLaid::All {
+                    let ground = if cell.terrain.is_open() { squares.ground_of(cell) } else { rock };
+                    self.change_row(floor, y + by.y, columns.start + by.x..columns.end + by.x, |_| Ok(ground))?;
+                    continue;
+                }
+                for wall in columns.map(|x| Square::new(x, y)).filter(|square| squares.is_open_or_wall(*square)) {
+                    self.set_ground((wall + by).on(floor), rock)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a block leaves behind: the street round it, or rock if less than a third of what is round it is level ground.
+fn ground_around(floor: &Floor, area: Rect) -> Ground {
+    let ring = Direction::ALL.into_iter().flat_map(|side| area.side(side).shifted(side.offset()).squares());
+    let (mut counts, mut all) = (Vec::<(Ground, usize)>::new(), 0);
+    for ground in ring.filter(|square| floor.contains(*square)).map(|square| floor.ground(square)) {
+        all += 1;
+        match counts.iter_mut().find(|(known, _)| *known == ground) {
+            Some((_, count)) => *count += 1,
+            None => counts.extend(matches!(ground.terrain, Terrain::Floor | Terrain::Water).then_some((ground, 1))),
+        }
+    }
+    let is_in_the_open = 3 * counts.iter().map(|(_, count)| count).sum::<usize>() >= all;
+    let commonest = counts.into_iter().max_by_key(|(_, count)| *count).filter(|_| is_in_the_open);
+    commonest.map_or(floor.plain(Terrain::Rock), |(ground, _)| ground)
+}

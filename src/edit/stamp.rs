@@ -1,0 +1,111 @@
+//! A piece of a level that is kept to be placed again. On disk it is an ordinary sheet.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Clip, ClipSite, Draft, Refusal, RockLaid, SeededRng, Transform};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, OwnKind, Place, Rect, Rules, Sheet, Square};
+
+#[derive(Clone)]
+pub struct Stamp {
+    pub name: String,
+    pub plan: Arc<Plan>,
+    pub clip: Clip,
+}
+
+impl std::fmt::Debug for Stamp {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+impl Stamp {
+    /// All the floors of a sheet.
+    pub fn new(name: String, plan: Plan) -> Result<Self, Refusal> {
+        let area = plan.floors().map(|floor| floor.bounds()).fold(Rect::of(Square::default()), Rect::union);
+        Ok(Self { name, clip: Clip::copy(plan.floors(), area)?, plan: Arc::new(plan) })
+    }
+
+    pub fn turned(&self, turn: Transform) -> Result<Self, Refusal> {
+        let clip = self.clip.turned(turn);
+        let plan = Plan::new(clip.to_sheet(self.plan.sheet())?, Arc::clone(self.plan.rules()));
+        Ok(Self { name: self.name.clone(), plan: Arc::new(plan), clip })
+    }
+
+    /// The one of its floors that goes on `target`.
+    pub fn floor_for(&self, target: &Floor) -> FloorPlan<'_> {
+        self.plan.floor(self.plan.sheet().floors[self.clip.floor_for(target)].handle)
+    }
+}
+
+impl Clip {
+    /// A sheet with only the clip in it, under the rules tables of the sheet that it is `from`.
+    pub fn to_sheet(&self, from: &Sheet) -> Result<Sheet, Refusal> {
+        let floors = self.floors.iter().map(|own| {
+            let heading = Heading { name: None, ..own.squares.heading.clone() };
+            Arc::new(Floor { heading, ..Floor::new(self.size()) })
+        });
+        let mut sheet = Sheet {
+            floors: floors.collect(),
+            overrides: Arc::clone(&from.overrides),
+            format: from.format,
+            ..Sheet::default()
+        };
+        let site =
+            ClipSite { floors: sheet.floors.iter().map(|floor| floor.handle).collect(), corner: Square::default() };
+        for clipped in Draft::build(&mut sheet, |draft| draft.lay(self, &site, Offset::default(), RockLaid::All))? {
+            sheet.push_thing(clipped.thing);
+        }
+        Ok(sheet)
+    }
+
+    /// Takes out the wires, and the ends of stairs and landings, that name things outside it. Returns how many there were.
+    pub fn drop_links_out(&mut self) -> usize {
+        let (ids, mut count): (FxHashSet<Id>, _) = (self.things().filter_map(|thing| thing.id.clone()).collect(), 0);
+        let mut is_kept = |link: &Link| {
+            let is_inside = link.elsewhere().is_some() || link.as_str().parse().is_ok_and(|id: Id| ids.contains(&id));
+            count += usize::from(!is_inside);
+            is_inside
+        };
+        for thing in self.floors.iter_mut().flat_map(|floor| &mut floor.things).map(|clipped| &mut clipped.thing) {
+            thing.to = thing.to.take().filter(&mut is_kept);
+            thing.opened_by.retain(&mut is_kept);
+            for list in thing.mechanism.lists_mut() {
+                list.retain(&mut is_kept);
+            }
+            let own = thing.own_fields().iter().filter(|field| field.holds == FieldType::Link).cloned();
+            for field in own.collect::<Vec<_>>() {
+                let Some(links) = thing.unknown.get(&field.name) else { continue };
+                let kept = field.items(links).iter().filter(|it| it.as_str().is_none_or(|id| is_kept(&Link::new(id))));
+                match kept.cloned().collect::<Vec<_>>() {
+                    kept if kept.is_empty() => _ = thing.unknown.remove(&field.name),
+                    kept if field.is_list => _ = thing.unknown.insert(field.name, kept.into()),
+                    _ => {}
+                }
+            }
+        }
+        count
+    }
+}
+
+impl Draft<'_> {
+    /// Places a stamp with its top left at `corner`. A kind that it defines, and that `rules` lack, is added to the sheet.
+    pub fn stamp(
+        &mut self,
+        stamp: &Stamp,
+        corner: Place,
+        rules: &Rules,
+        rng: &mut SeededRng,
+    ) -> Result<ClipSite, Refusal> {
+        let mut seen = FxHashSet::default();
+        let kinds = stamp.clip.things().filter_map(|thing| thing.own_kind()).filter(|kind| seen.insert(&kind.name));
+        for kind in kinds.filter(|kind| !rules.kinds.contains_key(&kind.name)) {
+            self.raise_to_format_2()?;
+            let path = [OwnKind::TABLE.to_owned(), kind.name.to_string()];
+            self.set_sheet_key(&path, Some(&kind.table.clone().into()), rules)?;
+        }
+        self.paste(&stamp.clip, corner, RockLaid::Walls, rng)
+    }
+}

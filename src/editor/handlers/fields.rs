@@ -1,0 +1,35 @@
+//! Sets the link and square fields of the game's own kinds by pointing.
+
+use super::links::linkable_id;
+use crate::editor::command::ThingKeys;
+use crate::editor::{Command, Editor, MenuItem, Outcome};
+use crate::sheet::{FieldType, OwnField, Place, ThingKey};
+
+/// Puts `target`, or the thing `there`, into a field of `source`. If several fields could take it, a menu asks which.
+pub fn point_at(editor: &mut Editor, source: ThingKey, there: Option<ThingKey>, target: Place) -> Outcome {
+    let thing = editor.plan().thing(source).clone();
+    let there = there.filter(|_| thing.own_fields().iter().any(|field| field.holds == FieldType::Link));
+    let id = there.map(|there| editor.edit(|draft, rng| linkable_id(draft, rng, there))).transpose()?;
+    let choice = |field: &OwnField| {
+        let (item, separator) = match field.holds {
+            FieldType::Link => (id.as_ref()?.to_string(), ", "),
+            FieldType::Square if target.floor == thing.floor => (target.square.to_string(), " "),
+            _ => return None,
+        };
+        let earlier = thing.unknown.get(&field.name).filter(|_| field.is_list).map(|list| field.text(list) + separator);
+        Some((field.name.clone(), earlier.unwrap_or_default() + &item))
+    };
+    let choices: Vec<_> = thing.own_fields().iter().filter_map(choice).collect();
+    let set = |pair: &(String, String)| Command::Set(ThingKeys(vec![pair.clone()]));
+    if choices.is_empty() {
+        return Err("point at another thing, or for a square at one of the same floor".to_owned());
+    }
+    editor.open.jump_to_thing(source)?;
+    let [only @ (name, text)] = &choices[..] else {
+        let items = choices.iter().map(|pair| MenuItem::running(&pair.0, &pair.1, set(pair)));
+        return editor.show_menu(format!("Which field of the {}", thing.kind_name()), items.collect());
+    };
+    super::things::set(editor, ThingKeys(vec![only.clone()]))?;
+    editor.say(format!("{name} is now {text}"));
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! The game's own kinds, as an import meets them.
+
+use std::sync::Arc;
+
+use toml::Value;
+
+use crate::sheet::{Kind, KindTag, Name, OwnField, Rules, Thing};
+
+/// The kinds that the rules define, and any others that one of our own maps names.
+#[derive(Clone, Default)]
+pub struct KnownKinds(Vec<KindTag>);
+
+/// One of the [`KnownKinds`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct KindRef {
+    index: usize,
+    /// What it behaves as.
+    pub like: Kind,
+}
+
+impl KnownKinds {
+    /// Adds the kinds of `rules`, in the place of any that have the same names.
+    pub fn define(&mut self, rules: &Rules) {
+        for kind in rules.kinds.values() {
+            let index = self.add(kind.name.as_str()).index;
+            self.0[index].definition = Some(Arc::clone(kind));
+        }
+    }
+
+    /// A kind by its name, which is added without a definition if it is new.
+    pub fn add(&mut self, name: &str) -> KindRef {
+        self.named(name).unwrap_or_else(|| {
+            self.0.push(KindTag { name: Name::new(name), definition: None });
+            KindRef { index: self.0.len() - 1, like: Kind::Own }
+        })
+    }
+
+    /// `WallTorch` and `wall_torch` are both `wall-torch`.
+    pub fn named(&self, label: &str) -> Option<KindRef> {
+        let index = self.0.iter().position(|tag| is_spelt_like(tag.name.as_str(), label))?;
+        Some(KindRef { index, like: self.0[index].definition.as_ref().map_or(Kind::Own, |kind| kind.built_in()) })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|tag| tag.name.as_str())
+    }
+
+    /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields of the kind become those.
+    pub fn give(&self, kind: KindRef, thing: &mut Thing) {
+        let tag = &self.0[kind.index];
+        thing.name.take_if(|name| is_spelt_like(name, tag.name.as_str()));
+        for field in tag.definition.iter().flat_map(|kind| &kind.fields) {
+            let key = thing.props.keys().find(|key| is_spelt_like(key, &field.name)).cloned();
+            if let Some(value) = key.and_then(|key| thing.props.remove(&key)) {
+                thing.unknown.insert(field.name.clone(), as_field(field, value));
+            }
+        }
+        thing.own = Some(Box::new(tag.clone()));
+    }
+}
+
+/// Other tools have a number as text, or a reference as a list of one. A value that fits no way is left for `bad-field`.
+pub fn as_field(field: &OwnField, value: Value) -> Value {
+    let other_spelling = match &value {
+        _ if field.check(&value).is_ok() => None,
+        Value::String(text) => field.parse(text).ok(),
+        Value::Array(items) if items.len() == 1 => field.check(&items[0]).ok(),
+        _ => None,
+    };
+    other_spelling.unwrap_or(value)
+}
+
+fn is_spelt_like(one: &str, other: &str) -> bool {
+    let [one, other] =
+        [one, other].map(|name| name.chars().filter(|it| !matches!(it, '-' | '_' | ' ')).flat_map(char::to_lowercase));
+    one.eq(other)
+}

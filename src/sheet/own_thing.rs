@@ -1,0 +1,128 @@
+//! A thing of one of the game's own kinds.
+//!
+//! The reader does not know the rules, so it keeps such a thing's keys among the unknown ones. Binding the thing to its
+//! definition gives it the behaviour and the keys of the kind that it is `like`, and says which of the rest are fields.
+
+use std::sync::Arc;
+
+use toml::Value;
+
+use super::{
+    FieldType, Id, Kind, KindTag, Offset, OwnField, OwnKind, Place, Rules, Sheet, SheetFormat, Square, Thing, ThingKey,
+    value,
+};
+
+impl Thing {
+    pub fn of_own_kind(kind: &Arc<OwnKind>, place: Place) -> Self {
+        let tag = KindTag { name: kind.name.clone(), definition: Some(Arc::clone(kind)) };
+        Self { own: Some(Box::new(tag)), ..Self::new(kind.built_in(), place) }
+    }
+
+    /// Its `kind` as a sheet spells it.
+    pub fn kind_name(&self) -> &str {
+        self.own.as_ref().map_or(self.kind.name(), |tag| tag.name.as_str())
+    }
+
+    pub fn own_kind(&self) -> Option<&Arc<OwnKind>> {
+        self.own.as_ref()?.definition.as_ref()
+    }
+
+    pub fn own_fields(&self) -> &[OwnField] {
+        self.own_kind().map_or(&[], |kind| &kind.fields)
+    }
+
+    pub fn own_field(&self, name: &str) -> Option<&OwnField> {
+        self.own_fields().iter().find(|field| field.name == name)
+    }
+
+    /// A field's value as it was written, or else its default.
+    pub fn own_value<'a>(&'a self, field: &'a OwnField) -> Option<&'a Value> {
+        self.unknown.get(&field.name).or(field.default.as_ref())
+    }
+
+    /// The same keys, read as those of `definition` in a sheet of `format`. Whatever does not fit stays an unknown key.
+    pub fn bound_to(&self, definition: Option<&Arc<OwnKind>>, format: SheetFormat) -> Self {
+        let Some(tag) = &self.own else { return self.clone() };
+        let kind = definition.map(|it| it.built_in()).filter(|like| like.entry().since <= format).unwrap_or(Kind::Own);
+        let tag = KindTag { name: tag.name.clone(), definition: definition.cloned() };
+        let mut thing = Self { own: Some(Box::new(tag)), ..Self::new(kind, self.place()) };
+        for (key, value) in self.to_table().into_iter().filter(|(key, _)| key != "kind") {
+            thing.keep_key(key, value, format);
+        }
+        thing
+    }
+
+    /// Sets a key. A value that its built-in kind cannot take is kept among the unknown keys, for a check to report.
+    pub fn keep_key(&mut self, key: String, value: Value, format: SheetFormat) {
+        if self.set_key(&key, Some(&value), format).is_err() {
+            self.unknown.insert(key, value);
+        }
+    }
+
+    /// The items of all its fields of one type.
+    fn own_items(&self, holds: FieldType) -> impl Iterator<Item = &Value> {
+        let fields = self.own_fields().iter().filter(move |field| field.holds == holds);
+        fields.filter_map(|field| Some(field.items(self.unknown.get(&field.name)?))).flatten()
+    }
+
+    fn change_own_items(&mut self, holds: FieldType, mut change: impl FnMut(&Value) -> Option<Value>) {
+        let Some(kind) = self.own_kind().cloned() else { return };
+        for field in kind.fields.iter().filter(|field| field.holds == holds) {
+            for item in self.unknown.get_mut(&field.name).into_iter().flat_map(|value| field.items_mut(value)) {
+                if let Some(new) = change(item) {
+                    *item = new;
+                }
+            }
+        }
+    }
+
+    pub(super) fn own_links(&self) -> impl Iterator<Item = &str> {
+        self.own_items(FieldType::Link).filter_map(Value::as_str).map(str::trim)
+    }
+
+    pub(super) fn relink_own(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
+        self.change_own_items(FieldType::Link, |item| Some(renamed(item.as_str()?.trim())?.as_str().into()));
+    }
+
+    /// The squares that its fields name.
+    pub fn own_squares(&self) -> impl Iterator<Item = Square> {
+        self.own_items(FieldType::Square).filter_map(|item| value::square(item).ok())
+    }
+
+    /// Changes those squares, in the same order.
+    pub fn move_own_squares(&mut self, mut to: impl FnMut(Square) -> Square) {
+        self.change_own_items(FieldType::Square, |item| {
+            let old = value::square(item).ok()?;
+            Some(to(old)).filter(|new| *new != old).map(|new| vec![new.x, new.y].into())
+        });
+    }
+
+    /// Moves it with the squares that it names, as when its floor grows.
+    pub fn shift(&mut self, by: Offset) {
+        self.at = self.at + by;
+        self.move_own_squares(|square| square + by);
+    }
+}
+
+impl Sheet {
+    /// Binds every thing of the game's own kinds to its definition in `rules`.
+    pub fn bind_kinds(&mut self, rules: &Rules) {
+        let own: Vec<_> = self.things.iter().filter(|(_, thing)| thing.own.is_some()).map(|(key, _)| *key).collect();
+        for key in own {
+            self.bind_kind(key, rules);
+        }
+    }
+
+    pub fn bind_kind(&mut self, key: ThingKey, rules: &Rules) {
+        let Some((thing, tag)) = self.thing(key).and_then(|thing| Some((thing, thing.own.as_ref()?))) else { return };
+        let wanted = rules.kinds.get(&tag.name);
+        let is_same = tag.definition.as_ref().map(Arc::as_ptr) == wanted.map(Arc::as_ptr);
+        // A kind that is like a teleporter does nothing until the sheet is of format 2.
+        let has_waited =
+            wanted.is_some_and(|it| it.built_in() != thing.kind && it.built_in().entry().since <= self.format);
+        if !is_same || has_waited {
+            let bound = Arc::new(thing.bound_to(wanted, self.format));
+            Arc::make_mut(&mut self.things).insert(key, bound);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Exporting a folder, and what a game gets in each export.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use super::project;
+use crate::support::{BINARY, Folder, sample};
+
+const ROOM: &str = "#####\n#...#\n#####\nstart 1,1";
+const BUILD: [&str; 6] = ["export", "levels", "--to", "json", "-o", "game"];
+
+fn levels() -> Folder {
+    let folder = Folder::new();
+    folder.sketch("levels/a.sheet.toml", ROOM);
+    folder.sketch("levels/deep/b.v2.sheet.toml", ROOM);
+    folder
+}
+
+/// The exit status and the lines printed, with forward slashes.
+fn build(folder: &Folder, flags: &[&str]) -> (i32, String) {
+    let ran = folder.run(&[&BUILD[..], flags].concat());
+    (ran.status, (ran.out + &ran.err).replace('\\', "/"))
+}
+
+#[test]
+fn a_folder_is_mirrored_and_only_what_changed_is_written() {
+    let folder = levels();
+    assert_eq!(
+        build(&folder, &["--check"]),
+        (1, "stale: game/a.json\nstale: game/deep/b.v2.json\n2 stale\n".to_owned())
+    );
+    assert!(!folder.path("game").exists());
+    assert_eq!(build(&folder, &[]).0, 0);
+    assert_eq!(folder.read("game/a.json"), folder.run(&["export", "levels/a", "--to", "json"]).out);
+    assert_eq!(build(&folder, &["--check"]), (0, "2 up to date\n".to_owned()));
+    folder.run(&["apply", "levels/a", "goto 2,1", "paint water"]);
+    assert_eq!(build(&folder, &[]), (0, "wrote game/a.json\n1 written and 1 up to date\n".to_owned()));
+    folder.write("levels/deep/crawlspace.toml", "[measures]\nstep = 0.7");
+    assert_eq!(build(&folder, &["--check"]), (1, "stale: game/deep/b.v2.json\n1 stale and 1 up to date\n".to_owned()));
+}
+
+#[test]
+fn a_sheet_with_errors_is_named_and_does_not_stop_the_rest() {
+    let folder = levels();
+    folder.sketch("levels/0.sheet.toml", &format!("{ROOM}\nchest 0,0"));
+    let (status, said) = build(&folder, &[]);
+    assert!(
+        status == 1 && said.contains("levels/0.sheet.toml: the sheet has 1 error") && said.contains("2 written"),
+        "{said}"
+    );
+    folder.write("levels/1.sheet.toml", "map =");
+    let (status, said) = build(&folder, &[]);
+    assert!(status == 2 && said.contains("levels/1.sheet.toml:1:") && said.contains("2 up to date"), "{said}");
+}
+
+#[test]
+fn the_export_of_a_deleted_sheet_is_stale_in_every_format_and_other_files_are_left_alone() {
+    for (format, extension) in [("json", "json"), ("gdscript", "gd"), ("glb", "glb"), ("svg", "svg"), ("tiled", "tmx")]
+    {
+        let folder = levels();
+        let export =
+            |flags: &[&str]| folder.run(&[&["export", "levels", "--to", format, "-o", "game"], flags].concat());
+        folder.write(&format!("game/mine.{extension}"), "{}");
+        assert_eq!((export(&[]).status, export(&["--check"]).status), (0, 0), "{format}");
+        fs::remove_file(folder.path("levels/a.sheet.toml")).unwrap();
+        let ran = export(&["--check"]);
+        assert!(
+            ran.status == 1 && ran.out.contains(&format!("a.{extension} has no sheet")) && !ran.out.contains("mine"),
+            "{}",
+            ran.out
+        );
+    }
+}
+
+#[test]
+fn a_map_made_by_hand_is_not_written_over() {
+    let folder = levels();
+    folder.write("game/a.tmx", "<map/>");
+    assert_eq!(folder.run(&["export", "levels", "--to", "tiled", "-o", "game"]).status, 2);
+    assert_eq!(folder.read("game/a.tmx"), "<map/>");
+}
+
+#[test]
+fn watching_keeps_it_fresh() {
+    let folder = levels();
+    let mut command = Command::new(BINARY);
+    command.args(BUILD).arg("--watch").current_dir(folder.root()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (out, mut err) = (BufReader::new(child.stdout.take().unwrap()), BufReader::new(child.stderr.take().unwrap()));
+    err.read_line(&mut String::new()).unwrap();
+    folder.sketch("levels/new/c.sheet.toml", ROOM);
+    let is_written = out.lines().map_while(Result::ok).any(|line| line.ends_with("c.json"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(is_written && folder.read("game/new/c.json").contains("#...#"));
+}
+
+#[test]
+fn the_constants_need_no_sheet() {
+    let folder = Folder::new();
+    folder.write("crawlspace.toml", "[monster.imp]\nclass = \"tiny\"\nwidth = 0.2\nheight = 0.3");
+    let script = folder.run(&["export", "--to", "gdscript"]).out;
+    for part in [
+        "const UPPER_WIDTH := 1.48\n",
+        "enum SizeClass { TINY, SMALL, MEDIUM, LARGE, HUGE }\n",
+        "\t\"imp\": {\"size_class\": SizeClass.TINY, \"width\": 0.2, \"height\": 0.3, \"flies\": false},\n",
+        "\t\"upper\": {\"width\": 1.48, \"height\": 2.6, \"largest\": SizeClass.MEDIUM},\n",
+        "static func lets_through(",
+    ] {
+        assert!(script.contains(part), "{part}\n{script}");
+    }
+    assert_eq!(
+        [".", "crawlspace.toml"].map(|path| folder.run(&["export", path, "--to", "gdscript"]).out),
+        [script.as_str(); 2]
+    );
+    assert_eq!(folder.run(&["export", "--to", "json"]).status, 2);
+}
+
+fn blockout(folder: &Folder, flags: &[&str]) -> Value {
+    let ran = folder.run(&[&["export", "hall", "--to", "glb", "-o", "hall.glb", "--force"], flags].concat());
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    let bytes = fs::read(folder.path("hall.glb")).unwrap();
+    serde_json::from_slice(&bytes[20..20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize]).unwrap()
+}
+
+fn node<'a>(gltf: &'a Value, name: &str) -> &'a Value {
+    gltf["nodes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|node| node["name"] == name)
+        .unwrap_or_else(|| panic!("no node {name}"))
+}
+
+#[test]
+fn the_plan_has_elevations_openings_plates_and_addresses() {
+    let folder = project(
+        "#####\n#...#\n#...#\n#...#\n#####\ndoor 2,1 rule = \"upper\"; across = \"y\"\nplate 1,1\nchest 3,1\nchest 3,1\nchest 3,2 id = \"c\"",
+    );
+    let plan = folder.run(&["export", "hall", "--to", "json"]).json();
+    let (floor, side) = (&plan["floors"][0], plan["rules"]["measures"]["square"].as_f64().unwrap());
+    let opening = &floor["things"][0]["opening"];
+    assert_eq!(
+        (&opening["centre"], &opening["width"], &opening["height"]),
+        (&json!([2.5 * side, 0.0, 2.5 * side]), &json!(1.48), &json!(2.6))
+    );
+    assert!((opening["offset"].as_f64().unwrap() - (3.0 * side - 1.48) / 2.0).abs() < 1e-9);
+    assert_eq!(floor["stock"]["plates"], json!([[1, 1]]));
+    let addresses = |list: &Value| {
+        list.as_array().unwrap().iter().map(|it| it["address"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let registry = addresses(&folder.run(&["registry", ".", "--format", "json"]).json()["entries"]);
+    assert_eq!(registry, ["hall/door@1:2,1", "hall/chest@1:3,1", "hall/chest@1:3,1#2", "hall/c"]);
+    assert!(registry.iter().all(|it| addresses(&floor["things"]).contains(&it.replace("hall/", ""))));
+
+    folder.write("hall.sheet.toml", sample("house"));
+    let upstairs = &folder.run(&["export", "hall", "--to", "json"]).json()["floors"][1]["elevation"];
+    assert!(
+        upstairs.as_f64().unwrap() > 3.0 && *upstairs == node(&blockout(&folder, &[]), "floor-2")["translation"][1]
+    );
+}
+
+#[test]
+fn the_blockout_has_shapes_for_stairs_pits_bars_and_glass() {
+    let folder = project(
+        "format 2\n#########\n#.......#\n#########\nstairs 1,1 id = \"down\"; to = \"up\"\npit 3,1 id = \"pit\"; open = false\n\
+         bars 5,1 id = \"bars\"\nglass 7,1 id = \"glass\"\nfloor\n###\n#.#\nstairs 1,1 id = \"up\"; to = \"down\"",
+    );
+    let gltf = blockout(&folder, &[]);
+    let heights = |name| {
+        let mesh = &gltf["meshes"][node(&gltf, name)["mesh"].as_u64().unwrap() as usize];
+        let points = &gltf["accessors"][mesh["primitives"][0]["attributes"]["POSITION"].as_u64().unwrap() as usize];
+        ["min", "max"].map(|bound| (points[bound][1].as_f64().unwrap() * 100.0).round() / 100.0)
+    };
+    assert_eq!(
+        ["up", "down", "pit", "lid", "bars", "glass"].map(heights),
+        [[0.0, 2.1], [-0.5, 0.0], [-0.5, 0.0], [-0.05, 0.0], [0.0, 4.0], [0.0, 4.0]]
+    );
+    let solid = blockout(&folder, &["--collision"]);
+    let mut meshes = solid["nodes"].as_array().unwrap().iter().filter(|node| node.get("mesh").is_some());
+    assert!(
+        meshes.all(|node| node["name"].as_str().unwrap().ends_with("-col")) && node(&solid, "floors-col").is_object()
+    );
+}
+
+#[test]
+fn godot_takes_no_hint_from_an_id_and_no_raw_mark_from_a_name() {
+    let folder = project(
+        ".....\nchest 0,0 id = \"valve-wheel\"\nchest 1,0 id = \"Stone_COL_2\"\nchest 2,0 id = \"wheel\"\nchest 3,0 id = \"protocol\"",
+    );
+    let gltf = blockout(&folder, &[]);
+    for (name, id) in
+        [("valve-wheel-", "valve-wheel"), ("Stone_COL_2-", "Stone_COL_2"), ("wheel", "wheel"), ("protocol", "protocol")]
+    {
+        assert_eq!(node(&gltf, name)["extras"]["id"], id);
+    }
+    folder.run(&["apply", "hall", "name a\u{200f}b\u{200e}"]);
+    assert!(folder.run(&["export", "hall", "--to", "gdscript"]).out.contains(r#""a\u200fb\u200e""#));
+}

@@ -25,7 +25,7 @@ pub struct Build<'a> {
     pub format: ExportFormat,
     pub options: ExportOptions,
     pub only_checks: bool,
-    /// Whether it may write over a file that is no export of ours, where that could be someone's work.
+    /// Whether it may write over a file that is no export of ours.
     pub overwrites: bool,
 }
 
@@ -58,7 +58,7 @@ impl Build<'_> {
     pub fn run(&self, read: &mut Vec<PathBuf>) -> Result<ExitStatus> {
         let sheets = store::sheets_in(&[self.source.path().to_owned()]);
         let (bar, mut siblings) = (output::progress_bar(sheets.len() as u64)?, SiblingCache::default());
-        let (mut outcomes, mut targets) = (Vec::new(), BTreeSet::new());
+        let (mut outcomes, mut targets, mut said) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         for sheet in bar.wrap_iter(sheets.into_iter()) {
             let outcome = sheet.and_then(|sheet| {
                 let target = self.target_of(&sheet);
@@ -83,7 +83,10 @@ impl Build<'_> {
                 ))
             });
             let (built, line) = outcome.unwrap_or_else(|error| (Built::Failed, format!("error: {error}")));
-            bar.suspend(|| say(built, &line))?;
+            // A broken rules file stops every sheet under it alike.
+            if said.insert(line.clone()) {
+                bar.suspend(|| say(built, &line))?;
+            }
             outcomes.push(built);
         }
         bar.finish_and_clear();
@@ -96,8 +99,9 @@ impl Build<'_> {
 
     fn target_of(&self, sheet: &Path) -> PathBuf {
         let BuildSource::Folder(folder) = self.source else { return self.output.to_owned() };
-        let within = sheet.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)).unwrap_or(sheet);
-        self.output.join(within).with_file_name(format!("{}.{}", store::sheet_name(sheet), self.format.extension()))
+        self.output
+            .join(store::sheet_within(folder, sheet).unwrap_or_default())
+            .with_added_extension(self.format.extension())
     }
 
     fn open(&self, sheet: &Path, siblings: &mut SiblingCache, read: &mut Vec<PathBuf>) -> Result<Opened, StoreError> {
@@ -119,12 +123,9 @@ impl Build<'_> {
         } else if self.only_checks {
             return Ok(Built::Stale);
         }
-        // A map or a script of that name may have been made by hand.
-        let may_be_work = matches!(self.format, ExportFormat::Tiled | ExportFormat::GdScript) && !self.overwrites;
-        if old.is_some_and(|old| {
-            may_be_work && !self.format.is_export(&old) && !old.starts_with(b"# Written by `crawlspace")
-        }) {
-            return Err(StoreError::new(target, "is there already, and is no export; add --overwrite to replace it"));
+        let is_ours = |old: &[u8]| self.format.is_export(old) || old.starts_with(b"# Written by `crawlspace");
+        if !self.overwrites && old.is_some_and(|old| !is_ours(&old)) {
+            return Err(StoreError::new(target, "was made or saved by something else; add --overwrite to replace it"));
         }
         let folder = target.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder).map_err(|error| StoreError::io(folder, "cannot make the folder", &error))?;

@@ -15,10 +15,10 @@ use crate::store::{self, Project};
 Examples:
   crawlspace export levels --to json -o game/levels
   crawlspace export levels --to glb --collision -o game/blockouts --watch
-  crawlspace export --to gdscript -o game/rules.gd --overwrite
+  crawlspace export levels --to gdscript -o game/rules.gd
   crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
 pub struct ExportArgs {
-    /// A sheet or a folder. For gdscript, a crawlspace.toml or nothing gives the project's rules alone
+    /// A sheet or a folder. For gdscript, nothing, or a folder with -o NAME.gd, gives the project's rules alone
     #[arg(value_name = "PATH", value_parser = super::sheet_path::parser())]
     file: Option<PathBuf>,
     /// json, gdscript, glb, svg or tiled
@@ -55,11 +55,13 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
     );
     ensure!(!args.collision || args.to == ExportFormat::Glb, "--collision is only for glb");
     let source = source(args)?;
-    output::ensure_not_input(source.path(), args.output.as_deref())?;
+    if !matches!(source, BuildSource::Folder(_)) {
+        output::ensure_not_input(source.path(), args.output.as_deref())?;
+    }
     let options = ExportOptions { floor: args.floor, force: args.force, has_collision: args.collision };
     let overwrites = args.overwrite || args.force;
     let bytes = match (&source, &args.output) {
-        (_, Some(output)) if args.check || args.watch || matches!(source, BuildSource::Folder(_)) => {
+        (_, Some(output)) if args.check || args.watch || !matches!(source, BuildSource::Sheet(_)) => {
             let build =
                 Build { source: &source, output, format: args.to, options, only_checks: args.check, overwrites };
             let run = |read: &mut Vec<PathBuf>| build.run(read);
@@ -82,6 +84,9 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
             }
         }
     };
+    if let Some(taken) = args.output.as_ref().filter(|output| !overwrites && output.is_file()) {
+        bail!("{}: is there already; add --overwrite, or --force, to replace it", taken.display());
+    }
     output::write_or_print(&bytes, args.output.as_deref(), overwrites).map(|()| ExitStatus::Done)
 }
 
@@ -101,5 +106,10 @@ fn source(args: &ExportArgs) -> Result<BuildSource> {
         args.to == ExportFormat::GdScript,
         "name a sheet or a folder; only gdscript can be written from the rules alone"
     );
+    if !Project::candidates(&rules).iter().any(|file| file.is_file()) {
+        output::print_error(
+            "warning: there is no crawlspace.toml in that folder or above, so these are the built-in rules",
+        );
+    }
     Ok(BuildSource::Rules(rules))
 }

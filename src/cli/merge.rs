@@ -1,8 +1,10 @@
 //! `crawlspace merge`, which git runs as a merge driver.
 
 use std::collections::BTreeSet;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::sync::Arc;
+use std::{iter, thread};
 
 use anyhow::{Result, anyhow};
 
@@ -58,7 +60,18 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     // A rules file that cannot be read is reported below, where the merged sheet is checked.
     let rules = Project::of(path).map_or_else(|_| Rules::built_in(), |project| project.rules);
     let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
-    let merged = merge(before.as_ref(), &our_sheet, &their_sheet, &rules).map_err(|cause| refused(&cause))?;
+    let check = |bytes: Vec<u8>| {
+        let (path, rules) = (path.clone(), Arc::clone(&rules));
+        move || {
+            let mut side = CheckedDocument::read(bytes, rules).ok()?;
+            store::SiblingCache::default().finish_checks(&path, &mut side);
+            Some(side)
+        }
+    };
+    // Errors that the merged sheet has are mostly old ones, which our version shows. So that is checked meanwhile.
+    let our_faults = thread::spawn(check(ours.clone()));
+    let merged = merge(before.as_ref(), &our_sheet, &their_sheet, &rules, store::run_in_parallel)
+        .map_err(|cause| refused(&cause))?;
     let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
@@ -66,7 +79,10 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     let expected = if args.output.is_some() { Expected::Anything } else { Expected::Bytes(&ours) };
     store::save(target, &merged, expected).map_err(StoreError::from)?;
     let status = match opened {
-        Ok(opened) => review(opened, [ours, theirs]),
+        Ok(opened) => {
+            let ours = iter::once_with(|| our_faults.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            review(opened, ours.chain(iter::once_with(check(theirs))))
+        }
         Err(error) => {
             output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
             ExitStatus::Faulty
@@ -81,27 +97,24 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
 fn both<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
     thread::scope(|scope| {
         let (there, here) = (scope.spawn(there), here());
-        (there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), here)
+        (there.join().unwrap_or_else(|panic| resume_unwind(panic)), here)
     })
 }
 
-/// Reports the merged sheet's conflicts, and the errors that neither side had.
-fn review(mut merged: Opened, sides: [Vec<u8>; 2]) -> ExitStatus {
+/// Reports the merged sheet's conflicts, and the errors that neither side had. A side is checked only if it must be.
+fn review(mut merged: Opened, mut sides: impl Iterator<Item = Option<CheckedDocument>>) -> ExitStatus {
     store::SiblingCache::default().finish_checks(&merged.path, &mut merged.checked);
     let errors = merged.checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error);
     let (conflicts, mut new): (BTreeSet<&Fault>, BTreeSet<&Fault>) =
         errors.partition(|it| it.check.is_merge_conflict());
-    if !new.is_empty() {
-        let only_in_merged = |bytes: Vec<u8>| -> Option<BTreeSet<Fault>> {
-            let mut side = CheckedDocument::read(bytes, merged.project.rules.clone()).ok()?;
-            store::SiblingCache::default().finish_checks(&merged.path, &mut side);
-            let [_, new] =
-                faults_only_in(&side, &merged.checked, &Pairing::between(side.sheet(), merged.checked.sheet()));
-            Some(new.into_iter().map(|found| found.fault.clone()).collect())
-        };
-        let [ours, theirs] = sides;
-        let lacking = both(|| only_in_merged(ours), || only_in_merged(theirs));
-        new.retain(|fault| [&lacking.0, &lacking.1].into_iter().flatten().all(|lacked| lacked.contains(fault)));
+    while !new.is_empty()
+        && let Some(side) = sides.next()
+    {
+        let Some(side) = side else { continue };
+        let [_, lacked] =
+            faults_only_in(&side, &merged.checked, &Pairing::between(side.sheet(), merged.checked.sheet()));
+        let lacked: BTreeSet<_> = lacked.into_iter().map(|found| found.fault).collect();
+        new.retain(|fault| lacked.contains(fault));
     }
     let is_explained = |fault: &Fault| fault.cause.as_ref().is_some_and(|cause| new.contains(&**cause));
     let shown = report::locate(&merged, |it| conflicts.contains(it) || (new.contains(it) && !is_explained(it)));

@@ -1,6 +1,6 @@
 //! `crawlspace registry`.
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct RegistryArgs {
 #[derive(Serialize)]
 struct RegistryEntry {
     id: Option<String>,
-    /// `sheet/` and the `address` that it has in that sheet's plan.
+    /// The sheet's path in the folder that was searched, `/`, and the `address` that it has in that sheet's plan.
     address: String,
     sheet: String,
     kind: String,
@@ -55,15 +55,11 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
         opened.checked.finish();
         match opened.checked.diagnostics().count(Severity::Error) {
             0 => {
-                let name = store::sheet_name(&opened.path);
-                entries.extend(
-                    opened
-                        .checked
-                        .sheet()
-                        .things_in_order()
-                        .into_iter()
-                        .filter_map(|(key, _)| RegistryEntry::of(&name, opened.checked.plan(), key)),
-                );
+                let (name, plan) = (store::sheet_name(&opened.path), opened.checked.plan());
+                let within = args.paths.iter().find_map(|folder| store::sheet_within(folder, &opened.path));
+                let path = within.map_or_else(|| name.clone(), |it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+                let things = plan.sheet().things_in_order().into_iter();
+                entries.extend(things.filter_map(|(key, _)| RegistryEntry::of(&name, &path, plan, key)));
             }
             errors => output::print_error(format_args!(
                 "{}: left out, as it has {}",
@@ -75,8 +71,9 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
     output::with_stdout(|out| match args.format {
         OutputFormat::Json => writeln!(out, "{}", serde_json::json!({"entries": entries})),
         OutputFormat::Text => {
+            let width = entries.iter().map(|entry| entry.kind.chars().count()).fold(5, usize::max);
             for entry in &entries {
-                writeln!(out, "{}", words::printable(entry.line().trim_end()))?;
+                writeln!(out, "{}", words::printable(entry.line(width).trim_end()))?;
             }
             Ok(())
         }
@@ -85,12 +82,12 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
 }
 
 impl RegistryEntry {
-    fn of(sheet: &str, plan: &Plan, key: ThingKey) -> Option<Self> {
+    fn of(sheet: &str, path: &str, plan: &Plan, key: ThingKey) -> Option<Self> {
         let thing = plan.thing(key);
         (matches!(thing.kind, Kind::Door | Kind::Chest) || !thing.members.is_empty()).then(|| Self {
             id: thing.id.as_ref().map(|id| format!("{sheet}/{id}")),
             sheet: sheet.to_owned(),
-            address: format!("{sheet}/{}", plan.address(key)),
+            address: format!("{path}/{}", plan.address(key)),
             kind: thing.kind_name().to_owned(),
             like: thing.own.as_ref().map(|_| thing.kind.name()),
             name: thing.name.clone(),
@@ -101,10 +98,10 @@ impl RegistryEntry {
         })
     }
 
-    fn line(&self) -> String {
+    fn line(&self, kind_width: usize) -> String {
         let id = &self.address;
         let members = (!self.members.is_empty()).then(|| self.members.join(", "));
         let about: Vec<_> = [self.name.clone(), members, self.formation.clone()].into_iter().flatten().collect();
-        format!("{:<5}  {id:<36}  {}", self.kind, about.join("; "))
+        format!("{:<kind_width$}  {id:<36}  {}", self.kind, about.join("; "))
     }
 }

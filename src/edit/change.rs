@@ -143,7 +143,8 @@ fn reframe(sheet: &mut Sheet, key: FloorKey, shift: Offset, size: Size) -> Size 
         let on_floor: Vec<_> = sheet.things_on(key).map(|(thing, _)| thing).collect();
         let things = Arc::make_mut(&mut sheet.things);
         for key in on_floor {
-            Arc::make_mut(&mut things[&key]).shift(shift);
+            let thing = Arc::make_mut(&mut things[&key]);
+            thing.at = thing.at + shift;
         }
     }
     old.size()

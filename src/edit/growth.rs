@@ -36,12 +36,14 @@ impl Draft<'_> {
         self.reframe(key, kept)
     }
 
-    /// The open squares with a ring of rock round them, and the things.
+    /// The open squares with a ring of rock round them, the things, and the squares that their fields name.
     fn area_in_use(&self, key: FloorKey) -> Option<Rect> {
         let (floor, bounds) = (self.floor(key), self.floor(key).bounds());
         let open = Rect::around(floor.ends_of_open_runs()).map(|open| open.widened(1));
         let things = self.sheet().things_on(key).filter_map(|(_, thing)| thing.rect().intersection(bounds));
-        open.into_iter().chain(things).reduce(Rect::union)?.intersection(bounds)
+        let named =
+            self.sheet().things_on(key).flat_map(|(_, thing)| thing.own_squares()).filter(|it| bounds.contains(*it));
+        open.into_iter().chain(things).chain(named.map(Rect::of)).reduce(Rect::union)?.intersection(bounds)
     }
 
     /// Makes `frame` the floor's bounds. Tied floors take its top left corner, and keep their own far sides.
@@ -76,6 +78,11 @@ impl Draft<'_> {
             }
         }
         self.apply(Change::Frame(key, shift, frame.size()));
+        // These are changes of their own, since by the time of an undo the rules may call other fields squares.
+        let naming = self.sheet().things_on(key).filter(|(_, thing)| thing.own_squares().next().is_some());
+        for thing in naming.filter(|_| shift != Offset::default()).map(|(key, _)| key).collect::<Vec<_>>() {
+            self.change_thing(thing, |thing| thing.move_own_squares(|square| square + shift))?;
+        }
         Ok(())
     }
 }

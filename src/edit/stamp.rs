@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::clip::Clipped;
 use super::{Clip, ClipSite, Draft, Refusal, RockLaid, SeededRng, Transform};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, OwnKind, Place, Rect, Rules, Sheet, Square};
@@ -61,9 +62,11 @@ impl Clip {
         Ok(sheet)
     }
 
-    /// Takes out the wires, and the ends of stairs and landings, that name things outside it. Returns how many there were.
+    /// Takes out the wires, links and fields that name things or squares outside it. Returns how many there were.
     pub fn drop_links_out(&mut self) -> usize {
-        let (ids, mut count): (FxHashSet<Id>, _) = (self.things().filter_map(|thing| thing.id.clone()).collect(), 0);
+        let ids: FxHashSet<Id> = self.things().filter_map(|thing| thing.id.clone()).collect();
+        let mut count =
+            self.floors.iter_mut().flat_map(|floor| &mut floor.things).map(Clipped::drop_squares_outside).sum();
         let mut is_kept = |link: &Link| {
             let is_inside = link.elsewhere().is_some() || link.as_str().parse().is_ok_and(|id: Id| ids.contains(&id));
             count += usize::from(!is_inside);
@@ -75,16 +78,7 @@ impl Clip {
             for list in thing.mechanism.lists_mut() {
                 list.retain(&mut is_kept);
             }
-            let own = thing.own_fields().iter().filter(|field| field.holds == FieldType::Link).cloned();
-            for field in own.collect::<Vec<_>>() {
-                let Some(links) = thing.unknown.get(&field.name) else { continue };
-                let kept = field.items(links).iter().filter(|it| it.as_str().is_none_or(|id| is_kept(&Link::new(id))));
-                match kept.cloned().collect::<Vec<_>>() {
-                    kept if kept.is_empty() => _ = thing.unknown.remove(&field.name),
-                    kept if field.is_list => _ = thing.unknown.insert(field.name, kept.into()),
-                    _ => {}
-                }
-            }
+            thing.retain_own_items(FieldType::Link, |item| item.as_str().is_none_or(|id| is_kept(&Link::new(id))));
         }
         count
     }

@@ -1,6 +1,7 @@
 //! The keys that the status line offers.
 
 use super::command::{Claim, FloorStep, Guided, Neighbour, Resolution, ResolveScope, Side, Tilt};
+use super::state::FloorSet;
 use super::{Command as C, Editor, Gesture, Mode};
 use crate::sheet::{Axis, Kind, Terrain};
 
@@ -20,6 +21,14 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Resolve(Resolution::Theirs, Some(ResolveScope::Square)), "their square"),
             (C::Resolve(Resolution::Ours, Some(ResolveScope::Square)), "our square"),
             (C::Undo, "undo"),
+        ],
+        Mode::Draw if editor.open.selection.is_some_and(|it| it.floors != FloorSet::default()) => &[
+            (C::Copy, "copy"),
+            (C::Grab, "move"),
+            (C::Rotate, "rotate"),
+            (C::KeepStamp(None), "keep as stamp"),
+            (C::Cut, "cut"),
+            (C::Back, "drop"),
         ],
         Mode::Draw if editor.open.selection.is_some() => &[
             (C::Rect, "fill"),

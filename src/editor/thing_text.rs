@@ -76,7 +76,8 @@ pub fn form_rows(thing: &Thing) -> Vec<FormRow> {
 }
 
 fn own_hint(field: &OwnField) -> String {
-    let what = if field.help.is_empty() { field.expected() } else { field.help.clone() };
+    let several = if field.is_list { ", or several" } else { "" };
+    let what = if field.help.is_empty() { field.expected() + several } else { field.help.clone() };
     match &field.default {
         Some(default) => format!("{}: {what}", field.text(default)),
         None if field.is_required => format!("required: {what}"),

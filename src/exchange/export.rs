@@ -74,7 +74,7 @@ impl ExportFormat {
         ["json", "gd", "glb", "svg", "tmx"][self as usize]
     }
 
-    /// Whether a file looks like the export of a sheet in this format.
+    /// Whether a file looks like the export of a sheet in this format. A map that Tiled has saved since does not.
     pub fn is_export(self, bytes: &[u8]) -> bool {
         let mark = match self {
             Self::Json => "\"door_rules\": {",
@@ -83,7 +83,8 @@ impl ExportFormat {
             Self::Svg => ".glyph",
             Self::Tiled => "<property name=\"crawlspace\"",
         };
-        memchr::memmem::find(bytes, mark.as_bytes()).is_some()
+        let has = |text: &str| memchr::memmem::find(bytes, text.as_bytes()).is_some();
+        has(mark) && !(self == Self::Tiled && has(" tiledversion=\""))
     }
 
     pub fn is_text(self) -> bool {

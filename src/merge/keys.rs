@@ -60,6 +60,24 @@ impl KeyMerger {
     }
 }
 
+/// Gives both sides the merged list under `key`, as for a set. The order may matter here, so neither side may have
+/// changed that.
+pub fn merge_links(key: &str, base: &Table, sides: &mut Sides<Table>) {
+    let (before, now) = (items(base.get(key)), sides.as_ref().map(|side| items(side.get(key))));
+    let keeps_order =
+        |list: &[Value]| list.iter().filter(|it| before.contains(it)).eq(before.iter().filter(|it| list.contains(it)));
+    let are_lists = [base, &sides.ours, &sides.theirs].iter().all(|table| table.get(key).is_none_or(Value::is_array));
+    if are_lists
+        && now.merged(&before).is_none()
+        && keeps_order(now.ours)
+        && keeps_order(now.theirs)
+        && let Some(merged) = merge_sets(before, now)
+    {
+        sides.ours.insert(key.to_owned(), merged.clone().into());
+        sides.theirs.insert(key.to_owned(), merged.into());
+    }
+}
+
 fn items(list: Option<&Value>) -> &[Value] {
     list.and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }

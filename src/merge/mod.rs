@@ -48,8 +48,14 @@ struct Merger<'a> {
 }
 
 /// The bytes of the merged sheet, whose conflicts are written in it. With no `base`, the two were made apart.
-/// `project` says which fields of the game's own kinds are links and squares.
-pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline, project: &Rules) -> Result<Vec<u8>, Refusal> {
+/// `project` says which fields of the game's own kinds are links and squares. `both` may run its two functions at once.
+pub fn merge(
+    base: Option<&Baseline>,
+    ours: &Baseline,
+    theirs: &Baseline,
+    project: &Rules,
+    both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+) -> Result<Vec<u8>, Refusal> {
     let nothing = Baseline::default();
     let base = base.unwrap_or(&nothing);
     for (idle, busy) in [(theirs, ours), (ours, theirs)] {
@@ -68,12 +74,13 @@ pub fn merge(base: Option<&Baseline>, ours: &Baseline, theirs: &Baseline, projec
     let conflicts =
         [&our_sheet, &their_sheet].into_iter().flat_map(|it| it.things.values()).flat_map(|it| &it.conflicts);
     let pairs = conflicts.filter_map(|it| if let Conflict::Version { pair, .. } = it { Some(*pair) } else { None });
+    let (mut to_ours, mut to_theirs) = (None, None);
+    both(&mut || to_ours = Some(Pairing::between(&before, &our_sheet)), &mut || {
+        to_theirs = Some(Pairing::between(&before, &their_sheet))
+    });
     let mut merger = Merger {
         base: &before,
-        pairings: Sides {
-            ours: Pairing::between(&before, &our_sheet),
-            theirs: Pairing::between(&before, &their_sheet),
-        },
+        pairings: Sides { ours: to_ours, theirs: to_theirs }.map(|pairing| pairing.expect("`both` runs both")),
         merged: Sheet { format, ..Sheet::default() },
         placements: FxHashMap::default(),
         owners: FxHashMap::default(),

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Merger, Sides, keys};
-
-use crate::sheet::{Conflict, ConflictScope, Id, MergeSide, Offset, Place, Thing, ThingKey};
+use crate::sheet::{Conflict, ConflictScope, FieldType, Id, MergeSide, Offset, Place, Thing, ThingKey};
 use crate::text::Owner;
 
 /// For one version, the merged id of each thing whose id is different there.
@@ -150,7 +149,11 @@ impl<'a> Merger<'a> {
             table.retain(|key, _| !["kind", "at", Conflict::KEY].contains(&key));
             table
         };
-        let (table, conflicts) = keys::merge(&keys_of(was), sides.map(keys_of), ConflictScope::Thing);
+        let (before, mut now) = (keys_of(was), sides.map(keys_of));
+        for field in was.own_fields().iter().filter(|field| field.is_list && field.holds == FieldType::Link) {
+            keys::merge_links(&field.name, &before, &mut now);
+        }
+        let (table, conflicts) = keys::merge(&before, now, ConflictScope::Thing);
         let mut thing = Thing { own: was.own.clone(), ..Thing::new(was.kind, place) };
         for (key, value) in table {
             thing.keep_key(key, value, self.merged.format);

@@ -43,7 +43,7 @@ impl FieldType {
 
     /// `"link"`, or `["link"]` for a list of them.
     fn read(value: &Value) -> Result<(Self, bool), String> {
-        match value::texts(value)?[..] {
+        match value::texts(value).map_err(|_| "expected a type, as in \"number\", or a table that has a `type`")?[..] {
             [name] => Ok((words::choose("type", name, &Self::ALL, Self::name)?, value.is_array())),
             _ => Err("a list holds one type, as in [\"link\"]".to_owned()),
         }
@@ -172,29 +172,39 @@ impl OwnField {
         }
     }
 
-    /// Reads what a user types. A list has commas between its items, but a list of squares has spaces.
+    /// Reads what a user types. A list has commas between its items, and quotes round a text that has a comma in it.
     pub fn parse(&self, text: &str) -> Result<Value, String> {
         let item = |text: &str| match self.holds {
             FieldType::Number | FieldType::Bool => {
                 text.trim().to_lowercase().replace(',', ".").parse().unwrap_or_else(|_| text.into())
             }
-            FieldType::Text if !self.is_list => text.into(),
+            FieldType::Text => text.into(),
             _ => Value::from(text.trim()),
         };
-        let separators: &[char] = match self.holds {
-            FieldType::Square => &[' ', ';'],
-            FieldType::Text | FieldType::Choice => &[','],
-            _ => &[',', ' '],
-        };
-        let items = || text.split(separators).filter(|it| !it.trim().is_empty()).map(item).collect::<Vec<_>>().into();
-        self.check(&if self.is_list { items() } else { item(text) })
+        let words: Vec<_> = text.split([',', ' ', ';']).filter(|word| !word.is_empty()).collect();
+        self.check(&match self.holds {
+            _ if !self.is_list => item(text),
+            FieldType::Text | FieldType::Choice => texts_in(text).into(),
+            FieldType::Square => words.chunks(2).map(|pair| item(&pair.join(","))).collect::<Vec<_>>().into(),
+            _ => words.into_iter().map(item).collect::<Vec<_>>().into(),
+        })
+    }
+
+    /// What a wrong text was probably meant to be, such as `true` for `"true"`, or a choice for its misspelling.
+    pub fn meant(&self, wrong: &Value) -> Option<Value> {
+        let text = wrong.as_str()?;
+        self.parse(words::probably(text, self.choices.iter().map(String::as_str)).unwrap_or(text)).ok()
     }
 
     /// A value as [`OwnField::parse`] reads it back.
     pub fn text(&self, value: &Value) -> String {
         let item = |item: &Value| match (value::square(item), item) {
             (Ok(square), _) if self.holds == FieldType::Square => square.to_string(),
-            (_, Value::String(text)) => text.clone(),
+            (_, Value::String(text))
+                if !self.is_list || texts_in(text) == slice::from_ref(item) && !text.starts_with(QUOTES) =>
+            {
+                text.clone()
+            }
             (_, other) => other.to_string(),
         };
         self.items(value).iter().map(item).collect::<Vec<_>>().join(if self.holds == FieldType::Square {
@@ -202,6 +212,26 @@ impl OwnField {
         } else {
             ", "
         })
+    }
+}
+
+const QUOTES: [char; 2] = ['"', '\''];
+
+/// The items of `one, "two, three"`.
+fn texts_in(mut rest: &str) -> Vec<Value> {
+    let mut items = Vec::new();
+    loop {
+        rest = rest.trim_start_matches(|it: char| it == ',' || it.is_whitespace());
+        if rest.is_empty() {
+            return items;
+        }
+        let ends = || rest.match_indices(',').map(|(end, _)| end).chain([rest.len()]);
+        let as_string = |end: usize| Some((rest[..end].trim_end().parse().ok()?, end));
+        let plain_end = ends().next().unwrap_or_default();
+        let quoted = rest.starts_with(QUOTES).then(|| ends().find_map(as_string)).flatten();
+        let (item, end) = quoted.unwrap_or_else(|| (rest[..plain_end].trim_end().into(), plain_end));
+        items.push(item);
+        rest = &rest[end..];
     }
 }
 

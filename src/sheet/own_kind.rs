@@ -87,7 +87,7 @@ impl OwnKind {
                 "glyph" => glyph = Some(entry.read(one_column)?),
                 "colour" | "color" => kind.colour = Some(entry.read(colour)?),
                 "help" => entry.read(value::text)?.clone_into(&mut kind.help),
-                "like" => kind.like = Some(entry.read(|like| value::text(like)?.parse())?),
+                "like" => kind.like = Some(entry.read(built_in_kind)?),
                 "fields" => fields = entry.entries()?,
                 _ => unknown.push((entry.origin, Self::KEYS)),
             }
@@ -111,10 +111,14 @@ impl OwnKind {
     /// What it is, in a few words for a menu.
     pub fn meaning(&self) -> String {
         match self.like {
-            Some(like) if self.help.is_empty() => format!("like a {}", like.name()),
+            Some(like) if self.help.is_empty() => format!("a kind of {}", like.name()),
             _ => self.help.clone(),
         }
     }
+}
+
+fn built_in_kind(value: &Value) -> Result<Kind, String> {
+    words::choose("built-in kind", value::text(value)?, &Kind::ALL, Kind::name)
 }
 
 fn one_column(value: &Value) -> Result<char, String> {

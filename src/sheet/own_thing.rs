@@ -76,6 +76,40 @@ impl Thing {
         }
     }
 
+    /// Takes out of its fields of one type each item that is not to be kept, and the field if that leaves none.
+    pub fn retain_own_items(&mut self, holds: FieldType, mut is_kept: impl FnMut(&Value) -> bool) {
+        let Some(kind) = self.own_kind().cloned() else { return };
+        for field in kind.fields.iter().filter(|field| field.holds == holds) {
+            let items = self.unknown.get(&field.name).map_or(&[][..], |value| field.items(value));
+            match items.iter().filter(|item| is_kept(item)).cloned().collect::<Vec<_>>() {
+                kept if kept.len() == items.len() => {}
+                kept if kept.is_empty() => _ = self.unknown.remove(&field.name),
+                kept => _ = self.unknown.insert(field.name.clone(), kept.into()),
+            }
+        }
+    }
+
+    /// Whether its kind is unknown, and it has a key that looks like a square or a list of them.
+    pub fn may_name_squares(&self) -> bool {
+        let is_square = |item: &Value| value::square(item).is_ok();
+        let has_squares =
+            |value: &Value| is_square(value) || value.as_array().is_some_and(|it| it.iter().any(is_square));
+        self.own.is_some() && self.own_kind().is_none() && self.unknown.values().any(has_squares)
+    }
+
+    /// The same keys on a thing of another kind. Its `props` that are fields of that kind become those.
+    pub fn recast(&self, mut other: Self, format: SheetFormat) -> Self {
+        let (mut keys, format) = (self.to_table(), format.max(other.kind.entry().since));
+        keys.remove("kind");
+        for (key, value) in keys {
+            other.keep_key(key, value, format);
+        }
+        for field in other.own_fields().to_vec().into_iter().filter(|field| !self.unknown.contains_key(&field.name)) {
+            other.unknown.extend(other.props.remove(&field.name).map(|value| (field.name, value)));
+        }
+        Self { floor: self.floor, ..other }
+    }
+
     pub(super) fn own_links(&self) -> impl Iterator<Item = &str> {
         self.own_items(FieldType::Link).filter_map(Value::as_str).map(str::trim)
     }

@@ -30,7 +30,7 @@ pub fn open_checked(path: &Path) -> Result<Opened, StoreError> {
 }
 
 /// Runs the two functions on two threads, or one after the other if no thread can be started.
-fn run_in_parallel(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
+pub fn run_in_parallel(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
     let is_spawned = thread::scope(|scope| {
         let spawned = thread::Builder::new().spawn_scoped(scope, &mut *there);
         here();

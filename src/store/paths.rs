@@ -105,3 +105,9 @@ pub fn sheets_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, StoreError>> {
         .filter(|sheet| sheet.as_ref().map_or(true, |path| seen.insert(absolute(path))))
         .collect()
 }
+
+/// The path of a sheet that was found in `folder`, from there down. It ends in the sheet's name, with no extension.
+pub fn sheet_within(folder: &Path, sheet: &Path) -> Option<PathBuf> {
+    let within = sheet.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)).ok()?;
+    within.file_name().map(|_| within.with_file_name(sheet_name(sheet)))
+}

@@ -1,16 +1,16 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message};
 use crate::edit::Action;
-use crate::sheet::{Severity, SheetFormat, Thing, ThingKey, words};
+use crate::sheet::{FieldType, Severity, SheetFormat, Thing, ThingKey, value, words};
 
 pub static CHECK: Check = Check {
     code: "bad-field",
     severity: Severity::Error,
     doc: "\
-A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or out of range, or has a key
-that its kind does not.
+A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or out of range, names a
+square off the map, or has a key that its kind does not.
 
-For a misspelt field, the fix renames it.",
+The fix mends a misspelt field or choice, and takes the quotes off a number.",
     bad: r#"
         format 2
         #######
@@ -43,7 +43,7 @@ enum FieldFlaw {
     Wrong(String),
 }
 
-fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
+fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Findings) {
     // Without a definition, nothing is known of its keys.
     if thing.own_kind().is_none_or(|kind| kind.built_in() != thing.kind) {
         return;
@@ -52,7 +52,11 @@ fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings)
     let mut misspelt = Vec::new();
     for (name, value) in &thing.unknown {
         let outcome = match (thing.own_field(name), thing.kind.field(name)) {
-            (Some(field), _) => field.check(value).map(drop),
+            (Some(field), _) => field.check(value).and_then(|checked| {
+                let squares = field.items(&checked).iter().filter(|_| field.holds == FieldType::Square);
+                let off = squares.flat_map(value::square).find(|square| !floor.contains(*square));
+                off.map_or(Ok(()), |square| Err(format!("{square} is off the {} map", floor.size())))
+            }),
             // `unknown-key` says that it needs format 2.
             (_, Some(_)) if thing.kind.field_in(plan.sheet().format, name).is_none() => Ok(()),
             (_, Some(field)) => field.set(&mut thing.clone(), Some(value)),
@@ -86,9 +90,10 @@ impl Violation for BadField {
     fn message(&self, context: CheckContext) -> Message {
         let (thing, key) = (context.plan.thing(self.thing), words::quoted(&self.key));
         let (brief, more) = match &self.flaw {
-            FieldFlaw::Missing => {
-                (format!("{key} is required"), thing.own_field(&self.key).map(|it| format!(": {}", it.expected())))
-            }
+            FieldFlaw::Missing => (
+                format!("{key} is required"),
+                thing.own_field(&self.key).map(|it| format!("; give it {}", it.expected())),
+            ),
             FieldFlaw::Wrong(cause) => (format!("wrong {key}"), Some(format!(": {cause}"))),
             FieldFlaw::Unknown => {
                 let fields =
@@ -102,11 +107,17 @@ impl Violation for BadField {
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let thing = context.plan.thing(self.thing);
-        let meant = meant(thing, &self.key).filter(|_| matches!(self.flaw, FieldFlaw::Unknown))?;
         let mut fixed = thing.clone();
-        let value = fixed.unknown.remove(&self.key)?;
-        fixed.set_key(meant, Some(&value), SheetFormat::NEWEST).ok()?;
-        let title = format!("rename {} to `{meant}`", words::quoted(&self.key));
+        let (value, key) = (fixed.unknown.remove(&self.key)?, words::quoted(&self.key));
+        let title = if let Some(field) = thing.own_field(&self.key) {
+            let meant = field.meant(&value).filter(|_| field.check(&value).is_err())?;
+            fixed.unknown.insert(self.key.clone(), meant.clone());
+            format!("set {key} to {meant}")
+        } else {
+            let meant = meant(thing, &self.key).filter(|_| matches!(self.flaw, FieldFlaw::Unknown))?;
+            fixed.set_key(meant, Some(&value), SheetFormat::NEWEST).ok()?;
+            format!("rename {key} to `{meant}`")
+        };
         Some(Fix { title, actions: vec![Action::Thing(self.thing, Box::new(fixed))] })
     }
 }

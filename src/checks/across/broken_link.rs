@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, Id, Severity, ThingKey, note, words};
+use crate::sheet::{Expect, ExpectKey, FieldType, Id, OwnField, Severity, ThingKey, note, words};
 
 pub static CHECK: Check = Check {
     code: "broken-link",
@@ -59,7 +59,15 @@ fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {
 impl Violation for BrokenLink {
     fn message(&self, context: CheckContext) -> Message {
         let whose = match self.owner {
-            LinkOwner::Thing(key) => context.plan.thing(key).kind_and_square(),
+            LinkOwner::Thing(key) => {
+                let thing = context.plan.thing(key);
+                let has_it = |field: &&OwnField| {
+                    let items = thing.unknown.get(&field.name).map_or(&[][..], |value| field.items(value));
+                    field.holds == FieldType::Link && items.iter().any(|item| item.as_str() == Some(&self.id))
+                };
+                let field = thing.own_fields().iter().find(has_it).map(|field| format!(", in `{}`", field.name));
+                thing.kind_and_square() + &field.unwrap_or_default()
+            }
             LinkOwner::Expect(key) => {
                 format!("the expectation that {}", context.plan.claim(&context.plan.sheet().expects[&key]))
             }

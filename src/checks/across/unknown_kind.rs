@@ -40,7 +40,7 @@ fn names(plan: &Plan) -> impl Iterator<Item = &str> {
 
 /// The kind that was probably meant.
 fn meant<'a>(plan: &'a Plan, thing: &Thing) -> Option<&'a str> {
-    words::probably(thing.kind_name(), names(plan)).or_else(|| Some(Kind::also_called(thing.kind_name())?.name()))
+    Kind::also_called(thing.kind_name()).map(Kind::name).or_else(|| words::probably(thing.kind_name(), names(plan)))
 }
 
 /// Whether its kind would be known, and would work, in format 2.
@@ -58,7 +58,7 @@ impl Violation for UnknownKind {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => {
                 let nearest = words::nearest(thing.kind_name(), names(plan)).unwrap_or_default();
-                format!("define it under [kind] in crawlspace.toml, or did you mean `{nearest}`?")
+                format!("define it under [kind] in crawlspace.toml; the nearest name is `{nearest}`")
             }
         };
         Message::new(format!("unknown kind {name}"), format!("unknown kind {name} at {at}; {help}"))
@@ -70,22 +70,21 @@ impl Violation for UnknownKind {
             return Some(Fix { title: "raise the sheet to format 2".to_owned(), actions: vec![Action::AdoptFormat2] });
         }
         let meant = meant(plan, thing)?;
-        let mut fixed = match meant.parse() {
+        let other = match meant.parse() {
             Ok(kind) => Thing::new(kind, thing.place()),
             Err(_) => Thing {
                 own: Some(Box::new(KindTag { name: Name::new(meant), definition: None })),
                 ..Thing::new(Kind::Own, thing.place())
             },
         };
-        for (name, value) in thing.to_table().iter().filter(|(name, _)| *name != "kind") {
-            fixed.set_key(name, Some(value), plan.sheet().format).ok()?;
-        }
+        let fixed = thing.recast(other, plan.sheet().format);
         Some(Fix { title: format!("make it a {meant}"), actions: vec![Action::Thing(key, Box::new(fixed))] })
     }
 
     /// A `lever` may be a slip for `switch`, or a kind whose rules file is missing.
     fn is_fix_safe(&self, context: CheckContext) -> bool {
         let PlacedThing { plan, thing, .. } = context.thing(self.0);
-        needs_format_2(plan, thing) || names(plan).any(|name| strsim::osa_distance(name, thing.kind_name()) == 1)
+        needs_format_2(plan, thing)
+            || meant(plan, thing).is_some_and(|it| strsim::osa_distance(it, thing.kind_name()) == 1)
     }
 }

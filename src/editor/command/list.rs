@@ -19,7 +19,7 @@ macro_rules! with_commands {
                 "goto" Goto(place: PlaceArg) => moving::goto;
                 /// Go to another floor.
                 "floor" Floor(floor: FloorStep) => moving::floor;
-                /// Jump to a thing by its name, id, kind or note.
+                /// Jump to a thing by its name, id, kind, note or fields.
                 "find" Find => moving::find;
                 /// While pointing: do it here.
                 "confirm" Confirm => pointing::confirm;
@@ -77,7 +77,8 @@ macro_rules! with_commands {
                 "place" Place(kind: Option<KindName>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
                 /// Edit the thing in a form.
                 "edit" Edit => things::edit;
-                /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop.
+                /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop, and kind=KIND changes
+                /// what it is.
                 "set" Set(keys: ThingKeys) => things::set, Edit;
                 /// Delete the thing, or the things in the selection.
                 "delete" Delete => things::delete, Edit;
@@ -90,7 +91,8 @@ macro_rules! with_commands {
             }
             "Links", reads_faults: false {
                 /// Link the thing to the one pointed at: a trigger and a gate, a key and its door, stairs, a pit or a teleporter and
-                /// where it leads, else a link in its note. Given a PLACE, a door and a trigger are linked as by `wire waits`.
+                /// where it leads, a field and what it names, else a link in its note. Given a PLACE, a door and a trigger are
+                /// linked as by `wire waits`.
                 "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
                 /// Wire the thing to the one at a place, or take that wire out again. Either may be the trigger.
                 "wire" Wire(wire: Wire, place: PlaceArg) => wires::wire, Edit;

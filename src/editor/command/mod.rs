@@ -46,14 +46,8 @@ pub(super) enum CommandKind {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum ParseError {
-    /// The name is unknown, a quote is left open, or there are too many words.
-    #[error("{0}")]
-    Line(String),
-    /// An argument is missing or has the wrong form.
-    #[error("{0}")]
-    Argument(String),
-}
+#[error("{0}")]
+pub struct ParseError(String);
 
 macro_rules! declare {
     ($($heading:literal, reads_faults: $reads_faults:literal { $(
@@ -136,19 +130,19 @@ impl FromStr for Command {
     type Err = ParseError;
 
     fn from_str(line: &str) -> Result<Self, ParseError> {
-        let words = words::split(line.trim_start().trim_start_matches(':')).map_err(ParseError::Line)?;
+        let words = words::split(line.trim_start().trim_start_matches(':')).map_err(ParseError)?;
         let Some((name, arguments)) = words.split_first() else {
-            return Err(ParseError::Line("the command is empty".to_owned()));
+            return Err(ParseError("the command is empty".to_owned()));
         };
         if let Ok(square) = words.concat().parse() {
             return Ok(Self::Goto(PlaceArg::Square(square)));
         }
-        let info = CommandInfo::named(name).map_err(ParseError::Line)?;
+        let info = CommandInfo::named(name).map_err(ParseError)?;
         let (slots, usage) = (info.slots(), info.usage());
         if let Some(extra) = arguments.get(slots.len()).filter(|_| !slots.iter().any(|slot| slot.repeats)) {
-            return Err(ParseError::Line(format!("{} is one word too many for: {usage}", quoted(extra))));
+            return Err(ParseError(format!("{} is one word too many for: {usage}", quoted(extra))));
         }
-        (info.parse)(&mut Words::new(arguments, &usage)).map_err(ParseError::Argument)
+        (info.parse)(&mut Words::new(arguments, &usage)).map_err(ParseError)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Sets the link and square fields of the game's own kinds by pointing.
 
+use toml::Value;
+
 use super::links::linkable_id;
 use crate::editor::command::ThingKeys;
 use crate::editor::{Command, Editor, MenuItem, Outcome};
@@ -11,13 +13,19 @@ pub fn point_at(editor: &mut Editor, source: ThingKey, there: Option<ThingKey>, 
     let there = there.filter(|_| thing.own_fields().iter().any(|field| field.holds == FieldType::Link));
     let id = there.map(|there| editor.edit(|draft, rng| linkable_id(draft, rng, there))).transpose()?;
     let choice = |field: &OwnField| {
-        let (item, separator) = match field.holds {
-            FieldType::Link => (id.as_ref()?.to_string(), ", "),
-            FieldType::Square if target.floor == thing.floor => (target.square.to_string(), " "),
+        let item: Value = match field.holds {
+            FieldType::Link => id.as_ref()?.as_str().into(),
+            FieldType::Square if target.floor == thing.floor => target.square.to_string().into(),
             _ => return None,
         };
-        let earlier = thing.unknown.get(&field.name).filter(|_| field.is_list).map(|list| field.text(list) + separator);
-        Some((field.name.clone(), earlier.unwrap_or_default() + &item))
+        let earlier = thing.unknown.get(&field.name).filter(|_| field.is_list);
+        let mut items = earlier.map_or_else(Vec::new, |list| field.items(list).to_vec());
+        // A route may pass a square twice, but a link that is there already is taken out, as a wire is.
+        match items.iter().position(|it| field.holds == FieldType::Link && *it == item) {
+            Some(index) => _ = items.remove(index),
+            None => items.push(item),
+        }
+        Some((field.name.clone(), field.text(&if field.is_list { items.into() } else { items.pop()? })))
     };
     let choices: Vec<_> = thing.own_fields().iter().filter_map(choice).collect();
     let set = |pair: &(String, String)| Command::Set(ThingKeys(vec![pair.clone()]));
@@ -30,6 +38,6 @@ pub fn point_at(editor: &mut Editor, source: ThingKey, there: Option<ThingKey>, 
         return editor.show_menu(format!("Which field of the {}", thing.kind_name()), items.collect());
     };
     super::things::set(editor, ThingKeys(vec![only.clone()]))?;
-    editor.say(format!("{name} is now {text}"));
+    editor.say(format!("{name} is now {}", if text.is_empty() { "empty" } else { text }));
     Ok(())
 }

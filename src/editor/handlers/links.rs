@@ -106,7 +106,8 @@ fn lead_stairs(
         None => {
             let rock = Some(target.square).filter(|square| !draft.floor(target.floor).is_open(*square));
             let shift = draft.paint(target.floor, rock.into_iter(), Terrain::Floor.into(), None)?;
-            draft.add_thing(Thing::new(Kind::Stairs, (target.square + shift).on(target.floor)))?
+            let own = draft.sheet().thing(near).and_then(|near| near.own.clone());
+            draft.add_thing(Thing { own, ..Thing::new(Kind::Stairs, (target.square + shift).on(target.floor)) })?
         }
     };
     let far_id = linkable_id(draft, rng, far)?;

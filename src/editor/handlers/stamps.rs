@@ -33,7 +33,7 @@ pub fn keep(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     let dropped = if dropped == 0 {
         String::new()
     } else {
-        format!(", without {} to things outside it", words::count(dropped, "link"))
+        format!(", without {} to what is outside it", words::count(dropped, "link"))
     };
     editor.open.stop_growing_selection();
     let about = blocks::describe(&clip) + &dropped;

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use crate::editor::command::{Guided, KindName, PlaceArg, ThingKeys};
 use crate::editor::kinds::{kinds, new_thing};
-
 use crate::editor::thing_text::{fields_of, form_rows, set_key};
 use crate::editor::{Command, Editor, Form, Gesture, MenuItem, Outcome, complete};
 use crate::sheet::{Field, Id, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
@@ -71,7 +70,10 @@ pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
     for key in &keys {
         let mut thing = editor.plan().thing(*key).clone();
         for (key, value) in &pairs {
-            set_key(&mut thing, key, value)?;
+            match key.as_str() {
+                "kind" => thing = thing.recast(new_thing(editor, value)?, editor.sheet().format),
+                _ => set_key(&mut thing, key, value)?,
+            }
         }
         let renamed = thing.id.as_ref().filter(|id| Some(*id) != editor.plan().thing(*key).id.as_ref());
         if renamed.is_some() && keys.len() > 1 {

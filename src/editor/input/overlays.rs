@@ -113,6 +113,7 @@ fn form_key(editor: &mut Editor, mut form: Form, key: Key) -> Outcome {
                 let is_done = editor.effects.is_empty() && editor.input.overlays.is_empty();
                 return if is_save && is_done { editor.run(&Command::Write(None)) } else { Ok(()) };
             }
+            form.select_refused_row();
         }
         Code::Tab if !form.picker.suggestions.is_empty() => {
             form.picker.cycle(&mut form.rows[row].input, key.shift);

@@ -95,6 +95,14 @@ impl Form {
         self.finish_word();
     }
 
+    /// Goes to the row that the error names, if that is another.
+    pub fn select_refused_row(&mut self) {
+        let is_named = |row: &FormRow| self.error.as_ref().is_some_and(|it| it.starts_with(&format!("`{}`", row.name)));
+        if let Some(row) = self.rows.iter().position(is_named).filter(|row| *row != self.selected) {
+            self.select(row);
+        }
+    }
+
     /// Takes the last word of the selected row as finished.
     pub fn finish_word(&mut self) {
         let row = &self.rows[self.selected];

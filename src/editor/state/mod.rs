@@ -176,7 +176,13 @@ impl Editor {
     pub(super) fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut SeededRng) -> Outcome<T>) -> Outcome<T> {
         let outcome = self.open.checked.edit(|draft| edit(draft, &mut self.user.rng))?;
         let shifted = self.open.shifted_floors();
-        if shifted.len() > 1 && !self.input.is_unattended {
+        let sheet = self.open.checked.sheet();
+        let mut moved = shifted.iter().flat_map(|number| sheet.things_on(sheet.floors[number - 1].handle));
+        let unknown = moved.find(|(_, thing)| thing.may_name_squares()).map(|(_, thing)| thing.kind_and_square());
+        drop(moved);
+        if let Some(thing) = unknown {
+            self.say(format!("any squares that the {thing} names have not shifted, since its kind is unknown"));
+        } else if shifted.len() > 1 && !self.input.is_unattended {
             self.say(format!("floors {} shifted together, to stay one over the other", words::list(shifted)));
         }
         self.open.stop_growing_selection();

@@ -72,7 +72,7 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
         if let Some(order) = order.filter(|_| floor.is_open(square)) {
             shade_stage(&mut tile, theme, floor, square, order.stage(square.on(floor.handle)), &all);
         }
-        for below in below.into_iter().filter(|_| floor.is_bare(square) || !floor.contains(square)) {
+        for below in below.into_iter().filter(|_| !is_occupied(floor, square)) {
             haunt(&mut tile, theme, floor, below, square);
         }
         if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
@@ -172,7 +172,7 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
     if tile.glyphs[0] == theme.glyph(Glyph::Wall) && floor.doors_over(mark.square).any(|(_, it)| it.mechanism.secret) {
         tile.glyphs[0] = theme.glyph(Glyph::Ghost);
     }
-    let is_occupied = floor.things_at(mark.square).next().is_some() || floor.doors_over(mark.square).next().is_some();
+    let is_occupied = is_occupied(floor, mark.square);
     let is_door = is_occupied && floor.doors_over(mark.square).next().is_some();
     match mark.ink {
         Ink::Dot(_) if is_occupied => {}
@@ -200,6 +200,10 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
         }
         Ink::Figure(glyphs) | Ink::Wire(glyphs) => *tile = Tile::plain(glyphs, mark.style),
     }
+}
+
+fn is_occupied(floor: FloorPlan, square: Square) -> bool {
+    floor.things_at(square).next().is_some() || floor.doors_over(square).next().is_some()
 }
 
 /// The floor before this one in the sheet.

@@ -76,11 +76,28 @@ fn the_export_of_a_deleted_sheet_is_stale_in_every_format_and_other_files_are_le
 }
 
 #[test]
-fn a_map_made_by_hand_is_not_written_over() {
+fn a_file_that_something_else_made_or_saved_is_not_written_over() {
     let folder = levels();
-    folder.write("game/a.tmx", "<map/>");
-    assert_eq!(folder.run(&["export", "levels", "--to", "tiled", "-o", "game"]).status, 2);
-    assert_eq!(folder.read("game/a.tmx"), "<map/>");
+    let saved_by_tiled =
+        folder.run(&["export", "levels/a", "--to", "tiled"]).out.replace("<map ", "<map tiledversion=\"1.8\" ");
+    for (format, file, text) in
+        [("json", "game/a.json", "{}"), ("svg", "game/a.svg", "<svg/>"), ("tiled", "game/a.tmx", &saved_by_tiled)]
+    {
+        folder.write(file, text);
+        let export = ["export", "levels", "--to", format, "-o", "game", "--overwrite"];
+        assert_eq!((folder.run(&export[..6]).status, folder.read(file)), (2, text.to_owned()));
+        assert!(folder.run(&export).status == 0 && folder.read(file) != text);
+    }
+}
+
+#[test]
+fn sheets_of_one_name_have_addresses_of_their_own() {
+    let folder = Folder::new();
+    for file in ["levels/a.sheet.toml", "levels/deep/a.sheet.toml"] {
+        folder.sketch(file, "...\nchest 1,0 id = \"c\"");
+    }
+    let entries = folder.run(&["registry", "levels", "--format", "json"]).json()["entries"].take();
+    assert_eq!([&entries[0]["address"], &entries[1]["address"]], ["a/c", "deep/a/c"]);
 }
 
 #[test]
@@ -100,6 +117,7 @@ fn watching_keeps_it_fresh() {
 #[test]
 fn the_constants_need_no_sheet() {
     let folder = Folder::new();
+    assert!(folder.run(&["export", "--to", "gdscript"]).err.contains("these are the built-in rules"));
     folder.write("crawlspace.toml", "[monster.imp]\nclass = \"tiny\"\nwidth = 0.2\nheight = 0.3");
     let script = folder.run(&["export", "--to", "gdscript"]).out;
     for part in [

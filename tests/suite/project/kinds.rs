@@ -46,9 +46,13 @@ fn each_mistake_in_a_field_is_a_fault_on_the_square() {
             "bad-field: torch at 2,2: wrong `flame`: expected one of warm, cold, found `hot`",
         ),
         ("torch 2,2 raduis = 6", "bad-field: torch at 2,2: no field `raduis`; did you mean `radius`?"),
-        ("guard 2,2", "bad-field: guard at 2,2: `greeting` is required: text"),
+        ("guard 2,2", "bad-field: guard at 2,2: `greeting` is required; give it text"),
+        (
+            "guard 2,2 greeting = \"Hi\"; patrol = [70, 1]",
+            "bad-field: guard at 2,2: wrong `patrol`: 70,1 is off the 9x5 map",
+        ),
         ("guard 2,2 greting = \"Halt\"", "bad-field: guard at 2,2: no field `greting`; did you mean `greeting`?"),
-        ("torch 2,2 lit_by = \"lever\"", "broken-link: torch at 2,2: no thing has the id `lever`"),
+        ("torch 2,2 lit_by = \"lever\"", "broken-link: torch at 2,2, in `lit_by`: no thing has the id `lever`"),
         (
             "portcullis 4,2 span = \"wide\"",
             "bad-field: portcullis at 4,2: wrong `span`: expected a whole number, found the text `wide`",
@@ -169,6 +173,74 @@ fn it_is_in_the_menu_the_form_the_inspector_the_search_and_the_legend() {
 }
 
 #[test]
+fn a_list_reads_back_as_it_is_shown() {
+    let editor = editor("crier 2,2 id = \"c\"\nguard 3,2 id = \"g\"");
+    let lines = thing(&editor, "c").own_field("lines").unwrap();
+    let texts = toml::Value::from(vec!["Halt, stranger!", "'tis", "\"so\"", "", " on'", "a\nb", "plain"]);
+    assert_eq!(lines.parse(&lines.text(&texts)).unwrap(), texts);
+    assert_eq!(lines.parse("\"a, b\", c").unwrap(), vec!["a, b", "c"].into());
+    let patrol = thing(&editor, "g").own_field("patrol").unwrap();
+    assert_eq!(["2,2 3,1", "2,2,3,1", "2, 2; 3, 1"].map(|it| patrol.text(&patrol.parse(it).unwrap())), ["2,2 3,1"; 3]);
+    assert!(patrol.parse("2,2,3").is_err());
+}
+
+#[test]
+fn a_near_miss_is_fixed_and_a_note_can_become_a_torch() {
+    let mut editor = editor(
+        "torch 2,2 id = \"t\"; radius = \"6\"; flame = \"wram\"\nnote 3,2 id = \"n\"; props = { radius = 2, hp = 1 }",
+    );
+    run(&mut editor, "fix-all | goto n | set kind=torch");
+    assert_eq!(
+        [field(&editor, "t", "radius"), field(&editor, "t", "flame"), field(&editor, "n", "radius")],
+        ["6", "warm", "2"]
+    );
+    assert_eq!((faults(&editor.open.checked), thing(&editor, "n").props.len()), (vec![], 1));
+}
+
+#[test]
+fn pointing_takes_a_link_out_again_and_gives_a_ladder_its_own_far_end() {
+    let mut editor = editor(
+        "crier 2,2 id = \"c\"; friends = [\"a\"]\nrest 3,2 id = \"a\"\nrest 4,2 id = \"b\"\nladder 5,2 id = \"l\"",
+    );
+    run(&mut editor, "goto c | connect b | connect a | goto l | connect 7,3");
+    assert_eq!(field(&editor, "c", "friends"), "b");
+    assert_eq!(saved(&editor).matches("kind = \"ladder\"").count(), 2);
+}
+
+#[test]
+fn a_refused_form_goes_to_the_row_that_is_wrong() {
+    let mut editor = editor("torch 2,1 id = \"t\"");
+    press(&mut editor, "l<Enter>12<Down><Enter>3<Enter>");
+    assert_eq!(field(&editor, "t", "radius"), "3");
+}
+
+#[test]
+fn growth_says_that_it_left_the_squares_of_an_unknown_kind_and_undo_is_exact_once_it_is_known() {
+    let source = sheet_text(&format!("{HALL}guard 2,2 greeting = \"Hi\"; patrol = [[4, 1]]"));
+    let mut editor = editor_on(&source);
+    press(&mut editor, ":grow west 2<Enter>");
+    assert!(editor.input.status.as_ref().unwrap().text.contains("have not shifted"));
+    let rules = Rules::built_in().overridden(&RULES.parse().unwrap(), RuleSource::Project).unwrap();
+    editor.open.checked.set_project_rules(rules.into()).unwrap();
+    run(&mut editor, "undo");
+    assert_eq!(saved(&editor), source);
+}
+
+#[test]
+fn a_list_of_links_takes_both_sides_items_unless_one_changed_its_order() {
+    for (ours, status, wanted) in [("a,b,c", 0, r#"["a", "b", "c", "d"]"#), ("b,a", 1, "merge_conflict")] {
+        let rests: String = (3..).zip("abcd".chars()).map(|(x, id)| format!("\nrest {x},3 id = \"{id}\"")).collect();
+        let folder = project(&format!("{HALL}crier 2,2 friends = [\"a\", \"b\"]{rests}"));
+        for (side, friends) in [("ours", ours), ("theirs", "a,b,d")] {
+            folder.write(side, folder.read("hall.sheet.toml"));
+            folder.run(&["apply", side, "goto 2,2", &format!("set friends={friends}")]);
+        }
+        assert_eq!(folder.run(&["merge", "hall.sheet.toml", "ours", "theirs"]).status, status);
+        assert!(folder.read("ours").contains(wanted), "{}", folder.read("ours"));
+    }
+}
+
+#[test]
 fn it_is_seen_in_first_person() {
     let mut editor = editor("torch 4,1");
     press(&mut editor, "P");
@@ -191,7 +263,7 @@ fn its_links_and_squares_follow_the_other_side_of_a_merge() {
 }
 
 const LIT: &str = "switch 2,2 id = \"s\"\ntorch 3,2 id = \"t\"; lit_by = \"s\"; flame = \"Cold\"; props = { hp = 1 }\n\
-    guard 2,3 greeting = \"Hi\"; patrol = \"3,1\"\nportcullis 5,2 id = \"p\"; opened_by = [\"s\"]";
+    guard 2,3 greeting = \"Hi\"; patrol = \"3,1\"\nportcullis 5,2 id = \"p\"; opened_by = [\"s\"]\nshop 6,1 size = [2, 3]";
 
 #[test]
 fn every_export_has_it() {

@@ -20,6 +20,15 @@ fields.greeting = { type = "text", required = true }
 fields.patrol = { type = "square", list = true }
 fields.asleep = "bool"
 
+[kind.crier]
+fields = { lines = ["text"], friends = ["link"] }
+
+[kind.ladder]
+like = "stairs"
+
+[kind.shop]
+like = "room"
+
 [kind.portcullis]
 like = "door"
 glyph = "H"

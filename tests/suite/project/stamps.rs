@@ -104,13 +104,16 @@ fn each_built_in_stamp_is_sound_by_itself_and_wherever_it_is_turned_in_a_street(
 #[test]
 fn a_stamp_brings_its_own_kinds_along_and_leaves_outside_links_behind() {
     let folder = Folder::new();
-    folder.sketch("a.sheet.toml", "format 2\n.....\nswitch 0,0 id = \"s\"\nlamp 2,0 by = \"s\"\ndoor 3,0 opened_by = \"s\"\n[kind.lamp] fields.by = \"link\"");
+    folder.sketch("a.sheet.toml", "format 2\n.....\nswitch 0,0 id = \"s\"\nlamp 2,0 by = \"s\"; lights = [[0, 0], [4, 0]]\ndoor 3,0 opened_by = \"s\"\n[kind.lamp] fields = { by = \"link\", lights = [\"square\"] }");
     folder.sketch("b.sheet.toml", ".....");
     let kept = folder.run(&["apply", "a", "select 2,0 4,0", "keep-stamp Lit Door"]).out;
-    assert!(kept.contains("without 2 links to things outside it"), "{kept}");
+    assert!(kept.contains("without 3 links to what is outside it"), "{kept}");
     assert!(folder.run(&["apply", "a", "select 2,0 4,0", "keep-stamp lit-door"]).err.contains("already"));
     assert_eq!(folder.run(&["apply", "b", "goto 1,0", "stamp lit-door"]).status, 0);
-    assert!(folder.read("b.sheet.toml").contains("[kind.lamp]"));
+    assert!(
+        folder.read("b.sheet.toml").contains("[kind.lamp]")
+            && folder.read("b.sheet.toml").contains("lights = [[3, 0]]")
+    );
     assert_eq!(folder.run(&["check", ".", "--strict"]).status, 0);
     assert!(folder.run(&["apply", "b", "stamp hut"]).err.contains("there is no stamp `hut`"));
 }

@@ -91,7 +91,7 @@ pub fn read<'a>(
     }
 
     let OwnMapReader { things, exported_kinds, legend, builder, .. } = reader;
-    things::add_all(things, exported_kinds.len(), builder)?;
+    things::add_all(things, exported_kinds.len(), shift, builder)?;
     legend.report_unused(&mut builder.report);
     if builder.sheet.format > format {
         keep_unknown_keys_inert(&mut builder.sheet)?;

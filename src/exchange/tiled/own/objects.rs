@@ -7,7 +7,7 @@ use crate::exchange::importing::{KindRef, Meaning, fills_its_area, names};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Axis, Floor, Kind, Place, Square, Terrain, Thing, note, words};
+use crate::sheet::{Axis, Field, Floor, Kind, Place, Square, Terrain, Thing, note, words};
 
 impl<'a> OwnMapReader<'a> {
     pub(super) fn read_object(
@@ -54,6 +54,10 @@ impl<'a> OwnMapReader<'a> {
         if kind == Kind::Room && (is_stretched || (object.picture.is_none() && !object.shape.is_point())) {
             (thing.at, thing.size) = (covers.first, Some(size));
             self.builder.report.leave_out(usize::from(!object.shape.is_box()), "room outline");
+        } else if kind == Kind::Own && thing.own_kind().is_none() && is_stretched && object.picture.is_none() {
+            // Where its kind is known, it is like a room.
+            thing.at = covers.first;
+            thing.unknown.insert(Field::Size.name().to_owned(), vec![size.width, size.height].into());
         } else if kind == Kind::Door && size.width != size.height {
             let Square { x, y } = thing.at;
             let is_wide = size.width > size.height;

@@ -1,12 +1,14 @@
 //! Gives the things of our own map their ids and their keys.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use crate::edit::SeededRng;
 use crate::exchange::importing::{Report, SheetBuilder, as_field};
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
-use crate::sheet::{Field, Id, SheetFormat, Thing, words};
+use crate::sheet::{Field, Id, Offset, SheetFormat, Thing, words};
 use crate::text::Settings;
 
 /// A thing whose properties are not read yet, since they may refer to objects that come later.
@@ -17,10 +19,15 @@ pub struct OwnThing<'a> {
     pub properties: Vec<&'a Property>,
 }
 
-/// `exported` is the number of objects that the export had, and so the last id among them.
-pub fn add_all(mut things: Vec<OwnThing>, exported: usize, builder: &mut SheetBuilder) -> Result<(), String> {
+/// `exported` is the number of objects that the export had, and so the last id among them. `shift` is how far the floors have grown west and north.
+pub fn add_all(
+    mut things: Vec<OwnThing>,
+    exported: usize,
+    shift: Offset,
+    builder: &mut SheetBuilder,
+) -> Result<(), String> {
     let ids = settle_ids(&mut things, exported, &mut builder.report);
-    let format = builder.sheet.format;
+    let (format, mut naming_squares) = (builder.sheet.format, BTreeSet::new());
     for OwnThing { mut thing, object, properties } in things {
         let mut link = |target| {
             let id = ids.get(&target);
@@ -31,8 +38,15 @@ pub fn add_all(mut things: Vec<OwnThing>, exported: usize, builder: &mut SheetBu
         tables(properties, &mut link)
             .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format))
             .map_err(|cause| format!("{name}: {cause}"))?;
+        thing.move_own_squares(|square| square + shift);
+        if thing.own_squares().next().is_some() || thing.may_name_squares() {
+            naming_squares.insert(thing.kind_name().to_owned());
+        }
         builder.add_exact_thing(thing)?;
     }
+    builder.report.note_names(naming_squares.iter().map(String::as_str), |kinds| {
+        format!("If you resized the map in Tiled, check the squares in the fields of each {kinds}: Tiled does not move those.")
+    });
     Ok(())
 }
 

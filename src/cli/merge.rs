@@ -68,10 +68,14 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
             Some(side)
         }
     };
-    // Errors that the merged sheet has are mostly old ones, which our version shows. So that is checked meanwhile.
-    let our_faults = thread::spawn(check(ours.clone()));
-    let merged = merge(before.as_ref(), &our_sheet, &their_sheet, &rules, store::run_in_parallel)
-        .map_err(|cause| refused(&cause))?;
+    // The merged sheet's errors are mostly old ones, which our version shows. That is checked once a thread is free.
+    let mut our_checks = None;
+    let pair_then_check = |here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)| {
+        store::run_in_parallel(here, there);
+        our_checks = Some(thread::spawn(check(ours.clone())));
+    };
+    let merged =
+        merge(before.as_ref(), &our_sheet, &their_sheet, &rules, pair_then_check).map_err(|cause| refused(&cause))?;
     let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
@@ -80,7 +84,10 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     store::save(target, &merged, expected).map_err(StoreError::from)?;
     let status = match opened {
         Ok(opened) => {
-            let ours = iter::once_with(|| our_faults.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            let ours = iter::once_with(|| match our_checks {
+                Some(checks) => checks.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                None => check(ours.clone())(),
+            });
             review(opened, ours.chain(iter::once_with(check(theirs))))
         }
         Err(error) => {

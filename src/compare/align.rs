@@ -62,11 +62,15 @@ impl<'a> FloorView<'a> {
 
     /// How many of its things are not where `shift` would put them on `new`.
     pub fn strays(&self, new: &Self, shift: Offset) -> usize {
+        self.strays_up_to(new, shift, usize::MAX)
+    }
+
+    fn strays_up_to(&self, new: &Self, shift: Offset, most: usize) -> usize {
         let stays = |thing: &Thing| match thing.id.as_ref().and_then(|id| new.by_id.get(id)) {
             Some(at) => *at == thing.at + shift,
             None => new.standing.contains(&(thing.at + shift, thing.kind)),
         };
-        self.things.iter().filter(|thing| !stays(thing)).count()
+        self.things.iter().filter(|thing| !stays(thing)).take(most).count()
     }
 }
 
@@ -91,8 +95,12 @@ pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
     for shift in candidates(old, new, growth, &voted) {
         let sides =
             [shift.x, shift.y, growth.x - shift.x, growth.y - shift.y].into_iter().filter(|by| *by != 0).count();
-        let strays = old.strays(new, shift);
+        // This many alone cost more than the best shift so far.
+        let strays = old.strays_up_to(new, shift, 1 << lowest.0.min(31));
         let fixed = sides + edits_for_things(strays);
+        if fixed > lowest.0 {
+            continue;
+        }
         let painted = rectangles_painted(old, new, shift, lowest.0.saturating_sub(fixed));
         let edits = painted + edits_for_things(strays);
         let is_odd = edits > 0 && ((growth.x == 0 && shift.x != 0) || (growth.y == 0 && shift.y != 0));

@@ -12,7 +12,7 @@ use super::inline::Inline;
 use super::patch::{self, Edit};
 use super::{Baseline, emit, outline, rows};
 use super::{CommentEdits, new_tables};
-use crate::sheet::{Floor, FloorKey, Layer, Sheet, SheetFormat, value, words};
+use crate::sheet::{Field, Floor, FloorKey, Layer, Sheet, SheetFormat, Thing, value, words};
 
 /// The text of a sheet that has never been a file, under a comment.
 pub fn print(sheet: &Sheet, comment: &str) -> String {
@@ -165,10 +165,16 @@ impl<'a> SheetWriter<'a> {
     fn edits(&self, owner: Owner, has_old_text: bool) -> Vec<Edit> {
         let (old, new) = (&self.baseline.sheet, self.sheet);
         if let Owner::Thing(key) = owner
-            && has_old_text
-            && old.things.get(&key).zip(new.things.get(&key)).is_some_and(|(old, new)| Arc::ptr_eq(old, new))
+            && let Some((old, new)) = old.things.get(&key).zip(new.things.get(&key)).filter(|_| has_old_text)
         {
-            return Vec::new();
+            if Arc::ptr_eq(old, new) {
+                return Vec::new();
+            }
+            // When a floor grows, this is so of all its things.
+            if **new == (Thing { at: new.at, ..Thing::clone(old) }) {
+                let [was, now] = [old, new].map(|thing| value::table_of([(Field::At.name(), Field::At.get(thing))]));
+                return patch::difference(&was, &now);
+            }
         }
         let now = if owner == Owner::Root { Some(self.root.0.clone()) } else { plain_keys(new, owner) };
         let Some(now) = now else { return Vec::new() };

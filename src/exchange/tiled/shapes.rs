@@ -2,6 +2,8 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use rustc_hash::FxHashSet;
+
 use super::model::{TiledObject, TiledPoint};
 use crate::exchange::importing::{SheetBuilder, square_at, squares_under};
 use crate::sheet::{Rect, Square};
@@ -85,6 +87,7 @@ impl ObjectShape {
     /// through.
     ///
     /// A line along the edge between two squares takes the one to the south or east, unless only the other `suits` it.
+    /// A loop takes the one outside it, and a thin polygon the one under it.
     pub fn squares(
         &self,
         bounds: Rect,
@@ -103,6 +106,10 @@ impl ObjectShape {
             _ => Vec::new(),
         };
         if squares.is_empty() {
+            let is_loop = !self.is_closed && self.points.first() == self.points.last();
+            let enclosed: FxHashSet<_> =
+                if is_loop { self.inside(area).into_iter().collect() } else { FxHashSet::default() };
+            let under = if self.is_closed && !is_flat { self.covers() } else { area };
             for (from, to) in self.sides() {
                 let count = (SAMPLES * (to[0] - from[0]).hypot(to[1] - from[1])).ceil().max(1.0) as usize;
                 builder.count_squares_read(count)?;
@@ -111,7 +118,8 @@ impl ObjectShape {
                     let [x, y] = [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
                     let beside = [TOLERANCE, -TOLERANCE].map(|nudge| square_at(x + nudge, y + nudge));
                     let on_floor = beside.into_iter().filter(|square| bounds.contains(*square));
-                    let best = on_floor.min_by_key(|square| !suits(*square));
+                    let best = on_floor
+                        .min_by_key(|square| (!under.contains(*square), !suits(*square), enclosed.contains(square)));
                     squares.extend(best.filter(|square| squares.last() != Some(square)));
                 }
             }

@@ -172,3 +172,22 @@ fn a_word_anywhere_names_the_start_and_the_report_names_the_notes() {
     startless.assert_says("There is no start, so the checks on play are skipped; --legend NAME=start");
     assert!(!named(&["Hero"]).report.contains("no start"));
 }
+
+#[test]
+fn a_looped_wall_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
+    for (shape, wanted) in [
+        (r#"<polyline points="0,0 24,0 24,16 0,16 0,0"/>"#, ".###.\n#...#\n#...#\n.###.\n"),
+        (r#"<polygon points="0,0 24,0 24,2 2,2 2,16 0,16"/>"#, ".....\n.###.\n.#...\n.....\n"),
+    ] {
+        let folder = Folder::new();
+        let map = r#"<map orientation="orthogonal" width="5" height="4" tilewidth="8" tileheight="8">"#;
+        folder.write(
+            "map.tmx",
+            format!(
+                r#"{map}<objectgroup name="Walls"><object id="1" x="8" y="8">{shape}</object></objectgroup></map>"#
+            ),
+        );
+        let sheet = folder.run(&["import", "map.tmx"]).out;
+        assert!(sheet.contains(wanted), "{sheet}");
+    }
+}

@@ -1,7 +1,7 @@
 //! The keys that the status line offers.
 
 use super::command::{Claim, FloorStep, Guided, Neighbour, Resolution, ResolveScope, Side, Tilt};
-use super::state::FloorSet;
+
 use super::{Command as C, Editor, Gesture, Mode};
 use crate::sheet::{Axis, Kind, Terrain};
 
@@ -22,7 +22,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Resolve(Resolution::Ours, Some(ResolveScope::Square)), "our square"),
             (C::Undo, "undo"),
         ],
-        Mode::Draw if editor.open.selection.is_some_and(|it| it.floors != FloorSet::default()) => &[
+        Mode::Draw if editor.open.selection.is_some() && editor.open.selected_floors().len() > 1 => &[
             (C::Copy, "copy"),
             (C::Grab, "move"),
             (C::Rotate, "rotate"),

@@ -79,6 +79,8 @@ fn pasting_one_end_of_a_flight_says_where_it_leads() {
     let mut editor = editor(STREET);
     press(&mut editor, ":select 1,1 5,3<Enter>y:8,1<Enter>p");
     assert!(editor.input.status.as_ref().unwrap().text.contains("same place as the original"));
+    editor.input.status = None;
+    assert!(frame(&mut editor, 160, 24).last().unwrap().contains("all floors"));
 }
 
 #[test]

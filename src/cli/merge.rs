@@ -12,7 +12,7 @@ use super::{ExitStatus, output, report};
 use crate::checks::{CheckedDocument, Fault};
 use crate::compare::{Pairing, faults_only_in};
 use crate::merge::merge;
-use crate::sheet::{Rules, Severity, words};
+use crate::sheet::{Severity, words};
 use crate::store::{self, Expected, Opened, Project, StoreError};
 use crate::text::{self, Baseline};
 
@@ -58,7 +58,7 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     );
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
     // A rules file that cannot be read is reported below, where the merged sheet is checked.
-    let rules = Project::of(path).map_or_else(|_| Rules::built_in(), |project| project.rules);
+    let rules = Project::rules_or_built_in(path);
     let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
     let check = |bytes: Vec<u8>| {
         let (path, rules) = (path.clone(), Arc::clone(&rules));

@@ -59,10 +59,15 @@ impl Thing {
         }
     }
 
+    /// The items that are written in a field: none if it is not set, whatever its default.
+    pub fn items_in(&self, field: &OwnField) -> &[Value] {
+        self.unknown.get(&field.name).map_or(&[], |value| field.items(value))
+    }
+
     /// The items of all its fields of one type.
     fn own_items(&self, holds: FieldType) -> impl Iterator<Item = &Value> {
         let fields = self.own_fields().iter().filter(move |field| field.holds == holds);
-        fields.filter_map(|field| Some(field.items(self.unknown.get(&field.name)?))).flatten()
+        fields.flat_map(|field| self.items_in(field))
     }
 
     fn change_own_items(&mut self, holds: FieldType, mut change: impl FnMut(&Value) -> Option<Value>) {
@@ -80,7 +85,7 @@ impl Thing {
     pub fn retain_own_items(&mut self, holds: FieldType, mut is_kept: impl FnMut(&Value) -> bool) {
         let Some(kind) = self.own_kind().cloned() else { return };
         for field in kind.fields.iter().filter(|field| field.holds == holds) {
-            let items = self.unknown.get(&field.name).map_or(&[][..], |value| field.items(value));
+            let items = self.items_in(field);
             match items.iter().filter(|item| is_kept(item)).cloned().collect::<Vec<_>>() {
                 kept if kept.len() == items.len() => {}
                 kept if kept.is_empty() => _ = self.unknown.remove(&field.name),

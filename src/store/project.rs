@@ -32,6 +32,11 @@ impl Project {
         Ok(Self { rules: Rules::built_in(), file: None })
     }
 
+    /// Its rules, or the built-in ones if its rules file cannot be read. This is for where something else reports that.
+    pub fn rules_or_built_in(sheet: &Path) -> Arc<Rules> {
+        Self::of(sheet).map_or_else(|_| Rules::built_in(), |project| project.rules)
+    }
+
     /// Everywhere that its rules file could be, nearest first.
     pub fn candidates(sheet: &Path) -> Vec<PathBuf> {
         absolute(sheet).ancestors().skip(1).map(|folder| folder.join(Self::FILE_NAME)).collect()

@@ -8,7 +8,7 @@ use super::{EXTENSION, Opened, Project, absolute, read, read_if_there, sheet_nam
 use crate::checks::waiting::{self, Deadlocks, links_elsewhere};
 use crate::checks::{CheckedDocument, Sibling, Siblings};
 use crate::edit::Snapshot;
-use crate::sheet::{Link, Rules};
+use crate::sheet::Link;
 
 /// The sheets that have been checked, so that each is read once however many others name it. It does not watch the
 /// disk: make a new one when files may have changed.
@@ -99,7 +99,7 @@ impl FolderLinks {
     /// Reads the sheets beside the one at `path`, which is absolute.
     fn read(path: &Path) -> Self {
         let others = sheets_under(path.parent().unwrap_or(path), 0).unwrap_or_default();
-        let rules = Project::of(path).map_or_else(|_| Rules::built_in(), |project| project.rules);
+        let rules = Project::rules_or_built_in(path);
         let links = others.iter().filter(|other| *other != path).filter_map(|other| {
             // A sheet that cannot be read waits on nothing, and its own check says why.
             // Nor does one with no slash in it, escaped or not, and that need not be parsed.

@@ -72,7 +72,7 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
     }
     for field in thing.own_fields().iter().filter(|field| field.is_required && !misspelt.contains(&field.name.as_str()))
     {
-        if thing.unknown.get(&field.name).is_none_or(|value| field.items(value).is_empty()) {
+        if thing.items_in(field).is_empty() {
             add(&field.name, FieldFlaw::Missing);
         }
     }

@@ -62,8 +62,8 @@ impl Violation for BrokenLink {
             LinkOwner::Thing(key) => {
                 let thing = context.plan.thing(key);
                 let has_it = |field: &&OwnField| {
-                    let items = thing.unknown.get(&field.name).map_or(&[][..], |value| field.items(value));
-                    field.holds == FieldType::Link && items.iter().any(|item| item.as_str() == Some(&self.id))
+                    field.holds == FieldType::Link
+                        && thing.items_in(field).iter().any(|item| item.as_str() == Some(&self.id))
                 };
                 let field = thing.own_fields().iter().find(has_it).map(|field| format!(", in `{}`", field.name));
                 thing.kind_and_square() + &field.unwrap_or_default()

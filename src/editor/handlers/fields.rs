@@ -18,8 +18,7 @@ pub fn point_at(editor: &mut Editor, source: ThingKey, there: Option<ThingKey>, 
             FieldType::Square if target.floor == thing.floor => target.square.to_string().into(),
             _ => return None,
         };
-        let earlier = thing.unknown.get(&field.name).filter(|_| field.is_list);
-        let mut items = earlier.map_or_else(Vec::new, |list| field.items(list).to_vec());
+        let mut items = if field.is_list { thing.items_in(field).to_vec() } else { Vec::new() };
         // A route may pass a square twice, but a link that is there already is taken out, as a wire is.
         match items.iter().position(|it| field.holds == FieldType::Link && *it == item) {
             Some(index) => _ = items.remove(index),

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use toml::Value;
 
-use super::config::Mistakes;
+use super::config::{KnownNames, Mistakes};
 use super::{Command, Key, Outcome};
-use crate::sheet::{value, words};
+use crate::sheet::{Rules, value, words};
 use crate::text::Settings;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Context {
 static BUILT_IN: LazyLock<Keymap> = LazyLock::new(|| {
     let settings = Settings::read(include_bytes!("default-keys.toml").to_vec()).expect("the built-in keys are TOML");
     let (mut keymap, mut mistakes) = (Keymap { bindings: Vec::new() }, Mistakes::default());
-    keymap.rebind(&settings.table["keys"], &mut mistakes);
+    keymap.rebind(&settings.table["keys"], KnownNames { rules: &Rules::built_in(), themes: &[] }, &mut mistakes);
     assert!(mistakes.is_empty(), "the built-in keys are valid: {mistakes:?}");
     keymap
 });
@@ -74,14 +74,15 @@ impl Default for Keymap {
 
 impl Keymap {
     /// Lays a file's `[keys.MODE]` tables over this keymap. An empty command unbinds a key.
-    pub(super) fn rebind(&mut self, modes: &Value, mistakes: &mut Mistakes) {
+    pub(super) fn rebind(&mut self, modes: &Value, known: KnownNames, mistakes: &mut Mistakes) {
         for (mode, table) in mistakes.note(&["keys"], value::table(modes)).into_iter().flatten() {
             let context = words::choose("mode", mode, &Context::ALL, Context::name);
             let found = context.and_then(|context| Ok((context, value::table(table)?)));
             let Some((context, table)) = mistakes.note(&["keys", mode], found) else { continue };
             let mut own = Vec::new();
             for (keys, line) in table {
-                let outcome = Binding::read(context, keys, line).and_then(|binding| self.bind(binding, &mut own));
+                let outcome =
+                    Binding::read(context, keys, line).and_then(|binding| self.bind(binding, known, &mut own));
                 mistakes.note(&["keys", mode, keys], outcome);
             }
         }
@@ -89,7 +90,7 @@ impl Keymap {
 
     /// Puts a binding in the place of those that it clashes with, and then says what is wrong with it, if anything.
     /// `own` holds the bindings that its table has made so far.
-    fn bind(&mut self, binding: Binding, own: &mut Vec<Binding>) -> Outcome {
+    fn bind(&mut self, binding: Binding, known: KnownNames, own: &mut Vec<Binding>) -> Outcome {
         self.bindings.retain(|old| !old.clashes_with(&binding));
         if binding.line.is_empty() {
             return Ok(());
@@ -97,7 +98,7 @@ impl Keymap {
         self.bindings.push(binding.clone());
         let replaced: Vec<_> = own.extract_if(.., |old| old.clashes_with(&binding)).collect();
         own.push(binding.clone());
-        binding.check()?;
+        binding.check(known)?;
         replaced
             .first()
             .map_or(Ok(()), |old| Err(format!("this replaces your binding of {}", words::quoted(&old.spelled()))))
@@ -137,8 +138,8 @@ impl Binding {
     }
 
     /// Says why pressing its keys may not run its command.
-    fn check(&self) -> Outcome {
-        self.command.as_ref()?;
+    fn check(&self, known: KnownNames) -> Outcome {
+        known.check(self.command.as_ref()?)?;
         if let Some(key) = self.keys.iter().skip(1).find(|key| key.is_cancel()) {
             return Err(format!("`{key}` cancels the keys before it, so it can only come first"));
         }

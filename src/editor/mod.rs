@@ -32,7 +32,7 @@ mod state;
 mod thing_text;
 
 pub use command::Command;
-pub use config::Config;
+pub use config::{Config, KnownNames};
 pub use effect::{Effect, SheetSource};
 pub use hints::hints;
 pub use input::Mouse;

@@ -24,7 +24,7 @@ pub fn config_path() -> Option<PathBuf> {
     Some(config_folder()?.join("config.toml"))
 }
 
-pub fn read_settings(path: &Path) -> Result<Option<Settings>, StoreError> {
+fn read_settings(path: &Path) -> Result<Option<Settings>, StoreError> {
     read_if_there(path)?
         .map(|bytes| Settings::read(bytes).map_err(|error| StoreError::in_text(path, error)))
         .transpose()

@@ -16,7 +16,35 @@ pub struct Settings {
 
 impl Settings {
     pub fn read(bytes: Vec<u8>) -> Result<Self, ReadError> {
+        Self::parse(decode(bytes)?.0)
+    }
+
+    /// Reads a file as if its lines with syntax errors were blank, and returns those errors too. The keys under a bad
+    /// heading go with it, or they would fall into the table above.
+    pub fn read_sound_lines(bytes: Vec<u8>) -> Result<(Self, Vec<ReadError>), ReadError> {
+        /// Each costs a parse, and a file with more is no TOML at all.
+        const MOST_ERRORS: usize = 20;
         let (text, _) = decode(bytes)?;
+        super::git_markers::refuse(&text)?;
+        let (mut lines, mut errors) = (text.split('\n').collect::<Vec<_>>(), Vec::new());
+        let is_heading = |line: &str| line.trim_start().starts_with('[');
+        loop {
+            let error = match Self::parse(lines.join("\n")) {
+                Ok(settings) => return Ok((settings, errors)),
+                Err(error) => error,
+            };
+            let bad = lines.get_mut(error.position.line - 1..).and_then(<[_]>::split_first_mut);
+            let bad = bad.filter(|(line, _)| !line.trim().is_empty() && errors.len() < MOST_ERRORS);
+            errors.push(error);
+            let Some((line, rest)) = bad else { return Err(errors.swap_remove(0)) };
+            if is_heading(std::mem::take(line)) {
+                let keys = rest.iter().take_while(|line| !is_heading(line)).count();
+                rest[..keys].fill("");
+            }
+        }
+    }
+
+    fn parse(text: String) -> Result<Self, ReadError> {
         super::git_markers::refuse(&text)?;
         if outline::total_parse_cost(&text) > MAX_PARSE_COST {
             return Err(ReadError::at(&text, 0, TOO_MANY_VALUES));

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::editor::{Config, Editor, Outcome};
+use crate::editor::{Config, Editor, KnownNames, Outcome};
 use crate::look::{Theme, ThemeError};
 use crate::sheet::words;
-use crate::store::{StoreError, user};
-use crate::text::Settings;
+use crate::store::{self, StoreError, user};
+use crate::text::ReadError;
 
 pub struct Preferences {
     pub config: Config,
@@ -35,14 +35,19 @@ impl Preferences {
     pub fn load(&mut self, editor: &mut Editor) {
         let (path, mut mistakes) = (user::config_path(), Vec::new());
         self.files = path.iter().cloned().collect();
-        let settings = path.as_deref().and_then(|path| self.read_config(path, &mut mistakes));
-        editor.user.keymap.clone_from(&self.config.keymap);
         editor.user.themes = user::theme_names();
+        if let Some(path) = &path {
+            let known = KnownNames { rules: editor.plan().rules(), themes: &editor.user.themes };
+            mistakes = self
+                .read_config(path, known)
+                .unwrap_or_else(|error| vec![format!("{error} (until that is mended, none of the file is used)")]);
+        }
+        editor.user.keymap.clone_from(&self.config.keymap);
         let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme).clone();
-        match (self.read_theme(&name, &editor.user.themes), settings, path) {
+        match (self.read_theme(&name, &editor.user.themes), self.config.theme_position, path) {
             (Ok(()), ..) => mistakes.extend(self.theme.warnings.iter().map(ThemeError::to_string)),
-            (Err(ThemeError::Unknown(cause)), Some(settings), Some(path)) if self.chosen_theme.is_none() => {
-                mistakes.push(StoreError::in_text(&path, settings.error_at(&["theme".to_owned()], cause)).to_string());
+            (Err(ThemeError::Unknown(cause)), Some(position), Some(path)) if self.chosen_theme.is_none() => {
+                mistakes.push(StoreError::in_text(&path, ReadError { position, cause }).to_string());
             }
             (Err(error), ..) => mistakes.push(error.to_string()),
         }
@@ -59,14 +64,12 @@ impl Preferences {
         self.mistakes = mistakes;
     }
 
-    /// Returns the file, if there is one and it is TOML.
-    fn read_config(&mut self, path: &Path, mistakes: &mut Vec<String>) -> Option<Settings> {
-        let unreadable = |error| mistakes.push(format!("{error} (until that is mended, none of the file is used)"));
-        let settings = user::read_settings(path).map_err(unreadable).ok()?;
-        let (config, errors) = settings.as_ref().map(Config::read).unwrap_or_default();
+    /// Returns the file's mistakes.
+    fn read_config(&mut self, path: &Path, known: KnownNames) -> Result<Vec<String>, StoreError> {
+        let bytes = store::read_if_there(path)?.unwrap_or_default();
+        let (config, errors) = Config::read(bytes, known).map_err(|error| StoreError::in_text(path, error))?;
         self.config = config;
-        mistakes.extend(errors.into_iter().map(|error| StoreError::in_text(path, error).to_string()));
-        settings
+        Ok(errors.into_iter().map(|error| StoreError::in_text(path, error).to_string()).collect())
     }
 
     fn read_theme(&mut self, name: &str, names: &[String]) -> Result<(), ThemeError> {

@@ -1,12 +1,13 @@
 //! Mistakes in `config.toml`.
 
-use crawlspace::unstable::editor::Config;
-use crawlspace::unstable::text::Settings;
+use crawlspace::unstable::editor::{Config, KnownNames};
+use crawlspace::unstable::sheet::Rules;
 
 use crate::support::{editor, map, press};
 
-fn read(text: &str) -> (Config, Vec<String>) {
-    let (config, mistakes) = Config::read(&Settings::read(text.as_bytes().to_vec()).unwrap());
+pub fn read(text: &str) -> (Config, Vec<String>) {
+    let known = KnownNames { rules: &Rules::built_in(), themes: &["dark".into(), "light".into()] };
+    let (config, mistakes) = Config::read(text.into(), known).unwrap();
     (config, mistakes.iter().map(ToString::to_string).collect())
 }
 
@@ -50,5 +51,49 @@ fn a_binding_that_would_not_fire_says_why() {
 fn keys_that_terminals_send_get_no_warning() {
     for keys in ["Ctrl-]", "Ctrl-Space", "Ctrl-H", "Alt-Enter", "Shift-Tab", "Ctrl-Shift-Up", "Shift-F5", "Shift-a"] {
         assert_eq!(read(&format!("keys.draw.'{keys}' = 'undo'")).1, [""; 0], "{keys}");
+    }
+}
+
+#[test]
+fn a_line_that_is_no_toml_costs_only_itself() {
+    for bad in ["Ctrl-] = 'undo'", "x = undo", "x = 'undo", "x: 'undo'", "w = 'redo'", "x = “undo”", "x =", "x = 1e"]
+    {
+        let (config, mistakes) =
+            read(&format!("theme = 'light'\n[keys.draw]\nw = 'paint water'\n{bad}\n'=' = 'paint crawl'\nq = 'qiut'\n"));
+        let lines: Vec<_> = mistakes.iter().map(|mistake| mistake.split(':').next().unwrap()).collect();
+        assert_eq!((config.theme.as_str(), lines), ("light", vec!["4", "6"]), "{bad}: {mistakes:?}");
+        let mut editor = editor("#..#");
+        editor.user.keymap = config.keymap;
+        press(&mut editor, "wl=");
+        assert_eq!(map(&editor), "#~=#", "{bad}");
+    }
+}
+
+#[test]
+fn keys_under_a_broken_header_stay_out_of_the_table_before_it() {
+    for header in ["[keys.chase", "[keys.chase]]", "[keys chase]"] {
+        let (config, mistakes) = read(&format!("[keys.draw]\nw = 'paint water'\n{header}\n'=' = 'paint narrow'\n"));
+        assert!(mistakes[0].starts_with("3:"), "{mistakes:?}");
+        let mut editor = editor("#..#");
+        editor.user.keymap = config.keymap;
+        press(&mut editor, "wl=");
+        assert_eq!(map(&editor), "#~=#", "{header}");
+    }
+}
+
+#[test]
+fn a_mistyped_name_in_a_binding_is_caught_before_its_key_is_pressed() {
+    for (line, meant) in [
+        ("place chset", "chest"),
+        ("monster orge", "ogre"),
+        ("theme lihgt", "light"),
+        ("allow crawl-stpe", "crawl-step"),
+        ("filter warnign", "warning"),
+    ] {
+        let (_, mistakes) = read(&format!("keys.draw.w = '{line}'"));
+        assert!(matches!(&mistakes[..], [only] if only.contains(&format!("did you mean `{meant}`?"))), "{mistakes:?}");
+    }
+    for line in ["place Chest", "place lever", "place portcullis", "monster party", "theme dank.toml", "filter door"] {
+        assert_eq!(read(&format!("keys.draw.w = '{line}'")).1, [""; 0], "{line}");
     }
 }

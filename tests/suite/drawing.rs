@@ -1,8 +1,7 @@
 //! The editor by its keys: a sheet before, the keys, and the sheet after.
 
-use crawlspace::unstable::editor::{Button, Config, Mouse, Overlay, command, preview};
+use crawlspace::unstable::editor::{Button, Mouse, Overlay, command, preview};
 use crawlspace::unstable::sheet::{Axis, Kind, Square};
-use crawlspace::unstable::text::Settings;
 
 use crate::support::Lines as _;
 use crate::support::{editor, faults, map, press, read, run, saved, thing};
@@ -281,16 +280,13 @@ fn the_command_line_completes_and_remembers() {
 
 #[test]
 fn keys_can_be_rebound_and_a_bad_binding_names_its_line() {
-    let config = |text: &str| Config::read(&Settings::read(text.as_bytes().to_vec()).unwrap());
+    let config = crate::config::read;
     let mut editor = editor("#..#");
     editor.user.keymap = config("[keys.draw]\n\"ctrl-p\" = \"paint water\"\n\"=\" = \"\"").0.keymap;
     press(&mut editor, "<Ctrl-P>l=");
     assert_eq!(map(&editor), "#~.#");
-    assert_eq!(
-        config("[keys.draw]\nw = \"piant water\"").1[0].to_string(),
-        "2:1: unknown command `piant`; did you mean `paint`?"
-    );
-    assert_eq!(config("[keys.draw]\ntheme = 'light'").1[0].to_string(), "2:1: `theme` belongs above the first table");
+    assert_eq!(config("[keys.draw]\nw = \"piant water\"").1[0], "2:1: unknown command `piant`; did you mean `paint`?");
+    assert_eq!(config("[keys.draw]\ntheme = 'light'").1[0], "2:1: `theme` belongs above the first table");
 }
 
 #[test]

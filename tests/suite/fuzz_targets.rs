@@ -1,7 +1,7 @@
 //! What the fuzzer feeds its bytes to. None of these may panic, whatever the bytes.
 
 use crawlspace::unstable::checks::{CheckedDocument, sketch};
-use crawlspace::unstable::editor::{Command, Config, Editor};
+use crawlspace::unstable::editor::{Command, Config, Editor, KnownNames};
 use crawlspace::unstable::exchange::{ImportOptions, import_bytes};
 use crawlspace::unstable::look::{Depth, Theme, ThemeFile};
 use crawlspace::unstable::sheet::{RuleSource, Rules};
@@ -44,8 +44,8 @@ pub fn sheet(bytes: &[u8]) {
 
 /// The same bytes as a rules file, a config file and a theme.
 pub fn settings(bytes: &[u8]) {
+    _ = Config::read(bytes.to_vec(), KnownNames { rules: &Rules::built_in(), themes: &[] });
     let Ok(settings) = Settings::read(bytes.to_vec()) else { return };
-    _ = Config::read(&settings);
     if let Ok(rules) = Rules::built_in().overridden(&settings.table, RuleSource::Project) {
         exercise(&mut Editor::new(
             CheckedDocument::read(sketch::sheet_text(HALL).into_bytes(), rules.into()).unwrap(),

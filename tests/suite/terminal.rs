@@ -84,7 +84,9 @@ fn a_mistake_in_the_config_is_placed_and_its_mending_is_told() {
     config("mouse = 'no'\ntheme = 'dark'\n[keys.draw]\nw = 'paint watr'\n'Ctrl-]' = 'paint water'");
     terminal.wait_for_words("config.toml:1:1").wait_for_words("(and 1 more mistake)").wait_to_lose("Ω");
     terminal.send("l\x1dh").wait_for("@ ~");
-    config("mouse = no");
+    config("mouse = no\ntheme = 'mine'");
+    terminal.wait_for("Ω").wait_for_words("config.toml:1:9");
+    config("<<<<<<< HEAD\nmouse = true\n=======\n>>>>>>> theirs");
     terminal.wait_until("what that costs", shows("none of the file is used"));
 }
 

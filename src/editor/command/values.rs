@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Command;
 use super::param::{Param, Slot, Suggest, Word};
 use super::words::Words;
+use crate::checks;
 use crate::editor::{Messages, Outcome, Panel};
 use crate::exchange::ExportFormat;
 use crate::sheet::{Axis, Direction, Id, Length, Severity, Square, Terrain, ThingKey, words};
@@ -59,8 +60,6 @@ names! {
     ThingId: Slot::value("ID", Suggest::Ids);
     OldId: Slot::value("OLD", Suggest::Ids);
     MonsterName: Slot::value("MONSTER", Suggest::Monsters);
-    CheckCode: Slot::value("CODE", Suggest::CheckCodes);
-    FaultFilter: Slot::keywords([Severity::Error, Severity::Warning, Severity::Info].map(Severity::name)).or(CheckCode::slot());
     ThemeName: Slot::value("THEME", Suggest::Themes);
     Title: Slot::value("NAME", Suggest::Nothing);
 }
@@ -158,6 +157,42 @@ pub enum Tilt {
 pub enum Claim {
     Can,
     Cannot,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct CheckCode(pub &'static str);
+
+impl Word for CheckCode {
+    fn slot() -> Slot {
+        Slot::value("CODE", Suggest::CheckCodes)
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        checks::named(word).map(|check| Self(check.code))
+    }
+}
+
+/// Part of a severity's name or of a check's code, in small letters.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FaultFilter(pub String);
+
+impl FaultFilter {
+    const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Info];
+}
+
+impl Word for FaultFilter {
+    fn slot() -> Slot {
+        Slot::keywords(Self::SEVERITIES.map(Severity::name)).or(CheckCode::slot())
+    }
+
+    fn parse(word: &str) -> Outcome<Self> {
+        let part = word.to_lowercase();
+        let names = || checks::all().map(|check| check.code).chain(Self::SEVERITIES.map(Severity::name));
+        if names().any(|name| name.contains(&part)) {
+            return Ok(Self(part));
+        }
+        Err(format!("{} is part of no severity or check{}", words::quoted(word), words::suggestion(word, names())))
+    }
 }
 
 /// A whole number from 1 up.

@@ -86,7 +86,7 @@ pub fn fix_all(editor: &mut Editor) -> Outcome {
 
 pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
     let (check, place, subject) = match code {
-        Some(CheckCode(code)) => (checks::named(&code)?, Some(editor.open.cursor), None),
+        Some(CheckCode(code)) => (checks::named(code)?, Some(editor.open.cursor), None),
         None => fault_here(editor).map(|fault| (fault.check, fault.at, Some(fault.subject)))?,
     };
     let place = place
@@ -129,7 +129,7 @@ pub fn list(editor: &mut Editor) -> Outcome {
 }
 
 pub fn filter(editor: &mut Editor, filter: Option<FaultFilter>) -> Outcome {
-    editor.open.view.filter = filter.map(|FaultFilter(word)| word.to_lowercase());
+    editor.open.view.filter = filter.map(|FaultFilter(word)| word);
     Ok(())
 }
 
@@ -169,7 +169,7 @@ pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
 
 pub fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
     let check = match code {
-        Some(CheckCode(code)) => checks::named(&code)?,
+        Some(CheckCode(code)) => checks::named(code)?,
         None => fault_here(editor)?.check,
     };
     let paragraphs = check.paragraphs().flat_map(|paragraph| [PageRow::Text(paragraph), PageRow::Text(String::new())]);

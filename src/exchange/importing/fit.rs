@@ -19,8 +19,9 @@ pub fn fit_to_floors(sheet: &mut Sheet, pending_things: &mut Vec<PendingThing>, 
         report.note_unknown(name);
     }
 
-    let (mut opened, mut moved, mut buried) = (0, 0, Counts::default());
-    for floor in &mut sheet.floors {
+    let (mut opened, mut moved, mut buried) = (0, Vec::new(), Counts::default());
+    let has_floors = sheet.floors.len() > 1;
+    for (number, floor) in (1..).zip(&mut sheet.floors) {
         let floor = Arc::make_mut(floor);
         let key = floor.handle;
         opened += join_tiles(floor, pending_things, report);
@@ -41,14 +42,20 @@ pub fn fit_to_floors(sheet: &mut Sheet, pending_things: &mut Vec<PendingThing>, 
                 (thing.at, thing.size) = (covers.first, Some(covers.size()));
             } else if !thing.kind.is_label() && !floor.is_open(thing.at) {
                 match open_square_near(floor, thing.at) {
-                    Some(open) => (thing.at, moved) = (open, moved + 1),
+                    Some(open) => {
+                        let floor = if has_floors { format!(" on floor {number}") } else { String::new() };
+                        moved.push(format!("{} from {} to {open}{floor}", thing.called(), thing.at));
+                        thing.at = open;
+                    }
                     None => buried.add(make_note(thing), 1),
                 }
             }
         }
     }
     report.note_count(opened, "square", |squares| format!("Opened {squares} of wall under doors and fixtures."));
-    report.note_count(moved, "thing", |things| format!("Moved {things} out of a wall to the nearest open square."));
+    report.note_count(moved.len(), "thing", |things| {
+        format!("Moved {things} out of a wall, perhaps to the wrong side: {}.", words::list(&moved))
+    });
     report.note_count(buried.total(), "thing", |things| {
         format!("Kept {things} from deep in the rock as notes: {}.", buried.counts())
     });

@@ -111,6 +111,12 @@ fn a_copy_loses_its_id_and_a_stretched_thing_covers_its_squares() {
 }
 
 #[test]
+fn a_door_that_is_stretched_through_a_wall_is_named() {
+    let level = edited(&with_objects(r#"<object id="6" gid="12" x="128" y="128" width="160" height="32"/>"#));
+    level.assert_says("(object 6) covers 2 of the 5 squares");
+}
+
+#[test]
 fn every_layer_is_as_large_as_the_map_and_each_floor_keeps_its_size() {
     let tmx = export_of("two.sheet.toml");
     let document = roxmltree::Document::parse(&tmx).unwrap();

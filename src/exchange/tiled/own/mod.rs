@@ -17,7 +17,7 @@ use crate::edit::Draft;
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{Legend, Report, SheetBuilder};
 use crate::sheet::{
-    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, limits, value, words,
+    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing, limits, value, words,
 };
 use crate::text;
 use floors::FloorLayers;
@@ -35,6 +35,8 @@ struct OwnMapReader<'a> {
     /// The objects that others refer to.
     targets: FxHashSet<u32>,
     things: Vec<OwnThing<'a>>,
+    /// Those of the floor being read, each with its object's id.
+    stretched_doors: Vec<(u32, Thing)>,
     builder: &'a mut SheetBuilder,
 }
 
@@ -76,6 +78,7 @@ pub fn read<'a>(
         exported_kinds: kinds.split_whitespace().take(limits::THINGS).collect(),
         targets: properties.filter_map(|property| property.target()).collect(),
         things: Vec::new(),
+        stretched_doors: Vec::new(),
         builder,
     };
     // Every layer is as large as the largest floor, so among several floors each ends where its tiles do.
@@ -115,6 +118,7 @@ impl<'a> OwnMapReader<'a> {
                 self.read_object(resolved, &leaf, &mut floor)?;
             }
         }
+        self.report_shortened_doors(&floor);
         self.builder.add_floor(floor);
         Ok(())
     }

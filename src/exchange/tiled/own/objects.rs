@@ -6,6 +6,7 @@ use super::things::OwnThing;
 use crate::exchange::importing::{KindRef, Meaning, fills_its_area, names};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
+use crate::plan::Door;
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Axis, Field, Floor, Kind, Place, Square, Terrain, Thing, note, words};
 
@@ -64,6 +65,7 @@ impl<'a> OwnMapReader<'a> {
             thing.at = if is_wide { Square::new(covers.first.x, y) } else { Square::new(x, covers.first.y) };
             thing.across = Some(if is_wide { Axis::X } else { Axis::Y });
             thing.span = Some(size.width.max(size.height));
+            self.stretched_doors.push((object.id, thing.clone()));
         } else if fills_its_area(kind) && is_stretched {
             let mut squares = object.shape.squares(floor.bounds(), |_| true, self.builder)?.into_iter();
             thing.at = squares.next().unwrap_or(thing.at);
@@ -76,6 +78,20 @@ impl<'a> OwnMapReader<'a> {
             }
         }
         self.add(OwnThing { thing, object: Some(object.id), properties: object.properties })
+    }
+
+    /// Once its floor is painted, names each door that was stretched over squares that it cannot cover.
+    pub(super) fn report_shortened_doors(&mut self, floor: &Floor) {
+        for (id, door) in self.stretched_doors.drain(..) {
+            let (wanted, width) = (door.span.unwrap_or(1) as usize, Door::lay(floor, &door).width());
+            if width < wanted {
+                self.builder.report.note(format!(
+                    "The door at {} (object {id}) covers {width} of the {wanted} squares that it was stretched over, \
+                     since a door ends at a wall or a passage.",
+                    door.at
+                ));
+            }
+        }
     }
 
     pub(super) fn new_thing(&self, kind: Kind, own: Option<KindRef>, place: Place) -> Thing {

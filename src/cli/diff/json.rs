@@ -14,12 +14,17 @@ use crate::sheet::{Id, Name};
 #[derive(Default)]
 pub struct JsonPrinter {
     rules: Vec<Value>,
+    renames: Vec<Value>,
     sheets: Vec<Value>,
 }
 
 impl Printer for JsonPrinter {
     fn rules(&mut self, file: &Path, differences: &[Difference]) {
         self.rules.extend(differences.iter().map(|it| json!({"file": file.to_string_lossy(), "message": it.text})));
+    }
+
+    fn rename(&mut self, old: &Path, new: &Path) {
+        self.renames.push(json!({"from": old.to_string_lossy(), "to": new.to_string_lossy()}));
     }
 
     fn sheet(&mut self, file: &Path, report: &SheetReport) {
@@ -55,7 +60,7 @@ impl Printer for JsonPrinter {
     }
 
     fn finish(&self) -> String {
-        format!("{}\n", json!({"rules": self.rules, "sheets": self.sheets}))
+        format!("{}\n", json!({"rules": self.rules, "renames": self.renames, "sheets": self.sheets}))
     }
 }
 

@@ -1,6 +1,7 @@
 //! `crawlspace diff`, and the `git-diff` that git runs.
 
 mod json;
+mod renames;
 mod sheets;
 mod text;
 
@@ -90,7 +91,7 @@ pub fn run_for_git(GitDiffArgs { words }: &GitDiffArgs) -> Result<ExitStatus> {
     match open(1).and_then(|old| Ok((old, open(4)?))) {
         Ok((old, new)) => {
             if words.len() > 7 {
-                output::print_line(format_args!("{} renamed to {}", words[0].display(), path.display()))?;
+                printer.rename(Path::new(&words[0]), path);
             }
             let [before, after] = [&old, &new].map(|it| it.as_ref().map(|it| it.checked.document().baseline()));
             let is_edited = before.zip(after).is_none_or(|(before, after)| !before.is_same_file(after));
@@ -114,6 +115,7 @@ enum SheetReport<'a> {
 /// One of the output formats.
 trait Printer {
     fn rules(&mut self, file: &Path, differences: &[Difference]);
+    fn rename(&mut self, old: &Path, new: &Path);
     fn sheet(&mut self, file: &Path, report: &SheetReport);
     fn finish(&self) -> String;
 }

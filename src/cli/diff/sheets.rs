@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Printer, SheetReport};
+use super::{Printer, SheetReport, renames};
 use crate::checks::Siblings;
 use crate::cli::{ExitStatus, output};
 use crate::compare::{Consequences, Pairing, differences, rule_differences};
@@ -19,6 +19,8 @@ pub struct VersionPaths {
 }
 
 pub struct Comparison {
+    /// The old and the new name of each sheet that was renamed or moved.
+    renames: Vec<[PathBuf; 2]>,
     sheets: Vec<VersionPaths>,
 }
 
@@ -37,20 +39,25 @@ impl Comparison {
                 let [old, new] = [old, new].map(|file| Path::new(".").join(file).with_file_name(""));
                 return Self::of(&pair(old, new));
             }
-            return Ok(Self { sheets: vec![pair(old.clone(), new.clone())] });
+            return Ok(Self { renames: Vec::new(), sheets: vec![pair(old.clone(), new.clone())] });
         }
-        let mut names = BTreeSet::new();
-        for folder in [old, new].into_iter().filter(|folder| folder.is_dir()) {
-            let prefix = folder.strip_prefix(".").unwrap_or(folder);
-            let sheets = store::sheets_under(folder, usize::MAX)?;
-            names.extend(sheets.iter().map(|sheet| sheet.strip_prefix(prefix).unwrap_or(sheet).to_owned()));
-        }
+        let (before, after) = (names_under(old)?, names_under(new)?);
+        let old_names =
+            renames::find((old, before.difference(&after).collect()), (new, after.difference(&before).collect()));
+        let renamed: BTreeSet<_> = old_names.values().collect();
         let shown = new.strip_prefix(".").unwrap_or(new);
-        Ok(Self { sheets: names.into_iter().map(|name| pair(old.join(&name), shown.join(name))).collect() })
+        let names = before.union(&after).filter(|name| !renamed.contains(name));
+        Ok(Self {
+            renames: old_names.iter().map(|(new, old)| [shown.join(old), shown.join(new)]).collect(),
+            sheets: names.map(|name| pair(old.join(old_names.get(name).unwrap_or(name)), shown.join(name))).collect(),
+        })
     }
 
     /// A sheet that cannot be read is named, and does not stop the rest.
     pub fn run(&self, printer: &mut dyn Printer) -> ExitStatus {
+        for [old, new] in &self.renames {
+            printer.rename(old, new);
+        }
         let (mut status, mut reporter) = (ExitStatus::Done, Reporter::new(printer));
         for paths in &self.sheets {
             if let Err(error) = reporter.compare_files(paths) {
@@ -60,6 +67,13 @@ impl Comparison {
         }
         status
     }
+}
+
+/// The paths of a folder's sheets within it. A folder that is not there has none.
+fn names_under(folder: &Path) -> Result<BTreeSet<PathBuf>, StoreError> {
+    let sheets = if folder.is_dir() { store::sheets_under(folder, usize::MAX)? } else { Vec::new() };
+    let prefix = folder.strip_prefix(".").unwrap_or(folder);
+    Ok(sheets.iter().map(|sheet| sheet.strip_prefix(prefix).unwrap_or(sheet).to_owned()).collect())
 }
 
 /// Hands each pair of sheets to a printer. What is about a rules file is said once, however many sheets share it.

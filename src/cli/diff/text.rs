@@ -21,6 +21,7 @@ pub struct TextPrinter {
     styler: Styler,
     shows_all: bool,
     rules: Vec<String>,
+    renames: String,
     edited: Vec<String>,
     /// A few lines for each sheet that has not been edited, but is affected by the rules or by another sheet.
     affected: Vec<String>,
@@ -28,7 +29,14 @@ pub struct TextPrinter {
 
 impl TextPrinter {
     pub fn new(shows_all: bool) -> Self {
-        Self { styler: Styler::for_stdout(), shows_all, rules: Vec::new(), edited: Vec::new(), affected: Vec::new() }
+        Self {
+            styler: Styler::for_stdout(),
+            shows_all,
+            rules: Vec::new(),
+            renames: String::new(),
+            edited: Vec::new(),
+            affected: Vec::new(),
+        }
     }
 
     fn heading(&self, file: &Path, more: &str) -> String {
@@ -134,6 +142,10 @@ impl Printer for TextPrinter {
         self.rules.extend((!differences.is_empty()).then(|| self.heading(file, "") + &self.indented(lines)));
     }
 
+    fn rename(&mut self, old: &Path, new: &Path) {
+        self.renames += &self.heading(old, &format!(" renamed to {}", words::printable(&new.to_string_lossy())));
+    }
+
     fn sheet(&mut self, file: &Path, report: &SheetReport) {
         match report {
             SheetReport::Deleted => self.edited.push(self.heading(file, " deleted")),
@@ -165,7 +177,8 @@ impl Printer for TextPrinter {
     }
 
     fn finish(&self) -> String {
-        let affected = (!self.affected.is_empty()).then(|| self.affected.concat());
-        self.rules.iter().chain(&self.edited).chain(&affected).map(String::as_str).collect::<Vec<_>>().join("\n")
+        let affected = self.affected.concat();
+        let parts = self.rules.iter().chain([&self.renames]).chain(&self.edited).chain([&affected]);
+        parts.map(String::as_str).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 }

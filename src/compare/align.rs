@@ -60,6 +60,37 @@ impl<'a> FloorView<'a> {
         self.floor.size() == other.floor.size() && self.picture == other.picture
     }
 
+    pub fn has_id(&self, id: &Id) -> bool {
+        self.by_id.contains_key(id)
+    }
+
+    /// Whether `new` has mostly look-alikes of its things, while the things themselves are on others of `floors`.
+    pub fn is_copied_by(&self, new: &Self, shift: Offset, floors: &[Self]) -> bool {
+        let named = || self.things.iter().filter_map(|thing| Some((thing, thing.id.as_ref()?)));
+        let copied = named().filter(|(thing, id)| {
+            !new.has_id(id)
+                && new.standing.contains(&(thing.at + shift, thing.kind))
+                && floors.iter().any(|floor| floor.has_id(id))
+        });
+        2 * copied.count() > named().count()
+    }
+
+    /// Whether `new` has any of its things, or half of the rectangles that it is drawn with.
+    pub fn leaves_a_trace_on(&self, new: &Self, shift: Offset) -> bool {
+        let has_drawing = || {
+            let tops: FxHashSet<_> = new.picture.tops().map(|top| (top.y, top.columns, top.value)).collect();
+            let kept = self.picture.tops().filter(|top| {
+                tops.contains(&(top.y + shift.y, top.columns.start + shift.x..top.columns.end + shift.x, top.value))
+            });
+            2 * kept.count() >= self.picture.tops().count()
+        };
+        self.shares_an_id_with(new) || self.strays(new, shift) < self.things.len() || has_drawing()
+    }
+
+    pub fn shares_an_id_with(&self, other: &Self) -> bool {
+        self.by_id.keys().any(|id| other.has_id(id))
+    }
+
     /// How many of its things are not where `shift` would put them on `new`.
     pub fn strays(&self, new: &Self, shift: Offset) -> usize {
         self.strays_up_to(new, shift, usize::MAX)

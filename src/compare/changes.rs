@@ -68,14 +68,14 @@ pub fn differences(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Difference>
         });
     }
     for floor in before.floors.iter().filter(|floor| pairing.floor(floor.handle).is_none()) {
-        found.push(Difference::of(Topic::Floor, format!("{} deleted", floor_title(old, floor))));
+        found.push(Difference::of(Topic::Floor, format!("{} deleted", before.floor_title(floor))));
     }
     let is_reordered = !pairing.floors.is_sorted_by_key(|pair| after.floor_index(pair.new));
     for floor in &after.floors {
         let pair = pairing.floors.iter().find(|pair| pair.new == floor.handle);
         let Some((pair, was)) = pair.and_then(|pair| Some((*pair, before.floor(pair.old)?))) else {
             let things = words::count(after.things_on(floor.handle).count(), "thing");
-            let text = format!("{} added: {}, with {things}", floor_title(new, floor), floor.size());
+            let text = format!("{} added: {}, with {things}", after.floor_title(floor), floor.size());
             found.push(Difference { floor: Some(floor.handle), ..Difference::of(Topic::Floor, text) });
             continue;
         };
@@ -106,16 +106,11 @@ pub fn rule_differences(old: &Table, new: &Table) -> Vec<Difference> {
     key_changes(&old, &new).into_iter().map(|(_, text)| Difference::of(Topic::Rules, text)).collect()
 }
 
-fn floor_title(plan: &Plan, floor: &Floor) -> String {
-    let name = floor.heading.name.as_ref().map(|name| format!(" \"{name}\""));
-    format!("floor {}{}", plan.sheet().floor_number(floor.handle), name.unwrap_or_default())
-}
-
 /// ` grew 5 west`, ` was cropped 2 north and 1 east`.
 fn reframing(old: &Floor, new: &Floor, pair: FloorPair) -> Vec<String> {
     let far = new.bounds().last - (old.bounds().last + pair.shift);
     let sides = Direction::ALL.into_iter().zip([pair.shift.y, far.x, far.y, pair.shift.x]);
-    let doubt = if pair.is_sure { "" } else { ", or as much on the far side" };
+    let doubt = if pair.is_sure { "" } else { " (the file does not show for certain on which side)" };
     let phrase = |(verb, sign): (&str, i32)| {
         let moved = sides.clone().filter(|(_, by)| by.signum() == sign);
         let list = words::list(moved.map(|(side, by)| format!("{} {}", by.abs(), side.name())));

@@ -31,6 +31,7 @@ struct FloorCandidate {
 pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
     let (before, after) = (views(old), views(new));
     let mut paired: Vec<Option<FloorPair>> = vec![None; before.len()];
+    let is_copy = |it: &FloorCandidate| before[it.indices.0].is_copied_by(&after[it.indices.1], it.pair.shift, &after);
     for judge in [unchanged, alike, in_its_place] {
         let is_taken = |view: &FloorView| paired.iter().flatten().any(|pair| pair.new == view.floor.handle);
         let olds: Vec<_> = (0..before.len()).filter(|index| paired[*index].is_none()).collect();
@@ -40,6 +41,7 @@ pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
         };
         let all = olds.iter().flat_map(|i| news.iter().map(|j| (*i, *j))).filter(is_compared);
         let mut candidates: Vec<_> = all.filter_map(|(i, j)| judge(&before[i], &after[j], (i, j))).collect();
+        candidates.retain(|candidate| !is_copy(candidate));
         candidates.sort_by_key(|candidate| candidate.rank);
         for FloorCandidate { indices: (i, _), pair, .. } in candidates {
             if paired[i].is_none() && paired.iter().flatten().all(|taken| taken.new != pair.new) {
@@ -49,7 +51,26 @@ pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
     }
     let mut pairs: Vec<_> = paired.into_iter().flatten().collect();
     follow_ties(&mut pairs, old, new);
+    doubt_copies(&mut pairs, &before, &after);
     pairs
+}
+
+/// With no id and no name to go by, a floor that seems to have moved may be a copy, if one like it is in its old place.
+fn doubt_copies(pairs: &mut [FloorPair], before: &[FloorView], after: &[FloorView]) {
+    let taken: Vec<_> = pairs.iter().map(|pair| pair.new).collect();
+    let index = |views: &[FloorView], key| views.iter().position(|view| view.floor.handle == key);
+    for pair in pairs {
+        let Some((i, j)) = index(before, pair.old).zip(index(after, pair.new)) else { continue };
+        let (old, new) = (&before[i], &after[j]);
+        let rival = after.get(i).filter(|rival| !taken.contains(&rival.floor.handle));
+        let is_known = || old.shares_an_id_with(new) || have_one_name(old, new);
+        let is_as_likely = |rival: &FloorView| {
+            let found = align(old, rival);
+            let is_near = 4 * found.edits <= old.edits();
+            rival.picture.extent().is_some() && (is_near || old.leaves_a_trace_on(rival, found.shift))
+        };
+        pair.is_sure &= !rival.is_some_and(|rival| !is_known() && is_as_likely(rival));
+    }
 }
 
 fn views(sheet: &Sheet) -> Vec<FloorView<'_>> {
@@ -91,14 +112,16 @@ fn alike(old: &FloorView, new: &FloorView, indices: (usize, usize)) -> Option<Fl
     let renamed = 2 * (usize::from(before.name != after.name) + usize::from(before.storey != after.storey));
     let kept_name = 2 * usize::from(have_one_name(old, new));
     let price = 1_000 * (found.edits + renamed) / (drawn_before + drawn_after + renamed + kept_name);
-    (found.edits < drawn_before.max(drawn_after))
+    let has_its_place = have_one_name(old, new) || (before.name == after.name && indices.0 == indices.1);
+    (found.edits < drawn_before.max(drawn_after) && (has_its_place || old.leaves_a_trace_on(new, found.shift)))
         .then(|| candidate(old, new, indices, price, found.shift, found.is_sure))
 }
 
-/// Nothing in the drawing connects them, but they have one name or one number.
+/// Nothing in the drawing connects them, but they have one name, or one number and not two names.
 fn in_its_place(old: &FloorView, new: &FloorView, indices: (usize, usize)) -> Option<FloorCandidate> {
     let is_named = have_one_name(old, new);
-    (is_named || indices.0 == indices.1).then(|| {
+    let lacks_a_name = old.floor.heading.name.is_none() || new.floor.heading.name.is_none();
+    (is_named || (indices.0 == indices.1 && lacks_a_name)).then(|| {
         let found = align(old, new);
         let is_unmoved = old.floor.size() == new.floor.size() && found.shift == Offset::default();
         let is_sure = found.is_sure && is_unmoved && old.floor.heading.name == new.floor.heading.name;

@@ -90,7 +90,13 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
     );
     matcher.pass(
         |it| Some(it.thing.kind_name()),
-        |old, new, _| (old.thing.id.is_none() && may_be_renamed(old, new)).then_some(false),
+        |old, new, _| {
+            // The editor would have left it before the thing that followed it, had it only changed it.
+            let is_new = has_made_up_id(new.thing)
+                && next_old.contains_key(&old.key)
+                && old.place.map(|it| it.floor) == new.place.map(|it| it.floor);
+            (old.thing.id.is_none() && !is_new).then_some(false)
+        },
     );
     matcher.twins
 }

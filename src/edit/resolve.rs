@@ -1,5 +1,6 @@
 //! Resolves the conflicts that a merge has left.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use toml::{Table, Value};
@@ -36,10 +37,8 @@ impl Draft<'_> {
                 }
                 Conflict::Version { of, side: own, pair } => {
                     let rival = self.take_rival(pair)?;
-                    match (if own == side { rival } else { Some((holder, thing.floor)) }, of) {
-                        (None, _) => {}
-                        (Some((_, floor)), ConflictScope::Floor) => self.remove_floor(floor)?,
-                        (Some((key, _)), _) => self.remove_thing(key),
+                    if let Some((key, floor)) = if own == side { rival } else { Some((holder, thing.floor)) } {
+                        self.drop_version(of, key, floor)?;
                     }
                 }
                 Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => self.order_floors(&theirs)?,
@@ -49,6 +48,24 @@ impl Draft<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Removes a thing or its floor, with the wires to whatever is then gone.
+    fn drop_version(&mut self, of: ConflictScope, key: ThingKey, floor: FloorKey) -> Result<(), Refusal> {
+        let is_dropped =
+            |own: ThingKey, thing: &Thing| if of == ConflictScope::Floor { thing.floor == floor } else { own == key };
+        let things =
+            || self.sheet().things.iter().filter_map(|(own, it)| Some((is_dropped(*own, it), it.id.as_ref()?)));
+        let mut gone: BTreeSet<_> = things().filter(|(is_dropped, _)| *is_dropped).map(|(_, id)| id.clone()).collect();
+        for (_, id) in things().filter(|(is_dropped, _)| !is_dropped) {
+            gone.remove(id);
+        }
+        if of == ConflictScope::Floor {
+            self.remove_floor(floor)?;
+        } else {
+            self.remove_thing(key);
+        }
+        self.unwire(&Vec::from_iter(gone)).map(drop)
     }
 
     /// Keeps both sides' versions of a thing or a floor.

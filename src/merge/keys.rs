@@ -86,7 +86,13 @@ fn items(list: Option<&Value>) -> &[Value] {
 fn merge_sets(base: &[Value], Sides { ours, theirs }: Sides<&[Value]>) -> Option<Vec<Value>> {
     let is_replaced_twice = base.iter().any(|item| !ours.contains(item) && !theirs.contains(item))
         && [ours, theirs].iter().all(|side| side.iter().any(|item| !base.contains(item)));
-    let kept = ours.iter().filter(|item| theirs.contains(item) || !base.contains(item));
-    let added = theirs.iter().filter(|item| !base.contains(item) && !ours.contains(item));
-    (!is_replaced_twice).then(|| kept.chain(added).cloned().collect())
+    let mut merged: Vec<_> =
+        ours.iter().filter(|item| theirs.contains(item) || !base.contains(item)).cloned().collect();
+    for (index, item) in theirs.iter().enumerate().filter(|(_, item)| !base.contains(item) && !ours.contains(item)) {
+        // It goes before the old item that follows it in their list.
+        let mut old_followers = theirs[index..].iter().filter(|next| base.contains(next));
+        let at = old_followers.find_map(|next| merged.iter().position(|kept| kept == next));
+        merged.insert(at.unwrap_or(merged.len()), item.clone());
+    }
+    (!is_replaced_twice).then_some(merged)
 }

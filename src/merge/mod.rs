@@ -11,6 +11,7 @@ mod frames;
 mod keys;
 mod squares;
 mod things;
+mod wires;
 
 use rustc_hash::FxHashMap;
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Merger, Sides, keys};
-use crate::sheet::{Conflict, ConflictScope, FieldType, Id, MergeSide, Offset, Place, Thing, ThingKey};
+use super::{Merger, Sides, keys, wires};
+use crate::sheet::{Conflict, ConflictScope, FieldType, Id, MergeSide, Offset, Place, Sheet, Thing, ThingKey};
 use crate::text::Owner;
 
 /// For one version, the merged id of each thing whose id is different there.
@@ -36,7 +36,7 @@ impl Kept {
 impl<'a> Merger<'a> {
     pub(super) fn merge_things(&mut self) -> MergedIds<'a> {
         let (ids, sheets, mut kept) = (self.merge_ids(), self.sheets(), Kept::default());
-        let mut old = Sides::<FxHashSet<ThingKey>>::default();
+        let (mut old, mut cut_wires) = (Sides::<FxHashSet<ThingKey>>::default(), Vec::new());
         for (key, base) in self.base.things.iter() {
             let twins = self.pairings.as_ref().map(|pairing| pairing.twin(*key));
             old.ours.extend(twins.ours.map(|twin| twin.key));
@@ -51,6 +51,9 @@ impl<'a> Merger<'a> {
                 self.owners
                     .extend(same.into_iter().chain([*key]).map(|key| (Owner::Thing(key), Owner::Thing(ours.key))));
             }
+            if let Sides { ours: Some((holder, ours)), theirs: Some((_, theirs)) } = &now {
+                cut_wires.extend(wires::cut(*holder, &was, Sides { ours, theirs }));
+            }
             self.merge_thing(&was, now, twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)), &mut kept);
         }
         let added = Sides::from_fn(|side| {
@@ -59,6 +62,7 @@ impl<'a> Merger<'a> {
         });
         self.merge_added(added, &mut kept);
         self.keep(kept);
+        wires::restore(cut_wires, &mut self.merged, sheets, &ids.sides);
         ids
     }
 
@@ -177,7 +181,7 @@ impl<'a> Merger<'a> {
         }
     }
 
-    /// A thing that both sides added is added once. Two with one id are two versions of a thing.
+    /// A thing that both sides added is added once. Two with one id, or of one kind on one square, are two versions.
     fn merge_added(&mut self, added: Sides<Vec<(ThingKey, Thing)>>, kept: &mut Kept) {
         let mut ours: Vec<_> = added.ours.into_iter().map(Some).collect();
         let (mut by_id, mut by_place) = (FxHashMap::default(), FxHashMap::<Place, Vec<usize>>::default());
@@ -188,18 +192,25 @@ impl<'a> Merger<'a> {
         // Such a floor is one side's version, and is chosen or dropped with all that is on it.
         let disputed = self.notes.iter().filter(|it| matches!(it.conflicts[..], [Conflict::Version { .. }]));
         let disputed: FxHashSet<_> = disputed.map(|note| note.floor).collect();
+        let there = |ours: &[Option<(ThingKey, Thing)>], thing: &Thing, fits: &dyn Fn(&Thing) -> bool| {
+            by_place.get(&thing.place())?.iter().find(|index| ours[**index].as_ref().is_some_and(|(_, it)| fits(it)))
+        };
+        let (their_sheet, mut only_theirs) = (self.sheets().theirs, Vec::new());
         for (key, thing) in added.theirs {
-            let mut there = by_place.get(&thing.place()).into_iter().flatten();
-            let same = there
-                .find(|index| ours[**index].as_ref().is_some_and(|(_, it)| *it == thing))
-                .and_then(|it| ours[*it].take());
-            if let Some((our_key, same)) = same {
-                self.owners.insert(Owner::Thing(key), Owner::Thing(our_key));
-                kept.add(MergeSide::Ours, our_key, same);
-                continue;
+            let is_same = |own: &Thing| *own == thing || differs_by_an_unused_id(own, &thing, their_sheet);
+            match there(&ours, &thing, &is_same).and_then(|index| ours[*index].take()) {
+                Some((our_key, same)) => {
+                    self.owners.insert(Owner::Thing(key), Owner::Thing(our_key));
+                    kept.add(MergeSide::Ours, our_key, same);
+                }
+                None => only_theirs.push((key, thing)),
             }
-            let rival = thing.id.as_ref().and_then(|id| by_id.get(id)).filter(|_| !disputed.contains(&thing.floor));
-            match rival.and_then(|index| ours[*index].take()) {
+        }
+        for (key, thing) in only_theirs {
+            let is_of_its_kind = |own: &Thing| !own.kind.is_label() && own.kind_name() == thing.kind_name();
+            let rival =
+                thing.id.as_ref().and_then(|id| by_id.get(id)).or_else(|| there(&ours, &thing, &is_of_its_kind));
+            match rival.filter(|_| !disputed.contains(&thing.floor)).and_then(|index| ours[*index].take()) {
                 Some(rival) => self.keep_versions(Sides { ours: Some(rival), theirs: Some((key, thing)) }, kept),
                 None => kept.add(MergeSide::Theirs, key, self.doubted(MergeSide::Theirs, thing)),
             }
@@ -234,6 +245,19 @@ impl<'a> Merger<'a> {
         });
         self.merged.things = Arc::new(things.collect());
     }
+}
+
+/// Whether two things are the same but that the editor made up an id for theirs, which nothing in their sheet names.
+fn differs_by_an_unused_id(ours: &Thing, theirs: &Thing, their_sheet: &Sheet) -> bool {
+    theirs.id.as_ref().is_some_and(|id| {
+        Id::is_made_up(id.as_str())
+            && *ours == Thing { id: ours.id.clone(), ..theirs.clone() }
+            && their_sheet.things.values().flat_map(|thing| thing.mentions()).all(|named| named != id.as_str())
+            && their_sheet
+                .expects
+                .values()
+                .all(|it| [&it.from, &it.to].iter().all(|end| end.to_string() != id.as_str()))
+    })
 }
 
 /// An id that the editor made up, for a thing that had none, gives way to any other.

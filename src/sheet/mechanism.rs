@@ -91,10 +91,14 @@ impl Mechanism {
     }
 
     pub fn links(&self) -> impl Iterator<Item = &Link> {
-        self.opens.iter().chain(&self.shuts).chain(&self.toggles).chain(&self.held_by)
+        self.lists().into_iter().flatten()
     }
 
-    /// The lists that [`Mechanism::links`] goes through.
+    pub fn lists(&self) -> [&Vec<Link>; 4] {
+        [&self.opens, &self.shuts, &self.toggles, &self.held_by]
+    }
+
+    /// In the order of [`Mechanism::lists`].
     pub fn lists_mut(&mut self) -> [&mut Vec<Link>; 4] {
         [&mut self.opens, &mut self.shuts, &mut self.toggles, &mut self.held_by]
     }

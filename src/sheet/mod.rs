@@ -121,6 +121,12 @@ impl Sheet {
         self.floor_index(key).map_or(0, |index| index + 1)
     }
 
+    /// `floor 2 "Loft"`.
+    pub fn floor_title(&self, floor: &Floor) -> String {
+        let name = floor.heading.name.as_ref().map(|name| format!(" \"{name}\""));
+        format!("floor {}{}", self.floor_number(floor.handle), name.unwrap_or_default())
+    }
+
     pub fn floor_numbered(&self, number: usize) -> Result<&Floor, String> {
         let found = number.checked_sub(1).and_then(|index| self.floors.get(index));
         found.map(|floor| &**floor).ok_or_else(|| {

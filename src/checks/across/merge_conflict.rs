@@ -124,7 +124,13 @@ fn rival(plan: &Plan, own: ThingKey, pair: u32) -> Option<&Thing> {
 /// One side's floor, or its thing with all that could tell it from the other's.
 fn version(plan: &Plan, holder: &Thing, scope: ConflictScope) -> String {
     if scope != ConflictScope::Thing {
-        return format!("floor {}", plan.sheet().floor_number(holder.floor));
+        let floor = plan.floor(holder.floor);
+        let own = plan
+            .sheet()
+            .things_on(holder.floor)
+            .filter(|(_, it)| it.conflicts.iter().all(Conflict::is_about_its_thing));
+        let title = plan.sheet().floor_title(floor.floor);
+        return format!("{title} ({}, {})", floor.size(), words::count(own.count(), "thing"));
     }
     let mut keys = holder.to_table();
     keys.retain(|key, _| !["id", "kind", "at", "name", Conflict::KEY].contains(&key));

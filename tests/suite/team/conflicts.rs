@@ -41,7 +41,11 @@ fn each_sort_of_clash_shows_both_versions_and_gives_either_back() {
         ("goto c | move 4,4", "goto c | move 5,5", "theirs is the chest `c` at 5,5"),
         ("goto c | delete", "goto c | set name=B", "ours is deleted"),
         ("goto 2,2 | place rest id=x", "goto 4,4 | place key id=x", "theirs is the key `x` at 4,4"),
-        ("floor 2 | goto 2,2 | paint water", "floor 2 | delete-floor", "ours is floor 2; theirs is deleted"),
+        (
+            "floor 2 | goto 2,2 | paint water",
+            "floor 2 | delete-floor",
+            "ours is floor 2 \"Loft\" (8x8, 0 things); theirs is deleted",
+        ),
         ("move-floor 2", "move-floor 3", "the order of the floors"),
         ("set-floor ceiling=3", "set-floor ceiling=5", "`ceiling` of floor 1"),
         ("name A", "name B", "`name` of the sheet"),
@@ -172,4 +176,53 @@ fn gits_markers_are_refused_as_that_wherever_they_stand() {
         assert!(text.lines().nth(error.position.line - 1).unwrap().starts_with("<<<<<<<"), "{error}");
     }
     assert!(text::read(b"[[floor]]\nmap = '''\n<<<<<<< .\n=======\n>>>>>>> .\n'''".to_vec()).is_ok());
+}
+
+#[test]
+fn a_thing_that_is_kept_after_all_keeps_the_wires_to_it() {
+    let base = edited(HALL, "goto 4,4 | place door id=gate | goto 2,2 | place switch id=lever opens=gate");
+    let (deleted, named) = (edited(&base, "goto gate | delete"), edited(&base, "goto gate | set name=Gate"));
+    assert_conflict(&base, &deleted, &named, "ours is deleted");
+    assert_conflict(&base, &named, &deleted, "theirs is deleted");
+    let unwired = merged_edits(&base, "goto lever | set opens=", "rename gate portal");
+    assert!(!unwired.contains("opens"), "{unwired}");
+
+    let base = edited(HALL, "add-floor Loft | select 2,2 5,2 | paint floor | goto 3,2 | place door id=gate");
+    let base = edited(&base, "goto 2,2 | place switch id=lever opens=gate");
+    let deleted = edited(&base, "goto gate | delete | delete-floor");
+    assert_conflict(&base, &deleted, &edited(&base, "floor 2 | goto 2,2 | paint water"), "ours is deleted");
+}
+
+#[test]
+fn two_new_things_of_one_kind_on_one_square_are_two_versions_or_one_thing() {
+    let door = |keys: &str| edited(HALL, &format!("goto 3,3 | place door {keys}"));
+    assert_conflict(
+        HALL,
+        &door("id=door-bbbb name=A"),
+        &door("id=door-cccc name=B"),
+        "the sides disagree about the door",
+    );
+    assert_eq!(merged(HALL, &door("id=door-bbbb"), &door("id=door-cccc")), door("id=door-bbbb"));
+    let wired = edited(&door("id=door-cccc"), "goto 2,2 | place switch opens=door-cccc");
+    assert_conflict_count(&merged(HALL, &door("id=door-bbbb"), &wired), 2);
+    assert_conflict_count(&merged_edits(HALL, "goto 3,3 | place note id=a", "goto 3,3 | place note id=b"), 0);
+}
+
+#[test]
+fn work_on_a_floor_that_the_other_side_replaced_does_not_go_to_the_new_one() {
+    let rooms = "select 1,1 3,3 | paint floor | select 5,1 6,2 | paint water | select 1,5 6,6 | paint floor";
+    let base = edited(HALL, &format!("add-floor Cellar | {rooms} | goto 2,2 | place rest id=bed"));
+    let replaced = edited(&base, "floor 2 | delete-floor | add-floor Attic | select 1,1 6,6 | paint floor");
+    let result = merged(&base, &replaced, &edited(&base, "floor 2 | goto 3,3 | place chest id=c"));
+    assert!(messages(&result)[0].contains("ours is deleted; theirs is floor"), "{:?}", messages(&result));
+    assert_eq!(meaning(&edited(&result, "resolve ours all")), meaning(&replaced));
+}
+
+#[test]
+fn a_floor_with_no_ids_cannot_be_told_from_its_copy() {
+    let base = edited(HALL, "goto in | delete | goto 2,2 | paint water | goto 5,5 | paint rock");
+    let copied =
+        edited(&base, "select all | copy | add-floor | goto 0,0 | paste | floor 1 | select 3,3 3,3 | paint water");
+    let result = merged(&base, &copied, &edited(&base, "goto 4,4 | place chest id=c"));
+    assert!(messages(&result)[0].contains("cannot be lined up"), "{result}");
 }

@@ -196,3 +196,38 @@ fn only_an_error_that_neither_side_had_needs_someone_to_look() {
     let (inherited, left) = outcome(&base, "goto 3,3 | place chest", "grow north 2");
     assert_eq!((inherited.status, left), (0, vec!["thing-in-rock 3,5".to_owned()]));
 }
+
+#[test]
+fn work_on_a_floor_stays_there_when_the_other_side_copies_it() {
+    let base =
+        edited(HALL, "rename-floor Hall | goto in | delete | goto 2,2 | place rest id=bed | goto 6,6 | place key id=k");
+    let (copy, chest) = ("select all | copy | add-floor | goto 0,0 | paste | back", "goto 4,4 | place chest id=c");
+    for then in ["floor 1 | goto 3,3 | paint water", "rename-floor Hall | floor 1 | rename-floor Old"] {
+        let copied = edited(&base, &format!("{copy} | {then}"));
+        let (wanted, furnished) = (meaning(&edited(&copied, &format!("floor 1 | {chest}"))), edited(&base, chest));
+        assert_eq!(meaning(&merged(&base, &copied, &furnished)), wanted, "{then}");
+        assert_eq!(meaning(&merged(&base, &furnished, &copied)), wanted, "{then}");
+    }
+}
+
+#[test]
+fn a_new_thing_is_not_taken_for_one_with_no_id_that_both_sides_deleted() {
+    let base = format!("{HALL}\n[[floor.thing]]\nkind = \"chest\"\nat = [3, 3]\n");
+    let base = edited(&base, "goto 6,6 | place rest id=bed");
+    let replaced = "goto 3,3 | delete | goto 5,5 | place chest id=chest-bbbb";
+    assert_merges(&base, "goto 3,3 | delete", replaced, replaced);
+}
+
+#[test]
+fn links_that_each_side_put_into_a_list_keep_their_places_in_it() {
+    let route = |stops: &str| {
+        let kind = "[kind.guard]\nglyph = \"G\"\nfields = { route = { type = \"link\", list = true } }\n";
+        format!(
+            "format = 2\n{kind}{HALL}\n[[floor.thing]]\nid = \"g\"\nkind = \"guard\"\nat = [3, 3]\nroute = [{stops}]\n"
+        )
+    };
+    let [base, ours, theirs, wanted] =
+        ["'a', 'c', 'e'", "'a', 'c', 'd', 'e'", "'a', 'b', 'c', 'e'", "'a', 'b', 'c', 'd', 'e'"].map(route);
+    assert_eq!(meaning(&merged(&base, &ours, &theirs)), meaning(&wanted));
+    assert_eq!(meaning(&merged(&base, &theirs, &ours)), meaning(&wanted));
+}

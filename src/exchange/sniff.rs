@@ -26,7 +26,11 @@ pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
 
 /// The format to read `text` as. A file that is not what its name or `--from` says is refused.
 pub fn format(text: &str, path: &Path, given: Option<ImportFormat>) -> Result<ImportFormat, String> {
-    let found = signature(text)?;
+    // A game's own JSON may hold rows in quotes.
+    let found = match signature(text) {
+        Err(_) if given == Some(ImportFormat::Ascii) && is_json(text) => None,
+        found => found?,
+    };
     let extension = extension(path);
     let (expected, guess) = (formats_for(&extension), found.unwrap_or(ImportFormat::Ascii));
     match (given, found) {

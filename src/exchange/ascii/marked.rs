@@ -42,6 +42,7 @@ fn mark_blocks<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>]) -> Result
 
 /// Marks each run of lines that have one wrapper round rows of squares. Returns the last such wrapper.
 fn mark_wrapped<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>], is_in_legend: IsInLegend) -> Option<&'a str> {
+    let unwrap = |line: &'a str| unwrap(line).or_else(|| first_of_array(line, is_in_legend));
     let wrapper_of = |line: &'a str| unwrap(line).map(|(wrapper, _)| wrapper);
     let (mut index, mut found) = (0, None);
     for run in lines.chunk_by(|one, other| wrapper_of(one) == wrapper_of(other)) {
@@ -58,6 +59,15 @@ fn mark_wrapped<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>], is_in_le
         index += run.len();
     }
     found
+}
+
+/// Splits a line such as `level = ["####",`, which opens an array and has its first row.
+fn first_of_array<'a>(line: &'a str, is_in_legend: IsInLegend) -> Option<(&'a str, &'a str)> {
+    let openings = line.match_indices(['[', '(', '{', '=']).take(8);
+    let mut rows = openings.filter_map(|(at, _)| unwrap(&line[at + 1..]));
+    rows.find(|(quote, row)| {
+        ["\"", "'"].contains(quote) && row.len() > 2 && !row.contains(quote) && !is_words(row, is_in_legend)
+    })
 }
 
 /// Splits `D:#..#`, `// #..#` or `"#..#",` into its wrapper and its row.

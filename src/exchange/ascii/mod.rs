@@ -5,6 +5,7 @@ mod marked;
 mod outline;
 mod page;
 mod preset;
+mod spacing;
 
 use std::collections::BTreeSet;
 
@@ -25,16 +26,33 @@ struct AsciiReader {
     /// The characters that are walls by how they are drawn, whatever the preset says.
     walls: BTreeSet<char>,
     known_squares: usize,
+    /// The spaces that are rock and touch floor, where a wall would be expected.
+    spaces_by_floor: usize,
     unknown: Counts<char>,
 }
 
 pub fn read(text: &str, options: &ImportOptions, builder: &mut SheetBuilder) -> Result<(), String> {
     let given = options.legend.iter().map(character_of).collect::<Result<FxHashMap<_, _>, _>>()?;
     let insists = options.from.is_some() || options.preset.is_some();
-    let page = AsciiFile::read(text, &|character| given.contains_key(&character), insists)?;
+    let is_in_legend = |character| given.contains_key(&character);
+    let mut page = AsciiFile::read(text, &is_in_legend, insists)?;
+    let closed: Vec<_> =
+        page.drawings.iter().map(|it| spacing::close_up(it, &is_in_legend)).collect::<Result<_, _>>()?;
+    for (drawing, rows) in page.drawings.iter_mut().zip(&closed).filter_map(|(it, rows)| Some((it, rows.as_ref()?))) {
+        drawing.rows = rows.iter().map(String::as_str).collect();
+    }
+    builder.report.note_count(closed.iter().flatten().count(), "map", |maps| {
+        format!("Took the comma or space after each square of {maps} for a separator.")
+    });
     let preset = options.preset.or(page.preset).unwrap_or_else(|| Preset::guess(&page.drawings));
-    let mut reader =
-        AsciiReader { given, preset, walls: BTreeSet::new(), known_squares: 0, unknown: Counts::default() };
+    let mut reader = AsciiReader {
+        given,
+        preset,
+        walls: BTreeSet::new(),
+        known_squares: 0,
+        spaces_by_floor: 0,
+        unknown: Counts::default(),
+    };
     if options.preset.or(page.preset).is_none() {
         reader.walls = page.drawings.iter().flat_map(|drawing| reader.walls_by_shape(drawing)).collect();
     }
@@ -87,6 +105,9 @@ impl AsciiReader {
                 let meaning = if is_corner { Some(Meaning::ROCK) } else { self.meaning(character) };
                 canvas.paint(place.square, meaning.unwrap_or(Meaning::FLOOR).terrain());
                 self.known_squares += usize::from(meaning.is_some() && character != ' ');
+                if character == ' ' && self.preset == Preset::Plain && !self.given.contains_key(&' ') {
+                    self.spaces_by_floor += usize::from(beside(&rows, place.square).any(|side| side == '.'));
+                }
                 self.unknown.add(character, usize::from(meaning.is_none()));
                 if let Some(kind) = meaning.and_then(Meaning::kind) {
                     let pending = PendingThing::labelled(Some(kind), preset::name_of(character, kind), place);
@@ -107,8 +128,7 @@ impl AsciiReader {
 
     /// Where walls are `-` and `|`, a `+` that leads nowhere is their corner and no door.
     fn leads_somewhere(&self, rows: &[Vec<char>], square: Square) -> bool {
-        let mut sides = square.sides().into_iter().filter_map(|side| rows.get(side.y as usize)?.get(side.x as usize));
-        sides.any(|side| *side != '+' && self.meaning(*side) != Some(Meaning::ROCK))
+        beside(rows, square).any(|side| side != '+' && self.meaning(side) != Some(Meaning::ROCK))
     }
 
     fn report(&self, page: &AsciiFile, report: &mut Report) {
@@ -120,6 +140,9 @@ impl AsciiReader {
             let counts = self.unknown.counts();
             report.note(format!("Read unknown characters as floor: {counts}; --legend 'CHAR=KIND' overrides."));
         }
+        report.note_count(self.spaces_by_floor, "space", |spaces| {
+            format!("Read {spaces} beside floor as rock; --legend space=floor overrides.")
+        });
         let unused = self.given.keys().filter(|given| **given != ' ' && !rows().any(|row| row.contains(**given)));
         let unused: Vec<_> = unused.map(char::to_string).collect();
         report.note_names(unused.iter().map(String::as_str), |characters| {
@@ -136,6 +159,11 @@ impl AsciiReader {
         report.leave_out(page.other_lines, "text line");
         report.leave_out(page.annotated_rows, "margin note");
     }
+}
+
+/// The characters at the sides of a square.
+fn beside(rows: &[Vec<char>], square: Square) -> impl Iterator<Item = char> {
+    square.sides().into_iter().filter_map(|side| rows.get(side.y as usize)?.get(side.x as usize).copied())
 }
 
 fn character_of(entry: &LegendEntry) -> Result<(char, Meaning), String> {

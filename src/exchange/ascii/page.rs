@@ -45,6 +45,12 @@ impl<'a> AsciiFile<'a> {
             ));
         }
         let mut drawings = blocks(&lines);
+        if drawings.iter().any(|drawing| drawing.rows.len() > 2 && drawing.boxed_title().is_none()) && !is_marked {
+            for boxed in drawings.extract_if(.., |drawing| drawing.boxed_title().is_some()) {
+                lines[boxed.lines.clone()].fill(TextLine::Divider);
+                lines[boxed.lines.start + 1] = TextLine::Words(boxed.boxed_title().unwrap_or_default());
+            }
+        }
         // Beside a real map, one row on its own is an ornament or a line of the key.
         if drawings.iter().any(|drawing| drawing.rows.len() > 2) && !is_marked {
             for stray in drawings.extract_if(.., |drawing| drawing.rows.len() == 1) {
@@ -67,7 +73,16 @@ impl<'a> AsciiFile<'a> {
     }
 }
 
-impl Drawing<'_> {
+impl<'a> Drawing<'a> {
+    /// The words in it, if it is only a frame round some.
+    fn boxed_title(&self) -> Option<&'a str> {
+        let [top, middle, bottom] = self.rows[..] else { return None };
+        let title = middle.trim_matches(|end: char| !end.is_alphanumeric());
+        let is_frame = |row: &str| !row.contains(|each: char| each.is_alphanumeric() || each == '.' || each == '@');
+        let is_word = |word: &str| word.len() > 2 && lines::is_words(word, &|_| false);
+        let is_framed = [top, bottom, &middle.replace(title, "")].into_iter().all(is_frame);
+        (is_framed && !title.contains(['.', '@', '#']) && title.split(' ').any(is_word)).then_some(title)
+    }
     /// Refuses rows that have no place on a floor. Tabs that indent every row alike are dropped.
     fn check(&mut self, lines: &[TextLine]) -> Result<(), String> {
         let tabs = |row: &&str| row.len() - row.trim_start_matches('\t').len();

@@ -6,11 +6,13 @@ pub struct FloorCanvas {
     pub floor: Floor,
     /// `None` where nothing has been painted.
     squares: Vec<Option<Terrain>>,
+    /// The squares that have a thing painted on them, and so are no empty rock.
+    under_things: Vec<Square>,
 }
 
 impl FloorCanvas {
     pub(super) fn new(size: Size) -> Self {
-        Self { floor: Floor::new(size), squares: vec![None; size.area()] }
+        Self { floor: Floor::new(size), squares: vec![None; size.area()], under_things: Vec::new() }
     }
 
     pub fn place(&self, square: Square) -> Place {
@@ -28,6 +30,19 @@ impl FloorCanvas {
         if terrain == Terrain::Rock || matches!(self.squares[index], None | Some(Terrain::Floor)) {
             self.squares[index] = Some(terrain);
         }
+    }
+
+    /// As [`FloorCanvas::paint`], for what is known to lie on top: a bridge covers the water under it.
+    #[inline]
+    pub fn cover(&mut self, square: Square, terrain: Terrain) {
+        if let Some(index) = self.floor.size().index(square).filter(|it| self.squares[*it] != Some(Terrain::Rock)) {
+            self.squares[index] = Some(terrain);
+        }
+    }
+
+    /// Keeps a square from being empty rock, without counting it as painted floor in the guess about those.
+    pub fn keep_open(&mut self, square: Square) {
+        self.under_things.push(square);
     }
 
     /// The number of squares that [`FloorCanvas::fill`] would visit.
@@ -66,6 +81,9 @@ impl FloorCanvas {
     }
 
     pub fn into_floor(mut self, empty: Terrain) -> Floor {
+        for square in std::mem::take(&mut self.under_things).into_iter().filter(|_| empty == Terrain::Rock) {
+            self.paint(square, Terrain::Floor);
+        }
         for (y, row) in (0..).zip(self.squares.chunks(self.floor.size().width as usize)) {
             let mut x = 0;
             for run in row.chunk_by(|left, right| left == right) {

@@ -64,11 +64,10 @@ pub fn fit_to_floors(sheet: &mut Sheet, pending_things: &mut Vec<PendingThing>, 
 
 /// The first start stays, but a `Player` is a better start than an earlier `spawn_3`.
 fn keep_one_start(pending_things: &mut [PendingThing], report: &mut Report) {
-    let things = pending_things.iter_mut().map(|pending| &mut pending.thing);
-    let mut starts: Vec<_> = things.filter(|thing| thing.kind == Kind::Start).collect();
-    starts.sort_by_cached_key(|start| start.name.as_deref().is_some_and(names::is_bare_spawn));
+    let mut starts: Vec<_> = pending_things.iter_mut().filter(|pending| pending.thing.kind == Kind::Start).collect();
+    starts.sort_by_cached_key(|start| names::rank_as_start(&start.guessed_from));
     let describe = |start: &mut Thing| format!("{} at {}", words::quoted(&make_note(start)), start.at);
-    let others: Vec<_> = starts.into_iter().skip(1).map(describe).collect();
+    let others: Vec<_> = starts.into_iter().skip(1).map(|start| describe(&mut start.thing)).collect();
     report.note_count(others.len(), "later start", |starts| {
         format!("Kept {starts} as notes, since a sheet has one: {}.", words::list(&others))
     });

@@ -14,6 +14,14 @@ pub enum Meaning {
     Own(KindRef),
 }
 
+/// A meaning, with the name in the source that gives it.
+#[derive(Clone, Copy)]
+pub struct NamedMeaning<'a> {
+    pub label: &'a str,
+    pub meaning: Meaning,
+    pub is_guess: bool,
+}
+
 /// One `--legend NAME=KIND`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LegendEntry {
@@ -56,6 +64,21 @@ impl Meaning {
 
     pub fn name(self) -> &'static str {
         self.kind().map_or(self.terrain().name(), Kind::name)
+    }
+}
+
+impl<'a> NamedMeaning<'a> {
+    pub fn given((label, meaning): (&'a str, Meaning)) -> Self {
+        Self { label, meaning, is_guess: false }
+    }
+
+    pub fn guessed((label, meaning): (&'a str, Meaning)) -> Self {
+        Self { label, meaning, is_guess: true }
+    }
+
+    /// For [`super::PendingThing::guessed_from`].
+    pub fn guessed_from(found: Option<Self>) -> String {
+        found.filter(|found| found.is_guess).map_or("", |found| found.label).to_owned()
     }
 }
 

@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub use canvas::FloorCanvas;
 pub use folder::MapFolder;
 pub use loader::{Loader, check_nesting, decode};
-pub use meaning::{Legend, LegendEntry, Meaning};
+pub use meaning::{Legend, LegendEntry, Meaning, NamedMeaning};
 pub use own_kinds::{KindRef, KnownKinds, as_field};
 pub use pending::{DrawnAs, PendingThing, fills_its_area, square_at, squares_under};
 pub use report::{Counts, Report};

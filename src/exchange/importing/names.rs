@@ -11,13 +11,13 @@ use crate::sheet::{Kind, Name, Rules, SheetFormat, Terrain};
 const SQUARE_WORDS: [(Meaning, &str); 4] = [
     (Meaning::ROCK, "wall rock block"),
     (Meaning::ROCK, SOLID),
-    (Meaning::FLOOR, "floor ground walkable path corridor"),
+    (Meaning::FLOOR, "floor ground walkable path corridor bridge land island"),
     (Meaning::Square(Terrain::Water), "water river lake pond"),
 ];
 const SOLID: &str = "solid collision collider obstacle blocker blocked impassable";
 /// What a sheet has no kind for. A `WallTorch` is no wall, and an `ItemSpawn` is no start.
 const SCENERY: &str = "torch lamp light decor deco decoration banner painting shadow spike trap bottle potion \
-                       npc item loot coin pickup powerup";
+                       npc item loot coin pickup powerup health ammo camera";
 /// Words that begin a new phrase, as in `key_to_door`.
 const LINKING: &str = "to from for by near at in on of with and";
 const NEGATIONS: &str = "no non not";
@@ -52,6 +52,21 @@ pub fn guess_drawn(label: &str) -> Option<Meaning> {
 /// Whether only the word `spawn` makes it a start. Anything may be spawned, so any other evidence is better.
 pub fn is_bare_spawn(label: &str) -> bool {
     has_word(label, "spawn") && !split_words(label).iter().any(|word| known(word).is_some())
+}
+
+/// How well a name suits the party's start. The best is the least.
+pub fn rank_as_start(label: &str) -> u8 {
+    match label {
+        "" => 0,
+        _ if has_word(label, "player hero") || label.eq_ignore_ascii_case("start") => 1,
+        _ if is_bare_spawn(label) => 3,
+        _ => 2,
+    }
+}
+
+/// Whether a name such as `no_collision` or `empty` says that nothing is there.
+pub fn is_nothing(label: &str) -> bool {
+    has_word(label, NEGATIONS) || has_word(label, "none empty air open free")
 }
 
 pub fn is_scenery(label: &str) -> bool {
@@ -91,6 +106,14 @@ fn meaning_at(phrase: &[String], index: usize) -> Option<Meaning> {
     let meaning = known(word).filter(|_| !is_among(NEGATIONS, before))?;
     if is_among("wall", word) && is_among("secret breakable", before) {
         return Some(Meaning::Thing(Kind::Cover));
+    }
+    // An `EnemyStart` or a `CameraStart` is not the party's, and a `health_pack` holds no monsters.
+    let has_scenery = || phrase.iter().any(|other| is_among(SCENERY, other));
+    let has_monster = || {
+        phrase.iter().any(|other| known(other) == Some(Meaning::Thing(Kind::Pack))) || monster_among(phrase).is_some()
+    };
+    if (is_among("start pack", word) && has_scenery()) || (is_among("start", word) && has_monster()) {
+        return None;
     }
     let is_backdrop = meaning.kind().is_none() && !is_among(SOLID, word);
     let describes_scenery = is_backdrop && phrase[index + 1..].iter().any(|later| is_among(SCENERY, later));
@@ -151,12 +174,12 @@ mod tests {
         let names = [
             ("start", "PlayerStart spawn_cellar CellarSpawn2 spawnpoint playerstart spawn_at_door"),
             ("key", "door_key_2 key_to_door KeyItem"),
-            ("pack", "EnemySpawn BileSeer spawn_ogre BigOgres"),
+            ("pack", "EnemySpawn EnemyStart ogre_start wolf_pack BileSeer spawn_ogre BigOgres"),
             ("rock", "WALLS wall_north SolidItems"),
             ("stairs", "Teleporter stairsdown stairs_to_boss"),
             ("cover", "secret_wall_east"),
             ("plate", "plate_weight"),
-            ("", "Weight monkey Background WallTorch NPCSpawn NoCollision"),
+            ("", "Weight monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack"),
         ];
         for (meaning, labels) in names {
             for label in labels.split(' ') {

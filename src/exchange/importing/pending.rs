@@ -17,6 +17,8 @@ pub struct PendingThing {
     pub own: Option<KindRef>,
     /// For a note that stands for an object of no known kind, the name that `--legend` would take.
     pub unknown_name: Option<String>,
+    /// The name that its kind was guessed from. It is empty if the kind is certain.
+    pub guessed_from: String,
 }
 
 /// How the source has a thing, which decides whether it joins those of its kind that it touches.
@@ -40,6 +42,7 @@ impl PendingThing {
             drawn_as: DrawnAs::Object,
             own: None,
             unknown_name: None,
+            guessed_from: String::new(),
         }
     }
 
@@ -54,7 +57,7 @@ impl PendingThing {
 
     /// An object named `label` in the imported file. If `kind` is `None`, it becomes a note with that name.
     pub fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
-        let mut pending = Self::new(kind.unwrap_or(Kind::Note), place);
+        let mut pending = Self { guessed_from: label.to_owned(), ..Self::new(kind.unwrap_or(Kind::Note), place) };
         if !label.is_empty() && !label.eq_ignore_ascii_case(pending.thing.kind.name()) {
             pending.thing.name = Some(label.to_owned());
         }

@@ -4,11 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::model::{LdtkEntity, LdtkField, LdtkLayer};
 use crate::exchange::importing::{
-    FloorCanvas, Legend, Meaning, PendingThing, SheetBuilder, json, names, square_at, squares_under,
+    FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, SheetBuilder, json, names, square_at, squares_under,
 };
-use crate::sheet::Kind;
+use crate::sheet::{Kind, Rect};
 
 const KEY: Meaning = Meaning::Thing(Kind::Key);
+/// Words in the name of a field that says what an entity has or wants, and not what it is.
+const FIELDS_OF_OTHER_THINGS: &str = "drop loot reward content holds carries needs requires element weakness";
 
 pub struct EntityReader<'a> {
     legend: &'a Legend<'a>,
@@ -18,13 +20,6 @@ pub struct EntityReader<'a> {
     /// by it. The id is `None` if several keys have the value: any one would open the door, but a sheet's lock needs
     /// all of its triggers.
     keys: FxHashMap<&'a str, Option<&'a str>>,
-}
-
-/// What an entity is, and which of its names says so.
-struct EntityMeaning<'a> {
-    label: &'a str,
-    meaning: Meaning,
-    is_guess: bool,
 }
 
 impl<'a> EntityReader<'a> {
@@ -40,7 +35,7 @@ impl<'a> EntityReader<'a> {
         reader
     }
 
-    fn meaning<'e>(&self, entity: &'e LdtkEntity) -> Option<EntityMeaning<'e>> {
+    fn meaning<'e>(&self, entity: &'e LdtkEntity) -> Option<NamedMeaning<'e>> {
         let is_wall = |label: &&str| self.walls.iter().any(|wall| wall.eq_ignore_ascii_case(label));
         // The key in a door's or a chest's fields is what opens it, so its name comes first.
         let by_name = names::guess(&entity.name).filter(|_| !names::is_bare_spawn(&entity.name));
@@ -48,8 +43,8 @@ impl<'a> EntityReader<'a> {
         let given = self.legend.first(own_name.into_iter().chain(entity.labels()));
         let given = given
             .filter(|(_, meaning)| own_name.is_none() || *meaning != KEY || self.legend.lookup(&entity.name).is_some());
-        if let Some((label, meaning)) = given.or_else(|| Some((entity.labels().find(is_wall)?, Meaning::ROCK))) {
-            return Some(EntityMeaning { label, meaning, is_guess: false });
+        if let Some(given) = given.or_else(|| Some((entity.labels().find(is_wall)?, Meaning::ROCK))) {
+            return Some(NamedMeaning::given(given));
         }
         // An `Item` that is `Water` is no pool.
         let is_possible = |meaning: &Meaning| match *meaning {
@@ -57,13 +52,19 @@ impl<'a> EntityReader<'a> {
             meaning => meaning != Meaning::ROCK || self.walls.is_empty(),
         };
         let guess = |label: &'e str| Some((label, names::guess(label).filter(is_possible)?));
-        let by_enum = entity.enum_values().filter_map(|(field, value)| Some((field, guess(value)?)));
+        let by_tag = || entity.tags.iter().find_map(|tag| guess(tag));
+        // An enemy is one whatever its element is, and whatever it drops.
+        let settled = by_name.or(by_tag().map(|(_, meaning)| meaning).filter(|it| it.kind() == Some(Kind::Pack)));
+        let is_telling = |field: &LdtkField| {
+            names::is_scenery(&entity.name) || !names::has_word(&field.name, FIELDS_OF_OTHER_THINGS)
+        };
+        let telling = entity.enum_values().filter(|(field, _)| is_telling(field));
+        let by_enum = telling.filter_map(|(field, value)| Some((field, guess(value)?)));
         let by_enum = by_enum.min_by_key(|(field, (_, meaning))| (!names::names_a_kind(&field.name), *meaning == KEY));
         let by_enum =
-            by_enum.map(|(_, found)| found).filter(|(_, meaning)| by_name.is_none_or(|named| named == *meaning));
-        let by_tag = || entity.tags.iter().find_map(|tag| guess(tag));
+            by_enum.map(|(_, found)| found).filter(|(_, meaning)| settled.is_none_or(|settled| settled == *meaning));
         let found = by_enum.or_else(|| by_name.and_then(|_| guess(&entity.name))).or_else(by_tag);
-        found.or_else(|| guess(&entity.name)).map(|(label, meaning)| EntityMeaning { label, meaning, is_guess: true })
+        found.or_else(|| guess(&entity.name)).map(NamedMeaning::guessed)
     }
 
     /// `square` is the side of a square in pixels.
@@ -75,26 +76,26 @@ impl<'a> EntityReader<'a> {
         canvas: &mut FloorCanvas,
         builder: &mut SheetBuilder,
     ) -> Result<(), String> {
-        let own = builder.kinds.named(&entity.name).map(|own| EntityMeaning {
-            label: &entity.name,
-            meaning: Meaning::Own(own),
-            is_guess: false,
-        });
+        let own = builder.kinds.named(&entity.name).map(|own| NamedMeaning::given((&entity.name, Meaning::Own(own))));
         let found = match self.meaning(entity) {
             Some(given) if !given.is_guess => Some(given),
             guess => own.or(guess),
         };
         let own = found.as_ref().and_then(|found| found.meaning.own());
-        if let Some(EntityMeaning { label, meaning, is_guess: true }) = found {
-            builder.report.note_guess(label, meaning);
+        if let Some(NamedMeaning { label, meaning, is_guess: true }) = found {
+            // `Door` is a door, which goes without saying, but that a `Gadget` is one does not.
+            let is_plain = label.eq_ignore_ascii_case(meaning.name());
+            builder.report.note_guess(if is_plain { &entity.name } else { label }, meaning);
         }
         let size = [entity.width, entity.height];
         let corner = |side: f64| [0, 1].map(|axis| entity.px[axis] + (side - entity.pivot[axis]) * size[axis]);
         let covers = squares_under(layer.in_squares(corner(0.0), square), layer.in_squares(corner(1.0), square));
-        if let Some(EntityMeaning { meaning: Meaning::Square(terrain), .. }) = found {
+        if let Some(NamedMeaning { meaning: Meaning::Square(terrain), .. }) = found {
             builder.count_squares_read(canvas.area_within(covers))?;
             builder.report.leave_out(usize::from(canvas.area_within(covers) == 0), "off-map object");
-            canvas.fill(covers, terrain);
+            for square in covers.intersection(canvas.floor.bounds()).into_iter().flat_map(Rect::squares) {
+                canvas.cover(square, terrain);
+            }
             return Ok(());
         }
 
@@ -108,6 +109,7 @@ impl<'a> EntityReader<'a> {
             covers,
             own,
             foreign_id: entity.iid.clone(),
+            guessed_from: NamedMeaning::guessed_from(found),
             unknown_name: kind.is_none().then(|| entity.name.clone()),
             ..PendingThing::labelled(kind, label.unwrap_or(&entity.name), canvas.place(covers.clamp(square_at(x, y))))
         };

@@ -6,7 +6,7 @@ use super::model::{LdtkLayer, LdtkLevel};
 use super::used::{LayerValue, TileTags};
 use super::values::ValueMeanings;
 use crate::exchange::importing::{FloorCanvas, Meaning, PendingThing, SheetBuilder, square_at, squares_under};
-use crate::sheet::{Square, words};
+use crate::sheet::{Square, Terrain, words};
 
 /// A level's squares, and how many pixels make one: the finest grid that holds walls.
 pub fn paint(
@@ -20,7 +20,8 @@ pub fn paint(
     let square = finest.ok_or("it has no layers")?.grid_size.get();
     let mut canvas = builder.canvas(level.px_wid.div_ceil(square).into(), level.px_hei.div_ceil(square).into())?;
     canvas.floor.heading.name = Some(level.identifier.clone());
-    for layer in layers {
+    // LDtk lists them from the top down.
+    for layer in layers.iter().rev() {
         let mut painter = LayerPainter { layer, square, values, canvas: &mut canvas, builder };
         if layer.is_int_grid() {
             painter.paint_int_grid()?;
@@ -83,20 +84,27 @@ impl LayerPainter<'_> {
             return Ok(());
         };
         // Where tags pick the walls out of a layer, its other tiles are the floor.
-        let ground = (!layer.is_int_grid() && self.values.has_walls(layer)).then_some(Meaning::FLOOR);
-        let untagged = meanings.get(&LayerValue::AnyTile).copied().or(ground);
+        let is_ground = !layer.is_int_grid() && self.values.has_walls(layer);
+        let untagged = meanings.get(&LayerValue::AnyTile).copied();
         let side = f64::from(layer.grid_size.get());
         for tile in layer.tiles() {
             // A door or water is often tagged as solid too.
             let tagged = tags.get(layer, tile).filter_map(|tag| meanings.get(&tag).copied());
             let tagged = tagged.min_by_key(|meaning| (*meaning == Meaning::FLOOR, *meaning == Meaning::ROCK));
-            let Some(meaning) = tagged.or(untagged) else { continue };
+            let meaning = tagged.or(untagged);
+            if meaning.is_none() && !is_ground {
+                continue;
+            }
             let [x, y] = tile.px;
             let area = squares_under(
                 layer.in_squares([x, y], self.square),
                 layer.in_squares([x + side, y + side], self.square),
             );
             self.builder.count_squares_read(self.canvas.area_within(area))?;
+            let Some(meaning) = meaning else {
+                self.canvas.fill(area, Terrain::Floor);
+                continue;
+            };
             let inside = area.intersection(self.canvas.floor.bounds());
             for (index, at) in inside.into_iter().flat_map(|inside| inside.squares()).enumerate() {
                 self.put(meaning, at, index == 0)?;
@@ -107,9 +115,11 @@ impl LayerPainter<'_> {
 
     /// A cell may be larger than a square. A chest is then on its first square only, but a door is on them all.
     fn put(&mut self, meaning: Meaning, at: Square, is_first_of_cell: bool) -> Result<(), String> {
-        // A thing leaves its square unpainted, so it does not affect the guess about unpainted squares.
+        if meaning.kind().is_some() {
+            self.canvas.keep_open(at);
+        }
         match meaning {
-            Meaning::Square(terrain) => self.canvas.paint(at, terrain),
+            Meaning::Square(terrain) => self.canvas.cover(at, terrain),
             _ if let Some(kind) =
                 meaning.kind().filter(|it| is_first_of_cell || it.is_barrier() || it.is_obstacle()) =>
             {

@@ -81,7 +81,9 @@ impl<'a> ValueMeanings<'a> {
 impl UsedValue<'_> {
     /// By its own name, then its group's, then its layer's.
     fn guess(&self) -> Option<Meaning> {
-        let by_layer = || names::guess(self.layer).filter(|meaning| meaning.kind().is_none() || self.name.is_none());
+        let suits =
+            |meaning: &Meaning| self.name.is_none_or(|name| meaning.kind().is_none() && !names::is_nothing(name));
+        let by_layer = || names::guess(self.layer).filter(suits);
         match self.value {
             LayerValue::AnyTile => names::guess_drawn(self.layer),
             LayerValue::Tag(tag) => names::guess(tag),

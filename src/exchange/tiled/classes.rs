@@ -21,6 +21,8 @@ pub struct Classes {
     /// The project's path from the map, if there is one.
     project: Option<String>,
     members: FxHashMap<String, Properties>,
+    /// The enums whose values a map holds as numbers.
+    enums: FxHashMap<String, NumberedEnum>,
     /// Whether the map has a class that the project defines.
     is_used: Cell<bool>,
     /// Whether the map has a property of a class that the project does not define.
@@ -35,12 +37,36 @@ struct TiledProject {
     object_types_file: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct TiledClass {
     name: String,
     /// An enum has none.
     #[serde(default, alias = "properties")]
     members: Properties,
+    #[serde(default, rename = "storageType")]
+    storage_type: String,
+    #[serde(default)]
+    values: Vec<String>,
+    #[serde(default, rename = "valuesAsFlags")]
+    values_as_flags: bool,
+}
+
+struct NumberedEnum {
+    names: Vec<String>,
+    /// Whether each name is a bit.
+    are_flags: bool,
+}
+
+impl NumberedEnum {
+    /// The value as Tiled would save it as text.
+    fn spell(&self, number: &str) -> Option<String> {
+        let number: u32 = number.trim().parse().ok()?;
+        if !self.are_flags {
+            return self.names.get(number as usize).cloned();
+        }
+        let bits = (0..u32::BITS).filter(|bit| number >> bit & 1 == 1);
+        Some(bits.map(|bit| self.names.get(bit as usize).cloned()).collect::<Option<Vec<_>>>()?.join(","))
+    }
 }
 
 impl Classes {
@@ -64,14 +90,22 @@ impl Classes {
                 }
             })?);
         }
+        let enums = all.extract_if(.., |class| class.storage_type == "int");
+        let enums =
+            enums.map(|it| (it.name, NumberedEnum { names: it.values, are_flags: it.values_as_flags })).collect();
         let members = all.into_iter().map(|class| (class.name, class.members)).collect();
-        let written = Self { members, ..Self::default() };
+        let written = Self { members, enums, ..Self::default() };
         let mut members = FxHashMap::default();
         for (name, mut properties) in written.members.clone() {
             written.complete("", &mut properties, loader).map_err(|cause| format!("its project: {cause}"))?;
             members.insert(name, properties);
         }
-        Ok(Self { project: Some(path.to_string_lossy().into_owned()), members, ..Self::default() })
+        Ok(Self {
+            project: Some(path.to_string_lossy().into_owned()),
+            members,
+            enums: written.enums,
+            ..Self::default()
+        })
     }
 
     /// A class's members, less those whose default is an empty text.
@@ -113,7 +147,13 @@ impl Classes {
                 self.defaults(class).filter(|member| !present.contains(&member.name)).cloned().collect();
             properties.0.extend(missing);
         }
-        for Property { type_name, custom_type, members, .. } in &mut properties.0 {
+        for Property { type_name, custom_type, members, text, .. } in &mut properties.0 {
+            if let Some(name) =
+                self.enums.get(custom_type).filter(|_| type_name != "string").and_then(|it| it.spell(text))
+            {
+                loader.charge(name.len())?;
+                (*type_name, *text) = ("string".to_owned(), name);
+            }
             if type_name == "class" && !custom_type.is_empty() && !self.members.contains_key(custom_type) {
                 self.is_missed.set(true);
             }
@@ -152,6 +192,7 @@ fn object_types(root: Element) -> Result<Vec<TiledClass>, String> {
     let class = |mut element: Element| TiledClass {
         name: element.attribute_or_empty("name"),
         members: Properties(element.take("property").map(tmx::property).collect()),
+        ..TiledClass::default()
     };
     Ok(root.children.into_iter().map(class).collect())
 }

@@ -138,6 +138,8 @@ fn a_map_is_found_among_other_text() {
         format!("format = 2\n{CRYPT}"),
         format!("Go east (carefully).\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```text\n{CRYPT}```\n"),
         format!("{CRYPT}@ you are here\n+ a door\n"),
+        format!("level = [{}]\nload(\"crypt\")\n", wrapped("    '", "',").trim()),
+        format!("+-------+\n| Crypt |\n+-------+\n\n{CRYPT}"),
         wrapped("row:", ""),
         wrapped("// ", ""),
         wrapped("\t", ""),
@@ -148,6 +150,8 @@ fn a_map_is_found_among_other_text() {
         assert_eq!((maps(&crypt), crypt.things(1)), (maps(&imported(CRYPT)), imported(CRYPT).things(1)), "{page}");
     }
     let insisting = ImportOptions { from: Some("ascii".parse().unwrap()), ..ImportOptions::default() };
+    let json = format!("{{\n  \"rows\": [\n{}\n  ]\n}}\n", wrapped("\"", "\",").trim_end_matches([',', '\n']));
+    assert_eq!(maps(&imported_with(json, &insisting)), maps(&imported(CRYPT)));
     assert_eq!(maps(&imported_with(fixture_text("grimrock-dungeon.lua"), &insisting)), ["##### #...# #####"]);
 }
 
@@ -169,4 +173,18 @@ fn a_row_of_doors_is_one_gate_but_two_along_a_passage_are_two() {
 #[test]
 fn a_legend_for_a_character_that_the_map_lacks_is_reported() {
     imported_with(CRYPT, &legend(&["Z=pit"])).assert_says("The map has no `Z`");
+}
+
+#[test]
+fn a_separator_between_squares_is_no_square() {
+    assert_eq!(imported("# # # #\n# @ . #\n# # # #\n").map(1), "#### #..# ####");
+    let digits = legend(&["1=rock", "0=floor"]);
+    assert_eq!(imported_with("1,1,1,1\n1,0,0,1\n1,1,1,1\n", &digits).map(1), "#### #..# ####");
+    let tiles = crawlspace::unstable::exchange::import_bytes("12,12,12\n12,-1,12\n12,12,12\n".into(), &digits);
+    assert!(tiles.unwrap_err().contains("a table of tile numbers"));
+}
+
+#[test]
+fn spaces_among_the_floor_are_reported() {
+    imported("#######\n#.. ..#\n#.....#\n#######\n").assert_says("Read 1 space beside floor as rock");
 }

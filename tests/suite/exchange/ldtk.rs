@@ -141,3 +141,36 @@ fn a_value_is_read_by_its_group_and_a_level_alone_by_its_project() {
     assert_eq!(alone.map(1), "..... #...# .....");
     assert_eq!(alone.things(1), ["door 1,1"]);
 }
+
+fn named(layer: &str, names: &[&str]) -> Value {
+    let values: Vec<_> = (1..).zip(names).map(|(value, name)| json!({ "value": value, "identifier": name })).collect();
+    json!({ "identifier": layer, "intGridValues": values })
+}
+
+#[test]
+fn the_top_layer_decides_between_land_and_water_and_a_thing_is_never_in_empty_rock() {
+    let grids = [int_grid("Land", 16, "22222 11030 22222"), int_grid("Sea", 16, "00000 01100 00000")];
+    let layers = [named("Land", &["floor", "wall", "chest"]), named("Sea", &["water"])];
+    let project = json!({ "defs": { "layers": layers }, "levels": [level(0, &grids)] });
+    let level = imported_with(project, &super::legend(&["empty=rock"]));
+    assert_eq!((level.map(1).as_str(), level.things(1)), ("##### ..~.# #####", vec!["chest 3,1".to_owned()]));
+}
+
+#[test]
+fn a_value_that_denies_its_layers_name_is_no_wall() {
+    let layers = [named("Collisions", &["stone", "no_collision"])];
+    let levels = [level(0, &[int_grid("Collisions", 16, "11111 02220 11111")])];
+    assert_eq!(imported(json!({ "defs": { "layers": layers }, "levels": levels })).map(1), "##### ..... #####");
+}
+
+#[test]
+fn what_an_entity_drops_or_is_made_of_is_not_what_it_is() {
+    let mut slime = entity("Slime", [0, 16], &[("LocalEnum.Element", json!("Water"))]);
+    slime["__tags"] = json!(["enemy"]);
+    let mut barrel = entity("Barrel", [16, 16], &[("LocalEnum.Item", json!("Key"))]);
+    barrel["fieldInstances"][0]["__identifier"] = json!("drops");
+    let gadget = entity("Gadget", [32, 16], &[("LocalEnum.Sort", json!("Exit"))]);
+    let level = imported(json!({ "levels": [level(0, &[entities(&[slime, barrel, gadget]), hall()])] }));
+    assert_eq!(level.things(1), ["pack 0,1", "note 1,1", "exit 2,1"]);
+    level.assert_says("`Gadget` is exit");
+}

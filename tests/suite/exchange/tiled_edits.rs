@@ -127,3 +127,12 @@ fn every_layer_is_as_large_as_the_map_and_each_floor_keeps_its_size() {
     let wrapped = tmx.replacen("<group ", "<group><group ", 1).replace("</map>", "</group></map>");
     assert_eq!(edited(&wrapped).plan, edited(&tmx).plan);
 }
+
+#[test]
+fn a_hidden_copy_of_a_layer_changes_nothing_and_any_other_hidden_layer_counts() {
+    let hidden = |name: &str| edited(&with_layer(&[1; 4]).replace(r#""New""#, &format!(r#""{name}" visible="0""#)));
+    assert_eq!(hidden("Copy of map").plan, edited(&export_of("base.sheet.toml")).plan);
+    hidden("Copy of map").assert_says("Left out `Copy of map`");
+    assert_eq!(hidden("Rubble").plan, edited(&with_layer(&[1; 4])).plan);
+    assert_ne!(hidden("Rubble").plan, hidden("Copy of map").plan);
+}

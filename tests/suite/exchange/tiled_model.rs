@@ -191,3 +191,56 @@ fn a_looped_wall_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
         assert!(sheet.contains(wanted), "{sheet}");
     }
 }
+
+#[test]
+fn land_covers_the_water_under_it_and_other_tiles_do_not() {
+    let row = |name: &str, first: &str| layer(&format!(r#"name="{name}""#), &format!("{first:0<25}"));
+    let source = map(&[
+        layer(r#"name="Water""#, &"1".repeat(25)),
+        row("Bridge", "11"),
+        row("Sand", "001"),
+        objects("Objects", r#"<object type="Bridge" x="40" width="10" height="10"/>"#),
+    ]
+    .concat());
+    assert!(imported(&source).map(1).starts_with("..~~. ~"));
+    imported(&source).assert_says("Layer `Sand` has 1 tile over water");
+    assert!(imported_with(&source, &super::legend(&["Sand=floor"])).map(1).starts_with("...~. ~"));
+    assert!(imported(map(&(ground() + &row("Water", "01")))).map(1).starts_with(".~... ."));
+}
+
+#[test]
+fn a_true_property_says_what_a_tile_is_and_an_unmarked_wall_is_reported() {
+    let tile = |id, name| {
+        format!(r#"<tile id="{id}"><properties><property name="{name}" type="bool" value="true"/></properties></tile>"#)
+    };
+    let tiles = [tile(1, "solid"), tile(2, "door"), tile(3, "isWater"), tile(4, "canSpawn")].concat();
+    let layers =
+        layer(r#"name="Ground""#, &format!("{:1<25}", "23245")) + &layer(r#"name="Walls""#, &format!("{:0>25}", "11"));
+    let level = imported(map(&format!(r#"<tileset firstgid="1">{tiles}</tileset>{layers}"#)));
+    assert!(level.map(1).starts_with("#.#~. ."));
+    assert_eq!(level.things(1), ["door 1,0"]);
+    level.assert_says("Layer `Walls` has 2 tiles that nothing marks as a wall");
+}
+
+#[test]
+fn the_start_is_the_one_that_is_named_or_else_the_players() {
+    let things = r#"<object type="Spawn" name="Slime" x="5"/><object type="EnemyStart" x="15"/>
+        <object type="PlayerStart" name="Ann" x="25"/><object name="Bob" x="35"/><object type="Item" name="key" x="45"/>"#;
+    let source = map(&(ground() + &objects("Objects", things)));
+    assert_eq!(imported(&source).things(1), ["note 0,0", "pack 1,0", "start 2,0", "note 3,0", "key 4,0"]);
+    assert_eq!(imported_with(&source, &super::legend(&["Bob=start"])).things(1)[2..4], ["note 2,0", "start 3,0"]);
+}
+
+#[test]
+fn an_enum_that_is_saved_as_a_number_is_read_by_its_name() {
+    let numbered = |name, values, flags| json!({ "type": "enum", "name": name, "storageType": "int", "values": values, "valuesAsFlags": flags });
+    let enums = [numbered("Sort", ["Crate", "Chest"], false), numbered("Traits", ["Heavy", "Old"], true)];
+    let object = r#"<object x="5" y="5"><properties><property name="kind" type="int" propertytype="Sort" value="1"/>
+        <property name="traits" type="int" propertytype="Traits" value="3"/></properties></object>"#;
+    let folder = Folder::new();
+    folder.write("game.tiled-project", json!({ "propertyTypes": enums }).to_string());
+    let path = folder.write("a.tmx", map(&(ground() + &objects("Objects", object))));
+    let level = Outcome::of(imported_from(&path).unwrap());
+    assert_eq!(level.things(1), ["chest 0,0"]);
+    assert_eq!(level.thing(0)["props"]["traits"], "Heavy,Old");
+}

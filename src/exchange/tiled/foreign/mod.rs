@@ -54,10 +54,11 @@ pub fn read(
     let legend = Legend::new(&options.legend);
     let mut reader = ForeignMapReader { source, walls, walls_are_given, legend, canvas, builder };
     let leaves: Vec<_> = leaves.iter().map(|leaf| leaf.shifted(shift)).collect();
-    for leaf in &leaves {
-        reader.read_tiles(leaf)?;
+    let mut top_water = None;
+    for (index, leaf) in leaves.iter().enumerate() {
+        top_water = reader.read_tiles(leaf)?.then_some(index).or(top_water);
     }
-    reader.read_objects(&leaves)?;
+    reader.read_objects(&leaves, top_water)?;
 
     let ForeignMapReader { canvas, legend, builder, .. } = reader;
     let report = &mut builder.report;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::ForeignMapReader;
-use crate::exchange::importing::{Meaning, PendingThing, fills_its_area, names};
+use crate::exchange::importing::{FloorCanvas, Meaning, NamedMeaning, PendingThing, fills_its_area, names};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::exchange::tiled::properties::{kind_names, scalars};
@@ -11,23 +11,29 @@ use crate::exchange::tiled::walls::solid_property;
 use crate::sheet::{Kind, Terrain};
 
 impl ForeignMapReader<'_> {
-    pub(super) fn read_objects(&mut self, leaves: &[LeafLayer]) -> Result<(), String> {
-        let all = || leaves.iter().flat_map(|leaf| leaf.layer.objects.iter().map(move |object| (leaf, object)));
+    /// `top_water` is the index of the highest layer that has tiles of water.
+    pub(super) fn read_objects(&mut self, leaves: &[LeafLayer], top_water: Option<usize>) -> Result<(), String> {
+        let all = || (0..leaves.len()).flat_map(|index| leaves[index].layer.objects.iter().map(move |it| (index, it)));
         // A blank point matters if a teleporter leads to it.
         let properties = all().flat_map(|(_, object)| scalars(object.properties.iter()));
         let targets: FxHashSet<_> = properties.filter_map(|property| property.target()).collect();
         let (mut inexact, mut boxed) = (0, 0);
-        for (leaf, object) in all() {
+        for (index, object) in all() {
+            let leaf = &leaves[index];
             let object = self.source.objects.resolve(object, leaf, self.builder)?;
-            let meaning = if object.text.is_some() { None } else { self.meaning_of_object(&object, leaf) };
+            let found = if object.text.is_some() { None } else { self.meaning_of_object(&object, leaf) };
+            let meaning = found.map(|found| found.meaning);
             match meaning {
                 Some(Meaning::Square(terrain)) => {
                     let suits = |square| self.canvas.get(square) != Some(Terrain::Floor);
                     let squares = object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
                     self.builder.report.leave_out(usize::from(squares.is_empty()), "off-map object");
                     inexact += usize::from(!squares.is_empty() && !object.shape.is_box());
+                    // A line called `Path` is more often a route than a bridge.
+                    let is_on_top = Some(index) > top_water && object.shape.is_box();
+                    let paint = if is_on_top { FloorCanvas::cover } else { FloorCanvas::paint };
                     for square in squares {
-                        self.canvas.paint(square, terrain);
+                        paint(&mut self.canvas, square, terrain);
                     }
                 }
                 None if object.is_blank() && !targets.contains(&object.id) => {
@@ -36,7 +42,7 @@ impl ForeignMapReader<'_> {
                 _ => {
                     let kind = meaning.and_then(Meaning::kind);
                     boxed += usize::from(matches!(kind, Some(Kind::Room | Kind::Door)) && !object.shape.is_box());
-                    self.add_object(&object, leaf, meaning)?;
+                    self.add_object(&object, leaf, found)?;
                 }
             }
         }
@@ -50,24 +56,31 @@ impl ForeignMapReader<'_> {
     }
 
     /// By its class, its name or a property such as `type`, and else by its layer.
-    fn meaning_of_object(&mut self, object: &ResolvedObject, leaf: &LeafLayer) -> Option<Meaning> {
+    fn meaning_of_object<'o>(&mut self, object: &ResolvedObject<'o>, leaf: &LeafLayer<'o>) -> Option<NamedMeaning<'o>> {
         let own: Vec<_> =
             [object.class, object.name].into_iter().chain(kind_names(object.properties.iter().copied())).collect();
-        if let Some((_, given)) = self.legend.first(own.iter().copied()).or_else(|| self.legend.first(leaf.names())) {
-            return Some(given);
+        if let Some(given) = self.legend.first(own.iter().copied()).or_else(|| self.legend.first(leaf.names())) {
+            return Some(NamedMeaning::given(given));
         }
-        if let Some(kind) = own
+        if let Some(given) = own
             .iter()
-            .find_map(|label| self.builder.kinds.named(label))
+            .find_map(|label| Some((*label, Meaning::Own(self.builder.kinds.named(label)?))))
             .filter(|_| names::guess(object.class).is_none() || self.builder.kinds.named(object.class).is_some())
         {
-            return Some(Meaning::Own(kind));
+            return Some(NamedMeaning::given(given));
         }
         let is_area = !object.shape.is_point();
         let guess = |label| Some((label, if is_area { names::guess(label) } else { names::guess_thing(label) }?));
-        // An NPC called `Gate keeper` is no door, and `Spawn` says less than a `type` of `enemy`.
-        let telling = if names::is_scenery(object.class) { &own[..1] } else { &own };
-        let by_name = telling.iter().copied().filter_map(guess).min_by_key(|(label, _)| names::is_bare_spawn(label));
+        // An NPC called `Gate keeper` is no door, though an item called `key` is one.
+        let is_telling = |(label, meaning): &(&str, Meaning)| {
+            let is_item = names::has_word(object.class, "item loot pickup");
+            *label == object.class
+                || !names::is_scenery(object.class)
+                || (is_item && matches!(meaning.kind(), Some(Kind::Key | Kind::Chest)))
+        };
+        // `Spawn` says less than a `type` of `enemy`.
+        let by_name = own.iter().copied().filter_map(guess).filter(is_telling);
+        let by_name = by_name.min_by_key(|(label, _)| names::is_bare_spawn(label));
         // A layer called `Floor 2` says where a torch is, not that it is floor.
         // A group called `Boss Room` says even less, so only an object with no name of its own asks its groups.
         let layer_names = || leaf.names().take(if object.label().is_empty() { usize::MAX } else { 1 });
@@ -82,9 +95,10 @@ impl ForeignMapReader<'_> {
         let mut guesses = guesses.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given);
         if let Some((label, meaning)) = guesses.next() {
             self.builder.report.note_guess(label, meaning);
-            return Some(meaning);
+            return Some(NamedMeaning::guessed((label, meaning)));
         }
-        (is_area && (self.walls.has_layer(leaf) || self.walls.has_object(object))).then_some(Meaning::ROCK)
+        let is_wall = is_area && (self.walls.has_layer(leaf) || self.walls.has_object(object));
+        is_wall.then_some(NamedMeaning::given(("", Meaning::ROCK)))
     }
 
     /// With no meaning, it is a note.
@@ -92,8 +106,9 @@ impl ForeignMapReader<'_> {
         &mut self,
         object: &ResolvedObject,
         leaf: &LeafLayer,
-        meaning: Option<Meaning>,
+        found: Option<NamedMeaning>,
     ) -> Result<(), String> {
+        let meaning = found.map(|found| found.meaning);
         let kind = meaning.and_then(Meaning::kind);
         let ResolvedObject { name, class, text, shape, .. } = object;
         // A picture of bars stands on one square, however tall it is drawn.
@@ -105,6 +120,7 @@ impl ForeignMapReader<'_> {
             covers: shape.covers(),
             own: meaning.and_then(Meaning::own),
             foreign_id: Some(object.id.to_string()),
+            guessed_from: NamedMeaning::guessed_from(found),
             unknown_name: object.unknown_name(leaf).filter(|_| kind.is_none()),
             ..PendingThing::labelled(kind, class, self.canvas.place(at)).with_note(text.unwrap_or(""))
         };

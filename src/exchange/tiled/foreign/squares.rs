@@ -10,11 +10,14 @@ use crate::exchange::tiled::{TiledSource, tiles};
 use crate::sheet::{Place, Terrain, words};
 
 impl ForeignMapReader<'_> {
-    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer) -> Result<(), String> {
+    /// Returns whether the layer has water.
+    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer) -> Result<bool, String> {
         let TiledSource { map, tilesets, .. } = self.source;
         let is_wall_layer = self.walls.has_layer(leaf);
         let by_layer = leaf.names().find_map(|name| Some((name, names::guess_drawn(name)?)));
-        let by_layer = by_layer.filter(|(_, meaning)| is_more_than_wall_or_floor(*meaning) && !is_wall_layer);
+        let is_called_wall = !self.walls_are_given && by_layer.is_some_and(|(_, meaning)| meaning == Meaning::ROCK);
+        let by_layer = by_layer.filter(|(_, meaning)| *meaning != Meaning::ROCK && !is_wall_layer);
+        let (mut has_water, mut over_water, mut unmarked) = (false, 0, 0);
         let (mut known, mut unknown_tiles, mut large_tiles) = (FxHashMap::default(), 0, 0);
         tiles::each(map, leaf, |square, tile| {
             if known.len() > tiles::MAX_CACHED {
@@ -27,51 +30,75 @@ impl ForeignMapReader<'_> {
             });
             unknown_tiles += usize::from(!is_held);
             large_tiles += usize::from(overhangs);
-            self.canvas.paint(square, tile.flip_terrain(meaning.terrain()));
-            self.add_tile_thing(meaning, id, self.canvas.place(square))
+            if let Some(Meaning::Square(terrain)) = meaning {
+                has_water |= terrain == Terrain::Water;
+                self.canvas.cover(square, tile.flip_terrain(terrain));
+                return Ok(());
+            }
+            // A tile that says nothing may be a lily or the edge of a shore.
+            self.canvas.paint(square, Terrain::Floor);
+            let under = self.canvas.get(square).filter(|_| meaning.is_none());
+            over_water += usize::from(under == Some(Terrain::Water));
+            unmarked += usize::from(is_called_wall && under == Some(Terrain::Floor));
+            meaning.map_or(Ok(()), |meaning| self.add_tile_thing(meaning, id, self.canvas.place(square)))
         })?;
         let (report, name) = (&mut self.builder.report, words::quoted(&leaf.layer.name));
         report.note_count(unknown_tiles, "tile", |tiles| format!("Layer {name} has {tiles} that no tileset holds."));
         report.note_count(large_tiles, "tile", |tiles| {
             format!("Layer {name} has {tiles} drawn over other squares; each counts only where it is painted.")
         });
-        Ok(())
+        report.note_count(over_water, "tile", |tiles| {
+            format!("Layer {name} has {tiles} over water, which stays water; --legend NAME=floor makes it land.")
+        });
+        report.note_count(unmarked, "tile", |tiles| {
+            format!("Layer {name} has {tiles} that nothing marks as a wall; --legend NAME=rock makes it all rock.")
+        });
+        Ok(has_water)
     }
 
-    /// In order of priority: `--legend`, then a thing or water (which games often mark as solid too), then walls.
+    /// In order of priority: `--legend`, then a thing or water (which games often mark as solid too), then walls,
+    /// then floor. `None` if nothing says what it is.
     fn meaning_of_tile(
         &mut self,
         id: u32,
         leaf: &LeafLayer,
         by_layer: Option<(&str, Meaning)>,
         is_wall_layer: bool,
-    ) -> Meaning {
+    ) -> Option<Meaning> {
         let tile = self.source.tilesets.tiles.get(&id);
         let own = || {
             tile.into_iter()
                 .flat_map(|tile| [tile.class.as_str()].into_iter().chain(kind_names(tile.properties.iter())))
         };
+        // A property such as `door = true` is a name too.
+        let properties = || tile.into_iter().flat_map(|tile| tile.properties.iter());
+        let flags = || properties().filter(|it| it.type_name == "bool" && it.truth() == Some(true)).map(|it| &*it.name);
         let number = id.to_string();
-        if let Some((_, given)) =
-            self.legend.first([number.as_str()].into_iter().chain(own())).or(self.legend.first(leaf.names()))
+        if let Some((_, given)) = self
+            .legend
+            .first([number.as_str()].into_iter().chain(own()).chain(flags()))
+            .or(self.legend.first(leaf.names()))
         {
-            return given;
+            return Some(given);
         }
         if let Some(kind) = own().find_map(|label| self.builder.kinds.named(label)) {
-            return Meaning::Own(kind);
+            return Some(Meaning::Own(kind));
         }
         let by_tile = own().find_map(|name| Some((name, names::guess(name)?)));
         let is_wall = is_wall_layer || self.walls.has_tile(id, self.source.tilesets);
         // A tile with `type = wall` is a wall, unless the map has a better way to mark those.
         let has_no_walls = !self.walls_are_given && self.walls.describe().is_none();
         let counts = |meaning| is_more_than_wall_or_floor(meaning) || (meaning == Meaning::ROCK && has_no_walls);
-        match by_tile.filter(|(_, meaning)| counts(*meaning)).or(by_layer) {
+        let by_flag = flags().filter_map(|name| Some((name, names::guess_drawn(name)?)));
+        let by_flag = by_flag.min_by_key(|(_, meaning)| !is_more_than_wall_or_floor(*meaning));
+        let guesses = [by_tile, by_flag, by_layer].into_iter().flatten();
+        match guesses.clone().find(|(_, meaning)| counts(*meaning)) {
             Some((label, meaning)) => {
                 self.builder.report.note_guess(label, meaning);
-                meaning
+                Some(meaning)
             }
-            None if is_wall => Meaning::ROCK,
-            None => Meaning::FLOOR,
+            None if is_wall => Some(Meaning::ROCK),
+            None => guesses.map(|(_, meaning)| meaning).find(|meaning| *meaning == Meaning::FLOOR),
         }
     }
 

@@ -49,6 +49,7 @@ pub fn read<'a>(
     let map = source.map;
     builder.sheet = sheet_without_floors(&map.properties, &mut builder.report)?;
     let format = builder.sheet.format;
+    let leaves = &floors::without_backups(leaves, &mut builder.report);
     let floors = floors::split(source, leaves, &mut builder.report)?;
     let declared = tiles::declared_area(map, leaves)?;
     // All floors move alike, so that what is below a pit stays below it.

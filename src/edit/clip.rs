@@ -1,10 +1,12 @@
 //! A rectangle of squares and things on one floor or several, lifted off a sheet to be turned or pasted.
 
+use std::sync::Arc;
+
 use super::Refusal;
 use crate::plan::FloorPlan;
 use crate::sheet::{
-    Axis, Cell, Direction, FieldType, Floor, Grid, Mechanism, Rect, Size, Square, Terrain, Thing, ThingKey, limits,
-    value,
+    Axis, Cell, Direction, FieldType, Floor, Grid, Kind, Mechanism, Rect, Rules, Size, Square, Terrain, Thing,
+    ThingKey, limits, value,
 };
 
 #[derive(Debug, Clone)]
@@ -13,6 +15,8 @@ pub struct Clip {
     pub(super) floors: Vec<ClipFloor>,
     /// Cut things keep their ids when pasted, so that links to them from outside hold again.
     pub was_cut: bool,
+    /// Those of the sheet that it was copied from.
+    pub(super) rules: Arc<Rules>,
 }
 
 #[derive(Debug, Clone)]
@@ -62,10 +66,11 @@ impl Transform {
 
 impl Clip {
     pub fn copy<'a>(floors: impl IntoIterator<Item = FloorPlan<'a>>, area: Rect) -> Result<Self, Refusal> {
-        let mut clip = Self { floors: Vec::new(), was_cut: false };
+        let mut clip = Self { floors: Vec::new(), was_cut: false, rules: Rules::built_in() };
         for floor in floors {
             limits::check_floor(area.size(), clip.floors.len() * area.size().area())?;
             clip.floors.push(ClipFloor::copy(floor, area)?);
+            clip.rules = Arc::clone(floor.plan.rules());
         }
         Ok(clip)
     }
@@ -96,7 +101,14 @@ impl Clip {
 
     /// The clip turned, with its ramps, doors, rooms and facings turned too.
     pub fn turned(&self, turn: Transform) -> Self {
-        Self { floors: self.floors.iter().map(|floor| floor.turned(turn)).collect(), was_cut: self.was_cut }
+        let floors = self.floors.iter().map(|floor| floor.turned(turn)).collect();
+        Self { floors, was_cut: self.was_cut, rules: Arc::clone(&self.rules) }
+    }
+
+    pub fn drop_start(&mut self) {
+        for floor in &mut self.floors {
+            floor.things.retain(|clipped| clipped.thing.kind != Kind::Start);
+        }
     }
 }
 

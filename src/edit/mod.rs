@@ -3,6 +3,7 @@
 //! Every edit goes through a [`Draft`], which refuses what would pass a limit and records how to take back the rest.
 
 mod action;
+mod brought_rules;
 mod change;
 mod clip;
 pub mod dig;

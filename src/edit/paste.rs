@@ -210,18 +210,24 @@ impl Draft<'_> {
     }
 }
 
-/// What a block leaves behind: the street round it, or rock if less than a third of what is round it is level ground.
+/// What a block leaves behind: the street, if that is a third of what is round it or runs along its whole front, as it
+/// does before a terraced house. Otherwise rock.
 fn ground_around(floor: &Floor, area: Rect) -> Ground {
-    let ring = Direction::ALL.into_iter().flat_map(|side| area.side(side).shifted(side.offset()).squares());
+    const SHORTEST_FRONT: usize = 3;
+    let sides = Direction::ALL.map(|side| area.side(side).shifted(side.offset()));
+    let is_level = |ground: Ground| matches!(ground.terrain, Terrain::Floor | Terrain::Water);
+    let is_front =
+        |side: &Rect| side.size().area() >= SHORTEST_FRONT && side.squares().all(|it| is_level(floor.ground(it)));
+    let ring = sides.into_iter().flat_map(Rect::squares);
     let (mut counts, mut all) = (Vec::<(Ground, usize)>::new(), 0);
     for ground in ring.filter(|square| floor.contains(*square)).map(|square| floor.ground(square)) {
         all += 1;
         match counts.iter_mut().find(|(known, _)| *known == ground) {
             Some((_, count)) => *count += 1,
-            None => counts.extend(matches!(ground.terrain, Terrain::Floor | Terrain::Water).then_some((ground, 1))),
+            None => counts.extend(is_level(ground).then_some((ground, 1))),
         }
     }
-    let is_in_the_open = 3 * counts.iter().map(|(_, count)| count).sum::<usize>() >= all;
+    let is_in_the_open = 3 * counts.iter().map(|(_, count)| count).sum::<usize>() >= all || sides.iter().any(is_front);
     let commonest = counts.into_iter().max_by_key(|(_, count)| *count).filter(|_| is_in_the_open);
     commonest.map_or(floor.plain(Terrain::Rock), |(ground, _)| ground)
 }

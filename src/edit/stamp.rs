@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::clip::Clipped;
-use super::{Clip, ClipSite, Draft, Refusal, RockLaid, SeededRng, Transform};
+use super::{Clip, ClipSite, Draft, Refusal, RockLaid, Transform};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, OwnKind, Place, Rect, Rules, Sheet, Square};
+use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, Rect, Sheet, Square};
 
 #[derive(Clone)]
 pub struct Stamp {
@@ -81,25 +81,5 @@ impl Clip {
             thing.retain_own_items(FieldType::Link, |item| item.as_str().is_none_or(|id| is_kept(&Link::new(id))));
         }
         count
-    }
-}
-
-impl Draft<'_> {
-    /// Places a stamp with its top left at `corner`. A kind that it defines, and that `rules` lack, is added to the sheet.
-    pub fn stamp(
-        &mut self,
-        stamp: &Stamp,
-        corner: Place,
-        rules: &Rules,
-        rng: &mut SeededRng,
-    ) -> Result<ClipSite, Refusal> {
-        let mut seen = FxHashSet::default();
-        let kinds = stamp.clip.things().filter_map(|thing| thing.own_kind()).filter(|kind| seen.insert(&kind.name));
-        for kind in kinds.filter(|kind| !rules.kinds.contains_key(&kind.name)) {
-            self.raise_to_format_2()?;
-            let path = [OwnKind::TABLE.to_owned(), kind.name.to_string()];
-            self.set_sheet_key(&path, Some(&kind.table.clone().into()), rules)?;
-        }
-        self.paste(&stamp.clip, corner, RockLaid::Walls, rng)
     }
 }

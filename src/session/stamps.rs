@@ -28,9 +28,7 @@ impl SheetFile {
         // If this fails, the save says why.
         _ = path.parent().map(std::fs::create_dir_all);
         match store::save(&path, text.as_bytes(), if force { Expected::Anything } else { Expected::NoFile }) {
-            Ok(()) => {
-                self.replies.push(Reply::Say(format!("kept {about} as {}", self.folder.shorten(&path).display())))
-            }
+            Ok(()) => self.replies.push(Reply::Say(format!("kept {}: {about}", self.folder.shorten(&path).display()))),
             Err(SaveError::Failed(error)) => return Err(self.shortened(error).to_string()),
             Err(SaveError::Conflict(_)) => {
                 let again = Effect::KeepStamp {

@@ -173,6 +173,7 @@ impl OwnField {
     }
 
     /// Reads what a user types. A list has commas between its items, and quotes round a text that has a comma in it.
+    /// It may have brackets round it, as in a sheet.
     pub fn parse(&self, text: &str) -> Result<Value, String> {
         let item = |text: &str| match self.holds {
             FieldType::Number | FieldType::Bool => {
@@ -181,10 +182,11 @@ impl OwnField {
             FieldType::Text => text.into(),
             _ => Value::from(text.trim()),
         };
-        let words: Vec<_> = text.split([',', ' ', ';']).filter(|word| !word.is_empty()).collect();
+        let bare = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+        let words: Vec<_> = text.split([',', ' ', ';', '[', ']', '"']).filter(|word| !word.is_empty()).collect();
         self.check(&match self.holds {
             _ if !self.is_list => item(text),
-            FieldType::Text | FieldType::Choice => texts_in(text).into(),
+            FieldType::Text | FieldType::Choice => texts_in(bare).into(),
             FieldType::Square => words.chunks(2).map(|pair| item(&pair.join(","))).collect::<Vec<_>>().into(),
             _ => words.into_iter().map(item).collect::<Vec<_>>().into(),
         })
@@ -201,7 +203,7 @@ impl OwnField {
         let item = |item: &Value| match (value::square(item), item) {
             (Ok(square), _) if self.holds == FieldType::Square => square.to_string(),
             (_, Value::String(text))
-                if !self.is_list || texts_in(text) == slice::from_ref(item) && !text.starts_with(QUOTES) =>
+                if !self.is_list || texts_in(text) == slice::from_ref(item) && !text.starts_with(['"', '\'', '[']) =>
             {
                 text.clone()
             }

@@ -64,19 +64,30 @@ impl Thing {
         self.unknown.get(&field.name).map_or(&[], |value| field.items(value))
     }
 
+    /// The items that are written in a field, or else those of its default.
+    pub fn items_or_default<'a>(&'a self, field: &'a OwnField) -> &'a [Value] {
+        let default = field.default.as_ref().filter(|default| default.as_str() != Some(""));
+        self.unknown.get(&field.name).or(default).map_or(&[], |value| field.items(value))
+    }
+
     /// The items of all its fields of one type.
     fn own_items(&self, holds: FieldType) -> impl Iterator<Item = &Value> {
         let fields = self.own_fields().iter().filter(move |field| field.holds == holds);
-        fields.flat_map(|field| self.items_in(field))
+        fields.flat_map(|field| self.items_or_default(field))
     }
 
+    /// A default that changes is written out.
     fn change_own_items(&mut self, holds: FieldType, mut change: impl FnMut(&Value) -> Option<Value>) {
         let Some(kind) = self.own_kind().cloned() else { return };
         for field in kind.fields.iter().filter(|field| field.holds == holds) {
-            for item in self.unknown.get_mut(&field.name).into_iter().flat_map(|value| field.items_mut(value)) {
+            let Some(mut value) = self.own_value(field).cloned() else { continue };
+            for item in field.items_mut(&mut value) {
                 if let Some(new) = change(item) {
                     *item = new;
                 }
+            }
+            if self.own_value(field) != Some(&value) {
+                self.unknown.insert(field.name.clone(), value);
             }
         }
     }
@@ -85,7 +96,7 @@ impl Thing {
     pub fn retain_own_items(&mut self, holds: FieldType, mut is_kept: impl FnMut(&Value) -> bool) {
         let Some(kind) = self.own_kind().cloned() else { return };
         for field in kind.fields.iter().filter(|field| field.holds == holds) {
-            let items = self.items_in(field);
+            let items = self.items_or_default(field);
             match items.iter().filter(|item| is_kept(item)).cloned().collect::<Vec<_>>() {
                 kept if kept.len() == items.len() => {}
                 kept if kept.is_empty() => _ = self.unknown.remove(&field.name),

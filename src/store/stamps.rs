@@ -34,7 +34,7 @@ pub fn path(sheet: &Path, name: &str) -> PathBuf {
 
 /// The project's own come first, and hide any built-in stamps of the same name.
 pub fn all(sheet: &Path, project: &Arc<Rules>) -> Vec<Result<Stamp, StoreError>> {
-    let files = sheets_under(&folder(sheet), 0).unwrap_or_default();
+    let files = sheets_under(&folder(sheet), usize::MAX).unwrap_or_default();
     let built_in = BUILT_IN.iter().filter(|(name, _)| files.iter().all(|file| sheet_name(file) != *name));
     let built_in = built_in.map(|(name, text)| (PathBuf::from(name), Ok(text.as_bytes().to_vec())));
     let stamp = |(file, bytes): (PathBuf, Result<Vec<u8>, StoreError>)| {

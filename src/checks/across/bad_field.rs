@@ -50,7 +50,9 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
     }
     let mut add = |name: &str, flaw| found.add(BadField { thing: key, key: name.to_owned(), flaw });
     let mut misspelt = Vec::new();
-    for (name, value) in &thing.unknown {
+    let unset = thing.own_fields().iter().filter(|field| !thing.unknown.contains_key(&field.name));
+    let defaults = unset.filter_map(|field| Some((&field.name, field.default.as_ref()?)));
+    for (name, value) in thing.unknown.iter().chain(defaults) {
         let outcome = match (thing.own_field(name), thing.kind.field(name)) {
             (Some(field), _) => field.check(value).and_then(|checked| {
                 let squares = field.items(&checked).iter().filter(|_| field.holds == FieldType::Square);

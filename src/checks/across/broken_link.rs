@@ -63,7 +63,7 @@ impl Violation for BrokenLink {
                 let thing = context.plan.thing(key);
                 let has_it = |field: &&OwnField| {
                     field.holds == FieldType::Link
-                        && thing.items_in(field).iter().any(|item| item.as_str() == Some(&self.id))
+                        && thing.items_or_default(field).iter().any(|item| item.as_str() == Some(&self.id))
                 };
                 let field = thing.own_fields().iter().find(has_it).map(|field| format!(", in `{}`", field.name));
                 thing.kind_and_square() + &field.unwrap_or_default()

@@ -19,7 +19,10 @@ pub fn split(line: &str) -> Outcome<Vec<String>> {
     while let Some(character) = characters.next() {
         let opens = matches!(character, '"' | '\'') && word.as_ref().is_none_or(|word| word.ends_with(['=', ',']));
         if opens {
-            read_quoted(&mut characters, character, word.get_or_insert_default())?;
+            let (word, text) = (word.get_or_insert_default(), read_quoted(&mut characters, character)?);
+            // An item of a list keeps the quotes that tell its own commas from the list's.
+            let is_item = word.ends_with(',') || characters.as_str().starts_with(',');
+            *word += &if is_item && text.contains(',') { quote(&text) } else { text };
         } else if !character.is_whitespace() {
             word.get_or_insert_default().push(character);
         } else if let Some(list) = word.as_mut().filter(|word| word.ends_with(',') && !was_quoted) {
@@ -33,10 +36,11 @@ pub fn split(line: &str) -> Outcome<Vec<String>> {
     Ok(words)
 }
 
-fn read_quoted(characters: &mut std::str::Chars, quote: char, word: &mut String) -> Outcome {
+fn read_quoted(characters: &mut std::str::Chars, quote: char) -> Outcome<String> {
+    let mut word = String::new();
     loop {
         match characters.next().ok_or_else(|| format!("a {quote} is opened and never closed"))? {
-            closing if closing == quote => return Ok(()),
+            closing if closing == quote => return Ok(word),
             '\\' if quote == '"' => match characters.next() {
                 Some('n') => word.push('\n'),
                 Some(escaped @ ('"' | '\\')) => word.push(escaped),

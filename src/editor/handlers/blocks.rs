@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::edit::{Clip, ClipSite, HISTORY_MIB, HistoryStep, RockLaid, Transform};
 use crate::editor::command::{Count, SelectFrom};
 use crate::editor::{Command, Editor, FloorSet, Gesture, Mode, Outcome, Selection};
-use crate::sheet::{Axis, Direction, FloorKey, Place, Rect, Size, Square, words};
+use crate::sheet::{Axis, Direction, FloorKey, Name, Place, Rect, Size, Square, words};
 
 pub fn select(editor: &mut Editor, first: Option<SelectFrom>, second: Option<Square>) -> Outcome {
     let (floor, here) = (editor.floor(), editor.open.cursor.square);
@@ -92,21 +92,46 @@ pub fn cut(editor: &mut Editor) -> Outcome {
     let (mut clip, site) = lift(editor)?;
     editor.edit(|draft, _| draft.clear(&clip, &site))?;
     clip.was_cut = true;
+    let area = Rect::sized(site.corner, clip.size());
     keep(editor, "cut", clip);
+    let mut left = site.floors.iter().flat_map(|floor| editor.sheet().things_on(*floor));
+    let naming = left.find(|(_, thing)| thing.own_squares().any(|square| area.contains(square)));
+    let naming = naming.map(|(_, thing)| thing.kind_and_square());
+    drop(left);
+    if let Some(thing) = naming {
+        editor.say_also(format!("the {thing} names squares there, which follow a move but not a paste"));
+    }
     Ok(())
 }
 
 pub fn paste(editor: &mut Editor) -> Outcome {
     let clip = editor.user.clipboard.clone().ok_or("nothing has been copied")?;
-    let corner = editor.open.area().first.on(editor.open.cursor.floor);
-    let site = editor.edit(|draft, rng| draft.paste(&clip, corner, RockLaid::All, rng))?;
+    let site = lay(editor, &clip, RockLaid::All, None)?;
     select_site(editor, &site, clip.size());
     if let Some(first) = clip.leading_out().next().filter(|_| !clip.was_cut) {
         let all_floors = editor.key_for(&Command::SelectFloors(None));
         let kind = first.kind_name();
-        editor.say(format!("the copied {kind} will lead to the same place as the original; {all_floors} selects every floor, to copy both ends"));
+        editor.say_also(format!("the copied {kind} will lead to the same place as the original; {all_floors} selects every floor, to copy both ends"));
     }
     Ok(())
+}
+
+/// Pastes at the cursor, with the rules that the clip needs. It says `done`, and then what became of those.
+pub fn lay(editor: &mut Editor, clip: &Clip, rock: RockLaid, done: Option<String>) -> Outcome<ClipSite> {
+    let (corner, rules) = (editor.open.area().first.on(editor.open.cursor.floor), Arc::clone(editor.plan().rules()));
+    let (brought, site) =
+        editor.edit(|draft, rng| Ok((draft.bring_rules(clip, &rules)?, draft.paste(clip, corner, rock, rng)?)))?;
+    if let Some(done) = done {
+        editor.say(done);
+    }
+    let listed = |names: &[Name]| words::list(names.iter().map(|name| words::quoted(name.as_str())));
+    if !brought.added.is_empty() {
+        editor.say_also(format!("added {} to this sheet's rules", listed(&brought.added)));
+    }
+    if !brought.differing.is_empty() {
+        editor.say_also(format!("kept this sheet's own rules for {}", listed(&brought.differing)));
+    }
+    Ok(site)
 }
 
 /// What was just laid is selected, ready to be turned or carried.
@@ -129,6 +154,9 @@ fn turn(editor: &mut Editor, turn: Transform) -> Outcome {
     {
         editor.input.stamp = Some(Arc::new(stamp.turned(turn)?));
         return Ok(());
+    }
+    if matches!(editor.input.mode, Mode::Point(Gesture::Carry(..))) {
+        return Err("put the block down first, and then turn it".to_owned());
     }
     if editor.open.selection.is_none() {
         let clip = editor.user.clipboard.as_ref().ok_or("select or copy something first")?.turned(turn);

@@ -5,7 +5,7 @@ use toml::Value;
 use super::links::linkable_id;
 use crate::editor::command::ThingKeys;
 use crate::editor::{Command, Editor, MenuItem, Outcome};
-use crate::sheet::{FieldType, OwnField, Place, ThingKey};
+use crate::sheet::{FieldType, OwnField, Place, ThingKey, words};
 
 /// Puts `target`, or the thing `there`, into a field of `source`. If several fields could take it, a menu asks which.
 pub fn point_at(editor: &mut Editor, source: ThingKey, there: Option<ThingKey>, target: Place) -> Outcome {
@@ -33,6 +33,10 @@ pub fn point_at(editor: &mut Editor, source: ThingKey, there: Option<ThingKey>, 
     }
     editor.open.jump_to_thing(source)?;
     let [only @ (name, text)] = &choices[..] else {
+        if editor.input.is_unattended {
+            let commands = choices.iter().map(|(name, text)| format!("`set {name}={text}`"));
+            return Err(format!("several fields could take that; choose among {}", words::list(commands)));
+        }
         let items = choices.iter().map(|pair| MenuItem::running(&pair.0, &pair.1, set(pair)));
         return editor.show_menu(format!("Which field of the {}", thing.kind_name()), items.collect());
     };

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::blocks;
-use crate::edit::{ClipSite, Stamp};
+use crate::edit::{ClipSite, RockLaid, Stamp};
 use crate::editor::command::{Rest, Title};
 use crate::editor::overlay::FormRow;
 use crate::editor::{Choice, Command, Editor, Effect, Form, Gesture, MenuItem, Mode, Outcome, Overlay};
-use crate::sheet::{Id, words};
+use crate::sheet::{Id, Kind, words};
 use crate::text;
 
 pub fn stamp(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
@@ -78,10 +78,13 @@ pub fn place_pointed(editor: &mut Editor) -> Outcome {
 }
 
 fn place(editor: &mut Editor, stamp: &Stamp) -> Outcome<ClipSite> {
-    let (corner, rules) = (editor.open.area().first.on(editor.open.cursor.floor), Arc::clone(editor.plan().rules()));
     let (floors, storey) = (editor.sheet().floors.len(), editor.floor().heading.storey);
-    let site = editor.edit(|draft, rng| draft.stamp(stamp, corner, &rules, rng))?;
-    editor.say(format!("placed {}", stamp.name));
+    let mut clip = stamp.clip.clone();
+    // A stamp may have a start so that it can be checked by itself.
+    if editor.sheet().things.values().any(|thing| thing.kind == Kind::Start) {
+        clip.drop_start();
+    }
+    let site = blocks::lay(editor, &clip, RockLaid::Walls, Some(format!("placed {}", stamp.name)))?;
     if let Some(storey) = editor.floor().heading.storey.filter(|_| storey.is_none()) {
         editor.say_also(format!("this floor is now storey {storey}"));
     }

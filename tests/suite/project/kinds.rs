@@ -319,3 +319,30 @@ fn an_import_makes_it_by_legend_or_by_name() {
     let out = folder.run(&["import", "map.tmx"]).out;
     assert!(out.contains("kind = \"torch\"\nat = [1, 0]\nradius = 6\nlit_by = \"switch-"), "{out}");
 }
+
+#[test]
+fn a_list_is_typed_with_quotes_or_as_a_sheet_has_it() {
+    let folder = project("format 2\n...\ncrier 0,0\nguard 2,0 greeting = \"Halt\"");
+    for (square, typed, written) in [
+        ("0,0", r#"lines="Halt, stranger","Bye""#, r#"lines = ["Halt, stranger", "Bye"]"#),
+        ("0,0", r#"lines=["Go, now", "Bye bye"]"#, r#"lines = ["Go, now", "Bye bye"]"#),
+        ("2,0", "patrol=[[0, 0], [1, 0]]", "patrol = [[0, 0], [1, 0]]"),
+    ] {
+        let ran = folder.run(&["apply", "hall", &format!("goto {square}"), &format!("set {typed}")]);
+        assert!(folder.read("hall.sheet.toml").contains(written), "{typed}: {}", ran.err);
+    }
+}
+
+#[test]
+fn a_default_link_or_square_is_checked_and_follows_as_a_written_one_does() {
+    let folder = project("...");
+    let fields = r#"by = { type = "link", default = "main" }, aim = { type = "square", default = [3, 0] }"#;
+    folder.sketch("a.sheet.toml", &format!("format 2\n...\nlamp 0,0\n[kind.lamp] fields = {{ {fields} }}"));
+    let faults = folder.run(&["check", "a.sheet.toml"]).out;
+    assert!(faults.contains("in `by`: no thing has the id `main`") && faults.contains("3,0 is off"), "{faults}");
+
+    let edits = ["goto 3,0", "paint floor", "place chest", "set id=main", "set id=box", "goto -1,0", "paint floor"];
+    assert_eq!(folder.run(&[&["apply", "a"], &edits[..]].concat()).err, "");
+    let sheet = folder.read("a.sheet.toml");
+    assert!(["by = \"box\"", "at = [5, 2]", "aim = [5, 2]"].iter().all(|line| sheet.contains(line)), "{sheet}");
+}

@@ -141,3 +141,36 @@ fn a_village_of_three_lit_houses_is_made_by_keys_and_exported_with_one_command()
     assert_eq!(folder.read("game/hall.json").matches("\"kind\":\"torch\"").count(), 3);
     assert_eq!(folder.run(&["check", ".", "--strict"]).status, 0);
 }
+
+#[test]
+fn moving_a_terraced_house_leaves_the_street_and_moving_a_room_leaves_rock() {
+    let mut terrace = editor("#########\n#.##.##.#\n#.##.##.#\n.........\n#########\n#########\n#########");
+    press(&mut terrace, ":select 3,0 5,2<Enter>g4j<Enter>");
+    assert!(map(&terrace).starts_with("###...### #.#...#.# #.#...#.# ......... "));
+    let mut cave = editor("#########\n#...#####\n#.#######\n#.#######");
+    press(&mut cave, ":select 0,0 4,2<Enter>g4l<Enter>");
+    assert!(map(&cave).starts_with("######### #####...# "));
+}
+
+#[test]
+fn a_stamp_brings_the_door_rules_and_monsters_that_the_sheet_lacks_and_no_second_start() {
+    let folder = Folder::new();
+    let rules = "[door_rule.hatch] width = 1.1; height = 2.1; largest = \"medium\"\n\
+                 [monster.imp] class = \"small\"; width = 0.4; height = 0.9; flies = true";
+    let things = "start 0,0\ndoor 1,0 rule = \"hatch\"\npack 2,0 members = [\"imp\"]";
+    folder.sketch("stamps/lairs/den.sheet.toml", &format!("...\n{things}\n{rules}"));
+    folder.sketch("a.sheet.toml", ".....\nstart 0,0");
+    let placed = folder.run(&["apply", "a", "goto 1,0", "stamp den"]).out;
+    assert!(placed.contains("added `hatch` and `imp` to this sheet's rules"), "{placed}");
+    assert_eq!(folder.run(&["check", "a.sheet.toml"]).status, 0);
+
+    folder.write("a.sheet.toml", folder.read("a.sheet.toml").replace("2.1", "2.4"));
+    let placed = folder.run(&["apply", "a", "goto 4,0", "stamp den"]).out;
+    assert!(placed.contains("kept this sheet's own rules for `hatch`") && !placed.contains("imp"), "{placed}");
+}
+
+#[test]
+fn a_cut_says_who_still_names_its_squares() {
+    let folder = project("format 2\n.....\nguard 0,0 greeting = \"Halt\"; patrol = [[4, 0]]");
+    assert!(folder.run(&["apply", "hall", "select 3,0 4,0", "cut"]).out.contains("guard at 0,0 names squares there"));
+}

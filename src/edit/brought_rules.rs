@@ -1,0 +1,80 @@
+//! Brings the kinds, door rules and monsters that a clip's things name into a sheet that lacks them.
+
+use std::collections::BTreeSet;
+
+use toml::{Table, Value};
+
+use super::{Clip, Draft, Refusal};
+use crate::sheet::{Length, Name, OwnKind, Rules, Thing, value};
+
+/// The names of the rules that a clip needed.
+#[derive(Default)]
+pub struct BroughtRules {
+    pub added: Vec<Name>,
+    /// Those that the sheet defines in another way. The sheet's definition holds.
+    pub differing: Vec<Name>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum RuleTable {
+    Kind,
+    DoorRule,
+    Monster,
+}
+
+impl Draft<'_> {
+    /// `rules` are those in force for this sheet.
+    pub fn bring_rules(&mut self, clip: &Clip, rules: &Rules) -> Result<BroughtRules, Refusal> {
+        let mut brought = BroughtRules::default();
+        for (table, name) in clip.things().flat_map(rules_named_by).collect::<BTreeSet<_>>() {
+            let Some(wanted) = table.definition(&clip.rules, name) else { continue };
+            match table.definition(rules, name) {
+                Some(own) => brought.differing.extend((own != wanted).then(|| name.clone())),
+                None => {
+                    if table == RuleTable::Kind {
+                        self.raise_to_format_2()?;
+                    }
+                    self.set_sheet_key(&[table.key().to_owned(), name.to_string()], Some(&wanted.into()), rules)?;
+                    brought.added.push(name.clone());
+                }
+            }
+        }
+        Ok(brought)
+    }
+}
+
+fn rules_named_by(thing: &Thing) -> impl Iterator<Item = (RuleTable, &Name)> {
+    let kind = thing.own.iter().map(|tag| (RuleTable::Kind, &tag.name));
+    let door_rule = thing.rule.iter().map(|name| (RuleTable::DoorRule, name));
+    kind.chain(door_rule).chain(thing.members.iter().map(|name| (RuleTable::Monster, name)))
+}
+
+impl RuleTable {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Kind => OwnKind::TABLE,
+            Self::DoorRule => "door_rule",
+            Self::Monster => "monster",
+        }
+    }
+
+    /// As a rules file would have it.
+    fn definition(self, rules: &Rules, name: &Name) -> Option<Table> {
+        let metres = |length: Length| Some(Value::from(length.in_metres()));
+        match self {
+            Self::Kind => rules.kinds.get(name).map(|kind| kind.table.clone()),
+            Self::DoorRule => rules.door_rules.get(name).map(|rule| {
+                let largest = Some(rule.largest.name().into());
+                value::table_of([("width", metres(rule.width)), ("height", metres(rule.height)), ("largest", largest)])
+            }),
+            Self::Monster => rules.monsters.get(name).map(|monster| {
+                value::table_of([
+                    ("class", Some(monster.class.name().into())),
+                    ("width", metres(monster.width)),
+                    ("height", metres(monster.height)),
+                    ("flies", monster.flies.then_some(true.into())),
+                ])
+            }),
+        }
+    }
+}

@@ -94,10 +94,11 @@ impl<'a> Merger<'a> {
             // Where a side's shift is not known, nor is it known where the other side's work belongs.
             let lines_up =
                 |side: MergeSide| pairs[side].is_some_and(|pair: FloorPair| pair.is_sure) || is_untouched(side.other());
+            let are_redrawn_alike = |ours, theirs| have_same_squares(ours, theirs) && !have_same_squares(ours, base);
             match sides {
                 Sides { ours: Some((ours, our_offset)), theirs: Some((theirs, their_offset)) }
                     if MergeSide::BOTH.into_iter().all(lines_up)
-                        || (our_offset == their_offset && have_same_squares(ours, theirs)) =>
+                        || (our_offset == their_offset && are_redrawn_alike(ours, theirs)) =>
                 {
                     let blocks = Sides::from_fn(|side| {
                         pairs[side].map(|it| self.pairings[side].moved_blocks(it)).unwrap_or_default()

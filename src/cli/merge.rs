@@ -10,9 +10,9 @@ use anyhow::{Result, anyhow};
 
 use super::{ExitStatus, output, report};
 use crate::checks::{CheckedDocument, Fault};
-use crate::compare::{Pairing, faults_only_in};
-use crate::merge::merge;
-use crate::sheet::{Severity, words};
+use crate::compare::{FloorPair, Pairing, faults_only_in};
+use crate::merge::{FloorMove, MergedSheet, merge};
+use crate::sheet::{Severity, Sheet, words};
 use crate::store::{self, Expected, Opened, Project, StoreError};
 use crate::text::{self, Baseline};
 
@@ -74,7 +74,7 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
         store::run_in_parallel(here, there);
         our_checks = Some(thread::spawn(check(ours.clone())));
     };
-    let merged =
+    let MergedSheet { bytes: merged, floor_moves } =
         merge(before.as_ref(), &our_sheet, &their_sheet, &rules, pair_then_check).map_err(|cause| refused(&cause))?;
     let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
     if opened.is_err() {
@@ -88,7 +88,8 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
                 Some(checks) => checks.join().unwrap_or_else(|panic| resume_unwind(panic)),
                 None => check(ours.clone())(),
             });
-            review(opened, ours.chain(iter::once_with(check(theirs))))
+            let moves = floor_moves.map_or([None, None], |moves| moves.map(Some));
+            review(opened, ours.chain(iter::once_with(check(theirs))).zip(moves))
         }
         Err(error) => {
             output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
@@ -108,18 +109,28 @@ fn both<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) 
     })
 }
 
+fn pair<'a>(side: &'a Sheet, merged: &'a Sheet, moves: Option<Vec<FloorMove>>) -> Pairing<'a> {
+    let Some(moves) = moves else { return Pairing::between(side, merged) };
+    let floors = moves.into_iter().filter_map(|FloorMove { from, to, shift }| {
+        Some(FloorPair { old: side.floors.get(from)?.handle, new: merged.floors.get(to)?.handle, shift, is_sure: true })
+    });
+    Pairing::on_floors(side, merged, floors.collect())
+}
+
 /// Reports the merged sheet's conflicts, and the errors that neither side had. A side is checked only if it must be.
-fn review(mut merged: Opened, mut sides: impl Iterator<Item = Option<CheckedDocument>>) -> ExitStatus {
+fn review(
+    mut merged: Opened,
+    mut sides: impl Iterator<Item = (Option<CheckedDocument>, Option<Vec<FloorMove>>)>,
+) -> ExitStatus {
     store::SiblingCache::default().finish_checks(&merged.path, &mut merged.checked);
     let errors = merged.checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error);
     let (conflicts, mut new): (BTreeSet<&Fault>, BTreeSet<&Fault>) =
         errors.partition(|it| it.check.is_merge_conflict());
     while !new.is_empty()
-        && let Some(side) = sides.next()
+        && let Some((side, moves)) = sides.next()
     {
         let Some(side) = side else { continue };
-        let [_, lacked] =
-            faults_only_in(&side, &merged.checked, &Pairing::between(side.sheet(), merged.checked.sheet()));
+        let [_, lacked] = faults_only_in(&side, &merged.checked, &pair(side.sheet(), merged.checked.sheet(), moves));
         let lacked: BTreeSet<_> = lacked.into_iter().map(|found| found.fault).collect();
         new.retain(|fault| lacked.contains(fault));
     }

@@ -12,7 +12,7 @@
 use std::cmp::Reverse;
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::picture::{Picture, overlay};
 use crate::sheet::{Floor, Id, Kind, Offset, Square, Thing};
@@ -190,21 +190,41 @@ fn candidates(old: &FloorView, new: &FloorView, growth: Offset, voted: &[(Offset
     seeds.iter().copied().chain(crossed).filter(|shift| seen.insert(*shift)).collect()
 }
 
+/// Where a feature is, unless it is in too many places to tell anything.
+#[derive(Default)]
+struct FewSquares {
+    squares: [Square; 2],
+    count: usize,
+}
+
+impl FewSquares {
+    fn add(&mut self, square: Square) {
+        if let Some(slot) = self.squares.get_mut(self.count) {
+            *slot = square;
+        }
+        self.count += 1;
+    }
+
+    fn get(&self) -> Option<&[Square]> {
+        self.squares.get(..self.count)
+    }
+}
+
 /// The shifts that line up most of the features which each floor has only once or twice, each with how many.
 fn votes<'a, 'b, F: Hash + Eq>(
     old: &'a FloorView<'b>,
     new: &'a FloorView<'b>,
     features: impl Fn(&'a FloorView<'b>) -> Vec<(F, Square)>,
 ) -> Vec<(Offset, usize)> {
-    let mut places: FxHashMap<F, [Vec<Square>; 2]> = FxHashMap::default();
-    for (version, view) in [old, new].into_iter().enumerate() {
-        for (feature, square) in features(view) {
-            let squares = &mut places.entry(feature).or_default()[version];
-            squares.extend((squares.len() < 3).then_some(square));
+    let found = [old, new].map(features);
+    let mut places = FxHashMap::<F, [FewSquares; 2]>::with_capacity_and_hasher(found[0].len(), FxBuildHasher);
+    for (version, found) in found.into_iter().enumerate() {
+        for (feature, square) in found {
+            places.entry(feature).or_default()[version].add(square);
         }
     }
     let mut votes: FxHashMap<Offset, usize> = FxHashMap::default();
-    for [before, after] in places.values().filter(|[before, after]| before.len() < 3 && after.len() < 3) {
+    for (before, after) in places.values().filter_map(|[before, after]| before.get().zip(after.get())) {
         for shift in before.iter().flat_map(|before| after.iter().map(|after| *after - *before)) {
             *votes.entry(shift).or_default() += 1;
         }

@@ -26,7 +26,11 @@ pub struct Twin {
 
 impl<'a> Pairing<'a> {
     pub fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
-        let floors = floors::pair(old, new);
+        Self::on_floors(old, new, floors::pair(old, new))
+    }
+
+    /// For when it is known which floor is which.
+    pub fn on_floors(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>) -> Self {
         let mut pairing = Self {
             old,
             new,

@@ -23,6 +23,20 @@ use crate::sheet::{
 };
 use crate::text::{Baseline, CommentEdits, Owner};
 
+pub struct MergedSheet {
+    /// With its conflicts written in it.
+    pub bytes: Vec<u8>,
+    /// What became of our floors, and of theirs. `None` if one side was taken whole.
+    pub floor_moves: Option<[Vec<FloorMove>; 2]>,
+}
+
+/// Where a side's floor is in the merged sheet. The floors are given by index, which holds when a file is read again.
+pub struct FloorMove {
+    pub from: usize,
+    pub to: usize,
+    pub shift: Offset,
+}
+
 /// One of something for each side.
 #[derive(Debug, Clone, Copy, Default)]
 struct Sides<T> {
@@ -48,7 +62,7 @@ struct Merger<'a> {
     last_pair: u32,
 }
 
-/// The bytes of the merged sheet, whose conflicts are written in it. With no `base`, the two were made apart.
+/// With no `base`, the two were made apart.
 /// `project` says which fields of the game's own kinds are links and squares. `both` may run its two functions at once.
 pub fn merge(
     base: Option<&Baseline>,
@@ -56,12 +70,12 @@ pub fn merge(
     theirs: &Baseline,
     project: &Rules,
     both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<MergedSheet, Refusal> {
     let nothing = Baseline::default();
     let base = base.unwrap_or(&nothing);
     for (idle, busy) in [(theirs, ours), (ours, theirs)] {
         if idle.is_same_file(base) || idle.is_same_file(busy) {
-            return Ok(busy.write(busy.sheet()));
+            return Ok(MergedSheet { bytes: busy.write(busy.sheet()), floor_moves: None });
         }
     }
     let format = ours.sheet().format.max(theirs.sheet().format);
@@ -98,12 +112,13 @@ pub fn merge(
     for conflict in conflicts {
         merger.note_on_floor(merger.merged.floors[0].handle, conflict);
     }
+    let floor_moves = Some(MergeSide::BOTH.map(|side| merger.floor_moves(side)));
     let Merger { mut merged, notes, owners, .. } = merger;
     for note in notes {
         merged.push_thing(note);
     }
     let comments = CommentEdits::between(base, ours, theirs, |owner| owners.get(&owner).copied().unwrap_or(owner));
-    Ok(ours.write_with_comments(&merged, &comments))
+    Ok(MergedSheet { bytes: ours.write_with_comments(&merged, &comments), floor_moves })
 }
 
 fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet, Refusal> {
@@ -119,6 +134,14 @@ fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet
 impl<'a> Merger<'a> {
     fn sheets(&self) -> Sides<&'a Sheet> {
         Sides { ours: self.pairings.ours.new, theirs: self.pairings.theirs.new }
+    }
+
+    fn floor_moves(&self, side: MergeSide) -> Vec<FloorMove> {
+        let moves = self.sheets()[side].floors.iter().enumerate().filter_map(|(from, floor)| {
+            let (key, shift) = *self.placements.get(&floor.handle)?;
+            Some(FloorMove { from, to: self.merged.floors.iter().position(|it| it.handle == key)?, shift })
+        });
+        moves.collect()
     }
 
     /// The conflicts that tie each side's version of one thing or floor together.

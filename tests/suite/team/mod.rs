@@ -42,7 +42,9 @@ fn edited(text: &str, commands: &str) -> String {
 fn merged(base: &str, ours: &str, theirs: &str) -> String {
     let [base, ours, theirs] = [base, ours, theirs].map(|text| text::read(text.into()).unwrap());
     String::from_utf8(
-        merge(Some(&base), &ours, &theirs, &Rules::built_in(), crawlspace::unstable::store::run_in_parallel).unwrap(),
+        merge(Some(&base), &ours, &theirs, &Rules::built_in(), crawlspace::unstable::store::run_in_parallel)
+            .unwrap()
+            .bytes,
     )
     .unwrap()
 }

@@ -76,7 +76,8 @@ pub fn is_code(line: &str) -> bool {
         line.split_once('=').is_some_and(|(name, _)| name.trim().len() > 1 && name.trim_end().ends_with(is_name));
     is_call
         || is_assignment
-        || line.ends_with(['{', ';'])
+        || line.ends_with(['{', '[', ';'])
+        || line.starts_with("#include")
         || line.strip_prefix('[').is_some_and(|rest| rest.starts_with(is_name))
 }
 

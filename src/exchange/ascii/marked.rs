@@ -1,7 +1,7 @@
 //! Finds maps in files that mark their rows, so that no line's looks need be judged.
 
-use super::Preset;
 use super::lines::{IsInLegend, TextLine, is_words};
+use super::{Preset, code};
 
 pub struct MarkedLines<'a> {
     pub lines: Vec<TextLine<'a>>,
@@ -42,7 +42,7 @@ fn mark_blocks<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>]) -> Result
 
 /// Marks each run of lines that have one wrapper round rows of squares. Returns the last such wrapper.
 fn mark_wrapped<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>], is_in_legend: IsInLegend) -> Option<&'a str> {
-    let unwrap = |line: &'a str| unwrap(line).or_else(|| first_of_array(line, is_in_legend));
+    let unwrap = |line: &'a str| unwrap(line, is_in_legend);
     let wrapper_of = |line: &'a str| unwrap(line).map(|(wrapper, _)| wrapper);
     let (mut index, mut found) = (0, None);
     for run in lines.chunk_by(|one, other| wrapper_of(one) == wrapper_of(other)) {
@@ -61,21 +61,13 @@ fn mark_wrapped<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>], is_in_le
     found
 }
 
-/// Splits a line such as `level = ["####",`, which opens an array and has its first row.
-fn first_of_array<'a>(line: &'a str, is_in_legend: IsInLegend) -> Option<(&'a str, &'a str)> {
-    let openings = line.match_indices(['[', '(', '{', '=']).take(8);
-    let mut rows = openings.filter_map(|(at, _)| unwrap(&line[at + 1..]));
-    rows.find(|(quote, row)| {
-        ["\"", "'"].contains(quote) && row.len() > 2 && !row.contains(quote) && !is_words(row, is_in_legend)
-    })
-}
-
 /// Splits `D:#..#`, `// #..#` or `"#..#",` into its wrapper and its row.
-fn unwrap(line: &str) -> Option<(&str, &str)> {
+fn unwrap<'a>(line: &'a str, is_in_legend: IsInLegend) -> Option<(&'a str, &'a str)> {
     let trimmed = line.trim_start();
-    if let Some(quote) = ["\"", "'"].into_iter().find(|quote| trimmed.starts_with(quote)) {
-        let row = trimmed[1..].trim_end_matches([',', ';', '+', ']', '}', ')', ' ']).strip_suffix(quote)?;
-        return Some((quote, row.strip_suffix("\\n").unwrap_or(row)));
+    // The first row may share its line with the array's name, but `load("crypt")` is no row.
+    let is_row = |(before, row): &(&str, &str)| before.is_empty() || (row.len() > 2 && !is_words(row, is_in_legend));
+    if let Some((_, row)) = code::quoted_row(line).filter(is_row) {
+        return Some(("\"", row));
     }
     let tag = trimmed
         .find(|character: char| !character.is_ascii_alphabetic())

@@ -1,5 +1,6 @@
 //! Maps drawn in characters, as roguelikes and design notes have them.
 
+mod code;
 mod lines;
 mod marked;
 mod outline;

@@ -1,7 +1,7 @@
 //! Splits a text file into its maps, each with its title.
 
 use super::lines::{self, IsInLegend, TextLine};
-use super::{Preset, marked};
+use super::{Preset, code, marked};
 use crate::exchange::sniff::READABLE;
 use crate::sheet::limits::{self, Limit};
 
@@ -35,7 +35,8 @@ impl<'a> AsciiFile<'a> {
         if text.bytes().filter(|byte| *byte == b'\n').count() > MOST_LINES {
             return Err("over the limit of 1,000,000 lines an ASCII map".to_owned());
         }
-        let raw: Vec<_> = text.lines().map(str::trim_end).collect();
+        let mut raw: Vec<_> = text.lines().map(str::trim_end).collect();
+        code::strip_ends(&mut raw);
         let marked = marked::classify(&raw, is_in_legend)?;
         let (is_marked, preset) = (marked.is_some(), marked.as_ref().and_then(|marked| marked.preset));
         let mut lines = marked.map_or_else(|| lines::classify(&raw, is_in_legend), |marked| marked.lines);
@@ -81,7 +82,8 @@ impl<'a> Drawing<'a> {
         let is_frame = |row: &str| !row.contains(|each: char| each.is_alphanumeric() || each == '.' || each == '@');
         let is_word = |word: &str| word.len() > 2 && lines::is_words(word, &|_| false);
         let is_framed = [top, bottom, &middle.replace(title, "")].into_iter().all(is_frame);
-        (is_framed && !title.contains(['.', '@', '#']) && title.split(' ').any(is_word)).then_some(title)
+        let is_plain = title.starts_with(char::is_uppercase) && !title.contains(['.', '@', '#']);
+        (is_framed && is_plain && title.split(' ').any(is_word)).then_some(title)
     }
     /// Refuses rows that have no place on a floor. Tabs that indent every row alike are dropped.
     fn check(&mut self, lines: &[TextLine]) -> Result<(), String> {
@@ -180,7 +182,10 @@ fn title_among<'a>(lines: &[TextLine<'a>], is_first_best: bool) -> Option<&'a st
     });
     let firsts = lines.split(|line| words(line).is_none()).filter_map(|paragraph| words(paragraph.first()?));
     let is_title = |line: &&'a str| {
-        !clean(line).is_empty() && line.len() <= LONGEST_TITLE && !line.ends_with('.') && !lines::is_code(line)
+        line.contains(char::is_alphanumeric)
+            && line.len() <= LONGEST_TITLE
+            && !line.ends_with('.')
+            && !lines::is_code(line)
     };
     let mut titles = firsts.filter(is_title);
     named.or_else(|| if is_first_best { titles.next() } else { titles.next_back() }).map(clean)

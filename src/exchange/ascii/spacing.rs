@@ -1,5 +1,6 @@
 //! Maps that have a comma or a space between each square and the next.
 
+use super::code::cells;
 use super::lines::IsInLegend;
 use super::page::Drawing;
 
@@ -28,8 +29,4 @@ pub fn close_up(drawing: &Drawing, is_in_legend: IsInLegend) -> Result<Option<Ve
         return Ok(None);
     };
     Ok((rows.len() > 1 && closed.iter().any(|row| row.chars().count() >= FEWEST_SQUARES)).then_some(closed))
-}
-
-fn cells(row: &str) -> impl Iterator<Item = &str> {
-    row.split_terminator(',').map(str::trim)
 }

@@ -55,18 +55,24 @@ pub fn is_bare_spawn(label: &str) -> bool {
 }
 
 /// How well a name suits the party's start. The best is the least.
-pub fn rank_as_start(label: &str) -> u8 {
-    match label {
+pub fn rank_as_start(label: &str) -> impl Ord + use<> {
+    let rank = match label {
         "" => 0,
         _ if has_word(label, "player hero") || label.eq_ignore_ascii_case("start") => 1,
-        _ if is_bare_spawn(label) => 3,
-        _ => 2,
-    }
+        _ if !is_bare_spawn(label) => 2,
+        _ if split_words(label).iter().all(|word| is_among(FILLERS, word)) => 3,
+        _ => 4,
+    };
+    (rank, label.matches(char::is_numeric).collect::<String>().parse::<u32>().ok())
+}
+
+pub fn is_negated(label: &str) -> bool {
+    has_word(label, NEGATIONS)
 }
 
 /// Whether a name such as `no_collision` or `empty` says that nothing is there.
 pub fn is_nothing(label: &str) -> bool {
-    has_word(label, NEGATIONS) || has_word(label, "none empty air open free")
+    is_negated(label) || has_word(label, "none empty air open free")
 }
 
 pub fn is_scenery(label: &str) -> bool {

@@ -10,7 +10,7 @@ use crate::sheet::{Kind, Rect};
 
 const KEY: Meaning = Meaning::Thing(Kind::Key);
 /// Words in the name of a field that says what an entity has or wants, and not what it is.
-const FIELDS_OF_OTHER_THINGS: &str = "drop loot reward content holds carries needs requires element weakness";
+const FIELDS_OF_OTHER_THINGS: &str = "drop loot reward content holds carries sells gives wants needs requires";
 
 pub struct EntityReader<'a> {
     legend: &'a Legend<'a>,
@@ -54,16 +54,16 @@ impl<'a> EntityReader<'a> {
         let guess = |label: &'e str| Some((label, names::guess(label).filter(is_possible)?));
         let by_tag = || entity.tags.iter().find_map(|tag| guess(tag));
         // An enemy is one whatever its element is, and whatever it drops.
-        let settled = by_name.or(by_tag().map(|(_, meaning)| meaning).filter(|it| it.kind() == Some(Kind::Pack)));
-        let is_telling = |field: &LdtkField| {
-            names::is_scenery(&entity.name) || !names::has_word(&field.name, FIELDS_OF_OTHER_THINGS)
-        };
-        let telling = entity.enum_values().filter(|(field, _)| is_telling(field));
-        let by_enum = telling.filter_map(|(field, value)| Some((field, guess(value)?)));
+        let as_enemy = entity.tags.iter().find(|tag| names::has_word(tag, "enemy enemies monster"));
+        let as_enemy = as_enemy.and_then(|tag| guess(tag)).filter(|(_, meaning)| meaning.kind() == Some(Kind::Pack));
+        let settled = as_enemy.map(|(_, meaning)| meaning).or(by_name);
+        let by_name = by_name.filter(|named| Some(*named) == settled);
+        let by_enum = entity.enum_values().filter_map(|(field, value)| Some((field, guess(value)?)));
+        let by_enum = by_enum.filter(|(field, (_, meaning))| entity.may_be_by(field, *meaning));
         let by_enum = by_enum.min_by_key(|(field, (_, meaning))| (!names::names_a_kind(&field.name), *meaning == KEY));
         let by_enum =
             by_enum.map(|(_, found)| found).filter(|(_, meaning)| settled.is_none_or(|settled| settled == *meaning));
-        let found = by_enum.or_else(|| by_name.and_then(|_| guess(&entity.name))).or_else(by_tag);
+        let found = by_enum.or_else(|| by_name.and_then(|_| guess(&entity.name))).or(as_enemy).or_else(by_tag);
         found.or_else(|| guess(&entity.name)).map(NamedMeaning::guessed)
     }
 
@@ -139,6 +139,19 @@ impl LdtkEntity {
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         let values = self.enum_values().map(|(_, value)| value);
         values.chain([self.name.as_str()]).chain(self.tags.iter().map(String::as_str))
+    }
+
+    /// Whether a field can make it what its value means. A fish whose habitat is water is no water.
+    fn may_be_by(&self, field: &LdtkField, meaning: Meaning) -> bool {
+        let names = [&self.name, &field.name, &field.type_name];
+        match meaning {
+            _ if names::names_a_kind(&field.name) => true,
+            Meaning::Square(_) => {
+                names.iter().any(|name| names::has_word(name, "terrain tile surface zone area region"))
+            }
+            _ if self.tags.iter().chain([&self.name]).any(|name| names::has_word(name, "npc")) => false,
+            _ => names::is_scenery(&self.name) || !names::has_word(&field.name, FIELDS_OF_OTHER_THINGS),
+        }
     }
 
     /// The values of its enum fields, and of its lists of enums.

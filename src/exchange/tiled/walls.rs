@@ -100,12 +100,15 @@ pub fn solid_property<'a>(object: &ResolvedObject<'a>) -> Option<&'a str> {
 }
 
 fn is_about_walls(name: &str) -> bool {
-    has_word(name, SOLID) || has_word(name, OPEN)
+    // `noCollision` is left off far more tiles than walls, and `blocksLight` stops nobody.
+    (has_word(name, SOLID) && !names::is_negated(name) && !has_word(name, "light sight vision view sound"))
+        || has_word(name, OPEN)
 }
 
 fn marks_wall(property: &Property) -> bool {
     // Early maps mark a tile by giving it the property, with any value or none.
-    property.type_name != "object" && property.truth().unwrap_or(true) != has_word(&property.name, OPEN)
+    let says_open = has_word(&property.name, OPEN) != names::is_negated(&property.name);
+    property.type_name != "object" && property.truth().unwrap_or(true) != says_open
 }
 
 /// The last property of this name decides.

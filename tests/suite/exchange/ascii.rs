@@ -140,6 +140,9 @@ fn a_map_is_found_among_other_text() {
         format!("{CRYPT}@ you are here\n+ a door\n"),
         format!("level = [{}]\nload(\"crypt\")\n", wrapped("    '", "',").trim()),
         format!("+-------+\n| Crypt |\n+-------+\n\n{CRYPT}"),
+        format!("LEVEL = \"\"\"{}\"\"\"\n", CRYPT.trim_end()),
+        format!("const level = `\n{}`;\n", CRYPT.trim_end()),
+        wrapped("/* row */ \"", "\",  // the door's here"),
         wrapped("row:", ""),
         wrapped("// ", ""),
         wrapped("\t", ""),
@@ -180,6 +183,14 @@ fn a_separator_between_squares_is_no_square() {
     assert_eq!(imported("# # # #\n# @ . #\n# # # #\n").map(1), "#### #..# ####");
     let digits = legend(&["1=rock", "0=floor"]);
     assert_eq!(imported_with("1,1,1,1\n1,0,0,1\n1,1,1,1\n", &digits).map(1), "#### #..# ####");
+    assert_eq!(
+        imported_with("map = [[1, 1, 1],\n       [1, 0, 0],\n       [1, 1, 1]];\n", &digits).map(1),
+        "### #.. ###"
+    );
+    assert_eq!(
+        imported("rows = [\n  ['#', '#', '#'],\n  ['#', '.', '.'],\n  ['#', '#', '#'],\n]\n").map(1),
+        "### #.. ###"
+    );
     let tiles = crawlspace::unstable::exchange::import_bytes("12,12,12\n12,-1,12\n12,12,12\n".into(), &digits);
     assert!(tiles.unwrap_err().contains("a table of tile numbers"));
 }

@@ -170,7 +170,10 @@ fn what_an_entity_drops_or_is_made_of_is_not_what_it_is() {
     let mut barrel = entity("Barrel", [16, 16], &[("LocalEnum.Item", json!("Key"))]);
     barrel["fieldInstances"][0]["__identifier"] = json!("drops");
     let gadget = entity("Gadget", [32, 16], &[("LocalEnum.Sort", json!("Exit"))]);
-    let level = imported(json!({ "levels": [level(0, &[entities(&[slime, barrel, gadget]), hall()])] }));
-    assert_eq!(level.things(1), ["pack 0,1", "note 1,1", "exit 2,1"]);
+    let fish = entity("Fish", [48, 16], &[("LocalEnum.Habitat", json!("Water"))]);
+    let mut mimic = entity("ChestMimic", [64, 16], &[]);
+    mimic["__tags"] = json!(["enemy"]);
+    let level = imported(json!({ "levels": [level(0, &[entities(&[slime, barrel, gadget, fish, mimic]), hall()])] }));
+    assert_eq!(level.things(1), ["pack 0,1", "note 1,1", "exit 2,1", "note 3,1", "pack 4,1"]);
     level.assert_says("`Gadget` is exit");
 }

@@ -133,6 +133,8 @@ fn a_hidden_copy_of_a_layer_changes_nothing_and_any_other_hidden_layer_counts() 
     let hidden = |name: &str| edited(&with_layer(&[1; 4]).replace(r#""New""#, &format!(r#""{name}" visible="0""#)));
     assert_eq!(hidden("Copy of map").plan, edited(&export_of("base.sheet.toml")).plan);
     hidden("Copy of map").assert_says("Left out `Copy of map`");
+    let twin = with_layer(&[1; 4]).replace(r#"<group><layer name="New""#, r#"<layer name="map" visible="0""#);
+    assert_eq!(edited(&twin.replace("</group>", "")).plan, hidden("Copy of map").plan);
     assert_eq!(hidden("Rubble").plan, edited(&with_layer(&[1; 4])).plan);
     assert_ne!(hidden("Rubble").plan, hidden("Copy of map").plan);
 }

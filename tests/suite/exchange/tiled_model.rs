@@ -213,7 +213,8 @@ fn a_true_property_says_what_a_tile_is_and_an_unmarked_wall_is_reported() {
     let tile = |id, name| {
         format!(r#"<tile id="{id}"><properties><property name="{name}" type="bool" value="true"/></properties></tile>"#)
     };
-    let tiles = [tile(1, "solid"), tile(2, "door"), tile(3, "isWater"), tile(4, "canSpawn")].concat();
+    let tiles =
+        [tile(1, "solid"), tile(2, "door"), tile(3, "isWater"), tile(4, "canSpawn"), tile(0, "noCollision")].concat();
     let layers =
         layer(r#"name="Ground""#, &format!("{:1<25}", "23245")) + &layer(r#"name="Walls""#, &format!("{:0>25}", "11"));
     let level = imported(map(&format!(r#"<tileset firstgid="1">{tiles}</tileset>{layers}"#)));
@@ -229,6 +230,11 @@ fn the_start_is_the_one_that_is_named_or_else_the_players() {
     let source = map(&(ground() + &objects("Objects", things)));
     assert_eq!(imported(&source).things(1), ["note 0,0", "pack 1,0", "start 2,0", "note 3,0", "key 4,0"]);
     assert_eq!(imported_with(&source, &super::legend(&["Bob=start"])).things(1)[2..4], ["note 2,0", "start 3,0"]);
+    for (first, second) in [("slime_spawn", "SpawnPoint"), ("Player2", "Player1")] {
+        let things = objects("Objects", &format!(r#"<object name="{first}" x="5"/><object name="{second}" x="15"/>"#));
+        assert_eq!(imported(map(&(ground() + &things))).things(1), ["note 0,0", "start 1,0"]);
+    }
+    assert_eq!(imported(map(&objects("Enemies", r#"<object name="spawn1" x="5"/>"#))).things(1), ["pack 0,0"]);
 }
 
 #[test]

@@ -90,6 +90,8 @@ impl ForeignMapReader<'_> {
                 Meaning::Square(Terrain::Rock) => is_area && (object.picture.is_none() || object.label().is_empty()),
                 Meaning::Square(_) => is_area && object.label().is_empty(),
             });
+        let is_layer_better = by_layer.is_some_and(|(_, meaning)| meaning.kind() == Some(Kind::Pack));
+        let by_name = by_name.filter(|(label, _)| !(is_layer_better && names::is_bare_spawn(label)));
         let by_property = solid_property(object).filter(|_| is_area).map(|name| (name, Meaning::ROCK));
         let guesses = [by_name, by_layer, by_property].into_iter().flatten();
         let mut guesses = guesses.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given);

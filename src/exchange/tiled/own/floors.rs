@@ -27,18 +27,21 @@ pub struct FloorLayers<'a> {
 pub fn without_backups<'a>(leaves: &[LeafLayer<'a>], report: &mut Report) -> Vec<LeafLayer<'a>> {
     const OWN_NAMES: &str = "map heights ceilings things";
     let is_own = |leaf: &LeafLayer| OWN_NAMES.split(' ').any(|name| name == leaf.layer.name);
-    let is_hidden = |leaf: &&LeafLayer| leaf.layer.visible == Some(false) && !is_own(leaf);
+    let is_hidden = |leaf: &LeafLayer| leaf.layer.visible == Some(false);
     let has_map = leaves.iter().any(|leaf| leaf.layer.name == "map");
-    let is_backup = |leaf: &&LeafLayer| {
-        has_map
-            && is_hidden(leaf)
-            && [OWN_NAMES, "copy backup old"].iter().any(|it| names::has_word(&leaf.layer.name, it))
+    let is_twin = |one: &LeafLayer, other: &LeafLayer| {
+        one.layer.name == other.layer.name && one.groups.len().max(other.groups.len()) == shared_groups(one, other)
+    };
+    let is_backup = |leaf: &&LeafLayer| match is_own(leaf) {
+        _ if !has_map || !is_hidden(leaf) => false,
+        true => leaves.iter().any(|other| is_twin(leaf, other) && !is_hidden(other)),
+        false => [OWN_NAMES, "copy backup old"].iter().any(|words| names::has_word(&leaf.layer.name, words)),
     };
     let (backups, kept): (Vec<_>, Vec<_>) = leaves.iter().partition(is_backup);
     report.note_names(backups.iter().map(|leaf| leaf.layer.name.as_str()), |names| {
         format!("Left out {names}, which Tiled hides, as a backup; a layer that is shown is read.")
     });
-    let hidden = kept.iter().copied().filter(is_hidden).map(|leaf| leaf.layer.name.as_str());
+    let hidden = kept.iter().filter(|leaf| is_hidden(leaf) && !is_own(leaf)).map(|leaf| leaf.layer.name.as_str());
     report.note_names(hidden, |names| format!("Read {names} too, which Tiled hides."));
     kept.into_iter().cloned().collect()
 }

@@ -157,7 +157,8 @@ fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<
 /// From the properties of a floor's group and of its layers.
 fn heading(layers: &FloorLayers, report: &mut Report) -> Result<Heading, String> {
     let group = layers.leaves[layers.base].groups.last().copied();
-    let owners = layers.leaves.iter().map(|leaf| leaf.layer).chain(group);
+    // The last has its way, and a layer that was copied from another floor has that floor's name.
+    let owners = layers.leaves.iter().chain([&layers.leaves[layers.base]]).map(|leaf| leaf.layer).chain(group);
     let (mut keys, rest) = things::tables(owners.flat_map(|layer| layer.properties.iter()), &mut |_| None)?;
     keys.extend(rest);
     let mut number = |key| keys.remove(key).map(|value| things::typed(&value).unwrap_or(value));

@@ -29,10 +29,17 @@ impl Settings {
         let (mut lines, mut errors) = (text.split('\n').collect::<Vec<_>>(), Vec::new());
         let is_heading = |line: &str| line.trim_start().starts_with('[');
         loop {
-            let error = match Self::parse(lines.join("\n")) {
+            let mut error = match Self::parse(lines.join("\n")) {
                 Ok(settings) => return Ok((settings, errors)),
                 Err(error) => error,
             };
+            // A bracket that is never closed is noticed on a later line.
+            let noticed = error.position.line.min(lines.len());
+            let is_sound_before = |line: &usize| Self::parse(lines[..line - 1].join("\n")).is_ok();
+            if let Some(line) = (1..=noticed).rev().take(MOST_ERRORS).find(is_sound_before).filter(|it| *it < noticed) {
+                let cause = "bad TOML: the value that begins on this line is not closed".to_owned();
+                error = ReadError { position: Position { line, column: 1 }, cause };
+            }
             let bad = lines.get_mut(error.position.line - 1..).and_then(<[_]>::split_first_mut);
             let bad = bad.filter(|(line, _)| !line.trim().is_empty() && errors.len() < MOST_ERRORS);
             errors.push(error);

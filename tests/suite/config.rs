@@ -56,8 +56,17 @@ fn keys_that_terminals_send_get_no_warning() {
 
 #[test]
 fn a_line_that_is_no_toml_costs_only_itself() {
-    for bad in ["Ctrl-] = 'undo'", "x = undo", "x = 'undo", "x: 'undo'", "w = 'redo'", "x = “undo”", "x =", "x = 1e"]
-    {
+    for bad in [
+        "Ctrl-] = 'undo'",
+        "x = undo",
+        "x = 'undo",
+        "x: 'undo'",
+        "w = 'redo'",
+        "x = “undo”",
+        "x =",
+        "x = 1e",
+        "x = ['undo'",
+    ] {
         let (config, mistakes) =
             read(&format!("theme = 'light'\n[keys.draw]\nw = 'paint water'\n{bad}\n'=' = 'paint crawl'\nq = 'qiut'\n"));
         let lines: Vec<_> = mistakes.iter().map(|mistake| mistake.split(':').next().unwrap()).collect();

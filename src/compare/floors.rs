@@ -31,7 +31,13 @@ struct FloorCandidate {
 pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
     let (before, after) = (views(old), views(new));
     let mut paired: Vec<Option<FloorPair>> = vec![None; before.len()];
-    let is_copy = |it: &FloorCandidate| before[it.indices.0].is_copied_by(&after[it.indices.1], it.pair.shift, &after);
+    let is_copy = |it: &FloorCandidate| {
+        let (old, new) = (&before[it.indices.0], &after[it.indices.1]);
+        let has_new_name = || !before.iter().any(|any| have_one_name(any, new));
+        let is_still_there = || after.iter().any(|rival| have_one_name(old, rival) && may_have_become(old, rival));
+        old.is_copied_by(new, it.pair.shift, &after)
+            || (has_new_name() && !old.shares_an_id_with(new) && is_still_there())
+    };
     for judge in [unchanged, alike, in_its_place] {
         let is_taken = |view: &FloorView| paired.iter().flatten().any(|pair| pair.new == view.floor.handle);
         let olds: Vec<_> = (0..before.len()).filter(|index| paired[*index].is_none()).collect();
@@ -64,13 +70,14 @@ fn doubt_copies(pairs: &mut [FloorPair], before: &[FloorView], after: &[FloorVie
         let (old, new) = (&before[i], &after[j]);
         let rival = after.get(i).filter(|rival| !taken.contains(&rival.floor.handle));
         let is_known = || old.shares_an_id_with(new) || have_one_name(old, new);
-        let is_as_likely = |rival: &FloorView| {
-            let found = align(old, rival);
-            let is_near = 4 * found.edits <= old.edits();
-            rival.picture.extent().is_some() && (is_near || old.leaves_a_trace_on(rival, found.shift))
-        };
-        pair.is_sure &= !rival.is_some_and(|rival| !is_known() && is_as_likely(rival));
+        pair.is_sure &= !rival.is_some_and(|rival| !is_known() && may_have_become(old, rival));
     }
+}
+
+/// Whether `new` is close enough to `old` to be it after some edits.
+fn may_have_become(old: &FloorView, new: &FloorView) -> bool {
+    let found = align(old, new);
+    new.picture.extent().is_some() && (4 * found.edits <= old.edits() || old.leaves_a_trace_on(new, found.shift))
 }
 
 fn views(sheet: &Sheet) -> Vec<FloorView<'_>> {

@@ -226,3 +226,15 @@ fn a_floor_with_no_ids_cannot_be_told_from_its_copy() {
     let result = merged(&base, &copied, &edited(&base, "goto 4,4 | place chest id=c"));
     assert!(messages(&result)[0].contains("cannot be lined up"), "{result}");
 }
+
+#[test]
+fn a_floor_that_keeps_its_name_is_not_taken_for_its_backup() {
+    let rooms = "select 1,1 3,3 | paint floor | select 5,1 6,2 | paint water | select 1,5 6,6 | paint floor";
+    let base = edited(HALL, &format!("add-floor Cellar | {rooms}"));
+    let backup = "floor 2 | select all | copy | floor 1 | add-floor Backup | goto 0,0 | paste";
+    let ours =
+        edited(&base, &format!("{backup} | floor 3 | select 4,1 4,1 | paint floor | select 1,1 1,1 | paint rock"));
+    let chest = "goto 5,5 | place chest id=c";
+    let result = merged(&base, &ours, &edited(&base, &format!("floor 2 | {chest}")));
+    assert_eq!(meaning(&result), meaning(&edited(&ours, &format!("floor 3 | {chest}"))));
+}

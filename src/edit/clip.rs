@@ -165,14 +165,14 @@ impl ClipFloor {
 }
 
 impl Clipped {
-    /// Takes out of its fields the squares that are not in the clip, and returns how many there were.
-    pub fn drop_squares_outside(&mut self) -> usize {
-        let (before, mut is_inside) = (self.is_inside.len(), self.is_inside.iter());
+    /// Takes out of its fields the squares that are not in the clip.
+    pub fn drop_squares_outside(&mut self) {
+        let mut is_inside = self.is_inside.iter();
         self.thing
             .retain_own_items(FieldType::Square, |it| value::square(it).is_err() || is_inside.next() == Some(&true));
         self.is_inside.retain(|is_inside| *is_inside);
-        before - self.is_inside.len()
     }
+
     /// Changes the squares that its fields name: those in the clip one way, and the others another.
     pub fn move_own_squares(&mut self, inside: impl Fn(Square) -> Square, outside: impl Fn(Square) -> Square) {
         let mut is_inside = self.is_inside.iter();

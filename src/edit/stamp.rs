@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::clip::Clipped;
 use super::{Clip, ClipSite, Draft, Refusal, RockLaid, Transform};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, Rect, Sheet, Square};
@@ -65,21 +64,23 @@ impl Clip {
     /// Takes out the wires, links and fields that name things or squares outside it. Returns how many there were.
     pub fn drop_links_out(&mut self) -> usize {
         let ids: FxHashSet<Id> = self.things().filter_map(|thing| thing.id.clone()).collect();
-        let mut count =
-            self.floors.iter_mut().flat_map(|floor| &mut floor.things).map(Clipped::drop_squares_outside).sum();
-        let mut is_kept = |link: &Link| {
-            let is_inside = link.elsewhere().is_some() || link.as_str().parse().is_ok_and(|id: Id| ids.contains(&id));
-            count += usize::from(!is_inside);
-            is_inside
-        };
-        for thing in self.floors.iter_mut().flat_map(|floor| &mut floor.things).map(|clipped| &mut clipped.thing) {
-            thing.to = thing.to.take().filter(&mut is_kept);
-            thing.opened_by.retain(&mut is_kept);
+        let before = self.link_count();
+        let is_kept =
+            |link: &Link| link.elsewhere().is_some() || link.as_str().parse().is_ok_and(|id: Id| ids.contains(&id));
+        for clipped in self.floors.iter_mut().flat_map(|floor| &mut floor.things) {
+            clipped.drop_squares_outside();
+            let thing = &mut clipped.thing;
+            thing.to = thing.to.take().filter(is_kept);
+            thing.opened_by.retain(is_kept);
             for list in thing.mechanism.lists_mut() {
-                list.retain(&mut is_kept);
+                list.retain(is_kept);
             }
             thing.retain_own_items(FieldType::Link, |item| item.as_str().is_none_or(|id| is_kept(&Link::new(id))));
         }
-        count
+        before.saturating_sub(self.link_count())
+    }
+
+    fn link_count(&self) -> usize {
+        self.things().map(|thing| thing.mentions().count() + thing.own_squares().count()).sum()
     }
 }

@@ -65,7 +65,9 @@ impl Violation for BrokenLink {
                     field.holds == FieldType::Link
                         && thing.items_or_default(field).iter().any(|item| item.as_str() == Some(&self.id))
                 };
-                let field = thing.own_fields().iter().find(has_it).map(|field| format!(", in `{}`", field.name));
+                let field = thing.own_fields().iter().find(has_it).map(|OwnField { name, .. }| {
+                    format!(", in {}`{name}`", if thing.unknown.contains_key(name) { "" } else { "the default of " })
+                });
                 thing.kind_and_square() + &field.unwrap_or_default()
             }
             LinkOwner::Expect(key) => {

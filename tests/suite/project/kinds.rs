@@ -339,7 +339,10 @@ fn a_default_link_or_square_is_checked_and_follows_as_a_written_one_does() {
     let fields = r#"by = { type = "link", default = "main" }, aim = { type = "square", default = [3, 0] }"#;
     folder.sketch("a.sheet.toml", &format!("format 2\n...\nlamp 0,0\n[kind.lamp] fields = {{ {fields} }}"));
     let faults = folder.run(&["check", "a.sheet.toml"]).out;
-    assert!(faults.contains("in `by`: no thing has the id `main`") && faults.contains("3,0 is off"), "{faults}");
+    assert!(
+        faults.contains("default of `by`: no thing has the id `main`") && faults.contains("3,0 is off"),
+        "{faults}"
+    );
 
     let edits = ["goto 3,0", "paint floor", "place chest", "set id=main", "set id=box", "goto -1,0", "paint floor"];
     assert_eq!(folder.run(&[&["apply", "a"], &edits[..]].concat()).err, "");

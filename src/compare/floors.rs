@@ -61,7 +61,8 @@ pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
     pairs
 }
 
-/// With no id and no name to go by, a floor that seems to have moved may be a copy, if one like it is in its old place.
+/// With no id and no name to go by, a floor that seems to have moved may be a copy, if one like it is in its old place
+/// or another has its name.
 fn doubt_copies(pairs: &mut [FloorPair], before: &[FloorView], after: &[FloorView]) {
     let taken: Vec<_> = pairs.iter().map(|pair| pair.new).collect();
     let index = |views: &[FloorView], key| views.iter().position(|view| view.floor.handle == key);
@@ -70,7 +71,8 @@ fn doubt_copies(pairs: &mut [FloorPair], before: &[FloorView], after: &[FloorVie
         let (old, new) = (&before[i], &after[j]);
         let rival = after.get(i).filter(|rival| !taken.contains(&rival.floor.handle));
         let is_known = || old.shares_an_id_with(new) || have_one_name(old, new);
-        pair.is_sure &= !rival.is_some_and(|rival| !is_known() && may_have_become(old, rival));
+        let has_namesake = after.iter().any(|it| !taken.contains(&it.floor.handle) && have_one_name(old, it));
+        pair.is_sure &= is_known() || !(has_namesake || rival.is_some_and(|rival| may_have_become(old, rival)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! `crawlspace merge`, which git runs as a merge driver.
 
 use std::collections::BTreeSet;
+use std::mem::ManuallyDrop;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -56,7 +57,8 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
         || (!base.trim_ascii().is_empty()).then(|| read(&base, &args.base, "the base")).transpose(),
         || both(|| read(&ours, &args.ours, "our version"), || read(&theirs, &args.theirs, "their version")),
     );
-    let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
+    // No sheet is dropped here or below: the process is about to exit, which is faster.
+    let (before, our_sheet, their_sheet) = &*ManuallyDrop::new((before?, our_sheet?, their_sheet?));
     // A rules file that cannot be read is reported below, where the merged sheet is checked.
     let rules = Project::rules_or_built_in(path);
     let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
@@ -70,12 +72,12 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     };
     // The merged sheet's errors are mostly old ones, which our version shows. That is checked once a thread is free.
     let mut our_checks = None;
-    let pair_then_check = |here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)| {
+    let both_then_check = |here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)| {
         store::run_in_parallel(here, there);
-        our_checks = Some(thread::spawn(check(ours.clone())));
+        our_checks.get_or_insert_with(|| thread::spawn(check(ours.clone())));
     };
     let MergedSheet { bytes: merged, floor_moves } =
-        merge(before.as_ref(), &our_sheet, &their_sheet, &rules, pair_then_check).map_err(|cause| refused(&cause))?;
+        merge(before.as_ref(), our_sheet, their_sheet, &rules, both_then_check).map_err(|cause| refused(&cause))?;
     let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
@@ -84,20 +86,20 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     store::save(target, &merged, expected).map_err(StoreError::from)?;
     let status = match opened {
         Ok(opened) => {
+            let mut opened = ManuallyDrop::new(opened);
             let ours = iter::once_with(|| match our_checks {
                 Some(checks) => checks.join().unwrap_or_else(|panic| resume_unwind(panic)),
                 None => check(ours.clone())(),
             });
             let moves = floor_moves.map_or([None, None], |moves| moves.map(Some));
-            review(opened, ours.chain(iter::once_with(check(theirs))).zip(moves))
+            review(&mut opened, ours.chain(iter::once_with(check(theirs))).zip(moves))
         }
         Err(error) => {
             output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
             ExitStatus::Faulty
         }
     };
-    // The process is about to exit, which is faster than dropping large sheets.
-    std::mem::forget((before, our_sheet, their_sheet));
+
     Ok(status)
 }
 
@@ -119,7 +121,7 @@ fn pair<'a>(side: &'a Sheet, merged: &'a Sheet, moves: Option<Vec<FloorMove>>) -
 
 /// Reports the merged sheet's conflicts, and the errors that neither side had. A side is checked only if it must be.
 fn review(
-    mut merged: Opened,
+    merged: &mut Opened,
     mut sides: impl Iterator<Item = (Option<CheckedDocument>, Option<Vec<FloorMove>>)>,
 ) -> ExitStatus {
     store::SiblingCache::default().finish_checks(&merged.path, &mut merged.checked);
@@ -129,13 +131,13 @@ fn review(
     while !new.is_empty()
         && let Some((side, moves)) = sides.next()
     {
-        let Some(side) = side else { continue };
+        let Some(side) = side.map(ManuallyDrop::new) else { continue };
         let [_, lacked] = faults_only_in(&side, &merged.checked, &pair(side.sheet(), merged.checked.sheet(), moves));
         let lacked: BTreeSet<_> = lacked.into_iter().map(|found| found.fault).collect();
         new.retain(|fault| lacked.contains(fault));
     }
     let is_explained = |fault: &Fault| fault.cause.as_ref().is_some_and(|cause| new.contains(&**cause));
-    let shown = report::locate(&merged, |it| conflicts.contains(it) || (new.contains(it) && !is_explained(it)));
+    let shown = report::locate(merged, |it| conflicts.contains(it) || (new.contains(it) && !is_explained(it)));
     for fault in shown.iter().take(MOST_SHOWN) {
         output::print_error(fault.short());
     }

@@ -41,6 +41,9 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
         twins: FxHashMap::default(),
     };
     matcher.pass(|it| Some((it.thing.id.as_ref()?, it.thing.kind_name(), it.place)), |_, _, _| Some(true));
+    if matcher.is_done() {
+        return matcher.twins;
+    }
     // A thing that has kept both its square and its place in the file has been renamed, even to the old id of another.
     let [old_ranks, new_ranks] = matcher.ranks(&before, &after);
     matcher.pass_by(
@@ -48,6 +51,9 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
         |new| Some((in_place(new)?, new_ranks.get(&new.key)?)),
         |old, new, _| may_be_renamed(old, new).then_some(true),
     );
+    if matcher.is_done() {
+        return matcher.twins;
+    }
     // A chosen id may have been given up and then given to another thing. The first would then still stand where it did.
     let chosen = matcher.new.iter().filter(|it| it.thing.id.is_some() && !has_made_up_id(it.thing));
     let standing: FxHashSet<_> = chosen.map(|it| (it.place, it.thing.kind_name())).collect();
@@ -140,6 +146,9 @@ fn next_paired(
 }
 
 impl<'a> ThingMatcher<'a> {
+    fn is_done(&self) -> bool {
+        self.old.is_empty() || self.new.is_empty()
+    }
     /// Pairs things that have equal evidence. `judge` says whether a pair is sure, or with `None` that it is no pair.
     fn pass<E: Hash + Eq>(
         &mut self,

@@ -69,7 +69,7 @@ pub fn merge(
     ours: &Baseline,
     theirs: &Baseline,
     project: &Rules,
-    both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+    mut both: impl FnMut(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
 ) -> Result<MergedSheet, Refusal> {
     let nothing = Baseline::default();
     let base = base.unwrap_or(&nothing);
@@ -118,7 +118,7 @@ pub fn merge(
         merged.push_thing(note);
     }
     let comments = CommentEdits::between(base, ours, theirs, |owner| owners.get(&owner).copied().unwrap_or(owner));
-    Ok(MergedSheet { bytes: ours.write_with_comments(&merged, &comments), floor_moves })
+    Ok(MergedSheet { bytes: ours.write_with_comments(&merged, &comments, both), floor_moves })
 }
 
 fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet, Refusal> {

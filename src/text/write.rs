@@ -26,19 +26,29 @@ pub fn print(sheet: &Sheet, comment: &str) -> String {
         );
     }
     let (blank, rest) = (Baseline::default(), Sheet { name: None, overrides: Arc::default(), ..sheet.clone() });
-    text + &SheetWriter::new(&blank, &rest, &CommentEdits::default()).text()
+    text + &SheetWriter::new(&blank, &rest, &CommentEdits::default()).text(in_turn)
 }
 
 impl Baseline {
     /// The bytes of `sheet`, which was edited from this baseline.
     pub fn write(&self, sheet: &Sheet) -> Vec<u8> {
-        self.write_with_comments(sheet, &CommentEdits::default())
+        self.write_with_comments(sheet, &CommentEdits::default(), in_turn)
     }
 
-    /// The same, with some comments added and others taken out.
-    pub fn write_with_comments(&self, sheet: &Sheet, comments: &CommentEdits) -> Vec<u8> {
-        self.encoding.encode(SheetWriter::new(self, sheet, comments).text())
+    /// The same, with some comments added and others taken out. `both` may run its two functions at once.
+    pub fn write_with_comments(
+        &self,
+        sheet: &Sheet,
+        comments: &CommentEdits,
+        both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+    ) -> Vec<u8> {
+        self.encoding.encode(SheetWriter::new(self, sheet, comments).text(both))
     }
+}
+
+fn in_turn(first: &mut dyn FnMut(), second: &mut (dyn FnMut() + Send)) {
+    first();
+    second();
 }
 
 struct SheetWriter<'a> {
@@ -70,8 +80,8 @@ impl<'a> SheetWriter<'a> {
         sheet.expects.keys().copied().map(Owner::Expect).collect()
     }
 
-    fn text(&self) -> String {
-        let mut blocks = self.patched_blocks();
+    fn text(&self, both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send))) -> String {
+        let mut blocks = self.patched_blocks(both);
         let mut carried: FxHashMap<Owner, Vec<OutputBlock>> = FxHashMap::default();
         // A thing that went to another floor takes its text along.
         blocks.retain(|block| {
@@ -126,7 +136,7 @@ impl<'a> SheetWriter<'a> {
     }
 
     /// The baseline's blocks in their old order, with each table's keys brought up to date.
-    fn patched_blocks(&self) -> Vec<OutputBlock<'a>> {
+    fn patched_blocks(&self, both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send))) -> Vec<OutputBlock<'a>> {
         let mut blocks = Vec::new();
         let mut blocks_of: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
         let mut texts: Vec<(Owner, Cow<str>)> =
@@ -138,19 +148,30 @@ impl<'a> SheetWriter<'a> {
             blocks_of.entry(owner).or_default().push(blocks.len());
             blocks.push(OutputBlock { owner, floor: owner.floor(&self.baseline.sheet), text });
         }
-        for (owner, indices) in blocks_of {
-            let edits = self.edits(owner, true);
-            if !edits.is_empty() || self.comments.concern(owner) {
-                let texts: Vec<&str> = indices.iter().map(|index| blocks[*index].text.as_ref()).collect();
-                let patched = patch::blocks(&texts, owner.header().len(), &edits, self.line_end);
-                let mut patched: Vec<_> = patched.into_iter().map(Cow::from).collect();
-                self.comments.apply(owner, &mut patched, self.line_end);
-                for (index, text) in indices.into_iter().zip(patched) {
-                    blocks[index].text = text;
-                }
-            }
+        // When a large floor has grown, its rows are about as much work as its things.
+        let patch_all = |floors: bool| -> Vec<_> {
+            let tables = blocks_of.iter().filter(|(owner, _)| matches!(owner, Owner::Floor(_)) == floors);
+            tables.flat_map(|(owner, indices)| indices.iter().zip(self.patched(*owner, indices, &blocks))).collect()
+        };
+        let (mut floors, mut others) = (Vec::new(), Vec::new());
+        both(&mut || others = patch_all(false), &mut || floors = patch_all(true));
+        for (index, text) in floors.into_iter().chain(others) {
+            blocks[*index].text = text;
         }
         blocks
+    }
+
+    /// The new text of each of a table's blocks, which are at `indices`. There are none if it is unchanged.
+    fn patched(&self, owner: Owner, indices: &[usize], blocks: &[OutputBlock]) -> Vec<Cow<'a, str>> {
+        let edits = self.edits(owner, true);
+        if edits.is_empty() && !self.comments.concern(owner) {
+            return Vec::new();
+        }
+        let texts: Vec<&str> = indices.iter().map(|index| blocks[*index].text.as_ref()).collect();
+        let patched = patch::blocks(&texts, owner.header().len(), &edits, self.line_end);
+        let mut patched: Vec<_> = patched.into_iter().map(Cow::from).collect();
+        self.comments.apply(owner, &mut patched, self.line_end);
+        patched
     }
 
     fn new_block(&self, owner: Owner) -> OutputBlock<'a> {

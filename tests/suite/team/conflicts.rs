@@ -237,6 +237,8 @@ fn a_floor_that_keeps_its_name_is_not_taken_for_its_backup() {
     let chest = "goto 5,5 | place chest id=c";
     let result = merged(&base, &ours, &edited(&base, &format!("floor 2 | {chest}")));
     assert_eq!(meaning(&result), meaning(&edited(&ours, &format!("floor 3 | {chest}"))));
-    let redrawn = edited(&ours, "floor 3 | select 1,1 6,6 | paint crawl");
+    let others = "select 2,2 2,5 | paint floor | select 4,1 5,1 | paint water | select 4,4 6,4 | paint narrow";
+    let cleared = "floor 3 | select 1,1 6,6 | paint rock";
+    let redrawn = edited(&ours, &format!("{cleared} | {others} | select 5,6 5,6 | paint crawl"));
     assert!(!messages(&merged(&base, &redrawn, &edited(&base, &format!("floor 2 | {chest}")))).is_empty());
 }

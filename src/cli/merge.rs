@@ -84,7 +84,7 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     }
     let expected = if args.output.is_some() { Expected::Anything } else { Expected::Bytes(&ours) };
     store::save(target, &merged, expected).map_err(StoreError::from)?;
-    let status = match opened {
+    Ok(match opened {
         Ok(opened) => {
             let mut opened = ManuallyDrop::new(opened);
             let ours = iter::once_with(|| match our_checks {
@@ -98,9 +98,7 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
             output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
             ExitStatus::Faulty
         }
-    };
-
-    Ok(status)
+    })
 }
 
 /// Runs two functions at once.

@@ -31,13 +31,7 @@ struct FloorCandidate {
 pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
     let (before, after) = (views(old), views(new));
     let mut paired: Vec<Option<FloorPair>> = vec![None; before.len()];
-    let is_copy = |it: &FloorCandidate| {
-        let (old, new) = (&before[it.indices.0], &after[it.indices.1]);
-        let has_new_name = || !before.iter().any(|any| have_one_name(any, new));
-        let is_still_there = || after.iter().any(|rival| have_one_name(old, rival) && may_have_become(old, rival));
-        old.is_copied_by(new, it.pair.shift, &after)
-            || (has_new_name() && !old.shares_an_id_with(new) && is_still_there())
-    };
+
     for judge in [unchanged, alike, in_its_place] {
         let is_taken = |view: &FloorView| paired.iter().flatten().any(|pair| pair.new == view.floor.handle);
         let olds: Vec<_> = (0..before.len()).filter(|index| paired[*index].is_none()).collect();
@@ -47,7 +41,7 @@ pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
         };
         let all = olds.iter().flat_map(|i| news.iter().map(|j| (*i, *j))).filter(is_compared);
         let mut candidates: Vec<_> = all.filter_map(|(i, j)| judge(&before[i], &after[j], (i, j))).collect();
-        candidates.retain(|candidate| !is_copy(candidate));
+        candidates.retain(|candidate| !is_copy(candidate, &before, &after));
         candidates.sort_by_key(|candidate| candidate.rank);
         for FloorCandidate { indices: (i, _), pair, .. } in candidates {
             if paired[i].is_none() && paired.iter().flatten().all(|taken| taken.new != pair.new) {
@@ -59,6 +53,15 @@ pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
     follow_ties(&mut pairs, old, new);
     doubt_copies(&mut pairs, &before, &after);
     pairs
+}
+
+/// Whether the old floor's ids or its name show that it lives on elsewhere, so that the new one is only a copy.
+fn is_copy(candidate: &FloorCandidate, before: &[FloorView], after: &[FloorView]) -> bool {
+    let (old, new) = (&before[candidate.indices.0], &after[candidate.indices.1]);
+    let has_new_name = || !before.iter().any(|any| have_one_name(any, new));
+    let is_still_there = || after.iter().any(|rival| have_one_name(old, rival) && may_have_become(old, rival));
+    old.is_copied_by(new, candidate.pair.shift, after)
+        || (has_new_name() && !old.shares_an_id_with(new) && is_still_there())
 }
 
 /// With no id and no name to go by, a floor that seems to have moved may be a copy, if one like it is in its old place

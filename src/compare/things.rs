@@ -149,6 +149,7 @@ impl<'a> ThingMatcher<'a> {
     fn is_done(&self) -> bool {
         self.old.is_empty() || self.new.is_empty()
     }
+
     /// Pairs things that have equal evidence. `judge` says whether a pair is sure, or with `None` that it is no pair.
     fn pass<E: Hash + Eq>(
         &mut self,

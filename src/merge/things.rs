@@ -249,14 +249,10 @@ impl<'a> Merger<'a> {
 
 /// Whether two things are the same but that the editor made up an id for theirs, which nothing in their sheet names.
 fn differs_by_an_unused_id(ours: &Thing, theirs: &Thing, their_sheet: &Sheet) -> bool {
-    theirs.id.as_ref().is_some_and(|id| {
-        Id::is_made_up(id.as_str())
-            && *ours == Thing { id: ours.id.clone(), ..theirs.clone() }
-            && their_sheet.things.values().flat_map(|thing| thing.mentions()).all(|named| named != id.as_str())
-            && their_sheet
-                .expects
-                .values()
-                .all(|it| [&it.from, &it.to].iter().all(|end| end.to_string() != id.as_str()))
+    let ends = their_sheet.expects.values().flat_map(|it| [it.from.as_str(), it.to.as_str()]);
+    let mut named = their_sheet.things.values().flat_map(|thing| thing.mentions()).chain(ends);
+    theirs.id.as_ref().map(Id::as_str).is_some_and(|id| {
+        Id::is_made_up(id) && *ours == Thing { id: ours.id.clone(), ..theirs.clone() } && named.all(|name| name != id)
     })
 }
 

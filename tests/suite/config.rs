@@ -11,6 +11,14 @@ pub fn read(text: &str) -> (Config, Vec<String>) {
     (config, mistakes.iter().map(ToString::to_string).collect())
 }
 
+/// A corridor, after `w` is pressed on its first square and `=` on its second.
+fn painted_with(config: Config) -> String {
+    let mut editor = editor("#..#");
+    editor.user.keymap = config.keymap;
+    press(&mut editor, "wl=");
+    map(&editor)
+}
+
 #[test]
 fn every_mistake_is_placed_and_the_rest_is_used() {
     let (config, mistakes) = read(
@@ -20,10 +28,7 @@ fn every_mistake_is_placed_and_the_rest_is_used() {
     assert_eq!(lines, ["1", "3", "6", "7"]);
     assert!(mistakes[2].ends_with("did you mean `water`?"), "{mistakes:?}");
     assert_eq!(config.theme, "light");
-    let mut editor = editor("#..#");
-    editor.user.keymap = config.keymap;
-    press(&mut editor, "wl=");
-    assert_eq!(map(&editor), "#~.#", "the mistyped binding does not run the built-in command");
+    assert_eq!(painted_with(config), "#~.#", "the mistyped binding does not run the built-in command");
 }
 
 #[test]
@@ -71,10 +76,7 @@ fn a_line_that_is_no_toml_costs_only_itself() {
             read(&format!("theme = 'light'\n[keys.draw]\nw = 'paint water'\n{bad}\n'=' = 'paint crawl'\nq = 'qiut'\n"));
         let lines: Vec<_> = mistakes.iter().map(|mistake| mistake.split(':').next().unwrap()).collect();
         assert_eq!((config.theme.as_str(), lines), ("light", vec!["4", "6"]), "{bad}: {mistakes:?}");
-        let mut editor = editor("#..#");
-        editor.user.keymap = config.keymap;
-        press(&mut editor, "wl=");
-        assert_eq!(map(&editor), "#~=#", "{bad}");
+        assert_eq!(painted_with(config), "#~=#", "{bad}");
     }
 }
 
@@ -83,10 +85,7 @@ fn keys_under_a_broken_header_stay_out_of_the_table_before_it() {
     for header in ["[keys.chase", "[keys.chase]]", "[keys chase]"] {
         let (config, mistakes) = read(&format!("[keys.draw]\nw = 'paint water'\n{header}\n'=' = 'paint narrow'\n"));
         assert!(mistakes[0].starts_with("3:"), "{mistakes:?}");
-        let mut editor = editor("#..#");
-        editor.user.keymap = config.keymap;
-        press(&mut editor, "wl=");
-        assert_eq!(map(&editor), "#~=#", "{header}");
+        assert_eq!(painted_with(config), "#~=#", "{header}");
     }
 }
 

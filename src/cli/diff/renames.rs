@@ -13,7 +13,7 @@ use crate::store;
 const MOST_PAIRS: usize = 250_000;
 
 /// The length of each different line of a file, by its hash.
-struct LineCounts(FxHashMap<u64, usize>);
+struct LineLengths(FxHashMap<u64, usize>);
 
 /// The old name of each added sheet that has over half of its text in common with a deleted one. Each side is a folder,
 /// with the names that only it has.
@@ -24,7 +24,7 @@ pub fn find(deleted: (&Path, Vec<&PathBuf>), added: (&Path, Vec<&PathBuf>)) -> B
     }
     let [deleted, added] = [deleted, added].map(|(folder, names)| {
         // One that cannot be read is reported when it is compared.
-        let read = |name| Some((name, LineCounts::of(&store::read(&folder.join(name)).ok()?)));
+        let read = |name| Some((name, LineLengths::of(&store::read(&folder.join(name)).ok()?)));
         names.into_iter().filter_map(read).collect::<Vec<(&PathBuf, _)>>()
     });
     let mut best_first = BTreeSet::new();
@@ -43,7 +43,7 @@ pub fn find(deleted: (&Path, Vec<&PathBuf>), added: (&Path, Vec<&PathBuf>)) -> B
     renames
 }
 
-impl LineCounts {
+impl LineLengths {
     fn of(bytes: &[u8]) -> Self {
         // Growing a floor adds rock or plain heights to the ends of every row.
         let text = String::from_utf8_lossy(bytes);

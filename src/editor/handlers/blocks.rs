@@ -94,11 +94,9 @@ pub fn cut(editor: &mut Editor) -> Outcome {
     clip.was_cut = true;
     let area = Rect::sized(site.corner, clip.size());
     keep(editor, "cut", clip);
-    let mut left = site.floors.iter().flat_map(|floor| editor.sheet().things_on(*floor));
-    let naming = left.find(|(_, thing)| thing.own_squares().any(|square| area.contains(square)));
-    let naming = naming.map(|(_, thing)| thing.kind_and_square());
-    drop(left);
-    if let Some(thing) = naming {
+    let naming = (site.floors.iter().flat_map(|floor| editor.sheet().things_on(*floor)))
+        .find(|(_, thing)| thing.own_squares().any(|square| area.contains(square)));
+    if let Some(thing) = naming.map(|(_, thing)| thing.kind_and_square()) {
         editor.say_also(format!("the {thing} names squares there, which follow a move but not a paste"));
     }
     Ok(())

@@ -85,6 +85,7 @@ impl<'a> Drawing<'a> {
         let is_plain = title.starts_with(char::is_uppercase) && !title.contains(['.', '@', '#']);
         (is_framed && is_plain && title.split(' ').any(is_word)).then_some(title)
     }
+
     /// Refuses rows that have no place on a floor. Tabs that indent every row alike are dropped.
     fn check(&mut self, lines: &[TextLine]) -> Result<(), String> {
         let tabs = |row: &&str| row.len() - row.trim_start_matches('\t').len();

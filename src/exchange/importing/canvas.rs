@@ -50,9 +50,12 @@ impl FloorCanvas {
         area.intersection(self.floor.bounds()).map_or(0, |inside| inside.size().area())
     }
 
+    pub fn squares_within(&self, area: Rect) -> impl Iterator<Item = Square> + use<> {
+        area.intersection(self.floor.bounds()).into_iter().flat_map(Rect::squares)
+    }
+
     pub fn fill(&mut self, area: Rect, terrain: Terrain) {
-        let inside = area.intersection(self.floor.bounds());
-        for square in inside.into_iter().flat_map(Rect::squares) {
+        for square in self.squares_within(area) {
             self.paint(square, terrain);
         }
     }

@@ -6,7 +6,7 @@ use super::model::{LdtkEntity, LdtkField, LdtkLayer};
 use crate::exchange::importing::{
     FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, SheetBuilder, json, names, square_at, squares_under,
 };
-use crate::sheet::{Kind, Rect};
+use crate::sheet::Kind;
 
 const KEY: Meaning = Meaning::Thing(Kind::Key);
 /// Words in the name of a field that says what an entity has or wants, and not what it is.
@@ -93,7 +93,7 @@ impl<'a> EntityReader<'a> {
         if let Some(NamedMeaning { meaning: Meaning::Square(terrain), .. }) = found {
             builder.count_squares_read(canvas.area_within(covers))?;
             builder.report.leave_out(usize::from(canvas.area_within(covers) == 0), "off-map object");
-            for square in covers.intersection(canvas.floor.bounds()).into_iter().flat_map(Rect::squares) {
+            for square in canvas.squares_within(covers) {
                 canvas.cover(square, terrain);
             }
             return Ok(());
@@ -129,8 +129,7 @@ impl<'a> EntityReader<'a> {
             Some(None) => builder.report.leave_out(1, "keyless lock"),
             None => {}
         }
-        let squares = covers.intersection(canvas.floor.bounds()).into_iter().flat_map(|inside| inside.squares());
-        Ok(builder.add_covering(pending, squares)?)
+        Ok(builder.add_covering(pending, canvas.squares_within(covers))?)
     }
 }
 

@@ -105,8 +105,7 @@ impl LayerPainter<'_> {
                 self.canvas.fill(area, Terrain::Floor);
                 continue;
             };
-            let inside = area.intersection(self.canvas.floor.bounds());
-            for (index, at) in inside.into_iter().flat_map(|inside| inside.squares()).enumerate() {
+            for (index, at) in self.canvas.squares_within(area).enumerate() {
                 self.put(meaning, at, index == 0)?;
             }
         }

@@ -68,6 +68,10 @@ impl<'a> LeafLayer<'a> {
     }
 }
 
+pub fn report_hidden<'a>(names: impl IntoIterator<Item = &'a str>, report: &mut Report) {
+    report.note_names(names, |names| format!("Read {names} too, which Tiled hides."));
+}
+
 /// Reports the layers that Tiled draws in a way that a sheet cannot follow.
 pub fn report_unread(leaves: &[LeafLayer], report: &mut Report) {
     let named = |is_wanted: fn(&LeafLayer) -> bool| {

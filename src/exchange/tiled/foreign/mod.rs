@@ -5,7 +5,7 @@ mod squares;
 
 use rustc_hash::FxHashSet;
 
-use super::layers::LeafLayer;
+use super::layers::{LeafLayer, report_hidden};
 use super::walls::{WallCandidates, Walls};
 use super::{TiledSource, tiles};
 use crate::exchange::ImportOptions;
@@ -74,7 +74,7 @@ pub fn read(
     let empty = legend.empty(&canvas, report);
     legend.report_unused(report);
     report.note_shift(shift);
-    report.note_names(hidden, |names| format!("Read {names} too, which Tiled hides."));
+    report_hidden(hidden, report);
     let hidden = leaves.iter().flat_map(|leaf| &leaf.layer.objects).filter(|object| object.visible == Some(false));
     report.note_count(hidden.count(), "hidden object", |objects| format!("Read {objects} like any other."));
     report.leave_out(map.properties.iter().count(), "map setting");

@@ -7,7 +7,7 @@ use std::ptr;
 
 use super::squares::terrain_of;
 use crate::exchange::importing::{Report, names};
-use crate::exchange::tiled::layers::LeafLayer;
+use crate::exchange::tiled::layers::{LeafLayer, report_hidden};
 use crate::exchange::tiled::{TiledSource, tiles};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Offset, Rect, words};
@@ -42,7 +42,7 @@ pub fn without_backups<'a>(leaves: &[LeafLayer<'a>], report: &mut Report) -> Vec
         format!("Left out {names}, which Tiled hides, as a backup; a layer that is shown is read.")
     });
     let hidden = kept.iter().filter(|leaf| is_hidden(leaf) && !is_own(leaf)).map(|leaf| leaf.layer.name.as_str());
-    report.note_names(hidden, |names| format!("Read {names} too, which Tiled hides."));
+    report_hidden(hidden, report);
     kept.into_iter().cloned().collect()
 }
 

@@ -18,6 +18,8 @@ const SOLID: &str = "solid collision collider obstacle blocker blocked impassabl
 /// What a sheet has no kind for. A `WallTorch` is no wall, and an `ItemSpawn` is no start.
 const SCENERY: &str = "torch lamp light decor deco decoration banner painting shadow spike trap bottle potion \
                        npc item loot coin pickup powerup health ammo camera";
+/// What can be blocked without stopping anybody.
+pub const SENSES: &str = "light sight vision view sound";
 /// Words that begin a new phrase, as in `key_to_door`.
 const LINKING: &str = "to from for by near at in on of with and";
 const NEGATIONS: &str = "no non not";
@@ -121,6 +123,13 @@ fn meaning_at(phrase: &[String], index: usize) -> Option<Meaning> {
     if (is_among("start pack", word) && has_scenery()) || (is_among("start", word) && has_monster()) {
         return None;
     }
+    // `blocksSight` and `LightBlocker` stop nobody, but a `light_block` may only be pale.
+    let has_sense = |words: &[String]| words.iter().any(|other| is_among(SENSES, other));
+    if (is_among("block", word) && has_sense(&phrase[index..]))
+        || (is_among("blocker blocked", word) && has_sense(phrase))
+    {
+        return None;
+    }
     let is_backdrop = meaning.kind().is_none() && !is_among(SOLID, word);
     let describes_scenery = is_backdrop && phrase[index + 1..].iter().any(|later| is_among(SCENERY, later));
     (!describes_scenery).then_some(meaning)
@@ -181,11 +190,11 @@ mod tests {
             ("start", "PlayerStart spawn_cellar CellarSpawn2 spawnpoint playerstart spawn_at_door"),
             ("key", "door_key_2 key_to_door KeyItem"),
             ("pack", "EnemySpawn EnemyStart ogre_start wolf_pack BileSeer spawn_ogre BigOgres"),
-            ("rock", "WALLS wall_north SolidItems"),
+            ("rock", "WALLS wall_north SolidItems light_block"),
             ("stairs", "Teleporter stairsdown stairs_to_boss"),
             ("cover", "secret_wall_east"),
             ("plate", "plate_weight"),
-            ("", "Weight monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack"),
+            ("", "Weight monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack LightBlocker"),
         ];
         for (meaning, labels) in names {
             for label in labels.split(' ') {

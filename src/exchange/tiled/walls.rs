@@ -101,8 +101,7 @@ pub fn solid_property<'a>(object: &ResolvedObject<'a>) -> Option<&'a str> {
 
 fn is_about_walls(name: &str) -> bool {
     // `noCollision` is left off far more tiles than walls, and `blocksLight` stops nobody.
-    (has_word(name, SOLID) && !names::is_negated(name) && !has_word(name, "light sight vision view sound"))
-        || has_word(name, OPEN)
+    (has_word(name, SOLID) && !names::is_negated(name) && !has_word(name, names::SENSES)) || has_word(name, OPEN)
 }
 
 fn marks_wall(property: &Property) -> bool {

@@ -224,6 +224,15 @@ fn a_true_property_says_what_a_tile_is_and_an_unmarked_wall_is_reported() {
 }
 
 #[test]
+fn what_only_blocks_sight_is_no_wall() {
+    let grass = r#"<tileset firstgid="1"><tile id="0"><properties>
+        <property name="blocksSight" type="bool" value="true"/></properties></tile></tileset>"#;
+    for extra in [grass.to_owned(), layer(r#"name="VisionBlockers""#, &"1".repeat(25))] {
+        assert_eq!(imported(map(&(extra + &ground()))).map(1), "..... ..... ..... ..... .....");
+    }
+}
+
+#[test]
 fn the_start_is_the_one_that_is_named_or_else_the_players() {
     let things = r#"<object type="Spawn" name="Slime" x="5"/><object type="EnemyStart" x="15"/>
         <object type="PlayerStart" name="Ann" x="25"/><object name="Bob" x="35"/><object type="Item" name="key" x="45"/>"#;

@@ -20,6 +20,7 @@ const SCENERY: &str = "torch lamp light decor deco decoration banner painting sh
                        npc item loot coin pickup powerup health ammo camera";
 /// What can be blocked without stopping anybody.
 pub const SENSES: &str = "light sight vision view sound";
+const MOVEMENT: &str = "movement move walk walking";
 /// Words that begin a new phrase, as in `key_to_door`.
 const LINKING: &str = "to from for by near at in on of with and";
 const NEGATIONS: &str = "no non not";
@@ -97,7 +98,12 @@ pub fn has_word(label: &str, list: &str) -> bool {
 }
 
 fn guess_among(label: &str, admits: fn(&Meaning) -> bool) -> Option<Meaning> {
-    split_words(label).split(|word| is_among(LINKING, word)).find_map(|phrase| {
+    let mut words = split_words(label);
+    // `blocksSightAndMovement` is a wall, whatever else it blocks.
+    if words.iter().any(|word| is_among(MOVEMENT, word)) {
+        words.retain(|word| !is_among(SENSES, word));
+    }
+    words.split(|word| is_among(LINKING, word)).find_map(|phrase| {
         let is_spawn = phrase.iter().any(|word| is_among("spawn", word));
         let is_scenery = phrase.iter().any(|word| is_among(SCENERY, word));
         // In English the last noun says what a thing is.
@@ -190,7 +196,7 @@ mod tests {
             ("start", "PlayerStart spawn_cellar CellarSpawn2 spawnpoint playerstart spawn_at_door"),
             ("key", "door_key_2 key_to_door KeyItem"),
             ("pack", "EnemySpawn EnemyStart ogre_start wolf_pack BileSeer spawn_ogre BigOgres"),
-            ("rock", "WALLS wall_north SolidItems light_block"),
+            ("rock", "WALLS wall_north SolidItems light_block blocksSightAndMovement blocks_move_sight"),
             ("stairs", "Teleporter stairsdown stairs_to_boss"),
             ("cover", "secret_wall_east"),
             ("plate", "plate_weight"),

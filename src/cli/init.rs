@@ -15,7 +15,7 @@ pub struct InitArgs {
     /// Overwrite the file if it is there
     #[arg(long)]
     force: bool,
-    /// Instead, have this clone of the repository merge and diff sheets with crawlspace. It is safe to run again
+    /// Instead, have this clone of the repository merge sheets with crawlspace. It is safe to run again
     #[arg(long)]
     git: bool,
 }
@@ -23,8 +23,9 @@ pub struct InitArgs {
 pub fn run(args: &InitArgs) -> Result<ExitStatus> {
     if args.git {
         let program = std::env::current_exe().context("cannot find this program's own path")?;
-        let is_new = Repository::around(Path::new("."))?.set_up_drivers(&program)?;
-        output::print_line("git now merges and diffs sheets with crawlspace, in this clone")?;
+        let is_new = Repository::around(Path::new("."))?.set_up(&program)?;
+        output::print_line("git now merges sheets with crawlspace, in this clone")?;
+        output::print_line("`git difftool -y -t crawlspace` says what has changed in them")?;
         if is_new {
             output::print_line(
                 "commit .gitattributes, and have everyone run `crawlspace init --git` in their own clone",

@@ -12,10 +12,11 @@ use anyhow::{Result, anyhow};
 use super::{ExitStatus, output, report};
 use crate::checks::{CheckedDocument, Fault};
 use crate::compare::{FloorPair, Pairing, faults_only_in};
-use crate::merge::{FloorMove, MergedSheet, merge};
-use crate::sheet::{Severity, Sheet, words};
+use crate::merge::{FloorMove, MergedSheet, ProjectRules, merge};
+use crate::sheet::{Rules, Severity, Sheet, words};
+use crate::store::git::{self, OtherRules};
 use crate::store::{self, Expected, Opened, Project, StoreError};
-use crate::text::{self, Baseline};
+use crate::text::{self, Baseline, Settings};
 
 /// More than this would scroll git's own messages away, and `check` lists them all.
 const MOST_SHOWN: usize = 10;
@@ -59,11 +60,10 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     );
     // No sheet is dropped here or below: the process is about to exit, which is faster.
     let (before, our_sheet, their_sheet) = &*ManuallyDrop::new((before?, our_sheet?, their_sheet?));
-    // A rules file that cannot be read is reported below, where the merged sheet is checked.
-    let rules = Project::rules_or_built_in(path);
+    let rules = project_rules(args, path, &theirs);
     let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
-    let check = |bytes: Vec<u8>| {
-        let (path, rules) = (path.clone(), Arc::clone(&rules));
+    let check = |bytes: Vec<u8>, rules: &Arc<Rules>| {
+        let (path, rules) = (path.clone(), Arc::clone(rules));
         move || {
             let mut side = CheckedDocument::read(bytes, rules).ok()?;
             store::SiblingCache::default().finish_checks(&path, &mut side);
@@ -74,11 +74,11 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     let mut our_checks = None;
     let both_then_check = |here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)| {
         store::run_in_parallel(here, there);
-        our_checks.get_or_insert_with(|| thread::spawn(check(ours.clone())));
+        our_checks.get_or_insert_with(|| thread::spawn(check(ours.clone(), &rules.ours)));
     };
     let MergedSheet { bytes: merged, floor_moves } =
         merge(before.as_ref(), our_sheet, their_sheet, &rules, both_then_check).map_err(|cause| refused(&cause))?;
-    let opened = Opened::from_bytes_with_play_checks(path, merged.clone());
+    let opened = open(path, merged.clone(), &rules);
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
     }
@@ -89,16 +89,39 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
             let mut opened = ManuallyDrop::new(opened);
             let ours = iter::once_with(|| match our_checks {
                 Some(checks) => checks.join().unwrap_or_else(|panic| resume_unwind(panic)),
-                None => check(ours.clone())(),
+                None => check(ours.clone(), &rules.ours)(),
             });
             let moves = floor_moves.map_or([None, None], |moves| moves.map(Some));
-            review(&mut opened, ours.chain(iter::once_with(check(theirs))).zip(moves))
+            review(&mut opened, ours.chain(iter::once_with(check(theirs, &rules.theirs))).zip(moves))
         }
         Err(error) => {
             output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
             ExitStatus::Faulty
         }
     })
+}
+
+/// Under git, the rules of the base and of their side are in commits. Otherwise they lie beside those versions.
+fn project_rules(args: &MergeArgs, path: &Path, their_version: &[u8]) -> ProjectRules {
+    let beside = |sheet: &Path| Some(Project::of(sheet).ok()?.file?.1.table.clone());
+    let read = |bytes: Vec<u8>| Some(Settings::read(bytes).ok()?.table);
+    let others = match &args.path {
+        Some(path) => git::rules_of_other_side(path, their_version)
+            .and_then(|OtherRules { base, theirs }| read(base).zip(read(theirs))),
+        None => beside(&args.base).zip(beside(&args.theirs)),
+    };
+    // A rules file of ours that cannot be read is reported later, when the merged sheet is checked.
+    match others {
+        Some((base, theirs)) => ProjectRules::of_files(&base, beside(path).unwrap_or_default(), theirs),
+        None => ProjectRules::unchanged(Project::rules_or_built_in(path)),
+    }
+}
+
+/// The merged sheet, checked under the rules as they will be.
+fn open(path: &Path, bytes: Vec<u8>, rules: &ProjectRules) -> Result<Opened, StoreError> {
+    let project = Project::of(path)?;
+    let checked = CheckedDocument::read_and_play(bytes, Arc::clone(&rules.merged), store::run_in_parallel);
+    Ok(Opened { path: path.to_owned(), checked: checked.map_err(|error| StoreError::in_text(path, error))?, project })
 }
 
 /// Runs two functions at once.
@@ -149,6 +172,7 @@ fn review(
     if counts.is_empty() {
         return ExitStatus::Done;
     }
-    output::print_error(format_args!("merged {path} with {counts}; open it with `crawlspace {path}`"));
+    let here = if path.to_string().starts_with('-') { "./" } else { "" };
+    output::print_error(format_args!("merged {path} with {counts}; open it with `crawlspace {here}{path}`"));
     ExitStatus::Faulty
 }

@@ -8,11 +8,13 @@ mod blocks;
 mod changes;
 mod consequences;
 mod floors;
+mod look_alikes;
 mod pairing;
 mod picture;
 mod squares;
 mod things;
 
+pub use blocks::Block;
 pub use changes::{Difference, Topic, differences, rule_differences};
 pub use consequences::{Consequences, Passing, faults_only_in};
 pub use floors::FloorPair;

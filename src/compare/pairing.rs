@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FloorPair, Picture, floors, overlay, things};
-use crate::sheet::{Expect, ExpectKey, FloorKey, Id, Offset, Place, Sheet, Thing, ThingKey};
+use crate::sheet::{Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Sheet, Thing, ThingKey};
 
 pub struct Pairing<'a> {
     pub old: &'a Sheet,
@@ -53,6 +53,12 @@ impl<'a> Pairing<'a> {
 
     pub fn floor(&self, old: FloorKey) -> Option<FloorPair> {
         self.floors.iter().find(|pair| pair.old == old).copied()
+    }
+
+    /// An old floor, what it has become, and what to add to its squares.
+    pub fn versions_of(&self, old: FloorKey) -> Option<(&'a Floor, &'a Floor, Offset)> {
+        let pair = self.floor(old)?;
+        Some((self.old.floor(old)?, self.new.floor(pair.new)?, pair.shift))
     }
 
     pub fn twin(&self, old: ThingKey) -> Option<Twin> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::edit::Turn;
 use crate::sheet::{Floor, Ground, Length, Offset, Rect, Square, Terrain};
 
 /// What an open square has in each layer.
@@ -28,6 +29,23 @@ pub struct RowRun<T> {
 }
 
 impl Layers {
+    /// `None` for rock. A ceiling that is written out, but is the usual one, counts as the usual one.
+    #[inline]
+    pub fn at(floor: &Floor, square: Square) -> Option<Self> {
+        let cell = floor.grid.get(square);
+        if !cell.terrain.is_open() {
+            return None;
+        }
+        let usual = floor.heading.ceiling.unwrap_or(Floor::USUAL_CEILING);
+        let height = floor.key.value(cell.height).unwrap_or_default();
+        Some(Self { terrain: cell.terrain, height, ceiling: floor.key.value(cell.ceiling).filter(|it| *it != usual) })
+    }
+
+    #[inline]
+    pub fn turned(self, turn: Turn) -> Self {
+        Self { terrain: turn.terrain(self.terrain), ..self }
+    }
+
     pub fn on(self, floor: &Floor) -> Ground {
         let Self { terrain, height, ceiling } = self;
         Ground { terrain, height, ceiling: ceiling.unwrap_or(floor.plain(terrain).ceiling) }

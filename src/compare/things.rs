@@ -6,6 +6,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Twin;
+use super::look_alikes::{Rearrangement, looks, rearrangement};
 use crate::sheet::{Id, Place, Sheet, Thing, ThingKey};
 use crate::text::emit;
 
@@ -41,19 +42,28 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
         twins: FxHashMap::default(),
     };
     matcher.pass(|it| Some((it.thing.id.as_ref()?, it.thing.kind_name(), it.place)), |_, _, _| Some(true));
+    matcher.pair_rearranged();
+    matcher.pass(|it| in_place(it).filter(|_| it.thing.id.is_none()), |old, new, _| is_same(old, new).then_some(true));
     if matcher.is_done() {
         return matcher.twins;
     }
-    // A thing that has kept both its square and its place in the file has been renamed, even to the old id of another.
+    // A thing that has kept both its square and its place in the file has been changed or renamed, even to the old id of
+    // another. But if it has no id, and its keys are now those of a thing elsewhere, the two may have changed places.
     let [old_ranks, new_ranks] = matcher.ranks(&before, &after);
+    let new_contents: FxHashSet<_> = matcher.new.iter().copied().filter_map(telling_contents).collect();
+    let is_elsewhere = |old: Located, new: Located| {
+        telling_contents(old).is_some_and(|keys| new_contents.contains(&keys) && keys != contents(new.thing))
+    };
     matcher.pass_by(
         |old| Some((in_place(old)?, old_ranks.get(&old.key)?)),
         |new| Some((in_place(new)?, new_ranks.get(&new.key)?)),
-        |old, new, _| may_be_renamed(old, new).then_some(true),
+        |old, new, _| may_be_renamed(old, new).then(|| !is_elsewhere(old, new)),
     );
     if matcher.is_done() {
         return matcher.twins;
     }
+    // Keys that only one thing has say more than its square, onto which a neighbour may have moved.
+    matcher.pass(telling_contents, |_, _, likeness| (likeness == Likeness::Only).then_some(true));
     // A chosen id may have been given up and then given to another thing. The first would then still stand where it did.
     let chosen = matcher.new.iter().filter(|it| it.thing.id.is_some() && !has_made_up_id(it.thing));
     let standing: FxHashSet<_> = chosen.map(|it| (it.place, it.thing.kind_name())).collect();
@@ -80,8 +90,7 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
     matcher.pass(
         |it| Some(contents(it.thing)),
         |old, new, likeness| {
-            let is_bare = old.thing.to_table().keys().all(|key| ["id", "kind", "at"].contains(&key.as_str()));
-            let is_telling = !is_bare || old.thing.id == new.thing.id;
+            let is_telling = !is_bare(old.thing) || old.thing.id == new.thing.id;
             (likeness == Likeness::Only && is_telling && may_be_renamed(old, new)).then_some(true)
         },
     );
@@ -109,6 +118,20 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
 
 fn in_place(it: Located<'_>) -> Option<(Place, &str)> {
     Some((it.place?, it.thing.kind_name()))
+}
+
+/// Whether two things differ in nothing but where they stand.
+fn is_same(old: Located, new: Located) -> bool {
+    *new.thing == Thing { floor: new.thing.floor, at: new.thing.at, ..old.thing.clone() }
+}
+
+fn is_bare(thing: &Thing) -> bool {
+    thing.to_table().keys().all(|key| ["id", "kind", "at"].contains(&key.as_str()))
+}
+
+/// The keys of a thing that has no id, unless it has none to know it by.
+fn telling_contents(it: Located) -> Option<String> {
+    if it.thing.id.is_some() || is_bare(it.thing) { None } else { Some(contents(it.thing)) }
 }
 
 fn has_made_up_id(thing: &Thing) -> bool {
@@ -174,21 +197,52 @@ impl<'a> ThingMatcher<'a> {
                 news.push(*new);
             }
         }
-        let mut taken = FxHashSet::default();
+        let mut pairs = Vec::new();
         for (olds, news) in groups.into_values() {
             let likeness = if olds.len() == 1 && news.len() == 1 { Likeness::Only } else { Likeness::InOrder };
             for (old, new) in olds.into_iter().zip(news) {
                 if let Some(is_sure) = judge(old, new, likeness) {
-                    self.twins.insert(old.key, Twin { key: new.key, is_sure });
-                    taken.insert(new.key);
+                    pairs.push((old.key, Twin { key: new.key, is_sure }));
                 }
             }
         }
+        self.take(pairs);
+    }
+
+    /// Pairs in file order the look-alikes that stand in each other's old places. Only other keys make a pair sure.
+    fn pair_rearranged(&mut self) {
+        let mut groups: FxHashMap<u64, [Vec<Located>; 2]> = FxHashMap::default();
+        for (version, things) in [&self.old, &self.new].into_iter().enumerate() {
+            for it in things.iter().filter(|it| it.thing.id.is_none() && it.place.is_some()) {
+                groups.entry(looks(it.thing)).or_default()[version].push(*it);
+            }
+        }
+        let mut pairs = Vec::new();
+        for [olds, news] in groups.into_values() {
+            let places = |things: &[Located]| things.iter().filter_map(|it| it.place).collect::<Vec<_>>();
+            if rearrangement(&places(&olds), &places(&news)) == Rearrangement::None {
+                continue;
+            }
+            let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+            for old in &olds {
+                *counts.entry(contents(old.thing)).or_default() += 1;
+            }
+            for (old, new) in olds.into_iter().zip(news).filter(|(old, new)| old.place != new.place) {
+                let is_sure = is_same(old, new) && counts[&contents(old.thing)] == 1;
+                pairs.push((old.key, Twin { key: new.key, is_sure }));
+            }
+        }
+        self.take(pairs);
+    }
+
+    fn take(&mut self, pairs: Vec<(ThingKey, Twin)>) {
+        let taken: FxHashSet<_> = pairs.iter().map(|(_, twin)| twin.key).collect();
+        self.twins.extend(pairs);
         self.old.retain(|old| !self.twins.contains_key(&old.key));
         self.new.retain(|new| !taken.contains(&new.key));
     }
 
-    /// For each old thing and each new one that is left and has an id: the last paired thing above it in the file, and how
+    /// For each old thing and each new one that is left: the last paired thing above it in the file, and how
     /// many things stand between.
     fn ranks(
         &self,
@@ -198,12 +252,12 @@ impl<'a> ThingMatcher<'a> {
         let left: FxHashSet<_> = self.new.iter().map(|new| new.key).collect();
         [before, after].map(|things| {
             let (mut ranks, mut rank) = (FxHashMap::default(), (None, 0));
-            for (key, thing) in things {
+            for (key, _) in things {
                 let is_paired_new = std::ptr::eq(things, after) && !left.contains(key);
                 match self.twins.get(key).map(|twin| twin.key).or(is_paired_new.then_some(*key)) {
                     Some(paired) => rank = (Some(paired), 0),
                     None => {
-                        ranks.extend(thing.id.as_ref().map(|_| (*key, rank)));
+                        ranks.insert(*key, rank);
                         rank.1 += 1;
                     }
                 }

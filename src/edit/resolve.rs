@@ -42,7 +42,13 @@ impl Draft<'_> {
                     }
                 }
                 Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => self.order_floors(&theirs)?,
-                Conflict::LeftBehind { side: own } if own != side => self.remove_thing(holder),
+                Conflict::LeftBehind { side: own, shift, turned } if own != side => {
+                    let at = Conflict::carried_square(thing.at, shift);
+                    self.change_thing(holder, |thing| thing.at = at)?;
+                    for (key, value) in &turned {
+                        self.set_thing_key(holder, std::slice::from_ref(key), Some(value))?;
+                    }
+                }
                 Conflict::FloorOrder { .. } | Conflict::LeftBehind { .. } => {}
                 Conflict::Expect { ours, theirs } => self.resolve_expect(ours, theirs, side)?,
             }

@@ -32,6 +32,7 @@ impl Merger<'_> {
                 theirs: twins.theirs.map(|it| theirs[&it].clone()),
             };
             let result = match (now.clone().merged(&Some(was.clone())), &now) {
+                _ if self.reopened.has_expect(&was) && now.ours != now.theirs => None,
                 (Some(agreed), _) => Some(agreed),
                 (None, Sides { ours: Some(ours), theirs: Some(theirs) }) => {
                     let sides = Sides { ours, theirs }.map(Expect::to_table);
@@ -55,12 +56,19 @@ impl Merger<'_> {
             }
         }
         let ours: Vec<_> = merged.clone().into_iter().collect();
+        for (key, added) in &ours {
+            let is_old = || self.pairings.ours.expects.values().any(|twin| twin == key);
+            if self.reopened.has_expect(added) && !is_old() && !theirs.values().any(|it| it == added) {
+                conflict(Some(added), None);
+            }
+        }
         for (key, added) in theirs.into_iter().filter(|(key, _)| !their_old.contains(key)) {
             let same = ours.iter().find(|(_, it)| (&it.who, &it.from, &it.to) == (&added.who, &added.from, &added.to));
             let own = same.map_or_else(ExpectKey::fresh, |(key, _)| *key);
             self.owners.insert(Owner::Expect(key), Owner::Expect(own));
             match same {
                 Some((_, same)) if *same != added => conflict(Some(same), Some(&added)),
+                None if self.reopened.has_expect(&added) => conflict(None, Some(&added)),
                 _ => _ = merged.insert(own, added),
             }
         }

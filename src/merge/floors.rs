@@ -1,5 +1,7 @@
 //! Decides which floors the merged sheet has, and in what order.
 
+use rustc_hash::FxHashSet;
+
 use super::{Merger, Sides, keys, squares};
 use crate::compare::{FloorPair, Picture};
 use crate::edit::Refusal;
@@ -12,8 +14,8 @@ pub struct MergedFloor<'a> {
     /// Each with what to add to its squares.
     pub sides: Sides<Option<(&'a Floor, Offset)>>,
     pub frame: Rect,
-    /// Where each side seems to have moved or turned a block, so that the other side's work there may belong elsewhere.
-    pub blocks: Sides<Vec<Rect>>,
+    /// The squares that are a conflict if the sides differ at all, whatever the base has.
+    pub doubted: FxHashSet<Square>,
     /// Set if it is kept whole as one side has it, for someone to choose.
     version: Option<Conflict>,
 }
@@ -21,7 +23,7 @@ pub struct MergedFloor<'a> {
 impl<'a> MergedFloor<'a> {
     fn of_one_side(side: MergeSide, floor: &'a Floor, version: Option<Conflict>) -> Self {
         let sides = Sides::from_fn(|each| (each == side).then_some((floor, Offset::default())));
-        Self { base: None, sides, frame: floor.bounds(), blocks: Sides::default(), version }
+        Self { base: None, sides, frame: floor.bounds(), doubted: FxHashSet::default(), version }
     }
 
     /// The version that the others are merged into: ours, if there is one.
@@ -44,6 +46,7 @@ impl<'a> Merger<'a> {
         for (floor, patch) in floors.iter().zip(patches) {
             self.build_floor(floor, patch)?;
         }
+        self.mark_shared_storeys(&floors);
         if floors.len() > limits::FLOORS {
             return Err(limits::Limit::Floors.into());
         }
@@ -60,12 +63,12 @@ impl<'a> Merger<'a> {
             self.placements.insert(version.handle, (first.handle, by + to_corner));
             self.owners.insert(Owner::Floor(version.handle), Owner::Floor(first.handle));
         }
-        for side in MergeSide::BOTH {
-            self.blocks.extend(floor.blocks[side].iter().map(|area| (side, first.handle, area.shifted(to_corner))));
-        }
         let (mut built, mut conflicts) = (first.clone(), Vec::from_iter(floor.version.clone()));
         if let Sides { ours: Some((ours, _)), theirs: Some((theirs, _)) } = floor.sides {
-            let base = floor.base.map(Floor::to_table).unwrap_or_default();
+            let mut base = floor.base.map(Floor::to_table).unwrap_or_default();
+            if let Some(old) = floor.base {
+                self.reopened.forget_floor_keys(old.handle, &mut base);
+            }
             let (table, clashes) =
                 keys::merge(&base, Sides { ours, theirs }.map(Floor::to_table), ConflictScope::Floor);
             built.set_table(table)?;
@@ -76,6 +79,24 @@ impl<'a> Merger<'a> {
             self.note_on_floor(first.handle, conflict);
         }
         Ok(())
+    }
+
+    /// Two floors that neither side had on one storey are a conflict, if the merge has put them on one.
+    fn mark_shared_storeys(&mut self, floors: &[MergedFloor]) {
+        let storey_in = |floor: &MergedFloor, side: MergeSide| floor.sides[side].and_then(|(it, _)| it.heading.storey);
+        let storeys: Vec<_> = self.merged.floors.iter().map(|floor| floor.heading.storey).collect();
+        for (index, floor) in floors.iter().enumerate() {
+            let Some(storey) = storeys[index] else { continue };
+            let is_ours = |floor: &MergedFloor| storey_in(floor, MergeSide::Ours) == Some(storey);
+            let is_theirs = |floor: &MergedFloor| storey_in(floor, MergeSide::Theirs) == Some(storey);
+            let is_rival = |other: &MergedFloor| !is_theirs(other) && other.version.is_none();
+            let has_rival = floors.iter().zip(&storeys).any(|(other, its)| *its == Some(storey) && is_rival(other));
+            if !is_ours(floor) && floor.version.is_none() && has_rival {
+                let Sides { ours, theirs } = Sides::from_fn(|side| storey_in(floor, side).map(Into::into));
+                let conflict = Conflict::Key { of: ConflictScope::Floor, path: vec!["storey".to_owned()], ours, theirs };
+                self.note_on_floor(floor.first().0.handle, conflict);
+            }
+        }
     }
 
     /// What becomes of the base's floors.
@@ -100,10 +121,10 @@ impl<'a> Merger<'a> {
                     if MergeSide::BOTH.into_iter().all(lines_up)
                         || (our_offset == their_offset && are_redrawn_alike(ours, theirs)) =>
                 {
-                    let blocks = Sides::from_fn(|side| {
-                        pairs[side].map(|it| self.pairings[side].moved_blocks(it)).unwrap_or_default()
-                    });
-                    floors.push(MergedFloor { base: Some(base), sides, frame: base.bounds(), blocks, version: None });
+                    let near_blocks = self.doubts.squares.remove(&base.handle).into_iter().flatten();
+                    let mut doubted: FxHashSet<_> = near_blocks.map(|square| square + base.shift_since_read).collect();
+                    doubted.extend(self.reopened.squares(base.handle));
+                    floors.push(MergedFloor { base: Some(base), sides, frame: base.bounds(), doubted, version: None });
                     continue;
                 }
                 _ if is_any_left && MergeSide::BOTH.into_iter().all(is_untouched) => {
@@ -127,7 +148,8 @@ impl<'a> Merger<'a> {
         floors
     }
 
-    /// A floor that both sides added is one floor if they drew it alike, and otherwise two versions of one.
+    /// Both sides may have added a floor of one name or one storey. That is one floor if they drew it alike, and
+    /// otherwise two versions of one.
     fn add_new_floors(&mut self, floors: &mut Vec<MergedFloor<'a>>) {
         let (sheets, first_new) = (self.sheets(), floors.len());
         for side in MergeSide::BOTH {
@@ -143,6 +165,7 @@ impl<'a> Merger<'a> {
                 let rival = ours.find(|(our_index, ours)| {
                     let (ours, heading) = (ours.first().0, &floor.heading);
                     let is_same = (heading.name.is_some() && heading.name == ours.heading.name)
+                        || (heading.storey.is_some() && heading.storey == ours.heading.storey)
                         || (*heading == ours.heading && have_same_squares(ours, floor))
                         || (self.base.floors.is_empty() && *our_index == index);
                     side == MergeSide::Theirs && is_same
@@ -173,7 +196,7 @@ impl<'a> Merger<'a> {
         let shared =
             |order: &Vec<usize>| order.iter().copied().filter(|it| floors[*it].base.is_some()).collect::<Vec<_>>();
         let (spines, base) = (orders.as_ref().map(shared), shared(&(0..floors.len()).collect()));
-        let agreed = spines.clone().merged(&base);
+        let agreed = spines.clone().merged(&if self.reopened.has_floor_order() { Vec::new() } else { base });
         let order = with_the_rest(agreed.clone().unwrap_or(spines.ours), &orders);
         let number = |floor: usize| order.iter().position(|it| *it == floor).map_or(0, |index| index + 1);
         let theirs = agreed.is_none().then(|| with_the_rest(spines.theirs, &orders).into_iter().map(number).collect());

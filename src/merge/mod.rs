@@ -1,26 +1,32 @@
 //! Merges two versions of a sheet that were both made from a third.
 //!
 //! Each side is [paired](Pairing) with the base. Every version is then put into the merged sheet's terms, which are its
-//! floors, its squares and its ids, so that growing and renaming are no longer differences. What is left is merged three
-//! ways: what only one side changed is taken, and what both changed differently is a [`Conflict`]. The result is written
-//! as an edit of our text, with their comments carried into it.
+//! floors, its squares and its ids, so that growing, moving a block and renaming are no longer differences. What is left
+//! is merged three ways: what only one side changed is taken, and what both changed differently is a [`Conflict`]. The
+//! result is written as an edit of our text, with their comments carried into it.
 
+mod blocks;
+mod doubts;
 mod expects;
 mod floors;
 mod frames;
 mod keys;
+mod reopened;
+mod rewiring;
+mod rules;
 mod squares;
 mod things;
 mod wires;
 
 use rustc_hash::FxHashMap;
 
+use self::blocks::Carried;
+use self::doubts::Doubts;
+use self::reopened::Reopened;
+pub use self::rules::ProjectRules;
 use crate::compare::Pairing;
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{
-    Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rect, RuleSource, Rules, Sheet, SheetFormat, Square,
-    Thing,
-};
+use crate::sheet::{Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rules, Sheet, SheetFormat, Square, Thing};
 use crate::text::{Baseline, CommentEdits, Owner};
 
 pub struct MergedSheet {
@@ -54,8 +60,10 @@ struct Merger<'a> {
     placements: FxHashMap<FloorKey, (FloorKey, Offset)>,
     /// For each table of the base and of theirs, the merged table that it is.
     owners: FxHashMap<Owner, Owner>,
-    /// Where a side seems to have moved or turned a block, on the merged floors.
-    blocks: Vec<(MergeSide, FloorKey, Rect)>,
+    /// The rules that each side was edited under.
+    rules: Sides<Rules>,
+    doubts: Doubts,
+    reopened: Reopened<'a>,
     /// The notes that hold conflicts. They go after all the things.
     notes: Vec<Thing>,
     /// The greatest `pair` that a conflict has.
@@ -68,7 +76,7 @@ pub fn merge(
     base: Option<&Baseline>,
     ours: &Baseline,
     theirs: &Baseline,
-    project: &Rules,
+    project: &ProjectRules,
     mut both: impl FnMut(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
 ) -> Result<MergedSheet, Refusal> {
     let nothing = Baseline::default();
@@ -80,9 +88,7 @@ pub fn merge(
     }
     let format = ours.sheet().format.max(theirs.sheet().format);
     // All three are read by one set of kinds, which has those that only one side has defined.
-    let rules = [theirs, ours].iter().fold(project.clone(), |rules, side| {
-        rules.overridden(&side.sheet().overrides, RuleSource::Sheet).unwrap_or(rules)
-    });
+    let rules = rules::with_sheet(&rules::with_sheet(&project.merged, theirs.sheet()), ours.sheet());
     let [before, our_sheet, their_sheet] =
         [base, ours, theirs].map(|version| comparable(version.sheet(), format, &rules));
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
@@ -90,23 +96,42 @@ pub fn merge(
         [&our_sheet, &their_sheet].into_iter().flat_map(|it| it.things.values()).flat_map(|it| &it.conflicts);
     let pairs = conflicts.filter_map(|it| if let Conflict::Version { pair, .. } = it { Some(*pair) } else { None });
     let (mut to_ours, mut to_theirs) = (None, None);
-    both(&mut || to_ours = Some(Pairing::between(&before, &our_sheet)), &mut || {
-        to_theirs = Some(Pairing::between(&before, &their_sheet))
-    });
+    let mut blocks = Sides::default();
+    let compare = |side| {
+        let pairing = Pairing::between(&before, side);
+        let blocks = pairing.moved_blocks();
+        (Some(pairing), blocks)
+    };
+    both(&mut || (to_ours, blocks.ours) = compare(&our_sheet), &mut || (to_theirs, blocks.theirs) = compare(&their_sheet));
+    let mut pairings = Sides { ours: to_ours, theirs: to_theirs }.map(|pairing| pairing.expect("`both` runs both"));
+    let shared = blocks::settle(&pairings, &mut blocks);
+    let doubts = Doubts::of(&pairings, &blocks);
+    let carried = Carried::of(&pairings, &blocks, &shared)?;
+    if let Some(carried) = &carried {
+        let Sides { ours, theirs } = &mut pairings;
+        both(&mut || *ours = carried.pairing(MergeSide::Ours), &mut || *theirs = carried.pairing(MergeSide::Theirs));
+    }
     let mut merger = Merger {
-        base: &before,
-        pairings: Sides { ours: to_ours, theirs: to_theirs }.map(|pairing| pairing.expect("`both` runs both")),
+        base: pairings.ours.old,
+        reopened: Reopened::of(&pairings),
+        pairings,
         merged: Sheet { format, ..Sheet::default() },
         placements: FxHashMap::default(),
         owners: FxHashMap::default(),
-        blocks: Vec::new(),
+        rules: Sides {
+            ours: rules::with_sheet(&project.ours, ours.sheet()),
+            theirs: rules::with_sheet(&project.theirs, theirs.sheet()),
+        },
+        doubts,
         notes: Vec::new(),
         last_pair: pairs.max().unwrap_or(0),
     };
     merger.merge_floors()?;
     let names = merger.merge_things();
     let mut conflicts = merger.merge_expects(&names)?;
-    let (table, clashes) = keys::merge(&before.to_table(), merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
+    let mut base_keys = before.to_table();
+    merger.reopened.forget_sheet_keys(&mut base_keys);
+    let (table, clashes) = keys::merge(&base_keys, merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
     merger.merged.set_table(table)?;
     conflicts.extend(clashes);
     for conflict in conflicts {
@@ -139,6 +164,7 @@ impl<'a> Merger<'a> {
     fn floor_moves(&self, side: MergeSide) -> Vec<FloorMove> {
         let moves = self.sheets()[side].floors.iter().enumerate().filter_map(|(from, floor)| {
             let (key, shift) = *self.placements.get(&floor.handle)?;
+            let shift = shift + floor.shift_since_read;
             Some(FloorMove { from, to: self.merged.floors.iter().position(|it| it.handle == key)?, shift })
         });
         moves.collect()
@@ -191,5 +217,11 @@ impl<T> std::ops::Index<MergeSide> for Sides<T> {
 
     fn index(&self, side: MergeSide) -> &T {
         side.pick(&self.ours, &self.theirs)
+    }
+}
+
+impl<T> std::ops::IndexMut<MergeSide> for Sides<T> {
+    fn index_mut(&mut self, side: MergeSide) -> &mut T {
+        side.pick(&mut self.ours, &mut self.theirs)
     }
 }

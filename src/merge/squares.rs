@@ -1,13 +1,16 @@
 //! Merges a floor's squares, layer by layer and in metres.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::Sides;
 use super::floors::MergedFloor;
 use crate::compare::{Layers, Picture, RowRun, overlay, patches_of_runs};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{
-    Clash, Conflict, Floor, Ground, Layer, MergeSide, Offset, Rect, Sheet, Square, Terrain, Thing, limits,
+    Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits,
 };
 
 /// What their side changes in our floor. Squares are counted as the base counts them, and `None` is rock.
@@ -35,11 +38,7 @@ pub fn merge(floor: &MergedFloor) -> MergedSquares {
             }
         }
         let sides = Sides { ours: ours_now, theirs: theirs_now };
-        let is_in_block =
-            |side: MergeSide| floor.blocks[side].iter().any(|block| block.intersection(run.rect()).is_some());
-        let is_in_doubt = MergeSide::BOTH.into_iter().any(|side| sides[side] != was && is_in_block(side.other()));
         let value = match (sides.merged(&was), was, ours_now.zip(theirs_now)) {
-            _ if is_in_doubt => sides,
             (Some(agreed), ..) => Sides { ours: agreed, theirs: agreed },
             (None, Some(was), Some((our_layers, their_layers))) => {
                 merge_layers((was, base), Sides { ours: (our_layers, ours), theirs: (their_layers, theirs) }).map(Some)
@@ -47,11 +46,30 @@ pub fn merge(floor: &MergedFloor) -> MergedSquares {
             // A square that both sides dug, or that one filled in, has no layers in common to merge.
             (None, ..) => sides,
         };
-        if value.ours != ours_now || value.theirs != ours_now {
-            merged.runs.push(RowRun { y: run.y, columns: run.columns, value });
+        for (columns, is_doubted) in split(&run, &floor.doubted) {
+            let value = if is_doubted { sides } else { value };
+            if value.ours != ours_now || value.theirs != ours_now {
+                merged.runs.push(RowRun { y: run.y, columns, value });
+            }
         }
     }
     merged
+}
+
+/// The stretches of a run, each with whether its squares are among `doubted`.
+fn split<T>(run: &RowRun<T>, doubted: &FxHashSet<Square>) -> Vec<(Range<i32>, bool)> {
+    if doubted.is_empty() {
+        return vec![(run.columns.clone(), false)];
+    }
+    let mut stretches: Vec<(Range<i32>, bool)> = Vec::new();
+    for square in run.rect().squares() {
+        let is_doubted = doubted.contains(&square);
+        match stretches.last_mut() {
+            Some((columns, was_doubted)) if *was_doubted == is_doubted => columns.end += 1,
+            _ => stretches.push((square.x..square.x + 1, is_doubted)),
+        }
+    }
+    stretches
 }
 
 /// The two results are equal unless some layer is in conflict.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Merger, Sides, keys, wires};
-use crate::sheet::{Conflict, ConflictScope, FieldType, Id, MergeSide, Offset, Place, Sheet, Thing, ThingKey};
+use super::rewiring::Rewiring;
+use super::{Merger, Sides, keys, rules, wires};
+use crate::sheet::{Conflict, ConflictScope, Field, FieldType, Id, MergeSide, Offset, Place, Sheet, Thing, ThingKey};
 use crate::text::Owner;
 
 /// For one version, the merged id of each thing whose id is different there.
@@ -36,15 +37,18 @@ impl Kept {
 impl<'a> Merger<'a> {
     pub(super) fn merge_things(&mut self) -> MergedIds<'a> {
         let (ids, sheets, mut kept) = (self.merge_ids(), self.sheets(), Kept::default());
-        let (mut old, mut cut_wires) = (Sides::<FxHashSet<ThingKey>>::default(), Vec::new());
+        let (mut old, mut cut_wires) = (Sides::<FxHashMap<ThingKey, &Thing>>::default(), Vec::new());
+        let mut rewiring = Rewiring::default();
         for (key, base) in self.base.things.iter() {
             let twins = self.pairings.as_ref().map(|pairing| pairing.twin(*key));
-            old.ours.extend(twins.ours.map(|twin| twin.key));
-            old.theirs.extend(twins.theirs.map(|twin| twin.key));
             let was = self.in_merged_terms(base, &ids.base);
             let now = Sides::from_fn(|side| {
-                twins[side]
-                    .map(|twin| (twin.key, self.in_merged_terms(&sheets[side].things[&twin.key], &ids.sides[side])))
+                let twin = twins[side]?.key;
+                old[side].insert(twin, base);
+                let own = &sheets[side].things[&twin];
+                let mut thing = self.in_merged_terms(own, &ids.sides[side]);
+                rules::catch_up(&self.rules[side], base, own, &was, &mut thing);
+                Some((twin, thing))
             });
             if let Some(ours) = twins.ours {
                 let same = twins.theirs.filter(|twin| twin.is_sure).map(|twin| twin.key);
@@ -53,20 +57,28 @@ impl<'a> Merger<'a> {
             }
             if let Sides { ours: Some((holder, ours)), theirs: Some((_, theirs)) } = &now {
                 cut_wires.extend(wires::cut(*holder, &was, Sides { ours, theirs }));
+                rewiring.add(*holder, &was, Sides { ours, theirs });
             }
-            self.merge_thing(&was, now, twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)), &mut kept);
+            self.merge_thing(*key, &was, now, twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)), &mut kept);
         }
         let added = Sides::from_fn(|side| {
-            let new = sheets[side].things.iter().filter(|(key, _)| !old[side].contains(key));
+            let new = sheets[side].things.iter().filter(|(key, _)| !old[side].contains_key(key));
             new.map(|(key, thing)| (*key, self.in_merged_terms(thing, &ids.sides[side]))).collect()
         });
         self.merge_added(added, &mut kept);
         self.keep(kept);
         wires::restore(cut_wires, &mut self.merged, sheets, &ids.sides);
+        rewiring.mark_clashes(&mut self.merged);
+        self.mark_things_in_doubt(&ids);
+        for side in MergeSide::BOTH {
+            for (key, _) in sheets[side].things.iter().filter(|(_, thing)| thing.own.is_some()) {
+                self.doubt_unknown_squares(side, *key, old[side].get(key).copied());
+            }
+        }
         ids
     }
 
-    fn in_merged_terms(&self, thing: &Thing, renames: &Renames) -> Thing {
+    pub(super) fn in_merged_terms(&self, thing: &Thing, renames: &Renames) -> Thing {
         // One on a floor that is gone stays as it is.
         let (floor, by) = self.placements.get(&thing.floor).copied().unwrap_or((thing.floor, Offset::default()));
         let mut thing = Thing { floor, ..thing.clone() };
@@ -84,7 +96,7 @@ impl<'a> Merger<'a> {
             let is_first = base.id.as_ref().is_none_or(|id| seen.insert(id));
             let twin = |side: MergeSide| self.pairings[side].sure_twin(key).map(|twin| &sheets[side].things[&twin].id);
             let now = Sides::from_fn(|side| twin(side).unwrap_or(&base.id));
-            let Some(merged) = merged_id(&base.id, now).unwrap_or(now.ours).as_ref().filter(|_| is_first) else {
+            let Some(merged) = merged_id(self.settled_id(key, base), now).unwrap_or(now.ours).as_ref().filter(|_| is_first) else {
                 continue;
             };
             let versions = [
@@ -101,9 +113,15 @@ impl<'a> Merger<'a> {
         ids
     }
 
+    /// The id of a thing of the base, unless that was in dispute.
+    fn settled_id<'b>(&self, key: ThingKey, thing: &'b Thing) -> &'b Option<Id> {
+        if self.reopened.has_field(key, Field::Id) { &None } else { &thing.id }
+    }
+
     /// `now` is what each side has made of a thing of the base, unless it has deleted that.
     fn merge_thing(
         &mut self,
+        base_key: ThingKey,
         was: &Thing,
         mut now: Sides<Option<(ThingKey, Thing)>>,
         is_sure: Sides<bool>,
@@ -120,20 +138,21 @@ impl<'a> Merger<'a> {
                 return;
             }
             if is_sure.ours && is_sure.theirs {
-                let id = merged_id(&was.id, Sides { ours: &ours.id, theirs: &theirs.id }).cloned();
+                let id = merged_id(self.settled_id(base_key, was), Sides { ours: &ours.id, theirs: &theirs.id }).cloned();
                 if let Some(id) = id {
                     (ours.id, theirs.id) = (id.clone(), id);
                 }
                 let places = Sides { ours: ours.place(), theirs: theirs.place() };
                 let sides = Sides { ours: &*ours, theirs: &*theirs };
-                if let Some(place) = places.merged(&was.place()) {
-                    kept.add(MergeSide::Ours, *key, self.merge_keys(was, sides, place));
+                let is_disputed = self.reopened.has_field(base_key, Field::At) && places.ours != places.theirs;
+                if !is_disputed && let Some(place) = places.merged(&was.place()) {
+                    kept.add(MergeSide::Ours, *key, self.merge_keys(base_key, was, sides, place));
                     return;
                 }
                 // Moved to two places. Each version gets the other side's changes that it has no quarrel with.
                 let (for_ours, for_theirs) = (
-                    self.merge_keys(was, sides, places.ours),
-                    self.merge_keys(was, Sides { ours: sides.theirs, theirs: sides.ours }, places.theirs),
+                    self.merge_keys(base_key, was, sides, places.ours),
+                    self.merge_keys(base_key, was, Sides { ours: sides.theirs, theirs: sides.ours }, places.theirs),
                 );
                 *ours = Thing { conflicts: std::mem::take(&mut ours.conflicts), ..for_ours };
                 *theirs = Thing { conflicts: std::mem::take(&mut theirs.conflicts), ..for_theirs };
@@ -147,13 +166,14 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn merge_keys(&self, was: &Thing, sides: Sides<&Thing>, place: Place) -> Thing {
+    fn merge_keys(&self, base_key: ThingKey, was: &Thing, sides: Sides<&Thing>, place: Place) -> Thing {
         let keys_of = |thing: &Thing| {
             let mut table = thing.to_table();
             table.retain(|key, _| !["kind", "at", Conflict::KEY].contains(&key));
             table
         };
-        let (before, mut now) = (keys_of(was), sides.map(keys_of));
+        let (mut before, mut now) = (keys_of(was), sides.map(keys_of));
+        self.reopened.forget_thing_keys(base_key, &mut before);
         for field in was.own_fields().iter().filter(|field| field.is_list && field.holds == FieldType::Link) {
             keys::merge_links(&field.name, &before, &mut now);
         }
@@ -212,22 +232,10 @@ impl<'a> Merger<'a> {
                 thing.id.as_ref().and_then(|id| by_id.get(id)).or_else(|| there(&ours, &thing, &is_of_its_kind));
             match rival.filter(|_| !disputed.contains(&thing.floor)).and_then(|index| ours[*index].take()) {
                 Some(rival) => self.keep_versions(Sides { ours: Some(rival), theirs: Some((key, thing)) }, kept),
-                None => kept.add(MergeSide::Theirs, key, self.doubted(MergeSide::Theirs, thing)),
+                None => kept.add(MergeSide::Theirs, key, thing),
             }
         }
-        kept.in_ours.extend(ours.into_iter().flatten().map(|(key, thing)| (key, self.doubted(MergeSide::Ours, thing))));
-    }
-
-    /// A thing that a side has added, with a conflict if the other side has moved or turned the block that it is in.
-    fn doubted(&self, side: MergeSide, mut thing: Thing) -> Thing {
-        if self
-            .blocks
-            .iter()
-            .any(|(mover, floor, area)| *mover != side && *floor == thing.floor && area.contains(thing.at))
-        {
-            thing.conflicts.push(Conflict::LeftBehind { side });
-        }
-        thing
+        kept.in_ours.extend(ours.into_iter().flatten());
     }
 
     /// Our things keep their place in the file, and theirs follow in their own order.

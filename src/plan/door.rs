@@ -27,6 +27,11 @@ impl Door {
         Self { across, span, runs }
     }
 
+    /// The squares that a door covers, if the sheet gives it a `span`.
+    pub fn given_span(floor: &Floor, door: &Thing) -> Option<Rect> {
+        door.span.map(|_| Self::lay(floor, door).span)
+    }
+
     /// The squares from wall to wall that it would have to cover to seal the hall.
     pub fn run(&self) -> Rect {
         self.runs[self.across as usize]

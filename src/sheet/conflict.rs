@@ -29,9 +29,14 @@ pub enum Conflict {
         side: MergeSide,
         pair: u32,
     },
-    /// A side added this thing in a block that the other side has moved or turned.
+    /// A side placed or pointed this thing where the other side may have moved or turned a block. The thing is as that
+    /// side left it. Had it gone with the block, it would be `shift` further on, and have the `turned` keys.
     LeftBehind {
         side: MergeSide,
+        #[serde(default)]
+        shift: [i32; 2],
+        #[serde(default, skip_serializing_if = "Table::is_empty")]
+        turned: Table,
     },
     /// The floors by their numbers in the merged sheet, in the order that their side has them.
     FloorOrder {
@@ -123,6 +128,11 @@ impl Conflict {
             (0..length.into()).map(move |x| Clash { square: first + Offset { x, y: 0 }, ours, theirs })
         });
         squares.take(limits::SIDE.pow(2) as usize)
+    }
+
+    /// Where a thing that was left behind on `square` would be, had it gone with the block.
+    pub fn carried_square(square: Square, [x, y]: [i32; 2]) -> Square {
+        Square::new(square.x.saturating_add(x), square.y.saturating_add(y))
     }
 
     /// Whether it is about the thing that holds it. Otherwise that thing is there only to hold it.

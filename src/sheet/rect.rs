@@ -3,7 +3,7 @@
 use super::{Direction, Offset, Size, Square};
 
 /// A rectangle of squares, both corners included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub first: Square,
     pub last: Square,
@@ -48,6 +48,27 @@ impl Rect {
         let first = Square::new(self.first.x.max(other.first.x), self.first.y.max(other.first.y));
         let last = Square::new(self.last.x.min(other.last.x), self.last.y.min(other.last.y));
         (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
+    }
+
+    /// Whether all of `other` is in it.
+    pub fn holds(self, other: Self) -> bool {
+        self.contains(other.first) && self.contains(other.last)
+    }
+
+    /// Up to four rectangles, which together are what is left of it when `other` is taken away.
+    pub fn without(self, other: Self) -> Vec<Self> {
+        let Some(cut) = self.intersection(other) else { return vec![self] };
+        let north = Self { last: Square::new(self.last.x, cut.first.y - 1), ..self };
+        let south = Self { first: Square::new(self.first.x, cut.last.y + 1), ..self };
+        let west = Self { first: Square::new(self.first.x, cut.first.y), last: Square::new(cut.first.x - 1, cut.last.y) };
+        let east = Self { first: Square::new(cut.last.x + 1, cut.first.y), last: Square::new(self.last.x, cut.last.y) };
+        let has_squares = |part: &Self| part.first.x <= part.last.x && part.first.y <= part.last.y;
+        [north, south, west, east].into_iter().filter(has_squares).collect()
+    }
+
+    /// Its columns, on row `y`.
+    pub fn row(self, y: i32) -> Self {
+        Self { first: Square::new(self.first.x, y), last: Square::new(self.last.x, y) }
     }
 
     /// This rectangle with `rings` more rings of squares round it.

@@ -35,6 +35,11 @@ pub fn table_of<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<Value>)>) -
     pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
+/// A list of texts, or `None` for no texts, since an empty list is left out.
+pub fn list_if_any(texts: Vec<&str>) -> Option<Value> {
+    if texts.is_empty() { None } else { Some(texts.into()) }
+}
+
 pub fn truth(value: &Value) -> Result<bool, String> {
     value.as_bool().ok_or_else(|| mismatch("true or false", value))
 }

@@ -20,7 +20,7 @@ pub struct OutputBlock<'a> {
 /// Puts the tables that `table_of` picks out into the order `wanted`.
 ///
 /// A table that is already in order stays where it is. A moved or new table goes before the next one that stayed, or
-/// else at `end`. A deleted table leaves only the comments above it. `fresh` makes the blocks of a new table.
+/// else at `end`. A deleted table takes its own comments along. `fresh` makes the blocks of a new table.
 pub fn arrange<'a>(
     blocks: Vec<OutputBlock<'a>>,
     table_of: impl Fn(&OutputBlock) -> Option<Owner>,
@@ -59,12 +59,27 @@ pub fn arrange<'a>(
         arranged.extend(inserted.remove(&index).into_iter().flatten());
         if table_of(&block).is_some_and(|table| found.contains_key(&table)) {
             let above = outline::statements(&block.text).next().map_or("", |header| &block.text[..header.lines.start]);
-            let comments = if above.contains('#') { above.to_owned() } else { String::new() };
-            arranged.push(OutputBlock { owner: Owner::Root, floor: None, text: comments.into() });
+            arranged.push(OutputBlock { owner: Owner::Root, floor: None, text: set_apart(above).to_owned().into() });
         } else if !moved.contains(&index) {
             arranged.push(block);
         }
     }
     arranged.append(&mut waiting);
     arranged
+}
+
+/// Of the lines above a header, the comments that a blank line parts from it. Those are about more than one table.
+fn set_apart(above: &str) -> &str {
+    let mut end = 0;
+    let mut offset = 0;
+    let mut last_comment_end = 0;
+    for line in above.split_inclusive('\n') {
+        offset += line.len();
+        if line.trim().is_empty() {
+            end = last_comment_end;
+        } else {
+            last_comment_end = offset;
+        }
+    }
+    &above[..end]
 }

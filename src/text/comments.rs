@@ -1,7 +1,7 @@
 //! Carries what one side of a merge did to the comments into the other side's text.
 //!
 //! A comment is known by its text and its anchor: the table and the key that it stands above or beside. One that has only
-//! changed anchor, as the comment above a deleted thing does, is neither added nor removed.
+//! changed anchor, as a heading above a deleted thing does, is neither added nor removed.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -76,3 +76,13 @@ fn faults_that_were_left_out_appear_as_the_others_are_mended() {
     assert!(editor.open.checked.diagnostics().overflowed().is_empty() && fresh.diagnostics().len() > 1_000);
     assert_eq!(editor.open.checked.diagnostics().len(), fresh.diagnostics().len());
 }
+
+#[test]
+fn two_floors_of_noise_are_compared_whole() {
+    let folder = Folder::new();
+    folder.write("a.sheet.toml", patterned(1024, ".~#~.#.", "1.2.."));
+    folder.write("b.sheet.toml", patterned(1024, "~.#..~#~.~.", ".21"));
+    let ran = folder.run_after(ONE_GIB, &["diff", "a", "b", "--format", "json"]);
+    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    assert!(ran.out.matches("\"about\"").count() > 500_000 && ran.out.ends_with("]}\n"));
+}

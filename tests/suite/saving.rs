@@ -43,8 +43,19 @@ fn an_edit_leaves_every_other_line_as_it_was() {
 }
 
 #[test]
-fn comments_outlive_what_they_stand_by() {
-    assert!(after(EVERY_KEY, "goto guards | delete").contains("# The pack holds the gate shut.\n"));
+fn a_deleted_thing_takes_its_comment_along_but_not_a_heading() {
+    let thing = |x: i32| format!("[[floor.thing]]\nkind = 'chest'\nat = [{x}, 0]\n");
+    let (floor, first, second) = ("[[floor]]\nmap = '...'\n", thing(0), thing(1));
+    let text = format!("{floor}\n# The vault.\n\n# A mimic.\n# Do not open.\n{first}\n# Gold.\n{second}");
+    for text in [text.replace('\n', "\r\n"), text] {
+        let left = after(&text, "goto 0,0 | delete").replace("\r\n", "\n");
+        assert_eq!(left, format!("{floor}\n# The vault.\n\n# Gold.\n{second}"));
+        assert_eq!(after(&text, "goto 0,0 | delete | undo"), text);
+    }
+}
+
+#[test]
+fn comments_outlive_the_keys_that_they_stand_by() {
     assert!(after(EVERY_KEY, "goto hall | set props.music=").contains("# a table under its own header\n"));
     let listed = "[[floor]]\nmap = '...'\n[[floor.thing]]\nkind = 'pack' # why\nat = [0, 0]\nmembers = [\n  'rat', # small\n  'bat', # flies\n]\n";
     assert!(

@@ -3,7 +3,7 @@ use toml::{Table, Value};
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Thing, ThingKey, words};
+use crate::sheet::{Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Square, Thing, ThingKey, words};
 use crate::text::emit;
 
 pub static CHECK: Check = Check {
@@ -67,11 +67,16 @@ impl Violation for Unresolved {
                 let versions = MergeSide::BOTH.map(|each| if each == *side { own.clone() } else { other.clone() });
                 (name_of(placed, *of) + why, versions)
             }
-            Conflict::LeftBehind { side } => {
+            Conflict::LeftBehind { side, shift, turned } => {
+                let carried = Conflict::carried_square(thing.at, *shift);
+                if plan.floor(thing.floor).contains(carried) && carried != thing.at {
+                    related.push(carried.on(thing.floor));
+                }
+                let what = format!("whether {} at {} goes with a block that moved", thing.called(), thing.at);
                 let version = |each| {
-                    if each == *side { "to add it here" } else { "to move or turn the block that it is in" }.to_owned()
+                    if each == *side { "to leave it as it is".to_owned() } else { describe_carried(thing, carried, turned) }
                 };
-                (name_of(placed, ConflictScope::Thing), MergeSide::BOTH.map(version))
+                (what, MergeSide::BOTH.map(version))
             }
             Conflict::FloorOrder { theirs } => {
                 ("the order of the floors".to_owned(), ["as it is here".to_owned(), words::list(theirs)])
@@ -90,6 +95,18 @@ impl Violation for Unresolved {
             vec![format!("the sides disagree about {what}"), format!("ours: {ours}"), format!("theirs: {theirs}")];
         Message { lines, ..Message::new("merge conflict", text).relating(related) }
     }
+}
+
+/// What taking a thing along with a block would do to it.
+fn describe_carried(thing: &Thing, square: Square, turned: &Table) -> String {
+    let mut changes = Vec::new();
+    if square != thing.at {
+        changes.push(format!("move it to {square}"));
+    }
+    for (key, value) in turned {
+        changes.push(format!("set {}", emit::pair(key, &emit::value(value))));
+    }
+    if changes.is_empty() { "to leave it too, for you to move".to_owned() } else { format!("to {}", words::list(changes)) }
 }
 
 fn describe_squares(conflict: &Conflict, note: &Thing) -> (String, [String; 2]) {

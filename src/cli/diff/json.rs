@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{Printer, SheetReport};
@@ -11,11 +13,22 @@ use crate::compare::{Difference, Passing};
 use crate::plan::Plan;
 use crate::sheet::{Id, Name};
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct JsonPrinter {
     rules: Vec<Value>,
     renames: Vec<Value>,
-    sheets: Vec<Value>,
+    sheets: Vec<SheetJson>,
+}
+
+#[derive(Default, Serialize)]
+struct SheetJson {
+    file: String,
+    status: &'static str,
+    changes: Vec<Box<RawValue>>,
+    new_faults: Vec<Box<RawValue>>,
+    gone_faults: Vec<Box<RawValue>>,
+    openings: Vec<Box<RawValue>>,
+    packs: Vec<Box<RawValue>>,
 }
 
 impl Printer for JsonPrinter {
@@ -28,40 +41,34 @@ impl Printer for JsonPrinter {
     }
 
     fn sheet(&mut self, file: &Path, report: &SheetReport) {
-        let mut lists: [Vec<Value>; 5] = Default::default();
-        let status = match report {
-            SheetReport::Deleted => "deleted",
+        let mut sheet = SheetJson { file: file.to_string_lossy().into_owned(), ..SheetJson::default() };
+        match report {
+            SheetReport::Deleted => sheet.status = "deleted",
             SheetReport::Added(_, faults) => {
-                lists[1] = faults.iter().copied().map(fault).collect();
-                "added"
+                sheet.status = "added";
+                sheet.new_faults = written(faults.iter().copied().map(fault));
             }
             SheetReport::Compared { new, is_edited, differences, consequences } => {
                 let plan = new.checked.plan();
-                lists = [
-                    differences.iter().map(|it| change(plan, it)).collect(),
-                    consequences.new_faults.iter().copied().map(fault).collect(),
-                    consequences.gone_faults.iter().copied().map(fault).collect(),
-                    consequences.openings.iter().map(|it| passing(plan, it, "passes")).collect(),
-                    consequences.packs.iter().map(|it| passing(plan, it, "reaches_start")).collect(),
-                ];
-                if *is_edited { "changed" } else { "affected" }
+                sheet.status = if *is_edited { "changed" } else { "affected" };
+                sheet.changes = written(differences.iter().map(|it| change(plan, it)));
+                sheet.new_faults = written(consequences.new_faults.iter().copied().map(fault));
+                sheet.gone_faults = written(consequences.gone_faults.iter().copied().map(fault));
+                sheet.openings = written(consequences.openings.iter().map(|it| passing(plan, it, "passes")));
+                sheet.packs = written(consequences.packs.iter().map(|it| passing(plan, it, "reaches_start")));
             }
-        };
-        let [changes, new_faults, gone_faults, openings, packs] = lists;
-        self.sheets.push(json!({
-            "file": file.to_string_lossy(),
-            "status": status,
-            "changes": changes,
-            "new_faults": new_faults,
-            "gone_faults": gone_faults,
-            "openings": openings,
-            "packs": packs,
-        }));
+        }
+        self.sheets.push(sheet);
     }
 
     fn finish(&self) -> String {
-        format!("{}\n", json!({"rules": self.rules, "renames": self.renames, "sheets": self.sheets}))
+        serde_json::to_string(self).expect("it is all JSON already") + "\n"
     }
+}
+
+/// Each item as text, which takes a tenth of the memory of a `Value`. A redrawn floor may have a million.
+fn written(items: impl Iterator<Item = Value>) -> Vec<Box<RawValue>> {
+    items.map(|item| to_raw_value(&item).expect("a value is JSON")).collect()
 }
 
 fn change(plan: &Plan, difference: &Difference) -> Value {

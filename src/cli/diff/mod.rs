@@ -1,11 +1,11 @@
-//! `crawlspace diff`, and the `git-diff` that git runs.
+//! `crawlspace diff`, and the `git-diff` that `git difftool` runs.
 
 mod json;
 mod renames;
 mod sheets;
 mod text;
 
-use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -14,6 +14,7 @@ use super::ExitStatus;
 use super::output::{self, OutputFormat};
 use crate::checks::FaultRef;
 use crate::compare::{Consequences, Difference};
+use crate::sheet::words;
 use crate::store::git::Repository;
 use crate::store::{self, Opened};
 use sheets::{Comparison, Reporter, VersionPaths};
@@ -39,11 +40,11 @@ pub struct DiffArgs {
     format: OutputFormat,
 }
 
-/// The arguments that git gives an external diff program.
 #[derive(clap::Args)]
 pub struct GitDiffArgs {
+    /// Where the file belongs, its old version and its new one
     #[arg(required = true)]
-    words: Vec<OsString>,
+    paths: Vec<PathBuf>,
 }
 
 pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
@@ -76,30 +77,29 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
 }
 
 /// Git stops at a program that fails, so a version that cannot be read is only said to be so.
-pub fn run_for_git(GitDiffArgs { words }: &GitDiffArgs) -> Result<ExitStatus> {
-    let mut printer = text::TextPrinter::new(true);
-    let path = Path::new(words.get(7).unwrap_or(&words[0]));
-    let open = |index: usize| -> Result<Option<Opened>> {
-        let file =
-            words.get(index).ok_or_else(|| anyhow!("it is not merged yet; `crawlspace check` lists its conflicts"))?;
-        // A sheet that was added or deleted has `.` for its mode on the side that lacks it.
-        if words.get(index + 2).is_some_and(|mode| mode == ".") {
-            return Ok(None);
-        }
-        Ok(Some(Opened::from_bytes_with_play_checks(path, store::read(Path::new(file))?)?))
+pub fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
+    let [path, old, new] = &paths[..] else {
+        bail!("`git diff` is git's own again; run `crawlspace init --git` to set this clone up afresh");
     };
-    match open(1).and_then(|old| Ok((old, open(4)?))) {
+    let say = |what: &dyn Display| {
+        output::print_line(format_args!("{}: {what}", words::printable(&path.to_string_lossy()))).map(|()| ExitStatus::Done)
+    };
+    if !path.to_string_lossy().ends_with(store::EXTENSION) {
+        return say(&"changed, but is not a sheet; `git diff` shows it");
+    }
+    // Git gives an empty file for the side that lacks the sheet.
+    let open = |file: &Path| -> Result<Option<Opened>> {
+        let bytes = store::read(file)?;
+        if bytes.is_empty() { Ok(None) } else { Ok(Some(Opened::from_bytes_with_play_checks(path, bytes)?)) }
+    };
+    let mut printer = text::TextPrinter::new(true);
+    match open(old).and_then(|old| Ok((old, open(new)?))) {
         Ok((old, new)) => {
-            if words.len() > 7 {
-                printer.rename(Path::new(&words[0]), path);
-            }
             let [before, after] = [&old, &new].map(|it| it.as_ref().map(|it| it.checked.document().baseline()));
             let is_edited = before.zip(after).is_none_or(|(before, after)| !before.is_same_file(after));
             Reporter::new(&mut printer).compare(path, old.as_ref(), new.as_ref(), is_edited);
         }
-        Err(error) => {
-            return output::print_line(format_args!("{}: {error}", path.display())).map(|()| ExitStatus::Done);
-        }
+        Err(error) => return say(&error),
     }
     output::with_stdout(|out| out.write_all(printer.finish().as_bytes()))?;
     Ok(ExitStatus::Done)

@@ -5,7 +5,7 @@ use crawlspace::unstable::text;
 use super::{HALL, edited, meaning, merged, merged_edits};
 use crate::support::{Folder, editor_on, faults, frame, press, read, run, saved};
 
-fn messages(text: &str) -> Vec<String> {
+pub fn messages(text: &str) -> Vec<String> {
     let checked = read(text);
     checked.faults().filter(|it| it.fault.check.is_merge_conflict()).map(|it| it.message().text).collect()
 }
@@ -81,18 +81,54 @@ fn a_thing_that_may_have_been_replaced_does_not_take_the_other_sides_change() {
 }
 
 #[test]
-fn work_in_a_block_that_the_other_side_moved_or_flipped_is_a_conflict() {
-    let street = edited(
-        HALL,
-        "select 1,1 16,6 | paint floor | select 2,2 6,5 | paint rock | select 3,3 5,4 | paint floor | goto 3,3 | place rest id=bed | goto 3,4 | place key id=k",
-    );
-    let furnished = edited(&street, "goto 4,4 | place chest id=c | goto 4,3 | height 0.25");
-    for keys in [":select 2,2 6,5<Enter>g8l<Enter>", ":select 2,2 6,5<Enter>_"] {
-        let mut editor = editor_on(&street);
-        press(&mut editor, keys);
-        assert_conflict_count(&merged(&street, &saved(&editor), &furnished), 2);
-        assert_conflict_count(&merged(&street, &furnished, &saved(&editor)), 2);
-        assert_conflict_count(&merged(&street, &saved(&editor), &edited(&street, "goto 16,1 | place chest")), 0);
+fn a_wire_that_the_sides_change_in_two_ways_is_a_conflict() {
+    let base = edited(HALL, "goto 4,4 | place door id=gate | goto 2,2 | place switch id=lever opens=gate");
+    let rewired = |wire: &str| edited(&base, &format!("goto lever | wire opens gate | wire {wire} gate"));
+    assert_conflict(&base, &rewired("toggles"), &rewired("shuts"), "of the switch `lever`");
+    assert_conflict(&base, &rewired("waits"), &rewired("shuts"), "the sides disagree about");
+    let unwired = edited(&base, "goto lever | wire opens gate");
+    assert_conflict(&base, &unwired, &rewired("shuts"), "`shuts` of the switch `lever`");
+    let wired = |wire: &str| edited(&unwired, &format!("goto lever | wire {wire} gate"));
+    assert_conflict(&unwired, &wired("opens"), &wired("shuts"), "of the switch `lever`");
+    assert_conflict_count(&merged(&base, &rewired("shuts"), &edited(&rewired("shuts"), "name Same")), 0);
+}
+
+#[test]
+fn two_floors_that_the_merge_would_put_on_one_storey_are_a_conflict() {
+    let base = edited(HALL, "set-floor storey=0");
+    let top = |name: &str, terrain: &str| edited(&base, &format!("add-floor {name} | select 2,2 3,3 | paint {terrain}"));
+    assert_conflict(&base, &top("Loft", "floor"), &top("Roof", "water"), "cannot be lined up");
+    let base = edited(&top("Loft", "floor"), "floor 2 | set-floor storey=2");
+    let lowered = edited(&base, "floor 2 | set-floor storey=1");
+    let between = edited(&base, "add-floor Gallery | select 4,4 5,5 | paint water");
+    for result in [merged(&base, &lowered, &between), merged(&base, &between, &lowered)] {
+        assert!(messages(&result)[0].contains("`storey` of floor"), "{:?}", messages(&result));
+    }
+}
+
+#[test]
+fn a_conflict_that_each_side_has_resolved_its_own_way_is_a_conflict_again() {
+    let base = edited(HALL, "goto 3,3 | place chest id=c | add-floor Loft | add-floor Roof");
+    let claim = |reaches| format!("{base}\n[[expect]]\nmonster = \"rat\"\nfrom = \"in\"\nto = \"c\"\nreaches = {reaches}\n");
+    let mut clashes = vec![merged(&base, &claim(true), &claim(false)), merged(&claim(true), &base, &claim(false))];
+    for (ours, theirs) in [
+        ("goto 2,2 | paint water", "goto 2,2 | paint narrow"),
+        ("goto c | set name=A", "goto c | set name=B"),
+        ("rename c a", "rename c b"),
+        ("goto c | move 4,4", "goto c | move 5,5"),
+        ("goto c | delete", "goto c | set name=B"),
+        ("set-floor ceiling=3", "set-floor ceiling=5"),
+        ("name A", "name B"),
+        ("move-floor 2", "move-floor 3"),
+    ] {
+        clashes.push(merged_edits(&base, ours, theirs));
+    }
+    for clash in clashes {
+        let [one, other] = ["ours", "theirs"].map(|side| edited(&clash, &format!("resolve {side} all")));
+        assert!(!messages(&merged(&clash, &one, &other)).is_empty(), "{clash}");
+        assert!(!messages(&merged(&clash, &other, &one)).is_empty(), "{clash}");
+        assert_conflict_count(&merged(&clash, &other, &format!("{other}# Agreed.\n")), 0);
+        assert_conflict_count(&merged(&clash, &other, &format!("{clash}# Not resolved yet.\n")), 0);
     }
 }
 

@@ -1,13 +1,16 @@
 //! Two people on one level: merging, conflicts, diffs, git, and sheets that name each other.
 
 mod across;
+mod blocks;
 mod conflicts;
 mod diffs;
+mod furnished;
 mod git;
 mod merging;
+mod properties;
 mod scripts;
 
-use crawlspace::unstable::merge::merge;
+use crawlspace::unstable::merge::{ProjectRules, merge};
 use crawlspace::unstable::sheet::{Rules, Sheet, Thing};
 use crawlspace::unstable::text;
 
@@ -42,7 +45,7 @@ fn edited(text: &str, commands: &str) -> String {
 fn merged(base: &str, ours: &str, theirs: &str) -> String {
     let [base, ours, theirs] = [base, ours, theirs].map(|text| text::read(text.into()).unwrap());
     String::from_utf8(
-        merge(Some(&base), &ours, &theirs, &Rules::built_in(), crawlspace::unstable::store::run_in_parallel)
+        merge(Some(&base), &ours, &theirs, &ProjectRules::unchanged(Rules::built_in()), crawlspace::unstable::store::run_in_parallel)
             .unwrap()
             .bytes,
     )

@@ -1,4 +1,4 @@
-//! Seeded pairs of random edit scripts. `MERGE_SEEDS=0..100000` runs more.
+//! Random sheets, and random edit scripts for them.
 //!
 //! A script is written in the base's terms, so that it can be run on the base or after the other script.
 
@@ -7,18 +7,17 @@ use std::fmt::Write;
 
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::editor::Editor;
-use crawlspace::unstable::sheet::{FloorKey, Square, ThingKey};
+use crawlspace::unstable::sheet::{FloorKey, Offset, Rect, Size, Square, ThingKey};
 
-use super::{meaning, merged};
 use crate::support::Lines as _;
-use crate::support::{editor_on, saved};
+use crate::support::{editor_on, press, saved};
 
 /// Each floor is this many cells each way, and each cell is 6 squares each way and may hold a room.
 const CELLS: (i32, i32) = (3, 2);
-const SIDES: [&str; 4] = ["north", "east", "south", "west"];
+pub const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
 #[derive(Debug, Clone)]
-enum Step {
+pub enum Step {
     /// A command on a rectangle of a floor of the base.
     Squares(usize, [Square; 2], String),
     Floor(usize, String),
@@ -29,29 +28,34 @@ enum Step {
     DoorOn(usize, usize, Square, String),
     AddFloor(String),
     SwapFloors,
+    /// Wires one thing of the base to another, or takes that wire out.
+    Wire(usize, &'static str, usize),
+    /// Puts down a guard whose patrol is two squares.
+    Guard(usize, [Square; 3], String),
+    Block(usize, Rect, Vec<BlockEdit>),
 }
 
-struct Base {
-    text: String,
-    /// The floor and the top left square of each room, which is 4 squares each way.
-    rooms: Vec<(usize, Square)>,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum BlockEdit {
+    Command(&'static str),
+    Carry(Offset),
+    CutAndPaste(Offset),
+}
+
+pub struct Base {
+    pub text: String,
+    /// The floor and the squares of each room.
+    pub rooms: Vec<(usize, Rect)>,
     /// The room that each thing is in, and whether it is a trigger with an id.
-    things: Vec<(usize, bool)>,
-    floors: usize,
+    pub things: Vec<(usize, bool)>,
+    pub floors: usize,
 }
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    let given = std::env::var("MERGE_SEEDS").ok();
-    given
-        .and_then(|text| text.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap()))
-        .unwrap_or(0..usual)
-}
-
-fn pick<'a>(rng: &mut SeededRng, words: &[&'a str]) -> &'a str {
+pub fn pick<'a>(rng: &mut SeededRng, words: &[&'a str]) -> &'a str {
     words[rng.below(words.len())]
 }
 
-fn base(rng: &mut SeededRng) -> Base {
+pub fn base(rng: &mut SeededRng) -> Base {
     let (floors, has_storeys) = (1 + rng.below(3), rng.below(3) == 0);
     let mut base = Base { text: "# The base.\nformat = 1\n".to_owned(), rooms: Vec::new(), things: Vec::new(), floors };
     for floor in 0..floors {
@@ -60,7 +64,7 @@ fn base(rng: &mut SeededRng) -> Base {
         for cell in 0..CELLS.0 * CELLS.1 {
             let corner = Square::new(3 + 6 * (cell % CELLS.0), 3 + 6 * (cell / CELLS.0));
             if cell % 2 == floor as i32 % 2 || rng.below(2) == 0 {
-                base.rooms.push((floor, corner));
+                base.rooms.push((floor, Rect::sized(corner, Size::new(4, 4))));
                 for index in 0..16 {
                     rows[(corner.y + index / 4) as usize][(corner.x + index % 4) as usize] = b".....~"[rng.below(6)];
                 }
@@ -69,7 +73,7 @@ fn base(rng: &mut SeededRng) -> Base {
         let map: String = rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
         let heading = if has_storeys { format!("storey = {floor}\n") } else { String::new() };
         write!(base.text, "\n[[floor]]\n{heading}map = '''\n{map}'''\n").unwrap();
-        for (room, (_, corner)) in base.rooms.iter().enumerate().skip(first_room) {
+        for (room, (_, Rect { first: corner, .. })) in base.rooms.iter().enumerate().skip(first_room) {
             let (number, kind) = (base.things.len(), pick(rng, &["chest", "switch", "rest", "key"]));
             let id = [format!("id = \"t{number}\"\n"), format!("name = \"Thing {number}\"\n")];
             let has_id = rng.below(3) > 0;
@@ -84,8 +88,8 @@ fn base(rng: &mut SeededRng) -> Base {
 /// One random step for a side, with what it touches. Each value that it writes has `token` in it.
 fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
     let (room, thing) = (rng.below(base.rooms.len()), rng.below(base.things.len()));
-    let (floor, corner) = base.rooms[room];
-    let mut inside = || Square::new(corner.x + rng.within(0..=3), corner.y + rng.within(1..=3));
+    let (floor, Rect { first, last }) = base.rooms[room];
+    let mut inside = || Square::new(rng.within(first.x..=last.x), rng.within(first.y + 1..=last.y));
     let (area, spot) = ([inside(), inside()], inside());
     let [terrain, heights, ceilings] =
         ["terrain", "heights", "ceilings"].map(|layer| format!("{layer} of room {room}"));
@@ -143,7 +147,7 @@ fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
 }
 
 /// Two scripts. With `are_apart`, they touch different things.
-fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>; 2] {
+pub fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>; 2] {
     let (mut scripts, mut touched): ([Vec<Step>; 2], [BTreeSet<String>; 2]) = Default::default();
     for number in 0..rng.within(4..=if are_apart { 12 } else { 24 }) as usize {
         let (side, token) = (number % 2, 101 + 10 * (number / 8) + number % 8);
@@ -169,7 +173,7 @@ fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>; 2] 
 }
 
 /// Runs scripts one after the other on the base. A step that has lost its floor or its thing is passed over.
-fn run(base: &Base, scripts: &[&[Step]]) -> String {
+pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
     let mut editor = editor_on(&base.text);
     let floors: Vec<FloorKey> = editor.sheet().floors.iter().map(|floor| floor.handle).collect();
     let things: Vec<ThingKey> = editor.sheet().things.keys().copied().collect();
@@ -227,70 +231,49 @@ fn run(base: &Base, scripts: &[&[Step]]) -> String {
                 on_floor(&mut editor, 0);
                 vec!["move-floor 2".to_owned()]
             }
+            Step::Wire(trigger, wire, gate) => {
+                let gate = editor.sheet().thing(things[*gate]).and_then(|it| it.id.clone());
+                let both = editor.open.jump_to_thing(things[*trigger]).ok().zip(gate);
+                both.map(|((), gate)| format!("wire {wire} {gate}")).into_iter().collect()
+            }
+            Step::Guard(floor, squares, id) => {
+                let shift = on_floor(&mut editor, *floor);
+                let [at, from, to] = squares.map(|square| square + shift);
+                vec![format!("goto {at}"), format!("place guard id={id} patrol=[[{from}],[{to}]]")]
+            }
+            Step::Block(floor, area, edits) => {
+                let Rect { first, last } = area.shifted(on_floor(&mut editor, *floor));
+                editor.type_line(&format!("select {first} {last}")).unwrap();
+                for edit in edits {
+                    edit_block(&mut editor, *edit);
+                }
+                Vec::new()
+            }
         };
         editor.open.follow_changes();
         for line in lines {
             _ = editor.apply_line(&line);
         }
+        editor.open.selection = None;
         editor.take_effects();
     }
     saved(&editor)
 }
 
-#[test]
-fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
-    for seed in seeds(3_000) {
-        let rng = &mut SeededRng::new(seed);
-        let base = base(rng);
-        let [one, other] = scripts(rng, &base, true);
-        let (first, second) = (run(&base, &[&one]), run(&base, &[&other]));
-        // What a crop takes, and how large a new floor is, depend on what was done before, so either order will do.
-        let in_turn = [run(&base, &[&one, &other]), run(&base, &[&other, &one])].map(|text| meaning(&text));
-        let results = [merged(&base.text, &first, &second), merged(&base.text, &second, &first)];
-        let [forward, backward] = results.each_ref().map(|text| meaning(text));
-        let case = || format!("seed {seed}\n{one:?}\n{other:?}\n{forward}\n\n{}", in_turn[0]);
-        assert!(in_turn.contains(&forward), "{}", case());
-        assert!(forward == backward, "{}\n\n{backward}", case());
-        for number in 0..base.things.len() {
-            assert!(results.iter().all(|text| text.matches(&format!("# About {number}.")).count() == 1), "{}", case());
+fn edit_block(editor: &mut Editor, edit: BlockEdit) {
+    let corner = editor.open.area().first;
+    match edit {
+        BlockEdit::Command(line) => editor.type_line(line).unwrap(),
+        BlockEdit::Carry(by) => {
+            editor.type_line("grab").unwrap();
+            editor.open.cursor.square = editor.open.cursor.square + by;
+            press(editor, "<Enter>");
         }
-        assert!(merged(&base.text, &first, &base.text) == first, "{}", case());
-        assert!(merged(&base.text, &base.text, &second) == second, "{}", case());
-        // The same, where the idle side is not the very file, so that all of the other's work must be carried over.
-        let idle = format!("{}# Idle.\n", base.text);
-        assert!(meaning(&merged(&base.text, &idle, &second)) == meaning(&second), "{}", case());
-    }
-}
-
-#[test]
-fn scripts_that_clash_lose_nothing() {
-    let mut conflicted = 0;
-    for seed in seeds(1_500) {
-        let rng = &mut SeededRng::new(seed);
-        let base = base(rng);
-        let scripts = scripts(rng, &base, false);
-        let sides = scripts.each_ref().map(|script| run(&base, &[script]));
-        let result = merged(&base.text, &sides[0], &sides[1]);
-        let mut editor = editor_on(&result);
-        let has_conflicts = editor.open.checked.faults().any(|found| found.fault.check.is_merge_conflict());
-        conflicted += usize::from(has_conflicts);
-        for (side, own) in ["ours", "theirs"].into_iter().zip(&sides) {
-            if has_conflicts {
-                editor
-                    .apply_line(&format!("resolve {side} all"))
-                    .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-            }
-            let (own, taken) = (meaning(own), meaning(&saved(&editor)));
-            assert!(!taken.contains("merge_conflict"), "seed {seed}");
-            for token in (101..130).map(|token| token.to_string()) {
-                let count = |text: &str| text.matches(&token).count();
-                assert!(
-                    count(&taken) >= count(&own),
-                    "seed {seed}: {side} lost {token}\n{scripts:?}\n{own}\n\n{taken}"
-                );
-            }
-            _ = editor.apply_line("undo");
+        BlockEdit::CutAndPaste(by) => {
+            editor.type_line("cut").unwrap();
+            editor.open.selection = None;
+            editor.open.cursor.square = corner + by;
+            editor.type_line("paste").unwrap();
         }
     }
-    assert!(conflicted > seeds(1_500).count() / 4, "{conflicted}");
 }

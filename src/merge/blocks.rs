@@ -32,12 +32,15 @@ pub struct LocalBlock<'a> {
 /// Drops the moves that both sides made, and doubts those that cannot be made in the other side without a loss.
 /// Returns the sure ones that both made.
 pub fn settle(pairings: &Sides<Pairing>, blocks: &mut Sides<Vec<Block>>) -> Vec<Block> {
-    let is_same =
-        |one: &Block, other: &Block| (one.from, one.to, one.area, one.motion) == (other.from, other.to, other.area, other.motion);
-    let mut shared = blocks.ours.clone();
-    shared.retain(|ours| blocks.theirs.iter().any(|theirs| is_same(ours, theirs)));
-    for side in MergeSide::BOTH {
-        blocks[side].retain(|block| !shared.iter().any(|it| is_same(it, block)));
+    let mut shared = Vec::new();
+    for ours in std::mem::take(&mut blocks.ours) {
+        match blocks.theirs.iter().position(|theirs| may_be_the_same(&ours, theirs)) {
+            Some(index) => {
+                let theirs = blocks.theirs.remove(index);
+                shared.push(if ours.is_sure { ours } else { theirs });
+            }
+            None => blocks.ours.push(ours),
+        }
     }
     for side in MergeSide::BOTH {
         let rivals = blocks[side.other()].clone();
@@ -51,10 +54,19 @@ pub fn settle(pairings: &Sides<Pairing>, blocks: &mut Sides<Vec<Block>>) -> Vec<
     shared
 }
 
+fn may_be_the_same(one: &Block, other: &Block) -> bool {
+    let reaches = |block: &Block, area: Rect| block.may_have_held(area.first) && block.may_have_held(area.last);
+    (one.from, one.to, one.motion) == (other.from, other.to, other.motion)
+        && reaches(one, other.area)
+        && reaches(other, one.area)
+}
+
 fn touch(one: &Block, other: &Block) -> bool {
     let places = |block: &Block| [(Some(block.from), block.area), (block.to, block.landing())];
     places(one).into_iter().any(|(floor, area)| {
-        places(other).into_iter().any(|(its_floor, its_area)| floor == its_floor && area.intersection(its_area).is_some())
+        places(other)
+            .into_iter()
+            .any(|(its_floor, its_area)| floor == its_floor && area.intersection(its_area).is_some())
     })
 }
 
@@ -97,7 +109,11 @@ fn bounds_in_base(pairing: &Pairing, floor: FloorKey) -> Rect {
 
 impl Carried {
     /// `None` if there is nothing to move. The `shared` blocks are moved in the base alone.
-    pub fn of(pairings: &Sides<Pairing>, blocks: &Sides<Vec<Block>>, shared: &[Block]) -> Result<Option<Self>, Refusal> {
+    pub fn of(
+        pairings: &Sides<Pairing>,
+        blocks: &Sides<Vec<Block>>,
+        shared: &[Block],
+    ) -> Result<Option<Self>, Refusal> {
         let sure = Sides::from_fn(|side| with_room(&pairings[side], blocks[side].iter().filter(|it| it.is_sure)));
         let all = [with_room(&pairings.ours, shared.iter()), sure.ours.clone(), sure.theirs.clone()].concat();
         if all.is_empty() {
@@ -111,7 +127,8 @@ impl Carried {
             is_sure: true,
         };
         let base = carry(old_base, old_base, &old_base.floors.iter().map(as_it_is).collect::<Vec<_>>(), &all)?;
-        let in_side = |side: MergeSide| carry(old_base, pairings[side].new, &pairings[side].floors, &sure[side.other()]);
+        let in_side =
+            |side: MergeSide| carry(old_base, pairings[side].new, &pairings[side].floors, &sure[side.other()]);
         let sides = Sides { ours: in_side(MergeSide::Ours)?, theirs: in_side(MergeSide::Theirs)? };
         let floors = Sides::from_fn(|side| {
             let mut pairs = pairings[side].floors.clone();
@@ -163,7 +180,9 @@ fn carry(base: &Sheet, version: &Sheet, floors: &[FloorPair], blocks: &[(&Block,
             let source = before.floor(local.from).expect("growth deletes no floor");
             let back = local.motion.inverse();
             let landing = local.motion.rect(local.block.area.shifted(local.shift));
-            paint(draft, local.to, landing, |square| Some(Layers::at(source, back.square(square))?.turned(local.motion.turn)))?;
+            paint(draft, local.to, landing, |square| {
+                Some(Layers::at(source, back.square(square))?.turned(local.motion.turn))
+            })?;
         }
         for (key, thing) in before.things.iter() {
             let holder = |square| blocks.iter().find(|it| it.from == thing.floor && it.holds(square)).copied();
@@ -187,7 +206,12 @@ fn grow_to(draft: &mut Draft, floor: FloorKey, area: Rect) -> Result<(), Refusal
 }
 
 /// Gives each square of `area` its layers, where it has others. `None` is rock.
-fn paint(draft: &mut Draft, floor: FloorKey, area: Rect, layers: impl Fn(Square) -> Option<Layers>) -> Result<(), Refusal> {
+fn paint(
+    draft: &mut Draft,
+    floor: FloorKey,
+    area: Rect,
+    layers: impl Fn(Square) -> Option<Layers>,
+) -> Result<(), Refusal> {
     for y in area.first.y..=area.last.y {
         let both = |square| (Layers::at(draft.floor(floor), square), layers(square));
         let row: Vec<_> = area.row(y).squares().map(both).collect();

@@ -9,7 +9,9 @@ use super::blocks::{LocalBlock, carried_thing, growth, redrawn};
 use super::things::MergedIds;
 use super::{Merger, Sides};
 use crate::compare::{Block, Layers, Pairing};
-use crate::sheet::{Conflict, Field, FieldType, Floor, FloorKey, MergeSide, Offset, Place, Rect, Square, Thing, ThingKey};
+use crate::sheet::{
+    Conflict, Field, FieldType, Floor, FloorKey, MergeSide, Offset, Place, Rect, Square, Thing, ThingKey,
+};
 use crate::text::Owner;
 
 /// All in the terms that each version had before any block was moved in it.
@@ -59,7 +61,8 @@ impl Doubts {
                 }
                 let is_held = |block: &&Block| block.may_have_held(square);
                 let is_covered = |block: &&Block| block.landing().contains(square);
-                let mut near = leaving.iter().copied().filter(is_held).chain(arriving.iter().copied().filter(is_covered));
+                let mut near =
+                    leaving.iter().copied().filter(is_held).chain(arriving.iter().copied().filter(is_covered));
                 if near.any(|block| !looks_the_same(block, floor, pair.shift, square)) {
                     self.squares.entry(pair.old).or_default().insert(square);
                 }
@@ -171,7 +174,8 @@ impl Merger<'_> {
             if is_agreed || thing.conflicts.iter().any(|it| matches!(it, Conflict::Version { .. })) {
                 continue;
             }
-            let shift = if is_placed && carried.floor == thing.floor { carried.at - thing.at } else { Offset::default() };
+            let shift =
+                if is_placed && carried.floor == thing.floor { carried.at - thing.at } else { Offset::default() };
             let turned: Table = carried.to_table().into_iter().filter(|(key, _)| keys.contains(key)).collect();
             Arc::make_mut(thing).conflicts.push(Conflict::LeftBehind { side, shift: [shift.x, shift.y], turned });
         }

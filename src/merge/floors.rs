@@ -93,7 +93,8 @@ impl<'a> Merger<'a> {
             let has_rival = floors.iter().zip(&storeys).any(|(other, its)| *its == Some(storey) && is_rival(other));
             if !is_ours(floor) && floor.version.is_none() && has_rival {
                 let Sides { ours, theirs } = Sides::from_fn(|side| storey_in(floor, side).map(Into::into));
-                let conflict = Conflict::Key { of: ConflictScope::Floor, path: vec!["storey".to_owned()], ours, theirs };
+                let conflict =
+                    Conflict::Key { of: ConflictScope::Floor, path: vec!["storey".to_owned()], ours, theirs };
                 self.note_on_floor(floor.first().0.handle, conflict);
             }
         }

@@ -26,7 +26,9 @@ use self::reopened::Reopened;
 pub use self::rules::ProjectRules;
 use crate::compare::Pairing;
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rules, Sheet, SheetFormat, Square, Thing};
+use crate::sheet::{
+    Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rules, Sheet, SheetFormat, Square, Thing,
+};
 use crate::text::{Baseline, CommentEdits, Owner};
 
 pub struct MergedSheet {
@@ -98,11 +100,14 @@ pub fn merge(
     let (mut to_ours, mut to_theirs) = (None, None);
     let mut blocks = Sides::default();
     let compare = |side| {
-        let pairing = Pairing::between(&before, side);
+        let mut pairing = Pairing::between(&before, side);
         let blocks = pairing.moved_blocks();
+        pairing.line_up_by(&blocks);
         (Some(pairing), blocks)
     };
-    both(&mut || (to_ours, blocks.ours) = compare(&our_sheet), &mut || (to_theirs, blocks.theirs) = compare(&their_sheet));
+    both(&mut || (to_ours, blocks.ours) = compare(&our_sheet), &mut || {
+        (to_theirs, blocks.theirs) = compare(&their_sheet)
+    });
     let mut pairings = Sides { ours: to_ours, theirs: to_theirs }.map(|pairing| pairing.expect("`both` runs both"));
     let shared = blocks::settle(&pairings, &mut blocks);
     let doubts = Doubts::of(&pairings, &blocks);

@@ -9,9 +9,7 @@ use super::Sides;
 use super::floors::MergedFloor;
 use crate::compare::{Layers, Picture, RowRun, overlay, patches_of_runs};
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{
-    Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits,
-};
+use crate::sheet::{Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits};
 
 /// What their side changes in our floor. Squares are counted as the base counts them, and `None` is rock.
 #[derive(Default)]

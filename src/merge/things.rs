@@ -96,7 +96,9 @@ impl<'a> Merger<'a> {
             let is_first = base.id.as_ref().is_none_or(|id| seen.insert(id));
             let twin = |side: MergeSide| self.pairings[side].sure_twin(key).map(|twin| &sheets[side].things[&twin].id);
             let now = Sides::from_fn(|side| twin(side).unwrap_or(&base.id));
-            let Some(merged) = merged_id(self.settled_id(key, base), now).unwrap_or(now.ours).as_ref().filter(|_| is_first) else {
+            let Some(merged) =
+                merged_id(self.settled_id(key, base), now).unwrap_or(now.ours).as_ref().filter(|_| is_first)
+            else {
                 continue;
             };
             let versions = [
@@ -138,7 +140,8 @@ impl<'a> Merger<'a> {
                 return;
             }
             if is_sure.ours && is_sure.theirs {
-                let id = merged_id(self.settled_id(base_key, was), Sides { ours: &ours.id, theirs: &theirs.id }).cloned();
+                let id =
+                    merged_id(self.settled_id(base_key, was), Sides { ours: &ours.id, theirs: &theirs.id }).cloned();
                 if let Some(id) = id {
                     (ours.id, theirs.id) = (id.clone(), id);
                 }

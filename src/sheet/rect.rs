@@ -60,7 +60,8 @@ impl Rect {
         let Some(cut) = self.intersection(other) else { return vec![self] };
         let north = Self { last: Square::new(self.last.x, cut.first.y - 1), ..self };
         let south = Self { first: Square::new(self.first.x, cut.last.y + 1), ..self };
-        let west = Self { first: Square::new(self.first.x, cut.first.y), last: Square::new(cut.first.x - 1, cut.last.y) };
+        let west =
+            Self { first: Square::new(self.first.x, cut.first.y), last: Square::new(cut.first.x - 1, cut.last.y) };
         let east = Self { first: Square::new(cut.last.x + 1, cut.first.y), last: Square::new(self.last.x, cut.last.y) };
         let has_squares = |part: &Self| part.first.x <= part.last.x && part.first.y <= part.last.y;
         [north, south, west, east].into_iter().filter(has_squares).collect()

@@ -74,7 +74,11 @@ impl Violation for Unresolved {
                 }
                 let what = format!("whether {} at {} goes with a block that moved", thing.called(), thing.at);
                 let version = |each| {
-                    if each == *side { "to leave it as it is".to_owned() } else { describe_carried(thing, carried, turned) }
+                    if each == *side {
+                        "to leave it as it is".to_owned()
+                    } else {
+                        describe_carried(thing, carried, turned)
+                    }
                 };
                 (what, MergeSide::BOTH.map(version))
             }
@@ -106,7 +110,11 @@ fn describe_carried(thing: &Thing, square: Square, turned: &Table) -> String {
     for (key, value) in turned {
         changes.push(format!("set {}", emit::pair(key, &emit::value(value))));
     }
-    if changes.is_empty() { "to leave it too, for you to move".to_owned() } else { format!("to {}", words::list(changes)) }
+    if changes.is_empty() {
+        "to leave it too, for you to move".to_owned()
+    } else {
+        format!("to {}", words::list(changes))
+    }
 }
 
 fn describe_squares(conflict: &Conflict, note: &Thing) -> (String, [String; 2]) {

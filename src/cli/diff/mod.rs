@@ -82,7 +82,8 @@ pub fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
         bail!("`git diff` is git's own again; run `crawlspace init --git` to set this clone up afresh");
     };
     let say = |what: &dyn Display| {
-        output::print_line(format_args!("{}: {what}", words::printable(&path.to_string_lossy()))).map(|()| ExitStatus::Done)
+        output::print_line(format_args!("{}: {what}", words::printable(&path.to_string_lossy())))
+            .map(|()| ExitStatus::Done)
     };
     if !path.to_string_lossy().ends_with(store::EXTENSION) {
         return say(&"changed, but is not a sheet; `git diff` shows it");

@@ -81,7 +81,8 @@ pub fn candidates(floors: &[FloorVersions]) -> Candidates {
             }
         }
     }
-    matches.sort_by_key(|(turn, gone, appeared)| (gone.len() * appeared.len(), gone[0].floor, gone[0].area.first, *turn));
+    matches
+        .sort_by_key(|(turn, gone, appeared)| (gone.len() * appeared.len(), gone[0].floor, gone[0].area.first, *turn));
 
     let mut votes = Vec::new();
     for (done, (turn, gone, appeared)) in matches.iter().enumerate() {

@@ -10,6 +10,9 @@ use crate::sheet::{Direction, Rect, Square};
 /// How far the search moves a rectangle's sides at a time. Outward is positive.
 const STEPS: [i32; 4] = [-1, 1, -3, 3];
 
+/// How far beyond a side it looks for more that has moved. What lies further off is still in the block's reach.
+const LONGEST_STRETCH: usize = 32;
+
 /// A motion tried on one rectangle of the old floor.
 #[derive(Clone, Copy)]
 pub struct Fit<'a> {
@@ -32,7 +35,14 @@ pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue]) -> Vec<Fit<'a>> {
         let mut area = gather(trial, &mut left);
         let votes: usize = left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
         if votes > 1 {
-            let fit = Fit::of(trial, area).best_nearby();
+            let mut fit = Fit::of(trial, area).best_nearby();
+            // A block that was turned in place may be much larger than its clues, and fit badly until it is whole.
+            if let Some(whole) = orbit(trial, area).filter(|whole| !fit.area.holds(*whole))
+                && let Some(other) = fit.resized(whole).map(Fit::best_nearby)
+                && other.merit() > fit.merit()
+            {
+                fit = other;
+            }
             area = area.union(fit.area);
             found.push(fit);
         }
@@ -53,6 +63,14 @@ fn gather(trial: Trial, clues: &mut [Clue]) -> Rect {
         }
     }
     area
+}
+
+/// The smallest rectangle round `area` that the motion takes to itself, if there is one.
+fn orbit(trial: Trial, mut area: Rect) -> Option<Rect> {
+    for _ in 0..3 {
+        area = area.union(trial.motion.rect(area));
+    }
+    (trial.is_on_one_floor() && trial.motion.rect(area) == area).then_some(area)
 }
 
 /// The credit for the landing of the squares that `wider` has and `area` has not. `None` if it is hopeless.
@@ -77,15 +95,19 @@ impl<'a> Fit<'a> {
         self.trial.motion.rect(self.area)
     }
 
+    pub fn is_shift(&self) -> bool {
+        self.trial.motion.turn == Turn::NONE
+    }
+
     /// Whether it is only a shift, or only a flip or a turn, which the editor makes with the top left corner held still.
     pub fn is_one_command(&self) -> bool {
         let is_in_place = self.trial.is_on_one_floor() && self.landing().first == self.area.first;
-        self.trial.motion.turn == Turn::NONE || is_in_place
+        self.is_shift() || is_in_place
     }
 
     /// The greater is the better explanation.
     pub fn merit(&self) -> impl Ord + use<> {
-        (self.credit(), self.is_one_command(), Reverse(self.area.size().area()))
+        (self.credit(), self.is_one_command(), self.is_shift(), Reverse(self.area.size().area()))
     }
 
     fn resized(&self, area: Rect) -> Option<Self> {
@@ -105,6 +127,9 @@ impl<'a> Fit<'a> {
             if let Some(area) = best.in_place() {
                 best = best.or_better(area);
             }
+            for side in Direction::ALL {
+                best = best.or_better(best.stretched(side));
+            }
             for step in STEPS {
                 for sides in 1..16 {
                     if let Some(area) = with_sides_moved(best.area, sides, step) {
@@ -118,8 +143,24 @@ impl<'a> Fit<'a> {
         }
     }
 
+    /// Its rectangle, out to the last row or column on one side that adds credit before any takes some away. The far wall of
+    /// a bare room may have left no clue, and there is nothing on the way to it.
+    fn stretched(&self, side: Direction) -> Rect {
+        let mut area = self.area;
+        let mut strip = area.side(side);
+        for _ in 0..LONGEST_STRETCH {
+            strip = strip.shifted(side.offset());
+            match self.trial.landing_credit(strip, i64::MIN) {
+                Some(0) => {}
+                Some(1..) => area = area.union(strip),
+                _ => break,
+            }
+        }
+        area
+    }
+
     fn or_better(self, area: Rect) -> Self {
-        if self.trial.budget.is_spent() {
+        if area == self.area || self.trial.budget.is_spent() {
             return self;
         }
         match self.resized(area) {

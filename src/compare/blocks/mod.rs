@@ -83,6 +83,29 @@ impl Pairing<'_> {
         blocks
     }
 
+    /// Settles the floors whose growth was in doubt only because of a block.
+    pub fn line_up_by(&mut self, blocks: &[Block]) {
+        // With a floor more or less, the doubt may be about which floor is which.
+        if self.old.floors.len() != self.new.floors.len() {
+            return;
+        }
+        for pair in self.floors.iter_mut().filter(|pair| !pair.is_sure) {
+            let Some((old, new)) = self.old.floor(pair.old).zip(self.new.floor(pair.new)) else { continue };
+            // Where everything went with one block, it does not matter on which side the floor grew.
+            let is_whole = |block: &Block| {
+                let things = self.old.things_on(pair.old).map(|(_, thing)| thing.at);
+                old.ends_of_open_runs().chain(things).all(|square| block.may_have_held(square))
+            };
+            // Nor does it where one part has shifted against the rest by just as much as the floor grew.
+            let growth = new.bounds().last - old.bounds().last;
+            let is_one_part = |Block { motion: Motion { turn, shift }, .. }: &Block| {
+                *turn == Turn::NONE && (shift.x.abs(), shift.y.abs()) == (growth.x.abs(), growth.y.abs())
+            };
+            let mut own = blocks.iter().filter(|it| it.is_sure && it.from == pair.old && it.to == Some(pair.old));
+            pair.is_sure = own.any(|block| is_whole(block) || is_one_part(block));
+        }
+    }
+
     /// A selection may take in several floors, and some of them may show little or nothing of its motion.
     fn add_other_floors<'a>(&self, floors: &'a [FloorVersions<'a>], chosen: &mut Vec<Chosen<'a>>) {
         for index in 0..chosen.len() {
@@ -122,7 +145,9 @@ fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget
         // A large block makes thousands of chance matches within itself.
         let is_outvoted = |area: Rect| {
             leaders.iter().any(|(leader, votes)| {
-                *votes > 3 * clues.len() && covers(leader, trial.from, area) && covers(leader, trial.to, motion.rect(area))
+                *votes > 3 * clues.len()
+                    && covers(leader, trial.from, area)
+                    && covers(leader, trial.to, motion.rect(area))
             })
         };
         let open: Vec<_> = clues.iter().copied().filter(|clue| !is_outvoted(clue.area)).collect();
@@ -150,10 +175,13 @@ fn choose(mut fits: Vec<Fit>) -> Vec<Chosen> {
         let is_new = more.lead() > 0;
         let mut is_rival = false;
         for other in chosen.iter_mut().filter(|other| overlap(&other.fit, &fit)) {
-            let is_as_good = other.fit.trial.motion != fit.trial.motion && whole.lead() >= other.tally.lead();
-            if if is_new { collide(&other.fit, &fit) } else { is_as_good } {
+            let is_in_the_way = if is_new { collide(&other.fit, &fit) } else { is_as_good(&fit, whole, more, other) };
+            is_rival |= is_in_the_way;
+            // A room that is the same on both sides looks shifted when it is flipped with some rock beside it. But nobody
+            // moves a room that way, so such a flip only casts doubt on what the shift does not hold.
+            let is_disguise = !is_new && other.fit.is_shift() && !fit.is_shift() && other.tally.paints > 0;
+            if is_in_the_way && !(is_disguise && whole.saving() <= other.tally.saving()) {
                 other.is_sure = false;
-                is_rival = true;
             }
         }
         if is_new || is_rival {
@@ -161,6 +189,14 @@ fn choose(mut fits: Vec<Fit>) -> Vec<Chosen> {
         }
     }
     chosen
+}
+
+/// Whether a fit is as good an explanation as one with no less credit. `more` is what it alone explains.
+fn is_as_good(fit: &Fit, whole: Tally, more: Tally, other: &Chosen) -> bool {
+    let has_an_edge = more.paints + more.moves > 0 || (fit.is_one_command() && !other.fit.is_one_command());
+    fit.trial.motion != other.fit.trial.motion
+        && whole.saving() >= other.tally.saving()
+        && (has_an_edge || fit.credit() == other.fit.credit())
 }
 
 /// Whether a block was or is on any of these squares.
@@ -184,7 +220,7 @@ impl Chosen<'_> {
         let Fit { trial, area, .. } = self.fit;
         let to = trial.to.old.map(|floor| floor.handle);
         // Things that moved together, with no square redrawn, are just what `move` does.
-        let is_of_things = trial.motion.turn == Turn::NONE && self.tally.paints == 0 && self.tally.moves > 1;
+        let is_of_things = self.fit.is_shift() && self.tally.paints == 0 && self.tally.moves > 1;
         Some(Block {
             from: trial.from.old?.handle,
             to,

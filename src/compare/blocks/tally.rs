@@ -7,7 +7,6 @@ use super::fit::Fit;
 use super::trial::mismatch;
 use super::versions::{FloorVersions, Landmark};
 use crate::compare::Layers;
-use crate::edit::Turn;
 use crate::sheet::{Rect, Square};
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -20,13 +19,15 @@ pub struct Tally {
     pub undone: i64,
     /// 1 if the block was only shifted, flipped or turned, and 2 if it was shifted as well.
     commands: i64,
+    is_shift: bool,
 }
 
 impl Tally {
     /// Whatever one of `others` accounts for is not counted as saved.
     pub fn of(fit: &Fit, others: &[Fit]) -> Self {
         let trial = fit.trial;
-        let mut tally = Self { commands: if fit.is_one_command() { 1 } else { 2 }, ..Self::default() };
+        let commands = if fit.is_one_command() { 1 } else { 2 };
+        let mut tally = Self { commands, is_shift: fit.is_shift(), ..Self::default() };
         let back = trial.motion.inverse();
         tally.add_squares(trial.to, fit.landing(), others, |square| trial.square_credit(back.square(square)));
         for part in trial.vacated(fit.area) {
@@ -41,15 +42,18 @@ impl Tally {
                 tally.moves += saved;
             }
         }
-        // One `move` takes any number of things the same way.
-        if trial.motion.turn == Turn::NONE {
-            tally.moves = tally.moves.min(2);
-        }
         tally
     }
 
     /// How many more edits it would take to do without the block.
     pub fn lead(self) -> i64 {
+        // One `move` shifts any number of things, so many say little more than two.
+        let moves = if self.is_shift { self.moves.min(2) } else { self.moves };
+        self.paints + moves - self.undone - self.commands
+    }
+
+    /// The same, for weighing one block against another.
+    pub fn saving(self) -> i64 {
         self.paints + self.moves - self.undone - self.commands
     }
 

@@ -148,4 +148,3 @@ fn identities(pairing: &Pairing) -> [Identities; 2] {
     }
     identities
 }
-

@@ -56,11 +56,13 @@ fn lay_out(root: &Path, revision: &str, tree: &Path) -> Result<(), String> {
     let old = git.with_index(&index);
     old.run(&["read-tree", "--no-sparse-checkout", "--end-of-options", revision])?;
     let patterns = [format!("*{EXTENSION}"), format!("*{}", Project::FILE_NAME)];
-    let list = |options: &[&str]| git.run(&[&["ls-files", "-z"], options, &["--", &patterns[0], &patterns[1]]].concat());
+    let list =
+        |options: &[&str]| git.run(&[&["ls-files", "-z"], options, &["--", &patterns[0], &patterns[1]]].concat());
     // A sparse checkout leaves files out of the working tree, which has not deleted them.
     let tagged = list(&["-t"])?;
     let is_left_out = |path: &&str| !root.join(path).exists();
-    let left_out: Vec<_> = tagged.split_terminator('\0').filter_map(|line| line.strip_prefix("S ")).filter(is_left_out).collect();
+    let left_out: Vec<_> =
+        tagged.split_terminator('\0').filter_map(|line| line.strip_prefix("S ")).filter(is_left_out).collect();
     // What git does not track has no old version, so it is taken to be unchanged.
     let ignored = list(&["--others", "--ignored", "--exclude-standard"])?;
     let mut untracked: Vec<_> = ignored.split_terminator('\0').collect();

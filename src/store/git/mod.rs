@@ -68,7 +68,10 @@ impl<'a> Git<'a> {
     /// The object that holds the file `COMMIT:PATH`, through any symlinks. `None` if the commit has no such file.
     fn object(self, name: &str) -> Result<Option<String>, String> {
         let asked = format!("{name}\n");
-        let found = self.text_with(&["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks"], asked.as_bytes())?;
+        let found = self.text_with(
+            &["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks"],
+            asked.as_bytes(),
+        )?;
         Ok(found.trim_end().strip_prefix("blob ").map(str::to_owned))
     }
 }

@@ -10,7 +10,8 @@ use crate::store::{EXTENSION, Expected, StoreError, read_if_there, save};
 const MARK_AS_UNMERGED: &str = "{ echo '<<<<<<< ours'; cat %A; echo; echo '======='; cat %B; echo; \
 echo '>>>>>>> theirs'; } > %O; cat %O > %A; exit 1";
 
-const ADVICE: &str = "# Sheets must not be merged by lines. Run `crawlspace init --git` in your clone, and git can merge them.";
+const ADVICE: &str =
+    "# Sheets must not be merged by lines. Run `crawlspace init --git` in your clone, and git can merge them.";
 
 impl Repository {
     /// Has git merge sheets with `program`, and offers it as a difftool. Returns whether `.gitattributes` had to be changed.

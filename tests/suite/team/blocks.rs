@@ -33,8 +33,10 @@ fn assert_follows(base: &str, keys: &str, work: &str) {
 fn things_squares_and_directions_go_with_a_hut() {
     let work = "goto 9,4 | place chest id=c facing=north | goto 6,7 | paint ramp-east | goto 8,7 | height 0.25 \
                 | goto d | set one_way=south | goto bed | move 5,8";
-    for keys in ["%", "%%", "%%%", "!", "g6l<Enter>", "%g7lj<Enter>", "_g14l<Enter>", "g9h5k<Enter>"] {
-        assert_follows(&village(), &format!(":select 4,3 10,9<Enter>{keys}"), work);
+    // These show how wide the block was, whichever way it turns.
+    let base = edited(&village(), "goto 5,7 | place key id=k | goto 9,5 | paint water");
+    for keys in ["%", "%%", "%%%", "!", "g6l<Enter>", "%g7lj<Enter>", "_g7l<Enter>", "g9h5k<Enter>"] {
+        assert_follows(&base, &format!(":select 4,3 10,9<Enter>{keys}"), work);
     }
     let turned = merged(&village(), &edited(&village(), "select 4,3 10,9 | rotate"), &edited(&village(), work));
     assert_eq!(crate::support::thing(&editor_on(&turned), "c").at.to_string(), "9,8");
@@ -50,7 +52,11 @@ fn work_follows_a_whole_floor_that_is_turned() {
 #[test]
 fn work_follows_a_block_to_another_floor() {
     let base = edited(&village(), "add-floor Cellar | select 14,1 16,3 | paint floor | goto 15,2 | place key id=k");
-    assert_follows(&base, ":select 4,3 10,9<Enter>%g}h<Enter>", "goto 9,4 | place chest id=c | goto d | set one_way=north");
+    assert_follows(
+        &base,
+        ":select 4,3 10,9<Enter>%g}h<Enter>",
+        "goto 9,4 | place chest id=c | goto d | set one_way=north",
+    );
 }
 
 #[test]
@@ -72,7 +78,7 @@ fn each_side_follows_the_others_block() {
     let copy = "select 4,3 10,9 | copy | goto 21,3 | paste | goto 24,4 | paint water";
     let base = edited(&village(), &format!("select 19,1 30,10 | paint floor | {copy}"));
     let (west, east) = ("select 4,3 10,9 | rotate", "select 21,3 27,9 | flip y");
-    let (in_west, in_east) = ("goto 9,4 | place chest id=a", "goto 22,8 | place chest id=b");
+    let (in_west, in_east) = ("goto 9,4 | place chest id=a", "goto 23,8 | place chest id=b");
     let (ours, theirs) = (edited(&base, &format!("{west} | {in_east}")), edited(&base, &format!("{east} | {in_west}")));
     let wanted = edited(&base, &format!("{in_west} | {in_east} | {west} | {east}"));
     assert_eq!(meaning(&merged(&base, &ours, &theirs)), meaning(&wanted));
@@ -120,13 +126,15 @@ fn a_bare_room_that_may_have_been_shifted_or_redrawn_is_not_guessed_at() {
 #[test]
 fn what_the_other_side_drew_where_a_block_lands_is_not_buried() {
     let base = village();
-    let result = merged(&base, &pressed(&base, ":select 4,3 10,9<Enter>g7l<Enter>"), &edited(&base, "goto 14,6 | paint water"));
+    let result =
+        merged(&base, &pressed(&base, ":select 4,3 10,9<Enter>g7l<Enter>"), &edited(&base, "goto 14,6 | paint water"));
     assert!(messages(&result)[0].contains("theirs is water"), "{:?}", messages(&result));
 }
 
 /// Three chests with no ids in a row, each with one of `keys`.
 fn row_of(keys: [&str; 3]) -> String {
-    let chests = (2..).zip(keys).map(|(x, keys)| format!("\n[[floor.thing]]\nkind = \"chest\"\nat = [{x}, 2]\n{keys}\n"));
+    let chests =
+        (2..).zip(keys).map(|(x, keys)| format!("\n[[floor.thing]]\nkind = \"chest\"\nat = [{x}, 2]\n{keys}\n"));
     HALL.to_owned() + &chests.collect::<String>()
 }
 
@@ -134,7 +142,11 @@ fn row_of(keys: [&str; 3]) -> String {
 fn a_thing_with_no_id_is_not_taken_for_the_neighbour_that_moved_onto_its_square() {
     let base = row_of(["props.loot = 'sword'", "props.loot = 'shield'", "props.loot = 'gold'"]);
     for keys in [":move 3,2<Enter>", "X<Esc>:goto 3,2<Enter>p", "_"] {
-        assert_follows(&base, &format!(":select 2,2 4,2<Enter>{keys}"), "goto 3,2 | set name=Shield | goto 4,2 | set name=Gold");
+        assert_follows(
+            &base,
+            &format!(":select 2,2 4,2<Enter>{keys}"),
+            "goto 3,2 | set name=Shield | goto 4,2 | set name=Gold",
+        );
     }
     let base = row_of(["note = 'a'", "note = 'b'", "note = 'c'"]);
     assert_follows(&base, ":select 2,2 4,2<Enter>:move 3,2<Enter>", "goto 3,2 | set name=Second");

@@ -96,7 +96,8 @@ fn a_wire_that_the_sides_change_in_two_ways_is_a_conflict() {
 #[test]
 fn two_floors_that_the_merge_would_put_on_one_storey_are_a_conflict() {
     let base = edited(HALL, "set-floor storey=0");
-    let top = |name: &str, terrain: &str| edited(&base, &format!("add-floor {name} | select 2,2 3,3 | paint {terrain}"));
+    let top =
+        |name: &str, terrain: &str| edited(&base, &format!("add-floor {name} | select 2,2 3,3 | paint {terrain}"));
     assert_conflict(&base, &top("Loft", "floor"), &top("Roof", "water"), "cannot be lined up");
     let base = edited(&top("Loft", "floor"), "floor 2 | set-floor storey=2");
     let lowered = edited(&base, "floor 2 | set-floor storey=1");
@@ -109,7 +110,8 @@ fn two_floors_that_the_merge_would_put_on_one_storey_are_a_conflict() {
 #[test]
 fn a_conflict_that_each_side_has_resolved_its_own_way_is_a_conflict_again() {
     let base = edited(HALL, "goto 3,3 | place chest id=c | add-floor Loft | add-floor Roof");
-    let claim = |reaches| format!("{base}\n[[expect]]\nmonster = \"rat\"\nfrom = \"in\"\nto = \"c\"\nreaches = {reaches}\n");
+    let claim =
+        |reaches| format!("{base}\n[[expect]]\nmonster = \"rat\"\nfrom = \"in\"\nto = \"c\"\nreaches = {reaches}\n");
     let mut clashes = vec![merged(&base, &claim(true), &claim(false)), merged(&claim(true), &base, &claim(false))];
     for (ours, theirs) in [
         ("goto 2,2 | paint water", "goto 2,2 | paint narrow"),

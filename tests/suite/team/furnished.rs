@@ -13,7 +13,7 @@ const CELL: i32 = 12;
 
 const GUARD: &str = "[kind.guard]\nfields.patrol = [\"square\"]\n";
 
-/// Every room has a lever and a door among its things, which are first in the file, and may have more.
+/// Each room's first thing is its door, and its second a lever. It may have more.
 pub fn furnished(rng: &mut SeededRng) -> Base {
     let (floors, has_storeys) = (1 + rng.below(2), rng.below(3) == 0);
     let mut base = Base { text: format!("format = 2\n{GUARD}"), rooms: Vec::new(), things: Vec::new(), floors };
@@ -97,18 +97,13 @@ impl Case {
             let steps = if token % 2 == 0 { &mut mover } else { &mut worker };
             steps.push(match rng.below(8) {
                 0 => Step::Floor(floor, format!("grow {} {}", SIDES[token % 4], rng.within(1..=3))),
-                1 if token == 102 || token == 103 && worker_adds_floors(base) => Step::AddFloor(format!("F{token}")),
+                1 if token <= 103 => Step::AddFloor(format!("F{token}")),
                 2 | 3 => work(rng, base, room, token),
                 _ => work(rng, base, other_room, token),
             });
         }
         Self { mover, block, worker }
     }
-}
-
-/// Two new floors at the end of a dungeon may come in either order, so only a building gets one from each side.
-fn worker_adds_floors(base: &Base) -> bool {
-    base.text.contains("storey")
 }
 
 fn block_edits(rng: &mut SeededRng, room: Rect) -> Vec<BlockEdit> {
@@ -139,7 +134,8 @@ fn work(rng: &mut SeededRng, base: &Base, room: usize, token: usize) -> Step {
         5 => Step::Thing(door, format!("set one_way={}", pick(rng, &SIDES))),
         6 => Step::Thing(thing, format!("set note=n{token}")),
         7 => Step::Move(things[things.len() - 1], floor, spot),
-        8 => Step::Wire(lever, pick(rng, &["opens", "shuts", "toggles"]), door),
+        // Made in turn, the same wire twice would be none, so the two sides choose from different ones.
+        8 => Step::Wire(lever, pick(rng, if token % 2 == 0 { &["toggles"] } else { &["opens", "shuts"] }), door),
         9 => Step::Guard(floor, [spot, from, to], format!("g{token}")),
         _ => Step::Thing(things[things.len() - 1], "delete".to_owned()),
     }

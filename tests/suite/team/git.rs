@@ -126,7 +126,10 @@ fn branches_that_each_kept_their_own_square_still_clash() {
     }
     assert!(!try_git(&folder, "merge main -m merged").0);
     let said = messages(&folder.read(SHEET));
-    assert!(matches!(&said[..], [only] if only.contains("ours is narrow") && only.contains("theirs is water")), "{said:?}");
+    assert!(
+        matches!(&said[..], [only] if only.contains("ours is narrow") && only.contains("theirs is water")),
+        "{said:?}"
+    );
 }
 
 #[test]
@@ -152,7 +155,9 @@ fn odd_names_of_the_sheet_and_of_the_program_are_no_obstacle() {
     let elsewhere = Folder::new();
     let program = elsewhere.path("it's 100%A.exe");
     std::fs::hard_link(BINARY, &program).or_else(|_| std::fs::copy(BINARY, &program).map(drop)).unwrap();
-    assert!(Command::new(program).args(["init", "--git"]).current_dir(folder.root()).output().unwrap().status.success());
+    assert!(
+        Command::new(program).args(["init", "--git"]).current_dir(folder.root()).output().unwrap().status.success()
+    );
     git(&folder, "merge topic -m merged");
     assert_eq!(meaning(&folder.read(name)), meaning(&edited(HALL, "grow west 2 | name Hall")));
 }
@@ -163,10 +168,21 @@ const GUARD_RULES: &str = "[kind.guard]\nfields.post = \"square\"\n";
 #[test]
 fn a_field_that_comes_with_the_same_merge_follows_growth() {
     // The guard comes with its rules, or else it was there before them.
-    for (base, guarded) in [(HALL.to_owned(), format!("{HALL}{GUARD}")), (format!("{HALL}{GUARD}"), format!("{HALL}{GUARD}# Ours.\n"))] {
-        for lines in [&["merge topic -m merged"][..], &["cherry-pick topic"], &["rebase topic"], &["checkout -q topic", "rebase main"]] {
+    for (base, guarded) in
+        [(HALL.to_owned(), format!("{HALL}{GUARD}")), (format!("{HALL}{GUARD}"), format!("{HALL}{GUARD}# Ours.\n"))]
+    {
+        for lines in [
+            &["merge topic -m merged"][..],
+            &["cherry-pick topic"],
+            &["rebase topic"],
+            &["checkout -q topic", "rebase main"],
+        ] {
             let folder = repository(&[(SHEET, &base)]);
-            diverge(&folder, &[(SHEET, &edited(&base, "grow west 3"))], &[(SHEET, &guarded), ("crawlspace.toml", GUARD_RULES)]);
+            diverge(
+                &folder,
+                &[(SHEET, &edited(&base, "grow west 3"))],
+                &[(SHEET, &guarded), ("crawlspace.toml", GUARD_RULES)],
+            );
             for line in lines {
                 git(&folder, line);
             }
@@ -222,7 +238,7 @@ fn a_clean_tree_has_no_changes_however_it_is_laid_out() {
     git(&folder, "worktree add -q scratch-tree");
     assert_clean("export GIT_DIR=$PWD/.git/worktrees/scratch-tree; cd scratch-tree", "levels");
     git(&folder, "worktree remove --force scratch-tree");
-    git(&folder, "sparse-checkout set levels rules module");
+    git(&folder, "sparse-checkout set levels rules");
     assert!(!folder.path("far").exists());
     assert_clean(":", ".");
     folder.write("module/c.sheet.toml", edited(HALL, "grow west 2"));

@@ -45,9 +45,15 @@ fn edited(text: &str, commands: &str) -> String {
 fn merged(base: &str, ours: &str, theirs: &str) -> String {
     let [base, ours, theirs] = [base, ours, theirs].map(|text| text::read(text.into()).unwrap());
     String::from_utf8(
-        merge(Some(&base), &ours, &theirs, &ProjectRules::unchanged(Rules::built_in()), crawlspace::unstable::store::run_in_parallel)
-            .unwrap()
-            .bytes,
+        merge(
+            Some(&base),
+            &ours,
+            &theirs,
+            &ProjectRules::unchanged(Rules::built_in()),
+            crawlspace::unstable::store::run_in_parallel,
+        )
+        .unwrap()
+        .bytes,
     )
     .unwrap()
 }

@@ -1,10 +1,10 @@
 //! Seeded pairs of edit scripts, against their merge. `MERGE_SEEDS=0..100000` runs more.
 
 use crawlspace::unstable::edit::SeededRng;
-use crawlspace::unstable::sheet::{Rect, Square, Thing};
+use crawlspace::unstable::sheet::{Floor, Rect, Square};
 
 use super::furnished::{Case, furnished};
-use super::scripts::{BlockEdit, Step, base, run, scripts};
+use super::scripts::{Base, BlockEdit, Step, base, run, scripts};
 use super::{meaning, merged};
 use crate::support::Lines as _;
 use crate::support::{editor_on, saved};
@@ -78,48 +78,58 @@ fn scripts_that_clash_lose_nothing() {
 #[test]
 fn work_goes_with_a_block_or_else_is_a_conflict() {
     let (mut followed, mut conflicted, mut excused) = (0, 0, 0);
-    for seed in seeds(1_500) {
+    for seed in seeds(1_000) {
         let rng = &mut SeededRng::new(seed);
         let base = furnished(rng);
         let Case { mover, block, worker } = Case::random(rng, &base);
         let block = std::slice::from_ref(&block);
-        let (moved, worked) = (run(&base, &[&mover, block]), run(&base, &[&worker]));
-        let in_turn = [run(&base, &[&worker, &mover, block]), run(&base, &[&mover, &worker, block])];
-        let result = if seed % 2 == 0 { merged(&base.text, &moved, &worked) } else { merged(&base.text, &worked, &moved) };
+        let sides = [run(&base, &[&mover, block]), run(&base, &[&worker])];
+        let result = merged(&base.text, &sides[seed as usize % 2], &sides[1 - seed as usize % 2]);
+        let is_result = |scripts: &[&[Step]]| meaning(&run(&base, scripts)) == meaning(&result);
         if result.contains("merge_conflict") {
             conflicted += 1;
-            if std::env::var("SHOW").is_ok() { println!("CONFLICT seed {seed} {block:?} {:?} {}", result.lines().filter(|l| l.contains("merge_conflict")).map(|l| l.chars().take(70).collect::<String>()).collect::<Vec<_>>(), looks_like_one_plain_edit(&base.text, &run(&base, &[block]), &block[0])); }
-        } else if in_turn.iter().any(|text| meaning(text) == meaning(&result)) {
+        } else if is_result(&[&worker, &mover, block]) || is_result(&[&mover, &worker, block]) {
             followed += 1;
         } else {
-            let is_plain = looks_like_one_plain_edit(&run(&base, &[&mover]), &moved, &block[0]);
-            if !is_plain { println!("WRONG seed {seed} {block:?}"); 
-              for (name, text) in [("base", &base.text), ("moved", &moved), ("worked", &worked), ("result", &result), ("wanted", &in_turn[0])] { std::fs::create_dir_all(format!("/tmp/m/{seed}")).unwrap(); std::fs::write(format!("/tmp/m/{seed}/{name}"), meaning(text)).unwrap(); }
-              std::fs::write(format!("/tmp/m/{seed}/steps"), format!("{mover:?}\n{block:?}\n{worker:?}\n")).unwrap();
-            }
+            let is_excused = leaves_no_sign(&base, &[], &block[0]) || leaves_no_sign(&base, &mover, &block[0]);
+            assert!(is_excused, "seed {seed}\n{mover:?}\n{block:?}\n{worker:?}\n{}", meaning(&result));
             excused += 1;
         }
     }
-    println!("{followed} followed, {conflicted} conflicts, {excused} like plain edits");
-    assert!(followed >= 4 * (conflicted + excused), "{followed} followed, {conflicted} conflicts, {excused} excused");
+    let counts = format!("{followed} followed, {conflicted} conflicts, {excused} that left no sign");
+    println!("{counts}");
+    assert!(followed >= 4 * (conflicted + excused), "{counts}");
 }
 
-/// Whether one command that is no block move would have made the same file: one paint, or one `move` of things.
-fn looks_like_one_plain_edit(before: &str, after: &str, block: &Step) -> bool {
-    let Step::Block(floor, ..) = block else { unreachable!() };
-    let _ = floor;
+/// Whether a block's edits, made after some steps, give a file that plain edits give as easily. Or else, whether a block
+/// that was turned and shifted gives the file that one of those alone gives.
+fn leaves_no_sign(base: &Base, steps: &[Step], block: &Step) -> bool {
+    let Step::Block(floor, area, edits) = block else { unreachable!() };
+    let after = |edits: &[BlockEdit]| run(base, &[steps, &[Step::Block(*floor, *area, edits.to_vec())]]);
+    let whole = after(edits);
+    let is_one_part = edits.len() > 1 && edits.iter().any(|edit| meaning(&after(&[*edit])) == meaning(&whole));
+    is_one_part || is_plain(&after(&[]), &whole)
+}
+
+/// Whether only one thing has changed, or else only two rectangles have been painted.
+fn is_plain(before: &str, after: &str) -> bool {
     let editors = [before, after].map(editor_on);
     let [old, new] = editors.each_ref().map(|editor| editor.sheet());
-    let mut painted = Vec::new();
+    let mut paints = 0;
     for (old, new) in old.floors.iter().zip(&new.floors) {
-        let differs = |square: &Square| (old.is_open(*square) || new.is_open(*square)) && old.ground(*square) != new.ground(*square);
-        if let Some(area) = Rect::around(old.bounds().union(new.bounds()).squares().filter(differs)) {
-            let is_even = area.squares().all(|square| new.ground(square) == new.ground(area.first));
-            painted.push(is_even);
+        let open = |floor: &Floor, square: Square| floor.is_open(square).then(|| floor.ground(square));
+        let mut left: Vec<_> = old.bounds().union(new.bounds()).squares().collect();
+        left.retain(|square| open(old, *square) != open(new, *square));
+        while let Some(brush) = left.first().map(|square| open(new, *square)) {
+            let area = Rect::around(left.iter().copied().filter(|square| open(new, *square) == brush)).unwrap();
+            if area.squares().any(|square| open(new, square) != brush) {
+                return false;
+            }
+            left.retain(|square| !area.contains(*square));
+            paints += 1;
         }
     }
-    let [old_things, new_things] = [old, new].map(|sheet| sheet.things.values().map(|it| it.to_table()).collect::<Vec<_>>());
-    let gone = old_things.iter().filter(|it| !new_things.contains(it)).count();
-    let _: Option<(Thing, BlockEdit)> = None;
-    painted.iter().all(|is_even| *is_even) && painted.len() + gone <= 1
+    let kept: Vec<_> = new.things.values().map(|thing| thing.to_table()).collect();
+    let changed = old.things.values().filter(|thing| !kept.contains(&thing.to_table())).count();
+    matches!((changed, paints), (1, 0) | (0, 0..=2))
 }

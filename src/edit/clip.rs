@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Refusal;
 use crate::plan::FloorPlan;
 use crate::sheet::{
-    Axis, Cell, Direction, FieldType, Floor, Grid, Kind, Mechanism, Rect, Rules, Size, Square, Terrain, Thing,
+    Axis, Cell, Direction, FieldType, Floor, Grid, Id, Kind, Mechanism, Rect, Rules, Size, Square, Terrain, Thing,
     ThingKey, limits, value,
 };
 
@@ -17,6 +19,8 @@ pub struct Clip {
     pub was_cut: bool,
     /// Those of the sheet that it was copied from.
     pub(super) rules: Arc<Rules>,
+    /// The id that each of these links to things outside it takes when it is pasted.
+    pub(super) redirects: FxHashMap<String, Id>,
 }
 
 #[derive(Debug, Clone)]
@@ -66,7 +70,8 @@ impl Transform {
 
 impl Clip {
     pub fn copy<'a>(floors: impl IntoIterator<Item = FloorPlan<'a>>, area: Rect) -> Result<Self, Refusal> {
-        let mut clip = Self { floors: Vec::new(), was_cut: false, rules: Rules::built_in() };
+        let mut clip =
+            Self { floors: Vec::new(), was_cut: false, rules: Rules::built_in(), redirects: FxHashMap::default() };
         for floor in floors {
             limits::check_floor(area.size(), clip.floors.len() * area.size().area())?;
             clip.floors.push(ClipFloor::copy(floor, area)?);
@@ -102,13 +107,25 @@ impl Clip {
     /// The clip turned, with its ramps, doors, rooms and facings turned too.
     pub fn turned(&self, turn: Transform) -> Self {
         let floors = self.floors.iter().map(|floor| floor.turned(turn)).collect();
-        Self { floors, was_cut: self.was_cut, rules: Arc::clone(&self.rules) }
+        Self { floors, was_cut: self.was_cut, rules: Arc::clone(&self.rules), redirects: self.redirects.clone() }
     }
 
-    pub fn drop_start(&mut self) {
+    /// Has the links to `old`, which is not in the clip, name `new` once it is pasted.
+    pub fn redirect(&mut self, old: &Id, new: Id) {
+        self.redirects.insert(old.to_string(), new);
+    }
+
+    /// Takes out its start, and has the links to that name `other`. Returns whether there are any such links.
+    pub fn replace_start(&mut self, other: &Id) -> bool {
+        let starts = self.things().filter(|thing| thing.kind == Kind::Start);
+        let ids: Vec<Id> = starts.filter_map(|start| start.id.clone()).collect();
         for floor in &mut self.floors {
             floor.things.retain(|clipped| clipped.thing.kind != Kind::Start);
         }
+        for id in &ids {
+            self.redirect(id, other.clone());
+        }
+        self.things().flat_map(Thing::mentions).any(|mention| ids.iter().any(|id| id.as_str() == mention))
     }
 }
 
@@ -165,6 +182,11 @@ impl ClipFloor {
 }
 
 impl Clipped {
+    /// The squares that its fields name which are not in the clip.
+    pub fn squares_outside(&self) -> impl Iterator<Item = Square> {
+        self.thing.own_squares().zip(&self.is_inside).filter(|(_, is_inside)| !**is_inside).map(|(square, _)| square)
+    }
+
     /// Takes out of its fields the squares that are not in the clip.
     pub fn drop_squares_outside(&mut self) {
         let mut is_inside = self.is_inside.iter();

@@ -103,6 +103,10 @@ impl Document {
         }
     }
 
+    pub(super) fn state(&self) -> State {
+        self.history.state()
+    }
+
     /// Whether the sheet has moved on from what the disk holds.
     pub fn is_modified(&self) -> bool {
         self.saved != Some(self.history.state())

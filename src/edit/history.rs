@@ -10,7 +10,7 @@ use crate::sheet::{Place, Sheet};
 pub const HISTORY_MIB: usize = 128;
 
 /// Identifies a state of the sheet. Undo and redo return to the same id.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct State(u64);
 
 #[derive(Debug, Default)]

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clip::{ClipFloor, Clipped};
 use super::{Clip, Draft, Refusal, SeededRng, Transform};
 use crate::sheet::{
-    Direction, Floor, FloorKey, FloorPositions, Ground, Heading, Id, Kind, Offset, Place, Rect, Square, Terrain, Thing,
-    limits,
+    Direction, Floor, FloorKey, FloorPositions, Ground, Heading, Id, Kind, Offset, Place, Rect, Size, Square, Terrain,
+    Thing, limits,
 };
 
 /// Where a clip lies: a floor for each of its own, and its top left square on them all.
@@ -16,6 +16,29 @@ use crate::sheet::{
 pub struct ClipSite {
     pub floors: Vec<FloorKey>,
     pub corner: Square,
+}
+
+/// A block that has been moved or turned. Both its sites are as the floors lie afterwards.
+pub struct BlockMove {
+    from: ClipSite,
+    /// Before it was turned.
+    size: Size,
+    turn: Option<Transform>,
+    pub to: ClipSite,
+}
+
+impl BlockMove {
+    /// The square that a field which named `place` should name now. A field cannot follow a block to another floor.
+    pub fn carry(&self, place: Place) -> Square {
+        let is_in_block =
+            self.from.floors.contains(&place.floor) && Rect::sized(self.from.corner, self.size).contains(place.square);
+        if !is_in_block || self.from.floors != self.to.floors {
+            return place.square;
+        }
+        let within = Square::default() + (place.square - self.from.corner);
+        let turned = self.turn.map_or(within, |turn| turn.carry(within, self.size));
+        self.to.corner + (turned - Square::default())
+    }
 }
 
 /// Which of a clip's rock is laid.
@@ -55,7 +78,7 @@ impl Draft<'_> {
         let site = self.make_room(clip, &wanted)?;
         let things = self.lay(clip, &site, site.corner - wanted.corner, rock)?;
         for (Clipped { mut thing, .. }, id) in things.into_iter().zip(ids) {
-            thing.relink(&|id| renamed.get(id).cloned());
+            thing.relink(&|id| renamed.get(id).or(clip.redirects.get(id)).cloned());
             self.add_thing(Thing { id, ..thing })?;
         }
         Ok(site)
@@ -69,34 +92,25 @@ impl Draft<'_> {
         from: &ClipSite,
         turn: Option<Transform>,
         to: &ClipSite,
-    ) -> Result<ClipSite, Refusal> {
+    ) -> Result<BlockMove, Refusal> {
         let laid = turn.map_or_else(|| clip.clone(), |turn| clip.turned(turn));
         // Growing comes first, while any stairs in the block still tie their floors together.
         let before = FloorPositions::of(self.sheet());
         let site = self.make_room(&laid, to)?;
         let corner = before.carry(from.corner.on(from.floors[0]), self.sheet()).square;
-        self.lift(clip, &ClipSite { corner, ..from.clone() }, ground_around)?;
-        if from.floors == to.floors {
-            // The fields of the things that stay behind go on naming the same spots of the block.
-            let area = Rect::sized(corner, clip.size());
-            let carry = |square: Square| {
-                let within = Square::default() + (square - corner);
-                site.corner + (turn.map_or(within, |turn| turn.carry(within, clip.size())) - Square::default())
-            };
-            let things = Arc::clone(&self.sheet().things);
-            for (key, _) in things
-                .iter()
-                .filter(|(_, it)| from.floors.contains(&it.floor) && it.own_squares().any(|it| area.contains(it)))
-            {
-                self.change_thing(*key, |it| {
-                    it.move_own_squares(|square| if area.contains(square) { carry(square) } else { square })
-                })?;
+        let moved = BlockMove { from: ClipSite { corner, ..from.clone() }, size: clip.size(), turn, to: site };
+        self.lift(clip, &moved.from, ground_around)?;
+        // The fields of the things that stay behind go on naming the same spots of the block.
+        for (key, thing) in Arc::clone(&self.sheet().things).iter() {
+            let carry = |square: Square| moved.carry(square.on(thing.floor));
+            if thing.own_squares().any(|square| carry(square) != square) {
+                self.change_thing(*key, |thing| thing.move_own_squares(carry))?;
             }
         }
-        for Clipped { key, thing, .. } in self.lay(&laid, &site, site.corner - to.corner, RockLaid::All)? {
+        for Clipped { key, thing, .. } in self.lay(&laid, &moved.to, moved.to.corner - to.corner, RockLaid::All)? {
             self.put_thing(key, thing)?;
         }
-        Ok(site)
+        Ok(moved)
     }
 
     fn lift(&mut self, clip: &Clip, from: &ClipSite, left_behind: fn(&Floor, Rect) -> Ground) -> Result<(), Refusal> {

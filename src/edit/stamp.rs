@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Clip, ClipSite, Draft, Refusal, RockLaid, Transform};
 use crate::plan::{FloorPlan, Plan};
+use crate::sheet::note::{self, NotePart};
 use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, Rect, Sheet, Square};
 
 #[derive(Clone)]
@@ -76,6 +77,7 @@ impl Clip {
                 list.retain(is_kept);
             }
             thing.retain_own_items(FieldType::Link, |item| item.as_str().is_none_or(|id| is_kept(&Link::new(id))));
+            thing.note = thing.note.as_deref().map(|text| unlink(text, is_kept));
         }
         before.saturating_sub(self.link_count())
     }
@@ -83,4 +85,13 @@ impl Clip {
     fn link_count(&self) -> usize {
         self.things().map(|thing| thing.mentions().count() + thing.own_squares().count()).sum()
     }
+}
+
+/// A note in which each link that is not to be kept has become plain words.
+fn unlink(text: &str, is_kept: impl Fn(&Link) -> bool) -> String {
+    let parts = note::parts(text).map(|(range, part)| match part {
+        NotePart::Link(id) if !is_kept(&Link::new(id)) => id,
+        _ => &text[range],
+    });
+    parts.collect()
 }

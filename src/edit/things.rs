@@ -51,14 +51,8 @@ impl Draft<'_> {
         let gone: BTreeSet<_> = gone.iter().map(Id::as_str).collect();
         let mut count = 0;
         for (key, thing) in Arc::clone(&self.sheet().things).iter().filter(|_| !gone.is_empty()) {
-            let wires = thing.mechanism.links().filter(|link| gone.contains(link.as_str())).count();
-            if wires > 0 {
-                self.change_thing(*key, |thing| {
-                    for list in thing.mechanism.lists_mut() {
-                        list.retain(|link| !gone.contains(link.as_str()));
-                    }
-                })?;
-                count += wires;
+            if thing.mechanism.links().any(|link| gone.contains(link.as_str())) {
+                self.change_thing(*key, |thing| count += unwire(thing, &gone))?;
             }
         }
         Ok(count)
@@ -82,4 +76,15 @@ impl Draft<'_> {
         }
         Ok(())
     }
+}
+
+/// Takes ids that are gone out of a trigger's actions or a gate's plates. Returns how many wires that was.
+pub(super) fn unwire(thing: &mut Thing, gone: &BTreeSet<&str>) -> usize {
+    let wires = thing.mechanism.links().filter(|link| gone.contains(link.as_str())).count();
+    if wires > 0 {
+        for list in thing.mechanism.lists_mut() {
+            list.retain(|link| !gone.contains(link.as_str()));
+        }
+    }
+    wires
 }

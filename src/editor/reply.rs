@@ -30,6 +30,7 @@ impl Editor {
             Reply::Ask(question) => self.input.waiting_question = Some(question),
             Reply::SheetChanged => {
                 self.input.is_stroking = false;
+                self.update_clipboard();
                 self.carry_play_over(true);
                 self.follow_viewer();
                 self.mention_dropped_steps();

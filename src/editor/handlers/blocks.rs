@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::edit::{Clip, ClipSite, HISTORY_MIB, HistoryStep, RockLaid, Transform};
+use crate::edit::{Action, Clip, ClipSite, Clipboard, HISTORY_MIB, HistoryStep, RockLaid, Transform};
 use crate::editor::command::{Count, SelectFrom};
 use crate::editor::{Command, Editor, FloorSet, Gesture, Mode, Outcome, Selection};
 use crate::sheet::{Axis, Direction, FloorKey, Name, Place, Rect, Size, Square, words};
@@ -75,7 +75,7 @@ pub fn describe(clip: &Clip) -> String {
 
 fn keep(editor: &mut Editor, verb: &str, clip: Clip) {
     editor.say(format!("{verb} {}", describe(&clip)));
-    editor.user.clipboard = Some(clip);
+    editor.user.clipboard = Some(Clipboard::new(clip, editor.open.checked.document()));
     editor.open.stop_growing_selection();
     // A clip's first floor is pasted on the cursor's, so the cursor goes there, ready to paste on the same floors.
     let floors = editor.open.selected_floors();
@@ -103,9 +103,12 @@ pub fn cut(editor: &mut Editor) -> Outcome {
 }
 
 pub fn paste(editor: &mut Editor) -> Outcome {
-    let clip = editor.user.clipboard.clone().ok_or("nothing has been copied")?;
-    let site = lay(editor, &clip, RockLaid::All, None)?;
+    let (clip, lost_wires) = editor.user.clipboard.as_ref().ok_or("nothing has been copied")?.to_paste();
+    let site = lay(editor, &clip, RockLaid::All, &[], None)?;
     select_site(editor, &site, clip.size());
+    if lost_wires > 0 {
+        editor.say_also(format!("left out {} to what has been deleted since", words::count(lost_wires, "wire")));
+    }
     if let Some(first) = clip.leading_out().next().filter(|_| !clip.was_cut) {
         let all_floors = editor.key_for(&Command::SelectFloors(None));
         let kind = first.kind_name();
@@ -114,11 +117,20 @@ pub fn paste(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-/// Pastes at the cursor, with the rules that the clip needs. It says `done`, and then what became of those.
-pub fn lay(editor: &mut Editor, clip: &Clip, rock: RockLaid, done: Option<String>) -> Outcome<ClipSite> {
+/// Pastes at the cursor, after the edits in `first` and with the rules that the clip needs. It says `done`, and then
+/// what became of those rules.
+pub fn lay(
+    editor: &mut Editor,
+    clip: &Clip,
+    rock: RockLaid,
+    first: &[Action],
+    done: Option<String>,
+) -> Outcome<ClipSite> {
     let (corner, rules) = (editor.open.area().first.on(editor.open.cursor.floor), Arc::clone(editor.plan().rules()));
-    let (brought, site) =
-        editor.edit(|draft, rng| Ok((draft.bring_rules(clip, &rules)?, draft.paste(clip, corner, rock, rng)?)))?;
+    let (brought, site) = editor.edit(|draft, rng| {
+        draft.act_all(first)?;
+        Ok((draft.bring_rules(clip, &rules)?, draft.paste(clip, corner, rock, rng)?))
+    })?;
     if let Some(done) = done {
         editor.say(done);
     }
@@ -157,8 +169,9 @@ fn turn(editor: &mut Editor, turn: Transform) -> Outcome {
         return Err("put the block down first, and then turn it".to_owned());
     }
     if editor.open.selection.is_none() {
-        let clip = editor.user.clipboard.as_ref().ok_or("select or copy something first")?.turned(turn);
-        keep(editor, "the clipboard now holds", clip);
+        let clipboard = editor.user.clipboard.as_mut().ok_or("select or copy something first")?;
+        let held = describe(clipboard.turn(turn));
+        editor.say(format!("the clipboard now holds {held}"));
         return Ok(());
     }
     let (clip, site) = lift(editor)?;
@@ -177,9 +190,16 @@ pub fn carry_block(editor: &mut Editor, area: Rect, held: Place, floors: FloorSe
 }
 
 fn put_down(editor: &mut Editor, clip: &Clip, from: &ClipSite, turn: Option<Transform>, to: &ClipSite) -> Outcome {
-    let site = editor.edit(|draft, _| draft.move_block(clip, from, turn, to))?;
+    let moved = editor.edit(|draft, _| draft.move_block(clip, from, turn, to))?;
+    if let Some(clipboard) = &mut editor.user.clipboard {
+        clipboard.follow_block(&moved, editor.open.checked.document());
+    }
     let Size { width, height } = clip.size();
-    select_site(editor, &site, if turn == Some(Transform::Clockwise) { Size::new(height, width) } else { clip.size() });
+    select_site(
+        editor,
+        &moved.to,
+        if turn == Some(Transform::Clockwise) { Size::new(height, width) } else { clip.size() },
+    );
     Ok(())
 }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::blocks;
-use crate::edit::{ClipSite, RockLaid, Stamp};
+use crate::edit::{Action, ClipSite, RockLaid, Stamp};
 use crate::editor::command::{Rest, Title};
 use crate::editor::overlay::FormRow;
 use crate::editor::{Choice, Command, Editor, Effect, Form, Gesture, MenuItem, Mode, Outcome, Overlay};
-use crate::sheet::{Id, Kind, words};
+use crate::sheet::{Id, words};
 use crate::text;
 
 pub fn stamp(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
@@ -81,10 +81,17 @@ fn place(editor: &mut Editor, stamp: &Stamp) -> Outcome<ClipSite> {
     let (floors, storey) = (editor.sheet().floors.len(), editor.floor().heading.storey);
     let mut clip = stamp.clip.clone();
     // A stamp may have a start so that it can be checked by itself.
-    if editor.sheet().things.values().any(|thing| thing.kind == Kind::Start) {
-        clip.drop_start();
+    let mut first = Vec::new();
+    if let Some((key, start)) = editor.plan().start() {
+        let id = editor.plan().id_for_link(key);
+        if clip.replace_start(&id) {
+            first.push(Action::changing(key, start, |start| start.id = Some(id)));
+        }
     }
-    let site = blocks::lay(editor, &clip, RockLaid::Walls, Some(format!("placed {}", stamp.name)))?;
+    let site = blocks::lay(editor, &clip, RockLaid::Walls, &first, Some(format!("placed {}", stamp.name)))?;
+    if !first.is_empty() {
+        editor.say_also("its links to its own start now lead to this sheet's".to_owned());
+    }
     if let Some(storey) = editor.floor().heading.storey.filter(|_| storey.is_none()) {
         editor.say_also(format!("this floor is now storey {storey}"));
     }

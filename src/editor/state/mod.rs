@@ -62,6 +62,9 @@ impl Editor {
         self.open = OpenSheet { serial, ..OpenSheet::new(checked, title) };
         self.open.view.room = room;
         self.input = InputState::default();
+        if let Some(clipboard) = &mut self.user.clipboard {
+            clipboard.stop_following();
+        }
     }
 
     pub fn sheet(&self) -> &Sheet {
@@ -195,6 +198,13 @@ impl Editor {
         let has_shifted = self.open.have_floors_moved();
         if self.open.follow_changes() {
             self.carry_play_over(has_shifted);
+        }
+        self.update_clipboard();
+    }
+
+    pub(super) fn update_clipboard(&mut self) {
+        if let Some(clipboard) = &mut self.user.clipboard {
+            clipboard.follow(self.open.checked.document());
         }
     }
 

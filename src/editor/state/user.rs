@@ -1,6 +1,6 @@
 //! What belongs to the user, and stays from one sheet to the next.
 
-use crate::edit::{Clip, SeededRng};
+use crate::edit::{Clipboard, SeededRng};
 use crate::editor::Keymap;
 use crate::sheet::Axis;
 
@@ -13,7 +13,7 @@ pub struct UserState {
     pub themes: Vec<String>,
     /// Finds the paths that start with some text, for completion.
     pub find_paths: fn(&str) -> Vec<String>,
-    pub(in crate::editor) clipboard: Option<Clip>,
+    pub(in crate::editor) clipboard: Option<Clipboard>,
     /// What has been typed on the `:` line, oldest first.
     pub(in crate::editor) line_history: Vec<String>,
     /// For new ids.

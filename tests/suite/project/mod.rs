@@ -1,6 +1,7 @@
 //! A game's own project: its kinds of thing, its stamps, and building its files.
 
 mod building;
+mod clipboard;
 mod kinds;
 mod stamps;
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use crate::checks::CheckedDocument;
+use crate::checks::{CheckedDocument, Fix};
 use crate::editor::{Editor, Effect};
 use crate::session::{Session, random_seed};
 use crate::sheet::{self, Rules};
@@ -36,6 +36,8 @@ pub struct Diagnostic {
     pub message: String,
     /// What its fix would do, if it has one.
     pub fix: Option<String>,
+    /// Whether that fix is safe, so that `fix-all` applies it. Any other could change what the designer meant.
+    pub fixable: bool,
     /// The index, in the same list, of the fault that is its likely cause. Mend that one first.
     pub caused_by: Option<usize>,
 }
@@ -105,6 +107,7 @@ impl Sheet {
         let indices: BTreeMap<_, _> = faults.iter().enumerate().map(|(index, found)| (found.fault, index)).collect();
         let diagnostics = faults.iter().map(|found| {
             let message = found.message();
+            let fix = found.fix();
             Diagnostic {
                 code: found.fault.check.code,
                 severity: match found.fault.severity {
@@ -115,7 +118,8 @@ impl Sheet {
                 at: found.square().map(place),
                 related: message.related.into_iter().map(place).collect(),
                 message: message.text,
-                fix: found.fix().map(|fix| fix.title),
+                fixable: fix.as_ref().is_some_and(Fix::is_safe),
+                fix: fix.map(|fix| fix.title),
                 caused_by: found.fault.cause.as_deref().and_then(|cause| indices.get(cause)).copied(),
             }
         });

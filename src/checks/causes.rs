@@ -56,7 +56,7 @@ pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, canc
                 let beyond = Beyond { gates, ..beyond.remove(&number).unwrap_or_default() };
                 let cut_off = CutOff { barrier: barrier.clone(), beyond };
                 let at = cut_off.place(plan);
-                if runner.is_allowed(&cut_off::CHECK, at) {
+                if cut_off::CHECK.is_allowed(plan, at) {
                     silenced.extend(followers.iter().filter(|index| faults[**index].severity != Severity::Error));
                 }
                 let Some(cause) = runner.fault(&cut_off::CHECK, Some(at), number, worst, cut_off) else { continue };

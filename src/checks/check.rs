@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{MOST_FAULTS, Replay, Siblings, Subject};
-use crate::edit::Action;
+use super::{Fix, MOST_FAULTS, Replay, Siblings, Subject};
 use crate::plan::{Door, FloorPlan, Plan};
 use crate::sheet::{ExpectKey, Kind, Origin, Place, Severity, Square, Thing, ThingKey, limits};
 use crate::travel::play::Plays;
@@ -31,11 +30,6 @@ pub(super) trait Violation: Send + Sync + 'static {
 
     fn fix(&self, _context: CheckContext) -> Option<Fix> {
         None
-    }
-
-    /// Whether that fix can be applied with nobody looking.
-    fn is_fix_safe(&self, _context: CheckContext) -> bool {
-        true
     }
 
     /// If it is a fault only because no play gets somewhere, those squares, the most telling first.
@@ -130,18 +124,16 @@ pub struct Message {
     pub related: Vec<Place>,
 }
 
-/// An edit that leaves a fault gone.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Fix {
-    /// What it will do, and anything that the user typed which it drops.
-    pub title: String,
-    pub actions: Vec<Action>,
-}
-
 impl Check {
     /// Whether it reads the whole sheet, and so runs on the worker.
     pub fn is_on_play(&self) -> bool {
         self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Cause))
+    }
+
+    /// Whether a thing's `allow` silences it on a square.
+    pub(super) fn is_allowed(&self, plan: &Plan, place: Place) -> bool {
+        let mut codes = plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
+        codes.any(|code| code.as_str() == self.code)
     }
 
     pub fn is_merge_conflict(&self) -> bool {
@@ -151,6 +143,13 @@ impl Check {
     /// Its page, each paragraph on one line.
     pub fn paragraphs(&self) -> impl Iterator<Item = String> {
         self.doc.split("\n\n").map(|paragraph| paragraph.replace('\n', " "))
+    }
+
+    /// Who applies its fix, if it has one.
+    pub fn note_on_fix(&self) -> Option<&'static str> {
+        let note = "`check --fix` and `fix-all` apply a fix only where this page calls it safe. Any other fix could change \
+                    what you meant, so you apply it yourself, with the editor's `fix` command.";
+        self.has_fix.then_some(note)
     }
 
     /// The first sentence of its page.

@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use super::diagnostics::Batch;
 use super::run::{check_overflow, recheck};
-use super::{Diagnostics, Fault, FaultRef, Fix, PlayReport, Siblings, check_play};
+use super::{Diagnostics, Fault, FaultRef, Fix, OpenQuestion, PlayReport, Siblings, check_play};
 use crate::edit::{Document, Draft, HistoryStep, Refusal};
 use crate::plan::{Dirty, Plan};
-use crate::sheet::{FloorPositions, Place, Rules, RulesError, Sheet};
+use crate::sheet::{ExpectKey, FloorPositions, Place, Rules, RulesError, Sheet, Who};
 use crate::text::ReadError;
 use crate::travel::Cancel;
-
-/// Each fix of a fault on play takes a whole search to try, so after this many that do not help, the rest are left.
-const MOST_TRIED_ON_PLAY: usize = 8;
 
 /// Goes up with every change, undo included. A result from a worker is only good for the revision that it was asked of.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -27,6 +24,12 @@ pub struct CheckedDocument {
     /// The last revision that could have changed the verdict on play.
     play_revision: Revision,
     verdict: Verdict,
+    /// What the last verdict left open.
+    left_open: Option<OpenQuestion>,
+    /// Whether any lock waited on another sheet, at the last verdict.
+    names_siblings: bool,
+    /// Whether `siblings` was found for the sheet as it is now.
+    are_siblings_current: bool,
     /// The floors as the faults on play are placed on them.
     floor_positions: FloorPositions,
 }
@@ -72,6 +75,9 @@ impl CheckedDocument {
             revision: Revision::default(),
             play_revision: Revision::default(),
             verdict: Verdict::None,
+            left_open: None,
+            names_siblings: false,
+            are_siblings_current: false,
         }
     }
 
@@ -110,7 +116,8 @@ impl CheckedDocument {
     }
 
     fn reference<'a>(&'a self, fault: &'a Fault) -> FaultRef<'a> {
-        FaultRef { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings }
+        let baseline = self.document.baseline();
+        FaultRef { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings, baseline }
     }
 
     /// Whether a fault is from the last verdict on play, while the next is pending.
@@ -162,6 +169,50 @@ impl CheckedDocument {
             let dirty = Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
             self.recheck(&dirty);
         }
+        self.are_siblings_current = true;
+    }
+
+    /// Says that the other sheets are being looked at again.
+    pub fn outdate_siblings(&mut self) {
+        self.are_siblings_current = false;
+    }
+
+    pub fn siblings(&self) -> &Siblings {
+        &self.siblings
+    }
+
+    /// Why the sheet may have faults that are not among its diagnostics. `None` if the checks settled everything.
+    pub fn open_question(&self) -> Option<OpenQuestion> {
+        if !self.is_played() {
+            return Some(OpenQuestion::PlayPending);
+        }
+        if self.left_open.is_some() || !self.names_siblings {
+            return self.left_open.clone();
+        }
+        if !self.are_siblings_current {
+            return Some(OpenQuestion::SiblingsPending);
+        }
+        let of_named = self.siblings.named.keys().find_map(|name| self.siblings.open_question(name));
+        of_named.or_else(|| self.siblings.unreadable_upstream.clone().map(OpenQuestion::SiblingUnreadable))
+    }
+
+    /// Whether the last verdict tried an expectation and found it true. One whose fault is silenced does not count.
+    pub fn expectation_holds(&self, key: ExpectKey) -> bool {
+        self.verdict != Verdict::None && !self.diagnostics.concerns(key) && self.would_report(key)
+    }
+
+    /// Whether an expectation would have a fault if it were false.
+    fn would_report(&self, key: ExpectKey) -> bool {
+        let plan = self.plan();
+        let expect = &plan.sheet().expects[&key];
+        let check = &super::play::expectation::CHECK;
+        let Some((_, goal)) = plan.find(expect.to.as_str()) else { return false };
+        let has_body = match &expect.who {
+            Who::Monster(name) => name.as_str() == Rules::PARTY || plan.rules().monsters.contains_key(name),
+            Who::Class(_) => true,
+        };
+        let is_on = plan.rules().checks.get(check.code).is_none_or(|(level, _)| level.is_some());
+        has_body && is_on && plan.find(expect.from.as_str()).is_some() && !check.is_allowed(plan, goal.place())
     }
 
     /// Whether the diagnostics include the checks on play.
@@ -178,6 +229,8 @@ impl CheckedDocument {
         if revision == self.play_revision {
             self.diagnostics.replace(Batch::Play, report.faults);
             self.verdict = Verdict::Current;
+            self.left_open = report.open_question;
+            self.names_siblings = report.names_siblings;
             check_overflow(self.document.plan(), &mut self.diagnostics);
         }
     }
@@ -192,23 +245,23 @@ impl CheckedDocument {
     /// Applies a fault's fix, and returns what it did.
     pub fn fix(&mut self, fault: &Fault) -> Result<String, Refusal> {
         let found = self.look_up(fault).ok_or("that fault is gone")?;
-        let Fix { title, actions } =
+        let Fix { title, actions, .. } =
             found.fix().ok_or_else(|| format!("this {} has no automatic fix", fault.check.code))?;
         self.edit(|draft| draft.act_all(&actions))?;
         Ok(title)
     }
 
-    /// Applies every safe fix that lowers the count of faults, which is why it ends. Returns what each did.
+    /// Applies every safe fix, and any that those make possible. Returns what each did.
     pub fn fix_all(&mut self) -> Vec<String> {
-        // A ramp that points at a plug of rock is mended by digging, and would be spoiled by its own fix.
-        let mut titles: Vec<_> = std::iter::from_fn(|| self.fix_on_play(1)).collect();
+        let mut titles = Vec::new();
         loop {
             let done = titles.len();
+            // Every fix of a fault on play opens a way that may have been shut on purpose, so none of those is safe.
             let fixable = self.diagnostics.iter().filter(|fault| fault.check.has_fix && !fault.check.is_on_play());
-            let fixable: Vec<_> = fixable.cloned().collect();
-            titles.extend(fixable.iter().filter_map(|fault| self.fix_if_better(fault)));
-            if titles.len() == done {
-                titles.extend(self.fix_on_play(0));
+            for fault in fixable.cloned().collect::<Vec<_>>() {
+                if let Some(title) = self.fix_if_safe(&fault) {
+                    titles.push(title);
+                }
             }
             if titles.len() == done {
                 return titles;
@@ -216,33 +269,9 @@ impl CheckedDocument {
         }
     }
 
-    /// Applies the first fix of a fault on play that leaves fewer faults in all, and at least `spare` fewer that are not on
-    /// play.
-    fn fix_on_play(&mut self, spare: usize) -> Option<String> {
-        if self.diagnostics.count_off_play() < spare {
-            return None;
-        }
-        self.finish();
-        let fixable = self.faults().filter(|found| found.fault.check.is_on_play() && found.has_safe_fix());
-        let fixes: Vec<_> = fixable.take(MOST_TRIED_ON_PLAY).filter_map(FaultRef::fix).collect();
-        let (all, off_play) = (self.diagnostics.len(), self.diagnostics.count_off_play());
-        for Fix { title, actions } in fixes {
-            let (dirty, outcome) = self.document.attempt(|draft| draft.act_all(&actions));
-            let Ok((transaction, ())) = outcome else { continue };
-            self.refresh(&dirty);
-            self.finish();
-            if self.diagnostics.len() < all && self.diagnostics.count_off_play() + spare <= off_play {
-                self.document.keep(transaction);
-                return Some(title);
-            }
-            let dirty = self.document.revert(transaction);
-            self.refresh(&dirty);
-        }
-        None
-    }
-
-    fn fix_if_better(&mut self, fault: &Fault) -> Option<String> {
-        let Fix { title, actions } = self.look_up(fault).filter(|found| found.has_safe_fix())?.fix()?;
+    /// A fix is kept only if it lowers the count of faults, which is why [`Self::fix_all`] ends.
+    pub fn fix_if_safe(&mut self, fault: &Fault) -> Option<String> {
+        let Fix { title, actions, .. } = self.look_up(fault)?.fix().filter(Fix::is_safe)?;
         // The checks on play are too slow to ask of each fix, so the count leaves them out.
         let before = self.diagnostics.count_off_play();
         let (dirty, outcome) = self.document.attempt(|draft| draft.act_all(&actions));
@@ -268,6 +297,7 @@ impl CheckedDocument {
     /// The faults on play stay to be seen, if they have been put into words.
     fn outdate_verdict(&mut self) {
         self.play_revision = self.revision;
+        self.outdate_siblings();
         if self.verdict == Verdict::Current {
             self.verdict = Verdict::Stale;
             if self.diagnostics.batch(Batch::Play).iter().any(|fault| fault.words.is_none()) {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::check::{CheckContext, Violation};
-use super::{Check, Fix, Message, Siblings};
+use super::{Check, Fix, Message, Safety, Siblings};
 use crate::plan::Plan;
 use crate::sheet::{ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words};
 use crate::text::{Baseline, Position};
@@ -72,6 +72,7 @@ pub struct FaultRef<'a> {
     /// Whether it is from the last verdict on play, while the next is pending. It then has only its place and words.
     pub is_stale: bool,
     pub(super) siblings: &'a Siblings,
+    pub(super) baseline: &'a Baseline,
 }
 
 impl<'a> FaultRef<'a> {
@@ -80,19 +81,19 @@ impl<'a> FaultRef<'a> {
         if let Some(words) = &self.fault.words {
             return Message::clone(words);
         }
-        let Message { brief, text, lines, related } = self.fault.violation.message(self.context());
-        let safe = |text: String| words::printable(&text).into_owned();
-        Message { brief: safe(brief), text: safe(text), lines: lines.into_iter().map(safe).collect(), related }
+        self.fault.put_into_words(self.context())
     }
 
     pub fn fix(self) -> Option<Fix> {
-        let fix = (!self.is_stale).then(|| self.fault.violation.fix(self.context()))??;
-        Some(Fix { title: words::printable(&fix.title).into_owned(), ..fix })
-    }
-
-    /// Whether it has a fix that can be applied with nobody looking.
-    pub fn has_safe_fix(self) -> bool {
-        self.fix().is_some() && self.fault.violation.is_fix_safe(self.context())
+        if self.is_stale {
+            return None;
+        }
+        let mut fix = self.fault.violation.fix(self.context())?;
+        fix.title = words::printable(&fix.title).into_owned();
+        if fix.is_safe() && (fix.touches_a_conflict(self.plan) || fix.deletes_a_comment(self.baseline)) {
+            fix.safety = Safety::Unsafe;
+        }
+        Some(fix)
     }
 
     /// Whether [`FaultRef::replay`] gives one, or will once the fault is known to be current.
@@ -148,6 +149,12 @@ impl<'a> FaultRef<'a> {
 impl Fault {
     pub fn is_folded(&self) -> bool {
         self.cause.is_some()
+    }
+
+    pub(super) fn put_into_words(&self, context: CheckContext) -> Message {
+        let Message { brief, text, lines, related } = self.violation.message(context);
+        let safe = |text: String| words::printable(&text).into_owned();
+        Message { brief: safe(brief), text: safe(text), lines: lines.into_iter().map(safe).collect(), related }
     }
 
     /// Causes before what is folded under them; worst first; then in file order and reading order.

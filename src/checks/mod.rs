@@ -8,7 +8,9 @@ mod check;
 mod checked_document;
 mod diagnostics;
 mod fault;
+mod fix;
 mod floor;
+mod open_question;
 mod play;
 mod removal;
 mod run;
@@ -16,10 +18,12 @@ mod siblings;
 pub mod sketch;
 pub mod waiting;
 
-pub use check::{Check, Fix, Message};
+pub use check::{Check, Message};
 pub use checked_document::{CheckedDocument, Revision, Verdict};
 pub use diagnostics::{Diagnostics, MOST_FAULTS};
 pub use fault::{Fault, FaultRef, Location, Replay, Subject};
+pub use fix::{Fix, Safety};
+pub use open_question::OpenQuestion;
 pub use run::{PlayReport, check_play};
 pub use siblings::{Sibling, Siblings};
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::check::{Finder, Findings, PlacedThing, Violation};
+use super::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use super::diagnostics::Batch;
-use super::{Check, Diagnostics, Fault, FaultRef, Siblings, Subject};
+use super::{Check, Diagnostics, Fault, OpenQuestion, Siblings, Subject};
 use crate::plan::{Dirty, FloorPlan, Plan};
 use crate::sheet::{Place, Severity, Square, Terrain, ThingKey};
 use crate::travel::play::Plays;
@@ -14,6 +14,9 @@ use crate::travel::{Cancel, Cancelled};
 #[derive(Debug, Default)]
 pub struct PlayReport {
     pub(super) faults: Vec<Fault>,
+    pub(super) open_question: Option<OpenQuestion>,
+    /// Whether any lock waits on another sheet.
+    pub(super) names_siblings: bool,
 }
 
 impl PlayReport {
@@ -21,7 +24,7 @@ impl PlayReport {
     pub fn with_words(mut self, plan: &Plan) -> Self {
         let siblings = &Siblings::default();
         for fault in &mut self.faults {
-            fault.words = Some(Arc::new(FaultRef { plan, fault, is_stale: false, siblings }.message()));
+            fault.words = Some(Arc::new(fault.put_into_words(CheckContext { plan, siblings })));
         }
         self
     }
@@ -98,7 +101,13 @@ pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled>
     if let Some(plays) = &plays {
         super::causes::fold(&runner, plays, &mut faults, cancel)?;
     }
-    Ok(PlayReport { faults })
+    let open_question = match &plays {
+        Some(plays) if plays.unproven.is_empty() => None,
+        Some(_) => Some(OpenQuestion::OutOfBudget),
+        None if is_wanted => Some(OpenQuestion::NoStart),
+        None => Some(OpenQuestion::PlayTurnedOff),
+    };
+    Ok(PlayReport { faults, open_question, names_siblings: !Siblings::named_by(plan.sheet()).is_empty() })
 }
 
 /// Only crawls and ramps can be at fault by themselves.
@@ -173,7 +182,7 @@ impl<'a> Runner<'a> {
     ) -> Option<Fault> {
         let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
         let fault = Fault { check, severity, subject, at, cause: None, floor_number, serial, violation, words: None };
-        (!at.is_some_and(|place| self.is_allowed(check, place))).then_some(fault)
+        (!at.is_some_and(|place| check.is_allowed(self.plan, place))).then_some(fault)
     }
 
     fn expects(&self) -> Vec<Fault> {
@@ -203,10 +212,5 @@ impl<'a> Runner<'a> {
             }
         }
         faults
-    }
-
-    pub fn is_allowed(&self, check: &Check, place: Place) -> bool {
-        let mut codes = self.plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
-        codes.any(|code| code.as_str() == check.code)
     }
 }

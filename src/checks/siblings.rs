@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::CheckedDocument;
+use super::waiting::Ring;
+use super::{CheckedDocument, OpenQuestion};
 use crate::sheet::{Link, Severity, Sheet};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,8 +13,12 @@ pub struct Siblings {
     pub named: BTreeMap<String, Sibling>,
     /// The ids of this sheet's things that other sheets wait on.
     pub awaited: BTreeSet<String>,
-    /// The triggers that are never fired, among the sheets that wait on each other with this one.
-    pub deadlocks: Arc<super::waiting::Deadlocks>,
+    /// The sheets that this one waits on, those that they wait on, and so on.
+    pub upstream: BTreeSet<String>,
+    /// One of those that cannot be read, and so may wait on this one unnoticed.
+    pub unreadable_upstream: Option<String>,
+    /// What came of playing it together with the sheets that it waits on and that wait on it.
+    pub ring: Arc<Ring>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,8 +26,12 @@ pub enum Sibling {
     /// It is missing or cannot be read, for this cause.
     Unreadable(String),
     HasErrors(usize),
-    /// The ids of its triggers.
-    Sound(Arc<BTreeSet<String>>),
+    /// No error was found in it.
+    Sound {
+        /// The ids of its triggers.
+        triggers: Arc<BTreeSet<String>>,
+        is_out_of_budget: bool,
+    },
 }
 
 impl Siblings {
@@ -30,6 +39,14 @@ impl Siblings {
     pub fn named_by(sheet: &Sheet) -> BTreeSet<String> {
         let links = sheet.things.values().flat_map(|thing| &thing.opened_by);
         links.filter_map(Link::elsewhere).map(|(sheet, _)| sheet.to_owned()).collect()
+    }
+
+    /// What is not known about the locks that wait on the sheet of this name.
+    pub fn open_question(&self, name: &str) -> Option<OpenQuestion> {
+        if let Some(Sibling::Sound { is_out_of_budget: true, .. }) = self.named.get(name) {
+            return Some(OpenQuestion::SiblingOutOfBudget(name.to_owned()));
+        }
+        if self.ring.sheets.contains(name) { self.ring.open_question.clone() } else { None }
     }
 }
 
@@ -40,7 +57,10 @@ impl Sibling {
         match checked.diagnostics().count(Severity::Error) {
             0 => {
                 let triggers = plan.ids().filter(|id| plan.find(id).is_some_and(|(_, thing)| thing.is_trigger()));
-                Self::Sound(Arc::new(triggers.map(str::to_owned).collect()))
+                Self::Sound {
+                    triggers: Arc::new(triggers.map(str::to_owned).collect()),
+                    is_out_of_budget: checked.open_question() == Some(OpenQuestion::OutOfBudget),
+                }
             }
             errors => Self::HasErrors(errors),
         }

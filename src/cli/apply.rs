@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 
 use super::{ExitStatus, output};
 use crate::editor::command::ParseError;
 use crate::editor::{Command, Effect};
 use crate::session::Session;
 use crate::sheet::words;
-use crate::store;
+use crate::store::SiblingCache;
 
 /// Run editor commands on a sheet, and save it if they all succeed
 #[derive(clap::Args)]
@@ -28,21 +28,28 @@ pub struct ApplyArgs {
 
 pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
     let mut session = Session::open_sheet(&args.file)?;
-    let (mut said, mut renamed, mut to_relink) = (Vec::new(), Vec::new(), Vec::new());
+    let mut said = Vec::new();
     for (number, line) in (1..).zip(&args.commands) {
         let failed = |cause: &str| anyhow!("command {number}, {}: {cause}; nothing was changed", words::quoted(line));
-        let command = line.parse().map_err(|error: ParseError| failed(&error.to_string()))?;
+        let command: Command = line.parse().map_err(|error: ParseError| failed(&error.to_string()))?;
         // With nobody to ask, `quit` keeps the changes and `quit!` does not.
         if command == Command::Quit {
             break;
+        }
+        if command.info().reads_faults {
+            SiblingCache::default().finish_checks(&session.file.path, &mut session.editor.open.checked);
         }
         said.extend(session.editor.run_unattended(&command).map_err(|cause| failed(&cause))?);
         match session.editor.take_effects().as_slice() {
             // The one save comes at the end, so that a later failure still leaves the file as it was.
             [] | [Effect::Write { path: None, then: None, .. }] => {}
             [Effect::Write { path: None, .. }] => break,
-            [Effect::OfferRelink(old, new)] => renamed.push((old.clone(), new.clone())),
-            [Effect::Relink(old, new)] => to_relink.push((old.clone(), new.clone())),
+            [Effect::OfferRelink(old, new)] => {
+                session.file.note_rename(&session.editor.open, old, new).map_err(|cause| failed(&cause))?;
+            }
+            [Effect::Relink(old, new)] => {
+                session.file.note_relink(&session.editor.open, old, new).map_err(|cause| failed(&cause))?;
+            }
             [effect @ (Effect::ReadStamps(Some(_)) | Effect::KeepStamp { .. })] => {
                 said.extend(session.perform_unattended(effect).map_err(|cause| failed(&cause))?);
             }
@@ -50,19 +57,10 @@ pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
             _ => return Err(failed("apply changes only the sheet that it was given")),
         }
     }
-    if session.editor.open.has_unsaved_work() {
-        session.save()?;
+    if let Some(others) = session.save_with_other_sheets().map_err(Error::msg)? {
+        said.push(format!("mended {others}"));
     }
-    for (old, new) in to_relink {
-        let mended = store::relink_siblings(&args.file, old.as_str(), &new)?;
-        said.extend(mended.iter().map(|other| format!("mended {}", other.display())));
-    }
-    for (old, new) in renamed {
-        let others = words::list(store::sheets_waiting_on(&args.file, old.as_str()).iter().map(|it| it.display()));
-        if !others.is_empty() {
-            said.push(format!("`{old}` is still named in {others}; the command `relink {old} {new}` mends that"));
-        }
-    }
+    said.extend(session.file.advice_on_renames(&session.editor.open));
     output::with_stdout(|out| {
         for line in &said {
             writeln!(out, "{}", words::printable(line))?;

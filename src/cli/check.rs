@@ -9,9 +9,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::styler::Styler;
+use super::summary::CheckSummary;
 use super::{ExitStatus, output, report};
-use crate::checks::Siblings;
-use crate::sheet::{Severity, words};
+use crate::sheet::words;
 use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError};
 use crate::text::Position;
 
@@ -31,7 +31,7 @@ pub struct CheckArgs {
     /// Show the faults that follow from others too. The short and JSON formats always do
     #[arg(long, visible_alias = "all")]
     unfold: bool,
-    /// Apply every safe fix that lowers the count of faults, and save
+    /// Apply the safe fixes, which cannot change what you meant, and save
     #[arg(long)]
     fix: bool,
     /// Exit with 1 on warnings too
@@ -63,15 +63,12 @@ pub fn run(args: &CheckArgs) -> Result<ExitStatus> {
 /// One run over all the sheets.
 struct CheckRun<'a> {
     args: &'a CheckArgs,
-    /// The faults that have been shown, by severity.
-    counts: [usize; 3],
-    folded: usize,
-    fixable: usize,
-    sheets: usize,
+    summary: CheckSummary,
     /// The faults of rules files that have been reported. Without this, each would be repeated for every sheet.
     reported: HashSet<(PathBuf, Position, String)>,
     fixed: Vec<Value>,
     unreadable: Vec<Value>,
+    unproven: Vec<Value>,
     siblings: SiblingCache,
     styler: LazyCell<Styler>,
 }
@@ -80,13 +77,11 @@ impl<'a> CheckRun<'a> {
     fn new(args: &'a CheckArgs) -> Self {
         Self {
             args,
-            counts: [0; 3],
-            folded: 0,
-            fixable: 0,
-            sheets: 0,
+            summary: CheckSummary::default(),
             reported: HashSet::new(),
             fixed: Vec::new(),
             unreadable: Vec::new(),
+            unproven: Vec::new(),
             siblings: SiblingCache::default(),
             styler: LazyCell::new(Styler::for_stdout),
         }
@@ -107,9 +102,10 @@ impl<'a> CheckRun<'a> {
                         self.siblings.remember(&opened);
                     }
                     self.siblings.finish_checks(&opened.path, &mut opened.checked);
-                    let named = Siblings::named_by(opened.checked.sheet());
-                    read.extend(named.iter().map(|name| store::sibling_path(&opened.path, name)));
+                    let upstream = &opened.checked.siblings().upstream;
+                    read.extend(upstream.iter().map(|name| store::sibling_path(&opened.path, name)));
                     self.report(&opened)?;
+                    self.report_open_question(&opened)?;
                     if sheets.peek().is_none() && !self.args.watch {
                         // The process is about to exit, which is faster than dropping a large sheet.
                         std::mem::forget(opened);
@@ -120,14 +116,15 @@ impl<'a> CheckRun<'a> {
         }
         match format {
             ReportFormat::Json => output::print_line(format_args!(
-                "\n], \"fixed\": {}, \"unreadable\": {}}}",
+                "\n], \"fixed\": {}, \"unreadable\": {}, \"unproven\": {}}}",
                 json!(self.fixed),
-                json!(self.unreadable)
+                json!(self.unreadable),
+                json!(self.unproven)
             ))?,
-            ReportFormat::Text if self.sheets > 0 => output::print_line(self.summary())?,
+            ReportFormat::Text if self.summary.sheets > 0 => output::print_line(&self.summary)?,
             _ => {}
         }
-        let [errors, warnings, _] = self.counts;
+        let [errors, warnings, _] = self.summary.counts;
         let is_faulty = errors > 0 || (self.args.strict && warnings > 0);
         Ok(if !self.unreadable.is_empty() {
             ExitStatus::Refused
@@ -170,21 +167,26 @@ impl<'a> CheckRun<'a> {
             fault.file == opened.path
                 || self.reported.insert((fault.file.to_owned(), fault.position, fault.case.message().text))
         });
-        let (found, earlier) = (faults.len(), self.counts.iter().sum::<usize>());
+        let (found, earlier) = (faults.len(), self.summary.counts.iter().sum::<usize>());
         if !self.args.unfold && matches!(self.args.format, ReportFormat::Text | ReportFormat::Github) {
             // A cause is at least as severe as what follows from it, so this changes no exit status.
             faults.retain(|fault| !fault.case.fault.is_folded());
         }
-        self.folded += found - faults.len();
+        self.summary.folded += found - faults.len();
         let has_folded = faults.iter().any(|fault| fault.case.fault.is_folded());
         let numbered = faults.iter().zip(earlier..).filter(|_| has_folded);
         let numbers: BTreeMap<_, _> = numbered.map(|(fault, number)| (fault.case.fault, number)).collect();
-        self.sheets += 1;
+        self.summary.sheets += 1;
         for fault in &faults {
-            self.counts[fault.case.fault.severity as usize] += 1;
+            self.summary.counts[fault.case.fault.severity as usize] += 1;
         }
         let styler = (self.args.format == ReportFormat::Text && !faults.is_empty()).then(|| &*self.styler);
-        self.fixable += faults.iter().filter(|fault| styler.is_some() && fault.case.has_safe_fix()).count();
+        if styler.is_some() {
+            for fix in faults.iter().filter_map(|fault| fault.case.fix()) {
+                self.summary.count_fix(&fix);
+            }
+        }
+        self.summary.has_overflowed |= !faults.is_empty() && !opened.checked.diagnostics().overflowed().is_empty();
         output::with_stdout(|out| {
             for (number, fault) in (earlier..).zip(&faults) {
                 match (self.args.format, &styler) {
@@ -201,7 +203,26 @@ impl<'a> CheckRun<'a> {
         })
     }
 
+    /// Says what was left open, unless a diagnostic has said so. JSON lists it either way.
+    fn report_open_question(&mut self, opened: &Opened) -> Result<()> {
+        let Some(question) = opened.checked.open_question() else { return Ok(()) };
+        let file = opened.path.to_string_lossy();
+        self.unproven.push(json!({"file": file, "message": question.to_string()}));
+        if opened.checked.diagnostics().iter().any(|fault| Some(fault.check.code) == question.code()) {
+            return Ok(());
+        }
+        self.summary.unproven += 1;
+        let line = format!("{file}: not proven: {question}");
+        match self.args.format {
+            ReportFormat::Text => output::print_line(words::printable(&line))?,
+            ReportFormat::Short | ReportFormat::Github => output::print_error(line),
+            ReportFormat::Json => {}
+        }
+        Ok(())
+    }
+
     fn report_unreadable(&mut self, error: &StoreError) -> Result<()> {
+        self.summary.unreadable += 1;
         output::print_error(format_args!("error: {error}"));
         let (line, column) = error.position.map(|at| (at.line, at.column)).unzip();
         self.unreadable.push(
@@ -213,18 +234,5 @@ impl<'a> CheckRun<'a> {
             }
             _ => Ok(()),
         })
-    }
-
-    fn summary(&self) -> String {
-        let counted = Severity::ALL.into_iter().zip(self.counts).filter(|(_, count)| *count > 0);
-        let counted = counted.map(|(severity, count)| {
-            words::count(count, if severity == Severity::Info { "note" } else { severity.name() })
-        });
-        let faults =
-            Some(words::list(counted)).filter(|list| !list.is_empty()).unwrap_or_else(|| "no faults".to_owned());
-        let fixable = (self.fixable > 0 && !self.args.fix).then(|| format!("; --fix has a fix for {}", self.fixable));
-        let folded = (self.folded > 0).then(|| format!("; --unfold shows {} more", self.folded));
-        let sheets = words::count(self.sheets, "sheet");
-        format!("{faults} in {sheets}{}{}", fixable.unwrap_or_default(), folded.unwrap_or_default())
     }
 }

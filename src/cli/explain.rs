@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Error, Result};
 
 use super::styler::Styler;
-use super::{ExitStatus, output, snippet};
+use super::{ExitStatus, output, report, snippet};
 use crate::checks::{self, Check, CheckedDocument, sketch};
 use crate::look::Role;
 use crate::sheet::{Rules, words};
@@ -40,6 +40,9 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     for paragraph in check.paragraphs() {
         writeln!(out, "\n{}", words::wrap(&paragraph, 80).join("\n"))?;
     }
+    if let Some(note) = check.note_on_fix() {
+        writeln!(out, "\n{}", words::wrap(note, 80).join("\n"))?;
+    }
     for (heading, example) in [("Bad:", check.bad), ("Good:", check.good)] {
         let Ok(mut checked) = CheckedDocument::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {
             continue;
@@ -56,6 +59,9 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         }
         if let Some(case) = fault {
             writeln!(out, "       {}", styler.role(Role::of(check.severity), &case.message().text))?;
+            if let Some(fix) = case.fix() {
+                writeln!(out, "       {}", report::fix_line(&styler, &fix))?;
+            }
         }
     }
     Ok(())

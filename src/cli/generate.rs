@@ -54,7 +54,7 @@ pub fn run(args: &GenerateArgs) -> Result<ExitStatus> {
             let dungeon = Dungeon::new(&options, &rules).map_err(Error::msg)?;
             if !dungeon.is_proven() {
                 output::print_error(
-                    "note: this dungeon is too large for the checks to prove in full; `check` says what is left open",
+                    "warning: this dungeon is too large for the checks to prove in full; `check` says what is left open",
                 );
             }
             dungeon.text

@@ -24,6 +24,7 @@ mod route;
 mod sheet_path;
 mod snippet;
 mod solve;
+mod summary;
 mod view;
 mod walk;
 mod warnings;

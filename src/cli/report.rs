@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::output::{json_path, json_square};
 use super::snippet;
 use super::styler::Styler;
-use crate::checks::{Fault, FaultRef, Location};
+use crate::checks::{Fault, FaultRef, Fix, Location, Safety};
 use crate::look::Role;
 use crate::sheet::{Severity, words};
 use crate::store::{self, Opened};
@@ -80,7 +80,7 @@ impl LocatedFault<'_> {
             writeln!(out, "  {} {}", styler.role(Role::Muted, "causes:"), words::count(self.followers, "other fault"))?;
         }
         if let Some(fix) = self.case.fix() {
-            writeln!(out, "  {} {}", styler.role(Role::Good, "fix:"), fix.title)?;
+            writeln!(out, "  {}", fix_line(styler, &fix))?;
         }
         writeln!(out)
     }
@@ -113,7 +113,7 @@ impl LocatedFault<'_> {
             "code": fault.check.code,
             "severity": fault.severity.name(),
             "message": message.text,
-            "fixable": fix.is_some(),
+            "fixable": fix.as_ref().is_some_and(Fix::is_safe),
             "fix": fix.map(|fix| fix.title),
             "caused_by": caused_by,
         });
@@ -125,6 +125,15 @@ impl LocatedFault<'_> {
         }
         object
     }
+}
+
+/// `fix: lower 5,1 to 0.0 m`, or `unsafe fix: dig through 6,2` for one that `--fix` leaves.
+pub fn fix_line(styler: &Styler, fix: &Fix) -> String {
+    let label = match fix.safety {
+        Safety::Safe => styler.role(Role::Good, "fix:"),
+        Safety::Unsafe => styler.role(Role::Accent, "unsafe fix:"),
+    };
+    format!("{label} {}", fix.title)
 }
 
 /// A GitHub Actions workflow command, escaped so that a sheet's text cannot end it or start another.

@@ -33,7 +33,8 @@ pub enum Effect {
     },
     /// Says that a trigger has a new id, so that other sheets which name the old one can be mended.
     OfferRelink(Id, Id),
-    /// Saves, and points the other sheets that name the first id at the second.
+    /// Saves, and points the other sheets that name the first id at the thing that has the second. They follow that thing
+    /// at each later save, through undo and redo.
     Relink(Id, Id),
     /// Reads the stamps, to place the one named or to offer them all.
     ReadStamps(Option<String>),

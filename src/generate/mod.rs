@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use audit::Audit;
 pub use options::Options;
 
-use crate::checks::{CheckedDocument, FaultRef, Location};
+use crate::checks::{CheckedDocument, FaultRef, Location, OpenQuestion};
 use crate::edit::{Draft, Refusal, SeededRng};
 use crate::sheet::{Offset, Rules, Severity, Sheet};
 use crate::text;
@@ -97,7 +97,7 @@ impl Dungeon {
 
     /// Whether the checks settled every question on play within their budget.
     pub fn is_proven(&self) -> bool {
-        self.checked.faults().all(|case| case.fault.check.code != "not-proven")
+        self.checked.open_question() != Some(OpenQuestion::OutOfBudget)
     }
 }
 
@@ -106,7 +106,13 @@ fn verify(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
     checked.finish();
     // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.
     let is_ours = |case: &FaultRef| matches!(case.line(checked.document().baseline()), Location::Sheet(_));
-    let fault = checked.faults().filter(|case| case.fault.severity != Severity::Info).find(is_ours);
+    // A dungeon that is too large to prove is still given, and `is_proven` says so.
+    let refuses = |case: &FaultRef| match case.fault.severity {
+        Severity::Error => true,
+        Severity::Warning => case.fault.check.code != "not-proven",
+        Severity::Info => false,
+    };
+    let fault = checked.faults().filter(refuses).find(is_ours);
     match fault.map(|case| format!("{} ({})", case.message().text, case.fault.check.code)) {
         Some(message) => Err(message),
         None => Ok(checked),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::UnsavedWork;
 use super::fetch::Fetched;
+use super::renames::KnownIds;
 use super::version::{FileVersion, Lineage};
 use crate::checks::CheckedDocument;
 use crate::editor::{OpenSheet, Overlay, Page, PageRow, Reply};
@@ -34,6 +35,7 @@ pub struct SheetFile {
     pub(super) last_recovered: Option<(Lineage, UnsavedWork)>,
     /// The recovery files of work that was replaced. Each is deleted if the user returns to that work and saves it.
     pub(super) set_aside: Vec<(Lineage, PathBuf)>,
+    pub(super) renames: KnownIds,
 }
 
 impl SheetFile {
@@ -59,6 +61,7 @@ impl SheetFile {
             recovered: Vec::new(),
             last_recovered: None,
             set_aside: Vec::new(),
+            renames: KnownIds::default(),
             replies,
             path,
             folder,

@@ -7,7 +7,9 @@ mod browse;
 mod fetch;
 mod file;
 mod recover;
+mod relink;
 mod reload;
+mod renames;
 mod save;
 mod stamps;
 mod team;
@@ -64,6 +66,14 @@ impl Session {
     /// Saves with nobody to ask: a file that has changed meanwhile is an error.
     pub fn save(&mut self) -> Result<(), StoreError> {
         let outcome = self.file.save(&mut self.editor.open);
+        self.deliver_replies();
+        outcome
+    }
+
+    /// Like [`Session::save`], if there is anything to save, and mends the other sheets that a `relink` has asked for.
+    /// Returns their names.
+    pub fn save_with_other_sheets(&mut self) -> Outcome<Option<String>> {
+        let outcome = self.file.save_with_other_sheets(&mut self.editor.open);
         self.deliver_replies();
         outcome
     }
@@ -149,7 +159,7 @@ impl Session {
             Effect::Recover(number) => file.recover(open, *number)?,
             Effect::DiscardRecovery => file.discard_recovery()?,
             Effect::Export { format, path, force } => file.export(open, *format, path.as_deref(), *force)?,
-            Effect::OfferRelink(old, new) => file.offer_relink(old, new),
+            Effect::OfferRelink(old, new) => file.offer_relink(open, old, new)?,
             Effect::Relink(old, new) => file.relink(open, old, new)?,
             Effect::ReadStamps(name) => file.read_stamps(open, name.as_deref())?,
             Effect::KeepStamp { name, text, about, force } => file.keep_stamp(name, text, about, *force)?,

@@ -95,9 +95,9 @@ impl SheetFile {
         Ok(())
     }
 
-    /// The files whose changes matter: the sheet, wherever its rules could be, and the sheets that it names.
+    /// The files whose changes matter: the sheet, wherever its rules could be, and the sheets that it waits on.
     pub fn watched(&self, siblings: &Siblings) -> Vec<PathBuf> {
-        let named = siblings.named.keys().map(|name| store::sibling_path(&self.path, name));
+        let named = siblings.upstream.iter().map(|name| store::sibling_path(&self.path, name));
         named.chain(Project::candidates(&self.path)).chain([self.path.clone()]).collect()
     }
 }

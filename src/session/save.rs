@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::file::{SheetFile, lineage, title};
+use super::renames::KnownIds;
 use crate::editor::{Choice, Command, Effect, OpenSheet, Outcome, Question, Reply};
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::store::{self, Expected, SaveError, StoreError, recovery};
@@ -38,6 +39,10 @@ impl SheetFile {
         let expected = there.as_deref().map_or(Expected::NoFile, Expected::Bytes);
         store::save(path, &bytes, if force { Expected::Anything } else { expected })?;
 
+        if !is_own {
+            // The other sheets go on naming the old file.
+            self.renames = KnownIds::default();
+        }
         (open.title, self.path) = (title(path), path.to_owned());
         open.end_step();
         self.mark_in_sync(open, bytes);
@@ -65,7 +70,10 @@ impl SheetFile {
     ) -> Outcome {
         let path = path.map_or(self.path.clone(), |typed| store::with_extension(&self.folder.resolve(typed)));
         match self.write(open, &path, force) {
-            Ok(()) => self.replies.extend(then.cloned().map(Reply::Run)),
+            Ok(()) => {
+                self.update_other_sheets(open)?;
+                self.replies.extend(then.cloned().map(Reply::Run));
+            }
             Err(SaveError::Failed(error)) => return Err(format!("NOT SAVED. {}", self.shortened(error))),
             Err(SaveError::Conflict(_)) => {
                 let why =

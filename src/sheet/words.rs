@@ -6,22 +6,23 @@ use std::fmt::Display;
 /// Longer words are cut in messages and get no suggestion, so that a hostile file costs neither screen nor time.
 const LONGEST_WORD: usize = 60;
 
-/// The candidate that `word` is nearest to, however far that is. Ties go to the first in the alphabet.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word: String = word.to_lowercase().chars().take(LONGEST_WORD).collect();
-    candidates.into_iter().min_by_key(|candidate| (strsim::osa_distance(&word, candidate), *candidate))
-}
+/// A word of up to this many letters is a near miss with one slip in it. A longer one may have two.
+const SHORT_WORD: usize = 6;
 
-/// The candidate that was probably meant, if one is near.
+/// The candidate that `word` is a near miss for, if there is one. Ties go to the first in the alphabet.
+///
+/// A slip is one letter added, dropped or changed, or two that have changed places.
 pub fn probably<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > LONGEST_WORD {
         return None;
     }
     let lower = word.to_lowercase();
-    let slack = lower.chars().count().div_ceil(3);
-    let alike = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= slack);
-    let (distance, best) = alike.map(|candidate| (strsim::osa_distance(&lower, candidate), candidate)).min()?;
-    (distance <= slack && distance < best.len() && best != word).then_some(best)
+    let letters = lower.chars().count();
+    let most_slips = if letters <= SHORT_WORD { 1 } else { 2 };
+    let alike = candidates.into_iter().filter(|candidate| candidate.chars().count().abs_diff(letters) <= most_slips);
+    let scored = alike.map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate));
+    let (slips, best) = scored.min()?;
+    (slips <= most_slips && slips < best.chars().count() && best != word).then_some(best)
 }
 
 /// ``; did you mean `x`?`` or nothing, to end a message with.

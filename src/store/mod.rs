@@ -22,9 +22,9 @@ pub use paths::{
     sheets_under, sibling_path, with_extension,
 };
 pub use project::Project;
-pub use relink::relink_siblings;
+pub use relink::{IdChanges, Relink};
 pub use samples::{SAMPLES, new_sheet};
 pub use save::{Expected, SaveError, create, save};
-pub use siblings::{SiblingCache, sheets_waiting_on};
+pub use siblings::SiblingCache;
 pub use watch::Watcher;
 pub use working_folder::WorkingFolder;

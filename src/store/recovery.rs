@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::file::read_at_most;
-use super::{EXTENSION as SHEET_EXTENSION, Expected, StoreError, save, sheet_name, user};
+use super::save::target_of;
+use super::{EXTENSION as SHEET_EXTENSION, Expected, StoreError, absolute, save, sheet_name, user};
 use crate::sheet::limits;
 
 const FORMAT_1: &str = "crawlspace recovery 1";
@@ -221,8 +222,9 @@ impl RecoveryFile {
         Path::new(&self.header.sheet)
     }
 
-    /// `sheet` is an absolute path.
+    /// `sheet` is an absolute path. Either it or the path that the work was done under may be a symlink.
     pub fn is_of(&self, sheet: &Path) -> bool {
-        self.header.sheet == sheet.to_string_lossy()
+        let resolved = |path: &Path| absolute(&target_of(path)).to_string_lossy().into_owned();
+        self.header.sheet == sheet.to_string_lossy() || resolved(self.sheet()) == resolved(sheet)
     }
 }

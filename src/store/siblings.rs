@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{EXTENSION, Opened, Project, absolute, read, read_if_there, sheet_name, sheets_under, sibling_path};
-use crate::checks::waiting::{self, Deadlocks, links_elsewhere};
+use crate::checks::waiting::{self, Ring, links_elsewhere};
 use crate::checks::{CheckedDocument, Sibling, Siblings};
 use crate::edit::Snapshot;
 use crate::sheet::Link;
@@ -17,18 +17,25 @@ pub struct SiblingCache {
     checked: HashMap<PathBuf, Sibling>,
     folders: HashMap<PathBuf, FolderLinks>,
     /// For each sheet of a ring that has been played, what was found in that ring.
-    deadlocks: HashMap<PathBuf, Arc<Deadlocks>>,
+    rings: HashMap<PathBuf, Arc<Ring>>,
 }
 
-/// The `sheet/id` links of the sheets in one folder, by the name of the sheet that has them.
-struct FolderLinks(BTreeMap<String, BTreeSet<Link>>);
+/// The `sheet/id` links of the sheets in one folder.
+#[derive(Default)]
+struct FolderLinks {
+    /// By the name of the sheet that has them.
+    by_sheet: BTreeMap<String, BTreeSet<Link>>,
+    /// The sheets that may have such links, but cannot be read.
+    unreadable: BTreeSet<String>,
+}
 
 impl SiblingCache {
     /// Runs the checks on play and on other sheets, for the sheet at `path`.
     pub fn finish_checks(&mut self, path: &Path, checked: &mut CheckedDocument) {
         checked.finish();
-        let has_unwired = checked.diagnostics().iter().any(|fault| fault.check.code == "unwired");
-        checked.set_siblings(self.of(path, &checked.document().snapshot(), has_unwired));
+        let asks_who_waits =
+            checked.diagnostics().iter().any(|fault| ["unwired", "stacked"].contains(&fault.check.code));
+        checked.set_siblings(self.of(path, &checked.document().snapshot(), asks_who_waits));
     }
 
     /// Caches a sheet that is already open. Call it before that sheet's own siblings are looked up.
@@ -38,7 +45,7 @@ impl SiblingCache {
 
     /// Call it when the sheet that is asked about has been edited since the last question.
     pub fn forget_plays(&mut self) {
-        self.deadlocks.clear();
+        self.rings.clear();
     }
 
     /// The sheets that `own` names. With `finds_awaited`, also the links to it.
@@ -52,18 +59,23 @@ impl SiblingCache {
         let (path, name) = (absolute(path), sheet_name(path));
         let folder = path.parent().unwrap_or(&path);
         let links = self.folders.entry(folder.to_owned()).or_insert_with(|| FolderLinks::read(&path));
-        links.0.insert(name.clone(), links_elsewhere(&own.sheet));
+        links.unreadable.remove(&name);
+        links.by_sheet.insert(name.clone(), links_elsewhere(&own.sheet));
         if finds_awaited {
             siblings.awaited =
-                links.0.keys().flat_map(|other| links.ids_awaited(other, &name)).map(str::to_owned).collect();
+                links.by_sheet.keys().flat_map(|other| links.ids_awaited(other, &name)).map(str::to_owned).collect();
         }
-        siblings.deadlocks = self.deadlocks.get(&path).cloned().unwrap_or_else(|| {
+        siblings.upstream = links.upstream_of(&name).into_keys().map(str::to_owned).collect();
+        // One that is named directly has the fault `missing-content`.
+        let is_unreadable = |other: &&String| links.unreadable.contains(*other) && !siblings.named.contains_key(*other);
+        siblings.unreadable_upstream = siblings.upstream.iter().find(is_unreadable).cloned();
+        siblings.ring = self.rings.get(&path).cloned().unwrap_or_else(|| {
             let ring = links.ring_with(&name);
             let open =
                 |other: &str| if other == name { Some(own.clone()) } else { snapshot(&sibling_path(&path, other)) };
             let sheets = ring.iter().filter_map(|other| Some(((*other).to_owned(), open(other)?))).collect();
-            let found = Arc::new(waiting::deadlocks(&sheets));
-            self.deadlocks.extend(ring.iter().map(|other| (sibling_path(&path, other), Arc::clone(&found))));
+            let found = Arc::new(waiting::play_together(&sheets));
+            self.rings.extend(ring.iter().map(|other| (sibling_path(&path, other), Arc::clone(&found))));
             found
         });
         siblings
@@ -84,13 +96,6 @@ impl SiblingCache {
     }
 }
 
-/// The other sheets in its folder whose locks wait on the thing `id` of the sheet at `path`.
-pub fn sheets_waiting_on(path: &Path, id: &str) -> Vec<PathBuf> {
-    let (links, name) = (FolderLinks::read(&absolute(path)), sheet_name(path));
-    let waiting = links.0.keys().filter(|other| links.ids_awaited(other, &name).any(|awaited| awaited == id));
-    waiting.map(|other| sibling_path(path, other)).collect()
-}
-
 fn snapshot(path: &Path) -> Option<Snapshot> {
     Snapshot::read(read(path).ok()?, &Project::of(path).ok()?.rules).ok()
 }
@@ -100,17 +105,24 @@ impl FolderLinks {
     fn read(path: &Path) -> Self {
         let others = sheets_under(path.parent().unwrap_or(path), 0).unwrap_or_default();
         let rules = Project::rules_or_built_in(path);
-        let links = others.iter().filter(|other| *other != path).filter_map(|other| {
-            // A sheet that cannot be read waits on nothing, and its own check says why.
-            // Nor does one with no slash in it, escaped or not, and that need not be parsed.
-            let bytes = read(other).ok().filter(|bytes| memchr::memchr2(b'/', b'\\', bytes).is_some())?;
-            Some((sheet_name(other), links_elsewhere(&Snapshot::read(bytes, &rules).ok()?.sheet)))
-        });
-        Self(links.collect())
+        let mut links = Self::default();
+        for other in others.iter().filter(|other| *other != path) {
+            let snapshot = match read(other) {
+                // A sheet with no slash in it, escaped or not, waits on nothing and need not be parsed.
+                Ok(bytes) if memchr::memchr2(b'/', b'\\', &bytes).is_none() => continue,
+                Ok(bytes) => Snapshot::read(bytes, &rules).ok(),
+                Err(_) => None,
+            };
+            match snapshot {
+                Some(snapshot) => _ = links.by_sheet.insert(sheet_name(other), links_elsewhere(&snapshot.sheet)),
+                None => _ = links.unreadable.insert(sheet_name(other)),
+            }
+        }
+        links
     }
 
     fn links_of(&self, sheet: &str) -> impl Iterator<Item = (&str, &str)> + use<'_> {
-        self.0.get(sheet).into_iter().flatten().filter_map(Link::elsewhere)
+        self.by_sheet.get(sheet).into_iter().flatten().filter_map(Link::elsewhere)
     }
 
     /// The ids in the sheet `named` that the sheet `waiting` waits on.
@@ -118,8 +130,8 @@ impl FolderLinks {
         self.links_of(waiting).filter(move |(sheet, _)| *sheet == named).map(|(_, id)| id)
     }
 
-    /// The sheets that `own` waits on and that wait on it, at any remove. It is one of them if there are any.
-    fn ring_with<'a>(&'a self, own: &'a str) -> BTreeSet<&'a str> {
+    /// The sheets that `own` waits on at any remove, each with those on the way that wait on it.
+    fn upstream_of<'a>(&'a self, own: &'a str) -> BTreeMap<&'a str, Vec<&'a str>> {
         let (mut waited_on_by, mut to_visit) = (BTreeMap::<&str, Vec<&str>>::new(), vec![own]);
         while let Some(sheet) = to_visit.pop() {
             for (named, _) in self.links_of(sheet) {
@@ -127,6 +139,12 @@ impl FolderLinks {
                 waited_on_by.entry(named).or_default().push(sheet);
             }
         }
+        waited_on_by
+    }
+
+    /// The sheets that `own` waits on and that wait on it, at any remove. It is one of them if there are any.
+    fn ring_with<'a>(&'a self, own: &'a str) -> BTreeSet<&'a str> {
+        let mut waited_on_by = self.upstream_of(own);
         let (mut ring, mut to_visit) = (BTreeSet::new(), vec![own]);
         while let Some(sheet) = to_visit.pop() {
             to_visit.extend(waited_on_by.remove(sheet).into_iter().flatten().filter(|waiting| ring.insert(*waiting)));

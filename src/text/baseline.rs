@@ -93,6 +93,21 @@ impl Baseline {
         self.key_position(Owner::Thing(thing), key)
     }
 
+    /// Whether a comment may stand above a thing or inside it. A `#` in one of its strings counts too.
+    pub fn has_comment(&self, thing: ThingKey) -> bool {
+        let Some(table) = self.tables.get(&Owner::Thing(thing)) else { return false };
+        let block = &self.blocks[self.blocks.partition_point(|block| block.range.end <= table.start)];
+        if block.owner == Owner::Thing(thing) {
+            return self.text[block.range.clone()].contains('#');
+        }
+        // It is written inline, so its comment is on its own lines or on the one above.
+        let mut before = self.text[..table.start].rsplit('\n').take(2);
+        let mut after = self.text[table.end..].split('\n').take(1);
+        self.text[table.clone()].contains('#')
+            || before.any(|line| line.contains('#'))
+            || after.any(|line| line.contains('#'))
+    }
+
     pub fn expect_position(&self, expect: ExpectKey, key: Option<&str>) -> Position {
         self.key_position(Owner::Expect(expect), key)
     }

@@ -68,7 +68,13 @@ pub fn run(session: Session, theme: Option<String>) -> Result<()> {
     app.preferences.load(&mut app.session.editor);
     let mut terminal = Terminal::take(app.preferences.config.mouse)?;
     events::listen(&sender)?;
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| app.run(&mut terminal, &events)));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        let outcome = app.run(&mut terminal, &events);
+        if outcome.is_err() {
+            app.session.editor.keep_open_form();
+        }
+        outcome
+    }));
     let error = match outcome {
         Ok(Ok(())) => None,
         Ok(Err(error)) => Some(error.to_string()),
@@ -214,10 +220,14 @@ impl App {
             }
             Event::Resized => editor.open.view.wants_centring = true,
             Event::JobResult(answer) => editor.accept(answer),
-            Event::Siblings(siblings) => {
-                editor.open.checked.set_siblings(siblings.clone());
-                self.siblings = siblings;
-                self.watch();
+            Event::Siblings(request, siblings) => {
+                if self.worker.take_answer(request) {
+                    editor.open.checked.set_siblings(siblings.clone());
+                    if self.siblings != siblings {
+                        self.siblings = siblings;
+                        self.watch();
+                    }
+                }
             }
             Event::DiskChanged => _ = self.disk_due.get_or_insert(Instant::now() + Watcher::SETTLE),
             Event::NotKept(cause) => {
@@ -273,11 +283,7 @@ impl App {
             self.session.file.folder.enter();
             self.session.look_at_disk();
             self.preferences.load(&mut self.session.editor);
-            self.worker.find_siblings(
-                self.session.file.path.clone(),
-                self.session.editor.open.checked.document().snapshot(),
-                true,
-            );
+            self.find_siblings(true);
             self.watch();
             terminal.set_mouse(self.preferences.config.mouse)?;
         }
@@ -297,9 +303,9 @@ impl App {
         let sheet = self.session.editor.sheet();
         let things_before = std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
         // Any edit may make or break a deadlock, in a sheet that waits on others.
-        if is_other_file || !things_before.ptr_eq(&self.things_shared) || !self.siblings.named.is_empty() {
-            let snapshot = self.session.editor.open.checked.document().snapshot();
-            self.worker.find_siblings(now.path.clone(), snapshot, is_other_file);
+        let may_wait_on_others = !self.siblings.named.is_empty() || self.worker.is_finding_siblings();
+        if is_other_file || !things_before.ptr_eq(&self.things_shared) || may_wait_on_others {
+            self.find_siblings(is_other_file);
         }
         if now.has_unsaved_work {
             self.recovery.keep(self.session.unsaved_work(), self.session.file.take_recovered());
@@ -310,6 +316,13 @@ impl App {
             self.watch();
         }
         self.shared = Some(now);
+    }
+
+    /// Has the worker look at the other sheets; with `afresh`, even at those that it has read.
+    fn find_siblings(&mut self, afresh: bool) {
+        let checked = &mut self.session.editor.open.checked;
+        checked.outdate_siblings();
+        self.worker.find_siblings(self.session.file.path.clone(), checked.document().snapshot(), afresh);
     }
 
     fn watch(&mut self) {

@@ -3,6 +3,7 @@
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::screen::Targets;
+use super::worker::SiblingsRequest;
 use crate::checks::Siblings;
 use crate::editor::{Button, Code, JobResult, Key, Mouse, View};
 use crate::sheet::Offset;
@@ -16,7 +17,7 @@ pub enum Event {
     Several(Vec<Event>),
     Resized,
     JobResult(JobResult),
-    Siblings(Siblings),
+    Siblings(SiblingsRequest, Siblings),
     DiskChanged,
     /// Why the recovery file cannot be written, or that it can again.
     NotKept(Option<StoreError>),

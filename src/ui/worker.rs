@@ -16,19 +16,26 @@ use crate::travel::Cancel;
 pub struct Worker {
     tasks: Sender<Task>,
     running: Cancel,
+    /// The newest request for the other sheets, until it is answered.
+    awaited: Option<SiblingsRequest>,
+    requests: u64,
 }
+
+/// Tells one request for the other sheets from the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct SiblingsRequest(u64);
 
 enum Task {
     Job(Box<Job>, Cancel),
     /// Looks for the sheets that this one names; with `true`, even those already read.
-    Siblings(PathBuf, Snapshot, bool),
+    Siblings(SiblingsRequest, PathBuf, Snapshot, bool),
 }
 
 impl Worker {
     pub fn start(events: Sender<Event>) -> io::Result<Self> {
         let (tasks, received) = mpsc::channel();
         background::spawn("worker", move || work(&received, &EndOnPanic(events).0))?;
-        Ok(Self { tasks, running: Cancel::default() })
+        Ok(Self { tasks, running: Cancel::default(), awaited: None, requests: 0 })
     }
 
     /// Cancels the job before it.
@@ -37,8 +44,20 @@ impl Worker {
         _ = self.tasks.send(Task::Job(Box::new(job), self.running.clone()));
     }
 
-    pub fn find_siblings(&self, path: PathBuf, sheet: Snapshot, afresh: bool) {
-        _ = self.tasks.send(Task::Siblings(path, sheet, afresh));
+    pub fn find_siblings(&mut self, path: PathBuf, sheet: Snapshot, afresh: bool) {
+        self.requests += 1;
+        let request = SiblingsRequest(self.requests);
+        self.awaited = Some(request);
+        _ = self.tasks.send(Task::Siblings(request, path, sheet, afresh));
+    }
+
+    pub fn is_finding_siblings(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    /// Notes that a request has been answered. Returns false if a newer one has been made since.
+    pub fn take_answer(&mut self, request: SiblingsRequest) -> bool {
+        self.awaited.take_if(|awaited| *awaited == request).is_some()
     }
 }
 
@@ -54,28 +73,28 @@ impl Drop for EndOnPanic {
 }
 
 fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
-    let (mut cache, mut sent) = (SiblingCache::default(), None);
+    let mut cache = SiblingCache::default();
     while let Ok(first) = tasks.recv() {
         let (mut job, mut siblings, mut is_stale) = (None, None, false);
         for task in std::iter::once(first).chain(tasks.try_iter()) {
             match task {
                 Task::Job(newer, cancel) => job = Some((newer, cancel)),
-                Task::Siblings(path, sheet, afresh) => (siblings, is_stale) = (Some((path, sheet)), is_stale || afresh),
+                Task::Siblings(request, path, sheet, afresh) => {
+                    siblings = Some((request, path, sheet));
+                    is_stale |= afresh;
+                }
             }
         }
         if let Some((job, cancel)) = job {
             _ = job.run(&cancel, |answer| _ = events.send(Event::JobResult(answer)));
         }
-        if let Some((path, own)) = siblings {
+        if let Some((request, path, own)) = siblings {
             if is_stale {
-                (cache, sent) = (SiblingCache::default(), None);
+                cache = SiblingCache::default();
             }
             cache.forget_plays();
             let can_be_awaited = own.sheet.things.values().any(|thing| thing.is_trigger() && thing.id.is_some());
-            let found = cache.of(&path, &own, can_be_awaited);
-            if sent.replace(found.clone()).as_ref() != Some(&found) {
-                _ = events.send(Event::Siblings(found));
-            }
+            _ = events.send(Event::Siblings(request, cache.of(&path, &own, can_be_awaited)));
         }
     }
 }

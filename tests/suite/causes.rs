@@ -110,7 +110,9 @@ fn check_shows_causes_and_json_keeps_everything_with_indices_that_run_across_she
     let text = folder.run(&["check", "."]);
     assert!(text.status == 1 && !text.out.contains("no-way-out"), "{}", text.out);
     assert!(
-        text.out.ends_with("2 errors in 2 sheets; --fix has a fix for 2; --unfold shows 12 more\n"),
+        text.out.ends_with(
+            "2 errors in 2 sheets; 2 unsafe fixes left for you to choose in the editor; --unfold shows 12 more\n"
+        ),
         "{}",
         text.out
     );
@@ -122,7 +124,6 @@ fn check_shows_causes_and_json_keeps_everything_with_indices_that_run_across_she
         let cause = &all[fault["caused_by"].as_u64().unwrap() as usize];
         assert!(cause["code"] == "cut-off" && cause["file"] == fault["file"] && cause["caused_by"].is_null());
     }
-    assert_eq!(folder.run(&["check", ".", "--fix", "--strict"]).status, 0);
 }
 
 #[test]
@@ -195,9 +196,9 @@ fn one_fix_mends_a_whole_room_that_was_raised_or_given_a_low_ceiling() {
 }
 
 #[test]
-fn fixing_everything_digs_out_a_plug_before_it_flattens_the_ramp_that_points_at_it() {
+fn digging_out_a_plug_mends_the_ramp_that_points_at_it() {
     let mut editor = editor("########\n#..>#..# .....11\n########\nstart 1,1\nexit 6,1");
-    run(&mut editor, "fix-all");
+    run(&mut editor, "goto 4,1 | fix");
     assert_eq!((map(&editor).as_str(), faults(&editor.open.checked).len()), ("######## #..>...# ########", 0));
 }
 
@@ -218,9 +219,6 @@ fn two_mistakes_are_two_causes_and_each_is_as_severe_as_what_it_explains() {
         causes(&sketched(&format!("{LEDGE}\n[checks] cut-off = \"info\"")))
             .contains(&"error no-way-out 10,1 +0".to_owned())
     );
-    let mut editor = editor(sketch);
-    run(&mut editor, "fix-all");
-    assert_eq!(causes(&editor.open.checked), ["info cut-off 7,1 +1"], "a bare ledge may be scenery");
 }
 
 #[test]

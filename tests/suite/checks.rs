@@ -36,7 +36,11 @@ fn each_bad_example_has_its_fault_and_each_good_one_has_none() {
 fn each_fix_mends_its_example_and_undo_takes_it_back() {
     for check in checks::all().filter(|check| check.has_fix) {
         let mut checked = on_disk(check.bad);
-        assert!(!checked.fix_all().is_empty(), "{}", check.code);
+        checked.finish();
+        let found = checked.faults().find(|found| found.fault.check.code == check.code).unwrap();
+        assert!(!found.fix().unwrap().is_safe() || check.doc.contains("It is safe"), "{}", check.code);
+        checked.fix(&found.fault.clone()).unwrap();
+        checked.finish();
         assert_eq!(faults(&checked), [""; 0], "{}", check.code);
         checked.step_history(HistoryStep::Undo).unwrap();
         assert_eq!(checked.document().snapshot().bytes(), sketch::sheet_text(check.bad).into_bytes());
@@ -50,7 +54,7 @@ fn the_samples_are_clean_and_the_tour_can_be_mended() {
     }
     let mut tour = crate::support::editor_on(sample("tour"));
     assert_eq!(faults(&tour.open.checked).len(), 9);
-    run(&mut tour, "fix-all | select 17,12 18,13 | raise 1.5");
+    run(&mut tour, &format!("select 17,12 18,13 | raise 1.5{}", " | next | fix".repeat(8)));
     assert_eq!(faults(&tour.open.checked), [""; 0]);
 }
 

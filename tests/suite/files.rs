@@ -159,15 +159,15 @@ fn save_as_and_open_ask_before_losing_anything() {
 #[test]
 fn two_branches_that_each_add_a_thing_do_not_clash() {
     let folder = Folder::new();
-    let branch = |name: &str| {
+    let branch = |name: &str, goto: &str| {
         let base = fs::read_to_string(folder.sketch(name, HALL)).unwrap();
-        folder.run(&["apply", name, "goto 3,0", "place chest"]);
+        folder.run(&["apply", name, goto, "place chest"]);
         folder.read(name).strip_prefix(&base).unwrap().to_owned()
     };
     let merged = [
         crawlspace::unstable::checks::sketch::sheet_text(HALL),
-        branch("ours.sheet.toml"),
-        branch("theirs.sheet.toml"),
+        branch("ours.sheet.toml", "goto 3,0"),
+        branch("theirs.sheet.toml", "goto 4,0"),
     ]
     .concat();
     assert_eq!((merged.matches("id = \"chest-").count(), faults(&read(&merged)).len()), (2, 0));

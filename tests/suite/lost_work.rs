@@ -38,7 +38,7 @@ fn race(folder: &Folder, arguments: &[&str]) -> Ran {
 fn no_writer_overwrites_a_save_made_while_it_ran() {
     for arguments in [&["check", "--fix", "a.sheet.toml"][..], &["apply", "a.sheet.toml", "fix-all"]] {
         let folder = Folder::new();
-        folder.sketch("a.sheet.toml", "#.>#");
+        folder.sketch("a.sheet.toml", "#===# ..1");
         let ran = race(&folder, arguments);
         assert!(ran.status == 2 && ran.err.contains("a.sheet.toml: has changed on disk"), "{}", ran.err);
         assert!(!ran.out.contains("fixed") && folder.read("a.sheet.toml").contains("#~~#"));
@@ -88,6 +88,35 @@ fn work_in_format_1_is_offered_and_saved_only_after_a_question() {
     let mut terminal = Terminal::open(&folder, &["a.sheet.toml"]);
     terminal.wait_for("Recover it?").send("y\x13").wait_for("Overwrite it?").send("y").wait_for("saved");
     assert_eq!((terminal.send("q").end(), folder.read("a.sheet.toml"), kept_work(&folder)), (0, work, String::new()));
+}
+
+#[test]
+fn work_is_offered_whether_the_sheet_is_opened_by_its_name_or_through_a_symlink() {
+    for [first, second] in [["a.sheet.toml", "links/b.sheet.toml"], ["links/b.sheet.toml", "a.sheet.toml"]] {
+        let folder = Folder::new();
+        folder.sketch("a.sheet.toml", HALL);
+        fs::create_dir(folder.path("links")).unwrap();
+        std::os::unix::fs::symlink("../a.sheet.toml", folder.path("links/b.sheet.toml")).unwrap();
+        let mut terminal = Terminal::open(&folder, &[first]);
+        terminal.send("l=L");
+        assert!(eventually(|| kept_work(&folder).contains("#.==")));
+        kill(terminal);
+        assert_eq!(Terminal::open(&folder, &[second]).wait_for("Recover it?").send("y:wq\r").end(), 0);
+        assert!(folder.read("a.sheet.toml").contains("#.=="));
+    }
+}
+
+#[test]
+fn what_is_typed_in_a_form_is_kept_when_the_terminal_closes() {
+    let folder = Folder::new();
+    folder.sketch("a.sheet.toml", &format!("{HALL}\nnote 2,1"));
+    let mut terminal = Terminal::open(&folder, &["a.sheet.toml"]);
+    // The second row that is typed in is `props`, and it is not finished.
+    terminal.send("l\r").wait_for("The note").send("the key is here\x1b[B\x1b[Bweight =").wait_for("weight =").pty =
+        None;
+    terminal.end();
+    assert_eq!(Terminal::open(&folder, &["a.sheet.toml"]).wait_for("Recover it?").send("y:wq\r").end(), 0);
+    assert!(folder.read("a.sheet.toml").contains("note = \"the key is here\""));
 }
 
 #[test]

@@ -54,8 +54,11 @@ fn the_page_on_checks_is_current() {
     let mut page = format!(
         "# Checks\n\n{MADE}\n\n`crawlspace explain CODE` shows each with a bad and a good map. A thing's `allow = [\"CODE\"]` silences a check on its\n\
          square, and `CODE = \"off\"`, `\"info\"`, `\"warning\"` or `\"error\"` under `[checks]` sets it for a sheet or a project.\n\n\
-         A fix is an ordinary edit that undo takes back, and says beforehand what it will do. `fix-all` and `check --fix` take\n\
-         each safe fix that lowers the count of faults, so they always end.\n"
+         A fix is an ordinary edit that undo takes back, and says beforehand what it will do. It is **safe** only if it cannot\n\
+         change what you meant, and `fix-all` and `check --fix` apply only those. A fix is safe only where this page says so,\n\
+         and never if it touches a merge conflict. Every other fix is **unsafe**: go to its fault in the editor, read what it\n\
+         will do, and press `f`.\n\n\
+         A name is suggested only for a near miss: one slip in a word of up to six letters, or two in a longer word.\n"
     );
     for (heading, checks) in checks::GROUPS {
         write!(page, "\n## {heading}\n").unwrap();

@@ -164,10 +164,12 @@ proptest! {
             checked.step_history(HistoryStep::Undo).unwrap();
             checked.finish();
         }
-        // A fix of one square can let the party in, to where it finds new faults on play.
         let off_play = |checked: &CheckedDocument| checked.faults().filter(|case| !case.fault.check.is_on_play()).count();
-        let (all, before, fixes) = (checked.diagnostics().len(), off_play(&checked), checked.fix_all().len());
-        prop_assert!(fixes == 0 || off_play(&checked) < before || checked.diagnostics().len() + fixes <= all);
+        let has_safe_fix = checked.faults().any(|case| case.fix().is_some_and(|fix| fix.is_safe()));
+        let before = off_play(&checked);
+        let fixes = checked.fix_all().len();
+        prop_assert_eq!(fixes > 0, has_safe_fix);
+        prop_assert!(off_play(&checked) + fixes <= before);
         prop_assert!(checked.fix_all().is_empty());
     }
 }

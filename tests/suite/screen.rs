@@ -198,5 +198,5 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
     run(&mut editor, "goto 5,1 | paint floor");
     assert_eq!((is_dim(&mut editor, "cut-off"), is_dim(&mut editor, "no faults")), (None, Some(false)));
     editor.type_line("paint rock").unwrap();
-    assert_eq!(is_dim(&mut editor, "no faults"), Some(true));
+    assert_eq!(is_dim(&mut editor, "no faults"), None);
 }

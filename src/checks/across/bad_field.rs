@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{FieldType, Severity, SheetFormat, Thing, ThingKey, value, words};
 
@@ -10,7 +10,8 @@ pub static CHECK: Check = Check {
 A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or out of range, names a
 square off the map, or has a key that its kind does not.
 
-The fix mends a misspelt field or choice, and takes the quotes off a number.",
+The fix mends a misspelt field or choice, or takes the quotes off a number, `true` or `false`. It is safe only when it
+does nothing but take the quotes off.",
     bad: r#"
         format 2
         #######
@@ -111,8 +112,12 @@ impl Violation for BadField {
         let thing = context.plan.thing(self.thing);
         let mut fixed = thing.clone();
         let (value, key) = (fixed.unknown.remove(&self.key)?, words::quoted(&self.key));
+        let mut safety = Safety::Unsafe;
         let title = if let Some(field) = thing.own_field(&self.key) {
             let meant = field.meant(&value).filter(|_| field.check(&value).is_err())?;
+            if value.as_str() == Some(&meant.to_string()) {
+                safety = Safety::Safe;
+            }
             fixed.unknown.insert(self.key.clone(), meant.clone());
             format!("set {key} to {meant}")
         } else {
@@ -120,6 +125,6 @@ impl Violation for BadField {
             fixed.set_key(meant, Some(&value), SheetFormat::NEWEST).ok()?;
             format!("rename {key} to `{meant}`")
         };
-        Some(Fix { title, actions: vec![Action::Thing(self.thing, Box::new(fixed))] })
+        Some(Fix { title, actions: vec![Action::Thing(self.thing, Box::new(fixed))], safety })
     }
 }

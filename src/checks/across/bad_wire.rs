@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{GateAction, Link, Severity, Thing, ThingKey, words};
 
@@ -75,6 +75,7 @@ impl Violation for BadWire {
         Some(Fix {
             title: format!("take {} out of `{key}`", words::quoted(self.link.as_str())),
             actions: vec![Action::changing(self.owner, context.plan.thing(self.owner), unwire)],
+            safety: Safety::Unsafe,
         })
     }
 }

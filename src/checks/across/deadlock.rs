@@ -37,7 +37,7 @@ struct Deadlock {
 
 fn find(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
     for link in
-        thing.opened_by.iter().filter(|link| thing.waits_for_triggers() && siblings.deadlocks.contains_key(link))
+        thing.opened_by.iter().filter(|link| thing.waits_for_triggers() && siblings.ring.deadlocks.contains_key(link))
     {
         found.add(Deadlock { gate: key, link: link.clone() });
     }
@@ -45,7 +45,7 @@ fn find(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findi
 
 impl Violation for Deadlock {
     fn message(&self, context: CheckContext) -> Message {
-        let (gate, deadlocks) = (context.plan.thing(self.gate), &context.siblings.deadlocks);
+        let (gate, deadlocks) = (context.plan.thing(self.gate), &context.siblings.ring.deadlocks);
         let mut text = format!("{} waits for ever on {}", gate.kind_and_square(), words::quoted(self.link.as_str()));
         let mut seen = vec![&self.link];
         while let Some(behind) = seen.last().and_then(|last| deadlocks.get(*last)).filter(|_| seen.len() <= 4) {

@@ -37,8 +37,8 @@ fn cause(placed: PlacedThing, link: &Link) -> Option<String> {
     Some(match placed.siblings.named.get(sheet)? {
         Sibling::Unreadable(cause) => cause.clone(),
         Sibling::HasErrors(errors) => format!("{sheet} has {}", words::count(*errors, "error")),
-        Sibling::Sound(triggers) if triggers.contains(id) => return None,
-        Sibling::Sound(triggers) => {
+        Sibling::Sound { triggers, .. } if triggers.contains(id) => return None,
+        Sibling::Sound { triggers, .. } => {
             format!("{sheet} has no such trigger{}", words::suggestion(id, triggers.iter().map(String::as_str)))
         }
     })

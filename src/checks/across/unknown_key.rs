@@ -1,6 +1,5 @@
-use crate::checks::Fix;
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Message, Subject};
+use crate::checks::{Check, Fix, Message, Safety, Subject};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{
@@ -101,7 +100,7 @@ impl Violation for UnknownKey {
         let (thing, field) = self.later_field(context.plan)?;
         field.set(&mut thing.clone(), thing.unknown.get(field.name())).ok()?;
         let title = format!("raise the sheet to format 2, where `{}` and its like take effect", field.name());
-        Some(Fix { title, actions: vec![Action::AdoptFormat2] })
+        Some(Fix { title, actions: vec![Action::AdoptFormat2], safety: Safety::Unsafe })
     }
 
     fn key(&self) -> Option<&Origin> {

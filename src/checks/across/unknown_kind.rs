@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{Kind, KindTag, Name, OwnKind, Severity, Thing, ThingKey, words};
@@ -10,7 +10,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A thing's kind is not built in, and the rules do not define it.
 
-The thing is kept whole, and does nothing. Define the kind as `[kind.NAME]` in `crawlspace.toml`, or in a sheet of format 2.",
+The thing is kept whole, and does nothing. Define the kind as `[kind.NAME]` in `crawlspace.toml`, or in a sheet of format 2.
+If the name is a near miss, the fix takes the kind that it is near.",
     bad: r#"
         #######
         #.....#
@@ -56,10 +57,7 @@ impl Violation for UnknownKind {
         let help = match meant(plan, thing) {
             _ if needs_format_2(plan, thing) => "it needs `format = 2` at the top of the sheet".to_owned(),
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => {
-                let nearest = words::nearest(thing.kind_name(), names(plan)).unwrap_or_default();
-                format!("define it under [kind] in crawlspace.toml; the nearest name is `{nearest}`")
-            }
+            None => "define it under [kind] in crawlspace.toml".to_owned(),
         };
         Message::new(format!("unknown kind {name}"), format!("unknown kind {name} at {at}; {help}"))
     }
@@ -67,7 +65,11 @@ impl Violation for UnknownKind {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let PlacedThing { plan, thing, key, .. } = context.thing(self.0);
         if needs_format_2(plan, thing) {
-            return Some(Fix { title: "raise the sheet to format 2".to_owned(), actions: vec![Action::AdoptFormat2] });
+            return Some(Fix {
+                title: "raise the sheet to format 2".to_owned(),
+                actions: vec![Action::AdoptFormat2],
+                safety: Safety::Unsafe,
+            });
         }
         let meant = meant(plan, thing)?;
         let other = match meant.parse() {
@@ -78,13 +80,10 @@ impl Violation for UnknownKind {
             },
         };
         let fixed = thing.recast(other, plan.sheet().format);
-        Some(Fix { title: format!("make it a {meant}"), actions: vec![Action::Thing(key, Box::new(fixed))] })
-    }
-
-    /// A `lever` may be a slip for `switch`, or a kind whose rules file is missing.
-    fn is_fix_safe(&self, context: CheckContext) -> bool {
-        let PlacedThing { plan, thing, .. } = context.thing(self.0);
-        needs_format_2(plan, thing)
-            || meant(plan, thing).is_some_and(|it| strsim::osa_distance(it, thing.kind_name()) == 1)
+        Some(Fix {
+            title: format!("make it a {meant}"),
+            actions: vec![Action::Thing(key, Box::new(fixed))],
+            safety: Safety::Unsafe,
+        })
     }
 }

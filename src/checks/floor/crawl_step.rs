@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::{Crossing, FloorPlan, crossing, edge};
 use crate::sheet::{Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain};
@@ -13,7 +13,8 @@ A crawl never steps: the floor on both sides of each of its edges is level.
 The one exception is a drop out of a crawl into floor or water whose mouth, the opening left between the lower
 ceiling and the higher floor, is at least the crouched party plus the margin. That drop goes one way only.
 
-The fix levels one of the squares with the other, whichever leaves fewest errors.",
+The fix levels one of the squares with the other, whichever leaves fewest errors. It is safe unless it only moves
+the step along, changes a ramp or a one-way drop, or blocks a way that runs across the square.",
     bad: "
         ########
         #.===..# ...1
@@ -89,7 +90,8 @@ impl Violation for CrawlStep {
             _ => "lower",
         };
         let title = format!("{verb} {square} to {}", ground.height);
-        Some(Fix { title, actions: vec![Action::Ground(square.on(floor.handle), ground)] })
+        let safety = safety(floor, square, ground);
+        Some(Fix { title, actions: vec![Action::Ground(square.on(floor.handle), ground)], safety })
     }
 }
 
@@ -106,4 +108,35 @@ fn harm(floor: FloorPlan, crawl: Square, side: Direction, changed: Square, groun
     let edges =
         area.squares().flat_map(|square| Direction::ALL.map(|side| crossing(&trial, rules, local(square), side)));
     Some((steps, edges.flatten().filter(|edge| edge.step > rules.measures.step).count()))
+}
+
+/// Levelling is safe where it takes a step away and does nothing else.
+fn safety(floor: FloorPlan, changed: Square, ground: Ground) -> Safety {
+    let rules = floor.plan.rules();
+    let area = Rect::of(changed).widened(2);
+    let trial = floor.excerpt(area, changed, ground);
+    let middle = Square::default() + (changed - area.first);
+    let is_step = |edge: Crossing| edge.is_crawl_step(rules) && edge.reversed().is_crawl_step(rules);
+    let is_walked = |edge: Crossing| edge.step.abs() <= rules.measures.step && !edge.is_crawl_step(rules);
+    let allows_a_step = |square: Square| CHECK.is_allowed(floor.plan, square.on(floor.handle));
+    if floor.terrain(changed).uphill().is_some() || allows_a_step(changed) {
+        return Safety::Unsafe;
+    }
+    let mut ways = 0;
+    let mut blocks_a_way = false;
+    for side in Direction::ALL {
+        let Some(before) = floor.crossing(changed, side) else { continue };
+        let Some(after) = crossing(&trial, rules, middle, side) else { continue };
+        let beside = changed.toward(side);
+        let is_top_of_ramp = floor.terrain(beside).uphill() == Some(side.opposite());
+        let is_one_way_drop = before.is_crawl_step(rules) != before.reversed().is_crawl_step(rules);
+        if is_top_of_ramp || is_one_way_drop || allows_a_step(beside) || (is_step(after) && !is_step(before)) {
+            return Safety::Unsafe;
+        }
+        if is_walked(before) {
+            ways += 1;
+            blocks_a_way |= !is_walked(after);
+        }
+    }
+    if blocks_a_way && ways > 1 { Safety::Unsafe } else { Safety::Safe }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::collections::VecDeque;
 
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message, removal};
+use crate::checks::{Check, Fix, Message, Safety, removal};
 use crate::edit::Action;
 use crate::plan::{Door, door_site};
 use crate::sheet::{Axis, Severity, Square, Terrain, Thing, ThingKey, words};
@@ -65,19 +65,15 @@ impl Violation for DoorByWater {
         let Some((square, across)) = along_the_hall(placed).or_else(|| nearest_site(placed)) else {
             let (more, actions) = removal::remove(plan, key);
             let title = format!("remove the door at {}{more}, since this way has no dry place for one", thing.at);
-            return Some(Fix { title, actions });
+            return Some(Fix { title, actions, safety: Safety::Unsafe });
         };
         let action =
             Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
-        Some(Fix { title: format!("move the door at {} to {square}", thing.at), actions: vec![action] })
-    }
-
-    /// Removing a door that keeps anyone out would change the level.
-    fn is_fix_safe(&self, context: CheckContext) -> bool {
-        let placed @ PlacedThing { plan, key, thing, .. } = context.thing(self.0);
-        let is_plain = plan.starts_open(key) && plan.rule_of(thing).is_none() && thing.mechanism.is_empty();
-        (is_plain && plan.actions_on(key).next().is_none())
-            || along_the_hall(placed).or_else(|| nearest_site(placed)).is_some()
+        Some(Fix {
+            title: format!("move the door at {} to {square}", thing.at),
+            actions: vec![action],
+            safety: Safety::Unsafe,
+        })
     }
 }
 

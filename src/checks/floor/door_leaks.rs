@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Severity, Square, ThingKey, words};
 
@@ -59,6 +59,10 @@ impl Violation for DoorLeaks {
         let PlacedThing { key, thing, .. } = context.thing(self.0);
         let title =
             format!("drop `span = {}` from the door at {}, so that it reaches both walls", thing.span?, thing.at);
-        Some(Fix { title, actions: vec![Action::changing(key, thing, |door| door.span = None)] })
+        Some(Fix {
+            title,
+            actions: vec![Action::changing(key, thing, |door| door.span = None)],
+            safety: Safety::Unsafe,
+        })
     }
 }

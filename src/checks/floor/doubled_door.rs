@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{Field, Severity, Thing, ThingKey, words};
+use crate::sheet::{Field, Kind, Severity, Thing, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "doubled-door",
@@ -13,7 +13,8 @@ A door on floor, water or a ramp spans the whole hall by itself. It is doubled i
 earlier door, or if both are built across the same axis and either stands in the other's span.
 
 The fix removes the later door. Its links go to the other, and so do its rule, name, note, props and mechanisms
-where the other has none.",
+where the other has none. It is safe only if the later door has nothing of its own, not even an id or a comment, and
+the other covers the same squares under the same rule.",
     bad: "
         #######
         #.....#
@@ -48,6 +49,15 @@ fn earlier(placed: PlacedThing) -> Option<ThingKey> {
         .find(is_twin)
         .or_else(|| floor.things_in(door.span).find(is_twin))
         .map(|(other, _)| other)
+}
+
+/// Whether the level is just the same without this door, since `other` does all that it does.
+fn adds_nothing(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, other: ThingKey) -> bool {
+    let is_bare = *thing == Thing::new(Kind::Door, thing.place());
+    let lies_alike = floor.door(key).map(|door| door.span) == floor.door(other).map(|door| door.span);
+    // A door with no rule of its own has that of its storey.
+    let rule = plan.rule_of(thing);
+    is_bare && lies_alike && (rule.is_none() || rule == plan.rule_of(plan.thing(other)))
 }
 
 fn find(placed: PlacedThing, found: &mut Findings) {
@@ -93,6 +103,7 @@ impl Violation for DoubledDoor {
         }
         let mut actions = vec![Action::Remove(key), Action::Thing(other, Box::new(kept))];
         actions.extend(relink.map(|(new, old)| Action::Relink(old, new)));
-        Some(Fix { title, actions })
+        let safety = if adds_nothing(placed, other) { Safety::Safe } else { Safety::Unsafe };
+        Some(Fix { title, actions, safety })
     }
 }

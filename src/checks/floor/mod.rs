@@ -10,6 +10,7 @@ mod pack_does_not_fit;
 mod ramp_slope;
 mod ramp_to_nowhere;
 mod rule_does_not_fit;
+mod stacked;
 mod thing_in_rock;
 mod typed_square;
 mod unknown_monster;
@@ -28,6 +29,7 @@ pub static CHECKS: &[&Check] = &[
     &door_too_wide::CHECK,
     &rule_does_not_fit::CHECK,
     &thing_in_rock::CHECK,
+    &stacked::CHECK,
     &unknown_monster::CHECK,
     &empty_pack::CHECK,
     &pack_does_not_fit::CHECK,

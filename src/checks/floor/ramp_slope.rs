@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::FloorPlan;
 use crate::sheet::{Ground, Length, Place, Rules, Severity, Square, Terrain, words};
@@ -92,6 +92,6 @@ impl Violation for RampSlope {
         let action = |(index, square): (usize, &Square)| {
             Action::Ground(square.on(floor.handle), Ground { terrain, height: height(index), ..floor.ground(*square) })
         };
-        Some(Fix { title, actions: run.iter().enumerate().map(action).collect() })
+        Some(Fix { title, actions: run.iter().enumerate().map(action).collect(), safety: Safety::Unsafe })
     }
 }

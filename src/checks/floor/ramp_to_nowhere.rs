@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Ground, Place, Severity, Square, Terrain};
@@ -45,6 +45,10 @@ impl Violation for RampToNowhere {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let place = self.0;
         let ground = Ground { terrain: Terrain::Floor, ..context.plan.floor(self.0.floor).ground(place.square) };
-        Some(Fix { title: format!("make {} floor", place.square), actions: vec![Action::Ground(place, ground)] })
+        Some(Fix {
+            title: format!("make {} floor", place.square),
+            actions: vec![Action::Ground(place, ground)],
+            safety: Safety::Unsafe,
+        })
     }
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Severity, ThingKey};
 
@@ -47,6 +47,10 @@ impl Violation for ThingInRock {
         let PlacedThing { floor, key, thing, .. } = context.thing(self.0);
         let square = floor.grid.nearest_open(thing.at)?;
         let title = format!("move the {} to {square}", thing.kind_and_square());
-        Some(Fix { title, actions: vec![Action::changing(key, thing, |thing| thing.at = square)] })
+        Some(Fix {
+            title,
+            actions: vec![Action::changing(key, thing, |thing| thing.at = square)],
+            safety: Safety::Unsafe,
+        })
     }
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::{Action, SeededRng};
 use crate::plan::Plan;
 use crate::sheet::{Id, Severity, Square, Thing, ThingKey, note, words};
@@ -72,7 +72,11 @@ impl Violation for TypedSquare {
             links.push(format!("{{{id}}} for {square}"));
         }
         actions.push(Action::Thing(key, Box::new(noted)));
-        Some(Fix { title: format!("write {} in the note at {}", words::list(links.iter().rev()), thing.at), actions })
+        Some(Fix {
+            title: format!("write {} in the note at {}", words::list(links.iter().rev()), thing.at),
+            actions,
+            safety: Safety::Unsafe,
+        })
     }
 }
 

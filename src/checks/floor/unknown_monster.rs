@@ -1,7 +1,7 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{Expect, ExpectKey, Name, Rules, Severity, ThingKey, Who, words};
@@ -13,7 +13,7 @@ pub static CHECK: Check = Check {
     doc: "\
 A pack or an expectation names a monster that is not in the rules.
 
-Add it under `[monster]`. The fix takes the nearest name.",
+Add it under `[monster]`. If each unknown name is a near miss, the fix takes the monster that it is near.",
     bad: r#"
         #######
         #.....#
@@ -59,13 +59,20 @@ impl UnknownMonster {
         };
         named.iter().filter(|name| !plan.rules().monsters.contains_key(*name)).collect()
     }
+
+    /// The name that an unknown one is a near miss for.
+    fn meant(&self, rules: &Rules, name: &Name) -> Option<Name> {
+        let party = matches!(self, Self::InExpect(_)).then_some(Rules::PARTY);
+        words::probably(name.as_str(), rules.monster_names().chain(party)).map(Name::new)
+    }
 }
 
 impl Violation for UnknownMonster {
     fn message(&self, CheckContext { plan, .. }: CheckContext) -> Message {
         let names = self.names(plan);
         let brief = format!("no monster {}", words::list(names.iter().map(|name| words::quoted(name.as_str()))));
-        let help = names.first().map(|name| words::suggestion(name.as_str(), plan.rules().monster_names()));
+        let meant = names.iter().find_map(|name| self.meant(plan.rules(), name));
+        let help = meant.map(|meant| format!("; did you mean {}?", words::quoted(meant.as_str())));
         let whose = match self {
             Self::InPack(key) => plan.thing(*key).kind_and_square(),
             Self::InExpect(_) => "an expectation".to_owned(),
@@ -75,24 +82,24 @@ impl Violation for UnknownMonster {
     }
 
     fn fix(&self, CheckContext { plan, .. }: CheckContext) -> Option<Fix> {
-        let party = matches!(self, Self::InExpect(_)).then_some(Rules::PARTY);
-        let nearest = |name: &Name| {
-            words::nearest(name.as_str(), plan.rules().monster_names().chain(party))
-                .map_or_else(|| name.clone(), Name::new)
-        };
-        let names = self.names(plan);
+        let mut meant = BTreeMap::new();
+        for name in self.names(plan) {
+            meant.insert(name, self.meant(plan.rules(), name)?);
+        }
         let action = match *self {
             Self::InExpect(key) => {
-                let who = Who::Monster(nearest(names.first()?));
+                let who = Who::Monster(meant.values().next()?.clone());
                 Action::Expect(key, Expect { who, ..plan.sheet().expects[&key].clone() })
             }
             Self::InPack(key) => Action::changing(key, plan.thing(key), |pack| {
-                for name in pack.members.iter_mut().filter(|name| names.contains(&**name)) {
-                    *name = nearest(name);
+                for member in &mut pack.members {
+                    if let Some(name) = meant.get(&*member) {
+                        member.clone_from(name);
+                    }
                 }
             }),
         };
-        let changes = names.iter().map(|name| format!("{} to `{}`", words::quoted(name.as_str()), nearest(name)));
-        Some(Fix { title: format!("change {}", words::list(changes)), actions: vec![action] })
+        let changes = meant.iter().map(|(old, new)| format!("{} to `{new}`", words::quoted(old.as_str())));
+        Some(Fix { title: format!("change {}", words::list(changes)), actions: vec![action], safety: Safety::Unsafe })
     }
 }

@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Name, Rules, Severity, ThingKey, words};
 
@@ -9,7 +9,8 @@ pub static CHECK: Check = Check {
     doc: "\
 The rule of a door or stairs is not in the rules table, and so lets nothing through.
 
-Add it under `[door_rule]`, or write `rule = \"none\"`. The fix takes the nearest name.",
+Add it under `[door_rule]`, or write `rule = \"none\"`. If the name is a near miss, the fix takes the rule that it is
+near.",
     bad: r#"
         #######
         #.....#
@@ -32,6 +33,10 @@ fn unknown(PlacedThing { plan, thing, .. }: PlacedThing<'_>) -> Option<&str> {
     plan.rule_of(thing).filter(|rule| !plan.rules().door_rules.contains_key(*rule)).map(Name::as_str)
 }
 
+fn names(rules: &Rules) -> impl Iterator<Item = &str> {
+    rules.door_rule_names().chain([Rules::NO_RULE])
+}
+
 fn find(placed: PlacedThing, found: &mut Findings) {
     found.add_if(unknown(placed).is_some(), UnknownRule(placed.key));
 }
@@ -41,7 +46,7 @@ impl Violation for UnknownRule {
         let placed = context.thing(self.0);
         let rule = unknown(placed).unwrap_or_default();
         let brief = format!("no rule {}", words::quoted(rule));
-        let help = words::suggestion(rule, placed.plan.rules().door_rule_names());
+        let help = words::suggestion(rule, names(placed.plan.rules()));
         let whose = if placed.thing.rule.is_none() { ", which [building] gives its storey" } else { "" };
         let message =
             format!("{}: there is {brief}{whose}, so nothing gets through{help}", placed.thing.kind_and_square());
@@ -51,8 +56,12 @@ impl Violation for UnknownRule {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let placed = context.thing(self.0);
         let rule = unknown(placed)?;
-        let nearest = words::nearest(rule, placed.plan.rules().door_rule_names().chain([Rules::NO_RULE]))?;
-        let action = Action::changing(placed.key, placed.thing, |thing| thing.rule = Some(Name::new(nearest)));
-        Some(Fix { title: format!("change the rule {} to `{nearest}`", words::quoted(rule)), actions: vec![action] })
+        let meant = words::probably(rule, names(placed.plan.rules()))?;
+        let action = Action::changing(placed.key, placed.thing, |thing| thing.rule = Some(Name::new(meant)));
+        Some(Fix {
+            title: format!("change the rule {} to `{meant}`", words::quoted(rule)),
+            actions: vec![action],
+            safety: Safety::Unsafe,
+        })
     }
 }

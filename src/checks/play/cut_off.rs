@@ -144,12 +144,6 @@ impl Violation for CutOff {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         super::mending::fix(context.plan, &self.barrier)
     }
-
-    /// Glass and bars are put there on purpose as often as not, and so is a ledge with nothing on it.
-    fn is_fix_safe(&self, _: CheckContext) -> bool {
-        let is_fixture = matches!(self.barrier.obstacle, Obstacle::Refusal(Reason::Glass | Reason::Bars(_)));
-        self.barrier.looks_mistaken && !is_fixture && self.beyond.exits + self.beyond.triggers > 0
-    }
 }
 
 impl Violation for Unexplained {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::{Fix, removal};
+use crate::checks::{Fix, Safety, removal};
 use crate::edit::Action;
 use crate::plan::{FloorPlan, Plan, edge};
 use crate::sheet::{Direction, Ground, Kind, Length, Square, Terrain, words};
@@ -32,6 +32,7 @@ pub fn fix(plan: &Plan, barrier: &Barrier) -> Option<Fix> {
             Some(Fix {
                 title: format!("remove the {} at {to}{}", kind.name(), String::from_iter(more)),
                 actions: actions.concat(),
+                safety: Safety::Unsafe,
             })
         }
         Obstacle::Plug(first) => dig(floor, from, first, to),
@@ -57,7 +58,7 @@ fn level_off(floor: FloorPlan, from: Square, uphill: Direction) -> Option<Fix> {
     let is_above = |side| floor.crossing(to, side).is_none_or(|edge| edge.step < Length::ZERO);
     let is_bump = floor.terrain(to).uphill().is_some() || Direction::ALL.into_iter().all(is_above);
     let lowered = Action::Ground(to.on(floor.handle), Ground { height: foot, ..floor.ground(to) });
-    is_bump.then(|| Fix { title: format!("lower {to} to {foot}"), actions: vec![lowered] })
+    is_bump.then(|| Fix { title: format!("lower {to} to {foot}"), actions: vec![lowered], safety: Safety::Unsafe })
 }
 
 /// A ramp here, and at each other doorway of the raised room, or of the sunken one, that has the same rise. With only
@@ -86,7 +87,7 @@ fn ramps(floor: FloorPlan, from: Square, uphill: Direction, rise: Length, is_sun
     let others = (others > 0).then(|| format!(", and do the same at {}", words::count(others, "other doorway")));
     let title = format!("make {first} a ramp, uphill to the {}{}", uphill.name(), others.unwrap_or_default());
     let actions = grounds.into_iter().map(|(square, ground)| Action::Ground(square.on(floor.handle), ground));
-    Some(Fix { title, actions: actions.collect() })
+    Some(Fix { title, actions: actions.collect(), safety: Safety::Unsafe })
 }
 
 /// Ramps on the level floor before a rise, or failing that, cut into the level floor after it.
@@ -126,6 +127,7 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
     Fix {
         title: format!("raise the ceiling at {first}{} to {ceiling}", more.unwrap_or_default()),
         actions: low.iter().map(raised).collect(),
+        safety: Safety::Unsafe,
     }
 }
 
@@ -139,5 +141,9 @@ fn dig(floor: FloorPlan, from: Square, first: Square, to: Square) -> Option<Fix>
     let height = if like.terrain.uphill() == Some(way) { floor.height(to) } else { edge(&floor, from, way) };
     let terrain = if like.terrain.uphill().is_some() { Terrain::Floor } else { like.terrain };
     let dug = |square: &Square| Action::Ground(square.on(floor.handle), Ground { terrain, height, ..like });
-    Some(Fix { title: format!("dig through {}", words::list(&rock)), actions: rock.iter().map(dug).collect() })
+    Some(Fix {
+        title: format!("dig through {}", words::list(&rock)),
+        actions: rock.iter().map(dug).collect(),
+        safety: Safety::Unsafe,
+    })
 }

@@ -3,7 +3,7 @@
 mod bad_landing;
 pub(super) mod cut_off;
 mod door_bypass;
-mod expectation;
+pub(super) mod expectation;
 mod long_fall;
 mod mending;
 mod needs_secret;

@@ -1,22 +1,27 @@
-use crate::checks::check::{CheckContext, Finder, Findings, Violation};
-use crate::checks::{Check, Message};
+use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
+use crate::checks::{Check, Message, OpenQuestion};
 use crate::plan::Plan;
-use crate::sheet::{Severity, words};
+use crate::sheet::{Link, Severity, ThingKey, words};
 use crate::travel::play::{PlayQuestion, Plays};
 
 pub static CHECK: Check = Check {
     code: "not-proven",
-    severity: Severity::Info,
+    severity: Severity::Warning,
     doc: "\
 The search for plays ran out of budget, and says which question it left open.
 
 The budget is counted in steps and never in time, so the answer is the same on every machine. What it did
 report is still true. It takes dozens of puzzles that share their keys, or a long chain of one-way choices, to get
-here. Give each wing its own type of key, or split the dungeon into several sheets.",
+here. Give each wing its own type of key, or split the dungeon into several sheets.
+
+A lock that waits on another sheet has this fault too, if the search of that sheet ran out of budget.
+
+If you turn this check down or off, `check --strict` passes. The sheet is still called not proven, and never free of
+faults.",
     // No small map can exhaust the budget.
     bad: "",
     good: "",
-    finders: &[Finder::Play(find)],
+    finders: &[Finder::Play(find), Finder::Thing(find_in_lock)],
     has_fix: false,
 };
 
@@ -25,8 +30,32 @@ struct NotProven {
     budget: usize,
 }
 
+struct UnprovenLock {
+    gate: ThingKey,
+    link: Link,
+    question: OpenQuestion,
+}
+
 fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
     found.add_if(!plays.unproven.is_empty(), NotProven { questions: plays.unproven.clone(), budget: plays.budget });
+}
+
+fn find_in_lock(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    for link in &thing.opened_by {
+        if let Some((sheet, _)) = link.elsewhere()
+            && let Some(question @ OpenQuestion::SiblingOutOfBudget(_)) = siblings.open_question(sheet)
+        {
+            found.add(UnprovenLock { gate: key, link: link.clone(), question });
+        }
+    }
+}
+
+impl Violation for UnprovenLock {
+    fn message(&self, context: CheckContext) -> Message {
+        let gate = context.plan.thing(self.gate).kind_and_square();
+        let link = words::quoted(self.link.as_str());
+        Message::new("not proven", format!("{gate} waits on {link}, which is not proven: {}", self.question))
+    }
 }
 
 impl Violation for NotProven {

@@ -1,5 +1,5 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
-use crate::checks::{Check, Fix, Message};
+use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{Id, Place, Severity, Thing, ThingKey};
@@ -70,8 +70,8 @@ fn find(plan: &Plan, _: Option<&Plays>, _: &Cancel, found: &mut Findings) -> Res
 }
 
 impl UnpairedStairs {
-    /// The stairs that it was probably meant to lead to, and whether they lie just where a copy would put them.
-    fn partner<'a>(&self, plan: &'a Plan) -> Option<(ThingKey, &'a Thing, bool)> {
+    /// The stairs that it was probably meant to lead to.
+    fn partner<'a>(&self, plan: &'a Plan) -> Option<(ThingKey, &'a Thing)> {
         let stairs = plan.thing(self.0);
         let (_, end) = far(plan, stairs)?;
         let original = far(plan, end).map(|(_, back)| back).filter(|back| back.floor == stairs.floor);
@@ -81,14 +81,13 @@ impl UnpairedStairs {
         };
         let leads_here = |other: &Thing| far(plan, other).is_some_and(|(key, _)| key == self.0);
         let free = plan.floor(end.floor).things().filter(is_free);
-        let (key, partner) = free.min_by_key(|(_, other)| (!leads_here(other), other.at.distance(expected)))?;
-        Some((key, partner, original.is_some() && (leads_here(partner) || [expected, stairs.at].contains(&partner.at))))
+        free.min_by_key(|(_, other)| (!leads_here(other), other.at.distance(expected)))
     }
 }
 
 /// Makes stairs and their likeliest partner lead to each other.
 pub fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
-    let (stairs, (other, partner, _)) = (plan.thing(key), UnpairedStairs(key).partner(plan)?);
+    let (stairs, (other, partner)) = (plan.thing(key), UnpairedStairs(key).partner(plan)?);
     let [near_id, far_id] = [key, other].map(|key| plan.id_for_link(key));
     let lead = |key, stairs: &Thing, id: &Id, to: &Id| {
         Action::changing(key, stairs, |stairs| (stairs.id, stairs.to) = (Some(id.clone()), Some(to.link())))
@@ -97,6 +96,7 @@ pub fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
     Some(Fix {
         title: format!("pair the stairs at {} with those at {far}", stairs.at),
         actions: vec![lead(key, stairs, &near_id, &far_id), lead(other, partner, &far_id, &near_id)],
+        safety: Safety::Unsafe,
     })
 }
 
@@ -120,9 +120,5 @@ impl Violation for UnpairedStairs {
 
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
         vec![plan.thing(self.0).place()]
-    }
-
-    fn is_fix_safe(&self, context: CheckContext) -> bool {
-        self.partner(context.plan).is_some_and(|(.., is_sure)| is_sure)
     }
 }

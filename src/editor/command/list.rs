@@ -136,7 +136,7 @@ macro_rules! with_commands {
                 "next" Next => faults::next;
                 /// Go to the fault before.
                 "previous" Previous => faults::previous;
-                /// Apply the fix that the message names.
+                /// Apply the fix that the message names, safe or not. With a selection, apply the safe fixes in it too.
                 "fix" Fix => faults::fix, Edit;
                 /// Silence this fault's check on its square.
                 "allow" Allow(code: Option<CheckCode>) => faults::allow, Edit;
@@ -148,7 +148,7 @@ macro_rules! with_commands {
                 "replay" Replay => faults::replay;
                 /// Show who passes the door, crawl or narrow run here, or every one.
                 "fit" Fit(scope: Option<FitScope>) => faults::fit;
-                /// Apply every safe fix that lowers the count of faults, as one change.
+                /// Apply every safe fix, as one change. A safe fix cannot change what you meant.
                 "fix-all" FixAll => faults::fix_all, Edit;
                 /// List and visit only such faults; with no word, all again.
                 "filter" Filter(filter: Option<FaultFilter>) => faults::filter;

@@ -29,7 +29,7 @@ pub struct CommandInfo {
     pub name: &'static str,
     doc: &'static str,
     pub(super) kind: CommandKind,
-    pub(super) reads_faults: bool,
+    pub reads_faults: bool,
     slots: fn() -> Vec<Slot>,
     parse: fn(&mut Words) -> Outcome<Command>,
 }

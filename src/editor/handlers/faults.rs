@@ -1,6 +1,6 @@
 //! Going through the faults, and mending or silencing them.
 
-use crate::checks::{self, Fault, Subject};
+use crate::checks::{self, Fault, FaultRef, Subject};
 use crate::editor::command::{CheckCode, FaultFilter, FitScope};
 use crate::editor::{Choice, Command, Editor, MenuItem, Mode, Outcome, PageRow};
 use crate::sheet::{Kind, Name, Thing, words};
@@ -31,11 +31,11 @@ fn go_to_fault(editor: &mut Editor, forward: bool) -> Outcome {
     };
     match next.cloned() {
         Some(fault) => editor.show_fault(fault),
-        None => editor.say(if all.is_empty() {
-            "there are no faults"
-        } else {
-            "the filter hides every fault; :filter shows all"
-        }),
+        None if !all.is_empty() => editor.say("the filter hides every fault; :filter shows all"),
+        None => match editor.open.checked.open_question() {
+            Some(question) => editor.say(format!("nothing has been found, but {question}")),
+            None => editor.say("there are no faults"),
+        },
     }
     Ok(())
 }
@@ -48,40 +48,70 @@ fn fault_here(editor: &Editor) -> Outcome<Fault> {
     editor.open.faults_here().first().map(|found| found.fault.clone()).ok_or_else(|| no_fault(editor))
 }
 
+/// Applies the fix that the message under the cursor names. Of the others in a selection, it applies the safe ones.
 pub fn fix(editor: &mut Editor) -> Outcome {
-    let checked = &editor.open.checked;
-    let faults: Vec<_> =
-        match editor.open.selection.and_then(|selection| selection.rect().intersection(editor.floor().bounds())) {
-            Some(area) => {
-                checked.diagnostics().within(checked.sheet(), editor.open.cursor.floor, area).cloned().collect()
-            }
-            None => editor
-                .open
-                .faults_here()
-                .iter()
-                .find(|found| found.fix().is_some())
-                .map(|found| found.fault.clone())
-                .into_iter()
-                .collect(),
-        };
-    let titles: Vec<_> = faults.iter().filter_map(|fault| editor.open.checked.fix(fault).ok()).collect();
+    let here = editor.open.faults_here();
+    let shown = here.iter().find(|found| found.fix().is_some()).map(|found| found.fault.clone());
+    let selected = selected_faults(editor);
+    let mut titles = Vec::new();
+    if let Some(fault) = shown {
+        titles.push(editor.open.checked.fix(&fault)?);
+    }
+    for fault in &selected {
+        if let Some(title) = editor.open.checked.fix_if_safe(fault) {
+            titles.push(title);
+        }
+    }
+    let remaining = selected.iter().filter_map(|fault| editor.open.checked.look_up(fault));
+    let left = unsafe_fixes_left(editor, count_unsafe(remaining));
     if titles.is_empty() {
-        return editor.open.checked.fix(&fault_here(editor)?).map(drop);
+        return match left {
+            Some(left) => Err(format!("no fix in the selection is safe; {left}")),
+            None => editor.open.checked.fix(&fault_here(editor)?).map(drop),
+        };
     }
     editor.say(format!("fixed: {}", titles.join("; ")));
+    if let Some(left) = left {
+        editor.say_also(left);
+    }
     Ok(())
 }
 
+fn selected_faults(editor: &Editor) -> Vec<Fault> {
+    let Some(selection) = editor.open.selection else { return Vec::new() };
+    let Some(area) = selection.rect().intersection(editor.floor().bounds()) else { return Vec::new() };
+    editor.open.checked.diagnostics().within(editor.sheet(), editor.open.cursor.floor, area).cloned().collect()
+}
+
+fn count_unsafe<'a>(faults: impl Iterator<Item = FaultRef<'a>>) -> usize {
+    faults.filter_map(FaultRef::fix).filter(|fix| !fix.is_safe()).count()
+}
+
+/// Says how to get at the fixes that were left, if any were.
+fn unsafe_fixes_left(editor: &Editor, count: usize) -> Option<String> {
+    if count == 0 {
+        return None;
+    }
+    let next = editor.key_for(&Command::Next);
+    let fix = editor.key_for(&Command::Fix);
+    Some(format!("{} left: {next} goes to a fault, and {fix} applies its fix", words::count(count, "unsafe fix")))
+}
+
 pub fn fix_all(editor: &mut Editor) -> Outcome {
+    // An edit outdates the faults on play, so the fixes of those are counted before it.
+    let on_play = count_unsafe(editor.open.checked.faults().filter(|found| found.fault.check.is_on_play()));
     let titles = editor.open.checked.fix_all();
+    let others = count_unsafe(editor.open.checked.faults().filter(|found| !found.fault.check.is_on_play()));
+    let left = unsafe_fixes_left(editor, on_play + others);
     if titles.is_empty() {
-        editor.say("there is nothing that a fix would improve");
+        editor.say("no fault has a safe fix");
+        if let Some(left) = left {
+            editor.say_also(left);
+        }
         return Ok(());
     }
-    editor.show_page(
-        format!("Made {}, as one change", words::count(titles.len(), "fix")),
-        titles.into_iter().map(PageRow::Text).collect(),
-    )
+    let title = format!("Made {}, as one change", words::count(titles.len(), "safe fix"));
+    editor.show_page(title, titles.into_iter().chain(left).map(PageRow::Text).collect())
 }
 
 pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
@@ -173,5 +203,6 @@ pub fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
         None => fault_here(editor)?.check,
     };
     let paragraphs = check.paragraphs().flat_map(|paragraph| [PageRow::Text(paragraph), PageRow::Text(String::new())]);
-    editor.show_page(check.code, paragraphs.collect())
+    let note = check.note_on_fix().map(|note| PageRow::Text(note.to_owned()));
+    editor.show_page(check.code, paragraphs.chain(note).collect())
 }

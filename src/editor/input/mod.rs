@@ -6,6 +6,7 @@ mod overlays;
 
 pub use mouse::Mouse;
 
+use super::command::CommandKind;
 use super::{Code, Editor, Key, Overlay};
 use crate::sheet::words;
 
@@ -28,6 +29,18 @@ impl Editor {
             None => mouse::on_map(self, mouse),
         };
         self.report(outcome);
+    }
+
+    /// Puts what has been typed in an open form into the sheet. Call it when the editor is cut off, so that the text is
+    /// kept with the rest of the unsaved work.
+    pub fn keep_open_form(&mut self) {
+        let Some(Overlay::Form(form)) = self.input.overlays.pop() else { return };
+        for command in form.commands_by_row() {
+            if command.info().kind == CommandKind::Edit {
+                // A row that the sheet refuses is left out, since nobody is there to mend it.
+                _ = self.run(&command);
+            }
+        }
     }
 
     /// Text that the terminal pasted. Outside a line of input it is dropped: as keys, it would draw at random.

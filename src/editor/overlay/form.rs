@@ -110,6 +110,18 @@ impl Form {
             row.field.as_ref().is_some_and(ThingField::is_list) && row.input.value().ends_with(Id::admits);
     }
 
+    /// A command for each row that has changed and can be read, so that a half-typed row spoils no other.
+    pub fn commands_by_row(&self) -> Vec<Command> {
+        let mut changed: Vec<_> =
+            self.rows.iter().filter(|row| Some(row.input.value()) != row.was.as_deref()).collect();
+        // The thing moves last, since the commands find it under the cursor.
+        changed.sort_by_key(|row| row.name == Field::At.name());
+        changed
+            .iter()
+            .filter_map(|row| (self.submit)(vec![(row.name.clone(), row.input.value().to_owned())]).ok())
+            .collect()
+    }
+
     /// `None` if nothing has changed.
     pub fn command(&self) -> Outcome<Option<Command>> {
         let mut changed = Vec::new();

@@ -87,11 +87,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
 /// The first few expectations that hold, in words.
 fn held_expectations(editor: &Editor, most: usize) -> Vec<String> {
     let (plan, checked) = (editor.plan(), &editor.open.checked);
-    let is_checked = plan.rules().checks.get("expectation").is_none_or(|(level, _)| level.is_some());
-    if !is_checked || checked.verdict() == Verdict::None {
-        return Vec::new();
-    }
-    let held = plan.sheet().expects.iter().take(MOST_READ).filter(|(key, _)| !checked.diagnostics().concerns(**key));
+    let held = plan.sheet().expects.iter().take(MOST_READ).filter(|(key, _)| checked.expectation_holds(**key));
     held.take(most).map(|(_, expect)| plan.claim(expect)).collect()
 }
 
@@ -101,12 +97,26 @@ fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, is_list_empty: bool, hel
     if let Some((filter, mut line)) = filter.and_then(|filter| Some((filter, lines.next()?))) {
         canvas.write(&mut line, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
     }
-    let is_clean = checked.diagnostics().is_empty() && checked.verdict() != Verdict::None;
-    let texts =
-        is_clean.then_some(("no faults", Role::Text)).into_iter().chain(held.iter().map(|it| (&**it, Role::Muted)));
-    for (mut line, (text, role)) in lines.zip(texts) {
-        canvas.write(&mut line, &format!(" {} ", canvas.glyph(Glyph::Good)), Role::Good);
-        canvas.write(&mut line, text, role);
+    let question = checked.open_question();
+    // A tick is only for a sheet with no question open.
+    let (glyph, role) = match &question {
+        None => (Glyph::Good, Role::Good),
+        Some(question) if question.is_pending() => (Glyph::Ellipsis, Role::Muted),
+        Some(_) => (Glyph::Separator, Role::Muted),
+    };
+    let mut texts = Vec::new();
+    if checked.diagnostics().is_empty() {
+        texts.push(match &question {
+            None => ("no faults".to_owned(), Role::Text),
+            Some(question) if question.is_pending() => ("checking".to_owned(), Role::Muted),
+            Some(question) => (format!("not proven: {question}"), Role::Text),
+        });
+    }
+    let label = if glyph == Glyph::Separator { "holds: " } else { "" };
+    texts.extend(held.iter().map(|claim| (format!("{label}{claim}"), Role::Muted)));
+    for (mut line, (text, text_role)) in lines.zip(texts) {
+        canvas.write(&mut line, &format!(" {} ", canvas.glyph(glyph)), role);
+        canvas.write(&mut line, &text, text_role);
     }
     if checked.verdict() == Verdict::Stale {
         canvas.dim(area);

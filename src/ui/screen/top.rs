@@ -57,7 +57,8 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
         .map(|it| (it, diagnostics.count(it) + if is_unfolded { diagnostics.count_folded(it) } else { 0 }))
         .filter(|(_, count)| *count > 0);
     let more = if diagnostics.overflowed().is_empty() { "" } else { "+" };
-    let mut spans: Vec<Span> = (editor.is_waiting() && !editor.input.is_wait_brief)
+    let is_slow = editor.is_waiting() && !editor.input.is_wait_brief;
+    let mut spans: Vec<Span> = is_slow
         .then(|| (Role::Muted, format!(" checking play{} ", canvas.glyph(Glyph::Ellipsis))))
         .into_iter()
         .collect();
@@ -68,10 +69,22 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
     }));
     let folded: usize = Severity::ALL.into_iter().map(|severity| diagnostics.count_folded(severity)).sum();
     spans.extend((folded > 0 && !is_unfolded).then(|| (Role::Muted, format!("+{folded} folded "))));
-    if diagnostics.is_empty() && editor.open.checked.verdict() != Verdict::None {
-        let expected = Some(editor.sheet().expects.len()).filter(|count| *count > 0);
-        let held = expected.map_or("no faults".to_owned(), |count| words::count(count, "expectation"));
-        spans.push((Role::Good, format!(" {} {held} ", canvas.glyph(Glyph::Good))));
+    if diagnostics.is_empty() {
+        match editor.open.checked.open_question() {
+            None => spans.push((Role::Good, format!(" {} {} ", canvas.glyph(Glyph::Good), all_clear(editor)))),
+            Some(question) if !question.is_pending() => spans.push((Role::Muted, " not proven ".to_owned())),
+            Some(_) if is_slow => {}
+            Some(_) => spans.push((Role::Muted, format!(" checking{} ", canvas.glyph(Glyph::Ellipsis)))),
+        }
     }
     spans
+}
+
+fn all_clear(editor: &Editor) -> String {
+    let expects = &editor.sheet().expects;
+    if !expects.is_empty() && expects.keys().all(|key| editor.open.checked.expectation_holds(*key)) {
+        words::count(expects.len(), "expectation")
+    } else {
+        "no faults".to_owned()
+    }
 }

@@ -24,7 +24,11 @@ fn a_sheet_built_to_explode_the_search_is_not_proven_and_is_still_solved() {
     let folder = Folder::new();
     folder.write("a.sheet.toml", puzzles::switchboard(80));
     let checked = folder.run_after(ONE_GIB, &["check", "a", "--format", "short"]);
-    assert!(checked.out.contains("info[not-proven]") && checked.out.contains("no other soft-lock"), "{}", checked.out);
+    assert!(
+        checked.out.contains("warning[not-proven]") && checked.out.contains("no other soft-lock"),
+        "{}",
+        checked.out
+    );
     assert!(checked.status == 0 && !checked.out.contains("that an exit can be reached"), "{}", checked.out);
     let solved = folder.run_after(ONE_GIB, &["solve", "a", "--format", "json"]).json();
     assert_eq!((&solved["solved"], solved["moves"].as_str().unwrap().matches('p').count()), (&true.into(), 3));

@@ -113,7 +113,9 @@ fn a_sheet_overrides_a_projects_kind_key_by_key_and_only_in_format_2() {
     let out = project(&sketch).run(&["check", "hall"]).out;
     assert!(out.contains("from 1 to 10") && out.contains("need `format = 2`"), "{out}");
     let mut own = sketched(&format!("{HALL}lamp 2,2\n[kind.lamp] glyph = \"l\""));
-    own.fix_all();
+    let unknown = own.faults().find(|found| found.fix().is_some()).unwrap().fault.clone();
+    own.fix(&unknown).unwrap();
+    own.finish();
     assert_eq!(faults(&own), [""; 0]);
     assert_eq!(
         faults(&read(&format!("kind = \"crypt\"\n{}", sheet_text(&format!("format 2\n{HALL}"))))),
@@ -189,7 +191,9 @@ fn a_near_miss_is_fixed_and_a_note_can_become_a_torch() {
     let mut editor = editor(
         "torch 2,2 id = \"t\"; radius = \"6\"; flame = \"wram\"\nnote 3,2 id = \"n\"; props = { radius = 2, hp = 1 }",
     );
-    run(&mut editor, "fix-all | goto n | set kind=torch");
+    run(&mut editor, "fix-all");
+    assert_eq!(faults(&editor.open.checked), ["bad-field 2,2"], "only taking the quotes off is safe");
+    run(&mut editor, "goto t | fix | goto n | set kind=torch");
     assert_eq!(
         [field(&editor, "t", "radius"), field(&editor, "t", "flame"), field(&editor, "n", "radius")],
         ["6", "warm", "2"]

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use walkdir::WalkDir;
 
 use super::{ExitStatus, output, warnings};
 use crate::checks::Siblings;
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::sheet::words;
-use crate::store::{self, Expected, Opened, Project, SiblingCache, StoreError};
+use crate::store::{self, ExportFiles, Opened, Project, SiblingCache, StoreError, TargetState};
 
 pub enum BuildSource {
     Sheet(PathBuf),
@@ -25,7 +24,7 @@ pub struct Build<'a> {
     pub format: ExportFormat,
     pub options: ExportOptions,
     pub only_checks: bool,
-    /// Whether it may write over a file that is no export of ours.
+    /// Whether it may write over a file that does not hold what an export wrote.
     pub overwrites: bool,
 }
 
@@ -38,7 +37,7 @@ enum Built {
     /// Its sheet has errors.
     Faulty,
     Failed,
-    /// It looks like an export, and no sheet gives it.
+    /// An export wrote it, and no sheet gives it now.
     LeftOver,
 }
 
@@ -56,10 +55,13 @@ pub fn refusal(sheet: &Path, error: &ExportError) -> String {
 impl Build<'_> {
     /// Adds each file that the result depends on to `read`.
     pub fn run(&self, read: &mut Vec<PathBuf>) -> Result<ExitStatus> {
-        let sheets = store::sheets_in(&[self.source.path().to_owned()]);
-        let (bar, mut siblings) = (output::progress_bar(sheets.len() as u64)?, SiblingCache::default());
-        let (mut outcomes, mut targets, mut said) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-        for sheet in bar.wrap_iter(sheets.into_iter()) {
+        let found = store::sheets_in(&[self.source.path().to_owned()]);
+        let bar = output::progress_bar(found.levels.len() as u64)?;
+        let mut siblings = SiblingCache::default();
+        let mut outcomes = Vec::new();
+        let mut targets = BTreeSet::new();
+        let mut said = BTreeSet::new();
+        for sheet in bar.wrap_iter(found.levels.into_iter()) {
             let outcome = sheet.and_then(|sheet| {
                 let target = self.target_of(&sheet);
                 read.extend(Project::candidates(&sheet));
@@ -76,25 +78,43 @@ impl Build<'_> {
                         }
                     }
                 };
-                let built = self.update(&target, &bytes)?;
-                Ok((
-                    built,
-                    format!("{} {}", if built == Built::Written { "wrote" } else { "stale:" }, target.display()),
-                ))
+                if self.only_checks { self.check(&target, &bytes) } else { self.update(&target, &bytes) }
             });
             let (built, line) = outcome.unwrap_or_else(|error| (Built::Failed, format!("error: {error}")));
-            // A broken rules file stops every sheet under it alike.
+            // A broken rules file or record stops every sheet under it alike.
             if said.insert(line.clone()) {
                 bar.suspend(|| say(built, &line))?;
             }
             outcomes.push(built);
         }
         bar.finish_and_clear();
-        for file in self.left_over(&targets) {
-            say(Built::LeftOver, &format!("stale: {} has no sheet any more; delete it", file.display()))?;
-            outcomes.push(Built::LeftOver);
+        match self.left_over(&targets) {
+            Ok(files) => {
+                for file in files {
+                    say(Built::LeftOver, &format!("stale: {} has no sheet any more; delete it", file.display()))?;
+                    outcomes.push(Built::LeftOver);
+                }
+            }
+            Err(error) => {
+                let line = format!("error: {error}");
+                if !said.contains(&line) {
+                    say(Built::Failed, &line)?;
+                    outcomes.push(Built::Failed);
+                }
+            }
+        }
+        for stamps in &found.stamps {
+            output::print_line(words::printable(&stamps.to_string()))?;
         }
         self.sum_up(&outcomes)
+    }
+
+    /// The script of the rules has a record of its own, so that it is not taken for the export of a sheet that is gone.
+    fn files(&self) -> ExportFiles {
+        match self.source {
+            BuildSource::Rules(_) => ExportFiles { format: "rules" },
+            BuildSource::Sheet(_) | BuildSource::Folder(_) => self.format.files(),
+        }
     }
 
     fn target_of(&self, sheet: &Path) -> PathBuf {
@@ -115,34 +135,36 @@ impl Build<'_> {
         Ok(opened)
     }
 
-    /// A file that is right already is not touched, so that a game engine does not import it again.
-    fn update(&self, target: &Path, bytes: &[u8]) -> Result<Built, StoreError> {
-        let old = std::fs::read(target).ok();
-        if old.as_deref() == Some(bytes) {
-            return Ok(Built::Fresh);
-        } else if self.only_checks {
-            return Ok(Built::Stale);
-        }
-        let is_ours = |old: &[u8]| self.format.is_export(old) || old.starts_with(b"# Written by `crawlspace");
-        if !self.overwrites && old.is_some_and(|old| !is_ours(&old)) {
-            return Err(StoreError::new(target, "was made or saved by something else; add --overwrite to replace it"));
-        }
+    fn check(&self, target: &Path, bytes: &[u8]) -> Result<(Built, String), StoreError> {
+        let name = target.display();
+        Ok(match self.files().state(target, bytes)? {
+            TargetState::Fresh => (Built::Fresh, String::new()),
+            TargetState::Missing | TargetState::Outdated => (Built::Stale, format!("stale: {name}")),
+            TargetState::Foreign(why) => (Built::Stale, format!("stale: {name} {why}")),
+        })
+    }
+
+    fn update(&self, target: &Path, bytes: &[u8]) -> Result<(Built, String), StoreError> {
         let folder = target.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder).map_err(|error| StoreError::io(folder, "cannot make the folder", &error))?;
-        store::save(target, bytes, Expected::Anything)?;
-        Ok(Built::Written)
+        match self.files().write(target, bytes, self.overwrites)? {
+            TargetState::Fresh => Ok((Built::Fresh, String::new())),
+            TargetState::Foreign(why) if !self.overwrites => {
+                Err(StoreError::new(target, format!("{why}; add --overwrite to replace it")))
+            }
+            _ => Ok((Built::Written, format!("wrote {}", target.display()))),
+        }
     }
 
     /// The exports whose sheets have been deleted or renamed.
-    fn left_over(&self, targets: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
-        let is_wanted = matches!(self.source, BuildSource::Folder(_));
-        let walk = WalkDir::new(self.output).sort_by_file_name().into_iter();
-        let entries = walk
-            .filter_entry(|it| is_wanted && (it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b".")));
-        let files = entries.flatten().map(walkdir::DirEntry::into_path);
-        let strays = files
-            .filter(|file| file.extension().is_some_and(|it| it == self.format.extension()) && !targets.contains(file));
-        strays.filter(|file| std::fs::read(file).is_ok_and(|bytes| self.format.is_export(&bytes))).collect()
+    fn left_over(&self, targets: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>, StoreError> {
+        if !matches!(self.source, BuildSource::Folder(_)) {
+            return Ok(Vec::new());
+        }
+        if !self.only_checks {
+            self.files().forget_deleted(self.output)?;
+        }
+        self.files().left_over(self.output, targets)
     }
 
     fn sum_up(&self, outcomes: &[Built]) -> Result<ExitStatus> {

@@ -98,7 +98,7 @@ impl<'a> CheckRun<'a> {
         if format == ReportFormat::Json {
             output::with_stdout(|out| write!(out, "{{\"diagnostics\": ["))?;
         }
-        let mut sheets = store::sheets_in(&self.args.paths).into_iter().peekable();
+        let mut sheets = super::levels::find(&self.args.paths).into_iter().peekable();
         while let Some(sheet) = sheets.next() {
             read.extend(sheet.iter().flat_map(|path| Project::candidates(path)));
             match sheet.and_then(|path| self.open(&path)) {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::build::{Build, BuildSource};
 use super::{ExitStatus, output, warnings, watch};
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
-use crate::store::{self, Project};
+use crate::store::{self, Project, TargetState};
 
 /// Write a sheet, or every sheet in a folder, as a game's plan, constants or blockout, as a picture, or as a Tiled map
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub struct ExportArgs {
     /// Export again whenever a sheet or its rules change
     #[arg(long, requires = "output")]
     watch: bool,
-    /// Overwrite the output file; json and glb still refuse a sheet with errors
+    /// Replace an output file even if it was edited, or no export wrote it; json and glb still refuse a sheet with errors
     #[arg(long)]
     overwrite: bool,
     /// Overwrite the output file, and write json or glb even if the sheet has errors
@@ -84,10 +84,23 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
             }
         }
     };
-    if let Some(taken) = args.output.as_ref().filter(|output| !overwrites && output.is_file()) {
-        bail!("{}: is there already; add --overwrite, or --force, to replace it", taken.display());
+    match &args.output {
+        Some(file) => write_once(file, &bytes, args.to, overwrites)?,
+        None => output::with_stdout(|out| out.write_all(&bytes))?,
     }
-    output::write_or_print(&bytes, args.output.as_deref(), overwrites).map(|()| ExitStatus::Done)
+    Ok(ExitStatus::Done)
+}
+
+/// Unlike a build, this is not meant to keep a file fresh, so even an earlier export is in its way.
+fn write_once(file: &Path, bytes: &[u8], format: ExportFormat, overwrites: bool) -> Result<()> {
+    let is_taken = || anyhow!("{}: is there already; add --overwrite, or --force, to replace it", file.display());
+    if file.is_file() && !overwrites {
+        return Err(is_taken());
+    }
+    match format.files().write(file, bytes, overwrites)? {
+        TargetState::Foreign(_) if !overwrites => Err(is_taken()),
+        _ => Ok(()),
+    }
 }
 
 fn source(args: &ExportArgs) -> Result<BuildSource> {

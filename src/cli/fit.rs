@@ -10,7 +10,6 @@ use super::output::{self, OutputFormat, json_square};
 use super::{ExitStatus, warnings};
 use crate::plan::Plan;
 use crate::sheet::{Class, Id, Length, Monster, Name, words};
-use crate::store;
 use crate::travel::Body;
 use crate::travel::fit::{self, Opening};
 use crate::travel::fit_table::FitTable;
@@ -53,7 +52,7 @@ fn size(text: &str) -> Result<Length, String> {
 pub fn run(args: &FitArgs) -> Result<ExitStatus> {
     let is_one_sheet = matches!(&args.paths[..], [only] if !only.is_dir());
     let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
-    for path in store::sheets_in(&args.paths) {
+    for path in super::levels::find(&args.paths) {
         let outcome = path.map_err(Error::from).and_then(|path| report(args, &path, !is_one_sheet, &mut entries));
         match outcome {
             Err(error) if !is_one_sheet => {

@@ -12,6 +12,7 @@ mod fit;
 mod generate;
 mod import;
 mod init;
+mod levels;
 mod merge;
 mod new;
 mod output;

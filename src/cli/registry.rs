@@ -43,7 +43,7 @@ struct RegistryEntry {
 
 pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
     let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
-    for sheet in store::sheets_in(&args.paths) {
+    for sheet in super::levels::find(&args.paths) {
         let mut opened = match sheet.and_then(|path| store::open(&path)) {
             Ok(opened) => opened,
             Err(error) => {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::{gdscript, glb, json, svg, tiled};
 use crate::checks::CheckedDocument;
 use crate::sheet::{Severity, words};
+use crate::store::ExportFiles;
 
 /// Returns the bytes of one self-contained file. The checks on play are finished first if the format depends on them.
 pub fn export(
@@ -14,6 +15,10 @@ pub fn export(
 ) -> Result<Vec<u8>, ExportError> {
     let only = options.floor.map(|number| checked.sheet().floor_numbered(number).map(|floor| floor.handle));
     let only = only.transpose().map_err(ExportError::Refused)?;
+    let conflicts = checked.sheet().things.values().map(|thing| thing.conflicts.len()).sum();
+    if format == ExportFormat::Tiled && conflicts > 0 {
+        return Err(ExportError::Conflicted(conflicts));
+    }
     if format.needs_checks() {
         checked.finish();
     }
@@ -48,6 +53,9 @@ pub enum ExportError {
     /// The sheet has this many errors, and the export was not forced.
     #[error("the sheet has {}", words::count(*.0, "error"))]
     Faulty(usize),
+    /// The sheet has this many conflicts. A map is imported again, and would come back with their side gone.
+    #[error("the sheet has {}, which a Tiled map cannot hold; use `resolve` first", words::count(*.0, "merge conflict"))]
+    Conflicted(usize),
     #[error("{0}")]
     Refused(String),
 }
@@ -74,17 +82,9 @@ impl ExportFormat {
         ["json", "gd", "glb", "svg", "tmx"][self as usize]
     }
 
-    /// Whether a file looks like the export of a sheet in this format. A map that Tiled has saved since does not.
-    pub fn is_export(self, bytes: &[u8]) -> bool {
-        let mark = match self {
-            Self::Json => "\"door_rules\": {",
-            Self::GdScript => "const SHEET_NAME := ",
-            Self::Glb => "\"generator\":\"Crawlspace\"",
-            Self::Svg => ".glyph",
-            Self::Tiled => "<property name=\"crawlspace\"",
-        };
-        let has = |text: &str| memchr::memmem::find(bytes, text.as_bytes()).is_some();
-        has(mark) && !(self == Self::Tiled && has(" tiledversion=\""))
+    /// Its files, with the records of what was written to them.
+    pub fn files(self) -> ExportFiles {
+        ExportFiles { format: self.name() }
     }
 
     pub fn is_text(self) -> bool {

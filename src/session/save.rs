@@ -5,7 +5,7 @@ use std::path::Path;
 use super::file::{SheetFile, lineage, title};
 use crate::editor::{Choice, Command, Effect, OpenSheet, Outcome, Question, Reply};
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
-use crate::store::{self, Expected, SaveError, StoreError, recovery};
+use crate::store::{self, Expected, SaveError, StoreError, TargetState, recovery};
 use crate::text;
 
 impl SheetFile {
@@ -108,13 +108,12 @@ impl SheetFile {
             ExportError::Faulty(_) => format!("{error}; :export! writes it anyway"),
             other => other.to_string(),
         })?;
-        match store::save(&path, &bytes, if force { Expected::Anything } else { Expected::NoFile }) {
-            Ok(()) => self.replies.push(Reply::Say(format!("exported {}", self.folder.shorten(&path).display()))),
-            Err(SaveError::Failed(error)) => return Err(self.shortened(error).to_string()),
-            Err(SaveError::Conflict(_)) => {
-                let text = format!("{} is there already.\nOverwrite it?", title(&path));
+        match format.files().write(&path, &bytes, force).map_err(|error| self.shortened(error).to_string())? {
+            TargetState::Foreign(why) if !force => {
+                let text = format!("{} {why}.\nOverwrite it?", title(&path));
                 self.ask_to_overwrite(text, Effect::Export { format, path: Some(path), force: true }, "leave it");
             }
+            _ => self.replies.push(Reply::Say(format!("exported {}", self.folder.shorten(&path).display()))),
         }
         Ok(())
     }

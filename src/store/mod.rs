@@ -1,5 +1,7 @@
 //! The disk: atomic saves, the rules lookup, sibling sheets, watching and recovery.
 
+mod export_record;
+mod exports;
 mod file;
 pub mod git;
 mod open;
@@ -15,6 +17,7 @@ pub mod user;
 mod watch;
 mod working_folder;
 
+pub use exports::{ExportFiles, ForeignFile, TargetState};
 pub use file::{StoreError, absolute, read, read_if_there};
 pub use open::{Opened, open, open_checked, run_in_parallel};
 pub use paths::{

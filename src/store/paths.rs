@@ -1,12 +1,13 @@
 //! What sheets are called, and where in a folder they are.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
-use std::{env, fs, io};
+use std::{env, fmt, fs, io};
 
 use walkdir::WalkDir;
 
-use super::{StoreError, absolute};
+use super::{StoreError, absolute, stamps};
+use crate::sheet::words;
 
 pub const EXTENSION: &str = ".sheet.toml";
 
@@ -88,22 +89,73 @@ pub fn sheets_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, StoreEr
     Ok(sheets)
 }
 
-/// The sheets that some paths name, each once, with an error in the place of a path that names none.
-pub fn sheets_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, StoreError>> {
-    let under = |path: &PathBuf| match path.is_dir().then(|| sheets_under(path, usize::MAX)) {
-        None => vec![Ok(path.clone())],
-        Some(Ok(sheets)) if sheets.is_empty() => {
-            vec![Err(StoreError::new(path, format!("holds no *{EXTENSION}")))]
-        }
-        Some(Ok(sheets)) => sheets.into_iter().map(Ok).collect(),
-        Some(Err(error)) => vec![Err(error)],
-    };
+/// What a search of some paths has found.
+#[derive(Default)]
+pub struct FoundSheets {
+    /// Each once, with an error in the place of a path that names none.
+    pub levels: Vec<Result<PathBuf, StoreError>>,
+    pub stamps: Vec<PassedStamps>,
+}
+
+/// A folder of stamps that a search has passed over.
+pub struct PassedStamps {
+    folder: PathBuf,
+    count: usize,
+}
+
+impl fmt::Display for PassedStamps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "passed over {} in {}", words::count(self.count, "stamp"), self.folder.display())
+    }
+}
+
+/// The sheets that some paths name. A stamp is no level, so it counts only if a path names it or its folder.
+pub fn sheets_in(paths: &[PathBuf]) -> FoundSheets {
+    let mut found = FoundSheets::default();
     let mut seen = HashSet::new();
-    paths
-        .iter()
-        .flat_map(under)
-        .filter(|sheet| sheet.as_ref().map_or(true, |path| seen.insert(absolute(path))))
-        .collect()
+    let mut passed = Vec::new();
+    for path in paths {
+        let listed = if path.is_dir() { sheets_under(path, usize::MAX) } else { Ok(vec![path.clone()]) };
+        let sheets = match listed {
+            Ok(sheets) => sheets,
+            Err(error) => {
+                found.levels.push(Err(error));
+                continue;
+            }
+        };
+        let mut has_level = false;
+        let mut has_stamp = false;
+        for sheet in sheets {
+            if let Some(folder) = stamp_folder_between(path, &sheet) {
+                has_stamp = true;
+                passed.push((folder, sheet));
+                continue;
+            }
+            has_level = true;
+            if seen.insert(absolute(&sheet)) {
+                found.levels.push(Ok(sheet));
+            }
+        }
+        if !has_level {
+            let but = if has_stamp { " but stamps, which count only if you name their folder" } else { "" };
+            found.levels.push(Err(StoreError::new(path, format!("holds no *{EXTENSION}{but}"))));
+        }
+    }
+    let mut counts = BTreeMap::new();
+    for (folder, stamp) in passed {
+        if seen.insert(absolute(&stamp)) {
+            *counts.entry(folder).or_default() += 1;
+        }
+    }
+    found.stamps = counts.into_iter().map(|(folder, count)| PassedStamps { folder, count }).collect();
+    found
+}
+
+/// The folder of stamps that holds `sheet`, if that lies below the folder that was `searched`.
+fn stamp_folder_between(searched: &Path, sheet: &Path) -> Option<PathBuf> {
+    let depth = sheet_within(searched, sheet)?.components().count();
+    let folders = sheet.ancestors().take(depth).skip(1);
+    folders.filter(|folder| stamps::is_folder(folder)).last().map(Path::to_owned)
 }
 
 /// The path of a sheet that was found in `folder`, from there down. It ends in the sheet's name, with no extension.

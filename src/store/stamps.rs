@@ -27,6 +27,18 @@ fn folder(sheet: &Path) -> PathBuf {
         .map_or_else(|| beside.with_file_name(FOLDER), Path::to_owned)
 }
 
+/// Whether this is where the sheets beside it keep their stamps. Any other folder called `stamps` holds levels.
+pub(super) fn is_folder(folder: &Path) -> bool {
+    if !folder.ends_with(FOLDER) {
+        return false;
+    }
+    if folder.with_file_name(Project::FILE_NAME).is_file() {
+        return true;
+    }
+    let rules = Project::candidates(&folder.join(Project::FILE_NAME));
+    !rules.iter().any(|file| file.is_file())
+}
+
 /// Where the stamp of this name is kept, for the sheet at `sheet`.
 pub fn path(sheet: &Path, name: &str) -> PathBuf {
     folder(sheet).join(format!("{name}{EXTENSION}"))

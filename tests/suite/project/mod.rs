@@ -2,6 +2,7 @@
 
 mod building;
 mod kinds;
+mod records;
 mod stamps;
 
 use crate::support::Folder;

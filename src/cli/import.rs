@@ -14,9 +14,10 @@ use crate::store::Project;
 Examples:
   crawlspace import crypt.tmx -o crypt.sheet.toml
   crawlspace import crypt.tmx --walls Collision --legend 'Lever=switch'
+  crawlspace import keep.ldtk --legend 'targets=opens'
   crawlspace import wood.txt --legend 'T=rock' --legend '$=chest'
 
-What was made, guessed and left out is said on standard error.")]
+Standard error says what became of every layer, link and field, and what was guessed.")]
 pub struct ImportArgs {
     file: PathBuf,
     /// ascii, tiled, ldtk, watabou, donjon or movingai [default: by what the file holds]
@@ -29,7 +30,8 @@ pub struct ImportArgs {
     /// [default: guessed]
     #[arg(long)]
     preset: Option<Preset>,
-    /// The kind of square or thing that an ASCII character, or a name in Tiled or LDtk, stands for; may be repeated
+    /// The kind of square or thing that an ASCII character, or a name in Tiled or LDtk, stands for. For the name of a
+    /// link, KIND is opens, shuts, toggles or to. May be repeated
     #[arg(long, value_name = "CHAR=KIND", allow_hyphen_values = true)]
     legend: Vec<LegendEntry>,
     /// The layer, tile property, tile ids or IntGrid value that marks walls in Tiled or LDtk, or `none`; may be

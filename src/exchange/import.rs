@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::importing::{LegendEntry, Loader, MapFolder, SheetBuilder, decode};
+use super::importing::{LegendEntry, LinkLegend, Loader, MapFolder, SheetBuilder, decode};
 use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
 use crate::sheet::{Rules, words};
 use crate::store::{self, StoreError};
@@ -29,7 +29,7 @@ pub struct ImportOptions {
     pub from: Option<ImportFormat>,
     /// Which game's characters an ASCII map is drawn in.
     pub preset: Option<Preset>,
-    /// What characters, or the names of layers, tiles and objects, stand for. A later entry wins.
+    /// What characters, or the names of layers, tiles, objects and links, stand for. A later entry wins.
     pub legend: Vec<LegendEntry>,
     /// The layers, properties and values that mark walls in Tiled and LDtk.
     pub walls: Vec<String>,
@@ -39,7 +39,7 @@ pub struct ImportOptions {
 pub struct Imported {
     /// A sheet that is known to open.
     pub text: String,
-    /// What was made, then what was guessed and what had no place: a sentence each, safe to print.
+    /// What was made, what became of each layer, link and field, and what was guessed: a sentence each, safe to print.
     pub report: Vec<String>,
 }
 
@@ -111,6 +111,9 @@ fn convert(bytes: Vec<u8>, folder: MapFolder, options: &ImportOptions, rules: &A
     let (mut loader, mut builder) = (Loader::new(folder), SheetBuilder::default());
     builder.kinds.define(rules);
     let options = &mut options.clone();
+    if format != ImportFormat::Ascii {
+        builder.link_legend = LinkLegend::take_from(&mut options.legend, &builder.kinds);
+    }
     for entry in &mut options.legend {
         entry.resolve(&builder.kinds)?;
     }

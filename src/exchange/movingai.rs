@@ -1,6 +1,6 @@
 //! Moving AI's benchmark maps: a short header, then one character a square.
 
-use super::importing::{Counts, SheetBuilder};
+use super::importing::{Counts, FieldOwner, Ledger, SheetBuilder};
 use crate::sheet::{Cell, Floor, Length, Letter, Mark, Square, Terrain, words};
 
 /// The format's water cannot be entered from land, so its bed lies lower than anyone can step.
@@ -8,7 +8,7 @@ const WATER_DEPTH: i32 = 2;
 
 pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     let mut lines = (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-    let (width, height) = header(&mut lines)?;
+    let (width, height) = header(&mut lines, &mut builder.report.ledger)?;
     let mut canvas = builder.canvas(width, height)?;
     let mut unknown = Counts::default();
     for y in 0..height as i32 {
@@ -76,7 +76,7 @@ fn key_and_value(line: &str) -> (String, &str) {
 }
 
 /// The width and the height, leaving `lines` at the first row.
-fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(i64, i64), String> {
+fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>, ledger: &mut Ledger) -> Result<(i64, i64), String> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {
         let (key, value) = key_and_value(line);
@@ -88,7 +88,8 @@ fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(i64
             "width" => width = Some(squares()?),
             "height" => height = Some(squares()?),
             "map" => return width.zip(height).ok_or_else(|| "the header needs a `width` and a `height`".to_owned()),
-            _ => {}
+            "type" => {}
+            _ => ledger.fields.list(&FieldOwner::new("the header"), &key),
         }
     }
     Err("the header is cut short or missing: a Moving AI map has `type`, `height`, `width` and `map` lines".to_owned())

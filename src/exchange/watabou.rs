@@ -3,11 +3,12 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::importing::{Loader, PendingThing, SheetBuilder, square_at};
+use super::importing::{Fate, FieldOwner, Loader, PendingThing, SheetBuilder, square_at};
 use crate::sheet::{Axis, Kind, Offset, Place, Rect, Size, Square, Terrain, limits};
 
 pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
-    let dungeon: WatabouDungeon = loader.json(text)?;
+    let owner = FieldOwner::new("the dungeon");
+    let dungeon: WatabouDungeon = loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
     let rooms = dungeon.rects.iter().map(WatabouRoom::rect).collect::<Result<Vec<_>, _>>()?;
     let extent = rooms.iter().copied().reduce(Rect::union).ok_or("its `rects` are empty, so it has no floor")?;
     // Where the source goes negative the squares must move anyway, so they move far enough for a wall.
@@ -43,6 +44,18 @@ pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Resu
     let unknown = dungeon.doors.iter().filter(|door| !(0..=9).contains(&door.style)).count();
     report.note_count(unknown, "doorway", |doorways| format!("Read {doorways} of an unknown type as doors."));
     report.leave_out(dungeon.columns.len(), "corner column");
+    for (key, is_there, became) in [
+        ("title", dungeon.title.is_some(), "the sheet's name"),
+        ("story", dungeon.story.is_some(), "a comment"),
+        ("rects", true, "floor"),
+        ("water", !dungeon.water.is_empty(), "water"),
+        ("doors", !dungeon.doors.is_empty(), "doors, stairs and ways in"),
+        ("notes", !dungeon.notes.is_empty(), "notes"),
+    ] {
+        if is_there {
+            report.ledger.fields.list_and_settle(&owner, key, Fate::ReadAs(became));
+        }
+    }
     builder.sheet.name = dungeon.title;
     builder.set_story(&dungeon.story.unwrap_or_default());
     builder.add_floor(canvas.into_floor(Terrain::Rock));

@@ -140,7 +140,7 @@ kinds! {
         glyphs: ('≡', '%'),
         style: "{ fg = 'text', bold = true }",
         icon: "....# ...## ..### .#### #####",
-        also_called: "stair staircase stairway ladder teleport teleporter portal warp",
+        also_called: "stair staircase stairway ladder",
         plural: Some("stairs"),
         fields: &[Field::To, Field::Rule],
         leads_elsewhere: true,
@@ -239,6 +239,7 @@ kinds! {
     Teleporter {
         name: "teleporter",
         meaning: "sends the party to another thing",
+        also_called: "teleport portal warp",
         since: SheetFormat::Two,
         glyphs: ('◎', 'T'),
         style: "{ fg = 'teal', bold = true }",

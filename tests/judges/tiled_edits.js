@@ -1,4 +1,4 @@
-// A Tiled extension. Exporting as `edits` makes each edit below to a fresh copy of one.tmx or two.tmx, and saves it as
+// A Tiled extension. Exporting as `edits` makes each edit below to a fresh copy of one of three maps, and saves it as
 // NAME.tmx and NAME.tmj. The exported file lists the edits that Tiled made. tiled_edits.py says what each should give.
 
 const SIDE = 32;
@@ -88,12 +88,24 @@ const ON_TWO_FLOORS = {
     paint_outside_the_groups: (map) => paint(addTileLayer(map, "Pool"), [[6, 2]], tile(map, "water")),
 };
 
+/** @type {Record<string, (map: TileMap) => void>} */
+const ON_A_PATROL = {
+    // What Resize Map does, which a script can call only on a map that is open in a window.
+    grow_to_the_west: (map) => {
+        map.setSize(11, 6);
+        map.layers.filter((each) => each.isTileLayer).forEach((each) => each.resize(Qt.size(11, 6), Qt.point(1, 0)));
+        layer(map, "things").objects.forEach((each) => (each.x += SIDE));
+    },
+    drag_a_guard: (map) => (thing(map, "sentry").x += SIDE),
+    drag_a_patrol: (map) => (thing(map, "patrol").x += SIDE),
+};
+
 tiled.registerMapFormat("edits", {
     name: "Edits",
     extension: "edits",
     write(_, path) {
         const [folder, done] = [FileInfo.path(path), new TextFile(path, TextFile.WriteOnly)];
-        for (const [source, edits] of [["one", ON_ONE_FLOOR], ["two", ON_TWO_FLOORS]]) {
+        for (const [source, edits] of [["one", ON_ONE_FLOOR], ["two", ON_TWO_FLOORS], ["patrol", ON_A_PATROL]]) {
             for (const name of Object.keys(edits)) {
                 const map = tiled.mapFormat("tmx").read(`${folder}/${source}.tmx`);
                 edits[name](map);

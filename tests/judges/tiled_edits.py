@@ -7,6 +7,7 @@ Usage: tiled_edits.py CRAWLSPACE WORK_FOLDER
 
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -23,6 +24,18 @@ KEY = ONE.replace('"chest"', '"key"')
 def with_thing(*lines: str) -> str:
     return "\n".join([ONE, "[[floor.thing]]", *lines])
 
+
+def with_guard(x: int, patrol_x: int) -> str:
+    guard = ['id = "sentry"', 'kind = "guard"', f"at = [{x}, 4]", f"patrol = [[{patrol_x}, 4], [{patrol_x + 2}, 4]]"]
+    return with_thing(*guard, "[kind.guard]", 'fields.patrol = ["square"]').replace("format = 1", "format = 2")
+
+
+def grown_to_the_west(sheet: str) -> str:
+    rows = re.sub(r"^([#.])(?=\S{9}$)", r"\1\1", sheet, flags=re.MULTILINE)
+    return re.sub(r"\[(\d+), ", lambda square: f"[{int(square[1]) + 1}, ", rows)
+
+
+PATROL = with_guard(2, 3)
 
 # The sheet that each edit should give.
 WANTED: dict[str, str] = {
@@ -50,6 +63,9 @@ WANTED: dict[str, str] = {
     "group_the_floors": TWO,
     "lay_floors_side_by_side": TWO,
     "paint_outside_the_groups": TWO.replace("#......#\n########", "#.....~#\n########"),
+    "grow_to_the_west": grown_to_the_west(PATROL),
+    "drag_a_guard": with_guard(3, 3),
+    "drag_a_patrol": with_guard(2, 4),
 }
 
 
@@ -63,7 +79,7 @@ def have_tiled_edit(exports: Exports) -> None:
     extensions.mkdir(parents=True)
     shutil.copy(HERE / "tiled_edits.js", extensions)
     os.environ["XDG_CONFIG_HOME"] = str(extensions.parent.parent)
-    for name, sheet in [("one", ONE), ("two", TWO)]:
+    for name, sheet in [("one", ONE), ("two", TWO), ("patrol", PATROL)]:
         (exports.folder / f"{name}.sheet.toml").write_text(sheet)
         exports.run(exports.crawlspace, "export", f"{name}.sheet.toml", "--to", "tiled", "-o", f"{name}.tmx")
     done = exports.folder / "done.edits"

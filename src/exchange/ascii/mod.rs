@@ -63,7 +63,12 @@ pub fn read(text: &str, options: &ImportOptions, builder: &mut SheetBuilder) -> 
             drawing.title.map(str::to_owned);
         builder.add_floor(floor);
     }
-    if reader.known_squares < reader.unknown.total() && options.preset.or(page.preset).is_none() {
+    // Inside a wall, the commonest unknown character is the map's own sign for floor.
+    let floor_squares =
+        if page.drawings.iter().all(|drawing| reader.is_walled(drawing)) { reader.unknown.most() } else { 0 };
+    if reader.known_squares + floor_squares < reader.unknown.total() - floor_squares
+        && options.preset.or(page.preset).is_none()
+    {
         return Err(format!(
             "most of it is unknown characters, so it may be no map: {}; explain them with --legend 'CHAR=KIND'; \
              {READABLE}",
@@ -91,6 +96,10 @@ impl AsciiReader {
         let in_lines = Some('@')
             .filter(|start| !self.given.contains_key(start) && outline::stands_in_lines(&drawing.rows, *start));
         enclosing.into_iter().chain(in_lines).collect()
+    }
+
+    fn is_walled(&self, drawing: &Drawing) -> bool {
+        outline::enclosing_character(&drawing.rows).is_some_and(|wall| self.meaning(wall) == Some(Meaning::ROCK))
     }
 
     fn read_floor(&mut self, drawing: &Drawing, builder: &mut SheetBuilder) -> Result<Floor, String> {

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::exchange::importing::{FloorCanvas, PendingThing, SheetBuilder, json, square_at};
+use crate::exchange::importing::{Fate, FieldOwner, FloorCanvas, Loader, PendingThing, SheetBuilder, json, square_at};
 use crate::sheet::{Kind, Rect, Square, Terrain};
 
 /// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
 const DOORS: [&str; 5] = ["portcullis", "secret", "locked", "trapped", "door"];
 
-pub fn read(dungeon: DonjonDungeon, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
+    let owner = FieldOwner::new("the dungeon");
+    let dungeon: DonjonDungeon = loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
     let width = dungeon.cells.first().map_or(0, |row| row.len());
     if let Some(row) = dungeon.cells.iter().position(|row| row.len() != width) {
         return Err(format!(
@@ -24,7 +25,19 @@ pub fn read(dungeon: DonjonDungeon, builder: &mut SheetBuilder) -> Result<(), St
     let mut canvas = builder.canvas(width as i64, dungeon.cells.len() as i64)?;
     dungeon.read_cells(&mut canvas, builder)?;
     dungeon.read_lists(&canvas, builder)?;
-    builder.report.leave_out(dungeon.wandering_monsters.map_or(0, |_| 1), "wandering monster table");
+    for (key, is_there, became) in [
+        ("settings.name", dungeon.settings.name.is_some(), "the sheet's name"),
+        ("details.history", dungeon.details.as_ref().is_some_and(|details| details.history.is_some()), "a comment"),
+        ("cells", true, "squares and doors"),
+        ("rooms", !dungeon.rooms.is_empty(), "rooms, and the notes of doors"),
+        ("stairs", dungeon.stairs.is_some(), "stairs"),
+        ("egress", dungeon.egress.is_some(), "the start and exits"),
+        ("corridor_features", dungeon.corridor_features.is_some(), "notes"),
+    ] {
+        if is_there {
+            builder.report.ledger.fields.list_and_settle(&owner, key, Fate::ReadAs(became));
+        }
+    }
     builder.sheet.name = dungeon.settings.name;
     builder.set_story(&dungeon.details.and_then(|details| details.history).unwrap_or_default());
     builder.add_floor(canvas.into_floor(Terrain::Rock));
@@ -32,7 +45,7 @@ pub fn read(dungeon: DonjonDungeon, builder: &mut SheetBuilder) -> Result<(), St
 }
 
 #[derive(Deserialize)]
-pub struct DonjonDungeon {
+struct DonjonDungeon {
     cells: Vec<Box<[u32]>>,
     cell_bit: BTreeMap<String, u32>,
     #[serde(default)]
@@ -44,7 +57,6 @@ pub struct DonjonDungeon {
     egress: Option<Vec<DonjonLocation>>,
     corridor_features: Option<BTreeMap<String, DonjonFeature>>,
     details: Option<DonjonDetails>,
-    wandering_monsters: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]

@@ -9,5 +9,5 @@ use super::importing::{Loader, SheetBuilder};
 use super::sniff;
 
 pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
-    if sniff::is_json(text) { json::read(loader.json(text)?, builder) } else { table::read(text, builder) }
+    if sniff::is_json(text) { json::read(text, loader, builder) } else { table::read(text, builder) }
 }

@@ -11,7 +11,8 @@ use crate::text::{self, ReadError};
 /// mistake. Each such error is added to the `allow` list of its thing, and reported.
 pub fn allow_play_errors(sheet: &mut Sheet, rules: &Arc<Rules>, report: &mut Report) -> Result<(), ReadError> {
     let can_fail = |thing: &Arc<Thing>| {
-        thing.kind == Kind::Exit || thing.waits_for_triggers() || thing.to.is_some() || thing.wants_landing()
+        let is_wired = thing.waits_for_triggers() || thing.mechanism.has_actions();
+        thing.kind == Kind::Exit || is_wired || thing.to.is_some() || thing.wants_landing()
     };
     if !sheet.things.values().any(can_fail) {
         return Ok(());

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
+use serde_ignored::Path;
 use serde_json::Value;
 
 use crate::sheet::words;
@@ -13,6 +14,25 @@ const LONGEST_PROPERTY: usize = 1 << 20;
 /// Takes `4.0` for `4`, as JSON does and as a map that has been through Godot or a data frame needs.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_json::from_str(&without_zero_fractions(text)).map_err(|error| error_message(text, &error))
+}
+
+/// As [`parse`]. `unread` is given each key that `T` has no place for, as `rooms.shape`.
+pub fn parse_noting_unread<T: DeserializeOwned>(text: &str, mut unread: impl FnMut(&str)) -> Result<T, String> {
+    let plain = without_zero_fractions(text);
+    let mut reader = serde_json::Deserializer::from_str(&plain);
+    let parsed = serde_ignored::deserialize(&mut reader, |path| unread(&keys_along(&path).join(".")));
+    parsed.and_then(|parsed| reader.end().map(|()| parsed)).map_err(|error| error_message(text, &error))
+}
+
+fn keys_along<'a>(path: &'a Path) -> Vec<&'a str> {
+    match path {
+        Path::Root => Vec::new(),
+        Path::Map { parent, key } => [keys_along(parent), vec![key.as_str()]].concat(),
+        Path::Seq { parent, .. }
+        | Path::Some { parent }
+        | Path::NewtypeStruct { parent }
+        | Path::NewtypeVariant { parent } => keys_along(parent),
+    }
 }
 
 /// Each byte that is no part of a string, with its offset.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::{MapFolder, json};
+use super::{FieldOwner, Ledger, MapFolder, json};
 use crate::exchange::xml::Element;
 use crate::sheet::words;
 use crate::text;
@@ -40,6 +40,22 @@ impl<'a> Loader<'a> {
     }
 
     pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, String> {
+        self.charge_json(text)?;
+        json::parse(text)
+    }
+
+    /// As [`Loader::json`], for a format whose every key is a field. Those that `T` lacks are listed as dropped.
+    pub fn json_listing_the_rest<T: DeserializeOwned>(
+        &mut self,
+        text: &str,
+        owner: &FieldOwner,
+        ledger: &mut Ledger,
+    ) -> Result<T, String> {
+        self.charge_json(text)?;
+        json::parse_noting_unread(text, |key| ledger.fields.list(owner, key))
+    }
+
+    fn charge_json(&mut self, text: &str) -> Result<(), String> {
         // A list of numbers takes twice its text.
         self.charge(2 * text.len())?;
         let mut in_list = Vec::new();
@@ -55,7 +71,7 @@ impl<'a> Loader<'a> {
                 _ => {}
             }
         }
-        json::parse(text)
+        Ok(())
     }
 
     pub fn xml(&mut self, text: &str) -> Result<Element, String> {

@@ -1,8 +1,10 @@
 //! What another tool's characters and names stand for in a sheet.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
+use super::link_names::LinkMeaning;
 use super::{FloorCanvas, KindRef, KnownKinds, Report};
 use crate::sheet::{Kind, Terrain, words};
 
@@ -35,6 +37,13 @@ pub struct LegendEntry {
 pub struct Legend<'a> {
     entries: &'a [LegendEntry],
     used: RefCell<Vec<bool>>,
+}
+
+/// The entries of `--legend` that say what a link does, as `targets=opens` does.
+#[derive(Default)]
+pub struct LinkLegend {
+    entries: Vec<(String, LinkMeaning)>,
+    used: RefCell<BTreeSet<usize>>,
 }
 
 impl Meaning {
@@ -143,6 +152,35 @@ impl<'a> Legend<'a> {
                 words::list(names)
             ));
         }
+    }
+}
+
+impl LinkLegend {
+    /// Takes its entries out of `all`. A kind of the game's own keeps its name, even if that is `opens`.
+    pub fn take_from(all: &mut Vec<LegendEntry>, kinds: &KnownKinds) -> Self {
+        let mut legend = Self::default();
+        for entry in std::mem::take(all) {
+            let word = entry.own.as_deref().unwrap_or_default();
+            match LinkMeaning::named(word) {
+                Some(meaning) if kinds.named(word).is_none() => legend.entries.push((entry.name, meaning)),
+                _ => all.push(entry),
+            }
+        }
+        legend
+    }
+
+    pub fn lookup(&self, field: &str) -> Option<LinkMeaning> {
+        let index = self.entries.iter().rposition(|(name, _)| name.trim().eq_ignore_ascii_case(field))?;
+        self.used.borrow_mut().insert(index);
+        Some(self.entries[index].1)
+    }
+
+    pub fn report_unused(&self, report: &mut Report) {
+        let used = self.used.borrow();
+        let unused = self.entries.iter().enumerate().filter(|(index, _)| !used.contains(index));
+        report.note_names(unused.map(|(_, (name, _))| name.as_str()), |names| {
+            format!("No link that could be wired is called {names}, so that part of --legend is unused.")
+        });
     }
 }
 

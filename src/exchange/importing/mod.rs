@@ -5,6 +5,8 @@ mod canvas;
 mod fit;
 mod folder;
 pub mod json;
+mod ledger;
+pub mod link_names;
 mod links;
 mod loader;
 mod meaning;
@@ -18,10 +20,11 @@ use std::sync::Arc;
 
 pub use canvas::FloorCanvas;
 pub use folder::MapFolder;
+pub use ledger::{Became, Fate, FieldOwner, LayerRef, Ledger, ThingSource};
 pub use loader::{Loader, check_nesting, decode};
-pub use meaning::{Legend, LegendEntry, Meaning, NamedMeaning};
+pub use meaning::{Legend, LegendEntry, LinkLegend, Meaning, NamedMeaning};
 pub use own_kinds::{KindRef, KnownKinds, as_field};
-pub use pending::{DrawnAs, PendingThing, fills_its_area, square_at, squares_under};
+pub use pending::{DrawnAs, PendingThing, Reference, fills_its_area, square_at, squares_under};
 pub use report::{Counts, Report};
 
 use super::{ImportFormat, Imported};
@@ -39,6 +42,7 @@ pub struct SheetBuilder {
     comment: String,
     pub report: Report,
     pub kinds: KnownKinds,
+    pub link_legend: LinkLegend,
     pending_things: Vec<PendingThing>,
     squares_read: usize,
     /// Roughly how much memory the things added so far take.
@@ -92,12 +96,22 @@ impl SheetBuilder {
         pending: PendingThing,
         squares: impl IntoIterator<Item = Square>,
     ) -> Result<(), Limit> {
-        let (model, own) = (fills_its_area(pending.thing.kind).then(|| pending.thing.clone()), pending.own);
+        if !fills_its_area(pending.thing.kind) {
+            return self.add_thing(pending);
+        }
+        let model = pending.thing.clone();
+        let foreign_id = pending.foreign_id.clone();
+        let own = pending.own;
+        let layer = pending.source.layer;
         self.add_thing(pending)?;
-        let Some(model) = model else { return Ok(()) };
         for at in squares.into_iter().filter(|at| *at != model.at) {
-            let thing = Thing { at, ..model.clone() };
-            self.add_thing(PendingThing { thing, own, ..PendingThing::new(model.kind, at.on(model.floor)) })?;
+            self.add_thing(PendingThing {
+                thing: Thing { at, ..model.clone() },
+                own,
+                foreign_id: foreign_id.clone(),
+                source: ThingSource::on_layer(layer),
+                ..PendingThing::new(model.kind, at.on(model.floor))
+            })?;
         }
         Ok(())
     }
@@ -134,24 +148,36 @@ impl SheetBuilder {
         let would_not_open = |error: text::ReadError| format!("its sheet would not open: {}", error.cause);
         if !self.pending_things.is_empty() {
             fit::fit_to_floors(&mut self.sheet, &mut self.pending_things, &mut self.report);
-            links::resolve_references(&mut self.pending_things, &mut self.report);
+            self.settle_props();
+            links::resolve_references(&mut self.pending_things, &self.kinds, &self.link_legend, &mut self.report);
             for mut pending in self.pending_things {
-                // One that had no place on the floor has been made a note.
-                if let Some(own) = pending.own.filter(|own| own.like == pending.thing.kind) {
+                if let Some(own) = pending.final_own_kind() {
                     self.kinds.give(own, &mut pending.thing);
                 }
+                self.report.ledger.settle_thing(&pending.source, &pending.thing);
                 self.sheet.push_thing(pending.thing);
             }
             allow::allow_play_errors(&mut self.sheet, rules, &mut self.report).map_err(would_not_open)?;
         }
+        self.link_legend.report_unused(&mut self.report);
         // The comment leaves the file's name out, so that one map gives one sheet however it was saved.
         let comment = format!("Imported from {}.\n{}", format.title(), self.comment);
         let imported =
-            Imported { text: text::print(&self.sheet, &comment), report: self.report.lines(&self.sheet, format) };
+            Imported { text: text::print(&self.sheet, &comment), report: self.report.lines(&self.sheet, format)? };
         drop(self.sheet);
         // Read the text back, so that an import never writes a sheet that will not open.
         text::read(imported.text.clone().into_bytes()).map_err(would_not_open)?;
         Ok(imported)
+    }
+
+    /// Accounts for the fields that the things still hold once they are fitted to their floors.
+    fn settle_props(&mut self) {
+        for pending in &self.pending_things {
+            for name in pending.thing.props.keys() {
+                let fate = if pending.has_own_field(name, &self.kinds) { Fate::Kept } else { Fate::Props };
+                self.report.ledger.settle_field(&pending.source, name, fate);
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::Meaning;
-use crate::sheet::{Kind, Name, Rules, SheetFormat, Terrain};
+use crate::sheet::{Kind, Name, Rules, Terrain};
 
 /// Words for squares. Each kind of thing has its own words in its entry.
 const SQUARE_WORDS: [(Meaning, &str); 4] = [
@@ -28,8 +28,7 @@ const NEGATIONS: &str = "no non not";
 const FILLERS: &str = "spawn point pos position up down layer tile map secret breakable locked";
 
 static KNOWN_WORDS: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
-    // A guess never raises a sheet's format: only `--legend` makes a later kind.
-    let kinds = Kind::ALL.into_iter().filter(|kind| kind.entry().since == SheetFormat::One);
+    let kinds = Kind::ALL.into_iter();
     let things =
         kinds.flat_map(|kind| [kind.name(), kind.entry().also_called].map(|list| (Meaning::Thing(kind), list)));
     let lists = things.chain(SQUARE_WORDS);
@@ -48,7 +47,8 @@ pub fn guess_thing(label: &str) -> Option<Meaning> {
 
 /// What the tiles of a layer called `label` show. `Above Player` and `Boss Room` only say where the layer is.
 pub fn guess_drawn(label: &str) -> Option<Meaning> {
-    let is_drawn = |kind| matches!(kind, Kind::Door | Kind::Stairs | Kind::Exit | Kind::Chest | Kind::Switch);
+    let is_drawn =
+        |kind| matches!(kind, Kind::Door | Kind::Stairs | Kind::Teleporter | Kind::Exit | Kind::Chest | Kind::Switch);
     guess(label).filter(|meaning| meaning.kind().is_none_or(is_drawn))
 }
 
@@ -67,6 +67,13 @@ pub fn rank_as_start(label: &str) -> impl Ord + use<> {
         _ => 4,
     };
     (rank, label.matches(char::is_numeric).collect::<String>().parse::<u32>().ok())
+}
+
+/// Whether a layer's name says only that it is the game's collision, as `Collisions` does and `TreeCollision` does not.
+pub fn is_collision(label: &str) -> bool {
+    let mut words = split_words(label);
+    words.retain(|word| !is_among("layer tile map grid int", word));
+    matches!(&words[..], [only] if is_among("collision collider", only))
 }
 
 pub fn is_negated(label: &str) -> bool {
@@ -145,7 +152,7 @@ fn known(word: &str) -> Option<Meaning> {
     KNOWN_WORDS.get(word).or_else(|| KNOWN_WORDS.get(word.strip_suffix('s')?)).copied()
 }
 
-fn is_among(list: &str, word: &str) -> bool {
+pub(super) fn is_among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word || word.strip_suffix('s') == Some(listed))
 }
 
@@ -170,7 +177,7 @@ fn split_words(label: &str) -> Vec<String> {
 }
 
 /// The lower-case words of a name, split at capitals and at anything that is no letter. Only its start is read.
-fn words_of(label: &str) -> Vec<String> {
+pub(super) fn words_of(label: &str) -> Vec<String> {
     let characters: Vec<_> = label.chars().take(80).collect();
     let mut spaced = String::new();
     for (index, character) in characters.iter().enumerate() {
@@ -197,10 +204,12 @@ mod tests {
             ("key", "door_key_2 key_to_door KeyItem"),
             ("pack", "EnemySpawn EnemyStart ogre_start wolf_pack BileSeer spawn_ogre BigOgres"),
             ("rock", "WALLS wall_north SolidItems light_block blocksSightAndMovement blocks_move_sight"),
-            ("stairs", "Teleporter stairsdown stairs_to_boss"),
+            ("stairs", "stairsdown stairs_to_boss"),
+            ("teleporter", "Teleporter warp_to_boss"),
+            ("weight", "Weight plate_weight"),
             ("cover", "secret_wall_east"),
-            ("plate", "plate_weight"),
-            ("", "Weight monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack LightBlocker"),
+            ("plate", "WeightPlate"),
+            ("", "monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack LightBlocker"),
         ];
         for (meaning, labels) in names {
             for label in labels.split(' ') {

@@ -45,6 +45,11 @@ impl KnownKinds {
         self.0.iter().map(|tag| tag.name.as_str())
     }
 
+    pub fn has_field(&self, kind: KindRef, name: &str) -> bool {
+        let mut fields = self.0[kind.index].definition.iter().flat_map(|kind| &kind.fields);
+        fields.any(|field| is_spelt_like(name, &field.name))
+    }
+
     /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields of the kind become those.
     pub fn give(&self, kind: KindRef, thing: &mut Thing) {
         let tag = &self.0[kind.index];

@@ -1,6 +1,7 @@
 //! An imported thing, and the conversion of its position to squares.
 
-use super::{KindRef, names};
+use super::link_names::LinkMeaning;
+use super::{KindRef, KnownKinds, ThingSource, names};
 use crate::sheet::{Kind, Place, Rect, Square, Thing, limits, note};
 
 /// An imported thing, before it is fitted to the floor and its references are resolved.
@@ -10,8 +11,8 @@ pub struct PendingThing {
     pub covers: Rect,
     /// The id by which other objects in the imported file refer to it.
     pub foreign_id: Option<String>,
-    /// Each field that refers to another object, with that object's `foreign_id`.
-    pub references: Vec<(String, String)>,
+    pub references: Vec<Reference>,
+    pub source: ThingSource,
     pub drawn_as: DrawnAs,
     /// The game's own kind that it is to be. Until then it is the built-in kind that this is like.
     pub own: Option<KindRef>,
@@ -19,6 +20,15 @@ pub struct PendingThing {
     pub unknown_name: Option<String>,
     /// The name that its kind was guessed from. It is empty if the kind is certain.
     pub guessed_from: String,
+}
+
+/// A field that refers to another object.
+pub struct Reference {
+    pub field: String,
+    /// That object's `foreign_id`.
+    pub target: String,
+    /// Set if the format says what it does. Otherwise that is read from the field's name.
+    pub meaning: Option<LinkMeaning>,
 }
 
 /// How the source has a thing, which decides whether it joins those of its kind that it touches.
@@ -39,6 +49,7 @@ impl PendingThing {
             covers: Rect::of(place.square),
             foreign_id: None,
             references: Vec::new(),
+            source: ThingSource::default(),
             drawn_as: DrawnAs::Object,
             own: None,
             unknown_name: None,
@@ -48,7 +59,7 @@ impl PendingThing {
 
     /// A thing that is painted on a layer. Doors and stairs may take several tiles, but each chest is one.
     pub fn tile(kind: Kind, label: &str, place: Place) -> Self {
-        let is_picture = matches!(kind, Kind::Door | Kind::Stairs | Kind::Exit);
+        let is_picture = matches!(kind, Kind::Door | Kind::Stairs | Kind::Teleporter | Kind::Exit);
         Self {
             drawn_as: if is_picture { DrawnAs::Tile } else { DrawnAs::Object },
             ..Self::labelled(Some(kind), label, place)
@@ -65,6 +76,15 @@ impl PendingThing {
             pending.thing.members.extend(names::monster_in(label));
         }
         pending
+    }
+
+    /// The game's own kind that it is, unless it had no place on the floor and has been made a note.
+    pub fn final_own_kind(&self) -> Option<KindRef> {
+        self.own.filter(|own| own.like == self.thing.kind)
+    }
+
+    pub fn has_own_field(&self, name: &str, kinds: &KnownKinds) -> bool {
+        self.final_own_kind().is_some_and(|own| kinds.has_field(own, name))
     }
 
     /// Sets the note, escaped so that it shows exactly `text`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{DrawnAs, PendingThing, Report};
+use super::{Became, DrawnAs, Fate, PendingThing, Report};
 use crate::sheet::{Axis, Floor, Kind, Rect, Square, Terrain, Thing};
 
 /// A door object that is larger than this is no picture of a door.
@@ -52,6 +52,14 @@ pub fn join_tiles(floor: &mut Floor, things: &mut Vec<PendingThing>, report: &mu
         }
         for member in members.iter().filter(|member| **member != index) {
             is_joined[*member] = true;
+            for (name, value) in &things[*member].thing.props {
+                if things[index].thing.props.get(name) == Some(value) {
+                    report.ledger.settle_field(&things[*member].source, name, Fate::Props);
+                }
+            }
+            if let Some(layer) = things[*member].source.layer {
+                report.ledger.layers.add(layer, Became::JoinedTile, 1);
+            }
         }
         report.note_joined(kind, members.len());
     }

@@ -1,13 +1,14 @@
-//! The report of an import: what it made, what it guessed and what it left out.
+//! The report of an import: what it made, what became of each part of the file, and what it guessed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Meaning;
+use super::{Ledger, Meaning};
 use crate::exchange::ImportFormat;
 use crate::sheet::{Kind, Offset, Sheet, words};
 
 #[derive(Default)]
 pub struct Report {
+    pub ledger: Ledger,
     notes: Vec<String>,
     guesses: Counts<String>,
     left_out: Counts<&'static str>,
@@ -64,13 +65,13 @@ impl Report {
         self.notes.extend((!list.is_empty()).then(|| sentence(list)));
     }
 
-    /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its end, as in `image
-    /// layer`.
+    /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its end, as in `text
+    /// line`.
     pub fn leave_out(&mut self, count: usize, noun: &'static str) {
         self.left_out.add(noun, count);
     }
 
-    pub(super) fn lines(mut self, sheet: &Sheet, format: ImportFormat) -> Vec<String> {
+    pub(super) fn lines(mut self, sheet: &Sheet, format: ImportFormat) -> Result<Vec<String>, String> {
         if !self.joined.is_empty() {
             self.note(format!("Joined tiles that touch into {}.", self.joined.list(|kind, count| kind.counted(count))));
         }
@@ -93,8 +94,8 @@ impl Report {
             };
             self.note(format!("There is no start, so the checks on play are skipped; {remedy}."));
         }
-        let lines = std::iter::once(summary(sheet, format)).chain(self.notes);
-        lines.map(|line| words::printable(&line).into_owned()).collect()
+        let lines = std::iter::once(summary(sheet, format)).chain(self.ledger.lines()?).chain(self.notes);
+        Ok(lines.map(|line| words::printable(&line).into_owned()).collect())
     }
 }
 
@@ -137,6 +138,11 @@ impl<T: Ord> Counts<T> {
 
     pub fn total(&self) -> usize {
         self.0.values().sum()
+    }
+
+    /// The count of the commonest name.
+    pub fn most(&self) -> usize {
+        self.0.values().copied().max().unwrap_or(0)
     }
 
     pub fn list(&self, describe: impl Fn(&T, usize) -> String) -> String {

@@ -1,7 +1,8 @@
 //! Levels that touch in LDtk's world are walked between. Floors are only joined by stairs, so each way across gets a pair.
 
 use super::model::LdtkLevel;
-use crate::exchange::importing::{PendingThing, SheetBuilder};
+use crate::exchange::importing::link_names::LinkMeaning;
+use crate::exchange::importing::{PendingThing, Reference, SheetBuilder};
 use crate::sheet::{Axis, FloorKey, Kind, Place, Sheet, Square};
 
 /// A level with the floor that it became.
@@ -21,7 +22,11 @@ pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), St
                 let mut stairs =
                     PendingThing::labelled(Some(Kind::Stairs), &format!("to {}", other.level.identifier), ends[end]);
                 stairs.foreign_id = Some(foreign_ids[end].clone());
-                stairs.references.push(("to".to_owned(), foreign_ids[1 - end].clone()));
+                stairs.references.push(Reference {
+                    field: String::new(),
+                    target: foreign_ids[1 - end].clone(),
+                    meaning: Some(LinkMeaning::Leads),
+                });
                 builder.add_thing(stairs)?;
             }
             pairs += 1;

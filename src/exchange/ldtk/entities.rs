@@ -3,10 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::model::{LdtkEntity, LdtkField, LdtkLayer};
+use crate::exchange::importing::link_names::{self, LinkMeaning};
 use crate::exchange::importing::{
-    FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, SheetBuilder, json, names, square_at, squares_under,
+    Became, Fate, FieldOwner, FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, Reference, SheetBuilder,
+    ThingSource, names, square_at, squares_under,
 };
-use crate::sheet::Kind;
+use crate::sheet::{GateAction, Kind};
 
 const KEY: Meaning = Meaning::Thing(Kind::Key);
 /// Words in the name of a field that says what an entity has or wants, and not what it is.
@@ -26,7 +28,7 @@ impl<'a> EntityReader<'a> {
     pub fn new(entities: impl Iterator<Item = &'a LdtkEntity>, legend: &'a Legend, walls: &'a [&'a str]) -> Self {
         let mut reader = Self { legend, walls, keys: FxHashMap::default() };
         for entity in entities {
-            if let Some(value) =
+            if let Some((_, value)) =
                 entity.key_value().filter(|_| reader.meaning(entity).is_some_and(|found| found.meaning == KEY))
             {
                 reader.keys.entry(value).and_modify(|only| *only = None).or_insert(entity.iid.as_deref());
@@ -90,11 +92,23 @@ impl<'a> EntityReader<'a> {
         let size = [entity.width, entity.height];
         let corner = |side: f64| [0, 1].map(|axis| entity.px[axis] + (side - entity.pivot[axis]) * size[axis]);
         let covers = squares_under(layer.in_squares(corner(0.0), square), layer.in_squares(corner(1.0), square));
-        if let Some(NamedMeaning { meaning: Meaning::Square(terrain), .. }) = found {
-            builder.count_squares_read(canvas.area_within(covers))?;
-            builder.report.leave_out(usize::from(canvas.area_within(covers) == 0), "off-map object");
+        let account = builder.report.ledger.layers.named(&layer.name);
+        let owner = FieldOwner::called(&entity.name);
+        if let Some(NamedMeaning { meaning: Meaning::Square(terrain), label, .. }) = found {
+            let area = canvas.area_within(covers);
+            builder.count_squares_read(area)?;
+            if area == 0 {
+                builder.report.leave_out(1, "off-map object");
+                return Ok(());
+            }
             for square in canvas.squares_within(covers) {
                 canvas.cover(square, terrain);
+            }
+            let ledger = &mut builder.report.ledger;
+            ledger.layers.add(account, Became::Square(terrain), area);
+            ledger.layers.settle_object(account);
+            if let Some((field, _)) = entity.enum_values().find(|(_, value)| *value == label) {
+                ledger.fields.settle(&owner, &field.name, Fate::KIND);
             }
             return Ok(());
         }
@@ -109,25 +123,37 @@ impl<'a> EntityReader<'a> {
             covers,
             own,
             foreign_id: entity.iid.clone(),
+            source: ThingSource::object(account, owner.clone()),
             guessed_from: NamedMeaning::guessed_from(found),
             unknown_name: kind.is_none().then(|| entity.name.clone()),
             ..PendingThing::labelled(kind, label.unwrap_or(&entity.name), canvas.place(covers.clamp(square_at(x, y))))
         };
         for field in &entity.field_instances {
-            let Some(value) = json::to_toml(field.value.as_ref().map_or("null", |raw| raw.get()))? else { continue };
-            if field.type_name.contains("EntityRef") {
-                let targets = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice).iter();
-                let foreign_ids = targets.filter_map(|target| target.get("entityIid")?.as_str());
-                pending.references.extend(foreign_ids.map(|foreign_id| (field.name.clone(), foreign_id.to_owned())));
-            } else {
+            if field.is_link() {
+                for target in field.targets()? {
+                    pending.references.push(Reference { field: field.name.clone(), target, meaning: None });
+                }
+            } else if let Some(value) = field.to_toml()? {
                 pending.thing.props.insert(field.name.clone(), value);
             }
         }
-        match entity.key_value().filter(|_| kind == Some(Kind::Door)).map(|value| self.keys.get(value)) {
-            Some(Some(Some(foreign_id))) => pending.references.push(("key".to_owned(), (*foreign_id).to_owned())),
-            Some(Some(None)) => builder.report.leave_out(1, "several-key lock"),
-            Some(None) => builder.report.leave_out(1, "keyless lock"),
-            None => {}
+        if let Some((field, value)) = entity.key_value()
+            && kind == Some(Kind::Door)
+            && !link_names::may_shut(&field.name)
+        {
+            match self.keys.get(value) {
+                Some(Some(key)) => {
+                    builder.report.ledger.links.list(&owner, &field.name);
+                    let meaning = Some(LinkMeaning::Acts(GateAction::Opens));
+                    pending.references.push(Reference {
+                        field: field.name.clone(),
+                        target: (*key).to_owned(),
+                        meaning,
+                    });
+                }
+                Some(None) => builder.report.leave_out(1, "several-key lock"),
+                None => builder.report.leave_out(1, "keyless lock"),
+            }
         }
         Ok(builder.add_covering(pending, canvas.squares_within(covers))?)
     }
@@ -164,12 +190,12 @@ impl LdtkEntity {
     }
 
     /// The first of its enum values that names a key, as `KeyA` does, or as `Red` does in an enum called `KeyColor`.
-    fn key_value(&self) -> Option<&str> {
+    fn key_value(&self) -> Option<(&LdtkField, &str)> {
         let is_key = |(field, value): &(&LdtkField, &str)| {
             let is_sort_of_key =
                 names::has_word(&field.type_name, "key lock") && !names::has_word(value, "none no unlocked");
             is_sort_of_key || names::guess(value) == Some(KEY)
         };
-        self.enum_values().find(is_key).map(|(_, value)| value)
+        self.enum_values().find(is_key)
     }
 }

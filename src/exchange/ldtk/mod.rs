@@ -2,6 +2,7 @@
 
 mod borders;
 mod entities;
+mod inventory;
 mod model;
 mod squares;
 mod used;
@@ -11,9 +12,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::ImportOptions;
-use super::importing::{Legend, Loader, Report, SheetBuilder};
+use super::importing::{Legend, Loader, Meaning, Report, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::words;
+use crate::sheet::{Terrain, words};
 use borders::PlacedLevel;
 use entities::EntityReader;
 use model::{LdtkDefinitions, LdtkEntity, LdtkLevel, LdtkProject, LdtkWorld};
@@ -40,6 +41,7 @@ pub fn read(
         let mut placed = Vec::new();
         for level in &world.levels {
             let within = |cause| format!("level {}: {cause}", words::quoted(&level.identifier));
+            inventory::list_level(level, &mut builder.report.ledger).map_err(within)?;
             let (mut canvas, square) = squares::paint(level, &values, &tags, builder).map_err(within)?;
             for layer in level.layers() {
                 for entity in &layer.entity_instances {
@@ -47,8 +49,11 @@ pub fn read(
                 }
             }
             has_rock |= canvas.has_rock();
-            builder.report.leave_out(level.field_instances.len(), "level field");
-            let empty = legend.empty(&canvas, &mut builder.report);
+            let empty = if values.leaves_the_rest_open {
+                legend.lookup("empty").map_or(Terrain::Floor, Meaning::terrain)
+            } else {
+                legend.empty(&canvas, &mut builder.report)
+            };
             placed.push(PlacedLevel { level, square, floor: canvas.floor.handle });
             builder.add_floor(canvas.into_floor(empty));
         }

@@ -4,6 +4,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use crate::exchange::importing::json;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LdtkProject {
@@ -173,7 +175,33 @@ impl LdtkLevel {
     }
 }
 
+impl LdtkField {
+    pub fn is_link(&self) -> bool {
+        self.type_name.contains("EntityRef")
+    }
+
+    /// `None` if it is not set.
+    pub fn to_toml(&self) -> Result<Option<toml::Value>, String> {
+        json::to_toml(self.value.as_ref().map_or("null", |raw| raw.get()))
+    }
+
+    /// The ids of the entities that a link refers to. An id that cannot be read is empty.
+    pub fn targets(&self) -> Result<Vec<String>, String> {
+        let items = match self.to_toml()? {
+            Some(toml::Value::Array(items)) => items,
+            one => one.into_iter().collect(),
+        };
+        let id =
+            |item: &toml::Value| item.get("entityIid").and_then(toml::Value::as_str).unwrap_or_default().to_owned();
+        Ok(items.iter().map(id).collect())
+    }
+}
+
 impl LdtkLayer {
+    pub fn has_drawing(&self) -> bool {
+        self.int_grid_csv.iter().any(|value| *value != 0) || self.tiles().next().is_some()
+    }
+
     /// Those placed by hand, and those placed by rules.
     pub fn tiles(&self) -> impl Iterator<Item = &LdtkTile> {
         self.grid_tiles.iter().chain(&self.auto_layer_tiles)

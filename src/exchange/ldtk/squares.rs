@@ -5,7 +5,9 @@ use rustc_hash::FxHashSet;
 use super::model::{LdtkLayer, LdtkLevel};
 use super::used::{LayerValue, TileTags};
 use super::values::ValueMeanings;
-use crate::exchange::importing::{FloorCanvas, Meaning, PendingThing, SheetBuilder, square_at, squares_under};
+use crate::exchange::importing::{
+    Became, FloorCanvas, LayerRef, Meaning, PendingThing, SheetBuilder, ThingSource, square_at, squares_under,
+};
 use crate::sheet::{Square, Terrain, words};
 
 /// A level's squares, and how many pixels make one: the finest grid that holds walls.
@@ -22,22 +24,30 @@ pub fn paint(
     canvas.floor.heading.name = Some(level.identifier.clone());
     // LDtk lists them from the top down.
     for layer in layers.iter().rev() {
-        let mut painter = LayerPainter { layer, square, values, canvas: &mut canvas, builder };
+        let account = builder.report.ledger.layers.named(&layer.name);
+        let mut painter = LayerPainter { layer, account, square, values, canvas: &mut canvas, builder, dropped: 0 };
         if layer.is_int_grid() {
             painter.paint_int_grid()?;
         }
         painter.paint_tiles(tags)?;
+        let dropped = painter.dropped;
+        if values.of_layer(layer).is_some() && layer.has_drawing() {
+            builder.report.ledger.layers.settle_drawing(account, dropped);
+        }
     }
     Ok((canvas, square))
 }
 
 struct LayerPainter<'a> {
     layer: &'a LdtkLayer,
+    account: LayerRef,
     /// In pixels.
     square: u32,
     values: &'a ValueMeanings<'a>,
     canvas: &'a mut FloorCanvas,
     builder: &'a mut SheetBuilder,
+    /// The cells and tiles that have no meaning.
+    dropped: usize,
 }
 
 impl LayerPainter<'_> {
@@ -57,6 +67,8 @@ impl LayerPainter<'_> {
         }
         self.builder.count_squares_read(self.canvas.floor.size().area())?;
         let Some(meanings) = self.values.of_layer(layer) else { return Ok(()) };
+        self.dropped +=
+            cells.iter().filter(|cell| **cell != 0 && !meanings.contains_key(&LayerValue::Number(**cell))).count();
         let cell_under = |at: Square| {
             let [x, y] = [(at.x, layer.offset_x), (at.y, layer.offset_y)].map(|(at, offset)| {
                 ((f64::from(at) + 0.5) * f64::from(square) - f64::from(offset)) / f64::from(layer.grid_size.get())
@@ -77,12 +89,7 @@ impl LayerPainter<'_> {
     /// A tile means what its tags do, or else what its layer does.
     fn paint_tiles(&mut self, tags: &TileTags) -> Result<(), String> {
         let layer = self.layer;
-        let Some(meanings) = self.values.of_layer(layer) else {
-            self.builder
-                .report
-                .leave_out(usize::from(!layer.is_int_grid() && layer.tiles().next().is_some()), "picture layer");
-            return Ok(());
-        };
+        let Some(meanings) = self.values.of_layer(layer) else { return Ok(()) };
         // Where tags pick the walls out of a layer, its other tiles are the floor.
         let is_ground = !layer.is_int_grid() && self.values.has_walls(layer);
         let untagged = meanings.get(&LayerValue::AnyTile).copied();
@@ -93,6 +100,8 @@ impl LayerPainter<'_> {
             let tagged = tagged.min_by_key(|meaning| (*meaning == Meaning::FLOOR, *meaning == Meaning::ROCK));
             let meaning = tagged.or(untagged);
             if meaning.is_none() && !is_ground {
+                // An IntGrid's tiles only picture its cells.
+                self.dropped += usize::from(!layer.is_int_grid());
                 continue;
             }
             let [x, y] = tile.px;
@@ -103,6 +112,11 @@ impl LayerPainter<'_> {
             self.builder.count_squares_read(self.canvas.area_within(area))?;
             let Some(meaning) = meaning else {
                 self.canvas.fill(area, Terrain::Floor);
+                self.builder.report.ledger.layers.add(
+                    self.account,
+                    Became::FloorByDefault,
+                    self.canvas.area_within(area),
+                );
                 continue;
             };
             for (index, at) in self.canvas.squares_within(area).enumerate() {
@@ -118,12 +132,16 @@ impl LayerPainter<'_> {
             self.canvas.keep_open(at);
         }
         match meaning {
-            Meaning::Square(terrain) => self.canvas.cover(at, terrain),
+            Meaning::Square(terrain) => {
+                self.canvas.cover(at, terrain);
+                self.builder.report.ledger.layers.add(self.account, Became::Square(terrain), 1);
+            }
             _ if let Some(kind) =
                 meaning.kind().filter(|it| is_first_of_cell || it.is_barrier() || it.is_obstacle()) =>
             {
                 self.builder.add_thing(PendingThing {
                     own: meaning.own(),
+                    source: ThingSource::on_layer(Some(self.account)),
                     ..PendingThing::tile(kind, "", self.canvas.place(at))
                 })?;
             }

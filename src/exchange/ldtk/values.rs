@@ -7,9 +7,13 @@ use super::used::{LayerValue, UsedValue};
 use crate::exchange::importing::{Counts, Legend, Meaning, Report, names};
 use crate::sheet::words;
 
-/// The meanings of each layer's values, by the layer's name.
 #[derive(Default)]
-pub struct ValueMeanings<'a>(FxHashMap<&'a str, FxHashMap<LayerValue<'a>, Meaning>>);
+pub struct ValueMeanings<'a> {
+    /// The meanings of each layer's values, by the layer's name.
+    by_layer: FxHashMap<&'a str, FxHashMap<LayerValue<'a>, Meaning>>,
+    /// Whether a collision layer marks only what is solid, so that every other square is open.
+    pub leaves_the_rest_open: bool,
+}
 
 impl<'a> ValueMeanings<'a> {
     /// `walls` is what `--walls` names.
@@ -17,8 +21,13 @@ impl<'a> ValueMeanings<'a> {
         let numbers = || used.iter().filter(|value| value.is_number());
         let grid_has_walls = numbers().any(|value| value.guess() == Some(Meaning::ROCK));
         let grid_may_have_walls = grid_has_walls || numbers().any(|value| value.guess().is_none());
+        let in_collision = || used.iter().filter(|value| names::is_collision(value.layer));
+        let collision_has = |meaning| in_collision().any(|value| value.guess() == Some(meaning));
+        // The game goes by its collision layer alone, so a wall on any other layer is only a picture.
+        let collision_decides = collision_has(Meaning::ROCK);
         // Where an IntGrid says what is solid, tiles are only pictures of it, unless someone has placed a tagged one.
         let is_evidence = |value: &UsedValue, guess: Meaning| match (value.value, guess) {
+            (_, Meaning::ROCK) if collision_decides => names::is_collision(value.layer),
             (LayerValue::AnyTile, _) if value.is_automatic => !grid_may_have_walls,
             (LayerValue::AnyTile, Meaning::ROCK | Meaning::FLOOR) => !grid_may_have_walls,
             (LayerValue::Tag(_), Meaning::ROCK | Meaning::FLOOR) if value.is_automatic => !grid_has_walls,
@@ -26,6 +35,7 @@ impl<'a> ValueMeanings<'a> {
         };
 
         let (mut values, mut guessed_walls, mut unknown) = (Self::default(), Vec::new(), Vec::new());
+        values.leaves_the_rest_open = walls.is_empty() && collision_decides && !collision_has(Meaning::FLOOR);
         for value in used {
             let given = value.names().iter().find_map(|name| legend.lookup(name));
             let given = given.or(walls.iter().any(|wall| value.is_called(wall)).then_some(Meaning::ROCK));
@@ -42,7 +52,9 @@ impl<'a> ValueMeanings<'a> {
             }
         }
         // If no name suggests walls, assume that the first IntGrid layer holds them, as it usually does.
-        if walls.is_empty() && !values.0.values().flat_map(FxHashMap::values).any(|meaning| *meaning == Meaning::ROCK) {
+        if walls.is_empty()
+            && !values.by_layer.values().flat_map(FxHashMap::values).any(|meaning| *meaning == Meaning::ROCK)
+        {
             let layer = unknown.iter().find(|value| value.is_number()).map(|value| value.layer);
             guessed_walls.extend(unknown.extract_if(.., |value| value.is_number() && Some(value.layer) == layer));
             for value in &guessed_walls {
@@ -66,11 +78,11 @@ impl<'a> ValueMeanings<'a> {
     }
 
     fn insert(&mut self, value: &UsedValue<'a>, meaning: Meaning) {
-        self.0.entry(value.layer).or_default().insert(value.value, meaning);
+        self.by_layer.entry(value.layer).or_default().insert(value.value, meaning);
     }
 
     pub fn of_layer(&self, layer: &LdtkLayer) -> Option<&FxHashMap<LayerValue<'a>, Meaning>> {
-        self.0.get(layer.name.as_str())
+        self.by_layer.get(layer.name.as_str())
     }
 
     pub fn has_walls(&self, layer: &LdtkLayer) -> bool {

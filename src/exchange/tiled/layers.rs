@@ -86,5 +86,4 @@ pub fn report_unread(leaves: &[LeafLayer], report: &mut Report) {
         leaf.lineage().flat_map(|layer| [layer.parallaxx, layer.parallaxy]).flatten().any(|factor| factor != 1.0)
     };
     report.note_names(named(has_parallax), |names| format!("Read {names} without parallax."));
-    report.leave_out(leaves.iter().filter(|leaf| leaf.layer.type_name == "imagelayer").count(), "image layer");
 }

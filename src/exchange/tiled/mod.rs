@@ -2,7 +2,9 @@
 //! other by guessing from its names (`foreign`).
 
 mod classes;
+mod field_squares;
 mod foreign;
+mod inventory;
 mod layers;
 mod model;
 mod objects;
@@ -50,7 +52,7 @@ pub fn read(
     if !(map.tilewidth >= 1.0 && map.tileheight >= 1.0) {
         return Err("its `tilewidth` and `tileheight` must be 1 or more".to_owned());
     }
-    if TiledLayer::count(&map.layers) > MOST_LAYERS {
+    if TiledLayer::all(&map.layers).len() > MOST_LAYERS {
         return Err("over the limit of 4,096 layers a map".to_owned());
     }
     let classes = Classes::load(loader, &mut builder.report);
@@ -61,6 +63,7 @@ pub fn read(
     tiles::check_size(&map, &leaves, builder)?;
     let objects = ObjectResolver::load(&map, &leaves, &tilesets, &classes, loader)?;
     let source = TiledSource { map: &map, tilesets: &tilesets, objects: &objects };
+    inventory::list_map(source, &leaves, builder)?;
     if map.properties.get(EXPORT_PROPERTY).is_some() {
         own::read(source, &leaves, options, builder)?;
     } else {

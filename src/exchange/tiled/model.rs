@@ -172,9 +172,14 @@ impl TiledTile {
 }
 
 impl TiledLayer {
-    /// With those inside groups.
-    pub fn count(layers: &[Self]) -> usize {
-        layers.iter().map(|layer| 1 + Self::count(&layer.layers)).sum()
+    /// These layers and groups, with those inside the groups.
+    pub fn all(layers: &[Self]) -> Vec<&Self> {
+        let mut all = Vec::new();
+        for layer in layers {
+            all.push(layer);
+            all.extend(Self::all(&layer.layers));
+        }
+        all
     }
 
     pub fn has_tiles(&self) -> bool {

@@ -108,6 +108,36 @@ impl Property {
         self.text.trim().parse().ok().filter(|id| self.type_name == "object" && *id != 0)
     }
 
+    /// Each link in it, with its name and the object that it refers to. A member of a class is called `class.member`.
+    pub fn links(&self) -> Vec<(String, Option<u32>)> {
+        let mut links = Vec::new();
+        self.collect_links(&self.name, &mut links);
+        links
+    }
+
+    fn collect_links(&self, name: &str, links: &mut Vec<(String, Option<u32>)>) {
+        if self.type_name == "object" {
+            links.push((name.to_owned(), self.target()));
+        }
+        for member in self.members.iter() {
+            if member.name.is_empty() {
+                member.collect_links(name, links);
+            } else {
+                member.collect_links(&format!("{name}.{}", member.name), links);
+            }
+        }
+    }
+
+    pub fn is_only_links(&self) -> bool {
+        let values = scalars([self]);
+        !values.is_empty() && values.iter().all(|value| value.type_name == "object")
+    }
+
+    /// Whether it is the one that gave this label to its owner, by its name or by its text.
+    pub fn gives(&self, label: &str) -> bool {
+        !label.is_empty() && scalars([self]).iter().any(|value| value.name == label || value.text == label)
+    }
+
     /// Roughly how many bytes it takes.
     pub fn size(&self) -> usize {
         let texts = self.name.len() + self.custom_type.len() + self.text.len();
@@ -162,8 +192,13 @@ pub fn is_plain(key: &str, value: &Value) -> bool {
 }
 
 /// A `<properties>` element. What is not plain among `keys` joins `rest` in the one [`TOML_PROPERTY`] property.
-pub fn write(out: &mut String, indent: &str, keys: Table, mut rest: Table) {
-    if keys.is_empty() && rest.is_empty() {
+pub fn write(out: &mut String, indent: &str, keys: Table, rest: Table) {
+    write_with_links(out, indent, keys, rest, &[]);
+}
+
+/// As [`write`], with properties that each refer to an object by its id.
+pub fn write_with_links(out: &mut String, indent: &str, keys: Table, mut rest: Table, links: &[(&str, usize)]) {
+    if keys.is_empty() && rest.is_empty() && links.is_empty() {
         return;
     }
     *out += &format!("{indent}<properties>\n");
@@ -179,6 +214,9 @@ pub fn write(out: &mut String, indent: &str, keys: Table, mut rest: Table) {
             Value::Float(_) => property(&key, " type=\"float\"", &emit::value(&value)),
             _ => property(&key, " type=\"bool\"", &emit::value(&value)),
         }
+    }
+    for (key, id) in links {
+        property(key, " type=\"object\"", &id.to_string());
     }
     if !rest.is_empty() {
         let lines: Vec<_> = rest.iter().map(|(key, value)| emit::pair(key, &emit::value(value))).collect();

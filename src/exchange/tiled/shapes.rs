@@ -17,6 +17,8 @@ const SAMPLES: f64 = 4.0;
 pub struct ObjectShape {
     points: Vec<[f64; 2]>,
     is_closed: bool,
+    /// For a line that has the same point twice in a row, all of its points. Otherwise it is empty.
+    with_repeats: Vec<[f64; 2]>,
 }
 
 impl ObjectShape {
@@ -33,9 +35,11 @@ impl ObjectShape {
         });
         let (mut points, is_closed) =
             special.unwrap_or((vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]], true));
+        let has_repeats = !is_closed && points.windows(2).any(|pair| pair[0] == pair[1]);
+        let with_repeats = if has_repeats { points.clone() } else { Vec::new() };
         points.dedup();
         points.extend(points.is_empty().then_some([0.0; 2]));
-        Self { points, is_closed }
+        Self { points, is_closed, with_repeats }
     }
 
     /// A box whose corners are quarters of an ellipse.
@@ -53,7 +57,14 @@ impl ObjectShape {
     }
 
     pub fn mapped(self, convert: impl Fn([f64; 2]) -> [f64; 2]) -> Self {
-        Self { points: self.points.into_iter().map(convert).collect(), ..self }
+        let all = |points: Vec<[f64; 2]>| points.into_iter().map(&convert).collect();
+        Self { points: all(self.points), with_repeats: all(self.with_repeats), ..self }
+    }
+
+    /// The square under each of its points.
+    pub fn waypoints(&self) -> Vec<Square> {
+        let points = if self.with_repeats.is_empty() { &self.points } else { &self.with_repeats };
+        points.iter().map(|[x, y]| square_at(*x, *y)).collect()
     }
 
     pub fn corners(&self) -> usize {

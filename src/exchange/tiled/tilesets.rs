@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::classes::Classes;
 use super::model::{ListOr, TiledTile, TiledTileset};
-use super::properties::Properties;
+use super::properties::{Properties, Property};
 use super::{parse, tmx};
 use crate::exchange::importing::{Loader, Report};
 
@@ -84,6 +84,11 @@ impl Tilesets {
     /// Every tileset's properties, and every tile's.
     pub fn all_properties(&self) -> impl Iterator<Item = &Properties> {
         self.sets.values().map(|set| &set.properties).chain(self.tiles.values().map(|tile| &tile.properties))
+    }
+
+    /// The properties of whole tilesets.
+    pub fn shared_properties(&self) -> impl Iterator<Item = &Property> {
+        self.sets.values().flat_map(|set| set.properties.iter())
     }
 
     pub fn terrain_brushes(&self) -> usize {

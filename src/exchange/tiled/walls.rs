@@ -53,6 +53,21 @@ impl Walls {
         (!self.0.is_empty()).then(|| words::list(self.0.iter().map(WallRule::describe)))
     }
 
+    /// Whether this property, or a member of it, is one that marks walls.
+    pub fn reads(&self, property: &Property) -> bool {
+        let values = scalars([property]);
+        self.0.iter().any(|rule| match rule {
+            WallRule::Property(name) => values.iter().any(|value| value.name.eq_ignore_ascii_case(name)),
+            _ => false,
+        })
+    }
+
+    /// Whether they are the game's collision layer, and nothing else.
+    pub fn are_collision(&self) -> bool {
+        let is_collision = |rule: &WallRule| matches!(rule, WallRule::Layer(name) if names::is_collision(name));
+        !self.0.is_empty() && self.0.iter().all(is_collision)
+    }
+
     pub fn has_layer(&self, leaf: &LeafLayer) -> bool {
         self.0.iter().any(|rule| match rule {
             WallRule::Layer(name) => leaf.names().any(|own| own.eq_ignore_ascii_case(name)),
@@ -121,6 +136,8 @@ pub struct WallCandidates<'a> {
     properties: BTreeSet<&'a str>,
     classes: BTreeSet<&'a str>,
     layers: BTreeSet<&'a str>,
+    /// The names of the tile layers that are the game's collision.
+    collision_layers: BTreeSet<&'a str>,
     has_shapes: bool,
 }
 
@@ -131,6 +148,9 @@ impl<'a> WallCandidates<'a> {
     /// Adds a layer that has something on it.
     pub fn add_layer(&mut self, leaf: &LeafLayer<'a>) {
         self.layers.extend(leaf.names());
+        if leaf.layer.has_tiles() {
+            self.collision_layers.extend(leaf.names().filter(|name| names::is_collision(name)));
+        }
         self.add_marks(leaf.lineage().flat_map(|layer| layer.properties.iter()));
     }
 
@@ -153,7 +173,8 @@ impl<'a> WallCandidates<'a> {
         self.properties.extend(marks.map(|property| property.name.as_str()));
     }
 
-    /// A property is what the game itself reads, so it comes before a name, which may only say how a layer looks.
+    /// A property is what the game itself reads, and so is a collision layer. They come before any other name,
+    /// which may only say how a layer looks.
     pub fn guess(&self) -> Walls {
         let properties = self.properties.iter().filter(|name| is_about_walls(name));
         let walls_among = |names: &BTreeSet<&str>, rule: fn(String) -> WallRule| {
@@ -162,6 +183,7 @@ impl<'a> WallCandidates<'a> {
         };
         let guesses = [
             properties.map(|name| WallRule::Property((*name).to_owned())).collect(),
+            walls_among(&self.collision_layers, WallRule::Layer),
             [walls_among(&self.layers, WallRule::Layer), walls_among(&self.classes, WallRule::Class)].concat(),
             self.has_shapes.then_some(WallRule::Shapes).into_iter().collect(),
         ];

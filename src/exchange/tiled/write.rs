@@ -12,6 +12,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use toml::{Table, Value};
 
+use super::field_squares::FieldSquares;
 use super::pictures::{SIDE, TilePicture};
 use super::{EXPORT_PROPERTY, KINDS_PROPERTY, properties};
 use crate::exchange::xml;
@@ -34,6 +35,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
         lengths,
         layers: 0,
         objects: Vec::new(),
+        last_object: floors.iter().map(|floor| plan.sheet().things_on(floor.handle).count()).sum(),
     };
     writer.write_tileset()?;
     for (index, floor) in floors.iter().enumerate() {
@@ -52,7 +54,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
          renderorder=\"right-down\" width=\"{width}\" height=\"{height}\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
          infinite=\"0\" nextlayerid=\"{}\" nextobjectid=\"{}\">\n",
         writer.layers + 1,
-        writer.objects.len() + 1,
+        writer.last_object + 1,
     );
     let sheet = plan.sheet();
     let mut rest = Table::clone(&sheet.overrides);
@@ -108,6 +110,8 @@ struct TmxWriter {
     layers: usize,
     /// The kind of each object so far.
     objects: Vec<String>,
+    /// The highest id that is given out. The things have the first ones, and the squares of their fields the rest.
+    last_object: usize,
 }
 
 /// A tile for every value that a layer could hold, so that there are some to paint with.
@@ -247,10 +251,19 @@ impl TmxWriter {
                 value => keys.extend(value.map(|value| (field.name().to_owned(), with_commas(value)))),
             }
         }
-        let (fields, rest): (Table, Table) =
+        let (mut fields, rest): (Table, Table) =
             thing.unknown.clone().into_iter().partition(|(key, _)| thing.own_field(key).is_some());
-        properties::write(&mut self.out, "   ", keys.into_iter().chain(fields).collect(), rest);
+        let mut links = Vec::new();
+        let mut drawings = String::new();
+        for squares in FieldSquares::of(thing) {
+            self.last_object += 1;
+            fields.remove(&squares.field.name);
+            links.push((squares.field.name.as_str(), self.last_object));
+            squares.write(self.last_object, &mut drawings);
+        }
+        properties::write_with_links(&mut self.out, "   ", keys.into_iter().chain(fields).collect(), rest, &links);
         self.out += "  </object>\n";
+        self.out += &drawings;
     }
 }
 

@@ -58,9 +58,11 @@ fn references_and_shared_keys_become_locks() {
         entity("Door", [48, 16], &[key()]),
         entity("Barrel", [64, 16], &[]),
     ];
-    let level = imported(json!({ "levels": [level(0, &[entities(&things), hall()])] }));
+    let project = json!({ "levels": [level(0, &[entities(&things), hall()])] });
+    let level = imported_with(project, &super::legend(&["field=opens"]));
     assert_eq!(level.things(1), ["start 0,1", "switch 1,1", "key 2,1", "door 3,1", "note 4,1"]);
-    assert_eq!(level.thing(3)["opened_by"], json!([level.thing(1)["id"], level.thing(2)["id"]]));
+    assert_eq!(level.thing(3)["opened_by"], json!([level.thing(2)["id"].as_str().unwrap()]));
+    assert_eq!(level.thing(1)["opens"], json!([level.thing(3)["id"].as_str().unwrap()]));
     assert_eq!(level.thing(0)["props"], json!({ "field": 9 }));
     assert_eq!(level.thing(4)["name"], "Barrel");
     level.assert_says("Moved 1 thing");

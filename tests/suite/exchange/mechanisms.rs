@@ -7,7 +7,7 @@ use crawlspace::unstable::text;
 use serde_json::{Value, json};
 
 use super::tiled::map;
-use super::{exported, imported, imported_with, legend, plan_of};
+use super::{exported, imported, plan_of};
 use crate::stored_formats::EVERY_MECHANISM;
 use crate::support::{self, EVERY_KEY};
 
@@ -171,17 +171,13 @@ fn a_teleporter_added_in_tiled_raises_the_format_and_changes_no_other_meaning() 
 }
 
 #[test]
-fn a_foreign_map_gets_the_kinds_of_format_2_only_from_the_legend() {
+fn a_foreign_map_gets_the_kinds_of_format_2() {
     let source = map(r#"<layer name="Ground"><data encoding="csv">1,1,1,1,1,1</data></layer><objectgroup>
         <object id="1" type="teleporter" x="8" y="8">
           <properties><property name="target" type="object" value="2"/></properties></object>
         <object id="2" type="weight" x="24" y="8"/><object id="3" type="teleporter" x="40" y="8"/></objectgroup>"#);
-    let guessed = imported(&source);
-    assert_eq!(guessed.things(1), ["stairs 0,0", "note 1,0", "stairs 2,0"]);
-    assert_eq!(guessed.plan["format"], 1);
-
-    let told = imported_with(&source, &legend(&["teleporter=teleporter", "weight=weight"]));
-    assert_eq!((&told.plan["format"], &told.thing(1)["kind"]), (&json!(2), &json!(Kind::Weight.name())));
-    assert_eq!(told.thing(0)["landing"], json!([1, 0, 1]));
-    told.assert_says("Silenced bad-landing at 2,0");
+    let level = imported(&source);
+    assert_eq!((&level.plan["format"], &level.thing(1)["kind"]), (&json!(2), &json!(Kind::Weight.name())));
+    assert_eq!(level.thing(0)["landing"], json!([1, 0, 1]));
+    level.assert_says("Silenced bad-landing at 2,0");
 }

@@ -1,10 +1,12 @@
 //! Import and export. The real Tiled, Godot and glTF validator have their say in `tests/judges`.
 
+mod accounts;
 mod ascii;
 mod blockout;
 mod exports;
 mod generators;
 mod ldtk;
+mod links;
 mod mechanisms;
 mod refusals;
 mod tiled;

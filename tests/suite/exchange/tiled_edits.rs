@@ -66,7 +66,7 @@ fn a_picked_object_is_a_link_and_gets_an_id_if_it_needs_one() {
            </property></properties></object><object id="7" gid="17" x="96" y="128"/>"#,
     ));
     assert_eq!(level.thing(5)["opened_by"], json!([level.thing(6)["id"].as_str().unwrap(), "lever"]));
-    level.assert_says("1 dangling reference");
+    level.assert_says("dropped `opened_by` (1 of 3), for lack of a thing");
 }
 
 #[test]

@@ -90,7 +90,8 @@ fn a_tile_object_has_its_tilesets_size_and_offset() {
 #[test]
 fn lists_and_empty_shapes_read_alike_from_xml_and_json() {
     for extension in ["tmx", "tmj"] {
-        let level = fixture(&format!("list.{extension}"));
+        let level =
+            imported_with(super::fixture_text(&format!("list.{extension}")), &super::legend(&["triggers=opens"]));
         assert_eq!(level.thing(2)["opened_by"], json!([level.thing(1)["id"].as_str().unwrap()]));
         assert_eq!(level.thing(2)["props"], json!({ "loot": [10, "gem"] }));
         assert_eq!(fixture(&format!("emptyshapes.{extension}")).map(1), "#### #..# ####");
@@ -109,7 +110,7 @@ fn the_project_above_a_map_says_what_the_members_of_a_class_are() {
     let member = |name, sort, value| json!({ "name": name, "type": sort, "value": value });
     let door = json!({
         "id": 2, "type": "Door", "x": 20,
-        "properties": [{ "name": "wire", "type": "class", "propertytype": "Wire", "value": { "from": 1 } }],
+        "properties": [{ "name": "wire", "type": "class", "propertytype": "Wire", "value": { "opener": 1 } }],
     });
     let source = json!({
         "orientation": "orthogonal", "width": 5, "height": 1, "tilewidth": 10, "tileheight": 10,
@@ -120,7 +121,7 @@ fn the_project_above_a_map_says_what_the_members_of_a_class_are() {
     let import = || Outcome::of(imported_from(&path).unwrap());
     import().assert_says("Found no .tiled-project");
 
-    let wire = json!({ "name": "Wire", "members": [member("from", "object", 0), member("delay", "int", 3)] });
+    let wire = json!({ "name": "Wire", "members": [member("opener", "object", 0), member("delay", "int", 3)] });
     folder.write(
         "types.xml",
         r#"<objecttypes><objecttype name="Door">

@@ -217,3 +217,74 @@ fn godot_takes_no_hint_from_an_id_and_no_raw_mark_from_a_name() {
     folder.run(&["apply", "hall", "name a\u{200f}b\u{200e}"]);
     assert!(folder.run(&["export", "hall", "--to", "gdscript"]).out.contains(r#""a\u200fb\u200e""#));
 }
+
+#[test]
+fn a_stamp_is_no_level_unless_it_is_named() {
+    let sketch = "format 2\n#######\n#.....#\n#######\nstart 1,1 id = \"in\"\nexit 2,1\nteleporter 5,1 to = \"in\"";
+    let without_rules = Folder::new();
+    without_rules.sketch("hall.sheet.toml", sketch);
+    for folder in [project(sketch), without_rules] {
+        assert_eq!(folder.run(&["apply", "hall", "select 3,0 6,2", "keep-stamp trap"]).status, 0);
+        for line in ["check . --strict", "export . --to json -o game", "registry .", "fit ."] {
+            let ran = folder.run(&line.split(' ').collect::<Vec<_>>());
+            let said = ran.out + &ran.err;
+            assert!(ran.status == 0 && said.contains("passed over 1 stamp in stamps"), "{line}: {said}");
+        }
+        assert!(folder.path("game/hall.json").exists() && !folder.path("game/stamps").exists());
+        for paths in [&["stamps"][..], &["stamps/trap"], &[".", "stamps"]] {
+            let ran = folder.run(&[&["check"], paths].concat());
+            assert!(ran.out.contains("bad-landing") && ran.err.is_empty(), "{}{}", ran.out, ran.err);
+        }
+    }
+}
+
+#[test]
+fn any_other_folder_called_stamps_holds_levels() {
+    let folder = project(ROOM);
+    folder.sketch("post-office/stamps/counter.sheet.toml", ROOM);
+    assert!(folder.run(&["check", "."]).out.contains("2 sheets"));
+
+    let folder = Folder::new();
+    folder.sketch("stamps/counter.sheet.toml", ROOM);
+    assert!(folder.run(&["check", "."]).err.contains("holds no *.sheet.toml but stamps"));
+    folder.write("stamps/crawlspace.toml", "");
+    assert!(folder.run(&["check", "."]).out.contains("1 sheet"));
+}
+
+#[test]
+fn a_sheet_with_a_conflict_does_not_go_to_tiled() {
+    let folder = Folder::new();
+    folder.sketch("base.sheet.toml", &format!("{ROOM}\nchest 3,1 id = \"box\""));
+    for side in ["ours", "theirs"] {
+        folder.sketch(&format!("{side}.sheet.toml"), &format!("{ROOM}\nchest 3,1 id = \"box\"; name = \"{side}\""));
+    }
+    folder.run(&["merge", "base", "ours", "theirs", "-o", "merged.sheet.toml"]);
+    for flags in [&[][..], &["--force"]] {
+        let ran = folder.run(&[&["export", "merged", "--to", "tiled", "-o", "a.tmx"], flags].concat());
+        assert!(ran.status == 2 && ran.err.contains("1 merge conflict"), "{}", ran.err);
+        assert!(!folder.path("a.tmx").exists());
+    }
+    folder.run(&["apply", "merged", "resolve theirs all"]);
+    assert_eq!(folder.run(&["export", "merged", "--to", "tiled", "-o", "a.tmx"]).status, 0);
+}
+
+#[test]
+fn the_squares_in_a_field_come_back_from_tiled_and_follow_their_object() {
+    let folder = Folder::new();
+    let fields =
+        r#"path = ["square"], stops = ["square"], post = "square", aim = { type = "square", default = [3, 0] }"#;
+    let guard = "guard 0,0 path = [[1, 0], [1, 0], [2, 0]]; stops = [[4, 0]]; post = [2, 0]";
+    folder.sketch("a.sheet.toml", &format!("format 2\n.....\n{guard}\n[kind.guard] fields = {{ {fields} }}"));
+    let map = folder.run(&["export", "a", "--to", "tiled"]).out;
+    folder.write("a.tmx", &map);
+    let back = folder.run(&["import", "a.tmx"]);
+    assert!(back.out.ends_with("path = [[1, 0], [1, 0], [2, 0]]\nstops = [[4, 0]]\npost = [2, 0]\n"), "{}", back.out);
+    assert!(!back.err.contains("resized") && !back.err.contains("ropped"), "{}", back.err);
+
+    folder.write("a.tmx", map.replace("name=\"things\"", "name=\"things\" offsetx=\"32\""));
+    let moved = folder.run(&["import", "a.tmx"]).out;
+    for line in ["at = [1, 0]", "path = [[2, 0], [2, 0], [3, 0]]", "stops = [[5, 0]]", "post = [3, 0]", "aim = [4, 0]"]
+    {
+        assert!(moved.contains(line), "{line} in {moved}");
+    }
+}

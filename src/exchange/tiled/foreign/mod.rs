@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::layers::{LeafLayer, report_hidden};
 use super::walls::{WallCandidates, Walls};
-use super::{TiledSource, tiles};
+use super::{TiledSource, inventory, tiles};
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{FloorCanvas, Legend, SheetBuilder};
 use crate::sheet::Rect;
@@ -48,6 +48,8 @@ pub fn read(
     let walls = if walls_are_given { source.given_walls(&options.walls, leaves, builder)? } else { candidates.guess() };
     let guessed_walls = walls.describe().filter(|_| !walls_are_given);
 
+    inventory::settle_wall_marks(source, &walls, &mut builder.report.ledger);
+
     let shift = tiles::shift_onto_floor(area);
     let size = tiles::floor_size(map, area, shift)?;
     let canvas = builder.canvas(size.width.into(), size.height.into())?;
@@ -77,7 +79,6 @@ pub fn read(
     report_hidden(hidden, report);
     let hidden = leaves.iter().flat_map(|leaf| &leaf.layer.objects).filter(|object| object.visible == Some(false));
     report.note_count(hidden.count(), "hidden object", |objects| format!("Read {objects} like any other."));
-    report.leave_out(map.properties.iter().count(), "map setting");
     report.leave_out(tilesets.terrain_brushes(), "terrain set");
     builder.add_floor(canvas.into_floor(empty));
     Ok(())

@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::ForeignMapReader;
-use crate::exchange::importing::{FloorCanvas, Meaning, NamedMeaning, PendingThing, fills_its_area, names};
+use crate::exchange::importing::{
+    Became, Fate, FloorCanvas, Meaning, NamedMeaning, PendingThing, Reference, fills_its_area, names,
+};
+use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::exchange::tiled::properties::{kind_names, scalars};
@@ -29,6 +32,10 @@ impl ForeignMapReader<'_> {
                     let squares = object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
                     self.builder.report.leave_out(usize::from(squares.is_empty()), "off-map object");
                     inexact += usize::from(!squares.is_empty() && !object.shape.is_box());
+                    if !squares.is_empty() {
+                        let label = found.map_or("", |found| found.label);
+                        self.settle_shape(&object, leaf, label, terrain, squares.len());
+                    }
                     // A line called `Path` is more often a route than a bridge.
                     let is_on_top = Some(index) > top_water && object.shape.is_box();
                     let paint = if is_on_top { FloorCanvas::cover } else { FloorCanvas::paint };
@@ -53,6 +60,29 @@ impl ForeignMapReader<'_> {
         report
             .note_count(boxed, "shape", |shapes| format!("Made rectangles of {shapes} that stand for rooms or doors."));
         Ok(())
+    }
+
+    /// Accounts for an object that became squares. `label` is the name that it was known by.
+    fn settle_shape(
+        &mut self,
+        object: &ResolvedObject,
+        leaf: &LeafLayer,
+        label: &str,
+        terrain: Terrain,
+        squares: usize,
+    ) {
+        let ledger = &mut self.builder.report.ledger;
+        let layer = ledger.layers.named(&leaf.layer.name);
+        ledger.layers.add(layer, Became::Square(terrain), squares);
+        ledger.layers.settle_object(layer);
+        let owner = inventory::object_owner(object, leaf);
+        for property in &object.properties {
+            if self.walls.reads(property) {
+                ledger.fields.settle(&owner, &property.name, Fate::WALLS);
+            } else if property.gives(label) {
+                ledger.fields.settle(&owner, &property.name, Fate::KIND);
+            }
+        }
     }
 
     /// By its class, its name or a property such as `type`, and else by its layer.
@@ -122,6 +152,7 @@ impl ForeignMapReader<'_> {
             covers: shape.covers(),
             own: meaning.and_then(Meaning::own),
             foreign_id: Some(object.id.to_string()),
+            source: inventory::source_of(object, leaf, &mut self.builder.report.ledger),
             guessed_from: NamedMeaning::guessed_from(found),
             unknown_name: object.unknown_name(leaf).filter(|_| kind.is_none()),
             ..PendingThing::labelled(kind, class, self.canvas.place(at)).with_note(text.unwrap_or(""))
@@ -139,11 +170,10 @@ impl ForeignMapReader<'_> {
             // A reference leaves its class or list, and becomes a link.
             let value = property.value(&mut |_| None)?;
             thing.props.extend(value.map(|value| (property.name.clone(), value)));
-            for member in scalars([*property]) {
-                let is_nested = !std::ptr::eq(member, *property) && !member.name.is_empty();
-                let field =
-                    if is_nested { format!("{}.{}", property.name, member.name) } else { property.name.clone() };
-                pending.references.extend(member.target().map(|id| (field, id.to_string())));
+            for (field, target) in property.links() {
+                if let Some(target) = target {
+                    pending.references.push(Reference { field, target: target.to_string(), meaning: None });
+                }
             }
         }
         Ok(self.builder.add_covering(pending, squares)?)

@@ -1,12 +1,14 @@
 //! Reads a foreign map's tile layers.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::ForeignMapReader;
-use crate::exchange::importing::{Meaning, PendingThing, names};
+use crate::exchange::importing::{Became, Fate, LayerRef, Meaning, PendingThing, ThingSource, names};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::properties::kind_names;
-use crate::exchange::tiled::{TiledSource, tiles};
+use crate::exchange::tiled::{TiledSource, inventory, tiles};
 use crate::sheet::{Place, Terrain, words};
 
 impl ForeignMapReader<'_> {
@@ -17,6 +19,10 @@ impl ForeignMapReader<'_> {
         let by_layer = leaf.names().find_map(|name| Some((name, names::guess_drawn(name)?)));
         let is_called_wall = !self.walls_are_given && by_layer.is_some_and(|(_, meaning)| meaning == Meaning::ROCK);
         let by_layer = by_layer.filter(|(_, meaning)| *meaning != Meaning::ROCK && !is_wall_layer);
+        // Beside a collision layer, a layer of walls is only their picture.
+        let is_picture = is_called_wall && !is_wall_layer && self.walls.are_collision();
+        let layer = self.builder.report.ledger.layers.named(&leaf.layer.name);
+        let mut dropped = 0;
         let (mut has_water, mut over_water, mut unmarked) = (false, 0, 0);
         let (mut known, mut unknown_tiles, mut large_tiles) = (FxHashMap::default(), 0, 0);
         tiles::each(map, leaf, |square, tile| {
@@ -24,24 +30,44 @@ impl ForeignMapReader<'_> {
                 known.clear();
             }
             let id = tile.id();
-            let (meaning, is_held, overhangs) = *known.entry(id).or_insert_with(|| {
-                let meaning = self.meaning_of_tile(id, leaf, by_layer, is_wall_layer);
-                (meaning, tilesets.holds(id), tilesets.overhangs(id, map.side()))
-            });
+            if let Entry::Vacant(new) = known.entry(id) {
+                let found = self.meaning_of_tile(id, leaf, by_layer, is_wall_layer);
+                self.settle_tile(id, found.as_ref());
+                new.insert((found.map(|(_, meaning)| meaning), tilesets.holds(id), tilesets.overhangs(id, map.side())));
+            }
+            let (meaning, is_held, overhangs) = known[&id];
             unknown_tiles += usize::from(!is_held);
             large_tiles += usize::from(overhangs);
             if let Some(Meaning::Square(terrain)) = meaning {
                 has_water |= terrain == Terrain::Water;
-                self.canvas.cover(square, tile.flip_terrain(terrain));
+                let terrain = tile.flip_terrain(terrain);
+                self.canvas.cover(square, terrain);
+                self.builder.report.ledger.layers.add(layer, Became::Square(terrain), 1);
+                return Ok(());
+            }
+            if is_picture && meaning.is_none() {
+                self.canvas.keep_open(square);
+                dropped += 1;
                 return Ok(());
             }
             // A tile that says nothing may be a lily or the edge of a shore.
             self.canvas.paint(square, Terrain::Floor);
-            let under = self.canvas.get(square).filter(|_| meaning.is_none());
+            if let Some(meaning) = meaning {
+                return self.add_tile_thing(meaning, id, layer, self.canvas.place(square));
+            }
+            let under = self.canvas.get(square);
             over_water += usize::from(under == Some(Terrain::Water));
-            unmarked += usize::from(is_called_wall && under == Some(Terrain::Floor));
-            meaning.map_or(Ok(()), |meaning| self.add_tile_thing(meaning, id, self.canvas.place(square)))
+            if under == Some(Terrain::Floor) {
+                unmarked += usize::from(is_called_wall);
+                self.builder.report.ledger.layers.add(layer, Became::FloorByDefault, 1);
+            } else {
+                dropped += 1;
+            }
+            Ok(())
         })?;
+        if leaf.layer.has_tiles() {
+            self.builder.report.ledger.layers.settle_drawing(layer, dropped);
+        }
         let (report, name) = (&mut self.builder.report, words::quoted(&leaf.layer.name));
         report.note_count(unknown_tiles, "tile", |tiles| format!("Layer {name} has {tiles} that no tileset holds."));
         report.note_count(large_tiles, "tile", |tiles| {
@@ -57,14 +83,14 @@ impl ForeignMapReader<'_> {
     }
 
     /// In order of priority: `--legend`, then a thing or water (which games often mark as solid too), then walls,
-    /// then floor. `None` if nothing says what it is.
+    /// then floor. It comes with the name that says so, and is `None` if nothing does.
     fn meaning_of_tile(
         &mut self,
         id: u32,
         leaf: &LeafLayer,
         by_layer: Option<(&str, Meaning)>,
         is_wall_layer: bool,
-    ) -> Option<Meaning> {
+    ) -> Option<(String, Meaning)> {
         let tile = self.source.tilesets.tiles.get(&id);
         let own = || {
             tile.into_iter()
@@ -74,15 +100,15 @@ impl ForeignMapReader<'_> {
         let properties = || tile.into_iter().flat_map(|tile| tile.properties.iter());
         let flags = || properties().filter(|it| it.type_name == "bool" && it.truth() == Some(true)).map(|it| &*it.name);
         let number = id.to_string();
-        if let Some((_, given)) = self
+        if let Some((label, given)) = self
             .legend
             .first([number.as_str()].into_iter().chain(own()).chain(flags()))
             .or(self.legend.first(leaf.names()))
         {
-            return Some(given);
+            return Some((label.to_owned(), given));
         }
-        if let Some(kind) = own().find_map(|label| self.builder.kinds.named(label)) {
-            return Some(Meaning::Own(kind));
+        if let Some((label, kind)) = own().find_map(|label| Some((label, self.builder.kinds.named(label)?))) {
+            return Some((label.to_owned(), Meaning::Own(kind)));
         }
         let by_tile = own().find_map(|name| Some((name, names::guess(name)?)));
         let is_wall = is_wall_layer || self.walls.has_tile(id, self.source.tilesets);
@@ -95,18 +121,41 @@ impl ForeignMapReader<'_> {
         match guesses.clone().find(|(_, meaning)| counts(*meaning)) {
             Some((label, meaning)) => {
                 self.builder.report.note_guess(label, meaning);
-                Some(meaning)
+                Some((label.to_owned(), meaning))
             }
-            None if is_wall => Some(Meaning::ROCK),
-            None => guesses.map(|(_, meaning)| meaning).find(|meaning| *meaning == Meaning::FLOOR),
+            None if is_wall => Some((String::new(), Meaning::ROCK)),
+            None => guesses
+                .map(|(label, meaning)| (label.to_owned(), meaning))
+                .find(|(_, meaning)| *meaning == Meaning::FLOOR),
         }
     }
 
-    fn add_tile_thing(&mut self, meaning: Meaning, id: u32, place: Place) -> Result<(), String> {
+    /// Accounts for the properties of a tile that is a square. Those of a thing go with each thing.
+    fn settle_tile(&mut self, id: u32, found: Option<&(String, Meaning)>) {
+        let Some(tile) = self.source.tilesets.tiles.get(&id) else { return };
+        if found.is_some_and(|(_, meaning)| meaning.kind().is_some()) {
+            return;
+        }
+        let ledger = &mut self.builder.report.ledger;
+        let owner = inventory::list_tile(tile, ledger);
+        for property in tile.properties.iter() {
+            if self.walls.reads(property) {
+                ledger.fields.settle(&owner, &property.name, Fate::WALLS);
+            } else if found.is_some_and(|(label, _)| property.gives(label)) {
+                ledger.fields.settle(&owner, &property.name, Fate::KIND);
+            }
+        }
+    }
+
+    fn add_tile_thing(&mut self, meaning: Meaning, id: u32, layer: LayerRef, place: Place) -> Result<(), String> {
         let Some(kind) = meaning.kind() else { return Ok(()) };
         let tile = self.source.tilesets.tiles.get(&id);
         let mut pending = PendingThing::tile(kind, tile.map_or("", |tile| &tile.class), place);
         pending.own = meaning.own();
+        pending.source = ThingSource::on_layer(Some(layer));
+        if let Some(tile) = tile {
+            pending.source.owner = Some(inventory::list_tile(tile, &mut self.builder.report.ledger));
+        }
         for property in tile.into_iter().flat_map(|tile| tile.properties.iter()) {
             pending.thing.props.extend(property.value(&mut |_| None)?.map(|value| (property.name.clone(), value)));
         }

@@ -7,15 +7,16 @@ mod things;
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::field_squares::DrawnSquares;
 use super::layers::LeafLayer;
 use super::properties::{Properties, TOML_PROPERTY, scalars};
 use super::walls::Walls;
-use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, tiles};
+use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, inventory, tiles};
 use crate::edit::Draft;
 use crate::exchange::ImportOptions;
-use crate::exchange::importing::{Legend, Report, SheetBuilder};
+use crate::exchange::importing::{Fate, Legend, Report, SheetBuilder};
 use crate::sheet::{
     Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing, limits, value, words,
 };
@@ -25,6 +26,7 @@ use things::OwnThing;
 
 /// Each object is looked up among them, so a map must not be able to name any number.
 const MOST_KINDS: usize = 1_000;
+const HEADING_KEYS: [&str; 3] = ["name", "storey", "ceiling"];
 
 struct OwnMapReader<'a> {
     source: TiledSource<'a>,
@@ -35,6 +37,8 @@ struct OwnMapReader<'a> {
     /// The objects that others refer to.
     targets: FxHashSet<u32>,
     things: Vec<OwnThing<'a>>,
+    /// The objects that draw the squares of a field, by their ids.
+    drawn_squares: FxHashMap<u32, DrawnSquares>,
     /// Those of the floor being read, each with its object's id.
     stretched_doors: Vec<(u32, Thing)>,
     builder: &'a mut SheetBuilder,
@@ -79,9 +83,11 @@ pub fn read<'a>(
         exported_kinds: kinds.split_whitespace().take(limits::THINGS).collect(),
         targets: properties.filter_map(|property| property.target()).collect(),
         things: Vec::new(),
+        drawn_squares: FxHashMap::default(),
         stretched_doors: Vec::new(),
         builder,
     };
+    inventory::settle_wall_marks(source, &reader.walls, &mut reader.builder.report.ledger);
     // Every layer is as large as the largest floor, so among several floors each ends where its tiles do.
     let whole_map = declared.filter(|_| floors.len() == 1 && !map.infinite);
     for (number, layers) in (1..).zip(&floors) {
@@ -94,8 +100,8 @@ pub fn read<'a>(
         }
     }
 
-    let OwnMapReader { things, exported_kinds, legend, builder, .. } = reader;
-    things::add_all(things, exported_kinds.len(), shift, builder)?;
+    let OwnMapReader { things, drawn_squares, exported_kinds, legend, builder, .. } = reader;
+    things::add_all(things, &drawn_squares, exported_kinds.len(), shift, builder)?;
     legend.report_unused(&mut builder.report);
     if builder.sheet.format > format {
         keep_unknown_keys_inert(&mut builder.sheet)?;
@@ -146,11 +152,15 @@ fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<
     let sheet =
         baseline.map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?.sheet().clone();
     let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
-    let known = [EXPORT_PROPERTY, KINDS_PROPERTY, TOML_PROPERTY, "name"];
-    report.leave_out(
-        properties.iter().filter(|property| !known.contains(&property.name.as_str())).count(),
-        "map setting",
-    );
+    let owner = inventory::map_owner();
+    for known in [EXPORT_PROPERTY, KINDS_PROPERTY, TOML_PROPERTY, "name"] {
+        if properties.get(known).is_some() {
+            report.ledger.fields.settle(&owner, known, Fate::Kept);
+        }
+    }
+    for key in sheet.unknown.keys() {
+        report.ledger.fields.list(&owner, &format!("{TOML_PROPERTY}.{key}"));
+    }
     Ok(Sheet { format, name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
 }
 
@@ -160,13 +170,22 @@ fn heading(layers: &FloorLayers, report: &mut Report) -> Result<Heading, String>
     // The last has its way, and a layer that was copied from another floor has that floor's name.
     let owners = layers.leaves.iter().chain([&layers.leaves[layers.base]]).map(|leaf| leaf.layer).chain(group);
     let (mut keys, rest) = things::tables(owners.flat_map(|layer| layer.properties.iter()), &mut |_| None)?;
+    for layer in layers.leaves.iter().map(|leaf| leaf.layer).chain(group) {
+        for known in HEADING_KEYS.into_iter().chain([TOML_PROPERTY]) {
+            if layer.properties.get(known).is_some() {
+                report.ledger.fields.settle(&inventory::layer_owner(layer), known, Fate::Kept);
+            }
+        }
+    }
+    for key in rest.keys().filter(|key| !HEADING_KEYS.contains(&key.as_str())) {
+        let owner = inventory::layer_owner(layers.leaves[layers.base].layer);
+        report.ledger.fields.list(&owner, &format!("{TOML_PROPERTY}.{key}"));
+    }
     keys.extend(rest);
     let mut number = |key| keys.remove(key).map(|value| things::typed(&value).unwrap_or(value));
-    let heading = Heading {
+    Ok(Heading {
         storey: number("storey").as_ref().map(value::storey).transpose()?,
         ceiling: number("ceiling").as_ref().map(value::ceiling).transpose()?,
         name: keys.remove("name").as_ref().map(value::text).transpose()?.map(str::to_owned),
-    };
-    report.leave_out(keys.len(), "layer setting");
-    Ok(heading)
+    })
 }

@@ -3,7 +3,9 @@
 use super::OwnMapReader;
 use super::squares::TileEffect;
 use super::things::OwnThing;
-use crate::exchange::importing::{KindRef, Meaning, fills_its_area, names};
+use crate::exchange::importing::{Became, Fate, KindRef, LayerRef, Meaning, ThingSource, fills_its_area, names};
+use crate::exchange::tiled::field_squares::{DEFAULT_PROPERTY, DrawnSquares};
+use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::objects::ResolvedObject;
 use crate::plan::Door;
@@ -17,11 +19,25 @@ impl<'a> OwnMapReader<'a> {
         leaf: &LeafLayer,
         floor: &mut Floor,
     ) -> Result<(), String> {
+        let source = inventory::source_of(&object, leaf, &mut self.builder.report.ledger);
+        if let Some(drawn) = DrawnSquares::of(&object) {
+            if self.targets.contains(&object.id) {
+                self.drawn_squares.insert(object.id, drawn);
+                self.settle_shape(&object, &source, Became::FieldOfSquares, 1, |name| name == DEFAULT_PROPERTY);
+            }
+            return Ok(());
+        }
         let (kind, own) = match self.effect_of_object(&object, leaf, floor)? {
             Some(TileEffect::Thing(kind, own)) => (kind, own),
             Some(effect) => {
-                for square in object.shape.squares(floor.bounds(), |square| !floor.is_open(square), self.builder)? {
-                    effect.paint(floor, square);
+                let squares = object.shape.squares(floor.bounds(), |square| !floor.is_open(square), self.builder)?;
+                for square in &squares {
+                    effect.paint(floor, *square);
+                }
+                if let Some(became) = effect.became()
+                    && !squares.is_empty()
+                {
+                    self.settle_shape(&object, &source, became, squares.len(), |name| effect.comes_from(name));
                 }
                 return Ok(());
             }
@@ -73,11 +89,35 @@ impl<'a> OwnMapReader<'a> {
                 self.add(OwnThing {
                     thing: Thing { at, id: None, ..thing.clone() },
                     object: None,
+                    source: ThingSource::on_layer(source.layer),
                     properties: object.properties.clone(),
                 })?;
             }
         }
-        self.add(OwnThing { thing, object: Some(object.id), properties: object.properties })
+        self.add(OwnThing { thing, object: Some(object.id), source, properties: object.properties })
+    }
+
+    /// Accounts for an object that became no thing. `is_read` picks the properties that were of use.
+    fn settle_shape(
+        &mut self,
+        object: &ResolvedObject,
+        source: &ThingSource,
+        became: Became,
+        count: usize,
+        is_read: impl Fn(&str) -> bool,
+    ) {
+        let ledger = &mut self.builder.report.ledger;
+        if let Some(layer) = source.layer {
+            ledger.layers.add(layer, became, count);
+            ledger.layers.settle_object(layer);
+        }
+        for property in &object.properties {
+            if self.walls.reads(property) {
+                ledger.settle_field(source, &property.name, Fate::WALLS);
+            } else if is_read(&property.name) {
+                ledger.settle_field(source, &property.name, Fate::Kept);
+            }
+        }
     }
 
     /// Once its floor is painted, names each door that was stretched over squares that it cannot cover.
@@ -102,8 +142,8 @@ impl<'a> OwnMapReader<'a> {
         thing
     }
 
-    pub(super) fn add_stamp(&mut self, thing: Thing) -> Result<(), String> {
-        self.add(OwnThing { thing, object: None, properties: Vec::new() })
+    pub(super) fn add_stamp(&mut self, thing: Thing, layer: LayerRef) -> Result<(), String> {
+        self.add(OwnThing { thing, object: None, source: ThingSource::on_layer(Some(layer)), properties: Vec::new() })
     }
 
     fn add(&mut self, thing: OwnThing<'a>) -> Result<(), String> {

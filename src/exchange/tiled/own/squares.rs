@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::OwnMapReader;
-use crate::exchange::importing::Meaning;
-use crate::exchange::importing::{KindRef, KnownKinds};
+use crate::exchange::importing::{Became, Fate, KindRef, KnownKinds, Meaning};
+use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::model::TiledTile;
 use crate::exchange::tiled::tiles::{self, PlacedTile};
@@ -49,6 +49,24 @@ impl TileEffect {
         if let Self::Terrain(terrain) = self { Self::Terrain(tile.flip_terrain(terrain)) } else { self }
     }
 
+    /// `None` for a thing, which is accounted for when it is added.
+    pub fn became(self) -> Option<Became> {
+        match self {
+            Self::Terrain(terrain) => Some(Became::Square(terrain)),
+            Self::Mark(layer, _) => Some(Became::Mark(layer)),
+            Self::Thing(..) => None,
+        }
+    }
+
+    /// Whether a property of this name is what gives a tile such an effect.
+    pub fn comes_from(self, property: &str) -> bool {
+        match self {
+            Self::Terrain(_) => property == "terrain",
+            Self::Mark(layer, _) => property == measure(layer),
+            Self::Thing(..) => false,
+        }
+    }
+
     pub fn paint(self, floor: &mut Floor, square: Square) {
         let mut cell = floor.grid.get(square);
         match self {
@@ -73,13 +91,18 @@ impl OwnMapReader<'_> {
     /// Paints one layer, and adds the things that are stamped on it.
     pub(super) fn read_tiles(&mut self, leaf: &LeafLayer, is_base: bool, floor: &mut Floor) -> Result<(), String> {
         let (mut effects, mut doors, mut unknown) = (FxHashMap::default(), FxHashSet::default(), 0);
+        let layer = self.builder.report.ledger.layers.named(&leaf.layer.name);
         tiles::each(self.source.map, leaf, |square, tile| {
             if effects.len() > tiles::MAX_CACHED {
                 effects.clear();
             }
             let effect = match effects.entry(tile.id()) {
                 Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => *new.insert(self.effect_of_tile(tile.id(), leaf, &mut floor.key)?),
+                Entry::Vacant(new) => {
+                    let effect = self.effect_of_tile(tile.id(), leaf, &mut floor.key)?;
+                    self.settle_tile(tile.id(), effect);
+                    *new.insert(effect)
+                }
             };
             let Some(effect) = effect.map(|effect| effect.flipped(tile)) else {
                 unknown += 1;
@@ -90,22 +113,43 @@ impl OwnMapReader<'_> {
                 TileEffect::Terrain(Terrain::Floor).paint(floor, square);
             }
             effect.paint(floor, square);
+            if let Some(became) = effect.became() {
+                self.builder.report.ledger.layers.add(layer, became, 1);
+            }
             if let TileEffect::Thing(kind, own) = effect {
                 // A door spans its hall by itself, so a row of door tiles is one door.
                 let is_same_door = kind == Kind::Door
                     && doors.insert(square)
                     && square.sides().iter().any(|side| doors.contains(side));
-                if !is_same_door {
-                    self.add_stamp(self.new_thing(kind, own, square.on(floor.handle)))?;
+                if is_same_door {
+                    self.builder.report.ledger.layers.add(layer, Became::JoinedTile, 1);
+                } else {
+                    self.add_stamp(self.new_thing(kind, own, square.on(floor.handle)), layer)?;
                 }
             }
             Ok(())
         })?;
+        if leaf.layer.has_tiles() {
+            self.builder.report.ledger.layers.settle_drawing(layer, unknown);
+        }
         self.builder.report.note_count(unknown, "tile", |tiles| {
             let (layer, lacks) = (words::quoted(&leaf.layer.name), "no `terrain`, `height` or `ceiling` property");
             format!("Passed over {tiles} with {lacks} on layer {layer}; --legend NAME=KIND gives a meaning.")
         });
         Ok(())
+    }
+
+    fn settle_tile(&mut self, id: u32, effect: Option<TileEffect>) {
+        let Some(tile) = self.source.tilesets.tiles.get(&id) else { return };
+        let ledger = &mut self.builder.report.ledger;
+        let owner = inventory::list_tile(tile, ledger);
+        for property in tile.properties.iter() {
+            if self.walls.reads(property) {
+                ledger.fields.settle(&owner, &property.name, Fate::WALLS);
+            } else if effect.is_some_and(|effect| effect.comes_from(&property.name)) {
+                ledger.fields.settle(&owner, &property.name, Fate::Kept);
+            }
+        }
     }
 
     fn effect_of_tile(&self, id: u32, leaf: &LeafLayer, key: &mut LayerKey) -> Result<Option<TileEffect>, String> {

@@ -6,9 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use crate::edit::SeededRng;
-use crate::exchange::importing::{Report, SheetBuilder, as_field};
+use crate::exchange::importing::{Fate, Ledger, Report, SheetBuilder, ThingSource, as_field};
+use crate::exchange::tiled::field_squares::DrawnSquares;
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
-use crate::sheet::{Field, Id, Offset, SheetFormat, Thing, words};
+use crate::sheet::{Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing, words};
 use crate::text::Settings;
 
 /// A thing whose properties are not read yet, since they may refer to objects that come later.
@@ -16,38 +17,87 @@ pub struct OwnThing<'a> {
     pub thing: Thing,
     /// The id of its object in Tiled. A stamped tile has none.
     pub object: Option<u32>,
+    pub source: ThingSource,
     pub properties: Vec<&'a Property>,
 }
 
-/// `exported` is the number of objects that the export had, and so the last id among them. `shift` is how far the floors have grown west and north.
+/// `exported` is the number of things that the export had, and so the last id among them. `shift` is how far the floors
+/// have grown west and north.
 pub fn add_all(
     mut things: Vec<OwnThing>,
+    drawn_squares: &FxHashMap<u32, DrawnSquares>,
     exported: usize,
     shift: Offset,
     builder: &mut SheetBuilder,
 ) -> Result<(), String> {
     let ids = settle_ids(&mut things, exported, &mut builder.report);
-    let (format, mut naming_squares) = (builder.sheet.format, BTreeSet::new());
-    for OwnThing { mut thing, object, properties } in things {
-        let mut link = |target| {
-            let id = ids.get(&target);
-            builder.report.leave_out(usize::from(id.is_none()), "dangling reference");
-            id.map(|id| id.as_str().into())
-        };
-        let name = object.map_or(thing.kind_and_square(), |id| format!("object {id}"));
-        tables(properties, &mut link)
-            .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format))
-            .map_err(|cause| format!("{name}: {cause}"))?;
-        thing.move_own_squares(|square| square + shift);
-        if thing.own_squares().next().is_some() || thing.may_name_squares() {
-            naming_squares.insert(thing.kind_name().to_owned());
+    let format = builder.sheet.format;
+    let mut with_typed_squares = BTreeSet::new();
+    for OwnThing { mut thing, object, source, properties } in things {
+        let mut drawn_fields = Vec::new();
+        let mut others = Vec::new();
+        for property in properties {
+            match property.target().and_then(|target| drawn_squares.get(&target)) {
+                Some(drawn) => drawn_fields.push((property.name.as_str(), drawn)),
+                None => others.push(property),
+            }
         }
+        let name = object.map_or(thing.kind_and_square(), |id| format!("object {id}"));
+        let picked: Vec<_> = others.iter().filter(|it| it.is_only_links()).map(|it| it.name.as_str()).collect();
+        tables(others.iter().copied(), &mut |target| ids.get(&target).map(|id| id.as_str().into()))
+            .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format, &picked))
+            .map_err(|cause| format!("{name}: {cause}"))?;
+        if has_typed_squares(&thing) {
+            with_typed_squares.insert(thing.kind_name().to_owned());
+        }
+        thing.move_own_squares(|square| square + shift);
+
+        let ledger = &mut builder.report.ledger;
+        for property in others {
+            settle_property(property, &thing, &source, &ids, ledger);
+        }
+        for (field, drawn) in drawn_fields {
+            let is_field = thing.own_field(field).is_some() || (thing.own.is_some() && thing.own_kind().is_none());
+            if let DrawnSquares::Value(value) = drawn {
+                let table = if is_field { &mut thing.unknown } else { &mut thing.props };
+                table.insert(field.to_owned(), value.clone());
+            }
+            ledger.settle_link(&source, field, if is_field { Fate::ReadAs("squares") } else { Fate::Props });
+        }
+        ledger.settle_thing(&source, &thing);
         builder.add_exact_thing(thing)?;
     }
-    builder.report.note_names(naming_squares.iter().map(String::as_str), |kinds| {
-        format!("If you resized the map in Tiled, check the squares in the fields of each {kinds}: Tiled does not move those.")
+    builder.report.note_names(with_typed_squares.iter().map(String::as_str), |kinds| {
+        format!("Some squares in the fields of {kinds} are typed and not drawn, so check them if you resized the map.")
     });
     Ok(())
+}
+
+/// Whether a field gives squares as numbers, which Tiled does not move with the map.
+fn has_typed_squares(thing: &Thing) -> bool {
+    let is_typed = |field: &OwnField| field.holds == FieldType::Square && !thing.items_in(field).is_empty();
+    thing.may_name_squares() || thing.own_fields().iter().any(is_typed)
+}
+
+/// Accounts for a property by where it has ended up in `thing`.
+fn settle_property(
+    property: &Property,
+    thing: &Thing,
+    source: &ThingSource,
+    ids: &FxHashMap<u32, Id>,
+    ledger: &mut Ledger,
+) {
+    let is_prop = thing.props.contains_key(&property.name);
+    if !property.is_only_links() {
+        ledger.settle_field(source, &property.name, if is_prop { Fate::Props } else { Fate::Kept });
+    }
+    for (name, target) in property.links() {
+        match target {
+            None => {}
+            Some(target) if !ids.contains_key(&target) => ledger.settle_link(source, &name, Fate::Dangling),
+            Some(_) => ledger.settle_link(source, &name, if is_prop { Fate::NotWired } else { Fate::Kept }),
+        }
+    }
 }
 
 /// Takes the id off each copy of an object, and makes one up for each object that is referred to. Returns the ids of
@@ -74,7 +124,10 @@ fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> 
 }
 
 /// A property that is none of the kind's keys in the map's format is the game's own data.
-fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat) -> Result<(), String> {
+///
+/// The `picked` ones were set with Tiled's object picker. An export writes no such data, so they are meant as links,
+/// and may be keys of any format.
+fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat, picked: &[&str]) -> Result<(), String> {
     // An object of a later kind may have been added in Tiled.
     let (kind, format) = (thing.kind, format.max(thing.kind.entry().since));
     let set = |thing: &mut Thing, field: Field, value: &Value| {
@@ -87,6 +140,7 @@ fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat) ->
         }
     }
     for (key, value) in keys {
+        let format = if picked.contains(&key.as_str()) { SheetFormat::NEWEST } else { format };
         match (kind.field_in(format, &key), value.as_str()) {
             (Some(_), Some("")) => {}
             (Some(field), Some(list)) if field.is_list() => {

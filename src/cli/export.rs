@@ -39,7 +39,7 @@ pub struct ExportArgs {
     /// Export again whenever a sheet or its rules change
     #[arg(long, requires = "output")]
     watch: bool,
-    /// Replace an output file even if it was edited, or no export wrote it; json and glb still refuse a sheet with errors
+    /// Replace an output file even if no export wrote it as it is; json and glb still refuse a sheet with errors
     #[arg(long)]
     overwrite: bool,
     /// Overwrite the output file, and write json or glb even if the sheet has errors

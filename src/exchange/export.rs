@@ -54,7 +54,7 @@ pub enum ExportError {
     #[error("the sheet has {}", words::count(*.0, "error"))]
     Faulty(usize),
     /// The sheet has this many conflicts. A map is imported again, and would come back with their side gone.
-    #[error("the sheet has {}, which a Tiled map cannot hold; use `resolve` first", words::count(*.0, "merge conflict"))]
+    #[error("the sheet has {}, which Tiled cannot hold; use `resolve` first", words::count(*.0, "merge conflict"))]
     Conflicted(usize),
     #[error("{0}")]
     Refused(String),

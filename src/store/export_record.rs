@@ -65,7 +65,9 @@ impl ExportRecord {
             let before = self.parse(old.clone().unwrap_or_default())?;
             let mut entries = before.clone();
             edit(&mut entries);
-            if entries == before {
+            let mut lines = old.as_deref().unwrap_or_default().split(|byte| *byte == b'\n');
+            let has_conflict = lines.any(|line| line.starts_with(CONFLICT_MARKERS[0].as_bytes()));
+            if entries == before && !has_conflict {
                 return Ok(());
             }
             let mut text = HEADING.to_owned();

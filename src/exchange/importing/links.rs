@@ -86,7 +86,10 @@ pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legen
     }
     linker.lay_wires();
     linker.report.note_names(linker.unclear.iter().map(String::as_str), |names| {
-        format!("Could not tell from the name what {names} does to a gate; --legend NAME=opens, shuts or toggles says.")
+        format!(
+            "Did not wire {names}, since the name does not say what it does to the gate; --legend NAME=opens, \
+             NAME=shuts or NAME=toggles wires it."
+        )
     });
 }
 

@@ -52,7 +52,10 @@ impl<'a> Loader<'a> {
         ledger: &mut Ledger,
     ) -> Result<T, String> {
         self.charge_json(text)?;
-        json::parse_noting_unread(text, |key| ledger.fields.list(owner, key))
+        json::parse_noting_unread(text, |key| match key.split_once('.') {
+            Some((table, rest)) => ledger.fields.list(&FieldOwner::called(table), rest),
+            None => ledger.fields.list(owner, key),
+        })
     }
 
     fn charge_json(&mut self, text: &str) -> Result<(), String> {

@@ -49,8 +49,9 @@ pub fn read(
                 }
             }
             has_rock |= canvas.has_rock();
-            let empty = if values.leaves_the_rest_open {
-                legend.lookup("empty").map_or(Terrain::Floor, Meaning::terrain)
+            let empty = if values.leaves_the_rest_open && legend.lookup("empty").is_none() {
+                builder.report.note_guess("empty", Meaning::FLOOR);
+                Terrain::Floor
             } else {
                 legend.empty(&canvas, &mut builder.report)
             };

@@ -118,7 +118,8 @@ fn our_own_map_accounts_for_what_was_added_in_tiled() {
 #[test]
 fn a_generators_unread_keys_are_named() {
     let tomb = imported(json!({ "version": "1", "rects": [{ "x": 0, "y": 0, "w": 1, "h": 1, "ending": true }] }));
-    tomb.assert_says("Fields of the dungeon: read `rects` as floor; dropped `rects.ending` and `version`.");
+    tomb.assert_says("Fields of the dungeon: read `rects` as floor; dropped `version`.");
+    tomb.assert_says("Fields of `rects`: dropped `ending`.");
     let cave = imported(json!({ "cell_bit": { "room": 2 }, "cells": [[2]], "wandering_monsters": { "1": "rats" } }));
     cave.assert_says("dropped `wandering_monsters`.");
     imported("type octile\nauthor me\nheight 1\nwidth 1\nmap\n.\n").assert_says("the header: dropped `author`.");

@@ -21,7 +21,10 @@ fn in_tiled(objects: &[Linked]) -> String {
 
 fn in_ldtk(objects: &[Linked]) -> String {
     let entity = |(id, (class, links)): (usize, &Linked)| {
-        let field = |(name, to): &(&str, usize)| json!({ "__identifier": name, "__type": "EntityRef", "__value": { "entityIid": to.to_string() } });
+        let field = |(name, to): &(&str, usize)| {
+            let value = json!({ "entityIid": to.to_string() });
+            json!({ "__identifier": name, "__type": "EntityRef", "__value": value })
+        };
         let fields: Vec<_> = links.iter().map(field).collect();
         json!({ "__identifier": class, "iid": id.to_string(), "px": [16 * id + 8, 8], "fieldInstances": fields })
     };

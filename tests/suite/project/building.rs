@@ -258,7 +258,7 @@ fn a_sheet_with_a_conflict_does_not_go_to_tiled() {
     for side in ["ours", "theirs"] {
         folder.sketch(&format!("{side}.sheet.toml"), &format!("{ROOM}\nchest 3,1 id = \"box\"; name = \"{side}\""));
     }
-    folder.run(&["merge", "base", "ours", "theirs", "-o", "merged.sheet.toml"]);
+    folder.run(&["merge", "base.sheet.toml", "ours.sheet.toml", "theirs.sheet.toml", "-o", "merged.sheet.toml"]);
     for flags in [&[][..], &["--force"]] {
         let ran = folder.run(&[&["export", "merged", "--to", "tiled", "-o", "a.tmx"], flags].concat());
         assert!(ran.status == 2 && ran.err.contains("1 merge conflict"), "{}", ran.err);

@@ -104,6 +104,8 @@ fn a_record_with_two_versions_of_a_file_is_settled() {
         folder.write("game/a.json", &old_export);
         assert_eq!((build(&folder, "json", &[]).status, folder.read(RECORD)), (0, new_record.clone()));
     }
+    folder.write(RECORD, format!("<<<<<<< HEAD\n{new_record}=======\n>>>>>>> theirs\n"));
+    assert_eq!((build(&folder, "json", &[]).status, folder.read(RECORD)), (0, new_record));
     folder.write(RECORD, "my notes\n");
     let ran = build(&folder, "json", &[]);
     assert!(ran.status == 2 && ran.err.contains("line 1 is not a hash") && folder.read(RECORD) == "my notes\n");
@@ -176,13 +178,14 @@ fn the_editor_asks_only_about_a_file_that_it_did_not_write() {
     let mut keys = |keys: &str| {
         press(&mut session.editor, keys);
         session.perform_effects();
+        session.editor.input.show_waiting_question();
         frame(&mut session.editor, 100, 30).join("\n")
     };
     keys(":export json<Enter>");
     assert!(!keys(":2,1<Enter>~:export json<Enter>").contains("Overwrite"));
     assert!(folder.read("levels/a.json").contains("#.~.#"));
     folder.write("levels/a.json", "{}");
-    assert!(keys(":export json<Enter>").contains("a.json has been changed since it was exported"));
+    assert!(keys(":export json<Enter>").contains("a.json has been changed since"));
     assert_eq!(folder.read("levels/a.json"), "{}");
     keys("y");
     assert!(folder.read("levels/a.json").contains("#.~.#"));

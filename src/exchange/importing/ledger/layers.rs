@@ -115,7 +115,9 @@ impl LayerAccounts {
         }
         let mut all = self.accounts.iter().flat_map(|account| &account.became);
         if all.any(|(became, _)| *became == Became::FloorByDefault) {
-            lines.push("A tile is floor by default if nothing says what it is; --legend LAYER=KIND says.".to_owned());
+            lines.push(
+                "A tile is floor by default if nothing says what it is; --legend LAYER=KIND overrides.".to_owned(),
+            );
         }
         lines
     }

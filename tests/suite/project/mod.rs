@@ -3,6 +3,7 @@
 mod building;
 mod clipboard;
 mod kinds;
+mod records;
 mod stamps;
 
 use crate::support::Folder;

@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Refusal;
+use super::{Motion, Refusal, Turn};
 use crate::plan::FloorPlan;
-use crate::sheet::{
-    Axis, Cell, Direction, FieldType, Floor, Grid, Id, Kind, Mechanism, Rect, Rules, Size, Square, Terrain, Thing,
-    ThingKey, limits, value,
-};
+use crate::sheet::{Cell, FieldType, Floor, Grid, Id, Kind, Rect, Rules, Size, Square, Thing, ThingKey, limits, value};
 
 #[derive(Debug, Clone)]
 pub struct Clip {
@@ -40,32 +37,6 @@ pub(super) struct Clipped {
     /// For each square that its fields name, whether that is in the clip. One that is not stays where it is, as a link to
     /// a thing outside does.
     is_inside: Vec<bool>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Transform {
-    /// Mirrors along an axis: `X` swaps east and west.
-    Flip(Axis),
-    Clockwise,
-}
-
-impl Transform {
-    /// Where a square of a rectangle of this size goes, counted from its top left.
-    pub(super) fn carry(self, square: Square, Size { width, height }: Size) -> Square {
-        match self {
-            Self::Flip(Axis::X) => Square::new(width - 1 - square.x, square.y),
-            Self::Flip(Axis::Y) => Square::new(square.x, height - 1 - square.y),
-            Self::Clockwise => Square::new(height - 1 - square.y, square.x),
-        }
-    }
-
-    fn point(self, way: Direction) -> Direction {
-        match self {
-            Self::Flip(axis) if way.axis() == axis => way.opposite(),
-            Self::Flip(_) => way,
-            Self::Clockwise => way.clockwise(),
-        }
-    }
 }
 
 impl Clip {
@@ -105,7 +76,7 @@ impl Clip {
     }
 
     /// The clip turned, with its ramps, doors, rooms and facings turned too.
-    pub fn turned(&self, turn: Transform) -> Self {
+    pub fn turned(&self, turn: Turn) -> Self {
         let floors = self.floors.iter().map(|floor| floor.turned(turn)).collect();
         Self { floors, was_cut: self.was_cut, rules: Arc::clone(&self.rules), redirects: self.redirects.clone() }
     }
@@ -149,33 +120,18 @@ impl ClipFloor {
         Ok(Self { squares: Floor { grid, ..floor.floor.clone() }, things })
     }
 
-    fn turned(&self, turn: Transform) -> Self {
-        let (old, rotates) = (self.squares.size(), turn == Transform::Clockwise);
-        let size = if rotates { Size::new(old.height, old.width) } else { old };
-        let carry = |square: Square| turn.carry(square, old);
-        let carry_rect = |rect: Rect| Rect::between(carry(rect.first), carry(rect.last));
-        let grid = Grid::from_fn(size, |square| {
-            // A flip is its own inverse.
-            let source = if rotates { Square::new(square.y, old.height - 1 - square.x) } else { carry(square) };
-            let cell = self.squares.grid.get(source);
-            Cell {
-                terrain: cell.terrain.uphill().map_or(cell.terrain, |uphill| Terrain::Ramp(turn.point(uphill))),
-                ..cell
-            }
+    fn turned(&self, turn: Turn) -> Self {
+        let motion = Motion::laying(self.squares.bounds(), turn, Square::default());
+        let back = motion.inverse();
+        let grid = Grid::from_fn(motion.rect(self.squares.bounds()).size(), |square| {
+            let cell = self.squares.grid.get(back.square(square));
+            Cell { terrain: turn.terrain(cell.terrain), ..cell }
         });
         let mut things = self.things.clone();
         for clipped in &mut things {
-            clipped.move_own_squares(carry, |square| square);
-            let Clipped { thing, span, .. } = clipped;
-            *span = span.map(carry_rect);
-            let rect = carry_rect(thing.rect());
-            thing.at = span.map_or(rect.first, |span| span.first);
-            thing.size = thing.size.map(|_| rect.size());
-            if !thing.mechanism.is_empty() {
-                let Mechanism { one_way, facing, .. } = &mut *thing.mechanism;
-                (*one_way, *facing) = (one_way.map(|way| turn.point(way)), facing.map(|way| turn.point(way)));
-            }
-            thing.across = thing.across.map(|across| if rotates { across.other() } else { across });
+            clipped.move_own_squares(|square| motion.square(square), |square| square);
+            motion.carry(&mut clipped.thing, clipped.span);
+            clipped.span = clipped.span.map(|span| motion.rect(span));
         }
         Self { squares: Floor { grid, ..self.squares.clone() }, things }
     }

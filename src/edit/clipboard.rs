@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::clip::Clipped;
 use super::history::State;
 use super::things::unwire;
-use super::{BlockMove, Clip, Document, Transform};
+use super::{BlockMove, Clip, Document, Turn};
 use crate::plan::Plan;
 use crate::sheet::{FloorPositions, Id, Place, Square, Thing, ThingKey};
 
@@ -73,7 +73,7 @@ impl Clipboard {
         self.by_state = None;
     }
 
-    pub fn turn(&mut self, turn: Transform) -> &Clip {
+    pub fn turn(&mut self, turn: Turn) -> &Clip {
         self.clip = self.clip.turned(turn);
         &self.clip
     }

@@ -25,7 +25,7 @@ mod things;
 mod ties;
 
 pub use action::Action;
-pub use clip::{Clip, Transform};
+pub use clip::Clip;
 pub use clipboard::Clipboard;
 pub use document::{Document, Snapshot};
 pub use draft::{Draft, Refusal};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clip::{ClipFloor, Clipped};
-use super::{Clip, Draft, Refusal, SeededRng, Transform};
+use super::{Clip, Draft, Motion, Refusal, SeededRng, Turn};
 use crate::sheet::{
     Direction, Floor, FloorKey, FloorPositions, Ground, Heading, Id, Kind, Offset, Place, Rect, Size, Square, Terrain,
-    Thing, limits,
+    Thing, ThingKey, limits,
 };
 
 /// Where a clip lies: a floor for each of its own, and its top left square on them all.
@@ -18,26 +18,23 @@ pub struct ClipSite {
     pub corner: Square,
 }
 
-/// A block that has been moved or turned. Both its sites are as the floors lie afterwards.
+/// A block that has been moved or turned. Its squares are counted as the floors lie afterwards.
 pub struct BlockMove {
-    from: ClipSite,
-    /// Before it was turned.
-    size: Size,
-    turn: Option<Transform>,
+    from: Vec<FloorKey>,
+    area: Rect,
+    motion: Motion,
     pub to: ClipSite,
 }
 
 impl BlockMove {
     /// The square that a field which named `place` should name now. A field cannot follow a block to another floor.
     pub fn carry(&self, place: Place) -> Square {
-        let is_in_block =
-            self.from.floors.contains(&place.floor) && Rect::sized(self.from.corner, self.size).contains(place.square);
-        if !is_in_block || self.from.floors != self.to.floors {
-            return place.square;
-        }
-        let within = Square::default() + (place.square - self.from.corner);
-        let turned = self.turn.map_or(within, |turn| turn.carry(within, self.size));
-        self.to.corner + (turned - Square::default())
+        let is_in_block = self.from.contains(&place.floor) && self.area.contains(place.square);
+        if is_in_block && self.from == self.to.floors { self.motion.square(place.square) } else { place.square }
+    }
+
+    pub fn size(&self) -> Size {
+        self.motion.rect(self.area).size()
     }
 }
 
@@ -77,9 +74,12 @@ impl Draft<'_> {
         let wanted = ClipSite { floors: self.floors_for(clip, corner.floor)?, corner: corner.square };
         let site = self.make_room(clip, &wanted)?;
         let things = self.lay(clip, &site, site.corner - wanted.corner, rock)?;
-        for (Clipped { mut thing, .. }, id) in things.into_iter().zip(ids) {
+        let is_home = clip.was_cut && clip.floors.iter().all(|own| self.sheet().floor(own.squares.handle).is_some());
+        for (Clipped { key, mut thing, .. }, id) in things.into_iter().zip(ids) {
             thing.relink(&|id| renamed.get(id).or(clip.redirects.get(id)).cloned());
-            self.add_thing(Thing { id, ..thing })?;
+            // A cut thing that comes back to its sheet is the same thing, with its comments and its place in the file.
+            let is_back = is_home && self.sheet().thing(key).is_none();
+            self.add_thing_as(if is_back { key } else { ThingKey::fresh() }, Thing { id, ..thing })?;
         }
         Ok(site)
     }
@@ -90,16 +90,18 @@ impl Draft<'_> {
         &mut self,
         clip: &Clip,
         from: &ClipSite,
-        turn: Option<Transform>,
+        turn: Turn,
         to: &ClipSite,
     ) -> Result<BlockMove, Refusal> {
-        let laid = turn.map_or_else(|| clip.clone(), |turn| clip.turned(turn));
+        let laid = clip.turned(turn);
         // Growing comes first, while any stairs in the block still tie their floors together.
         let before = FloorPositions::of(self.sheet());
         let site = self.make_room(&laid, to)?;
         let corner = before.carry(from.corner.on(from.floors[0]), self.sheet()).square;
-        let moved = BlockMove { from: ClipSite { corner, ..from.clone() }, size: clip.size(), turn, to: site };
-        self.lift(clip, &moved.from, ground_around)?;
+        self.lift(clip, &ClipSite { corner, ..from.clone() }, ground_around)?;
+        let area = Rect::sized(corner, clip.size());
+        let motion = Motion::laying(area, turn, site.corner);
+        let moved = BlockMove { from: from.floors.clone(), area, motion, to: site };
         // The fields of the things that stay behind go on naming the same spots of the block.
         for (key, thing) in Arc::clone(&self.sheet().things).iter() {
             let carry = |square: Square| moved.carry(square.on(thing.floor));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Clip, ClipSite, Draft, Refusal, RockLaid, Transform};
+use super::{Clip, ClipSite, Draft, Refusal, RockLaid, Turn};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::note::{self, NotePart};
 use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, Rect, Sheet, Square};
@@ -29,7 +29,7 @@ impl Stamp {
         Ok(Self { name, clip: Clip::copy(plan.floors(), area)?, plan: Arc::new(plan) })
     }
 
-    pub fn turned(&self, turn: Transform) -> Result<Self, Refusal> {
+    pub fn turned(&self, turn: Turn) -> Result<Self, Refusal> {
         let clip = self.clip.turned(turn);
         let plan = Plan::new(clip.to_sheet(self.plan.sheet())?, Arc::clone(self.plan.rules()));
         Ok(Self { name: self.name.clone(), plan: Arc::new(plan), clip })

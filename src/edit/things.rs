@@ -11,12 +11,17 @@ use crate::sheet::{Expect, ExpectKey, Id, SheetFormat, Thing, ThingKey};
 
 impl Draft<'_> {
     pub fn add_thing(&mut self, thing: Thing) -> Result<ThingKey, Refusal> {
+        let key = ThingKey::fresh();
+        self.add_thing_as(key, thing)?;
+        Ok(key)
+    }
+
+    /// `key` is one that no thing of the sheet has.
+    pub(super) fn add_thing_as(&mut self, key: ThingKey, thing: Thing) -> Result<(), Refusal> {
         if self.sheet().things.len() >= limits::THINGS {
             return Err(Limit::Things.into());
         }
-        let key = ThingKey::fresh();
-        self.put_thing(key, thing)?;
-        Ok(key)
+        self.put_thing(key, thing)
     }
 
     /// Replaces a thing, which keeps its place in the file. It raises the sheet's format if the thing needs that.

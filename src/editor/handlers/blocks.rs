@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::edit::{Action, Clip, ClipSite, Clipboard, HISTORY_MIB, HistoryStep, RockLaid, Transform};
+use crate::edit::{Action, Clip, ClipSite, Clipboard, HISTORY_MIB, HistoryStep, RockLaid, Turn};
 use crate::editor::command::{Count, SelectFrom};
 use crate::editor::{Command, Editor, FloorSet, Gesture, Mode, Outcome, Selection};
 use crate::sheet::{Axis, Direction, FloorKey, Name, Place, Rect, Size, Square, words};
@@ -151,14 +151,14 @@ pub fn select_site(editor: &mut Editor, site: &ClipSite, size: Size) {
 }
 
 pub fn flip(editor: &mut Editor, axis: Axis) -> Outcome {
-    turn(editor, Transform::Flip(axis))
+    turn(editor, Turn::flip(axis))
 }
 
 pub fn rotate(editor: &mut Editor) -> Outcome {
-    turn(editor, Transform::Clockwise)
+    turn(editor, Turn::CLOCKWISE)
 }
 
-fn turn(editor: &mut Editor, turn: Transform) -> Outcome {
+fn turn(editor: &mut Editor, turn: Turn) -> Outcome {
     if let Some(stamp) =
         editor.input.stamp.as_ref().filter(|_| matches!(editor.input.mode, Mode::Point(Gesture::Stamp)))
     {
@@ -175,7 +175,7 @@ fn turn(editor: &mut Editor, turn: Transform) -> Outcome {
         return Ok(());
     }
     let (clip, site) = lift(editor)?;
-    put_down(editor, &clip, &site, Some(turn), &site)
+    put_down(editor, &clip, &site, turn, &site)
 }
 
 /// Moves a block as far as the cursor has gone since it was picked up at `held`.
@@ -186,20 +186,15 @@ pub fn carry_block(editor: &mut Editor, area: Rect, held: Place, floors: FloorSe
         several if several.contains(&to.floor) => several.to_vec(),
         _ => return Err("a block of several floors stays on them; cut and paste it to change floors".to_owned()),
     };
-    put_down(editor, &clip, &from, None, &ClipSite { floors, corner: area.first + (to.square - held.square) })
+    put_down(editor, &clip, &from, Turn::NONE, &ClipSite { floors, corner: area.first + (to.square - held.square) })
 }
 
-fn put_down(editor: &mut Editor, clip: &Clip, from: &ClipSite, turn: Option<Transform>, to: &ClipSite) -> Outcome {
+fn put_down(editor: &mut Editor, clip: &Clip, from: &ClipSite, turn: Turn, to: &ClipSite) -> Outcome {
     let moved = editor.edit(|draft, _| draft.move_block(clip, from, turn, to))?;
     if let Some(clipboard) = &mut editor.user.clipboard {
         clipboard.follow_block(&moved, editor.open.checked.document());
     }
-    let Size { width, height } = clip.size();
-    select_site(
-        editor,
-        &moved.to,
-        if turn == Some(Transform::Clockwise) { Size::new(height, width) } else { clip.size() },
-    );
+    select_site(editor, &moved.to, moved.size());
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::store::Project;
 Examples:
   crawlspace import crypt.tmx -o crypt.sheet.toml
   crawlspace import crypt.tmx --walls Collision --legend 'Lever=switch'
-  crawlspace import keep.ldtk --legend 'targets=opens'
+  crawlspace import keep.ldtk --legend 'targets=toggles'
   crawlspace import wood.txt --legend 'T=rock' --legend '$=chest'
 
 Standard error says what became of every layer, link and field, and what was guessed.")]

@@ -56,6 +56,12 @@ pub fn action(name: &str) -> Option<GateAction> {
     found
 }
 
+/// Whether a name only points at the other end, as `targets` and `door` do, and so says nothing against opening.
+pub fn only_points(name: &str) -> bool {
+    let words = words_of(name);
+    !words.is_empty() && words.iter().all(|word| is_pointer(word, false))
+}
+
 /// Whether a name has a word for shutting or toggling, whatever else it says.
 pub fn may_shut(name: &str) -> bool {
     words_of(name).iter().any(|word| verb(word).is_some_and(|action| action != GateAction::Opens))

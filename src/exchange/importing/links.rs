@@ -45,6 +45,8 @@ struct Linker<'a> {
     wires: Vec<StatedWire>,
     /// The names of the links between a trigger and a gate that do not say what they do.
     unclear: BTreeSet<String>,
+    /// The names that only point from a trigger to a door or back, which are taken to open it.
+    guessed: BTreeSet<String>,
 }
 
 pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legend: &LinkLegend, report: &mut Report) {
@@ -67,6 +69,7 @@ pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legen
         taken: FxHashSet::default(),
         wires: Vec::new(),
         unclear: BTreeSet::new(),
+        guessed: BTreeSet::new(),
     };
     for from in 0..linker.things.len() {
         let mut references = std::mem::take(&mut linker.things[from].references);
@@ -85,6 +88,9 @@ pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legen
         }
     }
     linker.lay_wires();
+    linker.report.note_names(linker.guessed.iter().map(String::as_str), |names| {
+        format!("Guessed that a link called {names} opens its door; --legend NAME=shuts or NAME=toggles overrides.")
+    });
     linker.report.note_names(linker.unclear.iter().map(String::as_str), |names| {
         format!(
             "Did not wire {names}, since the name does not say what it does to the gate; --legend NAME=opens, \
@@ -99,12 +105,17 @@ impl Linker<'_> {
         if meaning.is_none() && self.things[from].has_own_field(&field, self.kinds) {
             return self.keep_in_props(from, to, field, Fate::Kept);
         }
-        let action = match meaning {
+        let ends = [(from, to), (to, from)].into_iter().find(|(gate, trigger)| self.can_wire(*gate, *trigger));
+        let mut action = match meaning {
             Some(LinkMeaning::Acts(action)) => Some(action),
             Some(LinkMeaning::Leads) => None,
-            None => link_names::action(&field).or(self.action_of_key(from, to, &field)),
+            None => link_names::action(&field),
         };
-        let ends = [(from, to), (to, from)].into_iter().find(|(gate, trigger)| self.can_wire(*gate, *trigger));
+        let is_to_a_door = ends.is_some_and(|(gate, _)| self.things[gate].thing.kind.is_barrier());
+        if meaning.is_none() && is_to_a_door && link_names::only_points(&field) {
+            action = Some(GateAction::Opens);
+            self.guessed.insert(field.clone());
+        }
         if let (Some(action), Some((gate, trigger))) = (action, ends) {
             // A cover is no gate: it can only wait to be opened.
             if action == GateAction::Opens || self.things[gate].thing.kind.is_gate() {
@@ -128,12 +139,6 @@ impl Linker<'_> {
     fn can_wire(&self, gate: usize, trigger: usize) -> bool {
         let kind = self.things[gate].thing.kind;
         (kind.is_gate() || kind.is_barrier()) && self.things[trigger].thing.is_trigger()
-    }
-
-    /// A door's `key` is what opens it.
-    fn action_of_key(&self, from: usize, to: usize, field: &str) -> Option<GateAction> {
-        let is_its_key = self.things[from].thing.kind.is_barrier() && self.things[to].thing.kind == Kind::Key;
-        if is_its_key && field.eq_ignore_ascii_case(Kind::Key.name()) { Some(GateAction::Opens) } else { None }
     }
 
     fn leads_to(&self, from: usize, to: usize, field: &str, meaning: Option<LinkMeaning>) -> bool {

@@ -81,7 +81,7 @@ fn a_link_does_what_its_name_says_whichever_end_holds_it() {
 
 #[test]
 fn a_link_that_is_not_understood_is_kept_and_reported_until_the_legend_explains_it() {
-    for name in ["targets", "slams", "locks", "open_until", "closed_until", "never_opens", "on_open", "open_close"] {
+    for name in ["slams", "locks", "open_until", "closed_until", "never_opens", "on_open", "open_close"] {
         for source in in_both(&[("Lever", &[(name, 2)]), ("Door", &[])]) {
             let level = imported(&source);
             assert_eq!(wires(&level), [""; 0], "{name}");

@@ -90,8 +90,8 @@ fn a_tile_object_has_its_tilesets_size_and_offset() {
 #[test]
 fn lists_and_empty_shapes_read_alike_from_xml_and_json() {
     for extension in ["tmx", "tmj"] {
-        let level =
-            imported_with(super::fixture_text(&format!("list.{extension}")), &super::legend(&["triggers=opens"]));
+        let level = fixture(&format!("list.{extension}"));
+        level.assert_says("Guessed that a link called `triggers` opens its door");
         assert_eq!(level.thing(2)["opened_by"], json!([level.thing(1)["id"].as_str().unwrap()]));
         assert_eq!(level.thing(2)["props"], json!({ "loot": [10, "gem"] }));
         assert_eq!(fixture(&format!("emptyshapes.{extension}")).map(1), "#### #..# ####");

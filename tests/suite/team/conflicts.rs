@@ -140,14 +140,18 @@ fn assert_conflict_count(text: &str, count: usize) {
 }
 
 #[test]
-fn a_row_put_into_the_middle_of_the_text_is_no_growth() {
+fn a_row_put_into_the_middle_of_the_text_shifts_only_what_is_below_it() {
     let base = edited(
         HALL,
         "goto 2,1 | paint water | select 3,2 4,2 | paint water | goto 2,5 | place rest id=a | goto 5,6 | place key id=b",
     );
     let longer =
         base.replacen("#......#\n", "#......#\n#......#\n", 1).replace("[2, 5]", "[2, 6]").replace("[5, 6]", "[5, 7]");
-    assert_conflict(&base, &longer, &edited(&base, "goto 6,6 | place chest id=c"), "cannot be lined up");
+    let with_chest = |text: &str, at: &str| edited(text, &format!("goto {at} | place chest id=c"));
+    // Below the things that moved down, above the water that stayed, and in between, where the row may have gone in.
+    assert_eq!(meaning(&merged(&base, &longer, &with_chest(&base, "3,6"))), meaning(&with_chest(&longer, "3,7")));
+    assert_eq!(meaning(&merged(&base, &longer, &with_chest(&base, "3,1"))), meaning(&with_chest(&longer, "3,1")));
+    assert_conflict_count(&merged(&base, &longer, &with_chest(&base, "3,4")), 1);
 }
 
 #[test]

@@ -29,7 +29,7 @@ const SAME_OUTLINE_PRICE: usize = 16;
 /// A floor with all that is known of where things are on it.
 pub struct FloorView<'a> {
     pub floor: &'a Floor,
-    pub picture: Picture,
+    pub picture: &'a Picture,
     pub things: Vec<&'a Thing>,
     by_id: FxHashMap<&'a Id, Square>,
     standing: FxHashSet<(Square, Kind)>,
@@ -45,10 +45,10 @@ pub struct Alignment {
 }
 
 impl<'a> FloorView<'a> {
-    pub fn new(floor: &'a Floor, things: Vec<&'a Thing>) -> Self {
+    pub fn new(floor: &'a Floor, picture: &'a Picture, things: Vec<&'a Thing>) -> Self {
         let by_id = things.iter().rev().filter_map(|thing| Some((thing.id.as_ref()?, thing.at))).collect();
         let standing = things.iter().map(|thing| (thing.at, thing.kind)).collect();
-        Self { floor, picture: Picture::of(floor), things, by_id, standing }
+        Self { floor, picture, things, by_id, standing }
     }
 
     /// About how many edits it takes to draw.
@@ -159,7 +159,7 @@ fn is_other_part(shift: Offset, main: Offset, growth: Offset) -> bool {
 
 /// How many rectangles must be painted to make the old floor into the new. It stops counting once past `most`.
 fn rectangles_painted(old: &FloorView, new: &FloorView, shift: Offset, most: usize) -> usize {
-    let mut runs = overlay([(&old.picture, shift), (&new.picture, Offset::default())]).peekable();
+    let mut runs = overlay([(old.picture, shift), (new.picture, Offset::default())]).peekable();
     let (mut count, mut above, mut row, mut y) = (0, FxHashSet::default(), FxHashSet::default(), i32::MIN);
     while let Some(mut run) = runs.next().filter(|_| count <= most) {
         while let Some(next) =

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Pictures;
 use super::align::{FloorView, align};
 use crate::edit::tied_floors;
 use crate::sheet::{FloorKey, Offset, Sheet};
@@ -28,8 +29,8 @@ struct FloorCandidate {
 }
 
 /// In the order of the old sheet.
-pub fn pair(old: &Sheet, new: &Sheet) -> Vec<FloorPair> {
-    let (before, after) = (views(old), views(new));
+pub fn pair(old: &Sheet, new: &Sheet, [old_pictures, new_pictures]: &[Pictures; 2]) -> Vec<FloorPair> {
+    let (before, after) = (views(old, old_pictures), views(new, new_pictures));
     let mut paired: Vec<Option<FloorPair>> = vec![None; before.len()];
 
     for judge in [unchanged, alike, in_its_place] {
@@ -85,12 +86,16 @@ fn may_have_become(old: &FloorView, new: &FloorView) -> bool {
     new.picture.extent().is_some() && (4 * found.edits <= old.edits() || old.leaves_a_trace_on(new, found.shift))
 }
 
-fn views(sheet: &Sheet) -> Vec<FloorView<'_>> {
+fn views<'a>(sheet: &'a Sheet, pictures: &'a Pictures) -> Vec<FloorView<'a>> {
     let mut things: FxHashMap<FloorKey, Vec<_>> = FxHashMap::default();
     for thing in sheet.things.values() {
         things.entry(thing.floor).or_default().push(&**thing);
     }
-    sheet.floors.iter().map(|floor| FloorView::new(floor, things.remove(&floor.handle).unwrap_or_default())).collect()
+    sheet
+        .floors
+        .iter()
+        .map(|floor| FloorView::new(floor, pictures.of(floor), things.remove(&floor.handle).unwrap_or_default()))
+        .collect()
 }
 
 fn have_one_name(old: &FloorView, new: &FloorView) -> bool {

@@ -19,4 +19,4 @@ pub use changes::{Difference, Topic, differences, rule_differences};
 pub use consequences::{Consequences, Passing, faults_only_in};
 pub use floors::FloorPair;
 pub use pairing::{Pairing, Twin};
-pub use picture::{Layers, Picture, RowRun, overlay, patches_of_runs};
+pub use picture::{Layers, Picture, Pictures, RowRun, overlay, patches_of_runs};

@@ -2,14 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FloorPair, Picture, floors, overlay, things};
-use crate::sheet::{Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Sheet, Thing, ThingKey};
+use super::{FloorPair, Pictures, floors, overlay, things};
+use crate::sheet::{Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Thing, ThingKey};
 
 pub struct Pairing<'a> {
     pub old: &'a Sheet,
     pub new: &'a Sheet,
     /// In the order of the old sheet.
     pub floors: Vec<FloorPair>,
+    pub old_pictures: Pictures,
+    pub new_pictures: Pictures,
     things: FxHashMap<ThingKey, Twin>,
     pub expects: FxHashMap<ExpectKey, ExpectKey>,
     /// The new id of each thing that has been renamed, by its old one.
@@ -26,15 +28,23 @@ pub struct Twin {
 
 impl<'a> Pairing<'a> {
     pub fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
-        Self::on_floors(old, new, floors::pair(old, new))
+        let pictures = [old, new].map(Pictures::new);
+        Self::with_pictures(old, new, floors::pair(old, new, &pictures), pictures)
     }
 
     /// For when it is known which floor is which.
     pub fn on_floors(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>) -> Self {
+        Self::with_pictures(old, new, floors, [old, new].map(Pictures::new))
+    }
+
+    fn with_pictures(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>, pictures: [Pictures; 2]) -> Self {
+        let [old_pictures, new_pictures] = pictures;
         let mut pairing = Self {
             old,
             new,
             floors,
+            old_pictures,
+            new_pictures,
             things: FxHashMap::default(),
             expects: FxHashMap::default(),
             renamed: FxHashMap::default(),
@@ -59,6 +69,14 @@ impl<'a> Pairing<'a> {
     pub fn versions_of(&self, old: FloorKey) -> Option<(&'a Floor, &'a Floor, Offset)> {
         let pair = self.floor(old)?;
         Some((self.old.floor(old)?, self.new.floor(pair.new)?, pair.shift))
+    }
+
+    /// The stretches of an old floor's rows that have changed, in its own squares.
+    pub fn redrawn(&self, old: FloorKey) -> impl Iterator<Item = Rect> {
+        self.versions_of(old).into_iter().flat_map(|(old, new, shift)| {
+            let pictures = [(self.old_pictures.of(old), Offset::default()), (self.new_pictures.of(new), -shift)];
+            overlay(pictures).map(|run| run.rect())
+        })
     }
 
     pub fn twin(&self, old: ThingKey) -> Option<Twin> {
@@ -98,7 +116,7 @@ impl<'a> Pairing<'a> {
             self.twin(key).and_then(|twin| self.new.thing(twin.key)) == Some(&self.carry_thing(thing))
         };
         old.to_table() == new.to_table()
-            && overlay([(&Picture::of(old), pair.shift), (&Picture::of(new), Offset::default())]).next().is_none()
+            && self.redrawn(pair.old).next().is_none()
             && self.old.things_on(pair.old).count() == self.new.things_on(pair.new).count()
             && self.old.things_on(pair.old).all(is_same)
     }

@@ -1,9 +1,12 @@
 //! A floor's open squares in metres, as runs, so that floors can be laid over each other whatever their letters.
 
 use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::edit::Turn;
-use crate::sheet::{Floor, Ground, Length, Offset, Rect, Square, Terrain};
+use crate::sheet::{Floor, FloorKey, Ground, Length, Offset, Rect, Sheet, Square, Terrain};
 
 /// What an open square has in each layer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,6 +22,9 @@ pub struct Layers {
 pub struct Picture {
     rows: Vec<Vec<(Range<i32>, Layers)>>,
 }
+
+/// The pictures of a sheet's floors. Each is made when it is first asked for.
+pub struct Pictures(FxHashMap<FloorKey, OnceLock<Picture>>);
 
 /// Some squares of one row, and what they have in common.
 #[derive(Clone, PartialEq)]
@@ -96,6 +102,17 @@ impl Picture {
             .zip(&self.rows)
             .filter_map(|(y, row)| Some([row.first()?.0.start, row.last()?.0.end - 1].map(|x| Square::new(x, y))));
         Rect::around(ends.flatten())
+    }
+}
+
+impl Pictures {
+    pub fn new(sheet: &Sheet) -> Self {
+        Self(sheet.floors.iter().map(|floor| (floor.handle, OnceLock::new())).collect())
+    }
+
+    /// `floor` is one of the sheet's.
+    pub fn of(&self, floor: &Floor) -> &Picture {
+        self.0[&floor.handle].get_or_init(|| Picture::of(floor))
     }
 }
 

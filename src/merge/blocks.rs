@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::Sides;
-use crate::compare::{Block, FloorPair, Layers, Pairing, Picture, overlay};
+use crate::compare::{Block, FloorPair, Layers, Pairing};
 use crate::edit::{Draft, Motion, Refusal};
 use crate::plan::Door;
 use crate::sheet::{Direction, Floor, FloorKey, MergeSide, Offset, Rect, Sheet, Square, Terrain, Thing};
@@ -89,16 +89,8 @@ fn can_carry(block: &Block, mover: &Pairing, worker: &Pairing) -> bool {
         worker.new.things_on(local.from).any(|(_, thing)| !thing.conflicts.is_empty() && local.holds(thing.at))
     });
     !holds_conflict
-        && !redrawn(worker, to).into_iter().flat_map(Rect::squares).any(is_buried)
-        && !redrawn(worker, block.from).into_iter().flat_map(Rect::squares).any(falls_off)
-}
-
-/// The stretches of a floor of the base that a side has changed.
-pub fn redrawn(pairing: &Pairing, floor: FloorKey) -> Vec<Rect> {
-    let Some((old, new, shift)) = pairing.versions_of(floor) else { return Vec::new() };
-    let before = Picture::of(old);
-    let after = Picture::of(new);
-    overlay([(&before, Offset::default()), (&after, -shift)]).map(|run| run.rect()).collect()
+        && !worker.redrawn(to).flat_map(Rect::squares).any(is_buried)
+        && !worker.redrawn(block.from).flat_map(Rect::squares).any(falls_off)
 }
 
 /// The bounds that a side has given a floor of the base, in the base's squares.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml::Table;
 
-use super::blocks::{LocalBlock, carried_thing, growth, redrawn};
+use super::blocks::{LocalBlock, carried_thing, growth};
 use super::things::MergedIds;
 use super::{Merger, Sides};
 use crate::compare::{Block, Layers, Pairing};
@@ -55,7 +55,7 @@ impl Doubts {
             if leaving.is_empty() && arriving.is_empty() {
                 continue;
             }
-            for square in redrawn(worker, pair.old).into_iter().flat_map(Rect::squares) {
+            for square in worker.redrawn(pair.old).flat_map(Rect::squares) {
                 if leaving.iter().any(|block| block.is_sure && block.area.contains(square)) {
                     continue;
                 }

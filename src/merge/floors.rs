@@ -41,7 +41,7 @@ impl<'a> Merger<'a> {
         let mut floors = self.kept_floors();
         self.add_new_floors(&mut floors);
         let order_conflict = self.sort_floors(&mut floors);
-        let patches: Vec<_> = floors.iter().map(squares::merge).collect();
+        let patches: Vec<_> = floors.iter().map(|floor| squares::merge(floor, &self.pairings)).collect();
         self.set_frames(&mut floors, &patches);
         for (floor, patch) in floors.iter().zip(patches) {
             self.build_floor(floor, patch)?;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Sides;
 use super::floors::MergedFloor;
-use crate::compare::{Layers, Picture, RowRun, overlay, patches_of_runs};
+use crate::compare::{Layers, Pairing, RowRun, overlay, patches_of_runs};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits};
 
@@ -20,15 +20,19 @@ pub struct MergedSquares {
     pub drawn: Sides<Option<Rect>>,
 }
 
-pub fn merge(floor: &MergedFloor) -> MergedSquares {
+pub fn merge(floor: &MergedFloor, pairings: &Sides<Pairing>) -> MergedSquares {
     let mut merged = MergedSquares::default();
     let (Some(base), Sides { ours: Some((ours, our_offset)), theirs: Some((theirs, their_offset)) }) =
         (floor.base, floor.sides)
     else {
         return merged;
     };
-    let [before, our_picture, their_picture] = [base, ours, theirs].map(Picture::of);
-    for run in overlay([(&before, Offset::default()), (&our_picture, our_offset), (&their_picture, their_offset)]) {
+    let pictures = [
+        (pairings.ours.old_pictures.of(base), Offset::default()),
+        (pairings.ours.new_pictures.of(ours), our_offset),
+        (pairings.theirs.new_pictures.of(theirs), their_offset),
+    ];
+    for run in overlay(pictures) {
         let [was, ours_now, theirs_now] = run.value;
         for (drawn, now) in [(&mut merged.drawn.ours, ours_now), (&mut merged.drawn.theirs, theirs_now)] {
             if now.is_some() && now != was {

@@ -25,5 +25,5 @@ fn merge(measure: &str, ours: &[&str], theirs: &[&str]) {
     }
     let merge = [BINARY, "merge", "base.sheet.toml", "ours.sheet.toml", "theirs.sheet.toml", "-o", "merged.sheet.toml"];
     assert!(run(&merge[1..]).status.success(), "the merge must be clean");
-    report(measure, medians(folder, [&merge, &[BINARY, "check", "base"]], 11).into(), "us", 6.0);
+    report(measure, medians(folder, [&merge, &[BINARY, "check", "merged"]], 11).into(), "us", 6.0);
 }

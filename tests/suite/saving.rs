@@ -132,3 +132,11 @@ fn any_text_is_written_so_that_it_reads_back() {
     assert_eq!(read(&saved(&editor)).plan().named("n").unwrap().1.note.as_deref(), Some(note));
     assert!(saved(&editor).contains("\\u001B"), "TOML 1.0 has no \\e");
 }
+
+#[test]
+fn a_cut_thing_gets_its_comment_back_once() {
+    let text = "[[floor]]\nmap = '...'\n\n# A mimic.\n[[floor.thing]]\nkind = 'chest'\nat = [0, 0]\n";
+    assert_eq!(after(text, "goto 0,0 | cut | goto 1,0 | paste"), text.replace("[0, 0]", "[1, 0]"));
+    let twice = after(text, "goto 0,0 | cut | goto 1,0 | paste | back | goto 2,0 | paste");
+    assert_eq!((twice.matches("chest").count(), twice.matches("# A mimic.").count()), (2, 1));
+}

@@ -22,8 +22,8 @@ pub struct Fit<'a> {
     pub gap: Gap,
 }
 
-/// One fit for each group of clues that can be in one rectangle.
-pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue]) -> Vec<Fit<'a>> {
+/// One fit for each group of clues that can be in one rectangle. One that `is_outdone` from the start is left rough.
+pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&Fit) -> bool) -> Vec<Fit<'a>> {
     // Some of the squares round a corner may lie outside the block.
     let narrowed = |clue: &Clue| {
         let area = Rect::around(clue.area.squares().filter(|square| trial.square_credit(*square) > 0));
@@ -35,14 +35,8 @@ pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue]) -> Vec<Fit<'a>> {
         let mut area = gather(trial, &mut left);
         let votes: usize = left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
         if votes > 1 {
-            let mut fit = Fit::of(trial, area).best_nearby();
-            // A block that was turned in place may be much larger than its clues, and fit badly until it is whole.
-            if let Some(whole) = orbit(trial, area).filter(|whole| !fit.area.holds(*whole))
-                && let Some(other) = fit.resized(whole).map(Fit::best_nearby)
-                && other.merit() > fit.merit()
-            {
-                fit = other;
-            }
+            let rough = Fit::of(trial, area);
+            let fit = if is_outdone(&rough) { rough } else { rough.refined() };
             area = area.union(fit.area);
             found.push(fit);
         }
@@ -117,6 +111,16 @@ impl<'a> Fit<'a> {
             removed += self.trial.landing_credit(part, i64::MIN)?;
         }
         Some(Self { area, landing_credit: self.landing_credit + added - removed, gap: self.trial.gap(area), ..*self })
+    }
+
+    fn refined(self) -> Self {
+        let best = self.best_nearby();
+        // A block that was turned in place may be much larger than its clues, and fit badly until it is whole.
+        let whole = orbit(self.trial, self.area).filter(|whole| !best.area.holds(*whole));
+        match whole.and_then(|whole| best.resized(whole)).map(Self::best_nearby) {
+            Some(other) if other.merit() > best.merit() => other,
+            _ => best,
+        }
     }
 
     /// Moves the sides for as long as that makes the fit better.

@@ -33,6 +33,8 @@ use crate::sheet::{FloorKey, Rect, Square};
 /// How many squares the search may look at, and how many more for each square that was redrawn.
 const LEAST_BUDGET: usize = 20_000_000;
 const BUDGET_PER_SQUARE: usize = 40;
+/// A fit of more squares than this is slow to refine.
+const LARGE_BLOCK: usize = 400;
 
 /// A block that was moved, or may have been. Floors and squares are those of the old sheet.
 #[derive(Debug, Clone)]
@@ -133,7 +135,7 @@ impl Pairing<'_> {
     }
 }
 
-fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget: &'a Budget) -> Vec<Fit<'a>> {
+fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget: &'a Budget) -> Vec<(Fit<'a>, Tally)> {
     let mut fits = Vec::new();
     // The convincing fits so far, each with how many clues its motion had.
     let mut leaders: Vec<(Fit, usize)> = Vec::new();
@@ -151,13 +153,17 @@ fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget
             })
         };
         let open: Vec<_> = clues.iter().copied().filter(|clue| !is_outvoted(clue.area)).collect();
-        for fit in fit::fits(trial, &open) {
+        let is_outdone = |fit: &Fit| {
+            let is_far_ahead = |(leader, _): &(Fit, usize)| overlap(leader, fit) && leader.credit() > 2 * fit.credit();
+            fit.area.size().area() > LARGE_BLOCK && leaders.iter().any(is_far_ahead)
+        };
+        for fit in fit::fits(trial, &open, is_outdone) {
             let tally = Tally::of(&fit, &[]);
             if tally.is_convincing() {
                 leaders.push((fit, clues.iter().filter(|clue| clue.area.intersection(fit.area).is_some()).count()));
             }
             if tally.lead() > 0 {
-                fits.push(fit);
+                fits.push((fit, tally));
             }
         }
     }
@@ -165,12 +171,11 @@ fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget
 }
 
 /// Takes the fits from the best down. A later one counts if it explains something more, or the same just as well.
-fn choose(mut fits: Vec<Fit>) -> Vec<Chosen> {
-    fits.sort_by_key(|fit| Reverse(fit.merit()));
+fn choose(mut fits: Vec<(Fit, Tally)>) -> Vec<Chosen> {
+    fits.sort_by_key(|(fit, _)| Reverse(fit.merit()));
     let mut chosen: Vec<Chosen> = Vec::new();
-    for fit in fits {
+    for (fit, whole) in fits {
         let others: Vec<Fit> = chosen.iter().map(|other| other.fit).filter(|other| overlap(other, &fit)).collect();
-        let whole = Tally::of(&fit, &[]);
         let more = if others.is_empty() { whole } else { Tally::of(&fit, &others) };
         let is_new = more.lead() > 0;
         let mut is_rival = false;

@@ -62,9 +62,10 @@ impl<'a> FloorVersions<'a> {
             let pair = pairing.floors.iter().find(|pair| pair.new == new.handle);
             let old = pair.and_then(|pair| pairing.old.floor(pair.old));
             let shift = pair.map_or(Offset::default(), |pair| pair.shift);
-            let before = old.map(Picture::of).unwrap_or_default();
-            let after = Picture::of(new);
-            let redrawn = overlay([(&before, Offset::default()), (&after, -shift)]).map(|run| run.rect()).collect();
+            let rock = Picture::default();
+            let before = old.map_or(&rock, |old| pairing.old_pictures.of(old));
+            let after = pairing.new_pictures.of(new);
+            let redrawn = overlay([(before, Offset::default()), (after, -shift)]).map(|run| run.rect()).collect();
             let mut old_things = old.map_or(Vec::new(), |old| landmarks(pairing.old, old, &old_identities));
             old_things.sort_by_key(|thing| thing.at);
             let mut new_things = FxHashMap::default();

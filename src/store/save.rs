@@ -1,6 +1,10 @@
 //! All saves go through here. A save never replaces contents that the caller has not seen, and a failure loses nothing.
 
-use std::fs::{self, File, Metadata, TryLockError};
+#[cfg_attr(unix, path = "save/unix.rs")]
+#[cfg_attr(windows, path = "save/windows.rs")]
+mod system;
+
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -38,9 +42,11 @@ impl From<SaveError> for StoreError {
     }
 }
 
-/// Replaces or makes a file, if it holds what is expected. It follows a symlink, and keeps hard links and permissions.
+/// Replaces or makes a file, if it holds what is expected. It follows a symlink, and keeps hard links, the owner,
+/// the group, the permissions, the ACL and other extended attributes.
 pub fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveError> {
-    match replace(&target_of(path), bytes, expected) {
+    let target = target_of(path);
+    match while_busy(system::is_busy, std::thread::sleep, || replace(&target, bytes, expected)) {
         Ok(true) => Ok(()),
         Ok(false) => Err(SaveError::Conflict(path.to_owned())),
         Err(error) => Err(SaveError::Failed(StoreError::io(path, "cannot save", &error))),
@@ -64,6 +70,21 @@ pub(super) fn target_of(path: &Path) -> PathBuf {
     std::iter::successors(Some(path.to_owned()), follow).take(links).last().unwrap_or_default()
 }
 
+/// Tries again for about two seconds while `is_busy` says that another program is in the way.
+fn while_busy<T>(
+    is_busy: impl Fn(&io::Error) -> bool,
+    mut wait: impl FnMut(Duration),
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
+    for milliseconds in [10, 20, 40, 80, 150, 300, 600, 800] {
+        match attempt() {
+            Err(error) if is_busy(&error) => wait(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
 /// Returns whether the file held what was expected.
 fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
     let old = match fs::metadata(path) {
@@ -74,41 +95,29 @@ fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
         found => found.ok(),
     };
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let new = write_beside(folder, bytes, old.as_ref())?;
+    // Opened by hand, because `tempfile` would make a file private whatever the umask.
+    let create = |path: &Path| if old.is_some() { system::create_private(path) } else { File::create_new(path) };
+    let mut new = tempfile::Builder::new().prefix(".crawlspace-").suffix(".tmp").make_in(folder, create)?;
+    // This fails for a file of someone else's, since only root may give a file away.
+    let has_same_access = old.as_ref().is_none_or(|old| system::copy_access(path, old, &new).is_ok());
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_all()?;
     // The slow part is done, so the comparison comes as close to the replacement as it can.
     let lock = lock(folder);
     if !holds(path, expected)? {
         return Ok(false);
     }
-    if old.as_ref().is_some_and(has_hard_links) {
-        overwrite(path, bytes, new)?;
-    } else {
+    if !path.try_exists()? {
         new.persist(path)?;
+    } else if has_same_access && !system::has_hard_links(path)? {
+        system::swap(new, path)?;
+    } else {
+        overwrite(path, bytes, new)?;
     }
     drop(lock);
     // The rename is done. Syncing the folder only makes it durable sooner, and not every system supports that.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(true)
-}
-
-/// Writes a new file under a temporary name, with the owner and permissions of the `old` one.
-fn write_beside(folder: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    // Opened by hand, because `tempfile` would make it private whatever the umask.
-    let open = |path: &Path| File::options().write(true).create_new(true).open(path);
-    let mut new = tempfile::Builder::new().prefix(".crawlspace-").suffix(".tmp").make_in(folder, open)?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; anyone else keeps at most the group.
-            _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()))
-                .or_else(|_| fchown(new.as_file(), None, Some(old.gid())));
-        }
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file_mut().write_all(bytes)?;
-    new.as_file().sync_all()?;
-    Ok(new)
 }
 
 /// Locks a folder, so that two saves into it take turns. It gives up after two seconds, since no save holds a lock that
@@ -134,16 +143,8 @@ fn holds(path: &Path, expected: Expected) -> io::Result<bool> {
     }
 }
 
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn has_hard_links(file: &Metadata) -> bool {
-    cfg_select! {
-        unix => std::os::unix::fs::MetadataExt::nlink(file) > 1,
-        _ => false,
-    }
-}
-
-/// Writes in place, because a rename would break the file's hard links. That is not atomic, so `copy` stays on the disk
-/// until the write has succeeded.
+/// Writes in place, because a rename would break the file's hard links, or change who may use it. That is not atomic, so
+/// `copy` stays on the disk until the write has succeeded.
 fn overwrite(path: &Path, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     let old_length = file.seek(SeekFrom::End(0))?;
@@ -165,4 +166,28 @@ fn overwrite(path: &Path, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
             copy.keep()?.1.display()
         )))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Fails so many times with one error. Returns whether it succeeded in the end, and how long it would have waited.
+    fn failing(times: usize, kind: io::ErrorKind) -> (bool, Duration) {
+        let mut errors = std::iter::repeat_n(kind, times);
+        let mut waited = Duration::ZERO;
+        let outcome = while_busy(
+            |error| error.kind() == io::ErrorKind::ResourceBusy,
+            |pause| waited += pause,
+            || errors.next().map_or(Ok(()), |kind| Err(kind.into())),
+        );
+        (outcome.is_ok(), waited)
+    }
+
+    #[test]
+    fn a_save_waits_a_short_while_for_a_busy_file_and_not_at_all_for_other_errors() {
+        assert_eq!(failing(2, io::ErrorKind::ResourceBusy), (true, Duration::from_millis(30)));
+        assert_eq!(failing(usize::MAX, io::ErrorKind::ResourceBusy), (false, Duration::from_secs(2)));
+        assert_eq!(failing(1, io::ErrorKind::StorageFull), (false, Duration::ZERO));
+    }
 }

@@ -1,5 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+#[cfg(target_os = "linux")]
+mod access;
 #[cfg(unix)]
 mod accidents;
 mod architecture;

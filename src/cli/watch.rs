@@ -19,14 +19,19 @@ pub fn for_ever(paths: &[PathBuf], mut run: impl FnMut(&mut Vec<PathBuf>) -> Res
     trees.retain(|path| path.is_dir());
     let mut files = paths.to_vec();
     loop {
-        watcher.watch(absolute(&files), &trees);
+        watcher.watch(absolute(&files), &trees).context("cannot watch files")?;
+        // This run will see whatever has changed so far.
+        while changes.try_recv().is_ok() {}
         folder.enter();
         if io::stdout().is_terminal() {
             output::with_stdout(|out| write!(out, "\x1b[H\x1b[2J"))?;
         }
         files.truncate(paths.len());
         run(&mut files)?;
-        watcher.watch(absolute(&files), &trees);
+        watcher.watch(absolute(&files), &trees).context("cannot watch files")?;
+        if watcher.is_polling() {
+            output::print_error("the system cannot watch all of these folders, so they are polled once a second");
+        }
         output::print_error("watching for changes; Ctrl-C stops");
         changes.recv()?;
         while changes.recv_timeout(Watcher::SETTLE).is_ok() {}

@@ -30,6 +30,7 @@ const GLIDE_INTERVAL: Duration = Duration::from_millis(22);
 const PREVIEW_DELAY: Duration = Duration::from_millis(60);
 /// How long the worker may take before the top bar says that it is at work. Saying so at once would be a flicker.
 const BRIEF_WAIT: Duration = Duration::from_millis(250);
+const NOT_WATCHING: &str = "files cannot be watched here; changes on disk are noticed when you save";
 
 /// Edits until the user quits. `theme` overrides the config file's.
 pub fn run(session: Session, theme: Option<String>) -> Result<()> {
@@ -61,9 +62,7 @@ pub fn run(session: Session, theme: Option<String>) -> Result<()> {
         app.preferences.choose_theme(name).map_err(anyhow::Error::msg)?;
     }
     if app.watcher.is_none() {
-        app.session
-            .editor
-            .report(Err("files cannot be watched here; changes on disk are noticed when you save".into()));
+        app.session.editor.report(Err(NOT_WATCHING.into()));
     }
     app.preferences.load(&mut app.session.editor);
     let mut terminal = Terminal::take(app.preferences.config.mouse)?;
@@ -314,8 +313,11 @@ impl App {
 
     fn watch(&mut self) {
         let files = self.session.file.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
-        if let Some(watcher) = &mut self.watcher {
-            watcher.watch(files.clone(), &[]);
+        if let Some(watcher) = &mut self.watcher
+            && watcher.watch(files, &[]).is_err()
+        {
+            self.watcher = None;
+            self.session.editor.report(Err(NOT_WATCHING.into()));
         }
     }
 }

@@ -53,3 +53,5 @@ mod team;
 mod terminal;
 mod themes;
 mod ties;
+#[cfg(target_os = "linux")]
+mod watching;

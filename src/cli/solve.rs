@@ -18,6 +18,7 @@ Example:
   crawlspace solve crypt.sheet.toml
 
 Moves are N, E, S and W for steps, > for stairs, p to pull, t to take a weight and d to put one down.
+Where a square has several flights or switches, >2 and p2 mean the second in the file.
 The exit status is 1 if it is proven that no play reaches an exit.")]
 pub struct SolveArgs {
     #[arg(value_parser = super::sheet_path::parser())]

@@ -67,7 +67,7 @@ fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
         (vec![C::Forward, C::Backward, C::Face(Side::Left), C::Face(Side::Right)], "step forward, backward; turn"),
         (vec![C::Sidestep(Side::Left), C::Sidestep(Side::Right)], "sidestep"),
         (vec![C::Look(Tilt::Up), C::Look(Tilt::Down), C::Look(Tilt::Level)], "look up, down, level"),
-        (vec![C::Climb, C::Pull, C::Take, C::Put], "take the stairs, pull a switch, take a weight, put one down"),
+        (vec![C::Climb, C::Pull(None), C::Take, C::Put], "take the stairs, pull a switch, take a weight, put one down"),
         (vec![C::StepBack], "take a move back"),
         (heights, "the square ahead: floor up, down; ceiling up, down"),
         (vec![C::Door, C::Delete, C::Undo], "door and its rule, delete a thing, undo"),

@@ -87,7 +87,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
         ],
         Mode::Chase(_) if editor.plan().has_format_2() => &[
             (C::Back, "leave"),
-            (C::Pull, "pull"),
+            (C::Pull(None), "pull"),
             (C::Take, "take"),
             (C::Put, "put down"),
             (C::Climb, "stairs"),
@@ -95,9 +95,14 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::StepBack, "back"),
             (C::Step, "wait"),
         ],
-        Mode::Chase(_) => {
-            &[(C::Back, "leave"), (C::Route, "routes"), (C::Climb, "stairs"), (C::Step, "wait"), (C::StepBack, "back")]
-        }
+        Mode::Chase(_) => &[
+            (C::Back, "leave"),
+            (C::Pull(None), "pull"),
+            (C::Route, "routes"),
+            (C::Climb, "stairs"),
+            (C::Step, "wait"),
+            (C::StepBack, "back"),
+        ],
         Mode::Solving => &[(C::Back, "cancel")],
         Mode::Replay(..) => {
             &[(C::Step, "step"), (C::Play, "play"), (C::Back, "leave"), (C::StepLast, "end"), (C::StepBack, "back")]
@@ -116,7 +121,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
 /// In first person, what can be done with a thing underfoot or just ahead comes first.
 fn walking(editor: &Editor) -> Vec<(C, &'static str)> {
     let uses = [
-        (Kind::Switch, C::Pull, "pull"),
+        (Kind::Switch, C::Pull(None), "pull"),
         (Kind::Stairs, C::Climb, "stairs"),
         (Kind::Weight, C::Take, "take"),
         (Kind::Plate, C::Put, "put down"),

@@ -27,8 +27,10 @@ pub use options::Options;
 
 use crate::checks::{CheckedDocument, FaultRef, Location};
 use crate::edit::{Draft, Refusal, SeededRng};
-use crate::sheet::{Offset, Rules, Severity, Sheet};
+use crate::plan::Plan;
+use crate::sheet::{Offset, Rules, Severity, Sheet, Who};
 use crate::text;
+use crate::travel::{Body, Cancel, Gates, Mover};
 use constraints::Constraints;
 use furnish::{DugFloor, Furnisher};
 use layout::FloorLayout;
@@ -89,6 +91,7 @@ impl Dungeon {
             Ok(growth)
         })?;
 
+        let sheet = without_false_expectations(sheet, rules);
         let text = text::print(&sheet, &options.command());
         let checked =
             verify(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
@@ -99,6 +102,35 @@ impl Dungeon {
     pub fn is_proven(&self) -> bool {
         self.checked.faults().all(|case| case.fault.check.code != "not-proven")
     }
+}
+
+/// Drops each `[[expect]]` that a flyer is shut in its lair, if an open sky or a pit lets it out.
+fn without_false_expectations(sheet: Sheet, rules: &Arc<Rules>) -> Sheet {
+    let mut flyers = Vec::new();
+    for (key, expect) in sheet.expects.iter() {
+        if let Who::Monster(name) = &expect.who
+            && let Some(body) = Body::monster(rules, name)
+            && body.flies
+        {
+            flyers.push((*key, body));
+        }
+    }
+    if flyers.is_empty() {
+        return sheet;
+    }
+    let plan = Plan::new(sheet.clone(), Arc::clone(rules));
+    let mut sheet = sheet;
+    for (key, body) in flyers {
+        let expect = &plan.sheet().expects[&key];
+        let Some(((_, lair), (_, outside))) = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str())) else {
+            continue;
+        };
+        let mover = Mover { plan: &plan, body: &body, gates: Gates::OPEN };
+        if Cancel::never(|cancel| mover.route(lair.place(), outside.into(), cancel)).is_some() {
+            Arc::make_mut(&mut sheet.expects).remove(&key);
+        }
+    }
+    sheet
 }
 
 fn verify(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {

@@ -76,6 +76,11 @@ impl<'a> FloorPlan<'a> {
         (!self.is_bare(square)).then(|| self.things_between(square, square)).into_iter().flatten()
     }
 
+    /// The switches on a square, in file order.
+    pub fn switches_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+        self.things_at(square).filter(|(_, thing)| thing.is_lever())
+    }
+
     /// The things inside a rectangle, in reading order.
     pub fn things_in(self, area: Rect) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         let rows = self

@@ -1,7 +1,7 @@
 //! What follows from a sheet's wiring: who works each gate, how it starts, and where it leads.
 
 use super::Plan;
-use crate::sheet::{GateAction, Kind, Link, Name, Place, SheetFormat, Thing, ThingKey, Trigger};
+use crate::sheet::{GateAction, Kind, Link, Name, Place, SheetFormat, Thing, ThingKey};
 
 impl Plan {
     pub fn has_format_2(&self) -> bool {
@@ -16,7 +16,7 @@ impl Plan {
     /// The plate that a link names.
     pub fn plate(&self, link: &Link) -> Option<ThingKey> {
         let found = self.find(link.as_str());
-        found.filter(|(_, thing)| thing.kind.entry().trigger == Some(Trigger::Plate)).map(|(key, _)| key)
+        found.filter(|(_, thing)| thing.is_plate()).map(|(key, _)| key)
     }
 
     /// The doors that a type of key opens.
@@ -70,12 +70,31 @@ impl Plan {
     /// Where a pit or a teleporter says that it puts the party. The party may be unable to stand there.
     pub fn landing(&self, gate: &Thing) -> Option<Place> {
         match gate.kind {
-            Kind::Pit if gate.to.is_none() && gate.mechanism.drops => {
-                Some(gate.at.on(self.sheet.floor_below(gate.floor)?))
-            }
+            Kind::Pit if gate.drops_straight_down() => Some(gate.at.on(self.sheet.floor_below(gate.floor)?)),
             Kind::Pit | Kind::Teleporter => self.far_end(gate),
             _ => None,
         }
+    }
+
+    /// The pits that drop straight down from a square or onto it, each with its other end.
+    pub fn shafts_at(&self, place: Place) -> impl Iterator<Item = (ThingKey, Place)> {
+        let in_line = self.links.shafts.range((place.square, ThingKey::FIRST)..=(place.square, ThingKey::LAST));
+        in_line.filter_map(move |&(_, key)| {
+            let pit = self.thing(key);
+            match (pit.place(), self.landing(pit)?) {
+                (top, bottom) if top == place => Some((key, bottom)),
+                (top, bottom) if bottom == place => Some((key, top)),
+                _ => None,
+            }
+        })
+    }
+
+    /// Whether a thing is a plate that works something, and starts under a weight.
+    pub fn starts_weighed_down(&self, key: ThingKey) -> bool {
+        let plate = self.thing(key);
+        plate.is_plate()
+            && self.floor(plate.floor).things_at(plate.at).any(|(_, thing)| thing.kind == Kind::Weight)
+            && self.is_wired(key)
     }
 
     /// Whether a play can do more here than fire triggers that open doors for good.
@@ -89,6 +108,7 @@ impl Plan {
                 || thing.wants_landing()
                 || (thing.kind.is_gate() && thing.open.is_some())
         };
-        self.has_format_2() && self.sheet.things.values().any(|thing| has_one(thing))
+        self.has_format_2()
+            && self.sheet.things.iter().any(|(key, thing)| has_one(thing) || self.starts_weighed_down(*key))
     }
 }

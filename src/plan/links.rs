@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::key_tags::KeyTags;
 
-use crate::sheet::{GateAction, Kind, Name, Thing, ThingKey};
+use crate::sheet::{GateAction, Kind, Name, Square, Thing, ThingKey};
 
 /// A thing in file order: its floor's index, then its key.
 type Ranked = (usize, ThingKey);
@@ -22,6 +22,8 @@ pub struct Links {
     pub conflicted: BTreeSet<ThingKey>,
     /// Every key, with a type or without.
     pub all_keys: BTreeSet<Ranked>,
+    /// The pits that drop straight to the floor below, by their square.
+    pub shafts: BTreeSet<(Square, ThingKey)>,
     /// Worked out when the map is drawn, and forgotten when a key changes.
     pub key_tags: OnceLock<KeyTags>,
     /// By the type of key: the doors that take it, and the keys that have it.
@@ -56,6 +58,9 @@ impl Links {
             self.all_keys.insert((floor_index, key));
             self.key_tags.take();
         }
+        if thing.drops_straight_down() {
+            self.shafts.insert((thing.at, key));
+        }
         if thing.kind == Kind::Start {
             self.starts.insert((floor_index, key));
         }
@@ -83,6 +88,7 @@ impl Links {
         if self.all_keys.remove(&(floor_index, key)) {
             self.key_tags.take();
         }
+        self.shafts.remove(&(thing.at, key));
         self.starts.remove(&(floor_index, key));
         self.conflicted.remove(&key);
     }

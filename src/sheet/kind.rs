@@ -54,9 +54,9 @@ pub struct KindEntry {
 pub enum Trigger {
     /// Once, on arriving at its square.
     OnItsSquare,
-    /// At every arrival on its square. It can hold gates while it is weighed down.
+    /// By arriving on its square while no weight lies there. It can hold gates while it is weighed down.
     Plate,
-    /// By pulling it if it has actions, and otherwise on arriving.
+    /// By pulling it.
     Switch,
     /// Once, on arriving at its square or at a side that has a gap to it.
     FromBeside,

@@ -113,7 +113,11 @@ impl Thing {
 
     /// Whether the party fires it by pulling it, and not by arriving.
     pub fn is_lever(&self) -> bool {
-        self.kind.entry().trigger == Some(Trigger::Switch) && self.mechanism.has_actions()
+        self.kind.entry().trigger == Some(Trigger::Switch)
+    }
+
+    pub fn is_plate(&self) -> bool {
+        self.kind.entry().trigger == Some(Trigger::Plate)
     }
 
     /// Whether it is a trigger that acts every time, and not only the first.
@@ -129,6 +133,11 @@ impl Thing {
     /// Whether it is a teleporter, or a pit that says where it lands.
     pub fn wants_landing(&self) -> bool {
         self.kind == Kind::Teleporter || (self.kind == Kind::Pit && (self.to.is_some() || self.mechanism.drops))
+    }
+
+    /// Whether it is a pit that `drops`, and has no `to` to override that.
+    pub fn drops_straight_down(&self) -> bool {
+        self.kind == Kind::Pit && self.mechanism.drops && self.to.is_none()
     }
 
     /// The earliest format that can hold it.

@@ -1,11 +1,12 @@
 //! Routes from block to block. Whether there is one is exact; the route itself is short, but not always the shortest.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use fixedbitset::FixedBitSet;
 
 use super::adjacency::{Adjacency, Node};
+use super::flight::Sky;
 use super::{Blocks, Goal, Mover, Walk};
 use crate::sheet::{Offset, Place};
 
@@ -37,6 +38,7 @@ impl<'a> BlockRouter<'a> {
         let (blocks, mut seen) = (self.blocks, FixedBitSet::with_capacity(self.blocks.areas.len()));
         let mut waiting =
             Vec::from_iter(blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()));
+        let mut skies = BTreeSet::new();
         while let Some(block) = waiting.pop() {
             if self.end_in(block, goal).is_some() {
                 return true;
@@ -45,6 +47,11 @@ impl<'a> BlockRouter<'a> {
                 if !seen[next.index()] && self.allows(edge, block, *next) {
                     seen.insert(next.index());
                     waiting.push(*next);
+                }
+            }
+            for (next, is_allowed) in self.flights(block, &mut skies) {
+                if is_allowed && !seen.put(next.index()) {
+                    waiting.push(next);
                 }
             }
         }
@@ -62,9 +69,16 @@ impl<'a> BlockRouter<'a> {
         let (backward, mut seen) =
             (Adjacency::new(blocks.areas.len(), backward), FixedBitSet::with_capacity(blocks.areas.len()));
         let mut waiting = Vec::from_iter(blocks.at(mover.plan, goal));
+        let mut skies = BTreeSet::new();
         while let Some(block) = waiting.pop() {
-            if !seen.put(block.index()) {
-                waiting.extend(backward.from(block));
+            if seen.put(block.index()) {
+                continue;
+            }
+            waiting.extend(backward.from(block));
+            // Between two squares that a flyer can stand on, every flight can be made both ways.
+            if mover.body.flies && mover.stand_at(self.corner(block)).is_ok() {
+                let flights = self.flights(block, &mut skies).into_iter();
+                waiting.extend(flights.filter(|(_, is_allowed)| *is_allowed).map(|(next, _)| next));
             }
         }
         move |from| mover.stand_at(from).is_ok() && blocks.at(mover.plan, from).is_some_and(|block| seen[block.index()])
@@ -99,6 +113,8 @@ impl<'a> BlockRouter<'a> {
         let mut best = vec![Arrival { cost: u64::MAX, at: from, from: first }; blocks.areas.len()];
         best[first.index()].cost = 0;
         let mut queue = BinaryHeap::from([Reverse((0, first))]);
+        let mut skies = BTreeSet::new();
+        let mut ways = Vec::new();
         while let Some(Reverse((cost, block))) = queue.pop() {
             let here = best[block.index()];
             if here.cost < cost {
@@ -111,11 +127,14 @@ impl<'a> BlockRouter<'a> {
                 return Some(chain);
             }
             for (edge, &next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
-                if best[next.index()].cost <= cost {
-                    continue;
+                if best[next.index()].cost > cost {
+                    ways.push((next, self.allows(edge, block, next)));
                 }
+            }
+            ways.extend(self.flights(block, &mut skies));
+            for (next, is_allowed) in ways.drain(..) {
                 let [near, far] = self.doorway(block, next, here.at);
-                let price = if self.allows(edge, block, next) { 1 } else { REFUSED };
+                let price = if is_allowed { 1 } else { REFUSED };
                 let cost = cost + here.at.square.distance(near.square) as u64 + price;
                 if cost < best[next.index()].cost {
                     best[next.index()] = Arrival { cost, at: far, from: block };
@@ -124,6 +143,33 @@ impl<'a> BlockRouter<'a> {
             }
         }
         None
+    }
+
+    /// The blocks that a flyer could try to fly to from one, each with whether it may. A search needs to cross each sky
+    /// only once, so those in `crossed` are left out.
+    fn flights(&self, block: Node, crossed: &mut BTreeSet<Sky>) -> Vec<(Node, bool)> {
+        let mover = self.mover;
+        let here = self.corner(block);
+        let mut flights = Vec::new();
+        for flight in mover.pit_flights(here) {
+            flights.extend(self.blocks.at(mover.plan, flight.to).map(|next| (next, flight.outcome.is_ok())));
+        }
+        if let Some(sky) = mover.sky_over(here)
+            && crossed.insert(sky)
+        {
+            for next in (0..self.blocks.areas.len() as u32).map(Node) {
+                if mover.sky_over(self.corner(next)) == Some(sky) {
+                    flights.push((next, mover.stand_at(self.corner(next)).is_ok()));
+                }
+            }
+        }
+        flights
+    }
+
+    /// A block's first square, which stands for all of it.
+    fn corner(&self, block: Node) -> Place {
+        let own = self.blocks.areas[block.index()];
+        own.area.first.on(own.floor)
     }
 
     /// The part of the goal that lies in a block.
@@ -149,8 +195,7 @@ impl<'a> BlockRouter<'a> {
     /// Every move over the edge between two blocks gets the same answer.
     fn allows(&mut self, edge: usize, block: Node, next: Node) -> bool {
         if self.allowed[edge].is_none() {
-            let own = self.blocks.areas[block.index()];
-            let [near, far] = self.doorway(block, next, own.area.first.on(own.floor));
+            let [near, far] = self.doorway(block, next, self.corner(block));
             self.allowed[edge] = Some(self.mover.move_between(near, far).is_ok());
         }
         self.allowed[edge] == Some(true)

@@ -1,7 +1,8 @@
 //! Cuts the open squares of a sheet into blocks: rectangles that any body which can stand in one can cross freely.
 //!
-//! A block is flat squares with equal cells and nothing in the way. A ramp, a square of a door's span, an obstacle or
-//! stairs is a block by itself. The cut is the same for every body, and has far fewer blocks than there are squares.
+//! A block is flat squares with equal cells and nothing in the way. A ramp, a square of a door's span, an obstacle,
+//! stairs or the square under a pit that drops is a block by itself. The cut is the same for every body, and has far
+//! fewer blocks than there are squares.
 
 use std::ops::Range;
 
@@ -44,14 +45,13 @@ impl Blocks {
         };
         let mut edges = Vec::new();
         let stairs: Vec<_> = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()).collect();
+        let pits = plan.sheet().things.values().filter(|thing| thing.drops_straight_down());
+        let mut alone: Vec<_> = pits.filter_map(|pit| plan.landing(pit)).collect();
+        alone.extend(stairs.iter().map(|thing| thing.place()));
         for floor in plan.floors() {
             let mut apart = floor.obstructed().clone();
-            apart.extend(
-                stairs
-                    .iter()
-                    .filter(|thing| thing.floor == floor.handle)
-                    .filter_map(|thing| floor.size().index(thing.at)),
-            );
+            let on_this_floor = alone.iter().filter(|place| place.floor == floor.handle);
+            apart.extend(on_this_floor.filter_map(|place| floor.size().index(place.square)));
             let mut apart = apart.ones().map(|index| floor.size().square(index)).peekable();
             let (mut above, mut rows) = (Vec::new(), Vec::new());
             for y in 0..floor.size().height {

@@ -9,7 +9,7 @@ use super::play::{self, Party, PartyMove, Wiring};
 use super::pursuit::Scent;
 use super::{Body, Gates, Move, MoveKind, Mover, PitRule, Reason, Stop};
 use crate::plan::Plan;
-use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square};
+use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square, ThingKey};
 
 /// The most monsters in a chase. The nearest are chosen.
 pub const MOST_MEMBERS: usize = 50_000;
@@ -125,8 +125,13 @@ impl Chase {
 
     pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<TurnReport, Balk> {
         let (here, next) = (self.party.at, self.party.at.toward(direction));
+        if let Some(report) = self.make(plan, PartyMove::Step(direction)) {
+            return Ok(report);
+        }
         let step = |mover: Mover| mover.go(plan.floor(here.floor), here.square, next.square);
-        self.make(plan, PartyMove::Step(direction)).ok_or_else(|| self.balk(plan, next, step))
+        // A lock to which the party has a key is not what refused it.
+        let unlocked = self.party.could_unlock(&self.wiring, plan, next);
+        Err(Balk::Stopped(self.refusal(plan, next, &unlocked, step)))
     }
 
     /// Takes the first flight of stairs under the party that it can.
@@ -134,12 +139,22 @@ impl Chase {
         let here = self.party.at;
         PartyMove::flights(plan, here).next().ok_or(Balk::Pointless("there are no stairs here"))?;
         let first = |mover: Mover| flights(mover, here).next().map_or(Ok(()), |flight| flight.outcome);
-        let taken = PartyMove::flights(plan, here).find_map(|flight| self.make(plan, flight));
-        taken.ok_or_else(|| self.balk(plan, here, first))
+        if let Some(report) = PartyMove::flights(plan, here).find_map(|flight| self.make(plan, flight)) {
+            return Ok(report);
+        }
+        let stop = self.refusal(plan, here, &[], first);
+        if let Reason::Shut(door) = stop.reason
+            && self.party.could_unlock(&self.wiring, plan, stop.at).contains(&door)
+        {
+            return Err(Balk::Pointless("the stairs come out on a locked door, which a key opens only from beside it"));
+        }
+        Err(Balk::Stopped(stop))
     }
 
-    pub fn pull(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
-        self.make(plan, PartyMove::Pull).ok_or(Balk::Pointless("there is no switch here that works anything"))
+    /// Pulls one of the square's switches, counting from 0 in file order.
+    pub fn pull(&mut self, plan: &Plan, number: usize) -> Result<TurnReport, Balk> {
+        let why = if number == 0 { "there is no switch here" } else { "there are not so many switches here" };
+        self.make(plan, PartyMove::Pull(number)).ok_or(Balk::Pointless(why))
     }
 
     pub fn take(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
@@ -148,7 +163,9 @@ impl Chase {
 
     pub fn put(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
         let why = match self.party.at {
-            here if !self.wiring.holds_a_gate(here) => "a weight can be left only on a plate that holds a gate",
+            here if !self.wiring.takes_a_weight(here) => {
+                "a weight can be left only on a plate that holds a gate, or that acts every time"
+            }
             here if self.party.weights_on(&self.wiring, here) > 0 => "this plate has a weight on it already",
             _ => "the party has no weight",
         };
@@ -169,12 +186,19 @@ impl Chase {
         Some(TurnReport { told, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
     }
 
-    /// What refused a move. `attempt` puts it to the passage function.
-    fn balk(&self, plan: &Plan, at: Place, attempt: impl Fn(Mover) -> Result<(), Stop>) -> Balk {
-        let (body, gates) =
-            (&Body::party(plan.rules()), &self.party.gates(&self.wiring, PitRule::ThoseWithLandingsAreFloor));
+    /// What refused a move. `attempt` puts it to the passage function, with the `unlocked` doors open.
+    fn refusal(
+        &self,
+        plan: &Plan,
+        at: Place,
+        unlocked: &[ThingKey],
+        attempt: impl Fn(Mover) -> Result<(), Stop>,
+    ) -> Stop {
+        let mut gates = self.party.gates(&self.wiring, PitRule::ThoseWithLandingsAreFloor);
+        gates.forced.extend(unlocked.iter().map(|door| (*door, true)));
+        let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &gates };
         // All that this leaves out is a pit whose landing is bad.
-        Balk::Stopped(attempt(Mover { plan, body, gates }).err().unwrap_or(Stop { at, reason: Reason::Pit }))
+        attempt(mover).err().unwrap_or(Stop { at, reason: Reason::Pit })
     }
 
     /// How many of the first turns can no longer be taken back.

@@ -1,6 +1,7 @@
 //! Who can go where. Everything here asks the one passage function, [`Mover::step`].
 
 mod adjacency;
+mod airspace;
 mod block_route;
 mod blocks;
 mod body;
@@ -8,6 +9,7 @@ mod cancel;
 pub mod chase;
 pub mod fit;
 pub mod fit_table;
+mod flight;
 mod moves;
 mod passage;
 mod patches;

@@ -18,18 +18,22 @@ pub struct Move {
 pub enum MoveKind {
     Step(Direction),
     Stairs,
+    /// A flyer's, down a pit or up it.
+    Flight,
 }
 
 impl<'a> Mover<'a> {
-    /// A step toward each side, then each jump, whether or not the body may take them.
+    /// A step toward each side, then each jump, whether or not the body may take them. Flights under the sky are too
+    /// many to list, so a search asks [`Mover::sky_over`] for those.
     pub fn moves(self, from: Place) -> impl Iterator<Item = Move> + 'a {
         let floor = self.plan.floor(from.floor);
         let steps = Direction::ALL.into_iter().map(move |direction| self.step_move(floor, from.square, direction));
         steps.chain(self.jumps(floor, from.square))
     }
 
-    /// The part of [`Mover::moves`] that does not end on the next square: each flight of stairs, and each step of the
-    /// party's onto a pit or a teleporter. It is for searches that have a quicker way with plain steps.
+    /// The part of [`Mover::moves`] that does not end on the next square: each flight of stairs, each step of the
+    /// party's onto a pit or a teleporter, and a flyer's way through a pit. It is for searches that have a quicker way
+    /// with plain steps.
     pub fn jumps(self, floor: FloorPlan<'a>, from: Square) -> impl Iterator<Item = Move> + 'a {
         let flights = floor.things_at(from).filter(|(_, thing)| thing.kind.leads_elsewhere());
         let flights = flights.filter_map(move |(key, stairs)| {
@@ -47,7 +51,7 @@ impl<'a> Mover<'a> {
         let can_be_carried = self.body.class.is_none() && self.plan.has_format_2();
         let sides =
             Direction::ALL.into_iter().filter(move |side| can_be_carried && !floor.is_clear(from.toward(*side)));
-        flights.chain(sides.filter_map(move |side| {
+        flights.chain(self.pit_flights(from.on(floor.handle))).chain(sides.filter_map(move |side| {
             let stop = self.step_move(floor, from, side).outcome.err()?;
             let to = self.carried(stop, true, |mover| mover.step(floor, from, side).is_ok())?;
             Some(Move { kind: MoveKind::Step(side), to, outcome: Ok(()) })
@@ -80,6 +84,9 @@ impl<'a> Mover<'a> {
 
     /// Whether any move leads from one place to the other, or else what refuses the first that would.
     pub fn move_between(self, from: Place, to: Place) -> Result<(), Stop> {
+        if self.shares_a_sky(from, to) {
+            return self.stand_at(to);
+        }
         let floor = self.plan.floor(from.floor);
         if let Some(direction) = from.square.direction_to(to.square).filter(|_| {
             from.floor == to.floor && floor.is_bare(from.square) && !self.is_beside_gate(floor, from.square)
@@ -88,6 +95,11 @@ impl<'a> Mover<'a> {
         }
         let ways = self.moves(from).filter(|way| way.to == to).map(|way| way.outcome);
         ways.min_by_key(Result::is_err).unwrap_or(Err(Stop { at: to, reason: Reason::Rock }))
+    }
+
+    /// Whether stairs that the body may take lead from one place to the other.
+    pub fn takes_stairs(self, from: Place, to: Place) -> bool {
+        self.moves(from).any(|way| way.kind == MoveKind::Stairs && way.to == to && way.outcome.is_ok())
     }
 
     fn is_beside_gate(self, floor: FloorPlan, square: Square) -> bool {

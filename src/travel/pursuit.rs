@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MoveKind, Mover, Stop};
+use super::{Mover, Stop};
 use crate::sheet::{Direction, Place, Rect};
 
 /// A scent spreads over no more squares than this, so that a turn never makes a key wait.
@@ -14,17 +14,45 @@ pub const SCENT_SQUARES: usize = 5_000;
 pub struct Scent {
     party: Place,
     distances: FxHashMap<Place, u32>,
+    /// For the squares from which a flyer's only way is under the sky, where it comes down.
+    landings: FxHashMap<Place, Place>,
 }
 
 impl Scent {
     /// Spreads back from the party until it has come to all of `wanted`.
     pub fn spread(mover: Mover, party: Place, mut wanted: FxHashSet<Place>) -> Self {
         let (mut distances, mut waiting) = (FxHashMap::from_iter([(party, 0)]), VecDeque::from([(party, 0)]));
-        while let Some((here, distance)) = waiting.pop_front() {
-            if wanted.is_empty() || distances.len() >= SCENT_SQUARES {
-                break;
-            }
+        let mut landings = FxHashMap::default();
+        // Each sky that the scent has come under, with the first square there.
+        let mut skies = Vec::new();
+        let mut skies_crossed = 0;
+        let mut furthest = 0;
+        while !wanted.is_empty() && distances.len() < SCENT_SQUARES {
+            let Some((here, distance)) = waiting.pop_front() else {
+                // A flight takes one turn however far it goes, so it is kept for those with no other way.
+                let Some(&(sky, landing)) = skies.get(skies_crossed) else { break };
+                skies_crossed += 1;
+                let flyers = wanted.iter().copied().filter(|at| mover.sky_over(*at) == Some(sky));
+                for from in flyers.chain(sky.squares(mover.plan)) {
+                    if distances.len() >= SCENT_SQUARES {
+                        break;
+                    }
+                    if !distances.contains_key(&from) && mover.stand_at(from).is_ok() {
+                        distances.insert(from, furthest + 1);
+                        landings.insert(from, landing);
+                        waiting.push_back((from, furthest + 1));
+                    }
+                }
+                continue;
+            };
+            furthest = distance;
             wanted.remove(&here);
+            if let Some(sky) = mover.sky_over(here)
+                && here != party
+                && skies.iter().all(|(other, _)| *other != sky)
+            {
+                skies.push((sky, here));
+            }
             let (plan, floor) = (mover.plan, mover.plan.floor(here.floor));
             // It halts beside the party, so it need not fit where the party is.
             let steps = Direction::ALL.into_iter().filter(|side| {
@@ -37,14 +65,15 @@ impl Scent {
             let flights = flights.map(|key| plan.thing(key).place()).filter(|from| {
                 mover.jumps(plan.floor(from.floor), from.square).any(|way| way.to == here && way.outcome.is_ok())
             });
-            for from in steps.map(|side| here.toward(side)).chain(flights) {
+            let pits = mover.pit_flights(here).into_iter().filter(|way| way.outcome.is_ok()).map(|way| way.to);
+            for from in steps.map(|side| here.toward(side)).chain(flights).chain(pits) {
                 if !distances.contains_key(&from) && mover.stand_at(from).is_ok() {
                     distances.insert(from, distance + 1);
                     waiting.push_back((from, distance + 1));
                 }
             }
         }
-        Self { party, distances }
+        Self { party, distances, landings }
     }
 
     /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come that far.
@@ -53,9 +82,12 @@ impl Scent {
         if distance <= 1 && self.party.floor == at.floor {
             return Some(Ok(at));
         }
+        if let Some(landing) = self.landings.get(&at) {
+            return Some(Ok(*landing));
+        }
         let round = Rect::of(at.square).widened(1).squares();
         let steps = round.map(|next| (next.on(at.floor), mover.go(floor, at.square, next)));
-        let flights = mover.moves(at).filter(|way| way.kind == MoveKind::Stairs).map(|way| (way.to, way.outcome));
+        let flights = mover.jumps(floor, at.square).map(|way| (way.to, way.outcome));
         let nearer = steps.chain(flights).filter_map(|(next, outcome)| {
             let left = self.distances.get(&next).copied().filter(|left| *left < distance)?;
             let is_diagonal = next.floor == at.floor && at.square.direction_to(next.square).is_none();

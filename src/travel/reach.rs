@@ -1,5 +1,7 @@
 //! Everywhere that a body can get to.
 
+use std::collections::BTreeSet;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
@@ -31,11 +33,28 @@ impl Mover<'_> {
     /// Diagonals are left out: each is allowed only where two straight moves are.
     pub fn reach(&self, from: Place, cancel: &Cancel) -> Result<Reach, Cancelled> {
         let mut reach = Reach::default();
-        let mut add = |place: &Place| reach.insert(*place, self.plan.floor(place.floor).size());
-        let mut waiting = Vec::from_iter(self.stand_at(from).is_ok().then_some(from).filter(&mut add));
+        let mut skies = BTreeSet::new();
+        let mut waiting = Vec::new();
+        let mut add = |place: Place, waiting: &mut Vec<Place>| {
+            if reach.insert(place, self.plan.floor(place.floor).size()) {
+                waiting.push(place);
+            }
+        };
+        if self.stand_at(from).is_ok() {
+            add(from, &mut waiting);
+        }
         while let Some(here) = waiting.pop() {
             cancel.check()?;
-            waiting.extend(self.moves(here).filter(|next| next.outcome.is_ok()).map(|next| next.to).filter(&mut add));
+            for next in self.moves(here).filter(|next| next.outcome.is_ok()) {
+                add(next.to, &mut waiting);
+            }
+            if let Some(sky) = self.sky_over(here)
+                && skies.insert(sky)
+            {
+                for landing in sky.squares(self.plan).filter(|place| self.stand_at(*place).is_ok()) {
+                    add(landing, &mut waiting);
+                }
+            }
         }
         Ok(reach)
     }

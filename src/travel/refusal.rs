@@ -89,10 +89,18 @@ impl Reason {
                     format!("the {} is locked; it waits on {}", gate.kind_name(), all(gate, &gate.opened_by))
                 }
                 gate if let Some(lock) = &gate.mechanism.lock => {
-                    format!("the door is locked; it needs a key of type {lock}")
+                    let locked = format!("the door is locked; it needs a key of type {lock}");
+                    if gate.mechanism.held_by.is_empty() || !plan.starts_open(key) {
+                        return locked;
+                    }
+                    format!(
+                        "{locked}, and no key opens it while {} is weighed down",
+                        all(gate, &gate.mechanism.held_by)
+                    )
                 }
                 gate if !gate.mechanism.held_by.is_empty() && !plan.starts_open(key) => {
-                    format!("the door is shut; it opens while {} is weighed down", all(gate, &gate.mechanism.held_by))
+                    let plates = all(gate, &gate.mechanism.held_by);
+                    format!("the {} is shut; it opens while {plates} is weighed down", gate.kind.name())
                 }
                 gate => format!("the {} is shut", gate.kind_name()),
             },

@@ -15,7 +15,8 @@ pub struct Goal {
 pub struct Route {
     /// The squares stood on, the first included.
     pub path: Vec<Place>,
-    /// In squares: 1 for a straight move or stairs, √2 for a diagonal.
+    /// In squares: 1 for a straight move, stairs or a pit, and √2 for a diagonal. A flight under the sky is 1 more than
+    /// the distance that it covers.
     pub length: f64,
 }
 

@@ -14,6 +14,7 @@ mod drawing;
 mod exchange;
 mod files;
 mod first_person;
+mod flyers;
 mod fuzz_targets;
 mod fuzzed;
 mod generate;
@@ -46,8 +47,10 @@ mod routes;
 mod rules;
 mod saving;
 mod screen;
+mod soft_locks;
 mod stored_formats;
 mod support;
+mod switches_and_plates;
 mod team;
 #[cfg(unix)]
 mod terminal;

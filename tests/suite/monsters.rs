@@ -108,8 +108,8 @@ fn in_a_chase_the_party_pulls_triggers_and_turns_can_be_taken_back() {
     let mut editor = editor("#######\n#.....#\n#######\nstart 2,1\nswitch 1,1 id = \"s\"\ndoor 3,1 opened_by = \"s\"");
     press(&mut editor, "Cl");
     assert!(editor.input.status.take().unwrap().text.contains("the door is locked"));
-    press(&mut editor, "h4l");
+    press(&mut editor, "he4l");
     assert_eq!(editor.open.cursor.square.x, 5);
-    press(&mut editor, "5<Backspace>l");
+    press(&mut editor, "6<Backspace>l");
     assert_eq!(editor.open.cursor.square.x, 2);
 }

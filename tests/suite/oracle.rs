@@ -9,6 +9,9 @@ use crawlspace::unstable::sheet::{Axis, Direction, Kind, Length, Place, Thing, T
 use crawlspace::unstable::travel::{Body, Gates, Mover};
 use pathfinding::prelude::bfs_reach;
 
+/// Each `@` becomes a square. Switches that have the square written in share it, if they are on one floor.
+const TRIGGERS: [&str; 5] = ["key @", "plate @", "pack @ members = \"bat\";", "switch @", "switch 2,0"];
+
 /// One or two small floors with drops, ducts, pits, stairs, and up to five triggers and five locks.
 pub fn random_sketch(seed: u64) -> String {
     let mut rng = SeededRng::new(seed);
@@ -16,9 +19,8 @@ pub fn random_sketch(seed: u64) -> String {
     let (floors, triggers, mut sketch) = (1 + rng.below(2), rng.below(6), String::new());
     let (width, height) = (4 + rng.below(5), 1 + rng.below(4));
     let heights: &[u8] = [&b"....1"[..], b"..12", b".......a1"][rng.below(3)];
-    let mut wanted: Vec<_> = (0..triggers)
-        .map(|number| format!("{} id = \"t{number}\"", ["key @", "plate @", "pack @ members = \"bat\";"][rng.below(3)]))
-        .collect();
+    let mut wanted: Vec<_> =
+        (0..triggers).map(|number| format!("{} id = \"t{number}\"", TRIGGERS[rng.below(TRIGGERS.len())])).collect();
     for _ in 0..rng.below(6) {
         let names: Vec<_> = (0..=rng.below(2)).map(|_| format!("t{}", rng.below(triggers + 1))).collect();
         wanted.push(format!("{} opened_by = {names:?}", ["door @", "door @ span = 1;", "cover @"][rng.below(3)]));
@@ -55,7 +57,10 @@ pub fn every_play(plan: &Plan, start: Place, kept_shut: Option<ThingKey>) -> BTr
             let has_gap =
                 |side| plan.floor(place.floor).crossing(place.square, side).is_some_and(|edge| edge.gap > Length::ZERO);
             let is_beside = || thing.kind == Kind::Pack && place.square.direction_to(thing.at).is_some_and(has_gap);
-            thing.is_trigger() && thing.floor == place.floor && (thing.at == place.square || is_beside())
+            thing.is_trigger()
+                && thing.kind != Kind::Switch
+                && thing.floor == place.floor
+                && (thing.at == place.square || is_beside())
         };
         fired.extend(plan.sheet().things.iter().filter(|(_, thing)| fires(thing)).map(|(key, _)| *key));
         (place, fired)
@@ -80,9 +85,12 @@ pub fn every_play(plan: &Plan, start: Place, kept_shut: Option<ThingKey>) -> BTr
             .filter(|side| mover.step(floor, here.square, *side).is_ok())
             .map(|side| here.toward(side));
         let stairs = mover.jumps(floor, here.square).filter(|jump| jump.outcome.is_ok()).map(|jump| jump.to);
+        let switches = floor.things_at(here.square).filter(|(_, thing)| thing.kind == Kind::Switch);
+        let pulls = switches.map(|(switch, _)| (here, &state.1 | &BTreeSet::from([switch])));
         let next: Vec<_> = sides
             .chain(stairs)
             .map(|place| arrive(place, state.1.clone()))
+            .chain(pulls)
             .filter(|_| mover.stand_at(here).is_ok())
             .collect();
         waiting.extend(next.clone());
@@ -123,7 +131,7 @@ pub fn trapping_moves(plan: &Plan, start: Place, graph: &BTreeMap<State, Vec<Sta
         .collect()
 }
 
-/// The faults on play, worked out the slow way, straight from their definitions.
+/// The faults on play but soft-locks, worked out the slow way, straight from their definitions.
 pub fn by_brute_force(plan: &Plan, start: Place) -> Vec<(&'static str, Vec<Place>)> {
     let graph = every_play(plan, start, None);
     let stood: BTreeSet<_> = graph.keys().map(|(place, _)| *place).collect();
@@ -172,11 +180,26 @@ pub fn by_brute_force(plan: &Plan, start: Place) -> Vec<(&'static str, Vec<Place
             .iter()
             .map(|patch| ("unreachable-area", patch.first().copied().into_iter().collect())),
     );
-    let moves = trapping_moves(plan, start, &graph);
-    for patch in patches(moves.iter().map(|(_, to)| *to).collect()) {
-        let leaves: BTreeSet<_> = moves.iter().filter(|(_, to)| patch.contains(to)).map(|(from, _)| *from).collect();
-        found.push(("soft-lock", leaves.into_iter().collect()));
-    }
     found.sort();
+    found
+}
+
+/// For each patch of squares that trapping moves land on, the squares that they leave. With them come the squares where a
+/// party can end up for good after the first of those moves, if no lock is in its way.
+pub fn trapping_patches(plan: &Plan, start: Place) -> Vec<(BTreeSet<Place>, BTreeSet<Place>)> {
+    let graph = every_play(plan, start, None);
+    let moves = trapping_moves(plan, start, &graph);
+    let mut next = BTreeMap::<Place, BTreeSet<Place>>::new();
+    for ((place, _), states) in &graph {
+        next.entry(*place).or_default().extend(states.iter().map(|(place, _)| *place));
+    }
+    let beyond = |place: Place| bfs_reach(place, |here| next[here].clone()).collect::<BTreeSet<_>>();
+    let mut found = Vec::new();
+    for patch in patches(moves.iter().map(|(_, to)| *to).collect()) {
+        let own: Vec<_> = moves.iter().filter(|(_, to)| patch.contains(to)).collect();
+        let mut ends = beyond(own[0].1);
+        ends.retain(|end| beyond(*end).into_iter().all(|further| beyond(further).contains(end)));
+        found.push((own.iter().map(|(from, _)| *from).collect(), ends));
+    }
     found
 }

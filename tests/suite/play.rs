@@ -2,25 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crawlspace::unstable::checks::{CheckedDocument, FaultRef};
+use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::sheet::{Kind, Place};
 use crawlspace::unstable::travel::Cancel;
-use crawlspace::unstable::travel::play::{self, Plays};
+use crawlspace::unstable::travel::play::{self, PartyMove, Plays};
 use pathfinding::prelude::bfs_reach;
 
 use crate::models;
-use crate::oracle::{by_brute_force, every_play, random_sketch, trapping_moves};
+use crate::oracle::{by_brute_force, every_play, random_sketch, trapping_moves, trapping_patches};
 use crate::support::{faults, read, sketched};
 
 fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Vec<Place>)> {
-    let on_play =
-        ["no-way-out", "unreachable", "unreachable-area", "never-opens", "door-bypass", "soft-lock", "not-proven"];
+    let on_play = ["no-way-out", "unreachable", "unreachable-area", "never-opens", "door-bypass", "not-proven"];
     let cases = checked.faults().filter(|case| on_play.contains(&case.fault.check.code));
-    let related = |case: FaultRef| {
-        if case.fault.check.code == "soft-lock" { case.message().related } else { Vec::new() }
-    };
-    let mut found: Vec<_> =
-        cases.map(|case| (case.fault.check.code, case.fault.at.into_iter().chain(related(case)).collect())).collect();
+    let mut found: Vec<_> = cases.map(|case| (case.fault.check.code, case.fault.at.into_iter().collect())).collect();
     found.sort();
     found
 }
@@ -38,7 +33,40 @@ fn the_checks_on_play_equal_a_brute_force_search() {
         }
         played += 1;
     }
-    assert!(played > 2_000 && codes.len() == 6 && codes.values().all(|count| *count > 100), "{played} {codes:?}");
+    assert!(played > 2_000 && codes.len() == 5 && codes.values().all(|count| *count > 100), "{played} {codes:?}");
+}
+
+#[test]
+fn soft_locks_are_whole_patches_and_those_that_end_in_one_place_are_one() {
+    let mut merged = 0;
+    for seed in 0..6_000 {
+        let checked = sketched(&random_sketch(seed));
+        let Ok(start) = play::start(checked.plan()) else { continue };
+        let patches = trapping_patches(checked.plan(), start);
+        let traps = checked.faults().filter(|case| case.fault.check.code == "soft-lock");
+        let mut got: Vec<BTreeSet<_>> =
+            traps.map(|case| case.fault.at.into_iter().chain(case.message().related).collect()).collect();
+        for trap in &got {
+            let whole = patches.iter().filter(|(leaves, _)| leaves.is_subset(trap));
+            assert_eq!(*trap, whole.flat_map(|(leaves, _)| leaves.clone()).collect(), "seed {seed}");
+        }
+        assert!(patches.iter().all(|(leaves, _)| got.iter().any(|trap| leaves.is_subset(trap))), "seed {seed}");
+        assert!(got.len() <= patches.len(), "seed {seed}");
+        merged += patches.len() - got.len();
+
+        // With no locks nothing can be lacking, so the place alone decides.
+        if !checked.sheet().things.values().any(|thing| thing.waits_for_triggers()) {
+            let mut by_end = BTreeMap::<_, BTreeSet<_>>::new();
+            for (leaves, ends) in patches {
+                by_end.entry(ends).or_default().extend(leaves);
+            }
+            let mut wanted: Vec<_> = by_end.into_values().collect();
+            wanted.sort();
+            got.sort();
+            assert_eq!(got, wanted, "seed {seed}");
+        }
+    }
+    assert!(merged > 20, "{merged}");
 }
 
 /// Large sheets skip the search through every order of triggers, so here it is turned off for small ones.
@@ -59,11 +87,21 @@ fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
         assert_eq!(got, wanted, "seed {seed}");
         real += wanted.len();
         for trap in &plays.traps {
-            let path = trap.witness.play(plan).unwrap_or_else(|| panic!("seed {seed}")).path;
+            let play = trap.witness.play(plan).unwrap_or_else(|| panic!("seed {seed}"));
             let first = graph.keys().filter(|(place, _)| *place == start).min_by_key(|(_, fired)| fired.len()).unwrap();
-            let (before, end) = path[1..].iter().fold((first, first), |(_, state), next| {
-                (state, graph[state].iter().find(|(place, _)| place == next).unwrap_or_else(|| panic!("seed {seed}")))
-            });
+            let (before, end) =
+                play.moves.iter().zip(&play.path[1..]).fold((first, first), |(_, state), (made, next)| {
+                    let mut pulled = None;
+                    if let PartyMove::Pull(number) = made {
+                        let things = plan.floor(next.floor).things_at(next.square);
+                        pulled =
+                            things.filter(|(_, thing)| thing.kind == Kind::Switch).nth(*number).map(|(key, _)| key);
+                    }
+                    let is_it = |(place, fired): &&(Place, BTreeSet<_>)| {
+                        place == next && pulled.is_none_or(|key| fired.contains(&key))
+                    };
+                    (state, graph[state].iter().find(is_it).unwrap_or_else(|| panic!("seed {seed}")))
+                });
             let goals: Vec<_> = plan
                 .sheet()
                 .things

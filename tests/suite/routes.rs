@@ -1,25 +1,101 @@
 //! Routes and reach against another crate's Dijkstra.
 
 use crawlspace::unstable::edit::SeededRng;
-use crawlspace::unstable::sheet::{Place, Rect};
-use crawlspace::unstable::travel::{BlockRouter, Blocks, Body, Cancel, Gates, Mover};
+use crawlspace::unstable::sheet::{Length, Place, Rect};
+use crawlspace::unstable::travel::{BlockRouter, Blocks, Body, Cancel, Gates, MoveKind, Mover};
 use pathfinding::prelude::dijkstra;
 
 use crate::oracle::random_sketch;
 use crate::support::sketched;
 
+const STRAIGHT: u64 = 1_000_000_000;
+const DIAGONAL: u64 = 1_414_213_562;
+
+/// Up to three floors, some of them storeys, with open sky and with pits that drop.
+fn airy_sketch(seed: u64) -> String {
+    let mut rng = SeededRng::new(seed);
+    let floors = 1 + rng.below(3);
+    let mut sketch = "format 2\n".to_owned();
+    for floor in 0..floors {
+        sketch +=
+            &if rng.below(2) == 0 { format!("floor storey = {}\n", floors - floor) } else { "floor\n".to_owned() };
+        let width = 3 + rng.below(4);
+        let height = 1 + rng.below(3);
+        for _ in 0..height {
+            let mut row = |from: &[u8]| (0..width).map(|_| char::from(from[rng.below(from.len())])).collect::<String>();
+            sketch += &format!("#{} .{} .{}\n", row(b".........###="), row(b".....9"), row(b"..*"));
+        }
+        let things = [
+            "pit @ drops = true",
+            "pit @ drops = true",
+            "pit @ drops = true; open = false",
+            "pit @",
+            "glass @",
+            "door @ one_way = 'east'",
+            "door @ open = false",
+            "stairs @ id = 's'; to = 't'",
+            "stairs @ id = 't'; to = 's'",
+        ];
+        for _ in 0..rng.below(5) {
+            let at = format!("{},{}", 1 + rng.below(width), rng.below(height));
+            sketch += &(things[rng.below(things.len())].replace('@', &at) + "\n");
+        }
+    }
+    sketch
+}
+
+/// A flyer's own moves from a place, straight from `docs/movement.md`, each with its length.
+fn flights(mover: Mover, places: &[Place], here: Place) -> Vec<(Place, u64)> {
+    let plan = mover.plan;
+    let is_under_sky = |place: Place| plan.floor(place.floor).ceiling(place.square) == Length::SKY;
+    let is_storey = |place: Place| plan.floor(place.floor).heading.storey.is_some();
+    let drops_to = |top: Place, bottom: Place| {
+        let mut things = plan.floor(top.floor).things_at(top.square);
+        top.square == bottom.square
+            && plan.sheet().floor_below(top.floor) == Some(bottom.floor)
+            && things.any(|(_, pit)| pit.mechanism.drops && pit.open != Some(false))
+    };
+    let mut flights = Vec::new();
+    for &there in places.iter().filter(|there| mover.body.flies && mover.stand_at(**there).is_ok()) {
+        if drops_to(here, there) || drops_to(there, here) {
+            flights.push((there, STRAIGHT));
+        }
+        if is_under_sky(here)
+            && is_under_sky(there)
+            && (here.floor == there.floor || (is_storey(here) && is_storey(there)))
+        {
+            let x = u64::from(here.square.x.abs_diff(there.square.x));
+            let y = u64::from(here.square.y.abs_diff(there.square.y));
+            flights.push((there, STRAIGHT * (1 + x.abs_diff(y)) + DIAGONAL * x.min(y)));
+        }
+    }
+    flights
+}
+
 #[test]
 fn routes_equal_dijkstra() {
-    const STRAIGHT: u64 = 1_000_000_000;
+    let (routes, _) = compare_routes(random_sketch, ["party", "bat", "ogre"]);
+    assert!(routes > 500, "{routes}");
+}
+
+#[test]
+fn routes_through_open_sky_and_pits_equal_dijkstra() {
+    let (_, flown) = compare_routes(airy_sketch, ["wyvern", "bat", "rat"]);
+    assert!(flown > 100, "{flown}");
+}
+
+/// Returns how many routes there were, and how many of them take a flight.
+fn compare_routes(sketch: fn(u64) -> String, bodies: [&str; 3]) -> (usize, usize) {
     let mut lengths = 0;
+    let mut flown = 0;
     for seed in 0..1_500 {
-        let checked = sketched(&random_sketch(seed));
+        let checked = sketched(&sketch(seed));
         let (plan, mut rng) = (checked.plan(), SeededRng::new(seed));
         let places: Vec<_> = plan
             .floors()
             .flat_map(|floor| floor.bounds().squares().map(move |square| square.on(floor.handle)))
             .collect();
-        for name in ["party", "bat", "ogre"] {
+        for name in bodies {
             let (body, gates) =
                 (Body::named(plan.rules(), name).unwrap(), Gates { all_open: seed % 2 == 0, ..Gates::default() });
             let (mover, from, to) = (
@@ -34,16 +110,18 @@ fn routes_equal_dijkstra() {
                     .squares()
                     .filter(|next| mover.go(floor, here.square, *next).is_ok());
                 let round = round.map(|next| {
-                    (next.on(here.floor), if next.distance(here.square) == 2 { 1_414_213_562 } else { STRAIGHT })
+                    (next.on(here.floor), if next.distance(here.square) == 2 { DIAGONAL } else { STRAIGHT })
                 });
                 round
                     .chain(
                         mover
                             .jumps(floor, here.square)
+                            .filter(|jump| jump.kind != MoveKind::Flight)
                             .map(|jump| (jump.to, jump.outcome))
                             .filter(|(_, way)| way.is_ok())
                             .map(|(far, _)| (far, STRAIGHT)),
                     )
+                    .chain(flights(mover, &places, *here))
                     .collect::<Vec<_>>()
             };
             let wanted = dijkstra(&from, moves, |place| *place == to)
@@ -78,8 +156,11 @@ fn routes_equal_dijkstra() {
                 assert_eq!(quick.stop.is_some(), exact.stop.is_some(), "seed {seed}, {name}");
             }
             assert!(quick.path.windows(2).all(|pair| moves(&pair[0]).iter().any(|(next, _)| *next == pair[1])));
+            assert_eq!(BlockRouter::new(mover, &blocks).routes_to(to)(from), route.is_some(), "seed {seed}, {name}");
             lengths += usize::from(route.is_some());
+            flown +=
+                usize::from(route.is_some_and(|it| it.path.windows(2).any(|pair| mover.must_fly(pair[0], pair[1]))));
         }
     }
-    assert!(lengths > 500, "{lengths}");
+    (lengths, flown)
 }

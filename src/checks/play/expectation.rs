@@ -98,15 +98,24 @@ impl Violation for FalseExpectation {
         let describe = |place| context.plan.sheet().describe(place, self.goal.floor);
         let (brief, evidence) = match stop {
             _ if !expect.reaches => {
-                let flights =
-                    path.windows(2).filter(|pair| pair[0].floor != pair[1].floor).map(|pair| describe(pair[0]));
-                let by = Some(words::list(flights))
-                    .filter(|list| !list.is_empty())
-                    .map(|list| format!(", by the stairs at {list}"));
-                (
-                    "gets here",
-                    format!("gets there in {}{}", words::count(path.len() - 1, "move"), by.unwrap_or_default()),
-                )
+                let mover = Mover { plan: context.plan, body, gates: Gates::OPEN };
+                let mut stairs = Vec::new();
+                let mut flights = Vec::new();
+                for &[from, to] in path.array_windows() {
+                    if mover.must_fly(from, to) {
+                        flights.push(format!("from {} to {}", describe(from), describe(to)));
+                    } else if from.floor != to.floor && mover.takes_stairs(from, to) {
+                        stairs.push(describe(from));
+                    }
+                }
+                let mut evidence = format!("gets there in {}", words::count(path.len() - 1, "move"));
+                if !stairs.is_empty() {
+                    evidence += &format!(", by the stairs at {}", words::list(stairs));
+                }
+                if !flights.is_empty() {
+                    evidence += &format!(", flying {}", words::list(flights));
+                }
+                ("gets here", evidence)
             }
             Some(stop) => (
                 "cannot get here",

@@ -64,6 +64,9 @@ impl Violation for NeverOpens {
                 let at_once = if gate.mechanism.held_by.len() > 1 { " at once" } else { "" };
                 format!("no play weighs down {}{at_once}", all(&gate.mechanism.held_by))
             }
+            _ if openers(plan, self.gate).all(|key| plan.starts_weighed_down(key)) => {
+                "its plate starts under a weight, and acts only when it goes down".to_owned()
+            }
             _ => "whatever opens it shuts it again".to_owned(),
         };
         let message = format!("{} never opens: {cause}", gate.kind_and_square());

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Place, Severity, words};
+use crate::sheet::{Kind, Place, Severity, words};
 use crate::travel::play::{self, PartyMove, Plays, Trap};
 
 pub static CHECK: Check = Check {
@@ -13,9 +13,9 @@ A play makes a move before which the goal can be reached, and after which it can
 The goal is any exit. In a sheet with none it is the start, and this is a warning. The fault stands where the
 move is made from, and the editor can replay the play.
 
-Every soft-lock reported is real, and if there is any, at least one is reported or else `not-proven` is. A sheet
-without mechanisms gets one for each patch of squares that such moves land on. A sheet with them gets one for each
-cause, and at most eight at a time.",
+Every soft-lock reported is real, and if there is any, at least one is reported or else `not-proven` is. Moves that
+leave the party in the same place, for the same lack, are one fault, which marks them all. A sheet with mechanisms gets
+at most eight at a time, and they say so if there are more.",
     bad: r#"
         ###########
         #...==....# .11111
@@ -42,14 +42,38 @@ struct SoftLock {
     trap: Trap,
     /// Whether what the party has lost is an exit. In a sheet with none, it is the way back to the start.
     has_exit: bool,
+    /// Whether there are soft-locks that were too many to list.
+    has_more: bool,
+}
+
+/// There are more soft-locks than are listed, and no listed one is left to say so.
+struct Unlisted;
+
+impl Violation for Unlisted {
+    fn message(&self, _: CheckContext) -> Message {
+        Message::new(
+            "more soft-locks",
+            "there are more soft-locks than can be listed, besides those that are allowed".to_owned(),
+        )
+    }
 }
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let has_exit = plays.traps.is_empty() || play::exits(plan).next().is_some();
     found.severity = (!has_exit).then_some(Severity::Warning);
     for trap in &plays.traps {
-        found.add_at(Subject::Sheet, trap.from_squares[0], SoftLock { trap: trap.clone(), has_exit });
+        found.add_at(
+            Subject::Sheet,
+            trap.from_squares[0],
+            SoftLock { trap: trap.clone(), has_exit, has_more: plays.has_more_traps },
+        );
     }
+    let is_allowed = |trap: &Trap| {
+        let place = trap.from_squares[0];
+        let mut codes = plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
+        codes.any(|code| code.as_str() == CHECK.code)
+    };
+    found.add_if(plays.has_more_traps && plays.traps.iter().all(is_allowed), Unlisted);
 }
 
 /// The fatal move itself, unless it is a plain step and what it sets off says all that matters.
@@ -68,6 +92,16 @@ fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
     Some(format!("{verb} from {} to {}", from.square, plan.sheet().describe(to, from.floor)))
 }
 
+/// Why no trigger or key could help the party.
+fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
+    let (from, (fatal, end)) = (trap.from_squares[0], trap.fatal);
+    let entered = fatal.target(plan, from).unwrap_or(from);
+    let floor = plan.floor(entered.floor);
+    let falls = end != entered && floor.things_at(entered.square).any(|(_, thing)| thing.kind == Kind::Pit);
+    let drops = matches!(fatal, PartyMove::Step(_)) && floor.height(from.square) > floor.height(entered.square);
+    if falls || drops { "there is no way up" } else { "there is no way back" }
+}
+
 impl Violation for SoftLock {
     fn message(&self, context: CheckContext) -> Message {
         let (plan, trap) = (context.plan, &self.trap);
@@ -81,11 +115,18 @@ impl Violation for SoftLock {
             true => String::new(),
         };
         let goal = if self.has_exit { "reach an exit" } else { "get back to the start" };
-        let before =
-            if earlier.is_empty() { String::new() } else { format!("; before that it {}", earlier.join(", then ")) };
+        let mut text = format!("a party that {deed}{aside} can never {goal}");
+        if trap.is_dead_end {
+            text += &format!(": {}", dead_end(plan, trap));
+        }
+        if !earlier.is_empty() {
+            text += &format!("; before that it {}", earlier.join(", then "));
+        }
+        if self.has_more {
+            text += " (there are more soft-locks than are listed)";
+        }
         let related = trap.from_squares[1..].iter().copied().chain((!last.is_empty() && to != from).then_some(to));
-        Message::new("traps the party", format!("a party that {deed}{aside} can never {goal}{before}"))
-            .relating(related)
+        Message::new("traps the party", text).relating(related)
     }
 
     fn has_replay(&self) -> bool {

@@ -196,8 +196,8 @@ macro_rules! with_commands {
                 "flee" Flee(direction: Direction) => stepping::flee;
                 /// In a chase, take the stairs.
                 "climb" Climb => stepping::climb;
-                /// In a chase, pull the switch.
-                "pull" Pull => stepping::pull;
+                /// In a chase, pull the switch. Where a square has several, choose one, or give its number in the file.
+                "pull" Pull(number: Option<Count>) => stepping::pull;
                 /// In a chase, pick up the weight.
                 "take" Take => stepping::take;
                 /// In a chase, leave a weight on the plate.

@@ -1,9 +1,12 @@
 //! Time passing: for the monster, for a replay, and in the chase.
 
+use std::collections::BTreeSet;
+
 use crate::checks::Replay;
-use crate::editor::{Command, Editor, Mode, Outcome};
+use crate::editor::command::Count;
+use crate::editor::{Command, Editor, MenuItem, Mode, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{Direction, Kind, Place};
+use crate::sheet::{Direction, Kind, Place, words};
 use crate::travel::chase::{Balk, Chase, MOST_MEMBERS, TurnReport};
 use crate::travel::play::{self, Playthrough};
 use crate::travel::{Body, Stop};
@@ -166,12 +169,17 @@ pub fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
 }
 
 /// A thing is used from its own square. In first person, one that is just ahead is stepped up to first.
-fn use_thing(editor: &mut Editor, kind: Kind, turn: fn(&mut Chase, &Plan) -> Result<TurnReport, Balk>) -> Outcome {
+fn step_up_to(editor: &mut Editor, kind: Kind) -> Outcome {
     let is_ahead = editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind);
     let is_at_hand = editor.stands_on(kind) || (kind == Kind::Weight && editor.stands_on(Kind::Plate));
     if let Some(vantage) = editor.open.vantage.filter(|_| is_ahead && !is_at_hand) {
         flee(editor, vantage.facing)?;
     }
+    Ok(())
+}
+
+fn use_thing(editor: &mut Editor, kind: Kind, turn: fn(&mut Chase, &Plan) -> Result<TurnReport, Balk>) -> Outcome {
+    step_up_to(editor, kind)?;
     take_turn(editor, turn).map(drop)
 }
 
@@ -184,8 +192,35 @@ pub fn climb(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn pull(editor: &mut Editor) -> Outcome {
-    use_thing(editor, Kind::Switch, Chase::pull)
+/// With no number, it asks which of several switches is meant. A script gets the first.
+pub fn pull(editor: &mut Editor, number: Option<Count>) -> Outcome {
+    step_up_to(editor, Kind::Switch)?;
+    let switches = switch_menu(editor);
+    if number.is_none() && switches.len() > 1 && !editor.input.is_unattended {
+        return editor.show_menu("Which switch to pull", switches);
+    }
+    let Count(number) = number.unwrap_or(Count(1));
+    take_turn(editor, |chase, plan| chase.pull(plan, number - 1)).map(drop)
+}
+
+/// An item for each switch on the party's square.
+fn switch_menu(editor: &Editor) -> Vec<MenuItem> {
+    let Mode::Chase(chase) = &editor.input.mode else { return Vec::new() };
+    let plan = editor.plan();
+    let here = chase.party.at;
+    let mut items = Vec::new();
+    for (number, (key, switch)) in (1..).zip(plan.floor(here.floor).switches_at(here.square)) {
+        let linked = BTreeSet::from_iter(plan.linked_with(key)).into_iter().map(|other| plan.thing(other));
+        let gates = linked.filter(|other| other.kind.is_gate() || other.kind.is_barrier());
+        let gates = words::list(gates.map(|gate| plan.seen_from(gate, here.floor)));
+        let detail = if gates.is_empty() { gates } else { format!("works {gates}") };
+        items.push(MenuItem::running(
+            format!("{number} {}", switch.called()),
+            detail,
+            Command::Pull(Some(Count(number))),
+        ));
+    }
+    items
 }
 
 pub fn take(editor: &mut Editor) -> Outcome {
@@ -211,7 +246,7 @@ impl Editor {
         self.input.mode = Mode::Draw;
         match solution {
             Ok(play) => {
-                self.say(format!("a way out in {}", crate::sheet::words::count(play.moves.len(), "move")));
+                self.say(format!("a way out in {}", words::count(play.moves.len(), "move")));
                 self.open.jump(play.path[0]);
                 self.input.mode = Mode::Replay(Replay::of(self.plan(), play), 0);
             }

@@ -17,6 +17,12 @@ pub enum Stopped {
     Cancelled,
 }
 
+impl From<Cancelled> for Stopped {
+    fn from(Cancelled: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
 impl<'a> Budget<'a> {
     pub fn new(limit: usize, cancel: &'a Cancel) -> Self {
         Self { limit, spent: Cell::new(0), cancel }
@@ -24,7 +30,7 @@ impl<'a> Budget<'a> {
 
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Stopped> {
-        self.cancel.check().map_err(|Cancelled| Stopped::Cancelled)?;
+        self.cancel.check()?;
         self.spent.set(self.spent.get().saturating_add(steps));
         if self.spent.get() > self.limit { Err(Stopped::OverBudget) } else { Ok(()) }
     }

@@ -6,6 +6,7 @@
 
 mod barriers;
 mod budget;
+mod drift;
 mod monotone;
 mod openers;
 mod order;
@@ -50,6 +51,8 @@ pub struct Plays {
     /// Whether every play that reaches an exit goes through a secret door.
     pub needs_secret: bool,
     pub traps: Vec<Trap>,
+    /// Whether there are other traps than these, which were too many to list.
+    pub has_more_traps: bool,
     pub unproven: Vec<PlayQuestion>,
     /// How many steps the search took in all.
     pub steps: usize,
@@ -67,10 +70,11 @@ pub enum PlayQuestion {
     Traps,
 }
 
-/// A move before which the goal can be reached, and after which it cannot.
+/// A move before which the goal can be reached, and after which it cannot. It stands for all the moves that leave the party
+/// in the same place with the same lack.
 #[derive(Debug, Clone)]
 pub struct Trap {
-    /// The squares that such moves leave, in file order and then reading order.
+    /// The squares that such moves leave.
     pub from_squares: Vec<Place>,
     /// A play that ends with the move from the first of them. Few are ever asked for, so it is worked out only then.
     pub witness: Arc<LazyLock<Witness, Box<dyn FnOnce() -> Witness + Send>>>,
@@ -78,10 +82,12 @@ pub struct Trap {
     pub fatal: (PartyMove, Place),
     /// What happens in that move, in words. It is empty for a plain step.
     pub last_deeds: Vec<String>,
-    /// The last things of note that happen before it.
+    /// The last things that happen before it and have a part in it.
     pub earlier_deeds: Vec<String>,
     /// Triggers and weights that the play has left behind, and that the party then has need of.
     pub lacking: Vec<ThingKey>,
+    /// Whether no way leads from where it ends to a goal, whatever the gates do.
+    pub is_dead_end: bool,
 }
 
 /// Whether a sheet can be won.

@@ -65,8 +65,7 @@ impl Teller<'_> {
         let verb = match (trigger.kind, trigger.key_type()) {
             (_, Some(key_type)) => return format!("picks up the {key_type} key at {}", self.place(trigger.place())),
             (Kind::Key, _) => "picks up",
-            (Kind::Switch, _) if trigger.is_lever() => "pulls",
-            (Kind::Switch, _) => "trips",
+            (Kind::Switch, _) => "pulls",
             (Kind::Plate, _) => "steps on",
             (Kind::Chest, _) => "opens",
             (Kind::Pack, _) => "fights",

@@ -28,6 +28,10 @@ pub struct Explored {
     pub next: HashMap<State, Vec<State>>,
     pub arrived: BTreeSet<Spot>,
     pub entered: BTreeSet<Spot>,
+    /// Whether a weight ever kept a plate from doing its actions.
+    pub crossed_a_weighted_plate: bool,
+    /// Whether a weight was ever left on a plate that holds no gate.
+    pub disarmed_a_plate: bool,
 }
 
 const SIDES: [(i32, i32); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
@@ -92,8 +96,11 @@ impl Game<'_> {
         (self.height(spot).is_some() && !self.has_plain_pit(spot)).then_some(spot)
     }
 
-    fn is_lever(item: &Item) -> bool {
-        item.kind == "switch" && item.actions.iter().any(|list| !list.is_empty())
+    /// Whether a weight may be left on a plate.
+    fn takes_a_weight(&self, plate: usize) -> bool {
+        let item = &self.dungeon.items[plate];
+        let has_actions = item.actions.iter().any(|list| !list.is_empty());
+        (has_actions && !item.once) || self.items().any(|(_, gate)| gate.held_by.contains(&plate))
     }
 
     fn fire(&self, state: &mut State, trigger: usize) {
@@ -117,9 +124,11 @@ impl Game<'_> {
     fn arrive(&self, state: &mut State, spot: Spot, log: &mut Explored) {
         state.at = spot;
         log.arrived.insert(spot);
-        for (trigger, item) in self.items().filter(|(_, item)| TRIGGERS.contains(&item.kind) && !Self::is_lever(item)) {
+        for (trigger, item) in self.items().filter(|(_, item)| TRIGGERS.contains(&item.kind) && item.kind != "switch") {
             let is_beside = (0..4).any(|way| beside(item.at, way) == spot) && self.has_gap(item.at, spot);
-            if item.at == spot || (item.kind == "pack" && is_beside) {
+            if item.kind == "plate" && item.at == spot && state.lying.contains(&spot) {
+                log.crossed_a_weighted_plate |= item.actions.iter().any(|list| !list.is_empty());
+            } else if item.at == spot || (item.kind == "pack" && is_beside) {
                 self.fire(state, trigger);
             }
         }
@@ -194,12 +203,9 @@ impl Game<'_> {
                 (self.has_gap(here, to) && self.height(to) <= self.height(here)).then_some(())?;
                 state = self.enter(before, to, Some(way), log)?;
             }
-            "p" => {
-                let levers: Vec<_> = self.here(here, "switch").filter(|(_, item)| Self::is_lever(item)).collect();
-                levers.first()?;
-                for (lever, _) in levers {
-                    self.fire(&mut state, lever);
-                }
+            pull if pull.starts_with('p') => {
+                let (switch, _) = self.here(here, "switch").nth(pull[1..].parse().unwrap_or(1) - 1)?;
+                self.fire(&mut state, switch);
             }
             "t" => {
                 state.lying.remove(state.lying.iter().position(|spot| *spot == here)?);
@@ -207,8 +213,12 @@ impl Game<'_> {
             }
             "d" => {
                 let is_named = |(plate, _)| self.items().any(|(_, gate)| gate.held_by.contains(&plate));
-                (self.here(here, "plate").any(is_named) && !state.lying.contains(&here)).then_some(())?;
+                if state.lying.contains(&here) || !self.here(here, "plate").any(|(plate, _)| self.takes_a_weight(plate))
+                {
+                    return None;
+                }
                 state.carried = state.carried.checked_sub(1)?;
+                log.disarmed_a_plate |= !self.here(here, "plate").any(is_named);
                 state.lying.push(here);
                 state.lying.sort_unstable();
             }
@@ -225,7 +235,9 @@ impl Game<'_> {
         let mut waiting = vec![self.begin(&mut explored)?];
         while let Some(state) = waiting.pop() {
             if !explored.next.contains_key(&state) {
-                let words = ["N", "E", "S", "W", "p", "t", "d", ">", ">2", ">3", ">4"];
+                let mut words = ["N", "E", "S", "W", "t", "d"].map(str::to_owned).to_vec();
+                words.extend((1..=self.here(state.at, "stairs").count()).map(|number| format!(">{number}")));
+                words.extend((1..=self.here(state.at, "switch").count()).map(|number| format!("p{number}")));
                 let next: Vec<_> = words.iter().filter_map(|word| self.make(&state, word, &mut explored)).collect();
                 waiting.extend(next.iter().cloned());
                 explored.next.insert(state, next);

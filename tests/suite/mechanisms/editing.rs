@@ -109,7 +109,7 @@ fn in_a_chase_the_party_pulls_carries_and_falls() {
          door 5,0 held_by = 'pad'\ndoor 6,0 lock = 'iron'\npit 7,0 id = 'hole'; drops = true\nfloor\n..........\nexit 0,0",
     );
     press(&mut editor, "Ctle");
-    assert_eq!(said(&editor), "there is no switch here that works anything");
+    assert_eq!(said(&editor), "there is no switch here");
     assert!(shows(&mut editor, "1 iron key and 1 weight"));
     press(&mut editor, "lelll");
     assert!(said(&editor).contains("opens while pad is weighed down") && shows(&mut editor, "+◆◆i"));

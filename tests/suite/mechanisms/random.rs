@@ -57,6 +57,8 @@ pub fn dungeon(seed: u64) -> Dungeon {
         "door door door key key key switch chest exit",
         "door door pit plate plate weight weight switch",
         "door door plate weight",
+        "door door door switch switch switch pit",
+        "door door plate plate plate weight weight teleporter",
         "pit pit teleporter teleporter switch plate stairs chest door rest",
         "door door pit teleporter switch plate key weight pack stairs stairs",
     ];
@@ -77,6 +79,18 @@ pub fn dungeon(seed: u64) -> Dungeon {
         };
         item.at.0 = 0;
     }
+    // Switches often share a square, and weights often start on a plate.
+    for index in 0..items.len() {
+        let host = match items[index].kind {
+            "switch" => "switch",
+            "weight" => "plate",
+            _ => continue,
+        };
+        let hosts: Vec<_> = items.iter().filter(|other| other.kind == host).map(|other| other.at).collect();
+        if !hosts.is_empty() && rng.below(3) == 0 {
+            items[index].at = hosts[rng.below(hosts.len())];
+        }
+    }
     items.sort_by_key(|item| item.at.0);
     let mut dungeon = Dungeon { floors, items: items.clone() };
     for item in &mut dungeon.items {
@@ -95,13 +109,18 @@ fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
     };
     let has_keys = all.iter().any(|other| other.kind == "key");
     if TRIGGERS.contains(&item.kind) {
-        let odds = if item.kind == "switch" { 2 } else { 5 };
+        let odds = match item.kind {
+            "switch" => 2,
+            "plate" => 3,
+            _ => 5,
+        };
         item.actions = [odds, odds + 1, odds].map(|odds| some(rng, &GATES, odds));
         item.once = ["switch", "plate"].contains(&item.kind) && rng.below(4) == 0;
     }
     if GATES.contains(&item.kind) {
         item.open = (rng.below(5) == 0).then(|| rng.below(2) == 0);
-        item.held_by = some(rng, &["plate"], if all.iter().any(|other| other.kind == "weight") { 1 } else { 3 });
+        let weights = all.iter().filter(|other| other.kind == "weight").count();
+        item.held_by = some(rng, &["plate"], if weights == 1 { 1 } else { 3 });
     }
     match item.kind {
         "door" => {

@@ -44,6 +44,10 @@ fn solve_gives_a_play_or_says_why_not() {
 #[test]
 fn a_door_that_never_opens_says_why() {
     for (things, cause) in [
+        (
+            "plate 0,0 opens = 'gate'\nweight 0,0\ndoor 1,0 id = 'gate'",
+            "its plate starts under a weight, and acts only when it goes down",
+        ),
         ("door 3,0 lock = 'gold'", "the sheet has no key of type gold"),
         ("door 3,0 lock = 'gold'\nkey 4,0 type = 'gold'", "no play reaches the gold key at 4,0"),
         ("key 1,0 type = 'gold'\ndoor 2,0 lock = 'gold'\ndoor 3,0 lock = 'gold'", "with a key of type gold to spend"),

@@ -46,6 +46,7 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
     for (index, item) in game.items() {
         let span = || spots.iter().copied().filter(|spot| game.covers(item, *spot));
         let is_missed = match item.kind {
+            "plate" => !plays.arrived.contains(&item.at),
             kind if TRIGGERS.contains(&kind) => !plays.next.keys().any(|state| state.fired[index]),
             "stairs" | "rest" => !plays.stands_on(item.at),
             kind => kind == "exit" && wins(plays) && !plays.stands_on(item.at),
@@ -105,6 +106,13 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         assert_eq!(by_the_checks(&checked), wanted, "{case}");
         let mut happened: Vec<_> = wanted.iter().map(|(code, _)| (*code).to_owned()).collect();
 
+        if plays.crossed_a_weighted_plate {
+            happened.push("crossed a weighted plate".to_owned());
+        }
+        if plays.disarmed_a_plate {
+            happened.push("disarmed a plate".to_owned());
+        }
+
         let winning = plays.winning(&if exits.is_empty() { spots_of("start") } else { exits.clone() });
         let has_trap = winning.iter().any(|state| plays.next[*state].iter().any(|next| !winning.contains(next)));
         let traps: Vec<_> = checked.faults().filter(|case| case.fault.check.code == "soft-lock").collect();
@@ -116,6 +124,9 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
             assert!(winning.contains(before) && !winning.contains(after), "{moves} {case}");
             let at = trap.fault.at.unwrap().square;
             assert_eq!((at.y, at.x), (before.at.1, before.at.2), "{case}");
+            if moves.contains("p2") {
+                happened.push("pulled a second switch".to_owned());
+            }
             happened.push(format!("soft-lock by {}", moves.replace(['N', 'E', 'W'], "S").pop().unwrap()));
         }
 
@@ -125,12 +136,26 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         if let Solution::Found(witness) = solution {
             let moves = witness.play(checked.plan()).unwrap_or_else(|| panic!("{witness:?} {case}")).spelled();
             assert!(exits.contains(&game.replay(&moves).pop().unwrap().at), "{moves} {case}");
-            happened.extend("ptd>".chars().filter(|it| moves.contains(*it)).map(|it| format!("solved with {it}")));
+            if moves.contains("p2") {
+                happened.push("pulled a second switch".to_owned());
+            }
+            happened.extend(
+                ["p", "t", "d", ">"].iter().filter(|it| moves.contains(**it)).map(|it| format!("solved with {it}")),
+            );
         }
         for what in happened {
             *seen.entry(what).or_default() += 1;
         }
     }
-    let wanted = ["soft-lock by S", "soft-lock by p", "soft-lock by >", "solved with p", "solved with d"];
+    let wanted = [
+        "soft-lock by S",
+        "soft-lock by p",
+        "soft-lock by >",
+        "solved with p",
+        "pulled a second switch",
+        "solved with d",
+        "crossed a weighted plate",
+        "disarmed a plate",
+    ];
     assert!(CODES[..7].iter().chain(&wanted).all(|what| seen.get(*what) >= Some(&20)), "{seen:?}");
 }

@@ -1,6 +1,10 @@
 //! The regions of a sheet as a graph, with the locks on them and the triggers that they fire.
+//!
+//! A switch is a region of its own, a dead end off the one that it stands in. Going into it is pulling it, so the search
+//! has only one sort of trigger, and a play can walk past any switch.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::locks::Locks;
 use crate::plan::Plan;
@@ -9,7 +13,9 @@ use crate::travel::adjacency::Adjacency;
 pub use crate::travel::play::regions::Region;
 use crate::travel::play::regions::Regions;
 use crate::travel::play::scan::{self, BARE, Scanned};
-use crate::travel::{Cancel, Cancelled, Gates, play};
+use crate::travel::play::witness::Leg;
+use crate::travel::play::{self, PartyMove};
+use crate::travel::{Cancel, Cancelled, Gates};
 
 /// A set of triggers, by their place in [`Graph::triggers`].
 pub type Fired = FixedBitSet;
@@ -24,6 +30,8 @@ pub struct Graph {
     pub locks: Vec<Lock>,
     /// Only the triggers that some lock waits on. The others change nothing by firing.
     pub triggers: Vec<ThingKey>,
+    /// For the region of each switch, how to pull it.
+    pub pulls: FxHashMap<Region, Leg>,
     pub start: Region,
     /// The exits, or if the sheet has none, the start.
     pub goals: FixedBitSet,
@@ -49,7 +57,19 @@ pub struct Lock {
 impl Graph {
     pub fn scan(plan: &Plan, start: Place, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
         let mut locks = Locks::of(plan);
-        let Scanned { regions, features, moves } = scan::regions(plan, Gates::OPEN, &mut locks, cancel)?;
+        let Scanned { regions, mut features, mut moves } = scan::regions(plan, Gates::OPEN, &mut locks, cancel)?;
+        let mut pulls = FxHashMap::default();
+        for trigger in std::mem::take(&mut locks.switches) {
+            let switch = locks.triggers[trigger];
+            let place = plan.thing(switch).place();
+            let Some(around) = regions.of(place) else { continue };
+            let own = Region(features.len() as u32);
+            features.push(locks.number(Features { fires: vec![trigger], ..Features::default() }));
+            moves.extend([(around, own), (own, around)]);
+            pulls.insert(own, Leg { to: place, then: Some(PartyMove::pulling(plan, switch)) });
+        }
+        let mut goals = regions.goals(plan, start);
+        goals.grow(features.len());
         let next = Adjacency::new(features.len(), moves);
         let graph = Self {
             prior: next.reversed(),
@@ -59,11 +79,13 @@ impl Graph {
             feature_table: locks.take_feature_table(),
             locks: locks.locks,
             triggers: locks.triggers,
-            goals: regions.goals(plan, start),
+            pulls,
+            goals,
             has_exit: play::exits(plan).next().is_some(),
         };
         Ok((regions, graph))
     }
+
     pub fn len(&self) -> usize {
         self.features.len()
     }

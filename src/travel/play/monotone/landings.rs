@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::fate::Fate;
 use super::graph::Graph;
 use super::prune;
 use super::traps::TrapMove;
@@ -12,10 +13,18 @@ use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::patches;
 use crate::travel::play::Trap;
-use crate::travel::play::regions::Regions;
+use crate::travel::play::regions::{Regions, SquareIndex};
 use crate::travel::play::witness::{Leg, move_between};
 
-/// One trap for each patch of squares that the moves land on.
+/// A trapping move from one square to another.
+#[derive(Clone, Copy)]
+struct Fall<'a> {
+    from: SquareIndex,
+    to: SquareIndex,
+    trap_move: &'a TrapMove,
+}
+
+/// The moves that land on one patch of squares are one trap, and so are the patches that have the same fate.
 pub fn traps(
     plan: &Plan,
     regions: &Arc<Regions>,
@@ -27,39 +36,58 @@ pub fn traps(
     let mut landing_on: FxHashMap<Place, Vec<_>> = FxHashMap::default();
     for &(from, to) in regions.drops.iter().filter(|_| !plays.is_empty()) {
         if let Some(trap_move) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
-            landing_on.entry(regions.place(to)).or_default().push((from, to, *trap_move));
+            landing_on.entry(regions.place(to)).or_default().push(Fall { from, to, trap_move });
         }
     }
 
-    let mut traps = Vec::new();
+    let mut groups: Vec<Vec<Fall>> = Vec::new();
+    let mut group_of = FxHashMap::<&Fate, usize>::default();
     for floor in plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle)) {
         let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
         landings.extend(
             landing_on.keys().filter(|place| place.floor == floor.handle).filter_map(|place| size.index(place.square)),
         );
         for patch in patches(size, landings) {
-            let mut moves: Vec<_> = patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).collect();
-            moves.sort_unstable_by_key(|(from, to, _)| (*from, *to));
-            let (from, to, trap_move) = *moves[0];
-            let lacking = trap_move.lacking.ones().map(|trigger| graph.triggers[trigger]).collect();
-            moves.dedup_by_key(|(from, ..)| *from);
-            let (from, to) = (regions.place(from), regions.place(to));
-            let fatal = move_between(plan, from, to).expect("the scan found this move");
-            let kept = (Arc::clone(regions), Arc::clone(graph), Arc::clone(reached), trap_move.clone());
-            let witness = move || {
-                let (regions, graph, reached, trap_move) = kept;
-                let fired_in = prune::needed(&graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
-                super::witness(&regions, &fired_in, Some(Leg { to: from, then: Some(fatal) }))
-            };
-            traps.push(Trap {
-                from_squares: moves.iter().map(|(from, ..)| regions.place(*from)).collect(),
-                witness: Arc::new(LazyLock::new(Box::new(witness))),
-                fatal: (fatal, to),
-                last_deeds: Vec::new(),
-                earlier_deeds: Vec::new(),
-                lacking,
-            });
+            let falls: Vec<_> =
+                patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).copied().collect();
+            let first = falls.iter().min_by_key(|fall| (fall.from, fall.to)).expect("a patch has a square");
+            let group = *group_of.entry(&first.trap_move.fate).or_insert(groups.len());
+            if group == groups.len() {
+                groups.push(Vec::new());
+            }
+            groups[group].extend(falls);
         }
     }
-    traps
+    groups.into_iter().map(|falls| trap(plan, regions, graph, reached, falls)).collect()
+}
+
+/// The trap that the first of `falls` shows.
+fn trap(
+    plan: &Plan,
+    regions: &Arc<Regions>,
+    graph: &Arc<Graph>,
+    reached: &Arc<FixedBitSet>,
+    mut falls: Vec<Fall>,
+) -> Trap {
+    falls.sort_unstable_by_key(|fall| (fall.from, fall.to));
+    falls.dedup_by_key(|fall| fall.from);
+    let trap_move = falls[0].trap_move;
+    let from = regions.place(falls[0].from);
+    let to = regions.place(falls[0].to);
+    let fatal = move_between(plan, from, to).expect("the scan found this move");
+    let kept = (Arc::clone(regions), Arc::clone(graph), Arc::clone(reached), trap_move.clone());
+    let witness = move || {
+        let (regions, graph, reached, trap_move) = kept;
+        let fired_in = prune::needed(&graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
+        super::witness(&regions, &graph, &fired_in, Some(Leg { to: from, then: Some(fatal) }))
+    };
+    Trap {
+        from_squares: falls.iter().map(|fall| regions.place(fall.from)).collect(),
+        witness: Arc::new(LazyLock::new(Box::new(witness))),
+        fatal: (fatal, to),
+        last_deeds: Vec::new(),
+        earlier_deeds: Vec::new(),
+        lacking: trap_move.fate.lacking.iter().map(|trigger| graph.triggers[*trigger]).collect(),
+        is_dead_end: trap_move.fate.is_dead_end,
+    }
 }

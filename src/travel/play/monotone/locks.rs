@@ -11,6 +11,8 @@ use crate::travel::play::scan::{BARE, Classifier};
 pub struct Locks {
     pub locks: Vec<Lock>,
     pub triggers: Vec<ThingKey>,
+    /// Those of the triggers that are switches, by their number.
+    pub switches: Vec<usize>,
     lock_of: FxHashMap<ThingKey, usize>,
     fires: FxHashMap<Place, Vec<usize>>,
     feature_table: FxHashMap<Features, u32>,
@@ -38,11 +40,21 @@ impl Locks {
 
     fn add_trigger(&mut self, plan: &Plan, key: ThingKey) -> usize {
         let (trigger, number) = (plan.thing(key), self.triggers.len());
-        for square in plan.floor(trigger.floor).firing_squares(trigger) {
-            self.fires.entry(square.on(trigger.floor)).or_default().push(number);
+        if trigger.is_lever() {
+            self.switches.push(number);
+        } else {
+            for square in plan.floor(trigger.floor).firing_squares(trigger) {
+                self.fires.entry(square.on(trigger.floor)).or_default().push(number);
+            }
         }
         self.triggers.push(key);
         number
+    }
+
+    /// Equal features have the same number.
+    pub fn number(&mut self, features: Features) -> u32 {
+        let next = self.feature_table.len() as u32;
+        *self.feature_table.entry(features).or_insert(next)
     }
 }
 
@@ -59,7 +71,6 @@ impl Classifier for Locks {
             locks,
             fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
         };
-        let next = self.feature_table.len() as u32;
-        *self.feature_table.entry(features).or_insert(next)
+        self.number(features)
     }
 }

@@ -8,6 +8,7 @@
 mod bypass;
 mod dominators;
 mod escape;
+mod fate;
 mod flood;
 mod graph;
 mod landings;
@@ -77,7 +78,19 @@ pub fn search(plan: &Plan, start: Place, every_play: usize, cancel: &Cancel) -> 
     }
     let (traps, passed) =
         (landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed), BTreeSet::new());
-    Ok(Plays { regions, reached, passed, never_opening, bypassed, needs_secret: false, traps, unproven, steps, budget })
+    Ok(Plays {
+        regions,
+        reached,
+        passed,
+        never_opening,
+        bypassed,
+        needs_secret: false,
+        traps,
+        has_more_traps: false,
+        unproven,
+        steps,
+        budget,
+    })
 }
 
 /// Looks for a thorough play to an exit.
@@ -90,12 +103,16 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
         return Ok(if is_proven.is_some() { Solution::Impossible } else { Solution::NotProven });
     };
     let exit = super::exits(plan).find(|exit| regions.of(*exit) == Some(goal));
-    Ok(Solution::Found(witness(&regions, &fired_in, exit.map(|to| Leg { to, then: None }))))
+    Ok(Solution::Found(witness(&regions, &graph, &fired_in, exit.map(|to| Leg { to, then: None }))))
 }
 
 /// The play that goes through the regions where triggers are fired, and ends with `last`.
-fn witness(regions: &Regions, fired_in: &[Region], last: Option<Leg>) -> Witness {
-    Witness(fired_in.iter().map(|region| Leg { to: regions.sample(*region), then: None }).chain(last).collect())
+fn witness(regions: &Regions, graph: &Graph, fired_in: &[Region], last: Option<Leg>) -> Witness {
+    let firing = |region: &Region| match graph.pulls.get(region) {
+        Some(pull) => *pull,
+        None => Leg { to: regions.sample(*region), then: None },
+    };
+    Witness(fired_in.iter().map(firing).chain(last).collect())
 }
 
 struct WinQuery<'a> {

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::dominators::{self, FACTS};
 use super::escape::EscapeTest;
+use super::fate::Fate;
 use super::flood::{Flooded, Limits};
 use super::graph::{Fired, Region};
 use super::search::{PlaySearch, PlayVisitor};
@@ -26,7 +27,7 @@ pub struct TrapMove {
     pub ends: (Region, Region),
     /// The regions where a play to it fires triggers.
     pub fired_in: Vec<Region>,
-    pub lacking: Fired,
+    pub fate: Fate,
 }
 
 struct TrapCandidate {
@@ -131,10 +132,8 @@ impl TrapSearch<'_> {
             let is_open = stands(from) && escape.search.graph.needs(to).all(|trigger| fired[trigger]);
             if is_open && !escape.escapes(to, fired, Some(from))? && escape.escapes(from, fired, None)? {
                 self.candidates.swap_remove(index);
-                let beyond = escape.search.bound(to, fired.clone(), &[])?;
-                let mut lacking = beyond.relevant;
-                lacking.difference_with(&beyond.fired);
-                self.confirmed.push(TrapMove { ends: (from, to), fired_in: fired_in.to_vec(), lacking });
+                let fate = Fate::of(escape.search, to, fired)?;
+                self.confirmed.push(TrapMove { ends: (from, to), fired_in: fired_in.to_vec(), fate });
             }
         }
         Ok(())

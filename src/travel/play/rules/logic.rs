@@ -123,6 +123,19 @@ impl Cond {
         }
     }
 
+    /// Adds the bits that it reads to a set.
+    pub fn mark_bits(&self, bits: &mut FixedBitSet) {
+        match self {
+            Self::Always(_) => {}
+            Self::Is(bit, _) => bits.grow_and_insert(bit.index()),
+            Self::AtLeast(_, parts) => {
+                for part in parts.iter() {
+                    part.mark_bits(bits);
+                }
+            }
+        }
+    }
+
     /// How many bits it reads, which is what it costs to evaluate.
     pub fn size(&self) -> usize {
         match self {

@@ -87,7 +87,7 @@ impl Party {
     pub fn helped_by(&self, wiring: &Wiring, plan: &Plan, thing: ThingKey) -> Option<Self> {
         let mut run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };
         if plan.thing(thing).is_trigger() {
-            wiring.fire(plan, thing, &mut run);
+            wiring.fire(plan, thing, &Cond::Always(true), &mut run);
         } else {
             run = wiring.take(plan.thing(thing).place(), run)?;
         }
@@ -126,6 +126,24 @@ impl Party {
         let Some(keys) = wiring.key_types.get(key_type) else { return (false, 0) };
         let count = |bits: &[_]| bits.iter().filter(|bit| self.settings.get(**bit)).count();
         (count(&keys.kept) > 0, count(&keys.spendable) - count(&keys.spent))
+    }
+
+    /// Those of the shut doors over a square that it could unlock, by a step onto it.
+    pub fn could_unlock(&self, wiring: &Wiring, plan: &Plan, place: Place) -> Vec<ThingKey> {
+        let mut doors = Vec::new();
+        let mut spent = Vec::new();
+        for (key, door) in plan.floor(place.floor).doors_over(place.square) {
+            let (Some(lock), Some(gate)) = (&door.mechanism.lock, wiring.gates.get(&key)) else { continue };
+            if self.finds_open(wiring, key) || self.settings.holds(&wiring.is_held(gate, Some(self.at))) {
+                continue;
+            }
+            let (has_kept, spare) = self.keys(wiring, lock);
+            if has_kept || spare > spent.iter().filter(|other| **other == lock).count() {
+                doors.push(key);
+                spent.push(lock);
+            }
+        }
+        doors
     }
 
     /// What it carries: `2 iron keys and 1 weight`, or `nothing`.

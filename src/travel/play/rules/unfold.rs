@@ -12,7 +12,8 @@ pub enum PartyMove {
     Step(Direction),
     /// With which of the square's flights, counting from 0.
     Stairs(usize),
-    Pull,
+    /// With which of the square's switches, counting from 0.
+    Pull(usize),
     Take,
     Put,
 }
@@ -38,7 +39,8 @@ impl fmt::Display for PartyMove {
             Self::Step(direction) => f.write_str(&direction.name()[..1].to_uppercase()),
             Self::Stairs(0) => f.write_str(">"),
             Self::Stairs(flight) => write!(f, ">{}", flight + 1),
-            Self::Pull => f.write_str("p"),
+            Self::Pull(0) => f.write_str("p"),
+            Self::Pull(switch) => write!(f, "p{}", switch + 1),
             Self::Take => f.write_str("t"),
             Self::Put => f.write_str("d"),
         }
@@ -55,6 +57,12 @@ impl PartyMove {
         (0..stairs.filter(|(_, stairs)| plan.far_end(stairs).is_some()).count()).map(Self::Stairs)
     }
 
+    /// The move that pulls a switch, from its own square.
+    pub fn pulling(plan: &Plan, switch: ThingKey) -> Self {
+        let place = plan.thing(switch).place();
+        Self::Pull(plan.floor(place.floor).switches_at(place.square).take_while(|(key, _)| *key != switch).count())
+    }
+
     /// The square that a step or a flight leads onto, if the party fits with every gate out of its way.
     pub fn target(self, plan: &Plan, from: Place) -> Option<Place> {
         let (floor, body) = (plan.floor(from.floor), &Body::party(plan.rules()));
@@ -65,7 +73,7 @@ impl PartyMove {
                 let mut flights = mover.jumps(floor, from.square).filter(|jump| jump.kind == MoveKind::Stairs);
                 flights.nth(number).filter(|flight| flight.outcome.is_ok()).map(|flight| flight.to)
             }
-            Self::Pull | Self::Take | Self::Put => None,
+            Self::Pull(_) | Self::Take | Self::Put => None,
         }
     }
 }
@@ -78,7 +86,7 @@ impl Wiring {
             PartyMove::Step(_) | PartyMove::Stairs(_) => {
                 party_move.target(plan, from).and_then(|to| Some((to, self.enter(plan, from, to, is_step, run)?)))
             }
-            PartyMove::Pull => self.pull(plan, from, run).map(|run| (from, run)),
+            PartyMove::Pull(number) => self.pull(plan, from, number, run).map(|run| (from, run)),
             PartyMove::Take => self.take(from, run).map(|run| (from, run)),
             PartyMove::Put => self.put(from, run).map(|run| (from, run)),
         };
@@ -133,17 +141,22 @@ impl Wiring {
 
     fn arrive(&self, plan: &Plan, place: Place, run: &mut impl Follower) {
         for (key, trigger) in plan.floor(place.floor).triggers_fired_from(place.square) {
-            if !trigger.is_lever() {
-                self.fire(plan, key, run);
+            if trigger.is_plate() {
+                // A plate that is down already cannot go down.
+                self.fire(plan, key, &self.has_weight(place).negated(), run);
+            } else if !trigger.is_lever() {
+                self.fire(plan, key, &Cond::Always(true), run);
             }
         }
     }
 
-    pub(super) fn fire(&self, plan: &Plan, key: ThingKey, run: &mut impl Follower) {
+    /// Fires a trigger, if `is_armed` holds.
+    pub(super) fn fire(&self, plan: &Plan, key: ThingKey, is_armed: &Cond, run: &mut impl Follower) {
         let (trigger, fired) = (plan.thing(key), self.fired[&key]);
         for gate in self.awaited_by.get(&key).into_iter().flatten().map(|gate| &self.gates[gate]) {
             let is_the_last = Cond::all(gate.waits_for.iter().map(|bit| Cond::Is(*bit, *bit != fired)));
-            run.when(is_the_last, gate.own.iter().map(|(bit, open)| BitChange::Set(*bit, *open)).collect(), None);
+            let opening = gate.own.iter().map(|(bit, open)| BitChange::Set(*bit, *open)).collect();
+            run.when(Cond::all([is_armed.clone(), is_the_last]), opening, None);
         }
         let actions = trigger.mechanism.actions().filter_map(|(action, link)| {
             let (bit, open) = self.gates.get(&plan.gate(link)?).filter(|gate| !gate.shares_bit)?.own?;
@@ -153,18 +166,16 @@ impl Wiring {
                 GateAction::Toggles => BitChange::Flip(bit),
             })
         });
-        let acts_again = trigger.acts_again() && trigger.mechanism.has_actions();
-        let acts = if acts_again { Cond::Always(true) } else { Cond::Is(fired, false) };
+        let acts_again = trigger.acts_again() && (trigger.mechanism.has_actions() || trigger.is_lever());
+        let is_unspent = if acts_again { Cond::Always(true) } else { Cond::Is(fired, false) };
+        let acts = Cond::all([is_armed.clone(), is_unspent]);
         run.when(acts, actions.chain([BitChange::Set(fired, true)]).collect(), Some(Happening::Fired(key)));
     }
 
-    fn pull<R: Follower>(&self, plan: &Plan, place: Place, mut run: R) -> Option<R> {
-        let mut has_lever = false;
-        for (key, _) in plan.floor(place.floor).things_at(place.square).filter(|(_, thing)| thing.is_lever()) {
-            self.fire(plan, key, &mut run);
-            has_lever = true;
-        }
-        has_lever.then_some(run)
+    fn pull<R: Follower>(&self, plan: &Plan, place: Place, number: usize, mut run: R) -> Option<R> {
+        let (switch, _) = plan.floor(place.floor).switches_at(place.square).nth(number)?;
+        self.fire(plan, switch, &Cond::Always(true), &mut run);
+        Some(run)
     }
 
     pub(super) fn take<R: Follower>(&self, place: Place, run: R) -> Option<R> {
@@ -178,7 +189,10 @@ impl Wiring {
     }
 
     fn put<R: Follower>(&self, place: Place, run: R) -> Option<R> {
-        let (bit, lies) = self.piles.get(&place).filter(|_| self.holds_a_gate(place))?[0];
+        if !self.takes_a_weight(place) {
+            return None;
+        }
+        let (bit, lies) = self.piles.get(&place)?[0];
         let mut run = run.require(Cond::Is(bit, !lies))?.require(self.carries_a_weight())?;
         run.when(Cond::Always(true), vec![BitChange::Set(bit, lies)], Some(Happening::PutWeight(place)));
         Some(run)

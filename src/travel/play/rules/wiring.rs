@@ -25,7 +25,11 @@ pub struct Wiring {
     pub(super) piles: BTreeMap<Place, Vec<BitValue>>,
     /// The squares of the plates that hold a gate.
     pub(super) plates: FxHashSet<Place>,
+    /// Those, and the squares of the plates that a weight disarms. A weight can be left nowhere else.
+    pub(super) weight_sites: BTreeSet<Place>,
     pub(super) weights: usize,
+    /// Whether moving a weight can change a verdict.
+    weights_are_live: bool,
     /// The squares of pits and teleporters.
     pub(super) carriers: Vec<Place>,
     /// The triggers whose firing can change a verdict.
@@ -76,8 +80,9 @@ impl Wiring {
             }
         }
         let without_weights = wiring.bits;
+        wiring.add_weight_sites(plan);
         wiring.add_piles(plan);
-        wiring.live_bits = if wiring.plates.is_empty() { without_weights } else { wiring.bits };
+        wiring.live_bits = if wiring.weights_are_live { wiring.bits } else { without_weights };
         for (key, _) in things.iter().filter(|(_, thing)| thing.is_trigger()) {
             wiring.fired_bit(*key);
         }
@@ -169,13 +174,25 @@ impl Wiring {
         }
     }
 
+    fn add_weight_sites(&mut self, plan: &Plan) {
+        self.weight_sites.extend(&self.plates);
+        for &key in &self.live_triggers {
+            let trigger = plan.thing(key);
+            if trigger.is_plate() && trigger.acts_again() && trigger.mechanism.has_actions() {
+                self.weight_sites.insert(trigger.place());
+            }
+            self.weights_are_live |= plan.starts_weighed_down(key);
+        }
+        self.weights_are_live |= !self.weight_sites.is_empty();
+    }
+
     fn add_piles(&mut self, plan: &Plan) {
         for weight in plan.sheet().things.values().filter(|thing| thing.kind == Kind::Weight) {
             let is_still_there = (self.new_bit(), false);
             self.piles.entry(weight.place()).or_default().push(is_still_there);
             self.weights += 1;
         }
-        for plate in BTreeSet::from_iter(self.plates.iter().copied()) {
+        for plate in self.weight_sites.clone() {
             if self.weights > 0 && !self.piles.contains_key(&plate) {
                 let was_put_there = (self.new_bit(), true);
                 self.piles.insert(plate, vec![was_put_there]);
@@ -219,6 +236,21 @@ impl Wiring {
 
     pub fn holds_a_gate(&self, place: Place) -> bool {
         self.plates.contains(&place)
+    }
+
+    /// Whether a weight may be left on a square: it has a plate that holds a gate, or that acts each time it goes down.
+    pub fn takes_a_weight(&self, place: Place) -> bool {
+        self.weight_sites.contains(&place)
+    }
+
+    /// Whether moving a weight can change a verdict.
+    pub fn weights_are_live(&self) -> bool {
+        self.weights_are_live
+    }
+
+    /// When a trigger has fired.
+    pub fn has_fired(&self, trigger: ThingKey) -> Cond {
+        Cond::Is(self.fired[&trigger], true)
     }
 
     /// The squares where a weight can lie.

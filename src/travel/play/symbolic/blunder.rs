@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::greedy::{self, Strategy};
 use super::model::{Model, PlayState, TransitionId};
+use super::plight::Plight;
 use super::roam::Roam;
-use super::{Prepared, traps, win};
+use super::{Prepared, trap_story, win};
 use crate::travel::play::Trap;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 
@@ -35,7 +36,9 @@ pub fn find_trap(sheet: &Prepared) -> Result<Option<Trap>, Stopped> {
         }
         if can_win(&states[unlost])? == Some(true) {
             let is_doomed = |settings: &_| *settings == states[unlost].settings;
-            return traps::described(sheet, &play[..unlost], play[unlost], &is_doomed).map(Some);
+            let told = trap_story::shortest_telling(sheet, &play[..unlost], play[unlost], &is_doomed)?;
+            let plight = within_budget(Plight::of(sheet, &states[lost], &Budget::new(BUDGET, sheet.cancel)))?;
+            return Ok(Some(trap_story::trap(sheet, told, &model.transitions[play[unlost]], plight.as_ref())?));
         }
     }
     Ok(None)

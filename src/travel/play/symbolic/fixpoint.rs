@@ -146,7 +146,7 @@ fn sweep(
     }
     let mut pending = FixedBitSet::with_capacity(reduced.passages.len());
     pending.extend(seeds.iter().flat_map(|seed| &reading[seed.index()]).copied());
-    let mut follow_pending = |pending: &mut FixedBitSet, passages: &[PassageId]| {
+    let mut follow_pending = |pending: &mut FixedBitSet, passages: &[PassageId]| -> Result<bool, Stopped> {
         sets.budget.spend(1 + passages.len() / 4)?;
         let mut has_followed = false;
         for &id in passages {

@@ -9,7 +9,7 @@ use super::Prepared;
 use super::model::{Transition, TransitionId};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place};
-use crate::travel::play::rules::{Happening, Party, PartyMove};
+use crate::travel::play::rules::{Bit, Happening, Party, PartyMove};
 use crate::travel::play::witness::Leg;
 use crate::travel::play::{Witness, story};
 
@@ -18,8 +18,14 @@ pub struct ToldPlay {
     pub witness: Witness,
     pub before: Party,
     pub after: Party,
-    /// What happens in each deed, and in the last move.
-    pub phrases: Vec<Vec<String>>,
+    /// Each deed, and the fatal move.
+    pub deeds: Vec<Deed>,
+}
+
+pub struct Deed {
+    pub phrases: Vec<String>,
+    /// Those of the bits that it changes which can change a verdict.
+    pub changed: Vec<Bit>,
 }
 
 /// `fatal` comes after `play`, and is made just as it stands.
@@ -29,7 +35,7 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
     let (mut disturbing, mut stands_on) = (party.disturbing_squares(wiring, plan), party.at);
     let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
     let stair_ends: FxHashSet<_> = stairs.flat_map(|it| plan.far_end(it).into_iter().chain([it.place()])).collect();
-    let mut told = ToldPlay { witness: Witness::default(), before: party.clone(), after: party, phrases: Vec::new() };
+    let mut told = ToldPlay { witness: Witness::default(), before: party.clone(), after: party, deeds: Vec::new() };
     for (number, id) in play.iter().chain(&fatal).enumerate() {
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
@@ -53,9 +59,10 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
             told.witness.0.push(Leg { to: before.at, then: Some(transition.party_move) });
             stands_on = after.at;
         }
-        let mut changed = before.settings.0.symmetric_difference(&after.settings.0);
-        if changed.any(|bit| bit < wiring.live_bits()) || is_fatal {
-            told.phrases.push(story::tell(wiring, plan, &before, &after, &happenings));
+        let flipped = before.settings.0.symmetric_difference(&after.settings.0);
+        let changed: Vec<_> = flipped.filter(|bit| *bit < wiring.live_bits()).map(|bit| Bit(bit as u32)).collect();
+        if !changed.is_empty() || is_fatal {
+            told.deeds.push(Deed { phrases: story::tell(wiring, plan, &before, &after, &happenings), changed });
         }
         if !happenings.is_empty() {
             disturbing = after.disturbing_squares(wiring, plan);

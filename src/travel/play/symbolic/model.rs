@@ -118,13 +118,15 @@ impl<'a> Sites<'a> {
             let step = side.map(PartyMove::Step).filter(|step| step.target(plan, from).is_some());
             moves.extend(step.filter(|_| joined.insert(ends)).map(|step| (from, step)));
         }
-        for thing in plan.sheet().things.values() {
-            moves.extend(thing.is_lever().then(|| (thing.place(), PartyMove::Pull)));
+        for (key, thing) in plan.sheet().things.iter() {
+            if thing.is_lever() {
+                moves.push((thing.place(), PartyMove::pulling(plan, *key)));
+            }
             if thing.kind.leads_elsewhere() {
                 moves.extend(PartyMove::flights(plan, thing.place()).map(|flight| (thing.place(), flight)));
             }
         }
-        if self.wiring.plates().next().is_some() {
+        if self.wiring.weights_are_live() {
             moves.extend(self.wiring.piles().flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]));
         }
         moves

@@ -70,7 +70,7 @@ fn join(
     budget: &Budget,
 ) -> Result<Option<Vec<TransitionId>>, Stopped> {
     let (mut state, mut play) = (from.clone(), Vec::new());
-    let way = |state: &PlayState, to| Ok(Roam::from(model, state, Some(to), budget)?.way_to(to));
+    let way = |state: &PlayState, to| Roam::from(model, state, Some(to), budget).map(|roam| roam.way_to(to));
     for &deed in deeds {
         let Some(next) = state.after(model, deed) else { return Ok(None) };
         let Some(way) = way(&state, model.transitions[deed].from)? else { return Ok(None) };

@@ -1,106 +1,145 @@
-//! Finds the moves that lead from a winning state to a losing one, and tells how a party comes to make them.
+//! Finds the moves that lead from a winning state to a losing one, and makes one trap of those that come to the same.
 
-use std::sync::{Arc, LazyLock};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::bound::Bound;
 use super::fixpoint::Reachable;
-use super::greedy::{self, Strategy};
-use super::legs::{self, ToldPlay};
-use super::model::{PlayState, Transition, TransitionId};
+use super::model::{PlayState, Transition};
+use super::plight::Plight;
 use super::sets::Sets;
-use super::shorten::{self, Ending};
-use super::{Prepared, win};
-use crate::sheet::{Kind, ThingKey};
+use super::{BUDGET, Prepared, trap_story};
+use crate::sheet::{Name, ThingKey};
 use crate::travel::Cancelled;
 use crate::travel::play::Trap;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
-use crate::travel::play::rules::{BitSettings, Cond, Op};
+use crate::travel::play::regions::Regions;
+use crate::travel::play::rules::BitChange;
 
-/// The most soft-locks that are reported. One mistake, such as a key too few, can make a trap of every lock.
-pub const MOST_TRAPS: usize = 8;
-/// How many of the things that happen before the fatal move a story tells.
-const STORY_LENGTH: usize = 2;
-const MOST_LACKING: usize = 3;
+/// The most soft-locks that are listed. Each takes searches of its own to put into words.
+const MOST_TRAPS: usize = 8;
 
-pub fn find(sheet: &Prepared, sets: &Sets, reachable: &Reachable, traps: &mut Vec<Trap>) -> Result<(), Stopped> {
+#[derive(Default)]
+pub struct FoundTraps {
+    pub listed: Vec<Trap>,
+    /// Whether there is a trap unlike any of those.
+    pub has_more: bool,
+}
+
+/// What tells one trap from another.
+struct Mistake {
+    changes: Vec<BitChange>,
+    carriers: Vec<ThingKey>,
+    /// The type of key that the door which it enters takes.
+    lock: Option<Name>,
+    /// `None` if it was too much work to find.
+    plight: Option<Rc<Plight>>,
+}
+
+/// Works out mistakes, on a budget of its own. Past that, traps are merged only if their moves do the same thing.
+struct MistakeFinder<'a> {
+    sheet: &'a Prepared<'a>,
+    budget: Budget<'a>,
+    plights: FxHashMap<PlayState, Option<Rc<Plight>>>,
+}
+
+pub fn find(sheet: &Prepared, sets: &Sets, reachable: &Reachable, found: &mut FoundTraps) -> Result<(), Stopped> {
     let model = sheet.model;
     let winning = reachable.winning(model)?;
-    let mut causes = FxHashSet::default();
+    let mut mistakes =
+        MistakeFinder { sheet, budget: Budget::new(BUDGET / 2, sheet.cancel), plights: FxHashMap::default() };
+    // One for each listed trap.
+    let mut known: Vec<Mistake> = Vec::new();
+    // Each with the number of its trap.
+    let mut fatal_moves = Vec::new();
     for (id, transition) in model.transitions.iter().enumerate() {
         let (wins_before, wins_after) = (&winning[transition.from.index()], &winning[transition.to.index()]);
-        if wins_before.is_false() || wins_after == reachable.at(transition.to) || causes.contains(&cause(transition)) {
+        if wins_before.is_false() || wins_after == reachable.at(transition.to) {
             continue;
         }
         let losing = sets.difference(reachable.at(transition.to), wins_after)?;
         let doomed = sets.intersection(wins_before, &sets.preimage(&losing, &transition.ops)?)?;
-        if doomed.is_false() {
+        let Some(settings) = sets.plainest(&doomed) else { continue };
+        // Most moves repeat a mistake, which shows without tracing a play to them.
+        let lost =
+            PlayState { region: transition.from, settings }.after(model, id).expect("a doomed party can make it");
+        let mistake = mistakes.of(transition, lost)?;
+        if let Some(number) = known.iter().position(|other| other.is_the_same_as(&mistake)) {
+            fatal_moves.push((transition, number));
             continue;
         }
-        let Some(play) = reachable.play_to(transition.from, &doomed)? else { continue };
-        traps.push(described(sheet, &play, id, &|settings| sets.contains(&doomed, settings))?);
-        causes.insert(cause(transition));
-        if traps.len() == MOST_TRAPS {
+        if found.listed.len() == MOST_TRAPS {
+            found.has_more = true;
             break;
         }
+        let Some(play) = reachable.play_to(transition.from, &doomed)? else { continue };
+        let told = trap_story::shortest_telling(sheet, &play, id, &|settings| sets.contains(&doomed, settings))?;
+        let mistake = mistakes.of(transition, PlayState::of(&told.after, sheet.wiring, sheet.regions))?;
+        let number = known.iter().position(|other| other.is_the_same_as(&mistake)).unwrap_or(known.len());
+        fatal_moves.push((transition, number));
+        if number == known.len() {
+            found.listed.push(trap_story::trap(sheet, told, transition, mistake.plight.as_deref())?);
+            known.push(mistake);
+        }
     }
+    add_squares(sheet.regions, &fatal_moves, &mut found.listed);
     Ok(())
 }
 
-/// The trap of making `fatal` after `play`. `is_doomed` says with which settings that move is a trap.
-pub fn described(
-    sheet: &Prepared,
-    play: &[TransitionId],
-    fatal: TransitionId,
-    is_doomed: &dyn Fn(&BitSettings) -> bool,
-) -> Result<Trap, Stopped> {
-    let (model, transition) = (sheet.model, &sheet.model.transitions[fatal]);
-    let ending = Ending { region: transition.from, holds: is_doomed };
-    let play = shorten::shortened(model, play, &ending, sheet.cancel).map_err(|Cancelled| Stopped::Cancelled)?;
-
-    let mut told = legs::told(sheet, &play, Some(fatal));
-    let mut doors = transition.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
-    let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.wiring, door));
-    let lacking = (!spends_a_key).then(|| within_budget(left_behind(sheet, transition, &told)));
-    let lacking = lacking.transpose().map_err(|Cancelled| Stopped::Cancelled)?;
-    let last = told.phrases.pop().unwrap_or_default();
-    let mut earlier = told.phrases.concat();
-    earlier.drain(..earlier.len().saturating_sub(STORY_LENGTH));
-    Ok(Trap {
-        from_squares: vec![transition.square],
-        fatal: (transition.party_move, told.after.at),
-        lacking: lacking.flatten().unwrap_or_default(),
-        witness: Arc::new(LazyLock::new(Box::new(move || told.witness))),
-        last_deeds: last,
-        earlier_deeds: earlier,
-    })
-}
-
-/// Moves that do the same thing are one mistake, wherever they are made from. So are plain moves into one region.
-fn cause(transition: &Transition) -> (Vec<Op>, Vec<ThingKey>, Option<u32>) {
-    let changes = transition.ops.iter().filter(|op| !op.changes().is_empty());
-    let changes: Vec<_> = changes.map(|op| Op::When(Cond::Always(true), op.changes().to_vec())).collect();
-    let region = (changes.is_empty() && transition.carriers.is_empty()).then_some(transition.to.0);
-    (changes, transition.carriers.clone(), region)
-}
-
-/// The triggers and weights that the party could have come to before a move, any one of which would have saved it.
-fn left_behind(sheet: &Prepared, fatal: &Transition, told: &ToldPlay) -> Result<Vec<ThingKey>, Stopped> {
-    let Prepared { plan, wiring, regions, model, cancel, .. } = *sheet;
-    let budget = &Budget::new(win::QUICK, cancel);
-    let before_the_move = model.without(|other| other.to == fatal.to && other.from != fatal.to);
-    let near = Bound::from(&before_the_move, &PlayState::of(&told.before, wiring, regions), budget)?;
-    let mut lacking = Vec::new();
-    for (key, thing) in plan.sheet().things.iter().filter(|(key, it)| wiring.is_live(**key) || it.kind == Kind::Weight)
-    {
-        let is_near = regions.of(thing.place()).is_some_and(|region| near.regions[region.index()]);
-        let Some(helped) = told.after.helped_by(wiring, plan, *key).filter(|_| is_near) else { continue };
-        let state = PlayState::of(&helped, wiring, regions);
-        lacking.extend(greedy::find_win(model, &state, Strategy::MostPromising, budget)?.map(|_| *key));
-        if lacking.len() == MOST_LACKING {
-            break;
+/// Gives each trap the other squares that its moves are made from.
+fn add_squares(regions: &Regions, fatal_moves: &[(&Transition, usize)], traps: &mut [Trap]) {
+    let mut squares = BTreeSet::new();
+    let mut plain_moves = FxHashMap::default();
+    for &(transition, number) in fatal_moves {
+        squares.insert((number, transition.square));
+        if transition.carriers.is_empty() {
+            plain_moves.insert((Some(transition.from), Some(transition.to)), number);
         }
     }
-    Ok(lacking)
+    // One transition stands for every drop between its two regions.
+    for &(from, to) in &regions.drops {
+        if let Some(&number) = plain_moves.get(&(regions.at(from), regions.at(to))) {
+            squares.insert((number, regions.place(from)));
+        }
+    }
+    for (number, square) in squares {
+        if square != traps[number].from_squares[0] {
+            traps[number].from_squares.push(square);
+        }
+    }
+}
+
+impl MistakeFinder<'_> {
+    /// `lost` is the state that the move leads to.
+    fn of(&mut self, transition: &Transition, lost: PlayState) -> Result<Mistake, Cancelled> {
+        let plan = self.sheet.plan;
+        if !self.plights.contains_key(&lost) {
+            let plight = within_budget(Plight::of(self.sheet, &lost, &self.budget))?;
+            self.plights.insert(lost.clone(), plight.map(Rc::new));
+        }
+        let mut doors = transition.enters.into_iter().flat_map(|to| plan.floor(to.floor).doors_over(to.square));
+        Ok(Mistake {
+            changes: transition.ops.iter().flat_map(|op| op.changes()).copied().collect(),
+            carriers: transition.carriers.clone(),
+            lock: doors.find_map(|(_, door)| door.mechanism.lock.clone()),
+            plight: self.plights[&lost].clone(),
+        })
+    }
+}
+
+impl Mistake {
+    fn is_the_same_as(&self, other: &Self) -> bool {
+        // One lever, plate, lock or pit is one mistake, from whichever side the party comes to it.
+        let does_something = !self.changes.is_empty() || !self.carriers.is_empty();
+        if does_something && self.changes == other.changes && self.carriers == other.carriers {
+            return true;
+        }
+        let (Some(own), Some(theirs)) = (&self.plight, &other.plight) else { return false };
+        if own.lack != theirs.lack || !own.is_in_the_same_place(theirs) {
+            return false;
+        }
+        // A lack that is not known is taken to be the same if both moves change the same, or spend the same type of key.
+        own.lack.is_some() || self.changes == other.changes || (self.lock.is_some() && self.lock == other.lock)
+    }
 }

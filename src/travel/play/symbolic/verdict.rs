@@ -9,6 +9,7 @@ use super::fixpoint::Reachable;
 use super::greedy::{self, Strategy};
 use super::model::{Model, Sites, TransitionId};
 use super::sets::Sets;
+use super::traps::FoundTraps;
 use super::{BUDGET, Prepared, blunder, traps, win, with_reachable};
 use crate::plan::Plan;
 use crate::sheet::{Axis, Place, ThingKey};
@@ -36,7 +37,7 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
     let mut everywhere = FixedBitSet::with_capacity(regions.count());
     everywhere.insert_range(..);
     let mut extent = Extent { regions: everywhere, passed: BTreeSet::new(), never_opening: Vec::new() };
-    let (mut traps, mut bypassed, mut needs_secret) = (Vec::new(), Vec::new(), false);
+    let (mut traps, mut bypassed, mut needs_secret) = (FoundTraps::default(), Vec::new(), false);
     let mut unproven = vec![PlayQuestion::WayOut, PlayQuestion::Reach, PlayQuestion::Traps];
     let side_budget = &Budget::new(SIDE_BUDGET, cancel);
 
@@ -65,8 +66,8 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
                 }
             }
         }
-        if unproven.contains(&PlayQuestion::Traps) && traps.is_empty() {
-            traps.extend(within_budget(blunder::find_trap(sheet))?.flatten());
+        if unproven.contains(&PlayQuestion::Traps) && traps.listed.is_empty() {
+            traps.listed.extend(within_budget(blunder::find_trap(sheet))?.flatten());
         }
         let may_win = play::exits(plan).next().is_some() && !extent.regions.is_disjoint(&model.goals);
         if may_win && plan.sheet().things.values().any(|thing| thing.mechanism.secret) {
@@ -88,7 +89,8 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
         never_opening,
         bypassed,
         needs_secret,
-        traps,
+        traps: traps.listed,
+        has_more_traps: traps.has_more,
         unproven,
         steps,
         budget: BUDGET,
@@ -186,7 +188,7 @@ fn find_bypasses(sheet: &Prepared, budget: &Budget, found: &mut Vec<(ThingKey, [
         for pair in pairs.map(|pair| pair.map(|side| side.on(thing.floor))) {
             let may_reach = |place| sheet.regions.of(place).filter(|region| bound.regions[region.index()]);
             let [Some(near), Some(far)] = pair.map(may_reach) else { continue };
-            let mut reaches = |region: Region| {
+            let mut reaches = |region: Region| -> Result<bool, Stopped> {
                 model.goals.clear();
                 model.goals.insert(region.index());
                 budget.spend(win::QUICK / 64)?;

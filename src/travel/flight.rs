@@ -1,0 +1,77 @@
+//! The moves that only a flyer has: down an open pit and back up, and from anywhere under a sky to anywhere else.
+
+use super::{Move, MoveKind, Mover, Reason, Stop};
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{FloorKey, Length, Place, Square};
+
+/// All the squares under one sky are a single flight apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Sky {
+    /// The one that all the floors with a `storey` share.
+    Building,
+    Floor(FloorKey),
+}
+
+impl Sky {
+    fn of(floor: FloorPlan) -> Self {
+        if floor.heading.storey.is_some() { Self::Building } else { Self::Floor(floor.handle) }
+    }
+
+    /// `None` for rock, and for a square with a roof.
+    pub fn over(floor: FloorPlan, square: Square) -> Option<Self> {
+        if floor.is_open(square) && floor.ceiling(square) == Length::SKY { Some(Self::of(floor)) } else { None }
+    }
+
+    pub fn floors(self, plan: &Plan) -> impl Iterator<Item = FloorPlan<'_>> {
+        plan.floors().filter(move |floor| Self::of(*floor) == self)
+    }
+
+    /// The squares that are open to it, in file order and then reading order.
+    pub fn squares(self, plan: &Plan) -> impl Iterator<Item = Place> {
+        let rows = self.floors(plan).flat_map(|floor| (0..floor.size().height).map(move |y| (floor, y)));
+        rows.flat_map(|(floor, y)| {
+            let runs = floor.floor.grid.runs(y).map(|(columns, _)| columns);
+            let open = runs.filter(move |columns| Self::over(floor, Square::new(columns.start, y)).is_some());
+            open.flatten().map(move |x| Square::new(x, y).on(floor.handle))
+        })
+    }
+}
+
+impl<'a> Mover<'a> {
+    /// The sky that this body can take off into from a square.
+    #[inline]
+    pub fn sky_over(self, place: Place) -> Option<Sky> {
+        if self.body.flies { Sky::over(self.plan.floor(place.floor), place.square) } else { None }
+    }
+
+    /// Whether this body flies, and both places are under one sky.
+    pub(super) fn shares_a_sky(self, from: Place, to: Place) -> bool {
+        self.sky_over(from).is_some_and(|sky| self.sky_over(to) == Some(sky))
+    }
+
+    /// A flyer's moves down the pits of a square, and up those that drop onto it.
+    pub(super) fn pit_flights(self, from: Place) -> Vec<Move> {
+        let mut flights = Vec::new();
+        if !self.body.flies {
+            return flights;
+        }
+        for (pit, to) in self.plan.shafts_at(from) {
+            let shut = Stop { at: self.plan.thing(pit).place(), reason: Reason::Shut(pit) };
+            let outcome = if self.is_open(pit) { self.stand_at(to) } else { Err(shut) };
+            if self.plan.floor(to.floor).is_open(to.square) {
+                flights.push(Move { kind: MoveKind::Flight, to, outcome });
+            }
+        }
+        flights
+    }
+
+    /// Whether it takes a flight to get from one square of a route to the next.
+    pub fn must_fly(self, from: Place, to: Place) -> bool {
+        let apart = to.square - from.square;
+        let is_beside = from.floor == to.floor && apart.x.abs() <= 1 && apart.y.abs() <= 1;
+        if !self.body.flies || (is_beside && self.go(self.plan.floor(from.floor), from.square, to.square).is_ok()) {
+            return false;
+        }
+        !self.takes_stairs(from, to)
+    }
+}

@@ -1,0 +1,41 @@
+//! Where a trapped party can end up. Soft-locks that end in the same place, for the same lack, are one fault.
+
+use super::regions::Region;
+use crate::travel::adjacency::{Adjacency, Node};
+
+/// Regions that all lead to each other, in order.
+pub type Circuit = Vec<Region>;
+
+pub struct Drift {
+    /// The circuit that the party lands in.
+    pub landing: Circuit,
+    /// Those that it can go on to and never leave, in order.
+    pub dead_ends: Vec<Circuit>,
+}
+
+impl Drift {
+    /// `moves` are all that a party in `landing` could go on to make.
+    pub fn from(landing: Region, moves: &[(Region, Region)]) -> Self {
+        // They are numbered afresh, so that the work does not grow with the rest of the sheet.
+        let mut regions: Vec<_> = moves.iter().flat_map(|(from, to)| [*from, *to]).chain([landing]).collect();
+        regions.sort_unstable();
+        regions.dedup();
+        let node = |region: Region| Node(regions.partition_point(|other| *other < region) as u32);
+        let graph = Adjacency::new(regions.len(), moves.iter().map(|(from, to)| (node(*from), node(*to))).collect());
+        let (component, count) = graph.components();
+
+        let mut circuits = vec![Circuit::new(); count];
+        for (region, number) in regions.iter().zip(&component) {
+            circuits[number.index()].push(*region);
+        }
+        let landing = circuits[component[node(landing).index()].index()].clone();
+        for (from, to) in graph.pairs() {
+            if component[from.index()] != component[to.index()] {
+                circuits[component[from.index()].index()].clear();
+            }
+        }
+        circuits.retain(|circuit| !circuit.is_empty());
+        circuits.sort_unstable();
+        Self { landing, dead_ends: circuits }
+    }
+}

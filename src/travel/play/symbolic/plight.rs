@@ -1,0 +1,85 @@
+//! What a trap comes to: where the party ends up, and what it lacks there.
+
+use std::collections::BTreeSet;
+
+use fixedbitset::FixedBitSet;
+
+use super::Prepared;
+use super::bound::Bound;
+use super::model::{Model, PlayState};
+use crate::sheet::ThingKey;
+use crate::travel::adjacency::Adjacency;
+use crate::travel::play::budget::{Budget, Stopped};
+use crate::travel::play::drift::{Circuit, Drift};
+use crate::travel::play::regions::Region;
+
+/// How things stand with a party that has lost.
+pub struct Plight {
+    place: Vec<Circuit>,
+    /// `None` where the bound cannot tell, as when the party has one key for two locks.
+    pub lack: Option<Lack>,
+    /// The bits that decide whether the barred ways are open.
+    pub deciding_bits: FixedBitSet,
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub struct Lack {
+    /// The regions on the way to a goal that the party comes up to, and cannot enter.
+    barred: BTreeSet<Region>,
+    /// The triggers that their doors wait for, and that it cannot fire.
+    triggers: BTreeSet<ThingKey>,
+}
+
+impl Lack {
+    /// Whether no way leads to a goal, whatever the gates do.
+    pub fn is_dead_end(&self) -> bool {
+        self.barred.is_empty()
+    }
+}
+
+impl Plight {
+    pub fn of(sheet: &Prepared, lost: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
+        let Prepared { plan, wiring, model, .. } = *sheet;
+        budget.spend(4 * (model.transitions.len() + model.regions()))?;
+        let bound = Bound::from(model, lost, budget)?;
+        let made = bound.transitions.ones().map(|id| &model.transitions[id]);
+        let drift = Drift::from(lost.region, &made.map(|it| (it.from, it.to)).collect::<Vec<_>>());
+        let mut deciding_bits = FixedBitSet::new();
+        if !bound.regions.is_disjoint(&model.goals) {
+            return Ok(Self { place: vec![drift.landing], lack: None, deciding_bits });
+        }
+
+        let onward = leading_to_a_goal(model, &bound.regions);
+        let mut lack = Lack::default();
+        for way in model.transitions.iter().filter(|it| bound.regions[it.from.index()] && onward[it.to.index()]) {
+            lack.barred.insert(way.to);
+            for op in &way.ops {
+                op.cond().mark_bits(&mut deciding_bits);
+            }
+            let barriers = way.enters.into_iter().flat_map(|to| plan.floor(to.floor).barriers_at(to.square));
+            let awaited = barriers.flat_map(|(_, barrier)| &barrier.opened_by).filter_map(|link| plan.trigger(link));
+            lack.triggers.extend(awaited.filter(|it| wiring.is_live(*it) && !bound.may_hold(&wiring.has_fired(*it))));
+        }
+        Ok(Self { place: drift.dead_ends, lack: Some(lack), deciding_bits })
+    }
+
+    /// A closet more or less makes no other place, so two places are the same if each part of one meets the other.
+    pub fn is_in_the_same_place(&self, other: &Self) -> bool {
+        let meet = |one: &Circuit, other: &Circuit| one.iter().any(|region| other.binary_search(region).is_ok());
+        let covers = |one: &Self, other: &Self| one.place.iter().all(|own| other.place.iter().any(|it| meet(own, it)));
+        covers(self, other) && covers(other, self)
+    }
+}
+
+/// The regions from which, with every gate out of the way, a goal can be reached without entering `avoided`.
+fn leading_to_a_goal(model: &Model, avoided: &FixedBitSet) -> FixedBitSet {
+    let prior = Adjacency::new(model.regions(), model.transitions.iter().map(|it| (it.to, it.from)).collect());
+    let mut leading = FixedBitSet::with_capacity(model.regions());
+    let mut waiting: Vec<_> = model.goals.ones().map(|goal| Region(goal as u32)).collect();
+    while let Some(region) = waiting.pop() {
+        if !avoided[region.index()] && !leading.put(region.index()) {
+            waiting.extend(prior.from(region));
+        }
+    }
+    leading
+}

@@ -1,5 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+#[cfg(target_os = "linux")]
+mod access;
 #[cfg(unix)]
 mod accidents;
 mod architecture;
@@ -13,6 +15,7 @@ mod exchange;
 mod files;
 mod first_person;
 mod fixes;
+mod flyers;
 mod fuzz_targets;
 mod fuzzed;
 mod generate;
@@ -46,10 +49,14 @@ mod routes;
 mod rules;
 mod saving;
 mod screen;
+mod soft_locks;
 mod stored_formats;
 mod support;
+mod switches_and_plates;
 mod team;
 #[cfg(unix)]
 mod terminal;
 mod themes;
 mod ties;
+#[cfg(target_os = "linux")]
+mod watching;

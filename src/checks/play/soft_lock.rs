@@ -68,11 +68,7 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
             SoftLock { trap: trap.clone(), has_exit, has_more: plays.has_more_traps },
         );
     }
-    let is_allowed = |trap: &Trap| {
-        let place = trap.from_squares[0];
-        let mut codes = plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
-        codes.any(|code| code.as_str() == CHECK.code)
-    };
+    let is_allowed = |trap: &Trap| CHECK.is_allowed(plan, trap.from_squares[0]);
     found.add_if(plays.has_more_traps && plays.traps.iter().all(is_allowed), Unlisted);
 }
 

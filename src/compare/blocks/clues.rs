@@ -12,6 +12,8 @@ use crate::sheet::{Offset, Rect, Size, Square};
 
 /// Past this many votes, only a sample of the commonest features is used.
 const MOST_VOTES: usize = 300_000;
+/// With no more votes than this in all, a flip, a turn or a thing's shift is tried even if it has only one.
+const FEW_VOTES: usize = 3_000;
 /// A floor with more redrawn stretches than this is not searched for corners.
 const MOST_REDRAWN: usize = 100_000;
 /// When more corners than this have only risen or sunk, a whole area was raised, and they are no clues.
@@ -34,7 +36,7 @@ pub struct Clue {
 }
 
 pub struct Candidates {
-    /// Each has two votes at least. Those with most come first.
+    /// Those with most come first.
     pub list: Vec<Candidate>,
     /// Whether some clues were left out, because there were too many.
     pub is_cut_short: bool,
@@ -98,8 +100,10 @@ pub fn candidates(floors: &[FloorVersions]) -> Candidates {
     votes.sort_by_key(|(route, clue)| (route.order(), clue.area.first));
     let mut list = Vec::new();
     for group in votes.chunk_by(|(one, _), (other, _)| one == other) {
-        if group.len() > 1 || group[0].1.votes > 1 {
-            let Route { from, to, motion } = group[0].0;
+        let (Route { from, to, motion }, first) = group[0];
+        let is_of_a_thing = first.area.size().area() == 1;
+        let is_worth_a_try = from == to && (motion.turn != Turn::NONE || is_of_a_thing);
+        if group.len() > 1 || first.votes > 1 || (is_worth_a_try && votes.len() <= FEW_VOTES) {
             list.push(Candidate { from, to, motion, clues: group.iter().map(|(_, clue)| *clue).collect() });
         }
     }

@@ -34,8 +34,9 @@ pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&Fit) -> b
     while !left.is_empty() && !trial.budget.is_spent() {
         let mut area = gather(trial, &mut left);
         let votes: usize = left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
-        if votes > 1 {
-            let rough = Fit::of(trial, area);
+        let rough = Fit::of(trial, area);
+        // The edges of a narrow block may cut through all of its corners but one.
+        if let Some(rough) = if votes > 1 { Some(rough) } else { rough.followed_up() } {
             let fit = if is_outdone(&rough) { rough } else { rough.refined() };
             area = area.union(fit.area);
             found.push(fit);
@@ -101,7 +102,7 @@ impl<'a> Fit<'a> {
 
     /// The greater is the better explanation.
     pub fn merit(&self) -> impl Ord + use<> {
-        (self.credit(), self.is_one_command(), self.is_shift(), Reverse(self.area.size().area()))
+        (self.credit(), self.is_one_command(), Reverse(self.area.size().area()))
     }
 
     fn resized(&self, area: Rect) -> Option<Self> {
@@ -111,6 +112,22 @@ impl<'a> Fit<'a> {
             removed += self.trial.landing_credit(part, i64::MIN)?;
         }
         Some(Self { area, landing_credit: self.landing_credit + added - removed, gap: self.trial.gap(area), ..*self })
+    }
+
+    /// What the fit of a lone clue leads to, if it explains more than that clue. A turn must be one in place, and a shift
+    /// must have left a gap.
+    fn followed_up(self) -> Option<Self> {
+        let is_near = |area: &Rect| area.size().width.max(area.size().height) <= LONGEST_STRETCH as i32;
+        let mut fit = self;
+        if !self.is_shift() {
+            fit = self.resized(self.in_place().filter(is_near)?)?;
+        } else if self.gap.credit <= 0 {
+            return None;
+        }
+        for side in Direction::ALL {
+            fit = fit.or_better(fit.stretched(side));
+        }
+        (fit.credit() > self.credit().max(self.landing_credit)).then_some(fit)
     }
 
     fn refined(self) -> Self {

@@ -181,12 +181,9 @@ fn choose(mut fits: Vec<(Fit, Tally)>) -> Vec<Chosen> {
         let mut is_rival = false;
         for other in chosen.iter_mut().filter(|other| overlap(&other.fit, &fit)) {
             let is_in_the_way = if is_new { collide(&other.fit, &fit) } else { is_as_good(&fit, whole, more, other) };
-            is_rival |= is_in_the_way;
-            // A room that is the same on both sides looks shifted when it is flipped with some rock beside it. But nobody
-            // moves a room that way, so such a flip only casts doubt on what the shift does not hold.
-            let is_disguise = !is_new && other.fit.is_shift() && !fit.is_shift() && other.tally.paints > 0;
-            if is_in_the_way && !(is_disguise && whole.saving() <= other.tally.saving()) {
+            if is_in_the_way {
                 other.is_sure = false;
+                is_rival = true;
             }
         }
         if is_new || is_rival {

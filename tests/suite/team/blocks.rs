@@ -162,3 +162,23 @@ fn a_conflict_that_an_earlier_release_wrote_still_opens() {
     assert_eq!(messages(&text).len(), 1);
     assert!(edited(&text, "resolve ours all").ends_with("at = [2, 2]\n"));
 }
+
+#[test]
+fn a_block_whose_edges_cut_through_rooms_is_never_guessed_at() {
+    let base =
+        edited(HALL, "grow east 8 | grow south 8 | select 3,7 3,12 | paint floor | select 7,3 12,3 | paint floor");
+    let base = edited(&base, "select 2,10 5,12 | paint floor | goto 4,4 | place key id=k");
+    for (keys, chest) in [
+        (":select 3,4 6,9<Enter>X<Esc>:goto 4,6<Enter>p", "5,5"),
+        (":select 3,2 4,12<Enter>%", "3,9"),
+        (":select 5,1 9,4<Enter>_", "6,2"),
+        (":select 2,5 4,10<Enter>!", "2,6"),
+    ] {
+        let worked = edited(&base, &format!("goto {chest} | place chest id=c"));
+        let result = merged(&base, &pressed(&base, keys), &worked);
+        assert!(
+            !messages(&result).is_empty() || meaning(&result) == meaning(&pressed(&worked, keys)),
+            "{keys}\n{result}"
+        );
+    }
+}

@@ -89,7 +89,13 @@ impl Case {
     pub fn random(rng: &mut SeededRng, base: &Base) -> Self {
         let room = rng.below(base.rooms.len());
         let (floor, area) = base.rooms[room];
-        let block = Step::Block(floor, area.widened(i32::from(rng.below(4) > 0)), block_edits(rng, area));
+        // The selection is the room, the room with its walls, or any rectangle round some of it.
+        let selection = match rng.below(5) {
+            0 => area,
+            1 => Rect::around([inside(rng, area), inside(rng, area.widened(2)), inside(rng, area.widened(2))]).unwrap(),
+            _ => area.widened(1),
+        };
+        let block = Step::Block(floor, selection, block_edits(rng, area));
         let mut worker = vec![work(rng, base, room, 101)];
         let mut mover = Vec::new();
         for token in 102..rng.within(102..=106) as usize {

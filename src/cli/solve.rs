@@ -19,7 +19,7 @@ Example:
 
 Moves are N, E, S and W for steps, > for stairs, p to pull, t to take a weight and d to put one down.
 Where a square has several flights or switches, >2 and p2 mean the second in the file.
-The exit status is 1 if it is proven that no play reaches an exit.")]
+The exit status is 1 if no play to an exit was found, whether there is none or the search ran out of budget.")]
 pub struct SolveArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
@@ -50,5 +50,5 @@ pub fn run(args: &SolveArgs) -> Result<ExitStatus> {
         })?,
         (OutputFormat::Text, Err(why)) => output::print_line(format_args!("No solution: {why}."))?,
     }
-    Ok(if solution == Solution::Impossible { ExitStatus::Faulty } else { ExitStatus::Done })
+    Ok(if play.is_ok() { ExitStatus::Done } else { ExitStatus::Faulty })
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::derived::DerivedKey;
 use crate::plan::{Door, FloorPlan, Plan, edge};
 use crate::shape::{self, Doorway, OpenSpace};
-use crate::sheet::{Class, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey};
+use crate::sheet::{Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey};
 use crate::text::emit;
 use crate::travel::good_landing;
 
@@ -19,17 +19,56 @@ const MOST_DOOR_SQUARES: usize = 1_000_000;
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     check_span_limit(floors)?;
-    let rules = rules(plan.rules());
+    let mut all_rules = Rules::clone(plan.rules());
+    let door_rules: Vec<_> = floors.iter().map(|floor| rules_by_square(*floor, &mut all_rules.door_rules)).collect();
+    let rules = rules(&all_rules);
     let (format, name) = (plan.sheet().format, json!(plan.sheet().name));
     let mut out = format!("{{\n  \"format\": {format},\n  \"name\": {name},\n");
     block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
     out += "  \"floors\": [";
     for (index, (floor, storey)) in floors.iter().zip(shape::stack(floors)).enumerate() {
         out += if index == 0 { "{\n" } else { ", {\n" };
-        write_floor(&mut out, *floor, storey.elevation);
+        write_floor(&mut out, *floor, storey.elevation, &door_rules[index]);
         out += "  }";
     }
     Ok(out + "]\n}\n")
+}
+
+/// The door rule on each square that has one. Where spans cross, a body must pass both rules, so the square gets one that
+/// is as strict as both, which is added to `table`.
+fn rules_by_square(floor: FloorPlan, table: &mut BTreeMap<Name, DoorRule>) -> BTreeMap<Square, Name> {
+    let mut by_square: BTreeMap<Square, Name> = BTreeMap::new();
+    for (key, thing) in floor.plan.sheet().things_on(floor.handle) {
+        let Some((door, rule)) = floor.door(key).zip(floor.plan.rule_of(thing)) else { continue };
+        for square in door.span.squares() {
+            let name = by_square.get(&square).map_or_else(|| rule.clone(), |other| combined(other, rule, table));
+            by_square.insert(square, name);
+        }
+    }
+    by_square
+}
+
+fn combined(one: &Name, other: &Name, table: &mut BTreeMap<Name, DoorRule>) -> Name {
+    // A rule that is not known lets nothing through.
+    let Some(first) = table.get(one) else { return one.clone() };
+    let Some(second) = table.get(other) else { return other.clone() };
+    let both = DoorRule {
+        width: first.width.min(second.width),
+        height: first.height.min(second.height),
+        largest: first.largest.min(second.largest),
+    };
+    if both == *first {
+        return one.clone();
+    }
+    if both == *second {
+        return other.clone();
+    }
+    let mut name = Name::new(&format!("{one}+{other}"));
+    while table.get(&name).is_some_and(|taken| *taken != both) {
+        name = Name::new(&format!("{name}+"));
+    }
+    table.insert(name.clone(), both);
+    name
 }
 
 pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
@@ -152,7 +191,7 @@ pub fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
     ]
 }
 
-fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64) {
+fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64, door_rules: &BTreeMap<Square, Name>) {
     let (sheet, size) = (floor.plan.sheet(), floor.size());
     let heading = [
         ("number", json!(sheet.floor_number(floor.handle))),
@@ -176,13 +215,7 @@ fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64) {
     block(out, 2, "\"ramps\": [", ramps, "],\n");
 
     let things: Vec<_> = sheet.things_on(floor.handle).collect();
-    let mut door_rules = BTreeMap::new();
-    for (door, rule) in things.iter().filter_map(|(key, door)| floor.door(*key).zip(floor.plan.rule_of(door))) {
-        for square in door.span.squares() {
-            door_rules.entry(square).or_insert(rule.as_str());
-        }
-    }
-    let door_rules = door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule)));
+    let door_rules = door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule.as_str())));
     block(out, 2, "\"door_rules\": {", door_rules, "},\n");
     block(out, 2, "\"things\": [", things.iter().map(|(key, each)| thing(floor, *key, each).to_string()), "],\n");
 

@@ -34,6 +34,25 @@ fn the_plan_has_everything_worked_out() {
 }
 
 #[test]
+fn where_two_doors_cross_the_plan_has_a_rule_as_strict_as_both() {
+    let rule_at_the_crossing = |first: &str, second: &str| {
+        let door = |at: &str, across: &str, rule: &str| {
+            format!("[[floor.thing]]\nkind = 'door'\nat = [{at}]\nacross = '{across}'\nrule = '{rule}'\n")
+        };
+        let rules = "[door_rule]\nlow = { width = 3, height = 1 }\nthin = { width = 1, height = 3, largest = 'small' }\n\
+                     wide = { width = 3, height = 3 }\n";
+        let floor = "[[floor]]\nmap = '''\n...\n...\n...\n'''\n";
+        let text = [rules, floor, &door("0, 1", "x", first), &door("1, 0", "y", second)].concat();
+        let plan = plan_of(&mut support::read(&text));
+        let name = plan["floors"][0]["door_rules"]["1,1"].as_str().unwrap();
+        (name.to_owned(), plan["rules"]["door_rule"][name].clone())
+    };
+    assert_eq!(rule_at_the_crossing("wide", "thin").0, "thin");
+    let both = json!({ "width": 1.0, "height": 1.0, "largest": "small" });
+    assert_eq!(rule_at_the_crossing("low", "thin"), ("low+thin".to_owned(), both));
+}
+
+#[test]
 fn a_game_gets_no_sheet_with_errors_unless_it_is_forced() {
     let folder = Folder::new();
     // Only the checks on play can tell that this exit is out of reach.

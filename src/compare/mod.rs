@@ -14,7 +14,7 @@ mod picture;
 mod squares;
 mod things;
 
-pub use blocks::Block;
+pub use blocks::MovedBlock;
 pub use changes::{Difference, Topic, differences, rule_differences};
 pub use consequences::{Consequences, Passing, faults_only_in};
 pub use floors::FloorPair;

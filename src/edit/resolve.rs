@@ -49,7 +49,7 @@ impl Draft<'_> {
                         self.set_thing_key(holder, std::slice::from_ref(key), Some(value))?;
                     }
                 }
-                Conflict::FloorOrder { .. } | Conflict::LeftBehind { .. } => {}
+                Conflict::FloorOrder { .. } | Conflict::LeftBehind { .. } | Conflict::FloorLeftBehind { .. } => {}
                 Conflict::Expect { ours, theirs } => self.resolve_expect(ours, theirs, side)?,
             }
         }
@@ -82,7 +82,7 @@ impl Draft<'_> {
         }
         match self.take_conflict(holder)? {
             Some(Conflict::Version { pair, .. }) => self.take_rival(pair).map(drop),
-            Some(Conflict::LeftBehind { .. }) | None => Ok(()),
+            Some(Conflict::LeftBehind { .. } | Conflict::FloorLeftBehind { .. }) | None => Ok(()),
             Some(_) => Err("only one side of this conflict can be kept".to_owned()),
         }
     }

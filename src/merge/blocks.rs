@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::Sides;
-use crate::compare::{Block, FloorPair, Layers, Pairing};
+use crate::compare::{FloorPair, Layers, MovedBlock, Pairing};
 use crate::edit::{Draft, Motion, Refusal};
 use crate::plan::Door;
 use crate::sheet::{Direction, Floor, FloorKey, MergeSide, Offset, Rect, Sheet, Square, Terrain, Thing};
@@ -21,7 +21,7 @@ pub struct Carried {
 /// A block on the floors of one version, and in its squares.
 #[derive(Clone, Copy)]
 pub struct LocalBlock<'a> {
-    pub block: &'a Block,
+    pub block: &'a MovedBlock,
     pub from: FloorKey,
     pub to: FloorKey,
     pub motion: Motion,
@@ -31,7 +31,7 @@ pub struct LocalBlock<'a> {
 
 /// Drops the moves that both sides made, and doubts those that cannot be made in the other side without a loss.
 /// Returns the sure ones that both made.
-pub fn settle(pairings: &Sides<Pairing>, blocks: &mut Sides<Vec<Block>>) -> Vec<Block> {
+pub fn settle(pairings: &Sides<Pairing>, blocks: &mut Sides<Vec<MovedBlock>>) -> Vec<MovedBlock> {
     let mut shared = Vec::new();
     for ours in std::mem::take(&mut blocks.ours) {
         match blocks.theirs.iter().position(|theirs| may_be_the_same(&ours, theirs)) {
@@ -54,15 +54,15 @@ pub fn settle(pairings: &Sides<Pairing>, blocks: &mut Sides<Vec<Block>>) -> Vec<
     shared
 }
 
-fn may_be_the_same(one: &Block, other: &Block) -> bool {
-    let reaches = |block: &Block, area: Rect| block.may_have_held(area.first) && block.may_have_held(area.last);
+fn may_be_the_same(one: &MovedBlock, other: &MovedBlock) -> bool {
+    let reaches = |block: &MovedBlock, area: Rect| block.may_have_held(area.first) && block.may_have_held(area.last);
     (one.from, one.to, one.motion) == (other.from, other.to, other.motion)
         && reaches(one, other.area)
         && reaches(other, one.area)
 }
 
-fn touch(one: &Block, other: &Block) -> bool {
-    let places = |block: &Block| [(Some(block.from), block.area), (block.to, block.landing())];
+fn touch(one: &MovedBlock, other: &MovedBlock) -> bool {
+    let places = |block: &MovedBlock| [(Some(block.from), block.area), (block.to, block.landing())];
     places(one).into_iter().any(|(floor, area)| {
         places(other)
             .into_iter()
@@ -70,12 +70,12 @@ fn touch(one: &Block, other: &Block) -> bool {
     })
 }
 
-fn is_lined_up(block: &Block, pairing: &Pairing) -> bool {
+fn is_lined_up(block: &MovedBlock, pairing: &Pairing) -> bool {
     let is_sure = |floor: FloorKey| pairing.floor(floor).is_some_and(|pair| pair.is_sure);
     is_sure(block.from) && block.to.is_some_and(is_sure)
 }
 
-fn can_carry(block: &Block, mover: &Pairing, worker: &Pairing) -> bool {
+fn can_carry(block: &MovedBlock, mover: &Pairing, worker: &Pairing) -> bool {
     let Some(to) = block.to else { return false };
     if !is_lined_up(block, mover) || !is_lined_up(block, worker) {
         return false;
@@ -88,9 +88,16 @@ fn can_carry(block: &Block, mover: &Pairing, worker: &Pairing) -> bool {
     let holds_conflict = LocalBlock::of(block, &worker.floors).is_some_and(|local| {
         worker.new.things_on(local.from).any(|(_, thing)| !thing.conflicts.is_empty() && local.holds(thing.at))
     });
+    // The gap is filled with the ground that is round it, and the other side may have changed that.
+    let is_gap_open = mover.versions_of(block.from).is_some_and(|(_, floor, shift)| {
+        let gap = if to == block.from { block.area.without(block.landing()) } else { vec![block.area] };
+        gap.into_iter().flat_map(Rect::squares).any(|square| floor.is_open(square + shift))
+    });
+    let borders_gap =
+        |square: Square| is_gap_open && block.area.widened(1).contains(square) && !block.area.contains(square);
     !holds_conflict
         && !worker.redrawn(to).flat_map(Rect::squares).any(is_buried)
-        && !worker.redrawn(block.from).flat_map(Rect::squares).any(falls_off)
+        && !worker.redrawn(block.from).flat_map(Rect::squares).any(|square| falls_off(square) || borders_gap(square))
 }
 
 /// The bounds that a side has given a floor of the base, in the base's squares.
@@ -103,8 +110,8 @@ impl Carried {
     /// `None` if there is nothing to move. The `shared` blocks are moved in the base alone.
     pub fn of(
         pairings: &Sides<Pairing>,
-        blocks: &Sides<Vec<Block>>,
-        shared: &[Block],
+        blocks: &Sides<Vec<MovedBlock>>,
+        shared: &[MovedBlock],
     ) -> Result<Option<Self>, Refusal> {
         let sure = Sides::from_fn(|side| with_room(&pairings[side], blocks[side].iter().filter(|it| it.is_sure)));
         let all = [with_room(&pairings.ours, shared.iter()), sure.ours.clone(), sure.theirs.clone()].concat();
@@ -143,13 +150,18 @@ pub fn growth(sheet: &Sheet, floor: FloorKey) -> Offset {
 }
 
 /// Each block with the squares that a floor needs to hold it: no more than its own side made room for.
-fn with_room<'a>(mover: &Pairing, blocks: impl Iterator<Item = &'a Block>) -> Vec<(&'a Block, Rect)> {
-    let room = |block: &Block| block.landing().widened(1).intersection(bounds_in_base(mover, block.to?));
+fn with_room<'a>(mover: &Pairing, blocks: impl Iterator<Item = &'a MovedBlock>) -> Vec<(&'a MovedBlock, Rect)> {
+    let room = |block: &MovedBlock| block.landing().widened(1).intersection(bounds_in_base(mover, block.to?));
     blocks.filter_map(|block| Some((block, room(block)?))).collect()
 }
 
 /// `version` with the blocks moved. `floors` pairs the base's floors with its own.
-fn carry(base: &Sheet, version: &Sheet, floors: &[FloorPair], blocks: &[(&Block, Rect)]) -> Result<Sheet, Refusal> {
+fn carry(
+    base: &Sheet,
+    version: &Sheet,
+    floors: &[FloorPair],
+    blocks: &[(&MovedBlock, Rect)],
+) -> Result<Sheet, Refusal> {
     let mut sheet = version.clone();
     Draft::build(&mut sheet, |draft| {
         for (block, room) in blocks {
@@ -171,8 +183,7 @@ fn carry(base: &Sheet, version: &Sheet, floors: &[FloorPair], blocks: &[(&Block,
         for local in &blocks {
             let source = before.floor(local.from).expect("growth deletes no floor");
             let back = local.motion.inverse();
-            let landing = local.motion.rect(local.block.area.shifted(local.shift));
-            paint(draft, local.to, landing, |square| {
+            paint(draft, local.to, local.landing(), |square| {
                 Some(Layers::at(source, back.square(square))?.turned(local.motion.turn))
             })?;
         }
@@ -239,7 +250,7 @@ pub fn carried_thing<'a>(sheet: &Sheet, thing: &Thing, holder: impl Fn(Square) -
 impl<'a> LocalBlock<'a> {
     /// `None` if the version lacks the floor that it came from. If the version lacks the one that it went to, it is taken
     /// to have stayed on the first.
-    pub fn of(block: &'a Block, floors: &[FloorPair]) -> Option<Self> {
+    pub fn of(block: &'a MovedBlock, floors: &[FloorPair]) -> Option<Self> {
         let from = floors.iter().find(|pair| pair.old == block.from)?;
         let to = floors.iter().find(|pair| Some(pair.old) == block.to).unwrap_or(from);
         let motion = block.motion.between_shifted(from.shift, to.shift);
@@ -248,6 +259,10 @@ impl<'a> LocalBlock<'a> {
 
     pub fn holds(&self, square: Square) -> bool {
         self.block.area.contains(square + -self.shift)
+    }
+
+    pub fn landing(&self) -> Rect {
+        self.motion.rect(self.block.area.shifted(self.shift))
     }
 
     pub fn may_hold(&self, square: Square) -> bool {

@@ -100,9 +100,7 @@ pub fn merge(
     let (mut to_ours, mut to_theirs) = (None, None);
     let mut blocks = Sides::default();
     let compare = |side| {
-        let mut pairing = Pairing::between(&before, side);
-        let blocks = pairing.moved_blocks();
-        pairing.line_up_by(&blocks);
+        let (pairing, blocks) = Pairing::with_blocks(&before, side);
         (Some(pairing), blocks)
     };
     both(&mut || (to_ours, blocks.ours) = compare(&our_sheet), &mut || {
@@ -133,6 +131,7 @@ pub fn merge(
     };
     merger.merge_floors()?;
     let names = merger.merge_things();
+    merger.mark_floors_in_doubt();
     let mut conflicts = merger.merge_expects(&names)?;
     let mut base_keys = before.to_table();
     merger.reopened.forget_sheet_keys(&mut base_keys);

@@ -9,9 +9,9 @@ use super::Sides;
 use crate::compare::Pairing;
 use crate::sheet::{Conflict, ConflictScope, Expect, Field, FloorKey, MergeSide, Square, Thing, ThingKey, value};
 
-pub struct Reopened<'a>(Vec<Entry<'a>>);
+pub struct Reopened<'a>(Vec<ReopenedConflict<'a>>);
 
-struct Entry<'a> {
+struct ReopenedConflict<'a> {
     key: ThingKey,
     holder: &'a Thing,
     conflict: &'a Conflict,
@@ -27,7 +27,7 @@ impl<'a> Reopened<'a> {
                     twin.is_some_and(|twin| twin.conflicts.contains(conflict))
                 };
                 if !MergeSide::BOTH.into_iter().any(is_still_open) {
-                    entries.push(Entry { key: *key, holder, conflict });
+                    entries.push(ReopenedConflict { key: *key, holder, conflict });
                 }
             }
         }

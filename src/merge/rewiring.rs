@@ -15,10 +15,10 @@ const ON_TRIGGER: usize = 3;
 
 /// The wires that each side has put in or taken out, by their trigger and their gate.
 #[derive(Default)]
-pub struct Rewiring(BTreeMap<[End; 2], Sides<BTreeSet<WireEdit>>>);
+pub struct Rewiring(BTreeMap<[WireEnd; 2], Sides<BTreeSet<WireEdit>>>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum End {
+enum WireEnd {
     Named(String),
     Nameless(ThingKey),
 }
@@ -36,12 +36,12 @@ struct WireEdit {
 impl Rewiring {
     /// All three things are in the merged sheet's terms.
     pub fn add(&mut self, holder: ThingKey, was: &Thing, now: Sides<&Thing>) {
-        let own_end = || was.id.as_ref().map_or(End::Nameless(holder), |id| End::Named(id.as_str().to_owned()));
+        let own_end = || was.id.as_ref().map_or(WireEnd::Nameless(holder), |id| WireEnd::Named(id.as_str().to_owned()));
         for side in MergeSide::BOTH {
             for (list, (before, after)) in lists(was).into_iter().zip(lists(now[side])).enumerate() {
                 for link in before.iter().chain(after).filter(|link| before.contains(link) != after.contains(link)) {
                     let target = link.as_str().to_owned();
-                    let far_end = End::Named(target.clone());
+                    let far_end = WireEnd::Named(target.clone());
                     let ends = if list < ON_TRIGGER { [own_end(), far_end] } else { [far_end, own_end()] };
                     let edit = WireEdit { holder, list, target, is_added: after.contains(link) };
                     self.0.entry(ends).or_default()[side].insert(edit);

@@ -38,6 +38,10 @@ pub enum Conflict {
         #[serde(default, skip_serializing_if = "Table::is_empty")]
         turned: Table,
     },
+    /// A side added this floor, and tied it to one on which the other side has moved or turned a block.
+    FloorLeftBehind {
+        side: MergeSide,
+    },
     /// The floors by their numbers in the merged sheet, in the order that their side has them.
     FloorOrder {
         theirs: Vec<usize>,

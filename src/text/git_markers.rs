@@ -8,8 +8,8 @@ use memchr::memmem;
 use super::ReadError;
 use crate::sheet::Terrain;
 
-pub const UNRESOLVED: &str = "a merge conflict that is not resolved yet; `crawlspace init --git` sets git up to merge \
-sheets without these markers";
+pub const UNRESOLVED: &str = "a merge conflict that is not resolved yet; make sure that both branches' versions can be \
+read, run `crawlspace init --git`, and merge again with `git checkout -m FILE`";
 
 /// Whether a line is a marker with a label, such as `<<<<<<< HEAD`, that no row of a map could be taken for.
 pub fn is_labelled(line: &str) -> bool {

@@ -129,7 +129,12 @@ impl<'a> SheetWriter<'a> {
         for block in blocks.iter().filter(|block| !block.text.is_empty()) {
             push(&mut text, &block.text);
         }
-        for comment in self.comments.homeless(&text) {
+        let homeless = self.comments.homeless(&text);
+        if !homeless.is_empty() {
+            // A blank line parts them from the last table, which they are not about.
+            push(&mut text, self.line_end);
+        }
+        for comment in homeless {
             push(&mut text, &format!("{comment}{}", self.line_end));
         }
         text

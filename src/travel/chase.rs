@@ -33,7 +33,7 @@ pub struct Chase {
     /// The stairs by which the party last left each floor, and where they led.
     left_by: BTreeMap<FloorKey, Flight>,
     /// The latest turns, oldest first, and how many moves they hold.
-    past: VecDeque<Turn>,
+    past: VecDeque<ChaseTurn>,
     moves: usize,
 }
 
@@ -51,7 +51,7 @@ pub struct Member {
 
 /// What one turn changed, as it was before.
 #[derive(Debug)]
-struct Turn {
+struct ChaseTurn {
     party: Place,
     flipped: Vec<usize>,
     left_by: Option<Flight>,
@@ -237,7 +237,7 @@ impl Chase {
             self.moves -= 1 + oldest.members.len();
         }
         self.turn += 1;
-        self.past.push_back(Turn { party: from, flipped, left_by, members });
+        self.past.push_back(ChaseTurn { party: from, flipped, left_by, members });
         has_anyone_moved
     }
 

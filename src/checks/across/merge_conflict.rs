@@ -67,6 +67,17 @@ impl Violation for Unresolved {
                 let versions = MergeSide::BOTH.map(|each| if each == *side { own.clone() } else { other.clone() });
                 (name_of(placed, *of) + why, versions)
             }
+            Conflict::LeftBehind { side, shift: [0, 0], turned } if turned.is_empty() => {
+                return left_to_you(
+                    &name_of(placed, ConflictScope::Thing),
+                    *side,
+                    "placed or pointed",
+                    "to or from there",
+                );
+            }
+            Conflict::FloorLeftBehind { side } => {
+                return left_to_you(&name_of(placed, ConflictScope::Floor), *side, "added", "above or below it");
+            }
             Conflict::LeftBehind { side, shift, turned } => {
                 let carried = Conflict::carried_square(thing.at, *shift);
                 if plan.floor(thing.floor).contains(carried) && carried != thing.at {
@@ -110,11 +121,18 @@ fn describe_carried(thing: &Thing, square: Square, turned: &Table) -> String {
     for (key, value) in turned {
         changes.push(format!("set {}", emit::pair(key, &emit::value(value))));
     }
-    if changes.is_empty() {
-        "to leave it too, for you to move".to_owned()
-    } else {
-        format!("to {}", words::list(changes))
-    }
+    format!("to {}", words::list(changes))
+}
+
+/// For a conflict that has no second version to offer.
+fn left_to_you(what: &str, side: MergeSide, deed: &str, near: &str) -> Message {
+    let lines = vec![
+        format!("{what} may be out of place"),
+        format!("{}: {deed} it", side.name()),
+        format!("{}: moved or turned a block {near}", side.other().name()),
+        "move it if you need to; taking either side then leaves it as it is".to_owned(),
+    ];
+    Message { lines: lines.clone(), ..Message::new("merge conflict", lines.join("; ")) }
 }
 
 fn describe_squares(conflict: &Conflict, note: &Thing) -> (String, [String; 2]) {

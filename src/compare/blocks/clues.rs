@@ -12,7 +12,7 @@ use crate::sheet::{Offset, Rect, Size, Square};
 
 /// Past this many votes, only a sample of the commonest features is used.
 const MOST_VOTES: usize = 300_000;
-/// With no more votes than this in all, a flip, a turn or a thing's shift is tried even if it has only one.
+/// With no more votes than this in all, a turn or the motion of a thing is tried even if it has only one.
 const FEW_VOTES: usize = 3_000;
 /// A floor with more redrawn stretches than this is not searched for corners.
 const MOST_REDRAWN: usize = 100_000;
@@ -20,7 +20,7 @@ const MOST_REDRAWN: usize = 100_000;
 const MOST_RAISED: usize = 2_000;
 
 /// A motion from one floor to another, which are given by index, and the clues that vote for it.
-pub struct Candidate {
+pub struct VotedMotion {
     pub from: usize,
     pub to: usize,
     pub motion: Motion,
@@ -31,19 +31,20 @@ pub struct Candidate {
 pub struct Clue {
     /// The thing's square, or the four squares round the corner.
     pub area: Rect,
+    pub is_of_a_thing: bool,
     /// A thing that has both moved and turned has two.
     pub votes: usize,
 }
 
-pub struct Candidates {
+pub struct VotedMotions {
     /// Those with most come first.
-    pub list: Vec<Candidate>,
+    pub list: Vec<VotedMotion>,
     /// Whether some clues were left out, because there were too many.
     pub is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Feature {
+enum DrawnFeature {
     /// Two by two squares in reading order, with heights counted from the lowest.
     Corner([Option<Layers>; 4]),
     Thing(Identity, Size),
@@ -60,11 +61,11 @@ struct Sighting {
 
 #[derive(Default)]
 struct Sightings {
-    gone: FxHashMap<Feature, Vec<Sighting>>,
-    appeared: FxHashMap<Feature, Vec<Sighting>>,
+    gone: FxHashMap<DrawnFeature, Vec<Sighting>>,
+    appeared: FxHashMap<DrawnFeature, Vec<Sighting>>,
 }
 
-pub fn candidates(floors: &[FloorVersions]) -> Candidates {
+pub fn candidates(floors: &[FloorVersions]) -> VotedMotions {
     let mut sightings = Sightings::default();
     let mut is_cut_short = false;
     for (index, floor) in floors.iter().enumerate() {
@@ -100,33 +101,32 @@ pub fn candidates(floors: &[FloorVersions]) -> Candidates {
     votes.sort_by_key(|(route, clue)| (route.order(), clue.area.first));
     let mut list = Vec::new();
     for group in votes.chunk_by(|(one, _), (other, _)| one == other) {
-        let (Route { from, to, motion }, first) = group[0];
-        let is_of_a_thing = first.area.size().area() == 1;
-        let is_worth_a_try = from == to && (motion.turn != Turn::NONE || is_of_a_thing);
+        let (FloorMotion { from, to, motion }, first) = group[0];
+        let is_worth_a_try = first.is_of_a_thing || (from == to && motion.turn != Turn::NONE);
         if group.len() > 1 || first.votes > 1 || (is_worth_a_try && votes.len() <= FEW_VOTES) {
-            list.push(Candidate { from, to, motion, clues: group.iter().map(|(_, clue)| *clue).collect() });
+            list.push(VotedMotion { from, to, motion, clues: group.iter().map(|(_, clue)| *clue).collect() });
         }
     }
     list.sort_by_key(|candidate| Reverse(candidate.clues.len()));
-    Candidates { list, is_cut_short }
+    VotedMotions { list, is_cut_short }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Route {
+struct FloorMotion {
     from: usize,
     to: usize,
     motion: Motion,
 }
 
-impl Route {
+impl FloorMotion {
     fn order(self) -> impl Ord {
         (self.from, self.to, self.motion.turn, self.motion.shift.x, self.motion.shift.y)
     }
 }
 
-fn vote(floors: &[FloorVersions], old: Sighting, turn: Turn, new: Sighting) -> (Route, Clue) {
+fn vote(floors: &[FloorVersions], old: Sighting, turn: Turn, new: Sighting) -> (FloorMotion, Clue) {
     let motion = Motion::laying(old.area, turn, new.area.first);
-    let mut clue = Clue { area: old.area, votes: 1 };
+    let mut clue = Clue { area: old.area, is_of_a_thing: old.thing.is_some(), votes: 1 };
     if let Some(index) = old.thing {
         let thing = &floors[old.floor].old_things[index];
         let turned = thing.bearing.turned(turn);
@@ -135,7 +135,7 @@ fn vote(floors: &[FloorVersions], old: Sighting, turn: Turn, new: Sighting) -> (
             clue.votes = 2;
         }
     }
-    (Route { from: old.floor, to: new.floor, motion }, clue)
+    (FloorMotion { from: old.floor, to: new.floor, motion }, clue)
 }
 
 impl Sightings {
@@ -146,12 +146,15 @@ impl Sightings {
                 kept.insert((thing.identity, thing.footprint));
             } else {
                 let sighting = Sighting { floor: index, area: thing.footprint, thing: Some(number) };
-                self.gone.entry(Feature::Thing(thing.identity, thing.footprint.size())).or_default().push(sighting);
+                self.gone
+                    .entry(DrawnFeature::Thing(thing.identity, thing.footprint.size()))
+                    .or_default()
+                    .push(sighting);
             }
         }
         for (identity, area) in floor.new_things.keys().filter(|thing| !kept.contains(thing)) {
             let sighting = Sighting { floor: index, area: *area, thing: None };
-            self.appeared.entry(Feature::Thing(*identity, area.size())).or_default().push(sighting);
+            self.appeared.entry(DrawnFeature::Thing(*identity, area.size())).or_default().push(sighting);
         }
     }
 
@@ -197,7 +200,7 @@ fn window(first: Square) -> [Square; 4] {
 }
 
 /// `None` for squares that are all alike or have one straight edge, which would fit in too many places.
-fn corner(mut squares: [Option<Layers>; 4]) -> Option<Feature> {
+fn corner(mut squares: [Option<Layers>; 4]) -> Option<DrawnFeature> {
     let [north_west, north_east, south_west, south_east] = squares;
     let has_even_rows = north_west == north_east && south_west == south_east;
     let has_even_columns = north_west == south_west && north_east == south_east;
@@ -208,10 +211,10 @@ fn corner(mut squares: [Option<Layers>; 4]) -> Option<Feature> {
     for layers in squares.iter_mut().flatten() {
         layers.height = layers.height - lowest;
     }
-    Some(Feature::Corner(squares))
+    Some(DrawnFeature::Corner(squares))
 }
 
-impl Feature {
+impl DrawnFeature {
     fn turned(self, turn: Turn) -> Self {
         let origin = Square::default();
         match self {

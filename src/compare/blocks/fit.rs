@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::clues::Clue;
+use super::tally::EditTally;
 use super::trial::{Gap, Trial};
 use crate::edit::Turn;
 use crate::sheet::{Direction, Rect, Square};
@@ -15,7 +16,7 @@ const LONGEST_STRETCH: usize = 32;
 
 /// A motion tried on one rectangle of the old floor.
 #[derive(Clone, Copy)]
-pub struct Fit<'a> {
+pub struct BlockFit<'a> {
     pub trial: Trial<'a>,
     pub area: Rect,
     landing_credit: i64,
@@ -23,7 +24,7 @@ pub struct Fit<'a> {
 }
 
 /// One fit for each group of clues that can be in one rectangle. One that `is_outdone` from the start is left rough.
-pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&Fit) -> bool) -> Vec<Fit<'a>> {
+pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&BlockFit) -> bool) -> Vec<BlockFit<'a>> {
     // Some of the squares round a corner may lie outside the block.
     let narrowed = |clue: &Clue| {
         let area = Rect::around(clue.area.squares().filter(|square| trial.square_credit(*square) > 0));
@@ -34,9 +35,9 @@ pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&Fit) -> b
     while !left.is_empty() && !trial.budget.is_spent() {
         let mut area = gather(trial, &mut left);
         let votes: usize = left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
-        let rough = Fit::of(trial, area);
+        let rough = BlockFit::of(trial, area);
         // The edges of a narrow block may cut through all of its corners but one.
-        if let Some(rough) = if votes > 1 { Some(rough) } else { rough.followed_up() } {
+        if let Some(rough) = if votes > 1 { Some(rough) } else { rough.followed_up(left[0].is_of_a_thing) } {
             let fit = if is_outdone(&rough) { rough } else { rough.refined() };
             area = area.union(fit.area);
             found.push(fit);
@@ -75,7 +76,7 @@ fn credit_added(trial: Trial, area: Rect, wider: Rect) -> Option<i64> {
     wider.without(area).into_iter().map(|part| trial.landing_credit(part, least)).sum()
 }
 
-impl<'a> Fit<'a> {
+impl<'a> BlockFit<'a> {
     pub fn of(trial: Trial<'a>, area: Rect) -> Self {
         let landing_credit = trial.landing_credit(area, i64::MIN).unwrap_or_default();
         Self { trial, area, landing_credit, gap: trial.gap(area) }
@@ -114,20 +115,29 @@ impl<'a> Fit<'a> {
         Some(Self { area, landing_credit: self.landing_credit + added - removed, gap: self.trial.gap(area), ..*self })
     }
 
-    /// What the fit of a lone clue leads to, if it explains more than that clue. A turn must be one in place, and a shift
-    /// must have left a gap.
-    fn followed_up(self) -> Option<Self> {
+    /// What the fit of a lone clue leads to. One clue is often chance, so this must show more than a fit with two.
+    fn followed_up(self, is_of_a_thing: bool) -> Option<Self> {
         let is_near = |area: &Rect| area.size().width.max(area.size().height) <= LONGEST_STRETCH as i32;
-        let mut fit = self;
-        if !self.is_shift() {
-            fit = self.resized(self.in_place().filter(is_near)?)?;
-        } else if self.gap.credit <= 0 {
+        let in_place = self.in_place().filter(is_near).and_then(|area| self.resized(area));
+        if let Some(fit) = in_place.map(Self::stretched_all_round)
+            && fit.credit() > self.credit().max(self.landing_credit)
+        {
+            return Some(fit);
+        }
+        if !is_of_a_thing {
             return None;
         }
+        // A chest that was moved to a new niche also looks like a block: some floor, with the chest on it.
+        let fit = self.stretched_all_round().best_nearby();
+        (EditTally::of(&fit, &[]).lead() >= if fit.gap.credit > 0 { 1 } else { 2 }).then_some(fit)
+    }
+
+    fn stretched_all_round(self) -> Self {
+        let mut best = self;
         for side in Direction::ALL {
-            fit = fit.or_better(fit.stretched(side));
+            best = best.or_better(best.stretched(side));
         }
-        (fit.credit() > self.credit().max(self.landing_credit)).then_some(fit)
+        best
     }
 
     fn refined(self) -> Self {
@@ -148,9 +158,7 @@ impl<'a> Fit<'a> {
             if let Some(area) = best.in_place() {
                 best = best.or_better(area);
             }
-            for side in Direction::ALL {
-                best = best.or_better(best.stretched(side));
-            }
+            best = best.stretched_all_round();
             for step in STEPS {
                 for sides in 1..16 {
                     if let Some(area) = with_sides_moved(best.area, sides, step) {

@@ -13,6 +13,7 @@
 
 mod clues;
 mod fit;
+mod lining_up;
 mod reach;
 mod tally;
 mod trial;
@@ -20,14 +21,14 @@ mod versions;
 
 use std::cmp::Reverse;
 
-use self::clues::Candidate;
-use self::fit::Fit;
-use self::reach::Reach;
-use self::tally::Tally;
-use self::trial::{Budget, Trial};
+use self::clues::VotedMotion;
+use self::fit::BlockFit;
+use self::reach::BlockReach;
+use self::tally::EditTally;
+use self::trial::{SquareBudget, Trial};
 use self::versions::FloorVersions;
 use super::Pairing;
-use crate::edit::{Motion, Turn, tied_floors};
+use crate::edit::{Motion, tied_floors};
 use crate::sheet::{FloorKey, Rect, Square};
 
 /// How many squares the search may look at, and how many more for each square that was redrawn.
@@ -38,7 +39,7 @@ const LARGE_BLOCK: usize = 400;
 
 /// A block that was moved, or may have been. Floors and squares are those of the old sheet.
 #[derive(Debug, Clone)]
-pub struct Block {
+pub struct MovedBlock {
     pub from: FloorKey,
     /// `None` if it went to a new floor, or if the search gave up before it found out where.
     pub to: Option<FloorKey>,
@@ -47,10 +48,10 @@ pub struct Block {
     pub motion: Motion,
     /// False if plain edits or another motion would explain the change about as well.
     pub is_sure: bool,
-    reach: Reach,
+    reach: BlockReach,
 }
 
-impl Block {
+impl MovedBlock {
     pub fn landing(&self) -> Rect {
         self.motion.rect(self.area)
     }
@@ -62,84 +63,77 @@ impl Block {
 
 /// A fit that counts as a block.
 struct Chosen<'a> {
-    fit: Fit<'a>,
-    tally: Tally,
+    fit: BlockFit<'a>,
+    tally: EditTally,
     is_sure: bool,
 }
 
 impl Pairing<'_> {
     /// The sure ones do not overlap each other, neither where they were nor where they are.
-    pub fn moved_blocks(&self) -> Vec<Block> {
+    fn moved_blocks(&self) -> Vec<MovedBlock> {
         let floors = FloorVersions::all(self);
         let redrawn: usize = floors.iter().flat_map(|floor| &floor.redrawn).map(|run| run.size().area()).sum();
-        let budget = Budget::of(LEAST_BUDGET + BUDGET_PER_SQUARE * redrawn);
+        let budget = SquareBudget::of(LEAST_BUDGET + BUDGET_PER_SQUARE * redrawn);
         let candidates = clues::candidates(&floors);
         let fits = fit_all(&floors, &candidates.list, &budget);
         let has_given_up = candidates.is_cut_short || budget.is_spent();
         let mut chosen = choose(fits);
         self.add_other_floors(&floors, &mut chosen);
-        let mut blocks: Vec<Block> = chosen.iter().filter_map(Chosen::to_block).collect();
+        let mut blocks: Vec<MovedBlock> = chosen.iter().filter_map(Chosen::to_block).collect();
         if has_given_up {
             blocks.extend(floors.iter().filter_map(|floor| unsearched(floor, &chosen)));
         }
         blocks
     }
 
-    /// Settles the floors whose growth was in doubt only because of a block.
-    pub fn line_up_by(&mut self, blocks: &[Block]) {
-        // With a floor more or less, the doubt may be about which floor is which.
-        if self.old.floors.len() != self.new.floors.len() {
-            return;
-        }
-        for pair in self.floors.iter_mut().filter(|pair| !pair.is_sure) {
-            let Some((old, new)) = self.old.floor(pair.old).zip(self.new.floor(pair.new)) else { continue };
-            // Where everything went with one block, it does not matter on which side the floor grew.
-            let is_whole = |block: &Block| {
-                let things = self.old.things_on(pair.old).map(|(_, thing)| thing.at);
-                old.ends_of_open_runs().chain(things).all(|square| block.may_have_held(square))
-            };
-            // Nor does it where one part has shifted against the rest by just as much as the floor grew.
-            let growth = new.bounds().last - old.bounds().last;
-            let is_one_part = |Block { motion: Motion { turn, shift }, .. }: &Block| {
-                *turn == Turn::NONE && (shift.x.abs(), shift.y.abs()) == (growth.x.abs(), growth.y.abs())
-            };
-            let mut own = blocks.iter().filter(|it| it.is_sure && it.from == pair.old && it.to == Some(pair.old));
-            pair.is_sure = own.any(|block| is_whole(block) || is_one_part(block));
-        }
-    }
-
     /// A selection may take in several floors, and some of them may show little or nothing of its motion.
     fn add_other_floors<'a>(&self, floors: &'a [FloorVersions<'a>], chosen: &mut Vec<Chosen<'a>>) {
-        for index in 0..chosen.len() {
-            let Chosen { fit: first, is_sure, .. } = chosen[index];
-            if floors.len() == 1 || !first.trial.is_on_one_floor() {
-                continue;
-            }
+        let mut firsts: Vec<(BlockFit, bool)> = chosen.iter().map(|block| (block.fit, block.is_sure)).collect();
+        firsts.retain(|(fit, _)| floors.len() > 1 && fit.trial.is_on_one_floor());
+        firsts.sort_by_key(|(_, is_sure)| !is_sure);
+        for (first, is_sure) in firsts {
             let tied = tied_floors(self.new, first.trial.from.new.handle);
             for floor in floors.iter().filter(|floor| !std::ptr::eq(*floor, first.trial.from)) {
-                let fit = Fit::of(Trial { from: floor, to: floor, ..first.trial }, first.area);
-                let tally = Tally::of(&fit, &[]);
-                let is_shown = tally.paints + tally.moves > 0;
-                let is_possible =
-                    || tied.contains(&floor.new.handle) && first.area.squares().any(|it| floor.was(it).is_some());
-                if tally.undone > 0 || !(is_shown || is_possible()) {
-                    continue;
-                }
-                let mut rivals = chosen.iter().filter(|other| overlap(&other.fit, &fit));
-                if !rivals.any(|other| other.is_sure || other.tally.lead() > tally.lead()) {
-                    let is_sure = is_sure && is_shown && !chosen.iter().any(|other| overlap(&other.fit, &fit));
-                    chosen.push(Chosen { fit, tally, is_sure });
-                }
+                let fit = BlockFit::of(Trial { from: floor, to: floor, ..first.trial }, first.area);
+                let is_tied = tied.contains(&floor.new.handle);
+                add_on_other_floor(fit, is_sure, is_tied, chosen);
             }
         }
     }
 }
 
-fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget: &'a Budget) -> Vec<(Fit<'a>, Tally)> {
+/// `fit` is that of a block on another floor, which may be sure.
+fn add_on_other_floor<'a>(mut fit: BlockFit<'a>, is_sure: bool, is_tied: bool, chosen: &mut Vec<Chosen<'a>>) {
+    let motion = fit.trial.motion;
+    if let Some(own) = chosen.iter().find(|it| it.fit.trial.motion == motion && overlap(&it.fit, &fit)) {
+        fit = BlockFit::of(fit.trial, fit.area.union(own.fit.area));
+    }
+    let tally = EditTally::of(&fit, &[]);
+    let is_shown = tally.paints + tally.moves > 0;
+    let is_possible = is_tied && fit.area.squares().any(|square| fit.trial.from.was(square).is_some());
+    if tally.undone > 0 || !(is_shown || is_possible) {
+        return;
+    }
+    let is_better = |other: &Chosen| other.fit.credit() > fit.credit() || (other.is_sure && !is_sure);
+    if chosen.iter().any(|other| overlap(&other.fit, &fit) && is_better(other)) {
+        return;
+    }
+    // The same selection explains this floor at no further cost, which settles any doubt between it and its equals.
+    if is_sure && is_shown {
+        chosen.retain(|other| !overlap(&other.fit, &fit));
+    }
+    chosen.push(Chosen { fit, tally, is_sure: is_sure && is_shown });
+}
+
+fn fit_all<'a>(
+    floors: &'a [FloorVersions<'a>],
+    candidates: &[VotedMotion],
+    budget: &'a SquareBudget,
+) -> Vec<(BlockFit<'a>, EditTally)> {
     let mut fits = Vec::new();
     // The convincing fits so far, each with how many clues its motion had.
-    let mut leaders: Vec<(Fit, usize)> = Vec::new();
-    for Candidate { from, to, motion, clues } in candidates {
+    let mut leaders: Vec<(BlockFit, usize)> = Vec::new();
+    for VotedMotion { from, to, motion, clues } in candidates {
         if budget.is_spent() {
             break;
         }
@@ -153,12 +147,13 @@ fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget
             })
         };
         let open: Vec<_> = clues.iter().copied().filter(|clue| !is_outvoted(clue.area)).collect();
-        let is_outdone = |fit: &Fit| {
-            let is_far_ahead = |(leader, _): &(Fit, usize)| overlap(leader, fit) && leader.credit() > 2 * fit.credit();
+        let is_outdone = |fit: &BlockFit| {
+            let is_far_ahead =
+                |(leader, _): &(BlockFit, usize)| overlap(leader, fit) && leader.credit() > 2 * fit.credit();
             fit.area.size().area() > LARGE_BLOCK && leaders.iter().any(is_far_ahead)
         };
         for fit in fit::fits(trial, &open, is_outdone) {
-            let tally = Tally::of(&fit, &[]);
+            let tally = EditTally::of(&fit, &[]);
             if tally.is_convincing() {
                 leaders.push((fit, clues.iter().filter(|clue| clue.area.intersection(fit.area).is_some()).count()));
             }
@@ -171,12 +166,12 @@ fn fit_all<'a>(floors: &'a [FloorVersions<'a>], candidates: &[Candidate], budget
 }
 
 /// Takes the fits from the best down. A later one counts if it explains something more, or the same just as well.
-fn choose(mut fits: Vec<(Fit, Tally)>) -> Vec<Chosen> {
-    fits.sort_by_key(|(fit, _)| Reverse(fit.merit()));
+fn choose(mut fits: Vec<(BlockFit, EditTally)>) -> Vec<Chosen> {
+    fits.sort_by_key(|(fit, tally)| (tally.is_sloppy(), Reverse(fit.merit())));
     let mut chosen: Vec<Chosen> = Vec::new();
     for (fit, whole) in fits {
-        let others: Vec<Fit> = chosen.iter().map(|other| other.fit).filter(|other| overlap(other, &fit)).collect();
-        let more = if others.is_empty() { whole } else { Tally::of(&fit, &others) };
+        let others: Vec<BlockFit> = chosen.iter().map(|other| other.fit).filter(|other| overlap(other, &fit)).collect();
+        let more = if others.is_empty() { whole } else { EditTally::of(&fit, &others) };
         let is_new = more.lead() > 0;
         let mut is_rival = false;
         for other in chosen.iter_mut().filter(|other| overlap(&other.fit, &fit)) {
@@ -193,49 +188,49 @@ fn choose(mut fits: Vec<(Fit, Tally)>) -> Vec<Chosen> {
     chosen
 }
 
-/// Whether a fit is as good an explanation as one with no less credit. `more` is what it alone explains.
-fn is_as_good(fit: &Fit, whole: Tally, more: Tally, other: &Chosen) -> bool {
+/// Whether a fit is as good an explanation as one that was taken before it. `more` is what it alone explains.
+fn is_as_good(fit: &BlockFit, whole: EditTally, more: EditTally, other: &Chosen) -> bool {
     let has_an_edge = more.paints + more.moves > 0 || (fit.is_one_command() && !other.fit.is_one_command());
     fit.trial.motion != other.fit.trial.motion
         && whole.saving() >= other.tally.saving()
-        && (has_an_edge || fit.credit() == other.fit.credit())
+        && (has_an_edge || fit.credit() >= other.fit.credit())
 }
 
 /// Whether a block was or is on any of these squares.
-fn covers(fit: &Fit, floor: &FloorVersions, area: Rect) -> bool {
+fn covers(fit: &BlockFit, floor: &FloorVersions, area: Rect) -> bool {
     (std::ptr::eq(fit.trial.from, floor) && fit.area.intersection(area).is_some())
         || (std::ptr::eq(fit.trial.to, floor) && fit.landing().intersection(area).is_some())
 }
 
-fn overlap(one: &Fit, other: &Fit) -> bool {
+fn overlap(one: &BlockFit, other: &BlockFit) -> bool {
     covers(one, other.trial.from, other.area) || covers(one, other.trial.to, other.landing())
 }
 
 /// Whether they take the same square, or land on the same square. One may land where the other was.
-fn collide(one: &Fit, other: &Fit) -> bool {
+fn collide(one: &BlockFit, other: &BlockFit) -> bool {
     (std::ptr::eq(one.trial.from, other.trial.from) && one.area.intersection(other.area).is_some())
         || (std::ptr::eq(one.trial.to, other.trial.to) && one.landing().intersection(other.landing()).is_some())
 }
 
 impl Chosen<'_> {
-    fn to_block(&self) -> Option<Block> {
-        let Fit { trial, area, .. } = self.fit;
+    fn to_block(&self) -> Option<MovedBlock> {
+        let BlockFit { trial, area, .. } = self.fit;
         let to = trial.to.old.map(|floor| floor.handle);
         // Things that moved together, with no square redrawn, are just what `move` does.
         let is_of_things = self.fit.is_shift() && self.tally.paints == 0 && self.tally.moves > 1;
-        Some(Block {
+        Some(MovedBlock {
             from: trial.from.old?.handle,
             to,
             area,
             motion: trial.motion,
             is_sure: self.is_sure && to.is_some(),
-            reach: if is_of_things { Reach::of_area(area) } else { Reach::of_fit(&self.fit) },
+            reach: if is_of_things { BlockReach::of_area(area) } else { BlockReach::of_fit(&self.fit) },
         })
     }
 }
 
 /// After a search that gave up, a block may be anywhere among the walls and things that moved and are not explained.
-fn unsearched(floor: &FloorVersions, chosen: &[Chosen]) -> Option<Block> {
+fn unsearched(floor: &FloorVersions, chosen: &[Chosen]) -> Option<MovedBlock> {
     let mut squares = Vec::new();
     for square in floor.redrawn.iter().map(|run| run.first) {
         let is_wall = floor.was(square).is_some() != floor.now(square).is_some();
@@ -250,5 +245,12 @@ fn unsearched(floor: &FloorVersions, chosen: &[Chosen]) -> Option<Block> {
     }
     let area = Rect::around(squares)?;
     let from = floor.old?.handle;
-    Some(Block { from, to: None, area, motion: Motion::default(), is_sure: false, reach: Reach::of_area(area) })
+    Some(MovedBlock {
+        from,
+        to: None,
+        area,
+        motion: Motion::default(),
+        is_sure: false,
+        reach: BlockReach::of_area(area),
+    })
 }

@@ -3,13 +3,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::fit::Fit;
+use super::fit::BlockFit;
 use super::trial::Trial;
 use crate::sheet::{Rect, Square};
 
 /// The squares of all the rectangles that a block may have been.
 #[derive(Debug, Clone)]
-pub struct Reach {
+pub struct BlockReach {
     /// A square beyond this is judged by the nearest one within it.
     bounds: Rect,
     top: i32,
@@ -17,7 +17,7 @@ pub struct Reach {
     rows: Vec<RangeInclusive<i32>>,
 }
 
-impl Reach {
+impl BlockReach {
     /// Just this rectangle.
     pub fn of_area(area: Rect) -> Self {
         let rows = vec![area.first.x..=area.last.x; area.size().height as usize];
@@ -25,8 +25,8 @@ impl Reach {
     }
 
     /// Every square whose rectangle with the fit's has nothing more that speaks against the motion.
-    pub fn of_fit(fit: &Fit) -> Self {
-        let Fit { trial, area, .. } = *fit;
+    pub fn of_fit(fit: &BlockFit) -> Self {
+        let BlockFit { trial, area, .. } = *fit;
         let bounds = trial.from.old.map_or(area, |floor| floor.bounds().union(area));
         let mut middle = bounds.first.x..=bounds.last.x;
         for y in area.first.y..=area.last.y {

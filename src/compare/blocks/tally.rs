@@ -3,14 +3,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fit::Fit;
+use super::fit::BlockFit;
 use super::trial::mismatch;
 use super::versions::{FloorVersions, Landmark};
 use crate::compare::Layers;
 use crate::sheet::{Rect, Square};
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Tally {
+pub struct EditTally {
     /// Rectangles that would otherwise have had to be painted.
     pub paints: i64,
     /// Moves and turns of things that would otherwise have had to be made.
@@ -22,9 +22,9 @@ pub struct Tally {
     is_shift: bool,
 }
 
-impl Tally {
+impl EditTally {
     /// Whatever one of `others` accounts for is not counted as saved.
-    pub fn of(fit: &Fit, others: &[Fit]) -> Self {
+    pub fn of(fit: &BlockFit, others: &[BlockFit]) -> Self {
         let trial = fit.trial;
         let commands = if fit.is_one_command() { 1 } else { 2 };
         let mut tally = Self { commands, is_shift: fit.is_shift(), ..Self::default() };
@@ -62,14 +62,19 @@ impl Tally {
         self.lead() - self.undone >= 2
     }
 
-    fn add_squares(&mut self, floor: &FloorVersions, area: Rect, others: &[Fit], credit: impl Fn(Square) -> i64) {
+    /// Whether so much speaks against the block that its credit is likely to be chance, as that of any room for another is.
+    pub fn is_sloppy(self) -> bool {
+        5 * self.undone > self.paints + self.moves
+    }
+
+    fn add_squares(&mut self, floor: &FloorVersions, area: Rect, others: &[BlockFit], credit: impl Fn(Square) -> i64) {
         let is_saved = |square| credit(square) > 0 && !others.iter().any(|it| it.accounts_for_square(floor, square));
         self.paints += paints(floor, area, is_saved);
         self.undone += paints(floor, area, |square| credit(square) < 0);
     }
 }
 
-impl Fit<'_> {
+impl BlockFit<'_> {
     /// Whether the block leaves a square as the new floor has it, or at least nearer to that.
     pub fn accounts_for_square(&self, floor: &FloorVersions, square: Square) -> bool {
         if std::ptr::eq(floor, self.trial.to) && self.landing().contains(square) {

@@ -16,14 +16,14 @@ use crate::sheet::{Rect, Square, Terrain};
 const THING_CREDIT: i64 = 8;
 
 /// How many more squares the search may look at.
-pub struct Budget(Cell<usize>);
+pub struct SquareBudget(Cell<usize>);
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub from: &'a FloorVersions<'a>,
     pub to: &'a FloorVersions<'a>,
     pub motion: Motion,
-    pub budget: &'a Budget,
+    pub budget: &'a SquareBudget,
 }
 
 /// What a block has left behind in the squares that it no longer covers.
@@ -34,7 +34,7 @@ pub struct Gap {
     pub credit: i64,
 }
 
-impl Budget {
+impl SquareBudget {
     pub fn of(squares: usize) -> Self {
         Self(Cell::new(squares))
     }
@@ -59,13 +59,12 @@ impl Trial<'_> {
         let landing = self.motion.square(square);
         let now = self.to.now(landing);
         let carried = self.from.was(square).map(|layers| layers.turned(self.motion.turn));
-        mismatch(self.to.was(landing), now) - mismatch(carried, now)
+        credit(self.to.was(landing), carried, now)
     }
 
     /// The credit for a square that the block has left.
     pub fn gap_credit(&self, square: Square, fill: Option<Layers>) -> i64 {
-        let now = self.from.now(square);
-        mismatch(self.from.was(square), now) - mismatch(fill, now)
+        credit(self.from.was(square), fill, self.from.now(square))
     }
 
     /// How many edits to a thing the motion saves: one for its place, and one for the way that it faces.
@@ -123,6 +122,13 @@ impl Trial<'_> {
         let ground = filled_with(Some(commonest));
         if ground.credit > rock.credit { ground } else { rock }
     }
+}
+
+/// A square that has changed in some other way has been edited by itself, and speaks neither for the motion nor against it.
+#[inline]
+fn credit(was: Option<Layers>, expected: Option<Layers>, now: Option<Layers>) -> i64 {
+    let gain = mismatch(was, now) - mismatch(expected, now);
+    if was == now { gain } else { gain.max(0) }
 }
 
 /// How unlike two squares are. The terrain counts for more, so that a block is still found after it was also raised.

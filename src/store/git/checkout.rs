@@ -18,7 +18,7 @@ pub struct Checkout {
 }
 
 /// A line of `git ls-files --stage`.
-struct Entry<'a> {
+struct StagedFile<'a> {
     mode: &'a str,
     object: &'a str,
     path: &'a str,
@@ -68,7 +68,7 @@ fn lay_out(root: &Path, revision: &str, tree: &Path) -> Result<(), String> {
     let mut untracked: Vec<_> = ignored.split_terminator('\0').collect();
     let mut wanted = String::new();
     let staged = old.run(&["ls-files", "-z", "--stage"])?;
-    for Entry { mode, object, path } in staged.split_terminator('\0').filter_map(Entry::read) {
+    for StagedFile { mode, object, path } in staged.split_terminator('\0').filter_map(StagedFile::read) {
         if mode == SUBMODULE && root.join(path).join(".git").exists() {
             lay_out(&root.join(path), object, &tree.join(path)).map_err(|cause| format!("in {path}: {cause}"))?;
         }
@@ -95,7 +95,7 @@ fn lay_out(root: &Path, revision: &str, tree: &Path) -> Result<(), String> {
     old.run_with(&["checkout-index", "--force", "-z", "--stdin", &prefix], wanted.as_bytes()).map(drop)
 }
 
-impl<'a> Entry<'a> {
+impl<'a> StagedFile<'a> {
     fn read(line: &'a str) -> Option<Self> {
         let (facts, path) = line.split_once('\t')?;
         let mut facts = facts.split(' ');

@@ -2,7 +2,7 @@
 
 use super::conflicts::messages;
 use super::{HALL, edited, meaning, merged};
-use crate::support::{editor_on, press, saved};
+use crate::support::{editor_on, press, sample, saved};
 
 /// A hut in a street, with its door in the south wall.
 fn village() -> String {
@@ -35,7 +35,7 @@ fn things_squares_and_directions_go_with_a_hut() {
                 | goto d | set one_way=south | goto bed | move 5,8";
     // These show how wide the block was, whichever way it turns.
     let base = edited(&village(), "goto 5,7 | place key id=k | goto 9,5 | paint water");
-    for keys in ["%", "%%", "%%%", "!", "g6l<Enter>", "%g7lj<Enter>", "_g7l<Enter>", "g9h5k<Enter>"] {
+    for keys in ["%", "%%", "%%%", "!", "g6l<Enter>", "%g7lj<Enter>", "_g7l<Enter>", "g5h<Enter>"] {
         assert_follows(&base, &format!(":select 4,3 10,9<Enter>{keys}"), work);
     }
     let turned = merged(&village(), &edited(&village(), "select 4,3 10,9 | rotate"), &edited(&village(), work));
@@ -181,4 +181,36 @@ fn a_block_whose_edges_cut_through_rooms_is_never_guessed_at() {
             "{keys}\n{result}"
         );
     }
+}
+
+#[test]
+fn a_whole_building_that_is_flipped_or_turned_keeps_its_size_and_takes_the_work_along() {
+    let house = sample("house");
+    for keys in ["_", "!", "%"].map(|turn| format!(":select all<Enter>${turn}")) {
+        assert_follows(house, &keys, "goto bed | set name=Bed | floor 2 | goto 14,10 | place chest id=c");
+    }
+    let flipped = pressed(house, ":select all<Enter>$_");
+    let grown = merged(house, &flipped, &edited(house, "grow west 2"));
+    assert_eq!(meaning(&grown), meaning(&edited(&flipped, "grow west 2")));
+}
+
+#[test]
+fn a_new_floor_over_a_block_that_moved_is_a_conflict() {
+    let base = edited(&village(), "set-floor storey=0");
+    let turned = edited(&base, "select 4,3 10,9 | rotate");
+    let with_loft = |text: &str, area: &str| edited(text, &format!("add-floor Loft | select {area} | paint floor"));
+    let result = merged(&base, &turned, &with_loft(&base, "5,4 6,8"));
+    assert!(messages(&result)[0].starts_with("floor 2 may be out of place; theirs: added it"), "{result}");
+    assert_eq!(meaning(&edited(&result, "resolve ours all")), meaning(&with_loft(&turned, "5,4 6,8")));
+    assert_eq!(
+        meaning(&merged(&base, &turned, &with_loft(&base, "15,2 17,4"))),
+        meaning(&with_loft(&turned, "15,2 17,4"))
+    );
+}
+
+#[test]
+fn a_thing_that_a_block_lands_round_is_a_conflict() {
+    let moved = pressed(&village(), ":select 4,3 10,9<Enter>g7l<Enter>");
+    let result = merged(&village(), &moved, &edited(&village(), "goto 14,6 | place chest id=c"));
+    assert!(messages(&result)[0].starts_with("the chest `c` at 14,6 may be out of place"), "{:?}", messages(&result));
 }

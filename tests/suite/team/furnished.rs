@@ -108,6 +108,10 @@ impl Case {
                 _ => work(rng, base, other_room, token),
             });
         }
+        // A paste does not take along the squares that things outside it name, though the merge does.
+        if matches!(&block, Step::Block(_, _, edits) if matches!(edits[0], BlockEdit::CutAndPaste(_))) {
+            worker.retain(|step| !matches!(step, Step::Guard(_, [at, ..], _) if !selection.contains(*at)));
+        }
         Self { mover, block, worker }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::fate::Fate;
+use super::fate::TrapFate;
 use super::graph::Graph;
 use super::prune;
 use super::traps::TrapMove;
@@ -41,7 +41,7 @@ pub fn traps(
     }
 
     let mut groups: Vec<Vec<Fall>> = Vec::new();
-    let mut group_of = FxHashMap::<&Fate, usize>::default();
+    let mut group_of = FxHashMap::<&TrapFate, usize>::default();
     for floor in plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle)) {
         let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
         landings.extend(

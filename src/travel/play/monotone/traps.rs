@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::dominators::{self, FACTS};
 use super::escape::EscapeTest;
-use super::fate::Fate;
+use super::fate::TrapFate;
 use super::flood::{Flooded, Limits};
 use super::graph::{Fired, Region};
 use super::search::{PlaySearch, PlayVisitor};
@@ -27,7 +27,7 @@ pub struct TrapMove {
     pub ends: (Region, Region),
     /// The regions where a play to it fires triggers.
     pub fired_in: Vec<Region>,
-    pub fate: Fate,
+    pub fate: TrapFate,
 }
 
 struct TrapCandidate {
@@ -132,7 +132,7 @@ impl TrapSearch<'_> {
             let is_open = stands(from) && escape.search.graph.needs(to).all(|trigger| fired[trigger]);
             if is_open && !escape.escapes(to, fired, Some(from))? && escape.escapes(from, fired, None)? {
                 self.candidates.swap_remove(index);
-                let fate = Fate::of(escape.search, to, fired)?;
+                let fate = TrapFate::of(escape.search, to, fired)?;
                 self.confirmed.push(TrapMove { ends: (from, to), fired_in: fired_in.to_vec(), fate });
             }
         }

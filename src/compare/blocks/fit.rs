@@ -37,7 +37,8 @@ pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&BlockFit)
         let votes: usize = left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
         let rough = BlockFit::of(trial, area);
         // The edges of a narrow block may cut through all of its corners but one.
-        if let Some(rough) = if votes > 1 { Some(rough) } else { rough.followed_up(left[0].is_of_a_thing) } {
+        let promising = if votes > 1 { Some(rough) } else { rough.followed_up(left[0].is_of_a_thing) };
+        if let Some(rough) = promising {
             let fit = if is_outdone(&rough) { rough } else { rough.refined() };
             area = area.union(fit.area);
             found.push(fit);
@@ -73,12 +74,12 @@ fn orbit(trial: Trial, mut area: Rect) -> Option<Rect> {
 fn credit_added(trial: Trial, area: Rect, wider: Rect) -> Option<i64> {
     // About what a corridor costs that was dug again, right across the block.
     let least = -3 * i64::from(area.size().width + area.size().height) - 24;
-    wider.without(area).into_iter().map(|part| trial.landing_credit(part, least)).sum()
+    wider.without(area).into_iter().map(|part| trial.landing_credit_above(part, least)).sum()
 }
 
 impl<'a> BlockFit<'a> {
     pub fn of(trial: Trial<'a>, area: Rect) -> Self {
-        let landing_credit = trial.landing_credit(area, i64::MIN).unwrap_or_default();
+        let landing_credit = trial.landing_credit(area);
         Self { trial, area, landing_credit, gap: trial.gap(area) }
     }
 
@@ -108,10 +109,7 @@ impl<'a> BlockFit<'a> {
 
     fn resized(&self, area: Rect) -> Option<Self> {
         let added = credit_added(self.trial, self.area, area)?;
-        let mut removed = 0;
-        for part in self.area.without(area) {
-            removed += self.trial.landing_credit(part, i64::MIN)?;
-        }
+        let removed: i64 = self.area.without(area).into_iter().map(|part| self.trial.landing_credit(part)).sum();
         Some(Self { area, landing_credit: self.landing_credit + added - removed, gap: self.trial.gap(area), ..*self })
     }
 
@@ -129,7 +127,8 @@ impl<'a> BlockFit<'a> {
         }
         // A chest that was moved to a new niche also looks like a block: some floor, with the chest on it.
         let fit = self.stretched_all_round().best_nearby();
-        (EditTally::of(&fit, &[]).lead() >= if fit.gap.credit > 0 { 1 } else { 2 }).then_some(fit)
+        let least_lead = if fit.gap.credit > 0 { 1 } else { 2 };
+        if EditTally::of(&fit, &[]).lead() >= least_lead { Some(fit) } else { None }
     }
 
     fn stretched_all_round(self) -> Self {
@@ -179,9 +178,9 @@ impl<'a> BlockFit<'a> {
         let mut strip = area.side(side);
         for _ in 0..LONGEST_STRETCH {
             strip = strip.shifted(side.offset());
-            match self.trial.landing_credit(strip, i64::MIN) {
-                Some(0) => {}
-                Some(1..) => area = area.union(strip),
+            match self.trial.landing_credit(strip) {
+                0 => {}
+                1.. => area = area.union(strip),
                 _ => break,
             }
         }

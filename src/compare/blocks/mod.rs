@@ -4,13 +4,15 @@
 //!
 //! 1. Corners and things that left one place and appeared in another vote for motions (`clues`).
 //! 2. Each motion gets the smallest rectangle that explains most (`trial`, `fit`).
-//! 3. A block counts if it saves edits, and is sure if it saves several and has no rival that saves as many (`tally`).
+//! 3. A block counts if it saves edits, and is sure if it saves several and has no rival that saves as many (`tally`,
+//!    `choice`).
 //! 4. The squares round it that would look the same either way are in its reach (`reach`).
 //!
 //! For example, a hut's doorway has gone from its south wall to its west wall, the door with it, and the bed is in
 //! another corner. That is two paints and two moves, or else one turn of the hut. The turn leads by three edits, so it
 //! is sure. The street round the hut is in its reach, as far as the first thing that has not moved.
 
+mod choice;
 mod clues;
 mod fit;
 mod lining_up;
@@ -19,8 +21,7 @@ mod tally;
 mod trial;
 mod versions;
 
-use std::cmp::Reverse;
-
+use self::choice::{Chosen, add_on_other_floor, choose, covers, overlap};
 use self::clues::VotedMotion;
 use self::fit::BlockFit;
 use self::reach::BlockReach;
@@ -61,13 +62,6 @@ impl MovedBlock {
     }
 }
 
-/// A fit that counts as a block.
-struct Chosen<'a> {
-    fit: BlockFit<'a>,
-    tally: EditTally,
-    is_sure: bool,
-}
-
 impl Pairing<'_> {
     /// The sure ones do not overlap each other, neither where they were nor where they are.
     fn moved_blocks(&self) -> Vec<MovedBlock> {
@@ -76,11 +70,10 @@ impl Pairing<'_> {
         let budget = SquareBudget::of(LEAST_BUDGET + BUDGET_PER_SQUARE * redrawn);
         let candidates = clues::candidates(&floors);
         let fits = fit_all(&floors, &candidates.list, &budget);
-        let has_given_up = candidates.is_cut_short || budget.is_spent();
         let mut chosen = choose(fits);
         self.add_other_floors(&floors, &mut chosen);
         let mut blocks: Vec<MovedBlock> = chosen.iter().filter_map(Chosen::to_block).collect();
-        if has_given_up {
+        if candidates.is_cut_short || budget.is_spent() {
             blocks.extend(floors.iter().filter_map(|floor| unsearched(floor, &chosen)));
         }
         blocks
@@ -94,35 +87,15 @@ impl Pairing<'_> {
         for (first, is_sure) in firsts {
             let tied = tied_floors(self.new, first.trial.from.new.handle);
             for floor in floors.iter().filter(|floor| !std::ptr::eq(*floor, first.trial.from)) {
+                if first.trial.budget.is_spent() {
+                    return;
+                }
                 let fit = BlockFit::of(Trial { from: floor, to: floor, ..first.trial }, first.area);
                 let is_tied = tied.contains(&floor.new.handle);
                 add_on_other_floor(fit, is_sure, is_tied, chosen);
             }
         }
     }
-}
-
-/// `fit` is that of a block on another floor, which may be sure.
-fn add_on_other_floor<'a>(mut fit: BlockFit<'a>, is_sure: bool, is_tied: bool, chosen: &mut Vec<Chosen<'a>>) {
-    let motion = fit.trial.motion;
-    if let Some(own) = chosen.iter().find(|it| it.fit.trial.motion == motion && overlap(&it.fit, &fit)) {
-        fit = BlockFit::of(fit.trial, fit.area.union(own.fit.area));
-    }
-    let tally = EditTally::of(&fit, &[]);
-    let is_shown = tally.paints + tally.moves > 0;
-    let is_possible = is_tied && fit.area.squares().any(|square| fit.trial.from.was(square).is_some());
-    if tally.undone > 0 || !(is_shown || is_possible) {
-        return;
-    }
-    let is_better = |other: &Chosen| other.fit.credit() > fit.credit() || (other.is_sure && !is_sure);
-    if chosen.iter().any(|other| overlap(&other.fit, &fit) && is_better(other)) {
-        return;
-    }
-    // The same selection explains this floor at no further cost, which settles any doubt between it and its equals.
-    if is_sure && is_shown {
-        chosen.retain(|other| !overlap(&other.fit, &fit));
-    }
-    chosen.push(Chosen { fit, tally, is_sure: is_sure && is_shown });
 }
 
 fn fit_all<'a>(
@@ -163,53 +136,6 @@ fn fit_all<'a>(
         }
     }
     fits
-}
-
-/// Takes the fits from the best down. A later one counts if it explains something more, or the same just as well.
-fn choose(mut fits: Vec<(BlockFit, EditTally)>) -> Vec<Chosen> {
-    fits.sort_by_key(|(fit, tally)| (tally.is_sloppy(), Reverse(fit.merit())));
-    let mut chosen: Vec<Chosen> = Vec::new();
-    for (fit, whole) in fits {
-        let others: Vec<BlockFit> = chosen.iter().map(|other| other.fit).filter(|other| overlap(other, &fit)).collect();
-        let more = if others.is_empty() { whole } else { EditTally::of(&fit, &others) };
-        let is_new = more.lead() > 0;
-        let mut is_rival = false;
-        for other in chosen.iter_mut().filter(|other| overlap(&other.fit, &fit)) {
-            let is_in_the_way = if is_new { collide(&other.fit, &fit) } else { is_as_good(&fit, whole, more, other) };
-            if is_in_the_way {
-                other.is_sure = false;
-                is_rival = true;
-            }
-        }
-        if is_new || is_rival {
-            chosen.push(Chosen { fit, tally: whole, is_sure: !is_rival && more.is_convincing() });
-        }
-    }
-    chosen
-}
-
-/// Whether a fit is as good an explanation as one that was taken before it. `more` is what it alone explains.
-fn is_as_good(fit: &BlockFit, whole: EditTally, more: EditTally, other: &Chosen) -> bool {
-    let has_an_edge = more.paints + more.moves > 0 || (fit.is_one_command() && !other.fit.is_one_command());
-    fit.trial.motion != other.fit.trial.motion
-        && whole.saving() >= other.tally.saving()
-        && (has_an_edge || fit.credit() >= other.fit.credit())
-}
-
-/// Whether a block was or is on any of these squares.
-fn covers(fit: &BlockFit, floor: &FloorVersions, area: Rect) -> bool {
-    (std::ptr::eq(fit.trial.from, floor) && fit.area.intersection(area).is_some())
-        || (std::ptr::eq(fit.trial.to, floor) && fit.landing().intersection(area).is_some())
-}
-
-fn overlap(one: &BlockFit, other: &BlockFit) -> bool {
-    covers(one, other.trial.from, other.area) || covers(one, other.trial.to, other.landing())
-}
-
-/// Whether they take the same square, or land on the same square. One may land where the other was.
-fn collide(one: &BlockFit, other: &BlockFit) -> bool {
-    (std::ptr::eq(one.trial.from, other.trial.from) && one.area.intersection(other.area).is_some())
-        || (std::ptr::eq(one.trial.to, other.trial.to) && one.landing().intersection(other.landing()).is_some())
 }
 
 impl Chosen<'_> {

@@ -77,23 +77,28 @@ impl Trial<'_> {
         for_place + i64::from(is_turned) - i64::from(bearing == thing.bearing)
     }
 
-    /// The credit for where the squares and things of `area` land. `None` as soon as it falls below `least`.
-    pub fn landing_credit(&self, area: Rect, least: i64) -> Option<i64> {
+    /// The credit for where the squares and things of `area` land.
+    pub fn landing_credit(&self, area: Rect) -> i64 {
+        (area.first.y..=area.last.y).map(|y| self.row_credit(area.row(y))).sum()
+    }
+
+    /// The same, but `None` as soon as it falls below `least` or the budget is spent.
+    pub fn landing_credit_above(&self, area: Rect, least: i64) -> Option<i64> {
         let mut credit = 0;
         for y in area.first.y..=area.last.y {
-            let row = area.row(y);
-            self.budget.spend(row.size().area() + 8);
-            for square in row.squares() {
-                credit += self.square_credit(square);
-            }
-            for thing in self.from.old_things_in(row) {
-                credit += THING_CREDIT * self.edits_saved_on(thing);
-            }
-            if credit < least {
+            credit += self.row_credit(area.row(y));
+            if credit < least || self.budget.is_spent() {
                 return None;
             }
         }
         Some(credit)
+    }
+
+    fn row_credit(&self, row: Rect) -> i64 {
+        self.budget.spend(row.size().area() + 8);
+        let for_squares: i64 = row.squares().map(|square| self.square_credit(square)).sum();
+        let for_things: i64 = self.from.old_things_in(row).map(|thing| self.edits_saved_on(thing)).sum();
+        for_squares + THING_CREDIT * for_things
     }
 
     /// The parts of `area` that the block no longer covers.

@@ -113,7 +113,8 @@ fn landmarks(sheet: &Sheet, floor: &Floor, identities: &Identities) -> Vec<Landm
         footprint: Door::given_span(floor, thing).unwrap_or(thing.rect()),
         bearing: Bearing { one_way: thing.mechanism.one_way, facing: thing.mechanism.facing, across: thing.across },
     };
-    sheet.things_on(floor.handle).map(landmark).collect()
+    // One that is off the map could be a million squares away, and so could the rectangles that it suggested.
+    sheet.things_on(floor.handle).filter(|(_, thing)| floor.contains(thing.at)).map(landmark).collect()
 }
 
 /// For the old sheet and the new. A thing is known by an id that both have, or else by its looks.

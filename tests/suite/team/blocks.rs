@@ -214,3 +214,13 @@ fn a_thing_that_a_block_lands_round_is_a_conflict() {
     let result = merged(&village(), &moved, &edited(&village(), "goto 14,6 | place chest id=c"));
     assert!(messages(&result)[0].starts_with("the chest `c` at 14,6 may be out of place"), "{:?}", messages(&result));
 }
+
+#[test]
+fn things_far_off_the_map_do_not_make_the_search_endless() {
+    let with_notes = |x: i32| {
+        let note = |id: &str, x: i32| format!("[[floor.thing]]\nid = '{id}'\nkind = 'note'\nat = [{x}, {x}]\n");
+        [HALL, &note("a", x), &note("b", x - 1_800_000)].concat()
+    };
+    let result = merged(&with_notes(900_000), &with_notes(900_001), &edited(&with_notes(900_000), "name Far"));
+    assert_eq!(meaning(&result), meaning(&edited(&with_notes(900_001), "name Far")));
+}

@@ -145,7 +145,9 @@ fn work(rng: &mut SeededRng, base: &Base, room: usize, token: usize) -> Step {
         6 => Step::Thing(thing, format!("set note=n{token}")),
         7 => Step::Move(things[things.len() - 1], floor, spot),
         // Made in turn, the same wire twice would be none, so the two sides choose from different ones.
-        8 => Step::Wire(lever, pick(rng, if token % 2 == 0 { &["toggles"] } else { &["opens", "shuts"] }), door),
+        8 => {
+            Step::Wire(lever, pick(rng, if token.is_multiple_of(2) { &["toggles"] } else { &["opens", "shuts"] }), door)
+        }
         9 => Step::Guard(floor, [spot, from, to], format!("g{token}")),
         _ => Step::Thing(things[things.len() - 1], "delete".to_owned()),
     }

@@ -148,9 +148,12 @@ impl<'a> BlockRouter<'a> {
     /// The blocks that a flyer could try to fly to from one, each with whether it may. A search needs to cross each sky
     /// only once, so those in `crossed` are left out.
     fn flights(&self, block: Node, crossed: &mut BTreeSet<Sky>) -> Vec<(Node, bool)> {
+        let mut flights = Vec::new();
+        if !self.blocks.has_flights[block.index()] {
+            return flights;
+        }
         let mover = self.mover;
         let here = self.corner(block);
-        let mut flights = Vec::new();
         for flight in mover.pit_flights(here) {
             flights.extend(self.blocks.at(mover.plan, flight.to).map(|next| (next, flight.outcome.is_ok())));
         }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use super::adjacency::{Adjacency, Node};
+use super::flight::Sky;
 use super::{Cancel, Cancelled, Goal};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Cell, Place, Rect, Square};
@@ -22,6 +23,8 @@ pub struct Blocks {
     /// Joins the blocks that touch, and leads from stairs to their far end.
     pub(super) adjacency: Adjacency,
     pub(super) has_stairs: FixedBitSet,
+    /// The blocks under a sky or at either end of a pit's drop.
+    pub(super) has_flights: FixedBitSet,
     /// For each row of each floor, its blocks from west to east.
     rows: Vec<Vec<Vec<Node>>>,
 }
@@ -41,6 +44,7 @@ impl Blocks {
             areas: Vec::new(),
             adjacency: Adjacency::new(0, Vec::new()),
             has_stairs: FixedBitSet::new(),
+            has_flights: FixedBitSet::new(),
             rows: Vec::new(),
         };
         let mut edges = Vec::new();
@@ -73,6 +77,12 @@ impl Blocks {
                 blocks.has_stairs.insert(near.index());
                 edges.push((near, far));
             }
+        }
+        blocks.has_flights.grow(blocks.areas.len());
+        for (index, own) in blocks.areas.iter().enumerate() {
+            let is_under_sky = Sky::over(plan.floor(own.floor), own.area.first).is_some();
+            let ends_a_drop = plan.shafts_at(own.area.first.on(own.floor)).next().is_some();
+            blocks.has_flights.set(index, is_under_sky || ends_a_drop);
         }
         blocks.adjacency = Adjacency::new(blocks.areas.len(), edges);
         Ok(Some(blocks))

@@ -67,9 +67,12 @@ impl<'a> Mover<'a> {
 
     /// Whether it takes a flight to get from one square of a route to the next.
     pub fn must_fly(self, from: Place, to: Place) -> bool {
+        if !self.body.flies || (from.floor == to.floor && !self.shares_a_sky(from, to)) {
+            return false;
+        }
         let apart = to.square - from.square;
         let is_beside = from.floor == to.floor && apart.x.abs() <= 1 && apart.y.abs() <= 1;
-        if !self.body.flies || (is_beside && self.go(self.plan.floor(from.floor), from.square, to.square).is_ok()) {
+        if is_beside && self.go(self.plan.floor(from.floor), from.square, to.square).is_ok() {
             return false;
         }
         !self.takes_stairs(from, to)

@@ -118,7 +118,7 @@ impl<'a> BlockFit<'a> {
         let is_near = |area: &Rect| area.size().width.max(area.size().height) <= LONGEST_STRETCH as i32;
         let in_place = self.in_place().filter(is_near).and_then(|area| self.resized(area));
         if let Some(fit) = in_place.map(Self::stretched_all_round)
-            && fit.credit() > self.credit().max(self.landing_credit)
+            && fit.credit() > self.landing_credit
         {
             return Some(fit);
         }

@@ -97,9 +97,15 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
         0 => {}
         more => shown.push(format!("{more} more")),
     }
-    match shown.pop() {
-        Some(last) if !shown.is_empty() => format!("{} and {last}", shown.join(", ")),
-        last => last.unwrap_or_default(),
+    list_in_full(&shown)
+}
+
+/// `a, b and c`, however many there are.
+pub fn list_in_full(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
     }
 }
 

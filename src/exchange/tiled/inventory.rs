@@ -52,6 +52,25 @@ pub fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger
     }
 }
 
+/// Accounts for the properties of a tile or an object that became no thing. Those that mark walls are read as that, and
+/// those that `is_read` picks have the given `fate`.
+pub fn settle_properties<'a>(
+    properties: impl IntoIterator<Item = &'a Property>,
+    owner: &FieldOwner,
+    walls: &Walls,
+    ledger: &mut Ledger,
+    fate: Fate,
+    is_read: impl Fn(&Property) -> bool,
+) {
+    for property in properties {
+        if walls.reads(property) {
+            ledger.fields.settle(owner, &property.name, Fate::WALLS);
+        } else if is_read(property) {
+            ledger.fields.settle(owner, &property.name, fate);
+        }
+    }
+}
+
 pub fn map_owner() -> FieldOwner {
     FieldOwner::new("the map")
 }

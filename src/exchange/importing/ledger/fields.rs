@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::list_in_full;
 use crate::sheet::words;
 
 /// One template can give many fields to many classes, and each pair takes memory.
@@ -114,7 +113,8 @@ impl FieldAccounts {
                     names_by_fate.entry(fate).or_default().push(format!("{name}{share}"));
                 }
             }
-            let clauses: Vec<_> = names_by_fate.iter().map(|(fate, names)| fate.clause(&list_in_full(names))).collect();
+            let clauses: Vec<_> =
+                names_by_fate.iter().map(|(fate, names)| fate.clause(&words::list_in_full(names))).collect();
             lines.push(format!("{heading} of {owner}: {}.", clauses.join("; ")));
         }
         Ok(lines)

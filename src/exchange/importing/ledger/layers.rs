@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::list_in_full;
 use crate::sheet::{Kind, Layer, Name, Terrain, words};
 
 #[derive(Default)]
@@ -96,7 +95,7 @@ impl LayerAccounts {
             if !account.became.is_empty() {
                 let parts: Vec<_> = account.became.iter().map(|(became, count)| became.counted(*count)).collect();
                 let lost = if losses.is_empty() { String::new() } else { format!("; dropped {}", losses.join(", ")) };
-                lines.push(format!("Layer {} became {}{lost}.", account.name, list_in_full(&parts)));
+                lines.push(format!("Layer {} became {}{lost}.", account.name, words::list_in_full(&parts)));
             } else if losses.is_empty() {
                 empty.push(account.name.clone());
             } else {
@@ -110,7 +109,7 @@ impl LayerAccounts {
         ] {
             if !names.is_empty() {
                 let ending = if names.len() == 1 { "" } else { "s" };
-                lines.push(format!("{verb} the {noun}{ending} {}.", list_in_full(names)));
+                lines.push(format!("{verb} the {noun}{ending} {}.", words::list_in_full(names)));
             }
         }
         let mut all = self.accounts.iter().flat_map(|account| &account.became);

@@ -65,12 +65,3 @@ impl Ledger {
         Ok([self.layers.lines(), self.links.lines("Links")?, self.fields.lines("Fields")?].concat())
     }
 }
-
-/// `a, b and c`, however many there are.
-fn list_in_full(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [others @ .., last] => format!("{} and {last}", others.join(", ")),
-    }
-}

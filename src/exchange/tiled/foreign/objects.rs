@@ -76,13 +76,8 @@ impl ForeignMapReader<'_> {
         ledger.layers.add(layer, Became::Square(terrain), squares);
         ledger.layers.settle_object(layer);
         let owner = inventory::object_owner(object, leaf);
-        for property in &object.properties {
-            if self.walls.reads(property) {
-                ledger.fields.settle(&owner, &property.name, Fate::WALLS);
-            } else if property.gives(label) {
-                ledger.fields.settle(&owner, &property.name, Fate::KIND);
-            }
-        }
+        let properties = object.properties.iter().copied();
+        inventory::settle_properties(properties, &owner, &self.walls, ledger, Fate::KIND, |it| it.gives(label));
     }
 
     /// By its class, its name or a property such as `type`, and else by its layer.

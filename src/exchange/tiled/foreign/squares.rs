@@ -138,13 +138,9 @@ impl ForeignMapReader<'_> {
         }
         let ledger = &mut self.builder.report.ledger;
         let owner = inventory::list_tile(tile, ledger);
-        for property in tile.properties.iter() {
-            if self.walls.reads(property) {
-                ledger.fields.settle(&owner, &property.name, Fate::WALLS);
-            } else if found.is_some_and(|(label, _)| property.gives(label)) {
-                ledger.fields.settle(&owner, &property.name, Fate::KIND);
-            }
-        }
+        inventory::settle_properties(tile.properties.iter(), &owner, &self.walls, ledger, Fate::KIND, |property| {
+            found.is_some_and(|(label, _)| property.gives(label))
+        });
     }
 
     fn add_tile_thing(&mut self, meaning: Meaning, id: u32, layer: LayerRef, place: Place) -> Result<(), String> {

@@ -111,12 +111,9 @@ impl<'a> OwnMapReader<'a> {
             ledger.layers.add(layer, became, count);
             ledger.layers.settle_object(layer);
         }
-        for property in &object.properties {
-            if self.walls.reads(property) {
-                ledger.settle_field(source, &property.name, Fate::WALLS);
-            } else if is_read(&property.name) {
-                ledger.settle_field(source, &property.name, Fate::Kept);
-            }
+        if let Some(owner) = &source.owner {
+            let properties = object.properties.iter().copied();
+            inventory::settle_properties(properties, owner, &self.walls, ledger, Fate::Kept, |it| is_read(&it.name));
         }
     }
 

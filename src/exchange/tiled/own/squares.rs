@@ -143,13 +143,9 @@ impl OwnMapReader<'_> {
         let Some(tile) = self.source.tilesets.tiles.get(&id) else { return };
         let ledger = &mut self.builder.report.ledger;
         let owner = inventory::list_tile(tile, ledger);
-        for property in tile.properties.iter() {
-            if self.walls.reads(property) {
-                ledger.fields.settle(&owner, &property.name, Fate::WALLS);
-            } else if effect.is_some_and(|effect| effect.comes_from(&property.name)) {
-                ledger.fields.settle(&owner, &property.name, Fate::Kept);
-            }
-        }
+        inventory::settle_properties(tile.properties.iter(), &owner, &self.walls, ledger, Fate::Kept, |property| {
+            effect.is_some_and(|effect| effect.comes_from(&property.name))
+        });
     }
 
     fn effect_of_tile(&self, id: u32, leaf: &LeafLayer, key: &mut LayerKey) -> Result<Option<TileEffect>, String> {

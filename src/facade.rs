@@ -1,4 +1,5 @@
-//! The public API. It is a promise kept for good, so it is small, and none of its types is an internal one.
+//! The public API. It is a promise kept for good, so it is small, and none of its types is an
+//! internal one.
 
 #![warn(missing_docs)]
 
@@ -36,7 +37,8 @@ pub struct Diagnostic {
     pub message: String,
     /// What its fix would do, if it has one.
     pub fix: Option<String>,
-    /// Whether that fix is safe, so that `fix-all` applies it. Any other could change what the designer meant.
+    /// Whether that fix is safe, so that `fix-all` applies it. Any other could change what the
+    /// designer meant.
     pub fixable: bool,
     /// The index, in the same list, of the fault that is its likely cause. Mend that one first.
     pub caused_by: Option<usize>,
@@ -79,9 +81,12 @@ impl Sheet {
     /// Opens a sheet file, under the nearest `crawlspace.toml`.
     ///
     /// # Errors
-    /// If the sheet or its rules file cannot be read. The message gives the file, line, column and cause.
+    /// If the sheet or its rules file cannot be read. The message gives the file, line, column and
+    /// cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Session::open_sheet(path.as_ref()).map(|session| Self(Home::File(Box::new(session)))).map_err(error)
+        Session::open_sheet(path.as_ref())
+            .map(|session| Self(Home::File(Box::new(session))))
+            .map_err(error)
     }
 
     /// Reads a sheet that has no file, under the built-in rules and its own.
@@ -89,22 +94,28 @@ impl Sheet {
     /// # Errors
     /// If the text cannot be read as a sheet. The message gives the line, column and cause.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let checked = CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in()).map_err(error)?;
+        let checked =
+            CheckedDocument::read(text.as_bytes().to_vec(), Rules::built_in()).map_err(error)?;
         Ok(Self(Home::Memory(Box::new(Editor::new(checked, String::new(), random_seed())))))
     }
 
     /// Runs every check, and gives the faults worst first.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         if let Home::File(session) = &mut self.0 {
-            SiblingCache::default().finish_checks(&session.file.path, &mut session.editor.open.checked);
+            SiblingCache::default()
+                .finish_checks(&session.file.path, &mut session.editor.open.checked);
         }
         let checked = &mut self.editor().open.checked;
         checked.finish();
-        let place =
-            |at: sheet::Place| Place { x: at.square.x, y: at.square.y, floor: checked.sheet().floor_number(at.floor) };
+        let place = |at: sheet::Place| Place {
+            x: at.square.x,
+            y: at.square.y,
+            floor: checked.sheet().floor_number(at.floor),
+        };
         let mut faults: Vec<_> = checked.faults().collect();
         faults.sort_by_key(|found| found.fault.severity);
-        let indices: BTreeMap<_, _> = faults.iter().enumerate().map(|(index, found)| (found.fault, index)).collect();
+        let indices: BTreeMap<_, _> =
+            faults.iter().enumerate().map(|(index, found)| (found.fault, index)).collect();
         let diagnostics = faults.iter().map(|found| {
             let message = found.message();
             let fix = found.fix();
@@ -120,7 +131,12 @@ impl Sheet {
                 message: message.text,
                 fixable: fix.as_ref().is_some_and(Fix::is_safe),
                 fix: fix.map(|fix| fix.title),
-                caused_by: found.fault.cause.as_deref().and_then(|cause| indices.get(cause)).copied(),
+                caused_by: found
+                    .fault
+                    .cause
+                    .as_deref()
+                    .and_then(|cause| indices.get(cause))
+                    .copied(),
             }
         });
         diagnostics.collect()
@@ -129,16 +145,25 @@ impl Sheet {
     /// Runs one editor command, as typed after `:`, such as `goto 3,2`, `paint crawl` or `undo`.
     ///
     /// # Errors
-    /// If the command is refused, or is one that reads or writes files. The sheet is then as it was.
+    /// If the command is refused, or is one that reads or writes files. The sheet is then as it
+    /// was.
     pub fn apply(&mut self, command: &str) -> Result<(), Error> {
         let outcome = self.editor().run_unattended(&command.parse().map_err(error)?);
-        if self.editor().take_effects().iter().any(|effect| !matches!(effect, Effect::OfferRelink(..))) {
-            return Err(error("`apply` takes no command about files or the terminal; call `save` or `open`"));
+        if self
+            .editor()
+            .take_effects()
+            .iter()
+            .any(|effect| !matches!(effect, Effect::OfferRelink(..)))
+        {
+            return Err(error(
+                "`apply` takes no command about files or the terminal; call `save` or `open`",
+            ));
         }
         outcome.map(drop).map_err(error)
     }
 
-    /// The bytes that saving writes: those that were read, changed only where the sheet has changed.
+    /// The bytes that saving writes: those that were read, changed only where the sheet has
+    /// changed.
     pub fn to_bytes(&self) -> Vec<u8> {
         let editor = match &self.0 {
             Home::File(session) => &session.editor,
@@ -150,7 +175,8 @@ impl Sheet {
     /// Saves to the file that it was opened from, atomically.
     ///
     /// # Errors
-    /// If it has no file, the file has changed since it was read, or it cannot be written. The file is then as it was.
+    /// If it has no file, the file has changed since it was read, or it cannot be written. The file
+    /// is then as it was.
     pub fn save(&mut self) -> Result<(), Error> {
         match &mut self.0 {
             Home::File(session) => session.save().map_err(error),

@@ -1,5 +1,6 @@
-//! Crawlspace is a terminal level editor for grid dungeons with real heights. This library is its engine, for build
-//! scripts and game tooling: open a sheet, check it, apply the editor's commands to it, and save it.
+//! Crawlspace is a terminal level editor for grid dungeons with real heights. This library is its
+//! engine, for build scripts and game tooling: open a sheet, check it, apply the editor's commands
+//! to it, and save it.
 //!
 //! ```
 //! use crawlspace::{Severity, Sheet};
@@ -17,7 +18,8 @@
 //! # Ok::<(), crawlspace::Error>(())
 //! ```
 //!
-//! What is documented here keeps working in every later release. The hidden `unstable` module is outside that promise.
+//! What is documented here keeps working in every later release. The hidden `unstable` module is
+//! outside that promise.
 
 mod checks;
 mod cli;

@@ -1,5 +1,5 @@
-//! Not offered. This is how the binary, the tests, the benchmarks and the fuzz targets get in. Anything here may
-//! change or go in any release.
+//! Not offered. This is how the binary, the tests, the benchmarks and the fuzz targets get in.
+//! Anything here may change or go in any release.
 
 pub use crate::cli::main;
 

@@ -11,8 +11,14 @@ use crate::sheet::{Kind, Place, Severity};
 use crate::travel::play::{Barrier, Barriers, Obstacle, Plays};
 use crate::travel::{Cancel, Cancelled, Reason};
 
-/// Gives a cause to each of `faults` that has one, and adds a `cut-off` where no other fault marks the place.
-pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, cancel: &Cancel) -> Result<(), Cancelled> {
+/// Gives a cause to each of `faults` that has one, and adds a `cut-off` where no other fault marks
+/// the place.
+pub(super) fn fold(
+    runner: &Runner,
+    plays: &Plays,
+    faults: &mut Vec<Fault>,
+    cancel: &Cancel,
+) -> Result<(), Cancelled> {
     let plan = runner.plan;
     let losses: Vec<_> = faults.iter().map(|fault| fault.violation.lost_squares(plan)).collect();
     if losses.iter().all(Vec::is_empty) {
@@ -25,8 +31,10 @@ pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, canc
     let mut followers = BTreeMap::<_, Vec<_>>::new();
     for (index, lost) in losses.iter().enumerate() {
         let buried = lost.iter().find(|place| !plan.floor(place.floor).is_open(place.square));
-        let in_rock = buried.and_then(|place| runner.faults_at(*place).find(|it| it.check.code == "thing-in-rock"));
-        faults[index].cause = in_rock.filter(|cause| cause.severity <= faults[index].severity).map(Arc::new);
+        let in_rock = buried
+            .and_then(|place| runner.faults_at(*place).find(|it| it.check.code == "thing-in-rock"));
+        faults[index].cause =
+            in_rock.filter(|cause| cause.severity <= faults[index].severity).map(Arc::new);
         if let Some(barrier) = lost.iter().find_map(|place| barriers.of(*place)) {
             followers.entry(barrier).or_default().push(index);
         }
@@ -41,30 +49,52 @@ pub(super) fn fold(runner: &Runner, plays: &Plays, faults: &mut Vec<Fault>, canc
         let cause = runner.faults_at(far.unwrap_or(gate.place())).find(is_cause);
         fault.cause = cause.filter(|cause| cause.severity <= fault.severity).map(Arc::new);
     }
-    let on_play = faults.iter().enumerate().filter_map(|(index, fault)| Some(((fault.at?, fault.check.code), index)));
-    let mut folder = Folder { runner, on_play: on_play.collect(), causes: BTreeSet::new(), keyless: BTreeMap::new() };
-    let (mut beyond, mut silenced) = (count_beyond(plan, plays, &barriers), BTreeSet::<usize>::new());
+    let on_play = faults
+        .iter()
+        .enumerate()
+        .filter_map(|(index, fault)| Some(((fault.at?, fault.check.code), index)));
+    let mut folder = Folder {
+        runner,
+        on_play: on_play.collect(),
+        causes: BTreeSet::new(),
+        keyless: BTreeMap::new(),
+    };
+    let (mut beyond, mut silenced) =
+        (count_beyond(plan, plays, &barriers), BTreeSet::<usize>::new());
     for (number, mut followers) in followers {
         let barrier = &barriers.all[number];
-        let worst = followers.iter().map(|index| faults[*index].severity).min().unwrap_or(Severity::Info);
+        let worst =
+            followers.iter().map(|index| faults[*index].severity).min().unwrap_or(Severity::Info);
         let cause = match folder.marking(barrier, faults, worst) {
             Some(cause) => cause,
             // That a room is not joined to anything says no more than its one fault does.
             None if followers.len() == 1 && CutOff::is_only_rock(barrier) => continue,
             None => {
-                let gates = followers.iter().filter(|index| faults[**index].check.code == "never-opens").count();
+                let gates = followers
+                    .iter()
+                    .filter(|index| faults[**index].check.code == "never-opens")
+                    .count();
                 let beyond = Beyond { gates, ..beyond.remove(&number).unwrap_or_default() };
                 let cut_off = CutOff { barrier: barrier.clone(), beyond };
                 let at = cut_off.place(plan);
                 if cut_off::CHECK.is_allowed(plan, at) {
-                    silenced.extend(followers.iter().filter(|index| faults[**index].severity != Severity::Error));
+                    silenced.extend(
+                        followers
+                            .iter()
+                            .filter(|index| faults[**index].severity != Severity::Error),
+                    );
                 }
-                let Some(cause) = runner.fault(&cut_off::CHECK, Some(at), number, worst, cut_off) else { continue };
+                let Some(cause) = runner.fault(&cut_off::CHECK, Some(at), number, worst, cut_off)
+                else {
+                    continue;
+                };
                 faults.push(cause.clone());
                 Arc::new(cause)
             }
         };
-        followers.retain(|index| !folder.causes.contains(index) && cause.severity <= faults[*index].severity);
+        followers.retain(|index| {
+            !folder.causes.contains(index) && cause.severity <= faults[*index].severity
+        });
         for index in followers {
             faults[index].cause.get_or_insert_with(|| Arc::clone(&cause));
         }
@@ -86,24 +116,41 @@ struct Folder<'a> {
 }
 
 impl Folder<'_> {
-    /// The fault that says what is wrong at a barrier, if there is one that is at least as severe as `worst`.
-    fn marking(&mut self, barrier: &Barrier, faults: &[Fault], worst: Severity) -> Option<Arc<Fault>> {
+    /// The fault that says what is wrong at a barrier, if there is one that is at least as severe
+    /// as `worst`.
+    fn marking(
+        &mut self,
+        barrier: &Barrier,
+        faults: &[Fault],
+        worst: Severity,
+    ) -> Option<Arc<Fault>> {
         let (plan, ends) = (self.runner.plan, [barrier.from, barrier.to]);
         let local = |places: &[Place], codes: &[&str]| {
             let is_about_it = |fault: &Fault| match (barrier.obstacle, fault.subject) {
-                (Obstacle::LoneStairs(_), Subject::Thing(key)) => plan.thing(key).kind.leads_elsewhere(),
+                (Obstacle::LoneStairs(_), Subject::Thing(key)) => {
+                    plan.thing(key).kind.leads_elsewhere()
+                }
                 _ => true,
             };
             let mut found = places.iter().flat_map(|place| self.runner.faults_at(*place));
-            found.find(|it| codes.contains(&it.check.code) && it.severity <= worst && is_about_it(it)).map(Arc::new)
+            found
+                .find(|it| {
+                    codes.contains(&it.check.code) && it.severity <= worst && is_about_it(it)
+                })
+                .map(Arc::new)
         };
         let gate = match barrier.obstacle {
-            Obstacle::Refusal(Reason::UnknownRule(key)) => return local(&[plan.thing(key).place()], &["unknown-rule"]),
+            Obstacle::Refusal(Reason::UnknownRule(key)) => {
+                return local(&[plan.thing(key).place()], &["unknown-rule"]);
+            }
             Obstacle::Refusal(Reason::CrawlStep(_)) => return local(&ends, &["crawl-step"]),
             Obstacle::LoneStairs(_) => return local(&ends, &["broken-link", "stairs-to-nowhere"]),
             Obstacle::Dangling(key) if plan.thing(key).kind.leads_elsewhere() => {
                 let far = plan.far_end(plan.thing(key));
-                return far.map_or_else(|| local(&ends, &["broken-link"]), |far| local(&[far], &["thing-in-rock"]));
+                return far.map_or_else(
+                    || local(&ends, &["broken-link"]),
+                    |far| local(&[far], &["thing-in-rock"]),
+                );
             }
             Obstacle::Gate(gate) | Obstacle::Dangling(gate) => plan.thing(gate),
             _ => return None,
@@ -112,7 +159,9 @@ impl Folder<'_> {
         if let Some(first) = keyless.and_then(|lock| self.keyless.get(lock.as_str())) {
             return Some(Arc::clone(first));
         }
-        let index = ["bad-landing", "never-opens"].into_iter().find_map(|code| self.on_play.get(&(gate.place(), code)));
+        let index = ["bad-landing", "never-opens"]
+            .into_iter()
+            .find_map(|code| self.on_play.get(&(gate.place(), code)));
         let index = index.copied().filter(|index| faults[*index].severity <= worst)?;
         self.causes.insert(index);
         let cause = faults[index].cause.clone().unwrap_or_else(|| Arc::new(faults[index].clone()));
@@ -124,7 +173,9 @@ impl Folder<'_> {
 /// The exits and triggers that each barrier cuts off.
 fn count_beyond(plan: &Plan, plays: &Plays, barriers: &Barriers) -> BTreeMap<usize, Beyond> {
     let mut counts = BTreeMap::<_, Beyond>::new();
-    for thing in plan.sheet().things.values().filter(|thing| thing.is_trigger() || thing.kind == Kind::Exit) {
+    for thing in
+        plan.sheet().things.values().filter(|thing| thing.is_trigger() || thing.kind == Kind::Exit)
+    {
         let mut squares = plan.floor(thing.floor).firing_squares(thing);
         let barrier = squares.find_map(|square| barriers.of(square.on(thing.floor)));
         if let Some(barrier) = barrier.filter(|_| !plays.may_reach(plan, thing)) {

@@ -22,9 +22,11 @@ pub struct Check {
     pub has_fix: bool,
 }
 
-/// What one check found. Each check has its own type for that, which holds what its message and its fix need.
+/// What one check found. Each check has its own type for that, which holds what its message and its
+/// fix need.
 ///
-/// The methods are only called with the plan that it was found in, so its keys and squares are all still there.
+/// The methods are only called with the plan that it was found in, so its keys and squares are all
+/// still there.
 pub(super) trait Violation: Send + Sync + 'static {
     fn message(&self, context: CheckContext) -> Message;
 
@@ -73,14 +75,16 @@ pub(super) struct CheckContext<'a> {
 pub(super) enum Finder {
     /// Asked of crawls and ramps. It may read the eight squares round.
     Square(fn(FloorPlan, Square, &mut Findings)),
-    /// It may read the squares round the thing and round a door's runs, what stands there, and what it links to.
+    /// It may read the squares round the thing and round a door's runs, what stands there, and what
+    /// it links to.
     Thing(fn(PlacedThing, &mut Findings)),
     Expect(fn(&Plan, ExpectKey, &mut Findings)),
     /// It may read only what changes when everything does: the rules and the unknown keys.
     Sheet(fn(&Plan, &mut Findings)),
     /// Asked after every edit, so it must be quick.
     Always(fn(&Plan, &mut Findings)),
-    /// Asked whenever the diagnostics change, with the codes of the checks that found more faults than are kept.
+    /// Asked whenever the diagnostics change, with the codes of the checks that found more faults
+    /// than are kept.
     Overflow(fn(&[&'static str], &mut Findings)),
     /// Asked on the worker, when there is a start.
     Play(fn(&Plan, &Plays, &mut Findings)),
@@ -127,12 +131,15 @@ pub struct Message {
 impl Check {
     /// Whether it reads the whole sheet, and so runs on the worker.
     pub fn is_on_play(&self) -> bool {
-        self.finders.iter().any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Cause))
+        self.finders
+            .iter()
+            .any(|finder| matches!(finder, Finder::Play(_) | Finder::Search(_) | Finder::Cause))
     }
 
     /// Whether a thing's `allow` silences it on a square.
     pub(super) fn is_allowed(&self, plan: &Plan, place: Place) -> bool {
-        let mut codes = plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
+        let mut codes =
+            plan.floor(place.floor).things_at(place.square).flat_map(|(_, thing)| &thing.allow);
         codes.any(|code| code.as_str() == self.code)
     }
 
@@ -147,8 +154,9 @@ impl Check {
 
     /// Who applies its fix, if it has one.
     pub fn note_on_fix(&self) -> Option<&'static str> {
-        let note = "`check --fix` and `fix-all` apply a fix only where this page calls it safe. Any other fix could change \
-                    what you meant, so you apply it yourself, with the editor's `fix` command.";
+        let note = "`check --fix` and `fix-all` apply a fix only where this page calls it safe. \
+                    Any other fix could change what you meant, so you apply it yourself, with the \
+                    editor's `fix` command.";
         self.has_fix.then_some(note)
     }
 
@@ -171,9 +179,11 @@ impl<'a> PlacedThing<'a> {
         self.plan.sheet().describe(place, self.thing.floor)
     }
 
-    /// How it lies, if it is a door on an open square. A door in rock has that one fault and no others.
+    /// How it lies, if it is a door on an open square. A door in rock has that one fault and no
+    /// others.
     pub fn door(self) -> Option<&'a Door> {
-        (self.thing.kind == Kind::Door && self.floor.is_open(self.thing.at)).then(|| self.floor.door(self.key))?
+        (self.thing.kind == Kind::Door && self.floor.is_open(self.thing.at))
+            .then(|| self.floor.door(self.key))?
     }
 }
 
@@ -189,7 +199,12 @@ impl Findings {
         }
     }
 
-    pub fn add_at(&mut self, subject: Subject, at: impl Into<Option<Place>>, violation: impl Violation) {
+    pub fn add_at(
+        &mut self,
+        subject: Subject,
+        at: impl Into<Option<Place>>,
+        violation: impl Violation,
+    ) {
         self.push(Some((subject, at.into())), violation);
     }
 

@@ -11,7 +11,8 @@ use crate::sheet::{ExpectKey, FloorPositions, Place, Rules, RulesError, Sheet, W
 use crate::text::ReadError;
 use crate::travel::Cancel;
 
-/// Goes up with every change, undo included. A result from a worker is only good for the revision that it was asked of.
+/// Goes up with every change, undo included. A result from a worker is only good for the revision
+/// that it was asked of.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Revision(u64);
 
@@ -51,17 +52,20 @@ impl CheckedDocument {
         Ok(checked)
     }
 
-    /// Reads a sheet and runs the checks on play too. They are one half of the work and the rest are the other, and
-    /// `both` may do the halves at once.
+    /// Reads a sheet and runs the checks on play too. They are one half of the work and the rest
+    /// are the other, and `both` may do the halves at once.
     pub fn read_and_play(
         bytes: Vec<u8>,
         project: Arc<Rules>,
         both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
     ) -> Result<Self, ReadError> {
-        let (mut checked, mut report) = (Self::unchecked(Document::read(bytes, project)?), PlayReport::default());
+        let (mut checked, mut report) =
+            (Self::unchecked(Document::read(bytes, project)?), PlayReport::default());
         let plan = checked.document.plan();
         let mut play = || report = Cancel::never(|cancel| check_play(plan, cancel));
-        both(&mut play, &mut || recheck(plan, &checked.siblings, &Dirty::all(), &mut checked.diagnostics));
+        both(&mut play, &mut || {
+            recheck(plan, &checked.siblings, &Dirty::all(), &mut checked.diagnostics)
+        });
         checked.accept_play(checked.revision, report);
         Ok(checked)
     }
@@ -110,14 +114,21 @@ impl CheckedDocument {
         self.diagnostics.iter().map(|fault| self.reference(fault))
     }
 
-    /// A fault as it stands now. One that an edit has cleared is `None`, so a stale fix can never be applied.
+    /// A fault as it stands now. One that an edit has cleared is `None`, so a stale fix can never
+    /// be applied.
     pub fn look_up(&self, fault: &Fault) -> Option<FaultRef<'_>> {
         self.diagnostics.current(fault).map(|fault| self.reference(fault))
     }
 
     fn reference<'a>(&'a self, fault: &'a Fault) -> FaultRef<'a> {
         let baseline = self.document.baseline();
-        FaultRef { plan: self.plan(), fault, is_stale: self.is_stale(fault), siblings: &self.siblings, baseline }
+        FaultRef {
+            plan: self.plan(),
+            fault,
+            is_stale: self.is_stale(fault),
+            siblings: &self.siblings,
+            baseline,
+        }
     }
 
     /// Whether a fault is from the last verdict on play, while the next is pending.
@@ -126,7 +137,10 @@ impl CheckedDocument {
     }
 
     /// Makes an edit as part of the step under way. A refused edit changes nothing.
-    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    pub fn edit<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let (dirty, outcome) = self.document.attempt(edit);
         let (transaction, outcome) = outcome?;
         if self.document.keep(transaction) {
@@ -166,7 +180,8 @@ impl CheckedDocument {
             let waiting = self.sheet().things.iter().filter(|(_, thing)| {
                 thing.is_trigger() || thing.opened_by.iter().any(|link| link.elsewhere().is_some())
             });
-            let dirty = Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
+            let dirty =
+                Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };
             self.recheck(&dirty);
         }
         self.are_siblings_current = true;
@@ -181,7 +196,8 @@ impl CheckedDocument {
         &self.siblings
     }
 
-    /// Why the sheet may have faults that are not among its diagnostics. `None` if the checks settled everything.
+    /// Why the sheet may have faults that are not among its diagnostics. `None` if the checks
+    /// settled everything.
     pub fn open_question(&self) -> Option<OpenQuestion> {
         if !self.is_played() {
             return Some(OpenQuestion::PlayPending);
@@ -192,11 +208,15 @@ impl CheckedDocument {
         if !self.are_siblings_current {
             return Some(OpenQuestion::SiblingsPending);
         }
-        let of_named = self.siblings.named.keys().find_map(|name| self.siblings.open_question(name));
-        of_named.or_else(|| self.siblings.unreadable_upstream.clone().map(OpenQuestion::SiblingUnreadable))
+        let of_named =
+            self.siblings.named.keys().find_map(|name| self.siblings.open_question(name));
+        of_named.or_else(|| {
+            self.siblings.unreadable_upstream.clone().map(OpenQuestion::SiblingUnreadable)
+        })
     }
 
-    /// Whether the last verdict tried an expectation and found it true. One whose fault is silenced does not count.
+    /// Whether the last verdict tried an expectation and found it true. One whose fault is silenced
+    /// does not count.
     pub fn expectation_holds(&self, key: ExpectKey) -> bool {
         self.verdict != Verdict::None && !self.diagnostics.concerns(key) && self.would_report(key)
     }
@@ -208,11 +228,16 @@ impl CheckedDocument {
         let check = &super::play::expectation::CHECK;
         let Some((_, goal)) = plan.find(expect.to.as_str()) else { return false };
         let has_body = match &expect.who {
-            Who::Monster(name) => name.as_str() == Rules::PARTY || plan.rules().monsters.contains_key(name),
+            Who::Monster(name) => {
+                name.as_str() == Rules::PARTY || plan.rules().monsters.contains_key(name)
+            }
             Who::Class(_) => true,
         };
         let is_on = plan.rules().checks.get(check.code).is_none_or(|(level, _)| level.is_some());
-        has_body && is_on && plan.find(expect.from.as_str()).is_some() && !check.is_allowed(plan, goal.place())
+        has_body
+            && is_on
+            && plan.find(expect.from.as_str()).is_some()
+            && !check.is_allowed(plan, goal.place())
     }
 
     /// Whether the diagnostics include the checks on play.
@@ -224,7 +249,8 @@ impl CheckedDocument {
         self.verdict
     }
 
-    /// Takes a worker's result, unless the [play revision](Self::play_revision) has changed since it was asked for.
+    /// Takes a worker's result, unless the [play revision](Self::play_revision) has changed since
+    /// it was asked for.
     pub fn accept_play(&mut self, revision: Revision, report: PlayReport) {
         if revision == self.play_revision {
             self.diagnostics.replace(Batch::Play, report.faults);
@@ -238,7 +264,10 @@ impl CheckedDocument {
     /// Runs the checks on play here and now, for callers with no keys to keep waiting.
     pub fn finish(&mut self) {
         if !self.is_played() {
-            self.accept_play(self.play_revision, Cancel::never(|cancel| check_play(self.plan(), cancel)));
+            self.accept_play(
+                self.play_revision,
+                Cancel::never(|cancel| check_play(self.plan(), cancel)),
+            );
         }
     }
 
@@ -256,8 +285,12 @@ impl CheckedDocument {
         let mut titles = Vec::new();
         loop {
             let done = titles.len();
-            // Every fix of a fault on play opens a way that may have been shut on purpose, so none of those is safe.
-            let fixable = self.diagnostics.iter().filter(|fault| fault.check.has_fix && !fault.check.is_on_play());
+            // Every fix of a fault on play opens a way that may have been shut on purpose, so none
+            // of those is safe.
+            let fixable = self
+                .diagnostics
+                .iter()
+                .filter(|fault| fault.check.has_fix && !fault.check.is_on_play());
             for fault in fixable.cloned().collect::<Vec<_>>() {
                 if let Some(title) = self.fix_if_safe(&fault) {
                     titles.push(title);
@@ -315,7 +348,8 @@ impl CheckedDocument {
         let on_play = dirty.everything.then(|| self.diagnostics.batch(Batch::Play).to_vec());
         recheck(plan, &self.siblings, dirty, &mut self.diagnostics);
         if let Some(mut faults) = on_play {
-            let before = std::mem::replace(&mut self.floor_positions, FloorPositions::of(plan.sheet()));
+            let before =
+                std::mem::replace(&mut self.floor_positions, FloorPositions::of(plan.sheet()));
             for fault in &mut faults {
                 if let Some(at) = &mut fault.at {
                     *at = before.carry(*at, plan.sheet());

@@ -10,13 +10,15 @@ use super::{Check, Fault, Message, Subject};
 use crate::sheet::{ExpectKey, FloorKey, Place, Rect, Severity, Sheet, Square, ThingKey};
 use std::sync::Arc;
 
-/// The most faults that are kept for one check. The limit is for each check, so that a flood of warnings hides no error.
+/// The most faults that are kept for one check. The limit is for each check, so that a flood of
+/// warnings hides no error.
 pub const MOST_FAULTS: usize = 100_000;
 
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     ordered: BTreeSet<Fault>,
-    /// What each finder's question produced, so that asking again can replace it. Squares are found by place.
+    /// What each finder's question produced, so that asking again can replace it. Squares are found
+    /// by place.
     batches: FxHashMap<Batch, Vec<Fault>>,
     /// By severity: those that are not folded, then those that are.
     counts: [[usize; 3]; 2],
@@ -47,8 +49,15 @@ pub(super) enum Batch {
 }
 
 /// Sorts before every real check, to bound a range with.
-static BOUND: Check =
-    Check { code: "", severity: Severity::Error, doc: "", bad: "", good: "", finders: &[], has_fix: false };
+static BOUND: Check = Check {
+    code: "",
+    severity: Severity::Error,
+    doc: "",
+    bad: "",
+    good: "",
+    finders: &[],
+    has_fix: false,
+};
 
 impl Diagnostics {
     /// Worst first, then in file order and reading order. The folded ones come last.
@@ -85,18 +94,24 @@ impl Diagnostics {
 
     /// The codes of the checks that found more faults than are kept, in order.
     pub fn overflowed(&self) -> Vec<&'static str> {
-        let mut codes: Vec<_> =
-            self.tallies.iter().filter(|(_, tally)| tally.left_out > 0).map(|(code, _)| *code).collect();
+        let mut codes: Vec<_> = self
+            .tallies
+            .iter()
+            .filter(|(_, tally)| tally.left_out > 0)
+            .map(|(code, _)| *code)
+            .collect();
         codes.sort_unstable();
         codes
     }
 
-    /// Whether so many faults of an overflowed check have gone that it is time to look for those left out.
+    /// Whether so many faults of an overflowed check have gone that it is time to look for those
+    /// left out.
     pub(super) fn has_room_again(&self) -> bool {
         self.tallies.values().any(|tally| tally.left_out > 0 && tally.kept < MOST_FAULTS / 2)
     }
 
-    /// A count that falls only when the faults that are not on play do, even where some are left out.
+    /// A count that falls only when the faults that are not on play do, even where some are left
+    /// out.
     pub(super) fn count_off_play(&self) -> usize {
         let found: usize = self.tallies.values().map(|tally| tally.kept + tally.left_out).sum();
         found - self.batch(Batch::Play).len()
@@ -122,12 +137,19 @@ impl Diagnostics {
     }
 
     /// The faults in a rectangle of a floor, worst first, and then the folded ones.
-    pub fn within(&self, sheet: &Sheet, floor: FloorKey, area: Rect) -> impl Iterator<Item = &Fault> + use<'_> {
+    pub fn within(
+        &self,
+        sheet: &Sheet,
+        floor: FloorKey,
+        area: Rect,
+    ) -> impl Iterator<Item = &Fault> + use<'_> {
         let floor_number = sheet.floor_number(floor) as u16;
-        let groups =
-            [false, true].into_iter().flat_map(|is_folded| Severity::ALL.map(|severity| (is_folded, severity)));
-        let groups =
-            groups.filter(|(is_folded, severity)| self.counts[usize::from(*is_folded)][*severity as usize] > 0);
+        let groups = [false, true]
+            .into_iter()
+            .flat_map(|is_folded| Severity::ALL.map(|severity| (is_folded, severity)));
+        let groups = groups.filter(|(is_folded, severity)| {
+            self.counts[usize::from(*is_folded)][*severity as usize] > 0
+        });
         groups.flat_map(move |(is_folded, severity)| {
             let mut any = Fault {
                 check: &BOUND,
@@ -142,8 +164,9 @@ impl Diagnostics {
             };
             any.cause = is_folded.then(|| Arc::new(any.clone()));
             let bound = move |x, y| Fault { at: Some(Square::new(x, y).on(floor)), ..any.clone() };
-            (area.first.y..=area.last.y)
-                .flat_map(move |y| self.ordered.range(bound(area.first.x, y)..bound(area.last.x + 1, y)))
+            (area.first.y..=area.last.y).flat_map(move |y| {
+                self.ordered.range(bound(area.first.x, y)..bound(area.last.x + 1, y))
+            })
         })
     }
 
@@ -168,7 +191,8 @@ impl Diagnostics {
         for fault in &faults {
             self.remove(fault);
             if batch == Batch::Play {
-                // Its checks have no faults in any other batch, so nothing of theirs is left out now.
+                // Its checks have no faults in any other batch, so nothing of theirs is left out
+                // now.
                 self.tallies.entry(fault.check.code).or_default().left_out = 0;
             }
         }
@@ -177,7 +201,11 @@ impl Diagnostics {
 
     /// Removes what the square finders found at a place.
     pub(super) fn clear_square(&mut self, sheet: &Sheet, place: Place) {
-        let found: Vec<_> = self.at(sheet, place).filter(|fault| fault.subject == Subject::Square).cloned().collect();
+        let found: Vec<_> = self
+            .at(sheet, place)
+            .filter(|fault| fault.subject == Subject::Square)
+            .cloned()
+            .collect();
         for fault in &found {
             self.remove(fault);
         }

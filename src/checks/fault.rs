@@ -1,4 +1,5 @@
-//! One fault. It is small: its line, its words and its fix are made on demand, from the plan that it was found in.
+//! One fault. It is small: its line, its words and its fix are made on demand, from the plan that
+//! it was found in.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -7,7 +8,9 @@ use std::sync::Arc;
 use super::check::{CheckContext, Violation};
 use super::{Check, Fix, Message, Safety, Siblings};
 use crate::plan::Plan;
-use crate::sheet::{ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words};
+use crate::sheet::{
+    ExpectKey, FloorKey, Origin, Place, RuleSource, Severity, Square, ThingKey, words,
+};
 use crate::text::{Baseline, Position};
 use crate::travel::play::Playthrough;
 use crate::travel::{Body, Stop};
@@ -19,7 +22,8 @@ pub struct Fault {
     pub subject: Subject,
     /// The square that the editor shows it beside.
     pub at: Option<Place>,
-    /// The fault that it follows from, and is folded under. That one has no cause, and is at least as severe.
+    /// The fault that it follows from, and is folded under. That one has no cause, and is at least
+    /// as severe.
     pub cause: Option<Arc<Fault>>,
     /// The number of its floor; past the last floor if it has no square.
     pub(super) floor_number: u16,
@@ -52,7 +56,12 @@ pub struct Replay {
 
 impl Replay {
     pub fn of(plan: &Plan, play: Playthrough) -> Self {
-        Self { body: Body::party(plan.rules()), path: play.path.clone(), stop: None, play: Some(Arc::new(play)) }
+        Self {
+            body: Body::party(plan.rules()),
+            path: play.path.clone(),
+            stop: None,
+            play: Some(Arc::new(play)),
+        }
     }
 }
 
@@ -69,7 +78,8 @@ pub enum Location<'a> {
 pub struct FaultRef<'a> {
     pub plan: &'a Plan,
     pub fault: &'a Fault,
-    /// Whether it is from the last verdict on play, while the next is pending. It then has only its place and words.
+    /// Whether it is from the last verdict on play, while the next is pending. It then has only its
+    /// place and words.
     pub is_stale: bool,
     pub(super) siblings: &'a Siblings,
     pub(super) baseline: &'a Baseline,
@@ -90,7 +100,9 @@ impl<'a> FaultRef<'a> {
         }
         let mut fix = self.fault.violation.fix(self.context())?;
         fix.title = words::printable(&fix.title).into_owned();
-        if fix.is_safe() && (fix.touches_a_conflict(self.plan) || fix.deletes_a_comment(self.baseline)) {
+        if fix.is_safe()
+            && (fix.touches_a_conflict(self.plan) || fix.deletes_a_comment(self.baseline))
+        {
             fix.safety = Safety::Unsafe;
         }
         Some(fix)
@@ -111,7 +123,8 @@ impl<'a> FaultRef<'a> {
         (!self.is_stale).then(|| self.fault.violation.moves(self.plan))?
     }
 
-    /// The turning points of that play: where it starts, where it fires triggers, and its last move.
+    /// The turning points of that play: where it starts, where it fires triggers, and its last
+    /// move.
     pub fn waypoints(self) -> Vec<Place> {
         self.fault.violation.waypoints(self.plan)
     }
@@ -154,7 +167,12 @@ impl Fault {
     pub(super) fn put_into_words(&self, context: CheckContext) -> Message {
         let Message { brief, text, lines, related } = self.violation.message(context);
         let safe = |text: String| words::printable(&text).into_owned();
-        Message { brief: safe(brief), text: safe(text), lines: lines.into_iter().map(safe).collect(), related }
+        Message {
+            brief: safe(brief),
+            text: safe(text),
+            lines: lines.into_iter().map(safe).collect(),
+            related,
+        }
     }
 
     /// Causes before what is folded under them; worst first; then in file order and reading order.

@@ -30,7 +30,9 @@ impl Fix {
 
     /// Whether it deletes a thing that has a comment in the file.
     pub(super) fn deletes_a_comment(&self, baseline: &Baseline) -> bool {
-        self.actions.iter().any(|action| matches!(action, Action::Remove(key) if baseline.has_comment(*key)))
+        self.actions
+            .iter()
+            .any(|action| matches!(action, Action::Remove(key) if baseline.has_comment(*key)))
     }
 
     /// Whether it changes anything that a merge has left undecided, or anything next to that.
@@ -38,7 +40,9 @@ impl Fix {
         for action in &self.actions {
             let (floor, area) = match action {
                 Action::Ground(place, _) => (place.floor, Rect::of(place.square)),
-                Action::Thing(key, _) | Action::Remove(key) => (plan.thing(*key).floor, covered_by(plan, *key)),
+                Action::Thing(key, _) | Action::Remove(key) => {
+                    (plan.thing(*key).floor, covered_by(plan, *key))
+                }
                 Action::Add(thing) => (thing.floor, thing.rect()),
                 Action::Expect(..) | Action::Relink(..) | Action::AdoptFormat2 => {
                     return plan.conflicted().next().is_some();
@@ -46,7 +50,8 @@ impl Fix {
             };
             for (key, holder) in plan.conflicted() {
                 let covered = covered_by(plan, key);
-                let bears_on_it = |conflict| bears_on(conflict, holder, covered, floor, area.widened(1));
+                let bears_on_it =
+                    |conflict| bears_on(conflict, holder, covered, floor, area.widened(1));
                 if holder.conflicts.iter().any(bears_on_it) {
                     return true;
                 }
@@ -62,13 +67,21 @@ fn covered_by(plan: &Plan, key: ThingKey) -> Rect {
     plan.floor(thing.floor).door(key).map_or(Rect::of(thing.at), |door| door.span)
 }
 
-/// Whether resolving a conflict could change `area`. `covered` is the squares of the thing that holds the conflict.
-fn bears_on(conflict: &Conflict, holder: &Thing, covered: Rect, floor: FloorKey, area: Rect) -> bool {
+/// Whether resolving a conflict could change `area`. `covered` is the squares of the thing that
+/// holds the conflict.
+fn bears_on(
+    conflict: &Conflict,
+    holder: &Thing,
+    covered: Rect,
+    floor: FloorKey,
+    area: Rect,
+) -> bool {
     if conflict.is_about_its_thing() {
         return holder.floor == floor && covered.intersection(area).is_some();
     }
     if matches!(conflict, Conflict::Squares { .. }) {
-        return holder.floor == floor && conflict.clashes(holder.at).any(|clash| area.contains(clash.square));
+        return holder.floor == floor
+            && conflict.clashes(holder.at).any(|clash| area.contains(clash.square));
     }
     // The rest are about whole floors or the rules, which any fault may depend on.
     true

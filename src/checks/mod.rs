@@ -1,6 +1,7 @@
 //! The checks: one file each, holding its manual page, its test of the plan, and its fix.
 //!
-//! A [`CheckedDocument`] is an open sheet whose diagnostics are kept up to date. The editor and the command line both use it.
+//! A [`CheckedDocument`] is an open sheet whose diagnostics are kept up to date. The editor and the
+//! command line both use it.
 
 mod across;
 mod causes;
@@ -28,8 +29,11 @@ pub use run::{PlayReport, check_play};
 pub use siblings::{Sibling, Siblings};
 
 /// The checks under the headings that the manual gives them.
-pub static GROUPS: [(&str, &[&Check]); 3] =
-    [("On one floor", floor::CHECKS), ("Across the sheet", across::CHECKS), ("On play", play::CHECKS)];
+pub static GROUPS: [(&str, &[&Check]); 3] = [
+    ("On one floor", floor::CHECKS),
+    ("Across the sheet", across::CHECKS),
+    ("On play", play::CHECKS),
+];
 
 /// Every check, in the manual's order.
 pub fn all() -> impl Iterator<Item = &'static Check> {

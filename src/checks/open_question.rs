@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// While there is one of these, nothing may say that a sheet has no faults. It is kept apart from the diagnostics,
-/// which `allow` and `[checks]` can silence.
+/// While there is one of these, nothing may say that a sheet has no faults. It is kept apart from
+/// the diagnostics, which `allow` and `[checks]` can silence.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum OpenQuestion {
     /// The checks on play have not been run on the sheet as it is now.
@@ -47,13 +47,23 @@ impl fmt::Display for OpenQuestion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::PlayPending => write!(f, "the checks on play have not finished"),
-            Self::SiblingsPending => write!(f, "the sheets that this one waits on have not been checked yet"),
-            Self::NoStart => write!(f, "the party has no start to stand on, so the checks on play were skipped"),
+            Self::SiblingsPending => {
+                write!(f, "the sheets that this one waits on have not been checked yet")
+            }
+            Self::NoStart => {
+                write!(f, "the party has no start to stand on, so the checks on play were skipped")
+            }
             Self::PlayTurnedOff => write!(f, "[checks] turns off the checks on play"),
             Self::OutOfBudget => write!(f, "the search for plays ran out of budget"),
-            Self::SiblingOutOfBudget(name) => write!(f, "the search for plays in {name} ran out of budget"),
-            Self::SiblingUnreadable(name) => write!(f, "{name} cannot be read, so a deadlock with it is not ruled out"),
-            Self::SiblingHasNoStart(name) => write!(f, "{name} has no start, so a deadlock with it is not ruled out"),
+            Self::SiblingOutOfBudget(name) => {
+                write!(f, "the search for plays in {name} ran out of budget")
+            }
+            Self::SiblingUnreadable(name) => {
+                write!(f, "{name} cannot be read, so a deadlock with it is not ruled out")
+            }
+            Self::SiblingHasNoStart(name) => {
+                write!(f, "{name} has no start, so a deadlock with it is not ruled out")
+            }
         }
     }
 }

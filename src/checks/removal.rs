@@ -6,7 +6,8 @@ use crate::sheet::{Kind, Thing, ThingKey, words};
 
 /// The actions that remove a thing, and what the fix's title must add about them.
 ///
-/// The wires to it go too. If it has a name or a note, or something still links to it, a note keeps those.
+/// The wires to it go too. If it has a name or a note, or something still links to it, a note keeps
+/// those.
 pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
     let (thing, id) = (plan.thing(key), plan.own_id(key).map(|id| id.link()));
     let (mut actions, mut is_linked) = (Vec::new(), false);
@@ -18,18 +19,37 @@ pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
             }
             actions.push(Action::Thing(other, Box::new(unwired.clone())));
         }
-        is_linked |= unwired.mentions().any(|mention| id.as_ref().is_some_and(|id| id.as_str() == mention));
+        is_linked |=
+            unwired.mentions().any(|mention| id.as_ref().is_some_and(|id| id.as_str() == mention));
     }
-    is_linked |=
-        plan.sheet().expects.values().any(|it| [&it.from, &it.to].into_iter().any(|end| Some(end) == id.as_ref()));
-    let mut title =
-        if actions.is_empty() { String::new() } else { format!(" and {} to it", words::count(actions.len(), "wire")) };
+    is_linked |= plan
+        .sheet()
+        .expects
+        .values()
+        .any(|it| [&it.from, &it.to].into_iter().any(|end| Some(end) == id.as_ref()));
+    let mut title = if actions.is_empty() {
+        String::new()
+    } else {
+        format!(" and {} to it", words::count(actions.len(), "wire"))
+    };
     if is_linked || thing.name.is_some() || thing.note.is_some() || !thing.props.is_empty() {
         let Thing { id, name, note, props, .. } = thing.clone();
-        let note = note.or_else(|| Some(format!("A {} stood here.", thing.kind_name())).filter(|_| name.is_none()));
+        let note = note.or_else(|| {
+            Some(format!("A {} stood here.", thing.kind_name())).filter(|_| name.is_none())
+        });
         actions.push(Action::Remove(key));
-        actions.push(Action::Add(Box::new(Thing { id, name, note, props, ..Thing::new(Kind::Note, thing.place()) })));
-        title += if is_linked { ", leaving a note for what links to it" } else { ", leaving its words in a note" };
+        actions.push(Action::Add(Box::new(Thing {
+            id,
+            name,
+            note,
+            props,
+            ..Thing::new(Kind::Note, thing.place())
+        })));
+        title += if is_linked {
+            ", leaving a note for what links to it"
+        } else {
+            ", leaving its words in a note"
+        };
     } else {
         actions.push(Action::Remove(key));
     }

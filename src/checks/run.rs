@@ -20,7 +20,8 @@ pub struct PlayReport {
 }
 
 impl PlayReport {
-    /// Puts its faults into words now, while `plan` is at hand, so that they can stay on the screen after the next edit.
+    /// Puts its faults into words now, while `plan` is at hand, so that they can stay on the screen
+    /// after the next edit.
     pub fn with_words(mut self, plan: &Plan) -> Self {
         let siblings = &Siblings::default();
         for fault in &mut self.faults {
@@ -37,7 +38,8 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
         *diagnostics = Diagnostics::default();
         for floor in plan.floors() {
             for y in 0..floor.size().height {
-                for (columns, _) in floor.grid.runs(y).filter(|(_, cell)| is_checked(cell.terrain)) {
+                for (columns, _) in floor.grid.runs(y).filter(|(_, cell)| is_checked(cell.terrain))
+                {
                     for x in columns {
                         diagnostics.extend(runner.square(floor, Square::new(x, y)));
                     }
@@ -94,7 +96,9 @@ pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled>
     let mut outcome = Ok(());
     let mut faults = runner.collect(Subject::Sheet, None, |finder, found| match (finder, &plays) {
         (Finder::Play(find), Some(plays)) => find(plan, plays, found),
-        (Finder::Search(find), _) => outcome = outcome.and_then(|()| find(plan, plays.as_ref(), cancel, found)),
+        (Finder::Search(find), _) => {
+            outcome = outcome.and_then(|()| find(plan, plays.as_ref(), cancel, found))
+        }
         _ => {}
     });
     outcome?;
@@ -107,7 +111,11 @@ pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled>
         None if is_wanted => Some(OpenQuestion::NoStart),
         None => Some(OpenQuestion::PlayTurnedOff),
     };
-    Ok(PlayReport { faults, open_question, names_siblings: !Siblings::named_by(plan.sheet()).is_empty() })
+    Ok(PlayReport {
+        faults,
+        open_question,
+        names_siblings: !Siblings::named_by(plan.sheet()).is_empty(),
+    })
 }
 
 /// Only crawls and ramps can be at fault by themselves.
@@ -143,7 +151,13 @@ impl<'a> Runner<'a> {
 
     fn thing(&self, key: ThingKey, siblings: &Siblings) -> Vec<Fault> {
         let Some(thing) = self.plan.sheet().thing(key) else { return Vec::new() };
-        let placed = PlacedThing { plan: self.plan, floor: self.plan.floor(thing.floor), siblings, key, thing };
+        let placed = PlacedThing {
+            plan: self.plan,
+            floor: self.plan.floor(thing.floor),
+            siblings,
+            key,
+            thing,
+        };
         self.collect(Subject::Thing(key), Some(thing.place()), |finder, found| {
             if let Finder::Thing(find) = finder {
                 find(placed, found);
@@ -151,11 +165,14 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// The faults of a square and of the things on it, but for those on play and those that depend on other sheets.
+    /// The faults of a square and of the things on it, but for those on play and those that depend
+    /// on other sheets.
     pub fn faults_at(&self, place: Place) -> impl Iterator<Item = Fault> {
         let floor = self.plan.floor(place.floor);
         let own = is_checked(floor.terrain(place.square)).then(|| self.square(floor, place.square));
-        let of_things = floor.things_at(place.square).flat_map(|(key, _)| self.thing(key, &Siblings::default()));
+        let of_things = floor
+            .things_at(place.square)
+            .flat_map(|(key, _)| self.thing(key, &Siblings::default()));
         own.into_iter().flatten().chain(of_things)
     }
 
@@ -169,7 +186,13 @@ impl<'a> Runner<'a> {
         violation: impl Violation,
     ) -> Option<Fault> {
         let (.., level) = self.finders.iter().find(|(known, ..)| known.code == check.code)?;
-        self.place(check, level.unwrap_or(severity), (Subject::Sheet, at), serial as u32, Arc::new(violation))
+        self.place(
+            check,
+            level.unwrap_or(severity),
+            (Subject::Sheet, at),
+            serial as u32,
+            Arc::new(violation),
+        )
     }
 
     fn place(
@@ -180,8 +203,19 @@ impl<'a> Runner<'a> {
         serial: u32,
         violation: Arc<dyn Violation>,
     ) -> Option<Fault> {
-        let floor_number = at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
-        let fault = Fault { check, severity, subject, at, cause: None, floor_number, serial, violation, words: None };
+        let floor_number =
+            at.map_or(u16::MAX, |place| self.plan.sheet().floor_number(place.floor) as u16);
+        let fault = Fault {
+            check,
+            severity,
+            subject,
+            at,
+            cause: None,
+            floor_number,
+            serial,
+            violation,
+            words: None,
+        };
         (!at.is_some_and(|place| check.is_allowed(self.plan, place))).then_some(fault)
     }
 
@@ -196,8 +230,14 @@ impl<'a> Runner<'a> {
         faults.collect()
     }
 
-    /// Passes each finder to `run`, which runs it if it is of the right sort. Returns the faults that no `allow` silences.
-    fn collect(&self, subject: Subject, at: Option<Place>, mut run: impl FnMut(&Finder, &mut Findings)) -> Vec<Fault> {
+    /// Passes each finder to `run`, which runs it if it is of the right sort. Returns the faults
+    /// that no `allow` silences.
+    fn collect(
+        &self,
+        subject: Subject,
+        at: Option<Place>,
+        mut run: impl FnMut(&Finder, &mut Findings),
+    ) -> Vec<Fault> {
         let (mut faults, mut found) = (Vec::new(), Findings::default());
         for &(check, finder, level) in &self.finders {
             run(finder, &mut found);
@@ -208,7 +248,13 @@ impl<'a> Runner<'a> {
             let found = std::mem::take(&mut found);
             for (serial, (site, violation)) in (0..).zip(found.violations) {
                 let severity = level.or(found.severity).unwrap_or(check.severity);
-                faults.extend(self.place(check, severity, site.unwrap_or((subject, at)), serial, violation));
+                faults.extend(self.place(
+                    check,
+                    severity,
+                    site.unwrap_or((subject, at)),
+                    serial,
+                    violation,
+                ));
             }
         }
         faults

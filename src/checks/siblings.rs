@@ -1,4 +1,5 @@
-//! What is known of the other sheets in this one's folder. `store` reads them; the checks only look here.
+//! What is known of the other sheets in this one's folder. `store` reads them; the checks only look
+//! here.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,7 +10,8 @@ use crate::sheet::{Link, Severity, Sheet};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Siblings {
-    /// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent, and gets no complaint.
+    /// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent,
+    /// and gets no complaint.
     pub named: BTreeMap<String, Sibling>,
     /// The ids of this sheet's things that other sheets wait on.
     pub awaited: BTreeSet<String>,
@@ -56,7 +58,9 @@ impl Sibling {
         let plan = checked.plan();
         match checked.diagnostics().count(Severity::Error) {
             0 => {
-                let triggers = plan.ids().filter(|id| plan.find(id).is_some_and(|(_, thing)| thing.is_trigger()));
+                let triggers = plan
+                    .ids()
+                    .filter(|id| plan.find(id).is_some_and(|(_, thing)| thing.is_trigger()));
                 Self::Sound {
                     triggers: Arc::new(triggers.map(str::to_owned).collect()),
                     is_out_of_budget: checked.open_question() == Some(OpenQuestion::OutOfBudget),

@@ -15,8 +15,12 @@ use std::fmt::Write;
 pub fn sheet_text(sketch: &str) -> String {
     let (mut text, mut tables) = ("format = 1\n".to_owned(), String::new());
     let mut floor = FloorSketch::default();
-    let pairs =
-        |list: &str| list.split("; ").filter(|pair| !pair.is_empty()).flat_map(|pair| [pair, "\n"]).collect::<String>();
+    let pairs = |list: &str| {
+        list.split("; ")
+            .filter(|pair| !pair.is_empty())
+            .flat_map(|pair| [pair, "\n"])
+            .collect::<String>()
+    };
     for line in sketch.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
         match word {
@@ -25,8 +29,11 @@ pub fn sheet_text(sketch: &str) -> String {
             "format" => text = format!("format = {rest}\n"),
             "expect" => _ = write!(tables, "\n[[expect]]\n{}", pairs(rest)),
             "floor" => {
-                text += &std::mem::replace(&mut floor, FloorSketch { heading: pairs(rest), ..FloorSketch::default() })
-                    .text()
+                text += &std::mem::replace(
+                    &mut floor,
+                    FloorSketch { heading: pairs(rest), ..FloorSketch::default() },
+                )
+                .text()
             }
             kind => {
                 let (at, rest) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -58,9 +65,15 @@ impl FloorSketch<'_> {
         for (column, layer) in ["map", "heights", "ceilings"].into_iter().enumerate() {
             if self.rows.iter().any(|row| row.len() > column) {
                 let row = |row: &Vec<&str>| {
-                    row.get(column).map_or_else(|| ".".repeat(row[0].len()), |text| (*text).to_owned()) + "\n"
+                    row.get(column)
+                        .map_or_else(|| ".".repeat(row[0].len()), |text| (*text).to_owned())
+                        + "\n"
                 };
-                _ = write!(text, "{layer} = '''\n{}'''\n", self.rows.iter().map(row).collect::<String>());
+                _ = write!(
+                    text,
+                    "{layer} = '''\n{}'''\n",
+                    self.rows.iter().map(row).collect::<String>()
+                );
             }
         }
         text + &self.things

@@ -1,7 +1,8 @@
 //! Plays sheets that wait on each other together, to find the triggers that are never fired.
 //!
-//! A sheet's own checks count every `other/id` as fired. Here none is at first. Each sheet is searched with the locks that
-//! are still waiting kept shut, the triggers that it reaches are fired, and so on until nothing more is.
+//! A sheet's own checks count every `other/id` as fired. Here none is at first. Each sheet is
+//! searched with the locks that are still waiting kept shut, the triggers that it reaches are
+//! fired, and so on until nothing more is.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -19,7 +20,8 @@ pub struct Ring {
     pub sheets: BTreeSet<String>,
     /// Each `sheet/id` that is never fired, with those that its own sheet is still waiting on.
     pub deadlocks: BTreeMap<Link, Vec<Link>>,
-    /// Set if a trigger was counted as fired without a play that shows it, so that there may be more deadlocks.
+    /// Set if a trigger was counted as fired without a play that shows it, so that there may be
+    /// more deadlocks.
     pub open_question: Option<OpenQuestion>,
 }
 
@@ -36,13 +38,14 @@ pub fn links_elsewhere(sheet: &Sheet) -> BTreeSet<Link> {
     links.filter(|link| link.elsewhere().is_some()).cloned().collect()
 }
 
-/// A link to any sheet but these counts as fired. So does one that has a fault of its own: it names no trigger, or one
-/// that its sheet never reaches in any case.
+/// A link to any sheet but these counts as fired. So does one that has a fault of its own: it names
+/// no trigger, or one that its sheet never reaches in any case.
 pub fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
     let waits: BTreeMap<&str, _> =
         sheets.iter().map(|(name, it)| (name.as_str(), links_elsewhere(&it.sheet))).collect();
     let mut unfired: BTreeSet<&Link> = waits.values().flatten().collect();
-    let of_sheet = |link: &Link, name: &str| link.elsewhere().is_some_and(|(sheet, _)| sheet == name);
+    let of_sheet =
+        |link: &Link, name: &str| link.elsewhere().is_some_and(|(sheet, _)| sheet == name);
     let id = |link: &Link| link.elsewhere().map_or(String::new(), |(_, id)| id.to_owned());
     unfired.retain(|link| sheets.keys().any(|name| of_sheet(link, name)));
     for (name, snapshot) in sheets {
@@ -54,9 +57,17 @@ pub fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
     while let Some(name) = to_search.pop_first() {
         let shut = waits[name].iter().filter(|link| unfired.contains(link)).collect();
         let search = SheetSearch::new(&sheets[name], &shut);
-        for fired in unfired.extract_if(.., |link| of_sheet(link, name) && search.may_fire(&id(link))) {
-            to_search.extend(waits.iter().filter(|(_, links)| links.contains(fired)).map(|(name, _)| *name));
-            if search.plays.as_ref().is_some_and(|plays| plays.unproven.contains(&PlayQuestion::Reach)) {
+        for fired in
+            unfired.extract_if(.., |link| of_sheet(link, name) && search.may_fire(&id(link)))
+        {
+            to_search.extend(
+                waits.iter().filter(|(_, links)| links.contains(fired)).map(|(name, _)| *name),
+            );
+            if search
+                .plays
+                .as_ref()
+                .is_some_and(|plays| plays.unproven.contains(&PlayQuestion::Reach))
+            {
                 open_question = Some(OpenQuestion::SiblingOutOfBudget(name.to_owned()));
             } else if search.plays.is_none() && open_question.is_none() {
                 open_question = Some(OpenQuestion::SiblingHasNoStart(name.to_owned()));
@@ -65,7 +76,10 @@ pub fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
     }
     let behind = |link: &Link| {
         let (name, _) = link.elsewhere()?;
-        Some((link.clone(), waits.get(name)?.iter().filter(|link| unfired.contains(link)).cloned().collect()))
+        Some((
+            link.clone(),
+            waits.get(name)?.iter().filter(|link| unfired.contains(link)).cloned().collect(),
+        ))
     };
     let deadlocks = unfired.iter().filter_map(|link| behind(link)).collect();
     Ring { sheets: sheets.keys().cloned().collect(), deadlocks, open_question }
@@ -77,13 +91,17 @@ impl SheetSearch {
         let mut sheet = snapshot.sheet.clone();
         if !shut.is_empty() {
             // Those locks are made to wait on a switch that lies far off the floor.
-            let is_free = |id: &Id| sheet.things.values().all(|thing| thing.id.as_ref() != Some(id));
+            let is_free =
+                |id: &Id| sheet.things.values().all(|thing| thing.id.as_ref() != Some(id));
             let never = (0..)
                 .filter_map(|number| format!("never-{number}").parse().ok())
                 .find(is_free)
                 .expect("ids are endless");
-            let waiting =
-                snapshot.sheet.things.iter().filter(|(_, it)| it.opened_by.iter().any(|link| shut.contains(link)));
+            let waiting = snapshot
+                .sheet
+                .things
+                .iter()
+                .filter(|(_, it)| it.opened_by.iter().any(|link| shut.contains(link)));
             for (key, gate) in waiting {
                 let mut gate = Thing::clone(gate);
                 gate.opened_by.push(never.link());
@@ -100,6 +118,7 @@ impl SheetSearch {
     /// False only if `id` is no trigger, or it is proven that no play fires it.
     fn may_fire(&self, id: &str) -> bool {
         let Some((_, thing)) = self.plan.find(id) else { return false };
-        thing.is_trigger() && self.plays.as_ref().is_none_or(|plays| plays.may_reach(&self.plan, thing))
+        thing.is_trigger()
+            && self.plays.as_ref().is_none_or(|plays| plays.may_reach(&self.plan, thing))
     }
 }

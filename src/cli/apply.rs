@@ -30,25 +30,36 @@ pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
     let mut session = Session::open_sheet(&args.file)?;
     let mut said = Vec::new();
     for (number, line) in (1..).zip(&args.commands) {
-        let failed = |cause: &str| anyhow!("command {number}, {}: {cause}; nothing was changed", words::quoted(line));
-        let command: Command = line.parse().map_err(|error: ParseError| failed(&error.to_string()))?;
+        let failed = |cause: &str| {
+            anyhow!("command {number}, {}: {cause}; nothing was changed", words::quoted(line))
+        };
+        let command: Command =
+            line.parse().map_err(|error: ParseError| failed(&error.to_string()))?;
         // With nobody to ask, `quit` keeps the changes and `quit!` does not.
         if command == Command::Quit {
             break;
         }
         if command.info().reads_faults {
-            SiblingCache::default().finish_checks(&session.file.path, &mut session.editor.open.checked);
+            SiblingCache::default()
+                .finish_checks(&session.file.path, &mut session.editor.open.checked);
         }
         said.extend(session.editor.run_unattended(&command).map_err(|cause| failed(&cause))?);
         match session.editor.take_effects().as_slice() {
-            // The one save comes at the end, so that a later failure still leaves the file as it was.
+            // The one save comes at the end, so that a later failure still leaves the file as it
+            // was.
             [] | [Effect::Write { path: None, then: None, .. }] => {}
             [Effect::Write { path: None, .. }] => break,
             [Effect::OfferRelink(old, new)] => {
-                session.file.note_rename(&session.editor.open, old, new).map_err(|cause| failed(&cause))?;
+                session
+                    .file
+                    .note_rename(&session.editor.open, old, new)
+                    .map_err(|cause| failed(&cause))?;
             }
             [Effect::Relink(old, new)] => {
-                session.file.note_relink(&session.editor.open, old, new).map_err(|cause| failed(&cause))?;
+                session
+                    .file
+                    .note_relink(&session.editor.open, old, new)
+                    .map_err(|cause| failed(&cause))?;
             }
             [effect @ (Effect::ReadStamps(Some(_)) | Effect::KeepStamp { .. })] => {
                 said.extend(session.perform_unattended(effect).map_err(|cause| failed(&cause))?);

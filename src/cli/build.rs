@@ -1,4 +1,5 @@
-//! Keeps a game's files in step with its sheets: `export` of a folder, or with `--check` or `--watch`.
+//! Keeps a game's files in step with its sheets: `export` of a folder, or with `--check` or
+//! `--watch`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -67,20 +68,29 @@ impl Build<'_> {
                 read.extend(Project::candidates(&sheet));
                 targets.insert(target.clone());
                 let bytes = match self.source {
-                    BuildSource::Rules(file) => exchange::rules_as_gdscript(&Project::of(file)?.rules).into_bytes(),
+                    BuildSource::Rules(file) => {
+                        exchange::rules_as_gdscript(&Project::of(file)?.rules).into_bytes()
+                    }
                     _ => {
                         let mut opened = self.open(&sheet, &mut siblings, read)?;
                         bar.suspend(|| warnings::warn_of_unknown_keys(&opened));
                         match exchange::export(&mut opened.checked, self.format, &self.options) {
                             Ok(bytes) => bytes,
-                            Err(error @ ExportError::Faulty(_)) => return Ok((Built::Faulty, refusal(&sheet, &error))),
+                            Err(error @ ExportError::Faulty(_)) => {
+                                return Ok((Built::Faulty, refusal(&sheet, &error)));
+                            }
                             Err(error) => return Err(StoreError::new(&sheet, error.to_string())),
                         }
                     }
                 };
-                if self.only_checks { self.check(&target, &bytes) } else { self.update(&target, &bytes) }
+                if self.only_checks {
+                    self.check(&target, &bytes)
+                } else {
+                    self.update(&target, &bytes)
+                }
             });
-            let (built, line) = outcome.unwrap_or_else(|error| (Built::Failed, format!("error: {error}")));
+            let (built, line) =
+                outcome.unwrap_or_else(|error| (Built::Failed, format!("error: {error}")));
             // A broken rules file or record stops every sheet under it alike.
             if said.insert(line.clone()) {
                 bar.suspend(|| say(built, &line))?;
@@ -91,7 +101,10 @@ impl Build<'_> {
         match self.left_over(&targets) {
             Ok(files) => {
                 for file in files {
-                    say(Built::LeftOver, &format!("stale: {} has no sheet any more; delete it", file.display()))?;
+                    say(
+                        Built::LeftOver,
+                        &format!("stale: {} has no sheet any more; delete it", file.display()),
+                    )?;
                     outcomes.push(Built::LeftOver);
                 }
             }
@@ -109,7 +122,8 @@ impl Build<'_> {
         self.sum_up(&outcomes)
     }
 
-    /// The script of the rules has a record of its own, so that it is not taken for the export of a sheet that is gone.
+    /// The script of the rules has a record of its own, so that it is not taken for the export of a
+    /// sheet that is gone.
     fn files(&self) -> ExportFiles {
         match self.source {
             BuildSource::Rules(_) => ExportFiles { format: "rules" },
@@ -124,14 +138,23 @@ impl Build<'_> {
             .with_added_extension(self.format.extension())
     }
 
-    fn open(&self, sheet: &Path, siblings: &mut SiblingCache, read: &mut Vec<PathBuf>) -> Result<Opened, StoreError> {
+    fn open(
+        &self,
+        sheet: &Path,
+        siblings: &mut SiblingCache,
+        read: &mut Vec<PathBuf>,
+    ) -> Result<Opened, StoreError> {
         if !self.format.needs_checks() {
             return store::open(sheet);
         }
         let mut opened = Opened::from_bytes_with_play_checks(sheet, store::read(sheet)?)?;
         siblings.remember(&opened);
         siblings.finish_checks(sheet, &mut opened.checked);
-        read.extend(Siblings::named_by(opened.checked.sheet()).iter().map(|name| store::sibling_path(sheet, name)));
+        read.extend(
+            Siblings::named_by(opened.checked.sheet())
+                .iter()
+                .map(|name| store::sibling_path(sheet, name)),
+        );
         Ok(opened)
     }
 
@@ -139,14 +162,17 @@ impl Build<'_> {
         let name = target.display();
         Ok(match self.files().state(target, bytes)? {
             TargetState::Fresh => (Built::Fresh, String::new()),
-            TargetState::Missing | TargetState::Outdated => (Built::Stale, format!("stale: {name}")),
+            TargetState::Missing | TargetState::Outdated => {
+                (Built::Stale, format!("stale: {name}"))
+            }
             TargetState::Foreign(why) => (Built::Stale, format!("stale: {name} {why}")),
         })
     }
 
     fn update(&self, target: &Path, bytes: &[u8]) -> Result<(Built, String), StoreError> {
         let folder = target.parent().unwrap_or(Path::new(""));
-        std::fs::create_dir_all(folder).map_err(|error| StoreError::io(folder, "cannot make the folder", &error))?;
+        std::fs::create_dir_all(folder)
+            .map_err(|error| StoreError::io(folder, "cannot make the folder", &error))?;
         match self.files().write(target, bytes, self.overwrites)? {
             TargetState::Fresh => Ok((Built::Fresh, String::new())),
             TargetState::Foreign(why) if !self.overwrites => {
@@ -178,7 +204,9 @@ impl Build<'_> {
             (Built::LeftOver, "left over"),
         ];
         let parts = parts.into_iter().filter(|(built, _)| count(*built) > 0);
-        output::print_line(words::list(parts.map(|(built, what)| format!("{} {what}", count(built)))))?;
+        output::print_line(words::list(
+            parts.map(|(built, what)| format!("{} {what}", count(built))),
+        ))?;
         Ok(match () {
             () if count(Built::Failed) > 0 => ExitStatus::Refused,
             () if count(Built::Faulty) + count(Built::Stale) > 0 => ExitStatus::Faulty,
@@ -192,7 +220,9 @@ fn say(built: Built, line: &str) -> Result<()> {
     match built {
         Built::Fresh => {}
         Built::Faulty | Built::Failed => output::print_error(line),
-        Built::Written | Built::Stale | Built::LeftOver => output::print_line(words::printable(line))?,
+        Built::Written | Built::Stale | Built::LeftOver => {
+            output::print_line(words::printable(line))?
+        }
     }
     Ok(())
 }

@@ -64,7 +64,8 @@ pub fn run(args: &CheckArgs) -> Result<ExitStatus> {
 struct CheckRun<'a> {
     args: &'a CheckArgs,
     summary: CheckSummary,
-    /// The faults of rules files that have been reported. Without this, each would be repeated for every sheet.
+    /// The faults of rules files that have been reported. Without this, each would be repeated for
+    /// every sheet.
     reported: HashSet<(PathBuf, Position, String)>,
     fixed: Vec<Value>,
     unreadable: Vec<Value>,
@@ -103,11 +104,14 @@ impl<'a> CheckRun<'a> {
                     }
                     self.siblings.finish_checks(&opened.path, &mut opened.checked);
                     let upstream = &opened.checked.siblings().upstream;
-                    read.extend(upstream.iter().map(|name| store::sibling_path(&opened.path, name)));
+                    read.extend(
+                        upstream.iter().map(|name| store::sibling_path(&opened.path, name)),
+                    );
                     self.report(&opened)?;
                     self.report_open_question(&opened)?;
                     if sheets.peek().is_none() && !self.args.watch {
-                        // The process is about to exit, which is faster than dropping a large sheet.
+                        // The process is about to exit, which is faster than dropping a large
+                        // sheet.
                         std::mem::forget(opened);
                     }
                 }
@@ -144,7 +148,8 @@ impl<'a> CheckRun<'a> {
         let mut opened = Opened::from_bytes(path, read.clone())?;
         let titles = opened.checked.fix_all();
         if !titles.is_empty() {
-            // Reading the new bytes first proves that they load, and gives the lines that the report points at.
+            // Reading the new bytes first proves that they load, and gives the lines that the
+            // report points at.
             let fixed = opened.checked.document().snapshot().bytes();
             opened = Opened::from_bytes(path, fixed.clone())?;
             store::save(path, &fixed, Expected::Bytes(&read))?;
@@ -154,7 +159,9 @@ impl<'a> CheckRun<'a> {
             match self.args.format {
                 ReportFormat::Text => _ = output::print_line(line),
                 ReportFormat::Short | ReportFormat::Github => output::print_error(line),
-                ReportFormat::Json => self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title})),
+                ReportFormat::Json => {
+                    self.fixed.push(json!({"file": path.to_string_lossy(), "fix": title}))
+                }
             }
         }
         opened.checked.finish();
@@ -165,35 +172,51 @@ impl<'a> CheckRun<'a> {
         let mut faults = report::locate(opened, |_| true);
         faults.retain(|fault| {
             fault.file == opened.path
-                || self.reported.insert((fault.file.to_owned(), fault.position, fault.case.message().text))
+                || self.reported.insert((
+                    fault.file.to_owned(),
+                    fault.position,
+                    fault.case.message().text,
+                ))
         });
         let (found, earlier) = (faults.len(), self.summary.counts.iter().sum::<usize>());
-        if !self.args.unfold && matches!(self.args.format, ReportFormat::Text | ReportFormat::Github) {
-            // A cause is at least as severe as what follows from it, so this changes no exit status.
+        if !self.args.unfold
+            && matches!(self.args.format, ReportFormat::Text | ReportFormat::Github)
+        {
+            // A cause is at least as severe as what follows from it, so this changes no exit
+            // status.
             faults.retain(|fault| !fault.case.fault.is_folded());
         }
         self.summary.folded += found - faults.len();
         let has_folded = faults.iter().any(|fault| fault.case.fault.is_folded());
         let numbered = faults.iter().zip(earlier..).filter(|_| has_folded);
-        let numbers: BTreeMap<_, _> = numbered.map(|(fault, number)| (fault.case.fault, number)).collect();
+        let numbers: BTreeMap<_, _> =
+            numbered.map(|(fault, number)| (fault.case.fault, number)).collect();
         self.summary.sheets += 1;
         for fault in &faults {
             self.summary.counts[fault.case.fault.severity as usize] += 1;
         }
-        let styler = (self.args.format == ReportFormat::Text && !faults.is_empty()).then(|| &*self.styler);
+        let styler =
+            (self.args.format == ReportFormat::Text && !faults.is_empty()).then(|| &*self.styler);
         if styler.is_some() {
             for fix in faults.iter().filter_map(|fault| fault.case.fix()) {
                 self.summary.count_fix(&fix);
             }
         }
-        self.summary.has_overflowed |= !faults.is_empty() && !opened.checked.diagnostics().overflowed().is_empty();
+        self.summary.has_overflowed |=
+            !faults.is_empty() && !opened.checked.diagnostics().overflowed().is_empty();
         output::with_stdout(|out| {
             for (number, fault) in (earlier..).zip(&faults) {
                 match (self.args.format, &styler) {
                     (_, Some(styler)) => fault.write_text(out, styler),
                     (ReportFormat::Json, _) => {
-                        let cause = fault.case.fault.cause.as_deref().and_then(|cause| numbers.get(cause));
-                        write!(out, "{}\n  {}", if number == 0 { "" } else { "," }, fault.json(cause.copied()))
+                        let cause =
+                            fault.case.fault.cause.as_deref().and_then(|cause| numbers.get(cause));
+                        write!(
+                            out,
+                            "{}\n  {}",
+                            if number == 0 { "" } else { "," },
+                            fault.json(cause.copied())
+                        )
                     }
                     (ReportFormat::Github, _) => fault.write_github(out),
                     _ => writeln!(out, "{}", fault.short()),
@@ -208,7 +231,12 @@ impl<'a> CheckRun<'a> {
         let Some(question) = opened.checked.open_question() else { return Ok(()) };
         let file = opened.path.to_string_lossy();
         self.unproven.push(json!({"file": file, "message": question.to_string()}));
-        if opened.checked.diagnostics().iter().any(|fault| Some(fault.check.code) == question.code()) {
+        if opened
+            .checked
+            .diagnostics()
+            .iter()
+            .any(|fault| Some(fault.check.code) == question.code())
+        {
             return Ok(());
         }
         self.summary.unproven += 1;
@@ -229,9 +257,14 @@ impl<'a> CheckRun<'a> {
             json!({"file": error.path.to_string_lossy(), "line": line, "column": column, "message": error.cause}),
         );
         output::with_stdout(|out: &mut dyn Write| match self.args.format {
-            ReportFormat::Github => {
-                report::write_annotation(out, "error", &error.path, error.position, "unreadable", &error.cause)
-            }
+            ReportFormat::Github => report::write_annotation(
+                out,
+                "error",
+                &error.path,
+                error.position,
+                "unreadable",
+                &error.cause,
+            ),
             _ => Ok(()),
         })
     }

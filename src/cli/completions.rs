@@ -11,7 +11,8 @@ use crate::exchange::{ExportFormat, ImportFormat, Preset};
 use crate::look::BUILT_IN;
 use crate::sheet::Rules;
 
-/// The generated function offers flags wherever it can, and then bash never falls back to the names of files.
+/// The generated function offers flags wherever it can, and then bash never falls back to the names
+/// of files.
 const BASH_FILES: &str = r#"
 _crawlspace_or_files() {
     _crawlspace "$@"
@@ -55,21 +56,24 @@ fn generate(shell: Shell, mut command: Command) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
-/// The first word is a subcommand or the editor's FILE. clap's script would take every first word for the FILE, and
-/// look for the subcommand in the second. So it is made without the FILE, and files are offered with the subcommands.
+/// The first word is a subcommand or the editor's FILE. clap's script would take every first word
+/// for the FILE, and look for the subcommand in the second. So it is made without the FILE, and
+/// files are offered with the subcommands.
 fn zsh_script(command: &Command) -> String {
     let without_file = Command::new("crawlspace")
         .version(env!("CARGO_PKG_VERSION"))
         .args(command.get_arguments().filter(|arg| !arg.is_positional()))
         .subcommands(command.get_subcommands());
-    let first_word = r#"":: : _alternative commands:command:_crawlspace_commands files:file:_files""#;
+    let first_word =
+        r#"":: : _alternative commands:command:_crawlspace_commands files:file:_files""#;
     generate(Shell::Zsh, without_file)
         .replace(r#"":: :_crawlspace_commands""#, first_word)
         // With two colons, a list of paths would end the completion of flags.
         .replace("\n'*::", "\n'*:")
 }
 
-/// The values that clap's script for fish never offers: those of the editor's flags, and of positional arguments.
+/// The values that clap's script for fish never offers: those of the editor's flags, and of
+/// positional arguments.
 fn fish_values(command: &Command) -> String {
     let line = |place: String, arg: &Arg| {
         let values = arg.get_possible_values();
@@ -78,7 +82,10 @@ fn fish_values(command: &Command) -> String {
     };
     let mut script = String::new();
     for arg in command.get_arguments() {
-        script.extend(arg.get_long().and_then(|flag| line(format!("-n __fish_use_subcommand -r -l {flag}"), arg)));
+        script.extend(
+            arg.get_long()
+                .and_then(|flag| line(format!("-n __fish_use_subcommand -r -l {flag}"), arg)),
+        );
     }
     for subcommand in command.get_subcommands() {
         let place = format!("-n '__fish_crawlspace_using_subcommand {}'", subcommand.get_name());
@@ -87,7 +94,8 @@ fn fish_values(command: &Command) -> String {
     script
 }
 
-/// Adds the possible values of arguments that have custom parsers, since clap cannot list those by itself.
+/// Adds the possible values of arguments that have custom parsers, since clap cannot list those by
+/// itself.
 fn with_values(command: Command) -> Command {
     let offer = |command: Command, argument, words: Vec<String>| {
         command.mut_arg(argument, |arg| arg.value_parser(PossibleValuesParser::new(words)))
@@ -97,12 +105,20 @@ fn with_values(command: Command) -> Command {
     let themes = || owned(BUILT_IN.map(|(name, _)| name));
     offer(command, "theme", themes())
         .mut_subcommand("view", |view| offer(view, "theme", themes()))
-        .mut_subcommand("explain", |explain| offer(explain, "code", owned(checks::all().map(|check| check.code))))
+        .mut_subcommand("explain", |explain| {
+            offer(explain, "code", owned(checks::all().map(|check| check.code)))
+        })
         .mut_subcommand("walk", |walk| offer(walk, "monster", monsters()))
         .mut_subcommand("route", |route| offer(route, "monster", monsters()))
-        .mut_subcommand("import", |import| offer(import, "from", owned(ImportFormat::ALL.map(ImportFormat::name))))
-        .mut_subcommand("import", |import| offer(import, "preset", owned(Preset::ALL.map(Preset::name))))
-        .mut_subcommand("export", |export| offer(export, "to", owned(ExportFormat::ALL.map(ExportFormat::name))))
+        .mut_subcommand("import", |import| {
+            offer(import, "from", owned(ImportFormat::ALL.map(ImportFormat::name)))
+        })
+        .mut_subcommand("import", |import| {
+            offer(import, "preset", owned(Preset::ALL.map(Preset::name)))
+        })
+        .mut_subcommand("export", |export| {
+            offer(export, "to", owned(ExportFormat::ALL.map(ExportFormat::name)))
+        })
 }
 
 fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {

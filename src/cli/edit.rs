@@ -22,7 +22,9 @@ pub struct EditArgs {
 
 pub fn run(args: EditArgs) -> Result<ExitStatus> {
     let has_file = args.file.is_some();
-    let source = args.file.map_or_else(|| SheetSource::Sample(SAMPLES[0].name.to_owned()), SheetSource::File);
+    let source = args
+        .file
+        .map_or_else(|| SheetSource::Sample(SAMPLES[0].name.to_owned()), SheetSource::File);
     let mut session = Session::open(&source, StateFolder::of_user())?;
     if has_file {
         session.offer_recovery()

@@ -36,7 +36,12 @@ fn list(out: &mut dyn Write) -> io::Result<()> {
 
 fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     let styler = Styler::for_stdout();
-    writeln!(out, "{} ({})", styler.role(Role::of(check.severity), check.code), check.severity.name())?;
+    writeln!(
+        out,
+        "{} ({})",
+        styler.role(Role::of(check.severity), check.code),
+        check.severity.name()
+    )?;
     for paragraph in check.paragraphs() {
         writeln!(out, "\n{}", words::wrap(&paragraph, 80).join("\n"))?;
     }
@@ -44,7 +49,9 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         writeln!(out, "\n{}", words::wrap(note, 80).join("\n"))?;
     }
     for (heading, example) in [("Bad:", check.bad), ("Good:", check.good)] {
-        let Ok(mut checked) = CheckedDocument::read(sketch::sheet_text(example).into_bytes(), Rules::built_in()) else {
+        let Ok(mut checked) =
+            CheckedDocument::read(sketch::sheet_text(example).into_bytes(), Rules::built_in())
+        else {
             continue;
         };
         checked.finish();
@@ -54,11 +61,17 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         for floor in checked.plan().floors() {
             write!(out, "{}", snippet::draw(&styler, floor, floor.bounds(), mark))?;
         }
-        for line in example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        for line in
+            example.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+        {
             writeln!(out, "       {line}")?;
         }
         if let Some(case) = fault {
-            writeln!(out, "       {}", styler.role(Role::of(check.severity), &case.message().text))?;
+            writeln!(
+                out,
+                "       {}",
+                styler.role(Role::of(check.severity), &case.message().text)
+            )?;
             if let Some(fix) = case.fix() {
                 writeln!(out, "       {}", report::fix_line(&styler, &fix))?;
             }

@@ -9,7 +9,8 @@ use super::{ExitStatus, output, warnings, watch};
 use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::store::{self, Project, TargetState};
 
-/// Write a sheet, or every sheet in a folder, as a game's plan, constants or blockout, as a picture, or as a Tiled map
+/// Write a sheet, or every sheet in a folder, as a game's plan, constants or blockout, as a
+/// picture, or as a Tiled map
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -18,7 +19,8 @@ Examples:
   crawlspace export levels --to gdscript -o game/rules.gd
   crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
 pub struct ExportArgs {
-    /// A sheet or a folder. For gdscript, nothing, or a folder with -o NAME.gd, gives the project's rules alone
+    /// A sheet or a folder. For gdscript, nothing, or a folder with -o NAME.gd, gives the project's
+    /// rules alone
     #[arg(value_name = "PATH", value_parser = super::sheet_path::parser())]
     file: Option<PathBuf>,
     /// json, gdscript, glb, svg or tiled
@@ -39,7 +41,8 @@ pub struct ExportArgs {
     /// Export again whenever a sheet or its rules change
     #[arg(long, requires = "output")]
     watch: bool,
-    /// Replace an output file even if no export wrote it as it is; json and glb still refuse a sheet with errors
+    /// Replace an output file even if no export wrote it as it is; json and glb still refuse a
+    /// sheet with errors
     #[arg(long)]
     overwrite: bool,
     /// Overwrite the output file, and write json or glb even if the sheet has errors
@@ -58,21 +61,37 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
     if !matches!(source, BuildSource::Folder(_)) {
         output::ensure_not_input(source.path(), args.output.as_deref())?;
     }
-    let options = ExportOptions { floor: args.floor, force: args.force, has_collision: args.collision };
+    let options =
+        ExportOptions { floor: args.floor, force: args.force, has_collision: args.collision };
     let overwrites = args.overwrite || args.force;
     let bytes = match (&source, &args.output) {
-        (_, Some(output)) if args.check || args.watch || !matches!(source, BuildSource::Sheet(_)) => {
-            let build =
-                Build { source: &source, output, format: args.to, options, only_checks: args.check, overwrites };
+        (_, Some(output))
+            if args.check || args.watch || !matches!(source, BuildSource::Sheet(_)) =>
+        {
+            let build = Build {
+                source: &source,
+                output,
+                format: args.to,
+                options,
+                only_checks: args.check,
+                overwrites,
+            };
             let run = |read: &mut Vec<PathBuf>| build.run(read);
-            return if args.watch { watch::for_ever(&[source.path().to_owned()], run) } else { run(&mut Vec::new()) };
+            return if args.watch {
+                watch::for_ever(&[source.path().to_owned()], run)
+            } else {
+                run(&mut Vec::new())
+            };
         }
         (BuildSource::Folder(folder), _) => {
             bail!("{} is a folder; name the folder to export it to with -o", folder.display())
         }
-        (BuildSource::Rules(file), _) => exchange::rules_as_gdscript(&Project::of(file)?.rules).into_bytes(),
+        (BuildSource::Rules(file), _) => {
+            exchange::rules_as_gdscript(&Project::of(file)?.rules).into_bytes()
+        }
         (BuildSource::Sheet(file), _) => {
-            let mut opened = if args.to.needs_checks() { store::open_checked(file) } else { store::open(file) }?;
+            let mut opened =
+                if args.to.needs_checks() { store::open_checked(file) } else { store::open(file) }?;
             warnings::warn_of_unknown_keys(&opened);
             match exchange::export(&mut opened.checked, args.to, &options) {
                 Ok(bytes) => bytes,
@@ -93,7 +112,9 @@ pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
 
 /// Unlike a build, this is not meant to keep a file fresh, so even an earlier export is in its way.
 fn write_once(file: &Path, bytes: &[u8], format: ExportFormat, overwrites: bool) -> Result<()> {
-    let is_taken = || anyhow!("{}: is there already; add --overwrite, or --force, to replace it", file.display());
+    let is_taken = || {
+        anyhow!("{}: is there already; add --overwrite, or --force, to replace it", file.display())
+    };
     if file.is_file() && !overwrites {
         return Err(is_taken());
     }

@@ -46,14 +46,20 @@ pub struct FitArgs {
 
 fn size(text: &str) -> Result<Length, String> {
     let length = text.parse::<Length>().map_err(|error| error.to_string())?;
-    if length > Length::ZERO { Ok(length) } else { Err(format!("a size must be more than 0, not {length}")) }
+    if length > Length::ZERO {
+        Ok(length)
+    } else {
+        Err(format!("a size must be more than 0, not {length}"))
+    }
 }
 
 pub fn run(args: &FitArgs) -> Result<ExitStatus> {
     let is_one_sheet = matches!(&args.paths[..], [only] if !only.is_dir());
     let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
     for path in super::levels::find(&args.paths) {
-        let outcome = path.map_err(Error::from).and_then(|path| report(args, &path, !is_one_sheet, &mut entries));
+        let outcome = path
+            .map_err(Error::from)
+            .and_then(|path| report(args, &path, !is_one_sheet, &mut entries));
         match outcome {
             Err(error) if !is_one_sheet => {
                 output::print_error(format_args!("error: {error:#}"));
@@ -72,7 +78,8 @@ pub fn run(args: &FitArgs) -> Result<ExitStatus> {
 fn report(args: &FitArgs, path: &Path, is_titled: bool, entries: &mut Vec<Value>) -> Result<()> {
     let checked = warnings::open(path)?.checked;
     let (plan, openings) = (checked.plan(), fit::openings(checked.plan()));
-    let chosen = chosen_bodies(args, plan).map_err(|cause| Error::msg(format!("{}: {cause}", path.display())))?;
+    let chosen = chosen_bodies(args, plan)
+        .map_err(|cause| Error::msg(format!("{}: {cause}", path.display())))?;
     if args.format == OutputFormat::Json {
         let bodies = if chosen.is_empty() { Body::monsters(plan.rules()) } else { chosen };
         entries.extend(openings.iter().map(|opening| json(path, plan, opening, &bodies)));
@@ -114,8 +121,9 @@ fn write_table(out: &mut dyn Write, table: &FitTable) -> io::Result<()> {
 
 fn json(path: &Path, plan: &Plan, opening: &Opening, bodies: &[Body]) -> Value {
     let fit = opening.fit(plan, bodies);
-    let classes =
-        Class::ALL.into_iter().filter_map(|class| Some((class.name().to_owned(), fit.share(class)?.name().into())));
+    let classes = Class::ALL
+        .into_iter()
+        .filter_map(|class| Some((class.name().to_owned(), fit.share(class)?.name().into())));
     let monsters = fit.verdicts.iter().map(|(body, verdict)| {
         json!({
             "name": body.name.as_str(),

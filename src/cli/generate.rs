@@ -47,7 +47,12 @@ pub fn run(args: &GenerateArgs) -> Result<ExitStatus> {
     let blank = Opened::from_bytes(path, store::new_sheet(path, None).into_bytes())?;
     warnings::warn_of_unknown_keys(&blank);
     let rules = blank.project.rules;
-    let options = Options { seed: args.seed.unwrap_or(1), floors: args.floors, size: args.size, puzzles: args.puzzles };
+    let options = Options {
+        seed: args.seed.unwrap_or(1),
+        floors: args.floors,
+        size: args.size,
+        puzzles: args.puzzles,
+    };
     let text = match args.audit {
         Some(runs) => audit(options, &rules, runs)?.to_string(),
         None => {

@@ -26,16 +26,16 @@ pub struct ImportArgs {
     /// Write the sheet here instead of printing it
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Which game's characters an ASCII map uses: plain, rogue, maze, sheet, sokoban, angband or dcss
-    /// [default: guessed]
+    /// Which game's characters an ASCII map uses: plain, rogue, maze, sheet, sokoban, angband or
+    /// dcss [default: guessed]
     #[arg(long)]
     preset: Option<Preset>,
-    /// The kind of square or thing that an ASCII character, or a name in Tiled or LDtk, stands for. For the name of a
-    /// link, KIND is opens, shuts, toggles or to. May be repeated
+    /// The kind of square or thing that an ASCII character, or a name in Tiled or LDtk, stands for.
+    /// For the name of a link, KIND is opens, shuts, toggles or to. May be repeated
     #[arg(long, value_name = "CHAR=KIND", allow_hyphen_values = true)]
     legend: Vec<LegendEntry>,
-    /// The layer, tile property, tile ids or IntGrid value that marks walls in Tiled or LDtk, or `none`; may be
-    /// repeated [default: guessed]
+    /// The layer, tile property, tile ids or IntGrid value that marks walls in Tiled or LDtk, or
+    /// `none`; may be repeated [default: guessed]
     #[arg(long, value_name = "NAME")]
     walls: Vec<String>,
     /// Overwrite the output file if it is there
@@ -45,8 +45,12 @@ pub struct ImportArgs {
 
 pub fn run(args: &ImportArgs) -> Result<ExitStatus> {
     output::ensure_not_input(&args.file, args.output.as_deref())?;
-    let options =
-        ImportOptions { from: args.from, preset: args.preset, legend: args.legend.clone(), walls: args.walls.clone() };
+    let options = ImportOptions {
+        from: args.from,
+        preset: args.preset,
+        legend: args.legend.clone(),
+        walls: args.walls.clone(),
+    };
     // A printed sheet uses the rules of the current folder.
     let project = Project::of(args.output.as_deref().unwrap_or(Path::new("printed")))?;
     let imported = exchange::import(&args.file, &options, &project.rules)?;

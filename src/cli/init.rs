@@ -8,14 +8,16 @@ use super::{ExitStatus, output};
 use crate::store::git::Repository;
 use crate::store::{self, Project};
 
-/// Write a commented crawlspace.toml here, for your game's measures, door rules and monsters; or set git up for sheets
+/// Write a commented crawlspace.toml here, for your game's measures, door rules and monsters; or
+/// set git up for sheets
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cd levels && crawlspace init\n  crawlspace init --git")]
 pub struct InitArgs {
     /// Overwrite the file if it is there
     #[arg(long)]
     force: bool,
-    /// Instead, have this clone of the repository merge sheets with crawlspace. It is safe to run again
+    /// Instead, have this clone of the repository merge sheets with crawlspace. It is safe to run
+    /// again
     #[arg(long)]
     git: bool,
 }

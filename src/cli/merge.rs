@@ -46,22 +46,31 @@ pub struct MergeArgs {
 pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     let target = args.output.as_ref().unwrap_or(&args.ours);
     let path = args.path.as_ref().unwrap_or(target);
-    let [base, ours, theirs] = [store::read(&args.base)?, store::read(&args.ours)?, store::read(&args.theirs)?];
+    let [base, ours, theirs] =
+        [store::read(&args.base)?, store::read(&args.ours)?, store::read(&args.theirs)?];
     // Git's temporary files have names that mean nothing to the user.
     let read = |bytes: &[u8], file: &Path, version: &str| -> Result<Baseline> {
         text::read(bytes.to_vec()).map_err(|error| match &args.path {
-            Some(path) => anyhow!("{} (in {version}); nothing was merged", StoreError::in_text(path, error)),
+            Some(path) => {
+                anyhow!("{} (in {version}); nothing was merged", StoreError::in_text(path, error))
+            }
             None => anyhow!("{}; nothing was merged", StoreError::in_text(file, error)),
         })
     };
     let (before, (our_sheet, their_sheet)) = both(
         || (!base.trim_ascii().is_empty()).then(|| read(&base, &args.base, "the base")).transpose(),
-        || both(|| read(&ours, &args.ours, "our version"), || read(&theirs, &args.theirs, "their version")),
+        || {
+            both(
+                || read(&ours, &args.ours, "our version"),
+                || read(&theirs, &args.theirs, "their version"),
+            )
+        },
     );
     // No sheet is dropped here or below: the process is about to exit, which is faster.
     let (before, our_sheet, their_sheet) = &*ManuallyDrop::new((before?, our_sheet?, their_sheet?));
     let rules = project_rules(args, path, &theirs);
-    let refused = |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
+    let refused =
+        |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
     let check = |bytes: Vec<u8>, rules: &Arc<Rules>| {
         let (path, rules) = (path.clone(), Arc::clone(rules));
         move || {
@@ -70,14 +79,16 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
             Some(side)
         }
     };
-    // The merged sheet's errors are mostly old ones, which our version shows. That is checked once a thread is free.
+    // The merged sheet's errors are mostly old ones, which our version shows. That is checked once
+    // a thread is free.
     let mut our_checks = None;
     let both_then_check = |here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)| {
         store::run_in_parallel(here, there);
         our_checks.get_or_insert_with(|| thread::spawn(check(ours.clone(), &rules.ours)));
     };
     let MergedSheet { bytes: merged, floor_moves } =
-        merge(before.as_ref(), our_sheet, their_sheet, &rules, both_then_check).map_err(|cause| refused(&cause))?;
+        merge(before.as_ref(), our_sheet, their_sheet, &rules, both_then_check)
+            .map_err(|cause| refused(&cause))?;
     let opened = open(path, merged.clone(), &rules);
     if opened.is_err() {
         text::read(merged.clone()).map_err(|error| refused(&error.cause))?;
@@ -92,16 +103,23 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
                 None => check(ours.clone(), &rules.ours)(),
             });
             let moves = floor_moves.map_or([None, None], |moves| moves.map(Some));
-            review(&mut opened, ours.chain(iter::once_with(check(theirs, &rules.theirs))).zip(moves))
+            review(
+                &mut opened,
+                ours.chain(iter::once_with(check(theirs, &rules.theirs))).zip(moves),
+            )
         }
         Err(error) => {
-            output::print_error(format_args!("{}: merged, but it cannot be checked: {error}", path.display()));
+            output::print_error(format_args!(
+                "{}: merged, but it cannot be checked: {error}",
+                path.display()
+            ));
             ExitStatus::Faulty
         }
     })
 }
 
-/// Under git, the rules of the base and of their side are in commits. Otherwise they lie beside those versions.
+/// Under git, the rules of the base and of their side are in commits. Otherwise they lie beside
+/// those versions.
 fn project_rules(args: &MergeArgs, path: &Path, their_version: &[u8]) -> ProjectRules {
     let beside = |sheet: &Path| Some(Project::of(sheet).ok()?.file?.1.table.clone());
     let read = |bytes: Vec<u8>| Some(Settings::read(bytes).ok()?.table);
@@ -112,7 +130,9 @@ fn project_rules(args: &MergeArgs, path: &Path, their_version: &[u8]) -> Project
     };
     // A rules file of ours that cannot be read is reported later, when the merged sheet is checked.
     match others {
-        Some((base, theirs)) => ProjectRules::of_files(&base, beside(path).unwrap_or_default(), theirs),
+        Some((base, theirs)) => {
+            ProjectRules::of_files(&base, beside(path).unwrap_or_default(), theirs)
+        }
         None => ProjectRules::unchanged(Project::rules_or_built_in(path)),
     }
 }
@@ -120,8 +140,13 @@ fn project_rules(args: &MergeArgs, path: &Path, their_version: &[u8]) -> Project
 /// The merged sheet, checked under the rules as they will be.
 fn open(path: &Path, bytes: Vec<u8>, rules: &ProjectRules) -> Result<Opened, StoreError> {
     let project = Project::of(path)?;
-    let checked = CheckedDocument::read_and_play(bytes, Arc::clone(&rules.merged), store::run_in_parallel);
-    Ok(Opened { path: path.to_owned(), checked: checked.map_err(|error| StoreError::in_text(path, error))?, project })
+    let checked =
+        CheckedDocument::read_and_play(bytes, Arc::clone(&rules.merged), store::run_in_parallel);
+    Ok(Opened {
+        path: path.to_owned(),
+        checked: checked.map_err(|error| StoreError::in_text(path, error))?,
+        project,
+    })
 }
 
 /// Runs two functions at once.
@@ -135,44 +160,64 @@ fn both<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) 
 fn pair<'a>(side: &'a Sheet, merged: &'a Sheet, moves: Option<Vec<FloorMove>>) -> Pairing<'a> {
     let Some(moves) = moves else { return Pairing::between(side, merged) };
     let floors = moves.into_iter().filter_map(|FloorMove { from, to, shift }| {
-        Some(FloorPair { old: side.floors.get(from)?.handle, new: merged.floors.get(to)?.handle, shift, is_sure: true })
+        Some(FloorPair {
+            old: side.floors.get(from)?.handle,
+            new: merged.floors.get(to)?.handle,
+            shift,
+            is_sure: true,
+        })
     });
     Pairing::on_floors(side, merged, floors.collect())
 }
 
-/// Reports the merged sheet's conflicts, and the errors that neither side had. A side is checked only if it must be.
+/// Reports the merged sheet's conflicts, and the errors that neither side had. A side is checked
+/// only if it must be.
 fn review(
     merged: &mut Opened,
     mut sides: impl Iterator<Item = (Option<CheckedDocument>, Option<Vec<FloorMove>>)>,
 ) -> ExitStatus {
     store::SiblingCache::default().finish_checks(&merged.path, &mut merged.checked);
-    let errors = merged.checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error);
+    let errors =
+        merged.checked.diagnostics().iter().filter(|fault| fault.severity == Severity::Error);
     let (conflicts, mut new): (BTreeSet<&Fault>, BTreeSet<&Fault>) =
         errors.partition(|it| it.check.is_merge_conflict());
     while !new.is_empty()
         && let Some((side, moves)) = sides.next()
     {
         let Some(side) = side.map(ManuallyDrop::new) else { continue };
-        let [_, lacked] = faults_only_in(&side, &merged.checked, &pair(side.sheet(), merged.checked.sheet(), moves));
+        let [_, lacked] = faults_only_in(
+            &side,
+            &merged.checked,
+            &pair(side.sheet(), merged.checked.sheet(), moves),
+        );
         let lacked: BTreeSet<_> = lacked.into_iter().map(|found| found.fault).collect();
         new.retain(|fault| lacked.contains(fault));
     }
-    let is_explained = |fault: &Fault| fault.cause.as_ref().is_some_and(|cause| new.contains(&**cause));
-    let shown = report::locate(merged, |it| conflicts.contains(it) || (new.contains(it) && !is_explained(it)));
+    let is_explained =
+        |fault: &Fault| fault.cause.as_ref().is_some_and(|cause| new.contains(&**cause));
+    let shown = report::locate(merged, |it| {
+        conflicts.contains(it) || (new.contains(it) && !is_explained(it))
+    });
     for fault in shown.iter().take(MOST_SHOWN) {
         output::print_error(fault.short());
     }
-    // Conflicts are counted from the sheet, so that turning their check off cannot make a merge look clean.
-    let unresolved = merged.checked.plan().conflicted().map(|(_, thing)| thing.conflicts.len()).sum();
+    // Conflicts are counted from the sheet, so that turning their check off cannot make a merge
+    // look clean.
+    let unresolved =
+        merged.checked.plan().conflicted().map(|(_, thing)| thing.conflicts.len()).sum();
     let new = shown.len() - conflicts.len();
     let counts = [(unresolved, "conflict", ""), (new, "error", " that neither side had")];
-    let counts =
-        counts.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, more)| words::count(count, noun) + more);
+    let counts = counts
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, noun, more)| words::count(count, noun) + more);
     let (counts, path) = (words::list(counts), merged.path.display());
     if counts.is_empty() {
         return ExitStatus::Done;
     }
     let here = if path.to_string().starts_with('-') { "./" } else { "" };
-    output::print_error(format_args!("merged {path} with {counts}; open it with `crawlspace {here}{path}`"));
+    output::print_error(format_args!(
+        "merged {path} with {counts}; open it with `crawlspace {here}{path}`"
+    ));
     ExitStatus::Faulty
 }

@@ -130,13 +130,15 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Suggests a subcommand for a mistyped one. clap would take `chek` in `chek a.sheet.toml` as a file, and then report
-/// the second word as the mistake.
+/// Suggests a subcommand for a mistyped one. clap would take `chek` in `chek a.sheet.toml` as a
+/// file, and then report the second word as the mistake.
 fn mistyped_command() -> Option<String> {
     let mut arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let (word, cli) = (arguments.next()?, Cli::command());
     arguments.next().filter(|next| {
-        next != "--theme" && cli.find_subcommand(&word).is_none() && !std::path::Path::new(&word).exists()
+        next != "--theme"
+            && cli.find_subcommand(&word).is_none()
+            && !std::path::Path::new(&word).exists()
     })?;
     let meant = words::probably(&word, cli.get_subcommands().map(clap::Command::get_name))?;
     Some(format!("error: unknown command {}; did you mean `{meant}`?", words::quoted(&word)))

@@ -20,10 +20,11 @@ pub enum OutputFormat {
     Json,
 }
 
-/// Gives `write` the standard output. A closed pipe only ends the writing, and the command keeps its exit status.
+/// Gives `write` the standard output. A closed pipe only ends the writing, and the command keeps
+/// its exit status.
 pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // `Styler` decides whether there is colour. The stream only adapts it to a Windows console, and strips nothing,
-    // so an export reaches a pipe byte for byte.
+    // `Styler` decides whether there is colour. The stream only adapts it to a Windows console, and
+    // strips nothing, so an export reaches a pipe byte for byte.
     let mut out = BufWriter::new(AutoStream::always(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -40,7 +41,8 @@ pub fn print_error(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", words::printable(&line.to_string()));
 }
 
-/// It shows only on a terminal, and clears its line when dropped, so an error starts on a clean line.
+/// It shows only on a terminal, and clears its line when dropped, so an error starts on a clean
+/// line.
 pub fn progress_bar(steps: u64) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}")?.progress_chars("# ");
     Ok(ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear))
@@ -67,5 +69,7 @@ pub fn json_square(square: Square) -> Value {
 
 /// `[x, y, floor]` for each place.
 pub fn json_path(sheet: &Sheet, path: &[Place]) -> Value {
-    path.iter().map(|place| json!([place.square.x, place.square.y, sheet.floor_number(place.floor)])).collect()
+    path.iter()
+        .map(|place| json!([place.square.x, place.square.y, sheet.floor_number(place.floor)]))
+        .collect()
 }

@@ -22,11 +22,13 @@ pub struct RegistryArgs {
     format: OutputFormat,
 }
 
-/// One thing in the registry. It has no position, because a floor's squares are not the game world's coordinates.
+/// One thing in the registry. It has no position, because a floor's squares are not the game
+/// world's coordinates.
 #[derive(Serialize)]
 struct RegistryEntry {
     id: Option<String>,
-    /// The sheet's path in the folder that was searched, `/`, and the `address` that it has in that sheet's plan.
+    /// The sheet's path in the folder that was searched, `/`, and the `address` that it has in that
+    /// sheet's plan.
     address: String,
     sheet: String,
     kind: String,
@@ -56,10 +58,16 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
         match opened.checked.diagnostics().count(Severity::Error) {
             0 => {
                 let (name, plan) = (store::sheet_name(&opened.path), opened.checked.plan());
-                let within = args.paths.iter().find_map(|folder| store::sheet_within(folder, &opened.path));
-                let path = within.map_or_else(|| name.clone(), |it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+                let within =
+                    args.paths.iter().find_map(|folder| store::sheet_within(folder, &opened.path));
+                let path = within.map_or_else(
+                    || name.clone(),
+                    |it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"),
+                );
                 let things = plan.sheet().things_in_order().into_iter();
-                entries.extend(things.filter_map(|(key, _)| RegistryEntry::of(&name, &path, plan, key)));
+                entries.extend(
+                    things.filter_map(|(key, _)| RegistryEntry::of(&name, &path, plan, key)),
+                );
             }
             errors => output::print_error(format_args!(
                 "{}: left out, as it has {}",
@@ -84,24 +92,27 @@ pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
 impl RegistryEntry {
     fn of(sheet: &str, path: &str, plan: &Plan, key: ThingKey) -> Option<Self> {
         let thing = plan.thing(key);
-        (matches!(thing.kind, Kind::Door | Kind::Chest) || !thing.members.is_empty()).then(|| Self {
-            id: thing.id.as_ref().map(|id| format!("{sheet}/{id}")),
-            sheet: sheet.to_owned(),
-            address: format!("{path}/{}", plan.address(key)),
-            kind: thing.kind_name().to_owned(),
-            like: thing.own.as_ref().map(|_| thing.kind.name()),
-            name: thing.name.clone(),
-            formation: thing.formation.clone(),
-            members: thing.members.iter().map(ToString::to_string).collect(),
-            present: false,
-            built: false,
+        (matches!(thing.kind, Kind::Door | Kind::Chest) || !thing.members.is_empty()).then(|| {
+            Self {
+                id: thing.id.as_ref().map(|id| format!("{sheet}/{id}")),
+                sheet: sheet.to_owned(),
+                address: format!("{path}/{}", plan.address(key)),
+                kind: thing.kind_name().to_owned(),
+                like: thing.own.as_ref().map(|_| thing.kind.name()),
+                name: thing.name.clone(),
+                formation: thing.formation.clone(),
+                members: thing.members.iter().map(ToString::to_string).collect(),
+                present: false,
+                built: false,
+            }
         })
     }
 
     fn line(&self, kind_width: usize) -> String {
         let id = &self.address;
         let members = (!self.members.is_empty()).then(|| self.members.join(", "));
-        let about: Vec<_> = [self.name.clone(), members, self.formation.clone()].into_iter().flatten().collect();
+        let about: Vec<_> =
+            [self.name.clone(), members, self.formation.clone()].into_iter().flatten().collect();
         format!("{:<kind_width$}  {id:<36}  {}", self.kind, about.join("; "))
     }
 }

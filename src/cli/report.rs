@@ -29,9 +29,12 @@ pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Locate
     let followers = |case: FaultRef| opened.checked.diagnostics().followers(case.fault);
     for case in opened.checked.faults().filter(|case| is_wanted(case.fault)) {
         match case.line(opened.checked.document().baseline()) {
-            Location::Sheet(position) => {
-                located.push(LocatedFault { case, file: &opened.path, position, followers: followers(case) })
-            }
+            Location::Sheet(position) => located.push(LocatedFault {
+                case,
+                file: &opened.path,
+                position,
+                followers: followers(case),
+            }),
             Location::Project(path) => in_rules.push((case, path)),
         }
     }
@@ -50,7 +53,12 @@ pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<Locate
 
 impl LocatedFault<'_> {
     fn place(&self) -> String {
-        format!("{}:{}:{}", words::printable(&self.file.to_string_lossy()), self.position.line, self.position.column)
+        format!(
+            "{}:{}:{}",
+            words::printable(&self.file.to_string_lossy()),
+            self.position.line,
+            self.position.column
+        )
     }
 
     fn heading(&self) -> String {
@@ -63,21 +71,43 @@ impl LocatedFault<'_> {
 
     pub fn write_text(&self, out: &mut dyn Write, styler: &Styler) -> io::Result<()> {
         let FaultRef { plan, fault, .. } = self.case;
-        writeln!(out, "{}: {}", styler.role(Role::of(fault.severity), &self.heading()), self.case.message().text)?;
+        writeln!(
+            out,
+            "{}: {}",
+            styler.role(Role::of(fault.severity), &self.heading()),
+            self.case.message().text
+        )?;
         let floor = fault
             .at
             .filter(|_| plan.sheet().floors.len() > 1)
             .map(|at| format!(", floor {}", plan.sheet().floor_number(at.floor)));
-        writeln!(out, "  {} {}{}", styler.role(Role::Muted, "-->"), self.place(), floor.unwrap_or_default())?;
+        writeln!(
+            out,
+            "  {} {}{}",
+            styler.role(Role::Muted, "-->"),
+            self.place(),
+            floor.unwrap_or_default()
+        )?;
         if let Some(at) = self.case.square() {
-            write!(out, "{}", snippet::around(styler, plan.floor(at.floor), at.square, fault.severity))?;
+            write!(
+                out,
+                "{}",
+                snippet::around(styler, plan.floor(at.floor), at.square, fault.severity)
+            )?;
         }
-        if let Some((cause, at)) = fault.cause.as_ref().and_then(|cause| Some((cause.check.code, cause.at?))) {
+        if let Some((cause, at)) =
+            fault.cause.as_ref().and_then(|cause| Some((cause.check.code, cause.at?)))
+        {
             let at = plan.sheet().describe(at, fault.at.unwrap_or(at).floor);
             writeln!(out, "  {} the {cause} at {at}", styler.role(Role::Muted, "follows from:"))?;
         }
         if self.followers > 0 {
-            writeln!(out, "  {} {}", styler.role(Role::Muted, "causes:"), words::count(self.followers, "other fault"))?;
+            writeln!(
+                out,
+                "  {} {}",
+                styler.role(Role::Muted, "causes:"),
+                words::count(self.followers, "other fault")
+            )?;
         }
         if let Some(fix) = self.case.fix() {
             writeln!(out, "  {}", fix_line(styler, &fix))?;
@@ -86,7 +116,11 @@ impl LocatedFault<'_> {
     }
 
     pub fn write_github(&self, out: &mut dyn Write) -> io::Result<()> {
-        let level = if self.case.fault.severity == Severity::Info { "notice" } else { self.case.fault.severity.name() };
+        let level = if self.case.fault.severity == Severity::Info {
+            "notice"
+        } else {
+            self.case.fault.severity.name()
+        };
         write_annotation(
             out,
             level,
@@ -102,7 +136,8 @@ impl LocatedFault<'_> {
         let (FaultRef { plan, fault, .. }, at) = (self.case, self.case.square());
         let (message, fix) = (self.case.message(), self.case.fix());
         // `related` has no room for a floor, so it holds only the squares of the fault's own.
-        let related = message.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));
+        let related =
+            message.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));
         let mut object = json!({
             "file": self.file.to_string_lossy(),
             "line": self.position.line,
@@ -136,10 +171,11 @@ pub fn fix_line(styler: &Styler, fix: &Fix) -> String {
     format!("{label} {}", fix.title)
 }
 
-/// A GitHub Actions workflow command, escaped so that a sheet's text cannot end it or start another.
+/// A GitHub Actions workflow command, escaped so that a sheet's text cannot end it or start
+/// another.
 ///
-/// GitHub shows only ten annotations of each severity. The rest are seen only in the log, which shows the message
-/// alone, so the message names the place too.
+/// GitHub shows only ten annotations of each severity. The rest are seen only in the log, which
+/// shows the message alone, so the message names the place too.
 pub fn write_annotation(
     out: &mut dyn Write,
     level: &str,
@@ -151,7 +187,12 @@ pub fn write_annotation(
     let data = |text: &str| words::printable(text).replace('%', "%25");
     let path = data(&store::path_in_repository(file));
     let file = path.replace(':', "%3A").replace(',', "%2C");
-    let properties = position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
+    let properties =
+        position.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
     let place = position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
-    writeln!(out, "::{level} file={file}{properties},title={title}::{path}{place}: {}", data(message))
+    writeln!(
+        out,
+        "::{level} file={file}{properties},title={title}::{path}{place}: {}",
+        data(message)
+    )
 }

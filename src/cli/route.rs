@@ -11,7 +11,9 @@ use crate::travel::{Cancel, Walk, Way};
 
 /// Find a monster's shortest route, across floors
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  crawlspace route house.sheet.toml --monster ogre --from yard --to bed --open all")]
+#[command(
+    after_help = "Example:\n  crawlspace route house.sheet.toml --monster ogre --from yard --to bed --open all"
+)]
 pub struct RouteArgs {
     #[command(flatten)]
     travel: TravelArgs,
@@ -21,7 +23,8 @@ pub fn run(RouteArgs { travel: args }: &RouteArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let query = args.resolve(checked.plan()).map_err(Error::msg)?;
     let (mover, name) = (query.mover(), &query.body.name);
-    let Way { walk: Walk { path, stop }, length } = Cancel::never(|cancel| mover.way(query.from, query.goal, cancel));
+    let Way { walk: Walk { path, stop }, length } =
+        Cancel::never(|cancel| mover.way(query.from, query.goal, cancel));
     let ends = format!("from {} to {}", query.from.square, query.describe(query.to));
     match (args.format, length) {
         (OutputFormat::Json, _) => output::print_line(json!({
@@ -31,7 +34,9 @@ pub fn run(RouteArgs { travel: args }: &RouteArgs) -> Result<ExitStatus> {
             "stop": stop.map(|stop| query.json_stop(stop)),
         }))?,
         (OutputFormat::Text, Some(length)) => {
-            output::print_line(words::printable(&format!("{name} has a route of {length:.2} squares {ends}")))?;
+            output::print_line(words::printable(&format!(
+                "{name} has a route of {length:.2} squares {ends}"
+            )))?;
             output::print_line(query.describe_path(&path))?;
         }
         (OutputFormat::Text, None) => {

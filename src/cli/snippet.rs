@@ -11,7 +11,8 @@ use crate::sheet::{Offset, Rect, Severity, Square};
 pub fn around(styler: &Styler, floor: FloorPlan, square: Square, severity: Severity) -> String {
     let reach = Offset { x: 8, y: 2 };
     let area = Rect::between(square + -reach, square + reach).intersection(floor.bounds());
-    area.map(|area| draw(styler, floor, area.union(Rect::of(square)), Some((square, severity)))).unwrap_or_default()
+    area.map(|area| draw(styler, floor, area.union(Rect::of(square)), Some((square, severity))))
+        .unwrap_or_default()
 }
 
 /// Rows of the map, with a sign on each square that has changed.
@@ -19,21 +20,35 @@ pub fn changed(styler: &Styler, floor: FloorPlan, area: Rect, changed: &[Rect]) 
     let mut tiles = Tiles::bare(&styler.theme, Moment(None), floor, area);
     for square in changed.iter().filter_map(|it| it.intersection(area)).flat_map(Rect::squares) {
         if let Some(index) = tiles.index(square) {
-            tiles.tiles[index].stamp(1, styler.theme.glyph(Glyph::Changed), styler.theme.style(Role::Accent));
+            tiles.tiles[index].stamp(
+                1,
+                styler.theme.glyph(Glyph::Changed),
+                styler.theme.style(Role::Accent),
+            );
         }
     }
     rows(styler, &tiles, None)
 }
 
 /// Rows of the map under a ruler. The marked square's row is followed by a line that points at it.
-pub fn draw(styler: &Styler, floor: FloorPlan, area: Rect, mark: Option<(Square, Severity)>) -> String {
+pub fn draw(
+    styler: &Styler,
+    floor: FloorPlan,
+    area: Rect,
+    mark: Option<(Square, Severity)>,
+) -> String {
     rows(styler, &Tiles::new(&styler.theme, Moment(None), floor, area), mark)
 }
 
-fn rows(styler: &Styler, Tiles { area, tiles, .. }: &Tiles, mark: Option<(Square, Severity)>) -> String {
+fn rows(
+    styler: &Styler,
+    Tiles { area, tiles, .. }: &Tiles,
+    mark: Option<(Square, Severity)>,
+) -> String {
     let columns = area.first.x..=area.last.x;
     let every = if area.last.x < 100 { 2 } else { 3 };
-    let ruler: String = columns.clone().step_by(every).map(|x| format!("{x:<width$}", width = every * 2)).collect();
+    let ruler: String =
+        columns.clone().step_by(every).map(|x| format!("{x:<width$}", width = every * 2)).collect();
     let mut text = format!("{:7}{}\n", "", styler.role(Role::Muted, ruler.trim_end()));
 
     for (y, tiles) in (area.first.y..).zip(tiles.chunks(area.size().width as usize)) {

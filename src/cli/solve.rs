@@ -32,7 +32,9 @@ pub fn run(args: &SolveArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let plan = checked.plan();
     let solution = Cancel::never(|cancel| play::solve(plan, cancel));
-    let play = solution.play(plan).map_err(|why| play::why_unplayable(plan).unwrap_or_else(|| why.to_owned()));
+    let play = solution
+        .play(plan)
+        .map_err(|why| play::why_unplayable(plan).unwrap_or_else(|| why.to_owned()));
     match (args.format, &play) {
         (OutputFormat::Json, _) => output::print_line(json!({
             "solved": (solution != Solution::NotProven).then_some(play.is_ok()),
@@ -42,7 +44,11 @@ pub fn run(args: &SolveArgs) -> Result<ExitStatus> {
         }))?,
         (OutputFormat::Text, Ok(play)) => output::with_stdout(|out| {
             let exit = plan.sheet().describe(play.path[play.moves.len()], play.path[0].floor);
-            writeln!(out, "The party reaches the exit at {exit} in {}.", words::count(play.moves.len(), "move"))?;
+            writeln!(
+                out,
+                "The party reaches the exit at {exit} in {}.",
+                words::count(play.moves.len(), "move")
+            )?;
             for (number, (_, step)) in (1..).zip(&play.steps) {
                 writeln!(out, "{number:>4}. {}", words::printable(step))?;
             }

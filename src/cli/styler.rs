@@ -13,7 +13,8 @@ pub struct Styler {
 
 impl Styler {
     pub fn for_stdout() -> Self {
-        let depth = if io::stdout().is_terminal() { store::user::colour_depth() } else { Depth::None };
+        let depth =
+            if io::stdout().is_terminal() { store::user::colour_depth() } else { Depth::None };
         Self {
             theme: Theme::built_in(if depth == Depth::None { "ascii" } else { "dark" }, depth),
             is_coloured: depth != Depth::None,
@@ -25,6 +26,10 @@ impl Styler {
     }
 
     pub fn push(&self, text: &mut String, style: Style, glyph: char) {
-        if self.is_coloured { text.push_str(&style.paint(&glyph.to_string())) } else { text.push(glyph) }
+        if self.is_coloured {
+            text.push_str(&style.paint(&glyph.to_string()))
+        } else {
+            text.push(glyph)
+        }
     }
 }

@@ -32,7 +32,10 @@ impl CheckSummary {
         let mut counted = Vec::new();
         for (severity, count) in Severity::ALL.into_iter().zip(self.counts) {
             if count > 0 {
-                counted.push(words::count(count, if severity == Severity::Info { "note" } else { severity.name() }));
+                counted.push(words::count(
+                    count,
+                    if severity == Severity::Info { "note" } else { severity.name() },
+                ));
             }
         }
         if self.has_overflowed {
@@ -60,7 +63,11 @@ impl fmt::Display for CheckSummary {
             write!(f, "; --fix has a fix for {}", self.safe_fixes)?;
         }
         if self.unsafe_fixes > 0 {
-            write!(f, "; {} left for you to choose in the editor", words::count(self.unsafe_fixes, "unsafe fix"))?;
+            write!(
+                f,
+                "; {} left for you to choose in the editor",
+                words::count(self.unsafe_fixes, "unsafe fix")
+            )?;
         }
         if self.folded > 0 {
             write!(f, "; --unfold shows {} more", self.folded)?;

@@ -54,12 +54,24 @@ impl TravelArgs {
                 Ok((key, thing)) if thing.kind.is_barrier() || thing.kind.is_gate() => {
                     _ = gates.forced.insert(key, true)
                 }
-                named => return Err(format!("--open takes a door or a cover, not the {}", named?.1.title())),
+                named => {
+                    return Err(format!(
+                        "--open takes a door or a cover, not the {}",
+                        named?.1.title()
+                    ));
+                }
             }
         }
         let (from, to) = (plan.place(&self.from, floor)?, plan.place(&self.to, floor)?);
         let goal = plan.find(&self.to).map_or(to.into(), |(_, thing)| thing.into());
-        Ok(TravelQuery { plan, body: Body::named(plan.rules(), &self.monster)?, gates, from, to, goal })
+        Ok(TravelQuery {
+            plan,
+            body: Body::named(plan.rules(), &self.monster)?,
+            gates,
+            from,
+            to,
+            goal,
+        })
     }
 }
 
@@ -95,8 +107,11 @@ impl TravelQuery<'_> {
     /// The squares in a row, with the floor's number wherever it changes.
     pub fn describe_path(&self, path: &[Place]) -> String {
         let floors = std::iter::once(self.from.floor).chain(path.iter().map(|place| place.floor));
-        let squares: Vec<_> =
-            path.iter().zip(floors).map(|(place, before)| self.plan.sheet().describe(*place, before)).collect();
+        let squares: Vec<_> = path
+            .iter()
+            .zip(floors)
+            .map(|(place, before)| self.plan.sheet().describe(*place, before))
+            .collect();
         format!("path: {}", squares.join(" > "))
     }
 }

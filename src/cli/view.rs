@@ -55,10 +55,14 @@ pub struct ViewArgs {
 }
 
 fn size(text: &str) -> Result<(usize, usize), String> {
-    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
     match sides.filter(|sides: &(usize, usize)| sides.0 > 0 && sides.1 > 0) {
         Some((width, height)) if width.saturating_mul(height) <= MOST_PIXELS => Ok((width, height)),
-        Some(_) => Err(format!("a picture has at most {}", words::large_count(MOST_PIXELS, "pixel"))),
+        Some(_) => {
+            Err(format!("a picture has at most {}", words::large_count(MOST_PIXELS, "pixel")))
+        }
         None => Err("expected a width and a height above 0, such as 1280x720".to_owned()),
     }
 }
@@ -67,12 +71,26 @@ pub fn run(args: &ViewArgs) -> Result<ExitStatus> {
     output::ensure_not_input(&args.file, Some(&args.output))?;
     let mut checked = warnings::open(&args.file)?.checked;
     checked.finish();
-    let (plan, theme) = (checked.plan(), user::theme(&args.theme, Depth::Full, &user::theme_names(), &mut Vec::new())?);
+    let (plan, theme) = (
+        checked.plan(),
+        user::theme(&args.theme, Depth::Full, &user::theme_names(), &mut Vec::new())?,
+    );
     let floor = plan.sheet().floor_numbered(args.floor).map_err(Error::msg)?.handle;
-    let start = || plan.start().map(|(_, start)| start.place()).ok_or("the sheet has no start; give --from".to_owned());
-    let at = args.from.as_ref().map_or_else(start, |from| plan.place(from, floor)).map_err(Error::msg)?;
+    let start = || {
+        plan.start()
+            .map(|(_, start)| start.place())
+            .ok_or("the sheet has no start; give --from".to_owned())
+    };
+    let at = args
+        .from
+        .as_ref()
+        .map_or_else(start, |from| plan.place(from, floor))
+        .map_err(Error::msg)?;
     let place = format!("{} on floor {}", at.square, plan.sheet().floor_number(at.floor));
-    ensure!(plan.floor(at.floor).is_open(at.square), "{place} is solid rock, so there is nothing to see from it");
+    ensure!(
+        plan.floor(at.floor).is_open(at.square),
+        "{place} is solid rock, so there is nothing to see from it"
+    );
     let body = Body::named(plan.rules(), &args.monster).map_err(Error::msg)?;
     if let Err(stop) = (Mover { plan, body: &body, gates: Gates::OPEN }).stand_at(at) {
         output::print_error(format_args!(
@@ -81,10 +99,22 @@ pub fn run(args: &ViewArgs) -> Result<ExitStatus> {
             stop.reason.message(plan, &body)
         ));
     }
-    let eye = Eye::of(plan, &body, at, args.facing.unwrap_or_else(|| facing_on(plan, at, Direction::East)), args.tilt);
-    let near = checked.diagnostics().within(plan.sheet(), at.floor, Rect::of(at.square).widened(Scene::RANGE));
-    let scene =
-        Scene { faults: near.filter(|fault| !fault.is_folded()).collect(), ..Scene::new(plan.floor(at.floor), &theme) };
+    let eye = Eye::of(
+        plan,
+        &body,
+        at,
+        args.facing.unwrap_or_else(|| facing_on(plan, at, Direction::East)),
+        args.tilt,
+    );
+    let near = checked.diagnostics().within(
+        plan.sheet(),
+        at.floor,
+        Rect::of(at.square).widened(Scene::RANGE),
+    );
+    let scene = Scene {
+        faults: near.filter(|fault| !fault.is_folded()).collect(),
+        ..Scene::new(plan.floor(at.floor), &theme)
+    };
     let frame = scene.render(Camera::new(eye, args.size.0, args.size.1));
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, args.size.0 as u32, args.size.1 as u32);

@@ -23,7 +23,9 @@ pub fn open(path: &Path) -> anyhow::Result<Opened> {
 
 /// A sheet under another name would never be checked in CI.
 pub fn warn_of_name(written: Option<&Path>) {
-    if let Some(path) = written.filter(|path| path.is_file() && !path.to_string_lossy().ends_with(EXTENSION)) {
+    if let Some(path) =
+        written.filter(|path| path.is_file() && !path.to_string_lossy().ends_with(EXTENSION))
+    {
         let path = path.display();
         output::print_error(format_args!(
             "note: {path} is not named *{EXTENSION}, so `check` of its folder passes it over"

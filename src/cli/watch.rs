@@ -9,12 +9,17 @@ use anyhow::{Context, Result};
 use super::{ExitStatus, output};
 use crate::store::{Watcher, WorkingFolder};
 
-/// `run` adds each file that its result depends on to the list that it is given. This ends only if that fails.
-pub fn for_ever(paths: &[PathBuf], mut run: impl FnMut(&mut Vec<PathBuf>) -> Result<ExitStatus>) -> Result<ExitStatus> {
+/// `run` adds each file that its result depends on to the list that it is given. This ends only if
+/// that fails.
+pub fn for_ever(
+    paths: &[PathBuf],
+    mut run: impl FnMut(&mut Vec<PathBuf>) -> Result<ExitStatus>,
+) -> Result<ExitStatus> {
     let (sender, changes) = mpsc::channel();
     let mut watcher = Watcher::new(move || _ = sender.send(())).context("cannot watch files")?;
     let folder = WorkingFolder::current();
-    let absolute = |paths: &[PathBuf]| paths.iter().map(|path| folder.resolve(path)).collect::<Vec<_>>();
+    let absolute =
+        |paths: &[PathBuf]| paths.iter().map(|path| folder.resolve(path)).collect::<Vec<_>>();
     let mut trees = absolute(paths);
     trees.retain(|path| path.is_dir());
     let mut files = paths.to_vec();
@@ -30,7 +35,9 @@ pub fn for_ever(paths: &[PathBuf], mut run: impl FnMut(&mut Vec<PathBuf>) -> Res
         run(&mut files)?;
         watcher.watch(absolute(&files), &trees).context("cannot watch files")?;
         if watcher.is_polling() {
-            output::print_error("the system cannot watch all of these folders, so they are polled once a second");
+            output::print_error(
+                "the system cannot watch all of these folders, so they are polled once a second",
+            );
         }
         output::print_error("watching for changes; Ctrl-C stops");
         changes.recv()?;

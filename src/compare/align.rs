@@ -1,13 +1,15 @@
-//! Finds how far a floor's squares have shifted between two versions, as growing or cropping on the north or the west
-//! shifts them.
+//! Finds how far a floor's squares have shifted between two versions, as growing or cropping on the
+//! north or the west shifts them.
 //!
-//! A few shifts are worth trying: those that line up an edge, the open squares, a thing, or a rectangle that is drawn only
-//! once. Each is priced at about the number of edits that it leaves to explain: one for each side of the floor that moved,
-//! one for each rectangle that was painted, and a few for the things that are not where it would put them.
+//! A few shifts are worth trying: those that line up an edge, the open squares, a thing, or a
+//! rectangle that is drawn only once. Each is priced at about the number of edits that it leaves to
+//! explain: one for each side of the floor that moved, one for each rectangle that was painted, and
+//! a few for the things that are not where it would put them.
 //!
-//! For example, a room with a start in it has become two squares wider, and so has its floor. Digging west and digging
-//! east both cost one side and one rectangle. If the start is now two squares further east, digging east must also pay
-//! for moving it, so the shift is 2. With nothing in the room the two cost the same, and the shift is not known.
+//! For example, a room with a start in it has become two squares wider, and so has its floor.
+//! Digging west and digging east both cost one side and one rectangle. If the start is now two
+//! squares further east, digging east must also pay for moving it, so the shift is 2. With nothing
+//! in the room the two cost the same, and the shift is not known.
 
 use std::cmp::Reverse;
 use std::hash::Hash;
@@ -21,9 +23,11 @@ use crate::sheet::{Floor, Id, Kind, Offset, Square, Thing};
 const MOST_VOTED: usize = 3;
 /// This many things and rectangles that have shifted differently from the rest are no coincidence.
 const LEAST_FOR_A_PART: usize = 4;
-/// The extra price of a shift that leaves the size as it was, which takes growing and cropping by just as much.
+/// The extra price of a shift that leaves the size as it was, which takes growing and cropping by
+/// just as much.
 const SAME_SIZE_PRICE: usize = 4;
-/// The same where the open squares end just where they did too. It is far likelier that a block has moved among them.
+/// The same where the open squares end just where they did too. It is far likelier that a block has
+/// moved among them.
 const SAME_OUTLINE_PRICE: usize = 16;
 
 /// A floor with all that is known of where things are on it.
@@ -46,7 +50,8 @@ pub struct Alignment {
 
 impl<'a> FloorView<'a> {
     pub fn new(floor: &'a Floor, picture: &'a Picture, things: Vec<&'a Thing>) -> Self {
-        let by_id = things.iter().rev().filter_map(|thing| Some((thing.id.as_ref()?, thing.at))).collect();
+        let by_id =
+            things.iter().rev().filter_map(|thing| Some((thing.id.as_ref()?, thing.at))).collect();
         let standing = things.iter().map(|thing| (thing.at, thing.kind)).collect();
         Self { floor, picture, things, by_id, standing }
     }
@@ -64,7 +69,8 @@ impl<'a> FloorView<'a> {
         self.by_id.contains_key(id)
     }
 
-    /// Whether `new` has mostly look-alikes of its things, while the things themselves are on others of `floors`.
+    /// Whether `new` has mostly look-alikes of its things, while the things themselves are on
+    /// others of `floors`.
     pub fn is_copied_by(&self, new: &Self, shift: Offset, floors: &[Self]) -> bool {
         let named = || self.things.iter().filter_map(|thing| Some((thing, thing.id.as_ref()?)));
         let copied = named().filter(|(thing, id)| {
@@ -78,9 +84,14 @@ impl<'a> FloorView<'a> {
     /// Whether `new` has any of its things, or half of the rectangles that it is drawn with.
     pub fn leaves_a_trace_on(&self, new: &Self, shift: Offset) -> bool {
         let has_drawing = || {
-            let tops: FxHashSet<_> = new.picture.tops().map(|top| (top.y, top.columns, top.value)).collect();
+            let tops: FxHashSet<_> =
+                new.picture.tops().map(|top| (top.y, top.columns, top.value)).collect();
             let kept = self.picture.tops().filter(|top| {
-                tops.contains(&(top.y + shift.y, top.columns.start + shift.x..top.columns.end + shift.x, top.value))
+                tops.contains(&(
+                    top.y + shift.y,
+                    top.columns.start + shift.x..top.columns.end + shift.x,
+                    top.value,
+                ))
             });
             2 * kept.count() >= self.picture.tops().count()
         };
@@ -113,19 +124,32 @@ fn edits_for_things(count: usize) -> usize {
 pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
     let still = Offset::default();
     if old.has_same_squares(new) {
-        return Alignment { shift: still, edits: edits_for_things(old.strays(new, still)), is_sure: true };
+        return Alignment {
+            shift: still,
+            edits: edits_for_things(old.strays(new, still)),
+            is_sure: true,
+        };
     }
     let growth = new.floor.bounds().last - old.floor.bounds().last;
     let mut best = Alignment { shift: still, edits: 0, is_sure: false };
     let mut lowest = (usize::MAX, usize::MAX);
-    let by_things = votes(old, new, |view| view.things.iter().map(|it| ((it.kind, &it.id, &it.name), it.at)).collect());
-    let tops =
-        |view: &FloorView| view.picture.tops().map(|top| ((top.value, top.columns.len()), top.rect().first)).collect();
+    let by_things = votes(old, new, |view| {
+        view.things.iter().map(|it| ((it.kind, &it.id, &it.name), it.at)).collect()
+    });
+    let tops = |view: &FloorView| {
+        view.picture.tops().map(|top| ((top.value, top.columns.len()), top.rect().first)).collect()
+    };
     let voted = [by_things.clone(), votes(old, new, tops)].concat();
-    let odd_price = if old.picture.extent() == new.picture.extent() { SAME_OUTLINE_PRICE } else { SAME_SIZE_PRICE };
+    let odd_price = if old.picture.extent() == new.picture.extent() {
+        SAME_OUTLINE_PRICE
+    } else {
+        SAME_SIZE_PRICE
+    };
     for shift in candidates(old, new, growth, &voted) {
-        let sides =
-            [shift.x, shift.y, growth.x - shift.x, growth.y - shift.y].into_iter().filter(|by| *by != 0).count();
+        let sides = [shift.x, shift.y, growth.x - shift.x, growth.y - shift.y]
+            .into_iter()
+            .filter(|by| *by != 0)
+            .count();
         // This many alone cost more than the best shift so far.
         let strays = old.strays_up_to(new, shift, 1 << lowest.0.min(31));
         let fixed = sides + edits_for_things(strays);
@@ -134,7 +158,8 @@ pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
         }
         let painted = rectangles_painted(old, new, shift, lowest.0.saturating_sub(fixed));
         let edits = painted + edits_for_things(strays);
-        let is_odd = edits > 0 && ((growth.x == 0 && shift.x != 0) || (growth.y == 0 && shift.y != 0));
+        let is_odd =
+            edits > 0 && ((growth.x == 0 && shift.x != 0) || (growth.y == 0 && shift.y != 0));
         let price = (fixed + painted + if is_odd { odd_price } else { 0 }, strays);
         if price < lowest {
             (lowest, best) = (price, Alignment { shift, edits, is_sure: true });
@@ -143,28 +168,37 @@ pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
         }
     }
     let is_split = |voted: &[(Offset, usize)], least: usize| {
-        let other_part = voted.iter().filter(|(shift, _)| is_other_part(*shift, best.shift, growth));
+        let other_part =
+            voted.iter().filter(|(shift, _)| is_other_part(*shift, best.shift, growth));
         other_part.map(|(_, votes)| votes).sum::<usize>() >= least
     };
-    let support: usize = voted.iter().filter(|(shift, _)| *shift == best.shift).map(|(_, votes)| votes).sum();
-    let is_split = is_split(&by_things, 2) || is_split(&voted, LEAST_FOR_A_PART.min(2 + support / 4));
+    let support: usize =
+        voted.iter().filter(|(shift, _)| *shift == best.shift).map(|(_, votes)| votes).sum();
+    let is_split =
+        is_split(&by_things, 2) || is_split(&voted, LEAST_FOR_A_PART.min(2 + support / 4));
     Alignment { is_sure: best.is_sure && (best.edits == 0 || !is_split), ..best }
 }
 
-/// Rows or columns that are put into the middle of the text, or taken out, shift one part and not the other.
+/// Rows or columns that are put into the middle of the text, or taken out, shift one part and not
+/// the other.
 fn is_other_part(shift: Offset, main: Offset, growth: Offset) -> bool {
-    let either = |own: i32, growth: i32| [own, if own == 0 || own == growth { growth - own } else { own }];
-    shift != main && either(main.x, growth.x).contains(&shift.x) && either(main.y, growth.y).contains(&shift.y)
+    let either =
+        |own: i32, growth: i32| [own, if own == 0 || own == growth { growth - own } else { own }];
+    shift != main
+        && either(main.x, growth.x).contains(&shift.x)
+        && either(main.y, growth.y).contains(&shift.y)
 }
 
-/// How many rectangles must be painted to make the old floor into the new. It stops counting once past `most`.
+/// How many rectangles must be painted to make the old floor into the new. It stops counting once
+/// past `most`.
 fn rectangles_painted(old: &FloorView, new: &FloorView, shift: Offset, most: usize) -> usize {
     let mut runs = overlay([(old.picture, shift), (new.picture, Offset::default())]).peekable();
-    let (mut count, mut above, mut row, mut y) = (0, FxHashSet::default(), FxHashSet::default(), i32::MIN);
+    let (mut count, mut above, mut row, mut y) =
+        (0, FxHashSet::default(), FxHashSet::default(), i32::MIN);
     while let Some(mut run) = runs.next().filter(|_| count <= most) {
-        while let Some(next) =
-            runs.next_if(|it| (it.y, it.columns.start, it.value[1]) == (run.y, run.columns.end, run.value[1]))
-        {
+        while let Some(next) = runs.next_if(|it| {
+            (it.y, it.columns.start, it.value[1]) == (run.y, run.columns.end, run.value[1])
+        }) {
             run.columns.end = next.columns.end;
         }
         if run.y != y {
@@ -179,13 +213,19 @@ fn rectangles_painted(old: &FloorView, new: &FloorView, shift: Offset, most: usi
 }
 
 /// The likeliest come first, so that the rest can be given up early.
-fn candidates(old: &FloorView, new: &FloorView, growth: Offset, voted: &[(Offset, usize)]) -> Vec<Offset> {
+fn candidates(
+    old: &FloorView,
+    new: &FloorView,
+    growth: Offset,
+    voted: &[(Offset, usize)],
+) -> Vec<Offset> {
     let mut seeds: Vec<_> = voted.iter().map(|(shift, _)| *shift).collect();
     seeds.extend([Offset::default(), growth]);
     if let Some((before, after)) = old.picture.extent().zip(new.picture.extent()) {
         seeds.extend([after.first - before.first, after.last - before.last]);
     }
-    let crossed = seeds.iter().flat_map(|one| seeds.iter().map(|other| Offset { x: one.x, y: other.y }));
+    let crossed =
+        seeds.iter().flat_map(|one| seeds.iter().map(|other| Offset { x: one.x, y: other.y }));
     let mut seen = FxHashSet::default();
     seeds.iter().copied().chain(crossed).filter(|shift| seen.insert(*shift)).collect()
 }
@@ -210,27 +250,33 @@ impl FewSquares {
     }
 }
 
-/// The shifts that line up most of the features which each floor has only once or twice, each with how many.
+/// The shifts that line up most of the features which each floor has only once or twice, each with
+/// how many.
 fn votes<'a, 'b, F: Hash + Eq>(
     old: &'a FloorView<'b>,
     new: &'a FloorView<'b>,
     features: impl Fn(&'a FloorView<'b>) -> Vec<(F, Square)>,
 ) -> Vec<(Offset, usize)> {
     let found = [old, new].map(features);
-    let mut places = FxHashMap::<F, [FewSquares; 2]>::with_capacity_and_hasher(found[0].len(), FxBuildHasher);
+    let mut places =
+        FxHashMap::<F, [FewSquares; 2]>::with_capacity_and_hasher(found[0].len(), FxBuildHasher);
     for (version, found) in found.into_iter().enumerate() {
         for (feature, square) in found {
             places.entry(feature).or_default()[version].add(square);
         }
     }
     let mut votes: FxHashMap<Offset, usize> = FxHashMap::default();
-    for (before, after) in places.values().filter_map(|[before, after]| before.get().zip(after.get())) {
+    for (before, after) in
+        places.values().filter_map(|[before, after]| before.get().zip(after.get()))
+    {
         for shift in before.iter().flat_map(|before| after.iter().map(|after| *after - *before)) {
             *votes.entry(shift).or_default() += 1;
         }
     }
     let mut shifts: Vec<_> = votes.into_iter().collect();
-    shifts.sort_unstable_by_key(|(shift, votes)| (Reverse(*votes), shift.x.abs() + shift.y.abs(), shift.x, shift.y));
+    shifts.sort_unstable_by_key(|(shift, votes)| {
+        (Reverse(*votes), shift.x.abs() + shift.y.abs(), shift.x, shift.y)
+    });
     shifts.truncate(MOST_VOTED);
     shifts
 }

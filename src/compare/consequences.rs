@@ -1,4 +1,5 @@
-//! What follows from a change: the faults that came and went, who fits where, and which packs can get to the start.
+//! What follows from a change: the faults that came and went, who fits where, and which packs can
+//! get to the start.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,11 +46,19 @@ impl<'a> Consequences<'a> {
     pub fn of(old: &'a CheckedDocument, new: &'a CheckedDocument, pairing: &Pairing) -> Self {
         let [gone_faults, new_faults] = faults_only_in(old, new, pairing);
         let (old, new) = (old.plan(), new.plan());
-        Self { new_faults, gone_faults, openings: openings(old, new, pairing), packs: packs(old, new, pairing) }
+        Self {
+            new_faults,
+            gone_faults,
+            openings: openings(old, new, pairing),
+            packs: packs(old, new, pairing),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.new_faults.is_empty() && self.gone_faults.is_empty() && self.openings.is_empty() && self.packs.is_empty()
+        self.new_faults.is_empty()
+            && self.gone_faults.is_empty()
+            && self.openings.is_empty()
+            && self.packs.is_empty()
     }
 }
 
@@ -61,12 +70,18 @@ pub fn faults_only_in<'a>(
 ) -> [Vec<FaultRef<'a>>; 2] {
     let identity = |found: FaultRef, is_old: bool| {
         let identity = match (found.fault.subject, found.fault.at) {
-            (subject @ (Subject::Thing(_) | Subject::Expect(_)), _) if !is_old => Some(FaultIdentity::Of(subject)),
-            (Subject::Thing(key), _) => pairing.twin(key).map(|twin| FaultIdentity::Of(Subject::Thing(twin.key))),
+            (subject @ (Subject::Thing(_) | Subject::Expect(_)), _) if !is_old => {
+                Some(FaultIdentity::Of(subject))
+            }
+            (Subject::Thing(key), _) => {
+                pairing.twin(key).map(|twin| FaultIdentity::Of(Subject::Thing(twin.key)))
+            }
             (Subject::Expect(key), _) => {
                 pairing.expects.get(&key).map(|twin| FaultIdentity::Of(Subject::Expect(*twin)))
             }
-            (_, Some(place)) => if is_old { pairing.carry(place) } else { Some(place) }.map(FaultIdentity::At),
+            (_, Some(place)) => {
+                if is_old { pairing.carry(place) } else { Some(place) }.map(FaultIdentity::At)
+            }
             (_, None) => Some(FaultIdentity::Saying(found.message().brief)),
         };
         (found.fault.check.code, identity.unwrap_or(FaultIdentity::Gone))
@@ -77,7 +92,11 @@ pub fn faults_only_in<'a>(
             *counts.entry(identity(other, !are_old)).or_default() += 1;
         }
         let is_alone = |found: &FaultRef| {
-            counts.get_mut(&identity(*found, are_old)).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+            counts
+                .get_mut(&identity(*found, are_old))
+                .filter(|count| **count > 0)
+                .map(|count| *count -= 1)
+                .is_none()
         };
         these.faults().filter(is_alone).collect()
     };
@@ -92,16 +111,28 @@ fn changes(
     changed: &[(Name, bool)],
 ) -> impl Iterator<Item = Passing> + use<> {
     let entry = |gets_through: bool| {
-        let monsters: Vec<_> =
-            changed.iter().filter(|(_, now)| *now == gets_through).map(|(name, _)| name.clone()).collect();
-        (!monsters.is_empty()).then(|| Passing { what: what.clone(), thing, at, monsters, gets_through })
+        let monsters: Vec<_> = changed
+            .iter()
+            .filter(|(_, now)| *now == gets_through)
+            .map(|(name, _)| name.clone())
+            .collect();
+        (!monsters.is_empty()).then(|| Passing {
+            what: what.clone(),
+            thing,
+            at,
+            monsters,
+            gets_through,
+        })
     };
     [entry(false), entry(true)].into_iter().flatten()
 }
 
 fn openings(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Passing> {
-    let names: Vec<_> =
-        [Body::party(new.rules())].into_iter().chain(Body::monsters(new.rules())).map(|body| body.name).collect();
+    let names: Vec<_> = [Body::party(new.rules())]
+        .into_iter()
+        .chain(Body::monsters(new.rules()))
+        .map(|body| body.name)
+        .collect();
     let in_both = |name: &&Name| Body::named(old.rules(), name.as_str()).is_ok();
     let [bodies_before, bodies_after] = [old, new].map(|plan| {
         names
@@ -116,18 +147,24 @@ fn openings(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Passing> {
     // Where there is no opening, a body passes if it can stand there. Rock has no answer.
     let stands = |plan: &Plan, place: Place, bodies: &[Body]| {
         let stands = |body| Mover { plan, body, gates: Gates::OPEN }.stand_at(place).is_ok();
-        plan.floor(place.floor).is_open(place.square).then(|| bodies.iter().map(stands).collect::<Vec<_>>())
+        plan.floor(place.floor)
+            .is_open(place.square)
+            .then(|| bodies.iter().map(stands).collect::<Vec<_>>())
     };
     let (before, mut found) = (fit::openings(old), Vec::new());
     let mut report = |what, thing, at, was: Vec<bool>, now: Vec<bool>| {
-        let verdicts = bodies_after.iter().zip(was.into_iter().zip(now)).filter(|(_, (was, now))| was != now);
+        let verdicts =
+            bodies_after.iter().zip(was.into_iter().zip(now)).filter(|(_, (was, now))| was != now);
         let changed: Vec<_> = verdicts.map(|(body, (_, now))| (body.name.clone(), now)).collect();
         found.extend(changes(what, thing, at, &changed));
     };
     let (mut by_thing, mut by_square) = (FxHashMap::default(), FxHashMap::default());
     for (index, opening) in before.iter().enumerate() {
-        by_thing.extend(opening.thing().and_then(|key| pairing.sure_twin(key)).map(|twin| (twin, index)));
-        let places = opening.squares.iter().filter_map(|square| pairing.carry(square.on(opening.at.floor)));
+        by_thing.extend(
+            opening.thing().and_then(|key| pairing.sure_twin(key)).map(|twin| (twin, index)),
+        );
+        let places =
+            opening.squares.iter().filter_map(|square| pairing.carry(square.on(opening.at.floor)));
         by_square.extend(places.map(|place| ((opening.kind(), place), index)));
     }
     let title = |plan: &Plan, opening: &Opening| {
@@ -138,22 +175,43 @@ fn openings(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Passing> {
     };
     let mut kept = FxHashSet::default();
     for opening in fit::openings(new) {
-        let on_its_squares =
-            || opening.squares.iter().find_map(|it| by_square.get(&(opening.kind(), it.on(opening.at.floor))));
-        let twin = opening.thing().and_then(|key| by_thing.get(&key)).or_else(on_its_squares).copied();
+        let on_its_squares = || {
+            opening
+                .squares
+                .iter()
+                .find_map(|it| by_square.get(&(opening.kind(), it.on(opening.at.floor))))
+        };
+        let twin =
+            opening.thing().and_then(|key| by_thing.get(&key)).or_else(on_its_squares).copied();
         kept.extend(twin);
         let floor = pairing.floors.iter().find(|pair| pair.new == opening.at.floor);
         let was = match twin {
             Some(twin) => Some(passes(old, &before[twin], &bodies_before)),
-            None => floor.and_then(|pair| stands(old, (opening.at.square + -pair.shift).on(pair.old), &bodies_before)),
+            None => floor.and_then(|pair| {
+                stands(old, (opening.at.square + -pair.shift).on(pair.old), &bodies_before)
+            }),
         };
         if let Some(was) = was {
-            report(title(new, &opening), opening.thing(), opening.at, was, passes(new, &opening, &bodies_after));
+            report(
+                title(new, &opening),
+                opening.thing(),
+                opening.at,
+                was,
+                passes(new, &opening, &bodies_after),
+            );
         }
     }
     for (_, opening) in before.iter().enumerate().filter(|(index, _)| !kept.contains(index)) {
-        if let Some((at, now)) = pairing.carry(opening.at).and_then(|at| Some((at, stands(new, at, &bodies_after)?))) {
-            report(format!("what was {}", title(old, opening)), None, at, passes(old, opening, &bodies_before), now);
+        if let Some((at, now)) =
+            pairing.carry(opening.at).and_then(|at| Some((at, stands(new, at, &bodies_after)?)))
+        {
+            report(
+                format!("what was {}", title(old, opening)),
+                None,
+                at,
+                passes(old, opening, &bodies_before),
+                now,
+            );
         }
     }
     found
@@ -162,13 +220,19 @@ fn openings(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Passing> {
 fn packs(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Passing> {
     let (before, after, mut found) = (reaching_the_start(old), reaching_the_start(new), Vec::new());
     for (key, was) in &before {
-        let Some((twin, now)) = pairing.sure_twin(*key).and_then(|twin| after.get_key_value(&twin)) else { continue };
-        // A new member is news if the pack as a whole could not get there and now can, or the other way round.
+        let Some((twin, now)) = pairing.sure_twin(*key).and_then(|twin| after.get_key_value(&twin))
+        else {
+            continue;
+        };
+        // A new member is news if the pack as a whole could not get there and now can, or the other
+        // way round.
         let [could, can] = [was, now].map(|members| members.values().any(|reaches| *reaches));
         let is_changed = |(name, reaches): &(&Name, &bool)| {
-            **reaches != was.get(*name).copied().unwrap_or(if could == can { **reaches } else { could })
+            **reaches
+                != was.get(*name).copied().unwrap_or(if could == can { **reaches } else { could })
         };
-        let changed: Vec<_> = now.iter().filter(is_changed).map(|(name, reaches)| (name.clone(), *reaches)).collect();
+        let changed: Vec<_> =
+            now.iter().filter(is_changed).map(|(name, reaches)| (name.clone(), *reaches)).collect();
         let pack = new.thing(*twin);
         found.extend(changes(pack.called(), Some(*twin), pack.place(), &changed));
     }
@@ -179,15 +243,23 @@ fn packs(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Passing> {
 fn reaching_the_start(plan: &Plan) -> BTreeMap<ThingKey, BTreeMap<Name, bool>> {
     let mut packs: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     let Some((_, start)) = plan.start() else { return packs };
-    let names: BTreeSet<_> = plan.sheet().things.values().flat_map(|thing| &thing.members).collect();
-    let blocks = (!names.is_empty()).then(|| Cancel::never(|cancel| Blocks::of(plan, cancel))).flatten();
+    let names: BTreeSet<_> =
+        plan.sheet().things.values().flat_map(|thing| &thing.members).collect();
+    let blocks =
+        (!names.is_empty()).then(|| Cancel::never(|cancel| Blocks::of(plan, cancel))).flatten();
     for body in names.into_iter().filter_map(|name| Body::monster(plan.rules(), name)) {
         let mover = Mover { plan, body: &body, gates: Gates::OPEN };
-        let leads_there = blocks.as_ref().map(|blocks| BlockRouter::new(mover, blocks).routes_to(start.place()));
-        for (key, pack) in plan.sheet().things.iter().filter(|(_, thing)| thing.members.contains(&body.name)) {
+        let leads_there =
+            blocks.as_ref().map(|blocks| BlockRouter::new(mover, blocks).routes_to(start.place()));
+        for (key, pack) in
+            plan.sheet().things.iter().filter(|(_, thing)| thing.members.contains(&body.name))
+        {
             let reaches = match &leads_there {
                 Some(has_route) => has_route(pack.place()),
-                None => Cancel::never(|cancel| mover.route(pack.place(), start.place().into(), cancel)).is_some(),
+                None => {
+                    Cancel::never(|cancel| mover.route(pack.place(), start.place().into(), cancel))
+                        .is_some()
+                }
             };
             packs.entry(*key).or_default().insert(body.name.clone(), reaches);
         }

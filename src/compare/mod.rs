@@ -1,7 +1,8 @@
-//! Compares two versions of a sheet: which floor and which thing is which, what has changed, and what follows from that.
+//! Compares two versions of a sheet: which floor and which thing is which, what has changed, and
+//! what follows from that.
 //!
-//! A file does not say how it was edited, so a [`Pairing`] is the explanation that takes fewest edits. Where two take
-//! equally few it says that it is not sure, and a merge then asks.
+//! A file does not say how it was edited, so a [`Pairing`] is the explanation that takes fewest
+//! edits. Where two take equally few it says that it is not sure, and a merge then asks.
 
 mod align;
 mod blocks;

@@ -3,7 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FloorPair, Pictures, floors, overlay, things};
-use crate::sheet::{Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Thing, ThingKey};
+use crate::sheet::{
+    Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Thing, ThingKey,
+};
 
 pub struct Pairing<'a> {
     pub old: &'a Sheet,
@@ -37,7 +39,12 @@ impl<'a> Pairing<'a> {
         Self::with_pictures(old, new, floors, [old, new].map(Pictures::new))
     }
 
-    fn with_pictures(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>, pictures: [Pictures; 2]) -> Self {
+    fn with_pictures(
+        old: &'a Sheet,
+        new: &'a Sheet,
+        floors: Vec<FloorPair>,
+        pictures: [Pictures; 2],
+    ) -> Self {
         let [old_pictures, new_pictures] = pictures;
         let mut pairing = Self {
             old,
@@ -55,7 +62,9 @@ impl<'a> Pairing<'a> {
             // Links mean the first thing that has an id.
             let id = thing.id.as_ref().filter(|id| seen.insert(*id));
             let now = pairing.sure_twin(key).and_then(|twin| new.thing(twin)?.id.as_ref());
-            pairing.renamed.extend(id.zip(now).filter(|(id, now)| id != now).map(|(id, now)| (id.as_str(), now)));
+            pairing.renamed.extend(
+                id.zip(now).filter(|(id, now)| id != now).map(|(id, now)| (id.as_str(), now)),
+            );
         }
         pairing.pair_expects();
         pairing
@@ -74,7 +83,10 @@ impl<'a> Pairing<'a> {
     /// The stretches of an old floor's rows that have changed, in its own squares.
     pub fn redrawn(&self, old: FloorKey) -> impl Iterator<Item = Rect> {
         self.versions_of(old).into_iter().flat_map(|(old, new, shift)| {
-            let pictures = [(self.old_pictures.of(old), Offset::default()), (self.new_pictures.of(new), -shift)];
+            let pictures = [
+                (self.old_pictures.of(old), Offset::default()),
+                (self.new_pictures.of(new), -shift),
+            ];
             overlay(pictures).map(|run| run.rect())
         })
     }
@@ -92,7 +104,8 @@ impl<'a> Pairing<'a> {
         self.floor(place.floor).map(|pair| (place.square + pair.shift).on(pair.new))
     }
 
-    /// An old thing as it would be now, had nothing been done to the thing itself. Its links follow what was renamed.
+    /// An old thing as it would be now, had nothing been done to the thing itself. Its links follow
+    /// what was renamed.
     pub fn carry_thing(&self, old: &Thing) -> Thing {
         let mut thing = old.clone();
         if let Some(pair) = self.floor(old.floor) {
@@ -109,11 +122,15 @@ impl<'a> Pairing<'a> {
         old.relinked(&|id| self.renamed.get(id).copied().cloned())
     }
 
-    /// Whether nothing has happened to an old floor or to what is on it, but for growing and cropping.
+    /// Whether nothing has happened to an old floor or to what is on it, but for growing and
+    /// cropping.
     pub fn is_untouched(&self, pair: FloorPair) -> bool {
-        let Some((old, new)) = self.old.floor(pair.old).zip(self.new.floor(pair.new)) else { return false };
+        let Some((old, new)) = self.old.floor(pair.old).zip(self.new.floor(pair.new)) else {
+            return false;
+        };
         let is_same = |(key, thing): (ThingKey, &Thing)| {
-            self.twin(key).and_then(|twin| self.new.thing(twin.key)) == Some(&self.carry_thing(thing))
+            self.twin(key).and_then(|twin| self.new.thing(twin.key))
+                == Some(&self.carry_thing(thing))
         };
         old.to_table() == new.to_table()
             && self.redrawn(pair.old).next().is_none()
@@ -129,15 +146,24 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// Pairs those with the same body and the same ends, and then those that differ in only one of the three.
+    /// Pairs those with the same body and the same ends, and then those that differ in only one of
+    /// the three.
     fn pair_expects(&mut self) {
-        let identity = |expect: &Expect| [format!("{:?}", expect.who), expect.from.to_string(), expect.to.to_string()];
-        let mut olds: Vec<_> =
-            self.old.expects.iter().map(|(key, it)| (*key, identity(&self.carry_expect(it)))).collect();
-        let mut news: Vec<_> = self.new.expects.iter().map(|(key, it)| (*key, identity(it))).collect();
+        let identity = |expect: &Expect| {
+            [format!("{:?}", expect.who), expect.from.to_string(), expect.to.to_string()]
+        };
+        let mut olds: Vec<_> = self
+            .old
+            .expects
+            .iter()
+            .map(|(key, it)| (*key, identity(&self.carry_expect(it))))
+            .collect();
+        let mut news: Vec<_> =
+            self.new.expects.iter().map(|(key, it)| (*key, identity(it))).collect();
         for ignored in [None, Some(0), Some(1), Some(2)] {
-            let without =
-                |identity: &[String; 3]| [0, 1, 2].map(|part| (ignored != Some(part)).then(|| identity[part].clone()));
+            let without = |identity: &[String; 3]| {
+                [0, 1, 2].map(|part| (ignored != Some(part)).then(|| identity[part].clone()))
+            };
             let mut waiting: FxHashMap<_, Vec<ExpectKey>> = FxHashMap::default();
             for (key, identity) in news.iter().rev() {
                 waiting.entry(without(identity)).or_default().push(*key);

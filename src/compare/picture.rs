@@ -1,4 +1,5 @@
-//! A floor's open squares in metres, as runs, so that floors can be laid over each other whatever their letters.
+//! A floor's open squares in metres, as runs, so that floors can be laid over each other whatever
+//! their letters.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -35,7 +36,8 @@ pub struct RowRun<T> {
 }
 
 impl Layers {
-    /// `None` for rock. A ceiling that is written out, but is the usual one, counts as the usual one.
+    /// `None` for rock. A ceiling that is written out, but is the usual one, counts as the usual
+    /// one.
     #[inline]
     pub fn at(floor: &Floor, square: Square) -> Option<Self> {
         let cell = floor.grid.get(square);
@@ -44,7 +46,11 @@ impl Layers {
         }
         let usual = floor.heading.ceiling.unwrap_or(Floor::USUAL_CEILING);
         let height = floor.key.value(cell.height).unwrap_or_default();
-        Some(Self { terrain: cell.terrain, height, ceiling: floor.key.value(cell.ceiling).filter(|it| *it != usual) })
+        Some(Self {
+            terrain: cell.terrain,
+            height,
+            ceiling: floor.key.value(cell.ceiling).filter(|it| *it != usual),
+        })
     }
 
     #[inline]
@@ -64,9 +70,15 @@ impl Picture {
             let mut runs: Vec<(Range<i32>, Layers)> = Vec::new();
             for (columns, cell) in floor.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open()) {
                 let height = floor.key.value(cell.height).unwrap_or_default();
-                let layers = Layers { terrain: cell.terrain, height, ceiling: floor.key.value(cell.ceiling) };
+                let layers = Layers {
+                    terrain: cell.terrain,
+                    height,
+                    ceiling: floor.key.value(cell.ceiling),
+                };
                 match runs.last_mut() {
-                    Some((last, like)) if last.end == columns.start && *like == layers => last.end = columns.end,
+                    Some((last, like)) if last.end == columns.start && *like == layers => {
+                        last.end = columns.end
+                    }
                     _ => runs.push((columns, layers)),
                 }
             }
@@ -98,9 +110,9 @@ impl Picture {
 
     /// The smallest rectangle round the open squares.
     pub(super) fn extent(&self) -> Option<Rect> {
-        let ends = (0..)
-            .zip(&self.rows)
-            .filter_map(|(y, row)| Some([row.first()?.0.start, row.last()?.0.end - 1].map(|x| Square::new(x, y))));
+        let ends = (0..).zip(&self.rows).filter_map(|(y, row)| {
+            Some([row.first()?.0.start, row.last()?.0.end - 1].map(|x| Square::new(x, y)))
+        });
         Rect::around(ends.flatten())
     }
 }
@@ -118,17 +130,24 @@ impl Pictures {
 
 impl<T> RowRun<T> {
     pub fn rect(&self) -> Rect {
-        Rect { first: Square::new(self.columns.start, self.y), last: Square::new(self.columns.end - 1, self.y) }
+        Rect {
+            first: Square::new(self.columns.start, self.y),
+            last: Square::new(self.columns.end - 1, self.y),
+        }
     }
 }
 
-/// Lays pictures over each other, each moved by its offset. Gives, in reading order, every run where they are not all
-/// alike, with what each has there. `None` is rock.
-pub fn overlay<const N: usize>(pictures: [(&Picture, Offset); N]) -> impl Iterator<Item = RowRun<[Option<Layers>; N]>> {
+/// Lays pictures over each other, each moved by its offset. Gives, in reading order, every run
+/// where they are not all alike, with what each has there. `None` is rock.
+pub fn overlay<const N: usize>(
+    pictures: [(&Picture, Offset); N],
+) -> impl Iterator<Item = RowRun<[Option<Layers>; N]>> {
     let top = pictures.iter().map(|(_, by)| by.y).min().unwrap_or(0);
-    let bottom = pictures.iter().map(|(picture, by)| by.y + picture.rows.len() as i32).max().unwrap_or(0);
+    let bottom =
+        pictures.iter().map(|(picture, by)| by.y + picture.rows.len() as i32).max().unwrap_or(0);
     (top..bottom).flat_map(move |y| {
-        let (mut rows, mut x) = (pictures.map(|(picture, by)| (picture.row(y - by.y), by.x)), i32::MIN);
+        let (mut rows, mut x) =
+            (pictures.map(|(picture, by)| (picture.row(y - by.y), by.x)), i32::MIN);
         std::iter::from_fn(move || {
             loop {
                 let (mut value, mut end) = ([None; N], i32::MAX);
@@ -153,8 +172,12 @@ pub fn overlay<const N: usize>(pictures: [(&Picture, Offset); N]) -> impl Iterat
     })
 }
 
-/// Groups runs, which are in reading order, into patches: those that touch at a side and that `belong` together.
-pub fn patches_of_runs<T>(runs: Vec<RowRun<T>>, belong: impl Fn(&T, &T) -> bool) -> Vec<Vec<RowRun<T>>> {
+/// Groups runs, which are in reading order, into patches: those that touch at a side and that
+/// `belong` together.
+pub fn patches_of_runs<T>(
+    runs: Vec<RowRun<T>>,
+    belong: impl Fn(&T, &T) -> bool,
+) -> Vec<Vec<RowRun<T>>> {
     fn root(parents: &mut [usize], mut run: usize) -> usize {
         while parents[run] != run {
             parents[run] = parents[parents[run]];
@@ -164,10 +187,13 @@ pub fn patches_of_runs<T>(runs: Vec<RowRun<T>>, belong: impl Fn(&T, &T) -> bool)
     }
     let mut parents: Vec<_> = (0..runs.len()).collect();
     for (index, run) in runs.iter().enumerate() {
-        let first_above = runs.partition_point(|it| (it.y, it.columns.end) <= (run.y - 1, run.columns.start));
-        let above =
-            (first_above..index).take_while(|it| runs[*it].y < run.y && runs[*it].columns.start < run.columns.end);
-        let west = index.checked_sub(1).filter(|it| (runs[*it].y, runs[*it].columns.end) == (run.y, run.columns.start));
+        let first_above =
+            runs.partition_point(|it| (it.y, it.columns.end) <= (run.y - 1, run.columns.start));
+        let above = (first_above..index)
+            .take_while(|it| runs[*it].y < run.y && runs[*it].columns.start < run.columns.end);
+        let west = index
+            .checked_sub(1)
+            .filter(|it| (runs[*it].y, runs[*it].columns.end) == (run.y, run.columns.start));
         for other in above.chain(west).filter(|other| belong(&runs[*other].value, &run.value)) {
             let (one, other) = (root(&mut parents, index), root(&mut parents, other));
             parents[one.max(other)] = one.min(other);

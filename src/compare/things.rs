@@ -1,5 +1,6 @@
-//! Says which thing is which in two versions of a sheet. Each pass pairs what it can of the things that are left, and the
-//! best evidence goes first: the id, the square, the keys, the links, and the place in the file.
+//! Says which thing is which in two versions of a sheet. Each pass pairs what it can of the things
+//! that are left, and the best evidence goes first: the id, the square, the keys, the links, and
+//! the place in the file.
 
 use std::hash::Hash;
 
@@ -33,26 +34,46 @@ struct ThingMatcher<'a> {
     twins: FxHashMap<ThingKey, Twin>,
 }
 
-/// The twin of each old thing that has one. `carry` gives the place on the new sheet of a place on the old.
-pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) -> FxHashMap<ThingKey, Twin> {
+/// The twin of each old thing that has one. `carry` gives the place on the new sheet of a place on
+/// the old.
+pub fn pair(
+    old: &Sheet,
+    new: &Sheet,
+    carry: impl Fn(Place) -> Option<Place>,
+) -> FxHashMap<ThingKey, Twin> {
     let (before, after) = (old.things_in_order(), new.things_in_order());
     let mut matcher = ThingMatcher {
-        old: before.iter().map(|&(key, thing)| Located { key, thing, place: carry(thing.place()) }).collect(),
-        new: after.iter().map(|&(key, thing)| Located { key, thing, place: Some(thing.place()) }).collect(),
+        old: before
+            .iter()
+            .map(|&(key, thing)| Located { key, thing, place: carry(thing.place()) })
+            .collect(),
+        new: after
+            .iter()
+            .map(|&(key, thing)| Located { key, thing, place: Some(thing.place()) })
+            .collect(),
         twins: FxHashMap::default(),
     };
-    matcher.pass(|it| Some((it.thing.id.as_ref()?, it.thing.kind_name(), it.place)), |_, _, _| Some(true));
+    matcher.pass(
+        |it| Some((it.thing.id.as_ref()?, it.thing.kind_name(), it.place)),
+        |_, _, _| Some(true),
+    );
     matcher.pair_rearranged();
-    matcher.pass(|it| in_place(it).filter(|_| it.thing.id.is_none()), |old, new, _| is_same(old, new).then_some(true));
+    matcher.pass(
+        |it| in_place(it).filter(|_| it.thing.id.is_none()),
+        |old, new, _| is_same(old, new).then_some(true),
+    );
     if matcher.is_done() {
         return matcher.twins;
     }
-    // A thing that has kept both its square and its place in the file has been changed or renamed, even to the old id of
-    // another. But if it has no id, and its keys are now those of a thing elsewhere, the two may have changed places.
+    // A thing that has kept both its square and its place in the file has been changed or renamed,
+    // even to the old id of another. But if it has no id, and its keys are now those of a thing
+    // elsewhere, the two may have changed places.
     let [old_ranks, new_ranks] = matcher.ranks(&before, &after);
-    let new_contents: FxHashSet<_> = matcher.new.iter().copied().filter_map(telling_contents).collect();
+    let new_contents: FxHashSet<_> =
+        matcher.new.iter().copied().filter_map(telling_contents).collect();
     let is_elsewhere = |old: Located, new: Located| {
-        telling_contents(old).is_some_and(|keys| new_contents.contains(&keys) && keys != contents(new.thing))
+        telling_contents(old)
+            .is_some_and(|keys| new_contents.contains(&keys) && keys != contents(new.thing))
     };
     matcher.pass_by(
         |old| Some((in_place(old)?, old_ranks.get(&old.key)?)),
@@ -64,7 +85,8 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
     }
     // Keys that only one thing has say more than its square, onto which a neighbour may have moved.
     matcher.pass(telling_contents, |_, _, likeness| (likeness == Likeness::Only).then_some(true));
-    // A chosen id may have been given up and then given to another thing. The first would then still stand where it did.
+    // A chosen id may have been given up and then given to another thing. The first would then
+    // still stand where it did.
     let chosen = matcher.new.iter().filter(|it| it.thing.id.is_some() && !has_made_up_id(it.thing));
     let standing: FxHashSet<_> = chosen.map(|it| (it.place, it.thing.kind_name())).collect();
     matcher.pass(
@@ -72,13 +94,19 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
         |old, new, _| {
             Some(
                 old.thing.kind_name() == new.thing.kind_name()
-                    && (has_made_up_id(old.thing) || !standing.contains(&(old.place, old.thing.kind_name()))),
+                    && (has_made_up_id(old.thing)
+                        || !standing.contains(&(old.place, old.thing.kind_name()))),
             )
         },
     );
 
-    matcher.pass(in_place, |old, new, likeness| (likeness == Likeness::Only).then(|| may_be_renamed(old, new)));
-    matcher.pass(|it| Some((in_place(it)?, contents(it.thing))), |old, new, _| Some(may_be_renamed(old, new)));
+    matcher.pass(in_place, |old, new, likeness| {
+        (likeness == Likeness::Only).then(|| may_be_renamed(old, new))
+    });
+    matcher.pass(
+        |it| Some((in_place(it)?, contents(it.thing))),
+        |old, new, _| Some(may_be_renamed(old, new)),
+    );
     matcher.pass(in_place, |_, _, _| Some(false));
 
     let relinked = matcher.relinked(old, new);
@@ -94,7 +122,8 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
             (likeness == Likeness::Only && is_telling && may_be_renamed(old, new)).then_some(true)
         },
     );
-    // A new thing is written at the end of its floor, so one that stands before an old thing has been changed in place.
+    // A new thing is written at the end of its floor, so one that stands before an old thing has
+    // been changed in place.
     let taken: FxHashSet<_> = matcher.twins.values().map(|twin| twin.key).collect();
     let next_old = next_paired(&before, |key| Some(matcher.twins.get(&key)?.key));
     let next_new = next_paired(&after, |key| taken.contains(&key).then_some(key));
@@ -106,7 +135,8 @@ pub fn pair(old: &Sheet, new: &Sheet, carry: impl Fn(Place) -> Option<Place>) ->
     matcher.pass(
         |it| Some(it.thing.kind_name()),
         |old, new, _| {
-            // The editor would have left it before the thing that followed it, had it only changed it.
+            // The editor would have left it before the thing that followed it, had it only changed
+            // it.
             let is_new = has_made_up_id(new.thing)
                 && next_old.contains_key(&old.key)
                 && old.place.map(|it| it.floor) == new.place.map(|it| it.floor);
@@ -138,7 +168,8 @@ fn has_made_up_id(thing: &Thing) -> bool {
     thing.id.as_ref().is_some_and(|id| Id::is_made_up(id.as_str()))
 }
 
-/// Nobody renames a thing to an id such as `door-k3f9`. The editor gives those to new things, and to those that have none.
+/// Nobody renames a thing to an id such as `door-k3f9`. The editor gives those to new things, and
+/// to those that have none.
 fn may_be_renamed(old: Located, new: Located) -> bool {
     old.thing.id.is_none() || !has_made_up_id(new.thing)
 }
@@ -150,7 +181,8 @@ fn contents(thing: &Thing) -> String {
     emit::inline_table(&table)
 }
 
-/// For each thing that `paired` has no answer for, its answer for the next on that floor that it has one for.
+/// For each thing that `paired` has no answer for, its answer for the next on that floor that it
+/// has one for.
 fn next_paired(
     things: &[(ThingKey, &Thing)],
     paired: impl Fn(ThingKey) -> Option<ThingKey>,
@@ -173,7 +205,8 @@ impl<'a> ThingMatcher<'a> {
         self.old.is_empty() || self.new.is_empty()
     }
 
-    /// Pairs things that have equal evidence. `judge` says whether a pair is sure, or with `None` that it is no pair.
+    /// Pairs things that have equal evidence. `judge` says whether a pair is sure, or with `None`
+    /// that it is no pair.
     fn pass<E: Hash + Eq>(
         &mut self,
         evidence: impl Fn(Located<'a>) -> Option<E>,
@@ -199,7 +232,8 @@ impl<'a> ThingMatcher<'a> {
         }
         let mut pairs = Vec::new();
         for (olds, news) in groups.into_values() {
-            let likeness = if olds.len() == 1 && news.len() == 1 { Likeness::Only } else { Likeness::InOrder };
+            let likeness =
+                if olds.len() == 1 && news.len() == 1 { Likeness::Only } else { Likeness::InOrder };
             for (old, new) in olds.into_iter().zip(news) {
                 if let Some(is_sure) = judge(old, new, likeness) {
                     pairs.push((old.key, Twin { key: new.key, is_sure }));
@@ -209,7 +243,8 @@ impl<'a> ThingMatcher<'a> {
         self.take(pairs);
     }
 
-    /// Pairs in file order the look-alikes that stand in each other's old places. Only other keys make a pair sure.
+    /// Pairs in file order the look-alikes that stand in each other's old places. Only other keys
+    /// make a pair sure.
     fn pair_rearranged(&mut self) {
         let mut groups: FxHashMap<u64, [Vec<Located>; 2]> = FxHashMap::default();
         for (version, things) in [&self.old, &self.new].into_iter().enumerate() {
@@ -219,7 +254,8 @@ impl<'a> ThingMatcher<'a> {
         }
         let mut pairs = Vec::new();
         for [olds, news] in groups.into_values() {
-            let places = |things: &[Located]| things.iter().filter_map(|it| it.place).collect::<Vec<_>>();
+            let places =
+                |things: &[Located]| things.iter().filter_map(|it| it.place).collect::<Vec<_>>();
             if rearrangement(&places(&olds), &places(&news)) == Rearrangement::None {
                 continue;
             }
@@ -227,7 +263,8 @@ impl<'a> ThingMatcher<'a> {
             for old in &olds {
                 *counts.entry(contents(old.thing)).or_default() += 1;
             }
-            for (old, new) in olds.into_iter().zip(news).filter(|(old, new)| old.place != new.place) {
+            for (old, new) in olds.into_iter().zip(news).filter(|(old, new)| old.place != new.place)
+            {
                 let is_sure = is_same(old, new) && counts[&contents(old.thing)] == 1;
                 pairs.push((old.key, Twin { key: new.key, is_sure }));
             }
@@ -242,8 +279,8 @@ impl<'a> ThingMatcher<'a> {
         self.new.retain(|new| !taken.contains(&new.key));
     }
 
-    /// For each old thing and each new one that is left: the last paired thing above it in the file, and how
-    /// many things stand between.
+    /// For each old thing and each new one that is left: the last paired thing above it in the
+    /// file, and how many things stand between.
     fn ranks(
         &self,
         before: &[(ThingKey, &Thing)],
@@ -269,8 +306,10 @@ impl<'a> ThingMatcher<'a> {
     /// For each id that a paired thing used to mention, the id that it now mentions in that place.
     fn relinked(&self, old: &'a Sheet, new: &'a Sheet) -> FxHashMap<&'a str, &'a str> {
         let pairs = old.things.iter().filter(|_| !self.old.is_empty());
-        let pairs = pairs.filter_map(|(key, thing)| Some((thing, new.thing(self.twins.get(key)?.key)?)));
-        let alike = pairs.filter(|(before, after)| before.mentions().count() == after.mentions().count());
+        let pairs =
+            pairs.filter_map(|(key, thing)| Some((thing, new.thing(self.twins.get(key)?.key)?)));
+        let alike =
+            pairs.filter(|(before, after)| before.mentions().count() == after.mentions().count());
         alike
             .flat_map(|(before, after)| before.mentions().zip(after.mentions()))
             .filter(|(was, now)| was != now)

@@ -1,4 +1,5 @@
-//! Brings the kinds, door rules and monsters that a clip's things name into a sheet that lacks them.
+//! Brings the kinds, door rules and monsters that a clip's things name into a sheet that lacks
+//! them.
 
 use std::collections::BTreeSet;
 
@@ -34,7 +35,11 @@ impl Draft<'_> {
                     if table == RuleTable::Kind {
                         self.raise_to_format_2()?;
                     }
-                    self.set_sheet_key(&[table.key().to_owned(), name.to_string()], Some(&wanted.into()), rules)?;
+                    self.set_sheet_key(
+                        &[table.key().to_owned(), name.to_string()],
+                        Some(&wanted.into()),
+                        rules,
+                    )?;
                     brought.added.push(name.clone());
                 }
             }
@@ -65,7 +70,11 @@ impl RuleTable {
             Self::Kind => rules.kinds.get(name).map(|kind| kind.table.clone()),
             Self::DoorRule => rules.door_rules.get(name).map(|rule| {
                 let largest = Some(rule.largest.name().into());
-                value::table_of([("width", metres(rule.width)), ("height", metres(rule.height)), ("largest", largest)])
+                value::table_of([
+                    ("width", metres(rule.width)),
+                    ("height", metres(rule.height)),
+                    ("largest", largest),
+                ])
             }),
             Self::Monster => rules.monsters.get(name).map(|monster| {
                 value::table_of([

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::plan::Touched;
 use crate::sheet::{
-    Cell, Expect, ExpectKey, Floor, FloorKey, Grid, Heading, Letter, Offset, Sheet, SheetFormat, Size, Square, Terrain,
-    Thing, ThingKey,
+    Cell, Expect, ExpectKey, Floor, FloorKey, Grid, Heading, Letter, Offset, Sheet, SheetFormat,
+    Size, Square, Terrain, Thing, ThingKey,
 };
 
 /// `None` removes; anything else adds or replaces.
@@ -21,7 +21,8 @@ pub enum Change {
     /// Inserts a floor at an index, or removes the one there.
     Floor(usize, Option<Arc<Floor>>),
     Heading(FloorKey, Box<Heading>),
-    /// Gives a floor a new size, and shifts everything on it. Cells that fall outside are plain rock.
+    /// Gives a floor a new size, and shifts everything on it. Cells that fall outside are plain
+    /// rock.
     Frame(FloorKey, Offset, Size),
     Name(Option<String>),
     Format(SheetFormat),
@@ -69,9 +70,10 @@ impl Change {
 
     pub fn apply(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
         match self {
-            Self::Cells(key, runs) => {
-                Self::Cells(key, runs.into_iter().rev().map(|run| run.apply(key, sheet, touched)).collect())
-            }
+            Self::Cells(key, runs) => Self::Cells(
+                key,
+                runs.into_iter().rev().map(|run| run.apply(key, sheet, touched)).collect(),
+            ),
             Self::Sheet(other) => {
                 touched.everything = true;
                 Self::Sheet(Box::new(std::mem::replace(sheet, *other)))

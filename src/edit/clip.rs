@@ -1,4 +1,5 @@
-//! A rectangle of squares and things on one floor or several, lifted off a sheet to be turned or pasted.
+//! A rectangle of squares and things on one floor or several, lifted off a sheet to be turned or
+//! pasted.
 
 use std::sync::Arc;
 
@@ -6,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Motion, Refusal, Turn};
 use crate::plan::FloorPlan;
-use crate::sheet::{Cell, FieldType, Floor, Grid, Id, Kind, Rect, Rules, Size, Square, Thing, ThingKey, limits, value};
+use crate::sheet::{
+    Cell, FieldType, Floor, Grid, Id, Kind, Rect, Rules, Size, Square, Thing, ThingKey, limits,
+    value,
+};
 
 #[derive(Debug, Clone)]
 pub struct Clip {
@@ -22,7 +26,8 @@ pub struct Clip {
 
 #[derive(Debug, Clone)]
 pub(super) struct ClipFloor {
-    /// A floor of its own, with the key that its marks need, so that a clip reads the same on any floor of any sheet.
+    /// A floor of its own, with the key that its marks need, so that a clip reads the same on any
+    /// floor of any sheet.
     pub squares: Floor,
     /// In file order, with squares counted from the clip's top left.
     pub things: Vec<Clipped>,
@@ -32,17 +37,25 @@ pub(super) struct ClipFloor {
 pub(super) struct Clipped {
     pub key: ThingKey,
     pub thing: Thing,
-    /// How a door with a `span` lay, since a span counts east or south whichever way the clip is turned.
+    /// How a door with a `span` lay, since a span counts east or south whichever way the clip is
+    /// turned.
     span: Option<Rect>,
-    /// For each square that its fields name, whether that is in the clip. One that is not stays where it is, as a link to
-    /// a thing outside does.
+    /// For each square that its fields name, whether that is in the clip. One that is not stays
+    /// where it is, as a link to a thing outside does.
     is_inside: Vec<bool>,
 }
 
 impl Clip {
-    pub fn copy<'a>(floors: impl IntoIterator<Item = FloorPlan<'a>>, area: Rect) -> Result<Self, Refusal> {
-        let mut clip =
-            Self { floors: Vec::new(), was_cut: false, rules: Rules::built_in(), redirects: FxHashMap::default() };
+    pub fn copy<'a>(
+        floors: impl IntoIterator<Item = FloorPlan<'a>>,
+        area: Rect,
+    ) -> Result<Self, Refusal> {
+        let mut clip = Self {
+            floors: Vec::new(),
+            was_cut: false,
+            rules: Rules::built_in(),
+            redirects: FxHashMap::default(),
+        };
         for floor in floors {
             limits::check_floor(area.size(), clip.floors.len() * area.size().area())?;
             clip.floors.push(ClipFloor::copy(floor, area)?);
@@ -65,20 +78,30 @@ impl Clip {
 
     /// The things that lead to something which is not in the clip.
     pub fn leading_out(&self) -> impl Iterator<Item = &Thing> {
-        let is_inside = |id: &str| self.things().any(|it| it.id.as_ref().is_some_and(|own| own.as_str() == id));
-        self.things().filter(move |thing| thing.to.as_ref().is_some_and(|to| !is_inside(to.as_str())))
+        let is_inside =
+            |id: &str| self.things().any(|it| it.id.as_ref().is_some_and(|own| own.as_str() == id));
+        self.things()
+            .filter(move |thing| thing.to.as_ref().is_some_and(|to| !is_inside(to.as_str())))
     }
 
     /// Which of its floors goes on `target`: the one of the same storey, or else its first.
     pub fn floor_for(&self, target: &Floor) -> usize {
         let storey = target.heading.storey;
-        self.floors.iter().position(|floor| storey.is_some() && floor.squares.heading.storey == storey).unwrap_or(0)
+        self.floors
+            .iter()
+            .position(|floor| storey.is_some() && floor.squares.heading.storey == storey)
+            .unwrap_or(0)
     }
 
     /// The clip turned, with its ramps, doors, rooms and facings turned too.
     pub fn turned(&self, turn: Turn) -> Self {
         let floors = self.floors.iter().map(|floor| floor.turned(turn)).collect();
-        Self { floors, was_cut: self.was_cut, rules: Arc::clone(&self.rules), redirects: self.redirects.clone() }
+        Self {
+            floors,
+            was_cut: self.was_cut,
+            rules: Arc::clone(&self.rules),
+            redirects: self.redirects.clone(),
+        }
     }
 
     /// Has the links to `old`, which is not in the clip, name `new` once it is pasted.
@@ -86,7 +109,8 @@ impl Clip {
         self.redirects.insert(old.to_string(), new);
     }
 
-    /// Takes out its start, and has the links to that name `other`. Returns whether there are any such links.
+    /// Takes out its start, and has the links to that name `other`. Returns whether there are any
+    /// such links.
     pub fn replace_start(&mut self, other: &Id) -> bool {
         let starts = self.things().filter(|thing| thing.kind == Kind::Start);
         let ids: Vec<Id> = starts.filter_map(|start| start.id.clone()).collect();
@@ -96,7 +120,9 @@ impl Clip {
         for id in &ids {
             self.redirect(id, other.clone());
         }
-        self.things().flat_map(Thing::mentions).any(|mention| ids.iter().any(|id| id.as_str() == mention))
+        self.things()
+            .flat_map(Thing::mentions)
+            .any(|mention| ids.iter().any(|id| id.as_str() == mention))
     }
 }
 
@@ -108,10 +134,17 @@ impl ClipFloor {
             if !thing.conflicts.is_empty() {
                 return Err(format!("resolve the merge conflict at {} first", thing.at));
             }
-            let span = floor.door(key).filter(|_| thing.span.is_some()).map(|door| door.span.shifted(to_corner));
+            let span = floor
+                .door(key)
+                .filter(|_| thing.span.is_some())
+                .map(|door| door.span.shifted(to_corner));
             let is_inside = thing.own_squares().map(|square| area.contains(square)).collect();
-            let mut clipped =
-                Clipped { key, thing: Thing { at: thing.at + to_corner, ..thing.clone() }, span, is_inside };
+            let mut clipped = Clipped {
+                key,
+                thing: Thing { at: thing.at + to_corner, ..thing.clone() },
+                span,
+                is_inside,
+            };
             clipped.move_own_squares(|square| square + to_corner, |square| square);
             things.push(clipped);
         }
@@ -140,21 +173,31 @@ impl ClipFloor {
 impl Clipped {
     /// The squares that its fields name which are not in the clip.
     pub fn squares_outside(&self) -> impl Iterator<Item = Square> {
-        self.thing.own_squares().zip(&self.is_inside).filter(|(_, is_inside)| !**is_inside).map(|(square, _)| square)
+        self.thing
+            .own_squares()
+            .zip(&self.is_inside)
+            .filter(|(_, is_inside)| !**is_inside)
+            .map(|(square, _)| square)
     }
 
     /// Takes out of its fields the squares that are not in the clip.
     pub fn drop_squares_outside(&mut self) {
         let mut is_inside = self.is_inside.iter();
-        self.thing
-            .retain_own_items(FieldType::Square, |it| value::square(it).is_err() || is_inside.next() == Some(&true));
+        self.thing.retain_own_items(FieldType::Square, |it| {
+            value::square(it).is_err() || is_inside.next() == Some(&true)
+        });
         self.is_inside.retain(|is_inside| *is_inside);
     }
 
     /// Changes the squares that its fields name: those in the clip one way, and the others another.
-    pub fn move_own_squares(&mut self, inside: impl Fn(Square) -> Square, outside: impl Fn(Square) -> Square) {
+    pub fn move_own_squares(
+        &mut self,
+        inside: impl Fn(Square) -> Square,
+        outside: impl Fn(Square) -> Square,
+    ) {
         let mut is_inside = self.is_inside.iter();
-        self.thing
-            .move_own_squares(|square| if is_inside.next() == Some(&true) { inside(square) } else { outside(square) });
+        self.thing.move_own_squares(|square| {
+            if is_inside.next() == Some(&true) { inside(square) } else { outside(square) }
+        });
     }
 }

@@ -1,4 +1,5 @@
-//! A clip that waits to be pasted. What it names outside itself is kept true while its sheet is edited.
+//! A clip that waits to be pasted. What it names outside itself is kept true while its sheet is
+//! edited.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,8 +17,8 @@ pub struct Clipboard {
     /// With its outside squares and links as they were when it was copied.
     clip: Clip,
     outside: Arc<Surroundings>,
-    /// The surroundings in each state of the sheet, for undo and redo to return to. `None` if there is nothing to
-    /// follow: the clip names nothing outside itself, or its sheet has been closed.
+    /// The surroundings in each state of the sheet, for undo and redo to return to. `None` if there
+    /// is nothing to follow: the clip names nothing outside itself, or its sheet has been closed.
     by_state: Option<FxHashMap<State, Arc<Surroundings>>>,
 }
 
@@ -78,14 +79,17 @@ impl Clipboard {
         &self.clip
     }
 
-    /// The clip as it would be if it had been copied just now, and how many wires to deleted things that leaves out.
+    /// The clip as it would be if it had been copied just now, and how many wires to deleted things
+    /// that leaves out.
     pub fn to_paste(&self) -> (Clip, usize) {
         let mut clip = self.clip.clone();
         let deleted = self.outside.things.iter().filter(|(_, thing)| thing.is_deleted);
         let deleted: BTreeSet<_> = deleted.map(|(id, _)| id.as_str()).collect();
         let mut wires = 0;
         for (number, floor) in clip.floors.iter_mut().enumerate() {
-            let carry = |square| self.outside.squares.get(&(number, square)).map_or(square, |place| place.square);
+            let carry = |square| {
+                self.outside.squares.get(&(number, square)).map_or(square, |place| place.square)
+            };
             for clipped in &mut floor.things {
                 clipped.move_own_squares(|square| square, carry);
                 wires += unwire(&mut clipped.thing, &deleted);
@@ -106,7 +110,8 @@ impl Surroundings {
                 squares.insert((number, square), square.on(floor.squares.handle));
             }
         }
-        let inside: BTreeSet<_> = clip.things().filter_map(|thing| thing.id.as_ref()).map(Id::as_str).collect();
+        let inside: BTreeSet<_> =
+            clip.things().filter_map(|thing| thing.id.as_ref()).map(Id::as_str).collect();
         let mut things = BTreeMap::new();
         for mention in clip.things().flat_map(Thing::mentions).filter(|id| !inside.contains(id)) {
             if let Some((key, Thing { id: Some(id), .. })) = plan.find(mention) {

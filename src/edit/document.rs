@@ -28,7 +28,8 @@ pub struct Snapshot {
     pub rules: Arc<Rules>,
 }
 
-/// An edit that has been made but is not in the history yet. It must be kept or reverted before the next.
+/// An edit that has been made but is not in the history yet. It must be kept or reverted before the
+/// next.
 #[must_use]
 pub struct Transaction(Journal);
 
@@ -117,7 +118,8 @@ impl Document {
         self.history.dropped
     }
 
-    /// Says that the disk holds the sheet as it is now, or with `false` that it holds no state of it.
+    /// Says that the disk holds the sheet as it is now, or with `false` that it holds no state of
+    /// it.
     pub fn set_saved(&mut self, saved: bool) {
         self.saved = saved.then(|| self.history.state());
     }
@@ -151,7 +153,8 @@ impl Document {
 
     /// Replaces baseline and sheet as one undoable step.
     pub fn reload(&mut self, bytes: Vec<u8>) -> Result<Dirty, ReadError> {
-        let (dirty, inverse) = self.apply(Delta::Swap(Box::new(Snapshot::read(bytes, &self.project)?)));
+        let (dirty, inverse) =
+            self.apply(Delta::Swap(Box::new(Snapshot::read(bytes, &self.project)?)));
         self.history.record(inverse, self.plan.sheet());
         Ok(dirty)
     }
@@ -196,7 +199,8 @@ impl Document {
             }),
             Delta::Swap(other) => {
                 let before = Box::new(self.snapshot());
-                // The project's rules may have changed since; if the two no longer go together, the old ones stand in.
+                // The project's rules may have changed since; if the two no longer go together, the
+                // old ones stand in.
                 let rules = resolve(&self.project, &other.sheet).unwrap_or(other.rules);
                 (self.plan, self.baseline) = (Plan::new(other.sheet, rules), other.baseline);
                 (Dirty::all(), Delta::Swap(before))

@@ -6,7 +6,9 @@ use super::change::{Change, Run};
 use super::journal::Journal;
 use crate::plan::Touched;
 use crate::sheet::limits::Limit;
-use crate::sheet::{Cell, Floor, FloorKey, Ground, Layer, Length, Letter, Mark, Place, Sheet, Square};
+use crate::sheet::{
+    Cell, Floor, FloorKey, Ground, Layer, Length, Letter, Mark, Place, Sheet, Square,
+};
 
 /// Why an edit was not made, in words for the user.
 pub type Refusal = String;
@@ -21,8 +23,12 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Edits a sheet that has no history yet, such as one being generated or imported. On a refusal it is as it was.
-    pub fn build<T>(sheet: &mut Sheet, edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    /// Edits a sheet that has no history yet, such as one being generated or imported. On a refusal
+    /// it is as it was.
+    pub fn build<T>(
+        sheet: &mut Sheet,
+        edit: impl FnOnce(&mut Draft) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         Draft::run(sheet, edit).1.map(|(_, outcome)| outcome)
     }
 
@@ -55,12 +61,17 @@ impl<'a> Draft<'a> {
     }
 
     /// Gives a square its terrain, height and ceiling, as [`Draft::change_row`] does.
-    pub fn set_ground(&mut self, Place { floor, square }: Place, ground: Ground) -> Result<(), Refusal> {
+    pub fn set_ground(
+        &mut self,
+        Place { floor, square }: Place,
+        ground: Ground,
+    ) -> Result<(), Refusal> {
         self.change_row(floor, square.y, square.x..square.x + 1, |_| Ok(ground))
     }
 
-    /// Changes some squares of a row, a stretch of equal ones at a time. A layer whose value stays keeps its character.
-    /// Beyond the edge this does nothing: [`Draft::grow_to_hold`] makes room first.
+    /// Changes some squares of a row, a stretch of equal ones at a time. A layer whose value stays
+    /// keeps its character. Beyond the edge this does nothing: [`Draft::grow_to_hold`] makes room
+    /// first.
     pub fn change_row(
         &mut self,
         key: FloorKey,
@@ -87,7 +98,11 @@ impl<'a> Draft<'a> {
             let (old, end) = (grid.get(first), grid.end_of_run(first, columns.end));
             let cell = change(self, old)?;
             if cell != old {
-                let inverse = Run { y, columns: first.x..end, cell }.apply(key, self.sheet, &mut self.touched);
+                let inverse = Run { y, columns: first.x..end, cell }.apply(
+                    key,
+                    self.sheet,
+                    &mut self.touched,
+                );
                 self.inverses.push_run(key, inverse, self.sheet);
             }
             first.x = end;
@@ -103,14 +118,22 @@ impl<'a> Draft<'a> {
         let mut cell = Cell { terrain: ground.terrain, ..old };
         for (layer, value) in [(Layer::Heights, ground.height), (Layer::Ceilings, ground.ceiling)] {
             if self.floor(key).value(layer, cell.mark(layer)) != value {
-                *cell.mark_mut(layer) = self.mark_for(key, layer, value.within_limits()?, cell.height)?;
+                *cell.mark_mut(layer) =
+                    self.mark_for(key, layer, value.within_limits()?, cell.height)?;
             }
         }
         Ok(cell)
     }
 
-    /// A mark for `value`: one that exists, else a new letter, else an unused letter other than `spoken_for`.
-    fn mark_for(&mut self, key: FloorKey, layer: Layer, value: Length, spoken_for: Mark) -> Result<Mark, Refusal> {
+    /// A mark for `value`: one that exists, else a new letter, else an unused letter other than
+    /// `spoken_for`.
+    fn mark_for(
+        &mut self,
+        key: FloorKey,
+        layer: Layer,
+        value: Length,
+        spoken_for: Mark,
+    ) -> Result<Mark, Refusal> {
         let floor = self.floor(key);
         if floor.value(layer, Mark::DEFAULT) == value {
             return Ok(Mark::DEFAULT);

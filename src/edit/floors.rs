@@ -30,7 +30,11 @@ impl Draft<'_> {
     }
 
     pub fn move_floor(&mut self, key: FloorKey, to: usize) {
-        if let Some(from) = self.sheet().floor_index(key).filter(|from| *from != to && to < self.sheet().floors.len()) {
+        if let Some(from) = self
+            .sheet()
+            .floor_index(key)
+            .filter(|from| *from != to && to < self.sheet().floors.len())
+        {
             let floor = Arc::clone(&self.sheet().floors[from]);
             self.apply(Change::Floor(from, None));
             self.apply(Change::Floor(to, Some(floor)));

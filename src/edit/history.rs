@@ -1,4 +1,5 @@
-//! The one history. It holds deltas, and a step is whatever was done between two calls of `end_step`.
+//! The one history. It holds deltas, and a step is whatever was done between two calls of
+//! `end_step`.
 
 use std::collections::VecDeque;
 
@@ -6,7 +7,8 @@ use super::Snapshot;
 use super::journal::Journal;
 use crate::sheet::{Place, Sheet};
 
-/// The most memory that the history takes, in MiB. Past it the oldest steps go, but never the newest.
+/// The most memory that the history takes, in MiB. Past it the oldest steps go, but never the
+/// newest.
 pub const HISTORY_MIB: usize = 128;
 
 /// Identifies a state of the sheet. Undo and redo return to the same id.
@@ -67,7 +69,8 @@ impl History {
         self.done.checked_sub(1).map_or(self.first, |last| self.steps[last].state)
     }
 
-    /// Ends the step under way. `cursor` is where that step leaves the user, and where the next one starts.
+    /// Ends the step under way. `cursor` is where that step leaves the user, and where the next one
+    /// starts.
     pub fn end_step(&mut self, cursor: Option<Place>) {
         if self.is_open
             && let Some(step) = self.steps.back_mut()
@@ -88,7 +91,13 @@ impl History {
             );
         if !joins_last {
             let (delta, state) = (Delta::Changes(Journal::default()), State::default());
-            self.steps.push_back(Step { delta, bytes: 0, cursor_before: self.cursor, cursor_after: None, state });
+            self.steps.push_back(Step {
+                delta,
+                bytes: 0,
+                cursor_before: self.cursor,
+                cursor_after: None,
+                state,
+            });
         }
         let last = self.steps.len() - 1;
         match (&mut self.steps[last].delta, inverse) {
@@ -108,9 +117,13 @@ impl History {
         (self.done, self.is_open) = (self.steps.len(), true);
     }
 
-    /// Has `apply` undo or redo one step, if there is one. It gets the delta and gives back its inverse.
-    /// Returns where the cursor belongs.
-    pub fn step_history(&mut self, way: HistoryStep, apply: impl FnOnce(Delta) -> Delta) -> Option<Option<Place>> {
+    /// Has `apply` undo or redo one step, if there is one. It gets the delta and gives back its
+    /// inverse. Returns where the cursor belongs.
+    pub fn step_history(
+        &mut self,
+        way: HistoryStep,
+        apply: impl FnOnce(Delta) -> Delta,
+    ) -> Option<Option<Place>> {
         self.end_step(None);
         let index = if way == HistoryStep::Undo { self.done.checked_sub(1)? } else { self.done };
         let step = self.steps.get_mut(index)?;

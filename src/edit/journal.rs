@@ -1,4 +1,5 @@
-//! The changes that take an edit back. However long the edit, they take about two copies of the sheet at most.
+//! The changes that take an edit back. However long the edit, they take about two copies of the
+//! sheet at most.
 
 use super::change::{Change, Run};
 use crate::plan::Touched;
@@ -7,8 +8,8 @@ use crate::sheet::{FloorKey, Sheet, Thing};
 /// A journal under this many bytes is never worth closing.
 const SMALL: usize = 1 << 20;
 
-/// Inverse changes, oldest first. Once they outweigh the sheet, a copy of the sheet closes the journal: that copy takes
-/// back whatever comes later.
+/// Inverse changes, oldest first. Once they outweigh the sheet, a copy of the sheet closes the
+/// journal: that copy takes back whatever comes later.
 #[derive(Debug, Default)]
 pub struct Journal {
     changes: Vec<Change>,
@@ -57,7 +58,8 @@ impl Journal {
 
     /// Takes the edit back, and gives the journal that does it again.
     pub fn unwind(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
-        let changes: Vec<_> = self.changes.into_iter().rev().map(|change| change.apply(sheet, touched)).collect();
+        let changes: Vec<_> =
+            self.changes.into_iter().rev().map(|change| change.apply(sheet, touched)).collect();
         Self { bytes: changes.iter().map(Change::footprint).sum(), changes }
     }
 
@@ -74,7 +76,8 @@ impl Journal {
 
     fn close_if_heavy(&mut self, sheet: &Sheet) {
         // Rougher than `Sheet::footprint`, which visits every thing.
-        let sheet_bytes = || sheet.area() * size_of::<u32>() + sheet.things.len() * size_of::<Thing>();
+        let sheet_bytes =
+            || sheet.area() * size_of::<u32>() + sheet.things.len() * size_of::<Thing>();
         if self.bytes > SMALL && !self.is_closed() && self.bytes > sheet_bytes() {
             self.add(Change::Sheet(Box::new(sheet.clone())));
         }

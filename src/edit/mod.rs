@@ -1,6 +1,7 @@
 //! Changes as invertible data, the one history that holds them, growth and the clipboard.
 //!
-//! Every edit goes through a [`Draft`], which refuses what would pass a limit and records how to take back the rest.
+//! Every edit goes through a [`Draft`], which refuses what would pass a limit and records how to
+//! take back the rest.
 
 mod action;
 mod brought_rules;

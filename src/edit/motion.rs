@@ -1,8 +1,10 @@
-//! How a block of squares is shifted, flipped or turned, and what that does to the ramps and things in it.
+//! How a block of squares is shifted, flipped or turned, and what that does to the ramps and things
+//! in it.
 
 use crate::sheet::{Axis, Direction, Offset, Rect, Square, Terrain, Thing};
 
-/// One of the eight ways that a block can be flipped and turned. The axes are swapped first, and flipped after.
+/// One of the eight ways that a block can be flipped and turned. The axes are swapped first, and
+/// flipped after.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Turn {
     swaps_axes: bool,
@@ -27,11 +29,19 @@ impl Turn {
     }
 
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(|bits| Self { swaps_axes: bits & 4 != 0, flips_x: bits & 1 != 0, flips_y: bits & 2 != 0 })
+        (0..8).map(|bits| Self {
+            swaps_axes: bits & 4 != 0,
+            flips_x: bits & 1 != 0,
+            flips_y: bits & 2 != 0,
+        })
     }
 
     fn inverse(self) -> Self {
-        if self.swaps_axes { Self { flips_x: self.flips_y, flips_y: self.flips_x, ..self } } else { self }
+        if self.swaps_axes {
+            Self { flips_x: self.flips_y, flips_y: self.flips_x, ..self }
+        } else {
+            self
+        }
     }
 
     #[inline]
@@ -42,7 +52,10 @@ impl Turn {
 
     pub fn direction(self, way: Direction) -> Direction {
         let turned = self.offset(way.offset());
-        Direction::ALL.into_iter().find(|it| it.offset() == turned).expect("a turned step is a step")
+        Direction::ALL
+            .into_iter()
+            .find(|it| it.offset() == turned)
+            .expect("a turned step is a step")
     }
 
     pub fn axis(self, axis: Axis) -> Axis {
@@ -70,7 +83,8 @@ impl Motion {
         Self { turn, shift: -turn.offset(self.shift) }
     }
 
-    /// The same motion, after the squares that it starts from have shifted by `from`, and those that it ends on by `to`.
+    /// The same motion, after the squares that it starts from have shifted by `from`, and those
+    /// that it ends on by `to`.
     pub fn between_shifted(self, from: Offset, to: Offset) -> Self {
         Self { shift: self.shift + to + -self.turn.offset(from), ..self }
     }
@@ -84,8 +98,9 @@ impl Motion {
         Rect::between(self.square(area.first), self.square(area.last))
     }
 
-    /// Moves and turns a thing, but not the squares that its fields name. A door that has a `span` needs the squares
-    /// that it covers, since a span counts east or south whichever way the door is turned.
+    /// Moves and turns a thing, but not the squares that its fields name. A door that has a `span`
+    /// needs the squares that it covers, since a span counts east or south whichever way the door
+    /// is turned.
     pub fn carry(self, thing: &mut Thing, span: Option<Rect>) {
         let area = self.rect(thing.rect());
         thing.size = thing.size.map(|_| area.size());

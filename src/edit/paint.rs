@@ -20,10 +20,11 @@ impl From<Terrain> for Brush {
 }
 
 impl Draft<'_> {
-    /// Paints squares, growing the floor for those past the edge, and returns how far that shifted it.
+    /// Paints squares, growing the floor for those past the edge, and returns how far that shifted
+    /// it.
     ///
-    /// Rock takes the height and ceiling of the square that the stroke came `from`, else of an open square among
-    /// or beside those painted. Other squares keep their own.
+    /// Rock takes the height and ceiling of the square that the stroke came `from`, else of an open
+    /// square among or beside those painted. Other squares keep their own.
     pub fn paint(
         &mut self,
         key: FloorKey,
@@ -45,7 +46,8 @@ impl Draft<'_> {
             .map_or(floor.plain(brush.terrain), |square| floor.ground(square));
         let paint = |own: Ground| {
             let like = if opens && !own.terrain.is_open() { source } else { own };
-            let (height, ceiling) = brush.levels.filter(|_| opens).unwrap_or((like.height, like.ceiling));
+            let (height, ceiling) =
+                brush.levels.filter(|_| opens).unwrap_or((like.height, like.ceiling));
             Ok(Ground { terrain: brush.terrain, height, ceiling })
         };
         let mut squares = squares.peekable();
@@ -60,12 +62,14 @@ impl Draft<'_> {
     }
 }
 
-/// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its height.
+/// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its
+/// height.
 pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
     let (size, like) = (floor.size(), floor.ground(from));
     size.flood(from, &mut FixedBitSet::with_capacity(size.area()), |square| {
         let ground = floor.ground(square);
-        ground.terrain == like.terrain && (ground.height == like.height || !ground.terrain.is_open())
+        ground.terrain == like.terrain
+            && (ground.height == like.height || !ground.terrain.is_open())
     })
 }
 
@@ -74,7 +78,10 @@ pub fn walkable_line(from: Square, to: Square) -> Result<Vec<Square>, Refusal> {
     limits::check_floor(Rect::between(from, to).size(), 0)?;
     let mut squares = vec![from];
     for next in from.line_to(to) {
-        let corner = squares.last().filter(|last| last.distance(next) == 2).map(|last| Square::new(next.x, last.y));
+        let corner = squares
+            .last()
+            .filter(|last| last.distance(next) == 2)
+            .map(|last| Square::new(next.x, last.y));
         squares.extend(corner.into_iter().chain([next]));
     }
     Ok(squares)

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clip::{ClipFloor, Clipped};
 use super::{Clip, Draft, Motion, Refusal, SeededRng, Turn};
 use crate::sheet::{
-    Direction, Floor, FloorKey, FloorPositions, Ground, Heading, Id, Kind, Offset, Place, Rect, Size, Square, Terrain,
-    Thing, ThingKey, limits,
+    Direction, Floor, FloorKey, FloorPositions, Ground, Heading, Id, Kind, Offset, Place, Rect,
+    Size, Square, Terrain, Thing, ThingKey, limits,
 };
 
 /// Where a clip lies: a floor for each of its own, and its top left square on them all.
@@ -27,10 +27,15 @@ pub struct BlockMove {
 }
 
 impl BlockMove {
-    /// The square that a field which named `place` should name now. A field cannot follow a block to another floor.
+    /// The square that a field which named `place` should name now. A field cannot follow a block
+    /// to another floor.
     pub fn carry(&self, place: Place) -> Square {
         let is_in_block = self.from.contains(&place.floor) && self.area.contains(place.square);
-        if is_in_block && self.from == self.to.floors { self.motion.square(place.square) } else { place.square }
+        if is_in_block && self.from == self.to.floors {
+            self.motion.square(place.square)
+        } else {
+            place.square
+        }
     }
 
     pub fn size(&self) -> Size {
@@ -60,32 +65,40 @@ impl Draft<'_> {
         rock: RockLaid,
         rng: &mut SeededRng,
     ) -> Result<ClipSite, Refusal> {
-        let mut taken: FxHashSet<Id> = self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
+        let mut taken: FxHashSet<Id> =
+            self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
         let (mut renamed, mut ids) = (FxHashMap::<&str, Id>::default(), Vec::new());
         for thing in clip.things() {
             ids.push(thing.id.as_ref().map(|old| {
                 let keeps = clip.was_cut && !taken.contains(old);
-                let new = if keeps { old.clone() } else { rng.id_like(thing, |id| taken.contains(id)) };
+                let new =
+                    if keeps { old.clone() } else { rng.id_like(thing, |id| taken.contains(id)) };
                 taken.insert(new.clone());
                 renamed.entry(old.as_str()).or_insert_with(|| new.clone());
                 new
             }));
         }
-        let wanted = ClipSite { floors: self.floors_for(clip, corner.floor)?, corner: corner.square };
+        let wanted =
+            ClipSite { floors: self.floors_for(clip, corner.floor)?, corner: corner.square };
         let site = self.make_room(clip, &wanted)?;
         let things = self.lay(clip, &site, site.corner - wanted.corner, rock)?;
-        let is_home = clip.was_cut && clip.floors.iter().all(|own| self.sheet().floor(own.squares.handle).is_some());
+        let is_home = clip.was_cut
+            && clip.floors.iter().all(|own| self.sheet().floor(own.squares.handle).is_some());
         for (Clipped { key, mut thing, .. }, id) in things.into_iter().zip(ids) {
             thing.relink(&|id| renamed.get(id).or(clip.redirects.get(id)).cloned());
-            // A cut thing that comes back to its sheet is the same thing, with its comments and its place in the file.
+            // A cut thing that comes back to its sheet is the same thing, with its comments and its
+            // place in the file.
             let is_back = is_home && self.sheet().thing(key).is_none();
-            self.add_thing_as(if is_back { key } else { ThingKey::fresh() }, Thing { id, ..thing })?;
+            self.add_thing_as(
+                if is_back { key } else { ThingKey::fresh() },
+                Thing { id, ..thing },
+            )?;
         }
         Ok(site)
     }
 
-    /// Lifts `clip` from where it was copied, turns it, and lays it at `to` as the very things that it was copied from:
-    /// they keep their ids and their place in the file.
+    /// Lifts `clip` from where it was copied, turns it, and lays it at `to` as the very things that
+    /// it was copied from: they keep their ids and their place in the file.
     pub fn move_block(
         &mut self,
         clip: &Clip,
@@ -109,13 +122,20 @@ impl Draft<'_> {
                 self.change_thing(*key, |thing| thing.move_own_squares(carry))?;
             }
         }
-        for Clipped { key, thing, .. } in self.lay(&laid, &moved.to, moved.to.corner - to.corner, RockLaid::All)? {
+        for Clipped { key, thing, .. } in
+            self.lay(&laid, &moved.to, moved.to.corner - to.corner, RockLaid::All)?
+        {
             self.put_thing(key, thing)?;
         }
         Ok(moved)
     }
 
-    fn lift(&mut self, clip: &Clip, from: &ClipSite, left_behind: fn(&Floor, Rect) -> Ground) -> Result<(), Refusal> {
+    fn lift(
+        &mut self,
+        clip: &Clip,
+        from: &ClipSite,
+        left_behind: fn(&Floor, Rect) -> Ground,
+    ) -> Result<(), Refusal> {
         let area @ Rect { first, last } = Rect::sized(from.corner, clip.size());
         for (own, floor) in clip.floors.iter().zip(&from.floors) {
             for clipped in &own.things {
@@ -129,30 +149,45 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The floor for each of a clip's, when it is pasted on `target`. A building's go by storey, and any others go in
-    /// file order. Those that the sheet lacks are added.
+    /// The floor for each of a clip's, when it is pasted on `target`. A building's go by storey,
+    /// and any others go in file order. Those that the sheet lacks are added.
     fn floors_for(&mut self, clip: &Clip, target: FloorKey) -> Result<Vec<FloorKey>, Refusal> {
-        let storeys: Option<Vec<_>> = clip.floors.iter().map(|floor| floor.squares.heading.storey).collect();
-        let is_building =
-            |storeys: &Vec<i32>| storeys.len() > 1 && FxHashSet::from_iter(storeys).len() == storeys.len();
+        let storeys: Option<Vec<_>> =
+            clip.floors.iter().map(|floor| floor.squares.heading.storey).collect();
+        let is_building = |storeys: &Vec<i32>| {
+            storeys.len() > 1 && FxHashSet::from_iter(storeys).len() == storeys.len()
+        };
         let (storeys, own) = (storeys.filter(is_building), clip.floor_for(self.floor(target)));
-        if let Some(storeys) = storeys.as_ref().filter(|_| self.floor(target).heading.storey.is_none()) {
-            self.set_heading(target, Heading { storey: Some(storeys[own]), ..self.floor(target).heading.clone() })?;
+        if let Some(storeys) =
+            storeys.as_ref().filter(|_| self.floor(target).heading.storey.is_none())
+        {
+            self.set_heading(
+                target,
+                Heading { storey: Some(storeys[own]), ..self.floor(target).heading.clone() },
+            )?;
         }
-        let (here, first) = (self.floor(target).heading.storey.unwrap_or(0), self.sheet().floor_number(target) - 1);
+        let (here, first) =
+            (self.floor(target).heading.storey.unwrap_or(0), self.sheet().floor_number(target) - 1);
         let mut floors = Vec::new();
         for index in 0..clip.floors.len() {
-            let storey =
-                storeys.as_ref().map(|it| limits::check_coordinate((here + it[index] - it[own]).into())).transpose()?;
+            let storey = storeys
+                .as_ref()
+                .map(|it| limits::check_coordinate((here + it[index] - it[own]).into()))
+                .transpose()?;
             let found = match storey {
                 Some(_) if index == own => Some(target),
-                Some(_) => {
-                    self.sheet().floors.iter().find(|floor| floor.heading.storey == storey).map(|floor| floor.handle)
-                }
+                Some(_) => self
+                    .sheet()
+                    .floors
+                    .iter()
+                    .find(|floor| floor.heading.storey == storey)
+                    .map(|floor| floor.handle),
                 None => self.sheet().floors.get(first + index).map(|floor| floor.handle),
             };
-            let new =
-                || Floor { heading: Heading { storey, ..Heading::default() }, ..Floor::new(self.floor(target).size()) };
+            let new = || Floor {
+                heading: Heading { storey, ..Heading::default() },
+                ..Floor::new(self.floor(target).size())
+            };
             floors.push(match found {
                 Some(floor) => floor,
                 None => self.add_floor(usize::MAX, new())?,
@@ -161,18 +196,22 @@ impl Draft<'_> {
         Ok(floors)
     }
 
-    /// Grows the floors to hold the clip's open squares and things. They all shift alike, so that it stays in one piece.
+    /// Grows the floors to hold the clip's open squares and things. They all shift alike, so that
+    /// it stays in one piece.
     fn make_room(&mut self, clip: &Clip, wanted: &ClipSite) -> Result<ClipSite, Refusal> {
         let before = FloorPositions::of(self.sheet());
-        let corner_on = |draft: &Self, floor: FloorKey| before.carry(wanted.corner.on(floor), draft.sheet()).square;
+        let corner_on = |draft: &Self, floor: FloorKey| {
+            before.carry(wanted.corner.on(floor), draft.sheet()).square
+        };
         for (own, floor) in clip.floors.iter().zip(&wanted.floors) {
             let things = own.things.iter().filter(|clipped| clipped.thing.kind != Kind::Room);
-            let squares = own.squares.ends_of_open_runs().chain(things.map(|clipped| clipped.thing.at));
+            let squares =
+                own.squares.ends_of_open_runs().chain(things.map(|clipped| clipped.thing.at));
             let by = corner_on(self, *floor) - Square::default();
             self.grow_to_hold(*floor, squares.map(|square| square + by))?;
         }
-        let corner =
-            Rect::around(wanted.floors.iter().map(|floor| corner_on(self, *floor))).map_or(wanted.corner, |it| it.last);
+        let corner = Rect::around(wanted.floors.iter().map(|floor| corner_on(self, *floor)))
+            .map_or(wanted.corner, |it| it.last);
         for floor in &wanted.floors {
             let short = corner - corner_on(self, *floor);
             self.grow(*floor, Direction::West, short.x)?;
@@ -181,7 +220,8 @@ impl Draft<'_> {
         Ok(ClipSite { corner, ..wanted.clone() })
     }
 
-    /// Lays the squares, and returns the things as they should stand. `growth` is how far making room shifted the floors.
+    /// Lays the squares, and returns the things as they should stand. `growth` is how far making
+    /// room shifted the floors.
     pub(super) fn lay(
         &mut self,
         clip: &Clip,
@@ -213,11 +253,20 @@ impl Draft<'_> {
         for y in 0..squares.size().height {
             for (columns, cell) in squares.grid.runs(y) {
                 if cell.terrain.is_open() || laid == RockLaid::All {
-                    let ground = if cell.terrain.is_open() { squares.ground_of(cell) } else { rock };
-                    self.change_row(floor, y + by.y, columns.start + by.x..columns.end + by.x, |_| Ok(ground))?;
+                    let ground =
+                        if cell.terrain.is_open() { squares.ground_of(cell) } else { rock };
+                    self.change_row(
+                        floor,
+                        y + by.y,
+                        columns.start + by.x..columns.end + by.x,
+                        |_| Ok(ground),
+                    )?;
                     continue;
                 }
-                for wall in columns.map(|x| Square::new(x, y)).filter(|square| squares.is_open_or_wall(*square)) {
+                for wall in columns
+                    .map(|x| Square::new(x, y))
+                    .filter(|square| squares.is_open_or_wall(*square))
+                {
                     self.set_ground((wall + by).on(floor), rock)?;
                 }
             }
@@ -226,14 +275,15 @@ impl Draft<'_> {
     }
 }
 
-/// What a block leaves behind: the street, if that is a third of what is round it or runs along its whole front, as it
-/// does before a terraced house. Otherwise rock.
+/// What a block leaves behind: the street, if that is a third of what is round it or runs along its
+/// whole front, as it does before a terraced house. Otherwise rock.
 fn ground_around(floor: &Floor, area: Rect) -> Ground {
     const SHORTEST_FRONT: usize = 3;
     let sides = Direction::ALL.map(|side| area.side(side).shifted(side.offset()));
     let is_level = |ground: Ground| matches!(ground.terrain, Terrain::Floor | Terrain::Water);
-    let is_front =
-        |side: &Rect| side.size().area() >= SHORTEST_FRONT && side.squares().all(|it| is_level(floor.ground(it)));
+    let is_front = |side: &Rect| {
+        side.size().area() >= SHORTEST_FRONT && side.squares().all(|it| is_level(floor.ground(it)))
+    };
     let ring = sides.into_iter().flat_map(Rect::squares);
     let (mut counts, mut all) = (Vec::<(Ground, usize)>::new(), 0);
     for ground in ring.filter(|square| floor.contains(*square)).map(|square| floor.ground(square)) {
@@ -243,7 +293,8 @@ fn ground_around(floor: &Floor, area: Rect) -> Ground {
             None => counts.extend(is_level(ground).then_some((ground, 1))),
         }
     }
-    let is_in_the_open = 3 * counts.iter().map(|(_, count)| count).sum::<usize>() >= all || sides.iter().any(is_front);
+    let is_in_the_open = 3 * counts.iter().map(|(_, count)| count).sum::<usize>() >= all
+        || sides.iter().any(is_front);
     let commonest = counts.into_iter().max_by_key(|(_, count)| *count).filter(|_| is_in_the_open);
     commonest.map_or(floor.plain(Terrain::Rock), |(ground, _)| ground)
 }

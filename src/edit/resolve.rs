@@ -8,13 +8,14 @@ use toml::{Table, Value};
 use super::change::Change;
 use super::{Draft, Refusal};
 use crate::sheet::{
-    Clash, Conflict, ConflictScope, Expect, ExpectKey, FloorKey, MergeSide, Rect, RuleSource, Rules, Thing, ThingKey,
-    value,
+    Clash, Conflict, ConflictScope, Expect, ExpectKey, FloorKey, MergeSide, Rect, RuleSource,
+    Rules, Thing, ThingKey, value,
 };
 
 impl Draft<'_> {
-    /// Takes one side of each conflict that a thing holds. Of a patch it takes only the squares `within` a rectangle, if
-    /// one is given. `project` is the rules that the sheet's own must fit over.
+    /// Takes one side of each conflict that a thing holds. Of a patch it takes only the squares
+    /// `within` a rectangle, if one is given. `project` is the rules that the sheet's own must fit
+    /// over.
     pub fn resolve(
         &mut self,
         holder: ThingKey,
@@ -26,22 +27,30 @@ impl Draft<'_> {
             && let Some(conflict) = self.take_conflict(holder)?
         {
             match conflict {
-                Conflict::Squares { .. } => return self.resolve_squares(holder, &thing, &conflict, side, within),
+                Conflict::Squares { .. } => {
+                    return self.resolve_squares(holder, &thing, &conflict, side, within);
+                }
                 Conflict::Key { of, path, ours, theirs } => {
                     let new = side.pick(ours, theirs);
                     match of {
                         ConflictScope::Thing => self.set_thing_key(holder, &path, new.as_ref())?,
-                        ConflictScope::Floor => self.set_floor_key(thing.floor, &path, new.as_ref())?,
+                        ConflictScope::Floor => {
+                            self.set_floor_key(thing.floor, &path, new.as_ref())?
+                        }
                         ConflictScope::Sheet => self.set_sheet_key(&path, new.as_ref(), project)?,
                     }
                 }
                 Conflict::Version { of, side: own, pair } => {
                     let rival = self.take_rival(pair)?;
-                    if let Some((key, floor)) = if own == side { rival } else { Some((holder, thing.floor)) } {
+                    if let Some((key, floor)) =
+                        if own == side { rival } else { Some((holder, thing.floor)) }
+                    {
                         self.drop_version(of, key, floor)?;
                     }
                 }
-                Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => self.order_floors(&theirs)?,
+                Conflict::FloorOrder { theirs } if side == MergeSide::Theirs => {
+                    self.order_floors(&theirs)?
+                }
                 Conflict::LeftBehind { side: own, shift, turned } if own != side => {
                     let at = Conflict::carried_square(thing.at, shift);
                     self.change_thing(holder, |thing| thing.at = at)?;
@@ -49,7 +58,9 @@ impl Draft<'_> {
                         self.set_thing_key(holder, std::slice::from_ref(key), Some(value))?;
                     }
                 }
-                Conflict::FloorOrder { .. } | Conflict::LeftBehind { .. } | Conflict::FloorLeftBehind { .. } => {}
+                Conflict::FloorOrder { .. }
+                | Conflict::LeftBehind { .. }
+                | Conflict::FloorLeftBehind { .. } => {}
                 Conflict::Expect { ours, theirs } => self.resolve_expect(ours, theirs, side)?,
             }
         }
@@ -57,12 +68,23 @@ impl Draft<'_> {
     }
 
     /// Removes a thing or its floor, with the wires to whatever is then gone.
-    fn drop_version(&mut self, of: ConflictScope, key: ThingKey, floor: FloorKey) -> Result<(), Refusal> {
-        let is_dropped =
-            |own: ThingKey, thing: &Thing| if of == ConflictScope::Floor { thing.floor == floor } else { own == key };
-        let things =
-            || self.sheet().things.iter().filter_map(|(own, it)| Some((is_dropped(*own, it), it.id.as_ref()?)));
-        let mut gone: BTreeSet<_> = things().filter(|(is_dropped, _)| *is_dropped).map(|(_, id)| id.clone()).collect();
+    fn drop_version(
+        &mut self,
+        of: ConflictScope,
+        key: ThingKey,
+        floor: FloorKey,
+    ) -> Result<(), Refusal> {
+        let is_dropped = |own: ThingKey, thing: &Thing| {
+            if of == ConflictScope::Floor { thing.floor == floor } else { own == key }
+        };
+        let things = || {
+            self.sheet()
+                .things
+                .iter()
+                .filter_map(|(own, it)| Some((is_dropped(*own, it), it.id.as_ref()?)))
+        };
+        let mut gone: BTreeSet<_> =
+            things().filter(|(is_dropped, _)| *is_dropped).map(|(_, id)| id.clone()).collect();
         for (_, id) in things().filter(|(is_dropped, _)| !is_dropped) {
             gone.remove(id);
         }
@@ -91,19 +113,25 @@ impl Draft<'_> {
     fn take_conflict(&mut self, holder: ThingKey) -> Result<Option<Conflict>, Refusal> {
         let mut taken = None;
         self.change_thing(holder, |thing| taken = thing.conflicts.pop())?;
-        let is_empty = self.sheet().thing(holder).is_some_and(|thing| *thing == Thing::new(thing.kind, thing.place()));
+        let is_empty = self
+            .sheet()
+            .thing(holder)
+            .is_some_and(|thing| *thing == Thing::new(thing.kind, thing.place()));
         if is_empty && taken.as_ref().is_some_and(|conflict| !conflict.is_about_its_thing()) {
             self.remove_thing(holder);
         }
         Ok(taken)
     }
 
-    /// Takes the conflict off the other version of a pair, and returns the thing that held it with its floor.
+    /// Takes the conflict off the other version of a pair, and returns the thing that held it with
+    /// its floor.
     fn take_rival(&mut self, pair: u32) -> Result<Option<(ThingKey, FloorKey)>, Refusal> {
-        let is_rival =
-            |conflict: &Conflict| matches!(conflict, Conflict::Version { pair: other, .. } if *other == pair);
-        let found = self.sheet().things.iter().find(|(_, thing)| thing.conflicts.iter().any(is_rival));
-        let Some((key, floor)) = found.map(|(key, thing)| (*key, thing.floor)) else { return Ok(None) };
+        let is_rival = |conflict: &Conflict| matches!(conflict, Conflict::Version { pair: other, .. } if *other == pair);
+        let found =
+            self.sheet().things.iter().find(|(_, thing)| thing.conflicts.iter().any(is_rival));
+        let Some((key, floor)) = found.map(|(key, thing)| (*key, thing.floor)) else {
+            return Ok(None);
+        };
         self.change_thing(key, |thing| thing.conflicts.sort_by_key(is_rival))?;
         self.take_conflict(key)?;
         Ok(Some((key, floor)))
@@ -118,7 +146,8 @@ impl Draft<'_> {
         within: Option<Rect>,
     ) -> Result<(), Refusal> {
         let is_wanted = |clash: &Clash| within.is_none_or(|area| area.contains(clash.square));
-        if let Some((square, rest)) = Conflict::of_squares(conflict.clashes(note.at).filter(|clash| !is_wanted(clash)))
+        if let Some((square, rest)) =
+            Conflict::of_squares(conflict.clashes(note.at).filter(|clash| !is_wanted(clash)))
         {
             let rest = rest.on_note(square.on(note.floor));
             match self.sheet().thing(holder) {
@@ -126,7 +155,12 @@ impl Draft<'_> {
                 None => self.put_thing(holder, rest)?,
             }
         }
-        let taken = || conflict.clashes(note.at).filter(is_wanted).map(|it| (it.square, side.pick(it.ours, it.theirs)));
+        let taken = || {
+            conflict
+                .clashes(note.at)
+                .filter(is_wanted)
+                .map(|it| (it.square, side.pick(it.ours, it.theirs)))
+        };
         let open = taken().filter(|(_, ground)| ground.terrain.is_open());
         let shift = self.grow_to_hold(note.floor, open.map(|(square, _)| square))?;
         for (square, ground) in taken() {
@@ -135,8 +169,15 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn set_thing_key(&mut self, key: ThingKey, path: &[String], new: Option<&Value>) -> Result<(), Refusal> {
-        let (Some(old), Some(name)) = (self.sheet().thing(key).cloned(), path.first()) else { return Ok(()) };
+    fn set_thing_key(
+        &mut self,
+        key: ThingKey,
+        path: &[String],
+        new: Option<&Value>,
+    ) -> Result<(), Refusal> {
+        let (Some(old), Some(name)) = (self.sheet().thing(key).cloned(), path.first()) else {
+            return Ok(());
+        };
         let (mut thing, mut table) = (old.clone(), old.to_table());
         value::set_at(&mut table, path, new);
         thing.set_key(name, table.get(name), self.sheet().format)?;
@@ -145,7 +186,12 @@ impl Draft<'_> {
         renamed.map_or(Ok(()), |(old, new)| self.relink(old.as_str(), &new))
     }
 
-    fn set_floor_key(&mut self, key: FloorKey, path: &[String], new: Option<&Value>) -> Result<(), Refusal> {
+    fn set_floor_key(
+        &mut self,
+        key: FloorKey,
+        path: &[String],
+        new: Option<&Value>,
+    ) -> Result<(), Refusal> {
         let mut sheet = self.sheet().clone();
         for floor in sheet.floors.iter_mut().filter(|floor| floor.handle == key) {
             let mut table = floor.to_table();
@@ -156,19 +202,29 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Sets the sheet's name, one of its rules or an unknown key. `project` is the rules that its own must fit over.
-    pub fn set_sheet_key(&mut self, path: &[String], new: Option<&Value>, project: &Rules) -> Result<(), Refusal> {
+    /// Sets the sheet's name, one of its rules or an unknown key. `project` is the rules that its
+    /// own must fit over.
+    pub fn set_sheet_key(
+        &mut self,
+        path: &[String],
+        new: Option<&Value>,
+        project: &Rules,
+    ) -> Result<(), Refusal> {
         let (mut sheet, mut table) = (self.sheet().clone(), self.sheet().to_table());
         value::set_at(&mut table, path, new);
         sheet.set_table(table)?;
-        project.overridden(&sheet.overrides, RuleSource::Sheet).map_err(|error| error.to_string())?;
+        project
+            .overridden(&sheet.overrides, RuleSource::Sheet)
+            .map_err(|error| error.to_string())?;
         self.apply(Change::Sheet(Box::new(sheet)));
         Ok(())
     }
 
     fn order_floors(&mut self, numbers: &[usize]) -> Result<(), Refusal> {
         if numbers.len() != self.sheet().floors.len() {
-            return Err("floors have been added or deleted since the merge; take ours, and then move them".to_owned());
+            return Err("floors have been added or deleted since the merge; take ours, and then \
+                        move them"
+                .to_owned());
         }
         let floors = numbers.iter().map(|number| Ok(self.sheet().floor_numbered(*number)?.handle));
         for (index, floor) in floors.collect::<Result<Vec<_>, Refusal>>()?.into_iter().enumerate() {
@@ -177,11 +233,20 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn resolve_expect(&mut self, ours: Option<Table>, theirs: Option<Table>, side: MergeSide) -> Result<(), Refusal> {
-        let [ours, theirs] = [ours, theirs].map(|table| table.as_ref().map(Expect::from_table).transpose());
+    fn resolve_expect(
+        &mut self,
+        ours: Option<Table>,
+        theirs: Option<Table>,
+        side: MergeSide,
+    ) -> Result<(), Refusal> {
+        let [ours, theirs] =
+            [ours, theirs].map(|table| table.as_ref().map(Expect::from_table).transpose());
         let (ours, theirs) = (ours?, theirs?);
         let held = self.sheet().expects.iter().find(|(_, expect)| Some(*expect) == ours.as_ref());
-        self.put_expect(held.map_or_else(ExpectKey::fresh, |(key, _)| *key), side.pick(ours, theirs));
+        self.put_expect(
+            held.map_or_else(ExpectKey::fresh, |(key, _)| *key),
+            side.pick(ours, theirs),
+        );
         Ok(())
     }
 }

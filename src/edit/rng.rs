@@ -42,7 +42,11 @@ impl SeededRng {
     }
 
     /// One of `items`, each as often as its weight says, unless they weigh nothing.
-    pub fn weighted<'a, T>(&mut self, items: &'a [T], weight: impl Fn(&T) -> usize) -> Option<&'a T> {
+    pub fn weighted<'a, T>(
+        &mut self,
+        items: &'a [T],
+        weight: impl Fn(&T) -> usize,
+    ) -> Option<&'a T> {
         let (roll, mut passed) = (self.below(items.iter().map(&weight).sum()), 0);
         items.iter().find(|item| {
             passed += weight(item);
@@ -61,21 +65,29 @@ impl SeededRng {
         self.id(kind, |id| plan.find(id.as_str()).is_some())
     }
 
-    /// A new id such as `door-k3f9`. The tail is random, not a counter, so that two branches merge without a clash.
+    /// A new id such as `door-k3f9`. The tail is random, not a counter, so that two branches merge
+    /// without a clash.
     pub fn id(&mut self, kind: Kind, is_taken: impl Fn(&Id) -> bool) -> Id {
         self.id_with_stem(kind.name(), is_taken)
     }
 
     /// The same, for a thing that may be of one of the game's own kinds.
     pub fn id_like(&mut self, thing: &Thing, is_taken: impl Fn(&Id) -> bool) -> Id {
-        self.id_with_stem(thing.own_kind().map_or(thing.kind.name(), |kind| kind.name.as_str()), is_taken)
+        self.id_with_stem(
+            thing.own_kind().map_or(thing.kind.name(), |kind| kind.name.as_str()),
+            is_taken,
+        )
     }
 
     fn id_with_stem(&mut self, stem: &str, is_taken: impl Fn(&Id) -> bool) -> Id {
         loop {
-            let tail: String = (0..Id::TAIL_LENGTH).map(|_| char::from(Id::TAIL[self.below(Id::TAIL.len())])).collect();
-            if let Some(id) =
-                format!("{stem}-{tail}").parse().ok().filter(|id: &Id| Id::is_made_up(id.as_str()) && !is_taken(id))
+            let tail: String = (0..Id::TAIL_LENGTH)
+                .map(|_| char::from(Id::TAIL[self.below(Id::TAIL.len())]))
+                .collect();
+            if let Some(id) = format!("{stem}-{tail}")
+                .parse()
+                .ok()
+                .filter(|id: &Id| Id::is_made_up(id.as_str()) && !is_taken(id))
             {
                 return id;
             }

@@ -25,7 +25,10 @@ impl std::fmt::Debug for Stamp {
 impl Stamp {
     /// All the floors of a sheet.
     pub fn new(name: String, plan: Plan) -> Result<Self, Refusal> {
-        let area = plan.floors().map(|floor| floor.bounds()).fold(Rect::of(Square::default()), Rect::union);
+        let area = plan
+            .floors()
+            .map(|floor| floor.bounds())
+            .fold(Rect::of(Square::default()), Rect::union);
         Ok(Self { name, clip: Clip::copy(plan.floors(), area)?, plan: Arc::new(plan) })
     }
 
@@ -54,20 +57,27 @@ impl Clip {
             format: from.format,
             ..Sheet::default()
         };
-        let site =
-            ClipSite { floors: sheet.floors.iter().map(|floor| floor.handle).collect(), corner: Square::default() };
-        for clipped in Draft::build(&mut sheet, |draft| draft.lay(self, &site, Offset::default(), RockLaid::All))? {
+        let site = ClipSite {
+            floors: sheet.floors.iter().map(|floor| floor.handle).collect(),
+            corner: Square::default(),
+        };
+        for clipped in Draft::build(&mut sheet, |draft| {
+            draft.lay(self, &site, Offset::default(), RockLaid::All)
+        })? {
             sheet.push_thing(clipped.thing);
         }
         Ok(sheet)
     }
 
-    /// Takes out the wires, links and fields that name things or squares outside it. Returns how many there were.
+    /// Takes out the wires, links and fields that name things or squares outside it. Returns how
+    /// many there were.
     pub fn drop_links_out(&mut self) -> usize {
         let ids: FxHashSet<Id> = self.things().filter_map(|thing| thing.id.clone()).collect();
         let before = self.link_count();
-        let is_kept =
-            |link: &Link| link.elsewhere().is_some() || link.as_str().parse().is_ok_and(|id: Id| ids.contains(&id));
+        let is_kept = |link: &Link| {
+            link.elsewhere().is_some()
+                || link.as_str().parse().is_ok_and(|id: Id| ids.contains(&id))
+        };
         for clipped in self.floors.iter_mut().flat_map(|floor| &mut floor.things) {
             clipped.drop_squares_outside();
             let thing = &mut clipped.thing;
@@ -76,7 +86,9 @@ impl Clip {
             for list in thing.mechanism.lists_mut() {
                 list.retain(is_kept);
             }
-            thing.retain_own_items(FieldType::Link, |item| item.as_str().is_none_or(|id| is_kept(&Link::new(id))));
+            thing.retain_own_items(FieldType::Link, |item| {
+                item.as_str().is_none_or(|id| is_kept(&Link::new(id)))
+            });
             thing.note = thing.note.as_deref().map(|text| unlink(text, is_kept));
         }
         before.saturating_sub(self.link_count())

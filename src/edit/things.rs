@@ -24,7 +24,8 @@ impl Draft<'_> {
         self.put_thing(key, thing)
     }
 
-    /// Replaces a thing, which keeps its place in the file. It raises the sheet's format if the thing needs that.
+    /// Replaces a thing, which keeps its place in the file. It raises the sheet's format if the
+    /// thing needs that.
     pub fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
         limits::check_square(thing.at)?;
         if thing.least_format() > self.sheet().format {
@@ -39,7 +40,11 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub fn change_thing(&mut self, key: ThingKey, change: impl FnOnce(&mut Thing)) -> Result<(), Refusal> {
+    pub fn change_thing(
+        &mut self,
+        key: ThingKey,
+        change: impl FnOnce(&mut Thing),
+    ) -> Result<(), Refusal> {
         let mut thing = self.sheet().thing(key).ok_or("that thing is gone")?.clone();
         change(&mut thing);
         self.put_thing(key, thing)
@@ -49,9 +54,11 @@ impl Draft<'_> {
         self.apply(Change::Thing(key, None));
     }
 
-    /// Takes ids that are gone out of every trigger's actions and every gate's plates. Returns how many wires that was.
+    /// Takes ids that are gone out of every trigger's actions and every gate's plates. Returns how
+    /// many wires that was.
     ///
-    /// A door that waited for one of them still does, and has a fault: it must not come unlocked unnoticed.
+    /// A door that waited for one of them still does, and has a fault: it must not come unlocked
+    /// unnoticed.
     pub fn unwire(&mut self, gone: &[Id]) -> Result<usize, Refusal> {
         let gone: BTreeSet<_> = gone.iter().map(Id::as_str).collect();
         let mut count = 0;
@@ -72,7 +79,8 @@ impl Draft<'_> {
 
     /// Points every link to `old` at `new`: in wires, stairs, notes and expectations.
     pub fn relink(&mut self, old: &str, new: &Id) -> Result<(), Refusal> {
-        let things = self.sheet().things.iter().filter(|(_, thing)| thing.mentions().any(|id| id == old));
+        let things =
+            self.sheet().things.iter().filter(|(_, thing)| thing.mentions().any(|id| id == old));
         for key in things.map(|(key, _)| *key).collect::<Vec<_>>() {
             self.change_thing(key, |thing| thing.relink(&|id| (id == old).then(|| new.clone())))?;
         }
@@ -83,7 +91,8 @@ impl Draft<'_> {
     }
 }
 
-/// Takes ids that are gone out of a trigger's actions or a gate's plates. Returns how many wires that was.
+/// Takes ids that are gone out of a trigger's actions or a gate's plates. Returns how many wires
+/// that was.
 pub(super) fn unwire(thing: &mut Thing, gone: &BTreeSet<&str>) -> usize {
     let wires = thing.mechanism.links().filter(|link| gone.contains(link.as_str())).count();
     if wires > 0 {

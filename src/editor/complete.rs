@@ -22,7 +22,11 @@ pub fn prompt(editor: &Editor, text: String) -> Prompt {
 /// The form with suggestions for its selected row.
 pub fn form(editor: &Editor, mut form: Form) -> Overlay {
     let row = &form.rows[form.selected];
-    form.picker = row.field.as_ref().map(|field| for_field(editor, field, row.input.value())).unwrap_or_default();
+    form.picker = row
+        .field
+        .as_ref()
+        .map(|field| for_field(editor, field, row.input.value()))
+        .unwrap_or_default();
     Overlay::Form(form)
 }
 
@@ -42,20 +46,29 @@ pub fn for_line(editor: &Editor, line: &str) -> Picker {
         return Picker::new(line, start, names.collect(), false);
     };
     let slots = CommandInfo::named(name).map(CommandInfo::slots).unwrap_or_default();
-    let Some(slot) = slots.get(before.len() - 1).or(slots.last().filter(|last| last.repeats)) else {
+    let Some(slot) = slots.get(before.len() - 1).or(slots.last().filter(|last| last.repeats))
+    else {
         return Picker::default();
     };
     if slot.forms.iter().all(|(_, suggest)| *suggest != Suggest::ThingKeys) {
-        let all = slot.forms.iter().flat_map(|(spelling, suggest)| of_form(editor, spelling, *suggest, &line[start..]));
+        let all = slot
+            .forms
+            .iter()
+            .flat_map(|(spelling, suggest)| of_form(editor, spelling, *suggest, &line[start..]));
         return Picker::new(line, start, all.collect(), false);
     }
     let named = before.get(1).and_then(|kind| new_thing(editor, kind).ok());
     let thing = named.as_ref().or_else(|| Some(editor.open.thing_here().ok()?.1));
     match (line[start..].split_once('='), thing) {
-        (None, Some(thing)) => {
-            Picker::new(line, start, plain(fields_of(thing).map(|(name, _)| format!("{name}="))), false)
-        }
-        (Some((key, _)), Some(thing)) if let Some((_, field)) = fields_of(thing).find(|(name, _)| *name == key) => {
+        (None, Some(thing)) => Picker::new(
+            line,
+            start,
+            plain(fields_of(thing).map(|(name, _)| format!("{name}="))),
+            false,
+        ),
+        (Some((key, _)), Some(thing))
+            if let Some((_, field)) = fields_of(thing).find(|(name, _)| *name == key) =>
+        {
             let separators: &[char] = if field.is_list() { &['=', ','] } else { &['='] };
             Picker::new(line, after_last(line, separators), values_for(editor, &field), false)
         }
@@ -70,7 +83,13 @@ fn for_field(editor: &Editor, field: &ThingField, text: &str) -> Picker {
             Picker::new(text, after_last(text, &[' ']), values_for(editor, field), false)
         }
         (ThingField::BuiltIn(Field::Note), Some(brace)) if !text[brace..].contains(['}', ' ']) => {
-            Picker::new(text, brace + 1, ids(editor, |thing| thing.place() != editor.open.cursor), false).closed_by("}")
+            Picker::new(
+                text,
+                brace + 1,
+                ids(editor, |thing| thing.place() != editor.open.cursor),
+                false,
+            )
+            .closed_by("}")
         }
         _ => Picker::new(
             text,
@@ -87,13 +106,17 @@ fn of_form(editor: &Editor, spelling: &str, suggest: Suggest, typed: &str) -> Ve
         Suggest::Itself => plain([spelling]),
         Suggest::Terrains => plain(Terrain::ALL.map(Terrain::name)),
         Suggest::Directions => plain(Direction::ALL.map(Direction::name)),
-        Suggest::Kinds => kinds(editor.plan().rules()).map(|(name, meaning, _)| (name, meaning)).collect(),
+        Suggest::Kinds => {
+            kinds(editor.plan().rules()).map(|(name, meaning, _)| (name, meaning)).collect()
+        }
         Suggest::Monsters => [of_field(editor, Field::Members), plain([Rules::PARTY])].concat(),
         Suggest::Ids => ids(editor, |_| true),
         Suggest::CheckCodes => of_field(editor, Field::Allow),
         Suggest::Files => {
             let paths = (editor.user.find_paths)(typed);
-            plain(paths.into_iter().map(|path| if path.contains(' ') { quote(&path) } else { path }))
+            plain(
+                paths.into_iter().map(|path| if path.contains(' ') { quote(&path) } else { path }),
+            )
         }
         Suggest::Themes => plain(&editor.user.themes),
     }
@@ -114,7 +137,11 @@ fn values_for(editor: &Editor, field: &ThingField) -> Vec<Suggestion> {
         FieldType::Square => {
             let mut things: Vec<_> = editor.floor().things().map(|(_, thing)| thing).collect();
             things.sort_by_key(|thing| thing.at.distance(cursor.square));
-            things.into_iter().take(MOST_SQUARES).map(|thing| (thing.at.to_string(), thing.called())).collect()
+            things
+                .into_iter()
+                .take(MOST_SQUARES)
+                .map(|thing| (thing.at.to_string(), thing.called()))
+                .collect()
         }
     }
 }
@@ -123,29 +150,37 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
     let rules = editor.plan().rules();
     match field {
         Field::Rule => {
-            let known = rules.door_rules.iter().map(|(name, rule)| (name.to_string(), rule.figures()));
+            let known =
+                rules.door_rules.iter().map(|(name, rule)| (name.to_string(), rule.figures()));
             known.chain([(Rules::NO_RULE.to_owned(), "not even the storey's".to_owned())]).collect()
         }
-        Field::Members => {
-            Body::monsters(rules).iter().map(|body| (body.name.to_string(), body.measurements())).collect()
-        }
+        Field::Members => Body::monsters(rules)
+            .iter()
+            .map(|body| (body.name.to_string(), body.measurements()))
+            .collect(),
         Field::OpenedBy => ids(editor, Thing::is_trigger),
         Field::To => {
             let lands = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind.is_gate());
-            ids(editor, |thing| (lands || thing.kind.leads_elsewhere()) && thing.place() != editor.open.cursor)
+            ids(editor, |thing| {
+                (lands || thing.kind.leads_elsewhere()) && thing.place() != editor.open.cursor
+            })
         }
         Field::Opens | Field::Shuts | Field::Toggles => ids(editor, |thing| thing.kind.is_gate()),
         Field::HeldBy => ids(editor, |thing| thing.kind == Kind::Plate),
         Field::Lock | Field::Type => {
             let is_room = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind == Kind::Room);
             let things = editor.sheet().things.values().filter(|_| !is_room);
-            plain(BTreeSet::from_iter(things.filter_map(|thing| thing.key_type().or(thing.mechanism.lock.clone()))))
+            plain(BTreeSet::from_iter(
+                things.filter_map(|thing| thing.key_type().or(thing.mechanism.lock.clone())),
+            ))
         }
         Field::OneWay | Field::Facing => plain(Direction::ALL.map(Direction::name)),
         Field::Across => plain(["x", "y"]),
         _ if field.is_flag() => plain(["true", "false"]),
         Field::Formation => plain(["line", "wedge", "column", "ring", "scattered"]),
-        Field::Allow => checks::all().map(|check| (check.code.to_owned(), check.summary())).collect(),
+        Field::Allow => {
+            checks::all().map(|check| (check.code.to_owned(), check.summary())).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -155,6 +190,11 @@ fn ids(editor: &Editor, wanted: impl Fn(&Thing) -> bool) -> Vec<Suggestion> {
     let (sheet, cursor) = (editor.sheet(), editor.open.cursor);
     let mut things: Vec<_> = sheet.things.values().filter(|thing| wanted(thing)).collect();
     things.sort_by_key(|thing| (thing.floor != cursor.floor, thing.at.distance(cursor.square)));
-    let about = |thing: &Thing| format!("{} at {}", thing.kind_name(), sheet.describe(thing.place(), cursor.floor));
-    things.into_iter().filter_map(|thing| Some((thing.id.as_ref()?.to_string(), about(thing)))).collect()
+    let about = |thing: &Thing| {
+        format!("{} at {}", thing.kind_name(), sheet.describe(thing.place(), cursor.floor))
+    };
+    things
+        .into_iter()
+        .filter_map(|thing| Some((thing.id.as_ref()?.to_string(), about(thing))))
+        .collect()
 }

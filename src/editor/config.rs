@@ -18,7 +18,12 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { theme: "dark".to_owned(), theme_position: None, mouse: true, keymap: Keymap::default() }
+        Self {
+            theme: "dark".to_owned(),
+            theme_position: None,
+            mouse: true,
+            keymap: Keymap::default(),
+        }
     }
 }
 
@@ -40,17 +45,19 @@ impl Config {
         let (settings, mut errors) = Settings::read_sound_lines(bytes)?;
         let (mut config, mut mistakes) = (Self::default(), Mistakes::default());
         for (key, value) in &settings.table {
-            let outcome = words::choose("key", key, &["theme", "mouse", "keys"], |key| key).and_then(|key| {
-                match key {
-                    "theme" => {
-                        config.theme = value::text(value)?.to_owned();
-                        config.theme_position = settings.positions([&[key.to_owned()][..]]).pop();
+            let outcome = words::choose("key", key, &["theme", "mouse", "keys"], |key| key)
+                .and_then(|key| {
+                    match key {
+                        "theme" => {
+                            config.theme = value::text(value)?.to_owned();
+                            config.theme_position =
+                                settings.positions([&[key.to_owned()][..]]).pop();
+                        }
+                        "mouse" => config.mouse = value::truth(value)?,
+                        _ => config.keymap.rebind(value, known, &mut mistakes),
                     }
-                    "mouse" => config.mouse = value::truth(value)?,
-                    _ => config.keymap.rebind(value, known, &mut mistakes),
-                }
-                Ok(())
-            });
+                    Ok(())
+                });
             mistakes.note(&[key], outcome);
         }
         errors.extend(mistakes.locate(&settings));
@@ -60,22 +67,29 @@ impl Config {
 }
 
 impl KnownNames<'_> {
-    /// Refuses a name that is not known but is near one that is. Any other may be known in another project.
+    /// Refuses a name that is not known but is near one that is. Any other may be known in another
+    /// project.
     pub(super) fn check(self, command: &Command) -> Outcome {
         let (what, name, known): (_, _, Vec<String>) = match command {
             Command::Place(Some(KindName(name)), ..) if Kind::also_called(name).is_none() => {
                 ("kind", name, kinds(self.rules).map(|(name, ..)| name).collect())
             }
-            Command::Monster(Some(MonsterName(name))) => {
-                ("monster", name, self.rules.monster_names().chain([Rules::PARTY]).map(str::to_owned).collect())
+            Command::Monster(Some(MonsterName(name))) => (
+                "monster",
+                name,
+                self.rules.monster_names().chain([Rules::PARTY]).map(str::to_owned).collect(),
+            ),
+            Command::Theme(Some(ThemeName(name))) if !name.ends_with(".toml") => {
+                ("theme", name, self.themes.to_vec())
             }
-            Command::Theme(Some(ThemeName(name))) if !name.ends_with(".toml") => ("theme", name, self.themes.to_vec()),
             _ => return Ok(()),
         };
         match words::probably(name, known.iter().map(String::as_str)) {
-            Some(meant) if !meant.eq_ignore_ascii_case(name) => {
-                Err(format!("unknown {what} {}; did you mean {}?", words::quoted(name), words::quoted(meant)))
-            }
+            Some(meant) if !meant.eq_ignore_ascii_case(name) => Err(format!(
+                "unknown {what} {}; did you mean {}?",
+                words::quoted(name),
+                words::quoted(meant)
+            )),
             _ => Ok(()),
         }
     }
@@ -84,7 +98,11 @@ impl KnownNames<'_> {
 impl Mistakes {
     /// Keeps the error, or returns the value.
     pub fn note<T>(&mut self, path: &[&str], outcome: Outcome<T>) -> Option<T> {
-        outcome.map_err(|cause| self.0.push((path.iter().map(|key| (*key).to_owned()).collect(), cause))).ok()
+        outcome
+            .map_err(|cause| {
+                self.0.push((path.iter().map(|key| (*key).to_owned()).collect(), cause))
+            })
+            .ok()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,6 +111,10 @@ impl Mistakes {
 
     fn locate(self, settings: &Settings) -> Vec<ReadError> {
         let positions = settings.positions(self.0.iter().map(|(path, _)| path.as_slice()));
-        positions.into_iter().zip(self.0).map(|(position, (_, cause))| ReadError { position, cause }).collect()
+        positions
+            .into_iter()
+            .zip(self.0)
+            .map(|(position, (_, cause))| ReadError { position, cause })
+            .collect()
     }
 }

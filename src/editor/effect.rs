@@ -9,7 +9,8 @@ use crate::sheet::Id;
 
 #[derive(Debug, Clone)]
 pub enum Effect {
-    /// Saves, under a new name if one is given. Without `force`, a file that is not ours is asked about first.
+    /// Saves, under a new name if one is given. Without `force`, a file that is not ours is asked
+    /// about first.
     Write {
         path: Option<PathBuf>,
         force: bool,
@@ -22,7 +23,8 @@ pub enum Effect {
     Browse,
     /// Loads the file again, as an undoable step.
     Reload,
-    /// Takes up unsaved work by its number, from 1 for the newest. With none, it offers all that there is.
+    /// Takes up unsaved work by its number, from 1 for the newest. With none, it offers all that
+    /// there is.
     Recover(Option<usize>),
     /// Deletes the newest unsaved work.
     DiscardRecovery,
@@ -33,8 +35,8 @@ pub enum Effect {
     },
     /// Says that a trigger has a new id, so that other sheets which name the old one can be mended.
     OfferRelink(Id, Id),
-    /// Saves, and points the other sheets that name the first id at the thing that has the second. They follow that thing
-    /// at each later save, through undo and redo.
+    /// Saves, and points the other sheets that name the first id at the thing that has the second.
+    /// They follow that thing at each later save, through undo and redo.
     Relink(Id, Id),
     /// Reads the stamps, to place the one named or to offer them all.
     ReadStamps(Option<String>),

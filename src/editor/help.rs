@@ -1,6 +1,8 @@
 //! The help page, made from the command table and the keymap in force.
 
-use super::command::{CommandInfo, FloorStep, GROUPS, Guided, Pairs, Side, StrokeTo, Tilt, ZoomStep};
+use super::command::{
+    CommandInfo, FloorStep, GROUPS, Guided, Pairs, Side, StrokeTo, Tilt, ZoomStep,
+};
 use super::keymap::Binding;
 use super::{Command, Context, Keymap, PageRow};
 use crate::sheet::{Direction, Terrain};
@@ -10,27 +12,50 @@ fn first_steps() -> [(Vec<Command>, &'static str); 15] {
     use Command as C;
     let sides = [Direction::West, Direction::South, Direction::North, Direction::East];
     let terrains = [Terrain::Floor, Terrain::Rock, Terrain::Water, Terrain::Crawl, Terrain::Narrow];
-    let heights =
-        vec![C::Raise(None), C::Lower(None), C::RaiseCeiling(None), C::LowerCeiling(None), C::Levels(Pairs(None))];
+    let heights = vec![
+        C::Raise(None),
+        C::Lower(None),
+        C::RaiseCeiling(None),
+        C::LowerCeiling(None),
+        C::Levels(Pairs(None)),
+    ];
     [
         (sides.map(|side| C::Go(side, None)).into(), "move; the arrows do too"),
         (terrains.map(C::Paint).into(), "paint floor, rock, water, crawl, narrow passage"),
-        (sides.map(|side| C::Stroke(StrokeTo::Side(side))).into(), "move and paint; so do Shift and the arrows"),
-        (vec![C::Room, C::Dig(None), C::Fill(None), C::Select(None, None)], "room, dig a corridor, flood fill, select"),
+        (
+            sides.map(|side| C::Stroke(StrokeTo::Side(side))).into(),
+            "move and paint; so do Shift and the arrows",
+        ),
+        (
+            vec![C::Room, C::Dig(None), C::Fill(None), C::Select(None, None)],
+            "room, dig a corridor, flood fill, select",
+        ),
         (heights, "floor up, down; ceiling up, down; type them"),
         (
             vec![C::Door, C::Place(None, Guided(false), None), C::Edit, C::Delete],
             "door and its rule, any thing, edit it, delete it",
         ),
-        (vec![C::Grab, C::Connect(None)], "move a thing; wire it to another, or say where it leads"),
+        (
+            vec![C::Grab, C::Connect(None)],
+            "move a thing; wire it to another, or say where it leads",
+        ),
         (vec![C::Next, C::Fix, C::Allow(None)], "go to the next fault, fix it, allow it"),
-        (vec![C::Monster(None), C::Chase, C::Solve], "step a monster; play, and be chased; see the solution"),
+        (
+            vec![C::Monster(None), C::Chase, C::Solve],
+            "step a monster; play, and be chased; see the solution",
+        ),
         (
             vec![C::Floor(FloorStep::Previous), C::Floor(FloorStep::Next), C::Floors],
             "other floors; add, name and order them",
         ),
-        (vec![C::Zoom(ZoomStep::In), C::Zoom(ZoomStep::Out), C::Find], "zoom in, zoom out, find a thing"),
-        (vec![C::FirstPerson, C::Order], "walk the level in first person; see the order in which it unlocks"),
+        (
+            vec![C::Zoom(ZoomStep::In), C::Zoom(ZoomStep::Out), C::Find],
+            "zoom in, zoom out, find a thing",
+        ),
+        (
+            vec![C::FirstPerson, C::Order],
+            "walk the level in first person; see the order in which it unlocks",
+        ),
         (vec![C::Undo, C::Redo], "undo, redo"),
         (vec![C::Write(None), C::Quit], "save, quit"),
         (vec![C::Prompt], "type any command below; a number before a key repeats it"),
@@ -39,7 +64,9 @@ fn first_steps() -> [(Vec<Command>, &'static str); 15] {
 
 /// The keys that run a command in any mode, with the four arrows as one.
 pub fn keys_of(keymap: &Keymap, info: &CommandInfo) -> Vec<String> {
-    let runs_it = |binding: &&Binding| binding.command.as_ref().is_ok_and(|command| command.name() == info.name);
+    let runs_it = |binding: &&Binding| {
+        binding.command.as_ref().is_ok_and(|command| command.name() == info.name)
+    };
     let mut keys: Vec<String> = Vec::new();
     for binding in keymap.bindings.iter().filter(runs_it) {
         let paints_ramp = matches!(binding.command, Ok(Command::Paint(Terrain::Ramp(_))));
@@ -62,40 +89,68 @@ pub fn keys_of(keymap: &Keymap, info: &CommandInfo) -> Vec<String> {
 /// The same, for first person.
 fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
     use Command as C;
-    let heights = vec![C::Raise(None), C::Lower(None), C::RaiseCeiling(None), C::LowerCeiling(None)];
+    let heights =
+        vec![C::Raise(None), C::Lower(None), C::RaiseCeiling(None), C::LowerCeiling(None)];
     vec![
-        (vec![C::Forward, C::Backward, C::Face(Side::Left), C::Face(Side::Right)], "step forward, backward; turn"),
+        (
+            vec![C::Forward, C::Backward, C::Face(Side::Left), C::Face(Side::Right)],
+            "step forward, backward; turn",
+        ),
         (vec![C::Sidestep(Side::Left), C::Sidestep(Side::Right)], "sidestep"),
-        (vec![C::Look(Tilt::Up), C::Look(Tilt::Down), C::Look(Tilt::Level)], "look up, down, level"),
-        (vec![C::Climb, C::Pull(None), C::Take, C::Put], "take the stairs, pull a switch, take a weight, put one down"),
+        (
+            vec![C::Look(Tilt::Up), C::Look(Tilt::Down), C::Look(Tilt::Level)],
+            "look up, down, level",
+        ),
+        (
+            vec![C::Climb, C::Pull(None), C::Take, C::Put],
+            "take the stairs, pull a switch, take a weight, put one down",
+        ),
         (vec![C::StepBack], "take a move back"),
         (heights, "the square ahead: floor up, down; ceiling up, down"),
         (vec![C::Door, C::Delete, C::Undo], "door and its rule, delete a thing, undo"),
         (vec![C::Next, C::Fix], "go and look at the next fault, fix it"),
-        (vec![C::Chase, C::Solve, C::Replay, C::Play], "be chased; watch the solution, or a soft-lock; play or pause"),
+        (
+            vec![C::Chase, C::Solve, C::Replay, C::Play],
+            "be chased; watch the solution, or a soft-lock; play or pause",
+        ),
         (vec![C::Back], "back to the map"),
         (vec![C::Prompt], "type any command below; it acts on the square ahead"),
     ]
 }
 
-/// It begins with the keys of first person if that is the `context`, and otherwise with those for drawing.
+/// It begins with the keys of first person if that is the `context`, and otherwise with those for
+/// drawing.
 pub fn page(rules: &crate::sheet::Rules, keymap: &Keymap, context: Context) -> Vec<PageRow> {
     let (context, heading, steps) = match context {
         Context::FirstPerson => (context, "In first person", walking_steps()),
         _ => (Context::Draw, "First steps", first_steps().into()),
     };
     let keys = |commands: &[Command]| {
-        commands.iter().map(|command| keymap.key_for(context, command)).collect::<Vec<_>>().join(" ")
+        commands
+            .iter()
+            .map(|command| keymap.key_for(context, command))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let mut rows = vec![PageRow::Heading(heading.to_owned())];
-    rows.extend(steps.into_iter().map(|(commands, purpose)| PageRow::Entry(keys(&commands), purpose.to_owned())));
-    rows.extend([PageRow::Heading("The map".to_owned()), PageRow::Legend(rules.kinds.values().cloned().collect())]);
+    rows.extend(
+        steps
+            .into_iter()
+            .map(|(commands, purpose)| PageRow::Entry(keys(&commands), purpose.to_owned())),
+    );
+    rows.extend([
+        PageRow::Heading("The map".to_owned()),
+        PageRow::Legend(rules.kinds.values().cloned().collect()),
+    ]);
     for (heading, commands) in GROUPS {
         rows.push(PageRow::Heading((*heading).to_owned()));
         let (bound, typed): (Vec<_>, Vec<_>) =
             commands.iter().partition(|command| !keys_of(keymap, command).is_empty());
         rows.extend(bound.into_iter().chain(typed).map(|command| {
-            PageRow::Entry(keys_of(keymap, command).join(" "), format!("{}  :{}", command.doc(), command.usage()))
+            PageRow::Entry(
+                keys_of(keymap, command).join(" "),
+                format!("{}  :{}", command.doc(), command.usage()),
+            )
         }));
     }
     rows

@@ -11,9 +11,13 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
     let on_thing = editor.open.things_here().iter().any(|(_, thing)| thing.kind != Kind::Start);
     let wanted: &[(C, &str)] = match &editor.input.mode {
         Mode::Chase(_) if editor.open.vantage.is_some() => &walking(editor),
-        _ if editor.open.vantage.is_some() => {
-            &[(C::Step, "step"), (C::Play, "play"), (C::Back, "map"), (C::StepLast, "end"), (C::StepBack, "back")]
-        }
+        _ if editor.open.vantage.is_some() => &[
+            (C::Step, "step"),
+            (C::Play, "play"),
+            (C::Back, "map"),
+            (C::StepLast, "end"),
+            (C::StepBack, "back"),
+        ],
         Mode::Draw if editor.open.conflict_here().is_some() => &[
             (C::Resolve(Resolution::Ours, None), "take ours"),
             (C::Resolve(Resolution::Theirs, None), "take theirs"),
@@ -22,14 +26,18 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Resolve(Resolution::Ours, Some(ResolveScope::Square)), "our square"),
             (C::Undo, "undo"),
         ],
-        Mode::Draw if editor.open.selection.is_some() && editor.open.selected_floors().len() > 1 => &[
-            (C::Copy, "copy"),
-            (C::Grab, "move"),
-            (C::Rotate, "rotate"),
-            (C::KeepStamp(None), "keep as stamp"),
-            (C::Cut, "cut"),
-            (C::Back, "drop"),
-        ],
+        Mode::Draw
+            if editor.open.selection.is_some() && editor.open.selected_floors().len() > 1 =>
+        {
+            &[
+                (C::Copy, "copy"),
+                (C::Grab, "move"),
+                (C::Rotate, "rotate"),
+                (C::KeepStamp(None), "keep as stamp"),
+                (C::Cut, "cut"),
+                (C::Back, "drop"),
+            ]
+        }
         Mode::Draw if editor.open.selection.is_some() => &[
             (C::Rect, "fill"),
             (C::Room, "room"),
@@ -104,18 +112,32 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::StepBack, "back"),
         ],
         Mode::Solving => &[(C::Back, "cancel")],
-        Mode::Replay(..) => {
-            &[(C::Step, "step"), (C::Play, "play"), (C::Back, "leave"), (C::StepLast, "end"), (C::StepBack, "back")]
-        }
-        Mode::Point(Gesture::Connect(_) | Gesture::Move(_) | Gesture::Carry(..)) => {
-            &[(C::Confirm, "here"), (C::Floor(FloorStep::Next), "floor"), (C::Find, "find"), (C::Back, "cancel")]
-        }
-        Mode::Point(Gesture::Stamp) => {
-            &[(C::Confirm, "place"), (C::Rotate, "rotate"), (C::Back, "done"), (C::Flip(Axis::X), "flip")]
-        }
+        Mode::Replay(..) => &[
+            (C::Step, "step"),
+            (C::Play, "play"),
+            (C::Back, "leave"),
+            (C::StepLast, "end"),
+            (C::StepBack, "back"),
+        ],
+        Mode::Point(Gesture::Connect(_) | Gesture::Move(_) | Gesture::Carry(..)) => &[
+            (C::Confirm, "here"),
+            (C::Floor(FloorStep::Next), "floor"),
+            (C::Find, "find"),
+            (C::Back, "cancel"),
+        ],
+        Mode::Point(Gesture::Stamp) => &[
+            (C::Confirm, "place"),
+            (C::Rotate, "rotate"),
+            (C::Back, "done"),
+            (C::Flip(Axis::X), "flip"),
+        ],
         Mode::Point(_) => &[(C::Confirm, "make it"), (C::Back, "cancel")],
     };
-    wanted.iter().chain(&[(C::Help, "help")]).map(|(command, label)| (editor.key_for(command), *label)).collect()
+    wanted
+        .iter()
+        .chain(&[(C::Help, "help")])
+        .map(|(command, label)| (editor.key_for(command), *label))
+        .collect()
 }
 
 /// In first person, what can be done with a thing underfoot or just ahead comes first.
@@ -126,8 +148,10 @@ fn walking(editor: &Editor) -> Vec<(C, &'static str)> {
         (Kind::Weight, C::Take, "take"),
         (Kind::Plate, C::Put, "put down"),
     ];
-    let is_near =
-        |kind| editor.stands_on(kind) || editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind);
+    let is_near = |kind| {
+        editor.stands_on(kind)
+            || editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind)
+    };
     let always = [
         (C::Back, "map"),
         (C::Forward, "step"),

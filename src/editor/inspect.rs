@@ -4,7 +4,8 @@ use super::{Editor, Mode, SimulatedMonster};
 use crate::look::Role;
 use crate::plan::Plan;
 use crate::sheet::{
-    Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Terrain, Thing, ThingKey, words,
+    Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Terrain, Thing,
+    ThingKey, words,
 };
 use crate::travel::chase::Chase;
 use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
@@ -45,37 +46,55 @@ pub fn inspect(editor: &Editor) -> Inspection {
         "past the edge".to_owned()
     };
     let kind = if editor.open.vantage.is_some() { format!("{kind} ahead") } else { kind };
-    let mut found = Inspection { square: vec![heading(square.to_string(), kind)], ..Inspection::default() };
+    let mut found =
+        Inspection { square: vec![heading(square.to_string(), kind)], ..Inspection::default() };
     if ground.terrain.is_open() {
-        let top = ground.terrain.uphill().map(|uphill| format!(" to {}", crate::plan::edge(&floor, square, uphill)));
+        let top = ground
+            .terrain
+            .uphill()
+            .map(|uphill| format!(" to {}", crate::plan::edge(&floor, square, uphill)));
         let ceiling = Some(floor.ceiling(square)).filter(|ceiling| *ceiling < Length::SKY);
         found.square.push(fact("height", format!("{}{}", ground.height, top.unwrap_or_default())));
-        found.square.push(fact("ceiling", ceiling.map_or("open sky".to_owned(), |ceiling| ceiling.to_string())));
+        found.square.push(fact(
+            "ceiling",
+            ceiling.map_or("open sky".to_owned(), |ceiling| ceiling.to_string()),
+        ));
         for side in Direction::ALL {
             // A level edge under an unbroken ceiling has nothing to tell.
             let is_told = |edge: &crate::plan::Crossing| {
-                edge.step != Length::ZERO || edge.gap != floor.ceiling(square) || edge.from == Terrain::Crawl
+                edge.step != Length::ZERO
+                    || edge.gap != floor.ceiling(square)
+                    || edge.from == Terrain::Crawl
             };
             let edge = floor.crossing(square, side).filter(is_told);
-            found
-                .edges
-                .extend(edge.map(|edge| fact(side.name(), format!("{}, {}", edge.step_words(), edge.gap_words()))));
+            found.edges.extend(edge.map(|edge| {
+                fact(side.name(), format!("{}, {}", edge.step_words(), edge.gap_words()))
+            }));
         }
-        let stairs =
-            floor.things_at(square).find(|(_, thing)| thing.kind.leads_elsewhere() && plan.far_end(thing).is_some());
+        let stairs = floor
+            .things_at(square)
+            .find(|(_, thing)| thing.kind.leads_elsewhere() && plan.far_end(thing).is_some());
         found.fits = match stairs {
             Some((_, stairs)) => who_passes(plan, "taken by", |mover| {
-                let mut flights = mover.jumps(floor, square).filter(|way| way.kind == MoveKind::Stairs);
-                mover.stand_at(stairs.place()).is_ok() && flights.next().is_some_and(|flight| flight.outcome.is_ok())
+                let mut flights =
+                    mover.jumps(floor, square).filter(|way| way.kind == MoveKind::Stairs);
+                mover.stand_at(stairs.place()).is_ok()
+                    && flights.next().is_some_and(|flight| flight.outcome.is_ok())
             }),
             None => who_passes(plan, "fits", |mover| mover.stand_at(editor.open.cursor).is_ok()),
         };
     }
     if let Some((_, clash)) = editor.open.clash_here() {
         found.square.truncate(1);
-        found.square.extend([fact("ours", clash.ours.to_string()), fact("theirs", clash.theirs.to_string())]);
+        found.square.extend([
+            fact("ours", clash.ours.to_string()),
+            fact("theirs", clash.theirs.to_string()),
+        ]);
     }
-    let room = floor.rooms_over(square).last().and_then(|(_, room)| room.name.as_ref().or(room.type_name.as_ref()));
+    let room = floor
+        .rooms_over(square)
+        .last()
+        .and_then(|(_, room)| room.name.as_ref().or(room.type_name.as_ref()));
     found.square.extend(room.map(|name| fact("in", name)));
     found.things = editor
         .open
@@ -88,13 +107,21 @@ pub fn inspect(editor: &Editor) -> Inspection {
         (Mode::Monster, Some(monster)) => describe_probe(plan, monster),
         (Mode::Chase(chase), _) if !chase.is_hunted => {
             let standing = plan.floor(chase.party.at.floor).things_at(chase.party.at.square);
-            let standing = words::list(standing.filter(|(_, it)| it.kind != Kind::Room).map(|(_, it)| it.called()));
+            let standing = words::list(
+                standing.filter(|(_, it)| it.kind != Kind::Room).map(|(_, it)| it.called()),
+            );
             let place = heading("party", format!("{}, move {}", chase.party.at.square, chase.turn));
-            [place].into_iter().chain((!standing.is_empty()).then(|| fact("on", standing))).collect()
+            [place]
+                .into_iter()
+                .chain((!standing.is_empty()).then(|| fact("on", standing)))
+                .collect()
         }
         (Mode::Chase(chase), _) => describe_chase(plan, chase),
         (Mode::Replay(replay, moves), _) => {
-            vec![heading(replay.body.name.as_str(), format!("move {moves} of {}", replay.path.len() - 1))]
+            vec![heading(
+                replay.body.name.as_str(),
+                format!("move {moves} of {}", replay.path.len() - 1),
+            )]
         }
         _ => Vec::new(),
     };
@@ -145,7 +172,11 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     let is_made_up = |id: &&Id| Id::is_made_up(id.as_str());
     let (made_up_id, chosen_id) =
         (thing.id.as_ref().filter(is_made_up), thing.id.as_ref().filter(|id| !is_made_up(id)));
-    let called = thing.name.iter().map(|name| format!("\"{name}\"")).chain(chosen_id.map(ToString::to_string));
+    let called = thing
+        .name
+        .iter()
+        .map(|name| format!("\"{name}\""))
+        .chain(chosen_id.map(ToString::to_string));
     let mut facts = vec![heading(thing.kind_name(), called.collect::<Vec<_>>().join(" "))];
     let located = |id: &str| {
         plan.find(id).map_or_else(
@@ -163,34 +194,54 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     facts.extend(thing.own_fields().iter().filter_map(|field| {
         let value = thing.own_value(field)?;
         let text = match field.holds {
-            FieldType::Link => words::list(field.items(value).iter().filter_map(|item| item.as_str()).map(located)),
+            FieldType::Link => {
+                words::list(field.items(value).iter().filter_map(|item| item.as_str()).map(located))
+            }
             _ => field.text(value),
         };
         Some(fact(
             &field.name,
-            if thing.unknown.contains_key(&field.name) { text } else { format!("{text} (default)") },
+            if thing.unknown.contains_key(&field.name) {
+                text
+            } else {
+                format!("{text} (default)")
+            },
         ))
     }));
     facts.extend(describe_rule(plan, thing).map(|rule| fact("rule", rule)));
     facts.extend(rule_back(plan, thing).map(|text| fact("back", text)));
     if let Some(door) = plan.floor(thing.floor).door(key) {
-        facts.push(fact("span", format!("{} across {}", words::count(door.width(), "square"), door.across.name())));
+        facts.push(fact(
+            "span",
+            format!("{} across {}", words::count(door.width(), "square"), door.across.name()),
+        ));
     }
     let all_located = |links: &[Link]| words::list(links.iter().map(|link| located(link.as_str())));
-    let linked_from: Vec<_> =
-        plan.links_to(key).take(32).map(|other| (how_it_names(plan, other, key), plan.thing(other))).collect();
+    let linked_from: Vec<_> = plan
+        .links_to(key)
+        .take(32)
+        .map(|other| (how_it_names(plan, other, key), plan.thing(other)))
+        .collect();
     let from = |wanted: &str| {
         let things = linked_from.iter().filter(|(how, _)| *how == wanted).map(|(_, other)| other);
-        let name = |other: &Thing| other.name.clone().unwrap_or_else(|| other.kind_name().to_owned());
-        words::list(
-            things.map(|other| format!("{} ({})", name(other), plan.sheet().describe(other.place(), thing.floor))),
-        )
+        let name =
+            |other: &Thing| other.name.clone().unwrap_or_else(|| other.kind_name().to_owned());
+        words::list(things.map(|other| {
+            format!("{} ({})", name(other), plan.sheet().describe(other.place(), thing.floor))
+        }))
     };
     let mechanism = &thing.mechanism;
-    let lock =
-        mechanism.lock.as_ref().map(|lock| format!("{lock} ({})", words::count(plan.keys_of(lock).len(), "key")));
-    let fits = thing.key_type().map(|fits| format!("{fits} ({})", words::count(plan.locks_of(&fits).len(), "lock")));
-    let below = plan.landing(thing).filter(|_| thing.to.is_none()).map(|it| plan.sheet().describe(it, thing.floor));
+    let lock = mechanism
+        .lock
+        .as_ref()
+        .map(|lock| format!("{lock} ({})", words::count(plan.keys_of(lock).len(), "key")));
+    let fits = thing
+        .key_type()
+        .map(|fits| format!("{fits} ({})", words::count(plan.locks_of(&fits).len(), "lock")));
+    let below = plan
+        .landing(thing)
+        .filter(|_| thing.to.is_none())
+        .map(|it| plan.sheet().describe(it, thing.floor));
     let lists = [
         ("is", words::list(qualities(plan, key, thing))),
         ("lock", lock.unwrap_or_default()),
@@ -215,14 +266,20 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ("note", plan.note_text(thing).unwrap_or_default()),
         ("id", words::list(made_up_id)),
     ];
-    facts.extend(lists.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| fact(label, text)));
+    facts.extend(
+        lists
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(label, text)| fact(label, text)),
+    );
     facts
 }
 
 /// What a thing that mentions another has to do with it, as a label for that other.
 fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
-    let (thing, is_it) =
-        (plan.thing(namer), |link: &Link| plan.find(link.as_str()).is_some_and(|(key, _)| key == named));
+    let (thing, is_it) = (plan.thing(namer), |link: &Link| {
+        plan.find(link.as_str()).is_some_and(|(key, _)| key == named)
+    });
     match thing.mechanism.actions().find(|(_, link)| is_it(link)) {
         Some((GateAction::Opens, _)) => "opened by",
         Some((GateAction::Shuts, _)) => "shut by",
@@ -233,11 +290,14 @@ fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
     }
 }
 
-/// A rule on stairs holds only on the way from them, which matters where the stairs back have another.
+/// A rule on stairs holds only on the way from them, which matters where the stairs back have
+/// another.
 fn rule_back(plan: &Plan, stairs: &Thing) -> Option<String> {
     let far = plan.far_end(stairs).filter(|_| stairs.kind.leads_elsewhere())?;
     let mut there = plan.floor(far.floor).things_at(far.square).map(|(_, thing)| thing);
-    let back = there.find(|other| other.kind.leads_elsewhere() && plan.far_end(other) == Some(stairs.place()))?;
+    let back = there.find(|other| {
+        other.kind.leads_elsewhere() && plan.far_end(other) == Some(stairs.place())
+    })?;
     match (plan.rule_of(stairs), plan.rule_of(back)) {
         (here, there) if here == there => None,
         (_, None) => Some("no rule: the rule holds only this way".to_owned()),
@@ -249,7 +309,9 @@ fn rule_back(plan: &Plan, stairs: &Thing) -> Option<String> {
 /// What sets a thing apart that is not a link.
 fn qualities(plan: &Plan, key: ThingKey, thing: &Thing) -> impl Iterator<Item = String> {
     let mechanism = &thing.mechanism;
-    let is_worked = thing.open.is_some() || plan.actions_on(key).next().is_some() || !mechanism.held_by.is_empty();
+    let is_worked = thing.open.is_some()
+        || plan.actions_on(key).next().is_some()
+        || !mechanism.held_by.is_empty();
     let starts = if plan.starts_open(key) { "open at first" } else { "shut at first" };
     let flags = [
         (thing.kind.is_gate() && is_worked, starts),
@@ -265,7 +327,8 @@ fn qualities(plan: &Plan, key: ThingKey, thing: &Thing) -> impl Iterator<Item = 
 fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
     let describe = |place| plan.sheet().describe(place, monster.from.floor);
     let mut facts = vec![heading(monster.body.name.as_str(), monster.body.measurements())];
-    let moves = format!("{} of {}", monster.progress(), monster.track().path.len().saturating_sub(1));
+    let moves =
+        format!("{} of {}", monster.progress(), monster.track().path.len().saturating_sub(1));
     facts.extend(monster.goal.map(|_| fact("move", moves)));
     facts.push(match (monster.goal, monster.stop()) {
         (_, Some(stop)) => fact("stop", format!("{} ({})", describe(stop.at), stop.reason.code())),
@@ -275,19 +338,26 @@ fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
         (Some(goal), None) => fact("goal", describe(goal)),
         (None, None) => fact("goal", "none yet"),
     });
-    facts.extend(monster.route.as_ref().filter(|_| monster.shows_route || monster.follows_route()).map(
-        |route| match (route.length, route.walk.stop) {
-            (Some(length), _) => fact("route", format!("{length:.1} squares")),
-            (None, Some(stop)) => fact("route", format!("none; {} at {}", stop.reason.code(), describe(stop.at))),
-            (None, None) => fact("route", "none; only rock lies between"),
-        },
-    ));
-    facts.extend(monster.reach.as_ref().map(|reach| fact("reach", words::count(reach.count(), "square"))));
+    facts.extend(
+        monster.route.as_ref().filter(|_| monster.shows_route || monster.follows_route()).map(
+            |route| match (route.length, route.walk.stop) {
+                (Some(length), _) => fact("route", format!("{length:.1} squares")),
+                (None, Some(stop)) => {
+                    fact("route", format!("none; {} at {}", stop.reason.code(), describe(stop.at)))
+                }
+                (None, None) => fact("route", "none; only rock lies between"),
+            },
+        ),
+    );
+    facts.extend(
+        monster.reach.as_ref().map(|reach| fact("reach", words::count(reach.count(), "square"))),
+    );
     facts
 }
 
 fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
-    let fired = plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.wiring, **key));
+    let fired =
+        plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.wiring, **key));
     let ids = fired.filter_map(|(_, trigger)| trigger.id.as_ref());
     let fired = words::list(ids.map(|id| plan.link_name(&id.link(), chase.party.at.floor)));
     let how = if chase.uses_routes { "by routes" } else { "in straight lines" };
@@ -305,7 +375,9 @@ fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
         let at = plan.sheet().describe(member.at, chase.party.at.floor);
         fact(
             member.body.name.as_str(),
-            member.stop.map_or(at.clone(), |stop| format!("stopped ({}) at {at}", stop.reason.code())),
+            member
+                .stop
+                .map_or(at.clone(), |stop| format!("stopped ({}) at {at}", stop.reason.code())),
         )
     }));
     facts.extend((!fired.is_empty()).then(|| fact("fired", fired)));

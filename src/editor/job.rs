@@ -71,7 +71,8 @@ impl Job {
         if let Some((committed, revision)) = self.committed.as_ref().zip(self.key.compared_at) {
             let old = committed.plan();
             let differences = differences(&old, plan, &Pairing::between(old.sheet(), plan.sheet()));
-            let differences = differences.into_iter().map(|it| (it.clone(), it.line(plan))).collect();
+            let differences =
+                differences.into_iter().map(|it| (it.clone(), it.line(plan))).collect();
             found(Computed::Changes(ChangeReport { revision, differences }));
         }
         if self.key.is_solving {
@@ -107,7 +108,9 @@ impl Editor {
             (Computed::Play(report), _) if key.sheet == now.sheet => {
                 self.open.checked.accept_play(key.revision, report)
             }
-            (Computed::Solution(solution), _) if key == now => self.show_solution(solution.map(|play| *play)),
+            (Computed::Solution(solution), _) if key == now => {
+                self.show_solution(solution.map(|play| *play))
+            }
             (Computed::Order(report), _) if key == now => self.open.order = Some(*report),
             (Computed::Changes(report), _) if key == now => self.open.changes = Some(report),
             (Computed::Route(way), Some(monster)) => monster.route = Some(way),
@@ -126,7 +129,8 @@ impl Editor {
     pub fn job_key(&self) -> JobKey {
         let monster = self.monster().map_or(0, |monster| monster.version);
         let is_solving = matches!(self.input.mode, Mode::Solving);
-        let (revision, shows_order) = (self.open.checked.play_revision(), self.open.view.shows_order);
+        let (revision, shows_order) =
+            (self.open.checked.play_revision(), self.open.view.shows_order);
         let compared_at = self.open.committed.as_ref().map(|_| self.open.checked.revision());
         JobKey { sheet: self.open.serial, revision, monster, is_solving, shows_order, compared_at }
     }
@@ -150,14 +154,16 @@ impl Editor {
     }
 
     fn wants_order(&self) -> bool {
-        let is_current = |report: &OrderReport| report.revision == self.open.checked.play_revision();
+        let is_current =
+            |report: &OrderReport| report.revision == self.open.checked.play_revision();
         self.open.view.shows_order && !self.open.order.as_ref().is_some_and(is_current)
     }
 
     fn query(&self) -> Option<MonsterQuery> {
         let monster = self.monster()?;
-        let route_to =
-            monster.goal.filter(|_| monster.route.is_none() && (monster.shows_route || monster.follows_route()));
+        let route_to = monster.goal.filter(|_| {
+            monster.route.is_none() && (monster.shows_route || monster.follows_route())
+        });
         let wants_reach = monster.shows_reach && monster.reach.is_none();
         let query = || MonsterQuery {
             body: monster.body.clone(),

@@ -55,7 +55,8 @@ const NAMED: [(Code, &str); 14] = [
 const LAST_FUNCTION_KEY: u8 = 24;
 
 impl Code {
-    /// A character that is pressed with Ctrl. Where a terminal sends one byte for several, they are one key here.
+    /// A character that is pressed with Ctrl. Where a terminal sends one byte for several, they are
+    /// one key here.
     pub fn with_ctrl(character: char) -> Self {
         Self::Char(match character {
             '2' | '@' => ' ',
@@ -80,7 +81,11 @@ impl Key {
 
     /// The character that it types.
     pub fn typed(self) -> Option<char> {
-        if let Code::Char(character) = self.code { Some(character).filter(|_| !self.ctrl && !self.alt) } else { None }
+        if let Code::Char(character) = self.code {
+            Some(character).filter(|_| !self.ctrl && !self.alt)
+        } else {
+            None
+        }
     }
 
     /// Esc, or Ctrl-C.
@@ -88,7 +93,8 @@ impl Key {
         self.code == Code::Esc || (self.ctrl && self.code == Code::Char('c'))
     }
 
-    /// The key that most terminals report when this one is pressed. Ctrl-I and Tab, for example, are the same byte.
+    /// The key that most terminals report when this one is pressed. Ctrl-I and Tab, for example,
+    /// are the same byte.
     pub fn as_reported(self) -> Self {
         let bare = |code| Self { alt: self.alt, ..Self::plain(code) };
         match (self.code, self.ctrl) {
@@ -96,7 +102,9 @@ impl Key {
             (Code::Char('j' | 'm'), true) => bare(Code::Enter),
             (Code::Char('[' | '3'), true) => bare(Code::Esc),
             (Code::Char('?' | '8'), true) => bare(Code::Backspace),
-            (Code::Char('a'..='z' | ' ' | '\\' | ']' | '^' | '_'), true) => Self { shift: false, ..self },
+            (Code::Char('a'..='z' | ' ' | '\\' | ']' | '^' | '_'), true) => {
+                Self { shift: false, ..self }
+            }
             (Code::Backspace, true) => Self { ctrl: true, ..bare(Code::Char('h')) },
             (Code::Char(_) | Code::Enter | Code::Esc | Code::Backspace, _) => bare(self.code),
             (Code::Tab, _) => Self { ctrl: false, ..self },
@@ -160,7 +168,10 @@ impl FromStr for Key {
         let function = name.strip_prefix(['f', 'F']).and_then(|number| number.parse().ok());
         key.code = match (name.parse::<char>(), function) {
             (Ok(sign), _) if key.shift && !sign.is_alphabetic() => {
-                return Err(format!("in place of {}, write the character that it types", words::quoted(text)));
+                return Err(format!(
+                    "in place of {}, write the character that it types",
+                    words::quoted(text)
+                ));
             }
             (Ok(character), _) if key.ctrl => Code::with_ctrl(character),
             (Ok(letter), _) if std::mem::take(&mut key.shift) => {
@@ -168,7 +179,9 @@ impl FromStr for Key {
             }
             (Ok(character), _) => Code::Char(character),
             (_, Some(number @ 1..=LAST_FUNCTION_KEY)) => Code::Function(number),
-            (_, Some(_)) => return Err(format!("the function keys are F1 to F{LAST_FUNCTION_KEY}")),
+            (_, Some(_)) => {
+                return Err(format!("the function keys are F1 to F{LAST_FUNCTION_KEY}"));
+            }
             _ => words::choose("key", name, &NAMED, |(_, name)| name)?.0,
         };
         Ok(key)

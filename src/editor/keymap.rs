@@ -20,7 +20,8 @@ pub struct Binding {
     pub keys: Vec<Key>,
     /// As the config file spells it.
     pub line: String,
-    /// A mistyped command keeps its key, so that pressing it says what is wrong and does not run the built-in command.
+    /// A mistyped command keeps its key, so that pressing it says what is wrong and does not run
+    /// the built-in command.
     pub command: Outcome<Command>,
 }
 
@@ -45,8 +46,15 @@ pub enum KeyMatch<'a> {
 }
 
 impl Context {
-    const ALL: [Self; 7] =
-        [Self::Any, Self::Draw, Self::Monster, Self::Chase, Self::Replay, Self::Point, Self::FirstPerson];
+    const ALL: [Self; 7] = [
+        Self::Any,
+        Self::Draw,
+        Self::Monster,
+        Self::Chase,
+        Self::Replay,
+        Self::Point,
+        Self::FirstPerson,
+    ];
 
     pub fn name(self) -> &'static str {
         ["any", "draw", "monster", "chase", "replay", "point", "first-person"][self as usize]
@@ -54,14 +62,21 @@ impl Context {
 
     /// The tables to look in, in order. The map can be drawn on in monster mode too.
     fn layers(self) -> impl Iterator<Item = Self> {
-        [Some(self), (self == Self::Monster).then_some(Self::Draw), Some(Self::Any)].into_iter().flatten()
+        [Some(self), (self == Self::Monster).then_some(Self::Draw), Some(Self::Any)]
+            .into_iter()
+            .flatten()
     }
 }
 
 static BUILT_IN: LazyLock<Keymap> = LazyLock::new(|| {
-    let settings = Settings::read(include_bytes!("default-keys.toml").to_vec()).expect("the built-in keys are TOML");
+    let settings = Settings::read(include_bytes!("default-keys.toml").to_vec())
+        .expect("the built-in keys are TOML");
     let (mut keymap, mut mistakes) = (Keymap { bindings: Vec::new() }, Mistakes::default());
-    keymap.rebind(&settings.table["keys"], KnownNames { rules: &Rules::built_in(), themes: &[] }, &mut mistakes);
+    keymap.rebind(
+        &settings.table["keys"],
+        KnownNames { rules: &Rules::built_in(), themes: &[] },
+        &mut mistakes,
+    );
     assert!(mistakes.is_empty(), "the built-in keys are valid: {mistakes:?}");
     keymap
 });
@@ -81,15 +96,15 @@ impl Keymap {
             let Some((context, table)) = mistakes.note(&["keys", mode], found) else { continue };
             let mut own = Vec::new();
             for (keys, line) in table {
-                let outcome =
-                    Binding::read(context, keys, line).and_then(|binding| self.bind(binding, known, &mut own));
+                let outcome = Binding::read(context, keys, line)
+                    .and_then(|binding| self.bind(binding, known, &mut own));
                 mistakes.note(&["keys", mode, keys], outcome);
             }
         }
     }
 
-    /// Puts a binding in the place of those that it clashes with, and then says what is wrong with it, if anything.
-    /// `own` holds the bindings that its table has made so far.
+    /// Puts a binding in the place of those that it clashes with, and then says what is wrong with
+    /// it, if anything. `own` holds the bindings that its table has made so far.
     fn bind(&mut self, binding: Binding, known: KnownNames, own: &mut Vec<Binding>) -> Outcome {
         self.bindings.retain(|old| !old.clashes_with(&binding));
         if binding.line.is_empty() {
@@ -99,14 +114,15 @@ impl Keymap {
         let replaced: Vec<_> = own.extract_if(.., |old| old.clashes_with(&binding)).collect();
         own.push(binding.clone());
         binding.check(known)?;
-        replaced
-            .first()
-            .map_or(Ok(()), |old| Err(format!("this replaces your binding of {}", words::quoted(&old.spelled()))))
+        replaced.first().map_or(Ok(()), |old| {
+            Err(format!("this replaces your binding of {}", words::quoted(&old.spelled())))
+        })
     }
 
     pub fn look_up(&self, context: Context, keys: &[Key]) -> KeyMatch<'_> {
-        let mut in_force =
-            context.layers().flat_map(|layer| self.bindings.iter().filter(move |binding| binding.context == layer));
+        let mut in_force = context
+            .layers()
+            .flat_map(|layer| self.bindings.iter().filter(move |binding| binding.context == layer));
         match in_force.find(|binding| binding.keys.starts_with(keys)) {
             Some(binding) if binding.keys == keys => KeyMatch::Whole(binding),
             Some(_) => KeyMatch::Prefix,
@@ -132,9 +148,16 @@ impl Binding {
         if ["theme", "mouse"].contains(&keys) {
             return Err(format!("`{keys}` belongs above the first table"));
         }
-        let keys = Some(Key::sequence(keys)?).filter(|keys| !keys.is_empty()).ok_or("a binding needs a key")?;
+        let keys = Some(Key::sequence(keys)?)
+            .filter(|keys| !keys.is_empty())
+            .ok_or("a binding needs a key")?;
         let line = value::text(line)?;
-        Ok(Self { context, keys, line: line.to_owned(), command: line.parse().map_err(String::from) })
+        Ok(Self {
+            context,
+            keys,
+            line: line.to_owned(),
+            command: line.parse().map_err(String::from),
+        })
     }
 
     /// Says why pressing its keys may not run its command.
@@ -145,8 +168,11 @@ impl Binding {
         }
         match self.keys.iter().find(|key| key.as_reported() != **key) {
             Some(key) => {
-                let [pressed, reported] = [*key, key.as_reported()].map(|key| words::quoted(&key.to_string()));
-                Err(format!("in most terminals {pressed} arrives as {reported}, so choose another key"))
+                let [pressed, reported] =
+                    [*key, key.as_reported()].map(|key| words::quoted(&key.to_string()));
+                Err(format!(
+                    "in most terminals {pressed} arrives as {reported}, so choose another key"
+                ))
             }
             None => Ok(()),
         }
@@ -154,7 +180,8 @@ impl Binding {
 
     /// Whether the two are in one table, and the keys of one begin with those of the other.
     fn clashes_with(&self, other: &Self) -> bool {
-        self.context == other.context && (self.keys.starts_with(&other.keys) || other.keys.starts_with(&self.keys))
+        self.context == other.context
+            && (self.keys.starts_with(&other.keys) || other.keys.starts_with(&self.keys))
     }
 
     fn runs(&self, command: &Command) -> bool {

@@ -6,7 +6,11 @@ use crate::sheet::{Kind, Name, Rules, Thing, words};
 /// Each with its name, what it is, and the other words that find it. The game's own come first.
 pub fn kinds(rules: &Rules) -> impl Iterator<Item = (String, String, &'static str)> {
     let own = rules.kinds.values().map(|kind| (kind.name.to_string(), kind.meaning(), ""));
-    own.chain(Kind::ALL.map(Kind::entry).map(|kind| (kind.name.to_owned(), kind.meaning.to_owned(), kind.also_called)))
+    own.chain(
+        Kind::ALL
+            .map(Kind::entry)
+            .map(|kind| (kind.name.to_owned(), kind.meaning.to_owned(), kind.also_called)),
+    )
 }
 
 /// A thing on the cursor's square, of the kind that a user has named.

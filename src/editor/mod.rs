@@ -10,7 +10,8 @@
 //! | `state` | the [`Editor`] |
 //! | `overlay`, `keymap`, `effect`, `command` | the values that it holds |
 //!
-//! A command that needs a file or the terminal leaves an [`Effect`]. Whoever performs that answers with [`Reply`]s.
+//! A command that needs a file or the terminal leaves an [`Effect`]. Whoever performs that answers
+//! with [`Reply`]s.
 
 pub mod command;
 mod complete;
@@ -43,8 +44,8 @@ pub use overlay::{Choice, Form, Menu, MenuItem, Overlay, Page, PageRow, Picker, 
 pub use preview::{Preview, preview};
 pub use reply::Reply;
 pub use state::{
-    Button, ChangeReport, DiskChange, Editor, FloorSet, Gesture, Messages, Mode, OpenSheet, OrderReport, Panel,
-    Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
+    Button, ChangeReport, DiskChange, Editor, FloorSet, Gesture, Messages, Mode, OpenSheet,
+    OrderReport, Panel, Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.

@@ -20,9 +20,16 @@ pub fn preview(editor: &Editor) -> Option<Outcome<Preview>> {
     match editor.input.mode {
         Mode::Point(Gesture::Line(from)) if from.floor == editor.open.cursor.floor => {
             Some(walkable_line(from.square, to).map(|line| {
-                let ground = Ground { terrain: editor.open.brush.terrain, ..editor.floor().ground(from.square) };
+                let ground = Ground {
+                    terrain: editor.open.brush.terrain,
+                    ..editor.floor().ground(from.square)
+                };
                 let summary = format!("a line of {}", words::count(line.len(), "square"));
-                Preview { squares: line.into_iter().map(|square| (square, ground)).collect(), door: None, summary }
+                Preview {
+                    squares: line.into_iter().map(|square| (square, ground)).collect(),
+                    door: None,
+                    summary,
+                }
             }))
         }
         Mode::Point(Gesture::Dig(from)) if from == editor.open.cursor => {

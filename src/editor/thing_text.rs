@@ -22,14 +22,17 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
         return Ok(());
     }
     if let Some(field) = thing.own_field(key) {
-        let value =
-            (!is_dropped).then(|| field.parse(text)).transpose().map_err(|cause| format!("`{key}`: {cause}"))?;
+        let value = (!is_dropped)
+            .then(|| field.parse(text))
+            .transpose()
+            .map_err(|cause| format!("`{key}`: {cause}"))?;
         thing.unknown.extend(value.map(|value| (key.to_owned(), value)));
         return Ok(());
     }
     let field = thing.kind.field(key).ok_or_else(|| {
         let names: Vec<_> = fields_of(thing).map(|(name, _)| name).collect();
-        let help = Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
+        let help =
+            Some(words::suggestion(key, names.iter().copied())).filter(|help| !help.is_empty());
         format!(
             "a {} has no key {}{}",
             thing.kind_name(),
@@ -38,15 +41,23 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
         )
     })?;
     let value = match field {
-        _ if field.is_list() => text.split([',', ' ']).filter(|item| !item.is_empty()).collect::<Vec<_>>().into(),
-        _ if field.is_flag() || field == Field::Span => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
-        Field::Props if text.trim_start().starts_with('{') => text.trim().parse().unwrap_or_else(|_| Value::from(text)),
-        Field::Props => {
-            format!("{{{text}}}").parse().map_err(|_| "`props`: write them as in hp = 30, tag = \"boss\"")?
+        _ if field.is_list() => {
+            text.split([',', ' ']).filter(|item| !item.is_empty()).collect::<Vec<_>>().into()
         }
+        _ if field.is_flag() || field == Field::Span => {
+            text.trim().parse().unwrap_or_else(|_| Value::from(text))
+        }
+        Field::Props if text.trim_start().starts_with('{') => {
+            text.trim().parse().unwrap_or_else(|_| Value::from(text))
+        }
+        Field::Props => format!("{{{text}}}")
+            .parse()
+            .map_err(|_| "`props`: write them as in hp = 30, tag = \"boss\"")?,
         _ => text.into(),
     };
-    field.set(thing, (!is_dropped).then_some(&value)).map_err(|cause| format!("`{key}`: {cause}"))?;
+    field
+        .set(thing, (!is_dropped).then_some(&value))
+        .map_err(|cause| format!("`{key}`: {cause}"))?;
     if thing.own.is_some() {
         // A value of the wrong type was kept there.
         thing.unknown.remove(key);
@@ -54,10 +65,16 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
     Ok(())
 }
 
-/// Each key that a thing may have, with its name. The fields of the game's own kind come straight after its square.
+/// Each key that a thing may have, with its name. The fields of the game's own kind come straight
+/// after its square.
 pub fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
-    let built_in = || thing.kind.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) });
-    let own = thing.own_fields().iter().map(|field| (field.name.as_str(), ThingField::Own(field.clone())));
+    let built_in = || {
+        thing.kind.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) })
+    };
+    let own = thing
+        .own_fields()
+        .iter()
+        .map(|field| (field.name.as_str(), ThingField::Own(field.clone())));
     built_in().take(2).chain(own).chain(built_in().skip(2))
 }
 
@@ -65,10 +82,13 @@ pub fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
 pub fn form_rows(thing: &Thing) -> Vec<FormRow> {
     let row = |(name, field): (&str, ThingField)| {
         let (text, hint) = match &field {
-            ThingField::BuiltIn(field) => (text_of(*field, thing), hint(thing.kind, *field).to_owned()),
-            ThingField::Own(field) => {
-                (thing.unknown.get(name).map(|it| field.text(it)).unwrap_or_default(), own_hint(field))
+            ThingField::BuiltIn(field) => {
+                (text_of(*field, thing), hint(thing.kind, *field).to_owned())
             }
+            ThingField::Own(field) => (
+                thing.unknown.get(name).map(|it| field.text(it)).unwrap_or_default(),
+                own_hint(field),
+            ),
         };
         FormRow::new(name, text, hint, Some(field))
     };
@@ -90,9 +110,11 @@ fn text_of(field: Field, thing: &Thing) -> String {
     let plain = |value: &Value| value.as_str().map_or_else(|| emit::value(value), str::to_owned);
     match Field::get(field, thing) {
         None => String::new(),
-        Some(Value::Array(items)) => {
-            items.iter().map(plain).collect::<Vec<_>>().join(if field.is_list() { ", " } else { "," })
-        }
+        Some(Value::Array(items)) => items
+            .iter()
+            .map(plain)
+            .collect::<Vec<_>>()
+            .join(if field.is_list() { ", " } else { "," }),
         Some(props @ Value::Table(_)) => emit::value(&props)
             .strip_prefix("{ ")
             .and_then(|inside| inside.strip_suffix(" }"))

@@ -1,4 +1,5 @@
-//! The keys that an exported thing has besides those of the sheet, so that a game need not work them out.
+//! The keys that an exported thing has besides those of the sheet, so that a game need not work
+//! them out.
 
 use crate::sheet::{Kind, SheetFormat};
 
@@ -20,8 +21,15 @@ pub enum DerivedKey {
 }
 
 impl DerivedKey {
-    const ALL: [Self; 7] =
-        [Self::Opening, Self::LeadsTo, Self::StartsOpen, Self::Landing, Self::FiresFrom, Self::Pulled, Self::Repeats];
+    const ALL: [Self; 7] = [
+        Self::Opening,
+        Self::LeadsTo,
+        Self::StartsOpen,
+        Self::Landing,
+        Self::FiresFrom,
+        Self::Pulled,
+        Self::Repeats,
+    ];
 
     /// Those that a kind has in a sheet of this format, in the order that they are written.
     pub fn of(kind: Kind, format: SheetFormat) -> impl Iterator<Item = Self> {
@@ -36,6 +44,7 @@ impl DerivedKey {
     }
 
     pub fn name(self) -> &'static str {
-        ["opening", "leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"][self as usize]
+        ["opening", "leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"]
+            [self as usize]
     }
 }

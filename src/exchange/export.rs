@@ -7,13 +7,16 @@ use crate::checks::CheckedDocument;
 use crate::sheet::{Severity, words};
 use crate::store::ExportFiles;
 
-/// Returns the bytes of one self-contained file. The checks on play are finished first if the format depends on them.
+/// Returns the bytes of one self-contained file. The checks on play are finished first if the
+/// format depends on them.
 pub fn export(
     checked: &mut CheckedDocument,
     format: ExportFormat,
     options: &ExportOptions,
 ) -> Result<Vec<u8>, ExportError> {
-    let only = options.floor.map(|number| checked.sheet().floor_numbered(number).map(|floor| floor.handle));
+    let only = options
+        .floor
+        .map(|number| checked.sheet().floor_numbered(number).map(|floor| floor.handle));
     let only = only.transpose().map_err(ExportError::Refused)?;
     let conflicts = checked.sheet().things.values().map(|thing| thing.conflicts.len()).sum();
     if format == ExportFormat::Tiled && conflicts > 0 {
@@ -27,13 +30,16 @@ pub fn export(
         return Err(ExportError::Faulty(errors));
     }
     let plan = checked.plan();
-    let floors: Vec<_> = plan.floors().filter(|floor| only.is_none_or(|only| only == floor.handle)).collect();
+    let floors: Vec<_> =
+        plan.floors().filter(|floor| only.is_none_or(|only| only == floor.handle)).collect();
     let written = match format {
         ExportFormat::Json => json::write(plan, &floors).map(String::into_bytes),
         ExportFormat::GdScript => gdscript::write(plan, &floors).map(String::into_bytes),
         ExportFormat::Glb => glb::write(plan, &floors, options.has_collision),
         ExportFormat::Svg => svg::write(checked, &floors).map(String::into_bytes),
-        ExportFormat::Tiled => tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string()),
+        ExportFormat::Tiled => {
+            tiled::write(plan, &floors).map(String::into_bytes).map_err(|error| error.to_string())
+        }
     };
     written.map_err(ExportError::Refused)
 }
@@ -53,7 +59,8 @@ pub enum ExportError {
     /// The sheet has this many errors, and the export was not forced.
     #[error("the sheet has {}", words::count(*.0, "error"))]
     Faulty(usize),
-    /// The sheet has this many conflicts. A map is imported again, and would come back with their side gone.
+    /// The sheet has this many conflicts. A map is imported again, and would come back with their
+    /// side gone.
     #[error("the sheet has {}, which Tiled cannot hold; use `resolve` first", words::count(*.0, "merge conflict"))]
     Conflicted(usize),
     #[error("{0}")]

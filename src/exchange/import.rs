@@ -9,10 +9,16 @@ use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
 use crate::sheet::{Rules, words};
 use crate::store::{self, StoreError};
 
-/// Reads another tool's map, and the tilesets, templates and levels that it names. It writes nothing.
+/// Reads another tool's map, and the tilesets, templates and levels that it names. It writes
+/// nothing.
 ///
-/// `rules` are those that the sheet will be under. An error names the file and the cause, and is safe to print.
-pub fn import(path: &Path, options: &ImportOptions, rules: &Arc<Rules>) -> Result<Imported, StoreError> {
+/// `rules` are those that the sheet will be under. An error names the file and the cause, and is
+/// safe to print.
+pub fn import(
+    path: &Path,
+    options: &ImportOptions,
+    rules: &Arc<Rules>,
+) -> Result<Imported, StoreError> {
     let imported = convert(store::read(path)?, MapFolder { map: Some(path) }, options, rules);
     imported.map_err(|cause| StoreError::new(path, words::printable(&cause)))
 }
@@ -29,7 +35,8 @@ pub struct ImportOptions {
     pub from: Option<ImportFormat>,
     /// Which game's characters an ASCII map is drawn in.
     pub preset: Option<Preset>,
-    /// What characters, or the names of layers, tiles, objects and links, stand for. A later entry wins.
+    /// What characters, or the names of layers, tiles, objects and links, stand for. A later entry
+    /// wins.
     pub legend: Vec<LegendEntry>,
     /// The layers, properties and values that mark walls in Tiled and LDtk.
     pub walls: Vec<String>,
@@ -39,7 +46,8 @@ pub struct ImportOptions {
 pub struct Imported {
     /// A sheet that is known to open.
     pub text: String,
-    /// What was made, what became of each layer, link and field, and what was guessed: a sentence each, safe to print.
+    /// What was made, what became of each layer, link and field, and what was guessed: a sentence
+    /// each, safe to print.
     pub report: Vec<String>,
 }
 
@@ -54,7 +62,8 @@ pub enum ImportFormat {
 }
 
 impl ImportFormat {
-    pub const ALL: [Self; 6] = [Self::Ascii, Self::Tiled, Self::Ldtk, Self::Watabou, Self::Donjon, Self::MovingAi];
+    pub const ALL: [Self; 6] =
+        [Self::Ascii, Self::Tiled, Self::Ldtk, Self::Watabou, Self::Donjon, Self::MovingAi];
 
     /// The word that `--from` takes.
     pub fn name(self) -> &'static str {
@@ -87,8 +96,8 @@ impl FromStr for ImportFormat {
 }
 
 impl ImportOptions {
-    /// Rejects options that do not apply to the format. If they were ignored, the user would think that they had
-    /// worked.
+    /// Rejects options that do not apply to the format. If they were ignored, the user would think
+    /// that they had worked.
     fn reject_unused(&self, format: ImportFormat) -> Result<(), String> {
         let has_layers = matches!(format, ImportFormat::Tiled | ImportFormat::Ldtk);
         let is_ascii = format == ImportFormat::Ascii;
@@ -104,7 +113,12 @@ impl ImportOptions {
     }
 }
 
-fn convert(bytes: Vec<u8>, folder: MapFolder, options: &ImportOptions, rules: &Arc<Rules>) -> Result<Imported, String> {
+fn convert(
+    bytes: Vec<u8>,
+    folder: MapFolder,
+    options: &ImportOptions,
+    rules: &Arc<Rules>,
+) -> Result<Imported, String> {
     let text = decode(bytes)?;
     let format = sniff::format(&text, folder.map.unwrap_or(Path::new("")), options.from)?;
     options.reject_unused(format)?;

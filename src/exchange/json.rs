@@ -10,7 +10,9 @@ use serde_json::{Map, Value, json};
 use super::derived::DerivedKey;
 use crate::plan::{Door, FloorPlan, Plan, edge};
 use crate::shape::{self, Doorway, OpenSpace};
-use crate::sheet::{Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey};
+use crate::sheet::{
+    Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey,
+};
 use crate::text::emit;
 use crate::travel::good_landing;
 
@@ -20,11 +22,18 @@ const MOST_DOOR_SQUARES: usize = 1_000_000;
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     check_span_limit(floors)?;
     let mut all_rules = Rules::clone(plan.rules());
-    let door_rules: Vec<_> = floors.iter().map(|floor| rules_by_square(*floor, &mut all_rules.door_rules)).collect();
+    let door_rules: Vec<_> =
+        floors.iter().map(|floor| rules_by_square(*floor, &mut all_rules.door_rules)).collect();
     let rules = rules(&all_rules);
     let (format, name) = (plan.sheet().format, json!(plan.sheet().name));
     let mut out = format!("{{\n  \"format\": {format},\n  \"name\": {name},\n");
-    block(&mut out, 1, "\"rules\": {", rules.iter().map(|(key, table)| format!("\"{key}\": {table}")), "},\n");
+    block(
+        &mut out,
+        1,
+        "\"rules\": {",
+        rules.iter().map(|(key, table)| format!("\"{key}\": {table}")),
+        "},\n",
+    );
     out += "  \"floors\": [";
     for (index, (floor, storey)) in floors.iter().zip(shape::stack(floors)).enumerate() {
         out += if index == 0 { "{\n" } else { ", {\n" };
@@ -34,14 +43,19 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     Ok(out + "]\n}\n")
 }
 
-/// The door rule on each square that has one. Where spans cross, a body must pass both rules, so the square gets one that
-/// is as strict as both, which is added to `table`.
-fn rules_by_square(floor: FloorPlan, table: &mut BTreeMap<Name, DoorRule>) -> BTreeMap<Square, Name> {
+/// The door rule on each square that has one. Where spans cross, a body must pass both rules, so
+/// the square gets one that is as strict as both, which is added to `table`.
+fn rules_by_square(
+    floor: FloorPlan,
+    table: &mut BTreeMap<Name, DoorRule>,
+) -> BTreeMap<Square, Name> {
     let mut by_square: BTreeMap<Square, Name> = BTreeMap::new();
     for (key, thing) in floor.plan.sheet().things_on(floor.handle) {
         let Some((door, rule)) = floor.door(key).zip(floor.plan.rule_of(thing)) else { continue };
         for square in door.span.squares() {
-            let name = by_square.get(&square).map_or_else(|| rule.clone(), |other| combined(other, rule, table));
+            let name = by_square
+                .get(&square)
+                .map_or_else(|| rule.clone(), |other| combined(other, rule, table));
             by_square.insert(square, name);
         }
     }
@@ -72,18 +86,22 @@ fn combined(one: &Name, other: &Name, table: &mut BTreeMap<Name, DoorRule>) -> N
 }
 
 pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
-    let doors = floors.iter().flat_map(|floor| floor.things().filter_map(|(key, _)| floor.door(key)));
+    let doors =
+        floors.iter().flat_map(|floor| floor.things().filter_map(|(key, _)| floor.door(key)));
     if doors.map(|door| door.width()).sum::<usize>() > MOST_DOOR_SQUARES {
         return Err("over the limit of 1,000,000 squares in all door spans together".to_owned());
     }
     Ok(())
 }
 
-/// A thing with all that follows from it. Every key that its kind has in the sheet's format is there: null,
-/// false or empty if it is not set.
+/// A thing with all that follows from it. Every key that its kind has in the sheet's format is
+/// there: null, false or empty if it is not set.
 pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
     let (plan, door, format) = (floor.plan, floor.door(key), floor.plan.sheet().format);
-    let mut keys = Map::from_iter([("id".to_owned(), Value::Null), ("kind".to_owned(), thing.kind_name().into())]);
+    let mut keys = Map::from_iter([
+        ("id".to_owned(), Value::Null),
+        ("kind".to_owned(), thing.kind_name().into()),
+    ]);
     for field in thing.kind.fields_in(format).filter(|field| *field != Field::Allow) {
         let value = match field {
             Field::Rule => json!(plan.rule_of(thing).map(Name::as_str)),
@@ -91,12 +109,16 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
             Field::Span => door.iter().flat_map(|door| door.span.squares()).map(pair).collect(),
             Field::Open if thing.kind.is_gate() => thing.open.into(),
             // It is spelled as `lock` is, so that a game can compare the two.
-            Field::Type if thing.kind == Kind::Key => json!(thing.key_type().as_ref().map(Name::as_str)),
+            Field::Type if thing.kind == Kind::Key => {
+                json!(thing.key_type().as_ref().map(Name::as_str))
+            }
             _ if field.is_flag() => field.get(thing).map_or(false.into(), from_toml),
             Field::Size => json!([thing.rect().size().width, thing.rect().size().height]),
             Field::Note => json!(plan.note_text(thing)),
             Field::Props => from_toml(thing.props.clone().into()),
-            _ => field.get(thing).map_or(if field.is_list() { json!([]) } else { Value::Null }, from_toml),
+            _ => field
+                .get(thing)
+                .map_or(if field.is_list() { json!([]) } else { Value::Null }, from_toml),
         };
         keys.insert(field.name().to_owned(), value);
     }
@@ -111,26 +133,36 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
     keys.into()
 }
 
-/// Every field of the game's own kind, with its default if it is not set. A forced export keeps a wrong value, and the
-/// keys of an unknown kind, as they were written.
+/// Every field of the game's own kind, with its default if it is not set. A forced export keeps a
+/// wrong value, and the keys of an unknown kind, as they were written.
 fn own_fields(thing: &Thing) -> Value {
     let fields = thing.own_fields().iter().map(|field| {
-        let value = thing.own_value(field).map(|value| from_toml(field.check(value).unwrap_or_else(|_| value.clone())));
+        let value = thing
+            .own_value(field)
+            .map(|value| from_toml(field.check(value).unwrap_or_else(|_| value.clone())));
         (field.name.clone(), value.unwrap_or(if field.is_list { json!([]) } else { Value::Null }))
     });
     let others = thing.unknown.iter().filter(|(key, _)| thing.own_field(key).is_none());
     fields.chain(others.map(|(key, value)| (key.clone(), from_toml(value.clone())))).collect()
 }
 
-/// The middle of its sill, as the blockout has it within the floor's node; how far its near side is from the west or north
-/// end of the span; and its size. With no rule it is the whole span.
+/// The middle of its sill, as the blockout has it within the floor's node; how far its near side is
+/// from the west or north end of the span; and its size. With no rule it is the whole span.
 fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
-    let (doorway, mut centre) = (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
-    let has_rule = floor.plan.rule_of(thing).is_some_and(|rule| floor.plan.rules().door_rules.contains_key(rule));
-    let ([left, right], top) =
-        if has_rule { (doorway.opening, doorway.lintel.min(doorway.top)) } else { (doorway.wall, doorway.top) };
+    let (doorway, mut centre) =
+        (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
+    let has_rule = floor
+        .plan
+        .rule_of(thing)
+        .is_some_and(|rule| floor.plan.rules().door_rules.contains_key(rule));
+    let ([left, right], top) = if has_rule {
+        (doorway.opening, doorway.lintel.min(doorway.top))
+    } else {
+        (doorway.wall, doorway.top)
+    };
     centre[doorway.axis] += left.midpoint(right);
-    let [offset, width, height] = [left - doorway.wall[0], right - left, top].map(|length| length / 1000.0);
+    let [offset, width, height] =
+        [left - doorway.wall[0], right - left, top].map(|length| length / 1000.0);
     json!({ "centre": centre.map(|part| part / 1000.0), "offset": offset, "width": width, "height": height })
 }
 
@@ -142,7 +174,9 @@ fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
         DerivedKey::LeadsTo => plan.far_end(thing).map(triple).into(),
         DerivedKey::StartsOpen => plan.starts_open(key).into(),
         DerivedKey::Landing => good_landing(plan, thing).map(triple).into(),
-        DerivedKey::FiresFrom => floor.firing_squares(thing).filter(|_| thing.is_trigger()).map(pair).collect(),
+        DerivedKey::FiresFrom => {
+            floor.firing_squares(thing).filter(|_| thing.is_trigger()).map(pair).collect()
+        }
         DerivedKey::Pulled => thing.is_lever().into(),
         DerivedKey::Repeats => thing.acts_again().into(),
     }
@@ -150,8 +184,9 @@ fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
 
 /// The tables of `crawlspace.toml`, as they hold for this sheet.
 pub fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
-    let lengths =
-        |all: &[(&str, Length)]| all.iter().map(|(name, length)| (*name, length.in_metres())).collect::<Value>();
+    let lengths = |all: &[(&str, Length)]| {
+        all.iter().map(|(name, length)| (*name, length.in_metres())).collect::<Value>()
+    };
     let mut measures = lengths(&rules.measures.lengths());
     measures["widest_door"] = rules.measures.widest_door.into();
     let classes = Class::ALL.into_iter().map(|class| {
@@ -172,13 +207,21 @@ pub fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
             json!({ "class": monster.class.name(), "width": width, "height": height, "flies": monster.flies }),
         )
     });
-    let [ground, upper] = [&rules.ground_storey, &rules.upper_storeys].map(|rule| rule.as_ref().map(Name::as_str));
+    let [ground, upper] =
+        [&rules.ground_storey, &rules.upper_storeys].map(|rule| rule.as_ref().map(Name::as_str));
     let kinds = rules.kinds.values().map(|kind| {
         let fields = kind.fields.iter().map(|field| {
-            let default = field.default.as_ref().and_then(|default| field.check(default).ok()).map(from_toml);
-            (field.name.as_str(), json!({ "type": field.holds.name(), "list": field.is_list, "default": default }))
+            let default =
+                field.default.as_ref().and_then(|default| field.check(default).ok()).map(from_toml);
+            (
+                field.name.as_str(),
+                json!({ "type": field.holds.name(), "list": field.is_list, "default": default }),
+            )
         });
-        (kind.name.as_str(), json!({ "like": kind.like.map(Kind::name), "fields": fields.collect::<Value>() }))
+        (
+            kind.name.as_str(),
+            json!({ "like": kind.like.map(Kind::name), "fields": fields.collect::<Value>() }),
+        )
     });
     vec![
         ("measures", measures),
@@ -191,7 +234,12 @@ pub fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
     ]
 }
 
-fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64, door_rules: &BTreeMap<Square, Name>) {
+fn write_floor(
+    out: &mut String,
+    floor: FloorPlan,
+    elevation: f64,
+    door_rules: &BTreeMap<Square, Name>,
+) {
     let (sheet, size) = (floor.plan.sheet(), floor.size());
     let heading = [
         ("number", json!(sheet.floor_number(floor.handle))),
@@ -202,22 +250,34 @@ fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64, door_rules: &
     ];
     out.extend(heading.map(|(key, value)| format!("    \"{key}\": {value},\n")));
 
-    let map = (0..size.height).map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
+    let map = (0..size.height)
+        .map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
     block(out, 2, "\"map\": [", map.map(|row| format!("\"{row}\"")), "],\n");
     block(out, 2, "\"heights\": [", rows(floor, |square| floor.height(square)), "],\n");
     block(out, 2, "\"ceilings\": [", rows(floor, |square| floor.ceiling(square)), "],\n");
 
     let ramps = floor.bounds().squares().filter_map(|square| {
         let uphill = floor.terrain(square).uphill()?;
-        let [from, to] = [uphill.opposite(), uphill].map(|side| edge(&floor, square, side).in_metres());
-        Some(json!({ "at": pair(square), "from": from, "to": to, "uphill": uphill.name() }).to_string())
+        let [from, to] =
+            [uphill.opposite(), uphill].map(|side| edge(&floor, square, side).in_metres());
+        Some(
+            json!({ "at": pair(square), "from": from, "to": to, "uphill": uphill.name() })
+                .to_string(),
+        )
     });
     block(out, 2, "\"ramps\": [", ramps, "],\n");
 
     let things: Vec<_> = sheet.things_on(floor.handle).collect();
-    let door_rules = door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule.as_str())));
+    let door_rules =
+        door_rules.iter().map(|(square, rule)| format!("\"{square}\": {}", json!(rule.as_str())));
     block(out, 2, "\"door_rules\": {", door_rules, "},\n");
-    block(out, 2, "\"things\": [", things.iter().map(|(key, each)| thing(floor, *key, each).to_string()), "],\n");
+    block(
+        out,
+        2,
+        "\"things\": [",
+        things.iter().map(|(key, each)| thing(floor, *key, each).to_string()),
+        "],\n",
+    );
 
     let stock = [
         ("packs", Kind::Pack),
@@ -227,7 +287,8 @@ fn write_floor(out: &mut String, floor: FloorPlan, elevation: f64, door_rules: &
         ("switches", Kind::Switch),
     ];
     let stock = stock.into_iter().map(|(key, kind)| {
-        let squares = things.iter().filter(|(_, thing)| thing.kind == kind).map(|(_, thing)| pair(thing.at));
+        let squares =
+            things.iter().filter(|(_, thing)| thing.kind == kind).map(|(_, thing)| pair(thing.at));
         format!("\"{key}\": {}", squares.collect::<Value>())
     });
     block(out, 2, "\"stock\": {", stock, "}\n");
@@ -248,7 +309,13 @@ fn rows(floor: FloorPlan, length_at: impl Fn(Square) -> Length) -> impl Iterator
 }
 
 /// A list or a table with one item a line.
-fn block(out: &mut String, depth: usize, opening: &str, items: impl Iterator<Item = String>, closing: &str) {
+fn block(
+    out: &mut String,
+    depth: usize,
+    opening: &str,
+    items: impl Iterator<Item = String>,
+    closing: &str,
+) {
     let indent = "  ".repeat(depth);
     let mut is_empty = true;
     out.extend([&indent, opening]);
@@ -270,7 +337,9 @@ fn from_toml(value: toml::Value) -> Value {
         toml::Value::Float(number) if number.is_finite() => number.into(),
         toml::Value::Boolean(truth) => truth.into(),
         toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
-        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, from_toml(value))).collect(),
+        toml::Value::Table(table) => {
+            table.into_iter().map(|(key, value)| (key, from_toml(value))).collect()
+        }
         other => emit::value(&other).into(),
     }
 }

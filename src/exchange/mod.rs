@@ -1,7 +1,7 @@
 //! Other tools' maps in, and a game's files out: one file or folder a foreign format.
 //!
-//! Every importer fills a `SheetBuilder`, which enforces the limits and writes the report. Every exporter reads the
-//! plan.
+//! Every importer fills a `SheetBuilder`, which enforces the limits and writes the report. Every
+//! exporter reads the plan.
 
 mod ascii;
 mod derived;

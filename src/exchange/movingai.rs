@@ -7,17 +7,21 @@ use crate::sheet::{Cell, Floor, Length, Letter, Mark, Square, Terrain, words};
 const WATER_DEPTH: i32 = 2;
 
 pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
-    let mut lines = (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let mut lines =
+        (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines, &mut builder.report.ledger)?;
     let mut canvas = builder.canvas(width, height)?;
     let mut unknown = Counts::default();
     for y in 0..height as i32 {
-        let (number, row) =
-            lines.next().ok_or_else(|| format!("the map is cut short: it has {y} of its {height} rows"))?;
+        let (number, row) = lines
+            .next()
+            .ok_or_else(|| format!("the map is cut short: it has {y} of its {height} rows"))?;
         let length = row.chars().count();
         if length as i64 != width {
             let cause = if (length as i64) < width { "is cut short" } else { "is too long" };
-            return Err(format!("line {number} {cause}: it has {length} squares, and the header says {width}"));
+            return Err(format!(
+                "line {number} {cause}: it has {length} squares, and the header says {width}"
+            ));
         }
         for (x, character) in (0..).zip(row.chars()) {
             match character {
@@ -29,14 +33,19 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
         }
     }
     if let Some((number, _)) = lines.next() {
-        return Err(format!("line {number}: there are more rows than the {height} that the header says"));
+        return Err(format!(
+            "line {number}: there are more rows than the {height} that the header says"
+        ));
     }
     if !unknown.is_empty() {
         builder.report.note(format!("Read unknown characters as rock: {}.", unknown.counts()));
     }
     let mut floor = canvas.into_floor(Terrain::Rock);
     builder.report.note_count(lower_water(&mut floor), "water square", |squares| {
-        format!("Lowered {squares} by {WATER_DEPTH} m, since this format's water cannot be entered from land.")
+        format!(
+            "Lowered {squares} by {WATER_DEPTH} m, since this format's water cannot be entered \
+             from land."
+        )
     });
     builder.add_floor(floor);
     Ok(())
@@ -44,11 +53,15 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
 
 /// Returns the number of squares of water.
 fn lower_water(floor: &mut Floor) -> usize {
-    let water: Vec<_> = floor.bounds().squares().filter(|square| floor.terrain(*square) == Terrain::Water).collect();
-    floor
-        .key
-        .letters
-        .extend((!water.is_empty()).then_some(Letter { character: 'w', value: Length::metres(-WATER_DEPTH) }));
+    let water: Vec<_> = floor
+        .bounds()
+        .squares()
+        .filter(|square| floor.terrain(*square) == Terrain::Water)
+        .collect();
+    floor.key.letters.extend(
+        (!water.is_empty())
+            .then_some(Letter { character: 'w', value: Length::metres(-WATER_DEPTH) }),
+    );
     for square in &water {
         floor.grid.set(*square, Cell { height: Mark::letter(0), ..Terrain::Water.into() });
     }
@@ -56,11 +69,13 @@ fn lower_water(floor: &mut Floor) -> usize {
 }
 
 pub fn is_map(text: &str) -> bool {
-    let header: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).take(8).map(key_and_value).collect();
+    let header: Vec<_> =
+        text.lines().filter(|line| !line.trim().is_empty()).take(8).map(key_and_value).collect();
     let has = |wanted: &str| header.iter().any(|(key, _)| key == wanted);
     header.iter().any(|(key, value)| {
         let is_height = key == "height" && value.parse::<i64>().is_ok();
-        (key == "type" && value.eq_ignore_ascii_case("octile")) || (is_height && (has("map") || has("type")))
+        (key == "type" && value.eq_ignore_ascii_case("octile"))
+            || (is_height && (has("map") || has("type")))
     })
 }
 
@@ -76,21 +91,37 @@ fn key_and_value(line: &str) -> (String, &str) {
 }
 
 /// The width and the height, leaving `lines` at the first row.
-fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>, ledger: &mut Ledger) -> Result<(i64, i64), String> {
+fn header<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+    ledger: &mut Ledger,
+) -> Result<(i64, i64), String> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {
         let (key, value) = key_and_value(line);
-        let squares = || value.parse().map_err(|_| format!("line {number}: {} is no {key}", words::quoted(value)));
+        let squares = || {
+            value
+                .parse()
+                .map_err(|_| format!("line {number}: {} is no {key}", words::quoted(value)))
+        };
         match key.as_str() {
             "type" if !value.eq_ignore_ascii_case("octile") => {
-                return Err(format!("line {number}: only `type octile` maps are read, not {}", words::quoted(value)));
+                return Err(format!(
+                    "line {number}: only `type octile` maps are read, not {}",
+                    words::quoted(value)
+                ));
             }
             "width" => width = Some(squares()?),
             "height" => height = Some(squares()?),
-            "map" => return width.zip(height).ok_or_else(|| "the header needs a `width` and a `height`".to_owned()),
+            "map" => {
+                return width
+                    .zip(height)
+                    .ok_or_else(|| "the header needs a `width` and a `height`".to_owned());
+            }
             "type" => {}
             _ => ledger.fields.list(&FieldOwner::new("the header"), &key),
         }
     }
-    Err("the header is cut short or missing: a Moving AI map has `type`, `height`, `width` and `map` lines".to_owned())
+    Err("the header is cut short or missing: a Moving AI map has `type`, `height`, `width` and \
+         `map` lines"
+        .to_owned())
 }

@@ -5,14 +5,15 @@ use serde_json::{Map, Value, json};
 use super::derived::DerivedKey;
 use crate::sheet::{Field, Kind, SheetFormat};
 
-/// What the schema's `$defs` has under `thing`. A key is required only if plans of every format and release have it.
+/// What the schema's `$defs` has under `thing`. A key is required only if plans of every format and
+/// release have it.
 pub fn thing_schema() -> Value {
     let mut common = keys_of(Kind::Note, SheetFormat::NEWEST);
     let built_in = Kind::ALL.map(Kind::name);
-    let kind =
-        json!({"description": "A built-in kind, or one of the game's own.", "type": "string", "examples": built_in});
+    let kind = json!({"description": "A built-in kind, or one of the game's own.", "type": "string", "examples": built_in});
     common.shift_insert(1, "kind".to_owned(), kind);
-    let always: Vec<_> = common.keys().filter(|name| *name != Field::Facing.name()).cloned().collect();
+    let always: Vec<_> =
+        common.keys().filter(|name| *name != Field::Facing.name()).cloned().collect();
     common.insert("address".to_owned(), json!({"type": "string"}));
     common.insert(
         "like".to_owned(),
@@ -54,7 +55,9 @@ fn of_derived(key: DerivedKey) -> Value {
             "description": "[x, y, floor].",
             "type": ["array", "null"], "items": {"type": "integer"}, "minItems": 3, "maxItems": 3,
         }),
-        DerivedKey::StartsOpen | DerivedKey::Pulled | DerivedKey::Repeats => json!({"type": "boolean"}),
+        DerivedKey::StartsOpen | DerivedKey::Pulled | DerivedKey::Repeats => {
+            json!({"type": "boolean"})
+        }
         DerivedKey::Opening => defined("opening"),
         DerivedKey::FiresFrom => json!({"type": "array", "items": defined("square")}),
     }
@@ -62,9 +65,13 @@ fn of_derived(key: DerivedKey) -> Value {
 
 fn of_field(kind: Kind, field: Field) -> Value {
     match field {
-        Field::Id | Field::Rule | Field::To | Field::Formation | Field::Type | Field::Name | Field::Note => {
-            defined("textOrNull")
-        }
+        Field::Id
+        | Field::Rule
+        | Field::To
+        | Field::Formation
+        | Field::Type
+        | Field::Name
+        | Field::Note => defined("textOrNull"),
         Field::Lock => defined("textOrNull"),
         Field::OneWay | Field::Facing => json!({"enum": ["north", "east", "south", "west", null]}),
         Field::OpenedBy
@@ -79,7 +86,9 @@ fn of_field(kind: Kind, field: Field) -> Value {
         Field::Across => json!({"enum": ["x", "y"]}),
         Field::Span => json!({"type": "array", "items": defined("square"), "minItems": 1}),
         Field::Open if kind.is_gate() => json!({"type": ["boolean", "null"]}),
-        Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops => json!({"type": "boolean"}),
+        Field::Open | Field::Once | Field::Keep | Field::Secret | Field::Drops => {
+            json!({"type": "boolean"})
+        }
         Field::Props => json!({"type": "object"}),
     }
 }

@@ -11,11 +11,11 @@ use super::{ImportFormat, donjon, movingai};
 use crate::sheet::words;
 
 /// Ends the refusal of a file that is in none of the formats.
-pub const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's JSON, donjon's JSON \
-                            and TSV, Moving AI maps and ASCII maps";
+pub const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's \
+                            JSON, donjon's JSON and TSV, Moving AI maps and ASCII maps";
 
-/// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign file counts, so that
-/// the error comes from the reader that understands it.
+/// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign
+/// file counts, so that the error comes from the reader that understands it.
 pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
     match extension(path).as_str() {
         "toml" => false,
@@ -25,7 +25,11 @@ pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
 }
 
 /// The format to read `text` as. A file that is not what its name or `--from` says is refused.
-pub fn format(text: &str, path: &Path, given: Option<ImportFormat>) -> Result<ImportFormat, String> {
+pub fn format(
+    text: &str,
+    path: &Path,
+    given: Option<ImportFormat>,
+) -> Result<ImportFormat, String> {
     // A game's own JSON may hold rows in quotes.
     let found = match signature(text) {
         Err(_) if given == Some(ImportFormat::Ascii) && is_json(text) => None,
@@ -34,14 +38,19 @@ pub fn format(text: &str, path: &Path, given: Option<ImportFormat>) -> Result<Im
     let extension = extension(path);
     let (expected, guess) = (formats_for(&extension), found.unwrap_or(ImportFormat::Ascii));
     match (given, found) {
-        (Some(given), Some(found)) if given != found => {
-            Err(format!("this is {}, not {}; try --from {}", found.title(), given.title(), found.name()))
-        }
+        (Some(given), Some(found)) if given != found => Err(format!(
+            "this is {}, not {}; try --from {}",
+            found.title(),
+            given.title(),
+            found.name()
+        )),
         (Some(given), _) => Ok(given),
         _ if expected.is_empty() || expected.contains(&guess) => Ok(guess),
-        (None, Some(found)) => {
-            Err(format!("it is named .{extension} but holds {}; read it with --from {}", found.title(), found.name()))
-        }
+        (None, Some(found)) => Err(format!(
+            "it is named .{extension} but holds {}; read it with --from {}",
+            found.title(),
+            found.name()
+        )),
         (None, None) if text.trim_start().starts_with("```") => {
             Err("it begins with a Markdown code fence, which is not part of the map".to_owned())
         }
@@ -50,7 +59,10 @@ pub fn format(text: &str, path: &Path, given: Option<ImportFormat>) -> Result<Im
         }
         (None, None) => {
             let start = words::quoted(text.trim_start().lines().next().unwrap_or_default());
-            Err(format!("it begins with {start}, as no .{extension} map does; {READABLE}, the last with --from ascii"))
+            Err(format!(
+                "it begins with {start}, as no .{extension} map does; {READABLE}, the last with \
+                 --from ascii"
+            ))
         }
     }
 }
@@ -62,7 +74,9 @@ pub fn is_json(text: &str) -> bool {
 
 pub fn is_xml(text: &str) -> bool {
     let inside = text.trim_start().strip_prefix('<');
-    inside.is_some_and(|inside| inside.starts_with(|first: char| first.is_ascii_alphabetic() || "?!".contains(first)))
+    inside.is_some_and(|inside| {
+        inside.starts_with(|first: char| first.is_ascii_alphabetic() || "?!".contains(first))
+    })
 }
 
 fn is_sheet(text: &str) -> bool {
@@ -86,13 +100,16 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The formats that a file with this extension may hold. It is empty if the extension says nothing about the format.
+/// The formats that a file with this extension may hold. It is empty if the extension says nothing
+/// about the format.
 fn formats_for(extension: &str) -> &'static [ImportFormat] {
     match extension {
         "tmx" | "tmj" => &[ImportFormat::Tiled],
         "ldtk" | "ldtkl" => &[ImportFormat::Ldtk],
         "tsv" => &[ImportFormat::Donjon],
-        "json" => &[ImportFormat::Tiled, ImportFormat::Ldtk, ImportFormat::Watabou, ImportFormat::Donjon],
+        "json" => {
+            &[ImportFormat::Tiled, ImportFormat::Ldtk, ImportFormat::Watabou, ImportFormat::Donjon]
+        }
         _ => &[],
     }
 }
@@ -129,11 +146,14 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
         #[serde(rename = "type")]
         type_name: Option<Box<RawValue>>,
     }
-    // Many programs have `layers`, `levels` or `cells`, so a key that only the one format has must be there too.
+    // Many programs have `layers`, `levels` or `cells`, so a key that only the one format has must
+    // be there too.
     let has_any = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
     let instead = |what: &str| Err(format!("this is a Tiled {what}; import a map that uses it"));
     match serde_json::from_str(text).map_err(|error| json::error_message(text, &error))? {
-        TopLevelKeys { layers: Some(_), .. } if has_any(&["tilewidth", "tilesets"]) => Ok(ImportFormat::Tiled),
+        TopLevelKeys { layers: Some(_), .. } if has_any(&["tilewidth", "tilesets"]) => {
+            Ok(ImportFormat::Tiled)
+        }
         TopLevelKeys { defs: Some(_), .. }
         | TopLevelKeys { levels: Some(_), .. }
         | TopLevelKeys { layer_instances: Some(_), .. }
@@ -142,16 +162,26 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
             Ok(ImportFormat::Ldtk)
         }
         TopLevelKeys { rects: Some(_), .. } => Ok(ImportFormat::Watabou),
-        TopLevelKeys { cells: Some(_), .. } if has_any(&["cell_bit", "settings"]) => Ok(ImportFormat::Donjon),
+        TopLevelKeys { cells: Some(_), .. } if has_any(&["cell_bit", "settings"]) => {
+            Ok(ImportFormat::Donjon)
+        }
         TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"world\"" => {
             Err("this is a Tiled world; import the maps that it lists, one at a time".to_owned())
         }
-        TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"template\"" => instead("template"),
-        TopLevelKeys { tilewidth: Some(_), .. } if has_any(&["tilecount", "tiles", "image"]) => instead("tileset"),
-        TopLevelKeys { folders: Some(_), .. } if has_any(&["propertyTypes", "extensionsPath"]) => instead("project"),
+        TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"template\"" => {
+            instead("template")
+        }
+        TopLevelKeys { tilewidth: Some(_), .. } if has_any(&["tilecount", "tiles", "image"]) => {
+            instead("tileset")
+        }
+        TopLevelKeys { folders: Some(_), .. } if has_any(&["propertyTypes", "extensionsPath"]) => {
+            instead("project")
+        }
         _ => {
             importing::check_nesting(text)?;
-            Err(format!("this JSON is no map from Tiled, LDtk, One Page Dungeon or donjon; {READABLE}"))
+            Err(format!(
+                "this JSON is no map from Tiled, LDtk, One Page Dungeon or donjon; {READABLE}"
+            ))
         }
     }
 }

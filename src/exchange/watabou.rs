@@ -8,11 +8,18 @@ use crate::sheet::{Axis, Kind, Offset, Place, Rect, Size, Square, Terrain, limit
 
 pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
     let owner = FieldOwner::new("the dungeon");
-    let dungeon: WatabouDungeon = loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
+    let dungeon: WatabouDungeon =
+        loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
     let rooms = dungeon.rects.iter().map(WatabouRoom::rect).collect::<Result<Vec<_>, _>>()?;
-    let extent = rooms.iter().copied().reduce(Rect::union).ok_or("its `rects` are empty, so it has no floor")?;
-    // Where the source goes negative the squares must move anyway, so they move far enough for a wall.
-    let [x, y] = [extent.first.x, extent.first.y].map(|least| if least < 0 { 1 - least } else { 0 });
+    let extent = rooms
+        .iter()
+        .copied()
+        .reduce(Rect::union)
+        .ok_or("its `rects` are empty, so it has no floor")?;
+    // Where the source goes negative the squares must move anyway, so they move far enough for a
+    // wall.
+    let [x, y] =
+        [extent.first.x, extent.first.y].map(|least| if least < 0 { 1 - least } else { 0 });
     let shift = Offset { x, y };
     let last = extent.last + shift;
     let mut canvas = builder.canvas(i64::from(last.x) + 2, i64::from(last.y) + 2)?;
@@ -32,7 +39,8 @@ pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Resu
         door.place(canvas.place(square_at(door.x, door.y) + shift), builder)?;
     }
     for note in &dungeon.notes {
-        let mut pending = PendingThing::new(Kind::Note, canvas.place(note.pos.square() + shift)).with_note(&note.text);
+        let mut pending = PendingThing::new(Kind::Note, canvas.place(note.pos.square() + shift))
+            .with_note(&note.text);
         pending.thing.name = note.label.clone();
         builder.add_thing(pending)?;
     }
@@ -42,7 +50,9 @@ pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Resu
     let round = dungeon.rects.iter().filter(|room| room.rotunda).count();
     report.note_count(round, "round room", |rooms| format!("Drew {rooms} with square corners."));
     let unknown = dungeon.doors.iter().filter(|door| !(0..=9).contains(&door.style)).count();
-    report.note_count(unknown, "doorway", |doorways| format!("Read {doorways} of an unknown type as doors."));
+    report.note_count(unknown, "doorway", |doorways| {
+        format!("Read {doorways} of an unknown type as doors.")
+    });
     report.leave_out(dungeon.columns.len(), "corner column");
     for (key, is_there, became) in [
         ("title", dungeon.title.is_some(), "the sheet's name"),
@@ -122,7 +132,10 @@ impl WatabouRoom {
         if [self.x, self.y, self.w, self.h].iter().any(|number| number.fract() != 0.0) {
             return Err(format!("the room at {},{} does not lie on whole squares", self.x, self.y));
         }
-        let first = Square::new(limits::check_coordinate(self.x as i64)?, limits::check_coordinate(self.y as i64)?);
+        let first = Square::new(
+            limits::check_coordinate(self.x as i64)?,
+            limits::check_coordinate(self.y as i64)?,
+        );
         let size = Size::within_limits(self.w as i64, self.h as i64)
             .map_err(|cause| format!("the room at {first}: {cause}"))?;
         Ok(Rect::sized(first, size))
@@ -133,7 +146,8 @@ impl WatabouDoorway {
     fn place(&self, place: Place, builder: &mut SheetBuilder) -> Result<(), String> {
         let door = || {
             let mut door = PendingThing::new(Kind::Door, place);
-            door.thing.across = self.dir.as_ref().map(|way| if way.x == 0.0 { Axis::X } else { Axis::Y });
+            door.thing.across =
+                self.dir.as_ref().map(|way| if way.x == 0.0 { Axis::X } else { Axis::Y });
             door
         };
         let pending = match self.style {
@@ -145,7 +159,10 @@ impl WatabouDoorway {
             }
             3 if (self.x, self.y) == (0.0, 0.0) => PendingThing::new(Kind::Start, place),
             3 => PendingThing::labelled(Some(Kind::Exit), "entrance", place),
-            4..=7 => door().with_prop("type", ["portcullis", "locked", "secret", "barred"][self.style as usize - 4]),
+            4..=7 => door().with_prop(
+                "type",
+                ["portcullis", "locked", "secret", "barred"][self.style as usize - 4],
+            ),
             8 => PendingThing::labelled(Some(Kind::Stairs), "down", place),
             unknown => door().with_prop("type", unknown),
         };

@@ -26,7 +26,8 @@ struct KindCounts {
 impl Audit {
     pub fn new(rules: &Rules) -> Self {
         let counts = |share| KindCounts { share, ..KindCounts::default() };
-        let kinds = rules.room_kinds.iter().map(|(name, kind)| (name.clone(), counts(kind.monster_share)));
+        let kinds =
+            rules.room_kinds.iter().map(|(name, kind)| (name.clone(), counts(kind.monster_share)));
         Self { dungeons: 0, kinds: kinds.collect() }
     }
 
@@ -35,11 +36,16 @@ impl Audit {
         self.dungeons += 1;
         for floor in dungeon.checked.plan().floors() {
             for (_, room) in floor.things().filter(|(_, thing)| thing.kind == Kind::Room) {
-                let Some(counts) = room.type_name.as_deref().and_then(|kind| self.kinds.get_mut(kind)) else {
+                let Some(counts) =
+                    room.type_name.as_deref().and_then(|kind| self.kinds.get_mut(kind))
+                else {
                     continue;
                 };
                 counts.rooms += 1;
-                counts.packs += floor.things_in(room.rect()).filter(|(_, thing)| thing.kind == Kind::Pack).count();
+                counts.packs += floor
+                    .things_in(room.rect())
+                    .filter(|(_, thing)| thing.kind == Kind::Pack)
+                    .count();
             }
         }
     }
@@ -47,19 +53,32 @@ impl Audit {
 
 impl fmt::Display for Audit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds: Vec<_> = self.kinds.iter().map(|(name, counts)| (words::printable(name.as_str()), counts)).collect();
+        let kinds: Vec<_> = self
+            .kinds
+            .iter()
+            .map(|(name, counts)| (words::printable(name.as_str()), counts))
+            .collect();
         let widest = kinds.iter().map(|(name, _)| name.width()).fold("kind".len(), usize::max);
         let padded = |name: &str| name.to_owned() + &" ".repeat(widest - name.width());
         writeln!(f, "{}  {:>7}  {:>7}  {:>5}", padded("kind"), "rooms", "packs", "share")?;
         for (name, KindCounts { share, rooms, packs }) in &kinds {
             writeln!(f, "{}  {rooms:>7}  {packs:>7}  {share:>5}", padded(name))?;
         }
-        let sum = |of: fn(&KindCounts) -> usize, noun| words::count(self.kinds.values().map(of).sum(), noun);
-        let (rooms, packs) = (sum(|counts| counts.rooms, "room"), sum(|counts| counts.packs, "pack"));
+        let sum = |of: fn(&KindCounts) -> usize, noun| {
+            words::count(self.kinds.values().map(of).sum(), noun)
+        };
+        let (rooms, packs) =
+            (sum(|counts| counts.rooms, "room"), sum(|counts| counts.packs, "pack"));
         writeln!(f, "\n{rooms} and {packs} in {}", words::count(self.dungeons, "dungeon"))?;
-        for (name, counts) in kinds.iter().filter(|(_, counts)| counts.share.thousandths > 0 && counts.packs == 0) {
+        for (name, counts) in
+            kinds.iter().filter(|(_, counts)| counts.share.thousandths > 0 && counts.packs == 0)
+        {
             let rooms = words::count(counts.rooms, "room");
-            writeln!(f, "{name} has a monster share of {} but drew no pack in {rooms}", counts.share)?;
+            writeln!(
+                f,
+                "{name} has a monster share of {} but drew no pack in {rooms}",
+                counts.share
+            )?;
         }
         Ok(())
     }

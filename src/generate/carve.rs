@@ -6,7 +6,8 @@ use crate::edit::dig::{Corridor, Polyline};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{Direction, Floor, FloorKey, Offset, Rules, Size, Terrain};
 
-/// Adds a floor of rock for each layout, grown from `size` to hold it, and returns how far that shifted them.
+/// Adds a floor of rock for each layout, grown from `size` to hold it, and returns how far that
+/// shifted them.
 ///
 /// All floors grow alike to the west and north, so that stairs stay over each other.
 pub fn add_floors(
@@ -21,10 +22,14 @@ pub fn add_floors(
     let mut floors = Vec::new();
     for (layout, wall) in layouts.iter_mut().zip(walls) {
         let mut floor = Floor::new(size);
-        floor.heading.ceiling = Some(constraints.ceiling).filter(|ceiling| *ceiling != Floor::USUAL_CEILING);
+        floor.heading.ceiling =
+            Some(constraints.ceiling).filter(|ceiling| *ceiling != Floor::USUAL_CEILING);
         let floor = draft.add_floor(floors.len(), floor)?;
-        let past_the_edge = [north, wall.last.x + 1 - size.width, wall.last.y + 1 - size.height, west];
-        for (side, squares) in Direction::ALL.into_iter().zip(past_the_edge).filter(|(_, squares)| *squares > 0) {
+        let past_the_edge =
+            [north, wall.last.x + 1 - size.width, wall.last.y + 1 - size.height, west];
+        for (side, squares) in
+            Direction::ALL.into_iter().zip(past_the_edge).filter(|(_, squares)| *squares > 0)
+        {
             layout.shift(draft.grow(floor, side, squares)?);
         }
         floors.push(floor);
@@ -38,7 +43,9 @@ pub fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corrido
     const DRY: usize = 2;
     let along = |line: &Polyline, terrain| Corridor::along(floor, rules, line, |_, _| terrain);
     match tunnel.kind {
-        TunnelKind::Plain | TunnelKind::Locked(_) | TunnelKind::Undug => along(&tunnel.line, Terrain::Floor),
+        TunnelKind::Plain | TunnelKind::Locked(_) | TunnelKind::Undug => {
+            along(&tunnel.line, Terrain::Floor)
+        }
         TunnelKind::Narrow => along(&tunnel.line, Terrain::Narrow),
         // Stopping short of the far room, it has no height to meet there, so it stays level.
         TunnelKind::Duct => along(&tunnel.line.stopped_short(), Terrain::Crawl),

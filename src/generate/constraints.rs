@@ -13,7 +13,8 @@ pub struct Constraints<'a> {
     pub headroom: Length,
     /// The ceiling of corridors.
     pub ceiling: Length,
-    /// Whether the party fits a crawl, and a narrow passage. A tunnel that it does not fit is never dug.
+    /// Whether the party fits a crawl, and a narrow passage. A tunnel that it does not fit is never
+    /// dug.
     pub has_ducts: bool,
     pub has_narrows: bool,
     /// The door rules that fit a corridor and let the party through.
@@ -33,7 +34,9 @@ impl<'a> Constraints<'a> {
         }
         let kinds: Vec<_> = rules.room_kinds.iter().filter(|(_, kind)| kind.weight > 0).collect();
         if kinds.is_empty() {
-            return Err("every `room_kind` has a `weight` of 0, so there is no room to draw".to_owned());
+            return Err(
+                "every `room_kind` has a `weight` of 0, so there is no room to draw".to_owned()
+            );
         }
         for kind in &kinds {
             validate_dwellers(rules, *kind)?;
@@ -42,7 +45,8 @@ impl<'a> Constraints<'a> {
         let headroom = party.height.max(party.crouched) + measures.margin;
         let ceiling = Floor::USUAL_CEILING.max(headroom);
         let suits = |rule: &DoorRule| {
-            (width..=measures.square).contains(&rule.width) && (headroom..=ceiling).contains(&rule.height)
+            (width..=measures.square).contains(&rule.width)
+                && (headroom..=ceiling).contains(&rule.height)
         };
         Ok(Self {
             rules,
@@ -55,12 +59,16 @@ impl<'a> Constraints<'a> {
         })
     }
 
-    /// Picks a kind for a room of this role. If the rules have none, it picks a common kind, or else any.
+    /// Picks a kind for a room of this role. If the rules have none, it picks a common kind, or
+    /// else any.
     pub fn random_kind(&self, role: RoomRole, rng: &mut SeededRng) -> NamedKind<'a> {
         let of_role = |role| self.kinds.iter().any(|(_, kind)| kind.role == role);
         let role = [role, RoomRole::Common].into_iter().find(|role| of_role(*role));
-        let weight = |(_, kind): &NamedKind| if role.is_none_or(|role| role == kind.role) { kind.weight } else { 0 };
-        *rng.weighted(&self.kinds, weight).expect("there is at least one kind, and each has a weight")
+        let weight = |(_, kind): &NamedKind| {
+            if role.is_none_or(|role| role == kind.role) { kind.weight } else { 0 }
+        };
+        *rng.weighted(&self.kinds, weight)
+            .expect("there is at least one kind, and each has a weight")
     }
 
     /// The most that this many ramps climb.
@@ -70,8 +78,12 @@ impl<'a> Constraints<'a> {
 }
 
 fn validate_dwellers(rules: &Rules, (name, kind): NamedKind) -> Result<(), Refusal> {
-    let is_known = |dweller: &&Name| rules.monsters.contains_key(*dweller) || Class::NAMES.contains(&dweller.as_str());
-    let Some(unknown) = kind.dwellers.iter().find(|dweller| !is_known(dweller)) else { return Ok(()) };
+    let is_known = |dweller: &&Name| {
+        rules.monsters.contains_key(*dweller) || Class::NAMES.contains(&dweller.as_str())
+    };
+    let Some(unknown) = kind.dwellers.iter().find(|dweller| !is_known(dweller)) else {
+        return Ok(());
+    };
     Err(format!(
         "room kind {} has the dweller {}, which is no monster and no class{}",
         words::quoted(name.as_str()),

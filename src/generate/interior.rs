@@ -1,6 +1,7 @@
 //! What fills the middle of a room.
 //!
-//! A feature keeps off the walls, so every doorway is dry floor at the room's height and there is a way all round.
+//! A feature keeps off the walls, so every doorway is dry floor at the room's height and there is a
+//! way all round.
 
 use std::collections::BTreeMap;
 
@@ -24,14 +25,24 @@ impl Interior {
     /// A room with one of its kind's features, or bare if it is too small or too low for that.
     pub fn new(room: &Room, constraints: &Constraints, rng: &mut SeededRng) -> Self {
         let level = Ground { terrain: Terrain::Floor, height: room.height, ceiling: room.ceiling };
-        let grounds = room.outline.squares().map(|square| (square + room.offset(), level)).collect();
+        let grounds =
+            room.outline.squares().map(|square| (square + room.offset(), level)).collect();
         let mut interior = Self { grounds, pits: Vec::new() };
-        let Some(core) = room.outline.core().map(|core| core.shifted(room.offset())) else { return interior };
+        let Some(core) = room.outline.core().map(|core| core.shifted(room.offset())) else {
+            return interior;
+        };
 
         // The roof stays level over whatever the floor does, and open sky stays open.
-        let over = |by| if level.ceiling == Length::SKY { Length::SKY } else { Length::SKY.min(level.ceiling - by) };
+        let over = |by| {
+            if level.ceiling == Length::SKY {
+                Length::SKY
+            } else {
+                Length::SKY.min(level.ceiling - by)
+            }
+        };
         let raised = |by: Length| Ground { height: level.height + by, ceiling: over(by), ..level };
-        let (spare, step) = (room.ceiling - constraints.headroom, STEP.min(constraints.rules.measures.step));
+        let (spare, step) =
+            (room.ceiling - constraints.headroom, STEP.min(constraints.rules.measures.step));
         let (centre, climb) = (room.centre(), TERRACE.min(constraints.climb(1)));
         match rng.pick(&room.kind.1.features) {
             Some(Feature::Pillars) => {
@@ -41,19 +52,26 @@ impl Interior {
             }
             Some(Feature::Pits) => interior.pits = chasm(core, centre),
             Some(Feature::Pool) => {
-                let off_the_walls = room.outline.squares().filter(|at| room.outline.holds(Rect::of(*at).widened(1)));
+                let off_the_walls = room
+                    .outline
+                    .squares()
+                    .filter(|at| room.outline.holds(Rect::of(*at).widened(1)));
                 // A large pool has an island.
-                let water =
-                    off_the_walls.map(|at| at + room.offset()).filter(|at| *at != centre || shortest_side(core) < 5);
+                let water = off_the_walls
+                    .map(|at| at + room.offset())
+                    .filter(|at| *at != centre || shortest_side(core) < 5);
                 interior.lay(water, Ground { terrain: Terrain::Water, ..raised(-step) });
             }
-            Some(Feature::Dais) if step <= spare => interior.lay(platform(core).squares(), raised(step)),
+            Some(Feature::Dais) if step <= spare => {
+                interior.lay(platform(core).squares(), raised(step))
+            }
             Some(Feature::Terrace) if Length::ZERO < climb && climb <= spare => {
                 let (top, side) = (platform(core), rng.one_of(Direction::ALL));
                 let ramp = top.clamp(centre + side.offset().times(room.outline.size.area() as i32));
                 if ramp != centre && shortest_side(top) > 1 {
                     interior.lay(top.squares(), raised(climb));
-                    interior.lay([ramp], Ground { terrain: Terrain::Ramp(side.opposite()), ..level });
+                    interior
+                        .lay([ramp], Ground { terrain: Terrain::Ramp(side.opposite()), ..level });
                 }
             }
             _ => {}
@@ -92,6 +110,11 @@ fn pillars(core: Rect, centre: Square) -> impl Iterator<Item = Square> {
 /// A line of pits along the core, bridged at the centre.
 fn chasm(core: Rect, centre: Square) -> Vec<Square> {
     let along = if core.size().width >= core.size().height { Axis::X } else { Axis::Y };
-    let in_line = |square: &Square| if along == Axis::X { square.y == centre.y } else { square.x == centre.x };
-    core.squares().filter(in_line).filter(|square| (1..=3).contains(&square.distance(centre))).collect()
+    let in_line = |square: &Square| {
+        if along == Axis::X { square.y == centre.y } else { square.x == centre.x }
+    };
+    core.squares()
+        .filter(in_line)
+        .filter(|square| (1..=3).contains(&square.distance(centre)))
+        .collect()
 }

@@ -16,7 +16,8 @@ pub struct FloorLayout<'a> {
     pub tunnels: Vec<Tunnel>,
     /// The room with the exit or the stairs down.
     pub goal: RoomNumber,
-    /// The room of the boss. With puzzles it comes just before the goal, and otherwise it is the goal.
+    /// The room of the boss. With puzzles it comes just before the goal, and otherwise it is the
+    /// goal.
     pub lair: RoomNumber,
     pub occupancy: Occupancy,
 }
@@ -54,7 +55,8 @@ pub enum TunnelKind {
     Plain,
     Flooded,
     Narrow,
-    /// Level with the room that it leaves. If the other is lower, it ends in a drop and leads one way.
+    /// Level with the room that it leaves. If the other is lower, it ends in a drop and leads one
+    /// way.
     Duct,
     /// Plain, with a door that waits for a trigger in each of these rooms.
     Locked(Vec<RoomNumber>),
@@ -65,7 +67,8 @@ pub enum TunnelKind {
 impl RoomNumber {
     pub const ENTRANCE: Self = Self(0);
 
-    /// Where the tunnel into it stands in [`FloorLayout::tunnels`]. Each room but the entrance came with one.
+    /// Where the tunnel into it stands in [`FloorLayout::tunnels`]. Each room but the entrance came
+    /// with one.
     pub fn tunnel(self) -> usize {
         self.0 - 1
     }
@@ -109,8 +112,8 @@ impl FloorLayout<'_> {
         self.rooms.iter().map(Room::bounds).chain(dug).fold(self[self.goal].bounds(), Rect::union)
     }
 
-    /// Moves everything by the amount that its floor grew to the west and north. Nothing more may be laid out after
-    /// this.
+    /// Moves everything by the amount that its floor grew to the west and north. Nothing more may
+    /// be laid out after this.
     pub fn shift(&mut self, by: Offset) {
         for room in &mut self.rooms {
             room.corner = room.corner + by;
@@ -182,8 +185,8 @@ impl<'a> Room<'a> {
 }
 
 impl TunnelKind {
-    /// Picks a kind of tunnel that can be walked both ways. Between rooms of different heights it is always plain,
-    /// because ramps are wide and dry.
+    /// Picks a kind of tunnel that can be walked both ways. Between rooms of different heights it
+    /// is always plain, because ramps are wide and dry.
     pub fn random(constraints: &Constraints, ends: [&Room; 2], rng: &mut SeededRng) -> Self {
         let is_natural = ends.iter().any(|room| room.outline.shape == Shape::Cave);
         match rng.below(if is_natural { 2 } else { 4 }) {

@@ -1,7 +1,8 @@
 //! Adds the tunnels that make loops of the tree.
 //!
-//! A two-way tunnel stays inside one zone, so it bypasses no lock. The only tunnel between zones is a duct that drops
-//! into an earlier zone. It cannot be climbed, and a party that takes it has already opened the locks on the way back.
+//! A two-way tunnel stays inside one zone, so it bypasses no lock. The only tunnel between zones is
+//! a duct that drops into an earlier zone. It cannot be climbed, and a party that takes it has
+//! already opened the locks on the way back.
 
 use super::constraints::Constraints;
 use super::layout::{FloorLayout, Room, RoomNumber, Tunnel, TunnelKind, ramp_sites};
@@ -25,7 +26,12 @@ pub enum Crossings {
     Never,
 }
 
-pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, crossings: Crossings, rng: &mut SeededRng) {
+pub fn add_loops(
+    layout: &mut FloorLayout,
+    constraints: &Constraints,
+    crossings: Crossings,
+    rng: &mut SeededRng,
+) {
     let mut joined: Vec<Vec<RoomNumber>> = vec![Vec::new(); layout.rooms.len()];
     let join = |joined: &mut Vec<Vec<_>>, a: RoomNumber, b: RoomNumber| {
         joined[a.0].push(b);
@@ -36,13 +42,18 @@ pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, crossings:
     }
 
     let mut wanted = layout.rooms.len().div_ceil(3);
-    // The first round passes over rooms that share a neighbour, since a loop of three saves nobody a walk.
+    // The first round passes over rooms that share a neighbour, since a loop of three saves nobody
+    // a walk.
     let pairs = near_pairs(layout, rng);
     for is_first_round in [true, false] {
         for (a, b) in pairs.iter().copied() {
             let shares_neighbour = joined[a.0].iter().any(|between| joined[b.0].contains(between));
             let is_barred = crossings == Crossings::Never && layout[a].zone != layout[b].zone;
-            if wanted == 0 || is_barred || joined[a.0].contains(&b) || shares_neighbour == is_first_round {
+            if wanted == 0
+                || is_barred
+                || joined[a.0].contains(&b)
+                || shares_neighbour == is_first_round
+            {
                 continue;
             }
             if let Some(tunnel) = tunnel(layout, constraints, a, b, rng) {
@@ -56,14 +67,17 @@ pub fn add_loops(layout: &mut FloorLayout, constraints: &Constraints, crossings:
 
 /// The pairs of rooms within reach of each other, the higher of each first.
 pub fn near_pairs(layout: &FloorLayout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
-    let mut rooms: Vec<_> = layout.numbers().filter(|room| layout[*room].allows_more_tunnels()).collect();
+    let mut rooms: Vec<_> =
+        layout.numbers().filter(|room| layout[*room].allows_more_tunnels()).collect();
     rooms.sort_by_key(|room| layout[*room].corner);
     let mut pairs = Vec::new();
     for (index, a) in rooms.iter().enumerate() {
         let reach = layout[*a].bounds().widened(REACH);
         let below = rooms[index + 1..].iter().take_while(|b| layout[**b].corner.y <= reach.last.y);
         let near = below.filter(|b| layout[**b].bounds().intersection(reach).is_some());
-        pairs.extend(near.map(|b| if layout[*a].height < layout[*b].height { (*b, *a) } else { (*a, *b) }));
+        pairs.extend(
+            near.map(|b| if layout[*a].height < layout[*b].height { (*b, *a) } else { (*a, *b) }),
+        );
     }
     rng.shuffle(&mut pairs);
     pairs
@@ -93,12 +107,20 @@ fn tunnel(
 }
 
 /// The plainest of some random lines between two rooms, among those that have rock on both sides.
-pub fn best_line(layout: &FloorLayout, from: RoomNumber, to: RoomNumber, rng: &mut SeededRng) -> Option<Polyline> {
+pub fn best_line(
+    layout: &FloorLayout,
+    from: RoomNumber,
+    to: RoomNumber,
+    rng: &mut SeededRng,
+) -> Option<Polyline> {
     let lines = (0..TRIES).filter_map(|_| random_line(&layout[from], &layout[to], rng));
-    lines.filter(|line| layout.occupancy.fits_tunnel(line)).min_by_key(|line| line.len() + 3 * line.bends())
+    lines
+        .filter(|line| layout.occupancy.fits_tunnel(line))
+        .min_by_key(|line| line.len() + 3 * line.bends())
 }
 
-/// Whether a duct that leaves `high` on the level can come out in `low`, with a mouth that the party gets through.
+/// Whether a duct that leaves `high` on the level can come out in `low`, with a mouth that the
+/// party gets through.
 fn fits_duct(constraints: &Constraints, high: &Room, low: &Room) -> bool {
     let drop = high.height - low.height;
     constraints.has_ducts && drop <= LONGEST_DROP && low.ceiling - drop >= constraints.rules.mouth()
@@ -128,5 +150,10 @@ fn sides_toward(room: Rect, other: Rect) -> Vec<Direction> {
         other.last.y - room.last.y,
         room.first.x - other.first.x,
     ];
-    Direction::ALL.into_iter().zip(beyond).filter(|(_, squares)| *squares > 2).map(|(side, _)| side).collect()
+    Direction::ALL
+        .into_iter()
+        .zip(beyond)
+        .filter(|(_, squares)| *squares > 2)
+        .map(|(side, _)| side)
+        .collect()
 }

@@ -1,8 +1,9 @@
 //! Seeded dungeons, made with `edit` and verified by `checks`.
 //!
-//! Each floor is first a [`FloorLayout`] of rooms and tunnels that touch only at their doorways, so its tunnels are the
-//! only ways between rooms. Locks or puzzles, and loops, are planned on that graph, and only then is any rock cut. There are no
-//! retries: the checks run once at the end, and a fault there is an error.
+//! Each floor is first a [`FloorLayout`] of rooms and tunnels that touch only at their doorways, so
+//! its tunnels are the only ways between rooms. Locks or puzzles, and loops, are planned on that
+//! graph, and only then is any rock cut. There are no retries: the checks run once at the end, and
+//! a fault there is an error.
 
 mod audit;
 mod carve;
@@ -38,7 +39,8 @@ use loops::Crossings;
 use puzzles::Deck;
 use tree::FloorStyle;
 
-/// The text of a sheet that passes every check under `rules`. The same options and rules give the same bytes.
+/// The text of a sheet that passes every check under `rules`. The same options and rules give the
+/// same bytes.
 pub fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal> {
     Dungeon::new(options, rules).map(|dungeon| dungeon.text)
 }
@@ -58,11 +60,15 @@ impl Dungeon {
         options.validate()?;
         let (constraints, mut rng) = (Constraints::new(rules)?, SeededRng::new(options.seed));
         let mut layouts: Vec<FloorLayout> = Vec::new();
-        let (mut deck, mut planned) = (options.puzzles.then(|| Deck::new(options.floors, &mut rng)), Vec::new());
+        let (mut deck, mut planned) =
+            (options.puzzles.then(|| Deck::new(options.floors, &mut rng)), Vec::new());
         for floors_below in (0..options.floors).rev() {
             let stairs = layouts.last().map(|above| above[above.goal].centre());
-            let style =
-                if options.puzzles { FloorStyle::Puzzles { has_annex: floors_below > 0 } } else { FloorStyle::Plain };
+            let style = if options.puzzles {
+                FloorStyle::Puzzles { has_annex: floors_below > 0 }
+            } else {
+                FloorStyle::Plain
+            };
             let mut layout = tree::lay_out(&constraints, options.size, stairs, style, &mut rng)?;
             if let Some(deck) = &mut deck {
                 planned.push(puzzles::plan(&mut layout, deck, &constraints, &mut rng));
@@ -77,7 +83,8 @@ impl Dungeon {
         let mut sheet = Sheet::default();
         let growth = Draft::build(&mut sheet, |draft| {
             draft.set_name(Some(names::dungeon(&mut rng)));
-            let (floors, growth) = carve::add_floors(draft, &constraints, options.size, &mut layouts)?;
+            let (floors, growth) =
+                carve::add_floors(draft, &constraints, options.size, &mut layouts)?;
             let mut furnisher = Furnisher::new(draft, &constraints, &mut rng, floors.len());
             let (mut planned, mut above) = (planned.iter(), None);
             for (key, layout) in floors.into_iter().zip(&layouts) {
@@ -93,8 +100,8 @@ impl Dungeon {
 
         let sheet = without_false_expectations(sheet, rules);
         let text = text::print(&sheet, &options.command());
-        let checked =
-            verify(&text, rules).map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
+        let checked = verify(&text, rules)
+            .map_err(|cause| format!("seed {} gives no sound dungeon: {cause}", options.seed))?;
         Ok(Self { text, checked, growth })
     }
 
@@ -122,7 +129,9 @@ fn without_false_expectations(sheet: Sheet, rules: &Arc<Rules>) -> Sheet {
     let mut sheet = sheet;
     for (key, body) in flyers {
         let expect = &plan.sheet().expects[&key];
-        let Some(((_, lair), (_, outside))) = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str())) else {
+        let Some(((_, lair), (_, outside))) =
+            plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str()))
+        else {
             continue;
         };
         let mover = Mover { plan: &plan, body: &body, gates: Gates::OPEN };
@@ -134,10 +143,12 @@ fn without_false_expectations(sheet: Sheet, rules: &Arc<Rules>) -> Sheet {
 }
 
 fn verify(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
-    let mut checked = CheckedDocument::read(text.into(), Arc::clone(rules)).map_err(|error| error.cause)?;
+    let mut checked =
+        CheckedDocument::read(text.into(), Arc::clone(rules)).map_err(|error| error.cause)?;
     checked.finish();
     // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.
-    let is_ours = |case: &FaultRef| matches!(case.line(checked.document().baseline()), Location::Sheet(_));
+    let is_ours =
+        |case: &FaultRef| matches!(case.line(checked.document().baseline()), Location::Sheet(_));
     // A dungeon that is too large to prove is still given, and `is_proven` says so.
     let refuses = |case: &FaultRef| match case.fault.severity {
         Severity::Error => true,

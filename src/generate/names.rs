@@ -13,7 +13,10 @@ pub struct WordPool {
 impl WordPool {
     /// What a lock and its triggers are made of.
     pub fn materials() -> Self {
-        Self::of(&["Brass", "Iron", "Bone", "Copper", "Jade", "Silver", "Flint", "Amber", "Pewter", "Horn", "Slate"])
+        Self::of(&[
+            "Brass", "Iron", "Bone", "Copper", "Jade", "Silver", "Flint", "Amber", "Pewter",
+            "Horn", "Slate",
+        ])
     }
 
     /// What a room is like.
@@ -69,7 +72,8 @@ impl WordPool {
     }
 }
 
-/// Names types of key so that no two are alike, since a key left over from one lock must not open another.
+/// Names types of key so that no two are alike, since a key left over from one lock must not open
+/// another.
 #[derive(Default)]
 pub struct KeyTypes(BTreeMap<&'static str, usize>);
 
@@ -106,7 +110,8 @@ pub fn dungeon(rng: &mut SeededRng) -> String {
         "Adder",
     ]);
     let second = rng.one_of([
-        "Barrow", "Delve", "Hold", "Warren", "Hollow", "Deep", "Priory", "Mine", "Keep", "Sink", "Tomb", "Well",
+        "Barrow", "Delve", "Hold", "Warren", "Hollow", "Deep", "Priory", "Mine", "Keep", "Sink",
+        "Tomb", "Well",
     ]);
     format!("{first} {second}")
 }

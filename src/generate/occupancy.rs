@@ -27,7 +27,8 @@ impl Occupancy {
 
     pub fn is_free(&self, rect: Rect) -> bool {
         encloses(self.area, rect)
-            && !(rect.first.y..=rect.last.y).any(|y| self.occupied.contains_any_in_range(self.row(rect, y)))
+            && !(rect.first.y..=rect.last.y)
+                .any(|y| self.occupied.contains_any_in_range(self.row(rect, y)))
     }
 
     /// Whether a tunnel between two doorways would have rock on both sides all the way.
@@ -42,7 +43,8 @@ impl Occupancy {
     }
 }
 
-/// The 3x3 area round each square of a tunnel, except the two squares at each end, which touch its rooms.
+/// The 3x3 area round each square of a tunnel, except the two squares at each end, which touch its
+/// rooms.
 pub fn surroundings(line: &Polyline) -> impl Iterator<Item = Rect> {
     line[2..line.len() - 2].iter().map(|square| Rect::of(*square).widened(1))
 }

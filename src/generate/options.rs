@@ -29,10 +29,14 @@ impl Options {
         Self { seed, floors: Self::USUAL_FLOORS, size: Self::USUAL_SIZE, puzzles: false }
     }
 
-    /// The command that makes this dungeon. It spells out every option, so that it outlives a change of defaults.
+    /// The command that makes this dungeon. It spells out every option, so that it outlives a
+    /// change of defaults.
     pub fn command(&self) -> String {
         let puzzles = if self.puzzles { " --puzzles" } else { "" };
-        format!("crawlspace generate --seed {} --floors {} --size {}{puzzles}", self.seed, self.floors, self.size)
+        format!(
+            "crawlspace generate --seed {} --floors {} --size {}{puzzles}",
+            self.seed, self.floors, self.size
+        )
     }
 
     /// Rejects options that no seed could satisfy, before any work is done.
@@ -46,14 +50,18 @@ impl Options {
         }
         if size.width.min(size.height) < least {
             return Err(format!(
-                "a floor of {size} is too small for a room and its walls: the least is {least}x{least}"
+                "a floor of {size} is too small for a room and its walls: the least is \
+                 {least}x{least}"
             ));
         }
         limits::check_floor(size, 0).map_err(|limit| format!("a floor of {size} is {limit}"))?;
         let things = floors * size.area() / Self::SQUARES_A_THING;
         if things > limits::THINGS {
             let asked = words::count(floors, "floor");
-            return Err(format!("{asked} of {size} would hold about {things} things, which is {}", Limit::Things));
+            return Err(format!(
+                "{asked} of {size} would hold about {things} things, which is {}",
+                Limit::Things
+            ));
         }
         Ok(())
     }

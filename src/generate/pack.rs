@@ -12,15 +12,23 @@ pub struct Pack {
 }
 
 impl Pack {
-    /// A random pack of those of `kind`'s dwellers that can stand upright under `ceiling`. `None` if there are none.
+    /// A random pack of those of `kind`'s dwellers that can stand upright under `ceiling`. `None`
+    /// if there are none.
     ///
-    /// `danger` is how many locks the party has passed by then, on all floors. More danger makes a larger leader more
-    /// likely.
-    pub fn random(rules: &Rules, kind: &RoomKind, ceiling: Length, danger: usize, rng: &mut SeededRng) -> Option<Self> {
+    /// `danger` is how many locks the party has passed by then, on all floors. More danger makes a
+    /// larger leader more likely.
+    pub fn random(
+        rules: &Rules,
+        kind: &RoomKind,
+        ceiling: Length,
+        danger: usize,
+        rng: &mut SeededRng,
+    ) -> Option<Self> {
         let measures = rules.measures;
         let mut dwellers = rules.monsters_by_size();
         dwellers.retain(|(name, monster)| {
-            let is_meant = |dweller: &Name| dweller == *name || dweller.as_str() == monster.class.name();
+            let is_meant =
+                |dweller: &Name| dweller == *name || dweller.as_str() == monster.class.name();
             (kind.dwellers.is_empty() || kind.dwellers.iter().any(is_meant))
                 && monster.width + measures.margin <= measures.square
                 && monster.height + measures.margin <= ceiling

@@ -1,4 +1,5 @@
-//! Lays out a floor as a tree: a chain of rooms from the entrance to the goal, then branches until it is full.
+//! Lays out a floor as a tree: a chain of rooms from the entrance to the goal, then branches until
+//! it is full.
 
 use std::ops::RangeInclusive;
 
@@ -29,11 +30,13 @@ const FEWEST_PUZZLE_ROOMS: usize = 9;
 pub enum FloorStyle {
     /// The lair is the goal.
     Plain,
-    /// The goal is a small room behind the lair. There are two treasure rooms besides, or with an annex three.
+    /// The goal is a small room behind the lair. There are two treasure rooms besides, or with an
+    /// annex three.
     Puzzles { has_annex: bool },
 }
 
-/// A floor with no locks or loops yet. Its entrance lies under the `stairs` of the floor above, if there is one.
+/// A floor with no locks or loops yet. Its entrance lies under the `stairs` of the floor above, if
+/// there is one.
 pub fn lay_out<'a>(
     constraints: &Constraints<'a>,
     size: Size,
@@ -64,8 +67,11 @@ pub fn lay_out<'a>(
         FloorStyle::Puzzles { has_annex } => (FEWEST_PUZZLE_ROOMS, 2 + usize::from(has_annex)),
     };
     builder.branch();
-    // A chain of large rooms can leave no space for branches. Then the floor grows, so that it still has enough rooms.
-    while builder.layout.rooms.len() < (size.area() / SQUARES_A_ROOM).clamp(fewest_rooms, 2 * FEWEST_ROOMS) {
+    // A chain of large rooms can leave no space for branches. Then the floor grows, so that it
+    // still has enough rooms.
+    while builder.layout.rooms.len()
+        < (size.area() / SQUARES_A_ROOM).clamp(fewest_rooms, 2 * FEWEST_ROOMS)
+    {
         builder.add_anywhere(RoomRole::Common)?;
     }
     for _ in 0..builder.layout.rooms.len().div_ceil(8).max(fewest_treasures) {
@@ -74,7 +80,12 @@ pub fn lay_out<'a>(
     Ok(builder.layout)
 }
 
-fn entrance<'a>(constraints: &Constraints<'a>, inside: Rect, stairs: Option<Square>, rng: &mut SeededRng) -> Room<'a> {
+fn entrance<'a>(
+    constraints: &Constraints<'a>,
+    inside: Rect,
+    stairs: Option<Square>,
+    rng: &mut SeededRng,
+) -> Room<'a> {
     let room = Room::random(constraints, RoomRole::Entrance, rng);
     let corner = match stairs {
         Some(stairs) => Square::default() + (stairs - room.outline.centre()),
@@ -84,8 +95,12 @@ fn entrance<'a>(constraints: &Constraints<'a>, inside: Rect, stairs: Option<Squa
             let x = spare(inside.size().width, room.outline.size.width);
             let y = spare(inside.size().height, room.outline.size.height);
             let along = Offset { x: rng.within(0..=x), y: rng.within(0..=y) };
-            let edges =
-                [Offset { x: 0, ..along }, Offset { x, ..along }, Offset { y: 0, ..along }, Offset { y, ..along }];
+            let edges = [
+                Offset { x: 0, ..along },
+                Offset { x, ..along },
+                Offset { y: 0, ..along },
+                Offset { y, ..along },
+            ];
             inside.first + rng.one_of(edges)
         }
     };
@@ -105,7 +120,8 @@ impl<'a> TreeBuilder<'a, '_> {
     fn extend_chain(&mut self, role: RoomRole) -> Result<RoomNumber, Refusal> {
         let room = Room::random(self.constraints, role, self.rng);
         let latest: Vec<_> = self.layout.numbers().rev().collect();
-        let at_the_end = OVERHANGS[..2].iter().find_map(|overhang| self.attach(&room, latest[0], *overhang));
+        let at_the_end =
+            OVERHANGS[..2].iter().find_map(|overhang| self.attach(&room, latest[0], *overhang));
         at_the_end.map_or_else(|| self.attach_to_any(&room, &latest), Ok)
     }
 
@@ -126,7 +142,8 @@ impl<'a> TreeBuilder<'a, '_> {
     }
 
     fn add_anywhere(&mut self, role: RoomRole) -> Result<RoomNumber, Refusal> {
-        let (room, mut parents) = (Room::random(self.constraints, role, self.rng), self.possible_parents());
+        let (room, mut parents) =
+            (Room::random(self.constraints, role, self.rng), self.possible_parents());
         self.rng.shuffle(&mut parents);
         self.attach_to_any(&room, &parents)
     }
@@ -150,13 +167,25 @@ impl<'a> TreeBuilder<'a, '_> {
         self.layout.numbers().filter(|room| self.layout[*room].allows_more_tunnels()).collect()
     }
 
-    /// Attaches a room to the first of `parents` that takes it, going no farther past the edge than it must.
-    fn attach_to_any(&mut self, room: &Room<'a>, parents: &[RoomNumber]) -> Result<RoomNumber, Refusal> {
-        // There is always open rock beyond the outermost room, so the largest overhang is tried many times.
+    /// Attaches a room to the first of `parents` that takes it, going no farther past the edge than
+    /// it must.
+    fn attach_to_any(
+        &mut self,
+        room: &Room<'a>,
+        parents: &[RoomNumber],
+    ) -> Result<RoomNumber, Refusal> {
+        // There is always open rock beyond the outermost room, so the largest overhang is tried
+        // many times.
         let overhangs = OVERHANGS.into_iter().chain([FARTHEST; 20]);
-        let mut places = overhangs.flat_map(|overhang| parents.iter().map(move |parent| (*parent, overhang)));
+        let mut places =
+            overhangs.flat_map(|overhang| parents.iter().map(move |parent| (*parent, overhang)));
         let added = places.find_map(|(parent, overhang)| self.attach(room, parent, overhang));
-        added.ok_or_else(|| format!("there is no rock left for a room of {}; ask for a larger size", room.outline.size))
+        added.ok_or_else(|| {
+            format!(
+                "there is no rock left for a room of {}; ask for a larger size",
+                room.outline.size
+            )
+        })
     }
 
     fn attach(&mut self, room: &Room<'a>, parent: RoomNumber, overhang: i32) -> Option<RoomNumber> {
@@ -167,8 +196,9 @@ impl<'a> TreeBuilder<'a, '_> {
             RoomNumber(self.layout.rooms.len()),
             TunnelKind::random(self.constraints, [&self.layout[parent], &room], self.rng),
         );
-        let is_behind_duct =
-            room.role == RoomRole::Treasure && room.height == self.layout[parent].height && self.constraints.has_ducts;
+        let is_behind_duct = room.role == RoomRole::Treasure
+            && room.height == self.layout[parent].height
+            && self.constraints.has_ducts;
         self.layout.occupancy.occupy(room.bounds());
         self.layout.rooms.push(room);
         self.layout.add_tunnel(Tunnel {
@@ -180,18 +210,28 @@ impl<'a> TreeBuilder<'a, '_> {
         Some(to)
     }
 
-    /// Tries one random tunnel out of `parent`. If it and the room at its end fit, returns it with the room's corner.
-    fn try_tunnel(&mut self, room: &Room, parent: RoomNumber, overhang: i32) -> Option<(Polyline, Square)> {
+    /// Tries one random tunnel out of `parent`. If it and the room at its end fit, returns it with
+    /// the room's corner.
+    fn try_tunnel(
+        &mut self,
+        room: &Room,
+        parent: RoomNumber,
+        overhang: i32,
+    ) -> Option<(Polyline, Square)> {
         let (rng, occupancy) = (&mut *self.rng, &self.layout.occupancy);
         let out = rng.one_of(Direction::ALL);
         let aside = rng.one_of([out.clockwise(), out.clockwise().opposite()]);
         let start = Polyline::at(self.layout[parent].doorway(out, rng));
         let (line, heading) = match rng.below(5) {
             0 => (start.then(out, rng.within(2..=5)).then(aside, rng.within(3..=7)), aside),
-            1 => (start.then(out, 2).then(aside, rng.within(2..=4)).then(out, rng.within(2..=4)), out),
+            1 => (
+                start.then(out, 2).then(aside, rng.within(2..=4)).then(out, rng.within(2..=4)),
+                out,
+            ),
             _ => (start.then(out, rng.within(WALL + 1..=WALL + 3)), out),
         };
-        let corner = Square::default() + (line.end() - room.outline.doorway(heading.opposite(), rng));
+        let corner =
+            Square::default() + (line.end() - room.outline.doorway(heading.opposite(), rng));
         let bounds = Rect::sized(corner, room.outline.size);
         let fits = encloses(self.inside.widened(overhang), bounds)
             && occupancy.is_free(bounds.widened(WALL))
@@ -205,6 +245,10 @@ impl<'a> TreeBuilder<'a, '_> {
         let here = self.layout[parent].height;
         let rise = Length::metres(self.rng.one_of([0, 0, 0, 0, 0, 1, 1, 2, -1, -1, -2, 3, -3]));
         let is_in_range = METRES.contains(&((here + rise).in_millimetres() / 1000));
-        if is_in_range && rise.abs() <= self.constraints.climb(ramp_sites(line)) { here + rise } else { here }
+        if is_in_range && rise.abs() <= self.constraints.climb(ramp_sites(line)) {
+            here + rise
+        } else {
+            here
+        }
     }
 }

@@ -32,21 +32,33 @@ impl Tiles {
         Self::with(theme, moment, floor, area, true, true)
     }
 
-    fn with(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect, has_names: bool, has_heights: bool) -> Self {
+    fn with(
+        theme: &Theme,
+        moment: Moment,
+        floor: FloorPlan,
+        area: Rect,
+        has_names: bool,
+        has_heights: bool,
+    ) -> Self {
         let round = area.widened(1);
         let cells: Vec<Cell> = round.squares().map(|square| floor.grid.get(square)).collect();
         let width = round.size().width;
-        let cell_at = |square: Square| cells[((square.y - round.first.y) * width + square.x - round.first.x) as usize];
+        let cell_at = |square: Square| {
+            cells[((square.y - round.first.y) * width + square.x - round.first.x) as usize]
+        };
         let count = area.size().area();
-        let mut tiles = Self { area, tiles: Vec::with_capacity(count), is_blank: Vec::with_capacity(count) };
+        let mut tiles =
+            Self { area, tiles: Vec::with_capacity(count), is_blank: Vec::with_capacity(count) };
         let has_strays = floor.things_in(area).any(|(_, thing)| !floor.contains(thing.at));
         for square in area.squares() {
             let ground = theme.ground_tile(floor, square, cell_at);
             let is_bare = floor.is_bare(square) || !(has_strays || floor.contains(square));
-            let tile = if is_bare { ground } else { theme.with_things(ground, moment, floor, square) };
+            let tile =
+                if is_bare { ground } else { theme.with_things(ground, moment, floor, square) };
             let terrain = cell_at(square).terrain;
             let plain = [theme.glyph(Glyph::terrain(terrain)), theme.glyph(Glyph::Sky)];
-            let is_unmarked = !terrain.is_open() || (ground.glyphs[1] == ' ' && plain.contains(&ground.glyphs[0]));
+            let is_unmarked = !terrain.is_open()
+                || (ground.glyphs[1] == ' ' && plain.contains(&ground.glyphs[0]));
             tiles.is_blank.push(is_unmarked && (is_bare || tile == ground));
             tiles.tiles.push(tile);
         }
@@ -68,12 +80,14 @@ impl Tiles {
         self.index(square).is_some_and(|index| self.is_blank[index])
     }
 
-    /// Writes a column for each of `glyphs`, eastward from a square, and fills the last square out with a space.
+    /// Writes a column for each of `glyphs`, eastward from a square, and fills the last square out
+    /// with a space.
     pub(super) fn write(&mut self, first: Square, glyphs: &[char], style: Style) {
         let Some(start) = self.index(first) else { return };
         for (index, pair) in (start..).zip(glyphs.chunks(2)) {
             self.tiles[index].glyphs = [pair[0], pair.get(1).copied().unwrap_or(' ')];
-            self.tiles[index].styles = self.tiles[index].styles.map(|own| Style { bold: false, ..own }.under(style));
+            self.tiles[index].styles =
+                self.tiles[index].styles.map(|own| Style { bold: false, ..own }.under(style));
             self.is_blank[index] = false;
         }
     }

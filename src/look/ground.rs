@@ -1,4 +1,5 @@
-//! How a square looks without its things: a tint for its height, and a mark wherever the height changes.
+//! How a square looks without its things: a tint for its height, and a mark wherever the height
+//! changes.
 
 use super::{Glyph, Role, Style, Theme, Tile};
 use crate::plan::FloorPlan;
@@ -6,12 +7,20 @@ use crate::sheet::{Cell, Direction, Length, Offset, Square, Terrain};
 
 impl Theme {
     /// `cell_at` is the floor's grid, or a quicker copy of the part round the square.
-    pub(super) fn ground_tile(&self, floor: FloorPlan, square: Square, cell_at: impl Fn(Square) -> Cell) -> Tile {
+    pub(super) fn ground_tile(
+        &self,
+        floor: FloorPlan,
+        square: Square,
+        cell_at: impl Fn(Square) -> Cell,
+    ) -> Tile {
         let cell = cell_at(square);
         if !cell.terrain.is_open() {
             let (glyph, role) = match floor.contains(square) {
                 false => (Glyph::Void, Role::Void),
-                true if (-1..=1).any(|y| (-1..=1).any(|x| cell_at(square + Offset { x, y }).terrain.is_open())) => {
+                true if (-1..=1).any(|y| {
+                    (-1..=1).any(|x| cell_at(square + Offset { x, y }).terrain.is_open())
+                }) =>
+                {
                     (Glyph::Wall, Role::Wall)
                 }
                 true => (Glyph::Rock, Role::Rock),
@@ -23,9 +32,10 @@ impl Theme {
             Terrain::Floor if ground.ceiling == Length::SKY => {
                 Tile::plain([self.glyph(Glyph::Sky), ' '], self.sky_style(ground.height))
             }
-            terrain => {
-                Tile::plain([self.glyph(Glyph::terrain(terrain)), ' '], self.ground_style(terrain, ground.height))
-            }
+            terrain => Tile::plain(
+                [self.glyph(Glyph::terrain(terrain)), ' '],
+                self.ground_style(terrain, ground.height),
+            ),
         };
         // An edge is marked on its higher side.
         let lip = |side: Direction| {
@@ -35,14 +45,20 @@ impl Theme {
                 return None;
             }
             match -floor.crossing(square, side)?.step {
-                drop if drop > floor.plan.rules().measures.step => Some((true, Glyph::ledge(side), Role::Ledge)),
+                drop if drop > floor.plan.rules().measures.step => {
+                    Some((true, Glyph::ledge(side), Role::Ledge))
+                }
                 // The side of a ramp is always a little above or below what is beside it.
-                drop if drop > Length::ZERO && is_flat => Some((false, Glyph::step(side), Role::Step)),
+                drop if drop > Length::ZERO && is_flat => {
+                    Some((false, Glyph::step(side), Role::Step))
+                }
                 _ => None,
             }
         };
         let [north, east, south, west] = Direction::ALL.map(lip);
-        let worst = |lips: [Option<(bool, Glyph, Role)>; 3]| lips.into_iter().flatten().rev().max_by_key(|lip| lip.0);
+        let worst = |lips: [Option<(bool, Glyph, Role)>; 3]| {
+            lips.into_iter().flatten().rev().max_by_key(|lip| lip.0)
+        };
         let mut mark = |column: usize, lip: Option<(bool, Glyph, Role)>| {
             if let Some((_, glyph, role)) = lip {
                 tile.stamp(column, self.glyph(glyph), Style { bg: None, ..self.style(role) });

@@ -9,11 +9,19 @@ pub struct Moment<'a>(pub Option<(&'a Wiring, &'a Party)>);
 
 impl Moment<'_> {
     pub fn is_open(self, plan: &Plan, gate: ThingKey) -> bool {
-        self.0.map_or_else(|| plan.starts_open(gate), |(wiring, party)| party.finds_open(wiring, gate))
+        self.0.map_or_else(
+            || plan.starts_open(gate),
+            |(wiring, party)| party.finds_open(wiring, gate),
+        )
     }
 
-    /// The things of a square, less those that the party has carried off, and the start, which looks like the party.
-    pub fn things_at<'a>(self, floor: FloorPlan<'a>, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+    /// The things of a square, less those that the party has carried off, and the start, which
+    /// looks like the party.
+    pub fn things_at<'a>(
+        self,
+        floor: FloorPlan<'a>,
+        square: Square,
+    ) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         floor.things_at(square).filter(move |(key, thing)| match (self.0, thing.kind) {
             (Some((wiring, party)), Kind::Key) => !party.has_fired(wiring, *key),
             (Some((wiring, party)), Kind::Weight) => party.weights_on(wiring, thing.place()) > 0,
@@ -24,7 +32,9 @@ impl Moment<'_> {
 
     pub fn has_weight_on_plate(self, floor: FloorPlan, square: Square) -> bool {
         let has = |kind| floor.things_at(square).any(|(_, thing)| thing.kind == kind);
-        let lies_there = |(wiring, party): (&Wiring, &Party)| party.weights_on(wiring, square.on(floor.handle)) > 0;
+        let lies_there = |(wiring, party): (&Wiring, &Party)| {
+            party.weights_on(wiring, square.on(floor.handle)) > 0
+        };
         has(Kind::Plate) && self.0.map_or_else(|| has(Kind::Weight), lies_there)
     }
 }

@@ -127,11 +127,11 @@ pub enum Glyph {
 
 impl Role {
     /// The names that a theme file uses, in the order of the variants.
-    pub(super) const NAMES: &str = "text panel bar muted faint accent good badge chosen error warning info error-callout warning-callout \
-        info-callout monster-callout void rock wall floor water crawl narrow ramp ledge low high locked cursor \
-        selection related ghost monster party trail ahead route reach refused sky step height room-name wire lit \
-        hue-1 hue-2 hue-3 hue-4 hue-5 hue-6 \
-        view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood view-sky";
+    pub(super) const NAMES: &str = "text panel bar muted faint accent good badge chosen error warning info error-callout \
+         warning-callout info-callout monster-callout void rock wall floor water crawl narrow \
+         ramp ledge low high locked cursor selection related ghost monster party trail ahead \
+         route reach refused sky step height room-name wire lit hue-1 hue-2 hue-3 hue-4 hue-5 \
+         hue-6 view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood view-sky";
 
     /// One of the colours that tell keys, or stages, apart. They repeat.
     pub fn hue(number: usize) -> Self {
@@ -157,7 +157,8 @@ impl Role {
         }
     }
 
-    /// The roles that stand out by their background alone, and so are drawn in reverse where there is no colour.
+    /// The roles that stand out by their background alone, and so are drawn in reverse where there
+    /// is no colour.
     pub(super) const HIGHLIGHTS: [Self; 12] = [
         Self::Lit,
         Self::ErrorCallout,
@@ -176,11 +177,12 @@ impl Role {
 
 impl Glyph {
     /// The names that a theme file uses, in the order of the variants.
-    pub(super) const NAMES: &str = "void rock wall floor water crawl narrow ramp-north ramp-east ramp-south ramp-west ledge-north ledge-east \
-        ledge-south ledge-west across-x across-y locked several error warning info good trail ahead route reach goal \
-        ghost line-across line-down corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
-        half-lower ellipsis separator up down one-way-north one-way-east one-way-south one-way-west secret shut \
-        sky step-north step-east step-south step-west junction changed";
+    pub(super) const NAMES: &str = "void rock wall floor water crawl narrow ramp-north ramp-east ramp-south ramp-west \
+         ledge-north ledge-east ledge-south ledge-west across-x across-y locked several error \
+         warning info good trail ahead route reach goal ghost line-across line-down \
+         corner-north-west corner-north-east corner-south-west corner-south-east half-upper \
+         half-lower ellipsis separator up down one-way-north one-way-east one-way-south \
+         one-way-west secret shut sky step-north step-east step-south step-west junction changed";
 
     pub fn of(severity: Severity) -> Self {
         [Self::Error, Self::Warning, Self::Info][severity as usize]

@@ -32,9 +32,10 @@ type ThemeLookup<'a> = dyn FnMut(&str) -> Result<Option<ThemeFile>, ThemeError> 
 const SECTIONS: [&str; 6] = ["inherits", "palette", "style", "glyph", "colourless", "heights"];
 
 impl Theme {
-    /// Loads a theme by name. `find_user_theme` finds the user's own themes, which take priority over the built-in
-    /// ones. A theme that names no parent inherits from `dark`, and a user's `dark` inherits from the built-in `dark`.
-    /// `names` are suggested, with the built-in names, if `name` is not found.
+    /// Loads a theme by name. `find_user_theme` finds the user's own themes, which take priority
+    /// over the built-in ones. A theme that names no parent inherits from `dark`, and a user's
+    /// `dark` inherits from the built-in `dark`. `names` are suggested, with the built-in names, if
+    /// `name` is not found.
     pub fn load(
         name: &str,
         depth: Depth,
@@ -47,33 +48,46 @@ impl Theme {
             palette_colour(value, depth).map(|colour| _ = palette.insert(name.to_owned(), colour))
         })?;
 
-        let names =
-            |own: &'static str| Kind::ALL.iter().map(|kind| kind.name()).chain(own.split(' ')).collect::<Vec<_>>();
+        let names = |own: &'static str| {
+            Kind::ALL.iter().map(|kind| kind.name()).chain(own.split(' ')).collect::<Vec<_>>()
+        };
         let (roles, glyph_names) = (names(Role::NAMES), names(Glyph::NAMES));
-        let (mut styles, mut glyphs) = (vec![Style::default(); roles.len()], vec![' '; glyph_names.len()]);
+        let (mut styles, mut glyphs) =
+            (vec![Style::default(); roles.len()], vec![' '; glyph_names.len()]);
         for_each_entry(&files, "style", |name, value| {
             style(value, &palette, &mut styles[index_of("style", name, &roles)?])
         })?;
         for (section, applies) in [("glyph", true), ("colourless", depth == Depth::None)] {
             for_each_entry(&files, section, |name, value| {
-                let (index, glyph) = (index_of("glyph", name, &glyph_names)?, characters(value, 1)?[0]);
+                let (index, glyph) =
+                    (index_of("glyph", name, &glyph_names)?, characters(value, 1)?[0]);
                 glyphs[index] = if applies { glyph } else { glyphs[index] };
                 Ok(())
             })?;
         }
         let mut marks = [Vec::new(), Vec::new()];
         for_each_entry(&files, "heights", |name, value| {
-            characters(value, 11)
-                .and_then(|all| index_of("key", name, &["above", "below"]).map(|index| marks[index] = all))
+            characters(value, 11).and_then(|all| {
+                index_of("key", name, &["above", "below"]).map(|index| marks[index] = all)
+            })
         })?;
 
         let [above, below] = marks;
-        let mut theme =
-            Self { depth, warnings: unused_colours(&files), styles, glyphs, palette, above, below, shades: Vec::new() };
+        let mut theme = Self {
+            depth,
+            warnings: unused_colours(&files),
+            styles,
+            glyphs,
+            palette,
+            above,
+            below,
+            shades: Vec::new(),
+        };
         let surfaces = Terrain::ALL.into_iter().map(Role::terrain).chain([Role::Sky]);
         theme.shades = surfaces.map(|role| theme.shades_of(role, depth)).collect();
         for style in &mut theme.styles {
-            (style.fg, style.bg) = (style.fg.map(|colour| colour.at(depth)), style.bg.map(|colour| colour.at(depth)));
+            (style.fg, style.bg) =
+                (style.fg.map(|colour| colour.at(depth)), style.bg.map(|colour| colour.at(depth)));
         }
         for role in Role::HIGHLIGHTS {
             let style = &mut theme.styles[Kind::ALL.len() + role as usize];
@@ -86,14 +100,21 @@ impl Theme {
 
     fn shades_of(&self, surface: Role, depth: Depth) -> Vec<Style> {
         let shade = |steps: i32| {
-            let (level, far) = (self.style(surface), self.style(if steps < 0 { Role::Low } else { Role::High }));
-            // The first steps are the ones that matter most, so they get the most contrast. Water keeps its own hue.
-            let whole =
-                (steps.abs() + 6) * 2 * if matches!(surface, Role::Water | Role::Crawl | Role::Sky) { 3 } else { 1 };
+            let (level, far) =
+                (self.style(surface), self.style(if steps < 0 { Role::Low } else { Role::High }));
+            // The first steps are the ones that matter most, so they get the most contrast. Water
+            // keeps its own hue.
+            let whole = (steps.abs() + 6)
+                * 2
+                * if matches!(surface, Role::Water | Role::Crawl | Role::Sky) { 3 } else { 1 };
             let mix = |from: Option<Colour>, to: Option<Colour>| {
                 Some(from?.mixed(to.or(from)?, steps.abs() * 3, whole).at(depth))
             };
-            Style { fg: mix(level.fg, far.fg.filter(|_| surface == Role::Floor)), bg: mix(level.bg, far.bg), ..level }
+            Style {
+                fg: mix(level.fg, far.fg.filter(|_| surface == Role::Floor)),
+                bg: mix(level.bg, far.bg),
+                ..level
+            }
         };
         (-SHADES..=SHADES).map(shade).collect()
     }
@@ -105,25 +126,30 @@ fn inheritance_chain(
     names: &[String],
     find_user_theme: &mut ThemeLookup,
 ) -> Result<Vec<ThemeFile>, ThemeError> {
-    let (mut files, mut asked, mut next) = (Vec::<ThemeFile>::new(), Vec::new(), Some(name.to_owned()));
+    let (mut files, mut asked, mut next) =
+        (Vec::<ThemeFile>::new(), Vec::new(), Some(name.to_owned()));
     while let Some(name) = next {
         let is_repeat = asked.contains(&name);
         let own = if is_repeat { None } else { find_user_theme(&name)? };
         let is_last = own.is_none() && name.eq_ignore_ascii_case(BUILT_IN[0].0);
         let Some(file) = own.or_else(|| built_in(&name)) else {
-            let help = words::suggestion(&name, names.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)));
+            let help = words::suggestion(
+                &name,
+                names.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)),
+            );
             let name = words::quoted(&name);
             let cause = if is_repeat {
                 format!("the theme {name} inherits from itself")
             } else {
                 format!("there is no theme {name}{help}")
             };
-            return Err(files
-                .last()
-                .map_or(ThemeError::Unknown(cause.clone()), |child| error_at(child, &["inherits"], cause)));
+            return Err(files.last().map_or(ThemeError::Unknown(cause.clone()), |child| {
+                error_at(child, &["inherits"], cause)
+            }));
         };
         for section in file.settings.table.keys() {
-            index_of("key", section, &SECTIONS).map_err(|cause| error_at(&file, &[section], cause))?;
+            index_of("key", section, &SECTIONS)
+                .map_err(|cause| error_at(&file, &[section], cause))?;
         }
         let parent = file
             .settings
@@ -140,7 +166,8 @@ fn inheritance_chain(
     Ok(files)
 }
 
-/// A built-in theme. The glyph and style in each kind's entry are added to `dark`, and its ASCII glyph to `ascii`.
+/// A built-in theme. The glyph and style in each kind's entry are added to `dark`, and its ASCII
+/// glyph to `ascii`.
 fn built_in(name: &str) -> Option<ThemeFile> {
     let (known, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     let mut settings = Settings::read(text.as_bytes().to_vec()).ok()?;
@@ -159,17 +186,29 @@ fn built_in(name: &str) -> Option<ThemeFile> {
     Some(ThemeFile { label: name.to_owned(), settings })
 }
 
-/// A warning for each file's first colour that no style uses. It changes nothing, so its name is probably mistyped.
+/// A warning for each file's first colour that no style uses. It changes nothing, so its name is
+/// probably mistyped.
 fn unused_colours(files: &[ThemeFile]) -> Vec<ThemeError> {
-    let styles = files.iter().filter_map(|file| file.settings.table.get("style")?.as_table()).flatten();
+    let styles =
+        files.iter().filter_map(|file| file.settings.table.get("style")?.as_table()).flatten();
     let used: BTreeSet<_> = styles
         .flat_map(|(_, style)| [style.get("fg"), style.get("bg")])
         .filter_map(|colour| colour?.as_str())
         .collect();
     let first_unused = |file: &ThemeFile| {
-        let name = file.settings.table.get("palette")?.as_table()?.keys().find(|name| !used.contains(name.as_str()))?;
+        let name = file
+            .settings
+            .table
+            .get("palette")?
+            .as_table()?
+            .keys()
+            .find(|name| !used.contains(name.as_str()))?;
         let help = words::suggestion(name, used.iter().copied());
-        Some(error_at(file, &["palette", name], format!("no style uses the colour {}{help}", words::quoted(name))))
+        Some(error_at(
+            file,
+            &["palette", name],
+            format!("no style uses the colour {}{help}", words::quoted(name)),
+        ))
     };
     files.iter().filter_map(first_unused).collect()
 }
@@ -201,27 +240,39 @@ fn for_each_entry(
 }
 
 fn index_of(what: &str, name: &str, names: &[&str]) -> Result<usize, String> {
-    let unknown =
-        || format!("unknown {what} {}{}", words::quoted(name), words::suggestion(name, names.iter().copied()));
+    let unknown = || {
+        format!(
+            "unknown {what} {}{}",
+            words::quoted(name),
+            words::suggestion(name, names.iter().copied())
+        )
+    };
     names.iter().position(|known| *known == name).ok_or_else(unknown)
 }
 
 /// Reads a palette entry: a colour, or a colour and its fallback for terminals of sixteen colours.
 fn palette_colour(value: &Value, depth: Depth) -> Result<Colour, String> {
-    let names = value::texts(value).map_err(|_| "expected a colour in quotes, such as \"#ff8800\" or \"red\"")?;
+    let names = value::texts(value)
+        .map_err(|_| "expected a colour in quotes, such as \"#ff8800\" or \"red\"")?;
     let colours = names.into_iter().map(Colour::parse).collect::<Result<Vec<_>, _>>()?;
     match (colours.as_slice(), depth) {
         ([_] | [_, _], Depth::None) => Ok(Colour::Default),
         ([_, fallback], Depth::Sixteen) => Ok(*fallback),
         ([colour] | [colour, _], _) => Ok(*colour),
-        _ => Err("expected a colour, or a colour and the one of sixteen that stands in for it".to_owned()),
+        _ => Err("expected a colour, or a colour and the one of sixteen that stands in for it"
+            .to_owned()),
     }
 }
 
-fn style(value: &Value, palette: &BTreeMap<String, Colour>, style: &mut Style) -> Result<(), String> {
+fn style(
+    value: &Value,
+    palette: &BTreeMap<String, Colour>,
+    style: &mut Style,
+) -> Result<(), String> {
     let colour = |value| {
         let name = value::text(value)?;
-        let help = |cause| cause + words::suggestion(name, palette.keys().map(String::as_str)).as_str();
+        let help =
+            |cause| cause + words::suggestion(name, palette.keys().map(String::as_str)).as_str();
         palette.get(name).copied().map_or_else(|| Colour::parse(name).map_err(help), Ok).map(Some)
     };
     for (key, value) in value::table(value)? {
@@ -238,9 +289,15 @@ fn style(value: &Value, palette: &BTreeMap<String, Colour>, style: &mut Style) -
 fn characters(value: &Value, count: usize) -> Result<Vec<char>, String> {
     let text = value::text(value)?;
     let all: Vec<_> = text.chars().collect();
-    if all.len() == count && words::printable(text) == text && all.iter().all(|character| character.width() == Some(1))
+    if all.len() == count
+        && words::printable(text) == text
+        && all.iter().all(|character| character.width() == Some(1))
     {
         return Ok(all);
     }
-    Err(format!("expected {}, each one column wide, found {}", words::count(count, "character"), words::quoted(text)))
+    Err(format!(
+        "expected {}, each one column wide, found {}",
+        words::count(count, "character"),
+        words::quoted(text)
+    ))
 }

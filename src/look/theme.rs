@@ -29,7 +29,8 @@ pub struct Theme {
     pub(super) palette: BTreeMap<String, Colour>,
     pub(super) above: Vec<char>,
     pub(super) below: Vec<char>,
-    /// For each terrain, and then for floor under the sky, its style from the lowest shade to the highest.
+    /// For each terrain, and then for floor under the sky, its style from the lowest shade to the
+    /// highest.
     pub(super) shades: Vec<Vec<Style>>,
 }
 
@@ -47,7 +48,8 @@ impl Theme {
     /// # Panics
     /// If `name` is not in [`BUILT_IN`].
     pub fn built_in(name: &str, depth: Depth) -> Self {
-        Self::load(name, depth, &[], &mut |_| Ok(None::<ThemeFile>)).expect("the built-in themes are valid")
+        Self::load(name, depth, &[], &mut |_| Ok(None::<ThemeFile>))
+            .expect("the built-in themes are valid")
     }
 
     pub fn style(&self, role: Role) -> Style {
@@ -91,9 +93,21 @@ impl Theme {
         let tinted = if kind.like == Some(Kind::Door) { &mut style.bg } else { &mut style.fg };
         *tinted = colour.map(|colour| colour.at(self.depth)).or(*tinted);
         let is_ascii_theme = self.glyph(Glyph::HalfUpper).is_ascii();
-        let stand_in =
-            || kind.like.map(|like| self.thing_glyph(like)).or(kind.name.as_str().chars().find(char::is_ascii));
-        (if is_ascii_theme && !kind.glyph.is_ascii() { stand_in().unwrap_or('?') } else { kind.glyph }, style)
+        let stand_in = || {
+            kind.like.map(|like| self.thing_glyph(like)).or(kind
+                .name
+                .as_str()
+                .chars()
+                .find(char::is_ascii))
+        };
+        (
+            if is_ascii_theme && !kind.glyph.is_ascii() {
+                stand_in().unwrap_or('?')
+            } else {
+                kind.glyph
+            },
+            style,
+        )
     }
 
     /// The style of open ground, shaded by its height.
@@ -144,7 +158,8 @@ impl Style {
 
     /// `text` with the escape sequences that give it this style on a terminal.
     pub fn paint(self, text: &str) -> String {
-        let mut style = anstyle::Style::new().fg_color(self.fg.and_then(ansi)).bg_color(self.bg.and_then(ansi));
+        let mut style =
+            anstyle::Style::new().fg_color(self.fg.and_then(ansi)).bg_color(self.bg.and_then(ansi));
         if self.bold {
             style = style.bold();
         }
@@ -159,7 +174,9 @@ fn ansi(colour: Colour) -> Option<anstyle::Color> {
     match colour {
         Colour::Default => None,
         // A terminal of sixteen colours knows them only by their short codes.
-        Colour::Indexed(index) => Some(anstyle::Ansi256Color(index).into_ansi().map_or(index.into(), Into::into)),
+        Colour::Indexed(index) => {
+            Some(anstyle::Ansi256Color(index).into_ansi().map_or(index.into(), Into::into))
+        }
         Colour::Rgb(red, green, blue) => Some((red, green, blue).into()),
     }
 }

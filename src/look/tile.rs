@@ -30,45 +30,72 @@ impl Tile {
 impl Theme {
     /// A square with its edges, and whatever stands on it or spans it.
     pub fn tile(&self, floor: FloorPlan, square: Square) -> Tile {
-        self.with_things(self.ground_tile(floor, square, |near| floor.grid.get(near)), Moment(None), floor, square)
+        self.with_things(
+            self.ground_tile(floor, square, |near| floor.grid.get(near)),
+            Moment(None),
+            floor,
+            square,
+        )
     }
 
     /// Whether a glyph is the mark of a ledge or a step.
     pub(super) fn is_lip(&self, glyph: char) -> bool {
-        Direction::ALL
-            .into_iter()
-            .any(|side| [Glyph::ledge(side), Glyph::step(side)].map(|it| self.glyph(it)).contains(&glyph))
+        Direction::ALL.into_iter().any(|side| {
+            [Glyph::ledge(side), Glyph::step(side)].map(|it| self.glyph(it)).contains(&glyph)
+        })
     }
 
     /// Draws a square's things over its ground.
-    pub(super) fn with_things(&self, mut tile: Tile, moment: Moment, floor: FloorPlan, square: Square) -> Tile {
+    pub(super) fn with_things(
+        &self,
+        mut tile: Tile,
+        moment: Moment,
+        floor: FloorPlan,
+        square: Square,
+    ) -> Tile {
         if floor.is_bare(square) {
             return tile;
         }
         // A room shows as its name, if it has one.
-        let is_drawn = |thing: &Thing| thing.kind != Kind::Room || (thing.name.is_none() && thing.type_name.is_none());
+        let is_drawn = |thing: &Thing| {
+            thing.kind != Kind::Room || (thing.name.is_none() && thing.type_name.is_none())
+        };
         if !floor.is_open(square) && floor.things_at(square).any(|(_, thing)| is_drawn(thing)) {
             tile = Tile::plain([' '; 2], self.style(Role::Rock));
         }
-        let standing = moment.things_at(floor, square).filter(|(_, thing)| thing.kind != Kind::Door && is_drawn(thing));
+        let standing = moment
+            .things_at(floor, square)
+            .filter(|(_, thing)| thing.kind != Kind::Door && is_drawn(thing));
         let (first, count) = standing.fold((None, 0), |(first, count), thing| {
-            let first = first.filter(|(_, first): &(_, &Thing)| first.kind <= thing.1.kind).unwrap_or(thing);
+            let first = first
+                .filter(|(_, first): &(_, &Thing)| first.kind <= thing.1.kind)
+                .unwrap_or(thing);
             (Some(first), count + usize::from(!thing.1.kind.is_label()))
         });
         let is_shut = |key| !moment.is_open(floor.plan, key);
-        if let Some((key, door)) = floor.doors_over(square).max_by_key(|(key, door)| (is_shut(*key), door.at == square))
+        if let Some((key, door)) =
+            floor.doors_over(square).max_by_key(|(key, door)| (is_shut(*key), door.at == square))
         {
             tile = self.door_tile(floor, key, door, is_shut(key));
             if let Some((_, thing)) = first.filter(|(_, thing)| thing.kind != Kind::Room) {
                 tile.glyphs[1] = self.sign_of(thing).0;
             }
         } else if let Some((key, thing)) = first {
-            if thing.kind.is_label() && floor.is_open(square) && floor.terrain(square) != Terrain::Floor {
+            if thing.kind.is_label()
+                && floor.is_open(square)
+                && floor.terrain(square) != Terrain::Floor
+            {
                 // A label must not hide water or a ramp.
                 let (glyph, style) = self.sign_of(thing);
                 tile.stamp(1, glyph, style);
             } else {
-                self.stamp_thing(&mut tile, floor, key, thing.kind.is_gate() && is_shut(key), count > 1);
+                self.stamp_thing(
+                    &mut tile,
+                    floor,
+                    key,
+                    thing.kind.is_gate() && is_shut(key),
+                    count > 1,
+                );
             }
         }
         if moment.has_weight_on_plate(floor, square) {
@@ -77,17 +104,28 @@ impl Theme {
         tile
     }
 
-    fn stamp_thing(&self, tile: &mut Tile, floor: FloorPlan, key: ThingKey, is_idle: bool, has_company: bool) {
+    fn stamp_thing(
+        &self,
+        tile: &mut Tile,
+        floor: FloorPlan,
+        key: ThingKey,
+        is_idle: bool,
+        has_company: bool,
+    ) {
         let (plan, thing) = (floor.plan, floor.plan.thing(key));
-        let tag = matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
+        let tag =
+            matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
         let (glyph, own) = self.sign_of(thing);
         let own = if is_idle { self.style(Role::Muted) } else { own };
         let style = tag.map_or(own, |tag| self.key_style(tag));
-        let monsters = thing.members.iter().filter_map(|name| plan.rules().monsters.get_key_value(name));
-        let largest =
-            monsters.max_by_key(|(_, monster)| (monster.class, monster.height)).map(|(name, _)| initials(name));
-        let [first, letter] =
-            largest.filter(|_| thing.own.is_none()).unwrap_or([glyph, tag.map_or(' ', |tag| tag.letter)]);
+        let monsters =
+            thing.members.iter().filter_map(|name| plan.rules().monsters.get_key_value(name));
+        let largest = monsters
+            .max_by_key(|(_, monster)| (monster.class, monster.height))
+            .map(|(name, _)| initials(name));
+        let [first, letter] = largest
+            .filter(|_| thing.own.is_none())
+            .unwrap_or([glyph, tag.map_or(' ', |tag| tag.letter)]);
         tile.tint(Style { bg: style.bg, ..Style::default() });
         tile.stamp(0, first, style);
         let sign = if is_idle { Some(Glyph::Shut) } else { leads(floor, thing) };
@@ -97,31 +135,42 @@ impl Theme {
         }
     }
 
-    /// The first glyph is its rule's initial, and the second says how it opens. Its colour says whether it is shut.
+    /// The first glyph is its rule's initial, and the second says how it opens. Its colour says
+    /// whether it is shut.
     fn door_tile(&self, floor: FloorPlan, key: ThingKey, door: &Thing, is_shut: bool) -> Tile {
         let tag = is_shut.then(|| floor.plan.key_tag(key)).flatten();
         let locked = tag.map_or(self.style(Role::Locked), |tag| self.key_style(tag));
         let (glyph, own) = self.sign_of(door);
         let style = if is_shut { locked } else { own };
         if door.mechanism.secret {
-            let (wall, mut tile) =
-                (self.style(Role::Wall), Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)));
+            let (wall, mut tile) = (
+                self.style(Role::Wall),
+                Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)),
+            );
             tile.glyphs[1] = self.glyph(if is_shut { Glyph::Locked } else { Glyph::Secret });
             tile.styles[1] = Style { bg: wall.bg, ..self.style(Role::Accent) };
             return tile;
         }
         let rule = floor.plan.rule_of(door);
-        let initial = rule.and_then(|rule| rule.as_str().chars().next()).filter(char::is_ascii_alphanumeric);
-        let first = initial.filter(|_| door.own.is_none()).map_or(glyph, |letter| letter.to_ascii_uppercase());
+        let initial =
+            rule.and_then(|rule| rule.as_str().chars().next()).filter(char::is_ascii_alphanumeric);
+        let first = initial
+            .filter(|_| door.own.is_none())
+            .map_or(glyph, |letter| letter.to_ascii_uppercase());
         // A lock for which the sheet has no key has no letter.
-        let untagged =
-            if door.mechanism.lock.is_some() { self.thing_glyph(Kind::Key) } else { self.glyph(Glyph::Locked) };
+        let untagged = if door.mechanism.lock.is_some() {
+            self.thing_glyph(Kind::Key)
+        } else {
+            self.glyph(Glyph::Locked)
+        };
         let shut = tag.map_or(untagged, |tag| tag.letter);
         let glyphs = match door.mechanism.one_way.map(|way| self.glyph(Glyph::one_way(way))) {
             Some(arrow) => [if is_shut { shut } else { first }, arrow],
             None if tag.is_some() && door.own.is_none() => [self.glyph(Glyph::Locked), shut],
             None if is_shut => [first, shut],
-            None if floor.door(key).is_some_and(|lie| lie.across == Axis::X) => [first, self.glyph(Glyph::AcrossX)],
+            None if floor.door(key).is_some_and(|lie| lie.across == Axis::X) => {
+                [first, self.glyph(Glyph::AcrossX)]
+            }
             None => [first, self.glyph(Glyph::AcrossY)],
         };
         Tile::plain(glyphs, style)
@@ -139,7 +188,8 @@ pub fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
     if thing.kind == Kind::Pit {
         return thing.wants_landing().then_some(Glyph::Down);
     }
-    let (plan, far) = (floor.plan, floor.plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?);
+    let (plan, far) =
+        (floor.plan, floor.plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?);
     let far_floor = plan.floor(far.floor);
     let rise = match (far_floor.heading.storey, floor.heading.storey) {
         _ if far.floor == floor.handle => floor.height(far.square).cmp(&floor.height(thing.at)),

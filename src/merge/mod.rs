@@ -1,9 +1,10 @@
 //! Merges two versions of a sheet that were both made from a third.
 //!
-//! Each side is [paired](Pairing) with the base. Every version is then put into the merged sheet's terms, which are its
-//! floors, its squares and its ids, so that growing, moving a block and renaming are no longer differences. What is left
-//! is merged three ways: what only one side changed is taken, and what both changed differently is a [`Conflict`]. The
-//! result is written as an edit of our text, with their comments carried into it.
+//! Each side is [paired](Pairing) with the base. Every version is then put into the merged sheet's
+//! terms, which are its floors, its squares and its ids, so that growing, moving a block and
+//! renaming are no longer differences. What is left is merged three ways: what only one side
+//! changed is taken, and what both changed differently is a [`Conflict`]. The result is written as
+//! an edit of our text, with their comments carried into it.
 
 mod blocks;
 mod doubts;
@@ -27,7 +28,8 @@ pub use self::rules::ProjectRules;
 use crate::compare::Pairing;
 use crate::edit::{Draft, Refusal};
 use crate::sheet::{
-    Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rules, Sheet, SheetFormat, Square, Thing,
+    Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rules, Sheet, SheetFormat, Square,
+    Thing,
 };
 use crate::text::{Baseline, CommentEdits, Owner};
 
@@ -38,7 +40,8 @@ pub struct MergedSheet {
     pub floor_moves: Option<[Vec<FloorMove>; 2]>,
 }
 
-/// Where a side's floor is in the merged sheet. The floors are given by index, which holds when a file is read again.
+/// Where a side's floor is in the merged sheet. The floors are given by index, which holds when a
+/// file is read again.
 pub struct FloorMove {
     pub from: usize,
     pub to: usize,
@@ -72,8 +75,8 @@ struct Merger<'a> {
     last_pair: u32,
 }
 
-/// With no `base`, the two were made apart.
-/// `project` says which fields of the game's own kinds are links and squares. `both` may run its two functions at once.
+/// With no `base`, the two were made apart. `project` says which fields of the game's own kinds are
+/// links and squares. `both` may run its two functions at once.
 pub fn merge(
     base: Option<&Baseline>,
     ours: &Baseline,
@@ -90,13 +93,17 @@ pub fn merge(
     }
     let format = ours.sheet().format.max(theirs.sheet().format);
     // All three are read by one set of kinds, which has those that only one side has defined.
-    let rules = rules::with_sheet(&rules::with_sheet(&project.merged, theirs.sheet()), ours.sheet());
+    let rules =
+        rules::with_sheet(&rules::with_sheet(&project.merged, theirs.sheet()), ours.sheet());
     let [before, our_sheet, their_sheet] =
         [base, ours, theirs].map(|version| comparable(version.sheet(), format, &rules));
     let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
-    let conflicts =
-        [&our_sheet, &their_sheet].into_iter().flat_map(|it| it.things.values()).flat_map(|it| &it.conflicts);
-    let pairs = conflicts.filter_map(|it| if let Conflict::Version { pair, .. } = it { Some(*pair) } else { None });
+    let conflicts = [&our_sheet, &their_sheet]
+        .into_iter()
+        .flat_map(|it| it.things.values())
+        .flat_map(|it| &it.conflicts);
+    let pairs = conflicts
+        .filter_map(|it| if let Conflict::Version { pair, .. } = it { Some(*pair) } else { None });
     let (mut to_ours, mut to_theirs) = (None, None);
     let mut blocks = Sides::default();
     let compare = |side| {
@@ -106,13 +113,16 @@ pub fn merge(
     both(&mut || (to_ours, blocks.ours) = compare(&our_sheet), &mut || {
         (to_theirs, blocks.theirs) = compare(&their_sheet)
     });
-    let mut pairings = Sides { ours: to_ours, theirs: to_theirs }.map(|pairing| pairing.expect("`both` runs both"));
+    let mut pairings = Sides { ours: to_ours, theirs: to_theirs }
+        .map(|pairing| pairing.expect("`both` runs both"));
     let shared = blocks::settle(&pairings, &mut blocks);
     let doubts = Doubts::of(&pairings, &blocks);
     let carried = Carried::of(&pairings, &blocks, &shared)?;
     if let Some(carried) = &carried {
         let Sides { ours, theirs } = &mut pairings;
-        both(&mut || *ours = carried.pairing(MergeSide::Ours), &mut || *theirs = carried.pairing(MergeSide::Theirs));
+        both(&mut || *ours = carried.pairing(MergeSide::Ours), &mut || {
+            *theirs = carried.pairing(MergeSide::Theirs)
+        });
     }
     let mut merger = Merger {
         base: pairings.ours.old,
@@ -135,7 +145,8 @@ pub fn merge(
     let mut conflicts = merger.merge_expects(&names)?;
     let mut base_keys = before.to_table();
     merger.reopened.forget_sheet_keys(&mut base_keys);
-    let (table, clashes) = keys::merge(&base_keys, merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
+    let (table, clashes) =
+        keys::merge(&base_keys, merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
     merger.merged.set_table(table)?;
     conflicts.extend(clashes);
     for conflict in conflicts {
@@ -146,7 +157,9 @@ pub fn merge(
     for note in notes {
         merged.push_thing(note);
     }
-    let comments = CommentEdits::between(base, ours, theirs, |owner| owners.get(&owner).copied().unwrap_or(owner));
+    let comments = CommentEdits::between(base, ours, theirs, |owner| {
+        owners.get(&owner).copied().unwrap_or(owner)
+    });
     Ok(MergedSheet { bytes: ours.write_with_comments(&merged, &comments, both), floor_moves })
 }
 
@@ -169,7 +182,11 @@ impl<'a> Merger<'a> {
         let moves = self.sheets()[side].floors.iter().enumerate().filter_map(|(from, floor)| {
             let (key, shift) = *self.placements.get(&floor.handle)?;
             let shift = shift + floor.shift_since_read;
-            Some(FloorMove { from, to: self.merged.floors.iter().position(|it| it.handle == key)?, shift })
+            Some(FloorMove {
+                from,
+                to: self.merged.floors.iter().position(|it| it.handle == key)?,
+                shift,
+            })
         });
         moves.collect()
     }
@@ -182,10 +199,14 @@ impl<'a> Merger<'a> {
 
     /// Puts a conflict that has no square of its own on one of the floor's first open squares.
     fn note_on_floor(&mut self, key: FloorKey, conflict: Conflict) {
-        let first =
-            self.merged.floor(key).and_then(|floor| floor.grid.nearest_open(Square::default())).unwrap_or_default();
+        let first = self
+            .merged
+            .floor(key)
+            .and_then(|floor| floor.grid.nearest_open(Square::default()))
+            .unwrap_or_default();
         let row = (0..8).map(|x| (first + Offset { x, y: 0 }).on(key));
-        let is_free = |place: &Place| self.notes.iter().rev().take(8).all(|note| note.place() != *place);
+        let is_free =
+            |place: &Place| self.notes.iter().rev().take(8).all(|note| note.place() != *place);
         let place = row.into_iter().find(is_free).unwrap_or(first.on(key));
         self.notes.push(conflict.on_note(place));
     }

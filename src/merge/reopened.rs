@@ -1,13 +1,16 @@
 //! Conflicts that the base has, and that each side has resolved by itself.
 //!
-//! Git makes such a base when two branches have each merged the other. The base holds one of the two versions, but the
-//! side that kept that one has chosen it just as much as the other side has. So the base must not count as evidence.
+//! Git makes such a base when two branches have each merged the other. The base holds one of the
+//! two versions, but the side that kept that one has chosen it just as much as the other side has.
+//! So the base must not count as evidence.
 
 use toml::{Table, Value};
 
 use super::Sides;
 use crate::compare::Pairing;
-use crate::sheet::{Conflict, ConflictScope, Expect, Field, FloorKey, MergeSide, Square, Thing, ThingKey, value};
+use crate::sheet::{
+    Conflict, ConflictScope, Expect, Field, FloorKey, MergeSide, Square, Thing, ThingKey, value,
+};
 
 pub struct Reopened<'a>(Vec<ReopenedConflict<'a>>);
 
@@ -23,7 +26,9 @@ impl<'a> Reopened<'a> {
         for (key, holder) in pairings.ours.old.things.iter() {
             for conflict in &holder.conflicts {
                 let is_still_open = |side: MergeSide| {
-                    let twin = pairings[side].twin(*key).and_then(|twin| pairings[side].new.thing(twin.key));
+                    let twin = pairings[side]
+                        .twin(*key)
+                        .and_then(|twin| pairings[side].new.thing(twin.key));
                     twin.is_some_and(|twin| twin.conflicts.contains(conflict))
                 };
                 if !MergeSide::BOTH.into_iter().any(is_still_open) {

@@ -1,16 +1,19 @@
 //! Finds the triggers and gates that both sides have wired to each other, in different ways.
 //!
-//! A wire is an item in one of five lists, on one end or the other. Merged list by list, a lever that one side has made
-//! toggle a gate and the other has made shut it would do both.
+//! A wire is an item in one of five lists, on one end or the other. Merged list by list, a lever
+//! that one side has made toggle a gate and the other has made shut it would do both.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Sides;
-use crate::sheet::{Conflict, ConflictScope, Field, Link, MergeSide, Sheet, Thing, ThingKey, value};
+use crate::sheet::{
+    Conflict, ConflictScope, Field, Link, MergeSide, Sheet, Thing, ThingKey, value,
+};
 
 /// The lists of a trigger, and then those of a gate.
-const LISTS: [Field; 5] = [Field::Opens, Field::Shuts, Field::Toggles, Field::OpenedBy, Field::HeldBy];
+const LISTS: [Field; 5] =
+    [Field::Opens, Field::Shuts, Field::Toggles, Field::OpenedBy, Field::HeldBy];
 const ON_TRIGGER: usize = 3;
 
 /// The wires that each side has put in or taken out, by their trigger and their gate.
@@ -36,13 +39,23 @@ struct WireEdit {
 impl Rewiring {
     /// All three things are in the merged sheet's terms.
     pub fn add(&mut self, holder: ThingKey, was: &Thing, now: Sides<&Thing>) {
-        let own_end = || was.id.as_ref().map_or(WireEnd::Nameless(holder), |id| WireEnd::Named(id.as_str().to_owned()));
+        let own_end = || {
+            was.id
+                .as_ref()
+                .map_or(WireEnd::Nameless(holder), |id| WireEnd::Named(id.as_str().to_owned()))
+        };
         for side in MergeSide::BOTH {
-            for (list, (before, after)) in lists(was).into_iter().zip(lists(now[side])).enumerate() {
-                for link in before.iter().chain(after).filter(|link| before.contains(link) != after.contains(link)) {
+            for (list, (before, after)) in lists(was).into_iter().zip(lists(now[side])).enumerate()
+            {
+                for link in before
+                    .iter()
+                    .chain(after)
+                    .filter(|link| before.contains(link) != after.contains(link))
+                {
                     let target = link.as_str().to_owned();
                     let far_end = WireEnd::Named(target.clone());
-                    let ends = if list < ON_TRIGGER { [own_end(), far_end] } else { [far_end, own_end()] };
+                    let ends =
+                        if list < ON_TRIGGER { [own_end(), far_end] } else { [far_end, own_end()] };
                     let edit = WireEdit { holder, list, target, is_added: after.contains(link) };
                     self.0.entry(ends).or_default()[side].insert(edit);
                 }
@@ -52,7 +65,8 @@ impl Rewiring {
 
     /// Where the sides differ, the merged things get our wires, and a conflict for each list.
     pub fn mark_clashes(self, merged: &mut Sheet) {
-        // For each list in dispute: its targets, with whether our side has each. Their side has the opposite.
+        // For each list in dispute: its targets, with whether our side has each. Their side has the
+        // opposite.
         let mut disputed: BTreeMap<(ThingKey, usize), Vec<(String, bool)>> = BTreeMap::new();
         for Sides { ours, theirs } in self.0.into_values() {
             if ours.is_empty() || theirs.is_empty() {
@@ -60,7 +74,10 @@ impl Rewiring {
             }
             for edit in ours.symmetric_difference(&theirs) {
                 let we_have_it = ours.contains(edit) == edit.is_added;
-                disputed.entry((edit.holder, edit.list)).or_default().push((edit.target.clone(), we_have_it));
+                disputed
+                    .entry((edit.holder, edit.list))
+                    .or_default()
+                    .push((edit.target.clone(), we_have_it));
             }
         }
         for ((holder, list), targets) in disputed {

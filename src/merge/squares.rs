@@ -9,9 +9,12 @@ use super::Sides;
 use super::floors::MergedFloor;
 use crate::compare::{Layers, Pairing, RowRun, overlay, patches_of_runs};
 use crate::edit::{Draft, Refusal};
-use crate::sheet::{Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits};
+use crate::sheet::{
+    Clash, Conflict, Floor, Ground, Layer, Offset, Rect, Sheet, Square, Terrain, Thing, limits,
+};
 
-/// What their side changes in our floor. Squares are counted as the base counts them, and `None` is rock.
+/// What their side changes in our floor. Squares are counted as the base counts them, and `None` is
+/// rock.
 #[derive(Default)]
 pub struct MergedSquares {
     /// What each run becomes; for one that is in conflict, what each side would have it become.
@@ -22,8 +25,10 @@ pub struct MergedSquares {
 
 pub fn merge(floor: &MergedFloor, pairings: &Sides<Pairing>) -> MergedSquares {
     let mut merged = MergedSquares::default();
-    let (Some(base), Sides { ours: Some((ours, our_offset)), theirs: Some((theirs, their_offset)) }) =
-        (floor.base, floor.sides)
+    let (
+        Some(base),
+        Sides { ours: Some((ours, our_offset)), theirs: Some((theirs, their_offset)) },
+    ) = (floor.base, floor.sides)
     else {
         return merged;
     };
@@ -34,7 +39,9 @@ pub fn merge(floor: &MergedFloor, pairings: &Sides<Pairing>) -> MergedSquares {
     ];
     for run in overlay(pictures) {
         let [was, ours_now, theirs_now] = run.value;
-        for (drawn, now) in [(&mut merged.drawn.ours, ours_now), (&mut merged.drawn.theirs, theirs_now)] {
+        for (drawn, now) in
+            [(&mut merged.drawn.ours, ours_now), (&mut merged.drawn.theirs, theirs_now)]
+        {
             if now.is_some() && now != was {
                 *drawn = Some(drawn.map_or(run.rect(), |area| area.union(run.rect())));
             }
@@ -42,10 +49,13 @@ pub fn merge(floor: &MergedFloor, pairings: &Sides<Pairing>) -> MergedSquares {
         let sides = Sides { ours: ours_now, theirs: theirs_now };
         let value = match (sides.merged(&was), was, ours_now.zip(theirs_now)) {
             (Some(agreed), ..) => Sides { ours: agreed, theirs: agreed },
-            (None, Some(was), Some((our_layers, their_layers))) => {
-                merge_layers((was, base), Sides { ours: (our_layers, ours), theirs: (their_layers, theirs) }).map(Some)
-            }
-            // A square that both sides dug, or that one filled in, has no layers in common to merge.
+            (None, Some(was), Some((our_layers, their_layers))) => merge_layers(
+                (was, base),
+                Sides { ours: (our_layers, ours), theirs: (their_layers, theirs) },
+            )
+            .map(Some),
+            // A square that both sides dug, or that one filled in, has no layers in common to
+            // merge.
             (None, ..) => sides,
         };
         for (columns, is_doubted) in split(&run, &floor.doubted) {
@@ -76,7 +86,8 @@ fn split<T>(run: &RowRun<T>, doubted: &FxHashSet<Square>) -> Vec<(Range<i32>, bo
 
 /// The two results are equal unless some layer is in conflict.
 fn merge_layers((was, base): (Layers, &Floor), sides: Sides<(Layers, &Floor)>) -> Sides<Layers> {
-    let (now, metres) = (sides.map(|(layers, _)| layers), sides.map(|(layers, floor)| layers.on(floor).ceiling));
+    let (now, metres) =
+        (sides.map(|(layers, _)| layers), sides.map(|(layers, floor)| layers.on(floor).ceiling));
     // Writing out the usual ceiling changes nothing in metres, so it gives way to a real change.
     let in_metres = metres
         .merged(&was.on(base).ceiling)
@@ -89,20 +100,31 @@ fn merge_layers((was, base): (Layers, &Floor), sides: Sides<(Layers, &Floor)>) -
 }
 
 impl MergedSquares {
-    /// Adds `built` to the sheet, with its new bounds and their side's squares. Returns a note for each patch in conflict.
-    pub fn draw(self, floor: &MergedFloor, mut built: Floor, sheet: &mut Sheet) -> Result<Vec<Thing>, Refusal> {
+    /// Adds `built` to the sheet, with its new bounds and their side's squares. Returns a note for
+    /// each patch in conflict.
+    pub fn draw(
+        self,
+        floor: &MergedFloor,
+        mut built: Floor,
+        sheet: &mut Sheet,
+    ) -> Result<Vec<Thing>, Refusal> {
         let (key, to_corner) = (built.handle, Square::default() - floor.frame.first);
         if let Some(((theirs, _), base)) = floor.sides.theirs.zip(floor.base) {
             adopt_letters(&mut built, theirs, base);
         }
-        let ground =
-            |layers: Option<Layers>, on: &Floor| layers.map_or(on.plain(Terrain::Rock), |layers| layers.on(on));
+        let ground = |layers: Option<Layers>, on: &Floor| {
+            layers.map_or(on.plain(Terrain::Rock), |layers| layers.on(on))
+        };
         let mut clashing = self.runs.clone();
         clashing.retain(|run| run.value.ours != run.value.theirs);
         let notes = patches_of_runs(clashing, |_, _| true).into_iter().filter_map(|patch| {
             let clashes = patch.iter().flat_map(|run| {
                 let Sides { ours, theirs } = run.value.map(|layers| ground(layers, &built));
-                run.rect().shifted(to_corner).squares().map(move |square| Clash { square, ours, theirs })
+                run.rect().shifted(to_corner).squares().map(move |square| Clash {
+                    square,
+                    ours,
+                    theirs,
+                })
             });
             Conflict::of_squares(clashes).map(|(square, conflict)| conflict.on_note(square.on(key)))
         });
@@ -111,9 +133,15 @@ impl MergedSquares {
         Draft::build(sheet, |draft| {
             draft.reframe_alone(key, floor.frame.shifted(-floor.first().1))?;
             for run in &self.runs {
-                let (area, new) = (run.rect().shifted(to_corner), ground(run.value.ours, draft.floor(key)));
-                let paint =
-                    |own| Ok(if new.terrain.is_open() { new } else { Ground { terrain: Terrain::Rock, ..own } });
+                let (area, new) =
+                    (run.rect().shifted(to_corner), ground(run.value.ours, draft.floor(key)));
+                let paint = |own| {
+                    Ok(if new.terrain.is_open() {
+                        new
+                    } else {
+                        Ground { terrain: Terrain::Rock, ..own }
+                    })
+                };
                 draft.change_row(key, area.first.y, area.first.x..area.last.x + 1, paint)?;
             }
             Ok(notes)
@@ -124,7 +152,8 @@ impl MergedSquares {
 /// Their new heights keep their letters, where our side has not used those.
 fn adopt_letters(built: &mut Floor, theirs: &Floor, base: &Floor) {
     for letter in theirs.key.letters.iter().filter(|letter| !base.key.letters.contains(letter)) {
-        let is_free = built.key.read(letter.character).is_none() && built.key.letters.len() < limits::KEY_VALUES;
+        let is_free = built.key.read(letter.character).is_none()
+            && built.key.letters.len() < limits::KEY_VALUES;
         if is_free && built.key.mark_for(Layer::Heights, letter.value).is_none() {
             built.key.letters.push(*letter);
         }

@@ -6,7 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rewiring::Rewiring;
 use super::{Merger, Sides, keys, rules, wires};
-use crate::sheet::{Conflict, ConflictScope, Field, FieldType, Id, MergeSide, Offset, Place, Sheet, Thing, ThingKey};
+use crate::sheet::{
+    Conflict, ConflictScope, Field, FieldType, Id, MergeSide, Offset, Place, Sheet, Thing, ThingKey,
+};
 use crate::text::Owner;
 
 /// For one version, the merged id of each thing whose id is different there.
@@ -37,7 +39,8 @@ impl Kept {
 impl<'a> Merger<'a> {
     pub(super) fn merge_things(&mut self) -> MergedIds<'a> {
         let (ids, sheets, mut kept) = (self.merge_ids(), self.sheets(), Kept::default());
-        let (mut old, mut cut_wires) = (Sides::<FxHashMap<ThingKey, &Thing>>::default(), Vec::new());
+        let (mut old, mut cut_wires) =
+            (Sides::<FxHashMap<ThingKey, &Thing>>::default(), Vec::new());
         let mut rewiring = Rewiring::default();
         for (key, base) in self.base.things.iter() {
             let twins = self.pairings.as_ref().map(|pairing| pairing.twin(*key));
@@ -52,14 +55,23 @@ impl<'a> Merger<'a> {
             });
             if let Some(ours) = twins.ours {
                 let same = twins.theirs.filter(|twin| twin.is_sure).map(|twin| twin.key);
-                self.owners
-                    .extend(same.into_iter().chain([*key]).map(|key| (Owner::Thing(key), Owner::Thing(ours.key))));
+                self.owners.extend(
+                    same.into_iter()
+                        .chain([*key])
+                        .map(|key| (Owner::Thing(key), Owner::Thing(ours.key))),
+                );
             }
             if let Sides { ours: Some((holder, ours)), theirs: Some((_, theirs)) } = &now {
                 cut_wires.extend(wires::cut(*holder, &was, Sides { ours, theirs }));
                 rewiring.add(*holder, &was, Sides { ours, theirs });
             }
-            self.merge_thing(*key, &was, now, twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)), &mut kept);
+            self.merge_thing(
+                *key,
+                &was,
+                now,
+                twins.map(|twin| twin.is_some_and(|twin| twin.is_sure)),
+                &mut kept,
+            );
         }
         let added = Sides::from_fn(|side| {
             let new = sheets[side].things.iter().filter(|(key, _)| !old[side].contains_key(key));
@@ -80,7 +92,8 @@ impl<'a> Merger<'a> {
 
     pub(super) fn in_merged_terms(&self, thing: &Thing, renames: &Renames) -> Thing {
         // One on a floor that is gone stays as it is.
-        let (floor, by) = self.placements.get(&thing.floor).copied().unwrap_or((thing.floor, Offset::default()));
+        let (floor, by) =
+            self.placements.get(&thing.floor).copied().unwrap_or((thing.floor, Offset::default()));
         let mut thing = Thing { floor, ..thing.clone() };
         thing.shift(by);
         if !renames.is_empty() {
@@ -89,15 +102,21 @@ impl<'a> Merger<'a> {
         thing
     }
 
-    /// Settles ids before anything else, so that a link which one side has added follows the other's renaming.
+    /// Settles ids before anything else, so that a link which one side has added follows the
+    /// other's renaming.
     fn merge_ids(&self) -> MergedIds<'a> {
-        let (mut ids, sheets, mut seen) = (MergedIds::default(), self.sheets(), FxHashSet::default());
+        let (mut ids, sheets, mut seen) =
+            (MergedIds::default(), self.sheets(), FxHashSet::default());
         for (key, base) in self.base.things_in_order() {
             let is_first = base.id.as_ref().is_none_or(|id| seen.insert(id));
-            let twin = |side: MergeSide| self.pairings[side].sure_twin(key).map(|twin| &sheets[side].things[&twin].id);
+            let twin = |side: MergeSide| {
+                self.pairings[side].sure_twin(key).map(|twin| &sheets[side].things[&twin].id)
+            };
             let now = Sides::from_fn(|side| twin(side).unwrap_or(&base.id));
-            let Some(merged) =
-                merged_id(self.settled_id(key, base), now).unwrap_or(now.ours).as_ref().filter(|_| is_first)
+            let Some(merged) = merged_id(self.settled_id(key, base), now)
+                .unwrap_or(now.ours)
+                .as_ref()
+                .filter(|_| is_first)
             else {
                 continue;
             };
@@ -108,7 +127,9 @@ impl<'a> Merger<'a> {
             ];
             for (id, renames) in versions {
                 renames.extend(
-                    id.and_then(Option::as_ref).filter(|id| *id != merged).map(|id| (id.as_str(), merged.clone())),
+                    id.and_then(Option::as_ref)
+                        .filter(|id| *id != merged)
+                        .map(|id| (id.as_str(), merged.clone())),
                 );
             }
         }
@@ -129,7 +150,8 @@ impl<'a> Merger<'a> {
         is_sure: Sides<bool>,
         kept: &mut Kept,
     ) {
-        let is_unchanged = now.as_ref().map(|now| now.as_ref().is_some_and(|(_, thing)| thing == was));
+        let is_unchanged =
+            now.as_ref().map(|now| now.as_ref().is_some_and(|(_, thing)| thing == was));
         if let Sides { ours: Some((key, ours)), theirs: Some((_, theirs)) } = &mut now {
             if is_unchanged.theirs || ours == theirs {
                 kept.in_ours.extend(now.ours);
@@ -140,22 +162,32 @@ impl<'a> Merger<'a> {
                 return;
             }
             if is_sure.ours && is_sure.theirs {
-                let id =
-                    merged_id(self.settled_id(base_key, was), Sides { ours: &ours.id, theirs: &theirs.id }).cloned();
+                let id = merged_id(
+                    self.settled_id(base_key, was),
+                    Sides { ours: &ours.id, theirs: &theirs.id },
+                )
+                .cloned();
                 if let Some(id) = id {
                     (ours.id, theirs.id) = (id.clone(), id);
                 }
                 let places = Sides { ours: ours.place(), theirs: theirs.place() };
                 let sides = Sides { ours: &*ours, theirs: &*theirs };
-                let is_disputed = self.reopened.has_field(base_key, Field::At) && places.ours != places.theirs;
+                let is_disputed =
+                    self.reopened.has_field(base_key, Field::At) && places.ours != places.theirs;
                 if !is_disputed && let Some(place) = places.merged(&was.place()) {
                     kept.add(MergeSide::Ours, *key, self.merge_keys(base_key, was, sides, place));
                     return;
                 }
-                // Moved to two places. Each version gets the other side's changes that it has no quarrel with.
+                // Moved to two places. Each version gets the other side's changes that it has no
+                // quarrel with.
                 let (for_ours, for_theirs) = (
                     self.merge_keys(base_key, was, sides, places.ours),
-                    self.merge_keys(base_key, was, Sides { ours: sides.theirs, theirs: sides.ours }, places.theirs),
+                    self.merge_keys(
+                        base_key,
+                        was,
+                        Sides { ours: sides.theirs, theirs: sides.ours },
+                        places.theirs,
+                    ),
                 );
                 *ours = Thing { conflicts: std::mem::take(&mut ours.conflicts), ..for_ours };
                 *theirs = Thing { conflicts: std::mem::take(&mut theirs.conflicts), ..for_theirs };
@@ -169,7 +201,13 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn merge_keys(&self, base_key: ThingKey, was: &Thing, sides: Sides<&Thing>, place: Place) -> Thing {
+    fn merge_keys(
+        &self,
+        base_key: ThingKey,
+        was: &Thing,
+        sides: Sides<&Thing>,
+        place: Place,
+    ) -> Thing {
         let keys_of = |thing: &Thing| {
             let mut table = thing.to_table();
             table.retain(|key, _| !["kind", "at", Conflict::KEY].contains(&key));
@@ -177,7 +215,9 @@ impl<'a> Merger<'a> {
         };
         let (mut before, mut now) = (keys_of(was), sides.map(keys_of));
         self.reopened.forget_thing_keys(base_key, &mut before);
-        for field in was.own_fields().iter().filter(|field| field.is_list && field.holds == FieldType::Link) {
+        for field in
+            was.own_fields().iter().filter(|field| field.is_list && field.holds == FieldType::Link)
+        {
             keys::merge_links(&field.name, &before, &mut now);
         }
         let (table, conflicts) = keys::merge(&before, now, ConflictScope::Thing);
@@ -196,31 +236,41 @@ impl<'a> Merger<'a> {
     /// Keeps each side's version whole, for someone to choose between.
     fn keep_versions(&mut self, now: Sides<Option<(ThingKey, Thing)>>, kept: &mut Kept) {
         let versions = self.versions(ConflictScope::Thing);
-        for (side, (key, mut thing)) in
-            MergeSide::BOTH.into_iter().zip([now.ours, now.theirs]).filter_map(|(side, it)| Some((side, it?)))
+        for (side, (key, mut thing)) in MergeSide::BOTH
+            .into_iter()
+            .zip([now.ours, now.theirs])
+            .filter_map(|(side, it)| Some((side, it?)))
         {
             thing.conflicts.push(versions[side].clone());
             kept.add(side, key, thing);
         }
     }
 
-    /// A thing that both sides added is added once. Two with one id, or of one kind on one square, are two versions.
+    /// A thing that both sides added is added once. Two with one id, or of one kind on one square,
+    /// are two versions.
     fn merge_added(&mut self, added: Sides<Vec<(ThingKey, Thing)>>, kept: &mut Kept) {
         let mut ours: Vec<_> = added.ours.into_iter().map(Some).collect();
-        let (mut by_id, mut by_place) = (FxHashMap::default(), FxHashMap::<Place, Vec<usize>>::default());
+        let (mut by_id, mut by_place) =
+            (FxHashMap::default(), FxHashMap::<Place, Vec<usize>>::default());
         for (index, (_, thing)) in ours.iter().flatten().enumerate() {
             by_id.extend(thing.id.clone().map(|id| (id, index)));
             by_place.entry(thing.place()).or_default().push(index);
         }
         // Such a floor is one side's version, and is chosen or dropped with all that is on it.
-        let disputed = self.notes.iter().filter(|it| matches!(it.conflicts[..], [Conflict::Version { .. }]));
+        let disputed =
+            self.notes.iter().filter(|it| matches!(it.conflicts[..], [Conflict::Version { .. }]));
         let disputed: FxHashSet<_> = disputed.map(|note| note.floor).collect();
-        let there = |ours: &[Option<(ThingKey, Thing)>], thing: &Thing, fits: &dyn Fn(&Thing) -> bool| {
-            by_place.get(&thing.place())?.iter().find(|index| ours[**index].as_ref().is_some_and(|(_, it)| fits(it)))
-        };
+        let there =
+            |ours: &[Option<(ThingKey, Thing)>], thing: &Thing, fits: &dyn Fn(&Thing) -> bool| {
+                by_place
+                    .get(&thing.place())?
+                    .iter()
+                    .find(|index| ours[**index].as_ref().is_some_and(|(_, it)| fits(it)))
+            };
         let (their_sheet, mut only_theirs) = (self.sheets().theirs, Vec::new());
         for (key, thing) in added.theirs {
-            let is_same = |own: &Thing| *own == thing || differs_by_an_unused_id(own, &thing, their_sheet);
+            let is_same =
+                |own: &Thing| *own == thing || differs_by_an_unused_id(own, &thing, their_sheet);
             match there(&ours, &thing, &is_same).and_then(|index| ours[*index].take()) {
                 Some((our_key, same)) => {
                     self.owners.insert(Owner::Thing(key), Owner::Thing(our_key));
@@ -230,11 +280,19 @@ impl<'a> Merger<'a> {
             }
         }
         for (key, thing) in only_theirs {
-            let is_of_its_kind = |own: &Thing| !own.kind.is_label() && own.kind_name() == thing.kind_name();
-            let rival =
-                thing.id.as_ref().and_then(|id| by_id.get(id)).or_else(|| there(&ours, &thing, &is_of_its_kind));
-            match rival.filter(|_| !disputed.contains(&thing.floor)).and_then(|index| ours[*index].take()) {
-                Some(rival) => self.keep_versions(Sides { ours: Some(rival), theirs: Some((key, thing)) }, kept),
+            let is_of_its_kind =
+                |own: &Thing| !own.kind.is_label() && own.kind_name() == thing.kind_name();
+            let rival = thing
+                .id
+                .as_ref()
+                .and_then(|id| by_id.get(id))
+                .or_else(|| there(&ours, &thing, &is_of_its_kind));
+            match rival
+                .filter(|_| !disputed.contains(&thing.floor))
+                .and_then(|index| ours[*index].take())
+            {
+                Some(rival) => self
+                    .keep_versions(Sides { ours: Some(rival), theirs: Some((key, thing)) }, kept),
                 None => kept.add(MergeSide::Theirs, key, thing),
             }
         }
@@ -252,24 +310,35 @@ impl<'a> Merger<'a> {
         });
         let things = in_ours.into_iter().chain(rekeyed).map(|(key, thing)| {
             // The writer passes over a thing that it shares with the file.
-            (key, ours.things.get(&key).filter(|own| ***own == thing).map_or_else(|| Arc::new(thing), Arc::clone))
+            (
+                key,
+                ours.things
+                    .get(&key)
+                    .filter(|own| ***own == thing)
+                    .map_or_else(|| Arc::new(thing), Arc::clone),
+            )
         });
         self.merged.things = Arc::new(things.collect());
     }
 }
 
-/// Whether two things are the same but that the editor made up an id for theirs, which nothing in their sheet names.
+/// Whether two things are the same but that the editor made up an id for theirs, which nothing in
+/// their sheet names.
 fn differs_by_an_unused_id(ours: &Thing, theirs: &Thing, their_sheet: &Sheet) -> bool {
     let ends = their_sheet.expects.values().flat_map(|it| [it.from.as_str(), it.to.as_str()]);
     let mut named = their_sheet.things.values().flat_map(|thing| thing.mentions()).chain(ends);
     theirs.id.as_ref().map(Id::as_str).is_some_and(|id| {
-        Id::is_made_up(id) && *ours == Thing { id: ours.id.clone(), ..theirs.clone() } && named.all(|name| name != id)
+        Id::is_made_up(id)
+            && *ours == Thing { id: ours.id.clone(), ..theirs.clone() }
+            && named.all(|name| name != id)
     })
 }
 
 /// An id that the editor made up, for a thing that had none, gives way to any other.
 fn merged_id<'a>(base: &Option<Id>, now: Sides<&'a Option<Id>>) -> Option<&'a Option<Id>> {
-    let is_made_up = |id: &Option<Id>| base.is_none() && id.as_ref().is_some_and(|id| Id::is_made_up(id.as_str()));
+    let is_made_up = |id: &Option<Id>| {
+        base.is_none() && id.as_ref().is_some_and(|id| Id::is_made_up(id.as_str()))
+    };
     match now.map(is_made_up) {
         _ if now.ours == base => Some(now.theirs),
         _ if now.theirs == base || now.theirs == now.ours => Some(now.ours),

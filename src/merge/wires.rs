@@ -1,4 +1,5 @@
-//! Deleting a thing cuts the wires to it. If the merge keeps the thing, for someone to choose, it keeps those wires too.
+//! Deleting a thing cuts the wires to it. If the merge keeps the thing, for someone to choose, it
+//! keeps those wires too.
 
 use std::sync::Arc;
 
@@ -25,23 +26,39 @@ pub fn cut(holder: ThingKey, was: &Thing, now: Sides<&Thing>) -> Vec<CutWire> {
         for target in targets {
             let has = now.map(|thing| thing.mechanism.lists()[list].contains(target));
             let cutter = MergeSide::BOTH.into_iter().find(|side| !has[*side] && has[side.other()]);
-            wires.extend(cutter.map(|cutter| CutWire { holder, list, target: target.clone(), cutter }));
+            wires.extend(cutter.map(|cutter| CutWire {
+                holder,
+                list,
+                target: target.clone(),
+                cutter,
+            }));
         }
     }
     wires
 }
 
-/// Puts back each wire to a thing that the merged sheet has, and that the side which cut it has not.
-pub fn restore(wires: Vec<CutWire>, merged: &mut Sheet, sheets: Sides<&Sheet>, renames: &Sides<Renames>) {
+/// Puts back each wire to a thing that the merged sheet has, and that the side which cut it has
+/// not.
+pub fn restore(
+    wires: Vec<CutWire>,
+    merged: &mut Sheet,
+    sheets: Sides<&Sheet>,
+    renames: &Sides<Renames>,
+) {
     if wires.is_empty() {
         return;
     }
     let kept: FxHashSet<_> = ids(merged).cloned().collect();
     let own = Sides::from_fn(|side| {
-        ids(sheets[side]).map(|id| renames[side].get(id.as_str()).unwrap_or(id)).collect::<FxHashSet<_>>()
+        ids(sheets[side])
+            .map(|id| renames[side].get(id.as_str()).unwrap_or(id))
+            .collect::<FxHashSet<_>>()
     });
     for CutWire { holder, list, target, cutter } in wires {
-        let is_disputed = target.as_str().parse().is_ok_and(|id: Id| kept.contains(&id) && !own[cutter].contains(&id));
+        let is_disputed = target
+            .as_str()
+            .parse()
+            .is_ok_and(|id: Id| kept.contains(&id) && !own[cutter].contains(&id));
         if is_disputed && let Some(thing) = Arc::make_mut(&mut merged.things).get_mut(&holder) {
             let links = &mut Arc::make_mut(thing).mechanism.lists_mut()[list];
             if !links.contains(&target) {

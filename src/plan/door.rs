@@ -16,8 +16,10 @@ impl Door {
     /// Lays a door thing on a floor.
     pub fn lay(floor: &Floor, door: &Thing) -> Self {
         let runs = Axis::ALL.map(|axis| run(floor, door.at, axis));
-        let rank = |axis: &Axis| (is_walled_in(floor, door.at, *axis), runs[*axis as usize].size().area());
-        let across = door.across.unwrap_or(if rank(&Axis::Y) < rank(&Axis::X) { Axis::Y } else { Axis::X });
+        let rank =
+            |axis: &Axis| (is_walled_in(floor, door.at, *axis), runs[*axis as usize].size().area());
+        let across =
+            door.across.unwrap_or(if rank(&Axis::Y) < rank(&Axis::X) { Axis::Y } else { Axis::X });
         let run = runs[across as usize];
         let span = door.span.map_or(run, |squares| {
             let reach = across.forward().offset().times(squares - 1);
@@ -53,23 +55,31 @@ fn run(floor: &Floor, at: Square, axis: Axis) -> Rect {
         return Rect::of(at);
     }
     let end = |direction| {
-        let line = std::iter::successors(Some(at.toward(direction)), |square| Some(square.toward(direction)));
-        line.take_while(|next| floor.terrain(*next).is_wide() && !is_walled_in(floor, *next, axis)).last().unwrap_or(at)
+        let line = std::iter::successors(Some(at.toward(direction)), |square| {
+            Some(square.toward(direction))
+        });
+        line.take_while(|next| floor.terrain(*next).is_wide() && !is_walled_in(floor, *next, axis))
+            .last()
+            .unwrap_or(at)
     };
     Rect::between(end(axis.forward().opposite()), end(axis.forward()))
 }
 
-/// The axis that a door would be built across, if this is a door site: plain floor between two walls, with open
-/// squares before and behind and no water on its four sides.
+/// The axis that a door would be built across, if this is a door site: plain floor between two
+/// walls, with open squares before and behind and no water on its four sides.
 pub fn door_site(floor: &Floor, square: Square) -> Option<Axis> {
     door_site_among(|square| floor.terrain(square), square)
 }
 
 /// [`door_site`] for squares that are not on a floor yet.
 pub fn door_site_among(terrain: impl Fn(Square) -> Terrain, square: Square) -> Option<Axis> {
-    if terrain(square) != Terrain::Floor || square.sides().iter().any(|side| terrain(*side) == Terrain::Water) {
+    if terrain(square) != Terrain::Floor
+        || square.sides().iter().any(|side| terrain(*side) == Terrain::Water)
+    {
         return None;
     }
     let open = |axis: Axis| axis.either_side(square).map(|side| terrain(side).is_open());
-    Axis::ALL.into_iter().find(|across| open(*across) == [false; 2] && open(across.other()) == [true; 2])
+    Axis::ALL
+        .into_iter()
+        .find(|across| open(*across) == [false; 2] && open(across.other()) == [true; 2])
 }

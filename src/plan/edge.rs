@@ -43,9 +43,15 @@ pub fn crossing(floor: &Floor, rules: &Rules, square: Square, side: Direction) -
     let next = square.toward(side);
     let (here, there) = (floor.ground(square), floor.ground(next));
     (here.terrain.is_open() && there.terrain.is_open()).then(|| {
-        let (near, far) = (edge_of(floor, square, here, side), edge_of(floor, next, there, side.opposite()));
+        let (near, far) =
+            (edge_of(floor, square, here, side), edge_of(floor, next, there, side.opposite()));
         let roof = (near + ceiling(here, rules)).min(far + ceiling(there, rules));
-        Crossing { from: here.terrain, to: there.terrain, step: far - near, gap: roof - near.max(far) }
+        Crossing {
+            from: here.terrain,
+            to: there.terrain,
+            step: far - near,
+            gap: roof - near.max(far),
+        }
     })
 }
 
@@ -54,11 +60,13 @@ impl Crossing {
         Self { from: self.to, to: self.from, step: -self.step, gap: self.gap }
     }
 
-    /// A crawl never steps, but for one drop: out into floor or water, with a mouth that the party gets through.
+    /// A crawl never steps, but for one drop: out into floor or water, with a mouth that the party
+    /// gets through.
     #[inline]
     pub fn is_crawl_step(self, rules: &Rules) -> bool {
         let at_crawl = self.from == Terrain::Crawl || self.to == Terrain::Crawl;
-        let drop_out = self.step < Length::ZERO && matches!(self.to, Terrain::Floor | Terrain::Water);
+        let drop_out =
+            self.step < Length::ZERO && matches!(self.to, Terrain::Floor | Terrain::Water);
         at_crawl && self.step != Length::ZERO && !(drop_out && self.gap >= rules.mouth())
     }
 

@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::lines::Lines;
 use super::{Crossing, Door, Plan, crossing, edge};
-use crate::sheet::{Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey, Trigger};
+use crate::sheet::{
+    Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey, Trigger,
+};
 
 /// A floor together with its indexes. It dereferences to the [`Floor`].
 #[derive(Clone, Copy)]
@@ -89,7 +91,8 @@ impl<'a> FloorPlan<'a> {
             .first()
             .zip(self.index.things.last())
             .map(|((top, _), (bottom, _))| area.first.y.max(top.y)..=area.last.y.min(bottom.y));
-        let row = move |y| self.things_between(Square::new(area.first.x, y), Square::new(area.last.x, y));
+        let row =
+            move |y| self.things_between(Square::new(area.first.x, y), Square::new(area.last.x, y));
         rows.into_iter().flatten().flat_map(row)
     }
 
@@ -98,7 +101,11 @@ impl<'a> FloorPlan<'a> {
         self.index.things.iter().map(move |(_, key)| (*key, self.plan.thing(*key)))
     }
 
-    fn things_between(self, first: Square, last: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+    fn things_between(
+        self,
+        first: Square,
+        last: Square,
+    ) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         let found = self.index.things.range((first, ThingKey::FIRST)..=(last, ThingKey::LAST));
         found.map(move |(_, key)| (*key, self.plan.thing(*key)))
     }
@@ -121,23 +128,30 @@ impl<'a> FloorPlan<'a> {
 
     /// The doors over a square, then the covers on it: all that could be shut there.
     pub fn barriers_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
-        self.doors_over(square).chain(self.things_at(square).filter(|(_, thing)| thing.kind == Kind::Cover))
+        self.doors_over(square)
+            .chain(self.things_at(square).filter(|(_, thing)| thing.kind == Kind::Cover))
     }
 
-    /// The squares from which the party fires a trigger of this floor: its own, and each of a pack's sides that has a
-    /// gap to it.
+    /// The squares from which the party fires a trigger of this floor: its own, and each of a
+    /// pack's sides that has a gap to it.
     pub fn firing_squares(self, trigger: &Thing) -> impl Iterator<Item = Square> + use<'a> {
-        let (at, from_beside) = (trigger.at, trigger.kind.entry().trigger == Some(Trigger::FromBeside));
-        let has_gap =
-            move |side: &Direction| from_beside && self.crossing(at, *side).is_some_and(|edge| edge.gap > Length::ZERO);
-        std::iter::once(at).chain(Direction::ALL.into_iter().filter(has_gap).map(move |side| at.toward(side)))
+        let (at, from_beside) =
+            (trigger.at, trigger.kind.entry().trigger == Some(Trigger::FromBeside));
+        let has_gap = move |side: &Direction| {
+            from_beside && self.crossing(at, *side).is_some_and(|edge| edge.gap > Length::ZERO)
+        };
+        std::iter::once(at)
+            .chain(Direction::ALL.into_iter().filter(has_gap).map(move |side| at.toward(side)))
     }
 
     /// The triggers that the party can fire from a square, in file order.
     pub fn triggers_fired_from(self, square: Square) -> Vec<(ThingKey, &'a Thing)> {
-        let near = std::iter::once(square).chain(square.sides()).flat_map(|near| self.things_at(near));
+        let near =
+            std::iter::once(square).chain(square.sides()).flat_map(|near| self.things_at(near));
         let mut triggers: Vec<_> = near
-            .filter(|(_, thing)| thing.is_trigger() && self.firing_squares(thing).any(|firing| firing == square))
+            .filter(|(_, thing)| {
+                thing.is_trigger() && self.firing_squares(thing).any(|firing| firing == square)
+            })
             .collect();
         triggers.sort_unstable_by_key(|(key, _)| *key);
         triggers
@@ -145,7 +159,8 @@ impl<'a> FloorPlan<'a> {
 
     /// The rooms that have some square in a rectangle, in file order.
     pub fn rooms_in(self, area: Rect) -> impl Iterator<Item = &'a Thing> {
-        let rooms = self.index.rooms.iter().filter(move |(_, room)| room.intersection(area).is_some());
+        let rooms =
+            self.index.rooms.iter().filter(move |(_, room)| room.intersection(area).is_some());
         rooms.map(move |(key, _)| self.plan.thing(*key))
     }
 

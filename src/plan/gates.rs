@@ -37,7 +37,10 @@ impl Plan {
     pub fn is_wired(&self, key: ThingKey) -> bool {
         let trigger = self.thing(key);
         let waits_on_it = |gate: &Thing| {
-            gate.opened_by.iter().chain(&gate.mechanism.held_by).any(|link| self.trigger(link) == Some(key))
+            gate.opened_by
+                .iter()
+                .chain(&gate.mechanism.held_by)
+                .any(|link| self.trigger(link) == Some(key))
         };
         trigger.mechanism.has_actions()
             || trigger.key_type().is_some_and(|key_type| !self.locks_of(&key_type).is_empty())
@@ -51,7 +54,8 @@ impl Plan {
         actions.filter(|(trigger, _)| self.thing(*trigger).is_trigger())
     }
 
-    /// Whether anything could open a gate that is shut: triggers that it waits for, plates, a key or an action.
+    /// Whether anything could open a gate that is shut: triggers that it waits for, plates, a key
+    /// or an action.
     pub fn has_opener(&self, key: ThingKey) -> bool {
         let gate = self.thing(key);
         let is_wired = || {
@@ -67,10 +71,13 @@ impl Plan {
         self.thing(key).open.unwrap_or_else(|| !self.has_opener(key))
     }
 
-    /// Where a pit or a teleporter says that it puts the party. The party may be unable to stand there.
+    /// Where a pit or a teleporter says that it puts the party. The party may be unable to stand
+    /// there.
     pub fn landing(&self, gate: &Thing) -> Option<Place> {
         match gate.kind {
-            Kind::Pit if gate.drops_straight_down() => Some(gate.at.on(self.sheet.floor_below(gate.floor)?)),
+            Kind::Pit if gate.drops_straight_down() => {
+                Some(gate.at.on(self.sheet.floor_below(gate.floor)?))
+            }
             Kind::Pit | Kind::Teleporter => self.far_end(gate),
             _ => None,
         }
@@ -78,7 +85,10 @@ impl Plan {
 
     /// The pits that drop straight down from a square or onto it, each with its other end.
     pub fn shafts_at(&self, place: Place) -> impl Iterator<Item = (ThingKey, Place)> {
-        let in_line = self.links.shafts.range((place.square, ThingKey::FIRST)..=(place.square, ThingKey::LAST));
+        let in_line = self
+            .links
+            .shafts
+            .range((place.square, ThingKey::FIRST)..=(place.square, ThingKey::LAST));
         in_line.filter_map(move |&(_, key)| {
             let pit = self.thing(key);
             match (pit.place(), self.landing(pit)?) {
@@ -93,7 +103,10 @@ impl Plan {
     pub fn starts_weighed_down(&self, key: ThingKey) -> bool {
         let plate = self.thing(key);
         plate.is_plate()
-            && self.floor(plate.floor).things_at(plate.at).any(|(_, thing)| thing.kind == Kind::Weight)
+            && self
+                .floor(plate.floor)
+                .things_at(plate.at)
+                .any(|(_, thing)| thing.kind == Kind::Weight)
             && self.is_wired(key)
     }
 
@@ -109,6 +122,10 @@ impl Plan {
                 || (thing.kind.is_gate() && thing.open.is_some())
         };
         self.has_format_2()
-            && self.sheet.things.iter().any(|(key, thing)| has_one(thing) || self.starts_weighed_down(*key))
+            && self
+                .sheet
+                .things
+                .iter()
+                .any(|(key, thing)| has_one(thing) || self.starts_weighed_down(*key))
     }
 }

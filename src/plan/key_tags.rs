@@ -25,31 +25,47 @@ impl Plan {
             Some(lock) => self.keys_of(lock).first().copied(),
             None => {
                 let waited_for = thing.opened_by.iter().filter_map(|link| self.trigger(link));
-                let mut triggers = waited_for.chain(self.actions_on(key).map(|(trigger, _)| trigger));
+                let mut triggers =
+                    waited_for.chain(self.actions_on(key).map(|(trigger, _)| trigger));
                 triggers.find(|trigger| self.thing(*trigger).kind == Kind::Key)
             }
         }?;
-        self.links.key_tags.get_or_init(|| KeyTags::of(self)).0.get(&first_of_its_type(self, key)).copied()
+        self.links
+            .key_tags
+            .get_or_init(|| KeyTags::of(self))
+            .0
+            .get(&first_of_its_type(self, key))
+            .copied()
     }
 }
 
 impl KeyTags {
-    /// A key takes the first letter of its type or its name, unless an earlier one has. After 26, letters repeat.
+    /// A key takes the first letter of its type or its name, unless an earlier one has. After 26,
+    /// letters repeat.
     fn of(plan: &Plan) -> Self {
         let (mut tags, mut free) = (FxHashMap::default(), Vec::new());
-        for (_, key) in plan.links.all_keys.iter().filter(|(_, key)| first_of_its_type(plan, *key) == *key) {
+        for (_, key) in
+            plan.links.all_keys.iter().filter(|(_, key)| first_of_its_type(plan, *key) == *key)
+        {
             if free.is_empty() {
                 free.extend('a'..='z');
             }
-            let wanted = initial(plan.thing(*key)).and_then(|letter| free.iter().position(|it| *it == letter));
-            tags.insert(*key, KeyTag { letter: free.remove(wanted.unwrap_or(0)), number: tags.len() });
+            let wanted = initial(plan.thing(*key))
+                .and_then(|letter| free.iter().position(|it| *it == letter));
+            tags.insert(
+                *key,
+                KeyTag { letter: free.remove(wanted.unwrap_or(0)), number: tags.len() },
+            );
         }
         Self(tags)
     }
 }
 
 fn first_of_its_type(plan: &Plan, key: ThingKey) -> ThingKey {
-    plan.thing(key).key_type().and_then(|key_type| plan.keys_of(&key_type).first().copied()).unwrap_or(key)
+    plan.thing(key)
+        .key_type()
+        .and_then(|key_type| plan.keys_of(&key_type).first().copied())
+        .unwrap_or(key)
 }
 
 fn initial(key: &Thing) -> Option<char> {

@@ -1,6 +1,7 @@
 //! Finds the straight lines of squares that pass through a square.
 //!
-//! A door can span 2,048 squares, so an entry for each square would let a small file fill the memory.
+//! A door can span 2,048 squares, so an entry for each square would let a small file fill the
+//! memory.
 
 use rustc_hash::FxHashMap;
 
@@ -28,7 +29,8 @@ struct Entry {
 
 fn file(line: Rect, key: ThingKey) -> (impl Iterator<Item = Segment>, Entry) {
     let upright = line.first.y != line.last.y;
-    let (Rect { first, last }, along) = (line, |square: Square| if upright { square.y } else { square.x });
+    let (Rect { first, last }, along) =
+        (line, |square: Square| if upright { square.y } else { square.x });
     let line = if upright { first.x } else { first.y };
     let numbers = along(first).div_euclid(STRETCH)..=along(last).div_euclid(STRETCH);
     (
@@ -55,10 +57,18 @@ impl Lines {
     /// The owners of the lines through a square, in file order.
     pub fn through(&self, square: Square) -> impl Iterator<Item = ThingKey> + use<'_> {
         let along = |upright, line, at: i32| {
-            let entries = self.0.get(&Segment { upright, line, number: at.div_euclid(STRETCH) }).into_iter().flatten();
-            entries.filter(move |entry| (entry.first..=entry.last).contains(&at)).map(|entry| entry.key).peekable()
+            let entries = self
+                .0
+                .get(&Segment { upright, line, number: at.div_euclid(STRETCH) })
+                .into_iter()
+                .flatten();
+            entries
+                .filter(move |entry| (entry.first..=entry.last).contains(&at))
+                .map(|entry| entry.key)
+                .peekable()
         };
-        let (mut row, mut column) = (along(false, square.y, square.x), along(true, square.x, square.y));
+        let (mut row, mut column) =
+            (along(false, square.y, square.x), along(true, square.x, square.y));
         std::iter::from_fn(move || match (row.peek(), column.peek()) {
             (Some(left), Some(right)) if right < left => column.next(),
             (Some(_), _) => row.next(),

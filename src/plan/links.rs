@@ -29,7 +29,8 @@ pub struct Links {
     /// By the type of key: the doors that take it, and the keys that have it.
     locks: Lists<ThingKey>,
     keys: Lists<ThingKey>,
-    /// By the id that they name: each action's trigger, its place among that trigger's actions, and what it does.
+    /// By the id that they name: each action's trigger, its place among that trigger's actions, and
+    /// what it does.
     actions: Lists<(ThingKey, usize, GateAction)>,
 }
 

@@ -1,6 +1,7 @@
 //! What follows from a sheet: edges, door spans and sites, the rule on each square, and links.
 //!
-//! The checks, the simulator and the exports all read one [`Plan`]. It owns its sheet, so it cannot fall behind it.
+//! The checks, the simulator and the exports all read one [`Plan`]. It owns its sheet, so it cannot
+//! fall behind it.
 
 mod door;
 mod edge;
@@ -23,7 +24,8 @@ pub use key_tags::KeyTag;
 pub use revise::{Dirty, Touched};
 
 use crate::sheet::{
-    FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Terrain, Thing, ThingKey, note, words,
+    FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Terrain, Thing, ThingKey, note,
+    words,
 };
 use floor_plan::FloorIndex;
 use links::Links;
@@ -53,18 +55,24 @@ impl Plan {
     }
 
     /// # Panics
-    /// If the floor is not in the sheet. Keys that outlive an edit are tested with [`Sheet::floor`] first.
+    /// If the floor is not in the sheet. Keys that outlive an edit are tested with [`Sheet::floor`]
+    /// first.
     pub fn floor(&self, key: FloorKey) -> FloorPlan<'_> {
         let floor = self.sheet.floor(key).expect("the floor is in the sheet");
         FloorPlan { plan: self, floor, index: &self.floors[&key] }
     }
 
     pub fn floors(&self) -> impl Iterator<Item = FloorPlan<'_>> {
-        self.sheet.floors.iter().map(|floor| FloorPlan { plan: self, floor, index: &self.floors[&floor.handle] })
+        self.sheet.floors.iter().map(|floor| FloorPlan {
+            plan: self,
+            floor,
+            index: &self.floors[&floor.handle],
+        })
     }
 
     /// # Panics
-    /// If the thing is not in the sheet. Keys that outlive an edit are tested with [`Sheet::thing`] first.
+    /// If the thing is not in the sheet. Keys that outlive an edit are tested with [`Sheet::thing`]
+    /// first.
     pub fn thing(&self, key: ThingKey) -> &Thing {
         &self.sheet.things[&key]
     }
@@ -84,28 +92,42 @@ impl Plan {
         self.thing(key).id.as_ref().filter(|id| self.links.holders(id.as_str()).next() == Some(key))
     }
 
-    /// The id by which to link to a thing: its own, or else a free one made from its kind and its place.
+    /// The id by which to link to a thing: its own, or else a free one made from its kind and its
+    /// place.
     pub fn id_for_link(&self, key: ThingKey) -> Id {
         let thing = self.thing(key);
-        let stem =
-            format!("{}-{}-{}-{}", thing.kind.name(), self.sheet.floor_number(thing.floor), thing.at.x, thing.at.y);
+        let stem = format!(
+            "{}-{}-{}-{}",
+            thing.kind.name(),
+            self.sheet.floor_number(thing.floor),
+            thing.at.x,
+            thing.at.y
+        );
         let spellings = std::iter::successors(Some(stem), |taken| Some(format!("{taken}b")));
         let free = || spellings.filter(|id| self.find(id).is_none()).find_map(|id| id.parse().ok());
         self.own_id(key).cloned().or_else(free).expect("a sheet has only so many ids")
     }
 
-    /// What tells a thing from every other in its sheet: its id, or else its kind, floor and square, as in `door@1:3,4`.
-    /// A second one there is `door@1:3,4#2`.
+    /// What tells a thing from every other in its sheet: its id, or else its kind, floor and
+    /// square, as in `door@1:3,4`. A second one there is `door@1:3,4#2`.
     pub fn address(&self, key: ThingKey) -> String {
         let thing = self.thing(key);
         self.own_id(key).map_or_else(
             || {
                 let is_earlier = |(other, it): &(ThingKey, &Thing)| {
-                    *other < key && it.kind_name() == thing.kind_name() && self.own_id(*other).is_none()
+                    *other < key
+                        && it.kind_name() == thing.kind_name()
+                        && self.own_id(*other).is_none()
                 };
-                let earlier = self.floor(thing.floor).things_at(thing.at).filter(is_earlier).count();
+                let earlier =
+                    self.floor(thing.floor).things_at(thing.at).filter(is_earlier).count();
                 let number = if earlier == 0 { String::new() } else { format!("#{}", earlier + 1) };
-                format!("{}@{}:{}{number}", thing.kind_name(), self.sheet.floor_number(thing.floor), thing.at)
+                format!(
+                    "{}@{}:{}{number}",
+                    thing.kind_name(),
+                    self.sheet.floor_number(thing.floor),
+                    thing.at
+                )
             },
             Id::to_string,
         )
@@ -165,9 +187,11 @@ impl Plan {
         }?;
         let is_laid = match self.sheet.floor(thing.floor)?.terrain(thing.at) {
             _ if thing.kind == Kind::Stairs => true,
-            Terrain::Narrow => {
-                self.rules.door_rules.get(laid).is_some_and(|rule| rule.width <= self.rules.measures.narrow_width)
-            }
+            Terrain::Narrow => self
+                .rules
+                .door_rules
+                .get(laid)
+                .is_some_and(|rule| rule.width <= self.rules.measures.narrow_width),
             terrain => terrain.is_wide(),
         };
         is_laid.then_some(laid)
@@ -175,7 +199,9 @@ impl Plan {
 
     /// A thing's note as it is read, each link made into a square.
     pub fn note_text(&self, thing: &Thing) -> Option<String> {
-        let square_of = |id: &str| self.find(id).map(|(_, linked)| self.sheet.describe(linked.place(), thing.floor));
+        let square_of = |id: &str| {
+            self.find(id).map(|(_, linked)| self.sheet.describe(linked.place(), thing.floor))
+        };
         thing.note.as_deref().map(|text| note::render(text, square_of))
     }
 
@@ -189,6 +215,8 @@ impl Plan {
 
     /// The thing with an id that a user typed, or a complaint.
     pub fn named(&self, id: &str) -> Result<(ThingKey, &Thing), String> {
-        self.find(id).ok_or_else(|| format!("no thing has the id {}{}", words::quoted(id), self.suggest_id(id)))
+        self.find(id).ok_or_else(|| {
+            format!("no thing has the id {}{}", words::quoted(id), self.suggest_id(id))
+        })
     }
 }

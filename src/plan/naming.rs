@@ -8,7 +8,12 @@ impl Plan {
     pub fn located(&self, thing: &Thing) -> String {
         match self.sheet.floors.len() {
             1 => format!("{} at {}", thing.called(), thing.at),
-            _ => format!("{} at {} on floor {}", thing.called(), thing.at, self.sheet.floor_number(thing.floor)),
+            _ => format!(
+                "{} at {} on floor {}",
+                thing.called(),
+                thing.at,
+                self.sheet.floor_number(thing.floor)
+            ),
         }
     }
 
@@ -17,7 +22,8 @@ impl Plan {
         format!("{} at {}", thing.called(), self.sheet.describe(thing.place(), floor))
     }
 
-    /// The id in a link if the designer chose it or it means nothing, and otherwise the thing that it means.
+    /// The id in a link if the designer chose it or it means nothing, and otherwise the thing that
+    /// it means.
     pub fn link_name(&self, link: &Link, floor: FloorKey) -> String {
         let made_up = self.find(link.as_str()).filter(|_| Id::is_made_up(link.as_str()));
         made_up.map_or_else(|| link.to_string(), |(_, thing)| self.seen_from(thing, floor))
@@ -29,15 +35,21 @@ impl Plan {
             Some((_, thing)) if thing.is_expectation_marker() => {
                 self.sheet.describe(thing.place(), self.sheet.floors[0].handle)
             }
-            Some((_, thing)) if Id::is_made_up(link.as_str()) => self.seen_from(thing, self.sheet.floors[0].handle),
+            Some((_, thing)) if Id::is_made_up(link.as_str()) => {
+                self.seen_from(thing, self.sheet.floors[0].handle)
+            }
             Some(_) => link.to_string(),
             None => Id::what_is_gone(link.as_str()).unwrap_or_else(|| link.to_string()),
         });
         match (&expect.who, expect.reaches) {
             (Who::Monster(name), true) => format!("{name} can get from {from} to {to}"),
             (Who::Monster(name), false) => format!("{name} cannot get from {from} to {to}"),
-            (Who::Class(class), true) => format!("every {} monster can get from {from} to {to}", class.name()),
-            (Who::Class(class), false) => format!("no {} monster can get from {from} to {to}", class.name()),
+            (Who::Class(class), true) => {
+                format!("every {} monster can get from {from} to {to}", class.name())
+            }
+            (Who::Class(class), false) => {
+                format!("no {} monster can get from {from} to {to}", class.name())
+            }
         }
     }
 
@@ -49,6 +61,9 @@ impl Plan {
             return String::new();
         }
         // Made-up ids of one kind are all near each other, and have nothing to do with each other.
-        words::suggestion(id, self.ids().filter(|other| !(Id::is_made_up(id) && Id::is_made_up(other))))
+        words::suggestion(
+            id,
+            self.ids().filter(|other| !(Id::is_made_up(id) && Id::is_made_up(other))),
+        )
     }
 }

@@ -1,4 +1,5 @@
-//! Keeps a plan up to date through an edit, and works out what the edit may have changed the meaning of.
+//! Keeps a plan up to date through an edit, and works out what the edit may have changed the
+//! meaning of.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -52,14 +53,16 @@ impl Dirty {
 }
 
 impl Plan {
-    /// Lets `change` edit the sheet, then brings the plan up to date with what it says that it touched.
+    /// Lets `change` edit the sheet, then brings the plan up to date with what it says that it
+    /// touched.
     pub fn revise<T>(&mut self, change: impl FnOnce(&mut Sheet) -> (Touched, T)) -> (Dirty, T) {
         let (touched, outcome) = change(&mut self.sheet);
         if touched.everything {
             self.rebuild();
             return (Dirty::all(), outcome);
         }
-        let mut dirty = Dirty { expects: touched.expects || !touched.things.is_empty(), ..Dirty::default() };
+        let mut dirty =
+            Dirty { expects: touched.expects || !touched.things.is_empty(), ..Dirty::default() };
         // Lines of squares where what stands, or what covers them, has changed.
         let mut changed_lines = Vec::new();
         for (key, before) in &touched.things {
@@ -69,11 +72,15 @@ impl Plan {
         }
         dirty.play = touched.ways
             || touched.expects
-            || touched.things.iter().any(|(key, before)| self.changes_play(before.as_deref(), self.sheet.thing(*key)));
+            || touched
+                .things
+                .iter()
+                .any(|(key, before)| self.changes_play(before.as_deref(), self.sheet.thing(*key)));
         let mut doors = BTreeSet::new();
         for place in touched.squares {
             let floor = self.floor(place.floor);
-            // A ramp's side edges depend on the square that it points at, which is a corner away from its neighbours.
+            // A ramp's side edges depend on the square that it points at, which is a corner away
+            // from its neighbours.
             for near in Rect::of(place.square).widened(1).squares() {
                 dirty.squares.insert(near.on(place.floor));
                 dirty.things.extend(floor.things_at(near).map(|(key, _)| key));
@@ -87,9 +94,12 @@ impl Plan {
         for (floor, line) in changed_lines {
             let floor = self.floor(floor);
             for square in line.squares() {
-                dirty
-                    .things
-                    .extend(floor.things_at(square).map(|(key, _)| key).chain(floor.index.runs.through(square)));
+                dirty.things.extend(
+                    floor
+                        .things_at(square)
+                        .map(|(key, _)| key)
+                        .chain(floor.index.runs.through(square)),
+                );
             }
         }
         (dirty, outcome)
@@ -99,7 +109,11 @@ impl Plan {
     fn changes_play(&self, before: Option<&Thing>, after: Option<&Thing>) -> bool {
         let is_named = |id: &str| {
             self.links.mentioning(id).next().is_some()
-                || self.sheet.expects.values().any(|expect| expect.from.as_str() == id || expect.to.as_str() == id)
+                || self
+                    .sheet
+                    .expects
+                    .values()
+                    .any(|expect| expect.from.as_str() == id || expect.to.as_str() == id)
         };
         let part_in_play = |thing: Option<&Thing>| {
             let thing = thing?;
@@ -107,10 +121,9 @@ impl Plan {
             let matters = !thing.kind.is_label() || !thing.allow.is_empty() || is_named;
             matters.then(|| Thing {
                 // The story of a soft-lock calls mechanisms by their names.
-                name: thing
-                    .name
-                    .clone()
-                    .filter(|_| self.has_format_2() && (thing.is_trigger() || thing.kind.is_gate())),
+                name: thing.name.clone().filter(|_| {
+                    self.has_format_2() && (thing.is_trigger() || thing.kind.is_gate())
+                }),
                 note: None,
                 formation: None,
                 props: toml::Table::new(),
@@ -132,7 +145,8 @@ impl Plan {
 
     pub(super) fn rebuild(&mut self) {
         self.sheet.bind_kinds(&self.rules);
-        self.floors = self.sheet.floors.iter().map(|floor| (floor.handle, FloorIndex::new(floor))).collect();
+        self.floors =
+            self.sheet.floors.iter().map(|floor| (floor.handle, FloorIndex::new(floor))).collect();
         self.links = Links::default();
         for (key, thing) in Arc::clone(&self.sheet.things).iter() {
             self.add_to_index(*key, thing);
@@ -140,14 +154,18 @@ impl Plan {
     }
 
     fn add_to_index(&mut self, key: ThingKey, thing: &Thing) {
-        if let Some((number, index)) = self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor)) {
+        if let Some((number, index)) =
+            self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor))
+        {
             index.insert(&self.sheet.floors[number], key, thing);
             self.links.insert(number, key, thing);
         }
     }
 
     fn remove_from_index(&mut self, key: ThingKey, thing: &Thing) {
-        if let Some((number, index)) = self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor)) {
+        if let Some((number, index)) =
+            self.sheet.floor_index(thing.floor).zip(self.floors.get_mut(&thing.floor))
+        {
             index.remove(key, thing);
             self.links.remove(number, key, thing);
         }
@@ -174,7 +192,9 @@ impl Plan {
             // Its `allow` speaks for the square as well.
             dirty.squares.insert(thing.place());
             if let Some(id) = &thing.id {
-                dirty.things.extend(self.links.holders(id.as_str()).chain(self.links.mentioning(id.as_str())));
+                dirty.things.extend(
+                    self.links.holders(id.as_str()).chain(self.links.mentioning(id.as_str())),
+                );
             }
             // A wire changes how its gate starts, and whether its trigger works anything.
             let wired = thing.opened_by.iter().chain(thing.mechanism.links());
@@ -187,7 +207,10 @@ impl Plan {
     }
 
     fn covered_by(&self, key: ThingKey, thing: &Thing) -> (FloorKey, Rect) {
-        (thing.floor, self.floor(thing.floor).door(key).map_or(Rect::of(thing.at), |door| door.span))
+        (
+            thing.floor,
+            self.floor(thing.floor).door(key).map_or(Rect::of(thing.at), |door| door.span),
+        )
     }
 
     fn update_door(&mut self, key: ThingKey, changed_lines: &mut Vec<(FloorKey, Rect)>) {

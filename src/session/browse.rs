@@ -18,15 +18,27 @@ pub fn menu(state: &StateFolder) -> Overlay {
     let (mut items, mut seen) = (Vec::new(), HashSet::new());
     for found in state.recoverable() {
         if seen.insert(found.header.sheet.clone()) {
-            items.push(MenuItem::running(title(found.sheet()), "unsaved work to recover", open(found.sheet())));
+            items.push(MenuItem::running(
+                title(found.sheet()),
+                "unsaved work to recover",
+                open(found.sheet()),
+            ));
         }
     }
     for sample in &SAMPLES {
         let detail = format!("sample: {}", sample.about);
-        items.push(MenuItem::running(sample.name, detail, Command::Sample(SampleName(sample.name))));
+        items.push(MenuItem::running(
+            sample.name,
+            detail,
+            Command::Sample(SampleName(sample.name)),
+        ));
     }
     items.push(MenuItem::running("new", "a new sheet", Command::New));
-    items.push(MenuItem::running("generate", "a new dungeon, from a seed", Command::Generate(Pairs(None))));
+    items.push(MenuItem::running(
+        "generate",
+        "a new dungeon, from a seed",
+        Command::Generate(Pairs(None)),
+    ));
     for path in store::sheets_under(Path::new("."), DEPTH).unwrap_or_default() {
         // A folder here that is called `~` is not the home folder.
         let literal = if path.starts_with("~") { Path::new(".").join(&path) } else { path.clone() };

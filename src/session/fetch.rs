@@ -18,7 +18,11 @@ pub struct Fetched {
 
 impl Fetched {
     pub fn file(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
-        Ok(Self { opened: Opened::from_bytes(path, bytes.clone())?, known: Some(bytes), imported: None })
+        Ok(Self {
+            opened: Opened::from_bytes(path, bytes.clone())?,
+            known: Some(bytes),
+            imported: None,
+        })
     }
 }
 
@@ -43,12 +47,15 @@ pub fn fetch(source: &SheetSource, folder: &Path) -> Result<Fetched, StoreError>
         SheetSource::Import(path, options) => {
             let sheet = unused_path(folder, &store::sheet_name(path));
             let imported = exchange::import(path, options, &Project::of(&sheet)?.rules)?;
-            unsaved(&sheet, imported.text)
-                .map(|fetched| Fetched { imported: Some((path.clone(), imported.report)), ..fetched })
+            unsaved(&sheet, imported.text).map(|fetched| Fetched {
+                imported: Some((path.clone(), imported.report)),
+                ..fetched
+            })
         }
         SheetSource::Generated(options) => {
             let path = unused_path(folder, &format!("dungeon-{}", options.seed));
-            let text = generate(options, &Project::of(&path)?.rules).map_err(|cause| StoreError::new(&path, cause))?;
+            let text = generate(options, &Project::of(&path)?.rules)
+                .map_err(|cause| StoreError::new(&path, cause))?;
             unsaved(&path, text)
         }
     }
@@ -56,7 +63,11 @@ pub fn fetch(source: &SheetSource, folder: &Path) -> Result<Fetched, StoreError>
 
 /// A sheet that can be made again at any time, so leaving it untouched loses nothing.
 fn fileless(path: &Path, text: String) -> Result<Fetched, StoreError> {
-    Ok(Fetched { opened: Opened::from_bytes(path, text.into_bytes())?, known: None, imported: None })
+    Ok(Fetched {
+        opened: Opened::from_bytes(path, text.into_bytes())?,
+        known: None,
+        imported: None,
+    })
 }
 
 /// A sheet that counts as unsaved work from the start.
@@ -68,6 +79,7 @@ fn unsaved(path: &Path, text: String) -> Result<Fetched, StoreError> {
 
 fn unused_path(folder: &Path, name: &str) -> PathBuf {
     let numbered = (2..).map(|number| format!("{name}-{number}"));
-    let mut paths = std::iter::once(name.to_owned()).chain(numbered).map(|name| folder.join(name + EXTENSION));
+    let mut paths =
+        std::iter::once(name.to_owned()).chain(numbered).map(|name| folder.join(name + EXTENSION));
     paths.find(|path| !path.exists()).unwrap_or_default()
 }

@@ -1,4 +1,5 @@
-//! What is known of the open sheet's file. `save`, `reload` and `recover` are the three things done with it.
+//! What is known of the open sheet's file. `save`, `reload` and `recover` are the three things done
+//! with it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,34 +24,47 @@ pub struct SheetFile {
     /// The other tool's map that this sheet was imported from, which is never written to.
     pub(super) source: Option<PathBuf>,
     pub(super) known: Arc<FileVersion>,
-    /// The lineages that were made from `known`. Saving any other would drop what that version added.
+    /// The lineages that were made from `known`. Saving any other would drop what that version
+    /// added.
     pub(super) made_from_known: Vec<Lineage>,
     /// A newer version of the file, which reads but has not been loaded.
     pub(super) newer: Option<Vec<u8>>,
     /// Whether a change on disk waits for the user to finish what they are doing.
     pub(super) has_deferred_change: bool,
-    /// Recovery files whose work is on the screen. They are deleted when that work is safe elsewhere.
+    /// Recovery files whose work is on the screen. They are deleted when that work is safe
+    /// elsewhere.
     pub(super) recovered: Vec<PathBuf>,
     /// The work that was last recovered, until it is saved, replaced or undone.
     pub(super) last_recovered: Option<(Lineage, UnsavedWork)>,
-    /// The recovery files of work that was replaced. Each is deleted if the user returns to that work and saves it.
+    /// The recovery files of work that was replaced. Each is deleted if the user returns to that
+    /// work and saves it.
     pub(super) set_aside: Vec<(Lineage, PathBuf)>,
     pub(super) renames: KnownIds,
 }
 
 impl SheetFile {
-    pub(super) fn new(fetched: Fetched, folder: WorkingFolder, state: StateFolder) -> (Self, CheckedDocument) {
+    pub(super) fn new(
+        fetched: Fetched,
+        folder: WorkingFolder,
+        state: StateFolder,
+    ) -> (Self, CheckedDocument) {
         let Opened { path, checked, .. } = fetched.opened;
         let path = folder.resolve(&path);
         let (source, report) = fetched.imported.unzip();
         let mut replies = Vec::new();
         if let Some(report) = report {
             let rows = report.into_iter().map(PageRow::Text).collect();
-            replies.push(Reply::Show(Overlay::Page(Page::new("Imported, and not saved yet", rows))));
+            replies
+                .push(Reply::Show(Overlay::Page(Page::new("Imported, and not saved yet", rows))));
         }
         if let Some(missing) = path.parent().filter(|parent| !parent.is_dir()) {
-            let missing = Some(folder.shorten(missing)).filter(|short| *short != Path::new("")).unwrap_or(missing);
-            replies.push(Reply::Error(format!("there is no folder {}; make it before you save", missing.display())));
+            let missing = Some(folder.shorten(missing))
+                .filter(|short| *short != Path::new(""))
+                .unwrap_or(missing);
+            replies.push(Reply::Error(format!(
+                "there is no folder {}; make it before you save",
+                missing.display()
+            )));
         }
         let file = Self {
             source: source.map(|source| folder.resolve(&source)),

@@ -1,7 +1,7 @@
 //! An editor together with its file.
 //!
-//! The [`Session`] takes the editor's effects and has the [`SheetFile`] perform them. That sees only the open sheet,
-//! never the editor, and leaves replies, which the session hands back.
+//! The [`Session`] takes the editor's effects and has the [`SheetFile`] perform them. That sees
+//! only the open sheet, never the editor, and leaves replies, which the session hands back.
 
 mod browse;
 mod fetch;
@@ -70,8 +70,8 @@ impl Session {
         outcome
     }
 
-    /// Like [`Session::save`], if there is anything to save, and mends the other sheets that a `relink` has asked for.
-    /// Returns their names.
+    /// Like [`Session::save`], if there is anything to save, and mends the other sheets that a
+    /// `relink` has asked for. Returns their names.
     pub fn save_with_other_sheets(&mut self) -> Outcome<Option<String>> {
         let outcome = self.file.save_with_other_sheets(&mut self.editor.open);
         self.deliver_replies();
@@ -127,7 +127,13 @@ impl Session {
     pub fn perform_unattended(&mut self, effect: &Effect) -> Outcome<Option<String>> {
         self.perform(effect)?;
         if let Some(Reply::Ask(question)) = self.file.replies.last() {
-            return Err(question.text.lines().next().unwrap_or_default().trim_end_matches('.').to_lowercase());
+            return Err(question
+                .text
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.')
+                .to_lowercase());
         }
         self.deliver_replies();
         self.editor
@@ -141,10 +147,13 @@ impl Session {
     fn perform(&mut self, effect: &Effect) -> Outcome<Option<Request>> {
         let (file, open) = (&mut self.file, &mut self.editor.open);
         match effect {
-            Effect::Write { path, force, then } => file.write_or_ask(open, path.as_deref(), *force, then.as_deref())?,
+            Effect::Write { path, force, then } => {
+                file.write_or_ask(open, path.as_deref(), *force, then.as_deref())?
+            }
             Effect::Open(source) => {
                 let beside = file.path.parent().unwrap_or(Path::new(""));
-                let fetched = fetch(source, beside).map_err(|error| file.shortened(error).to_string())?;
+                let fetched =
+                    fetch(source, beside).map_err(|error| file.shortened(error).to_string())?;
                 file.delete_recovered();
                 let checked;
                 (*file, checked) = SheetFile::new(fetched, file.folder.clone(), file.state.clone());
@@ -158,11 +167,15 @@ impl Session {
             }
             Effect::Recover(number) => file.recover(open, *number)?,
             Effect::DiscardRecovery => file.discard_recovery()?,
-            Effect::Export { format, path, force } => file.export(open, *format, path.as_deref(), *force)?,
+            Effect::Export { format, path, force } => {
+                file.export(open, *format, path.as_deref(), *force)?
+            }
             Effect::OfferRelink(old, new) => file.offer_relink(open, old, new)?,
             Effect::Relink(old, new) => file.relink(open, old, new)?,
             Effect::ReadStamps(name) => file.read_stamps(open, name.as_deref())?,
-            Effect::KeepStamp { name, text, about, force } => file.keep_stamp(name, text, about, *force)?,
+            Effect::KeepStamp { name, text, about, force } => {
+                file.keep_stamp(name, text, about, *force)?
+            }
             Effect::ReadLastCommit => file.read_last_commit(open)?,
             Effect::Theme(name) => return Ok(Some(Request::Theme(name.clone()))),
             Effect::Redraw => return Ok(Some(Request::Redraw)),

@@ -12,7 +12,8 @@ impl SheetFile {
         Ok(())
     }
 
-    /// Records that the other sheets are to follow the trigger which is now `new`, at each save from now on.
+    /// Records that the other sheets are to follow the trigger which is now `new`, at each save
+    /// from now on.
     pub fn note_relink(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
         self.renames.relink(open.checked.plan().named(new.as_str())?.0, old);
         Ok(())
@@ -21,7 +22,9 @@ impl SheetFile {
     pub(super) fn offer_relink(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
         self.note_rename(open, old, new)?;
         let (thing, _) = open.checked.plan().named(new.as_str())?;
-        let Some(old) = self.renames.known_as(thing).filter(|old| *old != new).cloned() else { return Ok(()) };
+        let Some(old) = self.renames.known_as(thing).filter(|old| *old != new).cloned() else {
+            return Ok(());
+        };
         let changes = IdChanges::from([(old.clone(), new.clone())]);
         let relink = Relink::prepare(&self.path, &changes);
         if let Some(unreadable) = self.name_unreadable(&relink, &changes) {
@@ -30,7 +33,10 @@ impl SheetFile {
         if let Some(others) = name_sheets(&relink) {
             let text = format!("`{old}` is named in {others} too.\nChange it to `{new}` there?");
             let relink = Choice::Confirm(Effect::Relink(old, new.clone()));
-            let answers = vec![('y', "change it, and save this sheet too", relink), ('n', "leave it", Choice::Nothing)];
+            let answers = vec![
+                ('y', "change it, and save this sheet too", relink),
+                ('n', "leave it", Choice::Nothing),
+            ];
             self.replies.push(Reply::Ask(Question { text, answers }));
         }
         Ok(())
@@ -50,23 +56,31 @@ impl SheetFile {
         Ok(())
     }
 
-    /// Saves any unsaved work, and mends the other sheets. Returns the names of those that it changed.
+    /// Saves any unsaved work, and mends the other sheets. Returns the names of those that it
+    /// changed.
     ///
-    /// If one of them cannot be read, nothing is written. This sheet is saved first, so that the others never name an
-    /// id that is not on the disk.
-    pub(super) fn save_with_other_sheets(&mut self, open: &mut OpenSheet) -> Outcome<Option<String>> {
+    /// If one of them cannot be read, nothing is written. This sheet is saved first, so that the
+    /// others never name an id that is not on the disk.
+    pub(super) fn save_with_other_sheets(
+        &mut self,
+        open: &mut OpenSheet,
+    ) -> Outcome<Option<String>> {
         let changes = self.renames.due(open.checked.sheet());
-        let relink = self.prepare(&changes).map_err(|cause| format!("{cause}; nothing was changed"))?;
+        let relink =
+            self.prepare(&changes).map_err(|cause| format!("{cause}; nothing was changed"))?;
         if open.has_unsaved_work() {
             self.save(open).map_err(|error| error.to_string())?;
         }
         self.write_other_sheets(&relink, &changes)
     }
 
-    /// Call it after a save. An undo or a redo may have changed an id that the other sheets were relinked to.
+    /// Call it after a save. An undo or a redo may have changed an id that the other sheets were
+    /// relinked to.
     pub(super) fn update_other_sheets(&mut self, open: &OpenSheet) -> Outcome {
         let changes = self.renames.due(open.checked.sheet());
-        let relink = self.prepare(&changes).map_err(|cause| format!("saved, but {cause}; mend that and save again"))?;
+        let relink = self
+            .prepare(&changes)
+            .map_err(|cause| format!("saved, but {cause}; mend that and save again"))?;
         if let Some(others) = self.write_other_sheets(&relink, &changes)? {
             self.replies.push(Reply::SayAlso(format!("mended {others}")));
         }
@@ -92,13 +106,16 @@ impl SheetFile {
                 needed.insert(old, new);
             }
         }
-        let commands: Vec<_> = needed.iter().map(|(old, new)| format!("`relink {old} {new}`")).collect();
+        let commands: Vec<_> =
+            needed.iter().map(|(old, new)| format!("`relink {old} {new}`")).collect();
         match (advice.as_mut_slice(), commands.as_slice()) {
             ([], _) => {}
             ([line], [command]) => *line += &format!("; the command {command} changes it there"),
             // One at a time, a thing could be taken for the one whose old id it has.
-            _ => advice
-                .push(format!("these commands change them there, if one `apply` has them all: {}", commands.join(" "))),
+            _ => advice.push(format!(
+                "these commands change them there, if one `apply` has them all: {}",
+                commands.join(" ")
+            )),
         }
         advice
     }
@@ -111,7 +128,11 @@ impl SheetFile {
         }
     }
 
-    fn write_other_sheets(&mut self, relink: &Relink, changes: &IdChanges) -> Outcome<Option<String>> {
+    fn write_other_sheets(
+        &mut self,
+        relink: &Relink,
+        changes: &IdChanges,
+    ) -> Outcome<Option<String>> {
         if let Err(error) = relink.write() {
             return Err(format!(
                 "this sheet is saved, but the others still name {}: {}",

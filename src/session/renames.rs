@@ -1,6 +1,7 @@
 //! Remembers the id by which other sheets know each trigger that has been renamed.
 //!
-//! It goes by the thing and not by its id, so it stays right through undo, redo, and an id that passes to another thing.
+//! It goes by the thing and not by its id, so it stays right through undo, redo, and an id that
+//! passes to another thing.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +16,8 @@ struct Renamed {
     thing: ThingKey,
     /// The id that the other sheets have for it on the disk.
     known_as: Id,
-    /// The ids that it has been given without a `relink`. The other sheets follow it to any id but these.
+    /// The ids that it has been given without a `relink`. The other sheets follow it to any id but
+    /// these.
     not_relinked: BTreeSet<Id>,
 }
 
@@ -57,8 +59,10 @@ impl KnownIds {
                 due.insert(renamed.known_as.clone(), id.clone());
             }
         }
-        // An id that still means another thing there must be moved out of the way, or the two would become one.
-        while let Some((renamed, id)) = self.outdated(sheet).find(|(renamed, _)| is_in_the_way(&renamed.known_as, &due))
+        // An id that still means another thing there must be moved out of the way, or the two would
+        // become one.
+        while let Some((renamed, id)) =
+            self.outdated(sheet).find(|(renamed, _)| is_in_the_way(&renamed.known_as, &due))
         {
             due.insert(renamed.known_as.clone(), id.clone());
         }
@@ -82,7 +86,10 @@ impl KnownIds {
 
     /// Those whose thing has another id now, each with that id.
     fn outdated<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = (&'a Renamed, &'a Id)> {
-        let with_ids = self.0.iter().filter_map(|renamed| Some((renamed, sheet.thing(renamed.thing)?.id.as_ref()?)));
+        let with_ids = self
+            .0
+            .iter()
+            .filter_map(|renamed| Some((renamed, sheet.thing(renamed.thing)?.id.as_ref()?)));
         with_ids.filter(|(renamed, id)| renamed.known_as != **id)
     }
 }

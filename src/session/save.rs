@@ -14,18 +14,22 @@ impl SheetFile {
         self.write(open, &self.path.clone(), false).map_err(|error| self.shortened(error.into()))
     }
 
-    /// Saves to the sheet's own file or to another. Without `force`, it overwrites only what the work was made from.
+    /// Saves to the sheet's own file or to another. Without `force`, it overwrites only what the
+    /// work was made from.
     fn write(&mut self, open: &mut OpenSheet, path: &Path, force: bool) -> Result<(), SaveError> {
         let fail = |cause: String| SaveError::Failed(StoreError::new(path, cause));
         if self.is_source(path) {
-            return Err(fail("is the map that this sheet was imported from; choose another name".to_owned()));
+            return Err(fail(
+                "is the map that this sheet was imported from; choose another name".to_owned(),
+            ));
         }
         let bytes = open.checked.document().snapshot().bytes();
         // Whatever else goes wrong, a file that cannot be opened again is never written.
         text::read(bytes.clone()).map_err(|error| fail(format!("cannot save: {}", error.cause)))?;
         let is_own = path == self.path;
         if is_own && self.known.bytes.is_some() {
-            // A checkout may have taken the folder along with the file. If this fails, the save says why.
+            // A checkout may have taken the folder along with the file. If this fails, the save
+            // says why.
             _ = path.parent().map(std::fs::create_dir_all);
         }
         let there = store::read_if_there(path).map_err(SaveError::Failed);
@@ -68,18 +72,28 @@ impl SheetFile {
         force: bool,
         then: Option<&Command>,
     ) -> Outcome {
-        let path = path.map_or(self.path.clone(), |typed| store::with_extension(&self.folder.resolve(typed)));
+        let path = path
+            .map_or(self.path.clone(), |typed| store::with_extension(&self.folder.resolve(typed)));
         match self.write(open, &path, force) {
             Ok(()) => {
                 self.update_other_sheets(open)?;
                 self.replies.extend(then.cloned().map(Reply::Run));
             }
-            Err(SaveError::Failed(error)) => return Err(format!("NOT SAVED. {}", self.shortened(error))),
+            Err(SaveError::Failed(error)) => {
+                return Err(format!("NOT SAVED. {}", self.shortened(error)));
+            }
             Err(SaveError::Conflict(_)) => {
-                let why =
-                    if path == self.path { "has changed on disk since your work began" } else { "is there already" };
+                let why = if path == self.path {
+                    "has changed on disk since your work began"
+                } else {
+                    "is there already"
+                };
                 let text = format!("{} {why}.\nOverwrite it?", title(&path));
-                let overwrite = Effect::Write { path: Some(path), force: true, then: then.cloned().map(Box::new) };
+                let overwrite = Effect::Write {
+                    path: Some(path),
+                    force: true,
+                    then: then.cloned().map(Box::new),
+                };
                 self.ask_to_overwrite(text, overwrite, "leave it; :w NAME saves yours beside it");
             }
         }
@@ -87,7 +101,8 @@ impl SheetFile {
     }
 
     fn ask_to_overwrite(&mut self, text: String, overwrite: Effect, no: &'static str) {
-        let answers = vec![('y', "overwrite it", Choice::Confirm(overwrite)), ('n', no, Choice::Nothing)];
+        let answers =
+            vec![('y', "overwrite it", Choice::Confirm(overwrite)), ('n', no, Choice::Nothing)];
         self.replies.push(Reply::Ask(Question { text, answers }));
     }
 
@@ -102,26 +117,48 @@ impl SheetFile {
         path: Option<&Path>,
         force: bool,
     ) -> Outcome {
-        let beside =
-            |tail| self.path.with_file_name(format!("{}{tail}.{}", store::sheet_name(&self.path), format.extension()));
+        let beside = |tail| {
+            self.path.with_file_name(format!(
+                "{}{tail}.{}",
+                store::sheet_name(&self.path),
+                format.extension()
+            ))
+        };
         let path = path.map_or_else(
             || beside(if self.is_source(&beside("")) { "-export" } else { "" }),
             |typed| self.folder.resolve(typed),
         );
         if self.is_source(&path) || path == self.path || store::is_same_file(&path, &self.path) {
-            return Err("an export cannot go over the sheet, or over the map that it was imported from".to_owned());
+            return Err(
+                "an export cannot go over the sheet, or over the map that it was imported from"
+                    .to_owned(),
+            );
         }
-        let bytes = exchange::export(&mut open.checked, format, &ExportOptions { force, ..ExportOptions::default() })
-            .map_err(|error| match error {
+        let bytes = exchange::export(
+            &mut open.checked,
+            format,
+            &ExportOptions { force, ..ExportOptions::default() },
+        )
+        .map_err(|error| match error {
             ExportError::Faulty(_) => format!("{error}; :export! writes it anyway"),
             other => other.to_string(),
         })?;
-        match format.files().write(&path, &bytes, force).map_err(|error| self.shortened(error).to_string())? {
+        match format
+            .files()
+            .write(&path, &bytes, force)
+            .map_err(|error| self.shortened(error).to_string())?
+        {
             TargetState::Foreign(why) if !force => {
                 let text = format!("{} {why}.\nOverwrite it?", title(&path));
-                self.ask_to_overwrite(text, Effect::Export { format, path: Some(path), force: true }, "leave it");
+                self.ask_to_overwrite(
+                    text,
+                    Effect::Export { format, path: Some(path), force: true },
+                    "leave it",
+                );
             }
-            _ => self.replies.push(Reply::Say(format!("exported {}", self.folder.shorten(&path).display()))),
+            _ => self
+                .replies
+                .push(Reply::Say(format!("exported {}", self.folder.shorten(&path).display()))),
         }
         Ok(())
     }

@@ -23,12 +23,25 @@ impl SheetFile {
         unreadable.map_or(Ok(()), |error| Err(self.shortened(error).to_string()))
     }
 
-    pub(super) fn keep_stamp(&mut self, name: &str, text: &str, about: &str, force: bool) -> Outcome {
+    pub(super) fn keep_stamp(
+        &mut self,
+        name: &str,
+        text: &str,
+        about: &str,
+        force: bool,
+    ) -> Outcome {
         let path = stamps::path(&self.path, name);
         // If this fails, the save says why.
         _ = path.parent().map(std::fs::create_dir_all);
-        match store::save(&path, text.as_bytes(), if force { Expected::Anything } else { Expected::NoFile }) {
-            Ok(()) => self.replies.push(Reply::Say(format!("kept {}: {about}", self.folder.shorten(&path).display()))),
+        match store::save(
+            &path,
+            text.as_bytes(),
+            if force { Expected::Anything } else { Expected::NoFile },
+        ) {
+            Ok(()) => self.replies.push(Reply::Say(format!(
+                "kept {}: {about}",
+                self.folder.shorten(&path).display()
+            ))),
             Err(SaveError::Failed(error)) => return Err(self.shortened(error).to_string()),
             Err(SaveError::Conflict(_)) => {
                 let again = Effect::KeepStamp {
@@ -37,7 +50,10 @@ impl SheetFile {
                     about: about.to_owned(),
                     force: true,
                 };
-                let answers = vec![('y', "replace it", Choice::Confirm(again)), ('n', "leave it", Choice::Nothing)];
+                let answers = vec![
+                    ('y', "replace it", Choice::Confirm(again)),
+                    ('n', "leave it", Choice::Nothing),
+                ];
                 self.replies.push(Reply::Ask(Question {
                     text: format!("There is a stamp `{name}` already.\nReplace it?"),
                     answers,

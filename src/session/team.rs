@@ -9,9 +9,12 @@ use crate::store::git;
 
 impl SheetFile {
     pub(super) fn read_last_commit(&self, open: &mut OpenSheet) -> Outcome {
-        let bytes = git::last_committed(&self.path).map_err(|error| self.shortened(error).to_string())?;
+        let bytes =
+            git::last_committed(&self.path).map_err(|error| self.shortened(error).to_string())?;
         let committed = Snapshot::read(bytes, open.checked.document().project_rules());
-        open.committed = Some(Arc::new(committed.map_err(|error| format!("the last commit cannot be read: {error}"))?));
+        open.committed = Some(Arc::new(
+            committed.map_err(|error| format!("the last commit cannot be read: {error}"))?,
+        ));
         Ok(())
     }
 }

@@ -14,8 +14,8 @@ pub struct FileVersion {
     base: OnceLock<Base>,
 }
 
-/// The sheet as it was read from one text, with every edit made to it since. A reload or a recovery starts another,
-/// and undoing that goes back to this one.
+/// The sheet as it was read from one text, with every edit made to it since. A reload or a recovery
+/// starts another, and undoing that goes back to this one.
 #[derive(Debug, Clone)]
 pub struct Lineage(Weak<Baseline>);
 

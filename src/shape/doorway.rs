@@ -28,23 +28,37 @@ impl Doorway {
         let axis = if door.across == Axis::X { 0 } else { 2 };
         let (mut left, mut right, mut bottom, mut top) = (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
         for space in door.span.squares().map(|square| OpenSpace::of(floor, square)) {
-            let (aside, level) = (space.centre[axis] - own.centre[axis], space.centre[1] - own.centre[1]);
-            (left, right) = (left.min(aside - space.width / 2.0), right.max(aside + space.width / 2.0));
+            let (aside, level) =
+                (space.centre[axis] - own.centre[axis], space.centre[1] - own.centre[1]);
+            (left, right) =
+                (left.min(aside - space.width / 2.0), right.max(aside + space.width / 2.0));
             (bottom, top) = (bottom.min(level), top.max(level + space.height));
         }
-        let rule = floor.plan.rule_of(thing).and_then(|name| floor.plan.rules().door_rules.get(name));
+        let rule =
+            floor.plan.rule_of(thing).and_then(|name| floor.plan.rules().door_rules.get(name));
         let (width, lintel) = rule.map_or((right - left - 2.0 * TRIM, top - TRIM), |rule| {
             (millimetres(rule.width), millimetres(rule.height))
         });
         let (middle, half) = (left.midpoint(right), width.clamp(0.0, right - left) / 2.0);
-        Self { axis, wall: [left, right], opening: [middle - half, middle + half], bottom, top, lintel }
+        Self {
+            axis,
+            wall: [left, right],
+            opening: [middle - half, middle + half],
+            bottom,
+            top,
+            lintel,
+        }
     }
 
     /// Two jambs and a lintel, each as the corners of a box.
     pub fn frame(self) -> [(Point, Point); 3] {
         let [left, right] = self.opening;
-        [([self.wall[0], left], self.bottom), ([right, self.wall[1]], self.bottom), (self.opening, self.lintel)]
-            .map(|(ends, foot)| self.slab(ends, [foot, self.top], THICKNESS))
+        [
+            ([self.wall[0], left], self.bottom),
+            ([right, self.wall[1]], self.bottom),
+            (self.opening, self.lintel),
+        ]
+        .map(|(ends, foot)| self.slab(ends, [foot, self.top], THICKNESS))
     }
 
     /// What fills the opening while the door is shut.

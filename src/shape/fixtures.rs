@@ -1,4 +1,5 @@
-//! The shapes of stairs, bars, covers and glass, as boxes measured from the middle of their square's floor.
+//! The shapes of stairs, bars, covers and glass, as boxes measured from the middle of their
+//! square's floor.
 
 use super::{OpenSpace, Point, millimetres};
 use crate::plan::FloorPlan;
@@ -11,7 +12,8 @@ const TREADS: usize = 7;
 /// However close the rules set bars, there are no more than this.
 const MOST_BARS: f64 = 40.0;
 
-/// A square's own measures for the things on it: `aside` to the right of the way that it faces, up, and `ahead`.
+/// A square's own measures for the things on it: `aside` to the right of the way that it faces, up,
+/// and `ahead`.
 #[derive(Clone, Copy)]
 pub struct Stand {
     pub space: OpenSpace,
@@ -27,11 +29,15 @@ pub enum ScreenPart {
 }
 
 impl Stand {
-    /// It faces as the sheet says, or else the way that the longest approach to it runs, which is best if it ends at a wall.
+    /// It faces as the sheet says, or else the way that the longest approach to it runs, which is
+    /// best if it ends at a wall.
     pub fn of(floor: FloorPlan, thing: &Thing) -> Self {
-        let open_run =
-            |way: Direction| (1..8).take_while(|far| floor.is_open(thing.at + way.offset().times(*far))).count();
-        let best = Direction::ALL.into_iter().max_by_key(|way| (open_run(way.opposite()), open_run(*way) == 0));
+        let open_run = |way: Direction| {
+            (1..8).take_while(|far| floor.is_open(thing.at + way.offset().times(*far))).count()
+        };
+        let best = Direction::ALL
+            .into_iter()
+            .max_by_key(|way| (open_run(way.opposite()), open_run(*way) == 0));
         Self {
             space: OpenSpace::of(floor, thing.at),
             facing: thing.mechanism.facing.or(best).unwrap_or(Direction::North),
@@ -42,10 +48,15 @@ impl Stand {
     pub fn block(self, aside: [f64; 2], up: [f64; 2], ahead: [f64; 2]) -> (Point, Point) {
         let (forward, right) = (self.facing.offset(), self.facing.clockwise().offset());
         let [one, other] = [0, 1].map(|end| {
-            let mixed = |forward: i32, right: i32| f64::from(forward) * ahead[end] + f64::from(right) * aside[end];
+            let mixed = |forward: i32, right: i32| {
+                f64::from(forward) * ahead[end] + f64::from(right) * aside[end]
+            };
             [mixed(forward.x, right.x), up[end], mixed(forward.y, right.y)]
         });
-        ([0, 1, 2].map(|axis| one[axis].min(other[axis])), [0, 1, 2].map(|axis| one[axis].max(other[axis])))
+        (
+            [0, 1, 2].map(|axis| one[axis].min(other[axis])),
+            [0, 1, 2].map(|axis| one[axis].max(other[axis])),
+        )
     }
 
     pub fn slab(self, half: f64, up: [f64; 2]) -> (Point, Point) {
@@ -66,23 +77,36 @@ impl Stand {
     }
 }
 
-/// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the way from any side.
+/// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the
+/// way from any side.
 pub fn screen(floor: FloorPlan, thing: &Thing) -> Vec<(ScreenPart, (Point, Point))> {
-    let is_way_in = |side| floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind);
+    let is_way_in = |side| {
+        floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind)
+    };
     let (space, mut parts) = (OpenSpace::of(floor, thing.at), Vec::new());
     let (half, gap) = (space.width / 2.0, millimetres(floor.plan.rules().measures.bar_gap));
-    let pitch = if thing.kind == Kind::Bars { gap + 70.0 } else { 240.0 }.max(space.width / MOST_BARS);
-    for axis in Axis::ALL.into_iter().filter(|axis| axis.either_side(thing.at).into_iter().any(is_way_in)) {
-        let upright = |ends, levels| Stand { space, facing: axis.forward() }.block(ends, levels, [-35.0, 35.0]);
+    let pitch =
+        if thing.kind == Kind::Bars { gap + 70.0 } else { 240.0 }.max(space.width / MOST_BARS);
+    for axis in
+        Axis::ALL.into_iter().filter(|axis| axis.either_side(thing.at).into_iter().any(is_way_in))
+    {
+        let upright = |ends, levels| {
+            Stand { space, facing: axis.forward() }.block(ends, levels, [-35.0, 35.0])
+        };
         if thing.kind == Kind::Glass {
             parts.push((ScreenPart::Pane, upright([-half, half], [0.0, space.height])));
         } else {
             let count = (half / pitch) as i32;
             let middles = (-count..=count).map(|bar| f64::from(bar) * pitch);
-            parts.extend(middles.map(|at| (ScreenPart::Bar, upright([at - 35.0, at + 35.0], [0.0, space.height]))));
+            parts.extend(
+                middles.map(|at| {
+                    (ScreenPart::Bar, upright([at - 35.0, at + 35.0], [0.0, space.height]))
+                }),
+            );
         }
         parts.extend(
-            [[0.0, 80.0], [space.height - 80.0, space.height]].map(|it| (ScreenPart::Rail, upright([-half, half], it))),
+            [[0.0, 80.0], [space.height - 80.0, space.height]]
+                .map(|it| (ScreenPart::Rail, upright([-half, half], it))),
         );
     }
     parts

@@ -1,4 +1,5 @@
-//! A floor in three dimensions. The blockout and the first-person view are both made from these faces.
+//! A floor in three dimensions. The blockout and the first-person view are both made from these
+//! faces.
 
 mod doorway;
 mod fixtures;
@@ -27,7 +28,8 @@ pub fn along(point: Point, way: Point, times: f64) -> Point {
     [0, 1, 2].map(|axis| point[axis] + way[axis] * times)
 }
 
-/// Square to the face between two edges. It is the cross product of the diagonals, which holds even where two corners meet.
+/// Square to the face between two edges. It is the cross product of the diagonals, which holds even
+/// where two corners meet.
 pub fn normal(from: [Point; 2], to: [Point; 2]) -> Point {
     let [a, b] = [along(to[1], from[0], -1.0), along(from[1], to[0], -1.0)];
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]

@@ -1,11 +1,13 @@
-//! The surfaces round a floor's open air: floors, ramps, walls, ceilings and ducts. All of them face inward.
+//! The surfaces round a floor's open air: floors, ramps, walls, ceilings and ducts. All of them
+//! face inward.
 
 use super::space::at_level;
 use super::{DOWN, OpenSpace, Point, UP, millimetres};
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Length, Square, Terrain};
 
-/// The flat face between two edges, seen from the side that `facing` points to. It may have no area.
+/// The flat face between two edges, seen from the side that `facing` points to. It may have no
+/// area.
 #[derive(Debug, Clone, Copy)]
 pub struct Sweep {
     pub from: [Point; 2],
@@ -13,7 +15,8 @@ pub struct Sweep {
     pub facing: Point,
 }
 
-/// The parts of a blockout. Each is a node with a material of its own, so that an artist can hide or replace it.
+/// The parts of a blockout. Each is a node with a material of its own, so that an artist can hide
+/// or replace it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Surface {
     Floors,
@@ -45,8 +48,19 @@ impl Surface {
     ];
 
     pub fn name(self) -> &'static str {
-        ["floors", "water", "ramps", "walls", "ceilings", "ducts", "door-frames", "stairs", "pits", "bars", "glass"]
-            [self as usize]
+        [
+            "floors",
+            "water",
+            "ramps",
+            "walls",
+            "ceilings",
+            "ducts",
+            "door-frames",
+            "stairs",
+            "pits",
+            "bars",
+            "glass",
+        ][self as usize]
     }
 
     /// Linear red, green and blue.
@@ -83,8 +97,8 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
     fn sweep(&mut self, surface: Surface, from: [Point; 2], to: [Point; 2], facing: Point) {
         (self.take)(surface, Sweep { from, to, facing });
     }
-    /// A crawl or a narrow passage is a cell in the middle of its square, with an arm to each open side. On a wide
-    /// square the cell is the whole, and the arms have no length.
+    /// A crawl or a narrow passage is a cell in the middle of its square, with an arm to each open
+    /// side. On a wide square the cell is the whole, and the arms have no length.
     fn add_square(&mut self, square: Square) {
         let space = OpenSpace::of(self.floor, square);
         let [ground, wall, roof] = match self.floor.terrain(square) {
@@ -124,18 +138,22 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         }
     }
 
-    /// Walls off what of a square's side does not open into its neighbour: left and right, under and over.
+    /// Walls off what of a square's side does not open into its neighbour: left and right, under
+    /// and over.
     fn add_opening(&mut self, here: OpenSpace, there: OpenSpace, side: Direction, wall: Surface) {
         let (inward, rim) = (toward(side.opposite()), self.side / 2.0);
         let (half, shared) = (here.width / 2.0, here.width.min(there.width) / 2.0);
         let foot = |aside| here.point(side, rim, aside);
-        for (from, to) in [(-half, -shared), (shared, half)].into_iter().filter(|(from, to)| from < to) {
+        for (from, to) in
+            [(-half, -shared), (shared, half)].into_iter().filter(|(from, to)| from < to)
+        {
             self.sweep(wall, here.post(foot(from)), here.post(foot(to)), inward);
         }
         // The floor and the top on this side, then on that.
         let levels = |aside| {
             let (near, far) = (foot(aside)[1], there.point(side.opposite(), rim, aside)[1]);
-            let their_top = if there.is_sky { millimetres(Length::SKY) * 3.0 } else { far + there.height };
+            let their_top =
+                if there.is_sky { millimetres(Length::SKY) * 3.0 } else { far + there.height };
             // Under the sky, a wall goes as high as the cliff or the roof that it meets.
             let own_top = if here.is_sky && there.is_sky {
                 far
@@ -148,15 +166,17 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         };
         let (start, end) = (levels(-shared), levels(shared));
         // Beside a ramp the levels cross, and each stretch between crossings is a face of its own.
-        let crossings = [(0, 2), (0, 3), (1, 2), (1, 3)].into_iter().filter_map(|(ours, theirs)| {
-            let (before, after) = (start[ours] - start[theirs], end[ours] - end[theirs]);
-            (before * after < 0.0).then(|| -shared + 2.0 * shared * before / (before - after))
-        });
+        let crossings =
+            [(0, 2), (0, 3), (1, 2), (1, 3)].into_iter().filter_map(|(ours, theirs)| {
+                let (before, after) = (start[ours] - start[theirs], end[ours] - end[theirs]);
+                (before * after < 0.0).then(|| -shared + 2.0 * shared * before / (before - after))
+            });
         let mut cuts: Vec<_> = crossings.chain([shared]).collect();
         cuts.sort_by(f64::total_cmp);
         let bands = |aside| {
             let [floor, top, their_floor, their_top] = levels(aside);
-            let bands = [[floor, their_floor.clamp(floor, top)], [their_top.clamp(floor, top), top]];
+            let bands =
+                [[floor, their_floor.clamp(floor, top)], [their_top.clamp(floor, top), top]];
             bands.map(|band| band.map(|level| at_level(foot(aside), level)))
         };
         let mut from = bands(-shared);

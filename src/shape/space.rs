@@ -28,7 +28,11 @@ impl OpenSpace {
         let mut space = Self {
             centre: [x, millimetres(floor.height(square)), z],
             slope: [0.0; 2],
-            width: if floor.is_open(square) { millimetres(floor.width(square)).min(side) } else { side },
+            width: if floor.is_open(square) {
+                millimetres(floor.width(square)).min(side)
+            } else {
+                side
+            },
             height: millimetres(floor.ceiling(square)),
             is_sky: floor.ceiling(square) == Length::SKY,
         };
@@ -36,9 +40,10 @@ impl OpenSpace {
             space.height = millimetres(Floor::USUAL_CEILING);
         }
         if let Some(axis) = floor.terrain(square).uphill().map(Direction::axis) {
-            let [back, front] =
-                [axis.forward().opposite(), axis.forward()].map(|end| millimetres(edge(&floor, square, end)));
-            (space.centre[1], space.slope[axis as usize]) = (back.midpoint(front), (front - back) / side);
+            let [back, front] = [axis.forward().opposite(), axis.forward()]
+                .map(|end| millimetres(edge(&floor, square, end)));
+            (space.centre[1], space.slope[axis as usize]) =
+                (back.midpoint(front), (front - back) / side);
         }
         space
     }

@@ -1,7 +1,7 @@
 //! How the floors of a sheet lie over each other.
 //!
-//! A sheet does not say, so they are stacked clear of each other with the first at 0: a building's by storey, and a
-//! dungeon's each under the last.
+//! A sheet does not say, so they are stacked clear of each other with the first at 0: a building's
+//! by storey, and a dungeon's each under the last.
 
 use super::OpenSpace;
 use crate::plan::FloorPlan;
@@ -14,7 +14,8 @@ const SLAB: f64 = 500.0;
 pub struct Storey {
     /// Where its height 0 is.
     pub elevation: f64,
-    /// How far down, in its own heights, the highest ceiling of the floor under it is. `None` for the lowest floor.
+    /// How far down, in its own heights, the highest ceiling of the floor under it is. `None` for
+    /// the lowest floor.
     pub underside: Option<f64>,
 }
 
@@ -35,13 +36,19 @@ pub fn stack(floors: &[FloorPlan]) -> Vec<Storey> {
                     .map(move |x| Square::new(x, y))
             })
         });
-        let (lowest, highest) =
-            ends.map(|square| OpenSpace::of(floor, square)).fold((0.0_f64, 0.0_f64), |(lowest, highest), space| {
+        let (lowest, highest) = ends.map(|square| OpenSpace::of(floor, square)).fold(
+            (0.0_f64, 0.0_f64),
+            |(lowest, highest), space| {
                 (lowest.min(space.centre[1]), highest.max(space.centre[1] + space.height))
-            });
-        storeys[index] = Storey { elevation: level - lowest, underside: (rank > 0).then_some(lowest - SLAB) };
+            },
+        );
+        storeys[index] =
+            Storey { elevation: level - lowest, underside: (rank > 0).then_some(lowest - SLAB) };
         level += highest - lowest + SLAB;
     }
     let first = storeys.first().map_or(0.0, |first| first.elevation);
-    storeys.into_iter().map(|storey| Storey { elevation: storey.elevation - first, ..storey }).collect()
+    storeys
+        .into_iter()
+        .map(|storey| Storey { elevation: storey.elevation - first, ..storey })
+        .collect()
 }

@@ -1,5 +1,6 @@
-//! What a merge could not decide. A conflict is written on a thing, so that it follows growth, moves and undo as the
-//! thing does. One that is about squares, a floor or the sheet stands on a note of its own.
+//! What a merge could not decide. A conflict is written on a thing, so that it follows growth,
+//! moves and undo as the thing does. One that is about squares, a floor or the sheet stands on a
+//! note of its own.
 //!
 //! The sheet itself holds our version, and the conflict holds theirs.
 
@@ -22,15 +23,16 @@ pub enum Conflict {
         ours: Option<Value>,
         theirs: Option<Value>,
     },
-    /// This thing or floor is whole as one side has it. The other side's version has the same `pair`, unless that
-    /// side deleted it.
+    /// This thing or floor is whole as one side has it. The other side's version has the same
+    /// `pair`, unless that side deleted it.
     Version {
         of: ConflictScope,
         side: MergeSide,
         pair: u32,
     },
-    /// A side placed or pointed this thing where the other side may have moved or turned a block. The thing is as that
-    /// side left it. Had it gone with the block, it would be `shift` further on, and have the `turned` keys.
+    /// A side placed or pointed this thing where the other side may have moved or turned a block.
+    /// The thing is as that side left it. Had it gone with the block, it would be `shift` further
+    /// on, and have the `turned` keys.
     LeftBehind {
         side: MergeSide,
         #[serde(default)]
@@ -38,7 +40,8 @@ pub enum Conflict {
         #[serde(default, skip_serializing_if = "Table::is_empty")]
         turned: Table,
     },
-    /// A side added this floor, and tied it to one on which the other side has moved or turned a block.
+    /// A side added this floor, and tied it to one on which the other side has moved or turned a
+    /// block.
     FloorLeftBehind {
         side: MergeSide,
     },
@@ -105,17 +108,22 @@ impl Conflict {
     }
 
     pub fn write_list(list: &[Self]) -> Option<Value> {
-        (!list.is_empty()).then(|| Value::try_from(list).expect("a conflict is made of TOML's own types"))
+        (!list.is_empty())
+            .then(|| Value::try_from(list).expect("a conflict is made of TOML's own types"))
     }
 
-    /// The conflict for some squares in reading order, and the square for its note. `None` if there are no squares.
+    /// The conflict for some squares in reading order, and the square for its note. `None` if there
+    /// are no squares.
     pub fn of_squares(clashes: impl IntoIterator<Item = Clash>) -> Option<(Square, Self)> {
         let mut clashes = clashes.into_iter().peekable();
         let (first, mut runs) = (clashes.peek()?.square, Vec::<ClashingRun>::new());
         for Clash { square, ours, theirs } in clashes {
             let offset = [square.x - first.x, square.y - first.y].map(|by| by as i16);
             match runs.last_mut() {
-                Some(run) if run.end() == offset.map(i32::from) && (run.ours, run.theirs) == (ours, theirs) => {
+                Some(run)
+                    if run.end() == offset.map(i32::from)
+                        && (run.ours, run.theirs) == (ours, theirs) =>
+                {
                     run.length += 1
                 }
                 _ => runs.push(ClashingRun { offset, length: 1, ours, theirs }),
@@ -127,10 +135,15 @@ impl Conflict {
     /// The squares of a patch whose note is at `note`. Other conflicts have none.
     pub fn clashes(&self, note: Square) -> impl Iterator<Item = Clash> {
         let runs = if let Self::Squares { runs } = self { runs.as_slice() } else { &[] };
-        let squares = runs.iter().flat_map(move |&ClashingRun { offset: [x, y], length, ours, theirs }| {
-            let first = note + Offset { x: x.into(), y: y.into() };
-            (0..length.into()).map(move |x| Clash { square: first + Offset { x, y: 0 }, ours, theirs })
-        });
+        let squares =
+            runs.iter().flat_map(move |&ClashingRun { offset: [x, y], length, ours, theirs }| {
+                let first = note + Offset { x: x.into(), y: y.into() };
+                (0..length.into()).map(move |x| Clash {
+                    square: first + Offset { x, y: 0 },
+                    ours,
+                    theirs,
+                })
+            });
         squares.take(limits::SIDE.pow(2) as usize)
     }
 
@@ -180,7 +193,11 @@ impl MergeSide {
 
 impl From<Ground> for WrittenGround {
     fn from(Ground { terrain, height, ceiling }: Ground) -> Self {
-        Self { square: terrain.name().to_owned(), height: height.in_metres(), ceiling: ceiling.in_metres() }
+        Self {
+            square: terrain.name().to_owned(),
+            height: height.in_metres(),
+            ceiling: ceiling.in_metres(),
+        }
     }
 }
 

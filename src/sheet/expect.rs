@@ -38,12 +38,18 @@ impl Expect {
             ("to", self.to.as_str().into()),
             ("reaches", self.reaches.into()),
         ];
-        pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(self.unknown.clone()).collect()
+        pairs
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .chain(self.unknown.clone())
+            .collect()
     }
 
     /// The inverse of [`Expect::to_table`].
     pub fn from_table(table: &toml::Table) -> Result<Self, String> {
-        let text = |key: &str| value::text(table.get(key).ok_or_else(|| format!("an expectation needs `{key}`"))?);
+        let text = |key: &str| {
+            value::text(table.get(key).ok_or_else(|| format!("an expectation needs `{key}`"))?)
+        };
         let who = match table.contains_key("class") {
             true => Who::Class(text("class")?.parse()?),
             false => Who::Monster(Name::new(text("monster")?)),
@@ -53,13 +59,18 @@ impl Expect {
             from: Link::new(text("from")?),
             to: Link::new(text("to")?),
             reaches: table.get("reaches").map_or(Ok(true), value::truth)?,
-            unknown: table.clone().into_iter().filter(|(key, _)| !Self::KEYS.contains(&key.as_str())).collect(),
+            unknown: table
+                .clone()
+                .into_iter()
+                .filter(|(key, _)| !Self::KEYS.contains(&key.as_str()))
+                .collect(),
         })
     }
 
     /// A copy in which each end for which `renamed` has a new id is rewritten.
     pub fn relinked(&self, renamed: &dyn Fn(&str) -> Option<Id>) -> Self {
-        let [from, to] = [&self.from, &self.to].map(|end| renamed(end.as_str()).map_or(end.clone(), |id| id.link()));
+        let [from, to] = [&self.from, &self.to]
+            .map(|end| renamed(end.as_str()).map_or(end.clone(), |id| id.link()));
         Self { from, to, ..self.clone() }
     }
 }

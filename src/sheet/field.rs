@@ -71,7 +71,13 @@ impl Field {
     pub fn is_list(self) -> bool {
         matches!(
             self,
-            Self::OpenedBy | Self::Members | Self::Allow | Self::Opens | Self::Shuts | Self::Toggles | Self::HeldBy
+            Self::OpenedBy
+                | Self::Members
+                | Self::Allow
+                | Self::Opens
+                | Self::Shuts
+                | Self::Toggles
+                | Self::HeldBy
         )
     }
 
@@ -155,7 +161,9 @@ impl Field {
             Self::Name => thing.name = text()?.map(str::to_owned),
             Self::Note => thing.note = text()?.map(str::to_owned),
             Self::Allow => thing.allow = list(new, Name::new)?,
-            Self::Props => thing.props = new.map(value::table).transpose()?.cloned().unwrap_or_default(),
+            Self::Props => {
+                thing.props = new.map(value::table).transpose()?.cloned().unwrap_or_default()
+            }
         }
         Ok(())
     }

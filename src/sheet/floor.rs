@@ -5,7 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::conflict::WrittenGround;
-use super::{Cell, FloorKey, Grid, Layer, LayerKey, Length, Letter, Mark, Offset, Rect, Size, Square, Terrain, value};
+use super::{
+    Cell, FloorKey, Grid, Layer, LayerKey, Length, Letter, Mark, Offset, Rect, Size, Square,
+    Terrain, value,
+};
 
 #[derive(Debug, Clone)]
 pub struct Floor {
@@ -13,7 +16,8 @@ pub struct Floor {
     pub heading: Heading,
     pub key: LayerKey,
     pub grid: Grid,
-    /// How far growing and cropping have moved the squares since they were read, so that saving finds their old rows.
+    /// How far growing and cropping have moved the squares since they were read, so that saving
+    /// finds their old rows.
     pub shift_since_read: Offset,
     /// Keys of its table that the format does not know.
     pub unknown: toml::Table,
@@ -63,7 +67,8 @@ impl Heading {
 }
 
 impl Floor {
-    pub const KEYS: [&str; 8] = ["name", "storey", "ceiling", "key", "map", "heights", "ceilings", "thing"];
+    pub const KEYS: [&str; 8] =
+        ["name", "storey", "ceiling", "key", "map", "heights", "ceilings", "thing"];
     pub const USUAL_CEILING: Length = Length::metres(4);
 
     /// A floor of solid rock.
@@ -151,11 +156,14 @@ impl Floor {
         Rect::of(square).widened(1).squares().any(|near| self.is_open(near))
     }
 
-    /// The first and last square of every stretch of open squares. Any rectangle that holds these holds them all.
+    /// The first and last square of every stretch of open squares. Any rectangle that holds these
+    /// holds them all.
     pub fn ends_of_open_runs(&self) -> impl Iterator<Item = Square> {
         (0..self.size().height).flat_map(move |y| {
             let open = self.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open());
-            open.flat_map(move |(columns, _)| [columns.start, columns.end - 1].map(|x| Square::new(x, y)))
+            open.flat_map(move |(columns, _)| {
+                [columns.start, columns.end - 1].map(|x| Square::new(x, y))
+            })
         })
     }
 
@@ -168,9 +176,11 @@ impl Floor {
         })
     }
 
-    /// A small floor of its own that copies `area`, but with one square changed: somewhere to try a change out.
+    /// A small floor of its own that copies `area`, but with one square changed: somewhere to try a
+    /// change out.
     pub fn excerpt(&self, area: Rect, changed: Square, ground: Ground) -> Self {
-        let mut excerpt = Self { heading: self.heading.clone(), key: self.key.clone(), ..Self::new(area.size()) };
+        let mut excerpt =
+            Self { heading: self.heading.clone(), key: self.key.clone(), ..Self::new(area.size()) };
         let [height, ceiling] = [ground.height, ground.ceiling].map(|value| {
             excerpt.key.letters.push(Letter { character: '?', value });
             Mark::letter(excerpt.key.letters.len() - 1)
@@ -188,6 +198,10 @@ impl Floor {
 
     /// `terrain` with the default height and ceiling.
     pub fn plain(&self, terrain: Terrain) -> Ground {
-        Ground { terrain, height: Length::ZERO, ceiling: self.value(Layer::Ceilings, Mark::DEFAULT) }
+        Ground {
+            terrain,
+            height: Length::ZERO,
+            ceiling: self.value(Layer::Ceilings, Mark::DEFAULT),
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Carries places over from an earlier state of a sheet, whose floors may have shifted or gone since.
+//! Carries places over from an earlier state of a sheet, whose floors may have shifted or gone
+//! since.
 
 use super::{FloorKey, Offset, Place, Sheet};
 
@@ -33,7 +34,9 @@ impl FloorPositions {
                 (place.square + floor.shift_since_read + -drift_then).on(place.floor)
             }
             // A reload gives every floor a new key, so the one with the same number stands in.
-            None => place.square.on(sheet.floors[index.unwrap_or(0).min(sheet.floors.len() - 1)].handle),
+            None => {
+                place.square.on(sheet.floors[index.unwrap_or(0).min(sheet.floors.len() - 1)].handle)
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Estimates of the memory that parts of a sheet take, in bytes, so that the undo history can be bounded.
+//! Estimates of the memory that parts of a sheet take, in bytes, so that the undo history can be
+//! bounded.
 
 use toml::{Table, Value};
 
@@ -19,8 +20,16 @@ impl Sheet {
 impl Thing {
     pub fn footprint(&self) -> usize {
         let texts: usize = [&self.name, &self.note].into_iter().flatten().map(String::len).sum();
-        let names = 3 + self.allow.len() + self.opened_by.len() + self.mechanism.links().count() + self.members.len();
-        size_of::<Self>() + texts + names * ALLOCATION + of_table(&self.props) + of_table(&self.unknown)
+        let names = 3
+            + self.allow.len()
+            + self.opened_by.len()
+            + self.mechanism.links().count()
+            + self.members.len();
+        size_of::<Self>()
+            + texts
+            + names * ALLOCATION
+            + of_table(&self.props)
+            + of_table(&self.unknown)
     }
 }
 

@@ -24,7 +24,8 @@ impl SheetFormat {
             2 => Ok(Self::Two),
             ..1 => Err("formats count from 1".to_owned()),
             _ => Err(format!(
-                "this sheet is format {number} and needs a newer crawlspace; this one reads up to format {}",
+                "this sheet is format {number} and needs a newer crawlspace; this one reads up to \
+                 format {}",
                 Self::NEWEST
             )),
         }

@@ -9,7 +9,8 @@ const CHUNK_SIDE: usize = 32;
 type Chunk = [Packed; CHUNK_SIDE * CHUNK_SIDE];
 
 /// The chunk that every stretch of untouched rock shares.
-static ROCK: LazyLock<Arc<Chunk>> = LazyLock::new(|| Arc::new([Packed::default(); CHUNK_SIDE * CHUNK_SIDE]));
+static ROCK: LazyLock<Arc<Chunk>> =
+    LazyLock::new(|| Arc::new([Packed::default(); CHUNK_SIDE * CHUNK_SIDE]));
 
 /// One square's character in each of the three layers. The default is plain rock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -60,7 +61,8 @@ impl Packed {
 impl From<Cell> for Packed {
     #[inline]
     fn from(cell: Cell) -> Self {
-        let [height, ceiling] = Layer::ALL.map(|layer| u32::from(cell.mark(layer).0) << Self::shift(layer));
+        let [height, ceiling] =
+            Layer::ALL.map(|layer| u32::from(cell.mark(layer).0) << Self::shift(layer));
         Self(cell.terrain.index() as u32 | height | ceiling)
     }
 }
@@ -68,7 +70,8 @@ impl From<Cell> for Packed {
 impl From<Packed> for Cell {
     #[inline]
     fn from(Packed(word): Packed) -> Self {
-        let terrain = Terrain::ALL.get((word & Packed::TERRAIN) as usize).copied().unwrap_or_default();
+        let terrain =
+            Terrain::ALL.get((word & Packed::TERRAIN) as usize).copied().unwrap_or_default();
         let mark = |layer| Mark((word >> Packed::shift(layer) & Packed::MARK) as u16);
         Self { terrain, height: mark(Layer::Heights), ceiling: mark(Layer::Ceilings) }
     }
@@ -112,7 +115,8 @@ impl Grid {
 
     #[inline]
     pub fn get(&self, square: Square) -> Cell {
-        self.locate(square).map_or_else(Cell::default, |(chunk, cell)| self.chunks[chunk][cell].into())
+        self.locate(square)
+            .map_or_else(Cell::default, |(chunk, cell)| self.chunks[chunk][cell].into())
     }
 
     /// Does nothing beyond the edge.
@@ -129,7 +133,8 @@ impl Grid {
         self.pieces_of_row(y).flatten().map(|packed| Cell::from(*packed))
     }
 
-    /// Row `y` as its stretches of equal cells, each with its columns. Most floors have far fewer of these than squares.
+    /// Row `y` as its stretches of equal cells, each with its columns. Most floors have far fewer
+    /// of these than squares.
     pub fn runs(&self, y: i32) -> impl Iterator<Item = (Range<i32>, Cell)> {
         let (mut pieces, mut x) = (self.pieces_of_row(y), 0);
         let mut rest = pieces.next().unwrap_or_default();
@@ -138,15 +143,21 @@ impl Grid {
             while rest.first() == Some(&like) {
                 let length = rest.iter().position(|other| *other != like).unwrap_or(rest.len());
                 x += length as i32;
-                rest = if length < rest.len() { &rest[length..] } else { pieces.next().unwrap_or_default() };
+                rest = if length < rest.len() {
+                    &rest[length..]
+                } else {
+                    pieces.next().unwrap_or_default()
+                };
             }
             Some((start..x, like.into()))
         })
     }
 
-    /// The column after the stretch of equal cells that starts at `first`, looking no further east than `end`.
+    /// The column after the stretch of equal cells that starts at `first`, looking no further east
+    /// than `end`.
     pub fn end_of_run(&self, first: Square, end: i32) -> i32 {
-        let packed = |x| self.locate(Square::new(x, first.y)).map(|(chunk, cell)| self.chunks[chunk][cell]);
+        let packed =
+            |x| self.locate(Square::new(x, first.y)).map(|(chunk, cell)| self.chunks[chunk][cell]);
         let like = packed(first.x);
         (first.x + 1..end).find(|x| packed(*x) != like).unwrap_or(end)
     }
@@ -162,10 +173,14 @@ impl Grid {
         self.write(y, columns, Packed(u32::from(mark.0) << shift), Packed::MARK << shift);
     }
 
-    /// The open square nearest to `from` in a straight line; of several, the first in reading order.
+    /// The open square nearest to `from` in a straight line; of several, the first in reading
+    /// order.
     pub fn nearest_open(&self, from: Square) -> Option<Square> {
-        let distance = |square: Square| i64::from(square.x - from.x).pow(2) + i64::from(square.y - from.y).pow(2);
-        let touched = self.chunks.iter().enumerate().filter(|(_, chunk)| !Arc::ptr_eq(chunk, &ROCK));
+        let distance = |square: Square| {
+            i64::from(square.x - from.x).pow(2) + i64::from(square.y - from.y).pow(2)
+        };
+        let touched =
+            self.chunks.iter().enumerate().filter(|(_, chunk)| !Arc::ptr_eq(chunk, &ROCK));
         let mut areas: Vec<_> = touched.map(|(index, _)| self.area_of_chunk(index)).collect();
         areas.sort_by_cached_key(|area| distance(area.clamp(from)));
         let mut best: Option<(i64, Square)> = None;
@@ -180,7 +195,8 @@ impl Grid {
     }
 
     fn area_of_chunk(&self, index: usize) -> Rect {
-        let [x, y] = [index % self.chunks_across, index / self.chunks_across].map(|at| (at * CHUNK_SIDE) as i32);
+        let [x, y] = [index % self.chunks_across, index / self.chunks_across]
+            .map(|at| (at * CHUNK_SIDE) as i32);
         Rect::sized(Square::new(x, y), Size::new(CHUNK_SIDE as i32, CHUNK_SIDE as i32))
     }
 
@@ -203,7 +219,8 @@ impl Grid {
     /// Row `y`, a chunk at a time.
     fn pieces_of_row(&self, y: i32) -> impl Iterator<Item = &[Packed]> {
         let (width, found) = (self.size.width as usize, self.locate(Square::new(0, y)));
-        let (chunks, cell) = found.map_or((&[][..], 0), |(first, cell)| (&self.chunks[first..], cell));
+        let (chunks, cell) =
+            found.map_or((&[][..], 0), |(first, cell)| (&self.chunks[first..], cell));
         let starts = (0..width).step_by(CHUNK_SIDE);
         starts.zip(chunks).map(move |(x, chunk)| &chunk[cell..cell + CHUNK_SIDE.min(width - x)])
     }
@@ -212,6 +229,9 @@ impl Grid {
     fn locate(&self, square: Square) -> Option<(usize, usize)> {
         self.size.index(square)?;
         let (x, y) = (square.x as usize, square.y as usize);
-        Some((y / CHUNK_SIDE * self.chunks_across + x / CHUNK_SIDE, y % CHUNK_SIDE * CHUNK_SIDE + x % CHUNK_SIDE))
+        Some((
+            y / CHUNK_SIDE * self.chunks_across + x / CHUNK_SIDE,
+            y % CHUNK_SIDE * CHUNK_SIDE + x % CHUNK_SIDE,
+        ))
     }
 }

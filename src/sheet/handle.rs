@@ -1,4 +1,5 @@
-//! Runtime keys. Ids are optional, may clash and can be renamed, so the program holds these instead.
+//! Runtime keys. Ids are optional, may clash and can be renamed, so the program holds these
+//! instead.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

@@ -1,4 +1,5 @@
-//! The kinds of thing. Each has one entry here, which the reader, forms, themes, schema and exports all ask.
+//! The kinds of thing. Each has one entry here, which the reader, forms, themes, schema and exports
+//! all ask.
 
 use std::str::FromStr;
 
@@ -54,7 +55,8 @@ pub struct KindEntry {
 pub enum Trigger {
     /// Once, on arriving at its square.
     OnItsSquare,
-    /// By arriving on its square while no weight lies there. It can hold gates while it is weighed down.
+    /// By arriving on its square while no weight lies there. It can hold gates while it is weighed
+    /// down.
     Plate,
     /// By pulling it.
     Switch,
@@ -91,7 +93,8 @@ macro_rules! kinds {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Kind {
             $($kind,)*
-            /// One of the game's own kinds that is like no built-in one. It is not in [`Kind::ALL`].
+            /// One of the game's own kinds that is like no built-in one. It is not in
+            /// [`Kind::ALL`].
             Own,
         }
 
@@ -299,8 +302,9 @@ impl Kind {
 
     /// The kind that another word stands for, such as `lever`.
     pub fn also_called(word: &str) -> Option<Self> {
-        let is_called =
-            |kind: &Self| kind.entry().also_called.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
+        let is_called = |kind: &Self| {
+            kind.entry().also_called.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+        };
         Self::ALL.into_iter().find(is_called)
     }
 
@@ -312,14 +316,16 @@ impl Kind {
         }
     }
 
-    /// The keys that a thing of this kind may have besides `kind`, in the order that they are written.
+    /// The keys that a thing of this kind may have besides `kind`, in the order that they are
+    /// written.
     pub fn fields(self) -> impl Iterator<Item = Field> {
         self.fields_in(SheetFormat::NEWEST)
     }
 
     pub fn fields_in(self, format: SheetFormat) -> impl Iterator<Item = Field> {
         let later = self.entry().mechanism_fields.iter().chain(&[Field::Facing]);
-        let own = self.entry().fields.iter().chain(later.filter(move |_| format >= SheetFormat::Two));
+        let own =
+            self.entry().fields.iter().chain(later.filter(move |_| format >= SheetFormat::Two));
         [Field::Id, Field::At].into_iter().chain(own.copied()).chain([
             Field::Name,
             Field::Note,
@@ -361,9 +367,13 @@ impl FromStr for Kind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        words::choose("kind", text, &Self::ALL, Self::name).map_err(|error| match Self::also_called(text) {
-            Some(kind) => format!("unknown kind {}; did you mean `{}`?", words::quoted(text), kind.name()),
-            None => error,
-        })
+        words::choose("kind", text, &Self::ALL, Self::name).map_err(
+            |error| match Self::also_called(text) {
+                Some(kind) => {
+                    format!("unknown kind {}; did you mean `{}`?", words::quoted(text), kind.name())
+                }
+                None => error,
+            },
+        )
     }
 }

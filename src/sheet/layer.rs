@@ -1,4 +1,5 @@
-//! The characters of the `heights` and `ceilings` layers, and the `key` table that gives letters their values.
+//! The characters of the `heights` and `ceilings` layers, and the `key` table that gives letters
+//! their values.
 
 use unicode_width::UnicodeWidthChar;
 
@@ -10,7 +11,8 @@ pub enum Layer {
     Ceilings,
 }
 
-/// One character of a layer. A square keeps its character, not its value, so that saving never re-letters a layer.
+/// One character of a layer. A square keeps its character, not its value, so that saving never
+/// re-letters a layer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Mark(pub(super) u16);
 
@@ -66,7 +68,11 @@ impl LayerKey {
             '.' | '#' | ' ' => Some(Mark::DEFAULT),
             '*' => Some(Mark::SKY),
             '0'..='9' => character.to_digit(10).map(Mark::digit),
-            _ => self.letters.iter().position(|letter| letter.character == character).map(Mark::letter),
+            _ => self
+                .letters
+                .iter()
+                .position(|letter| letter.character == character)
+                .map(Mark::letter),
         }
     }
 
@@ -92,16 +98,21 @@ impl LayerKey {
     pub fn mark_for(&self, layer: Layer, value: Length) -> Option<Mark> {
         let digit = (0..10).find(|metres| Length::metres(*metres as i32) == value).map(Mark::digit);
         let sky = (layer == Layer::Ceilings && value == Length::SKY).then_some(Mark::SKY);
-        digit.or(sky).or_else(|| self.letters.iter().position(|letter| letter.value == value).map(Mark::letter))
+        digit.or(sky).or_else(|| {
+            self.letters.iter().position(|letter| letter.value == value).map(Mark::letter)
+        })
     }
 
-    /// A letter that the table does not have yet, unless it is full. ASCII comes first, then accented Latin.
+    /// A letter that the table does not have yet, unless it is full. ASCII comes first, then
+    /// accented Latin.
     pub fn spare_character(&self) -> Option<char> {
         if self.letters.len() >= limits::KEY_VALUES {
             return None;
         }
-        let narrow_everywhere = |character: &char| Self::is_letter(*character) && character.width_cjk() == Some(1);
-        let mut candidates = ('a'..='z').chain('A'..='Z').chain('À'..='ɏ').filter(narrow_everywhere);
+        let narrow_everywhere =
+            |character: &char| Self::is_letter(*character) && character.width_cjk() == Some(1);
+        let mut candidates =
+            ('a'..='z').chain('A'..='Z').chain('À'..='ɏ').filter(narrow_everywhere);
         candidates.find(|character| self.read(*character).is_none())
     }
 }

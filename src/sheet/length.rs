@@ -33,8 +33,11 @@ impl Length {
         let digits = metres.abs().to_string();
         let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
         let whole: u16 = whole.parse().map_err(|_| Limit::Length)?;
-        let fraction =
-            fraction.bytes().chain([b'0'; 4]).take(4).fold(0, |sum, digit| sum * 10 + i32::from(digit - b'0'));
+        let fraction = fraction
+            .bytes()
+            .chain([b'0'; 4])
+            .take(4)
+            .fold(0, |sum, digit| sum * 10 + i32::from(digit - b'0'));
         let size = i32::from(whole) * 1000 + (fraction + 5) / 10;
         Ok(Self(if metres < 0.0 { -size } else { size }).within_limits()?)
     }
@@ -79,9 +82,11 @@ impl FromStr for Length {
 
     /// Reads `2.5`, `2,5` and `2.5m` alike.
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = text.trim().trim_end_matches(['m', 'M']).trim_end().replace(',', ".").replace('−', "-");
-        let metres =
-            number.parse().map_err(|_| format!("{} is not a length; write metres, as in 2.5", quoted(text)))?;
+        let number =
+            text.trim().trim_end_matches(['m', 'M']).trim_end().replace(',', ".").replace('−', "-");
+        let metres = number
+            .parse()
+            .map_err(|_| format!("{} is not a length; write metres, as in 2.5", quoted(text)))?;
         Self::from_metres(metres)
     }
 }
@@ -116,7 +121,9 @@ mod tests {
 
     #[test]
     fn halves_round_away_from_zero() {
-        for (metres, millimetres) in [(1.0005, 1001), (-1.0005, -1001), (0.0004, 0), (1.48, 1480), (1e-9, 0)] {
+        for (metres, millimetres) in
+            [(1.0005, 1001), (-1.0005, -1001), (0.0004, 0), (1.48, 1480), (1e-9, 0)]
+        {
             assert_eq!(Length::from_metres(metres), Ok(Length(millimetres)), "{metres}");
         }
     }

@@ -8,7 +8,8 @@ pub const SQUARES: usize = 16_777_216;
 pub const FLOORS: usize = 256;
 pub const THINGS: usize = 50_000;
 pub const KEY_VALUES: usize = 250;
-/// How far off the floor a thing or the cursor may be; it keeps all arithmetic on squares inside `i32`.
+/// How far off the floor a thing or the cursor may be; it keeps all arithmetic on squares inside
+/// `i32`.
 pub const COORDINATE: i32 = 1_000_000;
 
 /// A limit that would be passed.
@@ -52,7 +53,10 @@ pub fn check_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
 }
 
 pub fn check_coordinate(value: i64) -> Result<i32, Limit> {
-    i32::try_from(value).ok().filter(|value| (-COORDINATE..=COORDINATE).contains(value)).ok_or(Limit::Coordinate)
+    i32::try_from(value)
+        .ok()
+        .filter(|value| (-COORDINATE..=COORDINATE).contains(value))
+        .ok_or(Limit::Coordinate)
 }
 
 pub fn check_square(square: Square) -> Result<(), Limit> {

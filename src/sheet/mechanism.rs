@@ -83,7 +83,9 @@ impl Mechanism {
 
     /// Each action with the gate that it names, in the order that they are done.
     pub fn actions(&self) -> impl Iterator<Item = (GateAction, &Link)> {
-        GateAction::ALL.into_iter().flat_map(|action| self.targets(action).iter().map(move |link| (action, link)))
+        GateAction::ALL
+            .into_iter()
+            .flat_map(|action| self.targets(action).iter().map(move |link| (action, link)))
     }
 
     pub fn has_actions(&self) -> bool {

@@ -60,7 +60,8 @@ pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::Thing;
 
-/// A persistent map, so that changing one thing while a worker holds the rest does not copy them all.
+/// A persistent map, so that changing one thing while a worker holds the rest does not copy them
+/// all.
 pub type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
 
 /// One dungeon or building with all its floors.
@@ -87,7 +88,12 @@ impl Sheet {
     /// Its name, its rules and its unknown keys, as a sheet holds them.
     pub fn to_table(&self) -> toml::Table {
         let mut table = value::table_of([("name", self.name.as_deref().map(Into::into))]);
-        table.extend(self.overrides.iter().chain(self.unknown.iter()).map(|(key, value)| (key.clone(), value.clone())));
+        table.extend(
+            self.overrides
+                .iter()
+                .chain(self.unknown.iter())
+                .map(|(key, value)| (key.clone(), value.clone())),
+        );
         table
     }
 
@@ -99,7 +105,8 @@ impl Sheet {
 
     /// The inverse of [`Sheet::to_table`].
     pub fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
-        self.name = table.remove("name").map(|name| value::text(&name).map(str::to_owned)).transpose()?;
+        self.name =
+            table.remove("name").map(|name| value::text(&name).map(str::to_owned)).transpose()?;
         let others = table.into_iter().filter(|(key, _)| !Self::KEYS.contains(&key.as_str()));
         let (overrides, unknown) = others.partition(|(key, value)| self.holds_rules(key, value));
         (self.overrides, self.unknown) = (Arc::new(overrides), Arc::new(unknown));
@@ -130,7 +137,10 @@ impl Sheet {
     pub fn floor_numbered(&self, number: usize) -> Result<&Floor, String> {
         let found = number.checked_sub(1).and_then(|index| self.floors.get(index));
         found.map(|floor| &**floor).ok_or_else(|| {
-            format!("there is no floor {number}: the sheet has {}", words::count(self.floors.len(), "floor"))
+            format!(
+                "there is no floor {number}: the sheet has {}",
+                words::count(self.floors.len(), "floor")
+            )
         })
     }
 
@@ -138,7 +148,8 @@ impl Sheet {
     pub fn floor_below(&self, key: FloorKey) -> Option<FloorKey> {
         let index = self.floor_index(key)?;
         let lower = self.floors[index].heading.storey.map(|storey| storey - 1);
-        let storey_down = self.floors.iter().find(|floor| lower.is_some() && floor.heading.storey == lower);
+        let storey_down =
+            self.floors.iter().find(|floor| lower.is_some() && floor.heading.storey == lower);
         storey_down.or(self.floors.get(index + 1)).map(|floor| floor.handle)
     }
 
@@ -155,10 +166,14 @@ impl Sheet {
 
     /// The things of one floor, in file order.
     pub fn things_on(&self, floor: FloorKey) -> impl Iterator<Item = (ThingKey, &Thing)> {
-        self.things.iter().filter(move |(_, thing)| thing.floor == floor).map(|(key, thing)| (*key, &**thing))
+        self.things
+            .iter()
+            .filter(move |(_, thing)| thing.floor == floor)
+            .map(|(key, thing)| (*key, &**thing))
     }
 
-    /// Adds a thing to a sheet that is still being built. An open sheet changes through `edit` alone.
+    /// Adds a thing to a sheet that is still being built. An open sheet changes through `edit`
+    /// alone.
     pub fn push_thing(&mut self, thing: Thing) -> ThingKey {
         let key = ThingKey::fresh();
         self.format = self.format.max(thing.least_format());

@@ -19,26 +19,32 @@ pub struct Link(Box<str>);
 pub struct Name(Box<str>);
 
 impl Id {
-    /// The characters that end a made-up id. No vowels, so that they spell nothing; no `l`, `0` or `1`, so that they
-    /// read back.
+    /// The characters that end a made-up id. No vowels, so that they spell nothing; no `l`, `0` or
+    /// `1`, so that they read back.
     pub const TAIL: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
     pub const TAIL_LENGTH: usize = 4;
 
-    /// What to call the thing of a made-up id that no thing has now. Such an id says nothing but its kind.
+    /// What to call the thing of a made-up id that no thing has now. Such an id says nothing but
+    /// its kind.
     pub fn what_is_gone(id: &str) -> Option<String> {
         let (kind, _) = id.rsplit_once('-').filter(|_| Self::is_made_up(id))?;
         Some(format!("the deleted {kind}"))
     }
 
-    /// Whether it has the form of the ids that the editor and the generator make up, such as `door-k3f9`.
+    /// Whether it has the form of the ids that the editor and the generator make up, such as
+    /// `door-k3f9`.
     ///
-    /// Any word may be one of the game's own kinds, so after those the tail is a letter, a digit, a letter and a digit.
+    /// Any word may be one of the game's own kinds, so after those the tail is a letter, a digit, a
+    /// letter and a digit.
     pub fn is_made_up(id: &str) -> bool {
         id.rsplit_once('-').is_some_and(|(kind, tail)| {
             tail.len() == Self::TAIL_LENGTH
                 && tail.bytes().all(|byte| Self::TAIL.contains(&byte))
                 && (super::Kind::ALL.iter().any(|known| known.name() == kind)
-                    || tail.bytes().enumerate().all(|(index, byte)| byte.is_ascii_digit() == (index % 2 == 1)))
+                    || tail
+                        .bytes()
+                        .enumerate()
+                        .all(|(index, byte)| byte.is_ascii_digit() == (index % 2 == 1)))
         })
     }
     pub fn admits(character: char) -> bool {
@@ -59,7 +65,10 @@ impl FromStr for Id {
 
     fn from_str(text: &str) -> Result<Self, String> {
         if text.is_empty() || !text.chars().all(Self::admits) {
-            return Err(format!("{} cannot be an id, which is made of letters, digits, `-` and `_`", quoted(text)));
+            return Err(format!(
+                "{} cannot be an id, which is made of letters, digits, `-` and `_`",
+                quoted(text)
+            ));
         }
         Ok(Self(text.into()))
     }

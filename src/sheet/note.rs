@@ -13,7 +13,8 @@ pub enum NotePart<'a> {
     Link(&'a str),
 }
 
-/// The note piece by piece, each with the bytes that it takes up. A brace that opens no link is only a brace.
+/// The note piece by piece, each with the bytes that it takes up. A brace that opens no link is
+/// only a brace.
 pub fn parts(note: &str) -> impl Iterator<Item = (Range<usize>, NotePart<'_>)> {
     let mut start = 0;
     std::iter::from_fn(move || {
@@ -23,7 +24,11 @@ pub fn parts(note: &str) -> impl Iterator<Item = (Range<usize>, NotePart<'_>)> {
         } else if let Some(id) = link_at(rest) {
             (id.len() + 2, NotePart::Link(id))
         } else {
-            let length = rest.bytes().skip(1).position(|byte| b"{}".contains(&byte)).map_or(rest.len(), |at| at + 1);
+            let length = rest
+                .bytes()
+                .skip(1)
+                .position(|byte| b"{}".contains(&byte))
+                .map_or(rest.len(), |at| at + 1);
             (length, NotePart::Text(&rest[..length]))
         };
         start += length;
@@ -38,10 +43,12 @@ fn link_at(text: &str) -> Option<&str> {
 }
 
 pub fn links(note: &str) -> impl Iterator<Item = &str> {
-    parts(note).filter_map(|(_, piece)| if let NotePart::Link(id) = piece { Some(id) } else { None })
+    parts(note)
+        .filter_map(|(_, piece)| if let NotePart::Link(id) = piece { Some(id) } else { None })
 }
 
-/// The note as it is read, with `square_of` giving each link's words. A broken link stays as it was typed.
+/// The note as it is read, with `square_of` giving each link's words. A broken link stays as it was
+/// typed.
 pub fn render(note: &str, square_of: impl Fn(&str) -> Option<String>) -> String {
     let words = parts(note).map(|(range, piece)| match piece {
         NotePart::Text(text) => text.to_owned(),
@@ -64,7 +71,8 @@ pub fn escape(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 
-/// Each `X,Y` spelled out in a note. Leading zeros (`1,000`) and longer runs (`1,2,3`, `1.5,2`) are not squares.
+/// Each `X,Y` spelled out in a note. Leading zeros (`1,000`) and longer runs (`1,2,3`, `1.5,2`) are
+/// not squares.
 pub fn typed_squares(note: &str) -> impl Iterator<Item = (Range<usize>, Square)> {
     let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, ',' | '.' | '-' | '_');
     note.split(move |c| !in_word(c)).filter_map(move |word| {
@@ -82,7 +90,10 @@ mod tests {
     #[test]
     fn braces_and_links_are_told_apart() {
         let square_of = |id: &str| (id == "gate").then(|| "19,6".to_owned());
-        assert_eq!(render("{{é}} {gate} {lost} {a b} { }é{", square_of), "{é} 19,6 {lost} {a b} { }é{");
+        assert_eq!(
+            render("{{é}} {gate} {lost} {a b} { }é{", square_of),
+            "{é} 19,6 {lost} {a b} { }é{"
+        );
         assert_eq!(render("{{{gate}}}", square_of), "{19,6}");
         assert_eq!(render(&escape("{gate} }}"), square_of), "{gate} }}");
     }
@@ -90,6 +101,9 @@ mod tests {
     #[test]
     fn only_plain_pairs_are_squares() {
         let found = |note| typed_squares(note).map(|(range, _)| &note[range]).collect::<Vec<_>>();
-        assert_eq!(found("at 3,2. Then (10,0), 1,000 gold, 1,2,3, 1.5,2, 03,2 or a4,4"), ["3,2", "10,0"]);
+        assert_eq!(
+            found("at 3,2. Then (10,0), 1,000 gold, 1,2,3, 1.5,2, 03,2 or a4,4"),
+            ["3,2", "10,0"]
+        );
     }
 }

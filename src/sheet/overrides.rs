@@ -37,8 +37,17 @@ type RuleResult = Result<(), RulesError>;
 
 impl Rules {
     /// The top-level tables that hold rules.
-    pub const TABLES: &[&str] =
-        &["measures", "party", "class", "door_rule", "building", "monster", "room_kind", "checks", OwnKind::TABLE];
+    pub const TABLES: &[&str] = &[
+        "measures",
+        "party",
+        "class",
+        "door_rule",
+        "building",
+        "monster",
+        "room_kind",
+        "checks",
+        OwnKind::TABLE,
+    ];
 
     /// These rules with `tables` laid over them.
     pub fn overridden(&self, tables: &Table, source: RuleSource) -> Result<Self, RulesError> {
@@ -156,8 +165,9 @@ impl Rules {
     }
 
     fn override_building(&mut self, table: &RuleEntry) -> RuleResult {
-        let rule =
-            |value: &Value| Ok(Some(Name::new(value::text(value)?)).filter(|name| name.as_str() != Self::NO_RULE));
+        let rule = |value: &Value| {
+            Ok(Some(Name::new(value::text(value)?)).filter(|name| name.as_str() != Self::NO_RULE))
+        };
         for entry in table.entries()? {
             match entry.key() {
                 "ground" => self.ground_storey = entry.read(rule)?,
@@ -172,7 +182,9 @@ impl Rules {
         let name = table.name_other_than(Self::PARTY)?;
         let mut monster = match self.monsters.get(&name) {
             Some(known) => known.clone(),
-            None => table.needs("monster", &["class", "width", "height"]).map(|()| Monster::default())?,
+            None => table
+                .needs("monster", &["class", "width", "height"])
+                .map(|()| Monster::default())?,
         };
         monster.origin = table.origin.clone();
         for entry in table.entries()? {
@@ -201,12 +213,20 @@ impl Rules {
     }
 
     fn override_kind(&mut self, entry: &RuleEntry) -> RuleResult {
-        let mut table = self.kinds.get(&Name::new(entry.key())).map(|known| known.table.clone()).unwrap_or_default();
+        let mut table = self
+            .kinds
+            .get(&Name::new(entry.key()))
+            .map(|known| known.table.clone())
+            .unwrap_or_default();
         value::lay_over(&mut table, entry.read(value::table)?);
         let mut unknown = Vec::new();
-        let kind = OwnKind::read(&RuleEntry { origin: entry.origin.clone(), value: &table.into() }, &mut unknown)?;
+        let kind = OwnKind::read(
+            &RuleEntry { origin: entry.origin.clone(), value: &table.into() },
+            &mut unknown,
+        )?;
         // The keys that are from the rules underneath have been reported already.
-        unknown.retain(|(origin, _)| self.unknown.iter().all(|(known, _)| known.path != origin.path));
+        unknown
+            .retain(|(origin, _)| self.unknown.iter().all(|(known, _)| known.path != origin.path));
         self.unknown.extend(unknown);
         self.kinds.insert(kind.name.clone(), Arc::new(kind));
         Ok(())
@@ -215,7 +235,8 @@ impl Rules {
     fn override_check(&mut self, entry: &RuleEntry) -> RuleResult {
         let levels = [None, Some(Severity::Info), Some(Severity::Warning), Some(Severity::Error)];
         let name = |level: Option<Severity>| level.map_or("off", Severity::name);
-        let level = entry.read(|value| words::choose("level", value::text(value)?, &levels, name))?;
+        let level =
+            entry.read(|value| words::choose("level", value::text(value)?, &levels, name))?;
         self.checks.insert(Name::new(entry.key()), (level, entry.origin.clone()));
         Ok(())
     }
@@ -223,7 +244,10 @@ impl Rules {
 
 impl Origin {
     fn child(&self, key: &str) -> Self {
-        Self { source: self.source, path: self.path.iter().cloned().chain([key.to_owned()]).collect() }
+        Self {
+            source: self.source,
+            path: self.path.iter().cloned().chain([key.to_owned()]).collect(),
+        }
     }
 
     /// The last key of the path.
@@ -247,26 +271,41 @@ impl<'a> RuleEntry<'a> {
         RulesError { origin: self.origin.clone(), cause }
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&'a Value) -> Result<T, String>) -> Result<T, RulesError> {
+    pub fn read<T>(
+        &self,
+        read: impl FnOnce(&'a Value) -> Result<T, String>,
+    ) -> Result<T, RulesError> {
         read(self.value).map_err(|cause| self.refuse(cause))
     }
 
     pub fn entries(&self) -> Result<Vec<Self>, RulesError> {
-        Ok(self.read(value::table)?.iter().map(|(key, value)| Self { origin: self.origin.child(key), value }).collect())
+        Ok(self
+            .read(value::table)?
+            .iter()
+            .map(|(key, value)| Self { origin: self.origin.child(key), value })
+            .collect())
     }
 
     fn name_other_than(&self, reserved: &str) -> Result<Name, RulesError> {
         let name = Name::new(self.key());
         if name.as_str() == reserved {
-            return Err(self.refuse(format!("`{reserved}` has a meaning of its own; choose another name")));
+            return Err(
+                self.refuse(format!("`{reserved}` has a meaning of its own; choose another name"))
+            );
         }
         Ok(name)
     }
 
     pub fn needs(&self, what: &str, keys: &[&str]) -> RuleResult {
         let table = self.read(value::table)?;
-        let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else { return Ok(()) };
-        Err(self.refuse(words::needs(&format!("a new {what}"), missing, table.keys().map(String::as_str))))
+        let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else {
+            return Ok(());
+        };
+        Err(self.refuse(words::needs(
+            &format!("a new {what}"),
+            missing,
+            table.keys().map(String::as_str),
+        )))
     }
 }
 
@@ -276,5 +315,9 @@ fn class(value: &Value) -> Result<Class, String> {
 
 fn height_range(value: &Value) -> Result<(Length, Length), String> {
     let (shortest, tallest) = value::pair(value, "[shortest, tallest]", zero_or_more)?;
-    if shortest <= tallest { Ok((shortest, tallest)) } else { Err("the shortest height comes first".to_owned()) }
+    if shortest <= tallest {
+        Ok((shortest, tallest))
+    } else {
+        Err("the shortest height comes first".to_owned())
+    }
 }

@@ -1,4 +1,5 @@
-//! A field of one of the game's own kinds. Its values stay as they were written, and are checked against it.
+//! A field of one of the game's own kinds. Its values stay as they were written, and are checked
+//! against it.
 
 use std::slice;
 
@@ -35,7 +36,8 @@ pub enum FieldType {
 }
 
 impl FieldType {
-    const ALL: [Self; 6] = [Self::Text, Self::Number, Self::Bool, Self::Choice, Self::Link, Self::Square];
+    const ALL: [Self; 6] =
+        [Self::Text, Self::Number, Self::Bool, Self::Choice, Self::Link, Self::Square];
 
     pub fn name(self) -> &'static str {
         ["text", "number", "bool", "choice", "link", "square"][self as usize]
@@ -43,7 +45,9 @@ impl FieldType {
 
     /// `"link"`, or `["link"]` for a list of them.
     fn read(value: &Value) -> Result<(Self, bool), String> {
-        match value::texts(value).map_err(|_| "expected a type, as in \"number\", or a table that has a `type`")?[..] {
+        match value::texts(value)
+            .map_err(|_| "expected a type, as in \"number\", or a table that has a `type`")?[..]
+        {
             [name] => Ok((words::choose("type", name, &Self::ALL, Self::name)?, value.is_array())),
             _ => Err("a list holds one type, as in [\"link\"]".to_owned()),
         }
@@ -51,12 +55,15 @@ impl FieldType {
 }
 
 impl OwnField {
-    const KEYS: &[&str] = &["type", "list", "choices", "range", "min", "max", "default", "required", "help"];
+    const KEYS: &[&str] =
+        &["type", "list", "choices", "range", "min", "max", "default", "required", "help"];
 
     /// Reads a table, or a type that stands for a table with only that.
     pub(super) fn read(entry: &RuleEntry, unknown: &mut UnknownRules) -> Result<Self, RulesError> {
         if entry.key().parse::<Id>().is_err() {
-            return Err(entry.refuse("a field's name is made of letters, digits, `-` and `_`".to_owned()));
+            return Err(
+                entry.refuse("a field's name is made of letters, digits, `-` and `_`".to_owned())
+            );
         }
         let mut field = Self {
             name: entry.key().to_owned(),
@@ -80,9 +87,13 @@ impl OwnField {
                     (field.holds, field.is_list) = (holds, is_list || field.is_list);
                 }
                 "list" => field.is_list |= key.read(value::truth)?,
-                "choices" => field.choices = key.read(value::texts)?.into_iter().map(str::to_owned).collect(),
+                "choices" => {
+                    field.choices = key.read(value::texts)?.into_iter().map(str::to_owned).collect()
+                }
                 "range" => {
-                    field.range = <[_; 2]>::from(key.read(|it| value::pair(it, "[least, most]", finite))?).map(Some)
+                    field.range =
+                        <[_; 2]>::from(key.read(|it| value::pair(it, "[least, most]", finite))?)
+                            .map(Some)
                 }
                 "min" => field.range[0] = Some(key.read(finite)?),
                 "max" => field.range[1] = Some(key.read(finite)?),
@@ -97,26 +108,41 @@ impl OwnField {
 
     fn contradiction(&self) -> Option<String> {
         let cause = match self.range {
-            _ if self.holds == FieldType::Choice && self.choices.is_empty() => "a choice needs `choices`",
-            _ if self.holds != FieldType::Choice && !self.choices.is_empty() => "only a choice has `choices`",
-            [Some(_), _] | [_, Some(_)] if self.holds != FieldType::Number => "only a number has a range",
+            _ if self.holds == FieldType::Choice && self.choices.is_empty() => {
+                "a choice needs `choices`"
+            }
+            _ if self.holds != FieldType::Choice && !self.choices.is_empty() => {
+                "only a choice has `choices`"
+            }
+            [Some(_), _] | [_, Some(_)] if self.holds != FieldType::Number => {
+                "only a number has a range"
+            }
             [Some(least), Some(most)] if least > most => "the least value of a range comes first",
-            _ if self.is_required && self.default.is_some() => "a field with a default cannot be required",
-            _ => return Some(format!("its default: {}", self.check(self.default.as_ref()?).err()?)),
+            _ if self.is_required && self.default.is_some() => {
+                "a field with a default cannot be required"
+            }
+            _ => {
+                return Some(format!("its default: {}", self.check(self.default.as_ref()?).err()?));
+            }
         };
         Some(cause.to_owned())
     }
 
-    /// Whether a value is a list's brackets. A lone item stands for a list of one, and a square has brackets of its own.
+    /// Whether a value is a list's brackets. A lone item stands for a list of one, and a square has
+    /// brackets of its own.
     fn is_whole_list(&self, value: &Value) -> bool {
         let is_square = |items: &Vec<Value>| {
-            self.holds == FieldType::Square && items.first().is_some_and(|it| value::number(it).is_ok())
+            self.holds == FieldType::Square
+                && items.first().is_some_and(|it| value::number(it).is_ok())
         };
         self.is_list && value.as_array().is_some_and(|items| !is_square(items))
     }
 
     pub fn items<'a>(&self, value: &'a Value) -> &'a [Value] {
-        value.as_array().filter(|_| self.is_whole_list(value)).map_or(slice::from_ref(value), Vec::as_slice)
+        value
+            .as_array()
+            .filter(|_| self.is_whole_list(value))
+            .map_or(slice::from_ref(value), Vec::as_slice)
     }
 
     pub fn items_mut<'a>(&self, value: &'a mut Value) -> &'a mut [Value] {
@@ -126,9 +152,14 @@ impl OwnField {
         }
     }
 
-    /// The value in its one spelling: a list in brackets, a square as `[x, y]`, and a choice as the rules have it.
+    /// The value in its one spelling: a list in brackets, a square as `[x, y]`, and a choice as the
+    /// rules have it.
     pub fn check(&self, value: &Value) -> Result<Value, String> {
-        let mut items = self.items(value).iter().map(|item| self.check_item(item)).collect::<Result<Vec<_>, _>>()?;
+        let mut items = self
+            .items(value)
+            .iter()
+            .map(|item| self.check_item(item))
+            .collect::<Result<Vec<_>, _>>()?;
         Ok(if self.is_list { items.into() } else { items.remove(0) })
     }
 
@@ -140,8 +171,13 @@ impl OwnField {
             FieldType::Square => value::square(item).map(|square| vec![square.x, square.y].into()),
             FieldType::Number => {
                 let (number, [least, most]) = (finite(item)?, self.range);
-                let is_within = least.is_none_or(|least| number >= least) && most.is_none_or(|most| number <= most);
-                if is_within { Ok(item.clone()) } else { Err(format!("expected {}, found {number}", self.expected())) }
+                let is_within = least.is_none_or(|least| number >= least)
+                    && most.is_none_or(|most| number <= most);
+                if is_within {
+                    Ok(item.clone())
+                } else {
+                    Err(format!("expected {}, found {number}", self.expected()))
+                }
             }
             FieldType::Choice => {
                 let text = value::text(item)?;
@@ -150,9 +186,9 @@ impl OwnField {
                     .iter()
                     .find(|it| *it == text)
                     .or_else(|| self.choices.iter().find(|it| it.eq_ignore_ascii_case(text)));
-                found
-                    .map(|choice| choice.as_str().into())
-                    .ok_or_else(|| format!("expected {}, found {}", self.expected(), words::quoted(text)))
+                found.map(|choice| choice.as_str().into()).ok_or_else(|| {
+                    format!("expected {}, found {}", self.expected(), words::quoted(text))
+                })
             }
         }
     }
@@ -168,12 +204,14 @@ impl OwnField {
             (FieldType::Number, [None, None]) => "a number".to_owned(),
             (FieldType::Number, [Some(least), None]) => format!("a number from {least} up"),
             (FieldType::Number, [None, Some(most)]) => format!("a number up to {most}"),
-            (FieldType::Number, [Some(least), Some(most)]) => format!("a number from {least} to {most}"),
+            (FieldType::Number, [Some(least), Some(most)]) => {
+                format!("a number from {least} to {most}")
+            }
         }
     }
 
-    /// Reads what a user types. A list has commas between its items, and quotes round a text that has a comma in it.
-    /// It may have brackets round it, as in a sheet.
+    /// Reads what a user types. A list has commas between its items, and quotes round a text that
+    /// has a comma in it. It may have brackets round it, as in a sheet.
     pub fn parse(&self, text: &str) -> Result<Value, String> {
         let item = |text: &str| match self.holds {
             FieldType::Number | FieldType::Bool => {
@@ -182,20 +220,26 @@ impl OwnField {
             FieldType::Text => text.into(),
             _ => Value::from(text.trim()),
         };
-        let bare = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
-        let words: Vec<_> = text.split([',', ' ', ';', '[', ']', '"']).filter(|word| !word.is_empty()).collect();
+        let bare =
+            text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+        let words: Vec<_> =
+            text.split([',', ' ', ';', '[', ']', '"']).filter(|word| !word.is_empty()).collect();
         self.check(&match self.holds {
             _ if !self.is_list => item(text),
             FieldType::Text | FieldType::Choice => texts_in(bare).into(),
-            FieldType::Square => words.chunks(2).map(|pair| item(&pair.join(","))).collect::<Vec<_>>().into(),
+            FieldType::Square => {
+                words.chunks(2).map(|pair| item(&pair.join(","))).collect::<Vec<_>>().into()
+            }
             _ => words.into_iter().map(item).collect::<Vec<_>>().into(),
         })
     }
 
-    /// What a wrong text was probably meant to be, such as `true` for `"true"`, or a choice for its misspelling.
+    /// What a wrong text was probably meant to be, such as `true` for `"true"`, or a choice for its
+    /// misspelling.
     pub fn meant(&self, wrong: &Value) -> Option<Value> {
         let text = wrong.as_str()?;
-        self.parse(words::probably(text, self.choices.iter().map(String::as_str)).unwrap_or(text)).ok()
+        self.parse(words::probably(text, self.choices.iter().map(String::as_str)).unwrap_or(text))
+            .ok()
     }
 
     /// A value as [`OwnField::parse`] reads it back.
@@ -203,17 +247,19 @@ impl OwnField {
         let item = |item: &Value| match (value::square(item), item) {
             (Ok(square), _) if self.holds == FieldType::Square => square.to_string(),
             (_, Value::String(text))
-                if !self.is_list || texts_in(text) == slice::from_ref(item) && !text.starts_with(['"', '\'', '[']) =>
+                if !self.is_list
+                    || texts_in(text) == slice::from_ref(item)
+                        && !text.starts_with(['"', '\'', '[']) =>
             {
                 text.clone()
             }
             (_, other) => other.to_string(),
         };
-        self.items(value).iter().map(item).collect::<Vec<_>>().join(if self.holds == FieldType::Square {
-            " "
-        } else {
-            ", "
-        })
+        self.items(value)
+            .iter()
+            .map(item)
+            .collect::<Vec<_>>()
+            .join(if self.holds == FieldType::Square { " " } else { ", " })
     }
 }
 
@@ -231,12 +277,15 @@ fn texts_in(mut rest: &str) -> Vec<Value> {
         let as_string = |end: usize| Some((rest[..end].trim_end().parse().ok()?, end));
         let plain_end = ends().next().unwrap_or_default();
         let quoted = rest.starts_with(QUOTES).then(|| ends().find_map(as_string)).flatten();
-        let (item, end) = quoted.unwrap_or_else(|| (rest[..plain_end].trim_end().into(), plain_end));
+        let (item, end) =
+            quoted.unwrap_or_else(|| (rest[..plain_end].trim_end().into(), plain_end));
         items.push(item);
         rest = &rest[end..];
     }
 }
 
 fn finite(value: &Value) -> Result<f64, String> {
-    Some(value::number(value)?).filter(|number| number.is_finite()).ok_or_else(|| "expected a finite number".to_owned())
+    Some(value::number(value)?)
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| "expected a finite number".to_owned())
 }

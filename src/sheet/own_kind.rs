@@ -73,14 +73,25 @@ impl OwnKind {
     pub(super) fn read(entry: &RuleEntry, unknown: &mut UnknownRules) -> Result<Self, RulesError> {
         let name = Name::new(entry.key());
         if name.as_str().parse::<Kind>().is_ok() {
-            return Err(entry.refuse("this kind is built in; choose another name, and give it as `like`".to_owned()));
+            return Err(entry.refuse(
+                "this kind is built in; choose another name, and give it as `like`".to_owned(),
+            ));
         }
         if name.as_str().parse::<Id>().is_err() {
-            return Err(entry.refuse("a kind's name is made of letters, digits, `-` and `_`".to_owned()));
+            return Err(
+                entry.refuse("a kind's name is made of letters, digits, `-` and `_`".to_owned())
+            );
         }
         let table = entry.read(value::table)?.clone();
-        let mut kind =
-            Self { name, glyph: '?', colour: None, help: String::new(), like: None, fields: Vec::new(), table };
+        let mut kind = Self {
+            name,
+            glyph: '?',
+            colour: None,
+            help: String::new(),
+            like: None,
+            fields: Vec::new(),
+            table,
+        };
         let (mut glyph, mut fields) = (None, Vec::new());
         for entry in entry.entries()? {
             match entry.key() {
@@ -93,10 +104,14 @@ impl OwnKind {
             }
         }
         let initial = kind.name.as_str().chars().next().filter(|first| first.width() == Some(1));
-        kind.glyph = glyph.or(kind.like.map(|like| like.entry().glyphs.0)).or(initial).unwrap_or('?');
+        kind.glyph =
+            glyph.or(kind.like.map(|like| like.entry().glyphs.0)).or(initial).unwrap_or('?');
         for field in fields {
-            if ["kind", Conflict::KEY].contains(&field.key()) || kind.built_in().field(field.key()).is_some() {
-                return Err(field.refuse(format!("a {} has this key already; choose another name", kind.name)));
+            if ["kind", Conflict::KEY].contains(&field.key())
+                || kind.built_in().field(field.key()).is_some()
+            {
+                return Err(field
+                    .refuse(format!("a {} has this key already; choose another name", kind.name)));
             }
             kind.fields.push(OwnField::read(&field, unknown)?);
         }
@@ -123,19 +138,24 @@ fn built_in_kind(value: &Value) -> Result<Kind, String> {
 
 fn one_column(value: &Value) -> Result<char, String> {
     let text = value::text(value)?;
-    let glyph = text
-        .parse::<char>()
-        .ok()
-        .filter(|it| it.width() == Some(1) && !it.is_whitespace() && words::printable(text) == text);
-    glyph.ok_or_else(|| format!("expected one character that is one column wide, found {}", words::quoted(text)))
+    let glyph = text.parse::<char>().ok().filter(|it| {
+        it.width() == Some(1) && !it.is_whitespace() && words::printable(text) == text
+    });
+    glyph.ok_or_else(|| {
+        format!("expected one character that is one column wide, found {}", words::quoted(text))
+    })
 }
 
 fn colour(value: &Value) -> Result<OwnColour, String> {
     let text = value::text(value)?;
     let Some(digits) = text.strip_prefix('#') else {
-        return words::choose("colour", text, &COLOURS, |(name, _)| name).map(|(_, name)| OwnColour::Palette(name));
+        return words::choose("colour", text, &COLOURS, |(name, _)| name)
+            .map(|(_, name)| OwnColour::Palette(name));
     };
-    let number = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
-    let [_, rgb @ ..] = number.ok_or_else(|| format!("{} is not `#rrggbb`", words::quoted(text)))?.to_be_bytes();
+    let number = u32::from_str_radix(digits, 16)
+        .ok()
+        .filter(|_| digits.len() == 6 && !digits.starts_with('+'));
+    let [_, rgb @ ..] =
+        number.ok_or_else(|| format!("{} is not `#rrggbb`", words::quoted(text)))?.to_be_bytes();
     Ok(OwnColour::Rgb(rgb))
 }

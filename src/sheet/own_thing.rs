@@ -1,15 +1,16 @@
 //! A thing of one of the game's own kinds.
 //!
-//! The reader does not know the rules, so it keeps such a thing's keys among the unknown ones. Binding the thing to its
-//! definition gives it the behaviour and the keys of the kind that it is `like`, and says which of the rest are fields.
+//! The reader does not know the rules, so it keeps such a thing's keys among the unknown ones.
+//! Binding the thing to its definition gives it the behaviour and the keys of the kind that it is
+//! `like`, and says which of the rest are fields.
 
 use std::sync::Arc;
 
 use toml::Value;
 
 use super::{
-    FieldType, Id, Kind, KindTag, Offset, OwnField, OwnKind, Place, Rules, Sheet, SheetFormat, Square, Thing, ThingKey,
-    value,
+    FieldType, Id, Kind, KindTag, Offset, OwnField, OwnKind, Place, Rules, Sheet, SheetFormat,
+    Square, Thing, ThingKey, value,
 };
 
 impl Thing {
@@ -40,10 +41,14 @@ impl Thing {
         self.unknown.get(&field.name).or(field.default.as_ref())
     }
 
-    /// The same keys, read as those of `definition` in a sheet of `format`. Whatever does not fit stays an unknown key.
+    /// The same keys, read as those of `definition` in a sheet of `format`. Whatever does not fit
+    /// stays an unknown key.
     pub fn bound_to(&self, definition: Option<&Arc<OwnKind>>, format: SheetFormat) -> Self {
         let Some(tag) = &self.own else { return self.clone() };
-        let kind = definition.map(|it| it.built_in()).filter(|like| like.entry().since <= format).unwrap_or(Kind::Own);
+        let kind = definition
+            .map(|it| it.built_in())
+            .filter(|like| like.entry().since <= format)
+            .unwrap_or(Kind::Own);
         let tag = KindTag { name: tag.name.clone(), definition: definition.cloned() };
         let mut thing = Self { own: Some(Box::new(tag)), ..Self::new(kind, self.place()) };
         for (key, value) in self.to_table().into_iter().filter(|(key, _)| key != "kind") {
@@ -52,7 +57,8 @@ impl Thing {
         thing
     }
 
-    /// Sets a key. A value that its built-in kind cannot take is kept among the unknown keys, for a check to report.
+    /// Sets a key. A value that its built-in kind cannot take is kept among the unknown keys, for a
+    /// check to report.
     pub fn keep_key(&mut self, key: String, value: Value, format: SheetFormat) {
         if self.set_key(&key, Some(&value), format).is_err() {
             self.unknown.insert(key, value);
@@ -77,7 +83,11 @@ impl Thing {
     }
 
     /// A default that changes is written out.
-    fn change_own_items(&mut self, holds: FieldType, mut change: impl FnMut(&Value) -> Option<Value>) {
+    fn change_own_items(
+        &mut self,
+        holds: FieldType,
+        mut change: impl FnMut(&Value) -> Option<Value>,
+    ) {
         let Some(kind) = self.own_kind().cloned() else { return };
         for field in kind.fields.iter().filter(|field| field.holds == holds) {
             let Some(mut value) = self.own_value(field).cloned() else { continue };
@@ -92,7 +102,8 @@ impl Thing {
         }
     }
 
-    /// Takes out of its fields of one type each item that is not to be kept, and the field if that leaves none.
+    /// Takes out of its fields of one type each item that is not to be kept, and the field if that
+    /// leaves none.
     pub fn retain_own_items(&mut self, holds: FieldType, mut is_kept: impl FnMut(&Value) -> bool) {
         let Some(kind) = self.own_kind().cloned() else { return };
         for field in kind.fields.iter().filter(|field| field.holds == holds) {
@@ -108,19 +119,26 @@ impl Thing {
     /// Whether its kind is unknown, and it has a key that looks like a square or a list of them.
     pub fn may_name_squares(&self) -> bool {
         let is_square = |item: &Value| value::square(item).is_ok();
-        let has_squares =
-            |value: &Value| is_square(value) || value.as_array().is_some_and(|it| it.iter().any(is_square));
+        let has_squares = |value: &Value| {
+            is_square(value) || value.as_array().is_some_and(|it| it.iter().any(is_square))
+        };
         self.own.is_some() && self.own_kind().is_none() && self.unknown.values().any(has_squares)
     }
 
-    /// The same keys on a thing of another kind. Its `props` that are fields of that kind become those.
+    /// The same keys on a thing of another kind. Its `props` that are fields of that kind become
+    /// those.
     pub fn recast(&self, mut other: Self, format: SheetFormat) -> Self {
         let (mut keys, format) = (self.to_table(), format.max(other.kind.entry().since));
         keys.remove("kind");
         for (key, value) in keys {
             other.keep_key(key, value, format);
         }
-        for field in other.own_fields().to_vec().into_iter().filter(|field| !self.unknown.contains_key(&field.name)) {
+        for field in other
+            .own_fields()
+            .to_vec()
+            .into_iter()
+            .filter(|field| !self.unknown.contains_key(&field.name))
+        {
             other.unknown.extend(other.props.remove(&field.name).map(|value| (field.name, value)));
         }
         Self { floor: self.floor, ..other }
@@ -131,7 +149,9 @@ impl Thing {
     }
 
     pub(super) fn relink_own(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
-        self.change_own_items(FieldType::Link, |item| Some(renamed(item.as_str()?.trim())?.as_str().into()));
+        self.change_own_items(FieldType::Link, |item| {
+            Some(renamed(item.as_str()?.trim())?.as_str().into())
+        });
     }
 
     /// The squares that its fields name.
@@ -157,19 +177,29 @@ impl Thing {
 impl Sheet {
     /// Binds every thing of the game's own kinds to its definition in `rules`.
     pub fn bind_kinds(&mut self, rules: &Rules) {
-        let own: Vec<_> = self.things.iter().filter(|(_, thing)| thing.own.is_some()).map(|(key, _)| *key).collect();
+        let own: Vec<_> = self
+            .things
+            .iter()
+            .filter(|(_, thing)| thing.own.is_some())
+            .map(|(key, _)| *key)
+            .collect();
         for key in own {
             self.bind_kind(key, rules);
         }
     }
 
     pub fn bind_kind(&mut self, key: ThingKey, rules: &Rules) {
-        let Some((thing, tag)) = self.thing(key).and_then(|thing| Some((thing, thing.own.as_ref()?))) else { return };
+        let Some((thing, tag)) =
+            self.thing(key).and_then(|thing| Some((thing, thing.own.as_ref()?)))
+        else {
+            return;
+        };
         let wanted = rules.kinds.get(&tag.name);
         let is_same = tag.definition.as_ref().map(Arc::as_ptr) == wanted.map(Arc::as_ptr);
         // A kind that is like a teleporter does nothing until the sheet is of format 2.
-        let has_waited =
-            wanted.is_some_and(|it| it.built_in() != thing.kind && it.built_in().entry().since <= self.format);
+        let has_waited = wanted.is_some_and(|it| {
+            it.built_in() != thing.kind && it.built_in().entry().since <= self.format
+        });
         if !is_same || has_waited {
             let bound = Arc::new(thing.bound_to(wanted, self.format));
             Arc::make_mut(&mut self.things).insert(key, bound);

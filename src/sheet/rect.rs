@@ -12,7 +12,10 @@ pub struct Rect {
 impl Rect {
     /// The rectangle with these two opposite corners, in any order.
     pub fn between(a: Square, b: Square) -> Self {
-        Self { first: Square::new(a.x.min(b.x), a.y.min(b.y)), last: Square::new(a.x.max(b.x), a.y.max(b.y)) }
+        Self {
+            first: Square::new(a.x.min(b.x), a.y.min(b.y)),
+            last: Square::new(a.x.max(b.x), a.y.max(b.y)),
+        }
     }
 
     pub fn of(square: Square) -> Self {
@@ -34,7 +37,8 @@ impl Rect {
 
     #[inline]
     pub fn contains(self, square: Square) -> bool {
-        (self.first.x..=self.last.x).contains(&square.x) && (self.first.y..=self.last.y).contains(&square.y)
+        (self.first.x..=self.last.x).contains(&square.x)
+            && (self.first.y..=self.last.y).contains(&square.y)
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -60,9 +64,14 @@ impl Rect {
         let Some(cut) = self.intersection(other) else { return vec![self] };
         let north = Self { last: Square::new(self.last.x, cut.first.y - 1), ..self };
         let south = Self { first: Square::new(self.first.x, cut.last.y + 1), ..self };
-        let west =
-            Self { first: Square::new(self.first.x, cut.first.y), last: Square::new(cut.first.x - 1, cut.last.y) };
-        let east = Self { first: Square::new(cut.last.x + 1, cut.first.y), last: Square::new(self.last.x, cut.last.y) };
+        let west = Self {
+            first: Square::new(self.first.x, cut.first.y),
+            last: Square::new(cut.first.x - 1, cut.last.y),
+        };
+        let east = Self {
+            first: Square::new(cut.last.x + 1, cut.first.y),
+            last: Square::new(self.last.x, cut.last.y),
+        };
         let has_squares = |part: &Self| part.first.x <= part.last.x && part.first.y <= part.last.y;
         [north, south, west, east].into_iter().filter(has_squares).collect()
     }
@@ -96,11 +105,15 @@ impl Rect {
 
     /// The square of the rectangle that is nearest to `square`.
     pub fn clamp(self, square: Square) -> Square {
-        Square::new(square.x.clamp(self.first.x, self.last.x), square.y.clamp(self.first.y, self.last.y))
+        Square::new(
+            square.x.clamp(self.first.x, self.last.x),
+            square.y.clamp(self.first.y, self.last.y),
+        )
     }
 
     /// Its squares in reading order.
     pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
-        (self.first.y..=self.last.y).flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Square::new(x, y)))
+        (self.first.y..=self.last.y)
+            .flat_map(move |y| (self.first.x..=self.last.x).map(move |x| Square::new(x, y)))
     }
 }

@@ -68,24 +68,41 @@ pub struct Fraction {
 }
 
 impl RoomKind {
-    pub const KEYS: &[&str] =
-        &["role", "weight", "monster_share", "dwellers", "shapes", "features", "sides", "ceiling", "holds"];
+    pub const KEYS: &[&str] = &[
+        "role",
+        "weight",
+        "monster_share",
+        "dwellers",
+        "shapes",
+        "features",
+        "sides",
+        "ceiling",
+        "holds",
+    ];
     /// The sides that any room lies between.
     pub const SIDES: RangeInclusive<i32> = 3..=24;
 
     /// Sets one of [`RoomKind::KEYS`].
     pub(super) fn set(&mut self, key: &str, new: &Value) -> Result<(), String> {
         match key {
-            "role" => self.role = words::choose("role", value::text(new)?, &RoomRole::ALL, RoomRole::name)?,
+            "role" => {
+                self.role =
+                    words::choose("role", value::text(new)?, &RoomRole::ALL, RoomRole::name)?
+            }
             "weight" => self.weight = whole_within(new, 0..=1000)? as usize,
             // Rounded up, so that no share above 0 comes to mean never.
-            "monster_share" => self.monster_share.thousandths = ((share(new)? * 1e6).round() as usize).div_ceil(1000),
+            "monster_share" => {
+                self.monster_share.thousandths =
+                    ((share(new)? * 1e6).round() as usize).div_ceil(1000)
+            }
             "dwellers" => self.dwellers = value::texts(new)?.into_iter().map(Name::new).collect(),
             "shapes" => self.shapes = choices("shape", new, &Shape::ALL, Shape::name)?,
             "features" => self.features = choices("feature", new, &Feature::ALL, Feature::name)?,
             "sides" => self.sides = sides(new)?,
             "ceiling" => self.ceiling = above_zero(new)?,
-            "holds" => self.holds = choices("thing to hold", new, &[Kind::Chest, Kind::Rest], Kind::name)?,
+            "holds" => {
+                self.holds = choices("thing to hold", new, &[Kind::Chest, Kind::Rest], Kind::name)?
+            }
             _ => return Err("a room kind has no such key".to_owned()),
         }
         Ok(())
@@ -125,7 +142,8 @@ impl Shape {
 }
 
 impl Feature {
-    const ALL: [Self; 6] = [Self::Bare, Self::Pillars, Self::Pool, Self::Pits, Self::Dais, Self::Terrace];
+    const ALL: [Self; 6] =
+        [Self::Bare, Self::Pillars, Self::Pool, Self::Pits, Self::Dais, Self::Terrace];
 
     fn name(self) -> &'static str {
         ["bare", "pillars", "pool", "pits", "dais", "terrace"][self as usize]
@@ -139,17 +157,25 @@ impl fmt::Display for Fraction {
     }
 }
 
-fn choices<T: Copy>(what: &str, list: &Value, options: &[T], name: fn(T) -> &'static str) -> Result<Vec<T>, String> {
+fn choices<T: Copy>(
+    what: &str,
+    list: &Value,
+    options: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<Vec<T>, String> {
     value::texts(list)?.into_iter().map(|word| words::choose(what, word, options, name)).collect()
 }
 
 fn whole_within(number: &Value, range: RangeInclusive<i32>) -> Result<i32, String> {
     let number = value::whole(number)?;
     let within_limits = i32::try_from(number).ok().filter(|number| range.contains(number));
-    within_limits.ok_or_else(|| format!("must lie between {} and {}, not {number}", range.start(), range.end()))
+    within_limits.ok_or_else(|| {
+        format!("must lie between {} and {}, not {number}", range.start(), range.end())
+    })
 }
 
 fn sides(pair: &Value) -> Result<RangeInclusive<i32>, String> {
-    let (least, most) = value::pair(pair, "[shortest, longest]", |side| whole_within(side, RoomKind::SIDES))?;
+    let (least, most) =
+        value::pair(pair, "[shortest, longest]", |side| whole_within(side, RoomKind::SIDES))?;
     if least <= most { Ok(least..=most) } else { Err("the shortest side comes first".to_owned()) }
 }

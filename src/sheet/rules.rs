@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock};
 use super::room_kind::RoomKind;
 use super::{Length, Name, Origin, RuleSource, words};
 
-/// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by the sheet.
+/// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by
+/// the sheet.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Rules {
     pub measures: Measures,
@@ -106,7 +107,11 @@ impl Rules {
     pub fn built_in() -> Arc<Self> {
         static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
             let table = Rules::BUILT_IN.parse().expect("the built-in rules are TOML");
-            Arc::new(Rules::default().overridden(&table, RuleSource::BuiltIn).expect("the built-in rules are valid"))
+            Arc::new(
+                Rules::default()
+                    .overridden(&table, RuleSource::BuiltIn)
+                    .expect("the built-in rules are valid"),
+            )
         });
         Arc::clone(&RULES)
     }
@@ -152,9 +157,28 @@ impl Measures {
 
     /// All but `widest_door`, each with its key.
     pub fn lengths(self) -> Vec<(&'static str, Length)> {
-        let Self { square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp, .. } = self;
-        let lengths =
-            [square, margin, step, crawl_height, crawl_width, narrow_width, bar_gap, steepest_ramp, self.longest_fall];
+        let Self {
+            square,
+            margin,
+            step,
+            crawl_height,
+            crawl_width,
+            narrow_width,
+            bar_gap,
+            steepest_ramp,
+            ..
+        } = self;
+        let lengths = [
+            square,
+            margin,
+            step,
+            crawl_height,
+            crawl_width,
+            narrow_width,
+            bar_gap,
+            steepest_ramp,
+            self.longest_fall,
+        ];
         Self::KEYS.into_iter().zip(lengths).collect()
     }
 }

@@ -38,15 +38,22 @@ impl Size {
     /// Where a square comes in reading order, if it lies inside.
     #[inline]
     pub fn index(self, square: Square) -> Option<usize> {
-        let inside = (square.x as u32) < self.width as u32 && (square.y as u32) < self.height as u32;
+        let inside =
+            (square.x as u32) < self.width as u32 && (square.y as u32) < self.height as u32;
         inside.then(|| square.y as usize * self.width as usize + square.x as usize)
     }
 
-    /// The squares joined to `first` by their sides that `belongs` admits, nearest first, with `first` if it is one.
-    /// Those in `seen` are passed over, and those found are added to it.
-    pub fn flood(self, first: Square, seen: &mut FixedBitSet, belongs: impl Fn(Square) -> bool) -> Vec<Square> {
+    /// The squares joined to `first` by their sides that `belongs` admits, nearest first, with
+    /// `first` if it is one. Those in `seen` are passed over, and those found are added to it.
+    pub fn flood(
+        self,
+        first: Square,
+        seen: &mut FixedBitSet,
+        belongs: impl Fn(Square) -> bool,
+    ) -> Vec<Square> {
         let mut admit = |square: &Square| {
-            self.index(*square).is_some_and(|index| !seen[index] && belongs(*square) && !seen.put(index))
+            self.index(*square)
+                .is_some_and(|index| !seen[index] && belongs(*square) && !seen.put(index))
         };
         let (mut found, mut done) = (Vec::from_iter(Some(first).filter(&mut admit)), 0);
         while let Some(square) = found.get(done).copied() {

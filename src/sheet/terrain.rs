@@ -53,8 +53,17 @@ impl Terrain {
 
     /// The word that `paint` takes.
     pub fn name(self) -> &'static str {
-        ["rock", "floor", "water", "crawl", "narrow", "ramp-north", "ramp-east", "ramp-south", "ramp-west"]
-            [self.index()]
+        [
+            "rock",
+            "floor",
+            "water",
+            "crawl",
+            "narrow",
+            "ramp-north",
+            "ramp-east",
+            "ramp-south",
+            "ramp-west",
+        ][self.index()]
     }
 
     /// Where it stands in [`Terrain::ALL`].
@@ -74,7 +83,8 @@ impl Terrain {
         self != Self::Rock
     }
 
-    /// Whether the `ceilings` layer counts here. Rock has no ceiling, and a crawl's is always the same.
+    /// Whether the `ceilings` layer counts here. Rock has no ceiling, and a crawl's is always the
+    /// same.
     pub fn has_ceiling(self) -> bool {
         !matches!(self, Self::Rock | Self::Crawl)
     }

@@ -1,8 +1,8 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
 use super::{
-    Axis, Conflict, Field, FloorKey, Id, Kind, KindTag, LazyMechanism, Link, Name, Place, Rect, SheetFormat, Size,
-    Square, Trigger, note, value, words,
+    Axis, Conflict, Field, FloorKey, Id, Kind, KindTag, LazyMechanism, Link, Name, Place, Rect,
+    SheetFormat, Size, Square, Trigger, note, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -38,7 +38,8 @@ pub struct Thing {
     pub mechanism: LazyMechanism,
     /// What a merge has left for someone to decide.
     pub conflicts: Vec<Conflict>,
-    /// Keys that its built-in kind does not have: the fields of the game's own kind, and any that mean nothing.
+    /// Keys that its built-in kind does not have: the fields of the game's own kind, and any that
+    /// mean nothing.
     pub unknown: toml::Table,
 }
 
@@ -80,7 +81,12 @@ impl Thing {
     }
 
     /// Sets a key as a sheet of `format` would be read, or with `None` leaves it out.
-    pub fn set_key(&mut self, key: &str, new: Option<&toml::Value>, format: SheetFormat) -> Result<(), String> {
+    pub fn set_key(
+        &mut self,
+        key: &str,
+        new: Option<&toml::Value>,
+        format: SheetFormat,
+    ) -> Result<(), String> {
         match (self.kind.field_in(format, key), new) {
             (Some(field), _) => field.set(self, new)?,
             (None, Some(new))
@@ -90,7 +96,9 @@ impl Thing {
                 self.conflicts = list
             }
             (None, Some(new)) => _ = self.unknown.insert(key.to_owned(), new.clone()),
-            (None, None) if key == Conflict::KEY && !self.conflicts.is_empty() => self.conflicts.clear(),
+            (None, None) if key == Conflict::KEY && !self.conflicts.is_empty() => {
+                self.conflicts.clear()
+            }
             (None, None) => _ = self.unknown.remove(key),
         }
         Ok(())
@@ -108,7 +116,8 @@ impl Thing {
     /// A pack is one only if it has members.
     pub fn is_trigger(&self) -> bool {
         let entry = self.kind.entry();
-        entry.trigger.is_some() && !(self.members.is_empty() && entry.fields.contains(&Field::Members))
+        entry.trigger.is_some()
+            && !(self.members.is_empty() && entry.fields.contains(&Field::Members))
     }
 
     /// Whether the party fires it by pulling it, and not by arriving.
@@ -122,7 +131,8 @@ impl Thing {
 
     /// Whether it is a trigger that acts every time, and not only the first.
     pub fn acts_again(&self) -> bool {
-        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate)) && !self.mechanism.once
+        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate))
+            && !self.mechanism.once
     }
 
     /// The locks that it opens, if it is a key with a type.
@@ -132,7 +142,8 @@ impl Thing {
 
     /// Whether it is a teleporter, or a pit that says where it lands.
     pub fn wants_landing(&self) -> bool {
-        self.kind == Kind::Teleporter || (self.kind == Kind::Pit && (self.to.is_some() || self.mechanism.drops))
+        self.kind == Kind::Teleporter
+            || (self.kind == Kind::Pit && (self.to.is_some() || self.mechanism.drops))
     }
 
     /// Whether it is a pit that `drops`, and has no `to` to override that.
@@ -142,7 +153,9 @@ impl Thing {
 
     /// The earliest format that can hold it.
     pub fn least_format(&self) -> SheetFormat {
-        let is_later = |field: Field, is_set: bool| is_set && self.kind.entry().mechanism_fields.contains(&field);
+        let is_later = |field: Field, is_set: bool| {
+            is_set && self.kind.entry().mechanism_fields.contains(&field)
+        };
         let has_later_key = !self.mechanism.is_empty()
             || is_later(Field::Open, self.open.is_some())
             || is_later(Field::To, self.to.is_some())
@@ -160,15 +173,21 @@ impl Thing {
         !self.opened_by.is_empty() && self.open != Some(true)
     }
 
-    /// Every id that it mentions: its triggers first, then where it leads, its wires and the links in its note.
+    /// Every id that it mentions: its triggers first, then where it leads, its wires and the links
+    /// in its note.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
-        let named = self.opened_by.iter().chain(&self.to).chain(self.mechanism.links()).map(Link::as_str);
+        let named =
+            self.opened_by.iter().chain(&self.to).chain(self.mechanism.links()).map(Link::as_str);
         named.chain(self.own_links()).chain(self.note.iter().flat_map(|text| note::links(text)))
     }
 
     /// Rewrites each mention for which `renamed` has a new id.
     pub fn relink(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
-        let wires = (!self.mechanism.is_empty()).then(|| self.mechanism.lists_mut()).into_iter().flatten().flatten();
+        let wires = (!self.mechanism.is_empty())
+            .then(|| self.mechanism.lists_mut())
+            .into_iter()
+            .flatten()
+            .flatten();
         for link in self.opened_by.iter_mut().chain(&mut self.to).chain(wires) {
             if let Some(id) = renamed(link.as_str()) {
                 *link = id.link();
@@ -178,15 +197,20 @@ impl Thing {
         self.relink_own(renamed);
     }
 
-    /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or else `the door`.
+    /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or
+    /// else `the door`.
     pub fn called(&self) -> String {
-        let kind = self.key_type().map_or(self.kind_name().to_owned(), |key_type| format!("{key_type} key"));
+        let kind = self
+            .key_type()
+            .map_or(self.kind_name().to_owned(), |key_type| format!("{key_type} key"));
         let says_kind = |word: &str| {
             word.eq_ignore_ascii_case(self.kind_name())
                 || word.parse().ok().or_else(|| Kind::also_called(word)) == Some(self.kind)
         };
         match (&self.name, self.id.as_ref().filter(|id| !Id::is_made_up(id.as_str()))) {
-            (Some(name), _) if name.rsplit(' ').next().is_some_and(says_kind) => format!("the \"{name}\""),
+            (Some(name), _) if name.rsplit(' ').next().is_some_and(says_kind) => {
+                format!("the \"{name}\"")
+            }
             (Some(name), _) => format!("the {kind} \"{name}\""),
             (None, Some(id)) => format!("the {kind} {}", words::quoted(id.as_str())),
             (None, None) => format!("the {kind}"),
@@ -201,7 +225,8 @@ impl Thing {
         }
     }
 
-    /// An expectation names things, so that it stays true when the floor grows. This stands for a bare square.
+    /// An expectation names things, so that it stays true when the floor grows. This stands for a
+    /// bare square.
     pub fn expectation_marker(place: Place) -> Self {
         Self { note: Some(MARKER_NOTE.to_owned()), ..Self::new(Kind::Note, place) }
     }

@@ -84,16 +84,26 @@ pub fn above_zero(value: &Value) -> Result<Length, String> {
 
 pub fn zero_or_more(value: &Value) -> Result<Length, String> {
     let length = length(value)?;
-    if length >= Length::ZERO { Ok(length) } else { Err(format!("must be 0 or more, not {length}")) }
+    if length >= Length::ZERO {
+        Ok(length)
+    } else {
+        Err(format!("must be 0 or more, not {length}"))
+    }
 }
 
 pub fn share(value: &Value) -> Result<f64, String> {
     let share = number(value)?;
-    if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(format!("a share lies between 0 and 1, not {share}")) }
+    if (0.0..=1.0).contains(&share) {
+        Ok(share)
+    } else {
+        Err(format!("a share lies between 0 and 1, not {share}"))
+    }
 }
 
 pub fn ceiling(value: &Value) -> Result<Length, String> {
-    Ok(Some(length(value)?).filter(|ceiling| *ceiling > Length::ZERO).ok_or(limits::Limit::Ceiling)?)
+    Ok(Some(length(value)?)
+        .filter(|ceiling| *ceiling > Length::ZERO)
+        .ok_or(limits::Limit::Ceiling)?)
 }
 
 pub fn storey(value: &Value) -> Result<i32, String> {
@@ -101,7 +111,11 @@ pub fn storey(value: &Value) -> Result<i32, String> {
 }
 
 /// Both halves of `[a, b]`, each read by `read`.
-pub fn pair<T>(value: &Value, shape: &str, read: fn(&Value) -> Result<T, String>) -> Result<(T, T), String> {
+pub fn pair<T>(
+    value: &Value,
+    shape: &str,
+    read: fn(&Value) -> Result<T, String>,
+) -> Result<(T, T), String> {
     match value.as_array().map(Vec::as_slice) {
         Some([first, second]) => Ok((read(first)?, read(second)?)),
         _ => Err(mismatch(shape, value)),
@@ -136,7 +150,8 @@ pub fn lay_over(under: &mut toml::Table, over: &toml::Table) {
     }
 }
 
-/// Sets the key at the end of a path of keys, or with `None` removes it. Tables on the way are made as needed.
+/// Sets the key at the end of a path of keys, or with `None` removes it. Tables on the way are made
+/// as needed.
 pub fn set_at(table: &mut toml::Table, path: &[String], new: Option<&Value>) {
     match (path, new) {
         ([], _) => {}

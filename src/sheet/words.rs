@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-/// Longer words are cut in messages and get no suggestion, so that a hostile file costs neither screen nor time.
+/// Longer words are cut in messages and get no suggestion, so that a hostile file costs neither
+/// screen nor time.
 const LONGEST_WORD: usize = 60;
 
 /// A word of up to this many letters is a near miss with one slip in it. A longer one may have two.
 const SHORT_WORD: usize = 6;
 
-/// The candidate that `word` is a near miss for, if there is one. Ties go to the first in the alphabet.
+/// The candidate that `word` is a near miss for, if there is one. Ties go to the first in the
+/// alphabet.
 ///
 /// A slip is one letter added, dropped or changed, or two that have changed places.
 pub fn probably<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -19,15 +21,20 @@ pub fn probably<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let lower = word.to_lowercase();
     let letters = lower.chars().count();
     let most_slips = if letters <= SHORT_WORD { 1 } else { 2 };
-    let alike = candidates.into_iter().filter(|candidate| candidate.chars().count().abs_diff(letters) <= most_slips);
-    let scored = alike.map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate));
+    let alike = candidates
+        .into_iter()
+        .filter(|candidate| candidate.chars().count().abs_diff(letters) <= most_slips);
+    let scored =
+        alike.map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate));
     let (slips, best) = scored.min()?;
     (slips <= most_slips && slips < best.chars().count() && best != word).then_some(best)
 }
 
 /// ``; did you mean `x`?`` or nothing, to end a message with.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    probably(word, candidates).map(|meant| format!("; did you mean {}?", quoted(meant))).unwrap_or_default()
+    probably(word, candidates)
+        .map(|meant| format!("; did you mean {}?", quoted(meant)))
+        .unwrap_or_default()
 }
 
 /// ``a thing needs `at` ``, naming the key among those `found` that may be a slip for it.
@@ -39,16 +46,26 @@ pub fn needs<'a>(what: &str, key: &str, found: impl IntoIterator<Item = &'a str>
     )
 }
 
-/// The option with this name in any letter case, or a complaint that suggests one or lists them all.
-pub fn choose<T: Copy>(what: &str, word: &str, options: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
-    options.iter().copied().find(|option| name(*option).eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
-        let names: Vec<_> = options.iter().copied().map(name).collect();
-        let mut help = suggestion(word, names.iter().copied());
-        if help.is_empty() {
-            help = format!("; it is one of {}", names.join(", "));
-        }
-        format!("unknown {what} {}{help}", quoted(word))
-    })
+/// The option with this name in any letter case, or a complaint that suggests one or lists them
+/// all.
+pub fn choose<T: Copy>(
+    what: &str,
+    word: &str,
+    options: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<T, String> {
+    options
+        .iter()
+        .copied()
+        .find(|option| name(*option).eq_ignore_ascii_case(word.trim()))
+        .ok_or_else(|| {
+            let names: Vec<_> = options.iter().copied().map(name).collect();
+            let mut help = suggestion(word, names.iter().copied());
+            if help.is_empty() {
+                help = format!("; it is one of {}", names.join(", "));
+            }
+            format!("unknown {what} {}{help}", quoted(word))
+        })
 }
 
 /// A user's word in backticks, printable and of bounded length.
@@ -61,7 +78,8 @@ pub fn quoted(word: &str) -> String {
 
 /// Text on one line, with nothing in it that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let obeyed =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(obeyed) {
         return Cow::Borrowed(text);
     }
@@ -109,16 +127,18 @@ pub fn list_in_full(items: &[String]) -> String {
     }
 }
 
-/// Printable lines of at most `columns`. A line never ends between a figure and its `m`, or inside `crawl-step`.
+/// Printable lines of at most `columns`. A line never ends between a figure and its `m`, or inside
+/// `crawl-step`.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     const GLUE: char = '\u{a0}';
     let mut glued = String::new();
     for (index, word) in printable(text).split(' ').enumerate() {
-        let is_unit =
-            word.trim_end_matches([',', ';', '.', ')']) == "m" && glued.ends_with(|last: char| last.is_ascii_digit());
+        let is_unit = word.trim_end_matches([',', ';', '.', ')']) == "m"
+            && glued.ends_with(|last: char| last.is_ascii_digit());
         glued.extend((index > 0).then_some(if is_unit { GLUE } else { ' ' }));
         glued += word;
     }
-    let options = textwrap::Options::new(columns.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options =
+        textwrap::Options::new(columns.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(&glued, options).into_iter().map(|line| line.replace(GLUE, " ")).collect()
 }

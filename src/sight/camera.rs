@@ -23,7 +23,8 @@ pub struct Camera {
 impl Camera {
     pub fn new(eye: Eye, width: usize, height: usize) -> Self {
         let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (eye.yaw.sin_cos(), eye.pitch.sin_cos());
-        let focal_for = |pixels: usize, degrees: f64| pixels as f64 / 2.0 / (degrees / 2.0).to_radians().tan();
+        let focal_for =
+            |pixels: usize, degrees: f64| pixels as f64 / 2.0 / (degrees / 2.0).to_radians().tan();
         Self {
             origin: eye.position,
             right: [cos_yaw, 0.0, sin_yaw],
@@ -54,7 +55,8 @@ impl Camera {
         [dot(way, self.right), dot(way, self.up), dot(way, self.forward)]
     }
 
-    /// Where a [relative](Self::relative) point ahead of the eye falls, in pixels from the top left.
+    /// Where a [relative](Self::relative) point ahead of the eye falls, in pixels from the top
+    /// left.
     #[inline]
     pub(super) fn project(&self, [right, up, depth]: Point) -> [f64; 2] {
         let scale = self.focal / depth;

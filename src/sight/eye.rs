@@ -9,7 +9,8 @@ use crate::travel::Body;
 
 /// The eye is this share of the way up a body.
 const EYE_LEVEL: f64 = 0.9;
-/// It is set back from the middle of the square by this share of the way's width, so that the square's own sides show.
+/// It is set back from the middle of the square by this share of the way's width, so that the
+/// square's own sides show.
 const SET_BACK: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,15 +24,23 @@ pub struct Eye {
 
 impl Eye {
     /// The eye of a body on a square. Under a low ceiling it crouches.
-    pub fn of(plan: &Plan, body: &Body, place: Place, facing: Direction, pitch_degrees: i32) -> Self {
+    pub fn of(
+        plan: &Plan,
+        body: &Body,
+        place: Place,
+        facing: Direction,
+        pitch_degrees: i32,
+    ) -> Self {
         let floor = plan.floor(place.floor);
         let space = OpenSpace::of(floor, place.square);
         let mut position = space.point(facing.opposite(), SET_BACK * space.width, 0.0);
         let mut headroom = if space.is_sky { f64::INFINITY } else { space.height };
-        let door = floor.doors_over(place.square).find_map(|(key, thing)| Some((thing, floor.door(key)?)));
+        let door =
+            floor.doors_over(place.square).find_map(|(key, thing)| Some((thing, floor.door(key)?)));
         if let Some((thing, door)) = door {
             // A door is passed on any square of its span, and through its one opening.
-            let (doorway, own) = (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
+            let (doorway, own) =
+                (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
             let [left, right] = doorway.opening.map(|end| own[doorway.axis] + end);
             let spare = ((right - left) / 2.0).min(600.0);
             position[doorway.axis] = position[doorway.axis].max(left + spare).min(right - spare);
@@ -39,12 +48,17 @@ impl Eye {
         }
         let height = if Self::crouches(plan, body, place) { body.lowest } else { body.height };
         position[1] = space.level_under(position) + EYE_LEVEL * millimetres(height).min(headroom);
-        Self { position, yaw: f64::from(facing as u8) * FRAC_PI_2, pitch: f64::from(pitch_degrees).to_radians() }
+        Self {
+            position,
+            yaw: f64::from(facing as u8) * FRAC_PI_2,
+            pitch: f64::from(pitch_degrees).to_radians(),
+        }
     }
 
     pub fn crouches(plan: &Plan, body: &Body, place: Place) -> bool {
         let floor = plan.floor(place.floor);
-        floor.is_open(place.square) && body.height + plan.rules().measures.margin > floor.ceiling(place.square)
+        floor.is_open(place.square)
+            && body.height + plan.rules().measures.margin > floor.ceiling(place.square)
     }
 
     /// The eye that is a share of the way to another, turning the shorter way round.
@@ -54,6 +68,10 @@ impl Eye {
         // It climbs before it goes over a step, and goes over an edge before it falls.
         let lead = if other.position[1] > self.position[1] { share.sqrt() } else { share * share };
         position[1] = self.position[1] + (other.position[1] - self.position[1]) * lead;
-        Self { position, yaw: self.yaw + turn * share, pitch: self.pitch + (other.pitch - self.pitch) * share }
+        Self {
+            position,
+            yaw: self.yaw + turn * share,
+            pitch: self.pitch + (other.pitch - self.pitch) * share,
+        }
     }
 }

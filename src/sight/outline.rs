@@ -1,4 +1,5 @@
-//! The view as a line drawing, for a terminal with sixteen colours or fewer, or with no block characters.
+//! The view as a line drawing, for a terminal with sixteen colours or fewer, or with no block
+//! characters.
 
 use super::Frame;
 use super::raster::Face;
@@ -14,29 +15,43 @@ pub struct Stroke {
 }
 
 impl Frame {
-    /// A cell for each two rows of pixels, in reading order. Faces are filled by what they are, with a line between them.
+    /// A cell for each two rows of pixels, in reading order. Faces are filled by what they are,
+    /// with a line between them.
     pub fn outline(&self, theme: &Theme) -> Vec<Stroke> {
         let (width, rows) = (self.camera.width, self.camera.height / 2);
         let index = |x: usize, row: usize| (2 * row.min(rows - 1) + 1) * width + x.min(width - 1);
         let face = |x, row| &self.faces[self.pixels[index(x, row)].face as usize];
         let cell = |x: usize, row: usize| {
-            let (here, east, south, corner) = (face(x, row), face(x + 1, row), face(x, row + 1), face(x + 1, row + 1));
+            let (here, east, south, corner) =
+                (face(x, row), face(x + 1, row), face(x, row + 1), face(x + 1, row + 1));
             let line = match [east, south, corner].map(|other| is_one_plane(here, other)) {
-                _ if matches!(here.finish.material, Material::Plain(_) | Material::Glowing(_)) => None,
+                _ if matches!(here.finish.material, Material::Plain(_) | Material::Glowing(_)) => {
+                    None
+                }
                 [false, false, _] => Some('/'),
                 [false, true, false] => Some('|'),
                 [true, false, false] => Some('_'),
                 [true, false, true] => Some('\\'),
                 _ => None,
             };
-            let pane = self.panes.get(index(x, row)).copied().flatten().filter(|_| (x + row).is_multiple_of(4));
+            let pane = self
+                .panes
+                .get(index(x, row))
+                .copied()
+                .flatten()
+                .filter(|_| (x + row).is_multiple_of(4));
             match line {
                 Some(glyph) => Stroke { glyph, colour: theme.style(Role::Text).fg, is_bold: false },
-                None if pane.is_some() => Stroke { glyph: '/', colour: theme.style(Role::Info).fg, is_bold: false },
+                None if pane.is_some() => {
+                    Stroke { glyph: '/', colour: theme.style(Role::Info).fg, is_bold: false }
+                }
                 None => fill(theme, here, x, row),
             }
         };
-        (0..rows).flat_map(|row| (0..width).map(move |x| (x, row))).map(|(x, row)| cell(x, row)).collect()
+        (0..rows)
+            .flat_map(|row| (0..width).map(move |x| (x, row)))
+            .map(|(x, row)| cell(x, row))
+            .collect()
     }
 }
 
@@ -48,7 +63,8 @@ fn is_one_plane(one: &Face, other: &Face) -> bool {
 }
 
 fn fill(theme: &Theme, face: &Face, x: usize, row: usize) -> Stroke {
-    let every = |cells: usize, glyph: char| if (x + row).is_multiple_of(cells) { glyph } else { ' ' };
+    let every =
+        |cells: usize, glyph: char| if (x + row).is_multiple_of(cells) { glyph } else { ' ' };
     let (is_upright, faces_x) = (face.normal[1].abs() < 0.3, face.normal[0].abs() > 0.7);
     let glyph = match face.finish.material {
         Material::Plain(glyph) | Material::Glowing(glyph) => glyph,

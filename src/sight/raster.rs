@@ -75,13 +75,22 @@ impl Frame {
     }
 
     /// Draws the parts of a face for which `pick` gives one of `finishes`.
-    pub(super) fn draw_cut_out(&mut self, sweep: Sweep, finishes: &[Finish], pick: impl Fn(Point) -> Option<usize>) {
+    pub(super) fn draw_cut_out(
+        &mut self,
+        sweep: Sweep,
+        finishes: &[Finish],
+        pick: impl Fn(Point) -> Option<usize>,
+    ) {
         let Some(face) = self.face(sweep, Finish::NOTHING) else { return };
         let (first, camera, pixels) = (self.faces.len(), &self.camera, &mut self.pixels);
         self.faces.extend(finishes.iter().map(|finish| Face { finish: *finish, ..face }));
         scan(camera, sweep, face, |index, nearness| {
             let point = || {
-                along(camera.origin, camera.ray(index % camera.width, index / camera.width), 1.0 / f64::from(nearness))
+                along(
+                    camera.origin,
+                    camera.ray(index % camera.width, index / camera.width),
+                    1.0 / f64::from(nearness),
+                )
             };
             if let Some(part) = (nearness > pixels[index].nearness).then(point).and_then(&pick) {
                 pixels[index] = Nearest { nearness, face: (first + part) as u32 };
@@ -114,12 +123,15 @@ impl Frame {
 /// Calls `plot` with the index and the nearness of each pixel whose middle lies in a face.
 #[inline]
 fn scan(camera: &Camera, sweep: Sweep, face: Face, mut plot: impl FnMut(usize, f32)) {
-    let corners = [sweep.from[0], sweep.from[1], sweep.to[1], sweep.to[0]].map(|corner| camera.relative(corner));
+    let corners = [sweep.from[0], sweep.from[1], sweep.to[1], sweep.to[0]]
+        .map(|corner| camera.relative(corner));
     // Cutting a corner off behind the eye adds one.
     let (mut outline, mut count) = ([[0.0; 2]; 8], 0);
     for (at, corner) in corners.into_iter().enumerate() {
         let next = corners[(at + 1) % 4];
-        let cut = || along(corner, along(next, corner, -1.0), (NEAREST - corner[2]) / (next[2] - corner[2]));
+        let cut = || {
+            along(corner, along(next, corner, -1.0), (NEAREST - corner[2]) / (next[2] - corner[2]))
+        };
         let crossing = ((corner[2] < NEAREST) != (next[2] < NEAREST)).then(cut);
         for point in (corner[2] >= NEAREST).then_some(corner).into_iter().chain(crossing) {
             (outline[count], count) = (camera.project(point), count + 1);
@@ -127,10 +139,13 @@ fn scan(camera: &Camera, sweep: Sweep, face: Face, mut plot: impl FnMut(usize, f
     }
     let outline = &outline[..count];
     let covered = |(least, most): (f64, f64), size: usize| {
-        (least - 0.5 - OVERLAP).ceil().max(0.0) as usize..((most + 0.5 + OVERLAP).floor().max(0.0) as usize).min(size)
+        (least - 0.5 - OVERLAP).ceil().max(0.0) as usize
+            ..((most + 0.5 + OVERLAP).floor().max(0.0) as usize).min(size)
     };
     let extent = |axis: usize| {
-        outline.iter().fold((f64::MAX, f64::MIN), |(least, most), it| (least.min(it[axis]), most.max(it[axis])))
+        outline.iter().fold((f64::MAX, f64::MIN), |(least, most), it| {
+            (least.min(it[axis]), most.max(it[axis]))
+        })
     };
     if count < 3 || covered(extent(0), camera.width).is_empty() {
         return;

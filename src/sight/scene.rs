@@ -51,7 +51,8 @@ pub enum CaptionText {
 pub(super) struct Easel<'a> {
     pub scene: &'a Scene<'a>,
     pub frame: Frame,
-    /// The square that the eye is over. What stands tall on it is left out, or the eye would be inside it.
+    /// The square that the eye is over. What stands tall on it is left out, or the eye would be
+    /// inside it.
     pub here: Square,
     pub panes: Vec<(Sweep, Rgb)>,
     /// Each with the point that must show, and the point that it goes above.
@@ -65,12 +66,23 @@ impl<'a> Scene<'a> {
     /// The floor as it is before any play, with no faults marked.
     pub fn new(floor: FloorPlan<'a>, theme: &'a Theme) -> Self {
         let (moment, monsters) = (Moment(None), Monsters::InTheirPacks);
-        Self { floor, theme, moment, monsters, faults: Vec::new(), range: Self::RANGE, has_things: true }
+        Self {
+            floor,
+            theme,
+            moment,
+            monsters,
+            faults: Vec::new(),
+            range: Self::RANGE,
+            has_things: true,
+        }
     }
 
     pub fn render(&self, camera: Camera) -> Frame {
         let side = millimetres(self.floor.plan.rules().measures.square);
-        let here = Square::new((camera.origin[0] / side).floor() as i32, (camera.origin[2] / side).floor() as i32);
+        let here = Square::new(
+            (camera.origin[0] / side).floor() as i32,
+            (camera.origin[2] / side).floor() as i32,
+        );
         let frame = Frame::new(camera, side * f64::from(self.range), side);
         let mut easel = Easel { scene: self, frame, here, panes: Vec::new(), captions: Vec::new() };
         let squares = visible::squares(self.floor, &camera, self.range);
@@ -93,7 +105,8 @@ impl<'a> Scene<'a> {
     }
 
     fn fault_at(&self, square: Square) -> Option<(usize, Severity)> {
-        let index = self.faults.iter().position(|fault| fault.at.is_some_and(|at| at.square == square))?;
+        let index =
+            self.faults.iter().position(|fault| fault.at.is_some_and(|at| at.square == square))?;
         Some((index, self.faults[index].severity))
     }
 }
@@ -133,7 +146,8 @@ impl Easel<'_> {
             };
             match hole.filter(|_| is_ground) {
                 Some((centre, half)) => self.frame.draw_cut_out(face, &[finish], |point| {
-                    ((point[0] - centre[0]).abs() > half || (point[2] - centre[2]).abs() > half).then_some(0)
+                    ((point[0] - centre[0]).abs() > half || (point[2] - centre[2]).abs() > half)
+                        .then_some(0)
                 }),
                 None => self.frame.draw(face, finish),
             }
@@ -142,15 +156,21 @@ impl Easel<'_> {
 
     /// A sign that hangs in the air over the square.
     fn draw_fault(&mut self, square: Square) {
-        let Some((index, severity)) = self.scene.fault_at(square).filter(|_| square != self.here) else { return };
+        let Some((index, severity)) = self.scene.fault_at(square).filter(|_| square != self.here)
+        else {
+            return;
+        };
         let space = OpenSpace::of(self.scene.floor, square);
         let material = Material::Glowing(self.scene.theme.glyph(Glyph::of(severity)));
         let finish = self.finish_of(material, Role::of(severity), square);
         let size = (space.height / 4.0).min(550.0);
         // It hangs a little toward the eye, so that a door on the square does not hide it.
         let toward_eye = [-self.frame.camera.right[2], 0.0, self.frame.camera.right[0]];
-        let foot =
-            along(along(space.centre, toward_eye, 0.15 * space.width), shape::UP, (0.6 * space.height).min(2100.0));
+        let foot = along(
+            along(space.centre, toward_eye, 0.15 * space.width),
+            shape::UP,
+            (0.6 * space.height).min(2100.0),
+        );
         self.draw_figure(foot, [size; 2], &["..#..", ".###.", "#####", ".###.", "..#.."], finish);
         self.captions.push((
             along(foot, shape::UP, size / 2.0),
@@ -167,10 +187,15 @@ impl Easel<'_> {
         for (middle, top, text) in self.captions {
             let (middle, top) = (camera.relative(middle), camera.relative(top));
             let [x, y] = camera.project(middle);
-            let is_in_frame = (0.0..camera.width as f64).contains(&x) && (0.0..camera.height as f64).contains(&y);
-            let is_near = middle[2] > 0.0 && top[2] > 0.0 && middle[2] < CAPTIONED * self.frame.side;
-            let is_hidden =
-                || self.frame.depth(x as usize, y as usize).is_some_and(|it| it < middle[2] - 0.45 * self.frame.side);
+            let is_in_frame =
+                (0.0..camera.width as f64).contains(&x) && (0.0..camera.height as f64).contains(&y);
+            let is_near =
+                middle[2] > 0.0 && top[2] > 0.0 && middle[2] < CAPTIONED * self.frame.side;
+            let is_hidden = || {
+                self.frame
+                    .depth(x as usize, y as usize)
+                    .is_some_and(|it| it < middle[2] - 0.45 * self.frame.side)
+            };
             if is_in_frame && is_near && !is_hidden() {
                 let [x, y] = camera.project(top).map(|part| part.floor() as i32);
                 self.frame.captions.push(Caption { x, y, depth: middle[2], text });

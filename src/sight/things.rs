@@ -4,12 +4,14 @@ use super::scene::{CaptionText, Easel};
 use super::shade::{Finish, Material};
 use crate::look::{Glyph, Role, leads};
 use crate::shape::{
-    Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, screen, sides_of_box,
+    Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, ScreenPart, Stand, Sweep, UP, along, screen,
+    sides_of_box,
 };
 use crate::sheet::{Direction, Kind, Square, Thing, ThingKey};
 
 impl Easel<'_> {
-    /// The middle and the half width of the hole that an open pit, or stairs down, make in a square's floor.
+    /// The middle and the half width of the hole that an open pit, or stairs down, make in a
+    /// square's floor.
     pub(super) fn hole_in(&self, square: Square) -> Option<(Point, f64)> {
         let (scene, floor) = (self.scene, self.scene.floor);
         let is_hole = |(key, thing): (ThingKey, &Thing)| match thing.kind {
@@ -17,14 +19,16 @@ impl Easel<'_> {
             Kind::Stairs => leads(floor, thing) == Some(Glyph::Down),
             _ => false,
         };
-        let space = (scene.has_things && floor.things_at(square).any(is_hole)).then(|| OpenSpace::of(floor, square))?;
+        let space = (scene.has_things && floor.things_at(square).any(is_hole))
+            .then(|| OpenSpace::of(floor, square))?;
         Some((space.centre, HOLE * space.width / 2.0))
     }
 
     pub(super) fn draw_door(&mut self, key: ThingKey) {
         let (scene, plan) = (self.scene, self.scene.floor.plan);
         let (thing, Some(door)) = (plan.thing(key), scene.floor.door(key)) else { return };
-        let (doorway, origin) = (Doorway::of(scene.floor, thing, door), OpenSpace::of(scene.floor, thing.at).centre);
+        let (doorway, origin) =
+            (Doorway::of(scene.floor, thing, door), OpenSpace::of(scene.floor, thing.at).centre);
         let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
         let is_in_it = door.span.contains(self.here);
         if scene.has_things && thing.mechanism.secret && !is_in_it {
@@ -36,7 +40,8 @@ impl Easel<'_> {
         if !scene.has_things {
             return;
         }
-        let (wood, [left, right]) = (self.finish_of(Material::Planks, Role::ViewWood, thing.at), doorway.opening);
+        let (wood, [left, right]) =
+            (self.finish_of(Material::Planks, Role::ViewWood, thing.at), doorway.opening);
         let is_shut = !scene.moment.is_open(plan, key);
         if !thing.mechanism.secret {
             // Posts and a beam, outside the opening so that it keeps its size.
@@ -56,36 +61,71 @@ impl Easel<'_> {
         }
         if is_shut && !is_in_it {
             self.draw_box(origin, doorway.leaf(), wood.darkened(0.8));
-            let lock = plan.key_tag(key).map_or(scene.theme.style(Role::Locked), |tag| scene.theme.key_style(tag));
+            let lock = plan
+                .key_tag(key)
+                .map_or(scene.theme.style(Role::Locked), |tag| scene.theme.key_style(tag));
             let (middle, level) = (left.midpoint(right), doorway.lintel.min(2_600.0) / 2.0);
-            let plate = doorway.slab([middle - 220.0, middle + 220.0], [level - 220.0, level + 220.0], 200.0);
-            self.draw_box(origin, plate, Finish::new(Material::Glowing(scene.theme.glyph(Glyph::Locked)), lock.bg));
+            let plate = doorway.slab(
+                [middle - 220.0, middle + 220.0],
+                [level - 220.0, level + 220.0],
+                200.0,
+            );
+            self.draw_box(
+                origin,
+                plate,
+                Finish::new(Material::Glowing(scene.theme.glyph(Glyph::Locked)), lock.bg),
+            );
         }
         let rule = plan.rule_of(thing).map(ToString::to_string);
         let one_way = thing.mechanism.one_way.map(|way| format!("one-way {}", way.name()));
-        let words =
-            [is_shut.then(|| "shut".to_owned()), thing.mechanism.secret.then(|| "secret".to_owned()), one_way, rule];
-        let name = words.into_iter().flatten().chain([thing.kind_name().to_owned()]).collect::<Vec<_>>().join(" ");
+        let words = [
+            is_shut.then(|| "shut".to_owned()),
+            thing.mechanism.secret.then(|| "secret".to_owned()),
+            one_way,
+            rule,
+        ];
+        let name = words
+            .into_iter()
+            .flatten()
+            .chain([thing.kind_name().to_owned()])
+            .collect::<Vec<_>>()
+            .join(" ");
         if !is_in_it && (name != "door" || thing.name.is_some()) {
             let mut middle = origin;
             middle[doorway.axis] += left.midpoint(right);
             let text = CaptionText::Name(thing.name.clone().unwrap_or(name));
-            self.captions.push((along(middle, UP, doorway.lintel / 2.0), along(middle, UP, doorway.lintel), text));
+            self.captions.push((
+                along(middle, UP, doorway.lintel / 2.0),
+                along(middle, UP, doorway.lintel),
+                text,
+            ));
         }
     }
 
     pub(super) fn draw_things(&mut self, square: Square) {
         let (scene, floor) = (self.scene, self.scene.floor);
-        let is_drawn = |thing: &Thing| !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start);
-        for (key, thing) in scene.moment.things_at(floor, square).filter(|(_, thing)| is_drawn(thing)).take(8) {
+        let is_drawn = |thing: &Thing| {
+            !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start)
+        };
+        for (key, thing) in
+            scene.moment.things_at(floor, square).filter(|(_, thing)| is_drawn(thing)).take(8)
+        {
             let stand = Stand::of(floor, thing);
             let (glyph, style) = scene.theme.sign_of(thing);
-            let colour = floor.plan.key_tag(key).map_or(style.fg, |it| scene.theme.key_style(it).bg);
-            let finish = Finish { is_outdoors: stand.space.is_sky, ..Finish::new(Material::Plain(glyph), colour) };
+            let colour =
+                floor.plan.key_tag(key).map_or(style.fg, |it| scene.theme.key_style(it).bg);
+            let finish = Finish {
+                is_outdoors: stand.space.is_sky,
+                ..Finish::new(Material::Plain(glyph), colour)
+            };
             let height = self.draw_thing(key, stand, finish);
             if square != self.here && !(thing.kind.is_label() && square.distance(self.here) > 2) {
                 let above = |height: f64| along(stand.space.centre, UP, height);
-                self.captions.push((above(height / 2.0), above(height), CaptionText::Name(self.caption_of(key))));
+                self.captions.push((
+                    above(height / 2.0),
+                    above(height),
+                    CaptionText::Name(self.caption_of(key)),
+                ));
             }
         }
         if scene.moment.has_weight_on_plate(floor, square)
@@ -93,7 +133,8 @@ impl Easel<'_> {
         {
             let stand = Stand { space: OpenSpace::of(floor, square), facing: Direction::North };
             let colour = scene.theme.thing_style(Kind::Weight).fg;
-            let finish = Finish::new(Material::Plain(scene.theme.thing_glyph(Kind::Weight)), colour);
+            let finish =
+                Finish::new(Material::Plain(scene.theme.thing_glyph(Kind::Weight)), colour);
             self.draw_box(stand.space.centre, stand.slab(280.0, [0.0, 500.0]), finish);
         }
     }
@@ -102,10 +143,12 @@ impl Easel<'_> {
     fn draw_thing(&mut self, key: ThingKey, stand: Stand, finish: Finish) -> f64 {
         let (scene, space, thing) = (self.scene, stand.space, self.scene.floor.plan.thing(key));
         let (half, tall, is_here) = (space.width / 2.0, space.height, thing.at == self.here);
-        let is_open = !(thing.kind.is_gate() || thing.kind.is_barrier()) || scene.moment.is_open(scene.floor.plan, key);
+        let is_open = !(thing.kind.is_gate() || thing.kind.is_barrier())
+            || scene.moment.is_open(scene.floor.plan, key);
         let stone = self.finish_of(Material::Flagstones, Role::ViewWall, thing.at);
         let wood = self.finish_of(Material::Planks, Role::ViewWood, thing.at);
-        let glowing = Finish { material: Material::Glowing(scene.theme.sign_of(thing).0), ..finish };
+        let glowing =
+            Finish { material: Material::Glowing(scene.theme.sign_of(thing).0), ..finish };
         let mut block = |corners, finish| self.draw_box(space.centre, corners, finish);
         match thing.kind {
             Kind::Plate => block(stand.slab(0.55 * half, [0.0, 70.0]), finish),
@@ -120,42 +163,76 @@ impl Easel<'_> {
             }
             Kind::Switch => {
                 // A lever on a post, which leans the other way once it has been pulled.
-                let is_pulled = scene.moment.0.is_some_and(|(wiring, party)| party.has_fired(wiring, key));
+                let is_pulled =
+                    scene.moment.0.is_some_and(|(wiring, party)| party.has_fired(wiring, key));
                 let (foot, lean) = ((0.35 * tall).min(750.0), if is_pulled { -1.0 } else { 1.0 });
                 let right = self.frame.camera.right;
                 // On the eye's own square it stands to one side, where it can be seen to move.
-                let aside = along(along(space.centre, right, 0.55 * half), [right[2], 0.0, -right[0]], 0.6 * half);
+                let aside = along(
+                    along(space.centre, right, 0.55 * half),
+                    [right[2], 0.0, -right[0]],
+                    0.6 * half,
+                );
                 let base = if is_here { aside } else { space.centre };
-                self.draw_box(base, stand.slab(220.0, [0.0, foot]), Finish { material: Material::Plain('#'), ..stone });
+                self.draw_box(
+                    base,
+                    stand.slab(220.0, [0.0, foot]),
+                    Finish { material: Material::Plain('#'), ..stone },
+                );
                 for link in (0..6).map(f64::from) {
-                    let (size, middle) =
-                        (if link < 5.0 { 55.0 } else { 115.0 }, along(base, right, lean * link * 55.0));
+                    let (size, middle) = (
+                        if link < 5.0 { 55.0 } else { 115.0 },
+                        along(base, right, lean * link * 55.0),
+                    );
                     let level = foot + (link + 0.5) * foot / 8.0;
                     self.draw_box(middle, stand.slab(size, [level - size, level + size]), glowing);
                 }
                 return 1.9 * foot;
             }
             Kind::Pit if is_open => self.draw_shaft(stand, stone),
-            Kind::Pit => block(stand.slab(HOLE * half, [0.0, 25.0]), Finish { material: Material::Duct, ..wood }),
-            Kind::Stairs => return self.draw_stairs(thing, stand, Finish { material: Material::Plain('='), ..stone }),
+            Kind::Pit => block(
+                stand.slab(HOLE * half, [0.0, 25.0]),
+                Finish { material: Material::Duct, ..wood },
+            ),
+            Kind::Stairs => {
+                return self.draw_stairs(
+                    thing,
+                    stand,
+                    Finish { material: Material::Plain('='), ..stone },
+                );
+            }
             // A pad, under a column of light.
             Kind::Teleporter | Kind::Exit => {
-                block(stand.slab(0.6 * half, [0.0, 90.0]), if is_open { glowing } else { finish.darkened(0.45) });
+                block(
+                    stand.slab(0.6 * half, [0.0, 90.0]),
+                    if is_open { glowing } else { finish.darkened(0.45) },
+                );
                 let (least, most) = stand.slab(0.5 * half, [90.0, tall.min(2_600.0)]);
-                let sides = sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
-                self.panes.extend(sides.filter(|_| is_open && !is_here).map(|side| (side, finish.colour)));
+                let sides =
+                    sides_of_box(along(space.centre, least, 1.0), along(space.centre, most, 1.0));
+                self.panes.extend(
+                    sides.filter(|_| is_open && !is_here).map(|side| (side, finish.colour)),
+                );
                 return if is_open { tall.min(2_600.0) } else { 200.0 };
             }
 
             Kind::Glass | Kind::Bars | Kind::Cover => {
-                self.draw_screen(thing, stand, if thing.kind == Kind::Cover { wood } else { finish }, is_open);
+                self.draw_screen(
+                    thing,
+                    stand,
+                    if thing.kind == Kind::Cover { wood } else { finish },
+                    is_open,
+                );
                 return tall.min(2_200.0);
             }
             _ if is_here => {}
             _ => {
                 let size = (0.45 * tall).min(if thing.kind.is_label() { 450.0 } else { 700.0 });
                 let foot = if thing.kind.is_label() { 0.0 } else { size };
-                block(stand.slab(0.3 * size, [0.0, foot]), Finish { material: Material::Plain('#'), ..stone });
+                block(
+                    stand.slab(0.3 * size, [0.0, foot]),
+                    Finish { material: Material::Plain('#'), ..stone },
+                );
                 let rows: Vec<_> = thing.kind.entry().icon.split(' ').collect();
                 self.draw_figure(along(space.centre, UP, foot), [size; 2], &rows, glowing);
                 return foot + size;
@@ -167,12 +244,21 @@ impl Easel<'_> {
     /// The walls of a hole, darker the deeper they go.
     fn draw_shaft(&mut self, stand: Stand, stone: Finish) {
         let half = HOLE * stand.space.width / 2.0;
-        for (top, bottom, light) in [(0.0, 500.0, 0.75), (500.0, 1_500.0, 0.45), (1_500.0, SHAFT_DEPTH, 0.2)] {
+        for (top, bottom, light) in
+            [(0.0, 500.0, 0.75), (500.0, 1_500.0, 0.45), (1_500.0, SHAFT_DEPTH, 0.2)]
+        {
             let (least, most) = stand.slab(half, [-bottom, -top]);
-            let sides = sides_of_box(along(stand.space.centre, least, 1.0), along(stand.space.centre, most, 1.0));
-            for side in sides.filter(|side| side.facing[1] == 0.0 || (side.facing[1] < 0.0 && bottom == SHAFT_DEPTH)) {
-                let finish =
-                    Finish { is_outdoors: false, ..stone.darkened(if side.facing[1] < 0.0 { 0.05 } else { light }) };
+            let sides = sides_of_box(
+                along(stand.space.centre, least, 1.0),
+                along(stand.space.centre, most, 1.0),
+            );
+            for side in sides.filter(|side| {
+                side.facing[1] == 0.0 || (side.facing[1] < 0.0 && bottom == SHAFT_DEPTH)
+            }) {
+                let finish = Finish {
+                    is_outdoors: false,
+                    ..stone.darkened(if side.facing[1] < 0.0 { 0.05 } else { light })
+                };
                 self.frame.draw(Sweep { facing: side.facing.map(|part| -part), ..side }, finish);
             }
         }
@@ -187,7 +273,11 @@ impl Easel<'_> {
         // The eye would be inside the higher treads.
         let is_seen = goes_down || stairs.at != self.here;
         for (step, tread) in (0_u8..).zip(treads).filter(|_| is_seen) {
-            let light = if goes_down { 1.0 - f32::from(step) / 8.0 } else { 1.0 - 0.18 * f32::from(step % 2) };
+            let light = if goes_down {
+                1.0 - f32::from(step) / 8.0
+            } else {
+                1.0 - 0.18 * f32::from(step % 2)
+            };
             self.draw_box(stand.space.centre, tread, stone.darkened(light));
         }
         if goes_down { 200.0 } else { treads[treads.len() - 1].1[1] }
@@ -206,7 +296,9 @@ impl Easel<'_> {
                     self.panes.extend(sides.map(|side| (side, finish.colour)));
                 }
                 ScreenPart::Bar if is_lifted => {}
-                ScreenPart::Bar | ScreenPart::Rail => self.draw_box(centre, (least, most), finish.darkened(0.7)),
+                ScreenPart::Bar | ScreenPart::Rail => {
+                    self.draw_box(centre, (least, most), finish.darkened(0.7))
+                }
             }
         }
     }
@@ -215,7 +307,9 @@ impl Easel<'_> {
         let (floor, thing) = (self.scene.floor, self.scene.floor.plan.thing(key));
         let kind = thing.kind_name();
         let plain = match leads(floor, thing).filter(|_| thing.kind == Kind::Stairs) {
-            _ if thing.kind.is_gate() && !self.scene.moment.is_open(floor.plan, key) => format!("shut {kind}"),
+            _ if thing.kind.is_gate() && !self.scene.moment.is_open(floor.plan, key) => {
+                format!("shut {kind}")
+            }
             Some(way) => format!("{kind} {}", if way == Glyph::Up { "up" } else { "down" }),
             None => thing.key_type().map_or(kind.to_owned(), |key_type| format!("{key_type} key")),
         };

@@ -52,16 +52,24 @@ fn spread(camera: &Camera) -> (f64, f64) {
     let ahead = [camera.right[2], -camera.right[0]];
     let aside = |y: usize| {
         let ray = camera.ray(0, y);
-        let (forward, left) =
-            (ray[0] * ahead[0] + ray[2] * ahead[1], -(ray[0] * camera.right[0] + ray[2] * camera.right[2]));
+        let (forward, left) = (
+            ray[0] * ahead[0] + ray[2] * ahead[1],
+            -(ray[0] * camera.right[0] + ray[2] * camera.right[2]),
+        );
         if forward > 0.0 { left.atan2(forward).abs() + 0.05 } else { PI }
     };
     (ahead[0].atan2(-ahead[1]), aside(0).max(aside(camera.height.saturating_sub(1))))
 }
 
 /// The squares after `first` that a ray goes through, for `length` squares.
-fn crossed(origin: [f64; 2], first: Square, way: [f64; 2], length: f64) -> impl Iterator<Item = Square> {
-    let steps = [Offset { x: way[0].signum() as i32, y: 0 }, Offset { x: 0, y: way[1].signum() as i32 }];
+fn crossed(
+    origin: [f64; 2],
+    first: Square,
+    way: [f64; 2],
+    length: f64,
+) -> impl Iterator<Item = Square> {
+    let steps =
+        [Offset { x: way[0].signum() as i32, y: 0 }, Offset { x: 0, y: way[1].signum() as i32 }];
     let stride = way.map(|part| 1.0 / part.abs().max(1e-12));
     let mut next = [0, 1].map(|axis| {
         let within = origin[axis] - origin[axis].floor();

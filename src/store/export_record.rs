@@ -1,7 +1,7 @@
 //! The file that lists, with their hashes, the exports that were written into one folder.
 //!
-//! It is meant to be committed. It is sorted, and a blank line between its entries lets git merge changes to two
-//! neighbours.
+//! It is meant to be committed. It is sorted, and a blank line between its entries lets git merge
+//! changes to two neighbours.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,8 @@ use sha2::{Digest, Sha256};
 use super::{Expected, SaveError, StoreError, read_if_there, save};
 use crate::text;
 
-const HEADING: &str =
-    "# What `crawlspace export` wrote in this folder, and so may replace. Commit it with the exports.\n";
+const HEADING: &str = "# What `crawlspace export` wrote in this folder, and so may replace. \
+                       Commit it with the exports.\n";
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 const HASH_DIGITS: usize = 64;
 
@@ -44,7 +44,8 @@ impl RecordEntry {
 }
 
 impl ExportRecord {
-    /// Each `format` has a record of its own, so that a project can commit some formats and ignore others.
+    /// Each `format` has a record of its own, so that a project can commit some formats and ignore
+    /// others.
     pub fn in_folder(folder: &Path, format: &str) -> Self {
         Self { path: folder.join(format!(".crawlspace-{format}.sha256")) }
     }
@@ -58,7 +59,8 @@ impl ExportRecord {
         self.parse(read_if_there(&self.path)?.unwrap_or_default())
     }
 
-    /// Applies `edit` and saves the result. If another run changes the record meanwhile, it starts again from that.
+    /// Applies `edit` and saves the result. If another run changes the record meanwhile, it starts
+    /// again from that.
     pub fn change(&self, edit: impl Fn(&mut BTreeSet<RecordEntry>)) -> Result<(), StoreError> {
         loop {
             let old = read_if_there(&self.path)?;
@@ -74,7 +76,11 @@ impl ExportRecord {
             for RecordEntry { name, hash } in &entries {
                 text += &format!("\n{hash}  {name}\n");
             }
-            match save(&self.path, text.as_bytes(), old.as_deref().map_or(Expected::NoFile, Expected::Bytes)) {
+            match save(
+                &self.path,
+                text.as_bytes(),
+                old.as_deref().map_or(Expected::NoFile, Expected::Bytes),
+            ) {
                 Ok(()) => return Ok(()),
                 Err(SaveError::Failed(error)) => return Err(error),
                 Err(SaveError::Conflict(_)) => {}
@@ -92,7 +98,8 @@ impl ExportRecord {
 
     /// Both sides of a git conflict count, since an export wrote each.
     fn parse(&self, bytes: Vec<u8>) -> Result<BTreeSet<RecordEntry>, StoreError> {
-        let (text, _) = text::decode(bytes).map_err(|error| StoreError::in_text(&self.path, error))?;
+        let (text, _) =
+            text::decode(bytes).map_err(|error| StoreError::in_text(&self.path, error))?;
         let mut entries = BTreeSet::new();
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             let is_marker = CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker));
@@ -100,7 +107,9 @@ impl ExportRecord {
                 continue;
             }
             let Some(entry) = RecordEntry::parse(line) else {
-                let cause = format!("line {number} is not a hash and a file's name; delete that line, or the file");
+                let cause = format!(
+                    "line {number} is not a hash and a file's name; delete that line, or the file"
+                );
                 return Err(StoreError::new(&self.path, cause));
             };
             entries.insert(entry);

@@ -1,4 +1,5 @@
-//! Writes exports. One replaces only the very bytes that an export wrote, which its folder's record lists.
+//! Writes exports. One replaces only the very bytes that an export wrote, which its folder's record
+//! lists.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -44,10 +45,16 @@ impl ExportFiles {
         Ok(self.look(&target_of(target), bytes)?.0)
     }
 
-    /// Makes `target` hold `bytes`, unless it is foreign and `overwrites` is false. Returns how it was found.
+    /// Makes `target` hold `bytes`, unless it is foreign and `overwrites` is false. Returns how it
+    /// was found.
     ///
     /// A file that is right already is not touched, so that a game engine does not import it again.
-    pub fn write(self, target: &Path, bytes: &[u8], overwrites: bool) -> Result<TargetState, StoreError> {
+    pub fn write(
+        self,
+        target: &Path,
+        bytes: &[u8],
+        overwrites: bool,
+    ) -> Result<TargetState, StoreError> {
         if fs::metadata(target).is_ok_and(|found| !found.is_file()) {
             // A device or a pipe keeps nothing, so there is nothing to record.
             save(target, bytes, Expected::Anything)?;
@@ -63,20 +70,28 @@ impl ExportFiles {
                 return Ok(state);
             }
             if state != TargetState::Fresh {
-                // The record lists both versions meanwhile, so a run that is killed here leaves nothing unrecorded.
+                // The record lists both versions meanwhile, so a run that is killed here leaves
+                // nothing unrecorded.
                 let listed = record.change(|entries| _ = entries.insert(entry.clone()));
-                // The usual cause is the folder, and the user knows the export's name better than the record's.
-                listed.map_err(|error| if record.is_there() { error } else { StoreError::new(target, error.cause) })?;
-                match save(target, bytes, old.as_deref().map_or(Expected::NoFile, Expected::Bytes)) {
+                // The usual cause is the folder, and the user knows the export's name better than
+                // the record's.
+                listed.map_err(|error| {
+                    if record.is_there() { error } else { StoreError::new(target, error.cause) }
+                })?;
+                match save(target, bytes, old.as_deref().map_or(Expected::NoFile, Expected::Bytes))
+                {
                     Ok(()) => {}
                     Err(SaveError::Failed(error)) => return Err(error),
                     Err(SaveError::Conflict(_)) => continue,
                 }
             }
             record.change(|entries| {
-                let is_settled = entries.iter().filter(|other| other.name == entry.name).eq([&entry]);
+                let is_settled =
+                    entries.iter().filter(|other| other.name == entry.name).eq([&entry]);
                 // If another run has replaced the file since, the entry is for that run to settle.
-                if !is_settled && contents(target).is_ok_and(|now| now.is_some_and(|now| is_same(&now, bytes))) {
+                if !is_settled
+                    && contents(target).is_ok_and(|now| now.is_some_and(|now| is_same(&now, bytes)))
+                {
                     entries.retain(|other| other.name != entry.name);
                     entries.insert(entry.clone());
                 }
@@ -86,7 +101,11 @@ impl ExportFiles {
     }
 
     /// The files under `folder` that hold an export and are none of the `wanted` ones.
-    pub fn left_over(self, folder: &Path, wanted: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>, StoreError> {
+    pub fn left_over(
+        self,
+        folder: &Path,
+        wanted: &BTreeSet<PathBuf>,
+    ) -> Result<Vec<PathBuf>, StoreError> {
         let mut left_over = Vec::new();
         for folder in folders_under(folder) {
             let entries = ExportRecord::in_folder(&folder, self.format).entries()?;
@@ -115,7 +134,11 @@ impl ExportFiles {
     }
 
     /// The state of `target`, and the contents that it was judged by.
-    fn look(self, target: &Path, bytes: &[u8]) -> Result<(TargetState, Option<Vec<u8>>), StoreError> {
+    fn look(
+        self,
+        target: &Path,
+        bytes: &[u8],
+    ) -> Result<(TargetState, Option<Vec<u8>>), StoreError> {
         loop {
             let Some(old) = contents(target)? else { return Ok((TargetState::Missing, None)) };
             if is_same(&old, bytes) {
@@ -127,14 +150,19 @@ impl ExportFiles {
             }
             // Another run may have replaced both the file and its entry between the two reads.
             if contents(target)?.as_ref() == Some(&old) {
-                let why = if has_name(&entries, target) { ForeignFile::Edited } else { ForeignFile::Unrecorded };
+                let why = if has_name(&entries, target) {
+                    ForeignFile::Edited
+                } else {
+                    ForeignFile::Unrecorded
+                };
                 return Ok((TargetState::Foreign(why), Some(old)));
             }
         }
     }
 }
 
-/// `None` if there is no such file, or only a device or a pipe. An export may be larger than any sheet.
+/// `None` if there is no such file, or only a device or a pipe. An export may be larger than any
+/// sheet.
 fn contents(file: &Path) -> Result<Option<Vec<u8>>, StoreError> {
     if fs::metadata(file).is_ok_and(|found| !found.is_file()) {
         return Ok(None);

@@ -67,10 +67,12 @@ pub(super) fn read_at_most(path: &Path, most: usize) -> Result<Option<Vec<u8>>, 
     }
 }
 
-/// The absolute path, with the symlinks and dots of its folder resolved. The file need not exist. If the file itself is
-/// a symlink it is not followed, because its rules and its siblings come from the folder that it was opened in.
+/// The absolute path, with the symlinks and dots of its folder resolved. The file need not exist.
+/// If the file itself is a symlink it is not followed, because its rules and its siblings come from
+/// the folder that it was opened in.
 pub fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = whole.parent().and_then(|folder| dunce::canonicalize(folder).ok()).zip(whole.file_name());
+    let resolved =
+        whole.parent().and_then(|folder| dunce::canonicalize(folder).ok()).zip(whole.file_name());
     resolved.map_or(whole.clone(), |(folder, name)| folder.join(name))
 }

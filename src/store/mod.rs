@@ -21,8 +21,8 @@ pub use exports::{ExportFiles, ForeignFile, TargetState};
 pub use file::{StoreError, absolute, read, read_if_there};
 pub use open::{Opened, open, open_checked, run_in_parallel};
 pub use paths::{
-    EXTENSION, expand_home, is_same_file, path_in_repository, paths_starting, sheet_name, sheet_within, sheets_in,
-    sheets_under, sibling_path, with_extension,
+    EXTENSION, expand_home, is_same_file, path_in_repository, paths_starting, sheet_name,
+    sheet_within, sheets_in, sheets_under, sibling_path, with_extension,
 };
 pub use project::Project;
 pub use relink::{IdChanges, Relink};

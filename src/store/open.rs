@@ -49,7 +49,9 @@ impl Opened {
 
     /// Like [`Opened::from_bytes`], with the checks on play done too, on two threads.
     pub fn from_bytes_with_play_checks(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
-        Self::read_by(path, bytes, |bytes, rules| CheckedDocument::read_and_play(bytes, rules, run_in_parallel))
+        Self::read_by(path, bytes, |bytes, rules| {
+            CheckedDocument::read_and_play(bytes, rules, run_in_parallel)
+        })
     }
 
     fn read_by(
@@ -58,7 +60,8 @@ impl Opened {
         read: fn(Vec<u8>, Arc<Rules>) -> Result<CheckedDocument, ReadError>,
     ) -> Result<Self, StoreError> {
         let project = Project::of(path)?;
-        let checked = read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
+        let checked =
+            read(bytes, project.rules.clone()).map_err(|error| StoreError::in_text(path, error))?;
         Ok(Self { path: path.to_owned(), checked, project })
     }
 }

@@ -1,10 +1,11 @@
 //! Keeps unsaved work in the user's state folder.
 //!
-//! A recovery file is the line `crawlspace recovery 2`, a [`Header`] as JSON on the next line, and then the bytes that
-//! saving would have written. In format 1 the second line is only the sheet's path, as a JSON string.
+//! A recovery file is the line `crawlspace recovery 2`, a [`Header`] as JSON on the next line, and
+//! then the bytes that saving would have written. In format 1 the second line is only the sheet's
+//! path, as a JSON string.
 //!
-//! Each running editor locks a file beside its recovery file. The system releases the lock however the editor ends, so
-//! work is offered for recovery only when its editor is no longer running.
+//! Each running editor locks a file beside its recovery file. The system releases the lock however
+//! the editor ends, so work is offered for recovery only when its editor is no longer running.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -31,7 +32,8 @@ pub struct Header {
     /// The sheet's absolute path.
     pub sheet: String,
     pub base: Base,
-    /// Whether the user loaded something else over this work. If not, its editor ended without saving.
+    /// Whether the user loaded something else over this work. If not, its editor ended without
+    /// saving.
     pub replaced: bool,
 }
 
@@ -115,20 +117,29 @@ impl StateFolder {
     }
 
     fn newest_first(&self, name: &str) -> Vec<PathBuf> {
-        let entries = self.0.iter().filter_map(|state| state.join(name).read_dir().ok()).flatten().flatten();
+        let entries =
+            self.0.iter().filter_map(|state| state.join(name).read_dir().ok()).flatten().flatten();
         let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
-        files.sort_by_cached_key(|file| std::cmp::Reverse(file.metadata().and_then(|found| found.modified()).ok()));
+        files.sort_by_cached_key(|file| {
+            std::cmp::Reverse(file.metadata().and_then(|found| found.modified()).ok())
+        });
         files
     }
 
     /// The folder of that name inside it, which is made if it is not there.
     fn make(&self, name: &str) -> Result<PathBuf, StoreError> {
-        let folder =
-            self.0.as_ref().ok_or_else(|| StoreError::new(Path::new("~"), "there is no home folder"))?.join(name);
+        let folder = self
+            .0
+            .as_ref()
+            .ok_or_else(|| StoreError::new(Path::new("~"), "there is no home folder"))?
+            .join(name);
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder).map_err(|error| StoreError::io(&folder, "cannot write", &error))?;
+        builder
+            .recursive(true)
+            .create(&folder)
+            .map_err(|error| StoreError::io(&folder, "cannot write", &error))?;
         Ok(folder)
     }
 }
@@ -138,9 +149,12 @@ impl RecoveryWriter {
         Self { folder, held: None }
     }
 
-    /// Writes the work, and returns its file. If the state folder has been deleted, it is made again.
+    /// Writes the work, and returns its file. If the state folder has been deleted, it is made
+    /// again.
     pub fn keep(&mut self, header: &Header, bytes: &[u8]) -> Result<&Path, StoreError> {
-        if let Some((file, _)) = self.held.take_if(|(file, _)| !file.with_extension("lock").exists()) {
+        if let Some((file, _)) =
+            self.held.take_if(|(file, _)| !file.with_extension("lock").exists())
+        {
             discard(&file);
         }
         let held = self.held.take().map_or_else(|| self.create_lock(), Ok)?;
@@ -165,8 +179,13 @@ impl RecoveryWriter {
     fn create_lock(&self) -> Result<(PathBuf, File), StoreError> {
         let folder = self.folder.make("recovery")?;
         let create_lock = || -> io::Result<_> {
-            let (lock, path) = tempfile::Builder::new().prefix("work-").suffix(".lock").tempfile_in(&folder)?.keep()?;
-            // Where the file system has no locks, a second editor may offer this work early; none is lost by that.
+            let (lock, path) = tempfile::Builder::new()
+                .prefix("work-")
+                .suffix(".lock")
+                .tempfile_in(&folder)?
+                .keep()?;
+            // Where the file system has no locks, a second editor may offer this work early; none
+            // is lost by that.
             _ = lock.try_lock();
             Ok((path.with_extension(EXTENSION), lock))
         };
@@ -174,8 +193,8 @@ impl RecoveryWriter {
     }
 }
 
-/// Writes a plain copy of the work beside its sheet, or else in the temporary folder. This is the last resort, for when
-/// the editor ends and the state folder cannot be written.
+/// Writes a plain copy of the work beside its sheet, or else in the temporary folder. This is the
+/// last resort, for when the editor ends and the state folder cannot be written.
 pub fn rescue(sheet: &Path, bytes: &[u8]) -> Option<PathBuf> {
     let prefix = format!("{}-unsaved-", sheet_name(sheet));
     let mut folders = sheet.parent().map(Path::to_owned).into_iter().chain([std::env::temp_dir()]);
@@ -204,7 +223,11 @@ impl RecoveryFile {
         let mut lines = BufReader::new(opened.take(LONGEST_HEADER)).split(b'\n');
         let (first, second) = (lines.next()?.ok()?, lines.next()?.ok()?);
         let header = match str::from_utf8(&first).ok()? {
-            FORMAT_1 => Header { sheet: serde_json::from_slice(&second).ok()?, base: Base::Unknown, replaced: false },
+            FORMAT_1 => Header {
+                sheet: serde_json::from_slice(&second).ok()?,
+                base: Base::Unknown,
+                replaced: false,
+            },
             FORMAT_2 => serde_json::from_slice(&second).ok()?,
             _ => return None,
         };
@@ -222,7 +245,8 @@ impl RecoveryFile {
         Path::new(&self.header.sheet)
     }
 
-    /// `sheet` is an absolute path. Either it or the path that the work was done under may be a symlink.
+    /// `sheet` is an absolute path. Either it or the path that the work was done under may be a
+    /// symlink.
     pub fn is_of(&self, sheet: &Path) -> bool {
         let resolved = |path: &Path| absolute(&target_of(path)).to_string_lossy().into_owned();
         self.header.sheet == sheet.to_string_lossy() || resolved(self.sheet()) == resolved(sheet)

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Expected, Project, StoreError, absolute, read, save, sheet_name, sheets_under, sibling_path};
+use super::{
+    Expected, Project, StoreError, absolute, read, save, sheet_name, sheets_under, sibling_path,
+};
 use crate::edit::Snapshot;
 use crate::sheet::{Id, Link};
 
 /// The new id for each old one. They all change at once, so two things may swap their ids.
 pub type IdChanges = BTreeMap<Id, Id>;
 
-/// What it would take to mend the other sheets of a folder. Nothing is written until [`Relink::write`].
+/// What it would take to mend the other sheets of a folder. Nothing is written until
+/// [`Relink::write`].
 #[derive(Default)]
 pub struct Relink {
     mended: Vec<MendedSheet>,
@@ -36,7 +39,8 @@ impl Relink {
         match sheets_under(own.parent().unwrap_or(&own), 0) {
             Ok(others) => {
                 for other in others.iter().filter(|other| **other != own) {
-                    match mend(&sibling_path(path, &sheet_name(other)), &sheet_name(path), changes) {
+                    match mend(&sibling_path(path, &sheet_name(other)), &sheet_name(path), changes)
+                    {
                         Ok(mended) => relink.mended.extend(mended),
                         Err(error) => relink.unreadable.push(error),
                     }
@@ -75,8 +79,12 @@ fn mend(path: &Path, named: &str, changes: &IdChanges) -> Result<Option<MendedSh
     let link = |id: &Id| Link::new(&format!("{named}/{id}"));
     let links: BTreeMap<_, _> = changes.iter().map(|(old, new)| (link(old), link(new))).collect();
     let read = Snapshot::read(before.clone(), &Project::of(path)?.rules);
-    let Snapshot { mut sheet, baseline, .. } = read.map_err(|error| StoreError::in_text(path, error))?;
-    let waiting = sheet.things.iter().filter(|(_, gate)| gate.opened_by.iter().any(|link| links.contains_key(link)));
+    let Snapshot { mut sheet, baseline, .. } =
+        read.map_err(|error| StoreError::in_text(path, error))?;
+    let waiting = sheet
+        .things
+        .iter()
+        .filter(|(_, gate)| gate.opened_by.iter().any(|link| links.contains_key(link)));
     let waiting: Vec<_> = waiting.map(|(key, _)| *key).collect();
     if waiting.is_empty() {
         return Ok(None);
@@ -92,7 +100,8 @@ fn mend(path: &Path, named: &str, changes: &IdChanges) -> Result<Option<MendedSh
     Ok(Some(MendedSheet { path: path.to_owned(), after: baseline.write(&sheet), before }))
 }
 
-/// False only if a file surely has no link to this id in another sheet, whether or not the file can be parsed.
+/// False only if a file surely has no link to this id in another sheet, whether or not the file can
+/// be parsed.
 fn may_name(bytes: &[u8], id: &Id) -> bool {
     let Ok(text) = str::from_utf8(bytes) else { return true };
     // An escape, or UTF-16 with its zero bytes, could spell the id in another way.

@@ -44,9 +44,12 @@ pub const SAMPLES: [Sample; 5] = [
 /// The text of a new sheet: one room with a start in it, named after its file.
 pub fn new_sheet(path: &Path, size: Option<Size>) -> String {
     let floor = Floor::room(size.unwrap_or(Size::new(16, 10)));
-    let start =
-        floor.grid.nearest_open(Square::default()).map(|square| Thing::new(Kind::Start, square.on(floor.handle)));
-    let mut sheet = Sheet { name: Some(sheet_name(path)), floors: vec![Arc::new(floor)], ..Sheet::default() };
+    let start = floor
+        .grid
+        .nearest_open(Square::default())
+        .map(|square| Thing::new(Kind::Start, square.on(floor.handle)));
+    let mut sheet =
+        Sheet { name: Some(sheet_name(path)), floors: vec![Arc::new(floor)], ..Sheet::default() };
     if let Some(start) = start {
         sheet.push_thing(start);
     }

@@ -1,4 +1,5 @@
-//! All saves go through here. A save never replaces contents that the caller has not seen, and a failure loses nothing.
+//! All saves go through here. A save never replaces contents that the caller has not seen, and a
+//! failure loses nothing.
 
 #[cfg_attr(unix, path = "save/unix.rs")]
 #[cfg_attr(windows, path = "save/windows.rs")]
@@ -42,8 +43,8 @@ impl From<SaveError> for StoreError {
     }
 }
 
-/// Replaces or makes a file, if it holds what is expected. It follows a symlink, and keeps hard links, the owner,
-/// the group, the permissions, the ACL and other extended attributes.
+/// Replaces or makes a file, if it holds what is expected. It follows a symlink, and keeps hard
+/// links, the owner, the group, the permissions, the ACL and other extended attributes.
 pub fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveError> {
     let target = target_of(path);
     match while_busy(system::is_busy, std::thread::sleep, || replace(&target, bytes, expected)) {
@@ -53,11 +54,16 @@ pub fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveErr
     }
 }
 
-/// Like [`save`], for a file that the user did not ask to change: one that exists is refused unless `force` is given.
+/// Like [`save`], for a file that the user did not ask to change: one that exists is refused unless
+/// `force` is given.
 pub fn create(path: &Path, bytes: &[u8], force: bool) -> Result<(), StoreError> {
-    save(path, bytes, if force { Expected::Anything } else { Expected::NoFile }).map_err(|error| match error {
-        SaveError::Conflict(_) => StoreError::new(path, "is there already; add --force to overwrite it"),
-        SaveError::Failed(error) => error,
+    save(path, bytes, if force { Expected::Anything } else { Expected::NoFile }).map_err(|error| {
+        match error {
+            SaveError::Conflict(_) => {
+                StoreError::new(path, "is there already; add --force to overwrite it")
+            }
+            SaveError::Failed(error) => error,
+        }
     })
 }
 
@@ -90,16 +96,23 @@ fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
     let old = match fs::metadata(path) {
         // A device or a pipe cannot be renamed over, and a folder fails here with its own cause.
         Ok(found) if !found.is_file() => return fs::write(path, bytes).map(|()| true),
-        Ok(found) if found.permissions().readonly() => return Err(io::Error::other("the file is read-only")),
+        Ok(found) if found.permissions().readonly() => {
+            return Err(io::Error::other("the file is read-only"));
+        }
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
         found => found.ok(),
     };
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened by hand, because `tempfile` would make a file private whatever the umask.
-    let create = |path: &Path| if old.is_some() { system::create_private(path) } else { File::create_new(path) };
-    let mut new = tempfile::Builder::new().prefix(".crawlspace-").suffix(".tmp").make_in(folder, create)?;
+    let create = |path: &Path| {
+        if old.is_some() { system::create_private(path) } else { File::create_new(path) }
+    };
+    let mut new =
+        tempfile::Builder::new().prefix(".crawlspace-").suffix(".tmp").make_in(folder, create)?;
     // This fails for a file of someone else's, since only root may give a file away.
-    let has_same_access = old.as_ref().is_none_or(|old| system::copy_access(path, old, &new).is_ok());
+    let has_same_access =
+        old.as_ref().is_none_or(|old| system::copy_access(path, old, &new).is_ok());
     new.as_file_mut().write_all(bytes)?;
     new.as_file().sync_all()?;
     // The slow part is done, so the comparison comes as close to the replacement as it can.
@@ -115,13 +128,14 @@ fn replace(path: &Path, bytes: &[u8], expected: Expected) -> io::Result<bool> {
         overwrite(path, bytes, new)?;
     }
     drop(lock);
-    // The rename is done. Syncing the folder only makes it durable sooner, and not every system supports that.
+    // The rename is done. Syncing the folder only makes it durable sooner, and not every system
+    // supports that.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(true)
 }
 
-/// Locks a folder, so that two saves into it take turns. It gives up after two seconds, since no save holds a lock that
-/// long. It also gives up on a file system that has no locks.
+/// Locks a folder, so that two saves into it take turns. It gives up after two seconds, since no
+/// save holds a lock that long. It also gives up on a file system that has no locks.
 fn lock(folder: &Path) -> Option<File> {
     let folder = File::open(folder).ok()?;
     for _ in 0..1_000 {
@@ -137,14 +151,14 @@ fn holds(path: &Path, expected: Expected) -> io::Result<bool> {
     match expected {
         Expected::Anything => Ok(true),
         Expected::NoFile => Ok(!path.try_exists()?),
-        Expected::Bytes(bytes) => {
-            Ok(path.try_exists()? && path.metadata()?.len() == bytes.len() as u64 && fs::read(path)? == bytes)
-        }
+        Expected::Bytes(bytes) => Ok(path.try_exists()?
+            && path.metadata()?.len() == bytes.len() as u64
+            && fs::read(path)? == bytes),
     }
 }
 
-/// Writes in place, because a rename would break the file's hard links, or change who may use it. That is not atomic, so
-/// `copy` stays on the disk until the write has succeeded.
+/// Writes in place, because a rename would break the file's hard links, or change who may use it.
+/// That is not atomic, so `copy` stays on the disk until the write has succeeded.
 fn overwrite(path: &Path, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     let old_length = file.seek(SeekFrom::End(0))?;
@@ -172,7 +186,8 @@ fn overwrite(path: &Path, bytes: &[u8], copy: NamedTempFile) -> io::Result<()> {
 mod tests {
     use super::*;
 
-    /// Fails so many times with one error. Returns whether it succeeded in the end, and how long it would have waited.
+    /// Fails so many times with one error. Returns whether it succeeded in the end, and how long it
+    /// would have waited.
     fn failing(times: usize, kind: io::ErrorKind) -> (bool, Duration) {
         let mut errors = std::iter::repeat_n(kind, times);
         let mut waited = Duration::ZERO;
@@ -187,7 +202,10 @@ mod tests {
     #[test]
     fn a_save_waits_a_short_while_for_a_busy_file_and_not_at_all_for_other_errors() {
         assert_eq!(failing(2, io::ErrorKind::ResourceBusy), (true, Duration::from_millis(30)));
-        assert_eq!(failing(usize::MAX, io::ErrorKind::ResourceBusy), (false, Duration::from_secs(2)));
+        assert_eq!(
+            failing(usize::MAX, io::ErrorKind::ResourceBusy),
+            (false, Duration::from_secs(2))
+        );
         assert_eq!(failing(1, io::ErrorKind::StorageFull), (false, Duration::ZERO));
     }
 }

@@ -1,17 +1,21 @@
-//! Reads and checks the other sheets that a sheet's locks name, and finds those whose locks name it.
+//! Reads and checks the other sheets that a sheet's locks name, and finds those whose locks name
+//! it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{EXTENSION, Opened, Project, absolute, read, read_if_there, sheet_name, sheets_under, sibling_path};
+use super::{
+    EXTENSION, Opened, Project, absolute, read, read_if_there, sheet_name, sheets_under,
+    sibling_path,
+};
 use crate::checks::waiting::{self, Ring, links_elsewhere};
 use crate::checks::{CheckedDocument, Sibling, Siblings};
 use crate::edit::Snapshot;
 use crate::sheet::Link;
 
-/// The sheets that have been checked, so that each is read once however many others name it. It does not watch the
-/// disk: make a new one when files may have changed.
+/// The sheets that have been checked, so that each is read once however many others name it. It
+/// does not watch the disk: make a new one when files may have changed.
 #[derive(Default)]
 pub struct SiblingCache {
     checked: HashMap<PathBuf, Sibling>,
@@ -33,8 +37,10 @@ impl SiblingCache {
     /// Runs the checks on play and on other sheets, for the sheet at `path`.
     pub fn finish_checks(&mut self, path: &Path, checked: &mut CheckedDocument) {
         checked.finish();
-        let asks_who_waits =
-            checked.diagnostics().iter().any(|fault| ["unwired", "stacked"].contains(&fault.check.code));
+        let asks_who_waits = checked
+            .diagnostics()
+            .iter()
+            .any(|fault| ["unwired", "stacked"].contains(&fault.check.code));
         checked.set_siblings(self.of(path, &checked.document().snapshot(), asks_who_waits));
     }
 
@@ -51,31 +57,47 @@ impl SiblingCache {
     /// The sheets that `own` names. With `finds_awaited`, also the links to it.
     pub fn of(&mut self, path: &Path, own: &Snapshot, finds_awaited: bool) -> Siblings {
         let check = |name: String| (name.clone(), self.check_sibling(path, &name));
-        let mut siblings =
-            Siblings { named: Siblings::named_by(&own.sheet).into_iter().map(check).collect(), ..Siblings::default() };
+        let mut siblings = Siblings {
+            named: Siblings::named_by(&own.sheet).into_iter().map(check).collect(),
+            ..Siblings::default()
+        };
         if siblings.named.is_empty() && !finds_awaited {
             return siblings;
         }
         let (path, name) = (absolute(path), sheet_name(path));
         let folder = path.parent().unwrap_or(&path);
-        let links = self.folders.entry(folder.to_owned()).or_insert_with(|| FolderLinks::read(&path));
+        let links =
+            self.folders.entry(folder.to_owned()).or_insert_with(|| FolderLinks::read(&path));
         links.unreadable.remove(&name);
         links.by_sheet.insert(name.clone(), links_elsewhere(&own.sheet));
         if finds_awaited {
-            siblings.awaited =
-                links.by_sheet.keys().flat_map(|other| links.ids_awaited(other, &name)).map(str::to_owned).collect();
+            siblings.awaited = links
+                .by_sheet
+                .keys()
+                .flat_map(|other| links.ids_awaited(other, &name))
+                .map(str::to_owned)
+                .collect();
         }
         siblings.upstream = links.upstream_of(&name).into_keys().map(str::to_owned).collect();
         // One that is named directly has the fault `missing-content`.
-        let is_unreadable = |other: &&String| links.unreadable.contains(*other) && !siblings.named.contains_key(*other);
+        let is_unreadable = |other: &&String| {
+            links.unreadable.contains(*other) && !siblings.named.contains_key(*other)
+        };
         siblings.unreadable_upstream = siblings.upstream.iter().find(is_unreadable).cloned();
         siblings.ring = self.rings.get(&path).cloned().unwrap_or_else(|| {
             let ring = links.ring_with(&name);
-            let open =
-                |other: &str| if other == name { Some(own.clone()) } else { snapshot(&sibling_path(&path, other)) };
-            let sheets = ring.iter().filter_map(|other| Some(((*other).to_owned(), open(other)?))).collect();
+            let open = |other: &str| {
+                if other == name {
+                    Some(own.clone())
+                } else {
+                    snapshot(&sibling_path(&path, other))
+                }
+            };
+            let sheets =
+                ring.iter().filter_map(|other| Some(((*other).to_owned(), open(other)?))).collect();
             let found = Arc::new(waiting::play_together(&sheets));
-            self.rings.extend(ring.iter().map(|other| (sibling_path(&path, other), Arc::clone(&found))));
+            self.rings
+                .extend(ring.iter().map(|other| (sibling_path(&path, other), Arc::clone(&found))));
             found
         });
         siblings
@@ -88,10 +110,13 @@ impl SiblingCache {
         let path = sibling_path(sheet, name);
         let read = || {
             let bytes = read_if_there(&path).map_err(|error| error.to_string())?;
-            let bytes = bytes.ok_or_else(|| format!("there is no {name}{EXTENSION} in this folder"))?;
-            Opened::from_bytes_with_play_checks(&path, bytes).map_err(|error| format!("it cannot be read: {error}"))
+            let bytes =
+                bytes.ok_or_else(|| format!("there is no {name}{EXTENSION} in this folder"))?;
+            Opened::from_bytes_with_play_checks(&path, bytes)
+                .map_err(|error| format!("it cannot be read: {error}"))
         };
-        let check_sibling = || read().map_or_else(Sibling::Unreadable, |opened| Sibling::of(&opened.checked));
+        let check_sibling =
+            || read().map_or_else(Sibling::Unreadable, |opened| Sibling::of(&opened.checked));
         self.checked.entry(absolute(&path)).or_insert_with(check_sibling).clone()
     }
 }
@@ -108,13 +133,16 @@ impl FolderLinks {
         let mut links = Self::default();
         for other in others.iter().filter(|other| *other != path) {
             let snapshot = match read(other) {
-                // A sheet with no slash in it, escaped or not, waits on nothing and need not be parsed.
+                // A sheet with no slash in it, escaped or not, waits on nothing and need not be
+                // parsed.
                 Ok(bytes) if memchr::memchr2(b'/', b'\\', &bytes).is_none() => continue,
                 Ok(bytes) => Snapshot::read(bytes, &rules).ok(),
                 Err(_) => None,
             };
             match snapshot {
-                Some(snapshot) => _ = links.by_sheet.insert(sheet_name(other), links_elsewhere(&snapshot.sheet)),
+                Some(snapshot) => {
+                    _ = links.by_sheet.insert(sheet_name(other), links_elsewhere(&snapshot.sheet))
+                }
                 None => _ = links.unreadable.insert(sheet_name(other)),
             }
         }
@@ -126,7 +154,11 @@ impl FolderLinks {
     }
 
     /// The ids in the sheet `named` that the sheet `waiting` waits on.
-    fn ids_awaited<'a>(&'a self, waiting: &str, named: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn ids_awaited<'a>(
+        &'a self,
+        waiting: &str,
+        named: &'a str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
         self.links_of(waiting).filter(move |(sheet, _)| *sheet == named).map(|(_, id)| id)
     }
 
@@ -135,19 +167,27 @@ impl FolderLinks {
         let (mut waited_on_by, mut to_visit) = (BTreeMap::<&str, Vec<&str>>::new(), vec![own]);
         while let Some(sheet) = to_visit.pop() {
             for (named, _) in self.links_of(sheet) {
-                to_visit.extend((named != own && !waited_on_by.contains_key(named)).then_some(named));
+                to_visit
+                    .extend((named != own && !waited_on_by.contains_key(named)).then_some(named));
                 waited_on_by.entry(named).or_default().push(sheet);
             }
         }
         waited_on_by
     }
 
-    /// The sheets that `own` waits on and that wait on it, at any remove. It is one of them if there are any.
+    /// The sheets that `own` waits on and that wait on it, at any remove. It is one of them if
+    /// there are any.
     fn ring_with<'a>(&'a self, own: &'a str) -> BTreeSet<&'a str> {
         let mut waited_on_by = self.upstream_of(own);
         let (mut ring, mut to_visit) = (BTreeSet::new(), vec![own]);
         while let Some(sheet) = to_visit.pop() {
-            to_visit.extend(waited_on_by.remove(sheet).into_iter().flatten().filter(|waiting| ring.insert(*waiting)));
+            to_visit.extend(
+                waited_on_by
+                    .remove(sheet)
+                    .into_iter()
+                    .flatten()
+                    .filter(|waiting| ring.insert(*waiting)),
+            );
         }
         ring
     }

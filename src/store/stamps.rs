@@ -27,7 +27,8 @@ fn folder(sheet: &Path) -> PathBuf {
         .map_or_else(|| beside.with_file_name(FOLDER), Path::to_owned)
 }
 
-/// Whether this is where the sheets beside it keep their stamps. Any other folder called `stamps` holds levels.
+/// Whether this is where the sheets beside it keep their stamps. Any other folder called `stamps`
+/// holds levels.
 pub(super) fn is_folder(folder: &Path) -> bool {
     if !folder.ends_with(FOLDER) {
         return false;
@@ -47,11 +48,14 @@ pub fn path(sheet: &Path, name: &str) -> PathBuf {
 /// The project's own come first, and hide any built-in stamps of the same name.
 pub fn all(sheet: &Path, project: &Arc<Rules>) -> Vec<Result<Stamp, StoreError>> {
     let files = sheets_under(&folder(sheet), usize::MAX).unwrap_or_default();
-    let built_in = BUILT_IN.iter().filter(|(name, _)| files.iter().all(|file| sheet_name(file) != *name));
+    let built_in =
+        BUILT_IN.iter().filter(|(name, _)| files.iter().all(|file| sheet_name(file) != *name));
     let built_in = built_in.map(|(name, text)| (PathBuf::from(name), Ok(text.as_bytes().to_vec())));
     let stamp = |(file, bytes): (PathBuf, Result<Vec<u8>, StoreError>)| {
-        let snapshot = Snapshot::read(bytes?, project).map_err(|error| StoreError::in_text(&file, error))?;
-        Stamp::new(sheet_name(&file), snapshot.plan()).map_err(|cause| StoreError::new(&file, cause))
+        let snapshot =
+            Snapshot::read(bytes?, project).map_err(|error| StoreError::in_text(&file, error))?;
+        Stamp::new(sheet_name(&file), snapshot.plan())
+            .map_err(|cause| StoreError::new(&file, cause))
     };
     files.iter().map(|file| (file.clone(), read(file))).chain(built_in).map(stamp).collect()
 }

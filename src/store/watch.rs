@@ -1,4 +1,5 @@
-//! Reports when a file may have changed. Our own saves are reported too, so the caller must compare contents.
+//! Reports when a file may have changed. Our own saves are reported too, so the caller must compare
+//! contents.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -13,8 +14,9 @@ use super::{EXTENSION, absolute};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-/// A watch on a file stops working when a save renames over it, so this watches folders and filters their events. Once the
-/// system fails to watch any of them, as it does past its limit of watches, this polls them all instead.
+/// A watch on a file stops working when a save renames over it, so this watches folders and filters
+/// their events. Once the system fails to watch any of them, as it does past its limit of watches,
+/// this polls them all instead.
 pub struct Watcher {
     backend: Backend,
     folders: Folders,
@@ -62,25 +64,39 @@ impl Watcher {
         matches!(self.backend, Backend::Polling(_))
     }
 
-    /// Watches just these files, which need not exist, and every sheet under `trees`. Call it again after each
-    /// change, for the folders that have appeared since. It fails only if it can neither watch nor poll.
-    pub fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>, trees: &[PathBuf]) -> notify::Result<()> {
-        let files: Vec<_> = files.into_iter().flat_map(|file| [absolute(&target_of(&file)), absolute(&file)]).collect();
-        let trees: Vec<_> = trees.iter().filter_map(|tree| dunce::canonicalize(tree).ok()).collect();
-        let paths: BTreeSet<_> = files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
+    /// Watches just these files, which need not exist, and every sheet under `trees`. Call it again
+    /// after each change, for the folders that have appeared since. It fails only if it can neither
+    /// watch nor poll.
+    pub fn watch(
+        &mut self,
+        files: impl IntoIterator<Item = PathBuf>,
+        trees: &[PathBuf],
+    ) -> notify::Result<()> {
+        let files: Vec<_> = files
+            .into_iter()
+            .flat_map(|file| [absolute(&target_of(&file)), absolute(&file)])
+            .collect();
+        let trees: Vec<_> =
+            trees.iter().filter_map(|tree| dunce::canonicalize(tree).ok()).collect();
+        let paths: BTreeSet<_> =
+            files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
         let mut folders: Folders = files
             .iter()
             .filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir()))
-            // Watching a folder both ways would drop its watch for a moment, and a change could be missed.
+            // Watching a folder both ways would drop its watch for a moment, and a change could be
+            // missed.
             .filter(|folder| !trees.iter().any(|tree| folder.starts_with(tree)))
             .map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive))
             .collect();
         folders.extend(trees.iter().map(|tree| (tree.clone(), RecursiveMode::Recursive)));
-        *self.listener.wanted.lock().unwrap_or_else(PoisonError::into_inner) = WatchedPaths { paths, trees };
+        *self.listener.wanted.lock().unwrap_or_else(PoisonError::into_inner) =
+            WatchedPaths { paths, trees };
 
         let outcome = self.backend.update(&self.folders, &folders);
         self.folders = folders;
-        if self.is_polling() || (outcome.is_ok() && !self.listener.has_failed.load(Ordering::Relaxed)) {
+        if self.is_polling()
+            || (outcome.is_ok() && !self.listener.has_failed.load(Ordering::Relaxed))
+        {
             return outcome;
         }
         self.backend = Backend::polling(&self.listener)?;
@@ -97,7 +113,8 @@ impl Backend {
         let hear = move |event: notify::Result<Event>| match event {
             Ok(event) => listener.hear(&event),
             Err(error) if is_gone(&error) => {}
-            // It could not watch a new folder. The caller answers a change by calling `watch`, which begins to poll.
+            // It could not watch a new folder. The caller answers a change by calling `watch`,
+            // which begins to poll.
             Err(_) => {
                 listener.has_failed.store(true, Ordering::Relaxed);
                 (listener.changed)();
@@ -114,7 +131,8 @@ impl Backend {
                 listener.hear(&event);
             }
         };
-        PollWatcher::new(hear, Config::default().with_poll_interval(POLL_INTERVAL)).map(Self::Polling)
+        PollWatcher::new(hear, Config::default().with_poll_interval(POLL_INTERVAL))
+            .map(Self::Polling)
     }
 
     fn update(&mut self, old: &Folders, new: &Folders) -> notify::Result<()> {
@@ -128,8 +146,8 @@ impl Backend {
             _ = watcher.unwatch(folder);
         }
         for (folder, mode) in new {
-            // The system's watch is renewed, in case the folder was replaced. Renewing a poll would make it forget the
-            // changes that it has not yet reported.
+            // The system's watch is renewed, in case the folder was replaced. Renewing a poll would
+            // make it forget the changes that it has not yet reported.
             if is_polling && old.get(folder) == Some(mode) {
                 continue;
             }
@@ -154,7 +172,9 @@ impl Listener {
     fn hear(&self, event: &Event) {
         let wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner);
         // Reading a file raises an event too. The caller would read it again, and so on for ever.
-        if !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(|path| wanted.has(path))) {
+        if !event.kind.is_access()
+            && (event.need_rescan() || event.paths.iter().any(|path| wanted.has(path)))
+        {
             (self.changed)();
         }
     }
@@ -162,7 +182,9 @@ impl Listener {
 
 impl WatchedPaths {
     fn has(&self, path: &Path) -> bool {
-        let is_sheet = || path.as_os_str().as_encoded_bytes().ends_with(EXTENSION.as_bytes()) || path.is_dir();
-        self.paths.contains(path) || (self.trees.iter().any(|tree| path.starts_with(tree)) && is_sheet())
+        let is_sheet =
+            || path.as_os_str().as_encoded_bytes().ends_with(EXTENSION.as_bytes()) || path.is_dir();
+        self.paths.contains(path)
+            || (self.trees.iter().any(|tree| path.starts_with(tree)) && is_sheet())
     }
 }

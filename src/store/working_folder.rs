@@ -1,7 +1,7 @@
 //! The folder that the program was started in, remembered by its path.
 //!
-//! A checkout can delete that folder and make it again. The process is then left in the deleted one, where no relative
-//! path leads anywhere.
+//! A checkout can delete that folder and make it again. The process is then left in the deleted
+//! one, where no relative path leads anywhere.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -12,9 +12,15 @@ use super::absolute;
 pub struct WorkingFolder(PathBuf);
 
 impl WorkingFolder {
-    /// It is spelled as [`absolute`] spells it, with links resolved. If the folder is already deleted, `PWD` still has its path.
+    /// It is spelled as [`absolute`] spells it, with links resolved. If the folder is already
+    /// deleted, `PWD` still has its path.
     pub fn current() -> Self {
-        Self(dunce::canonicalize(".").ok().or_else(|| env::var_os("PWD").map(PathBuf::from)).unwrap_or_default())
+        Self(
+            dunce::canonicalize(".")
+                .ok()
+                .or_else(|| env::var_os("PWD").map(PathBuf::from))
+                .unwrap_or_default(),
+        )
     }
 
     /// Moves the process into the folder that has the name now, if there is one.

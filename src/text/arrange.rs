@@ -19,8 +19,9 @@ pub struct OutputBlock<'a> {
 
 /// Puts the tables that `table_of` picks out into the order `wanted`.
 ///
-/// A table that is already in order stays where it is. A moved or new table goes before the next one that stayed, or
-/// else at `end`. A deleted table takes its own comments along. `fresh` makes the blocks of a new table.
+/// A table that is already in order stays where it is. A moved or new table goes before the next
+/// one that stayed, or else at `end`. A deleted table takes its own comments along. `fresh` makes
+/// the blocks of a new table.
 pub fn arrange<'a>(
     blocks: Vec<OutputBlock<'a>>,
     table_of: impl Fn(&OutputBlock) -> Option<Owner>,
@@ -58,8 +59,14 @@ pub fn arrange<'a>(
         }
         arranged.extend(inserted.remove(&index).into_iter().flatten());
         if table_of(&block).is_some_and(|table| found.contains_key(&table)) {
-            let above = outline::statements(&block.text).next().map_or("", |header| &block.text[..header.lines.start]);
-            arranged.push(OutputBlock { owner: Owner::Root, floor: None, text: set_apart(above).to_owned().into() });
+            let above = outline::statements(&block.text)
+                .next()
+                .map_or("", |header| &block.text[..header.lines.start]);
+            arranged.push(OutputBlock {
+                owner: Owner::Root,
+                floor: None,
+                text: set_apart(above).to_owned().into(),
+            });
         } else if !moved.contains(&index) {
             arranged.push(block);
         }
@@ -68,7 +75,8 @@ pub fn arrange<'a>(
     arranged
 }
 
-/// Of the lines above a header, the comments that a blank line parts from it. Those are about more than one table.
+/// Of the lines above a header, the comments that a blank line parts from it. Those are about more
+/// than one table.
 fn set_apart(above: &str) -> &str {
     let mut end = 0;
     let mut offset = 0;

@@ -1,4 +1,5 @@
-//! A file as it was opened: its text, the sheet read from it, and the position of each part of that sheet.
+//! A file as it was opened: its text, the sheet read from it, and the position of each part of that
+//! sheet.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -35,7 +36,8 @@ pub(super) struct Block {
     pub owner: Owner,
 }
 
-/// The table that a block belongs to. `[floor.key]` belongs to its floor, and `[floor.thing.props]` to its thing.
+/// The table that a block belongs to. `[floor.key]` belongs to its floor, and `[floor.thing.props]`
+/// to its thing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     Root,
@@ -78,13 +80,17 @@ impl Baseline {
 
     /// About how many bytes of memory it takes, without its sheet.
     pub fn footprint(&self) -> usize {
-        self.text.capacity() + (self.blocks.capacity() + self.tables.capacity() + self.keys.capacity()) * 40
+        self.text.capacity()
+            + (self.blocks.capacity() + self.tables.capacity() + self.keys.capacity()) * 40
     }
 
-    /// The position of a square's character in `map`. If the string has escapes, the position of the string instead.
+    /// The position of a square's character in `map`. If the string has escapes, the position of
+    /// the string instead.
     pub fn square_position(&self, place: Place) -> Position {
         let Some([Some(map), ..]) = self.layers.get(&place.floor) else { return Position::START };
-        let Some(first_row) = Rows::first_row_offset(&self.text[map.clone()]) else { return self.position(map.start) };
+        let Some(first_row) = Rows::first_row_offset(&self.text[map.clone()]) else {
+            return self.position(map.start);
+        };
         self.position(map.start + first_row).moved(place.square)
     }
 
@@ -93,10 +99,12 @@ impl Baseline {
         self.key_position(Owner::Thing(thing), key)
     }
 
-    /// Whether a comment may stand above a thing or inside it. A `#` in one of its strings counts too.
+    /// Whether a comment may stand above a thing or inside it. A `#` in one of its strings counts
+    /// too.
     pub fn has_comment(&self, thing: ThingKey) -> bool {
         let Some(table) = self.tables.get(&Owner::Thing(thing)) else { return false };
-        let block = &self.blocks[self.blocks.partition_point(|block| block.range.end <= table.start)];
+        let block =
+            &self.blocks[self.blocks.partition_point(|block| block.range.end <= table.start)];
         if block.owner == Owner::Thing(thing) {
             return self.text[block.range.clone()].contains('#');
         }
@@ -123,7 +131,9 @@ impl Baseline {
 
     fn key_position(&self, owner: Owner, key: Option<&str>) -> Position {
         let of_key = key.and_then(|key| self.keys.get(&(owner, vec![key.to_owned()])).copied());
-        self.position(of_key.or_else(|| self.tables.get(&owner).map(|table| table.start)).unwrap_or(0))
+        self.position(
+            of_key.or_else(|| self.tables.get(&owner).map(|table| table.start)).unwrap_or(0),
+        )
     }
 
     fn position(&self, offset: usize) -> Position {
@@ -137,12 +147,16 @@ impl Baseline {
 
     /// The text of a table that is written `{ like = "this" }`.
     pub(super) fn inline_text(&self, owner: Owner) -> Option<&str> {
-        self.tables.get(&owner).map(|range| &self.text[range.clone()]).filter(|text| text.starts_with('{'))
+        self.tables
+            .get(&owner)
+            .map(|range| &self.text[range.clone()])
+            .filter(|text| text.starts_with('{'))
     }
 
     /// The line end that new lines take: that of the first statement.
     pub(super) fn line_end(&self) -> &'static str {
-        let first = outline::statements(&self.text).next().map_or("", |first| &self.text[first.lines]);
+        let first =
+            outline::statements(&self.text).next().map_or("", |first| &self.text[first.lines]);
         if first.contains("\r\n") { "\r\n" } else { "\n" }
     }
 }

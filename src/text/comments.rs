@@ -1,7 +1,8 @@
 //! Carries what one side of a merge did to the comments into the other side's text.
 //!
-//! A comment is known by its text and its anchor: the table and the key that it stands above or beside. One that has only
-//! changed anchor, as a heading above a deleted thing does, is neither added nor removed.
+//! A comment is known by its text and its anchor: the table and the key that it stands above or
+//! beside. One that has only changed anchor, as a heading above a deleted thing does, is neither
+//! added nor removed.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -44,7 +45,8 @@ enum Stands {
 type OwnedComment = (Owner, Comment);
 
 impl CommentEdits {
-    /// `owner_in_result` gives the table of the merged sheet that a table of `base` or of `theirs` has become.
+    /// `owner_in_result` gives the table of the merged sheet that a table of `base` or of `theirs`
+    /// has become.
     pub fn between(
         base: &Baseline,
         ours: &Baseline,
@@ -54,7 +56,9 @@ impl CommentEdits {
         let [base, ours, theirs] = [base, ours, theirs].map(|version| {
             let blocks = version.block_texts().enumerate();
             let found = blocks.flat_map(|(index, (owner, text))| {
-                comments_in(text, owner, index == 0).into_iter().map(move |comment| (owner, comment))
+                comments_in(text, owner, index == 0)
+                    .into_iter()
+                    .map(move |comment| (owner, comment))
             });
             found.map(|(owner, comment)| (owner_in_result(owner), comment)).collect::<Vec<_>>()
         });
@@ -84,15 +88,24 @@ impl CommentEdits {
         }
         for comment in self.added.get(&owner).into_iter().flatten() {
             let (block, at, text) = place_for(comment, owner, blocks, line_end);
-            let needs_line_end =
-                at > 0 && at == blocks[block].len() && text.ends_with('\n') && !blocks[block].ends_with('\n');
-            blocks[block].to_mut().insert_str(at, &format!("{}{text}", if needs_line_end { line_end } else { "" }));
+            let needs_line_end = at > 0
+                && at == blocks[block].len()
+                && text.ends_with('\n')
+                && !blocks[block].ends_with('\n');
+            blocks[block]
+                .to_mut()
+                .insert_str(at, &format!("{}{text}", if needs_line_end { line_end } else { "" }));
         }
     }
 
-    /// The comments that a side wrote and that `text` lacks, because the other side deleted what they stood in.
+    /// The comments that a side wrote and that `text` lacks, because the other side deleted what
+    /// they stood in.
     pub(super) fn homeless(&self, text: &str) -> Vec<&str> {
-        if self.written.is_empty() { Vec::new() } else { outline::lost_comments(&self.written, text) }
+        if self.written.is_empty() {
+            Vec::new()
+        } else {
+            outline::lost_comments(&self.written, text)
+        }
     }
 }
 
@@ -102,16 +115,23 @@ fn comments_in(block: &str, owner: Owner, is_first: bool) -> Vec<Comment> {
     let mut lines = outline::keyed_statements(block, owner.header().len());
     let mut line = None;
     for range in block.contains('#').then(|| outline::comments(block)).into_iter().flatten() {
-        if line.as_ref().is_none_or(|line: &outline::KeyedStatement| line.statement.lines.end <= range.start) {
+        if line
+            .as_ref()
+            .is_none_or(|line: &outline::KeyedStatement| line.statement.lines.end <= range.start)
+        {
             line = lines.find(|line| line.statement.lines.end > range.start);
         }
         let (path, stands) = match &line {
-            Some(line) if range.start >= end_of(&line.statement) => (line.path.clone(), Stands::Beside),
+            Some(line) if range.start >= end_of(&line.statement) => {
+                (line.path.clone(), Stands::Beside)
+            }
             Some(line) => (line.path.clone(), Stands::Above),
             None => (Vec::new(), Stands::Alone { is_first }),
         };
-        let follows =
-            found.last().filter(|last| last.stands == stands && last.path == path).map(|last| last.text.clone());
+        let follows = found
+            .last()
+            .filter(|last| last.stands == stands && last.path == path)
+            .map(|last| last.text.clone());
         found.push(Comment { path, stands, text: block[range.clone()].to_owned(), follows, range });
     }
     found
@@ -137,7 +157,8 @@ fn unmatched<'a>(
     comments: impl IntoIterator<Item = &'a OwnedComment>,
     others: impl IntoIterator<Item = &'a OwnedComment>,
 ) -> Vec<&'a OwnedComment> {
-    let identity = |(owner, comment): &'a OwnedComment| (*owner, &comment.path, comment.stands, &comment.text);
+    let identity =
+        |(owner, comment): &'a OwnedComment| (*owner, &comment.path, comment.stands, &comment.text);
     let mut counts = FxHashMap::default();
     for other in others {
         *counts.entry(identity(other)).or_default() += 1;
@@ -151,36 +172,50 @@ fn take_one(count: Option<&mut usize>) -> bool {
 
 fn remove(comment: &Comment, owner: Owner, blocks: &mut [Cow<str>]) {
     let alike = blocks.iter().enumerate().flat_map(|(index, block)| {
-        let found = comments_in(block, owner, index == 0).into_iter().filter(|found| found.text == comment.text);
+        let found = comments_in(block, owner, index == 0)
+            .into_iter()
+            .filter(|found| found.text == comment.text);
         found.map(move |found| (index, found))
     });
-    let Some((index, Comment { range, .. })) = alike.min_by_key(|(_, found)| found.path != comment.path) else {
+    let Some((index, Comment { range, .. })) =
+        alike.min_by_key(|(_, found)| found.path != comment.path)
+    else {
         return;
     };
     let block = blocks[index].to_mut();
     let start = block[..range.start].trim_end_matches([' ', '\t']).len();
     let is_whole_line = start == 0 || block[..start].ends_with('\n');
-    let line_end = block[range.end..].find('\n').map_or(block.len(), |newline| range.end + newline + 1);
+    let line_end =
+        block[range.end..].find('\n').map_or(block.len(), |newline| range.end + newline + 1);
     block.replace_range(start..if is_whole_line { line_end } else { range.end }, "");
 }
 
 /// The block and the offset at which a comment goes, and the text to put there.
-fn place_for(comment: &Comment, owner: Owner, blocks: &[Cow<str>], line_end: &str) -> (usize, usize, String) {
+fn place_for(
+    comment: &Comment,
+    owner: Owner,
+    blocks: &[Cow<str>],
+    line_end: &str,
+) -> (usize, usize, String) {
     let whole_line = format!("{}{line_end}", comment.text);
     let lines: Vec<_> = (blocks.iter().enumerate())
         .flat_map(|(index, block)| {
             outline::keyed_statements(block, owner.header().len()).map(move |line| (index, line))
         })
         .collect();
-    // Where its key is gone or is written another way, it goes to the nearest table that holds that key.
+    // Where its key is gone or is written another way, it goes to the nearest table that holds that
+    // key.
     let is_alone = matches!(comment.stands, Stands::Alone { .. });
     let mut paths = (0..=comment.path.len()).rev().map(|keys| &comment.path[..keys]);
-    let anchor =
-        paths.find_map(|path| lines.iter().find(|(_, line)| line.path.starts_with(path))).filter(|_| !is_alone);
+    let anchor = paths
+        .find_map(|path| lines.iter().find(|(_, line)| line.path.starts_with(path)))
+        .filter(|_| !is_alone);
     let (block, end) = match anchor {
         Some((block, line)) => {
             let end = end_of(&line.statement);
-            if comment.stands == Stands::Beside && !blocks[*block][end..line.statement.lines.end].contains('#') {
+            if comment.stands == Stands::Beside
+                && !blocks[*block][end..line.statement.lines.end].contains('#')
+            {
                 return (*block, end, format!(" {}", comment.text));
             }
             (*block, line.statement.lines.start)
@@ -190,12 +225,16 @@ fn place_for(comment: &Comment, owner: Owner, blocks: &[Cow<str>], line_end: &st
         }
         None => (
             0,
-            lines.first().filter(|(block, _)| *block == 0).map_or(blocks[0].len(), |(_, it)| it.statement.lines.start),
+            lines
+                .first()
+                .filter(|(block, _)| *block == 0)
+                .map_or(blocks[0].len(), |(_, it)| it.statement.lines.start),
         ),
     };
     let text = &blocks[block][..end];
     let start = outline::statements(text).last().map_or(0, |before| before.lines.end);
-    let mut above = outline::comments(&text[start..]).map(|range| start + range.start..start + range.end);
+    let mut above =
+        outline::comments(&text[start..]).map(|range| start + range.start..start + range.end);
     let at = match &comment.follows {
         Some(line) => above
             .find(|range| text[range.clone()] == *line)

@@ -1,4 +1,5 @@
-//! Splits a sheet's text before each header. It checks the limits as it goes, before anything is parsed.
+//! Splits a sheet's text before each header. It checks the limits as it goes, before anything is
+//! parsed.
 
 use std::ops::Range;
 
@@ -6,11 +7,12 @@ use super::fragment::{MAX_PARSE_COST, TOO_MANY_VALUES};
 use super::{ReadError, outline};
 use crate::sheet::limits::{self, Limit};
 
-/// The limit on a whole file's parse cost (see `outline`). Things are parsed a few at a time, but their `props` stay in
-/// memory.
+/// The limit on a whole file's parse cost (see `outline`). Things are parsed a few at a time, but
+/// their `props` stay in memory.
 const MAX_FILE_PARSE_COST: usize = 9_000_000;
 
-/// The table that a block belongs to, counted in file order, because no keys have been given out yet.
+/// The table that a block belongs to, counted in file order, because no keys have been given out
+/// yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Root,
@@ -32,7 +34,9 @@ pub fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
             if end == 0 {
                 // Comments that open the file are about the sheet, not about its first floor.
                 let comments = text[..statement.lines.start].trim_end().len();
-                end = text[comments..statement.lines.start].find('\n').map_or(0, |newline| comments + newline + 1);
+                end = text[comments..statement.lines.start]
+                    .find('\n')
+                    .map_or(0, |newline| comments + newline + 1);
             }
             cuts.push((start..end, part));
             start = end;
@@ -47,7 +51,9 @@ pub fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
                 (["floor", "thing"], true) if floors == 0 => {
                     return error_at("a thing needs a `[[floor]]` above it".into());
                 }
-                (["floor"], false) => return error_at("write this as `[[floor]]`, with double brackets".into()),
+                (["floor"], false) => {
+                    return error_at("write this as `[[floor]]`, with double brackets".into());
+                }
                 (["floor", "thing"], true) => {
                     (things, thing_cost) = (things + 1, 0);
                     *thing.insert(Part::Thing { floor: floors - 1, number: things - 1 })
@@ -64,9 +70,12 @@ pub fn cut(text: &str) -> Result<Vec<(Range<usize>, Part)>, ReadError> {
         }
         end = statement.lines.end;
         parse_cost += statement.parse_cost;
-        *if matches!(part, Part::Thing { .. }) { &mut thing_cost } else { &mut non_thing_cost } += statement.parse_cost;
+        *if matches!(part, Part::Thing { .. }) { &mut thing_cost } else { &mut non_thing_cost } +=
+            statement.parse_cost;
         if floors > limits::FLOORS || things > limits::THINGS {
-            return error_at(if things > limits::THINGS { Limit::Things } else { Limit::Floors }.into());
+            return error_at(
+                if things > limits::THINGS { Limit::Things } else { Limit::Floors }.into(),
+            );
         }
         if parse_cost > MAX_FILE_PARSE_COST || thing_cost + non_thing_cost > MAX_PARSE_COST {
             return error_at(TOO_MANY_VALUES.into());

@@ -15,7 +15,9 @@ pub fn value(item: &Value) -> String {
         Value::Float(number) => number.to_toml_value(),
         Value::Boolean(truth) => truth.to_string(),
         Value::Datetime(date) => date.to_string(),
-        Value::Array(items) => format!("[{}]", items.iter().map(value).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(value).collect::<Vec<_>>().join(", "))
+        }
         Value::Table(table) => inline_table(table),
     }
 }

@@ -20,7 +20,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
         return Err(ReadError { position: Position::START, cause: Limit::FileBytes.into() });
     }
     let (charset, mark_length) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-    // The decoder would copy the text, which for a large sheet is a tenth of the time that `check` takes.
+    // The decoder would copy the text, which for a large sheet is a tenth of the time that `check`
+    // takes.
     if mark_length == 0 && str::from_utf8(&bytes).is_ok() {
         return Ok((String::from_utf8(bytes).expect("it is valid UTF-8"), Encoding::Utf8));
     }
@@ -32,7 +33,9 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
     if let DecoderResult::Malformed(bad_length, read_after) = result {
         let bad = &body[read - usize::from(bad_length + read_after)..];
         let cause = match bad {
-            [byte, ..] if charset == UTF_8 => format!("the byte 0x{byte:02X} is not UTF-8; save the file as UTF-8"),
+            [byte, ..] if charset == UTF_8 => {
+                format!("the byte 0x{byte:02X} is not UTF-8; save the file as UTF-8")
+            }
             [_] => "the UTF-16 text is cut short".to_owned(),
             _ => "half of a UTF-16 character".to_owned(),
         };
@@ -67,9 +70,14 @@ mod tests {
 
     #[test]
     fn every_encoding_saves_as_it_came() {
-        for encoding in [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
+        for encoding in
+            [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big]
+        {
             for text in ["", "a", "é日\r\n🗝\u{feff}"] {
-                assert_eq!(decode(encoding.encode(text.to_owned())), Ok((text.to_owned(), encoding)));
+                assert_eq!(
+                    decode(encoding.encode(text.to_owned())),
+                    Ok((text.to_owned(), encoding))
+                );
             }
         }
     }
@@ -80,9 +88,12 @@ mod tests {
         assert!(error(b"\xef\xbb\xbfa\nb\xe6\x97").starts_with("2:2: the byte 0xE6"));
         assert!(error(b"\xf0\x9f\x97a\xff").starts_with("1:1: the byte 0xF0"));
         assert_eq!(error(b"\xff\xfea\0b"), "1:2: the UTF-16 text is cut short");
-        for bytes in
-            [&b"\xff\xfea\0\0\xd8b\0"[..], b"\xff\xfea\0\0\xd8", b"\xfe\xff\0a\xdc\0", b"\xfe\xff\0a\xd8\0\xd8\0"]
-        {
+        for bytes in [
+            &b"\xff\xfea\0\0\xd8b\0"[..],
+            b"\xff\xfea\0\0\xd8",
+            b"\xfe\xff\0a\xdc\0",
+            b"\xfe\xff\0a\xd8\0\xd8\0",
+        ] {
             assert_eq!(error(bytes), "1:2: half of a UTF-16 character");
         }
     }

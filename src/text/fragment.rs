@@ -1,6 +1,8 @@
-//! Parses chosen ranges of a file as one TOML document, and maps positions in that document back to the file.
+//! Parses chosen ranges of a file as one TOML document, and maps positions in that document back to
+//! the file.
 //!
-//! The `toml` crate needs about 4 KB for each table, so a sheet's things are parsed a few at a time and dropped.
+//! The `toml` crate needs about 4 KB for each table, so a sheet's things are parsed a few at a time
+//! and dropped.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,9 +13,11 @@ use toml::{Spanned, Value};
 use super::{ReadError, syntax_hints};
 use crate::sheet::words;
 
-/// The limit on one document's parse cost (see `outline`). It keeps the parser near 500 MiB at the worst.
+/// The limit on one document's parse cost (see `outline`). It keeps the parser near 500 MiB at the
+/// worst.
 pub const MAX_PARSE_COST: usize = 4_000_000;
-pub const TOO_MANY_VALUES: &str = "over the limit on TOML values in one file; keep bulk data outside the sheet";
+pub const TOO_MANY_VALUES: &str =
+    "over the limit on TOML values in one file; keep bulk data outside the sheet";
 
 pub type SpannedValue<'i> = Spanned<DeValue<'i>>;
 
@@ -52,7 +56,9 @@ impl<'a> Fragment<'a> {
     pub fn parse(&self) -> Result<DeTable<'_>, ReadError> {
         DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| {
             let span = error.span().unwrap_or_default();
-            let line = self.text[..self.text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
+            let line = self.text[..self.text.floor_char_boundary(span.start)]
+                .rfind('\n')
+                .map_or(0, |at| at + 1);
             let line = self.text[line..].lines().next().unwrap_or_default();
             self.error_at(span, syntax_hints::cause(line, error.message()))
         })
@@ -60,7 +66,8 @@ impl<'a> Fragment<'a> {
 
     /// Where a span of this fragment lies in the file.
     pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
-        let index = self.starts.partition_point(|(start, _)| *start <= span.start).saturating_sub(1);
+        let index =
+            self.starts.partition_point(|(start, _)| *start <= span.start).saturating_sub(1);
         let (here, there) = self.starts.get(index).copied().unwrap_or_default();
         span.start - here + there..span.end - here + there
     }
@@ -76,7 +83,8 @@ impl<'a> Fragment<'a> {
         node: &SpannedValue,
         read: impl FnOnce(&Value) -> Result<T, String>,
     ) -> Result<T, ReadError> {
-        read(&self.value(node)?).map_err(|cause| self.error_at(node.span(), format!("{}: {cause}", words::quoted(key))))
+        read(&self.value(node)?)
+            .map_err(|cause| self.error_at(node.span(), format!("{}: {cause}", words::quoted(key))))
     }
 
     /// Converts the value of `key` with `read`, if the table has that key.
@@ -102,10 +110,16 @@ impl<'a> Fragment<'a> {
     ) -> Result<Vec<(&'n DeTable<'i>, Range<usize>)>, ReadError> {
         let Some(node) = node else { return Ok(Vec::new()) };
         let wrong = |node: &SpannedValue| {
-            self.error_at(node.span(), format!("write this as `[[{header}]]`, with double brackets"))
+            self.error_at(
+                node.span(),
+                format!("write this as `[[{header}]]`, with double brackets"),
+            )
         };
         let items = node.get_ref().as_array().ok_or_else(|| wrong(node))?;
-        items.iter().map(|item| Ok((item.get_ref().as_table().ok_or_else(|| wrong(item))?, item.span()))).collect()
+        items
+            .iter()
+            .map(|item| Ok((item.get_ref().as_table().ok_or_else(|| wrong(item))?, item.span())))
+            .collect()
     }
 
     /// The node without its spans.
@@ -113,13 +127,17 @@ impl<'a> Fragment<'a> {
         let too_large = || self.error_at(node.span(), "this number is too large");
         Ok(match node.get_ref() {
             DeValue::String(text) => Value::String(text.to_string()),
-            DeValue::Integer(number) => {
-                Value::Integer(i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| too_large())?)
+            DeValue::Integer(number) => Value::Integer(
+                i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| too_large())?,
+            ),
+            DeValue::Float(number) => {
+                Value::Float(number.as_str().parse().map_err(|_| too_large())?)
             }
-            DeValue::Float(number) => Value::Float(number.as_str().parse().map_err(|_| too_large())?),
             DeValue::Boolean(truth) => Value::Boolean(*truth),
             DeValue::Datetime(date) => Value::Datetime(*date),
-            DeValue::Array(items) => Value::Array(items.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?),
+            DeValue::Array(items) => {
+                Value::Array(items.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?)
+            }
             DeValue::Table(table) => Value::Table(self.table(table)?),
         })
     }
@@ -132,7 +150,10 @@ impl<'a> Fragment<'a> {
     pub fn offset_of(&self, root: &DeTable, path: &[String]) -> usize {
         let (mut table, mut span) = (Some(root), 0..0);
         for key in path {
-            let Some((key, node)) = table.and_then(|table| table.get_key_value(key.as_str())) else { break };
+            let Some((key, node)) = table.and_then(|table| table.get_key_value(key.as_str()))
+            else {
+                break;
+            };
             (table, span) = (node.get_ref().as_table(), key.span());
         }
         self.in_file(span).start

@@ -36,7 +36,10 @@ impl<'a> Inline<'a> {
         for token in outline::tokens(inside) {
             let at = outline::range(token);
             match token.kind() {
-                TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline | TokenKind::Eof => continue,
+                TokenKind::Whitespace
+                | TokenKind::Comment
+                | TokenKind::Newline
+                | TokenKind::Eof => continue,
                 TokenKind::Comma if depth == 0 => {
                     comma = Some(at.end);
                     commas.push(at.end);
@@ -59,7 +62,8 @@ impl<'a> Inline<'a> {
             let gap = &inside[after..bodies.get(index + 1).map_or(inside.len(), |next| next.start)];
             let comment = gap.lines().next().filter(|line| line.contains('#')).unwrap_or_default();
             let source = &inside[body.clone()];
-            let trail = commas.get(index).map_or("", |after_comma| &inside[body.end..after_comma - 1]);
+            let trail =
+                commas.get(index).map_or("", |after_comma| &inside[body.end..after_comma - 1]);
             items.push(InlineItem {
                 lead: &inside[read_to..body.start],
                 source,
@@ -70,7 +74,12 @@ impl<'a> Inline<'a> {
             read_to = after + comment.len();
         }
         let trailing_comma = !items.is_empty() && commas.len() == items.len();
-        Self { brackets: (&raw[..1], &raw[raw.len() - 1..]), items, trailing_comma, tail: &inside[read_to..] }
+        Self {
+            brackets: (&raw[..1], &raw[raw.len() - 1..]),
+            items,
+            trailing_comma,
+            tail: &inside[read_to..],
+        }
     }
 
     /// A new item, indented like the last one.

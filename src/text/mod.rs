@@ -1,7 +1,7 @@
 //! Reads a sheet from bytes, remembering where each part is written, and writes it back.
 //!
-//! Saving keeps the author's layout and comments. [`read`] keeps the file as a [`Baseline`], and [`Baseline::write`]
-//! replaces only the parts that have changed.
+//! Saving keeps the author's layout and comments. [`read`] keeps the file as a [`Baseline`], and
+//! [`Baseline::write`] replaces only the parts that have changed.
 
 mod arrange;
 mod baseline;

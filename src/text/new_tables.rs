@@ -5,8 +5,8 @@ use toml::{Table, Value};
 use super::baseline::{Baseline, Owner};
 use super::{emit, outline};
 
-/// Takes out of `now` the top-level tables, and the tables in those, that `old` lacks and that can have a header.
-/// Returns a block of text for each.
+/// Takes out of `now` the top-level tables, and the tables in those, that `old` lacks and that can
+/// have a header. Returns a block of text for each.
 pub fn extract(baseline: &Baseline, old: &Table, now: &mut Table, line_end: &str) -> Vec<String> {
     let mut blocks = Vec::new();
     let mut add = |path: &[&str], table: &Table| {
@@ -24,7 +24,11 @@ pub fn extract(baseline: &Baseline, old: &Table, now: &mut Table, line_end: &str
         let is_new = |key: &str| was.is_none_or(|was| was.get(key).is_none());
         if table.keys().any(|key| is_new(key)) && !has_pairs(baseline, name) {
             table.retain(|key, inner| {
-                inner.as_table().filter(|_| is_new(key)).map(|inner| add(&[name, key], inner)).is_none()
+                inner
+                    .as_table()
+                    .filter(|_| is_new(key))
+                    .map(|inner| add(&[name, key], inner))
+                    .is_none()
             });
         }
         was.is_some()
@@ -32,9 +36,11 @@ pub fn extract(baseline: &Baseline, old: &Table, now: &mut Table, line_end: &str
     blocks
 }
 
-/// Whether the entries of a top-level table are written as pairs. A new entry then goes beside them.
+/// Whether the entries of a top-level table are written as pairs. A new entry then goes beside
+/// them.
 fn has_pairs(baseline: &Baseline, name: &str) -> bool {
     let blocks = baseline.block_texts().filter(|(owner, _)| *owner == Owner::Root);
     let mut lines = blocks.flat_map(|(_, text)| outline::keyed_statements(text, 0));
-    lines.any(|line| line.statement.value.is_some() && line.from_header <= 1 && line.path[0] == name)
+    lines
+        .any(|line| line.statement.value.is_some() && line.from_header <= 1 && line.path[0] == name)
 }

@@ -37,7 +37,8 @@ fn parse_cost(token: Token) -> usize {
     }
 }
 
-/// The statements of `text` in order. Text that is not TOML still yields something, for the parser to refuse.
+/// The statements of `text` in order. Text that is not TOML still yields something, for the parser
+/// to refuse.
 pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
     let mut tokens = tokens(text);
     let mut line_start = 0;
@@ -55,13 +56,18 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
                     }
                     continue;
                 }
-                TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline | TokenKind::Eof => continue,
+                TokenKind::Whitespace
+                | TokenKind::Comment
+                | TokenKind::Newline
+                | TokenKind::Eof => continue,
                 TokenKind::Equals if begun && depth == 0 && found.value.is_none() => {
                     found.value = Some(at.end..at.end);
                     continue;
                 }
                 TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
-                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth = depth.saturating_sub(1),
+                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                    depth = depth.saturating_sub(1)
+                }
                 _ => {}
             }
             match &mut found.value {
@@ -128,8 +134,9 @@ pub fn total_parse_cost(text: &str) -> usize {
 
 /// The keys of a header or of a dotted key, unquoted.
 pub fn path(key: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let is_key =
-        |token: &Token| matches!(token.kind(), TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString);
+    let is_key = |token: &Token| {
+        matches!(token.kind(), TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString)
+    };
     tokens(key).filter(is_key).filter_map(move |token| {
         let mut decoded = Cow::Borrowed("");
         Source::new(key).get(token)?.decode_key(&mut decoded, &mut ());

@@ -1,4 +1,5 @@
-//! Changes single keys in the source of a table, however the table is written: under a header, inline or dotted.
+//! Changes single keys in the source of a table, however the table is written: under a header,
+//! inline or dotted.
 
 use std::ops::Range;
 
@@ -37,7 +38,9 @@ impl Edit {
     fn rewritten(&self, raw: &str, line_end: &str) -> Option<String> {
         match &self.partial {
             PartialEdit::Keys(edits) if raw.starts_with('{') => Some(inline(raw, edits, line_end)),
-            PartialEdit::Items(old, new) if raw.starts_with('[') => Some(list(raw, old, new, line_end)),
+            PartialEdit::Items(old, new) if raw.starts_with('[') => {
+                Some(list(raw, old, new, line_end))
+            }
             _ => self.text.clone(),
         }
     }
@@ -46,14 +49,17 @@ impl Edit {
 /// The edits that turn one table into the other.
 pub fn difference(old: &Table, new: &Table) -> Vec<Edit> {
     let gone = old.keys().filter(|key| !new.contains_key(*key));
-    let mut edits: Vec<_> = gone.map(|key| Edit { key: key.clone(), text: None, partial: PartialEdit::No }).collect();
+    let mut edits: Vec<_> =
+        gone.map(|key| Edit { key: key.clone(), text: None, partial: PartialEdit::No }).collect();
     for (key, value) in new {
         let text = emit::value(value);
         let texts = |items: &[Value]| items.iter().map(emit::value).collect();
         let partial = match (old.get(key), value) {
             (Some(was), _) if emit::value(was) == text => continue,
             (Some(Value::Table(was)), Value::Table(now)) => PartialEdit::Keys(difference(was, now)),
-            (Some(Value::Array(was)), Value::Array(now)) => PartialEdit::Items(texts(was), texts(now)),
+            (Some(Value::Array(was)), Value::Array(now)) => {
+                PartialEdit::Items(texts(was), texts(now))
+            }
             _ => PartialEdit::No,
         };
         edits.push(Edit { key: key.clone(), text: Some(text), partial });
@@ -67,8 +73,14 @@ fn list(raw: &str, old: &[String], new: &[String], line_end: &str) -> String {
     let items: Vec<_> = (new.iter().enumerate())
         .map(|(index, text)| {
             let same = |slot: &&mut Option<(&String, _)>| slot.is_some_and(|(was, _)| was == text);
-            let slot = if old.len() == new.len() { unused.get_mut(index) } else { unused.iter_mut().find(same) };
-            let Some((was, item)) = slot.and_then(Option::take) else { return source.item(text.clone()) };
+            let slot = if old.len() == new.len() {
+                unused.get_mut(index)
+            } else {
+                unused.iter_mut().find(same)
+            };
+            let Some((was, item)) = slot.and_then(Option::take) else {
+                return source.item(text.clone());
+            };
             let mut item = item.clone();
             if was != text {
                 item.body.clone_from(text);
@@ -88,8 +100,12 @@ pub fn inline(raw: &str, edits: &[Edit], line_end: &str) -> String {
         items.retain_mut(|item| {
             let Some(pair) = outline::statements(&item.body).next() else { return true };
             let path: Vec<_> = outline::path(&item.body[pair.key]).map(String::from).collect();
-            let Some(value) = pair.value.filter(|_| path.first() == Some(&edit.key)) else { return true };
-            let Some(text) = edit.rewritten(&item.body[value.clone()], line_end).filter(|_| path.len() == 1) else {
+            let Some(value) = pair.value.filter(|_| path.first() == Some(&edit.key)) else {
+                return true;
+            };
+            let Some(text) =
+                edit.rewritten(&item.body[value.clone()], line_end).filter(|_| path.len() == 1)
+            else {
                 return false;
             };
             item.body.replace_range(value, &text);
@@ -101,11 +117,14 @@ pub fn inline(raw: &str, edits: &[Edit], line_end: &str) -> String {
     source.join(&items, line_end)
 }
 
-/// The blocks of one table with the edits made. The first block has the table's own header, which is `depth` keys long.
+/// The blocks of one table with the edits made. The first block has the table's own header, which
+/// is `depth` keys long.
 pub fn blocks(blocks: &[&str], depth: usize, edits: &[Edit], line_end: &str) -> Vec<String> {
     let mut patcher = Patcher { blocks, lines: Vec::new(), splices: Vec::new(), line_end };
     for (block, text) in blocks.iter().enumerate() {
-        for outline::KeyedStatement { path, from_header, statement } in outline::keyed_statements(text, depth) {
+        for outline::KeyedStatement { path, from_header, statement } in
+            outline::keyed_statements(text, depth)
+        {
             patcher.lines.push(PatchLine { block, path, from_header, statement });
         }
     }
@@ -144,7 +163,8 @@ impl Patcher<'_> {
         if let [line] = found[..]
             && line.path == path
             && let Some(value) = line.statement.value.clone()
-            && let Some(text) = edit.rewritten(&self.blocks[line.block][value.clone()], self.line_end)
+            && let Some(text) =
+                edit.rewritten(&self.blocks[line.block][value.clone()], self.line_end)
         {
             self.splices.extend(self.rescue_comments(line, &text));
             return self.splices.push((line.block, value, text));
@@ -159,7 +179,8 @@ impl Patcher<'_> {
             self.splices.extend(self.rescue_comments(line, ""));
             let end = statement.value.as_ref().unwrap_or(&statement.key).end;
             let comment = self.blocks[*block][end..statement.lines.end].find('#');
-            let range = comment.map_or(statement.lines.clone(), |comment| statement.key.start..end + comment);
+            let range = comment
+                .map_or(statement.lines.clone(), |comment| statement.key.start..end + comment);
             self.splices.push((*block, range, String::new()));
         }
         if let Some(pair) = edit.pair() {
@@ -167,7 +188,8 @@ impl Patcher<'_> {
         }
     }
 
-    /// Moves above the key any comment inside the value that `new` has lost, as when a list item is removed.
+    /// Moves above the key any comment inside the value that `new` has lost, as when a list item is
+    /// removed.
     fn rescue_comments(
         &self,
         PatchLine { block, statement, .. }: &PatchLine,
@@ -180,18 +202,24 @@ impl Patcher<'_> {
 
     fn insert(&mut self, parent: &[String], pair: &str) {
         let is_long = |line: &PatchLine| {
-            line.statement.value.clone().is_some_and(|value| self.blocks[line.block][value].contains('\n'))
+            line.statement
+                .value
+                .clone()
+                .is_some_and(|value| self.blocks[line.block][value].contains('\n'))
         };
         let beside = |parent: &[String]| {
-            let siblings =
-                self.lines.iter().filter(|line| line.path.starts_with(parent) && line.from_header <= parent.len());
+            let siblings = self
+                .lines
+                .iter()
+                .filter(|line| line.path.starts_with(parent) && line.from_header <= parent.len());
             // A short key goes above the map, where it can be seen.
             siblings.take_while(|line| pair.contains('\n') || !is_long(line)).last()
         };
-        let (block, end, from_header) = match (0..=parent.len()).rev().find_map(|keys| beside(&parent[..keys])) {
-            Some(line) => (line.block, line.statement.lines.end, line.from_header),
-            None => (0, self.blocks[0].len(), 0),
-        };
+        let (block, end, from_header) =
+            match (0..=parent.len()).rev().find_map(|keys| beside(&parent[..keys])) {
+                Some(line) => (line.block, line.statement.lines.end, line.from_header),
+                None => (0, self.blocks[0].len(), 0),
+            };
         let dotted: String = parent[from_header..].iter().map(|key| emit::key(key) + ".").collect();
         let text = if end == 0 || self.blocks[block][..end].ends_with('\n') {
             format!("{dotted}{pair}{}", self.line_end)

@@ -50,7 +50,9 @@ impl LineIndex {
     pub fn of(text: &str) -> Self {
         Self(
             std::iter::once(0)
-                .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1))
+                .chain(
+                    memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1),
+                )
                 .collect(),
         )
     }

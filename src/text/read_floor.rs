@@ -17,10 +17,14 @@ pub fn read(
     span: Range<usize>,
     earlier_squares: usize,
 ) -> Result<Floor, ReadError> {
-    let map =
-        LayerText::find(fragment, table, "map")?.ok_or_else(|| fragment.missing("a floor", "map", table, span))?;
+    let map = LayerText::find(fragment, table, "map")?
+        .ok_or_else(|| fragment.missing("a floor", "map", table, span))?;
     let size = map.size(earlier_squares)?;
-    let mut floor = Floor { heading: heading(fragment, table)?, key: key(fragment, table)?, ..Floor::new(size) };
+    let mut floor = Floor {
+        heading: heading(fragment, table)?,
+        key: key(fragment, table)?,
+        ..Floor::new(size)
+    };
 
     map.read_map(&mut floor)?;
     for layer in Layer::ALL {
@@ -42,8 +46,9 @@ fn heading(fragment: &Fragment, table: &DeTable) -> Result<Heading, ReadError> {
 fn key(fragment: &Fragment, table: &DeTable) -> Result<LayerKey, ReadError> {
     let Some(node) = table.get("key") else { return Ok(LayerKey::default()) };
     let entries = node.get_ref().as_table();
-    let entries =
-        entries.ok_or_else(|| fragment.error_at(node.span(), "`key` is a table, as in `key = { a = 2.5 }`"))?;
+    let entries = entries.ok_or_else(|| {
+        fragment.error_at(node.span(), "`key` is a table, as in `key = { a = 2.5 }`")
+    })?;
     if entries.len() > limits::KEY_VALUES {
         return Err(fragment.error_at(node.span(), Limit::KeyValues));
     }
@@ -51,8 +56,10 @@ fn key(fragment: &Fragment, table: &DeTable) -> Result<LayerKey, ReadError> {
         Ok(character) if LayerKey::is_letter(character) => {
             Ok(Letter { character, value: fragment.read(name.get_ref(), node, value::length)? })
         }
-        _ => Err(fragment
-            .error_at(name.span(), format!("{} in `key` is not a one-column letter", words::quoted(name.get_ref())))),
+        _ => Err(fragment.error_at(
+            name.span(),
+            format!("{} in `key` is not a one-column letter", words::quoted(name.get_ref())),
+        )),
     });
     Ok(LayerKey { letters: letters.collect::<Result<_, _>>()? })
 }

@@ -19,13 +19,21 @@ pub struct LayerText<'a> {
 }
 
 impl<'a> LayerText<'a> {
-    pub fn find(fragment: &'a Fragment, table: &'a DeTable, name: &str) -> Result<Option<Self>, ReadError> {
+    pub fn find(
+        fragment: &'a Fragment,
+        table: &'a DeTable,
+        name: &str,
+    ) -> Result<Option<Self>, ReadError> {
         let Some(node) = table.get(name) else { return Ok(None) };
         let text = node.get_ref().as_str();
-        let mut text =
-            text.ok_or_else(|| fragment.error_at(node.span(), format!("`{name}` is rows of text between ''' quotes")))?;
-        // Trailing spaces after the opening quotes would otherwise make a first row, and shift every square.
-        if fragment.file()[fragment.in_file(node.span())].get(3..).is_some_and(|inside| inside.starts_with([' ', '\t']))
+        let mut text = text.ok_or_else(|| {
+            fragment.error_at(node.span(), format!("`{name}` is rows of text between ''' quotes"))
+        })?;
+        // Trailing spaces after the opening quotes would otherwise make a first row, and shift
+        // every square.
+        if fragment.file()[fragment.in_file(node.span())]
+            .get(3..)
+            .is_some_and(|inside| inside.starts_with([' ', '\t']))
             && let Some(first_row) = Rows::after_blank_line(text)
         {
             text = &text[first_row..];
@@ -33,7 +41,8 @@ impl<'a> LayerText<'a> {
         Ok(Some(Self { fragment, node, text }))
     }
 
-    /// The size of the floor that this is the `map` of, given how many squares the floors before it hold.
+    /// The size of the floor that this is the `map` of, given how many squares the floors before it
+    /// hold.
     pub fn size(&self, earlier_squares: usize) -> Result<Size, ReadError> {
         let mut size = Size::default();
         for (y, row) in self.text.lines().enumerate() {
@@ -59,7 +68,11 @@ impl<'a> LayerText<'a> {
                 match Terrain::from_char(character) {
                     Some(Terrain::Rock) => {}
                     Some(terrain) => floor.grid.fill(y, columns, terrain.into()),
-                    None => return Err(self.error_at(Square::new(columns.start, y), not_a_square(character))),
+                    None => {
+                        return Err(
+                            self.error_at(Square::new(columns.start, y), not_a_square(character))
+                        );
+                    }
                 }
             }
         }
@@ -71,17 +84,25 @@ impl<'a> LayerText<'a> {
         for (y, row) in (0..).zip(self.text.lines()) {
             for (columns, character) in runs(row) {
                 let error_at = |square, cause: String| {
-                    self.error_at(square, format!("{} in `{}` {cause}", describe_char(character), layer.name()))
+                    self.error_at(
+                        square,
+                        format!("{} in `{}` {cause}", describe_char(character), layer.name()),
+                    )
                 };
                 let [first, last] = [columns.start, columns.end - 1].map(|x| Square::new(x, y));
-                let mark = read_mark(&floor.key, layer, character).map_err(|cause| error_at(first, cause))?;
+                let mark = read_mark(&floor.key, layer, character)
+                    .map_err(|cause| error_at(first, cause))?;
                 if mark == Mark::DEFAULT {
                     continue;
                 }
-                let (mut squares, value) = (Rect { first, last }.squares(), floor.value(layer, mark));
+                let (mut squares, value) =
+                    (Rect { first, last }.squares(), floor.value(layer, mark));
                 if !floor.contains(last) {
                     let outside = squares.find(|square| !floor.contains(*square)).unwrap_or(last);
-                    return Err(error_at(outside, format!("lies at {outside}, outside the {} map", floor.size())));
+                    return Err(error_at(
+                        outside,
+                        format!("lies at {outside}, outside the {} map", floor.size()),
+                    ));
                 }
                 if layer == Layer::Ceilings
                     && value <= Length::ZERO
@@ -96,7 +117,8 @@ impl<'a> LayerText<'a> {
     }
 
     fn error_at(&self, square: Square, cause: String) -> ReadError {
-        let is_marker = self.text.lines().nth(square.y as usize).is_some_and(git_markers::is_labelled);
+        let is_marker =
+            self.text.lines().nth(square.y as usize).is_some_and(git_markers::is_labelled);
         let cause = if is_marker { git_markers::UNRESOLVED.to_owned() } else { cause };
         let (file, raw) = (self.fragment.file(), self.fragment.in_file(self.node.span()));
         let position = match Rows::first_row_offset(&file[raw.clone()]) {
@@ -123,14 +145,18 @@ fn runs(mut row: &str) -> impl Iterator<Item = (Range<i32>, char)> {
     })
 }
 
-/// The error is the end of a sentence that the caller starts with the character, as in "`x` in `heights` is ...".
+/// The error is the end of a sentence that the caller starts with the character, as in "`x` in
+/// `heights` is ...".
 #[inline]
 fn read_mark(key: &LayerKey, layer: Layer, character: char) -> Result<Mark, String> {
     match key.read(character) {
-        Some(Mark::SKY) if layer == Layer::Heights => Err("is open sky, which only a ceiling can be".to_owned()),
+        Some(Mark::SKY) if layer == Layer::Heights => {
+            Err("is open sky, which only a ceiling can be".to_owned())
+        }
         Some(mark) => Ok(mark),
         None if LayerKey::is_letter(character) => {
-            let other_case = key.letters.iter().find(|letter| letter.character.eq_ignore_ascii_case(&character));
+            let other_case =
+                key.letters.iter().find(|letter| letter.character.eq_ignore_ascii_case(&character));
             let help = other_case.map(|letter| format!("; did you mean `{}`?", letter.character));
             Err(format!("is not in this floor's `key`{}", help.unwrap_or_default()))
         }
@@ -142,7 +168,9 @@ fn describe_char(character: char) -> String {
     match character {
         '\t' => "a tab".to_owned(),
         '\u{a0}' => "a no-break space".to_owned(),
-        _ if character.is_ascii_graphic() || character.is_alphanumeric() => format!("`{character}`"),
+        _ if character.is_ascii_graphic() || character.is_alphanumeric() => {
+            format!("`{character}`")
+        }
         _ => format!("U+{:04X}", u32::from(character)),
     }
 }

@@ -14,7 +14,8 @@ pub struct Rows<'a> {
 pub type LayerOrMap = Option<Layer>;
 
 impl<'a> Rows<'a> {
-    /// Where the first row starts in a string's source. `None` for a one-line string, or one with escapes.
+    /// Where the first row starts in a string's source. `None` for a one-line string, or one with
+    /// escapes.
     pub fn first_row_offset(raw: &str) -> Option<usize> {
         let plain = raw.starts_with("'''") || (raw.starts_with("\"\"\"") && !raw.contains('\\'));
         plain.then(|| 3 + Self::after_blank_line(&raw[3..]).unwrap_or(0))
@@ -34,18 +35,17 @@ impl<'a> Rows<'a> {
 }
 
 fn characters(floor: &Floor, which: LayerOrMap, y: i32) -> impl Iterator<Item = char> {
-    floor
-        .grid
-        .row(y)
-        .map(move |cell| which.map_or(cell.terrain.to_char(), |layer| floor.key.character(cell.mark(layer))))
+    floor.grid.row(y).map(move |cell| {
+        which.map_or(cell.terrain.to_char(), |layer| floor.key.character(cell.mark(layer)))
+    })
 }
 
 fn default_character(which: LayerOrMap) -> char {
     if which.is_some() { '.' } else { '#' }
 }
 
-/// The new string for a layer, or `None` if the file needs no change. `was` is the floor as read, with the source of
-/// this layer's string if it had one.
+/// The new string for a layer, or `None` if the file needs no change. `was` is the floor as read,
+/// with the source of this layer's string if it had one.
 pub fn rewrite(
     floor: &Floor,
     which: LayerOrMap,
@@ -53,8 +53,9 @@ pub fn rewrite(
     line_end: &str,
 ) -> Option<String> {
     let (height, blank) = (floor.size().height, default_character(which));
-    let is_resized =
-        was.is_none_or(|(old, _)| old.size() != floor.size() || floor.shift_since_read != Offset::default());
+    let is_resized = was.is_none_or(|(old, _)| {
+        old.size() != floor.size() || floor.shift_since_read != Offset::default()
+    });
     if let Some((old, _)) = was
         && !is_resized
         && (0..height).all(|y| characters(floor, which, y).eq(characters(old, which, y)))
@@ -62,13 +63,16 @@ pub fn rewrite(
         return None;
     }
     let raw = was.and_then(|(_, raw)| raw);
-    let last_set = (0..height).rfind(|y| characters(floor, which, *y).any(|character| character != blank));
+    let last_set =
+        (0..height).rfind(|y| characters(floor, which, *y).any(|character| character != blank));
     if which.is_some() && raw.is_none() && last_set.is_none() {
         return None;
     }
     let old = raw.and_then(Rows::split);
     let old_rows = old.as_ref().map_or(&[][..], |old| &old.rows);
-    let old_row = |y: i32| usize::try_from(y - floor.shift_since_read.y).ok().and_then(|y| old_rows.get(y)).copied();
+    let old_row = |y: i32| {
+        usize::try_from(y - floor.shift_since_read.y).ok().and_then(|y| old_rows.get(y)).copied()
+    };
     let old_width = was.map_or(0, |(old, _)| old.size().width) as usize;
 
     let mut rows: Vec<String> = Vec::new();
@@ -84,7 +88,8 @@ pub fn rewrite(
     if !is_resized {
         rows.extend(old_rows.iter().skip(rows.len()).map(|row| (*row).to_owned()));
     } else if which.is_none() {
-        // Spaces do not count toward a map's size. If cropping left spaces at the edge, write the last row in full.
+        // Spaces do not count toward a map's size. If cropping left spaces at the edge, write the
+        // last row in full.
         let reaches = |row: &String| row.trim_end().len() == floor.size().width as usize;
         if !rows.iter().any(reaches) || rows.last().is_some_and(|row| row.trim().is_empty()) {
             rows.pop();
@@ -105,7 +110,13 @@ pub fn rewrite(
 }
 
 /// `old_width` is given when the floor has grown or been cropped.
-fn rewrite_row(floor: &Floor, which: LayerOrMap, y: i32, old: &str, old_width: Option<usize>) -> String {
+fn rewrite_row(
+    floor: &Floor,
+    which: LayerOrMap,
+    y: i32,
+    old: &str,
+    old_width: Option<usize>,
+) -> String {
     let body = old.trim_end_matches(['\r', '\n']);
     let was: Vec<char> = body.chars().collect();
     let blank = default_character(which);
@@ -124,7 +135,8 @@ fn rewrite_row(floor: &Floor, which: LayerOrMap, y: i32, old: &str, old_width: O
         None => row.truncate(needed),
         // A map row that reached the edge still does; a ragged one stays ragged.
         Some(width) if which.is_none() && body.trim_end().len() >= width => {
-            for rock in row.iter_mut().rev().take_while(|character| matches!(character, ' ' | '#')) {
+            for rock in row.iter_mut().rev().take_while(|character| matches!(character, ' ' | '#'))
+            {
                 *rock = blank;
             }
         }

@@ -19,8 +19,8 @@ impl Settings {
         Self::parse(decode(bytes)?.0)
     }
 
-    /// Reads a file as if its lines with syntax errors were blank, and returns those errors too. The keys under a bad
-    /// heading go with it, or they would fall into the table above.
+    /// Reads a file as if its lines with syntax errors were blank, and returns those errors too.
+    /// The keys under a bad heading go with it, or they would fall into the table above.
     pub fn read_sound_lines(bytes: Vec<u8>) -> Result<(Self, Vec<ReadError>), ReadError> {
         /// Each costs a parse, and a file with more is no TOML at all.
         const MOST_ERRORS: usize = 20;
@@ -36,7 +36,12 @@ impl Settings {
             // A bracket that is never closed is noticed on a later line.
             let noticed = error.position.line.min(lines.len());
             let is_sound_before = |line: &usize| Self::parse(lines[..line - 1].join("\n")).is_ok();
-            if let Some(line) = (1..=noticed).rev().take(MOST_ERRORS).find(is_sound_before).filter(|it| *it < noticed) {
+            if let Some(line) = (1..=noticed)
+                .rev()
+                .take(MOST_ERRORS)
+                .find(is_sound_before)
+                .filter(|it| *it < noticed)
+            {
                 let cause = "bad TOML: the value that begins on this line is not closed".to_owned();
                 error = ReadError { position: Position { line, column: 1 }, cause };
             }
@@ -66,7 +71,10 @@ impl Settings {
         let fragment = Fragment::whole(&self.text);
         let root = fragment.parse().unwrap_or_default();
         let lines = self.lines.get_or_init(|| LineIndex::of(&self.text));
-        paths.into_iter().map(|path| lines.position(&self.text, fragment.offset_of(&root, path))).collect()
+        paths
+            .into_iter()
+            .map(|path| lines.position(&self.text, fragment.offset_of(&root, path)))
+            .collect()
     }
 
     /// An error about the key at `path`.

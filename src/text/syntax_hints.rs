@@ -10,9 +10,14 @@ pub fn cause(line: &str, parser_message: &str) -> String {
     } else if line.starts_with("```") {
         "a Markdown code fence, which is not part of the file".to_owned()
     } else if line.contains('\0') {
-        "bad TOML: this line has a zero byte, as UTF-16 without its byte-order mark does; save it as UTF-8".to_owned()
+        "bad TOML: this line has a zero byte, as UTF-16 without its byte-order mark does; save it \
+         as UTF-8"
+            .to_owned()
     } else if line.contains('\u{a0}') {
-        format!("bad TOML: {parser_message}; this line has a no-break space, as text from a web page may")
+        format!(
+            "bad TOML: {parser_message}; this line has a no-break space, as text from a web page \
+             may"
+        )
     } else if line.contains(['“', '”', '‘', '’']) {
         format!("bad TOML: {parser_message}; are the curly quotes meant to be straight ones?")
     } else if let Some(number) = malformed_number(line) {
@@ -29,7 +34,7 @@ pub fn cause(line: &str, parser_message: &str) -> String {
 fn malformed_number(line: &str) -> Option<&str> {
     let value = line.split('#').next()?.split_once('=')?.1.trim();
     let digits = value.trim_end_matches(['m', 'c', ' ']);
-    let is_number =
-        digits.contains(|c: char| c.is_ascii_digit()) && digits.chars().all(|c| "0123456789-,. ".contains(c));
+    let is_number = digits.contains(|c: char| c.is_ascii_digit())
+        && digits.chars().all(|c| "0123456789-,. ".contains(c));
     (is_number && value.parse::<toml::Value>().is_err()).then_some(value)
 }

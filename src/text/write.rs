@@ -16,16 +16,24 @@ use crate::sheet::{Field, Floor, FloorKey, Layer, Sheet, SheetFormat, Thing, val
 
 /// The text of a sheet that has never been a file, under a comment.
 pub fn print(sheet: &Sheet, comment: &str) -> String {
-    let mut text: String = comment.lines().map(|line| format!("# {}\n", words::printable(line))).collect();
+    let mut text: String =
+        comment.lines().map(|line| format!("# {}\n", words::printable(line))).collect();
     text += &format!("format = {}\n", sheet.format);
-    text.extend(sheet.name.as_deref().map(|name| emit::pair("name", &emit::value(&name.into())) + "\n"));
+    text.extend(
+        sheet.name.as_deref().map(|name| emit::pair("name", &emit::value(&name.into())) + "\n"),
+    );
     for (name, table) in sheet.overrides.iter() {
         text += &format!("\n[{}]\n", emit::key(name));
         text.extend(
-            table.as_table().into_iter().flatten().map(|(key, value)| emit::pair(key, &emit::value(value)) + "\n"),
+            table
+                .as_table()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| emit::pair(key, &emit::value(value)) + "\n"),
         );
     }
-    let (blank, rest) = (Baseline::default(), Sheet { name: None, overrides: Arc::default(), ..sheet.clone() });
+    let (blank, rest) =
+        (Baseline::default(), Sheet { name: None, overrides: Arc::default(), ..sheet.clone() });
     text + &SheetWriter::new(&blank, &rest, &CommentEdits::default()).text(in_turn)
 }
 
@@ -35,7 +43,8 @@ impl Baseline {
         self.write_with_comments(sheet, &CommentEdits::default(), in_turn)
     }
 
-    /// The same, with some comments added and others taken out. `both` may run its two functions at once.
+    /// The same, with some comments added and others taken out. `both` may run its two functions at
+    /// once.
     pub fn write_with_comments(
         &self,
         sheet: &Sheet,
@@ -56,19 +65,22 @@ struct SheetWriter<'a> {
     sheet: &'a Sheet,
     comments: &'a CommentEdits,
     line_end: &'static str,
-    /// The top-level keys as they are now, but for the tables that get new headers; and the text of those.
+    /// The top-level keys as they are now, but for the tables that get new headers; and the text of
+    /// those.
     root: (Table, Vec<String>),
     things: FxHashMap<FloorKey, Vec<Owner>>,
 }
 
 impl<'a> SheetWriter<'a> {
     fn new(baseline: &'a Baseline, sheet: &'a Sheet, comments: &'a CommentEdits) -> Self {
-        let mut things: FxHashMap<_, Vec<_>> = sheet.floors.iter().map(|floor| (floor.handle, Vec::new())).collect();
+        let mut things: FxHashMap<_, Vec<_>> =
+            sheet.floors.iter().map(|floor| (floor.handle, Vec::new())).collect();
         for (key, thing) in sheet.things.iter() {
             things.entry(thing.floor).or_default().push(Owner::Thing(*key));
         }
         let (line_end, mut root) = (baseline.line_end(), root_keys(sheet));
-        let new_tables = new_tables::extract(baseline, &root_keys(&baseline.sheet), &mut root, line_end);
+        let new_tables =
+            new_tables::extract(baseline, &root_keys(&baseline.sheet), &mut root, line_end);
         Self { baseline, sheet, comments, line_end, root: (root, new_tables), things }
     }
 
@@ -86,29 +98,48 @@ impl<'a> SheetWriter<'a> {
         // A thing that went to another floor takes its text along.
         blocks.retain(|block| {
             let Owner::Thing(key) = block.owner else { return true };
-            let Some(thing) = self.sheet.thing(key).filter(|thing| Some(thing.floor) != block.floor) else {
+            let Some(thing) =
+                self.sheet.thing(key).filter(|thing| Some(thing.floor) != block.floor)
+            else {
                 return true;
             };
-            carried.entry(block.owner).or_default().push(OutputBlock { floor: Some(thing.floor), ..block.clone() });
+            carried
+                .entry(block.owner)
+                .or_default()
+                .push(OutputBlock { floor: Some(thing.floor), ..block.clone() });
             false
         });
-        let mut fresh = |owner| carried.remove(&owner).unwrap_or_else(|| vec![self.new_block(owner)]);
+        let mut fresh =
+            |owner| carried.remove(&owner).unwrap_or_else(|| vec![self.new_block(owner)]);
 
         if self.inline_list(Owner::Root, "floor").is_none() {
-            let end = blocks.iter().rposition(|block| block.floor.is_some()).map_or(0, |last| last + 1);
-            blocks = arrange(blocks, |block| block.floor.map(Owner::Floor), &Self::floors(self.sheet), end, &mut fresh);
+            let end =
+                blocks.iter().rposition(|block| block.floor.is_some()).map_or(0, |last| last + 1);
+            blocks = arrange(
+                blocks,
+                |block| block.floor.map(Owner::Floor),
+                &Self::floors(self.sheet),
+                end,
+                &mut fresh,
+            );
             for floor in self.sheet.floors.iter().map(|floor| floor.handle) {
                 if self.inline_list(Owner::Floor(floor), "thing").is_none() {
-                    let end = blocks.iter().rposition(|block| block.floor == Some(floor)).map_or(0, |last| last + 1);
+                    let end = blocks
+                        .iter()
+                        .rposition(|block| block.floor == Some(floor))
+                        .map_or(0, |last| last + 1);
                     let thing = |block: &OutputBlock| {
-                        (matches!(block.owner, Owner::Thing(_)) && block.floor == Some(floor)).then_some(block.owner)
+                        (matches!(block.owner, Owner::Thing(_)) && block.floor == Some(floor))
+                            .then_some(block.owner)
                     };
                     blocks = arrange(blocks, thing, &self.things[&floor], end, &mut fresh);
                 }
             }
         }
         if self.inline_list(Owner::Root, "expect").is_none() {
-            let expect = |block: &OutputBlock| matches!(block.owner, Owner::Expect(_)).then_some(block.owner);
+            let expect = |block: &OutputBlock| {
+                matches!(block.owner, Owner::Expect(_)).then_some(block.owner)
+            };
             let last = blocks.iter().rposition(|block| block.owner != Owner::Root);
             blocks = arrange(
                 blocks,
@@ -141,7 +172,10 @@ impl<'a> SheetWriter<'a> {
     }
 
     /// The baseline's blocks in their old order, with each table's keys brought up to date.
-    fn patched_blocks(&self, both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send))) -> Vec<OutputBlock<'a>> {
+    fn patched_blocks(
+        &self,
+        both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+    ) -> Vec<OutputBlock<'a>> {
         let mut blocks = Vec::new();
         let mut blocks_of: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
         let mut texts: Vec<(Owner, Cow<str>)> =
@@ -155,8 +189,13 @@ impl<'a> SheetWriter<'a> {
         }
         // When a large floor has grown, its rows are about as much work as its things.
         let patch_all = |floors: bool| -> Vec<_> {
-            let tables = blocks_of.iter().filter(|(owner, _)| matches!(owner, Owner::Floor(_)) == floors);
-            tables.flat_map(|(owner, indices)| indices.iter().zip(self.patched(*owner, indices, &blocks))).collect()
+            let tables =
+                blocks_of.iter().filter(|(owner, _)| matches!(owner, Owner::Floor(_)) == floors);
+            tables
+                .flat_map(|(owner, indices)| {
+                    indices.iter().zip(self.patched(*owner, indices, &blocks))
+                })
+                .collect()
         };
         let (mut floors, mut others) = (Vec::new(), Vec::new());
         both(&mut || others = patch_all(false), &mut || floors = patch_all(true));
@@ -166,8 +205,14 @@ impl<'a> SheetWriter<'a> {
         blocks
     }
 
-    /// The new text of each of a table's blocks, which are at `indices`. There are none if it is unchanged.
-    fn patched(&self, owner: Owner, indices: &[usize], blocks: &[OutputBlock]) -> Vec<Cow<'a, str>> {
+    /// The new text of each of a table's blocks, which are at `indices`. There are none if it is
+    /// unchanged.
+    fn patched(
+        &self,
+        owner: Owner,
+        indices: &[usize],
+        blocks: &[OutputBlock],
+    ) -> Vec<Cow<'a, str>> {
         let edits = self.edits(owner, true);
         if edits.is_empty() && !self.comments.concern(owner) {
             return Vec::new();
@@ -181,32 +226,40 @@ impl<'a> SheetWriter<'a> {
 
     fn new_block(&self, owner: Owner) -> OutputBlock<'a> {
         let pairs = self.edits(owner, false).into_iter().filter_map(|edit| edit.pair());
-        let lines = [String::new(), format!("[[{}]]", owner.header().join("."))].into_iter().chain(pairs);
+        let lines =
+            [String::new(), format!("[[{}]]", owner.header().join("."))].into_iter().chain(pairs);
         let mut text = lines.map(|line| line + self.line_end).collect::<String>().into();
         self.comments.apply(owner, std::slice::from_mut(&mut text), self.line_end);
         OutputBlock { owner, floor: owner.floor(self.sheet), text }
     }
 
-    /// The edits to a table's old text. If `has_old_text` is false, the edits that fill an empty table.
+    /// The edits to a table's old text. If `has_old_text` is false, the edits that fill an empty
+    /// table.
     fn edits(&self, owner: Owner, has_old_text: bool) -> Vec<Edit> {
         let (old, new) = (&self.baseline.sheet, self.sheet);
         if let Owner::Thing(key) = owner
-            && let Some((old, new)) = old.things.get(&key).zip(new.things.get(&key)).filter(|_| has_old_text)
+            && let Some((old, new)) =
+                old.things.get(&key).zip(new.things.get(&key)).filter(|_| has_old_text)
         {
             if Arc::ptr_eq(old, new) {
                 return Vec::new();
             }
             // When a floor grows, this is so of all its things.
             if **new == (Thing { at: new.at, ..Thing::clone(old) }) {
-                let [was, now] = [old, new].map(|thing| value::table_of([(Field::At.name(), Field::At.get(thing))]));
+                let [was, now] = [old, new]
+                    .map(|thing| value::table_of([(Field::At.name(), Field::At.get(thing))]));
                 return patch::difference(&was, &now);
             }
         }
-        let now = if owner == Owner::Root { Some(self.root.0.clone()) } else { plain_keys(new, owner) };
+        let now =
+            if owner == Owner::Root { Some(self.root.0.clone()) } else { plain_keys(new, owner) };
         let Some(now) = now else { return Vec::new() };
         let was = match owner {
-            // The baseline knows nothing of the rules, and both must spell a key alike for it to count as unchanged.
-            Owner::Thing(key) if let Some(kind) = new.thing(key).and_then(|thing| thing.own_kind()) => {
+            // The baseline knows nothing of the rules, and both must spell a key alike for it to
+            // count as unchanged.
+            Owner::Thing(key)
+                if let Some(kind) = new.thing(key).and_then(|thing| thing.own_kind()) =>
+            {
                 old.thing(key).map(|thing| thing.bound_to(Some(kind), old.format).to_table())
             }
             _ => plain_keys(old, owner),
@@ -214,13 +267,24 @@ impl<'a> SheetWriter<'a> {
         let mut edits = patch::difference(&was.filter(|_| has_old_text).unwrap_or_default(), &now);
         match owner {
             Owner::Root => {
-                edits.extend(self.list_edit(owner, "floor", &Self::floors(old), &Self::floors(new)));
-                edits.extend(self.list_edit(owner, "expect", &Self::expects(old), &Self::expects(new)));
+                edits.extend(self.list_edit(
+                    owner,
+                    "floor",
+                    &Self::floors(old),
+                    &Self::floors(new),
+                ));
+                edits.extend(self.list_edit(
+                    owner,
+                    "expect",
+                    &Self::expects(old),
+                    &Self::expects(new),
+                ));
             }
             Owner::Floor(key) => {
                 edits.extend(new.floor(key).into_iter().flat_map(|floor| self.layer_edits(floor)));
                 if self.inline_list(owner, "thing").is_some() {
-                    let was: Vec<_> = old.things_on(key).map(|(thing, _)| Owner::Thing(thing)).collect();
+                    let was: Vec<_> =
+                        old.things_on(key).map(|(thing, _)| Owner::Thing(thing)).collect();
                     edits.extend(self.list_edit(owner, "thing", &was, &self.things[&key]));
                 }
             }
@@ -236,7 +300,9 @@ impl<'a> SheetWriter<'a> {
         }
         let layers = [None, Some(Layer::Heights), Some(Layer::Ceilings)].into_iter().enumerate();
         let edits = layers.filter_map(|(index, which)| {
-            let raw = || Some(&self.baseline.text[self.baseline.layers.get(&floor.handle)?[index].clone()?]);
+            let raw = || {
+                Some(&self.baseline.text[self.baseline.layers.get(&floor.handle)?[index].clone()?])
+            };
             let text = rows::rewrite(floor, which, old.map(|old| (old, raw())), self.line_end)?;
             Some(Edit::set(which.map_or("map", Layer::name), text))
         });
@@ -247,9 +313,12 @@ impl<'a> SheetWriter<'a> {
     fn inline_list(&self, owner: Owner, key: &str) -> Option<&'a str> {
         let text = self.baseline.text.as_str();
         let value_in = |source: &'a str| {
-            let pairs = outline::statements(source).skip_while(|line| line.value.is_none() && owner != Owner::Root);
+            let pairs = outline::statements(source)
+                .skip_while(|line| line.value.is_none() && owner != Owner::Root);
             let mut pairs = pairs.map_while(|pair| Some((pair.value?, pair.key)));
-            pairs.find(|(_, name)| outline::path(&source[name.clone()]).eq([key])).map(|(value, _)| &source[value])
+            pairs
+                .find(|(_, name)| outline::path(&source[name.clone()]).eq([key]))
+                .map(|(value, _)| &source[value])
         };
         if owner == Owner::Root {
             return value_in(text);
@@ -272,7 +341,9 @@ impl<'a> SheetWriter<'a> {
         let items = now.iter().map(|table| {
             let old_text = self.baseline.inline_text(*table);
             let edits = self.edits(*table, old_text.is_some());
-            let mut item = old_items.get(table).map_or_else(|| source.item(String::new()), |item| (*item).clone());
+            let mut item = old_items
+                .get(table)
+                .map_or_else(|| source.item(String::new()), |item| (*item).clone());
             changed |= !edits.is_empty();
             item.body = match old_text {
                 Some(text) if edits.is_empty() => text.to_owned(),
@@ -297,8 +368,11 @@ fn plain_keys(sheet: &Sheet, owner: Owner) -> Option<Table> {
         Owner::Root => root_keys(sheet),
         Owner::Floor(key) => {
             let floor @ Floor { key, .. } = sheet.floor(key)?;
-            let letters: Table =
-                key.letters.iter().map(|letter| (letter.character.into(), letter.value.in_metres().into())).collect();
+            let letters: Table = key
+                .letters
+                .iter()
+                .map(|letter| (letter.character.into(), letter.value.in_metres().into()))
+                .collect();
             let mut table = floor.to_table();
             table.extend((!letters.is_empty()).then(|| ("key".to_owned(), letters.into())));
             table

@@ -60,11 +60,12 @@ impl Adjacency {
         Self::new(self.starts.len() - 1, self.pairs().map(|(tail, head)| (head, tail)).collect())
     }
 
-    /// Numbers the strongly connected components, and counts them. This is Kosaraju's algorithm without recursion,
-    /// since a hillside can be a million nodes deep.
+    /// Numbers the strongly connected components, and counts them. This is Kosaraju's algorithm
+    /// without recursion, since a hillside can be a million nodes deep.
     pub fn components(&self) -> (Vec<Node>, usize) {
         let count = self.starts.len() - 1;
-        let (mut finished, mut seen) = (Vec::with_capacity(count), FixedBitSet::with_capacity(count));
+        let (mut finished, mut seen) =
+            (Vec::with_capacity(count), FixedBitSet::with_capacity(count));
         let mut path = Vec::new();
         for root in (0..count as u32).map(Node) {
             path.extend((!seen.put(root.index())).then(|| (root, self.from(root).iter())));
@@ -85,7 +86,8 @@ impl Adjacency {
                 waiting.push(root);
                 while let Some(node) = waiting.pop() {
                     component[node.index()] = Node(found);
-                    waiting.extend(reversed.from(node).iter().filter(|tail| !seen.put(tail.index())));
+                    waiting
+                        .extend(reversed.from(node).iter().filter(|tail| !seen.put(tail.index())));
                 }
                 found += 1;
             }

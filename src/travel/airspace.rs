@@ -1,7 +1,8 @@
-//! The air under one sky, as the search for a route sees it: a grid with nothing in the way, over every floor of that sky.
+//! The air under one sky, as the search for a route sees it: a grid with nothing in the way, over
+//! every floor of that sky.
 //!
-//! A flight is as long as the distance that it covers. Crossing this grid finds the best one to each square, without
-//! trying every pair of squares.
+//! A flight is as long as the distance that it covers. Crossing this grid finds the best one to
+//! each square, without trying every pair of squares.
 
 use super::flight::Sky;
 use crate::plan::Plan;
@@ -17,7 +18,8 @@ pub struct Airspace {
 
 impl Airspace {
     pub fn new(plan: &Plan, sky: Sky) -> Self {
-        let bounds = Rect::around(sky.squares(plan).map(|place| place.square)).expect("a sky is over some square");
+        let bounds = Rect::around(sky.squares(plan).map(|place| place.square))
+            .expect("a sky is over some square");
         let floors = sky.floors(plan).map(|floor| floor.handle).collect();
         Self { floors, bounds, costs: vec![0; bounds.size().area()] }
     }

@@ -1,4 +1,5 @@
-//! Routes from block to block. Whether there is one is exact; the route itself is short, but not always the shortest.
+//! Routes from block to block. Whether there is one is exact; the route itself is short, but not
+//! always the shortest.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -13,7 +14,8 @@ use crate::sheet::{Offset, Place};
 /// What a refused move costs: more than any detour.
 const REFUSED: u64 = 1 << 32;
 
-/// Returns many questions about one body. It asks the passage function about each edge between blocks at most once.
+/// Returns many questions about one body. It asks the passage function about each edge between
+/// blocks at most once.
 pub struct BlockRouter<'a> {
     mover: Mover<'a>,
     blocks: &'a Blocks,
@@ -36,14 +38,16 @@ impl<'a> BlockRouter<'a> {
 
     pub fn has_route(&mut self, from: Place, goal: Goal) -> bool {
         let (blocks, mut seen) = (self.blocks, FixedBitSet::with_capacity(self.blocks.areas.len()));
-        let mut waiting =
-            Vec::from_iter(blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()));
+        let mut waiting = Vec::from_iter(
+            blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()),
+        );
         let mut skies = BTreeSet::new();
         while let Some(block) = waiting.pop() {
             if self.end_in(block, goal).is_some() {
                 return true;
             }
-            for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
+            for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block))
+            {
                 if !seen[next.index()] && self.allows(edge, block, *next) {
                     seen.insert(next.index());
                     waiting.push(*next);
@@ -62,12 +66,15 @@ impl<'a> BlockRouter<'a> {
     pub fn routes_to(mut self, goal: Place) -> impl Fn(Place) -> bool + 'a {
         let (blocks, mover, mut backward) = (self.blocks, self.mover, Vec::new());
         for block in (0..blocks.areas.len() as u32).map(Node) {
-            for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
+            for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block))
+            {
                 backward.extend(self.allows(edge, block, *next).then_some((*next, block)));
             }
         }
-        let (backward, mut seen) =
-            (Adjacency::new(blocks.areas.len(), backward), FixedBitSet::with_capacity(blocks.areas.len()));
+        let (backward, mut seen) = (
+            Adjacency::new(blocks.areas.len(), backward),
+            FixedBitSet::with_capacity(blocks.areas.len()),
+        );
         let mut waiting = Vec::from_iter(blocks.at(mover.plan, goal));
         let mut skies = BTreeSet::new();
         while let Some(block) = waiting.pop() {
@@ -81,10 +88,14 @@ impl<'a> BlockRouter<'a> {
                 waiting.extend(flights.filter(|(_, is_allowed)| *is_allowed).map(|(next, _)| next));
             }
         }
-        move |from| mover.stand_at(from).is_ok() && blocks.at(mover.plan, from).is_some_and(|block| seen[block.index()])
+        move |from| {
+            mover.stand_at(from).is_ok()
+                && blocks.at(mover.plan, from).is_some_and(|block| seen[block.index()])
+        }
     }
 
-    /// A route, or else the way with fewest obstacles up to the first of them. With only rock between, it is empty.
+    /// A route, or else the way with fewest obstacles up to the first of them. With only rock
+    /// between, it is empty.
     pub fn way(&mut self, from: Place, goal: Goal) -> Walk {
         let stop = self.mover.stand_at(from).err();
         let first = self.blocks.at(self.mover.plan, from).filter(|_| stop.is_none());
@@ -107,7 +118,8 @@ impl<'a> BlockRouter<'a> {
         Walk { path, stop: None }
     }
 
-    /// Dijkstra's algorithm over the blocks, taking refused moves too. Returns the blocks passed through.
+    /// Dijkstra's algorithm over the blocks, taking refused moves too. Returns the blocks passed
+    /// through.
     fn search(&mut self, first: Node, from: Place, goal: Goal) -> Option<Vec<Node>> {
         let blocks = self.blocks;
         let mut best = vec![Arrival { cost: u64::MAX, at: from, from: first }; blocks.areas.len()];
@@ -126,7 +138,9 @@ impl<'a> BlockRouter<'a> {
                 chain.reverse();
                 return Some(chain);
             }
-            for (edge, &next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block)) {
+            for (edge, &next) in
+                blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block))
+            {
                 if best[next.index()].cost > cost {
                     ways.push((next, self.allows(edge, block, next)));
                 }
@@ -145,8 +159,8 @@ impl<'a> BlockRouter<'a> {
         None
     }
 
-    /// The blocks that a flyer could try to fly to from one, each with whether it may. A search needs to cross each sky
-    /// only once, so those in `crossed` are left out.
+    /// The blocks that a flyer could try to fly to from one, each with whether it may. A search
+    /// needs to cross each sky only once, so those in `crossed` are left out.
     fn flights(&self, block: Node, crossed: &mut BTreeSet<Sky>) -> Vec<(Node, bool)> {
         let mut flights = Vec::new();
         if !self.blocks.has_flights[block.index()] {
@@ -155,7 +169,9 @@ impl<'a> BlockRouter<'a> {
         let mover = self.mover;
         let here = self.corner(block);
         for flight in mover.pit_flights(here) {
-            flights.extend(self.blocks.at(mover.plan, flight.to).map(|next| (next, flight.outcome.is_ok())));
+            flights.extend(
+                self.blocks.at(mover.plan, flight.to).map(|next| (next, flight.outcome.is_ok())),
+            );
         }
         if let Some(sky) = mover.sky_over(here)
             && crossed.insert(sky)
@@ -178,7 +194,10 @@ impl<'a> BlockRouter<'a> {
     /// The part of the goal that lies in a block.
     fn end_in(&self, block: Node, goal: Goal) -> Option<Goal> {
         let own = self.blocks.areas[block.index()];
-        Some(Goal { area: own.area.intersection(goal.area).filter(|_| own.floor == goal.floor)?, ..goal })
+        Some(Goal {
+            area: own.area.intersection(goal.area).filter(|_| own.floor == goal.floor)?,
+            ..goal
+        })
     }
 
     /// The two ends of the move from one block to the next that is nearest to `here`.
@@ -190,8 +209,10 @@ impl<'a> BlockRouter<'a> {
             return [near, far];
         }
         // Stairs are a block by themselves, and may come out anywhere in the other.
-        let ends =
-            self.mover.moves(near).filter(|way| way.to.floor == other.floor && other.area.contains(way.to.square));
+        let ends = self
+            .mover
+            .moves(near)
+            .filter(|way| way.to.floor == other.floor && other.area.contains(way.to.square));
         [near, ends.min_by_key(|way| way.outcome.is_err()).map_or(far, |way| way.to)]
     }
 

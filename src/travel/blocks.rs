@@ -1,8 +1,9 @@
-//! Cuts the open squares of a sheet into blocks: rectangles that any body which can stand in one can cross freely.
+//! Cuts the open squares of a sheet into blocks: rectangles that any body which can stand in one
+//! can cross freely.
 //!
-//! A block is flat squares with equal cells and nothing in the way. A ramp, a square of a door's span, an obstacle,
-//! stairs or the square under a pit that drops is a block by itself. The cut is the same for every body, and has far
-//! fewer blocks than there are squares.
+//! A block is flat squares with equal cells and nothing in the way. A ramp, a square of a door's
+//! span, an obstacle, stairs or the square under a pit that drops is a block by itself. The cut is
+//! the same for every body, and has far fewer blocks than there are squares.
 
 use std::ops::Range;
 
@@ -48,7 +49,8 @@ impl Blocks {
             rows: Vec::new(),
         };
         let mut edges = Vec::new();
-        let stairs: Vec<_> = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()).collect();
+        let stairs: Vec<_> =
+            plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()).collect();
         let pits = plan.sheet().things.values().filter(|thing| thing.drops_straight_down());
         let mut alone: Vec<_> = pits.filter_map(|pit| plan.landing(pit)).collect();
         alone.extend(stairs.iter().map(|thing| thing.place()));
@@ -60,7 +62,8 @@ impl Blocks {
             let (mut above, mut rows) = (Vec::new(), Vec::new());
             for y in 0..floor.size().height {
                 cancel.check()?;
-                let columns: Vec<_> = std::iter::from_fn(|| apart.next_if(|at| at.y == y)).map(|at| at.x).collect();
+                let columns: Vec<_> =
+                    std::iter::from_fn(|| apart.next_if(|at| at.y == y)).map(|at| at.x).collect();
                 above = blocks.add_row(floor, y, &columns, &above, &mut edges);
                 rows.push(above.iter().map(|strip| strip.block).collect());
                 if blocks.areas.len() > MOST_BLOCKS {
@@ -90,13 +93,15 @@ impl Blocks {
 
     /// The block of an open square.
     pub(super) fn at(&self, plan: &Plan, place: Place) -> Option<Node> {
-        let row = self.rows[plan.sheet().floor_index(place.floor)?].get(usize::try_from(place.square.y).ok()?)?;
+        let row = self.rows[plan.sheet().floor_index(place.floor)?]
+            .get(usize::try_from(place.square.y).ok()?)?;
         let area = |block: &Node| self.areas[block.index()].area;
         let block = row.get(row.partition_point(|block| area(block).last.x < place.square.x))?;
         area(block).contains(place.square).then_some(*block)
     }
 
-    /// `apart` is the columns whose squares are blocks by themselves. Adds the edges of the blocks that begin here.
+    /// `apart` is the columns whose squares are blocks by themselves. Adds the edges of the blocks
+    /// that begin here.
     fn add_row(
         &mut self,
         floor: FloorPlan,
@@ -106,30 +111,42 @@ impl Blocks {
         edges: &mut Vec<(Node, Node)>,
     ) -> Vec<Strip> {
         let (mut row, first_new): (Vec<Strip>, _) = (Vec::new(), Node(self.areas.len() as u32));
-        for (Range { start: mut x, end }, cell) in floor.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open()) {
+        for (Range { start: mut x, end }, cell) in
+            floor.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open())
+        {
             while x < end {
                 apart = &apart[apart.iter().take_while(|column| **column < x).count()..];
                 let stop = apart.first().map_or(end, |column| end.min(*column));
                 let cell = (stop > x && cell.terrain.uphill().is_none()).then_some(cell);
                 let columns = x..if cell.is_some() { stop } else { x + 1 };
                 above = &above[above.iter().take_while(|strip| strip.columns.end <= x).count()..];
-                let block = match above
-                    .first()
-                    .filter(|north| cell.is_some() && north.cell == cell && north.columns == columns)
-                {
+                let block = match above.first().filter(|north| {
+                    cell.is_some() && north.cell == cell && north.columns == columns
+                }) {
                     Some(north) => {
                         self.areas[north.block.index()].area.last.y = y;
                         north.block
                     }
                     None => {
-                        let area = Rect { first: Square::new(x, y), last: Square::new(columns.end - 1, y) };
+                        let area = Rect {
+                            first: Square::new(x, y),
+                            last: Square::new(columns.end - 1, y),
+                        };
                         self.areas.push(Goal { floor: floor.handle, area });
                         Node(self.areas.len() as u32 - 1)
                     }
                 };
-                let north = above.iter().take_while(|north| north.columns.start < columns.end && north.block != block);
-                let west = row.last().filter(|west| west.columns.end == x && west.block.max(block) >= first_new);
-                edges.extend(north.chain(west).flat_map(|other| [(block, other.block), (other.block, block)]));
+                let north = above
+                    .iter()
+                    .take_while(|north| north.columns.start < columns.end && north.block != block);
+                let west = row
+                    .last()
+                    .filter(|west| west.columns.end == x && west.block.max(block) >= first_new);
+                edges.extend(
+                    north
+                        .chain(west)
+                        .flat_map(|other| [(block, other.block), (other.block, block)]),
+                );
                 x = columns.end;
                 row.push(Strip { columns, cell, block });
             }

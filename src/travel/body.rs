@@ -19,7 +19,14 @@ impl Body {
     pub fn party(rules: &Rules) -> Self {
         let party = rules.party;
         let name = Name::new(Rules::PARTY);
-        Self { name, class: None, width: party.width, height: party.height, lowest: party.crouched, flies: false }
+        Self {
+            name,
+            class: None,
+            width: party.width,
+            height: party.height,
+            lowest: party.crouched,
+            flies: false,
+        }
     }
 
     /// The monster of that name in the rules.
@@ -58,12 +65,21 @@ impl Body {
 
     /// Every monster, from the smallest up.
     pub fn monsters(rules: &Rules) -> Vec<Self> {
-        rules.monsters_by_size().into_iter().filter_map(|(name, _)| Self::monster(rules, name)).collect()
+        rules
+            .monsters_by_size()
+            .into_iter()
+            .filter_map(|(name, _)| Self::monster(rules, name))
+            .collect()
     }
 
     /// `large, 1.3 m wide, 2.75 m tall`.
     pub fn measurements(&self) -> String {
         let class = self.class.map(|class| format!("{}, ", class.name())).unwrap_or_default();
-        format!("{class}{} wide, {} tall{}", self.width, self.height, if self.flies { ", flies" } else { "" })
+        format!(
+            "{class}{} wide, {} tall{}",
+            self.width,
+            self.height,
+            if self.flies { ", flies" } else { "" }
+        )
     }
 }

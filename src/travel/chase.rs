@@ -13,7 +13,8 @@ use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square, ThingKey};
 
 /// The most monsters in a chase. The nearest are chosen.
 pub const MOST_MEMBERS: usize = 50_000;
-/// How many moves, the party's and the monsters' together, can be taken back. They take about 30 MiB.
+/// How many moves, the party's and the monsters' together, can be taken back. They take about 30
+/// MiB.
 const MOST_MOVES: usize = 500_000;
 
 /// A chase under way. It is only meaningful on the plan that it began on.
@@ -76,19 +77,27 @@ pub enum Balk {
 
 impl Chase {
     pub fn begin(plan: &Plan, party: Place) -> Result<Self, Stop> {
-        let bodies: BTreeMap<_, _> =
-            Body::monsters(plan.rules()).into_iter().map(|body| (body.name.clone(), Arc::new(body))).collect();
+        let bodies: BTreeMap<_, _> = Body::monsters(plan.rules())
+            .into_iter()
+            .map(|body| (body.name.clone(), Arc::new(body)))
+            .collect();
         let mut packs = plan.sheet().things_in_order();
-        let count: usize =
-            packs.iter().flat_map(|(_, pack)| &pack.members).filter(|name| bodies.contains_key(*name)).count();
+        let count: usize = packs
+            .iter()
+            .flat_map(|(_, pack)| &pack.members)
+            .filter(|name| bodies.contains_key(*name))
+            .count();
         if count > MOST_MEMBERS {
-            packs.sort_by_key(|(_, pack)| (pack.floor != party.floor, pack.at.distance(party.square)));
+            packs.sort_by_key(|(_, pack)| {
+                (pack.floor != party.floor, pack.at.distance(party.square))
+            });
         }
         let members = packs.iter().flat_map(|(_, pack)| {
             let bodies = pack.members.iter().filter_map(|name| bodies.get(name));
             bodies.map(|body| Member { body: Arc::clone(body), at: pack.place(), stop: None })
         });
-        let (members, left_out) = (members.take(MOST_MEMBERS).collect(), count.saturating_sub(MOST_MEMBERS));
+        let (members, left_out) =
+            (members.take(MOST_MEMBERS).collect(), count.saturating_sub(MOST_MEMBERS));
         Ok(Self { members, left_out, is_hunted: true, ..Self::stroll(plan, party)? })
     }
 
@@ -112,8 +121,8 @@ impl Chase {
         })
     }
 
-    /// Carries it over to an edited plan, if every floor lies where it did and the mechanisms are the same. Returns
-    /// whether they are.
+    /// Carries it over to an edited plan, if every floor lies where it did and the mechanisms are
+    /// the same. Returns whether they are.
     pub fn follow_edit(&mut self, plan: &Plan) -> bool {
         let wiring = Wiring::of(plan);
         let is_same = wiring.has_same_bits(&self.wiring);
@@ -138,22 +147,31 @@ impl Chase {
     pub fn take_stairs(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
         let here = self.party.at;
         PartyMove::flights(plan, here).next().ok_or(Balk::Pointless("there are no stairs here"))?;
-        let first = |mover: Mover| flights(mover, here).next().map_or(Ok(()), |flight| flight.outcome);
-        if let Some(report) = PartyMove::flights(plan, here).find_map(|flight| self.make(plan, flight)) {
+        let first =
+            |mover: Mover| flights(mover, here).next().map_or(Ok(()), |flight| flight.outcome);
+        if let Some(report) =
+            PartyMove::flights(plan, here).find_map(|flight| self.make(plan, flight))
+        {
             return Ok(report);
         }
         let stop = self.refusal(plan, here, &[], first);
         if let Reason::Shut(door) = stop.reason
             && self.party.could_unlock(&self.wiring, plan, stop.at).contains(&door)
         {
-            return Err(Balk::Pointless("the stairs come out on a locked door, which a key opens only from beside it"));
+            return Err(Balk::Pointless(
+                "the stairs come out on a locked door, which a key opens only from beside it",
+            ));
         }
         Err(Balk::Stopped(stop))
     }
 
     /// Pulls one of the square's switches, counting from 0 in file order.
     pub fn pull(&mut self, plan: &Plan, number: usize) -> Result<TurnReport, Balk> {
-        let why = if number == 0 { "there is no switch here" } else { "there are not so many switches here" };
+        let why = if number == 0 {
+            "there is no switch here"
+        } else {
+            "there are not so many switches here"
+        };
         self.make(plan, PartyMove::Pull(number)).ok_or(Balk::Pointless(why))
     }
 
@@ -166,7 +184,9 @@ impl Chase {
             here if !self.wiring.takes_a_weight(here) => {
                 "a weight can be left only on a plate that holds a gate, or that acts every time"
             }
-            here if self.party.weights_on(&self.wiring, here) > 0 => "this plate has a weight on it already",
+            here if self.party.weights_on(&self.wiring, here) > 0 => {
+                "this plate has a weight on it already"
+            }
             _ => "the party has no weight",
         };
         self.make(plan, PartyMove::Put).ok_or(Balk::Pointless(why))
@@ -174,19 +194,30 @@ impl Chase {
 
     /// Lets a turn pass with the party where it is.
     pub fn wait(&mut self, plan: &Plan) -> TurnReport {
-        TurnReport { told: Vec::new(), has_anyone_moved: self.take_turn(plan, self.party.clone(), None) }
+        TurnReport {
+            told: Vec::new(),
+            has_anyone_moved: self.take_turn(plan, self.party.clone(), None),
+        }
     }
 
     fn make(&mut self, plan: &Plan, party_move: PartyMove) -> Option<TurnReport> {
         let (next, happenings) = self.party.after(&self.wiring, plan, party_move)?;
         let mut told = play::tell(&self.wiring, plan, &self.party, &next, &happenings);
-        let is_on_exit = plan.floor(next.at.floor).things_at(next.at.square).any(|(_, it)| it.kind == Kind::Exit);
-        told.extend((is_on_exit && next.at != self.party.at).then(|| "reaches the exit".to_owned()));
-        let stairs_to = party_move.target(plan, self.party.at).filter(|_| matches!(party_move, PartyMove::Stairs(_)));
+        let is_on_exit = plan
+            .floor(next.at.floor)
+            .things_at(next.at.square)
+            .any(|(_, it)| it.kind == Kind::Exit);
+        told.extend(
+            (is_on_exit && next.at != self.party.at).then(|| "reaches the exit".to_owned()),
+        );
+        let stairs_to = party_move
+            .target(plan, self.party.at)
+            .filter(|_| matches!(party_move, PartyMove::Stairs(_)));
         Some(TurnReport { told, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
     }
 
-    /// What refused a move. `attempt` puts it to the passage function, with the `unlocked` doors open.
+    /// What refused a move. `attempt` puts it to the passage function, with the `unlocked` doors
+    /// open.
     fn refusal(
         &self,
         plan: &Plan,
@@ -209,7 +240,8 @@ impl Chase {
     /// Takes the last turn back, and returns whether there was one.
     pub fn take_back(&mut self) -> bool {
         let Some(turn) = self.past.pop_back() else { return false };
-        (self.party.at, self.turn, self.moves) = (turn.party, self.turn - 1, self.moves - 1 - turn.members.len());
+        (self.party.at, self.turn, self.moves) =
+            (turn.party, self.turn - 1, self.moves - 1 - turn.members.len());
         self.left_by.remove(&turn.party.floor);
         self.left_by.extend(turn.left_by.map(|flight| (turn.party.floor, flight)));
         for bit in turn.flipped {
@@ -228,8 +260,8 @@ impl Chase {
         let left_by = self.left_by.get(&from.floor).copied();
         self.left_by.extend(stairs_to.map(|far| (from.floor, (from.square, far))));
         let members = self.advance_members(plan);
-        let has_anyone_moved =
-            from != self.party.at || members.iter().any(|(index, was)| was.at != self.members[*index].at);
+        let has_anyone_moved = from != self.party.at
+            || members.iter().any(|(index, was)| was.at != self.members[*index].at);
         self.moves += 1 + members.len();
         while self.moves > MOST_MOVES
             && let Some(oldest) = self.past.pop_front()
@@ -245,12 +277,24 @@ impl Chase {
     fn scents(&self, plan: &Plan, gates: &Gates) -> (BTreeMap<Name, Scent>, Option<Scent>) {
         let mut sorts = BTreeMap::<_, (&Body, FxHashSet<_>)>::new();
         for member in self.members.iter().filter(|_| self.uses_routes) {
-            sorts.entry(&member.body.name).or_insert_with(|| (&member.body, FxHashSet::default())).1.insert(member.at);
+            sorts
+                .entry(&member.body.name)
+                .or_insert_with(|| (&member.body, FxHashSet::default()))
+                .1
+                .insert(member.at);
         }
-        let spread = |body, gates, wanted| Scent::spread(Mover { plan, body, gates }, self.party.at, wanted);
-        let (party, everyone) = (Body::party(plan.rules()), sorts.values().flat_map(|(_, at)| at).copied().collect());
+        let spread =
+            |body, gates, wanted| Scent::spread(Mover { plan, body, gates }, self.party.at, wanted);
+        let (party, everyone) =
+            (Body::party(plan.rules()), sorts.values().flat_map(|(_, at)| at).copied().collect());
         let trail = self.uses_routes.then(|| spread(&party, Gates::OPEN, everyone));
-        (sorts.into_iter().map(|(name, (body, at))| (name.clone(), spread(body, gates, at))).collect(), trail)
+        (
+            sorts
+                .into_iter()
+                .map(|(name, (body, at))| (name.clone(), spread(body, gates, at)))
+                .collect(),
+            trail,
+        )
     }
 
     /// Returns each member that changed, as it was.
@@ -258,20 +302,28 @@ impl Chase {
         if self.members.is_empty() {
             return Vec::new();
         }
-        let (mut gates, mut changed) = (self.party.gates(&self.wiring, PitRule::AsTheyAre), Vec::new());
+        let (mut gates, mut changed) =
+            (self.party.gates(&self.wiring, PitRule::AsTheyAre), Vec::new());
         // A cover that the party has unlocked is still a lid, which monsters cannot lift.
         gates.forced.retain(|gate, _| plan.thing(*gate).kind != Kind::Cover);
         let (scents, trail) = self.scents(plan, &gates);
         for (index, member) in self.members.iter_mut().enumerate() {
             let (mover, party) = (Mover { plan, body: &member.body, gates: &gates }, self.party.at);
-            // With no route of its own, it goes the party's way as far as it can, which shows what stops it.
-            let routed =
-                scents.get(&member.body.name).into_iter().chain(&trail).find_map(|it| it.follow(mover, member.at));
+            // With no route of its own, it goes the party's way as far as it can, which shows what
+            // stops it.
+            let routed = scents
+                .get(&member.body.name)
+                .into_iter()
+                .chain(&trail)
+                .find_map(|it| it.follow(mover, member.at));
             let next = match routed {
-                Some(next) => {
-                    mover.stand_at(member.at).and(next).map(|next| if next == party { member.at } else { next })
+                Some(next) => mover
+                    .stand_at(member.at)
+                    .and(next)
+                    .map(|next| if next == party { member.at } else { next }),
+                None => {
+                    advance(&mover, member.at, party, self.left_by.get(&member.at.floor).copied())
                 }
-                None => advance(&mover, member.at, party, self.left_by.get(&member.at.floor).copied()),
             };
             let now = (next.unwrap_or(member.at), next.err());
             if now != (member.at, member.stop) {
@@ -288,7 +340,8 @@ fn flights(mover: Mover<'_>, from: Place) -> impl Iterator<Item = Move> {
     mover.moves(from).filter(|way| way.kind == MoveKind::Stairs)
 }
 
-/// Where a monster is after one turn. It halts beside the party, and stays put on a floor that the party never left.
+/// Where a monster is after one turn. It halts beside the party, and stays put on a floor that the
+/// party never left.
 fn advance(mover: &Mover, at: Place, party: Place, stairs: Option<Flight>) -> Result<Place, Stop> {
     let floor = mover.plan.floor(at.floor);
     let target = match stairs {

@@ -46,16 +46,17 @@ pub fn openings(plan: &Plan) -> Vec<Opening> {
 }
 
 fn openings_on(floor: FloorPlan) -> Vec<Opening> {
-    let things = floor.things().filter(|(_, thing)| floor.is_open(thing.at)).filter_map(|(key, thing)| {
-        let (what, squares) = match floor.door(key) {
-            Some(door) => (What::Door(key), door.span.squares().collect()),
-            None if thing.kind == Kind::Stairs && floor.plan.rule_of(thing).is_some() => {
-                (What::Stairs(key), vec![thing.at])
-            }
-            None => return None,
-        };
-        Some(Opening { at: thing.place(), what, squares })
-    });
+    let things =
+        floor.things().filter(|(_, thing)| floor.is_open(thing.at)).filter_map(|(key, thing)| {
+            let (what, squares) = match floor.door(key) {
+                Some(door) => (What::Door(key), door.span.squares().collect()),
+                None if thing.kind == Kind::Stairs && floor.plan.rule_of(thing).is_some() => {
+                    (What::Stairs(key), vec![thing.at])
+                }
+                None => return None,
+            };
+            Some(Opening { at: thing.place(), what, squares })
+        });
     let mut openings: Vec<_> = things.collect();
     for terrain in [Terrain::Crawl, Terrain::Narrow] {
         let mut squares = FixedBitSet::with_capacity(floor.size().area());
@@ -109,11 +110,15 @@ impl Opening {
             let verdict = self.ask(&Mover { plan, body: &body, gates: Gates::OPEN });
             (body, verdict)
         };
-        let mut fit = Fit { verdicts: bodies.iter().cloned().map(ask).collect(), advice: Vec::new() };
+        let mut fit =
+            Fit { verdicts: bodies.iter().cloned().map(ask).collect(), advice: Vec::new() };
         if let What::Door(door) = self.what
             && self.rule(plan).is_none()
         {
-            fit.advice = Class::ALL.into_iter().filter_map(|class| self.advise(plan, door, &fit, class)).collect();
+            fit.advice = Class::ALL
+                .into_iter()
+                .filter_map(|class| self.advise(plan, door, &fit, class))
+                .collect();
         }
         fit
     }
@@ -122,37 +127,59 @@ impl Opening {
     fn ask(&self, mover: &Mover) -> Result<(), Reason> {
         let floor = mover.plan.floor(self.at.floor);
         match self.what {
-            What::Door(_) if self.squares.iter().any(|square| mover.stand(floor, *square).is_ok()) => Ok(()),
+            What::Door(_)
+                if self.squares.iter().any(|square| mover.stand(floor, *square).is_ok()) =>
+            {
+                Ok(())
+            }
             What::Door(_) => mover.stand(floor, self.at.square),
-            What::Stairs(key) => self.rule(mover.plan).map_or(Ok(()), |rule| mover.pass_rule(key, rule)),
+            What::Stairs(key) => {
+                self.rule(mover.plan).map_or(Ok(()), |rule| mover.pass_rule(key, rule))
+            }
             What::Run(terrain) => self.squares.iter().try_for_each(|square| {
                 mover.stand(floor, *square)?;
-                let inner =
-                    [Direction::East, Direction::South].into_iter().filter_map(|side| floor.crossing(*square, side));
-                inner
-                    .filter(|edge| edge.to == terrain)
-                    .try_for_each(|edge| mover.cross(edge).or_else(|_| mover.cross(edge.reversed())))
+                let inner = [Direction::East, Direction::South]
+                    .into_iter()
+                    .filter_map(|side| floor.crossing(*square, side));
+                inner.filter(|edge| edge.to == terrain).try_for_each(|edge| {
+                    mover.cross(edge).or_else(|_| mover.cross(edge.reversed()))
+                })
             }),
         }
     }
 
     fn advise(&self, plan: &Plan, door: ThingKey, fit: &Fit, class: Class) -> Option<String> {
-        let by_height = fit.of(class).all(|(_, verdict)| matches!(verdict, Ok(()) | Err(Reason::Height { .. })));
+        let by_height = fit
+            .of(class)
+            .all(|(_, verdict)| matches!(verdict, Ok(()) | Err(Reason::Height { .. })));
         if fit.share(class) != Some(Share::Some) || !by_height {
             return None;
         }
         let ceiling = plan.floor(self.at.floor).ceiling(self.at.square);
-        let passes = |name, body| Mover { plan, body, gates: Gates::OPEN }.pass_rule(door, name).is_ok();
-        let settling =
-            plan.rules().door_rules.iter().filter(|(name, _)| !fit.of(class).any(|(body, _)| passes(name, body)));
-        let cure = match (settling.max_by_key(|(_, rule)| (rule.height <= ceiling, rule.largest)), class.smaller()) {
+        let passes =
+            |name, body| Mover { plan, body, gates: Gates::OPEN }.pass_rule(door, name).is_ok();
+        let settling = plan
+            .rules()
+            .door_rules
+            .iter()
+            .filter(|(name, _)| !fit.of(class).any(|(body, _)| passes(name, body)));
+        let cure = match (
+            settling.max_by_key(|(_, rule)| (rule.height <= ceiling, rule.largest)),
+            class.smaller(),
+        ) {
             (Some((name, _)), _) => format!("rule = \"{name}\" would keep all of them out"),
             (None, Some(smaller)) => {
-                format!("a new rule with largest = \"{}\" would keep all of them out", smaller.name())
+                format!(
+                    "a new rule with largest = \"{}\" would keep all of them out",
+                    smaller.name()
+                )
             }
             (None, None) => "a higher ceiling would let all of them through".to_owned(),
         };
-        Some(format!("height alone splits {} at this door, which has no rule; {cure}", class.name()))
+        Some(format!(
+            "height alone splits {} at this door, which has no rule; {cure}",
+            class.name()
+        ))
     }
 }
 
@@ -164,7 +191,9 @@ impl Fit {
     /// A line for each reason that stops someone, with all whom it stops; then the advice.
     pub fn details(&self, plan: &Plan) -> Vec<String> {
         let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
-        for (body, reason) in self.verdicts.iter().filter_map(|(body, verdict)| Some((body, verdict.err()?))) {
+        for (body, reason) in
+            self.verdicts.iter().filter_map(|(body, verdict)| Some((body, verdict.err()?)))
+        {
             let message = reason.message(plan, body);
             match reasons.iter_mut().find(|(known, _)| *known == message) {
                 Some((_, names)) => names.push(body.name.as_str()),
@@ -172,15 +201,22 @@ impl Fit {
             }
         }
         let who = |names: Vec<_>| {
-            if names.len() > 1 && names.len() == self.verdicts.len() { "everyone".to_owned() } else { names.join(", ") }
+            if names.len() > 1 && names.len() == self.verdicts.len() {
+                "everyone".to_owned()
+            } else {
+                names.join(", ")
+            }
         };
-        let stopped = reasons.into_iter().map(|(message, names)| format!("{}: {message}", who(names)));
+        let stopped =
+            reasons.into_iter().map(|(message, names)| format!("{}: {message}", who(names)));
         stopped.chain(self.advice.iter().map(|advice| format!("advice: {advice}"))).collect()
     }
 
     /// `None` for a class that has no monsters.
     pub fn share(&self, class: Class) -> Option<Share> {
-        let shares = self.of(class).map(|(_, verdict)| if verdict.is_ok() { Share::All } else { Share::None });
+        let shares = self
+            .of(class)
+            .map(|(_, verdict)| if verdict.is_ok() { Share::All } else { Share::None });
         shares.reduce(|so_far, next| if so_far == next { next } else { Share::Some })
     }
 }

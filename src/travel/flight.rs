@@ -1,4 +1,5 @@
-//! The moves that only a flyer has: down an open pit and back up, and from anywhere under a sky to anywhere else.
+//! The moves that only a flyer has: down an open pit and back up, and from anywhere under a sky to
+//! anywhere else.
 
 use super::{Move, MoveKind, Mover, Reason, Stop};
 use crate::plan::{FloorPlan, Plan};
@@ -19,7 +20,11 @@ impl Sky {
 
     /// `None` for rock, and for a square with a roof.
     pub fn over(floor: FloorPlan, square: Square) -> Option<Self> {
-        if floor.is_open(square) && floor.ceiling(square) == Length::SKY { Some(Self::of(floor)) } else { None }
+        if floor.is_open(square) && floor.ceiling(square) == Length::SKY {
+            Some(Self::of(floor))
+        } else {
+            None
+        }
     }
 
     pub fn floors(self, plan: &Plan) -> impl Iterator<Item = FloorPlan<'_>> {
@@ -28,10 +33,12 @@ impl Sky {
 
     /// The squares that are open to it, in file order and then reading order.
     pub fn squares(self, plan: &Plan) -> impl Iterator<Item = Place> {
-        let rows = self.floors(plan).flat_map(|floor| (0..floor.size().height).map(move |y| (floor, y)));
+        let rows =
+            self.floors(plan).flat_map(|floor| (0..floor.size().height).map(move |y| (floor, y)));
         rows.flat_map(|(floor, y)| {
             let runs = floor.floor.grid.runs(y).map(|(columns, _)| columns);
-            let open = runs.filter(move |columns| Self::over(floor, Square::new(columns.start, y)).is_some());
+            let open = runs
+                .filter(move |columns| Self::over(floor, Square::new(columns.start, y)).is_some());
             open.flatten().map(move |x| Square::new(x, y).on(floor.handle))
         })
     }

@@ -27,8 +27,8 @@ pub struct Gates {
 /// How the passage function takes pits and teleporters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum PitRule {
-    /// An open pit stops walkers, and an open teleporter stops a plain step of the party's. [`Mover::jumps`] has the
-    /// moves by which the party goes through them.
+    /// An open pit stops walkers, and an open teleporter stops a plain step of the party's.
+    /// [`Mover::jumps`] has the moves by which the party goes through them.
     #[default]
     AsTheyAre,
     /// Teleporters, and pits that say where they land, count as floor.
@@ -81,11 +81,17 @@ impl Mover<'_> {
     }
 
     /// The part of a move that matters only to a step: one-way doors and teleporters.
-    fn step_onto_gates(&self, floor: FloorPlan, from: Square, direction: Direction) -> Result<(), Reason> {
+    fn step_onto_gates(
+        &self,
+        floor: FloorPlan,
+        from: Square,
+        direction: Direction,
+    ) -> Result<(), Reason> {
         let to = from.toward(direction);
         for (key, door) in floor.doors_over(to) {
             let is_within = floor.door(key).is_some_and(|door| door.span.contains(from));
-            if let Some(way) = door.mechanism.one_way.filter(|way| *way != direction && !is_within) {
+            if let Some(way) = door.mechanism.one_way.filter(|way| *way != direction && !is_within)
+            {
                 return Err(Reason::OneWay(way));
             }
         }
@@ -97,11 +103,17 @@ impl Mover<'_> {
         Ok(())
     }
 
-    /// The open pits or teleporters of a square that would move this body, each with its landing. Only the party is moved.
-    pub(super) fn carriers(&self, place: Place, kind: Kind) -> impl Iterator<Item = (ThingKey, Place)> {
+    /// The open pits or teleporters of a square that would move this body, each with its landing.
+    /// Only the party is moved.
+    pub(super) fn carriers(
+        &self,
+        place: Place,
+        kind: Kind,
+    ) -> impl Iterator<Item = (ThingKey, Place)> {
         let things = self.plan.floor(place.floor).things_at(place.square);
-        let open =
-            things.filter(move |(key, gate)| gate.kind == kind && self.body.class.is_none() && self.is_open(*key));
+        let open = things.filter(move |(key, gate)| {
+            gate.kind == kind && self.body.class.is_none() && self.is_open(*key)
+        });
         open.filter_map(|(key, gate)| Some((key, good_landing(self.plan, gate)?)))
     }
 
@@ -135,12 +147,14 @@ impl Mover<'_> {
         self.fit(self.body.lowest, crossing.gap, Reason::Gap)
     }
 
-    /// A move to any of the eight squares round. A diagonal needs both ways round the corner, and x is asked first.
+    /// A move to any of the eight squares round. A diagonal needs both ways round the corner, and x
+    /// is asked first.
     pub fn go(&self, floor: FloorPlan, from: Square, to: Square) -> Result<(), Stop> {
         for corner in [Square::new(to.x, from.y), Square::new(from.x, to.y)] {
             for (here, next) in [(from, corner), (corner, to)] {
                 if let Some(direction) = here.direction_to(next) {
-                    self.step(floor, here, direction).map_err(|reason| Stop { at: next.on(floor.handle), reason })?;
+                    self.step(floor, here, direction)
+                        .map_err(|reason| Stop { at: next.on(floor.handle), reason })?;
                 }
             }
         }
@@ -148,7 +162,8 @@ impl Mover<'_> {
     }
 
     pub fn stand_at(&self, place: Place) -> Result<(), Stop> {
-        self.stand(self.plan.floor(place.floor), place.square).map_err(|reason| Stop { at: place, reason })
+        self.stand(self.plan.floor(place.floor), place.square)
+            .map_err(|reason| Stop { at: place, reason })
     }
 
     /// Asks the door rule called `name`, on behalf of the door or stairs `thing`.
@@ -161,7 +176,8 @@ impl Mover<'_> {
         self.fit(self.body.height, rule.height, |opening| Reason::DoorHeight(thing, opening))
     }
 
-    /// Asks the door rules, then the fixtures. Returns whether a rule holds here, under which nothing crouches.
+    /// Asks the door rules, then the fixtures. Returns whether a rule holds here, under which
+    /// nothing crouches.
     fn pass_things(&self, floor: FloorPlan, square: Square) -> Result<bool, Reason> {
         let mut has_rule = false;
         for (door, rule) in floor.rules_at(square) {
@@ -178,7 +194,9 @@ impl Mover<'_> {
             pit |= thing.kind == Kind::Pit
                 && match self.gates.pits {
                     PitRule::AsTheyAre => self.is_open(key),
-                    PitRule::ThoseWithLandingsAreFloor => !thing.wants_landing() && self.is_open(key),
+                    PitRule::ThoseWithLandingsAreFloor => {
+                        !thing.wants_landing() && self.is_open(key)
+                    }
                     PitRule::AllAreFloor => false,
                 };
         }
@@ -192,7 +210,16 @@ impl Mover<'_> {
     }
 
     #[inline]
-    fn fit(&self, size: Length, opening: Length, reason: impl FnOnce(Length) -> Reason) -> Result<(), Reason> {
-        if size + self.plan.rules().measures.margin <= opening { Ok(()) } else { Err(reason(opening)) }
+    fn fit(
+        &self,
+        size: Length,
+        opening: Length,
+        reason: impl FnOnce(Length) -> Reason,
+    ) -> Result<(), Reason> {
+        if size + self.plan.rules().measures.margin <= opening {
+            Ok(())
+        } else {
+            Err(reason(opening))
+        }
     }
 }

@@ -10,7 +10,8 @@ use crate::sheet::{Direction, Place, Rect};
 /// A scent spreads over no more squares than this, so that a turn never makes a key wait.
 pub const SCENT_SQUARES: usize = 5_000;
 
-/// How many straight moves it is to the party, from the squares round it that a body has a route from.
+/// How many straight moves it is to the party, from the squares round it that a body has a route
+/// from.
 pub struct Scent {
     party: Place,
     distances: FxHashMap<Place, u32>,
@@ -21,7 +22,8 @@ pub struct Scent {
 impl Scent {
     /// Spreads back from the party until it has come to all of `wanted`.
     pub fn spread(mover: Mover, party: Place, mut wanted: FxHashSet<Place>) -> Self {
-        let (mut distances, mut waiting) = (FxHashMap::from_iter([(party, 0)]), VecDeque::from([(party, 0)]));
+        let (mut distances, mut waiting) =
+            (FxHashMap::from_iter([(party, 0)]), VecDeque::from([(party, 0)]));
         let mut landings = FxHashMap::default();
         // Each sky that the scent has come under, with the first square there.
         let mut skies = Vec::new();
@@ -29,7 +31,8 @@ impl Scent {
         let mut furthest = 0;
         while !wanted.is_empty() && distances.len() < SCENT_SQUARES {
             let Some((here, distance)) = waiting.pop_front() else {
-                // A flight takes one turn however far it goes, so it is kept for those with no other way.
+                // A flight takes one turn however far it goes, so it is kept for those with no
+                // other way.
                 let Some(&(sky, landing)) = skies.get(skies_crossed) else { break };
                 skies_crossed += 1;
                 let flyers = wanted.iter().copied().filter(|at| mover.sky_over(*at) == Some(sky));
@@ -58,14 +61,22 @@ impl Scent {
             let steps = Direction::ALL.into_iter().filter(|side| {
                 let from = here.square.toward(*side);
                 let is_beside = here == party
-                    && floor.crossing(from, side.opposite()).is_some_and(|it| it.gap > Default::default());
+                    && floor
+                        .crossing(from, side.opposite())
+                        .is_some_and(|it| it.gap > Default::default());
                 is_beside || mover.step(floor, from, side.opposite()).is_ok()
             });
             let flights = floor.things_at(here.square).flat_map(|(key, _)| plan.links_to(key));
             let flights = flights.map(|key| plan.thing(key).place()).filter(|from| {
-                mover.jumps(plan.floor(from.floor), from.square).any(|way| way.to == here && way.outcome.is_ok())
+                mover
+                    .jumps(plan.floor(from.floor), from.square)
+                    .any(|way| way.to == here && way.outcome.is_ok())
             });
-            let pits = mover.pit_flights(here).into_iter().filter(|way| way.outcome.is_ok()).map(|way| way.to);
+            let pits = mover
+                .pit_flights(here)
+                .into_iter()
+                .filter(|way| way.outcome.is_ok())
+                .map(|way| way.to);
             for from in steps.map(|side| here.toward(side)).chain(flights).chain(pits) {
                 if !distances.contains_key(&from) && mover.stand_at(from).is_ok() {
                     distances.insert(from, distance + 1);
@@ -76,7 +87,8 @@ impl Scent {
         Self { party, distances, landings }
     }
 
-    /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come that far.
+    /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come
+    /// that far.
     pub fn follow(&self, mover: Mover, at: Place) -> Option<Result<Place, Stop>> {
         let (distance, floor) = (*self.distances.get(&at)?, mover.plan.floor(at.floor));
         if distance <= 1 && self.party.floor == at.floor {
@@ -90,8 +102,10 @@ impl Scent {
         let flights = mover.jumps(floor, at.square).map(|way| (way.to, way.outcome));
         let nearer = steps.chain(flights).filter_map(|(next, outcome)| {
             let left = self.distances.get(&next).copied().filter(|left| *left < distance)?;
-            let is_diagonal = next.floor == at.floor && at.square.direction_to(next.square).is_none();
-            (outcome.is_ok() || !is_diagonal).then_some(((outcome.is_err(), left == 0, left), outcome.map(|()| next)))
+            let is_diagonal =
+                next.floor == at.floor && at.square.direction_to(next.square).is_none();
+            (outcome.is_ok() || !is_diagonal)
+                .then_some(((outcome.is_err(), left == 0, left), outcome.map(|()| next)))
         });
         nearer.min_by_key(|(rank, _)| *rank).map(|(_, next)| next)
     }

@@ -15,12 +15,17 @@ pub struct Reach(FxHashMap<FloorKey, (Size, FixedBitSet)>);
 impl Reach {
     pub fn contains(&self, place: Place) -> bool {
         let floor = self.0.get(&place.floor);
-        floor.is_some_and(|(size, squares)| size.index(place.square).is_some_and(|index| squares.contains(index)))
+        floor.is_some_and(|(size, squares)| {
+            size.index(place.square).is_some_and(|index| squares.contains(index))
+        })
     }
 
     /// Returns whether the place is new.
     fn insert(&mut self, place: Place, size: Size) -> bool {
-        let (_, squares) = self.0.entry(place.floor).or_insert_with(|| (size, FixedBitSet::with_capacity(size.area())));
+        let (_, squares) = self
+            .0
+            .entry(place.floor)
+            .or_insert_with(|| (size, FixedBitSet::with_capacity(size.area())));
         size.index(place.square).is_some_and(|index| !squares.put(index))
     }
 
@@ -51,7 +56,8 @@ impl Mover<'_> {
             if let Some(sky) = self.sky_over(here)
                 && skies.insert(sky)
             {
-                for landing in sky.squares(self.plan).filter(|place| self.stand_at(*place).is_ok()) {
+                for landing in sky.squares(self.plan).filter(|place| self.stand_at(*place).is_ok())
+                {
                     add(landing, &mut waiting);
                 }
             }

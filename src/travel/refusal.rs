@@ -4,7 +4,8 @@ use super::Body;
 use crate::plan::{Crossing, Plan};
 use crate::sheet::{Class, Direction, Kind, Length, Link, Name, Place, Thing, ThingKey, words};
 
-/// The first question of the passage function that refused. Lengths are the opening that was too small.
+/// The first question of the passage function that refused. Lengths are the opening that was too
+/// small.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reason {
     Rock,
@@ -64,10 +65,14 @@ impl Reason {
     /// The reason with its figures: `large; the upper door admits up to medium`.
     pub fn message(self, plan: &Plan, body: &Body) -> String {
         let measures = &plan.rules().measures;
-        let needs = |size: Length, how: &str| format!("{size} {how} needs {}", size + measures.margin);
-        let lowest = needs(body.lowest, if body.lowest < body.height { "crouched" } else { "tall" });
+        let needs =
+            |size: Length, how: &str| format!("{size} {how} needs {}", size + measures.margin);
+        let lowest =
+            needs(body.lowest, if body.lowest < body.height { "crouched" } else { "tall" });
         let rule = |key| plan.rule_of(plan.thing(key)).map_or("", Name::as_str);
-        let all = |gate: &Thing, links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
+        let all = |gate: &Thing, links: &[Link]| {
+            words::list(links.iter().map(|link| plan.link_name(link, gate.floor)))
+        };
         let ruled = |key| match plan.thing(key).kind {
             Kind::Stairs => format!("the stairs' {} rule", rule(key)),
             _ => format!("the {} door", rule(key)),
@@ -75,18 +80,32 @@ impl Reason {
         match self {
             Self::Rock => "solid rock".to_owned(),
             Self::UnknownRule(key) => {
-                format!("the rule {} is unknown, and lets nothing through", words::quoted(rule(key)))
+                format!(
+                    "the rule {} is unknown, and lets nothing through",
+                    words::quoted(rule(key))
+                )
             }
             Self::Class(key, largest) => {
-                format!("{}; {} admits up to {}", body.class.map_or("", Class::name), ruled(key), largest.name())
+                format!(
+                    "{}; {} admits up to {}",
+                    body.class.map_or("", Class::name),
+                    ruled(key),
+                    largest.name()
+                )
             }
-            Self::DoorWidth(key, opening) => format!("{}; {} is {opening} wide", needs(body.width, "wide"), ruled(key)),
+            Self::DoorWidth(key, opening) => {
+                format!("{}; {} is {opening} wide", needs(body.width, "wide"), ruled(key))
+            }
             Self::DoorHeight(key, opening) => {
                 format!("{}; {} is {opening} high", needs(body.height, "tall"), ruled(key))
             }
             Self::Shut(key) => match plan.thing(key) {
                 gate if gate.waits_for_triggers() => {
-                    format!("the {} is locked; it waits on {}", gate.kind_name(), all(gate, &gate.opened_by))
+                    format!(
+                        "the {} is locked; it waits on {}",
+                        gate.kind_name(),
+                        all(gate, &gate.opened_by)
+                    )
                 }
                 gate if let Some(lock) = &gate.mechanism.lock => {
                     let locked = format!("the door is locked; it needs a key of type {lock}");
@@ -100,16 +119,25 @@ impl Reason {
                 }
                 gate if !gate.mechanism.held_by.is_empty() && !plan.starts_open(key) => {
                     let plates = all(gate, &gate.mechanism.held_by);
-                    format!("the {} is shut; it opens while {plates} is weighed down", gate.kind.name())
+                    format!(
+                        "the {} is shut; it opens while {plates} is weighed down",
+                        gate.kind.name()
+                    )
                 }
                 gate => format!("the {} is shut", gate.kind_name()),
             },
-            Self::OneWay(way) => format!("a one-way door, which can only be entered heading {}", way.name()),
+            Self::OneWay(way) => {
+                format!("a one-way door, which can only be entered heading {}", way.name())
+            }
             Self::Teleporter => "a teleporter, which sends the party elsewhere".to_owned(),
             Self::Glass => "glass, which stops everyone".to_owned(),
-            Self::Bars(opening) => format!("{}; the bars are {opening} apart", needs(body.width, "wide")),
+            Self::Bars(opening) => {
+                format!("{}; the bars are {opening} apart", needs(body.width, "wide"))
+            }
             Self::Pit => "a pit, which only flyers cross".to_owned(),
-            Self::Width(opening) => format!("{}; the way is {opening} wide", needs(body.width, "wide")),
+            Self::Width(opening) => {
+                format!("{}; the way is {opening} wide", needs(body.width, "wide"))
+            }
             Self::Height { opening, upright: true } => {
                 format!(
                     "{}; the ceiling is {opening}, and nothing crouches under a door rule",
@@ -117,7 +145,9 @@ impl Reason {
                 )
             }
             Self::Height { opening, .. } => format!("{lowest}; the ceiling is {opening}"),
-            Self::CrawlStep(edge) => format!("a crawl never steps ({}, {})", edge.step_words(), edge.gap_words()),
+            Self::CrawlStep(edge) => {
+                format!("a crawl never steps ({}, {})", edge.step_words(), edge.gap_words())
+            }
             Self::Step(rise) => format!("a rise of {rise}; walkers take {} at most", measures.step),
             Self::Gap(opening) => format!("{lowest}; the gap is {opening}"),
         }

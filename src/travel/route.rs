@@ -15,8 +15,8 @@ pub struct Goal {
 pub struct Route {
     /// The squares stood on, the first included.
     pub path: Vec<Place>,
-    /// In squares: 1 for a straight move, stairs or a pit, and √2 for a diagonal. A flight under the sky is 1 more than
-    /// the distance that it covers.
+    /// In squares: 1 for a straight move, stairs or a pit, and √2 for a diagonal. A flight under
+    /// the sky is 1 more than the distance that it covers.
     pub length: f64,
 }
 
@@ -42,23 +42,39 @@ impl From<&Thing> for Goal {
 }
 
 impl Mover<'_> {
-    pub fn route(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Option<Route>, Cancelled> {
+    pub fn route(
+        &self,
+        from: Place,
+        to: Goal,
+        cancel: &Cancel,
+    ) -> Result<Option<Route>, Cancelled> {
         RouteSearch::new(*self, RouteMode::Shortest).run(from, to, cancel)
     }
 
-    /// A route of straight moves and stairs, as the party plays, that keeps off the squares which `avoids` picks.
-    pub fn play_route(&self, from: Place, to: Place, avoids: &dyn Fn(Place) -> bool) -> Option<Route> {
-        Cancel::never(|cancel| RouteSearch::new(*self, RouteMode::Played(avoids)).run(from, to.into(), cancel))
+    /// A route of straight moves and stairs, as the party plays, that keeps off the squares which
+    /// `avoids` picks.
+    pub fn play_route(
+        &self,
+        from: Place,
+        to: Place,
+        avoids: &dyn Fn(Place) -> bool,
+    ) -> Option<Route> {
+        Cancel::never(|cancel| {
+            RouteSearch::new(*self, RouteMode::Played(avoids)).run(from, to.into(), cancel)
+        })
     }
 
     pub fn way(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Way, Cancelled> {
         Ok(match self.route(from, to, cancel)? {
-            Some(Route { path, length }) => Way { walk: Walk { path, stop: None }, length: Some(length) },
+            Some(Route { path, length }) => {
+                Way { walk: Walk { path, stop: None }, length: Some(length) }
+            }
             None => Way { walk: self.obstacle(from, to, cancel)?, length: None },
         })
     }
 
-    /// For a body with no route: what it can cover of the way with fewest obstacles, and the first obstacle.
+    /// For a body with no route: what it can cover of the way with fewest obstacles, and the first
+    /// obstacle.
     pub fn obstacle(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Walk, Cancelled> {
         if let Err(stop) = self.stand_at(from) {
             return Ok(Walk { path: Vec::new(), stop: Some(stop) });

@@ -18,7 +18,8 @@ const DIAGONAL: u64 = 23_726_566;
 /// What a refused move costs when looking for what stops a body: more than any detour.
 const REFUSED: u64 = STRAIGHT << 16;
 
-/// On a sheet of more squares than this, a play's route heads for its goal and need not be the shortest.
+/// On a sheet of more squares than this, a play's route heads for its goal and need not be the
+/// shortest.
 const LARGE_SHEET: usize = 50_000;
 
 #[derive(Clone, Copy)]
@@ -29,11 +30,13 @@ pub enum RouteMode<'a> {
     Forced,
 }
 
-/// What the search knows of each square of one floor. All of it starts as zeros, which cost nothing until touched.
+/// What the search knows of each square of one floor. All of it starts as zeros, which cost nothing
+/// until touched.
 struct FloorCosts {
     /// The best cost so far, plus one.
     cost: Vec<u64>,
-    /// The move that got there, as an index into the eight squares round, or `BY_JUMP`, or `BY_AIR`.
+    /// The move that got there, as an index into the eight squares round, or `BY_JUMP`, or
+    /// `BY_AIR`.
     came: Vec<u8>,
     /// One bit for each direction that may be taken, and `KNOWN` once they have been asked.
     exits: Vec<u8>,
@@ -78,13 +81,24 @@ impl<'a> RouteSearch<'a> {
         }
     }
 
-    pub fn run(mut self, from: Place, goal: Goal, cancel: &Cancel) -> Result<Option<Route>, Cancelled> {
+    pub fn run(
+        mut self,
+        from: Place,
+        goal: Goal,
+        cancel: &Cancel,
+    ) -> Result<Option<Route>, Cancelled> {
         let (mover, mode) = (self.mover, self.mode);
         if mover.stand_at(from).is_err() {
             return Ok(None);
         }
-        let has_jumps = mover.plan.sheet().things.values().any(|thing| thing.to.is_some() || thing.mechanism.drops);
-        let is_hasty = matches!(mode, RouteMode::Played(_)) && mover.plan.sheet().area() > LARGE_SHEET;
+        let has_jumps = mover
+            .plan
+            .sheet()
+            .things
+            .values()
+            .any(|thing| thing.to.is_some() || thing.mechanism.drops);
+        let is_hasty =
+            matches!(mode, RouteMode::Played(_)) && mover.plan.sheet().area() > LARGE_SHEET;
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;
             let (x, y) = (u64::from(left.x.unsigned_abs()), u64::from(left.y.unsigned_abs()));
@@ -110,11 +124,14 @@ impl<'a> RouteSearch<'a> {
             };
             let floor = mover.plan.floor(here.floor);
             let table = self.table(floor);
-            let Some(index) = floor.size().index(here.square).filter(|index| table.cost[*index] >= cost) else {
+            let Some(index) =
+                floor.size().index(here.square).filter(|index| table.cost[*index] >= cost)
+            else {
                 continue;
             };
             if is_hasty {
-                // A better way to it may turn up, but following that would mean searching on from it again.
+                // A better way to it may turn up, but following that would mean searching on from
+                // it again.
                 table.cost[index] = 1;
             }
             if here.floor == goal.floor && goal.area.contains(here.square) {
@@ -134,33 +151,53 @@ impl<'a> RouteSearch<'a> {
                     if came == BY_JUMP {
                         self.jumped_from.insert(next, here);
                     }
-                    queue.push((Reverse(cost.saturating_add(estimate(next.square))), cost, RoutePoint::Ground(next)));
+                    queue.push((
+                        Reverse(cost.saturating_add(estimate(next.square))),
+                        cost,
+                        RoutePoint::Ground(next),
+                    ));
                 }
             }
-            // Taking off costs as much as a step, so a flyer keeps to the ground where that is as short.
+            // Taking off costs as much as a step, so a flyer keeps to the ground where that is as
+            // short.
             let cost = cost.saturating_add(STRAIGHT);
             if let Some(aloft) = self.take_off(here, cost) {
-                queue.push((Reverse(cost.saturating_add(estimate(here.square))), cost, RoutePoint::Air(aloft)));
+                queue.push((
+                    Reverse(cost.saturating_add(estimate(here.square))),
+                    cost,
+                    RoutePoint::Air(aloft),
+                ));
             }
         }
         Ok(None)
     }
 
-    /// `None` if the body cannot take off here, or has had a better way into the air over this square.
+    /// `None` if the body cannot take off here, or has had a better way into the air over this
+    /// square.
     fn take_off(&mut self, here: Place, cost: u64) -> Option<Aloft> {
         let sky = self.mover.sky_over(here)?;
-        let airspace = self.airspaces.entry(sky).or_insert_with(|| Airspace::new(self.mover.plan, sky));
-        if airspace.improve(here.square, cost) { Some(Aloft { sky, over: here.square, take_off: here }) } else { None }
+        let airspace =
+            self.airspaces.entry(sky).or_insert_with(|| Airspace::new(self.mover.plan, sky));
+        if airspace.improve(here.square, cost) {
+            Some(Aloft { sky, over: here.square, take_off: here })
+        } else {
+            None
+        }
     }
 
-    /// Gives `found` each position that a flight can go on to or come down on, with its square and its cost.
+    /// Gives `found` each position that a flight can go on to or come down on, with its square and
+    /// its cost.
     fn fly_on(&mut self, aloft: Aloft, cost: u64, mut found: impl FnMut(Square, u64, RoutePoint)) {
         let airspace = self.airspaces.get_mut(&aloft.sky).expect("it was made at the take-off");
         if !airspace.is_best(aloft.over, cost) {
             return;
         }
         for over in Rect::of(aloft.over).widened(1).squares() {
-            let cost = cost.saturating_add(if over.distance(aloft.over) == 2 { DIAGONAL } else { STRAIGHT });
+            let cost = cost.saturating_add(if over.distance(aloft.over) == 2 {
+                DIAGONAL
+            } else {
+                STRAIGHT
+            });
             if airspace.improve(over, cost) {
                 found(over, cost, RoutePoint::Air(Aloft { over, ..aloft }));
             }
@@ -183,7 +220,8 @@ impl<'a> RouteSearch<'a> {
 
     fn table(&mut self, floor: FloorPlan) -> &mut FloorCosts {
         let area = floor.size().area();
-        let empty = || FloorCosts { cost: vec![0; area], came: vec![0; area], exits: vec![0; area] };
+        let empty =
+            || FloorCosts { cost: vec![0; area], came: vec![0; area], exits: vec![0; area] };
         self.tables.entry(floor.handle).or_insert_with(empty)
     }
 
@@ -206,7 +244,10 @@ impl<'a> RouteSearch<'a> {
             let back = Direction::ALL[usize::from(came % 4)].opposite();
             let (before, length) = match came {
                 BY_JUMP => (self.jumped_from[&here], 1.0),
-                BY_AIR => (self.jumped_from[&here], flight_length(self.jumped_from[&here].square, here.square)),
+                BY_AIR => (
+                    self.jumped_from[&here],
+                    flight_length(self.jumped_from[&here].square, here.square),
+                ),
                 ..4 => (here.toward(back), 1.0),
                 _ => (here.toward(back).toward(back.clockwise()), std::f64::consts::SQRT_2),
             };
@@ -227,10 +268,18 @@ fn flight_length(from: Square, to: Square) -> f64 {
 }
 
 impl FloorCosts {
-    fn may_go(&mut self, mover: &Mover, floor: FloorPlan, square: Square, direction: Direction) -> bool {
+    fn may_go(
+        &mut self,
+        mover: &Mover,
+        floor: FloorPlan,
+        square: Square,
+        direction: Direction,
+    ) -> bool {
         let Some(index) = floor.size().index(square) else { return false };
         if self.exits[index] == 0 {
-            let allowed = Direction::ALL.into_iter().filter(|direction| mover.step(floor, square, *direction).is_ok());
+            let allowed = Direction::ALL
+                .into_iter()
+                .filter(|direction| mover.step(floor, square, *direction).is_ok());
             self.exits[index] = allowed.fold(KNOWN, |bits, direction| bits | 1 << direction as u8);
         }
         self.exits[index] & 1 << direction as u8 != 0

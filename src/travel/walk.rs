@@ -1,4 +1,5 @@
-//! The straight walk: the game's monsters head for their goal and stop short of the first square they do not fit.
+//! The straight walk: the game's monsters head for their goal and stop short of the first square
+//! they do not fit.
 
 use super::{Mover, Stop};
 use crate::sheet::{Place, Square};

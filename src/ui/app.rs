@@ -25,12 +25,14 @@ use crate::store::Watcher;
 const STEP_INTERVAL: Duration = Duration::from_millis(140);
 /// The time between two frames of a glide in first person.
 const GLIDE_INTERVAL: Duration = Duration::from_millis(22);
-/// How long the keys must rest before the inspector's view catches up with the cursor. It is longer than the gap
-/// between the repeats of a held key.
+/// How long the keys must rest before the inspector's view catches up with the cursor. It is longer
+/// than the gap between the repeats of a held key.
 const PREVIEW_DELAY: Duration = Duration::from_millis(60);
-/// How long the worker may take before the top bar says that it is at work. Saying so at once would be a flicker.
+/// How long the worker may take before the top bar says that it is at work. Saying so at once would
+/// be a flicker.
 const BRIEF_WAIT: Duration = Duration::from_millis(250);
-const NOT_WATCHING: &str = "files cannot be watched here; changes on disk are noticed when you save";
+const NOT_WATCHING: &str =
+    "files cannot be watched here; changes on disk are noticed when you save";
 
 /// Edits until the user quits. `theme` overrides the config file's.
 pub fn run(session: Session, theme: Option<String>) -> Result<()> {
@@ -89,7 +91,9 @@ pub fn run(session: Session, theme: Option<String>) -> Result<()> {
     let Some(error) = error else { return Ok(()) };
     Err(match final_state {
         Some(FinalState::NoWork) => anyhow!("{error}"),
-        Some(FinalState::Kept) => anyhow!("{error}; the unsaved work will be offered when the sheet is next opened"),
+        Some(FinalState::Kept) => {
+            anyhow!("{error}; the unsaved work will be offered when the sheet is next opened")
+        }
         Some(FinalState::Rescued(cause, copy)) => {
             anyhow!("{error}; {cause}, so the unsaved work is in {}", copy.display())
         }
@@ -144,7 +148,11 @@ impl App {
             self.session.load_deferred_change();
             self.session.editor.input.show_waiting_question();
             let key = Some(self.session.editor.job_key());
-            let job = if std::mem::replace(&mut self.last_job, key) == key { None } else { self.session.editor.job() };
+            let job = if std::mem::replace(&mut self.last_job, key) == key {
+                None
+            } else {
+                self.session.editor.job()
+            };
             self.note_wait(job.is_some());
             self.draw(terminal)?;
             // The other threads wake only after the frame, so that they never compete with it.
@@ -164,14 +172,16 @@ impl App {
             self.waiting_since
         };
         self.waiting_since = since.filter(|_| editor.is_waiting());
-        editor.input.is_wait_brief = self.waiting_since.is_some_and(|since| since.elapsed() < BRIEF_WAIT);
+        editor.input.is_wait_brief =
+            self.waiting_since.is_some_and(|since| since.elapsed() < BRIEF_WAIT);
     }
 
     fn draw(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.inner.draw(|frame| {
             let (editor, theme) = (&mut self.session.editor, &self.preferences.theme);
             editor.set_viewport(screen::viewport(editor, theme, frame.area()));
-            self.targets = screen::draw_keeping(editor, theme, frame.buffer_mut(), &mut self.preview);
+            self.targets =
+                screen::draw_keeping(editor, theme, frame.buffer_mut(), &mut self.preview);
             if let Some(caret) = self.targets.caret {
                 frame.set_cursor_position(caret);
             }
@@ -186,12 +196,19 @@ impl App {
             .input
             .is_playing
             .then(|| self.step_due.unwrap_or_else(|| Instant::now() + STEP_INTERVAL));
-        let is_gliding = self.session.editor.open.vantage.is_some_and(|vantage| vantage.is_gliding());
+        let is_gliding =
+            self.session.editor.open.vantage.is_some_and(|vantage| vantage.is_gliding());
         self.glide_due = is_gliding.then(|| Instant::now() + GLIDE_INTERVAL);
         self.preview_due = self.targets.has_old_preview.then(|| Instant::now() + PREVIEW_DELAY);
-        let notice_due =
-            self.waiting_since.filter(|_| self.session.editor.input.is_wait_brief).map(|since| since + BRIEF_WAIT);
-        match [self.disk_due, self.step_due, self.glide_due, self.preview_due, notice_due].into_iter().flatten().min() {
+        let notice_due = self
+            .waiting_since
+            .filter(|_| self.session.editor.input.is_wait_brief)
+            .map(|since| since + BRIEF_WAIT);
+        match [self.disk_due, self.step_due, self.glide_due, self.preview_due, notice_due]
+            .into_iter()
+            .flatten()
+            .min()
+        {
             Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         }
@@ -203,13 +220,16 @@ impl App {
         match event {
             Event::Key(key) => editor.key(key),
             Event::Mouse(mouse) => {
-                if let Some(mouse) = events::translate_mouse(mouse, &self.targets, &editor.open.view) {
+                if let Some(mouse) =
+                    events::translate_mouse(mouse, &self.targets, &editor.open.view)
+                {
                     editor.mouse(mouse);
                 }
             }
             Event::Paste(text) => editor.paste_text(&text),
             Event::Several(events) => {
-                // A checkout may have replaced the folder, and paths that are typed are relative to it.
+                // A checkout may have replaced the folder, and paths that are typed are relative to
+                // it.
                 self.session.file.folder.enter();
                 for event in events {
                     if !self.handle(event, terminal)? {
@@ -230,8 +250,9 @@ impl App {
             }
             Event::DiskChanged => _ = self.disk_due.get_or_insert(Instant::now() + Watcher::SETTLE),
             Event::NotKept(cause) => {
-                editor.user.recovery_error =
-                    cause.map(|cause| format!("a crash would lose your unsaved work, so save often: {cause}"));
+                editor.user.recovery_error = cause.map(|cause| {
+                    format!("a crash would lose your unsaved work, so save often: {cause}")
+                });
             }
             #[cfg(unix)]
             Event::Suspend => self.suspend(terminal)?,
@@ -258,7 +279,9 @@ impl App {
 
     fn suspend(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         if !terminal.suspend()? {
-            self.session.editor.report(Err("cannot suspend: there is no shell with job control to return to".into()));
+            self.session.editor.report(Err(
+                "cannot suspend: there is no shell with job control to return to".into(),
+            ));
         }
         Ok(())
     }
@@ -291,18 +314,28 @@ impl App {
 
     /// Tells the other threads of whatever has changed.
     fn share_changes(&mut self) {
-        let (sheet, revision) = (self.session.editor.open.serial, self.session.editor.open.checked.revision());
+        let (sheet, revision) =
+            (self.session.editor.open.serial, self.session.editor.open.checked.revision());
         let path = self.session.file.path.clone();
-        let now = Shared { sheet, revision, path, has_unsaved_work: self.session.editor.open.has_unsaved_work() };
+        let now = Shared {
+            sheet,
+            revision,
+            path,
+            has_unsaved_work: self.session.editor.open.has_unsaved_work(),
+        };
         if self.shared.as_ref() == Some(&now) {
             return;
         }
-        let is_other_file =
-            self.shared.as_ref().is_none_or(|before| before.sheet != now.sheet || before.path != now.path);
+        let is_other_file = self
+            .shared
+            .as_ref()
+            .is_none_or(|before| before.sheet != now.sheet || before.path != now.path);
         let sheet = self.session.editor.sheet();
-        let things_before = std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
+        let things_before =
+            std::mem::replace(&mut self.things_shared, Arc::downgrade(&sheet.things));
         // Any edit may make or break a deadlock, in a sheet that waits on others.
-        let may_wait_on_others = !self.siblings.named.is_empty() || self.worker.is_finding_siblings();
+        let may_wait_on_others =
+            !self.siblings.named.is_empty() || self.worker.is_finding_siblings();
         if is_other_file || !things_before.ptr_eq(&self.things_shared) || may_wait_on_others {
             self.find_siblings(is_other_file);
         }
@@ -321,11 +354,20 @@ impl App {
     fn find_siblings(&mut self, afresh: bool) {
         let checked = &mut self.session.editor.open.checked;
         checked.outdate_siblings();
-        self.worker.find_siblings(self.session.file.path.clone(), checked.document().snapshot(), afresh);
+        self.worker.find_siblings(
+            self.session.file.path.clone(),
+            checked.document().snapshot(),
+            afresh,
+        );
     }
 
     fn watch(&mut self) {
-        let files = self.session.file.watched(&self.siblings).into_iter().chain(self.preferences.files.iter().cloned());
+        let files = self
+            .session
+            .file
+            .watched(&self.siblings)
+            .into_iter()
+            .chain(self.preferences.files.iter().cloned());
         if let Some(watcher) = &mut self.watcher
             && watcher.watch(files, &[]).is_err()
         {

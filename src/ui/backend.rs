@@ -1,6 +1,7 @@
 //! ratatui's backend for crossterm, with the cells' styles written by `anstyle`.
 //!
-//! crossterm sends even the sixteen named colours as 256-colour codes, which a terminal of sixteen cannot read.
+//! crossterm sends even the sixteen named colours as 256-colour codes, which a terminal of sixteen
+//! cannot read.
 
 use std::io::{self, Write};
 
@@ -21,7 +22,10 @@ impl<W: Write> AnsiBackend<W> {
 
 fn style_of(cell: &Cell) -> anstyle::Style {
     let colour = |colour: Color| (colour != Color::Reset).then(|| colour.into());
-    anstyle::Style::new().fg_color(colour(cell.fg)).bg_color(colour(cell.bg)).effects(cell.modifier.into())
+    anstyle::Style::new()
+        .fg_color(colour(cell.fg))
+        .bg_color(colour(cell.bg))
+        .effects(cell.modifier.into())
 }
 
 impl<W: Write> Backend for AnsiBackend<W> {

@@ -1,4 +1,5 @@
-//! Input from the Windows console, which reports a paste as key presses. They come all at once, as no typing does.
+//! Input from the Windows console, which reports a paste as key presses. They come all at once, as
+//! no typing does.
 
 use super::events::Event;
 use crate::editor::{Code, Key};
@@ -21,11 +22,14 @@ pub fn listen(events: &std::sync::mpsc::Sender<Event>) -> std::io::Result<()> {
 fn read_burst() -> std::io::Result<Vec<Event>> {
     use std::time::Duration;
 
-    /// A long paste comes in pieces. This is longer than the gap between them, and shorter than a held key's.
+    /// A long paste comes in pieces. This is longer than the gap between them, and shorter than a
+    /// held key's.
     const PASTE_GAP: Duration = Duration::from_millis(15);
 
     let mut burst = Vec::new();
-    while burst.is_empty() || crossterm::event::poll(if burst.len() > 1 { PASTE_GAP } else { Duration::ZERO })? {
+    while burst.is_empty()
+        || crossterm::event::poll(if burst.len() > 1 { PASTE_GAP } else { Duration::ZERO })?
+    {
         burst.extend(super::events::translate(crossterm::event::read()?));
         // A drag of the mouse must not be held back.
         if burst.last().is_some_and(|event| pasted_character(event).is_none()) {

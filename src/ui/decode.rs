@@ -1,5 +1,6 @@
-//! Cuts the terminal's bytes into whole sequences before any is parsed, so that one which means nothing is dropped
-//! whole. crossterm's own reader gives up half way through such a sequence, and passes the rest on as typed keys.
+//! Cuts the terminal's bytes into whole sequences before any is parsed, so that one which means
+//! nothing is dropped whole. crossterm's own reader gives up half way through such a sequence, and
+//! passes the rest on as typed keys.
 
 use std::time::Duration;
 
@@ -22,11 +23,14 @@ pub struct Decoder {
 impl Decoder {
     /// Takes the bytes of one read.
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Event> {
-        // A terminal sends Alt with its key in one write, so a key that comes after a lone Esc is a key of its own.
+        // A terminal sends Alt with its key in one write, so a key that comes after a lone Esc is a
+        // key of its own.
         let is_after_esc = self.pending == [ESC] && !matches!(bytes.first(), Some(b'[' | b'O'));
         let mut events = if is_after_esc { self.flush() } else { Vec::new() };
-        // A slow link can hold back the rest of an arrow. Nobody types `[A` within one read, and as keys it would edit.
-        let is_late_tail = matches!(bytes, [b'[' | b'O', _, ..]) && !parse(&[&[ESC], bytes].concat()).is_empty();
+        // A slow link can hold back the rest of an arrow. Nobody types `[A` within one read, and as
+        // keys it would edit.
+        let is_late_tail =
+            matches!(bytes, [b'[' | b'O', _, ..]) && !parse(&[&[ESC], bytes].concat()).is_empty();
         if std::mem::take(&mut self.was_lone_esc) && is_late_tail {
             self.pending.push(ESC);
         }
@@ -42,7 +46,8 @@ impl Decoder {
         events
     }
 
-    /// How long to wait for the rest of a sequence before calling [`Decoder::flush`], if one has begun.
+    /// How long to wait for the rest of a sequence before calling [`Decoder::flush`], if one has
+    /// begun.
     pub fn patience(&self) -> Option<Duration> {
         match self.pending.as_slice() {
             [] => None,
@@ -64,14 +69,17 @@ impl Decoder {
     }
 }
 
-/// The length of the first key or sequence, by the grammar of ECMA-48. `None` if its end is still to come.
+/// The length of the first key or sequence, by the grammar of ECMA-48. `None` if its end is still
+/// to come.
 fn length(bytes: &[u8]) -> Option<usize> {
     match bytes {
         [] | [ESC] | [ESC, ESC] => None,
         // Option with an arrow on a Mac is Esc before the arrow's own sequence.
         [ESC, ESC, b'[' | b'O', ..] => Some(1 + length(&bytes[1..])?),
         [ESC, ESC, ..] => Some(1),
-        _ if bytes.starts_with(PASTE_START) => Some(memchr::memmem::find(bytes, PASTE_END)? + PASTE_END.len()),
+        _ if bytes.starts_with(PASTE_START) => {
+            Some(memchr::memmem::find(bytes, PASTE_END)? + PASTE_END.len())
+        }
         // The oldest mouse report, and the Linux console's function keys.
         [ESC, b'[', b'M', ..] => Some(6),
         [ESC, b'[', b'[', ..] => Some(4),
@@ -79,10 +87,12 @@ fn length(bytes: &[u8]) -> Option<usize> {
             let parameters = rest.iter().position(|byte| !matches!(byte, 0x20..=0x3f))?;
             Some(2 + parameters + usize::from(matches!(rest[parameters], 0x40..=0x7e)))
         }
-        // A terminal's reply in words, which ends at a bell or at the next Esc. That is usually `ESC \`.
+        // A terminal's reply in words, which ends at a bell or at the next Esc. That is usually
+        // `ESC \`.
         [ESC, b']' | b'P' | b'X' | b'^' | b'_', rest @ ..] => {
             let end = rest.iter().position(|byte| matches!(*byte, 0x07 | ESC))?;
-            let terminator = if rest[end] == ESC { 2 * usize::from(*rest.get(end + 1)? == b'\\') } else { 1 };
+            let terminator =
+                if rest[end] == ESC { 2 * usize::from(*rest.get(end + 1)? == b'\\') } else { 1 };
             Some(2 + end + terminator)
         }
         [ESC, rest @ ..] => Some(1 + length(rest)?),

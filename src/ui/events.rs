@@ -1,6 +1,8 @@
 //! Everything that can wake the event loop, in the editor's terms.
 
-use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 
 use super::screen::Targets;
 use super::worker::SiblingsRequest;
@@ -38,7 +40,9 @@ pub fn translate(event: event::Event) -> Option<Event> {
     match event {
         event::Event::Key(key) => translate_key(key).map(Event::Key),
         // Mouse capture reports every motion, and a frame for each would keep an idle editor busy.
-        event::Event::Mouse(mouse) => (mouse.kind != MouseEventKind::Moved).then_some(Event::Mouse(mouse)),
+        event::Event::Mouse(mouse) => {
+            (mouse.kind != MouseEventKind::Moved).then_some(Event::Mouse(mouse))
+        }
         event::Event::Paste(text) => Some(Event::Paste(text)),
         event::Event::Resize(..) => Some(Event::Resized),
         event::Event::FocusGained | event::Event::FocusLost => None,
@@ -47,14 +51,20 @@ pub fn translate(event: event::Event) -> Option<Event> {
 
 fn translate_key(key: KeyEvent) -> Option<Key> {
     let held = |modifier| key.modifiers.contains(modifier);
-    let alt =
-        key.modifiers.intersects(KeyModifiers::ALT | KeyModifiers::META | KeyModifiers::SUPER | KeyModifiers::HYPER);
+    let alt = key.modifiers.intersects(
+        KeyModifiers::ALT | KeyModifiers::META | KeyModifiers::SUPER | KeyModifiers::HYPER,
+    );
     let code = match key.code {
         _ if key.kind == KeyEventKind::Release => return None,
-        KeyCode::Char('j') if held(KeyModifiers::CONTROL) => return Some(Key { alt, ..Key::plain(Code::Enter) }),
+        KeyCode::Char('j') if held(KeyModifiers::CONTROL) => {
+            return Some(Key { alt, ..Key::plain(Code::Enter) });
+        }
         // Windows reports a character typed with AltGr as Ctrl and Alt.
         KeyCode::Char(character)
-            if cfg!(windows) && held(KeyModifiers::CONTROL) && alt && !character.is_ascii_alphanumeric() =>
+            if cfg!(windows)
+                && held(KeyModifiers::CONTROL)
+                && alt
+                && !character.is_ascii_alphanumeric() =>
         {
             return Some(Key::plain(Code::Char(character)));
         }
@@ -78,7 +88,9 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
     };
     // Shift is part of a character, except of a letter with Ctrl.
     let shift = match code {
-        Code::Char(character) => held(KeyModifiers::SHIFT | KeyModifiers::CONTROL) && character.is_alphabetic(),
+        Code::Char(character) => {
+            held(KeyModifiers::SHIFT | KeyModifiers::CONTROL) && character.is_alphabetic()
+        }
         _ => held(KeyModifiers::SHIFT) || key.code == KeyCode::BackTab,
     };
     Some(Key { code, ctrl: held(KeyModifiers::CONTROL), alt, shift })
@@ -90,7 +102,11 @@ pub fn translate_mouse(mouse: MouseEvent, targets: &Targets, view: &View) -> Opt
     let wheel = |x, y| Mouse::Scroll(if is_held { Offset { x: y, y: x } } else { Offset { x, y } });
     Some(match mouse.kind {
         MouseEventKind::Down(button) => {
-            let button = if button == MouseButton::Left && !is_held { Button::Paint } else { Button::Select };
+            let button = if button == MouseButton::Left && !is_held {
+                Button::Paint
+            } else {
+                Button::Select
+            };
             targets.press(mouse.column, mouse.row, button, view)?
         }
         MouseEventKind::Drag(_) => Mouse::Drag(targets.square(mouse.column, mouse.row, view)),

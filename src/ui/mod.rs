@@ -1,4 +1,5 @@
-//! The terminal: widgets, the layout of callouts, and the event loop. Only this layer names ratatui or crossterm.
+//! The terminal: widgets, the layout of callouts, and the event loop. Only this layer names ratatui
+//! or crossterm.
 
 mod app;
 mod backend;

@@ -22,7 +22,13 @@ pub struct Preferences {
 impl Preferences {
     pub fn new() -> Self {
         let theme = Theme::built_in("dark", user::colour_depth());
-        Self { config: Config::default(), theme, files: Vec::new(), chosen_theme: None, mistakes: Vec::new() }
+        Self {
+            config: Config::default(),
+            theme,
+            files: Vec::new(),
+            chosen_theme: None,
+            mistakes: Vec::new(),
+        }
     }
 
     pub fn choose_theme(&mut self, name: String) -> Outcome {
@@ -31,23 +37,27 @@ impl Preferences {
         Ok(())
     }
 
-    /// Reads both again, gives the editor its keys, and tells it what is newly wrong or has been mended.
+    /// Reads both again, gives the editor its keys, and tells it what is newly wrong or has been
+    /// mended.
     pub fn load(&mut self, editor: &mut Editor) {
         let (path, mut mistakes) = (user::config_path(), Vec::new());
         self.files = path.iter().cloned().collect();
         editor.user.themes = user::theme_names();
         if let Some(path) = &path {
             let known = KnownNames { rules: editor.plan().rules(), themes: &editor.user.themes };
-            mistakes = self
-                .read_config(path, known)
-                .unwrap_or_else(|error| vec![format!("{error} (until that is mended, none of the file is used)")]);
+            mistakes = self.read_config(path, known).unwrap_or_else(|error| {
+                vec![format!("{error} (until that is mended, none of the file is used)")]
+            });
         }
         editor.user.keymap.clone_from(&self.config.keymap);
         let name = self.chosen_theme.as_ref().unwrap_or(&self.config.theme).clone();
         match (self.read_theme(&name, &editor.user.themes), self.config.theme_position, path) {
             (Ok(()), ..) => mistakes.extend(self.theme.warnings.iter().map(ThemeError::to_string)),
-            (Err(ThemeError::Unknown(cause)), Some(position), Some(path)) if self.chosen_theme.is_none() => {
-                mistakes.push(StoreError::in_text(&path, ReadError { position, cause }).to_string());
+            (Err(ThemeError::Unknown(cause)), Some(position), Some(path))
+                if self.chosen_theme.is_none() =>
+            {
+                mistakes
+                    .push(StoreError::in_text(&path, ReadError { position, cause }).to_string());
             }
             (Err(error), ..) => mistakes.push(error.to_string()),
         }
@@ -57,9 +67,8 @@ impl Preferences {
         match mistakes.as_slice() {
             [] => editor.say("the config and the theme are in force again"),
             [only] => editor.report(Err(only.clone())),
-            [first, rest @ ..] => {
-                editor.report(Err(format!("{first} (and {})", words::count(rest.len(), "more mistake"))))
-            }
+            [first, rest @ ..] => editor
+                .report(Err(format!("{first} (and {})", words::count(rest.len(), "more mistake")))),
         }
         self.mistakes = mistakes;
     }
@@ -67,7 +76,8 @@ impl Preferences {
     /// Returns the file's mistakes.
     fn read_config(&mut self, path: &Path, known: KnownNames) -> Result<Vec<String>, StoreError> {
         let bytes = store::read_if_there(path)?.unwrap_or_default();
-        let (config, errors) = Config::read(bytes, known).map_err(|error| StoreError::in_text(path, error))?;
+        let (config, errors) =
+            Config::read(bytes, known).map_err(|error| StoreError::in_text(path, error))?;
         self.config = config;
         Ok(errors.into_iter().map(|error| StoreError::in_text(path, error).to_string()).collect())
     }

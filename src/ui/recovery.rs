@@ -1,4 +1,5 @@
-//! The thread that writes the recovery file. Edits never cancel it, or steady drawing would never be kept.
+//! The thread that writes the recovery file. Edits never cancel it, or steady drawing would never
+//! be kept.
 
 use std::io;
 use std::path::PathBuf;
@@ -14,7 +15,8 @@ use crate::store::recovery::{self, RecoveryWriter, StateFolder};
 
 /// How long after an edit the file is written, at the latest. Edits in between share the write.
 const DELAY: Duration = Duration::from_millis(200);
-/// While there is unsaved work, how often the file is looked for, or a write that failed is tried again.
+/// While there is unsaved work, how often the file is looked for, or a write that failed is tried
+/// again.
 const RECHECK: Duration = Duration::from_secs(2);
 
 pub struct RecoveryThread {
@@ -136,10 +138,12 @@ impl RecoveryLoop {
         match (self.work, self.error) {
             (None, _) => FinalState::NoWork,
             (Some(_), None) => FinalState::Kept,
-            (Some(work), Some(error)) => match recovery::rescue(&work.sheet, &work.snapshot.bytes()) {
-                Some(copy) => FinalState::Rescued(error, copy),
-                None => FinalState::Lost(error),
-            },
+            (Some(work), Some(error)) => {
+                match recovery::rescue(&work.sheet, &work.snapshot.bytes()) {
+                    Some(copy) => FinalState::Rescued(error, copy),
+                    None => FinalState::Lost(error),
+                }
+            }
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::io::{self, BufWriter, Stdout};
 
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, style};
 
@@ -22,18 +24,21 @@ impl Terminal {
             earlier_hook(panic);
         }));
         let backend = AnsiBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        let mut terminal = Self { inner: std::mem::ManuallyDrop::new(ratatui::Terminal::new(backend)?), mouse };
+        let mut terminal =
+            Self { inner: std::mem::ManuallyDrop::new(ratatui::Terminal::new(backend)?), mouse };
         terminal.enter()?;
         Ok(terminal)
     }
 
-    /// Sets the terminal up, again if something else has had it, and makes the next frame a whole one.
+    /// Sets the terminal up, again if something else has had it, and makes the next frame a whole
+    /// one.
     pub fn enter(&mut self) -> io::Result<()> {
         terminal::disable_raw_mode().and_then(|()| terminal::enable_raw_mode())?;
         execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
         // Not every terminal has it, and pasting works without.
         _ = execute!(io::stdout(), EnableBracketedPaste);
-        // Not `Terminal::clear`, which asks for the cursor's position and would race the input thread for the answer.
+        // Not `Terminal::clear`, which asks for the cursor's position and would race the input
+        // thread for the answer.
         self.inner.swap_buffers();
         self.inner.swap_buffers();
         self.set_mouse(self.mouse)
@@ -41,7 +46,11 @@ impl Terminal {
 
     pub fn set_mouse(&mut self, mouse: bool) -> io::Result<()> {
         self.mouse = mouse;
-        if mouse { execute!(io::stdout(), EnableMouseCapture) } else { execute!(io::stdout(), DisableMouseCapture) }
+        if mouse {
+            execute!(io::stdout(), EnableMouseCapture)
+        } else {
+            execute!(io::stdout(), DisableMouseCapture)
+        }
     }
 
     /// Stops the job until the shell brings it back, and returns whether there is a shell that can.
@@ -49,13 +58,14 @@ impl Terminal {
     pub fn suspend(&mut self) -> io::Result<bool> {
         use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
 
-        // A shell with job control gives each job a process group of its own, apart from the session leader's.
+        // A shell with job control gives each job a process group of its own, apart from the
+        // session leader's.
         if getsid(None)? == getpgrp() {
             return Ok(false);
         }
         restore();
-        // The whole group, or a script that started the editor would keep the shell waiting. SIGTSTP would not stop
-        // this process, which handles it.
+        // The whole group, or a script that started the editor would keep the shell waiting.
+        // SIGTSTP would not stop this process, which handles it.
         kill_current_process_group(Signal::STOP)?;
         self.enter().map(|()| true)
     }
@@ -76,7 +86,13 @@ impl Drop for Terminal {
 fn restore() {
     if terminal::is_raw_mode_enabled().unwrap_or(true) {
         _ = execute!(io::stdout(), DisableBracketedPaste);
-        _ = execute!(io::stdout(), DisableMouseCapture, style::ResetColor, LeaveAlternateScreen, cursor::Show);
+        _ = execute!(
+            io::stdout(),
+            DisableMouseCapture,
+            style::ResetColor,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
         _ = terminal::disable_raw_mode();
     }
 }

@@ -16,8 +16,9 @@ use crate::editor::{Code, Key};
 
 /// Keys that were typed while the program started are sent before this returns.
 pub fn listen(events: &Sender<Event>) -> io::Result<()> {
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH])?;
+    let mut signals = signal_hook::iterator::Signals::new([
+        SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH,
+    ])?;
     let sender = events.clone();
     thread::Builder::new().name("signals".to_owned()).spawn(move || {
         for signal in &mut signals {
@@ -31,7 +32,11 @@ pub fn listen(events: &Sender<Event>) -> io::Result<()> {
     })?;
 
     let erase = tcgetattr(io::stdin())?.special_codes[SpecialCodeIndex::VERASE];
-    let mut input = Input { decoder: Decoder::default(), erases_with_ctrl_h: erase == 0x08, events: events.clone() };
+    let mut input = Input {
+        decoder: Decoder::default(),
+        erases_with_ctrl_h: erase == 0x08,
+        events: events.clone(),
+    };
     if is_readable(Some(Duration::ZERO))? {
         input.read()?;
     }
@@ -72,9 +77,13 @@ impl Input {
     }
 
     fn send(&self, events: Vec<terminput::Event>) {
-        let events = events.into_iter().filter_map(|event| translate(terminput_crossterm::to_crossterm(event).ok()?));
+        let events = events
+            .into_iter()
+            .filter_map(|event| translate(terminput_crossterm::to_crossterm(event).ok()?));
         let events = events.map(|event| match event {
-            Event::Key(key @ Key { code: Code::Char('h'), ctrl: true, .. }) if self.erases_with_ctrl_h => {
+            Event::Key(key @ Key { code: Code::Char('h'), ctrl: true, .. })
+                if self.erases_with_ctrl_h =>
+            {
                 Event::Key(Key { code: Code::Backspace, ctrl: false, ..key })
             }
             other => other,
@@ -89,6 +98,9 @@ impl Input {
 
 /// Waits for bytes from the terminal, for ever or for a time.
 fn is_readable(patience: Option<Duration>) -> io::Result<bool> {
-    let (input, timeout) = (io::stdin(), patience.and_then(|patience| Timespec::try_from(patience).ok()));
-    Ok(rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&input, PollFlags::IN)], timeout.as_ref()))? > 0)
+    let (input, timeout) =
+        (io::stdin(), patience.and_then(|patience| Timespec::try_from(patience).ok()));
+    Ok(rustix::io::retry_on_intr(|| {
+        poll(&mut [PollFd::new(&input, PollFlags::IN)], timeout.as_ref())
+    })? > 0)
 }

@@ -61,7 +61,8 @@ impl Worker {
     }
 }
 
-/// The panic hook has given the terminal back by then, so the editor cannot go on; this lets it keep the work first.
+/// The panic hook has given the terminal back by then, so the editor cannot go on; this lets it
+/// keep the work first.
 struct EndOnPanic(Sender<Event>);
 
 impl Drop for EndOnPanic {
@@ -93,7 +94,8 @@ fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
                 cache = SiblingCache::default();
             }
             cache.forget_plays();
-            let can_be_awaited = own.sheet.things.values().any(|thing| thing.is_trigger() && thing.id.is_some());
+            let can_be_awaited =
+                own.sheet.things.values().any(|thing| thing.is_trigger() && thing.id.is_some());
             _ = events.send(Event::Siblings(request, cache.of(&path, &own, can_be_awaited)));
         }
     }

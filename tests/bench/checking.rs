@@ -1,4 +1,5 @@
-//! The whole `check` command, against a smaller sheet and against Tiled merely converting the same map.
+//! The whole `check` command, against a smaller sheet and against Tiled merely converting the same
+//! map.
 
 use std::fs;
 use std::path::Path;
@@ -24,22 +25,35 @@ pub fn medians<const N: usize>(folder: &Path, lines: [&[&str]; N], runs: usize) 
     let mut samples = [const { Vec::new() }; N];
     for (line, index) in (0..runs).flat_map(|_| lines.iter().zip(0..)) {
         // Status 1 is a sheet with errors, which is an answer too.
-        samples[index]
-            .push(time(|| assert!(matches!(command(folder, line).status().unwrap().code(), Some(0 | 1)), "{line:?}")));
+        samples[index].push(time(|| {
+            assert!(
+                matches!(command(folder, line).status().unwrap().code(), Some(0 | 1)),
+                "{line:?}"
+            )
+        }));
     }
     samples.each_mut().map(|samples| quantile(samples, 0.5))
 }
 
 /// Peak resident memory in KiB, by GNU time.
 fn memory(folder: &Path, line: &[&str]) -> Option<f64> {
-    command(folder, &[&["/usr/bin/time", "-q", "-f", "%M", "-o", "memory"], line].concat()).status().ok()?;
+    command(folder, &[&["/usr/bin/time", "-q", "-f", "%M", "-o", "memory"], line].concat())
+        .status()
+        .ok()?;
     fs::read_to_string(folder.join("memory")).ok()?.trim().parse().ok()
 }
 
 fn compare(folder: &Path, what: &str, lines: [&[&str]; 2], most_time: f64, most_memory: f64) {
-    report(&format!("time of check, large against {what}"), medians(folder, lines, 11).into(), "us", most_time);
+    report(
+        &format!("time of check, large against {what}"),
+        medians(folder, lines, 11).into(),
+        "us",
+        most_time,
+    );
     match memory(folder, lines[0]).zip(memory(folder, lines[1])) {
-        Some(peaks) => report(&format!("memory of check, large against {what}"), peaks, "KiB", most_memory),
+        Some(peaks) => {
+            report(&format!("memory of check, large against {what}"), peaks, "KiB", most_memory)
+        }
         None => println!("  memory is not measured: GNU time is not installed"),
     }
 }
@@ -48,7 +62,8 @@ pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     fs::write(folder.join("large.sheet.toml"), large(false)).unwrap();
-    fs::write(folder.join("middle.sheet.toml"), models::lattice(324, 324, Some(1_000), false)).unwrap();
+    fs::write(folder.join("middle.sheet.toml"), models::lattice(324, 324, Some(1_000), false))
+        .unwrap();
     let check = [BINARY, "check", "large.sheet.toml"];
     let said = Command::new(BINARY).args(&check[1..]).current_dir(folder).output().unwrap().stdout;
     let said = String::from_utf8(said).unwrap();
@@ -58,16 +73,21 @@ pub fn run() {
 
     let json = [BINARY, "check", "large.sheet.toml", "--format", "json"];
     let [as_json, as_text] = medians(folder, [&json, &check], 7);
-    println!("  as JSON, with the moves of every soft-lock: {as_json:.0} us, against {as_text:.0} as text");
+    println!(
+        "  as JSON, with the moves of every soft-lock: {as_json:.0} us, against {as_text:.0} as text"
+    );
 
     if command(folder, &["tiled", "--version"]).status().is_err() {
         return println!("  Tiled is not installed, so there is nothing to compare with");
     }
     assert!(
-        command(folder, &[BINARY, "export", "large.sheet.toml", "--to", "tiled", "-o", "large.tmx"])
-            .status()
-            .unwrap()
-            .success()
+        command(
+            folder,
+            &[BINARY, "export", "large.sheet.toml", "--to", "tiled", "-o", "large.tmx"]
+        )
+        .status()
+        .unwrap()
+        .success()
     );
     compare(
         folder,

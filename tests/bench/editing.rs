@@ -8,10 +8,12 @@ use crate::checking::{BINARY, medians};
 use crate::terminal::Terminal;
 use crate::{large, models, quantile, report};
 
-/// The sheets take turns at this many keys, so that whatever else the machine is doing falls on all alike.
+/// The sheets take turns at this many keys, so that whatever else the machine is doing falls on all
+/// alike.
 const TURN: usize = 20;
 const TURNS: usize = 25;
-/// Between a frame and the next key, as when a key is held down. The large sheet's worker is still busy then.
+/// Between a frame and the next key, as when a key is held down. The large sheet's worker is still
+/// busy then.
 const PAUSE: Duration = Duration::from_millis(15);
 
 /// Two keys that undo each other at one square, each with what the inspector then shows.
@@ -27,7 +29,11 @@ const WATER: Edit = Edit { at: "4,8", keys: [("~", "4,8      water"), (".", "4,8
 
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
-    let sheets = [("small", models::lattice(96, 64, None, false)), ("large", large(false)), ("rough", large(true))];
+    let sheets = [
+        ("small", models::lattice(96, 64, None, false)),
+        ("large", large(false)),
+        ("rough", large(true)),
+    ];
     let mut terminals = sheets.map(|(name, text)| {
         fs::write(folder.path().join(format!("{name}.sheet.toml")), text).unwrap();
         Terminal::open(folder.path(), name)
@@ -38,11 +44,17 @@ pub fn run() {
     report("key to frame, painting, large against small, median", (large, small), "us", 1.2);
     report("key to frame, painting, large against small, p99", (large_tail, small_tail), "us", 4.0);
     report("key to frame, painting, 60,000 faults against small", (rough, small), "us", 3.0);
-    let [small, large, _] = time_keys(&mut terminals, &DOOR).each_mut().map(|samples| quantile(samples, 0.5));
+    let [small, large, _] =
+        time_keys(&mut terminals, &DOOR).each_mut().map(|samples| quantile(samples, 0.5));
     report("key to frame, a door, large against small, median", (large, small), "us", 1.2);
 
     let [small, large, _] = &mut terminals;
-    report("CPU for floor to water, large against small", (cpu_of_edit(large), cpu_of_edit(small)), "us", 3.0);
+    report(
+        "CPU for floor to water, large against small",
+        (cpu_of_edit(large), cpu_of_edit(small)),
+        "us",
+        3.0,
+    );
     time_whole_floor(large, folder.path());
 }
 
@@ -83,7 +95,9 @@ fn time_whole_floor(terminal: &mut Terminal, folder: &Path) {
             let before = terminal.screen();
             edits.push(terminal.time(key, |screen| screen != before));
             terminal.send("u");
-            checks.push(Duration::from_secs_f64(medians(folder, [&[BINARY, "check", "large"]], 1)[0] / 1e6));
+            checks.push(Duration::from_secs_f64(
+                medians(folder, [&[BINARY, "check", "large"]], 1)[0] / 1e6,
+            ));
         }
         let figures = (quantile(&mut edits, 0.5), quantile(&mut checks, 0.5));
         report(&format!("select all and {what}, against check"), figures, "us", 2.0);

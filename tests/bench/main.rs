@@ -24,7 +24,8 @@ use std::time::{Duration, Instant};
 static ALLOCATOR: heap::Counting = heap::Counting;
 
 fn main() {
-    // `cargo test --all-targets` builds and runs this too, unoptimised, where its figures would mean nothing.
+    // `cargo test --all-targets` builds and runs this too, unoptimised, where its figures would
+    // mean nothing.
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
@@ -67,5 +68,8 @@ fn quantile(samples: &mut [Duration], share: f64) -> f64 {
 /// Prints a ratio with its two figures, and whether it meets its target.
 fn report(what: &str, (over, under): (f64, f64), unit: &str, most: f64) {
     let verdict = if over / under <= most { "met" } else { "MISSED" };
-    println!("  {what:<58} {over:>9.0} / {under:>9.0} {unit:<3} = {:>5.2}, at most {most:.2}: {verdict}", over / under);
+    println!(
+        "  {what:<58} {over:>9.0} / {under:>9.0} {unit:<3} = {:>5.2}, at most {most:.2}: {verdict}",
+        over / under
+    );
 }

@@ -8,22 +8,41 @@ use crate::{large, report};
 
 pub fn run() {
     let ours = ["grow west 5", "select 30,20 33,22", "paint water", "rename pack-1-1 guards"];
-    let theirs = ["grow north 3", "goto pack-9-9", "place chest id=loot", "select 500,500 503,503", "ceiling 5.25"];
+    let theirs = [
+        "grow north 3",
+        "goto pack-9-9",
+        "place chest id=loot",
+        "select 500,500 503,503",
+        "ceiling 5.25",
+    ];
     merge("time of merge, against check", &ours, &theirs);
     // A wing of 36 rooms, in which the other side has put its chest.
-    merge("the same, with a block turned", &[&["select 96,96 191,191", "rotate"], &ours[..]].concat(), &theirs);
+    merge(
+        "the same, with a block turned",
+        &[&["select 96,96 191,191", "rotate"], &ours[..]].concat(),
+        &theirs,
+    );
 }
 
 fn merge(measure: &str, ours: &[&str], theirs: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let run = |words: &[&str]| Command::new(BINARY).args(words).current_dir(folder).output().unwrap();
+    let run =
+        |words: &[&str]| Command::new(BINARY).args(words).current_dir(folder).output().unwrap();
     let sides = [("base", &["goto 0,0"][..]), ("ours", ours), ("theirs", theirs)];
     for (name, commands) in sides {
         fs::write(folder.join(format!("{name}.sheet.toml")), large(false)).unwrap();
         assert!(run(&[&["apply", name], commands].concat()).status.success());
     }
-    let merge = [BINARY, "merge", "base.sheet.toml", "ours.sheet.toml", "theirs.sheet.toml", "-o", "merged.sheet.toml"];
+    let merge = [
+        BINARY,
+        "merge",
+        "base.sheet.toml",
+        "ours.sheet.toml",
+        "theirs.sheet.toml",
+        "-o",
+        "merged.sheet.toml",
+    ];
     assert!(run(&merge[1..]).status.success(), "the merge must be clean");
     report(measure, medians(folder, [&merge, &[BINARY, "check", "merged"]], 11).into(), "us", 6.0);
 }

@@ -1,4 +1,5 @@
-//! What the checks on play add to `check`, on dungeons full of locks and drops and on one built to explode.
+//! What the checks on play add to `check`, on dungeons full of locks and drops and on one built to
+//! explode.
 
 use std::fs;
 
@@ -22,19 +23,26 @@ fn plays(text: &str) -> Plays {
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let check = |name| [BINARY, "check", name];
-    for (has_traps, seed) in [false, true].into_iter().flat_map(|has_traps| (1..=10).map(move |seed| (has_traps, seed)))
+    for (has_traps, seed) in
+        [false, true].into_iter().flat_map(|has_traps| (1..=10).map(move |seed| (has_traps, seed)))
     {
         let text = models::warren(seed, has_traps, true);
         let Plays { steps, traps, unproven, .. } = plays(&text);
         assert!(unproven.is_empty(), "seed {seed} must get a full answer");
         fs::write(folder.path().join("with.toml"), text).unwrap();
-        fs::write(folder.path().join("without.toml"), models::warren(seed, has_traps, false)).unwrap();
+        fs::write(folder.path().join("without.toml"), models::warren(seed, has_traps, false))
+            .unwrap();
         let what = format!(
             "seed {seed:>2}{}: {steps:>7} steps, {:>2} soft-locks",
             if has_traps { ", harsh" } else { "" },
             traps.len()
         );
-        report(&what, medians(folder.path(), [&check("with.toml"), &check("without.toml")], 15).into(), "us", 10.0);
+        report(
+            &what,
+            medians(folder.path(), [&check("with.toml"), &check("without.toml")], 15).into(),
+            "us",
+            10.0,
+        );
     }
     let text = models::explosion(40);
     let Plays { steps, unproven, .. } = plays(&text);
@@ -43,30 +51,40 @@ pub fn run() {
     println!("  40 one-way choices: {steps} steps in {took:.0} us, leaving unproven {unproven:?}");
 }
 
-/// Sheets with mechanisms, each against the large sheet. `BENCH_SHEETS` names a folder of others to time too.
+/// Sheets with mechanisms, each against the large sheet. `BENCH_SHEETS` names a folder of others to
+/// time too.
 pub fn run_mechanisms() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("large.toml"), large(false)).unwrap();
     let mut sheets = Vec::new();
     for (halls, most) in [(24, 5.0), (60, 30.0)] {
         for (seed, is_short) in [(1, false), (2, false), (3, false), (3, true)] {
-            let name = format!("{halls} puzzles, seed {seed}{}", if is_short { ", trap" } else { "" });
+            let name =
+                format!("{halls} puzzles, seed {seed}{}", if is_short { ", trap" } else { "" });
             sheets.push((name, puzzles::gauntlet(halls, seed, is_short), most));
         }
     }
     sheets.push(("80 tangled levers".to_owned(), puzzles::switchboard(80), 30.0));
-    for entry in std::env::var_os("BENCH_SHEETS").into_iter().flat_map(|folder| fs::read_dir(folder).unwrap()) {
+    for entry in std::env::var_os("BENCH_SHEETS")
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(folder).unwrap())
+    {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_string_lossy();
         sheets.extend(
-            name.strip_suffix(".sheet.toml").map(|name| (name.to_owned(), fs::read_to_string(&path).unwrap(), 30.0)),
+            name.strip_suffix(".sheet.toml")
+                .map(|name| (name.to_owned(), fs::read_to_string(&path).unwrap(), 30.0)),
         );
     }
     for (name, text, most) in sheets {
         let Plays { steps, unproven, .. } = plays(&text);
         fs::write(folder.path().join("puzzle.toml"), text).unwrap();
-        let what = format!("{name}: {steps} steps, {}", if unproven.is_empty() { "settled" } else { "not proven" });
-        let lines: [&[&str]; 2] = [&[BINARY, "check", "puzzle.toml"], &[BINARY, "check", "large.toml"]];
+        let what = format!(
+            "{name}: {steps} steps, {}",
+            if unproven.is_empty() { "settled" } else { "not proven" }
+        );
+        let lines: [&[&str]; 2] =
+            [&[BINARY, "check", "puzzle.toml"], &[BINARY, "check", "large.toml"]];
         report(&what, medians(folder.path(), lines, 5).into(), "us", most);
     }
 }

@@ -1,4 +1,5 @@
-//! The real binary in a pseudo-terminal of 160 by 45, timed from a key's bytes to those of its frame.
+//! The real binary in a pseudo-terminal of 160 by 45, timed from a key's bytes to those of its
+//! frame.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -27,7 +28,9 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open(folder: &Path, sheet: &str) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: ROWS, cols: COLUMNS, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize { rows: ROWS, cols: COLUMNS, ..PtySize::default() })
+            .unwrap();
         let mut command = CommandBuilder::new(BINARY);
         command.arg(sheet);
         command.cwd(folder);
@@ -38,9 +41,12 @@ impl Terminal {
         command.env_remove("NO_COLOR");
         let child = pair.slave.spawn_command(command).unwrap();
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
-        let file = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap();
+        let file = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }
+            .try_clone_to_owned()
+            .unwrap();
         let parser = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
-        let mut terminal = Self { frame_bytes: 0, file: file.into(), child, parser, _master: pair.master };
+        let mut terminal =
+            Self { frame_bytes: 0, file: file.into(), child, parser, _master: pair.master };
         terminal.time("", |screen| screen.contains("DRAW"));
         terminal.settle();
         terminal
@@ -54,7 +60,11 @@ impl Terminal {
         loop {
             let mut bytes = Vec::new();
             while !bytes.ends_with(END_OF_FRAME) {
-                assert!(self.read(&mut bytes, Duration::from_secs(30)), "no frame for {keys:?}:\n{}", self.screen());
+                assert!(
+                    self.read(&mut bytes, Duration::from_secs(30)),
+                    "no frame for {keys:?}:\n{}",
+                    self.screen()
+                );
             }
             let took = start.elapsed();
             self.frame_bytes = bytes.len();
@@ -92,12 +102,21 @@ impl Terminal {
         {}
     }
 
-    /// The CPU time of all its threads but the one that writes the recovery file. Only Linux tells it.
+    /// The CPU time of all its threads but the one that writes the recovery file. Only Linux tells
+    /// it.
     pub fn cpu(&self) -> Duration {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.child.process_id().unwrap())).unwrap();
+        let threads =
+            fs::read_dir(format!("/proc/{}/task", self.child.process_id().unwrap())).unwrap();
         let of_thread = |thread: &Path| {
-            fs::read_to_string(thread.join("comm")).ok().filter(|name| name.trim() != "recovery")?;
-            fs::read_to_string(thread.join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
+            fs::read_to_string(thread.join("comm"))
+                .ok()
+                .filter(|name| name.trim() != "recovery")?;
+            fs::read_to_string(thread.join("schedstat"))
+                .ok()?
+                .split(' ')
+                .next()?
+                .parse::<u64>()
+                .ok()
         };
         Duration::from_nanos(threads.flatten().filter_map(|thread| of_thread(&thread.path())).sum())
     }

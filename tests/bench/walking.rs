@@ -7,14 +7,23 @@ use crate::terminal::Terminal;
 use crate::{large, models, quantile, report};
 
 const TURNS: usize = 12;
-/// Longer than any gap in a glide or before the inspector's view is drawn, so that each key finds the editor idle.
+/// Longer than any gap in a glide or before the inspector's view is drawn, so that each key finds
+/// the editor idle.
 const PAUSE: Duration = Duration::from_millis(80);
 
 /// Each with what the screen shows after it. They end where they began.
-const ON_THE_MAP: [(&str, &str); 4] =
-    [("l", "5,8      floor"), ("j", "5,9      floor"), ("h", "4,9      floor"), ("k", "4,8      floor")];
-const INSIDE: [(&str, &str); 4] =
-    [("k", "5,8 facing east"), ("l", "5,8 facing south"), ("h", "5,8 facing east"), ("j", "4,8 facing east")];
+const ON_THE_MAP: [(&str, &str); 4] = [
+    ("l", "5,8      floor"),
+    ("j", "5,9      floor"),
+    ("h", "4,9      floor"),
+    ("k", "4,8      floor"),
+];
+const INSIDE: [(&str, &str); 4] = [
+    ("k", "5,8 facing east"),
+    ("l", "5,8 facing south"),
+    ("h", "5,8 facing east"),
+    ("j", "4,8 facing east"),
+];
 
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
@@ -29,7 +38,8 @@ pub fn run() {
             terminal.send(keys);
             terminal
         });
-        let (mut on_map, mut inside, mut bytes) = (Vec::new(), [Vec::new(), Vec::new()], Vec::new());
+        let (mut on_map, mut inside, mut bytes) =
+            (Vec::new(), [Vec::new(), Vec::new()], Vec::new());
         for _ in 0..TURNS {
             for (terminal, inside) in terminals.iter_mut().zip(&mut inside) {
                 terminal.send(":goto 3,8\rl");
@@ -51,7 +61,11 @@ pub fn run() {
         );
         report(&format!("{setting}: first person, large against small"), (large, small), "us", 1.2);
         bytes.sort_unstable();
-        println!("  {setting}: bytes a frame, median {}, most {}", bytes[bytes.len() / 2], bytes[bytes.len() - 1]);
+        println!(
+            "  {setting}: bytes a frame, median {}, most {}",
+            bytes[bytes.len() / 2],
+            bytes[bytes.len() - 1]
+        );
     }
 }
 

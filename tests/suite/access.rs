@@ -12,7 +12,8 @@ const HALL: &str = "...\nstart 0,0";
 const ACCESS: &str = "system.posix_acl_access";
 const NOBODY: u32 = 65_534;
 
-/// An ACL as the kernel stores it: the owner and one other user may write, and the group may only read.
+/// An ACL as the kernel stores it: the owner and one other user may write, and the group may only
+/// read.
 fn acl() -> Vec<u8> {
     let unused = u32::MAX;
     let entries: [(u16, u16, u32); 5] =
@@ -81,11 +82,17 @@ fn a_save_keeps_the_owner_and_group_of_a_file_that_is_someone_elses() {
     edit(&folder);
     assert_eq!(owners(), (1234, NOBODY));
 
-    // A member of the file's group cannot give a new file away. The program is copied to where that user can run it.
+    // A member of the file's group cannot give a new file away. The program is copied to where that
+    // user can run it.
     fs::set_permissions(folder.root(), Permissions::from_mode(0o777)).unwrap();
-    assert!(Command::new("cp").arg(BINARY).arg(folder.path("crawlspace")).status().unwrap().success());
+    assert!(
+        Command::new("cp").arg(BINARY).arg(folder.path("crawlspace")).status().unwrap().success()
+    );
     let mut command = Command::new(folder.path("crawlspace"));
-    command.args(["apply", "a", "paint narrow"]).current_dir(folder.root()).envs(folder.environment());
+    command
+        .args(["apply", "a", "paint narrow"])
+        .current_dir(folder.root())
+        .envs(folder.environment());
     assert!(command.uid(NOBODY).gid(NOBODY).output().unwrap().status.success());
     assert!(!folder.read("a.sheet.toml").contains('~'));
     assert_eq!(owners(), (1234, NOBODY));

@@ -38,8 +38,14 @@ fn alt_and_ctrl_edit_by_words_in_every_line_of_input() {
     let (_folder, mut terminal) = hall();
     for ((left, right), (ahead, behind)) in left.into_iter().zip(right).zip(erase) {
         for opening in [":", "/", "\r"] {
-            let keys = format!("one two three four{behind}{left}{left}{left}{right}X{left}{ahead}door ");
-            terminal.send(opening).send(&keys).wait_for("one door three").send("\x03").wait_to_lose("one door");
+            let keys =
+                format!("one two three four{behind}{left}{left}{left}{right}X{left}{ahead}door ");
+            terminal
+                .send(opening)
+                .send(&keys)
+                .wait_for("one door three")
+                .send("\x03")
+                .wait_to_lose("one door");
         }
     }
     assert_eq!(terminal.send("q").end(), 0, "nothing was edited, so nothing is asked");
@@ -49,5 +55,7 @@ fn alt_and_ctrl_edit_by_words_in_every_line_of_input() {
 fn a_terminal_whose_backspace_is_ctrl_h_erases_one_character() {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", HALL);
-    Terminal::open_after(&folder, "stty erase ^H", &["a.sheet.toml"]).send(":one twoo\x08!").wait_for(":one two!");
+    Terminal::open_after(&folder, "stty erase ^H", &["a.sheet.toml"])
+        .send(":one twoo\x08!")
+        .wait_for(":one two!");
 }

@@ -24,15 +24,22 @@ fn each_layer_keeps_to_what_the_architecture_allows_it() {
         .collect();
     assert_eq!(
         layers.len(),
-        fs::read_dir(root().join("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
+        fs::read_dir(root().join("src"))
+            .unwrap()
+            .filter(|entry| entry.as_ref().unwrap().path().is_dir())
+            .count()
     );
     let last_pure = layers.iter().position(|layer| *layer == "sight").unwrap();
     for (rank, layer) in layers.iter().enumerate() {
         for file in sources(&root().join("src").join(layer)) {
-            let mut forbidden: Vec<_> = layers[rank + 1..].iter().map(|later| format!("crate::{later}")).collect();
+            let mut forbidden: Vec<_> =
+                layers[rank + 1..].iter().map(|later| format!("crate::{later}")).collect();
             forbidden.push("use crate::{".to_owned());
             forbidden.extend(
-                ["ratatui", "crossterm"].into_iter().filter(|_| *layer != "ui").map(|name| format!("{name}::")),
+                ["ratatui", "crossterm"]
+                    .into_iter()
+                    .filter(|_| *layer != "ui")
+                    .map(|name| format!("{name}::")),
             );
             let is_pure = rank <= last_pure || *layer == "editor";
             let outside = [
@@ -58,11 +65,16 @@ fn each_layer_keeps_to_what_the_architecture_allows_it() {
 #[test]
 fn no_two_types_share_a_name() {
     let mut homes = std::collections::BTreeMap::new();
-    for file in sources(&root().join("src")).into_iter().filter(|file| !file.ends_with("facade.rs")) {
+    for file in sources(&root().join("src")).into_iter().filter(|file| !file.ends_with("facade.rs"))
+    {
         for line in fs::read_to_string(&file).unwrap().lines() {
-            let mut words = line.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+            let mut words = line
+                .split(|letter: char| !letter.is_alphanumeric())
+                .filter(|word| !word.is_empty());
             let keyword = words.find(|word| !["pub", "super", "crate"].contains(word));
-            if !line.starts_with([' ', '/']) && matches!(keyword, Some("struct" | "enum" | "trait" | "type")) {
+            if !line.starts_with([' ', '/'])
+                && matches!(keyword, Some("struct" | "enum" | "trait" | "type"))
+            {
                 let earlier = homes.insert(words.next().unwrap().to_owned(), file.clone());
                 assert_eq!(earlier, None, "{line} in {}", file.display());
             }

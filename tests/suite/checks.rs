@@ -24,11 +24,17 @@ fn codes(example: &str) -> Vec<&'static str> {
 
 #[test]
 fn each_bad_example_has_its_fault_and_each_good_one_has_none() {
-    for check in checks::all().filter(|check| !["not-proven", "too-many-faults"].contains(&check.code)) {
+    for check in
+        checks::all().filter(|check| !["not-proven", "too-many-faults"].contains(&check.code))
+    {
         assert!(codes(check.bad).contains(&check.code), "{}", check.code);
         let left = codes(check.good);
         assert!(!left.contains(&check.code), "{}", check.code);
-        assert!(left.iter().all(|code| matches!(*code, "no-start" | "unreachable-area")), "{}: {left:?}", check.code);
+        assert!(
+            left.iter().all(|code| matches!(*code, "no-start" | "unreachable-area")),
+            "{}: {left:?}",
+            check.code
+        );
     }
 }
 
@@ -38,12 +44,19 @@ fn each_fix_mends_its_example_and_undo_takes_it_back() {
         let mut checked = on_disk(check.bad);
         checked.finish();
         let found = checked.faults().find(|found| found.fault.check.code == check.code).unwrap();
-        assert!(!found.fix().unwrap().is_safe() || check.doc.contains("It is safe"), "{}", check.code);
+        assert!(
+            !found.fix().unwrap().is_safe() || check.doc.contains("It is safe"),
+            "{}",
+            check.code
+        );
         checked.fix(&found.fault.clone()).unwrap();
         checked.finish();
         assert_eq!(faults(&checked), [""; 0], "{}", check.code);
         checked.step_history(HistoryStep::Undo).unwrap();
-        assert_eq!(checked.document().snapshot().bytes(), sketch::sheet_text(check.bad).into_bytes());
+        assert_eq!(
+            checked.document().snapshot().bytes(),
+            sketch::sheet_text(check.bad).into_bytes()
+        );
     }
 }
 
@@ -62,11 +75,20 @@ const HALL: &str = "#######\n#.....#\n#######\n";
 
 #[test]
 fn allow_silences_a_square_and_checks_sets_the_level() {
-    assert!(faults(&sketched("#####\n#.=.# ...1\n#####\nnote 2,1 allow = \"crawl-step\"")).is_empty());
-    assert_eq!(faults(&sketched("#####\n#.=.# ...1\n#####\nnote 1,1 allow = \"crawl-step\"")), ["crawl-step 2,1"]);
-    assert!(faults(&sketched(&format!("{HALL}pack 1,1\n[checks] empty-pack = \"off\""))).is_empty());
+    assert!(
+        faults(&sketched("#####\n#.=.# ...1\n#####\nnote 2,1 allow = \"crawl-step\"")).is_empty()
+    );
     assert_eq!(
-        sketched(&format!("{HALL}pack 1,1\n[checks] empty-pack = \"error\"")).diagnostics().count(Severity::Error),
+        faults(&sketched("#####\n#.=.# ...1\n#####\nnote 1,1 allow = \"crawl-step\"")),
+        ["crawl-step 2,1"]
+    );
+    assert!(
+        faults(&sketched(&format!("{HALL}pack 1,1\n[checks] empty-pack = \"off\""))).is_empty()
+    );
+    assert_eq!(
+        sketched(&format!("{HALL}pack 1,1\n[checks] empty-pack = \"error\""))
+            .diagnostics()
+            .count(Severity::Error),
         1
     );
     assert_eq!(faults(&sketched(&format!("{HALL}[checks] empty-pakc = \"off\""))), ["unknown-key"]);
@@ -82,9 +104,18 @@ fn the_editor_adds_an_allow_even_where_no_thing_stands() {
 
 #[test]
 fn one_fault_gives_one_diagnostic() {
-    assert_eq!(faults(&sketched(&format!("{HALL}door 3,0 rule = \"ground\"\ndoor 3,0"))), ["thing-in-rock 3,0"; 2]);
-    assert_eq!(faults(&sketched(&format!("{HALL}pack 1,1 members = [\"x\", \"y\"]"))), ["unknown-monster 1,1"]);
-    assert_eq!(faults(&sketched(&format!("{HALL}note 1,1 note = \"{{a}} {{a}}\""))), ["broken-link 1,1"; 2]);
+    assert_eq!(
+        faults(&sketched(&format!("{HALL}door 3,0 rule = \"ground\"\ndoor 3,0"))),
+        ["thing-in-rock 3,0"; 2]
+    );
+    assert_eq!(
+        faults(&sketched(&format!("{HALL}pack 1,1 members = [\"x\", \"y\"]"))),
+        ["unknown-monster 1,1"]
+    );
+    assert_eq!(
+        faults(&sketched(&format!("{HALL}note 1,1 note = \"{{a}} {{a}}\""))),
+        ["broken-link 1,1"; 2]
+    );
     assert_eq!(
         faults(&sketched(&format!("{HALL}note 0,0 note = \"1,000 gold at 70,70\"\nroom 9,9"))),
         ["thing-in-rock 9,9"]
@@ -122,14 +153,19 @@ fn removing_a_doubled_door_keeps_its_links_and_says_what_it_drops() {
     run(&mut editor, "goto late");
     assert!(editor.apply_line("fix").unwrap()[0].contains("drops its name"));
     assert_eq!(thing(&editor, "k").note.as_deref(), Some("Opens {early}."));
-    assert_eq!((thing(&editor, "early").opened_by.len(), thing(&editor, "early").note.as_deref()), (1, Some("Mine.")));
+    assert_eq!(
+        (thing(&editor, "early").opened_by.len(), thing(&editor, "early").note.as_deref()),
+        (1, Some("Mine."))
+    );
 }
 
 #[test]
 fn a_lock_may_wait_on_a_pack_that_is_only_drawn() {
     let folder = Folder::new();
-    let door =
-        folder.sketch("keep.sheet.toml", &format!("{HALL}key 1,1 id = \"k\"\ndoor 3,1 opened_by = \"crypt/wardens\""));
+    let door = folder.sketch(
+        "keep.sheet.toml",
+        &format!("{HALL}key 1,1 id = \"k\"\ndoor 3,1 opened_by = \"crypt/wardens\""),
+    );
     let message = || {
         store::open_checked(&door)
             .unwrap()

@@ -28,7 +28,11 @@ fn every_mistake_is_placed_and_the_rest_is_used() {
     assert_eq!(lines, ["1", "3", "6", "7"]);
     assert!(mistakes[2].ends_with("did you mean `water`?"), "{mistakes:?}");
     assert_eq!(config.theme, "light");
-    assert_eq!(painted_with(config), "#~.#", "the mistyped binding does not run the built-in command");
+    assert_eq!(
+        painted_with(config),
+        "#~.#",
+        "the mistyped binding does not run the built-in command"
+    );
 }
 
 #[test]
@@ -48,13 +52,25 @@ fn a_binding_that_would_not_fire_says_why() {
         ("w w", "replaces your binding of `w`"),
     ] {
         let (_, mistakes) = read(&format!("[keys.draw]\nw = 'redo'\n'{keys}' = 'undo'"));
-        assert!(matches!(&mistakes[..], [only] if only.starts_with("3:1: ") && only.contains(why)), "{mistakes:?}");
+        assert!(
+            matches!(&mistakes[..], [only] if only.starts_with("3:1: ") && only.contains(why)),
+            "{mistakes:?}"
+        );
     }
 }
 
 #[test]
 fn keys_that_terminals_send_get_no_warning() {
-    for keys in ["Ctrl-]", "Ctrl-Space", "Ctrl-H", "Alt-Enter", "Shift-Tab", "Ctrl-Shift-Up", "Shift-F5", "Shift-a"] {
+    for keys in [
+        "Ctrl-]",
+        "Ctrl-Space",
+        "Ctrl-H",
+        "Alt-Enter",
+        "Shift-Tab",
+        "Ctrl-Shift-Up",
+        "Shift-F5",
+        "Shift-a",
+    ] {
         assert_eq!(read(&format!("keys.draw.'{keys}' = 'undo'")).1, [""; 0], "{keys}");
     }
 }
@@ -72,10 +88,16 @@ fn a_line_that_is_no_toml_costs_only_itself() {
         "x = 1e",
         "x = ['undo'",
     ] {
-        let (config, mistakes) =
-            read(&format!("theme = 'light'\n[keys.draw]\nw = 'paint water'\n{bad}\n'=' = 'paint crawl'\nq = 'qiut'\n"));
-        let lines: Vec<_> = mistakes.iter().map(|mistake| mistake.split(':').next().unwrap()).collect();
-        assert_eq!((config.theme.as_str(), lines), ("light", vec!["4", "6"]), "{bad}: {mistakes:?}");
+        let (config, mistakes) = read(&format!(
+            "theme = 'light'\n[keys.draw]\nw = 'paint water'\n{bad}\n'=' = 'paint crawl'\nq = 'qiut'\n"
+        ));
+        let lines: Vec<_> =
+            mistakes.iter().map(|mistake| mistake.split(':').next().unwrap()).collect();
+        assert_eq!(
+            (config.theme.as_str(), lines),
+            ("light", vec!["4", "6"]),
+            "{bad}: {mistakes:?}"
+        );
         assert_eq!(painted_with(config), "#~=#", "{bad}");
     }
 }
@@ -83,7 +105,8 @@ fn a_line_that_is_no_toml_costs_only_itself() {
 #[test]
 fn keys_under_a_broken_header_stay_out_of_the_table_before_it() {
     for header in ["[keys.chase", "[keys.chase]]", "[keys chase]"] {
-        let (config, mistakes) = read(&format!("[keys.draw]\nw = 'paint water'\n{header}\n'=' = 'paint narrow'\n"));
+        let (config, mistakes) =
+            read(&format!("[keys.draw]\nw = 'paint water'\n{header}\n'=' = 'paint narrow'\n"));
         assert!(mistakes[0].starts_with("3:"), "{mistakes:?}");
         assert_eq!(painted_with(config), "#~=#", "{header}");
     }
@@ -99,9 +122,19 @@ fn a_mistyped_name_in_a_binding_is_caught_before_its_key_is_pressed() {
         ("filter warnign", "warning"),
     ] {
         let (_, mistakes) = read(&format!("keys.draw.w = '{line}'"));
-        assert!(matches!(&mistakes[..], [only] if only.contains(&format!("did you mean `{meant}`?"))), "{mistakes:?}");
+        assert!(
+            matches!(&mistakes[..], [only] if only.contains(&format!("did you mean `{meant}`?"))),
+            "{mistakes:?}"
+        );
     }
-    for line in ["place Chest", "place lever", "place portcullis", "monster party", "theme dank.toml", "filter door"] {
+    for line in [
+        "place Chest",
+        "place lever",
+        "place portcullis",
+        "monster party",
+        "theme dank.toml",
+        "filter door",
+    ] {
         assert_eq!(read(&format!("keys.draw.w = '{line}'")).1, [""; 0], "{line}");
     }
 }

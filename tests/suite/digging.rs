@@ -11,7 +11,11 @@ fn open(sketch: &str) -> CheckedDocument {
     CheckedDocument::read(sketch::sheet_text(sketch).into_bytes(), Rules::built_in()).unwrap()
 }
 
-fn dig(checked: &mut CheckedDocument, from: Square, to: Square) -> Result<(Corridor, Dug), Refusal> {
+fn dig(
+    checked: &mut CheckedDocument,
+    from: Square,
+    to: Square,
+) -> Result<(Corridor, Dug), Refusal> {
     let corridor = Corridor::between(checked.plan().floors().next().unwrap(), from, to)?;
     let id = SeededRng::new(0).id_for(checked.plan(), Kind::Door);
     let dug = checked.edit(|draft| draft.dig(&corridor, id))?;
@@ -25,7 +29,10 @@ fn check(before: &str, from: &str, to: &str, after: &str, summary: &str) {
     let (corridor, _) = dig(&mut checked, from.parse().unwrap(), to.parse().unwrap()).unwrap();
     let floor = &checked.sheet().floors[0];
     let row = |y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>();
-    assert_eq!((0..floor.size().height).map(row).collect::<Vec<_>>(), after.split_whitespace().collect::<Vec<_>>());
+    assert_eq!(
+        (0..floor.size().height).map(row).collect::<Vec<_>>(),
+        after.split_whitespace().collect::<Vec<_>>()
+    );
     assert_eq!(corridor.summary(), summary);
     let faults = checked.faults().filter(|case| case.fault.check.code != "no-start");
     assert_eq!(faults.map(|case| case.message().text).collect::<Vec<_>>(), [""; 0]);
@@ -78,7 +85,10 @@ fn the_floor_grows_west_and_north() {
     let mut checked = open("###\n#.# .2.\n###\nstart 1,1");
     let (corridor, dug) = dig(&mut checked, Square::new(1, 1), Square::new(-2, -2)).unwrap();
     assert!(corridor.grows);
-    assert_eq!((dug.shift, checked.sheet().floors[0].size()), (Offset { x: 3, y: 3 }, Size::new(6, 6)));
+    assert_eq!(
+        (dug.shift, checked.sheet().floors[0].size()),
+        (Offset { x: 3, y: 3 }, Size::new(6, 6))
+    );
     assert_eq!(checked.plan().start().unwrap().1.at, Square::new(4, 4));
     assert_eq!(checked.plan().thing(dug.door.unwrap()).at, corridor.door.unwrap() + dug.shift);
     assert_eq!(checked.sheet().floors[0].height(Square::new(1, 1)), Length::metres(2));
@@ -91,8 +101,13 @@ fn refusals_name_the_cause() {
         "the ramps do not fit: 5.0 m takes 3 ramps of at most 2.0 m, and the rock from 1,0 has room for 2"
     );
     assert!(refusal(".####.\n##==## ..11..", "0,0", "5,0").contains("a crawl never steps"));
-    assert!(refusal("#.###\n#.###\n#.###\ndoor 1,1", "1,1", "4,1").contains("the door at 1,1 hangs on"));
-    assert!(refusal(".#. ..1\n[measures] steepest_ramp = 0", "0,0", "2,0").contains("`steepest_ramp` at 0"));
+    assert!(
+        refusal("#.###\n#.###\n#.###\ndoor 1,1", "1,1", "4,1").contains("the door at 1,1 hangs on")
+    );
+    assert!(
+        refusal(".#. ..1\n[measures] steepest_ramp = 0", "0,0", "2,0")
+            .contains("`steepest_ramp` at 0")
+    );
     assert!(refusal("...", "0,0", "2,0").contains("no rock"));
     assert!(refusal("...", "1,0", "1,0").contains("two ends"));
     assert!(refusal("...", "0,0", "900000,0").contains("2,048 squares a side"));
@@ -108,9 +123,12 @@ fn digging_through_clutter_adds_no_fault() {
     let mut made = 0;
     for seed in 0..300 {
         let mut rng = SeededRng::new(seed);
-        let mut row = |marks: &[u8]| (0..10).map(|_| char::from(marks[rng.below(marks.len())])).collect::<String>();
+        let mut row = |marks: &[u8]| {
+            (0..10).map(|_| char::from(marks[rng.below(marks.len())])).collect::<String>()
+        };
         let terrains = "#".repeat(40) + "......~==|<>^v";
-        let map: String = (0..8).map(|_| format!("#{} .{}\n", row(terrains.as_bytes()), row(b"..123"))).collect();
+        let map: String =
+            (0..8).map(|_| format!("#{} .{}\n", row(terrains.as_bytes()), row(b"..123"))).collect();
         let mut checked = open(&map);
         for _ in 0..4 {
             let ends: Vec<_> = checked.sheet().floors[0].bounds().widened(2).squares().collect();

@@ -33,17 +33,27 @@ fn rock_takes_the_levels_of_the_square_that_the_stroke_came_from() {
     let mut editor = editor("#.#.# .2.5 .3");
     press(&mut editor, "L");
     let ground = editor.floor().ground(Square::new(2, 0));
-    assert_eq!((ground.height.number(), ground.ceiling.number()), ("2.0".to_owned(), "3.0".to_owned()));
+    assert_eq!(
+        (ground.height.number(), ground.ceiling.number()),
+        ("2.0".to_owned(), "3.0".to_owned())
+    );
     press(&mut editor, "liH");
-    assert_eq!(editor.floor().height(Square::new(2, 0)).number(), "5.0", "a picked brush brings its own");
+    assert_eq!(
+        editor.floor().height(Square::new(2, 0)).number(),
+        "5.0",
+        "a picked brush brings its own"
+    );
 }
 
 #[test]
 fn heights_go_by_halves_or_are_typed() {
     let mut editor = editor(ROOM);
     let levels = |editor: &crawlspace::unstable::editor::Editor| {
-        [editor.floor().height(editor.open.cursor.square), editor.floor().ceiling(editor.open.cursor.square)]
-            .map(|length| length.number())
+        [
+            editor.floor().height(editor.open.cursor.square),
+            editor.floor().ceiling(editor.open.cursor.square),
+        ]
+        .map(|length| length.number())
     };
     press(&mut editor, "3+-]");
     assert_eq!(levels(&editor), ["1.0", "4.5"]);
@@ -95,7 +105,11 @@ fn growing_west_shifts_everything_together_and_undo_brings_it_back() {
     assert_eq!(read(&saved(&editor)).sheet().floors[0].height(Square::new(39, 6)).number(), "1.0");
     run(&mut editor, "undo");
     assert_eq!(
-        (saved(&editor), editor.open.monster.as_ref().unwrap().from.square.x, editor.open.cursor.square.x),
+        (
+            saved(&editor),
+            editor.open.monster.as_ref().unwrap().from.square.x,
+            editor.open.cursor.square.x
+        ),
         (before, 2, -19)
     );
 }
@@ -107,7 +121,10 @@ fn a_shift_or_a_crop_breaks_no_link_and_drops_no_thing() {
     );
     run(&mut editor, "grow north 3 | grow west 2 | crop");
     assert_eq!(map(&editor), "###### #.#### ###### ######");
-    assert_eq!((thing(&editor, "corner").at, faults(&editor.open.checked).len()), (Square::new(5, 3), 0));
+    assert_eq!(
+        (thing(&editor, "corner").at, faults(&editor.open.checked).len()),
+        (Square::new(5, 3), 0)
+    );
     assert!(editor.type_line("grow east 2043").unwrap_err().contains("2,048 squares a side"));
 }
 
@@ -120,7 +137,10 @@ fn a_door_copied_with_its_switch_answers_to_the_copy() {
     let copies: Vec<_> = editor.floor().things().map(|(_, thing)| thing).collect();
     let (lever, gate) = (copies[0].id.as_ref().unwrap(), copies[1].id.as_ref().unwrap());
     assert!(lever.as_str().starts_with("switch-") && gate.as_str().starts_with("door-"));
-    assert_eq!(copies[1].opened_by.iter().map(|link| link.as_str()).collect::<Vec<_>>(), [lever.as_str(), "outside"]);
+    assert_eq!(
+        copies[1].opened_by.iter().map(|link| link.as_str()).collect::<Vec<_>>(),
+        [lever.as_str(), "outside"]
+    );
     assert_eq!((copies[0].note.clone(), copies[1].props.len()), (Some(format!("{{{gate}}}")), 1));
     assert_eq!(thing(&editor, "gate").opened_by[0].as_str(), "lever");
 }
@@ -139,11 +159,18 @@ fn ramps_doors_and_rooms_turn_with_the_block() {
     );
     run(&mut editor, "select 1,1 3,2 | rotate");
     assert_eq!(map(&editor), "##### #..## #.v## ##.## #####");
-    assert_eq!((thing(&editor, "d").at, thing(&editor, "d").across), (Square::new(2, 1), Some(Axis::Y)));
+    assert_eq!(
+        (thing(&editor, "d").at, thing(&editor, "d").across),
+        (Square::new(2, 1), Some(Axis::Y))
+    );
     assert_eq!(thing(&editor, "r").size.unwrap().to_string(), "1x2");
     run(&mut editor, "flip y");
     assert_eq!(map(&editor), "##### ##.## #.^## #..## #####");
-    assert_eq!(thing(&editor, "d").at, Square::new(2, 2), "a span still counts south from the door");
+    assert_eq!(
+        thing(&editor, "d").at,
+        Square::new(2, 2),
+        "a span still counts south from the door"
+    );
 }
 
 #[test]
@@ -161,7 +188,13 @@ fn one_undo_takes_back_one_edit() {
     }
     assert_eq!(
         seen,
-        ["#~~~.~~# 0 0.5 m", "#~~~.~~# 0 0.0 m", "#~~~...# 0 0.0 m", "#~.....# 0 0.0 m", "#......# 0 0.0 m"]
+        [
+            "#~~~.~~# 0 0.5 m",
+            "#~~~.~~# 0 0.0 m",
+            "#~~~...# 0 0.0 m",
+            "#~.....# 0 0.0 m",
+            "#......# 0 0.0 m"
+        ]
     );
 }
 
@@ -199,7 +232,10 @@ fn forms_have_pickers_and_keep_what_was_typed_when_refused() {
     press(&mut editor, "tpack<Enter>gob<Tab>, og<Tab><Down>wedge<Enter>");
     let pack = editor.open.things_here()[0].1;
     assert_eq!(
-        (pack.members.iter().map(|name| name.as_str()).collect::<Vec<_>>(), pack.formation.as_deref()),
+        (
+            pack.members.iter().map(|name| name.as_str()).collect::<Vec<_>>(),
+            pack.formation.as_deref()
+        ),
         (vec!["goblin", "ogre"], Some("wedge"))
     );
     press(&mut editor, "<Enter><Up><Up>not an id<Enter>");
@@ -227,9 +263,13 @@ fn every_kind_of_thing_has_a_form_that_changes_nothing_by_itself() {
 fn pointing_links_doors_and_stairs_and_follow_goes_along_them() {
     let mut editor = editor(&format!("{ROOM}door 1,1 id = \"gate\"\nswitch 4,1"));
     press(&mut editor, "c3l<Enter>waits<Enter>s");
-    assert_eq!((editor.open.cursor.square, thing(&editor, "gate").opened_by.len()), (Square::new(1, 1), 1));
+    assert_eq!(
+        (editor.open.cursor.square, thing(&editor, "gate").opened_by.len()),
+        (Square::new(1, 1), 1)
+    );
     press(&mut editor, "Aadd<Enter>{ljtstairs<Enter>}<Enter>");
-    let stairs: Vec<_> = editor.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
+    let stairs: Vec<_> =
+        editor.sheet().things.values().filter(|thing| thing.kind == Kind::Stairs).collect();
     assert_eq!(
         [0, 1].map(|index| editor.plan().far_end(stairs[index])),
         [1, 0].map(|index| Some(stairs[index].place()))
@@ -243,7 +283,11 @@ fn renaming_rewrites_every_link() {
     let mut editor = crate::support::editor_on(crate::support::EVERY_KEY);
     run(&mut editor, "rename porch lobby | goto lever | set id=handle | rename down top");
     assert_eq!(faults(&editor.open.checked), ["unwired 2,1,2"]);
-    assert!(["\"porch\"", "{porch}", "\"lever\"", "\"down\""].iter().all(|old| !saved(&editor).contains(old)));
+    assert!(
+        ["\"porch\"", "{porch}", "\"lever\"", "\"down\""]
+            .iter()
+            .all(|old| !saved(&editor).contains(old))
+    );
     assert!(editor.type_line("rename gate cot").unwrap_err().contains("already the id"));
 }
 
@@ -285,14 +329,22 @@ fn keys_can_be_rebound_and_a_bad_binding_names_its_line() {
     editor.user.keymap = config("[keys.draw]\n\"ctrl-p\" = \"paint water\"\n\"=\" = \"\"").0.keymap;
     press(&mut editor, "<Ctrl-P>l=");
     assert_eq!(map(&editor), "#~.#");
-    assert_eq!(config("[keys.draw]\nw = \"piant water\"").1[0], "2:1: unknown command `piant`; did you mean `paint`?");
-    assert_eq!(config("[keys.draw]\ntheme = 'light'").1[0], "2:1: `theme` belongs above the first table");
+    assert_eq!(
+        config("[keys.draw]\nw = \"piant water\"").1[0],
+        "2:1: unknown command `piant`; did you mean `paint`?"
+    );
+    assert_eq!(
+        config("[keys.draw]\ntheme = 'light'").1[0],
+        "2:1: `theme` belongs above the first table"
+    );
 }
 
 #[test]
 fn no_two_commands_share_a_name() {
-    let names: Vec<_> =
-        command::CommandInfo::all().map(|info| info.name).chain(command::ALIASES.map(|(alias, _)| alias)).collect();
+    let names: Vec<_> = command::CommandInfo::all()
+        .map(|info| info.name)
+        .chain(command::ALIASES.map(|(alias, _)| alias))
+        .collect();
     assert_eq!(names.iter().collect::<std::collections::BTreeSet<_>>().len(), names.len());
 }
 
@@ -300,9 +352,15 @@ fn no_two_commands_share_a_name() {
 fn a_corridor_is_shown_before_it_is_dug_and_may_grow_the_floor() {
     let mut editor = editor("####\n#..#\n####");
     press(&mut editor, ":dig -2,1<Enter>h");
-    assert_eq!((preview(&editor).unwrap().unwrap().squares.len(), editor.open.has_unsaved_work()), (4, false));
+    assert_eq!(
+        (preview(&editor).unwrap().unwrap().squares.len(), editor.open.has_unsaved_work()),
+        (4, false)
+    );
     press(&mut editor, "<Enter>");
-    assert_eq!((map(&editor).as_str(), editor.open.cursor.square), ("######## #......# ########", Square::new(1, 1)));
+    assert_eq!(
+        (map(&editor).as_str(), editor.open.cursor.square),
+        ("######## #......# ########", Square::new(1, 1))
+    );
     assert_eq!(editor.sheet().things.values().map(|door| door.at.x).collect::<Vec<_>>(), [4]);
 }
 
@@ -310,5 +368,8 @@ fn a_corridor_is_shown_before_it_is_dug_and_may_grow_the_floor() {
 fn a_menu_matches_loosely_after_its_exact_matches() {
     let mut editor = editor("#...#");
     press(&mut editor, "tswch<Enter>");
-    assert_eq!(editor.sheet().things.values().map(|thing| thing.kind.name()).collect::<Vec<_>>(), ["switch"]);
+    assert_eq!(
+        editor.sheet().things.values().map(|thing| thing.kind.name()).collect::<Vec<_>>(),
+        ["switch"]
+    );
 }

@@ -12,8 +12,11 @@ use crate::support::{Folder, faults, map, press, read};
 const HALL: &str = "#....#\nstart 1,0";
 
 fn session(folder: &Folder) -> Session {
-    Session::open(&SheetSource::File(folder.sketch("a.sheet.toml", HALL)), StateFolder::at(folder.path(".state")))
-        .unwrap()
+    Session::open(
+        &SheetSource::File(folder.sketch("a.sheet.toml", HALL)),
+        StateFolder::at(folder.path(".state")),
+    )
+    .unwrap()
 }
 
 fn keys(session: &mut Session, keys: &str) -> Vec<Request> {
@@ -24,7 +27,11 @@ fn keys(session: &mut Session, keys: &str) -> Vec<Request> {
 }
 
 fn question(session: &Session) -> &str {
-    if let Some(Overlay::Question(question)) = session.editor.input.overlays.last() { &question.text } else { "" }
+    if let Some(Overlay::Question(question)) = session.editor.input.overlays.last() {
+        &question.text
+    } else {
+        ""
+    }
 }
 
 #[test]
@@ -36,22 +43,34 @@ fn a_save_that_fails_says_so_and_keeps_the_work() {
     fs::set_permissions(&session.file.path, permissions).unwrap();
     assert_eq!(keys(&mut session, "~:wq<Enter>"), []);
     let status = session.editor.input.status.take().unwrap();
-    assert!(status.is_error && status.text.starts_with("NOT SAVED") && status.text.contains("read-only"));
+    assert!(
+        status.is_error
+            && status.text.starts_with("NOT SAVED")
+            && status.text.contains("read-only")
+    );
     keys(&mut session, &format!(":w '{}'<Enter>", folder.path("gone/b.sheet.toml").display()));
     assert!(session.editor.input.status.take().unwrap().text.starts_with("NOT SAVED"));
-    assert!(session.editor.open.has_unsaved_work() && folder.read("a.sheet.toml").contains("#....#"));
+    assert!(
+        session.editor.open.has_unsaved_work() && folder.read("a.sheet.toml").contains("#....#")
+    );
 }
 
-/// A limit on the size of files makes a write fail half way, as a full disk does, or kills the writer there.
+/// A limit on the size of files makes a write fail half way, as a full disk does, or kills the
+/// writer there.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_or_a_crash_in_mid_save_leaves_the_old_file_whole() {
     let folder = Folder::new();
     folder.write("a.sheet.toml", crate::support::sample("coil-works"));
-    let full = folder.run_after("trap '' XFSZ; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
-    assert_eq!((full.status, full.err.trim()), (2, "error: a.sheet.toml: cannot save: file too large"));
+    let full =
+        folder.run_after("trap '' XFSZ; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
+    assert_eq!(
+        (full.status, full.err.trim()),
+        (2, "error: a.sheet.toml: cannot save: file too large")
+    );
     assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 1);
-    let killed = folder.run_after("ulimit -c 0; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
+    let killed =
+        folder.run_after("ulimit -c 0; ulimit -f 1", &["apply", "a.sheet.toml", "paint water"]);
     assert_eq!(killed.status, -1);
     assert_eq!(folder.read("a.sheet.toml"), crate::support::sample("coil-works"));
 }
@@ -62,7 +81,16 @@ fn a_full_disk_or_a_crash_in_mid_save_leaves_the_old_file_whole() {
 fn a_folder_that_takes_no_files_is_said_to() {
     let mut session = session(&Folder::new());
     keys(&mut session, "~:w /proc/a.sheet.toml<Enter>");
-    assert!(session.editor.input.status.take().unwrap().text.starts_with("NOT SAVED. /proc/a.sheet.toml: cannot save"));
+    assert!(
+        session
+            .editor
+            .input
+            .status
+            .take()
+            .unwrap()
+            .text
+            .starts_with("NOT SAVED. /proc/a.sheet.toml: cannot save")
+    );
 }
 
 #[cfg(unix)]
@@ -74,7 +102,10 @@ fn saving_follows_a_link_and_keeps_the_permissions() {
     fs::set_permissions(&real, fs::Permissions::from_mode(0o664)).unwrap();
     symlink("real/a.sheet.toml", folder.path("link.sheet.toml")).unwrap();
     assert_eq!(folder.run(&["apply", "link.sheet.toml", "paint water"]).status, 0);
-    assert!(folder.path("link.sheet.toml").is_symlink() && folder.read("real/a.sheet.toml").contains("#~...#"));
+    assert!(
+        folder.path("link.sheet.toml").is_symlink()
+            && folder.read("real/a.sheet.toml").contains("#~...#")
+    );
     assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o664);
 }
 
@@ -86,11 +117,18 @@ fn a_change_on_disk_is_loaded_as_one_step_and_the_cursor_stays() {
     folder.sketch("a.sheet.toml", "#~~~~#");
     session.look_at_disk();
     assert_eq!(
-        (map(&session.editor).as_str(), session.editor.open.cursor.square.x, session.editor.open.has_unsaved_work()),
+        (
+            map(&session.editor).as_str(),
+            session.editor.open.cursor.square.x,
+            session.editor.open.has_unsaved_work()
+        ),
         ("#~~~~#", 3, false)
     );
     keys(&mut session, "u");
-    assert_eq!((map(&session.editor).as_str(), session.editor.open.has_unsaved_work()), ("#....#", true));
+    assert_eq!(
+        (map(&session.editor).as_str(), session.editor.open.has_unsaved_work()),
+        ("#....#", true)
+    );
 }
 
 #[test]
@@ -105,9 +143,13 @@ fn a_file_changed_by_another_is_never_overwritten_unasked() {
     keys(&mut session, "n");
     session.look_at_disk();
     keys(&mut session, "n<Ctrl-S>");
-    assert!(question(&session).contains("Overwrite") && folder.read("a.sheet.toml").contains("#~~~~#"));
+    assert!(
+        question(&session).contains("Overwrite") && folder.read("a.sheet.toml").contains("#~~~~#")
+    );
     keys(&mut session, "y");
-    assert!(folder.read("a.sheet.toml").contains("#=...#") && !session.editor.open.has_unsaved_work());
+    assert!(
+        folder.read("a.sheet.toml").contains("#=...#") && !session.editor.open.has_unsaved_work()
+    );
 }
 
 #[test]
@@ -116,13 +158,17 @@ fn a_broken_or_missing_file_leaves_the_last_good_sheet_with_the_cause() {
     let mut session = session(&folder);
     folder.sketch("a.sheet.toml", "#.?.#");
     session.look_at_disk();
-    assert!(session.editor.open.file_error.as_ref().unwrap().contains("a.sheet.toml:5:3: `?` in `map`"));
+    assert!(
+        session.editor.open.file_error.as_ref().unwrap().contains("a.sheet.toml:5:3: `?` in `map`")
+    );
     fs::remove_file(&session.file.path).unwrap();
     session.look_at_disk();
     assert!(session.editor.open.file_error.as_ref().unwrap().contains("the file is gone"));
     assert_eq!((keys(&mut session, "q"), map(&session.editor)), (vec![], "#....#".to_owned()));
     assert_eq!(keys(&mut session, "y"), [Request::Quit]);
-    assert!(folder.read("a.sheet.toml").contains("#....#") && session.editor.open.file_error.is_none());
+    assert!(
+        folder.read("a.sheet.toml").contains("#....#") && session.editor.open.file_error.is_none()
+    );
 }
 
 #[test]
@@ -130,7 +176,8 @@ fn new_rules_apply_at_once_and_broken_ones_do_not() {
     let folder = Folder::new();
     let mut session = session(&folder);
     keys(&mut session, ":place pack members=imp<Enter>");
-    folder.write("crawlspace.toml", "[monster]\nimp = { class = 'tiny', width = 0.3, height = 0.5 }");
+    folder
+        .write("crawlspace.toml", "[monster]\nimp = { class = 'tiny', width = 0.3, height = 0.5 }");
     session.look_at_disk();
     assert!(faults(&session.editor.open.checked).is_empty());
     folder.write("crawlspace.toml", "[monster");
@@ -149,7 +196,10 @@ fn save_as_and_open_ask_before_losing_anything() {
     keys(&mut session, &format!("~:w '{}'<Enter>", other.display()));
     assert!(question(&session).contains("is there already"));
     keys(&mut session, &format!("<Esc>:w '{}'<Enter>", folder.path("c").display()));
-    assert!(folder.read("c.sheet.toml").contains("#~...#") && folder.read("a.sheet.toml").contains("#....#"));
+    assert!(
+        folder.read("c.sheet.toml").contains("#~...#")
+            && folder.read("a.sheet.toml").contains("#....#")
+    );
     keys(&mut session, &format!("l~:open '{}'<Enter>", other.display()));
     assert!(question(&session).contains("unsaved changes"));
     keys(&mut session, "y");
@@ -209,7 +259,10 @@ fn generating_in_the_editor_gives_the_command_lines_dungeon() {
     let mut session = session(&folder);
     keys(&mut session, "~:generate --seed 7 floors=2<Enter>n");
     keys(&mut session, "<Ctrl-S>");
-    assert_eq!(folder.read("dungeon-7.sheet.toml"), folder.run(&["generate", "--seed", "7", "--floors", "2"]).out);
+    assert_eq!(
+        folder.read("dungeon-7.sheet.toml"),
+        folder.run(&["generate", "--seed", "7", "--floors", "2"]).out
+    );
 }
 
 #[test]
@@ -271,7 +324,9 @@ fn work_that_a_reload_replaces_goes_beside_the_sheet_when_the_state_folder_fails
     folder.write(".state", "a file, and no folder");
     let mut session = session(&folder);
     keys(&mut session, "l~<F5>");
-    let names = fs::read_dir(folder.root()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = fs::read_dir(folder.root())
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let copies: Vec<_> = names.filter(|name| name.starts_with("a-unsaved-")).collect();
     assert!(folder.read(&copies[0]).contains("#.~..#"));
     assert!(session.editor.input.status.unwrap().text.contains(&copies[0]));

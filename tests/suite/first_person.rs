@@ -14,20 +14,30 @@ const SIDE: usize = 1_000;
 fn view(sketch: &str) -> Frame {
     let (checked, theme) = (sketched(sketch), Theme::built_in("dark", Depth::Full));
     let (plan, floor) = (checked.plan(), checked.plan().floors().next().unwrap());
-    let eye = Eye::of(plan, &Body::party(plan.rules()), Square::new(1, 1).on(floor.handle), Direction::East, 0);
+    let eye = Eye::of(
+        plan,
+        &Body::party(plan.rules()),
+        Square::new(1, 1).on(floor.handle),
+        Direction::East,
+        0,
+    );
     Scene::new(floor, &theme).render(Camera::new(eye, SIDE, SIDE))
 }
 
-/// The width and the height, in metres at a plane `x` metres east, of the pixels that `is_part` picks by their depth past it.
+/// The width and the height, in metres at a plane `x` metres east, of the pixels that `is_part`
+/// picks by their depth past it.
 fn measure(frame: &Frame, x: f64, is_part: impl Fn(f64, f64) -> bool) -> [f64; 2] {
     let (camera, depth) = (frame.camera, x * 1000.0 - frame.camera.origin[0]);
     let pixels = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)));
     let level = |x, y, depth: f64| camera.origin[1] + camera.ray(x, y)[1] * depth;
-    let part: Vec<_> =
-        pixels.filter(|&(x, y)| frame.depth(x, y).is_some_and(|it| is_part(it - depth, level(x, y, it)))).collect();
-    let extent =
-        |of: fn(&(usize, usize)) -> usize| part.iter().map(of).max().unwrap() - part.iter().map(of).min().unwrap() + 1;
-    [extent(|it| it.0), extent(|it| it.1)].map(|pixels| pixels as f64 * depth / camera.focal / 1000.0)
+    let part: Vec<_> = pixels
+        .filter(|&(x, y)| frame.depth(x, y).is_some_and(|it| is_part(it - depth, level(x, y, it))))
+        .collect();
+    let extent = |of: fn(&(usize, usize)) -> usize| {
+        part.iter().map(of).max().unwrap() - part.iter().map(of).min().unwrap() + 1
+    };
+    [extent(|it| it.0), extent(|it| it.1)]
+        .map(|pixels| pixels as f64 * depth / camera.focal / 1000.0)
 }
 
 #[track_caller]
@@ -147,10 +157,9 @@ fn it_is_drawn_in_every_theme_at_every_depth_and_size() {
         "the inspector has the view from the cursor"
     );
     press(&mut editor, "P");
-    for (name, depth) in BUILT_IN
-        .iter()
-        .flat_map(|(name, _)| [Depth::None, Depth::Sixteen, Depth::Indexed, Depth::Full].map(|it| (*name, it)))
-    {
+    for (name, depth) in BUILT_IN.iter().flat_map(|(name, _)| {
+        [Depth::None, Depth::Sixteen, Depth::Indexed, Depth::Full].map(|it| (*name, it))
+    }) {
         let theme = Theme::built_in(name, depth);
         let shown = frame_in(&mut editor, &theme, 80, 24).concat();
         assert!(shown.contains(" chest ") && shown.contains("no members"), "{name} {depth:?}");
@@ -166,7 +175,18 @@ fn it_is_drawn_in_every_theme_at_every_depth_and_size() {
 fn view_writes_a_png_of_any_size_and_names_the_faults_in_it() {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", "######\n#....#\n######\nstart 1,1 id = \"in\"\npack 4,1");
-    let arguments = ["view", "a.sheet.toml", "--from", "in", "--facing", "east", "--size", "333x211", "-o", "a.png"];
+    let arguments = [
+        "view",
+        "a.sheet.toml",
+        "--from",
+        "in",
+        "--facing",
+        "east",
+        "--size",
+        "333x211",
+        "-o",
+        "a.png",
+    ];
     let ran = folder.run(&arguments);
     assert!(ran.status == 0 && ran.out.contains("warning[empty-pack]"), "{}", ran.err);
     let file = std::io::BufReader::new(std::fs::File::open(folder.path("a.png")).unwrap());
@@ -175,7 +195,12 @@ fn view_writes_a_png_of_any_size_and_names_the_faults_in_it() {
     assert_eq!(reader.next_frame(&mut pixels).map(|it| (it.width, it.height)).unwrap(), (333, 211));
     assert!(std::collections::BTreeSet::from_iter(pixels.chunks(3)).len() > 100);
     assert_eq!(folder.run(&arguments).status, 2, "it does not overwrite unasked");
-    assert!(folder.run(&["view", "a", "--from", "0,0", "-o", "b.png"]).err.contains("0,0 on floor 1 is solid rock"));
+    assert!(
+        folder
+            .run(&["view", "a", "--from", "0,0", "-o", "b.png"])
+            .err
+            .contains("0,0 on floor 1 is solid rock")
+    );
 }
 
 #[cfg(unix)]
@@ -183,8 +208,12 @@ fn view_writes_a_png_of_any_size_and_names_the_faults_in_it() {
 fn the_real_binary_plays_the_keep_from_start_to_exit() {
     let (folder, text) = (Folder::new(), crate::support::sample("bell-keep"));
     folder.write("keep.sheet.toml", text);
-    let moves = folder.run(&["solve", "keep", "--format", "json"]).json()["moves"].as_str().unwrap().to_owned();
-    // Stairs and teleporters turn the party, so an editor here follows along to know which way it faces.
+    let moves = folder.run(&["solve", "keep", "--format", "json"]).json()["moves"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    // Stairs and teleporters turn the party, so an editor here follows along to know which way it
+    // faces.
     let (mut mirror, mut keys) = (crate::support::editor_on(text), String::new());
     let mut type_in = |mirror: &mut Editor, name: &str, bytes: &str| {
         press(mirror, name);

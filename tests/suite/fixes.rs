@@ -8,12 +8,15 @@ use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::sheet::{Kind, Rules, Square, Terrain, Thing, words};
 use serde_json::Value;
 
-use crate::support::{Folder, Lines as _, editor, editor_on, faults, read, run, sample, saved, sketched};
+use crate::support::{
+    Folder, Lines as _, editor, editor_on, faults, read, run, sample, saved, sketched,
+};
 
 const HALL: &str = "format 2\n#########\n#.......#\n#########\nstart 1,1\n";
 const WIDE_HALL: &str = "format 2\n#######\n#.....#\n#.....#\n#######\nstart 1,1\n";
 const BUMP: &str = "#########\n#.===...# ...1\n#########\nstart 1,1\n";
-const IN_CONFLICT: &str = r#"merge_conflict = [{ about = "version", of = "thing", side = "ours", pair = 1 }]"#;
+const IN_CONFLICT: &str =
+    r#"merge_conflict = [{ about = "version", of = "thing", side = "ours", pair = 1 }]"#;
 
 /// The fix of the first fault with this code: its title, and whether it is safe.
 fn fix_of(checked: &CheckedDocument, code: &str) -> Option<(String, bool)> {
@@ -40,7 +43,11 @@ fn a_guess_is_offered_and_never_made_unasked() {
         ("ramp-slope", "#.>..#".to_owned()),
         ("cut-off", "#########\n#...#...#\n#########\nstart 1,1\nexit 7,1".to_owned()),
         ("cut-off", "########\n#......# ....111\n########\nstart 1,1\nexit 6,1".to_owned()),
-        ("cut-off", "floor key = { a = 0.5 }\n#.....# . ...a\nstart 1,0\npack 5,0 members = 'rat'".to_owned()),
+        (
+            "cut-off",
+            "floor key = { a = 0.5 }\n#.....# . ...a\nstart 1,0\npack 5,0 members = 'rat'"
+                .to_owned(),
+        ),
         // It would dig a hole in the passage that runs past the crawl.
         ("crawl-step", "####.# ....1\n#===.# ....1\n####.# ....1".to_owned()),
         // It would only move the step along.
@@ -75,7 +82,9 @@ fn a_name_is_suggested_only_for_a_near_miss() {
             assert!(!message.contains("did you mean") && !message.contains("nearest"), "{message}");
         }
     }
-    for (typed, meant) in [("gobiln", "goblin"), ("Orge", "ogre"), ("trol", "troll"), ("gatea", "GateA")] {
+    for (typed, meant) in
+        [("gobiln", "goblin"), ("Orge", "ogre"), ("trol", "troll"), ("gatea", "GateA")]
+    {
         assert_eq!(words::probably(typed, ["goblin", "ogre", "troll", "GateA"]), Some(meant));
     }
 }
@@ -83,10 +92,19 @@ fn a_name_is_suggested_only_for_a_near_miss() {
 #[test]
 fn a_doubled_door_goes_unasked_only_if_it_has_nothing_of_its_own() {
     let is_safe = |text: &str| fix_of(&read(text), "doubled-door").unwrap().1;
-    let doors =
-        |first: &str, second: &str| sketch::sheet_text(&format!("{WIDE_HALL}door 3,1 {first}\ndoor 3,2 {second}"));
+    let doors = |first: &str, second: &str| {
+        sketch::sheet_text(&format!("{WIDE_HALL}door 3,1 {first}\ndoor 3,2 {second}"))
+    };
     assert!(is_safe(&doors("name = 'Gate'; rule = 'upper'", "")));
-    for own in ["id = 'b'", "name = 'B'", "note = 'b'", "rule = 'upper'", "props.hp = 1", "secret = true", "odd = 1"] {
+    for own in [
+        "id = 'b'",
+        "name = 'B'",
+        "note = 'b'",
+        "rule = 'upper'",
+        "props.hp = 1",
+        "secret = true",
+        "odd = 1",
+    ] {
         assert!(!is_safe(&doors("", own)), "{own}");
     }
     assert!(!is_safe(&doors("span = 1", "")), "the later door is the one that seals the hall");
@@ -95,19 +113,24 @@ fn a_doubled_door_goes_unasked_only_if_it_has_nothing_of_its_own() {
         "it has the storey's rule"
     );
     assert!(!is_safe(&doors("", "").replace("at = [3, 2]", "at = [3, 2] # the inner leaf")));
-    let inline =
-        "[[floor]]\nmap = '.....'\nthing = [\n{ kind = 'door', at = [2, 0] },\n{ kind = 'door', at = [2, 0] },\n]";
+    let inline = "[[floor]]\nmap = '.....'\nthing = [\n{ kind = 'door', at = [2, 0] },\n{ kind = 'door', at = [2, 0] },\n]";
     assert!(is_safe(inline) && !is_safe(&inline.replace("},\n]", "}, # the inner leaf\n]")));
 }
 
 #[test]
 fn no_fix_that_touches_a_merge_conflict_is_safe() {
     let theirs = IN_CONFLICT.replace("ours", "theirs");
-    for doors in [format!("door 6,1 {IN_CONFLICT}\ndoor 6,1 {theirs}"), format!("door 6,1 {IN_CONFLICT}\ndoor 6,1")] {
+    for doors in [
+        format!("door 6,1 {IN_CONFLICT}\ndoor 6,1 {theirs}"),
+        format!("door 6,1 {IN_CONFLICT}\ndoor 6,1"),
+    ] {
         let mut editor = editor(&format!("{BUMP}{doors}"));
         run(&mut editor, "fix-all");
         assert_eq!(saved(&editor).matches("\"door\"").count(), 2);
-        assert!(!faults(&editor.open.checked).concat().contains("crawl-step"), "the rest of the sheet is still mended");
+        assert!(
+            !faults(&editor.open.checked).concat().contains("crawl-step"),
+            "the rest of the sheet is still mended"
+        );
         run(&mut editor, "resolve theirs all");
         assert_eq!(saved(&editor).matches("\"door\"").count(), 1);
     }
@@ -118,7 +141,10 @@ fn no_fix_that_touches_a_merge_conflict_is_safe() {
         ground(2)
     );
     let rules = "{ about = 'key', of = 'sheet', path = ['measures', 'step'], theirs = 1 }";
-    for note in [format!("note 3,1 merge_conflict = [{squares}]"), format!("note 7,1 merge_conflict = [{rules}]")] {
+    for note in [
+        format!("note 3,1 merge_conflict = [{squares}]"),
+        format!("note 7,1 merge_conflict = [{rules}]"),
+    ] {
         assert!(!fix_of(&sketched(&format!("{BUMP}{note}")), "crawl-step").unwrap().1, "{note}");
     }
 }
@@ -129,25 +155,39 @@ fn every_output_tells_the_safe_fixes_from_the_rest() {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", &sketch);
     let text = folder.run(&["check", "a"]).out;
-    assert!(text.contains("  fix: lower 3,1") && text.contains("  unsafe fix: change `gobiln` to `goblin`"), "{text}");
+    assert!(
+        text.contains("  fix: lower 3,1")
+            && text.contains("  unsafe fix: change `gobiln` to `goblin`"),
+        "{text}"
+    );
     assert!(text.contains("; --fix has a fix for 2; 1 unsafe fix left"), "{text}");
-    for fault in folder.run(&["check", "a", "--format", "json"]).json()["diagnostics"].as_array().unwrap() {
+    for fault in
+        folder.run(&["check", "a", "--format", "json"]).json()["diagnostics"].as_array().unwrap()
+    {
         assert_eq!(fault["fixable"], fault["code"] == "crawl-step", "{fault}");
     }
     for fault in crawlspace::Sheet::from_text(&sketch::sheet_text(&sketch)).unwrap().check() {
         assert_eq!(fault.fixable, fault.code == "crawl-step");
     }
     let said = editor(&sketch).apply_line("fix-all").unwrap();
-    assert_eq!(said, ["lower 3,1 to 0.0 m", "1 unsafe fix left: n goes to a fault, and f applies its fix"]);
+    assert_eq!(
+        said,
+        ["lower 3,1 to 0.0 m", "1 unsafe fix left: n goes to a fault, and f applies its fix"]
+    );
     let fixed = folder.run(&["check", "a", "--fix"]);
-    assert!(fixed.status == 1 && fixed.out.contains("1 error in 1 sheet; 1 unsafe fix left"), "{}", fixed.out);
+    assert!(
+        fixed.status == 1 && fixed.out.contains("1 error in 1 sheet; 1 unsafe fix left"),
+        "{}",
+        fixed.out
+    );
     assert!(folder.run(&["explain", "unknown-monster"]).out.contains("unsafe fix: change"));
     assert!(folder.run(&["explain", "crawl-step"]).out.contains("  fix: lower"));
 }
 
 #[test]
 fn a_selection_takes_no_unsafe_fix_but_the_one_under_the_cursor() {
-    let mut editor = editor(&format!("{BUMP}pack 6,1 members = ['gobiln']\npack 7,1 members = ['orge']"));
+    let mut editor =
+        editor(&format!("{BUMP}pack 6,1 members = ['gobiln']\npack 7,1 members = ['orge']"));
     run(&mut editor, "select all | fix");
     assert_eq!(faults(&editor.open.checked), ["unknown-monster 6,1", "unknown-monster 7,1"]);
     assert!(editor.apply_line("fix").unwrap_err().contains("2 unsafe fixes left"));
@@ -162,8 +202,12 @@ fn a_copy_pasted_over_its_original_is_stacked() {
     assert_eq!(faults(&pasted.open.checked), ["stacked 3,1"]);
     run(&mut pasted, "fix");
     assert!(faults(&pasted.open.checked).is_empty() && saved(&pasted).contains("id = 'c'"));
-    assert!(faults(&sketched(&format!("{HALL}chest 3,1 name = 'A'\nchest 3,1 name = 'B'\nrest 3,1"))).is_empty());
-    let linked = sketched(&format!("{HALL}chest 3,1\nchest 3,1 id = 'c'\ndoor 5,1 opened_by = 'c'"));
+    assert!(
+        faults(&sketched(&format!("{HALL}chest 3,1 name = 'A'\nchest 3,1 name = 'B'\nrest 3,1")))
+            .is_empty()
+    );
+    let linked =
+        sketched(&format!("{HALL}chest 3,1\nchest 3,1 id = 'c'\ndoor 5,1 opened_by = 'c'"));
     assert_eq!(fix_of(&linked, "stacked"), None);
 }
 
@@ -215,8 +259,11 @@ fn spoiled(seed: u64) -> String {
         let floor = editor.floor();
         // Most go in a corridor or a doorway, where they are in the way.
         let most_sides = rng.one_of([2, 2, 4]);
-        let is_tried = |at: &Square| at.sides().iter().filter(|side| floor.is_open(**side)).count() <= most_sides;
-        let open: Vec<_> = floor.bounds().squares().filter(|at| floor.is_open(*at)).filter(is_tried).collect();
+        let is_tried = |at: &Square| {
+            at.sides().iter().filter(|side| floor.is_open(**side)).count() <= most_sides
+        };
+        let open: Vec<_> =
+            floor.bounds().squares().filter(|at| floor.is_open(*at)).filter(is_tried).collect();
         editor.apply_line(&format!("goto {}", rng.pick(&open).unwrap())).unwrap();
         for line in rng.pick(SPOILERS).unwrap().split(" | ") {
             _ = editor.apply_line(line);
@@ -266,22 +313,30 @@ fn fixing_a_spoiled_sheet_leaves_every_name_note_prop_kind_rule_and_wire_as_it_w
         let file = format!("{seed}.sheet.toml");
         let fixed = folder.read(&file);
         assert!(written(&read(text)) == written(&read(&fixed)), "seed {seed}:\n{text}\n{fixed}");
-        let unpromised: Vec<_> = before.iter().filter(|it| it["file"] == file && it["fixable"] == false).collect();
-        let promised: Vec<_> = before.iter().filter(|it| it["file"] == file && it["fixable"] == true).collect();
+        let unpromised: Vec<_> =
+            before.iter().filter(|it| it["file"] == file && it["fixable"] == false).collect();
+        let promised: Vec<_> =
+            before.iter().filter(|it| it["file"] == file && it["fixable"] == true).collect();
         let left: Vec<_> = after.iter().filter(|it| it["file"] == file).collect();
         assert_eq!(promised.is_empty(), fixed == *text, "seed {seed}");
         assert!(left.iter().all(|it| it["fixable"] == false), "seed {seed}");
         for fault in promised {
             // Three doors on one square have two faults that read the same.
-            let alike = |faults: &[&Value]| faults.iter().filter(|it| it["message"] == fault["message"]).count();
+            let alike = |faults: &[&Value]| {
+                faults.iter().filter(|it| it["message"] == fault["message"]).count()
+            };
             assert!(alike(&left) <= alike(&unpromised), "seed {seed}: {fault}");
         }
     }
     let mut offered = BTreeMap::<_, usize>::new();
     for fault in before.iter().filter(|fault| !fault["fix"].is_null()) {
-        *offered.entry((fault["fixable"] == true, fault["code"].as_str().unwrap())).or_default() += 1;
+        *offered.entry((fault["fixable"] == true, fault["code"].as_str().unwrap())).or_default() +=
+            1;
     }
     println!("{offered:#?}");
-    assert!(offered[&(true, "crawl-step")] >= 50 && offered[&(true, "doubled-door")] >= 20, "{offered:#?}");
+    assert!(
+        offered[&(true, "crawl-step")] >= 50 && offered[&(true, "doubled-door")] >= 20,
+        "{offered:#?}"
+    );
     assert!(offered.keys().filter(|(is_safe, _)| !is_safe).count() >= 14, "{offered:#?}");
 }

@@ -1,4 +1,5 @@
-//! Flyers use open sky and open pits: in routes, in expectations, in the chase and in generated dungeons.
+//! Flyers use open sky and open pits: in routes, in expectations, in the chase and in generated
+//! dungeons.
 
 use crawlspace::unstable::editor::{Editor, Mode};
 use crawlspace::unstable::sheet::Place;
@@ -7,12 +8,15 @@ use serde_json::{Value, json};
 use crate::support::{Folder, editor, faults, run, sketched};
 
 const YARDS: &str = "....#.... ......... ...*.*...\nstart 0,0 id = 'here'\nrest 8,0 id = 'there'; allow = ['cut-off']";
-const CELLAR: &str = "format 2\n...\nstart 0,0 id = 'here'\npit 2,0 drops = true\nfloor\n...\nexit 0,0 id = 'there'";
+const CELLAR: &str =
+    "format 2\n...\nstart 0,0 id = 'here'\npit 2,0 drops = true\nfloor\n...\nexit 0,0 id = 'there'";
 
 fn ask(sketch: &str, verb: &str, monster: &str, [from, to]: [&str; 2]) -> Value {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", sketch);
-    folder.run(&[verb, "a", "--monster", monster, "--from", from, "--to", to, "--format", "json"]).json()
+    folder
+        .run(&[verb, "a", "--monster", monster, "--from", from, "--to", to, "--format", "json"])
+        .json()
 }
 
 fn length(sketch: &str, monster: &str) -> Value {
@@ -40,18 +44,32 @@ fn a_flyer_goes_down_an_open_pit_that_drops_and_back_up() {
     assert_eq!(ask(CELLAR, "route", "bat", ["there", "here"])["length"], json!(5.0));
     assert_eq!(length(CELLAR, "rat"), Value::Null);
     assert_eq!(length(&CELLAR.replace("drops = true", "to = 'there'"), "bat"), Value::Null);
-    let shut = ask(&CELLAR.replace("drops = true", "drops = true; open = false"), "route", "bat", ["here", "there"]);
+    let shut = ask(
+        &CELLAR.replace("drops = true", "drops = true; open = false"),
+        "route",
+        "bat",
+        ["here", "there"],
+    );
     assert_eq!(shut["stop"]["message"], "the pit is shut");
 }
 
 #[test]
 fn a_false_expectation_says_where_the_flyer_flies() {
-    for (sketch, flight) in [(YARDS, "flying from 3,0 to 5,0"), (CELLAR, "flying from 2,0 on floor 1 to 2,0")] {
+    for (sketch, flight) in
+        [(YARDS, "flying from 3,0 to 5,0"), (CELLAR, "flying from 2,0 on floor 1 to 2,0")]
+    {
         let expecting = |monster: &str| {
-            sketched(&format!("{sketch}\nexpect monster = '{monster}'; from = 'here'; to = 'there'; reaches = false"))
+            sketched(&format!(
+                "{sketch}\nexpect monster = '{monster}'; from = 'here'; to = 'there'; reaches = false"
+            ))
         };
         let checked = expecting("bat");
-        let message = checked.faults().find(|case| case.fault.check.code == "expectation").unwrap().message().text;
+        let message = checked
+            .faults()
+            .find(|case| case.fault.check.code == "expectation")
+            .unwrap()
+            .message()
+            .text;
         assert!(message.contains(flight) && !message.contains("stairs"), "{message}");
         assert!(!faults(&expecting("rat")).iter().any(|fault| fault.starts_with("expectation")));
     }
@@ -61,7 +79,9 @@ fn a_false_expectation_says_where_the_flyer_flies() {
 fn in_a_chase_a_flyer_that_finds_its_way_comes_over_the_wall_and_up_the_pit() {
     let members = |editor: &Editor| {
         let Mode::Chase(chase) = &editor.input.mode else { panic!("the chase has ended") };
-        let is_beside = |at: Place| at.floor == chase.party.at.floor && at.square.distance(chase.party.at.square) == 1;
+        let is_beside = |at: Place| {
+            at.floor == chase.party.at.floor && at.square.distance(chase.party.at.square) == 1
+        };
         chase.members.iter().map(|member| is_beside(member.at)).collect::<Vec<_>>()
     };
     for (sketch, at) in [(YARDS, "8,0"), (CELLAR, "0,0")] {

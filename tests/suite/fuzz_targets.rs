@@ -18,7 +18,8 @@ fn exercise(editor: &mut Editor) {
     text::read(editor.open.checked.document().snapshot().bytes()).unwrap();
 }
 
-/// A sheet that reads is checked, comes back byte for byte, and survives edits to each part of its text.
+/// A sheet that reads is checked, comes back byte for byte, and survives edits to each part of its
+/// text.
 pub fn sheet(bytes: &[u8]) {
     let Ok(checked) = CheckedDocument::read(bytes.to_vec(), Rules::built_in()) else { return };
     for case in checked.faults() {
@@ -66,7 +67,11 @@ pub fn import(bytes: &[u8]) {
 /// One command a line. The effects are never performed, so nothing reaches the disk.
 pub fn commands(bytes: &[u8]) {
     let first = sketch::sheet_text(HALL).into_bytes();
-    let mut editor = Editor::new(CheckedDocument::read(first.clone(), Rules::built_in()).unwrap(), String::new(), 0);
+    let mut editor = Editor::new(
+        CheckedDocument::read(first.clone(), Rules::built_in()).unwrap(),
+        String::new(),
+        0,
+    );
     for line in String::from_utf8_lossy(bytes).lines().take(24) {
         _ = line.parse().map(|command| editor.run_unattended(&command));
         editor.take_effects();

@@ -14,10 +14,15 @@ fn each_fixture_is_remade_by_the_command_at_its_top() {
     assert!(!fixtures.is_empty());
     for path in fixtures {
         let text = fs::read_to_string(&path).unwrap();
-        let command = text.lines().next().and_then(|line| line.strip_prefix("# crawlspace ")).unwrap();
+        let command =
+            text.lines().next().and_then(|line| line.strip_prefix("# crawlspace ")).unwrap();
         let ran = Folder::new().run(&command.split(' ').collect::<Vec<_>>());
         assert_eq!((ran.status, ran.err.as_str()), (0, ""));
-        assert!(ran.out == text, "if the change is meant, run: crawlspace {command} --force -o {}", path.display());
+        assert!(
+            ran.out == text,
+            "if the change is meant, run: crawlspace {command} --force -o {}",
+            path.display()
+        );
     }
 }
 
@@ -47,7 +52,8 @@ fn impossible_options_are_refused_by_name() {
         ("--size large", "write WxH"),
         ("--audit 0", "--audit"),
     ] {
-        let arguments: Vec<_> = ["generate", "--seed", "1"].into_iter().chain(options.split(' ')).collect();
+        let arguments: Vec<_> =
+            ["generate", "--seed", "1"].into_iter().chain(options.split(' ')).collect();
         let ran = Folder::new().run(&arguments);
         assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{options}");
         assert!(ran.err.contains(cause), "{options}: {}", ran.err);
@@ -84,7 +90,10 @@ fn the_rules_are_those_of_the_folder_written_to() {
     assert!(!folder.run(&["generate", "--seed", "1"]).out.contains("kennel"));
     assert_eq!(folder.run(&["generate", "--seed", "1", "-o", "levels/a.sheet.toml"]).status, 0);
     let text = folder.read("levels/a.sheet.toml");
-    assert!(text.contains("type = \"kennel\"") && text.contains("members = [\"hound\", \"hound\""), "{text}");
+    assert!(
+        text.contains("type = \"kennel\"") && text.contains("members = [\"hound\", \"hound\""),
+        "{text}"
+    );
     assert_eq!(folder.run(&["check", "--strict", "levels"]).status, 0);
 }
 
@@ -96,17 +105,28 @@ fn an_audit_counts_what_the_sheets_hold_and_reports_a_share_that_drew_nothing() 
         "room_kind.den = { weight = 9, monster_share = 0.5, ceiling = 2, dwellers = 'huge' }",
     );
     let sheets = ["4", "5", "6"].map(|seed| folder.run(&["generate", "--seed", seed]).out).concat();
-    let [rooms, packs, dens] =
-        ["kind = \"room\"", "kind = \"pack\"", "type = \"den\""].map(|it| sheets.matches(it).count());
+    let [rooms, packs, dens] = ["kind = \"room\"", "kind = \"pack\"", "type = \"den\""]
+        .map(|it| sheets.matches(it).count());
 
     let ran = folder.run(&["generate", "--seed", "4", "--audit", "3"]);
     assert_eq!((ran.status, ran.err.as_str()), (0, ""), "a pipe gets no progress bar");
-    let row =
-        |kind| ran.out.lines().find(|line| line.starts_with(kind)).unwrap().split_whitespace().collect::<Vec<_>>();
+    let row = |kind| {
+        ran.out
+            .lines()
+            .find(|line| line.starts_with(kind))
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+    };
     assert_eq!(row("lair"), ["lair", "3", "3", "1.00"]);
-    assert!(ran.out.contains(&format!("{rooms} rooms and {packs} packs in 3 dungeons")), "{}", ran.out);
     assert!(
-        ran.out.contains(&format!("den has a monster share of 0.50 but drew no pack in {dens} rooms")),
+        ran.out.contains(&format!("{rooms} rooms and {packs} packs in 3 dungeons")),
+        "{}",
+        ran.out
+    );
+    assert!(
+        ran.out
+            .contains(&format!("den has a monster share of 0.50 but drew no pack in {dens} rooms")),
         "{}",
         ran.out
     );
@@ -115,7 +135,8 @@ fn an_audit_counts_what_the_sheets_hold_and_reports_a_share_that_drew_nothing() 
 
 #[test]
 fn an_audit_shows_its_progress_on_a_terminal() {
-    let (folder, terminal) = (Folder::new(), native_pty_system().openpty(PtySize::default()).unwrap());
+    let (folder, terminal) =
+        (Folder::new(), native_pty_system().openpty(PtySize::default()).unwrap());
     let mut command = CommandBuilder::new(BINARY);
     command.args(["generate", "--audit", "2"]);
     command.env("TERM", "xterm");

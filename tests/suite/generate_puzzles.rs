@@ -15,13 +15,15 @@ use crate::generate_seeds::{over_seeds, rules, sound};
 use crate::support::{self, Folder, Lines};
 
 const SEEDS: u64 = 200;
-/// Proving that a puzzle is needed takes a search of its own, so only this many dungeons are put to it.
+/// Proving that a puzzle is needed takes a search of its own, so only this many dungeons are put to
+/// it.
 const PROBED: u64 = 24;
 
 const ALWAYS_HAS: &str = "keys to spend on either of two locks, lever that toggles, held door, weight, chute, \
     boss that opens a door, secret room, teleporter back to the entrance";
 const OFTEN_HAS: &str = "one-way shortcut, shortcut opened from its far side";
-const ALWAYS_NEEDS: &str = "keys, toggles, a weight, a pit, a teleporter, a boss, no secret door, no shortcut";
+const ALWAYS_NEEDS: &str =
+    "keys, toggles, a weight, a pit, a teleporter, a boss, no secret door, no shortcut";
 
 #[test]
 fn seeds_1_to_200_with_one_floor_are_proved_clean_and_have_every_feature() {
@@ -46,7 +48,11 @@ fn no_play_wins_without_each_kind_of_puzzle() {
         assert_seen(&seen, ALWAYS_NEEDS, PROBED);
         assert_seen(&seen, "a lever pulled twice", PROBED / 8);
         if floors > 1 {
-            assert_seen(&seen, "a trigger on the floor above, a trigger on the floor below", PROBED);
+            assert_seen(
+                &seen,
+                "a trigger on the floor above, a trigger on the floor below",
+                PROBED,
+            );
         }
     }
 }
@@ -76,7 +82,12 @@ fn puzzles_fit_any_size_and_follow_changed_rules() {
 #[test]
 fn the_command_at_the_top_remakes_the_sheet_and_solve_wins_it() {
     let folder = Folder::new();
-    assert_eq!(folder.run(&["generate", "--puzzles", "--seed", "7", "--floors", "2", "-o", "a.sheet.toml"]).status, 0);
+    assert_eq!(
+        folder
+            .run(&["generate", "--puzzles", "--seed", "7", "--floors", "2", "-o", "a.sheet.toml"])
+            .status,
+        0
+    );
     let text = folder.read("a.sheet.toml");
     let command = text.lines().next().and_then(|line| line.strip_prefix("# crawlspace ")).unwrap();
     assert_eq!(folder.run(&command.split(' ').collect::<Vec<_>>()).out, text);
@@ -97,7 +108,10 @@ fn the_editor_takes_the_flag_as_the_shell_does_or_as_a_key() {
         editor.type_line(line).unwrap();
         let wanted = Options { puzzles: has_puzzles, ..Options::new(7) };
         let effects = editor.take_effects();
-        assert!(matches!(&effects[..], [Effect::Open(SheetSource::Generated(got))] if *got == wanted), "{line}");
+        assert!(
+            matches!(&effects[..], [Effect::Open(SheetSource::Generated(got))] if *got == wanted),
+            "{line}"
+        );
     }
     let refusal = support::editor("#.#").type_line("generate puzzles=some").unwrap_err();
     assert!(refusal.contains("neither yes nor no"), "{refusal}");
@@ -114,7 +128,10 @@ fn dungeon(seed: u64, floors: usize) -> Dungeon {
 #[track_caller]
 fn assert_seen(seen: &BTreeMap<String, usize>, features: &str, least: u64) {
     for feature in features.split(", ") {
-        assert!(seen.get(feature).is_some_and(|count| *count as u64 >= least), "{feature} is too rare: {seen:#?}");
+        assert!(
+            seen.get(feature).is_some_and(|count| *count as u64 >= least),
+            "{feature} is too rare: {seen:#?}"
+        );
     }
 }
 
@@ -153,25 +170,39 @@ fn features(plan: &Plan) -> BTreeSet<String> {
     let opens = |trigger: &Thing, is: &dyn Fn(&Thing) -> bool| {
         trigger.mechanism.opens.iter().any(|link| is(plan.thing(plan.gate(link).unwrap())))
     };
-    let shares_a_lock =
-        |key: &Thing| key.key_type().is_some_and(|it| plan.locks_of(&it).len() > 1) && !key.mechanism.keep;
+    let shares_a_lock = |key: &Thing| {
+        key.key_type().is_some_and(|it| plan.locks_of(&it).len() > 1) && !key.mechanism.keep
+    };
     let start = plan.start().unwrap().1;
     let (_, entrance) = plan.floor(start.floor).rooms_over(start.at).next().unwrap();
     let lands_in_entrance = |gate: &Thing| {
-        plan.landing(gate).is_some_and(|at| at.floor == start.floor && entrance.rect().contains(at.square))
+        plan.landing(gate)
+            .is_some_and(|at| at.floor == start.floor && entrance.rect().contains(at.square))
     };
     named([
         ("keys to spend on either of two locks", any(&shares_a_lock)),
-        ("lever that toggles", any(&|lever| lever.is_lever() && !lever.mechanism.toggles.is_empty())),
+        (
+            "lever that toggles",
+            any(&|lever| lever.is_lever() && !lever.mechanism.toggles.is_empty()),
+        ),
         ("held door", any(&|door| !door.mechanism.held_by.is_empty())),
         ("weight", any(&|thing| thing.kind == Kind::Weight)),
         ("chute", any(&|pit| pit.kind == Kind::Pit && pit.to.is_some())),
-        ("boss that opens a door", any(&|pack| pack.kind == Kind::Pack && opens(pack, &|it| it.kind == Kind::Door))),
+        (
+            "boss that opens a door",
+            any(&|pack| pack.kind == Kind::Pack && opens(pack, &|it| it.kind == Kind::Door)),
+        ),
         ("secret room", any(&|door| door.mechanism.secret)),
-        ("teleporter back to the entrance", any(&|gate| gate.kind == Kind::Teleporter && lands_in_entrance(gate))),
+        (
+            "teleporter back to the entrance",
+            any(&|gate| gate.kind == Kind::Teleporter && lands_in_entrance(gate)),
+        ),
         ("one-way shortcut", any(&|door| is_shortcut(door) && door.mechanism.one_way.is_some())),
         ("shortcut opened from its far side", any(&|lever| opens(lever, &is_shortcut))),
-        ("trigger that works another floor", any(&|lever| opens(lever, &|gate| gate.floor != lever.floor))),
+        (
+            "trigger that works another floor",
+            any(&|lever| opens(lever, &|gate| gate.floor != lever.floor)),
+        ),
         ("pit to the floor below", any(&|pit| pit.mechanism.drops)),
     ])
 }
@@ -190,7 +221,10 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
         let number = |thing: &Thing| plan.sheet().floor_number(thing.floor) as isize;
         is_lost_by(Kind::Switch, &|lever| {
             let floor = number(lever) + floors;
-            lever.mechanism.opens.retain(|link: &Link| number(plan.thing(plan.gate(link).unwrap())) != floor);
+            lever
+                .mechanism
+                .opens
+                .retain(|link: &Link| number(plan.thing(plan.gate(link).unwrap())) != floor);
         })
     };
     let wins_without = |is: fn(&Thing) -> bool| {

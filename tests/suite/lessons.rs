@@ -32,7 +32,10 @@ fn following_the_tour_meets_every_lesson_and_mends_every_fault() {
         assert!(note_here(&editor).contains(words), "{words}: {}", note_here(&editor));
         for (columns, rows) in [(80, 24), (160, 45)] {
             let start = note_here(&editor).chars().take(16).collect::<String>();
-            assert!(frame(&mut editor, columns, rows).concat().contains(&start), "{start} at {columns}");
+            assert!(
+                frame(&mut editor, columns, rows).concat().contains(&start),
+                "{start} at {columns}"
+            );
         }
 
         press(&mut editor, keys);
@@ -46,7 +49,10 @@ fn following_the_tour_meets_every_lesson_and_mends_every_fault() {
         press(&mut editor, "<Tab>");
     }
     press(&mut editor, "7hg   ");
-    assert_eq!(said(&editor), "ogre stops short of 5,10: large; the upper door admits up to medium");
+    assert_eq!(
+        said(&editor),
+        "ogre stops short of 5,10: large; the upper door admits up to medium"
+    );
 }
 
 #[test]
@@ -57,7 +63,10 @@ fn the_walk_through_does_what_it_says() {
     let manual = std::fs::read_to_string(support::root().join("docs/first-steps.md")).unwrap();
     let play = |editor: &mut Editor, keys: &[&str]| {
         for keys in keys {
-            assert!(keys.starts_with('<') || manual.contains(&format!("`{keys}`")), "the manual has no {keys}");
+            assert!(
+                keys.starts_with('<') || manual.contains(&format!("`{keys}`")),
+                "the manual has no {keys}"
+            );
             press(editor, keys);
         }
         faults(&editor.open.checked)
@@ -68,20 +77,29 @@ fn the_walk_through_does_what_it_says() {
     };
     assert_eq!(play(&mut editor, &["13l", "l", "=", "4L", "l", "R", "4l", "3j", "<Enter>"]), "");
     assert!(play(&mut editor, &["+"]).starts_with("crawl-step"));
-    assert!(frame(&mut editor, 160, 45).concat().contains("a crouched party has under 1 m at its mouth"));
+    assert!(
+        frame(&mut editor, 160, 45)
+            .concat()
+            .contains("a crouched party has under 1 m at its mouth")
+    );
     assert_eq!(play(&mut editor, &["--", "n", "w", "p", "<End>", "<Esc>"]), "soft-lock");
     assert_eq!(play(&mut editor, &["uuu"]), "");
     play(&mut editor, &[":5,8", "<Enter>", "T", "5j", "<Enter>", ":5,9", "<Enter>", "dd"]);
     assert!(saved(&editor).contains("rule = \"upper\""), "{}", saved(&editor));
     play(
         &mut editor,
-        &["4k", "t", "pack", "<Enter>", "og", "<Tab>", "<Enter>", "c", "4j", "<Enter>", "opens", "<Enter>"],
+        &[
+            "4k", "t", "pack", "<Enter>", "og", "<Tab>", "<Enter>", "c", "4j", "<Enter>", "opens",
+            "<Enter>",
+        ],
     );
     assert_eq!(play(&mut editor, &["4j", "t", "exit", "<Enter>"]), "", "{}", saved(&editor));
     play(&mut editor, &["8k", "m", "8j", "g", "<End>"]);
     assert!(said(&editor).contains("the upper door admits up to medium"), "{}", said(&editor));
     play(&mut editor, &["E"]);
-    assert!(said(&editor).starts_with("now expecting that ogre cannot get from the pack at 5,5 to the exit at 5,13"));
+    assert!(said(&editor).starts_with(
+        "now expecting that ogre cannot get from the pack at 5,5 to the exit at 5,13"
+    ));
     assert_eq!(play(&mut editor, &["<Esc>", ":5,9", "<Enter>", "d"]), "expectation");
     play(&mut editor, &["u", "/", "start", "<Enter>", "C"]);
     assert_eq!(editor.input.mode.name(), "chase");
@@ -91,7 +109,10 @@ fn the_walk_through_does_what_it_says() {
 fn small_things_do_what_a_newcomer_tries() {
     let mut editor = editor("#######\n#..#..# .11.11\n#######\npack 1,1 id = \"p\"");
     press(&mut editor, ":3,1<Enter>d");
-    assert_eq!((support::map(&editor).as_str(), faults(&editor.open.checked).len()), ("####### #.....# #######", 1));
+    assert_eq!(
+        (support::map(&editor).as_str(), faults(&editor.open.checked).len()),
+        ("####### #.....# #######", 1)
+    );
     assert_eq!(editor.floor().height(editor.open.cursor.square).in_millimetres(), 1000);
     press(&mut editor, "l)");
     let ground = editor.floor().ground(editor.open.cursor.square);
@@ -99,7 +120,11 @@ fn small_things_do_what_a_newcomer_tries() {
     press(&mut editor, "tlever<Enter>l/lever<Enter>");
     assert_eq!(editor.open.thing_here().unwrap().1.kind.name(), "switch");
     press(&mut editor, ":goto p<Enter><Enter>tro<Tab>gob<Tab><Enter><Enter>rat<Enter>");
-    assert!(saved(&editor).contains(r#"members = ["troll", "goblin", "rat"]"#), "{}", saved(&editor));
+    assert!(
+        saved(&editor).contains(r#"members = ["troll", "goblin", "rat"]"#),
+        "{}",
+        saved(&editor)
+    );
 }
 
 #[test]
@@ -108,19 +133,32 @@ fn an_expectation_can_be_stated_before_it_is_true_and_takes_its_markers_away_wit
     let before = saved(&editor);
     run(&mut editor, "goto 2,1 | monster ogre | goal 5,1");
     press(&mut editor, "X");
-    assert!(said(&editor).contains("ogre cannot get from 2,1 to 5,1") && said(&editor).contains("not so yet"));
+    assert!(
+        said(&editor).contains("ogre cannot get from 2,1 to 5,1")
+            && said(&editor).contains("not so yet")
+    );
     assert!(faults(&editor.open.checked).contains(&"expectation 5,1".to_owned()));
-    assert!(editor.sheet().things.values().all(|thing| thing.kind.name() != "note" || thing.note.is_some()));
+    assert!(
+        editor
+            .sheet()
+            .things
+            .values()
+            .all(|thing| thing.kind.name() != "note" || thing.note.is_some())
+    );
     run(&mut editor, "unexpect 1");
     assert_eq!(saved(&editor), before);
     run(&mut editor, "expect cannot | back | goto 3,1 | set rule=upper");
     let shown = frame(&mut editor, 80, 24).join("\n");
-    assert!(shown.contains("unreachable-area") && shown.contains("✔ ogre cannot get from 2,1 to 5,1"), "{shown}");
+    assert!(
+        shown.contains("unreachable-area") && shown.contains("✔ ogre cannot get from 2,1 to 5,1"),
+        "{shown}"
+    );
 }
 
 #[test]
 fn an_expectation_that_differs_from_the_screen_says_why() {
-    let mut editor = editor("#######\n#.....#\n#######\nkey 1,1 id = \"k\"\ndoor 3,1 opened_by = \"k\"");
+    let mut editor =
+        editor("#######\n#.....#\n#######\nkey 1,1 id = \"k\"\ndoor 3,1 opened_by = \"k\"");
     press(&mut editor, "lm3lgTE");
     assert!(
         said(&editor).contains("can get") && said(&editor).contains("no route because of 3,1"),
@@ -153,7 +191,8 @@ fn stairs_say_who_may_take_them_and_that_a_rule_holds_one_way() {
     );
     let shown = frame(&mut editor, 200, 45).join("\n");
     assert!(
-        ["the rule holds only", "large, huge"].iter().all(|it| shown.contains(it)) && !shown.contains("everyone"),
+        ["the rule holds only", "large, huge"].iter().all(|it| shown.contains(it))
+            && !shown.contains("everyone"),
         "{shown}"
     );
     press(&mut editor, "ll");
@@ -176,9 +215,22 @@ fn fit_is_a_table_and_takes_a_monster_a_body_or_a_folder() {
             "door     6,1  upper  all   all    all     none   none  [1]"
         ]
     );
-    assert_eq!(table.matches("tusker, wyvern, ogre: large; the upper door admits up to medium").count(), 1);
-    let asked =
-        folder.run(&["fit", "levels", "--monster", "goblin", "--class", "medium", "--width", "1.4", "--height", "2"]);
+    assert_eq!(
+        table.matches("tusker, wyvern, ogre: large; the upper door admits up to medium").count(),
+        1
+    );
+    let asked = folder.run(&[
+        "fit",
+        "levels",
+        "--monster",
+        "goblin",
+        "--class",
+        "medium",
+        "--width",
+        "1.4",
+        "--height",
+        "2",
+    ]);
     assert_eq!(asked.out.matches("upper  passes  stopped").count(), 4, "{}", asked.out);
     assert!(asked.out.contains("body: 1.4 m wide needs 1.5 m"));
     let json = folder.run(&["fit", "levels", "--monster", "ogre", "--format", "json"]).json();
@@ -186,5 +238,7 @@ fn fit_is_a_table_and_takes_a_monster_a_body_or_a_folder() {
         (json["openings"].as_array().unwrap().len(), &json["openings"][3]["monsters"][0]["passes"]),
         (6, &false.into())
     );
-    assert!(folder.run(&["fit", "levels", "--monster", "orge"]).err.contains("did you mean `ogre`"));
+    assert!(
+        folder.run(&["fit", "levels", "--monster", "orge"]).err.contains("did you mean `ogre`")
+    );
 }

@@ -28,7 +28,8 @@ const MADE: &str = "<!-- Made from the code's tables by `UPDATE_DOCS=1 cargo tes
 
 #[test]
 fn the_page_on_keys_is_current() {
-    let aliases: Vec<_> = command::ALIASES.iter().map(|(alias, name)| format!("`{alias}` for `{name}`")).collect();
+    let aliases: Vec<_> =
+        command::ALIASES.iter().map(|(alias, name)| format!("`{alias}` for `{name}`")).collect();
     let mut page = format!(
         "# Keys and commands\n\n{MADE}\n\nEvery key runs a command, which can also be typed after `:`, given to `crawlspace apply`, or bound to another key\n\
          (see [settings](settings.md)). A number before a key repeats it. A command acts on the selection if there is one, and\n\
@@ -41,9 +42,16 @@ fn the_page_on_keys_is_current() {
     for (heading, commands) in command::GROUPS {
         write!(page, "\n## {heading}\n\n| Keys | Command | Does |\n| --- | --- | --- |\n").unwrap();
         for command in *commands {
-            let keys: Vec<_> = help::keys_of(&Keymap::default(), command).iter().map(|key| code(key)).collect();
-            writeln!(page, "| {} | {} | {} |", keys.join(" "), code(&format!(":{}", command.usage())), command.doc())
-                .unwrap();
+            let keys: Vec<_> =
+                help::keys_of(&Keymap::default(), command).iter().map(|key| code(key)).collect();
+            writeln!(
+                page,
+                "| {} | {} | {} |",
+                keys.join(" "),
+                code(&format!(":{}", command.usage())),
+                command.doc()
+            )
+            .unwrap();
         }
     }
     assert_current("keys.md", &page);
@@ -81,7 +89,10 @@ fn the_page_on_checks_is_current() {
 fn the_picture_is_of_todays_screen() {
     let mut editor = editor_on(sample("coil-works"));
     editor.open.title = "coil-works.sheet.toml".to_owned();
-    run(&mut editor, "select 6,12 7,12 | ceiling 2.5 | goto 30,7 | monster tusker | goal 30,13 | goto 5,12");
+    run(
+        &mut editor,
+        "select 6,12 7,12 | ceiling 2.5 | goto 30,7 | monster tusker | goal 30,13 | goto 5,12",
+    );
     press(&mut editor, "  ");
     editor.input.status = None;
     let mut buffer = Buffer::empty(Area::new(0, 0, 124, 30));
@@ -125,20 +136,37 @@ fn the_picture_is_of_todays_screen() {
             let spans: String = run
                 .iter()
                 .map(|(cell, x)| {
-                    format!(r#"<tspan x="{x}">{}</tspan>"#, cell.symbol().replace('&', "&amp;").replace('<', "&lt;"))
+                    format!(
+                        r#"<tspan x="{x}">{}</tspan>"#,
+                        cell.symbol().replace('&', "&amp;").replace('<', "&lt;")
+                    )
                 })
                 .collect();
-            let weight = if run[0].0.modifier.contains(Modifier::BOLD) { r#" font-weight="bold""# } else { "" };
-            writeln!(ink, r#"<text y="{}" fill="{}"{weight}>{spans}</text>"#, y + 14, hex(run[0].0.fg)).unwrap();
+            let weight = if run[0].0.modifier.contains(Modifier::BOLD) {
+                r#" font-weight="bold""#
+            } else {
+                ""
+            };
+            writeln!(
+                ink,
+                r#"<text y="{}" fill="{}"{weight}>{spans}</text>"#,
+                y + 14,
+                hex(run[0].0.fg)
+            )
+            .unwrap();
         }
     }
     let opening = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1116 540" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="15">"#;
-    assert_current("screen.svg", &format!("{opening}\n<g shape-rendering=\"crispEdges\">\n{paper}</g>\n{ink}</svg>\n"));
+    assert_current(
+        "screen.svg",
+        &format!("{opening}\n<g shape-rendering=\"crispEdges\">\n{paper}</g>\n{ink}</svg>\n"),
+    );
 }
 
 #[test]
 fn the_schema_describes_every_kind() {
-    let old = fs::read_to_string(root().join("docs/plan.schema.json")).unwrap().replace("\r\n", "\n");
+    let old =
+        fs::read_to_string(root().join("docs/plan.schema.json")).unwrap().replace("\r\n", "\n");
     let (before, _) = old.split_once("    \"thing\": {").unwrap();
     // One line for each key and each kind, so that a diff can be read.
     let thing = crawlspace::unstable::exchange::thing_schema();
@@ -150,5 +178,8 @@ fn the_schema_describes_every_kind() {
         _ => format!("      \"{key}\": {value}"),
     });
     let lines = lines.collect::<Vec<_>>().join(",\n");
-    assert_current("plan.schema.json", &format!("{before}    \"thing\": {{\n{lines}\n    }}\n  }}\n}}\n"));
+    assert_current(
+        "plan.schema.json",
+        &format!("{before}    \"thing\": {{\n{lines}\n    }}\n  }}\n}}\n"),
+    );
 }

@@ -18,10 +18,15 @@ fn picture(editor: &mut Editor, theme: &Theme) -> String {
 #[test]
 fn a_level_stretch_has_its_height_once_and_a_mark_where_it_changes_even_with_no_colour() {
     let rows = "#..........# .222aaa.....\n".repeat(3);
-    let mut editor = editor(&format!("floor key = {{ a = 1.5 }}\n############\n{rows}############"));
+    let mut editor =
+        editor(&format!("floor key = {{ a = 1.5 }}\n############\n{rows}############"));
     for depth in [Depth::None, Depth::Sixteen, Depth::Full] {
         let shown = picture(&mut editor, &Theme::built_in("dark", depth));
-        assert_eq!(["2m", "1.5m", "0m", "╎", "▕"].map(|text| shown.matches(text).count()), [1, 1, 1, 3, 3], "{shown}");
+        assert_eq!(
+            ["2m", "1.5m", "0m", "╎", "▕"].map(|text| shown.matches(text).count()),
+            [1, 1, 1, 3, 3],
+            "{shown}"
+        );
     }
 }
 
@@ -35,7 +40,8 @@ fn sky_rooms_packs_and_keys_read_without_colour() {
     ));
     let shown = picture(&mut editor, &Theme::built_in("dark", Depth::None));
     assert!(
-        ["大  hall", "Og", "ki", "◆i◆a", "ka"].iter().all(|text| shown.contains(text)) && !shown.contains('□'),
+        ["大  hall", "Og", "ki", "◆i◆a", "ka"].iter().all(|text| shown.contains(text))
+            && !shown.contains('□'),
         "{shown}"
     );
     assert!(shown.matches('"').count() >= 8, "{shown}");

@@ -1,4 +1,5 @@
-//! Whatever could grow without end is bounded and says so, through the real binary under a cap on memory.
+//! Whatever could grow without end is bounded and says so, through the real binary under a cap on
+//! memory.
 
 use crate::pty::Terminal;
 use crate::support::Folder;
@@ -8,7 +9,9 @@ const ONE_GIB: &str = "ulimit -v 1048576";
 /// A square floor whose rows repeat a pattern, each row starting one character further on.
 fn patterned(side: usize, map: &str, heights: &str) -> String {
     let rows = |pattern: &str| -> String {
-        (0..side).flat_map(|y| pattern.chars().cycle().skip(y % pattern.len()).take(side).chain(['\n'])).collect()
+        (0..side)
+            .flat_map(|y| pattern.chars().cycle().skip(y % pattern.len()).take(side).chain(['\n']))
+            .collect()
     };
     format!("[[floor]]\nmap = '''\n{}'''\nheights = '''\n{}'''\n", rows(map), rows(heights))
 }
@@ -41,7 +44,11 @@ fn a_long_step_is_undone_whole_from_a_copy_of_the_sheet() {
     let text = patterned(256, ".~#", "12.");
     folder.write("a.sheet.toml", &text);
     let mut terminal = Terminal::open_after(&folder, ONE_GIB, &["a.sheet.toml"]);
-    terminal.send(":select all\r9%:w turned\r").wait_for("saved").send("u:w undone\rU:wq redone\r").end();
+    terminal
+        .send(":select all\r9%:w turned\r")
+        .wait_for("saved")
+        .send("u:w undone\rU:wq redone\r")
+        .end();
     assert!(folder.read("undone.sheet.toml") == text && folder.read("turned.sheet.toml") != text);
     assert!(folder.read("redone.sheet.toml") == folder.read("turned.sheet.toml"));
 }
@@ -50,19 +57,37 @@ fn a_long_step_is_undone_whole_from_a_copy_of_the_sheet() {
 fn a_long_chase_of_many_monsters_drops_its_oldest_turns() {
     let folder = Folder::new();
     let rats = vec!["\"rat\""; 50_001].join(",");
-    folder.sketch("a.sheet.toml", &format!("{}\nstart 0,0\npack 99,0 members = [{rats}]", ".".repeat(100)));
+    folder.sketch(
+        "a.sheet.toml",
+        &format!("{}\nstart 0,0\npack 99,0 members = [{rats}]", ".".repeat(100)),
+    );
     let mut terminal = Terminal::open_after(&folder, ONE_GIB, &["a.sheet.toml"]);
-    terminal.send("C").wait_for("1 are left out").send("12 ").wait_for_words("the oldest turns are dropped");
+    terminal
+        .send("C")
+        .wait_for("1 are left out")
+        .send("12 ")
+        .wait_for_words("the oldest turns are dropped");
     terminal.send("200 ").wait_for("turn 212").send("212\x7f").wait_for("were dropped");
 }
 
 #[test]
 fn millions_of_faults_are_left_uncounted_and_hide_no_other_check() {
     let folder = Folder::new();
-    folder.write("a.sheet.toml", patterned(2048, "=", ".1") + "[[floor.thing]]\nkind = 'chest'\nat = [-1, 0]\n");
+    folder.write(
+        "a.sheet.toml",
+        patterned(2048, "=", ".1") + "[[floor.thing]]\nkind = 'chest'\nat = [-1, 0]\n",
+    );
     let ran = folder.run_after(ONE_GIB, &["check", "a.sheet.toml", "--format", "short"]);
-    assert_eq!((ran.status, ran.out.matches("error[crawl-step]").count()), (1, 100_000), "{}", ran.err);
-    assert!(ran.out.contains("crawl-step has more than 100000 faults") && ran.out.contains("[thing-in-rock]"));
+    assert_eq!(
+        (ran.status, ran.out.matches("error[crawl-step]").count()),
+        (1, 100_000),
+        "{}",
+        ran.err
+    );
+    assert!(
+        ran.out.contains("crawl-step has more than 100000 faults")
+            && ran.out.contains("[thing-in-rock]")
+    );
 }
 
 #[test]
@@ -73,7 +98,10 @@ fn faults_that_were_left_out_appear_as_the_others_are_mended() {
         crate::support::run(&mut editor, &format!("select 0,{y} 239,{} | paint floor", y + 57));
     }
     let fresh = crate::support::read(&crate::support::saved(&editor));
-    assert!(editor.open.checked.diagnostics().overflowed().is_empty() && fresh.diagnostics().len() > 1_000);
+    assert!(
+        editor.open.checked.diagnostics().overflowed().is_empty()
+            && fresh.diagnostics().len() > 1_000
+    );
     assert_eq!(editor.open.checked.diagnostics().len(), fresh.diagnostics().len());
 }
 

@@ -18,7 +18,11 @@ struct Layers {
 
 impl Layers {
     fn new(width: usize, height: usize) -> Self {
-        Self { map: vec![vec![b'#'; width]; height], heights: vec![vec![b'.'; width]; height], things: Vec::new() }
+        Self {
+            map: vec![vec![b'#'; width]; height],
+            heights: vec![vec![b'.'; width]; height],
+            things: Vec::new(),
+        }
     }
 
     fn set(&mut self, (x, y): (usize, usize), square: u8, metres: usize) {
@@ -32,16 +36,22 @@ impl Layers {
         }
     }
 
-    /// Digs between two rooms side by side, and answers with the square for a door. A one-way corridor climbs a ramp
-    /// and drops off its end.
-    fn corridor(&mut self, (from, low): (Room, usize), (to, high): (Room, usize), one_way: bool) -> (usize, usize) {
+    /// Digs between two rooms side by side, and answers with the square for a door. A one-way
+    /// corridor climbs a ramp and drops off its end.
+    fn corridor(
+        &mut self,
+        (from, low): (Room, usize),
+        (to, high): (Room, usize),
+        one_way: bool,
+    ) -> (usize, usize) {
         let (first, is_across, is_forward) = (from.min(to), from.1 == to.1, from < to);
         let square = |step: usize| {
             let along = 10 + if is_forward { step } else { 5 - step };
             if is_across { inside(first, along, 4) } else { inside(first, 4, along) }
         };
         let arrow = |is_onward: bool| {
-            [[b'^', b'v'], [b'<', b'>']][usize::from(is_across)][usize::from(is_onward == is_forward)]
+            [[b'^', b'v'], [b'<', b'>']][usize::from(is_across)]
+                [usize::from(is_onward == is_forward)]
         };
         for step in 0..6 {
             self.set(square(step), b'.', if step < 2 { low } else { high });
@@ -75,15 +85,16 @@ fn inside((column, row): Room, x: usize, y: usize) -> (usize, usize) {
     (column * PITCH + 2 + x, row * PITCH + 2 + y)
 }
 
-/// One floor of rooms at three heights, with ramps, pools, loops, drops, doors, locks and a start. Each room depends
-/// only on where it is, so a smaller one is the corner of a larger. `things` pads it to an exact count, and
-/// `is_rough` puts thirteen crawl steps beside each room.
+/// One floor of rooms at three heights, with ramps, pools, loops, drops, doors, locks and a start.
+/// Each room depends only on where it is, so a smaller one is the corner of a larger. `things` pads
+/// it to an exact count, and `is_rough` puts thirteen crawl steps beside each room.
 pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: bool) -> String {
     let mut floor = Layers::new(width, height);
     let rng = |(column, row): Room| SeededRng::new((row * 1000 + column) as u64);
     let at = |room: Room| (room, rng(room).below(3));
-    let rooms: Vec<Room> =
-        (0..height / PITCH).flat_map(|row| (0..width / PITCH).map(move |column| (column, row))).collect();
+    let rooms: Vec<Room> = (0..height / PITCH)
+        .flat_map(|row| (0..width / PITCH).map(move |column| (column, row)))
+        .collect();
     floor.thing("start", inside((0, 0), 0, 0), "");
     for &room in &rooms {
         let (mut rng, (column, row)) = (rng(room), room);
@@ -100,8 +111,10 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
                 floor.set(inside(room, 6 + step, 13), b'=', step % 2);
             }
         }
-        let mut before =
-            [column.checked_sub(1).map(|column| (column, row)), row.checked_sub(1).map(|row| (column, row))];
+        let mut before = [
+            column.checked_sub(1).map(|column| (column, row)),
+            row.checked_sub(1).map(|row| (column, row)),
+        ];
         before.rotate_left(rng.below(2));
         let mut before = before.into_iter().flatten();
         let Some(parent) = before.next() else { continue };
@@ -114,7 +127,11 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
             );
             floor.thing("door", door, &format!("opened_by = [\"lever-{column}-{row}\"]\n"));
         } else {
-            floor.thing("door", door, ["", "rule = \"upper\"\n", "rule = \"ground\"\n"][rng.below(3)]);
+            floor.thing(
+                "door",
+                door,
+                ["", "rule = \"upper\"\n", "rule = \"ground\"\n"][rng.below(3)],
+            );
         }
         for other in before.filter(|_| rng.below(4) == 0) {
             _ = floor.corridor(at(other), at(room), row % 2 == 0);
@@ -125,7 +142,11 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
             &format!("id = \"pack-{column}-{row}\"\nmembers = [\"goblin\", \"rat\"]\n"),
         );
         if rng.below(4) == 0 {
-            floor.thing("chest", inside(room, 8, 8), &format!("note = \"Guarded from {{pack-{column}-{row}}}.\"\n"));
+            floor.thing(
+                "chest",
+                inside(room, 8, 8),
+                &format!("note = \"Guarded from {{pack-{column}-{row}}}.\"\n"),
+            );
         }
     }
     floor.thing("exit", inside(rooms[rooms.len() - 1], 9, 9), "");
@@ -136,8 +157,9 @@ pub fn lattice(width: usize, height: usize, things: Option<usize>, is_rough: boo
     floor.text()
 }
 
-/// Five floors of 128 by 128 with 60 triggers, 40 locks and 30 one-way drops. Ten of the drops lead to an optional
-/// switch that opens the way back. With `has_traps`, ten more lie on the only way on, so that a key can be left behind.
+/// Five floors of 128 by 128 with 60 triggers, 40 locks and 30 one-way drops. Ten of the drops lead
+/// to an optional switch that opens the way back. With `has_traps`, ten more lie on the only way
+/// on, so that a key can be left behind.
 pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
     let mut rng = SeededRng::new(seed);
     let mut floors: Vec<_> = (0..5).map(|_| Layers::new(128, 128)).collect();
@@ -146,7 +168,8 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
             .into_iter()
             .filter(|(x, y)| *x < 8 && *y < 7)
     };
-    // Every room but each floor's first, with the room that leads to it, in the order that they were dug.
+    // Every room but each floor's first, with the room that leads to it, in the order that they
+    // were dug.
     let (mut tree, mut spare): (Vec<(usize, Room, Room)>, Vec<_>) = (Vec::new(), Vec::new());
     for (number, floor) in floors.iter_mut().enumerate() {
         let mut dug = vec![(0, 0)];
@@ -162,7 +185,9 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
             spare.extend(
                 sides(from)
                     .filter(|to| {
-                        from < *to && !tree.contains(&(number, from, *to)) && !tree.contains(&(number, *to, from))
+                        from < *to
+                            && !tree.contains(&(number, from, *to))
+                            && !tree.contains(&(number, *to, from))
                     })
                     .map(|to| (number, from, to)),
             );
@@ -180,7 +205,8 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
             inside(dug[55], 9, 9),
             if number == 4 { "" } else { &onward },
         );
-        // The bottom row of rooms is kept for pockets: a drop in, and a door out that the switch inside opens.
+        // The bottom row of rooms is kept for pockets: a drop in, and a door out that the switch
+        // inside opens.
         for column in [1 + rng.below(2), 5 + rng.below(2)] {
             let (pocket, id) = ((column, 7), format!("pocket-{number}-{column}"));
             for room in [pocket, (column + 1, 7)] {
@@ -198,7 +224,8 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
         (0..count).map(|_| order.swap_remove(rng.below(order.len()))).collect::<Vec<_>>()
     };
     let (locks, drops) = (draw(30, &mut rng), draw(if has_traps { 10 } else { 0 }, &mut rng));
-    // The drops on the way to each room. A key is never put beyond a drop that its door is not beyond too.
+    // The drops on the way to each room. A key is never put beyond a drop that its door is not
+    // beyond too.
     let (mut keys, mut beyond) = (0, vec![Vec::new(); tree.len()]);
     for (index, &(number, from, to)) in tree.iter().enumerate() {
         let door = floors[number].corridor((from, 0), (to, 0), drops.contains(&index));
@@ -207,15 +234,22 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
             .position(|(floor, _, dug)| (*floor, *dug) == (number, from))
             .or((number * 55).checked_sub(1));
         beyond[index] = parent.map_or(Vec::new(), |parent| beyond[parent].clone());
-        let near: Vec<_> =
-            (0..index).rev().filter(|other| beyond[index].starts_with(&beyond[*other])).take(60).collect();
+        let near: Vec<_> = (0..index)
+            .rev()
+            .filter(|other| beyond[index].starts_with(&beyond[*other]))
+            .take(60)
+            .collect();
         beyond[index].extend(drops.contains(&index).then_some(index));
         let Some(lock) = locks.iter().position(|lock| *lock == index) else { continue };
         let mut names = String::new();
         for _ in 0..if lock < 20 { 2 } else { 1 } {
             let (floor, _, room) = tree[near[rng.below(near.len())]];
             keys += 1;
-            floors[floor].thing("key", inside(room, keys % 8, 6 + keys % 3), &format!("id = \"key-{keys}\"\n"));
+            floors[floor].thing(
+                "key",
+                inside(room, keys % 8, 6 + keys % 3),
+                &format!("id = \"key-{keys}\"\n"),
+            );
             write!(names, "\"key-{keys}\", ").unwrap();
         }
         floors[number].thing("door", door, &format!("opened_by = [{names}]\n"));
@@ -233,30 +267,42 @@ pub fn warren(seed: u64, has_traps: bool, has_start: bool) -> String {
     floors.iter().map(Layers::text).collect()
 }
 
-/// A chain of one-way choices with a lever down each side, and at its foot a door that no set of choices opens.
-/// Proving that takes every combination.
+/// A chain of one-way choices with a lever down each side, and at its foot a door that no set of
+/// choices opens. Proving that takes every combination.
 pub fn explosion(choices: usize) -> String {
     let mut text = String::new();
     for floor in 0..choices {
-        // The start of each floor is on a ridge. Either side drops to a lever and to stairs that only go on.
+        // The start of each floor is on a ridge. Either side drops to a lever and to stairs that
+        // only go on.
         text += "\n[[floor]]\nmap = '''\n.....\n'''\nheights = '''\n..2\n'''\n";
         let kind = if floor == 0 { "start" } else { "note" };
-        write!(text, "\n[[floor.thing]]\nid = \"ridge-{floor}\"\nkind = \"{kind}\"\nat = [2, 0]\n").unwrap();
+        write!(text, "\n[[floor.thing]]\nid = \"ridge-{floor}\"\nkind = \"{kind}\"\nat = [2, 0]\n")
+            .unwrap();
         for (side, lever, stairs) in [("west", 1, 0), ("east", 3, 4)] {
-            write!(text, "\n[[floor.thing]]\nid = \"{side}-{floor}\"\nkind = \"switch\"\nat = [{lever}, 0]\n").unwrap();
+            write!(
+                text,
+                "\n[[floor.thing]]\nid = \"{side}-{floor}\"\nkind = \"switch\"\nat = [{lever}, 0]\n"
+            )
+            .unwrap();
             write!(
                 text,
                 "\n[[floor.thing]]\nkind = \"stairs\"\nat = [{stairs}, 0]\nto = \"{}\"\n",
-                if floor + 1 == choices { "gauntlet".to_owned() } else { format!("ridge-{}", floor + 1) }
+                if floor + 1 == choices {
+                    "gauntlet".to_owned()
+                } else {
+                    format!("ridge-{}", floor + 1)
+                }
             )
             .unwrap();
         }
     }
-    // Two lanes with a door in each for every choice, so that every lever still matters here; then one door that needs
-    // both levers of the last choice.
+    // Two lanes with a door in each for every choice, so that every lever still matters here; then
+    // one door that needs both levers of the last choice.
     let lane = ".".repeat(2 * choices + 3);
     write!(text, "\n[[floor]]\nmap = '''\n{lane}\n{}...\n{lane}\n'''\n\n[[floor.thing]]\nid = \"gauntlet\"\nkind = \"note\"\nat = [0, 1]\n", ".#".repeat(choices)).unwrap();
-    for (choice, (side, y)) in (0..choices).flat_map(|choice| [(choice, ("west", 0)), (choice, ("east", 2))]) {
+    for (choice, (side, y)) in
+        (0..choices).flat_map(|choice| [(choice, ("west", 0)), (choice, ("east", 2))])
+    {
         write!(
             text,
             "\n[[floor.thing]]\nkind = \"door\"\nat = [{}, {y}]\nopened_by = [\"{side}-{choice}\"]\n",

@@ -5,7 +5,8 @@ use crawlspace::unstable::editor::{Editor, Mode};
 use crate::support::Lines as _;
 use crate::support::{editor, editor_on, faults, frame, press, run, sample, saved};
 
-const HALL: &str = "########\n#......#\n########\nkey 1,1 id = \"k\"\ndoor 4,1 id = \"gate\"; rule = \"upper\"";
+const HALL: &str =
+    "########\n#......#\n########\nkey 1,1 id = \"k\"\ndoor 4,1 id = \"gate\"; rule = \"upper\"";
 
 fn at(editor: &Editor) -> String {
     editor.open.monster.as_ref().unwrap().at().square.to_string()
@@ -16,7 +17,9 @@ fn a_monster_steps_up_to_what_it_does_not_fit_and_back() {
     let mut editor = editor(HALL);
     press(&mut editor, ":monster ogre<Enter>5lg9 ");
     assert_eq!(at(&editor), "3,1");
-    assert!(frame(&mut editor, 80, 24).join("\n").contains("large; the upper door admits up to medium"));
+    assert!(
+        frame(&mut editor, 80, 24).join("\n").contains("large; the upper door admits up to medium")
+    );
     press(&mut editor, "<Backspace>");
     assert_eq!(at(&editor), "2,1");
     press(&mut editor, "hhd9 ");
@@ -54,7 +57,10 @@ fn the_route_and_the_reach_come_from_the_worker_and_stale_answers_are_dropped() 
     assert!(frame(&mut editor, 80, 24)[0].contains("checking play"));
     editor.run_job_now();
     let probe = editor.open.monster.as_ref().unwrap();
-    assert_eq!((probe.route.as_ref().unwrap().length, probe.reach.as_ref().unwrap().count()), (Some(4.0), 15));
+    assert_eq!(
+        (probe.route.as_ref().unwrap().length, probe.reach.as_ref().unwrap().count()),
+        (Some(4.0), 15)
+    );
 }
 
 #[test]
@@ -100,12 +106,17 @@ fn in_the_house_the_ogre_stops_at_the_stairs_the_seer_follows_and_the_giant_stay
             member.stop.map_or("free", |stop| stop.reason.code())
         )
     });
-    assert_eq!(members.collect::<Vec<_>>(), ["ogre 24,6,1 class", "bile-seer 19,6,2 free", "giant 10,6,1 door-height"]);
+    assert_eq!(
+        members.collect::<Vec<_>>(),
+        ["ogre 24,6,1 class", "bile-seer 19,6,2 free", "giant 10,6,1 door-height"]
+    );
 }
 
 #[test]
 fn in_a_chase_the_party_pulls_triggers_and_turns_can_be_taken_back() {
-    let mut editor = editor("#######\n#.....#\n#######\nstart 2,1\nswitch 1,1 id = \"s\"\ndoor 3,1 opened_by = \"s\"");
+    let mut editor = editor(
+        "#######\n#.....#\n#######\nstart 2,1\nswitch 1,1 id = \"s\"\ndoor 3,1 opened_by = \"s\"",
+    );
     press(&mut editor, "Cl");
     assert!(editor.input.status.take().unwrap().text.contains("the door is locked"));
     press(&mut editor, "he4l");

@@ -9,11 +9,14 @@ const HALL: &str = "#######\n#.....#\n#######\n";
 
 /// A sheet with no fault, on which the search gives up at once: its pits fork a fall without end.
 fn unprovable() -> String {
-    let mut sketch = format!("format 2\n{}\nstart 0,0\nexit 1,0\nchest 1,0 id = 'far'\n", ".".repeat(44));
+    let mut sketch =
+        format!("format 2\n{}\nstart 0,0\nexit 1,0\nchest 1,0 id = 'far'\n", ".".repeat(44));
     for pit in 0..80 {
         let x = 2 + pit / 2;
         let to = (2 * (x - 1)) % 80;
-        sketch += &format!("pit {x},0 id = 'p{pit}'; name = '{pit}'; to = 'p{to}'\nswitch 0,0 toggles = 'p{pit}'\n");
+        sketch += &format!(
+            "pit {x},0 id = 'p{pit}'; name = '{pit}'; to = 'p{to}'\nswitch 0,0 toggles = 'p{pit}'\n"
+        );
     }
     sketch
 }
@@ -49,7 +52,11 @@ fn silencing_the_diagnostic_leaves_the_question_open() {
         folder.sketch("a.sheet.toml", &sketch);
         let text = folder.run(&["check", "a", "--strict", "--fix"]);
         assert!(text.status == 0 && text.out.contains(why), "{}", text.out);
-        assert!(text.out.ends_with("nothing found in 1 sheet; 1 sheet not proven\n"), "{}", text.out);
+        assert!(
+            text.out.ends_with("nothing found in 1 sheet; 1 sheet not proven\n"),
+            "{}",
+            text.out
+        );
         assert!(folder.run(&["check", "a", "--format", "github"]).err.contains(why));
         let json = folder.run(&["check", "a", "--format", "json"]).json();
         assert!(json["unproven"][0]["message"].as_str().unwrap().contains(why));
@@ -64,30 +71,45 @@ fn a_sheet_that_cannot_be_read_is_not_passed_over_in_the_summary() {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", &format!("{HALL}start 1,1"));
     folder.write("b.sheet.toml", "[[floor");
-    assert_eq!(folder.run(&["check", "."]).out, "nothing found in 1 sheet; 1 more could not be checked\n");
+    assert_eq!(
+        folder.run(&["check", "."]).out,
+        "nothing found in 1 sheet; 1 more could not be checked\n"
+    );
 }
 
 #[test]
 fn a_lock_that_waits_on_an_unproven_sheet_is_not_proven() {
     let folder = Folder::new();
-    let waiting = format!("{HALL}start 1,1\nswitch 4,1 id = 'lever'; allow = 'unwired'\ndoor 3,1 opened_by = 'b/far'");
+    let waiting = format!(
+        "{HALL}start 1,1\nswitch 4,1 id = 'lever'; allow = 'unwired'\ndoor 3,1 opened_by = 'b/far'"
+    );
     folder.sketch("a.sheet.toml", &waiting);
     folder.sketch("b.sheet.toml", &unprovable());
     let ran = folder.run(&["check", "a", "--strict"]);
-    assert!(ran.status == 1 && ran.out.contains("waits on `b/far`, which is not proven"), "{}", ran.out);
+    assert!(
+        ran.status == 1 && ran.out.contains("waits on `b/far`, which is not proven"),
+        "{}",
+        ran.out
+    );
     folder.sketch("a.sheet.toml", &format!("{waiting}; allow = 'not-proven'"));
-    assert!(folder.run(&["check", "a"]).out.ends_with("nothing found in 1 sheet; 1 sheet not proven\n"));
+    assert!(
+        folder.run(&["check", "a"]).out.ends_with("nothing found in 1 sheet; 1 sheet not proven\n")
+    );
     assert!(folder.run(&["apply", "a", "next"]).out.contains("in b ran out of budget"));
 }
 
 #[test]
 fn a_ring_is_not_proven_if_any_sheet_of_it_is_not_played_out() {
-    let waiting_on = |link: &str| format!("{HALL}start 1,1\ndoor 3,1 opened_by = '{link}'\nchest 4,1 id = 'far'");
+    let waiting_on = |link: &str| {
+        format!("{HALL}start 1,1\ndoor 3,1 opened_by = '{link}'\nchest 4,1 id = 'far'")
+    };
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", &waiting_on("b/far"));
     folder.sketch("b.sheet.toml", &waiting_on("c/far"));
     folder.sketch("c.sheet.toml", &format!("{}door 43,0 opened_by = 'a/far'", unprovable()));
-    assert!(folder.run(&["check", "a"]).out.contains("not proven: the search for plays in c ran out"));
+    assert!(
+        folder.run(&["check", "a"]).out.contains("not proven: the search for plays in c ran out")
+    );
     folder.sketch("c.sheet.toml", &waiting_on("a/far").replace("start 1,1", ""));
     let out = folder.run(&["check", "a"]).out;
     assert!(out.contains("c has no start") && !out.contains("no faults"), "{out}");
@@ -105,7 +127,9 @@ fn the_editor_shows_no_tick_until_the_verdict_on_the_sheet_as_it_is() {
     }
     for is_wait_brief in [true, false] {
         editor.input.is_wait_brief = is_wait_brief;
-        assert!(!shows_all_clear(&mut editor) && frame(&mut editor, 80, 24)[0].contains("checking"));
+        assert!(
+            !shows_all_clear(&mut editor) && frame(&mut editor, 80, 24)[0].contains("checking")
+        );
     }
     editor.run_job_now();
     assert!(shows_all_clear(&mut editor));
@@ -128,7 +152,9 @@ fn the_editor_shows_no_tick_until_the_other_sheets_have_been_looked_at() {
 
 #[test]
 fn an_expectation_whose_fault_is_silenced_gets_no_tick() {
-    let sketch = format!("{HALL}start 1,1 id = 'a'\nexpect monster = 'rat'; from = 'a'; to = 'b'; reaches = false\n");
+    let sketch = format!(
+        "{HALL}start 1,1 id = 'a'\nexpect monster = 'rat'; from = 'a'; to = 'b'; reaches = false\n"
+    );
     let silenced = [
         "exit 5,1 id = 'b'; allow = 'expectation'",
         "exit 5,1 id = 'b'\n[checks] expectation = 'off'",

@@ -14,8 +14,11 @@ fn annotations_name_files_from_the_root_of_the_repository() {
         folder.sketch("repo/game/levels/a,b.sheet.toml", "#.#");
         folder.write("repo/other/bad.sheet.toml", "floor =");
         let mut command = assert_cmd::Command::new(BINARY);
-        command.current_dir(folder.path("repo/game")).env("GITHUB_WORKSPACE", folder.path(workspace));
-        let output = command.args(["check", "--format", "github", "levels", "../other"]).output().unwrap();
+        command
+            .current_dir(folder.path("repo/game"))
+            .env("GITHUB_WORKSPACE", folder.path(workspace));
+        let output =
+            command.args(["check", "--format", "github", "levels", "../other"]).output().unwrap();
         let out = String::from_utf8(output.stdout).unwrap();
         for wanted in [
             " file=game/levels/a%2Cb.sheet.toml,line=",

@@ -13,9 +13,17 @@ use crate::oracle::{by_brute_force, every_play, random_sketch, trapping_moves, t
 use crate::support::{faults, read, sketched};
 
 fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Vec<Place>)> {
-    let on_play = ["no-way-out", "unreachable", "unreachable-area", "never-opens", "door-bypass", "not-proven"];
+    let on_play = [
+        "no-way-out",
+        "unreachable",
+        "unreachable-area",
+        "never-opens",
+        "door-bypass",
+        "not-proven",
+    ];
     let cases = checked.faults().filter(|case| on_play.contains(&case.fault.check.code));
-    let mut found: Vec<_> = cases.map(|case| (case.fault.check.code, case.fault.at.into_iter().collect())).collect();
+    let mut found: Vec<_> =
+        cases.map(|case| (case.fault.check.code, case.fault.at.into_iter().collect())).collect();
     found.sort();
     found
 }
@@ -33,7 +41,10 @@ fn the_checks_on_play_equal_a_brute_force_search() {
         }
         played += 1;
     }
-    assert!(played > 2_000 && codes.len() == 5 && codes.values().all(|count| *count > 100), "{played} {codes:?}");
+    assert!(
+        played > 2_000 && codes.len() == 5 && codes.values().all(|count| *count > 100),
+        "{played} {codes:?}"
+    );
 }
 
 #[test]
@@ -44,13 +55,21 @@ fn soft_locks_are_whole_patches_and_those_that_end_in_one_place_are_one() {
         let Ok(start) = play::start(checked.plan()) else { continue };
         let patches = trapping_patches(checked.plan(), start);
         let traps = checked.faults().filter(|case| case.fault.check.code == "soft-lock");
-        let mut got: Vec<BTreeSet<_>> =
-            traps.map(|case| case.fault.at.into_iter().chain(case.message().related).collect()).collect();
+        let mut got: Vec<BTreeSet<_>> = traps
+            .map(|case| case.fault.at.into_iter().chain(case.message().related).collect())
+            .collect();
         for trap in &got {
             let whole = patches.iter().filter(|(leaves, _)| leaves.is_subset(trap));
-            assert_eq!(*trap, whole.flat_map(|(leaves, _)| leaves.clone()).collect(), "seed {seed}");
+            assert_eq!(
+                *trap,
+                whole.flat_map(|(leaves, _)| leaves.clone()).collect(),
+                "seed {seed}"
+            );
         }
-        assert!(patches.iter().all(|(leaves, _)| got.iter().any(|trap| leaves.is_subset(trap))), "seed {seed}");
+        assert!(
+            patches.iter().all(|(leaves, _)| got.iter().any(|trap| leaves.is_subset(trap))),
+            "seed {seed}"
+        );
         assert!(got.len() <= patches.len(), "seed {seed}");
         merged += patches.len() - got.len();
 
@@ -69,7 +88,8 @@ fn soft_locks_are_whole_patches_and_those_that_end_in_one_place_are_one() {
     assert!(merged > 20, "{merged}");
 }
 
-/// Large sheets skip the search through every order of triggers, so here it is turned off for small ones.
+/// Large sheets skip the search through every order of triggers, so here it is turned off for small
+/// ones.
 #[test]
 fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
     let mut real = 0;
@@ -88,20 +108,31 @@ fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
         real += wanted.len();
         for trap in &plays.traps {
             let play = trap.witness.play(plan).unwrap_or_else(|| panic!("seed {seed}"));
-            let first = graph.keys().filter(|(place, _)| *place == start).min_by_key(|(_, fired)| fired.len()).unwrap();
-            let (before, end) =
-                play.moves.iter().zip(&play.path[1..]).fold((first, first), |(_, state), (made, next)| {
+            let first = graph
+                .keys()
+                .filter(|(place, _)| *place == start)
+                .min_by_key(|(_, fired)| fired.len())
+                .unwrap();
+            let (before, end) = play.moves.iter().zip(&play.path[1..]).fold(
+                (first, first),
+                |(_, state), (made, next)| {
                     let mut pulled = None;
                     if let PartyMove::Pull(number) = made {
                         let things = plan.floor(next.floor).things_at(next.square);
-                        pulled =
-                            things.filter(|(_, thing)| thing.kind == Kind::Switch).nth(*number).map(|(key, _)| key);
+                        pulled = things
+                            .filter(|(_, thing)| thing.kind == Kind::Switch)
+                            .nth(*number)
+                            .map(|(key, _)| key);
                     }
                     let is_it = |(place, fired): &&(Place, BTreeSet<_>)| {
                         place == next && pulled.is_none_or(|key| fired.contains(&key))
                     };
-                    (state, graph[state].iter().find(is_it).unwrap_or_else(|| panic!("seed {seed}")))
-                });
+                    (
+                        state,
+                        graph[state].iter().find(is_it).unwrap_or_else(|| panic!("seed {seed}")),
+                    )
+                },
+            );
             let goals: Vec<_> = plan
                 .sheet()
                 .things
@@ -143,10 +174,13 @@ fn ten_large_dungeons_get_a_full_answer() {
         let faults = faults(&checked);
         assert!(!faults.iter().any(|fault| fault == "not-proven"), "seed {seed}");
         assert!(
-            faults.iter().all(|fault| fault.starts_with("door-bypass") || fault.starts_with("soft-lock")),
+            faults
+                .iter()
+                .all(|fault| fault.starts_with("door-bypass") || fault.starts_with("soft-lock")),
             "seed {seed}: {faults:?}"
         );
-        let traps: Vec<_> = checked.faults().filter(|fault| fault.fault.check.code == "soft-lock").collect();
+        let traps: Vec<_> =
+            checked.faults().filter(|fault| fault.fault.check.code == "soft-lock").collect();
         assert!(!has_traps || !traps.is_empty(), "seed {seed} was built with traps");
         for trap in traps {
             let path = trap.replay().unwrap_or_else(|| panic!("seed {seed}")).path;
@@ -158,14 +192,20 @@ fn ten_large_dungeons_get_a_full_answer() {
 
 #[test]
 fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
-    assert!(faults(&read(&models::explosion(6))).iter().any(|fault| fault.starts_with("never-opens")));
+    assert!(
+        faults(&read(&models::explosion(6))).iter().any(|fault| fault.starts_with("never-opens"))
+    );
     let checked = read(&models::explosion(40));
     assert!(
         !faults(&checked).iter().any(|fault| fault.starts_with("never-opens")),
         "what is not proven is not claimed"
     );
-    let open = checked.faults().find(|case| case.fault.check.code == "not-proven").unwrap().message().text;
-    assert!(open.contains("its budget of 2") && open.contains("every other lock can open"), "{open}");
+    let open =
+        checked.faults().find(|case| case.fault.check.code == "not-proven").unwrap().message().text;
+    assert!(
+        open.contains("its budget of 2") && open.contains("every other lock can open"),
+        "{open}"
+    );
 }
 
 #[test]
@@ -178,8 +218,12 @@ fn a_cancelled_search_gives_no_answer() {
 #[test]
 fn a_lattice_of_locks_loops_and_drops_gets_a_full_answer() {
     let checked = read(&models::lattice(324, 324, Some(1_000), false));
-    let longest = checked.faults().filter_map(|case| case.moves()).map(|moves| moves.len()).max().unwrap();
-    assert!(longest < 4_000, "a play into a trap fetches only what it needs, but one has {longest} moves");
+    let longest =
+        checked.faults().filter_map(|case| case.moves()).map(|moves| moves.len()).max().unwrap();
+    assert!(
+        longest < 4_000,
+        "a play into a trap fetches only what it needs, but one has {longest} moves"
+    );
     let faults = faults(&checked);
     let codes: BTreeSet<_> = faults.iter().filter_map(|fault| fault.split(' ').next()).collect();
     assert_eq!(codes, ["door-bypass", "soft-lock"].into());
@@ -191,8 +235,12 @@ fn thorough_plays_find_a_trap_that_needs_two_keys_left_behind() {
         "#########\n#.......# .111\n##.##.#.# ..1\n#####...#\n#########\nstart 2,1\nkey 1,1 id = \"a\"\nkey 2,2 id = \"b\"
          door 6,1 opened_by = \"a\"\ndoor 5,2 opened_by = \"b\"\nexit 7,3",
     );
-    let plays =
-        Plays::search_as_large(checked.plan(), play::start(checked.plan()).unwrap(), &Cancel::default()).unwrap();
+    let plays = Plays::search_as_large(
+        checked.plan(),
+        play::start(checked.plan()).unwrap(),
+        &Cancel::default(),
+    )
+    .unwrap();
     assert_eq!(plays.traps.iter().map(|trap| trap.lacking.len()).collect::<Vec<_>>(), [2]);
 }
 
@@ -200,15 +248,28 @@ fn thorough_plays_find_a_trap_that_needs_two_keys_left_behind() {
 fn a_party_that_skips_a_switch_of_every_way_out_is_found() {
     for (ways, switches) in [(3, 3), (6, 4), (12, 2)] {
         let count = ways * switches;
-        let mut sketch = format!("#{}\n#{}. .{}\n", "#.".repeat(count), "..".repeat(count), "22".repeat(count));
+        let mut sketch =
+            format!("#{}\n#{}. .{}\n", "#.".repeat(count), "..".repeat(count), "22".repeat(count));
         sketch = sketch.replacen('\n', &format!("# .{}\n", ".2".repeat(count)), 1);
         let (pit, mut things) = (2 * count + 1, "start 1,1\n".to_owned());
         for way in 0..ways {
             sketch += &format!("{0}.###\n{0}....\n", "#".repeat(pit));
-            let ids: Vec<_> = (way * switches..(way + 1) * switches).map(|number| format!("s{number}")).collect();
-            things += &format!("door {},{1} opened_by = {ids:?}\nexit {2},{1}\n", pit + 2, 3 + 2 * way, pit + 3);
+            let ids: Vec<_> =
+                (way * switches..(way + 1) * switches).map(|number| format!("s{number}")).collect();
+            things += &format!(
+                "door {},{1} opened_by = {ids:?}\nexit {2},{1}\n",
+                pit + 2,
+                3 + 2 * way,
+                pit + 3
+            );
         }
-        things.extend((0..count).map(|number| format!("switch {},0 id = \"s{number}\"\n", 2 + 2 * number)));
-        assert_eq!(faults(&sketched(&(sketch + &things))), [format!("soft-lock {},1", pit - 1)], "{ways} ways");
+        things.extend(
+            (0..count).map(|number| format!("switch {},0 id = \"s{number}\"\n", 2 + 2 * number)),
+        );
+        assert_eq!(
+            faults(&sketched(&(sketch + &things))),
+            [format!("soft-lock {},1", pit - 1)],
+            "{ways} ways"
+        );
     }
 }

@@ -43,7 +43,9 @@ floor = [{ map = \"......\\n.=..~.\\n......\", thing = [{ id = 'a', kind = 'swit
 
 fn sheets() -> impl Strategy<Value = String> {
     let texts = [EVERY_KEY, INLINE_THINGS, INLINE_FLOORS, sample("tour")].map(str::to_owned);
-    select(texts.into_iter().chain([EVERY_KEY.trim_end().replace('\n', "\r\n")]).collect::<Vec<_>>())
+    select(
+        texts.into_iter().chain([EVERY_KEY.trim_end().replace('\n', "\r\n")]).collect::<Vec<_>>(),
+    )
 }
 
 fn command() -> impl Strategy<Value = String> {
@@ -81,9 +83,14 @@ fn messages(checked: &CheckedDocument) -> Vec<String> {
     let number = |floor| checked.sheet().floor_number(floor);
     let mut told: Vec<_> = (checked.faults())
         .map(|case| {
-            let (message, at) = (case.message(), case.fault.at.map(|at| (number(at.floor), at.square)));
-            let related: Vec<_> = message.related.iter().map(|place| (number(place.floor), place.square)).collect();
-            format!("{:?} {} {at:?} {related:?} {}", case.fault.severity, case.fault.check.code, message.text)
+            let (message, at) =
+                (case.message(), case.fault.at.map(|at| (number(at.floor), at.square)));
+            let related: Vec<_> =
+                message.related.iter().map(|place| (number(place.floor), place.square)).collect();
+            format!(
+                "{:?} {} {at:?} {related:?} {}",
+                case.fault.severity, case.fault.check.code, message.text
+            )
         })
         .collect();
     told.sort();
@@ -102,7 +109,12 @@ fn edited(text: &str, commands: &[String]) -> Editor {
 /// `PROPTEST_CASES` asks for a longer run.
 fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {
@@ -179,7 +191,11 @@ fn canonical(checked: &CheckedDocument) -> Vec<String> {
     let sorted = |line: &str| {
         let mut parts: Vec<_> = line.split([',', '{', '}']).map(str::trim).collect();
         parts.sort_unstable();
-        if line.starts_with("key =") || line.starts_with("props =") { parts.join(",") } else { line.to_owned() }
+        if line.starts_with("key =") || line.starts_with("props =") {
+            parts.join(",")
+        } else {
+            line.to_owned()
+        }
     };
     text::print(checked.sheet(), "").lines().map(sorted).collect()
 }

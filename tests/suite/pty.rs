@@ -53,7 +53,9 @@ impl Terminal {
 
     /// Like [`Terminal::open_after`], without waiting for the first frame.
     pub fn start(folder: &Folder, shell: &str, arguments: &[&str]) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() })
+            .unwrap();
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", &format!("{shell}; exec \"$@\""), "sh", BINARY]);
         command.args(arguments);
@@ -68,8 +70,10 @@ impl Terminal {
         let child = pair.slave.spawn_command(command).unwrap();
         // Not the crate's own writer, which types an end of file when it is dropped.
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
-        let file =
-            unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap().into();
+        let file = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }
+            .try_clone_to_owned()
+            .unwrap()
+            .into();
         Self {
             pty: Some((pair.master, file)),
             child,
@@ -96,7 +100,11 @@ impl Terminal {
     }
 
     pub fn wait_until(&mut self, what: &str, is_so: impl Fn(&[String]) -> bool) -> &mut Self {
-        assert!(eventually(|| is_so(&self.rows())), "waiting for {what}:\n{}", self.rows().join("\n"));
+        assert!(
+            eventually(|| is_so(&self.rows())),
+            "waiting for {what}:\n{}",
+            self.rows().join("\n")
+        );
         self
     }
 
@@ -106,11 +114,15 @@ impl Terminal {
 
     /// Waits for a text that may run over several rows.
     pub fn wait_for_words(&mut self, text: &str) -> &mut Self {
-        self.wait_until(text, |rows| rows.concat().replace([' ', '│'], "").contains(&text.replace(' ', "")))
+        self.wait_until(text, |rows| {
+            rows.concat().replace([' ', '│'], "").contains(&text.replace(' ', ""))
+        })
     }
 
     pub fn wait_to_lose(&mut self, text: &str) -> &mut Self {
-        self.wait_until(&format!("the end of {text}"), |rows| rows.iter().all(|row| !row.contains(text)))
+        self.wait_until(&format!("the end of {text}"), |rows| {
+            rows.iter().all(|row| !row.contains(text))
+        })
     }
 
     pub fn signal(&self, name: &str) {
@@ -124,7 +136,10 @@ impl Terminal {
     }
 
     pub fn end(&mut self) -> u32 {
-        assert!(eventually(|| self.rows().len() > 1 && self.child.try_wait().unwrap().is_some()), "it never ended");
+        assert!(
+            eventually(|| self.rows().len() > 1 && self.child.try_wait().unwrap().is_some()),
+            "it never ended"
+        );
         self.rows();
         self.child.wait().unwrap().exit_code()
     }
@@ -133,7 +148,8 @@ impl Terminal {
         self.rows();
         let screen = self.parser.screen();
         let is_cooked =
-            format!("{:?}", self.pty.as_ref().unwrap().0.get_termios().unwrap().local_flags).contains("ICANON");
+            format!("{:?}", self.pty.as_ref().unwrap().0.get_termios().unwrap().local_flags)
+                .contains("ICANON");
         is_cooked
             && !screen.alternate_screen()
             && !screen.hide_cursor()

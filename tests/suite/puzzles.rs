@@ -5,8 +5,9 @@ use std::fmt::Write;
 use crawlspace::unstable::checks::sketch::sheet_text;
 use crawlspace::unstable::edit::SeededRng;
 
-/// Halls in a row, each with a cell to its north, a closet to its south, and a puzzle that opens the way on. Keys and
-/// weights can be carried anywhere. With `is_short_of_a_key`, the last cell with a lock does not give its key back.
+/// Halls in a row, each with a cell to its north, a closet to its south, and a puzzle that opens
+/// the way on. Keys and weights can be carried anywhere. With `is_short_of_a_key`, the last cell
+/// with a lock does not give its key back.
 pub fn gauntlet(halls: usize, seed: u64, is_short_of_a_key: bool) -> String {
     let rows = ["#...####", "##.#####", "#.....##", "........", "#.....##", "##.#####", "#...####"];
     let (mut sketch, mut rng) = ("format 2\n".to_owned(), SeededRng::new(seed));
@@ -19,7 +20,11 @@ pub fn gauntlet(halls: usize, seed: u64, is_short_of_a_key: bool) -> String {
     for (hall, puzzle) in puzzles.into_iter().enumerate() {
         let (mut on, mut cell, mut closet_x) = (String::new(), String::new(), "chest");
         let mut put = |kind: &str, x: usize, y: usize, keys: &str| {
-            things.push(format!("{kind} {},{y} {}", 8 * hall + x, keys.replace('#', &hall.to_string())));
+            things.push(format!(
+                "{kind} {},{y} {}",
+                8 * hall + x,
+                keys.replace('#', &hall.to_string())
+            ));
         };
         match puzzle {
             0 => {
@@ -64,16 +69,29 @@ pub fn gauntlet(halls: usize, seed: u64, is_short_of_a_key: bool) -> String {
     }
     // The last hall's way on must not be a pit under the exit.
     let exit_pit = format!("pit {},3", 8 * halls - 1);
-    things.retain(|thing| !thing.starts_with(&exit_pit) && !thing.contains(&format!("['pit-{}']", halls - 1)));
-    sheet_text(&(sketch + &things.iter().map(|thing| thing.trim_end_matches("; ")).collect::<Vec<_>>().join("\n")))
+    things.retain(|thing| {
+        !thing.starts_with(&exit_pit) && !thing.contains(&format!("['pit-{}']", halls - 1))
+    });
+    sheet_text(
+        &(sketch
+            + &things
+                .iter()
+                .map(|thing| thing.trim_end_matches("; "))
+                .collect::<Vec<_>>()
+                .join("\n")),
+    )
 }
 
-/// A hall of levers, each of which toggles five doors picked at random from a row of cells. No order of the bits keeps
-/// the diagram of such settings small. The exit is behind the first three doors.
+/// A hall of levers, each of which toggles five doors picked at random from a row of cells. No
+/// order of the bits keeps the diagram of such settings small. The exit is behind the first three
+/// doors.
 pub fn switchboard(levers: usize) -> String {
     let (doors, mut rng) = (2 * levers, SeededRng::new(1));
-    let mut sketch =
-        format!("format 2\n{0}\n{0}\n....{1}\n", "####".to_owned() + &".#".repeat(doors), "..".repeat(doors));
+    let mut sketch = format!(
+        "format 2\n{0}\n{0}\n....{1}\n",
+        "####".to_owned() + &".#".repeat(doors),
+        "..".repeat(doors)
+    );
     sketch += "start 4,2\nexit 0,2\n";
     for door in 0..doors + 3 {
         let (x, y) = if door < 3 { (door + 1, 2) } else { (2 * door - 2, 1) };
@@ -81,8 +99,11 @@ pub fn switchboard(levers: usize) -> String {
     }
     for lever in 0..levers {
         let own = (lever < 3).then_some(lever);
-        let toggled: Vec<_> =
-            own.into_iter().chain((0..5).map(|_| 3 + rng.below(doors))).map(|door| format!("d{door}")).collect();
+        let toggled: Vec<_> = own
+            .into_iter()
+            .chain((0..5).map(|_| 3 + rng.below(doors)))
+            .map(|door| format!("d{door}"))
+            .collect();
         writeln!(sketch, "switch {},2 toggles = {toggled:?}", 5 + 4 * lever).unwrap();
     }
     sheet_text(&sketch)

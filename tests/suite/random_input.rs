@@ -1,4 +1,5 @@
-//! Seeded keys, mouse events and resizes through the editor and its screen. `MONKEY_RUNS` asks for a longer run.
+//! Seeded keys, mouse events and resizes through the editor and its screen. `MONKEY_RUNS` asks for
+//! a longer run.
 
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::editor::{Button, Code, Key, Mouse};
@@ -16,23 +17,40 @@ fn random_keys_mouse_events_and_sizes_never_panic() {
     for seed in 0..runs {
         let mut rng = SeededRng::new(seed);
         let mut editor = editor_on([sample("tour"), sample("house"), EVERY_KEY][seed as usize % 3]);
-        let mut keys: Vec<Key> = editor.user.keymap.bindings.iter().flat_map(|binding| binding.keys.clone()).collect();
-        keys.extend("23é日,".chars().map(Code::Char).chain([Code::Esc; 8]).chain([Code::Enter; 8]).map(Key::plain));
+        let mut keys: Vec<Key> =
+            editor.user.keymap.bindings.iter().flat_map(|binding| binding.keys.clone()).collect();
+        keys.extend(
+            "23é日,"
+                .chars()
+                .map(Code::Char)
+                .chain([Code::Esc; 8])
+                .chain([Code::Enter; 8])
+                .map(Key::plain),
+        );
         let mut size = Area::new(0, 0, 80, 24);
         for _ in 0..400 {
             let targets = crate::support::draw(&mut editor, &theme, &mut Buffer::empty(size));
-            let (column, row) = (rng.below(size.width.into()) as u16, rng.below(size.height.into()) as u16);
+            let (column, row) =
+                (rng.below(size.width.into()) as u16, rng.below(size.height.into()) as u16);
             match rng.below(24) {
-                0 => size = Area::new(0, 0, side(&mut rng, [4, 30, 130]), side(&mut rng, [4, 12, 40])),
+                0 => {
+                    size =
+                        Area::new(0, 0, side(&mut rng, [4, 30, 130]), side(&mut rng, [4, 12, 40]))
+                }
                 1 | 2 => {
-                    if let Some(mouse) =
-                        targets.press(column, row, [Button::Paint, Button::Select][rng.below(2)], &editor.open.view)
-                    {
+                    if let Some(mouse) = targets.press(
+                        column,
+                        row,
+                        [Button::Paint, Button::Select][rng.below(2)],
+                        &editor.open.view,
+                    ) {
                         editor.mouse(mouse);
                     }
                 }
                 3 | 4 => editor.mouse(Mouse::Drag(targets.square(column, row, &editor.open.view))),
-                5 => editor.mouse([Mouse::Release, Mouse::Scroll(Offset { x: 2, y: -2 })][rng.below(2)].clone()),
+                5 => editor.mouse(
+                    [Mouse::Release, Mouse::Scroll(Offset { x: 2, y: -2 })][rng.below(2)].clone(),
+                ),
                 6 => editor.tick(),
                 7 => editor.run_job_now(),
                 _ => editor.key(keys[rng.below(keys.len())]),

@@ -17,12 +17,17 @@ fn airy_sketch(seed: u64) -> String {
     let floors = 1 + rng.below(3);
     let mut sketch = "format 2\n".to_owned();
     for floor in 0..floors {
-        sketch +=
-            &if rng.below(2) == 0 { format!("floor storey = {}\n", floors - floor) } else { "floor\n".to_owned() };
+        sketch += &if rng.below(2) == 0 {
+            format!("floor storey = {}\n", floors - floor)
+        } else {
+            "floor\n".to_owned()
+        };
         let width = 3 + rng.below(4);
         let height = 1 + rng.below(3);
         for _ in 0..height {
-            let mut row = |from: &[u8]| (0..width).map(|_| char::from(from[rng.below(from.len())])).collect::<String>();
+            let mut row = |from: &[u8]| {
+                (0..width).map(|_| char::from(from[rng.below(from.len())])).collect::<String>()
+            };
             sketch += &format!("#{} .{} .{}\n", row(b".........###="), row(b".....9"), row(b"..*"));
         }
         let things = [
@@ -56,7 +61,8 @@ fn flights(mover: Mover, places: &[Place], here: Place) -> Vec<(Place, u64)> {
             && things.any(|(_, pit)| pit.mechanism.drops && pit.open != Some(false))
     };
     let mut flights = Vec::new();
-    for &there in places.iter().filter(|there| mover.body.flies && mover.stand_at(**there).is_ok()) {
+    for &there in places.iter().filter(|there| mover.body.flies && mover.stand_at(**there).is_ok())
+    {
         if drops_to(here, there) || drops_to(there, here) {
             flights.push((there, STRAIGHT));
         }
@@ -96,8 +102,10 @@ fn compare_routes(sketch: fn(u64) -> String, bodies: [&str; 3]) -> (usize, usize
             .flat_map(|floor| floor.bounds().squares().map(move |square| square.on(floor.handle)))
             .collect();
         for name in bodies {
-            let (body, gates) =
-                (Body::named(plan.rules(), name).unwrap(), Gates { all_open: seed % 2 == 0, ..Gates::default() });
+            let (body, gates) = (
+                Body::named(plan.rules(), name).unwrap(),
+                Gates { all_open: seed % 2 == 0, ..Gates::default() },
+            );
             let (mover, from, to) = (
                 Mover { plan, body: &body, gates: &gates },
                 places[rng.below(places.len())],
@@ -110,7 +118,10 @@ fn compare_routes(sketch: fn(u64) -> String, bodies: [&str; 3]) -> (usize, usize
                     .squares()
                     .filter(|next| mover.go(floor, here.square, *next).is_ok());
                 let round = round.map(|next| {
-                    (next.on(here.floor), if next.distance(here.square) == 2 { DIAGONAL } else { STRAIGHT })
+                    (
+                        next.on(here.floor),
+                        if next.distance(here.square) == 2 { DIAGONAL } else { STRAIGHT },
+                    )
                 });
                 round
                     .chain(
@@ -146,8 +157,10 @@ fn compare_routes(sketch: fn(u64) -> String, bodies: [&str; 3]) -> (usize, usize
             );
             let blocks = Blocks::of(plan, &Cancel::default()).unwrap().unwrap();
             let mut router = BlockRouter::new(mover, &blocks);
-            let (quick, exact) =
-                (router.way(from, to.into()), mover.way(from, to.into(), &Cancel::default()).unwrap().walk);
+            let (quick, exact) = (
+                router.way(from, to.into()),
+                mover.way(from, to.into(), &Cancel::default()).unwrap().walk,
+            );
             assert_eq!(router.has_route(from, to.into()), route.is_some(), "seed {seed}, {name}");
             assert_eq!(quick.path.last() == Some(&to), route.is_some(), "seed {seed}, {name}");
             // Stairs that come out in rock lead to no block.
@@ -155,11 +168,22 @@ fn compare_routes(sketch: fn(u64) -> String, bodies: [&str; 3]) -> (usize, usize
             if ends.all(|end| plan.floor(end.floor).is_open(end.square)) {
                 assert_eq!(quick.stop.is_some(), exact.stop.is_some(), "seed {seed}, {name}");
             }
-            assert!(quick.path.windows(2).all(|pair| moves(&pair[0]).iter().any(|(next, _)| *next == pair[1])));
-            assert_eq!(BlockRouter::new(mover, &blocks).routes_to(to)(from), route.is_some(), "seed {seed}, {name}");
+            assert!(
+                quick
+                    .path
+                    .windows(2)
+                    .all(|pair| moves(&pair[0]).iter().any(|(next, _)| *next == pair[1]))
+            );
+            assert_eq!(
+                BlockRouter::new(mover, &blocks).routes_to(to)(from),
+                route.is_some(),
+                "seed {seed}, {name}"
+            );
             lengths += usize::from(route.is_some());
             flown +=
-                usize::from(route.is_some_and(|it| it.path.windows(2).any(|pair| mover.must_fly(pair[0], pair[1]))));
+                usize::from(route.is_some_and(|it| {
+                    it.path.windows(2).any(|pair| mover.must_fly(pair[0], pair[1]))
+                }));
         }
     }
     (lengths, flown)

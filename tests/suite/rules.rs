@@ -13,8 +13,10 @@ fn the_nearest_rules_file_overrides_key_by_key_and_the_sheet_overrides_both() {
         "game/crawlspace.toml",
         "\u{feff}[monster.Ogre]\r\nwidth = 1\r\n[measures]\r\nstep = 1\r\nbar_gap = 0.7",
     );
-    let opened =
-        store::open(&folder.write("game/levels/a.sheet.toml", "measures.step = 2\n[[floor]]\nmap = '.'")).unwrap();
+    let opened = store::open(
+        &folder.write("game/levels/a.sheet.toml", "measures.step = 2\n[[floor]]\nmap = '.'"),
+    )
+    .unwrap();
     let rules = opened.checked.plan().rules();
     let millimetres = [
         rules.measures.margin,
@@ -32,5 +34,8 @@ fn the_rules_that_init_writes_change_nothing_until_they_are_uncommented() {
     folder.write("crawlspace.toml", Project::template());
     assert_eq!(Project::of(&folder.path("a.sheet.toml")).unwrap().rules, Rules::built_in());
     folder.write("crawlspace.toml", Project::template().replace("# step = 0.5", "step = 0.7"));
-    assert_eq!(Project::of(&folder.path("a.sheet.toml")).unwrap().rules.measures.step, Length::millimetres(700));
+    assert_eq!(
+        Project::of(&folder.path("a.sheet.toml")).unwrap().rules.measures.step,
+        Length::millimetres(700)
+    );
 }

@@ -46,9 +46,15 @@ fn messages_never_hide_a_mark_or_the_cursor_and_leave_most_of_a_small_screen_to_
                     .filter_map(|fault| fault.at)
                     .all(|at| !covered.contains(&at.square))
             );
-            let open = editor.floor().bounds().squares().filter(|square| editor.floor().is_open(*square)).count();
+            let open = editor
+                .floor()
+                .bounds()
+                .squares()
+                .filter(|square| editor.floor().is_open(*square))
+                .count();
             assert!(
-                covered.iter().filter(|square| editor.floor().is_open(**square)).count() * 5 < open * 2,
+                covered.iter().filter(|square| editor.floor().is_open(**square)).count() * 5
+                    < open * 2,
                 "{columns}x{rows}"
             );
         }
@@ -61,7 +67,8 @@ fn with_room_to_spare_no_message_covers_the_tours_rooms() {
     for _ in 0..10 {
         let shown = frame(&mut editor, 160, 45);
         let covered = covered_squares(&mut editor, 160, 45);
-        let open: Vec<_> = covered.iter().filter(|square| editor.floor().is_open(**square)).collect();
+        let open: Vec<_> =
+            covered.iter().filter(|square| editor.floor().is_open(**square)).collect();
         // A leader is one square wide.
         let is_under_text = |square: &&Square| {
             (1..4).all(|x| open.contains(&&Square::new(square.x + x, square.y)))
@@ -94,17 +101,26 @@ fn far_off_an_even_floor_has_no_holes() {
     frame(&mut editor, 80, 24);
     run(&mut editor, "zoom fit");
     let rows = frame(&mut editor, 80, 24);
-    let inside = |row: &String| row.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').trim_end().to_owned();
-    assert!(rows[4..14].iter().map(inside).all(|row| row.chars().count() > 10 && !row.contains(' ')), "{rows:#?}");
+    let inside = |row: &String| {
+        row.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').trim_end().to_owned()
+    };
+    assert!(
+        rows[4..14].iter().map(inside).all(|row| row.chars().count() > 10 && !row.contains(' ')),
+        "{rows:#?}"
+    );
 }
 
 #[test]
 fn a_screen_full_of_faults_still_shows_the_work() {
-    let rows =
-        (0..20).map(|y| format!("#{} .{}\n", "=".repeat(40), ["1.", ".1"][y % 2].repeat(20))).collect::<String>();
+    let rows = (0..20)
+        .map(|y| format!("#{} .{}\n", "=".repeat(40), ["1.", ".1"][y % 2].repeat(20)))
+        .collect::<String>();
     let mut editor = editor(&rows);
     run(&mut editor, "goto 20,10");
-    assert!(covered_squares(&mut editor, 80, 24).is_empty(), "where there is no room, marks remain");
+    assert!(
+        covered_squares(&mut editor, 80, 24).is_empty(),
+        "where there is no room, marks remain"
+    );
     assert!(frame(&mut editor, 80, 24).concat().matches('✖').count() > 200);
 }
 
@@ -131,7 +147,9 @@ fn the_inspector_tells_the_edges_the_rule_who_fits_and_the_links() {
         frame(&mut editor, 160, 45).join("\n")
     };
     assert!(
-        ["drop 2.0 m, mouth 1.2 m", "party, tiny, small", "section"].iter().all(|wanted| at("5,12").contains(wanted))
+        ["drop 2.0 m, mouth 1.2 m", "party, tiny, small", "section"]
+            .iter()
+            .all(|wanted| at("5,12").contains(wanted))
     );
     assert!(
         ["ground: 2.5 by 3.3 m", "1 square across y", "(15,13)"]
@@ -155,7 +173,10 @@ fn zooming_prints_metres_or_shows_a_large_floor_whole() {
     assert!(frame(&mut editor, 80, 24).concat().contains("-0.5"));
     run(&mut editor, "grow east 900 | grow south 900 | zoom fit");
     frame(&mut editor, 80, 24);
-    assert_eq!(editor.open.view.visible().intersection(editor.floor().bounds()), Some(editor.floor().bounds()));
+    assert_eq!(
+        editor.open.view.visible().intersection(editor.floor().bounds()),
+        Some(editor.floor().bounds())
+    );
 }
 
 #[test]
@@ -179,8 +200,9 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
     let is_dim = |editor: &mut Editor, text: &str| {
         let mut buffer = Buffer::empty(Area::new(0, 0, 80, 24));
         crate::support::draw(editor, &Theme::built_in("dark", Depth::Full), &mut buffer);
-        let shows =
-            |cells: &&[ratatui::buffer::Cell]| cells.iter().map(|cell| cell.symbol()).collect::<String>() == text;
+        let shows = |cells: &&[ratatui::buffer::Cell]| {
+            cells.iter().map(|cell| cell.symbol()).collect::<String>() == text
+        };
         let found = buffer.content.windows(text.len()).find(shows);
         found.map(|cells| cells[0].modifier.contains(ratatui::style::Modifier::DIM))
     };
@@ -194,9 +216,15 @@ fn the_last_verdict_stays_dimmed_until_the_next_comes() {
         editor.type_line(line).unwrap();
     }
     assert_eq!(is_dim(&mut editor, "cut-off"), Some(true));
-    assert!(faults(&editor.open.checked).contains(&"no-way-out 7,1".to_owned()), "it shifts with its floor");
+    assert!(
+        faults(&editor.open.checked).contains(&"no-way-out 7,1".to_owned()),
+        "it shifts with its floor"
+    );
     run(&mut editor, "goto 5,1 | paint floor");
-    assert_eq!((is_dim(&mut editor, "cut-off"), is_dim(&mut editor, "no faults")), (None, Some(false)));
+    assert_eq!(
+        (is_dim(&mut editor, "cut-off"), is_dim(&mut editor, "no faults")),
+        (None, Some(false))
+    );
     editor.type_line("paint rock").unwrap();
     assert_eq!(is_dim(&mut editor, "no faults"), None);
 }

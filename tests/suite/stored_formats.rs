@@ -1,4 +1,5 @@
-//! One file of each format that a release has stored. These must open for ever, so they are never edited.
+//! One file of each format that a release has stored. These must open for ever, so they are never
+//! edited.
 
 use crawlspace::unstable::look::{Colour, Depth, Glyph, Role, Theme, ThemeFile};
 use crawlspace::unstable::sheet::Length;
@@ -15,15 +16,28 @@ pub const EVERY_MECHANISM: &str = include_str!("../fixtures/format-2.sheet.toml"
 fn format_1_opens_whole_for_ever() {
     let checked = read(EVERY_KEY);
     let (plan, sheet) = (checked.plan(), checked.sheet());
-    assert!(checked.faults().all(|case| case.fault.severity.name() == "info"), "{:?}", faults(&checked));
+    assert!(
+        checked.faults().all(|case| case.fault.severity.name() == "info"),
+        "{:?}",
+        faults(&checked)
+    );
     assert_eq!((sheet.floors.len(), sheet.things.len(), sheet.expects.len()), (2, 17, 2));
-    let kinds = "start exit door stairs pack switch plate key chest glass bars cover pit rest note room";
-    assert!(kinds.split(' ').all(|kind| sheet.things.values().any(|thing| thing.kind.name() == kind)));
+    let kinds =
+        "start exit door stairs pack switch plate key chest glass bars cover pit rest note room";
+    assert!(
+        kinds.split(' ').all(|kind| sheet.things.values().any(|thing| thing.kind.name() == kind))
+    );
     assert_eq!(sheet.floors[0].ground("6,2".parse().unwrap()).ceiling, Length::millimetres(2250));
     assert_eq!(sheet.floors[0].ground("2,2".parse().unwrap()).height, Length::millimetres(-500));
-    assert_eq!(plan.note_text(plan.named("porch").unwrap().1).unwrap(), "The way out is past 2,4; {braces} are text.");
+    assert_eq!(
+        plan.note_text(plan.named("porch").unwrap().1).unwrap(),
+        "The way out is past 2,4; {braces} are text."
+    );
     assert_eq!(plan.named("hall").unwrap().1.props["music"].as_str(), Some("drone"));
-    assert_eq!((plan.rules().mouth(), plan.rules().monsters["imp"].flies), (Length::millimetres(850), true));
+    assert_eq!(
+        (plan.rules().mouth(), plan.rules().monsters["imp"].flies),
+        (Length::millimetres(850), true)
+    );
     assert_eq!(checked.document().snapshot().bytes(), EVERY_KEY.as_bytes());
 }
 
@@ -46,11 +60,17 @@ fn format_2_opens_whole_for_ever() {
     ] {
         for key in keys.split(' ') {
             let mut things = sheet.things.values().filter(|thing| thing.kind.name() == kind);
-            assert!(things.any(|thing| thing.kind.field(key).unwrap().get(thing).is_some()), "{key} of a {kind}");
+            assert!(
+                things.any(|thing| thing.kind.field(key).unwrap().get(thing).is_some()),
+                "{key} of a {kind}"
+            );
         }
     }
     let starts_open = |id| plan.starts_open(plan.named(id).unwrap().0);
-    assert_eq!(["east-door", "south-door", "back-door", "shaft"].map(starts_open), [false, true, true, false]);
+    assert_eq!(
+        ["east-door", "south-door", "back-door", "shaft"].map(starts_open),
+        [false, true, true, false]
+    );
     let landing = plan.landing(plan.named("shaft").unwrap().1).unwrap();
     assert_eq!(sheet.describe(landing, sheet.floors[0].handle), "14,6 on floor 2");
     assert_eq!(checked.document().snapshot().bytes(), EVERY_MECHANISM.as_bytes());
@@ -59,23 +79,34 @@ fn format_2_opens_whole_for_ever() {
 #[test]
 fn a_recovery_file_of_format_1_opens_for_ever() {
     let folder = Folder::new();
-    let orphan = RecoveryFile::read(
-        &folder.write("work.recovery", format!("crawlspace recovery 1\n\"/maps/a b.sheet.toml\"\n{EVERY_KEY}")),
-    )
+    let orphan = RecoveryFile::read(&folder.write(
+        "work.recovery",
+        format!("crawlspace recovery 1\n\"/maps/a b.sheet.toml\"\n{EVERY_KEY}"),
+    ))
     .unwrap();
-    assert_eq!((orphan.sheet().to_str(), orphan.work().unwrap()), (Some("/maps/a b.sheet.toml"), EVERY_KEY.into()));
+    assert_eq!(
+        (orphan.sheet().to_str(), orphan.work().unwrap()),
+        (Some("/maps/a b.sheet.toml"), EVERY_KEY.into())
+    );
 }
 
 #[test]
 fn a_recovery_file_of_format_2_opens_for_ever() {
     let folder = Folder::new();
     let empty = r#"{"sha256":"e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}"#;
-    for (text, base) in [(empty, Base::of(Some(b""))), (r#""no-file""#, Base::NoFile), (r#""unknown""#, Base::Unknown)]
-    {
+    for (text, base) in [
+        (empty, Base::of(Some(b""))),
+        (r#""no-file""#, Base::NoFile),
+        (r#""unknown""#, Base::Unknown),
+    ] {
         let header = format!(r#"{{"sheet":"/maps/a b.sheet.toml","base":{text},"replaced":true}}"#);
-        let file = folder.write("work.recovery", format!("crawlspace recovery 2\n{header}\n{EVERY_KEY}"));
+        let file =
+            folder.write("work.recovery", format!("crawlspace recovery 2\n{header}\n{EVERY_KEY}"));
         let orphan = RecoveryFile::read(&file).unwrap();
-        assert_eq!(orphan.header, Header { sheet: "/maps/a b.sheet.toml".to_owned(), base, replaced: true });
+        assert_eq!(
+            orphan.header,
+            Header { sheet: "/maps/a b.sheet.toml".to_owned(), base, replaced: true }
+        );
         assert_eq!(orphan.work().unwrap(), EVERY_KEY.as_bytes());
     }
 }
@@ -87,16 +118,24 @@ fn a_rules_file_with_every_key_opens_whole_for_ever() {
     let checked = store::open_checked(&folder.sketch("a.sheet.toml", "#.#")).unwrap().checked;
     assert!(checked.diagnostics().is_empty(), "{:?}", faults(&checked));
     let rules = checked.plan().rules();
-    let lengths =
-        [rules.measures.square, rules.mouth(), rules.monsters["imp"].height, rules.room_kinds["larder"].ceiling];
+    let lengths = [
+        rules.measures.square,
+        rules.mouth(),
+        rules.monsters["imp"].height,
+        rules.room_kinds["larder"].ceiling,
+    ];
     assert_eq!(lengths.map(Length::in_millimetres), [2500, 850, 900, 3500]);
 }
 
 #[test]
 fn a_theme_with_every_name_opens_whole_for_ever() {
-    let settings = Settings::read(include_bytes!("../fixtures/format-1.theme.toml").to_vec()).unwrap();
+    let settings =
+        Settings::read(include_bytes!("../fixtures/format-1.theme.toml").to_vec()).unwrap();
     let mut file = Some(ThemeFile { label: "mine.toml".to_owned(), settings });
     let theme = Theme::load("mine", Depth::Full, &[], &mut |_| Ok(file.take())).unwrap();
     let refused = theme.style(Role::Refused);
-    assert_eq!((refused.fg, refused.reverse, theme.glyph(Glyph::Ellipsis)), (Some(Colour::Rgb(1, 2, 3)), true, '…'));
+    assert_eq!(
+        (refused.fg, refused.reverse, theme.glyph(Glyph::Ellipsis)),
+        (Some(Colour::Rgb(1, 2, 3)), true, '…')
+    );
 }

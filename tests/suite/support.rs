@@ -98,7 +98,8 @@ impl Folder {
         self.finish(assert_cmd::Command::new(BINARY), arguments)
     }
 
-    /// Runs the program after a line of shell, such as a `ulimit`. Where there is no such shell, it just runs it.
+    /// Runs the program after a line of shell, such as a `ulimit`. Where there is no such shell, it
+    /// just runs it.
     pub fn run_after(&self, shell: &str, arguments: &[&str]) -> Ran {
         if !cfg!(target_os = "linux") {
             return self.run(arguments);
@@ -109,15 +110,25 @@ impl Folder {
     }
 
     fn finish(&self, mut command: assert_cmd::Command, arguments: &[&str]) -> Ran {
-        let output = command.current_dir(self.root()).envs(self.environment()).args(arguments).output().unwrap();
+        let output = command
+            .current_dir(self.root())
+            .envs(self.environment())
+            .args(arguments)
+            .output()
+            .unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+        Ran {
+            status: output.status.code().unwrap_or(-1),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 }
 
 impl Ran {
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.out, self.err))
     }
 }
 
@@ -165,7 +176,8 @@ pub fn press(editor: &mut Editor, keys: &str) {
             .strip_prefix('<')
             .and_then(|inside| inside.split_once('>'))
             .and_then(|(name, after)| Some((name.parse::<Key>().ok()?, after)));
-        let (key, after) = named.unwrap_or((Key::plain(Code::Char(first)), &rest[first.len_utf8()..]));
+        let (key, after) =
+            named.unwrap_or((Key::plain(Code::Char(first)), &rest[first.len_utf8()..]));
         editor.key(key);
         editor.run_job_now();
         rest = after;
@@ -180,8 +192,8 @@ pub fn saved(editor: &Editor) -> String {
 /// The rows of the cursor's floor, separated by spaces.
 pub fn map(editor: &Editor) -> String {
     let floor = editor.floor();
-    let rows =
-        (0..floor.size().height).map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
+    let rows = (0..floor.size().height)
+        .map(|y| floor.grid.row(y).map(|cell| cell.terrain.to_char()).collect::<String>());
     rows.collect::<Vec<_>>().join(" ")
 }
 
@@ -203,7 +215,11 @@ pub fn draw(editor: &mut Editor, theme: &Theme, buffer: &mut Buffer) -> screen::
 pub fn frame_in(editor: &mut Editor, theme: &Theme, columns: u16, rows: u16) -> Vec<String> {
     let mut buffer = Buffer::empty(Area::new(0, 0, columns, rows));
     draw(editor, theme, &mut buffer);
-    buffer.content.chunks(columns.into()).map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect()
+    buffer
+        .content
+        .chunks(columns.into())
+        .map(|row| row.iter().map(|cell| cell.symbol()).collect())
+        .collect()
 }
 
 /// A built-in sample's text.

@@ -6,7 +6,8 @@ use crawlspace::unstable::travel::play;
 
 use crate::support::{Folder, Lines, editor, faults, frame, press, run, sketched};
 
-const TWO_SWITCHES: &str = "format 2\n.....\nstart 0,0\nswitch 1,0 shuts = 'gate'\nswitch 1,0 opens = 'gate'
+const TWO_SWITCHES: &str =
+    "format 2\n.....\nstart 0,0\nswitch 1,0 shuts = 'gate'\nswitch 1,0 opens = 'gate'
     door 3,0 id = 'gate'\nexit 4,0";
 
 fn solution(sketch: &str) -> String {
@@ -26,7 +27,11 @@ fn said(editor: &Editor) -> &str {
 #[test]
 fn a_switch_with_no_actions_can_be_walked_past_in_every_format() {
     let hall = "....... 222....\nstart 0,0\nswitch 1,0 id = 'lever'\ndoor 5,0 opened_by = 'lever'\nexit 6,0";
-    for sketch in [hall.to_owned(), format!("format 2\n{hall}"), format!("format 2\n{hall}\ndoor 4,0 open = true")] {
+    for sketch in [
+        hall.to_owned(),
+        format!("format 2\n{hall}"),
+        format!("format 2\n{hall}\ndoor 4,0 open = true"),
+    ] {
         assert_eq!(trap(&sketch), "EEE", "{sketch}");
         assert_eq!(solution(&sketch), "EpEEEEE", "{sketch}");
     }
@@ -85,8 +90,14 @@ fn a_weight_disarms_a_plate_that_acts_every_time() {
 #[test]
 fn the_plan_says_that_a_switch_with_no_actions_is_pulled() {
     let folder = Folder::new();
-    folder.sketch("a.sheet.toml", "format 2\n....\nstart 0,0\nswitch 1,0 id = 's'\ndoor 2,0 opened_by = 's'\nexit 3,0");
-    assert_eq!(folder.run(&["export", "a", "--to", "json"]).json()["floors"][0]["things"][1]["pulled"], true);
+    folder.sketch(
+        "a.sheet.toml",
+        "format 2\n....\nstart 0,0\nswitch 1,0 id = 's'\ndoor 2,0 opened_by = 's'\nexit 3,0",
+    );
+    assert_eq!(
+        folder.run(&["export", "a", "--to", "json"]).json()["floors"][0]["things"][1]["pulled"],
+        true
+    );
     assert!(folder.run(&["export", "a", "--to", "gdscript"]).out.contains("\"pulled\": true"));
 }
 
@@ -96,11 +107,17 @@ fn a_door_that_the_party_has_a_key_to_refuses_for_its_true_reason() {
         ("....", "one_way = 'west'", "a one-way door"),
         ("..11", "", "a rise of 1.0 m"),
         ("....", "\ndoor 2,0 lock = 'iron'", "needs a key of type iron"),
-        ("....", "open = true; held_by = 'pad'\nplate 1,0 id = 'pad'", "no key opens it while pad is weighed down"),
+        (
+            "....",
+            "open = true; held_by = 'pad'\nplate 1,0 id = 'pad'",
+            "no key opens it while pad is weighed down",
+        ),
     ] {
         let things = format!("start 0,0\nkey 1,0 type = 'iron'\ndoor 2,0 lock = 'iron'; {door}");
-        let mut editor =
-            editor(&format!("format 2\n.... {heights}\n{}", things.replace("; \n", "\n").trim_end_matches("; ")));
+        let mut editor = editor(&format!(
+            "format 2\n.... {heights}\n{}",
+            things.replace("; \n", "\n").trim_end_matches("; ")
+        ));
         run(&mut editor, "chase | flee east");
         let refusal = editor.apply_line("flee east").unwrap_err();
         assert!(refusal.contains(reason), "{refusal}");

@@ -19,7 +19,9 @@ fn a_house_keeps_its_storeys_together_in_one_undo_step() {
     folder.write("house.sheet.toml", sample("house"));
     assert_eq!(folder.run(&["apply", "house", "goto -2,-1", "paint floor"]).status, 0);
     let (before, after) = (editor_on(sample("house")), editor_on(&folder.read("house.sheet.toml")));
-    for (old, new) in before.open.checked.sheet().things.values().zip(after.open.checked.sheet().things.values()) {
+    for (old, new) in
+        before.open.checked.sheet().things.values().zip(after.open.checked.sheet().things.values())
+    {
         assert_eq!((new.at.x - old.at.x, new.at.y - old.at.y), (3, 2), "{}", old.title());
     }
     assert_eq!(folder.run(&["apply", "house", "grow north 2", "undo", "write"]).status, 0);
@@ -37,7 +39,11 @@ fn every_way_of_growing_follows_stairs_that_stand_one_over_the_other() {
     ] {
         let mut editor = editor(&tower());
         run(&mut editor, commands);
-        assert_eq!(["a", "b", "c", "d", "e"].map(|id| thing(&editor, id).at.x), [4, 4, 5, 5, 1], "{commands}");
+        assert_eq!(
+            ["a", "b", "c", "d", "e"].map(|id| thing(&editor, id).at.x),
+            [4, 4, 5, 5, 1],
+            "{commands}"
+        );
     }
 }
 
@@ -64,8 +70,14 @@ fn cropping_takes_from_the_west_only_what_every_storey_can_spare() {
 
 #[test]
 fn growth_that_a_tied_floor_has_no_room_for_is_refused_whole() {
-    let mut editor = editor(&format!("floor storey = 0\n#.#\nfloor storey = 1\n{}", ".".repeat(2048)));
+    let mut editor =
+        editor(&format!("floor storey = 0\n#.#\nfloor storey = 1\n{}", ".".repeat(2048)));
     let before = saved(&editor);
-    assert!(editor.type_line("grow west 1").unwrap_err().starts_with("floor 2 must shift with this one"));
+    assert!(
+        editor
+            .type_line("grow west 1")
+            .unwrap_err()
+            .starts_with("floor 2 must shift with this one")
+    );
     assert_eq!(saved(&editor), before);
 }

@@ -1,4 +1,5 @@
-//! A watch goes on working past the system's limits. Each test sets those in a user namespace of its own.
+//! A watch goes on working past the system's limits. Each test sets those in a user namespace of
+//! its own.
 
 use std::fs::{self, File};
 use std::process::{Child, Command};
@@ -8,10 +9,14 @@ use crate::support::{BINARY, Folder};
 
 const CRAWL_STEP: &str = ".==. ...1\nstart 0,0";
 
-/// A line of shell that runs its arguments under a limit. `None` where the system gives out no user namespaces.
+/// A line of shell that runs its arguments under a limit. `None` where the system gives out no user
+/// namespaces.
 fn limited(limit: &str, most: usize) -> Option<String> {
-    let line = format!("exec unshare -Ur sh -c 'echo {most} > /proc/sys/user/{limit} && exec \"$@\"' sh \"$@\"");
-    let is_possible = Command::new("sh").args(["-c", &line, "sh", "true"]).output().unwrap().status.success();
+    let line = format!(
+        "exec unshare -Ur sh -c 'echo {most} > /proc/sys/user/{limit} && exec \"$@\"' sh \"$@\""
+    );
+    let is_possible =
+        Command::new("sh").args(["-c", &line, "sh", "true"]).output().unwrap().status.success();
     if is_possible { Some(line) } else { None }
 }
 
@@ -76,7 +81,11 @@ fn export_polls_too() {
     let Some(shell) = limited("max_inotify_watches", 0) else { return };
     let folder = Folder::new();
     folder.sketch("levels/a.sheet.toml", HALL);
-    let _running = Running::start(&folder, &shell, &["export", "levels", "--to", "json", "-o", "out", "--watch"]);
+    let _running = Running::start(
+        &folder,
+        &shell,
+        &["export", "levels", "--to", "json", "-o", "out", "--watch"],
+    );
     replace(&folder, "levels/a.sheet.toml", &HALL.replace("#...", "#.~~"));
     assert!(eventually(|| folder.read("out/a.json").contains("#.~~")));
 }

@@ -56,9 +56,12 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
     for (name, value) in thing.unknown.iter().chain(defaults) {
         let outcome = match (thing.own_field(name), thing.kind.field(name)) {
             (Some(field), _) => field.check(value).and_then(|checked| {
-                let squares = field.items(&checked).iter().filter(|_| field.holds == FieldType::Square);
+                let squares =
+                    field.items(&checked).iter().filter(|_| field.holds == FieldType::Square);
                 let off = squares.flat_map(value::square).find(|square| !floor.contains(*square));
-                off.map_or(Ok(()), |square| Err(format!("{square} is off the {} map", floor.size())))
+                off.map_or(Ok(()), |square| {
+                    Err(format!("{square} is off the {} map", floor.size()))
+                })
             }),
             // `unknown-key` says that it needs format 2.
             (_, Some(_)) if thing.kind.field_in(plan.sheet().format, name).is_none() => Ok(()),
@@ -73,7 +76,10 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
             add(name, FieldFlaw::Wrong(cause));
         }
     }
-    for field in thing.own_fields().iter().filter(|field| field.is_required && !misspelt.contains(&field.name.as_str()))
+    for field in thing
+        .own_fields()
+        .iter()
+        .filter(|field| field.is_required && !misspelt.contains(&field.name.as_str()))
     {
         if thing.items_in(field).is_empty() {
             add(&field.name, FieldFlaw::Missing);
@@ -83,9 +89,16 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
 
 /// The key, not yet set, that a misspelt one was probably meant to be.
 fn meant<'a>(thing: &'a Thing, misspelt: &str) -> Option<&'a str> {
-    let own =
-        thing.own_fields().iter().map(|field| field.name.as_str()).filter(|name| !thing.unknown.contains_key(*name));
-    let built_in = thing.kind.fields().filter(|field| field.get(thing).is_none()).map(|field| -> &str { field.name() });
+    let own = thing
+        .own_fields()
+        .iter()
+        .map(|field| field.name.as_str())
+        .filter(|name| !thing.unknown.contains_key(*name));
+    let built_in = thing
+        .kind
+        .fields()
+        .filter(|field| field.get(thing).is_none())
+        .map(|field| -> &str { field.name() });
     words::probably(misspelt, own.chain(built_in))
 }
 
@@ -99,13 +112,22 @@ impl Violation for BadField {
             ),
             FieldFlaw::Wrong(cause) => (format!("wrong {key}"), Some(format!(": {cause}"))),
             FieldFlaw::Unknown => {
-                let fields =
-                    || Some(words::list(thing.own_fields().iter().map(|it| &it.name))).filter(|list| !list.is_empty());
-                let help = meant(thing, &self.key).map(|meant| format!("; did you mean `{meant}`?"));
-                (format!("no field {key}"), help.or_else(|| Some(format!("; it has {}", fields()?))))
+                let fields = || {
+                    Some(words::list(thing.own_fields().iter().map(|it| &it.name)))
+                        .filter(|list| !list.is_empty())
+                };
+                let help =
+                    meant(thing, &self.key).map(|meant| format!("; did you mean `{meant}`?"));
+                (
+                    format!("no field {key}"),
+                    help.or_else(|| Some(format!("; it has {}", fields()?))),
+                )
             }
         };
-        Message::new(brief.clone(), format!("{}: {brief}{}", thing.kind_and_square(), more.unwrap_or_default()))
+        Message::new(
+            brief.clone(),
+            format!("{}: {brief}{}", thing.kind_and_square(), more.unwrap_or_default()),
+        )
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
@@ -121,7 +143,8 @@ impl Violation for BadField {
             fixed.unknown.insert(self.key.clone(), meant.clone());
             format!("set {key} to {meant}")
         } else {
-            let meant = meant(thing, &self.key).filter(|_| matches!(self.flaw, FieldFlaw::Unknown))?;
+            let meant =
+                meant(thing, &self.key).filter(|_| matches!(self.flaw, FieldFlaw::Unknown))?;
             fixed.set_key(meant, Some(&value), SheetFormat::NEWEST).ok()?;
             format!("rename {key} to `{meant}`")
         };

@@ -42,9 +42,14 @@ struct BadWire {
 fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
     let actions = thing.mechanism.actions().filter(|(_, link)| plan.gate(link).is_none());
     let plates = thing.mechanism.held_by.iter().filter(|link| plan.plate(link).is_none());
-    for (action, link) in actions.map(|(action, link)| (Some(action), link)).chain(plates.map(|link| (None, link))) {
+    for (action, link) in
+        actions.map(|(action, link)| (Some(action), link)).chain(plates.map(|link| (None, link)))
+    {
         // A link to nothing is left to `broken-link`.
-        found.add_if(plan.find(link.as_str()).is_some(), BadWire { owner: key, action, link: link.clone() });
+        found.add_if(
+            plan.find(link.as_str()).is_some(),
+            BadWire { owner: key, action, link: link.clone() },
+        );
     }
 }
 
@@ -57,8 +62,10 @@ impl Violation for BadWire {
             None => ("is held by", "plate"),
         };
         let (kind, at) = (named.kind_name(), owner.describe(named.place()));
-        let text =
-            format!("{} {verb} {name}, which is the {kind} at {at} and no {wanted}", owner.thing.kind_and_square());
+        let text = format!(
+            "{} {verb} {name}, which is the {kind} at {at} and no {wanted}",
+            owner.thing.kind_and_square()
+        );
         Message::new(format!("{name} is no {}", self.action.map_or("plate", |_| "gate")), text)
             .relating([named.place()])
     }

@@ -40,7 +40,12 @@ enum LinkOwner {
     Expect(ExpectKey),
 }
 
-fn find_among<'a>(plan: &Plan, owner: LinkOwner, links: impl IntoIterator<Item = &'a str>, found: &mut Findings) {
+fn find_among<'a>(
+    plan: &Plan,
+    owner: LinkOwner,
+    links: impl IntoIterator<Item = &'a str>,
+    found: &mut Findings,
+) {
     for id in links.into_iter().filter(|id| plan.find(id).is_none()) {
         found.add(BrokenLink { owner, id: id.to_owned() });
     }
@@ -63,29 +68,52 @@ impl Violation for BrokenLink {
                 let thing = context.plan.thing(key);
                 let has_it = |field: &&OwnField| {
                     field.holds == FieldType::Link
-                        && thing.items_or_default(field).iter().any(|item| item.as_str() == Some(&self.id))
+                        && thing
+                            .items_or_default(field)
+                            .iter()
+                            .any(|item| item.as_str() == Some(&self.id))
                 };
-                let field = thing.own_fields().iter().find(has_it).map(|OwnField { name, .. }| {
-                    format!(", in {}`{name}`", if thing.unknown.contains_key(name) { "" } else { "the default of " })
-                });
+                let field =
+                    thing.own_fields().iter().find(has_it).map(|OwnField { name, .. }| {
+                        format!(
+                            ", in {}`{name}`",
+                            if thing.unknown.contains_key(name) { "" } else { "the default of " }
+                        )
+                    });
                 thing.kind_and_square() + &field.unwrap_or_default()
             }
             LinkOwner::Expect(key) => {
-                format!("the expectation that {}", context.plan.claim(&context.plan.sheet().expects[&key]))
+                format!(
+                    "the expectation that {}",
+                    context.plan.claim(&context.plan.sheet().expects[&key])
+                )
             }
         };
         let id = &self.id;
         if let Some(gone) = Id::what_is_gone(id) {
-            let in_note =
-                |key| context.plan.thing(key).note.iter().flat_map(|text| note::links(text)).any(|it| it == id);
+            let in_note = |key| {
+                context
+                    .plan
+                    .thing(key)
+                    .note
+                    .iter()
+                    .flat_map(|text| note::links(text))
+                    .any(|it| it == id)
+            };
             let text = match self.owner {
-                LinkOwner::Thing(key) if in_note(key) => format!("{whose}: its note still links to {gone}"),
+                LinkOwner::Thing(key) if in_note(key) => {
+                    format!("{whose}: its note still links to {gone}")
+                }
                 LinkOwner::Thing(_) => format!("{whose}: it still links to {gone}"),
                 LinkOwner::Expect(_) => format!("{whose} has lost one of its ends"),
             };
             return Message::new(format!("links to {gone}"), text);
         }
-        let message = format!("{whose}: no thing has the id {}{}", words::quoted(id), context.plan.suggest_id(id));
+        let message = format!(
+            "{whose}: no thing has the id {}{}",
+            words::quoted(id),
+            context.plan.suggest_id(id)
+        );
         Message::new(format!("no thing {}", words::quoted(id)), message)
     }
 }

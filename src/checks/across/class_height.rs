@@ -35,7 +35,11 @@ struct ClassHeight {
 fn outliers(rules: &Rules) -> impl Iterator<Item = (&Name, &Origin)> {
     rules.monsters.iter().filter_map(|(name, monster)| {
         let class = rules.class(monster.class);
-        let origin = if monster.origin.source == RuleSource::BuiltIn { &class.origin } else { &monster.origin };
+        let origin = if monster.origin.source == RuleSource::BuiltIn {
+            &class.origin
+        } else {
+            &monster.origin
+        };
         (!(class.shortest..=class.tallest).contains(&monster.height)).then_some((name, origin))
     })
 }
@@ -56,7 +60,15 @@ impl Violation for ClassHeight {
         let name = &self.monster;
         let monster = &rules.monsters[name];
         let class = rules.class(monster.class);
-        let range = format!("{} monsters are {} to {}", monster.class.name(), class.shortest, class.tallest);
-        Message::new(format!("{name} is outside its class"), format!("{name} is {} tall, but {range}", monster.height))
+        let range = format!(
+            "{} monsters are {} to {}",
+            monster.class.name(),
+            class.shortest,
+            class.tallest
+        );
+        Message::new(
+            format!("{name} is outside its class"),
+            format!("{name} is {} tall, but {range}", monster.height),
+        )
     }
 }

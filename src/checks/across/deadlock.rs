@@ -36,8 +36,10 @@ struct Deadlock {
 }
 
 fn find(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    for link in
-        thing.opened_by.iter().filter(|link| thing.waits_for_triggers() && siblings.ring.deadlocks.contains_key(link))
+    for link in thing
+        .opened_by
+        .iter()
+        .filter(|link| thing.waits_for_triggers() && siblings.ring.deadlocks.contains_key(link))
     {
         found.add(Deadlock { gate: key, link: link.clone() });
     }
@@ -46,9 +48,15 @@ fn find(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findi
 impl Violation for Deadlock {
     fn message(&self, context: CheckContext) -> Message {
         let (gate, deadlocks) = (context.plan.thing(self.gate), &context.siblings.ring.deadlocks);
-        let mut text = format!("{} waits for ever on {}", gate.kind_and_square(), words::quoted(self.link.as_str()));
+        let mut text = format!(
+            "{} waits for ever on {}",
+            gate.kind_and_square(),
+            words::quoted(self.link.as_str())
+        );
         let mut seen = vec![&self.link];
-        while let Some(behind) = seen.last().and_then(|last| deadlocks.get(*last)).filter(|_| seen.len() <= 4) {
+        while let Some(behind) =
+            seen.last().and_then(|last| deadlocks.get(*last)).filter(|_| seen.len() <= 4)
+        {
             let names = words::list(behind.iter().map(|link| words::quoted(link.as_str())));
             text += &format!(", which is out of reach while its sheet waits on {names}");
             match behind.as_slice() {

@@ -28,12 +28,15 @@ An id is used by an earlier thing too. Links mean the first.",
 struct DuplicateId(ThingKey);
 
 fn first(PlacedThing { plan, key, thing, .. }: PlacedThing<'_>) -> Option<&Thing> {
-    plan.find(thing.id.as_ref()?.as_str()).filter(|(first, _)| *first != key).map(|(_, first)| first)
+    plan.find(thing.id.as_ref()?.as_str())
+        .filter(|(first, _)| *first != key)
+        .map(|(_, first)| first)
 }
 
 fn find(placed: PlacedThing, found: &mut Findings) {
     // The two versions of a thing that a merge has left share its id, and that is one fault.
-    let are_versions = |first: &Thing| !first.conflicts.is_empty() && !placed.thing.conflicts.is_empty();
+    let are_versions =
+        |first: &Thing| !first.conflicts.is_empty() && !placed.thing.conflicts.is_empty();
     found.add_if(first(placed).is_some_and(|first| !are_versions(first)), DuplicateId(placed.key));
 }
 

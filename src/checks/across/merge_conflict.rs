@@ -3,7 +3,9 @@ use toml::{Table, Value};
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message, Subject};
 use crate::plan::Plan;
-use crate::sheet::{Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Square, Thing, ThingKey, words};
+use crate::sheet::{
+    Conflict, ConflictScope, Expect, MergeSide, Rect, Severity, Square, Thing, ThingKey, words,
+};
 use crate::text::emit;
 
 pub static CHECK: Check = Check {
@@ -49,13 +51,21 @@ impl Violation for Unresolved {
     fn message(&self, context: CheckContext) -> Message {
         let placed @ PlacedThing { plan, thing, .. } = context.thing(self.holder);
         let conflict = &thing.conflicts[self.index];
-        let mut related: Vec<_> =
-            conflict.clashes(thing.at).take(MOST_RELATED).map(|it| it.square.on(thing.floor)).collect();
+        let mut related: Vec<_> = conflict
+            .clashes(thing.at)
+            .take(MOST_RELATED)
+            .map(|it| it.square.on(thing.floor))
+            .collect();
         let (what, [ours, theirs]) = match conflict {
             Conflict::Squares { .. } => describe_squares(conflict, thing),
             Conflict::Key { of, path, ours, theirs } => {
-                let value = |value: &Option<Value>| value.as_ref().map_or("left out".to_owned(), emit::value);
-                (format!("{} of {}", words::quoted(&path.join(".")), name_of(placed, *of)), [ours, theirs].map(value))
+                let value = |value: &Option<Value>| {
+                    value.as_ref().map_or("left out".to_owned(), emit::value)
+                };
+                (
+                    format!("{} of {}", words::quoted(&path.join(".")), name_of(placed, *of)),
+                    [ours, theirs].map(value),
+                )
             }
             Conflict::Version { of, side, pair } => {
                 let rival = rival(plan, self.holder, *pair);
@@ -64,7 +74,8 @@ impl Violation for Unresolved {
                 let other = rival.map_or("deleted".to_owned(), |rival| version(plan, rival, *of));
                 let is_unclear = *of == ConflictScope::Floor && rival.is_some();
                 let why = if is_unclear { ", whose two versions cannot be lined up" } else { "" };
-                let versions = MergeSide::BOTH.map(|each| if each == *side { own.clone() } else { other.clone() });
+                let versions = MergeSide::BOTH
+                    .map(|each| if each == *side { own.clone() } else { other.clone() });
                 (name_of(placed, *of) + why, versions)
             }
             Conflict::LeftBehind { side, shift: [0, 0], turned } if turned.is_empty() => {
@@ -76,14 +87,23 @@ impl Violation for Unresolved {
                 );
             }
             Conflict::FloorLeftBehind { side } => {
-                return left_to_you(&name_of(placed, ConflictScope::Floor), *side, "added", "above or below it");
+                return left_to_you(
+                    &name_of(placed, ConflictScope::Floor),
+                    *side,
+                    "added",
+                    "above or below it",
+                );
             }
             Conflict::LeftBehind { side, shift, turned } => {
                 let carried = Conflict::carried_square(thing.at, *shift);
                 if plan.floor(thing.floor).contains(carried) && carried != thing.at {
                     related.push(carried.on(thing.floor));
                 }
-                let what = format!("whether {} at {} goes with a block that moved", thing.called(), thing.at);
+                let what = format!(
+                    "whether {} at {} goes with a block that moved",
+                    thing.called(),
+                    thing.at
+                );
                 let version = |each| {
                     if each == *side {
                         "to leave it as it is".to_owned()
@@ -93,9 +113,10 @@ impl Violation for Unresolved {
                 };
                 (what, MergeSide::BOTH.map(version))
             }
-            Conflict::FloorOrder { theirs } => {
-                ("the order of the floors".to_owned(), ["as it is here".to_owned(), words::list(theirs)])
-            }
+            Conflict::FloorOrder { theirs } => (
+                "the order of the floors".to_owned(),
+                ["as it is here".to_owned(), words::list(theirs)],
+            ),
             Conflict::Expect { ours, theirs } => {
                 let claim = |table: &Option<Table>| match table.as_ref().map(Expect::from_table) {
                     Some(Ok(expect)) => format!("that {}", plan.claim(&expect)),
@@ -106,8 +127,11 @@ impl Violation for Unresolved {
             }
         };
         let text = format!("the sides disagree about {what}: ours is {ours}; theirs is {theirs}");
-        let lines =
-            vec![format!("the sides disagree about {what}"), format!("ours: {ours}"), format!("theirs: {theirs}")];
+        let lines = vec![
+            format!("the sides disagree about {what}"),
+            format!("ours: {ours}"),
+            format!("theirs: {theirs}"),
+        ];
         Message { lines, ..Message::new("merge conflict", text).relating(related) }
     }
 }
@@ -139,14 +163,22 @@ fn describe_squares(conflict: &Conflict, note: &Thing) -> (String, [String; 2]) 
     let clashes = || conflict.clashes(note.at);
     let what = match Rect::around(clashes().map(|clash| clash.square)) {
         Some(area) if area.first != area.last => {
-            format!("{} from {} to {}", words::large_count(clashes().count(), "square"), area.first, area.last)
+            format!(
+                "{} from {} to {}",
+                words::large_count(clashes().count(), "square"),
+                area.first,
+                area.last
+            )
         }
         _ => note.at.to_string(),
     };
     let version = |side: MergeSide| {
         let mut grounds = clashes().map(|clash| side.pick(clash.ours, clash.theirs));
         let Some(first) = grounds.next() else { return String::new() };
-        format!("{first}{}", if grounds.all(|other| other == first) { "" } else { " here, and varies" })
+        format!(
+            "{first}{}",
+            if grounds.all(|other| other == first) { "" } else { " here, and varies" }
+        )
     };
     (what, MergeSide::BOTH.map(version))
 }
@@ -161,7 +193,9 @@ fn name_of(PlacedThing { plan, thing, .. }: PlacedThing, scope: ConflictScope) -
 
 fn rival(plan: &Plan, own: ThingKey, pair: u32) -> Option<&Thing> {
     let is_rival = |conflict: &Conflict| matches!(conflict, Conflict::Version { pair: other, .. } if *other == pair);
-    plan.conflicted().find(|(key, thing)| *key != own && thing.conflicts.iter().any(is_rival)).map(|(_, thing)| thing)
+    plan.conflicted()
+        .find(|(key, thing)| *key != own && thing.conflicts.iter().any(is_rival))
+        .map(|(_, thing)| thing)
 }
 
 /// One side's floor, or its thing with all that could tell it from the other's.
@@ -177,5 +211,6 @@ fn version(plan: &Plan, holder: &Thing, scope: ConflictScope) -> String {
     }
     let mut keys = holder.to_table();
     keys.retain(|key, _| !["id", "kind", "at", "name", Conflict::KEY].contains(&key));
-    plan.located(holder) + &if keys.is_empty() { String::new() } else { format!(" {}", emit::inline_table(&keys)) }
+    plan.located(holder)
+        + &if keys.is_empty() { String::new() } else { format!(" {}", emit::inline_table(&keys)) }
 }

@@ -39,7 +39,10 @@ fn cause(placed: PlacedThing, link: &Link) -> Option<String> {
         Sibling::HasErrors(errors) => format!("{sheet} has {}", words::count(*errors, "error")),
         Sibling::Sound { triggers, .. } if triggers.contains(id) => return None,
         Sibling::Sound { triggers, .. } => {
-            format!("{sheet} has no such trigger{}", words::suggestion(id, triggers.iter().map(String::as_str)))
+            format!(
+                "{sheet} has no such trigger{}",
+                words::suggestion(id, triggers.iter().map(String::as_str))
+            )
         }
     })
 }

@@ -28,15 +28,21 @@ The sheet has more than one start. The party comes in on the first.",
 struct SecondStart(ThingKey);
 
 fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    found.add_if(thing.kind == Kind::Start && plan.start().is_some_and(|(first, _)| first != key), SecondStart(key));
+    found.add_if(
+        thing.kind == Kind::Start && plan.start().is_some_and(|(first, _)| first != key),
+        SecondStart(key),
+    );
 }
 
 impl Violation for SecondStart {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.0);
         let first = placed.plan.start().map_or(placed.thing.place(), |(_, start)| start.place());
-        let message =
-            format!("start at {} is a second one; the party comes in at {}", placed.thing.at, placed.describe(first));
+        let message = format!(
+            "start at {} is a second one; the party comes in at {}",
+            placed.thing.at,
+            placed.describe(first)
+        );
         Message::new("a second start", message).relating([first])
     }
 }

@@ -3,7 +3,8 @@ use crate::checks::{Check, Fix, Message, Safety, Subject};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{
-    Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet, Thing, words,
+    Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet, Thing,
+    words,
 };
 
 pub static CHECK: Check = Check {
@@ -38,7 +39,11 @@ struct UnknownKey {
     known: Vec<&'static str>,
 }
 
-fn unknown(subject: Subject, origin: Origin, known: impl IntoIterator<Item = &'static str>) -> UnknownKey {
+fn unknown(
+    subject: Subject,
+    origin: Origin,
+    known: impl IntoIterator<Item = &'static str>,
+) -> UnknownKey {
     UnknownKey { subject, origin, known: known.into_iter().collect() }
 }
 
@@ -49,8 +54,9 @@ fn in_sheet(key: &str) -> Origin {
 fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
     // On one of the game's own kinds, the rest are left to `bad-field`.
     let Thing { own, kind, .. } = placed.thing;
-    let needs_format_2 =
-        |key: &str| kind.field(key).is_some() && kind.field_in(placed.plan.sheet().format, key).is_none();
+    let needs_format_2 = |key: &str| {
+        kind.field(key).is_some() && kind.field_in(placed.plan.sheet().format, key).is_none()
+    };
     for key in placed.thing.unknown.keys().filter(|key| own.is_none() || needs_format_2(key)) {
         found.add(unknown(
             Subject::Thing(placed.key),
@@ -81,7 +87,8 @@ fn find_elsewhere(plan: &Plan, found: &mut Findings) {
         found.add(unknown(Subject::Sheet, origin.clone(), known.iter().copied()));
     }
     let codes = || crate::checks::all().map(|check| check.code);
-    for (_, (_, origin)) in plan.rules().checks.iter().filter(|(code, _)| !codes().any(|known| known == code.as_str()))
+    for (_, (_, origin)) in
+        plan.rules().checks.iter().filter(|(code, _)| !codes().any(|known| known == code.as_str()))
     {
         found.add(unknown(Subject::Sheet, origin.clone(), codes()));
     }
@@ -99,7 +106,10 @@ impl Violation for UnknownKey {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let (thing, field) = self.later_field(context.plan)?;
         field.set(&mut thing.clone(), thing.unknown.get(field.name())).ok()?;
-        let title = format!("raise the sheet to format 2, where `{}` and its like take effect", field.name());
+        let title = format!(
+            "raise the sheet to format 2, where `{}` and its like take effect",
+            field.name()
+        );
         Some(Fix { title, actions: vec![Action::AdoptFormat2], safety: Safety::Unsafe })
     }
 
@@ -110,9 +120,13 @@ impl Violation for UnknownKey {
     fn message(&self, context: CheckContext) -> Message {
         let Self { subject, origin, known } = self;
         let place = match (*subject, &origin.path[..origin.path.len() - 1]) {
-            (Subject::Thing(key), _) => format!("on the {}", context.plan.thing(key).kind_and_square()),
+            (Subject::Thing(key), _) => {
+                format!("on the {}", context.plan.thing(key).kind_and_square())
+            }
             (Subject::Expect(_), _) => "in an expectation".to_owned(),
-            (Subject::Floor(floor), _) => format!("on floor {}", context.plan.sheet().floor_number(floor)),
+            (Subject::Floor(floor), _) => {
+                format!("on floor {}", context.plan.sheet().floor_number(floor))
+            }
             (_, []) if origin.source == RuleSource::Project => "in the rules file".to_owned(),
             (_, []) => "at the top of the sheet".to_owned(),
             (_, table) => format!("in [{}]", table.join(".")),
@@ -123,7 +137,8 @@ impl Violation for UnknownKey {
             match self.later_field(context.plan) {
                 Some(_) => "; it needs `format = 2` at the top of the sheet".to_owned(),
                 None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
-                    "; kinds are tables, as in [kind.torch], and in a sheet they need `format = 2`".to_owned()
+                    "; kinds are tables, as in [kind.torch], and in a sheet they need `format = 2`"
+                        .to_owned()
                 }
                 None => words::suggestion(origin.key(), known.iter().copied()),
             }

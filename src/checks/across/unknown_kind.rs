@@ -31,23 +31,32 @@ If the name is a near miss, the fix takes the kind that it is near.",
 struct UnknownKind(ThingKey);
 
 fn find(PlacedThing { key, thing, .. }: PlacedThing, found: &mut Findings) {
-    let is_unknown = thing.own.is_some() && thing.own_kind().is_none_or(|kind| kind.built_in() != thing.kind);
+    let is_unknown =
+        thing.own.is_some() && thing.own_kind().is_none_or(|kind| kind.built_in() != thing.kind);
     found.add_if(is_unknown, UnknownKind(key));
 }
 
 fn names(plan: &Plan) -> impl Iterator<Item = &str> {
-    plan.rules().kinds.keys().map(Name::as_str).chain(Kind::ALL.into_iter().map(|kind| -> &str { kind.name() }))
+    plan.rules()
+        .kinds
+        .keys()
+        .map(Name::as_str)
+        .chain(Kind::ALL.into_iter().map(|kind| -> &str { kind.name() }))
 }
 
 /// The kind that was probably meant.
 fn meant<'a>(plan: &'a Plan, thing: &Thing) -> Option<&'a str> {
-    Kind::also_called(thing.kind_name()).map(Kind::name).or_else(|| words::probably(thing.kind_name(), names(plan)))
+    Kind::also_called(thing.kind_name())
+        .map(Kind::name)
+        .or_else(|| words::probably(thing.kind_name(), names(plan)))
 }
 
 /// Whether its kind would be known, and would work, in format 2.
 fn needs_format_2(plan: &Plan, thing: &Thing) -> bool {
-    let in_sheet = plan.sheet().unknown.get(OwnKind::TABLE).filter(|kinds| OwnKind::are_defined_by(kinds));
-    thing.own_kind().is_some() || in_sheet.is_some_and(|kinds| kinds.get(thing.kind_name()).is_some())
+    let in_sheet =
+        plan.sheet().unknown.get(OwnKind::TABLE).filter(|kinds| OwnKind::are_defined_by(kinds));
+    thing.own_kind().is_some()
+        || in_sheet.is_some_and(|kinds| kinds.get(thing.kind_name()).is_some())
 }
 
 impl Violation for UnknownKind {
@@ -55,7 +64,9 @@ impl Violation for UnknownKind {
         let PlacedThing { plan, thing, .. } = context.thing(self.0);
         let (name, at) = (words::quoted(thing.kind_name()), thing.at);
         let help = match meant(plan, thing) {
-            _ if needs_format_2(plan, thing) => "it needs `format = 2` at the top of the sheet".to_owned(),
+            _ if needs_format_2(plan, thing) => {
+                "it needs `format = 2` at the top of the sheet".to_owned()
+            }
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "define it under [kind] in crawlspace.toml".to_owned(),
         };

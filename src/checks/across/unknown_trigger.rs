@@ -34,7 +34,11 @@ struct UnknownTrigger {
 }
 
 fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    for link in thing.opened_by.iter().filter(|link| link.elsewhere().is_none() && plan.trigger(link).is_none()) {
+    for link in thing
+        .opened_by
+        .iter()
+        .filter(|link| link.elsewhere().is_none() && plan.trigger(link).is_none())
+    {
         found.add(UnknownTrigger { gate: key, link: link.clone() });
     }
 }
@@ -54,11 +58,16 @@ impl Violation for UnknownTrigger {
         let cause = match named {
             Some(thing) if thing.kind == Kind::Pack => "which is a pack with no members".to_owned(),
             Some(thing) => {
-                format!("which is the {} at {} and no trigger", thing.kind_name(), placed.describe(thing.place()))
+                format!(
+                    "which is the {} at {} and no trigger",
+                    thing.kind_name(),
+                    placed.describe(thing.place())
+                )
             }
             None => format!("but no thing has that id{}", placed.plan.suggest_id(id)),
         };
         let message = format!("{} waits on {}, {cause}", gate.kind_and_square(), words::quoted(id));
-        Message::new(format!("no trigger {}", words::quoted(id)), message).relating(named.map(Thing::place))
+        Message::new(format!("no trigger {}", words::quoted(id)), message)
+            .relating(named.map(Thing::place))
     }
 }

@@ -40,7 +40,9 @@ fn find(PlacedThing { plan, siblings, key, thing, .. }: PlacedThing, found: &mut
 impl Violation for Unwired {
     fn message(&self, context: CheckContext) -> Message {
         let trigger = context.plan.thing(self.0);
-        let cause = trigger.key_type().map(|name| format!(": no door has the lock {}", words::quoted(name.as_str())));
+        let cause = trigger
+            .key_type()
+            .map(|name| format!(": no door has the lock {}", words::quoted(name.as_str())));
         Message::new(
             "works nothing",
             format!("{} works nothing{}", trigger.kind_and_square(), cause.unwrap_or_default()),

@@ -2,7 +2,9 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::{Crossing, FloorPlan, crossing, edge};
-use crate::sheet::{Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain};
+use crate::sheet::{
+    Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain,
+};
 
 pub static CHECK: Check = Check {
     code: "crawl-step",
@@ -42,8 +44,9 @@ fn find(floor: FloorPlan, square: Square, found: &mut Findings) {
 
 /// An edge between two crawls belongs to the higher.
 fn faulty_sides(floor: &Floor, rules: &Rules, square: Square) -> impl Iterator<Item = Direction> {
-    let is_faulty =
-        |edge: Crossing| edge.is_crawl_step(rules) && (edge.to != Terrain::Crawl || edge.step < Length::ZERO);
+    let is_faulty = |edge: Crossing| {
+        edge.is_crawl_step(rules) && (edge.to != Terrain::Crawl || edge.step < Length::ZERO)
+    };
     let sides = Direction::ALL.into_iter().filter(move |_| floor.terrain(square) == Terrain::Crawl);
     sides.filter(move |side| crossing(floor, rules, square, *side).is_some_and(is_faulty))
 }
@@ -72,17 +75,20 @@ impl Violation for CrawlStep {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let (floor, crawl, side) = (context.plan.floor(self.crawl.floor), self.crawl.square, self.side);
+        let (floor, crawl, side) =
+            (context.plan.floor(self.crawl.floor), self.crawl.square, self.side);
         let other = crawl.toward(side);
         let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });
-        let mut choices =
-            vec![levelled(other, floor.height(crawl)), levelled(crawl, edge(&floor, other, side.opposite()))];
+        let mut choices = vec![
+            levelled(other, floor.height(crawl)),
+            levelled(crawl, edge(&floor, other, side.opposite())),
+        ];
         if floor.terrain(other).uphill().is_some() {
             choices.push((other, Ground { terrain: Terrain::Floor, ..choices[0].1 }));
         }
-        let scored = choices
-            .into_iter()
-            .filter_map(|(square, ground)| Some((harm(floor, crawl, side, square, ground)?, square, ground)));
+        let scored = choices.into_iter().filter_map(|(square, ground)| {
+            Some((harm(floor, crawl, side, square, ground)?, square, ground))
+        });
         let (_, square, ground) = scored.min_by_key(|(harm, ..)| *harm)?;
         let verb = match ground.height.cmp(&floor.height(square)) {
             _ if ground.terrain != floor.terrain(square) => "flatten",
@@ -95,8 +101,15 @@ impl Violation for CrawlStep {
     }
 }
 
-/// The crawl steps, then the ledges too high to climb, that a change would leave round it. `None` if the fault stays.
-fn harm(floor: FloorPlan, crawl: Square, side: Direction, changed: Square, ground: Ground) -> Option<(usize, usize)> {
+/// The crawl steps, then the ledges too high to climb, that a change would leave round it. `None`
+/// if the fault stays.
+fn harm(
+    floor: FloorPlan,
+    crawl: Square,
+    side: Direction,
+    changed: Square,
+    ground: Ground,
+) -> Option<(usize, usize)> {
     let rules = floor.plan.rules();
     let area = Rect::of(crawl).widened(3);
     let trial = floor.excerpt(area.widened(2), changed, ground);
@@ -104,9 +117,11 @@ fn harm(floor: FloorPlan, crawl: Square, side: Direction, changed: Square, groun
     if crossing(&trial, rules, local(crawl), side)?.step != Length::ZERO {
         return None;
     }
-    let steps = area.squares().flat_map(|square| faulty_sides(&trial, rules, local(square))).count();
-    let edges =
-        area.squares().flat_map(|square| Direction::ALL.map(|side| crossing(&trial, rules, local(square), side)));
+    let steps =
+        area.squares().flat_map(|square| faulty_sides(&trial, rules, local(square))).count();
+    let edges = area
+        .squares()
+        .flat_map(|square| Direction::ALL.map(|side| crossing(&trial, rules, local(square), side)));
     Some((steps, edges.flatten().filter(|edge| edge.step > rules.measures.step).count()))
 }
 
@@ -116,8 +131,10 @@ fn safety(floor: FloorPlan, changed: Square, ground: Ground) -> Safety {
     let area = Rect::of(changed).widened(2);
     let trial = floor.excerpt(area, changed, ground);
     let middle = Square::default() + (changed - area.first);
-    let is_step = |edge: Crossing| edge.is_crawl_step(rules) && edge.reversed().is_crawl_step(rules);
-    let is_walked = |edge: Crossing| edge.step.abs() <= rules.measures.step && !edge.is_crawl_step(rules);
+    let is_step =
+        |edge: Crossing| edge.is_crawl_step(rules) && edge.reversed().is_crawl_step(rules);
+    let is_walked =
+        |edge: Crossing| edge.step.abs() <= rules.measures.step && !edge.is_crawl_step(rules);
     let allows_a_step = |square: Square| CHECK.is_allowed(floor.plan, square.on(floor.handle));
     if floor.terrain(changed).uphill().is_some() || allows_a_step(changed) {
         return Safety::Unsafe;
@@ -130,7 +147,11 @@ fn safety(floor: FloorPlan, changed: Square, ground: Ground) -> Safety {
         let beside = changed.toward(side);
         let is_top_of_ramp = floor.terrain(beside).uphill() == Some(side.opposite());
         let is_one_way_drop = before.is_crawl_step(rules) != before.reversed().is_crawl_step(rules);
-        if is_top_of_ramp || is_one_way_drop || allows_a_step(beside) || (is_step(after) && !is_step(before)) {
+        if is_top_of_ramp
+            || is_one_way_drop
+            || allows_a_step(beside)
+            || (is_step(after) && !is_step(before))
+        {
             return Safety::Unsafe;
         }
         if is_walked(before) {

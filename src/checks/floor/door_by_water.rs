@@ -55,20 +55,28 @@ impl Violation for DoorByWater {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.0);
         let (at, wet) = (placed.thing.place(), water(placed).collect::<BTreeSet<_>>());
-        let message =
-            format!("door at {} touches water at {}: a door needs dry floor round it", at.square, words::list(&wet));
-        Message::new("door by water", message).relating(wet.into_iter().map(|square| square.on(at.floor)))
+        let message = format!(
+            "door at {} touches water at {}: a door needs dry floor round it",
+            at.square,
+            words::list(&wet)
+        );
+        Message::new("door by water", message)
+            .relating(wet.into_iter().map(|square| square.on(at.floor)))
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let placed @ PlacedThing { plan, key, thing, .. } = context.thing(self.0);
         let Some((square, across)) = along_the_hall(placed).or_else(|| nearest_site(placed)) else {
             let (more, actions) = removal::remove(plan, key);
-            let title = format!("remove the door at {}{more}, since this way has no dry place for one", thing.at);
+            let title = format!(
+                "remove the door at {}{more}, since this way has no dry place for one",
+                thing.at
+            );
             return Some(Fix { title, actions, safety: Safety::Unsafe });
         };
-        let action =
-            Action::changing(key, thing, |door| (door.at, door.across) = (square, door.across.map(|_| across)));
+        let action = Action::changing(key, thing, |door| {
+            (door.at, door.across) = (square, door.across.map(|_| across))
+        });
         Some(Fix {
             title: format!("move the door at {} to {square}", thing.at),
             actions: vec![action],
@@ -77,18 +85,28 @@ impl Violation for DoorByWater {
     }
 }
 
-/// The nearest dry square before or behind a wide door, where it would lie the same way and be no wider.
+/// The nearest dry square before or behind a wide door, where it would lie the same way and be no
+/// wider.
 fn along_the_hall(placed: PlacedThing) -> Option<(Square, Axis)> {
-    let (PlacedThing { floor, key, thing, .. }, door) = (placed, placed.door().filter(|door| door.width() > 1)?);
-    let is_free = |square: &Square| floor.is_open(*square) && floor.doors_over(*square).all(|(other, _)| other == key);
+    let (PlacedThing { floor, key, thing, .. }, door) =
+        (placed, placed.door().filter(|door| door.width() > 1)?);
+    let is_free = |square: &Square| {
+        floor.is_open(*square) && floor.doors_over(*square).all(|(other, _)| other == key)
+    };
     let is_good = |square: &Square| {
         let moved = Door::lay(&floor, &Thing { at: *square, ..thing.clone() });
-        let is_dry = |at: Square| at.sides().iter().chain([&at]).all(|near| floor.terrain(*near) != Terrain::Water);
-        let is_between = door.across.other().either_side(*square).iter().all(|side| floor.is_open(*side));
+        let is_dry = |at: Square| {
+            at.sides().iter().chain([&at]).all(|near| floor.terrain(*near) != Terrain::Water)
+        };
+        let is_between =
+            door.across.other().either_side(*square).iter().all(|side| floor.is_open(*side));
         moved.across == door.across
             && moved.width() <= door.width()
             && is_between
-            && moved.span.squares().all(|at| is_dry(at) && is_free(&at) && floor.terrain(at) == Terrain::Floor)
+            && moved
+                .span
+                .squares()
+                .all(|at| is_dry(at) && is_free(&at) && floor.terrain(at) == Terrain::Floor)
     };
     let forward = door.across.other().forward();
     let nearest = [forward, forward.opposite()].into_iter().filter_map(|way| {
@@ -107,7 +125,9 @@ fn nearest_site(PlacedThing { floor, key, thing, .. }: PlacedThing) -> Option<(S
         if let Some(across) = door_site(&floor, square) {
             return Some((square, across));
         }
-        waiting.extend(square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)));
+        waiting.extend(
+            square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)),
+        );
     }
     None
 }

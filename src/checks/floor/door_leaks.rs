@@ -33,7 +33,11 @@ Other doors may cover the rest. The fix drops `span`, so that the door reaches f
 struct DoorLeaks(ThingKey);
 
 fn leaks(placed: PlacedThing<'_>) -> impl Iterator<Item = Square> {
-    let run = placed.door().filter(|_| placed.thing.span.is_some()).into_iter().flat_map(|door| door.run().squares());
+    let run = placed
+        .door()
+        .filter(|_| placed.thing.span.is_some())
+        .into_iter()
+        .flat_map(|door| door.run().squares());
     run.filter(move |square| placed.floor.doors_over(*square).next().is_none())
 }
 
@@ -45,7 +49,8 @@ impl Violation for DoorLeaks {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.0);
         let at = placed.thing.place();
-        let (covered, run) = placed.door().map(|door| (door.width(), door.run().size().area())).unwrap_or_default();
+        let (covered, run) =
+            placed.door().map(|door| (door.width(), door.run().size().area())).unwrap_or_default();
         let message = format!(
             "door at {} covers {covered} of {run} squares, and leaves {} open",
             at.square,
@@ -57,8 +62,10 @@ impl Violation for DoorLeaks {
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let PlacedThing { key, thing, .. } = context.thing(self.0);
-        let title =
-            format!("drop `span = {}` from the door at {}, so that it reaches both walls", thing.span?, thing.at);
+        let title = format!(
+            "drop `span = {}` from the door at {}, so that it reaches both walls",
+            thing.span?, thing.at
+        );
         Some(Fix {
             title,
             actions: vec![Action::changing(key, thing, |door| door.span = None)],

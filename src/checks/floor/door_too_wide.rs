@@ -38,7 +38,9 @@ struct DoorTooWide(ThingKey);
 
 fn find(placed: PlacedThing, found: &mut Findings) {
     found.add_if(
-        placed.door().is_some_and(|door| door.width() > placed.plan.rules().measures.widest_door as usize),
+        placed
+            .door()
+            .is_some_and(|door| door.width() > placed.plan.rules().measures.widest_door as usize),
         DoorTooWide(placed.key),
     );
 }
@@ -48,9 +50,15 @@ impl Violation for DoorTooWide {
         let placed = context.thing(self.0);
         let (at, door) = (placed.thing.place(), placed.door());
         let brief = format!("spans {} squares", door.map_or(0, Door::width));
-        let message =
-            format!("door at {} {brief}; the widest door is {}", at.square, placed.plan.rules().measures.widest_door);
-        Message::new(brief, message)
-            .relating(door.into_iter().flat_map(|door| [door.span.first, door.span.last]).map(|end| end.on(at.floor)))
+        let message = format!(
+            "door at {} {brief}; the widest door is {}",
+            at.square,
+            placed.plan.rules().measures.widest_door
+        );
+        Message::new(brief, message).relating(
+            door.into_iter()
+                .flat_map(|door| [door.span.first, door.span.last])
+                .map(|end| end.on(at.floor)),
+        )
     }
 }

@@ -42,7 +42,10 @@ fn earlier(placed: PlacedThing) -> Option<ThingKey> {
     let PlacedThing { floor, key, thing, .. } = placed;
     let door = placed.door()?;
     let is_twin = |(other, twin): &(ThingKey, &Thing)| {
-        *other < key && floor.door(*other).is_some_and(|lie| twin.at == thing.at || lie.across == door.across)
+        *other < key
+            && floor
+                .door(*other)
+                .is_some_and(|lie| twin.at == thing.at || lie.across == door.across)
     };
     floor
         .doors_over(thing.at)
@@ -54,7 +57,8 @@ fn earlier(placed: PlacedThing) -> Option<ThingKey> {
 /// Whether the level is just the same without this door, since `other` does all that it does.
 fn adds_nothing(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, other: ThingKey) -> bool {
     let is_bare = *thing == Thing::new(Kind::Door, thing.place());
-    let lies_alike = floor.door(key).map(|door| door.span) == floor.door(other).map(|door| door.span);
+    let lies_alike =
+        floor.door(key).map(|door| door.span) == floor.door(other).map(|door| door.span);
     // A door with no rule of its own has that of its storey.
     let rule = plan.rule_of(thing);
     is_bare && lies_alike && (rule.is_none() || rule == plan.rule_of(plan.thing(other)))
@@ -71,8 +75,10 @@ impl Violation for DoubledDoor {
             placed.thing.place(),
             earlier(placed).map_or(placed.thing.place(), |other| placed.plan.thing(other).place()),
         );
-        let message =
-            format!("door at {} beside the door at {} across one passage: one is enough", at.square, other.square);
+        let message = format!(
+            "door at {} beside the door at {} across one passage: one is enough",
+            at.square, other.square
+        );
         Message::new("one door is enough", message).relating([other])
     }
 
@@ -82,22 +88,31 @@ impl Violation for DoubledDoor {
         let other = earlier(placed)?;
         let mut kept = plan.thing(other).clone();
         let mut lost: Vec<_> = thing.unknown.keys().map(String::as_str).collect();
-        let of_mechanisms = thing.kind.entry().mechanism_fields.iter().copied().chain([Field::Facing]);
-        for field in [Field::Rule, Field::Name, Field::Note, Field::Props].into_iter().chain(of_mechanisms) {
+        let of_mechanisms =
+            thing.kind.entry().mechanism_fields.iter().copied().chain([Field::Facing]);
+        for field in
+            [Field::Rule, Field::Name, Field::Note, Field::Props].into_iter().chain(of_mechanisms)
+        {
             match (field.get(thing), field.get(&kept)) {
                 (Some(value), None) => field.set(&mut kept, Some(&value)).ok()?,
                 (Some(value), Some(own)) if value != own => lost.push(field.name()),
                 _ => {}
             }
         }
-        for field in [Field::Span, Field::Allow].into_iter().filter(|field| field.get(thing).is_some()) {
+        for field in
+            [Field::Span, Field::Allow].into_iter().filter(|field| field.get(thing).is_some())
+        {
             lost.push(field.name());
         }
         let more_triggers: Vec<_> =
             thing.opened_by.iter().filter(|link| !kept.opened_by.contains(link)).cloned().collect();
         kept.opened_by.extend(more_triggers);
-        let relink = plan.own_id(key).cloned().map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
-        let mut title = format!("remove the door at {}; its links go to the door at {}", thing.at, kept.at);
+        let relink = plan
+            .own_id(key)
+            .cloned()
+            .map(|old| (kept.id.get_or_insert_with(|| old.clone()).clone(), old));
+        let mut title =
+            format!("remove the door at {}; its links go to the door at {}", thing.at, kept.at);
         if !lost.is_empty() {
             title += &format!(" (this drops its {})", words::list(lost));
         }

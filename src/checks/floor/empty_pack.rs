@@ -33,6 +33,9 @@ fn find(PlacedThing { key, thing, .. }: PlacedThing, found: &mut Findings) {
 
 impl Violation for EmptyPack {
     fn message(&self, context: CheckContext) -> Message {
-        Message::new("no members", format!("pack at {} has no members", context.thing(self.0).thing.at))
+        Message::new(
+            "no members",
+            format!("pack at {} has no members", context.thing(self.0).thing.at),
+        )
     }
 }

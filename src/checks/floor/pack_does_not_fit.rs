@@ -29,7 +29,8 @@ struct PackDoesNotFit(ThingKey);
 fn misfit(PlacedThing { plan, floor, thing, .. }: PlacedThing) -> Option<(Body, Reason)> {
     let members = thing.members.iter().filter(|_| floor.is_open(thing.at));
     members.filter_map(|name| Body::monster(plan.rules(), name)).find_map(|body| {
-        let reason = Mover { plan, body: &body, gates: Gates::OPEN }.stand(floor, thing.at).err()?;
+        let reason =
+            Mover { plan, body: &body, gates: Gates::OPEN }.stand(floor, thing.at).err()?;
         Some((body, reason))
     })
 }
@@ -43,7 +44,8 @@ impl Violation for PackDoesNotFit {
         let placed = context.thing(self.0);
         let (body, reason) = misfit(placed).expect("the fault is that one member does not fit");
         let brief = format!("{} cannot stand here", body.name);
-        let message = format!("pack at {}: {brief}: {}", placed.thing.at, reason.message(placed.plan, &body));
+        let message =
+            format!("pack at {}: {brief}: {}", placed.thing.at, reason.message(placed.plan, &body));
         Message::new(brief, message)
     }
 }

@@ -48,31 +48,41 @@ fn find(floor: FloorPlan, square: Square, found: &mut Findings) {
 impl Violation for RampSlope {
     fn message(&self, context: CheckContext) -> Message {
         let place = self.0;
-        let (ahead, rise) = rise(context.plan.floor(self.0.floor), place.square).unwrap_or_default();
+        let (ahead, rise) =
+            rise(context.plan.floor(self.0.floor), place.square).unwrap_or_default();
         let (brief, figures) = match rise.in_millimetres() {
             0 => ("does not climb", format!("{ahead} is level with it")),
             ..0 => ("points downhill", format!("{ahead} is {} lower", rise.abs())),
             1.. => (
                 "is too steep",
-                format!("it rises {rise}, and the steepest is {}", context.plan.rules().measures.steepest_ramp),
+                format!(
+                    "it rises {rise}, and the steepest is {}",
+                    context.plan.rules().measures.steepest_ramp
+                ),
             ),
         };
-        Message::new(format!("ramp {brief}"), format!("ramp at {} {brief}: {figures}", place.square))
-            .relating([ahead.on(place.floor)])
+        Message::new(
+            format!("ramp {brief}"),
+            format!("ramp at {} {brief}: {figures}", place.square),
+        )
+        .relating([ahead.on(place.floor)])
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let (floor, at) = (context.plan.floor(self.0.floor), self.0.square);
         let forward = floor.terrain(at).uphill()?;
-        let in_run =
-            |square: &Square| floor.terrain(*square).uphill().is_some_and(|uphill| uphill.axis() == forward.axis());
+        let in_run = |square: &Square| {
+            floor.terrain(*square).uphill().is_some_and(|uphill| uphill.axis() == forward.axis())
+        };
         let line = |from: Square, way| {
-            std::iter::successors(Some(from), move |square| Some(square.toward(way))).take_while(in_run)
+            std::iter::successors(Some(from), move |square| Some(square.toward(way)))
+                .take_while(in_run)
         };
         let mut run: Vec<_> = line(line(at, forward.opposite()).last()?, forward).collect();
         let ends = [(run[0], forward.opposite()), (*run.last()?, forward)];
-        let [back, front] =
-            ends.map(|(last, way)| floor.height(if floor.is_open(last.toward(way)) { last.toward(way) } else { last }));
+        let [back, front] = ends.map(|(last, way)| {
+            floor.height(if floor.is_open(last.toward(way)) { last.toward(way) } else { last })
+        });
         let (low, whole) = (back.min(front), (front - back).abs());
         let uphill = if front >= back { forward } else { forward.opposite() };
         if uphill != forward {
@@ -80,18 +90,33 @@ impl Violation for RampSlope {
         }
         let height = |index: usize| low + whole.scaled(index as i64, run.len() as i64);
         let (terrain, title) = if whole == Length::ZERO {
-            (Terrain::Floor, format!("make {} floor, as both ends are level", words::count(run.len(), "ramp")))
+            (
+                Terrain::Floor,
+                format!("make {} floor, as both ends are level", words::count(run.len(), "ramp")),
+            )
         } else {
-            let climbs = (0..run.len()).all(|index| is_sound(context.plan.rules(), height(index + 1) - height(index)));
+            let climbs = (0..run.len())
+                .all(|index| is_sound(context.plan.rules(), height(index + 1) - height(index)));
             (climbs && floor.is_open(run.last()?.toward(uphill))).then_some(())?;
             (
                 Terrain::Ramp(uphill),
-                format!("spread {whole} over {}, uphill to the {}", words::count(run.len(), "ramp"), uphill.name()),
+                format!(
+                    "spread {whole} over {}, uphill to the {}",
+                    words::count(run.len(), "ramp"),
+                    uphill.name()
+                ),
             )
         };
         let action = |(index, square): (usize, &Square)| {
-            Action::Ground(square.on(floor.handle), Ground { terrain, height: height(index), ..floor.ground(*square) })
+            Action::Ground(
+                square.on(floor.handle),
+                Ground { terrain, height: height(index), ..floor.ground(*square) },
+            )
         };
-        Some(Fix { title, actions: run.iter().enumerate().map(action).collect(), safety: Safety::Unsafe })
+        Some(Fix {
+            title,
+            actions: run.iter().enumerate().map(action).collect(),
+            safety: Safety::Unsafe,
+        })
     }
 }

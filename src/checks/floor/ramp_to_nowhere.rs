@@ -38,13 +38,20 @@ impl Violation for RampToNowhere {
     fn message(&self, context: CheckContext) -> Message {
         let place = self.0;
         let uphill = context.plan.floor(self.0.floor).terrain(place.square).uphill();
-        let message = format!("ramp at {} points {} at rock", place.square, uphill.map_or("", Direction::name));
+        let message = format!(
+            "ramp at {} points {} at rock",
+            place.square,
+            uphill.map_or("", Direction::name)
+        );
         Message::new("points at rock", message).relating(uphill.map(|uphill| place.toward(uphill)))
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let place = self.0;
-        let ground = Ground { terrain: Terrain::Floor, ..context.plan.floor(self.0.floor).ground(place.square) };
+        let ground = Ground {
+            terrain: Terrain::Floor,
+            ..context.plan.floor(self.0.floor).ground(place.square)
+        };
         Some(Fix {
             title: format!("make {} floor", place.square),
             actions: vec![Action::Ground(place, ground)],

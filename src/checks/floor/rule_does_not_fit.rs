@@ -36,7 +36,8 @@ fn misfit(placed: PlacedThing) -> Option<String> {
     let (ceiling, lowest) = span.squares().map(|square| (floor.ceiling(square), square)).min()?;
     // Every square of a span is as wide as the door's own.
     let width = floor.width(thing.at).scaled(span.size().area() as i64, 1);
-    let tall = (rule.height > ceiling).then(|| format!("{} high under a {ceiling} ceiling at {lowest}", rule.height));
+    let tall = (rule.height > ceiling)
+        .then(|| format!("{} high under a {ceiling} ceiling at {lowest}", rule.height));
     let wide = (rule.width > width).then(|| format!("{} wide in a {width} opening", rule.width));
     (tall.is_some() || wide.is_some())
         .then(|| format!("the {name} door is {}", words::list(tall.into_iter().chain(wide))))

@@ -28,7 +28,8 @@ that is meant, such as two keys, give one of them `allow = [\"stacked\"]`.",
     has_fix: true,
 };
 
-/// A thing is compared with only this many of those on its square, so that a heap of thousands stays quick.
+/// A thing is compared with only this many of those on its square, so that a heap of thousands
+/// stays quick.
 const MOST_COMPARED: usize = 16;
 
 struct Stacked(ThingKey);
@@ -38,7 +39,8 @@ fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings
     if matches!(thing.kind, Kind::Door | Kind::Start) || !thing.conflicts.is_empty() {
         return;
     }
-    let mut earlier = floor.things_at(thing.at).take(MOST_COMPARED).take_while(|(other, _)| *other < key);
+    let mut earlier =
+        floor.things_at(thing.at).take(MOST_COMPARED).take_while(|(other, _)| *other < key);
     found.add_if(earlier.any(|(_, other)| are_alike(thing, other)), Stacked(key));
 }
 
@@ -49,15 +51,25 @@ fn are_alike(one: &Thing, other: &Thing) -> bool {
 impl Violation for Stacked {
     fn message(&self, context: CheckContext) -> Message {
         let thing = context.plan.thing(self.0);
-        Message::new("two alike on one square", format!("{} stands on another just like it", thing.kind_and_square()))
+        Message::new(
+            "two alike on one square",
+            format!("{} stands on another just like it", thing.kind_and_square()),
+        )
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let PlacedThing { plan, siblings, key, thing, .. } = context.thing(self.0);
         if let Some(id) = plan.own_id(key) {
             let link = id.link();
-            let is_expected = plan.sheet().expects.values().any(|expect| expect.from == link || expect.to == link);
-            if is_expected || plan.links_to(key).next().is_some() || siblings.awaited.contains(id.as_str()) {
+            let is_expected = plan
+                .sheet()
+                .expects
+                .values()
+                .any(|expect| expect.from == link || expect.to == link);
+            if is_expected
+                || plan.links_to(key).next().is_some()
+                || siblings.awaited.contains(id.as_str())
+            {
                 return None;
             }
         }

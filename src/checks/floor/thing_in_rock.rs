@@ -38,9 +38,15 @@ fn find(PlacedThing { floor, key, thing, .. }: PlacedThing, found: &mut Findings
 impl Violation for ThingInRock {
     fn message(&self, context: CheckContext) -> Message {
         let PlacedThing { floor, thing, .. } = context.thing(self.0);
-        let place =
-            if floor.contains(thing.at) { "in rock".to_owned() } else { format!("off the {} floor", floor.size()) };
-        Message::new(format!("{} {place}", thing.kind_name()), format!("{} is {place}", thing.kind_and_square()))
+        let place = if floor.contains(thing.at) {
+            "in rock".to_owned()
+        } else {
+            format!("off the {} floor", floor.size())
+        };
+        Message::new(
+            format!("{} {place}", thing.kind_name()),
+            format!("{} is {place}", thing.kind_and_square()),
+        )
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {

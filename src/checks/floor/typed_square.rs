@@ -32,8 +32,14 @@ each square named, and gives that thing an id if it has none.",
 
 struct TypedSquare(ThingKey);
 
-fn typed(PlacedThing { floor, thing, .. }: PlacedThing<'_>) -> impl Iterator<Item = (std::ops::Range<usize>, Square)> {
-    thing.note.iter().flat_map(|text| note::typed_squares(text)).filter(move |(_, square)| floor.contains(*square))
+fn typed(
+    PlacedThing { floor, thing, .. }: PlacedThing<'_>,
+) -> impl Iterator<Item = (std::ops::Range<usize>, Square)> {
+    thing
+        .note
+        .iter()
+        .flat_map(|text| note::typed_squares(text))
+        .filter(move |(_, square)| floor.contains(*square))
 }
 
 fn find(placed: PlacedThing, found: &mut Findings) {
@@ -57,8 +63,11 @@ impl Violation for TypedSquare {
         let PlacedThing { plan, floor, key, thing, .. } = placed;
         let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
         for (range, square) in typed(placed).collect::<Vec<_>>().into_iter().rev() {
-            let is_linkable = |(key, thing): &(ThingKey, &Thing)| thing.id.is_none() || plan.own_id(*key).is_some();
-            let (target, linked) = floor.things_at(square).filter(is_linkable).min_by_key(|(_, thing)| thing.kind)?;
+            let is_linkable = |(key, thing): &(ThingKey, &Thing)| {
+                thing.id.is_none() || plan.own_id(*key).is_some()
+            };
+            let (target, linked) =
+                floor.things_at(square).filter(is_linkable).min_by_key(|(_, thing)| thing.kind)?;
             let id = linked.id.clone().unwrap_or_else(|| new_id(plan, linked));
             if target == key {
                 noted.id = Some(id.clone());
@@ -67,7 +76,8 @@ impl Violation for TypedSquare {
             }
             let text = noted.note.as_mut()?;
             // Next to a brace, the link's own braces would read as an escaped pair.
-            (!text[..range.start].ends_with('{') || text[..range.start].ends_with("{{")).then_some(())?;
+            (!text[..range.start].ends_with('{') || text[..range.start].ends_with("{{"))
+                .then_some(())?;
             text.replace_range(range, &format!("{{{id}}}"));
             links.push(format!("{{{id}}} for {square}"));
         }
@@ -82,6 +92,8 @@ impl Violation for TypedSquare {
 
 /// Seeded by the thing's place, so that the fix is the same each time it is asked for.
 fn new_id(plan: &Plan, thing: &Thing) -> Id {
-    let seed = (plan.sheet().floor_number(thing.floor) as u64) << 32 | (thing.at.y as u64) << 16 | thing.at.x as u64;
+    let seed = (plan.sheet().floor_number(thing.floor) as u64) << 32
+        | (thing.at.y as u64) << 16
+        | thing.at.x as u64;
     SeededRng::new(seed).id_for(plan, thing.kind)
 }

@@ -44,7 +44,8 @@ fn find_in_pack(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut F
 
 fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {
     let who = &plan.sheet().expects[&key].who;
-    let is_unknown = matches!(who, Who::Monster(name) if Body::named(plan.rules(), name.as_str()).is_err());
+    let is_unknown =
+        matches!(who, Who::Monster(name) if Body::named(plan.rules(), name.as_str()).is_err());
     found.add_if(is_unknown, UnknownMonster::InExpect(key));
 }
 
@@ -70,7 +71,10 @@ impl UnknownMonster {
 impl Violation for UnknownMonster {
     fn message(&self, CheckContext { plan, .. }: CheckContext) -> Message {
         let names = self.names(plan);
-        let brief = format!("no monster {}", words::list(names.iter().map(|name| words::quoted(name.as_str()))));
+        let brief = format!(
+            "no monster {}",
+            words::list(names.iter().map(|name| words::quoted(name.as_str())))
+        );
         let meant = names.iter().find_map(|name| self.meant(plan.rules(), name));
         let help = meant.map(|meant| format!("; did you mean {}?", words::quoted(meant.as_str())));
         let whose = match self {
@@ -99,7 +103,12 @@ impl Violation for UnknownMonster {
                 }
             }),
         };
-        let changes = meant.iter().map(|(old, new)| format!("{} to `{new}`", words::quoted(old.as_str())));
-        Some(Fix { title: format!("change {}", words::list(changes)), actions: vec![action], safety: Safety::Unsafe })
+        let changes =
+            meant.iter().map(|(old, new)| format!("{} to `{new}`", words::quoted(old.as_str())));
+        Some(Fix {
+            title: format!("change {}", words::list(changes)),
+            actions: vec![action],
+            safety: Safety::Unsafe,
+        })
     }
 }

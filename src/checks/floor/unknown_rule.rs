@@ -30,7 +30,9 @@ near.",
 struct UnknownRule(ThingKey);
 
 fn unknown(PlacedThing { plan, thing, .. }: PlacedThing<'_>) -> Option<&str> {
-    plan.rule_of(thing).filter(|rule| !plan.rules().door_rules.contains_key(*rule)).map(Name::as_str)
+    plan.rule_of(thing)
+        .filter(|rule| !plan.rules().door_rules.contains_key(*rule))
+        .map(Name::as_str)
 }
 
 fn names(rules: &Rules) -> impl Iterator<Item = &str> {
@@ -47,9 +49,12 @@ impl Violation for UnknownRule {
         let rule = unknown(placed).unwrap_or_default();
         let brief = format!("no rule {}", words::quoted(rule));
         let help = words::suggestion(rule, names(placed.plan.rules()));
-        let whose = if placed.thing.rule.is_none() { ", which [building] gives its storey" } else { "" };
-        let message =
-            format!("{}: there is {brief}{whose}, so nothing gets through{help}", placed.thing.kind_and_square());
+        let whose =
+            if placed.thing.rule.is_none() { ", which [building] gives its storey" } else { "" };
+        let message = format!(
+            "{}: there is {brief}{whose}, so nothing gets through{help}",
+            placed.thing.kind_and_square()
+        );
         Message::new(brief, message)
     }
 
@@ -57,7 +62,8 @@ impl Violation for UnknownRule {
         let placed = context.thing(self.0);
         let rule = unknown(placed)?;
         let meant = words::probably(rule, names(placed.plan.rules()))?;
-        let action = Action::changing(placed.key, placed.thing, |thing| thing.rule = Some(Name::new(meant)));
+        let action =
+            Action::changing(placed.key, placed.thing, |thing| thing.rule = Some(Name::new(meant)));
         Some(Fix {
             title: format!("change the rule {} to `{meant}`", words::quoted(rule)),
             actions: vec![action],

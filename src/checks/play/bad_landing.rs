@@ -57,11 +57,20 @@ impl Violation for BadLanding {
         let cause = match (stop, &gate.thing.to) {
             (Some(stop), _) => {
                 let reason = stop.reason.message(plan, &Body::party(plan.rules()));
-                format!("lands on {}, where the party cannot stand ({reason})", gate.describe(stop.at))
+                format!(
+                    "lands on {}, where the party cannot stand ({reason})",
+                    gate.describe(stop.at)
+                )
             }
-            (None, Some(to)) if let Some(gone) = Id::what_is_gone(to.as_str()) => format!("lands on {gone}"),
-            (None, Some(to)) => format!("lands on {}, but no thing has that id", words::quoted(to.as_str())),
-            (None, None) if gate.thing.kind == Kind::Pit => "drops, but there is no floor below".to_owned(),
+            (None, Some(to)) if let Some(gone) = Id::what_is_gone(to.as_str()) => {
+                format!("lands on {gone}")
+            }
+            (None, Some(to)) => {
+                format!("lands on {}, but no thing has that id", words::quoted(to.as_str()))
+            }
+            (None, None) if gate.thing.kind == Kind::Pit => {
+                "drops, but there is no floor below".to_owned()
+            }
             (None, None) => "sends the party nowhere: it has no `to`".to_owned(),
         };
         Message::new("no good landing", format!("{} {cause}", gate.thing.kind_and_square()))

@@ -65,14 +65,20 @@ impl CutOff {
         let Barrier { from, to, obstacle, .. } = self.barrier;
         match obstacle {
             Obstacle::Refusal(Reason::Step(_) | Reason::CrawlStep(_) | Reason::Gap(_)) => from,
-            Obstacle::Refusal(Reason::DoorWidth(key, _) | Reason::DoorHeight(key, _) | Reason::UnknownRule(key))
+            Obstacle::Refusal(
+                Reason::DoorWidth(key, _) | Reason::DoorHeight(key, _) | Reason::UnknownRule(key),
+            )
             | Obstacle::Gate(key) => plan.thing(key).place(),
             Obstacle::Plug(rock) => rock.on(to.floor),
-            Obstacle::Refusal(_) | Obstacle::LoneStairs(_) | Obstacle::Dangling(_) | Obstacle::Sealed => to,
+            Obstacle::Refusal(_)
+            | Obstacle::LoneStairs(_)
+            | Obstacle::Dangling(_)
+            | Obstacle::Sealed => to,
         }
     }
 
-    /// What stops the party: in a word or two, then in full, and any more that must be said about it.
+    /// What stops the party: in a word or two, then in full, and any more that must be said about
+    /// it.
     fn obstacle(&self, plan: &Plan) -> (String, String, Option<String>) {
         let (at, to) = (self.place(plan), self.barrier.to.square);
         let named = |what: &str| (what.to_owned(), format!("the {what} at {}", at.square));
@@ -83,34 +89,49 @@ impl CutOff {
                 let more = "the party can drop down for a trigger, and cannot climb back";
                 (edge(format!("rise of {rise}")), self.barrier.is_way_back.then(|| more.to_owned()))
             }
-            Obstacle::Refusal(reason @ Reason::Gap(gap)) => (edge(format!("gap of {gap}")), why(reason)),
-            Obstacle::Refusal(reason @ Reason::CrawlStep(_)) => (edge("step".to_owned()), why(reason)),
-            Obstacle::Refusal(reason @ Reason::Height { .. }) => (named("low ceiling"), why(reason)),
+            Obstacle::Refusal(reason @ Reason::Gap(gap)) => {
+                (edge(format!("gap of {gap}")), why(reason))
+            }
+            Obstacle::Refusal(reason @ Reason::CrawlStep(_)) => {
+                (edge("step".to_owned()), why(reason))
+            }
+            Obstacle::Refusal(reason @ Reason::Height { .. }) => {
+                (named("low ceiling"), why(reason))
+            }
             Obstacle::Refusal(reason @ Reason::Width(_)) => (named("narrow way"), why(reason)),
             Obstacle::Refusal(Reason::Glass) => (named("glass"), None),
             Obstacle::Refusal(Reason::Bars(_)) => (named("row of bars"), None),
             Obstacle::Refusal(Reason::Pit) => (named("pit"), None),
-            Obstacle::Refusal(Reason::OneWay(way)) => {
-                (named("one-way door"), Some(format!("it can only be entered heading {}", way.name())))
-            }
+            Obstacle::Refusal(Reason::OneWay(way)) => (
+                named("one-way door"),
+                Some(format!("it can only be entered heading {}", way.name())),
+            ),
             Obstacle::Refusal(reason) => (named("door rule"), why(reason)),
             Obstacle::Gate(key) => {
-                let openers = words::list(play::openers(plan, key).map(|it| plan.seen_from(plan.thing(it), at.floor)));
+                let openers = words::list(
+                    play::openers(plan, key).map(|it| plan.seen_from(plan.thing(it), at.floor)),
+                );
                 let more = match (openers.is_empty(), plan.starts_open(key)) {
                     (true, true) => None,
                     (true, false) => Some("it is shut, and nothing opens it".to_owned()),
-                    (false, _) => Some(format!("it is worked by {openers}, and no play gets past it with that done")),
+                    (false, _) => Some(format!(
+                        "it is worked by {openers}, and no play gets past it with that done"
+                    )),
                 };
                 (named(plan.thing(key).kind_name()), more)
             }
             Obstacle::Plug(_) => (named("rock"), None),
-            Obstacle::Dangling(key) => (named(plan.thing(key).kind_name()), Some("its far end is gone".to_owned())),
-            Obstacle::LoneStairs(_) => {
-                (("no way in".to_owned(), format!("nothing leads to the stairs at {to}, which")), None)
+            Obstacle::Dangling(key) => {
+                (named(plan.thing(key).kind_name()), Some("its far end is gone".to_owned()))
             }
-            Obstacle::Sealed => {
-                (("rock".to_owned(), format!("the rock round {to}")), Some("no way leads in".to_owned()))
-            }
+            Obstacle::LoneStairs(_) => (
+                ("no way in".to_owned(), format!("nothing leads to the stairs at {to}, which")),
+                None,
+            ),
+            Obstacle::Sealed => (
+                ("rock".to_owned(), format!("the rock round {to}")),
+                Some("no way leads in".to_owned()),
+            ),
         };
         (brief, full, more)
     }
@@ -118,7 +139,8 @@ impl CutOff {
 
 impl Violation for CutOff {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, Beyond { exits, triggers, gates }, barrier) = (context.plan, &self.beyond, &self.barrier);
+        let (plan, Beyond { exits, triggers, gates }, barrier) =
+            (context.plan, &self.beyond, &self.barrier);
         let (brief, full, more) = self.obstacle(plan);
         let counted = |count: usize, noun| (count > 0).then(|| words::large_count(count, noun));
         let exits = if (*exits, play::exits(plan).count()) == (1, 1) {
@@ -127,11 +149,16 @@ impl Violation for CutOff {
             counted(*exits, "exit")
         };
         let lost: Vec<_> =
-            [exits, counted(*triggers, "trigger"), counted(barrier.squares, "square")].into_iter().flatten().collect();
+            [exits, counted(*triggers, "trigger"), counted(barrier.squares, "square")]
+                .into_iter()
+                .flatten()
+                .collect();
         let worst = lost.first().map_or("what stands there", String::as_str);
         let all = if lost.is_empty() { worst.to_owned() } else { words::list(&lost) };
-        let shut = (*gates > 0).then(|| format!("; it keeps {} shut", words::count(*gates, "gate")));
-        let more = more.map(|more| format!(": {more}")).unwrap_or_default() + &shut.unwrap_or_default();
+        let shut =
+            (*gates > 0).then(|| format!("; it keeps {} shut", words::count(*gates, "gate")));
+        let more =
+            more.map(|more| format!(": {more}")).unwrap_or_default() + &shut.unwrap_or_default();
         let related = [barrier.from, barrier.to].into_iter().chain(barrier.along.iter().copied());
         let is_lack = matches!(barrier.obstacle, Obstacle::LoneStairs(_));
         Message::new(

@@ -43,13 +43,18 @@ struct FalseExpectation {
     replay: Replay,
 }
 
-/// A search square by square is slow, so the sheet's area is counted against this for each. Once that is used up, false
-/// expectations are shown by a route from block to block.
+/// A search square by square is slow, so the sheet's area is counted against this for each. Once
+/// that is used up, false expectations are shown by a route from block to block.
 const SQUARES_SEARCHED: usize = 1_000_000;
 
-/// One body at a time, since what is learnt about a body serves all its expectations. Each that is false is shown by
-/// the smallest body that makes it so.
-fn find(plan: &Plan, _: Option<&Plays>, cancel: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
+/// One body at a time, since what is learnt about a body serves all its expectations. Each that is
+/// false is shown by the smallest body that makes it so.
+fn find(
+    plan: &Plan,
+    _: Option<&Plays>,
+    cancel: &Cancel,
+    found: &mut Findings,
+) -> Result<(), Cancelled> {
     if plan.sheet().expects.is_empty() {
         return Ok(());
     }
@@ -57,12 +62,18 @@ fn find(plan: &Plan, _: Option<&Plays>, cancel: &Cancel, found: &mut Findings) -
     for body in Body::monsters(plan.rules()).into_iter().chain([Body::party(plan.rules())]) {
         let mover = Mover { plan, body: &body, gates: Gates::OPEN };
         // Blocks know nothing of the pits and teleporters that the party goes through.
-        let is_carried = body.class.is_none() && plan.sheet().things.values().any(|thing| thing.wants_landing());
-        let mut router = blocks.as_ref().filter(|_| !is_carried).map(|blocks| BlockRouter::new(mover, blocks));
-        for (key, expect) in plan.sheet().expects.iter().filter(|(_, expect)| is_about(expect, &body)) {
+        let is_carried =
+            body.class.is_none() && plan.sheet().things.values().any(|thing| thing.wants_landing());
+        let mut router =
+            blocks.as_ref().filter(|_| !is_carried).map(|blocks| BlockRouter::new(mover, blocks));
+        for (key, expect) in
+            plan.sheet().expects.iter().filter(|(_, expect)| is_about(expect, &body))
+        {
             cancel.check()?;
             let ends = plan.find(expect.from.as_str()).zip(plan.find(expect.to.as_str()));
-            let Some(((_, from), (_, to))) = ends.filter(|_| !failed.contains_key(key)) else { continue };
+            let Some(((_, from), (_, to))) = ends.filter(|_| !failed.contains_key(key)) else {
+                continue;
+            };
             let (from, goal) = (from.place(), to.into());
             let has_route = match &mut router {
                 Some(router) => router.has_route(from, goal),
@@ -75,7 +86,10 @@ fn find(plan: &Plan, _: Option<&Plays>, cancel: &Cancel, found: &mut Findings) -
                     }
                     _ => mover.way(from, goal, cancel)?.walk,
                 };
-                failed.insert(*key, (to.place(), Replay { body: body.clone(), path, stop, play: None }));
+                failed.insert(
+                    *key,
+                    (to.place(), Replay { body: body.clone(), path, stop, play: None }),
+                );
             }
         }
     }
@@ -94,7 +108,8 @@ fn is_about(expect: &Expect, body: &Body) -> bool {
 
 impl Violation for FalseExpectation {
     fn message(&self, context: CheckContext) -> Message {
-        let (expect, Replay { body, path, stop, .. }) = (&context.plan.sheet().expects[&self.key], &self.replay);
+        let (expect, Replay { body, path, stop, .. }) =
+            (&context.plan.sheet().expects[&self.key], &self.replay);
         let describe = |place| context.plan.sheet().describe(place, self.goal.floor);
         let (brief, evidence) = match stop {
             _ if !expect.reaches => {
@@ -108,7 +123,8 @@ impl Violation for FalseExpectation {
                         stairs.push(describe(from));
                     }
                 }
-                let mut evidence = format!("gets there in {}", words::count(path.len() - 1, "move"));
+                let mut evidence =
+                    format!("gets there in {}", words::count(path.len() - 1, "move"));
                 if !stairs.is_empty() {
                     evidence += &format!(", by the stairs at {}", words::list(stairs));
                 }
@@ -119,7 +135,11 @@ impl Violation for FalseExpectation {
             }
             Some(stop) => (
                 "cannot get here",
-                format!("is stopped at {}: {}", describe(stop.at), stop.reason.message(context.plan, body)),
+                format!(
+                    "is stopped at {}: {}",
+                    describe(stop.at),
+                    stop.reason.message(context.plan, body)
+                ),
             ),
             None => ("cannot get here", "has only rock in the way".to_owned()),
         };
@@ -135,7 +155,10 @@ impl Violation for FalseExpectation {
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
         let party = Mover { plan, body: &Body::party(plan.rules()), gates: Gates::OPEN };
         let refused = self.replay.path.last().zip(self.replay.stop);
-        Vec::from_iter(refused.and_then(|(from, stop)| party.move_between(*from, stop.at).err().map(|_| stop.at)))
+        Vec::from_iter(
+            refused
+                .and_then(|(from, stop)| party.move_between(*from, stop.at).err().map(|_| stop.at)),
+        )
     }
 
     fn has_replay(&self) -> bool {

@@ -19,16 +19,20 @@ pub fn fix(plan: &Plan, barrier: &Barrier) -> Option<Fix> {
     match barrier.obstacle {
         Obstacle::Refusal(Reason::Step(rise)) => {
             // Met from its side or its top, a ramp is not at its own height.
-            let uphill =
-                from.direction_to(to).filter(|way| floor.terrain(to).uphill().is_none_or(|own| own == *way))?;
+            let uphill = from
+                .direction_to(to)
+                .filter(|way| floor.terrain(to).uphill().is_none_or(|own| own == *way))?;
             let lowered = barrier.is_one_square.then(|| level_off(floor, from, uphill)).flatten();
             lowered.or_else(|| ramps(floor, from, uphill, rise, barrier.is_way_back))
         }
-        Obstacle::Refusal(Reason::Height { .. }) if floor.terrain(to).has_ceiling() => Some(raise_ceiling(floor, to)),
+        Obstacle::Refusal(Reason::Height { .. }) if floor.terrain(to).has_ceiling() => {
+            Some(raise_ceiling(floor, to))
+        }
         Obstacle::Refusal(reason @ (Reason::Glass | Reason::Bars(_))) => {
             let kind = if reason == Reason::Glass { Kind::Glass } else { Kind::Bars };
             let fixtures = floor.things_at(to).filter(|(_, thing)| thing.kind == kind);
-            let (more, actions): (BTreeSet<_>, Vec<_>) = fixtures.map(|(key, _)| removal::remove(plan, key)).unzip();
+            let (more, actions): (BTreeSet<_>, Vec<_>) =
+                fixtures.map(|(key, _)| removal::remove(plan, key)).unzip();
             Some(Fix {
                 title: format!("remove the {} at {to}{}", kind.name(), String::from_iter(more)),
                 actions: actions.concat(),
@@ -58,22 +62,37 @@ fn level_off(floor: FloorPlan, from: Square, uphill: Direction) -> Option<Fix> {
     let is_above = |side| floor.crossing(to, side).is_none_or(|edge| edge.step < Length::ZERO);
     let is_bump = floor.terrain(to).uphill().is_some() || Direction::ALL.into_iter().all(is_above);
     let lowered = Action::Ground(to.on(floor.handle), Ground { height: foot, ..floor.ground(to) });
-    is_bump.then(|| Fix { title: format!("lower {to} to {foot}"), actions: vec![lowered], safety: Safety::Unsafe })
+    is_bump.then(|| Fix {
+        title: format!("lower {to} to {foot}"),
+        actions: vec![lowered],
+        safety: Safety::Unsafe,
+    })
 }
 
-/// A ramp here, and at each other doorway of the raised room, or of the sunken one, that has the same rise. With only
-/// the first, the others would be left as one-way drops.
-fn ramps(floor: FloorPlan, from: Square, uphill: Direction, rise: Length, is_sunken: bool) -> Option<Fix> {
+/// A ramp here, and at each other doorway of the raised room, or of the sunken one, that has the
+/// same rise. With only the first, the others would be left as one-way drops.
+fn ramps(
+    floor: FloorPlan,
+    from: Square,
+    uphill: Direction,
+    rise: Length,
+    is_sunken: bool,
+) -> Option<Fix> {
     let mut grounds = ramp(floor, from, uphill, rise)?;
     let first = words::list(grounds.iter().map(|(square, _)| square));
     let step = floor.plan.rules().measures.step;
-    let is_walked = |square, side| floor.crossing(square, side).is_some_and(|edge| edge.step.abs() <= step);
-    let is_doorway = |square: Square| square.sides().into_iter().filter(|side| floor.is_open(*side)).count() <= 2;
+    let is_walked =
+        |square, side| floor.crossing(square, side).is_some_and(|edge| edge.step.abs() <= step);
+    let is_doorway = |square: Square| {
+        square.sides().into_iter().filter(|side| floor.is_open(*side)).count() <= 2
+    };
     let mut others = 0;
     for square in patch(if is_sunken { from } else { from.toward(uphill) }, is_walked) {
         for side in Direction::ALL {
-            let (foot, uphill) = if is_sunken { (square, side) } else { (square.toward(side), side.opposite()) };
-            let is_alike = foot != from && floor.crossing(foot, uphill).is_some_and(|edge| edge.step == rise);
+            let (foot, uphill) =
+                if is_sunken { (square, side) } else { (square.toward(side), side.opposite()) };
+            let is_alike =
+                foot != from && floor.crossing(foot, uphill).is_some_and(|edge| edge.step == rise);
             if is_alike
                 && (is_doorway(foot) || is_doorway(foot.toward(uphill)))
                 && let Some(more) = ramp(floor, foot, uphill, rise)
@@ -84,24 +103,40 @@ fn ramps(floor: FloorPlan, from: Square, uphill: Direction, rise: Length, is_sun
             }
         }
     }
-    let others = (others > 0).then(|| format!(", and do the same at {}", words::count(others, "other doorway")));
-    let title = format!("make {first} a ramp, uphill to the {}{}", uphill.name(), others.unwrap_or_default());
-    let actions = grounds.into_iter().map(|(square, ground)| Action::Ground(square.on(floor.handle), ground));
+    let others = (others > 0)
+        .then(|| format!(", and do the same at {}", words::count(others, "other doorway")));
+    let title = format!(
+        "make {first} a ramp, uphill to the {}{}",
+        uphill.name(),
+        others.unwrap_or_default()
+    );
+    let actions =
+        grounds.into_iter().map(|(square, ground)| Action::Ground(square.on(floor.handle), ground));
     Some(Fix { title, actions: actions.collect(), safety: Safety::Unsafe })
 }
 
 /// Ramps on the level floor before a rise, or failing that, cut into the level floor after it.
-fn ramp(floor: FloorPlan, from: Square, uphill: Direction, rise: Length) -> Option<Vec<(Square, Ground)>> {
+fn ramp(
+    floor: FloorPlan,
+    from: Square,
+    uphill: Direction,
+    rise: Length,
+) -> Option<Vec<(Square, Ground)>> {
     let (to, measures) = (from.toward(uphill), &floor.plan.rules().measures);
-    let count = (1..=MOST_RAMPS).find(|count| rise <= measures.steepest_ramp.scaled((*count).into(), 1))?;
-    let (low, along) = (floor.height(to) - rise, |first: Square, by: i32| first + uphill.offset().times(by));
+    let count =
+        (1..=MOST_RAMPS).find(|count| rise <= measures.steepest_ramp.scaled((*count).into(), 1))?;
+    let (low, along) =
+        (floor.height(to) - rise, |first: Square, by: i32| first + uphill.offset().times(by));
     let is_level = |square, height| floor.is_open(square) && floor.height(square) == height;
     let runs = [(along(from, 1 - count), low), (to, low + rise)];
     let (first, _) = runs.into_iter().find(|(first, height)| {
         let is_flat = |square| floor.terrain(square) == Terrain::Floor && is_level(square, *height);
         // The sides of a ramp lie half way up, so a low one can be stepped onto at a corner.
-        let can_get_on = is_level(along(*first, -1), low) || (count == 1 && rise.scaled(1, 2) <= measures.step);
-        (0..count).all(|step| is_flat(along(*first, step))) && can_get_on && is_level(along(*first, count), low + rise)
+        let can_get_on =
+            is_level(along(*first, -1), low) || (count == 1 && rise.scaled(1, 2) <= measures.step);
+        (0..count).all(|step| is_flat(along(*first, step)))
+            && can_get_on
+            && is_level(along(*first, count), low + rise)
     })?;
     let ground = |step: i32| {
         let (square, height) = (along(first, step), low + rise.scaled(step.into(), count.into()));
@@ -112,8 +147,12 @@ fn ramp(floor: FloorPlan, from: Square, uphill: Direction, rise: Length) -> Opti
 
 /// Raises a patch of one low ceiling to the highest round it.
 fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
-    let is_as_low = |square| floor.terrain(square).has_ceiling() && floor.ceiling(square) == floor.ceiling(first);
-    let low = patch(first, |square, side| floor.is_open(square.toward(side)) && is_as_low(square.toward(side)));
+    let is_as_low = |square| {
+        floor.terrain(square).has_ceiling() && floor.ceiling(square) == floor.ceiling(first)
+    };
+    let low = patch(first, |square, side| {
+        floor.is_open(square.toward(side)) && is_as_low(square.toward(side))
+    });
     let needed = floor.plan.rules().party.height + floor.plan.rules().measures.margin;
     let round = low
         .iter()
@@ -122,8 +161,11 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
         .map(|side| floor.ceiling(side));
     let highest = round.filter(|ceiling| (needed..Length::SKY).contains(ceiling)).max();
     let ceiling = highest.unwrap_or(floor.plain(Terrain::Floor).ceiling.max(needed));
-    let more = (low.len() > 1).then(|| format!(" and {} beside it", words::count(low.len() - 1, "square")));
-    let raised = |square: &Square| Action::Ground(square.on(floor.handle), Ground { ceiling, ..floor.ground(*square) });
+    let more = (low.len() > 1)
+        .then(|| format!(" and {} beside it", words::count(low.len() - 1, "square")));
+    let raised = |square: &Square| {
+        Action::Ground(square.on(floor.handle), Ground { ceiling, ..floor.ground(*square) })
+    };
     Fix {
         title: format!("raise the ceiling at {first}{} to {ceiling}", more.unwrap_or_default()),
         actions: low.iter().map(raised).collect(),
@@ -134,13 +176,21 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
 /// Digs straight on from `from` through `first`, and then turns to `to`.
 fn dig(floor: FloorPlan, from: Square, first: Square, to: Square) -> Option<Fix> {
     let (way, like) = (from.direction_to(first)?, floor.ground(from));
-    let corner = if first.x == from.x { Square::new(from.x, to.y) } else { Square::new(to.x, from.y) };
-    let rock: Vec<_> =
-        from.line_to(corner).chain(corner.line_to(to)).filter(|square| !floor.is_open(*square)).collect();
-    // A ramp that points at rock is flat for now. It was meant to climb to the height of the far side.
-    let height = if like.terrain.uphill() == Some(way) { floor.height(to) } else { edge(&floor, from, way) };
+    let corner =
+        if first.x == from.x { Square::new(from.x, to.y) } else { Square::new(to.x, from.y) };
+    let rock: Vec<_> = from
+        .line_to(corner)
+        .chain(corner.line_to(to))
+        .filter(|square| !floor.is_open(*square))
+        .collect();
+    // A ramp that points at rock is flat for now. It was meant to climb to the height of the far
+    // side.
+    let height =
+        if like.terrain.uphill() == Some(way) { floor.height(to) } else { edge(&floor, from, way) };
     let terrain = if like.terrain.uphill().is_some() { Terrain::Floor } else { like.terrain };
-    let dug = |square: &Square| Action::Ground(square.on(floor.handle), Ground { terrain, height, ..like });
+    let dug = |square: &Square| {
+        Action::Ground(square.on(floor.handle), Ground { terrain, height, ..like })
+    };
     Some(Fix {
         title: format!("dig through {}", words::list(&rock)),
         actions: rock.iter().map(dug).collect(),

@@ -45,13 +45,25 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
 impl Violation for NeedsSecret {
     fn message(&self, context: CheckContext) -> Message {
         let exit = context.thing(self.0);
-        let doors: Vec<_> =
-            exit.plan.sheet().things.values().filter(|door| door.mechanism.secret).map(|door| door.place()).collect();
+        let doors: Vec<_> = exit
+            .plan
+            .sheet()
+            .things
+            .values()
+            .filter(|door| door.mechanism.secret)
+            .map(|door| door.place())
+            .collect();
         let which = match doors[..] {
             [only] => format!("the secret door at {}", exit.describe(only)),
-            _ => format!("one of the secret doors at {}", words::list(doors.iter().map(|door| exit.describe(*door)))),
+            _ => format!(
+                "one of the secret doors at {}",
+                words::list(doors.iter().map(|door| exit.describe(*door)))
+            ),
         };
-        Message::new("needs a secret door", format!("every play that reaches an exit goes through {which}"))
-            .relating(doors)
+        Message::new(
+            "needs a secret door",
+            format!("every play that reaches an exit goes through {which}"),
+        )
+        .relating(doors)
     }
 }

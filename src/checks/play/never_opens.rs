@@ -43,7 +43,11 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
         // One key out of reach is no cause while another of its type can be had.
         let lock = plan.thing(gate).mechanism.lock.as_ref();
         let has_key = lock.is_some_and(|lock| !plan.keys_of(lock).iter().all(is_lost));
-        found.add_thing(plan, gate, NeverOpens { gate, lost: openers(plan, gate).find(is_lost).filter(|_| !has_key) });
+        found.add_thing(
+            plan,
+            gate,
+            NeverOpens { gate, lost: openers(plan, gate).find(is_lost).filter(|_| !has_key) },
+        );
     }
 }
 
@@ -51,15 +55,25 @@ impl Violation for NeverOpens {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.gate);
         let (plan, gate) = (placed.plan, placed.thing);
-        let all = |links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
+        let all =
+            |links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
         let cause = match (self.lost, &gate.mechanism.lock) {
-            (Some(lost), _) => format!("no play reaches {}", plan.seen_from(plan.thing(lost), gate.floor)),
+            (Some(lost), _) => {
+                format!("no play reaches {}", plan.seen_from(plan.thing(lost), gate.floor))
+            }
             (_, Some(lock)) if plan.keys_of(lock).is_empty() => {
-                let idle = plan.key_types().filter(|key_type| plan.locks_of(&Name::new(key_type)).is_empty());
-                format!("the sheet has no key of type {lock}{}", words::suggestion(lock.as_str(), idle))
+                let idle = plan
+                    .key_types()
+                    .filter(|key_type| plan.locks_of(&Name::new(key_type)).is_empty());
+                format!(
+                    "the sheet has no key of type {lock}{}",
+                    words::suggestion(lock.as_str(), idle)
+                )
             }
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
-            _ if !gate.opened_by.is_empty() => format!("no one play fires all of {}", all(&gate.opened_by)),
+            _ if !gate.opened_by.is_empty() => {
+                format!("no one play fires all of {}", all(&gate.opened_by))
+            }
             _ if !gate.mechanism.held_by.is_empty() => {
                 let at_once = if gate.mechanism.held_by.len() > 1 { " at once" } else { "" };
                 format!("no play weighs down {}{at_once}", all(&gate.mechanism.held_by))
@@ -70,7 +84,8 @@ impl Violation for NeverOpens {
             _ => "whatever opens it shuts it again".to_owned(),
         };
         let message = format!("{} never opens: {cause}", gate.kind_and_square());
-        Message::new("never opens", message).relating(openers(plan, self.gate).map(|key| plan.thing(key).place()))
+        Message::new("never opens", message)
+            .relating(openers(plan, self.gate).map(|key| plan.thing(key).place()))
     }
 
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {

@@ -60,7 +60,11 @@ impl Violation for NoWayOut {
     fn lost_squares(&self, plan: &Plan) -> Vec<Place> {
         let mut exits: Vec<_> = play::exits(plan).collect();
         exits.sort_by_key(|exit| {
-            (*exit != plan.thing(self.0).place(), plan.sheet().floor_number(exit.floor), exit.square)
+            (
+                *exit != plan.thing(self.0).place(),
+                plan.sheet().floor_number(exit.floor),
+                exit.square,
+            )
         });
         let (open, in_rock): (Vec<_>, _) =
             exits.into_iter().partition(|exit| plan.floor(exit.floor).is_open(exit.square));

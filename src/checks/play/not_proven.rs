@@ -37,13 +37,17 @@ struct UnprovenLock {
 }
 
 fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
-    found.add_if(!plays.unproven.is_empty(), NotProven { questions: plays.unproven.clone(), budget: plays.budget });
+    found.add_if(
+        !plays.unproven.is_empty(),
+        NotProven { questions: plays.unproven.clone(), budget: plays.budget },
+    );
 }
 
 fn find_in_lock(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
     for link in &thing.opened_by {
         if let Some((sheet, _)) = link.elsewhere()
-            && let Some(question @ OpenQuestion::SiblingOutOfBudget(_)) = siblings.open_question(sheet)
+            && let Some(question @ OpenQuestion::SiblingOutOfBudget(_)) =
+                siblings.open_question(sheet)
         {
             found.add(UnprovenLock { gate: key, link: link.clone(), question });
         }
@@ -54,7 +58,10 @@ impl Violation for UnprovenLock {
     fn message(&self, context: CheckContext) -> Message {
         let gate = context.plan.thing(self.gate).kind_and_square();
         let link = words::quoted(self.link.as_str());
-        Message::new("not proven", format!("{gate} waits on {link}, which is not proven: {}", self.question))
+        Message::new(
+            "not proven",
+            format!("{gate} waits on {link}, which is not proven: {}", self.question),
+        )
     }
 }
 
@@ -64,12 +71,16 @@ impl Violation for NotProven {
         let open = questions.iter().map(|question| match question {
             PlayQuestion::WayOut => "that an exit can be reached",
             PlayQuestion::Secret => "that an exit can be reached without a secret door",
-            PlayQuestion::Reach => "that everything else can be reached and every other lock can open",
+            PlayQuestion::Reach => {
+                "that everything else can be reached and every other lock can open"
+            }
             PlayQuestion::Bypass => "that no other locked door can be walked round",
             PlayQuestion::Traps => "that there is no other soft-lock",
         });
-        let message =
-            format!("the search stopped at its budget of {budget} steps; it has not proven {}", words::list(open));
+        let message = format!(
+            "the search stopped at its budget of {budget} steps; it has not proven {}",
+            words::list(open)
+        );
         Message::new("not proven", message)
     }
 }

@@ -40,7 +40,8 @@ at most eight at a time, and they say so if there are more.",
 
 struct SoftLock {
     trap: Trap,
-    /// Whether what the party has lost is an exit. In a sheet with none, it is the way back to the start.
+    /// Whether what the party has lost is an exit. In a sheet with none, it is the way back to the
+    /// start.
     has_exit: bool,
     /// Whether there are soft-locks that were too many to list.
     has_more: bool,
@@ -53,7 +54,8 @@ impl Violation for Unlisted {
     fn message(&self, _: CheckContext) -> Message {
         Message::new(
             "more soft-locks",
-            "there are more soft-locks than can be listed, besides those that are allowed".to_owned(),
+            "there are more soft-locks than can be listed, besides those that are allowed"
+                .to_owned(),
         )
     }
 }
@@ -78,10 +80,16 @@ fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
     let (floor, to) = (plan.floor(from.floor), fatal.target(plan, from).unwrap_or(end));
     let verb = match fatal {
         PartyMove::Stairs(_) => "takes the stairs",
-        PartyMove::Step(_) if floor.doors_over(from.square).any(|(_, door)| door.mechanism.one_way.is_some()) => {
+        PartyMove::Step(_)
+            if floor.doors_over(from.square).any(|(_, door)| door.mechanism.one_way.is_some()) =>
+        {
             return Some(format!("goes on through the one-way door at {}", from.square));
         }
-        PartyMove::Step(_) if !plan.has_format_2() || floor.height(from.square) > floor.height(to.square) => "drops",
+        PartyMove::Step(_)
+            if !plan.has_format_2() || floor.height(from.square) > floor.height(to.square) =>
+        {
+            "drops"
+        }
         _ if trap.last_deeds.is_empty() => "steps",
         _ => return None,
     };
@@ -93,8 +101,10 @@ fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
     let (from, (fatal, end)) = (trap.from_squares[0], trap.fatal);
     let entered = fatal.target(plan, from).unwrap_or(from);
     let floor = plan.floor(entered.floor);
-    let falls = end != entered && floor.things_at(entered.square).any(|(_, thing)| thing.kind == Kind::Pit);
-    let drops = matches!(fatal, PartyMove::Step(_)) && floor.height(from.square) > floor.height(entered.square);
+    let falls =
+        end != entered && floor.things_at(entered.square).any(|(_, thing)| thing.kind == Kind::Pit);
+    let drops = matches!(fatal, PartyMove::Step(_))
+        && floor.height(from.square) > floor.height(entered.square);
     if falls || drops { "there is no way up" } else { "there is no way back" }
 }
 
@@ -103,8 +113,14 @@ impl Violation for SoftLock {
         let (plan, trap) = (context.plan, &self.trap);
         let (from, (_, to)) = (trap.from_squares[0], trap.fatal);
         let (last, earlier) = (&trap.last_deeds, &trap.earlier_deeds);
-        let deed = how_it_moves(plan, trap).into_iter().chain(last.iter().cloned()).collect::<Vec<_>>().join(", then ");
-        let lacking = words::list(trap.lacking.iter().map(|key| plan.seen_from(plan.thing(*key), from.floor)));
+        let deed = how_it_moves(plan, trap)
+            .into_iter()
+            .chain(last.iter().cloned())
+            .collect::<Vec<_>>()
+            .join(", then ");
+        let lacking = words::list(
+            trap.lacking.iter().map(|key| plan.seen_from(plan.thing(*key), from.floor)),
+        );
         let aside = match lacking.is_empty() {
             false => format!(", leaving {lacking} behind,"),
             true if deed.contains(", ") => ",".to_owned(),
@@ -121,7 +137,10 @@ impl Violation for SoftLock {
         if self.has_more {
             text += " (there are more soft-locks than are listed)";
         }
-        let related = trap.from_squares[1..].iter().copied().chain((!last.is_empty() && to != from).then_some(to));
+        let related = trap.from_squares[1..]
+            .iter()
+            .copied()
+            .chain((!last.is_empty() && to != from).then_some(to));
         Message::new("traps the party", text).relating(related)
     }
 
@@ -139,8 +158,11 @@ impl Violation for SoftLock {
 
     fn waypoints(&self, plan: &Plan) -> Vec<Place> {
         let (start, legs) = (plan.start().map(|(_, start)| start.place()), &self.trap.witness.0);
-        let mut points: Vec<_> =
-            start.into_iter().chain(legs.iter().map(|leg| leg.to)).chain([self.trap.fatal.1]).collect();
+        let mut points: Vec<_> = start
+            .into_iter()
+            .chain(legs.iter().map(|leg| leg.to))
+            .chain([self.trap.fatal.1])
+            .collect();
         points.dedup();
         points
     }

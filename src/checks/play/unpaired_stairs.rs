@@ -56,13 +56,17 @@ fn far<'a>(plan: &'a Plan, stairs: &Thing) -> Option<(ThingKey, &'a Thing)> {
 fn is_paired(plan: &Plan, stairs: &Thing) -> bool {
     far(plan, stairs).is_some_and(|(_, end)| {
         let mut there = plan.floor(end.floor).things_at(end.at);
-        there.any(|(_, other)| far(plan, other).is_some_and(|(_, back)| back.place() == stairs.place()))
+        there.any(|(_, other)| {
+            far(plan, other).is_some_and(|(_, back)| back.place() == stairs.place())
+        })
     })
 }
 
 fn find(plan: &Plan, _: Option<&Plays>, _: &Cancel, found: &mut Findings) -> Result<(), Cancelled> {
     for (key, stairs) in plan.sheet().things.iter() {
-        if far(plan, stairs).is_some_and(|(_, end)| far(plan, end).is_some()) && !is_paired(plan, stairs) {
+        if far(plan, stairs).is_some_and(|(_, end)| far(plan, end).is_some())
+            && !is_paired(plan, stairs)
+        {
             found.add_thing(plan, *key, UnpairedStairs(*key));
         }
     }
@@ -74,7 +78,8 @@ impl UnpairedStairs {
     fn partner<'a>(&self, plan: &'a Plan) -> Option<(ThingKey, &'a Thing)> {
         let stairs = plan.thing(self.0);
         let (_, end) = far(plan, stairs)?;
-        let original = far(plan, end).map(|(_, back)| back).filter(|back| back.floor == stairs.floor);
+        let original =
+            far(plan, end).map(|(_, back)| back).filter(|back| back.floor == stairs.floor);
         let expected = original.map_or(stairs.at, |original| end.at + (stairs.at - original.at));
         let is_free = |(key, other): &(ThingKey, &Thing)| {
             other.kind.leads_elsewhere() && *key != self.0 && !is_paired(plan, other)
@@ -90,12 +95,17 @@ pub fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
     let (stairs, (other, partner)) = (plan.thing(key), UnpairedStairs(key).partner(plan)?);
     let [near_id, far_id] = [key, other].map(|key| plan.id_for_link(key));
     let lead = |key, stairs: &Thing, id: &Id, to: &Id| {
-        Action::changing(key, stairs, |stairs| (stairs.id, stairs.to) = (Some(id.clone()), Some(to.link())))
+        Action::changing(key, stairs, |stairs| {
+            (stairs.id, stairs.to) = (Some(id.clone()), Some(to.link()))
+        })
     };
     let far = plan.sheet().describe(partner.place(), stairs.floor);
     Some(Fix {
         title: format!("pair the stairs at {} with those at {far}", stairs.at),
-        actions: vec![lead(key, stairs, &near_id, &far_id), lead(other, partner, &far_id, &near_id)],
+        actions: vec![
+            lead(key, stairs, &near_id, &far_id),
+            lead(other, partner, &far_id, &near_id),
+        ],
         safety: Safety::Unsafe,
     })
 }

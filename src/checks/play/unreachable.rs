@@ -35,10 +35,13 @@ struct Unreachable(ThingKey);
 
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let has_way_out = super::no_way_out::first_of_lost_exits(plan, plays).is_none();
-    for (key, thing) in plan.floors().flat_map(|floor| floor.things().filter(move |(_, thing)| floor.is_open(thing.at)))
+    for (key, thing) in plan
+        .floors()
+        .flat_map(|floor| floor.things().filter(move |(_, thing)| floor.is_open(thing.at)))
     {
-        let matters =
-            thing.is_trigger() || thing.kind.entry().must_be_reached || (thing.kind == Kind::Exit && has_way_out);
+        let matters = thing.is_trigger()
+            || thing.kind.entry().must_be_reached
+            || (thing.kind == Kind::Exit && has_way_out);
         if matters && !plays.may_reach(plan, thing) {
             found.add_thing(plan, key, Unreachable(key));
         }

@@ -39,10 +39,12 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     for floor in plan.floors() {
         let is_furnished = |square| {
             let mut things = floor.things_at(square);
-            floor.doors_over(square).next().is_some() || things.any(|(_, thing)| thing.kind.is_obstacle())
+            floor.doors_over(square).next().is_some()
+                || things.any(|(_, thing)| thing.kind.is_obstacle())
         };
         let (size, mut lost) = (floor.size(), plays.unreached_on(plan, floor.handle));
-        let excused: Vec<_> = lost.ones().filter(|index| is_furnished(size.square(*index))).collect();
+        let excused: Vec<_> =
+            lost.ones().filter(|index| is_furnished(size.square(*index))).collect();
         for index in excused {
             lost.remove(index);
         }

@@ -33,7 +33,11 @@ struct SheetJson {
 
 impl Printer for JsonPrinter {
     fn rules(&mut self, file: &Path, differences: &[Difference]) {
-        self.rules.extend(differences.iter().map(|it| json!({"file": file.to_string_lossy(), "message": it.text})));
+        self.rules.extend(
+            differences
+                .iter()
+                .map(|it| json!({"file": file.to_string_lossy(), "message": it.text})),
+        );
     }
 
     fn rename(&mut self, old: &Path, new: &Path) {
@@ -41,7 +45,8 @@ impl Printer for JsonPrinter {
     }
 
     fn sheet(&mut self, file: &Path, report: &SheetReport) {
-        let mut sheet = SheetJson { file: file.to_string_lossy().into_owned(), ..SheetJson::default() };
+        let mut sheet =
+            SheetJson { file: file.to_string_lossy().into_owned(), ..SheetJson::default() };
         match report {
             SheetReport::Deleted => sheet.status = "deleted",
             SheetReport::Added(_, faults) => {
@@ -54,8 +59,10 @@ impl Printer for JsonPrinter {
                 sheet.changes = written(differences.iter().map(|it| change(plan, it)));
                 sheet.new_faults = written(consequences.new_faults.iter().copied().map(fault));
                 sheet.gone_faults = written(consequences.gone_faults.iter().copied().map(fault));
-                sheet.openings = written(consequences.openings.iter().map(|it| passing(plan, it, "passes")));
-                sheet.packs = written(consequences.packs.iter().map(|it| passing(plan, it, "reaches_start")));
+                sheet.openings =
+                    written(consequences.openings.iter().map(|it| passing(plan, it, "passes")));
+                sheet.packs =
+                    written(consequences.packs.iter().map(|it| passing(plan, it, "reaches_start")));
             }
         }
         self.sheets.push(sheet);
@@ -66,7 +73,8 @@ impl Printer for JsonPrinter {
     }
 }
 
-/// Each item as text, which takes a tenth of the memory of a `Value`. A redrawn floor may have a million.
+/// Each item as text, which takes a tenth of the memory of a `Value`. A redrawn floor may have a
+/// million.
 fn written(items: impl Iterator<Item = Value>) -> Vec<Box<RawValue>> {
     items.map(|item| to_raw_value(&item).expect("a value is JSON")).collect()
 }

@@ -52,7 +52,9 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
     let (old, new) = match (&args.since, &args.paths[..]) {
         (Some(revision), [path]) => {
             let repository = Repository::around(path)?;
-            checkout = repository.check_out(revision).map_err(|cause| anyhow!("--since {revision}: {cause}"))?;
+            checkout = repository
+                .check_out(revision)
+                .map_err(|cause| anyhow!("--since {revision}: {cause}"))?;
             (checkout.path_of(path), path)
         }
         (None, [old, new]) => {
@@ -62,9 +64,12 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
             (old.clone(), new)
         }
         (Some(_), _) => bail!("--since takes the old side from git, so give only one path"),
-        (None, _) => bail!("give the old path and the new one, or `--since HEAD` to compare with the last commit"),
+        (None, _) => bail!(
+            "give the old path and the new one, or `--since HEAD` to compare with the last commit"
+        ),
     };
-    let comparison = Comparison::of(&VersionPaths { old, new: new.clone(), revision: args.since.clone() })?;
+    let comparison =
+        Comparison::of(&VersionPaths { old, new: new.clone(), revision: args.since.clone() })?;
     let mut printer: Box<dyn Printer> = match args.format {
         OutputFormat::Text => Box::new(text::TextPrinter::new(args.all)),
         OutputFormat::Json => Box::new(json::JsonPrinter::default()),
@@ -72,14 +77,18 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
     let status = comparison.run(&mut *printer);
     let text = printer.finish();
     let is_empty = text.is_empty() && status == ExitStatus::Done;
-    output::with_stdout(|out| out.write_all(if is_empty { "no changes\n" } else { &text }.as_bytes()))?;
+    output::with_stdout(|out| {
+        out.write_all(if is_empty { "no changes\n" } else { &text }.as_bytes())
+    })?;
     Ok(status)
 }
 
 /// Git stops at a program that fails, so a version that cannot be read is only said to be so.
 pub fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
     let [path, old, new] = &paths[..] else {
-        bail!("`git diff` is git's own again; run `crawlspace init --git` to set this clone up afresh");
+        bail!(
+            "`git diff` is git's own again; run `crawlspace init --git` to set this clone up afresh"
+        );
     };
     let say = |what: &dyn Display| {
         output::print_line(format_args!("{}: {what}", words::printable(&path.to_string_lossy())))
@@ -91,13 +100,19 @@ pub fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
     // Git gives an empty file for the side that lacks the sheet.
     let open = |file: &Path| -> Result<Option<Opened>> {
         let bytes = store::read(file)?;
-        if bytes.is_empty() { Ok(None) } else { Ok(Some(Opened::from_bytes_with_play_checks(path, bytes)?)) }
+        if bytes.is_empty() {
+            Ok(None)
+        } else {
+            Ok(Some(Opened::from_bytes_with_play_checks(path, bytes)?))
+        }
     };
     let mut printer = text::TextPrinter::new(true);
     match open(old).and_then(|old| Ok((old, open(new)?))) {
         Ok((old, new)) => {
-            let [before, after] = [&old, &new].map(|it| it.as_ref().map(|it| it.checked.document().baseline()));
-            let is_edited = before.zip(after).is_none_or(|(before, after)| !before.is_same_file(after));
+            let [before, after] =
+                [&old, &new].map(|it| it.as_ref().map(|it| it.checked.document().baseline()));
+            let is_edited =
+                before.zip(after).is_none_or(|(before, after)| !before.is_same_file(after));
             Reporter::new(&mut printer).compare(path, old.as_ref(), new.as_ref(), is_edited);
         }
         Err(error) => return say(&error),
@@ -110,7 +125,12 @@ pub fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
 enum SheetReport<'a> {
     Added(&'a Opened, &'a [FaultRef<'a>]),
     Deleted,
-    Compared { new: &'a Opened, is_edited: bool, differences: &'a [Difference], consequences: &'a Consequences<'a> },
+    Compared {
+        new: &'a Opened,
+        is_edited: bool,
+        differences: &'a [Difference],
+        consequences: &'a Consequences<'a>,
+    },
 }
 
 /// One of the output formats.

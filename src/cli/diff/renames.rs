@@ -15,9 +15,12 @@ const MOST_PAIRS: usize = 250_000;
 /// The length of each different line of a file, by its hash.
 struct LineLengths(FxHashMap<u64, usize>);
 
-/// The old name of each added sheet that has over half of its text in common with a deleted one. Each side is a folder,
-/// with the names that only it has.
-pub fn find(deleted: (&Path, Vec<&PathBuf>), added: (&Path, Vec<&PathBuf>)) -> BTreeMap<PathBuf, PathBuf> {
+/// The old name of each added sheet that has over half of its text in common with a deleted one.
+/// Each side is a folder, with the names that only it has.
+pub fn find(
+    deleted: (&Path, Vec<&PathBuf>),
+    added: (&Path, Vec<&PathBuf>),
+) -> BTreeMap<PathBuf, PathBuf> {
     let mut renames = BTreeMap::new();
     if !(1..=MOST_PAIRS).contains(&(deleted.1.len() * added.1.len())) {
         return renames;
@@ -29,7 +32,8 @@ pub fn find(deleted: (&Path, Vec<&PathBuf>), added: (&Path, Vec<&PathBuf>)) -> B
     });
     let mut best_first = BTreeSet::new();
     for (old, old_lines) in &deleted {
-        let scores = added.iter().map(|(new, new_lines)| (old_lines.percent_shared_with(new_lines), new));
+        let scores =
+            added.iter().map(|(new, new_lines)| (old_lines.percent_shared_with(new_lines), new));
         for (percent, new) in scores.filter(|(percent, _)| *percent > 50) {
             best_first.insert((Reverse(percent), old.file_name() != new.file_name(), old, new));
         }
@@ -52,7 +56,12 @@ impl LineLengths {
     }
 
     fn percent_shared_with(&self, other: &Self) -> usize {
-        let shared: usize = self.0.iter().filter(|(line, _)| other.0.contains_key(line)).map(|(_, size)| size).sum();
+        let shared: usize = self
+            .0
+            .iter()
+            .filter(|(line, _)| other.0.contains_key(line))
+            .map(|(_, size)| size)
+            .sum();
         let [ours, theirs] = [self, other].map(|lines| lines.0.values().sum::<usize>());
         shared * 100 / ours.max(theirs).max(1)
     }

@@ -23,7 +23,8 @@ pub struct TextPrinter {
     rules: Vec<String>,
     renames: String,
     edited: Vec<String>,
-    /// A few lines for each sheet that has not been edited, but is affected by the rules or by another sheet.
+    /// A few lines for each sheet that has not been edited, but is affected by the rules or by
+    /// another sheet.
     affected: Vec<String>,
 }
 
@@ -40,12 +41,17 @@ impl TextPrinter {
     }
 
     fn heading(&self, file: &Path, more: &str) -> String {
-        format!("{}{more}\n", self.styler.role(Role::Accent, &words::printable(&file.to_string_lossy())))
+        format!(
+            "{}{more}\n",
+            self.styler.role(Role::Accent, &words::printable(&file.to_string_lossy()))
+        )
     }
 
     fn indented(&self, lines: Vec<String>) -> String {
-        let shown = if self.shows_all || lines.len() <= MOST_LINES + 1 { lines.len() } else { MOST_LINES };
-        let more = (shown < lines.len()).then(|| format!("and {} more, which --all shows", lines.len() - shown));
+        let shown =
+            if self.shows_all || lines.len() <= MOST_LINES + 1 { lines.len() } else { MOST_LINES };
+        let more = (shown < lines.len())
+            .then(|| format!("and {} more, which --all shows", lines.len() - shown));
         lines.into_iter().take(shown).chain(more).map(|line| format!("  {line}\n")).collect()
     }
 
@@ -53,40 +59,55 @@ impl TextPrinter {
         // Those that follow from another are counted with it.
         let is_explained = |it: &&FaultRef| {
             !self.shows_all
-                && it
-                    .fault
-                    .cause
-                    .as_ref()
-                    .is_some_and(|cause| faults.binary_search_by(|other| other.fault.cmp(cause)).is_ok())
+                && it.fault.cause.as_ref().is_some_and(|cause| {
+                    faults.binary_search_by(|other| other.fault.cmp(cause)).is_ok()
+                })
         };
         let line = |found: &FaultRef| {
             let role = if what == "gone" { Role::Good } else { Role::of(found.fault.severity) };
-            let heading = format!("{what}: {}[{}]", found.fault.severity.name(), found.fault.check.code);
+            let heading =
+                format!("{what}: {}[{}]", found.fault.severity.name(), found.fault.check.code);
             format!("{}: {}", self.styler.role(role, &heading), found.message().text)
         };
         let mut lines: Vec<_> = faults.iter().filter(|it| !is_explained(it)).map(line).collect();
         let folded = faults.len() - lines.len();
-        lines.extend((folded > 0).then(|| format!("{what}: {} that those cause", words::count(folded, "more fault"))));
+        lines.extend(
+            (folded > 0).then(|| {
+                format!("{what}: {} that those cause", words::count(folded, "more fault"))
+            }),
+        );
         self.indented(lines)
     }
 
     /// One line for each set of monsters, which `sentence` makes from them and from the places.
-    fn passings(&self, plan: &Plan, passings: &[Passing], sentence: fn(&str, &str, bool) -> String) -> String {
+    fn passings(
+        &self,
+        plan: &Plan,
+        passings: &[Passing],
+        sentence: fn(&str, &str, bool) -> String,
+    ) -> String {
         let mut groups: Vec<(&Passing, Vec<String>)> = Vec::new();
         for passing in passings {
-            let place =
-                format!("{} at {}", passing.what, plan.sheet().describe(passing.at, plan.sheet().floors[0].handle));
-            match groups
-                .iter_mut()
-                .find(|(it, _)| (&it.monsters, it.gets_through) == (&passing.monsters, passing.gets_through))
-            {
+            let place = format!(
+                "{} at {}",
+                passing.what,
+                plan.sheet().describe(passing.at, plan.sheet().floors[0].handle)
+            );
+            match groups.iter_mut().find(|(it, _)| {
+                (&it.monsters, it.gets_through) == (&passing.monsters, passing.gets_through)
+            }) {
                 Some((_, places)) => places.push(place),
                 None => groups.push((passing, vec![place])),
             }
         }
         let line = |(passing, places): (&Passing, Vec<String>)| {
             let places = if self.shows_all { places.join("; ") } else { words::list(places) };
-            words::printable(&sentence(&words::list(&passing.monsters), &places, passing.gets_through)).into_owned()
+            words::printable(&sentence(
+                &words::list(&passing.monsters),
+                &places,
+                passing.gets_through,
+            ))
+            .into_owned()
         };
         self.indented(groups.into_iter().map(line).collect())
     }
@@ -96,7 +117,10 @@ impl TextPrinter {
             format!("{who} can {} pass {places}", if passes { "now" } else { "no longer" })
         };
         let of_pack = |who: &str, packs: &str, reaches| {
-            format!("{who} can {} reach the start from {packs}", if reaches { "now" } else { "no longer" })
+            format!(
+                "{who} can {} reach the start from {packs}",
+                if reaches { "now" } else { "no longer" }
+            )
         };
         self.faults(&found.new_faults, "new")
             + &self.faults(&found.gone_faults, "gone")
@@ -111,18 +135,25 @@ impl TextPrinter {
             let on_floor = differences.iter().filter(|it| it.floor == Some(floor.handle));
             let changed: Vec<Rect> = on_floor.flat_map(|it| it.areas.iter().copied()).collect();
             let mut windows: Vec<Rect> = Vec::new();
-            for area in changed
-                .iter()
-                .map(|area| Rect { last: Rect::between(area.first, area.first + MAP_REACH).clamp(area.last), ..*area })
-            {
-                let fits = |it: Rect| it.size().width <= MAP_REACH.x + 1 && it.size().height <= MAP_REACH.y + 1;
+            for area in changed.iter().map(|area| Rect {
+                last: Rect::between(area.first, area.first + MAP_REACH).clamp(area.last),
+                ..*area
+            }) {
+                let fits = |it: Rect| {
+                    it.size().width <= MAP_REACH.x + 1 && it.size().height <= MAP_REACH.y + 1
+                };
                 match windows.iter().position(|window| fits(window.union(area))) {
                     Some(index) => windows[index] = windows[index].union(area),
-                    None => windows.extend((maps.len() + windows.len() < MOST_MAPS).then_some(area)),
+                    None => {
+                        windows.extend((maps.len() + windows.len() < MOST_MAPS).then_some(area))
+                    }
                 }
             }
             for window in windows {
-                let shown = window.widened(1).intersection(floor.bounds()).map_or(window, |near| near.union(window));
+                let shown = window
+                    .widened(1)
+                    .intersection(floor.bounds())
+                    .map_or(window, |near| near.union(window));
                 let title = (plan.sheet().floors.len() > 1)
                     .then(|| format!("  floor {}\n", plan.sheet().floor_number(floor.handle)));
                 maps.push(format!(
@@ -139,11 +170,14 @@ impl TextPrinter {
 impl Printer for TextPrinter {
     fn rules(&mut self, file: &Path, differences: &[Difference]) {
         let lines = differences.iter().map(|it| words::printable(&it.text).into_owned()).collect();
-        self.rules.extend((!differences.is_empty()).then(|| self.heading(file, "") + &self.indented(lines)));
+        self.rules.extend(
+            (!differences.is_empty()).then(|| self.heading(file, "") + &self.indented(lines)),
+        );
     }
 
     fn rename(&mut self, old: &Path, new: &Path) {
-        self.renames += &self.heading(old, &format!(" renamed to {}", words::printable(&new.to_string_lossy())));
+        self.renames += &self
+            .heading(old, &format!(" renamed to {}", words::printable(&new.to_string_lossy())));
     }
 
     fn sheet(&mut self, file: &Path, report: &SheetReport) {
@@ -152,26 +186,37 @@ impl Printer for TextPrinter {
             SheetReport::Added(new, faults) => {
                 let (sheet, mut faults) = (new.checked.sheet(), faults.to_vec());
                 faults.retain(|found| found.fault.severity != Severity::Info);
-                let (floors, things) =
-                    (words::count(sheet.floors.len(), "floor"), words::count(sheet.things.len(), "thing"));
+                let (floors, things) = (
+                    words::count(sheet.floors.len(), "floor"),
+                    words::count(sheet.things.len(), "thing"),
+                );
                 self.edited.push(
-                    self.heading(file, &format!(" added: {floors}, with {things}")) + &self.faults(&faults, "new"),
+                    self.heading(file, &format!(" added: {floors}, with {things}"))
+                        + &self.faults(&faults, "new"),
                 );
             }
             SheetReport::Compared { new, is_edited: false, consequences, .. } => {
-                self.affected.push(self.heading(file, "") + &self.consequences(new.checked.plan(), consequences));
+                self.affected.push(
+                    self.heading(file, "") + &self.consequences(new.checked.plan(), consequences),
+                );
             }
             SheetReport::Compared { new, differences, consequences, .. } => {
                 let plan = new.checked.plan();
                 let mut lines: Vec<_> = differences.iter().map(|it| it.line(plan)).collect();
-                lines.extend(lines.is_empty().then(|| "only its comments or its layout changed".to_owned()));
+                lines.extend(
+                    lines.is_empty().then(|| "only its comments or its layout changed".to_owned()),
+                );
                 let follows = if consequences.is_empty() {
                     String::new()
                 } else {
                     format!("\n{}", self.consequences(plan, consequences))
                 };
-                self.edited
-                    .push(self.heading(file, "") + &self.indented(lines) + &self.maps(plan, differences) + &follows);
+                self.edited.push(
+                    self.heading(file, "")
+                        + &self.indented(lines)
+                        + &self.maps(plan, differences)
+                        + &follows,
+                );
             }
         }
     }

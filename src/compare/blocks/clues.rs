@@ -1,5 +1,5 @@
-//! Finds the motions that are worth trying. A corner of the drawing, or a thing, that has gone from one place and
-//! appeared in another is a clue, and votes for each motion that would take it there.
+//! Finds the motions that are worth trying. A corner of the drawing, or a thing, that has gone from
+//! one place and appeared in another is a clue, and votes for each motion that would take it there.
 
 use std::cmp::Reverse;
 
@@ -12,11 +12,13 @@ use crate::sheet::{Offset, Rect, Size, Square};
 
 /// Past this many votes, only a sample of the commonest features is used.
 const MOST_VOTES: usize = 300_000;
-/// With no more votes than this in all, a turn or the motion of a thing is tried even if it has only one.
+/// With no more votes than this in all, a turn or the motion of a thing is tried even if it has
+/// only one.
 const FEW_VOTES: usize = 3_000;
 /// A floor with more redrawn stretches than this is not searched for corners.
 const MOST_REDRAWN: usize = 100_000;
-/// When more corners than this have only risen or sunk, a whole area was raised, and they are no clues.
+/// When more corners than this have only risen or sunk, a whole area was raised, and they are no
+/// clues.
 const MOST_RAISED: usize = 2_000;
 
 /// A motion from one floor to another, which are given by index, and the clues that vote for it.
@@ -84,8 +86,9 @@ pub fn candidates(floors: &[FloorVersions]) -> VotedMotions {
             }
         }
     }
-    matches
-        .sort_by_key(|(turn, gone, appeared)| (gone.len() * appeared.len(), gone[0].floor, gone[0].area.first, *turn));
+    matches.sort_by_key(|(turn, gone, appeared)| {
+        (gone.len() * appeared.len(), gone[0].floor, gone[0].area.first, *turn)
+    });
 
     let mut votes = Vec::new();
     for (done, (turn, gone, appeared)) in matches.iter().enumerate() {
@@ -104,7 +107,12 @@ pub fn candidates(floors: &[FloorVersions]) -> VotedMotions {
         let (FloorMotion { from, to, motion }, first) = group[0];
         let is_worth_a_try = first.is_of_a_thing || (from == to && motion.turn != Turn::NONE);
         if group.len() > 1 || first.votes > 1 || (is_worth_a_try && votes.len() <= FEW_VOTES) {
-            list.push(VotedMotion { from, to, motion, clues: group.iter().map(|(_, clue)| *clue).collect() });
+            list.push(VotedMotion {
+                from,
+                to,
+                motion,
+                clues: group.iter().map(|(_, clue)| *clue).collect(),
+            });
         }
     }
     list.sort_by_key(|candidate| Reverse(candidate.clues.len()));
@@ -145,7 +153,8 @@ impl Sightings {
             if floor.has_kept(thing) {
                 kept.insert((thing.identity, thing.footprint));
             } else {
-                let sighting = Sighting { floor: index, area: thing.footprint, thing: Some(number) };
+                let sighting =
+                    Sighting { floor: index, area: thing.footprint, thing: Some(number) };
                 self.gone
                     .entry(DrawnFeature::Thing(thing.identity, thing.footprint.size()))
                     .or_default()
@@ -154,7 +163,10 @@ impl Sightings {
         }
         for (identity, area) in floor.new_things.keys().filter(|thing| !kept.contains(thing)) {
             let sighting = Sighting { floor: index, area: *area, thing: None };
-            self.appeared.entry(DrawnFeature::Thing(*identity, area.size())).or_default().push(sighting);
+            self.appeared
+                .entry(DrawnFeature::Thing(*identity, area.size()))
+                .or_default()
+                .push(sighting);
         }
     }
 
@@ -183,7 +195,8 @@ impl Sightings {
             reshaped.extend(raised);
         }
         for (first, old, new) in reshaped {
-            let sighting = Sighting { floor: index, area: Rect::sized(first, Size::new(2, 2)), thing: None };
+            let sighting =
+                Sighting { floor: index, area: Rect::sized(first, Size::new(2, 2)), thing: None };
             if let Some(old) = old {
                 self.gone.entry(old).or_default().push(sighting);
             }
@@ -199,7 +212,8 @@ fn window(first: Square) -> [Square; 4] {
     [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| first + Offset { x, y })
 }
 
-/// `None` for squares that are all alike or have one straight edge, which would fit in too many places.
+/// `None` for squares that are all alike or have one straight edge, which would fit in too many
+/// places.
 fn corner(mut squares: [Option<Layers>; 4]) -> Option<DrawnFeature> {
     let [north_west, north_east, south_west, south_east] = squares;
     let has_even_rows = north_west == north_east && south_west == south_east;

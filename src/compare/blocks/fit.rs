@@ -11,7 +11,8 @@ use crate::sheet::{Direction, Rect, Square};
 /// How far the search moves a rectangle's sides at a time. Outward is positive.
 const STEPS: [i32; 4] = [-1, 1, -3, 3];
 
-/// How far beyond a side it looks for more that has moved. What lies further off is still in the block's reach.
+/// How far beyond a side it looks for more that has moved. What lies further off is still in the
+/// block's reach.
 const LONGEST_STRETCH: usize = 32;
 
 /// A motion tried on one rectangle of the old floor.
@@ -23,21 +24,29 @@ pub struct BlockFit<'a> {
     pub gap: Gap,
 }
 
-/// One fit for each group of clues that can be in one rectangle. One that `is_outdone` from the start is left rough.
-pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&BlockFit) -> bool) -> Vec<BlockFit<'a>> {
+/// One fit for each group of clues that can be in one rectangle. One that `is_outdone` from the
+/// start is left rough.
+pub fn fits<'a>(
+    trial: Trial<'a>,
+    clues: &[Clue],
+    is_outdone: impl Fn(&BlockFit) -> bool,
+) -> Vec<BlockFit<'a>> {
     // Some of the squares round a corner may lie outside the block.
     let narrowed = |clue: &Clue| {
-        let area = Rect::around(clue.area.squares().filter(|square| trial.square_credit(*square) > 0));
+        let area =
+            Rect::around(clue.area.squares().filter(|square| trial.square_credit(*square) > 0));
         Clue { area: area.unwrap_or(clue.area), ..*clue }
     };
     let mut left: Vec<Clue> = clues.iter().map(narrowed).collect();
     let mut found = Vec::new();
     while !left.is_empty() && !trial.budget.is_spent() {
         let mut area = gather(trial, &mut left);
-        let votes: usize = left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
+        let votes: usize =
+            left.iter().filter(|clue| area.holds(clue.area)).map(|clue| clue.votes).sum();
         let rough = BlockFit::of(trial, area);
         // The edges of a narrow block may cut through all of its corners but one.
-        let promising = if votes > 1 { Some(rough) } else { rough.followed_up(left[0].is_of_a_thing) };
+        let promising =
+            if votes > 1 { Some(rough) } else { rough.followed_up(left[0].is_of_a_thing) };
         if let Some(rough) = promising {
             let fit = if is_outdone(&rough) { rough } else { rough.refined() };
             area = area.union(fit.area);
@@ -48,14 +57,18 @@ pub fn fits<'a>(trial: Trial<'a>, clues: &[Clue], is_outdone: impl Fn(&BlockFit)
     found
 }
 
-/// Starts from the first clue, and takes in each other one that adds more credit than the squares between them cost.
+/// Starts from the first clue, and takes in each other one that adds more credit than the squares
+/// between them cost.
 fn gather(trial: Trial, clues: &mut [Clue]) -> Rect {
     let mut area = clues[0].area;
     clues.sort_by_key(|clue| clue.area.first.distance(area.first));
     trial.budget.spend(clues.len());
     for clue in clues {
         let wider = area.union(clue.area);
-        if wider != area && !trial.budget.is_spent() && credit_added(trial, area, wider).is_some_and(|it| it > 0) {
+        if wider != area
+            && !trial.budget.is_spent()
+            && credit_added(trial, area, wider).is_some_and(|it| it > 0)
+        {
             area = wider;
         }
     }
@@ -70,7 +83,8 @@ fn orbit(trial: Trial, mut area: Rect) -> Option<Rect> {
     (trial.is_on_one_floor() && trial.motion.rect(area) == area).then_some(area)
 }
 
-/// The credit for the landing of the squares that `wider` has and `area` has not. `None` if it is hopeless.
+/// The credit for the landing of the squares that `wider` has and `area` has not. `None` if it is
+/// hopeless.
 fn credit_added(trial: Trial, area: Rect, wider: Rect) -> Option<i64> {
     // About what a corridor costs that was dug again, right across the block.
     let least = -3 * i64::from(area.size().width + area.size().height) - 24;
@@ -96,7 +110,8 @@ impl<'a> BlockFit<'a> {
         self.trial.motion.turn == Turn::NONE
     }
 
-    /// Whether it is only a shift, or only a flip or a turn, which the editor makes with the top left corner held still.
+    /// Whether it is only a shift, or only a flip or a turn, which the editor makes with the top
+    /// left corner held still.
     pub fn is_one_command(&self) -> bool {
         let is_in_place = self.trial.is_on_one_floor() && self.landing().first == self.area.first;
         self.is_shift() || is_in_place
@@ -109,13 +124,21 @@ impl<'a> BlockFit<'a> {
 
     fn resized(&self, area: Rect) -> Option<Self> {
         let added = credit_added(self.trial, self.area, area)?;
-        let removed: i64 = self.area.without(area).into_iter().map(|part| self.trial.landing_credit(part)).sum();
-        Some(Self { area, landing_credit: self.landing_credit + added - removed, gap: self.trial.gap(area), ..*self })
+        let removed: i64 =
+            self.area.without(area).into_iter().map(|part| self.trial.landing_credit(part)).sum();
+        Some(Self {
+            area,
+            landing_credit: self.landing_credit + added - removed,
+            gap: self.trial.gap(area),
+            ..*self
+        })
     }
 
-    /// What the fit of a lone clue leads to. One clue is often chance, so this must show more than a fit with two.
+    /// What the fit of a lone clue leads to. One clue is often chance, so this must show more than
+    /// a fit with two.
     fn followed_up(self, is_of_a_thing: bool) -> Option<Self> {
-        let is_near = |area: &Rect| area.size().width.max(area.size().height) <= LONGEST_STRETCH as i32;
+        let is_near =
+            |area: &Rect| area.size().width.max(area.size().height) <= LONGEST_STRETCH as i32;
         let in_place = self.in_place().filter(is_near).and_then(|area| self.resized(area));
         if let Some(fit) = in_place.map(Self::stretched_all_round)
             && fit.credit() > self.landing_credit
@@ -125,7 +148,8 @@ impl<'a> BlockFit<'a> {
         if !is_of_a_thing {
             return None;
         }
-        // A chest that was moved to a new niche also looks like a block: some floor, with the chest on it.
+        // A chest that was moved to a new niche also looks like a block: some floor, with the chest
+        // on it.
         let fit = self.stretched_all_round().best_nearby();
         let least_lead = if fit.gap.credit > 0 { 1 } else { 2 };
         if EditTally::of(&fit, &[]).lead() >= least_lead { Some(fit) } else { None }
@@ -141,7 +165,8 @@ impl<'a> BlockFit<'a> {
 
     fn refined(self) -> Self {
         let best = self.best_nearby();
-        // A block that was turned in place may be much larger than its clues, and fit badly until it is whole.
+        // A block that was turned in place may be much larger than its clues, and fit badly until
+        // it is whole.
         let whole = orbit(self.trial, self.area).filter(|whole| !best.area.holds(*whole));
         match whole.and_then(|whole| best.resized(whole)).map(Self::best_nearby) {
             Some(other) if other.merit() > best.merit() => other,
@@ -171,8 +196,9 @@ impl<'a> BlockFit<'a> {
         }
     }
 
-    /// Its rectangle, out to the last row or column on one side that adds credit before any takes some away. The far wall of
-    /// a bare room may have left no clue, and there is nothing on the way to it.
+    /// Its rectangle, out to the last row or column on one side that adds credit before any takes
+    /// some away. The far wall of a bare room may have left no clue, and there is nothing on the
+    /// way to it.
     fn stretched(&self, side: Direction) -> Rect {
         let mut area = self.area;
         let mut strip = area.side(side);
@@ -197,7 +223,8 @@ impl<'a> BlockFit<'a> {
         }
     }
 
-    /// The smallest rectangle round its own that the motion flips or turns in place, if there is one.
+    /// The smallest rectangle round its own that the motion flips or turns in place, if there is
+    /// one.
     fn in_place(&self) -> Option<Rect> {
         let motion = self.trial.motion;
         let mut area = self.area;
@@ -212,7 +239,8 @@ impl<'a> BlockFit<'a> {
 
 /// `sides` has a bit for each direction. `None` if no square would be left.
 fn with_sides_moved(area: Rect, sides: u8, step: i32) -> Option<Rect> {
-    let [north, east, south, west] = Direction::ALL.map(|side| if sides >> side as u8 & 1 == 1 { step } else { 0 });
+    let [north, east, south, west] =
+        Direction::ALL.map(|side| if sides >> side as u8 & 1 == 1 { step } else { 0 });
     let first = Square::new(area.first.x - west, area.first.y - north);
     let last = Square::new(area.last.x + east, area.last.y + south);
     (first.x <= last.x && first.y <= last.y).then_some(Rect { first, last })

@@ -1,5 +1,6 @@
-//! A block that is much of its floor misleads the search for how far that floor has shifted. A flipped building looks
-//! like one that was cropped on one side and grown on the other. So the blocks have the last word on the shift.
+//! A block that is much of its floor misleads the search for how far that floor has shifted. A
+//! flipped building looks like one that was cropped on one side and grown on the other. So the
+//! blocks have the last word on the shift.
 
 use super::MovedBlock;
 use crate::compare::{FloorPair, Pairing};
@@ -16,7 +17,9 @@ impl<'a> Pairing<'a> {
         {
             let its_blocks = unshifted.moved_blocks();
             let is_turned_in_place = |block: &MovedBlock| {
-                block.is_sure && block.motion.turn != Turn::NONE && block.landing().first == block.area.first
+                block.is_sure
+                    && block.motion.turn != Turn::NONE
+                    && block.landing().first == block.area.first
             };
             if its_blocks.iter().any(is_turned_in_place) {
                 pairing = unshifted;
@@ -27,7 +30,8 @@ impl<'a> Pairing<'a> {
         if old.floors.len() == new.floors.len() {
             for index in 0..pairing.floors.len() {
                 let pair = pairing.floors[index];
-                pairing.floors[index].is_sure = pair.is_sure || blocks.iter().any(|it| pairing.is_settled_by(pair, it));
+                pairing.floors[index].is_sure =
+                    pair.is_sure || blocks.iter().any(|it| pairing.is_settled_by(pair, it));
             }
         }
         (pairing, blocks)
@@ -35,18 +39,23 @@ impl<'a> Pairing<'a> {
 
     /// How much larger a floor has become.
     fn growth(&self, pair: FloorPair) -> Offset {
-        self.versions_of(pair.old).map_or(Offset::default(), |(old, new, _)| new.bounds().last - old.bounds().last)
+        self.versions_of(pair.old)
+            .map_or(Offset::default(), |(old, new, _)| new.bounds().last - old.bounds().last)
     }
 
-    /// The same pairing, with no shift for each floor whose shift is in doubt, is more than its growth explains, or
-    /// may come of a quarter turn of the whole floor. `None` if there is no such floor.
+    /// The same pairing, with no shift for each floor whose shift is in doubt, is more than its
+    /// growth explains, or may come of a quarter turn of the whole floor. `None` if there is no
+    /// such floor.
     fn without_odd_shifts(&self, blocks: &[MovedBlock]) -> Option<Self> {
         let is_within = |shift: i32, growth: i32| (growth.min(0)..=growth.max(0)).contains(&shift);
         let is_odd = |pair: FloorPair| {
             let growth = self.growth(pair);
-            let is_plain = pair.is_sure && is_within(pair.shift.x, growth.x) && is_within(pair.shift.y, growth.y);
-            let is_on_its_side =
-                |block: &MovedBlock| block.motion.turn.axis(Axis::X) == Axis::Y && self.is_whole(pair, block);
+            let is_plain = pair.is_sure
+                && is_within(pair.shift.x, growth.x)
+                && is_within(pair.shift.y, growth.y);
+            let is_on_its_side = |block: &MovedBlock| {
+                block.motion.turn.axis(Axis::X) == Axis::Y && self.is_whole(pair, block)
+            };
             pair.shift != Offset::default() && (!is_plain || blocks.iter().any(is_on_its_side))
         };
         if !self.floors.iter().any(|pair| is_odd(*pair)) {
@@ -65,7 +74,9 @@ impl<'a> Pairing<'a> {
         // One part has shifted against the rest by just as much as the floor grew.
         let Motion { turn, shift } = block.motion;
         let growth = self.growth(pair);
-        let is_one_part = turn == Turn::NONE && shift.x.abs() == growth.x.abs() && shift.y.abs() == growth.y.abs();
+        let is_one_part = turn == Turn::NONE
+            && shift.x.abs() == growth.x.abs()
+            && shift.y.abs() == growth.y.abs();
         block.is_sure
             && block.from == pair.old
             && block.to == Some(pair.old)

@@ -1,16 +1,19 @@
-//! Finds the blocks that were shifted, flipped or turned as one, such as a house with its furniture.
+//! Finds the blocks that were shifted, flipped or turned as one, such as a house with its
+//! furniture.
 //!
-//! A file does not say that a block moved, or how large it was. So the search goes by what the edits would have been:
+//! A file does not say that a block moved, or how large it was. So the search goes by what the
+//! edits would have been:
 //!
 //! 1. Corners and things that left one place and appeared in another vote for motions (`clues`).
 //! 2. Each motion gets the smallest rectangle that explains most (`trial`, `fit`).
-//! 3. A block counts if it saves edits, and is sure if it saves several and has no rival that saves as many (`tally`,
-//!    `choice`).
+//! 3. A block counts if it saves edits, and is sure if it saves several and has no rival that saves
+//!    as many (`tally`, `choice`).
 //! 4. The squares round it that would look the same either way are in its reach (`reach`).
 //!
-//! For example, a hut's doorway has gone from its south wall to its west wall, the door with it, and the bed is in
-//! another corner. That is two paints and two moves, or else one turn of the hut. The turn leads by three edits, so it
-//! is sure. The street round the hut is in its reach, as far as the first thing that has not moved.
+//! For example, a hut's doorway has gone from its south wall to its west wall, the door with it,
+//! and the bed is in another corner. That is two paints and two moves, or else one turn of the hut.
+//! The turn leads by three edits, so it is sure. The street round the hut is in its reach, as far
+//! as the first thing that has not moved.
 
 mod choice;
 mod clues;
@@ -66,7 +69,8 @@ impl Pairing<'_> {
     /// The sure ones do not overlap each other, neither where they were nor where they are.
     fn moved_blocks(&self) -> Vec<MovedBlock> {
         let floors = FloorVersions::all(self);
-        let redrawn: usize = floors.iter().flat_map(|floor| &floor.redrawn).map(|run| run.size().area()).sum();
+        let redrawn: usize =
+            floors.iter().flat_map(|floor| &floor.redrawn).map(|run| run.size().area()).sum();
         let budget = SquareBudget::of(LEAST_BUDGET + BUDGET_PER_SQUARE * redrawn);
         let candidates = clues::candidates(&floors);
         let fits = fit_all(&floors, &candidates.list, &budget);
@@ -79,9 +83,11 @@ impl Pairing<'_> {
         blocks
     }
 
-    /// A selection may take in several floors, and some of them may show little or nothing of its motion.
+    /// A selection may take in several floors, and some of them may show little or nothing of its
+    /// motion.
     fn add_other_floors<'a>(&self, floors: &'a [FloorVersions<'a>], chosen: &mut Vec<Chosen<'a>>) {
-        let mut firsts: Vec<(BlockFit, bool)> = chosen.iter().map(|block| (block.fit, block.is_sure)).collect();
+        let mut firsts: Vec<(BlockFit, bool)> =
+            chosen.iter().map(|block| (block.fit, block.is_sure)).collect();
         firsts.retain(|(fit, _)| floors.len() > 1 && fit.trial.is_on_one_floor());
         firsts.sort_by_key(|(_, is_sure)| !is_sure);
         for (first, is_sure) in firsts {
@@ -121,14 +127,18 @@ fn fit_all<'a>(
         };
         let open: Vec<_> = clues.iter().copied().filter(|clue| !is_outvoted(clue.area)).collect();
         let is_outdone = |fit: &BlockFit| {
-            let is_far_ahead =
-                |(leader, _): &(BlockFit, usize)| overlap(leader, fit) && leader.credit() > 2 * fit.credit();
+            let is_far_ahead = |(leader, _): &(BlockFit, usize)| {
+                overlap(leader, fit) && leader.credit() > 2 * fit.credit()
+            };
             fit.area.size().area() > LARGE_BLOCK && leaders.iter().any(is_far_ahead)
         };
         for fit in fit::fits(trial, &open, is_outdone) {
             let tally = EditTally::of(&fit, &[]);
             if tally.is_convincing() {
-                leaders.push((fit, clues.iter().filter(|clue| clue.area.intersection(fit.area).is_some()).count()));
+                leaders.push((
+                    fit,
+                    clues.iter().filter(|clue| clue.area.intersection(fit.area).is_some()).count(),
+                ));
             }
             if tally.lead() > 0 {
                 fits.push((fit, tally));
@@ -150,12 +160,17 @@ impl Chosen<'_> {
             area,
             motion: trial.motion,
             is_sure: self.is_sure && to.is_some(),
-            reach: if is_of_things { BlockReach::of_area(area) } else { BlockReach::of_fit(&self.fit) },
+            reach: if is_of_things {
+                BlockReach::of_area(area)
+            } else {
+                BlockReach::of_fit(&self.fit)
+            },
         })
     }
 }
 
-/// After a search that gave up, a block may be anywhere among the walls and things that moved and are not explained.
+/// After a search that gave up, a block may be anywhere among the walls and things that moved and
+/// are not explained.
 fn unsearched(floor: &FloorVersions, chosen: &[Chosen]) -> Option<MovedBlock> {
     let mut squares = Vec::new();
     for square in floor.redrawn.iter().map(|run| run.first) {

@@ -1,5 +1,5 @@
-//! How much larger a block may have been than it looks. Plain street round a house looks the same whether it was turned
-//! with the house or not.
+//! How much larger a block may have been than it looks. Plain street round a house looks the same
+//! whether it was turned with the house or not.
 
 use std::ops::RangeInclusive;
 
@@ -60,7 +60,8 @@ impl BlockReach {
 /// The columns to which a row can be widened, within `most`.
 fn widen(trial: Trial, row: Rect, most: RangeInclusive<i32>) -> RangeInclusive<i32> {
     let is_possible = |x: &i32| may_have_moved(trial, Square::new(*x, row.first.y));
-    let west = (*most.start()..row.first.x).rev().take_while(is_possible).last().unwrap_or(row.first.x);
+    let west =
+        (*most.start()..row.first.x).rev().take_while(is_possible).last().unwrap_or(row.first.x);
     let east = (row.last.x + 1..=*most.end()).take_while(is_possible).last().unwrap_or(row.last.x);
     trial.budget.spend((east - west) as usize);
     west..=east

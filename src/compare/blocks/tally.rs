@@ -1,5 +1,5 @@
-//! Counts the plain edits that a block stands for. Credit says where a block is, and this says whether to believe in it:
-//! a thousand squares may be only two strokes of the brush.
+//! Counts the plain edits that a block stands for. Credit says where a block is, and this says
+//! whether to believe in it: a thousand squares may be only two strokes of the brush.
 
 use rustc_hash::FxHashMap;
 
@@ -29,9 +29,13 @@ impl EditTally {
         let commands = if fit.is_one_command() { 1 } else { 2 };
         let mut tally = Self { commands, is_shift: fit.is_shift(), ..Self::default() };
         let back = trial.motion.inverse();
-        tally.add_squares(trial.to, fit.landing(), others, |square| trial.square_credit(back.square(square)));
+        tally.add_squares(trial.to, fit.landing(), others, |square| {
+            trial.square_credit(back.square(square))
+        });
         for part in trial.vacated(fit.area) {
-            tally.add_squares(trial.from, part, others, |square| trial.gap_credit(square, fit.gap.fill));
+            tally.add_squares(trial.from, part, others, |square| {
+                trial.gap_credit(square, fit.gap.fill)
+            });
         }
         trial.budget.spend(8 * fit.area.size().area());
         for thing in trial.from.old_things_in(fit.area) {
@@ -62,13 +66,22 @@ impl EditTally {
         self.lead() - self.undone >= 2
     }
 
-    /// Whether so much speaks against the block that its credit is likely to be chance, as that of any room for another is.
+    /// Whether so much speaks against the block that its credit is likely to be chance, as that of
+    /// any room for another is.
     pub fn is_sloppy(self) -> bool {
         5 * self.undone > self.paints + self.moves
     }
 
-    fn add_squares(&mut self, floor: &FloorVersions, area: Rect, others: &[BlockFit], credit: impl Fn(Square) -> i64) {
-        let is_saved = |square| credit(square) > 0 && !others.iter().any(|it| it.accounts_for_square(floor, square));
+    fn add_squares(
+        &mut self,
+        floor: &FloorVersions,
+        area: Rect,
+        others: &[BlockFit],
+        credit: impl Fn(Square) -> i64,
+    ) {
+        let is_saved = |square| {
+            credit(square) > 0 && !others.iter().any(|it| it.accounts_for_square(floor, square))
+        };
         self.paints += paints(floor, area, is_saved);
         self.undone += paints(floor, area, |square| credit(square) < 0);
     }
@@ -86,27 +99,32 @@ impl BlockFit<'_> {
     }
 
     pub fn accounts_for_thing(&self, floor: &FloorVersions, thing: &Landmark) -> bool {
-        std::ptr::eq(floor, self.trial.from) && self.area.contains(thing.at) && self.trial.edits_saved_on(thing) > 0
+        std::ptr::eq(floor, self.trial.from)
+            && self.area.contains(thing.at)
+            && self.trial.edits_saved_on(thing) > 0
     }
 }
 
-/// About how few rectangles must be painted to give the squares that `need` it their new values. A painter may keep to
-/// those squares, or paint over their like too, so this counts both ways.
+/// About how few rectangles must be painted to give the squares that `need` it their new values. A
+/// painter may keep to those squares, or paint over their like too, so this counts both ways.
 fn paints(floor: &FloorVersions, area: Rect, need: impl Fn(Square) -> bool) -> i64 {
     let mut narrow = Rectangles::default();
     let mut broad = Rectangles::default();
     for y in area.first.y..=area.last.y {
-        let row: Vec<_> = area.row(y).squares().map(|square| (floor.now(square), need(square))).collect();
+        let row: Vec<_> =
+            area.row(y).squares().map(|square| (floor.now(square), need(square))).collect();
         narrow.add_row(row.chunk_by(|one, other| one == other));
         broad.add_row(row.chunk_by(|one, other| one.0 == other.0));
     }
     narrow.count.min(broad.count)
 }
 
-/// Stacks equal stretches of rows into rectangles, and counts those that have a square which needs painting.
+/// Stacks equal stretches of rows into rectangles, and counts those that have a square which needs
+/// painting.
 #[derive(Default)]
 struct Rectangles {
-    /// For each stretch of the last row, by its start, length and value: whether its rectangle has been counted.
+    /// For each stretch of the last row, by its start, length and value: whether its rectangle has
+    /// been counted.
     above: FxHashMap<(usize, usize, Option<Layers>), bool>,
     count: i64,
 }

@@ -1,7 +1,8 @@
 //! Tries one motion on the old floor, and says how much nearer to the new floor that brings it.
 //!
-//! The measure is **credit**. A square or a thing that the motion gets right, and that would otherwise need an edit,
-//! adds to it. One that has not changed, though the motion would have changed it, takes from it.
+//! The measure is **credit**. A square or a thing that the motion gets right, and that would
+//! otherwise need an edit, adds to it. One that has not changed, though the motion would have
+//! changed it, takes from it.
 
 use std::cell::Cell;
 
@@ -67,7 +68,8 @@ impl Trial<'_> {
         credit(self.from.was(square), fill, self.from.now(square))
     }
 
-    /// How many edits to a thing the motion saves: one for its place, and one for the way that it faces.
+    /// How many edits to a thing the motion saves: one for its place, and one for the way that it
+    /// faces.
     pub fn edits_saved_on(&self, thing: &Landmark) -> i64 {
         let carried = self.to.find(thing, self.motion);
         let kept = self.from.find(thing, Motion::default());
@@ -97,7 +99,8 @@ impl Trial<'_> {
     fn row_credit(&self, row: Rect) -> i64 {
         self.budget.spend(row.size().area() + 8);
         let for_squares: i64 = row.squares().map(|square| self.square_credit(square)).sum();
-        let for_things: i64 = self.from.old_things_in(row).map(|thing| self.edits_saved_on(thing)).sum();
+        let for_things: i64 =
+            self.from.old_things_in(row).map(|thing| self.edits_saved_on(thing)).sum();
         for_squares + THING_CREDIT * for_things
     }
 
@@ -106,20 +109,28 @@ impl Trial<'_> {
         if self.is_on_one_floor() { area.without(self.motion.rect(area)) } else { vec![area] }
     }
 
-    /// A cut leaves rock, and a move may leave the ground that is round the block. This is whichever fits better.
+    /// A cut leaves rock, and a move may leave the ground that is round the block. This is
+    /// whichever fits better.
     pub fn gap(&self, area: Rect) -> Gap {
         let parts = self.vacated(area);
         let squares = || parts.iter().flat_map(|part| part.squares());
         let mut counts: FxHashMap<Layers, usize> = FxHashMap::default();
         for square in squares() {
             self.budget.spend(3);
-            if let Some(now @ Layers { terrain: Terrain::Floor | Terrain::Water, .. }) = self.from.now(square) {
+            if let Some(now @ Layers { terrain: Terrain::Floor | Terrain::Water, .. }) =
+                self.from.now(square)
+            {
                 *counts.entry(now).or_default() += 1;
             }
         }
-        let filled_with = |fill| Gap { fill, credit: squares().map(|square| self.gap_credit(square, fill)).sum() };
+        let filled_with = |fill| Gap {
+            fill,
+            credit: squares().map(|square| self.gap_credit(square, fill)).sum(),
+        };
         let rock = filled_with(None);
-        let Some((commonest, _)) = counts.into_iter().max_by_key(|(_, count)| *count) else { return rock };
+        let Some((commonest, _)) = counts.into_iter().max_by_key(|(_, count)| *count) else {
+            return rock;
+        };
         let mut ring = area.widened(1).without(area).into_iter().flat_map(Rect::squares);
         if !ring.any(|square| self.from.was(square) == Some(commonest)) {
             return rock;
@@ -129,14 +140,16 @@ impl Trial<'_> {
     }
 }
 
-/// A square that has changed in some other way has been edited by itself, and speaks neither for the motion nor against it.
+/// A square that has changed in some other way has been edited by itself, and speaks neither for
+/// the motion nor against it.
 #[inline]
 fn credit(was: Option<Layers>, expected: Option<Layers>, now: Option<Layers>) -> i64 {
     let gain = mismatch(was, now) - mismatch(expected, now);
     if was == now { gain } else { gain.max(0) }
 }
 
-/// How unlike two squares are. The terrain counts for more, so that a block is still found after it was also raised.
+/// How unlike two squares are. The terrain counts for more, so that a block is still found after it
+/// was also raised.
 #[inline]
 pub fn mismatch(one: Option<Layers>, other: Option<Layers>) -> i64 {
     match (one, other) {

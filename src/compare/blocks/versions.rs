@@ -1,4 +1,5 @@
-//! The two versions of each floor, laid over each other. All squares are counted as the old version counts them.
+//! The two versions of each floor, laid over each other. All squares are counted as the old version
+//! counts them.
 
 use std::hash::BuildHasher;
 
@@ -8,7 +9,9 @@ use crate::compare::look_alikes::{Rearrangement, looks, rearrangement};
 use crate::compare::{Layers, Pairing, Picture, overlay};
 use crate::edit::{Motion, Turn};
 use crate::plan::Door;
-use crate::sheet::{Axis, Direction, Floor, Id, Offset, Place, Rect, Sheet, Square, Thing, ThingKey};
+use crate::sheet::{
+    Axis, Direction, Floor, Id, Offset, Place, Rect, Sheet, Square, Thing, ThingKey,
+};
 
 pub struct FloorVersions<'a> {
     /// `None` for a floor that was added.
@@ -65,8 +68,11 @@ impl<'a> FloorVersions<'a> {
             let rock = Picture::default();
             let before = old.map_or(&rock, |old| pairing.old_pictures.of(old));
             let after = pairing.new_pictures.of(new);
-            let redrawn = overlay([(before, Offset::default()), (after, -shift)]).map(|run| run.rect()).collect();
-            let mut old_things = old.map_or(Vec::new(), |old| landmarks(pairing.old, old, &old_identities));
+            let redrawn = overlay([(before, Offset::default()), (after, -shift)])
+                .map(|run| run.rect())
+                .collect();
+            let mut old_things =
+                old.map_or(Vec::new(), |old| landmarks(pairing.old, old, &old_identities));
             old_things.sort_by_key(|thing| thing.at);
             let mut new_things = FxHashMap::default();
             for thing in landmarks(pairing.new, new, &new_identities) {
@@ -89,12 +95,16 @@ impl<'a> FloorVersions<'a> {
 
     pub fn old_things_in(&self, area: Rect) -> impl Iterator<Item = &Landmark> {
         (area.first.y..=area.last.y).flat_map(move |y| {
-            let start = self.old_things.partition_point(|thing| thing.at < Square::new(area.first.x, y));
-            self.old_things[start..].iter().take_while(move |thing| thing.at <= Square::new(area.last.x, y))
+            let start =
+                self.old_things.partition_point(|thing| thing.at < Square::new(area.first.x, y));
+            self.old_things[start..]
+                .iter()
+                .take_while(move |thing| thing.at <= Square::new(area.last.x, y))
         })
     }
 
-    /// The bearing of the new thing that stands where `motion` would put an old one, if it is that thing.
+    /// The bearing of the new thing that stands where `motion` would put an old one, if it is that
+    /// thing.
     pub fn find(&self, thing: &Landmark, motion: Motion) -> Option<Bearing> {
         self.new_things.get(&(thing.identity, motion.rect(thing.footprint))).copied()
     }
@@ -111,16 +121,27 @@ fn landmarks(sheet: &Sheet, floor: &Floor, identities: &Identities) -> Vec<Landm
         identity: identities[&key],
         at: thing.at,
         footprint: Door::given_span(floor, thing).unwrap_or(thing.rect()),
-        bearing: Bearing { one_way: thing.mechanism.one_way, facing: thing.mechanism.facing, across: thing.across },
+        bearing: Bearing {
+            one_way: thing.mechanism.one_way,
+            facing: thing.mechanism.facing,
+            across: thing.across,
+        },
     };
-    // One that is off the map could be a million squares away, and so could the rectangles that it suggested.
-    sheet.things_on(floor.handle).filter(|(_, thing)| floor.contains(thing.at)).map(landmark).collect()
+    // One that is off the map could be a million squares away, and so could the rectangles that it
+    // suggested.
+    sheet
+        .things_on(floor.handle)
+        .filter(|(_, thing)| floor.contains(thing.at))
+        .map(landmark)
+        .collect()
 }
 
 /// For the old sheet and the new. A thing is known by an id that both have, or else by its looks.
 fn identities(pairing: &Pairing) -> [Identities; 2] {
     let sheets = [pairing.old, pairing.new];
-    let ids = sheets.map(|sheet| sheet.things.values().filter_map(|it| it.id.as_ref()).collect::<FxHashSet<&Id>>());
+    let ids = sheets.map(|sheet| {
+        sheet.things.values().filter_map(|it| it.id.as_ref()).collect::<FxHashSet<&Id>>()
+    });
     let mut identities = [Identities::default(), Identities::default()];
     let mut look_alikes: FxHashMap<Identity, [Vec<(ThingKey, Place)>; 2]> = FxHashMap::default();
     for (version, sheet) in sheets.into_iter().enumerate() {
@@ -129,8 +150,13 @@ fn identities(pairing: &Pairing) -> [Identities; 2] {
                 Some(id) if ids[1 - version].contains(id) => Identity(FxBuildHasher.hash_one(id)),
                 _ => {
                     let identity = Identity(looks(thing));
-                    let place = if version == 0 { pairing.carry(thing.place()) } else { Some(thing.place()) };
-                    look_alikes.entry(identity).or_default()[version].extend(place.map(|place| (*key, place)));
+                    let place = if version == 0 {
+                        pairing.carry(thing.place())
+                    } else {
+                        Some(thing.place())
+                    };
+                    look_alikes.entry(identity).or_default()[version]
+                        .extend(place.map(|place| (*key, place)));
                     identity
                 }
             };
@@ -138,13 +164,16 @@ fn identities(pairing: &Pairing) -> [Identities; 2] {
         }
     }
     for (identity, versions) in look_alikes {
-        let [old, new] = versions.each_ref().map(|things| things.iter().map(|(_, place)| *place).collect::<Vec<_>>());
+        let [old, new] = versions
+            .each_ref()
+            .map(|things| things.iter().map(|(_, place)| *place).collect::<Vec<_>>());
         if rearrangement(&old, &new) != Rearrangement::Shuffled {
             continue;
         }
         for (version, things) in versions.iter().enumerate() {
             for (rank, (key, _)) in things.iter().enumerate() {
-                identities[version].insert(*key, Identity(FxBuildHasher.hash_one((identity, rank))));
+                identities[version]
+                    .insert(*key, Identity(FxBuildHasher.hash_one((identity, rank))));
             }
         }
     }

@@ -4,28 +4,34 @@ use super::{Corridor, Polyline, Refusal};
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Ground, Length, Rect, Square, Terrain, limits};
 
-/// How many places a double bend is tried in along each axis, which keeps a preview quick at any distance.
+/// How many places a double bend is tried in along each axis, which keeps a preview quick at any
+/// distance.
 const BENDS_TRIED: i32 = 16;
 
 impl Corridor {
     /// The corridor between two squares, either of which may be in rock or past the edge.
     ///
-    /// Of the lines that leave no fault, it takes the one that disturbs least, and then the straightest.
+    /// Of the lines that leave no fault, it takes the one that disturbs least, and then the
+    /// straightest.
     pub fn between(floor: FloorPlan, from: Square, to: Square) -> Result<Self, Refusal> {
         if from == to {
             return Err(format!("a corridor needs two ends, and both are {from}"));
         }
         let elsewhere = floor.plan.sheet().area() - floor.size().area();
-        let outside = [from, to].into_iter().filter(|end| !floor.contains(*end)).map(|end| Rect::of(end).widened(1));
+        let outside = [from, to]
+            .into_iter()
+            .filter(|end| !floor.contains(*end))
+            .map(|end| Rect::of(end).widened(1));
         limits::check_floor(outside.fold(floor.bounds(), Rect::union).size(), elsewhere)?;
 
         let (mut sound, mut refusal) = (Vec::new(), None);
         for line in lines(from, to) {
             let line = joined(floor, joined(floor, line).reversed()).reversed();
             match plan(floor, &line) {
-                Ok(corridor) => {
-                    sound.push(((disturbance(floor, &line), line.bends(), corridor.squares.len()), corridor))
-                }
+                Ok(corridor) => sound.push((
+                    (disturbance(floor, &line), line.bends(), corridor.squares.len()),
+                    corridor,
+                )),
                 Err(why) => _ = refusal.get_or_insert(why),
             }
         }
@@ -55,10 +61,13 @@ fn lines(from: Square, to: Square) -> Vec<Polyline> {
     lines
 }
 
-/// A line that ends in a wall breaks through it, so it is carried on to the square whose height it must meet.
+/// A line that ends in a wall breaks through it, so it is carried on to the square whose height it
+/// must meet.
 fn joined(floor: FloorPlan, line: Polyline) -> Polyline {
     let (end, before) = (line.end(), line[line.len() - 2]);
-    let beyond = line.flanks(line.len() - 1).filter(|side| !floor.is_open(end) && floor.is_open(end.toward(*side)));
+    let beyond = line
+        .flanks(line.len() - 1)
+        .filter(|side| !floor.is_open(end) && floor.is_open(end.toward(*side)));
     match beyond.min_by_key(|side| before.toward(*side) != end) {
         Some(side) if !floor.is_open(before) || before.toward(side) == end => line.then(side, 1),
         _ => line,
@@ -70,7 +79,13 @@ fn plan(floor: FloorPlan, line: &Polyline) -> Result<Corridor, Refusal> {
     let indices = (0..line.len()).filter(|index| !floor.is_open(line[*index]));
     for (index, (square, ground)) in indices.zip(&corridor.squares) {
         for side in Direction::ALL.into_iter().filter(|side| floor.is_open(square.toward(*side))) {
-            spare_neighbour(floor, *square, *ground, side, line.flanks(index).any(|flank| flank == side))?;
+            spare_neighbour(
+                floor,
+                *square,
+                *ground,
+                side,
+                line.flanks(index).any(|flank| flank == side),
+            )?;
         }
     }
     // A door that was left in the rock here becomes this corridor's door.
@@ -93,23 +108,37 @@ fn spare_neighbour(
     // In line, a ramp was laid to meet the height there. At its flank it meets none.
     let is_level = if is_ramp { !is_flank } else { ground.height == floor.height(near) };
     if floor.terrain(near) == Terrain::Crawl && !is_level {
-        return Err(format!("the corridor would meet the crawl at {near} with a step, and a crawl never steps"));
+        return Err(format!(
+            "the corridor would meet the crawl at {near} with a step, and a crawl never steps"
+        ));
     }
     // A ramp that pointed at this rock lay flat. Now it will climb, and its side edges with it.
     if floor.terrain(near).uphill() == Some(side.opposite()) {
         let climb = ground.height - floor.height(near);
         if climb <= Length::ZERO || climb > floor.plan.rules().measures.steepest_ramp {
-            return Err(format!("the ramp at {near} could not climb to the corridor, which is at {}", ground.height));
+            return Err(format!(
+                "the ramp at {near} could not climb to the corridor, which is at {}",
+                ground.height
+            ));
         }
-        if side.axis().other().either_side(near).iter().any(|beside| floor.terrain(*beside) == Terrain::Crawl) {
-            return Err(format!("the ramp at {near} would climb beside a crawl, and a crawl never steps"));
+        if side
+            .axis()
+            .other()
+            .either_side(near)
+            .iter()
+            .any(|beside| floor.terrain(*beside) == Terrain::Crawl)
+        {
+            return Err(format!(
+                "the ramp at {near} would climb beside a crawl, and a crawl never steps"
+            ));
         }
     }
     let hangs_here = |key| floor.door(key).is_some_and(|door| door.across == side.axis());
     match floor.doors_over(near).find(|(key, _)| hangs_here(*key)) {
-        Some((_, door)) => {
-            Err(format!("the corridor would take away the wall that the {} hangs on", door.kind_and_square()))
-        }
+        Some((_, door)) => Err(format!(
+            "the corridor would take away the wall that the {} hangs on",
+            door.kind_and_square()
+        )),
         None => Ok(()),
     }
 }
@@ -117,10 +146,12 @@ fn spare_neighbour(
 /// The walls that a line opens in passing, and the ledges that it would have the party climb.
 fn disturbance(floor: FloorPlan, line: &Polyline) -> usize {
     let rock = (0..line.len()).filter(|index| !floor.is_open(line[*index]));
-    let breaches = rock.flat_map(|index| line.flanks(index).map(move |side| line[index].toward(side)));
+    let breaches =
+        rock.flat_map(|index| line.flanks(index).map(move |side| line[index].toward(side)));
     let is_ledge = |pair: &&[Square]| {
         let crossing = pair[0].direction_to(pair[1]).and_then(|side| floor.crossing(pair[0], side));
         crossing.is_some_and(|crossing| crossing.step.abs() > floor.plan.rules().measures.step)
     };
-    breaches.filter(|square| floor.is_open(*square)).count() + line.windows(2).filter(is_ledge).count()
+    breaches.filter(|square| floor.is_open(*square)).count()
+        + line.windows(2).filter(is_ledge).count()
 }

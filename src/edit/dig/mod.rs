@@ -1,6 +1,7 @@
 //! The corridor digger, which the editor and the generator share.
 //!
-//! A [`Corridor`] is planned without touching the sheet, so that it can be shown first. [`Draft::dig`] makes it.
+//! A [`Corridor`] is planned without touching the sheet, so that it can be shown first.
+//! [`Draft::dig`] makes it.
 
 mod course;
 mod line;
@@ -12,7 +13,10 @@ pub use line::Polyline;
 
 use super::{Draft, Refusal};
 use crate::plan::door_site_among;
-use crate::sheet::{Floor, FloorKey, Ground, Id, Kind, Length, Offset, Rules, Square, Terrain, Thing, ThingKey, words};
+use crate::sheet::{
+    Floor, FloorKey, Ground, Id, Kind, Length, Offset, Rules, Square, Terrain, Thing, ThingKey,
+    words,
+};
 
 /// A corridor that is planned and not yet dug. Its squares may lie past the edge of the floor.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +43,8 @@ pub struct Dug {
 impl Corridor {
     /// The corridor that follows `line`, opening its rock and leaving its open squares as they are.
     ///
-    /// `lining` is asked what each square that is no ramp is made of, given its index and the length of its stretch.
+    /// `lining` is asked what each square that is no ramp is made of, given its index and the
+    /// length of its stretch.
     pub fn along(
         floor: &Floor,
         rules: &Rules,
@@ -52,20 +57,30 @@ impl Corridor {
             let count = grounds.len();
             rise = rise + stretch.rise();
             squares.extend(grounds.into_iter().enumerate().map(|(index, (square, ground))| {
-                let terrain = if ground.terrain == Terrain::Floor { lining(index, count) } else { ground.terrain };
+                let terrain = if ground.terrain == Terrain::Floor {
+                    lining(index, count)
+                } else {
+                    ground.terrain
+                };
                 (square, Ground { terrain, ..ground })
             }));
         }
-        let opened: BTreeMap<_, _> = squares.iter().map(|(square, ground)| (*square, ground.terrain)).collect();
-        let terrain = |square| opened.get(&square).copied().unwrap_or_else(|| floor.terrain(square));
-        let door = squares.iter().map(|(square, _)| *square).find(|at| door_site_among(terrain, *at).is_some());
+        let opened: BTreeMap<_, _> =
+            squares.iter().map(|(square, ground)| (*square, ground.terrain)).collect();
+        let terrain =
+            |square| opened.get(&square).copied().unwrap_or_else(|| floor.terrain(square));
+        let door = squares
+            .iter()
+            .map(|(square, _)| *square)
+            .find(|at| door_site_among(terrain, *at).is_some());
         let grows = squares.iter().any(|(square, _)| !floor.contains(*square));
         Ok(Self { floor: floor.handle, squares, door, rise, grows })
     }
 
     /// `9 squares, 2 ramps, 2.0 m up, a door at 6,2`.
     pub fn summary(&self) -> String {
-        let ramps = self.squares.iter().filter(|(_, ground)| ground.terrain.uphill().is_some()).count();
+        let ramps =
+            self.squares.iter().filter(|(_, ground)| ground.terrain.uphill().is_some()).count();
         let way = if self.rise > Length::ZERO { "up" } else { "down" };
         let parts = [
             Some(words::count(self.squares.len(), "square")),
@@ -79,15 +94,18 @@ impl Corridor {
 }
 
 impl Draft<'_> {
-    /// Digs a corridor that was planned on the floor as it is now. Its door, if it has one, takes `door_id`.
+    /// Digs a corridor that was planned on the floor as it is now. Its door, if it has one, takes
+    /// `door_id`.
     pub fn dig(&mut self, corridor: &Corridor, door_id: Id) -> Result<Dug, Refusal> {
         let floor = corridor.floor;
         let shift = self.grow_to_hold(floor, corridor.squares.iter().map(|(square, _)| *square))?;
         for (square, ground) in &corridor.squares {
             self.set_ground((*square + shift).on(floor), *ground)?;
         }
-        let door =
-            corridor.door.map(|site| Thing { id: Some(door_id), ..Thing::new(Kind::Door, (site + shift).on(floor)) });
+        let door = corridor.door.map(|site| Thing {
+            id: Some(door_id),
+            ..Thing::new(Kind::Door, (site + shift).on(floor))
+        });
         Ok(Dug { shift, door: door.map(|door| self.add_thing(door)).transpose()? })
     }
 }

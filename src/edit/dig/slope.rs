@@ -23,8 +23,12 @@ pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<St
         let rock = next..next + run.len();
         next = rock.end;
         if !floor.is_open(run[0]) {
-            let from = rock.start.checked_sub(1).and_then(|before| sill(floor, rules, line[before], run[0]));
-            let to = line.get(rock.end).and_then(|after| sill(floor, rules, *after, line[rock.end - 1]));
+            let from = rock
+                .start
+                .checked_sub(1)
+                .and_then(|before| sill(floor, rules, line[before], run[0]));
+            let to =
+                line.get(rock.end).and_then(|after| sill(floor, rules, *after, line[rock.end - 1]));
             let [from, to] = [from.or(to), to.or(from)].map(Option::unwrap_or_default);
             stretches.push(Stretch { line, rock, from, to });
         }
@@ -36,7 +40,8 @@ pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<St
 fn sill(floor: &Floor, rules: &Rules, open: Square, rock: Square) -> Option<Length> {
     let side = open.direction_to(rock)?;
     // A ramp that points at rock is flat until there is something to climb to.
-    let climb = if floor.terrain(open).uphill() == Some(side) { easy_rise(rules) } else { Length::ZERO };
+    let climb =
+        if floor.terrain(open).uphill() == Some(side) { easy_rise(rules) } else { Length::ZERO };
     Some(edge(floor, open, side) + climb)
 }
 
@@ -61,7 +66,9 @@ impl Stretch<'_> {
     /// What each of its squares becomes: a ramp, or plain floor.
     pub fn grounds(&self, floor: &Floor, rules: &Rules) -> Result<Vec<(Square, Ground)>, Refusal> {
         let ramps = self.ramps(floor, rules)?;
-        let level = |climbed: usize| self.from + self.rise().scaled(climbed as i64, ramps.len().max(1) as i64);
+        let level = |climbed: usize| {
+            self.from + self.rise().scaled(climbed as i64, ramps.len().max(1) as i64)
+        };
         let ground = |index: usize| {
             let (terrain, height) = match ramps.binary_search_by_key(&index, |(index, _)| *index) {
                 Ok(nth) if self.to > self.from => (Terrain::Ramp(ramps[nth].1), level(nth)),
@@ -75,27 +82,39 @@ impl Stretch<'_> {
 
     /// Where on the line its ramps are, each with the way that the line runs there.
     fn ramps(&self, floor: &Floor, rules: &Rules) -> Result<Vec<(usize, Direction)>, Refusal> {
-        // A ramp's edges depend on the square that it points at, so one that is there already gets a flat landing.
-        let is_landing = |index: usize| self.line[index].sides().iter().any(|at| floor.terrain(*at).uphill().is_some());
-        let straight = self.rock.clone().filter_map(|index| Some((index, self.line.heading(index)?)));
+        // A ramp's edges depend on the square that it points at, so one that is there already gets
+        // a flat landing.
+        let is_landing = |index: usize| {
+            self.line[index].sides().iter().any(|at| floor.terrain(*at).uphill().is_some())
+        };
+        let straight =
+            self.rock.clone().filter_map(|index| Some((index, self.line.heading(index)?)));
         let sites: Vec<_> = straight.filter(|(index, _)| !is_landing(*index)).collect();
         let fewest = ramps_for(self.rise(), rules.measures.steepest_ramp);
         if fewest > sites.len() {
             let is_a_step = self.rise().abs() <= rules.measures.step;
-            return if is_a_step { Ok(Vec::new()) } else { Err(self.too_steep(rules, fewest, sites.len())) };
+            return if is_a_step {
+                Ok(Vec::new())
+            } else {
+                Err(self.too_steep(rules, fewest, sites.len()))
+            };
         }
         // Steeper ramps are better than losing the first square, which is where the door belongs.
-        let count = ramps_for(self.rise(), easy_rise(rules)).min(sites.len().saturating_sub(1)).max(fewest);
+        let count =
+            ramps_for(self.rise(), easy_rise(rules)).min(sites.len().saturating_sub(1)).max(fewest);
         Ok(sites[(sites.len() - count).div_ceil(2)..][..count].to_vec())
     }
 
     fn too_steep(&self, rules: &Rules, needed: usize, sites: usize) -> Refusal {
         let (steepest, whole) = (rules.measures.steepest_ramp, self.rise().abs());
         if steepest == Length::ZERO {
-            return format!("the ends differ by {whole}, and with `steepest_ramp` at 0 no ramp can climb it");
+            return format!(
+                "the ends differ by {whole}, and with `steepest_ramp` at 0 no ramp can climb it"
+            );
         }
         format!(
-            "the ramps do not fit: {whole} takes {} of at most {steepest}, and the rock from {} has room for {sites}",
+            "the ramps do not fit: {whole} takes {} of at most {steepest}, and the rock from {} \
+             has room for {sites}",
             words::count(needed, "ramp"),
             self.line[self.rock.start],
         )

@@ -5,17 +5,20 @@
 //! "name" Variant(parameter: Type, ...) => module::handler, Edit;
 //! ```
 //!
-//! The parameters' types decide how the line is parsed, and make its usage text and its completion. `Edit` marks a
-//! command that `repeat` does again. A group `reads_faults` if its commands need every check to have finished.
+//! The parameters' types decide how the line is parsed, and make its usage text and its completion.
+//! `Edit` marks a command that `repeat` does again. A group `reads_faults` if its commands need
+//! every check to have finished.
 
-/// Hands the list to another macro. One declares [`Command`](super::Command) from it, and one calls the handlers.
+/// Hands the list to another macro. One declares [`Command`](super::Command) from it, and one calls
+/// the handlers.
 macro_rules! with_commands {
     ($user:ident) => {
         $user! {
             "Moving", reads_faults: false {
                 /// Move the cursor, which may go past the edge.
                 "go" Go(direction: Direction, squares: Option<Count>) => moving::go;
-                /// Jump to X,Y or to the thing with that id, and drop the selection. `:X,Y` alone does it too.
+                /// Jump to X,Y or to the thing with that id, and drop the selection. `:X,Y` alone
+                /// does it too.
                 "goto" Goto(place: PlaceArg) => moving::goto;
                 /// Go to another floor.
                 "floor" Floor(floor: FloorStep) => moving::floor;
@@ -27,21 +30,22 @@ macro_rules! with_commands {
                 "back" Back => moving::back;
             }
             "Drawing", reads_faults: false {
-                /// Paint floor, rock, water, crawl, narrow or a ramp pointing uphill, and take it as the brush. Past the edge,
-                /// the floor grows.
+                /// Paint floor, rock, water, crawl, narrow or a ramp pointing uphill, and take it
+                /// as the brush. Past the edge, the floor grows.
                 "paint" Paint(terrain: Terrain) => draw::paint, Edit;
                 /// Move and paint with the brush.
                 "stroke" Stroke(to: StrokeTo) => draw::stroke, Stroke;
                 /// Paint the selection, or the cursor's square, with the brush.
                 "rect" Rect => draw::rect, Edit;
-                /// Make a room of the selection, or point at its far corner. It gets walls, but keeps its doorways.
+                /// Make a room of the selection, or point at its far corner. It gets walls, but
+                /// keeps its doorways.
                 "room" Room => draw::room, Edit;
                 /// Paint a line with the brush, that a walker can follow.
                 "line" Line(to: Option<Square>) => draw::line, Edit;
                 /// Flood the joined squares that are like this one with the brush.
                 "fill" Fill(terrain: Option<Terrain>) => draw::fill, Edit;
-                /// Dig a corridor, with ramps where its ends differ and a door on its first door site. It is shown first, and
-                /// follows the cursor until Enter.
+                /// Dig a corridor, with ramps where its ends differ and a door on its first door
+                /// site. It is shown first, and follows the cursor until Enter.
                 "dig" Dig(to: Option<Square>) => draw::dig, Edit;
                 /// Choose the brush without painting.
                 "brush" Brush(terrain: Option<Terrain>) => draw::brush;
@@ -69,7 +73,8 @@ macro_rules! with_commands {
                 "ceiling" Ceiling(ceiling: Rest<Ceiling>) => levels::ceiling, Edit;
             }
             "Things", reads_faults: false {
-                /// Place a door, and in a wall cut its doorway; anywhere on its span, cycle its rule.
+                /// Place a door, and in a wall cut its doorway; anywhere on its span, cycle its
+                /// rule.
                 "door" Door => doors::place_or_cycle, Edit;
                 /// Build the door across the other axis.
                 "turn" Turn => doors::turn, Edit;
@@ -77,8 +82,8 @@ macro_rules! with_commands {
                 "place" Place(kind: Option<KindName>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
                 /// Edit the thing in a form.
                 "edit" Edit => things::edit;
-                /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop, and kind=KIND changes
-                /// what it is.
+                /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop,
+                /// and kind=KIND changes what it is.
                 "set" Set(keys: ThingKeys) => things::set, Edit;
                 /// Delete the thing, or the things in the selection.
                 "delete" Delete => things::delete, Edit;
@@ -90,37 +95,43 @@ macro_rules! with_commands {
                 "cycle" Cycle => things::cycle;
             }
             "Links", reads_faults: false {
-                /// Link the thing to the one pointed at: a trigger and a gate, a key and its door, stairs, a pit or a teleporter and
-                /// where it leads, a field and what it names, else a link in its note. Given a PLACE, a door and a trigger are
-                /// linked as by `wire waits`.
+                /// Link the thing to the one pointed at: a trigger and a gate, a key and its door,
+                /// stairs, a pit or a teleporter and where it leads, a field and what it names,
+                /// else a link in its note. Given a PLACE, a door and a trigger are linked as by
+                /// `wire waits`.
                 "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
-                /// Wire the thing to the one at a place, or take that wire out again. Either may be the trigger.
+                /// Wire the thing to the one at a place, or take that wire out again. Either may be
+                /// the trigger.
                 "wire" Wire(wire: Wire, place: PlaceArg) => wires::wire, Edit;
                 /// Jump along a link to or from the thing.
                 "follow" Follow => links::follow;
                 /// Change an id, and every link to it.
                 "rename" Rename(old: OldId, new: Id) => links::rename, Edit;
-                /// Save, and mend the other sheets in the folder that still wait on a thing by its old id.
+                /// Save, and mend the other sheets in the folder that still wait on a thing by its
+                /// old id.
                 "relink" Relink(old: OldId, new: Id) => links::relink;
             }
             "Selections and history", reads_faults: false {
-                /// Select a rectangle, by moving or by its corners; `same` takes in the room under the cursor. What follows
-                /// acts on it.
+                /// Select a rectangle, by moving or by its corners; `same` takes in the room under
+                /// the cursor. What follows acts on it.
                 "select" Select(first: Option<SelectFrom>, second: Option<Square>) => blocks::select;
-                /// Take another floor into the selection, or with no number all of them. So does changing floor while
-                /// selecting. They are copied, moved and turned as one.
+                /// Take another floor into the selection, or with no number all of them. So does
+                /// changing floor while selecting. They are copied, moved and turned as one.
                 "select-floors" SelectFloors(floor: Option<Count>) => blocks::select_floors;
                 /// Copy the squares with their heights and things.
                 "copy" Copy => blocks::copy;
                 /// Copy them and leave rock.
                 "cut" Cut => blocks::cut, Edit;
-                /// Paste with the top left at the cursor. Copies get new ids, and links among them follow.
+                /// Paste with the top left at the cursor. Copies get new ids, and links among them
+                /// follow.
                 "paste" Paste => blocks::paste, Edit;
                 /// Mirror the selection, or else the clipboard: x swaps east and west.
                 "flip" Flip(axis: Axis) => blocks::flip, Edit;
-                /// Turn the selection, or else the clipboard, clockwise. Ramps and doors turn with it.
+                /// Turn the selection, or else the clipboard, clockwise. Ramps and doors turn with
+                /// it.
                 "rotate" Rotate => blocks::rotate, Edit;
-                /// Choose a stamp from a menu and point at where it goes, or place the one named with its top left here.
+                /// Choose a stamp from a menu and point at where it goes, or place the one named
+                /// with its top left here.
                 "stamp" Stamp(name: Option<Rest<Title>>) => stamps::stamp, Edit;
                 /// Keep the selection as a stamp, in the project's `stamps` folder.
                 "keep-stamp" KeepStamp(name: Option<Rest<Title>>) => stamps::keep;
@@ -136,7 +147,8 @@ macro_rules! with_commands {
                 "next" Next => faults::next;
                 /// Go to the fault before.
                 "previous" Previous => faults::previous;
-                /// Apply the fix that the message names, safe or not. With a selection, apply the safe fixes in it too.
+                /// Apply the fix that the message names, safe or not. With a selection, apply the
+                /// safe fixes in it too.
                 "fix" Fix => faults::fix, Edit;
                 /// Silence this fault's check on its square.
                 "allow" Allow(code: Option<CheckCode>) => faults::allow, Edit;
@@ -158,8 +170,9 @@ macro_rules! with_commands {
             "Working with others", reads_faults: false {
                 /// Mark and list what differs from the last commit, as you draw.
                 "changes" Changes => team::changes;
-                /// Take one side of the merge conflict here: its whole patch, only this square or those selected, or all in
-                /// the sheet. `both` keeps two versions of a thing or a floor.
+                /// Take one side of the merge conflict here: its whole patch, only this square or
+                /// those selected, or all in the sheet. `both` keeps two versions of a thing or a
+                /// floor.
                 "resolve" Resolve(side: Resolution, scope: Option<ResolveScope>) => team::resolve, Edit;
             }
             "Monster mode", reads_faults: false {
@@ -171,12 +184,13 @@ macro_rules! with_commands {
                 "goal" Goal(place: Option<PlaceArg>) => monster::goal;
                 /// Open or shut the door or cover, for the monster only.
                 "gate" Gate(id: Option<ThingId>) => monster::gate;
-                /// Show its shortest route beside its straight line. In a chase, have the monsters take routes.
+                /// Show its shortest route beside its straight line. In a chase, have the monsters
+                /// take routes.
                 "route" Route => monster::route;
                 /// Shade all that it can reach.
                 "reach" Reach => monster::reach;
-                /// Expect that it can or cannot get to its goal; with no word, whichever is so now. That is checked from
-                /// then on.
+                /// Expect that it can or cannot get to its goal; with no word, whichever is so now.
+                /// That is checked from then on.
                 "expect" Expect(claim: Option<Claim>) => expects::expect, Edit;
                 /// Remove an expectation.
                 "unexpect" Unexpect(number: Option<Count>) => expects::unexpect, Edit;
@@ -196,7 +210,8 @@ macro_rules! with_commands {
                 "flee" Flee(direction: Direction) => stepping::flee;
                 /// In a chase, take the stairs.
                 "climb" Climb => stepping::climb;
-                /// In a chase, pull the switch. Where a square has several, choose one, or give its number in the file.
+                /// In a chase, pull the switch. Where a square has several, choose one, or give its
+                /// number in the file.
                 "pull" Pull(number: Option<Count>) => stepping::pull;
                 /// In a chase, pick up the weight.
                 "take" Take => stepping::take;
@@ -206,8 +221,8 @@ macro_rules! with_commands {
                 "solve" Solve => stepping::solve;
             }
             "First person", reads_faults: false {
-                /// Stand the party on the cursor's square and look out, or watch the monster, chase or replay from inside.
-                /// Every other command then acts on the square ahead.
+                /// Stand the party on the cursor's square and look out, or watch the monster, chase
+                /// or replay from inside. Every other command then acts on the square ahead.
                 "first-person" FirstPerson => first_person::toggle;
                 /// Step forward. In a replay or a monster's walk, take its next step.
                 "forward" Forward => first_person::forward;
@@ -233,7 +248,8 @@ macro_rules! with_commands {
                 "move-floor" MoveFloor(to: FloorOrder) => floors::reorder, Edit;
                 /// Delete the floor with its things.
                 "delete-floor" DeleteFloor => floors::delete, Edit;
-                /// Add rock on one side. North or west, all that is on the floor shifts, and so do the floors tied to it.
+                /// Add rock on one side. North or west, all that is on the floor shifts, and so do
+                /// the floors tied to it.
                 "grow" Grow(side: Direction, squares: Count) => floors::grow, Edit;
                 /// Cut the rock round the floor down to one ring. It never drops a thing.
                 "crop" Crop => floors::crop, Edit;
@@ -279,7 +295,8 @@ macro_rules! with_commands {
                 "write!" ForceWrite(path: Option<PathBuf>) => files::force_write;
                 /// Quit, and throw the changes away.
                 "quit!" ForceQuit => files::force_quit;
-                /// Load the file again. Undo takes that back, and unsaved work is kept for `recover`.
+                /// Load the file again. Undo takes that back, and unsaved work is kept for
+                /// `recover`.
                 "reload" Reload => files::reload;
                 /// Start a sheet.
                 "new" New => files::new;
@@ -293,7 +310,8 @@ macro_rules! with_commands {
                 "discarding" Discarding(command: Box<Command>) => run::discarding;
             }
             "Generating, importing and exporting", reads_faults: false {
-                /// Open a new dungeon, made from a seed. Its floors start at that size, and grow as they must.
+                /// Open a new dungeon, made from a seed. Its floors start at that size, and grow as
+                /// they must.
                 "generate" Generate(options: Pairs<GenerateOptions>) => transfer::generate;
                 /// Open another tool's map as a new sheet.
                 "import" Import(path: PathBuf, options: Pairs<ImportOptions>) => transfer::import;

@@ -1,4 +1,5 @@
-//! Commands as values. A line is parsed once, and keys, the mouse, menus, forms and `repeat` all hold the result.
+//! Commands as values. A line is parsed once, and keys, the mouse, menus, forms and `repeat` all
+//! hold the result.
 //!
 //! This module only describes commands. `handlers` carries them out.
 
@@ -114,7 +115,8 @@ impl CommandInfo {
         (self.slots)()
     }
 
-    /// Such as `go DIRECTION [N]`. Capitals stand for a value, `|` separates choices, and brackets are optional.
+    /// Such as `go DIRECTION [N]`. Capitals stand for a value, `|` separates choices, and brackets
+    /// are optional.
     pub fn usage(&self) -> String {
         self.slots().iter().fold(self.name.to_owned(), |usage, slot| format!("{usage} {slot}"))
     }
@@ -139,7 +141,9 @@ impl FromStr for Command {
         }
         let info = CommandInfo::named(name).map_err(ParseError)?;
         let (slots, usage) = (info.slots(), info.usage());
-        if let Some(extra) = arguments.get(slots.len()).filter(|_| !slots.iter().any(|slot| slot.repeats)) {
+        if let Some(extra) =
+            arguments.get(slots.len()).filter(|_| !slots.iter().any(|slot| slot.repeats))
+        {
             return Err(ParseError(format!("{} is one word too many for: {usage}", quoted(extra))));
         }
         (info.parse)(&mut Words::new(arguments, &usage)).map_err(ParseError)

@@ -31,7 +31,12 @@ impl<T: Keyed> Pairs<T> {
     pub fn of(pairs: Vec<(String, String)>) -> Outcome<Self> {
         let mut values = None;
         for (key, value) in pairs {
-            let (key, _) = words::choose(if T::ARE_FLAGS { "option" } else { "key" }, &key, T::KEYS, |(key, _)| key)?;
+            let (key, _) = words::choose(
+                if T::ARE_FLAGS { "option" } else { "key" },
+                &key,
+                T::KEYS,
+                |(key, _)| key,
+            )?;
             values.get_or_insert_with(T::default).set(key, &value)?;
         }
         Ok(Self(values))
@@ -53,7 +58,8 @@ impl<T: Keyed> Param for Pairs<T> {
     }
 }
 
-/// Keys of a thing with their values as typed. How a value reads depends on the kind of the thing that gets it.
+/// Keys of a thing with their values as typed. How a value reads depends on the kind of the thing
+/// that gets it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ThingKeys(pub Vec<(String, String)>);
 
@@ -101,7 +107,9 @@ impl Keyed for FloorChange {
 
     fn set(&mut self, key: &str, value: &str) -> Outcome {
         let storey = |text: &str| -> Outcome<i32> {
-            let number = text.parse().map_err(|_| format!("{} is not a whole number", words::quoted(text)))?;
+            let number = text
+                .parse()
+                .map_err(|_| format!("{} is not a whole number", words::quoted(text)))?;
             Ok(limits::check_coordinate(number)?)
         };
         let value = Some(value.trim()).filter(|value| !value.is_empty());
@@ -123,11 +131,13 @@ pub struct GenerateOptions {
 }
 
 impl Keyed for GenerateOptions {
-    const KEYS: &[(&str, &str)] = &[("seed", "N"), ("floors", "N"), ("size", "WxH"), ("puzzles", "yes")];
+    const KEYS: &[(&str, &str)] =
+        &[("seed", "N"), ("floors", "N"), ("size", "WxH"), ("puzzles", "yes")];
     const ARE_FLAGS: bool = true;
 
     fn set(&mut self, key: &str, value: &str) -> Outcome {
-        let not_whole = |_| format!("`{key}`: {} is not a whole number from 0", words::quoted(value));
+        let not_whole =
+            |_| format!("`{key}`: {} is not a whole number from 0", words::quoted(value));
         match key {
             "seed" => self.seed = Some(value.parse().map_err(not_whole)?),
             "floors" => self.floors = Some(value.parse().map_err(not_whole)?),
@@ -136,7 +146,12 @@ impl Keyed for GenerateOptions {
                 self.puzzles = match value.trim().to_lowercase().as_str() {
                     "yes" | "true" => true,
                     "no" | "false" => false,
-                    _ => return Err(format!("`{key}`: {} is neither yes nor no", words::quoted(value))),
+                    _ => {
+                        return Err(format!(
+                            "`{key}`: {} is neither yes nor no",
+                            words::quoted(value)
+                        ));
+                    }
                 }
             }
         }
@@ -145,16 +160,19 @@ impl Keyed for GenerateOptions {
 
     /// The shell's `--puzzles` has no value, so it is given one first.
     fn take(words: &mut Words) -> Outcome<Vec<(String, String)>> {
-        let spelled =
-            |word: &str| if word.trim_start_matches('-') == "puzzles" { "puzzles=yes" } else { word }.to_owned();
+        let spelled = |word: &str| {
+            if word.trim_start_matches('-') == "puzzles" { "puzzles=yes" } else { word }.to_owned()
+        };
         let spelled: Vec<_> = std::iter::from_fn(|| words.take().ok()).map(spelled).collect();
-        let keys: Vec<_> = Self::KEYS.iter().map(|(key, value)| format!("[{key}={value}]")).collect();
+        let keys: Vec<_> =
+            Self::KEYS.iter().map(|(key, value)| format!("[{key}={value}]")).collect();
         Words::new(&spelled, &format!("generate {}", keys.join(" "))).take_flags()
     }
 }
 
 impl Keyed for ImportOptions {
-    const KEYS: &[(&str, &str)] = &[("from", "FORMAT"), ("walls", "NAME"), ("legend", "CHAR=KIND"), ("preset", "NAME")];
+    const KEYS: &[(&str, &str)] =
+        &[("from", "FORMAT"), ("walls", "NAME"), ("legend", "CHAR=KIND"), ("preset", "NAME")];
     const ARE_FLAGS: bool = true;
 
     fn set(&mut self, key: &str, value: &str) -> Outcome {

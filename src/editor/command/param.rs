@@ -20,7 +20,8 @@ pub trait Word: Sized {
 /// One word's place in a command, as the usage text and completion see it.
 #[derive(Debug, Clone, Default)]
 pub struct Slot {
-    /// Each form that the word may take: how the usage spells it, and what completion suggests for it.
+    /// Each form that the word may take: how the usage spells it, and what completion suggests for
+    /// it.
     pub forms: Vec<(String, Suggest)>,
     pub is_optional: bool,
     /// Whether it takes all the words that are left.
@@ -55,7 +56,10 @@ impl Slot {
     }
 
     pub fn keywords<'a>(keywords: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { forms: keywords.into_iter().map(|word| (word.to_owned(), Suggest::Itself)).collect(), ..Self::default() }
+        Self {
+            forms: keywords.into_iter().map(|word| (word.to_owned(), Suggest::Itself)).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn or(mut self, other: Self) -> Self {

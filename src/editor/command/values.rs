@@ -37,7 +37,8 @@ parsed! {
     ExportFormat: Slot::keywords(ExportFormat::ALL.map(ExportFormat::name));
 }
 
-/// Declares parameters that are names. Each is looked up when the command runs, since it depends on the open sheet.
+/// Declares parameters that are names. Each is looked up when the command runs, since it depends on
+/// the open sheet.
 macro_rules! names {
     ($($type:ident: $slot:expr;)+) => {$(
         #[derive(Debug, Clone, PartialEq, Eq)]
@@ -187,11 +188,16 @@ impl Word for FaultFilter {
 
     fn parse(word: &str) -> Outcome<Self> {
         let part = word.to_lowercase();
-        let names = || checks::all().map(|check| check.code).chain(Self::SEVERITIES.map(Severity::name));
+        let names =
+            || checks::all().map(|check| check.code).chain(Self::SEVERITIES.map(Severity::name));
         if names().any(|name| name.contains(&part)) {
             return Ok(Self(part));
         }
-        Err(format!("{} is part of no severity or check{}", words::quoted(word), words::suggestion(word, names())))
+        Err(format!(
+            "{} is part of no severity or check{}",
+            words::quoted(word),
+            words::suggestion(word, names())
+        ))
     }
 }
 
@@ -227,7 +233,11 @@ impl Word for PlaceArg {
     }
 
     fn parse(word: &str) -> Outcome<Self> {
-        if word.contains(',') { word.parse().map(Self::Square) } else { Ok(Self::Thing(word.to_owned())) }
+        if word.contains(',') {
+            word.parse().map(Self::Square)
+        } else {
+            Ok(Self::Thing(word.to_owned()))
+        }
     }
 }
 
@@ -285,7 +295,11 @@ impl Word for StrokeTo {
     }
 
     fn parse(word: &str) -> Outcome<Self> {
-        if word.contains(',') { word.parse().map(Self::Square) } else { word.parse().map(Self::Side) }
+        if word.contains(',') {
+            word.parse().map(Self::Square)
+        } else {
+            word.parse().map(Self::Side)
+        }
     }
 }
 
@@ -323,7 +337,11 @@ impl Word for RecoverWhich {
     }
 
     fn parse(word: &str) -> Outcome<Self> {
-        if word.eq_ignore_ascii_case("discard") { Ok(Self::Discard) } else { Count::parse(word).map(Self::Number) }
+        if word.eq_ignore_ascii_case("discard") {
+            Ok(Self::Discard)
+        } else {
+            Count::parse(word).map(Self::Number)
+        }
     }
 }
 
@@ -337,7 +355,11 @@ impl Word for Ceiling {
     }
 
     fn parse(word: &str) -> Outcome<Self> {
-        if matches!(word.trim(), "sky" | "*") { Ok(Self(Length::SKY)) } else { word.parse().map(Self) }
+        if matches!(word.trim(), "sky" | "*") {
+            Ok(Self(Length::SKY))
+        } else {
+            word.parse().map(Self)
+        }
     }
 }
 

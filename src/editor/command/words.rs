@@ -10,16 +10,19 @@ pub struct Words<'a> {
     usage: &'a str,
 }
 
-/// Splits at spaces. A quote opens only at the start of a word or after `=`, so `name=Bob's` needs none.
-/// Between double quotes, `\n`, `\"` and `\\` are escapes. A word that ends in a comma runs on, as in `3, 2`.
+/// Splits at spaces. A quote opens only at the start of a word or after `=`, so `name=Bob's` needs
+/// none. Between double quotes, `\n`, `\"` and `\\` are escapes. A word that ends in a comma runs
+/// on, as in `3, 2`.
 pub fn split(line: &str) -> Outcome<Vec<String>> {
     let mut words: Vec<String> = Vec::new();
     let (mut word, mut characters) = (None::<String>, line.chars());
     let mut was_quoted = false;
     while let Some(character) = characters.next() {
-        let opens = matches!(character, '"' | '\'') && word.as_ref().is_none_or(|word| word.ends_with(['=', ',']));
+        let opens = matches!(character, '"' | '\'')
+            && word.as_ref().is_none_or(|word| word.ends_with(['=', ',']));
         if opens {
-            let (word, text) = (word.get_or_insert_default(), read_quoted(&mut characters, character)?);
+            let (word, text) =
+                (word.get_or_insert_default(), read_quoted(&mut characters, character)?);
             // An item of a list keeps the quotes that tell its own commas from the list's.
             let is_item = word.ends_with(',') || characters.as_str().starts_with(',');
             *word += &if is_item && text.contains(',') { quote(&text) } else { text };
@@ -67,7 +70,10 @@ impl<'a> Words<'a> {
 
     /// The next word. If there is none, the error shows the usage.
     pub fn take(&mut self) -> Outcome<&'a str> {
-        self.rest.split_off_first().map(String::as_str).ok_or_else(|| format!("usage: {}", self.usage))
+        self.rest
+            .split_off_first()
+            .map(String::as_str)
+            .ok_or_else(|| format!("usage: {}", self.usage))
     }
 
     /// All that is left, joined with spaces. There must be a word.

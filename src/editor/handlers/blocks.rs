@@ -16,9 +16,10 @@ pub fn select(editor: &mut Editor, first: Option<SelectFrom>, second: Option<Squ
             return Ok(());
         }
         Some(SelectFrom::All) => floor.bounds(),
-        Some(SelectFrom::Same) => {
-            floor.rooms_over(here).last().map_or_else(|| room_around(editor), |(_, room)| room.rect())
-        }
+        Some(SelectFrom::Same) => floor
+            .rooms_over(here)
+            .last()
+            .map_or_else(|| room_around(editor), |(_, room)| room.rect()),
         Some(SelectFrom::Corner(corner)) => {
             let area = Rect::between(corner, second.unwrap_or(here));
             editor.open.jump(area.first.on(editor.open.cursor.floor));
@@ -37,7 +38,8 @@ fn room_around(editor: &Editor) -> Rect {
     while !sides.is_empty() {
         sides.retain(|side| {
             let edge = area.side(*side).shifted(side.offset());
-            let grows = 2 * edge.squares().filter(|square| floor.is_open(*square)).count() > edge.size().area();
+            let grows = 2 * edge.squares().filter(|square| floor.is_open(*square)).count()
+                > edge.size().area();
             area = if grows { area.union(edge) } else { area };
             grows
         });
@@ -46,7 +48,8 @@ fn room_around(editor: &Editor) -> Rect {
 }
 
 pub fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outcome {
-    let (sheet, selection) = (editor.sheet(), editor.open.selection.ok_or("select a rectangle first")?);
+    let (sheet, selection) =
+        (editor.sheet(), editor.open.selection.ok_or("select a rectangle first")?);
     let floors = match number {
         Some(Count(number)) => selection.floors.with(sheet.floor_numbered(number)?.handle, sheet),
         None => sheet.floors.iter().map(|floor| floor.handle).collect(),
@@ -69,7 +72,11 @@ fn lift_from(editor: &Editor, area: Rect, floors: Vec<FloorKey>) -> Outcome<(Cli
 
 /// `5x4 squares on 2 floors and 3 things`.
 pub fn describe(clip: &Clip) -> String {
-    let floors = if clip.floor_count() > 1 { format!(" on {} floors", clip.floor_count()) } else { String::new() };
+    let floors = if clip.floor_count() > 1 {
+        format!(" on {} floors", clip.floor_count())
+    } else {
+        String::new()
+    };
     format!("{} squares{floors} and {}", clip.size(), words::count(clip.things().count(), "thing"))
 }
 
@@ -77,11 +84,13 @@ fn keep(editor: &mut Editor, verb: &str, clip: Clip) {
     editor.say(format!("{verb} {}", describe(&clip)));
     editor.user.clipboard = Some(Clipboard::new(clip, editor.open.checked.document()));
     editor.open.stop_growing_selection();
-    // A clip's first floor is pasted on the cursor's, so the cursor goes there, ready to paste on the same floors.
+    // A clip's first floor is pasted on the cursor's, so the cursor goes there, ready to paste on
+    // the same floors.
     let floors = editor.open.selected_floors();
     editor.open.cursor.floor = floors[0];
     let floors = FloorSet::of(editor.sheet(), floors);
-    editor.open.selection = editor.open.selection.map(|selection| Selection { floors, ..selection });
+    editor.open.selection =
+        editor.open.selection.map(|selection| Selection { floors, ..selection });
 }
 
 pub fn copy(editor: &mut Editor) -> Outcome {
@@ -97,28 +106,37 @@ pub fn cut(editor: &mut Editor) -> Outcome {
     let naming = (site.floors.iter().flat_map(|floor| editor.sheet().things_on(*floor)))
         .find(|(_, thing)| thing.own_squares().any(|square| area.contains(square)));
     if let Some(thing) = naming.map(|(_, thing)| thing.kind_and_square()) {
-        editor.say_also(format!("the {thing} names squares there, which follow a move but not a paste"));
+        editor.say_also(format!(
+            "the {thing} names squares there, which follow a move but not a paste"
+        ));
     }
     Ok(())
 }
 
 pub fn paste(editor: &mut Editor) -> Outcome {
-    let (clip, lost_wires) = editor.user.clipboard.as_ref().ok_or("nothing has been copied")?.to_paste();
+    let (clip, lost_wires) =
+        editor.user.clipboard.as_ref().ok_or("nothing has been copied")?.to_paste();
     let site = lay(editor, &clip, RockLaid::All, &[], None)?;
     select_site(editor, &site, clip.size());
     if lost_wires > 0 {
-        editor.say_also(format!("left out {} to what has been deleted since", words::count(lost_wires, "wire")));
+        editor.say_also(format!(
+            "left out {} to what has been deleted since",
+            words::count(lost_wires, "wire")
+        ));
     }
     if let Some(first) = clip.leading_out().next().filter(|_| !clip.was_cut) {
         let all_floors = editor.key_for(&Command::SelectFloors(None));
         let kind = first.kind_name();
-        editor.say_also(format!("the copied {kind} will lead to the same place as the original; {all_floors} selects every floor, to copy both ends"));
+        editor.say_also(format!(
+            "the copied {kind} will lead to the same place as the original; {all_floors} selects \
+             every floor, to copy both ends"
+        ));
     }
     Ok(())
 }
 
-/// Pastes at the cursor, after the edits in `first` and with the rules that the clip needs. It says `done`, and then
-/// what became of those rules.
+/// Pastes at the cursor, after the edits in `first` and with the rules that the clip needs. It says
+/// `done`, and then what became of those rules.
 pub fn lay(
     editor: &mut Editor,
     clip: &Clip,
@@ -126,7 +144,8 @@ pub fn lay(
     first: &[Action],
     done: Option<String>,
 ) -> Outcome<ClipSite> {
-    let (corner, rules) = (editor.open.area().first.on(editor.open.cursor.floor), Arc::clone(editor.plan().rules()));
+    let (corner, rules) =
+        (editor.open.area().first.on(editor.open.cursor.floor), Arc::clone(editor.plan().rules()));
     let (brought, site) = editor.edit(|draft, rng| {
         draft.act_all(first)?;
         Ok((draft.bring_rules(clip, &rules)?, draft.paste(clip, corner, rock, rng)?))
@@ -134,7 +153,8 @@ pub fn lay(
     if let Some(done) = done {
         editor.say(done);
     }
-    let listed = |names: &[Name]| words::list(names.iter().map(|name| words::quoted(name.as_str())));
+    let listed =
+        |names: &[Name]| words::list(names.iter().map(|name| words::quoted(name.as_str())));
     if !brought.added.is_empty() {
         editor.say_also(format!("added {} to this sheet's rules", listed(&brought.added)));
     }
@@ -147,7 +167,8 @@ pub fn lay(
 /// What was just laid is selected, ready to be turned or carried.
 pub fn select_site(editor: &mut Editor, site: &ClipSite, size: Size) {
     let floors = FloorSet::of(editor.sheet(), site.floors.iter().copied());
-    editor.open.selection = Some(Selection { floors, ..Selection::fixed(Rect::sized(site.corner, size)) });
+    editor.open.selection =
+        Some(Selection { floors, ..Selection::fixed(Rect::sized(site.corner, size)) });
 }
 
 pub fn flip(editor: &mut Editor, axis: Axis) -> Outcome {
@@ -159,8 +180,11 @@ pub fn rotate(editor: &mut Editor) -> Outcome {
 }
 
 fn turn(editor: &mut Editor, turn: Turn) -> Outcome {
-    if let Some(stamp) =
-        editor.input.stamp.as_ref().filter(|_| matches!(editor.input.mode, Mode::Point(Gesture::Stamp)))
+    if let Some(stamp) = editor
+        .input
+        .stamp
+        .as_ref()
+        .filter(|_| matches!(editor.input.mode, Mode::Point(Gesture::Stamp)))
     {
         editor.input.stamp = Some(Arc::new(stamp.turned(turn)?));
         return Ok(());
@@ -179,17 +203,39 @@ fn turn(editor: &mut Editor, turn: Turn) -> Outcome {
 }
 
 /// Moves a block as far as the cursor has gone since it was picked up at `held`.
-pub fn carry_block(editor: &mut Editor, area: Rect, held: Place, floors: FloorSet, to: Place) -> Outcome {
+pub fn carry_block(
+    editor: &mut Editor,
+    area: Rect,
+    held: Place,
+    floors: FloorSet,
+    to: Place,
+) -> Outcome {
     let (clip, from) = lift_from(editor, area, floors.with(held.floor, editor.sheet()))?;
     let floors = match &from.floors[..] {
         [_] => vec![to.floor],
         several if several.contains(&to.floor) => several.to_vec(),
-        _ => return Err("a block of several floors stays on them; cut and paste it to change floors".to_owned()),
+        _ => {
+            return Err("a block of several floors stays on them; cut and paste it to change \
+                        floors"
+                .to_owned());
+        }
     };
-    put_down(editor, &clip, &from, Turn::NONE, &ClipSite { floors, corner: area.first + (to.square - held.square) })
+    put_down(
+        editor,
+        &clip,
+        &from,
+        Turn::NONE,
+        &ClipSite { floors, corner: area.first + (to.square - held.square) },
+    )
 }
 
-fn put_down(editor: &mut Editor, clip: &Clip, from: &ClipSite, turn: Turn, to: &ClipSite) -> Outcome {
+fn put_down(
+    editor: &mut Editor,
+    clip: &Clip,
+    from: &ClipSite,
+    turn: Turn,
+    to: &ClipSite,
+) -> Outcome {
     let moved = editor.edit(|draft, _| draft.move_block(clip, from, turn, to))?;
     if let Some(clipboard) = &mut editor.user.clipboard {
         clipboard.follow_block(&moved, editor.open.checked.document());
@@ -213,7 +259,10 @@ fn step_history(editor: &mut Editor, way: HistoryStep) -> Outcome {
             (HistoryStep::Undo, 0) => "there is nothing to undo".to_owned(),
             (HistoryStep::Undo, dropped) => {
                 let steps = words::count(dropped, "older step");
-                format!("there is nothing more to undo: {steps} went to keep the history under {HISTORY_MIB} MiB")
+                format!(
+                    "there is nothing more to undo: {steps} went to keep the history under \
+                     {HISTORY_MIB} MiB"
+                )
             }
         }
     })?;

@@ -2,7 +2,8 @@
 
 use crate::editor::command::{ThemeName, ZoomStep};
 use crate::editor::{
-    Command, Editor, Effect, MenuItem, Messages, Outcome, Overlay, PageRow, Panel, View, Zoom, complete, help,
+    Command, Editor, Effect, MenuItem, Messages, Outcome, Overlay, PageRow, Panel, View, Zoom,
+    complete, help,
 };
 
 pub fn prompt(editor: &mut Editor) -> Outcome {
@@ -10,7 +11,8 @@ pub fn prompt(editor: &mut Editor) -> Outcome {
 }
 
 pub fn help(editor: &mut Editor) -> Outcome {
-    editor.show_page("Help", help::page(editor.plan().rules(), &editor.user.keymap, editor.context()))
+    editor
+        .show_page("Help", help::page(editor.plan().rules(), &editor.user.keymap, editor.context()))
 }
 
 pub fn redraw(editor: &mut Editor) -> Outcome {
@@ -20,8 +22,9 @@ pub fn redraw(editor: &mut Editor) -> Outcome {
 pub fn zoom(editor: &mut Editor, step: ZoomStep) -> Outcome {
     let floor = editor.floor().size();
     let view = &mut editor.open.view;
-    let is_whole =
-        |view: &View| view.visible().size().width >= floor.width && view.visible().size().height >= floor.height;
+    let is_whole = |view: &View| {
+        view.visible().size().width >= floor.width && view.visible().size().height >= floor.height
+    };
     let further = |zoom| match zoom {
         Zoom::Close => Zoom::Usual,
         Zoom::Usual => Zoom::Far(1),
@@ -56,7 +59,9 @@ pub fn messages(editor: &mut Editor, wanted: Option<Messages>) -> Outcome {
         (Some(Messages::Cursor), _) | (None, Messages::All) => {
             (Messages::Cursor, "showing only the message under the cursor")
         }
-        (Some(Messages::Marks), _) | (None, Messages::Cursor) => (Messages::Marks, "showing only marks"),
+        (Some(Messages::Marks), _) | (None, Messages::Cursor) => {
+            (Messages::Marks, "showing only marks")
+        }
         _ => (Messages::All, "showing every message that there is room for"),
     };
     editor.user.panels.messages = messages;
@@ -78,7 +83,8 @@ pub fn section(editor: &mut Editor) -> Outcome {
     if editor.user.panels.inspector_placed == Panel::Side {
         editor.user.panels.section = editor.user.panels.section.other();
     }
-    (editor.user.panels.inspector, editor.user.panels.inspector_placed) = (Panel::Side, Panel::Side);
+    (editor.user.panels.inspector, editor.user.panels.inspector_placed) =
+        (Panel::Side, Panel::Side);
     Ok(())
 }
 
@@ -99,7 +105,8 @@ pub fn order(editor: &mut Editor) -> Outcome {
         editor.run_job_now();
         editor.open.view.shows_order = false;
         let lines = editor.open.order.as_ref().map_or(&[][..], |report| &report.lines);
-        let rows = (1..).zip(lines).map(|(number, line)| PageRow::Text(format!("{number}. {line}")));
+        let rows =
+            (1..).zip(lines).map(|(number, line)| PageRow::Text(format!("{number}. {line}")));
         return editor.show_page("Order", rows.collect());
     }
     Ok(())
@@ -107,7 +114,9 @@ pub fn order(editor: &mut Editor) -> Outcome {
 
 pub fn theme(editor: &mut Editor, name: Option<ThemeName>) -> Outcome {
     let Some(ThemeName(name)) = name else {
-        let item = |name: &String| MenuItem::running(name, "", Command::Theme(Some(ThemeName(name.clone()))));
+        let item = |name: &String| {
+            MenuItem::running(name, "", Command::Theme(Some(ThemeName(name.clone()))))
+        };
         return editor.show_menu("Theme", editor.user.themes.iter().map(item).collect());
     };
     editor.request(Effect::Theme(name))

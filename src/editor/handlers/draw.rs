@@ -16,7 +16,11 @@ pub fn rect(editor: &mut Editor) -> Outcome {
     paint_squares(editor, area.squares(), None)
 }
 
-fn paint_squares(editor: &mut Editor, squares: impl Iterator<Item = Square> + Clone, from: Option<Square>) -> Outcome {
+fn paint_squares(
+    editor: &mut Editor,
+    squares: impl Iterator<Item = Square> + Clone,
+    from: Option<Square>,
+) -> Outcome {
     let (floor, brush) = (editor.open.cursor.floor, editor.open.brush);
     editor.edit(|draft, _| draft.paint(floor, squares, brush, from)).map(drop)
 }
@@ -30,7 +34,8 @@ pub fn stroke(editor: &mut Editor, to: StrokeTo) -> Outcome {
     };
     let squares = walkable_line(from.square, to)?.split_off(skipped);
     editor.open.jump(to.on(from.floor));
-    paint_squares(editor, squares.into_iter(), Some(from.square)).inspect_err(|_| editor.open.jump(from))
+    paint_squares(editor, squares.into_iter(), Some(from.square))
+        .inspect_err(|_| editor.open.jump(from))
 }
 
 pub fn line(editor: &mut Editor, to: Option<Square>) -> Outcome {
@@ -56,11 +61,18 @@ pub fn room(editor: &mut Editor) -> Outcome {
 pub fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
     limits::check_floor(area.size(), 0)?;
     let floor = editor.floor();
-    let is_doorway =
-        |square| Axis::ALL.iter().any(|axis| axis.either_side(square).iter().all(|side| !floor.is_open(*side)));
-    let ring = area.widened(1).squares().filter(|square| !area.contains(*square) && floor.is_open(*square));
-    let walls: Vec<_> =
-        ring.filter(|square| !is_doorway(*square) && floor.things_at(*square).next().is_none()).collect();
+    let is_doorway = |square| {
+        Axis::ALL
+            .iter()
+            .any(|axis| axis.either_side(square).iter().all(|side| !floor.is_open(*side)))
+    };
+    let ring = area
+        .widened(1)
+        .squares()
+        .filter(|square| !area.contains(*square) && floor.is_open(*square));
+    let walls: Vec<_> = ring
+        .filter(|square| !is_doorway(*square) && floor.things_at(*square).next().is_none())
+        .collect();
     let (key, brush) = (floor.handle, Brush { terrain: Terrain::Floor, ..editor.open.brush });
     let shift = editor.edit(|draft, _| {
         let shift = draft.paint(key, area.squares(), brush, None)?;
@@ -79,13 +91,19 @@ pub fn fill(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
         return Err("there is nothing to fill past the edge".to_owned());
     }
     paint_squares(editor, squares.iter().copied(), None)?;
-    editor.say(format!("filled {} with {}", words::count(squares.len(), "square"), editor.open.brush.terrain.name()));
+    editor.say(format!(
+        "filled {} with {}",
+        words::count(squares.len(), "square"),
+        editor.open.brush.terrain.name()
+    ));
     Ok(())
 }
 
 pub fn dig(editor: &mut Editor, to: Option<Square>) -> Outcome {
     match to {
-        Some(to) if editor.input.is_unattended => dig_between(editor, editor.open.cursor.square, to),
+        Some(to) if editor.input.is_unattended => {
+            dig_between(editor, editor.open.cursor.square, to)
+        }
         Some(to) => {
             let from = editor.open.cursor;
             editor.open.jump(Square::on(to, from.floor));
@@ -100,14 +118,18 @@ pub fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
     let door_id = editor.user.rng.id_for(editor.open.checked.plan(), Kind::Door);
     let shift = editor.edit(|draft, _| draft.dig(&corridor, door_id))?.shift;
     editor.open.jump((to + shift).on(corridor.floor));
-    editor.say(format!("dug {}", Corridor { door: corridor.door.map(|site| site + shift), ..corridor }.summary()));
+    editor.say(format!(
+        "dug {}",
+        Corridor { door: corridor.door.map(|site| site + shift), ..corridor }.summary()
+    ));
     Ok(())
 }
 
 pub fn brush(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
     let Some(terrain) = terrain else {
-        let item =
-            |terrain: Terrain| MenuItem::running(terrain.name(), terrain.to_char(), Command::Brush(Some(terrain)));
+        let item = |terrain: Terrain| {
+            MenuItem::running(terrain.name(), terrain.to_char(), Command::Brush(Some(terrain)))
+        };
         return editor.show_menu("Brush", Terrain::ALL.map(item).into());
     };
     editor.open.brush = terrain.into();

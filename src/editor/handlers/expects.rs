@@ -11,14 +11,22 @@ pub fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
     let (monster, goal) = aimed.ok_or("put a monster down and aim it first")?;
     let plan = editor.plan();
     let mover = |gates| Mover { plan, body: &monster.body, gates };
-    let has_route = Cancel::never(|cancel| mover(Gates::OPEN).route(monster.from, goal.into(), cancel)).is_some();
+    let has_route =
+        Cancel::never(|cancel| mover(Gates::OPEN).route(monster.from, goal.into(), cancel))
+            .is_some();
     let reaches = claim.map_or(has_route, |claim| claim == Claim::Can);
-    let shown = || Cancel::never(|cancel| mover(&monster.gates).way(monster.from, goal.into(), cancel));
+    let shown =
+        || Cancel::never(|cancel| mover(&monster.gates).way(monster.from, goal.into(), cancel));
     let remark = match has_route.then(shown).and_then(|way| way.walk.stop) {
         Some(stop) if reaches => {
-            let (at, why) =
-                (plan.sheet().describe(stop.at, editor.open.cursor.floor), stop.reason.message(plan, &monster.body));
-            format!(". The map shows no route because of {at} ({why}), but an expectation takes every door as open")
+            let (at, why) = (
+                plan.sheet().describe(stop.at, editor.open.cursor.floor),
+                stop.reason.message(plan, &monster.body),
+            );
+            format!(
+                ". The map shows no route because of {at} ({why}), but an expectation takes every \
+                 door as open"
+            )
         }
         None if has_route && reaches && monster.stop().is_some() => {
             ", with every door open. Its straight charge is stopped, but it has a route".to_owned()
@@ -29,10 +37,14 @@ pub fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
         _ => ", with every door open".to_owned(),
     };
     let anchor = |place: Place| {
-        let things = plan.floor(place.floor).things_at(place.square).filter(|(_, thing)| thing.kind != Kind::Room);
+        let things = plan
+            .floor(place.floor)
+            .things_at(place.square)
+            .filter(|(_, thing)| thing.kind != Kind::Room);
         (things.min_by_key(|(_, thing)| thing.id.is_none()).map(|(key, _)| key), place)
     };
-    let (who, ends) = (Who::Monster(monster.body.name.clone()), [anchor(monster.from), anchor(goal)]);
+    let (who, ends) =
+        (Who::Monster(monster.body.name.clone()), [anchor(monster.from), anchor(goal)]);
     let key = editor.edit(|draft, rng| {
         let [from, to] = ends.map(|(key, place)| {
             let key = key.map_or_else(|| draft.add_thing(Thing::expectation_marker(place)), Ok)?;
@@ -40,13 +52,20 @@ pub fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
         });
         let expect = Expect { who, from: from?, to: to?, reaches, unknown: toml::Table::new() };
         let mut all = draft.sheet().expects.iter();
-        let same = all.find(|(_, old)| (&old.who, &old.from, &old.to) == (&expect.who, &expect.from, &expect.to));
-        let (key, unknown) =
-            same.map_or_else(|| (ExpectKey::fresh(), toml::Table::new()), |(key, old)| (*key, old.unknown.clone()));
+        let same = all.find(|(_, old)| {
+            (&old.who, &old.from, &old.to) == (&expect.who, &expect.from, &expect.to)
+        });
+        let (key, unknown) = same.map_or_else(
+            || (ExpectKey::fresh(), toml::Table::new()),
+            |(key, old)| (*key, old.unknown.clone()),
+        );
         draft.put_expect(key, Some(Expect { unknown, ..expect }));
         Ok(key)
     })?;
-    editor.say(format!("now expecting that {}{remark}", editor.plan().claim(&editor.sheet().expects[&key])));
+    editor.say(format!(
+        "now expecting that {}{remark}",
+        editor.plan().claim(&editor.sheet().expects[&key])
+    ));
     Ok(())
 }
 
@@ -54,15 +73,26 @@ pub fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
     let (plan, expects) = (editor.plan(), &editor.sheet().expects);
     let Some(Count(number)) = number else {
         let items = (1..).zip(expects.values()).map(|(number, expect)| {
-            MenuItem::running(number.to_string(), plan.claim(expect), Command::Unexpect(Some(Count(number))))
+            MenuItem::running(
+                number.to_string(),
+                plan.claim(expect),
+                Command::Unexpect(Some(Count(number))),
+            )
         });
         return editor.show_menu("Remove an expectation", items.collect());
     };
-    let (&key, gone) = expects.iter().nth(number - 1).ok_or("there is no expectation with that number")?;
-    let is_needed = |end: &Link| expects.iter().any(|(other, it)| *other != key && (it.from == *end || it.to == *end));
-    let ends =
-        [&gone.from, &gone.to].into_iter().filter(|end| !is_needed(end)).filter_map(|end| plan.find(end.as_str()));
-    let markers = ends.filter(|(key, thing)| thing.is_expectation_marker() && plan.links_to(*key).next().is_none());
+    let (&key, gone) =
+        expects.iter().nth(number - 1).ok_or("there is no expectation with that number")?;
+    let is_needed = |end: &Link| {
+        expects.iter().any(|(other, it)| *other != key && (it.from == *end || it.to == *end))
+    };
+    let ends = [&gone.from, &gone.to]
+        .into_iter()
+        .filter(|end| !is_needed(end))
+        .filter_map(|end| plan.find(end.as_str()));
+    let markers = ends.filter(|(key, thing)| {
+        thing.is_expectation_marker() && plan.links_to(*key).next().is_none()
+    });
     let markers: Vec<_> = markers.map(|(key, _)| key).collect();
     editor.edit(|draft, _| {
         draft.put_expect(key, None);

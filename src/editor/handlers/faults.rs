@@ -7,7 +7,8 @@ use crate::sheet::{Kind, Name, Thing, words};
 use crate::travel::fit;
 use crate::travel::fit_table::FitTable;
 
-/// A menu of more than this could not be read through, and would be slow to make. `filter` narrows it.
+/// A menu of more than this could not be read through, and would be slow to make. `filter` narrows
+/// it.
 const MOST_LISTED: usize = 2_000;
 
 pub fn next(editor: &mut Editor) -> Outcome {
@@ -21,9 +22,14 @@ pub fn previous(editor: &mut Editor) -> Outcome {
 fn go_to_fault(editor: &mut Editor, forward: bool) -> Outcome {
     let all = editor.open.checked.diagnostics();
     let listed = |fault: &&Fault| editor.open.view.lists(fault);
-    let here =
-        editor.open.faults_here().first().map(|found| found.fault).filter(|fault| fault.at == Some(editor.open.cursor));
-    let from = editor.open.focus.as_ref().filter(|focus| focus.at.is_none() || here.is_none()).or(here);
+    let here = editor
+        .open
+        .faults_here()
+        .first()
+        .map(|found| found.fault)
+        .filter(|fault| fault.at == Some(editor.open.cursor));
+    let from =
+        editor.open.focus.as_ref().filter(|focus| focus.at.is_none() || here.is_none()).or(here);
     let next = if forward {
         from.and_then(|from| all.after(from).find(listed)).or_else(|| all.iter().find(listed))
     } else {
@@ -41,14 +47,24 @@ fn go_to_fault(editor: &mut Editor, forward: bool) -> Outcome {
 }
 
 fn no_fault(editor: &Editor) -> String {
-    format!("there is no fault at {}; {} goes to the next", editor.open.cursor.square, editor.key_for(&Command::Next))
+    format!(
+        "there is no fault at {}; {} goes to the next",
+        editor.open.cursor.square,
+        editor.key_for(&Command::Next)
+    )
 }
 
 fn fault_here(editor: &Editor) -> Outcome<Fault> {
-    editor.open.faults_here().first().map(|found| found.fault.clone()).ok_or_else(|| no_fault(editor))
+    editor
+        .open
+        .faults_here()
+        .first()
+        .map(|found| found.fault.clone())
+        .ok_or_else(|| no_fault(editor))
 }
 
-/// Applies the fix that the message under the cursor names. Of the others in a selection, it applies the safe ones.
+/// Applies the fix that the message under the cursor names. Of the others in a selection, it
+/// applies the safe ones.
 pub fn fix(editor: &mut Editor) -> Outcome {
     let here = editor.open.faults_here();
     let shown = here.iter().find(|found| found.fix().is_some()).map(|found| found.fault.clone());
@@ -79,8 +95,16 @@ pub fn fix(editor: &mut Editor) -> Outcome {
 
 fn selected_faults(editor: &Editor) -> Vec<Fault> {
     let Some(selection) = editor.open.selection else { return Vec::new() };
-    let Some(area) = selection.rect().intersection(editor.floor().bounds()) else { return Vec::new() };
-    editor.open.checked.diagnostics().within(editor.sheet(), editor.open.cursor.floor, area).cloned().collect()
+    let Some(area) = selection.rect().intersection(editor.floor().bounds()) else {
+        return Vec::new();
+    };
+    editor
+        .open
+        .checked
+        .diagnostics()
+        .within(editor.sheet(), editor.open.cursor.floor, area)
+        .cloned()
+        .collect()
 }
 
 fn count_unsafe<'a>(faults: impl Iterator<Item = FaultRef<'a>>) -> usize {
@@ -94,14 +118,19 @@ fn unsafe_fixes_left(editor: &Editor, count: usize) -> Option<String> {
     }
     let next = editor.key_for(&Command::Next);
     let fix = editor.key_for(&Command::Fix);
-    Some(format!("{} left: {next} goes to a fault, and {fix} applies its fix", words::count(count, "unsafe fix")))
+    Some(format!(
+        "{} left: {next} goes to a fault, and {fix} applies its fix",
+        words::count(count, "unsafe fix")
+    ))
 }
 
 pub fn fix_all(editor: &mut Editor) -> Outcome {
     // An edit outdates the faults on play, so the fixes of those are counted before it.
-    let on_play = count_unsafe(editor.open.checked.faults().filter(|found| found.fault.check.is_on_play()));
+    let on_play =
+        count_unsafe(editor.open.checked.faults().filter(|found| found.fault.check.is_on_play()));
     let titles = editor.open.checked.fix_all();
-    let others = count_unsafe(editor.open.checked.faults().filter(|found| !found.fault.check.is_on_play()));
+    let others =
+        count_unsafe(editor.open.checked.faults().filter(|found| !found.fault.check.is_on_play()));
     let left = unsafe_fixes_left(editor, on_play + others);
     if titles.is_empty() {
         editor.say("no fault has a safe fix");
@@ -119,15 +148,21 @@ pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
         Some(CheckCode(code)) => (checks::named(code)?, Some(editor.open.cursor), None),
         None => fault_here(editor).map(|fault| (fault.check, fault.at, Some(fault.subject)))?,
     };
-    let place = place
-        .ok_or_else(|| format!("this fault has no square; turn it off with {} = \"off\" under [checks]", check.code))?;
+    let place = place.ok_or_else(|| {
+        format!(
+            "this fault has no square; turn it off with {} = \"off\" under [checks]",
+            check.code
+        )
+    })?;
     let there = editor.plan().floor(place.floor).things_at(place.square).map(|(key, _)| key);
     let holder = there.min_by_key(|key| subject != Some(Subject::Thing(*key)));
     let code = Name::new(check.code);
     editor.edit(|draft, _| {
         // An `allow` needs a thing to be written on, and a note is the one that changes nothing.
         let key = holder.map_or_else(|| draft.add_thing(Thing::new(Kind::Note, place)), Ok)?;
-        draft.change_thing(key, |thing| thing.allow.extend((!thing.allow.contains(&code)).then_some(code)))
+        draft.change_thing(key, |thing| {
+            thing.allow.extend((!thing.allow.contains(&code)).then_some(code))
+        })
     })?;
     editor.say(format!(
         "{} is now allowed at {}{}",
@@ -148,7 +183,12 @@ pub fn unfold(editor: &mut Editor) -> Outcome {
 }
 
 pub fn list(editor: &mut Editor) -> Outcome {
-    let founds = editor.open.checked.faults().filter(|found| editor.open.view.lists(found.fault)).take(MOST_LISTED);
+    let founds = editor
+        .open
+        .checked
+        .faults()
+        .filter(|found| editor.open.view.lists(found.fault))
+        .take(MOST_LISTED);
     let items = founds.map(|found| MenuItem {
         label: format!("{} {}", found.fault.severity.name(), found.fault.check.code),
         detail: found.message().text,
@@ -169,7 +209,8 @@ pub fn replay(editor: &mut Editor) -> Outcome {
     }
     let of_fault = editor.open.faults_here().iter().find_map(|found| found.replay());
     let replay = of_fault.or_else(|| super::monster::route_replay(editor));
-    let replay = replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
+    let replay =
+        replay.ok_or("go to a soft-lock or a failed expectation to replay it, or aim a monster")?;
     editor.open.jump(replay.path[0]);
     (editor.input.mode, editor.input.is_playing) = (Mode::Replay(replay, 0), false);
     Ok(())
@@ -178,7 +219,9 @@ pub fn replay(editor: &mut Editor) -> Outcome {
 pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
     let (plan, cursor) = (editor.plan(), editor.open.cursor);
     let mut openings = fit::openings(plan);
-    let is_here = |opening: &fit::Opening| opening.at.floor == cursor.floor && opening.squares.contains(&cursor.square);
+    let is_here = |opening: &fit::Opening| {
+        opening.at.floor == cursor.floor && opening.squares.contains(&cursor.square)
+    };
     if scope.is_none() && openings.iter().any(is_here) {
         openings.retain(is_here);
     }
@@ -188,11 +231,16 @@ pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
     let left_out = openings.len().saturating_sub(MOST_LISTED);
     let FitTable { rows, notes } = FitTable::new(plan, &openings[..openings.len() - left_out], &[]);
     let mut rows: Vec<_> = rows.into_iter().map(PageRow::Verbatim).collect();
-    rows.extend((left_out > 0).then(|| PageRow::Text(format!("`crawlspace fit` lists the other {left_out}"))));
+    rows.extend(
+        (left_out > 0)
+            .then(|| PageRow::Text(format!("`crawlspace fit` lists the other {left_out}"))),
+    );
     for (number, lines) in (1..).zip(notes) {
         let mut label = Some(format!("[{number}]"));
         rows.push(PageRow::Text(String::new()));
-        rows.extend(lines.into_iter().map(|line| PageRow::Entry(label.take().unwrap_or_default(), line)));
+        rows.extend(
+            lines.into_iter().map(|line| PageRow::Entry(label.take().unwrap_or_default(), line)),
+        );
     }
     editor.show_page("Who fits", rows)
 }
@@ -202,7 +250,9 @@ pub fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
         Some(CheckCode(code)) => checks::named(code)?,
         None => fault_here(editor)?.check,
     };
-    let paragraphs = check.paragraphs().flat_map(|paragraph| [PageRow::Text(paragraph), PageRow::Text(String::new())]);
+    let paragraphs = check
+        .paragraphs()
+        .flat_map(|paragraph| [PageRow::Text(paragraph), PageRow::Text(String::new())]);
     let note = check.note_on_fix().map(|note| PageRow::Text(note.to_owned()));
     editor.show_page(check.code, paragraphs.chain(note).collect())
 }

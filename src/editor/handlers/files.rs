@@ -21,8 +21,8 @@ pub fn saving(editor: &mut Editor, then: Box<Command>) -> Outcome {
     editor.request(Effect::Write { path: None, force: false, then: Some(then) })
 }
 
-/// Requests an effect that leaves the sheet, after asking about unsaved changes. `command` is the one that is running,
-/// to be run again after a save.
+/// Requests an effect that leaves the sheet, after asking about unsaved changes. `command` is the
+/// one that is running, to be run again after a save.
 pub fn leave(editor: &mut Editor, command: Command, effect: Effect) -> Outcome {
     if !editor.open.has_unsaved_work() {
         return editor.request(effect);
@@ -58,7 +58,9 @@ pub fn new(editor: &mut Editor) -> Outcome {
 
 pub fn open(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
     match path {
-        Some(path) => leave(editor, Command::Open(Some(path.clone())), Effect::Open(SheetSource::File(path))),
+        Some(path) => {
+            leave(editor, Command::Open(Some(path.clone())), Effect::Open(SheetSource::File(path)))
+        }
         None => editor.request(Effect::Browse),
     }
 }

@@ -21,8 +21,9 @@ pub fn toggle(editor: &mut Editor) -> Outcome {
         (editor.input.mode, editor.input.is_playing) = (Mode::Chase(Box::new(stroll)), false);
     }
     let (body, at, next) = editor.viewer().ok_or("there is nobody to look out of")?;
-    let facing =
-        next.and_then(|next| heading(at, next)).unwrap_or_else(|| facing_on(editor.plan(), at, editor.open.facing));
+    let facing = next
+        .and_then(|next| heading(at, next))
+        .unwrap_or_else(|| facing_on(editor.plan(), at, editor.open.facing));
     let vantage = Vantage::new(editor.plan(), &body, at, facing);
     editor.open.jump(vantage.ahead());
     editor.open.vantage = Some(vantage);
@@ -67,7 +68,11 @@ pub fn look(editor: &mut Editor, tilt: Tilt) -> Outcome {
 
 pub fn forward(editor: &mut Editor) -> Outcome {
     let facing = vantage(editor)?.facing;
-    if matches!(editor.input.mode, Mode::Chase(_)) { stepping::flee(editor, facing) } else { stepping::step(editor) }
+    if matches!(editor.input.mode, Mode::Chase(_)) {
+        stepping::flee(editor, facing)
+    } else {
+        stepping::step(editor)
+    }
 }
 
 pub fn backward(editor: &mut Editor) -> Outcome {
@@ -84,19 +89,31 @@ pub fn sidestep(editor: &mut Editor, side: Side) -> Outcome {
     stepping::flee(editor, way)
 }
 
-/// Takes the party to where a command has sent the cursor. With `to_look`, or if it cannot stand there, it stands a
-/// little way off and faces that square. The play begins again there.
+/// Takes the party to where a command has sent the cursor. With `to_look`, or if it cannot stand
+/// there, it stands a little way off and faces that square. The play begins again there.
 pub fn go_to_cursor(editor: &mut Editor, to_look: bool) -> Outcome {
     let (plan, target) = (editor.open.checked.plan(), editor.open.cursor);
-    let (Mode::Chase(chase), Some(vantage)) = (&mut editor.input.mode, &mut editor.open.vantage) else { return Ok(()) };
-    let sides = [vantage.facing].into_iter().chain(Direction::ALL).map(|way| (target.toward(way.opposite()), way));
+    let (Mode::Chase(chase), Some(vantage)) = (&mut editor.input.mode, &mut editor.open.vantage)
+    else {
+        return Ok(());
+    };
+    let sides = [vantage.facing]
+        .into_iter()
+        .chain(Direction::ALL)
+        .map(|way| (target.toward(way.opposite()), way));
     let mut spots: Vec<(Place, Direction)> = sides.collect();
-    spots.insert(if to_look { spots.len() } else { 0 }, (target, facing_on(plan, target, vantage.facing)));
+    spots.insert(
+        if to_look { spots.len() } else { 0 },
+        (target, facing_on(plan, target, vantage.facing)),
+    );
     let begin = if chase.is_hunted { Chase::begin } else { Chase::stroll };
-    let found =
-        spots.into_iter().find_map(|(at, way)| Some((begin(plan, at).ok().filter(|it| it.party.at == at)?, way)));
-    let (again, facing) = found.ok_or_else(|| format!("the party cannot stand at or beside {}", target.square))?;
-    *vantage = Vantage::new(plan, &crate::travel::Body::party(plan.rules()), again.party.at, facing);
+    let found = spots
+        .into_iter()
+        .find_map(|(at, way)| Some((begin(plan, at).ok().filter(|it| it.party.at == at)?, way)));
+    let (again, facing) =
+        found.ok_or_else(|| format!("the party cannot stand at or beside {}", target.square))?;
+    *vantage =
+        Vantage::new(plan, &crate::travel::Body::party(plan.rules()), again.party.at, facing);
     **chase = again;
     Ok(())
 }

@@ -14,10 +14,16 @@ pub fn menu(editor: &mut Editor) -> Outcome {
         ("crop it", "to one ring of rock", Command::Crop),
         ("delete it", "with its things", Command::DeleteFloor),
     ];
-    let mut items = Vec::from(actions.map(|(label, detail, command)| MenuItem::running(label, detail, command)));
+    let mut items = Vec::from(
+        actions.map(|(label, detail, command)| MenuItem::running(label, detail, command)),
+    );
     items.extend((1..).zip(&editor.sheet().floors).map(|(number, floor)| {
         let label = format!("{number} {}", floor.heading.name.as_deref().unwrap_or_default());
-        MenuItem::running(label, floor.size().to_string(), Command::Floor(FloorStep::Number(Count(number))))
+        MenuItem::running(
+            label,
+            floor.size().to_string(),
+            Command::Floor(FloorStep::Number(Count(number))),
+        )
     }));
     editor.show_menu("Floors", items)
 }
@@ -25,13 +31,21 @@ pub fn menu(editor: &mut Editor) -> Outcome {
 pub fn add(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     let name = name.map(|Rest(Title(name))| name);
     let (here, number) = (editor.floor(), editor.sheet().floor_number(editor.open.cursor.floor));
-    let storey = here.heading.storey.map(|storey| limits::check_coordinate(i64::from(storey) + 1)).transpose()?;
-    let floor = Floor { heading: Heading { name, storey, ceiling: None }, ..Floor::new(here.size()) };
+    let storey = here
+        .heading
+        .storey
+        .map(|storey| limits::check_coordinate(i64::from(storey) + 1))
+        .transpose()?;
+    let floor =
+        Floor { heading: Heading { name, storey, ceiling: None }, ..Floor::new(here.size()) };
     let key = editor.edit(|draft, _| draft.add_floor(number, floor))?;
     editor.open.jump(editor.open.cursor.square.on(key));
     editor.user.panels.ghost = true;
     let ghost = editor.key_for(&Command::Ghost);
-    editor.say(format!("added floor {}; floor {number} shows faintly through it, until {ghost}", number + 1));
+    editor.say(format!(
+        "added floor {}; floor {number} shows faintly through it, until {ghost}",
+        number + 1
+    ));
     Ok(())
 }
 
@@ -45,11 +59,23 @@ pub fn set(editor: &mut Editor, Pairs(change): Pairs<FloorChange>) -> Outcome {
     let Some(change) = change else {
         let rows = vec![
             FormRow::new("name", heading.name.unwrap_or_default(), "", None),
-            FormRow::new("storey", words::list(heading.storey), "not a building; 0 is the ground storey", None),
-            FormRow::new("ceiling", heading.ceiling.map(|ceiling| ceiling.number()).unwrap_or_default(), "4.0", None),
+            FormRow::new(
+                "storey",
+                words::list(heading.storey),
+                "not a building; 0 is the ground storey",
+                None,
+            ),
+            FormRow::new(
+                "ceiling",
+                heading.ceiling.map(|ceiling| ceiling.number()).unwrap_or_default(),
+                "4.0",
+                None,
+            ),
         ];
         let title = format!("Floor {}", editor.sheet().floor_number(editor.open.cursor.floor));
-        return editor.show(Overlay::Form(Form::new(title, rows, 0, |rows| Pairs::of(rows).map(Command::SetFloor))));
+        return editor.show(Overlay::Form(Form::new(title, rows, 0, |rows| {
+            Pairs::of(rows).map(Command::SetFloor)
+        })));
     };
     let changed = Heading {
         name: change.name.unwrap_or(heading.name),
@@ -81,7 +107,10 @@ pub fn delete(editor: &mut Editor) -> Outcome {
     let (key, things) = (editor.open.cursor.floor, editor.floor().things().count());
     let number = editor.sheet().floor_number(key);
     editor.edit(|draft, _| draft.remove_floor(key))?;
-    editor.say(format!("deleted floor {number} with {}; undo brings it back", words::count(things, "thing")));
+    editor.say(format!(
+        "deleted floor {number} with {}; undo brings it back",
+        words::count(things, "thing")
+    ));
     Ok(())
 }
 

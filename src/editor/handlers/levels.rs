@@ -32,11 +32,20 @@ fn change(editor: &mut Editor, change: impl Fn(Ground) -> Ground) -> Outcome {
 
 /// A crawl's ceiling is always `crawl_height`, so it is left alone.
 fn change_ceiling(editor: &mut Editor, ceiling: impl Fn(Length) -> Length) -> Outcome {
-    if editor.open.selection.is_none() && editor.floor().terrain(editor.open.cursor.square) == Terrain::Crawl {
-        editor.say(format!("a crawl's ceiling is always {}", editor.plan().rules().measures.crawl_height));
+    if editor.open.selection.is_none()
+        && editor.floor().terrain(editor.open.cursor.square) == Terrain::Crawl
+    {
+        editor.say(format!(
+            "a crawl's ceiling is always {}",
+            editor.plan().rules().measures.crawl_height
+        ));
     }
     change(editor, |ground| {
-        if ground.terrain == Terrain::Crawl { ground } else { Ground { ceiling: ceiling(ground.ceiling), ..ground } }
+        if ground.terrain == Terrain::Crawl {
+            ground
+        } else {
+            Ground { ceiling: ceiling(ground.ceiling), ..ground }
+        }
     })
 }
 
@@ -87,15 +96,21 @@ pub fn ceiling(editor: &mut Editor, Rest(Ceiling(ceiling)): Rest<Ceiling>) -> Ou
 pub fn levels(editor: &mut Editor, Pairs(given): Pairs<LevelChange>) -> Outcome {
     let Some(LevelChange { height, ceiling }) = given else {
         let ground = editor.floor().ground(editor.open.cursor.square);
-        let ceiling = if ground.ceiling == Length::SKY { "sky".to_owned() } else { ground.ceiling.number() };
+        let ceiling =
+            if ground.ceiling == Length::SKY { "sky".to_owned() } else { ground.ceiling.number() };
         let rows = vec![
             FormRow::new("height", ground.height.number(), "metres", None),
             FormRow::new("ceiling", ceiling, "metres, or sky", None),
         ];
-        let title = editor.open.selection.map_or(format!("Square {}", editor.open.cursor.square), |selection| {
-            format!("{} squares", selection.rect().size())
-        });
-        return editor.show(Overlay::Form(Form::new(title, rows, 0, |rows| Pairs::of(rows).map(Command::Levels))));
+        let title = editor
+            .open
+            .selection
+            .map_or(format!("Square {}", editor.open.cursor.square), |selection| {
+                format!("{} squares", selection.rect().size())
+            });
+        return editor.show(Overlay::Form(Form::new(title, rows, 0, |rows| {
+            Pairs::of(rows).map(Command::Levels)
+        })));
     };
     change(editor, |ground| Ground {
         height: height.unwrap_or(ground.height),

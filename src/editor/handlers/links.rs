@@ -7,15 +7,23 @@ use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
 
-/// The thing's id, which it is given now if it has none. Links to a duplicate would mean another thing.
+/// The thing's id, which it is given now if it has none. Links to a duplicate would mean another
+/// thing.
 pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
     let thing = draft.sheet().thing(key).ok_or("that thing is gone")?;
     let holder = |id: &Id| {
-        draft.sheet().things_in_order().into_iter().find(|(_, other)| other.id.as_ref() == Some(id)).map(|(key, _)| key)
+        draft
+            .sheet()
+            .things_in_order()
+            .into_iter()
+            .find(|(_, other)| other.id.as_ref() == Some(id))
+            .map(|(key, _)| key)
     };
     match thing.id.clone() {
         Some(id) if holder(&id) == Some(key) => Ok(id),
-        Some(id) => Err(format!("the id `{id}` means an earlier thing; give this one its own first")),
+        Some(id) => {
+            Err(format!("the id `{id}` means an earlier thing; give this one its own first"))
+        }
         None => {
             let id = rng.id_like(thing, |id| holder(id).is_some());
             draft.change_thing(key, |thing| thing.id = Some(id.clone())).map(|()| id)
@@ -36,22 +44,38 @@ pub fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
 pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
     let source = editor.plan().thing(key);
     let is_barrier = |thing: &Thing| thing.kind.is_barrier();
-    let there: Vec<_> = editor.open.things_here().into_iter().filter(|(other, _)| *other != key).collect();
-    let find = |wanted: &dyn Fn(&Thing) -> bool| there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other);
+    let there: Vec<_> =
+        editor.open.things_here().into_iter().filter(|(other, _)| *other != key).collect();
+    let find = |wanted: &dyn Fn(&Thing) -> bool| {
+        there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other)
+    };
     let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_barrier(source)) {
         return wires::toggle(editor, Wire::Waits, WireEnds { trigger, gate: key });
     } else if let Some(gate) = find(&is_barrier).filter(|_| source.is_trigger()) {
         return wires::toggle(editor, Wire::Waits, WireEnds { trigger: key, gate });
     } else if matches!(source.kind, Kind::Pit | Kind::Teleporter) && source.place() != target {
-        let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor)) == Some(target);
-        let (drops, far) =
-            (is_below && source.kind == Kind::Pit, find(&|thing| thing.place() == target && thing.kind != Kind::Room));
+        let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor))
+            == Some(target);
+        let (drops, far) = (
+            is_below && source.kind == Kind::Pit,
+            find(&|thing| thing.place() == target && thing.kind != Kind::Room),
+        );
         editor.edit(|draft, rng| set_landing(draft, rng, key, far, (!drops).then_some(target)))?
     } else if source.kind == Kind::Stairs && source.place() != target {
-        let far = find(&|thing| thing.kind == Kind::Stairs).or_else(|| find(&|thing| !thing.kind.is_label()));
+        let far = find(&|thing| thing.kind == Kind::Stairs)
+            .or_else(|| find(&|thing| !thing.kind.is_label()));
         editor.edit(|draft, rng| lead_stairs(draft, rng, key, far, target))?
-    } else if source.own_fields().iter().any(|field| matches!(field.holds, FieldType::Link | FieldType::Square)) {
-        return super::fields::point_at(editor, key, find(&|thing| thing.kind != Kind::Room), target);
+    } else if source
+        .own_fields()
+        .iter()
+        .any(|field| matches!(field.holds, FieldType::Link | FieldType::Square))
+    {
+        return super::fields::point_at(
+            editor,
+            key,
+            find(&|thing| thing.kind != Kind::Room),
+            target,
+        );
     } else if is_barrier(source) {
         return Err("point at a switch, a plate, a key, a chest or a pack with members".to_owned());
     } else {
@@ -59,7 +83,8 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
         editor.edit(|draft, rng| {
             let id = linkable_id(draft, rng, other)?;
             draft.change_thing(key, |thing| {
-                thing.note = Some(format!("{} {{{id}}}", thing.note.as_deref().unwrap_or("See").trim_end()))
+                thing.note =
+                    Some(format!("{} {{{id}}}", thing.note.as_deref().unwrap_or("See").trim_end()))
             })?;
             Ok(format!("the note now links to `{id}`"))
         })?
@@ -68,7 +93,8 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
     Ok(())
 }
 
-/// With no `target`, a pit drops straight down. A landing is a thing, so a bare square is given a note.
+/// With no `target`, a pit drops straight down. A landing is a thing, so a bare square is given a
+/// note.
 fn set_landing(
     draft: &mut Draft,
     rng: &mut SeededRng,
@@ -78,7 +104,8 @@ fn set_landing(
 ) -> Outcome<String> {
     let mut to = None;
     if let Some(target) = target {
-        let marker = || Thing { name: Some("Landing".to_owned()), ..Thing::new(Kind::Note, target) };
+        let marker =
+            || Thing { name: Some("Landing".to_owned()), ..Thing::new(Kind::Note, target) };
         let far = far.map_or_else(|| draft.add_thing(marker()), Ok)?;
         to = Some(linkable_id(draft, rng, far)?.link());
     }
@@ -104,15 +131,20 @@ fn lead_stairs(
     let far = match far {
         Some(far) => far,
         None => {
-            let rock = Some(target.square).filter(|square| !draft.floor(target.floor).is_open(*square));
+            let rock =
+                Some(target.square).filter(|square| !draft.floor(target.floor).is_open(*square));
             let shift = draft.paint(target.floor, rock.into_iter(), Terrain::Floor.into(), None)?;
             let own = draft.sheet().thing(near).and_then(|near| near.own.clone());
-            draft.add_thing(Thing { own, ..Thing::new(Kind::Stairs, (target.square + shift).on(target.floor)) })?
+            draft.add_thing(Thing {
+                own,
+                ..Thing::new(Kind::Stairs, (target.square + shift).on(target.floor))
+            })?
         }
     };
     let far_id = linkable_id(draft, rng, far)?;
     draft.change_thing(near, |stairs| stairs.to = Some(far_id.link()))?;
-    if draft.sheet().thing(far).is_none_or(|thing| thing.kind != Kind::Stairs || thing.to.is_some()) {
+    if draft.sheet().thing(far).is_none_or(|thing| thing.kind != Kind::Stairs || thing.to.is_some())
+    {
         return Ok(format!("the stairs now lead to `{far_id}`"));
     }
     let near_id = linkable_id(draft, rng, near)?;
@@ -137,7 +169,11 @@ pub fn follow(editor: &mut Editor) -> Outcome {
 /// What must happen to the links when a thing takes a new id. Taking another thing's is refused.
 pub fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>> {
     if let Some((_, holder)) = plan.find(new.as_str()).filter(|(holder, _)| *holder != key) {
-        return Err(format!("{} is already the id of the {}", words::quoted(new.as_str()), holder.kind_and_square()));
+        return Err(format!(
+            "{} is already the id of the {}",
+            words::quoted(new.as_str()),
+            holder.kind_and_square()
+        ));
     }
     Ok(plan.own_id(key).map(|old| Action::Relink(old.clone(), new.clone())))
 }

@@ -21,7 +21,11 @@ fn adjust(editor: &mut Editor, change: impl FnOnce(&mut SimulatedMonster)) -> Ou
 pub fn route(editor: &mut Editor) -> Outcome {
     if let Mode::Chase(chase) = &mut editor.input.mode {
         chase.uses_routes ^= true;
-        let said = if chase.uses_routes { "monsters now find their way" } else { "monsters now charge straight" };
+        let said = if chase.uses_routes {
+            "monsters now find their way"
+        } else {
+            "monsters now charge straight"
+        };
         editor.say(said);
         return Ok(());
     }
@@ -42,9 +46,9 @@ pub fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
         .find_map(|name| Body::monster(rules, name));
     let body = match (name, &editor.open.monster) {
         (Some(MonsterName(name)), _) => Body::named(rules, &name)?,
-        (None, Some(monster)) => {
-            of_pack.filter(|_| !matches!(editor.input.mode, Mode::Monster)).unwrap_or_else(|| monster.body.clone())
-        }
+        (None, Some(monster)) => of_pack
+            .filter(|_| !matches!(editor.input.mode, Mode::Monster))
+            .unwrap_or_else(|| monster.body.clone()),
         (None, None) => of_pack.map_or_else(|| Body::named(rules, "goblin"), Ok)?,
     };
     let plan = editor.open.checked.plan();
@@ -82,22 +86,38 @@ pub fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
         let floor = editor.plan().floor(stop.at.floor);
         floor.barriers_at(stop.at.square).chain(floor.things_at(stop.at.square)).find(can_open)
     });
-    let meant = named.or_else(|| editor.open.things_here().into_iter().find(can_open)).or(refused).filter(can_open);
-    let (key, gate) =
-        meant.map(|(key, gate)| (key, gate.clone())).ok_or("there is no door, cover, pit or teleporter here")?;
+    let meant = named
+        .or_else(|| editor.open.things_here().into_iter().find(can_open))
+        .or(refused)
+        .filter(can_open);
+    let (key, gate) = meant
+        .map(|(key, gate)| (key, gate.clone()))
+        .ok_or("there is no door, cover, pit or teleporter here")?;
     adjust(editor, |_| {})?;
-    let is_shut = editor.monster().is_some_and(|monster| !monster.gates.is_open(editor.plan(), key, &monster.body));
+    let is_shut = editor
+        .monster()
+        .is_some_and(|monster| !monster.gates.is_open(editor.plan(), key, &monster.body));
     adjust(editor, |monster| {
         monster.gates.forced.insert(key, is_shut);
     })?;
-    editor.say(format!("the {} is {}", gate.kind_and_square(), if is_shut { "open" } else { "shut" }));
+    editor.say(format!(
+        "the {} is {}",
+        gate.kind_and_square(),
+        if is_shut { "open" } else { "shut" }
+    ));
     Ok(())
 }
 
 /// The monster's route, or the way to what stops it.
 pub fn route_replay(editor: &Editor) -> Option<Replay> {
     let monster = editor.monster()?;
-    let (mover, goal) = (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);
+    let (mover, goal) =
+        (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);
     let walk = Cancel::never(|cancel| mover.way(monster.from, goal.into(), cancel)).walk;
-    (!walk.path.is_empty()).then(|| Replay { body: monster.body.clone(), path: walk.path, stop: walk.stop, play: None })
+    (!walk.path.is_empty()).then(|| Replay {
+        body: monster.body.clone(),
+        path: walk.path,
+        stop: walk.stop,
+        play: None,
+    })
 }

@@ -23,7 +23,10 @@ pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
     let here = sheet.floor_number(editor.open.cursor.floor);
     let number = match floor {
         FloorStep::Next if here == sheet.floors.len() => {
-            return Err(format!("this is the last floor; {} adds another", editor.key_for(&Command::Floors)));
+            return Err(format!(
+                "this is the last floor; {} adds another",
+                editor.key_for(&Command::Floors)
+            ));
         }
         FloorStep::Previous if here == 1 => return Err("this is the first floor".to_owned()),
         FloorStep::Next => here + 1,
@@ -31,12 +34,15 @@ pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
         FloorStep::Number(Count(number)) => number,
     };
     let (from, to) = (editor.open.cursor.floor, sheet.floor_numbered(number)?.handle);
-    // A selection that is growing takes the new floor in, or gives the old one up if the cursor has come back.
-    let selection = editor.open.selection.filter(|selection| selection.is_growing).map(|selection| {
-        let floors = editor.open.selected_floors();
-        let kept = floors.iter().copied().filter(|floor| *floor != from || !floors.contains(&to));
-        Selection { floors: FloorSet::of(sheet, kept), ..selection }
-    });
+    // A selection that is growing takes the new floor in, or gives the old one up if the cursor has
+    // come back.
+    let selection =
+        editor.open.selection.filter(|selection| selection.is_growing).map(|selection| {
+            let floors = editor.open.selected_floors();
+            let kept =
+                floors.iter().copied().filter(|floor| *floor != from || !floors.contains(&to));
+            Selection { floors: FloorSet::of(sheet, kept), ..selection }
+        });
     editor.open.jump(editor.open.cursor.square.on(to));
     editor.open.selection = selection;
     Ok(())
@@ -44,7 +50,9 @@ pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
 
 pub fn find(editor: &mut Editor) -> Outcome {
     let things = editor.sheet().things_in_order();
-    let items = things.into_iter().map(|(key, _)| MenuItem::thing(editor.plan(), key, editor.open.cursor.floor));
+    let items = things
+        .into_iter()
+        .map(|(key, _)| MenuItem::thing(editor.plan(), key, editor.open.cursor.floor));
     editor.show_menu("Find a thing", items.collect())
 }
 

@@ -5,15 +5,23 @@ use crate::editor::{Editor, Gesture, Mode, Outcome};
 use crate::sheet::Rect;
 
 pub fn confirm(editor: &mut Editor) -> Outcome {
-    let Mode::Point(gesture) = editor.input.mode else { return Err("nothing is being pointed at".to_owned()) };
+    let Mode::Point(gesture) = editor.input.mode else {
+        return Err("nothing is being pointed at".to_owned());
+    };
     let here = editor.open.cursor;
     editor.input.mode = Mode::Draw;
     let outcome = match gesture {
-        Gesture::Move(key) => things::move_things(editor, &[key], editor.plan().thing(key).at, here),
+        Gesture::Move(key) => {
+            things::move_things(editor, &[key], editor.plan().thing(key).at, here)
+        }
         Gesture::Carry(area, held, floors) => blocks::carry_block(editor, area, held, floors, here),
         Gesture::Stamp => super::stamps::place_pointed(editor),
-        Gesture::Connect(key) => wires::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here)),
-        Gesture::Room(from) | Gesture::Line(from) | Gesture::Dig(from) if from.floor != here.floor => {
+        Gesture::Connect(key) => {
+            wires::offer(editor, key).unwrap_or_else(|| links::connect_to(editor, key, here))
+        }
+        Gesture::Room(from) | Gesture::Line(from) | Gesture::Dig(from)
+            if from.floor != here.floor =>
+        {
             Err("both ends must be on one floor".to_owned())
         }
         Gesture::Room(from) => draw::make_room(editor, Rect::between(from.square, here.square)),

@@ -38,9 +38,14 @@ impl Editor {
             (Some(Overlay::Page(page)), _) => Ok(page.rows.iter().map(PageRow::plain).collect()),
             (None, Mode::Point(_)) | (Some(_), _) => {
                 self.input.mode = Mode::Draw;
-                Err(format!("with no screen to ask on, this needs its arguments: {}", command.info().usage()))
+                Err(format!(
+                    "with no screen to ask on, this needs its arguments: {}",
+                    command.info().usage()
+                ))
             }
-            (None, _) => Ok(self.input.status.take().map(|status| status.text).into_iter().collect()),
+            (None, _) => {
+                Ok(self.input.status.take().map(|status| status.text).into_iter().collect())
+            }
         }
     }
 
@@ -57,18 +62,24 @@ impl Editor {
         if !is_stroke {
             self.open.end_step();
         }
-        let is_finished = self.input.overlays.is_empty() && !matches!(self.input.mode, Mode::Point(_));
+        let is_finished =
+            self.input.overlays.is_empty() && !matches!(self.input.mode, Mode::Point(_));
         if outcome.is_ok() && kind != CommandKind::Other && is_finished {
             self.open.last_edit = Some((command.clone(), times));
         }
         outcome
     }
 
-    /// In first person, follows the cursor if it has been sent somewhere, and then puts it back on the square ahead.
+    /// In first person, follows the cursor if it has been sent somewhere, and then puts it back on
+    /// the square ahead.
     pub(in crate::editor) fn settle_view(&mut self, is_jump: bool, is_look: bool) -> Outcome {
-        let has_moved = self.open.vantage.is_some_and(|vantage| is_jump || self.open.cursor != vantage.ahead());
-        let outcome =
-            if has_moved && (is_jump || is_look) { first_person::go_to_cursor(self, is_look) } else { Ok(()) };
+        let has_moved =
+            self.open.vantage.is_some_and(|vantage| is_jump || self.open.cursor != vantage.ahead());
+        let outcome = if has_moved && (is_jump || is_look) {
+            first_person::go_to_cursor(self, is_look)
+        } else {
+            Ok(())
+        };
         self.follow_viewer();
         outcome
     }
@@ -80,12 +91,16 @@ impl Editor {
     }
 }
 
-/// Runs a command inside the undo step that is under way. It stops early if the command asks for anything.
+/// Runs a command inside the undo step that is under way. It stops early if the command asks for
+/// anything.
 fn run_in_step(editor: &mut Editor, command: &Command, times: usize) -> Outcome {
     for _ in 0..times {
         let outcome = call_handler(editor, command.clone());
         editor.follow_changes();
-        let is_jump = matches!(command, Command::Goto(_) | Command::Go(..) | Command::Floor(_) | Command::Follow);
+        let is_jump = matches!(
+            command,
+            Command::Goto(_) | Command::Go(..) | Command::Floor(_) | Command::Follow
+        );
         let is_look = matches!(command, Command::Next | Command::Previous);
         outcome.and(editor.settle_view(is_jump, is_look))?;
         if !editor.input.overlays.is_empty() || !editor.effects.is_empty() {

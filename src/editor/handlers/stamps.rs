@@ -6,7 +6,9 @@ use super::blocks;
 use crate::edit::{Action, ClipSite, RockLaid, Stamp};
 use crate::editor::command::{Rest, Title};
 use crate::editor::overlay::FormRow;
-use crate::editor::{Choice, Command, Editor, Effect, Form, Gesture, MenuItem, Mode, Outcome, Overlay};
+use crate::editor::{
+    Choice, Command, Editor, Effect, Form, Gesture, MenuItem, Mode, Outcome, Overlay,
+};
 use crate::sheet::{Id, words};
 use crate::text;
 
@@ -17,10 +19,16 @@ pub fn stamp(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
 pub fn keep(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     editor.open.selection.ok_or("select what to keep first")?;
     let Some(Rest(Title(title))) = name else {
-        let submit =
-            |mut rows: Vec<(String, String)>| Ok(Command::KeepStamp(rows.pop().map(|(_, name)| Rest(Title(name)))));
+        let submit = |mut rows: Vec<(String, String)>| {
+            Ok(Command::KeepStamp(rows.pop().map(|(_, name)| Rest(Title(name)))))
+        };
         let rows = vec![FormRow::always("name", String::new())];
-        return editor.show(Overlay::Form(Form::new("Keep as a stamp".to_owned(), rows, 0, submit)));
+        return editor.show(Overlay::Form(Form::new(
+            "Keep as a stamp".to_owned(),
+            rows,
+            0,
+            submit,
+        )));
     };
     let name = file_name(&title);
     if name.parse::<Id>().is_err() {
@@ -48,16 +56,23 @@ fn file_name(title: &str) -> String {
 pub fn receive(editor: &mut Editor, stamps: Vec<Stamp>, name: Option<String>) -> Outcome {
     let Some(name) = name else {
         let item = |stamp: Stamp| {
-            let title = stamp.plan.sheet().name.clone().filter(|title| file_name(title) != stamp.name);
+            let title =
+                stamp.plan.sheet().name.clone().filter(|title| file_name(title) != stamp.name);
             let detail = title.unwrap_or_else(|| blocks::describe(&stamp.clip));
-            MenuItem { label: stamp.name.clone(), detail, also_called: "", choice: Choice::Stamp(Arc::new(stamp)) }
+            MenuItem {
+                label: stamp.name.clone(),
+                detail,
+                also_called: "",
+                choice: Choice::Stamp(Arc::new(stamp)),
+            }
         };
         return editor.show_menu("Place a stamp", stamps.into_iter().map(item).collect());
     };
     let names = || stamps.iter().map(|stamp| stamp.name.as_str());
     let found = stamps.iter().find(|stamp| file_name(&stamp.name) == file_name(&name));
-    let stamp = found
-        .ok_or_else(|| format!("there is no stamp {}; there are {}", words::quoted(&name), words::list(names())))?;
+    let stamp = found.ok_or_else(|| {
+        format!("there is no stamp {}; there are {}", words::quoted(&name), words::list(names()))
+    })?;
     let site = place(editor, stamp)?;
     blocks::select_site(editor, &site, stamp.clip.size());
     editor.open.end_step();
@@ -88,7 +103,13 @@ fn place(editor: &mut Editor, stamp: &Stamp) -> Outcome<ClipSite> {
             first.push(Action::changing(key, start, |start| start.id = Some(id)));
         }
     }
-    let site = blocks::lay(editor, &clip, RockLaid::Walls, &first, Some(format!("placed {}", stamp.name)))?;
+    let site = blocks::lay(
+        editor,
+        &clip,
+        RockLaid::Walls,
+        &first,
+        Some(format!("placed {}", stamp.name)),
+    )?;
     if !first.is_empty() {
         editor.say_also("its links to its own start now lead to this sheet's".to_owned());
     }
@@ -96,7 +117,10 @@ fn place(editor: &mut Editor, stamp: &Stamp) -> Outcome<ClipSite> {
         editor.say_also(format!("this floor is now storey {storey}"));
     }
     if editor.sheet().floors.len() > floors {
-        editor.say_also(format!("added {} for it", words::count(editor.sheet().floors.len() - floors, "floor")));
+        editor.say_also(format!(
+            "added {} for it",
+            words::count(editor.sheet().floors.len() - floors, "floor")
+        ));
     }
     Ok(site)
 }

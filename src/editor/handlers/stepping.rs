@@ -15,9 +15,11 @@ pub fn step(editor: &mut Editor) -> Outcome {
     advance(editor).map(drop)
 }
 
-/// Keeps whoever is moving in view. On the same floor the cursor stays where the user put it, while that shows.
+/// Keeps whoever is moving in view. On the same floor the cursor stays where the user put it, while
+/// that shows.
 fn watch(editor: &mut Editor, place: Place) {
-    if place.floor != editor.open.cursor.floor || !editor.open.view.visible().contains(place.square) {
+    if place.floor != editor.open.cursor.floor || !editor.open.view.visible().contains(place.square)
+    {
         editor.open.jump(place);
     }
 }
@@ -27,12 +29,17 @@ pub fn advance(editor: &mut Editor) -> Outcome<bool> {
     let aim = editor.key_for(&Command::Goal(None));
     match (&mut editor.input.mode, &mut editor.open.monster) {
         (Mode::Monster, Some(monster)) => {
-            let goal = monster.goal.ok_or_else(|| format!("it has no goal; move the cursor there and press {aim}"))?;
+            let goal = monster
+                .goal
+                .ok_or_else(|| format!("it has no goal; move the cursor there and press {aim}"))?;
             let before = monster.progress();
             monster.moves = before + 1;
-            let (at, moved, name) = (monster.at(), monster.progress() > before, monster.body.name.clone());
+            let (at, moved, name) =
+                (monster.at(), monster.progress() > before, monster.body.name.clone());
             monster.moves = monster.progress();
-            if let Some(stop) = monster.stop().filter(|_| monster.moves + 1 >= monster.track().path.len()) {
+            if let Some(stop) =
+                monster.stop().filter(|_| monster.moves + 1 >= monster.track().path.len())
+            {
                 let reason = stop.reason.message(editor.open.checked.plan(), &monster.body);
                 editor.say(format!("{name} stops short of {}: {reason}", stop.at.square));
             } else if at == goal {
@@ -45,24 +52,37 @@ pub fn advance(editor: &mut Editor) -> Outcome<bool> {
             let moved = *moves + 1 < replay.path.len();
             *moves += usize::from(moved);
             let (at, plan) = (replay.path[*moves], editor.open.checked.plan());
-            let mut told: Vec<_> = replay.play.iter().flat_map(|play| play.told_at(*moves)).collect();
+            let mut told: Vec<_> =
+                replay.play.iter().flat_map(|play| play.told_at(*moves)).collect();
             told.extend((*moves + 1 == replay.path.len()).then(|| ending(plan, replay)));
-            let who = if replay.body.class.is_some() { replay.body.name.to_string() } else { "the party".to_owned() };
+            let who = if replay.body.class.is_some() {
+                replay.body.name.to_string()
+            } else {
+                "the party".to_owned()
+            };
             editor.open.jump(at);
             narrate(editor, &who, told);
             Ok(moved)
         }
         (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Ok(chase.wait(plan))),
         (Mode::Solving, _) => Ok(true),
-        _ => Err("there is nothing to step: put a monster down, or start a chase or a replay".to_owned()),
+        _ => {
+            Err("there is nothing to step: put a monster down, or start a chase or a replay"
+                .to_owned())
+        }
     }
 }
 
 /// How a replay ends, as a phrase that follows its body's name.
 fn ending(plan: &Plan, replay: &Replay) -> String {
-    let is_on_exit = replay.path.last().is_some_and(|end| play::exits(plan).any(|exit| exit == *end));
+    let is_on_exit =
+        replay.path.last().is_some_and(|end| play::exits(plan).any(|exit| exit == *end));
     match replay.stop {
-        Some(stop) => format!("stops short of {}: {}", stop.at.square, stop.reason.message(plan, &replay.body)),
+        Some(stop) => format!(
+            "stops short of {}: {}",
+            stop.at.square,
+            stop.reason.message(plan, &replay.body)
+        ),
         None if replay.play.is_none() => "has got there".to_owned(),
         None if is_on_exit => "reaches the exit".to_owned(),
         None => "is trapped".to_owned(),
@@ -84,7 +104,10 @@ pub fn step_back(editor: &mut Editor) -> Outcome {
         }
         (Mode::Chase(chase), _) => {
             if !chase.take_back() && chase.dropped_turns() > 0 {
-                return Err(format!("the turns before turn {} were dropped, to save memory", chase.turn));
+                return Err(format!(
+                    "the turns before turn {} were dropped, to save memory",
+                    chase.turn
+                ));
             }
             let at = chase.party.at;
             editor.open.jump(at);
@@ -121,19 +144,29 @@ pub fn play(editor: &mut Editor) -> Outcome {
 }
 
 pub fn refusal(plan: &Plan, stop: Stop) -> String {
-    format!("the party is refused at {}: {}", stop.at.square, stop.reason.message(plan, &Body::party(plan.rules())))
+    format!(
+        "the party is refused at {}: {}",
+        stop.at.square,
+        stop.reason.message(plan, &Body::party(plan.rules()))
+    )
 }
 
 pub fn chase(editor: &mut Editor) -> Outcome {
     let plan = editor.plan();
     let from_start = |stop| {
-        plan.start().and_then(|(_, start)| Chase::begin(plan, start.place()).ok()).ok_or_else(|| refusal(plan, stop))
+        plan.start()
+            .and_then(|(_, start)| Chase::begin(plan, start.place()).ok())
+            .ok_or_else(|| refusal(plan, stop))
     };
     let chase =
-        Chase::begin(plan, editor.open.vantage.map_or(editor.open.cursor, |vantage| vantage.at)).or_else(from_start)?;
+        Chase::begin(plan, editor.open.vantage.map_or(editor.open.cursor, |vantage| vantage.at))
+            .or_else(from_start)?;
     editor.open.jump(chase.party.at);
     if chase.left_out > 0 {
-        editor.say(format!("only the nearest {MOST_MEMBERS} monsters give chase; {} are left out", chase.left_out));
+        editor.say(format!(
+            "only the nearest {MOST_MEMBERS} monsters give chase; {} are left out",
+            chase.left_out
+        ));
     }
     (editor.input.mode, editor.input.is_playing) = (Mode::Chase(Box::new(chase)), false);
     Ok(())
@@ -146,7 +179,10 @@ fn narrate(editor: &mut Editor, who: &str, told: Vec<String>) {
 }
 
 /// Returns whether anyone moved.
-fn take_turn(editor: &mut Editor, turn: impl FnOnce(&mut Chase, &Plan) -> Result<TurnReport, Balk>) -> Outcome<bool> {
+fn take_turn(
+    editor: &mut Editor,
+    turn: impl FnOnce(&mut Chase, &Plan) -> Result<TurnReport, Balk>,
+) -> Outcome<bool> {
     let (Mode::Chase(chase), plan) = (&mut editor.input.mode, editor.open.checked.plan()) else {
         return Err("no chase is under way".to_owned());
     };
@@ -159,7 +195,9 @@ fn take_turn(editor: &mut Editor, turn: impl FnOnce(&mut Chase, &Plan) -> Result
     editor.open.jump(at);
     narrate(editor, "the party", told);
     if had_every_turn && !has_every_turn {
-        editor.say_also("from here on the oldest turns are dropped, and cannot be taken back".to_owned());
+        editor.say_also(
+            "from here on the oldest turns are dropped, and cannot be taken back".to_owned(),
+        );
     }
     Ok(has_anyone_moved)
 }
@@ -168,17 +206,23 @@ pub fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
     take_turn(editor, |chase, plan| chase.go(plan, direction)).map(drop)
 }
 
-/// A thing is used from its own square. In first person, one that is just ahead is stepped up to first.
+/// A thing is used from its own square. In first person, one that is just ahead is stepped up to
+/// first.
 fn step_up_to(editor: &mut Editor, kind: Kind) -> Outcome {
     let is_ahead = editor.open.things_here().iter().any(|(_, thing)| thing.kind == kind);
-    let is_at_hand = editor.stands_on(kind) || (kind == Kind::Weight && editor.stands_on(Kind::Plate));
+    let is_at_hand =
+        editor.stands_on(kind) || (kind == Kind::Weight && editor.stands_on(Kind::Plate));
     if let Some(vantage) = editor.open.vantage.filter(|_| is_ahead && !is_at_hand) {
         flee(editor, vantage.facing)?;
     }
     Ok(())
 }
 
-fn use_thing(editor: &mut Editor, kind: Kind, turn: fn(&mut Chase, &Plan) -> Result<TurnReport, Balk>) -> Outcome {
+fn use_thing(
+    editor: &mut Editor,
+    kind: Kind,
+    turn: fn(&mut Chase, &Plan) -> Result<TurnReport, Balk>,
+) -> Outcome {
     step_up_to(editor, kind)?;
     take_turn(editor, turn).map(drop)
 }
@@ -186,7 +230,8 @@ fn use_thing(editor: &mut Editor, kind: Kind, turn: fn(&mut Chase, &Plan) -> Res
 pub fn climb(editor: &mut Editor) -> Outcome {
     use_thing(editor, Kind::Stairs, Chase::take_stairs)?;
     if editor.open.vantage.is_some() && editor.input.status.is_none() {
-        let (to, floor) = (editor.open.cursor.square, editor.sheet().floor_number(editor.open.cursor.floor));
+        let (to, floor) =
+            (editor.open.cursor.square, editor.sheet().floor_number(editor.open.cursor.floor));
         editor.say(format!("the party takes the stairs to {to} on floor {floor}"));
     }
     Ok(())
@@ -210,7 +255,8 @@ fn switch_menu(editor: &Editor) -> Vec<MenuItem> {
     let here = chase.party.at;
     let mut items = Vec::new();
     for (number, (key, switch)) in (1..).zip(plan.floor(here.floor).switches_at(here.square)) {
-        let linked = BTreeSet::from_iter(plan.linked_with(key)).into_iter().map(|other| plan.thing(other));
+        let linked =
+            BTreeSet::from_iter(plan.linked_with(key)).into_iter().map(|other| plan.thing(other));
         let gates = linked.filter(|other| other.kind.is_gate() || other.kind.is_barrier());
         let gates = words::list(gates.map(|gate| plan.seen_from(gate, here.floor)));
         let detail = if gates.is_empty() { gates } else { format!("works {gates}") };

@@ -13,12 +13,20 @@ pub fn changes(editor: &mut Editor) -> Outcome {
     editor.request(Effect::ReadLastCommit)
 }
 
-pub fn resolve(editor: &mut Editor, resolution: Resolution, scope: Option<ResolveScope>) -> Outcome {
+pub fn resolve(
+    editor: &mut Editor,
+    resolution: Resolution,
+    scope: Option<ResolveScope>,
+) -> Outcome {
     let (area, floor) = (editor.open.area(), editor.open.cursor.floor);
     let is_all = scope == Some(ResolveScope::All);
     let here = editor.plan().conflicted().filter(|(_, thing)| {
-        let mut squares =
-            thing.conflicts.iter().flat_map(|it| it.clashes(thing.at)).map(|clash| clash.square).chain([thing.at]);
+        let mut squares = thing
+            .conflicts
+            .iter()
+            .flat_map(|it| it.clashes(thing.at))
+            .map(|clash| clash.square)
+            .chain([thing.at]);
         is_all || (thing.floor == floor && squares.any(|square| area.contains(square)))
     });
     let mut holders: Vec<ThingKey> = here.map(|(key, _)| key).collect();
@@ -40,8 +48,11 @@ pub fn resolve(editor: &mut Editor, resolution: Resolution, scope: Option<Resolv
         holders.truncate(1);
     }
     // The order of the floors is by their numbers, which taking one side's floor would change.
-    holders.sort_by_key(|key| !matches!(editor.plan().thing(*key).conflicts[..], [Conflict::FloorOrder { .. }]));
-    let within: Option<Rect> = (!is_all && (has_selection || scope == Some(ResolveScope::Square))).then_some(area);
+    holders.sort_by_key(|key| {
+        !matches!(editor.plan().thing(*key).conflicts[..], [Conflict::FloorOrder { .. }])
+    });
+    let within: Option<Rect> =
+        (!is_all && (has_selection || scope == Some(ResolveScope::Square))).then_some(area);
     let project = editor.open.checked.document().project_rules().clone();
     editor.edit(|draft, _| {
         for holder in holders {

@@ -21,7 +21,8 @@ pub fn place(
         });
         return editor.show_menu("Place a thing", items.collect());
     };
-    let (area, floor, mut thing) = (editor.open.drawable_area()?, editor.floor(), new_thing(editor, &kind)?);
+    let (area, floor, mut thing) =
+        (editor.open.drawable_area()?, editor.floor(), new_thing(editor, &kind)?);
     let kind = thing.kind;
     if kind == Kind::Room {
         (thing.at, thing.size) = (area.first, Some(area.size()));
@@ -30,16 +31,23 @@ pub fn place(
         set_key(&mut thing, key, value)?;
     }
     let fills = kind.is_obstacle() && area.size() != Size::new(1, 1) && thing.id.is_none();
-    let squares: Vec<_> =
-        if fills { area.squares().filter(|square| floor.is_open(*square)).collect() } else { vec![thing.at] };
+    let squares: Vec<_> = if fills {
+        area.squares().filter(|square| floor.is_open(*square)).collect()
+    } else {
+        vec![thing.at]
+    };
     let mut things = Vec::new();
     for at in squares.into_iter().take(limits::THINGS + 1) {
         let is_taken = |id: &Id| editor.open.checked.plan().find(id.as_str()).is_some();
-        let id = thing.id.clone().or_else(|| (!fills).then(|| editor.user.rng.id_like(&thing, is_taken)));
+        let id = thing
+            .id
+            .clone()
+            .or_else(|| (!fills).then(|| editor.user.rng.id_like(&thing, is_taken)));
         things.push(Thing { at, id, ..thing.clone() });
     }
-    let keys =
-        editor.edit(|draft, _| things.into_iter().map(|thing| draft.add_thing(thing)).collect::<Outcome<Vec<_>>>())?;
+    let keys = editor.edit(|draft, _| {
+        things.into_iter().map(|thing| draft.add_thing(thing)).collect::<Outcome<Vec<_>>>()
+    })?;
     let key = *keys.last().ok_or("the selection is all rock")?;
     if !fills {
         editor.open.jump(editor.plan().thing(key).place());
@@ -57,12 +65,18 @@ pub fn place(
 
 pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
     let has_keys = |thing: &Thing| {
-        pairs.iter().all(|(key, _)| fields_of(thing).any(|(name, _)| key.split('.').next() == Some(name)))
+        pairs
+            .iter()
+            .all(|(key, _)| fields_of(thing).any(|(name, _)| key.split('.').next() == Some(name)))
     };
     let mut keys = editor.open.target_things()?;
     if editor.open.area().size() == Size::new(1, 1) {
-        keys =
-            editor.open.things_here().into_iter().find(|(_, thing)| has_keys(thing)).map_or(keys, |(key, _)| vec![key]);
+        keys = editor
+            .open
+            .things_here()
+            .into_iter()
+            .find(|(_, thing)| has_keys(thing))
+            .map_or(keys, |(key, _)| vec![key]);
     } else if keys.iter().any(|key| has_keys(editor.plan().thing(*key))) {
         keys.retain(|key| has_keys(editor.plan().thing(*key)));
     }
@@ -75,13 +89,17 @@ pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
                 _ => set_key(&mut thing, key, value)?,
             }
         }
-        let renamed = thing.id.as_ref().filter(|id| Some(*id) != editor.plan().thing(*key).id.as_ref());
+        let renamed =
+            thing.id.as_ref().filter(|id| Some(*id) != editor.plan().thing(*key).id.as_ref());
         if renamed.is_some() && keys.len() > 1 {
             return Err("an id is for one thing, and the selection holds several".to_owned());
         }
         changed.push((
             *key,
-            renamed.map(|id| super::links::renaming(editor.plan(), *key, id)).transpose()?.flatten(),
+            renamed
+                .map(|id| super::links::renaming(editor.plan(), *key, id))
+                .transpose()?
+                .flatten(),
             thing,
         ));
     }
@@ -98,15 +116,25 @@ pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
 
 pub fn edit(editor: &mut Editor) -> Outcome {
     let in_room = editor.floor().rooms_over(editor.open.cursor.square).last();
-    let help = |cause| format!("{cause}; {} places one", editor.key_for(&Command::Place(None, Guided(false), None)));
-    let (key, thing) = editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
+    let help = |cause| {
+        format!(
+            "{cause}; {} places one",
+            editor.key_for(&Command::Place(None, Guided(false), None))
+        )
+    };
+    let (key, thing) =
+        editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
     let (title, place) = (format!("The {}", thing.kind_and_square()), thing.place());
     let rows = form_rows(thing);
     let entry = thing.kind.entry();
-    let first =
-        entry.asks_for.or(entry.fields.iter().chain(entry.mechanism_fields).next().copied()).unwrap_or(Field::Name);
-    let own =
-        thing.own_fields().iter().min_by_key(|field| !field.is_required || thing.unknown.contains_key(&field.name));
+    let first = entry
+        .asks_for
+        .or(entry.fields.iter().chain(entry.mechanism_fields).next().copied())
+        .unwrap_or(Field::Name);
+    let own = thing
+        .own_fields()
+        .iter()
+        .min_by_key(|field| !field.is_required || thing.unknown.contains_key(&field.name));
     let first = own.map_or(first.name(), |field| field.name.as_str());
     let first = rows.iter().position(|row| row.name == first).unwrap_or(0);
     editor.open.jump(place);
@@ -132,10 +160,15 @@ pub fn delete(editor: &mut Editor) -> Outcome {
         }
         draft.unwire(&ids)
     })?;
-    let wires = if wires == 0 { String::new() } else { format!(", and {} to it", words::count(wires, "wire")) };
+    let wires = if wires == 0 {
+        String::new()
+    } else {
+        format!(", and {} to it", words::count(wires, "wire"))
+    };
     editor.say(format!("deleted {what}{wires}"));
     let opened = gates.into_iter().filter_map(|(key, was_open)| {
-        let gate = editor.sheet().thing(key).filter(|_| !was_open && editor.plan().starts_open(key))?;
+        let gate =
+            editor.sheet().thing(key).filter(|_| !was_open && editor.plan().starts_open(key))?;
         Some(format!("the {}", gate.kind_and_square()))
     });
     let opened = words::list(opened);
@@ -160,13 +193,17 @@ pub fn grab(editor: &mut Editor) -> Outcome {
 
 pub fn move_to(editor: &mut Editor, place: PlaceArg) -> Outcome {
     let (to, keys) = (editor.open.resolve(&place)?.0, editor.open.target_things()?);
-    let from = editor.open.selection.map_or(editor.plan().thing(keys[0]).at, |selection| selection.rect().first);
+    let from = editor
+        .open
+        .selection
+        .map_or(editor.plan().thing(keys[0]).at, |selection| selection.rect().first);
     move_things(editor, &keys, from, to)
 }
 
 /// Moves things as far as it is from `from` to `to`. The cursor goes with them.
 pub fn move_things(editor: &mut Editor, keys: &[ThingKey], from: Square, to: Place) -> Outcome {
-    let carry = |thing: &mut Thing| (thing.floor, thing.at) = (to.floor, thing.at + (to.square - from));
+    let carry =
+        |thing: &mut Thing| (thing.floor, thing.at) = (to.floor, thing.at + (to.square - from));
     editor.edit(|draft, _| {
         for key in keys {
             draft.change_thing(*key, carry)?;

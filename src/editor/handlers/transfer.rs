@@ -18,7 +18,9 @@ pub fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
             FormRow::always("size", usual.size.to_string()),
             FormRow::always("puzzles", "no".to_owned()),
         ];
-        let form = Form::new("Generate a dungeon".to_owned(), rows, 0, |rows| Pairs::of(rows).map(Command::Generate));
+        let form = Form::new("Generate a dungeon".to_owned(), rows, 0, |rows| {
+            Pairs::of(rows).map(Command::Generate)
+        });
         return editor.show(Overlay::Form(form));
     };
     let options = Options {
@@ -46,7 +48,11 @@ pub fn export(editor: &mut Editor, format: Option<ExportFormat>, path: Option<Pa
     editor.show_menu("Export", ExportFormat::ALL.map(item).into())
 }
 
-pub fn force_export(editor: &mut Editor, format: Option<ExportFormat>, path: Option<PathBuf>) -> Outcome {
+pub fn force_export(
+    editor: &mut Editor,
+    format: Option<ExportFormat>,
+    path: Option<PathBuf>,
+) -> Outcome {
     match format {
         Some(format) => editor.request(Effect::Export { format, path, force: true }),
         None => export(editor, None, None),

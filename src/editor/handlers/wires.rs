@@ -19,7 +19,8 @@ pub struct WireEnds {
 
 impl Wire {
     /// In the order of the menu.
-    const ALL: [Self; 6] = [Self::Unlocks, Self::Opens, Self::Shuts, Self::Toggles, Self::Holds, Self::Waits];
+    const ALL: [Self; 6] =
+        [Self::Unlocks, Self::Opens, Self::Shuts, Self::Toggles, Self::Holds, Self::Waits];
 
     fn action(self) -> Option<GateAction> {
         match self {
@@ -53,18 +54,25 @@ impl Wire {
     }
 
     fn is_between(self, trigger: &Thing, gate: &Thing) -> bool {
-        let names = |links: &[Link], thing: &Thing| thing.id.as_ref().is_some_and(|id| links.contains(&id.link()));
+        let names = |links: &[Link], thing: &Thing| {
+            thing.id.as_ref().is_some_and(|id| links.contains(&id.link()))
+        };
         match (self.action(), self) {
             (Some(action), _) => names(trigger.mechanism.targets(action), gate),
             (_, Self::Holds) => names(&gate.mechanism.held_by, trigger),
-            (_, Self::Unlocks) => gate.mechanism.lock.is_some() && gate.mechanism.lock == trigger.key_type(),
+            (_, Self::Unlocks) => {
+                gate.mechanism.lock.is_some() && gate.mechanism.lock == trigger.key_type()
+            }
             _ => names(&gate.opened_by, trigger),
         }
     }
 
     /// The first of `others` that this wire can join to a thing, either way round.
     fn ends(self, plan: &Plan, one: ThingKey, others: &[ThingKey]) -> Option<WireEnds> {
-        let pairs = others.iter().filter(|other| **other != one).flat_map(|other| [(one, *other), (*other, one)]);
+        let pairs = others
+            .iter()
+            .filter(|other| **other != one)
+            .flat_map(|other| [(one, *other), (*other, one)]);
         let mut ends = pairs.map(|(trigger, gate)| WireEnds { trigger, gate });
         ends.find(|ends| self.suits(plan.thing(ends.trigger), plan.thing(ends.gate)))
     }
@@ -74,13 +82,16 @@ fn keys_here(editor: &Editor) -> Vec<ThingKey> {
     editor.open.things_here().into_iter().map(|(key, _)| key).collect()
 }
 
-/// Finishes pointing from `source` at the cursor's square, if a wire could join them. With several, it asks which.
+/// Finishes pointing from `source` at the cursor's square, if a wire could join them. With several,
+/// it asks which.
 pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     let (plan, here) = (editor.plan(), keys_here(editor));
     // From a pit or a teleporter, pointing says where it lands, even if a trigger lies there.
     let is_wirable = !matches!(plan.thing(source).kind, Kind::Pit | Kind::Teleporter);
-    let wires: Vec<_> =
-        Wire::ALL.into_iter().filter_map(|wire| Some((wire, wire.ends(plan, source, &here)?))).collect();
+    let wires: Vec<_> = Wire::ALL
+        .into_iter()
+        .filter_map(|wire| Some((wire, wire.ends(plan, source, &here)?)))
+        .collect();
     let &(first, ends) = wires.first().filter(|_| is_wirable)?;
     if wires.len() == 1 || (first == Wire::Unlocks && ends.trigger == source) {
         return Some(toggle(editor, first, ends));
@@ -99,11 +110,15 @@ pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
 
 pub fn wire(editor: &mut Editor, wire: Wire, place: PlaceArg) -> Outcome {
     editor.open.thing_here()?;
-    let (plan, here, (place, named)) = (editor.plan(), keys_here(editor), editor.open.resolve(&place)?);
+    let (plan, here, (place, named)) =
+        (editor.plan(), keys_here(editor), editor.open.resolve(&place)?);
     let floor = plan.floor(place.floor);
-    let there =
-        named.into_iter().chain(floor.things_at(place.square).chain(floor.doors_over(place.square)).map(|it| it.0));
-    let ends = there.take(if named.is_some() { 1 } else { usize::MAX }).find_map(|other| wire.ends(plan, other, &here));
+    let there = named
+        .into_iter()
+        .chain(floor.things_at(place.square).chain(floor.doors_over(place.square)).map(|it| it.0));
+    let ends = there
+        .take(if named.is_some() { 1 } else { usize::MAX })
+        .find_map(|other| wire.ends(plan, other, &here));
     let needs = match wire {
         Wire::Opens | Wire::Shuts | Wire::Toggles => "a trigger and a door, a pit or a teleporter",
         Wire::Holds => "a plate and a door, a pit or a teleporter",
@@ -115,28 +130,43 @@ pub fn wire(editor: &mut Editor, wire: Wire, place: PlaceArg) -> Outcome {
 
 /// Puts the wire in, or takes it out if it is there.
 pub fn toggle(editor: &mut Editor, wire: Wire, ends: WireEnds) -> Outcome {
-    let (trigger, gate) = (editor.plan().thing(ends.trigger).clone(), editor.plan().thing(ends.gate).clone());
-    let (is_wanted, had_format_2) = (!wire.is_between(&trigger, &gate), editor.plan().has_format_2());
+    let (trigger, gate) =
+        (editor.plan().thing(ends.trigger).clone(), editor.plan().thing(ends.gate).clone());
+    let (is_wanted, had_format_2) =
+        (!wire.is_between(&trigger, &gate), editor.plan().has_format_2());
     let now = if is_wanted { "now" } else { "no longer" };
     let said = editor.edit(|draft, rng| {
         let (trigger_at, gate_at) = (trigger.kind_and_square(), gate.kind_and_square());
         Ok(match (wire.action(), wire) {
             (Some(action), _) => {
-                set_link(draft, rng, [ends.trigger, ends.gate], is_wanted, |it| it.mechanism.targets_mut(action))?;
+                set_link(draft, rng, [ends.trigger, ends.gate], is_wanted, |it| {
+                    it.mechanism.targets_mut(action)
+                })?;
                 format!("the {trigger_at} {now} {} the {gate_at}", action.name())
             }
             (_, Wire::Holds) => {
-                set_link(draft, rng, [ends.gate, ends.trigger], is_wanted, |it| &mut it.mechanism.held_by)?;
+                set_link(draft, rng, [ends.gate, ends.trigger], is_wanted, |it| {
+                    &mut it.mechanism.held_by
+                })?;
                 format!("the {trigger_at} {now} holds the {gate_at}")
             }
             (_, Wire::Unlocks) => {
-                let lock = trigger.key_type().or(gate.mechanism.lock.clone()).unwrap_or_else(|| Name::new(PLAIN_KEY));
-                draft.change_thing(ends.trigger, |key| _ = key.type_name.get_or_insert_with(|| lock.to_string()))?;
-                draft.change_thing(ends.gate, |door| door.mechanism.lock = is_wanted.then(|| lock.clone()))?;
+                let lock = trigger
+                    .key_type()
+                    .or(gate.mechanism.lock.clone())
+                    .unwrap_or_else(|| Name::new(PLAIN_KEY));
+                draft.change_thing(ends.trigger, |key| {
+                    _ = key.type_name.get_or_insert_with(|| lock.to_string())
+                })?;
+                draft.change_thing(ends.gate, |door| {
+                    door.mechanism.lock = is_wanted.then(|| lock.clone())
+                })?;
                 format!("the {gate_at} {now} takes a key of type {lock}")
             }
             _ => {
-                let link = set_link(draft, rng, [ends.gate, ends.trigger], is_wanted, |it| &mut it.opened_by)?;
+                let link = set_link(draft, rng, [ends.gate, ends.trigger], is_wanted, |it| {
+                    &mut it.opened_by
+                })?;
                 format!("the {gate_at} {now} waits on `{link}`")
             }
         })

@@ -1,4 +1,5 @@
-//! Turns keys, pasted text and the mouse into commands. The overlay in front gets them first, and otherwise the map.
+//! Turns keys, pasted text and the mouse into commands. The overlay in front gets them first, and
+//! otherwise the map.
 
 mod keys;
 mod mouse;
@@ -31,8 +32,8 @@ impl Editor {
         self.report(outcome);
     }
 
-    /// Puts what has been typed in an open form into the sheet. Call it when the editor is cut off, so that the text is
-    /// kept with the rest of the unsaved work.
+    /// Puts what has been typed in an open form into the sheet. Call it when the editor is cut off,
+    /// so that the text is kept with the rest of the unsaved work.
     pub fn keep_open_form(&mut self) {
         let Some(Overlay::Form(form)) = self.input.overlays.pop() else { return };
         for command in form.commands_by_row() {
@@ -43,7 +44,8 @@ impl Editor {
         }
     }
 
-    /// Text that the terminal pasted. Outside a line of input it is dropped: as keys, it would draw at random.
+    /// Text that the terminal pasted. Outside a line of input it is dropped: as keys, it would draw
+    /// at random.
     pub fn paste_text(&mut self, text: &str) {
         if !self.input.overlays.last().is_some_and(Overlay::takes_text) {
             return self.report(Err("pasted text goes on the : line or in a form".to_owned()));

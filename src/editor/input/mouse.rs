@@ -28,7 +28,9 @@ pub fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
             editor.run(&Command::Goto(PlaceArg::Square(square)))?;
             match editor.input.mode {
                 Mode::Point(_) => editor.run(&Command::Confirm)?,
-                Mode::Draw | Mode::Monster => editor.input.drag = Some(Drag { button, has_moved: false }),
+                Mode::Draw | Mode::Monster => {
+                    editor.input.drag = Some(Drag { button, has_moved: false })
+                }
                 Mode::Chase(_) | Mode::Replay(..) | Mode::Solving => {}
             }
             // The map must not scroll under a button that is held down.

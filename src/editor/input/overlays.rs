@@ -1,8 +1,10 @@
-//! Keys and clicks in an overlay. It has been taken off the editor, and is shown again unless it is finished.
+//! Keys and clicks in an overlay. It has been taken off the editor, and is shown again unless it is
+//! finished.
 
 use super::Mouse;
 use crate::editor::{
-    Choice, Code, Command, Editor, Form, Key, Menu, Outcome, Overlay, Page, Prompt, Question, complete,
+    Choice, Code, Command, Editor, Form, Key, Menu, Outcome, Overlay, Page, Prompt, Question,
+    complete,
 };
 
 /// How many items Page Up and Page Down move in a menu.
@@ -10,7 +12,8 @@ const MENU_PAGE: usize = 10;
 
 pub fn key(editor: &mut Editor, overlay: Overlay, key: Key) -> Outcome {
     match overlay {
-        // Alt edits by words. With any other key it means nothing here, and must not pass for that key alone.
+        // Alt edits by words. With any other key it means nothing here, and must not pass for that
+        // key alone.
         _ if key.alt && !(overlay.takes_text() && key.edits_a_word()) => editor.show(overlay),
         _ if key.is_cancel() => Ok(()),
         Overlay::Prompt(prompt) => prompt_key(editor, prompt, key),
@@ -43,7 +46,9 @@ fn choose(editor: &mut Editor, choice: Choice) -> Outcome {
         Choice::Nothing => {}
         Choice::Run(command) => editor.run(&command)?,
         Choice::Confirm(effect) => editor.request(effect)?,
-        Choice::Thing(key) => editor.open.jump_to_thing(key).and_then(|()| editor.settle_view(false, true))?,
+        Choice::Thing(key) => {
+            editor.open.jump_to_thing(key).and_then(|()| editor.settle_view(false, true))?
+        }
         Choice::Stamp(stamp) => crate::editor::handlers::stamps::point_with(editor, stamp)?,
         Choice::Fault(fault) => {
             editor.show_fault(fault);
@@ -68,18 +73,24 @@ fn prompt_key(editor: &mut Editor, mut prompt: Prompt, key: Key) -> Outcome {
         Code::Backspace if prompt.input.value().is_empty() => return Ok(()),
         Code::Tab => {
             prompt.picker.cycle(&mut prompt.input, key.shift);
-            // With only one suggestion, the next Tab goes further: into a folder, or to a key's values.
+            // With only one suggestion, the next Tab goes further: into a folder, or to a key's
+            // values.
             if prompt.picker.suggestions.len() == 1 && prompt.input.value().ends_with(['/', '=']) {
                 prompt.picker = complete::for_line(editor, prompt.input.value());
             }
         }
         Code::Up | Code::Down => {
-            let back =
-                if key.code == Code::Up { (prompt.back + 1).min(history.len()) } else { prompt.back.saturating_sub(1) };
+            let back = if key.code == Code::Up {
+                (prompt.back + 1).min(history.len())
+            } else {
+                prompt.back.saturating_sub(1)
+            };
             let line = history.get(history.len() - back).cloned().unwrap_or_default();
             prompt = Prompt { back, ..complete::prompt(editor, line) };
         }
-        _ if key.edit(&mut prompt.input) => prompt.picker = complete::for_line(editor, prompt.input.value()),
+        _ if key.edit(&mut prompt.input) => {
+            prompt.picker = complete::for_line(editor, prompt.input.value())
+        }
         _ => {}
     }
     editor.show(Overlay::Prompt(prompt))
@@ -88,7 +99,9 @@ fn prompt_key(editor: &mut Editor, mut prompt: Prompt, key: Key) -> Outcome {
 fn menu_key(editor: &mut Editor, mut menu: Menu, key: Key) -> Outcome {
     let count = menu.shown().len().max(1);
     match key.code {
-        Code::Enter if let Some(item) = menu.shown().nth(menu.selected) => return choose(editor, item.choice.clone()),
+        Code::Enter if let Some(item) = menu.shown().nth(menu.selected) => {
+            return choose(editor, item.choice.clone());
+        }
         Code::Tab if key.shift => menu.selected = (menu.selected + count - 1) % count,
         Code::Up => menu.selected = (menu.selected + count - 1) % count,
         Code::Down | Code::Tab => menu.selected = (menu.selected + 1) % count,
@@ -107,8 +120,10 @@ fn form_key(editor: &mut Editor, mut form: Form, key: Key) -> Outcome {
     let is_save = key.ctrl && key.code == Code::Char('s');
     match key.code {
         _ if is_save || key.code == Code::Enter => {
-            form.error =
-                form.command().and_then(|command| command.map_or(Ok(()), |command| editor.run(&command))).err();
+            form.error = form
+                .command()
+                .and_then(|command| command.map_or(Ok(()), |command| editor.run(&command)))
+                .err();
             if form.error.is_none() {
                 let is_done = editor.effects.is_empty() && editor.input.overlays.is_empty();
                 return if is_save && is_done { editor.run(&Command::Write(None)) } else { Ok(()) };

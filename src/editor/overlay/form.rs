@@ -16,7 +16,8 @@ pub struct Form {
     pub picker: Picker,
     /// Why it could not be saved. It stays open, so that nothing typed is lost.
     pub error: Option<String>,
-    /// Whether typing now would replace the row's text, because the cursor has only just come to it.
+    /// Whether typing now would replace the row's text, because the cursor has only just come to
+    /// it.
     pub is_untouched: bool,
     /// Whether the row is a list whose last word is finished, so that typing now starts another.
     pub ends_in_whole_word: bool,
@@ -45,14 +46,27 @@ impl ThingField {
     pub fn is_list(&self) -> bool {
         match self {
             Self::BuiltIn(field) => field.is_list(),
-            Self::Own(field) => field.is_list && matches!(field.holds, FieldType::Link | FieldType::Choice),
+            Self::Own(field) => {
+                field.is_list && matches!(field.holds, FieldType::Link | FieldType::Choice)
+            }
         }
     }
 }
 
 impl FormRow {
-    pub fn new(name: &str, value: String, hint: impl Into<String>, field: Option<ThingField>) -> Self {
-        Self { name: name.to_owned(), input: Input::new(value.clone()), hint: hint.into(), field, was: Some(value) }
+    pub fn new(
+        name: &str,
+        value: String,
+        hint: impl Into<String>,
+        field: Option<ThingField>,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            input: Input::new(value.clone()),
+            hint: hint.into(),
+            field,
+            was: Some(value),
+        }
     }
 
     pub fn always(name: &'static str, value: String) -> Self {
@@ -97,7 +111,9 @@ impl Form {
 
     /// Goes to the row that the error names, if that is another.
     pub fn select_refused_row(&mut self) {
-        let is_named = |row: &FormRow| self.error.as_ref().is_some_and(|it| it.starts_with(&format!("`{}`", row.name)));
+        let is_named = |row: &FormRow| {
+            self.error.as_ref().is_some_and(|it| it.starts_with(&format!("`{}`", row.name)))
+        };
         if let Some(row) = self.rows.iter().position(is_named).filter(|row| *row != self.selected) {
             self.select(row);
         }
@@ -106,11 +122,12 @@ impl Form {
     /// Takes the last word of the selected row as finished.
     pub fn finish_word(&mut self) {
         let row = &self.rows[self.selected];
-        self.ends_in_whole_word =
-            row.field.as_ref().is_some_and(ThingField::is_list) && row.input.value().ends_with(Id::admits);
+        self.ends_in_whole_word = row.field.as_ref().is_some_and(ThingField::is_list)
+            && row.input.value().ends_with(Id::admits);
     }
 
-    /// A command for each row that has changed and can be read, so that a half-typed row spoils no other.
+    /// A command for each row that has changed and can be read, so that a half-typed row spoils no
+    /// other.
     pub fn commands_by_row(&self) -> Vec<Command> {
         let mut changed: Vec<_> =
             self.rows.iter().filter(|row| Some(row.input.value()) != row.was.as_deref()).collect();
@@ -118,7 +135,9 @@ impl Form {
         changed.sort_by_key(|row| row.name == Field::At.name());
         changed
             .iter()
-            .filter_map(|row| (self.submit)(vec![(row.name.clone(), row.input.value().to_owned())]).ok())
+            .filter_map(|row| {
+                (self.submit)(vec![(row.name.clone(), row.input.value().to_owned())]).ok()
+            })
             .collect()
     }
 
@@ -126,8 +145,11 @@ impl Form {
     pub fn command(&self) -> Outcome<Option<Command>> {
         let mut changed = Vec::new();
         for (index, row) in self.rows.iter().enumerate() {
-            // Over a selection the squares may differ, so a row that was retyped unchanged still counts.
-            if Some(row.input.value()) != row.was.as_deref() || (row.field.is_none() && index == self.selected) {
+            // Over a selection the squares may differ, so a row that was retyped unchanged still
+            // counts.
+            if Some(row.input.value()) != row.was.as_deref()
+                || (row.field.is_none() && index == self.selected)
+            {
                 changed.push((row.name.to_owned(), row.input.value().to_owned()));
             }
         }

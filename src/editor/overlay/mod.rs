@@ -1,4 +1,5 @@
-//! What can stand in front of the map and take the keys. These are values; `input` gives them their keys.
+//! What can stand in front of the map and take the keys. These are values; `input` gives them their
+//! keys.
 
 mod form;
 mod menu;
@@ -63,7 +64,8 @@ pub enum PageRow {
     Verbatim(String),
     /// A short term, and what there is to say about it.
     Entry(String, String),
-    /// Every glyph with its meaning, those of the game's own kinds too. The screen fills it in from the theme.
+    /// Every glyph with its meaning, those of the game's own kinds too. The screen fills it in from
+    /// the theme.
     Legend(Vec<Arc<OwnKind>>),
 }
 

@@ -16,11 +16,19 @@ pub struct Picker {
 }
 
 impl Picker {
-    /// Keeps the suggestions that hold the part of `text` from `start` on. With `keeps_all`, a word that is already
-    /// whole keeps every suggestion, so that Tab can change it.
-    pub fn new(text: &str, start: usize, mut suggestions: Vec<Suggestion>, keeps_all: bool) -> Self {
+    /// Keeps the suggestions that hold the part of `text` from `start` on. With `keeps_all`, a word
+    /// that is already whole keeps every suggestion, so that Tab can change it.
+    pub fn new(
+        text: &str,
+        start: usize,
+        mut suggestions: Vec<Suggestion>,
+        keeps_all: bool,
+    ) -> Self {
         let (stem, typed) = (text[..start].to_owned(), text[start..].to_lowercase());
-        let picked = suggestions.iter().position(|(word, _)| word.to_lowercase() == typed).filter(|_| keeps_all);
+        let picked = suggestions
+            .iter()
+            .position(|(word, _)| word.to_lowercase() == typed)
+            .filter(|_| keeps_all);
         if picked.is_none() {
             suggestions.retain(|(word, _)| word.to_lowercase().contains(&typed));
             suggestions.sort_by_key(|(word, _)| !word.to_lowercase().starts_with(&typed));
@@ -40,7 +48,8 @@ impl Picker {
                 (picked + if backward { count - 1 } else { 1 }) % count
             });
             self.picked = Some(next);
-            *input = Input::new(format!("{}{}{}", self.stem, self.suggestions[next].0, self.closing));
+            *input =
+                Input::new(format!("{}{}{}", self.stem, self.suggestions[next].0, self.closing));
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::sheet::{Clash, FloorKey, Place, Rect, Sheet, Size, Square, Thing, Thi
 pub struct Selection {
     pub anchor: Square,
     pub head: Square,
-    /// While it grows, its head follows the cursor. Once it has been acted on, the next move drops it.
+    /// While it grows, its head follows the cursor. Once it has been acted on, the next move drops
+    /// it.
     pub is_growing: bool,
     /// The floors that it takes in besides the cursor's.
     pub floors: FloorSet,
@@ -22,10 +23,13 @@ pub struct FloorSet([u64; limits::FLOORS / 64]);
 
 impl FloorSet {
     pub fn of(sheet: &Sheet, floors: impl IntoIterator<Item = FloorKey>) -> Self {
-        floors.into_iter().filter_map(|floor| sheet.floor_index(floor)).fold(Self::default(), |mut set, index| {
-            set.0[index / 64] |= 1 << (index % 64);
-            set
-        })
+        floors.into_iter().filter_map(|floor| sheet.floor_index(floor)).fold(
+            Self::default(),
+            |mut set, index| {
+                set.0[index / 64] |= 1 << (index % 64);
+                set
+            },
+        )
     }
 
     /// These floors and one more, in file order.
@@ -56,10 +60,13 @@ impl OpenSheet {
     pub fn resolve(&self, place: &PlaceArg) -> Outcome<(Place, Option<ThingKey>)> {
         match place {
             PlaceArg::Square(square) => Ok((square.on(self.cursor.floor), None)),
-            PlaceArg::Pointed(key) => {
-                Ok((self.checked.sheet().thing(*key).ok_or("that thing is gone")?.place(), Some(*key)))
+            PlaceArg::Pointed(key) => Ok((
+                self.checked.sheet().thing(*key).ok_or("that thing is gone")?.place(),
+                Some(*key),
+            )),
+            PlaceArg::Thing(id) => {
+                self.checked.plan().named(id).map(|(key, thing)| (thing.place(), Some(key)))
             }
-            PlaceArg::Thing(id) => self.checked.plan().named(id).map(|(key, thing)| (thing.place(), Some(key))),
         }
     }
 
@@ -117,15 +124,22 @@ impl OpenSheet {
     /// The things that stand on the cursor's square or span it, the one that commands mean first.
     pub fn things_here(&self) -> Vec<(ThingKey, &Thing)> {
         let (floor, square) = (self.floor(), self.cursor.square);
-        let mut here: Vec<_> =
-            floor.things_at(square).chain(floor.doors_over(square).filter(|(_, door)| door.at != square)).collect();
-        here.sort_by_key(|(key, thing)| (Some(*key) != self.chosen, thing.at != square, thing.kind));
+        let mut here: Vec<_> = floor
+            .things_at(square)
+            .chain(floor.doors_over(square).filter(|(_, door)| door.at != square))
+            .collect();
+        here.sort_by_key(|(key, thing)| {
+            (Some(*key) != self.chosen, thing.at != square, thing.kind)
+        });
         here
     }
 
     /// The thing under the cursor.
     pub fn thing_here(&self) -> Outcome<(ThingKey, &Thing)> {
-        self.things_here().first().copied().ok_or_else(|| format!("there is no thing at {}", self.cursor.square))
+        self.things_here()
+            .first()
+            .copied()
+            .ok_or_else(|| format!("there is no thing at {}", self.cursor.square))
     }
 
     /// The things in the selection, or else the one under the cursor.
@@ -134,7 +148,11 @@ impl OpenSheet {
             return Ok(vec![self.thing_here()?.0]);
         }
         let keys: Vec<_> = self.floor().things_in(self.area()).map(|(key, _)| key).collect();
-        if keys.is_empty() { Err("there is no thing in the selection".to_owned()) } else { Ok(keys) }
+        if keys.is_empty() {
+            Err("there is no thing in the selection".to_owned())
+        } else {
+            Ok(keys)
+        }
     }
 
     /// The thing that holds the merge conflict on the cursor's square.
@@ -146,16 +164,24 @@ impl OpenSheet {
         })
     }
 
-    /// The square of the note whose patch in conflict the cursor is on, with the two versions of the cursor's square.
+    /// The square of the note whose patch in conflict the cursor is on, with the two versions of
+    /// the cursor's square.
     pub fn clash_here(&self) -> Option<(Place, Clash)> {
-        self.checked.plan().conflicted().filter(|(_, note)| note.floor == self.cursor.floor).find_map(|(_, note)| {
-            let mut clashes = note.conflicts.iter().flat_map(|conflict| conflict.clashes(note.at));
-            clashes.find(|clash| clash.square == self.cursor.square).map(|clash| (note.place(), clash))
-        })
+        self.checked
+            .plan()
+            .conflicted()
+            .filter(|(_, note)| note.floor == self.cursor.floor)
+            .find_map(|(_, note)| {
+                let mut clashes =
+                    note.conflicts.iter().flat_map(|conflict| conflict.clashes(note.at));
+                clashes
+                    .find(|clash| clash.square == self.cursor.square)
+                    .map(|clash| (note.place(), clash))
+            })
     }
 
-    /// The faults on the cursor's square, or failing those, the ones close by that involve it. The one last jumped
-    /// to comes first.
+    /// The faults on the cursor's square, or failing those, the ones close by that involve it. The
+    /// one last jumped to comes first.
     pub fn faults_here(&self) -> Vec<FaultRef<'_>> {
         /// More than this on one square cannot be told apart on a screen anyway.
         const MOST: usize = 32;
@@ -170,22 +196,35 @@ impl OpenSheet {
         };
         let mut founds: Vec<_> = at(cursor).collect();
         let patch = self.clash_here().map(|(note, _)| note).filter(|note| *note != cursor);
-        founds.extend(patch.into_iter().flat_map(at).filter(|found| found.fault.check.is_merge_conflict()));
+        founds.extend(
+            patch.into_iter().flat_map(at).filter(|found| found.fault.check.is_merge_conflict()),
+        );
         if founds.is_empty() {
-            founds.extend(self.floor().doors_over(cursor.square).take(MOST).flat_map(|(_, door)| at(door.place())));
-            let beside = cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
+            founds.extend(
+                self.floor()
+                    .doors_over(cursor.square)
+                    .take(MOST)
+                    .flat_map(|(_, door)| at(door.place())),
+            );
+            let beside =
+                cursor.square.sides().into_iter().flat_map(|side| at(side.on(cursor.floor)));
             founds.extend(beside.filter(|found| found.message().related.contains(&cursor)));
         }
         // A fault that can be fixed is often the cause of the others on its square.
         founds.sort_by_key(|found| {
-            (found.fault.severity, !found.fault.check.is_merge_conflict(), !found.fault.check.has_fix)
+            (
+                found.fault.severity,
+                !found.fault.check.is_merge_conflict(),
+                !found.fault.check.has_fix,
+            )
         });
         let focused = self
             .focus
             .as_ref()
             .and_then(|fault| checked.look_up(fault))
             .filter(|found| found.fault.at.is_none_or(|at| at == cursor));
-        if let Some(focused) = focused.filter(|found| found.fault.at.is_some() || founds.is_empty()) {
+        if let Some(focused) = focused.filter(|found| found.fault.at.is_some() || founds.is_empty())
+        {
             founds.retain(|found| found.fault != focused.fault);
             founds.insert(0, focused);
         }

@@ -20,8 +20,8 @@ pub struct InputState {
     pub is_playing: bool,
     /// Whether the worker has only just begun, so that saying so would be a flicker.
     pub is_wait_brief: bool,
-    /// A question that the user could not have seen coming. Keys that are typed already were not meant for it, so it
-    /// waits for [`InputState::show_waiting_question`].
+    /// A question that the user could not have seen coming. Keys that are typed already were not
+    /// meant for it, so it waits for [`InputState::show_waiting_question`].
     pub(in crate::editor) waiting_question: Option<Question>,
     pub(in crate::editor) drag: Option<Drag>,
     /// Whether the last command was a stroke, so that the next stroke joins its undo step.
@@ -65,12 +65,17 @@ impl PendingKeys {
 
     /// For the status line.
     pub fn spelled(&self) -> String {
-        self.count.iter().map(usize::to_string).chain(self.keys.iter().map(Key::to_string)).collect()
+        self.count
+            .iter()
+            .map(usize::to_string)
+            .chain(self.keys.iter().map(Key::to_string))
+            .collect()
     }
 }
 
 impl InputState {
-    /// Call it when no keys are waiting. The question opens unless the user is in the middle of something.
+    /// Call it when no keys are waiting. The question opens unless the user is in the middle of
+    /// something.
     pub fn show_waiting_question(&mut self) {
         if self.overlays.is_empty() && self.pending.is_empty() && self.drag.is_none() {
             self.overlays.extend(self.waiting_question.take().map(Overlay::Question));

@@ -46,7 +46,8 @@ pub struct Viewport {
 }
 
 impl Editor {
-    /// `seed` is for new ids. It should differ from run to run, or two branches would make the same ones.
+    /// `seed` is for new ids. It should differ from run to run, or two branches would make the same
+    /// ones.
     pub fn new(checked: CheckedDocument, title: String, seed: u64) -> Self {
         Self {
             user: UserState::new(seed),
@@ -158,13 +159,16 @@ impl Editor {
 
     /// Has the user move the cursor to where the gesture ends.
     pub(super) fn start_gesture(&mut self, gesture: Gesture) -> Outcome {
-        (self.input.mode, self.open.selection, self.input.is_playing) = (Mode::Point(gesture), None, false);
+        (self.input.mode, self.open.selection, self.input.is_playing) =
+            (Mode::Point(gesture), None, false);
         Ok(())
     }
 
     /// Jumps to a fault, and to the thing that it is about.
     pub(super) fn show_fault(&mut self, fault: Fault) {
-        let Some(current) = self.open.checked.look_up(&fault) else { return self.say("that fault is gone") };
+        let Some(current) = self.open.checked.look_up(&fault) else {
+            return self.say("that fault is gone");
+        };
         match current.fault.at {
             Some(place) => self.open.jump(place),
             None => self.say(current.message().text),
@@ -176,17 +180,28 @@ impl Editor {
     }
 
     /// Makes an edit. If a floor grows, the cursor and everything else on it shift too.
-    pub(super) fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft, &mut SeededRng) -> Outcome<T>) -> Outcome<T> {
+    pub(super) fn edit<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Draft, &mut SeededRng) -> Outcome<T>,
+    ) -> Outcome<T> {
         let outcome = self.open.checked.edit(|draft| edit(draft, &mut self.user.rng))?;
         let shifted = self.open.shifted_floors();
         let sheet = self.open.checked.sheet();
-        let mut moved = shifted.iter().flat_map(|number| sheet.things_on(sheet.floors[number - 1].handle));
-        let unknown = moved.find(|(_, thing)| thing.may_name_squares()).map(|(_, thing)| thing.kind_and_square());
+        let mut moved =
+            shifted.iter().flat_map(|number| sheet.things_on(sheet.floors[number - 1].handle));
+        let unknown = moved
+            .find(|(_, thing)| thing.may_name_squares())
+            .map(|(_, thing)| thing.kind_and_square());
         drop(moved);
         if let Some(thing) = unknown {
-            self.say(format!("any squares that the {thing} names have not shifted, since its kind is unknown"));
+            self.say(format!(
+                "any squares that the {thing} names have not shifted, since its kind is unknown"
+            ));
         } else if shifted.len() > 1 && !self.input.is_unattended {
-            self.say(format!("floors {} shifted together, to stay one over the other", words::list(shifted)));
+            self.say(format!(
+                "floors {} shifted together, to stay one over the other",
+                words::list(shifted)
+            ));
         }
         self.open.stop_growing_selection();
         self.follow_changes();
@@ -212,7 +227,9 @@ impl Editor {
     pub(super) fn mention_dropped_steps(&mut self) {
         let dropped = self.open.checked.document().dropped_steps();
         if std::mem::replace(&mut self.open.dropped_steps_seen, dropped) < dropped {
-            self.say_also(format!("the undo history is full at {HISTORY_MIB} MiB, so its oldest steps were dropped"));
+            self.say_also(format!(
+                "the undo history is full at {HISTORY_MIB} MiB, so its oldest steps were dropped"
+            ));
         }
     }
 }

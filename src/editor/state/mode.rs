@@ -25,7 +25,8 @@ pub enum Mode {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gesture {
     Move(ThingKey),
-    /// A block of squares with its things, the cursor's place when it was picked up, and its other floors.
+    /// A block of squares with its things, the cursor's place when it was picked up, and its other
+    /// floors.
     Carry(Rect, Place, super::FloorSet),
     /// The input state has the stamp.
     Stamp,
@@ -50,7 +51,9 @@ impl Mode {
     pub fn party(&self) -> Option<(&Wiring, Party)> {
         match self {
             Self::Chase(chase) => Some((&chase.wiring, chase.party.clone())),
-            Self::Replay(replay, moves) => replay.play.as_ref().map(|play| (&play.wiring, play.party_after(*moves))),
+            Self::Replay(replay, moves) => {
+                replay.play.as_ref().map(|play| (&play.wiring, play.party_after(*moves)))
+            }
             _ => None,
         }
     }

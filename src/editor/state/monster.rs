@@ -49,7 +49,8 @@ impl SimulatedMonster {
             self.body = body;
         }
         let goal = self.goal.filter(|goal| goal.floor == self.from.floor).unwrap_or(self.from);
-        self.walk = Mover { plan, body: &self.body, gates: &self.gates }.walk(self.from, goal.square);
+        self.walk =
+            Mover { plan, body: &self.body, gates: &self.gates }.walk(self.from, goal.square);
         (self.route, self.reach) = (None, None);
         self.version += 1;
     }

@@ -35,7 +35,8 @@ pub struct OpenSheet {
     pub committed: Option<Arc<Snapshot>>,
     /// The last that the worker found. It stays, while the next is pending.
     pub changes: Option<ChangeReport>,
-    /// The fault that was last jumped to. It may be gone, so use it through `CheckedDocument::look_up`.
+    /// The fault that was last jumped to. It may be gone, so use it through
+    /// `CheckedDocument::look_up`.
     pub focus: Option<Fault>,
     /// What is wrong with the sheet's file or its rules file, for as long as it is.
     pub file_error: Option<String>,
@@ -69,15 +70,17 @@ pub struct ChangeReport {
 impl ChangeReport {
     /// The number of the first difference that marks a place.
     pub fn at(&self, place: Place) -> Option<usize> {
-        let marks =
-            |it: &Difference| it.floor == Some(place.floor) && it.areas.iter().any(|area| area.contains(place.square));
+        let marks = |it: &Difference| {
+            it.floor == Some(place.floor) && it.areas.iter().any(|area| area.contains(place.square))
+        };
         self.differences.iter().position(|(difference, _)| marks(difference))
     }
 }
 
 impl OrderReport {
     pub fn new(plan: &Plan, revision: Revision, found: Result<UnlockOrder, &str>) -> Self {
-        let lines = found.as_ref().map_or_else(|why| vec![(*why).to_owned()], |order| order.lines(plan));
+        let lines =
+            found.as_ref().map_or_else(|why| vec![(*why).to_owned()], |order| order.lines(plan));
         Self { revision, order: found.ok(), lines }
     }
 }
@@ -154,14 +157,18 @@ impl OpenSheet {
         Ok(())
     }
 
-    /// Keeps the cursor, the view, the selection and the monster on their squares after growth, a deleted floor, an
-    /// undo or a reload. Returns whether the sheet has changed since the last call.
+    /// Keeps the cursor, the view, the selection and the monster on their squares after growth, a
+    /// deleted floor, an undo or a reload. Returns whether the sheet has changed since the last
+    /// call.
     pub fn follow_changes(&mut self) -> bool {
         let sheet = self.checked.sheet();
         if self.followed.0 == self.checked.revision() {
             return false;
         }
-        let (_, before) = std::mem::replace(&mut self.followed, (self.checked.revision(), FloorPositions::of(sheet)));
+        let (_, before) = std::mem::replace(
+            &mut self.followed,
+            (self.checked.revision(), FloorPositions::of(sheet)),
+        );
         let cursor = before.carry(self.cursor, sheet);
         let shift = cursor.square - self.cursor.square;
         self.cursor = cursor;
@@ -185,10 +192,12 @@ impl OpenSheet {
 
     /// Whether any floor has shifted or gone since [`OpenSheet::follow_changes`] was last called.
     pub(super) fn have_floors_moved(&self) -> bool {
-        self.followed.0 != self.checked.revision() && self.followed.1 != FloorPositions::of(self.checked.sheet())
+        self.followed.0 != self.checked.revision()
+            && self.followed.1 != FloorPositions::of(self.checked.sheet())
     }
 
-    /// The numbers of the floors that have shifted since [`OpenSheet::follow_changes`] was last called.
+    /// The numbers of the floors that have shifted since [`OpenSheet::follow_changes`] was last
+    /// called.
     pub(super) fn shifted_floors(&self) -> Vec<usize> {
         self.followed.1.shifted_floors(self.checked.sheet()).collect()
     }

@@ -1,4 +1,5 @@
-//! The first-person view: who it looks out of, which way, and how it glides from one place to the next.
+//! The first-person view: who it looks out of, which way, and how it glides from one place to the
+//! next.
 
 use super::{Editor, Mode};
 use crate::plan::Plan;
@@ -50,31 +51,43 @@ impl Vantage {
 
     /// Goes on to the next frame of the glide.
     pub fn glide_on(&mut self) {
-        self.glide =
-            self.glide.map(|(from, frame)| (from, frame + 1)).filter(|(_, frame)| *frame < GLIDE_FRAMES + REST_FRAMES);
+        self.glide = self
+            .glide
+            .map(|(from, frame)| (from, frame + 1))
+            .filter(|(_, frame)| *frame < GLIDE_FRAMES + REST_FRAMES);
     }
 
-    /// Moves the eye to a body on a square. It glides there, unless it has far to go or has only just moved.
+    /// Moves the eye to a body on a square. It glides there, unless it has far to go or has only
+    /// just moved.
     fn move_to(&mut self, plan: &Plan, body: &Body, at: Place, is_paced: bool) {
         let (from, eye) = (self.eye, Eye::of(plan, body, at, self.facing, self.pitch));
         let is_near = at.floor == self.at.floor && at.square.distance(self.at.square) <= 1;
         if eye != from {
-            self.glide = Some((from, if is_near && (self.glide.is_none() || is_paced) { 1 } else { GLIDE_FRAMES }));
+            self.glide = Some((
+                from,
+                if is_near && (self.glide.is_none() || is_paced) { 1 } else { GLIDE_FRAMES },
+            ));
         }
         (self.at, self.eye) = (at, eye);
     }
 }
 
 impl Editor {
-    /// Whose eyes the view would look out of, and where they are. In a replay or a walk, also where they go next.
+    /// Whose eyes the view would look out of, and where they are. In a replay or a walk, also where
+    /// they go next.
     pub fn viewer(&self) -> Option<(Body, Place, Option<Place>)> {
         let party = || Body::party(self.plan().rules());
         match &self.input.mode {
             Mode::Chase(chase) => Some((party(), chase.party.at, None)),
             Mode::Solving => Some((party(), self.open.vantage?.at, None)),
             Mode::Replay(replay, moves) => {
-                let mut onward = replay.path[*moves..].iter().copied().chain(replay.stop.map(|stop| stop.at));
-                Some((replay.body.clone(), replay.path[*moves], onward.find(|next| *next != replay.path[*moves])))
+                let mut onward =
+                    replay.path[*moves..].iter().copied().chain(replay.stop.map(|stop| stop.at));
+                Some((
+                    replay.body.clone(),
+                    replay.path[*moves],
+                    onward.find(|next| *next != replay.path[*moves]),
+                ))
             }
             Mode::Monster => self.open.monster.as_ref().map(|monster| {
                 let next = monster.track().path.get(monster.progress() + 1).copied();
@@ -87,24 +100,31 @@ impl Editor {
     /// Whether the party stands on a thing of a kind, in first person.
     pub fn stands_on(&self, kind: Kind) -> bool {
         let at = self.open.vantage.map(|vantage| vantage.at);
-        at.is_some_and(|at| self.plan().floor(at.floor).things_at(at.square).any(|(_, thing)| thing.kind == kind))
+        at.is_some_and(|at| {
+            self.plan().floor(at.floor).things_at(at.square).any(|(_, thing)| thing.kind == kind)
+        })
     }
 
-    /// Brings the view up to date after a command, or leaves it if there is nobody left to look out of.
+    /// Brings the view up to date after a command, or leaves it if there is nobody left to look out
+    /// of.
     pub(in crate::editor) fn follow_viewer(&mut self) {
         let Some(mut vantage) = self.open.vantage else { return };
         let Some((body, at, next)) = self.viewer() else { return self.open.vantage = None };
         if at != vantage.at {
-            let has_jumped = at.floor != vantage.at.floor || at.square.distance(vantage.at.square) > 1;
+            let has_jumped =
+                at.floor != vantage.at.floor || at.square.distance(vantage.at.square) > 1;
             let arriving = has_jumped.then(|| facing_on(self.plan(), at, vantage.facing));
-            vantage.facing = next.and_then(|next| heading(at, next)).or(arriving).unwrap_or(vantage.facing);
+            vantage.facing =
+                next.and_then(|next| heading(at, next)).or(arriving).unwrap_or(vantage.facing);
         }
         vantage.move_to(self.plan(), &body, at, self.input.is_playing);
         self.open.jump(vantage.ahead());
-        (self.open.vantage, self.open.facing, self.open.view.wants_centring) = (Some(vantage), vantage.facing, true);
+        (self.open.vantage, self.open.facing, self.open.view.wants_centring) =
+            (Some(vantage), vantage.facing, true);
     }
 
-    /// Goes on with the play in first person after an edit, or else begins it again where the party stands.
+    /// Goes on with the play in first person after an edit, or else begins it again where the party
+    /// stands.
     pub(in crate::editor) fn carry_play_over(&mut self, must_begin_again: bool) {
         let (Mode::Chase(chase), Some(vantage)) = (&mut self.input.mode, self.open.vantage) else {
             return self.input.leave_stale_mode();
@@ -113,7 +133,8 @@ impl Editor {
         if !must_begin_again && chase.follow_edit(plan) {
             return;
         }
-        let (had_begun, begin) = (chase.turn > 0, if chase.is_hunted { Chase::begin } else { Chase::stroll });
+        let (had_begun, begin) =
+            (chase.turn > 0, if chase.is_hunted { Chase::begin } else { Chase::stroll });
         match begin(plan, vantage.at) {
             Ok(again) => **chase = again,
             Err(_) => return self.input.leave_stale_mode(),
@@ -126,17 +147,21 @@ impl Editor {
 
 /// The nearest of the four directions to the way from one square to another close by.
 pub fn heading(from: Place, to: Place) -> Option<Direction> {
-    let by =
-        Some(to.square - from.square).filter(|_| from.floor == to.floor && from.square.distance(to.square) == 1)?;
+    let by = Some(to.square - from.square)
+        .filter(|_| from.floor == to.floor && from.square.distance(to.square) == 1)?;
     let next = if by.x != 0 { Square::new(to.square.x, from.square.y) } else { to.square };
     from.square.direction_to(next)
 }
 
-/// Which way to face on being put down: as a thing there faces; or as before; or if that is a wall, the longest way.
+/// Which way to face on being put down: as a thing there faces; or as before; or if that is a wall,
+/// the longest way.
 pub fn facing_on(plan: &Plan, at: Place, before: Direction) -> Direction {
     let floor = plan.floor(at.floor);
-    let sight = |way: Direction| (1..12).take_while(|far| floor.is_open(at.square + way.offset().times(*far))).count();
+    let sight = |way: Direction| {
+        (1..12).take_while(|far| floor.is_open(at.square + way.offset().times(*far))).count()
+    };
     let told = floor.things_at(at.square).find_map(|(_, thing)| thing.mechanism.facing);
-    let longest = || Direction::ALL.into_iter().rev().max_by_key(|way| sight(*way)).unwrap_or(before);
+    let longest =
+        || Direction::ALL.into_iter().rev().max_by_key(|way| sight(*way)).unwrap_or(before);
     told.unwrap_or_else(|| if sight(before) > 0 { before } else { longest() })
 }

@@ -55,18 +55,23 @@ impl View {
         Rect::sized(self.corner, Size::new(far.x.max(1), far.y.max(1)))
     }
 
-    /// Scrolls as little as brings the cursor into view with a margin, or centres on it after a far jump.
+    /// Scrolls as little as brings the cursor into view with a margin, or centres on it after a far
+    /// jump.
     pub fn follow(&mut self, cursor: Square, floor: Rect) {
         let visible = self.visible();
         let Size { width, height } = visible.size();
         let is_lost = self.follows_cursor && !visible.widened(height / 2).contains(cursor);
         if std::mem::take(&mut self.wants_centring) || is_lost {
-            // A floor that fits is centred whole; a larger one shows no more beyond its edge than it must.
+            // A floor that fits is centred whole; a larger one shows no more beyond its edge than
+            // it must.
             let centred = |at: i32, room: i32, side: i32| {
                 if side <= room { (side - room) / 2 } else { (at - room / 2).clamp(0, side - room) }
             };
             let side = floor.size();
-            self.corner = Square::new(centred(cursor.x, width, side.width), centred(cursor.y, height, side.height));
+            self.corner = Square::new(
+                centred(cursor.x, width, side.width),
+                centred(cursor.y, height, side.height),
+            );
         }
         if self.follows_cursor {
             let keep = |corner: i32, at: i32, room: i32, last: i32| {
@@ -84,11 +89,14 @@ impl View {
 
     pub fn scroll(&mut self, by: Offset) {
         let scale = if let Zoom::Far(squares) = self.zoom { 2 * squares } else { 1 };
-        self.corner = Rect::of(Square::default()).widened(limits::COORDINATE).clamp(self.corner + by.times(scale));
+        self.corner = Rect::of(Square::default())
+            .widened(limits::COORDINATE)
+            .clamp(self.corner + by.times(scale));
         self.follows_cursor = false;
     }
 
-    /// Whether a fault is marked on the map. A filter that names a check unfolds that check's faults.
+    /// Whether a fault is marked on the map. A filter that names a check unfolds that check's
+    /// faults.
     pub fn marks(&self, fault: &Fault) -> bool {
         !fault.is_folded() || self.is_unfolded || self.filter.as_deref() == Some(fault.check.code)
     }
@@ -97,7 +105,10 @@ impl View {
     pub fn lists(&self, fault: &Fault) -> bool {
         let names = [fault.check.code, Severity::name(fault.severity)];
         self.marks(fault)
-            && self.filter.as_ref().is_none_or(|wanted| names.iter().any(|name| name.contains(wanted.as_str())))
+            && self
+                .filter
+                .as_ref()
+                .is_none_or(|wanted| names.iter().any(|name| name.contains(wanted.as_str())))
     }
 }
 
@@ -107,7 +118,9 @@ impl Zoom {
         match self {
             Self::Close => Offset { x: squares.x * 6, y: squares.y * 3 },
             Self::Usual => Offset { x: squares.x * 2, y: squares.y },
-            Self::Far(each) => Offset { x: squares.x.div_euclid(each), y: squares.y.div_euclid(2 * each) },
+            Self::Far(each) => {
+                Offset { x: squares.x.div_euclid(each), y: squares.y.div_euclid(2 * each) }
+            }
         }
     }
 

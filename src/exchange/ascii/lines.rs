@@ -31,13 +31,18 @@ pub fn classify<'a>(lines: &[&'a str], is_in_legend: IsInLegend) -> Vec<TextLine
         classified.push(match line {
             "" => TextLine::Blank,
             _ if is_fence(line) || is_divider(line, above, next, is_in_legend) => TextLine::Divider,
-            _ if let Some(row) = without_margin(line, above, next, is_in_legend) => TextLine::Annotated(row),
+            _ if let Some(row) = without_margin(line, above, next, is_in_legend) => {
+                TextLine::Annotated(row)
+            }
             _ if is_remark(line, above, next, is_in_legend) => TextLine::Words(line),
-            _ if is_words(line, is_in_legend) && !fits_the_map(line, above, next) => TextLine::Words(line),
+            _ if is_words(line, is_in_legend) && !fits_the_map(line, above, next) => {
+                TextLine::Words(line)
+            }
             _ => TextLine::Row(line),
         });
     }
-    // Where a page has a map in a fence, what is outside the fences is not one, be it a table or a list.
+    // Where a page has a map in a fence, what is outside the fences is not one, be it a table or a
+    // list.
     let fenced = || {
         lines.iter().scan(false, |is_inside, line| {
             *is_inside ^= is_fence(line);
@@ -67,13 +72,17 @@ pub fn is_words(line: &str, is_in_legend: IsInLegend) -> bool {
         && letters().any(char::is_alphabetic)
 }
 
-/// Whether a line looks like a program or its data: `spawn("torch", 3, 4)`, `width = 3` or `[node name="Map"]`.
+/// Whether a line looks like a program or its data: `spawn("torch", 3, 4)`, `width = 3` or
+/// `[node name="Map"]`.
 pub fn is_code(line: &str) -> bool {
     let is_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let line = line.trim();
-    let is_call = line.split_once('(').is_some_and(|(name, _)| name.ends_with(is_name) && !name.contains(", "));
-    let is_assignment =
-        line.split_once('=').is_some_and(|(name, _)| name.trim().len() > 1 && name.trim_end().ends_with(is_name));
+    let is_call = line
+        .split_once('(')
+        .is_some_and(|(name, _)| name.ends_with(is_name) && !name.contains(", "));
+    let is_assignment = line
+        .split_once('=')
+        .is_some_and(|(name, _)| name.trim().len() > 1 && name.trim_end().ends_with(is_name));
     is_call
         || is_assignment
         || line.ends_with(['{', '[', ';'])
@@ -94,18 +103,24 @@ fn is_fence(line: &str) -> bool {
 }
 
 fn is_stroke(line: &str) -> bool {
-    !line.is_empty() && ['=', '-'].iter().any(|stroke| line.chars().all(|character| character == *stroke))
+    !line.is_empty()
+        && ['=', '-'].iter().any(|stroke| line.chars().all(|character| character == *stroke))
 }
 
-/// Whether a line of `=` or `-` underlines a title or parts two levels, and is not the wall of a room.
+/// Whether a line of `=` or `-` underlines a title or parts two levels, and is not the wall of a
+/// room.
 fn is_divider(line: &str, above: Option<&str>, next: &str, is_in_legend: IsInLegend) -> bool {
     let has_side_wall = |row: &str| row.trim_start().starts_with(['|', '+']);
     let is_inside = above.is_some_and(|above| above.contains('.') && width(above) == width(line));
     is_stroke(line)
-        && !(is_inside || has_side_wall(next) || above.is_some_and(has_side_wall) || line.starts_with(is_in_legend))
+        && !(is_inside
+            || has_side_wall(next)
+            || above.is_some_and(has_side_wall)
+            || line.starts_with(is_in_legend))
 }
 
-/// A row full of monsters' letters can look like words. It is still a row if it lines up with the map that it touches.
+/// A row full of monsters' letters can look like words. It is still a row if it lines up with the
+/// map that it touches.
 fn fits_the_map(line: &str, above: Option<&str>, next: &str) -> bool {
     let trimmed = line.trim_start();
     // Whatever begins the row above may be a wall too, as in `X P X`.
@@ -116,7 +131,8 @@ fn fits_the_map(line: &str, above: Option<&str>, next: &str) -> bool {
     match above {
         // What follows a solid wall, and has no wall or floor itself, is the next title.
         Some(above)
-            if above.trim_start().chars().all(is_wall) && !trimmed.contains(|each| is_wall(each) || each == '.') =>
+            if above.trim_start().chars().all(is_wall)
+                && !trimmed.contains(|each| is_wall(each) || each == '.') =>
         {
             false
         }
@@ -138,8 +154,8 @@ fn fits_the_map(line: &str, above: Option<&str>, next: &str) -> bool {
     }
 }
 
-/// Whether a line has no words and yet is no row: a comment such as `; 1`, a level's number or size, a ruler, an item
-/// of a list, or the end of a quotation.
+/// Whether a line has no words and yet is no row: a comment such as `; 1`, a level's number or
+/// size, a ruler, an item of a list, or the end of a quotation.
 fn is_remark(line: &str, above: Option<&str>, next: &str, is_in_legend: IsInLegend) -> bool {
     let trimmed = line.trim_start();
     if trimmed.starts_with(is_in_legend) {
@@ -150,7 +166,8 @@ fn is_remark(line: &str, above: Option<&str>, next: &str, is_in_legend: IsInLege
         && (!is_flush || !trimmed.ends_with(is_wall) && trimmed.contains(' '));
     let is_numbers = trimmed.chars().all(|each| each.is_ascii_digit() || " ,x:.)".contains(each))
         && trimmed.starts_with(|first: char| first.is_ascii_digit());
-    let is_numbered_heading = trimmed.strip_prefix("# ").is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_numbered_heading =
+        trimmed.strip_prefix("# ").is_some_and(|number| number.parse::<u32>().is_ok());
     let is_list_item = trimmed
         .strip_prefix("- ")
         .is_some_and(|item| item.starts_with(char::is_alphanumeric) && !item.ends_with(['-', '|']));
@@ -163,18 +180,31 @@ fn is_remark(line: &str, above: Option<&str>, next: &str, is_in_legend: IsInLege
 }
 
 /// The row in a line such as `#..@..#   @ is you`.
-fn without_margin<'a>(line: &'a str, above: Option<&str>, next: &str, is_in_legend: IsInLegend) -> Option<&'a str> {
+fn without_margin<'a>(
+    line: &'a str,
+    above: Option<&str>,
+    next: &str,
+    is_in_legend: IsInLegend,
+) -> Option<&'a str> {
     let has_word = |text: &str| {
-        text.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_alphabetic) && three[0] != three[1])
+        text.as_bytes()
+            .windows(3)
+            .any(|three| three.iter().all(u8::is_ascii_alphabetic) && three[0] != three[1])
     };
     if !has_word(line) || line.ends_with(is_wall) {
         return None;
     }
     let splits = line.match_indices("  ").take(64).map(|(at, _)| line.split_at(at));
     let rows = splits.filter(|(row, margin)| {
-        let is_row = width(row.trim_start()) > 2 && !row.ends_with(' ') && !is_words(row, is_in_legend);
-        let ends_like_words = margin.ends_with(|last: char| last.is_alphanumeric() || ".)".contains(last));
-        is_row && ends_like_words && !margin.contains("..") && has_word(margin) && is_words(margin, is_in_legend)
+        let is_row =
+            width(row.trim_start()) > 2 && !row.ends_with(' ') && !is_words(row, is_in_legend);
+        let ends_like_words =
+            margin.ends_with(|last: char| last.is_alphanumeric() || ".)".contains(last));
+        is_row
+            && ends_like_words
+            && !margin.contains("..")
+            && has_word(margin)
+            && is_words(margin, is_in_legend)
     });
     let neighbour = above.or(next.split("  ").next().filter(|row| !row.is_empty()))?;
     rows.map(|(row, _)| row)

@@ -10,17 +10,31 @@ pub struct MarkedLines<'a> {
 }
 
 /// `None` if no rows are marked.
-pub fn classify<'a>(lines: &[&'a str], is_in_legend: IsInLegend) -> Result<Option<MarkedLines<'a>>, String> {
-    let mut classified: Vec<_> =
-        lines.iter().map(|line| if line.is_empty() { TextLine::Blank } else { TextLine::Words(line) }).collect();
+pub fn classify<'a>(
+    lines: &[&'a str],
+    is_in_legend: IsInLegend,
+) -> Result<Option<MarkedLines<'a>>, String> {
+    let mut classified: Vec<_> = lines
+        .iter()
+        .map(|line| if line.is_empty() { TextLine::Blank } else { TextLine::Words(line) })
+        .collect();
     let preset = if lines.iter().any(|line| line.trim() == "ENDMAP") {
         mark_blocks(lines, &mut classified)?;
         // NetHack has the same keywords, but its own walls.
-        classified.iter().filter_map(|line| line.row()).all(|row| !row.contains("---")).then_some(Preset::Dcss)
+        classified
+            .iter()
+            .filter_map(|line| line.row())
+            .all(|row| !row.contains("---"))
+            .then_some(Preset::Dcss)
     } else {
-        mark_wrapped(lines, &mut classified, is_in_legend).filter(|wrapper| *wrapper == "D:").map(|_| Preset::Angband)
+        mark_wrapped(lines, &mut classified, is_in_legend)
+            .filter(|wrapper| *wrapper == "D:")
+            .map(|_| Preset::Angband)
     };
-    Ok(classified.iter().any(|line| line.row().is_some()).then_some(MarkedLines { lines: classified, preset }))
+    Ok(classified
+        .iter()
+        .any(|line| line.row().is_some())
+        .then_some(MarkedLines { lines: classified, preset }))
 }
 
 /// Marks the rows between each `MAP` and its `ENDMAP`.
@@ -40,15 +54,21 @@ fn mark_blocks<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>]) -> Result
     opened.map_or(Ok(()), |number| Err(format!("line {number}: this `MAP` has no `ENDMAP`")))
 }
 
-/// Marks each run of lines that have one wrapper round rows of squares. Returns the last such wrapper.
-fn mark_wrapped<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>], is_in_legend: IsInLegend) -> Option<&'a str> {
+/// Marks each run of lines that have one wrapper round rows of squares. Returns the last such
+/// wrapper.
+fn mark_wrapped<'a>(
+    lines: &[&'a str],
+    classified: &mut [TextLine<'a>],
+    is_in_legend: IsInLegend,
+) -> Option<&'a str> {
     let unwrap = |line: &'a str| unwrap(line, is_in_legend);
     let wrapper_of = |line: &'a str| unwrap(line).map(|(wrapper, _)| wrapper);
     let (mut index, mut found) = (0, None);
     for run in lines.chunk_by(|one, other| wrapper_of(one) == wrapper_of(other)) {
         let rows = || run.iter().filter_map(|line| unwrap(line)).map(|(_, row)| row);
         let is_drawn = |row: &&str| {
-            !is_words(row, is_in_legend) && row.contains(|each: char| "#%.|".contains(each) || is_in_legend(each))
+            !is_words(row, is_in_legend)
+                && row.contains(|each: char| "#%.|".contains(each) || is_in_legend(each))
         };
         if run.len() >= 3 && 2 * rows().filter(is_drawn).count() > run.len() {
             for (line, row) in classified[index..].iter_mut().zip(rows()) {
@@ -65,7 +85,9 @@ fn mark_wrapped<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>], is_in_le
 fn unwrap<'a>(line: &'a str, is_in_legend: IsInLegend) -> Option<(&'a str, &'a str)> {
     let trimmed = line.trim_start();
     // The first row may share its line with the array's name, but `load("crypt")` is no row.
-    let is_row = |(before, row): &(&str, &str)| before.is_empty() || (row.len() > 2 && !is_words(row, is_in_legend));
+    let is_row = |(before, row): &(&str, &str)| {
+        before.is_empty() || (row.len() > 2 && !is_words(row, is_in_legend))
+    };
     if let Some((_, row)) = code::quoted_row(line).filter(is_row) {
         return Some(("\"", row));
     }

@@ -8,9 +8,14 @@ use crate::sheet::{Direction, Rect, Size, Square};
 /// The character that four fifths of a drawing's outline is made of, if it encloses others.
 pub fn enclosing_character(rows: &[&str]) -> Option<char> {
     let [top, middle @ .., bottom] = rows else { return None };
-    let ends = middle.iter().flat_map(|row| [row.trim_start().chars().next(), row.chars().next_back()]).flatten();
+    let ends = middle
+        .iter()
+        .flat_map(|row| [row.trim_start().chars().next(), row.chars().next_back()])
+        .flatten();
     let mut counts: FxHashMap<char, usize> = FxHashMap::default();
-    for character in top.chars().chain(bottom.chars()).chain(ends).filter(|character| !character.is_whitespace()) {
+    for character in
+        top.chars().chain(bottom.chars()).chain(ends).filter(|character| !character.is_whitespace())
+    {
         *counts.entry(character).or_default() += 1;
     }
     let total: usize = counts.values().sum();
@@ -36,9 +41,11 @@ pub fn stands_in_lines(rows: &[&str], character: char) -> bool {
 
 /// The spaces that are joined to the edge of a drawing, by their indices in `size`.
 pub fn outside(rows: &[Vec<char>], size: Size) -> FixedBitSet {
-    let is_space =
-        |square: Square| rows[square.y as usize].get(square.x as usize).is_none_or(|character| *character == ' ');
-    let (bounds, mut found) = (Rect::sized(Square::default(), size), FixedBitSet::with_capacity(size.area()));
+    let is_space = |square: Square| {
+        rows[square.y as usize].get(square.x as usize).is_none_or(|character| *character == ' ')
+    };
+    let (bounds, mut found) =
+        (Rect::sized(Square::default(), size), FixedBitSet::with_capacity(size.area()));
     for square in Direction::ALL.into_iter().flat_map(|side| bounds.side(side).squares()) {
         size.flood(square, &mut found, is_space);
     }

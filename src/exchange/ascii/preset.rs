@@ -25,8 +25,15 @@ pub enum Preset {
 }
 
 impl Preset {
-    pub const ALL: [Self; 7] =
-        [Self::Plain, Self::Rogue, Self::Maze, Self::Sheet, Self::Sokoban, Self::Angband, Self::Dcss];
+    pub const ALL: [Self; 7] = [
+        Self::Plain,
+        Self::Rogue,
+        Self::Maze,
+        Self::Sheet,
+        Self::Sokoban,
+        Self::Angband,
+        Self::Dcss,
+    ];
 
     pub fn name(self) -> &'static str {
         ["plain", "rogue", "maze", "sheet", "sokoban", "angband", "dcss"][self as usize]
@@ -71,16 +78,23 @@ impl Preset {
 
     pub(super) fn meaning(self, character: char) -> Option<Meaning> {
         Some(match (self, character) {
-            (Self::Sheet, _) if let Some(terrain) = Terrain::from_char(character) => Meaning::Square(terrain),
+            (Self::Sheet, _) if let Some(terrain) = Terrain::from_char(character) => {
+                Meaning::Square(terrain)
+            }
             (Self::Sokoban, ' ' | '-' | '_') => Meaning::FLOOR,
             (Self::Sokoban, '+') => Meaning::Thing(Kind::Start),
-            (Self::Angband, '%' | '@' | 'X') | (Self::Dcss, 'x' | 'X' | 'c' | 'v' | 'b' | 't' | 'G') => Meaning::ROCK,
+            (Self::Angband, '%' | '@' | 'X')
+            | (Self::Dcss, 'x' | 'X' | 'c' | 'v' | 'b' | 't' | 'G') => Meaning::ROCK,
             (Self::Dcss, 'm' | 'n' | 'o') => Meaning::Thing(Kind::Glass),
             (Self::Dcss, 'w' | 'W') => Meaning::Square(Terrain::Water),
             (Self::Dcss, '{' | '(' | '[' | '}' | ')' | ']') => Meaning::Thing(Kind::Stairs),
             (Self::Dcss, '=') => Meaning::Thing(Kind::Door),
-            (Self::Rogue, '#' | '▒' | '░') | (Self::Maze, ' ') | (_, '.' | '·') => Meaning::FLOOR,
-            (Self::Rogue | Self::Maze, '-' | '|') | (Self::Maze, '+') | (_, '#' | ' ' | '█' | '▓') => Meaning::ROCK,
+            (Self::Rogue, '#' | '▒' | '░') | (Self::Maze, ' ') | (_, '.' | '·') => {
+                Meaning::FLOOR
+            }
+            (Self::Rogue | Self::Maze, '-' | '|')
+            | (Self::Maze, '+')
+            | (_, '#' | ' ' | '█' | '▓') => Meaning::ROCK,
             (Self::Rogue, '%') | (_, '<' | '>') => Meaning::Thing(Kind::Stairs),
             (Self::Rogue, '╬') | (_, '+') => Meaning::Thing(Kind::Door),
             (_, '~' | '≈') => Meaning::Square(Terrain::Water),
@@ -110,7 +124,9 @@ pub fn name_of(character: char, kind: Kind) -> &'static str {
 
 /// A Sokoban level has one player, and a goal for each box.
 fn is_sokoban(drawing: &Drawing) -> bool {
-    let count = |characters: &[char]| drawing.rows.iter().map(|row| row.matches(characters).count()).sum::<usize>();
+    let count = |characters: &[char]| {
+        drawing.rows.iter().map(|row| row.matches(characters).count()).sum::<usize>()
+    };
     drawing.rows.iter().all(|row| row.chars().all(|character| "#@+$*. -_".contains(character)))
         && count(&['@', '+']) == 1
         && count(&['$', '*']) > 0

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::exchange::importing::{Fate, FieldOwner, FloorCanvas, Loader, PendingThing, SheetBuilder, json, square_at};
+use crate::exchange::importing::{
+    Fate, FieldOwner, FloorCanvas, Loader, PendingThing, SheetBuilder, json, square_at,
+};
 use crate::sheet::{Kind, Rect, Square, Terrain};
 
 /// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
@@ -14,7 +16,8 @@ const DOORS: [&str; 5] = ["portcullis", "secret", "locked", "trapped", "door"];
 
 pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
     let owner = FieldOwner::new("the dungeon");
-    let dungeon: DonjonDungeon = loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
+    let dungeon: DonjonDungeon =
+        loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
     let width = dungeon.cells.first().map_or(0, |row| row.len());
     if let Some(row) = dungeon.cells.iter().position(|row| row.len() != width) {
         return Err(format!(
@@ -27,7 +30,11 @@ pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Resu
     dungeon.read_lists(&canvas, builder)?;
     for (key, is_there, became) in [
         ("settings.name", dungeon.settings.name.is_some(), "the sheet's name"),
-        ("details.history", dungeon.details.as_ref().is_some_and(|details| details.history.is_some()), "a comment"),
+        (
+            "details.history",
+            dungeon.details.as_ref().is_some_and(|details| details.history.is_some()),
+            "a comment",
+        ),
         ("cells", true, "squares and doors"),
         ("rooms", !dungeon.rooms.is_empty(), "rooms, and the notes of doors"),
         ("stairs", dungeon.stairs.is_some(), "stairs"),
@@ -113,44 +120,73 @@ impl DonjonDungeon {
         square_at(col + bleed, row + bleed)
     }
 
-    fn read_cells(&self, canvas: &mut FloorCanvas, builder: &mut SheetBuilder) -> Result<(), String> {
+    fn read_cells(
+        &self,
+        canvas: &mut FloorCanvas,
+        builder: &mut SheetBuilder,
+    ) -> Result<(), String> {
         let bit = |name: &str| self.cell_bit.get(name).copied().unwrap_or(0);
         let (open, arch) = (bit("room") | bit("corridor"), bit("arch"));
         if open == 0 {
-            return Err("its `cell_bit` does not say which bits are `room` and `corridor`".to_owned());
+            return Err(
+                "its `cell_bit` does not say which bits are `room` and `corridor`".to_owned()
+            );
         }
         let doors = DOORS.map(|style| (style, bit(style)));
         let stairs = [("up", bit("stair_up")), ("down", bit("stair_down"))];
         let rooms = self.rooms.iter().flatten();
-        let described = rooms.flat_map(|room| room.doors.iter().flat_map(BTreeMap::values)).flatten();
-        let described: FxHashMap<_, _> = described.map(|door| (self.square(door.col, door.row), door)).collect();
+        let described =
+            rooms.flat_map(|room| room.doors.iter().flat_map(BTreeMap::values)).flatten();
+        let described: FxHashMap<_, _> =
+            described.map(|door| (self.square(door.col, door.row), door)).collect();
         let size = canvas.floor.size();
-        let mask = |square: Square| size.index(square).map_or(0, |_| self.cells[square.y as usize][square.x as usize]);
+        let mask = |square: Square| {
+            size.index(square).map_or(0, |_| self.cells[square.y as usize][square.x as usize])
+        };
         for square in canvas.floor.bounds().squares().filter(|square| mask(*square) & open != 0) {
             canvas.paint(square, Terrain::Floor);
-            let first_of = |bits: &[(&'static str, u32)]| bits.iter().copied().find(|(_, bit)| mask(square) & bit != 0);
+            let first_of = |bits: &[(&'static str, u32)]| {
+                bits.iter().copied().find(|(_, bit)| mask(square) & bit != 0)
+            };
             if let Some((style, _)) = first_of(&doors) {
-                let texts = described.get(&square).into_iter().flat_map(|door| [&door.desc, &door.trap, &door.secret]);
+                let texts = described
+                    .get(&square)
+                    .into_iter()
+                    .flat_map(|door| [&door.desc, &door.trap, &door.secret]);
                 let note = texts.flatten().map(String::as_str).collect::<Vec<_>>().join(". ");
-                let door = PendingThing::new(Kind::Door, canvas.place(square)).with_note(&one_line(&note));
-                builder.add_thing(if style == "door" { door } else { door.with_prop("type", style) })?;
+                let door =
+                    PendingThing::new(Kind::Door, canvas.place(square)).with_note(&one_line(&note));
+                builder.add_thing(if style == "door" {
+                    door
+                } else {
+                    door.with_prop("type", style)
+                })?;
             } else if mask(square) & arch != 0 {
                 builder.report.leave_out(1, "open arch");
             }
             // Stairs may be marked on both their squares, and are one thing.
-            if let Some((way, bit)) = first_of(&stairs).filter(|_| self.stairs.as_ref().is_none_or(Vec::is_empty))
+            if let Some((way, bit)) =
+                first_of(&stairs).filter(|_| self.stairs.as_ref().is_none_or(Vec::is_empty))
                 && !square.sides().iter().any(|side| *side < square && mask(*side) & bit != 0)
             {
-                builder.add_thing(PendingThing::labelled(Some(Kind::Stairs), way, canvas.place(square)))?;
+                builder.add_thing(PendingThing::labelled(
+                    Some(Kind::Stairs),
+                    way,
+                    canvas.place(square),
+                ))?;
             }
         }
         Ok(())
     }
 
     fn read_lists(&self, canvas: &FloorCanvas, builder: &mut SheetBuilder) -> Result<(), String> {
-        let place = |location: &DonjonLocation| canvas.place(self.square(location.col, location.row));
+        let place =
+            |location: &DonjonLocation| canvas.place(self.square(location.col, location.row));
         for (index, egress) in self.egress.iter().flatten().enumerate() {
-            builder.add_thing(PendingThing::new(if index == 0 { Kind::Start } else { Kind::Exit }, place(egress)))?;
+            builder.add_thing(PendingThing::new(
+                if index == 0 { Kind::Start } else { Kind::Exit },
+                place(egress),
+            ))?;
         }
         for stairs in self.stairs.iter().flatten() {
             builder.add_thing(PendingThing::labelled(
@@ -166,10 +202,15 @@ impl DonjonDungeon {
             }
         }
         for room in self.rooms.iter().flatten() {
-            let covers = Rect::between(self.square(room.west, room.north), self.square(room.east, room.south));
+            let covers = Rect::between(
+                self.square(room.west, room.north),
+                self.square(room.east, room.south),
+            );
             let name = format!("Room {}", room.id.get().trim_matches('"'));
-            let mut pending =
-                PendingThing { covers, ..PendingThing::labelled(Some(Kind::Room), &name, canvas.place(covers.first)) };
+            let mut pending = PendingThing {
+                covers,
+                ..PendingThing::labelled(Some(Kind::Room), &name, canvas.place(covers.first))
+            };
             if let Some(DonjonContents { summary, detail }) = &room.contents {
                 pending = pending.with_note(summary.as_deref().unwrap_or(""));
                 if let Some(toml::Value::Table(detail)) =

@@ -9,5 +9,9 @@ use super::importing::{Loader, SheetBuilder};
 use super::sniff;
 
 pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
-    if sniff::is_json(text) { json::read(text, loader, builder) } else { table::read(text, builder) }
+    if sniff::is_json(text) {
+        json::read(text, loader, builder)
+    } else {
+        table::read(text, builder)
+    }
 }

@@ -8,8 +8,8 @@ use crate::sheet::{Axis, Kind, Square, Terrain};
 const MOST_LINES: usize = 2 * limits::SIDE as usize;
 
 pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
-    let table =
-        DonjonTable::of(text).ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
+    let table = DonjonTable::of(text)
+        .ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
     let (rows, titles) = table.rows()?;
     let widths: Vec<_> = rows.iter().map(|row| table.codes(row).count()).collect();
     if let [first, .., _, last] = widths[..]
@@ -19,7 +19,8 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     {
         return Err(format!("the table is cut short: its last row has {last} of {first} squares"));
     }
-    let mut canvas = builder.canvas(widths.into_iter().max().unwrap_or(0) as i64, rows.len() as i64)?;
+    let mut canvas =
+        builder.canvas(widths.into_iter().max().unwrap_or(0) as i64, rows.len() as i64)?;
     let mut unknown = Counts::default();
     for (y, row) in (0..).zip(rows) {
         for (x, code) in (0..).zip(table.codes(row)).filter(|(_, code)| !code.is_empty()) {
@@ -92,18 +93,25 @@ impl<'a> DonjonTable<'a> {
         if lines.len() > MOST_LINES {
             return Err(Limit::Side);
         }
-        let has_squares = |line: &&str| self.codes(line).any(|code| DonjonCode::read(code).is_some());
-        let has_words = |line: &&str| self.codes(line).any(|code| !code.is_empty()) && !has_squares(line);
+        let has_squares =
+            |line: &&str| self.codes(line).any(|code| DonjonCode::read(code).is_some());
+        let has_words =
+            |line: &&str| self.codes(line).any(|code| !code.is_empty()) && !has_squares(line);
         let first = lines.iter().position(has_squares).unwrap_or(0);
         let last = lines.iter().rposition(has_squares).unwrap_or(first);
         let start = lines[..first].iter().rposition(has_words).map_or(0, |title| title + 1);
-        let end = lines[last..].iter().position(has_words).map_or(lines.len(), |footer| last + footer);
+        let end =
+            lines[last..].iter().position(has_words).map_or(lines.len(), |footer| last + footer);
         let mut rows = lines[start..end].to_vec();
-        // A row of rock is all separators. It is a blank line only where an editor has trimmed every row.
+        // A row of rock is all separators. It is a blank line only where an editor has trimmed
+        // every row.
         if rows.iter().any(|row| row.ends_with(self.separator)) {
             rows.retain(|row| row.contains(self.separator) || !row.trim().is_empty());
         }
-        Ok((rows, lines[..start].iter().chain(&lines[end..]).filter(|line| has_words(line)).count()))
+        Ok((
+            rows,
+            lines[..start].iter().chain(&lines[end..]).filter(|line| has_words(line)).count(),
+        ))
     }
 }
 

@@ -42,18 +42,27 @@ impl Container {
                 .copied()
                 .reduce(|bound, point| [0, 1, 2].map(|axis| pick(bound[axis], point[axis])))
         };
-        let vectors = json!({ "type": "VEC3", "componentType": FLOAT, "count": triangles.positions.len() });
+        let vectors =
+            json!({ "type": "VEC3", "componentType": FLOAT, "count": triangles.positions.len() });
         let mut bounded = vectors.clone();
         (bounded["min"], bounded["max"]) = (json!(bound(f32::min)?), json!(bound(f32::max)?));
-        let [positions, normals] =
-            [(bounded, triangles.positions), (vectors, triangles.normals)].map(|(accessor, all)| {
-                self.add_accessor(accessor, VERTEX_BUFFER, all.as_flattened().iter().map(|part| part.to_le_bytes()))
+        let [positions, normals] = [(bounded, triangles.positions), (vectors, triangles.normals)]
+            .map(|(accessor, all)| {
+                self.add_accessor(
+                    accessor,
+                    VERTEX_BUFFER,
+                    all.as_flattened().iter().map(|part| part.to_le_bytes()),
+                )
             });
         let scalars = json!({ "type": "SCALAR", "componentType": UNSIGNED_INT, "count": triangles.indices.len() });
-        let indices =
-            self.add_accessor(scalars, INDEX_BUFFER, triangles.indices.iter().map(|index| index.to_le_bytes()));
+        let indices = self.add_accessor(
+            scalars,
+            INDEX_BUFFER,
+            triangles.indices.iter().map(|index| index.to_le_bytes()),
+        );
         let attributes = json!({ "POSITION": positions, "NORMAL": normals });
-        let primitive = json!({ "attributes": attributes, "indices": indices, "material": surface as usize });
+        let primitive =
+            json!({ "attributes": attributes, "indices": indices, "material": surface as usize });
         Some(self.meshes.push(&json!({ "name": surface.name(), "primitives": [primitive] })))
     }
 
@@ -63,8 +72,7 @@ impl Container {
         target: u32,
         words: impl ExactSizeIterator<Item = [u8; 4]>,
     ) -> usize {
-        let view =
-            json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": 4 * words.len(), "target": target });
+        let view = json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": 4 * words.len(), "target": target });
         self.buffer.reserve(4 * words.len());
         for word in words {
             self.buffer.extend(word);
@@ -96,8 +104,9 @@ impl Container {
             ("bufferViews", self.views),
             ("buffers", buffers),
         ];
-        let mut text =
-            format!(r#"{{"asset":{{"version":"2.0","generator":"Crawlspace"}},"scene":0,"scenes":[{scene}]"#);
+        let mut text = format!(
+            r#"{{"asset":{{"version":"2.0","generator":"Crawlspace"}},"scene":0,"scenes":[{scene}]"#
+        );
         text.extend(
             lists
                 .into_iter()
@@ -108,7 +117,11 @@ impl Container {
         text += &" ".repeat(text.len().next_multiple_of(4) - text.len());
 
         let size = |bytes: usize| (bytes as u32).to_le_bytes();
-        let binary = if self.buffer.is_empty() { Vec::new() } else { [size(self.buffer.len()), *b"BIN\0"].concat() };
+        let binary = if self.buffer.is_empty() {
+            Vec::new()
+        } else {
+            [size(self.buffer.len()), *b"BIN\0"].concat()
+        };
         let whole = 20 + text.len() + binary.len() + self.buffer.len();
         let header = [*b"glTF", size(2), size(whole), size(text.len()), *b"JSON"].concat();
         self.buffer.splice(..0, [&header, text.as_bytes(), &binary].concat());

@@ -15,7 +15,8 @@ struct Quad {
 #[derive(Default)]
 pub struct Mesh {
     quads: Vec<Quad>,
-    /// The level faces by their far edge, their axis and their side, so that the next in line can lengthen one.
+    /// The level faces by their far edge, their axis and their side, so that the next in line can
+    /// lengthen one.
     ends: FxHashMap<([[u32; 3]; 2], usize, bool), usize>,
 }
 
@@ -35,16 +36,23 @@ impl Mesh {
     /// A face with no area is passed over.
     pub fn add(&mut self, Sweep { from, to, facing }: Sweep) {
         // Faces always run east or south, so that two in line meet end to start.
-        let (from, to) = if to[0][0] + to[0][2] < from[0][0] + from[0][2] { (to, from) } else { (from, to) };
-        let side: f64 = normal(from, to).iter().zip(facing).map(|(normal, facing)| normal * facing).sum();
-        let in_metres = |edge: [Point; 2]| edge.map(|point| point.map(|part| (part / 1000.0) as f32));
+        let (from, to) =
+            if to[0][0] + to[0][2] < from[0][0] + from[0][2] { (to, from) } else { (from, to) };
+        let side: f64 =
+            normal(from, to).iter().zip(facing).map(|(normal, facing)| normal * facing).sum();
+        let in_metres =
+            |edge: [Point; 2]| edge.map(|point| point.map(|part| (part / 1000.0) as f32));
         let quad = Quad { from: in_metres(from), to: in_metres(to), is_flipped: side < 0.0 };
         if side == 0.0 || quad.normal().is_none() {
             return;
         }
         let is_level = from[0][1] == to[0][1] && from[1][1] == to[1][1];
         let key = |edge: [[f32; 3]; 2]| {
-            (edge.map(|point| point.map(f32::to_bits)), usize::from(from[0][0] == to[0][0]), quad.is_flipped)
+            (
+                edge.map(|point| point.map(f32::to_bits)),
+                usize::from(from[0][0] == to[0][0]),
+                quad.is_flipped,
+            )
         };
         let earlier = is_level.then(|| self.ends.remove(&key(quad.from))).flatten();
         match earlier {
@@ -63,10 +71,12 @@ impl Mesh {
         self.ends = ends;
     }
 
-    /// Forgets the ends of faces that lie north of a line, since no later face can be merged with them.
+    /// Forgets the ends of faces that lie north of a line, since no later face can be merged with
+    /// them.
     pub fn close_north_of(&mut self, south: f64) {
         let south = (south / 1000.0) as f32;
-        self.ends.retain(|(edge, ..), _| edge.iter().all(|point| f32::from_bits(point[2]) >= south));
+        self.ends
+            .retain(|(edge, ..), _| edge.iter().all(|point| f32::from_bits(point[2]) >= south));
     }
 
     pub fn into_triangles(self) -> Triangles {
@@ -76,16 +86,22 @@ impl Mesh {
         triangles.indices.reserve_exact(6 * self.quads.len());
         for quad in self.quads {
             let Quad { from, to, is_flipped } = quad;
-            let mut corners =
-                if is_flipped { vec![from[0], from[1], to[1], to[0]] } else { vec![from[0], to[0], to[1], from[1]] };
+            let mut corners = if is_flipped {
+                vec![from[0], from[1], to[1], to[0]]
+            } else {
+                vec![from[0], to[0], to[1], from[1]]
+            };
             // The wall beside a ramp comes to a point.
             corners.dedup();
             corners.pop_if(|last| *last == from[0]);
             let first = triangles.positions.len() as u32;
-            triangles
-                .indices
-                .extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
-            triangles.normals.extend(std::iter::repeat_n(quad.normal().unwrap_or([0.0, 1.0, 0.0]), corners.len()));
+            triangles.indices.extend(
+                (2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]),
+            );
+            triangles.normals.extend(std::iter::repeat_n(
+                quad.normal().unwrap_or([0.0, 1.0, 0.0]),
+                corners.len(),
+            ));
             triangles.positions.extend(corners);
         }
         triangles
@@ -97,6 +113,8 @@ impl Quad {
         let [from, to] = [self.from, self.to].map(|edge| edge.map(|point| point.map(f64::from)));
         let normal = normal(from, to);
         let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
-        (length > 0.0).then(|| normal.map(|part| (if self.is_flipped { -part } else { part } / length) as f32))
+        (length > 0.0).then(|| {
+            normal.map(|part| (if self.is_flipped { -part } else { part } / length) as f32)
+        })
     }
 }

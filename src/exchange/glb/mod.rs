@@ -18,7 +18,8 @@ const MOST_FACES: usize = 2_000_000;
 const TOO_MANY_FACES: &str =
     "over the limit of 2,000,000 faces a blockout; export one floor at a time, or a smaller one";
 
-/// The words that tell Godot's importer to make something else of a node, when they end its name after `-` or `_`.
+/// The words that tell Godot's importer to make something else of a node, when they end its name
+/// after `-` or `_`.
 const GODOT_HINTS: [&str; 12] = [
     "col",
     "convcol",
@@ -43,7 +44,8 @@ struct Blockout {
 
 pub fn write(plan: &Plan, floors: &[FloorPlan], has_collision: bool) -> Result<Vec<u8>, String> {
     json::check_span_limit(floors)?;
-    let (mut blockout, mut roots) = (Blockout { container: Container::default(), faces: 0, has_collision }, Vec::new());
+    let (mut blockout, mut roots) =
+        (Blockout { container: Container::default(), faces: 0, has_collision }, Vec::new());
     for (&floor, storey) in floors.iter().zip(shape::stack(floors)) {
         let mut children = Vec::new();
         let meshes = shell(floor, MOST_FACES - blockout.faces).ok_or(TOO_MANY_FACES)?;
@@ -70,9 +72,16 @@ impl Blockout {
     }
 
     /// `None` if the mesh is empty.
-    fn mesh_node(&mut self, name: &str, surface: Surface, mesh: Mesh) -> Result<Option<usize>, String> {
+    fn mesh_node(
+        &mut self,
+        name: &str,
+        surface: Surface,
+        mesh: Mesh,
+    ) -> Result<Option<usize>, String> {
         let name = self.solid(name);
-        Ok(self.add_mesh(surface, mesh)?.map(|mesh| self.container.add_node(&json!({ "name": name, "mesh": mesh }))))
+        Ok(self
+            .add_mesh(surface, mesh)?
+            .map(|mesh| self.container.add_node(&json!({ "name": name, "mesh": mesh }))))
     }
 
     /// The name for a node that has a mesh. Godot takes the ending off again.
@@ -80,9 +89,15 @@ impl Blockout {
         if self.has_collision { format!("{name}-col") } else { name.to_owned() }
     }
 
-    fn thing_node(&mut self, floor: FloorPlan, key: ThingKey, storey: Storey) -> Result<usize, String> {
+    fn thing_node(
+        &mut self,
+        floor: FloorPlan,
+        key: ThingKey,
+        storey: Storey,
+    ) -> Result<usize, String> {
         let thing = floor.plan.thing(key);
-        let name = node_name(&thing.id.as_ref().map_or_else(|| default_name(thing), ToString::to_string));
+        let name =
+            node_name(&thing.id.as_ref().map_or_else(|| default_name(thing), ToString::to_string));
         let translation = OpenSpace::of(floor, thing.at).centre.map(|part| part / 1000.0);
         let mut node = json!({ "name": name, "translation": translation, "extras": json::thing(floor, key, thing) });
         if let Some((surface, mesh)) = things::shape_of(floor, key, storey)
@@ -99,12 +114,13 @@ impl Blockout {
 
 /// One mesh for each [`Surface`], or `None` once they pass `most_faces` together.
 fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; Surface::ALL.len()]> {
-    let (side, mut meshes) = (shape::millimetres(floor.plan.rules().measures.square), <[Mesh; _]>::default());
+    let (side, mut meshes) =
+        (shape::millimetres(floor.plan.rules().measures.square), <[Mesh; _]>::default());
     for y in 0..floor.size().height {
         let row = (0..floor.size().width).map(|x| Square::new(x, y));
         for square in row.filter(|square| floor.is_open(*square)) {
-            let mut has_hole =
-                !floor.is_bare(square) && floor.things_at(square).any(|(_, it)| things::makes_hole(floor, it));
+            let mut has_hole = !floor.is_bare(square)
+                && floor.things_at(square).any(|(_, it)| things::makes_hole(floor, it));
             shape::faces_of(floor, square, |surface, face| {
                 let mesh: &mut Mesh = &mut meshes[surface as usize];
                 // The first face that looks up is the middle of the square's floor.
@@ -131,11 +147,13 @@ fn default_name(thing: &Thing) -> String {
     format!("{}-{}-{}", thing.kind_name(), thing.at.x, thing.at.y)
 }
 
-/// A name from which Godot takes no hint. It looks for one at the end, before any digits, and anywhere after a `$`.
+/// A name from which Godot takes no hint. It looks for one at the end, before any digits, and
+/// anywhere after a `$`.
 fn node_name(name: &str) -> String {
     let name = name.replace('$', "_");
-    let stem =
-        name.trim_end_matches(|it: char| it.is_ascii_digit() || it <= ' ' || matches!(it, '_' | '.')).to_lowercase();
+    let stem = name
+        .trim_end_matches(|it: char| it.is_ascii_digit() || it <= ' ' || matches!(it, '_' | '.'))
+        .to_lowercase();
     let is_hint = stem.rsplit_once(['-', '_']).is_some_and(|(_, word)| GODOT_HINTS.contains(&word));
     if is_hint { name + "-" } else { name }
 }

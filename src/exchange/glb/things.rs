@@ -1,21 +1,26 @@
-//! The shapes of doors, stairs, pits, bars and glass, each measured from the middle of its square's floor.
+//! The shapes of doors, stairs, pits, bars and glass, each measured from the middle of its square's
+//! floor.
 
 use super::mesh::Mesh;
 use crate::look::{Glyph, leads};
 use crate::plan::FloorPlan;
-use crate::shape::{self, Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, Stand, Storey, Surface, Sweep, UP};
+use crate::shape::{
+    self, Doorway, HOLE, OpenSpace, Point, SHAFT_DEPTH, Stand, Storey, Surface, Sweep, UP,
+};
 use crate::sheet::{Direction, Kind, Thing, ThingKey};
 
 /// Whether a thing needs a hole in the floor.
 pub fn makes_hole(floor: FloorPlan, thing: &Thing) -> bool {
-    thing.kind == Kind::Pit || (thing.kind == Kind::Stairs && leads(floor, thing) == Some(Glyph::Down))
+    thing.kind == Kind::Pit
+        || (thing.kind == Kind::Stairs && leads(floor, thing) == Some(Glyph::Down))
 }
 
 /// The floor of a square's middle, as four faces round a hole.
 pub fn rim(space: OpenSpace) -> [Sweep; 4] {
     let (outer, inner) = (space.width / 2.0, HOLE * space.width / 2.0);
     Direction::ALL.map(|side| {
-        let [from, to] = [inner, outer].map(|half| [-half, half].map(|aside| space.point(side, half, aside)));
+        let [from, to] =
+            [inner, outer].map(|half| [-half, half].map(|aside| space.point(side, half, aside)));
         Sweep { from, to, facing: UP }
     })
 }
@@ -25,10 +30,14 @@ pub fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surf
     let thing = floor.plan.thing(key);
     let stand = Stand::of(floor, thing);
     // A shaft stops short of the floor underneath.
-    let depth = storey.underside.map_or(SHAFT_DEPTH, |underside| SHAFT_DEPTH.min(stand.space.centre[1] - underside));
+    let depth = storey
+        .underside
+        .map_or(SHAFT_DEPTH, |underside| SHAFT_DEPTH.min(stand.space.centre[1] - underside));
     let depth = makes_hole(floor, thing).then_some(depth);
     let (surface, boxes) = match thing.kind {
-        Kind::Door => (Surface::DoorFrames, Doorway::of(floor, thing, floor.door(key)?).frame().into()),
+        Kind::Door => {
+            (Surface::DoorFrames, Doorway::of(floor, thing, floor.door(key)?).frame().into())
+        }
         _ if !floor.is_open(thing.at) => return None,
         Kind::Stairs => (Surface::Stairs, stand.treads(depth).into()),
         Kind::Pit => (Surface::Pits, Vec::new()),
@@ -37,7 +46,9 @@ pub fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surf
         _ => return None,
     };
     let mut mesh = of_boxes(boxes);
-    if let Some((least, most)) = depth.map(|depth| stand.slab(HOLE * stand.space.width / 2.0, [-depth, 0.0])) {
+    if let Some((least, most)) =
+        depth.map(|depth| stand.slab(HOLE * stand.space.width / 2.0, [-depth, 0.0]))
+    {
         for side in shape::sides_of_box(least, most).filter(|side| side.facing != UP) {
             mesh.add(Sweep { facing: side.facing.map(|part| -part), ..side });
         }
@@ -48,7 +59,8 @@ pub fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surf
 /// What covers a pit that starts shut. A game hides it to open the pit.
 pub fn lid_of(floor: FloorPlan, key: ThingKey) -> Option<Mesh> {
     let thing = floor.plan.thing(key);
-    let stand = (thing.kind == Kind::Pit && !floor.plan.starts_open(key)).then(|| Stand::of(floor, thing))?;
+    let stand = (thing.kind == Kind::Pit && !floor.plan.starts_open(key))
+        .then(|| Stand::of(floor, thing))?;
     Some(of_boxes(vec![stand.slab(HOLE * stand.space.width / 2.0, [-50.0, 0.0])]))
 }
 

@@ -23,7 +23,8 @@ impl FloorCanvas {
         self.squares[self.floor.size().index(square)?]
     }
 
-    /// Rock wins over water and water over floor, in whatever order the layers come. Beyond the edge, nothing happens.
+    /// Rock wins over water and water over floor, in whatever order the layers come. Beyond the
+    /// edge, nothing happens.
     #[inline]
     pub fn paint(&mut self, square: Square, terrain: Terrain) {
         let Some(index) = self.floor.size().index(square) else { return };
@@ -32,15 +33,19 @@ impl FloorCanvas {
         }
     }
 
-    /// As [`FloorCanvas::paint`], for what is known to lie on top: a bridge covers the water under it.
+    /// As [`FloorCanvas::paint`], for what is known to lie on top: a bridge covers the water under
+    /// it.
     #[inline]
     pub fn cover(&mut self, square: Square, terrain: Terrain) {
-        if let Some(index) = self.floor.size().index(square).filter(|it| self.squares[*it] != Some(Terrain::Rock)) {
+        if let Some(index) =
+            self.floor.size().index(square).filter(|it| self.squares[*it] != Some(Terrain::Rock))
+        {
             self.squares[index] = Some(terrain);
         }
     }
 
-    /// Keeps a square from being empty rock, without counting it as painted floor in the guess about those.
+    /// Keeps a square from being empty rock, without counting it as painted floor in the guess
+    /// about those.
     pub fn keep_open(&mut self, square: Square) {
         self.under_things.push(square);
     }
@@ -64,8 +69,9 @@ impl FloorCanvas {
         self.squares.contains(&Some(Terrain::Rock))
     }
 
-    /// What the unpainted squares probably are, if there are any. Where floor is painted up to the walls they are
-    /// the rock outside; where there is no floor, or only a scatter of it, they are the floor itself.
+    /// What the unpainted squares probably are, if there are any. Where floor is painted up to the
+    /// walls they are the rock outside; where there is no floor, or only a scatter of it, they are
+    /// the floor itself.
     pub fn guess_empty(&self) -> Option<Terrain> {
         let count = |wanted| self.squares.iter().filter(|square| **square == wanted).count();
         if !self.squares.contains(&None) {
@@ -73,7 +79,11 @@ impl FloorCanvas {
         }
         let (floor, rock) = (count(Some(Terrain::Floor)), count(Some(Terrain::Rock)));
         let floor_beside = |wanted| {
-            let painted = self.floor.bounds().squares().filter(|square| self.get(*square) == Some(Terrain::Floor));
+            let painted = self
+                .floor
+                .bounds()
+                .squares()
+                .filter(|square| self.get(*square) == Some(Terrain::Floor));
             painted
                 .flat_map(Square::sides)
                 .filter(|side| self.floor.contains(*side) && self.get(*side) == wanted)
@@ -84,7 +94,9 @@ impl FloorCanvas {
     }
 
     pub fn into_floor(mut self, empty: Terrain) -> Floor {
-        for square in std::mem::take(&mut self.under_things).into_iter().filter(|_| empty == Terrain::Rock) {
+        for square in
+            std::mem::take(&mut self.under_things).into_iter().filter(|_| empty == Terrain::Rock)
+        {
             self.paint(square, Terrain::Floor);
         }
         for (y, row) in (0..).zip(self.squares.chunks(self.floor.size().width as usize)) {

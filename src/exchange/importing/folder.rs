@@ -23,15 +23,19 @@ impl MapFolder<'_> {
         store::read(&path).map_err(|error| error.cause)
     }
 
-    /// The path from the map's folder to the nearest file with this extension, there or in a folder above. Among
-    /// several, one named like the map or its folder comes first.
+    /// The path from the map's folder to the nearest file with this extension, there or in a folder
+    /// above. Among several, one named like the map or its folder comes first.
     pub fn find_project(self, extension: &str) -> Option<PathBuf> {
         let map = self.map?;
         let folder = dunce::canonicalize(Path::new(".").join(map.parent()?)).ok()?;
-        let is_project = |path: &PathBuf| path.extension() == Some(OsStr::new(extension)) && path.is_file();
-        let rank = |path: &PathBuf| [map.file_stem(), folder.file_name()].map(|name| path.file_stem() != name);
+        let is_project =
+            |path: &PathBuf| path.extension() == Some(OsStr::new(extension)) && path.is_file();
+        let rank = |path: &PathBuf| {
+            [map.file_stem(), folder.file_name()].map(|name| path.file_stem() != name)
+        };
         folder.ancestors().enumerate().find_map(|(depth, above)| {
-            let projects = fs::read_dir(above).ok()?.flatten().map(|entry| entry.path()).filter(is_project);
+            let projects =
+                fs::read_dir(above).ok()?.flatten().map(|entry| entry.path()).filter(is_project);
             let project = projects.min_by_key(|path| (rank(path), path.clone()))?;
             Some(Path::new(&"../".repeat(depth)).join(project.file_name()?))
         })

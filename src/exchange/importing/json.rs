@@ -11,17 +11,24 @@ use crate::sheet::words;
 /// One property is parsed whole, at some forty times its length.
 const LONGEST_PROPERTY: usize = 1 << 20;
 
-/// Takes `4.0` for `4`, as JSON does and as a map that has been through Godot or a data frame needs.
+/// Takes `4.0` for `4`, as JSON does and as a map that has been through Godot or a data frame
+/// needs.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_json::from_str(&without_zero_fractions(text)).map_err(|error| error_message(text, &error))
 }
 
 /// As [`parse`]. `unread` is given each key that `T` has no place for, as `rooms.shape`.
-pub fn parse_noting_unread<T: DeserializeOwned>(text: &str, mut unread: impl FnMut(&str)) -> Result<T, String> {
+pub fn parse_noting_unread<T: DeserializeOwned>(
+    text: &str,
+    mut unread: impl FnMut(&str),
+) -> Result<T, String> {
     let plain = without_zero_fractions(text);
     let mut reader = serde_json::Deserializer::from_str(&plain);
-    let parsed = serde_ignored::deserialize(&mut reader, |path| unread(&keys_along(&path).join(".")));
-    parsed.and_then(|parsed| reader.end().map(|()| parsed)).map_err(|error| error_message(text, &error))
+    let parsed =
+        serde_ignored::deserialize(&mut reader, |path| unread(&keys_along(&path).join(".")));
+    parsed
+        .and_then(|parsed| reader.end().map(|()| parsed))
+        .map_err(|error| error_message(text, &error))
 }
 
 fn keys_along<'a>(path: &'a Path) -> Vec<&'a str> {
@@ -51,12 +58,16 @@ pub fn to_toml(json: &str) -> Result<Option<toml::Value>, String> {
         Some(match value {
             Value::Null => return None,
             Value::Bool(truth) => truth.into(),
-            Value::Number(number) => number.as_i64().map(Into::into).or(number.as_f64().map(Into::into))?,
-            Value::String(text) => text.into(),
-            Value::Array(items) => toml::Value::Array(items.into_iter().filter_map(convert).collect()),
-            Value::Object(pairs) => {
-                toml::Value::Table(pairs.into_iter().filter_map(|(key, value)| Some((key, convert(value)?))).collect())
+            Value::Number(number) => {
+                number.as_i64().map(Into::into).or(number.as_f64().map(Into::into))?
             }
+            Value::String(text) => text.into(),
+            Value::Array(items) => {
+                toml::Value::Array(items.into_iter().filter_map(convert).collect())
+            }
+            Value::Object(pairs) => toml::Value::Table(
+                pairs.into_iter().filter_map(|(key, value)| Some((key, convert(value)?))).collect(),
+            ),
         })
     }
     if json.len() > LONGEST_PROPERTY {
@@ -67,14 +78,15 @@ pub fn to_toml(json: &str) -> Result<Option<toml::Value>, String> {
 
 /// Rewrites `4.0` as `4  `. The spaces keep the lines and columns in error messages right.
 ///
-/// serde has no setting for this: each integer field would need a deserializer of its own, and the properties that
-/// are kept as raw JSON would still be missed.
+/// serde has no setting for this: each integer field would need a deserializer of its own, and the
+/// properties that are kept as raw JSON would still be missed.
 fn without_zero_fractions(text: &str) -> Cow<'_, str> {
     let (mut plain, mut copied) = (String::new(), 0);
     for (point, _) in outside_strings(text).filter(|(_, byte)| *byte == b'.') {
         let rest = text[point + 1..].trim_start_matches('0');
         let end = text.len() - rest.len();
-        let is_whole = end > point + 1 && !rest.starts_with(|next: char| next.is_ascii_alphanumeric());
+        let is_whole =
+            end > point + 1 && !rest.starts_with(|next: char| next.is_ascii_alphanumeric());
         if is_whole && text[..point].ends_with(|last: char| last.is_ascii_digit()) {
             plain += &text[copied..point];
             plain.extend(std::iter::repeat_n(' ', end - point));
@@ -93,10 +105,14 @@ pub fn error_message(text: &str, error: &serde_json::Error) -> String {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     let cause = match cause.rsplit_once(", expected ") {
-        _ if rest.starts_with("//") || rest.starts_with("/*") => "a comment, which JSON does not allow".to_owned(),
+        _ if rest.starts_with("//") || rest.starts_with("/*") => {
+            "a comment, which JSON does not allow".to_owned()
+        }
         Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
         Some((found, "i32" | "i64")) => format!("{found}, expected a whole number"),
-        Some((found, "u32" | "u64" | "usize")) => format!("{found}, expected a whole number from 0 up"),
+        Some((found, "u32" | "u64" | "usize")) => {
+            format!("{found}, expected a whole number from 0 up")
+        }
         None if cause == "expected value" => {
             let found = rest.split_inclusive([',', ']', '}']).next().unwrap_or_default();
             format!("expected a value, found {}", words::quoted(found.trim_end_matches(',')))

@@ -1,7 +1,7 @@
 //! What the name of a link says that it does.
 //!
-//! A name is understood only if every word of it is. `open_until` and `never_opens` have the word `open`, and do not
-//! open anything.
+//! A name is understood only if every word of it is. `open_until` and `never_opens` have the word
+//! `open`, and do not open anything.
 
 use super::names::{guess_thing, is_among, words_of};
 use crate::sheet::GateAction;
@@ -13,7 +13,8 @@ const VERBS: [(GateAction, &str); 3] = [
 ];
 /// Words that only point at the link's other end.
 const POINTERS: &str = "by with to the target trigger link wire ref id object entity entities";
-/// They point at the other end after the verb, as in `close_on_plate`. In `on_open`, opening is the cause.
+/// They point at the other end after the verb, as in `close_on_plate`. In `on_open`, opening is the
+/// cause.
 const POINTERS_AFTER_VERB: &str = "on when";
 const DESTINATIONS: &str = "to target destination dest landing";
 
@@ -56,7 +57,8 @@ pub fn action(name: &str) -> Option<GateAction> {
     found
 }
 
-/// Whether a name only points at the other end, as `targets` and `door` do, and so says nothing against opening.
+/// Whether a name only points at the other end, as `targets` and `door` do, and so says nothing
+/// against opening.
 pub fn only_points(name: &str) -> bool {
     let words = words_of(name);
     !words.is_empty() && words.iter().all(|word| is_pointer(word, false))
@@ -67,7 +69,8 @@ pub fn may_shut(name: &str) -> bool {
     words_of(name).iter().any(|word| verb(word).is_some_and(|action| action != GateAction::Opens))
 }
 
-/// Whether a name says that the link acts on something, or comes from it, and so is not where its owner leads.
+/// Whether a name says that the link acts on something, or comes from it, and so is not where its
+/// owner leads.
 pub fn is_no_destination(name: &str) -> bool {
     words_of(name).iter().any(|word| verb(word).is_some() || is_among("by from", word))
 }
@@ -81,5 +84,7 @@ fn verb(word: &str) -> Option<GateAction> {
 }
 
 fn is_pointer(word: &str, is_after_verb: bool) -> bool {
-    is_among(POINTERS, word) || (is_after_verb && is_among(POINTERS_AFTER_VERB, word)) || guess_thing(word).is_some()
+    is_among(POINTERS, word)
+        || (is_after_verb && is_among(POINTERS_AFTER_VERB, word))
+        || guess_thing(word).is_some()
 }

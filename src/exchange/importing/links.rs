@@ -1,4 +1,5 @@
-//! Turns one object's references to another into wires and landings. One that is not understood is kept in `props`.
+//! Turns one object's references to another into wires and landings. One that is not understood is
+//! kept in `props`.
 
 use std::collections::BTreeSet;
 
@@ -49,13 +50,20 @@ struct Linker<'a> {
     guessed: BTreeSet<String>,
 }
 
-pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legend: &LinkLegend, report: &mut Report) {
+pub fn resolve_references(
+    things: &mut [PendingThing],
+    kinds: &KnownKinds,
+    legend: &LinkLegend,
+    report: &mut Report,
+) {
     let mut by_foreign_id = FxHashMap::default();
     let mut copies: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     for (index, pending) in things.iter_mut().enumerate() {
         let Some(foreign_id) = pending.foreign_id.take() else { continue };
         match by_foreign_id.get(&foreign_id) {
-            Some(first) if !pending.source.is_object => copies.entry(*first).or_default().push(index),
+            Some(first) if !pending.source.is_object => {
+                copies.entry(*first).or_default().push(index)
+            }
             _ => _ = by_foreign_id.insert(foreign_id, index),
         }
     }
@@ -76,7 +84,8 @@ pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legen
         for reference in &mut references {
             reference.meaning = legend.lookup(&reference.field).or(reference.meaning);
         }
-        // A thing leads to one place, so the link that says most plainly that it is that goes first.
+        // A thing leads to one place, so the link that says most plainly that it is that goes
+        // first.
         references.sort_by_cached_key(|link| {
             (link.meaning != Some(LinkMeaning::Leads), !link_names::is_destination(&link.field))
         });
@@ -89,12 +98,15 @@ pub fn resolve_references(things: &mut [PendingThing], kinds: &KnownKinds, legen
     }
     linker.lay_wires();
     linker.report.note_names(linker.guessed.iter().map(String::as_str), |names| {
-        format!("Guessed that a link called {names} opens its door; --legend NAME=shuts or NAME=toggles overrides.")
+        format!(
+            "Guessed that a link called {names} opens its door; --legend NAME=shuts or \
+             NAME=toggles overrides."
+        )
     });
     linker.report.note_names(linker.unclear.iter().map(String::as_str), |names| {
         format!(
-            "Did not wire {names}, since the name does not say what it does to the gate; --legend NAME=opens, \
-             NAME=shuts or NAME=toggles wires it."
+            "Did not wire {names}, since the name does not say what it does to the gate; --legend \
+             NAME=opens, NAME=shuts or NAME=toggles wires it."
         )
     });
 }
@@ -105,7 +117,9 @@ impl Linker<'_> {
         if meaning.is_none() && self.things[from].has_own_field(&field, self.kinds) {
             return self.keep_in_props(from, to, field, Fate::Kept);
         }
-        let ends = [(from, to), (to, from)].into_iter().find(|(gate, trigger)| self.can_wire(*gate, *trigger));
+        let ends = [(from, to), (to, from)]
+            .into_iter()
+            .find(|(gate, trigger)| self.can_wire(*gate, *trigger));
         let mut action = match meaning {
             Some(LinkMeaning::Acts(action)) => Some(action),
             Some(LinkMeaning::Leads) => None,
@@ -119,7 +133,11 @@ impl Linker<'_> {
         if let (Some(action), Some((gate, trigger))) = (action, ends) {
             // A cover is no gate: it can only wait to be opened.
             if action == GateAction::Opens || self.things[gate].thing.kind.is_gate() {
-                self.wires.push(StatedWire { wire: ImportedWire { gate, action, trigger }, stated_on: from, field });
+                self.wires.push(StatedWire {
+                    wire: ImportedWire { gate, action, trigger },
+                    stated_on: from,
+                    field,
+                });
                 return;
             }
         }
@@ -150,14 +168,20 @@ impl Linker<'_> {
         match meaning {
             Some(meaning) => meaning == LinkMeaning::Leads,
             None if link_names::is_destination(field) => true,
-            None => is_a_way && !link_names::is_no_destination(field) && !self.things[to].thing.is_trigger(),
+            None => {
+                is_a_way
+                    && !link_names::is_no_destination(field)
+                    && !self.things[to].thing.is_trigger()
+            }
         }
     }
 
     fn keep_in_props(&mut self, from: usize, to: usize, field: String, fate: Fate) {
         let link = self.link_to(to);
         let props = &mut self.things[from].thing.props;
-        if let toml::Value::Array(ids) = props.entry(&field).or_insert(toml::Value::Array(Vec::new())) {
+        if let toml::Value::Array(ids) =
+            props.entry(&field).or_insert(toml::Value::Array(Vec::new()))
+        {
             ids.push(link.as_str().into());
             self.settle(from, &field, fate);
         }
@@ -180,7 +204,11 @@ impl Linker<'_> {
         let mut laid = BTreeSet::new();
         for StatedWire { wire, stated_on, field } in wires {
             let is_awaited = self.is_awaited(wire, &gates[&wire.gate]);
-            self.settle(stated_on, &field, Fate::Wired(if is_awaited { "opened_by" } else { wire.action.name() }));
+            self.settle(
+                stated_on,
+                &field,
+                Fate::Wired(if is_awaited { "opened_by" } else { wire.action.name() }),
+            );
             if !laid.insert(wire) {
                 continue;
             }
@@ -196,8 +224,9 @@ impl Linker<'_> {
         }
     }
 
-    /// Whether a wire belongs in its gate's `opened_by`. That waits for all of its triggers and opens only once, so it
-    /// does not suit triggers that each say that they open the gate, or a gate that can be shut again.
+    /// Whether a wire belongs in its gate's `opened_by`. That waits for all of its triggers and
+    /// opens only once, so it does not suit triggers that each say that they open the gate, or a
+    /// gate that can be shut again.
     fn is_awaited(&self, wire: ImportedWire, wiring: &GateWiring) -> bool {
         let kind = self.things[wire.gate].thing.kind;
         if wire.action != GateAction::Opens || !kind.is_barrier() {
@@ -206,7 +235,11 @@ impl Linker<'_> {
         if !kind.is_gate() {
             return true;
         }
-        if wiring.openers.len() == 1 { !wiring.can_be_shut } else { wiring.awaited.contains(&wire.trigger) }
+        if wiring.openers.len() == 1 {
+            !wiring.can_be_shut
+        } else {
+            wiring.awaited.contains(&wire.trigger)
+        }
     }
 
     fn with_copies(&self, index: usize) -> Vec<usize> {
@@ -218,7 +251,8 @@ impl Linker<'_> {
     /// Gives the thing an id if it has none.
     fn link_to(&mut self, index: usize) -> Link {
         let thing = &mut self.things[index].thing;
-        let id = thing.id.get_or_insert_with(|| self.rng.id(thing.kind, |id| self.taken.contains(id)));
+        let id =
+            thing.id.get_or_insert_with(|| self.rng.id(thing.kind, |id| self.taken.contains(id)));
         self.taken.insert(id.clone());
         id.link()
     }

@@ -9,7 +9,8 @@ use crate::exchange::xml::Element;
 use crate::sheet::words;
 use crate::text;
 
-/// What the parsed files of one import may take together, in bytes. With the text itself, it stays under 1 GiB.
+/// What the parsed files of one import may take together, in bytes. With the text itself, it stays
+/// under 1 GiB.
 const BUDGET: usize = 400 << 20;
 /// The most that a record in a list, and a key in a record, take once parsed.
 const RECORD_COST: usize = 320;
@@ -35,7 +36,8 @@ impl<'a> Loader<'a> {
         parse: impl FnOnce(&mut Self, &str) -> Result<T, String>,
     ) -> Result<T, String> {
         let name = path.to_string_lossy().replace('\\', "/");
-        let parsed = self.folder.read(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
+        let parsed =
+            self.folder.read(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
         parsed.map_err(|cause| format!("its {part} {}: {cause}", words::quoted(&name)))
     }
 
@@ -44,7 +46,8 @@ impl<'a> Loader<'a> {
         json::parse(text)
     }
 
-    /// As [`Loader::json`], for a format whose every key is a field. Those that `T` lacks are listed as dropped.
+    /// As [`Loader::json`], for a format whose every key is a field. Those that `T` lacks are
+    /// listed as dropped.
     pub fn json_listing_the_rest<T: DeserializeOwned>(
         &mut self,
         text: &str,
@@ -89,7 +92,9 @@ impl<'a> Loader<'a> {
     pub fn charge(&mut self, bytes: usize) -> Result<(), String> {
         self.used = self.used.saturating_add(bytes);
         if self.used > BUDGET {
-            return Err("over the limit on records in one map, which would take more than 400 MiB to read".to_owned());
+            return Err("over the limit on records in one map, which would take more than 400 \
+                        MiB to read"
+                .to_owned());
         }
         Ok(())
     }
@@ -99,15 +104,19 @@ impl<'a> Loader<'a> {
 pub fn check_nesting(text: &str) -> Result<(), String> {
     let mut depth = 0_usize;
     for (_, byte) in json::outside_strings(text) {
-        depth =
-            (depth + usize::from(matches!(byte, b'[' | b'{'))).saturating_sub(usize::from(matches!(byte, b']' | b'}')));
+        depth = (depth + usize::from(matches!(byte, b'[' | b'{')))
+            .saturating_sub(usize::from(matches!(byte, b']' | b'}')));
         check_depth(depth)?;
     }
     Ok(())
 }
 
 fn check_depth(depth: usize) -> Result<(), String> {
-    if depth > MAX_DEPTH { Err(format!("over the limit of {MAX_DEPTH} levels of nesting")) } else { Ok(()) }
+    if depth > MAX_DEPTH {
+        Err(format!("over the limit of {MAX_DEPTH} levels of nesting"))
+    } else {
+        Ok(())
+    }
 }
 
 /// The text of a foreign file, with every kind of line end made `\n`.
@@ -125,7 +134,9 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     if text.trim().is_empty() {
         Err("the file is empty".to_owned())
     } else if text.contains('\0') {
-        Err("it holds a zero byte, so it is damaged or not text, or UTF-16 without its byte-order mark".to_owned())
+        Err("it holds a zero byte, so it is damaged or not text, or UTF-16 without its byte-order \
+             mark"
+            .to_owned())
     } else {
         Ok(text)
     }

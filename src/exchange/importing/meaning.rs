@@ -29,7 +29,8 @@ pub struct NamedMeaning<'a> {
 pub struct LegendEntry {
     pub(in crate::exchange) name: String,
     pub(in crate::exchange) meaning: Meaning,
-    /// A KIND that is not built in. `meaning` is a note until [`LegendEntry::resolve`] has looked that up in the rules.
+    /// A KIND that is not built in. `meaning` is a note until [`LegendEntry::resolve`] has looked
+    /// that up in the rules.
     own: Option<String>,
 }
 
@@ -67,7 +68,8 @@ impl Meaning {
     }
 
     fn built_in(name: &str) -> Result<Self, String> {
-        let all: Vec<_> = Terrain::ALL.map(Self::Square).into_iter().chain(Kind::ALL.map(Self::Thing)).collect();
+        let all: Vec<_> =
+            Terrain::ALL.map(Self::Square).into_iter().chain(Kind::ALL.map(Self::Thing)).collect();
         words::choose("kind", name, &all, Self::name)
     }
 
@@ -95,13 +97,22 @@ impl FromStr for LegendEntry {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, kind) = text
-            .rsplit_once('=')
-            .filter(|(name, _)| !name.is_empty())
-            .ok_or_else(|| format!("{} is not a legend entry; write CHAR=KIND, as in 'T=rock'", words::quoted(text)))?;
-        let meaning = Meaning::built_in(if kind.trim().eq_ignore_ascii_case("wall") { "rock" } else { kind }).ok();
+        let (name, kind) =
+            text.rsplit_once('=').filter(|(name, _)| !name.is_empty()).ok_or_else(|| {
+                format!(
+                    "{} is not a legend entry; write CHAR=KIND, as in 'T=rock'",
+                    words::quoted(text)
+                )
+            })?;
+        let meaning =
+            Meaning::built_in(if kind.trim().eq_ignore_ascii_case("wall") { "rock" } else { kind })
+                .ok();
         let own = meaning.is_none().then(|| kind.to_owned());
-        Ok(Self { name: name.to_owned(), meaning: meaning.unwrap_or(Meaning::Thing(Kind::Note)), own })
+        Ok(Self {
+            name: name.to_owned(),
+            meaning: meaning.unwrap_or(Meaning::Thing(Kind::Note)),
+            own,
+        })
     }
 }
 
@@ -111,9 +122,14 @@ impl LegendEntry {
         self.meaning = match (kinds.named(&name), words::probably(&name, kinds.names())) {
             (Some(own), _) => Meaning::Own(own),
             (None, Some(meant)) => {
-                return Err(format!("--legend: unknown kind {}; did you mean `{meant}`?", words::quoted(&name)));
+                return Err(format!(
+                    "--legend: unknown kind {}; did you mean `{meant}`?",
+                    words::quoted(&name)
+                ));
             }
-            (None, None) => Meaning::built_in(&name).map_err(|cause| format!("--legend: {cause}"))?,
+            (None, None) => {
+                Meaning::built_in(&name).map_err(|cause| format!("--legend: {cause}"))?
+            }
         };
         Ok(())
     }
@@ -126,19 +142,28 @@ impl<'a> Legend<'a> {
 
     /// The meaning that `--legend` gives to a name, ignoring letter case.
     pub fn lookup(&self, label: &str) -> Option<Meaning> {
-        let index = self.entries.iter().rposition(|entry| entry.name.trim().eq_ignore_ascii_case(label))?;
+        let index =
+            self.entries.iter().rposition(|entry| entry.name.trim().eq_ignore_ascii_case(label))?;
         self.used.borrow_mut()[index] = true;
         Some(self.entries[index].meaning)
     }
 
     /// The first of some names that `--legend` defines, with its meaning.
-    pub fn first<'l>(&self, labels: impl IntoIterator<Item = &'l str>) -> Option<(&'l str, Meaning)> {
+    pub fn first<'l>(
+        &self,
+        labels: impl IntoIterator<Item = &'l str>,
+    ) -> Option<(&'l str, Meaning)> {
         labels.into_iter().find_map(|label| Some((label, self.lookup(label)?)))
     }
 
-    /// The terrain for a canvas's unpainted squares: from `--legend`, or else a guess, which is reported.
+    /// The terrain for a canvas's unpainted squares: from `--legend`, or else a guess, which is
+    /// reported.
     pub fn empty(&self, canvas: &FloorCanvas, report: &mut Report) -> Terrain {
-        let guess = || canvas.guess_empty().inspect(|terrain| report.note_guess("empty", Meaning::Square(*terrain)));
+        let guess = || {
+            canvas
+                .guess_empty()
+                .inspect(|terrain| report.note_guess("empty", Meaning::Square(*terrain)))
+        };
         self.lookup("empty").map(Meaning::terrain).or_else(guess).unwrap_or_default()
     }
 
@@ -156,13 +181,16 @@ impl<'a> Legend<'a> {
 }
 
 impl LinkLegend {
-    /// Takes its entries out of `all`. A kind of the game's own keeps its name, even if that is `opens`.
+    /// Takes its entries out of `all`. A kind of the game's own keeps its name, even if that is
+    /// `opens`.
     pub fn take_from(all: &mut Vec<LegendEntry>, kinds: &KnownKinds) -> Self {
         let mut legend = Self::default();
         for entry in std::mem::take(all) {
             let word = entry.own.as_deref().unwrap_or_default();
             match LinkMeaning::named(word) {
-                Some(meaning) if kinds.named(word).is_none() => legend.entries.push((entry.name, meaning)),
+                Some(meaning) if kinds.named(word).is_none() => {
+                    legend.entries.push((entry.name, meaning))
+                }
                 _ => all.push(entry),
             }
         }
@@ -170,7 +198,8 @@ impl LinkLegend {
     }
 
     pub fn lookup(&self, field: &str) -> Option<LinkMeaning> {
-        let index = self.entries.iter().rposition(|(name, _)| name.trim().eq_ignore_ascii_case(field))?;
+        let index =
+            self.entries.iter().rposition(|(name, _)| name.trim().eq_ignore_ascii_case(field))?;
         self.used.borrow_mut().insert(index);
         Some(self.entries[index].1)
     }
@@ -179,7 +208,9 @@ impl LinkLegend {
         let used = self.used.borrow();
         let unused = self.entries.iter().enumerate().filter(|(index, _)| !used.contains(index));
         report.note_names(unused.map(|(_, (name, _))| name.as_str()), |names| {
-            format!("No link that could be wired is called {names}, so that part of --legend is unused.")
+            format!(
+                "No link that could be wired is called {names}, so that part of --legend is unused."
+            )
         });
     }
 }
@@ -192,7 +223,11 @@ mod tests {
     fn a_legend_can_explain_the_equals_sign() {
         assert_eq!(
             "==crawl".parse(),
-            Ok(LegendEntry { name: "=".into(), meaning: Meaning::Square(Terrain::Crawl), own: None })
+            Ok(LegendEntry {
+                name: "=".into(),
+                meaning: Meaning::Square(Terrain::Crawl),
+                own: None
+            })
         );
         let resolved = "T=rokc".parse::<LegendEntry>().unwrap().resolve(&KnownKinds::default());
         assert!(resolved.unwrap_err().contains("did you mean `rock`"));

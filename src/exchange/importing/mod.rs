@@ -1,4 +1,5 @@
-//! What all importers share. Each one fills a [`SheetBuilder`], which enforces the limits and collects the report.
+//! What all importers share. Each one fills a [`SheetBuilder`], which enforces the limits and
+//! collects the report.
 
 mod allow;
 mod canvas;
@@ -75,11 +76,13 @@ impl SheetBuilder {
         self.sheet.floors.push(Arc::new(floor));
     }
 
-    /// Counts squares about to be read, since a small file can describe the same large area again and again.
+    /// Counts squares about to be read, since a small file can describe the same large area again
+    /// and again.
     pub fn count_squares_read(&mut self, squares: usize) -> Result<(), String> {
         self.squares_read = self.squares_read.saturating_add(squares);
         if self.squares_read > MOST_SQUARES_READ {
-            return Err("over the limit of 134,217,728 squares in all layers and shapes together".to_owned());
+            return Err("over the limit of 134,217,728 squares in all layers and shapes together"
+                .to_owned());
         }
         Ok(())
     }
@@ -123,12 +126,17 @@ impl SheetBuilder {
         Ok(())
     }
 
-    /// Checks the limits on the number of things and on their total size. Size matters because one template can give a
-    /// long text to every object.
+    /// Checks the limits on the number of things and on their total size. Size matters because one
+    /// template can give a long text to every object.
     fn check_thing_limits(&mut self, thing: &Thing, references: usize) -> Result<(), Limit> {
-        let texts = [&thing.name, &thing.note, &thing.type_name, &thing.formation].into_iter().flatten();
+        let texts =
+            [&thing.name, &thing.note, &thing.type_name, &thing.formation].into_iter().flatten();
         let names = thing.members.len() + thing.opened_by.len() + thing.allow.len() + references;
-        let wires = thing.mechanism.links().map(Link::as_str).chain(thing.mechanism.lock.as_ref().map(Name::as_str));
+        let wires = thing
+            .mechanism
+            .links()
+            .map(Link::as_str)
+            .chain(thing.mechanism.lock.as_ref().map(Name::as_str));
         self.thing_bytes += wires.map(|name| name.len() + VALUE_SIZE).sum::<usize>();
         self.thing_bytes += texts.map(String::len).sum::<usize>() + names * VALUE_SIZE;
         self.thing_bytes += table_size(&thing.props) + table_size(&thing.unknown);
@@ -145,11 +153,17 @@ impl SheetBuilder {
         if self.sheet.floors.is_empty() {
             return Err("it holds no level".to_owned());
         }
-        let would_not_open = |error: text::ReadError| format!("its sheet would not open: {}", error.cause);
+        let would_not_open =
+            |error: text::ReadError| format!("its sheet would not open: {}", error.cause);
         if !self.pending_things.is_empty() {
             fit::fit_to_floors(&mut self.sheet, &mut self.pending_things, &mut self.report);
             self.settle_props();
-            links::resolve_references(&mut self.pending_things, &self.kinds, &self.link_legend, &mut self.report);
+            links::resolve_references(
+                &mut self.pending_things,
+                &self.kinds,
+                &self.link_legend,
+                &mut self.report,
+            );
             for mut pending in self.pending_things {
                 if let Some(own) = pending.final_own_kind() {
                     self.kinds.give(own, &mut pending.thing);
@@ -157,13 +171,17 @@ impl SheetBuilder {
                 self.report.ledger.settle_thing(&pending.source, &pending.thing);
                 self.sheet.push_thing(pending.thing);
             }
-            allow::allow_play_errors(&mut self.sheet, rules, &mut self.report).map_err(would_not_open)?;
+            allow::allow_play_errors(&mut self.sheet, rules, &mut self.report)
+                .map_err(would_not_open)?;
         }
         self.link_legend.report_unused(&mut self.report);
-        // The comment leaves the file's name out, so that one map gives one sheet however it was saved.
+        // The comment leaves the file's name out, so that one map gives one sheet however it was
+        // saved.
         let comment = format!("Imported from {}.\n{}", format.title(), self.comment);
-        let imported =
-            Imported { text: text::print(&self.sheet, &comment), report: self.report.lines(&self.sheet, format)? };
+        let imported = Imported {
+            text: text::print(&self.sheet, &comment),
+            report: self.report.lines(&self.sheet, format)?,
+        };
         drop(self.sheet);
         // Read the text back, so that an import never writes a sheet that will not open.
         text::read(imported.text.clone().into_bytes()).map_err(would_not_open)?;
@@ -174,7 +192,8 @@ impl SheetBuilder {
     fn settle_props(&mut self) {
         for pending in &self.pending_things {
             for name in pending.thing.props.keys() {
-                let fate = if pending.has_own_field(name, &self.kinds) { Fate::Kept } else { Fate::Props };
+                let fate =
+                    if pending.has_own_field(name, &self.kinds) { Fate::Kept } else { Fate::Props };
                 self.report.ledger.settle_field(&pending.source, name, fate);
             }
         }
@@ -182,7 +201,8 @@ impl SheetBuilder {
 }
 
 pub fn map_size(width: i64, height: i64) -> Result<Size, String> {
-    Size::within_limits(width, height).map_err(|cause| format!("a map of {width}x{height}: {cause}"))
+    Size::within_limits(width, height)
+        .map_err(|cause| format!("a map of {width}x{height}: {cause}"))
 }
 
 /// A value takes more memory than text, so it counts for this many bytes.

@@ -16,8 +16,8 @@ const SQUARE_WORDS: [(Meaning, &str); 4] = [
 ];
 const SOLID: &str = "solid collision collider obstacle blocker blocked impassable";
 /// What a sheet has no kind for. A `WallTorch` is no wall, and an `ItemSpawn` is no start.
-const SCENERY: &str = "torch lamp light decor deco decoration banner painting shadow spike trap bottle potion \
-                       npc item loot coin pickup powerup health ammo camera";
+const SCENERY: &str = "torch lamp light decor deco decoration banner painting shadow spike trap \
+                       bottle potion npc item loot coin pickup powerup health ammo camera";
 /// What can be blocked without stopping anybody.
 pub const SENSES: &str = "light sight vision view sound";
 const MOVEMENT: &str = "movement move walk walking";
@@ -29,10 +29,13 @@ const FILLERS: &str = "spawn point pos position up down layer tile map secret br
 
 static KNOWN_WORDS: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
     let kinds = Kind::ALL.into_iter();
-    let things =
-        kinds.flat_map(|kind| [kind.name(), kind.entry().also_called].map(|list| (Meaning::Thing(kind), list)));
+    let things = kinds.flat_map(|kind| {
+        [kind.name(), kind.entry().also_called].map(|list| (Meaning::Thing(kind), list))
+    });
     let lists = things.chain(SQUARE_WORDS);
-    lists.flat_map(|(meaning, list)| list.split_whitespace().map(move |word| (word, meaning))).collect()
+    lists
+        .flat_map(|(meaning, list)| list.split_whitespace().map(move |word| (word, meaning)))
+        .collect()
 });
 
 /// What a name such as `PlayerStart`, `door_key` or `spawn_cellar` suggests.
@@ -45,14 +48,20 @@ pub fn guess_thing(label: &str) -> Option<Meaning> {
     guess_among(label, |meaning| meaning.kind().is_some())
 }
 
-/// What the tiles of a layer called `label` show. `Above Player` and `Boss Room` only say where the layer is.
+/// What the tiles of a layer called `label` show. `Above Player` and `Boss Room` only say where the
+/// layer is.
 pub fn guess_drawn(label: &str) -> Option<Meaning> {
-    let is_drawn =
-        |kind| matches!(kind, Kind::Door | Kind::Stairs | Kind::Teleporter | Kind::Exit | Kind::Chest | Kind::Switch);
+    let is_drawn = |kind| {
+        matches!(
+            kind,
+            Kind::Door | Kind::Stairs | Kind::Teleporter | Kind::Exit | Kind::Chest | Kind::Switch
+        )
+    };
     guess(label).filter(|meaning| meaning.kind().is_none_or(is_drawn))
 }
 
-/// Whether only the word `spawn` makes it a start. Anything may be spawned, so any other evidence is better.
+/// Whether only the word `spawn` makes it a start. Anything may be spawned, so any other evidence
+/// is better.
 pub fn is_bare_spawn(label: &str) -> bool {
     has_word(label, "spawn") && !split_words(label).iter().any(|word| known(word).is_some())
 }
@@ -69,7 +78,8 @@ pub fn rank_as_start(label: &str) -> impl Ord + use<> {
     (rank, label.matches(char::is_numeric).collect::<String>().parse::<u32>().ok())
 }
 
-/// Whether a layer's name says only that it is the game's collision, as `Collisions` does and `TreeCollision` does not.
+/// Whether a layer's name says only that it is the game's collision, as `Collisions` does and
+/// `TreeCollision` does not.
 pub fn is_collision(label: &str) -> bool {
     let mut words = split_words(label);
     words.retain(|word| !is_among("layer tile map grid int", word));
@@ -114,7 +124,8 @@ fn guess_among(label: &str, admits: fn(&Meaning) -> bool) -> Option<Meaning> {
         let is_spawn = phrase.iter().any(|word| is_among("spawn", word));
         let is_scenery = phrase.iter().any(|word| is_among(SCENERY, word));
         // In English the last noun says what a thing is.
-        let last_known = (0..phrase.len()).rev().filter_map(|index| meaning_at(phrase, index)).find(admits);
+        let last_known =
+            (0..phrase.len()).rev().filter_map(|index| meaning_at(phrase, index)).find(admits);
         last_known
             .or_else(|| monster_among(phrase).map(|_| Meaning::Thing(Kind::Pack)))
             .or((is_spawn && !is_scenery).then_some(Meaning::Thing(Kind::Start)))
@@ -131,9 +142,11 @@ fn meaning_at(phrase: &[String], index: usize) -> Option<Meaning> {
     // An `EnemyStart` or a `CameraStart` is not the party's, and a `health_pack` holds no monsters.
     let has_scenery = || phrase.iter().any(|other| is_among(SCENERY, other));
     let has_monster = || {
-        phrase.iter().any(|other| known(other) == Some(Meaning::Thing(Kind::Pack))) || monster_among(phrase).is_some()
+        phrase.iter().any(|other| known(other) == Some(Meaning::Thing(Kind::Pack)))
+            || monster_among(phrase).is_some()
     };
-    if (is_among("start pack", word) && has_scenery()) || (is_among("start", word) && has_monster()) {
+    if (is_among("start pack", word) && has_scenery()) || (is_among("start", word) && has_monster())
+    {
         return None;
     }
     // `blocksSight` and `LightBlocker` stop nobody, but a `light_block` may only be pale.
@@ -144,7 +157,8 @@ fn meaning_at(phrase: &[String], index: usize) -> Option<Meaning> {
         return None;
     }
     let is_backdrop = meaning.kind().is_none() && !is_among(SOLID, word);
-    let describes_scenery = is_backdrop && phrase[index + 1..].iter().any(|later| is_among(SCENERY, later));
+    let describes_scenery =
+        is_backdrop && phrase[index + 1..].iter().any(|later| is_among(SCENERY, later));
     (!describes_scenery).then_some(meaning)
 }
 
@@ -158,8 +172,14 @@ pub(super) fn is_among(list: &str, word: &str) -> bool {
 
 fn monster_among(words: &[String]) -> Option<Name> {
     let joined = format!("-{}-", words.join("-"));
-    let is_mentioned = |name: &&Name| ["", "s"].iter().any(|ending| joined.contains(&format!("-{name}{ending}-")));
-    Rules::built_in().monsters.keys().filter(is_mentioned).max_by_key(|name| name.as_str().len()).cloned()
+    let is_mentioned =
+        |name: &&Name| ["", "s"].iter().any(|ending| joined.contains(&format!("-{name}{ending}-")));
+    Rules::built_in()
+        .monsters
+        .keys()
+        .filter(is_mentioned)
+        .max_by_key(|name| name.as_str().len())
+        .cloned()
 }
 
 /// As [`words_of`], but `playerstart` is two words. `monkey` stays one, since `mon` means nothing.
@@ -168,7 +188,10 @@ fn split_words(label: &str) -> Vec<String> {
     let mut words = Vec::new();
     for word in words_of(label) {
         let mut halves = (2..word.len()).filter_map(|at| word.split_at_checked(at));
-        match halves.find(|(first, second)| is_word(first) && is_word(second)).filter(|_| !is_word(&word)) {
+        match halves
+            .find(|(first, second)| is_word(first) && is_word(second))
+            .filter(|_| !is_word(&word))
+        {
             Some((first, second)) => words.extend([first, second].map(str::to_owned)),
             None => words.push(word),
         }
@@ -176,15 +199,18 @@ fn split_words(label: &str) -> Vec<String> {
     words
 }
 
-/// The lower-case words of a name, split at capitals and at anything that is no letter. Only its start is read.
+/// The lower-case words of a name, split at capitals and at anything that is no letter. Only its
+/// start is read.
 pub(super) fn words_of(label: &str) -> Vec<String> {
     let characters: Vec<_> = label.chars().take(80).collect();
     let mut spaced = String::new();
     for (index, character) in characters.iter().enumerate() {
-        let after_lower_case = characters[..index].last().is_some_and(|before| before.is_lowercase());
+        let after_lower_case =
+            characters[..index].last().is_some_and(|before| before.is_lowercase());
         // The `S` of `NPCSpawn`, but not the `C` of `NPCs`.
-        let begins_word =
-            characters.get(index + 1..index + 3).is_some_and(|next| next.iter().all(|c| c.is_lowercase()));
+        let begins_word = characters
+            .get(index + 1..index + 3)
+            .is_some_and(|next| next.iter().all(|c| c.is_lowercase()));
         if character.is_uppercase() && (after_lower_case || begins_word) {
             spaced.push(' ');
         }
@@ -203,13 +229,20 @@ mod tests {
             ("start", "PlayerStart spawn_cellar CellarSpawn2 spawnpoint playerstart spawn_at_door"),
             ("key", "door_key_2 key_to_door KeyItem"),
             ("pack", "EnemySpawn EnemyStart ogre_start wolf_pack BileSeer spawn_ogre BigOgres"),
-            ("rock", "WALLS wall_north SolidItems light_block blocksSightAndMovement blocks_move_sight"),
+            (
+                "rock",
+                "WALLS wall_north SolidItems light_block blocksSightAndMovement blocks_move_sight",
+            ),
             ("stairs", "stairsdown stairs_to_boss"),
             ("teleporter", "Teleporter warp_to_boss"),
             ("weight", "Weight plate_weight"),
             ("cover", "secret_wall_east"),
             ("plate", "WeightPlate"),
-            ("", "monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack LightBlocker"),
+            (
+                "",
+                "monkey Background WallTorch NPCSpawn NoCollision CameraStart health_pack \
+                 LightBlocker",
+            ),
         ];
         for (meaning, labels) in names {
             for label in labels.split(' ') {

@@ -38,7 +38,10 @@ impl KnownKinds {
     /// `WallTorch` and `wall_torch` are both `wall-torch`.
     pub fn named(&self, label: &str) -> Option<KindRef> {
         let index = self.0.iter().position(|tag| is_spelt_like(tag.name.as_str(), label))?;
-        Some(KindRef { index, like: self.0[index].definition.as_ref().map_or(Kind::Own, |kind| kind.built_in()) })
+        Some(KindRef {
+            index,
+            like: self.0[index].definition.as_ref().map_or(Kind::Own, |kind| kind.built_in()),
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -50,7 +53,8 @@ impl KnownKinds {
         fields.any(|field| is_spelt_like(name, &field.name))
     }
 
-    /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields of the kind become those.
+    /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields
+    /// of the kind become those.
     pub fn give(&self, kind: KindRef, thing: &mut Thing) {
         let tag = &self.0[kind.index];
         thing.name.take_if(|name| is_spelt_like(name, tag.name.as_str()));
@@ -64,7 +68,8 @@ impl KnownKinds {
     }
 }
 
-/// Other tools have a number as text, or a reference as a list of one. A value that fits no way is left for `bad-field`.
+/// Other tools have a number as text, or a reference as a list of one. A value that fits no way is
+/// left for `bad-field`.
 pub fn as_field(field: &OwnField, value: Value) -> Value {
     let other_spelling = match &value {
         _ if field.check(&value).is_ok() => None,
@@ -76,7 +81,8 @@ pub fn as_field(field: &OwnField, value: Value) -> Value {
 }
 
 fn is_spelt_like(one: &str, other: &str) -> bool {
-    let [one, other] =
-        [one, other].map(|name| name.chars().filter(|it| !matches!(it, '-' | '_' | ' ')).flat_map(char::to_lowercase));
+    let [one, other] = [one, other].map(|name| {
+        name.chars().filter(|it| !matches!(it, '-' | '_' | ' ')).flat_map(char::to_lowercase)
+    });
     one.eq(other)
 }

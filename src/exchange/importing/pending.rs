@@ -57,7 +57,8 @@ impl PendingThing {
         }
     }
 
-    /// A thing that is painted on a layer. Doors and stairs may take several tiles, but each chest is one.
+    /// A thing that is painted on a layer. Doors and stairs may take several tiles, but each chest
+    /// is one.
     pub fn tile(kind: Kind, label: &str, place: Place) -> Self {
         let is_picture = matches!(kind, Kind::Door | Kind::Stairs | Kind::Teleporter | Kind::Exit);
         Self {
@@ -66,9 +67,11 @@ impl PendingThing {
         }
     }
 
-    /// An object named `label` in the imported file. If `kind` is `None`, it becomes a note with that name.
+    /// An object named `label` in the imported file. If `kind` is `None`, it becomes a note with
+    /// that name.
     pub fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
-        let mut pending = Self { guessed_from: label.to_owned(), ..Self::new(kind.unwrap_or(Kind::Note), place) };
+        let mut pending =
+            Self { guessed_from: label.to_owned(), ..Self::new(kind.unwrap_or(Kind::Note), place) };
         if !label.is_empty() && !label.eq_ignore_ascii_case(pending.thing.kind.name()) {
             pending.thing.name = Some(label.to_owned());
         }
@@ -78,7 +81,8 @@ impl PendingThing {
         pending
     }
 
-    /// The game's own kind that it is, unless it had no place on the floor and has been made a note.
+    /// The game's own kind that it is, unless it had no place on the floor and has been made a
+    /// note.
     pub fn final_own_kind(&self) -> Option<KindRef> {
         self.own.filter(|own| own.like == self.thing.kind)
     }
@@ -99,22 +103,29 @@ impl PendingThing {
     }
 }
 
-/// Whether an object of this kind that covers several squares is one thing on each, since it blocks them all.
+/// Whether an object of this kind that covers several squares is one thing on each, since it blocks
+/// them all.
 pub fn fills_its_area(kind: Kind) -> bool {
     kind.is_obstacle() && !kind.is_barrier()
 }
 
-/// The square that holds a point given in squares. One that is absurdly far off stays off every floor.
+/// The square that holds a point given in squares. One that is absurdly far off stays off every
+/// floor.
 pub fn square_at(x: f64, y: f64) -> Square {
     let whole = |value: f64| (value.floor() as i32).clamp(-limits::COORDINATE, limits::COORDINATE);
     Square::new(whole(x), whole(y))
 }
 
-/// The squares whose centres lie in a box given in squares; along a side too thin to hold one, the middle square.
+/// The squares whose centres lie in a box given in squares; along a side too thin to hold one, the
+/// middle square.
 pub fn squares_under(corner: [f64; 2], opposite: [f64; 2]) -> Rect {
     let [x, y] = [0, 1].map(|axis| {
         let (low, high) = (corner[axis].min(opposite[axis]), corner[axis].max(opposite[axis]));
-        if low.round() < high.round() { [low.round(), high.round() - 1.0] } else { [low.midpoint(high); 2] }
+        if low.round() < high.round() {
+            [low.round(), high.round() - 1.0]
+        } else {
+            [low.midpoint(high); 2]
+        }
     });
     Rect::between(square_at(x[0], y[0]), square_at(x[1], y[1]))
 }

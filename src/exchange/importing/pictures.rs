@@ -16,10 +16,16 @@ type TileIndices = FxHashMap<Square, Vec<usize>>;
 /// Joins the touching tiles on one floor. Returns how many squares of rock it opened under doors.
 pub fn join_tiles(floor: &mut Floor, things: &mut Vec<PendingThing>, report: &mut Report) -> usize {
     let mut tiles: FxHashMap<_, TileIndices> = FxHashMap::default();
-    let on_floor: Vec<_> = (0..things.len()).filter(|index| things[*index].thing.floor == floor.handle).collect();
+    let on_floor: Vec<_> =
+        (0..things.len()).filter(|index| things[*index].thing.floor == floor.handle).collect();
     for &index in on_floor.iter().filter(|index| things[**index].drawn_as != DrawnAs::Object) {
         let pending = &things[index];
-        tiles.entry(likeness(&pending.thing)).or_default().entry(pending.thing.at).or_default().push(index);
+        tiles
+            .entry(likeness(&pending.thing))
+            .or_default()
+            .entry(pending.thing.at)
+            .or_default()
+            .push(index);
     }
     let (mut is_joined, mut opened) = (vec![false; things.len()], 0);
     for index in on_floor {
@@ -27,9 +33,15 @@ pub fn join_tiles(floor: &mut Floor, things: &mut Vec<PendingThing>, report: &mu
         let (kind, size) = (things[index].thing.kind, covers.size());
         let mut members = Vec::new();
         let picture: BTreeSet<_> = if drawn_as != DrawnAs::Object {
-            members = take_touching(tiles.entry(likeness(&things[index].thing)).or_default(), things[index].thing.at);
+            members = take_touching(
+                tiles.entry(likeness(&things[index].thing)).or_default(),
+                things[index].thing.at,
+            );
             members.iter().map(|member| things[*member].thing.at).collect()
-        } else if kind == Kind::Door && size.width.min(size.height) > 1 && size.area() <= LARGEST_PICTURE {
+        } else if kind == Kind::Door
+            && size.width.min(size.height) > 1
+            && size.area() <= LARGEST_PICTURE
+        {
             covers.squares().filter(|square| floor.contains(*square)).collect()
         } else {
             continue;
@@ -42,12 +54,18 @@ pub fn join_tiles(floor: &mut Floor, things: &mut Vec<PendingThing>, report: &mu
         if kind == Kind::Door {
             things[index].covers = closing_run(floor, &picture).unwrap_or_else(|| {
                 opened += picture.iter().filter(|square| clear_rock(floor, **square)).count();
-                let longest = runs(floor, &picture).min_by_key(|(_, run)| -(run.size().area() as i64));
+                let longest =
+                    runs(floor, &picture).min_by_key(|(_, run)| -(run.size().area() as i64));
                 closing_run(floor, &picture).or(longest.map(|(_, run)| run)).unwrap_or(covers)
             });
         } else {
-            let middle = Square::new(bounds.first.x.midpoint(bounds.last.x), bounds.first.y.midpoint(bounds.last.y));
-            let best = picture.iter().min_by_key(|square| (!floor.is_open(**square), square.distance(middle)));
+            let middle = Square::new(
+                bounds.first.x.midpoint(bounds.last.x),
+                bounds.first.y.midpoint(bounds.last.y),
+            );
+            let best = picture
+                .iter()
+                .min_by_key(|square| (!floor.is_open(**square), square.distance(middle)));
             things[index].thing.at = best.copied().unwrap_or(middle);
         }
         for member in members.iter().filter(|member| **member != index) {
@@ -77,8 +95,8 @@ pub fn clear_rock(floor: &mut Floor, square: Square) -> bool {
     was_rock
 }
 
-/// What tiles must share to be one thing. `door_left` and `door_right` are one, but `stairs_up` and `stairs_down` are
-/// two.
+/// What tiles must share to be one thing. `door_left` and `door_right` are one, but `stairs_up` and
+/// `stairs_down` are two.
 fn likeness(thing: &Thing) -> (Kind, Option<String>) {
     (thing.kind, thing.name.clone().filter(|_| thing.kind != Kind::Door))
 }
@@ -95,16 +113,20 @@ fn take_touching(tiles: &mut TileIndices, first: Square) -> Vec<usize> {
     members
 }
 
-/// A row or column of the picture's open squares that has rock at both ends. A gate's picture often overlaps its posts
-/// and the ground before it, and this is the part that closes the way.
+/// A row or column of the picture's open squares that has rock at both ends. A gate's picture often
+/// overlaps its posts and the ground before it, and this is the part that closes the way.
 fn closing_run(floor: &Floor, picture: &BTreeSet<Square>) -> Option<Rect> {
     let is_closing = |(axis, run): &(Axis, Rect)| {
-        !floor.is_open(axis.either_side(run.first)[0]) && !floor.is_open(axis.either_side(run.last)[1])
+        !floor.is_open(axis.either_side(run.first)[0])
+            && !floor.is_open(axis.either_side(run.last)[1])
     };
     let open_sides = |axis: Axis, run: Rect| {
         axis.other().either_side(run.first).into_iter().filter(|side| floor.is_open(*side)).count()
     };
-    runs(floor, picture).filter(is_closing).min_by_key(|(axis, run)| 2 - open_sides(*axis, *run)).map(|(_, run)| run)
+    runs(floor, picture)
+        .filter(is_closing)
+        .min_by_key(|(axis, run)| 2 - open_sides(*axis, *run))
+        .map(|(_, run)| run)
 }
 
 /// Each unbroken row of the picture's open squares, and then each column.
@@ -113,7 +135,8 @@ fn runs(floor: &Floor, picture: &BTreeSet<Square>) -> impl Iterator<Item = (Axis
     Axis::ALL.into_iter().flat_map(move |axis| {
         let firsts = picture.iter().filter(move |square| !belongs(&axis.either_side(**square)[0]));
         firsts.filter_map(move |first| {
-            let line = std::iter::successors(Some(*first), |square| Some(square.toward(axis.forward())));
+            let line =
+                std::iter::successors(Some(*first), |square| Some(square.toward(axis.forward())));
             Some((axis, Rect::between(*first, line.take_while(belongs).last()?)))
         })
     })

@@ -1,4 +1,5 @@
-//! The report of an import: what it made, what became of each part of the file, and what it guessed.
+//! The report of an import: what it made, what became of each part of the file, and what it
+//! guessed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,13 +31,21 @@ impl Report {
     }
 
     /// Adds a sentence about a count of something, unless the count is zero.
-    pub fn note_count(&mut self, count: usize, noun: &str, sentence: impl FnOnce(String) -> String) {
+    pub fn note_count(
+        &mut self,
+        count: usize,
+        noun: &str,
+        sentence: impl FnOnce(String) -> String,
+    ) {
         self.notes.extend((count > 0).then(|| sentence(words::count(count, noun))));
     }
 
     /// Says how far the squares have moved from where the source had them, if they have.
     pub fn note_shift(&mut self, by: Offset) {
-        self.notes.extend((by != Offset::default()).then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)));
+        self.notes.extend(
+            (by != Offset::default())
+                .then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)),
+        );
     }
 
     pub fn note_guess(&mut self, label: &str, meaning: Meaning) {
@@ -61,19 +70,27 @@ impl Report {
         names: impl IntoIterator<Item = &'a str>,
         sentence: impl FnOnce(String) -> String,
     ) {
-        let list = words::list(names.into_iter().collect::<BTreeSet<_>>().into_iter().map(words::quoted));
+        let list =
+            words::list(names.into_iter().collect::<BTreeSet<_>>().into_iter().map(words::quoted));
         self.notes.extend((!list.is_empty()).then(|| sentence(list)));
     }
 
-    /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its end, as in `text
-    /// line`.
+    /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its
+    /// end, as in `text line`.
     pub fn leave_out(&mut self, count: usize, noun: &'static str) {
         self.left_out.add(noun, count);
     }
 
-    pub(super) fn lines(mut self, sheet: &Sheet, format: ImportFormat) -> Result<Vec<String>, String> {
+    pub(super) fn lines(
+        mut self,
+        sheet: &Sheet,
+        format: ImportFormat,
+    ) -> Result<Vec<String>, String> {
         if !self.joined.is_empty() {
-            self.note(format!("Joined tiles that touch into {}.", self.joined.list(|kind, count| kind.counted(count))));
+            self.note(format!(
+                "Joined tiles that touch into {}.",
+                self.joined.list(|kind, count| kind.counted(count))
+            ));
         }
         if !self.guesses.is_empty() {
             let guesses = self.guesses.list(|guess, _| guess.clone());
@@ -81,10 +98,15 @@ impl Report {
         }
         if !self.unknown.is_empty() {
             let names = self.unknown.counts();
-            self.note(format!("Made notes of {names}, whose kinds are unknown; --legend NAME=KIND gives one."));
+            self.note(format!(
+                "Made notes of {names}, whose kinds are unknown; --legend NAME=KIND gives one."
+            ));
         }
         if !self.left_out.is_empty() {
-            self.note(format!("Had no place for {}.", self.left_out.list(|noun, count| words::count(count, noun))));
+            self.note(format!(
+                "Had no place for {}.",
+                self.left_out.list(|noun, count| words::count(count, noun))
+            ));
         }
         if !sheet.things.values().any(|thing| thing.kind == Kind::Start) {
             let remedy = match format {
@@ -94,7 +116,8 @@ impl Report {
             };
             self.note(format!("There is no start, so the checks on play are skipped; {remedy}."));
         }
-        let lines = std::iter::once(summary(sheet, format)).chain(self.ledger.lines()?).chain(self.notes);
+        let lines =
+            std::iter::once(summary(sheet, format)).chain(self.ledger.lines()?).chain(self.notes);
         Ok(lines.map(|line| words::printable(&line).into_owned()).collect())
     }
 }
@@ -104,18 +127,19 @@ fn summary(sheet: &Sheet, format: ImportFormat) -> String {
         [only] => format!("1 floor of {}", only.size()),
         floors => words::count(floors.len(), "floor"),
     };
-    let cells = sheet.floors.iter().flat_map(|floor| (0..floor.size().height).flat_map(|y| floor.grid.row(y)));
-    let mut parts = vec![words::count(cells.filter(|cell| cell.terrain.is_open()).count(), "open square")];
+    let cells = sheet
+        .floors
+        .iter()
+        .flat_map(|floor| (0..floor.size().height).flat_map(|y| floor.grid.row(y)));
+    let mut parts =
+        vec![words::count(cells.filter(|cell| cell.terrain.is_open()).count(), "open square")];
     let mut kinds = Counts::default();
     for thing in sheet.things.values() {
         kinds.add((thing.kind, thing.own.as_ref().map(|tag| tag.name.as_str())), 1);
     }
-    parts.extend(
-        kinds
-            .0
-            .into_iter()
-            .map(|((kind, own), count)| own.map_or_else(|| kind.counted(count), |own| words::count(count, own))),
-    );
+    parts.extend(kinds.0.into_iter().map(|((kind, own), count)| {
+        own.map_or_else(|| kind.counted(count), |own| words::count(count, own))
+    }));
     format!("Made {floors} from {}: {}.", format.title(), parts.join(", "))
 }
 
@@ -146,8 +170,12 @@ impl<T: Ord> Counts<T> {
     }
 
     pub fn list(&self, describe: impl Fn(&T, usize) -> String) -> String {
-        let mut parts: Vec<_> = self.0.iter().take(MOST_LISTED).map(|(name, count)| describe(name, *count)).collect();
-        parts.extend((self.0.len() > MOST_LISTED).then(|| format!("and {} more", self.0.len() - MOST_LISTED)));
+        let mut parts: Vec<_> =
+            self.0.iter().take(MOST_LISTED).map(|(name, count)| describe(name, *count)).collect();
+        parts.extend(
+            (self.0.len() > MOST_LISTED)
+                .then(|| format!("and {} more", self.0.len() - MOST_LISTED)),
+        );
         parts.join(", ")
     }
 

@@ -1,4 +1,5 @@
-//! Levels that touch in LDtk's world are walked between. Floors are only joined by stairs, so each way across gets a pair.
+//! Levels that touch in LDtk's world are walked between. Floors are only joined by stairs, so each
+//! way across gets a pair.
 
 use super::model::LdtkLevel;
 use crate::exchange::importing::link_names::LinkMeaning;
@@ -16,11 +17,18 @@ pub struct PlacedLevel<'a> {
 pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), String> {
     let mut pairs = 0;
     for (near, far) in levels.iter().flat_map(|near| levels.iter().map(move |far| (near, far))) {
-        for ends in Axis::ALL.into_iter().flat_map(|axis| ways(&builder.sheet, near, far, axis)).collect::<Vec<_>>() {
+        for ends in Axis::ALL
+            .into_iter()
+            .flat_map(|axis| ways(&builder.sheet, near, far, axis))
+            .collect::<Vec<_>>()
+        {
             let foreign_ids = [0, 1].map(|end| format!("{:?} to {:?}", ends[end], ends[1 - end]));
             for (end, other) in [(0, far), (1, near)] {
-                let mut stairs =
-                    PendingThing::labelled(Some(Kind::Stairs), &format!("to {}", other.level.identifier), ends[end]);
+                let mut stairs = PendingThing::labelled(
+                    Some(Kind::Stairs),
+                    &format!("to {}", other.level.identifier),
+                    ends[end],
+                );
                 stairs.foreign_id = Some(foreign_ids[end].clone());
                 stairs.references.push(Reference {
                     field: String::new(),
@@ -32,16 +40,22 @@ pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), St
             pairs += 1;
         }
     }
-    builder.report.note_count(pairs, "pair", |pairs| format!("Joined levels that touch with {pairs} of stairs."));
+    builder.report.note_count(pairs, "pair", |pairs| {
+        format!("Joined levels that touch with {pairs} of stairs.")
+    });
     Ok(())
 }
 
-/// The two ends of the middle of each opening from `near` into `far`, if that lies just east or south of it.
+/// The two ends of the middle of each opening from `near` into `far`, if that lies just east or
+/// south of it.
 fn ways(sheet: &Sheet, near: &PlacedLevel, far: &PlacedLevel, axis: Axis) -> Vec<[Place; 2]> {
-    let (Some(from), Some(to)) = (sheet.floor(near.floor), sheet.floor(far.floor)) else { return Vec::new() };
+    let (Some(from), Some(to)) = (sheet.floor(near.floor), sheet.floor(far.floor)) else {
+        return Vec::new();
+    };
     // Turned so that the way across always runs along the first coordinate.
     let turned = |x: i64, y: i64| if axis == Axis::X { (x, y) } else { (y, x) };
-    let origin = |placed: &PlacedLevel| turned(placed.level.world_x.into(), placed.level.world_y.into());
+    let origin =
+        |placed: &PlacedLevel| turned(placed.level.world_x.into(), placed.level.world_y.into());
     let (length, _) = turned(near.level.px_wid.into(), near.level.px_hei.into());
     if origin(near).0 + length != origin(far).0 || near.level.world_depth != far.level.world_depth {
         return Vec::new();
@@ -52,10 +66,16 @@ fn ways(sheet: &Sheet, near: &PlacedLevel, far: &PlacedLevel, axis: Axis) -> Vec
     };
     let (along, across) = turned(from.size().width.into(), from.size().height.into());
     let crossing = |line: i64| {
-        let pixel = origin(near).1 + line * i64::from(near.square) + i64::from(near.square / 2) - origin(far).1;
-        let (here, there) = (square(along - 1, line)?, square(0, pixel.div_euclid(far.square.into()))?);
-        (from.is_open(here) && to.is_open(there)).then(|| [here.on(near.floor), there.on(far.floor)])
+        let pixel = origin(near).1 + line * i64::from(near.square) + i64::from(near.square / 2)
+            - origin(far).1;
+        let (here, there) =
+            (square(along - 1, line)?, square(0, pixel.div_euclid(far.square.into()))?);
+        (from.is_open(here) && to.is_open(there))
+            .then(|| [here.on(near.floor), there.on(far.floor)])
     };
     let crossings: Vec<_> = (0..across).map(crossing).collect();
-    crossings.split(Option::is_none).filter_map(|opening| *opening.get(opening.len() / 2)?).collect()
+    crossings
+        .split(Option::is_none)
+        .filter_map(|opening| *opening.get(opening.len() / 2)?)
+        .collect()
 }

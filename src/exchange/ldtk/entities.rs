@@ -1,37 +1,48 @@
-//! LDtk's entities as squares and things, with their fields as `props` and their references as links.
+//! LDtk's entities as squares and things, with their fields as `props` and their references as
+//! links.
 
 use rustc_hash::FxHashMap;
 
 use super::model::{LdtkEntity, LdtkField, LdtkLayer};
 use crate::exchange::importing::link_names::{self, LinkMeaning};
 use crate::exchange::importing::{
-    Became, Fate, FieldOwner, FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, Reference, SheetBuilder,
-    ThingSource, names, square_at, squares_under,
+    Became, Fate, FieldOwner, FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, Reference,
+    SheetBuilder, ThingSource, names, square_at, squares_under,
 };
 use crate::sheet::{GateAction, Kind};
 
 const KEY: Meaning = Meaning::Thing(Kind::Key);
 /// Words in the name of a field that says what an entity has or wants, and not what it is.
-const FIELDS_OF_OTHER_THINGS: &str = "drop loot reward content holds carries sells gives wants needs requires";
+const FIELDS_OF_OTHER_THINGS: &str =
+    "drop loot reward content holds carries sells gives wants needs requires";
 
 pub struct EntityReader<'a> {
     legend: &'a Legend<'a>,
     /// What `--walls` names.
     walls: &'a [&'a str],
-    /// Maps an enum value such as `KeyA` to the id of the entity that is that key. Doors with the same value are opened
-    /// by it. The id is `None` if several keys have the value: any one would open the door, but a sheet's lock needs
-    /// all of its triggers.
+    /// Maps an enum value such as `KeyA` to the id of the entity that is that key. Doors with the
+    /// same value are opened by it. The id is `None` if several keys have the value: any one would
+    /// open the door, but a sheet's lock needs all of its triggers.
     keys: FxHashMap<&'a str, Option<&'a str>>,
 }
 
 impl<'a> EntityReader<'a> {
-    pub fn new(entities: impl Iterator<Item = &'a LdtkEntity>, legend: &'a Legend, walls: &'a [&'a str]) -> Self {
+    pub fn new(
+        entities: impl Iterator<Item = &'a LdtkEntity>,
+        legend: &'a Legend,
+        walls: &'a [&'a str],
+    ) -> Self {
         let mut reader = Self { legend, walls, keys: FxHashMap::default() };
         for entity in entities {
-            if let Some((_, value)) =
-                entity.key_value().filter(|_| reader.meaning(entity).is_some_and(|found| found.meaning == KEY))
+            if let Some((_, value)) = entity
+                .key_value()
+                .filter(|_| reader.meaning(entity).is_some_and(|found| found.meaning == KEY))
             {
-                reader.keys.entry(value).and_modify(|only| *only = None).or_insert(entity.iid.as_deref());
+                reader
+                    .keys
+                    .entry(value)
+                    .and_modify(|only| *only = None)
+                    .or_insert(entity.iid.as_deref());
             }
         }
         reader
@@ -43,9 +54,11 @@ impl<'a> EntityReader<'a> {
         let by_name = names::guess(&entity.name).filter(|_| !names::is_bare_spawn(&entity.name));
         let own_name = by_name.filter(|meaning| *meaning != KEY).map(|_| entity.name.as_str());
         let given = self.legend.first(own_name.into_iter().chain(entity.labels()));
-        let given = given
-            .filter(|(_, meaning)| own_name.is_none() || *meaning != KEY || self.legend.lookup(&entity.name).is_some());
-        if let Some(given) = given.or_else(|| Some((entity.labels().find(is_wall)?, Meaning::ROCK))) {
+        let given = given.filter(|(_, meaning)| {
+            own_name.is_none() || *meaning != KEY || self.legend.lookup(&entity.name).is_some()
+        });
+        if let Some(given) = given.or_else(|| Some((entity.labels().find(is_wall)?, Meaning::ROCK)))
+        {
             return Some(NamedMeaning::given(given));
         }
         // An `Item` that is `Water` is no pool.
@@ -57,15 +70,24 @@ impl<'a> EntityReader<'a> {
         let by_tag = || entity.tags.iter().find_map(|tag| guess(tag));
         // An enemy is one whatever its element is, and whatever it drops.
         let as_enemy = entity.tags.iter().find(|tag| names::has_word(tag, "enemy enemies monster"));
-        let as_enemy = as_enemy.and_then(|tag| guess(tag)).filter(|(_, meaning)| meaning.kind() == Some(Kind::Pack));
+        let as_enemy = as_enemy
+            .and_then(|tag| guess(tag))
+            .filter(|(_, meaning)| meaning.kind() == Some(Kind::Pack));
         let settled = as_enemy.map(|(_, meaning)| meaning).or(by_name);
         let by_name = by_name.filter(|named| Some(*named) == settled);
-        let by_enum = entity.enum_values().filter_map(|(field, value)| Some((field, guess(value)?)));
-        let by_enum = by_enum.filter(|(field, (_, meaning))| entity.may_be_by(field, *meaning));
-        let by_enum = by_enum.min_by_key(|(field, (_, meaning))| (!names::names_a_kind(&field.name), *meaning == KEY));
         let by_enum =
-            by_enum.map(|(_, found)| found).filter(|(_, meaning)| settled.is_none_or(|settled| settled == *meaning));
-        let found = by_enum.or_else(|| by_name.and_then(|_| guess(&entity.name))).or(as_enemy).or_else(by_tag);
+            entity.enum_values().filter_map(|(field, value)| Some((field, guess(value)?)));
+        let by_enum = by_enum.filter(|(field, (_, meaning))| entity.may_be_by(field, *meaning));
+        let by_enum = by_enum.min_by_key(|(field, (_, meaning))| {
+            (!names::names_a_kind(&field.name), *meaning == KEY)
+        });
+        let by_enum = by_enum
+            .map(|(_, found)| found)
+            .filter(|(_, meaning)| settled.is_none_or(|settled| settled == *meaning));
+        let found = by_enum
+            .or_else(|| by_name.and_then(|_| guess(&entity.name)))
+            .or(as_enemy)
+            .or_else(by_tag);
         found.or_else(|| guess(&entity.name)).map(NamedMeaning::guessed)
     }
 
@@ -78,7 +100,10 @@ impl<'a> EntityReader<'a> {
         canvas: &mut FloorCanvas,
         builder: &mut SheetBuilder,
     ) -> Result<(), String> {
-        let own = builder.kinds.named(&entity.name).map(|own| NamedMeaning::given((&entity.name, Meaning::Own(own))));
+        let own = builder
+            .kinds
+            .named(&entity.name)
+            .map(|own| NamedMeaning::given((&entity.name, Meaning::Own(own))));
         let found = match self.meaning(entity) {
             Some(given) if !given.is_guess => Some(given),
             guess => own.or(guess),
@@ -90,8 +115,13 @@ impl<'a> EntityReader<'a> {
             builder.report.note_guess(if is_plain { &entity.name } else { label }, meaning);
         }
         let size = [entity.width, entity.height];
-        let corner = |side: f64| [0, 1].map(|axis| entity.px[axis] + (side - entity.pivot[axis]) * size[axis]);
-        let covers = squares_under(layer.in_squares(corner(0.0), square), layer.in_squares(corner(1.0), square));
+        let corner = |side: f64| {
+            [0, 1].map(|axis| entity.px[axis] + (side - entity.pivot[axis]) * size[axis])
+        };
+        let covers = squares_under(
+            layer.in_squares(corner(0.0), square),
+            layer.in_squares(corner(1.0), square),
+        );
         let account = builder.report.ledger.layers.named(&layer.name);
         let owner = FieldOwner::called(&entity.name);
         if let Some(NamedMeaning { meaning: Meaning::Square(terrain), label, .. }) = found {
@@ -114,11 +144,14 @@ impl<'a> EntityReader<'a> {
         }
 
         // A tall sprite stands in the cell that LDtk files it under, not in the one at its middle.
-        let cell_centre = entity.cell.map(|cell| cell.map(|at| (at + 0.5) * f64::from(layer.grid_size.get())));
+        let cell_centre =
+            entity.cell.map(|cell| cell.map(|at| (at + 0.5) * f64::from(layer.grid_size.get())));
         let [x, y] = layer.in_squares(cell_centre.unwrap_or(corner(0.5)), square);
         let kind = found.as_ref().and_then(|found| found.meaning.kind());
         // A tag is shared by many entities, so it makes a poor name.
-        let label = found.map(|found| found.label).filter(|label| !entity.tags.iter().any(|tag| tag == label));
+        let label = found
+            .map(|found| found.label)
+            .filter(|label| !entity.tags.iter().any(|tag| tag == label));
         let mut pending = PendingThing {
             covers,
             own,
@@ -126,12 +159,20 @@ impl<'a> EntityReader<'a> {
             source: ThingSource::object(account, owner.clone()),
             guessed_from: NamedMeaning::guessed_from(found),
             unknown_name: kind.is_none().then(|| entity.name.clone()),
-            ..PendingThing::labelled(kind, label.unwrap_or(&entity.name), canvas.place(covers.clamp(square_at(x, y))))
+            ..PendingThing::labelled(
+                kind,
+                label.unwrap_or(&entity.name),
+                canvas.place(covers.clamp(square_at(x, y))),
+            )
         };
         for field in &entity.field_instances {
             if field.is_link() {
                 for target in field.targets()? {
-                    pending.references.push(Reference { field: field.name.clone(), target, meaning: None });
+                    pending.references.push(Reference {
+                        field: field.name.clone(),
+                        target,
+                        meaning: None,
+                    });
                 }
             } else if let Some(value) = field.to_toml()? {
                 pending.thing.props.insert(field.name.clone(), value);
@@ -171,29 +212,36 @@ impl LdtkEntity {
         let names = [&self.name, &field.name, &field.type_name];
         match meaning {
             _ if names::names_a_kind(&field.name) => true,
-            Meaning::Square(_) => {
-                names.iter().any(|name| names::has_word(name, "terrain tile surface zone area region"))
+            Meaning::Square(_) => names
+                .iter()
+                .any(|name| names::has_word(name, "terrain tile surface zone area region")),
+            _ if self.tags.iter().chain([&self.name]).any(|name| names::has_word(name, "npc")) => {
+                false
             }
-            _ if self.tags.iter().chain([&self.name]).any(|name| names::has_word(name, "npc")) => false,
-            _ => names::is_scenery(&self.name) || !names::has_word(&field.name, FIELDS_OF_OTHER_THINGS),
+            _ => {
+                names::is_scenery(&self.name)
+                    || !names::has_word(&field.name, FIELDS_OF_OTHER_THINGS)
+            }
         }
     }
 
     /// The values of its enum fields, and of its lists of enums.
     fn enum_values(&self) -> impl Iterator<Item = (&LdtkField, &str)> {
         let enums = self.field_instances.iter().filter(|field| field.type_name.contains("Enum"));
-        // An enum's value is an identifier, so it has no escapes, and every second piece between quotes is one.
+        // An enum's value is an identifier, so it has no escapes, and every second piece between
+        // quotes is one.
         enums.flat_map(|field| {
             let json = field.value.as_ref().map_or("", |raw| raw.get());
             json.split('"').skip(1).step_by(2).map(move |value| (field, value))
         })
     }
 
-    /// The first of its enum values that names a key, as `KeyA` does, or as `Red` does in an enum called `KeyColor`.
+    /// The first of its enum values that names a key, as `KeyA` does, or as `Red` does in an enum
+    /// called `KeyColor`.
     fn key_value(&self) -> Option<(&LdtkField, &str)> {
         let is_key = |(field, value): &(&LdtkField, &str)| {
-            let is_sort_of_key =
-                names::has_word(&field.type_name, "key lock") && !names::has_word(value, "none no unlocked");
+            let is_sort_of_key = names::has_word(&field.type_name, "key lock")
+                && !names::has_word(value, "none no unlocked");
             is_sort_of_key || names::guess(value) == Some(KEY)
         };
         self.enum_values().find(is_key)

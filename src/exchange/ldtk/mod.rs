@@ -1,4 +1,5 @@
-//! LDtk projects. Each level is a floor, its IntGrid layers are the squares, and its entities are the things.
+//! LDtk projects. Each level is a floor, its IntGrid layers are the squares, and its entities are
+//! the things.
 
 mod borders;
 mod entities;
@@ -42,10 +43,13 @@ pub fn read(
         for level in &world.levels {
             let within = |cause| format!("level {}: {cause}", words::quoted(&level.identifier));
             inventory::list_level(level, &mut builder.report.ledger).map_err(within)?;
-            let (mut canvas, square) = squares::paint(level, &values, &tags, builder).map_err(within)?;
+            let (mut canvas, square) =
+                squares::paint(level, &values, &tags, builder).map_err(within)?;
             for layer in level.layers() {
                 for entity in &layer.entity_instances {
-                    entity_reader.place(entity, layer, square, &mut canvas, builder).map_err(within)?;
+                    entity_reader
+                        .place(entity, layer, square, &mut canvas, builder)
+                        .map_err(within)?;
                 }
             }
             has_rock |= canvas.has_rock();
@@ -62,23 +66,34 @@ pub fn read(
             borders::join(&placed, builder)?;
         } else if placed.len() > 1 {
             let levels = words::count(placed.len(), "level");
-            builder.report.note(format!("Did not join the {levels} of a linear world at their edges."));
+            builder
+                .report
+                .note(format!("Did not join the {levels} of a linear world at their edges."));
         }
     }
 
     let report = &mut builder.report;
     if !has_rock && walls.is_empty() {
-        report.note("Found no layer, value, tag or entity that marks walls; --walls names them.".to_owned());
+        report.note(
+            "Found no layer, value, tag or entity that marks walls; --walls names them.".to_owned(),
+        );
     }
     let hidden = layers().filter(|layer| layer.visible == Some(false));
-    let read = hidden.filter(|layer| values.of_layer(layer).is_some() || !layer.entity_instances.is_empty());
-    report.note_names(read.map(|layer| layer.name.as_str()), |names| format!("Read {names} too, which LDtk hides."));
+    let read = hidden
+        .filter(|layer| values.of_layer(layer).is_some() || !layer.entity_instances.is_empty());
+    report.note_names(read.map(|layer| layer.name.as_str()), |names| {
+        format!("Read {names} too, which LDtk hides.")
+    });
     legend.report_unused(report);
     Ok(())
 }
 
 /// A project's definitions and its worlds, with the levels that are in files of their own.
-fn load(text: &str, loader: &mut Loader, report: &mut Report) -> Result<(LdtkDefinitions, Vec<LdtkWorld>), String> {
+fn load(
+    text: &str,
+    loader: &mut Loader,
+    report: &mut Report,
+) -> Result<(LdtkDefinitions, Vec<LdtkWorld>), String> {
     let LdtkProject { mut defs, levels, worlds, world_layout } = loader.json(text)?;
     let mut worlds = worlds.unwrap_or_default();
     let levels = match levels {
@@ -101,14 +116,25 @@ fn load(text: &str, loader: &mut Loader, report: &mut Report) -> Result<(LdtkDef
     Ok((defs, worlds))
 }
 
-/// A level's own file has no names for its values and no tags for its tiles. Those are in the project that lists it.
-fn definitions_for(level: &LdtkLevel, loader: &mut Loader, report: &mut Report) -> Option<LdtkDefinitions> {
+/// A level's own file has no names for its values and no tags for its tiles. Those are in the
+/// project that lists it.
+fn definitions_for(
+    level: &LdtkLevel,
+    loader: &mut Loader,
+    report: &mut Report,
+) -> Option<LdtkDefinitions> {
     let lists_it = |project: &LdtkProject| {
         let in_worlds = project.worlds.iter().flatten().flat_map(|world| &world.levels);
-        project.levels.iter().flatten().chain(in_worlds).any(|listed| listed.identifier == level.identifier)
+        project
+            .levels
+            .iter()
+            .flatten()
+            .chain(in_worlds)
+            .any(|listed| listed.identifier == level.identifier)
     };
     let path = loader.folder.find_project("ldtk");
-    let project = path.and_then(|path| loader.open("project", &path, Loader::json).ok()).filter(lists_it);
+    let project =
+        path.and_then(|path| loader.open("project", &path, Loader::json).ok()).filter(lists_it);
     if project.is_none() {
         report.note(
             "Found no project that lists this level, so its values have no names and its tiles no tags.".to_owned(),
@@ -124,12 +150,22 @@ fn given_walls<'a>(
     entities: impl Iterator<Item = &'a LdtkEntity>,
 ) -> Result<Vec<&'a str>, String> {
     let walls: Vec<_> = given.iter().flat_map(|list| list.split(',')).map(str::trim).collect();
-    let labels: BTreeSet<_> = entities.filter(|_| !walls.is_empty()).flat_map(LdtkEntity::labels).collect();
+    let labels: BTreeSet<_> =
+        entities.filter(|_| !walls.is_empty()).flat_map(LdtkEntity::labels).collect();
     let is_used = |wall: &str| {
-        used.iter().any(|value| value.is_called(wall)) || labels.iter().any(|label| label.eq_ignore_ascii_case(wall))
+        used.iter().any(|value| value.is_called(wall))
+            || labels.iter().any(|label| label.eq_ignore_ascii_case(wall))
     };
-    let Some(wall) = walls.iter().find(|wall| **wall != "none" && !is_used(wall)) else { return Ok(walls) };
-    let names: BTreeSet<_> = used.iter().flat_map(|value| [value.layer.to_owned(), value.title()]).collect();
-    let names = words::list(names.iter().map(String::as_str).chain(labels.iter().copied()).map(words::quoted));
-    Err(format!("--walls {} names no layer, value, tag or entity that is used; there are {names}", words::quoted(wall)))
+    let Some(wall) = walls.iter().find(|wall| **wall != "none" && !is_used(wall)) else {
+        return Ok(walls);
+    };
+    let names: BTreeSet<_> =
+        used.iter().flat_map(|value| [value.layer.to_owned(), value.title()]).collect();
+    let names = words::list(
+        names.iter().map(String::as_str).chain(labels.iter().copied()).map(words::quoted),
+    );
+    Err(format!(
+        "--walls {} names no layer, value, tag or entity that is used; there are {names}",
+        words::quoted(wall)
+    ))
 }

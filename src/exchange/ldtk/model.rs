@@ -191,8 +191,9 @@ impl LdtkField {
             Some(toml::Value::Array(items)) => items,
             one => one.into_iter().collect(),
         };
-        let id =
-            |item: &toml::Value| item.get("entityIid").and_then(toml::Value::as_str).unwrap_or_default().to_owned();
+        let id = |item: &toml::Value| {
+            item.get("entityIid").and_then(toml::Value::as_str).unwrap_or_default().to_owned()
+        };
         Ok(items.iter().map(id).collect())
     }
 }
@@ -213,6 +214,7 @@ impl LdtkLayer {
 
     /// A point of this layer, in squares of `square` pixels.
     pub fn in_squares(&self, [x, y]: [f64; 2], square: u32) -> [f64; 2] {
-        [x + f64::from(self.offset_x), y + f64::from(self.offset_y)].map(|pixels| pixels / f64::from(square))
+        [x + f64::from(self.offset_x), y + f64::from(self.offset_y)]
+            .map(|pixels| pixels / f64::from(square))
     }
 }

@@ -6,7 +6,8 @@ use super::model::{LdtkLayer, LdtkLevel};
 use super::used::{LayerValue, TileTags};
 use super::values::ValueMeanings;
 use crate::exchange::importing::{
-    Became, FloorCanvas, LayerRef, Meaning, PendingThing, SheetBuilder, ThingSource, square_at, squares_under,
+    Became, FloorCanvas, LayerRef, Meaning, PendingThing, SheetBuilder, ThingSource, square_at,
+    squares_under,
 };
 use crate::sheet::{Square, Terrain, words};
 
@@ -18,14 +19,25 @@ pub fn paint(
     builder: &mut SheetBuilder,
 ) -> Result<(FloorCanvas, u32), String> {
     let layers = level.layers();
-    let finest = layers.iter().min_by_key(|layer| (!values.has_walls(layer), !layer.is_int_grid(), layer.grid_size));
+    let finest = layers
+        .iter()
+        .min_by_key(|layer| (!values.has_walls(layer), !layer.is_int_grid(), layer.grid_size));
     let square = finest.ok_or("it has no layers")?.grid_size.get();
-    let mut canvas = builder.canvas(level.px_wid.div_ceil(square).into(), level.px_hei.div_ceil(square).into())?;
+    let mut canvas = builder
+        .canvas(level.px_wid.div_ceil(square).into(), level.px_hei.div_ceil(square).into())?;
     canvas.floor.heading.name = Some(level.identifier.clone());
     // LDtk lists them from the top down.
     for layer in layers.iter().rev() {
         let account = builder.report.ledger.layers.named(&layer.name);
-        let mut painter = LayerPainter { layer, account, square, values, canvas: &mut canvas, builder, dropped: 0 };
+        let mut painter = LayerPainter {
+            layer,
+            account,
+            square,
+            values,
+            canvas: &mut canvas,
+            builder,
+            dropped: 0,
+        };
         if layer.is_int_grid() {
             painter.paint_int_grid()?;
         }
@@ -56,7 +68,8 @@ impl LayerPainter<'_> {
         let (layer, square) = (self.layer, self.square);
         let LdtkLayer { width, height, int_grid_csv: cells, .. } = layer;
         if cells.is_empty() && layer.int_grid.is_some() {
-            return Err("it was saved by LDtk 0.7 or earlier; open it in a newer LDtk and save it".to_owned());
+            return Err("it was saved by LDtk 0.7 or earlier; open it in a newer LDtk and save it"
+                .to_owned());
         }
         if cells.len() as u64 != u64::from(*width) * u64::from(*height) {
             let name = words::quoted(&layer.name);
@@ -67,11 +80,14 @@ impl LayerPainter<'_> {
         }
         self.builder.count_squares_read(self.canvas.floor.size().area())?;
         let Some(meanings) = self.values.of_layer(layer) else { return Ok(()) };
-        self.dropped +=
-            cells.iter().filter(|cell| **cell != 0 && !meanings.contains_key(&LayerValue::Number(**cell))).count();
+        self.dropped += cells
+            .iter()
+            .filter(|cell| **cell != 0 && !meanings.contains_key(&LayerValue::Number(**cell)))
+            .count();
         let cell_under = |at: Square| {
             let [x, y] = [(at.x, layer.offset_x), (at.y, layer.offset_y)].map(|(at, offset)| {
-                ((f64::from(at) + 0.5) * f64::from(square) - f64::from(offset)) / f64::from(layer.grid_size.get())
+                ((f64::from(at) + 0.5) * f64::from(square) - f64::from(offset))
+                    / f64::from(layer.grid_size.get())
             });
             let cell = square_at(x, y);
             let is_inside = (cell.x as u32) < *width && (cell.y as u32) < *height;
@@ -97,7 +113,8 @@ impl LayerPainter<'_> {
         for tile in layer.tiles() {
             // A door or water is often tagged as solid too.
             let tagged = tags.get(layer, tile).filter_map(|tag| meanings.get(&tag).copied());
-            let tagged = tagged.min_by_key(|meaning| (*meaning == Meaning::FLOOR, *meaning == Meaning::ROCK));
+            let tagged = tagged
+                .min_by_key(|meaning| (*meaning == Meaning::FLOOR, *meaning == Meaning::ROCK));
             let meaning = tagged.or(untagged);
             if meaning.is_none() && !is_ground {
                 // An IntGrid's tiles only picture its cells.
@@ -126,7 +143,8 @@ impl LayerPainter<'_> {
         Ok(())
     }
 
-    /// A cell may be larger than a square. A chest is then on its first square only, but a door is on them all.
+    /// A cell may be larger than a square. A chest is then on its first square only, but a door is
+    /// on them all.
     fn put(&mut self, meaning: Meaning, at: Square, is_first_of_cell: bool) -> Result<(), String> {
         if meaning.kind().is_some() {
             self.canvas.keep_open(at);
@@ -136,8 +154,9 @@ impl LayerPainter<'_> {
                 self.canvas.cover(at, terrain);
                 self.builder.report.ledger.layers.add(self.account, Became::Square(terrain), 1);
             }
-            _ if let Some(kind) =
-                meaning.kind().filter(|it| is_first_of_cell || it.is_barrier() || it.is_obstacle()) =>
+            _ if let Some(kind) = meaning
+                .kind()
+                .filter(|it| is_first_of_cell || it.is_barrier() || it.is_obstacle()) =>
             {
                 self.builder.add_thing(PendingThing {
                     own: meaning.own(),

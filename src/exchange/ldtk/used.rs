@@ -16,7 +16,8 @@ pub enum LayerValue<'a> {
     AnyTile,
     /// An IntGrid's value. 0 is an empty cell, and has no meaning.
     Number(u32),
-    /// The tiles that their tileset marks with this enum value, or with this word as their custom data.
+    /// The tiles that their tileset marks with this enum value, or with this word as their custom
+    /// data.
     Tag(&'a str),
 }
 
@@ -42,14 +43,19 @@ impl<'a> TileTags<'a> {
                 .enum_tags
                 .iter()
                 .flat_map(|tag| tag.tile_ids.iter().map(|id| (*id, tag.enum_value_id.as_str())));
-            let words = tileset.custom_data.iter().map(|custom| (custom.tile_id, custom.data.trim()));
-            let is_word =
-                |(_, text): &(u32, &str)| text.len() < 40 && text.chars().all(|c| c.is_alphabetic() || c == '_');
+            let words =
+                tileset.custom_data.iter().map(|custom| (custom.tile_id, custom.data.trim()));
+            let is_word = |(_, text): &(u32, &str)| {
+                text.len() < 40 && text.chars().all(|c| c.is_alphabetic() || c == '_')
+            };
             for (id, tag) in tagged.chain(words.filter(is_word)) {
                 let list = tags.entry((tileset.uid, id)).or_default();
                 list.push(tag);
                 if list.len() > MOST_TAGS_A_TILE || tags.len() > 100 * MOST_VALUES {
-                    return Err("over the limit of 64 tags a tile, or of 1,000,000 tiles with tags".to_owned());
+                    return Err(
+                        "over the limit of 64 tags a tile, or of 1,000,000 tiles with tags"
+                            .to_owned(),
+                    );
                 }
             }
         }
@@ -72,8 +78,12 @@ pub fn used_values<'a>(
         let runs = layer.int_grid_csv.chunk_by(|left, right| left == right);
         let numbers = runs.map(|run| run[0]).filter(|number| *number != 0).map(LayerValue::Number);
         let mut seen = FxHashSet::default();
-        let tagged = layer.tiles().filter(|tile| seen.insert(tile.id)).flat_map(|tile| tags.get(layer, tile));
-        let any_tile = (!layer.is_int_grid() && layer.tiles().next().is_some()).then_some(LayerValue::AnyTile);
+        let tagged = layer
+            .tiles()
+            .filter(|tile| seen.insert(tile.id))
+            .flat_map(|tile| tags.get(layer, tile));
+        let any_tile =
+            (!layer.is_int_grid() && layer.tiles().next().is_some()).then_some(LayerValue::AnyTile);
         for value in numbers.chain(tagged).chain(any_tile) {
             let name = if let LayerValue::Tag(tag) = value { Some(tag) } else { None };
             let is_automatic = layer.grid_tiles.is_empty();
@@ -87,13 +97,16 @@ pub fn used_values<'a>(
         }
     }
     for layer in &definitions.layers {
-        let groups: FxHashMap<_, _> = layer.int_grid_values_groups.iter().map(|group| (group.uid, group)).collect();
+        let groups: FxHashMap<_, _> =
+            layer.int_grid_values_groups.iter().map(|group| (group.uid, group)).collect();
         // Early versions numbered the values by their order.
         for (order, definition) in (1..).zip(&layer.int_grid_values) {
-            let key = (layer.identifier.as_str(), LayerValue::Number(definition.value.unwrap_or(order)));
+            let key =
+                (layer.identifier.as_str(), LayerValue::Number(definition.value.unwrap_or(order)));
             if let Some(value) = used.get_mut(&key) {
                 value.name = definition.identifier.as_deref();
-                value.group = groups.get(&definition.group_uid).and_then(|group| group.identifier.as_deref());
+                value.group =
+                    groups.get(&definition.group_uid).and_then(|group| group.identifier.as_deref());
             }
         }
     }
@@ -116,7 +129,8 @@ impl UsedValue<'_> {
 
     /// Every name by which a user may refer to it, the most exact first.
     pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = std::iter::once(self.title()).chain(self.name.map(str::to_owned)).collect();
+        let mut names: Vec<_> =
+            std::iter::once(self.title()).chain(self.name.map(str::to_owned)).collect();
         if let LayerValue::Number(number) = self.value {
             names.extend([format!("{}:{number}", self.layer), number.to_string()]);
             names.extend(self.group.into_iter().chain([self.layer]).map(str::to_owned));

@@ -17,28 +17,40 @@ pub struct ValueMeanings<'a> {
 
 impl<'a> ValueMeanings<'a> {
     /// `walls` is what `--walls` names.
-    pub fn read(used: &[UsedValue<'a>], walls: &[&str], legend: &Legend, report: &mut Report) -> Self {
+    pub fn read(
+        used: &[UsedValue<'a>],
+        walls: &[&str],
+        legend: &Legend,
+        report: &mut Report,
+    ) -> Self {
         let numbers = || used.iter().filter(|value| value.is_number());
         let grid_has_walls = numbers().any(|value| value.guess() == Some(Meaning::ROCK));
         let grid_may_have_walls = grid_has_walls || numbers().any(|value| value.guess().is_none());
         let in_collision = || used.iter().filter(|value| names::is_collision(value.layer));
         let collision_has = |meaning| in_collision().any(|value| value.guess() == Some(meaning));
-        // The game goes by its collision layer alone, so a wall on any other layer is only a picture.
+        // The game goes by its collision layer alone, so a wall on any other layer is only a
+        // picture.
         let collision_decides = collision_has(Meaning::ROCK);
-        // Where an IntGrid says what is solid, tiles are only pictures of it, unless someone has placed a tagged one.
+        // Where an IntGrid says what is solid, tiles are only pictures of it, unless someone has
+        // placed a tagged one.
         let is_evidence = |value: &UsedValue, guess: Meaning| match (value.value, guess) {
             (_, Meaning::ROCK) if collision_decides => names::is_collision(value.layer),
             (LayerValue::AnyTile, _) if value.is_automatic => !grid_may_have_walls,
             (LayerValue::AnyTile, Meaning::ROCK | Meaning::FLOOR) => !grid_may_have_walls,
-            (LayerValue::Tag(_), Meaning::ROCK | Meaning::FLOOR) if value.is_automatic => !grid_has_walls,
+            (LayerValue::Tag(_), Meaning::ROCK | Meaning::FLOOR) if value.is_automatic => {
+                !grid_has_walls
+            }
             _ => true,
         };
 
-        let (mut values, mut guessed_walls, mut unknown) = (Self::default(), Vec::new(), Vec::new());
-        values.leaves_the_rest_open = walls.is_empty() && collision_decides && !collision_has(Meaning::FLOOR);
+        let (mut values, mut guessed_walls, mut unknown) =
+            (Self::default(), Vec::new(), Vec::new());
+        values.leaves_the_rest_open =
+            walls.is_empty() && collision_decides && !collision_has(Meaning::FLOOR);
         for value in used {
             let given = value.names().iter().find_map(|name| legend.lookup(name));
-            let given = given.or(walls.iter().any(|wall| value.is_called(wall)).then_some(Meaning::ROCK));
+            let given =
+                given.or(walls.iter().any(|wall| value.is_called(wall)).then_some(Meaning::ROCK));
             let guess = value.guess().filter(|guess| is_evidence(value, *guess));
             let guess = guess.filter(|guess| walls.is_empty() || *guess != Meaning::ROCK);
             match (given, guess) {
@@ -51,12 +63,19 @@ impl<'a> ValueMeanings<'a> {
                 values.insert(value, meaning);
             }
         }
-        // If no name suggests walls, assume that the first IntGrid layer holds them, as it usually does.
+        // If no name suggests walls, assume that the first IntGrid layer holds them, as it usually
+        // does.
         if walls.is_empty()
-            && !values.by_layer.values().flat_map(FxHashMap::values).any(|meaning| *meaning == Meaning::ROCK)
+            && !values
+                .by_layer
+                .values()
+                .flat_map(FxHashMap::values)
+                .any(|meaning| *meaning == Meaning::ROCK)
         {
             let layer = unknown.iter().find(|value| value.is_number()).map(|value| value.layer);
-            guessed_walls.extend(unknown.extract_if(.., |value| value.is_number() && Some(value.layer) == layer));
+            guessed_walls.extend(
+                unknown.extract_if(.., |value| value.is_number() && Some(value.layer) == layer),
+            );
             for value in &guessed_walls {
                 values.insert(value, Meaning::ROCK);
             }
@@ -72,7 +91,9 @@ impl<'a> ValueMeanings<'a> {
             report.note(format!("Guessed that the walls are {list}; --walls overrides."));
         }
         if let Some(list) = titles(unknown) {
-            report.note(format!("Passed over the values {list}; --legend NAME=KIND gives them a meaning."));
+            report.note(format!(
+                "Passed over the values {list}; --legend NAME=KIND gives them a meaning."
+            ));
         }
         values
     }
@@ -86,20 +107,24 @@ impl<'a> ValueMeanings<'a> {
     }
 
     pub fn has_walls(&self, layer: &LdtkLayer) -> bool {
-        self.of_layer(layer).is_some_and(|meanings| meanings.values().any(|meaning| *meaning == Meaning::ROCK))
+        self.of_layer(layer)
+            .is_some_and(|meanings| meanings.values().any(|meaning| *meaning == Meaning::ROCK))
     }
 }
 
 impl UsedValue<'_> {
     /// By its own name, then its group's, then its layer's.
     fn guess(&self) -> Option<Meaning> {
-        let suits =
-            |meaning: &Meaning| self.name.is_none_or(|name| meaning.kind().is_none() && !names::is_nothing(name));
+        let suits = |meaning: &Meaning| {
+            self.name.is_none_or(|name| meaning.kind().is_none() && !names::is_nothing(name))
+        };
         let by_layer = || names::guess(self.layer).filter(suits);
         match self.value {
             LayerValue::AnyTile => names::guess_drawn(self.layer),
             LayerValue::Tag(tag) => names::guess(tag),
-            LayerValue::Number(_) => self.name.into_iter().chain(self.group).find_map(names::guess).or_else(by_layer),
+            LayerValue::Number(_) => {
+                self.name.into_iter().chain(self.group).find_map(names::guess).or_else(by_layer)
+            }
         }
     }
 }

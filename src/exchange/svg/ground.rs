@@ -20,9 +20,15 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     draw_lines(svg, floor)
 }
 
-pub fn check_size<'a>(svg: &SvgWriter, paths: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+pub fn check_size<'a>(
+    svg: &SvgWriter,
+    paths: impl IntoIterator<Item = &'a String>,
+) -> Result<(), String> {
     if svg.out.len() + paths.into_iter().map(String::len).sum::<usize>() > MOST_BYTES {
-        return Err("over the limit of 96 MiB a picture; export one floor at a time, or a smaller one".to_owned());
+        return Err(
+            "over the limit of 96 MiB a picture; export one floor at a time, or a smaller one"
+                .to_owned(),
+        );
     }
     Ok(())
 }
@@ -35,7 +41,11 @@ pub fn centre(square: Square) -> [i32; 2] {
 pub fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
     let (ahead, aside) = (uphill.offset(), uphill.clockwise().offset());
     let point = |forward: i32, side: i32| {
-        format!("{} {}", x + ahead.x * forward + aside.x * side, y + ahead.y * forward + aside.y * side)
+        format!(
+            "{} {}",
+            x + ahead.x * forward + aside.x * side,
+            y + ahead.y * forward + aside.y * side
+        )
     };
     format!("M{}L{}L{}", point(-3, -6), point(4, 0), point(-3, 6))
 }
@@ -45,8 +55,9 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let mut paths = BTreeMap::<_, String>::new();
     for y in 0..floor.size().height {
         check_size(svg, paths.values())?;
-        let row: Vec<_> =
-            (0..floor.size().width).map(|x| (Square::new(x, y), floor.ground(Square::new(x, y)))).collect();
+        let row: Vec<_> = (0..floor.size().width)
+            .map(|x| (Square::new(x, y), floor.ground(Square::new(x, y))))
+            .collect();
         for run in row.chunk_by(|(_, left), (_, right)| left == right && left.terrain.is_wide()) {
             let (square, ground) = run[0];
             if !ground.terrain.is_open() {
@@ -59,8 +70,9 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
             };
             let (half, [x, y]) = (half_width(floor, square), centre(square));
             block([x - half, y - half], [2 * half + (run.len() as i32 - 1) * SQUARE, 2 * half]);
-            for side in
-                Direction::ALL.into_iter().filter(|side| half < SQUARE / 2 && floor.is_open(square.toward(*side)))
+            for side in Direction::ALL
+                .into_iter()
+                .filter(|side| half < SQUARE / 2 && floor.is_open(square.toward(*side)))
             {
                 let reach = side.offset().times(SQUARE / 2 - half);
                 block(
@@ -71,7 +83,9 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
         }
     }
     for (colour, path) in paths {
-        svg.element(format_args!(r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#));
+        svg.element(format_args!(
+            r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#
+        ));
     }
     Ok(())
 }
@@ -79,7 +93,11 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
 /// Crawls and narrow passages are drawn to scale.
 pub fn half_width(floor: FloorPlan, square: Square) -> i32 {
     let share = floor.width(square).in_metres() / floor.plan.rules().measures.square.in_metres();
-    if floor.is_open(square) { ((share * f64::from(SQUARE / 2)).round() as i32).clamp(2, SQUARE / 2) } else { 0 }
+    if floor.is_open(square) {
+        ((share * f64::from(SQUARE / 2)).round() as i32).clamp(2, SQUARE / 2)
+    } else {
+        0
+    }
 }
 
 fn draw_lines(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
@@ -91,8 +109,9 @@ fn draw_lines(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
             let (ahead, aside) = (side.offset(), side.clockwise().offset());
             // Each end is so far toward the side, and so far clockwise of that.
             let line = |path: &mut String, from: [i32; 2], to: [i32; 2]| {
-                let [from, to] = [from, to]
-                    .map(|[out, across]| [x + ahead.x * out + aside.x * across, y + ahead.y * out + aside.y * across]);
+                let [from, to] = [from, to].map(|[out, across]| {
+                    [x + ahead.x * out + aside.x * across, y + ahead.y * out + aside.y * across]
+                });
                 if from != to {
                     _ = write!(path, "M{} {}L{} {}", from[0], from[1], to[0], to[1]);
                 }

@@ -38,7 +38,11 @@ pub fn draw(
     top: i32,
 ) -> i32 {
     let (mut x, mut y) = (left, top + LINE / 2);
-    let entries = [ground_entries(plan, floors), thing_entries(plan, floors), mechanism_entries(plan, floors, wires)];
+    let entries = [
+        ground_entries(plan, floors),
+        thing_entries(plan, floors),
+        mechanism_entries(plan, floors, wires),
+    ];
     for (symbol, words) in entries.into_iter().flatten() {
         let width = SYMBOL_WIDTH + text_width(&words) + 16;
         if x > left && x + width > right {
@@ -53,40 +57,56 @@ pub fn draw(
 
 fn ground_entries<'a>(plan: &Plan, floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a>, String)> {
     let measures = plan.rules().measures;
-    let (mut terrains, mut has_heights, mut has_ceilings) = ([false; Terrain::ALL.len()], false, false);
+    let (mut terrains, mut has_heights, mut has_ceilings) =
+        ([false; Terrain::ALL.len()], false, false);
     for floor in floors {
         let usual = floor.plain(Terrain::Floor);
-        for ground in
-            floor.bounds().squares().map(|square| floor.ground(square)).filter(|ground| ground.terrain.is_open())
+        for ground in floor
+            .bounds()
+            .squares()
+            .map(|square| floor.ground(square))
+            .filter(|ground| ground.terrain.is_open())
         {
-            terrains[ground.terrain.uphill().map_or(ground.terrain, |_| Terrain::Ramp(Direction::East)).index()] = true;
+            terrains[ground
+                .terrain
+                .uphill()
+                .map_or(ground.terrain, |_| Terrain::Ramp(Direction::East))
+                .index()] = true;
             has_heights |= ground.height != Length::ZERO;
             has_ceilings |= ground.ceiling != usual.ceiling && ground.terrain != Terrain::Crawl;
         }
     }
-    let used = Terrain::ALL.into_iter().filter(|terrain| terrains[terrain.index()]).map(|terrain| {
-        let words = match terrain {
-            Terrain::Floor => format!("floor, {} a square", measures.square),
-            Terrain::Crawl => format!("crawl, {} high", measures.crawl_height),
-            Terrain::Narrow => format!("narrow, {} wide", measures.narrow_width),
-            Terrain::Ramp(_) => "ramp, pointing uphill".to_owned(),
-            _ => terrain.name().to_owned(),
-        };
-        (LegendSymbol::Ground(terrain), words)
-    });
+    let used =
+        Terrain::ALL.into_iter().filter(|terrain| terrains[terrain.index()]).map(|terrain| {
+            let words = match terrain {
+                Terrain::Floor => format!("floor, {} a square", measures.square),
+                Terrain::Crawl => format!("crawl, {} high", measures.crawl_height),
+                Terrain::Narrow => format!("narrow, {} wide", measures.narrow_width),
+                Terrain::Ramp(_) => "ramp, pointing uphill".to_owned(),
+                _ => terrain.name().to_owned(),
+            };
+            (LegendSymbol::Ground(terrain), words)
+        });
     let figures = [
         (has_heights, LegendSymbol::Figure("+1", Role::Text), "height in metres".to_owned()),
         (has_heights, LegendSymbol::Ledge, format!("ledge over {}", measures.step)),
         (has_ceilings, LegendSymbol::Figure("↕3", Role::Info), "ceiling in metres".to_owned()),
     ];
-    used.chain(figures.into_iter().filter_map(|(is_used, symbol, words)| is_used.then_some((symbol, words)))).collect()
+    used.chain(
+        figures
+            .into_iter()
+            .filter_map(|(is_used, symbol, words)| is_used.then_some((symbol, words))),
+    )
+    .collect()
 }
 
 fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSymbol<'a>, String)> {
     let things = || floors.iter().flat_map(|floor| floor.things()).map(|(_, thing)| thing);
     let doors = || things().filter(|thing| thing.kind == Kind::Door);
-    let in_sight =
-        floors.iter().flat_map(|floor| floor.things()).filter(|(_, it)| it.kind == Kind::Door && !it.mechanism.secret);
+    let in_sight = floors
+        .iter()
+        .flat_map(|floor| floor.things())
+        .filter(|(_, it)| it.kind == Kind::Door && !it.mechanism.secret);
     let locks: BTreeSet<_> = in_sight.map(|(key, _)| !plan.starts_open(key)).collect();
     let locked = if plan.has_format_2() { "door that starts shut" } else { "locked door" };
     let locks = locks.into_iter().map(|waits_for_triggers| {
@@ -101,22 +121,38 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         let words = format!("{name}: {}", rule.figures());
         Some((LegendSymbol::Door { waits_for_triggers: false, rule: Some(name) }, words))
     });
-    let with_badge = things().filter(|it| it.kind != Kind::Room && (it.kind != Kind::Door || it.own.is_some()));
-    let kinds: BTreeMap<_, _> = with_badge.map(|thing| ((thing.kind, thing.kind_name()), thing)).collect();
+    let with_badge =
+        things().filter(|it| it.kind != Kind::Room && (it.kind != Kind::Door || it.own.is_some()));
+    let kinds: BTreeMap<_, _> =
+        with_badge.map(|thing| ((thing.kind, thing.kind_name()), thing)).collect();
     locks
         .chain(rules)
-        .chain(kinds.into_values().map(|thing| (LegendSymbol::Thing(thing), thing.kind_name().to_owned())))
+        .chain(
+            kinds
+                .into_values()
+                .map(|thing| (LegendSymbol::Thing(thing), thing.kind_name().to_owned())),
+        )
         .collect()
 }
 
-fn mechanism_entries<'a>(plan: &Plan, floors: &[FloorPlan], wires: &[WireArrow]) -> Vec<(LegendSymbol<'a>, String)> {
+fn mechanism_entries<'a>(
+    plan: &Plan,
+    floors: &[FloorPlan],
+    wires: &[WireArrow],
+) -> Vec<(LegendSymbol<'a>, String)> {
     let things = || floors.iter().flat_map(|floor| floor.things());
-    let secret = things().any(|(_, thing)| thing.mechanism.secret).then_some((LegendSymbol::SecretDoor, "secret door"));
-    let signs: BTreeSet<_> = things().flat_map(|(key, _)| Sign::all_of(plan, key)).map(Sign::example).collect();
+    let secret = things()
+        .any(|(_, thing)| thing.mechanism.secret)
+        .then_some((LegendSymbol::SecretDoor, "secret door"));
+    let signs: BTreeSet<_> =
+        things().flat_map(|(key, _)| Sign::all_of(plan, key)).map(Sign::example).collect();
     let is_drawn = |wire: &&WireArrow| floors.iter().any(|floor| wire.touches(floor.handle));
     let wire_kinds: BTreeSet<_> = wires.iter().filter(is_drawn).map(|wire| wire.kind).collect();
-    let tag_kinds: BTreeSet<_> =
-        floors.iter().flat_map(|floor| tags::of(*floor, wires)).map(|tag| tag.kind.example()).collect();
+    let tag_kinds: BTreeSet<_> = floors
+        .iter()
+        .flat_map(|floor| tags::of(*floor, wires))
+        .map(|tag| tag.kind.example())
+        .collect();
     let entries = secret
         .into_iter()
         .chain(signs.into_iter().map(|sign| (LegendSymbol::Sign(sign), sign.meaning())))
@@ -128,7 +164,8 @@ fn mechanism_entries<'a>(plan: &Plan, floors: &[FloorPlan], wires: &[WireArrow])
 fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
     match *symbol {
         LegendSymbol::Ground(terrain) => {
-            let (fill, foreground) = (svg.background(Role::terrain(terrain)), svg.foreground(Role::Muted));
+            let (fill, foreground) =
+                (svg.background(Role::terrain(terrain)), svg.foreground(Role::Muted));
             let half = if terrain.is_wide() { 9 } else { 4 };
             let (left, top, height) = (x - 9, y - half, 2 * half);
             svg.element(format_args!(
@@ -140,10 +177,14 @@ fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
                 1.5,
             );
         }
-        LegendSymbol::Ledge => {
-            svg.strokes(&format!("M{} {y}h20m-15 0v3m10 0v-3", x - 10), &svg.foreground(Role::Ledge), 2.0)
+        LegendSymbol::Ledge => svg.strokes(
+            &format!("M{} {y}h20m-15 0v3m10 0v-3", x - 10),
+            &svg.foreground(Role::Ledge),
+            2.0,
+        ),
+        LegendSymbol::Figure(text, role) => {
+            svg.text("figure", [x, y + 4], &svg.foreground(role), text)
         }
-        LegendSymbol::Figure(text, role) => svg.text("figure", [x, y + 4], &svg.foreground(role), text),
         LegendSymbol::Door { waits_for_triggers, rule } => {
             draw_leaf(svg, [[x, y]; 2], [11, 4], [x, y], waits_for_triggers, rule)
         }

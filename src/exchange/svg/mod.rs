@@ -1,4 +1,5 @@
-//! A map to print or to put in a pull request: the floors one under another, then the legend, faults and notes.
+//! A map to print or to put in a pull request: the floors one under another, then the legend,
+//! faults and notes.
 
 mod ground;
 mod heights;
@@ -33,8 +34,11 @@ const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size
     .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
 
 pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
-    let is_drawn = |case: &FaultRef| case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor));
-    let cases: Vec<_> = checked.faults().filter(|case| !case.fault.is_folded()).filter(is_drawn).collect();
+    let is_drawn = |case: &FaultRef| {
+        case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor))
+    };
+    let cases: Vec<_> =
+        checked.faults().filter(|case| !case.fault.is_folded()).filter(is_drawn).collect();
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
     let mut page = SvgPage { svg: SvgWriter::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
 
@@ -46,14 +50,25 @@ pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, 
     for floor in floors {
         page.draw_floor(*floor, &wires, &cases)?;
     }
-    page.y = legend::draw(&mut page.svg, checked.plan(), floors, &wires, [MARGIN, page.right], page.y + 16);
+    page.y = legend::draw(
+        &mut page.svg,
+        checked.plan(),
+        floors,
+        &wires,
+        [MARGIN, page.right],
+        page.y + 16,
+    );
     page.list_wires(checked.sheet(), floors, &wires);
     page.list_faults(&cases);
     page.list_notes(floors);
 
     let SvgPage { mut svg, y, .. } = page;
-    let (width, height, background, rule) =
-        (width + 2 * MARGIN, y + MARGIN - 12, svg.background(Role::Floor), svg.foreground(Role::Faint));
+    let (width, height, background, rule) = (
+        width + 2 * MARGIN,
+        y + MARGIN - 12,
+        svg.background(Role::Floor),
+        svg.foreground(Role::Faint),
+    );
     let head = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>{}</title>
@@ -90,7 +105,12 @@ impl SvgPage {
         self.y += 7;
         for line in words::wrap(&text[..text.floor_char_boundary(LONGEST_ITEM)], columns as usize) {
             self.y += 16;
-            self.svg.text("words", [MARGIN + INDENT, self.y], &self.svg.foreground(Role::Text), &line);
+            self.svg.text(
+                "words",
+                [MARGIN + INDENT, self.y],
+                &self.svg.foreground(Role::Text),
+                &line,
+            );
         }
         symbol
     }
@@ -101,17 +121,26 @@ impl SvgPage {
         }
     }
 
-    fn draw_floor(&mut self, floor: FloorPlan, wires: &[WireArrow], cases: &[FaultRef]) -> Result<(), String> {
+    fn draw_floor(
+        &mut self,
+        floor: FloorPlan,
+        wires: &[WireArrow],
+        cases: &[FaultRef],
+    ) -> Result<(), String> {
         let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
-        let parts =
-            [Some(number), floor.heading.name.clone(), floor.heading.storey.map(|storey| format!("storey {storey}"))];
+        let parts = [
+            Some(number),
+            floor.heading.name.clone(),
+            floor.heading.storey.map(|storey| format!("storey {storey}")),
+        ];
         self.line("heading", 30, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
         let (svg, top) = (&mut self.svg, self.y + 24);
         svg.element(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
         let muted = svg.foreground(Role::Muted);
         for at in (0..floor.size().width.max(floor.size().height)).step_by(2) {
             let [middle, _] = ground::centre(Square::new(at, 0));
-            let rulers = [(floor.size().width, [middle, -5]), (floor.size().height, [-14, middle + 3])];
+            let rulers =
+                [(floor.size().width, [middle, -5]), (floor.size().height, [-14, middle + 3])];
             for (_, point) in rulers.into_iter().filter(|(side, _)| at < *side) {
                 svg.text("ruler", point, &muted, &at.to_string());
             }
@@ -128,14 +157,16 @@ impl SvgPage {
     }
 
     fn list_wires(&mut self, sheet: &Sheet, floors: &[FloorPlan], wires: &[WireArrow]) {
-        let drawn = wires.iter().filter(|wire| floors.iter().any(|floor| wire.touches(floor.handle)));
+        let drawn =
+            wires.iter().filter(|wire| floors.iter().any(|floor| wire.touches(floor.handle)));
         let lettered: Vec<_> = drawn.filter_map(|wire| Some((wire.letter?, wire))).collect();
         if !lettered.is_empty() {
             self.line("heading", 28, "Wires between floors");
         }
         let end = |at: Place| format!("{} on floor {}", at.square, sheet.floor_number(at.floor));
         for (letter, wire) in lettered.iter().take(MOST_LISTED) {
-            let symbol = self.item(&format!("{} {} {}", end(wire.from), wire.kind.meaning(), end(wire.to)));
+            let symbol =
+                self.item(&format!("{} {} {}", end(wire.from), wire.kind.meaning(), end(wire.to)));
             TagKind::FarEnd(wire.kind).draw(&mut self.svg, symbol, &letter.to_string());
         }
         self.count_the_rest(lettered.len());
@@ -147,26 +178,38 @@ impl SvgPage {
         }
         for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
             let (fault, sheet) = (case.fault, case.plan.sheet());
-            let floor = fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
+            let floor =
+                fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
             let at = floor.map(|number| format!(" on floor {number}")).unwrap_or_default();
-            let symbol =
-                self.item(&format!("{}[{}]{at}: {}", fault.severity.name(), fault.check.code, case.message().text));
+            let symbol = self.item(&format!(
+                "{}[{}]{at}: {}",
+                fault.severity.name(),
+                fault.check.code,
+                case.message().text
+            ));
             self.svg.pin(symbol, fault.severity, number);
         }
         self.count_the_rest(cases.len());
     }
 
     fn list_notes(&mut self, floors: &[FloorPlan]) {
-        let things = floors.iter().flat_map(|floor| floor.things().map(|(key, thing)| (floor.plan, key, thing)));
+        let things = floors
+            .iter()
+            .flat_map(|floor| floor.things().map(|(key, thing)| (floor.plan, key, thing)));
         let with_text: Vec<_> = things
-            .filter(|(_, _, thing)| thing.note.is_some() || (thing.name.is_some() && thing.size.is_none()))
+            .filter(|(_, _, thing)| {
+                thing.note.is_some() || (thing.name.is_some() && thing.size.is_none())
+            })
             .collect();
         if !with_text.is_empty() {
             self.line("heading", 28, "Notes");
         }
         for (plan, key, thing) in with_text.iter().take(MOST_LISTED) {
             let at = plan.sheet().describe(thing.place(), floors[0].handle);
-            let words: Vec<_> = [Some(at), thing.name.clone(), plan.note_text(thing)].into_iter().flatten().collect();
+            let words: Vec<_> = [Some(at), thing.name.clone(), plan.note_text(thing)]
+                .into_iter()
+                .flatten()
+                .collect();
             let symbol = self.item(&words.join(" · "));
             if thing.kind == Kind::Door {
                 things::draw_leaf(
@@ -185,17 +228,24 @@ impl SvgPage {
     }
 }
 
-/// A frame round each listed fault's square, with its number. Faults that share a square have their numbers in a row.
+/// A frame round each listed fault's square, with its number. Faults that share a square have their
+/// numbers in a row.
 fn draw_faults(svg: &mut SvgWriter, floor: FloorPlan, cases: &[FaultRef]) {
     let mut marked = Vec::new();
     for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
-        let Some(at) = case.square().filter(|at| at.floor == floor.handle && floor.contains(at.square)) else {
+        let Some(at) =
+            case.square().filter(|at| at.floor == floor.handle && floor.contains(at.square))
+        else {
             continue;
         };
         let (x, y, severity) = (at.square.x * SQUARE, at.square.y * SQUARE, case.fault.severity);
         let earlier = marked.iter().filter(|square| **square == at.square).count() as i32;
         if earlier == 0 {
-            svg.strokes(&format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z"), &svg.foreground(Role::of(severity)), 2.5);
+            svg.strokes(
+                &format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z"),
+                &svg.foreground(Role::of(severity)),
+                2.5,
+            );
         }
         svg.pin([x + SQUARE + 15 * earlier, y], severity, number);
         marked.push(at.square);

@@ -54,7 +54,11 @@ impl Sign {
         let mut pointer = |way: Direction, base: i32, size: i32| {
             let (ahead, aside) = (way.offset(), way.clockwise().offset());
             let point = |out: i32, side: i32| {
-                format!("{} {}", x + ahead.x * out + aside.x * side, y + ahead.y * out + aside.y * side)
+                format!(
+                    "{} {}",
+                    x + ahead.x * out + aside.x * side,
+                    y + ahead.y * out + aside.y * side
+                )
             };
             let (left, tip, right) = (point(base, -size), point(base + size, 0), point(base, size));
             svg.element(format_args!(r#"<path fill="{ink}" d="M{left}L{tip}L{right}z"/>"#));
@@ -66,14 +70,24 @@ impl Sign {
             }
             Self::Facing(way) => pointer(way, radius + 1, 4),
             Self::Falls => {
-                svg.element(format_args!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{ink}"/>"#));
+                svg.element(format_args!(
+                    r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{ink}"/>"#
+                ));
                 let (stem, barb) = (radius / 2, radius * 2 / 5);
-                let arrow = format!("M{x} {}V{}m-{barb} -{barb}l{barb} {barb}l{barb} -{barb}", y - stem, y + stem);
+                let arrow = format!(
+                    "M{x} {}V{}m-{barb} -{barb}l{barb} {barb}l{barb} -{barb}",
+                    y - stem,
+                    y + stem
+                );
                 svg.strokes(&arrow, &paper, 1.75);
             }
             Self::Shut => {
                 let (colour, half) = (svg.door_colour(true), radius + 2);
-                svg.strokes(&format!("M{} {}H{}V{}H{0}z", x - half, y - half, x + half, y + half), &colour, 2.5);
+                svg.strokes(
+                    &format!("M{} {}H{}V{}H{0}z", x - half, y - half, x + half, y + half),
+                    &colour,
+                    2.5,
+                );
             }
         }
     }
@@ -84,7 +98,9 @@ impl Sign {
             Self::Falls => {}
             Self::Shut | Self::Facing(_) => {
                 let colour = svg.foreground(Role::Muted);
-                svg.element(format_args!(r#"<circle cx="{x}" cy="{y}" r="7" fill="none" stroke="{colour}"/>"#));
+                svg.element(format_args!(
+                    r#"<circle cx="{x}" cy="{y}" r="7" fill="none" stroke="{colour}"/>"#
+                ));
             }
         }
         self.draw(svg, [x, y], if self == Self::Falls { 10 } else { 8 });

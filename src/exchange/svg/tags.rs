@@ -1,4 +1,5 @@
-//! Labels under things: the type of each key and lock, and the letter of each wire that leaves the floor.
+//! Labels under things: the type of each key and lock, and the letter of each wire that leaves the
+//! floor.
 
 use std::collections::BTreeMap;
 
@@ -40,7 +41,11 @@ pub fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
     });
     let far_ends = wires.iter().filter(|wire| wire.touches(floor.handle)).filter_map(|wire| {
         let near = if wire.from.floor == floor.handle { wire.from } else { wire.to };
-        Some(Tag { kind: TagKind::FarEnd(wire.kind), at: near.square, text: wire.letter?.to_string() })
+        Some(Tag {
+            kind: TagKind::FarEnd(wire.kind),
+            at: near.square,
+            text: wire.letter?.to_string(),
+        })
     });
     types.chain(far_ends).filter(|tag| floor.contains(tag.at)).collect()
 }
@@ -58,7 +63,11 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan, wires: &[WireArrow]) -> Resul
             check_size(svg, [])?;
             let mut left = x - row.iter().map(|tag| width(&tag.text)).sum::<i32>() / 2;
             for tag in row {
-                tag.kind.draw(svg, [left + width(&tag.text) / 2, y + 4 + depth * (HEIGHT + 1)], &tag.text);
+                tag.kind.draw(
+                    svg,
+                    [left + width(&tag.text) / 2, y + 4 + depth * (HEIGHT + 1)],
+                    &tag.text,
+                );
                 left += width(&tag.text) + 1;
             }
         }

@@ -1,4 +1,5 @@
-//! Draws what stands on a floor: rooms' outlines, doors across their spans, and a badge for everything else.
+//! Draws what stands on a floor: rooms' outlines, doors across their spans, and a badge for
+//! everything else.
 
 use super::ground::{centre, half_width};
 use super::signs::Sign;
@@ -9,7 +10,8 @@ use crate::sheet::{Axis, Kind, Name, Thing, ThingKey};
 
 pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
-    // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under the rest.
+    // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under
+    // the rest.
     things.sort_by_key(|(_, thing)| {
         (
             thing.kind != Kind::Room,
@@ -67,9 +69,14 @@ pub fn draw_leaf(
     let (colour, background) = (svg.door_colour(waits_for_triggers), svg.background(Role::Floor));
     let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
     let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
-    svg.element(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="1.5" fill="{colour}"/>"#));
+    svg.element(format_args!(
+        r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="1.5" fill="{colour}"/>"#
+    ));
     if let Some(rule) = rule {
-        svg.element(format_args!(r#"<circle cx="{}" cy="{}" r="7" fill="{colour}"/>"#, at[0], at[1]));
+        svg.element(format_args!(
+            r#"<circle cx="{}" cy="{}" r="7" fill="{colour}"/>"#,
+            at[0], at[1]
+        ));
         svg.text("pin", [at[0], at[1] + 3], &background, &initial(rule));
     }
 }
@@ -95,22 +102,33 @@ pub fn draw_secret_leaf(
     at: [i32; 2],
     is_shut: bool,
 ) {
-    let (wall, colour, paper) = (svg.foreground(Role::Text), svg.door_colour(is_shut), svg.background(Role::Floor));
+    let (wall, colour, paper) =
+        (svg.foreground(Role::Text), svg.door_colour(is_shut), svg.background(Role::Floor));
     let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
     let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
-    svg.element(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{wall}"/>"#));
-    svg.element(format_args!(r#"<circle cx="{}" cy="{}" r="7" fill="{paper}" stroke="{colour}"/>"#, at[0], at[1]));
+    svg.element(format_args!(
+        r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{wall}"/>"#
+    ));
+    svg.element(format_args!(
+        r#"<circle cx="{}" cy="{}" r="7" fill="{paper}" stroke="{colour}"/>"#,
+        at[0], at[1]
+    ));
     svg.text("glyph", [at[0], at[1] + 4], &colour, "S");
 }
 
 fn draw_room(svg: &mut SvgWriter, floor: FloorPlan, room: &Thing) {
     let Some(area) = room.rect().intersection(floor.bounds()) else { return };
-    let (x, y, foreground) = (area.first.x * SQUARE + 4, area.first.y * SQUARE + 4, svg.foreground(Role::Muted));
+    let (x, y, foreground) =
+        (area.first.x * SQUARE + 4, area.first.y * SQUARE + 4, svg.foreground(Role::Muted));
     let (width, height) = (area.size().width * SQUARE - 8, area.size().height * SQUARE - 8);
     svg.element(format_args!(
         r#"<rect class="room" x="{x}" y="{y}" width="{width}" height="{height}" stroke="{foreground}"/>"#
     ));
-    let label = room.name.as_deref().or(room.id.as_ref().map(|id| id.as_str())).or(room.type_name.as_deref());
+    let label = room
+        .name
+        .as_deref()
+        .or(room.id.as_ref().map(|id| id.as_str()))
+        .or(room.type_name.as_deref());
     let fitting: String = label.unwrap_or_default().chars().take((width / 5) as usize).collect();
     svg.text("label", [x + 3, y + height - 3], &foreground, &fitting);
 }

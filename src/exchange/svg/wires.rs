@@ -1,4 +1,5 @@
-//! Arrows from each trigger to the gates that it works, and from each pit and teleporter to its landing.
+//! Arrows from each trigger to the gates that it works, and from each pit and teleporter to its
+//! landing.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -47,10 +48,16 @@ pub fn of(plan: &Plan) -> Vec<WireArrow> {
             };
             Some((kind, key, plan.gate(link)?))
         });
-        let plates = thing.mechanism.held_by.iter().filter_map(|link| Some((WireKind::Holds, plan.plate(link)?, key)));
+        let plates = thing
+            .mechanism
+            .held_by
+            .iter()
+            .filter_map(|link| Some((WireKind::Holds, plan.plate(link)?, key)));
         let awaited = |link: &Link| Some((WireKind::Awaited, plan.trigger(link)?, key));
         let mut seen = BTreeSet::new();
-        for ends @ (kind, from, to) in actions.chain(plates).chain(thing.opened_by.iter().filter_map(awaited)) {
+        for ends @ (kind, from, to) in
+            actions.chain(plates).chain(thing.opened_by.iter().filter_map(awaited))
+        {
             if seen.insert(ends) {
                 wires.push(WireArrow {
                     kind,
@@ -67,7 +74,9 @@ pub fn of(plan: &Plan) -> Vec<WireArrow> {
             letter: None,
         }));
     }
-    for (index, wire) in wires.iter_mut().filter(|wire| wire.from.floor != wire.to.floor).enumerate() {
+    for (index, wire) in
+        wires.iter_mut().filter(|wire| wire.from.floor != wire.to.floor).enumerate()
+    {
         wire.letter = Some(WireLetter(index));
     }
     wires
@@ -76,7 +85,9 @@ pub fn of(plan: &Plan) -> Vec<WireArrow> {
 /// Draws the wires that have both ends on a floor. One that leaves it gets a letter instead.
 pub fn draw(svg: &mut SvgWriter, floor: FloorPlan, wires: &[WireArrow]) -> Result<(), String> {
     let is_here = |end: Place| end.floor == floor.handle && floor.contains(end.square);
-    for wire in wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to) && wire.from != wire.to) {
+    for wire in
+        wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to) && wire.from != wire.to)
+    {
         check_size(svg, [])?;
         let [from, to] = [wire.from, wire.to].map(|end| centre(end.square).map(f64::from));
         // Each kind bows by its own amount, so that two wires between the same squares lie apart.

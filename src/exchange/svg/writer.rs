@@ -44,15 +44,19 @@ impl SvgWriter {
     /// Lines, unless there are none.
     pub fn strokes(&mut self, path: &str, colour: &str, width: f64) {
         if !path.is_empty() {
-            self.element(format_args!(r#"<path class="line" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#));
+            self.element(format_args!(
+                r#"<path class="line" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#
+            ));
         }
     }
 
     /// A thing's glyph in a ring.
     pub fn badge(&mut self, [x, y]: [i32; 2], thing: &Thing, radius: i32) {
         let (glyph, style) = self.theme.sign_of(thing);
-        let (foreground, background) =
-            (hex(if thing.kind == Kind::Door { style.bg } else { style.fg }), self.background(Role::Floor));
+        let (foreground, background) = (
+            hex(if thing.kind == Kind::Door { style.bg } else { style.fg }),
+            self.background(Role::Floor),
+        );
         self.element(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{background}" stroke="{foreground}" stroke-width="1.5"/>"#
         ));
@@ -62,13 +66,20 @@ impl SvgWriter {
 
     /// A fault's number, as it stands on the map and in the list.
     pub fn pin(&mut self, [x, y]: [i32; 2], severity: Severity, number: usize) {
-        let (foreground, background) = (self.foreground(Role::of(severity)), self.background(Role::Floor));
-        self.element(format_args!(r#"<circle cx="{x}" cy="{y}" r="8" fill="{foreground}" stroke="{background}"/>"#));
+        let (foreground, background) =
+            (self.foreground(Role::of(severity)), self.background(Role::Floor));
+        self.element(format_args!(
+            r#"<circle cx="{x}" cy="{y}" r="8" fill="{foreground}" stroke="{background}"/>"#
+        ));
         self.text("pin", [x, y + 3], &background, &number.to_string());
     }
 
     pub fn door_colour(&self, waits_for_triggers: bool) -> String {
-        if waits_for_triggers { self.background(Role::Locked) } else { hex(self.theme.thing_style(Kind::Door).bg) }
+        if waits_for_triggers {
+            self.background(Role::Locked)
+        } else {
+            hex(self.theme.thing_style(Kind::Door).bg)
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! The classes of a Tiled project. A map holds only the values that differ from its classes' defaults.
+//! The classes of a Tiled project. A map holds only the values that differ from its classes'
+//! defaults.
 
 use std::cell::Cell;
 use std::path::Path;
@@ -65,14 +66,21 @@ impl NumberedEnum {
             return self.names.get(number as usize).cloned();
         }
         let bits = (0..u32::BITS).filter(|bit| number >> bit & 1 == 1);
-        Some(bits.map(|bit| self.names.get(bit as usize).cloned()).collect::<Option<Vec<_>>>()?.join(","))
+        Some(
+            bits.map(|bit| self.names.get(bit as usize).cloned())
+                .collect::<Option<Vec<_>>>()?
+                .join(","),
+        )
     }
 }
 
 impl Classes {
-    /// From the nearest project. The map does not name it, so one that cannot be read is only reported.
+    /// From the nearest project. The map does not name it, so one that cannot be read is only
+    /// reported.
     pub fn load(loader: &mut Loader, report: &mut Report) -> Self {
-        let Some(path) = loader.folder.find_project("tiled-project") else { return Self::default() };
+        let Some(path) = loader.folder.find_project("tiled-project") else {
+            return Self::default();
+        };
         Self::read(&path, loader).unwrap_or_else(|cause| {
             report.note(format!("Went without {cause}."));
             Self::default()
@@ -80,24 +88,32 @@ impl Classes {
     }
 
     fn read(path: &Path, loader: &mut Loader) -> Result<Self, String> {
-        let TiledProject { property_types: mut all, object_types_file } = loader.open("project", path, Loader::json)?;
+        let TiledProject { property_types: mut all, object_types_file } =
+            loader.open("project", path, Loader::json)?;
         if !object_types_file.is_empty() {
-            all.extend(loader.open("object types", &path.with_file_name(object_types_file), |loader, text| {
-                if text.trim_start().starts_with('[') {
-                    loader.json(text)
-                } else {
-                    parse(loader, text, "objecttypes", object_types)
-                }
-            })?);
+            all.extend(loader.open(
+                "object types",
+                &path.with_file_name(object_types_file),
+                |loader, text| {
+                    if text.trim_start().starts_with('[') {
+                        loader.json(text)
+                    } else {
+                        parse(loader, text, "objecttypes", object_types)
+                    }
+                },
+            )?);
         }
         let enums = all.extract_if(.., |class| class.storage_type == "int");
-        let enums =
-            enums.map(|it| (it.name, NumberedEnum { names: it.values, are_flags: it.values_as_flags })).collect();
+        let enums = enums
+            .map(|it| (it.name, NumberedEnum { names: it.values, are_flags: it.values_as_flags }))
+            .collect();
         let members = all.into_iter().map(|class| (class.name, class.members)).collect();
         let written = Self { members, enums, ..Self::default() };
         let mut members = FxHashMap::default();
         for (name, mut properties) in written.members.clone() {
-            written.complete("", &mut properties, loader).map_err(|cause| format!("its project: {cause}"))?;
+            written
+                .complete("", &mut properties, loader)
+                .map_err(|cause| format!("its project: {cause}"))?;
             members.insert(name, properties);
         }
         Ok(Self {
@@ -111,14 +127,21 @@ impl Classes {
     /// A class's members, less those whose default is an empty text.
     pub fn defaults(&self, class: &str) -> impl Iterator<Item = &Property> {
         let members = self.members.get(class).into_iter().flat_map(Properties::iter);
-        let has_value = |member: &&Property| !(member.text.is_empty() && member.members.0.is_empty());
+        let has_value =
+            |member: &&Property| !(member.text.is_empty() && member.members.0.is_empty());
         members
             .filter(move |member| has_value(member) || member.type_name == "class")
             .inspect(|_| self.is_used.set(true))
     }
 
-    /// Adds the defaults of `class` that `properties` lacks, and does the same inside each property that is a class.
-    pub fn complete(&self, class: &str, properties: &mut Properties, loader: &mut Loader) -> Result<(), String> {
+    /// Adds the defaults of `class` that `properties` lacks, and does the same inside each property
+    /// that is a class.
+    pub fn complete(
+        &self,
+        class: &str,
+        properties: &mut Properties,
+        loader: &mut Loader,
+    ) -> Result<(), String> {
         self.complete_within(class, properties, loader, DEEPEST)
     }
 
@@ -130,9 +153,12 @@ impl Classes {
         mut depth: usize,
     ) -> Result<(), String> {
         if let Some(members) = self.members.get(class) {
-            depth = depth.checked_sub(1).ok_or_else(|| format!("the class {} holds itself", words::quoted(class)))?;
+            depth = depth
+                .checked_sub(1)
+                .ok_or_else(|| format!("the class {} holds itself", words::quoted(class)))?;
             loader.charge(members.iter().map(Property::size).sum())?;
-            let by_name: FxHashMap<_, _> = members.iter().map(|member| (&member.name, member)).collect();
+            let by_name: FxHashMap<_, _> =
+                members.iter().map(|member| (&member.name, member)).collect();
             for property in &mut properties.0 {
                 let Some(member) = by_name.get(&property.name) else { continue };
                 if property.type_name == UNTYPED && member.type_name == "object" {
@@ -143,18 +169,27 @@ impl Classes {
                 }
             }
             let present: FxHashSet<_> = properties.iter().map(|property| &property.name).collect();
-            let missing: Vec<_> =
-                self.defaults(class).filter(|member| !present.contains(&member.name)).cloned().collect();
+            let missing: Vec<_> = self
+                .defaults(class)
+                .filter(|member| !present.contains(&member.name))
+                .cloned()
+                .collect();
             properties.0.extend(missing);
         }
         for Property { type_name, custom_type, members, text, .. } in &mut properties.0 {
-            if let Some(name) =
-                self.enums.get(custom_type).filter(|_| type_name != "string").and_then(|it| it.spell(text))
+            if let Some(name) = self
+                .enums
+                .get(custom_type)
+                .filter(|_| type_name != "string")
+                .and_then(|it| it.spell(text))
             {
                 loader.charge(name.len())?;
                 (*type_name, *text) = ("string".to_owned(), name);
             }
-            if type_name == "class" && !custom_type.is_empty() && !self.members.contains_key(custom_type) {
+            if type_name == "class"
+                && !custom_type.is_empty()
+                && !self.members.contains_key(custom_type)
+            {
                 self.is_missed.set(true);
             }
             self.complete_within(custom_type, members, loader, depth)?;
@@ -162,9 +197,13 @@ impl Classes {
         Ok(())
     }
 
-    /// Completes every layer, and the properties of every object. An object's own class may come from its template or
-    /// its tile, so those defaults are added when it is resolved.
-    pub fn complete_layers(&self, layers: &mut [TiledLayer], loader: &mut Loader) -> Result<(), String> {
+    /// Completes every layer, and the properties of every object. An object's own class may come
+    /// from its template or its tile, so those defaults are added when it is resolved.
+    pub fn complete_layers(
+        &self,
+        layers: &mut [TiledLayer],
+        loader: &mut Loader,
+    ) -> Result<(), String> {
         for layer in layers {
             self.complete(&layer.class, &mut layer.properties, loader)?;
             for object in &mut layer.objects {
@@ -182,7 +221,8 @@ impl Classes {
         if self.is_missed.get() {
             let lacks = "so their defaults, and in JSON their references, are missing";
             report.note(format!(
-                "Found no .tiled-project beside or above the map that has its properties' classes, {lacks}."
+                "Found no .tiled-project beside or above the map that has its properties' \
+                 classes, {lacks}."
             ));
         }
     }

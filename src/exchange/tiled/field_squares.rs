@@ -1,4 +1,5 @@
-//! Draws the squares that a field of the game's own names, such as a patrol, as an object that the field refers to.
+//! Draws the squares that a field of the game's own names, such as a patrol, as an object that the
+//! field refers to.
 //!
 //! Tiled moves objects when a map is resized, and would not move numbers in a property.
 
@@ -36,11 +37,16 @@ impl<'a> FieldSquares<'a> {
     pub fn of(thing: &'a Thing) -> Vec<Self> {
         let mut all = Vec::new();
         for field in thing.own_fields().iter().filter(|field| field.holds == FieldType::Square) {
-            let read: Result<Vec<_>, _> = thing.items_or_default(field).iter().map(value::square).collect();
+            let read: Result<Vec<_>, _> =
+                thing.items_or_default(field).iter().map(value::square).collect();
             if let Ok(squares) = read
                 && !squares.is_empty()
             {
-                all.push(Self { field, squares, is_default: !thing.unknown.contains_key(&field.name) });
+                all.push(Self {
+                    field,
+                    squares,
+                    is_default: !thing.unknown.contains_key(&field.name),
+                });
             }
         }
         all
@@ -53,7 +59,9 @@ impl<'a> FieldSquares<'a> {
         let [x, y] = [first.x, first.y].map(|squares| i64::from(squares) * side + side / 2);
         let class = if self.field.is_list { LIST_OF_SQUARES } else { ONE_SQUARE };
         let name = xml::escape(&self.field.name);
-        *out += &format!("  <object id=\"{id}\" name=\"{name}\" type=\"{class}\" x=\"{x}\" y=\"{y}\">\n");
+        *out += &format!(
+            "  <object id=\"{id}\" name=\"{name}\" type=\"{class}\" x=\"{x}\" y=\"{y}\">\n"
+        );
         if self.is_default {
             let keys = table_of([(DEFAULT_PROPERTY, Some(as_text(&self.squares).into()))]);
             properties::write(out, "   ", keys, toml::Table::new());
@@ -62,7 +70,11 @@ impl<'a> FieldSquares<'a> {
             *out += "   <point/>\n";
         } else {
             let point = |square: &Square| {
-                format!("{},{}", i64::from(square.x - first.x) * side, i64::from(square.y - first.y) * side)
+                format!(
+                    "{},{}",
+                    i64::from(square.x - first.x) * side,
+                    i64::from(square.y - first.y) * side
+                )
             };
             let points: Vec<_> = self.squares.iter().map(point).collect();
             *out += &format!("   <polyline points=\"{}\"/>\n", points.join(" "));
@@ -82,7 +94,8 @@ impl DrawnSquares {
         if default.is_some_and(|default| default.text == as_text(&squares)) {
             return Some(Self::StillTheDefault);
         }
-        let mut items: Vec<Value> = squares.iter().map(|square| vec![square.x, square.y].into()).collect();
+        let mut items: Vec<Value> =
+            squares.iter().map(|square| vec![square.x, square.y].into()).collect();
         let is_one = object.class == ONE_SQUARE && items.len() == 1;
         Some(Self::Value(if is_one { items.remove(0) } else { items.into() }))
     }

@@ -10,7 +10,11 @@ use crate::exchange::importing::{Fate, FieldOwner, Ledger, SheetBuilder, ThingSo
 use crate::sheet::words;
 
 /// A tileset may describe many tiles that the map lacks, so those wait for [`list_tile`].
-pub fn list_map(source: TiledSource, leaves: &[LeafLayer], builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn list_map(
+    source: TiledSource,
+    leaves: &[LeafLayer],
+    builder: &mut SheetBuilder,
+) -> Result<(), String> {
     let ledger = &mut builder.report.ledger;
     for layer in TiledLayer::all(&source.map.layers) {
         match layer.type_name.as_str() {
@@ -52,8 +56,8 @@ pub fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger
     }
 }
 
-/// Accounts for the properties of a tile or an object that became no thing. Those that mark walls are read as that, and
-/// those that `is_read` picks have the given `fate`.
+/// Accounts for the properties of a tile or an object that became no thing. Those that mark walls
+/// are read as that, and those that `is_read` picks have the given `fate`.
 pub fn settle_properties<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
     owner: &FieldOwner,

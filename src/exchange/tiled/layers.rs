@@ -1,4 +1,5 @@
-//! Flattens Tiled's tree of layers. A layer inherits its groups' names, properties, offsets and visibility.
+//! Flattens Tiled's tree of layers. A layer inherits its groups' names, properties, offsets and
+//! visibility.
 
 use super::model::{TiledLayer, TiledMap};
 use crate::exchange::importing::Report;
@@ -22,7 +23,12 @@ impl<'a> LeafLayer<'a> {
         leaves
     }
 
-    fn collect(map: &TiledMap, layers: &'a [TiledLayer], groups: &[&'a TiledLayer], leaves: &mut Vec<Self>) {
+    fn collect(
+        map: &TiledMap,
+        layers: &'a [TiledLayer],
+        groups: &[&'a TiledLayer],
+        leaves: &mut Vec<Self>,
+    ) {
         for layer in layers {
             let lineage = [groups, &[layer]].concat();
             if layer.type_name == "group" {
@@ -45,25 +51,33 @@ impl<'a> LeafLayer<'a> {
 
     /// The names and classes of its [`LeafLayer::lineage`].
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.lineage().flat_map(|layer| [layer.name.as_str(), layer.class.as_str()]).filter(|name| !name.is_empty())
+        self.lineage()
+            .flat_map(|layer| [layer.name.as_str(), layer.class.as_str()])
+            .filter(|name| !name.is_empty())
     }
 
     pub fn is_visible(&self) -> bool {
         self.lineage().all(|layer| layer.visible != Some(false))
     }
 
-    /// Its offset to the nearest square. Half a square, by which the tops of walls are often raised, counts as none.
+    /// Its offset to the nearest square. Half a square, by which the tops of walls are often
+    /// raised, counts as none.
     pub fn whole_offset(&self) -> Offset {
-        let whole = |squares: f64| ((squares.abs() - 0.5).ceil().max(0.0) * squares.signum()) as i32;
-        let [x, y] = self.offset.map(|squares| whole(squares).clamp(-limits::COORDINATE, limits::COORDINATE));
+        let whole =
+            |squares: f64| ((squares.abs() - 0.5).ceil().max(0.0) * squares.signum()) as i32;
+        let [x, y] = self
+            .offset
+            .map(|squares| whole(squares).clamp(-limits::COORDINATE, limits::COORDINATE));
         Offset { x, y }
     }
 
     /// The same layer with `shift` added to its offset.
     pub fn shifted(&self, shift: Offset) -> Self {
-        // The fraction of a tile layer's offset goes first, or a shift could change which way a half is rounded.
+        // The fraction of a tile layer's offset goes first, or a shift could change which way a
+        // half is rounded.
         let whole = self.whole_offset();
-        let [x, y] = if self.layer.has_tiles() { [whole.x, whole.y].map(f64::from) } else { self.offset };
+        let [x, y] =
+            if self.layer.has_tiles() { [whole.x, whole.y].map(f64::from) } else { self.offset };
         Self { offset: [x + f64::from(shift.x), y + f64::from(shift.y)], ..self.clone() }
     }
 }
@@ -78,12 +92,15 @@ pub fn report_unread(leaves: &[LeafLayer], report: &mut Report) {
         let read = leaves.iter().filter(|leaf| leaf.layer.type_name != "imagelayer");
         read.filter(move |leaf| is_wanted(leaf)).map(|leaf| leaf.layer.name.as_str())
     };
-    report
-        .note_names(named(|leaf| leaf.layer.has_tiles() && leaf.offset.iter().any(|by| by.fract() != 0.0)), |names| {
-            format!("Rounded the offset of {names} to whole squares.")
-        });
+    report.note_names(
+        named(|leaf| leaf.layer.has_tiles() && leaf.offset.iter().any(|by| by.fract() != 0.0)),
+        |names| format!("Rounded the offset of {names} to whole squares."),
+    );
     let has_parallax = |leaf: &LeafLayer| {
-        leaf.lineage().flat_map(|layer| [layer.parallaxx, layer.parallaxy]).flatten().any(|factor| factor != 1.0)
+        leaf.lineage()
+            .flat_map(|layer| [layer.parallaxx, layer.parallaxy])
+            .flatten()
+            .any(|factor| factor != 1.0)
     };
     report.note_names(named(has_parallax), |names| format!("Read {names} without parallax."));
 }

@@ -1,5 +1,5 @@
-//! Tiled's maps. TMX and JSON are read into one model. A map that we exported is read back exactly (`own`), and any
-//! other by guessing from its names (`foreign`).
+//! Tiled's maps. TMX and JSON are read into one model. A map that we exported is read back exactly
+//! (`own`), and any other by guessing from its names (`foreign`).
 
 mod classes;
 mod field_squares;
@@ -32,8 +32,8 @@ use walls::{WallCandidates, Walls};
 
 /// The map property that marks a map as written by us. Its value is the sheet's format.
 const EXPORT_PROPERTY: &str = "crawlspace";
-/// The map property that lists the kinds of the exported objects, in the order of their ids. It tells whether an
-/// object's type or its tile was changed since.
+/// The map property that lists the kinds of the exported objects, in the order of their ids. It
+/// tells whether an object's type or its tile was changed since.
 const KINDS_PROPERTY: &str = "exported_kinds";
 /// A sheet of the most floors has 1,280.
 const MOST_LAYERS: usize = 4096;
@@ -58,7 +58,8 @@ pub fn read(
     let classes = Classes::load(loader, &mut builder.report);
     classes.complete_layers(&mut map.layers, loader)?;
     let listed = std::mem::take(&mut map.tilesets);
-    let tilesets = Tilesets::load(listed, &classes, loader, !options.walls.is_empty(), &mut builder.report)?;
+    let tilesets =
+        Tilesets::load(listed, &classes, loader, !options.walls.is_empty(), &mut builder.report)?;
     let leaves = LeafLayer::all(&map);
     tiles::check_size(&map, &leaves, builder)?;
     let objects = ObjectResolver::load(&map, &leaves, &tilesets, &classes, loader)?;
@@ -115,8 +116,12 @@ fn parse<T: serde::de::DeserializeOwned>(
     }
     let root = loader.xml(text)?;
     if root.name != root_name {
-        let help = if root_name == "map" { format!("; {}", sniff::READABLE) } else { String::new() };
-        return Err(format!("this XML holds a {}, not a Tiled {root_name}{help}", words::quoted(&root.name)));
+        let help =
+            if root_name == "map" { format!("; {}", sniff::READABLE) } else { String::new() };
+        return Err(format!(
+            "this XML holds a {}, not a Tiled {root_name}{help}",
+            words::quoted(&root.name)
+        ));
     }
     from_xml(root)
 }

@@ -187,17 +187,22 @@ impl TiledLayer {
     }
 }
 
-/// A list, or something else in its place. Unlike serde's `untagged`, this makes no copy of a large list to try.
+/// A list, or something else in its place. Unlike serde's `untagged`, this makes no copy of a large
+/// list to try.
 pub enum ListOr<List, Other> {
     List(List),
     Other(Other),
 }
 
-impl<'de, List: Deserialize<'de>, Other: Deserialize<'de>> Deserialize<'de> for ListOr<List, Other> {
+impl<'de, List: Deserialize<'de>, Other: Deserialize<'de>> Deserialize<'de>
+    for ListOr<List, Other>
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor<T>(PhantomData<T>);
 
-        impl<'de, List: Deserialize<'de>, Other: Deserialize<'de>> de::Visitor<'de> for Visitor<ListOr<List, Other>> {
+        impl<'de, List: Deserialize<'de>, Other: Deserialize<'de>> de::Visitor<'de>
+            for Visitor<ListOr<List, Other>>
+        {
             type Value = ListOr<List, Other>;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -49,13 +49,19 @@ impl<'a> ObjectResolver<'a> {
         loader: &mut Loader,
     ) -> Result<Self, String> {
         let mut templates = FxHashMap::default();
-        for name in leaves.iter().flat_map(|leaf| &leaf.layer.objects).filter_map(|object| object.template.as_deref()) {
+        for name in leaves
+            .iter()
+            .flat_map(|leaf| &leaf.layer.objects)
+            .filter_map(|object| object.template.as_deref())
+        {
             if templates.contains_key(name) {
                 continue;
             }
             let path = Path::new(name);
             let TiledTemplate { mut object, tileset } =
-                loader.open("template", path, |loader, text| parse(loader, text, "template", tmx::template))?;
+                loader.open("template", path, |loader, text| {
+                    parse(loader, text, "template", tmx::template)
+                })?;
             let mut own = Tilesets::default();
             if let Some(entry) = tileset {
                 let first = entry.firstgid;
@@ -68,7 +74,8 @@ impl<'a> ObjectResolver<'a> {
         Ok(Self { map, tilesets, templates, classes })
     }
 
-    /// Counts the work against the builder's limit, since many objects may share one large template.
+    /// Counts the work against the builder's limit, since many objects may share one large
+    /// template.
     pub fn resolve(
         &'a self,
         object: &'a TiledObject,
@@ -77,19 +84,25 @@ impl<'a> ObjectResolver<'a> {
     ) -> Result<ResolvedObject<'a>, String> {
         let template = object.template.as_deref().and_then(|name| self.templates.get(name));
         let both = || std::iter::once(object).chain(template.map(|(base, _)| base));
-        let picture =
-            object.gid.map(|id| (id, self.tilesets)).or(template.and_then(|(base, own)| Some((base.gid?, own))));
-        let picture = picture.map(|(id, tilesets)| (PlacedTile(id), tilesets)).filter(|(tile, _)| tile.id() != 0);
+        let picture = object
+            .gid
+            .map(|id| (id, self.tilesets))
+            .or(template.and_then(|(base, own)| Some((base.gid?, own))));
+        let picture = picture
+            .map(|(id, tilesets)| (PlacedTile(id), tilesets))
+            .filter(|(tile, _)| tile.id() != 0);
         let tile = picture.and_then(|(tile, tilesets)| tilesets.tiles.get(&tile.id()));
 
         let side = self.map.side();
         let given = [both().find_map(|each| each.width), both().find_map(|each| each.height)];
         let (mut size, mut corner) = (given.map(Option::unwrap_or_default), [0.0; 2]);
         if let Some((tile, tilesets)) = picture {
-            let (drawn, offset) = (tilesets.drawn_size(tile.id(), side), tilesets.drawn_offset(tile.id()));
+            let (drawn, offset) =
+                (tilesets.drawn_size(tile.id(), side), tilesets.drawn_offset(tile.id()));
             let anchor = tilesets.anchor(tile.id());
             size = [0, 1].map(|axis| if size[axis] > 0.0 { size[axis] } else { drawn[axis] });
-            corner = [0, 1].map(|axis| (offset[axis] / drawn[axis].max(1.0) - anchor[axis]) * size[axis]);
+            corner = [0, 1]
+                .map(|axis| (offset[axis] / drawn[axis].max(1.0) - anchor[axis]) * size[axis]);
         }
         let rotation = both().find_map(|each| each.rotation).unwrap_or(0.0);
         let (sine, cosine) = rotation.to_radians().sin_cos();
@@ -100,10 +113,15 @@ impl<'a> ObjectResolver<'a> {
             [0, 1].map(|axis| pixels[axis] / side[axis] + leaf.offset[axis])
         });
 
-        let classes =
-            both().flat_map(|each| [&each.type_name, &each.class]).flatten().chain(tile.map(|tile| &tile.class));
+        let classes = both()
+            .flat_map(|each| [&each.type_name, &each.class])
+            .flatten()
+            .chain(tile.map(|tile| &tile.class));
         let class = classes.map(String::as_str).find(|class| !class.is_empty()).unwrap_or_default();
-        let lists = tile.map(|tile| &tile.properties).into_iter().chain(both().rev().map(|each| &each.properties));
+        let lists = tile
+            .map(|tile| &tile.properties)
+            .into_iter()
+            .chain(both().rev().map(|each| &each.properties));
         let (mut properties, mut places) = (Vec::new(), FxHashMap::default());
         let mut work = shape.corners();
         for property in self.classes.defaults(class).chain(lists.flat_map(|list| list.iter())) {
@@ -129,7 +147,8 @@ impl<'a> ObjectResolver<'a> {
 }
 
 impl ResolvedObject<'_> {
-    /// What the report calls it, and what `--legend` knows it by. It is empty if it has neither a class nor a name.
+    /// What the report calls it, and what `--legend` knows it by. It is empty if it has neither a
+    /// class nor a name.
     pub fn label(&self) -> &str {
         if self.class.is_empty() { self.name } else { self.class }
     }
@@ -139,8 +158,8 @@ impl ResolvedObject<'_> {
         self.label().is_empty() && self.text.is_none() && self.properties.is_empty()
     }
 
-    /// The name to report if it becomes a note: one that `--legend` takes. A text is meant to be a note, so it has
-    /// none.
+    /// The name to report if it becomes a note: one that `--legend` takes. A text is meant to be a
+    /// note, so it has none.
     pub fn unknown_name(&self, leaf: &LeafLayer) -> Option<String> {
         let name = if self.label().is_empty() { &leaf.layer.name } else { self.label() };
         self.text.is_none().then(|| name.to_owned())

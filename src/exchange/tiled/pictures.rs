@@ -1,4 +1,5 @@
-//! The small pictures that Tiled draws our tiles with. It has no text on tiles, so digits and signs are bitmaps.
+//! The small pictures that Tiled draws our tiles with. It has no text on tiles, so digits and signs
+//! are bitmaps.
 
 use std::io;
 
@@ -43,7 +44,8 @@ impl TilePicture {
         picture
     }
 
-    /// A height is a tint with its metres at the top left, and a ceiling its metres at the bottom right.
+    /// A height is a tint with its metres at the top left, and a ceiling its metres at the bottom
+    /// right.
     pub fn of_length(theme: &Theme, layer: Layer, length: Length) -> Self {
         let is_sky = layer == Layer::Ceilings && length == Length::SKY;
         let text = if is_sky { "*".to_owned() } else { length.in_metres().to_string() };
@@ -56,7 +58,11 @@ impl TilePicture {
             let opacity = if millimetres == 0 { 0 } else { (60 + millimetres / 40).min(170) };
             (Self::filled(tint, opacity as u8), [2, 2], Role::Muted)
         } else {
-            (Self::filled(None, 0), [SIDE.saturating_sub(scale * width), SIDE - 1 - 5 * scale], Role::Info)
+            (
+                Self::filled(None, 0),
+                [SIDE.saturating_sub(scale * width), SIDE - 1 - 5 * scale],
+                Role::Info,
+            )
         };
         for character in text.chars() {
             picture.stamp(digit(character), [left, top], scale, theme.style(ink).fg);
@@ -79,7 +85,12 @@ impl TilePicture {
         Self(vec![pixel(colour, opacity); SIDE * SIDE])
     }
 
-    fn fill(&mut self, [left, top]: [usize; 2], [width, height]: [usize; 2], colour: Option<Colour>) {
+    fn fill(
+        &mut self,
+        [left, top]: [usize; 2],
+        [width, height]: [usize; 2],
+        colour: Option<Colour>,
+    ) {
         for row in self.0.chunks_mut(SIDE).skip(top).take(height) {
             for each in row.iter_mut().skip(left).take(width) {
                 *each = pixel(colour, 255);

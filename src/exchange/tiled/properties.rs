@@ -12,7 +12,8 @@ use crate::exchange::xml;
 use crate::sheet::words;
 use crate::text::emit;
 
-/// The property that holds, as TOML, whatever Tiled has no type for: lists, tables, dates and control characters.
+/// The property that holds, as TOML, whatever Tiled has no type for: lists, tables, dates and
+/// control characters.
 pub const TOML_PROPERTY: &str = "toml";
 
 #[derive(Clone, Default, Deserialize)]
@@ -32,8 +33,8 @@ pub struct Property {
     pub members: Properties,
 }
 
-/// The type of a value that is kept as JSON because the file does not say what it is. In JSON, the members of a class
-/// are so: only the project knows whether `7` is a number or an object.
+/// The type of a value that is kept as JSON because the file does not say what it is. In JSON, the
+/// members of a class are so: only the project knows whether `7` is a number or an object.
 pub const UNTYPED: &str = "json";
 
 /// The members of a class are a table, as were all properties before Tiled 1.2.
@@ -54,7 +55,12 @@ struct JsonProperty {
 
 impl From<JsonProperties> for Properties {
     fn from(properties: JsonProperties) -> Self {
-        let member = |(name, value)| JsonProperty { name, type_name: None, propertytype: String::new(), value };
+        let member = |(name, value)| JsonProperty {
+            name,
+            type_name: None,
+            propertytype: String::new(),
+            value,
+        };
         Self(match properties {
             ListOr::List(list) => list.into_iter().map(Property::from).collect(),
             ListOr::Other(table) => table.into_iter().map(member).map(Property::from).collect(),
@@ -68,7 +74,11 @@ impl From<JsonProperty> for Property {
         let (type_name, text, members) = if let Ok(text) = serde_json::from_str(json) {
             (type_name.unwrap_or_default(), text, Properties::default())
         } else if let Ok(members) = serde_json::from_str(json) {
-            (if json.starts_with('[') { "list" } else { "class" }.to_owned(), String::new(), members)
+            (
+                if json.starts_with('[') { "list" } else { "class" }.to_owned(),
+                String::new(),
+                members,
+            )
         } else {
             let scalar = type_name.filter(|name| !matches!(name.as_str(), "class" | "list"));
             (scalar.unwrap_or(UNTYPED.to_owned()), json.to_owned(), Properties::default())
@@ -96,8 +106,11 @@ pub fn scalars<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Vec<&'
     properties.into_iter().flat_map(inside).collect()
 }
 
-/// The texts of properties such as `type` and `kind`, by which some games say what a tile or an object is.
-pub fn kind_names<'a>(properties: impl IntoIterator<Item = &'a Property>) -> impl Iterator<Item = &'a str> {
+/// The texts of properties such as `type` and `kind`, by which some games say what a tile or an
+/// object is.
+pub fn kind_names<'a>(
+    properties: impl IntoIterator<Item = &'a Property>,
+) -> impl Iterator<Item = &'a str> {
     let naming = properties.into_iter().filter(|property| names::names_a_kind(&property.name));
     naming.map(|property| property.text.as_str())
 }
@@ -108,7 +121,8 @@ impl Property {
         self.text.trim().parse().ok().filter(|id| self.type_name == "object" && *id != 0)
     }
 
-    /// Each link in it, with its name and the object that it refers to. A member of a class is called `class.member`.
+    /// Each link in it, with its name and the object that it refers to. A member of a class is
+    /// called `class.member`.
     pub fn links(&self) -> Vec<(String, Option<u32>)> {
         let mut links = Vec::new();
         self.collect_links(&self.name, &mut links);
@@ -135,7 +149,8 @@ impl Property {
 
     /// Whether it is the one that gave this label to its owner, by its name or by its text.
     pub fn gives(&self, label: &str) -> bool {
-        !label.is_empty() && scalars([self]).iter().any(|value| value.name == label || value.text == label)
+        !label.is_empty()
+            && scalars([self]).iter().any(|value| value.name == label || value.text == label)
     }
 
     /// Roughly how many bytes it takes.
@@ -144,8 +159,12 @@ impl Property {
         2 * size_of::<Self>() + texts + self.members.iter().map(Self::size).sum::<usize>()
     }
 
-    /// `None` for a null. `link` gives the value of each reference to an object, or `None` to leave it out.
-    pub fn value(&self, link: &mut dyn FnMut(u32) -> Option<Value>) -> Result<Option<Value>, String> {
+    /// `None` for a null. `link` gives the value of each reference to an object, or `None` to leave
+    /// it out.
+    pub fn value(
+        &self,
+        link: &mut dyn FnMut(u32) -> Option<Value>,
+    ) -> Result<Option<Value>, String> {
         let text = self.text.trim();
         let read = match self.type_name.as_str() {
             UNTYPED => return json::to_toml(text),
@@ -160,27 +179,36 @@ impl Property {
                     _ => Some(Value::Array(members.into_iter().map(|(_, item)| item).collect())),
                 });
             }
-            "object" if text.is_empty() || text.parse::<u32>().is_ok() => return Ok(self.target().and_then(link)),
+            "object" if text.is_empty() || text.parse::<u32>().is_ok() => {
+                return Ok(self.target().and_then(link));
+            }
             "object" => None,
             "bool" => self.truth().map(Value::from),
             "int" => text.parse::<i64>().ok().map(Value::from),
             "float" => text.parse::<f64>().ok().map(Value::from),
             _ => Some(self.text.as_str().into()),
         };
-        let error_message = || format!("the property {} cannot be {}", words::quoted(&self.name), words::quoted(text));
+        let error_message = || {
+            format!("the property {} cannot be {}", words::quoted(&self.name), words::quoted(text))
+        };
         read.map(Some).ok_or_else(error_message)
     }
 
     /// Yes or no, however it was typed: early Tiled had only text.
     pub fn truth(&self) -> Option<bool> {
-        let is_any = |words: &[&str]| words.iter().any(|word| self.text.trim().eq_ignore_ascii_case(word));
-        is_any(&["true", "1", "yes"]).then_some(true).or(is_any(&["false", "0", "no", "none"]).then_some(false))
+        let is_any =
+            |words: &[&str]| words.iter().any(|word| self.text.trim().eq_ignore_ascii_case(word));
+        is_any(&["true", "1", "yes"])
+            .then_some(true)
+            .or(is_any(&["false", "0", "no", "none"]).then_some(false))
     }
 }
 
 /// Whether Tiled gives a key and its value back unchanged as a property of its own.
 pub fn is_plain(key: &str, value: &Value) -> bool {
-    let is_kept = |text: &str| !text.trim().is_empty() && text.chars().all(|each| xml::can_hold(each) && each != '\r');
+    let is_kept = |text: &str| {
+        !text.trim().is_empty() && text.chars().all(|each| xml::can_hold(each) && each != '\r')
+    };
     let is_plain_value = match value {
         Value::String(text) => is_kept(text),
         Value::Integer(number) => i32::try_from(*number).is_ok(),
@@ -191,20 +219,30 @@ pub fn is_plain(key: &str, value: &Value) -> bool {
     is_plain_value && is_kept(key) && key != TOML_PROPERTY
 }
 
-/// A `<properties>` element. What is not plain among `keys` joins `rest` in the one [`TOML_PROPERTY`] property.
+/// A `<properties>` element. What is not plain among `keys` joins `rest` in the one
+/// [`TOML_PROPERTY`] property.
 pub fn write(out: &mut String, indent: &str, keys: Table, rest: Table) {
     write_with_links(out, indent, keys, rest, &[]);
 }
 
 /// As [`write`], with properties that each refer to an object by its id.
-pub fn write_with_links(out: &mut String, indent: &str, keys: Table, mut rest: Table, links: &[(&str, usize)]) {
+pub fn write_with_links(
+    out: &mut String,
+    indent: &str,
+    keys: Table,
+    mut rest: Table,
+    links: &[(&str, usize)],
+) {
     if keys.is_empty() && rest.is_empty() && links.is_empty() {
         return;
     }
     *out += &format!("{indent}<properties>\n");
     let mut property = |key: &str, type_name: &str, text: &str| {
-        *out +=
-            &format!("{indent} <property name=\"{}\"{type_name} value=\"{}\"/>\n", xml::escape(key), xml::escape(text));
+        *out += &format!(
+            "{indent} <property name=\"{}\"{type_name} value=\"{}\"/>\n",
+            xml::escape(key),
+            xml::escape(text)
+        );
     };
     for (key, value) in keys {
         match &value {
@@ -219,9 +257,14 @@ pub fn write_with_links(out: &mut String, indent: &str, keys: Table, mut rest: T
         property(key, " type=\"object\"", &id.to_string());
     }
     if !rest.is_empty() {
-        let lines: Vec<_> = rest.iter().map(|(key, value)| emit::pair(key, &emit::value(value))).collect();
+        let lines: Vec<_> =
+            rest.iter().map(|(key, value)| emit::pair(key, &emit::value(value))).collect();
         // TOML escapes every character that XML cannot hold, but for these two.
-        property(TOML_PROPERTY, "", &lines.join("\n").replace('\u{fffe}', "\\uFFFE").replace('\u{ffff}', "\\uFFFF"));
+        property(
+            TOML_PROPERTY,
+            "",
+            &lines.join("\n").replace('\u{fffe}', "\\uFFFE").replace('\u{ffff}', "\\uFFFF"),
+        );
     }
     *out += &format!("{indent}</properties>\n");
 }

@@ -13,7 +13,8 @@ use crate::exchange::importing::{SheetBuilder, map_size};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Direction, Offset, Rect, Size, Square, Terrain, words};
 
-/// How many ids to remember the meaning of. It is enough for a real map; random ids would otherwise fill the memory.
+/// How many ids to remember the meaning of. It is enough for a real map; random ids would otherwise
+/// fill the memory.
 pub const MAX_CACHED: usize = 1 << 16;
 
 /// A tile as a layer or an object holds it: its id, under four bits that flip its picture.
@@ -25,14 +26,19 @@ impl PlacedTile {
         self.0 & (u32::MAX >> 4)
     }
 
-    /// The terrain with a ramp pointing as the flipped picture does. Tiled swaps x and y before the other two flips.
+    /// The terrain with a ramp pointing as the flipped picture does. Tiled swaps x and y before the
+    /// other two flips.
     pub fn flip_terrain(self, terrain: Terrain) -> Terrain {
         let Some(uphill) = terrain.uphill() else { return terrain };
         let [horizontal, vertical, diagonal] = [31, 30, 29].map(|bit| self.0 >> bit & 1 == 1);
         let Offset { x, y } = uphill.offset();
         let (x, y) = if diagonal { (y, x) } else { (x, y) };
-        let flipped = Offset { x: if horizontal { -x } else { x }, y: if vertical { -y } else { y } };
-        Direction::ALL.into_iter().find(|direction| direction.offset() == flipped).map_or(terrain, Terrain::Ramp)
+        let flipped =
+            Offset { x: if horizontal { -x } else { x }, y: if vertical { -y } else { y } };
+        Direction::ALL
+            .into_iter()
+            .find(|direction| direction.offset() == flipped)
+            .map_or(terrain, Terrain::Ramp)
     }
 }
 
@@ -40,13 +46,22 @@ impl PlacedTile {
 pub fn declared_area(map: &TiledMap, leaves: &[LeafLayer]) -> Result<Option<Rect>, String> {
     let mut whole = None;
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
-        whole = pieces(map, leaf.layer)?.into_iter().map(|(area, _)| area).chain(whole).reduce(Rect::union);
+        whole = pieces(map, leaf.layer)?
+            .into_iter()
+            .map(|(area, _)| area)
+            .chain(whole)
+            .reduce(Rect::union);
     }
     Ok(whole)
 }
 
-/// The squares round a layer's tiles. It calls `see` with each id that the layer uses, at least once.
-pub fn painted_area(map: &TiledMap, leaf: &LeafLayer, mut see: impl FnMut(u32)) -> Result<Option<Rect>, String> {
+/// The squares round a layer's tiles. It calls `see` with each id that the layer uses, at least
+/// once.
+pub fn painted_area(
+    map: &TiledMap,
+    leaf: &LeafLayer,
+    mut see: impl FnMut(u32),
+) -> Result<Option<Rect>, String> {
     let (mut painted, mut previous) = (None::<Rect>, 0);
     each(map, leaf, |square, tile| {
         painted = Some(painted.map_or(Rect::of(square), |area| area.union(Rect::of(square))));
@@ -58,10 +73,12 @@ pub fn painted_area(map: &TiledMap, leaf: &LeafLayer, mut see: impl FnMut(u32)) 
     Ok(painted)
 }
 
-/// How far squares move to lie on a floor. They stay unless they are negative, or too far out for the limit on a side.
+/// How far squares move to lie on a floor. They stay unless they are negative, or too far out for
+/// the limit on a side.
 pub fn shift_onto_floor(area: Option<Rect>) -> Offset {
     let shift = |first: i32, last: i32| if first < 0 || last >= limits::SIDE { -first } else { 0 };
-    area.map(|Rect { first, last }| Offset { x: shift(first.x, last.x), y: shift(first.y, last.y) }).unwrap_or_default()
+    area.map(|Rect { first, last }| Offset { x: shift(first.x, last.x), y: shift(first.y, last.y) })
+        .unwrap_or_default()
 }
 
 /// The size of the floor that holds `area` once it is shifted, or with no area the map's own size.
@@ -73,7 +90,11 @@ pub fn floor_size(map: &TiledMap, area: Option<Rect>, shift: Offset) -> Result<S
 }
 
 /// Refuses layers that hold too much together, before any is unpacked.
-pub fn check_size(map: &TiledMap, leaves: &[LeafLayer], builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn check_size(
+    map: &TiledMap,
+    leaves: &[LeafLayer],
+    builder: &mut SheetBuilder,
+) -> Result<(), String> {
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         for (area, _) in &pieces(map, leaf.layer)? {
             builder.count_squares_read(area.size().area())?;
@@ -113,7 +134,10 @@ fn pieces<'a>(map: &TiledMap, layer: &'a TiledLayer) -> Result<Vec<(Rect, &'a Ti
     };
     match layer.data.as_ref().filter(|data| !is_blank(data)) {
         Some(data) => {
-            let size = map_size(layer.width.map_or(map.width, i64::from), layer.height.map_or(map.height, i64::from))?;
+            let size = map_size(
+                layer.width.map_or(map.width, i64::from),
+                layer.height.map_or(map.height, i64::from),
+            )?;
             Ok(vec![(Rect::sized(Square::default(), size), data)])
         }
         None if layer.chunks.is_empty() && !map.infinite => {
@@ -124,35 +148,57 @@ fn pieces<'a>(map: &TiledMap, layer: &'a TiledLayer) -> Result<Vec<(Rect, &'a Ti
             let placed = layer.chunks.iter().map(|chunk| {
                 let first = Square::new(chunk.x, chunk.y);
                 limits::check_square(first).map_err(|_| Limit::Coordinate)?;
-                Ok((Rect::sized(first, map_size(chunk.width.into(), chunk.height.into())?), &chunk.data))
+                Ok((
+                    Rect::sized(first, map_size(chunk.width.into(), chunk.height.into())?),
+                    &chunk.data,
+                ))
             });
             placed.collect()
         }
     }
 }
 
-fn unpack<'a>(layer: &TiledLayer, data: &'a TileData, size: Size) -> Result<Cow<'a, [u32]>, String> {
+fn unpack<'a>(
+    layer: &TiledLayer,
+    data: &'a TileData,
+    size: Size,
+) -> Result<Cow<'a, [u32]>, String> {
     let wanted = size.area();
     let ids: Cow<[u32]> = match (data, layer.encoding.as_str()) {
         (ListOr::List(ids), _) => Cow::Borrowed(ids),
         (ListOr::Other(text), "csv") => {
             let id = |text: &str| {
-                text.trim().parse().map_err(|_| format!("{} is not a tile id", words::quoted(text.trim())))
+                text.trim()
+                    .parse()
+                    .map_err(|_| format!("{} is not a tile id", words::quoted(text.trim())))
             };
-            text.trim().split_terminator(',').take(wanted + 1).map(id).collect::<Result<Vec<_>, _>>()?.into()
+            text.trim()
+                .split_terminator(',')
+                .take(wanted + 1)
+                .map(id)
+                .collect::<Result<Vec<_>, _>>()?
+                .into()
         }
         (ListOr::Other(text), "base64") => {
             let bytes = inflate(text, &layer.compression, 4 * wanted)?;
             if bytes.len() > 4 * wanted {
-                return Err(format!("it unpacks to more than the {wanted} tiles that {size} squares hold"));
+                return Err(format!(
+                    "it unpacks to more than the {wanted} tiles that {size} squares hold"
+                ));
             }
             bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         }
-        (_, other) => return Err(format!("the encoding {} is not csv or base64", words::quoted(other))),
+        (_, other) => {
+            return Err(format!("the encoding {} is not csv or base64", words::quoted(other)));
+        }
     };
     match ids.len() {
-        found if found < wanted => Err(format!("it is cut short, with {found} tiles for {size} squares")),
-        found if found > wanted => Err(format!("it has more than the {wanted} tiles that {size} squares hold")),
+        found if found < wanted => {
+            Err(format!("it is cut short, with {found} tiles for {size} squares"))
+        }
+        found if found > wanted => {
+            Err(format!("it has more than the {wanted} tiles that {size} squares hold"))
+        }
         _ => Ok(ids),
     }
 }
@@ -160,15 +206,21 @@ fn unpack<'a>(layer: &TiledLayer, data: &'a TileData, size: Size) -> Result<Cow<
 /// Stops one byte past `most`, which is enough to tell that there is too much.
 fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, String> {
     let digits: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let packed =
-        base64::engine::general_purpose::STANDARD.decode(digits).map_err(|_| "its base64 is damaged or cut short")?;
+    let packed = base64::engine::general_purpose::STANDARD
+        .decode(digits)
+        .map_err(|_| "its base64 is damaged or cut short")?;
     let damaged = || format!("its {compression} data is damaged or cut short");
     let reader: Box<dyn Read> = match compression {
         "" => return Ok(packed),
         "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
         "gzip" => Box::new(GzDecoder::new(&packed[..])),
         "zstd" => Box::new(StreamingDecoder::new(&packed[..]).map_err(|_| damaged())?),
-        other => return Err(format!("the compression {} is not zlib, gzip or zstd", words::quoted(other))),
+        other => {
+            return Err(format!(
+                "the compression {} is not zlib, gzip or zstd",
+                words::quoted(other)
+            ));
+        }
     };
     let mut bytes = Vec::with_capacity(most + 1);
     reader.take(most as u64 + 1).read_to_end(&mut bytes).map_err(|_| damaged())?;

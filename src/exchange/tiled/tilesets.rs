@@ -18,7 +18,8 @@ pub struct Tilesets {
 }
 
 impl Tilesets {
-    /// Without a tileset's file there is no telling which tiles are walls, so it may be missing only if `walls_are_given`.
+    /// Without a tileset's file there is no telling which tiles are walls, so it may be missing
+    /// only if `walls_are_given`.
     pub fn load(
         listed: Vec<TiledTileset>,
         classes: &Classes,
@@ -35,16 +36,24 @@ impl Tilesets {
                     report.note(format!("Went without {cause}."));
                     all.sets.insert(first, TiledTileset::default());
                 }
-                Err(cause) => return Err(format!("{cause}; with --walls, the map is read without it")),
+                Err(cause) => {
+                    return Err(format!("{cause}; with --walls, the map is read without it"));
+                }
             }
         }
         Ok(all)
     }
 
     /// The tileset itself, which may be in a file of its own under `folder`.
-    pub fn resolve(entry: TiledTileset, folder: &Path, loader: &mut Loader) -> Result<TiledTileset, String> {
+    pub fn resolve(
+        entry: TiledTileset,
+        folder: &Path,
+        loader: &mut Loader,
+    ) -> Result<TiledTileset, String> {
         let Some(path) = &entry.source else { return Ok(entry) };
-        loader.open("tileset", &folder.join(path), |loader, text| parse(loader, text, "tileset", tmx::tileset))
+        loader.open("tileset", &folder.join(path), |loader, text| {
+            parse(loader, text, "tileset", tmx::tileset)
+        })
     }
 
     pub fn add(
@@ -83,7 +92,10 @@ impl Tilesets {
 
     /// Every tileset's properties, and every tile's.
     pub fn all_properties(&self) -> impl Iterator<Item = &Properties> {
-        self.sets.values().map(|set| &set.properties).chain(self.tiles.values().map(|tile| &tile.properties))
+        self.sets
+            .values()
+            .map(|set| &set.properties)
+            .chain(self.tiles.values().map(|tile| &tile.properties))
     }
 
     /// The properties of whole tilesets.
@@ -97,8 +109,13 @@ impl Tilesets {
 
     /// The size in pixels at which a tile is drawn, on a map whose squares have this `side`.
     pub fn drawn_size(&self, id: u32, side: [f64; 2]) -> [f64; 2] {
-        let Some((_, set)) = self.set_of(id).filter(|(_, set)| set.tilerendersize != "grid") else { return side };
-        let own = self.tiles.get(&id).map(|tile| [tile.width.or(tile.imagewidth), tile.height.or(tile.imageheight)]);
+        let Some((_, set)) = self.set_of(id).filter(|(_, set)| set.tilerendersize != "grid") else {
+            return side;
+        };
+        let own = self
+            .tiles
+            .get(&id)
+            .map(|tile| [tile.width.or(tile.imagewidth), tile.height.or(tile.imageheight)]);
         let shared = [set.tilewidth, set.tileheight];
         [0, 1].map(|axis| own.and_then(|own| own[axis]).or(shared[axis]).unwrap_or(side[axis]))
     }
@@ -111,23 +128,30 @@ impl Tilesets {
     /// Whether a tile's picture reaches the middle of a square that it is not painted on.
     pub fn overhangs(&self, id: u32, side: [f64; 2]) -> bool {
         let (size, offset) = (self.drawn_size(id, side), self.drawn_offset(id));
-        [0, 1].into_iter().any(|axis| (size[axis] - side[axis]).max(offset[axis].abs()) > side[axis] / 2.0)
+        [0, 1]
+            .into_iter()
+            .any(|axis| (size[axis] - side[axis]).max(offset[axis].abs()) > side[axis] / 2.0)
     }
 
     /// A collection of pictures may have gaps in its ids, and so ids past its count.
     pub fn holds(&self, id: u32) -> bool {
-        let is_counted = |(first, set): (&u32, &TiledTileset)| set.tilecount.is_none_or(|count| id - first < count);
+        let is_counted = |(first, set): (&u32, &TiledTileset)| {
+            set.tilecount.is_none_or(|count| id - first < count)
+        };
         self.set_of(id).is_some_and(is_counted) || self.tiles.contains_key(&id)
     }
 
     /// How far across and down a tile object its position lies, from 0 to 1.
     pub fn anchor(&self, id: u32) -> [f64; 2] {
         let alignment = self.set_of(id).map(|(_, set)| set.objectalignment.as_str());
-        let alignment = alignment.filter(|word| !matches!(*word, "" | "unspecified")).unwrap_or("bottomleft");
-        [["left", "right"], ["top", "bottom"]].map(|ends| match ends.map(|end| alignment.contains(end)) {
-            [true, _] => 0.0,
-            [_, true] => 1.0,
-            _ => 0.5,
+        let alignment =
+            alignment.filter(|word| !matches!(*word, "" | "unspecified")).unwrap_or("bottomleft");
+        [["left", "right"], ["top", "bottom"]].map(|ends| {
+            match ends.map(|end| alignment.contains(end)) {
+                [true, _] => 0.0,
+                [_, true] => 1.0,
+                _ => 0.5,
+            }
         })
     }
 }

@@ -3,8 +3,8 @@
 use serde::de::IgnoredAny;
 
 use super::model::{
-    CollisionShapes, ListOr, TileData, TiledChunk, TiledLayer, TiledMap, TiledObject, TiledPoint, TiledTemplate,
-    TiledText, TiledTile, TiledTileset,
+    CollisionShapes, ListOr, TileData, TiledChunk, TiledLayer, TiledMap, TiledObject, TiledPoint,
+    TiledTemplate, TiledText, TiledTile, TiledTileset,
 };
 use super::properties::{Properties, Property};
 use crate::exchange::xml::Element;
@@ -26,7 +26,8 @@ pub fn map(mut element: Element) -> Result<TiledMap, String> {
 
 pub fn tileset(mut element: Element) -> Result<TiledTileset, String> {
     let offset = element.take("tileoffset").next().unwrap_or_default();
-    let mut each_in = |list| element.take(list).flat_map(|list| list.children).map(|_| IgnoredAny).collect();
+    let mut each_in =
+        |list| element.take(list).flat_map(|list| list.children).map(|_| IgnoredAny).collect();
     let (wangsets, terrains) = (each_in("wangsets"), each_in("terraintypes"));
     Ok(TiledTileset {
         firstgid: element.number("firstgid")?.unwrap_or_default(),
@@ -64,11 +65,18 @@ fn visible(element: &Element) -> Option<bool> {
 
 fn tile(mut element: Element) -> Result<TiledTile, String> {
     let image = element.take("image").next().unwrap_or_default();
-    let shapes = element.take("objectgroup").flat_map(|group| group.children).filter(|child| child.name == "object");
+    let shapes = element
+        .take("objectgroup")
+        .flat_map(|group| group.children)
+        .filter(|child| child.name == "object");
     let objectgroup = CollisionShapes { objects: shapes.map(|_| IgnoredAny).collect() };
     Ok(TiledTile {
         id: required(&element, "id")?,
-        class: element.attribute("type").or(element.attribute("class")).unwrap_or_default().to_owned(),
+        class: element
+            .attribute("type")
+            .or(element.attribute("class"))
+            .unwrap_or_default()
+            .to_owned(),
         properties: properties(&mut element),
         imagewidth: image.number("width")?,
         imageheight: image.number("height")?,
@@ -79,7 +87,9 @@ fn tile(mut element: Element) -> Result<TiledTile, String> {
 }
 
 fn layers(parent: Element) -> Result<Box<[TiledLayer]>, String> {
-    let is_layer = |child: &Element| ["layer", "objectgroup", "imagelayer", "group"].contains(&child.name.as_str());
+    let is_layer = |child: &Element| {
+        ["layer", "objectgroup", "imagelayer", "group"].contains(&child.name.as_str())
+    };
     parent.children.into_iter().filter(is_layer).map(layer).collect()
 }
 
@@ -87,9 +97,14 @@ fn layer(mut element: Element) -> Result<TiledLayer, String> {
     let found = element.take("data").next();
     let has_data = found.is_some();
     let mut tiles = found.unwrap_or_default();
-    let (encoding, compression) = (tiles.attribute_or_empty("encoding"), tiles.attribute_or_empty("compression"));
+    let (encoding, compression) =
+        (tiles.attribute_or_empty("encoding"), tiles.attribute_or_empty("compression"));
     let data = |holder: Element| -> TileData {
-        if encoding.is_empty() { ListOr::List(holder.tile_ids.into()) } else { ListOr::Other(holder.text) }
+        if encoding.is_empty() {
+            ListOr::List(holder.tile_ids.into())
+        } else {
+            ListOr::Other(holder.text)
+        }
     };
     let chunk = |chunk: Element| {
         let (x, y) = (required(&chunk, "x")?, required(&chunk, "y")?);
@@ -102,7 +117,11 @@ fn layer(mut element: Element) -> Result<TiledLayer, String> {
         })
     };
     Ok(TiledLayer {
-        type_name: if element.name == "layer" { "tilelayer".to_owned() } else { element.name.clone() },
+        type_name: if element.name == "layer" {
+            "tilelayer".to_owned()
+        } else {
+            element.name.clone()
+        },
         name: element.attribute_or_empty("name"),
         class: element.attribute_or_empty("class"),
         visible: visible(&element),
@@ -159,10 +178,18 @@ fn points(shape: &Element) -> Result<Box<[TiledPoint]>, String> {
         if index == MOST_POINTS {
             return Err("over the limit of 100,000 points a shape".to_owned());
         }
-        let read = pair.split_once(',').and_then(|(x, y)| Some(TiledPoint { x: x.parse().ok()?, y: y.parse().ok()? }));
+        let read = pair
+            .split_once(',')
+            .and_then(|(x, y)| Some(TiledPoint { x: x.parse().ok()?, y: y.parse().ok()? }));
         read.ok_or_else(|| format!("{} is not a point of a <{}>", words::quoted(pair), shape.name))
     };
-    shape.attribute("points").unwrap_or_default().split_whitespace().enumerate().map(point).collect()
+    shape
+        .attribute("points")
+        .unwrap_or_default()
+        .split_whitespace()
+        .enumerate()
+        .map(point)
+        .collect()
 }
 
 fn properties(owner: &mut Element) -> Properties {
@@ -179,6 +206,10 @@ pub fn property(mut element: Element) -> Property {
         custom_type: element.attribute_or_empty("propertytype"),
         members: Properties(members),
         // An object type has a `default`. Text of several lines stands between the tags.
-        text: element.attribute("value").or(element.attribute("default")).map(str::to_owned).unwrap_or(element.text),
+        text: element
+            .attribute("value")
+            .or(element.attribute("default"))
+            .map(str::to_owned)
+            .unwrap_or(element.text),
     }
 }

@@ -12,7 +12,8 @@ use crate::exchange::importing::names::{self, has_word};
 use crate::sheet::words;
 
 /// Words in the name of a property that is true of walls, and of one that is false of them.
-const SOLID: &str = "collides collide collision collidable solid wall blocked blocks blocking impassable obstacle";
+const SOLID: &str =
+    "collides collide collision collidable solid wall blocked blocks blocking impassable obstacle";
 const OPEN: &str = "walkable passable";
 
 /// A tile is a wall if any of these says so.
@@ -42,9 +43,11 @@ impl Walls {
         candidates.classes.extend(tilesets.tiles.values().map(|tile| tile.class.as_str()));
         candidates.classes.remove("");
         let of_layers = leaves.iter().flat_map(LeafLayer::lineage).map(|layer| &layer.properties);
-        let properties = tilesets.all_properties().chain(of_layers).flat_map(|list| scalars(list.iter()));
+        let properties =
+            tilesets.all_properties().chain(of_layers).flat_map(|list| scalars(list.iter()));
         candidates.properties.extend(properties.map(|property| property.name.as_str()));
-        let rules = given.iter().map(|text| candidates.read(text.trim())).collect::<Result<Vec<_>, _>>()?;
+        let rules =
+            given.iter().map(|text| candidates.read(text.trim())).collect::<Result<Vec<_>, _>>()?;
         Ok(Self(rules.concat()))
     }
 
@@ -57,21 +60,26 @@ impl Walls {
     pub fn reads(&self, property: &Property) -> bool {
         let values = scalars([property]);
         self.0.iter().any(|rule| match rule {
-            WallRule::Property(name) => values.iter().any(|value| value.name.eq_ignore_ascii_case(name)),
+            WallRule::Property(name) => {
+                values.iter().any(|value| value.name.eq_ignore_ascii_case(name))
+            }
             _ => false,
         })
     }
 
     /// Whether they are the game's collision layer, and nothing else.
     pub fn are_collision(&self) -> bool {
-        let is_collision = |rule: &WallRule| matches!(rule, WallRule::Layer(name) if names::is_collision(name));
+        let is_collision =
+            |rule: &WallRule| matches!(rule, WallRule::Layer(name) if names::is_collision(name));
         !self.0.is_empty() && self.0.iter().all(is_collision)
     }
 
     pub fn has_layer(&self, leaf: &LeafLayer) -> bool {
         self.0.iter().any(|rule| match rule {
             WallRule::Layer(name) => leaf.names().any(|own| own.eq_ignore_ascii_case(name)),
-            WallRule::Property(name) => says_wall(leaf.lineage().rev().flat_map(|layer| layer.properties.iter()), name),
+            WallRule::Property(name) => {
+                says_wall(leaf.lineage().rev().flat_map(|layer| layer.properties.iter()), name)
+            }
             _ => false,
         })
     }
@@ -79,7 +87,9 @@ impl Walls {
     pub fn has_tile(&self, id: u32, tilesets: &Tilesets) -> bool {
         self.0.iter().any(|rule| match (rule, tilesets.tiles.get(&id)) {
             (WallRule::Ids(ids), _) => ids.contains(&id),
-            (WallRule::Property(name), _) => says_wall(tilesets.properties_of(id).flat_map(|list| list.iter()), name),
+            (WallRule::Property(name), _) => {
+                says_wall(tilesets.properties_of(id).flat_map(|list| list.iter()), name)
+            }
             (WallRule::Class(name), Some(tile)) => tile.class.eq_ignore_ascii_case(name),
             (WallRule::Shapes, Some(tile)) => tile.has_shapes(),
             _ => false,
@@ -98,7 +108,9 @@ impl Walls {
 impl WallRule {
     fn describe(&self) -> String {
         match self {
-            Self::Property(name) => format!("the tiles marked by the property {}", words::quoted(name)),
+            Self::Property(name) => {
+                format!("the tiles marked by the property {}", words::quoted(name))
+            }
             Self::Class(name) => format!("the tiles of the class {}", words::quoted(name)),
             Self::Layer(name) => format!("the layer {}", words::quoted(name)),
             Self::Ids(ids) => format!("the tiles {} to {}", ids.start(), ids.end()),
@@ -110,13 +122,15 @@ impl WallRule {
 /// The name of a property such as `solid` by which an object says that it is a wall.
 pub fn solid_property<'a>(object: &ResolvedObject<'a>) -> Option<&'a str> {
     let properties = scalars(object.properties.iter().copied()).into_iter();
-    let mut flags = properties.filter(|property| property.truth().is_some() && is_about_walls(&property.name));
+    let mut flags =
+        properties.filter(|property| property.truth().is_some() && is_about_walls(&property.name));
     flags.find(|property| marks_wall(property)).map(|property| property.name.as_str())
 }
 
 fn is_about_walls(name: &str) -> bool {
     // `noCollision` is left off far more tiles than walls, and `blocksLight` stops nobody.
-    (has_word(name, SOLID) && !names::is_negated(name) && !has_word(name, names::SENSES)) || has_word(name, OPEN)
+    (has_word(name, SOLID) && !names::is_negated(name) && !has_word(name, names::SENSES))
+        || has_word(name, OPEN)
 }
 
 fn marks_wall(property: &Property) -> bool {
@@ -127,7 +141,10 @@ fn marks_wall(property: &Property) -> bool {
 
 /// The last property of this name decides.
 fn says_wall<'a>(properties: impl Iterator<Item = &'a Property>, name: &str) -> bool {
-    scalars(properties).into_iter().rfind(|property| property.name.eq_ignore_ascii_case(name)).is_some_and(marks_wall)
+    scalars(properties)
+        .into_iter()
+        .rfind(|property| property.name.eq_ignore_ascii_case(name))
+        .is_some_and(marks_wall)
 }
 
 /// The names in a map that could mark walls.
@@ -173,8 +190,8 @@ impl<'a> WallCandidates<'a> {
         self.properties.extend(marks.map(|property| property.name.as_str()));
     }
 
-    /// A property is what the game itself reads, and so is a collision layer. They come before any other name,
-    /// which may only say how a layer looks.
+    /// A property is what the game itself reads, and so is a collision layer. They come before any
+    /// other name, which may only say how a layer looks.
     pub fn guess(&self) -> Walls {
         let properties = self.properties.iter().filter(|name| is_about_walls(name));
         let walls_among = |names: &BTreeSet<&str>, rule: fn(String) -> WallRule| {
@@ -184,14 +201,19 @@ impl<'a> WallCandidates<'a> {
         let guesses = [
             properties.map(|name| WallRule::Property((*name).to_owned())).collect(),
             walls_among(&self.collision_layers, WallRule::Layer),
-            [walls_among(&self.layers, WallRule::Layer), walls_among(&self.classes, WallRule::Class)].concat(),
+            [
+                walls_among(&self.layers, WallRule::Layer),
+                walls_among(&self.classes, WallRule::Class),
+            ]
+            .concat(),
             self.has_shapes.then_some(WallRule::Shapes).into_iter().collect(),
         ];
         let best = guesses.into_iter().find(|marks| !marks.is_empty());
         Walls(best.into_iter().flatten().take(Self::MOST_GUESSES).collect())
     }
 
-    /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or several with commas.
+    /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or
+    /// several with commas.
     fn read(&self, text: &str) -> Result<Vec<WallRule>, String> {
         let sorts = [
             ("layer", &self.layers, WallRule::Layer as fn(String) -> WallRule),
@@ -199,8 +221,14 @@ impl<'a> WallCandidates<'a> {
             ("class", &self.classes, WallRule::Class),
         ];
         let named = sorts.into_iter().filter_map(|(sort, names, rule)| {
-            let name = text.strip_prefix(sort).and_then(|rest| rest.strip_prefix([':', '='])).unwrap_or(text);
-            names.iter().any(|known| known.eq_ignore_ascii_case(name)).then(|| rule(name.to_owned()))
+            let name = text
+                .strip_prefix(sort)
+                .and_then(|rest| rest.strip_prefix([':', '=']))
+                .unwrap_or(text);
+            names
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(name))
+                .then(|| rule(name.to_owned()))
         });
         let named: Vec<_> = named.collect();
         let (first, last) = text.split_once('-').unwrap_or((text, text));
@@ -209,12 +237,18 @@ impl<'a> WallCandidates<'a> {
             ("none", ..) => Ok(Vec::new()),
             ("shapes", ..) => Ok(vec![WallRule::Shapes]),
             (_, Ok(first), Ok(last)) if first <= last => Ok(vec![WallRule::Ids(first..=last)]),
-            _ if text.contains(',') => {
-                Ok(text.split(',').map(|part| self.read(part.trim())).collect::<Result<Vec<_>, _>>()?.concat())
-            }
+            _ if text.contains(',') => Ok(text
+                .split(',')
+                .map(|part| self.read(part.trim()))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat()),
             _ => {
-                let known =
-                    self.layers.iter().chain(&self.properties).chain(&self.classes).map(|name| words::quoted(name));
+                let known = self
+                    .layers
+                    .iter()
+                    .chain(&self.properties)
+                    .chain(&self.classes)
+                    .map(|name| words::quoted(name));
                 Err(format!(
                     "--walls {} names no layer, property or class; there are {}",
                     words::quoted(text),

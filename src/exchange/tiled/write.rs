@@ -24,7 +24,8 @@ use crate::sheet::{Cell, Field, Kind, Layer, Length, OwnKind, SheetFormat, Size,
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let (format, lengths) = (plan.sheet().format, length_tiles(floors));
     let sizes = floors.iter().map(|floor| floor.size());
-    let (width, height) = sizes.fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
+    let (width, height) = sizes
+        .fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
     let (size, kinds) = (Size::new(width, height), kinds_in_order(format));
     let mut writer = TmxWriter {
         out: String::new(),
@@ -42,17 +43,20 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
         if floors.len() > 1 {
             // Floors lie on top of one another, so only the first is shown at first.
             let (id, number) = (writer.next_layer(), plan.sheet().floor_number(floor.handle));
-            writer.out +=
-                &format!(" <group id=\"{id}\" name=\"floor {number}\" visible=\"{}\">\n", u8::from(index == 0));
+            writer.out += &format!(
+                " <group id=\"{id}\" name=\"floor {number}\" visible=\"{}\">\n",
+                u8::from(index == 0)
+            );
         }
         writer.write_floor(*floor)?;
         writer.out.extend((floors.len() > 1).then_some(" </group>\n"));
     }
 
     let mut head = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.8\" orientation=\"orthogonal\" \
-         renderorder=\"right-down\" width=\"{width}\" height=\"{height}\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
-         infinite=\"0\" nextlayerid=\"{}\" nextobjectid=\"{}\">\n",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.8\" \
+         orientation=\"orthogonal\" renderorder=\"right-down\" width=\"{width}\" \
+         height=\"{height}\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" infinite=\"0\" \
+         nextlayerid=\"{}\" nextobjectid=\"{}\">\n",
         writer.layers + 1,
         writer.last_object + 1,
     );
@@ -78,21 +82,26 @@ pub fn measure(layer: Layer) -> &'static str {
     if layer == Layer::Heights { "height" } else { "ceiling" }
 }
 
-/// The kinds whose tiles come before the lengths', in this order for good, so that a map's tile ids stay the same from
-/// release to release. Any other kind comes after the lengths, in the order of the names.
+/// The kinds whose tiles come before the lengths', in this order for good, so that a map's tile ids
+/// stay the same from release to release. Any other kind comes after the lengths, in the order of
+/// the names.
 const EARLY_KINDS: [&str; 16] = [
-    "start", "exit", "door", "stairs", "pack", "switch", "plate", "key", "chest", "glass", "bars", "cover", "pit",
-    "rest", "note", "room",
+    "start", "exit", "door", "stairs", "pack", "switch", "plate", "key", "chest", "glass", "bars",
+    "cover", "pit", "rest", "note", "room",
 ];
 
-/// Tile ids count from 1: the terrains, the early kinds, the heights, the ceilings, and the other kinds.
+/// Tile ids count from 1: the terrains, the early kinds, the heights, the ceilings, and the other
+/// kinds.
 const FIRST_KIND: u32 = 1 + Terrain::ALL.len() as u32;
 const FIRST_LENGTH: u32 = FIRST_KIND + EARLY_KINDS.len() as u32;
 
 /// Every kind that a format has, in the order of their tiles.
 fn kinds_in_order(format: SheetFormat) -> Vec<Kind> {
-    let mut kinds: Vec<_> = Kind::ALL.into_iter().filter(|kind| kind.entry().since <= format).collect();
-    kinds.sort_by_key(|kind| (EARLY_KINDS.iter().take_while(|name| **name != kind.name()).count(), kind.name()));
+    let mut kinds: Vec<_> =
+        Kind::ALL.into_iter().filter(|kind| kind.entry().since <= format).collect();
+    kinds.sort_by_key(|kind| {
+        (EARLY_KINDS.iter().take_while(|name| **name != kind.name()).count(), kind.name())
+    });
     kinds
 }
 
@@ -110,7 +119,8 @@ struct TmxWriter {
     layers: usize,
     /// The kind of each object so far.
     objects: Vec<String>,
-    /// The highest id that is given out. The things have the first ones, and the squares of their fields the rest.
+    /// The highest id that is given out. The things have the first ones, and the squares of their
+    /// fields the rest.
     last_object: usize,
 }
 
@@ -119,7 +129,10 @@ fn length_tiles(floors: &[FloorPlan]) -> [BTreeMap<Length, u32>; 2] {
     let mut ids = FIRST_LENGTH..;
     Layer::ALL.map(|layer| {
         let letters = floors.iter().flat_map(|floor| &floor.key.letters).map(|letter| letter.value);
-        let all = (0..10).map(Length::metres).chain(letters).chain((layer == Layer::Ceilings).then_some(Length::SKY));
+        let all = (0..10)
+            .map(Length::metres)
+            .chain(letters)
+            .chain((layer == Layer::Ceilings).then_some(Length::SKY));
         let mut tiles: BTreeMap<_, _> = all.map(|length| (length, 0)).collect();
         for (tile, id) in tiles.values_mut().zip(&mut ids) {
             *tile = id;
@@ -141,27 +154,46 @@ impl TmxWriter {
     /// A kind that the rules lack has none.
     fn tile_of(&self, thing: &Thing) -> Option<u32> {
         let rank = match &thing.own {
-            Some(tag) => self.kinds.len() + self.own_kinds.iter().position(|kind| kind.name == tag.name)?,
+            Some(tag) => {
+                self.kinds.len() + self.own_kinds.iter().position(|kind| kind.name == tag.name)?
+            }
             None => self.kinds.iter().take_while(|other| **other != thing.kind).count(),
         };
-        Some(FIRST_KIND + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32)
+        Some(
+            FIRST_KIND
+                + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32,
+        )
     }
 
     fn write_tileset(&mut self) -> io::Result<()> {
         let theme = Theme::built_in("light", Depth::Full);
-        let count = Terrain::ALL.len() + self.kinds.len() + self.own_kinds.len() + self.length_count();
+        let count =
+            Terrain::ALL.len() + self.kinds.len() + self.own_kinds.len() + self.length_count();
         self.out += &format!(
-            " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" tileheight=\"{SIDE}\" \
-             tilecount=\"{count}\" columns=\"0\" objectalignment=\"topleft\">\n"
+            " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" \
+             tileheight=\"{SIDE}\" tilecount=\"{count}\" columns=\"0\" \
+             objectalignment=\"topleft\">\n"
         );
         let terrains = Terrain::ALL.map(|terrain| {
-            (None, table_of([("terrain", Some(terrain.name().into()))]), TilePicture::of_terrain(&theme, terrain))
+            (
+                None,
+                table_of([("terrain", Some(terrain.name().into()))]),
+                TilePicture::of_terrain(&theme, terrain),
+            )
         });
-        let tile =
-            |name: &str, kind, style| (Some(name.to_owned()), Table::new(), TilePicture::of_kind(&theme, kind, style));
-        let own = self.own_kinds.iter().map(|kind| tile(kind.name.as_str(), kind.built_in(), theme.own_sign(kind).1));
-        let mut kinds: Vec<_> =
-            self.kinds.iter().map(|kind| tile(kind.name(), *kind, theme.thing_style(*kind))).chain(own).collect();
+        let tile = |name: &str, kind, style| {
+            (Some(name.to_owned()), Table::new(), TilePicture::of_kind(&theme, kind, style))
+        };
+        let own = self
+            .own_kinds
+            .iter()
+            .map(|kind| tile(kind.name.as_str(), kind.built_in(), theme.own_sign(kind).1));
+        let mut kinds: Vec<_> = self
+            .kinds
+            .iter()
+            .map(|kind| tile(kind.name(), *kind, theme.thing_style(*kind)))
+            .chain(own)
+            .collect();
         let later_kinds = kinds.split_off(EARLY_KINDS.len());
         let lengths = Layer::ALL
             .into_iter()
@@ -181,7 +213,8 @@ impl TmxWriter {
             self.out += &format!("  <tile id=\"{id}\"{class}>\n");
             properties::write(&mut self.out, "   ", keys, Table::new());
             self.out += &format!(
-                "   <image format=\"png\" width=\"{SIDE}\" height=\"{SIDE}\"><data encoding=\"base64\">{}</data></image>\n  </tile>\n",
+                "   <image format=\"png\" width=\"{SIDE}\" height=\"{SIDE}\"><data \
+                 encoding=\"base64\">{}</data></image>\n  </tile>\n",
                 BASE64.encode(picture.png()?)
             );
         }
@@ -191,11 +224,18 @@ impl TmxWriter {
 
     fn write_floor(&mut self, floor: FloorPlan) -> io::Result<()> {
         let heading = floor.heading.to_table();
-        self.write_layer("map", heading, &packed(floor, self.size, |cell| 1 + cell.terrain.index() as u32)?);
+        self.write_layer(
+            "map",
+            heading,
+            &packed(floor, self.size, |cell| 1 + cell.terrain.index() as u32)?,
+        );
         for layer in Layer::ALL {
             // A square with the default has no tile.
             let tile = |cell: Cell| {
-                floor.key.value(cell.mark(layer)).map_or(0, |length| self.lengths[layer as usize][&length])
+                floor
+                    .key
+                    .value(cell.mark(layer))
+                    .map_or(0, |length| self.lengths[layer as usize][&length])
             };
             self.write_layer(layer.name(), Table::new(), &packed(floor, self.size, tile)?);
         }
@@ -210,17 +250,25 @@ impl TmxWriter {
 
     fn write_layer(&mut self, name: &str, keys: Table, tiles: &str) {
         let (id, size) = (self.next_layer(), self.size);
-        self.out +=
-            &format!(" <layer id=\"{id}\" name=\"{name}\" width=\"{}\" height=\"{}\">\n", size.width, size.height);
+        self.out += &format!(
+            " <layer id=\"{id}\" name=\"{name}\" width=\"{}\" height=\"{}\">\n",
+            size.width, size.height
+        );
         properties::write(&mut self.out, "  ", keys, Table::new());
-        self.out += &format!("  <data encoding=\"base64\" compression=\"zlib\">{tiles}</data>\n </layer>\n");
+        self.out += &format!(
+            "  <data encoding=\"base64\" compression=\"zlib\">{tiles}</data>\n </layer>\n"
+        );
     }
 
     fn write_thing(&mut self, thing: &Thing) {
         let kind = thing.kind_name().replace(char::is_whitespace, "_");
         let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
         let (at, size) = (thing.at, thing.rect().size());
-        let name = thing.id.as_ref().map(|id| format!(" name=\"{}\"", xml::escape(id.as_str()))).unwrap_or_default();
+        let name = thing
+            .id
+            .as_ref()
+            .map(|id| format!(" name=\"{}\"", xml::escape(id.as_str())))
+            .unwrap_or_default();
         let tile = self
             .tile_of(thing)
             .filter(|_| thing.size.is_none())
@@ -228,7 +276,8 @@ impl TmxWriter {
             .unwrap_or_default();
         self.objects.push(kind.clone());
         self.out += &format!(
-            "  <object id=\"{}\"{name} type=\"{}\"{tile} x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\">\n",
+            "  <object id=\"{}\"{name} type=\"{}\"{tile} x=\"{}\" y=\"{}\" width=\"{}\" \
+             height=\"{}\">\n",
             self.objects.len(),
             xml::escape(&kind),
             pixels(at.x),
@@ -240,15 +289,25 @@ impl TmxWriter {
         let is_own_property = |(key, value): (&String, &Value)| {
             properties::is_plain(key, value) && thing.kind.field_in(self.format, key).is_none()
         };
-        for field in
-            thing.kind.fields_in(self.format).filter(|field| !matches!(field, Field::Id | Field::At | Field::Size))
+        for field in thing
+            .kind
+            .fields_in(self.format)
+            .filter(|field| !matches!(field, Field::Id | Field::At | Field::Size))
         {
             match field.get(thing) {
-                // It must come back the same where the rules are not known, so only its fields are properties of their own.
-                Some(value) if thing.own.is_some() => _ = keys.insert(field.name().to_owned(), value),
-                // The game's own data is easier to edit as properties of its own, if all of it can be.
-                Some(Value::Table(props)) if props.iter().all(is_own_property) => keys.extend(props),
-                value => keys.extend(value.map(|value| (field.name().to_owned(), with_commas(value)))),
+                // It must come back the same where the rules are not known, so only its fields are
+                // properties of their own.
+                Some(value) if thing.own.is_some() => {
+                    _ = keys.insert(field.name().to_owned(), value)
+                }
+                // The game's own data is easier to edit as properties of its own, if all of it can
+                // be.
+                Some(Value::Table(props)) if props.iter().all(is_own_property) => {
+                    keys.extend(props)
+                }
+                value => {
+                    keys.extend(value.map(|value| (field.name().to_owned(), with_commas(value))))
+                }
             }
         }
         let (mut fields, rest): (Table, Table) =
@@ -261,7 +320,13 @@ impl TmxWriter {
             links.push((squares.field.name.as_str(), self.last_object));
             squares.write(self.last_object, &mut drawings);
         }
-        properties::write_with_links(&mut self.out, "   ", keys.into_iter().chain(fields).collect(), rest, &links);
+        properties::write_with_links(
+            &mut self.out,
+            "   ",
+            keys.into_iter().chain(fields).collect(),
+            rest,
+            &links,
+        );
         self.out += "  </object>\n";
         self.out += &drawings;
     }
@@ -269,8 +334,11 @@ impl TmxWriter {
 
 /// A list of names as one text, unless that would not read back.
 fn with_commas(value: Value) -> Value {
-    let name = |item: &Value| item.as_str().filter(|name| !name.is_empty() && !name.contains(',')).map(str::to_owned);
-    let names = value.as_array().and_then(|items| items.iter().map(name).collect::<Option<Vec<_>>>());
+    let name = |item: &Value| {
+        item.as_str().filter(|name| !name.is_empty() && !name.contains(',')).map(str::to_owned)
+    };
+    let names =
+        value.as_array().and_then(|items| items.iter().map(name).collect::<Option<Vec<_>>>());
     let joined = names.map(|names| Value::from(names.join(", ")));
     joined.filter(|text| properties::is_plain("list", text)).unwrap_or(value)
 }

@@ -1,4 +1,5 @@
-//! Reads XML as a tree. It expands no entity that a file declares, so a file cannot grow as it is read.
+//! Reads XML as a tree. It expands no entity that a file declares, so a file cannot grow as it is
+//! read.
 
 use std::error::Error;
 use std::str::FromStr;
@@ -14,7 +15,8 @@ pub struct Element {
     attributes: Box<[(Box<str>, Box<str>)]>,
     pub children: Vec<Element>,
     pub text: String,
-    /// The `gid` of each `<tile>` in a Tiled layer. There may be millions, which would not fit as elements.
+    /// The `gid` of each `<tile>` in a Tiled layer. There may be millions, which would not fit as
+    /// elements.
     pub tile_ids: Vec<u32>,
 }
 
@@ -22,9 +24,12 @@ pub struct Element {
 const MOST_ATTRIBUTES: usize = 64;
 
 impl Element {
-    /// Parses a document and returns its root. Before an element is kept, `check_limits` is called with its depth and
-    /// its number of attributes.
-    pub fn parse(text: &str, check_limits: impl FnMut(usize, usize) -> Result<(), String>) -> Result<Self, String> {
+    /// Parses a document and returns its root. Before an element is kept, `check_limits` is called
+    /// with its depth and its number of attributes.
+    pub fn parse(
+        text: &str,
+        check_limits: impl FnMut(usize, usize) -> Result<(), String>,
+    ) -> Result<Self, String> {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
         Self::read_root(&mut reader, check_limits).map_err(|cause| {
@@ -42,11 +47,15 @@ impl Element {
         let mut open: Vec<Self> = Vec::new();
         loop {
             let event = reader.read_event().map_err(|error| match error {
-                quick_xml::Error::Syntax(_) => format!("{CUT_SHORT}, or a tag or a quote is never closed"),
+                quick_xml::Error::Syntax(_) => {
+                    format!("{CUT_SHORT}, or a tag or a quote is never closed")
+                }
                 error => error_message(&error),
             })?;
             match (event, open.last_mut()) {
-                (Event::Start(tag), Some(layer)) if tag.name().0 == "tile" && layer.holds_tiles() => {
+                (Event::Start(tag), Some(layer))
+                    if tag.name().0 == "tile" && layer.holds_tiles() =>
+                {
                     layer.tile_ids.push(Self::from_start_tag(&tag)?.number("gid")?.unwrap_or(0));
                     reader.read_to_end(tag.name()).map_err(|_| CUT_SHORT)?;
                 }
@@ -58,10 +67,14 @@ impl Element {
                 (Event::End(_), _) => {
                     let mut closed = open.pop().unwrap_or_default();
                     closed.children.shrink_to_fit();
-                    let Some(parent) = open.last_mut() else { return closed.expect_end(reader.get_ref()) };
+                    let Some(parent) = open.last_mut() else {
+                        return closed.expect_end(reader.get_ref());
+                    };
                     parent.children.push(closed);
                 }
-                (Event::Text(text), Some(parent)) if parent.children.is_empty() => parent.text += &text,
+                (Event::Text(text), Some(parent)) if parent.children.is_empty() => {
+                    parent.text += &text
+                }
                 (Event::CData(text), Some(parent)) => parent.text += &text,
                 (Event::GeneralRef(name), Some(parent)) => {
                     parent.text += &quick_xml::escape::unescape(&format!("&{};", &*name))
@@ -80,10 +93,15 @@ impl Element {
         self.name == "data" || self.name == "chunk"
     }
 
-    /// Rejects anything after the root element. Otherwise two joined files would be read as only the first.
+    /// Rejects anything after the root element. Otherwise two joined files would be read as only
+    /// the first.
     fn expect_end(self, rest: &[u8]) -> Result<Self, String> {
         let rest = rest.trim_ascii();
-        if rest.is_empty() || rest.starts_with(b"<!--") { Ok(self) } else { Err("more follows the end".to_owned()) }
+        if rest.is_empty() || rest.starts_with(b"<!--") {
+            Ok(self)
+        } else {
+            Err("more follows the end".to_owned())
+        }
     }
 
     fn from_start_tag(tag: &BytesStart) -> Result<Self, String> {
@@ -93,7 +111,9 @@ impl Element {
                 return Err(format!("over the limit of {MOST_ATTRIBUTES} attributes an element"));
             }
             let attribute = attribute.map_err(|error| error_message(&error))?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error_message(&error))?;
+            let value = attribute
+                .normalized_value(XmlVersion::Implicit1_0)
+                .map_err(|error| error_message(&error))?;
             attributes.push((attribute.key.0.into(), value.into()));
         }
         Ok(Self { name: tag.name().0.to_owned(), attributes: attributes.into(), ..Self::default() })
@@ -110,7 +130,8 @@ impl Element {
 
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
         let read = |text: &str| {
-            let refuse = |_| format!("`{name}` of a <{}> cannot be {}", self.name, words::quoted(text));
+            let refuse =
+                |_| format!("`{name}` of a <{}> cannot be {}", self.name, words::quoted(text));
             text.trim().parse().map_err(refuse)
         };
         self.attribute(name).map(read).transpose()

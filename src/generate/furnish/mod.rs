@@ -1,4 +1,5 @@
-//! Builds each floor in turn from its layout: carves its rooms, digs its tunnels, and places things in them.
+//! Builds each floor in turn from its layout: carves its rooms, digs its tunnels, and places things
+//! in them.
 
 mod puzzle_floor;
 mod room;
@@ -63,9 +64,13 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         layout: &FloorLayout,
     ) -> Result<(Vec<CarvedRoom>, Vec<Option<FittedThing>>), Refusal> {
         let name = Some(self.floor_names.pick(self.rng).to_owned());
-        self.draft.set_heading(floor, Heading { name, ..self.draft.floor(floor).heading.clone() })?;
-        let mut carved_rooms =
-            layout.rooms.iter().map(|room| self.carve_room(floor, room)).collect::<Result<Vec<_>, _>>()?;
+        self.draft
+            .set_heading(floor, Heading { name, ..self.draft.floor(floor).heading.clone() })?;
+        let mut carved_rooms = layout
+            .rooms
+            .iter()
+            .map(|room| self.carve_room(floor, room))
+            .collect::<Result<Vec<_>, _>>()?;
         for tunnel in &layout.tunnels {
             carved_rooms[tunnel.from.0].keep_clear(tunnel.line.start());
             carved_rooms[tunnel.to.0].keep_clear(tunnel.line.end());
@@ -92,11 +97,18 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         Ok((carved_rooms, doors))
     }
 
-    /// Places the way in (start or stairs) at the centre of the entrance, and the way on (stairs or exit) at the centre
-    /// of the goal. Returns the id of the way in.
-    fn join_floors(&mut self, carved_rooms: &mut [CarvedRoom], goal: RoomNumber) -> Result<Id, Refusal> {
+    /// Places the way in (start or stairs) at the centre of the entrance, and the way on (stairs or
+    /// exit) at the centre of the goal. Returns the id of the way in.
+    fn join_floors(
+        &mut self,
+        carved_rooms: &mut [CarvedRoom],
+        goal: RoomNumber,
+    ) -> Result<Id, Refusal> {
         self.floors_left -= 1;
-        let (entrance, far) = (carved_rooms[RoomNumber::ENTRANCE.0].take_centre(), carved_rooms[goal.0].take_centre());
+        let (entrance, far) = (
+            carved_rooms[RoomNumber::ENTRANCE.0].take_centre(),
+            carved_rooms[goal.0].take_centre(),
+        );
         let (kind, arrival, above) = match self.stairs_down.take() {
             Some((above, foot)) => (Kind::Stairs, foot, Some(above.link())),
             None => (Kind::Start, self.id(Kind::Start), None),
@@ -109,33 +121,47 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         self.draft.add_thing(Thing { to: above, ..thing_with_id(kind, entrance, &arrival) })?;
         self.draft.add_thing(Thing { to: below, ..thing_with_id(onward_kind, far, &onward) })?;
 
-        let note =
-            Some(format!("The {called} is at {{{onward}}}, in the {}.", carved_rooms[goal.0].name.to_lowercase()));
+        let note = Some(format!(
+            "The {called} is at {{{onward}}}, in the {}.",
+            carved_rooms[goal.0].name.to_lowercase()
+        ));
         let wall = carved_rooms[RoomNumber::ENTRANCE.0].take(RoomPart::Corner);
         self.draft.add_thing(Thing { note, ..Thing::new(Kind::Note, wall) })?;
         Ok(arrival)
     }
 
-    /// If a floor has no rest spot, adds one to a room with no pack, in the zone nearest to the goal.
-    fn ensure_rest(&mut self, carved_rooms: &mut [CarvedRoom], layout: &FloorLayout) -> Result<(), Refusal> {
+    /// If a floor has no rest spot, adds one to a room with no pack, in the zone nearest to the
+    /// goal.
+    fn ensure_rest(
+        &mut self,
+        carved_rooms: &mut [CarvedRoom],
+        layout: &FloorLayout,
+    ) -> Result<(), Refusal> {
         let has_rest = layout.rooms.iter().any(|room| room.kind.1.holds.contains(&Kind::Rest));
-        let quiet =
-            layout.numbers().filter(|room| layout[*room].allows_more_tunnels() && carved_rooms[room.0].pack.is_none());
+        let quiet = layout.numbers().filter(|room| {
+            layout[*room].allows_more_tunnels() && carved_rooms[room.0].pack.is_none()
+        });
         if let Some(room) = quiet.max_by_key(|room| layout[*room].zone).filter(|_| !has_rest) {
-            self.draft.add_thing(Thing::new(Kind::Rest, carved_rooms[room.0].take(RoomPart::Corner)))?;
+            self.draft
+                .add_thing(Thing::new(Kind::Rest, carved_rooms[room.0].take(RoomPart::Corner)))?;
         }
         Ok(())
     }
 
-    /// If the lair's door is too small for the leader of its pack, adds an `[[expect]]` that says so. A later edit that
-    /// lets the leader out is then reported.
+    /// If the lair's door is too small for the leader of its pack, adds an `[[expect]]` that says
+    /// so. A later edit that lets the leader out is then reported.
     fn expect_leader_shut_in(&mut self, lair: &CarvedRoom, largest: Class, arrival: &Id) {
         if let Some(PlacedPack { id, pack, .. }) = &lair.pack
             && pack.leader_class > largest
         {
             let who = Who::Monster(pack.members[0].clone());
-            let expect =
-                Expect { who, from: id.link(), to: arrival.link(), reaches: false, unknown: toml::Table::new() };
+            let expect = Expect {
+                who,
+                from: id.link(),
+                to: arrival.link(),
+                reaches: false,
+                unknown: toml::Table::new(),
+            };
             self.draft.put_expect(ExpectKey::fresh(), Some(expect));
         }
     }

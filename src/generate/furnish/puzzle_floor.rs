@@ -21,30 +21,43 @@ pub struct DugFloor<'a> {
 
 impl DugFloor<'_> {
     pub fn door(&self, tunnel: usize) -> Result<FittedThing, Refusal> {
-        self.doors[tunnel].clone().ok_or_else(|| "a tunnel that needs a door has no site for one".to_owned())
+        self.doors[tunnel]
+            .clone()
+            .ok_or_else(|| "a tunnel that needs a door has no site for one".to_owned())
     }
 }
 
 impl Furnisher<'_, '_> {
     /// `above` is the floor that was fitted last.
-    pub fn fit_puzzles(&mut self, floor: &mut DugFloor, mut above: Option<&mut DugFloor>) -> Result<(), Refusal> {
+    pub fn fit_puzzles(
+        &mut self,
+        floor: &mut DugFloor,
+        mut above: Option<&mut DugFloor>,
+    ) -> Result<(), Refusal> {
         let (layout, puzzles) = (floor.layout, floor.puzzles);
         let (mut materials, mut locks) = (WordPool::materials(), Vec::<(Stage, String)>::new());
         for stage in puzzles.stages.iter().copied() {
-            // A lock takes the same type of key as the last one, if it lies behind that. The lair's has its own.
+            // A lock takes the same type of key as the last one, if it lies behind that. The lair's
+            // has its own.
             let may_share = stage.puzzle == Puzzle::Key && stage.beyond != layout.lair;
-            let shared = locks.last().filter(|(last, _)| may_share && layout.lies_behind(stage.beyond, last.beyond));
+            let shared = locks
+                .last()
+                .filter(|(last, _)| may_share && layout.lies_behind(stage.beyond, last.beyond));
             let material = match shared {
                 Some((_, material)) => material.clone(),
-                None if stage.puzzle == Puzzle::Key => self.key_types.fresh(materials.pick(self.rng)),
+                None if stage.puzzle == Puzzle::Key => {
+                    self.key_types.fresh(materials.pick(self.rng))
+                }
                 None => materials.pick(self.rng).to_owned(),
             };
             self.fit_stage(floor, above.as_deref_mut(), stage, &material)?;
             locks.extend((stage.puzzle == Puzzle::Key).then_some((stage, material)));
         }
 
-        // The strongroom shares a type with one other lock. Both keys lie in one zone, so either may be spent first.
-        let is_alone = |material: &str| locks.iter().filter(|(_, other)| other == material).count() == 1;
+        // The strongroom shares a type with one other lock. Both keys lie in one zone, so either
+        // may be spent first.
+        let is_alone =
+            |material: &str| locks.iter().filter(|(_, other)| other == material).count() == 1;
         if let Some((stage, material)) = locks.iter().find(|(_, material)| is_alone(material)) {
             let door = floor.door(puzzles.strongroom.tunnel())?;
             self.name(&door, &format!("{material} hatch"))?;
@@ -58,7 +71,11 @@ impl Furnisher<'_, '_> {
     fn hide(&mut self, floor: &mut DugFloor, room: RoomNumber) -> Result<(), Refusal> {
         let door = floor.door(room.tunnel())?;
         self.draft.change_thing(door.key, |door| door.mechanism.secret = true)?;
-        let hint = self.rng.one_of(["A draught comes from", "Scratches on the floor lead to", "The mortar is new in"]);
+        let hint = self.rng.one_of([
+            "A draught comes from",
+            "Scratches on the floor lead to",
+            "The mortar is new in",
+        ]);
         let place = floor.rooms[floor.layout.parent_of(room).0].take(RoomPart::Middle);
         let note = Some(format!("{hint} the wall at {{{}}}.", door.id));
         self.draft.add_thing(Thing { note, ..Thing::new(Kind::Note, place) }).map(drop)
@@ -72,7 +89,10 @@ impl Furnisher<'_, '_> {
         let door = floor.door(tunnel)?;
         self.name(&door, "Back door")?;
         let back = &floor.rooms[near.0];
-        self.add_note(&door, &format!("A shortcut back to the {} at {{{}}}.", back.name.to_lowercase(), back.id))?;
+        self.add_note(
+            &door,
+            &format!("A shortcut back to the {} at {{{}}}.", back.name.to_lowercase(), back.id),
+        )?;
         match kind {
             ShortcutKind::OneWay => self.make_one_way(floor, tunnel, near),
             ShortcutKind::Barred => {
@@ -83,11 +103,21 @@ impl Furnisher<'_, '_> {
     }
 
     /// Lets a tunnel's door be passed only toward one of its two rooms.
-    pub(super) fn make_one_way(&mut self, floor: &DugFloor, tunnel: usize, toward: RoomNumber) -> Result<(), Refusal> {
+    pub(super) fn make_one_way(
+        &mut self,
+        floor: &DugFloor,
+        tunnel: usize,
+        toward: RoomNumber,
+    ) -> Result<(), Refusal> {
         let (door, tunnel) = (floor.door(tunnel)?, &floor.layout.tunnels[tunnel]);
         self.draft.change_thing(door.key, |door| {
-            let forward = tunnel.line.iter().position(|at| *at == door.at).and_then(|at| tunnel.line.heading(at));
-            door.mechanism.one_way = forward.map(|way| if toward == tunnel.to { way } else { way.opposite() });
+            let forward = tunnel
+                .line
+                .iter()
+                .position(|at| *at == door.at)
+                .and_then(|at| tunnel.line.heading(at));
+            door.mechanism.one_way =
+                forward.map(|way| if toward == tunnel.to { way } else { way.opposite() });
         })
     }
 }

@@ -18,9 +18,11 @@ pub struct CarvedRoom {
     centre: Place,
     /// The squares that nothing stands on yet.
     free: Vec<Square>,
-    /// Its doorways and the squares that have been taken, which a thing in a corner keeps away from.
+    /// Its doorways and the squares that have been taken, which a thing in a corner keeps away
+    /// from.
     busy: Vec<Square>,
-    /// The squares that the party can walk between without climbing, less those taken for pits and teleporters.
+    /// The squares that the party can walk between without climbing, less those taken for pits and
+    /// teleporters.
     level: BTreeSet<Square>,
     ramps: Vec<Square>,
 }
@@ -50,14 +52,17 @@ impl CarvedRoom {
         self.centre
     }
 
-    /// Takes a free square. If the room is full it returns the centre, since things may share a square.
+    /// Takes a free square. If the room is full it returns the centre, since things may share a
+    /// square.
     pub fn take(&mut self, part: RoomPart) -> Place {
         let from_centre = |square: &Square| square.distance(self.centre.square);
         let seclusion = |square: &Square| self.busy.iter().map(|busy| busy.distance(*square)).min();
         let free = self.free.iter().copied();
         let best = match part {
             RoomPart::Middle => free.min_by_key(from_centre),
-            RoomPart::Corner => free.max_by_key(|square| seclusion(square).unwrap_or(0) + from_centre(square)),
+            RoomPart::Corner => {
+                free.max_by_key(|square| seclusion(square).unwrap_or(0) + from_centre(square))
+            }
         };
         let square = best.unwrap_or(self.centre.square);
         self.keep_clear(square);
@@ -68,17 +73,22 @@ impl CarvedRoom {
         self.free.contains(&square)
     }
 
-    /// Takes a square for a pit or a teleporter: one that the party need never cross, if there is one.
+    /// Takes a square for a pit or a teleporter: one that the party need never cross, if there is
+    /// one.
     pub fn take_aside(&mut self) -> Place {
         self.take_aside_where(|_| true).unwrap_or_else(|| self.take(RoomPart::Corner))
     }
 
     /// Takes the most secluded free square that `suits`, and that the party need never cross.
     pub fn take_aside_where(&mut self, suits: impl Fn(Square) -> bool) -> Option<Place> {
-        let is_off_ramps = |square: &Square| !square.sides().iter().any(|side| self.ramps.contains(side));
+        let is_off_ramps =
+            |square: &Square| !square.sides().iter().any(|side| self.ramps.contains(side));
         let mut squares = self.free.clone();
-        squares.retain(|square| self.level.contains(square) && is_off_ramps(square) && suits(*square));
-        squares.sort_by_cached_key(|square| Reverse(self.busy.iter().map(|busy| busy.distance(*square)).min()));
+        squares
+            .retain(|square| self.level.contains(square) && is_off_ramps(square) && suits(*square));
+        squares.sort_by_cached_key(|square| {
+            Reverse(self.busy.iter().map(|busy| busy.distance(*square)).min())
+        });
         let square = squares.into_iter().find(|square| self.has_way_round(*square))?;
         self.level.remove(&square);
         self.keep_clear(square);
@@ -87,18 +97,27 @@ impl CarvedRoom {
 
     /// Whether the party can get between all sides of a square without stepping on it.
     fn has_way_round(&self, square: Square) -> bool {
-        let sides: Vec<_> = square.sides().into_iter().filter(|side| self.level.contains(side)).collect();
+        let sides: Vec<_> =
+            square.sides().into_iter().filter(|side| self.level.contains(side)).collect();
         let Some(first) = sides.first().copied() else { return false };
         let (mut seen, mut waiting) = (BTreeSet::from([square, first]), vec![first]);
         while let Some(here) = waiting.pop() {
-            waiting.extend(here.sides().into_iter().filter(|next| self.level.contains(next) && seen.insert(*next)));
+            waiting.extend(
+                here.sides()
+                    .into_iter()
+                    .filter(|next| self.level.contains(next) && seen.insert(*next)),
+            );
         }
         sides.iter().all(|side| seen.contains(side))
     }
 }
 
 impl Furnisher<'_, '_> {
-    pub(super) fn carve_room(&mut self, floor: FloorKey, room: &Room) -> Result<CarvedRoom, Refusal> {
+    pub(super) fn carve_room(
+        &mut self,
+        floor: FloorKey,
+        room: &Room,
+    ) -> Result<CarvedRoom, Refusal> {
         let interior = Interior::new(room, self.constraints, self.rng);
         for (square, ground) in &interior.grounds {
             self.draft.set_ground(square.on(floor), *ground)?;
@@ -116,41 +135,64 @@ impl Furnisher<'_, '_> {
         }
         let free = interior.standing_room().collect();
         let (mut level, mut ramps) = (BTreeSet::new(), Vec::new());
-        for (square, ground) in interior.grounds.iter().filter(|(square, _)| !interior.pits.contains(square)) {
+        for (square, ground) in
+            interior.grounds.iter().filter(|(square, _)| !interior.pits.contains(square))
+        {
             if ground.terrain.uphill().is_some() {
                 ramps.push(*square);
             } else if (ground.height - room.height).abs() <= self.constraints.rules.measures.step {
                 level.insert(*square);
             }
         }
-        Ok(CarvedRoom { id, name, pack: None, centre: room.centre().on(floor), free, busy: Vec::new(), level, ramps })
+        Ok(CarvedRoom {
+            id,
+            name,
+            pack: None,
+            centre: room.centre().on(floor),
+            free,
+            busy: Vec::new(),
+            level,
+            ramps,
+        })
     }
 
-    /// Places the things that the room's kind holds. It also places a pack, with the kind's `monster_share` as the
-    /// chance.
+    /// Places the things that the room's kind holds. It also places a pack, with the kind's
+    /// `monster_share` as the chance.
     pub(super) fn populate(&mut self, carved: &mut CarvedRoom, room: &Room) -> Result<(), Refusal> {
         let (_, kind) = room.kind;
         if self.rng.chance(kind.monster_share.thousandths, 1000) {
             let place = carved.take(RoomPart::Middle);
             let ceiling = self.draft.floor(place.floor).ground(place.square).ceiling;
-            if let Some(pack) =
-                Pack::random(self.constraints.rules, kind, ceiling, self.locks_above + room.zone, self.rng)
-            {
+            if let Some(pack) = Pack::random(
+                self.constraints.rules,
+                kind,
+                ceiling,
+                self.locks_above + room.zone,
+                self.rng,
+            ) {
                 let (id, members) = (self.id(Kind::Pack), pack.members.clone());
                 let formation = pack.formation.map(str::to_owned);
-                let key =
-                    self.draft.add_thing(Thing { members, formation, ..thing_with_id(Kind::Pack, place, &id) })?;
+                let key = self.draft.add_thing(Thing {
+                    members,
+                    formation,
+                    ..thing_with_id(Kind::Pack, place, &id)
+                })?;
                 carved.pack = Some(PlacedPack { key, id, pack });
             }
         }
         // A terrace gets a chest, as a reward for the climb.
         let rise = self.draft.floor(carved.centre.floor).height(carved.centre.square) - room.height;
-        if rise > self.constraints.rules.measures.step && carved.free.contains(&carved.centre.square) {
+        if rise > self.constraints.rules.measures.step
+            && carved.free.contains(&carved.centre.square)
+        {
             let id = self.id(Kind::Chest);
             self.draft.add_thing(thing_with_id(Kind::Chest, carved.take_centre(), &id))?;
         }
         for held in kind.holds.iter().copied() {
-            let (id, part) = (self.id(held), if held == Kind::Rest { RoomPart::Middle } else { RoomPart::Corner });
+            let (id, part) = (
+                self.id(held),
+                if held == Kind::Rest { RoomPart::Middle } else { RoomPart::Corner },
+            );
             self.draft.add_thing(thing_with_id(held, carved.take(part), &id))?;
         }
         Ok(())

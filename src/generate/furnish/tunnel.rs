@@ -38,7 +38,10 @@ impl Furnisher<'_, '_> {
         if let TunnelKind::Locked(rooms) = &tunnel.kind {
             self.lock(door, &id, rooms, carved_rooms)?;
         }
-        Ok((Some(FittedThing { key: door, id }), rule.map_or(Class::Huge, |(_, rule)| rule.largest)))
+        Ok((
+            Some(FittedThing { key: door, id }),
+            rule.map_or(Class::Huge, |(_, rule)| rule.largest),
+        ))
     }
 
     /// Locks a door, with a trigger in each of `rooms`. All of a lock's triggers are of one kind.
@@ -62,13 +65,20 @@ impl Furnisher<'_, '_> {
             triggers.push(match &carved.pack {
                 Some(placed) if kind == Kind::Pack => {
                     // One pack may open two doors.
-                    let appended =
-                        |earlier: Option<String>| earlier.map_or(note.clone(), |earlier| format!("{earlier} {note}"));
-                    self.draft.change_thing(placed.key, |pack| pack.note = Some(appended(pack.note.take())))?;
+                    let appended = |earlier: Option<String>| {
+                        earlier.map_or(note.clone(), |earlier| format!("{earlier} {note}"))
+                    };
+                    self.draft.change_thing(placed.key, |pack| {
+                        pack.note = Some(appended(pack.note.take()))
+                    })?;
                     placed.id.clone()
                 }
                 _ => {
-                    let place = carved.take(if kind == Kind::Plate { RoomPart::Middle } else { RoomPart::Corner });
+                    let place = carved.take(if kind == Kind::Plate {
+                        RoomPart::Middle
+                    } else {
+                        RoomPart::Corner
+                    });
                     let (id, name) = (self.id(kind), Some(format!("{material} {}", kind.name())));
                     self.draft.add_thing(Thing {
                         name,
@@ -79,16 +89,27 @@ impl Furnisher<'_, '_> {
                 }
             });
         }
-        let wanted = words::list(triggers.iter().map(|id| format!("the {} at {{{id}}}", kind.name())));
+        let wanted =
+            words::list(triggers.iter().map(|id| format!("the {} at {{{id}}}", kind.name())));
         self.draft.change_thing(door, |door| {
             door.name = Some(format!("{material} door"));
-            door.note = Some(format!("Opened by {}{wanted}.", if kind == Kind::Pack { "killing " } else { "" }));
+            door.note = Some(format!(
+                "Opened by {}{wanted}.",
+                if kind == Kind::Pack { "killing " } else { "" }
+            ));
             door.opened_by = triggers.iter().map(Id::link).collect();
         })
     }
 
-    /// Puts a cover on the near end of a duct. It keeps small monsters out, and its note says where the duct leads.
-    fn cover(&mut self, floor: FloorKey, tunnel: &Tunnel, drop: Length, far: &CarvedRoom) -> Result<(), Refusal> {
+    /// Puts a cover on the near end of a duct. It keeps small monsters out, and its note says where
+    /// the duct leads.
+    fn cover(
+        &mut self,
+        floor: FloorKey,
+        tunnel: &Tunnel,
+        drop: Length,
+        far: &CarvedRoom,
+    ) -> Result<(), Refusal> {
         let room = format!("the {} at {{{}}}", far.name.to_lowercase(), far.id);
         let note = if drop > Length::ZERO {
             format!("One way: drops {drop} into {room}.")

@@ -13,7 +13,12 @@ pub struct FittedThing {
 }
 
 impl Furnisher<'_, '_> {
-    pub(super) fn place(&mut self, kind: Kind, place: Place, name: &str) -> Result<FittedThing, Refusal> {
+    pub(super) fn place(
+        &mut self,
+        kind: Kind,
+        place: Place,
+        name: &str,
+    ) -> Result<FittedThing, Refusal> {
         let id = self.id(kind);
         let mut thing = thing_with_id(kind, place, &id);
         thing.name = Some(name.to_owned());
@@ -29,7 +34,11 @@ impl Furnisher<'_, '_> {
     ) -> Result<FittedThing, Refusal> {
         let place = room.take(RoomPart::Corner);
         let lever = self.place(Kind::Switch, place, &format!("{material} lever"))?;
-        let wall = place.square.sides().into_iter().find(|side| !self.draft.floor(place.floor).is_open(*side));
+        let wall = place
+            .square
+            .sides()
+            .into_iter()
+            .find(|side| !self.draft.floor(place.floor).is_open(*side));
         self.draft.change_thing(lever.key, |lever| {
             lever.mechanism.once = !repeats;
             lever.mechanism.facing = wall.and_then(|wall| wall.direction_to(place.square));
@@ -38,7 +47,11 @@ impl Furnisher<'_, '_> {
     }
 
     /// The room's pack, or if it has none a new lever.
-    pub(super) fn boss_or_lever(&mut self, room: &mut CarvedRoom, material: &str) -> Result<FittedThing, Refusal> {
+    pub(super) fn boss_or_lever(
+        &mut self,
+        room: &mut CarvedRoom,
+        material: &str,
+    ) -> Result<FittedThing, Refusal> {
         let Some(pack) = &room.pack else { return self.lever(room, material, false) };
         let boss = FittedThing { key: pack.key, id: pack.id.clone() };
         self.name(&boss, &format!("Keeper of the {}", room.name.to_lowercase()))?;
@@ -60,7 +73,12 @@ impl Furnisher<'_, '_> {
     }
 
     /// Two teleporters that lead to each other. The first is shut until the trigger opens it.
-    pub(super) fn teleporters(&mut self, places: [Place; 2], name: &str, trigger: &FittedThing) -> Result<(), Refusal> {
+    pub(super) fn teleporters(
+        &mut self,
+        places: [Place; 2],
+        name: &str,
+        trigger: &FittedThing,
+    ) -> Result<(), Refusal> {
         let there = self.place(Kind::Teleporter, places[0], name)?;
         let back = self.place(Kind::Teleporter, places[1], name)?;
         self.draft.change_thing(there.key, |there| there.to = Some(back.id.link()))?;
@@ -75,10 +93,20 @@ impl Furnisher<'_, '_> {
         action: GateAction,
         gate: &FittedThing,
     ) -> Result<(), Refusal> {
-        let called = self.draft.sheet().thing(gate.key).and_then(|gate| gate.name.as_deref()).unwrap_or("gate");
+        let called = self
+            .draft
+            .sheet()
+            .thing(gate.key)
+            .and_then(|gate| gate.name.as_deref())
+            .unwrap_or("gate");
         let verb = ["Opens", "Shuts", "Toggles"][action as usize];
-        self.add_note(trigger, &format!("{verb} the {} at {{{}}}.", called.to_lowercase(), gate.id))?;
-        self.draft.change_thing(trigger.key, |trigger| trigger.mechanism.targets_mut(action).push(gate.id.link()))
+        self.add_note(
+            trigger,
+            &format!("{verb} the {} at {{{}}}.", called.to_lowercase(), gate.id),
+        )?;
+        self.draft.change_thing(trigger.key, |trigger| {
+            trigger.mechanism.targets_mut(action).push(gate.id.link())
+        })
     }
 
     pub(super) fn name(&mut self, thing: &FittedThing, name: &str) -> Result<(), Refusal> {
@@ -87,7 +115,12 @@ impl Furnisher<'_, '_> {
 
     pub(super) fn add_note(&mut self, thing: &FittedThing, sentence: &str) -> Result<(), Refusal> {
         self.draft.change_thing(thing.key, |thing| {
-            thing.note = Some(thing.note.take().map_or(sentence.to_owned(), |earlier| format!("{earlier} {sentence}")));
+            thing.note = Some(
+                thing
+                    .note
+                    .take()
+                    .map_or(sentence.to_owned(), |earlier| format!("{earlier} {sentence}")),
+            );
         })
     }
 }

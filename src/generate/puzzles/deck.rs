@@ -13,7 +13,8 @@ pub enum Puzzle {
     Weight,
     /// One lever toggles the door and a trapdoor behind it. Another toggles only the trapdoor.
     Levers,
-    /// One lever toggles the door and a trapdoor before the lair, so it must be pulled back afterwards.
+    /// One lever toggles the door and a trapdoor before the lair, so it must be pulled back
+    /// afterwards.
     Seesaw,
     /// The way in is a pit that a plate opens, and the way out is a one-way door.
     Chute,
@@ -48,10 +49,22 @@ impl Deck {
 
     /// The puzzles before the lair of the next floor down, which has this many common rooms.
     pub(super) fn deal(&mut self, rooms: usize, rng: &mut SeededRng) -> Vec<Puzzle> {
-        let promised = self.promised.iter().filter(|(floor, _)| *floor == self.dealt).map(|(_, puzzle)| *puzzle);
+        let promised = self
+            .promised
+            .iter()
+            .filter(|(floor, _)| *floor == self.dealt)
+            .map(|(_, puzzle)| *puzzle);
         let mut hand: Vec<_> = promised.chain((self.dealt > 0).then_some(Puzzle::Errand)).collect();
-        // No second weight is dealt, since the first could be carried to its plate and its zones skipped.
-        let mut spare = vec![Puzzle::Key, Puzzle::Key, Puzzle::Boss, Puzzle::Levers, Puzzle::Chute, Puzzle::Teleporter];
+        // No second weight is dealt, since the first could be carried to its plate and its zones
+        // skipped.
+        let mut spare = vec![
+            Puzzle::Key,
+            Puzzle::Key,
+            Puzzle::Boss,
+            Puzzle::Levers,
+            Puzzle::Chute,
+            Puzzle::Teleporter,
+        ];
         spare.retain(|puzzle| !hand.contains(puzzle));
         rng.shuffle(&mut spare);
         hand.extend(spare);

@@ -1,10 +1,12 @@
 //! Plans a floor's puzzles on its tree of rooms.
 //!
-//! Gates cut the tree into zones, which open in a fixed order: what opens a gate lies in the zone opened just before.
-//! So every puzzle can be solved, and none can be skipped. No play traps the party, for these reasons:
+//! Gates cut the tree into zones, which open in a fixed order: what opens a gate lies in the zone
+//! opened just before. So every puzzle can be solved, and none can be skipped. No play traps the
+//! party, for these reasons:
 //!
 //! - A gate that can shut again is worked from its near side, by a move that can be taken back.
-//! - Two locks share a type of key only if one lies behind the other, or if both keys can be had before either lock.
+//! - Two locks share a type of key only if one lies behind the other, or if both keys can be had
+//!   before either lock.
 //! - A move that leads one way has a way back with no gate on it that can shut.
 
 mod deck;
@@ -23,7 +25,8 @@ pub struct FloorPuzzles {
     /// In the order that they are solved. The last two are the lair's lock and its boss.
     pub stages: Vec<Stage>,
     pub shortcuts: Vec<Shortcut>,
-    /// The treasure rooms: one behind a secret door, one behind a lock, and one that the floor below opens.
+    /// The treasure rooms: one behind a secret door, one behind a lock, and one that the floor
+    /// below opens.
     pub secret: RoomNumber,
     pub strongroom: RoomNumber,
     pub annex: Option<RoomNumber>,
@@ -41,7 +44,12 @@ pub struct Stage {
 }
 
 /// Plans the next floor down, and adds the tunnels of its shortcuts.
-pub fn plan(layout: &mut FloorLayout, deck: &mut Deck, constraints: &Constraints, rng: &mut SeededRng) -> FloorPuzzles {
+pub fn plan(
+    layout: &mut FloorLayout,
+    deck: &mut Deck,
+    constraints: &Constraints,
+    rng: &mut SeededRng,
+) -> FloorPuzzles {
     let commons = layout.numbers().filter(|room| layout[*room].role == RoomRole::Common).count();
     let mut hand = deck.deal(commons, rng);
     let gated = zones::divide(layout, hand.len(), rng);
@@ -57,14 +65,21 @@ pub fn plan(layout: &mut FloorLayout, deck: &mut Deck, constraints: &Constraints
         let is_side_way = !layout.lies_behind(layout.lair, beyond);
         let puzzle = if puzzle == Puzzle::Levers && is_side_way { Puzzle::Seesaw } else { puzzle };
         let before = layout.parent_of(beyond);
-        stages.push(Stage { puzzle, beyond, before, sources: zones::sources(layout, zone, before, rng) });
+        stages.push(Stage {
+            puzzle,
+            beyond,
+            before,
+            sources: zones::sources(layout, zone, before, rng),
+        });
         layout.tunnels[beyond.tunnel()].kind =
             if puzzle == Puzzle::Teleporter { TunnelKind::Undug } else { TunnelKind::Plain };
     }
 
-    let is_vault = |room: &RoomNumber| layout[*room].role == RoomRole::Treasure && *room != layout.goal;
+    let is_vault =
+        |room: &RoomNumber| layout[*room].role == RoomRole::Treasure && *room != layout.goal;
     let vaults: Vec<_> = layout.numbers().filter(is_vault).collect();
-    let (secret, strongroom, annex) = (vaults[0], vaults[1], deck.has_floors_left().then(|| vaults[2]));
+    let (secret, strongroom, annex) =
+        (vaults[0], vaults[1], deck.has_floors_left().then(|| vaults[2]));
     for vault in [secret, strongroom].into_iter().chain(annex) {
         layout.tunnels[vault.tunnel()].kind = TunnelKind::Plain;
     }
@@ -81,6 +96,8 @@ impl FloorPuzzles {
             Puzzle::Seesaw => [Some(stage.beyond), Some(layout.lair)],
             _ => [None; 2],
         });
-        can_shut.flatten().all(|gate| layout.lies_behind(from, gate) == layout.lies_behind(to, gate))
+        can_shut
+            .flatten()
+            .all(|gate| layout.lies_behind(from, gate) == layout.lies_behind(to, gate))
     }
 }

@@ -1,4 +1,5 @@
-//! Adds the tunnels that lead back from a later zone, and that cannot be used until it has been reached.
+//! Adds the tunnels that lead back from a later zone, and that cannot be used until it has been
+//! reached.
 
 use std::cmp::Reverse;
 
@@ -39,9 +40,11 @@ pub fn add(
     let wanted = (layout.rooms.len() / ROOMS_A_SHORTCUT).min(MOST);
     let (mut shortcuts, mut wants_one_way) = (Vec::<Shortcut>::new(), rng.chance(1, 2));
     for (high, low) in pairs {
-        let (far, near) = if layout[high].zone > layout[low].zone { (high, low) } else { (low, high) };
+        let (far, near) =
+            if layout[high].zone > layout[low].zone { (high, low) } else { (low, high) };
         let leads_back = layout[far].zone != layout[near].zone && layout.passes_zone_of(far, near);
-        let is_new = layout.parent_of(far) != near && shortcuts.iter().all(|other| other.far != far);
+        let is_new =
+            layout.parent_of(far) != near && shortcuts.iter().all(|other| other.far != far);
         if shortcuts.len() == wanted || !leads_back || !is_new {
             continue;
         }

@@ -38,7 +38,8 @@ impl<'a> Git<'a> {
     fn run_with(self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
         let mut command = Command::new("git");
         command.arg("-C").arg(self.folder).args(arguments);
-        // Git sets these for a hook, and they would make it take any folder for the top of the working tree.
+        // Git sets these for a hook, and they would make it take any folder for the top of the
+        // working tree.
         for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
             command.env_remove(name);
         }
@@ -65,7 +66,8 @@ impl<'a> Git<'a> {
         self.text_with(arguments, b"")
     }
 
-    /// The object that holds the file `COMMIT:PATH`, through any symlinks. `None` if the commit has no such file.
+    /// The object that holds the file `COMMIT:PATH`, through any symlinks. `None` if the commit has
+    /// no such file.
     fn object(self, name: &str) -> Result<Option<String>, String> {
         let asked = format!("{name}\n");
         let found = self.text_with(
@@ -94,7 +96,9 @@ impl Repository {
     /// The repository that a file or a folder is in.
     pub fn around(path: &Path) -> Result<Self, StoreError> {
         let folder = folder_at(path);
-        let up = Git::at(&folder).run(&["rev-parse", "--show-cdup"]).map_err(|cause| StoreError::new(path, cause))?;
+        let up = Git::at(&folder)
+            .run(&["rev-parse", "--show-cdup"])
+            .map_err(|cause| StoreError::new(path, cause))?;
         let levels = up.matches("..").count();
         let folder = dunce::canonicalize(&folder).unwrap_or(folder);
         Ok(Self { root: folder.ancestors().nth(levels).unwrap_or(&folder).to_owned() })

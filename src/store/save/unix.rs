@@ -13,8 +13,8 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(0o600).open(path)
 }
 
-/// Gives `new` the owner, group, extended attributes, ACL and permissions of the `old` file. The permissions come last,
-/// so a failure never leaves it open to more people than the old one is.
+/// Gives `new` the owner, group, extended attributes, ACL and permissions of the `old` file. The
+/// permissions come last, so a failure never leaves it open to more people than the old one is.
 pub fn copy_access(old: &Path, metadata: &Metadata, new: &NamedTempFile) -> io::Result<()> {
     let own = new.as_file().metadata()?;
     if own.uid() != metadata.uid() || own.gid() != metadata.gid() {

@@ -1,4 +1,5 @@
-//! How much work a search may do. It is counted in steps and never in time, so the answer is the same on every machine.
+//! How much work a search may do. It is counted in steps and never in time, so the answer is the
+//! same on every machine.
 
 use std::cell::Cell;
 

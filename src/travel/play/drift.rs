@@ -1,4 +1,5 @@
-//! Where a trapped party can end up. Soft-locks that end in the same place, for the same lack, are one fault.
+//! Where a trapped party can end up. Soft-locks that end in the same place, for the same lack, are
+//! one fault.
 
 use super::regions::Region;
 use crate::travel::adjacency::{Adjacency, Node};
@@ -17,11 +18,15 @@ impl Drift {
     /// `moves` are all that a party in `landing` could go on to make.
     pub fn from(landing: Region, moves: &[(Region, Region)]) -> Self {
         // They are numbered afresh, so that the work does not grow with the rest of the sheet.
-        let mut regions: Vec<_> = moves.iter().flat_map(|(from, to)| [*from, *to]).chain([landing]).collect();
+        let mut regions: Vec<_> =
+            moves.iter().flat_map(|(from, to)| [*from, *to]).chain([landing]).collect();
         regions.sort_unstable();
         regions.dedup();
         let node = |region: Region| Node(regions.partition_point(|other| *other < region) as u32);
-        let graph = Adjacency::new(regions.len(), moves.iter().map(|(from, to)| (node(*from), node(*to))).collect());
+        let graph = Adjacency::new(
+            regions.len(),
+            moves.iter().map(|(from, to)| (node(*from), node(*to))).collect(),
+        );
         let (component, count) = graph.components();
 
         let mut circuits = vec![Circuit::new(); count];

@@ -1,8 +1,10 @@
-//! The party's play: what it can reach, which doors can open, where it can trap itself, and how it can win.
+//! The party's play: what it can reach, which doors can open, where it can trap itself, and how it
+//! can win.
 //!
-//! `docs/search.md` explains the method and its terms. [`scan`] joins the squares into regions. A sheet whose triggers
-//! only ever open doors then goes to the [`monotone`] search, and any other to the [`symbolic`] one. Both are exact
-//! unless they run out of [`budget`], and then they say which questions are left open.
+//! `docs/search.md` explains the method and its terms. [`scan`] joins the squares into regions. A
+//! sheet whose triggers only ever open doors then goes to the [`monotone`] search, and any other to
+//! the [`symbolic`] one. Both are exact unless they run out of [`budget`], and then they say which
+//! questions are left open.
 
 mod barriers;
 mod budget;
@@ -70,13 +72,14 @@ pub enum PlayQuestion {
     Traps,
 }
 
-/// A move before which the goal can be reached, and after which it cannot. It stands for all the moves that leave the party
-/// in the same place with the same lack.
+/// A move before which the goal can be reached, and after which it cannot. It stands for all the
+/// moves that leave the party in the same place with the same lack.
 #[derive(Debug, Clone)]
 pub struct Trap {
     /// The squares that such moves leave.
     pub from_squares: Vec<Place>,
-    /// A play that ends with the move from the first of them. Few are ever asked for, so it is worked out only then.
+    /// A play that ends with the move from the first of them. Few are ever asked for, so it is
+    /// worked out only then.
     pub witness: Arc<LazyLock<Witness, Box<dyn FnOnce() -> Witness + Send>>>,
     /// That move, and where it ends.
     pub fatal: (PartyMove, Place),
@@ -102,12 +105,15 @@ pub enum Solution {
 /// Where the party starts. `Err(None)` if the sheet has no start.
 pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
     let place = plan.start().ok_or(None)?.1.place();
-    let waits =
-        |gate: &Thing| gate.waits_for_triggers() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some());
+    let waits = |gate: &Thing| {
+        gate.waits_for_triggers() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some())
+    };
     let locked = plan.floor(place.floor).barriers_at(place.square).filter(|(_, gate)| waits(gate));
     let forced = locked.map(|(key, _)| (key, false)).collect();
     let gates = Gates { forced, ..Gates::open_with(PitRule::ThoseWithLandingsAreFloor) };
-    Mover { plan, body: &Body::party(plan.rules()), gates: &gates }.stand_at(place).map_err(Some)?;
+    Mover { plan, body: &Body::party(plan.rules()), gates: &gates }
+        .stand_at(place)
+        .map_err(Some)?;
     Ok(place)
 }
 
@@ -119,7 +125,9 @@ pub fn exits(plan: &Plan) -> impl Iterator<Item = Place> {
 pub fn why_unplayable(plan: &Plan) -> Option<String> {
     match start(plan) {
         Err(None) => Some("the sheet has no start".to_owned()),
-        Err(Some(stop)) => Some(format!("the party cannot stand on the start at {}", stop.at.square)),
+        Err(Some(stop)) => {
+            Some(format!("the party cannot stand on the start at {}", stop.at.square))
+        }
         Ok(_) => exits(plan).next().is_none().then(|| "the sheet has no exit".to_owned()),
     }
 }
@@ -128,11 +136,13 @@ impl Solution {
     /// The play in full, or else why there is none.
     pub fn play(&self, plan: &Plan) -> Result<Playthrough, &'static str> {
         match self {
-            Self::Found(witness) => Ok(witness.play(plan).expect("the play was found in this plan")),
-            Self::Impossible => Err("no play reaches an exit"),
-            Self::NotProven => {
-                Err("the search ran out of budget: it found no way out, and has not proven that there is none")
+            Self::Found(witness) => {
+                Ok(witness.play(plan).expect("the play was found in this plan"))
             }
+            Self::Impossible => Err("no play reaches an exit"),
+            Self::NotProven => Err(
+                "the search ran out of budget: it found no way out, and has not proven that there is none",
+            ),
         }
     }
 }
@@ -142,7 +152,8 @@ pub fn solve(plan: &Plan, cancel: &Cancel) -> Result<Solution, Cancelled> {
     let Some(start) = start(plan).ok().filter(|_| exits(plan).next().is_some()) else {
         return Ok(Solution::Impossible);
     };
-    // This finds short plays. A thorough play is a long one, but may be found where a short one is not.
+    // This finds short plays. A thorough play is a long one, but may be found where a short one is
+    // not.
     match symbolic::solve(plan, start, cancel)? {
         Solution::NotProven if !plan.has_mechanisms() => monotone::solve(plan, start, cancel),
         solution => Ok(solution),
@@ -160,7 +171,8 @@ impl Plays {
         }
     }
 
-    /// Searches a sheet without mechanisms as if it were large, so that tests can judge that method on small ones.
+    /// Searches a sheet without mechanisms as if it were large, so that tests can judge that method
+    /// on small ones.
     pub fn search_as_large(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Self, Cancelled> {
         monotone::search(plan, start, 0, cancel)
     }
@@ -178,8 +190,11 @@ impl Plays {
     /// False only where it is proven that no play fires a trigger, or stands on any other thing.
     pub fn may_reach(&self, plan: &Plan, thing: &Thing) -> bool {
         let needs_only_arrival = thing.is_trigger() && !thing.is_lever();
-        let mut places = plan.floor(thing.floor).firing_squares(thing).map(|square| square.on(thing.floor));
-        places.any(|place| self.may_stand(place) || (needs_only_arrival && self.passed.contains(&place)))
+        let mut places =
+            plan.floor(thing.floor).firing_squares(thing).map(|square| square.on(thing.floor));
+        places.any(|place| {
+            self.may_stand(place) || (needs_only_arrival && self.passed.contains(&place))
+        })
     }
 
     /// The open squares of a floor that are not [unreached](Self::unreached_on).
@@ -189,10 +204,17 @@ impl Plays {
         reached
     }
 
-    /// The open squares of a floor on which it is proven that no play arrives, as indices in reading order.
+    /// The open squares of a floor on which it is proven that no play arrives, as indices in
+    /// reading order.
     pub fn unreached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
-        let (mut unreached, size) = (self.regions.open_squares_outside(floor, &self.reached), plan.floor(floor).size());
-        for index in self.passed.iter().filter(|place| place.floor == floor).filter_map(|it| size.index(it.square)) {
+        let (mut unreached, size) =
+            (self.regions.open_squares_outside(floor, &self.reached), plan.floor(floor).size());
+        for index in self
+            .passed
+            .iter()
+            .filter(|place| place.floor == floor)
+            .filter_map(|it| size.index(it.square))
+        {
             unreached.remove(index);
         }
         unreached

@@ -7,8 +7,9 @@ use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Place, ThingKey, words};
 use crate::travel::{Cancel, Cancelled};
 
-/// The squares that some play reaches, in stages. Each stage is what opens once everything in those before it has been
-/// fetched and pulled. It is the earliest that a square can be reached: a party that is short of keys may be later.
+/// The squares that some play reaches, in stages. Each stage is what opens once everything in those
+/// before it has been fetched and pulled. It is the earliest that a square can be reached: a party
+/// that is short of keys may be later.
 #[derive(Debug)]
 pub struct UnlockOrder {
     zones: Zones,
@@ -58,7 +59,11 @@ impl UnlockOrder {
     pub fn lines(&self, plan: &Plan) -> Vec<String> {
         let line = |stage: &UnlockStage| {
             let exit = if stage.has_exit { " and the exit" } else { "" };
-            format!("{}{exit}: {}", words::large_count(stage.squares, "square"), stage.how_it_opens(plan))
+            format!(
+                "{}{exit}: {}",
+                words::large_count(stage.squares, "square"),
+                stage.how_it_opens(plan)
+            )
         };
         self.stages.iter().map(line).collect()
     }
@@ -67,19 +72,28 @@ impl UnlockOrder {
     fn open_next(&mut self, plan: &Plan, waiting: &mut Vec<(ThingKey, Zone)>) -> bool {
         waiting.retain(|(_, zone)| self.stage_of[zone.index()].is_none());
         let stage_of = |trigger: ThingKey| {
-            self.zones.holding(plan, plan.thing(trigger)).filter_map(|zone| self.stage_of[zone.index()]).min()
+            self.zones
+                .holding(plan, plan.thing(trigger))
+                .filter_map(|zone| self.stage_of[zone.index()])
+                .min()
         };
-        let is_ready = |(gate, _): &mut (ThingKey, Zone)| can_move(plan, *gate, |trigger| stage_of(trigger).is_some());
-        let last_trigger =
-            |gate| openers(plan, gate).filter(|it| stage_of(*it).is_some()).max_by_key(|it| stage_of(*it));
-        let ready: Vec<_> =
-            waiting.extract_if(.., is_ready).map(|(gate, zone)| (gate, zone, last_trigger(gate))).collect();
+        let is_ready = |(gate, _): &mut (ThingKey, Zone)| {
+            can_move(plan, *gate, |trigger| stage_of(trigger).is_some())
+        };
+        let last_trigger = |gate| {
+            openers(plan, gate).filter(|it| stage_of(*it).is_some()).max_by_key(|it| stage_of(*it))
+        };
+        let ready: Vec<_> = waiting
+            .extract_if(.., is_ready)
+            .map(|(gate, zone)| (gate, zone, last_trigger(gate)))
+            .collect();
         // A shortcut opens no new ground, and makes no stage.
-        let (shortcuts, onward): (Vec<_>, Vec<_>) = ready.into_iter().partition(|(gate, zone, _)| {
-            let is_new = |target: Zone| self.stage_of[target.index()].is_none();
-            self.zones.of(plan.thing(*gate).place()) == Some(*zone)
-                && !self.zones.leaving(Some(*zone)).iter().any(|passage| is_new(passage.target))
-        });
+        let (shortcuts, onward): (Vec<_>, Vec<_>) =
+            ready.into_iter().partition(|(gate, zone, _)| {
+                let is_new = |target: Zone| self.stage_of[target.index()].is_none();
+                self.zones.of(plan.thing(*gate).place()) == Some(*zone)
+                    && !self.zones.leaving(Some(*zone)).iter().any(|passage| is_new(passage.target))
+            });
         for (_, zone, _) in &shortcuts {
             self.flood(*zone, waiting);
         }
@@ -95,7 +109,8 @@ impl UnlockOrder {
         !shortcuts.is_empty() || !onward.is_empty()
     }
 
-    /// Puts a zone in the last stage, with all that it leads to freely. The gates met are added to `waiting`.
+    /// Puts a zone in the last stage, with all that it leads to freely. The gates met are added to
+    /// `waiting`.
     fn flood(&mut self, first: Zone, waiting: &mut Vec<(ThingKey, Zone)>) {
         let (stage, mut open) = (self.stages.len() - 1, vec![first]);
         while let Some(zone) = open.pop() {

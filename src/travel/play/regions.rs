@@ -5,7 +5,8 @@ use fixedbitset::FixedBitSet;
 use crate::plan::Plan;
 use crate::sheet::{FloorKey, Length, Place, Size};
 
-/// A set of squares within which the party can get from any one to any other, opening and firing nothing new.
+/// A set of squares within which the party can get from any one to any other, opening and firing
+/// nothing new.
 pub use crate::travel::adjacency::Node as Region;
 
 /// A square by its place among all the squares of the sheet, in file order and then reading order.
@@ -18,7 +19,8 @@ pub struct Regions {
     pub(super) runs: LabelRuns,
     /// A square of each region.
     pub(super) samples: Vec<SquareIndex>,
-    /// The moves from one region to another that cannot simply be taken back, in order of the square that they leave.
+    /// The moves from one region to another that cannot simply be taken back, in order of the
+    /// square that they leave.
     pub drops: Vec<(SquareIndex, SquareIndex)>,
     /// The highest open square of the sheet less the lowest.
     pub relief: Length,
@@ -73,7 +75,9 @@ impl Regions {
     }
 
     pub fn at(&self, square_index: SquareIndex) -> Option<Region> {
-        Some(self.runs.label(square_index)).filter(|label| label.is_stood_on()).map(|label| Region(label.0))
+        Some(self.runs.label(square_index))
+            .filter(|label| label.is_stood_on())
+            .map(|label| Region(label.0))
     }
 
     /// The open squares of a floor that are in none of these regions, as indices in reading order.
@@ -92,7 +96,8 @@ impl Regions {
     }
 
     pub fn place(&self, square_index: SquareIndex) -> Place {
-        let (key, size, first) = self.layout.0[self.layout.0.partition_point(|(.., first)| *first <= square_index) - 1];
+        let (key, size, first) =
+            self.layout.0[self.layout.0.partition_point(|(.., first)| *first <= square_index) - 1];
         size.square((square_index - first) as usize).on(key)
     }
 

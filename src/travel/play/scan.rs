@@ -1,8 +1,9 @@
 //! Joins the squares that the party can stand on into regions, in one pass over each floor.
 //!
-//! A square is *plain* if it is flat, nothing is in the way on it and it fires nothing. Two plain squares with equal
-//! cells are level and equally high, so whoever stands on one can cross to the other. The scan therefore takes a whole
-//! run of them at a time, and asks the passage function only where unlike squares meet.
+//! A square is *plain* if it is flat, nothing is in the way on it and it fires nothing. Two plain
+//! squares with equal cells are level and equally high, so whoever stands on one can cross to the
+//! other. The scan therefore takes a whole run of them at a time, and asks the passage function
+//! only where unlike squares meet.
 
 use std::ops::Range;
 
@@ -96,11 +97,18 @@ struct ScanRow<'a> {
 
 impl<C: Classifier> Scan<'_, C> {
     /// Takes the index of the floor's first square, and returns the next floor's.
-    fn floor(&mut self, floor: FloorPlan, first: SquareIndex, cancel: &Cancel) -> Result<SquareIndex, Cancelled> {
+    fn floor(
+        &mut self,
+        floor: FloorPlan,
+        first: SquareIndex,
+        cancel: &Cancel,
+    ) -> Result<SquareIndex, Cancelled> {
         let size = floor.size();
         self.layout.0.push((floor.handle, size, first));
         let mut special = floor.obstructed().clone();
-        special.extend(self.classifier.special_squares(floor.handle).filter_map(|square| size.index(square)));
+        special.extend(
+            self.classifier.special_squares(floor.handle).filter_map(|square| size.index(square)),
+        );
         let mut special = special.ones().map(|index| size.square(index)).peekable();
         let (mut above, mut here) = (Vec::new(), Vec::new());
         for y in 0..size.height {
@@ -114,11 +122,18 @@ impl<C: Classifier> Scan<'_, C> {
                 }
                 while x < end {
                     while special.next_if(|square| *square < Square::new(x, y)).is_some() {}
-                    let stop = special.peek().filter(|square| square.y == y).map_or(end, |square| square.x.min(end));
+                    let stop = special
+                        .peek()
+                        .filter(|square| square.y == y)
+                        .map_or(end, |square| square.x.min(end));
                     let plain = (stop > x && cell.terrain.uphill().is_none()).then_some(cell);
                     let columns = x..if plain.is_some() { stop } else { x + 1 };
-                    north = &north[north.iter().take_while(|stretch| stretch.columns.end <= x).count()..];
-                    let touching = north.iter().take_while(|stretch| stretch.columns.start < columns.end).count();
+                    north = &north
+                        [north.iter().take_while(|stretch| stretch.columns.end <= x).count()..];
+                    let touching = north
+                        .iter()
+                        .take_while(|stretch| stretch.columns.start < columns.end)
+                        .count();
                     let west = here.last().filter(|west: &&RowSegment| west.columns.end == x);
                     x = columns.end;
                     let label = self.add(row, &columns, plain, west, &north[..touching]);
@@ -141,9 +156,14 @@ impl<C: Classifier> Scan<'_, C> {
         north: &[RowSegment],
     ) -> Label {
         let alike = north.iter().find(|other| plain.is_some() && other.plain == plain);
-        let label = alike.map_or_else(|| self.new_piece(row, columns.start, plain.is_some()), |other| other.label);
+        let label = alike.map_or_else(
+            || self.new_piece(row, columns.start, plain.is_some()),
+            |other| other.label,
+        );
         self.runs.0.push(LabelRun { start: row.square_index(columns.start), label });
-        let is_other = |other: &&RowSegment| other.label != label && other.label.is_stood_on() && label.is_stood_on();
+        let is_other = |other: &&RowSegment| {
+            other.label != label && other.label.is_stood_on() && label.is_stood_on()
+        };
         if let Some(west) = west.filter(is_other) {
             self.join(row, columns.start..columns.start + 1, Direction::West, label, west.label);
         }
@@ -157,7 +177,10 @@ impl<C: Classifier> Scan<'_, C> {
     fn new_piece(&mut self, row: ScanRow, x: i32, is_plain: bool) -> Label {
         let square = Square::new(x, row.y);
         let height = row.floor.height(square);
-        self.heights = Some(self.heights.map_or((height, height), |(low, high)| (low.min(height), high.max(height))));
+        self.heights = Some(
+            self.heights
+                .map_or((height, height), |(low, high)| (low.min(height), high.max(height))),
+        );
         if self.mover.stand(row.floor, square).is_err() {
             return Label::NOWHERE;
         }
@@ -167,14 +190,25 @@ impl<C: Classifier> Scan<'_, C> {
         label
     }
 
-    /// Joins two stretches along the squares of `columns`, at all of which the edge between them is the same.
-    fn join(&mut self, row: ScanRow, columns: Range<i32>, side: Direction, here: Label, there: Label) {
+    /// Joins two stretches along the squares of `columns`, at all of which the edge between them is
+    /// the same.
+    fn join(
+        &mut self,
+        row: ScanRow,
+        columns: Range<i32>,
+        side: Direction,
+        here: Label,
+        there: Label,
+    ) {
         let (near, far) = (self.root(here), self.root(there));
         let square = Square::new(columns.start, row.y);
-        let Some(edge) = (near != far).then(|| row.floor.crossing(square, side)).flatten() else { return };
+        let Some(edge) = (near != far).then(|| row.floor.crossing(square, side)).flatten() else {
+            return;
+        };
         let alike = self.pieces[near.index()].features == self.pieces[far.index()].features;
         let back = if side == Direction::West { 1 } else { row.floor.size().width as SquareIndex };
-        let moves = columns.map(|x| [(row.square_index(x), here), (row.square_index(x) - back, there)]);
+        let moves =
+            columns.map(|x| [(row.square_index(x), here), (row.square_index(x) - back, there)]);
         match (self.mover.cross(edge).is_ok(), self.mover.cross(edge.reversed()).is_ok()) {
             (true, true) if alike => self.pieces[near.max(far).index()].parent = near.min(far),
             (true, true) => self.two_way.push((here, there)),
@@ -195,27 +229,41 @@ impl<C: Classifier> Scan<'_, C> {
 
     fn stairs(&mut self) {
         let plan = self.mover.plan;
-        let end =
-            |place| self.layout.square_index(place).map(|square_index| (square_index, self.runs.label(square_index)));
+        let end = |place| {
+            self.layout
+                .square_index(place)
+                .map(|square_index| (square_index, self.runs.label(square_index)))
+        };
         for stairs in plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere()) {
-            for Move { to: far, outcome: way, .. } in self.mover.jumps(plan.floor(stairs.floor), stairs.at) {
-                let ends = end(stairs.place()).filter(|(_, label)| way.is_ok() && label.is_stood_on()).zip(end(far));
+            for Move { to: far, outcome: way, .. } in
+                self.mover.jumps(plan.floor(stairs.floor), stairs.at)
+            {
+                let ends = end(stairs.place())
+                    .filter(|(_, label)| way.is_ok() && label.is_stood_on())
+                    .zip(end(far));
                 self.drops.extend(ends.map(<[End; 2]>::from));
             }
         }
     }
 
-    /// Each piece's region, and a piece of each region. Bare pieces that one-way moves link in a ring become one.
+    /// Each piece's region, and a piece of each region. Bare pieces that one-way moves link in a
+    /// ring become one.
     fn number_regions(&self) -> (Vec<Region>, Vec<&Provisional>) {
-        // A parent always has a lower label than its child, so one pass in order finds every root's number.
+        // A parent always has a lower label than its child, so one pass in order finds every root's
+        // number.
         let (mut group, mut roots) = (Vec::with_capacity(self.pieces.len()), Vec::new());
         for (label, piece) in self.pieces.iter().enumerate() {
             let is_root = piece.parent.index() == label;
-            group.push(if is_root { Region(roots.len() as u32) } else { group[piece.parent.index()] });
+            group.push(if is_root {
+                Region(roots.len() as u32)
+            } else {
+                group[piece.parent.index()]
+            });
             roots.extend(is_root.then_some(piece));
         }
         let is_bare = |group: Region| roots[group.index()].features == BARE;
-        let drops = self.drops.iter().map(|ends| ends.map(|(_, label)| group[label.index()]).into());
+        let drops =
+            self.drops.iter().map(|ends| ends.map(|(_, label)| group[label.index()]).into());
         let bare_drops = drops.filter(|&(near, far)| near != far && is_bare(near) && is_bare(far));
         let (component, count) = Adjacency::new(roots.len(), bare_drops.collect()).components();
         let mut pieces = vec![&self.pieces[0]; count];
@@ -227,7 +275,8 @@ impl<C: Classifier> Scan<'_, C> {
 
     fn finish(mut self) -> Scanned {
         let (regions, pieces) = self.number_regions();
-        let (features, samples): (Vec<_>, Vec<_>) = pieces.iter().map(|piece| (piece.features, piece.sample)).unzip();
+        let (features, samples): (Vec<_>, Vec<_>) =
+            pieces.iter().map(|piece| (piece.features, piece.sample)).unzip();
         let region = |label: Label| regions[label.index()];
 
         self.drops.retain(|[(_, near), (_, far)]| region(*near) != region(*far));
@@ -241,7 +290,11 @@ impl<C: Classifier> Scan<'_, C> {
         }
         let drops = self.drops.into_iter().map(|[(near, _), (far, _)]| (near, far)).collect();
         let relief = self.heights.map_or(Length::ZERO, |(lowest, highest)| highest - lowest);
-        Scanned { regions: Regions { layout: self.layout, runs: self.runs, samples, drops, relief }, features, moves }
+        Scanned {
+            regions: Regions { layout: self.layout, runs: self.runs, samples, drops, relief },
+            features,
+            moves,
+        }
     }
 }
 

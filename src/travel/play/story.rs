@@ -7,10 +7,18 @@ use crate::sheet::{Kind, Place, Thing, ThingKey, words};
 /// The most gates that one phrase names.
 const MOST_GATES: usize = 4;
 
-/// A phrase for each thing that happens in one move. The last one says which gates the move has opened and shut.
-pub fn tell(wiring: &Wiring, plan: &Plan, before: &Party, after: &Party, happenings: &[Happening]) -> Vec<String> {
+/// A phrase for each thing that happens in one move. The last one says which gates the move has
+/// opened and shut.
+pub fn tell(
+    wiring: &Wiring,
+    plan: &Plan,
+    before: &Party,
+    after: &Party,
+    happenings: &[Happening],
+) -> Vec<String> {
     let teller = Teller { wiring, plan, before, after };
-    let mut phrases: Vec<_> = happenings.iter().map(|happening| teller.phrase(*happening)).collect();
+    let mut phrases: Vec<_> =
+        happenings.iter().map(|happening| teller.phrase(*happening)).collect();
     if phrases.is_empty() && !wiring.holds_a_gate(before.at) && !wiring.holds_a_gate(after.at) {
         return phrases;
     }
@@ -28,8 +36,11 @@ pub fn tell(wiring: &Wiring, plan: &Plan, before: &Party, after: &Party, happeni
     });
     let moved = moved.collect::<Vec<_>>().join(", and ");
     if !moved.is_empty() {
-        let (way, plate) = if wiring.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
-        let cause = phrases.pop().unwrap_or_else(|| format!("steps {way} the plate at {}", teller.place(plate)));
+        let (way, plate) =
+            if wiring.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
+        let cause = phrases
+            .pop()
+            .unwrap_or_else(|| format!("steps {way} the plate at {}", teller.place(plate)));
         phrases.push(format!("{cause}, which {moved}"));
     }
     phrases
@@ -57,13 +68,17 @@ impl Teller<'_> {
                 )
             }
             Happening::TookWeight(place) => format!("takes the weight from {}", self.place(place)),
-            Happening::PutWeight(place) => format!("puts a weight on the plate at {}", self.place(place)),
+            Happening::PutWeight(place) => {
+                format!("puts a weight on the plate at {}", self.place(place))
+            }
         }
     }
 
     fn firing(&self, trigger: &Thing) -> String {
         let verb = match (trigger.kind, trigger.key_type()) {
-            (_, Some(key_type)) => return format!("picks up the {key_type} key at {}", self.place(trigger.place())),
+            (_, Some(key_type)) => {
+                return format!("picks up the {key_type} key at {}", self.place(trigger.place()));
+            }
             (Kind::Key, _) => "picks up",
             (Kind::Switch, _) => "pulls",
             (Kind::Plate, _) => "steps on",
@@ -75,10 +90,14 @@ impl Teller<'_> {
     }
 
     fn unlocking(&self, door: &Thing) -> String {
-        let (named, Some(lock)) = (self.thing(door), &door.mechanism.lock) else { return String::new() };
+        let (named, Some(lock)) = (self.thing(door), &door.mechanism.lock) else {
+            return String::new();
+        };
         match self.before.keys(self.wiring, lock) {
             (true, _) => format!("unlocks {named} with the {lock} key"),
-            _ if self.plan.keys_of(lock).len() == 1 => format!("spends the only {lock} key on {named}"),
+            _ if self.plan.keys_of(lock).len() == 1 => {
+                format!("spends the only {lock} key on {named}")
+            }
             (_, 1) => format!("spends its one {lock} key on {named}"),
             (_, held) => format!("spends one of its {held} {lock} keys on {named}"),
         }

@@ -1,4 +1,5 @@
-//! A play that a search has found, kept as its turning points and spelled out move by move on demand.
+//! A play that a search has found, kept as its turning points and spelled out move by move on
+//! demand.
 
 use super::rules::{Bit, Happening, Party, PartyMove, Wiring};
 use super::story;
@@ -33,7 +34,8 @@ pub struct Playthrough {
 impl Witness {
     /// Its moves. `None` only if it was found in another plan.
     fn moves(&self, wiring: &Wiring, plan: &Plan) -> Option<Vec<PartyMove>> {
-        let (mut party, mut moves) = (Party::begin(wiring, plan, plan.start()?.1.place()).0, Vec::new());
+        let (mut party, mut moves) =
+            (Party::begin(wiring, plan, plan.start()?.1.place()).0, Vec::new());
         for leg in &self.0 {
             let path = walk(wiring, plan, &party, leg.to)?;
             for pair in path.windows(2) {
@@ -62,8 +64,13 @@ impl Witness {
         let (wiring, start) = (Wiring::of(plan), plan.start()?.1.place());
         let untouched = Party { at: start, settings: wiring.untouched() };
         let (mut party, happenings) = Party::begin(&wiring, plan, start);
-        let mut play =
-            Playthrough { wiring, moves: Vec::new(), path: Vec::new(), steps: Vec::new(), flips: Vec::new() };
+        let mut play = Playthrough {
+            wiring,
+            moves: Vec::new(),
+            path: Vec::new(),
+            steps: Vec::new(),
+            flips: Vec::new(),
+        };
         play.record(plan, &untouched, &party, &happenings);
         for party_move in self.moves(&play.wiring, plan)? {
             let (next, happenings) = party.after(&play.wiring, plan, party_move)?;
@@ -85,7 +92,11 @@ fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Pl
     if party.at == to {
         return Some(Vec::new());
     }
-    let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &party.gates_once_off_plates(wiring) };
+    let mover = Mover {
+        plan,
+        body: &Body::party(plan.rules()),
+        gates: &party.gates_once_off_plates(wiring),
+    };
     // A pack fires from several squares, and the way to one of them may lie over another.
     let disturbing = party.having_fired_at(wiring, plan, to).disturbing_squares(wiring, plan);
     let avoids = |place| place != to && disturbing.contains(&place);
@@ -94,8 +105,10 @@ fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Pl
 
 /// Which step or flight of stairs it is that leads from one square onto another.
 pub fn move_between(plan: &Plan, from: Place, to: Place) -> Option<PartyMove> {
-    let step = from.square.direction_to(to.square).filter(|_| from.floor == to.floor).map(PartyMove::Step);
-    let flight = PartyMove::flights(plan, from).find(|flight| flight.target(plan, from) == Some(to));
+    let step =
+        from.square.direction_to(to.square).filter(|_| from.floor == to.floor).map(PartyMove::Step);
+    let flight =
+        PartyMove::flights(plan, from).find(|flight| flight.target(plan, from) == Some(to));
     step.filter(|step| flight.is_none() || step.target(plan, from).is_some()).or(flight)
 }
 

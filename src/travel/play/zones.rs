@@ -1,19 +1,24 @@
-//! Divides some of a sheet's squares into zones, and lists the passages between them with what stands in each.
+//! Divides some of a sheet's squares into zones, and lists the passages between them with what
+//! stands in each.
 //!
-//! Unlike the search's regions, zones include the squares that the party cannot stand on, and passages include the
-//! moves that it is refused. That is what it takes to say *why* it does not get somewhere.
+//! Unlike the search's regions, zones include the squares that the party cannot stand on, and
+//! passages include the moves that it is refused. That is what it takes to say *why* it does not
+//! get somewhere.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, FloorKey, Kind, Place, Size, Square, Thing, ThingKey};
-use crate::travel::{Body, Cancel, Cancelled, Gates, Move, MoveKind, Mover, PitRule, Reason, try_landing};
+use crate::travel::{
+    Body, Cancel, Cancelled, Gates, Move, MoveKind, Mover, PitRule, Reason, try_landing,
+};
 
 /// More passages than this would take over 100 MiB.
 const MOST_PASSAGES: usize = 1_000_000;
 
-/// Squares among which the party walks freely, or a patch that it cannot stand on for one reason, or a gate.
+/// Squares among which the party walks freely, or a patch that it cannot stand on for one reason,
+/// or a gate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Zone(pub u32);
 
@@ -67,15 +72,18 @@ impl Zone {
 }
 
 impl Zones {
-    /// `squares_of` gives the open squares to divide on each floor. `None` if they are too broken up.
+    /// `squares_of` gives the open squares to divide on each floor. `None` if they are too broken
+    /// up.
     pub fn divide(
         plan: &Plan,
         squares_of: impl Fn(FloorPlan) -> FixedBitSet,
         cancel: &Cancel,
     ) -> Result<Option<Self>, Cancelled> {
-        let (body, gates) = (Body::party(plan.rules()), Gates::open_with(PitRule::ThoseWithLandingsAreFloor));
+        let (body, gates) =
+            (Body::party(plan.rules()), Gates::open_with(PitRule::ThoseWithLandingsAreFloor));
         let mover = Mover { plan, body: &body, gates: &gates };
-        let mut zones = Self { labels: FxHashMap::default(), facts: Vec::new(), passages: Vec::new() };
+        let mut zones =
+            Self { labels: FxHashMap::default(), facts: Vec::new(), passages: Vec::new() };
         for floor in plan.floors() {
             zones.label(mover, floor, &squares_of(floor), cancel)?;
             if zones.facts.len() > MOST_PASSAGES {
@@ -113,7 +121,11 @@ impl Zones {
     }
 
     /// The zones from which a trigger is fired, or that any other thing stands in.
-    pub fn holding<'a>(&'a self, plan: &'a Plan, thing: &Thing) -> impl Iterator<Item = Zone> + use<'a> {
+    pub fn holding<'a>(
+        &'a self,
+        plan: &'a Plan,
+        thing: &Thing,
+    ) -> impl Iterator<Item = Zone> + use<'a> {
         let floor = thing.floor;
         plan.floor(floor).firing_squares(thing).filter_map(move |square| self.of(square.on(floor)))
     }
@@ -151,14 +163,22 @@ impl Zones {
                 cancel.check()?;
                 count += 1;
                 for side in Direction::ALL {
-                    let next = size.index(here.toward(side)).filter(|next| squares[*next] && labels[*next] == 0);
-                    if let Some(next) = next.filter(|_| are_joined(mover, floor, here, side, refusal)) {
+                    let next = size
+                        .index(here.toward(side))
+                        .filter(|next| squares[*next] && labels[*next] == 0);
+                    if let Some(next) =
+                        next.filter(|_| are_joined(mover, floor, here, side, refusal))
+                    {
                         labels[next] = label;
                         waiting.push(here.toward(side));
                     }
                 }
             }
-            self.facts.push(ZoneFacts { first: first.on(floor.handle), squares: count, can_stand: refusal.is_none() });
+            self.facts.push(ZoneFacts {
+                first: first.on(floor.handle),
+                squares: count,
+                can_stand: refusal.is_none(),
+            });
         }
         self.labels.insert(floor.handle, (size, labels));
         Ok(())
@@ -168,13 +188,21 @@ impl Zones {
     fn borders(&self, floor: FloorPlan) -> Vec<Square> {
         let size = floor.size();
         let mut borders = FixedBitSet::with_capacity(size.area());
-        let jumps = floor.things().filter(|(_, thing)| thing.kind.leads_elsewhere() || thing.wants_landing());
-        borders
-            .extend(jumps.filter(|(_, thing)| floor.is_open(thing.at)).filter_map(|(_, thing)| size.index(thing.at)));
+        let jumps = floor
+            .things()
+            .filter(|(_, thing)| thing.kind.leads_elsewhere() || thing.wants_landing());
+        borders.extend(
+            jumps
+                .filter(|(_, thing)| floor.is_open(thing.at))
+                .filter_map(|(_, thing)| size.index(thing.at)),
+        );
         let labels = self.labels.get(&floor.handle).map_or(&[][..], |(_, labels)| labels);
         for (index, label) in labels.iter().enumerate().filter(|(_, label)| **label != 0) {
             for side in size.square(index).sides() {
-                borders.extend(size.index(side).filter(|beside| labels[*beside] != *label && floor.is_open(side)));
+                borders.extend(
+                    size.index(side)
+                        .filter(|beside| labels[*beside] != *label && floor.is_open(side)),
+                );
             }
         }
         borders.ones().map(|index| size.square(index)).collect()
@@ -185,21 +213,31 @@ impl Zones {
         let mut carried_off_by = None;
         for (key, gate) in floor.things_at(from.square).filter(|(_, gate)| gate.wants_landing()) {
             let Some(landing) = plan.landing(gate) else { continue };
-            let refusal = try_landing(plan, landing).err().map(|stop| Obstacle::Refusal(stop.reason));
+            let refusal =
+                try_landing(plan, landing).err().map(|stop| Obstacle::Refusal(stop.reason));
             let is_open = plan.starts_open(key);
             self.add(from, landing, refusal.or((!is_open).then_some(Obstacle::Gate(key))));
             // A party that is put down on a teleporter stays there, and can step off.
-            let holds_party = gate.kind == Kind::Teleporter && (refusal.is_some() || landings.contains(&from));
+            let holds_party =
+                gate.kind == Kind::Teleporter && (refusal.is_some() || landings.contains(&from));
             carried_off_by = carried_off_by.or((is_open && !holds_party).then_some(key));
         }
         for Move { kind, to, outcome } in mover.moves(from) {
             let there = plan.floor(to.floor);
-            let shut = there.barriers_at(to.square).map(|(key, _)| key).find(|key| !plan.starts_open(*key));
-            let pit = there.things_at(to.square).find(|(_, pit)| pit.kind == Kind::Pit).map(|(key, _)| key);
+            let shut = there
+                .barriers_at(to.square)
+                .map(|(key, _)| key)
+                .find(|key| !plan.starts_open(*key));
+            let pit = there
+                .things_at(to.square)
+                .find(|(_, pit)| pit.kind == Kind::Pit)
+                .map(|(key, _)| key);
             let obstacle = match outcome.map_err(|stop| stop.reason) {
                 Err(Reason::Pit) => pit.map(Obstacle::Gate),
                 Err(reason) => Some(Obstacle::Refusal(reason)),
-                Ok(()) => shut.or(carried_off_by.filter(|_| kind != MoveKind::Stairs)).map(Obstacle::Gate),
+                Ok(()) => {
+                    shut.or(carried_off_by.filter(|_| kind != MoveKind::Stairs)).map(Obstacle::Gate)
+                }
             };
             self.add(from, to, obstacle);
         }
@@ -212,8 +250,15 @@ pub fn gate_at(floor: FloorPlan, square: Square) -> Option<ThingKey> {
     floor.barriers_at(square).chain(standing).next().map(|(key, _)| key)
 }
 
-/// Whether the square on one side of `here` is in its zone. `refusal` is why the party cannot stand in that zone.
-fn are_joined(mover: Mover, floor: FloorPlan, here: Square, side: Direction, refusal: Option<&str>) -> bool {
+/// Whether the square on one side of `here` is in its zone. `refusal` is why the party cannot stand
+/// in that zone.
+fn are_joined(
+    mover: Mover,
+    floor: FloorPlan,
+    here: Square,
+    side: Direction,
+    refusal: Option<&str>,
+) -> bool {
     let there = here.toward(side);
     if floor.is_clear(here) && floor.is_clear(there) {
         let cell = floor.grid.get(here);
@@ -225,6 +270,9 @@ fn are_joined(mover: Mover, floor: FloorPlan, here: Square, side: Direction, ref
     }
     match refusal {
         Some(_) => mover.stand(floor, there).err().map(Reason::code) == refusal,
-        None => mover.step(floor, here, side).is_ok() && mover.step(floor, there, side.opposite()).is_ok(),
+        None => {
+            mover.step(floor, here, side).is_ok()
+                && mover.step(floor, there, side.opposite()).is_ok()
+        }
     }
 }

@@ -36,20 +36,36 @@ struct Callout {
 }
 
 /// `here` is the faults under the cursor.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area, cover: &mut Cover) {
+pub fn draw(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    here: &[FaultRef],
+    grid: Area,
+    cover: &mut Cover,
+) {
     if editor.input.overlays.last().is_some_and(|overlay| !matches!(overlay, Overlay::Prompt(_))) {
         return;
     }
     let mut painter = Painter { canvas, editor, grid, cover, shown: 0 };
     for (body, stop) in stops(editor) {
         // Only a chase has more than one monster to tell apart.
-        let name = matches!(editor.input.mode, Mode::Chase(_)).then(|| (Role::Accent, body.name.to_string()));
-        let paragraphs =
-            name.into_iter().chain([(Role::MonsterCallout, stop.reason.message(editor.plan(), body))]).collect();
+        let name = matches!(editor.input.mode, Mode::Chase(_))
+            .then(|| (Role::Accent, body.name.to_string()));
+        let paragraphs = name
+            .into_iter()
+            .chain([(Role::MonsterCallout, stop.reason.message(editor.plan(), body))])
+            .collect();
         let sign = (painter.canvas.theme.glyph(Glyph::Error), Role::Ahead);
         let brief = format!("{}: {}", body.name, stop.reason.code());
         painter.show(
-            &Callout { at: stop.at, sign, wash: Role::MonsterCallout, paragraphs, brief, is_stale: false },
+            &Callout {
+                at: stop.at,
+                sign,
+                wash: Role::MonsterCallout,
+                paragraphs,
+                brief,
+                is_stale: false,
+            },
             u32::MAX,
         );
     }
@@ -62,7 +78,8 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
     let most = (editor.open.view.room.area() / CELLS_FOR_EACH).clamp(1, MOST_SHORT);
     let others = (editor.user.panels.messages == Messages::All)
         .then(|| nearest(editor, here.first().and_then(|it| it.fault.at), most));
-    let others = others.into_iter().flatten().filter_map(|fault| editor.open.checked.look_up(fault));
+    let others =
+        others.into_iter().flatten().filter_map(|fault| editor.open.checked.look_up(fault));
     let mut others: Vec<_> = others.map(|found| (found, found.message())).collect();
     painter.keep_clear(&here.first().map(|found| found.message().related).unwrap_or_default());
     for (_, message) in &others {
@@ -76,7 +93,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
         painter.wires_elsewhere();
     }
 
-    others.truncate((editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(painter.shown).max(1));
+    others.truncate(
+        (editor.open.view.room.area() / CELLS_FOR_EACH).saturating_sub(painter.shown).max(1),
+    );
     // In an order that the cursor has no part in, so that they stay put as it moves.
     others.sort_by_key(|(found, _)| found.fault);
     let mut allowance = grid.area() * Cover::OPEN / SHARE_HIDDEN;
@@ -88,16 +107,23 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: &[FaultRef], grid: Area,
 /// Says which monster is being stopped, and by what.
 fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
     match (&editor.input.mode, &editor.open.monster) {
-        (Mode::Monster, Some(monster)) => monster.stop().map(|stop| (&monster.body, stop)).into_iter().collect(),
-        (Mode::Replay(replay, _), _) => replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect(),
+        (Mode::Monster, Some(monster)) => {
+            monster.stop().map(|stop| (&monster.body, stop)).into_iter().collect()
+        }
+        (Mode::Replay(replay, _), _) => {
+            replay.stop.map(|stop| (&replay.body, stop)).into_iter().collect()
+        }
         (Mode::Chase(chase), _) => {
-            let stopped = chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
+            let stopped =
+                chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
             // A monster that is stopped by rock gets no message.
             let told = stopped.filter(|(_, stop)| {
-                stop.reason != crate::travel::Reason::Rock && stop.at.floor == editor.open.cursor.floor
+                stop.reason != crate::travel::Reason::Rock
+                    && stop.at.floor == editor.open.cursor.floor
             });
-            let mut told: Vec<_> =
-                told.filter(|(_, stop)| editor.open.view.visible().contains(stop.at.square)).collect();
+            let mut told: Vec<_> = told
+                .filter(|(_, stop)| editor.open.view.visible().contains(stop.at.square))
+                .collect();
             told.sort_by_key(|(_, stop)| (stop.at.square.distance(chase.party.at.square), stop.at));
             told.dedup_by_key(|(body, stop)| (body.name.clone(), *stop));
             told.truncate(3);
@@ -107,12 +133,16 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
     }
 }
 
-/// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in full.
+/// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in
+/// full.
 fn nearest(editor: &Editor, shown: Option<Place>, most: usize) -> Vec<&Fault> {
     let (checked, cursor) = (&editor.open.checked, editor.open.cursor);
     let area = editor.open.view.visible().intersection(Rect::of(cursor.square).widened(100));
-    let faults = area.into_iter().flat_map(|area| checked.diagnostics().within(checked.sheet(), cursor.floor, area));
-    let mut faults: Vec<_> = faults.filter(|fault| fault.at != shown && editor.open.view.lists(fault)).collect();
+    let faults = area
+        .into_iter()
+        .flat_map(|area| checked.diagnostics().within(checked.sheet(), cursor.floor, area));
+    let mut faults: Vec<_> =
+        faults.filter(|fault| fault.at != shown && editor.open.view.lists(fault)).collect();
     faults.sort_by_key(|fault| fault.at.map(|at| (at.square.distance(cursor.square), at.square)));
     faults.dedup_by_key(|fault| fault.at);
     faults.truncate(most);
@@ -145,7 +175,8 @@ impl Painter<'_, '_> {
         let Message { brief, text: message, lines, .. } = found.message();
         let wash = Role::callout(found.fault.severity);
         // Beside its square a message need not say where it is, if its figures follow in brackets.
-        let figures = message.split_once(&format!("{brief} (")).and_then(|(_, rest)| rest.strip_suffix(')'));
+        let figures =
+            message.split_once(&format!("{brief} (")).and_then(|(_, rest)| rest.strip_suffix(')'));
         let mut paragraphs = figures.map_or_else(
             || vec![(wash, message.clone())],
             |figures| vec![(wash, brief.clone()), (wash, figures.to_owned())],
@@ -154,7 +185,8 @@ impl Painter<'_, '_> {
         if !lines.is_empty() {
             paragraphs = lines.into_iter().map(|line| (wash, line)).collect();
         }
-        let [ours, theirs] = &[Resolution::Ours, Resolution::Theirs].map(|side| Command::Resolve(side, None));
+        let [ours, theirs] =
+            &[Resolution::Ours, Resolution::Theirs].map(|side| Command::Resolve(side, None));
         let offers = [
             found
                 .fault
@@ -166,7 +198,9 @@ impl Painter<'_, '_> {
                 .then(|| format!("{} to replay it", key(&Command::Replay))),
             Some(self.editor.open.checked.diagnostics().followers(found.fault))
                 .filter(|count| *count > 0 && !self.editor.open.view.is_unfolded)
-                .map(|count| format!("{} to unfold the {count} that it causes", key(&Command::Unfold))),
+                .map(|count| {
+                    format!("{} to unfold the {count} that it causes", key(&Command::Unfold))
+                }),
             found.fault.cause.as_ref().and_then(|cause| {
                 let at = self.editor.sheet().describe(cause.at?, self.editor.open.cursor.floor);
                 Some(format!("follows from the {} at {at}", cause.check.code))
@@ -180,8 +214,13 @@ impl Painter<'_, '_> {
 
     /// Keeps messages off some squares.
     fn keep_clear(&mut self, places: &[Place]) {
-        let here = places.iter().filter(|place| place.floor == self.editor.open.cursor.floor).take(MOST_SPOKEN_OF);
-        for cells in here.filter_map(|place| cells_of(&self.editor.open.view, self.grid, place.square)) {
+        let here = places
+            .iter()
+            .filter(|place| place.floor == self.editor.open.cursor.floor)
+            .take(MOST_SPOKEN_OF);
+        for cells in
+            here.filter_map(|place| cells_of(&self.editor.open.view, self.grid, place.square))
+        {
             self.cover.raise(cells, Cover::SPOKEN_OF);
         }
     }
@@ -189,14 +228,28 @@ impl Painter<'_, '_> {
     /// A wire cannot be drawn to another floor, so this says where it goes.
     fn wires_elsewhere(&mut self) {
         let (plan, at) = (self.editor.plan(), self.editor.open.cursor);
-        let ends = self.editor.open.things_here().first().map(|(key, _)| wires::ends(plan, *key)).unwrap_or_default();
+        let ends = self
+            .editor
+            .open
+            .things_here()
+            .first()
+            .map(|(key, _)| wires::ends(plan, *key))
+            .unwrap_or_default();
         let far = ends.into_iter().map(|end| plan.thing(end)).filter(|end| end.floor != at.floor);
         let far = words::list(far.map(|end| plan.seen_from(end, at.floor)));
         if !far.is_empty() {
-            let (text, sign) = (format!("wired to {far}"), (self.canvas.theme.glyph(Glyph::Junction), Role::Wire));
+            let (text, sign) =
+                (format!("wired to {far}"), (self.canvas.theme.glyph(Glyph::Junction), Role::Wire));
             let paragraphs = vec![(Role::InfoCallout, text.clone())];
             self.show(
-                &Callout { at, sign, wash: Role::InfoCallout, paragraphs, brief: text, is_stale: false },
+                &Callout {
+                    at,
+                    sign,
+                    wash: Role::InfoCallout,
+                    paragraphs,
+                    brief: text,
+                    is_stale: false,
+                },
                 u32::MAX,
             );
         }
@@ -205,7 +258,11 @@ impl Painter<'_, '_> {
     /// The note of the thing under the cursor.
     fn note(&mut self) {
         let editor = self.editor;
-        if let Some(text) = editor.open.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing))
+        if let Some(text) = editor
+            .open
+            .things_here()
+            .into_iter()
+            .find_map(|(_, thing)| editor.plan().note_text(thing))
         {
             let sign = (self.canvas.theme.thing_glyph(crate::sheet::Kind::Note), Role::Accent);
             self.show(
@@ -222,7 +279,8 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// Draws a callout if there is room that hides no more than `allowance`, and returns how much it hid.
+    /// Draws a callout if there is room that hides no more than `allowance`, and returns how much
+    /// it hid.
     fn show(&mut self, callout: &Callout, allowance: u32) -> u32 {
         let anchor = cells_of(&self.editor.open.view, self.grid, callout.at.square)
             .filter(|_| callout.at.floor == self.editor.open.cursor.floor);
@@ -242,7 +300,8 @@ impl Painter<'_, '_> {
         };
         let mut shapes = WIDTHS.map(wrapped).to_vec();
         shapes.dedup();
-        let best = shapes.into_iter().filter_map(place).min_by_key(|(_, placement)| placement.score);
+        let best =
+            shapes.into_iter().filter_map(place).min_by_key(|(_, placement)| placement.score);
         let one_line = std::iter::once_with(|| vec![(callout.wash, callout.brief.clone())]);
         let squeezed = || NARROW_WIDTHS.into_iter().map(wrapped).chain(one_line).find_map(place);
         let Some((lines, placement)) = best.or_else(squeezed) else { return 0 };

@@ -1,4 +1,5 @@
-//! Writes to the screen. All text passes through here, so no control character in a sheet reaches the terminal.
+//! Writes to the screen. All text passes through here, so no control character in a sheet reaches
+//! the terminal.
 
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
@@ -15,7 +16,8 @@ pub struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub theme: &'a Theme,
     pub targets: Targets,
-    /// The last glyph that was put, as a cell. Copying a cell is much quicker than making one, and glyphs come in runs.
+    /// The last glyph that was put, as a cell. Copying a cell is much quicker than making one, and
+    /// glyphs come in runs.
     last: (char, Cell),
 }
 
@@ -35,7 +37,8 @@ impl<'a> Canvas<'a> {
                 }
                 *cell = self.last.1.clone();
             }
-            (cell.fg, cell.bg) = (style.fg.map_or(Color::Reset, colour), style.bg.map_or(Color::Reset, colour));
+            (cell.fg, cell.bg) =
+                (style.fg.map_or(Color::Reset, colour), style.bg.map_or(Color::Reset, colour));
             cell.modifier = modifier(style);
         }
     }
@@ -67,11 +70,14 @@ impl<'a> Canvas<'a> {
 
     /// Dims what has been drawn, for something that may no longer be true.
     pub fn dim(&mut self, area: Area) {
-        let dim = ratatui::style::Style::new().add_modifier(Modifier::DIM).remove_modifier(Modifier::BOLD);
+        let dim = ratatui::style::Style::new()
+            .add_modifier(Modifier::DIM)
+            .remove_modifier(Modifier::BOLD);
         self.buffer.set_style(area, dim);
     }
 
-    /// Writes at the left of a line, and takes what it used off the line. Text that does not fit ends in an ellipsis.
+    /// Writes at the left of a line, and takes what it used off the line. Text that does not fit
+    /// ends in an ellipsis.
     pub fn write(&mut self, line: &mut Area, text: &str, role: Role) -> Area {
         self.write_styled(line, text, self.theme.style(role))
     }
@@ -85,7 +91,16 @@ impl<'a> Canvas<'a> {
         let room = usize::from(line.width - u16::from(is_cut));
         let (mut end, y) = self.buffer.set_stringn(line.x, line.y, &text, room, laid_over(style));
         if is_cut {
-            end = self.buffer.set_stringn(end, y, self.theme.glyph(Glyph::Ellipsis).to_string(), 1, laid_over(style)).0;
+            end = self
+                .buffer
+                .set_stringn(
+                    end,
+                    y,
+                    self.theme.glyph(Glyph::Ellipsis).to_string(),
+                    1,
+                    laid_over(style),
+                )
+                .0;
         }
         let used = cut_left(line, end - line.x);
         cut_left(line, if is_cut { u16::MAX } else { 0 });
@@ -107,9 +122,12 @@ impl<'a> Canvas<'a> {
         if area.width < 8 || area.height < 3 {
             return area;
         }
-        let (left, right, top, bottom) = (area.left(), area.right() - 1, area.top(), area.bottom() - 1);
-        let across = (left..right).flat_map(|x| [(x, top, Glyph::LineAcross), (x, bottom, Glyph::LineAcross)]);
-        let down = (top..bottom).flat_map(|y| [(left, y, Glyph::LineDown), (right, y, Glyph::LineDown)]);
+        let (left, right, top, bottom) =
+            (area.left(), area.right() - 1, area.top(), area.bottom() - 1);
+        let across = (left..right)
+            .flat_map(|x| [(x, top, Glyph::LineAcross), (x, bottom, Glyph::LineAcross)]);
+        let down =
+            (top..bottom).flat_map(|y| [(left, y, Glyph::LineDown), (right, y, Glyph::LineDown)]);
         let corners = [
             (left, top, Glyph::CornerNorthWest),
             (right, top, Glyph::CornerNorthEast),
@@ -161,7 +179,9 @@ fn colour(colour: Colour) -> Color {
     ];
     match colour {
         Colour::Default => Reset,
-        Colour::Indexed(index) => SIXTEEN.get(usize::from(index)).copied().unwrap_or(Indexed(index)),
+        Colour::Indexed(index) => {
+            SIXTEEN.get(usize::from(index)).copied().unwrap_or(Indexed(index))
+        }
         Colour::Rgb(red, green, blue) => Rgb(red, green, blue),
     }
 }
@@ -175,6 +195,10 @@ fn modifier(style: Style) -> Modifier {
 }
 
 fn laid_over(style: Style) -> ratatui::style::Style {
-    let colours = ratatui::style::Style { fg: style.fg.map(colour), bg: style.bg.map(colour), ..Default::default() };
+    let colours = ratatui::style::Style {
+        fg: style.fg.map(colour),
+        bg: style.bg.map(colour),
+        ..Default::default()
+    };
     colours.add_modifier(modifier(style))
 }

@@ -13,16 +13,32 @@ use crate::sheet::{Kind, Offset, Rect, Size, Terrain};
 /// In a larger block than this, a door that happened to be sampled would only be a speck.
 const DOORS_SHOW_TO: i32 = 2;
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: &[MapMark], cover: &mut Cover) {
+pub fn draw(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    grid: Area,
+    each: i32,
+    marks: &[MapMark],
+    cover: &mut Cover,
+) {
     let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.open.view);
     let samples = samples(each);
     for cell in grid.positions() {
-        let corner =
-            view.corner + view.zoom.squares(Offset { x: (cell.x - grid.x).into(), y: (cell.y - grid.y).into() });
+        let corner = view.corner
+            + view
+                .zoom
+                .squares(Offset { x: (cell.x - grid.x).into(), y: (cell.y - grid.y).into() });
         let [upper, lower] = [0, each].map(|y| {
-            colour(theme, editor, floor, &samples, Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)))
+            colour(
+                theme,
+                editor,
+                floor,
+                &samples,
+                Rect::sized(corner + Offset { x: 0, y }, Size::new(each, each)),
+            )
         });
-        let is_selected = editor.open.selection.is_some_and(|selection| selection.rect().contains(corner));
+        let is_selected =
+            editor.open.selection.is_some_and(|selection| selection.rect().contains(corner));
         let behind = theme.style(if is_selected {
             Role::Selection
         } else if floor.contains(corner) {
@@ -31,7 +47,9 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
             Role::Void
         });
         let (glyph, fg, bg) = match (upper, lower) {
-            (Some(upper), Some(lower)) if upper == lower && !is_selected => (Glyph::Wall, upper, upper),
+            (Some(upper), Some(lower)) if upper == lower && !is_selected => {
+                (Glyph::Wall, upper, upper)
+            }
             (Some(upper), Some(lower)) if !is_selected => (Glyph::HalfUpper, upper, lower),
             (Some(upper), _) => (Glyph::HalfUpper, upper, behind.bg),
             (None, Some(lower)) => (Glyph::HalfLower, lower, behind.bg),
@@ -46,14 +64,18 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
             canvas.put(cell.x, cell.y, glyph, theme.style(Role::Text).under(style));
         }
     };
-    let is_landmark = |kind: Kind| kind.entry().is_landmark || (each == 1 && !kind.is_label() && kind != Kind::Door);
+    let is_landmark = |kind: Kind| {
+        kind.entry().is_landmark || (each == 1 && !kind.is_label() && kind != Kind::Door)
+    };
     for (_, thing) in floor.things_in(view.visible()).filter(|(_, thing)| is_landmark(thing.kind)) {
         let (glyph, style) = theme.sign_of(thing);
         put(thing.at, glyph, style);
     }
     for mark in marks {
         match mark.ink {
-            Ink::Dot(glyph) | Ink::Sign(glyph) | Ink::Figure([glyph, _]) => put(mark.square, glyph, mark.style),
+            Ink::Dot(glyph) | Ink::Sign(glyph) | Ink::Figure([glyph, _]) => {
+                put(mark.square, glyph, mark.style)
+            }
             Ink::Wire(_) => {}
             Ink::Tint => put(mark.square, ' ', mark.style),
             Ink::Cursor => put(mark.square, theme.glyph(Glyph::Several), mark.style),
@@ -62,38 +84,58 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, grid: Area, each: i32, marks: 
 }
 
 /// `None` for a block of rock. Otherwise it is the brighter the more of it is open.
-fn colour(theme: &Theme, editor: &Editor, floor: FloorPlan, samples: &[Offset], block: Rect) -> Option<Option<Colour>> {
+fn colour(
+    theme: &Theme,
+    editor: &Editor,
+    floor: FloorPlan,
+    samples: &[Offset],
+    block: Rect,
+) -> Option<Option<Colour>> {
     block.intersection(floor.bounds())?;
     let side = block.size().width;
-    let open = || samples.iter().map(|sample| block.first + *sample).filter(|square| floor.is_open(*square));
+    let open = || {
+        samples.iter().map(|sample| block.first + *sample).filter(|square| floor.is_open(*square))
+    };
     let count = open().count();
     let square = open().nth(count / 2)?;
     let door = (side <= DOORS_SHOW_TO).then(|| floor.doors_over(square).next()).flatten();
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     let full = match door {
-        _ if editor.reach().is_some_and(|reach| reach.contains(square.on(floor.handle))) => theme.style(Role::Reach).fg,
+        _ if editor.reach().is_some_and(|reach| reach.contains(square.on(floor.handle))) => {
+            theme.style(Role::Reach).fg
+        }
         _ if let Some(stage) = order.and_then(|it| it.stage(square.on(floor.handle))) => {
             theme.style(Role::hue(stage)).fg
         }
         Some((_, door)) if door.waits_for_triggers() => theme.style(Role::Locked).bg,
         Some(_) => theme.thing_style(Kind::Door).bg,
         None => {
-            let Style { fg, bg, .. } = theme.ground_style(floor.terrain(square), floor.height(square));
+            let Style { fg, bg, .. } =
+                theme.ground_style(floor.terrain(square), floor.height(square));
             // The dots of plain floor are too faint to stand for it.
-            let fg = if floor.terrain(square) == Terrain::Floor { theme.style(Role::Muted).fg } else { fg };
+            let fg = if floor.terrain(square) == Terrain::Floor {
+                theme.style(Role::Muted).fg
+            } else {
+                fg
+            };
             fg.map(|fg| fg.mixed(bg.unwrap_or(fg), 2, 5))
         }
     };
     let rock = theme.style(Role::Rock).bg;
-    // With few colours there are no shades, and a block that is mostly rock is better shown as rock.
+    // With few colours there are no shades, and a block that is mostly rock is better shown as
+    // rock.
     let shows = matches!(full, Some(Colour::Rgb(..))) || 3 * count as i32 > side;
-    shows.then(|| full.map(|full| full.mixed(rock.unwrap_or(full), 3 * (side - count as i32), 4 * side)))
+    shows.then(|| {
+        full.map(|full| full.mixed(rock.unwrap_or(full), 3 * (side - count as i32), 4 * side))
+    })
 }
 
-/// One square from each row and each column, so that a corridor across the block is met whichever way it runs. They
-/// are scattered, since a diagonal would meet every room of a regular dungeon or none.
+/// One square from each row and each column, so that a corridor across the block is met whichever
+/// way it runs. They are scattered, since a diagonal would meet every room of a regular dungeon or
+/// none.
 fn samples(side: i32) -> Vec<Offset> {
-    let is_coprime = |stride: &i32| (2..=*stride).all(|factor| stride % factor != 0 || side % factor != 0);
+    let is_coprime =
+        |stride: &i32| (2..=*stride).all(|factor| stride % factor != 0 || side % factor != 0);
     let stride = (side * 2 / 5..side).find(|stride| *stride > 0 && is_coprime(stride)).unwrap_or(1);
     (0..side).map(|step| Offset { x: step, y: step * stride % side }).collect()
 }

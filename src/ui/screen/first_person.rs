@@ -17,13 +17,29 @@ const MOST_CAPTIONS: usize = 8;
 const PREVIEW_RANGE: i32 = 10;
 
 /// `covered` is a part of the view that something else will be drawn over.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[FaultRef], area: Area, covered: Area) {
+pub fn draw(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    vantage: &Vantage,
+    here: &[FaultRef],
+    area: Area,
+    covered: Area,
+) {
     let party = editor.input.mode.party();
     let monsters = match &editor.input.mode {
         Mode::Chase(chase) if chase.is_hunted => {
-            let is_near =
-                |at: Place| at.floor == vantage.at.floor && at.square.distance(vantage.at.square) <= Scene::RANGE;
-            Monsters::At(chase.members.iter().filter(|it| is_near(it.at)).map(|it| (&*it.body, it.at.square)).collect())
+            let is_near = |at: Place| {
+                at.floor == vantage.at.floor
+                    && at.square.distance(vantage.at.square) <= Scene::RANGE
+            };
+            Monsters::At(
+                chase
+                    .members
+                    .iter()
+                    .filter(|it| is_near(it.at))
+                    .map(|it| (&*it.body, it.at.square))
+                    .collect(),
+            )
         }
         _ => Monsters::InTheirPacks,
     };
@@ -46,8 +62,12 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[Fau
     if editor.user.panels.messages == Messages::Marks || editor.input.overlays.last().is_some() {
         return;
     }
-    let underfoot =
-        editor.open.checked.diagnostics().at(editor.sheet(), vantage.at).find(|it| editor.open.view.marks(it));
+    let underfoot = editor
+        .open
+        .checked
+        .diagnostics()
+        .at(editor.sheet(), vantage.at)
+        .find(|it| editor.open.view.marks(it));
     let told = here.first().copied().or_else(|| editor.open.checked.look_up(underfoot?));
     let mut taken = vec![covered];
     taken.extend(banner(canvas, editor, told, !here.is_empty(), area));
@@ -56,17 +76,29 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, vantage: &Vantage, here: &[Fau
         let (text, role) = match text {
             CaptionText::Name(name) => (name.clone(), Role::Bar),
             CaptionText::Fault(index) => {
-                let found = editor.open.checked.look_up(scene.faults[*index]).filter(|found| !is_told(found.fault));
+                let found = editor
+                    .open
+                    .checked
+                    .look_up(scene.faults[*index])
+                    .filter(|found| !is_told(found.fault));
                 let Some(found) = found else { continue };
                 let severity = found.fault.severity;
-                (format!("{} {}", canvas.glyph(Glyph::of(severity)), found.message().brief), Role::callout(severity))
+                (
+                    format!("{} {}", canvas.glyph(Glyph::of(severity)), found.message().brief),
+                    Role::callout(severity),
+                )
             }
         };
         let columns = (width(&text) + 2).min(area.width).min(48);
-        let left = area.x + (x - i32::from(columns) / 2).clamp(0, (area.width - columns).into()) as u16;
+        let left =
+            area.x + (x - i32::from(columns) / 2).clamp(0, (area.width - columns).into()) as u16;
         let row = (y / 2 - 1).clamp(0, i32::from(area.height.max(1)) - 1) as u16;
-        let mut lines = (row.saturating_sub(2)..=row).rev().map(|row| Area::new(left, area.y + row, columns, 1));
-        if let Some(mut line) = lines.find(|line| !taken.iter().any(|other| other.intersects(*line))) {
+        let mut lines = (row.saturating_sub(2)..=row)
+            .rev()
+            .map(|row| Area::new(left, area.y + row, columns, 1));
+        if let Some(mut line) =
+            lines.find(|line| !taken.iter().any(|other| other.intersects(*line)))
+        {
             taken.push(line);
             canvas.fill(line, role);
             canvas.write(&mut line, &format!(" {text}"), role);
@@ -95,8 +127,11 @@ pub fn draw_preview(canvas: &mut Canvas, editor: &Editor, area: Area, kept: &mut
 }
 
 fn faults_near(editor: &Editor, place: Place) -> Vec<&Fault> {
-    let near =
-        editor.open.checked.diagnostics().within(editor.sheet(), place.floor, Rect::of(place.square).widened(MARKED));
+    let near = editor.open.checked.diagnostics().within(
+        editor.sheet(),
+        place.floor,
+        Rect::of(place.square).widened(MARKED),
+    );
     let mut faults: Vec<_> = near.filter(|fault| editor.open.view.marks(fault)).collect();
     faults.sort_by_key(|fault| fault.at.map(|at| at.square.distance(place.square)));
     faults.truncate(MOST_MARKED);
@@ -110,7 +145,12 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
     if !theme.has_pixels() {
         let ground = theme.style(Role::Text);
         for (cell, stroke) in area.positions().zip(frame.outline(theme)) {
-            canvas.put(cell.x, cell.y, stroke.glyph, Style { fg: stroke.colour, bold: stroke.is_bold, ..ground });
+            canvas.put(
+                cell.x,
+                cell.y,
+                stroke.glyph,
+                Style { fg: stroke.colour, bold: stroke.is_bold, ..ground },
+            );
         }
         return frame;
     }
@@ -121,7 +161,8 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
         _ => Colour::shade_in_256(rgb),
     };
     for (line, pair) in area.rows().zip(pixels.chunks(2 * columns.max(1))) {
-        // A cell that keeps both colours of the one before it costs the terminal no escape sequence.
+        // A cell that keeps both colours of the one before it costs the terminal no escape
+        // sequence.
         let mut last = (Colour::Default, Colour::Default);
         for (x, (upper, lower)) in (line.x..).zip(pair[..columns].iter().zip(&pair[columns..])) {
             let (upper, lower) = (colour(*upper), colour(*lower));
@@ -133,14 +174,26 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
                     if upper == lower { ' ' } else { half_upper }
                 }
             };
-            canvas.put(x, line.y, glyph, Style { fg: Some(last.0), bg: Some(last.1), ..Style::default() });
+            canvas.put(
+                x,
+                line.y,
+                glyph,
+                Style { fg: Some(last.0), bg: Some(last.1), ..Style::default() },
+            );
         }
     }
     frame
 }
 
-/// The fault ahead or underfoot, or else the note, in full along the bottom of the view. Returns the room that it took.
-fn banner(canvas: &mut Canvas, editor: &Editor, told: Option<FaultRef>, is_ahead: bool, area: Area) -> Option<Area> {
+/// The fault ahead or underfoot, or else the note, in full along the bottom of the view. Returns
+/// the room that it took.
+fn banner(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    told: Option<FaultRef>,
+    is_ahead: bool,
+    area: Area,
+) -> Option<Area> {
     let (paragraphs, role) = match told {
         Some(found) => {
             let fix = found
@@ -148,15 +201,25 @@ fn banner(canvas: &mut Canvas, editor: &Editor, told: Option<FaultRef>, is_ahead
                 .filter(|_| is_ahead)
                 .map(|fix| format!("  {} to fix: {}", editor.key_for(&Command::Fix), fix.title));
             let sign = canvas.glyph(Glyph::of(found.fault.severity));
-            ([Some(format!("{sign} {}", found.message().text)), fix], Role::callout(found.fault.severity))
+            (
+                [Some(format!("{sign} {}", found.message().text)), fix],
+                Role::callout(found.fault.severity),
+            )
         }
         None => {
-            let note = editor.open.things_here().into_iter().find_map(|(_, thing)| editor.plan().note_text(thing))?;
+            let note = editor
+                .open
+                .things_here()
+                .into_iter()
+                .find_map(|(_, thing)| editor.plan().note_text(thing))?;
             ([Some(note), None], Role::InfoCallout)
         }
     };
-    let lines: Vec<_> =
-        paragraphs.iter().flatten().flat_map(|text| wrap(text, area.width.saturating_sub(6).min(88))).collect();
+    let lines: Vec<_> = paragraphs
+        .iter()
+        .flatten()
+        .flat_map(|text| wrap(text, area.width.saturating_sub(6).min(88)))
+        .collect();
     let rows = (lines.len() as u16).min(4).min(area.height / 3);
     let columns = (lines.iter().map(|line| width(line)).max()? + 2).min(area.width);
     let room = Area::new(area.x + (area.width - columns) / 2, area.bottom() - rows, columns, rows);

@@ -38,7 +38,9 @@ pub fn draw_side(
         section::draw(canvas, editor, cut_bottom(&mut area, rows));
     }
     let Inspection { square, edges, fits, things, mode } = inspection;
-    for paragraph in [mode, square, edges, things, fits].into_iter().filter(|paragraph| !paragraph.is_empty()) {
+    for paragraph in
+        [mode, square, edges, things, fits].into_iter().filter(|paragraph| !paragraph.is_empty())
+    {
         for fact in paragraph {
             draw_fact(canvas, fact, &mut area);
         }
@@ -46,13 +48,18 @@ pub fn draw_side(
     }
     // The facts come first, and the view has what they leave.
     let is_drawing = editor.open.vantage.is_none() && matches!(editor.input.mode, Mode::Draw);
-    if is_drawing && area.height >= LEAST_VIEW && editor.floor().is_open(editor.open.cursor.square) {
+    if is_drawing && area.height >= LEAST_VIEW && editor.floor().is_open(editor.open.cursor.square)
+    {
         let rows = (area.width / 3 + 2).min(area.height);
         let mut view = cut_bottom(&mut area, rows);
         let mut title = cut_top(&mut view, 1);
         cut_bottom(&mut view, 1);
         canvas.write_column(&mut title, LABEL, "view", Role::Accent);
-        let text = format!("facing {}; {} walks", editor.open.facing.name(), editor.key_for(&Command::FirstPerson));
+        let text = format!(
+            "facing {}; {} walks",
+            editor.open.facing.name(),
+            editor.key_for(&Command::FirstPerson)
+        );
         canvas.write(&mut title, &text, Role::Muted);
         first_person::draw_preview(canvas, editor, view, kept);
     }
@@ -76,11 +83,15 @@ fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
 pub fn draw_strip(canvas: &mut Canvas, inspection: &Inspection, area: Area) {
     canvas.fill(area, Role::Panel);
     let Inspection { square, edges, fits, things, mode } = inspection;
-    // The first line is the square. The second is whatever matters most on it; a note has its own callout.
+    // The first line is the square. The second is whatever matters most on it; a note has its own
+    // callout.
     let things: Vec<_> = things.iter().filter(|fact| fact.label != "note").collect();
-    let (first_edges, second_edges) = edges.split_at(if things.is_empty() { 0 } else { edges.len() });
-    let mut lines: [Vec<_>; 2] =
-        [square.iter().chain(first_edges).collect(), things.into_iter().chain(second_edges).chain(fits).collect()];
+    let (first_edges, second_edges) =
+        edges.split_at(if things.is_empty() { 0 } else { edges.len() });
+    let mut lines: [Vec<_>; 2] = [
+        square.iter().chain(first_edges).collect(),
+        things.into_iter().chain(second_edges).chain(fits).collect(),
+    ];
     // A monster or a chase has more to say than the square does, and runs on over both lines.
     if !mode.is_empty() {
         let mut used = 0;

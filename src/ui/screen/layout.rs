@@ -43,7 +43,8 @@ impl ScreenLayout {
         let is_inside = editor.open.vantage.is_some();
         let list = cut_bottom(
             &mut body,
-            if tall < if is_inside { 30 } else { 14 } { 0 } else { (tall / 9).clamp(1, 6) }.max(stages),
+            if tall < if is_inside { 30 } else { 14 } { 0 } else { (tall / 9).clamp(1, 6) }
+                .max(stages),
         );
         let inspector = match editor.user.panels.inspector {
             Panel::Auto if screen.width >= WIDE => Panel::Side,
@@ -51,11 +52,24 @@ impl ScreenLayout {
             chosen => chosen,
         };
         let has_side = inspector == Panel::Side && screen.width >= 56;
-        let side = cut_right(&mut body, if has_side { (screen.width / 4).clamp(28, 42) } else { 0 });
-        let strip = cut_bottom(&mut body, if inspector == Panel::Below && tall >= 18 { 2 } else { 0 });
+        let side =
+            cut_right(&mut body, if has_side { (screen.width / 4).clamp(28, 42) } else { 0 });
+        let strip =
+            cut_bottom(&mut body, if inspector == Panel::Below && tall >= 18 { 2 } else { 0 });
         if !is_inside {
             let grid = rulers::grid_area(editor, body);
-            return Self { top, status, notices, list, inspector, side, strip, body, grid, view: Area::default() };
+            return Self {
+                top,
+                status,
+                notices,
+                list,
+                inspector,
+                side,
+                strip,
+                body,
+                grid,
+                view: Area::default(),
+            };
         }
         let grid = match side.height {
             16.. if !side.is_empty() => {
@@ -75,14 +89,23 @@ impl ScreenLayout {
 fn notice_texts(editor: &Editor) -> impl Iterator<Item = (String, Severity)> {
     let title = &editor.open.title;
     let change = editor.open.disk_change.map(|change| match change {
-        DiskChange::RulesDeferred => "the rules have changed; they apply when you finish here".to_owned(),
-        DiskChange::SheetDeferred => format!("{title} has changed on disk; it is loaded when you finish here"),
+        DiskChange::RulesDeferred => {
+            "the rules have changed; they apply when you finish here".to_owned()
+        }
+        DiskChange::SheetDeferred => {
+            format!("{title} has changed on disk; it is loaded when you finish here")
+        }
         DiskChange::Conflict => format!(
-            "{title} has changed on disk. {} loads it; or keep yours and draw on, and {} asks before overwriting",
+            "{title} has changed on disk. {} loads it; or keep yours and draw on, and {} asks \
+             before overwriting",
             editor.key_for(&Command::Reload),
             editor.key_for(&Command::Write(None))
         ),
     });
     let errors = [editor.open.file_error.clone(), editor.user.recovery_error.clone()];
-    errors.into_iter().flatten().map(|text| (text, Severity::Error)).chain(change.map(|text| (text, Severity::Warning)))
+    errors
+        .into_iter()
+        .flatten()
+        .map(|text| (text, Severity::Error))
+        .chain(change.map(|text| (text, Severity::Warning)))
 }

@@ -13,13 +13,25 @@ pub fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style,
         (format!("{first}{second}"), floor.under(style), text.to_owned())
     };
     let ground = |terrain, text| {
-        pair(theme.glyph(Glyph::terrain(terrain)), ' ', theme.ground_style(terrain, Length::ZERO), text)
+        pair(
+            theme.glyph(Glyph::terrain(terrain)),
+            ' ',
+            theme.ground_style(terrain, Length::ZERO),
+            text,
+        )
     };
     let key = theme.key_style(KeyTag { letter: 'a', number: 0 });
-    let signed = |kind, sign, text| pair(theme.thing_glyph(kind), theme.glyph(sign), theme.thing_style(kind), text);
+    let signed = |kind, sign, text| {
+        pair(theme.thing_glyph(kind), theme.glyph(sign), theme.thing_style(kind), text)
+    };
     let mut entries = vec![
         ground(Terrain::Floor, "floor"),
-        pair(theme.glyph(Glyph::Sky), ' ', theme.sky_style(Length::ZERO), "floor under the open sky"),
+        pair(
+            theme.glyph(Glyph::Sky),
+            ' ',
+            theme.sky_style(Length::ZERO),
+            "floor under the open sky",
+        ),
         pair('2', 'm', theme.style(Role::Height), "the height of a level stretch"),
         pair(
             theme.height_mark(Length::metres(2)),
@@ -43,7 +55,12 @@ pub fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style,
             theme.style(Role::Ledge),
             "an edge too high to climb",
         ),
-        pair('U', theme.glyph(Glyph::AcrossX), theme.thing_style(Kind::Door), "door, by its rule's first letter"),
+        pair(
+            'U',
+            theme.glyph(Glyph::AcrossX),
+            theme.thing_style(Kind::Door),
+            "door, by its rule's first letter",
+        ),
         pair(
             theme.thing_glyph(Kind::Door),
             theme.glyph(Glyph::Locked),
@@ -59,7 +76,12 @@ pub fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style,
             theme.thing_style(Kind::Door),
             "one-way door",
         ),
-        pair(theme.glyph(Glyph::Wall), theme.glyph(Glyph::Secret), theme.style(Role::Muted), "secret door"),
+        pair(
+            theme.glyph(Glyph::Wall),
+            theme.glyph(Glyph::Secret),
+            theme.style(Role::Muted),
+            "secret door",
+        ),
         signed(Kind::Stairs, Glyph::Up, "stairs up"),
         signed(Kind::Stairs, Glyph::Down, "stairs down"),
         signed(Kind::Pit, Glyph::Down, "pit with a landing"),
@@ -80,10 +102,13 @@ pub fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style,
         let (glyph, style) = theme.own_sign(kind);
         pair(glyph, ' ', style, kind.name.as_str())
     }));
-    entries.extend(
-        Severity::ALL.map(|severity| {
-            pair(theme.glyph(Glyph::of(severity)), ' ', theme.style(Role::of(severity)), severity.name())
-        }),
-    );
+    entries.extend(Severity::ALL.map(|severity| {
+        pair(
+            theme.glyph(Glyph::of(severity)),
+            ' ',
+            theme.style(Role::of(severity)),
+            severity.name(),
+        )
+    }));
     entries
 }

@@ -28,12 +28,14 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
                 .take(rows)
                 .collect();
             let wanted = (rows - onward.len()).max(rows.saturating_sub(1) / 2);
-            let mut earlier: Vec<_> = all.before(middle).take(MOST_READ).filter(listed).take(wanted).collect();
+            let mut earlier: Vec<_> =
+                all.before(middle).take(MOST_READ).filter(listed).take(wanted).collect();
             earlier.reverse();
             [earlier, onward].concat()
         }
     };
-    // Infos share the list with the expectations that hold. Worse faults leave them only the rows that are spare.
+    // Infos share the list with the expectations that hold. Worse faults leave them only the rows
+    // that are spare.
     let is_sound = all.count(Severity::Error) + all.count(Severity::Warning) == 0;
     let held = held_expectations(editor, rows);
     let at = here.and_then(|here| shown.iter().position(|fault| *fault == here)).unwrap_or(0);
@@ -46,7 +48,11 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
     let sheet = editor.sheet();
     let place = |fault: &Fault| {
         let floor = |at: crate::sheet::Place| {
-            if sheet.floors.len() > 1 { format!("{}:", sheet.floor_number(at.floor)) } else { String::new() }
+            if sheet.floors.len() > 1 {
+                format!("{}:", sheet.floor_number(at.floor))
+            } else {
+                String::new()
+            }
         };
         let file = || {
             editor
@@ -58,14 +64,23 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
         };
         fault.at.map(|at| format!("{}{}", floor(at), at.square)).or_else(file).unwrap_or_default()
     };
-    let widest = |text: &dyn Fn(&Fault) -> usize| shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1;
-    let (place_width, code_width) = (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
-    for (mut line, found) in area.rows().zip(shown.iter().filter_map(|fault| editor.open.checked.look_up(fault))) {
+    let widest = |text: &dyn Fn(&Fault) -> usize| {
+        shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1
+    };
+    let (place_width, code_width) =
+        (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
+    for (mut line, found) in
+        area.rows().zip(shown.iter().filter_map(|fault| editor.open.checked.look_up(fault)))
+    {
         let (fault, whole) = (found.fault, line);
         canvas.targets.clickable.push((line, Mouse::Fault(fault.clone())));
         let role = if Some(fault) == here { Role::Chosen } else { Role::Text };
         canvas.fill(line, role);
-        canvas.write(&mut line, &format!(" {} ", canvas.glyph(Glyph::of(fault.severity))), Role::of(fault.severity));
+        canvas.write(
+            &mut line,
+            &format!(" {} ", canvas.glyph(Glyph::of(fault.severity))),
+            Role::of(fault.severity),
+        );
         canvas.write_column(&mut line, place_width, &place(fault), role);
         canvas.write_column(
             &mut line,
@@ -87,15 +102,35 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Ar
 /// The first few expectations that hold, in words.
 fn held_expectations(editor: &Editor, most: usize) -> Vec<String> {
     let (plan, checked) = (editor.plan(), &editor.open.checked);
-    let held = plan.sheet().expects.iter().take(MOST_READ).filter(|(key, _)| checked.expectation_holds(**key));
+    let held = plan
+        .sheet()
+        .expects
+        .iter()
+        .take(MOST_READ)
+        .filter(|(key, _)| checked.expectation_holds(**key));
     held.take(most).map(|(_, expect)| plan.claim(expect)).collect()
 }
 
-fn draw_all_clear(canvas: &mut Canvas, editor: &Editor, is_list_empty: bool, held: &[String], area: Area) {
+fn draw_all_clear(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    is_list_empty: bool,
+    held: &[String],
+    area: Area,
+) {
     let (checked, mut lines) = (&editor.open.checked, area.rows());
-    let filter = editor.open.view.filter.as_ref().filter(|_| is_list_empty && !checked.diagnostics().is_empty());
+    let filter = editor
+        .open
+        .view
+        .filter
+        .as_ref()
+        .filter(|_| is_list_empty && !checked.diagnostics().is_empty());
     if let Some((filter, mut line)) = filter.and_then(|filter| Some((filter, lines.next()?))) {
-        canvas.write(&mut line, &format!(" no fault matches `{filter}`; :filter shows all"), Role::Muted);
+        canvas.write(
+            &mut line,
+            &format!(" no fault matches `{filter}`; :filter shows all"),
+            Role::Muted,
+        );
     }
     let question = checked.open_question();
     // A tick is only for a sheet with no question open.

@@ -16,17 +16,29 @@ pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
     let at = view.visible().contains(square).then(|| view.zoom.cells(square - view.corner))?;
     let size = view.zoom.cells(Offset { x: 1, y: 1 });
     Some(
-        Area::new(grid.x + at.x as u16, grid.y + at.y as u16, size.x.max(1) as u16, size.y.max(1) as u16)
-            .intersection(grid),
+        Area::new(
+            grid.x + at.x as u16,
+            grid.y + at.y as u16,
+            size.x.max(1) as u16,
+            size.y.max(1) as u16,
+        )
+        .intersection(grid),
     )
 }
 
 /// Draws the map, and returns how much a message would hide at each of its cells.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks: &[MapMark]) -> Cover {
+pub fn draw(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    body: Area,
+    grid: Area,
+    marks: &[MapMark],
+) -> Cover {
     // The squares cover all of the grid but for a sliver at its right and its foot.
     let shown = editor.open.view.visible().size();
     let cells = editor.open.view.zoom.cells(Offset { x: shown.width, y: shown.height });
-    let (right, bottom) = (grid.x + (cells.x as u16).min(grid.width), grid.y + (cells.y as u16).min(grid.height));
+    let (right, bottom) =
+        (grid.x + (cells.x as u16).min(grid.width), grid.y + (cells.y as u16).min(grid.height));
     canvas.fill(Area { height: grid.y - body.y, ..body }, Role::Text);
     canvas.fill(Area { width: grid.x - body.x, ..body }, Role::Text);
     canvas.fill(Area { x: right, width: body.right() - right, ..body }, Role::Text);
@@ -52,16 +64,25 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area, marks:
     cover
 }
 
-fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMark], cover: &mut Cover) {
+fn draw_squares(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    grid: Area,
+    marks: &[MapMark],
+    cover: &mut Cover,
+) {
     let (theme, floor, visible) = (canvas.theme, editor.floor(), editor.open.view.visible());
     let selection = editor.open.selection.map(|selection| selection.rect());
     let reach = editor.reach();
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let party = editor.input.mode.party();
-    let (moment, is_close) =
-        (Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))), editor.open.view.zoom == Zoom::Close);
+    let (moment, is_close) = (
+        Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))),
+        editor.open.view.zoom == Zoom::Close,
+    );
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
-    // Close up, each square has its own figures. The small map of first person has no room for words.
+    // Close up, each square has its own figures. The small map of first person has no room for
+    // words.
     let mut all = if is_close || editor.open.vantage.is_some() {
         Tiles::bare(theme, moment, floor, visible)
     } else {
@@ -70,13 +91,21 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     let plain = std::mem::take(&mut all.tiles);
     let tile_of = |(square, mut tile): (Square, Tile)| {
         if let Some(order) = order.filter(|_| floor.is_open(square)) {
-            shade_stage(&mut tile, theme, floor, square, order.stage(square.on(floor.handle)), &all);
+            shade_stage(
+                &mut tile,
+                theme,
+                floor,
+                square,
+                order.stage(square.on(floor.handle)),
+                &all,
+            );
         }
         for below in below.into_iter().filter(|_| !is_occupied(floor, square)) {
             haunt(&mut tile, theme, floor, below, square);
         }
         if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
-            // Only floor gives up its glyph for the dot, so that water, ramps and things still read.
+            // Only floor gives up its glyph for the dot, so that water, ramps and things still
+            // read.
             let (style, is_plain) = (
                 theme.style(Role::Reach),
                 floor.terrain(square) == Terrain::Floor && floor.things_at(square).next().is_none(),
@@ -89,7 +118,12 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
             apply(&mut tile, &mark, theme, floor);
         }
         if selection.is_some_and(|selection| selection.contains(square)) {
-            apply(&mut tile, &MapMark { square, style: theme.style(Role::Selection), ink: Ink::Tint }, theme, floor);
+            apply(
+                &mut tile,
+                &MapMark { square, style: theme.style(Role::Selection), ink: Ink::Tint },
+                theme,
+                floor,
+            );
         }
         tile
     };
@@ -104,8 +138,14 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     let size = editor.open.view.zoom.cells(Offset { x: 1, y: 1 });
     for ((square, tile), is_blank) in visible.squares().zip(tiles).zip(&all.is_blank) {
         let (x, y) = ((square.x - visible.first.x) * size.x, (square.y - visible.first.y) * size.y);
-        let (width, height) = (size.x.min(i32::from(grid.width) - x), size.y.min(i32::from(grid.height) - y));
-        let cells = Area { x: grid.x + x as u16, y: grid.y + y as u16, width: width as u16, height: height as u16 };
+        let (width, height) =
+            (size.x.min(i32::from(grid.width) - x), size.y.min(i32::from(grid.height) - y));
+        let cells = Area {
+            x: grid.x + x as u16,
+            y: grid.y + y as u16,
+            width: width as u16,
+            height: height as u16,
+        };
         let weight = match floor.is_open(square) {
             _ if width <= 0 || height <= 0 => continue,
             _ if !is_blank => Cover::THING,
@@ -125,28 +165,44 @@ fn draw_squares(canvas: &mut Canvas, editor: &Editor, grid: Area, marks: &[MapMa
     }
 }
 
-/// Blanks what is left of a wide character of a room's name, where something has been drawn over half of it.
+/// Blanks what is left of a wide character of a room's name, where something has been drawn over
+/// half of it.
 fn mend_wide_characters(tiles: &mut [Tile]) {
     let mut glyphs = tiles.iter_mut().flat_map(|tile| &mut tile.glyphs).peekable();
     while let Some(glyph) = glyphs.next() {
         let is_wide = !glyph.is_ascii() && glyph.width() == Some(2);
-        if *glyph == Tiles::SPILL || (is_wide && glyphs.peek().is_none_or(|next| **next != Tiles::SPILL)) {
+        if *glyph == Tiles::SPILL
+            || (is_wide && glyphs.peek().is_none_or(|next| **next != Tiles::SPILL))
+        {
             *glyph = ' ';
         }
     }
 }
 
-/// The stage's colour, with its number here and there for a terminal that has none. Where no play gets, it is dimmed.
-fn shade_stage(tile: &mut Tile, theme: &Theme, floor: FloorPlan, square: Square, stage: Option<usize>, all: &Tiles) {
+/// The stage's colour, with its number here and there for a terminal that has none. Where no play
+/// gets, it is dimmed.
+fn shade_stage(
+    tile: &mut Tile,
+    theme: &Theme,
+    floor: FloorPlan,
+    square: Square,
+    stage: Option<usize>,
+    all: &Tiles,
+) {
     let Some(stage) = stage else { return tile.tint(Style { dim: true, ..Style::default() }) };
     let (hue, is_blank) = (theme.style(Role::hue(stage)), all.is_blank(square));
     if is_blank && floor.terrain(square) == Terrain::Floor {
         tile.tint(Style { bg: hue.bg, ..Style::default() });
-        if (square.x + 2 * square.y) % 5 == 0 && Axis::X.either_side(square).into_iter().all(|side| all.is_blank(side))
+        if (square.x + 2 * square.y) % 5 == 0
+            && Axis::X.either_side(square).into_iter().all(|side| all.is_blank(side))
         {
             tile.styles = [hue; 2];
             let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
-            tile.glyphs = if stage < 9 { ['#', digit(stage + 1)] } else { [digit((stage + 1) / 10), digit(stage + 1)] };
+            tile.glyphs = if stage < 9 {
+                ['#', digit(stage + 1)]
+            } else {
+                [digit((stage + 1) / 10), digit(stage + 1)]
+            };
         }
     } else if is_blank || floor.is_bare(square) {
         tile.tint(Style { bg: hue.bg, ..Style::default() });
@@ -166,10 +222,15 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
     }
     // A wall's block would hide any background put behind it.
     if tile.glyphs[0] == theme.glyph(Glyph::Wall) && !floor.is_open(mark.square) {
-        *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], Style { bg: theme.style(Role::Rock).bg, ..tile.styles[0] });
+        *tile = Tile::plain(
+            [theme.glyph(Glyph::Ghost); 2],
+            Style { bg: theme.style(Role::Rock).bg, ..tile.styles[0] },
+        );
     }
     // So would that of a secret door.
-    if tile.glyphs[0] == theme.glyph(Glyph::Wall) && floor.doors_over(mark.square).any(|(_, it)| it.mechanism.secret) {
+    if tile.glyphs[0] == theme.glyph(Glyph::Wall)
+        && floor.doors_over(mark.square).any(|(_, it)| it.mechanism.secret)
+    {
         tile.glyphs[0] = theme.glyph(Glyph::Ghost);
     }
     let is_occupied = is_occupied(floor, mark.square);
@@ -183,9 +244,11 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
         // A door is dark on light, so a darker background alone would lose it.
         Ink::Tint if is_door => tile.tint(theme.style(Role::Text).under(mark.style)),
         Ink::Tint => tile.tint(mark.style),
-        // Where there is no colour a selection is in reverse too, and the cursor shows as a hole in it.
+        // Where there is no colour a selection is in reverse too, and the cursor shows as a hole in
+        // it.
         Ink::Cursor => {
-            tile.styles = [Style { reverse: mark.style.reverse && !tile.styles[0].reverse, ..mark.style }; 2]
+            tile.styles =
+                [Style { reverse: mark.style.reverse && !tile.styles[0].reverse, ..mark.style }; 2]
         }
         Ink::Sign(glyph) => {
             tile.glyphs[1] = glyph;
@@ -218,15 +281,23 @@ fn haunt(tile: &mut Tile, theme: &Theme, floor: FloorPlan, below: FloorPlan, squ
             [theme.thing_glyph(Kind::Stairs), theme.glyph(Glyph::Ghost)],
             theme.style(Role::Rock).under(theme.style(Role::Muted)),
         );
-    } else if below.is_open(square) && !floor.is_open(square) && tile.glyphs[0] != theme.glyph(Glyph::Wall) {
-        *tile = Tile::plain([theme.glyph(Glyph::Ghost); 2], theme.style(Role::Rock).under(theme.style(Role::Ghost)));
+    } else if below.is_open(square)
+        && !floor.is_open(square)
+        && tile.glyphs[0] != theme.glyph(Glyph::Wall)
+    {
+        *tile = Tile::plain(
+            [theme.glyph(Glyph::Ghost); 2],
+            theme.style(Role::Rock).under(theme.style(Role::Ghost)),
+        );
     }
 }
 
-/// The glyphs on the first row, the height on the second, and on the third the ceiling unless it is the usual one.
+/// The glyphs on the first row, the height on the second, and on the third the ceiling unless it is
+/// the usual one.
 fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile, cells: Area) {
     let is_open = floor.is_open(square);
-    let filler = if is_open || floor.things_at(square).next().is_some() { ' ' } else { tile.glyphs[0] };
+    let filler =
+        if is_open || floor.things_at(square).next().is_some() { ' ' } else { tile.glyphs[0] };
     for cell in cells.positions() {
         canvas.put(cell.x, cell.y, filler, tile.styles[0]);
     }
@@ -241,7 +312,11 @@ fn draw_close(canvas: &mut Canvas, floor: FloorPlan, square: Square, tile: Tile,
             other => format!("^{}", other.number()),
         };
         for (mut line, text) in cells.rows().skip(1).zip([floor.height(square).number(), ceiling]) {
-            canvas.write_styled(&mut line, &format!("{text:^5}"), Style { bold: false, ..tile.styles[0] });
+            canvas.write_styled(
+                &mut line,
+                &format!("{text:^5}"),
+                Style { bold: false, ..tile.styles[0] },
+            );
         }
     }
 }

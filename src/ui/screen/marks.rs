@@ -1,4 +1,5 @@
-//! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the cursor.
+//! All that is drawn over the squares and is not part of the sheet: faults, trails, previews, the
+//! cursor.
 
 use super::wires;
 use crate::checks::FaultRef;
@@ -42,7 +43,12 @@ struct Marks<'a> {
 }
 
 /// `here` is the fault under the cursor.
-pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Option<&Preview>) -> Vec<MapMark> {
+pub fn of(
+    editor: &Editor,
+    theme: &Theme,
+    here: Option<FaultRef>,
+    preview: Option<&Preview>,
+) -> Vec<MapMark> {
     let mut marks = Marks { editor, theme, visible: editor.open.view.visible(), marks: Vec::new() };
     if editor.open.vantage.is_none() {
         marks.links(here);
@@ -55,14 +61,19 @@ pub fn of(editor: &Editor, theme: &Theme, here: Option<FaultRef>, preview: Optio
         (Mode::Replay(replay, moves), _) => {
             // A play crosses its own track many times, so only the part near the party is drawn.
             let reach = if replay.play.is_some() { PLAY_TRAIL } else { replay.path.len() };
-            let (first, end) = (moves.saturating_sub(reach), replay.path.len().min(moves + 2 * reach + 1));
+            let (first, end) =
+                (moves.saturating_sub(reach), replay.path.len().min(moves + 2 * reach + 1));
             marks.journey(&replay.body, &replay.path[first..end], moves - first, replay.stop);
         }
         (Mode::Chase(chase), _) => {
             for member in chase.members.iter().rev() {
                 marks.body(&member.body, member.at);
             }
-            marks.add(chase.party.at, Role::Party, Ink::Figure([theme.thing_glyph(Kind::Start), ' ']));
+            marks.add(
+                chase.party.at,
+                Role::Party,
+                Ink::Figure([theme.thing_glyph(Kind::Start), ' ']),
+            );
         }
         (Mode::Point(aim), _) => marks.aim(*aim, preview),
         _ => {}
@@ -89,13 +100,16 @@ impl Marks<'_> {
         }
     }
 
-    /// Lights what the thing under the cursor links to and from, and the squares that its fault relates to.
+    /// Lights what the thing under the cursor links to and from, and the squares that its fault
+    /// relates to.
     fn links(&mut self, here: Option<FaultRef>) {
         let (editor, plan) = (self.editor, self.editor.plan());
         if let Some((key, thing)) = editor.open.things_here().first() {
             let ends = wires::ends(plan, *key).into_iter().map(|end| plan.thing(end).place());
             let ends = ends.filter(|end| end.floor == thing.floor).map(|end| end.square);
-            for (square, glyphs) in wires::lay(self.theme, editor.open.cursor.square, ends, self.visible) {
+            for (square, glyphs) in
+                wires::lay(self.theme, editor.open.cursor.square, ends, self.visible)
+            {
                 self.add(square.on(thing.floor), Role::Wire, Ink::Wire(glyphs));
             }
             for other in plan.linked_with(*key).take(100) {
@@ -108,14 +122,16 @@ impl Marks<'_> {
             for square in thing.own_squares().take(100) {
                 self.add(square.on(thing.floor), Role::Related, Ink::Tint);
             }
-            let outline = thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
+            let outline =
+                thing.size.map(|_| thing.rect()).and_then(|room| room.intersection(self.visible));
             for square in outline.into_iter().flat_map(Rect::squares) {
                 self.add(square.on(thing.floor), Role::Related, Ink::Tint);
             }
         }
         let related = here.map(|found| found.message().related);
         for place in related.into_iter().flatten() {
-            let is_bare = place.floor != editor.open.cursor.floor || editor.floor().is_bare(place.square);
+            let is_bare =
+                place.floor != editor.open.cursor.floor || editor.floor().is_bare(place.square);
             self.add(place, if is_bare { Role::Related } else { Role::Lit }, Ink::Tint);
         }
     }
@@ -124,7 +140,8 @@ impl Marks<'_> {
     fn changes(&mut self) {
         let (floor, visible) = (self.editor.open.cursor.floor, self.visible);
         let differences = self.editor.open.changes.iter().flat_map(|report| &report.differences);
-        let areas = differences.filter(|(it, _)| it.floor == Some(floor)).flat_map(|(it, _)| &it.areas);
+        let areas =
+            differences.filter(|(it, _)| it.floor == Some(floor)).flat_map(|(it, _)| &it.areas);
         for square in areas.filter_map(|area| area.intersection(visible)).flat_map(Rect::squares) {
             self.add(square.on(floor), Role::Lit, Ink::Tint);
             self.add(square.on(floor), Role::Lit, Ink::Sign(self.theme.glyph(Glyph::Changed)));
@@ -135,7 +152,11 @@ impl Marks<'_> {
     fn conflicts(&mut self) {
         for (_, note) in self.editor.plan().conflicted() {
             for clash in note.conflicts.iter().flat_map(|conflict| conflict.clashes(note.at)) {
-                self.add(clash.square.on(note.floor), Role::ErrorCallout, Ink::Sign(self.theme.glyph(Glyph::Changed)));
+                self.add(
+                    clash.square.on(note.floor),
+                    Role::ErrorCallout,
+                    Ink::Sign(self.theme.glyph(Glyph::Changed)),
+                );
             }
         }
     }
@@ -145,8 +166,10 @@ impl Marks<'_> {
         let first = self.marks.len();
         let faults = checked.diagnostics().within(checked.sheet(), floor, self.visible);
         for fault in faults.filter(|fault| self.editor.open.view.marks(fault)) {
-            let style =
-                self.theme.style(Role::callout(fault.severity)).under(self.theme.style(Role::of(fault.severity)));
+            let style = self
+                .theme
+                .style(Role::callout(fault.severity))
+                .under(self.theme.style(Role::of(fault.severity)));
             let style = style.dimmed_if(checked.is_stale(fault));
             let ink = Ink::Sign(self.theme.glyph(Glyph::of(fault.severity)));
             self.marks.extend(fault.at.map(|place| MapMark { square: place.square, style, ink }));
@@ -160,7 +183,9 @@ impl Marks<'_> {
             self.dots(&route.walk.path, Role::Route, Glyph::Route);
         }
         // Beyond the refused square, the line that it would have taken.
-        if let Some((goal, stop)) = monster.goal.zip(monster.stop()).filter(|_| !monster.follows_route()) {
+        if let Some((goal, stop)) =
+            monster.goal.zip(monster.stop()).filter(|_| !monster.follows_route())
+        {
             let beyond = monster
                 .from
                 .square
@@ -168,7 +193,11 @@ impl Marks<'_> {
                 .skip(monster.walk.path.len())
                 .take(2 * crate::sheet::limits::SIDE as usize);
             for square in beyond {
-                self.add(square.on(stop.at.floor), Role::Muted, Ink::Dot(self.theme.glyph(Glyph::Ahead)));
+                self.add(
+                    square.on(stop.at.floor),
+                    Role::Muted,
+                    Ink::Dot(self.theme.glyph(Glyph::Ahead)),
+                );
             }
         }
         if let Some(goal) = monster.goal {
@@ -192,7 +221,9 @@ impl Marks<'_> {
     fn body(&mut self, body: &Body, at: Place) {
         match body.class {
             Some(_) => self.add(at, Role::Monster, Ink::Figure(initials(&body.name))),
-            None => self.add(at, Role::Party, Ink::Figure([self.theme.thing_glyph(Kind::Start), ' '])),
+            None => {
+                self.add(at, Role::Party, Ink::Figure([self.theme.thing_glyph(Kind::Start), ' ']))
+            }
         }
     }
 
@@ -203,7 +234,8 @@ impl Marks<'_> {
         let style = theme.style(Role::Text).under(theme.style(Role::Selection));
         let tiles = shown.squares().zip(Tiles::bare(theme, Moment(None), floor, shown).tiles);
         for (square, tile) in tiles.filter(|(square, _)| floor.is_open_or_wall(*square)) {
-            let glyphs = if floor.is_open(square) { tile.glyphs } else { [theme.glyph(Glyph::Ghost); 2] };
+            let glyphs =
+                if floor.is_open(square) { tile.glyphs } else { [theme.glyph(Glyph::Ghost); 2] };
             self.marks.push(MapMark { square: square + by, style, ink: Ink::Figure(glyphs) });
         }
     }
@@ -211,14 +243,19 @@ impl Marks<'_> {
     fn aim(&mut self, aim: Gesture, preview: Option<&Preview>) {
         let (cursor, theme) = (self.editor.open.cursor, self.theme);
         let area = match aim {
-            Gesture::Room(from) if from.floor == cursor.floor => Some(Rect::between(from.square, cursor.square)),
+            Gesture::Room(from) if from.floor == cursor.floor => {
+                Some(Rect::between(from.square, cursor.square))
+            }
             Gesture::Carry(area, held, _) => Some(area.shifted(cursor.square - held.square)),
             _ => None,
         };
         if let Some(stamp) = self.editor.input.stamp.as_ref().filter(|_| aim == Gesture::Stamp) {
             self.stamp(stamp.floor_for(&self.editor.floor()));
         }
-        let squares = area.and_then(|area| area.intersection(self.visible)).into_iter().flat_map(Rect::squares);
+        let squares = area
+            .and_then(|area| area.intersection(self.visible))
+            .into_iter()
+            .flat_map(Rect::squares);
         let is_room = matches!(aim, Gesture::Room(_));
         for square in squares {
             self.add(
@@ -229,9 +266,16 @@ impl Marks<'_> {
         }
         for (square, ground) in preview.iter().flat_map(|preview| &preview.squares) {
             let is_door = preview.is_some_and(|preview| preview.door == Some(*square));
-            let glyph =
-                if is_door { theme.thing_glyph(Kind::Door) } else { theme.glyph(Glyph::terrain(ground.terrain)) };
-            self.add(square.on(cursor.floor), Role::Chosen, Ink::Figure([glyph, theme.height_mark(ground.height)]));
+            let glyph = if is_door {
+                theme.thing_glyph(Kind::Door)
+            } else {
+                theme.glyph(Glyph::terrain(ground.terrain))
+            };
+            self.add(
+                square.on(cursor.floor),
+                Role::Chosen,
+                Ink::Figure([glyph, theme.height_mark(ground.height)]),
+            );
         }
         if let Gesture::Move(key) | Gesture::Connect(key) = aim {
             let thing = self.editor.plan().thing(key);

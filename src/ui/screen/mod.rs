@@ -50,9 +50,15 @@ pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
     draw_keeping(editor, theme, buffer, &mut None)
 }
 
-/// The same, but the inspector shows `kept`, the last view from the cursor, if that fits. A new view is most of a frame's
-/// bytes, so a key need not wait for one. Otherwise the view is drawn afresh, and kept.
-pub fn draw_keeping(editor: &Editor, theme: &Theme, buffer: &mut Buffer, kept: &mut Option<Buffer>) -> Targets {
+/// The same, but the inspector shows `kept`, the last view from the cursor, if that fits. A new
+/// view is most of a frame's bytes, so a key need not wait for one. Otherwise the view is drawn
+/// afresh, and kept.
+pub fn draw_keeping(
+    editor: &Editor,
+    theme: &Theme,
+    buffer: &mut Buffer,
+    kept: &mut Option<Buffer>,
+) -> Targets {
     let screen = buffer.area;
     let ScreenLayout { top, status, notices, list, side, strip, body, grid, view, .. } =
         ScreenLayout::new(editor, screen);
@@ -62,8 +68,12 @@ pub fn draw_keeping(editor: &Editor, theme: &Theme, buffer: &mut Buffer, kept: &
     }
 
     let (preview, here) = (preview(editor), editor.open.faults_here());
-    let marks =
-        marks::of(editor, theme, here.first().copied(), preview.as_ref().and_then(|preview| preview.as_ref().ok()));
+    let marks = marks::of(
+        editor,
+        theme,
+        here.first().copied(),
+        preview.as_ref().and_then(|preview| preview.as_ref().ok()),
+    );
     let inspection = inspect(editor);
     inspector::draw_side(&mut canvas, editor, &inspection, side, grid, kept);
     if let Some(vantage) = &editor.open.vantage {

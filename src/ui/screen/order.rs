@@ -8,15 +8,22 @@ use crate::look::{Role, Style};
 /// Where the stages do not all fit, those round the cursor's show.
 pub fn draw(canvas: &mut Canvas, editor: &Editor, report: &OrderReport, area: Area) {
     canvas.fill(area, Role::Text);
-    let (here, rows) =
-        (report.order.as_ref().and_then(|order| order.stage(editor.open.cursor)), usize::from(area.height));
-    let first = here.unwrap_or(0).saturating_sub(rows / 2).min(report.lines.len().saturating_sub(rows));
+    let (here, rows) = (
+        report.order.as_ref().and_then(|order| order.stage(editor.open.cursor)),
+        usize::from(area.height),
+    );
+    let first =
+        here.unwrap_or(0).saturating_sub(rows / 2).min(report.lines.len().saturating_sub(rows));
     for (mut line, (stage, text)) in area.rows().zip(report.lines.iter().enumerate().skip(first)) {
         let role = if Some(stage) == here { Role::Chosen } else { Role::Text };
         canvas.fill(line, role);
         if report.order.is_some() {
             let hue = Style { bold: true, ..canvas.theme.style(Role::hue(stage)) };
-            canvas.write_styled(&mut line, &format!(" {:>2}/{} ", stage + 1, report.lines.len()), hue);
+            canvas.write_styled(
+                &mut line,
+                &format!(" {:>2}/{} ", stage + 1, report.lines.len()),
+                hue,
+            );
         }
         canvas.write(&mut line, &format!(" {text}"), role);
     }

@@ -14,10 +14,12 @@ const WIDEST: u16 = 104;
 /// The page's lines, and how many of them show at once.
 fn lines(theme: &Theme, page: &Page, screen: Area) -> (Vec<PageLine>, usize) {
     let room = screen.width.min(WIDEST).saturating_sub(4);
-    let terms =
-        page.rows.iter().filter_map(|row| if let PageRow::Entry(term, _) = row { Some(width(term) + 2) } else { None });
+    let terms = page.rows.iter().filter_map(|row| {
+        if let PageRow::Entry(term, _) = row { Some(width(term) + 2) } else { None }
+    });
     let indent = terms.max().unwrap_or(0).min(room / 5);
-    let mut lines: Vec<PageLine> = page.rows.iter().flat_map(|row| lay_out(theme, row, room, indent)).collect();
+    let mut lines: Vec<PageLine> =
+        page.rows.iter().flat_map(|row| lay_out(theme, row, room, indent)).collect();
     lines.drain(..usize::from(lines.first().is_some_and(Vec::is_empty)));
 
     let rows = lines.len().min(usize::from(screen.height.saturating_sub(2)));
@@ -53,16 +55,26 @@ fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine
     let (plain, accent) = (theme.style(Role::Panel), theme.style(Role::Accent));
     match row {
         PageRow::Heading(text) => {
-            vec![Vec::new(), vec![(0, Style { bold: true, ..theme.style(Role::Good) }, text.clone())]]
+            vec![
+                Vec::new(),
+                vec![(0, Style { bold: true, ..theme.style(Role::Good) }, text.clone())],
+            ]
         }
-        PageRow::Text(text) => wrap(text, room).into_iter().map(|line| vec![(0, plain, line)]).collect(),
+        PageRow::Text(text) => {
+            wrap(text, room).into_iter().map(|line| vec![(0, plain, line)]).collect()
+        }
         PageRow::Verbatim(text) => vec![vec![(0, plain, text.clone())]],
         PageRow::Entry(term, text) => {
             // What follows two spaces is an aside, such as a command's usage.
             let (text, aside) = text.split_once("  ").unwrap_or((text, ""));
-            let mut lines: Vec<PageLine> =
-                wrap(text, room - indent).into_iter().map(|line| vec![(indent, plain, line)]).collect();
-            let end = lines.last().and_then(|line| line.first()).map_or(0, |(_, _, text)| indent + width(text) + 2);
+            let mut lines: Vec<PageLine> = wrap(text, room - indent)
+                .into_iter()
+                .map(|line| vec![(indent, plain, line)])
+                .collect();
+            let end = lines
+                .last()
+                .and_then(|line| line.first())
+                .map_or(0, |(_, _, text)| indent + width(text) + 2);
             match lines.last_mut() {
                 _ if aside.is_empty() => {}
                 Some(last) if end + width(aside) <= room => {
@@ -80,9 +92,15 @@ fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine
         PageRow::Legend(own_kinds) => {
             let (entries, across) = (legend::entries(theme, own_kinds), (room / 38).max(1));
             let entry = |(index, (glyphs, style, text)): (u16, &(String, Style, String))| {
-                [(index * (room / across), *style, glyphs.clone()), (index * (room / across) + 3, plain, text.clone())]
+                [
+                    (index * (room / across), *style, glyphs.clone()),
+                    (index * (room / across) + 3, plain, text.clone()),
+                ]
             };
-            entries.chunks(across.into()).map(|chunk| (0..).zip(chunk).flat_map(entry).collect()).collect()
+            entries
+                .chunks(across.into())
+                .map(|chunk| (0..).zip(chunk).flat_map(entry).collect())
+                .collect()
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Finds room for a message, on rock or empty space if there is any within reach. This only measures; `callouts` paints.
+//! Finds room for a message, on rock or empty space if there is any within reach. This only
+//! measures; `callouts` paints.
 
 use super::Area;
 use crate::look::Glyph;
@@ -12,7 +13,8 @@ pub struct Cover {
     weights: Vec<u32>,
 }
 
-/// A [`Cover`] with running totals along each row, so that trying a place costs one subtraction a row.
+/// A [`Cover`] with running totals along each row, so that trying a place costs one subtraction a
+/// row.
 pub struct Survey<'a> {
     cover: &'a Cover,
     totals: Vec<u64>,
@@ -105,7 +107,8 @@ impl Cover {
 }
 
 impl Survey<'_> {
-    /// The best place for a message of this size, for the square at `anchor`: near it, over as little as can be.
+    /// The best place for a message of this size, for the square at `anchor`: near it, over as
+    /// little as can be.
     pub fn place(&self, anchor: Area, width: u16, height: u16) -> Option<Placement> {
         let mut best: Option<(Area, Candidate, u32)> = None;
         for spot in self.candidates(anchor, width.into(), height.into()) {
@@ -123,7 +126,8 @@ impl Survey<'_> {
         Some(Placement { area, leader, weight, score: weight + spot.toll })
     }
 
-    /// Every place that a leader can get to: straight out to a side, or up or down with at most a turn at the end.
+    /// Every place that a leader can get to: straight out to a side, or up or down with at most a
+    /// turn at the end.
     fn candidates(&self, anchor: Area, wide: i32, tall: i32) -> Vec<Candidate> {
         let (left, right, top, bottom) =
             (anchor.left().into(), anchor.right().into(), anchor.y.into(), anchor.bottom().into());
@@ -135,31 +139,44 @@ impl Survey<'_> {
                 // A column is half as far as a row.
                 toll += more.div_ceil(2);
                 let x = if way > 0 { x + 1 } else { x - wide };
-                found.extend((0..tall).map(|up: i32| Candidate { x, y: top - up, rise: 0, toll: toll + up as u32 }));
+                found.extend((0..tall).map(|up: i32| Candidate {
+                    x,
+                    y: top - up,
+                    rise: 0,
+                    toll: toll + up as u32,
+                }));
             }
         }
         let (least, most) = (i32::from(cover.area.x), i32::from(cover.area.right()) - wide);
         for (first, way) in [(bottom, 1), (top - 1, -1)] {
             let mut toll = 0;
             for row in (0..FARTHEST.1).map(|gap: i32| first + way * gap) {
-                let (y, rise): (i32, i32) = (if way > 0 { row } else { row - (tall - 1) }, row - top);
-                // A long message is the cursor's or a monster's, so it can touch its square and do without a leader.
+                let (y, rise): (i32, i32) =
+                    (if way > 0 { row } else { row - (tall - 1) }, row - top);
+                // A long message is the cursor's or a monster's, so it can touch its square and do
+                // without a leader.
                 if row != first || tall > 1 {
-                    let over =
-                        [left - 1, left - wide / 2, left + 2 - wide].map(|x: i32| x.clamp(least, most.max(least)));
+                    let over = [left - 1, left - wide / 2, left + 2 - wide]
+                        .map(|x: i32| x.clamp(least, most.max(least)));
                     found.extend(over.map(|x| Candidate { x, y, rise, toll: toll + 4 }));
                 }
                 let Some(more) = cover.toll(left, row) else { break };
                 toll += more;
                 for (beside, x) in [(left + 1, left + 2), (left - 1, left - 1 - wide)] {
-                    found.extend(cover.toll(beside, row).map(|more| Candidate { x, y, rise, toll: toll + more }));
+                    found.extend(cover.toll(beside, row).map(|more| Candidate {
+                        x,
+                        y,
+                        rise,
+                        toll: toll + more,
+                    }));
                 }
             }
         }
         found
     }
 
-    /// The cells that a message would take and how much it would hide; `None` if it may not go there.
+    /// The cells that a message would take and how much it would hide; `None` if it may not go
+    /// there.
     fn weigh(&self, spot: Candidate, width: u16, height: u16) -> Option<(Area, u32)> {
         let area = Area::new(spot.x.try_into().ok()?, spot.y.try_into().ok()?, width, height);
         if area.intersection(self.cover.area) != area {
@@ -184,10 +201,15 @@ fn leader(anchor: Area, message: Area, rise: i32) -> Vec<(u16, u16, Glyph)> {
     let rows = if rise > 0 { anchor.bottom()..turn } else { turn + 1..anchor.y };
     let mut cells: Vec<_> = rows.map(|y| (x, y, Glyph::LineDown)).collect();
     if !(message.left()..message.right()).contains(&x) {
-        let corners =
-            [[Glyph::CornerNorthEast, Glyph::CornerNorthWest], [Glyph::CornerSouthEast, Glyph::CornerSouthWest]];
+        let corners = [
+            [Glyph::CornerNorthEast, Glyph::CornerNorthWest],
+            [Glyph::CornerSouthEast, Glyph::CornerSouthWest],
+        ];
         cells.push((x, turn, corners[usize::from(rise > 0)][usize::from(is_east)]));
-        cells.extend(if is_east { x + 1..message.x } else { message.right()..x }.map(|x| (x, turn, Glyph::LineAcross)));
+        cells.extend(
+            if is_east { x + 1..message.x } else { message.right()..x }
+                .map(|x| (x, turn, Glyph::LineAcross)),
+        );
     }
     cells
 }

@@ -13,7 +13,8 @@ use crate::look::{Glyph, Role};
 const OFFERS: u16 = 6;
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
-    let cursor = cells_of(&editor.open.view, canvas.targets.map, editor.open.cursor.square).unwrap_or_default();
+    let cursor = cells_of(&editor.open.view, canvas.targets.map, editor.open.cursor.square)
+        .unwrap_or_default();
     let Some(overlay) = editor.input.overlays.last() else { return };
     canvas.targets.clickable.clear();
     match overlay {
@@ -27,7 +28,12 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
 
 pub fn centred(screen: Area, width: u16, height: u16) -> Area {
     let (width, height) = (width.min(screen.width), height.min(screen.height));
-    Area::new(screen.x + (screen.width - width) / 2, screen.y + (screen.height - height) / 2, width, height)
+    Area::new(
+        screen.x + (screen.width - width) / 2,
+        screen.y + (screen.height - height) / 2,
+        width,
+        height,
+    )
 }
 
 /// The first of `count` rows to show in `rows` lines, so that `selected` does.
@@ -40,10 +46,15 @@ fn draw_input(canvas: &mut Canvas, input: &Input, mut line: Area, role: Role) {
     if line.is_empty() {
         return;
     }
-    let caret = input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at);
+    let caret =
+        input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at);
     let starts = input.value()[..caret].char_indices().rev().map(|(at, _)| at);
-    let start = starts.take_while(|at| width(&input.value()[*at..caret]) < line.width).last().unwrap_or(caret);
-    canvas.targets.caret = Some(Position::new(line.x + width(&input.value()[start..caret]), line.y));
+    let start = starts
+        .take_while(|at| width(&input.value()[*at..caret]) < line.width)
+        .last()
+        .unwrap_or(caret);
+    canvas.targets.caret =
+        Some(Position::new(line.x + width(&input.value()[start..caret]), line.y));
     canvas.write(&mut line, &input.value()[start..], role);
 }
 
@@ -52,8 +63,11 @@ fn draw_offers(canvas: &mut Canvas, picker: &Picker, area: Area, role: Role) {
     let shown = || picker.suggestions.iter().enumerate().skip(first).take(area.height.into());
     let column = shown().map(|(_, (word, _))| width(word) + 3).max().unwrap_or(0);
     for (mut line, (index, (word, about))) in area.rows().zip(shown()) {
-        let (role, faint) =
-            if picker.picked == Some(index) { (Role::Chosen, Role::Chosen) } else { (role, Role::Muted) };
+        let (role, faint) = if picker.picked == Some(index) {
+            (Role::Chosen, Role::Chosen)
+        } else {
+            (role, Role::Muted)
+        };
         canvas.fill(line, role);
         canvas.write_column(&mut line, column, &format!(" {word}"), role);
         canvas.write(&mut line, about, faint);
@@ -106,8 +120,11 @@ fn draw_menu(canvas: &mut Canvas, menu: &Menu, screen: Area) {
         .unwrap_or(0)
         .min(inside.width / 2);
     for (mut line, (index, item)) in inside.rows().zip(shown()) {
-        let (role, faint) =
-            if index == menu.selected { (Role::Chosen, Role::Chosen) } else { (Role::Panel, Role::Muted) };
+        let (role, faint) = if index == menu.selected {
+            (Role::Chosen, Role::Chosen)
+        } else {
+            (Role::Panel, Role::Muted)
+        };
         canvas.fill(line, role);
         canvas.targets.clickable.push((line, Mouse::Row(index)));
         canvas.write_column(
@@ -125,9 +142,11 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     const WIDTH: u16 = 64;
     let error = form.error.as_ref().map(|error| wrap(error, WIDTH - 6)).unwrap_or_default();
     let room_for_offers = if form.rows.len() > 3 { OFFERS + 1 } else { 0 };
-    let mut area = centred(screen, WIDTH, form.rows.len() as u16 + error.len() as u16 + room_for_offers + 2);
+    let mut area =
+        centred(screen, WIDTH, form.rows.len() as u16 + error.len() as u16 + room_for_offers + 2);
     if screen.width >= 2 * WIDTH + 8 && area.intersects(cursor) {
-        area.x = if cursor.x < screen.width / 2 { cursor.right() + 3 } else { cursor.x - WIDTH - 3 };
+        area.x =
+            if cursor.x < screen.width / 2 { cursor.right() + 3 } else { cursor.x - WIDTH - 3 };
     }
     let footer = if form.picker.suggestions.is_empty() {
         "Up, Down: rows   Enter accepts   Esc discards"
@@ -138,17 +157,32 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
     for (mut line, text) in cut_bottom(&mut inside, error.len() as u16).rows().zip(&error) {
         canvas.write(&mut line, text, Role::Error);
     }
-    let label_width = form.rows.iter().map(|row| width(&row.name) + 2).max().unwrap_or(0).clamp(11, 24);
-    for (index, row) in form.rows.iter().enumerate().skip(first_shown(form.selected, form.rows.len(), inside.height)) {
+    let label_width =
+        form.rows.iter().map(|row| width(&row.name) + 2).max().unwrap_or(0).clamp(11, 24);
+    for (index, row) in form.rows.iter().enumerate().skip(first_shown(
+        form.selected,
+        form.rows.len(),
+        inside.height,
+    )) {
         let (mut line, is_selected) = (cut_top(&mut inside, 1), index == form.selected);
         canvas.targets.clickable.push((line, Mouse::Row(index)));
-        canvas.write_column(&mut line, label_width, &row.name, if is_selected { Role::Accent } else { Role::Muted });
+        canvas.write_column(
+            &mut line,
+            label_width,
+            &row.name,
+            if is_selected { Role::Accent } else { Role::Muted },
+        );
         canvas.fill(line, if is_selected { Role::Bar } else { Role::Panel });
         if row.input.value().is_empty() {
             canvas.write(&mut { line }, &row.hint, Role::Faint);
         }
         if is_selected {
-            draw_input(canvas, &row.input, line, if form.is_untouched { Role::Chosen } else { Role::Bar });
+            draw_input(
+                canvas,
+                &row.input,
+                line,
+                if form.is_untouched { Role::Chosen } else { Role::Bar },
+            );
         } else {
             canvas.write(&mut line, row.input.value(), Role::Panel);
         }
@@ -162,10 +196,18 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
 
 fn draw_question(canvas: &mut Canvas, question: &Question, screen: Area) {
     let columns = screen.width.min(62);
-    let text: Vec<_> = question.text.lines().flat_map(|line| wrap(line, columns.saturating_sub(4))).collect();
-    let answers =
-        question.answers.iter().map(|(key, label, _)| (key.to_string(), *label)).chain([("Esc".to_owned(), "not now")]);
-    let mut inside = canvas.frame(centred(screen, columns, (text.len() + question.answers.len() + 4) as u16), "", "");
+    let text: Vec<_> =
+        question.text.lines().flat_map(|line| wrap(line, columns.saturating_sub(4))).collect();
+    let answers = question
+        .answers
+        .iter()
+        .map(|(key, label, _)| (key.to_string(), *label))
+        .chain([("Esc".to_owned(), "not now")]);
+    let mut inside = canvas.frame(
+        centred(screen, columns, (text.len() + question.answers.len() + 4) as u16),
+        "",
+        "",
+    );
     for line in &text {
         canvas.write(&mut cut_top(&mut inside, 1), line, Role::Panel);
     }

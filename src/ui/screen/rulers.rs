@@ -17,19 +17,32 @@ pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
 }
 
 pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
-    let (view, bounds, cursor) = (&editor.open.view, editor.floor().bounds(), editor.open.cursor.square);
+    let (view, bounds, cursor) =
+        (&editor.open.view, editor.floor().bounds(), editor.open.cursor.square);
     let visible = view.visible();
-    let role = |at: i32, last: i32| if (0..=last).contains(&at) { Role::Muted } else { Role::Faint };
+    let role =
+        |at: i32, last: i32| if (0..=last).contains(&at) { Role::Muted } else { Role::Faint };
     let label = |canvas: &mut Canvas, x: u16, y: u16, text: &str, role| {
         canvas.write(&mut Area::new(x, y, body.right() - x, 1), text, role)
     };
 
-    let digits = [visible.first.x, visible.last.x].map(|x| x.to_string().len() as i32).into_iter().max().unwrap_or(1);
-    let room =
-        |squares: &i32| view.zoom.cells(Offset { x: *squares, y: 0 }).x > digits + i32::from(view.zoom != Zoom::Usual);
-    let every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000].into_iter().find(room).unwrap_or(100_000);
+    let digits = [visible.first.x, visible.last.x]
+        .map(|x| x.to_string().len() as i32)
+        .into_iter()
+        .max()
+        .unwrap_or(1);
+    let room = |squares: &i32| {
+        view.zoom.cells(Offset { x: *squares, y: 0 }).x
+            > digits + i32::from(view.zoom != Zoom::Usual)
+    };
+    let every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000]
+        .into_iter()
+        .find(room)
+        .unwrap_or(100_000);
     let marked = cells_of(view, grid, cursor).map(|cells| (cells, cursor.x.to_string()));
-    for x in (visible.first.x + (-visible.first.x).rem_euclid(every)..=visible.last.x).step_by(every as usize) {
+    for x in (visible.first.x + (-visible.first.x).rem_euclid(every)..=visible.last.x)
+        .step_by(every as usize)
+    {
         let Some(cells) = cells_of(view, grid, Square::new(x, visible.first.y)) else { continue };
         let text = x.to_string();
         let is_crowded = marked.as_ref().is_some_and(|(own, own_text)| {

@@ -17,14 +17,22 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
     let (floor, axis, theme) = (editor.floor(), editor.user.panels.section, canvas.theme);
     let mut title = cut_top(&mut area, 1);
     canvas.write(&mut title, "section  ", Role::Accent);
-    canvas.write(&mut title, if axis == Axis::X { "west to east" } else { "north to south" }, Role::Muted);
+    canvas.write(
+        &mut title,
+        if axis == Axis::X { "west to east" } else { "north to south" },
+        Role::Muted,
+    );
     let scale_area = cut_left(&mut area, 5);
-    let (ruler, area) = (Area { y: area.bottom() - 1, height: 1, ..area }, Area { height: area.height - 1, ..area });
+    let (ruler, area) = (
+        Area { y: area.bottom() - 1, height: 1, ..area },
+        Area { height: area.height - 1, ..area },
+    );
 
     // Three columns a square: its two edges and its middle, so that a ramp slopes.
     let (count, forward) = (i32::from(area.width / 3), axis.forward());
-    let squares: Vec<_> =
-        (0..count).map(|index| editor.open.cursor.square + forward.offset().times(index - count / 2)).collect();
+    let squares: Vec<_> = (0..count)
+        .map(|index| editor.open.cursor.square + forward.offset().times(index - count / 2))
+        .collect();
     let open = || squares.iter().copied().filter(|square| floor.is_open(*square));
     let headroom = |square| floor.ceiling(square).min(Length::metres(8));
     let low = open().map(|square| floor.height(square)).min().unwrap_or_default().in_millimetres();
@@ -34,15 +42,18 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
         .unwrap_or(Length::metres(4))
         .in_millimetres();
     let halves = i32::from(area.height) * 2;
-    let scale = SCALES.into_iter().find(|scale| scale * (halves - 2) >= high - low).unwrap_or(SCALES[9]);
+    let scale =
+        SCALES.into_iter().find(|scale| scale * (halves - 2) >= high - low).unwrap_or(SCALES[9]);
     let level = |half: i32| low + (halves - 2 - half) * scale;
 
     let (rock, air) = (theme.style(Role::Wall).fg, theme.style(Role::Text).bg);
     for (index, square) in (0..).zip(&squares) {
-        let (near, far) = (edge(&floor, *square, forward.opposite()), edge(&floor, *square, forward));
+        let (near, far) =
+            (edge(&floor, *square, forward.opposite()), edge(&floor, *square, forward));
         for (column, ground) in (0..).zip([near, (near + far).scaled(1, 2), far]) {
             let clear = ground.in_millimetres()..(ground + floor.ceiling(*square)).in_millimetres();
-            let is_solid = |half| !floor.is_open(*square) || !clear.contains(&(level(half) + scale / 2));
+            let is_solid =
+                |half| !floor.is_open(*square) || !clear.contains(&(level(half) + scale / 2));
             for row in 0..area.height {
                 let half = i32::from(row) * 2;
                 let is_wet = floor.terrain(*square) == Terrain::Water
@@ -72,12 +83,21 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
         }
         let glyph = if floor.is_open(*square) { theme.tile(floor, *square).glyphs[0] } else { ' ' };
         let role = if *square == editor.open.cursor.square { Role::Cursor } else { Role::Muted };
-        canvas.write(&mut Area { x: ruler.x + index * 3, width: 3, ..ruler }, &format!(" {glyph} "), role);
+        canvas.write(
+            &mut Area { x: ruler.x + index * 3, width: 3, ..ruler },
+            &format!(" {glyph} "),
+            role,
+        );
     }
-    for (row, mut line) in
-        (0..).zip(scale_area.rows().take(area.height.into())).filter(|(row, _)| (area.height - 1 - row) % 2 == 0)
+    for (row, mut line) in (0..)
+        .zip(scale_area.rows().take(area.height.into()))
+        .filter(|(row, _)| (area.height - 1 - row) % 2 == 0)
     {
         let metres = Length::millimetres(level(i32::from(row) * 2)).in_metres();
-        canvas.write(&mut line, &format!("{metres:>4.*}", usize::from(metres.abs() < 10.0)), Role::Muted);
+        canvas.write(
+            &mut line,
+            &format!("{metres:>4.*}", usize::from(metres.abs() < 10.0)),
+            Role::Muted,
+        );
     }
 }

@@ -7,10 +7,13 @@ use crate::editor::{Choice, Menu};
 use crate::look::{Moment, Role, Tiles};
 use crate::sheet::{Rect, Size, Square};
 
-/// How many rows a menu needs for the tallest of its stamps, with the captions. It needs none if it has no stamps.
+/// How many rows a menu needs for the tallest of its stamps, with the captions. It needs none if it
+/// has no stamps.
 pub fn rows_for(menu: &Menu) -> u16 {
-    let stamps =
-        menu.items().iter().map_while(|item| if let Choice::Stamp(stamp) = &item.choice { Some(stamp) } else { None });
+    let stamps = menu
+        .items()
+        .iter()
+        .map_while(|item| if let Choice::Stamp(stamp) = &item.choice { Some(stamp) } else { None });
     stamps.map(|stamp| stamp.clip.size().height.min(16) as u16 + 2).max().unwrap_or(0)
 }
 
@@ -26,9 +29,12 @@ pub fn draw(canvas: &mut Canvas, stamp: &Stamp, mut area: Area) {
             None => format!("floor {number}"),
         };
         canvas.write(&mut cut_top(&mut own, 1), &caption, Role::Muted);
-        let room = Rect::sized(Square::default(), Size::new((own.width / 2).into(), own.height.into()));
+        let room =
+            Rect::sized(Square::default(), Size::new((own.width / 2).into(), own.height.into()));
         let Some(shown) = floor.bounds().intersection(room) else { continue };
-        for (square, tile) in shown.squares().zip(Tiles::bare(canvas.theme, Moment(None), floor, shown).tiles) {
+        for (square, tile) in
+            shown.squares().zip(Tiles::bare(canvas.theme, Moment(None), floor, shown).tiles)
+        {
             for column in 0..2 {
                 let x = own.x + 2 * square.x as u16 + column as u16;
                 canvas.put(x, own.y + square.y as u16, tile.glyphs[column], tile.styles[column]);

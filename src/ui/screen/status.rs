@@ -12,7 +12,12 @@ pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity:
     let role = severity.map_or(Role::Bar, Role::callout);
     canvas.fill(area, role);
     if let Some(severity) = severity.filter(|_| !area.is_empty()) {
-        canvas.stamp(area.x + 1, area.y, canvas.theme.glyph(Glyph::of(severity)), Role::of(severity));
+        canvas.stamp(
+            area.x + 1,
+            area.y,
+            canvas.theme.glyph(Glyph::of(severity)),
+            Role::of(severity),
+        );
     }
     for (mut line, text) in area.rows().zip(lines) {
         cut_left(&mut line, 3);
@@ -23,7 +28,8 @@ pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity:
 pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Preview>>, whole: Area) {
     let mut line = whole;
     canvas.fill(line, Role::Bar);
-    let mode = if editor.open.vantage.is_some() { "first person" } else { editor.input.mode.name() };
+    let mode =
+        if editor.open.vantage.is_some() { "first person" } else { editor.input.mode.name() };
     canvas.write(&mut line, &format!(" {} ", mode.to_uppercase()), Role::Badge);
     let (state, role) = match preview {
         Some(Ok(preview)) => (preview.summary, Role::Bar),
@@ -38,14 +44,20 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Previe
         // A long message takes the rows above it, until the next key.
         let lines = wrap(&status.text, whole.width.saturating_sub(4));
         let rows = (lines.len() as u16).min(4).min(whole.bottom()) * whole.height;
-        return draw_message(canvas, Area { y: whole.bottom() - rows, height: rows, ..whole }, &lines, severity);
+        return draw_message(
+            canvas,
+            Area { y: whole.bottom() - rows, height: rows, ..whole },
+            &lines,
+            severity,
+        );
     }
     canvas.write(&mut line, &format!(" {state} "), role);
     canvas.write(&mut line, &editor.input.pending.spelled(), Role::Accent);
 
     let mut hints = hints(editor);
-    let columns =
-        |hints: &[(String, &str)]| hints.iter().map(|(key, label)| width(key) + width(label) + 3).sum::<u16>();
+    let columns = |hints: &[(String, &str)]| {
+        hints.iter().map(|(key, label)| width(key) + width(label) + 3).sum::<u16>()
+    };
     while hints.len() > 1 && columns(&hints) > line.width {
         hints.remove(hints.len() - 2);
     }
@@ -65,24 +77,36 @@ fn state(editor: &Editor) -> String {
     }
     let size_to = |from: Place| Rect::between(from.square, editor.open.cursor.square).size();
     match (&editor.input.mode, editor.open.selection) {
-        (Mode::Point(Gesture::Room(from)), _) => format!("{}; move to the far corner", size_to(*from)),
+        (Mode::Point(Gesture::Room(from)), _) => {
+            format!("{}; move to the far corner", size_to(*from))
+        }
         (Mode::Point(Gesture::Connect(key)), _) => {
             format!("point at what to link the {} to", editor.plan().thing(*key).kind.name())
         }
-        (Mode::Point(Gesture::Stamp), _) => editor.input.stamp.iter().map(|stamp| stamp.name.as_str()).collect(),
+        (Mode::Point(Gesture::Stamp), _) => {
+            editor.input.stamp.iter().map(|stamp| stamp.name.as_str()).collect()
+        }
         (Mode::Point(_), _) => "point at where it goes".to_owned(),
         (Mode::Solving, _) => "looking for a way out".to_owned(),
         (Mode::Chase(_), _) => "arrows move the party".to_owned(),
         (Mode::Replay(replay, _), _) => replay.body.name.to_string(),
-        (Mode::Monster, _) => {
-            editor.open.monster.as_ref().map(|monster| monster.body.name.to_string()).unwrap_or_default()
-        }
+        (Mode::Monster, _) => editor
+            .open
+            .monster
+            .as_ref()
+            .map(|monster| monster.body.name.to_string())
+            .unwrap_or_default(),
         (Mode::Draw, Some(selection)) => match editor.open.selected_floors().len() {
             1 => format!("{} selected", selection.rect().size()),
             floors => format!("{} on {floors} floors selected", selection.rect().size()),
         },
         (Mode::Draw, None) => {
-            let height = editor.open.brush.levels.map(|(height, _)| format!(" at {height}")).unwrap_or_default();
+            let height = editor
+                .open
+                .brush
+                .levels
+                .map(|(height, _)| format!(" at {height}"))
+                .unwrap_or_default();
             format!("brush {}{height}", editor.open.brush.terrain.to_char())
         }
     }

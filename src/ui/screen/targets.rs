@@ -21,13 +21,22 @@ pub struct Targets {
 impl Targets {
     pub fn press(&self, column: u16, row: u16, button: Button, view: &View) -> Option<Mouse> {
         let cell = Position::new(column, row);
-        let clicked = self.clickable.iter().rfind(|(area, _)| area.contains(cell)).map(|(_, mouse)| mouse.clone());
-        clicked.or_else(|| self.map.contains(cell).then(|| Mouse::Press(self.square(column, row, view), button)))
+        let clicked = self
+            .clickable
+            .iter()
+            .rfind(|(area, _)| area.contains(cell))
+            .map(|(_, mouse)| mouse.clone());
+        clicked.or_else(|| {
+            self.map.contains(cell).then(|| Mouse::Press(self.square(column, row, view), button))
+        })
     }
 
     /// The square under a cell, or the nearest on the screen when a drag has left the map.
     pub fn square(&self, column: u16, row: u16, view: &View) -> Square {
-        let cells = Offset { x: i32::from(column) - i32::from(self.map.x), y: i32::from(row) - i32::from(self.map.y) };
+        let cells = Offset {
+            x: i32::from(column) - i32::from(self.map.x),
+            y: i32::from(row) - i32::from(self.map.y),
+        };
         view.visible().clamp(view.corner + view.zoom.squares(cells))
     }
 }

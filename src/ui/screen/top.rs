@@ -23,21 +23,31 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
 
     let title_width = (width(&editor.open.title) + 1).min(line.width * 3 / 5);
     canvas.write_column(&mut line, title_width, &format!(" {}", editor.open.title), Role::Bar);
-    canvas.write(&mut line, if editor.open.has_unsaved_work() { " [+] " } else { "     " }, Role::Accent);
+    canvas.write(
+        &mut line,
+        if editor.open.has_unsaved_work() { " [+] " } else { "     " },
+        Role::Accent,
+    );
     let sheet = editor.sheet();
     let here = sheet.floor_number(editor.open.cursor.floor);
-    let tab = |number: usize, is_named: bool| match sheet.floors[number - 1].heading.name.as_ref().filter(|_| is_named)
+    let tab = |number: usize, is_named: bool| match sheet.floors[number - 1]
+        .heading
+        .name
+        .as_ref()
+        .filter(|_| is_named)
     {
         Some(name) => format!(" {number} {name} "),
         None => format!(" {number} "),
     };
     // The other floors give up their names, and then their tabs, before this one does.
     let all_named = sheet.floors.len() < 12
-        && (1..=sheet.floors.len()).map(|number| width(&tab(number, true))).sum::<u16>() <= line.width;
+        && (1..=sheet.floors.len()).map(|number| width(&tab(number, true))).sum::<u16>()
+            <= line.width;
     let first = if all_named {
         1
     } else {
-        here.saturating_sub(usize::from(line.width.saturating_sub(width(&tab(here, true))) / 8)).max(1)
+        here.saturating_sub(usize::from(line.width.saturating_sub(width(&tab(here, true))) / 8))
+            .max(1)
     };
     for number in first..=sheet.floors.len() {
         let used = canvas.write(
@@ -45,7 +55,10 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
             &tab(number, all_named || number == here),
             if number == here { Role::Chosen } else { Role::Muted },
         );
-        canvas.targets.clickable.push((used, Mouse::Command(Command::Floor(FloorStep::Number(Count(number))))));
+        canvas
+            .targets
+            .clickable
+            .push((used, Mouse::Command(Command::Floor(FloorStep::Number(Count(number))))));
     }
 }
 
@@ -54,7 +67,9 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
     let is_unfolded = editor.open.view.is_unfolded;
     let counts = Severity::ALL
         .into_iter()
-        .map(|it| (it, diagnostics.count(it) + if is_unfolded { diagnostics.count_folded(it) } else { 0 }))
+        .map(|it| {
+            (it, diagnostics.count(it) + if is_unfolded { diagnostics.count_folded(it) } else { 0 })
+        })
         .filter(|(_, count)| *count > 0);
     let more = if diagnostics.overflowed().is_empty() { "" } else { "+" };
     let is_slow = editor.is_waiting() && !editor.input.is_wait_brief;
@@ -63,18 +78,33 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
         .into_iter()
         .collect();
     let separator = canvas.glyph(Glyph::Separator);
-    spans.extend(editor.open.view.filter.as_ref().map(|filter| (Role::Muted, format!(" only {filter} {separator}"))));
+    spans.extend(
+        editor
+            .open
+            .view
+            .filter
+            .as_ref()
+            .map(|filter| (Role::Muted, format!(" only {filter} {separator}"))),
+    );
     spans.extend(counts.map(|(severity, count)| {
         (Role::of(severity), format!(" {} {count}{more} ", canvas.glyph(Glyph::of(severity))))
     }));
-    let folded: usize = Severity::ALL.into_iter().map(|severity| diagnostics.count_folded(severity)).sum();
+    let folded: usize =
+        Severity::ALL.into_iter().map(|severity| diagnostics.count_folded(severity)).sum();
     spans.extend((folded > 0 && !is_unfolded).then(|| (Role::Muted, format!("+{folded} folded "))));
     if diagnostics.is_empty() {
         match editor.open.checked.open_question() {
-            None => spans.push((Role::Good, format!(" {} {} ", canvas.glyph(Glyph::Good), all_clear(editor)))),
-            Some(question) if !question.is_pending() => spans.push((Role::Muted, " not proven ".to_owned())),
+            None => spans.push((
+                Role::Good,
+                format!(" {} {} ", canvas.glyph(Glyph::Good), all_clear(editor)),
+            )),
+            Some(question) if !question.is_pending() => {
+                spans.push((Role::Muted, " not proven ".to_owned()))
+            }
             Some(_) if is_slow => {}
-            Some(_) => spans.push((Role::Muted, format!(" checking{} ", canvas.glyph(Glyph::Ellipsis)))),
+            Some(_) => {
+                spans.push((Role::Muted, format!(" checking{} ", canvas.glyph(Glyph::Ellipsis))))
+            }
         }
     }
     spans
@@ -82,7 +112,8 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
 
 fn all_clear(editor: &Editor) -> String {
     let expects = &editor.sheet().expects;
-    if !expects.is_empty() && expects.keys().all(|key| editor.open.checked.expectation_holds(*key)) {
+    if !expects.is_empty() && expects.keys().all(|key| editor.open.checked.expectation_holds(*key))
+    {
         words::count(expects.len(), "expectation")
     } else {
         "no faults".to_owned()

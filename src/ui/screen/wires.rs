@@ -16,19 +16,27 @@ pub fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
     let works = |trigger: ThingKey, gate: ThingKey| {
         plan.actions_on(gate).map(|(it, _)| it).chain(openers(plan, gate)).any(|it| it == trigger)
     };
-    let is_landing =
-        |other: ThingKey| thing.kind != Kind::Stairs && plan.far_end(thing) == Some(plan.thing(other).place());
+    let is_landing = |other: ThingKey| {
+        thing.kind != Kind::Stairs && plan.far_end(thing) == Some(plan.thing(other).place())
+    };
     let linked = plan.linked_with(key).take(4 * MOST_ENDS);
-    let mut ends: Vec<_> =
-        linked.filter(|other| works(key, *other) || works(*other, key) || is_landing(*other)).collect();
+    let mut ends: Vec<_> = linked
+        .filter(|other| works(key, *other) || works(*other, key) || is_landing(*other))
+        .collect();
     ends.sort_unstable();
     ends.dedup();
     ends.truncate(MOST_ENDS);
     ends
 }
 
-/// The glyphs of the wires from a square to others, as far as they are in view. Each goes across, then up or down.
-pub fn lay(theme: &Theme, from: Square, ends: impl Iterator<Item = Square>, visible: Rect) -> Vec<(Square, [char; 2])> {
+/// The glyphs of the wires from a square to others, as far as they are in view. Each goes across,
+/// then up or down.
+pub fn lay(
+    theme: &Theme,
+    from: Square,
+    ends: impl Iterator<Item = Square>,
+    visible: Rect,
+) -> Vec<(Square, [char; 2])> {
     let (mut sides, frame) = (BTreeMap::<Square, [bool; 4]>::new(), visible.widened(1));
     for end in ends {
         let (mut here, end) = (frame.clamp(from), frame.clamp(end));
@@ -53,7 +61,10 @@ pub fn lay(theme: &Theme, from: Square, ends: impl Iterator<Item = Square>, visi
         };
         (
             square,
-            [theme.glyph(joint), if sides[Direction::East as usize] { theme.glyph(Glyph::LineAcross) } else { ' ' }],
+            [
+                theme.glyph(joint),
+                if sides[Direction::East as usize] { theme.glyph(Glyph::LineAcross) } else { ' ' },
+            ],
         )
     };
     sides.into_iter().map(glyphs).collect()

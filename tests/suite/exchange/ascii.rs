@@ -52,7 +52,11 @@ fn words_round_the_map_are_no_part_of_it() {
     ];
     for page in pages {
         let crypt = imported(&page);
-        assert_eq!((crypt.map(1), crypt.things(1)), (imported(CRYPT).map(1), imported(CRYPT).things(1)), "{page}");
+        assert_eq!(
+            (crypt.map(1), crypt.things(1)),
+            (imported(CRYPT).map(1), imported(CRYPT).things(1)),
+            "{page}"
+        );
         assert_eq!(crypt.plan["name"], "The Crypt");
         assert_eq!(crypt.plan["floors"].as_array().unwrap().len(), 1);
     }
@@ -73,9 +77,14 @@ fn each_title_begins_a_floor_and_only_one_start_is_kept() {
 
 #[test]
 fn other_editors_save_the_same_map() {
-    let utf16 = [0xfeff].into_iter().chain(CRYPT.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let texts =
-        [format!("\u{feff}{CRYPT}"), CRYPT.replace('\n', " \t\r\n"), CRYPT.replace('\n', "\r"), CRYPT.trim().into()];
+    let utf16 =
+        [0xfeff].into_iter().chain(CRYPT.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{CRYPT}"),
+        CRYPT.replace('\n', " \t\r\n"),
+        CRYPT.replace('\n', "\r"),
+        CRYPT.trim().into(),
+    ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         let saved = Outcome::of(exchange::import_bytes(bytes, &ImportOptions::default()).unwrap());
         assert_eq!(saved.plan, imported(CRYPT).plan);
@@ -86,7 +95,11 @@ fn other_editors_save_the_same_map() {
 fn a_sheet_is_never_taken_for_a_foreign_file() {
     let is_foreign = |name, text: &str| exchange::is_foreign(Path::new(name), text.as_bytes());
     assert!(is_foreign("crypt.txt", CRYPT) && is_foreign("broken.TMX", ""));
-    assert!(!is_foreign("crypt.sheet.toml", CRYPT) && !is_foreign("crypt", super::HOSTILE) && !is_foreign("new", ""));
+    assert!(
+        !is_foreign("crypt.sheet.toml", CRYPT)
+            && !is_foreign("crypt", super::HOSTILE)
+            && !is_foreign("new", "")
+    );
 }
 
 fn maps(outcome: &Outcome) -> Vec<String> {
@@ -98,13 +111,29 @@ fn each_level_of_a_pack_is_a_floor() {
     let pack = fixture("sokoban-pack.txt");
     assert_eq!(
         maps(&pack),
-        ["####### #.....# #######", "###### #....# #....# ######", "####### ###...# #.....# #######"]
+        [
+            "####### #.....# #######",
+            "###### #....# #....# ######",
+            "####### ###...# #.....# #######"
+        ]
     );
     assert_eq!(pack.plan["floors"][2]["name"], "3");
-    for between in
-        ["\n", "; 2\n", "Level 2\n", "Level_2\n", "\n2\n", "-------\n", "\n* * *\n\n", "// ---\n", "# wall\n+ door\n\n"]
-    {
-        assert_eq!(maps(&imported(format!("{CRYPT}{between}{CRYPT}"))), vec![imported(CRYPT).map(1); 2], "{between}");
+    for between in [
+        "\n",
+        "; 2\n",
+        "Level 2\n",
+        "Level_2\n",
+        "\n2\n",
+        "-------\n",
+        "\n* * *\n\n",
+        "// ---\n",
+        "# wall\n+ door\n\n",
+    ] {
+        assert_eq!(
+            maps(&imported(format!("{CRYPT}{between}{CRYPT}"))),
+            vec![imported(CRYPT).map(1); 2],
+            "{between}"
+        );
     }
 }
 
@@ -127,8 +156,9 @@ fn a_vault_is_read_without_its_marks() {
 
 #[test]
 fn a_map_is_found_among_other_text() {
-    let wrapped =
-        |before: &str, after: &str| CRYPT.lines().map(|row| format!("{before}{row}{after}\n")).collect::<String>();
+    let wrapped = |before: &str, after: &str| {
+        CRYPT.lines().map(|row| format!("{before}{row}{after}\n")).collect::<String>()
+    };
     let pages = [
         format!("const LEVEL = [\n{}];\nload(LEVEL);\n", wrapped("    \"", "\",")),
         format!("level = \"\"\"\n{CRYPT}\"\"\"\n"),
@@ -150,12 +180,23 @@ fn a_map_is_found_among_other_text() {
     ];
     for page in pages {
         let crypt = imported(&page);
-        assert_eq!((maps(&crypt), crypt.things(1)), (maps(&imported(CRYPT)), imported(CRYPT).things(1)), "{page}");
+        assert_eq!(
+            (maps(&crypt), crypt.things(1)),
+            (maps(&imported(CRYPT)), imported(CRYPT).things(1)),
+            "{page}"
+        );
     }
-    let insisting = ImportOptions { from: Some("ascii".parse().unwrap()), ..ImportOptions::default() };
-    let json = format!("{{\n  \"rows\": [\n{}\n  ]\n}}\n", wrapped("\"", "\",").trim_end_matches([',', '\n']));
+    let insisting =
+        ImportOptions { from: Some("ascii".parse().unwrap()), ..ImportOptions::default() };
+    let json = format!(
+        "{{\n  \"rows\": [\n{}\n  ]\n}}\n",
+        wrapped("\"", "\",").trim_end_matches([',', '\n'])
+    );
     assert_eq!(maps(&imported_with(json, &insisting)), maps(&imported(CRYPT)));
-    assert_eq!(maps(&imported_with(fixture_text("grimrock-dungeon.lua"), &insisting)), ["##### #...# #####"]);
+    assert_eq!(
+        maps(&imported_with(fixture_text("grimrock-dungeon.lua"), &insisting)),
+        ["##### #...# #####"]
+    );
 }
 
 #[test]
@@ -188,14 +229,19 @@ fn a_separator_between_squares_is_no_square() {
         "### #.. ###"
     );
     assert_eq!(
-        imported("rows = [\n  ['#', '#', '#'],\n  ['#', '.', '.'],\n  ['#', '#', '#'],\n]\n").map(1),
+        imported("rows = [\n  ['#', '#', '#'],\n  ['#', '.', '.'],\n  ['#', '#', '#'],\n]\n")
+            .map(1),
         "### #.. ###"
     );
-    let tiles = crawlspace::unstable::exchange::import_bytes("12,12,12\n12,-1,12\n12,12,12\n".into(), &digits);
+    let tiles = crawlspace::unstable::exchange::import_bytes(
+        "12,12,12\n12,-1,12\n12,12,12\n".into(),
+        &digits,
+    );
     assert!(tiles.unwrap_err().contains("a table of tile numbers"));
 }
 
 #[test]
 fn spaces_among_the_floor_are_reported() {
-    imported("#######\n#.. ..#\n#.....#\n#######\n").assert_says("Read 1 space beside floor as rock");
+    imported("#######\n#.. ..#\n#.....#\n#######\n")
+        .assert_says("Read 1 space beside floor as rock");
 }

@@ -22,12 +22,16 @@ const SOUTH: Vector = [0.0, 0.0, 1.0];
 
 #[test]
 fn a_duct_and_an_upper_door_are_to_size() {
-    let blockout = Blockout::sketched("#######\n#.==..#\n#####.#\n#####.#\ndoor 5,2 rule = \"upper\"");
+    let blockout =
+        Blockout::sketched("#######\n#.==..#\n#####.#\n#####.#\ndoor 5,2 rule = \"upper\"");
     let (duct, door) = ([7.5, 0.5, 4.5], [16.5, 0.5, 7.5]);
     assert_eq!([blockout.clearance(duct, UP), blockout.clearance(duct, SOUTH)], [1.2, 1.2]);
     assert_eq!([blockout.clearance(door, EAST), blockout.clearance(door, UP)], [1.48, 2.6]);
     let beyond_the_door = [16.5, 0.5, 10.5];
-    assert_eq!([blockout.clearance(beyond_the_door, EAST), blockout.clearance(beyond_the_door, UP)], [3.0, 4.0]);
+    assert_eq!(
+        [blockout.clearance(beyond_the_door, EAST), blockout.clearance(beyond_the_door, UP)],
+        [3.0, 4.0]
+    );
 }
 
 #[test]
@@ -45,14 +49,18 @@ fn the_shell_has_no_gaps_and_faces_inward() {
     let digits = |y: usize, from: usize| {
         (0..8).map(|x| ((x * x + 3 * y * x + y + from) % 4 + from).to_string()).collect::<String>()
     };
-    let lines: Vec<_> =
-        rows.iter().enumerate().map(|(y, row)| format!("#{row}  .{}  .{}", digits(y, 0), digits(y, 2))).collect();
+    let lines: Vec<_> = rows
+        .iter()
+        .enumerate()
+        .map(|(y, row)| format!("#{row}  .{}  .{}", digits(y, 0), digits(y, 2)))
+        .collect();
     let mut checked = support::sketched(&lines.join("\n"));
     let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
     let floor = checked.plan().floors().next().unwrap();
     for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
         let side_edge = |uphill: Direction| edge(&floor, square, uphill.clockwise());
-        let level = floor.terrain(square).uphill().map_or(floor.height(square), side_edge).in_metres();
+        let level =
+            floor.terrain(square).uphill().map_or(floor.height(square), side_edge).in_metres();
         let eye = [f64::from(square.x) * 3.0 + 1.51, level + 0.6, f64::from(square.y) * 3.0 + 1.47];
         for ray in 0..200 {
             let (turn, rise) = (f64::from(ray) * 2.4, f64::from(ray) / 100.0 - 0.995);
@@ -66,47 +74,61 @@ fn the_shell_has_no_gaps_and_faces_inward() {
 fn things_are_named_nodes_with_their_data_and_storeys_stack_upward() {
     let mut checked = support::read(HOSTILE);
     let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
-    let node =
-        |name: &str| blockout.json["nodes"].as_array().unwrap().iter().find(|node| node["name"] == name).unwrap();
+    let node = |name: &str| {
+        blockout.json["nodes"].as_array().unwrap().iter().find(|node| node["name"] == name).unwrap()
+    };
     assert_eq!(vector(&node("gate")["translation"]), [4.5, 0.0, 4.5]);
-    assert_eq!(node("gate")["extras"]["name"].as_str(), checked.plan().find("gate").unwrap().1.name.as_deref());
+    assert_eq!(
+        node("gate")["extras"]["name"].as_str(),
+        checked.plan().find("gate").unwrap().1.name.as_deref()
+    );
     assert_eq!(node("chest-7-1")["extras"]["props"]["gold"], 12);
     assert!(vector(&node("floor-2")["translation"])[1] > 5.0);
 }
 
 #[test]
 fn the_first_person_view_is_as_deep_as_the_blockout() {
-    let (theme, mut rng, mut compared) = (Theme::built_in("dark", Depth::Full), SeededRng::new(5), 0);
-    let odd =
-        sketch::sheet_text("#..>.=|~^ .0123012 .23452345\n#=|v<.==. .3101232 .54323452\n#~==^|>.# .1200331 .32454232");
+    let (theme, mut rng, mut compared) =
+        (Theme::built_in("dark", Depth::Full), SeededRng::new(5), 0);
+    let odd = sketch::sheet_text(
+        "#..>.=|~^ .0123012 .23452345\n#=|v<.==. .3101232 .54323452\n#~==^|>.# .1200331 .32454232",
+    );
     for text in SAMPLES.iter().map(|sample| sample.text).chain([odd.as_str()]) {
         // The view is taken without its things, and some of those have shapes in the blockout.
         let mut checked = support::read(
-            &["stairs", "pit", "bars", "glass"]
-                .iter()
-                .fold(text.to_owned(), |text, kind| text.replace(&format!("kind = \"{kind}\""), "kind = \"note\"")),
+            &["stairs", "pit", "bars", "glass"].iter().fold(text.to_owned(), |text, kind| {
+                text.replace(&format!("kind = \"{kind}\""), "kind = \"note\"")
+            }),
         );
         let glb = exported(&mut checked, ExportFormat::Glb);
         for (number, floor) in checked.plan().floors().enumerate() {
-            let (blockout, party) = (Blockout::read_floors(&glb, Some(number)), Body::party(floor.plan.rules()));
-            let open: Vec<_> = floor.bounds().squares().filter(|square| floor.is_open(*square)).collect();
+            let (blockout, party) =
+                (Blockout::read_floors(&glb, Some(number)), Body::party(floor.plan.rules()));
+            let open: Vec<_> =
+                floor.bounds().squares().filter(|square| floor.is_open(*square)).collect();
             for _ in 0..12 {
-                let (at, facing) = (rng.pick(&open).unwrap().on(floor.handle), rng.one_of(Direction::ALL));
+                let (at, facing) =
+                    (rng.pick(&open).unwrap().on(floor.handle), rng.one_of(Direction::ALL));
                 let mut eye = Eye::of(floor.plan, &party, at, facing, rng.within(-60..=60));
                 eye.yaw += f64::from(rng.within(-40..=40)).to_radians();
-                let frame = Scene { has_things: false, ..Scene::new(floor, &theme) }.render(Camera::new(eye, 161, 91));
+                let frame = Scene { has_things: false, ..Scene::new(floor, &theme) }
+                    .render(Camera::new(eye, 161, 91));
                 for (x, y) in (0..60).map(|_| (rng.below(161), rng.below(91))) {
                     let hit = blockout.hit(scaled(eye.position, 0.001), frame.camera.ray(x, y));
                     let about = format!("{} facing {facing:?}, pixel {x},{y}: {hit:?}", at.square);
                     match (frame.depth(x, y), hit) {
                         (Some(depth), Some((wanted, true))) => {
-                            assert!((depth / 1000.0 - wanted).abs() < 0.002 * wanted.max(1.0), "{depth} from {about}");
+                            assert!(
+                                (depth / 1000.0 - wanted).abs() < 0.002 * wanted.max(1.0),
+                                "{depth} from {about}"
+                            );
                             compared += 1;
                         }
                         (Some(depth), _) => panic!("{depth} from {about}"),
                         // Only the sky, or what is out of range, may be missing.
                         (None, hit) => {
-                            let is_outdoors = open.iter().any(|square| floor.ceiling(*square) == Length::SKY);
+                            let is_outdoors =
+                                open.iter().any(|square| floor.ceiling(*square) == Length::SKY);
                             assert!(
                                 hit.is_some_and(|(depth, _)| depth > 40.0)
                                     || (is_outdoors && frame.camera.ray(x, y)[1] > 0.0),
@@ -142,10 +164,14 @@ impl Blockout {
         let json: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
         let index = |value: &Value| value.as_u64().unwrap() as usize;
         let words = |accessor: &Value| {
-            let view = &json["bufferViews"][index(&json["accessors"][index(accessor)]["bufferView"])];
-            glb[28 + length + index(&view["byteOffset"])..][..index(&view["byteLength"])].as_chunks::<4>().0
+            let view =
+                &json["bufferViews"][index(&json["accessors"][index(accessor)]["bufferView"])];
+            glb[28 + length + index(&view["byteOffset"])..][..index(&view["byteLength"])]
+                .as_chunks::<4>()
+                .0
         };
-        let listed = |list: &Value| list.as_array().into_iter().flatten().map(index).collect::<Vec<_>>();
+        let listed =
+            |list: &Value| list.as_array().into_iter().flatten().map(index).collect::<Vec<_>>();
         let mut waiting: Vec<_> =
             listed(&json["scenes"][0]["nodes"]).into_iter().map(|node| (node, [0.0; 3])).collect();
         if let Some((node, _)) = only.map(|floor| waiting[floor]) {
@@ -159,9 +185,20 @@ impl Blockout {
             let Some(mesh) = node.get("mesh") else { continue };
             let primitive = &json["meshes"][index(mesh)]["primitives"][0];
             let points = words(&primitive["attributes"]["POSITION"]).as_chunks::<3>().0;
-            let corner =
-                |at| plus(origin, points[u32::from_le_bytes(at) as usize].map(|part| f32::from_le_bytes(part).into()));
-            triangles.extend(words(&primitive["indices"]).as_chunks::<3>().0.iter().map(|corners| corners.map(corner)));
+            let corner = |at| {
+                plus(
+                    origin,
+                    points[u32::from_le_bytes(at) as usize]
+                        .map(|part| f32::from_le_bytes(part).into()),
+                )
+            };
+            triangles.extend(
+                words(&primitive["indices"])
+                    .as_chunks::<3>()
+                    .0
+                    .iter()
+                    .map(|corners| corners.map(corner)),
+            );
         }
         Self { json, triangles }
     }
@@ -171,7 +208,8 @@ impl Blockout {
         let hits = self.triangles.iter().filter_map(|corners| {
             let [a, b, c] = corners.map(|corner| plus(corner, scaled(from, -1.0)));
             let sides = [(a, b), (b, c), (c, a)].map(|(start, end)| dot(cross(start, end), way));
-            let is_inside = sides.iter().all(|side| *side <= 0.0) || sides.iter().all(|side| *side >= 0.0);
+            let is_inside =
+                sides.iter().all(|side| *side <= 0.0) || sides.iter().all(|side| *side >= 0.0);
             let facing: f64 = sides.iter().sum();
             let distance = dot(cross(a, b), c) / facing;
             (is_inside && facing != 0.0 && distance > 0.0).then_some((distance, facing < 0.0))
@@ -181,7 +219,8 @@ impl Blockout {
 
     /// From surface to surface through a point, to the millimetre.
     fn clearance(&self, through: Vector, axis: Vector) -> f64 {
-        let both: f64 = [1.0, -1.0].iter().map(|sign| self.hit(through, scaled(axis, *sign)).unwrap().0).sum();
+        let both: f64 =
+            [1.0, -1.0].iter().map(|sign| self.hit(through, scaled(axis, *sign)).unwrap().0).sum();
         (both * 1000.0).round() / 1000.0
     }
 }

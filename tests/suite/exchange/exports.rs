@@ -29,15 +29,23 @@ fn the_plan_has_everything_worked_out() {
     assert_eq!(floor["door_rules"], json!({ "2,1": "upper", "2,2": "upper" }));
     assert_eq!(floor["things"][0]["span"], json!([[2, 1], [2, 2]]));
     assert_eq!(floor["things"][1]["note"], "Guards 2,1");
-    assert_eq!(floor["stock"], json!({ "packs": [[1, 2]], "pits": [], "plates": [], "rests": [], "switches": [] }));
-    assert_eq!(plan["rules"]["door_rule"]["upper"], json!({ "width": 1.48, "height": 2.6, "largest": "medium" }));
+    assert_eq!(
+        floor["stock"],
+        json!({ "packs": [[1, 2]], "pits": [], "plates": [], "rests": [], "switches": [] })
+    );
+    assert_eq!(
+        plan["rules"]["door_rule"]["upper"],
+        json!({ "width": 1.48, "height": 2.6, "largest": "medium" })
+    );
 }
 
 #[test]
 fn where_two_doors_cross_the_plan_has_a_rule_as_strict_as_both() {
     let rule_at_the_crossing = |first: &str, second: &str| {
         let door = |at: &str, across: &str, rule: &str| {
-            format!("[[floor.thing]]\nkind = 'door'\nat = [{at}]\nacross = '{across}'\nrule = '{rule}'\n")
+            format!(
+                "[[floor.thing]]\nkind = 'door'\nat = [{at}]\nacross = '{across}'\nrule = '{rule}'\n"
+            )
         };
         let rules = "[door_rule]\nlow = { width = 3, height = 1 }\nthin = { width = 1, height = 3, largest = 'small' }\n\
                      wide = { width = 3, height = 3 }\n";
@@ -72,7 +80,11 @@ fn a_game_gets_no_sheet_with_errors_unless_it_is_forced() {
 fn overwrite_replaces_an_export_but_not_with_a_sheet_that_has_errors() {
     let folder = Folder::new();
     folder.write("a.json", "old");
-    let export = || folder.run(&["export", "a.sheet.toml", "--to", "json", "-o", "a.json", "--overwrite"]).status;
+    let export = || {
+        folder
+            .run(&["export", "a.sheet.toml", "--to", "json", "-o", "a.json", "--overwrite"])
+            .status
+    };
     folder.sketch("a.sheet.toml", "#.#.#\nstart 1,0\nexit 3,0");
     assert_eq!((export(), folder.read("a.json").as_str()), (1, "old"));
     folder.sketch("a.sheet.toml", "#...#\nstart 1,0\nexit 3,0");
@@ -81,15 +93,28 @@ fn overwrite_replaces_an_export_but_not_with_a_sheet_that_has_errors() {
 
 #[test]
 fn a_floor_of_noise_is_too_much_for_a_picture_or_a_blockout() {
-    let rows = |pair: &str, other: &str| format!("{}\n{}\n", pair.repeat(700), other.repeat(700)).repeat(700);
+    let rows = |pair: &str, other: &str| {
+        format!("{}\n{}\n", pair.repeat(700), other.repeat(700)).repeat(700)
+    };
     let folder = Folder::new();
     folder.write(
         "a.sheet.toml",
-        format!("[[floor]]\nmap = '''\n{}'''\nheights = '''\n{}'''", rows(".~", "~."), rows("19", "91")),
+        format!(
+            "[[floor]]\nmap = '''\n{}'''\nheights = '''\n{}'''",
+            rows(".~", "~."),
+            rows("19", "91")
+        ),
     );
     for (format, limit) in [("svg", "96 MiB a picture"), ("glb", "2,000,000 faces")] {
-        let ran = folder.run_after("ulimit -v 1048576", &["export", "a.sheet.toml", "--to", format, "-o", "out"]);
-        assert!(ran.status == 2 && ran.err.contains(limit) && !folder.path("out").exists(), "{}", ran.err);
+        let ran = folder.run_after(
+            "ulimit -v 1048576",
+            &["export", "a.sheet.toml", "--to", format, "-o", "out"],
+        );
+        assert!(
+            ran.status == 2 && ran.err.contains(limit) && !folder.path("out").exists(),
+            "{}",
+            ran.err
+        );
     }
 }
 
@@ -110,14 +135,18 @@ fn the_constants_are_plain_lines_with_names_of_their_own() {
         .lines()
         .take_while(|line| !line.starts_with("enum "))
         .filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let constants: Vec<_> =
-        lines.map(|line| line.strip_prefix("const ").unwrap().split_once(" := ").unwrap()).collect();
+    let constants: Vec<_> = lines
+        .map(|line| line.strip_prefix("const ").unwrap().split_once(" := ").unwrap())
+        .collect();
     let by_name: std::collections::BTreeMap<_, _> = constants.iter().copied().collect();
     assert_eq!(by_name.len(), constants.len());
-    let values =
-        ["UPPER_WIDTH", "CRAWL_WIDTH", "CRAWL_2_WIDTH", "A_B_C_D_WIDTH", "RULE_9_HEIGHT"].map(|name| by_name[name]);
+    let values = ["UPPER_WIDTH", "CRAWL_WIDTH", "CRAWL_2_WIDTH", "A_B_C_D_WIDTH", "RULE_9_HEIGHT"]
+        .map(|name| by_name[name]);
     assert_eq!(values, ["1.48", "1.2", "1.0", "1.1", "2.3"]);
-    assert_eq!(serde_json::from_str(by_name["SHEET_NAME"]).ok(), support::read(HOSTILE).sheet().name);
+    assert_eq!(
+        serde_json::from_str(by_name["SHEET_NAME"]).ok(),
+        support::read(HOSTILE).sheet().name
+    );
 }
 
 #[test]
@@ -128,17 +157,30 @@ fn names_stay_text_in_the_plan_the_picture_and_the_tiled_map() {
     let (svg, tmx) = (hostile(ExportFormat::Svg), hostile(ExportFormat::Tiled));
     let picture = roxmltree::Document::parse(&svg).unwrap();
     assert!(
-        picture.descendants().any(|node| node.has_tag_name("text") && node.text() == Some(&name.replace('\n', " ")))
+        picture
+            .descendants()
+            .any(|node| node.has_tag_name("text") && node.text() == Some(&name.replace('\n', " ")))
     );
-    assert!(!picture.descendants().any(|node| ["script", "image", "b"].contains(&node.tag_name().name())));
-    assert!(roxmltree::Document::parse(&tmx).unwrap().descendants().any(|node| node.attribute("value") == Some(&name)));
+    assert!(
+        !picture
+            .descendants()
+            .any(|node| ["script", "image", "b"].contains(&node.tag_name().name()))
+    );
+    assert!(
+        roxmltree::Document::parse(&tmx)
+            .unwrap()
+            .descendants()
+            .any(|node| node.attribute("value") == Some(&name))
+    );
 }
 
 #[test]
 fn the_picture_shows_heights_doors_things_a_legend_and_faults() {
     let mut checked = support::sketched("#.....#  ....22.\ndoor 2,0 rule = \"upper\"\nchest 6,0");
     let svg = String::from_utf8(exported(&mut checked, ExportFormat::Svg)).unwrap();
-    for text in [">+2<", ">U<", ">$<", "upper: 1.48 by 2.6 m", "ledge over 0.5 m", "error[thing-in-rock]"] {
+    for text in
+        [">+2<", ">U<", ">$<", "upper: 1.48 by 2.6 m", "ledge over 0.5 m", "error[thing-in-rock]"]
+    {
         assert!(svg.contains(text), "no `{text}` in\n{svg}");
     }
 }

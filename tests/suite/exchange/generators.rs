@@ -31,7 +31,10 @@ fn donjons_table_counts_its_trailing_tabs() {
     let cave = imported(table);
     assert_eq!(cave.map(1), "###### #....# #.#### #....# ######");
     assert_eq!(cave.things(1), ["door 2,1", "stairs 3,1", "door 1,2", "door 2,3", "stairs 4,3"]);
-    assert_eq!([&cave.thing(0)["props"]["type"], &cave.thing(2)["props"]["type"]], ["secret", "portcullis"]);
+    assert_eq!(
+        [&cave.thing(0)["props"]["type"], &cave.thing(2)["props"]["type"]],
+        ["secret", "portcullis"]
+    );
     for saved in [
         table.replace('\t', ";"),
         table.replace('F', "\"f\""),
@@ -74,7 +77,18 @@ fn a_route_on_a_moving_ai_map_cuts_no_corner() {
     let folder = Folder::new();
     folder.write("wood.map", map);
     assert_eq!(folder.run(&["import", "wood.map", "-o", "wood.sheet.toml"]).status, 0);
-    let route = ["route", "wood.sheet.toml", "--monster", "party", "--from", "0,1", "--to", "3,2", "--format", "json"];
+    let route = [
+        "route",
+        "wood.sheet.toml",
+        "--monster",
+        "party",
+        "--from",
+        "0,1",
+        "--to",
+        "3,2",
+        "--format",
+        "json",
+    ];
     let length = folder.run(&route).json()["length"].as_f64().unwrap();
     // Water has a corner too, for those on land.
     assert!((length - 6.0).abs() < 1e-6, "{length}");
@@ -86,7 +100,18 @@ fn moving_ais_water_is_crossed_only_from_within() {
     folder.write("water.map", fixture_text("water.map"));
     assert_eq!(folder.run(&["import", "water.map", "-o", "a.sheet.toml"]).status, 0);
     let length = |from, to| {
-        let route = ["route", "a.sheet.toml", "--monster", "party", "--from", from, "--to", to, "--format", "json"];
+        let route = [
+            "route",
+            "a.sheet.toml",
+            "--monster",
+            "party",
+            "--from",
+            from,
+            "--to",
+            to,
+            "--format",
+            "json",
+        ];
         format!("{:.2}", folder.run(&route).json()["length"].as_f64().unwrap())
     };
     assert_eq!([length("0,0", "4,0"), length("2,0", "2,1")], ["6.83", "1.00"]);

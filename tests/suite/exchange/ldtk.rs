@@ -36,7 +36,8 @@ fn hall() -> Value {
 
 #[test]
 fn layers_of_different_grid_sizes_meet_on_the_walls_grid() {
-    let names = json!([{ "value": 1, "identifier": "water" }, { "value": 2, "identifier": "moss" }]);
+    let names =
+        json!([{ "value": 1, "identifier": "water" }, { "value": 2, "identifier": "moss" }]);
     let project = json!({
         "defs": { "layers": [{ "identifier": "Wet", "intGridValues": names }] },
         "levels": [level(0, &[int_grid("Wet", 32, "012 000"), hall(), entities(&[entity("Player", [16, 16], &[])])])],
@@ -71,7 +72,9 @@ fn references_and_shared_keys_become_locks() {
 #[test]
 fn an_exit_that_the_party_cannot_walk_to_is_reported_and_is_no_error() {
     let things = entities(&[entity("Player", [0, 16], &[]), entity("Exit", [64, 16], &[])]);
-    let parted = imported(json!({ "levels": [level(0, &[things, int_grid("Grid", 16, "11111 00100 11111")])] }));
+    let parted = imported(
+        json!({ "levels": [level(0, &[things, int_grid("Grid", 16, "11111 00100 11111")])] }),
+    );
     parted.assert_says("Silenced no-way-out at 4,1");
 }
 
@@ -83,9 +86,17 @@ fn levels_in_worlds_and_in_their_own_files_are_floors_joined_where_they_touch() 
     let folder = Folder::new();
     let project = folder.write("game.ldtk", json!({ "levels": [], "worlds": worlds }).to_string());
     let import = || imported_from(&project);
-    assert!(import().unwrap_err().to_string().contains("its level `game/east.ldtkl`: there is no such file"));
+    assert!(
+        import()
+            .unwrap_err()
+            .to_string()
+            .contains("its level `game/east.ldtkl`: there is no such file")
+    );
 
-    folder.write("game/east.ldtkl", level(80, &[int_grid("Grid", 16, "11111 00011 11111")]).to_string());
+    folder.write(
+        "game/east.ldtkl",
+        level(80, &[int_grid("Grid", 16, "11111 00011 11111")]).to_string(),
+    );
     let game = Outcome::of(import().unwrap());
     assert_eq!(game.map(2), "##### ...## #####");
     assert_eq!([game.things(1), game.things(2)], [["stairs 4,1"], ["stairs 0,1"]]);
@@ -109,7 +120,11 @@ fn an_enum_field_or_a_tag_says_what_an_entity_is() {
         entity("Spawn", [16, 16], &[("Array<ExternEnum.Who>", json!(["Ogre"]))]),
         entity("Item", [32, 16], &[("LocalEnum.Loot", json!("Water"))]),
         entity("Key", [48, 16], &[("LocalEnum.KeyColor", json!("Red"))]),
-        entity("Gadget", [64, 16], &[("LocalEnum.KeyColor", json!("Red")), ("LocalEnum.Sort", json!("Door"))]),
+        entity(
+            "Gadget",
+            [64, 16],
+            &[("LocalEnum.KeyColor", json!("Red")), ("LocalEnum.Sort", json!("Door"))],
+        ),
     ];
     let level = imported(json!({ "levels": [level(0, &[entities(&things), hall()])] }));
     assert_eq!(level.things(1), ["pack 0,1", "pack 1,1", "note 2,1", "key 3,1", "door 4,1"]);
@@ -122,7 +137,8 @@ fn an_enum_field_or_a_tag_says_what_an_entity_is() {
 fn a_tile_means_what_it_is_tagged_with() {
     assert_eq!(fixture("tile-tags.ldtk").map(1), "##### #...# #####");
     let project = fixture_text("tile-tags.ldtk");
-    let by_rules = project.replace(r#""autoLayerTiles": [],"#, "").replace("gridTiles", "autoLayerTiles");
+    let by_rules =
+        project.replace(r#""autoLayerTiles": [],"#, "").replace("gridTiles", "autoLayerTiles");
     assert_eq!(imported(by_rules).map(1), "##### #...# #####");
     let hedges = project.replace("Wall", "Hedge");
     imported(&hedges).assert_says("Passed over the values `House:Hedge`");
@@ -131,13 +147,16 @@ fn a_tile_means_what_it_is_tagged_with() {
 
 #[test]
 fn a_value_is_read_by_its_group_and_a_level_alone_by_its_project() {
-    let value = |value, name, group| json!({ "value": value, "identifier": name, "groupUid": group });
+    let value =
+        |value, name, group| json!({ "value": value, "identifier": name, "groupUid": group });
     let values = [value(1, "moss", 0), value(2, "brick", 7), value(3, "gate", 0)];
     let groups = json!([{ "uid": 7, "identifier": "Walls" }]);
-    let grid = json!({ "identifier": "Grid", "intGridValues": values, "intGridValuesGroups": groups });
+    let grid =
+        json!({ "identifier": "Grid", "intGridValues": values, "intGridValuesGroups": groups });
     let level = level(0, &[int_grid("Grid", 16, "10001 23332 00000")]);
     let folder = Folder::new();
-    folder.write("game.ldtk", json!({ "defs": { "layers": [grid] }, "levels": [level] }).to_string());
+    folder
+        .write("game.ldtk", json!({ "defs": { "layers": [grid] }, "levels": [level] }).to_string());
     let alone = folder.write("game/Level.ldtkl", level.to_string());
     let alone = Outcome::of(imported_from(&alone).unwrap());
     assert_eq!(alone.map(1), "..... #...# .....");
@@ -145,24 +164,34 @@ fn a_value_is_read_by_its_group_and_a_level_alone_by_its_project() {
 }
 
 fn named(layer: &str, names: &[&str]) -> Value {
-    let values: Vec<_> = (1..).zip(names).map(|(value, name)| json!({ "value": value, "identifier": name })).collect();
+    let values: Vec<_> = (1..)
+        .zip(names)
+        .map(|(value, name)| json!({ "value": value, "identifier": name }))
+        .collect();
     json!({ "identifier": layer, "intGridValues": values })
 }
 
 #[test]
 fn the_top_layer_decides_between_land_and_water_and_a_thing_is_never_in_empty_rock() {
-    let grids = [int_grid("Land", 16, "22222 11030 22222"), int_grid("Sea", 16, "00000 01100 00000")];
+    let grids =
+        [int_grid("Land", 16, "22222 11030 22222"), int_grid("Sea", 16, "00000 01100 00000")];
     let layers = [named("Land", &["floor", "wall", "chest"]), named("Sea", &["water"])];
     let project = json!({ "defs": { "layers": layers }, "levels": [level(0, &grids)] });
     let level = imported_with(project, &super::legend(&["empty=rock"]));
-    assert_eq!((level.map(1).as_str(), level.things(1)), ("##### ..~.# #####", vec!["chest 3,1".to_owned()]));
+    assert_eq!(
+        (level.map(1).as_str(), level.things(1)),
+        ("##### ..~.# #####", vec!["chest 3,1".to_owned()])
+    );
 }
 
 #[test]
 fn a_value_that_denies_its_layers_name_is_no_wall() {
     let layers = [named("Collisions", &["stone", "no_collision"])];
     let levels = [level(0, &[int_grid("Collisions", 16, "11111 02220 11111")])];
-    assert_eq!(imported(json!({ "defs": { "layers": layers }, "levels": levels })).map(1), "##### ..... #####");
+    assert_eq!(
+        imported(json!({ "defs": { "layers": layers }, "levels": levels })).map(1),
+        "##### ..... #####"
+    );
 }
 
 #[test]
@@ -175,7 +204,9 @@ fn what_an_entity_drops_or_is_made_of_is_not_what_it_is() {
     let fish = entity("Fish", [48, 16], &[("LocalEnum.Habitat", json!("Water"))]);
     let mut mimic = entity("ChestMimic", [64, 16], &[]);
     mimic["__tags"] = json!(["enemy"]);
-    let level = imported(json!({ "levels": [level(0, &[entities(&[slime, barrel, gadget, fish, mimic]), hall()])] }));
+    let level = imported(
+        json!({ "levels": [level(0, &[entities(&[slime, barrel, gadget, fish, mimic]), hall()])] }),
+    );
     assert_eq!(level.things(1), ["pack 0,1", "note 1,1", "exit 2,1", "note 3,1", "pack 4,1"]);
     level.assert_says("`Gadget` is exit");
 }

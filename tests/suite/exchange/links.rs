@@ -9,8 +9,10 @@ type Linked<'a> = (&'a str, &'a [(&'a str, usize)]);
 
 fn in_tiled(objects: &[Linked]) -> String {
     let object = |(id, (class, links)): (usize, &Linked)| {
-        let properties: Vec<_> =
-            links.iter().map(|(name, to)| json!({ "name": name, "type": "object", "value": to })).collect();
+        let properties: Vec<_> = links
+            .iter()
+            .map(|(name, to)| json!({ "name": name, "type": "object", "value": to }))
+            .collect();
         json!({ "id": id, "type": class, "x": 16 * id + 8, "y": 8, "properties": properties })
     };
     let objects: Vec<_> = (1..).zip(objects).map(object).collect();
@@ -48,7 +50,11 @@ fn wires(level: &Outcome) -> Vec<String> {
     for (from, thing) in (1..).zip(things) {
         for key in ["opened_by", "opens", "shuts", "toggles", "to"] {
             let ids = thing[key].as_array().cloned().unwrap_or(vec![thing[key].clone()]);
-            wires.extend(ids.iter().filter(|id| id.is_string()).map(|id| format!("{from} {key} {}", number(id))));
+            wires.extend(
+                ids.iter()
+                    .filter(|id| id.is_string())
+                    .map(|id| format!("{from} {key} {}", number(id))),
+            );
         }
     }
     wires
@@ -81,28 +87,44 @@ fn a_link_does_what_its_name_says_whichever_end_holds_it() {
 
 #[test]
 fn a_link_that_is_not_understood_is_kept_and_reported_until_the_legend_explains_it() {
-    for name in ["slams", "locks", "open_until", "closed_until", "never_opens", "on_open", "open_close"] {
+    for name in
+        ["slams", "locks", "open_until", "closed_until", "never_opens", "on_open", "open_close"]
+    {
         for source in in_both(&[("Lever", &[(name, 2)]), ("Door", &[])]) {
             let level = imported(&source);
             assert_eq!(wires(&level), [""; 0], "{name}");
-            assert_eq!(level.thing(0)["props"][name], json!([level.thing(1)["id"].as_str().unwrap()]));
+            assert_eq!(
+                level.thing(0)["props"][name],
+                json!([level.thing(1)["id"].as_str().unwrap()])
+            );
             level.assert_says(&format!("Links of `Lever`: kept `{name}` in `props`, not wired."));
             level.assert_says("--legend NAME=opens");
-            assert_eq!(wires(&imported_with(&source, &legend(&[&format!("{name}=toggles")]))), ["1 toggles 2"]);
+            assert_eq!(
+                wires(&imported_with(&source, &legend(&[&format!("{name}=toggles")]))),
+                ["1 toggles 2"]
+            );
         }
     }
-    imported_with(in_tiled(&[("Lever", &[])]), &legend(&["tragets=opens"])).assert_says("is called `tragets`");
+    imported_with(in_tiled(&[("Lever", &[])]), &legend(&["tragets=opens"]))
+        .assert_says("is called `tragets`");
 }
 
 #[test]
 fn triggers_that_each_open_a_gate_need_not_wait_for_each_other_and_can_open_it_again() {
-    for source in in_both(&[("Lever", &[("opens", 3)]), ("Lever", &[("opens", 3)]), ("Door", &[])]) {
+    for source in in_both(&[("Lever", &[("opens", 3)]), ("Lever", &[("opens", 3)]), ("Door", &[])])
+    {
         assert_eq!(wires(&imported(source)), ["1 opens 3", "2 opens 3"]);
     }
-    for source in in_both(&[("Lever", &[]), ("Plate", &[]), ("Door", &[("opened_by", 1), ("closed_by", 2)])]) {
+    for source in
+        in_both(&[("Lever", &[]), ("Plate", &[]), ("Door", &[("opened_by", 1), ("closed_by", 2)])])
+    {
         assert_eq!(wires(&imported(source)), ["1 opens 3", "2 shuts 3"]);
     }
-    for source in in_both(&[("Lever", &[("opens", 3)]), ("Key", &[]), ("Door", &[("opened_by", 1), ("key", 2)])]) {
+    for source in in_both(&[
+        ("Lever", &[("opens", 3)]),
+        ("Key", &[]),
+        ("Door", &[("opened_by", 1), ("key", 2)]),
+    ]) {
         assert_eq!(wires(&imported(source)), ["3 opened_by 1", "3 opened_by 2"]);
     }
 }
@@ -110,9 +132,18 @@ fn triggers_that_each_open_a_gate_need_not_wait_for_each_other_and_can_open_it_a
 #[test]
 fn a_teleporter_lands_where_it_leads_and_not_on_what_works_it() {
     let links = [("closed_by", 2), ("powered_by", 2), ("glow", 3), ("destination", 4)];
-    for source in in_both(&[("Portal", &links), ("Plate", &[]), ("Torch", &[]), ("Marker", &[]), ("Weight", &[])]) {
+    for source in in_both(&[
+        ("Portal", &links),
+        ("Plate", &[]),
+        ("Torch", &[]),
+        ("Marker", &[]),
+        ("Weight", &[]),
+    ]) {
         let level = imported(source);
-        assert_eq!(level.things(1), ["teleporter 1,0", "plate 2,0", "note 3,0", "note 4,0", "weight 5,0"]);
+        assert_eq!(
+            level.things(1),
+            ["teleporter 1,0", "plate 2,0", "note 3,0", "note 4,0", "weight 5,0"]
+        );
         assert_eq!(wires(&level), ["1 to 4", "2 shuts 1"]);
         level.assert_says("kept `glow` and `powered_by` in `props`, not wired");
     }
@@ -127,10 +158,14 @@ fn a_wire_reaches_every_square_of_a_wide_pit() {
 
 #[test]
 fn a_link_that_cannot_be_kept_is_named() {
-    for source in in_both(&[("Lever", &[("opens", 9)]), ("Plate", &[("closes", 3)]), ("Cover", &[])]) {
+    for source in
+        in_both(&[("Lever", &[("opens", 9)]), ("Plate", &[("closes", 3)]), ("Cover", &[])])
+    {
         let level = imported(source);
         assert_eq!(wires(&level), [""; 0]);
-        level.assert_says("Links of `Lever`: dropped `opens`, for lack of a thing at the other end.");
+        level.assert_says(
+            "Links of `Lever`: dropped `opens`, for lack of a thing at the other end.",
+        );
         level.assert_says("Links of `Plate`: kept `closes` in `props`, not wired.");
     }
 }

@@ -28,11 +28,15 @@ fn text_of(checked: &mut CheckedDocument, format: ExportFormat) -> String {
 
 fn things_of(plan: &Value) -> impl Iterator<Item = (&Value, &Value)> {
     let floors = plan["floors"].as_array().unwrap().iter();
-    floors.flat_map(|floor| floor["things"].as_array().unwrap().iter().map(|thing| (&floor["number"], thing)))
+    floors.flat_map(|floor| {
+        floor["things"].as_array().unwrap().iter().map(|thing| (&floor["number"], thing))
+    })
 }
 
 fn from_tiled(tmx: String) -> CheckedDocument {
-    support::read(&exchange::import_bytes(tmx.into_bytes(), &ImportOptions::default()).unwrap().text)
+    support::read(
+        &exchange::import_bytes(tmx.into_bytes(), &ImportOptions::default()).unwrap().text,
+    )
 }
 
 #[test]
@@ -40,15 +44,27 @@ fn the_plan_says_how_each_gate_starts_where_it_lands_and_how_each_trigger_fires(
     let plan = plan_of(&mut support::read(EVERY_MECHANISM));
     assert_eq!(plan["format"], 2);
     for (id, keys) in [
-        ("east-door", json!({ "open": null, "starts_open": false, "secret": false, "lock": null, "held_by": [] })),
+        (
+            "east-door",
+            json!({ "open": null, "starts_open": false, "secret": false, "lock": null, "held_by": [] }),
+        ),
         ("south-door", json!({ "open": true, "starts_open": true })),
         ("iron-door", json!({ "lock": "iron", "starts_open": false })),
         ("iron-key", json!({ "type": "iron", "keep": false, "pulled": false, "repeats": false })),
         ("back-door", json!({ "one_way": "west", "starts_open": true })),
         ("panel", json!({ "secret": true, "facing": "north" })),
-        ("lever", json!({ "toggles": ["east-door", "south-door"], "pulled": true, "repeats": true })),
-        ("latch", json!({ "once": true, "pulled": true, "repeats": false, "fires_from": [[11, 7]] })),
-        ("keeper", json!({ "opens": ["gate-home"], "fires_from": [[9, 5], [10, 5], [9, 6], [8, 5]] })),
+        (
+            "lever",
+            json!({ "toggles": ["east-door", "south-door"], "pulled": true, "repeats": true }),
+        ),
+        (
+            "latch",
+            json!({ "once": true, "pulled": true, "repeats": false, "fires_from": [[11, 7]] }),
+        ),
+        (
+            "keeper",
+            json!({ "opens": ["gate-home"], "fires_from": [[9, 5], [10, 5], [9, 6], [8, 5]] }),
+        ),
         ("shaft", json!({ "drops": true, "landing": [14, 6, 2], "starts_open": false })),
         ("snare", json!({ "landing": null, "held_by": ["scale"] })),
         ("gate-home", json!({ "to": "porch", "landing": [1, 2, 1] })),
@@ -58,7 +74,9 @@ fn the_plan_says_how_each_gate_starts_where_it_lands_and_how_each_trigger_fires(
             assert_eq!(thing.get(key), Some(value), "{key} of {thing}");
         }
     }
-    let in_rock = plan_of(&mut support::sketched("format 2\n#.#\nteleporter 1,0 to = \"x\"\nnote 0,0 id = \"x\""));
+    let in_rock = plan_of(&mut support::sketched(
+        "format 2\n#.#\nteleporter 1,0 to = \"x\"\nnote 0,0 id = \"x\"",
+    ));
     assert_eq!(in_rock["floors"][0]["things"][0].get("landing"), Some(&Value::Null));
 }
 
@@ -68,10 +86,15 @@ fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
     for sheet in [EVERY_KEY, EVERY_MECHANISM] {
         for (_, thing) in things_of(&plan_of(&mut support::read(sheet))) {
             let of_kind = schema["allOf"].as_array().unwrap().iter();
-            let of_kind = of_kind.filter(|rule| rule["if"]["anyOf"][0]["properties"]["kind"]["const"] == thing["kind"]);
+            let of_kind = of_kind.filter(|rule| {
+                rule["if"]["anyOf"][0]["properties"]["kind"]["const"] == thing["kind"]
+            });
             let parts: Vec<_> = of_kind.map(|rule| &rule["then"]).chain([&schema]).collect();
             for key in thing.as_object().unwrap().keys() {
-                assert!(parts.iter().any(|part| part["properties"].get(key).is_some()), "{key} of {thing}");
+                assert!(
+                    parts.iter().any(|part| part["properties"].get(key).is_some()),
+                    "{key} of {thing}"
+                );
             }
             for key in parts.iter().flat_map(|part| part["required"].as_array().unwrap()) {
                 assert!(thing.get(key.as_str().unwrap()).is_some(), "{key} of {thing}");
@@ -84,8 +107,10 @@ fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
 fn the_constants_and_the_blockout_carry_what_the_plan_does() {
     for mut checked in [support::read(EVERY_MECHANISM), support::sketched(HOSTILE_WIRES)] {
         let (plan, script) = (plan_of(&mut checked), text_of(&mut checked, ExportFormat::GdScript));
-        let listed = script.lines().find_map(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
-        let parts = things_of(&plan).filter(|(_, thing)| thing["kind"] != "start" && thing["kind"] != "exit");
+        let listed =
+            script.lines().find_map(|line| line.strip_prefix("const MECHANISMS := ")).unwrap();
+        let parts = things_of(&plan)
+            .filter(|(_, thing)| thing["kind"] != "start" && thing["kind"] != "exit");
         let wanted = parts.map(|(floor, thing)| {
             let mut keys = thing.as_object().unwrap().clone();
             keys.retain(|key, _| key != "note" && key != "props");
@@ -98,7 +123,11 @@ fn the_constants_and_the_blockout_carry_what_the_plan_does() {
         let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
         let scene: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
         let extras = scene["nodes"].as_array().unwrap().iter().map(|node| &node["extras"]);
-        assert!(extras.filter(|extras| extras.get("kind").is_some()).eq(things_of(&plan).map(|(_, thing)| thing)));
+        assert!(
+            extras
+                .filter(|extras| extras.get("kind").is_some())
+                .eq(things_of(&plan).map(|(_, thing)| thing))
+        );
     }
 }
 
@@ -118,7 +147,13 @@ fn the_picture_draws_and_explains_the_mechanisms() {
     let shown = texts(&mut support::read(EVERY_MECHANISM));
     let legend = "teleporter|weight|secret door|one-way door|pit to fall through|starts shut|door that starts shut|\
         facing|opens|shuts|toggles|holds|is waited for by|lands on";
-    for text in legend.split('|').chain(["S", "iron", "gold ∞", "A", "14,6 on floor 1 lands on 14,6 on floor 2"]) {
+    for text in legend.split('|').chain([
+        "S",
+        "iron",
+        "gold ∞",
+        "A",
+        "14,6 on floor 1 lands on 14,6 on floor 2",
+    ]) {
         assert!(shown.iter().any(|shown| shown == text), "no `{text}` in {shown:?}");
     }
     let shown = texts(&mut support::sketched(HOSTILE_WIRES));
@@ -134,10 +169,17 @@ fn tiled_brings_back_every_key_and_the_format() {
         // The letters of a floor's `key` may differ, so only the things are compared as text.
         let things = |checked: &CheckedDocument| -> Vec<String> {
             let printed = text::print(checked.sheet(), "");
-            printed.split("\n\n").filter(|block| block.starts_with("[[floor.thing]]")).map(Into::into).collect()
+            printed
+                .split("\n\n")
+                .filter(|block| block.starts_with("[[floor.thing]]"))
+                .map(Into::into)
+                .collect()
         };
         assert_eq!(things(&before).len(), before.sheet().things.len());
-        assert_eq!((after.sheet().format, things(&after)), (before.sheet().format, things(&before)));
+        assert_eq!(
+            (after.sheet().format, things(&after)),
+            (before.sheet().format, things(&before))
+        );
     }
 }
 
@@ -146,12 +188,16 @@ fn a_sheet_of_format_1_is_exported_with_nothing_of_format_2() {
     let mut checked = support::read(EVERY_KEY);
     for format in ExportFormat::ALL {
         let text = String::from_utf8_lossy(&exported(&mut checked, format)).into_owned();
-        for word in ["facing", "starts_open", "\"opens\"", "teleporter", "MECHANISMS", "waited for"] {
+        for word in ["facing", "starts_open", "\"opens\"", "teleporter", "MECHANISMS", "waited for"]
+        {
             assert!(!text.contains(word), "{word} in {format:?}");
         }
     }
     let plan = plan_of(&mut support::sketched("#.#\ncover 1,0"));
-    assert_eq!((&plan["format"], &plan["floors"][0]["things"][0]["open"]), (&json!(1), &json!(false)));
+    assert_eq!(
+        (&plan["format"], &plan["floors"][0]["things"][0]["open"]),
+        (&json!(1), &json!(false))
+    );
 }
 
 #[test]
@@ -162,22 +208,35 @@ fn a_teleporter_added_in_tiled_raises_the_format_and_changes_no_other_meaning() 
     let mut raised = from_tiled(tmx.replace("</objectgroup>", added));
     let plan = plan_of(&mut raised);
     let things = &plan["floors"][0]["things"];
-    assert_eq!((raised.sheet().format, &things[2]["landing"]), (SheetFormat::Two, &json!([3, 0, 1])));
+    assert_eq!(
+        (raised.sheet().format, &things[2]["landing"]),
+        (SheetFormat::Two, &json!([3, 0, 1]))
+    );
     assert_eq!((&things[0]["opens"], &things[1]["lock"]), (&json!([]), &Value::Null));
     assert_eq!(things[1]["props"], json!({ "secret": true, "lock": "iron" }));
 
-    let newer = tmx.replace(r#""crawlspace" type="int" value="1""#, r#""crawlspace" type="int" value="99""#);
-    assert!(exchange::import_bytes(newer.into_bytes(), &ImportOptions::default()).unwrap_err().contains("newer"));
+    let newer = tmx
+        .replace(r#""crawlspace" type="int" value="1""#, r#""crawlspace" type="int" value="99""#);
+    assert!(
+        exchange::import_bytes(newer.into_bytes(), &ImportOptions::default())
+            .unwrap_err()
+            .contains("newer")
+    );
 }
 
 #[test]
 fn a_foreign_map_gets_the_kinds_of_format_2() {
-    let source = map(r#"<layer name="Ground"><data encoding="csv">1,1,1,1,1,1</data></layer><objectgroup>
+    let source = map(
+        r#"<layer name="Ground"><data encoding="csv">1,1,1,1,1,1</data></layer><objectgroup>
         <object id="1" type="teleporter" x="8" y="8">
           <properties><property name="target" type="object" value="2"/></properties></object>
-        <object id="2" type="weight" x="24" y="8"/><object id="3" type="teleporter" x="40" y="8"/></objectgroup>"#);
+        <object id="2" type="weight" x="24" y="8"/><object id="3" type="teleporter" x="40" y="8"/></objectgroup>"#,
+    );
     let level = imported(&source);
-    assert_eq!((&level.plan["format"], &level.thing(1)["kind"]), (&json!(2), &json!(Kind::Weight.name())));
+    assert_eq!(
+        (&level.plan["format"], &level.thing(1)["kind"]),
+        (&json!(2), &json!(Kind::Weight.name()))
+    );
     assert_eq!(level.thing(0)["landing"], json!([1, 0, 1]));
     level.assert_says("Silenced bad-landing at 2,0");
 }

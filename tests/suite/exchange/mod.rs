@@ -28,7 +28,12 @@ use crate::support;
 const HOSTILE: &str = include_str!("../../judges/hostile.sheet.toml");
 
 fn exported(checked: &mut CheckedDocument, format: ExportFormat) -> Vec<u8> {
-    exchange::export(checked, format, &ExportOptions { floor: None, force: true, has_collision: false }).unwrap()
+    exchange::export(
+        checked,
+        format,
+        &ExportOptions { floor: None, force: true, has_collision: false },
+    )
+    .unwrap()
 }
 
 fn imported_from(path: &Path) -> Result<Imported, StoreError> {
@@ -48,7 +53,12 @@ struct Outcome {
 impl Outcome {
     fn of(Imported { text, report }: Imported) -> Self {
         let mut checked = support::read(&text);
-        assert_eq!(checked.diagnostics().count(Severity::Error), 0, "{:?}\n{text}", support::faults(&checked));
+        assert_eq!(
+            checked.diagnostics().count(Severity::Error),
+            0,
+            "{:?}\n{text}",
+            support::faults(&checked)
+        );
         Self { plan: plan_of(&mut checked), report: report.join("\n") }
     }
 
@@ -62,7 +72,9 @@ impl Outcome {
     fn things(&self, floor: usize) -> Vec<String> {
         let things = self.plan["floors"][floor - 1]["things"].as_array().unwrap().iter();
         things
-            .map(|thing| format!("{} {},{}", thing["kind"].as_str().unwrap(), thing["at"][0], thing["at"][1]))
+            .map(|thing| {
+                format!("{} {},{}", thing["kind"].as_str().unwrap(), thing["at"][0], thing["at"][1])
+            })
             .collect()
     }
 
@@ -98,7 +110,10 @@ fn fixture(name: &str) -> Outcome {
 }
 
 fn legend(entries: &[&str]) -> ImportOptions {
-    ImportOptions { legend: entries.iter().map(|entry| entry.parse().unwrap()).collect(), ..ImportOptions::default() }
+    ImportOptions {
+        legend: entries.iter().map(|entry| entry.parse().unwrap()).collect(),
+        ..ImportOptions::default()
+    }
 }
 
 fn walls(name: &str) -> ImportOptions {

@@ -7,7 +7,9 @@ use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use serde_json::json;
 
-use super::{HOSTILE, Outcome, exported, imported, imported_from, imported_with, legend, plan_of, walls};
+use super::{
+    HOSTILE, Outcome, exported, imported, imported_from, imported_with, legend, plan_of, walls,
+};
 use crate::support::{self, Folder};
 
 /// Tile 1 is floor and tile 2 a wall. The last of these is a flipped wall.
@@ -17,7 +19,9 @@ const TILESET: &str = r#"<tileset firstgid="1" tilecount="4">
     <tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile></tileset>"#;
 
 pub fn map(inside: &str) -> String {
-    format!(r#"<map orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">{inside}</map>"#)
+    format!(
+        r#"<map orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">{inside}</map>"#
+    )
 }
 
 fn csv_layer(name: &str, ids: &str) -> String {
@@ -30,7 +34,12 @@ pub fn packed(ids: &[u32], compression: &str) -> String {
     match compression {
         "zlib" => ZlibEncoder::new(&mut out, Compression::fast()).write_all(&bytes).unwrap(),
         "gzip" => GzEncoder::new(&mut out, Compression::fast()).write_all(&bytes).unwrap(),
-        "zstd" => out = ruzstd::encoding::compress_to_vec(&bytes[..], ruzstd::encoding::CompressionLevel::Fastest),
+        "zstd" => {
+            out = ruzstd::encoding::compress_to_vec(
+                &bytes[..],
+                ruzstd::encoding::CompressionLevel::Fastest,
+            )
+        }
         _ => out = bytes,
     }
     BASE64.encode(out)
@@ -48,10 +57,12 @@ fn every_encoding_of_one_map_gives_one_sheet() {
     };
     let plain = json(json!({ "type": "tilelayer", "data": TILES }));
     let mut early = plain.clone();
-    early["tilesets"] =
-        json!([{ "firstgid": 1, "tiles": { "1": {} }, "tileproperties": { "1": { "collides": "true" } } }]);
+    early["tilesets"] = json!([{ "firstgid": 1, "tiles": { "1": {} }, "tileproperties": { "1": { "collides": "true" } } }]);
     let mut sources = vec![
-        xml(format!(r#"<data encoding="csv">{}</data>"#, TILES.map(|id| id.to_string()).join(",\r\n"))),
+        xml(format!(
+            r#"<data encoding="csv">{}</data>"#,
+            TILES.map(|id| id.to_string()).join(",\r\n")
+        )),
         xml(format!(
             "<data>{}</data>",
             TILES.map(|id| format!(r#"<tile gid="{id}"/>"#)).concat().replace(r#" gid="0""#, "")
@@ -61,12 +72,19 @@ fn every_encoding_of_one_map_gives_one_sheet() {
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {
         let data = packed(&TILES, compression);
-        sources.push(xml(format!("<data encoding=\"base64\" compression=\"{compression}\">\n  {data}\n</data>")));
+        sources.push(xml(format!(
+            "<data encoding=\"base64\" compression=\"{compression}\">\n  {data}\n</data>"
+        )));
         let layer = json!({ "type": "tilelayer", "encoding": "base64", "compression": compression, "data": data });
         sources.push(json(layer).to_string());
     }
-    sources.push(format!("<?xml version=\"1.0\"?>\n<!DOCTYPE map SYSTEM \"map.dtd\">\n{}", sources[0]));
-    let sheet = |source: &str| exchange::import_bytes(source.into(), &ImportOptions::default()).unwrap().text;
+    sources.push(format!(
+        "<?xml version=\"1.0\"?>\n<!DOCTYPE map SYSTEM \"map.dtd\">\n{}",
+        sources[0]
+    ));
+    let sheet = |source: &str| {
+        exchange::import_bytes(source.into(), &ImportOptions::default()).unwrap().text
+    };
     assert_eq!(imported(&sources[0]).map(1), SQUARES);
     for source in &sources {
         assert_eq!(sheet(source), sheet(&sources[0]), "{source}");
@@ -82,13 +100,18 @@ fn the_guess_at_walls_is_said_and_can_be_overridden() {
     imported(&by_property).assert_says("the property `collides`; --walls overrides");
     assert_eq!(imported(&by_layer).map(1), "#.. ...");
     imported(&by_layer).assert_says("the layer `Walls`");
-    for (said, squares) in
-        [("layer:stone", "#.. ..."), ("Walls,collides", "#.. ..#"), ("2-3", "#.. ..#"), ("none", "... ...")]
-    {
+    for (said, squares) in [
+        ("layer:stone", "#.. ..."),
+        ("Walls,collides", "#.. ..#"),
+        ("2-3", "#.. ..#"),
+        ("none", "... ..."),
+    ] {
         assert_eq!(imported_with(&by_property, &walls(said)).map(1), squares, "{said}");
     }
     assert_eq!(imported_with(&by_property, &legend(&["3=water"])).map(1), "~.. ..#");
-    assert!(exchange::import_bytes(by_layer.into(), &walls("Wals")).unwrap_err().contains("`Walls`"));
+    assert!(
+        exchange::import_bytes(by_layer.into(), &walls("Wals")).unwrap_err().contains("`Walls`")
+    );
 }
 
 #[test]
@@ -102,9 +125,9 @@ fn a_map_of_walls_alone_has_floor_between_them() {
 
 #[test]
 fn negative_chunks_move_the_tiles_and_the_objects_alike() {
-    let chunks =
-        r#"<chunk x="-2" y="-1" width="2" height="1">1,2</chunk><chunk x="0" y="0" width="2" height="1">1,1</chunk>"#;
-    let objects = r#"<objectgroup offsetx="16"><object class="chest" x="-40" y="-8"/></objectgroup>"#;
+    let chunks = r#"<chunk x="-2" y="-1" width="2" height="1">1,2</chunk><chunk x="0" y="0" width="2" height="1">1,1</chunk>"#;
+    let objects =
+        r#"<objectgroup offsetx="16"><object class="chest" x="-40" y="-8"/></objectgroup>"#;
     let infinite = imported(map(&format!("{TILESET}{}{objects}", csv_layer("Tiles", chunks))));
     assert_eq!(infinite.map(1), ".### ##..");
     assert_eq!(infinite.things(1), ["chest 0,0"]);
@@ -142,8 +165,11 @@ fn our_own_map_comes_back_as_the_same_plan_with_the_same_faults() {
     let samples = crawlspace::unstable::store::SAMPLES.iter().map(|sample| sample.text);
     for text in samples.chain([HOSTILE]) {
         let mut before = support::read(text);
-        let back =
-            exchange::import_bytes(exported(&mut before, ExportFormat::Tiled), &ImportOptions::default()).unwrap();
+        let back = exchange::import_bytes(
+            exported(&mut before, ExportFormat::Tiled),
+            &ImportOptions::default(),
+        )
+        .unwrap();
         let mut after = support::read(&back.text);
         assert_eq!(plan_of(&mut after), plan_of(&mut before));
         assert_eq!(support::faults(&after), support::faults(&before));

@@ -1,4 +1,5 @@
-//! The parts of Tiled's model that change what a map means: shapes, offsets, nested properties and classes.
+//! The parts of Tiled's model that change what a map means: shapes, offsets, nested properties and
+//! classes.
 
 use serde_json::json;
 
@@ -7,7 +8,9 @@ use crate::support::Folder;
 
 /// Five squares by five, of 10 pixels.
 fn map(inside: &str) -> String {
-    format!(r#"<map orientation="orthogonal" width="5" height="5" tilewidth="10" tileheight="10">{inside}</map>"#)
+    format!(
+        r#"<map orientation="orthogonal" width="5" height="5" tilewidth="10" tileheight="10">{inside}</map>"#
+    )
 }
 
 /// A layer from rows of digits.
@@ -44,7 +47,10 @@ fn every_shape_is_a_wall_on_the_squares_that_it_covers() {
         (r#"x="20" width="30" height="10" rotation="90">"#, ".#... .#... .#... ..... ....."),
     ] {
         assert_eq!(
-            imported(map(&(ground() + &objects("Collision", &format!("<object {shape}</object>"))))).map(1),
+            imported(
+                map(&(ground() + &objects("Collision", &format!("<object {shape}</object>"))))
+            )
+            .map(1),
             squares,
             "{shape}"
         );
@@ -69,10 +75,15 @@ fn an_object_is_a_wall_by_its_property_or_class_and_a_pit_fills_its_area() {
 #[test]
 fn a_group_gives_its_layers_its_offset_its_class_and_its_properties() {
     let inside = layer(r#"offsety="10""#, "10000 00000 00000 00000 00000");
-    let marks =
-        [r#"class="Wall">"#, r#"><properties><property name="collides" type="bool" value="true"/></properties>"#];
+    let marks = [
+        r#"class="Wall">"#,
+        r#"><properties><property name="collides" type="bool" value="true"/></properties>"#,
+    ];
     for mark in marks {
-        let level = imported(map(&format!(r#"{}<group offsetx="21" visible="0" {mark}{inside}</group>"#, ground())));
+        let level = imported(map(&format!(
+            r#"{}<group offsetx="21" visible="0" {mark}{inside}</group>"#,
+            ground()
+        )));
         assert_eq!(level.map(1), "..... ..#.. ..... ..... .....");
         level.assert_says("Rounded the offset");
         level.assert_says("which Tiled hides");
@@ -82,7 +93,11 @@ fn a_group_gives_its_layers_its_offset_its_class_and_its_properties() {
 #[test]
 fn a_tile_object_has_its_tilesets_size_and_offset() {
     let tileset = r#"<tileset firstgid="1" tilewidth="30" tileheight="30"><tileoffset x="10" y="0"/></tileset>"#;
-    let level = imported(map(&format!("{tileset}{}{}", ground(), objects("Chests", r#"<object gid="1" y="30"/>"#))));
+    let level = imported(map(&format!(
+        "{tileset}{}{}",
+        ground(),
+        objects("Chests", r#"<object gid="1" y="30"/>"#)
+    )));
     assert_eq!(level.things(1), ["chest 2,1"]);
     level.assert_says("25 tiles drawn over other squares");
 }
@@ -127,7 +142,10 @@ fn the_project_above_a_map_says_what_the_members_of_a_class_are() {
         r#"<objecttypes><objecttype name="Door">
            <property name="hp" type="int" default="9"/></objecttype></objecttypes>"#,
     );
-    folder.write("game.tiled-project", json!({ "propertyTypes": [wire], "objectTypesFile": "types.xml" }).to_string());
+    folder.write(
+        "game.tiled-project",
+        json!({ "propertyTypes": [wire], "objectTypesFile": "types.xml" }).to_string(),
+    );
     let level = import();
     assert_eq!(level.thing(1)["opened_by"], json!([level.thing(0)["id"].as_str().unwrap()]));
     assert_eq!(level.thing(1)["props"], json!({ "hp": 9, "wire": { "delay": 3 } }));
@@ -142,7 +160,10 @@ fn the_project_above_a_map_says_what_the_members_of_a_class_are() {
 fn only_what_is_painted_is_guessed_to_be_the_walls() {
     let unused = r#"<tileset firstgid="1"><tile id="8">
         <properties><property name="solid" value="1"/></properties></tile></tileset>"#;
-    let level = imported(map(&format!("{unused}{}", layer(r#"name="Walls""#, "11111 00000 00000 00000 00000"))));
+    let level = imported(map(&format!(
+        "{unused}{}",
+        layer(r#"name="Walls""#, "11111 00000 00000 00000 00000")
+    )));
     assert!(level.map(1).starts_with("##### ..... "));
     level.assert_says("the walls are the layer `Walls`");
 }
@@ -155,7 +176,8 @@ fn a_gate_drawn_in_tiles_is_one_door() {
     assert!(level.map(1).ends_with(" ##...## ##...##"));
 
     let thick = layer(r#"name="Walls""#, "00000 11111 11111 00000 00000");
-    let through = imported(map(&(thick + &layer(r#"name="Doors""#, "00000 00110 00110 00000 00000"))));
+    let through =
+        imported(map(&(thick + &layer(r#"name="Doors""#, "00000 00110 00110 00000 00000"))));
     assert_eq!(through.map(1), "..... ##..# ##..# ..... .....");
     assert_eq!((through.things(1).len(), &through.thing(0)["span"]), (1, &json!([[2, 1], [3, 1]])));
 }
@@ -164,13 +186,19 @@ fn a_gate_drawn_in_tiles_is_one_door() {
 fn a_word_anywhere_names_the_start_and_the_report_names_the_notes() {
     assert_eq!(fixture("spawn-note.tmx").things(1), ["start 1,1", "exit 5,3"]);
     let named = |names: &[&str]| {
-        let each = (0..).zip(names).map(|(x, name)| format!(r#"<object type="Marker" name="{name}" x="{x}5"/>"#));
+        let each = (0..)
+            .zip(names)
+            .map(|(x, name)| format!(r#"<object type="Marker" name="{name}" x="{x}5"/>"#));
         imported(map(&(ground() + &objects("Objects", &each.collect::<String>()))))
     };
-    assert_eq!(named(&["spawn_2", "Player", "exit_floor_2"]).things(1), ["note 0,0", "start 1,0", "exit 2,0"]);
+    assert_eq!(
+        named(&["spawn_2", "Player", "exit_floor_2"]).things(1),
+        ["note 0,0", "start 1,0", "exit 2,0"]
+    );
     let startless = named(&["wall_torch"]);
     startless.assert_says("Made notes of `Marker` (1)");
-    startless.assert_says("There is no start, so the checks on play are skipped; --legend NAME=start");
+    startless
+        .assert_says("There is no start, so the checks on play are skipped; --legend NAME=start");
     assert!(!named(&["Hero"]).report.contains("no start"));
 }
 
@@ -181,7 +209,8 @@ fn a_looped_wall_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
         (r#"<polygon points="0,0 24,0 24,2 2,2 2,16 0,16"/>"#, ".....\n.###.\n.#...\n.....\n"),
     ] {
         let folder = Folder::new();
-        let map = r#"<map orientation="orthogonal" width="5" height="4" tilewidth="8" tileheight="8">"#;
+        let map =
+            r#"<map orientation="orthogonal" width="5" height="4" tilewidth="8" tileheight="8">"#;
         folder.write(
             "map.tmx",
             format!(
@@ -195,7 +224,8 @@ fn a_looped_wall_keeps_the_room_inside_it_and_a_thin_one_keeps_its_length() {
 
 #[test]
 fn land_covers_the_water_under_it_and_other_tiles_do_not() {
-    let row = |name: &str, first: &str| layer(&format!(r#"name="{name}""#), &format!("{first:0<25}"));
+    let row =
+        |name: &str, first: &str| layer(&format!(r#"name="{name}""#), &format!("{first:0<25}"));
     let source = map(&[
         layer(r#"name="Water""#, &"1".repeat(25)),
         row("Bridge", "11"),
@@ -212,12 +242,20 @@ fn land_covers_the_water_under_it_and_other_tiles_do_not() {
 #[test]
 fn a_true_property_says_what_a_tile_is_and_an_unmarked_wall_is_reported() {
     let tile = |id, name| {
-        format!(r#"<tile id="{id}"><properties><property name="{name}" type="bool" value="true"/></properties></tile>"#)
+        format!(
+            r#"<tile id="{id}"><properties><property name="{name}" type="bool" value="true"/></properties></tile>"#
+        )
     };
-    let tiles =
-        [tile(1, "solid"), tile(2, "door"), tile(3, "isWater"), tile(4, "canSpawn"), tile(0, "noCollision")].concat();
-    let layers =
-        layer(r#"name="Ground""#, &format!("{:1<25}", "23245")) + &layer(r#"name="Walls""#, &format!("{:0>25}", "11"));
+    let tiles = [
+        tile(1, "solid"),
+        tile(2, "door"),
+        tile(3, "isWater"),
+        tile(4, "canSpawn"),
+        tile(0, "noCollision"),
+    ]
+    .concat();
+    let layers = layer(r#"name="Ground""#, &format!("{:1<25}", "23245"))
+        + &layer(r#"name="Walls""#, &format!("{:0>25}", "11"));
     let level = imported(map(&format!(r#"<tileset firstgid="1">{tiles}</tileset>{layers}"#)));
     assert!(level.map(1).starts_with("#.#~. ."));
     assert_eq!(level.things(1), ["door 1,0"]);
@@ -238,19 +276,32 @@ fn the_start_is_the_one_that_is_named_or_else_the_players() {
     let things = r#"<object type="Spawn" name="Slime" x="5"/><object type="EnemyStart" x="15"/>
         <object type="PlayerStart" name="Ann" x="25"/><object name="Bob" x="35"/><object type="Item" name="key" x="45"/>"#;
     let source = map(&(ground() + &objects("Objects", things)));
-    assert_eq!(imported(&source).things(1), ["note 0,0", "pack 1,0", "start 2,0", "note 3,0", "key 4,0"]);
-    assert_eq!(imported_with(&source, &super::legend(&["Bob=start"])).things(1)[2..4], ["note 2,0", "start 3,0"]);
+    assert_eq!(
+        imported(&source).things(1),
+        ["note 0,0", "pack 1,0", "start 2,0", "note 3,0", "key 4,0"]
+    );
+    assert_eq!(
+        imported_with(&source, &super::legend(&["Bob=start"])).things(1)[2..4],
+        ["note 2,0", "start 3,0"]
+    );
     for (first, second) in [("slime_spawn", "SpawnPoint"), ("Player2", "Player1")] {
-        let things = objects("Objects", &format!(r#"<object name="{first}" x="5"/><object name="{second}" x="15"/>"#));
+        let things = objects(
+            "Objects",
+            &format!(r#"<object name="{first}" x="5"/><object name="{second}" x="15"/>"#),
+        );
         assert_eq!(imported(map(&(ground() + &things))).things(1), ["note 0,0", "start 1,0"]);
     }
-    assert_eq!(imported(map(&objects("Enemies", r#"<object name="spawn1" x="5"/>"#))).things(1), ["pack 0,0"]);
+    assert_eq!(
+        imported(map(&objects("Enemies", r#"<object name="spawn1" x="5"/>"#))).things(1),
+        ["pack 0,0"]
+    );
 }
 
 #[test]
 fn an_enum_that_is_saved_as_a_number_is_read_by_its_name() {
     let numbered = |name, values, flags| json!({ "type": "enum", "name": name, "storageType": "int", "values": values, "valuesAsFlags": flags });
-    let enums = [numbered("Sort", ["Crate", "Chest"], false), numbered("Traits", ["Heavy", "Old"], true)];
+    let enums =
+        [numbered("Sort", ["Crate", "Chest"], false), numbered("Traits", ["Heavy", "Old"], true)];
     let object = r#"<object x="5" y="5"><properties><property name="kind" type="int" propertytype="Sort" value="1"/>
         <property name="traits" type="int" propertytype="Traits" value="3"/></properties></object>"#;
     let folder = Folder::new();

@@ -1,4 +1,5 @@
-//! Every state of every play, straight from the rules in `docs/mechanisms.md`. It uses nothing of the product.
+//! Every state of every play, straight from the rules in `docs/mechanisms.md`. It uses nothing of
+//! the product.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -50,7 +51,12 @@ impl Game<'_> {
     }
 
     pub fn height(&self, (floor, y, x): Spot) -> Option<i32> {
-        *self.dungeon.floors.get(floor)?.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?)?
+        *self
+            .dungeon
+            .floors
+            .get(floor)?
+            .get(usize::try_from(y).ok()?)?
+            .get(usize::try_from(x).ok()?)?
     }
 
     /// Ceilings are 3 m or so, and heights are 0, 1 or 9 m.
@@ -70,7 +76,9 @@ impl Game<'_> {
         !item.opened_by.is_empty()
             || !item.held_by.is_empty()
             || item.metal.is_some()
-            || self.items().any(|(_, other)| other.actions[0].contains(&gate) || other.actions[2].contains(&gate))
+            || self.items().any(|(_, other)| {
+                other.actions[0].contains(&gate) || other.actions[2].contains(&gate)
+            })
     }
 
     pub fn starts_open(&self, gate: usize) -> bool {
@@ -78,8 +86,13 @@ impl Game<'_> {
     }
 
     fn is_held(&self, state: &State, gate: usize) -> bool {
-        let mut plates = self.dungeon.items[gate].held_by.iter().map(|plate| self.dungeon.items[*plate].at).peekable();
-        plates.peek().is_some() && plates.all(|plate| plate == state.at || state.lying.contains(&plate))
+        let mut plates = self.dungeon.items[gate]
+            .held_by
+            .iter()
+            .map(|plate| self.dungeon.items[*plate].at)
+            .peekable();
+        plates.peek().is_some()
+            && plates.all(|plate| plate == state.at || state.lying.contains(&plate))
     }
 
     pub fn is_open(&self, state: &State, gate: usize) -> bool {
@@ -87,7 +100,8 @@ impl Game<'_> {
     }
 
     fn has_plain_pit(&self, spot: Spot) -> bool {
-        self.here(spot, "pit").any(|(pit, item)| item.to.is_none() && !item.drops && self.starts_open(pit))
+        self.here(spot, "pit")
+            .any(|(pit, item)| item.to.is_none() && !item.drops && self.starts_open(pit))
     }
 
     pub fn landing(&self, item: &Item) -> Option<Spot> {
@@ -104,8 +118,11 @@ impl Game<'_> {
     }
 
     fn fire(&self, state: &mut State, trigger: usize) {
-        let (item, is_first) = (&self.dungeon.items[trigger], !std::mem::replace(&mut state.fired[trigger], true));
-        for (gate, door) in self.items().filter(|(_, door)| is_first && door.opened_by.contains(&trigger)) {
+        let (item, is_first) =
+            (&self.dungeon.items[trigger], !std::mem::replace(&mut state.fired[trigger], true));
+        for (gate, door) in
+            self.items().filter(|(_, door)| is_first && door.opened_by.contains(&trigger))
+        {
             state.open[gate] |= door.opened_by.iter().all(|other| state.fired[*other]);
         }
         if let Some(metal) = item.metal.filter(|_| is_first) {
@@ -124,8 +141,11 @@ impl Game<'_> {
     fn arrive(&self, state: &mut State, spot: Spot, log: &mut Explored) {
         state.at = spot;
         log.arrived.insert(spot);
-        for (trigger, item) in self.items().filter(|(_, item)| TRIGGERS.contains(&item.kind) && item.kind != "switch") {
-            let is_beside = (0..4).any(|way| beside(item.at, way) == spot) && self.has_gap(item.at, spot);
+        for (trigger, item) in
+            self.items().filter(|(_, item)| TRIGGERS.contains(&item.kind) && item.kind != "switch")
+        {
+            let is_beside =
+                (0..4).any(|way| beside(item.at, way) == spot) && self.has_gap(item.at, spot);
             if item.kind == "plate" && item.at == spot && state.lying.contains(&spot) {
                 log.crossed_a_weighted_plate |= item.actions.iter().any(|list| !list.is_empty());
             } else if item.at == spot || (item.kind == "pack" && is_beside) {
@@ -135,9 +155,18 @@ impl Game<'_> {
     }
 
     /// Returns the gate that moved the party.
-    fn carry(&self, state: &mut State, kind: &str, used: &[usize], log: &mut Explored) -> Option<usize> {
-        let open = self.here(state.at, kind).filter(|(gate, _)| self.is_open(state, *gate) && !used.contains(gate));
-        let (gate, landing) = { open }.find_map(|(gate, item)| Some((gate, self.landing(item)?)))?;
+    fn carry(
+        &self,
+        state: &mut State,
+        kind: &str,
+        used: &[usize],
+        log: &mut Explored,
+    ) -> Option<usize> {
+        let open = self
+            .here(state.at, kind)
+            .filter(|(gate, _)| self.is_open(state, *gate) && !used.contains(gate));
+        let (gate, landing) =
+            { open }.find_map(|(gate, item)| Some((gate, self.landing(item)?)))?;
         self.arrive(state, landing, log);
         Some(gate)
     }
@@ -153,13 +182,17 @@ impl Game<'_> {
     /// `None` where the checks on play are skipped.
     pub fn begin(&self, log: &mut Explored) -> Option<State> {
         let at = self.items().find(|(_, item)| item.kind == "start")?.1.at;
-        let waits =
-            |(_, item): (usize, &Item)| self.covers(item, at) && !item.opened_by.is_empty() && item.open != Some(true);
+        let waits = |(_, item): (usize, &Item)| {
+            self.covers(item, at) && !item.opened_by.is_empty() && item.open != Some(true)
+        };
         if self.has_plain_pit(at) || self.items().any(waits) {
             return None;
         }
-        let mut lying: Vec<_> =
-            self.items().filter(|(_, item)| item.kind == "weight").map(|(_, item)| item.at).collect();
+        let mut lying: Vec<_> = self
+            .items()
+            .filter(|(_, item)| item.kind == "weight")
+            .map(|(_, item)| item.at)
+            .collect();
         lying.sort_unstable();
         let open = self.items().map(|(gate, _)| self.starts_open(gate)).collect();
         let fired = vec![false; self.dungeon.items.len()];
@@ -169,9 +202,18 @@ impl Game<'_> {
     }
 
     /// `way` is `None` for stairs.
-    fn enter(&self, before: &State, to: Spot, way: Option<usize>, log: &mut Explored) -> Option<State> {
+    fn enter(
+        &self,
+        before: &State,
+        to: Spot,
+        way: Option<usize>,
+        log: &mut Explored,
+    ) -> Option<State> {
         let mut state = before.clone();
-        if self.here(to, "pit").any(|(pit, item)| self.is_open(before, pit) && self.landing(item).is_none()) {
+        if self
+            .here(to, "pit")
+            .any(|(pit, item)| self.is_open(before, pit) && self.landing(item).is_none())
+        {
             return None;
         }
         for (gate, door) in self.items().filter(|(_, item)| self.covers(item, to)) {
@@ -180,8 +222,8 @@ impl Game<'_> {
                 return None;
             }
             if !self.is_open(before, gate) {
-                let (count, is_kept) =
-                    &mut state.keys[door.metal.filter(|_| way.is_some() && !self.is_held(before, gate))?];
+                let (count, is_kept) = &mut state.keys
+                    [door.metal.filter(|_| way.is_some() && !self.is_held(before, gate))?];
                 *count = count.checked_sub(usize::from(!*is_kept))?;
                 state.open[gate] = true;
             }
@@ -204,7 +246,8 @@ impl Game<'_> {
                 state = self.enter(before, to, Some(way), log)?;
             }
             pull if pull.starts_with('p') => {
-                let (switch, _) = self.here(here, "switch").nth(pull[1..].parse().unwrap_or(1) - 1)?;
+                let (switch, _) =
+                    self.here(here, "switch").nth(pull[1..].parse().unwrap_or(1) - 1)?;
                 self.fire(&mut state, switch);
             }
             "t" => {
@@ -212,8 +255,10 @@ impl Game<'_> {
                 state.carried += 1;
             }
             "d" => {
-                let is_named = |(plate, _)| self.items().any(|(_, gate)| gate.held_by.contains(&plate));
-                if state.lying.contains(&here) || !self.here(here, "plate").any(|(plate, _)| self.takes_a_weight(plate))
+                let is_named =
+                    |(plate, _)| self.items().any(|(_, gate)| gate.held_by.contains(&plate));
+                if state.lying.contains(&here)
+                    || !self.here(here, "plate").any(|(plate, _)| self.takes_a_weight(plate))
                 {
                     return None;
                 }
@@ -223,7 +268,8 @@ impl Game<'_> {
                 state.lying.sort_unstable();
             }
             stairs => {
-                let (_, flight) = self.here(here, "stairs").nth(stairs[1..].parse().unwrap_or(1) - 1)?;
+                let (_, flight) =
+                    self.here(here, "stairs").nth(stairs[1..].parse().unwrap_or(1) - 1)?;
                 state = self.enter(before, self.dungeon.items[flight.to?].at, None, log)?;
             }
         }
@@ -236,9 +282,16 @@ impl Game<'_> {
         while let Some(state) = waiting.pop() {
             if !explored.next.contains_key(&state) {
                 let mut words = ["N", "E", "S", "W", "t", "d"].map(str::to_owned).to_vec();
-                words.extend((1..=self.here(state.at, "stairs").count()).map(|number| format!(">{number}")));
-                words.extend((1..=self.here(state.at, "switch").count()).map(|number| format!("p{number}")));
-                let next: Vec<_> = words.iter().filter_map(|word| self.make(&state, word, &mut explored)).collect();
+                words.extend(
+                    (1..=self.here(state.at, "stairs").count()).map(|number| format!(">{number}")),
+                );
+                words.extend(
+                    (1..=self.here(state.at, "switch").count()).map(|number| format!("p{number}")),
+                );
+                let next: Vec<_> = words
+                    .iter()
+                    .filter_map(|word| self.make(&state, word, &mut explored))
+                    .collect();
                 waiting.extend(next.iter().cloned());
                 explored.next.insert(state, next);
             }
@@ -246,13 +299,18 @@ impl Game<'_> {
         Some(explored)
     }
 
-    /// The state at the beginning of a play and after each move. It panics at a move that is refused.
+    /// The state at the beginning of a play and after each move. It panics at a move that is
+    /// refused.
     pub fn replay(&self, moves: &str) -> Vec<State> {
         let log = &mut Explored::default();
         let mut states = vec![self.begin(log).unwrap()];
         for (at, _) in moves.char_indices().filter(|(_, letter)| !letter.is_ascii_digit()) {
-            let word = &moves[at..=at + moves[at + 1..].chars().take_while(char::is_ascii_digit).count()];
-            states.push(self.make(&states[states.len() - 1], word, log).unwrap_or_else(|| panic!("{moves} at {at}")));
+            let word =
+                &moves[at..=at + moves[at + 1..].chars().take_while(char::is_ascii_digit).count()];
+            states.push(
+                self.make(&states[states.len() - 1], word, log)
+                    .unwrap_or_else(|| panic!("{moves} at {at}")),
+            );
         }
         states
     }
@@ -266,7 +324,9 @@ impl Explored {
     /// The states from which a move can end on one of these spots.
     pub fn winning(&self, goals: &[Spot]) -> HashSet<&State> {
         let mut prior: HashMap<_, Vec<_>> = HashMap::new();
-        for (state, next) in self.next.iter().flat_map(|(state, next)| next.iter().map(move |next| (state, next))) {
+        for (state, next) in
+            self.next.iter().flat_map(|(state, next)| next.iter().map(move |next| (state, next)))
+        {
             prior.entry(next).or_default().push(state);
         }
         let (mut waiting, mut winning) =

@@ -31,7 +31,11 @@ fn each_wire_is_chosen_from_a_menu_and_raises_the_format_in_the_same_step() {
         let mut editor = editor(&format!("{HALL}\nplate 2,1 id = \"pad\"\ndoor 5,1 id = \"gate\""));
         let (before, keys) = (saved(&editor), format!(":goto pad<Enter>c3l<Enter>{choice}<Enter>"));
         press(&mut editor, &keys);
-        assert!(saved(&editor).contains(line) && saved(&editor).starts_with(&format!("format = {format}")), "{choice}");
+        assert!(
+            saved(&editor).contains(line)
+                && saved(&editor).starts_with(&format!("format = {format}")),
+            "{choice}"
+        );
         press(&mut editor, "u");
         assert_eq!(saved(&editor), before);
         press(&mut editor, &keys.repeat(2));
@@ -49,21 +53,37 @@ fn a_key_makes_a_lock_and_a_pit_or_a_teleporter_gets_its_landing() {
     assert_eq!(thing(&editor, "gate").mechanism.lock, thing(&editor, "k").key_type());
     assert!(saved(&editor).contains("lock = \"iron\"") && thing(&editor, "hole").mechanism.drops);
     press(&mut editor, "ltteleporter<Enter>{l<Enter>");
-    let teleporter = editor.sheet().things.values().find(|thing| thing.kind.name() == "teleporter").unwrap();
-    assert_eq!(editor.plan().landing(teleporter), Some(Square::new(6, 1).on(editor.sheet().floors[0].handle)));
+    let teleporter =
+        editor.sheet().things.values().find(|thing| thing.kind.name() == "teleporter").unwrap();
+    assert_eq!(
+        editor.plan().landing(teleporter),
+        Some(Square::new(6, 1).on(editor.sheet().floors[0].handle))
+    );
     run(&mut editor, "floor 1 | grow west 2");
     assert_eq!(editor.sheet().floors[1].size().width, 11, "a dropping pit ties the floors");
-    assert!(!faults(&editor.open.checked).iter().any(|fault| fault.starts_with("bad-") || fault.starts_with("no-way")));
+    assert!(
+        !faults(&editor.open.checked)
+            .iter()
+            .any(|fault| fault.starts_with("bad-") || fault.starts_with("no-way"))
+    );
 }
 
 #[test]
 fn a_script_wires_by_name_and_connect_still_makes_a_door_wait() {
-    let mut editor = editor(&format!("{HALL}\nswitch 2,1 id = \"a\"\nkey 3,1 id = \"k\"\ndoor 5,1 id = \"gate\""));
+    let mut editor = editor(&format!(
+        "{HALL}\nswitch 2,1 id = \"a\"\nkey 3,1 id = \"k\"\ndoor 5,1 id = \"gate\""
+    ));
     run(&mut editor, "goto k | connect gate");
-    assert!(saved(&editor).starts_with("format = 1") && saved(&editor).contains("opened_by = [\"k\"]"));
+    assert!(
+        saved(&editor).starts_with("format = 1") && saved(&editor).contains("opened_by = [\"k\"]")
+    );
     run(&mut editor, "goto gate | wire toggles a");
     assert_eq!(thing(&editor, "a").mechanism.toggles.len(), 1);
-    assert!(crate::support::Lines::apply_line(&mut editor, "wire holds a").unwrap_err().contains("a plate and"));
+    assert!(
+        crate::support::Lines::apply_line(&mut editor, "wire holds a")
+            .unwrap_err()
+            .contains("a plate and")
+    );
 }
 
 #[test]
@@ -71,7 +91,10 @@ fn raising_the_format_moves_unknown_keys_into_props_and_the_fix_adopts_them() {
     let sketch = format!("{HALL}\ndoor 5,1 id = \"gate\"; secret = true");
     let mut raised = editor(&sketch);
     run(&mut raised, "goto 2,1 | place weight");
-    assert!(!thing(&raised, "gate").mechanism.secret && thing(&raised, "gate").props.contains_key("secret"));
+    assert!(
+        !thing(&raised, "gate").mechanism.secret
+            && thing(&raised, "gate").props.contains_key("secret")
+    );
     let mut adopted = editor(&sketch);
     run(&mut adopted, "goto gate | fix");
     assert_eq!(faults(&adopted.open.checked), ["needs-secret 7,1"]);
@@ -79,11 +102,11 @@ fn raising_the_format_moves_unknown_keys_into_props_and_the_fix_adopts_them() {
 
 #[test]
 fn copy_rotate_rename_and_delete_keep_wiring_and_facing_true() {
-    let things =
-        "switch 2,1 id = \"a\"; toggles = [\"gate\"]; facing = \"north\"\ndoor 4,1 id = \"gate\"; one_way = \"east\"";
+    let things = "switch 2,1 id = \"a\"; toggles = [\"gate\"]; facing = \"north\"\ndoor 4,1 id = \"gate\"; one_way = \"east\"";
     let mut editor = editor(&format!("format 2\n{HALL}\n{things}"));
     run(&mut editor, "select 2,1 4,1 | copy | back | rotate | goto 3,3 | paste");
-    let copy = |kind| editor.sheet().things.values().rfind(|thing| thing.kind.name() == kind).unwrap();
+    let copy =
+        |kind| editor.sheet().things.values().rfind(|thing| thing.kind.name() == kind).unwrap();
     assert_eq!(copy("switch").mechanism.toggles, [copy("door").id.as_ref().unwrap().link()]);
     assert_eq!(
         [copy("switch").mechanism.facing, copy("door").mechanism.one_way],
@@ -97,9 +120,14 @@ fn copy_rotate_rename_and_delete_keep_wiring_and_facing_true() {
 
 #[test]
 fn deleting_what_kept_a_gate_shut_says_so() {
-    let mut editor = editor(&format!("format 2\n{HALL}\nplate 2,1 id = \"pad\"\npit 4,1 held_by = \"pad\""));
+    let mut editor =
+        editor(&format!("format 2\n{HALL}\nplate 2,1 id = \"pad\"\npit 4,1 held_by = \"pad\""));
     press(&mut editor, ":goto pad<Enter>x");
-    assert!(said(&editor).ends_with("that leaves the pit at 4,1 open from the start"), "{}", said(&editor));
+    assert!(
+        said(&editor).ends_with("that leaves the pit at 4,1 open from the start"),
+        "{}",
+        said(&editor)
+    );
 }
 
 #[test]
@@ -112,11 +140,16 @@ fn in_a_chase_the_party_pulls_carries_and_falls() {
     assert_eq!(said(&editor), "there is no switch here");
     assert!(shows(&mut editor, "1 iron key and 1 weight"));
     press(&mut editor, "lelll");
-    assert!(said(&editor).contains("opens while pad is weighed down") && shows(&mut editor, "+◆◆i"));
+    assert!(
+        said(&editor).contains("opens while pad is weighed down") && shows(&mut editor, "+◆◆i")
+    );
     press(&mut editor, "hdl");
     assert!(shows(&mut editor, "○■") && !shows(&mut editor, "+◆"));
     press(&mut editor, "lll");
-    assert_eq!(said(&editor), "the party falls through the pit `hole` at 7,0 on floor 1 to 7,0 on floor 2");
+    assert_eq!(
+        said(&editor),
+        "the party falls through the pit `hole` at 7,0 on floor 1 to 7,0 on floor 2"
+    );
     assert!(shows(&mut editor, "nothing"));
     press(&mut editor, "<Backspace><Backspace>");
     assert!(shows(&mut editor, "1 iron key") && shows(&mut editor, "◆i"));
@@ -124,7 +157,9 @@ fn in_a_chase_the_party_pulls_carries_and_falls() {
 
 #[test]
 fn a_soft_lock_is_replayed_with_its_gates_moving() {
-    let mut editor = editor("format 2\n.......\nexit 0,0\nstart 1,0\ndoor 2,0 id = 'gate'\nplate 4,0 shuts = 'gate'");
+    let mut editor = editor(
+        "format 2\n.......\nexit 0,0\nstart 1,0\ndoor 2,0 id = 'gate'\nplate 4,0 shuts = 'gate'",
+    );
     press(&mut editor, "nw  ");
     assert!(!shows(&mut editor, "+◆"));
     press(&mut editor, " ");
@@ -153,10 +188,15 @@ fn every_mechanism_looks_like_itself_in_every_theme_and_without_colour() {
          door 25,0 open = false\nweight 27,0\nfloor\n.\nrest 0,0 id = 'down'",
     );
     let floor = checked.plan().floors().nth(1).unwrap();
-    for (name, depth) in BUILT_IN.iter().flat_map(|(name, _)| [Depth::Full, Depth::None].map(|depth| (*name, depth))) {
+    for (name, depth) in
+        BUILT_IN.iter().flat_map(|(name, _)| [Depth::Full, Depth::None].map(|depth| (*name, depth)))
+    {
         let theme = Theme::built_in(name, depth);
-        let looks: BTreeSet<_> =
-            (1..30).step_by(2).chain([0]).map(|x| theme.tile(floor, Square::new(x, 0)).glyphs).collect();
+        let looks: BTreeSet<_> = (1..30)
+            .step_by(2)
+            .chain([0])
+            .map(|x| theme.tile(floor, Square::new(x, 0)).glyphs)
+            .collect();
         assert_eq!(looks.len(), 16, "{name}: {looks:?}");
         assert!(name != "ascii" || looks.iter().flatten().all(char::is_ascii));
     }

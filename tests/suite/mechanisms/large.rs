@@ -29,9 +29,16 @@ fn a_sheet_built_to_explode_the_search_is_not_proven_and_is_still_solved() {
         "{}",
         checked.out
     );
-    assert!(checked.status == 0 && !checked.out.contains("that an exit can be reached"), "{}", checked.out);
+    assert!(
+        checked.status == 0 && !checked.out.contains("that an exit can be reached"),
+        "{}",
+        checked.out
+    );
     let solved = folder.run_after(ONE_GIB, &["solve", "a", "--format", "json"]).json();
-    assert_eq!((&solved["solved"], solved["moves"].as_str().unwrap().matches('p').count()), (&true.into(), 3));
+    assert_eq!(
+        (&solved["solved"], solved["moves"].as_str().unwrap().matches('p').count()),
+        (&true.into(), 3)
+    );
 }
 
 #[test]
@@ -39,7 +46,8 @@ fn keys_are_answered_while_such_a_search_runs() {
     let folder = Folder::new();
     folder.write("a.sheet.toml", puzzles::switchboard(80));
     let mut terminal = Terminal::open_after(&folder, ONE_GIB, &["a.sheet.toml"]);
-    // Each edit starts the search again, so the frame that shows it cannot have waited for the verdict.
+    // Each edit starts the search again, so the frame that shows it cannot have waited for the
+    // verdict.
     terminal.send(":goto 4,0\r#").wait_until("the edit, with the verdict pending", |rows| {
         rows[0].contains("checking play") && rows.iter().any(|row| row.contains("rock"))
     });
@@ -49,7 +57,10 @@ fn keys_are_answered_while_such_a_search_runs() {
 fn pits_that_fork_a_fall_without_end_are_not_proven() {
     let mut sketch = format!("format 2\n{}\nstart 0,0\nexit 1,0\n", ".".repeat(44));
     for (pit, x) in (0..80).map(|pit| (pit, 2 + pit / 2)) {
-        sketch += &format!("pit {x},0 id = 'p{pit}'; to = 'p{}'\nswitch 0,0 toggles = 'p{pit}'\n", (2 * (x - 1)) % 80);
+        sketch += &format!(
+            "pit {x},0 id = 'p{pit}'; to = 'p{}'\nswitch 0,0 toggles = 'p{pit}'\n",
+            (2 * (x - 1)) % 80
+        );
     }
     assert!(faults(&crate::support::sketched(&sketch)).contains(&"not-proven".to_owned()));
 }
@@ -58,16 +69,23 @@ fn pits_that_fork_a_fall_without_end_are_not_proven() {
 fn a_plain_mistake_is_still_found_in_a_sheet_that_cannot_be_settled() {
     let trapdoor = "\n[[floor.thing]]\nkind = 'pit'\nat = [6, 0]\ndrops = true\n\n[[floor]]\nmap = '.......'\n";
     let found = faults(&read(&(puzzles::switchboard(80) + trapdoor)));
-    assert!(found.contains(&"not-proven".to_owned()) && found.contains(&"soft-lock 6,1".to_owned()), "{found:?}");
+    assert!(
+        found.contains(&"not-proven".to_owned()) && found.contains(&"soft-lock 6,1".to_owned()),
+        "{found:?}"
+    );
 }
 
 #[test]
 fn hundreds_of_locks_in_a_row_and_thousands_of_doors_on_one_lever_are_settled() {
     let row = format!("format 2\n{}\nstart 0,0\nexit 2001,0\n", ".".repeat(2002));
-    let locks = (1..=200).map(|at| format!("key {},0 type = 'a'\ndoor {},0 lock = 'a'\n", 10 * at - 1, 10 * at));
+    let locks = (1..=200)
+        .map(|at| format!("key {},0 type = 'a'\ndoor {},0 lock = 'a'\n", 10 * at - 1, 10 * at));
     let ids: Vec<_> = (2..2000).map(|x| format!("d{x}")).collect();
     let doors = ids.iter().map(|id| format!("door {},0 id = '{id}'\n", &id[1..]));
-    for things in [locks.collect::<String>(), doors.chain([format!("switch 1,0 toggles = {ids:?}")]).collect()] {
+    for things in [
+        locks.collect::<String>(),
+        doors.chain([format!("switch 1,0 toggles = {ids:?}")]).collect(),
+    ] {
         assert_eq!(faults(&crate::support::sketched(&(row.clone() + &things))), [""; 0]);
     }
 }

@@ -1,4 +1,5 @@
-//! Levers, keys, weights, pits and teleporters: the verdicts on them, and drawing them in the editor.
+//! Levers, keys, weights, pits and teleporters: the verdicts on them, and drawing them in the
+//! editor.
 
 mod brute_force;
 mod editing;

@@ -1,4 +1,5 @@
-//! Small, randomly wired sheets, described by plain data that the brute force can read without the product's help.
+//! Small, randomly wired sheets, described by plain data that the brute force can read without the
+//! product's help.
 
 use std::fmt::Write;
 
@@ -24,7 +25,8 @@ pub struct Item {
     pub secret: bool,
     pub to: Option<usize>,
     pub drops: bool,
-    /// Whether a door reaches along its row, and how many squares west and east of its own it then covers.
+    /// Whether a door reaches along its row, and how many squares west and east of its own it then
+    /// covers.
     pub is_wide: bool,
     pub reach: [i32; 2],
 }
@@ -42,16 +44,20 @@ pub const TRIGGERS: [&str; 5] = ["switch", "plate", "key", "chest", "pack"];
 
 pub fn dungeon(seed: u64) -> Dungeon {
     let rng = &mut SeededRng::new(seed);
-    let (width, depth, floors) =
-        (5 + rng.below(5), 1 + rng.below(if seed.is_multiple_of(2) { 1 } else { 3 }), 1 + rng.below(3) / 2);
+    let (width, depth, floors) = (
+        5 + rng.below(5),
+        1 + rng.below(if seed.is_multiple_of(2) { 1 } else { 3 }),
+        1 + rng.below(3) / 2,
+    );
     let (rock, hills) = (if depth == 1 { 0 } else { 5 }, rng.below(3) * 2);
     let mut square = |_| match rng.below(24) {
         roll if roll < rock => None,
         roll if roll < rock + hills => Some(if rng.below(6) == 0 { 9 } else { 1 }),
         _ => Some(0),
     };
-    let floors: Vec<Vec<Vec<_>>> =
-        (0..floors).map(|_| (0..depth).map(|_| (0..width).map(&mut square).collect()).collect()).collect();
+    let floors: Vec<Vec<Vec<_>>> = (0..floors)
+        .map(|_| (0..depth).map(|_| (0..width).map(&mut square).collect()).collect())
+        .collect();
     let themes = [
         "door door door switch switch plate plate chest pack cover exit",
         "door door door key key key switch chest exit",
@@ -66,8 +72,10 @@ pub fn dungeon(seed: u64) -> Dungeon {
     let mut kinds: Vec<_> = (0..3 + rng.below(8)).map(|_| theme[rng.below(theme.len())]).collect();
     kinds.extend(["start"].into_iter().chain((rng.below(8) > 0).then_some("exit")));
     let mut spot = |_| (rng.below(floors.len()), rng.below(depth) as i32, rng.below(width) as i32);
-    let mut items: Vec<_> = kinds.into_iter().map(|kind| Item { kind, at: spot(()), ..Item::default() }).collect();
-    // Half of them are crossed from end to end, with the gates in the far half, so that their puzzles are in the way.
+    let mut items: Vec<_> =
+        kinds.into_iter().map(|kind| Item { kind, at: spot(()), ..Item::default() }).collect();
+    // Half of them are crossed from end to end, with the gates in the far half, so that their
+    // puzzles are in the way.
     for item in items.iter_mut().filter(|_| seed.is_multiple_of(2)) {
         let (middle, x) = (width as i32 / 2, item.at.2);
         item.at.2 = match item.kind {
@@ -86,7 +94,8 @@ pub fn dungeon(seed: u64) -> Dungeon {
             "weight" => "plate",
             _ => continue,
         };
-        let hosts: Vec<_> = items.iter().filter(|other| other.kind == host).map(|other| other.at).collect();
+        let hosts: Vec<_> =
+            items.iter().filter(|other| other.kind == host).map(|other| other.at).collect();
         if !hosts.is_empty() && rng.below(3) == 0 {
             items[index].at = hosts[rng.below(hosts.len())];
         }
@@ -103,7 +112,8 @@ pub fn dungeon(seed: u64) -> Dungeon {
 
 fn wire(rng: &mut SeededRng, item: &mut Item, all: &[Item]) {
     let some = |rng: &mut SeededRng, kinds: &[&str], odds: usize| {
-        let pool: Vec<_> = (0..all.len()).filter(|other| kinds.contains(&all[*other].kind)).collect();
+        let pool: Vec<_> =
+            (0..all.len()).filter(|other| kinds.contains(&all[*other].kind)).collect();
         let count = if pool.is_empty() || rng.below(odds) > 0 { 0 } else { 1 + rng.below(3) / 2 };
         (0..count).map(|_| pool[rng.below(pool.len())]).collect::<Vec<_>>()
     };
@@ -143,12 +153,17 @@ impl Dungeon {
         for (number, floor) in self.floors.iter().enumerate() {
             sketch += "floor\n";
             for row in floor {
-                let map: String = row.iter().map(|square| if square.is_some() { '.' } else { '#' }).collect();
-                let heights: String = row.iter().map(|square| square.unwrap_or(0).to_string()).collect();
+                let map: String =
+                    row.iter().map(|square| if square.is_some() { '.' } else { '#' }).collect();
+                let heights: String =
+                    row.iter().map(|square| square.unwrap_or(0).to_string()).collect();
                 writeln!(sketch, "{map} {}", heights.replace('0', ".")).unwrap();
             }
-            for (index, item) in self.items.iter().enumerate().filter(|(_, item)| item.at.0 == number) {
-                writeln!(sketch, "{} {},{} {}", item.kind, item.at.2, item.at.1, item.keys(index)).unwrap();
+            for (index, item) in
+                self.items.iter().enumerate().filter(|(_, item)| item.at.0 == number)
+            {
+                writeln!(sketch, "{} {},{} {}", item.kind, item.at.2, item.at.1, item.keys(index))
+                    .unwrap();
             }
         }
         sketch
@@ -168,19 +183,32 @@ impl Item {
         let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
         let mut keys: Vec<_> = lists
             .map(|(key, list)| {
-                format!("{key} = {:?}", list.iter().map(|other| format!("t{other}")).collect::<Vec<_>>())
+                format!(
+                    "{key} = {:?}",
+                    list.iter().map(|other| format!("t{other}")).collect::<Vec<_>>()
+                )
             })
             .collect();
-        let flags = [("once", self.once), ("keep", self.keep), ("secret", self.secret), ("drops", self.drops)];
-        keys.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| format!("{key} = true")));
+        let flags = [
+            ("once", self.once),
+            ("keep", self.keep),
+            ("secret", self.secret),
+            ("drops", self.drops),
+        ];
+        keys.extend(
+            flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| format!("{key} = true")),
+        );
         keys.extend(self.open.map(|open| format!("open = {open}")));
         let metal_key = if self.kind == "key" { "type" } else { "lock" };
-        keys.extend(self.metal.map(|metal| format!("{metal_key} = \"{}\"", ["iron", "gold"][metal])));
+        keys.extend(
+            self.metal.map(|metal| format!("{metal_key} = \"{}\"", ["iron", "gold"][metal])),
+        );
         keys.extend(self.one_way.map(|way| format!("one_way = \"{}\"", WAYS[way])));
         keys.extend(self.to.map(|to| format!("to = \"t{to}\"")));
         keys.extend((self.kind == "pack").then(|| "members = [\"bat\"]".to_owned()));
         keys.extend(
-            (self.kind == "door").then(|| format!("across = \"x\"{}", if self.is_wide { "" } else { "; span = 1" })),
+            (self.kind == "door")
+                .then(|| format!("across = \"x\"{}", if self.is_wide { "" } else { "; span = 1" })),
         );
         keys.push(format!("id = \"t{index}\""));
         keys.join("; ")

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::support::{Folder, faults, read, sample, sketched};
 
-const CLOSET: &str = "format 2\n#########\n#.......#\n##.######\n##.######\nstart 1,1\nkey 3,1 type = 'iron'
+const CLOSET: &str =
+    "format 2\n#########\n#.......#\n##.######\n##.######\nstart 1,1\nkey 3,1 type = 'iron'
     door 5,1 lock = 'iron'\ndoor 2,2 id = 'closet'; lock = 'Iron'\nexit 7,1";
 
 #[test]
@@ -31,13 +32,19 @@ fn solve_gives_a_play_or_says_why_not() {
         (ran.status, ran.json())
     };
     let steps = ["picks up the iron key at 3,1", "spends the only iron key on the door at 5,1"];
-    assert_eq!(solve(CLOSET), (0, json!({"solved": true, "moves": "EEEEEE", "steps": steps, "reason": null})));
+    assert_eq!(
+        solve(CLOSET),
+        (0, json!({"solved": true, "moves": "EEEEEE", "steps": steps, "reason": null}))
+    );
     for (sketch, reason) in [
         (CLOSET.replace("type = 'iron'", "type = 'gold'"), "no play reaches an exit"),
         (CLOSET.replace("exit", "rest"), "the sheet has no exit"),
         (CLOSET.replace("start", "rest"), "the sheet has no start"),
     ] {
-        assert_eq!(solve(&sketch), (1, json!({"solved": false, "moves": null, "steps": [], "reason": reason})));
+        assert_eq!(
+            solve(&sketch),
+            (1, json!({"solved": false, "moves": null, "steps": [], "reason": reason}))
+        );
     }
 }
 
@@ -50,14 +57,22 @@ fn a_door_that_never_opens_says_why() {
         ),
         ("door 3,0 lock = 'gold'", "the sheet has no key of type gold"),
         ("door 3,0 lock = 'gold'\nkey 4,0 type = 'gold'", "no play reaches the gold key at 4,0"),
-        ("key 1,0 type = 'gold'\ndoor 2,0 lock = 'gold'\ndoor 3,0 lock = 'gold'", "with a key of type gold to spend"),
+        (
+            "key 1,0 type = 'gold'\ndoor 2,0 lock = 'gold'\ndoor 3,0 lock = 'gold'",
+            "with a key of type gold to spend",
+        ),
         (
             "plate 1,0 id = 'a'\nplate 2,0 id = 'b'\ndoor 3,0 held_by = ['a', 'b']",
             "no play weighs down a and b at once",
         ),
     ] {
         let checked = sketched(&format!("format 2\n.....\nstart 0,0\n{things}"));
-        let message = checked.faults().find(|case| case.fault.check.code == "never-opens").unwrap().message().text;
+        let message = checked
+            .faults()
+            .find(|case| case.fault.check.code == "never-opens")
+            .unwrap()
+            .message()
+            .text;
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -68,7 +83,9 @@ fn the_sample_needs_each_of_its_mechanisms_and_its_spare_key() {
     folder.write("a.sheet.toml", sample("bell-keep"));
     let told = folder.run(&["solve", "a"]).out;
     assert!(
-        ["spends", "falls", "pulls", "puts a weight", "fights", "is sent"].iter().all(|it| told.contains(it)),
+        ["spends", "falls", "pulls", "puts a weight", "fights", "is sent"]
+            .iter()
+            .all(|it| told.contains(it)),
         "{told}"
     );
     assert_eq!(folder.run(&["apply", "a", "goto spare-key", "delete"]).status, 0);
@@ -82,10 +99,16 @@ fn the_party_routes_through_teleporters_and_monsters_do_not() {
         "a.sheet.toml",
         "format 2\n...#...\nteleporter 1,0 to = 'far'\nrest 5,0 id = 'far'\ndoor 6,0 one_way = 'west'",
     );
-    let route =
-        |who, to| folder.run(&["route", "a", "--monster", who, "--from", "0,0", "--to", to, "--format", "json"]).json();
+    let route = |who, to| {
+        folder
+            .run(&["route", "a", "--monster", who, "--from", "0,0", "--to", to, "--format", "json"])
+            .json()
+    };
     assert_eq!(route("party", "4,0")["path"], json!([[0, 0, 1], [5, 0, 1], [4, 0, 1]]));
-    assert_eq!((&route("rat", "4,0")["reached"], &route("rat", "2,0")["reached"]), (&json!(false), &json!(true)));
+    assert_eq!(
+        (&route("rat", "4,0")["reached"], &route("rat", "2,0")["reached"]),
+        (&json!(false), &json!(true))
+    );
     assert_eq!(route("party", "6,0")["stop"]["reason"], "one-way");
 }
 
@@ -98,7 +121,8 @@ fn a_soft_lock_names_only_what_would_have_saved_the_party() {
     );
     let messages: Vec<_> = checked.faults().map(|case| case.message().text).collect();
     let tells = |it: &str| {
-        it.contains("on through the one-way door at 3,0") && it.contains("leaving the weight `idol` at 0,0 behind")
+        it.contains("on through the one-way door at 3,0")
+            && it.contains("leaving the weight `idol` at 0,0 behind")
     };
     assert!(matches!(&messages[..], [only] if tells(only)), "{messages:?}");
 }
@@ -118,8 +142,7 @@ fn a_solution_does_not_circle_a_pack_or_a_plate() {
 #[test]
 fn a_solution_leaves_a_plate_before_it_crosses_the_pit_that_the_plate_holds_open() {
     let folder = Folder::new();
-    let things =
-        "start 0,0\nplate 1,0 id = 'pad'; opens = 'gate'\npit 2,0 held_by = 'pad'\nweight 2,0\ndoor 3,0 id = 'gate'";
+    let things = "start 0,0\nplate 1,0 id = 'pad'; opens = 'gate'\npit 2,0 held_by = 'pad'\nweight 2,0\ndoor 3,0 id = 'gate'";
     folder.sketch("a.sheet.toml", &format!("format 2\n.....\n...##\n{things}\nexit 4,0"));
     assert_eq!(folder.run(&["solve", "a", "--format", "json"]).json()["moves"], "ESENEE");
 }

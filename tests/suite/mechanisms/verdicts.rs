@@ -21,11 +21,15 @@ const CODES: [&str; 8] = [
 ];
 
 fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Spot)> {
-    let faults = checked.faults().map(|case| case.fault).filter(|fault| CODES.contains(&fault.check.code));
+    let faults =
+        checked.faults().map(|case| case.fault).filter(|fault| CODES.contains(&fault.check.code));
     let mut found: Vec<_> = faults
         .map(|fault| {
             let at = fault.at.unwrap();
-            (fault.check.code, (checked.sheet().floor_number(at.floor) - 1, at.square.y, at.square.x))
+            (
+                fault.check.code,
+                (checked.sheet().floor_number(at.floor) - 1, at.square.y, at.square.x),
+            )
         })
         .collect();
     found.sort_unstable();
@@ -38,10 +42,14 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
     let secrets = game.items().filter(|(_, item)| item.secret).map(|(door, _)| door).collect();
     let mut found = Vec::new();
     found.extend((!exits.is_empty() && !wins(plays)).then(|| ("no-way-out", exits[0])));
-    found.extend((wins(plays) && !wins(&keeping_shut(secrets))).then(|| ("needs-secret", exits[0])));
+    found
+        .extend((wins(plays) && !wins(&keeping_shut(secrets))).then(|| ("needs-secret", exits[0])));
     let mut spots = Vec::new();
     for (floor, rows) in game.dungeon.floors.iter().enumerate() {
-        spots.extend((0..rows.len() as i32).flat_map(|y| (0..rows[0].len() as i32).map(move |x| (floor, y, x))));
+        spots.extend(
+            (0..rows.len() as i32)
+                .flat_map(|y| (0..rows[0].len() as i32).map(move |x| (floor, y, x))),
+        );
     }
     for (index, item) in game.items() {
         let span = || spots.iter().copied().filter(|spot| game.covers(item, *spot));
@@ -51,28 +59,44 @@ fn by_brute_force(game: &Game, plays: &Explored, exits: &[Spot]) -> Vec<(&'stati
             "stairs" | "rest" => !plays.stands_on(item.at),
             kind => kind == "exit" && wins(plays) && !plays.stands_on(item.at),
         };
-        let should_open = ["door", "cover"].contains(&item.kind) && !game.starts_open(index) && game.has_opener(index);
+        let should_open = ["door", "cover"].contains(&item.kind)
+            && !game.starts_open(index)
+            && game.has_opener(index);
         let opens = || {
-            plays.next.keys().any(|state| game.is_open(state, index)) || span().any(|it| plays.entered.contains(&it))
+            plays.next.keys().any(|state| game.is_open(state, index))
+                || span().any(|it| plays.entered.contains(&it))
         };
-        let is_bypassed = item.kind == "door" && !item.opened_by.is_empty() && item.open != Some(true) && {
-            let without = keeping_shut(vec![index]);
-            span().any(|spot| (0..2).any(|way| [way, way + 2].iter().all(|way| without.stands_on(beside(spot, *way)))))
-        };
-        let wants_landing = item.kind == "teleporter" || (item.kind == "pit" && (item.drops || item.to.is_some()));
+        let is_bypassed =
+            item.kind == "door" && !item.opened_by.is_empty() && item.open != Some(true) && {
+                let without = keeping_shut(vec![index]);
+                span().any(|spot| {
+                    (0..2).any(|way| {
+                        [way, way + 2].iter().all(|way| without.stands_on(beside(spot, *way)))
+                    })
+                })
+            };
+        let wants_landing =
+            item.kind == "teleporter" || (item.kind == "pit" && (item.drops || item.to.is_some()));
         let faults = [
             ("unreachable", is_missed),
             ("never-opens", should_open && !opens()),
             ("door-bypass", is_bypassed),
             ("bad-landing", wants_landing && game.landing(item).is_none()),
         ];
-        found.extend(faults.into_iter().filter(|(_, is_found)| *is_found).map(|(code, _)| (code, item.at)));
+        found.extend(
+            faults.into_iter().filter(|(_, is_found)| *is_found).map(|(code, _)| (code, item.at)),
+        );
     }
-    let is_furnished = |spot| game.items().any(|(_, it)| game.covers(it, spot) || (it.kind == "pit" && it.at == spot));
-    spots.retain(|spot| game.height(*spot).is_some() && !is_furnished(*spot) && !plays.arrived.contains(spot));
+    let is_furnished = |spot| {
+        game.items().any(|(_, it)| game.covers(it, spot) || (it.kind == "pit" && it.at == spot))
+    };
+    spots.retain(|spot| {
+        game.height(*spot).is_some() && !is_furnished(*spot) && !plays.arrived.contains(spot)
+    });
     while let Some(&first) = spots.first() {
-        let sides =
-            |spot: &Spot| (0..4).map(|way| beside(*spot, way)).filter(|it| spots.contains(it)).collect::<Vec<_>>();
+        let sides = |spot: &Spot| {
+            (0..4).map(|way| beside(*spot, way)).filter(|it| spots.contains(it)).collect::<Vec<_>>()
+        };
         let patch: BTreeSet<_> = bfs_reach(first, sides).collect();
         spots.retain(|spot| !patch.contains(spot));
         found.push(("unreachable-area", first));
@@ -88,9 +112,11 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
     let mut seen = BTreeMap::<String, usize>::new();
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut dungeon = random::dungeon(seed);
-        let (checked, case) = (sketched(&dungeon.sketch()), format!("seed {seed}\n{}", dungeon.sketch()));
+        let (checked, case) =
+            (sketched(&dungeon.sketch()), format!("seed {seed}\n{}", dungeon.sketch()));
         // How far a door reaches is geometry, and no rule of play.
-        for (item, (key, thing)) in dungeon.items.iter_mut().zip(checked.sheet().things_in_order()) {
+        for (item, (key, thing)) in dungeon.items.iter_mut().zip(checked.sheet().things_in_order())
+        {
             if let Some(door) = checked.plan().floor(thing.floor).door(key) {
                 item.reach = [thing.at.x - door.span.first.x, door.span.last.x - thing.at.x];
             }
@@ -100,7 +126,9 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
             assert!(play::start(checked.plan()).is_err(), "{case}");
             continue;
         };
-        let spots_of = |kind| game.items().filter(|(_, it)| it.kind == kind).map(|(_, it)| it.at).collect::<Vec<_>>();
+        let spots_of = |kind| {
+            game.items().filter(|(_, it)| it.kind == kind).map(|(_, it)| it.at).collect::<Vec<_>>()
+        };
         let exits = spots_of("exit");
         let wanted = by_brute_force(&game, &plays, &exits);
         assert_eq!(by_the_checks(&checked), wanted, "{case}");
@@ -113,9 +141,13 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
             happened.push("disarmed a plate".to_owned());
         }
 
-        let winning = plays.winning(&if exits.is_empty() { spots_of("start") } else { exits.clone() });
-        let has_trap = winning.iter().any(|state| plays.next[*state].iter().any(|next| !winning.contains(next)));
-        let traps: Vec<_> = checked.faults().filter(|case| case.fault.check.code == "soft-lock").collect();
+        let winning =
+            plays.winning(&if exits.is_empty() { spots_of("start") } else { exits.clone() });
+        let has_trap = winning
+            .iter()
+            .any(|state| plays.next[*state].iter().any(|next| !winning.contains(next)));
+        let traps: Vec<_> =
+            checked.faults().filter(|case| case.fault.check.code == "soft-lock").collect();
         assert_eq!(!traps.is_empty(), has_trap, "{case}");
         for trap in traps {
             let moves = trap.moves().unwrap_or_else(|| panic!("{case}"));
@@ -127,20 +159,33 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
             if moves.contains("p2") {
                 happened.push("pulled a second switch".to_owned());
             }
-            happened.push(format!("soft-lock by {}", moves.replace(['N', 'E', 'W'], "S").pop().unwrap()));
+            happened.push(format!(
+                "soft-lock by {}",
+                moves.replace(['N', 'E', 'W'], "S").pop().unwrap()
+            ));
         }
 
         let solution = play::solve(checked.plan(), &Cancel::default()).unwrap();
-        assert_eq!(solution == Solution::Impossible, !exits.iter().any(|exit| plays.stands_on(*exit)), "{case}");
+        assert_eq!(
+            solution == Solution::Impossible,
+            !exits.iter().any(|exit| plays.stands_on(*exit)),
+            "{case}"
+        );
         assert_ne!(solution, Solution::NotProven, "{case}");
         if let Solution::Found(witness) = solution {
-            let moves = witness.play(checked.plan()).unwrap_or_else(|| panic!("{witness:?} {case}")).spelled();
+            let moves = witness
+                .play(checked.plan())
+                .unwrap_or_else(|| panic!("{witness:?} {case}"))
+                .spelled();
             assert!(exits.contains(&game.replay(&moves).pop().unwrap().at), "{moves} {case}");
             if moves.contains("p2") {
                 happened.push("pulled a second switch".to_owned());
             }
             happened.extend(
-                ["p", "t", "d", ">"].iter().filter(|it| moves.contains(**it)).map(|it| format!("solved with {it}")),
+                ["p", "t", "d", ">"]
+                    .iter()
+                    .filter(|it| moves.contains(**it))
+                    .map(|it| format!("solved with {it}")),
             );
         }
         for what in happened {

@@ -61,7 +61,13 @@ fn its_outside_links_follow_their_things() {
         assert_eq!(watch.note, Some(format!("Guards {{{id}}}.")), "{commands}");
     }
     let taken = pasted_after("rename gate w");
-    assert!(taken.sheet().things.values().any(|it| it.mechanism.opens.iter().any(|link| link.as_str() == "w")));
+    assert!(
+        taken.sheet().things.values().any(|it| it
+            .mechanism
+            .opens
+            .iter()
+            .any(|link| link.as_str() == "w"))
+    );
     let deleted = pasted_after("goto gate | delete | goto 8,2 | place pit id=gate");
     assert!(thing(&deleted, "w").mechanism.opens.is_empty());
 }
@@ -75,7 +81,10 @@ fn it_follows_through_a_reload_and_stops_when_another_sheet_is_opened() {
     run(&mut editor, "goto 4,3 | grow west 1 | rename gate port");
     editor.open_sheet(read(&saved(&editor)), "other".to_owned());
     run(&mut editor, "grow west 5 | goto 9,3 | paste");
-    assert_eq!((beat(&editor).as_str(), thing(&editor, "w").mechanism.opens[0].as_str()), ("9,3 9,4", "port"));
+    assert_eq!(
+        (beat(&editor).as_str(), thing(&editor, "w").mechanism.opens[0].as_str()),
+        ("9,3 9,4", "port")
+    );
 }
 
 #[test]
@@ -83,12 +92,18 @@ fn links_to_a_stamps_start_lead_to_the_sheets() {
     let room = "format 2\n#####\n#...#\n#####\n";
     for start in ["start 1,1 id = 'in'", "start 1,1"] {
         let folder = Folder::new();
-        folder.sketch("stamps/loop.sheet.toml", &format!("{room}start 1,1 id = 'porch'\nteleporter 3,1 to = 'porch'"));
+        folder.sketch(
+            "stamps/loop.sheet.toml",
+            &format!("{room}start 1,1 id = 'porch'\nteleporter 3,1 to = 'porch'"),
+        );
         folder.sketch("a.sheet.toml", &format!("{room}{start}\nchest 2,1 id = 'porch'"));
         assert_eq!(folder.run(&["apply", "a", "goto 5,0", "stamp loop"]).status, 0);
         let checked = read(&folder.read("a.sheet.toml"));
         let teleporter = checked.sheet().things.values().find(|thing| thing.to.is_some()).unwrap();
-        assert_eq!(checked.plan().landing(teleporter), checked.plan().start().map(|(_, start)| start.place()));
+        assert_eq!(
+            checked.plan().landing(teleporter),
+            checked.plan().start().map(|(_, start)| start.place())
+        );
         assert!(!faults(&checked).concat().contains("broken-link"));
     }
 }

@@ -6,7 +6,9 @@ use crawlspace::unstable::sheet::{RuleSource, Rules};
 use serde_json::json;
 
 use super::{RULES, project};
-use crate::support::{Folder, Lines as _, editor_on, faults, frame, press, read, run, saved, sketched, thing};
+use crate::support::{
+    Folder, Lines as _, editor_on, faults, frame, press, read, run, saved, sketched, thing,
+};
 
 const HALL: &str = "#########\n#.......#\n#.......#\n#.......#\n#########\nstart 1,1\n";
 
@@ -21,7 +23,10 @@ fn editor(things: &str) -> Editor {
 fn messages(things: &str) -> Vec<String> {
     let checked = read(&text(things));
     assert!(checked.faults().all(|found| found.square().is_some()));
-    checked.faults().map(|found| format!("{}: {}", found.fault.check.code, found.message().text)).collect()
+    checked
+        .faults()
+        .map(|found| format!("{}: {}", found.fault.check.code, found.message().text))
+        .collect()
 }
 
 fn field(editor: &Editor, id: &str, name: &str) -> String {
@@ -32,7 +37,9 @@ fn field(editor: &Editor, id: &str, name: &str) -> String {
 #[test]
 fn each_mistake_in_a_field_is_a_fault_on_the_square() {
     assert_eq!(
-        messages("torch 2,2 radius = 6; flame = \"Cold\"\nguard 3,2 greeting = \"Halt\"; patrol = [4, 2]"),
+        messages(
+            "torch 2,2 radius = 6; flame = \"Cold\"\nguard 3,2 greeting = \"Halt\"; patrol = [4, 2]"
+        ),
         [""; 0]
     );
     for (thing, wanted) in [
@@ -40,24 +47,39 @@ fn each_mistake_in_a_field_is_a_fault_on_the_square() {
             "torch 2,2 radius = \"six\"",
             "bad-field: torch at 2,2: wrong `radius`: expected a number, found the text `six`",
         ),
-        ("torch 2,2 radius = 11", "bad-field: torch at 2,2: wrong `radius`: expected a number from 1 to 10, found 11"),
+        (
+            "torch 2,2 radius = 11",
+            "bad-field: torch at 2,2: wrong `radius`: expected a number from 1 to 10, found 11",
+        ),
         (
             "torch 2,2 flame = \"hot\"",
             "bad-field: torch at 2,2: wrong `flame`: expected one of warm, cold, found `hot`",
         ),
-        ("torch 2,2 raduis = 6", "bad-field: torch at 2,2: no field `raduis`; did you mean `radius`?"),
+        (
+            "torch 2,2 raduis = 6",
+            "bad-field: torch at 2,2: no field `raduis`; did you mean `radius`?",
+        ),
         ("guard 2,2", "bad-field: guard at 2,2: `greeting` is required; give it text"),
         (
             "guard 2,2 greeting = \"Hi\"; patrol = [70, 1]",
             "bad-field: guard at 2,2: wrong `patrol`: 70,1 is off the 9x5 map",
         ),
-        ("guard 2,2 greting = \"Halt\"", "bad-field: guard at 2,2: no field `greting`; did you mean `greeting`?"),
-        ("torch 2,2 lit_by = \"lever\"", "broken-link: torch at 2,2, in `lit_by`: no thing has the id `lever`"),
+        (
+            "guard 2,2 greting = \"Halt\"",
+            "bad-field: guard at 2,2: no field `greting`; did you mean `greeting`?",
+        ),
+        (
+            "torch 2,2 lit_by = \"lever\"",
+            "broken-link: torch at 2,2, in `lit_by`: no thing has the id `lever`",
+        ),
         (
             "portcullis 4,2 span = \"wide\"",
             "bad-field: portcullis at 4,2: wrong `span`: expected a whole number, found the text `wide`",
         ),
-        ("troch 2,2 radius = 6", "unknown-kind: unknown kind `troch` at 2,2; did you mean `torch`?"),
+        (
+            "troch 2,2 radius = 6",
+            "unknown-kind: unknown kind `troch` at 2,2; did you mean `torch`?",
+        ),
     ] {
         assert_eq!(messages(thing), [wanted]);
     }
@@ -79,15 +101,25 @@ fn a_mistake_in_a_definition_is_refused_with_its_line() {
         folder.write("crawlspace.toml", definition);
         let ran = folder.run(&["check", "hall"]);
         let line = format!("crawlspace.toml:{}:", definition.lines().count());
-        assert!(ran.status == 2 && ran.err.contains(wanted) && ran.err.contains(&line), "{}", ran.err);
+        assert!(
+            ran.status == 2 && ran.err.contains(wanted) && ran.err.contains(&line),
+            "{}",
+            ran.err
+        );
     }
 }
 
 #[test]
 fn a_kind_follows_the_rules_of_the_one_that_it_is_like() {
     let locked = read(&text("portcullis 4,2 opened_by = \"k\"\nkey 6,2 id = \"k\""));
-    assert!(locked.faults().any(|found| found.message().text.starts_with("portcullis at 4,2 never opens")));
-    let fit = project(&format!("{HALL}portcullis 4,2 rule = \"upper\"")).run(&["fit", "hall", "--monster", "ogre"]).out;
+    assert!(
+        locked
+            .faults()
+            .any(|found| found.message().text.starts_with("portcullis at 4,2 never opens"))
+    );
+    let fit = project(&format!("{HALL}portcullis 4,2 rule = \"upper\""))
+        .run(&["fit", "hall", "--monster", "ogre"])
+        .out;
     assert!(fit.contains("portcullis") && fit.contains("stopped"), "{fit}");
 }
 
@@ -109,7 +141,10 @@ fn a_thing_of_an_unknown_kind_is_kept_whole_until_the_rules_have_it() {
 #[test]
 fn a_sheet_overrides_a_projects_kind_key_by_key_and_only_in_format_2() {
     let sketch = format!("{HALL}torch 2,2 radius = 15\n[kind.torch] fields.radius.range = [1, 20]");
-    assert_eq!(project(&format!("format 2\n{sketch}")).run(&["check", "hall", "--strict"]).status, 0);
+    assert_eq!(
+        project(&format!("format 2\n{sketch}")).run(&["check", "hall", "--strict"]).status,
+        0
+    );
     let out = project(&sketch).run(&["check", "hall"]).out;
     assert!(out.contains("from 1 to 10") && out.contains("need `format = 2`"), "{out}");
     let mut own = sketched(&format!("{HALL}lamp 2,2\n[kind.lamp] glyph = \"l\""));
@@ -129,7 +164,10 @@ fn links_follow_rename_and_paste_and_squares_follow_growth_and_rotation() {
         "switch 2,2 id = \"s\"\ntorch 3,2 id = \"t\"; lit_by = \"s\"\nguard 2,1 id = \"g\"; greeting = \"Hi\"; patrol = [[3, 1], [7, 3]]",
     );
     run(&mut editor, "rename s lever | grow west 2");
-    assert_eq!([field(&editor, "t", "lit_by"), field(&editor, "g", "patrol")], ["lever", "5,1 9,3"]);
+    assert_eq!(
+        [field(&editor, "t", "lit_by"), field(&editor, "g", "patrol")],
+        ["lever", "5,1 9,3"]
+    );
     run(&mut editor, "select 4,1 5,2 | rotate");
     assert_eq!(field(&editor, "g", "patrol"), "5,2 9,3");
     run(&mut editor, "copy | goto 7,1 | paste");
@@ -164,13 +202,24 @@ fn it_is_in_the_menu_the_form_the_inspector_the_search_and_the_legend() {
     assert!(screen("12<Enter>").contains("found 12"));
     assert!(screen("<Backspace><Down><Tab>").contains("lever"));
     let placed = screen("<Down><Tab><Enter>");
-    assert!(["radius", "lever (5,1)", "warm", "!"].iter().all(|it| placed.contains(it)), "{placed}");
+    assert!(
+        ["radius", "lever (5,1)", "warm", "!"].iter().all(|it| placed.contains(it)),
+        "{placed}"
+    );
     assert!(screen("/warm").contains("torch at 2,2"));
     assert!(screen("<Esc>?<PageDown>").contains("H  portcullis"));
     assert!(screen("<Esc>ltguard<Enter>").contains("required: text"));
     screen("Halt<Enter>cll<Enter>cj<Enter>");
-    assert!(saved(&editor).contains("radius = 1\nlit_by = \"lever\"\nflame = \"warm\"\n"), "{}", saved(&editor));
-    assert!(saved(&editor).contains("greeting = \"Halt\"\npatrol = [[5, 2], [3, 3]]\n"), "{}", saved(&editor));
+    assert!(
+        saved(&editor).contains("radius = 1\nlit_by = \"lever\"\nflame = \"warm\"\n"),
+        "{}",
+        saved(&editor)
+    );
+    assert!(
+        saved(&editor).contains("greeting = \"Halt\"\npatrol = [[5, 2], [3, 3]]\n"),
+        "{}",
+        saved(&editor)
+    );
     assert!(editor.apply_line("place troch").unwrap_err().contains("did you mean `torch`"));
 }
 
@@ -178,11 +227,15 @@ fn it_is_in_the_menu_the_form_the_inspector_the_search_and_the_legend() {
 fn a_list_reads_back_as_it_is_shown() {
     let editor = editor("crier 2,2 id = \"c\"\nguard 3,2 id = \"g\"");
     let lines = thing(&editor, "c").own_field("lines").unwrap();
-    let texts = toml::Value::from(vec!["Halt, stranger!", "'tis", "\"so\"", "", " on'", "a\nb", "plain"]);
+    let texts =
+        toml::Value::from(vec!["Halt, stranger!", "'tis", "\"so\"", "", " on'", "a\nb", "plain"]);
     assert_eq!(lines.parse(&lines.text(&texts)).unwrap(), texts);
     assert_eq!(lines.parse("\"a, b\", c").unwrap(), vec!["a, b", "c"].into());
     let patrol = thing(&editor, "g").own_field("patrol").unwrap();
-    assert_eq!(["2,2 3,1", "2,2,3,1", "2, 2; 3, 1"].map(|it| patrol.text(&patrol.parse(it).unwrap())), ["2,2 3,1"; 3]);
+    assert_eq!(
+        ["2,2 3,1", "2,2,3,1", "2, 2; 3, 1"].map(|it| patrol.text(&patrol.parse(it).unwrap())),
+        ["2,2 3,1"; 3]
+    );
     assert!(patrol.parse("2,2,3").is_err());
 }
 
@@ -192,10 +245,18 @@ fn a_near_miss_is_fixed_and_a_note_can_become_a_torch() {
         "torch 2,2 id = \"t\"; radius = \"6\"; flame = \"wram\"\nnote 3,2 id = \"n\"; props = { radius = 2, hp = 1 }",
     );
     run(&mut editor, "fix-all");
-    assert_eq!(faults(&editor.open.checked), ["bad-field 2,2"], "only taking the quotes off is safe");
+    assert_eq!(
+        faults(&editor.open.checked),
+        ["bad-field 2,2"],
+        "only taking the quotes off is safe"
+    );
     run(&mut editor, "goto t | fix | goto n | set kind=torch");
     assert_eq!(
-        [field(&editor, "t", "radius"), field(&editor, "t", "flame"), field(&editor, "n", "radius")],
+        [
+            field(&editor, "t", "radius"),
+            field(&editor, "t", "flame"),
+            field(&editor, "n", "radius")
+        ],
         ["6", "warm", "2"]
     );
     assert_eq!((faults(&editor.open.checked), thing(&editor, "n").props.len()), (vec![], 1));
@@ -232,8 +293,13 @@ fn growth_says_that_it_left_the_squares_of_an_unknown_kind_and_undo_is_exact_onc
 
 #[test]
 fn a_list_of_links_takes_both_sides_items_unless_one_changed_its_order() {
-    for (ours, status, wanted) in [("a,b,c", 0, r#"["a", "b", "c", "d"]"#), ("b,a", 1, "merge_conflict")] {
-        let rests: String = (3..).zip("abcd".chars()).map(|(x, id)| format!("\nrest {x},3 id = \"{id}\"")).collect();
+    for (ours, status, wanted) in
+        [("a,b,c", 0, r#"["a", "b", "c", "d"]"#), ("b,a", 1, "merge_conflict")]
+    {
+        let rests: String = (3..)
+            .zip("abcd".chars())
+            .map(|(x, id)| format!("\nrest {x},3 id = \"{id}\""))
+            .collect();
         let folder = project(&format!("{HALL}crier 2,2 friends = [\"a\", \"b\"]{rests}"));
         for (side, friends) in [("ours", ours), ("theirs", "a,b,d")] {
             folder.write(side, folder.read("hall.sheet.toml"));
@@ -263,7 +329,10 @@ fn its_links_and_squares_follow_the_other_side_of_a_merge() {
     }
     assert_eq!(folder.run(&["merge", "hall.sheet.toml", "ours", "theirs"]).status, 0);
     let merged = folder.read("ours");
-    assert!(merged.contains("lit_by = \"lever\"") && merged.contains("patrol = [[8, 1]]"), "{merged}");
+    assert!(
+        merged.contains("lit_by = \"lever\"") && merged.contains("patrol = [[8, 1]]"),
+        "{merged}"
+    );
 }
 
 const LIT: &str = "switch 2,2 id = \"s\"\ntorch 3,2 id = \"t\"; lit_by = \"s\"; flame = \"Cold\"; props = { hp = 1 }\n\
@@ -289,7 +358,8 @@ fn every_export_has_it() {
     assert!([">!<", ">torch<", ">portcullis<"].iter().all(|it| export("svg").out.contains(it)));
     folder.run(&["export", "hall", "--to", "glb", "-o", "hall.glb"]);
     assert!(
-        String::from_utf8_lossy(&std::fs::read(folder.path("hall.glb")).unwrap()).contains("\"name\":\"guard-2-3\"")
+        String::from_utf8_lossy(&std::fs::read(folder.path("hall.glb")).unwrap())
+            .contains("\"name\":\"guard-2-3\"")
     );
     let entry = &folder.run(&["registry", ".", "--format", "json"]).json()["entries"][0];
     assert_eq!((&entry["kind"], &entry["like"]), (&json!("portcullis"), &json!("door")));
@@ -298,8 +368,10 @@ fn every_export_has_it() {
 #[test]
 fn it_comes_back_from_tiled_even_where_the_rules_are_not_known() {
     let folder = project(&format!("{HALL}{LIT}"));
-    let (map, plan) =
-        (folder.run(&["export", "hall", "--to", "tiled"]).out, folder.run(&["export", "hall", "--to", "json"]).json());
+    let (map, plan) = (
+        folder.run(&["export", "hall", "--to", "tiled"]).out,
+        folder.run(&["export", "hall", "--to", "json"]).json(),
+    );
     for place in [&folder, &Folder::new()] {
         place.write("map.tmx", &map);
         folder.write("back.sheet.toml", place.run(&["import", "map.tmx"]).out);
@@ -312,8 +384,18 @@ fn an_import_makes_it_by_legend_or_by_name() {
     let folder = project(HALL);
     folder.write("map.txt", "#####\n#@.T#\n#####\n");
     let ran = folder.run(&["import", "map.txt", "--legend", "T=torch"]);
-    assert!(ran.out.contains("kind = \"torch\"\nat = [3, 1]") && ran.err.contains("1 torch"), "{}{}", ran.out, ran.err);
-    assert!(folder.run(&["import", "map.txt", "--legend", "T=troch"]).err.contains("did you mean `torch`"));
+    assert!(
+        ran.out.contains("kind = \"torch\"\nat = [3, 1]") && ran.err.contains("1 torch"),
+        "{}{}",
+        ran.out,
+        ran.err
+    );
+    assert!(
+        folder
+            .run(&["import", "map.txt", "--legend", "T=troch"])
+            .err
+            .contains("did you mean `torch`")
+    );
     folder.write(
         "map.tmx",
         r#"<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8"><layer name="ground" width="2" height="1">
@@ -332,7 +414,8 @@ fn a_list_is_typed_with_quotes_or_as_a_sheet_has_it() {
         ("0,0", r#"lines=["Go, now", "Bye bye"]"#, r#"lines = ["Go, now", "Bye bye"]"#),
         ("2,0", "patrol=[[0, 0], [1, 0]]", "patrol = [[0, 0], [1, 0]]"),
     ] {
-        let ran = folder.run(&["apply", "hall", &format!("goto {square}"), &format!("set {typed}")]);
+        let ran =
+            folder.run(&["apply", "hall", &format!("goto {square}"), &format!("set {typed}")]);
         assert!(folder.read("hall.sheet.toml").contains(written), "{typed}: {}", ran.err);
     }
 }
@@ -340,16 +423,32 @@ fn a_list_is_typed_with_quotes_or_as_a_sheet_has_it() {
 #[test]
 fn a_default_link_or_square_is_checked_and_follows_as_a_written_one_does() {
     let folder = project("...");
-    let fields = r#"by = { type = "link", default = "main" }, aim = { type = "square", default = [3, 0] }"#;
-    folder.sketch("a.sheet.toml", &format!("format 2\n...\nlamp 0,0\n[kind.lamp] fields = {{ {fields} }}"));
+    let fields =
+        r#"by = { type = "link", default = "main" }, aim = { type = "square", default = [3, 0] }"#;
+    folder.sketch(
+        "a.sheet.toml",
+        &format!("format 2\n...\nlamp 0,0\n[kind.lamp] fields = {{ {fields} }}"),
+    );
     let faults = folder.run(&["check", "a.sheet.toml"]).out;
     assert!(
-        faults.contains("default of `by`: no thing has the id `main`") && faults.contains("3,0 is off"),
+        faults.contains("default of `by`: no thing has the id `main`")
+            && faults.contains("3,0 is off"),
         "{faults}"
     );
 
-    let edits = ["goto 3,0", "paint floor", "place chest", "set id=main", "set id=box", "goto -1,0", "paint floor"];
+    let edits = [
+        "goto 3,0",
+        "paint floor",
+        "place chest",
+        "set id=main",
+        "set id=box",
+        "goto -1,0",
+        "paint floor",
+    ];
     assert_eq!(folder.run(&[&["apply", "a"], &edits[..]].concat()).err, "");
     let sheet = folder.read("a.sheet.toml");
-    assert!(["by = \"box\"", "at = [5, 2]", "aim = [5, 2]"].iter().all(|line| sheet.contains(line)), "{sheet}");
+    assert!(
+        ["by = \"box\"", "at = [5, 2]", "aim = [5, 2]"].iter().all(|line| sheet.contains(line)),
+        "{sheet}"
+    );
 }

@@ -15,7 +15,10 @@ const RECORD: &str = "game/.crawlspace-json.sha256";
 fn levels() -> Folder {
     let folder = Folder::new();
     for name in ["a", "b"] {
-        folder.sketch(&format!("levels/{name}.sheet.toml"), "format 2\n#####\n#...#\n#####\nstart 1,1");
+        folder.sketch(
+            &format!("levels/{name}.sheet.toml"),
+            "format 2\n#####\n#...#\n#####\nstart 1,1",
+        );
     }
     folder
 }
@@ -26,7 +29,10 @@ fn build(folder: &Folder, format: &str, flags: &[&str]) -> Ran {
 
 /// Changes what every format writes.
 fn edit(folder: &Folder, sheet: &str) {
-    assert_eq!(folder.run(&["apply", &format!("levels/{sheet}"), "goto 2,1", "place chest"]).status, 0);
+    assert_eq!(
+        folder.run(&["apply", &format!("levels/{sheet}"), "goto 2,1", "place chest"]).status,
+        0
+    );
 }
 
 #[test]
@@ -42,8 +48,16 @@ fn an_edited_export_is_kept_and_the_others_are_replaced_in_every_format_of_one_f
         let edited = [fs::read(&file).unwrap(), b" ".to_vec()].concat();
         fs::write(&file, &edited).unwrap();
         let ran = build(&folder, format, &[]);
-        assert!(ran.status == 2 && ran.err.contains("has been changed since it was exported"), "{}", ran.err);
-        assert!(ran.out.contains("1 written and 1 failed") && fs::read(&file).unwrap() == edited, "{}", ran.out);
+        assert!(
+            ran.status == 2 && ran.err.contains("has been changed since it was exported"),
+            "{}",
+            ran.err
+        );
+        assert!(
+            ran.out.contains("1 written and 1 failed") && fs::read(&file).unwrap() == edited,
+            "{}",
+            ran.out
+        );
         assert_eq!(build(&folder, format, &["--check"]).status, 1);
         assert_eq!(build(&folder, format, &["--overwrite"]).status, 0);
         assert_eq!(build(&folder, format, &["--check"]).status, 0);
@@ -53,9 +67,10 @@ fn an_edited_export_is_kept_and_the_others_are_replaced_in_every_format_of_one_f
 #[test]
 fn a_file_that_only_looks_like_an_export_is_neither_replaced_nor_called_left_over() {
     let folder = levels();
-    for (format, extension, text) in
-        [("gdscript", "gd", "const SHEET_NAME := \"mine\"\n"), ("svg", "svg", "<svg><style>.glyphicon{}</style></svg>")]
-    {
+    for (format, extension, text) in [
+        ("gdscript", "gd", "const SHEET_NAME := \"mine\"\n"),
+        ("svg", "svg", "<svg><style>.glyphicon{}</style></svg>"),
+    ] {
         folder.write(&format!("game/a.{extension}"), text);
         folder.write(&format!("game/mine.{extension}"), text);
         let ran = build(&folder, format, &[]);
@@ -71,10 +86,17 @@ fn an_export_with_no_record_is_adopted_only_if_it_is_up_to_date() {
     let record = folder.read(RECORD);
     fs::remove_file(folder.path(RECORD)).unwrap();
     assert!(build(&folder, "json", &["--check"]).status == 0 && !folder.path(RECORD).exists());
-    assert_eq!((build(&folder, "json", &[]).out.as_str(), folder.read(RECORD)), ("2 up to date\n", record));
+    assert_eq!(
+        (build(&folder, "json", &[]).out.as_str(), folder.read(RECORD)),
+        ("2 up to date\n", record)
+    );
     fs::remove_file(folder.path(RECORD)).unwrap();
     edit(&folder, "a");
-    assert!(build(&folder, "json", &[]).err.contains("no export is recorded as having written it; add --overwrite"));
+    assert!(
+        build(&folder, "json", &[])
+            .err
+            .contains("no export is recorded as having written it; add --overwrite")
+    );
 }
 
 #[test]
@@ -102,13 +124,20 @@ fn a_record_with_two_versions_of_a_file_is_settled() {
     for record in [killed_half_way, in_conflict] {
         folder.write(RECORD, record);
         folder.write("game/a.json", &old_export);
-        assert_eq!((build(&folder, "json", &[]).status, folder.read(RECORD)), (0, new_record.clone()));
+        assert_eq!(
+            (build(&folder, "json", &[]).status, folder.read(RECORD)),
+            (0, new_record.clone())
+        );
     }
     folder.write(RECORD, format!("<<<<<<< HEAD\n{new_record}=======\n>>>>>>> theirs\n"));
     assert_eq!((build(&folder, "json", &[]).status, folder.read(RECORD)), (0, new_record));
     folder.write(RECORD, "my notes\n");
     let ran = build(&folder, "json", &[]);
-    assert!(ran.status == 2 && ran.err.contains("line 1 is not a hash") && folder.read(RECORD) == "my notes\n");
+    assert!(
+        ran.status == 2
+            && ran.err.contains("line 1 is not a hash")
+            && folder.read(RECORD) == "my notes\n"
+    );
 }
 
 #[test]
@@ -141,7 +170,8 @@ fn runs_at_the_same_time_lose_no_entry() {
 #[test]
 fn the_script_of_the_rules_is_guarded_too_and_is_not_left_over() {
     let folder = levels();
-    let rules = || folder.run(&["export", "levels", "--to", "gdscript", "-o", "game/rules.gd"]).status;
+    let rules =
+        || folder.run(&["export", "levels", "--to", "gdscript", "-o", "game/rules.gd"]).status;
     assert_eq!(rules(), 0);
     folder.write("levels/crawlspace.toml", "[measures]\nstep = 0.7");
     assert_eq!((rules(), build(&folder, "gdscript", &[]).out.contains("rules.gd")), (0, false));
@@ -156,7 +186,12 @@ fn watching_one_sheet_replaces_an_earlier_export_and_nothing_else() {
     let export = ["export", "levels/a", "--to", "svg", "-o", "map.svg"];
     let first_complaint = || {
         let mut command = Command::new(BINARY);
-        command.args(export).arg("--watch").current_dir(folder.root()).stdout(Stdio::null()).stderr(Stdio::piped());
+        command
+            .args(export)
+            .arg("--watch")
+            .current_dir(folder.root())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
         child.kill().and_then(|()| child.wait()).unwrap();

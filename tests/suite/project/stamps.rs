@@ -28,12 +28,21 @@ floor storey = 1
 stairs 2,2 id = \"down\"; to = \"up\"
 chest 4,2 id = \"box\"; note = \"Under {up}.\"";
 
-/// For each flight of stairs, its floor and square, if its far end is on the same square and leads back.
+/// For each flight of stairs, its floor and square, if its far end is on the same square and leads
+/// back.
 fn flights(editor: &Editor) -> Vec<String> {
-    let stairs = editor.sheet().things_in_order().into_iter().filter(|(_, thing)| thing.kind == Kind::Stairs);
+    let stairs = editor
+        .sheet()
+        .things_in_order()
+        .into_iter()
+        .filter(|(_, thing)| thing.kind == Kind::Stairs);
     let described = stairs.map(|(_, near)| {
         let far = editor.plan().find(near.to.as_ref().unwrap().as_str()).unwrap().1;
-        assert!(far.at == near.at && far.floor != near.floor && editor.plan().far_end(far) == Some(near.place()));
+        assert!(
+            far.at == near.at
+                && far.floor != near.floor
+                && editor.plan().far_end(far) == Some(near.place())
+        );
         format!("{}:{}", editor.sheet().floor_number(near.floor), near.at)
     });
     described.collect()
@@ -70,7 +79,12 @@ fn moving_a_house_leaves_the_street_behind_it() {
 fn floors_that_are_not_tied_shift_together_under_a_paste() {
     let mut editor = editor("...\nchest 0,0 id = \"a\"\nfloor\n#..\nchest 1,0 id = \"b\"");
     run(&mut editor, "select 0,0 2,0 | select-floors | copy | goto -1,2 | paste");
-    let chests: Vec<_> = editor.sheet().things_in_order().into_iter().map(|(_, thing)| thing.at.to_string()).collect();
+    let chests: Vec<_> = editor
+        .sheet()
+        .things_in_order()
+        .into_iter()
+        .map(|(_, thing)| thing.at.to_string())
+        .collect();
     assert_eq!(chests, ["2,0", "1,2", "3,0", "2,2"]);
 }
 
@@ -89,8 +103,10 @@ fn each_built_in_stamp_is_sound_by_itself_and_wherever_it_is_turned_in_a_street(
         assert_eq!(faults(&read(text)), [""; 0], "{name}");
         let folder = Folder::new();
         folder.sketch("street.sheet.toml", &format!("{}start 0,0", "...............\n".repeat(15)));
-        for commands in [&["goto 2,2", &format!("stamp {name}")][..], &["select 2,2 12,12", "select-floors", "rotate"]]
-        {
+        for commands in [
+            &["goto 2,2", &format!("stamp {name}")][..],
+            &["select 2,2 12,12", "select-floors", "rotate"],
+        ] {
             let ran = folder.run(&[&["apply", "street"], commands].concat());
             assert_eq!(ran.status, 0, "{}", ran.err);
             let left = faults(&read(&folder.read("street.sheet.toml")));
@@ -110,7 +126,12 @@ fn a_stamp_brings_its_own_kinds_along_and_leaves_outside_links_behind() {
     folder.sketch("b.sheet.toml", ".....");
     let kept = folder.run(&["apply", "a", "select 2,0 4,0", "keep-stamp Lit Door"]).out;
     assert!(kept.contains("without 3 links to what is outside it"), "{kept}");
-    assert!(folder.run(&["apply", "a", "select 2,0 4,0", "keep-stamp lit-door"]).err.contains("already"));
+    assert!(
+        folder
+            .run(&["apply", "a", "select 2,0 4,0", "keep-stamp lit-door"])
+            .err
+            .contains("already")
+    );
     assert_eq!(folder.run(&["apply", "b", "goto 1,0", "stamp lit-door"]).status, 0);
     assert!(
         folder.read("b.sheet.toml").contains("[kind.lamp]")
@@ -135,7 +156,10 @@ fn a_village_of_three_lit_houses_is_made_by_keys_and_exported_with_one_command()
     keys(":1,1<Enter>v6l5j}&cottage<Enter>");
     keys("<Esc>{:9,1<Enter>@");
     keys("cottage<Enter><Enter>8l%<Enter><Esc><Ctrl-S>");
-    assert_eq!(flights(&session.editor), ["1:2,2", "1:10,2", "1:21,2", "2:2,2", "2:10,2", "2:21,2"]);
+    assert_eq!(
+        flights(&session.editor),
+        ["1:2,2", "1:10,2", "1:21,2", "2:2,2", "2:10,2", "2:21,2"]
+    );
     let ran = folder.run(&["export", ".", "--to", "json", "-o", "game"]);
     assert_eq!((ran.status, ran.err.as_str()), (0, ""));
     assert_eq!(folder.read("game/hall.json").matches("\"kind\":\"torch\"").count(), 3);
@@ -144,7 +168,8 @@ fn a_village_of_three_lit_houses_is_made_by_keys_and_exported_with_one_command()
 
 #[test]
 fn moving_a_terraced_house_leaves_the_street_and_moving_a_room_leaves_rock() {
-    let mut terrace = editor("#########\n#.##.##.#\n#.##.##.#\n.........\n#########\n#########\n#########");
+    let mut terrace =
+        editor("#########\n#.##.##.#\n#.##.##.#\n.........\n#########\n#########\n#########");
     press(&mut terrace, ":select 3,0 5,2<Enter>g4j<Enter>");
     assert!(map(&terrace).starts_with("###...### #.#...#.# #.#...#.# ......... "));
     let mut cave = editor("#########\n#...#####\n#.#######\n#.#######");
@@ -166,11 +191,19 @@ fn a_stamp_brings_the_door_rules_and_monsters_that_the_sheet_lacks_and_no_second
 
     folder.write("a.sheet.toml", folder.read("a.sheet.toml").replace("2.1", "2.4"));
     let placed = folder.run(&["apply", "a", "goto 4,0", "stamp den"]).out;
-    assert!(placed.contains("kept this sheet's own rules for `hatch`") && !placed.contains("imp"), "{placed}");
+    assert!(
+        placed.contains("kept this sheet's own rules for `hatch`") && !placed.contains("imp"),
+        "{placed}"
+    );
 }
 
 #[test]
 fn a_cut_says_who_still_names_its_squares() {
     let folder = project("format 2\n.....\nguard 0,0 greeting = \"Halt\"; patrol = [[4, 0]]");
-    assert!(folder.run(&["apply", "hall", "select 3,0 4,0", "cut"]).out.contains("guard at 0,0 names squares there"));
+    assert!(
+        folder
+            .run(&["apply", "hall", "select 3,0 4,0", "cut"])
+            .out
+            .contains("guard at 0,0 names squares there")
+    );
 }

@@ -77,8 +77,10 @@ fn a_taller_monster_names_the_doors_and_packs_that_it_affects_across_a_folder() 
         );
         folder.write(&format!("{version}/deep/hall.sheet.toml"), &hall);
         folder.write(&format!("{version}/plain.sheet.toml"), HALL);
-        folder
-            .write(&format!("{version}/{version}.sheet.toml"), sample(if version == "old" { "house" } else { "tour" }));
+        folder.write(
+            &format!("{version}/{version}.sheet.toml"),
+            sample(if version == "old" { "house" } else { "tour" }),
+        );
     }
     let out = folder.run(&["diff", "old", "new"]).out.replace('\\', "/");
     for part in [
@@ -96,7 +98,12 @@ fn a_taller_monster_names_the_doors_and_packs_that_it_affects_across_a_folder() 
 #[test]
 fn a_sheet_that_cannot_be_read_is_named() {
     let ran = diff(HALL, "map =", &[]);
-    assert!(ran.status == 2 && ran.err.contains("new.sheet.toml:1:") && ran.out.is_empty(), "{}{}", ran.out, ran.err);
+    assert!(
+        ran.status == 2 && ran.err.contains("new.sheet.toml:1:") && ran.out.is_empty(),
+        "{}{}",
+        ran.out,
+        ran.err
+    );
 }
 
 #[test]
@@ -107,8 +114,15 @@ fn a_renamed_sheet_is_compared_with_its_old_self() {
     folder.write("old/hall.sheet.toml", HALL);
     folder.write("new/foyer.sheet.toml", HALL);
     let out = folder.run(&["diff", "old", "new"]).out.replace('\\', "/");
-    assert!(out.contains("new/house.sheet.toml renamed to new/town/inn.sheet.toml") && out.contains("Inn"), "{out}");
+    assert!(
+        out.contains("new/house.sheet.toml renamed to new/town/inn.sheet.toml")
+            && out.contains("Inn"),
+        "{out}"
+    );
     let json = folder.run(&["diff", "old", "new", "--format", "json"]).json();
     assert_eq!(json["renames"].as_array().unwrap().len(), 2);
-    assert!(matches!(&json["sheets"].as_array().unwrap()[..], [inn] if inn["status"] == "changed"), "{json}");
+    assert!(
+        matches!(&json["sheets"].as_array().unwrap()[..], [inn] if inn["status"] == "changed"),
+        "{json}"
+    );
 }

@@ -1,4 +1,5 @@
-//! Random dungeons and villages, and for each a block that one side moves while the other works in it.
+//! Random dungeons and villages, and for each a block that one side moves while the other works in
+//! it.
 
 use std::fmt::Write;
 
@@ -16,7 +17,12 @@ const GUARD: &str = "[kind.guard]\nfields.patrol = [\"square\"]\n";
 /// Each room's first thing is its door, and its second a lever. It may have more.
 pub fn furnished(rng: &mut SeededRng) -> Base {
     let (floors, has_storeys) = (1 + rng.below(2), rng.below(3) == 0);
-    let mut base = Base { text: format!("format = 2\n{GUARD}"), rooms: Vec::new(), things: Vec::new(), floors };
+    let mut base = Base {
+        text: format!("format = 2\n{GUARD}"),
+        rooms: Vec::new(),
+        things: Vec::new(),
+        floors,
+    };
     for floor in 0..floors {
         let is_street = rng.below(3) == 0;
         let size = Size::new(CELLS.width * CELL + 2, CELLS.height * CELL + 2);
@@ -32,7 +38,8 @@ pub fn furnished(rng: &mut SeededRng) -> Base {
         let mut things = String::new();
         // The last cell is left empty, for a room to be moved to.
         for cell in 0..CELLS.area() as i32 - 1 {
-            let corner = Square::new(4 + CELL * (cell % CELLS.width), 4 + CELL * (cell / CELLS.width));
+            let corner =
+                Square::new(4 + CELL * (cell % CELLS.width), 4 + CELL * (cell / CELLS.width));
             let room = Rect::sized(corner, Size::new(rng.within(3..=6), rng.within(3..=6)));
             fill(room.widened(1), b'#');
             fill(room, b'.');
@@ -45,7 +52,8 @@ pub fn furnished(rng: &mut SeededRng) -> Base {
             furnish(rng, &mut base, &mut things, room, doorway);
             base.rooms.push((floor, room));
         }
-        let map: String = rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
+        let map: String =
+            rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
         let heading = if has_storeys { format!("storey = {floor}\n") } else { String::new() };
         write!(base.text, "\n[[floor]]\n{heading}map = '''\n{map}'''\n{things}").unwrap();
     }
@@ -66,8 +74,14 @@ fn furnish(rng: &mut SeededRng, base: &mut Base, text: &mut String, room: Rect, 
         let keys = match rng.below(5) {
             0 => "kind = \"rest\"\n".to_owned(),
             1 => format!("kind = \"chest\"\nprops = {{ loot = {number} }}\n"),
-            2 => format!("kind = \"chest\"\nid = \"t{number}\"\nfacing = \"{}\"\n", pick(rng, &SIDES)),
-            3 => format!("kind = \"guard\"\nid = \"t{number}\"\npatrol = [[{}]]\n", inside(rng, room)),
+            2 => format!(
+                "kind = \"chest\"\nid = \"t{number}\"\nfacing = \"{}\"\n",
+                pick(rng, &SIDES)
+            ),
+            3 => format!(
+                "kind = \"guard\"\nid = \"t{number}\"\npatrol = [[{}]]\n",
+                inside(rng, room)
+            ),
             _ => format!("kind = \"key\"\nname = \"Key {number}\"\n"),
         };
         things.push((inside(rng, room), keys));
@@ -78,7 +92,8 @@ fn furnish(rng: &mut SeededRng, base: &mut Base, text: &mut String, room: Rect, 
     }
 }
 
-/// One side makes some plain edits and then moves a room. The other works in that room, and elsewhere.
+/// One side makes some plain edits and then moves a room. The other works in that room, and
+/// elsewhere.
 pub struct Case {
     pub mover: Vec<Step>,
     pub block: Step,
@@ -92,7 +107,12 @@ impl Case {
         // The selection is the room, the room with its walls, or any rectangle round some of it.
         let selection = match rng.below(5) {
             0 => area,
-            1 => Rect::around([inside(rng, area), inside(rng, area.widened(2)), inside(rng, area.widened(2))]).unwrap(),
+            1 => Rect::around([
+                inside(rng, area),
+                inside(rng, area.widened(2)),
+                inside(rng, area.widened(2)),
+            ])
+            .unwrap(),
             _ => area.widened(1),
         };
         let block = Step::Block(floor, selection, block_edits(rng, area));
@@ -108,9 +128,13 @@ impl Case {
                 _ => work(rng, base, other_room, token),
             });
         }
-        // A paste does not take along the squares that things outside it name, though the merge does.
-        if matches!(&block, Step::Block(_, _, edits) if matches!(edits[0], BlockEdit::CutAndPaste(_))) {
-            worker.retain(|step| !matches!(step, Step::Guard(_, [at, ..], _) if !selection.contains(*at)));
+        // A paste does not take along the squares that things outside it name, though the merge
+        // does.
+        if matches!(&block, Step::Block(_, _, edits) if matches!(edits[0], BlockEdit::CutAndPaste(_)))
+        {
+            worker.retain(
+                |step| !matches!(step, Step::Guard(_, [at, ..], _) if !selection.contains(*at)),
+            );
         }
         Self { mover, block, worker }
     }
@@ -133,21 +157,33 @@ fn block_edits(rng: &mut SeededRng, room: Rect) -> Vec<BlockEdit> {
 /// A step in one room. Each value that it writes has `token` in it.
 fn work(rng: &mut SeededRng, base: &Base, room: usize, token: usize) -> Step {
     let (floor, area) = base.rooms[room];
-    let things: Vec<usize> = (0..base.things.len()).filter(|thing| base.things[*thing].0 == room).collect();
+    let things: Vec<usize> =
+        (0..base.things.len()).filter(|thing| base.things[*thing].0 == room).collect();
     let (door, lever, thing) = (things[0], things[1], things[rng.below(things.len())]);
     let [spot, from, to] = [(); 3].map(|()| inside(rng, area));
     match rng.below(11) {
         0 | 1 => Step::Squares(floor, [spot; 2], format!("place chest id=c{token}")),
-        2 => Step::Squares(floor, [spot; 2], format!("place rest id=r{token} facing={}", pick(rng, &SIDES))),
-        3 => Step::Squares(floor, [spot; 2], format!("paint {}", pick(rng, &["water", "ramp-east", "rock"]))),
+        2 => Step::Squares(
+            floor,
+            [spot; 2],
+            format!("place rest id=r{token} facing={}", pick(rng, &SIDES)),
+        ),
+        3 => Step::Squares(
+            floor,
+            [spot; 2],
+            format!("paint {}", pick(rng, &["water", "ramp-east", "rock"])),
+        ),
         4 => Step::Squares(floor, [from, to], format!("height 1.{token}")),
         5 => Step::Thing(door, format!("set one_way={}", pick(rng, &SIDES))),
         6 => Step::Thing(thing, format!("set note=n{token}")),
         7 => Step::Move(things[things.len() - 1], floor, spot),
-        // Made in turn, the same wire twice would be none, so the two sides choose from different ones.
-        8 => {
-            Step::Wire(lever, pick(rng, if token.is_multiple_of(2) { &["toggles"] } else { &["opens", "shuts"] }), door)
-        }
+        // Made in turn, the same wire twice would be none, so the two sides choose from different
+        // ones.
+        8 => Step::Wire(
+            lever,
+            pick(rng, if token.is_multiple_of(2) { &["toggles"] } else { &["opens", "shuts"] }),
+            door,
+        ),
         9 => Step::Guard(floor, [spot, from, to], format!("g{token}")),
         _ => Step::Thing(things[things.len() - 1], "delete".to_owned()),
     }

@@ -22,7 +22,10 @@ fn try_git(folder: &Folder, line: &str) -> (bool, String) {
         .args(line.split(' '))
         .output()
         .expect("git is installed");
-    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    (
+        output.status.success(),
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+    )
 }
 
 fn git(folder: &Folder, line: &str) -> String {
@@ -56,7 +59,8 @@ fn diverge(folder: &Folder, main: &[(&str, &str)], topic: &[(&str, &str)]) {
     commit(folder, main);
 }
 
-/// A repository on the branch `main`, with a branch `topic`. Each has run its commands on the sheet.
+/// A repository on the branch `main`, with a branch `topic`. Each has run its commands on the
+/// sheet.
 fn branches(main: &str, topic: &str) -> Folder {
     let folder = repository(&[(SHEET, HALL)]);
     diverge(&folder, &[(SHEET, &edited(HALL, main))], &[(SHEET, &edited(HALL, topic))]);
@@ -70,7 +74,10 @@ fn git_merge_and_git_rebase_put_the_chest_on_its_square() {
         for line in lines {
             git(&folder, line);
         }
-        assert_eq!(meaning(&folder.read(SHEET)), meaning(&edited(HALL, "grow west 2 | goto 7,3 | place chest id=c")));
+        assert_eq!(
+            meaning(&folder.read(SHEET)),
+            meaning(&edited(HALL, "grow west 2 | goto 7,3 | place chest id=c"))
+        );
         assert_eq!(git(&folder, "status --porcelain"), "");
     }
 }
@@ -79,7 +86,10 @@ fn git_merge_and_git_rebase_put_the_chest_on_its_square() {
 fn a_conflict_stops_git_and_leaves_a_sheet_that_opens() {
     let folder = branches("goto 2,2 | paint water", "goto 2,2 | paint narrow");
     let (is_done, said) = try_git(&folder, "merge topic -m merged");
-    assert!(!is_done && said.contains("my levels/hall.sheet.toml:") && said.contains("with 1 conflict"), "{said}");
+    assert!(
+        !is_done && said.contains("my levels/hall.sheet.toml:") && said.contains("with 1 conflict"),
+        "{said}"
+    );
     assert_eq!(folder.run(&["check", SHEET]).status, 1);
     assert_eq!(folder.run(&["apply", SHEET, "resolve theirs all"]).status, 0);
     git(&folder, "commit -qam merged");
@@ -112,7 +122,10 @@ fn a_clone_that_is_not_set_up_stops_and_can_be_set_up_then() {
     assert!(!try_git(&folder, "merge topic -m merged").0);
     assert_eq!(folder.run(&["init", "--git"]).status, 0);
     git(&folder, "checkout -m -- .");
-    assert_eq!(meaning(&folder.read(SHEET)), meaning(&edited(HALL, "grow west 2 | goto 7,3 | place chest id=c")));
+    assert_eq!(
+        meaning(&folder.read(SHEET)),
+        meaning(&edited(HALL, "grow west 2 | goto 7,3 | place chest id=c"))
+    );
 }
 
 #[test]
@@ -151,12 +164,24 @@ fn a_merge_that_was_not_made_cannot_be_taken_for_one() {
 fn odd_names_of_the_sheet_and_of_the_program_are_no_obstacle() {
     let name = "-x.sheet.toml";
     let folder = repository(&[(name, HALL)]);
-    diverge(&folder, &[(name, &edited(HALL, "grow west 2"))], &[(name, &edited(HALL, "name Hall"))]);
+    diverge(
+        &folder,
+        &[(name, &edited(HALL, "grow west 2"))],
+        &[(name, &edited(HALL, "name Hall"))],
+    );
     let elsewhere = Folder::new();
     let program = elsewhere.path("it's 100%A.exe");
-    std::fs::hard_link(BINARY, &program).or_else(|_| std::fs::copy(BINARY, &program).map(drop)).unwrap();
+    std::fs::hard_link(BINARY, &program)
+        .or_else(|_| std::fs::copy(BINARY, &program).map(drop))
+        .unwrap();
     assert!(
-        Command::new(program).args(["init", "--git"]).current_dir(folder.root()).output().unwrap().status.success()
+        Command::new(program)
+            .args(["init", "--git"])
+            .current_dir(folder.root())
+            .output()
+            .unwrap()
+            .status
+            .success()
     );
     git(&folder, "merge topic -m merged");
     assert_eq!(meaning(&folder.read(name)), meaning(&edited(HALL, "grow west 2 | name Hall")));
@@ -168,9 +193,10 @@ const GUARD_RULES: &str = "[kind.guard]\nfields.post = \"square\"\n";
 #[test]
 fn a_field_that_comes_with_the_same_merge_follows_growth() {
     // The guard comes with its rules, or else it was there before them.
-    for (base, guarded) in
-        [(HALL.to_owned(), format!("{HALL}{GUARD}")), (format!("{HALL}{GUARD}"), format!("{HALL}{GUARD}# Ours.\n"))]
-    {
+    for (base, guarded) in [
+        (HALL.to_owned(), format!("{HALL}{GUARD}")),
+        (format!("{HALL}{GUARD}"), format!("{HALL}{GUARD}# Ours.\n")),
+    ] {
         for lines in [
             &["merge topic -m merged"][..],
             &["cherry-pick topic"],
@@ -186,7 +212,11 @@ fn a_field_that_comes_with_the_same_merge_follows_growth() {
             for line in lines {
                 git(&folder, line);
             }
-            assert!(folder.read(SHEET).contains("at = [5, 2]\npost = [8, 3]\n"), "{lines:?}\n{}", folder.read(SHEET));
+            assert!(
+                folder.read(SHEET).contains("at = [5, 2]\npost = [8, 3]\n"),
+                "{lines:?}\n{}",
+                folder.read(SHEET)
+            );
         }
     }
 }
@@ -223,16 +253,28 @@ fn a_saved_patch_has_the_sheets() {
 #[test]
 fn a_clean_tree_has_no_changes_however_it_is_laid_out() {
     let guarded = format!("{HALL}{GUARD}");
-    let files = [("levels/a.sheet.toml", &guarded[..]), ("far/b.sheet.toml", HALL), ("rules/game.toml", GUARD_RULES)];
+    let files = [
+        ("levels/a.sheet.toml", &guarded[..]),
+        ("far/b.sheet.toml", HALL),
+        ("rules/game.toml", GUARD_RULES),
+    ];
     let folder = repository(&files);
     let assert_clean = |shell: &str, path: &str| {
         let ran = folder.run_after(shell, &["diff", "--since", "HEAD", path]);
         assert_eq!((ran.out.as_str(), ran.err.as_str()), ("no changes\n", ""), "{shell}: {path}");
     };
     let outside = repository(&[("c.sheet.toml", HALL), ("game.toml", "[measures]\nstep = 0.7\n")]);
-    std::os::unix::fs::symlink("../rules/game.toml", folder.path("levels/crawlspace.toml")).unwrap();
-    std::os::unix::fs::symlink(outside.path("game.toml"), folder.path("far/crawlspace.toml")).unwrap();
-    git(&folder, &format!("-c protocol.file.allow=always submodule -q add {} module", outside.root().display()));
+    std::os::unix::fs::symlink("../rules/game.toml", folder.path("levels/crawlspace.toml"))
+        .unwrap();
+    std::os::unix::fs::symlink(outside.path("game.toml"), folder.path("far/crawlspace.toml"))
+        .unwrap();
+    git(
+        &folder,
+        &format!(
+            "-c protocol.file.allow=always submodule -q add {} module",
+            outside.root().display()
+        ),
+    );
     commit(&folder, &[(".gitignore", "scratch*\n"), ("scratch.sheet.toml", HALL)]);
     assert_clean(":", ".");
     git(&folder, "worktree add -q scratch-tree");
@@ -244,7 +286,10 @@ fn a_clean_tree_has_no_changes_however_it_is_laid_out() {
     folder.write("module/c.sheet.toml", edited(HALL, "grow west 2"));
     folder.write("rules/game.toml", "[kind.guard]\nfields.post = \"text\"\n");
     let out = folder.run(&["diff", "--since", "HEAD", "."]).out;
-    assert!(out.contains("floor 1 grew 2 west") && out.contains("changed from \"square\" to \"text\""), "{out}");
+    assert!(
+        out.contains("floor 1 grew 2 west") && out.contains("changed from \"square\" to \"text\""),
+        "{out}"
+    );
 }
 
 #[test]
@@ -254,7 +299,10 @@ fn the_difftool_and_diff_since_speak_of_squares_and_rules() {
     folder.write("crawlspace.toml", "[measures]\nstep = 0.7\n");
     for path in [".", "my levels", SHEET, "crawlspace.toml"] {
         let out = folder.run(&["diff", "--since", "HEAD~1", path]).out;
-        assert!(out.contains("floor 1 grew 2 west") && out.contains("measures.step changed from"), "{path}: {out}");
+        assert!(
+            out.contains("floor 1 grew 2 west") && out.contains("measures.step changed from"),
+            "{path}: {out}"
+        );
     }
     let unknown = folder.run(&["diff", "--since", "nowhere", "."]);
     assert!(unknown.status == 2 && unknown.err.contains("nowhere"), "{}", unknown.err);

@@ -79,16 +79,23 @@ fn meaning(text: &str) -> String {
             let grounds = floor.grid.row(y).map(|cell| floor.ground_of(cell));
             let square = |it: crawlspace::unstable::sheet::Ground| match it.terrain.is_open() {
                 true if it == floor.plain(it.terrain) => it.terrain.to_char().to_string(),
-                true => format!("({}{} {})", it.terrain.to_char(), it.height.number(), it.ceiling.number()),
+                true => format!(
+                    "({}{} {})",
+                    it.terrain.to_char(),
+                    it.height.number(),
+                    it.ceiling.number()
+                ),
                 false => "#".to_owned(),
             };
             lines.push(grounds.map(square).collect());
         }
-        let mut things: Vec<_> = sheet.things_on(floor.handle).map(|(_, it)| sorted(Thing::to_table(it))).collect();
+        let mut things: Vec<_> =
+            sheet.things_on(floor.handle).map(|(_, it)| sorted(Thing::to_table(it))).collect();
         things.sort();
         lines.extend(things);
     }
-    let mut expects: Vec<_> = sheet.expects.values().map(|expect| sorted(expect.to_table())).collect();
+    let mut expects: Vec<_> =
+        sheet.expects.values().map(|expect| sorted(expect.to_table())).collect();
     expects.sort();
     [lines, expects].concat().join("\n")
 }

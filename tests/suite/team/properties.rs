@@ -12,7 +12,9 @@ use crate::support::{editor_on, saved};
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     let given = std::env::var("MERGE_SEEDS").ok();
     given
-        .and_then(|text| text.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap()))
+        .and_then(|text| {
+            text.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap())
+        })
         .unwrap_or(0..usual)
 }
 
@@ -24,8 +26,10 @@ fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
         let base = base(rng);
         let [one, other] = scripts(rng, &base, true);
         let (first, second) = (run(&base, &[&one]), run(&base, &[&other]));
-        // What a crop takes, and how large a new floor is, depend on what was done before, so either order will do.
-        let in_turn = [run(&base, &[&one, &other]), run(&base, &[&other, &one])].map(|text| meaning(&text));
+        // What a crop takes, and how large a new floor is, depend on what was done before, so
+        // either order will do.
+        let in_turn =
+            [run(&base, &[&one, &other]), run(&base, &[&other, &one])].map(|text| meaning(&text));
         let results = [merged(&base.text, &first, &second), merged(&base.text, &second, &first)];
         let [forward, backward] = results.each_ref().map(|text| meaning(text));
         let case = || format!("seed {seed}\n{one:?}\n{other:?}\n{forward}\n\n{}", in_turn[0]);
@@ -38,11 +42,16 @@ fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
         assert!(forward == backward, "{}\n\n{backward}", case());
         for number in 0..base.things.len() {
             let count = |text: &String| text.matches(&format!("# About {number}.")).count();
-            assert!(results.iter().all(|text| count(text) == count(&first).min(count(&second))), "{}", case());
+            assert!(
+                results.iter().all(|text| count(text) == count(&first).min(count(&second))),
+                "{}",
+                case()
+            );
         }
         assert!(merged(&base.text, &first, &base.text) == first, "{}", case());
         assert!(merged(&base.text, &base.text, &second) == second, "{}", case());
-        // The same, where the idle side is not the very file, so that all of the other's work must be carried over.
+        // The same, where the idle side is not the very file, so that all of the other's work must
+        // be carried over.
         let idle = format!("{}# Idle.\n", base.text);
         assert!(meaning(&merged(&base.text, &idle, &second)) == meaning(&second), "{}", case());
     }
@@ -60,7 +69,8 @@ fn scripts_that_clash_lose_nothing() {
         let sides = scripts.each_ref().map(|script| run(&base, &[script]));
         let result = merged(&base.text, &sides[0], &sides[1]);
         let mut editor = editor_on(&result);
-        let has_conflicts = editor.open.checked.faults().any(|found| found.fault.check.is_merge_conflict());
+        let has_conflicts =
+            editor.open.checked.faults().any(|found| found.fault.check.is_merge_conflict());
         conflicted += usize::from(has_conflicts);
         for (side, own) in ["ours", "theirs"].into_iter().zip(&sides) {
             if has_conflicts {
@@ -94,21 +104,32 @@ fn work_goes_with_a_block_or_else_is_a_conflict() {
         let sides = [run(&base, &[&mover, block]), run(&base, &[&worker])];
         let result = merged(&base.text, &sides[seed as usize % 2], &sides[1 - seed as usize % 2]);
         let is_result = |scripts: &[&[Step]]| meaning(&run(&base, scripts)) == meaning(&result);
-        // What is painted beside a block can change what its gap is filled with, so it may come before or after.
-        let (beside, rest): (Vec<_>, Vec<_>) = worker.iter().cloned().partition(|step| is_beside(step, &block[0]));
-        let orders: [&[&[Step]]; 3] =
-            [&[&worker, &mover, block], &[&mover, &worker, block], &[&rest, &mover, block, &beside]];
+        // What is painted beside a block can change what its gap is filled with, so it may come
+        // before or after.
+        let (beside, rest): (Vec<_>, Vec<_>) =
+            worker.iter().cloned().partition(|step| is_beside(step, &block[0]));
+        let orders: [&[&[Step]]; 3] = [
+            &[&worker, &mover, block],
+            &[&mover, &worker, block],
+            &[&rest, &mover, block, &beside],
+        ];
         if result.contains("merge_conflict") {
             conflicted += 1;
         } else if orders.into_iter().any(is_result) {
             followed += 1;
         } else {
-            let is_excused = leaves_no_sign(&base, &[], &block[0]) || leaves_no_sign(&base, &mover, &block[0]);
-            assert!(is_excused, "seed {seed}\n{mover:?}\n{block:?}\n{worker:?}\n{}", meaning(&result));
+            let is_excused =
+                leaves_no_sign(&base, &[], &block[0]) || leaves_no_sign(&base, &mover, &block[0]);
+            assert!(
+                is_excused,
+                "seed {seed}\n{mover:?}\n{block:?}\n{worker:?}\n{}",
+                meaning(&result)
+            );
             excused += 1;
         }
     }
-    let counts = format!("{followed} followed, {conflicted} conflicts, {excused} that left no sign");
+    let counts =
+        format!("{followed} followed, {conflicted} conflicts, {excused} that left no sign");
     println!("{counts}");
     assert!(followed >= 4 * (conflicted + excused), "{counts}");
 }
@@ -123,34 +144,47 @@ fn is_beside(step: &Step, block: &Step) -> bool {
     }
 }
 
-/// Whether a block's edits, made after some steps, give a file that plain edits give about as easily. Or else, whether a
-/// block that was turned and shifted gives a file that a turn or a shift alone gives.
+/// Whether a block's edits, made after some steps, give a file that plain edits give about as
+/// easily. Or else, whether a block that was turned and shifted gives a file that a turn or a shift
+/// alone gives.
 fn leaves_no_sign(base: &Base, steps: &[Step], block: &Step) -> bool {
     let Step::Block(floor, area, edits) = block else { unreachable!() };
-    let after = |edits: &[BlockEdit]| run(base, &[steps, &[Step::Block(*floor, *area, edits.to_vec())]]);
+    let after =
+        |edits: &[BlockEdit]| run(base, &[steps, &[Step::Block(*floor, *area, edits.to_vec())]]);
     let whole = after(edits);
     let (things, paints) = plain_edits(&after(&[]), &whole);
     let [first, last] = edits[..] else { return matches!((things, paints), (1, 0) | (0, 0..=2)) };
     let mut simpler = vec![first, last];
     if let BlockEdit::Carry(by) = last {
-        simpler.extend((-3..=3).flat_map(|n| [(n, 0), (0, n)]).map(|(x, y)| BlockEdit::Carry(by + Offset { x, y })));
+        simpler.extend(
+            (-3..=3)
+                .flat_map(|n| [(n, 0), (0, n)])
+                .map(|(x, y)| BlockEdit::Carry(by + Offset { x, y })),
+        );
     }
-    things + paints <= 3 || simpler.into_iter().any(|edit| meaning(&after(&[edit])) == meaning(&whole))
+    things + paints <= 3
+        || simpler.into_iter().any(|edit| meaning(&after(&[edit])) == meaning(&whole))
 }
 
-/// How many things must be changed, and how many rectangles painted, to make one sheet into another.
+/// How many things must be changed, and how many rectangles painted, to make one sheet into
+/// another.
 fn plain_edits(before: &str, after: &str) -> (usize, usize) {
     let editors = [before, after].map(editor_on);
     let [old, new] = editors.each_ref().map(|editor| editor.sheet());
     let mut paints = 0;
     for (old, new) in old.floors.iter().zip(&new.floors) {
-        let open = |floor: &Floor, square: Square| floor.is_open(square).then(|| floor.ground(square));
+        let open =
+            |floor: &Floor, square: Square| floor.is_open(square).then(|| floor.ground(square));
         let mut left: Vec<_> = old.bounds().union(new.bounds()).squares().collect();
         left.retain(|square| open(old, *square) != open(new, *square));
         while let Some(&first) = left.first() {
             let mut area = Rect::of(first);
             for square in &left {
-                if area.union(Rect::of(*square)).squares().all(|it| open(new, it) == open(new, first)) {
+                if area
+                    .union(Rect::of(*square))
+                    .squares()
+                    .all(|it| open(new, it) == open(new, first))
+                {
                     area = area.union(Rect::of(*square));
                 }
             }

@@ -1,6 +1,7 @@
 //! Random sheets, and random edit scripts for them.
 //!
-//! A script is written in the base's terms, so that it can be run on the base or after the other script.
+//! A script is written in the base's terms, so that it can be run on the base or after the other
+//! script.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -57,7 +58,12 @@ pub fn pick<'a>(rng: &mut SeededRng, words: &[&'a str]) -> &'a str {
 
 pub fn base(rng: &mut SeededRng) -> Base {
     let (floors, has_storeys) = (1 + rng.below(3), rng.below(3) == 0);
-    let mut base = Base { text: "# The base.\nformat = 1\n".to_owned(), rooms: Vec::new(), things: Vec::new(), floors };
+    let mut base = Base {
+        text: "# The base.\nformat = 1\n".to_owned(),
+        rooms: Vec::new(),
+        things: Vec::new(),
+        floors,
+    };
     for floor in 0..floors {
         let mut rows = vec![vec![b'#'; 6 * CELLS.0 as usize + 4]; 6 * CELLS.1 as usize + 4];
         let first_room = base.rooms.len();
@@ -66,19 +72,28 @@ pub fn base(rng: &mut SeededRng) -> Base {
             if cell % 2 == floor as i32 % 2 || rng.below(2) == 0 {
                 base.rooms.push((floor, Rect::sized(corner, Size::new(4, 4))));
                 for index in 0..16 {
-                    rows[(corner.y + index / 4) as usize][(corner.x + index % 4) as usize] = b".....~"[rng.below(6)];
+                    rows[(corner.y + index / 4) as usize][(corner.x + index % 4) as usize] =
+                        b".....~"[rng.below(6)];
                 }
             }
         }
-        let map: String = rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
+        let map: String =
+            rows.into_iter().map(|row| String::from_utf8(row).unwrap() + "\n").collect();
         let heading = if has_storeys { format!("storey = {floor}\n") } else { String::new() };
         write!(base.text, "\n[[floor]]\n{heading}map = '''\n{map}'''\n").unwrap();
-        for (room, (_, Rect { first: corner, .. })) in base.rooms.iter().enumerate().skip(first_room) {
-            let (number, kind) = (base.things.len(), pick(rng, &["chest", "switch", "rest", "key"]));
+        for (room, (_, Rect { first: corner, .. })) in
+            base.rooms.iter().enumerate().skip(first_room)
+        {
+            let (number, kind) =
+                (base.things.len(), pick(rng, &["chest", "switch", "rest", "key"]));
             let id = [format!("id = \"t{number}\"\n"), format!("name = \"Thing {number}\"\n")];
             let has_id = rng.below(3) > 0;
             let (keys, at) = (&id[usize::from(!has_id)], format!("[{}, {}]", corner.x, corner.y));
-            write!(base.text, "\n# About {number}.\n[[floor.thing]]\nkind = \"{kind}\"\nat = {at}\n{keys}").unwrap();
+            write!(
+                base.text,
+                "\n# About {number}.\n[[floor.thing]]\nkind = \"{kind}\"\nat = {at}\n{keys}"
+            )
+            .unwrap();
             base.things.push((room, has_id && kind != "rest"));
         }
     }
@@ -96,21 +111,30 @@ fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
     let whole_room = vec![terrain.clone(), heights.clone(), ceilings.clone()];
     let key = |key: &str| vec![format!("{key} of thing {thing}")];
     match rng.below(19) {
-        0 | 1 => {
-            (Step::Squares(floor, area, format!("paint {}", pick(rng, &["water", "floor", "narrow"]))), vec![terrain])
-        }
+        0 | 1 => (
+            Step::Squares(
+                floor,
+                area,
+                format!("paint {}", pick(rng, &["water", "floor", "narrow"])),
+            ),
+            vec![terrain],
+        ),
         2 | 3 => (Step::Squares(floor, area, format!("height 1.{token}")), vec![heights]),
         4 => (Step::Squares(floor, area, format!("ceiling 5.{token}")), vec![ceilings]),
         5 => (Step::Squares(floor, area, "paint rock".to_owned()), whole_room),
         6 => {
             let side = SIDES[rng.below(4)];
-            (Step::Floor(floor, format!("grow {side} {}", rng.within(1..=6))), vec![side.to_owned()])
+            (
+                Step::Floor(floor, format!("grow {side} {}", rng.within(1..=6))),
+                vec![side.to_owned()],
+            )
         }
         7 => {
             // A passage out past the west or the north edge, which grows the floor.
             let (length, is_west) = (rng.within(1..=4), rng.below(2) == 0);
-            let ends =
-                [1, -length].map(|along| if is_west { Square::new(along, spot.y) } else { Square::new(spot.x, along) });
+            let ends = [1, -length].map(|along| {
+                if is_west { Square::new(along, spot.y) } else { Square::new(spot.x, along) }
+            });
             (
                 Step::Squares(floor, ends, "paint floor".to_owned()),
                 vec![if is_west { "west" } else { "north" }.to_owned()],
@@ -129,20 +153,31 @@ fn step(rng: &mut SeededRng, base: &Base, token: usize) -> (Step, Vec<String>) {
             vec![format!("things of room {room}")],
         ),
         10 => (Step::Thing(thing, format!("set note=n{token}")), key("note")),
-        11 => (Step::Thing(thing, format!("set props.p{token}={token}")), key(&format!("prop {token}"))),
-        12 if base.things[thing].1 => (Step::Thing(thing, format!("set id=r{token}")), [key("id"), key("at")].concat()),
+        11 => (
+            Step::Thing(thing, format!("set props.p{token}={token}")),
+            key(&format!("prop {token}")),
+        ),
+        12 if base.things[thing].1 => {
+            (Step::Thing(thing, format!("set id=r{token}")), [key("id"), key("at")].concat())
+        }
         13 if base.things[thing].1 => (
             Step::DoorOn(thing, floor, spot, format!("d{token}")),
             [key("links"), vec![format!("things of room {room}")]].concat(),
         ),
-        14 => (Step::Move(thing, floor, spot), [key("at"), key("id"), vec![format!("things of room {room}")]].concat()),
+        14 => (
+            Step::Move(thing, floor, spot),
+            [key("at"), key("id"), vec![format!("things of room {room}")]].concat(),
+        ),
         15 => (Step::Thing(thing, "delete".to_owned()), key("*")),
         16 => (
             Step::AddFloor(format!("F{token}")),
             vec!["floors".to_owned(), "crop".to_owned(), "east".to_owned(), "south".to_owned()],
         ),
         17 if base.floors > 1 => (Step::SwapFloors, vec!["floors".to_owned()]),
-        _ => (Step::Floor(floor, format!("rename-floor N{token}")), vec![format!("name of floor {floor}")]),
+        _ => (
+            Step::Floor(floor, format!("rename-floor N{token}")),
+            vec![format!("name of floor {floor}")],
+        ),
     }
 }
 
@@ -153,17 +188,22 @@ pub fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>;
         let (side, token) = (number % 2, 101 + 10 * (number / 8) + number % 8);
         let (step, touches) = step(rng, base, token);
         let clashes = |own: &String, other: &String| {
-            let thing = |text: &str| text.split_once(" of thing ").map(|(_, thing)| thing.to_owned());
-            own == other || ((own.starts_with('*') || other.starts_with('*')) && thing(own) == thing(other))
+            let thing =
+                |text: &str| text.split_once(" of thing ").map(|(_, thing)| thing.to_owned());
+            own == other
+                || ((own.starts_with('*') || other.starts_with('*')) && thing(own) == thing(other))
         };
         // A thing with no id that is both moved and changed cannot be told from a new one.
         let is_lost = |own: &String| {
             let Some((key, thing)) = own.split_once(" of thing ") else { return false };
-            let others = || touched[side].iter().filter(|it| it.ends_with(&format!(" of thing {thing}")));
+            let others =
+                || touched[side].iter().filter(|it| it.ends_with(&format!(" of thing {thing}")));
             others().any(|it| it.starts_with("at ") || key == "at" || it.starts_with('*'))
         };
         if !are_apart
-            || !touches.iter().any(|own| is_lost(own) || touched[1 - side].iter().any(|other| clashes(own, other)))
+            || !touches.iter().any(|own| {
+                is_lost(own) || touched[1 - side].iter().any(|other| clashes(own, other))
+            })
         {
             scripts[side].push(step);
             touched[side].extend(touches);
@@ -172,7 +212,8 @@ pub fn scripts(rng: &mut SeededRng, base: &Base, are_apart: bool) -> [Vec<Step>;
     scripts
 }
 
-/// Runs scripts one after the other on the base. A step that has lost its floor or its thing is passed over.
+/// Runs scripts one after the other on the base. A step that has lost its floor or its thing is
+/// passed over.
 pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
     let mut editor = editor_on(&base.text);
     let floors: Vec<FloorKey> = editor.sheet().floors.iter().map(|floor| floor.handle).collect();
@@ -191,22 +232,28 @@ pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
                 on_floor(&mut editor, *floor);
                 vec![command.clone()]
             }
-            Step::Thing(thing, command) => {
-                editor.open.jump_to_thing(things[*thing]).map(|()| command.clone()).into_iter().collect()
-            }
+            Step::Thing(thing, command) => editor
+                .open
+                .jump_to_thing(things[*thing])
+                .map(|()| command.clone())
+                .into_iter()
+                .collect(),
             Step::Move(thing, floor, to) => {
                 let to = (*to + on_floor(&mut editor, *floor)).on(floors[*floor]);
-                _ = editor
-                    .open
-                    .checked
-                    .edit(|draft| draft.change_thing(things[*thing], |it| (it.floor, it.at) = (to.floor, to.square)));
+                _ = editor.open.checked.edit(|draft| {
+                    draft.change_thing(things[*thing], |it| {
+                        (it.floor, it.at) = (to.floor, to.square)
+                    })
+                });
                 Vec::new()
             }
             Step::DoorOn(thing, floor, at, id) => {
                 let at = *at + on_floor(&mut editor, *floor);
                 let trigger = editor.sheet().thing(things[*thing]).and_then(|it| it.id.clone());
                 trigger
-                    .map(|it| vec![format!("goto {at}"), format!("place door id={id} opened_by={it}")])
+                    .map(|it| {
+                        vec![format!("goto {at}"), format!("place door id={id} opened_by={it}")]
+                    })
                     .unwrap_or_default()
             }
             Step::AddFloor(name) => {

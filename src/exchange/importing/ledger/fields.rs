@@ -1,4 +1,5 @@
-//! What became of each field, or of each link. Those of one name on one sort of owner share an account.
+//! What became of each field, or of each link. Those of one name on one sort of owner share an
+//! account.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -77,16 +78,19 @@ impl FieldAccounts {
         if self.count > MOST_ACCOUNTS {
             return;
         }
-        let account = self.accounts.entry(owner.clone()).or_default().entry(words::quoted(name)).or_default();
+        let account =
+            self.accounts.entry(owner.clone()).or_default().entry(words::quoted(name)).or_default();
         if account.listed == 0 {
             self.count += 1;
         }
         account.listed += 1;
     }
 
-    /// Records what became of one field of this name. One that was never listed is not the file's, and is ignored.
+    /// Records what became of one field of this name. One that was never listed is not the file's,
+    /// and is ignored.
     pub fn settle(&mut self, owner: &FieldOwner, name: &str, fate: Fate) {
-        let account = self.accounts.get_mut(owner).and_then(|fields| fields.get_mut(&words::quoted(name)));
+        let account =
+            self.accounts.get_mut(owner).and_then(|fields| fields.get_mut(&words::quoted(name)));
         if let Some(account) = account {
             *account.fates.entry(fate).or_default() += 1;
         }
@@ -109,12 +113,18 @@ impl FieldAccounts {
                 let fates = account.all_fates();
                 let total: usize = fates.values().sum();
                 for (fate, count) in fates {
-                    let share = if count == total { String::new() } else { format!(" ({count} of {total})") };
+                    let share = if count == total {
+                        String::new()
+                    } else {
+                        format!(" ({count} of {total})")
+                    };
                     names_by_fate.entry(fate).or_default().push(format!("{name}{share}"));
                 }
             }
-            let clauses: Vec<_> =
-                names_by_fate.iter().map(|(fate, names)| fate.clause(&words::list_in_full(names))).collect();
+            let clauses: Vec<_> = names_by_fate
+                .iter()
+                .map(|(fate, names)| fate.clause(&words::list_in_full(names)))
+                .collect();
             lines.push(format!("{heading} of {owner}: {}.", clauses.join("; ")));
         }
         Ok(lines)
@@ -122,7 +132,8 @@ impl FieldAccounts {
 }
 
 impl FieldAccount {
-    /// Those that nothing has spoken for are dropped. Those with no value are worth a word only if none has one.
+    /// Those that nothing has spoken for are dropped. Those with no value are worth a word only if
+    /// none has one.
     fn all_fates(&self) -> BTreeMap<Fate, usize> {
         let mut fates = self.fates.clone();
         let settled: usize = fates.values().sum();

@@ -1,4 +1,5 @@
-//! What became of each layer. Layers of one name, such as those of several levels, share an account.
+//! What became of each layer. Layers of one name, such as those of several levels, share an
+//! account.
 
 use rustc_hash::FxHashMap;
 
@@ -93,9 +94,18 @@ impl LayerAccounts {
         for account in &self.accounts {
             let losses = account.losses();
             if !account.became.is_empty() {
-                let parts: Vec<_> = account.became.iter().map(|(became, count)| became.counted(*count)).collect();
-                let lost = if losses.is_empty() { String::new() } else { format!("; dropped {}", losses.join(", ")) };
-                lines.push(format!("Layer {} became {}{lost}.", account.name, words::list_in_full(&parts)));
+                let parts: Vec<_> =
+                    account.became.iter().map(|(became, count)| became.counted(*count)).collect();
+                let lost = if losses.is_empty() {
+                    String::new()
+                } else {
+                    format!("; dropped {}", losses.join(", "))
+                };
+                lines.push(format!(
+                    "Layer {} became {}{lost}.",
+                    account.name,
+                    words::list_in_full(&parts)
+                ));
             } else if losses.is_empty() {
                 empty.push(account.name.clone());
             } else {
@@ -115,7 +125,9 @@ impl LayerAccounts {
         let mut all = self.accounts.iter().flat_map(|account| &account.became);
         if all.any(|(became, _)| *became == Became::FloorByDefault) {
             lines.push(
-                "A tile is floor by default if nothing says what it is; --legend LAYER=KIND overrides.".to_owned(),
+                "A tile is floor by default if nothing says what it is; --legend LAYER=KIND \
+                 overrides."
+                    .to_owned(),
             );
         }
         lines
@@ -131,7 +143,8 @@ impl LayerAccount {
             }
         }
         if self.unread_drawings > 0 {
-            losses.push(format!("{} of the same name", words::count(self.unread_drawings, "layer")));
+            losses
+                .push(format!("{} of the same name", words::count(self.unread_drawings, "layer")));
         }
         losses
     }
@@ -146,7 +159,9 @@ impl Became {
             Self::Mark(layer) => format!("the {} of {squares}", layer.name()),
             Self::Thing(_, Some(own)) => words::count(count, own.as_str()),
             Self::Thing(kind, None) => kind.counted(count),
-            Self::JoinedTile => format!("{} of things that take several", words::count(count, "more tile")),
+            Self::JoinedTile => {
+                format!("{} of things that take several", words::count(count, "more tile"))
+            }
             Self::FieldOfSquares => format!("the squares of {}", words::count(count, "field")),
         }
     }

@@ -1,7 +1,8 @@
 //! Accounts for every layer, link and field of an imported file.
 //!
-//! An importer first lists all that its file holds, without judging any of it. Whatever then reads a part says what it
-//! became. A part that nothing has spoken for is reported as dropped, so a reader that overlooks one cannot hide it.
+//! An importer first lists all that its file holds, without judging any of it. Whatever then reads
+//! a part says what it became. A part that nothing has spoken for is reported as dropped, so a
+//! reader that overlooks one cannot hide it.
 
 mod fields;
 mod layers;
@@ -22,7 +23,8 @@ pub struct Ledger {
 #[derive(Clone, Default)]
 pub struct ThingSource {
     pub layer: Option<LayerRef>,
-    /// Whether it stands for one of that layer's objects, and not for a tile or for a further square of an object.
+    /// Whether it stands for one of that layer's objects, and not for a tile or for a further
+    /// square of an object.
     pub is_object: bool,
     /// Under which its fields and links are listed.
     pub owner: Option<FieldOwner>,

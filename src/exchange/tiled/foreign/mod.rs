@@ -30,8 +30,10 @@ pub fn read(
     let TiledSource { map, tilesets, .. } = source;
     let mut area = tiles::declared_area(map, leaves)?;
     builder.check_floor_limits(tiles::floor_size(map, area, tiles::shift_onto_floor(area))?)?;
-    // Only what the map uses can be its walls. A tileset is often shared, and marks tiles that this map lacks.
-    let (mut candidates, mut seen, mut hidden) = (WallCandidates::default(), FxHashSet::default(), Vec::new());
+    // Only what the map uses can be its walls. A tileset is often shared, and marks tiles that this
+    // map lacks.
+    let (mut candidates, mut seen, mut hidden) =
+        (WallCandidates::default(), FxHashSet::default(), Vec::new());
     for leaf in leaves {
         let painted = tiles::painted_area(map, leaf, |id| {
             if seen.len() < tiles::MAX_CACHED && seen.insert(id) {
@@ -45,7 +47,11 @@ pub fn read(
         }
     }
     let walls_are_given = !options.walls.is_empty();
-    let walls = if walls_are_given { source.given_walls(&options.walls, leaves, builder)? } else { candidates.guess() };
+    let walls = if walls_are_given {
+        source.given_walls(&options.walls, leaves, builder)?
+    } else {
+        candidates.guess()
+    };
     let guessed_walls = walls.describe().filter(|_| !walls_are_given);
 
     inventory::settle_wall_marks(source, &walls, &mut builder.report.ledger);
@@ -77,8 +83,13 @@ pub fn read(
     legend.report_unused(report);
     report.note_shift(shift);
     report_hidden(hidden, report);
-    let hidden = leaves.iter().flat_map(|leaf| &leaf.layer.objects).filter(|object| object.visible == Some(false));
-    report.note_count(hidden.count(), "hidden object", |objects| format!("Read {objects} like any other."));
+    let hidden = leaves
+        .iter()
+        .flat_map(|leaf| &leaf.layer.objects)
+        .filter(|object| object.visible == Some(false));
+    report.note_count(hidden.count(), "hidden object", |objects| {
+        format!("Read {objects} like any other.")
+    });
     report.leave_out(tilesets.terrain_brushes(), "terrain set");
     builder.add_floor(canvas.into_floor(empty));
     Ok(())

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::ForeignMapReader;
 use crate::exchange::importing::{
-    Became, Fate, FloorCanvas, Meaning, NamedMeaning, PendingThing, Reference, fills_its_area, names,
+    Became, Fate, FloorCanvas, Meaning, NamedMeaning, PendingThing, Reference, fills_its_area,
+    names,
 };
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
@@ -15,8 +16,15 @@ use crate::sheet::{Kind, Terrain};
 
 impl ForeignMapReader<'_> {
     /// `top_water` is the index of the highest layer that has tiles of water.
-    pub(super) fn read_objects(&mut self, leaves: &[LeafLayer], top_water: Option<usize>) -> Result<(), String> {
-        let all = || (0..leaves.len()).flat_map(|index| leaves[index].layer.objects.iter().map(move |it| (index, it)));
+    pub(super) fn read_objects(
+        &mut self,
+        leaves: &[LeafLayer],
+        top_water: Option<usize>,
+    ) -> Result<(), String> {
+        let all = || {
+            (0..leaves.len())
+                .flat_map(|index| leaves[index].layer.objects.iter().map(move |it| (index, it)))
+        };
         // A blank point matters if a teleporter leads to it.
         let properties = all().flat_map(|(_, object)| scalars(object.properties.iter()));
         let targets: FxHashSet<_> = properties.filter_map(|property| property.target()).collect();
@@ -24,13 +32,17 @@ impl ForeignMapReader<'_> {
         for (index, object) in all() {
             let leaf = &leaves[index];
             let object = self.source.objects.resolve(object, leaf, self.builder)?;
-            let found = if object.text.is_some() { None } else { self.meaning_of_object(&object, leaf) };
+            let found =
+                if object.text.is_some() { None } else { self.meaning_of_object(&object, leaf) };
             let meaning = found.map(|found| found.meaning);
             match meaning {
                 Some(Meaning::Square(terrain)) => {
                     let suits = |square| self.canvas.get(square) != Some(Terrain::Floor);
-                    let squares = object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
-                    self.builder.report.leave_out(usize::from(squares.is_empty()), "off-map object");
+                    let squares =
+                        object.shape.squares(self.canvas.floor.bounds(), suits, self.builder)?;
+                    self.builder
+                        .report
+                        .leave_out(usize::from(squares.is_empty()), "off-map object");
                     inexact += usize::from(!squares.is_empty() && !object.shape.is_box());
                     if !squares.is_empty() {
                         let label = found.map_or("", |found| found.label);
@@ -48,7 +60,9 @@ impl ForeignMapReader<'_> {
                 }
                 _ => {
                     let kind = meaning.and_then(Meaning::kind);
-                    boxed += usize::from(matches!(kind, Some(Kind::Room | Kind::Door)) && !object.shape.is_box());
+                    boxed += usize::from(
+                        matches!(kind, Some(Kind::Room | Kind::Door)) && !object.shape.is_box(),
+                    );
                     self.add_object(&object, leaf, found)?;
                 }
             }
@@ -57,8 +71,9 @@ impl ForeignMapReader<'_> {
         report.note_count(inexact, "shape", |shapes| {
             format!("Drew {shapes} with bends or curves on the nearest squares.")
         });
-        report
-            .note_count(boxed, "shape", |shapes| format!("Made rectangles of {shapes} that stand for rooms or doors."));
+        report.note_count(boxed, "shape", |shapes| {
+            format!("Made rectangles of {shapes} that stand for rooms or doors.")
+        });
         Ok(())
     }
 
@@ -77,25 +92,40 @@ impl ForeignMapReader<'_> {
         ledger.layers.settle_object(layer);
         let owner = inventory::object_owner(object, leaf);
         let properties = object.properties.iter().copied();
-        inventory::settle_properties(properties, &owner, &self.walls, ledger, Fate::KIND, |it| it.gives(label));
+        inventory::settle_properties(properties, &owner, &self.walls, ledger, Fate::KIND, |it| {
+            it.gives(label)
+        });
     }
 
     /// By its class, its name or a property such as `type`, and else by its layer.
-    fn meaning_of_object<'o>(&mut self, object: &ResolvedObject<'o>, leaf: &LeafLayer<'o>) -> Option<NamedMeaning<'o>> {
-        let own: Vec<_> =
-            [object.class, object.name].into_iter().chain(kind_names(object.properties.iter().copied())).collect();
-        if let Some(given) = self.legend.first(own.iter().copied()).or_else(|| self.legend.first(leaf.names())) {
+    fn meaning_of_object<'o>(
+        &mut self,
+        object: &ResolvedObject<'o>,
+        leaf: &LeafLayer<'o>,
+    ) -> Option<NamedMeaning<'o>> {
+        let own: Vec<_> = [object.class, object.name]
+            .into_iter()
+            .chain(kind_names(object.properties.iter().copied()))
+            .collect();
+        if let Some(given) =
+            self.legend.first(own.iter().copied()).or_else(|| self.legend.first(leaf.names()))
+        {
             return Some(NamedMeaning::given(given));
         }
         if let Some(given) = own
             .iter()
             .find_map(|label| Some((*label, Meaning::Own(self.builder.kinds.named(label)?))))
-            .filter(|_| names::guess(object.class).is_none() || self.builder.kinds.named(object.class).is_some())
+            .filter(|_| {
+                names::guess(object.class).is_none()
+                    || self.builder.kinds.named(object.class).is_some()
+            })
         {
             return Some(NamedMeaning::given(given));
         }
         let is_area = !object.shape.is_point();
-        let guess = |label| Some((label, if is_area { names::guess(label) } else { names::guess_thing(label) }?));
+        let guess = |label| {
+            Some((label, if is_area { names::guess(label) } else { names::guess_thing(label) }?))
+        };
         // An NPC called `Gate keeper` is no door, though an item called `key` is one.
         let is_telling = |(label, meaning): &(&str, Meaning)| {
             let is_item = names::has_word(object.class, "item loot pickup");
@@ -106,20 +136,30 @@ impl ForeignMapReader<'_> {
         // `Spawn` says less than a `type` of `enemy`.
         let by_name = own.iter().copied().filter_map(guess).filter(is_telling);
         let by_name = by_name.min_by_key(|(label, _)| names::is_bare_spawn(label));
-        // A layer called `Floor 2` says where a torch is, not that it is floor.
-        // A group called `Boss Room` says even less, so only an object with no name of its own asks its groups.
-        let layer_names = || leaf.names().take(if object.label().is_empty() { usize::MAX } else { 1 });
-        let by_layer =
-            layer_names().find_map(|name| Some((name, names::guess(name)?))).filter(|(name, meaning)| match meaning {
-                Meaning::Thing(_) | Meaning::Own(_) => object.label().is_empty() || !names::is_bare_spawn(name),
-                Meaning::Square(Terrain::Rock) => is_area && (object.picture.is_none() || object.label().is_empty()),
+        // A layer called `Floor 2` says where a torch is, not that it is floor. A group called
+        // `Boss Room` says even less, so only an object with no name of its own asks its groups.
+        let layer_names =
+            || leaf.names().take(if object.label().is_empty() { usize::MAX } else { 1 });
+        let by_layer = layer_names().find_map(|name| Some((name, names::guess(name)?))).filter(
+            |(name, meaning)| match meaning {
+                Meaning::Thing(_) | Meaning::Own(_) => {
+                    object.label().is_empty() || !names::is_bare_spawn(name)
+                }
+                Meaning::Square(Terrain::Rock) => {
+                    is_area && (object.picture.is_none() || object.label().is_empty())
+                }
                 Meaning::Square(_) => is_area && object.label().is_empty(),
-            });
-        let is_layer_better = by_layer.is_some_and(|(_, meaning)| meaning.kind() == Some(Kind::Pack));
-        let by_name = by_name.filter(|(label, _)| !(is_layer_better && names::is_bare_spawn(label)));
-        let by_property = solid_property(object).filter(|_| is_area).map(|name| (name, Meaning::ROCK));
+            },
+        );
+        let is_layer_better =
+            by_layer.is_some_and(|(_, meaning)| meaning.kind() == Some(Kind::Pack));
+        let by_name =
+            by_name.filter(|(label, _)| !(is_layer_better && names::is_bare_spawn(label)));
+        let by_property =
+            solid_property(object).filter(|_| is_area).map(|name| (name, Meaning::ROCK));
         let guesses = [by_name, by_layer, by_property].into_iter().flatten();
-        let mut guesses = guesses.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given);
+        let mut guesses =
+            guesses.filter(|(_, meaning)| *meaning != Meaning::ROCK || !self.walls_are_given);
         if let Some((label, meaning)) = guesses.next() {
             self.builder.report.note_guess(label, meaning);
             return Some(NamedMeaning::guessed((label, meaning)));
@@ -141,8 +181,13 @@ impl ForeignMapReader<'_> {
         // A picture of bars stands on one square, however tall it is drawn.
         let is_filled = kind.is_some_and(fills_its_area) && object.picture.is_none();
         let bounds = self.canvas.floor.bounds();
-        let squares = if is_filled { shape.squares(bounds, |_| true, self.builder)? } else { Vec::new() };
-        let at = squares.first().copied().filter(|_| !squares.contains(&shape.middle())).unwrap_or(shape.middle());
+        let squares =
+            if is_filled { shape.squares(bounds, |_| true, self.builder)? } else { Vec::new() };
+        let at = squares
+            .first()
+            .copied()
+            .filter(|_| !squares.contains(&shape.middle()))
+            .unwrap_or(shape.middle());
         let mut pending = PendingThing {
             covers: shape.covers(),
             own: meaning.and_then(Meaning::own),
@@ -150,7 +195,8 @@ impl ForeignMapReader<'_> {
             source: inventory::source_of(object, leaf, &mut self.builder.report.ledger),
             guessed_from: NamedMeaning::guessed_from(found),
             unknown_name: object.unknown_name(leaf).filter(|_| kind.is_none()),
-            ..PendingThing::labelled(kind, class, self.canvas.place(at)).with_note(text.unwrap_or(""))
+            ..PendingThing::labelled(kind, class, self.canvas.place(at))
+                .with_note(text.unwrap_or(""))
         };
         let thing = &mut pending.thing;
         if !name.is_empty() && name != class {
@@ -158,7 +204,8 @@ impl ForeignMapReader<'_> {
             thing.props.extend(displaced.map(|class| ("class".to_owned(), class.into())));
         }
         if kind == Some(Kind::Pack) && thing.members.is_empty() {
-            let mut labels = [*name].into_iter().chain(kind_names(object.properties.iter().copied()));
+            let mut labels =
+                [*name].into_iter().chain(kind_names(object.properties.iter().copied()));
             thing.members.extend(labels.find_map(names::monster_in));
         }
         for property in &object.properties {
@@ -167,7 +214,11 @@ impl ForeignMapReader<'_> {
             thing.props.extend(value.map(|value| (property.name.clone(), value)));
             for (field, target) in property.links() {
                 if let Some(target) = target {
-                    pending.references.push(Reference { field, target: target.to_string(), meaning: None });
+                    pending.references.push(Reference {
+                        field,
+                        target: target.to_string(),
+                        meaning: None,
+                    });
                 }
             }
         }

@@ -5,7 +5,9 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::ForeignMapReader;
-use crate::exchange::importing::{Became, Fate, LayerRef, Meaning, PendingThing, ThingSource, names};
+use crate::exchange::importing::{
+    Became, Fate, LayerRef, Meaning, PendingThing, ThingSource, names,
+};
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::properties::kind_names;
 use crate::exchange::tiled::{TiledSource, inventory, tiles};
@@ -17,7 +19,8 @@ impl ForeignMapReader<'_> {
         let TiledSource { map, tilesets, .. } = self.source;
         let is_wall_layer = self.walls.has_layer(leaf);
         let by_layer = leaf.names().find_map(|name| Some((name, names::guess_drawn(name)?)));
-        let is_called_wall = !self.walls_are_given && by_layer.is_some_and(|(_, meaning)| meaning == Meaning::ROCK);
+        let is_called_wall =
+            !self.walls_are_given && by_layer.is_some_and(|(_, meaning)| meaning == Meaning::ROCK);
         let by_layer = by_layer.filter(|(_, meaning)| *meaning != Meaning::ROCK && !is_wall_layer);
         // Beside a collision layer, a layer of walls is only their picture.
         let is_picture = is_called_wall && !is_wall_layer && self.walls.are_collision();
@@ -33,7 +36,11 @@ impl ForeignMapReader<'_> {
             if let Entry::Vacant(new) = known.entry(id) {
                 let found = self.meaning_of_tile(id, leaf, by_layer, is_wall_layer);
                 self.settle_tile(id, found.as_ref());
-                new.insert((found.map(|(_, meaning)| meaning), tilesets.holds(id), tilesets.overhangs(id, map.side())));
+                new.insert((
+                    found.map(|(_, meaning)| meaning),
+                    tilesets.holds(id),
+                    tilesets.overhangs(id, map.side()),
+                ));
             }
             let (meaning, is_held, overhangs) = known[&id];
             unknown_tiles += usize::from(!is_held);
@@ -69,21 +76,33 @@ impl ForeignMapReader<'_> {
             self.builder.report.ledger.layers.settle_drawing(layer, dropped);
         }
         let (report, name) = (&mut self.builder.report, words::quoted(&leaf.layer.name));
-        report.note_count(unknown_tiles, "tile", |tiles| format!("Layer {name} has {tiles} that no tileset holds."));
+        report.note_count(unknown_tiles, "tile", |tiles| {
+            format!("Layer {name} has {tiles} that no tileset holds.")
+        });
         report.note_count(large_tiles, "tile", |tiles| {
-            format!("Layer {name} has {tiles} drawn over other squares; each counts only where it is painted.")
+            format!(
+                "Layer {name} has {tiles} drawn over other squares; each counts only where it is \
+                 painted."
+            )
         });
         report.note_count(over_water, "tile", |tiles| {
-            format!("Layer {name} has {tiles} over water, which stays water; --legend NAME=floor makes it land.")
+            format!(
+                "Layer {name} has {tiles} over water, which stays water; --legend NAME=floor \
+                 makes it land."
+            )
         });
         report.note_count(unmarked, "tile", |tiles| {
-            format!("Layer {name} has {tiles} that nothing marks as a wall; --legend NAME=rock makes it all rock.")
+            format!(
+                "Layer {name} has {tiles} that nothing marks as a wall; --legend NAME=rock makes \
+                 it all rock."
+            )
         });
         Ok(has_water)
     }
 
-    /// In order of priority: `--legend`, then a thing or water (which games often mark as solid too), then walls,
-    /// then floor. It comes with the name that says so, and is `None` if nothing does.
+    /// In order of priority: `--legend`, then a thing or water (which games often mark as solid
+    /// too), then walls, then floor. It comes with the name that says so, and is `None` if nothing
+    /// does.
     fn meaning_of_tile(
         &mut self,
         id: u32,
@@ -93,12 +112,17 @@ impl ForeignMapReader<'_> {
     ) -> Option<(String, Meaning)> {
         let tile = self.source.tilesets.tiles.get(&id);
         let own = || {
-            tile.into_iter()
-                .flat_map(|tile| [tile.class.as_str()].into_iter().chain(kind_names(tile.properties.iter())))
+            tile.into_iter().flat_map(|tile| {
+                [tile.class.as_str()].into_iter().chain(kind_names(tile.properties.iter()))
+            })
         };
         // A property such as `door = true` is a name too.
         let properties = || tile.into_iter().flat_map(|tile| tile.properties.iter());
-        let flags = || properties().filter(|it| it.type_name == "bool" && it.truth() == Some(true)).map(|it| &*it.name);
+        let flags = || {
+            properties()
+                .filter(|it| it.type_name == "bool" && it.truth() == Some(true))
+                .map(|it| &*it.name)
+        };
         let number = id.to_string();
         if let Some((label, given)) = self
             .legend
@@ -107,14 +131,18 @@ impl ForeignMapReader<'_> {
         {
             return Some((label.to_owned(), given));
         }
-        if let Some((label, kind)) = own().find_map(|label| Some((label, self.builder.kinds.named(label)?))) {
+        if let Some((label, kind)) =
+            own().find_map(|label| Some((label, self.builder.kinds.named(label)?)))
+        {
             return Some((label.to_owned(), Meaning::Own(kind)));
         }
         let by_tile = own().find_map(|name| Some((name, names::guess(name)?)));
         let is_wall = is_wall_layer || self.walls.has_tile(id, self.source.tilesets);
         // A tile with `type = wall` is a wall, unless the map has a better way to mark those.
         let has_no_walls = !self.walls_are_given && self.walls.describe().is_none();
-        let counts = |meaning| is_more_than_wall_or_floor(meaning) || (meaning == Meaning::ROCK && has_no_walls);
+        let counts = |meaning| {
+            is_more_than_wall_or_floor(meaning) || (meaning == Meaning::ROCK && has_no_walls)
+        };
         let by_flag = flags().filter_map(|name| Some((name, names::guess_drawn(name)?)));
         let by_flag = by_flag.min_by_key(|(_, meaning)| !is_more_than_wall_or_floor(*meaning));
         let guesses = [by_tile, by_flag, by_layer].into_iter().flatten();
@@ -138,22 +166,37 @@ impl ForeignMapReader<'_> {
         }
         let ledger = &mut self.builder.report.ledger;
         let owner = inventory::list_tile(tile, ledger);
-        inventory::settle_properties(tile.properties.iter(), &owner, &self.walls, ledger, Fate::KIND, |property| {
-            found.is_some_and(|(label, _)| property.gives(label))
-        });
+        inventory::settle_properties(
+            tile.properties.iter(),
+            &owner,
+            &self.walls,
+            ledger,
+            Fate::KIND,
+            |property| found.is_some_and(|(label, _)| property.gives(label)),
+        );
     }
 
-    fn add_tile_thing(&mut self, meaning: Meaning, id: u32, layer: LayerRef, place: Place) -> Result<(), String> {
+    fn add_tile_thing(
+        &mut self,
+        meaning: Meaning,
+        id: u32,
+        layer: LayerRef,
+        place: Place,
+    ) -> Result<(), String> {
         let Some(kind) = meaning.kind() else { return Ok(()) };
         let tile = self.source.tilesets.tiles.get(&id);
         let mut pending = PendingThing::tile(kind, tile.map_or("", |tile| &tile.class), place);
         pending.own = meaning.own();
         pending.source = ThingSource::on_layer(Some(layer));
         if let Some(tile) = tile {
-            pending.source.owner = Some(inventory::list_tile(tile, &mut self.builder.report.ledger));
+            pending.source.owner =
+                Some(inventory::list_tile(tile, &mut self.builder.report.ledger));
         }
         for property in tile.into_iter().flat_map(|tile| tile.properties.iter()) {
-            pending.thing.props.extend(property.value(&mut |_| None)?.map(|value| (property.name.clone(), value)));
+            pending
+                .thing
+                .props
+                .extend(property.value(&mut |_| None)?.map(|value| (property.name.clone(), value)));
         }
         Ok(self.builder.add_thing(pending)?)
     }

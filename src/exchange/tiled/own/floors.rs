@@ -1,7 +1,8 @@
 //! Decides which layers make each floor.
 //!
-//! An export has one group for each floor, or none if there is one floor. But people also group layers to tidy them, so
-//! a group is a floor only if it holds a layer with a floor's own squares: a *base* layer.
+//! An export has one group for each floor, or none if there is one floor. But people also group
+//! layers to tidy them, so a group is a floor only if it holds a layer with a floor's own squares:
+//! a *base* layer.
 
 use std::ptr;
 
@@ -30,18 +31,24 @@ pub fn without_backups<'a>(leaves: &[LeafLayer<'a>], report: &mut Report) -> Vec
     let is_hidden = |leaf: &LeafLayer| leaf.layer.visible == Some(false);
     let has_map = leaves.iter().any(|leaf| leaf.layer.name == "map");
     let is_twin = |one: &LeafLayer, other: &LeafLayer| {
-        one.layer.name == other.layer.name && one.groups.len().max(other.groups.len()) == shared_groups(one, other)
+        one.layer.name == other.layer.name
+            && one.groups.len().max(other.groups.len()) == shared_groups(one, other)
     };
     let is_backup = |leaf: &&LeafLayer| match is_own(leaf) {
         _ if !has_map || !is_hidden(leaf) => false,
         true => leaves.iter().any(|other| is_twin(leaf, other) && !is_hidden(other)),
-        false => [OWN_NAMES, "copy backup old"].iter().any(|words| names::has_word(&leaf.layer.name, words)),
+        false => [OWN_NAMES, "copy backup old"]
+            .iter()
+            .any(|words| names::has_word(&leaf.layer.name, words)),
     };
     let (backups, kept): (Vec<_>, Vec<_>) = leaves.iter().partition(is_backup);
     report.note_names(backups.iter().map(|leaf| leaf.layer.name.as_str()), |names| {
         format!("Left out {names}, which Tiled hides, as a backup; a layer that is shown is read.")
     });
-    let hidden = kept.iter().filter(|leaf| is_hidden(leaf) && !is_own(leaf)).map(|leaf| leaf.layer.name.as_str());
+    let hidden = kept
+        .iter()
+        .filter(|leaf| is_hidden(leaf) && !is_own(leaf))
+        .map(|leaf| leaf.layer.name.as_str());
     report_hidden(hidden, report);
     kept.into_iter().cloned().collect()
 }
@@ -59,12 +66,17 @@ pub fn split<'a>(
             has_rock |= terrain.is_some_and(|terrain| !terrain.is_open());
             has_open |= terrain.is_some_and(|terrain| terrain.is_open());
         })?);
-        let is_in_floor_group = leaf.groups.last().is_some_and(|group| names::has_word(&group.name, "floor level"));
+        let is_in_floor_group =
+            leaf.groups.last().is_some_and(|group| names::has_word(&group.name, "floor level"));
         let looks_like_base = has_open && (has_rock || is_in_floor_group);
-        let is_within = |base: &LeafLayer| !base.groups.is_empty() && shared_groups(base, leaf) == base.groups.len();
-        let is_inside_floor = bases.iter().any(|base| leaf.groups.is_empty() || is_within(&leaves[*base]));
+        let is_within = |base: &LeafLayer| {
+            !base.groups.is_empty() && shared_groups(base, leaf) == base.groups.len()
+        };
+        let is_inside_floor =
+            bases.iter().any(|base| leaf.groups.is_empty() || is_within(&leaves[*base]));
         let is_beside = |base: &usize| {
-            leaves[*base].groups.len() == leaf.groups.len() && shared_groups(&leaves[*base], leaf) == leaf.groups.len()
+            leaves[*base].groups.len() == leaf.groups.len()
+                && shared_groups(&leaves[*base], leaf) == leaf.groups.len()
         };
         let is_named = leaf.layer.has_tiles() && leaf.layer.name == "map";
         if (is_named || (looks_like_base && !is_inside_floor)) && !bases.iter().any(is_beside) {
@@ -76,19 +88,29 @@ pub fn split<'a>(
     }
     if bases.is_empty() {
         bases.push(
-            leaves.iter().position(|leaf| leaf.layer.has_tiles()).ok_or("it has no tile layer, so it has no floor")?,
+            leaves
+                .iter()
+                .position(|leaf| leaf.layer.has_tiles())
+                .ok_or("it has no tile layer, so it has no floor")?,
         );
     }
 
-    let blank =
-        |base: &usize| FloorLayers { leaves: Vec::new(), base: 0, origin: leaves[*base].whole_offset(), painted: None };
+    let blank = |base: &usize| FloorLayers {
+        leaves: Vec::new(),
+        base: 0,
+        origin: leaves[*base].whole_offset(),
+        painted: None,
+    };
     let mut floors: Vec<_> = bases.iter().map(blank).collect();
     for (index, (leaf, area)) in leaves.iter().zip(areas).enumerate() {
         let number = floor_by_groups(leaf, &bases, leaves).unwrap_or_else(|| {
             let number = floor_in_view(index, &bases, leaves);
             if area.is_some() || !leaf.layer.objects.is_empty() {
                 let name = words::quoted(&leaf.layer.name);
-                report.note(format!("Put the layer {name} on floor {}, since it is in no floor's group.", number + 1));
+                report.note(format!(
+                    "Put the layer {name} on floor {}, since it is in no floor's group.",
+                    number + 1
+                ));
             }
             number
         });
@@ -98,9 +120,14 @@ pub fn split<'a>(
         }
         // Things are rounded to squares as tiles are, so that they stay together.
         let offset = leaf.whole_offset() + -floor.origin;
-        floor.leaves.push(LeafLayer { offset: [offset.x, offset.y].map(f64::from), ..leaf.clone() });
-        floor.painted =
-            area.map(|area| area.shifted(-floor.origin)).into_iter().chain(floor.painted).reduce(Rect::union);
+        floor
+            .leaves
+            .push(LeafLayer { offset: [offset.x, offset.y].map(f64::from), ..leaf.clone() });
+        floor.painted = area
+            .map(|area| area.shifted(-floor.origin))
+            .into_iter()
+            .chain(floor.painted)
+            .reduce(Rect::union);
     }
     Ok(floors)
 }

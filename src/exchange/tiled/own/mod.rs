@@ -1,4 +1,5 @@
-//! A map that we wrote, perhaps edited in Tiled since. Its tiles and objects say just what they are.
+//! A map that we wrote, perhaps edited in Tiled since. Its tiles and objects say just what they
+//! are.
 
 mod floors;
 mod objects;
@@ -18,7 +19,8 @@ use crate::edit::Draft;
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{Fate, Legend, Report, SheetBuilder};
 use crate::sheet::{
-    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing, limits, value, words,
+    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing, limits,
+    value, words,
 };
 use crate::text;
 use floors::FloorLayers;
@@ -57,13 +59,16 @@ pub fn read<'a>(
     let floors = floors::split(source, leaves, &mut builder.report)?;
     let declared = tiles::declared_area(map, leaves)?;
     // All floors move alike, so that what is below a pit stays below it.
-    let shift =
-        tiles::shift_onto_floor(floors.iter().filter_map(|floor| floor.painted).chain(declared).reduce(Rect::union));
+    let shift = tiles::shift_onto_floor(
+        floors.iter().filter_map(|floor| floor.painted).chain(declared).reduce(Rect::union),
+    );
     let kinds = map.properties.get(KINDS_PROPERTY).map_or("", |kinds| kinds.text.as_str());
     // The game's own kinds come back as they went, whether or not the rules here define them.
-    builder
-        .kinds
-        .define(&Rules::built_in().overridden(&builder.sheet.overrides, RuleSource::Sheet).unwrap_or_default());
+    builder.kinds.define(
+        &Rules::built_in()
+            .overridden(&builder.sheet.overrides, RuleSource::Sheet)
+            .unwrap_or_default(),
+    );
     for kind in kinds
         .split_whitespace()
         .filter(|kind| kind.parse::<Kind>().is_err())
@@ -74,8 +79,10 @@ pub fn read<'a>(
     {
         builder.kinds.add(kind);
     }
-    let properties =
-        leaves.iter().flat_map(|leaf| &leaf.layer.objects).flat_map(|object| scalars(object.properties.iter()));
+    let properties = leaves
+        .iter()
+        .flat_map(|leaf| &leaf.layer.objects)
+        .flat_map(|object| scalars(object.properties.iter()));
     let mut reader = OwnMapReader {
         source,
         legend: Legend::new(&options.legend),
@@ -88,7 +95,8 @@ pub fn read<'a>(
         builder,
     };
     inventory::settle_wall_marks(source, &reader.walls, &mut reader.builder.report.ledger);
-    // Every layer is as large as the largest floor, so among several floors each ends where its tiles do.
+    // Every layer is as large as the largest floor, so among several floors each ends where its
+    // tiles do.
     let whole_map = declared.filter(|_| floors.len() == 1 && !map.infinite);
     for (number, layers) in (1..).zip(&floors) {
         let area = layers.painted.into_iter().chain(whole_map).reduce(Rect::union);
@@ -96,7 +104,10 @@ pub fn read<'a>(
         match shift + -layers.origin {
             Offset { x: 0, y: 0 } => {}
             by if floors.len() == 1 => reader.builder.report.note_shift(by),
-            Offset { x, y } => reader.builder.report.note(format!("The source's 0,0 is {x},{y} on floor {number}.")),
+            Offset { x, y } => reader
+                .builder
+                .report
+                .note(format!("The source's 0,0 is {x},{y} on floor {number}.")),
         }
     }
 
@@ -110,9 +121,15 @@ pub fn read<'a>(
 }
 
 impl<'a> OwnMapReader<'a> {
-    fn read_floor(&mut self, layers: &FloorLayers<'a>, size: Size, shift: Offset) -> Result<(), String> {
+    fn read_floor(
+        &mut self,
+        layers: &FloorLayers<'a>,
+        size: Size,
+        shift: Offset,
+    ) -> Result<(), String> {
         self.builder.check_floor_limits(size)?;
-        let mut floor = Floor { heading: heading(layers, &mut self.builder.report)?, ..Floor::new(size) };
+        let mut floor =
+            Floor { heading: heading(layers, &mut self.builder.report)?, ..Floor::new(size) };
         if let Some(empty) = self.legend.lookup("empty") {
             for y in 0..size.height {
                 floor.grid.fill(y, 0..size.width, empty.terrain().into());
@@ -131,26 +148,39 @@ impl<'a> OwnMapReader<'a> {
     }
 }
 
-/// After an object has raised the format, moves into `props` each unknown key that would gain a meaning.
+/// After an object has raised the format, moves into `props` each unknown key that would gain a
+/// meaning.
 fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), String> {
     let keys: Vec<_> = sheet.things.keys().copied().collect();
     // A draft does so for every thing that it writes.
-    Draft::build(sheet, |draft| keys.into_iter().try_for_each(|key| draft.change_thing(key, |_| {})))
+    Draft::build(sheet, |draft| {
+        keys.into_iter().try_for_each(|key| draft.change_thing(key, |_| {}))
+    })
 }
 
-/// Reads the sheet's format, name, rules and expectations from the map's properties, using the normal sheet reader.
+/// Reads the sheet's format, name, rules and expectations from the map's properties, using the
+/// normal sheet reader.
 fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<Sheet, String> {
     let written = properties.get(EXPORT_PROPERTY).map_or("", |format| format.text.trim());
     let number = written.parse().ok().filter(|number| *number > 0).ok_or_else(|| {
-        format!("its `{EXPORT_PROPERTY}` property must be a sheet's format, such as 1, not {}", words::quoted(written))
+        format!(
+            "its `{EXPORT_PROPERTY}` property must be a sheet's format, such as 1, not {}",
+            words::quoted(written)
+        )
     })?;
     let format = SheetFormat::numbered(number).map_err(|_| {
-        format!("it was written by a newer crawlspace; this one reads up to format {}", SheetFormat::NEWEST)
+        format!(
+            "it was written by a newer crawlspace; this one reads up to format {}",
+            SheetFormat::NEWEST
+        )
     })?;
     let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
-    let baseline = text::read(format!("format = {format}\n{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
-    let sheet =
-        baseline.map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?.sheet().clone();
+    let baseline =
+        text::read(format!("format = {format}\n{rest}\n[[floor]]\nmap = '#'\n").into_bytes());
+    let sheet = baseline
+        .map_err(|error| format!("the map's `{TOML_PROPERTY}` property: {}", error.cause))?
+        .sheet()
+        .clone();
     let name = properties.get("name").map(|name| name.text.clone()).or(sheet.name);
     let owner = inventory::map_owner();
     for known in [EXPORT_PROPERTY, KINDS_PROPERTY, TOML_PROPERTY, "name"] {
@@ -161,15 +191,27 @@ fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<
     for key in sheet.unknown.keys() {
         report.ledger.fields.list(&owner, &format!("{TOML_PROPERTY}.{key}"));
     }
-    Ok(Sheet { format, name, overrides: sheet.overrides, expects: sheet.expects, ..Sheet::default() })
+    Ok(Sheet {
+        format,
+        name,
+        overrides: sheet.overrides,
+        expects: sheet.expects,
+        ..Sheet::default()
+    })
 }
 
 /// From the properties of a floor's group and of its layers.
 fn heading(layers: &FloorLayers, report: &mut Report) -> Result<Heading, String> {
     let group = layers.leaves[layers.base].groups.last().copied();
     // The last has its way, and a layer that was copied from another floor has that floor's name.
-    let owners = layers.leaves.iter().chain([&layers.leaves[layers.base]]).map(|leaf| leaf.layer).chain(group);
-    let (mut keys, rest) = things::tables(owners.flat_map(|layer| layer.properties.iter()), &mut |_| None)?;
+    let owners = layers
+        .leaves
+        .iter()
+        .chain([&layers.leaves[layers.base]])
+        .map(|leaf| leaf.layer)
+        .chain(group);
+    let (mut keys, rest) =
+        things::tables(owners.flat_map(|layer| layer.properties.iter()), &mut |_| None)?;
     for layer in layers.leaves.iter().map(|leaf| leaf.layer).chain(group) {
         for known in HEADING_KEYS.into_iter().chain([TOML_PROPERTY]) {
             if layer.properties.get(known).is_some() {

@@ -3,7 +3,9 @@
 use super::OwnMapReader;
 use super::squares::TileEffect;
 use super::things::OwnThing;
-use crate::exchange::importing::{Became, Fate, KindRef, LayerRef, Meaning, ThingSource, fills_its_area, names};
+use crate::exchange::importing::{
+    Became, Fate, KindRef, LayerRef, Meaning, ThingSource, fills_its_area, names,
+};
 use crate::exchange::tiled::field_squares::{DEFAULT_PROPERTY, DrawnSquares};
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
@@ -23,21 +25,29 @@ impl<'a> OwnMapReader<'a> {
         if let Some(drawn) = DrawnSquares::of(&object) {
             if self.targets.contains(&object.id) {
                 self.drawn_squares.insert(object.id, drawn);
-                self.settle_shape(&object, &source, Became::FieldOfSquares, 1, |name| name == DEFAULT_PROPERTY);
+                self.settle_shape(&object, &source, Became::FieldOfSquares, 1, |name| {
+                    name == DEFAULT_PROPERTY
+                });
             }
             return Ok(());
         }
         let (kind, own) = match self.effect_of_object(&object, leaf, floor)? {
             Some(TileEffect::Thing(kind, own)) => (kind, own),
             Some(effect) => {
-                let squares = object.shape.squares(floor.bounds(), |square| !floor.is_open(square), self.builder)?;
+                let squares = object.shape.squares(
+                    floor.bounds(),
+                    |square| !floor.is_open(square),
+                    self.builder,
+                )?;
                 for square in &squares {
                     effect.paint(floor, *square);
                 }
                 if let Some(became) = effect.became()
                     && !squares.is_empty()
                 {
-                    self.settle_shape(&object, &source, became, squares.len(), |name| effect.comes_from(name));
+                    self.settle_shape(&object, &source, became, squares.len(), |name| {
+                        effect.comes_from(name)
+                    });
                 }
                 return Ok(());
             }
@@ -68,22 +78,35 @@ impl<'a> OwnMapReader<'a> {
 
         let covers = object.shape.covers();
         let (size, is_stretched) = (covers.size(), covers.first != covers.last);
-        if kind == Kind::Room && (is_stretched || (object.picture.is_none() && !object.shape.is_point())) {
+        if kind == Kind::Room
+            && (is_stretched || (object.picture.is_none() && !object.shape.is_point()))
+        {
             (thing.at, thing.size) = (covers.first, Some(size));
             self.builder.report.leave_out(usize::from(!object.shape.is_box()), "room outline");
-        } else if kind == Kind::Own && thing.own_kind().is_none() && is_stretched && object.picture.is_none() {
+        } else if kind == Kind::Own
+            && thing.own_kind().is_none()
+            && is_stretched
+            && object.picture.is_none()
+        {
             // Where its kind is known, it is like a room.
             thing.at = covers.first;
-            thing.unknown.insert(Field::Size.name().to_owned(), vec![size.width, size.height].into());
+            thing
+                .unknown
+                .insert(Field::Size.name().to_owned(), vec![size.width, size.height].into());
         } else if kind == Kind::Door && size.width != size.height {
             let Square { x, y } = thing.at;
             let is_wide = size.width > size.height;
-            thing.at = if is_wide { Square::new(covers.first.x, y) } else { Square::new(x, covers.first.y) };
+            thing.at = if is_wide {
+                Square::new(covers.first.x, y)
+            } else {
+                Square::new(x, covers.first.y)
+            };
             thing.across = Some(if is_wide { Axis::X } else { Axis::Y });
             thing.span = Some(size.width.max(size.height));
             self.stretched_doors.push((object.id, thing.clone()));
         } else if fills_its_area(kind) && is_stretched {
-            let mut squares = object.shape.squares(floor.bounds(), |_| true, self.builder)?.into_iter();
+            let mut squares =
+                object.shape.squares(floor.bounds(), |_| true, self.builder)?.into_iter();
             thing.at = squares.next().unwrap_or(thing.at);
             for at in squares {
                 self.add(OwnThing {
@@ -97,7 +120,8 @@ impl<'a> OwnMapReader<'a> {
         self.add(OwnThing { thing, object: Some(object.id), source, properties: object.properties })
     }
 
-    /// Accounts for an object that became no thing. `is_read` picks the properties that were of use.
+    /// Accounts for an object that became no thing. `is_read` picks the properties that were of
+    /// use.
     fn settle_shape(
         &mut self,
         object: &ResolvedObject,
@@ -113,18 +137,27 @@ impl<'a> OwnMapReader<'a> {
         }
         if let Some(owner) = &source.owner {
             let properties = object.properties.iter().copied();
-            inventory::settle_properties(properties, owner, &self.walls, ledger, Fate::Kept, |it| is_read(&it.name));
+            inventory::settle_properties(
+                properties,
+                owner,
+                &self.walls,
+                ledger,
+                Fate::Kept,
+                |it| is_read(&it.name),
+            );
         }
     }
 
-    /// Once its floor is painted, names each door that was stretched over squares that it cannot cover.
+    /// Once its floor is painted, names each door that was stretched over squares that it cannot
+    /// cover.
     pub(super) fn report_shortened_doors(&mut self, floor: &Floor) {
         for (id, door) in self.stretched_doors.drain(..) {
-            let (wanted, width) = (door.span.unwrap_or(1) as usize, Door::lay(floor, &door).width());
+            let (wanted, width) =
+                (door.span.unwrap_or(1) as usize, Door::lay(floor, &door).width());
             if width < wanted {
                 self.builder.report.note(format!(
-                    "The door at {} (object {id}) covers {width} of the {wanted} squares that it was stretched over, \
-                     since a door ends at a wall or a passage.",
+                    "The door at {} (object {id}) covers {width} of the {wanted} squares that it \
+                     was stretched over, since a door ends at a wall or a passage.",
                     door.at
                 ));
             }
@@ -140,11 +173,20 @@ impl<'a> OwnMapReader<'a> {
     }
 
     pub(super) fn add_stamp(&mut self, thing: Thing, layer: LayerRef) -> Result<(), String> {
-        self.add(OwnThing { thing, object: None, source: ThingSource::on_layer(Some(layer)), properties: Vec::new() })
+        self.add(OwnThing {
+            thing,
+            object: None,
+            source: ThingSource::on_layer(Some(layer)),
+            properties: Vec::new(),
+        })
     }
 
     fn add(&mut self, thing: OwnThing<'a>) -> Result<(), String> {
-        let texts = [&thing.thing.name, &thing.thing.note].into_iter().flatten().map(String::len).sum::<usize>();
+        let texts = [&thing.thing.name, &thing.thing.note]
+            .into_iter()
+            .flatten()
+            .map(String::len)
+            .sum::<usize>();
         let id = thing.thing.id.as_ref().map_or(0, |id| id.as_str().len());
         self.builder.count_squares_read(texts + id + size_of_val(&thing.properties[..]))?;
         if self.things.len() == limits::THINGS {
@@ -160,19 +202,26 @@ impl<'a> OwnMapReader<'a> {
         leaf: &LeafLayer,
         floor: &mut Floor,
     ) -> Result<Option<TileEffect>, String> {
-        if let Some((_, given)) =
-            self.legend.first([object.class, object.name]).or_else(|| self.legend.first(leaf.names()))
+        if let Some((_, given)) = self
+            .legend
+            .first([object.class, object.name])
+            .or_else(|| self.legend.first(leaf.names()))
         {
             return Ok(Some(given.into()));
         }
-        if !object.shape.is_point() && (self.walls.has_layer(leaf) || self.walls.has_object(object)) {
+        if !object.shape.is_point() && (self.walls.has_layer(leaf) || self.walls.has_object(object))
+        {
             return Ok(Some(Meaning::ROCK.into()));
         }
-        let shown = object.tile.map_or(Ok(None), |tile| TileEffect::of(tile, &mut floor.key, &self.builder.kinds))?;
+        let shown = object
+            .tile
+            .map_or(Ok(None), |tile| TileEffect::of(tile, &mut floor.key, &self.builder.kinds))?;
         let shown = shown.zip(object.picture).map(|(effect, tile)| match effect.flipped(tile) {
             TileEffect::Terrain(Terrain::Ramp(uphill)) => {
                 let quarters = (object.rotation / 90.0).round().rem_euclid(4.0) as usize;
-                TileEffect::Terrain(Terrain::Ramp((0..quarters).fold(uphill, |turned, _| turned.clockwise())))
+                TileEffect::Terrain(Terrain::Ramp(
+                    (0..quarters).fold(uphill, |turned, _| turned.clockwise()),
+                ))
             }
             effect => effect,
         });
@@ -182,19 +231,29 @@ impl<'a> OwnMapReader<'a> {
             .map(Meaning::Square)
             .ok());
         // A name is an id here, and says what an object is only if nothing else does.
-        let label = if shown.is_some() || object.text.is_some() { object.class } else { object.label() };
-        let typed =
-            exact.or_else(|| if object.shape.is_point() { names::guess_thing(label) } else { names::guess(label) });
-        let exported = (object.id as usize).checked_sub(1).and_then(|index| self.exported_kinds.get(index));
+        let label =
+            if shown.is_some() || object.text.is_some() { object.class } else { object.label() };
+        let typed = exact.or_else(|| {
+            if object.shape.is_point() { names::guess_thing(label) } else { names::guess(label) }
+        });
+        let exported =
+            (object.id as usize).checked_sub(1).and_then(|index| self.exported_kinds.get(index));
         let was_retyped = exported.is_some_and(|kind| *kind != object.class);
         let report = &mut self.builder.report;
         Ok(match (typed, shown) {
             (Some(typed), Some(TileEffect::Thing(kind, own)))
-                if typed.kind().is_some_and(|it| (it, typed.own()) != (kind, own)) && !was_retyped =>
+                if typed.kind().is_some_and(|it| (it, typed.own()) != (kind, own))
+                    && !was_retyped =>
             {
-                let (id, class, name) =
-                    (object.id, words::quoted(object.class), object.tile.map_or("", |tile| &tile.class));
-                report.note(format!("Read object {id} as the {name} that its tile shows, though its type is {class}."));
+                let (id, class, name) = (
+                    object.id,
+                    words::quoted(object.class),
+                    object.tile.map_or("", |tile| &tile.class),
+                );
+                report.note(format!(
+                    "Read object {id} as the {name} that its tile shows, though its type is \
+                     {class}."
+                ));
                 shown
             }
             (Some(own @ Meaning::Own(_)), _) => Some(own.into()),

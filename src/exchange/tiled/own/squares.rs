@@ -24,29 +24,45 @@ pub enum TileEffect {
 
 impl From<Meaning> for TileEffect {
     fn from(meaning: Meaning) -> Self {
-        meaning.kind().map_or(Self::Terrain(meaning.terrain()), |kind| Self::Thing(kind, meaning.own()))
+        meaning
+            .kind()
+            .map_or(Self::Terrain(meaning.terrain()), |kind| Self::Thing(kind, meaning.own()))
     }
 }
 
 impl TileEffect {
-    /// `None` for a tile that is not ours. A length that the floor has no letter for is added to its `key`.
-    pub fn of(tile: &TiledTile, key: &mut LayerKey, kinds: &KnownKinds) -> Result<Option<Self>, String> {
+    /// `None` for a tile that is not ours. A length that the floor has no letter for is added to
+    /// its `key`.
+    pub fn of(
+        tile: &TiledTile,
+        key: &mut LayerKey,
+        kinds: &KnownKinds,
+    ) -> Result<Option<Self>, String> {
         if let Some(terrain) = tile.properties.get("terrain") {
             return Ok(Some(Self::Terrain(terrain.text.parse()?)));
         }
-        let measured = Layer::ALL.into_iter().find_map(|layer| Some((layer, tile.properties.get(measure(layer))?)));
-        let Some((layer, metres)) = measured else { return Ok(kind_named(&tile.class, kinds).map(Self::from)) };
+        let measured = Layer::ALL
+            .into_iter()
+            .find_map(|layer| Some((layer, tile.properties.get(measure(layer))?)));
+        let Some((layer, metres)) = measured else {
+            return Ok(kind_named(&tile.class, kinds).map(Self::from));
+        };
         let value = metres.text.parse()?;
         if let Some(mark) = key.mark_for(layer, value) {
             return Ok(Some(Self::Mark(layer, mark)));
         }
-        key.letters.push(Letter { character: key.spare_character().ok_or(Limit::KeyValues)?, value });
+        key.letters
+            .push(Letter { character: key.spare_character().ok_or(Limit::KeyValues)?, value });
         Ok(Some(Self::Mark(layer, Mark::letter(key.letters.len() - 1))))
     }
 
     /// With a ramp pointing as Tiled shows it.
     pub fn flipped(self, tile: PlacedTile) -> Self {
-        if let Self::Terrain(terrain) = self { Self::Terrain(tile.flip_terrain(terrain)) } else { self }
+        if let Self::Terrain(terrain) = self {
+            Self::Terrain(tile.flip_terrain(terrain))
+        } else {
+            self
+        }
     }
 
     /// `None` for a thing, which is accounted for when it is added.
@@ -89,7 +105,12 @@ pub fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
 
 impl OwnMapReader<'_> {
     /// Paints one layer, and adds the things that are stamped on it.
-    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer, is_base: bool, floor: &mut Floor) -> Result<(), String> {
+    pub(super) fn read_tiles(
+        &mut self,
+        leaf: &LeafLayer,
+        is_base: bool,
+        floor: &mut Floor,
+    ) -> Result<(), String> {
         let (mut effects, mut doors, mut unknown) = (FxHashMap::default(), FxHashSet::default(), 0);
         let layer = self.builder.report.ledger.layers.named(&leaf.layer.name);
         tiles::each(self.source.map, leaf, |square, tile| {
@@ -108,7 +129,8 @@ impl OwnMapReader<'_> {
                 unknown += 1;
                 return Ok(());
             };
-            // Whatever is stamped on the base layer has replaced the tile of the ground that it stands on.
+            // Whatever is stamped on the base layer has replaced the tile of the ground that it
+            // stands on.
             if is_base && !matches!(effect, TileEffect::Terrain(_)) {
                 TileEffect::Terrain(Terrain::Floor).paint(floor, square);
             }
@@ -133,8 +155,12 @@ impl OwnMapReader<'_> {
             self.builder.report.ledger.layers.settle_drawing(layer, unknown);
         }
         self.builder.report.note_count(unknown, "tile", |tiles| {
-            let (layer, lacks) = (words::quoted(&leaf.layer.name), "no `terrain`, `height` or `ceiling` property");
-            format!("Passed over {tiles} with {lacks} on layer {layer}; --legend NAME=KIND gives a meaning.")
+            let (layer, lacks) =
+                (words::quoted(&leaf.layer.name), "no `terrain`, `height` or `ceiling` property");
+            format!(
+                "Passed over {tiles} with {lacks} on layer {layer}; --legend NAME=KIND gives a \
+                 meaning."
+            )
         });
         Ok(())
     }
@@ -143,16 +169,29 @@ impl OwnMapReader<'_> {
         let Some(tile) = self.source.tilesets.tiles.get(&id) else { return };
         let ledger = &mut self.builder.report.ledger;
         let owner = inventory::list_tile(tile, ledger);
-        inventory::settle_properties(tile.properties.iter(), &owner, &self.walls, ledger, Fate::Kept, |property| {
-            effect.is_some_and(|effect| effect.comes_from(&property.name))
-        });
+        inventory::settle_properties(
+            tile.properties.iter(),
+            &owner,
+            &self.walls,
+            ledger,
+            Fate::Kept,
+            |property| effect.is_some_and(|effect| effect.comes_from(&property.name)),
+        );
     }
 
-    fn effect_of_tile(&self, id: u32, leaf: &LeafLayer, key: &mut LayerKey) -> Result<Option<TileEffect>, String> {
+    fn effect_of_tile(
+        &self,
+        id: u32,
+        leaf: &LeafLayer,
+        key: &mut LayerKey,
+    ) -> Result<Option<TileEffect>, String> {
         let tile = self.source.tilesets.tiles.get(&id);
         let number = id.to_string();
-        let own =
-            [Some(number.as_str()), tile.map(|tile| tile.class.as_str()), tile.and_then(terrain_of).map(Terrain::name)];
+        let own = [
+            Some(number.as_str()),
+            tile.map(|tile| tile.class.as_str()),
+            tile.and_then(terrain_of).map(Terrain::name),
+        ];
         let given = self
             .legend
             .first(own.into_iter().flatten())
@@ -161,9 +200,8 @@ impl OwnMapReader<'_> {
         let is_wall = self.walls.has_layer(leaf) || self.walls.has_tile(id, self.source.tilesets);
         match (given.or(is_wall.then_some(Meaning::ROCK)), tile) {
             (Some(given), _) => Ok(Some(given.into())),
-            (None, Some(tile)) => {
-                TileEffect::of(tile, key, &self.builder.kinds).map_err(|cause| format!("tile {id}: {cause}"))
-            }
+            (None, Some(tile)) => TileEffect::of(tile, key, &self.builder.kinds)
+                .map_err(|cause| format!("tile {id}: {cause}")),
             (None, None) => Ok(None),
         }
     }

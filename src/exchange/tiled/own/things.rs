@@ -21,8 +21,8 @@ pub struct OwnThing<'a> {
     pub properties: Vec<&'a Property>,
 }
 
-/// `exported` is the number of things that the export had, and so the last id among them. `shift` is how far the floors
-/// have grown west and north.
+/// `exported` is the number of things that the export had, and so the last id among them. `shift`
+/// is how far the floors have grown west and north.
 pub fn add_all(
     mut things: Vec<OwnThing>,
     drawn_squares: &FxHashMap<u32, DrawnSquares>,
@@ -43,7 +43,8 @@ pub fn add_all(
             }
         }
         let name = object.map_or(thing.kind_and_square(), |id| format!("object {id}"));
-        let picked: Vec<_> = others.iter().filter(|it| it.is_only_links()).map(|it| it.name.as_str()).collect();
+        let picked: Vec<_> =
+            others.iter().filter(|it| it.is_only_links()).map(|it| it.name.as_str()).collect();
         tables(others.iter().copied(), &mut |target| ids.get(&target).map(|id| id.as_str().into()))
             .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format, &picked))
             .map_err(|cause| format!("{name}: {cause}"))?;
@@ -57,25 +58,34 @@ pub fn add_all(
             settle_property(property, &thing, &source, &ids, ledger);
         }
         for (field, drawn) in drawn_fields {
-            let is_field = thing.own_field(field).is_some() || (thing.own.is_some() && thing.own_kind().is_none());
+            let is_field = thing.own_field(field).is_some()
+                || (thing.own.is_some() && thing.own_kind().is_none());
             if let DrawnSquares::Value(value) = drawn {
                 let table = if is_field { &mut thing.unknown } else { &mut thing.props };
                 table.insert(field.to_owned(), value.clone());
             }
-            ledger.settle_link(&source, field, if is_field { Fate::ReadAs("squares") } else { Fate::Props });
+            ledger.settle_link(
+                &source,
+                field,
+                if is_field { Fate::ReadAs("squares") } else { Fate::Props },
+            );
         }
         ledger.settle_thing(&source, &thing);
         builder.add_exact_thing(thing)?;
     }
     builder.report.note_names(with_typed_squares.iter().map(String::as_str), |kinds| {
-        format!("Some squares in the fields of {kinds} are typed and not drawn, so check them if you resized the map.")
+        format!(
+            "Some squares in the fields of {kinds} are typed and not drawn, so check them if you \
+             resized the map."
+        )
     });
     Ok(())
 }
 
 /// Whether a field gives squares as numbers, which Tiled does not move with the map.
 fn has_typed_squares(thing: &Thing) -> bool {
-    let is_typed = |field: &OwnField| field.holds == FieldType::Square && !thing.items_in(field).is_empty();
+    let is_typed =
+        |field: &OwnField| field.holds == FieldType::Square && !thing.items_in(field).is_empty();
     thing.may_name_squares() || thing.own_fields().iter().any(is_typed)
 }
 
@@ -94,24 +104,33 @@ fn settle_property(
     for (name, target) in property.links() {
         match target {
             None => {}
-            Some(target) if !ids.contains_key(&target) => ledger.settle_link(source, &name, Fate::Dangling),
-            Some(_) => ledger.settle_link(source, &name, if is_prop { Fate::NotWired } else { Fate::Kept }),
+            Some(target) if !ids.contains_key(&target) => {
+                ledger.settle_link(source, &name, Fate::Dangling)
+            }
+            Some(_) => {
+                ledger.settle_link(source, &name, if is_prop { Fate::NotWired } else { Fate::Kept })
+            }
         }
     }
 }
 
-/// Takes the id off each copy of an object, and makes one up for each object that is referred to. Returns the ids of
-/// those, by their ids in Tiled.
+/// Takes the id off each copy of an object, and makes one up for each object that is referred to.
+/// Returns the ids of those, by their ids in Tiled.
 fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> FxHashMap<u32, Id> {
     let properties = things.iter().flat_map(|own| scalars(own.properties.iter().copied()));
     let targets: FxHashSet<_> = properties.filter_map(Property::target).collect();
-    let mut oldest_first: Vec<_> = things.iter_mut().filter_map(|own| Some((own.object?, &mut own.thing))).collect();
+    let mut oldest_first: Vec<_> =
+        things.iter_mut().filter_map(|own| Some((own.object?, &mut own.thing))).collect();
     oldest_first.sort_by_key(|(object, _)| *object);
     let (mut taken, mut copied) = (FxHashSet::default(), Vec::new());
     for (object, thing) in &mut oldest_first {
-        copied.extend(thing.id.take_if(|id| !taken.insert(id.clone()) && *object as usize > exported));
+        copied.extend(
+            thing.id.take_if(|id| !taken.insert(id.clone()) && *object as usize > exported),
+        );
     }
-    report.note_names(copied.iter().map(Id::as_str), |ids| format!("Left the id off each copy of {ids}."));
+    report.note_names(copied.iter().map(Id::as_str), |ids| {
+        format!("Left the id off each copy of {ids}.")
+    });
 
     // A fixed seed, so that one map always gives one sheet.
     let (mut rng, mut ids) = (SeededRng::new(0), FxHashMap::default());
@@ -125,13 +144,21 @@ fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> 
 
 /// A property that is none of the kind's keys in the map's format is the game's own data.
 ///
-/// The `picked` ones were set with Tiled's object picker. An export writes no such data, so they are meant as links,
-/// and may be keys of any format.
-fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat, picked: &[&str]) -> Result<(), String> {
+/// The `picked` ones were set with Tiled's object picker. An export writes no such data, so they
+/// are meant as links, and may be keys of any format.
+fn set_keys(
+    thing: &mut Thing,
+    keys: Table,
+    rest: Table,
+    format: SheetFormat,
+    picked: &[&str],
+) -> Result<(), String> {
     // An object of a later kind may have been added in Tiled.
     let (kind, format) = (thing.kind, format.max(thing.kind.entry().since));
     let set = |thing: &mut Thing, field: Field, value: &Value| {
-        field.set(thing, Some(value)).map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
+        field
+            .set(thing, Some(value))
+            .map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
     };
     for (key, value) in rest {
         match kind.field_in(format, &key) {
@@ -147,21 +174,23 @@ fn set_keys(thing: &mut Thing, keys: Table, rest: Table, format: SheetFormat, pi
                 let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
                 set(thing, field, &items.collect::<Vec<_>>().into())?;
             }
-            (Some(field), _) => {
-                set(thing, field, &value).or_else(|error| set(thing, field, &typed(&value).ok_or(error)?))?
-            }
+            (Some(field), _) => set(thing, field, &value)
+                .or_else(|error| set(thing, field, &typed(&value).ok_or(error)?))?,
             (None, _) if let Some(field) = thing.own_field(&key) => {
                 _ = thing.unknown.insert(key, as_field(&field.clone(), value))
             }
             // With no definition to ask, it is taken for a field, as it was exported.
-            (None, _) if thing.own.is_some() && thing.own_kind().is_none() => _ = thing.unknown.insert(key, value),
+            (None, _) if thing.own.is_some() && thing.own_kind().is_none() => {
+                _ = thing.unknown.insert(key, value)
+            }
             (None, _) => _ = thing.props.insert(key, value),
         }
     }
     Ok(())
 }
 
-/// The number or flag that a text spells. A new property in Tiled is a text unless its type is changed.
+/// The number or flag that a text spells. A new property in Tiled is a text unless its type is
+/// changed.
 pub fn typed(value: &Value) -> Option<Value> {
     let text = value.as_str()?.trim();
     text.parse::<bool>().map(Value::from).ok().or_else(|| text.parse::<f64>().ok().map(Value::from))
@@ -176,7 +205,11 @@ pub fn tables<'a>(
     for property in properties {
         if property.name == TOML_PROPERTY {
             let settings = Settings::read(property.text.clone().into_bytes());
-            rest.extend(settings.map_err(|error| format!("its `{TOML_PROPERTY}` property: {}", error.cause))?.table);
+            rest.extend(
+                settings
+                    .map_err(|error| format!("its `{TOML_PROPERTY}` property: {}", error.cause))?
+                    .table,
+            );
         } else {
             keys.extend(property.value(link)?.map(|value| (property.name.clone(), value)));
         }

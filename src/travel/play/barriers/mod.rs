@@ -1,9 +1,10 @@
 //! Says what keeps the party from each square that no play reaches.
 //!
-//! The lost squares are divided into [zones](super::zones). Many obstacles may border them: the step that was raised by
-//! mistake, but also a window, or a shortcut that opens from the far side. Those that look meant wait until the last. Of the
-//! rest, the one to blame is the one whose mending would give the most back, following each key found to its lock. It
-//! takes all that it would give back, and the next is chosen from what is left.
+//! The lost squares are divided into [zones](super::zones). Many obstacles may border them: the
+//! step that was raised by mistake, but also a window, or a shortcut that opens from the far side.
+//! Those that look meant wait until the last. Of the rest, the one to blame is the one whose
+//! mending would give the most back, following each key found to its lock. It takes all that it
+//! would give back, and the next is chosen from what is left.
 
 mod recovery;
 mod stranded;
@@ -54,20 +55,30 @@ pub struct Barriers {
 impl Barriers {
     /// `None` if the lost squares are too broken up to look through.
     pub fn find(plan: &Plan, plays: &Plays, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
-        let Some(mut zones) = Zones::divide(plan, |floor| plays.unreached_on(plan, floor.handle), cancel)? else {
+        let Some(mut zones) =
+            Zones::divide(plan, |floor| plays.unreached_on(plan, floor.handle), cancel)?
+        else {
             return Ok(None);
         };
         suspects::add_missing_passages(plan, &mut zones);
         let mut recovery = Recovery::new(plan, plays, &zones);
-        let mut blame = Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
+        let mut blame =
+            Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
         let (mut suspects, mut queue) = (Vec::new(), BinaryHeap::new());
         let (mut sources, mut round) = (vec![None], 0_usize);
         loop {
-            for group in sources.drain(..).flat_map(|source| zones.leaving(source).chunk_by(suspects::are_alike)) {
+            for group in sources
+                .drain(..)
+                .flat_map(|source| zones.leaving(source).chunk_by(suspects::are_alike))
+            {
                 cancel.check()?;
                 if recovery.owner(group[0].target).is_none() {
                     let passage = suspects::likeliest(group);
-                    queue.push((suspects::score(&mut recovery, passage), std::cmp::Reverse(suspects.len()), round));
+                    queue.push((
+                        suspects::score(&mut recovery, passage),
+                        std::cmp::Reverse(suspects.len()),
+                        round,
+                    ));
                     suspects.push((passage, group));
                 }
             }
@@ -84,7 +95,9 @@ impl Barriers {
             let earlier = passage.source.and_then(|source| recovery.owner(source));
             let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
                 Some(owner) => owner,
-                None => blame.add(barrier(plan, &zones, passage, group), score.looks_meant(), cancel)?,
+                None => {
+                    blame.add(barrier(plan, &zones, passage, group), score.looks_meant(), cancel)?
+                }
             };
             let taken = recovery.mend(passage.target, owner);
             blame.all[owner as usize].squares += standing_room(&zones, &taken);
@@ -113,24 +126,43 @@ struct Blame<'a> {
 
 impl Blame<'_> {
     /// Returns the index of the barrier, or of what it comes down to.
-    fn add(&mut self, mut barrier: Barrier, looks_meant: bool, cancel: &Cancel) -> Result<u32, Cancelled> {
+    fn add(
+        &mut self,
+        mut barrier: Barrier,
+        looks_meant: bool,
+        cancel: &Cancel,
+    ) -> Result<u32, Cancelled> {
         let Self { plan, plays, .. } = *self;
         if let Obstacle::Gate(gate) = barrier.obstacle
             && self.all.len() < MOST_TRACED
         {
             if self.reached.is_none() {
-                self.reached = Some(Zones::divide(plan, |floor| plays.reached_on(plan, floor.handle), cancel)?);
+                self.reached = Some(Zones::divide(
+                    plan,
+                    |floor| plays.reached_on(plan, floor.handle),
+                    cancel,
+                )?);
             }
             if let Some(reached) = self.reached.as_ref().and_then(Option::as_ref)
                 && let Some(ledge) = stranded::ledge(plan, reached, gate, barrier.from)
             {
-                return Ok(self.index_of(Barrier { is_way_back: true, ..self::barrier(plan, reached, ledge, &[]) }));
+                return Ok(self.index_of(Barrier {
+                    is_way_back: true,
+                    ..self::barrier(plan, reached, ledge, &[])
+                }));
             }
         }
-        // With only a back door or bare rock to blame, the way in was probably the one that now leads nowhere.
+        // With only a back door or bare rock to blame, the way in was probably the one that now
+        // leads nowhere.
         if let Some(key) = self.dangling.filter(|_| looks_meant) {
             let at = plan.thing(key).place();
-            barrier = Barrier { from: at, to: at, obstacle: Obstacle::Dangling(key), along: Vec::new(), ..barrier };
+            barrier = Barrier {
+                from: at,
+                to: at,
+                obstacle: Obstacle::Dangling(key),
+                along: Vec::new(),
+                ..barrier
+            };
             return Ok(self.index_of(barrier));
         }
         self.all.push(barrier);
@@ -139,13 +171,15 @@ impl Blame<'_> {
 
     /// Adds a barrier, unless it is there already.
     fn index_of(&mut self, barrier: Barrier) -> u32 {
-        let known = self.all.iter().position(|known| (known.from, known.to) == (barrier.from, barrier.to));
+        let known =
+            self.all.iter().position(|known| (known.from, known.to) == (barrier.from, barrier.to));
         self.all.extend(known.is_none().then_some(barrier));
         known.unwrap_or(self.all.len() - 1) as u32
     }
 }
 
-/// The first stairs, pit or teleporter that the party comes to, whose far end is gone or lies in rock.
+/// The first stairs, pit or teleporter that the party comes to, whose far end is gone or lies in
+/// rock.
 fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     let leads_nowhere = |thing: &Thing| {
         let far = plan.landing(thing).or_else(|| plan.far_end(thing));
@@ -153,14 +187,15 @@ fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
             && far.is_none_or(|far| !plan.floor(far.floor).is_open(far.square))
     };
     let is_at_hand = |thing: &Thing| {
-        plays.may_stand(thing.place()) || thing.at.sides().iter().any(|side| plays.may_stand(side.on(thing.floor)))
+        plays.may_stand(thing.place())
+            || thing.at.sides().iter().any(|side| plays.may_stand(side.on(thing.floor)))
     };
     let mut things = plan.floors().flat_map(|floor| floor.things());
     things.find(|(_, thing)| leads_nowhere(thing) && is_at_hand(thing)).map(|(key, _)| key)
 }
 
-/// Whether an obstacle beyond another barrier is a barrier of its own. A ledge or glass is not, since the party is
-/// stopped before it gets there.
+/// Whether an obstacle beyond another barrier is a barrier of its own. A ledge or glass is not,
+/// since the party is stopped before it gets there.
 fn stands_alone(plan: &Plan, passage: &ZonePassage) -> bool {
     match passage.obstacle {
         Some(Obstacle::Gate(gate)) => plan.has_opener(gate),
@@ -171,7 +206,8 @@ fn stands_alone(plan: &Plan, passage: &ZonePassage) -> bool {
 
 fn barrier(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePassage]) -> Barrier {
     let is_near = |other: &Place| {
-        other.floor == passage.to.floor && (1..=LONGEST_EDGE).contains(&other.square.distance(passage.to.square))
+        other.floor == passage.to.floor
+            && (1..=LONGEST_EDGE).contains(&other.square.distance(passage.to.square))
     };
     Barrier {
         from: passage.from,
@@ -186,5 +222,10 @@ fn barrier(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePassa
 }
 
 fn standing_room(zones: &Zones, taken: &[Zone]) -> usize {
-    taken.iter().map(|zone| zones.facts[zone.index()]).filter(|zone| zone.can_stand).map(|zone| zone.squares).sum()
+    taken
+        .iter()
+        .map(|zone| zones.facts[zone.index()])
+        .filter(|zone| zone.can_stand)
+        .map(|zone| zone.squares)
+        .sum()
 }

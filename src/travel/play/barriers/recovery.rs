@@ -8,7 +8,8 @@ use crate::travel::Reason;
 use crate::travel::play::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::travel::play::{Plays, openers};
 
-/// How many passages the trials may follow between them. After that, each obstacle is judged by the first zone behind it.
+/// How many passages the trials may follow between them. After that, each obstacle is judged by the
+/// first zone behind it.
 const TRIAL_BUDGET: usize = 5_000_000;
 
 pub struct Recovery<'a> {
@@ -26,7 +27,8 @@ pub struct Recovery<'a> {
 
 impl<'a> Recovery<'a> {
     pub fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
-        let (mut contents, mut by_gate) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut contents, mut by_gate) =
+            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         let mut held = Vec::new();
         for (key, thing) in plan.sheet().things.iter() {
             held.extend((!thing.mechanism.held_by.is_empty()).then_some(*key));
@@ -41,7 +43,16 @@ impl<'a> Recovery<'a> {
                 by_gate.entry(gate).or_default().push(passage);
             }
         }
-        Self { plan, plays, zones, owners: vec![None; zones.facts.len()], contents, by_gate, held, steps: 0 }
+        Self {
+            plan,
+            plays,
+            zones,
+            owners: vec![None; zones.facts.len()],
+            contents,
+            by_gate,
+            held,
+            steps: 0,
+        }
     }
 
     pub fn owner(&self, zone: Zone) -> Option<u32> {
@@ -59,9 +70,11 @@ impl<'a> Recovery<'a> {
             || self.zones.holding(self.plan, trigger).any(|zone| self.owner(zone).is_some())
     }
 
-    /// Shows `judge` what mending the way into a zone would give back, and leaves everything as it was.
+    /// Shows `judge` what mending the way into a zone would give back, and leaves everything as it
+    /// was.
     pub fn trial<T>(&mut self, entry: Zone, judge: impl FnOnce(&Self, &[Zone]) -> T) -> T {
-        let taken = if self.steps < TRIAL_BUDGET { self.mend(entry, u32::MAX) } else { vec![entry] };
+        let taken =
+            if self.steps < TRIAL_BUDGET { self.mend(entry, u32::MAX) } else { vec![entry] };
         let verdict = judge(self, &taken);
         for zone in taken {
             self.owners[zone.index()] = None;
@@ -73,20 +86,29 @@ impl<'a> Recovery<'a> {
     pub fn mend(&mut self, entry: Zone, owner: u32) -> Vec<Zone> {
         let (mut taken, mut done, mut open) = (vec![entry], 0, Vec::new());
         self.owners[entry.index()] = Some(owner);
-        // One square too high, or a low ceiling, stops the party on the way out as well, and is mended all at once.
+        // One square too high, or a low ceiling, stops the party on the way out as well, and is
+        // mended all at once.
         let facts = self.zones.facts[entry.index()];
         let is_blemish = facts.squares == 1 || !facts.can_stand;
         while let Some(zone) = taken.get(done).copied() {
             let leaving = self.zones.leaving(Some(zone));
-            let unlocked = self.gates_helped_from(zone).filter_map(|gate| self.by_gate.get(&gate)).flatten().copied();
+            let unlocked = self
+                .gates_helped_from(zone)
+                .filter_map(|gate| self.by_gate.get(&gate))
+                .flatten()
+                .copied();
             let mut steps = 1;
             for passage in leaving.iter().chain(unlocked) {
                 steps += 1;
                 let is_at_hand = passage.source.is_none_or(|source| self.owner(source).is_some());
                 let is_open = || match passage.obstacle {
                     None => true,
-                    Some(Obstacle::Gate(gate)) => openers::can_move(self.plan, gate, |trigger| self.has(trigger)),
-                    Some(Obstacle::Refusal(Reason::Gap(_) | Reason::CrawlStep(_))) => zone == entry && is_blemish,
+                    Some(Obstacle::Gate(gate)) => {
+                        openers::can_move(self.plan, gate, |trigger| self.has(trigger))
+                    }
+                    Some(Obstacle::Refusal(Reason::Gap(_) | Reason::CrawlStep(_))) => {
+                        zone == entry && is_blemish
+                    }
                     Some(_) => false,
                 };
                 if is_at_hand && self.owner(passage.target).is_none() && is_open() {
@@ -106,9 +128,12 @@ impl<'a> Recovery<'a> {
     fn gates_helped_from(&self, zone: Zone) -> impl Iterator<Item = ThingKey> {
         let contents = self.contents.get(&zone).map_or(&[][..], Vec::as_slice);
         let has_weight = contents.iter().any(|key| self.plan.thing(*key).kind == Kind::Weight);
-        let wired = contents.iter().flat_map(|key| self.plan.linked_with(*key).map(move |gate| (*key, gate)));
+        let wired = contents
+            .iter()
+            .flat_map(|key| self.plan.linked_with(*key).map(move |gate| (*key, gate)));
         // A link in a note is no wire.
-        let wired = wired.filter(|(trigger, gate)| openers::openers(self.plan, *gate).any(|it| it == *trigger));
+        let wired = wired
+            .filter(|(trigger, gate)| openers::openers(self.plan, *gate).any(|it| it == *trigger));
         wired.map(|(_, gate)| gate).chain(self.held.iter().copied().filter(move |_| has_weight))
     }
 }

@@ -1,4 +1,5 @@
-//! Finds the ledge to blame when the party gets to a gate's trigger, and cannot get back to the gate.
+//! Finds the ledge to blame when the party gets to a gate's trigger, and cannot get back to the
+//! gate.
 
 use fixedbitset::FixedBitSet;
 
@@ -9,26 +10,39 @@ use crate::travel::Reason;
 use crate::travel::play::openers::openers;
 use crate::travel::play::zones::{Obstacle, Zone, ZonePassage, Zones};
 
-/// The refused move that keeps the party from coming back to `before`, which is the square in front of `gate`.
-/// `reached` divides the squares that some play gets to.
-pub fn ledge<'a>(plan: &Plan, reached: &'a Zones, gate: ThingKey, before: Place) -> Option<&'a ZonePassage> {
+/// The refused move that keeps the party from coming back to `before`, which is the square in front
+/// of `gate`. `reached` divides the squares that some play gets to.
+pub fn ledge<'a>(
+    plan: &Plan,
+    reached: &'a Zones,
+    gate: ThingKey,
+    before: Place,
+) -> Option<&'a ZonePassage> {
     /// Each costs a flood of the whole sheet.
     const MOST_TRIED: usize = 16;
     let round = plan.thing(gate).at.sides().map(|side| side.on(plan.thing(gate).floor));
-    let goals: Vec<_> = round.into_iter().chain([before]).filter_map(|place| reached.of(place)).collect();
+    let goals: Vec<_> =
+        round.into_iter().chain([before]).filter_map(|place| reached.of(place)).collect();
     let has_goal = |zones: &FixedBitSet| goals.iter().any(|goal| zones[goal.index()]);
     let is_held = !plan.thing(gate).mechanism.held_by.is_empty();
-    let weights =
-        plan.sheet().things.values().map(|thing| &**thing).filter(|thing| is_held && thing.kind == Kind::Weight);
+    let weights = plan
+        .sheet()
+        .things
+        .values()
+        .map(|thing| &**thing)
+        .filter(|thing| is_held && thing.kind == Kind::Weight);
     let needed = openers(plan, gate).map(|key| plan.thing(key)).chain(weights);
-    needed.filter_map(|thing| reached.holding(plan, thing).next()).take(MOST_TRIED).find_map(|first| {
-        let trap = Some(onward(reached, first)).filter(|trap| !has_goal(trap))?;
-        let out = trap.ones().flat_map(|zone| reached.leaving(Some(Zone(zone as u32))));
-        let mut ledges: Vec<_> = out.filter(|way| !trap[way.target.index()] && is_ledge(way)).collect();
-        ledges.sort_by_key(|way| suspects::rise(way));
-        ledges.dedup_by_key(|way| way.target);
-        ledges.into_iter().take(MOST_TRIED).find(|way| has_goal(&onward(reached, way.target)))
-    })
+    needed.filter_map(|thing| reached.holding(plan, thing).next()).take(MOST_TRIED).find_map(
+        |first| {
+            let trap = Some(onward(reached, first)).filter(|trap| !has_goal(trap))?;
+            let out = trap.ones().flat_map(|zone| reached.leaving(Some(Zone(zone as u32))));
+            let mut ledges: Vec<_> =
+                out.filter(|way| !trap[way.target.index()] && is_ledge(way)).collect();
+            ledges.sort_by_key(|way| suspects::rise(way));
+            ledges.dedup_by_key(|way| way.target);
+            ledges.into_iter().take(MOST_TRIED).find(|way| has_goal(&onward(reached, way.target)))
+        },
+    )
 }
 
 fn is_ledge(way: &ZonePassage) -> bool {
@@ -40,8 +54,10 @@ fn onward(zones: &Zones, first: Zone) -> FixedBitSet {
     let (mut seen, mut waiting) = (FixedBitSet::with_capacity(zones.facts.len()), vec![first]);
     while let Some(zone) = waiting.pop() {
         if !seen.put(zone.index()) {
-            let open =
-                zones.leaving(Some(zone)).iter().filter(|way| !matches!(way.obstacle, Some(Obstacle::Refusal(_))));
+            let open = zones
+                .leaving(Some(zone))
+                .iter()
+                .filter(|way| !matches!(way.obstacle, Some(Obstacle::Refusal(_))));
             waiting.extend(open.map(|way| way.target));
         }
     }

@@ -51,19 +51,29 @@ pub fn score(recovery: &mut Recovery, passage: &ZonePassage) -> Score {
     let lost: Vec<_> = match passage.obstacle {
         Some(Obstacle::Gate(gate)) => {
             // No mending gives back a trigger that lies in rock.
-            let can_be_had = |trigger: &ThingKey| recovery.zones.holding(plan, plan.thing(*trigger)).next().is_some();
-            openers(plan, gate).filter(|trigger| !recovery.has(*trigger)).filter(can_be_had).collect()
+            let can_be_had = |trigger: &ThingKey| {
+                recovery.zones.holding(plan, plan.thing(*trigger)).next().is_some()
+            };
+            openers(plan, gate)
+                .filter(|trigger| !recovery.has(*trigger))
+                .filter(can_be_had)
+                .collect()
         }
         _ => Vec::new(),
     };
     let (squares, behind_it) = recovery.trial(passage.target, |recovery, taken| {
-        (super::standing_room(recovery.zones, taken), lost.iter().find(|trigger| recovery.has(**trigger)))
+        (
+            super::standing_room(recovery.zones, taken),
+            lost.iter().find(|trigger| recovery.has(**trigger)),
+        )
     });
     // A lever behind its own door makes a shortcut, but a key there is a mistake.
     if let Some(trigger) = behind_it {
         looks = if plan.thing(*trigger).kind == Kind::Key { Looks::Mistaken } else { Looks::Meant };
     }
-    let own_square = usize::from(looks >= Looks::Mistaken && !recovery.zones.facts[passage.target.index()].can_stand);
+    let own_square = usize::from(
+        looks >= Looks::Mistaken && !recovery.zones.facts[passage.target.index()].can_stand,
+    );
     let is_ready = lost.is_empty() || behind_it.is_some();
     Score {
         is_ready,
@@ -80,27 +90,37 @@ pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
     match passage.obstacle {
         Some(Obstacle::Gate(gate)) if plan.has_opener(gate) => Looks::Faulty,
         Some(Obstacle::Refusal(Reason::UnknownRule(_))) => Looks::Faulty,
-        Some(Obstacle::Refusal(Reason::CrawlStep(edge))) if edge.reversed().is_crawl_step(plan.rules()) => {
+        Some(Obstacle::Refusal(Reason::CrawlStep(edge)))
+            if edge.reversed().is_crawl_step(plan.rules()) =>
+        {
             Looks::Faulty
         }
         Some(Obstacle::Refusal(Reason::Step(rise))) if rise >= CLIFF => Looks::Meant,
-        Some(Obstacle::Refusal(Reason::CrawlStep(_) | Reason::OneWay(_)) | Obstacle::Sealed) | None => Looks::Meant,
+        Some(Obstacle::Refusal(Reason::CrawlStep(_) | Reason::OneWay(_)) | Obstacle::Sealed)
+        | None => Looks::Meant,
         Some(Obstacle::Gate(gate))
-            if plan.thing(gate).wants_landing() && good_landing(plan, plan.thing(gate)).is_some() =>
+            if plan.thing(gate).wants_landing()
+                && good_landing(plan, plan.thing(gate)).is_some() =>
         {
             Looks::Meant
         }
         // Between two rooms it is a window.
         Some(Obstacle::Refusal(Reason::Glass | Reason::Bars(_))) => {
             let at = passage.to.square;
-            let leads_to_corridor =
-                at.sides().into_iter().any(|side| floor.is_open(side) && open_sides(floor, side) < 3);
-            mistaken_if(leads_to_corridor || floor.things_at(at).count() > 1 || open_sides(floor, at) > 2)
+            let leads_to_corridor = at
+                .sides()
+                .into_iter()
+                .any(|side| floor.is_open(side) && open_sides(floor, side) < 3);
+            mistaken_if(
+                leads_to_corridor || floor.things_at(at).count() > 1 || open_sides(floor, at) > 2,
+            )
         }
         Some(Obstacle::Refusal(_)) => Looks::Mistaken,
         Some(Obstacle::Plug(rock)) => {
-            let are_dead_ends = [passage.from, passage.to].iter().all(|end| open_sides(floor, end.square) == 1);
-            let is_thin = passage.from.square.distance(rock) + passage.to.square.distance(rock) == 2;
+            let are_dead_ends =
+                [passage.from, passage.to].iter().all(|end| open_sides(floor, end.square) == 1);
+            let is_thin =
+                passage.from.square.distance(rock) + passage.to.square.distance(rock) == 2;
             mistaken_if(is_thin && (are_dead_ends || gate_at(floor, rock).is_some()))
         }
         Some(Obstacle::LoneStairs(_) | Obstacle::Dangling(_) | Obstacle::Gate(_)) => Looks::Unclear,
@@ -125,20 +145,31 @@ pub fn likeliest(group: &[ZonePassage]) -> &ZonePassage {
     lowest[lowest.len() / 2]
 }
 
-/// Adds the passages that a designer may have meant to be there, so that every zone has one leading to it.
+/// Adds the passages that a designer may have meant to be there, so that every zone has one leading
+/// to it.
 pub fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
-    // A move that nothing refuses, and yet no play makes, is stopped by a gate that is never right at that moment.
-    for passage in zones.passages.iter_mut().filter(|passage| passage.source.is_none() && passage.obstacle.is_none()) {
-        let gate = [passage.to, passage.from].into_iter().find_map(|end| gate_at(plan.floor(end.floor), end.square));
+    // A move that nothing refuses, and yet no play makes, is stopped by a gate that is never right
+    // at that moment.
+    for passage in zones
+        .passages
+        .iter_mut()
+        .filter(|passage| passage.source.is_none() && passage.obstacle.is_none())
+    {
+        let gate = [passage.to, passage.from]
+            .into_iter()
+            .find_map(|end| gate_at(plan.floor(end.floor), end.square));
         passage.obstacle = Some(gate.map_or(Obstacle::Sealed, Obstacle::Gate));
     }
     for floor in plan.floors() {
         add_plugs(floor, zones);
         add_thick_plugs(floor, zones);
     }
-    for (key, stairs) in plan.floors().flat_map(FloorPlan::things).filter(|(_, thing)| thing.kind.leads_elsewhere()) {
+    for (key, stairs) in
+        plan.floors().flat_map(FloorPlan::things).filter(|(_, thing)| thing.kind.leads_elsewhere())
+    {
         let (to, obstacle) = (stairs.place(), Some(Obstacle::LoneStairs(key)));
-        let leads_back = |far: &_| plan.links_to(key).any(|other| plan.thing(other).place() == *far);
+        let leads_back =
+            |far: &_| plan.links_to(key).any(|other| plan.thing(other).place() == *far);
         match (plan.far_end(stairs), zones.of(to)) {
             (Some(far), _) if !leads_back(&far) => zones.add(far, to, obstacle),
             (None, Some(target)) if stairs.to.is_some() => {
@@ -175,16 +206,19 @@ fn sort(zones: &mut Zones) {
     zones.passages.sort_by_key(|passage| (passage.source, passage.target, reason(passage)));
 }
 
-/// Finds each square of rock that has a door in it, or that a corridor ends at, and joins the squares beside it.
+/// Finds each square of rock that has a door in it, or that a corridor ends at, and joins the
+/// squares beside it.
 fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
     let doors = floor.things().filter(|(_, door)| door.kind == Kind::Door).map(|(_, door)| door.at);
     let ends = floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1);
-    let mut plugs: Vec<_> = doors.chain(ends.flat_map(Square::sides)).filter(|rock| !floor.is_open(*rock)).collect();
+    let mut plugs: Vec<_> =
+        doors.chain(ends.flat_map(Square::sides)).filter(|rock| !floor.is_open(*rock)).collect();
     plugs.sort_unstable();
     plugs.dedup();
     for rock in plugs {
         let sides = || rock.sides().into_iter().filter(|side| floor.is_open(*side));
-        // The rock beside a dead end is only a wall, unless there is a dead end on its other side too.
+        // The rock beside a dead end is only a wall, unless there is a dead end on its other side
+        // too.
         let faces = |end: Square| open_sides(floor, end) == 1 && floor.is_open(end + (end - rock));
         for (from, to) in sides().flat_map(|from| sides().map(move |to| (from, to))) {
             let are_dead_ends = open_sides(floor, from) == 1 && open_sides(floor, to) == 1;
@@ -199,17 +233,24 @@ fn add_plugs(floor: FloorPlan, zones: &mut Zones) {
 fn add_thick_plugs(floor: FloorPlan, zones: &mut Zones) {
     let mut aimed_at = FxHashMap::<Square, Vec<(Square, Square)>>::default();
     for end in floor.ends_of_open_runs().filter(|end| open_sides(floor, *end) == 1) {
-        let Some(way) = Direction::ALL.into_iter().find(|way| floor.is_open(end.toward(way.opposite()))) else {
+        let Some(way) =
+            Direction::ALL.into_iter().find(|way| floor.is_open(end.toward(way.opposite())))
+        else {
             continue;
         };
-        for rock in (1..=THICKEST_PLUG).map(|far| end + way.offset().times(far)).take_while(|it| !floor.is_open(*it)) {
+        for rock in (1..=THICKEST_PLUG)
+            .map(|far| end + way.offset().times(far))
+            .take_while(|it| !floor.is_open(*it))
+        {
             aimed_at.entry(rock).or_default().push((end, end.toward(way)));
         }
     }
-    let meetings =
-        aimed_at.values().flat_map(|ends| ends.iter().flat_map(move |from| ends.iter().map(move |to| (*from, to.0))));
-    for ((from, first), to) in
-        BTreeSet::from_iter(meetings).into_iter().filter(|((_, first), to)| first.direction_to(*to).is_none())
+    let meetings = aimed_at.values().flat_map(|ends| {
+        ends.iter().flat_map(move |from| ends.iter().map(move |to| (*from, to.0)))
+    });
+    for ((from, first), to) in BTreeSet::from_iter(meetings)
+        .into_iter()
+        .filter(|((_, first), to)| first.direction_to(*to).is_none())
     {
         zones.add(from.on(floor.handle), to.on(floor.handle), Some(Obstacle::Plug(first)));
     }
@@ -220,5 +261,9 @@ fn open_sides(floor: FloorPlan, square: Square) -> usize {
 }
 
 pub fn rise(passage: &ZonePassage) -> Length {
-    if let Some(Obstacle::Refusal(Reason::Step(rise))) = passage.obstacle { rise } else { Length::ZERO }
+    if let Some(Obstacle::Refusal(Reason::Step(rise))) = passage.obstacle {
+        rise
+    } else {
+        Length::ZERO
+    }
 }

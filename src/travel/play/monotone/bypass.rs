@@ -12,7 +12,8 @@ use crate::sheet::{Axis, Place, ThingKey};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::regions::Regions;
 
-/// A locked door, and the pairs of squares on either side of it that might both be reached without it.
+/// A locked door, and the pairs of squares on either side of it that might both be reached without
+/// it.
 struct BypassCandidate {
     lock: usize,
     sides: Vec<[(Place, Region); 2]>,
@@ -28,41 +29,60 @@ pub fn find(
     let graph = search.graph;
     let mut candidates = Vec::new();
     for first in (0..graph.locks.len()).step_by(FACTS) {
-        let passed =
-            dominators::on_every_way(search, bound, |region| dominators::bits(&graph.features(region).locks, first))?;
+        let passed = dominators::on_every_way(search, bound, |region| {
+            dominators::bits(&graph.features(region).locks, first)
+        })?;
         for lock in first..graph.locks.len().min(first + FACTS) {
             let key = graph.locks[lock].thing;
             let floor = plan.floor(plan.thing(key).floor);
-            let Some(door) = floor.door(key).filter(|_| floor.is_open(plan.thing(key).at)) else { continue };
+            let Some(door) = floor.door(key).filter(|_| floor.is_open(plan.thing(key).at)) else {
+                continue;
+            };
             let side = |place| {
-                let is_free =
-                    |region: &Region| bound.stood[region.index()] && passed[region.index()] >> (lock - first) & 1 == 0;
+                let is_free = |region: &Region| {
+                    bound.stood[region.index()] && passed[region.index()] >> (lock - first) & 1 == 0
+                };
                 Some((place, regions.of(place).filter(is_free)?))
             };
-            let pairs = door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
-            let mut sides: Vec<_> =
-                pairs.filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?])).collect();
+            let pairs = door
+                .span
+                .squares()
+                .flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
+            let mut sides: Vec<_> = pairs
+                .filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?]))
+                .collect();
             sides.dedup_by_key(|pair| pair.map(|(_, region)| region));
             candidates.extend((!sides.is_empty()).then_some(BypassCandidate { lock, sides }));
         }
     }
 
-    // Whatever is reached with many doors shut is reached with one, so a search can convict a whole batch.
+    // Whatever is reached with many doors shut is reached with one, so a search can convict a whole
+    // batch.
     let mut batches = vec![candidates];
     while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-        let mut limits = Limits { avoided: Vec::new(), shut: FixedBitSet::with_capacity(graph.locks.len()) };
+        let mut limits =
+            Limits { avoided: Vec::new(), shut: FixedBitSet::with_capacity(graph.locks.len()) };
         limits.shut.extend(batch.iter().map(|door| door.lock));
         let mut wanted = graph.no_regions();
-        wanted.extend(batch.iter().flat_map(|door| door.sides.iter().flatten()).map(|(_, region)| region.index()));
+        wanted.extend(
+            batch
+                .iter()
+                .flat_map(|door| door.sides.iter().flatten())
+                .map(|(_, region)| region.index()),
+        );
         let mut reachable = ReachQuery::new(graph, wanted, Vec::new());
         if graph.features(graph.start).locks.iter().all(|lock| !limits.shut[*lock]) {
             search.explore(graph.start, graph.no_triggers(), &limits, &mut reachable)?;
         }
         let was_alone = batch.len() == 1;
         batch.retain(|door| {
-            let reached =
-                door.sides.iter().find(|pair| pair.iter().all(|(_, region)| reachable.reached[region.index()]));
-            found.extend(reached.map(|pair| (graph.locks[door.lock].thing, pair.map(|(place, _)| place))));
+            let reached = door
+                .sides
+                .iter()
+                .find(|pair| pair.iter().all(|(_, region)| reachable.reached[region.index()]));
+            found.extend(
+                reached.map(|pair| (graph.locks[door.lock].thing, pair.map(|(place, _)| place))),
+            );
             reached.is_none()
         });
         if !was_alone {

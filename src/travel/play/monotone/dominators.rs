@@ -1,4 +1,5 @@
-//! What every play must have done before it stands in a region. This settles most doors and drops without a search.
+//! What every play must have done before it stands in a region. This settles most doors and drops
+//! without a search.
 
 use super::flood::Flooded;
 use super::graph::Region;
@@ -8,11 +9,17 @@ use crate::travel::play::budget::Stopped;
 /// How many facts are worked out at a time, one to a bit.
 pub const FACTS: usize = u128::BITS as usize;
 
-/// For each region, the facts that hold on every way to it. `own` gives those that standing in a region makes true.
+/// For each region, the facts that hold on every way to it. `own` gives those that standing in a
+/// region makes true.
 ///
-/// A fact holds in a region if it is the region's own, or holds in every region before it, or holds wherever one of
-/// the triggers that it needs can be fired. This is the greatest solution, found by sweeping until nothing changes.
-pub fn on_every_way(search: &PlaySearch, bound: &Flooded, own: impl Fn(Region) -> u128) -> Result<Vec<u128>, Stopped> {
+/// A fact holds in a region if it is the region's own, or holds in every region before it, or holds
+/// wherever one of the triggers that it needs can be fired. This is the greatest solution, found by
+/// sweeping until nothing changes.
+pub fn on_every_way(
+    search: &PlaySearch,
+    bound: &Flooded,
+    own: impl Fn(Region) -> u128,
+) -> Result<Vec<u128>, Stopped> {
     let graph = search.graph;
     let mut in_region = vec![u128::MAX; graph.len()];
     let mut at_trigger = vec![u128::MAX; graph.triggers.len()];
@@ -20,8 +27,11 @@ pub fn on_every_way(search: &PlaySearch, bound: &Flooded, own: impl Fn(Region) -
     while std::mem::take(&mut changed) {
         search.budget.spend(bound.order.len())?;
         for &region in &bound.order {
-            let before =
-                graph.prior.from(region).iter().fold(u128::MAX, |facts, prior| facts & in_region[prior.index()]);
+            let before = graph
+                .prior
+                .from(region)
+                .iter()
+                .fold(u128::MAX, |facts, prior| facts & in_region[prior.index()]);
             let opened = graph.needs(region).fold(0, |facts, trigger| facts | at_trigger[trigger]);
             let facts = own(region) | if region == graph.start { 0 } else { before | opened };
             changed |= std::mem::replace(&mut in_region[region.index()], facts) != facts;

@@ -21,7 +21,8 @@ pub struct EscapeTest<'a> {
     pub safe: FixedBitSet,
     /// Regions that lead to a goal through regions that some play reaches.
     pub may_win: FixedBitSet,
-    /// For each region: `(true, set)` wins with at least that set, `(false, set)` loses with at most that set.
+    /// For each region: `(true, set)` wins with at least that set, `(false, set)` loses with at
+    /// most that set.
     known: FxHashMap<Region, VecDeque<(bool, Fired)>>,
 }
 
@@ -36,8 +37,8 @@ impl<'a> EscapeTest<'a> {
         }
     }
 
-    /// Some triggers of `most` that with `least` are enough to [escape](Self::escapes), none of them needless. `None` if even all of
-    /// `most` is not enough.
+    /// Some triggers of `most` that with `least` are enough to [escape](Self::escapes), none of
+    /// them needless. `None` if even all of `most` is not enough.
     pub fn keys_of_a_way_out(
         &mut self,
         region: Region,
@@ -48,7 +49,8 @@ impl<'a> EscapeTest<'a> {
         let (mut enough, mut added) = (least.clone(), Vec::new());
         while !self.escapes(region, &enough, back)? {
             let beyond = self.search.bound(region, enough.clone(), &[])?;
-            let lacking: Vec<_> = beyond.relevant.difference(&enough).filter(|trigger| most[*trigger]).collect();
+            let lacking: Vec<_> =
+                beyond.relevant.difference(&enough).filter(|trigger| most[*trigger]).collect();
             if lacking.is_empty() {
                 return Ok(None);
             }
@@ -66,23 +68,36 @@ impl<'a> EscapeTest<'a> {
         Ok(Some(keys))
     }
 
-    /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no worse off.
-    pub fn escapes(&mut self, region: Region, fired: &Fired, back: Option<Region>) -> Result<bool, Stopped> {
+    /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no
+    /// worse off.
+    pub fn escapes(
+        &mut self,
+        region: Region,
+        fired: &Fired,
+        back: Option<Region>,
+    ) -> Result<bool, Stopped> {
         if self.safe[region.index()] || !self.may_win[region.index()] {
             return Ok(self.safe[region.index()]);
         }
         self.search.budget.spend(1)?;
-        // An answer that holds with nothing fired holds always, and most regions that are asked about again have one.
+        // An answer that holds with nothing fired holds always, and most regions that are asked
+        // about again have one.
         if back.is_none() && !fired.is_clear() && !self.known.contains_key(&region) {
             self.escapes(region, &self.search.graph.no_triggers(), None)?;
         }
         let known = self.known.entry(region).or_default();
-        if let Some((wins, _)) =
-            known.iter().find(|(wins, set)| if *wins { set.is_subset(fired) } else { fired.is_subset(set) })
+        if let Some((wins, _)) = known
+            .iter()
+            .find(|(wins, set)| if *wins { set.is_subset(fired) } else { fired.is_subset(set) })
         {
             return Ok(*wins);
         }
-        let mut escape = EscapeQuery { safe: &self.safe, back, ended: None, relevant: self.search.graph.no_triggers() };
+        let mut escape = EscapeQuery {
+            safe: &self.safe,
+            back,
+            ended: None,
+            relevant: self.search.graph.no_triggers(),
+        };
         self.search.explore(region, fired.clone(), &Limits::default(), &mut escape)?;
         let mut set = escape.relevant;
         match escape.ended {

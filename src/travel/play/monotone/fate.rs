@@ -31,7 +31,8 @@ impl TrapFate {
             moves.extend(open.map(|to| (from, *to)));
         }
         let drift = Drift::from(landing, &moves);
-        // The bound reaches a goal when the party has lost only because it must choose between one-way moves.
+        // The bound reaches a goal when the party has lost only because it must choose between
+        // one-way moves.
         let has_a_choice = beyond.order.iter().any(|region| graph.goals[region.index()]);
         let place = if has_a_choice { vec![drift.landing] } else { drift.dead_ends };
         let place = place.iter().map(|circuit| circuit[0]).collect();

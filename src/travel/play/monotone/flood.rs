@@ -6,8 +6,8 @@ use fixedbitset::FixedBitSet;
 
 use super::graph::{Features, Fired, Graph, Region};
 
-/// When `is_optimistic`, every trigger that is met fires; otherwise only those with a way back. It stops early at a region
-/// that `ends_at` picks.
+/// When `is_optimistic`, every trigger that is met fires; otherwise only those with a way back. It
+/// stops early at a region that `ends_at` picks.
 pub fn spread(
     graph: &Graph,
     from: Region,
@@ -117,17 +117,21 @@ impl Flood<'_> {
     fn enter(&mut self, region: Region) {
         let graph = self.graph;
         let features = graph.features(region);
-        if self.spread.stood[region.index()] || !(graph.is_bare(region) || self.can_enter(region, features)) {
+        if self.spread.stood[region.index()]
+            || !(graph.is_bare(region) || self.can_enter(region, features))
+        {
             return;
         }
         let is_new = !self.passable.put(region.index());
         if self.is_optimistic {
             return self.stand(region);
         }
-        if is_new && graph.next.from(region).iter().any(|next| self.spread.returning[next.index()]) {
+        if is_new && graph.next.from(region).iter().any(|next| self.spread.returning[next.index()])
+        {
             return self.mark_returning(region);
         }
-        let Some(trigger) = features.fires.iter().find(|trigger| !self.spread.fired[**trigger]) else {
+        let Some(trigger) = features.fires.iter().find(|trigger| !self.spread.fired[**trigger])
+        else {
             return self.stand(region);
         };
         self.waiting_on.push(*trigger, region);

@@ -1,7 +1,7 @@
 //! The regions of a sheet as a graph, with the locks on them and the triggers that they fire.
 //!
-//! A switch is a region of its own, a dead end off the one that it stands in. Going into it is pulling it, so the search
-//! has only one sort of trigger, and a play can walk past any switch.
+//! A switch is a region of its own, a dead end off the one that it stands in. Going into it is
+//! pulling it, so the search has only one sort of trigger, and a play can walk past any switch.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -57,7 +57,8 @@ pub struct Lock {
 impl Graph {
     pub fn scan(plan: &Plan, start: Place, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
         let mut locks = Locks::of(plan);
-        let Scanned { regions, mut features, mut moves } = scan::regions(plan, Gates::OPEN, &mut locks, cancel)?;
+        let Scanned { regions, mut features, mut moves } =
+            scan::regions(plan, Gates::OPEN, &mut locks, cancel)?;
         let mut pulls = FxHashMap::default();
         for trigger in std::mem::take(&mut locks.switches) {
             let switch = locks.triggers[trigger];
@@ -134,7 +135,9 @@ impl Graph {
         let mut waiting: Vec<_> = leading.ones().map(|goal| Region(goal as u32)).collect();
         while let Some(region) = waiting.pop() {
             if passable(region) {
-                waiting.extend(self.prior.from(region).iter().filter(|prior| !leading.put(prior.index())));
+                waiting.extend(
+                    self.prior.from(region).iter().filter(|prior| !leading.put(prior.index())),
+                );
             }
         }
         leading

@@ -24,7 +24,8 @@ struct Fall<'a> {
     trap_move: &'a TrapMove,
 }
 
-/// The moves that land on one patch of squares are one trap, and so are the patches that have the same fate.
+/// The moves that land on one patch of squares are one trap, and so are the patches that have the
+/// same fate.
 pub fn traps(
     plan: &Plan,
     regions: &Arc<Regions>,
@@ -32,25 +33,37 @@ pub fn traps(
     reached: &Arc<FixedBitSet>,
     confirmed: &[TrapMove],
 ) -> Vec<Trap> {
-    let plays: FxHashMap<_, _> = confirmed.iter().map(|trap_move| (trap_move.ends, trap_move)).collect();
+    let plays: FxHashMap<_, _> =
+        confirmed.iter().map(|trap_move| (trap_move.ends, trap_move)).collect();
     let mut landing_on: FxHashMap<Place, Vec<_>> = FxHashMap::default();
     for &(from, to) in regions.drops.iter().filter(|_| !plays.is_empty()) {
-        if let Some(trap_move) = regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends)) {
+        if let Some(trap_move) =
+            regions.at(from).zip(regions.at(to)).and_then(|ends| plays.get(&ends))
+        {
             landing_on.entry(regions.place(to)).or_default().push(Fall { from, to, trap_move });
         }
     }
 
     let mut groups: Vec<Vec<Fall>> = Vec::new();
     let mut group_of = FxHashMap::<&TrapFate, usize>::default();
-    for floor in plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle)) {
+    for floor in
+        plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle))
+    {
         let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
         landings.extend(
-            landing_on.keys().filter(|place| place.floor == floor.handle).filter_map(|place| size.index(place.square)),
+            landing_on
+                .keys()
+                .filter(|place| place.floor == floor.handle)
+                .filter_map(|place| size.index(place.square)),
         );
         for patch in patches(size, landings) {
-            let falls: Vec<_> =
-                patch.iter().flat_map(|square| &landing_on[&square.on(floor.handle)]).copied().collect();
-            let first = falls.iter().min_by_key(|fall| (fall.from, fall.to)).expect("a patch has a square");
+            let falls: Vec<_> = patch
+                .iter()
+                .flat_map(|square| &landing_on[&square.on(floor.handle)])
+                .copied()
+                .collect();
+            let first =
+                falls.iter().min_by_key(|fall| (fall.from, fall.to)).expect("a patch has a square");
             let group = *group_of.entry(&first.trap_move.fate).or_insert(groups.len());
             if group == groups.len() {
                 groups.push(Vec::new());

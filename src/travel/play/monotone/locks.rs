@@ -1,4 +1,5 @@
-//! Numbers a sheet's locks and the triggers that they wait on, and says which of them bear on a square.
+//! Numbers a sheet's locks and the triggers that they wait on, and says which of them bear on a
+//! square.
 
 use rustc_hash::FxHashMap;
 
@@ -20,11 +21,17 @@ pub struct Locks {
 
 impl Locks {
     pub fn of(plan: &Plan) -> Self {
-        let mut all = Self { feature_table: FxHashMap::from_iter([(Features::default(), BARE)]), ..Self::default() };
+        let mut all = Self {
+            feature_table: FxHashMap::from_iter([(Features::default(), BARE)]),
+            ..Self::default()
+        };
         let mut numbers = FxHashMap::default();
-        for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.waits_for_triggers()) {
+        for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.waits_for_triggers())
+        {
             let triggers = gate.opened_by.iter().filter_map(|link| plan.trigger(link));
-            let needs = triggers.map(|key| *numbers.entry(key).or_insert_with(|| all.add_trigger(plan, key))).collect();
+            let needs = triggers
+                .map(|key| *numbers.entry(key).or_insert_with(|| all.add_trigger(plan, key)))
+                .collect();
             all.lock_of.insert(*key, all.locks.len());
             all.locks.push(Lock { thing: *key, needs });
         }
@@ -65,7 +72,10 @@ impl Classifier for Locks {
 
     /// Squares with the same locks and triggers have the same number.
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
-        let locks: Vec<_> = floor.barriers_at(square).filter_map(|(key, _)| self.lock_of.get(&key).copied()).collect();
+        let locks: Vec<_> = floor
+            .barriers_at(square)
+            .filter_map(|(key, _)| self.lock_of.get(&key).copied())
+            .collect();
         let features = Features {
             needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
             locks,

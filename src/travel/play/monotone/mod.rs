@@ -1,9 +1,10 @@
 //! The search for sheets without mechanisms, where a trigger fires once and only ever opens doors.
 //!
-//! Firing more never hurts there, so it is enough to follow *thorough* plays, which fire all that can be fetched and
-//! come back from before they take any one-way move.
+//! Firing more never hurts there, so it is enough to follow *thorough* plays, which fire all that
+//! can be fetched and come back from before they take any one-way move.
 //!
-//! A *lock* here is a door or a cover with `opened_by`. The `lock` key is a mechanism, and never comes this way.
+//! A *lock* here is a door or a cover with `opened_by`. The `lock` key is a mechanism, and never
+//! comes this way.
 
 mod bypass;
 mod dominators;
@@ -36,16 +37,23 @@ use graph::Graph;
 use reachable::ReachQuery;
 use search::{PlaySearch, PlayVisitor};
 
-/// The most steps that each question may take. A step is a visit to a region with a set of fired triggers.
+/// The most steps that each question may take. A step is a visit to a region with a set of fired
+/// triggers.
 ///
-/// Ordinary work grows with the sheet, at a few floods of its regions for each lock and each trigger. The rest is for
-/// one-way choices, and is kept small so that a sheet which explodes the search is given up on promptly.
+/// Ordinary work grows with the sheet, at a few floods of its regions for each lock and each
+/// trigger. The rest is for one-way choices, and is kept small so that a sheet which explodes the
+/// search is given up on promptly.
 fn budget(graph: &Graph) -> usize {
     (2_000_000 + 4 * graph.len() * (graph.locks.len() + graph.triggers.len())).min(50_000_000)
 }
 
 /// `every_play` caps the search that tries every order of triggers.
-pub fn search(plan: &Plan, start: Place, every_play: usize, cancel: &Cancel) -> Result<Plays, Cancelled> {
+pub fn search(
+    plan: &Plan,
+    start: Place,
+    every_play: usize,
+    cancel: &Cancel,
+) -> Result<Plays, Cancelled> {
     let (regions, graph) = Graph::scan(plan, start, cancel)?;
     let (budget, regions, graph) = (budget(&graph), Arc::new(regions), &Arc::new(graph));
     let (mut unproven, mut steps) = (Vec::new(), 0);
@@ -65,19 +73,26 @@ pub fn search(plan: &Plan, start: Place, every_play: usize, cancel: &Cancel) -> 
     })?;
     let is_exit_open = graph.has_exit && reachable.reached.is_disjoint(&graph.goals);
     let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
-    let never_opening = (0..graph.locks.len()).filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &bound.fired));
+    let never_opening = (0..graph.locks.len())
+        .filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &bound.fired));
     let never_opening = never_opening.map(|lock| graph.locks[lock].thing).collect();
     let reached = if proven { reachable.reached } else { bound.stood.clone() };
 
     let mut bypassed = Vec::new();
-    ask(PlayQuestion::Bypass, &mut |search| bypass::find(search, plan, &regions, &bound, &mut bypassed))?;
+    ask(PlayQuestion::Bypass, &mut |search| {
+        bypass::find(search, plan, &regions, &bound, &mut bypassed)
+    })?;
     let mut confirmed = Vec::new();
-    ask(PlayQuestion::Traps, &mut |search| traps::find(search, &bound, &reached, every_play, &mut confirmed))?;
+    ask(PlayQuestion::Traps, &mut |search| {
+        traps::find(search, &bound, &reached, every_play, &mut confirmed)
+    })?;
     if is_exit_open && !reached.is_disjoint(&graph.goals) {
         unproven.insert(0, PlayQuestion::WayOut);
     }
-    let (traps, passed) =
-        (landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed), BTreeSet::new());
+    let (traps, passed) = (
+        landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed),
+        BTreeSet::new(),
+    );
     Ok(Plays {
         regions,
         reached,
@@ -98,7 +113,12 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
     let (regions, graph) = Graph::scan(plan, start, cancel)?;
     let mut query = WinQuery { graph: &graph, won: None };
     let search = PlaySearch::new(&graph, budget(&graph), cancel);
-    let is_proven = within_budget(search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut query))?;
+    let is_proven = within_budget(search.explore(
+        graph.start,
+        graph.no_triggers(),
+        &Limits::default(),
+        &mut query,
+    ))?;
     let Some((goal, fired_in)) = query.won else {
         return Ok(if is_proven.is_some() { Solution::Impossible } else { Solution::NotProven });
     };
@@ -123,7 +143,11 @@ struct WinQuery<'a> {
 
 impl PlayVisitor for WinQuery<'_> {
     fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped> {
-        self.won = state.order.iter().find(|region| self.ends_at(**region)).map(|goal| (*goal, state.fired_in.clone()));
+        self.won = state
+            .order
+            .iter()
+            .find(|region| self.ends_at(**region))
+            .map(|goal| (*goal, state.fired_in.clone()));
         Ok(if self.won.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 

@@ -1,4 +1,5 @@
-//! The question of what can be reached and opened. Firing more never hurts here, so thorough plays answer it exactly.
+//! The question of what can be reached and opened. Firing more never hurts here, so thorough plays
+//! answer it exactly.
 
 use std::ops::ControlFlow;
 
@@ -37,7 +38,8 @@ impl PlayVisitor for ReachQuery<'_> {
     }
 
     fn is_worth_expanding(&mut self, _: &Flooded, bound: &Flooded) -> Result<bool, Stopped> {
-        Ok(!self.wanted.is_disjoint(&bound.stood) || self.shut.iter().any(|lock| self.graph.opens(*lock, &bound.fired)))
+        Ok(!self.wanted.is_disjoint(&bound.stood)
+            || self.shut.iter().any(|lock| self.graph.opens(*lock, &bound.fired)))
     }
 
     fn add_relevant(&self, relevant: &mut Fired) {

@@ -1,4 +1,5 @@
-//! The search over thorough plays, which fire all that can be fetched and come back from before going on.
+//! The search over thorough plays, which fire all that can be fetched and come back from before
+//! going on.
 
 use std::ops::ControlFlow;
 
@@ -20,8 +21,8 @@ pub trait PlayVisitor {
     /// Sees each state that a play gets to. `Break` ends the search.
     fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped>;
 
-    /// Whether the plays that go on from `state` could tell anything new. `bound` is all that they could do if every
-    /// move could be taken back.
+    /// Whether the plays that go on from `state` could tell anything new. `bound` is all that they
+    /// could do if every move could be taken back.
     fn is_worth_expanding(&mut self, state: &Flooded, bound: &Flooded) -> Result<bool, Stopped>;
 
     /// Adds the triggers that matter to the question even where they open nothing further.
@@ -40,18 +41,26 @@ impl<'a> PlaySearch<'a> {
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
     pub fn bound_from_start(graph: &Graph, cancel: &Cancel) -> Result<Flooded, Cancelled> {
-        PlaySearch::new(graph, usize::MAX, cancel).bound(graph.start, graph.no_triggers(), &[]).map_err(|_| Cancelled)
+        PlaySearch::new(graph, usize::MAX, cancel)
+            .bound(graph.start, graph.no_triggers(), &[])
+            .map_err(|_| Cancelled)
     }
 
     /// The same bound, from any state, and for a party that keeps off some triggers.
     pub fn bound(&self, from: Region, fired: Fired, avoided: &[usize]) -> Result<Flooded, Stopped> {
-        self.spread(from, fired, &Limits { avoided: avoided.to_vec(), ..Limits::default() }, true, |_| false)
+        self.spread(
+            from,
+            fired,
+            &Limits { avoided: avoided.to_vec(), ..Limits::default() },
+            true,
+            |_| false,
+        )
     }
 
     /// Puts a question to the thorough plays from one state, depth first.
     ///
-    /// A play that comes back to where an earlier one stood can do all that the earlier could, so it takes the
-    /// earlier one's place. That is what keeps optional detours from multiplying.
+    /// A play that comes back to where an earlier one stood can do all that the earlier could, so
+    /// it takes the earlier one's place. That is what keeps optional detours from multiplying.
     pub fn explore(
         &self,
         from: Region,
@@ -64,7 +73,8 @@ impl<'a> PlaySearch<'a> {
             return Ok(());
         }
         let mut waiting = vec![(root, 0)];
-        // The states that the current one came through: where each stood, its key, and how many waited before it.
+        // The states that the current one came through: where each stood, its key, and how many
+        // waited before it.
         let mut ancestors: Vec<(Region, (usize, Fired), usize)> = Vec::new();
         let mut seen = FxHashSet::default();
         let mut led_away = self.graph.no_regions();
@@ -89,12 +99,16 @@ impl<'a> PlaySearch<'a> {
             state.frontier.sort_by_key(|region| !led_away[region.index()]);
             while let Some(entered) = state.frontier.pop() {
                 let mut child =
-                    self.spread(entered, state.fired.clone(), limits, false, |region| visitor.ends_at(region))?;
+                    self.spread(entered, state.fired.clone(), limits, false, |region| {
+                        visitor.ends_at(region)
+                    })?;
                 child.fired_in.splice(..0, state.fired_in.iter().copied());
                 if visitor.visit(&child)?.is_break() {
                     return Ok(());
                 }
-                if let Some(depth) = ancestors.iter().position(|(stood, ..)| child.stood[stood.index()]) {
+                if let Some(depth) =
+                    ancestors.iter().position(|(stood, ..)| child.stood[stood.index()])
+                {
                     waiting.truncate(ancestors[depth].2);
                     for (_, key, _) in ancestors.drain(depth..) {
                         seen.remove(&key);
@@ -120,9 +134,11 @@ impl<'a> PlaySearch<'a> {
         is_optimistic: bool,
         ends_at: impl Fn(Region) -> bool,
     ) -> Result<Flooded, Stopped> {
-        let (graph, spread) = (self.graph, flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at));
+        let (graph, spread) =
+            (self.graph, flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at));
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
-        self.budget.spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
+        self.budget
+            .spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
         Ok(spread)
     }
 }

@@ -1,8 +1,9 @@
 //! Finds soft-locks: moves before which the goal can be reached, and after which it cannot.
 //!
-//! Most one-way moves are cleared outright, because the triggers that every play to them has fired are enough to get
-//! out. The rest are candidates. A small sheet is searched through every order of triggers, which shows each trap by a
-//! short play. On a larger one, [`TrapSearch::settle`] works out which triggers a trapped party must have skipped.
+//! Most one-way moves are cleared outright, because the triggers that every play to them has fired
+//! are enough to get out. The rest are candidates. A small sheet is searched through every order of
+//! triggers, which shows each trap by a short play. On a larger one, [`TrapSearch::settle`] works
+//! out which triggers a trapped party must have skipped.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -56,16 +57,19 @@ pub fn find(
         return Ok(());
     }
     for first in (0..graph.triggers.len()).step_by(FACTS) {
-        let fired =
-            dominators::on_every_way(search, bound, |region| dominators::bits(&graph.features(region).fires, first))?;
+        let fired = dominators::on_every_way(search, bound, |region| {
+            dominators::bits(&graph.features(region).fires, first)
+        })?;
         for candidate in &mut candidates {
             let facts = fired[candidate.from.index()];
             candidate.least.extend(
-                (first..graph.triggers.len().min(first + FACTS)).filter(|trigger| facts >> (trigger - first) & 1 == 1),
+                (first..graph.triggers.len().min(first + FACTS))
+                    .filter(|trigger| facts >> (trigger - first) & 1 == 1),
             );
         }
     }
-    let mut traps = TrapSearch { candidates: Vec::new(), downstream: graph.no_triggers(), confirmed };
+    let mut traps =
+        TrapSearch { candidates: Vec::new(), downstream: graph.no_triggers(), confirmed };
     for mut candidate in candidates {
         candidate.least.extend(graph.needs(candidate.to));
         if !escape.escapes(candidate.to, &candidate.least, Some(candidate.from))? {
@@ -75,7 +79,8 @@ pub fn find(
     if traps.candidates.is_empty() || traps.try_every_play(&mut escape, every_play)? {
         return Ok(());
     }
-    traps.downstream = graph.needed_beyond(traps.candidates.iter().map(|candidate| candidate.from).collect());
+    traps.downstream =
+        graph.needed_beyond(traps.candidates.iter().map(|candidate| candidate.from).collect());
     for candidate in std::mem::take(&mut traps.candidates) {
         traps.settle(&mut escape, bound, candidate)?;
     }
@@ -92,23 +97,40 @@ struct TrapSearch<'a> {
 impl TrapSearch<'_> {
     /// Confirms one candidate or clears it.
     ///
-    /// A trapped party lacks some trigger of every way out. So this takes one way, and tries each of its triggers as
-    /// the first that the party lacks. A branch ends when a party that avoids those triggers could not get to the move,
-    /// or would have lost before it, or has no way out left. In the last case, thorough plays say whether it happens.
-    fn settle(&mut self, escape: &mut EscapeTest, bound: &Flooded, candidate: TrapCandidate) -> Result<(), Stopped> {
+    /// A trapped party lacks some trigger of every way out. So this takes one way, and tries each
+    /// of its triggers as the first that the party lacks. A branch ends when a party that avoids
+    /// those triggers could not get to the move, or would have lost before it, or has no way out
+    /// left. In the last case, thorough plays say whether it happens.
+    fn settle(
+        &mut self,
+        escape: &mut EscapeTest,
+        bound: &Flooded,
+        candidate: TrapCandidate,
+    ) -> Result<(), Stopped> {
         let (search, from, to) = (escape.search, candidate.from, candidate.to);
         let (graph, mut branches) = (search.graph, vec![(Vec::new(), candidate.least.clone())]);
         self.candidates = vec![candidate];
-        while let Some((avoided, mut fired)) = branches.pop().filter(|_| !self.candidates.is_empty()) {
-            let narrower =
-                (!avoided.is_empty()).then(|| search.bound(graph.start, graph.no_triggers(), &avoided)).transpose()?;
+        while let Some((avoided, mut fired)) =
+            branches.pop().filter(|_| !self.candidates.is_empty())
+        {
+            let narrower = (!avoided.is_empty())
+                .then(|| search.bound(graph.start, graph.no_triggers(), &avoided))
+                .transpose()?;
             let most = narrower.as_ref().unwrap_or(bound);
-            if !most.stood[from.index()] || !fired.is_subset(&most.fired) || !escape.escapes(from, &most.fired, None)? {
+            if !most.stood[from.index()]
+                || !fired.is_subset(&most.fired)
+                || !escape.escapes(from, &most.fired, None)?
+            {
                 continue;
             }
             let Some(keys) = escape.keys_of_a_way_out(to, Some(from), &fired, &most.fired)? else {
                 let limits = Limits { avoided, ..Limits::default() };
-                search.explore(graph.start, graph.no_triggers(), &limits, &mut (&mut *self, &mut *escape))?;
+                search.explore(
+                    graph.start,
+                    graph.no_triggers(),
+                    &limits,
+                    &mut (&mut *self, &mut *escape),
+                )?;
                 continue;
             };
             for key in keys {
@@ -118,7 +140,8 @@ impl TrapSearch<'_> {
         }
         Ok(())
     }
-    /// Tries the candidates that leave a region where the party stands, with exactly these triggers fired.
+    /// Tries the candidates that leave a region where the party stands, with exactly these triggers
+    /// fired.
     fn try_from(
         &mut self,
         escape: &mut EscapeTest,
@@ -129,24 +152,35 @@ impl TrapSearch<'_> {
         escape.search.budget.spend(self.candidates.len() / 16)?;
         for index in (0..self.candidates.len()).rev() {
             let TrapCandidate { from, to, .. } = self.candidates[index];
-            let is_open = stands(from) && escape.search.graph.needs(to).all(|trigger| fired[trigger]);
-            if is_open && !escape.escapes(to, fired, Some(from))? && escape.escapes(from, fired, None)? {
+            let is_open =
+                stands(from) && escape.search.graph.needs(to).all(|trigger| fired[trigger]);
+            if is_open
+                && !escape.escapes(to, fired, Some(from))?
+                && escape.escapes(from, fired, None)?
+            {
                 self.candidates.swap_remove(index);
                 let fate = TrapFate::of(escape.search, to, fired)?;
-                self.confirmed.push(TrapMove { ends: (from, to), fired_in: fired_in.to_vec(), fate });
+                self.confirmed.push(TrapMove {
+                    ends: (from, to),
+                    fired_in: fired_in.to_vec(),
+                    fate,
+                });
             }
         }
         Ok(())
     }
 
-    /// Breadth first, so that each trap is shown by a short play. Returns whether it settled every candidate.
+    /// Breadth first, so that each trap is shown by a short play. Returns whether it settled every
+    /// candidate.
     fn try_every_play(&mut self, escape: &mut EscapeTest, most: usize) -> Result<bool, Stopped> {
         let graph = escape.search.graph;
         let mut waiting = VecDeque::from([(graph.start, graph.no_triggers(), Vec::new())]);
         let mut seen = FxHashSet::default();
-        while let Some((region, mut fired, mut fired_in)) = waiting.pop_front().filter(|_| !self.candidates.is_empty())
+        while let Some((region, mut fired, mut fired_in)) =
+            waiting.pop_front().filter(|_| !self.candidates.is_empty())
         {
-            let newly = graph.features(region).fires.iter().filter(|trigger| !fired.put(**trigger)).count();
+            let newly =
+                graph.features(region).fires.iter().filter(|trigger| !fired.put(**trigger)).count();
             fired_in.extend((newly > 0).then_some(region));
             if !seen.insert((region, fired.clone())) {
                 continue;
@@ -156,8 +190,14 @@ impl TrapSearch<'_> {
             }
             escape.search.budget.spend(1)?;
             self.try_from(escape, |from| from == region, &fired, &fired_in)?;
-            let open = graph.next.from(region).iter().filter(|next| graph.needs(**next).all(|trigger| fired[trigger]));
-            waiting.extend(open.take(8 * most + 8).map(|next| (*next, fired.clone(), fired_in.clone())));
+            let open = graph
+                .next
+                .from(region)
+                .iter()
+                .filter(|next| graph.needs(**next).all(|trigger| fired[trigger]));
+            waiting.extend(
+                open.take(8 * most + 8).map(|next| (*next, fired.clone(), fired_in.clone())),
+            );
         }
         Ok(true)
     }
@@ -166,14 +206,29 @@ impl TrapSearch<'_> {
 impl PlayVisitor for (&mut TrapSearch<'_>, &mut EscapeTest<'_>) {
     fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped> {
         let (traps, escape) = self;
-        traps.try_from(escape, |region| state.stood[region.index()], &state.fired, &state.fired_in)?;
-        Ok(if traps.candidates.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        traps.try_from(
+            escape,
+            |region| state.stood[region.index()],
+            &state.fired,
+            &state.fired_in,
+        )?;
+        Ok(if traps.candidates.is_empty() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     }
 
     fn is_worth_expanding(&mut self, state: &Flooded, bound: &Flooded) -> Result<bool, Stopped> {
         let (traps, escape) = self;
-        for candidate in traps.candidates.iter().filter(|candidate| bound.stood[candidate.from.index()]) {
-            if !escape.escapes(candidate.to, &(&candidate.least | &state.fired), Some(candidate.from))? {
+        for candidate in
+            traps.candidates.iter().filter(|candidate| bound.stood[candidate.from.index()])
+        {
+            if !escape.escapes(
+                candidate.to,
+                &(&candidate.least | &state.fired),
+                Some(candidate.from),
+            )? {
                 return escape.escapes(state.from, &state.fired, None);
             }
         }

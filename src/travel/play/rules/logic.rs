@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-/// One fact that a play can change, such as that a key has been picked up. Every bit is clear before the play begins.
+/// One fact that a play can change, such as that a key has been picked up. Every bit is clear
+/// before the play begins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bit(pub u32);
 
@@ -109,16 +110,24 @@ impl Cond {
             Self::Always(holds) => *holds,
             Self::Is(bit, value) => is(*bit, *value),
             Self::AtLeast(1, parts) => parts.iter().any(|part| part.holds(is)),
-            Self::AtLeast(count, parts) if *count == parts.len() => parts.iter().all(|part| part.holds(is)),
-            Self::AtLeast(count, parts) => parts.iter().filter(|part| part.holds(is)).nth(count - 1).is_some(),
+            Self::AtLeast(count, parts) if *count == parts.len() => {
+                parts.iter().all(|part| part.holds(is))
+            }
+            Self::AtLeast(count, parts) => {
+                parts.iter().filter(|part| part.holds(is)).nth(count - 1).is_some()
+            }
         }
     }
 
     /// What is left of it when some bits are known.
     pub fn given(&self, known: &impl Fn(Bit) -> Option<bool>) -> Self {
         match self {
-            Self::Is(bit, value) if let Some(actual) = known(*bit) => Self::Always(actual == *value),
-            Self::AtLeast(count, parts) => Self::at_least(*count, parts.iter().map(|part| part.given(known))),
+            Self::Is(bit, value) if let Some(actual) = known(*bit) => {
+                Self::Always(actual == *value)
+            }
+            Self::AtLeast(count, parts) => {
+                Self::at_least(*count, parts.iter().map(|part| part.given(known)))
+            }
             _ => self.clone(),
         }
     }

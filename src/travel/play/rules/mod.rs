@@ -1,5 +1,6 @@
-//! The rules of play, stated once. A move is unfolded into conditions and effects on bits, which a [`Party`] carries out
-//! one state at a time and the symbolic search applies to whole sets of states.
+//! The rules of play, stated once. A move is unfolded into conditions and effects on bits, which a
+//! [`Party`] carries out one state at a time and the symbolic search applies to whole sets of
+//! states.
 
 mod logic;
 mod party;

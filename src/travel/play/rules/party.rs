@@ -51,12 +51,18 @@ impl Party {
     /// The party as it is after arriving on a square, and falling if it must.
     pub fn begin(wiring: &Wiring, plan: &Plan, place: Place) -> (Self, Vec<Happening>) {
         let run = PartyRun { settings: wiring.untouched(), happenings: Vec::new() };
-        let (at, run) = wiring.unfold_arrival(plan, place, run).pop().expect("an arrival is never refused");
+        let (at, run) =
+            wiring.unfold_arrival(plan, place, run).pop().expect("an arrival is never refused");
         (Self { at, settings: run.settings }, run.happenings)
     }
 
     /// The party after a move, unless the move is refused.
-    pub fn after(&self, wiring: &Wiring, plan: &Plan, party_move: PartyMove) -> Option<(Self, Vec<Happening>)> {
+    pub fn after(
+        &self,
+        wiring: &Wiring,
+        plan: &Plan,
+        party_move: PartyMove,
+    ) -> Option<(Self, Vec<Happening>)> {
         let run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };
         let (at, run) = wiring.unfold(plan, self.at, party_move, run).pop()?;
         Some((Self { at, settings: run.settings }, run.happenings))
@@ -72,18 +78,22 @@ impl Party {
 
     /// The gates as the party has left them, for the passage function.
     pub fn gates(&self, wiring: &Wiring, pits: PitRule) -> Gates {
-        let forced = wiring.moving_gates().map(|gate| (gate, self.finds_open(wiring, gate))).collect();
+        let forced =
+            wiring.moving_gates().map(|gate| (gate, self.finds_open(wiring, gate))).collect();
         Gates { all_open: false, forced, pits }
     }
 
     /// The gates as they are while it walks about, holding none of them and keeping off every pit.
     pub fn gates_once_off_plates(&self, wiring: &Wiring) -> Gates {
-        let forced =
-            wiring.moving_gates().map(|gate| (gate, self.settings.holds(&wiring.is_open(gate, None)))).collect();
+        let forced = wiring
+            .moving_gates()
+            .map(|gate| (gate, self.settings.holds(&wiring.is_open(gate, None))))
+            .collect();
         Gates { all_open: false, forced, pits: PitRule::AllAreFloor }
     }
 
-    /// The party as it would be, where it stands, had it also fired a trigger or taken a weight. `None` if it has.
+    /// The party as it would be, where it stands, had it also fired a trigger or taken a weight.
+    /// `None` if it has.
     pub fn helped_by(&self, wiring: &Wiring, plan: &Plan, thing: ThingKey) -> Option<Self> {
         let mut run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };
         if plan.thing(thing).is_trigger() {
@@ -104,21 +114,32 @@ impl Party {
         party
     }
 
-    /// The squares where arriving could do something that matters, or would leave the party holding a gate.
+    /// The squares where arriving could do something that matters, or would leave the party holding
+    /// a gate.
     pub fn disturbing_squares(&self, wiring: &Wiring, plan: &Plan) -> FxHashSet<Place> {
-        let mut squares: FxHashSet<_> = wiring.plates().chain(wiring.carriers.iter().copied()).collect();
+        let mut squares: FxHashSet<_> =
+            wiring.plates().chain(wiring.carriers.iter().copied()).collect();
         for (key, trigger) in wiring.live_triggers().map(|key| (key, plan.thing(key))) {
             let acts_again = trigger.acts_again() && trigger.mechanism.has_actions();
             if !trigger.is_lever() && (acts_again || !self.has_fired(wiring, key)) {
-                squares
-                    .extend(plan.floor(trigger.floor).firing_squares(trigger).map(|square| square.on(trigger.floor)));
+                squares.extend(
+                    plan.floor(trigger.floor)
+                        .firing_squares(trigger)
+                        .map(|square| square.on(trigger.floor)),
+                );
             }
         }
         squares
     }
 
     pub fn weights_on(&self, wiring: &Wiring, place: Place) -> usize {
-        wiring.piles.get(&place).into_iter().flatten().filter(|(bit, lies)| self.settings.get(*bit) == *lies).count()
+        wiring
+            .piles
+            .get(&place)
+            .into_iter()
+            .flatten()
+            .filter(|(bit, lies)| self.settings.get(*bit) == *lies)
+            .count()
     }
 
     /// Whether it has a key of a type that is never spent, and how many others.
@@ -133,8 +154,12 @@ impl Party {
         let mut doors = Vec::new();
         let mut spent = Vec::new();
         for (key, door) in plan.floor(place.floor).doors_over(place.square) {
-            let (Some(lock), Some(gate)) = (&door.mechanism.lock, wiring.gates.get(&key)) else { continue };
-            if self.finds_open(wiring, key) || self.settings.holds(&wiring.is_held(gate, Some(self.at))) {
+            let (Some(lock), Some(gate)) = (&door.mechanism.lock, wiring.gates.get(&key)) else {
+                continue;
+            };
+            if self.finds_open(wiring, key)
+                || self.settings.holds(&wiring.is_held(gate, Some(self.at)))
+            {
                 continue;
             }
             let (has_kept, spare) = self.keys(wiring, lock);
@@ -154,7 +179,8 @@ impl Party {
             held.extend(has_kept.then(|| format!("the {name} key")));
             held.extend((spare > 0).then(|| words::count(spare, &format!("{name} key"))));
         }
-        let weights = wiring.weights - wiring.piles().map(|place| self.weights_on(wiring, place)).sum::<usize>();
+        let weights = wiring.weights
+            - wiring.piles().map(|place| self.weights_on(wiring, place)).sum::<usize>();
         held.extend((weights > 0).then(|| words::count(weights, "weight")));
         if held.is_empty() { "nothing".to_owned() } else { words::list(held) }
     }

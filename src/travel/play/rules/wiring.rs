@@ -1,4 +1,5 @@
-//! Gives a bit to everything in a sheet that a play can change, and says in those bits when a gate is open.
+//! Gives a bit to everything in a sheet that a play can change, and says in those bits when a gate
+//! is open.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +26,8 @@ pub struct Wiring {
     pub(super) piles: BTreeMap<Place, Vec<BitValue>>,
     /// The squares of the plates that hold a gate.
     pub(super) plates: FxHashSet<Place>,
-    /// Those, and the squares of the plates that a weight disarms. A weight can be left nowhere else.
+    /// Those, and the squares of the plates that a weight disarms. A weight can be left nowhere
+    /// else.
     pub(super) weight_sites: BTreeSet<Place>,
     pub(super) weights: usize,
     /// Whether moving a weight can change a verdict.
@@ -36,7 +38,8 @@ pub struct Wiring {
     live_triggers: FxHashSet<ThingKey>,
 }
 
-/// The bit of the gates that only actions move, by what each trigger does to it: sets it to a value, or flips it.
+/// The bit of the gates that only actions move, by what each trigger does to it: sets it to a
+/// value, or flips it.
 type SharedBits = FxHashMap<Vec<(ThingKey, Option<bool>)>, Bit>;
 
 /// Something that is true while a bit has this value.
@@ -44,23 +47,27 @@ pub(super) type BitValue = (Bit, bool);
 
 #[derive(Debug)]
 pub(super) struct WiredGate {
-    /// Whether it is open when it is not held. A gate that only waits for triggers needs no bit for that.
+    /// Whether it is open when it is not held. A gate that only waits for triggers needs no bit for
+    /// that.
     pub own: Option<BitValue>,
     pub waits_for: Vec<Bit>,
     pub starts_open: bool,
     pub held_by: Vec<Place>,
     /// Only a key ever moves it, so its being open shows that one was spent.
     pub counts_own_key: bool,
-    /// It always moves with an earlier gate and shares its bit, so actions on it have nothing more to change.
+    /// It always moves with an earlier gate and shares its bit, so actions on it have nothing more
+    /// to change.
     pub shares_bit: bool,
 }
 
-/// The keys of one type. What the party carries is worked out from these, which keeps decision diagrams small.
+/// The keys of one type. What the party carries is worked out from these, which keeps decision
+/// diagrams small.
 #[derive(Debug, Default)]
 pub(super) struct KeyType {
     pub kept: Vec<Bit>,
     pub spendable: Vec<Bit>,
-    /// One is set for each key that has been spent: the bits of `tally`, and of the locks that count their own key.
+    /// One is set for each key that has been spent: the bits of `tally`, and of the locks that
+    /// count their own key.
     pub spent: Vec<Bit>,
     /// Counts, in unary, the keys spent on all other locks.
     pub tally: Vec<Bit>,
@@ -68,12 +75,17 @@ pub(super) struct KeyType {
 
 impl Wiring {
     pub fn of(plan: &Plan) -> Self {
-        let (mut wiring, mut shared, things) = (Self::default(), SharedBits::default(), &plan.sheet().things);
-        for (key, gate) in things.iter().filter(|(_, thing)| thing.kind.is_gate() || thing.kind.is_barrier()) {
+        let (mut wiring, mut shared, things) =
+            (Self::default(), SharedBits::default(), &plan.sheet().things);
+        for (key, gate) in
+            things.iter().filter(|(_, thing)| thing.kind.is_gate() || thing.kind.is_barrier())
+        {
             wiring.add_gate(plan, *key, gate, &mut shared);
         }
         wiring.add_tallies();
-        for (key, trigger) in things.iter().filter(|(_, thing)| thing.is_trigger() && thing.mechanism.has_actions()) {
+        for (key, trigger) in
+            things.iter().filter(|(_, thing)| thing.is_trigger() && thing.mechanism.has_actions())
+        {
             wiring.live_triggers.insert(*key);
             if !trigger.acts_again() {
                 wiring.fired_bit(*key);
@@ -89,11 +101,20 @@ impl Wiring {
         wiring
     }
 
-    /// Whether each bit means here what it means in another wiring, so that a play can be carried over an edit.
+    /// Whether each bit means here what it means in another wiring, so that a play can be carried
+    /// over an edit.
     pub fn has_same_bits(&self, other: &Self) -> bool {
-        let gates =
-            |wiring: &Self| wiring.gates.iter().filter_map(|(key, gate)| Some((*key, gate.own?))).collect::<Vec<_>>();
-        self.bits == other.bits && self.fired == other.fired && self.piles == other.piles && gates(self) == gates(other)
+        let gates = |wiring: &Self| {
+            wiring
+                .gates
+                .iter()
+                .filter_map(|(key, gate)| Some((*key, gate.own?)))
+                .collect::<Vec<_>>()
+        };
+        self.bits == other.bits
+            && self.fired == other.fired
+            && self.piles == other.piles
+            && gates(self) == gates(other)
     }
 
     fn new_bit(&mut self) -> Bit {
@@ -110,11 +131,13 @@ impl Wiring {
 
     fn add_gate(&mut self, plan: &Plan, key: ThingKey, gate: &Thing, shared: &mut SharedBits) {
         self.carriers.extend((!gate.kind.is_barrier()).then(|| gate.place()));
-        let triggers: BTreeSet<_> = gate.opened_by.iter().filter_map(|link| plan.trigger(link)).collect();
+        let triggers: BTreeSet<_> =
+            gate.opened_by.iter().filter_map(|link| plan.trigger(link)).collect();
         let plates = gate.mechanism.held_by.iter().filter_map(|link| plan.plate(link));
         let held_by = BTreeSet::from_iter(plates.map(|plate| plan.thing(plate).place()));
         // Triggers of other sheets are taken to have fired.
-        let starts_open = plan.starts_open(key) || (triggers.is_empty() && !gate.opened_by.is_empty());
+        let starts_open =
+            plan.starts_open(key) || (triggers.is_empty() && !gate.opened_by.is_empty());
         let is_worked = plan.has_format_2() && plan.actions_on(key).next().is_some();
         if plan.starts_open(key) && !is_worked && held_by.is_empty() {
             return;
@@ -122,15 +145,18 @@ impl Wiring {
         let lock = gate.mechanism.lock.as_ref().filter(|_| is_worked || !starts_open);
         let next = Bit(self.bits);
         let bit = if is_worked && lock.is_none() && triggers.is_empty() {
-            let value =
-                |action| (action != GateAction::Toggles).then_some((action == GateAction::Opens) != starts_open);
+            let value = |action| {
+                (action != GateAction::Toggles)
+                    .then_some((action == GateAction::Opens) != starts_open)
+            };
             let actions = plan.actions_on(key).map(|(trigger, action)| (trigger, value(action)));
             Some(*shared.entry(actions.collect()).or_insert(next))
         } else {
             (is_worked || lock.is_some()).then_some(next)
         };
         self.bits += u32::from(bit == Some(next));
-        let (own, shares_bit) = (bit.map(|bit| (bit, !starts_open)), bit.is_some_and(|bit| bit != next));
+        let (own, shares_bit) =
+            (bit.map(|bit| (bit, !starts_open)), bit.is_some_and(|bit| bit != next));
         let waits_for: Vec<_> = triggers.iter().map(|trigger| self.fired_bit(*trigger)).collect();
         for trigger in triggers {
             self.live_triggers.insert(trigger);
@@ -149,7 +175,10 @@ impl Wiring {
         }
         self.plates.extend(&held_by);
         let held_by = held_by.into_iter().collect();
-        self.gates.insert(key, WiredGate { own, waits_for, starts_open, held_by, counts_own_key, shares_bit });
+        self.gates.insert(
+            key,
+            WiredGate { own, waits_for, starts_open, held_by, counts_own_key, shares_bit },
+        );
     }
 
     fn key_type(&mut self, plan: &Plan, name: &Name) -> &mut KeyType {
@@ -157,7 +186,11 @@ impl Wiring {
         if key_type.is_none() {
             let new = key_type.insert(KeyType::default());
             for key in plan.keys_of(name) {
-                let list = if plan.thing(*key).mechanism.keep { &mut new.kept } else { &mut new.spendable };
+                let list = if plan.thing(*key).mechanism.keep {
+                    &mut new.kept
+                } else {
+                    &mut new.spendable
+                };
                 list.push(self.fired_bit(*key));
                 self.live_triggers.insert(*key);
             }
@@ -238,7 +271,8 @@ impl Wiring {
         self.plates.contains(&place)
     }
 
-    /// Whether a weight may be left on a square: it has a plate that holds a gate, or that acts each time it goes down.
+    /// Whether a weight may be left on a square: it has a plate that holds a gate, or that acts
+    /// each time it goes down.
     pub fn takes_a_weight(&self, place: Place) -> bool {
         self.weight_sites.contains(&place)
     }
@@ -263,7 +297,9 @@ impl Wiring {
         let Some(wired) = self.gates.get(&gate) else { return Cond::Always(true) };
         let unheld = match wired.own {
             Some((bit, value)) => Cond::Is(bit, value),
-            None if wired.starts_open || wired.waits_for.is_empty() => Cond::Always(wired.starts_open),
+            None if wired.starts_open || wired.waits_for.is_empty() => {
+                Cond::Always(wired.starts_open)
+            }
             None => Cond::all(wired.waits_for.iter().map(|bit| Cond::Is(*bit, true))),
         };
         match self.is_held(wired, party.into()) {
@@ -277,7 +313,12 @@ impl Wiring {
         if gate.held_by.is_empty() {
             return Cond::Always(false);
         }
-        Cond::all(gate.held_by.iter().filter(|plate| Some(**plate) != party).map(|plate| self.has_weight(*plate)))
+        Cond::all(
+            gate.held_by
+                .iter()
+                .filter(|plate| Some(**plate) != party)
+                .map(|plate| self.has_weight(*plate)),
+        )
     }
 
     pub(super) fn has_weight(&self, place: Place) -> Cond {
@@ -286,7 +327,8 @@ impl Wiring {
 
     /// Fewer weights lie about than the sheet has.
     pub(super) fn carries_a_weight(&self) -> Cond {
-        let empty: Vec<_> = self.piles.values().flatten().map(|(bit, value)| Cond::Is(*bit, !value)).collect();
+        let empty: Vec<_> =
+            self.piles.values().flatten().map(|(bit, value)| Cond::Is(*bit, !value)).collect();
         Cond::at_least(empty.len() + 1 - self.weights, empty)
     }
 }
@@ -299,6 +341,9 @@ impl KeyType {
     /// More keys have been picked up than spent.
     pub fn has_spare(&self) -> Cond {
         let found = self.spendable.iter().map(|bit| Cond::Is(*bit, true));
-        Cond::at_least(self.spent.len() + 1, found.chain(self.spent.iter().map(|bit| Cond::Is(*bit, false))))
+        Cond::at_least(
+            self.spent.len() + 1,
+            found.chain(self.spent.iter().map(|bit| Cond::Is(*bit, false))),
+        )
     }
 }

@@ -1,4 +1,5 @@
-//! Looks for a trap in a sheet that is too large to settle, by playing carelessly. Finding none proves nothing.
+//! Looks for a trap in a sheet that is too large to settle, by playing carelessly. Finding none
+//! proves nothing.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -32,41 +33,60 @@ pub fn find_trap(sheet: &Prepared) -> Result<Option<Trap>, Stopped> {
         let (mut unlost, mut lost) = (0, play.len());
         while lost - unlost > 1 {
             let middle = unlost.midpoint(lost);
-            *(if can_win(&states[middle])? == Some(false) { &mut lost } else { &mut unlost }) = middle;
+            *(if can_win(&states[middle])? == Some(false) { &mut lost } else { &mut unlost }) =
+                middle;
         }
         if can_win(&states[unlost])? == Some(true) {
             let is_doomed = |settings: &_| *settings == states[unlost].settings;
-            let told = trap_story::shortest_telling(sheet, &play[..unlost], play[unlost], &is_doomed)?;
-            let plight = within_budget(Plight::of(sheet, &states[lost], &Budget::new(BUDGET, sheet.cancel)))?;
-            return Ok(Some(trap_story::trap(sheet, told, &model.transitions[play[unlost]], plight.as_ref())?));
+            let told =
+                trap_story::shortest_telling(sheet, &play[..unlost], play[unlost], &is_doomed)?;
+            let plight = within_budget(Plight::of(
+                sheet,
+                &states[lost],
+                &Budget::new(BUDGET, sheet.cancel),
+            ))?;
+            return Ok(Some(trap_story::trap(
+                sheet,
+                told,
+                &model.transitions[play[unlost]],
+                plight.as_ref(),
+            )?));
         }
     }
     Ok(None)
 }
 
-/// Up to `length` deeds picked at random, and then a walk to a place with no plain way back, if there is one.
-/// Returns each transition, and each state.
+/// Up to `length` deeds picked at random, and then a walk to a place with no plain way back, if
+/// there is one. Returns each transition, and each state.
 fn careless_play(
     model: &Model,
     length: usize,
     rng: &mut ChaCha8Rng,
     budget: &Budget,
 ) -> Result<(Vec<TransitionId>, Vec<PlayState>), Stopped> {
-    let (mut play, mut states, mut seen) = (Vec::new(), vec![model.start.clone()], FxHashSet::default());
+    let (mut play, mut states, mut seen) =
+        (Vec::new(), vec![model.start.clone()], FxHashSet::default());
     for left in (0..=length).rev() {
         let state = states[play.len()].clone();
         let mut roam = Roam::from(model, &state, None, budget)?;
         budget.spend(roam.deeds.len() * (8 + model.bits() / 64))?;
         seen.insert(state.settings.clone());
-        roam.deeds.retain(|deed| state.after(model, *deed).is_some_and(|next| !seen.contains(&next.settings)));
+        roam.deeds.retain(|deed| {
+            state.after(model, *deed).is_some_and(|next| !seen.contains(&next.settings))
+        });
         let pick = rng.next_u32() as usize;
-        let deed = (left > 0 && !roam.deeds.is_empty()).then(|| roam.deeds[pick % roam.deeds.len()]);
+        let deed =
+            (left > 0 && !roam.deeds.is_empty()).then(|| roam.deeds[pick % roam.deeds.len()]);
         let goal = match deed {
             Some(deed) => model.transitions[deed].from,
             None => {
-                let ways = roam.order.iter().filter_map(|(_, came)| Some(&model.transitions[came.as_ref()?.0]));
-                let drops: Vec<_> =
-                    ways.filter(|way| model.leaving(way.to).all(|(_, back)| back.to != way.from)).collect();
+                let ways = roam
+                    .order
+                    .iter()
+                    .filter_map(|(_, came)| Some(&model.transitions[came.as_ref()?.0]));
+                let drops: Vec<_> = ways
+                    .filter(|way| model.leaving(way.to).all(|(_, back)| back.to != way.from))
+                    .collect();
                 drops.get(pick % drops.len().max(1)).map_or(state.region, |way| way.to)
             }
         };

@@ -1,4 +1,5 @@
-//! A quick bound on all plays: what could be done if each bit kept every value that it has ever had.
+//! A quick bound on all plays: what could be done if each bit kept every value that it has ever
+//! had.
 
 use fixedbitset::FixedBitSet;
 
@@ -19,9 +20,11 @@ impl Bound {
         let mut values = [state.settings.0.clone(), state.settings.0.clone()];
         values[0].toggle_range(..);
         let transitions = FixedBitSet::with_capacity(model.transitions.len());
-        let mut bound = Self { regions: FixedBitSet::with_capacity(model.regions()), transitions, values };
+        let mut bound =
+            Self { regions: FixedBitSet::with_capacity(model.regions()), transitions, values };
         bound.regions.insert(state.region.index());
-        let mut waiting: Vec<TransitionId> = model.leaving(state.region).map(|(id, _)| id).collect();
+        let mut waiting: Vec<TransitionId> =
+            model.leaving(state.region).map(|(id, _)| id).collect();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             let (mut again, mut next) = (Vec::new(), 0);
@@ -31,7 +34,10 @@ impl Bound {
                 next += 1;
                 let is_used_up = transition.ops.iter().all(|op| bound.may_hold(op.cond()));
                 let is_allowed = bound.apply(&transition.ops, &mut has_grown);
-                if is_allowed && !bound.transitions.put(id) && !bound.regions.put(transition.to.index()) {
+                if is_allowed
+                    && !bound.transitions.put(id)
+                    && !bound.regions.put(transition.to.index())
+                {
                     waiting.extend(model.leaving(transition.to).map(|(id, _)| id));
                 }
                 if !is_used_up {
@@ -53,9 +59,12 @@ impl Bound {
             match (op, self.may_hold(op.cond())) {
                 (Op::Require(_), false) => return false,
                 (Op::When(_, changes), true) => {
-                    for (change, value) in changes.iter().flat_map(|change| [(*change, false), (*change, true)]) {
+                    for (change, value) in
+                        changes.iter().flat_map(|change| [(*change, false), (*change, true)])
+                    {
                         if change != BitChange::Set(change.bit(), !value) {
-                            *has_grown |= !self.values[usize::from(value)].put(change.bit().index());
+                            *has_grown |=
+                                !self.values[usize::from(value)].put(change.bit().index());
                         }
                     }
                 }

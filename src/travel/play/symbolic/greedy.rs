@@ -1,6 +1,8 @@
-//! Looks for a win one state at a time. It proves little, but often finds a play where the exact search is too large.
+//! Looks for a win one state at a time. It proves little, but often finds a play where the exact
+//! search is too large.
 //!
-//! It is a best-first width search (Lipovetzky and Geffner): states that show something new go first.
+//! It is a best-first width search (Lipovetzky and Geffner): states that show something new go
+//! first.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -43,12 +45,18 @@ struct Novelty {
 }
 
 /// `None` if no play from that state wins.
-pub fn find_win(model: &Model, from: &PlayState, strategy: Strategy, budget: &Budget) -> Result<Option<Win>, Stopped> {
+pub fn find_win(
+    model: &Model,
+    from: &PlayState,
+    strategy: Strategy,
+    budget: &Budget,
+) -> Result<Option<Win>, Stopped> {
     budget.spend(4 * model.transitions.len())?;
     let distances = distances(model);
     // What a visit holds, in bytes, is charged to the budget, which so bounds the memory too.
     let upkeep = 160 + model.bits() / 2 + model.regions() / 8;
-    let (mut visits, mut seen, mut queue) = (Vec::<Visit>::new(), FxHashSet::default(), BinaryHeap::new());
+    let (mut visits, mut seen, mut queue) =
+        (Vec::<Visit>::new(), FxHashSet::default(), BinaryHeap::new());
     let mut novelties = FxHashMap::<_, Novelty>::default();
     let mut fresh = vec![(from.clone(), None)];
     loop {
@@ -64,18 +72,22 @@ pub fn find_win(model: &Model, from: &PlayState, strategy: Strategy, budget: &Bu
             let visit = Visit {
                 came,
                 deeds: before.map_or(0, |before| before.deeds + 1),
-                covered: before.map_or_else(|| roam.regions.clone(), |before| &before.covered | &roam.regions),
+                covered: before
+                    .map_or_else(|| roam.regions.clone(), |before| &before.covered | &roam.regions),
                 nearest: before.map_or(nearest, |before| before.nearest.min(nearest)),
                 state,
             };
-            if let Some((goal, _)) = roam.order.iter().find(|(region, _)| model.goals[region.index()]) {
+            if let Some((goal, _)) =
+                roam.order.iter().find(|(region, _)| model.goals[region.index()])
+            {
                 let back = std::iter::successors(came, |(_, before)| visits[*before].came);
                 let deeds: Vec<_> = back.map(|(deed, _)| deed).collect();
                 return Ok(Some((deeds.into_iter().rev().collect(), *goal)));
             }
             let progress = (Reverse(visit.nearest), visit.covered.count_ones(..));
-            let promise = (strategy == Strategy::MostPromising)
-                .then(|| (novelties.entry(progress).or_default().of(&visit.state, &roam), progress));
+            let promise = (strategy == Strategy::MostPromising).then(|| {
+                (novelties.entry(progress).or_default().of(&visit.state, &roam), progress)
+            });
             queue.push((promise, Reverse(visit.deeds), Reverse(visits.len())));
             visits.push(visit);
         }
@@ -83,12 +95,17 @@ pub fn find_win(model: &Model, from: &PlayState, strategy: Strategy, budget: &Bu
         let state = &visits[best].state;
         let deeds = Roam::from(model, state, None, budget)?.deeds;
         budget.spend(deeds.len() * (4 + model.bits() / 64))?;
-        fresh.extend(deeds.into_iter().filter_map(|deed| Some((state.after(model, deed)?, Some((deed, best))))));
+        fresh.extend(
+            deeds
+                .into_iter()
+                .filter_map(|deed| Some((state.after(model, deed)?, Some((deed, best))))),
+        );
     }
 }
 
 impl Novelty {
-    /// Higher for a state that is newer: in where it can roam, in a bit's value, or in a bit's value in this region.
+    /// Higher for a state that is newer: in where it can roam, in a bit's value, or in a bit's
+    /// value in this region.
     fn of(&mut self, state: &PlayState, roam: &Roam) -> [bool; 3] {
         let roams_further = !roam.regions.is_subset(&self.regions);
         self.regions.union_with(&roam.regions);
@@ -108,9 +125,13 @@ impl Novelty {
 
 /// How many transitions each region is from a goal, with every gate out of the way.
 fn distances(model: &Model) -> Vec<u32> {
-    let prior = Adjacency::new(model.regions(), model.transitions.iter().map(|it| (it.to, it.from)).collect());
+    let prior = Adjacency::new(
+        model.regions(),
+        model.transitions.iter().map(|it| (it.to, it.from)).collect(),
+    );
     let mut distances = vec![u32::MAX; model.regions()];
-    let mut waiting: VecDeque<_> = model.goals.ones().map(|goal| (Region(goal as u32), 0)).collect();
+    let mut waiting: VecDeque<_> =
+        model.goals.ones().map(|goal| (Region(goal as u32), 0)).collect();
     while let Some((region, distance)) = waiting.pop_front() {
         if distance < distances[region.index()] {
             distances[region.index()] = distance;

@@ -1,7 +1,8 @@
 //! Makes a play's transitions into the legs of a witness.
 //!
-//! A transition stands for a move from any square of its region, and remembers only one of them. To keep a replay from
-//! going out of its way to that square, whatever a plain walk would do just as well is left to the walk.
+//! A transition stands for a move from any square of its region, and remembers only one of them. To
+//! keep a replay from going out of its way to that square, whatever a plain walk would do just as
+//! well is left to the walk.
 
 use rustc_hash::FxHashSet;
 
@@ -34,25 +35,39 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
     let party = Party::begin(wiring, plan, start).0;
     let (mut disturbing, mut stands_on) = (party.disturbing_squares(wiring, plan), party.at);
     let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
-    let stair_ends: FxHashSet<_> = stairs.flat_map(|it| plan.far_end(it).into_iter().chain([it.place()])).collect();
-    let mut told = ToldPlay { witness: Witness::default(), before: party.clone(), after: party, deeds: Vec::new() };
+    let stair_ends: FxHashSet<_> =
+        stairs.flat_map(|it| plan.far_end(it).into_iter().chain([it.place()])).collect();
+    let mut told = ToldPlay {
+        witness: Witness::default(),
+        before: party.clone(),
+        after: party,
+        deeds: Vec::new(),
+    };
     for (number, id) in play.iter().chain(&fatal).enumerate() {
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
-        let (after, happenings) = before.after(wiring, plan, transition.party_move).expect("the model has its rules");
+        let (after, happenings) =
+            before.after(wiring, plan, transition.party_move).expect("the model has its rules");
         let is_simple = |place: Place| !stair_ends.contains(&place) && !has_barrier(plan, place);
         let can_walk_off = if disturbing.contains(&before.at) {
             // A plate that the party is on may be holding a gate beside it.
             let floor = plan.floor(before.at.floor);
-            let has_gate = |side| floor.things_at(side).chain(floor.doors_over(side)).any(|(_, it)| it.kind.is_gate());
+            let has_gate = |side| {
+                floor.things_at(side).chain(floor.doors_over(side)).any(|(_, it)| it.kind.is_gate())
+            };
             is_simple(before.at) && !before.at.square.sides().into_iter().any(has_gate)
         } else {
-            plan.floor(before.at.floor).barriers_at(before.at.square).all(|(key, _)| before.finds_open(wiring, key))
+            plan.floor(before.at.floor)
+                .barriers_at(before.at.square)
+                .all(|(key, _)| before.finds_open(wiring, key))
         };
         let may_walk = can_walk_off && !is_fatal;
-        let goal = (may_walk && !disturbing.contains(&before.at)).then(|| walk_goal(sheet, transition, &happenings));
+        let goal = (may_walk && !disturbing.contains(&before.at))
+            .then(|| walk_goal(sheet, transition, &happenings));
         let goal = goal.flatten().filter(|goal| *goal != stands_on && is_simple(*goal));
-        if let Some(goal) = goal.filter(|_| !happenings.is_empty() || disturbing.contains(&after.at)) {
+        if let Some(goal) =
+            goal.filter(|_| !happenings.is_empty() || disturbing.contains(&after.at))
+        {
             told.witness.0.push(Leg { to: goal, then: None });
             stands_on = if transition.carriers.is_empty() { goal } else { after.at };
         } else if !may_walk || !happenings.is_empty() || disturbing.contains(&after.at) {
@@ -60,9 +75,13 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
             stands_on = after.at;
         }
         let flipped = before.settings.0.symmetric_difference(&after.settings.0);
-        let changed: Vec<_> = flipped.filter(|bit| *bit < wiring.live_bits()).map(|bit| Bit(bit as u32)).collect();
+        let changed: Vec<_> =
+            flipped.filter(|bit| *bit < wiring.live_bits()).map(|bit| Bit(bit as u32)).collect();
         if !changed.is_empty() || is_fatal {
-            told.deeds.push(Deed { phrases: story::tell(wiring, plan, &before, &after, &happenings), changed });
+            told.deeds.push(Deed {
+                phrases: story::tell(wiring, plan, &before, &after, &happenings),
+                changed,
+            });
         }
         if !happenings.is_empty() {
             disturbing = after.disturbing_squares(wiring, plan);
@@ -78,11 +97,13 @@ fn has_barrier(plan: &Plan, place: Place) -> bool {
 
 /// A square such that a step onto it from any side does what this step does.
 fn walk_goal(sheet: &Prepared, transition: &Transition, happenings: &[Happening]) -> Option<Place> {
-    let entered = transition.enters.filter(|_| matches!(transition.party_move, PartyMove::Step(_)))?;
+    let entered =
+        transition.enters.filter(|_| matches!(transition.party_move, PartyMove::Step(_)))?;
     let triggers = sheet.plan.floor(entered.floor).triggers_fired_from(entered.square);
     match (triggers.iter().find(|(_, trigger)| trigger.kind == Kind::Pack), happenings) {
         (None, _) => Some(entered),
-        // A pack fires from its sides too, so with any other trigger the order would depend on the way.
+        // A pack fires from its sides too, so with any other trigger the order would depend on the
+        // way.
         (Some((key, pack)), [Happening::Fired(fired)]) if key == fired => {
             Some(pack.place()).filter(|place| sheet.regions.of(*place) == Some(transition.to))
         }

@@ -1,5 +1,5 @@
-//! The search for sheets with mechanisms. It keeps, for each region, the whole set of settings with which the party can
-//! be there, as a binary decision diagram.
+//! The search for sheets with mechanisms. It keeps, for each region, the whole set of settings with
+//! which the party can be there, as a binary decision diagram.
 
 mod blunder;
 mod bound;
@@ -35,7 +35,8 @@ use model::Model;
 use reduce::Reduced;
 use sets::Sets;
 
-/// The most steps that the search may take for one verdict. It bounds memory too, since each node costs several steps.
+/// The most steps that the search may take for one verdict. It bounds memory too, since each node
+/// costs several steps.
 const BUDGET: usize = 100_000_000;
 
 /// A sheet made ready for the search.
@@ -48,7 +49,8 @@ struct Prepared<'a> {
     cancel: &'a Cancel,
 }
 
-/// Works out all that can happen in a model, and hands it to `read`. It stops early on reaching a region of `enough`.
+/// Works out all that can happen in a model, and hands it to `read`. It stops early on reaching a
+/// region of `enough`.
 fn with_reachable<T>(
     model: &Model,
     bound: &Bound,

@@ -11,7 +11,9 @@ use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, FloorKey, Kind, Place, Square, ThingKey};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::{Region, Regions};
-use crate::travel::play::rules::{BitChange, BitSettings, Cond, Follower, Happening, Op, Party, PartyMove, Wiring};
+use crate::travel::play::rules::{
+    BitChange, BitSettings, Cond, Follower, Happening, Op, Party, PartyMove, Wiring,
+};
 use crate::travel::play::scan::{self, BARE, Classifier};
 use crate::travel::{Cancel, Cancelled, Gates, PitRule};
 
@@ -55,7 +57,8 @@ pub type TransitionId = usize;
 /// The squares where something can happen.
 pub struct Sites<'a> {
     wiring: &'a Wiring,
-    /// The squares from which a trigger that matters fires on arrival, and those of plates that hold.
+    /// The squares from which a trigger that matters fires on arrival, and those of plates that
+    /// hold.
     firing: BTreeSet<Place>,
     /// The squares that were given features.
     found: Vec<Place>,
@@ -73,8 +76,12 @@ impl Classifier for Sites<'_> {
         let mut triggers = floor.triggers_fired_from(square);
         triggers.retain(|(key, trigger)| wiring.is_live(*key) && !trigger.is_lever());
         let stands_alone = wiring.holds_a_gate(place)
-            || triggers.iter().any(|(_, trigger)| trigger.acts_again() && trigger.mechanism.has_actions())
-            || floor.things_at(square).any(|(_, thing)| matches!(thing.kind, Kind::Pit | Kind::Teleporter))
+            || triggers
+                .iter()
+                .any(|(_, trigger)| trigger.acts_again() && trigger.mechanism.has_actions())
+            || floor
+                .things_at(square)
+                .any(|(_, thing)| matches!(thing.kind, Kind::Pit | Kind::Teleporter))
             || floor.barriers_at(square).any(|(key, door)| {
                 wiring.is_moving(key)
                     || door.waits_for_triggers()
@@ -94,21 +101,37 @@ impl Classifier for Sites<'_> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn scan(plan: &Plan, wiring: &'a Wiring, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
+    pub fn scan(
+        plan: &Plan,
+        wiring: &'a Wiring,
+        cancel: &Cancel,
+    ) -> Result<(Regions, Self), Cancelled> {
         let mut firing = BTreeSet::from_iter(wiring.plates());
-        for trigger in wiring.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever()) {
-            firing.extend(plan.floor(trigger.floor).firing_squares(trigger).map(|square| square.on(trigger.floor)));
+        for trigger in
+            wiring.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever())
+        {
+            firing.extend(
+                plan.floor(trigger.floor)
+                    .firing_squares(trigger)
+                    .map(|square| square.on(trigger.floor)),
+            );
         }
         let mut sites = Self { wiring, firing, found: Vec::new(), shared: FxHashMap::default() };
-        let scanned = scan::regions(plan, &Gates::open_with(PitRule::AllAreFloor), &mut sites, cancel)?;
+        let scanned =
+            scan::regions(plan, &Gates::open_with(PitRule::AllAreFloor), &mut sites, cancel)?;
         Ok((scanned.regions, sites))
     }
 
     /// Every move that may leave a region or change something.
     fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
         let mut moves = Vec::new();
-        for (place, side) in self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side))) {
-            moves.extend([(place, PartyMove::Step(side)), (place.toward(side), PartyMove::Step(side.opposite()))]);
+        for (place, side) in
+            self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side)))
+        {
+            moves.extend([
+                (place, PartyMove::Step(side)),
+                (place.toward(side), PartyMove::Step(side.opposite())),
+            ]);
         }
         let mut joined = FxHashSet::default();
         for &(from, to) in regions.drops.iter() {
@@ -123,11 +146,17 @@ impl<'a> Sites<'a> {
                 moves.push((thing.place(), PartyMove::pulling(plan, *key)));
             }
             if thing.kind.leads_elsewhere() {
-                moves.extend(PartyMove::flights(plan, thing.place()).map(|flight| (thing.place(), flight)));
+                moves.extend(
+                    PartyMove::flights(plan, thing.place()).map(|flight| (thing.place(), flight)),
+                );
             }
         }
         if self.wiring.weights_are_live() {
-            moves.extend(self.wiring.piles().flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]));
+            moves.extend(
+                self.wiring
+                    .piles()
+                    .flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]),
+            );
         }
         moves
     }
@@ -143,7 +172,8 @@ struct Recorder<'a> {
     stopped: &'a Cell<Result<(), Stopped>>,
 }
 
-/// What it costs to keep an op, and each bit that it reads, against a step of any search. They bound a model's memory.
+/// What it costs to keep an op, and each bit that it reads, against a step of any search. They
+/// bound a model's memory.
 const OP_COST: usize = 64;
 const BIT_COST: usize = 12;
 
@@ -175,7 +205,13 @@ impl Follower for Recorder<'_> {
 }
 
 impl Model {
-    pub fn new(plan: &Plan, regions: &Regions, sites: &Sites, start: Place, budget: &Budget) -> Result<Self, Stopped> {
+    pub fn new(
+        plan: &Plan,
+        regions: &Regions,
+        sites: &Sites,
+        start: Place,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
         let (wiring, stopped) = (sites.wiring, &Cell::new(Ok(())));
         let live_bits = wiring.live_bits();
         budget.spend(OP_COST * (regions.count() + regions.drops.len() + sites.found.len()))?;
@@ -183,14 +219,29 @@ impl Model {
         for (square, party_move) in sites.moves(plan, regions) {
             let Some(from) = regions.of(square) else { continue };
             let enters = party_move.target(plan, square);
-            let recorder = Recorder { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped };
-            for (end, Recorder { ops, carriers, .. }) in wiring.unfold(plan, square, party_move, recorder) {
-                let cost = 1 + ops.iter().map(|op| op.cond().size() + op.changes().len()).sum::<usize>();
+            let recorder =
+                Recorder { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped };
+            for (end, Recorder { ops, carriers, .. }) in
+                wiring.unfold(plan, square, party_move, recorder)
+            {
+                let cost =
+                    1 + ops.iter().map(|op| op.cond().size() + op.changes().len()).sum::<usize>();
                 budget.spend(OP_COST * (1 + ops.len()) + BIT_COST * (cost + carriers.len()))?;
                 let Some((to, ops)) = regions.of(end).zip(simplified(&ops)) else { continue };
                 let is_idle = from == to && ops.is_empty() && carriers.is_empty();
-                if !is_idle && seen.insert((from, to, ops.clone(), carriers.clone(), enters.is_some())) {
-                    transitions.push(Transition { from, to, ops, cost, square, party_move, enters, carriers });
+                if !is_idle
+                    && seen.insert((from, to, ops.clone(), carriers.clone(), enters.is_some()))
+                {
+                    transitions.push(Transition {
+                        from,
+                        to,
+                        ops,
+                        cost,
+                        square,
+                        party_move,
+                        enters,
+                        carriers,
+                    });
                 }
             }
             stopped.get()?;
@@ -200,14 +251,23 @@ impl Model {
         Ok(Self::with(transitions, regions.count(), first, regions.goals(plan, start)))
     }
 
-    fn with(transitions: Vec<Transition>, regions: usize, start: PlayState, goals: FixedBitSet) -> Self {
-        let firsts = (0..=regions).map(|region| transitions.partition_point(|it| it.from.index() < region)).collect();
+    fn with(
+        transitions: Vec<Transition>,
+        regions: usize,
+        start: PlayState,
+        goals: FixedBitSet,
+    ) -> Self {
+        let firsts = (0..=regions)
+            .map(|region| transitions.partition_point(|it| it.from.index() < region))
+            .collect();
         Self { transitions, firsts, start, goals }
     }
 
     /// The model in which the party never steps onto the doors that `is_shut` picks.
     pub fn keeping_shut(&self, plan: &Plan, is_shut: impl Fn(ThingKey) -> bool) -> Self {
-        let is_barred = |place: Place| plan.floor(place.floor).doors_over(place.square).any(|(key, _)| is_shut(key));
+        let is_barred = |place: Place| {
+            plan.floor(place.floor).doors_over(place.square).any(|(key, _)| is_shut(key))
+        };
         self.without(|transition| transition.enters.is_some_and(is_barred))
     }
 
@@ -234,6 +294,9 @@ impl PlayState {
     pub fn of(party: &Party, wiring: &Wiring, regions: &Regions) -> Self {
         let mut live = FixedBitSet::with_capacity(wiring.live_bits());
         live.extend(party.settings.0.ones().take_while(|bit| *bit < wiring.live_bits()));
-        Self { region: regions.of(party.at).expect("the party stands in a region"), settings: BitSettings(live) }
+        Self {
+            region: regions.of(party.at).expect("the party stands in a region"),
+            settings: BitSettings(live),
+        }
     }
 }

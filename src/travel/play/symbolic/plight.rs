@@ -51,29 +51,47 @@ impl Plight {
 
         let onward = leading_to_a_goal(model, &bound.regions);
         let mut lack = Lack::default();
-        for way in model.transitions.iter().filter(|it| bound.regions[it.from.index()] && onward[it.to.index()]) {
+        for way in model
+            .transitions
+            .iter()
+            .filter(|it| bound.regions[it.from.index()] && onward[it.to.index()])
+        {
             lack.barred.insert(way.to);
             for op in &way.ops {
                 op.cond().mark_bits(&mut deciding_bits);
             }
-            let barriers = way.enters.into_iter().flat_map(|to| plan.floor(to.floor).barriers_at(to.square));
-            let awaited = barriers.flat_map(|(_, barrier)| &barrier.opened_by).filter_map(|link| plan.trigger(link));
-            lack.triggers.extend(awaited.filter(|it| wiring.is_live(*it) && !bound.may_hold(&wiring.has_fired(*it))));
+            let barriers =
+                way.enters.into_iter().flat_map(|to| plan.floor(to.floor).barriers_at(to.square));
+            let awaited = barriers
+                .flat_map(|(_, barrier)| &barrier.opened_by)
+                .filter_map(|link| plan.trigger(link));
+            lack.triggers.extend(
+                awaited.filter(|it| wiring.is_live(*it) && !bound.may_hold(&wiring.has_fired(*it))),
+            );
         }
         Ok(Self { place: drift.dead_ends, lack: Some(lack), deciding_bits })
     }
 
-    /// A closet more or less makes no other place, so two places are the same if each part of one meets the other.
+    /// A closet more or less makes no other place, so two places are the same if each part of one
+    /// meets the other.
     pub fn is_in_the_same_place(&self, other: &Self) -> bool {
-        let meet = |one: &Circuit, other: &Circuit| one.iter().any(|region| other.binary_search(region).is_ok());
-        let covers = |one: &Self, other: &Self| one.place.iter().all(|own| other.place.iter().any(|it| meet(own, it)));
+        let meet = |one: &Circuit, other: &Circuit| {
+            one.iter().any(|region| other.binary_search(region).is_ok())
+        };
+        let covers = |one: &Self, other: &Self| {
+            one.place.iter().all(|own| other.place.iter().any(|it| meet(own, it)))
+        };
         covers(self, other) && covers(other, self)
     }
 }
 
-/// The regions from which, with every gate out of the way, a goal can be reached without entering `avoided`.
+/// The regions from which, with every gate out of the way, a goal can be reached without entering
+/// `avoided`.
 fn leading_to_a_goal(model: &Model, avoided: &FixedBitSet) -> FixedBitSet {
-    let prior = Adjacency::new(model.regions(), model.transitions.iter().map(|it| (it.to, it.from)).collect());
+    let prior = Adjacency::new(
+        model.regions(),
+        model.transitions.iter().map(|it| (it.to, it.from)).collect(),
+    );
     let mut leading = FixedBitSet::with_capacity(model.regions());
     let mut waiting: Vec<_> = model.goals.ones().map(|goal| Region(goal as u32)).collect();
     while let Some(region) = waiting.pop() {

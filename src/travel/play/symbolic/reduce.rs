@@ -1,7 +1,8 @@
 //! Makes a model's graph smaller, and orders its regions and its bits by where they are on the map.
 //!
-//! A region that is only passed through, such as a doorway or the square of a key, is taken out, and each way in is
-//! joined to each way out. Fetching a key then becomes a loop on its room, which a sweep finishes on the spot.
+//! A region that is only passed through, such as a doorway or the square of a key, is taken out,
+//! and each way in is joined to each way out. Fetching a key then becomes a loop on its room, which
+//! a sweep finishes on the spot.
 
 use std::collections::BTreeSet;
 
@@ -32,7 +33,8 @@ pub struct Reduced {
     pub live: Vec<PassageId>,
     /// For each region that was taken out, in that order: its ways in, and its ways out.
     pub removed: Vec<[Vec<PassageId>; 2]>,
-    /// For each region that is left, its place in a sweep. A room shares that with its small dead ends.
+    /// For each region that is left, its place in a sweep. A room shares that with its small dead
+    /// ends.
     pub stations: Vec<usize>,
     /// Every bit, in the order that a sweep comes to where it is changed.
     pub bits: Vec<Bit>,
@@ -58,7 +60,8 @@ impl Reduced {
         let ways = vec![Default::default(); model.regions()];
         let mut reducer = Reducer { passages: Vec::new(), ways, known: FxHashSet::default() };
         for (id, it) in bound.transitions.ones().map(|id| (id, &model.transitions[id])) {
-            let passage = Passage { from: it.from, to: it.to, ops: it.ops.clone(), transitions: vec![id] };
+            let passage =
+                Passage { from: it.from, to: it.to, ops: it.ops.clone(), transitions: vec![id] };
             if reducer.is_new(&passage) {
                 reducer.add(passage);
             }
@@ -68,7 +71,8 @@ impl Reduced {
         let (mut removed, mut has_shrunk) = (Vec::new(), true);
         while std::mem::take(&mut has_shrunk) {
             // Dead ends and doorways first: taking out a room joins all of its doors to each other.
-            let mut regions: Vec<_> = bound.regions.difference(&stays).map(|region| Region(region as u32)).collect();
+            let mut regions: Vec<_> =
+                bound.regions.difference(&stays).map(|region| Region(region as u32)).collect();
             regions.sort_by_key(|region| reducer.pairs(*region));
             for region in regions {
                 if let Some(ways) = reducer.remove(region, budget)? {
@@ -87,7 +91,8 @@ impl Reduced {
 
 impl Reducer {
     fn is_new(&self, passage: &Passage) -> bool {
-        let is_idle = passage.from == passage.to && passage.ops.iter().all(|op| op.changes().is_empty());
+        let is_idle =
+            passage.from == passage.to && passage.ops.iter().all(|op| op.changes().is_empty());
         !is_idle && !self.known.contains(&(passage.from, passage.to, passage.ops.clone()))
     }
 
@@ -104,22 +109,37 @@ impl Reducer {
     }
 
     /// Takes a region out unless that would add passages. Returns its ways in and out.
-    fn remove(&mut self, region: Region, budget: &Budget) -> Result<Option<[Vec<PassageId>; 2]>, Stopped> {
+    fn remove(
+        &mut self,
+        region: Region,
+        budget: &Budget,
+    ) -> Result<Option<[Vec<PassageId>; 2]>, Stopped> {
         let [ways_in, ways_out] = &self.ways[region.index()];
         budget.spend(1)?;
         if self.pairs(region) > MOST_PAIRS || !ways_in.is_disjoint(ways_out) {
             return Ok(None);
         }
         let mut joined = Vec::new();
-        for (first, second) in ways_in.iter().flat_map(|first| ways_out.iter().map(move |second| (first, second))) {
+        for (first, second) in
+            ways_in.iter().flat_map(|first| ways_out.iter().map(move |second| (first, second)))
+        {
             let (first, second) = (&self.passages[*first], &self.passages[*second]);
-            budget.spend(16 + 4 * first.ops.iter().chain(&second.ops).map(|op| op.cond().size()).sum::<usize>())?;
+            budget.spend(
+                16 + 4 * first
+                    .ops
+                    .iter()
+                    .chain(&second.ops)
+                    .map(|op| op.cond().size())
+                    .sum::<usize>(),
+            )?;
             let Some(ops) = simplified(first.ops.iter().chain(&second.ops)) else { continue };
             let transitions = [first.transitions.as_slice(), &second.transitions].concat();
             let passage = Passage { from: first.from, to: second.to, ops, transitions };
             joined.extend(self.is_new(&passage).then_some(passage));
         }
-        let is_long = |passage: &Passage| passage.ops.len() > MOST_OPS || passage.transitions.len() > MOST_TRANSITIONS;
+        let is_long = |passage: &Passage| {
+            passage.ops.len() > MOST_OPS || passage.transitions.len() > MOST_TRANSITIONS
+        };
         if joined.len() > ways_in.len() + ways_out.len() || joined.iter().any(is_long) {
             return Ok(None);
         }
@@ -134,10 +154,13 @@ impl Reducer {
         Ok(Some(ways))
     }
 
-    /// Walks the tree of shortest ways from the start, smaller branches first. Returns that order, and the stations.
+    /// Walks the tree of shortest ways from the start, smaller branches first. Returns that order,
+    /// and the stations.
     fn sweep_order(&self, start: Region) -> (Vec<Region>, Vec<usize>) {
-        let (mut children, mut sizes) = (vec![Vec::new(); self.ways.len()], vec![1; self.ways.len()]);
-        let (mut nearest_first, mut seen) = (vec![start], FixedBitSet::with_capacity(self.ways.len()));
+        let (mut children, mut sizes) =
+            (vec![Vec::new(); self.ways.len()], vec![1; self.ways.len()]);
+        let (mut nearest_first, mut seen) =
+            (vec![start], FixedBitSet::with_capacity(self.ways.len()));
         seen.insert(start.index());
         let mut next = 0;
         while let Some(&region) = nearest_first.get(next) {
@@ -147,7 +170,8 @@ impl Reducer {
             next += 1;
         }
         for region in nearest_first.iter().rev() {
-            sizes[region.index()] += children[region.index()].iter().map(|child| sizes[child.index()]).sum::<usize>();
+            sizes[region.index()] +=
+                children[region.index()].iter().map(|child| sizes[child.index()]).sum::<usize>();
             children[region.index()].sort_by_key(|child| sizes[child.index()]);
         }
         let (mut order, mut stations, mut station) = (Vec::new(), vec![0; self.ways.len()], 0);
@@ -166,9 +190,14 @@ impl Reducer {
         for (place, region) in regions.iter().enumerate() {
             rank[region.index()] = place;
         }
-        let mut live: Vec<_> = self.ways.iter().flat_map(|[_, out]| out).map(|id| &self.passages[*id]).collect();
+        let mut live: Vec<_> =
+            self.ways.iter().flat_map(|[_, out]| out).map(|id| &self.passages[*id]).collect();
         live.sort_by_key(|it| (rank[it.from.index()].max(rank[it.to.index()]), it.from == it.to));
-        let changed = live.iter().flat_map(|passage| &passage.ops).flat_map(Op::changes).map(|change| change.bit());
+        let changed = live
+            .iter()
+            .flat_map(|passage| &passage.ops)
+            .flat_map(Op::changes)
+            .map(|change| change.bit());
         let mut seen = FixedBitSet::with_capacity(count);
         changed.chain((0..count as u32).map(Bit)).filter(|bit| !seen.put(bit.index())).collect()
     }

@@ -1,4 +1,5 @@
-//! Following a model one state at a time: where the party can roam without changing anything, and what it can change.
+//! Following a model one state at a time: where the party can roam without changing anything, and
+//! what it can change.
 
 use std::borrow::Cow;
 
@@ -31,7 +32,8 @@ pub fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, BitSetti
 /// All that lies open from one state while nothing changes.
 pub struct Roam {
     pub regions: FixedBitSet,
-    /// Those regions, nearest first, each with the transition into it and the index of the one before.
+    /// Those regions, nearest first, each with the transition into it and the index of the one
+    /// before.
     pub order: Vec<(Region, Option<(TransitionId, usize)>)>,
     /// The transitions from those regions that do change something.
     pub deeds: Vec<TransitionId>,
@@ -39,12 +41,20 @@ pub struct Roam {
 
 impl Roam {
     /// Stops early on coming to `goal`.
-    pub fn from(model: &Model, state: &PlayState, goal: Option<Region>, budget: &Budget) -> Result<Self, Stopped> {
+    pub fn from(
+        model: &Model,
+        state: &PlayState,
+        goal: Option<Region>,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
         let mut regions = FixedBitSet::with_capacity(model.regions());
         regions.insert(state.region.index());
-        let (mut order, mut deeds, mut cost) = (vec![(state.region, None)], Vec::new(), model.regions() / 256);
+        let (mut order, mut deeds, mut cost) =
+            (vec![(state.region, None)], Vec::new(), model.regions() / 256);
         let mut next = 0;
-        while let Some(&(region, _)) = order.get(next).filter(|_| goal.is_none_or(|goal| !regions[goal.index()])) {
+        while let Some(&(region, _)) =
+            order.get(next).filter(|_| goal.is_none_or(|goal| !regions[goal.index()]))
+        {
             for (id, transition) in model.leaving(region) {
                 let after = run(&transition.ops, &state.settings);
                 // A door that is open already is passed without counting keys.
@@ -55,7 +65,9 @@ impl Roam {
                 };
                 match after {
                     Some(Cow::Owned(after)) if after != state.settings => deeds.push(id),
-                    Some(_) if !regions.put(transition.to.index()) => order.push((transition.to, Some((id, next)))),
+                    Some(_) if !regions.put(transition.to.index()) => {
+                        order.push((transition.to, Some((id, next))))
+                    }
                     _ => {}
                 }
             }
@@ -67,7 +79,8 @@ impl Roam {
 
     /// The transitions that lead to a region, if it lies open.
     pub fn way_to(&self, region: Region) -> Option<Vec<TransitionId>> {
-        let (mut way, mut came) = (Vec::new(), self.order.iter().rfind(|(found, _)| *found == region)?.1);
+        let (mut way, mut came) =
+            (Vec::new(), self.order.iter().rfind(|(found, _)| *found == region)?.1);
         while let Some((id, before)) = came {
             way.push(id);
             came = self.order[before].1;
@@ -81,6 +94,9 @@ impl PlayState {
     /// The state after a transition, wherever the party was before it.
     pub fn after(&self, model: &Model, id: TransitionId) -> Option<Self> {
         let transition = &model.transitions[id];
-        Some(Self { region: transition.to, settings: run(&transition.ops, &self.settings)?.into_owned() })
+        Some(Self {
+            region: transition.to,
+            settings: run(&transition.ops, &self.settings)?.into_owned(),
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Sets of settings as binary decision diagrams, and what ops do to them. Every operation is paid for from the budget.
+//! Sets of settings as binary decision diagrams, and what ops do to them. Every operation is paid
+//! for from the budget.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -17,7 +18,8 @@ pub type Set = Rc<Bdd>;
 const MOST_STEPS_AT_ONCE: usize = 2_000_000;
 /// Steps are paid for in batches of this many.
 const BATCH: usize = 4_096;
-/// An operation's steps cost one more for each time this many that it has taken, since its tables outgrow the cache.
+/// An operation's steps cost one more for each time this many that it has taken, since its tables
+/// outgrow the cache.
 const CHEAP_STEPS: usize = 400_000;
 /// A condition that reads more bits than this is applied in parts.
 const LARGE_COND: usize = 64;
@@ -35,7 +37,10 @@ pub struct Sets<'a> {
 impl<'a> Sets<'a> {
     /// `order` has every bit, from the top of the diagrams down.
     pub fn new(order: &[Bit], budget: &'a Budget<'a>) -> Result<Self, Stopped> {
-        let count = u16::try_from(order.len()).ok().filter(|count| *count < u16::MAX - 1).ok_or(Stopped::OverBudget)?;
+        let count = u16::try_from(order.len())
+            .ok()
+            .filter(|count| *count < u16::MAX - 1)
+            .ok_or(Stopped::OverBudget)?;
         let mut variables = vec![BddVariable::from_index(0); order.len()];
         for (level, bit) in order.iter().enumerate() {
             variables[bit.index()] = BddVariable::from_index(level);
@@ -64,7 +69,8 @@ impl<'a> Sets<'a> {
 
     /// The member in which least has happened, unless the set is empty.
     pub fn plainest(&self, set: &Set) -> Option<BitSettings> {
-        let (valuation, mut bits) = (set.most_negative_valuation()?, FixedBitSet::with_capacity(self.variables.len()));
+        let (valuation, mut bits) =
+            (set.most_negative_valuation()?, FixedBitSet::with_capacity(self.variables.len()));
         bits.extend((0..self.variables.len()).filter(|bit| valuation.value(self.variables[*bit])));
         Some(BitSettings(bits))
     }
@@ -136,7 +142,9 @@ impl<'a> Sets<'a> {
     fn changed(&self, mut set: Set, changes: &[BitChange]) -> Result<Set, Stopped> {
         for change in changes {
             set = match *change {
-                BitChange::Set(bit, value) => self.such_that(&self.either_way(&set, bit)?, &Cond::Is(bit, value))?,
+                BitChange::Set(bit, value) => {
+                    self.such_that(&self.either_way(&set, bit)?, &Cond::Is(bit, value))?
+                }
                 BitChange::Flip(bit) => self.flipped(&set, bit)?,
             };
         }
@@ -146,7 +154,9 @@ impl<'a> Sets<'a> {
     fn unchanged(&self, mut set: Set, changes: &[BitChange]) -> Result<Set, Stopped> {
         for change in changes.iter().rev() {
             set = match *change {
-                BitChange::Set(bit, value) => self.either_way(&self.such_that(&set, &Cond::Is(bit, value))?, bit)?,
+                BitChange::Set(bit, value) => {
+                    self.either_way(&self.such_that(&set, &Cond::Is(bit, value))?, bit)?
+                }
                 BitChange::Flip(bit) => self.flipped(&set, bit)?,
             };
         }
@@ -162,8 +172,9 @@ impl<'a> Sets<'a> {
         self.apply(&self.empty(), (set, Some(bit)), op_function::or)
     }
 
-    /// One operation, with a bit of the right operand flipped. The library asks `table` at each step, which is where the
-    /// steps are counted. Once they run out it answers `false` to everything, which ends the operation at once.
+    /// One operation, with a bit of the right operand flipped. The library asks `table` at each
+    /// step, which is where the steps are counted. Once they run out it answers `false` to
+    /// everything, which ends the operation at once.
     fn apply(
         &self,
         left: &Set,
@@ -174,8 +185,13 @@ impl<'a> Sets<'a> {
         let counted = |left, right| {
             steps.set(steps.get() + 1);
             if steps.get() % BATCH == 0 {
-                let has_room = if steps.get() < MOST_STEPS_AT_ONCE { Ok(()) } else { Err(Stopped::OverBudget) };
-                outcome.set(has_room.and(self.budget.spend(BATCH * (1 + steps.get() / CHEAP_STEPS))));
+                let has_room = if steps.get() < MOST_STEPS_AT_ONCE {
+                    Ok(())
+                } else {
+                    Err(Stopped::OverBudget)
+                };
+                outcome
+                    .set(has_room.and(self.budget.spend(BATCH * (1 + steps.get() / CHEAP_STEPS))));
             }
             if outcome.get().is_ok() { table(left, right) } else { Some(false) }
         };
@@ -190,7 +206,8 @@ impl<'a> Sets<'a> {
         if let Some(set) = self.conds.borrow().get(cond) {
             return Ok(Rc::clone(set));
         }
-        let as_bit = |part: &Cond| if let Cond::Is(bit, value) = part { Some((*bit, *value)) } else { None };
+        let as_bit =
+            |part: &Cond| if let Cond::Is(bit, value) = part { Some((*bit, *value)) } else { None };
         let set = match cond {
             Cond::Always(false) => self.empty(),
             Cond::Always(true) => self.at_least(0, Vec::new())?,
@@ -200,15 +217,18 @@ impl<'a> Sets<'a> {
             }
             Cond::AtLeast(count, parts) => {
                 let join = if *count == 1 { Self::union } else { Self::intersection };
-                parts[1..].iter().try_fold(self.of(&parts[0])?, |set, part| join(self, &set, &self.of(part)?))?
+                parts[1..]
+                    .iter()
+                    .try_fold(self.of(&parts[0])?, |set, part| join(self, &set, &self.of(part)?))?
             }
         };
         self.conds.borrow_mut().insert(cond.clone(), Rc::clone(&set));
         Ok(set)
     }
 
-    /// The settings in which at least `count` of some different bits have the value given. It is laid out node by node,
-    /// from the bottom up, since building it by operations would take the square of the time.
+    /// The settings in which at least `count` of some different bits have the value given. It is
+    /// laid out node by node, from the bottom up, since building it by operations would take the
+    /// square of the time.
     fn at_least(&self, count: usize, mut bits: Vec<(Bit, bool)>) -> Result<Set, Stopped> {
         bits.sort_unstable_by_key(|(bit, _)| self.variables[bit.index()]);
         let size = bits.len() * count.min(bits.len() + 1 - count);
@@ -218,7 +238,8 @@ impl<'a> Sets<'a> {
         let mut below = vec![BddPointer::zero(); count + 1];
         below[0] = BddPointer::one();
         for (above, (bit, value)) in bits.iter().enumerate().rev() {
-            for needed in (count.saturating_sub(above).max(1)..=count.min(bits.len() - above)).rev() {
+            for needed in (count.saturating_sub(above).max(1)..=count.min(bits.len() - above)).rev()
+            {
                 let (counts, does_not) = (below[needed - 1], below[needed]);
                 let (low, high) = if *value { (does_not, counts) } else { (counts, does_not) };
                 below[needed] = BddPointer::from_index(nodes.len());

@@ -16,7 +16,8 @@ pub struct Ending<'a> {
     pub holds: &'a dyn Fn(&BitSettings) -> bool,
 }
 
-/// Every transition of a short play to the ending. `play` must have all the deeds of one that gets there.
+/// Every transition of a short play to the ending. `play` must have all the deeds of one that gets
+/// there.
 pub fn shortened(
     model: &Model,
     play: &[TransitionId],
@@ -31,12 +32,19 @@ pub fn shortened(
         state = next;
     }
     within_budget(drop_deeds(model, &mut deeds, ending, &Budget::new(BUDGET, cancel)))?;
-    let whole = within_budget(join(model, &model.start, &deeds, ending, &Budget::new(usize::MAX, cancel)))?;
+    let whole =
+        within_budget(join(model, &model.start, &deeds, ending, &Budget::new(usize::MAX, cancel)))?;
     Ok(whole.flatten().expect("only deeds that it can do without were dropped"))
 }
 
-/// Tries the play without each deed, each two in a row, and each deed with its repeat, until none can go.
-fn drop_deeds(model: &Model, deeds: &mut Vec<TransitionId>, ending: &Ending, budget: &Budget) -> Result<(), Stopped> {
+/// Tries the play without each deed, each two in a row, and each deed with its repeat, until none
+/// can go.
+fn drop_deeds(
+    model: &Model,
+    deeds: &mut Vec<TransitionId>,
+    ending: &Ending,
+    budget: &Budget,
+) -> Result<(), Stopped> {
     let mut has_shrunk = true;
     while std::mem::take(&mut has_shrunk) {
         let mut states = vec![model.start.clone()];
@@ -46,7 +54,10 @@ fn drop_deeds(model: &Model, deeds: &mut Vec<TransitionId>, ending: &Ending, bud
         for first in (0..deeds.len()).rev() {
             let rest = &deeds[first + 1..];
             let repeat = rest.iter().position(|deed| *deed == deeds[first]).filter(|at| *at > 0);
-            let tries = [None].into_iter().chain((!rest.is_empty()).then_some(Some(0))).chain(repeat.map(Some));
+            let tries = [None]
+                .into_iter()
+                .chain((!rest.is_empty()).then_some(Some(0)))
+                .chain(repeat.map(Some));
             for second in tries {
                 let kept = (0..).zip(rest).filter(|(at, _)| Some(*at) != second);
                 let shorter: Vec<_> = kept.map(|(_, deed)| *deed).collect();
@@ -70,7 +81,9 @@ fn join(
     budget: &Budget,
 ) -> Result<Option<Vec<TransitionId>>, Stopped> {
     let (mut state, mut play) = (from.clone(), Vec::new());
-    let way = |state: &PlayState, to| Roam::from(model, state, Some(to), budget).map(|roam| roam.way_to(to));
+    let way = |state: &PlayState, to| {
+        Roam::from(model, state, Some(to), budget).map(|roam| roam.way_to(to))
+    };
     for &deed in deeds {
         let Some(next) = state.after(model, deed) else { return Ok(None) };
         let Some(way) = way(&state, model.transitions[deed].from)? else { return Ok(None) };

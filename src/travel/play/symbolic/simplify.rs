@@ -8,7 +8,11 @@ use crate::travel::play::rules::{Bit, BitChange, Cond, Op};
 pub fn simplified<'a>(ops: impl IntoIterator<Item = &'a Op>) -> Option<Vec<Op>> {
     let (mut known, mut kept) = (FxHashMap::<Bit, bool>::default(), Vec::new());
     for op in ops {
-        let cond = if known.is_empty() { op.cond().clone() } else { op.cond().given(&|bit| known.get(&bit).copied()) };
+        let cond = if known.is_empty() {
+            op.cond().clone()
+        } else {
+            op.cond().given(&|bit| known.get(&bit).copied())
+        };
         match (op, cond) {
             (Op::Require(_), Cond::Always(false)) => return None,
             (Op::Require(_), Cond::Always(true)) | (Op::When(..), Cond::Always(false)) => {}
@@ -24,10 +28,17 @@ pub fn simplified<'a>(ops: impl IntoIterator<Item = &'a Op>) -> Option<Vec<Op>> 
     Some(kept)
 }
 
-fn simplified_when(mut cond: Cond, changes: &[BitChange], known: &mut FxHashMap<Bit, bool>) -> Option<Op> {
-    // An op that sets the very bit it tests, as a trigger that fires once does, leaves that bit certain.
+fn simplified_when(
+    mut cond: Cond,
+    changes: &[BitChange],
+    known: &mut FxHashMap<Bit, bool>,
+) -> Option<Op> {
+    // An op that sets the very bit it tests, as a trigger that fires once does, leaves that bit
+    // certain.
     let settled = match (&cond, changes.last()) {
-        (Cond::Is(tested, before), Some(&BitChange::Set(bit, after))) if bit == *tested && after != *before => {
+        (Cond::Is(tested, before), Some(&BitChange::Set(bit, after)))
+            if bit == *tested && after != *before =>
+        {
             Some((bit, after))
         }
         _ => None,

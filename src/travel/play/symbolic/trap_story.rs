@@ -19,8 +19,8 @@ use crate::travel::play::rules::BitSettings;
 const STORY_LENGTH: usize = 2;
 const MOST_LACKING: usize = 3;
 
-/// A short play that makes `fatal` after doing no more than `play` does. `is_doomed` says with which settings that move
-/// is a trap.
+/// A short play that makes `fatal` after doing no more than `play` does. `is_doomed` says with
+/// which settings that move is a trap.
 pub fn shortest_telling(
     sheet: &Prepared,
     play: &[TransitionId],
@@ -40,7 +40,8 @@ pub fn trap(
     plight: Option<&Plight>,
 ) -> Result<Trap, Cancelled> {
     let is_dead_end = plight.and_then(|plight| plight.lack.as_ref()).is_some_and(Lack::is_dead_end);
-    let mut doors = fatal.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
+    let mut doors =
+        fatal.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
     let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.wiring, door));
     let mut lacking = Vec::new();
     if !spends_a_key && !is_dead_end {
@@ -58,8 +59,8 @@ pub fn trap(
     })
 }
 
-/// The last deeds that bear on the fatal move or on the ways that are then barred. Where it is not known which those are,
-/// a deed is told if the party would have been saved without it.
+/// The last deeds that bear on the fatal move or on the ways that are then barred. Where it is not
+/// known which those are, a deed is told if the party would have been saved without it.
 fn earlier_deeds(
     sheet: &Prepared,
     told: &ToldPlay,
@@ -77,7 +78,8 @@ fn earlier_deeds(
         for bit in &deed.changed {
             state.settings.0.toggle(bit.index());
         }
-        let win = within_budget(greedy::find_win(sheet.model, &state, Strategy::MostPromising, budget))?;
+        let win =
+            within_budget(greedy::find_win(sheet.model, &state, Strategy::MostPromising, budget))?;
         Ok(win.flatten().is_some())
     };
     let mut phrases = Vec::new();
@@ -95,19 +97,33 @@ fn earlier_deeds(
     Ok(phrases)
 }
 
-/// The triggers and weights that the party could have come to before a move, any one of which would have saved it.
-fn left_behind(sheet: &Prepared, fatal: &Transition, told: &ToldPlay) -> Result<Vec<ThingKey>, Stopped> {
+/// The triggers and weights that the party could have come to before a move, any one of which would
+/// have saved it.
+fn left_behind(
+    sheet: &Prepared,
+    fatal: &Transition,
+    told: &ToldPlay,
+) -> Result<Vec<ThingKey>, Stopped> {
     let Prepared { plan, wiring, regions, model, cancel, .. } = *sheet;
     let budget = &Budget::new(win::QUICK, cancel);
     let before_the_move = model.without(|other| other.to == fatal.to && other.from != fatal.to);
-    let near = Bound::from(&before_the_move, &PlayState::of(&told.before, wiring, regions), budget)?;
+    let near =
+        Bound::from(&before_the_move, &PlayState::of(&told.before, wiring, regions), budget)?;
     let mut lacking = Vec::new();
-    for (key, thing) in plan.sheet().things.iter().filter(|(key, it)| wiring.is_live(**key) || it.kind == Kind::Weight)
+    for (key, thing) in plan
+        .sheet()
+        .things
+        .iter()
+        .filter(|(key, it)| wiring.is_live(**key) || it.kind == Kind::Weight)
     {
         let is_near = regions.of(thing.place()).is_some_and(|region| near.regions[region.index()]);
-        let Some(helped) = told.after.helped_by(wiring, plan, *key).filter(|_| is_near) else { continue };
+        let Some(helped) = told.after.helped_by(wiring, plan, *key).filter(|_| is_near) else {
+            continue;
+        };
         let state = PlayState::of(&helped, wiring, regions);
-        lacking.extend(greedy::find_win(model, &state, Strategy::MostPromising, budget)?.map(|_| *key));
+        lacking.extend(
+            greedy::find_win(model, &state, Strategy::MostPromising, budget)?.map(|_| *key),
+        );
         if lacking.len() == MOST_LACKING {
             break;
         }

@@ -1,4 +1,5 @@
-//! Finds the moves that lead from a winning state to a losing one, and makes one trap of those that come to the same.
+//! Finds the moves that lead from a winning state to a losing one, and makes one trap of those that
+//! come to the same.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -37,24 +38,34 @@ struct Mistake {
     plight: Option<Rc<Plight>>,
 }
 
-/// Works out mistakes, on a budget of its own. Past that, traps are merged only if their moves do the same thing.
+/// Works out mistakes, on a budget of its own. Past that, traps are merged only if their moves do
+/// the same thing.
 struct MistakeFinder<'a> {
     sheet: &'a Prepared<'a>,
     budget: Budget<'a>,
     plights: FxHashMap<PlayState, Option<Rc<Plight>>>,
 }
 
-pub fn find(sheet: &Prepared, sets: &Sets, reachable: &Reachable, found: &mut FoundTraps) -> Result<(), Stopped> {
+pub fn find(
+    sheet: &Prepared,
+    sets: &Sets,
+    reachable: &Reachable,
+    found: &mut FoundTraps,
+) -> Result<(), Stopped> {
     let model = sheet.model;
     let winning = reachable.winning(model)?;
-    let mut mistakes =
-        MistakeFinder { sheet, budget: Budget::new(BUDGET / 2, sheet.cancel), plights: FxHashMap::default() };
+    let mut mistakes = MistakeFinder {
+        sheet,
+        budget: Budget::new(BUDGET / 2, sheet.cancel),
+        plights: FxHashMap::default(),
+    };
     // One for each listed trap.
     let mut known: Vec<Mistake> = Vec::new();
     // Each with the number of its trap.
     let mut fatal_moves = Vec::new();
     for (id, transition) in model.transitions.iter().enumerate() {
-        let (wins_before, wins_after) = (&winning[transition.from.index()], &winning[transition.to.index()]);
+        let (wins_before, wins_after) =
+            (&winning[transition.from.index()], &winning[transition.to.index()]);
         if wins_before.is_false() || wins_after == reachable.at(transition.to) {
             continue;
         }
@@ -62,8 +73,9 @@ pub fn find(sheet: &Prepared, sets: &Sets, reachable: &Reachable, found: &mut Fo
         let doomed = sets.intersection(wins_before, &sets.preimage(&losing, &transition.ops)?)?;
         let Some(settings) = sets.plainest(&doomed) else { continue };
         // Most moves repeat a mistake, which shows without tracing a play to them.
-        let lost =
-            PlayState { region: transition.from, settings }.after(model, id).expect("a doomed party can make it");
+        let lost = PlayState { region: transition.from, settings }
+            .after(model, id)
+            .expect("a doomed party can make it");
         let mistake = mistakes.of(transition, lost)?;
         if let Some(number) = known.iter().position(|other| other.is_the_same_as(&mistake)) {
             fatal_moves.push((transition, number));
@@ -74,12 +86,21 @@ pub fn find(sheet: &Prepared, sets: &Sets, reachable: &Reachable, found: &mut Fo
             break;
         }
         let Some(play) = reachable.play_to(transition.from, &doomed)? else { continue };
-        let told = trap_story::shortest_telling(sheet, &play, id, &|settings| sets.contains(&doomed, settings))?;
-        let mistake = mistakes.of(transition, PlayState::of(&told.after, sheet.wiring, sheet.regions))?;
-        let number = known.iter().position(|other| other.is_the_same_as(&mistake)).unwrap_or(known.len());
+        let told = trap_story::shortest_telling(sheet, &play, id, &|settings| {
+            sets.contains(&doomed, settings)
+        })?;
+        let mistake =
+            mistakes.of(transition, PlayState::of(&told.after, sheet.wiring, sheet.regions))?;
+        let number =
+            known.iter().position(|other| other.is_the_same_as(&mistake)).unwrap_or(known.len());
         fatal_moves.push((transition, number));
         if number == known.len() {
-            found.listed.push(trap_story::trap(sheet, told, transition, mistake.plight.as_deref())?);
+            found.listed.push(trap_story::trap(
+                sheet,
+                told,
+                transition,
+                mistake.plight.as_deref(),
+            )?);
             known.push(mistake);
         }
     }
@@ -118,7 +139,8 @@ impl MistakeFinder<'_> {
             let plight = within_budget(Plight::of(self.sheet, &lost, &self.budget))?;
             self.plights.insert(lost.clone(), plight.map(Rc::new));
         }
-        let mut doors = transition.enters.into_iter().flat_map(|to| plan.floor(to.floor).doors_over(to.square));
+        let mut doors =
+            transition.enters.into_iter().flat_map(|to| plan.floor(to.floor).doors_over(to.square));
         Ok(Mistake {
             changes: transition.ops.iter().flat_map(|op| op.changes()).copied().collect(),
             carriers: transition.carriers.clone(),
@@ -139,7 +161,10 @@ impl Mistake {
         if own.lack != theirs.lack || !own.is_in_the_same_place(theirs) {
             return false;
         }
-        // A lack that is not known is taken to be the same if both moves change the same, or spend the same type of key.
-        own.lack.is_some() || self.changes == other.changes || (self.lock.is_some() && self.lock == other.lock)
+        // A lack that is not known is taken to be the same if both moves change the same, or spend
+        // the same type of key.
+        own.lack.is_some()
+            || self.changes == other.changes
+            || (self.lock.is_some() && self.lock == other.lock)
     }
 }

@@ -1,4 +1,5 @@
-//! Puts each question on play to the symbolic search, and falls back on the bound for those that it cannot settle.
+//! Puts each question on play to the symbolic search, and falls back on the bound for those that it
+//! cannot settle.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +20,8 @@ use crate::travel::play::rules::{Cond, Happening, Party, Wiring};
 use crate::travel::play::{self, PlayQuestion, Plays};
 use crate::travel::{Cancel, Cancelled};
 
-/// The budget that is kept for the questions about secret doors and about doors that can be walked round.
+/// The budget that is kept for the questions about secret doors and about doors that can be walked
+/// round.
 const SIDE_BUDGET: usize = BUDGET / 2;
 
 /// What some play does, or at least may do.
@@ -36,7 +38,8 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
         .and_then(|model| Ok((Bound::from(&model, &model.start, budget)?, model)));
     let mut everywhere = FixedBitSet::with_capacity(regions.count());
     everywhere.insert_range(..);
-    let mut extent = Extent { regions: everywhere, passed: BTreeSet::new(), never_opening: Vec::new() };
+    let mut extent =
+        Extent { regions: everywhere, passed: BTreeSet::new(), never_opening: Vec::new() };
     let (mut traps, mut bypassed, mut needs_secret) = (FoundTraps::default(), Vec::new(), false);
     let mut unproven = vec![PlayQuestion::WayOut, PlayQuestion::Reach, PlayQuestion::Traps];
     let side_budget = &Budget::new(SIDE_BUDGET, cancel);
@@ -44,23 +47,36 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
     if let Some((bound, model)) = &within_budget(prepared)? {
         let sheet = &Prepared { plan, wiring, regions: &regions, model, start, cancel };
         extent = bounded(sheet, bound);
-        within_budget(with_reachable(model, bound, &FixedBitSet::new(), budget, |sets, reachable| {
-            extent = exact(sheet, sets, reachable)?;
-            unproven = vec![PlayQuestion::Traps];
-            traps::find(sheet, sets, reachable, &mut traps)?;
-            unproven.clear();
-            Ok(())
-        }))?;
+        within_budget(with_reachable(
+            model,
+            bound,
+            &FixedBitSet::new(),
+            budget,
+            |sets, reachable| {
+                extent = exact(sheet, sets, reachable)?;
+                unproven = vec![PlayQuestion::Traps];
+                traps::find(sheet, sets, reachable, &mut traps)?;
+                unproven.clear();
+                Ok(())
+            },
+        ))?;
         if unproven.contains(&PlayQuestion::WayOut) {
             let quick = &Budget::new(2 * win::QUICK, cancel);
             let is_cut_off = extent.regions.is_disjoint(&model.goals);
             let answer = if is_cut_off {
                 Some(None)
             } else {
-                within_budget(greedy::find_win(model, &model.start, Strategy::MostPromising, quick))?
+                within_budget(greedy::find_win(
+                    model,
+                    &model.start,
+                    Strategy::MostPromising,
+                    quick,
+                ))?
             };
             if let Some(win) = answer {
-                unproven.retain(|it| *it == PlayQuestion::Reach || (*it == PlayQuestion::Traps && win.is_some()));
+                unproven.retain(|it| {
+                    *it == PlayQuestion::Reach || (*it == PlayQuestion::Traps && win.is_some())
+                });
                 if win.is_none() {
                     extent.regions.difference_with(&model.goals);
                 }
@@ -69,7 +85,8 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
         if unproven.contains(&PlayQuestion::Traps) && traps.listed.is_empty() {
             traps.listed.extend(within_budget(blunder::find_trap(sheet))?.flatten());
         }
-        let may_win = play::exits(plan).next().is_some() && !extent.regions.is_disjoint(&model.goals);
+        let may_win =
+            play::exits(plan).next().is_some() && !extent.regions.is_disjoint(&model.goals);
         if may_win && plan.sheet().things.values().any(|thing| thing.mechanism.secret) {
             let without = model.keeping_shut(plan, |door| plan.thing(door).mechanism.secret);
             match within_budget(win::find(&without, side_budget, cancel))? {
@@ -81,7 +98,8 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
         let is_proven = within_budget(find_bypasses(sheet, side_budget, &mut bypassed))?.is_some();
         unproven.extend((!is_proven).then_some(PlayQuestion::Bypass));
     }
-    let (Extent { regions: reached, passed, never_opening }, steps) = (extent, budget.spent() + side_budget.spent());
+    let (Extent { regions: reached, passed, never_opening }, steps) =
+        (extent, budget.spent() + side_budget.spent());
     Ok(Plays {
         regions: regions.into(),
         reached,
@@ -109,12 +127,14 @@ fn ways_to_be_open(sheet: &Prepared, gate: ThingKey) -> Vec<(Option<Region>, Con
     let (plan, wiring) = (sheet.plan, sheet.wiring);
     let plates = plan.thing(gate).mechanism.held_by.iter().filter_map(|link| plan.plate(link));
     let on_plates = plates.map(|plate| plan.thing(plate).place());
-    let on_plates =
-        on_plates.filter_map(|plate| Some((Some(sheet.regions.of(plate)?), wiring.is_open(gate, Some(plate)))));
+    let on_plates = on_plates.filter_map(|plate| {
+        Some((Some(sheet.regions.of(plate)?), wiring.is_open(gate, Some(plate))))
+    });
     std::iter::once((None, wiring.is_open(gate, None))).chain(on_plates).collect()
 }
 
-/// The squares of the pits and teleporters that carry the party as it starts, or in a transition that `is_made` picks.
+/// The squares of the pits and teleporters that carry the party as it starts, or in a transition
+/// that `is_made` picks.
 fn passed(
     sheet: &Prepared,
     mut is_made: impl FnMut(TransitionId) -> Result<bool, Stopped>,
@@ -155,8 +175,11 @@ fn exact(sheet: &Prepared, sets: &Sets, reachable: &Reachable) -> Result<Extent,
     };
     // A door that the party steps onto is open, if only for that moment.
     let mut shut: BTreeSet<_> = meant_to_open(sheet).collect();
-    for (id, place) in model.transitions.iter().enumerate().filter_map(|(id, it)| Some((id, it.enters?))) {
-        let doors: Vec<_> = sheet.plan.floor(place.floor).barriers_at(place.square).map(|(key, _)| key).collect();
+    for (id, place) in
+        model.transitions.iter().enumerate().filter_map(|(id, it)| Some((id, it.enters?)))
+    {
+        let doors: Vec<_> =
+            sheet.plan.floor(place.floor).barriers_at(place.square).map(|(key, _)| key).collect();
         if doors.iter().any(|door| shut.contains(door)) && is_made(id)? {
             shut.retain(|door| !doors.contains(door));
         }
@@ -168,7 +191,9 @@ fn exact(sheet: &Prepared, sets: &Sets, reachable: &Reachable) -> Result<Extent,
     for gate in shut {
         let mut opens = false;
         for (region, cond) in ways_to_be_open(sheet, gate) {
-            opens |= !sets.such_that(region.map_or(&anywhere, |region| reachable.at(region)), &cond)?.is_false();
+            opens |= !sets
+                .such_that(region.map_or(&anywhere, |region| reachable.at(region)), &cond)?
+                .is_false();
         }
         never_opening.extend((!opens).then_some(gate));
     }
@@ -176,7 +201,11 @@ fn exact(sheet: &Prepared, sets: &Sets, reachable: &Reachable) -> Result<Extent,
 }
 
 /// Finds the doors that wait for triggers and, kept shut, are still reached from both sides.
-fn find_bypasses(sheet: &Prepared, budget: &Budget, found: &mut Vec<(ThingKey, [Place; 2])>) -> Result<(), Stopped> {
+fn find_bypasses(
+    sheet: &Prepared,
+    budget: &Budget,
+    found: &mut Vec<(ThingKey, [Place; 2])>,
+) -> Result<(), Stopped> {
     let plan = sheet.plan;
     for (key, thing) in plan.sheet().things.iter().filter(|(_, thing)| thing.waits_for_triggers()) {
         let floor = plan.floor(thing.floor);
@@ -184,9 +213,11 @@ fn find_bypasses(sheet: &Prepared, budget: &Budget, found: &mut Vec<(ThingKey, [
         budget.spend(16 * sheet.model.transitions.len())?;
         let mut model = sheet.model.keeping_shut(plan, |door| door == *key);
         let bound = Bound::from(&model, &model.start, budget)?;
-        let pairs = door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
+        let pairs =
+            door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
         for pair in pairs.map(|pair| pair.map(|side| side.on(thing.floor))) {
-            let may_reach = |place| sheet.regions.of(place).filter(|region| bound.regions[region.index()]);
+            let may_reach =
+                |place| sheet.regions.of(place).filter(|region| bound.regions[region.index()]);
             let [Some(near), Some(far)] = pair.map(may_reach) else { continue };
             let mut reaches = |region: Region| -> Result<bool, Stopped> {
                 model.goals.clear();

@@ -23,11 +23,14 @@ const PATIENT: usize = 600_000_000;
 pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
     let wiring = &Wiring::of(plan);
     let (regions, sites) = Sites::scan(plan, wiring, cancel)?;
-    let Some(model) = &within_budget(Model::new(plan, &regions, &sites, start, &Budget::new(BUDGET, cancel)))? else {
+    let Some(model) =
+        &within_budget(Model::new(plan, &regions, &sites, start, &Budget::new(BUDGET, cancel)))?
+    else {
         return Ok(Solution::NotProven);
     };
-    let greedily =
-        |strategy, limit| within_budget(greedy::find_win(model, &model.start, strategy, &Budget::new(limit, cancel)));
+    let greedily = |strategy, limit| {
+        within_budget(greedy::find_win(model, &model.start, strategy, &Budget::new(limit, cancel)))
+    };
     let mut answer = greedily(Strategy::FewestDeeds, QUICK)?;
     if answer.is_none() {
         answer = within_budget(find(model, &Budget::new(BUDGET, cancel), cancel))?;
@@ -38,11 +41,16 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
     let Some(Some((deeds, goal))) = answer else {
         return Ok(if answer.is_some() { Solution::Impossible } else { Solution::NotProven });
     };
-    let play = shorten::shortened(model, &deeds, &Ending { region: goal, holds: &|_| true }, cancel)?;
-    let legs::ToldPlay { mut witness, after, .. } =
-        legs::told(&Prepared { plan, wiring, regions: &regions, model, start, cancel }, &play, None);
+    let play =
+        shorten::shortened(model, &deeds, &Ending { region: goal, holds: &|_| true }, cancel)?;
+    let legs::ToldPlay { mut witness, after, .. } = legs::told(
+        &Prepared { plan, wiring, regions: &regions, model, start, cancel },
+        &play,
+        None,
+    );
     let exits = play::exits(plan).filter(|exit| regions.of(*exit) == Some(goal));
-    let nearest = exits.min_by_key(|exit| (exit.floor != after.at.floor, exit.square.distance(after.at.square)));
+    let nearest = exits
+        .min_by_key(|exit| (exit.floor != after.at.floor, exit.square.distance(after.at.square)));
     witness.0.extend(nearest.map(|to| Leg { to, then: None }));
     Ok(Solution::Found(witness))
 }
@@ -53,13 +61,20 @@ pub fn find(model: &Model, budget: &Budget, cancel: &Cancel) -> Result<Option<Wi
     if bound.regions.is_disjoint(&model.goals) {
         return Ok(None);
     }
-    match greedy::find_win(model, &model.start, Strategy::MostPromising, &Budget::new(QUICK, cancel)) {
+    match greedy::find_win(
+        model,
+        &model.start,
+        Strategy::MostPromising,
+        &Budget::new(QUICK, cancel),
+    ) {
         Err(Stopped::OverBudget) => {}
         answer => return answer,
     }
     with_reachable(model, &bound, &model.goals, budget, |_, reachable| {
         let mut goals = model.goals.ones().map(|goal| Region(goal as u32));
-        let Some(goal) = goals.find(|goal| !reachable.at(*goal).is_false()) else { return Ok(None) };
+        let Some(goal) = goals.find(|goal| !reachable.at(*goal).is_false()) else {
+            return Ok(None);
+        };
         Ok(reachable.play_to(goal, reachable.at(goal))?.map(|play| (play, goal)))
     })
 }

@@ -155,7 +155,7 @@ impl Folder<'_> {
             Obstacle::Gate(gate) | Obstacle::Dangling(gate) => plan.thing(gate),
             _ => return None,
         };
-        let keyless = gate.mechanism.lock.as_ref().filter(|lock| plan.keys_of(lock).is_empty());
+        let keyless = gate.lock.as_ref().filter(|lock| plan.keys_of(lock).is_empty());
         if let Some(first) = keyless.and_then(|lock| self.keyless.get(lock.as_str())) {
             return Some(Arc::clone(first));
         }

@@ -178,7 +178,7 @@ impl CheckedDocument {
     pub fn set_siblings(&mut self, siblings: Siblings) {
         if std::mem::replace(&mut self.siblings, siblings) != self.siblings {
             let waiting = self.sheet().things.iter().filter(|(_, thing)| {
-                thing.is_trigger() || thing.opened_by.iter().any(|link| link.elsewhere().is_some())
+                thing.is_trigger() || thing.wires.awaited().any(|link| link.elsewhere().is_some())
             });
             let dirty =
                 Dirty { things: waiting.map(|(key, _)| *key).collect(), ..Dirty::default() };

@@ -2,7 +2,7 @@
 
 use crate::edit::Action;
 use crate::plan::Plan;
-use crate::sheet::{Kind, Thing, ThingKey, words};
+use crate::sheet::{Kind, Link, Thing, ThingKey, words};
 
 /// The actions that remove a thing, and what the fix's title must add about them.
 ///
@@ -12,15 +12,13 @@ pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
     let (thing, id) = (plan.thing(key), plan.own_id(key).map(|id| id.link()));
     let (mut actions, mut is_linked) = (Vec::new(), false);
     for other in plan.links_to(key).filter(|other| *other != key) {
-        let mut unwired = plan.thing(other).clone();
-        if unwired.mechanism.links().any(|link| Some(link) == id.as_ref()) {
-            for list in unwired.mechanism.lists_mut() {
-                list.retain(|link| Some(link) != id.as_ref());
-            }
-            actions.push(Action::Thing(other, Box::new(unwired.clone())));
+        let is_gone = |link: &Link| Some(link) == id.as_ref();
+        let unwired = plan.thing(other).unwired(is_gone);
+        let left = unwired.as_ref().unwrap_or(plan.thing(other));
+        is_linked |= left.mentions().any(|mention| is_gone(&Link::new(mention)));
+        if let Some(unwired) = unwired {
+            actions.push(Action::Thing(other, Box::new(unwired)));
         }
-        is_linked |=
-            unwired.mentions().any(|mention| id.as_ref().is_some_and(|id| id.as_str() == mention));
     }
     is_linked |= plan
         .sheet()

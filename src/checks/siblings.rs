@@ -39,7 +39,7 @@ pub enum Sibling {
 impl Siblings {
     /// The other sheets that the locks of `sheet` name.
     pub fn named_by(sheet: &Sheet) -> BTreeSet<String> {
-        let links = sheet.things.values().flat_map(|thing| &thing.opened_by);
+        let links = sheet.things.values().flat_map(|thing| thing.wires.awaited());
         links.filter_map(Link::elsewhere).map(|(sheet, _)| sheet.to_owned()).collect()
     }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::OpenQuestion;
 use crate::edit::Snapshot;
 use crate::plan::Plan;
-use crate::sheet::{Id, Kind, Link, Sheet, Square, Thing, limits};
+use crate::sheet::{Id, Kind, Link, Sheet, Square, Thing, WireKind, limits};
 use crate::travel::Cancel;
 use crate::travel::play::{PlayQuestion, Plays};
 
@@ -34,7 +34,7 @@ struct SheetSearch {
 
 /// The `sheet/id` links of a sheet's locks.
 pub fn links_elsewhere(sheet: &Sheet) -> BTreeSet<Link> {
-    let links = sheet.things.values().flat_map(|thing| &thing.opened_by);
+    let links = sheet.things.values().flat_map(|thing| thing.wires.awaited());
     links.filter(|link| link.elsewhere().is_some()).cloned().collect()
 }
 
@@ -101,10 +101,10 @@ impl SheetSearch {
                 .sheet
                 .things
                 .iter()
-                .filter(|(_, it)| it.opened_by.iter().any(|link| shut.contains(link)));
+                .filter(|(_, it)| it.wires.awaited().any(|link| shut.contains(link)));
             for (key, gate) in waiting {
                 let mut gate = Thing::clone(gate);
-                gate.opened_by.push(never.link());
+                gate.wires.push(WireKind::OpenedBy, never.link());
                 Arc::make_mut(&mut sheet.things).insert(*key, Arc::new(gate));
             }
             let far_off = Square::new(-limits::SIDE, -limits::SIDE).on(sheet.floors[0].handle);

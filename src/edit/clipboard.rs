@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clip::Clipped;
 use super::history::State;
-use super::things::unwire;
+
 use super::{BlockMove, Clip, Document, Turn};
 use crate::plan::Plan;
 use crate::sheet::{FloorPositions, Id, Place, Square, Thing, ThingKey};
@@ -92,7 +92,11 @@ impl Clipboard {
             };
             for clipped in &mut floor.things {
                 clipped.move_own_squares(|square| square, carry);
-                wires += unwire(&mut clipped.thing, &deleted);
+                if let Some(unwired) = clipped.thing.unwired(|link| deleted.contains(link.as_str()))
+                {
+                    wires += clipped.thing.wires.len() - unwired.wires.len();
+                    clipped.thing = unwired;
+                }
             }
         }
         for (old, thing) in &self.outside.things {

@@ -110,9 +110,7 @@ impl Motion {
         }
         thing.at = span.map_or(area, |span| self.rect(span)).first;
         thing.across = thing.across.map(|across| self.turn.axis(across));
-        if !thing.mechanism.is_empty() {
-            thing.mechanism.one_way = thing.mechanism.one_way.map(|way| self.turn.direction(way));
-            thing.mechanism.facing = thing.mechanism.facing.map(|way| self.turn.direction(way));
-        }
+        thing.one_way = thing.one_way.map(|way| self.turn.direction(way));
+        thing.facing = thing.facing.map(|way| self.turn.direction(way));
     }
 }

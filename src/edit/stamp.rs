@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Clip, ClipSite, Draft, Refusal, RockLaid, Turn};
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::note::{self, NotePart};
-use crate::sheet::{FieldType, Floor, Heading, Id, Link, Offset, Rect, Sheet, Square};
+
+use crate::sheet::{Floor, Heading, Id, Link, Offset, Rect, Sheet, Square};
 
 #[derive(Clone)]
 pub struct Stamp {
@@ -80,16 +80,7 @@ impl Clip {
         };
         for clipped in self.floors.iter_mut().flat_map(|floor| &mut floor.things) {
             clipped.drop_squares_outside();
-            let thing = &mut clipped.thing;
-            thing.to = thing.to.take().filter(is_kept);
-            thing.opened_by.retain(is_kept);
-            for list in thing.mechanism.lists_mut() {
-                list.retain(is_kept);
-            }
-            thing.retain_own_items(FieldType::Link, |item| {
-                item.as_str().is_none_or(|id| is_kept(&Link::new(id)))
-            });
-            thing.note = thing.note.as_deref().map(|text| unlink(text, is_kept));
+            clipped.thing.retain_links(is_kept);
         }
         before.saturating_sub(self.link_count())
     }
@@ -97,13 +88,4 @@ impl Clip {
     fn link_count(&self) -> usize {
         self.things().map(|thing| thing.mentions().count() + thing.own_squares().count()).sum()
     }
-}
-
-/// A note in which each link that is not to be kept has become plain words.
-fn unlink(text: &str, is_kept: impl Fn(&Link) -> bool) -> String {
-    let parts = note::parts(text).map(|(range, part)| match part {
-        NotePart::Link(id) if !is_kept(&Link::new(id)) => id,
-        _ => &text[range],
-    });
-    parts.collect()
 }

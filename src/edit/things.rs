@@ -54,17 +54,17 @@ impl Draft<'_> {
         self.apply(Change::Thing(key, None));
     }
 
-    /// Takes ids that are gone out of every trigger's actions and every gate's plates. Returns how
-    /// many wires that was.
-    ///
-    /// A door that waited for one of them still does, and has a fault: it must not come unlocked
-    /// unnoticed.
+    /// Takes out the wires to things that have been deleted. Returns how many wires that was.
     pub fn unwire(&mut self, gone: &[Id]) -> Result<usize, Refusal> {
+        if gone.is_empty() {
+            return Ok(0);
+        }
         let gone: BTreeSet<_> = gone.iter().map(Id::as_str).collect();
         let mut count = 0;
-        for (key, thing) in Arc::clone(&self.sheet().things).iter().filter(|_| !gone.is_empty()) {
-            if thing.mechanism.links().any(|link| gone.contains(link.as_str())) {
-                self.change_thing(*key, |thing| count += unwire(thing, &gone))?;
+        for (key, thing) in Arc::clone(&self.sheet().things).iter() {
+            if let Some(unwired) = thing.unwired(|link| gone.contains(link.as_str())) {
+                count += thing.wires.len() - unwired.wires.len();
+                self.put_thing(*key, unwired)?;
             }
         }
         Ok(count)
@@ -89,16 +89,4 @@ impl Draft<'_> {
         }
         Ok(())
     }
-}
-
-/// Takes ids that are gone out of a trigger's actions or a gate's plates. Returns how many wires
-/// that was.
-pub(super) fn unwire(thing: &mut Thing, gone: &BTreeSet<&str>) -> usize {
-    let wires = thing.mechanism.links().filter(|link| gone.contains(link.as_str())).count();
-    if wires > 0 {
-        for list in thing.mechanism.lists_mut() {
-            list.retain(|link| !gone.contains(link.as_str()));
-        }
-    }
-    wires
 }

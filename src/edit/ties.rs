@@ -25,7 +25,7 @@ pub fn tied_floors(sheet: &Sheet, floor: FloorKey) -> BTreeSet<FloorKey> {
         for (_, stairs) in
             things.iter().filter(|(_, thing)| matches!(thing.kind, Kind::Stairs | Kind::Pit))
         {
-            let below = stairs.mechanism.drops.then(|| sheet.floor_below(stairs.floor)).flatten();
+            let below = stairs.drops.then(|| sheet.floor_below(stairs.floor)).flatten();
             pairs.extend(below.map(|below| (stairs.floor, below)));
             let far = stairs.to.as_ref().and_then(|link| named.get(link.as_str()));
             pairs

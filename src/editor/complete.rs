@@ -158,20 +158,19 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
             .iter()
             .map(|body| (body.name.to_string(), body.measurements()))
             .collect(),
-        Field::OpenedBy => ids(editor, Thing::is_trigger),
+        Field::Wire(kind) => ids(editor, |thing| kind.can_name(thing)),
         Field::To => {
             let lands = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind.is_gate());
             ids(editor, |thing| {
                 (lands || thing.kind.leads_elsewhere()) && thing.place() != editor.open.cursor
             })
         }
-        Field::Opens | Field::Shuts | Field::Toggles => ids(editor, |thing| thing.kind.is_gate()),
-        Field::HeldBy => ids(editor, |thing| thing.kind == Kind::Plate),
+
         Field::Lock | Field::Type => {
             let is_room = editor.open.thing_here().is_ok_and(|(_, thing)| thing.kind == Kind::Room);
             let things = editor.sheet().things.values().filter(|_| !is_room);
             plain(BTreeSet::from_iter(
-                things.filter_map(|thing| thing.key_type().or(thing.mechanism.lock.clone())),
+                things.filter_map(|thing| thing.key_type().or(thing.lock.clone())),
             ))
         }
         Field::OneWay | Field::Facing => plain(Direction::ALL.map(Direction::name)),

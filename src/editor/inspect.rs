@@ -5,7 +5,7 @@ use crate::look::Role;
 use crate::plan::Plan;
 use crate::sheet::{
     Class, Direction, DoorRule, FieldType, GateAction, Id, Kind, Length, Link, Terrain, Thing,
-    ThingKey, words,
+    ThingKey, WireEffect, WireEnd, words,
 };
 use crate::travel::chase::Chase;
 use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
@@ -125,8 +125,10 @@ pub fn inspect(editor: &Editor) -> Inspection {
         }
         _ => Vec::new(),
     };
-    if let Some((wiring, party)) = editor.input.mode.party().filter(|_| plan.has_format_2()) {
-        found.mode.insert(1, fact("holds", party.holds(wiring)));
+    if let Some((machine, party)) =
+        editor.input.mode.party().filter(|_| plan.sheet().format >= crate::sheet::SheetFormat::Two)
+    {
+        found.mode.insert(1, fact("holds", party.inventory(machine)));
     }
     found
 }
@@ -216,7 +218,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
             format!("{} across {}", words::count(door.width(), "square"), door.across.name()),
         ));
     }
-    let all_located = |links: &[Link]| words::list(links.iter().map(|link| located(link.as_str())));
+    let wired = |effect| words::list(thing.wires.with(effect).map(|link| located(link.as_str())));
     let linked_from: Vec<_> = plan
         .links_to(key)
         .take(32)
@@ -230,8 +232,7 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
             format!("{} ({})", name(other), plan.sheet().describe(other.place(), thing.floor))
         }))
     };
-    let mechanism = &thing.mechanism;
-    let lock = mechanism
+    let lock = thing
         .lock
         .as_ref()
         .map(|lock| format!("{lock} ({})", words::count(plan.keys_of(lock).len(), "key")));
@@ -246,12 +247,15 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
         ("is", words::list(qualities(plan, key, thing))),
         ("lock", lock.unwrap_or_default()),
         ("fits", fits.unwrap_or_default()),
-        ("opens", all_located(&mechanism.opens)),
-        ("shuts", all_located(&mechanism.shuts)),
-        ("toggles", all_located(&mechanism.toggles)),
-        ("held by", all_located(&mechanism.held_by)),
-        ("waits on", all_located(&thing.opened_by)),
-        ("to", below.unwrap_or_else(|| all_located(thing.to.as_slice()))),
+        ("opens", wired(WireEffect::Acts(GateAction::Opens))),
+        ("shuts", wired(WireEffect::Acts(GateAction::Shuts))),
+        ("toggles", wired(WireEffect::Acts(GateAction::Toggles))),
+        ("held by", wired(WireEffect::Holds)),
+        ("waits on", wired(WireEffect::Awaited)),
+        (
+            "to",
+            below.unwrap_or_else(|| words::list(thing.to.iter().map(|to| located(to.as_str())))),
+        ),
         ("opened by", from("opened by")),
         ("shut by", from("shut by")),
         ("toggled by", from("toggled by")),
@@ -277,16 +281,17 @@ fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
 
 /// What a thing that mentions another has to do with it, as a label for that other.
 fn how_it_names(plan: &Plan, namer: ThingKey, named: ThingKey) -> &'static str {
-    let (thing, is_it) = (plan.thing(namer), |link: &Link| {
-        plan.find(link.as_str()).is_some_and(|(key, _)| key == named)
-    });
-    match thing.mechanism.actions().find(|(_, link)| is_it(link)) {
-        Some((GateAction::Opens, _)) => "opened by",
-        Some((GateAction::Shuts, _)) => "shut by",
-        Some((GateAction::Toggles, _)) => "toggled by",
-        None if thing.opened_by.iter().any(is_it) => "unlocks",
-        None if thing.mechanism.held_by.iter().any(is_it) => "holds",
-        None => "named by",
+    let is_named = |link: &Link| plan.find(link.as_str()).is_some_and(|(key, _)| key == named);
+    let Some((wire, _)) = plan.thing(namer).wires.iter().find(|(_, link)| is_named(link)) else {
+        return "named by";
+    };
+    match (wire.written_on(), wire.effect()) {
+        (WireEnd::Trigger, WireEffect::Acts(GateAction::Opens)) => "opened by",
+        (WireEnd::Trigger, WireEffect::Acts(GateAction::Shuts)) => "shut by",
+        (WireEnd::Trigger, WireEffect::Acts(GateAction::Toggles)) => "toggled by",
+        (WireEnd::Gate, WireEffect::Awaited) => "unlocks",
+        (WireEnd::Gate, WireEffect::Holds) => "holds",
+        _ => "named by",
     }
 }
 
@@ -308,18 +313,16 @@ fn rule_back(plan: &Plan, stairs: &Thing) -> Option<String> {
 
 /// What sets a thing apart that is not a link.
 fn qualities(plan: &Plan, key: ThingKey, thing: &Thing) -> impl Iterator<Item = String> {
-    let mechanism = &thing.mechanism;
-    let is_worked = thing.open.is_some()
-        || plan.actions_on(key).next().is_some()
-        || !mechanism.held_by.is_empty();
+    let gate = plan.circuit().gate(key);
+    let is_worked = thing.open.is_some() || gate.actions().next().is_some() || gate.can_be_held();
     let starts = if plan.starts_open(key) { "open at first" } else { "shut at first" };
     let flags = [
         (thing.kind.is_gate() && is_worked, starts),
-        (mechanism.secret, "secret"),
-        (mechanism.once, "used once"),
-        (mechanism.keep, "never spent"),
+        (thing.secret, "secret"),
+        (thing.once, "used once"),
+        (thing.keep, "never spent"),
     ];
-    let ways = [("one-way", mechanism.one_way), ("facing", mechanism.facing)];
+    let ways = [("one-way", thing.one_way), ("facing", thing.facing)];
     let ways = ways.into_iter().filter_map(|(word, way)| Some(format!("{word} {}", way?.name())));
     flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, text)| text.to_owned()).chain(ways)
 }
@@ -357,7 +360,7 @@ fn describe_probe(plan: &Plan, monster: &SimulatedMonster) -> Vec<Fact> {
 
 fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
     let fired =
-        plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.wiring, **key));
+        plan.sheet().things.iter().filter(|(key, _)| chase.party.has_fired(&chase.machine, **key));
     let ids = fired.filter_map(|(_, trigger)| trigger.id.as_ref());
     let fired = words::list(ids.map(|id| plan.link_name(&id.link(), chase.party.at.floor)));
     let how = if chase.uses_routes { "by routes" } else { "in straight lines" };

@@ -4,7 +4,7 @@ use toml::Value;
 
 use super::Outcome;
 use super::overlay::{FormRow, ThingField};
-use crate::sheet::{Field, Kind, OwnField, Thing, words};
+use crate::sheet::{Field, Kind, OwnField, Thing, WireEffect, WireEnd, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
@@ -130,9 +130,14 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::Open if kind.is_gate() => "shut if anything opens it",
         Field::To if kind.is_gate() => "the id of its landing",
         Field::Type if kind == Kind::Key => "the locks that it fits, such as iron",
-        Field::Opens | Field::Shuts | Field::Toggles => "ids of doors, pits and teleporters",
+        Field::Wire(wire) => match (wire.written_on(), wire.effect()) {
+            (WireEnd::Trigger, _) => "ids of doors, pits and teleporters",
+            (WireEnd::Gate, WireEffect::Holds) => "ids of plates",
+            (WireEnd::Gate, WireEffect::Awaited) => "triggers that it waits for",
+            (WireEnd::Gate, WireEffect::Acts(_)) => "ids of triggers",
+        },
         Field::Once => "false: it acts every time",
-        Field::HeldBy => "ids of plates",
+
         Field::Lock => "the type of key that it takes",
         Field::Keep => "false: one lock spends it",
         Field::OneWay => "entered from any side",
@@ -141,7 +146,7 @@ fn hint(kind: Kind, field: Field) -> &'static str {
         Field::Facing => "for the game",
         Field::Id => "for links to it",
         Field::Rule => "the storey's, if it has one",
-        Field::OpenedBy => "triggers that it waits for",
+
         Field::Across => "the shorter way",
         Field::Span => "wall to wall",
         Field::Open => "false",

@@ -46,7 +46,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
             || it.kind.entry().trigger.is_some()
             || it.kind == Kind::Weight
     };
-    if plan.has_format_2() {
+    if plan.sheet().format >= crate::sheet::SheetFormat::Two {
         json::check_span_limit(floors)?;
         out += "\n# The gates, covers, triggers and weights, as in the JSON plan\n";
         out += &constant("MECHANISMS", &things(floors, takes_part));

@@ -74,13 +74,9 @@ fn of_field(kind: Kind, field: Field) -> Value {
         | Field::Note => defined("textOrNull"),
         Field::Lock => defined("textOrNull"),
         Field::OneWay | Field::Facing => json!({"enum": ["north", "east", "south", "west", null]}),
-        Field::OpenedBy
-        | Field::Members
-        | Field::Allow
-        | Field::Opens
-        | Field::Shuts
-        | Field::Toggles
-        | Field::HeldBy => json!({"type": "array", "items": {"type": "string"}}),
+        Field::Wire(_) | Field::Members | Field::Allow => {
+            json!({"type": "array", "items": {"type": "string"}})
+        }
         Field::At => defined("square"),
         Field::Size => defined("size"),
         Field::Across => json!({"enum": ["x", "y"]}),

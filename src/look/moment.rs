@@ -2,16 +2,16 @@
 
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Kind, Square, Thing, ThingKey};
-use crate::travel::play::{Party, Wiring};
+use crate::travel::play::{Machine, Party};
 
 #[derive(Clone, Copy)]
-pub struct Moment<'a>(pub Option<(&'a Wiring, &'a Party)>);
+pub struct Moment<'a>(pub Option<(&'a Machine, &'a Party)>);
 
 impl Moment<'_> {
     pub fn is_open(self, plan: &Plan, gate: ThingKey) -> bool {
         self.0.map_or_else(
             || plan.starts_open(gate),
-            |(wiring, party)| party.finds_open(wiring, gate),
+            |(machine, party)| party.finds_open(machine, gate),
         )
     }
 
@@ -23,8 +23,8 @@ impl Moment<'_> {
         square: Square,
     ) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         floor.things_at(square).filter(move |(key, thing)| match (self.0, thing.kind) {
-            (Some((wiring, party)), Kind::Key) => !party.has_fired(wiring, *key),
-            (Some((wiring, party)), Kind::Weight) => party.weights_on(wiring, thing.place()) > 0,
+            (Some((machine, party)), Kind::Key) => !party.has_fired(machine, *key),
+            (Some((machine, party)), Kind::Weight) => party.weights_on(machine, thing.place()) > 0,
             (Some(_), Kind::Start) => false,
             _ => true,
         })
@@ -32,8 +32,8 @@ impl Moment<'_> {
 
     pub fn has_weight_on_plate(self, floor: FloorPlan, square: Square) -> bool {
         let has = |kind| floor.things_at(square).any(|(_, thing)| thing.kind == kind);
-        let lies_there = |(wiring, party): (&Wiring, &Party)| {
-            party.weights_on(wiring, square.on(floor.handle)) > 0
+        let lies_there = |(machine, party): (&Machine, &Party)| {
+            party.weights_on(machine, square.on(floor.handle)) > 0
         };
         has(Kind::Plate) && self.0.map_or_else(|| has(Kind::Weight), lies_there)
     }

@@ -142,7 +142,7 @@ impl Theme {
         let locked = tag.map_or(self.style(Role::Locked), |tag| self.key_style(tag));
         let (glyph, own) = self.sign_of(door);
         let style = if is_shut { locked } else { own };
-        if door.mechanism.secret {
+        if door.secret {
             let (wall, mut tile) = (
                 self.style(Role::Wall),
                 Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)),
@@ -158,13 +158,13 @@ impl Theme {
             .filter(|_| door.own.is_none())
             .map_or(glyph, |letter| letter.to_ascii_uppercase());
         // A lock for which the sheet has no key has no letter.
-        let untagged = if door.mechanism.lock.is_some() {
+        let untagged = if door.lock.is_some() {
             self.thing_glyph(Kind::Key)
         } else {
             self.glyph(Glyph::Locked)
         };
         let shut = tag.map_or(untagged, |tag| tag.letter);
-        let glyphs = match door.mechanism.one_way.map(|way| self.glyph(Glyph::one_way(way))) {
+        let glyphs = match door.one_way.map(|way| self.glyph(Glyph::one_way(way))) {
             Some(arrow) => [if is_shut { shut } else { first }, arrow],
             None if tag.is_some() && door.own.is_none() => [self.glyph(Glyph::Locked), shut],
             None if is_shut => [first, shut],

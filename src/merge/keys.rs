@@ -3,10 +3,13 @@
 use toml::{Table, Value};
 
 use super::Sides;
-use crate::sheet::{Conflict, ConflictScope, value};
+use crate::sheet::{Conflict, ConflictScope, Field, Kind, value};
 
-/// The lists of a thing that are sets, to which each side may add and from which each may take.
-const SETS: [&str; 6] = ["opened_by", "opens", "shuts", "toggles", "held_by", "allow"];
+/// Whether a key of a thing is a set, to which each side may add and from which each may take.
+fn is_set(key: &str) -> bool {
+    let mut fields = Kind::ALL.into_iter().filter_map(|kind| kind.field(key));
+    fields.any(|field| matches!(field, Field::Wire(_) | Field::Allow))
+}
 
 /// The merged table, which has our value for each key that is in conflict, and those conflicts.
 pub fn merge(base: &Table, sides: Sides<Table>, of: ConflictScope) -> (Table, Vec<Conflict>) {
@@ -59,7 +62,7 @@ impl KeyMerger {
         }
         if is_outermost
             && self.of == ConflictScope::Thing
-            && SETS.contains(&self.path[0].as_str())
+            && is_set(&self.path[0])
             && let Some(merged) = merge_sets(items(base), sides.map(items))
         {
             return (!merged.is_empty()).then(|| merged.into());

@@ -1,6 +1,6 @@
 //! Finds the triggers and gates that both sides have wired to each other, in different ways.
 //!
-//! A wire is an item in one of five lists, on one end or the other. Merged list by list, a lever
+//! A wire is an item in a list, on one end or the other. Merged list by list, a lever
 //! that one side has made toggle a gate and the other has made shut it would do both.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,20 +8,16 @@ use std::sync::Arc;
 
 use super::Sides;
 use crate::sheet::{
-    Conflict, ConflictScope, Field, Link, MergeSide, Sheet, Thing, ThingKey, value,
+    Conflict, ConflictScope, Field, Link, MergeSide, Sheet, Thing, ThingKey, WireEnd, WireKind,
+    value,
 };
-
-/// The lists of a trigger, and then those of a gate.
-const LISTS: [Field; 5] =
-    [Field::Opens, Field::Shuts, Field::Toggles, Field::OpenedBy, Field::HeldBy];
-const ON_TRIGGER: usize = 3;
 
 /// The wires that each side has put in or taken out, by their trigger and their gate.
 #[derive(Default)]
-pub struct Rewiring(BTreeMap<[WireEnd; 2], Sides<BTreeSet<WireEdit>>>);
+pub struct Rewiring(BTreeMap<[End; 2], Sides<BTreeSet<WireEdit>>>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum WireEnd {
+enum End {
     Named(String),
     Nameless(ThingKey),
 }
@@ -30,8 +26,7 @@ enum WireEnd {
 struct WireEdit {
     /// The merged thing that has the list.
     holder: ThingKey,
-    /// An index into [`LISTS`].
-    list: usize,
+    kind: WireKind,
     target: String,
     is_added: bool,
 }
@@ -40,25 +35,22 @@ impl Rewiring {
     /// All three things are in the merged sheet's terms.
     pub fn add(&mut self, holder: ThingKey, was: &Thing, now: Sides<&Thing>) {
         let own_end = || {
-            was.id
-                .as_ref()
-                .map_or(WireEnd::Nameless(holder), |id| WireEnd::Named(id.as_str().to_owned()))
+            was.id.as_ref().map_or(End::Nameless(holder), |id| End::Named(id.as_str().to_owned()))
         };
         for side in MergeSide::BOTH {
-            for (list, (before, after)) in lists(was).into_iter().zip(lists(now[side])).enumerate()
-            {
-                for link in before
-                    .iter()
-                    .chain(after)
-                    .filter(|link| before.contains(link) != after.contains(link))
-                {
-                    let target = link.as_str().to_owned();
-                    let far_end = WireEnd::Named(target.clone());
-                    let ends =
-                        if list < ON_TRIGGER { [own_end(), far_end] } else { [far_end, own_end()] };
-                    let edit = WireEdit { holder, list, target, is_added: after.contains(link) };
-                    self.0.entry(ends).or_default()[side].insert(edit);
+            for (kind, link) in was.wires.iter().chain(now[side].wires.iter()) {
+                let is_added = now[side].wires.contains(kind, link);
+                if was.wires.contains(kind, link) == is_added {
+                    continue;
                 }
+                let target = link.as_str().to_owned();
+                let far_end = End::Named(target.clone());
+                let ends = match kind.written_on() {
+                    WireEnd::Trigger => [own_end(), far_end],
+                    WireEnd::Gate => [far_end, own_end()],
+                };
+                let edit = WireEdit { holder, kind, target, is_added };
+                self.0.entry(ends).or_default()[side].insert(edit);
             }
         }
     }
@@ -67,7 +59,7 @@ impl Rewiring {
     pub fn mark_clashes(self, merged: &mut Sheet) {
         // For each list in dispute: its targets, with whether our side has each. Their side has the
         // opposite.
-        let mut disputed: BTreeMap<(ThingKey, usize), Vec<(String, bool)>> = BTreeMap::new();
+        let mut disputed: BTreeMap<(ThingKey, WireKind), Vec<(String, bool)>> = BTreeMap::new();
         for Sides { ours, theirs } in self.0.into_values() {
             if ours.is_empty() || theirs.is_empty() {
                 continue;
@@ -75,26 +67,21 @@ impl Rewiring {
             for edit in ours.symmetric_difference(&theirs) {
                 let we_have_it = ours.contains(edit) == edit.is_added;
                 disputed
-                    .entry((edit.holder, edit.list))
+                    .entry((edit.holder, edit.kind))
                     .or_default()
                     .push((edit.target.clone(), we_have_it));
             }
         }
-        for ((holder, list), targets) in disputed {
+        for ((holder, kind), targets) in disputed {
             if let Some(thing) = Arc::make_mut(&mut merged.things).get_mut(&holder) {
-                dispute(Arc::make_mut(thing), list, &targets);
+                dispute(Arc::make_mut(thing), kind, &targets);
             }
         }
     }
 }
 
-fn lists(thing: &Thing) -> [&Vec<Link>; 5] {
-    let wires = &thing.mechanism;
-    [&wires.opens, &wires.shuts, &wires.toggles, &thing.opened_by, &wires.held_by]
-}
-
-fn dispute(thing: &mut Thing, list: usize, targets: &[(String, bool)]) {
-    let field = LISTS[list];
+fn dispute(thing: &mut Thing, kind: WireKind, targets: &[(String, bool)]) {
+    let field = Field::Wire(kind);
     let path = vec![field.name().to_owned()];
     let is_raised = |conflict: &Conflict| match conflict {
         Conflict::Key { path: other, .. } => *other == path,
@@ -104,7 +91,7 @@ fn dispute(thing: &mut Thing, list: usize, targets: &[(String, bool)]) {
         return;
     }
     let Sides { ours, theirs } = Sides::from_fn(|side| {
-        let mut names: Vec<&str> = lists(thing)[list].iter().map(Link::as_str).collect();
+        let mut names: Vec<&str> = thing.wires.of(kind).map(Link::as_str).collect();
         names.retain(|name| targets.iter().all(|(target, _)| target != name));
         for (target, we_have_it) in targets {
             if *we_have_it == (side == MergeSide::Ours) {

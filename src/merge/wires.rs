@@ -7,14 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::Sides;
 use super::things::Renames;
-use crate::sheet::{Id, Link, MergeSide, Sheet, Thing, ThingKey};
+use crate::sheet::{Id, Link, MergeSide, Sheet, Thing, ThingKey, WireKind};
 
 /// A wire of the base that one side has taken out and the other has not.
 pub struct CutWire {
     /// The key in our sheet of the thing that had it.
     holder: ThingKey,
-    /// Which of that thing's lists it was in.
-    list: usize,
+    kind: WireKind,
     target: Link,
     cutter: MergeSide,
 }
@@ -22,16 +21,15 @@ pub struct CutWire {
 /// All three things are in the merged sheet's terms.
 pub fn cut(holder: ThingKey, was: &Thing, now: Sides<&Thing>) -> Vec<CutWire> {
     let mut wires = Vec::new();
-    for (list, targets) in was.mechanism.lists().into_iter().enumerate() {
-        for target in targets {
-            let has = now.map(|thing| thing.mechanism.lists()[list].contains(target));
-            let cutter = MergeSide::BOTH.into_iter().find(|side| !has[*side] && has[side.other()]);
-            wires.extend(cutter.map(|cutter| CutWire {
-                holder,
-                list,
-                target: target.clone(),
-                cutter,
-            }));
+    for (kind, target) in was.wires.iter() {
+        if !kind.goes_with_its_target() {
+            continue;
+        }
+        let has = now.map(|thing| thing.wires.contains(kind, target));
+        for cutter in MergeSide::BOTH {
+            if !has[cutter] && has[cutter.other()] {
+                wires.push(CutWire { holder, kind, target: target.clone(), cutter });
+            }
         }
     }
     wires
@@ -54,15 +52,15 @@ pub fn restore(
             .map(|id| renames[side].get(id.as_str()).unwrap_or(id))
             .collect::<FxHashSet<_>>()
     });
-    for CutWire { holder, list, target, cutter } in wires {
+    for CutWire { holder, kind, target, cutter } in wires {
         let is_disputed = target
             .as_str()
             .parse()
             .is_ok_and(|id: Id| kept.contains(&id) && !own[cutter].contains(&id));
         if is_disputed && let Some(thing) = Arc::make_mut(&mut merged.things).get_mut(&holder) {
-            let links = &mut Arc::make_mut(thing).mechanism.lists_mut()[list];
-            if !links.contains(&target) {
-                links.push(target);
+            let wires = &mut Arc::make_mut(thing).wires;
+            if !wires.contains(kind, &target) {
+                wires.push(kind, target);
             }
         }
     }

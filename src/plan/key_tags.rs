@@ -19,23 +19,23 @@ pub(super) struct KeyTags(FxHashMap<ThingKey, KeyTag>);
 impl Plan {
     /// The tag of a key that opens something, or of a door or cover that a key opens.
     pub fn key_tag(&self, key: ThingKey) -> Option<KeyTag> {
-        let thing = self.thing(key);
-        let key = match &thing.mechanism.lock {
-            _ if thing.kind == Kind::Key => Some(key).filter(|key| self.is_wired(*key)),
-            Some(lock) => self.keys_of(lock).first().copied(),
-            None => {
-                let waited_for = thing.opened_by.iter().filter_map(|link| self.trigger(link));
-                let mut triggers =
-                    waited_for.chain(self.actions_on(key).map(|(trigger, _)| trigger));
-                triggers.find(|trigger| self.thing(*trigger).kind == Kind::Key)
-            }
-        }?;
-        self.links
-            .key_tags
-            .get_or_init(|| KeyTags::of(self))
-            .0
-            .get(&first_of_its_type(self, key))
-            .copied()
+        let key = self.tagged_key(key)?;
+        let tags = self.links.key_tags.get_or_init(|| KeyTags::of(self));
+        tags.0.get(&first_of_its_type(self, key)).copied()
+    }
+
+    /// The key whose tag a thing shows.
+    fn tagged_key(&self, thing: ThingKey) -> Option<ThingKey> {
+        let is_key = |other: &ThingKey| self.thing(*other).kind == Kind::Key;
+        if is_key(&thing) && self.is_wired(thing) {
+            return Some(thing);
+        }
+        let gate = self.circuit.gate(thing);
+        if let Some(lock) = gate.lock() {
+            return self.keys_of(lock).first().copied();
+        }
+        let acting = gate.actions().map(|(trigger, _)| trigger);
+        gate.awaited().iter().copied().chain(acting).find(is_key)
     }
 }
 

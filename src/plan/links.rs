@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::key_tags::KeyTags;
 
-use crate::sheet::{GateAction, Kind, Name, Square, Thing, ThingKey};
+use crate::sheet::{Kind, Name, Square, Thing, ThingKey};
 
 /// A thing in file order: its floor's index, then its key.
 type Ranked = (usize, ThingKey);
@@ -22,6 +22,8 @@ pub struct Links {
     pub conflicted: BTreeSet<ThingKey>,
     /// Every key, with a type or without.
     pub all_keys: BTreeSet<Ranked>,
+    /// The teleporters, and the pits that say where they land.
+    pub carriers: BTreeSet<ThingKey>,
     /// The pits that drop straight to the floor below, by their square.
     pub shafts: BTreeSet<(Square, ThingKey)>,
     /// Worked out when the map is drawn, and forgotten when a key changes.
@@ -29,9 +31,6 @@ pub struct Links {
     /// By the type of key: the doors that take it, and the keys that have it.
     locks: Lists<ThingKey>,
     keys: Lists<ThingKey>,
-    /// By the id that they name: each action's trigger, its place among that trigger's actions, and
-    /// what it does.
-    actions: Lists<(ThingKey, usize, GateAction)>,
 }
 
 /// A sorted list for each id. Nearly every list has one item, which makes a tree wasteful.
@@ -46,18 +45,19 @@ impl Links {
         for id in thing.mentions() {
             self.mentions.insert(id, key);
         }
-        if let Some(lock) = &thing.mechanism.lock {
+        if let Some(lock) = &thing.lock {
             self.locks.insert(lock.as_str(), key);
         }
         if let Some(key_type) = thing.key_type() {
             self.keys.insert(key_type.as_str(), key);
         }
-        for (number, (action, link)) in thing.mechanism.actions().enumerate() {
-            self.actions.insert(link.as_str(), (key, number, action));
-        }
+
         if thing.kind == Kind::Key {
             self.all_keys.insert((floor_index, key));
             self.key_tags.take();
+        }
+        if thing.wants_landing() {
+            self.carriers.insert(key);
         }
         if thing.drops_straight_down() {
             self.shafts.insert((thing.at, key));
@@ -77,18 +77,17 @@ impl Links {
         for id in thing.mentions() {
             self.mentions.remove(id, key);
         }
-        if let Some(lock) = &thing.mechanism.lock {
+        if let Some(lock) = &thing.lock {
             self.locks.remove(lock.as_str(), key);
         }
         if let Some(key_type) = thing.key_type() {
             self.keys.remove(key_type.as_str(), key);
         }
-        for (number, (action, link)) in thing.mechanism.actions().enumerate() {
-            self.actions.remove(link.as_str(), (key, number, action));
-        }
+
         if self.all_keys.remove(&(floor_index, key)) {
             self.key_tags.take();
         }
+        self.carriers.remove(&key);
         self.shafts.remove(&(thing.at, key));
         self.starts.remove(&(floor_index, key));
         self.conflicted.remove(&key);
@@ -104,10 +103,6 @@ impl Links {
 
     pub fn key_types(&self) -> impl Iterator<Item = &str> {
         self.keys.0.keys().map(AsRef::as_ref)
-    }
-
-    pub fn actions(&self, id: &str) -> impl Iterator<Item = (ThingKey, GateAction)> + use<'_> {
-        self.actions.get(id).iter().map(|(trigger, _, action)| (*trigger, *action))
     }
 
     pub fn holders(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {

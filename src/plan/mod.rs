@@ -1,25 +1,32 @@
-//! What follows from a sheet: edges, door spans and sites, the rule on each square, and links.
+//! What follows from a sheet: edges, door spans and sites, the rule on each square, links and
+//! the circuit.
 //!
 //! The checks, the simulator and the exports all read one [`Plan`]. It owns its sheet, so it cannot
 //! fall behind it.
 
+mod circuit;
 mod door;
 mod edge;
 mod floor_plan;
-mod gates;
+mod gate;
 mod key_tags;
+mod landings;
 mod lines;
 mod links;
+mod mechanism;
 mod naming;
 mod revise;
+mod triggers;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use circuit::Circuit;
 pub use door::{Door, door_site, door_site_among};
 pub use edge::{Crossing, crossing, edge};
 pub use floor_plan::FloorPlan;
+pub use gate::{Condition, Gate};
 pub use key_tags::KeyTag;
 pub use revise::{Dirty, Touched};
 
@@ -37,11 +44,18 @@ pub struct Plan {
     rules: Arc<Rules>,
     floors: FxHashMap<FloorKey, FloorIndex>,
     links: Links,
+    circuit: Circuit,
 }
 
 impl Plan {
     pub fn new(sheet: Sheet, rules: Arc<Rules>) -> Self {
-        let mut plan = Self { sheet, rules, floors: FxHashMap::default(), links: Links::default() };
+        let mut plan = Self {
+            sheet,
+            rules,
+            floors: FxHashMap::default(),
+            links: Links::default(),
+            circuit: Circuit::default(),
+        };
         plan.rebuild();
         plan
     }
@@ -141,7 +155,7 @@ impl Plan {
     /// The things that this one mentions, those that mention it, and its keys or its locks.
     pub fn linked_with(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
         let thing = self.thing(key);
-        let keys = thing.mechanism.lock.iter().flat_map(|lock| self.keys_of(lock));
+        let keys = thing.lock.iter().flat_map(|lock| self.keys_of(lock));
         let locks = thing.key_type().into_iter().flat_map(|key_type| self.locks_of(&key_type));
         let mentioned = thing.mentions().filter_map(|id| self.links.holders(id).next());
         mentioned.chain(self.links_to(key)).chain(keys.chain(locks).copied())
@@ -160,6 +174,11 @@ impl Plan {
     /// The trigger of this sheet that a link names.
     pub fn trigger(&self, link: &Link) -> Option<ThingKey> {
         self.find(link.as_str()).filter(|(_, thing)| thing.is_trigger()).map(|(key, _)| key)
+    }
+
+    /// Whether a gate or a cover is open to the party before anything has fired.
+    pub fn starts_open(&self, gate: ThingKey) -> bool {
+        self.circuit.gate(gate).starts_open
     }
 
     /// The square of the thing that `to` names.

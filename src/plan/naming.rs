@@ -1,7 +1,7 @@
 //! How messages name things: as a designer would, and never by an id that the editor made up.
 
 use super::Plan;
-use crate::sheet::{Expect, FloorKey, Id, Link, Thing, Who, words};
+use crate::sheet::{Expect, FloorKey, Id, Link, Thing, Who, WireEffect, words};
 
 impl Plan {
     /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
@@ -27,6 +27,12 @@ impl Plan {
     pub fn link_name(&self, link: &Link, floor: FloorKey) -> String {
         let made_up = self.find(link.as_str()).filter(|_| Id::is_made_up(link.as_str()));
         made_up.map_or_else(|| link.to_string(), |(_, thing)| self.seen_from(thing, floor))
+    }
+
+    /// The things that a thing's wires of one effect name, as a list in words. It includes those that
+    /// are gone or in another sheet.
+    pub fn wire_names(&self, thing: &Thing, effect: WireEffect) -> String {
+        words::list(thing.wires.with(effect).map(|link| self.link_name(link, thing.floor)))
     }
 
     /// An expectation in words: `ogre cannot get from yard to bed`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::floor_plan::FloorIndex;
 use super::links::Links;
-use super::{Door, Plan};
+use super::{Circuit, Door, Plan};
 use crate::sheet::{FloorKey, Kind, Place, Rect, Rules, Sheet, Square, Thing, ThingKey};
 
 /// Past this many squares, finding what each one affects costs more than starting again.
@@ -70,6 +70,7 @@ impl Plan {
             self.sheet.bind_kind(*key, &self.rules);
             self.reindex(*key, before.as_deref(), &mut dirty, &mut changed_lines);
         }
+        self.compile(&Vec::from_iter(dirty.things.iter().copied()));
         dirty.play = touched.ways
             || touched.expects
             || touched
@@ -121,9 +122,7 @@ impl Plan {
             let matters = !thing.kind.is_label() || !thing.allow.is_empty() || is_named;
             matters.then(|| Thing {
                 // The story of a soft-lock calls mechanisms by their names.
-                name: thing.name.clone().filter(|_| {
-                    self.has_format_2() && (thing.is_trigger() || thing.kind.is_gate())
-                }),
+                name: thing.name.clone().filter(|_| thing.is_trigger() || thing.kind.is_gate()),
                 note: None,
                 formation: None,
                 props: toml::Table::new(),
@@ -148,9 +147,15 @@ impl Plan {
         self.floors =
             self.sheet.floors.iter().map(|floor| (floor.handle, FloorIndex::new(floor))).collect();
         self.links = Links::default();
+        self.circuit = Circuit::default();
+        let mut to_compile = Vec::new();
         for (key, thing) in Arc::clone(&self.sheet.things).iter() {
             self.add_to_index(*key, thing);
+            if thing.kind.is_gate() || !thing.wires.is_empty() {
+                to_compile.push(*key);
+            }
         }
+        self.compile(&to_compile);
     }
 
     fn add_to_index(&mut self, key: ThingKey, thing: &Thing) {
@@ -197,9 +202,10 @@ impl Plan {
                 );
             }
             // A wire changes how its gate starts, and whether its trigger works anything.
-            let wired = thing.opened_by.iter().chain(thing.mechanism.links());
-            dirty.things.extend(wired.flat_map(|link| self.links.holders(link.as_str())));
-            dirty.things.extend(thing.mechanism.lock.iter().flat_map(|lock| self.links.keys(lock)));
+            for (_, link) in thing.wires.iter() {
+                dirty.things.extend(self.links.holders(link.as_str()));
+            }
+            dirty.things.extend(thing.lock.iter().flat_map(|lock| self.links.keys(lock)));
             if thing.kind == Kind::Start {
                 dirty.things.extend(self.links.starts());
             }

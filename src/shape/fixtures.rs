@@ -40,7 +40,7 @@ impl Stand {
             .max_by_key(|way| (open_run(way.opposite()), open_run(*way) == 0));
         Self {
             space: OpenSpace::of(floor, thing.at),
-            facing: thing.mechanism.facing.or(best).unwrap_or(Direction::North),
+            facing: thing.facing.or(best).unwrap_or(Direction::North),
         }
     }
 

@@ -2,14 +2,13 @@
 
 use toml::Value;
 
-use super::{Axis, Direction, Kind, Link, Name, Thing, value, words};
+use super::{Axis, Direction, Kind, Link, Name, Thing, WireKind, value, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Field {
     Id,
     At,
     Rule,
-    OpenedBy,
     Across,
     Span,
     Open,
@@ -22,11 +21,8 @@ pub enum Field {
     Note,
     Allow,
     Props,
-    Opens,
-    Shuts,
-    Toggles,
+    Wire(WireKind),
     Once,
-    HeldBy,
     Lock,
     Keep,
     OneWay,
@@ -41,7 +37,6 @@ impl Field {
             Self::Id => "id",
             Self::At => "at",
             Self::Rule => "rule",
-            Self::OpenedBy => "opened_by",
             Self::Across => "across",
             Self::Span => "span",
             Self::Open => "open",
@@ -54,11 +49,8 @@ impl Field {
             Self::Note => "note",
             Self::Allow => "allow",
             Self::Props => "props",
-            Self::Opens => "opens",
-            Self::Shuts => "shuts",
-            Self::Toggles => "toggles",
+            Self::Wire(kind) => kind.name(),
             Self::Once => "once",
-            Self::HeldBy => "held_by",
             Self::Lock => "lock",
             Self::Keep => "keep",
             Self::OneWay => "one_way",
@@ -69,16 +61,7 @@ impl Field {
     }
 
     pub fn is_list(self) -> bool {
-        matches!(
-            self,
-            Self::OpenedBy
-                | Self::Members
-                | Self::Allow
-                | Self::Opens
-                | Self::Shuts
-                | Self::Toggles
-                | Self::HeldBy
-        )
+        matches!(self, Self::Wire(_) | Self::Members | Self::Allow)
     }
 
     /// Whether its value is true or false.
@@ -88,37 +71,32 @@ impl Field {
 
     /// The value as a sheet holds it; `None` where the key would be left out.
     pub fn get(self, thing: &Thing) -> Option<Value> {
-        fn list<T>(items: &[T], text: fn(&T) -> &str) -> Option<Value> {
-            (!items.is_empty()).then(|| items.iter().map(text).collect::<Vec<_>>().into())
-        }
-        let (mechanism, flag) = (&thing.mechanism, |is_set: bool| is_set.then_some(true.into()));
+        let flag = |is_set: bool| is_set.then_some(true.into());
         match self {
-            Self::Opens => list(&mechanism.opens, Link::as_str),
-            Self::Shuts => list(&mechanism.shuts, Link::as_str),
-            Self::Toggles => list(&mechanism.toggles, Link::as_str),
-            Self::Once => flag(mechanism.once),
-            Self::HeldBy => list(&mechanism.held_by, Link::as_str),
-            Self::Lock => mechanism.lock.as_ref().map(|lock| lock.as_str().into()),
-            Self::Keep => flag(mechanism.keep),
-            Self::OneWay => mechanism.one_way.map(|way| way.name().into()),
-            Self::Secret => flag(mechanism.secret),
-            Self::Drops => flag(mechanism.drops),
-            Self::Facing => mechanism.facing.map(|way| way.name().into()),
+            Self::Wire(kind) => {
+                value::list_if_any(thing.wires.of(kind).map(Link::as_str).collect())
+            }
+            Self::Once => flag(thing.once),
+            Self::Lock => thing.lock.as_ref().map(|lock| lock.as_str().into()),
+            Self::Keep => flag(thing.keep),
+            Self::OneWay => thing.one_way.map(|way| way.name().into()),
+            Self::Secret => flag(thing.secret),
+            Self::Drops => flag(thing.drops),
+            Self::Facing => thing.facing.map(|way| way.name().into()),
             Self::Id => thing.id.as_ref().map(|id| id.as_str().into()),
             Self::At => Some(vec![thing.at.x, thing.at.y].into()),
             Self::Rule => thing.rule.as_ref().map(|rule| rule.as_str().into()),
-            Self::OpenedBy => list(&thing.opened_by, Link::as_str),
             Self::Across => thing.across.map(|axis| axis.name().into()),
             Self::Span => thing.span.map(Value::from),
             Self::Open => thing.open.map(Value::from),
             Self::To => thing.to.as_ref().map(|link| link.as_str().into()),
-            Self::Members => list(&thing.members, Name::as_str),
+            Self::Members => value::list_if_any(thing.members.iter().map(Name::as_str).collect()),
             Self::Formation => thing.formation.as_deref().map(Value::from),
             Self::Size => thing.size.map(|size| vec![size.width, size.height].into()),
             Self::Type => thing.type_name.as_deref().map(Value::from),
             Self::Name => thing.name.as_deref().map(Value::from),
             Self::Note => thing.note.as_deref().map(Value::from),
-            Self::Allow => list(&thing.allow, Name::as_str),
+            Self::Allow => value::list_if_any(thing.allow.iter().map(Name::as_str).collect()),
             Self::Props => (!thing.props.is_empty()).then(|| thing.props.clone().into()),
         }
     }
@@ -133,23 +111,19 @@ impl Field {
         let flag = || new.map_or(Ok(false), value::truth);
         let direction = || text()?.map(str::parse::<Direction>).transpose();
         match self {
-            Self::Opens => thing.mechanism.opens = list(new, Link::new)?,
-            Self::Shuts => thing.mechanism.shuts = list(new, Link::new)?,
-            Self::Toggles => thing.mechanism.toggles = list(new, Link::new)?,
-            Self::Once => thing.mechanism.once = flag()?,
-            Self::HeldBy => thing.mechanism.held_by = list(new, Link::new)?,
-            Self::Lock => thing.mechanism.lock = text()?.map(Name::new),
-            Self::Keep => thing.mechanism.keep = flag()?,
-            Self::OneWay => thing.mechanism.one_way = direction()?,
-            Self::Secret => thing.mechanism.secret = flag()?,
-            Self::Drops => thing.mechanism.drops = flag()?,
-            Self::Facing => thing.mechanism.facing = direction()?,
+            Self::Wire(kind) => thing.wires.set(kind, list(new, Link::new)?),
+            Self::Once => thing.once = flag()?,
+            Self::Lock => thing.lock = text()?.map(Name::new),
+            Self::Keep => thing.keep = flag()?,
+            Self::OneWay => thing.one_way = direction()?,
+            Self::Secret => thing.secret = flag()?,
+            Self::Drops => thing.drops = flag()?,
+            Self::Facing => thing.facing = direction()?,
             // A cover is shut unless it says otherwise, so `false` says nothing.
             Self::Open if thing.kind == Kind::Cover => thing.open = flag()?.then_some(true),
             Self::Id => thing.id = text()?.map(|id| id.trim().parse()).transpose()?,
             Self::At => thing.at = value::square(new.ok_or("a thing needs `at`")?)?,
             Self::Rule => thing.rule = text()?.map(Name::new),
-            Self::OpenedBy => thing.opened_by = list(new, Link::new)?,
             Self::Across => thing.across = text()?.map(axis).transpose()?,
             Self::Span => thing.span = new.map(value::squares).transpose()?,
             Self::Open => thing.open = new.map(value::truth).transpose()?,

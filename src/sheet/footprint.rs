@@ -20,11 +20,7 @@ impl Sheet {
 impl Thing {
     pub fn footprint(&self) -> usize {
         let texts: usize = [&self.name, &self.note].into_iter().flatten().map(String::len).sum();
-        let names = 3
-            + self.allow.len()
-            + self.opened_by.len()
-            + self.mechanism.links().count()
-            + self.members.len();
+        let names = 3 + self.allow.len() + self.wires.len() + self.members.len();
         size_of::<Self>()
             + texts
             + names * ALLOCATION

@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use super::{Field, SheetFormat, words};
+use super::{Field, SheetFormat, WireKind, words};
 
 /// All that sets a kind apart.
 #[derive(Debug)]
@@ -132,8 +132,8 @@ kinds! {
         style: "{ fg = 'dark', bg = 'timber', bold = true }",
         icon: ".###. .###. .#.#. .###. .###.",
         also_called: "doorway gate portcullis",
-        fields: &[Field::Rule, Field::OpenedBy, Field::Across, Field::Span],
-        mechanism_fields: &[Field::Open, Field::Lock, Field::HeldBy, Field::OneWay, Field::Secret],
+        fields: &[Field::Rule, Field::Wire(WireKind::OpenedBy), Field::Across, Field::Span],
+        mechanism_fields: &[Field::Open, Field::Lock, Field::Wire(WireKind::HeldBy), Field::OneWay, Field::Secret],
         is_gate: true,
         is_barrier: true,
     }
@@ -158,7 +158,7 @@ kinds! {
         icon: "#...# ##### #.#.# ##### .#.#.",
         also_called: "enemy enemies monster mob boss",
         fields: &[Field::Members, Field::Formation],
-        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles],
+        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles)],
         trigger: Some(Trigger::FromBeside),
         asks_for: Some(Field::Members),
     }
@@ -169,7 +169,7 @@ kinds! {
         style: "{ fg = 'violet', bold = true }",
         icon: "....# ...#. ..#.. ##### #####",
         also_called: "switches button lever",
-        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles, Field::Once],
+        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles), Field::Once],
         trigger: Some(Trigger::Switch),
     }
     Plate {
@@ -178,7 +178,7 @@ kinds! {
         glyphs: ('○', 'o'),
         style: "{ fg = 'violet', bold = true }",
         icon: "..... ..... .###. ##### .....",
-        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles, Field::Once],
+        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles), Field::Once],
         trigger: Some(Trigger::Plate),
     }
     Key {
@@ -187,7 +187,7 @@ kinds! {
         glyphs: ('k', 'k'),
         style: "{ fg = 'violet', bold = true }",
         icon: "###.. #.#.. ###.. ...#. ..#.#",
-        mechanism_fields: &[Field::Type, Field::Keep, Field::Opens, Field::Shuts, Field::Toggles],
+        mechanism_fields: &[Field::Type, Field::Keep, Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles)],
         trigger: Some(Trigger::OnItsSquare),
     }
     Chest {
@@ -197,7 +197,7 @@ kinds! {
         style: "{ fg = 'lamp', bold = true }",
         icon: ".###. ##### ..... ##.## #####",
         also_called: "treasure",
-        mechanism_fields: &[Field::Opens, Field::Shuts, Field::Toggles],
+        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles)],
         trigger: Some(Trigger::OnItsSquare),
     }
     Glass {
@@ -225,14 +225,14 @@ kinds! {
         glyphs: ('⊠', '&'),
         style: "{ fg = 'timber', bold = true }",
         icon: "#...# .#.#. ..#.. .#.#. #...#",
-        fields: &[Field::Open, Field::OpenedBy],
+        fields: &[Field::Open, Field::Wire(WireKind::OpenedBy)],
         is_barrier: true,
         is_obstacle: true,
     }
     Pit {
         name: "pit",
         meaning: "only flyers cross; the party may fall through",
-        mechanism_fields: &[Field::To, Field::Drops, Field::Open, Field::HeldBy],
+        mechanism_fields: &[Field::To, Field::Drops, Field::Open, Field::Wire(WireKind::HeldBy)],
         is_gate: true,
         glyphs: ('●', 'O'),
         style: "{ fg = 'muted', bg = 'night' }",
@@ -247,7 +247,7 @@ kinds! {
         glyphs: ('◎', 'T'),
         style: "{ fg = 'teal', bold = true }",
         icon: ".###. #...# #.#.# #...# .###.",
-        mechanism_fields: &[Field::To, Field::Open, Field::HeldBy],
+        mechanism_fields: &[Field::To, Field::Open, Field::Wire(WireKind::HeldBy)],
         is_gate: true,
         is_landmark: true,
     }
@@ -348,6 +348,11 @@ impl Kind {
 
     pub fn is_barrier(self) -> bool {
         self.entry().is_barrier
+    }
+
+    /// Whether it is a pit or a teleporter: a gate that moves the party, and does not stop it.
+    pub fn is_hazard(self) -> bool {
+        self.is_gate() && !self.is_barrier()
     }
 
     pub fn is_obstacle(self) -> bool {

@@ -16,7 +16,7 @@ mod kind;
 mod layer;
 mod length;
 pub mod limits;
-mod mechanism;
+mod links;
 mod names;
 pub mod note;
 mod overrides;
@@ -31,6 +31,7 @@ mod square;
 mod terrain;
 mod thing;
 pub mod value;
+mod wire;
 pub mod words;
 
 use std::collections::BTreeMap;
@@ -45,10 +46,10 @@ pub use floor_positions::FloorPositions;
 pub use format::SheetFormat;
 pub use grid::{Cell, Grid};
 pub use handle::{ExpectKey, FloorKey, ThingKey};
-pub use kind::{Kind, Trigger};
+pub use kind::{Kind, KindEntry, Trigger};
 pub use layer::{Layer, LayerKey, Letter, Mark};
 pub use length::Length;
-pub use mechanism::{GateAction, LazyMechanism, Mechanism};
+pub use links::LinkSite;
 pub use names::{Id, Link, Name};
 pub use overrides::{Origin, RuleSource, RulesError};
 pub use own_field::{FieldType, OwnField};
@@ -59,6 +60,7 @@ pub use size::Size;
 pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::Thing;
+pub use wire::{GateAction, WireEffect, WireEnd, WireKind, Wires};
 
 /// A persistent map, so that changing one thing while a worker holds the rest does not copy them
 /// all.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Id, Square};
+use super::{Id, Link, Square};
 
 /// A stretch of a note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,15 @@ pub fn relink(note: &str, renamed: &dyn Fn(&str) -> Option<Id>) -> String {
     let words = parts(note).map(|(range, piece)| match piece {
         NotePart::Link(old) if let Some(new) = renamed(old) => format!("{{{new}}}"),
         _ => note[range].to_owned(),
+    });
+    words.collect()
+}
+
+/// The note with each link that is not to be kept made into plain words.
+pub fn unlink(note: &str, is_kept: impl Fn(&Link) -> bool) -> String {
+    let words = parts(note).map(|(range, piece)| match piece {
+        NotePart::Link(id) if !is_kept(&Link::new(id)) => id,
+        _ => &note[range],
     });
     words.collect()
 }

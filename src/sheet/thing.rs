@@ -1,8 +1,8 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
 use super::{
-    Axis, Conflict, Field, FloorKey, Id, Kind, KindTag, LazyMechanism, Link, Name, Place, Rect,
-    SheetFormat, Size, Square, Trigger, note, value, words,
+    Axis, Conflict, Direction, Field, FloorKey, Id, Kind, KindTag, Link, Name, Place, Rect,
+    SheetFormat, Size, Square, Trigger, WireEffect, Wires, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -24,7 +24,7 @@ pub struct Thing {
     /// The game's own data.
     pub props: toml::Table,
     pub rule: Option<Name>,
-    pub opened_by: Vec<Link>,
+
     pub across: Option<Axis>,
     pub span: Option<i32>,
     /// How a gate or a cover starts, if the sheet says.
@@ -35,7 +35,19 @@ pub struct Thing {
     pub size: Option<Size>,
     /// A room's or a key's `type`.
     pub type_name: Option<String>,
-    pub mechanism: LazyMechanism,
+    pub wires: Wires,
+    /// A switch or a plate acts only the first time.
+    pub once: bool,
+    /// The type of key that opens a door.
+    pub lock: Option<Name>,
+    /// A key is never spent.
+    pub keep: bool,
+    /// The only way that a body may be heading when it steps onto a door.
+    pub one_way: Option<Direction>,
+    pub secret: bool,
+    /// A pit lands on the same square of the floor below.
+    pub drops: bool,
+    pub facing: Option<Direction>,
     /// What a merge has left for someone to decide.
     pub conflicts: Vec<Conflict>,
     /// Keys that its built-in kind does not have: the fields of the game's own kind, and any that
@@ -56,16 +68,24 @@ impl Thing {
             allow: Vec::new(),
             props: toml::Table::new(),
             rule: None,
-            opened_by: Vec::new(),
+
             across: None,
             span: None,
             open: None,
-            mechanism: LazyMechanism::default(),
+
             to: None,
             members: Vec::new(),
             formation: None,
             size: None,
             type_name: None,
+            wires: Wires::default(),
+            once: false,
+            lock: None,
+            keep: false,
+            one_way: None,
+            secret: false,
+            drops: false,
+            facing: None,
             conflicts: Vec::new(),
             unknown: toml::Table::new(),
         }
@@ -131,8 +151,7 @@ impl Thing {
 
     /// Whether it is a trigger that acts every time, and not only the first.
     pub fn acts_again(&self) -> bool {
-        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate))
-            && !self.mechanism.once
+        matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate)) && !self.once
     }
 
     /// The locks that it opens, if it is a key with a type.
@@ -143,23 +162,18 @@ impl Thing {
     /// Whether it is a teleporter, or a pit that says where it lands.
     pub fn wants_landing(&self) -> bool {
         self.kind == Kind::Teleporter
-            || (self.kind == Kind::Pit && (self.to.is_some() || self.mechanism.drops))
+            || (self.kind == Kind::Pit && (self.to.is_some() || self.drops))
     }
 
     /// Whether it is a pit that `drops`, and has no `to` to override that.
     pub fn drops_straight_down(&self) -> bool {
-        self.kind == Kind::Pit && self.mechanism.drops && self.to.is_none()
+        self.kind == Kind::Pit && self.drops && self.to.is_none()
     }
 
     /// The earliest format that can hold it.
     pub fn least_format(&self) -> SheetFormat {
-        let is_later = |field: Field, is_set: bool| {
-            is_set && self.kind.entry().mechanism_fields.contains(&field)
-        };
-        let has_later_key = !self.mechanism.is_empty()
-            || is_later(Field::Open, self.open.is_some())
-            || is_later(Field::To, self.to.is_some())
-            || is_later(Field::Type, self.type_name.is_some());
+        let mut later_keys = self.kind.entry().mechanism_fields.iter().chain(&[Field::Facing]);
+        let has_later_key = later_keys.any(|field| field.get(self).is_some());
         if has_later_key { SheetFormat::Two } else { self.kind.entry().since }
     }
 
@@ -170,31 +184,7 @@ impl Thing {
 
     /// Whether it stays shut until its triggers have fired.
     pub fn waits_for_triggers(&self) -> bool {
-        !self.opened_by.is_empty() && self.open != Some(true)
-    }
-
-    /// Every id that it mentions: its triggers first, then where it leads, its wires and the links
-    /// in its note.
-    pub fn mentions(&self) -> impl Iterator<Item = &str> {
-        let named =
-            self.opened_by.iter().chain(&self.to).chain(self.mechanism.links()).map(Link::as_str);
-        named.chain(self.own_links()).chain(self.note.iter().flat_map(|text| note::links(text)))
-    }
-
-    /// Rewrites each mention for which `renamed` has a new id.
-    pub fn relink(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
-        let wires = (!self.mechanism.is_empty())
-            .then(|| self.mechanism.lists_mut())
-            .into_iter()
-            .flatten()
-            .flatten();
-        for link in self.opened_by.iter_mut().chain(&mut self.to).chain(wires) {
-            if let Some(id) = renamed(link.as_str()) {
-                *link = id.link();
-            }
-        }
-        self.note = self.note.as_deref().map(|text| note::relink(text, renamed));
-        self.relink_own(renamed);
+        self.wires.has(WireEffect::Awaited) && self.open != Some(true)
     }
 
     /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or

@@ -31,7 +31,7 @@ impl Easel<'_> {
             (Doorway::of(scene.floor, thing, door), OpenSpace::of(scene.floor, thing.at).centre);
         let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
         let is_in_it = door.span.contains(self.here);
-        if scene.has_things && thing.mechanism.secret && !is_in_it {
+        if scene.has_things && thing.secret && !is_in_it {
             self.draw_box(origin, doorway.wall(self.frame.side), wall);
         }
         for block in doorway.frame() {
@@ -43,7 +43,7 @@ impl Easel<'_> {
         let (wood, [left, right]) =
             (self.finish_of(Material::Planks, Role::ViewWood, thing.at), doorway.opening);
         let is_shut = !scene.moment.is_open(plan, key);
-        if !thing.mechanism.secret {
+        if !thing.secret {
             // Posts and a beam, outside the opening so that it keeps its size.
             let (post, top) = (130.0, doorway.lintel);
             let pieces = [
@@ -77,10 +77,10 @@ impl Easel<'_> {
             );
         }
         let rule = plan.rule_of(thing).map(ToString::to_string);
-        let one_way = thing.mechanism.one_way.map(|way| format!("one-way {}", way.name()));
+        let one_way = thing.one_way.map(|way| format!("one-way {}", way.name()));
         let words = [
             is_shut.then(|| "shut".to_owned()),
-            thing.mechanism.secret.then(|| "secret".to_owned()),
+            thing.secret.then(|| "secret".to_owned()),
             one_way,
             rule,
         ];

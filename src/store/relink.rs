@@ -84,14 +84,14 @@ fn mend(path: &Path, named: &str, changes: &IdChanges) -> Result<Option<MendedSh
     let waiting = sheet
         .things
         .iter()
-        .filter(|(_, gate)| gate.opened_by.iter().any(|link| links.contains_key(link)));
+        .filter(|(_, gate)| gate.wires.awaited().any(|link| links.contains_key(link)));
     let waiting: Vec<_> = waiting.map(|(key, _)| *key).collect();
     if waiting.is_empty() {
         return Ok(None);
     }
     let things = Arc::make_mut(&mut sheet.things);
     for key in waiting {
-        for link in &mut Arc::make_mut(&mut things[&key]).opened_by {
+        for link in Arc::make_mut(&mut things[&key]).wires.links_mut() {
             if let Some(new) = links.get(link) {
                 link.clone_from(new);
             }

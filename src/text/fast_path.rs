@@ -27,14 +27,15 @@ pub fn thing(block: &str, floor: FloorKey, format: SheetFormat) -> Option<(Thing
         if first.0 == "id" { (Some(first), pairs.next()??) } else { (None, first) };
     let kind: Kind = text(kind.strip_prefix(" = ").filter(|_| key == "kind")?)?.parse().ok()?;
     (kind.entry().since <= format).then_some(())?;
-    let (mut thing, mut seen) = (Thing::new(kind, Square::default().on(floor)), 0_u64);
+    let (mut thing, mut seen) =
+        (Thing::new(kind, Square::default().on(floor)), Vec::with_capacity(8));
     for pair in id.map(Some).into_iter().chain(pairs) {
         let (key, rest) = pair?;
-        let field = kind.field_in(format, key).filter(|field| seen & 1 << *field as u32 == 0)?;
-        seen |= 1 << field as u32;
+        let field = kind.field_in(format, key).filter(|field| !seen.contains(field))?;
+        seen.push(field);
         field.set(&mut thing, Some(&value(rest.strip_prefix(" = ")?)?)).ok()?;
     }
-    (seen & 1 << Field::At as u32 != 0).then_some((thing, header))
+    seen.contains(&Field::At).then_some((thing, header))
 }
 
 fn value(source: &str) -> Option<Value> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::play::{self, Party, PartyMove, Wiring};
+use super::play::{self, Machine, Party, PartyMove};
 use super::pursuit::Scent;
 use super::{Body, Gates, Move, MoveKind, Mover, PitRule, Reason, Stop};
 use crate::plan::Plan;
@@ -20,7 +20,7 @@ const MOST_MOVES: usize = 500_000;
 /// A chase under way. It is only meaningful on the plan that it began on.
 #[derive(Debug)]
 pub struct Chase {
-    pub wiring: Wiring,
+    pub machine: Machine,
     pub party: Party,
     pub members: Vec<Member>,
     /// How many monsters there was no room for.
@@ -103,13 +103,13 @@ impl Chase {
 
     /// A play with nobody giving chase.
     pub fn stroll(plan: &Plan, party: Place) -> Result<Self, Stop> {
-        let wiring = Wiring::of(plan);
-        let untouched = Party { at: party, settings: wiring.untouched() };
-        let gates = &untouched.gates(&wiring, PitRule::ThoseWithLandingsAreFloor);
+        let machine = Machine::of(plan);
+        let untouched = Party { at: party, settings: machine.untouched() };
+        let gates = &untouched.gates(&machine, PitRule::ThoseWithLandingsAreFloor);
         Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(party)?;
         Ok(Self {
-            party: Party::begin(&wiring, plan, party).0,
-            wiring,
+            party: Party::begin(&machine, plan, party).0,
+            machine,
             members: Vec::new(),
             left_out: 0,
             is_hunted: false,
@@ -124,10 +124,10 @@ impl Chase {
     /// Carries it over to an edited plan, if every floor lies where it did and the mechanisms are
     /// the same. Returns whether they are.
     pub fn follow_edit(&mut self, plan: &Plan) -> bool {
-        let wiring = Wiring::of(plan);
-        let is_same = wiring.has_same_bits(&self.wiring);
+        let machine = Machine::of(plan);
+        let is_same = machine.has_same_bits(&self.machine);
         if is_same {
-            self.wiring = wiring;
+            self.machine = machine;
         }
         is_same
     }
@@ -139,7 +139,7 @@ impl Chase {
         }
         let step = |mover: Mover| mover.go(plan.floor(here.floor), here.square, next.square);
         // A lock to which the party has a key is not what refused it.
-        let unlocked = self.party.could_unlock(&self.wiring, plan, next);
+        let unlocked = self.party.could_unlock(&self.machine, plan, next);
         Err(Balk::Stopped(self.refusal(plan, next, &unlocked, step)))
     }
 
@@ -156,7 +156,7 @@ impl Chase {
         }
         let stop = self.refusal(plan, here, &[], first);
         if let Reason::Shut(door) = stop.reason
-            && self.party.could_unlock(&self.wiring, plan, stop.at).contains(&door)
+            && self.party.could_unlock(&self.machine, plan, stop.at).contains(&door)
         {
             return Err(Balk::Pointless(
                 "the stairs come out on a locked door, which a key opens only from beside it",
@@ -181,10 +181,10 @@ impl Chase {
 
     pub fn put(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
         let why = match self.party.at {
-            here if !self.wiring.takes_a_weight(here) => {
+            here if !self.machine.takes_a_weight(here) => {
                 "a weight can be left only on a plate that holds a gate, or that acts every time"
             }
-            here if self.party.weights_on(&self.wiring, here) > 0 => {
+            here if self.party.weights_on(&self.machine, here) > 0 => {
                 "this plate has a weight on it already"
             }
             _ => "the party has no weight",
@@ -201,8 +201,8 @@ impl Chase {
     }
 
     fn make(&mut self, plan: &Plan, party_move: PartyMove) -> Option<TurnReport> {
-        let (next, happenings) = self.party.after(&self.wiring, plan, party_move)?;
-        let mut told = play::tell(&self.wiring, plan, &self.party, &next, &happenings);
+        let (next, happenings) = self.party.after(&self.machine, plan, party_move)?;
+        let mut told = play::narrate(&self.machine, plan, &self.party, &next, &happenings);
         let is_on_exit = plan
             .floor(next.at.floor)
             .things_at(next.at.square)
@@ -225,7 +225,7 @@ impl Chase {
         unlocked: &[ThingKey],
         attempt: impl Fn(Mover) -> Result<(), Stop>,
     ) -> Stop {
-        let mut gates = self.party.gates(&self.wiring, PitRule::ThoseWithLandingsAreFloor);
+        let mut gates = self.party.gates(&self.machine, PitRule::ThoseWithLandingsAreFloor);
         gates.forced.extend(unlocked.iter().map(|door| (*door, true)));
         let mover = Mover { plan, body: &Body::party(plan.rules()), gates: &gates };
         // All that this leaves out is a pit whose landing is bad.
@@ -303,7 +303,7 @@ impl Chase {
             return Vec::new();
         }
         let (mut gates, mut changed) =
-            (self.party.gates(&self.wiring, PitRule::AsTheyAre), Vec::new());
+            (self.party.gates(&self.machine, PitRule::AsTheyAre), Vec::new());
         // A cover that the party has unlocked is still a lid, which monsters cannot lift.
         gates.forced.retain(|gate, _| plan.thing(*gate).kind != Kind::Cover);
         let (scents, trail) = self.scents(plan, &gates);

@@ -7,6 +7,7 @@ mod blocks;
 mod body;
 mod cancel;
 pub mod chase;
+mod falls;
 pub mod fit;
 pub mod fit_table;
 mod flight;

@@ -1,10 +1,9 @@
 //! The one source of moves: everything that a body could try from a place, and what comes of each.
 
-use std::collections::BTreeSet;
-
-use super::{Gates, Mover, PitRule, Reason, Stop, good_landing};
+use super::falls::{self, Arrival, Branches, Carrier, Rider};
+use super::{Mover, PitRule, Reason, Stop};
 use crate::plan::FloorPlan;
-use crate::sheet::{Direction, Kind, Place, Square};
+use crate::sheet::{Direction, Place, Square, Thing, ThingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Move {
@@ -37,72 +36,71 @@ impl<'a> Mover<'a> {
     /// each step of the party's onto a pit or a teleporter, and a flyer's way through a pit. It is
     /// for searches that have a quicker way with plain steps.
     pub fn jumps(self, floor: FloorPlan<'a>, from: Square) -> impl Iterator<Item = Move> + 'a {
-        let flights = floor.things_at(from).filter(|(_, thing)| thing.kind.leads_elsewhere());
-        let flights = flights.filter_map(move |(key, stairs)| {
-            let to = self.plan.far_end(stairs)?;
-            let by_rule =
-                self.plan.rule_of(stairs).map_or(Ok(()), |rule| self.pass_rule(key, rule));
-            let by_rule = by_rule.map_err(|reason| Stop { at: stairs.place(), reason });
-            let outcome = by_rule.and_then(|()| self.stand_at(to));
-            let carried = outcome
-                .err()
-                .and_then(|stop| self.carried(stop, false, |mover| mover.stand_at(to).is_ok()));
-            Some(Move {
-                kind: MoveKind::Stairs,
-                to: carried.unwrap_or(to),
-                outcome: carried.map_or(outcome, |_| Ok(())),
-            })
-        });
-        let can_be_carried = self.body.class.is_none() && self.plan.has_format_2();
-        let sides = Direction::ALL
-            .into_iter()
-            .filter(move |side| can_be_carried && !floor.is_clear(from.toward(*side)));
-        flights.chain(self.pit_flights(from.on(floor.handle))).chain(sides.filter_map(
-            move |side| {
-                let stop = self.step_move(floor, from, side).outcome.err()?;
-                let to = self.carried(stop, true, |mover| mover.step(floor, from, side).is_ok())?;
-                Some(Move { kind: MoveKind::Step(side), to, outcome: Ok(()) })
-            },
-        ))
+        let flights = self.pit_flights(from.on(floor.handle));
+        let sides: &[Direction] = if self.can_be_carried() { &Direction::ALL } else { &[] };
+        let rides = sides.iter().filter_map(move |side| self.step_onto_carrier(floor, from, *side));
+        self.stairs_moves(floor, from).chain(flights).chain(rides)
     }
 
-    /// Where the party ends up, if all that stopped it is a pit or a teleporter that it can go
-    /// through. `is_allowed` asks for the move again, of a mover to whom those are floor.
-    fn carried(
+    /// A move for each flight of stairs on a square, in file order.
+    pub fn stairs_moves(
         self,
-        stop: Stop,
-        is_step: bool,
-        is_allowed: impl Fn(Mover) -> bool,
-    ) -> Option<Place> {
-        if !matches!(stop.reason, Reason::Pit | Reason::Teleporter) {
+        floor: FloorPlan<'a>,
+        from: Square,
+    ) -> impl Iterator<Item = Move> + 'a {
+        let flights = floor.things_at(from).filter(|(_, thing)| thing.kind.leads_elsewhere());
+        flights.filter_map(move |(key, stairs)| self.stairs_move(key, stairs))
+    }
+
+    /// `None` if the stairs lead nowhere.
+    fn stairs_move(self, key: ThingKey, stairs: &Thing) -> Option<Move> {
+        let kind = MoveKind::Stairs;
+        let to = self.plan.far_end(stairs)?;
+        if let Some(rule) = self.plan.rule_of(stairs)
+            && let Err(reason) = self.pass_rule(key, rule)
+        {
+            return Some(Move { kind, to, outcome: Err(Stop { at: stairs.place(), reason }) });
+        }
+        if let Some(end) = self.end_of_ride(to, Arrival::Otherwise)
+            && (Mover { gates: &self.gates.with_pits_as_floor(), ..self }).stand_at(to).is_ok()
+        {
+            return Some(Move { kind, to: end, outcome: Ok(()) });
+        }
+        Some(Move { kind, to, outcome: self.stand_at(to) })
+    }
+
+    /// The party's step onto a pit or a teleporter, if one is open on that side.
+    fn step_onto_carrier(self, floor: FloorPlan, from: Square, side: Direction) -> Option<Move> {
+        let onto = from.toward(side);
+        if floor.is_clear(onto) {
             return None;
         }
-        let teleport = self.carriers(stop.at, Kind::Teleporter).next().filter(|_| is_step);
-        teleport.or_else(|| self.carriers(stop.at, Kind::Pit).next())?;
-        let mut pits = self
-            .plan
-            .floor(stop.at.floor)
-            .things_at(stop.at.square)
-            .filter(|(_, thing)| thing.kind == Kind::Pit);
-        let is_blocked =
-            pits.any(|(key, pit)| self.is_open(key) && good_landing(self.plan, pit).is_none());
-        if is_blocked
-            || !is_allowed(Mover {
-                gates: &Gates { pits: PitRule::AllAreFloor, ..self.gates.clone() },
-                ..self
-            })
-        {
+        let to = self.end_of_ride(onto.on(floor.handle), Arrival::ByStep)?;
+        let over_pits = Mover { gates: &self.gates.with_pits_as_floor(), ..self };
+        over_pits.step(floor, from, side).ok()?;
+        Some(Move { kind: MoveKind::Step(side), to, outcome: Ok(()) })
+    }
+
+    /// Whether any pit or teleporter could move this body. They move only the party.
+    fn can_be_carried(self) -> bool {
+        self.body.class.is_none()
+            && self.gates.pits == PitRule::AsTheyAre
+            && self.plan.has_landings()
+    }
+
+    /// Where the party ends up after it enters a square, if a pit or a teleporter there moves it.
+    fn end_of_ride(self, entered: Place, arrival: Arrival) -> Option<Place> {
+        if !self.can_be_carried() {
             return None;
         }
-        let (mut here, mut used) =
-            (teleport.map_or(stop.at, |(_, landing)| landing), BTreeSet::new());
-        while let Some((pit, landing)) =
-            self.carriers(here, Kind::Pit).find(|(pit, _)| !used.contains(pit))
-        {
-            used.insert(pit);
-            here = landing;
+        let carriers = falls::carriers(self.plan, entered, arrival);
+        let is_moved = carriers.iter().any(|carrier| self.is_open(carrier.gate));
+        let is_kept_out = falls::bottomless_pits(self.plan, entered).any(|pit| self.is_open(pit));
+        if !is_moved || is_kept_out {
+            return None;
         }
-        Some(here)
+        let (end, _) = falls::carry(self.plan, entered, arrival, self).pop()?;
+        Some(end)
     }
 
     /// Whether any move leads from one place to the other, or else what refuses the first that
@@ -125,12 +123,12 @@ impl<'a> Mover<'a> {
 
     /// Whether stairs that the body may take lead from one place to the other.
     pub fn takes_stairs(self, from: Place, to: Place) -> bool {
-        self.moves(from)
-            .any(|way| way.kind == MoveKind::Stairs && way.to == to && way.outcome.is_ok())
+        let mut flights = self.stairs_moves(self.plan.floor(from.floor), from.square);
+        flights.any(|flight| flight.to == to && flight.outcome.is_ok())
     }
 
     fn is_beside_gate(self, floor: FloorPlan, square: Square) -> bool {
-        self.plan.has_format_2() && square.sides().iter().any(|side| !floor.is_clear(*side))
+        self.can_be_carried() && square.sides().iter().any(|side| !floor.is_clear(*side))
     }
 
     #[inline]
@@ -139,4 +137,13 @@ impl<'a> Mover<'a> {
         let outcome = self.step(floor, from, direction).map_err(|reason| Stop { at: to, reason });
         Move { kind: MoveKind::Step(direction), to, outcome }
     }
+}
+
+/// A route takes every gate as it finds it, and fires nothing on the way.
+impl Rider for Mover<'_> {
+    fn branch_on_open(self, gate: ThingKey, _: Place) -> Branches<Self> {
+        Branches::decided(self, self.is_open(gate))
+    }
+
+    fn land(&mut self, _: Carrier) {}
 }

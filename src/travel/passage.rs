@@ -44,6 +44,10 @@ impl Gates {
         Self { all_open: true, forced: BTreeMap::new(), pits }
     }
 
+    pub fn with_pits_as_floor(&self) -> Self {
+        Self { pits: PitRule::AllAreFloor, ..self.clone() }
+    }
+
     /// Whether a gate or a cover is open, as this body finds it.
     pub fn is_open(&self, plan: &Plan, key: ThingKey, body: &Body) -> bool {
         let gate = plan.thing(key);
@@ -90,31 +94,24 @@ impl Mover<'_> {
         let to = from.toward(direction);
         for (key, door) in floor.doors_over(to) {
             let is_within = floor.door(key).is_some_and(|door| door.span.contains(from));
-            if let Some(way) = door.mechanism.one_way.filter(|way| *way != direction && !is_within)
-            {
+            if let Some(way) = door.one_way.filter(|way| *way != direction && !is_within) {
                 return Err(Reason::OneWay(way));
             }
         }
-        if self.gates.pits == PitRule::AsTheyAre
-            && self.carriers(to.on(floor.handle), Kind::Teleporter).next().is_some()
-        {
+        if self.gates.pits == PitRule::AsTheyAre && self.is_teleported_from(floor, to) {
             return Err(Reason::Teleporter);
         }
         Ok(())
     }
 
-    /// The open pits or teleporters of a square that would move this body, each with its landing.
-    /// Only the party is moved.
-    pub(super) fn carriers(
-        &self,
-        place: Place,
-        kind: Kind,
-    ) -> impl Iterator<Item = (ThingKey, Place)> {
-        let things = self.plan.floor(place.floor).things_at(place.square);
-        let open = things.filter(move |(key, gate)| {
-            gate.kind == kind && self.body.class.is_none() && self.is_open(*key)
-        });
-        open.filter_map(|(key, gate)| Some((key, good_landing(self.plan, gate)?)))
+    /// Whether an open teleporter on a square would send this body away. Only the party is sent.
+    fn is_teleported_from(&self, floor: FloorPlan, square: Square) -> bool {
+        let sends = |(key, thing): (ThingKey, &Thing)| {
+            thing.kind == Kind::Teleporter
+                && self.is_open(key)
+                && good_landing(self.plan, thing).is_some()
+        };
+        self.body.class.is_none() && floor.things_at(square).any(sends)
     }
 
     pub fn is_open(&self, gate: ThingKey) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::plan::{Crossing, Plan};
-use crate::sheet::{Class, Direction, Kind, Length, Link, Name, Place, Thing, ThingKey, words};
+use crate::sheet::{Class, Direction, Kind, Length, Name, Place, ThingKey, WireEffect, words};
 
 /// The first question of the passage function that refused. Lengths are the opening that was too
 /// small.
@@ -70,9 +70,6 @@ impl Reason {
         let lowest =
             needs(body.lowest, if body.lowest < body.height { "crouched" } else { "tall" });
         let rule = |key| plan.rule_of(plan.thing(key)).map_or("", Name::as_str);
-        let all = |gate: &Thing, links: &[Link]| {
-            words::list(links.iter().map(|link| plan.link_name(link, gate.floor)))
-        };
         let ruled = |key| match plan.thing(key).kind {
             Kind::Stairs => format!("the stairs' {} rule", rule(key)),
             _ => format!("the {} door", rule(key)),
@@ -99,33 +96,7 @@ impl Reason {
             Self::DoorHeight(key, opening) => {
                 format!("{}; {} is {opening} high", needs(body.height, "tall"), ruled(key))
             }
-            Self::Shut(key) => match plan.thing(key) {
-                gate if gate.waits_for_triggers() => {
-                    format!(
-                        "the {} is locked; it waits on {}",
-                        gate.kind_name(),
-                        all(gate, &gate.opened_by)
-                    )
-                }
-                gate if let Some(lock) = &gate.mechanism.lock => {
-                    let locked = format!("the door is locked; it needs a key of type {lock}");
-                    if gate.mechanism.held_by.is_empty() || !plan.starts_open(key) {
-                        return locked;
-                    }
-                    format!(
-                        "{locked}, and no key opens it while {} is weighed down",
-                        all(gate, &gate.mechanism.held_by)
-                    )
-                }
-                gate if !gate.mechanism.held_by.is_empty() && !plan.starts_open(key) => {
-                    let plates = all(gate, &gate.mechanism.held_by);
-                    format!(
-                        "the {} is shut; it opens while {plates} is weighed down",
-                        gate.kind.name()
-                    )
-                }
-                gate => format!("the {} is shut", gate.kind_name()),
-            },
+            Self::Shut(key) => why_shut(plan, key),
             Self::OneWay(way) => {
                 format!("a one-way door, which can only be entered heading {}", way.name())
             }
@@ -152,4 +123,26 @@ impl Reason {
             Self::Gap(opening) => format!("{lowest}; the gap is {opening}"),
         }
     }
+}
+
+fn why_shut(plan: &Plan, key: ThingKey) -> String {
+    let thing = plan.thing(key);
+    let gate = plan.circuit().gate(key);
+    if gate.waits_for_triggers() {
+        let triggers = plan.wire_names(thing, WireEffect::Awaited);
+        return format!("the {} is locked; it waits on {triggers}", thing.kind_name());
+    }
+    let plates = plan.wire_names(thing, WireEffect::Holds);
+    if let Some(lock) = gate.lock() {
+        let locked = format!("the door is locked; it needs a key of type {lock}");
+        if gate.can_be_held() && gate.starts_open {
+            return format!("{locked}, and no key opens it while {plates} is weighed down");
+        }
+        return locked;
+    }
+    if gate.can_be_held() && !gate.starts_open {
+        let kind = thing.kind.name();
+        return format!("the {kind} is shut; it opens while {plates} is weighed down");
+    }
+    format!("the {} is shut", thing.kind_name())
 }

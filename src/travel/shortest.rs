@@ -91,12 +91,8 @@ impl<'a> RouteSearch<'a> {
         if mover.stand_at(from).is_err() {
             return Ok(None);
         }
-        let has_jumps = mover
-            .plan
-            .sheet()
-            .things
-            .values()
-            .any(|thing| thing.to.is_some() || thing.mechanism.drops);
+        let has_jumps =
+            mover.plan.sheet().things.values().any(|thing| thing.to.is_some() || thing.drops);
         let is_hasty =
             matches!(mode, RouteMode::Played(_)) && mover.plan.sheet().area() > LARGE_SHEET;
         let estimate = |square: Square| {

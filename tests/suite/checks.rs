@@ -154,7 +154,7 @@ fn removing_a_doubled_door_keeps_its_links_and_says_what_it_drops() {
     assert!(editor.apply_line("fix").unwrap()[0].contains("drops its name"));
     assert_eq!(thing(&editor, "k").note.as_deref(), Some("Opens {early}."));
     assert_eq!(
-        (thing(&editor, "early").opened_by.len(), thing(&editor, "early").note.as_deref()),
+        (thing(&editor, "early").wires.awaited().count(), thing(&editor, "early").note.as_deref()),
         (1, Some("Mine."))
     );
 }

@@ -138,11 +138,11 @@ fn a_door_copied_with_its_switch_answers_to_the_copy() {
     let (lever, gate) = (copies[0].id.as_ref().unwrap(), copies[1].id.as_ref().unwrap());
     assert!(lever.as_str().starts_with("switch-") && gate.as_str().starts_with("door-"));
     assert_eq!(
-        copies[1].opened_by.iter().map(|link| link.as_str()).collect::<Vec<_>>(),
+        copies[1].wires.awaited().map(|link| link.as_str()).collect::<Vec<_>>(),
         [lever.as_str(), "outside"]
     );
     assert_eq!((copies[0].note.clone(), copies[1].props.len()), (Some(format!("{{{gate}}}")), 1));
-    assert_eq!(thing(&editor, "gate").opened_by[0].as_str(), "lever");
+    assert_eq!(thing(&editor, "gate").wires.awaited().next().unwrap().as_str(), "lever");
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn pointing_links_doors_and_stairs_and_follow_goes_along_them() {
     let mut editor = editor(&format!("{ROOM}door 1,1 id = \"gate\"\nswitch 4,1"));
     press(&mut editor, "c3l<Enter>waits<Enter>s");
     assert_eq!(
-        (editor.open.cursor.square, thing(&editor, "gate").opened_by.len()),
+        (editor.open.cursor.square, thing(&editor, "gate").wires.awaited().count()),
         (Square::new(1, 1), 1)
     );
     press(&mut editor, "Aadd<Enter>{ljtstairs<Enter>}<Enter>");

@@ -7,7 +7,7 @@ use crawlspace::unstable::edit::Draft;
 use crawlspace::unstable::editor::{Effect, SheetSource};
 use crawlspace::unstable::generate::{Dungeon, Options};
 use crawlspace::unstable::plan::Plan;
-use crawlspace::unstable::sheet::{Kind, Link, Rules, Thing};
+use crawlspace::unstable::sheet::{Kind, Link, Rules, Thing, WireEffect, WireKind};
 use crawlspace::unstable::travel::Cancel;
 use crawlspace::unstable::travel::play::{self, Solution};
 
@@ -168,11 +168,10 @@ fn features(plan: &Plan) -> BTreeSet<String> {
 
     let any = |is: &dyn Fn(&Thing) -> bool| plan.sheet().things.values().any(|thing| is(thing));
     let opens = |trigger: &Thing, is: &dyn Fn(&Thing) -> bool| {
-        trigger.mechanism.opens.iter().any(|link| is(plan.thing(plan.gate(link).unwrap())))
+        trigger.wires.of(WireKind::Opens).any(|link| is(plan.find(link.as_str()).unwrap().1))
     };
-    let shares_a_lock = |key: &Thing| {
-        key.key_type().is_some_and(|it| plan.locks_of(&it).len() > 1) && !key.mechanism.keep
-    };
+    let shares_a_lock =
+        |key: &Thing| key.key_type().is_some_and(|it| plan.locks_of(&it).len() > 1) && !key.keep;
     let start = plan.start().unwrap().1;
     let (_, entrance) = plan.floor(start.floor).rooms_over(start.at).next().unwrap();
     let lands_in_entrance = |gate: &Thing| {
@@ -183,27 +182,27 @@ fn features(plan: &Plan) -> BTreeSet<String> {
         ("keys to spend on either of two locks", any(&shares_a_lock)),
         (
             "lever that toggles",
-            any(&|lever| lever.is_lever() && !lever.mechanism.toggles.is_empty()),
+            any(&|lever| lever.is_lever() && lever.wires.of(WireKind::Toggles).next().is_some()),
         ),
-        ("held door", any(&|door| !door.mechanism.held_by.is_empty())),
+        ("held door", any(&|door| door.wires.has(WireEffect::Holds))),
         ("weight", any(&|thing| thing.kind == Kind::Weight)),
         ("chute", any(&|pit| pit.kind == Kind::Pit && pit.to.is_some())),
         (
             "boss that opens a door",
             any(&|pack| pack.kind == Kind::Pack && opens(pack, &|it| it.kind == Kind::Door)),
         ),
-        ("secret room", any(&|door| door.mechanism.secret)),
+        ("secret room", any(&|door| door.secret)),
         (
             "teleporter back to the entrance",
             any(&|gate| gate.kind == Kind::Teleporter && lands_in_entrance(gate)),
         ),
-        ("one-way shortcut", any(&|door| is_shortcut(door) && door.mechanism.one_way.is_some())),
+        ("one-way shortcut", any(&|door| is_shortcut(door) && door.one_way.is_some())),
         ("shortcut opened from its far side", any(&|lever| opens(lever, &is_shortcut))),
         (
             "trigger that works another floor",
             any(&|lever| opens(lever, &|gate| gate.floor != lever.floor)),
         ),
-        ("pit to the floor below", any(&|pit| pit.mechanism.drops)),
+        ("pit to the floor below", any(&|pit| pit.drops)),
     ])
 }
 
@@ -221,10 +220,9 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
         let number = |thing: &Thing| plan.sheet().floor_number(thing.floor) as isize;
         is_lost_by(Kind::Switch, &|lever| {
             let floor = number(lever) + floors;
-            lever
-                .mechanism
-                .opens
-                .retain(|link: &Link| number(plan.thing(plan.gate(link).unwrap())) != floor);
+            lever.wires.retain(|kind, link: &Link| {
+                kind != WireKind::Opens || number(plan.find(link.as_str()).unwrap().1) != floor
+            });
         })
     };
     let wins_without = |is: fn(&Thing) -> bool| {
@@ -237,15 +235,15 @@ fn needs(plan: &Plan) -> BTreeSet<String> {
     };
     named([
         ("keys", is_lost_by(Kind::Key, &|key| key.type_name = None)),
-        ("toggles", is_lost_by(Kind::Switch, &|lever| lever.mechanism.toggles.clear())),
-        ("a lever pulled twice", is_lost_by(Kind::Switch, &|lever| lever.mechanism.once = true)),
+        ("toggles", is_lost_by(Kind::Switch, &|lever| lever.wires.set(WireKind::Toggles, []))),
+        ("a lever pulled twice", is_lost_by(Kind::Switch, &|lever| lever.once = true)),
         ("a weight", is_lost_by(Kind::Weight, &|weight| weight.kind = Kind::Note)),
         ("a pit", is_lost_by(Kind::Pit, &|pit| pit.to = None)),
         ("a teleporter", is_lost_by(Kind::Teleporter, &|teleporter| teleporter.to = None)),
-        ("a boss", is_lost_by(Kind::Pack, &|pack| pack.mechanism.opens.clear())),
+        ("a boss", is_lost_by(Kind::Pack, &|pack| pack.wires.set(WireKind::Opens, []))),
         ("a trigger on the floor above", needs_wire_down_by(1)),
         ("a trigger on the floor below", needs_wire_down_by(-1)),
-        ("no secret door", wins_without(|door| door.mechanism.secret)),
+        ("no secret door", wins_without(|door| door.secret)),
         ("no shortcut", wins_without(is_shortcut)),
     ])
 }

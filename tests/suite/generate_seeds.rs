@@ -220,7 +220,7 @@ fn features(dungeon: &Dungeon) -> BTreeSet<String> {
     let mut seen = BTreeSet::new();
     for (_, thing) in floor.things() {
         seen.insert(thing.kind.name().to_owned());
-        let triggers = thing.opened_by.iter().map(|link| plan.thing(plan.trigger(link).unwrap()));
+        let triggers = thing.wires.awaited().map(|link| plan.thing(plan.trigger(link).unwrap()));
         seen.extend(triggers.map(|trigger| format!("lock by {}", trigger.kind.name())));
         assert!(thing.note.iter().all(|text| note::typed_squares(text).next().is_none()));
     }
@@ -251,7 +251,10 @@ fn features(dungeon: &Dungeon) -> BTreeSet<String> {
         ("narrow passage", dug(|terrain| terrain == Terrain::Narrow)),
         ("pool", roomed().any(|square| floor.terrain(square) == Terrain::Water)),
         ("door with a rule", of_kind(floor, Kind::Door).any(|door| door.rule.is_some())),
-        ("lock of two triggers", of_kind(floor, Kind::Door).any(|door| door.opened_by.len() == 2)),
+        (
+            "lock of two triggers",
+            of_kind(floor, Kind::Door).any(|door| door.wires.awaited().count() == 2),
+        ),
         (
             "note with a link",
             of_kind(floor, Kind::Note).any(|note| note.mentions().next().is_some()),

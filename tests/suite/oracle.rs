@@ -105,7 +105,7 @@ pub fn every_play(
         let has_fired = |link| plan.trigger(link).is_none_or(|trigger| state.1.contains(&trigger));
         let opened =
             plan.sheet().things.iter().filter(|(_, gate)| {
-                gate.waits_for_triggers() && gate.opened_by.iter().all(has_fired)
+                gate.waits_for_triggers() && gate.wires.awaited().all(has_fired)
             });
         let mut gates =
             Gates { forced: opened.map(|(key, _)| (*key, true)).collect(), ..Gates::default() };
@@ -202,7 +202,7 @@ pub fn by_brute_force(plan: &Plan, start: Place) -> Vec<(&'static str, Vec<Place
             kind => kind == Kind::Exit && has_way_out && !stood.contains(&thing.place()),
         };
         let needs: BTreeSet<_> =
-            thing.opened_by.iter().filter_map(|link| plan.trigger(link)).collect();
+            thing.wires.awaited().filter_map(|link| plan.trigger(link)).collect();
         let is_bypassed = floor
             .door(key)
             .filter(|_| thing.waits_for_triggers() && floor.is_open(thing.at))

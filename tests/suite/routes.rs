@@ -58,7 +58,7 @@ fn flights(mover: Mover, places: &[Place], here: Place) -> Vec<(Place, u64)> {
         let mut things = plan.floor(top.floor).things_at(top.square);
         top.square == bottom.square
             && plan.sheet().floor_below(top.floor) == Some(bottom.floor)
-            && things.any(|(_, pit)| pit.mechanism.drops && pit.open != Some(false))
+            && things.any(|(_, pit)| pit.drops && pit.open != Some(false))
     };
     let mut flights = Vec::new();
     for &there in places.iter().filter(|there| mover.body.flies && mover.stand_at(**there).is_ok())

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{GateAction, Link, Severity, Thing, ThingKey, words};
+use crate::sheet::{Link, Severity, Thing, ThingKey, WireEffect, WireEnd, WireKind, words};
 
 pub static CHECK: Check = Check {
     code: "bad-wire",
@@ -34,22 +34,17 @@ A gate is a door, a pit or a teleporter. The wire does nothing in a play, and th
 
 struct BadWire {
     owner: ThingKey,
-    /// `None` for `held_by`.
-    action: Option<GateAction>,
+    kind: WireKind,
     link: Link,
 }
 
 fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    let actions = thing.mechanism.actions().filter(|(_, link)| plan.gate(link).is_none());
-    let plates = thing.mechanism.held_by.iter().filter(|link| plan.plate(link).is_none());
-    for (action, link) in
-        actions.map(|(action, link)| (Some(action), link)).chain(plates.map(|link| (None, link)))
-    {
-        // A link to nothing is left to `broken-link`.
-        found.add_if(
-            plan.find(link.as_str()).is_some(),
-            BadWire { owner: key, action, link: link.clone() },
-        );
+    for (kind, link) in thing.wires.iter() {
+        // A link to nothing is left to `broken-link`, and what a door waits for to `unknown-trigger`.
+        let Some((_, named)) = plan.find(link.as_str()) else { continue };
+        if kind.effect() != WireEffect::Awaited && !kind.can_name(named) {
+            found.add(BadWire { owner: key, kind, link: link.clone() });
+        }
     }
 }
 
@@ -57,28 +52,23 @@ impl Violation for BadWire {
     fn message(&self, context: CheckContext) -> Message {
         let (owner, name) = (context.thing(self.owner), words::quoted(self.link.as_str()));
         let named = context.plan.find(self.link.as_str()).map_or(owner.thing, |(_, thing)| thing);
-        let (verb, wanted) = match self.action {
-            Some(action) => (action.name(), "door, pit or teleporter"),
-            None => ("is held by", "plate"),
+        let verb = self.kind.entry().verb;
+        let (role, wanted) = match (self.kind.written_on(), self.kind.effect()) {
+            (WireEnd::Trigger, _) => ("gate", "door, pit or teleporter"),
+            (WireEnd::Gate, WireEffect::Holds) => ("plate", "plate"),
+            (WireEnd::Gate, _) => ("trigger", "trigger"),
         };
         let (kind, at) = (named.kind_name(), owner.describe(named.place()));
         let text = format!(
             "{} {verb} {name}, which is the {kind} at {at} and no {wanted}",
             owner.thing.kind_and_square()
         );
-        Message::new(format!("{name} is no {}", self.action.map_or("plate", |_| "gate")), text)
-            .relating([named.place()])
+        Message::new(format!("{name} is no {role}"), text).relating([named.place()])
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let unwire = |thing: &mut Thing| {
-            let list = match self.action {
-                Some(action) => thing.mechanism.targets_mut(action),
-                None => &mut thing.mechanism.held_by,
-            };
-            list.retain(|link| *link != self.link);
-        };
-        let key = self.action.map_or("held_by", GateAction::name);
+        let unwire = |thing: &mut Thing| thing.wires.remove(self.kind, &self.link);
+        let key = self.kind.name();
         Some(Fix {
             title: format!("take {} out of `{key}`", words::quoted(self.link.as_str())),
             actions: vec![Action::changing(self.owner, context.plan.thing(self.owner), unwire)],

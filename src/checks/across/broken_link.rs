@@ -1,7 +1,10 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Expect, ExpectKey, FieldType, Id, OwnField, Severity, ThingKey, note, words};
+use crate::sheet::{
+    Expect, ExpectKey, FieldType, Id, LinkSite, OwnField, Severity, ThingKey, WireEffect, note,
+    words,
+};
 
 pub static CHECK: Check = Check {
     code: "broken-link",
@@ -52,8 +55,11 @@ fn find_among<'a>(
 }
 
 fn find_in_thing(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    // The links of `opened_by` come first, and are left to `unknown-trigger`.
-    find_among(plan, LinkOwner::Thing(key), thing.mentions().skip(thing.opened_by.len()), found);
+    // The triggers that a door waits for are left to `unknown-trigger`.
+    let is_awaited =
+        |site| matches!(site, LinkSite::Wire(kind) if kind.effect() == WireEffect::Awaited);
+    let links = thing.links().filter(|(site, _)| !is_awaited(*site));
+    find_among(plan, LinkOwner::Thing(key), links.map(|(_, id)| id), found);
 }
 
 fn find_in_expect(plan: &Plan, key: ExpectKey, found: &mut Findings) {

@@ -37,8 +37,8 @@ struct Deadlock {
 
 fn find(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
     for link in thing
-        .opened_by
-        .iter()
+        .wires
+        .awaited()
         .filter(|link| thing.waits_for_triggers() && siblings.ring.deadlocks.contains_key(link))
     {
         found.add(Deadlock { gate: key, link: link.clone() });

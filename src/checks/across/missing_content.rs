@@ -48,7 +48,7 @@ fn cause(placed: PlacedThing, link: &Link) -> Option<String> {
 }
 
 fn find(placed: PlacedThing, found: &mut Findings) {
-    for link in placed.thing.opened_by.iter().filter(|link| cause(placed, link).is_some()) {
+    for link in placed.thing.wires.awaited().filter(|link| cause(placed, link).is_some()) {
         found.add(MissingContent { gate: placed.key, link: link.clone() });
     }
 }

@@ -35,8 +35,8 @@ struct UnknownTrigger {
 
 fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
     for link in thing
-        .opened_by
-        .iter()
+        .wires
+        .awaited()
         .filter(|link| link.elsewhere().is_none() && plan.trigger(link).is_none())
     {
         found.add(UnknownTrigger { gate: key, link: link.clone() });

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{Field, Kind, Severity, Thing, ThingKey, words};
+use crate::sheet::{Field, Kind, Severity, Thing, ThingKey, WireKind, words};
 
 pub static CHECK: Check = Check {
     code: "doubled-door",
@@ -104,9 +104,11 @@ impl Violation for DoubledDoor {
         {
             lost.push(field.name());
         }
-        let more_triggers: Vec<_> =
-            thing.opened_by.iter().filter(|link| !kept.opened_by.contains(link)).cloned().collect();
-        kept.opened_by.extend(more_triggers);
+        for link in thing.wires.of(WireKind::OpenedBy) {
+            if !plan.thing(other).wires.contains(WireKind::OpenedBy, link) {
+                kept.wires.push(WireKind::OpenedBy, link.clone());
+            }
+        }
         let relink = plan
             .own_id(key)
             .cloned()

@@ -50,7 +50,7 @@ impl Violation for NeedsSecret {
             .sheet()
             .things
             .values()
-            .filter(|door| door.mechanism.secret)
+            .filter(|door| door.secret)
             .map(|door| door.place())
             .collect();
         let which = match doors[..] {

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Link, Name, Place, Severity, ThingKey, words};
+use crate::sheet::{Name, Place, Severity, ThingKey, WireEffect, words};
 use crate::travel::play::{Plays, openers};
 
 pub static CHECK: Check = Check {
@@ -41,7 +41,7 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     for &gate in &plays.never_opening {
         let is_lost = |key: &ThingKey| !plays.may_reach(plan, plan.thing(*key));
         // One key out of reach is no cause while another of its type can be had.
-        let lock = plan.thing(gate).mechanism.lock.as_ref();
+        let lock = plan.circuit().gate(gate).lock();
         let has_key = lock.is_some_and(|lock| !plan.keys_of(lock).iter().all(is_lost));
         found.add_thing(
             plan,
@@ -55,9 +55,9 @@ impl Violation for NeverOpens {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.gate);
         let (plan, gate) = (placed.plan, placed.thing);
-        let all =
-            |links: &[Link]| words::list(links.iter().map(|link| plan.link_name(link, gate.floor)));
-        let cause = match (self.lost, &gate.mechanism.lock) {
+        let all = |effect| plan.wire_names(gate, effect);
+        let wired = plan.circuit().gate(self.gate);
+        let cause = match (self.lost, wired.lock()) {
             (Some(lost), _) => {
                 format!("no play reaches {}", plan.seen_from(plan.thing(lost), gate.floor))
             }
@@ -71,12 +71,13 @@ impl Violation for NeverOpens {
                 )
             }
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
-            _ if !gate.opened_by.is_empty() => {
-                format!("no one play fires all of {}", all(&gate.opened_by))
+            _ if wired.waits_for_triggers() => {
+                format!("no one play fires all of {}", all(WireEffect::Awaited))
             }
-            _ if !gate.mechanism.held_by.is_empty() => {
-                let at_once = if gate.mechanism.held_by.len() > 1 { " at once" } else { "" };
-                format!("no play weighs down {}{at_once}", all(&gate.mechanism.held_by))
+            _ if wired.can_be_held() => {
+                let at_once =
+                    if gate.wires.with(WireEffect::Holds).count() > 1 { " at once" } else { "" };
+                format!("no play weighs down {}{at_once}", all(WireEffect::Holds))
             }
             _ if openers(plan, self.gate).all(|key| plan.starts_weighed_down(key)) => {
                 "its plate starts under a weight, and acts only when it goes down".to_owned()

@@ -44,7 +44,7 @@ fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
 }
 
 fn find_in_lock(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    for link in &thing.opened_by {
+    for link in thing.wires.awaited() {
         if let Some((sheet, _)) = link.elsewhere()
             && let Some(question @ OpenQuestion::SiblingOutOfBudget(_)) =
                 siblings.open_question(sheet)

@@ -81,12 +81,13 @@ fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
     let verb = match fatal {
         PartyMove::Stairs(_) => "takes the stairs",
         PartyMove::Step(_)
-            if floor.doors_over(from.square).any(|(_, door)| door.mechanism.one_way.is_some()) =>
+            if floor.doors_over(from.square).any(|(_, door)| door.one_way.is_some()) =>
         {
             return Some(format!("goes on through the one-way door at {}", from.square));
         }
         PartyMove::Step(_)
-            if !plan.has_format_2() || floor.height(from.square) > floor.height(to.square) =>
+            if plan.sheet().format < crate::sheet::SheetFormat::Two
+                || floor.height(from.square) > floor.height(to.square) =>
         {
             "drops"
         }

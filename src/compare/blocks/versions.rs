@@ -121,11 +121,7 @@ fn landmarks(sheet: &Sheet, floor: &Floor, identities: &Identities) -> Vec<Landm
         identity: identities[&key],
         at: thing.at,
         footprint: Door::given_span(floor, thing).unwrap_or(thing.rect()),
-        bearing: Bearing {
-            one_way: thing.mechanism.one_way,
-            facing: thing.mechanism.facing,
-            across: thing.across,
-        },
+        bearing: Bearing { one_way: thing.one_way, facing: thing.facing, across: thing.across },
     };
     // One that is off the map could be a million squares away, and so could the rectangles that it
     // suggested.

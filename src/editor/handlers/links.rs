@@ -115,7 +115,7 @@ fn set_landing(
             Some(to) => format!("the {} now lands on `{to}`", gate.kind_and_square()),
             None => format!("the {} now drops to the floor below", gate.kind_and_square()),
         };
-        (gate.mechanism.drops, gate.to) = (to.is_none(), to);
+        (gate.drops, gate.to) = (to.is_none(), to);
     })?;
     Ok(said)
 }

@@ -5,7 +5,7 @@ use crate::edit::{Draft, SeededRng};
 use crate::editor::command::{PlaceArg, Wire};
 use crate::editor::{Command, Editor, MenuItem, Outcome};
 use crate::plan::Plan;
-use crate::sheet::{GateAction, Kind, Link, Name, Thing, ThingKey};
+use crate::sheet::{Kind, Link, Name, Thing, ThingKey, WireEffect, WireKind};
 
 /// The type that a key is given when it is first wired to a door, unless either has one.
 const PLAIN_KEY: &str = "iron";
@@ -22,12 +22,15 @@ impl Wire {
     const ALL: [Self; 6] =
         [Self::Unlocks, Self::Opens, Self::Shuts, Self::Toggles, Self::Holds, Self::Waits];
 
-    fn action(self) -> Option<GateAction> {
+    /// The key that holds it. A key and its lock are joined by their type, and not by a list.
+    fn kind(self) -> Option<WireKind> {
         match self {
-            Self::Opens => Some(GateAction::Opens),
-            Self::Shuts => Some(GateAction::Shuts),
-            Self::Toggles => Some(GateAction::Toggles),
-            Self::Holds | Self::Waits | Self::Unlocks => None,
+            Self::Opens => Some(WireKind::Opens),
+            Self::Shuts => Some(WireKind::Shuts),
+            Self::Toggles => Some(WireKind::Toggles),
+            Self::Holds => Some(WireKind::HeldBy),
+            Self::Waits => Some(WireKind::OpenedBy),
+            Self::Unlocks => None,
         }
     }
 
@@ -44,27 +47,18 @@ impl Wire {
     }
 
     fn suits(self, trigger: &Thing, gate: &Thing) -> bool {
-        trigger.is_trigger()
-            && match self {
-                Self::Opens | Self::Shuts | Self::Toggles => gate.kind.is_gate(),
-                Self::Holds => trigger.kind == Kind::Plate && gate.kind.is_gate(),
-                Self::Waits => gate.kind.is_barrier(),
-                Self::Unlocks => trigger.kind == Kind::Key && gate.kind == Kind::Door,
-            }
+        match self.kind() {
+            Some(kind) => kind.effect().can_join(trigger, gate),
+            None => trigger.kind == Kind::Key && gate.kind == Kind::Door,
+        }
     }
 
     fn is_between(self, trigger: &Thing, gate: &Thing) -> bool {
-        let names = |links: &[Link], thing: &Thing| {
-            thing.id.as_ref().is_some_and(|id| links.contains(&id.link()))
+        let Some(kind) = self.kind() else {
+            return gate.lock.is_some() && gate.lock == trigger.key_type();
         };
-        match (self.action(), self) {
-            (Some(action), _) => names(trigger.mechanism.targets(action), gate),
-            (_, Self::Holds) => names(&gate.mechanism.held_by, trigger),
-            (_, Self::Unlocks) => {
-                gate.mechanism.lock.is_some() && gate.mechanism.lock == trigger.key_type()
-            }
-            _ => names(&gate.opened_by, trigger),
-        }
+        let (owner, named) = kind.owner_and_named(trigger, gate);
+        named.id.as_ref().is_some_and(|id| owner.wires.contains(kind, &id.link()))
     }
 
     /// The first of `others` that this wire can join to a thing, either way round.
@@ -132,65 +126,58 @@ pub fn wire(editor: &mut Editor, wire: Wire, place: PlaceArg) -> Outcome {
 pub fn toggle(editor: &mut Editor, wire: Wire, ends: WireEnds) -> Outcome {
     let (trigger, gate) =
         (editor.plan().thing(ends.trigger).clone(), editor.plan().thing(ends.gate).clone());
-    let (is_wanted, had_format_2) =
-        (!wire.is_between(&trigger, &gate), editor.plan().has_format_2());
+    let is_wanted = !wire.is_between(&trigger, &gate);
+    let format = editor.sheet().format;
     let now = if is_wanted { "now" } else { "no longer" };
     let said = editor.edit(|draft, rng| {
         let (trigger_at, gate_at) = (trigger.kind_and_square(), gate.kind_and_square());
-        Ok(match (wire.action(), wire) {
-            (Some(action), _) => {
-                set_link(draft, rng, [ends.trigger, ends.gate], is_wanted, |it| {
-                    it.mechanism.targets_mut(action)
-                })?;
+        let Some(kind) = wire.kind() else {
+            let lock =
+                trigger.key_type().or(gate.lock.clone()).unwrap_or_else(|| Name::new(PLAIN_KEY));
+            set_lock(draft, &lock, ends, is_wanted)?;
+            return Ok(format!("the {gate_at} {now} takes a key of type {lock}"));
+        };
+        let link = set_wire(draft, rng, kind, ends, is_wanted)?;
+        Ok(match kind.effect() {
+            WireEffect::Acts(action) => {
                 format!("the {trigger_at} {now} {} the {gate_at}", action.name())
             }
-            (_, Wire::Holds) => {
-                set_link(draft, rng, [ends.gate, ends.trigger], is_wanted, |it| {
-                    &mut it.mechanism.held_by
-                })?;
-                format!("the {trigger_at} {now} holds the {gate_at}")
-            }
-            (_, Wire::Unlocks) => {
-                let lock = trigger
-                    .key_type()
-                    .or(gate.mechanism.lock.clone())
-                    .unwrap_or_else(|| Name::new(PLAIN_KEY));
-                draft.change_thing(ends.trigger, |key| {
-                    _ = key.type_name.get_or_insert_with(|| lock.to_string())
-                })?;
-                draft.change_thing(ends.gate, |door| {
-                    door.mechanism.lock = is_wanted.then(|| lock.clone())
-                })?;
-                format!("the {gate_at} {now} takes a key of type {lock}")
-            }
-            _ => {
-                let link = set_link(draft, rng, [ends.gate, ends.trigger], is_wanted, |it| {
-                    &mut it.opened_by
-                })?;
-                format!("the {gate_at} {now} waits on `{link}`")
-            }
+            WireEffect::Holds => format!("the {trigger_at} {now} holds the {gate_at}"),
+            WireEffect::Awaited => format!("the {gate_at} {now} waits on `{link}`"),
         })
     })?;
     editor.say(said);
-    if editor.plan().has_format_2() && !had_format_2 {
-        editor.say_also("the sheet is now format 2".to_owned());
+    if editor.sheet().format != format {
+        editor.say_also(format!("the sheet is now format {}", editor.sheet().format));
     }
     Ok(())
 }
 
-/// Has one thing's list name another, or not.
-fn set_link(
+/// Puts a wire in, or takes it out. Returns the link that it is written with.
+fn set_wire(
     draft: &mut Draft,
     rng: &mut SeededRng,
-    [owner, named]: [ThingKey; 2],
+    kind: WireKind,
+    ends: WireEnds,
     is_wanted: bool,
-    list: impl FnOnce(&mut Thing) -> &mut Vec<Link>,
 ) -> Outcome<Link> {
+    let (owner, named) = kind.owner_and_named(ends.trigger, ends.gate);
     let link = linkable_id(draft, rng, named)?.link();
     draft.change_thing(owner, |thing| {
-        let list = list(thing);
-        list.retain(|other| *other != link);
-        list.extend(is_wanted.then(|| link.clone()));
+        thing.wires.remove(kind, &link);
+        if is_wanted {
+            thing.wires.push(kind, link.clone());
+        }
     })?;
     Ok(link)
+}
+
+/// Gives the key this type if it has none, and gives the door the lock or takes it away.
+fn set_lock(draft: &mut Draft, lock: &Name, ends: WireEnds, is_wanted: bool) -> Outcome {
+    draft.change_thing(ends.trigger, |key| {
+        key.type_name.get_or_insert_with(|| lock.to_string());
+    })?;
+    draft.change_thing(ends.gate, |door| {
+        door.lock = if is_wanted { Some(lock.clone()) } else { None }
+    })
 }

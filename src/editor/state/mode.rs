@@ -4,7 +4,7 @@ use crate::checks::Replay;
 use crate::editor::Context;
 use crate::sheet::{Place, Rect, ThingKey};
 use crate::travel::chase::Chase;
-use crate::travel::play::{Party, Wiring};
+use crate::travel::play::{Machine, Party};
 
 #[derive(Default)]
 pub enum Mode {
@@ -48,11 +48,11 @@ impl Mode {
     }
 
     /// The party of a chase or a replay, as it is just now.
-    pub fn party(&self) -> Option<(&Wiring, Party)> {
+    pub fn party(&self) -> Option<(&Machine, Party)> {
         match self {
-            Self::Chase(chase) => Some((&chase.wiring, chase.party.clone())),
+            Self::Chase(chase) => Some((&chase.machine, chase.party.clone())),
             Self::Replay(replay, moves) => {
-                replay.play.as_ref().map(|play| (&play.wiring, play.party_after(*moves)))
+                replay.play.as_ref().map(|play| (&play.machine, play.party_after(*moves)))
             }
             _ => None,
         }

@@ -16,7 +16,7 @@ pub fn allow_play_errors(
     report: &mut Report,
 ) -> Result<(), ReadError> {
     let can_fail = |thing: &Arc<Thing>| {
-        let is_wired = thing.waits_for_triggers() || thing.mechanism.has_actions();
+        let is_wired = !thing.wires.is_empty();
         thing.kind == Kind::Exit || is_wired || thing.to.is_some() || thing.wants_landing()
     };
     if !sheet.things.values().any(can_fail) {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::link_names::{self, LinkMeaning};
 use super::{Fate, KnownKinds, LinkLegend, PendingThing, Reference, Report};
 use crate::edit::SeededRng;
-use crate::sheet::{GateAction, Id, Kind, Link};
+use crate::sheet::{GateAction, Id, Kind, Link, WireKind};
 
 /// What a trigger does to a gate. Each is an index among the pending things.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -207,7 +207,11 @@ impl Linker<'_> {
             self.settle(
                 stated_on,
                 &field,
-                Fate::Wired(if is_awaited { "opened_by" } else { wire.action.name() }),
+                Fate::Wired(if is_awaited {
+                    WireKind::OpenedBy.name()
+                } else {
+                    wire.action.name()
+                }),
             );
             if !laid.insert(wire) {
                 continue;
@@ -215,10 +219,10 @@ impl Linker<'_> {
             for gate in self.with_copies(wire.gate) {
                 if is_awaited {
                     let link = self.link_to(wire.trigger);
-                    self.things[gate].thing.opened_by.push(link);
+                    self.things[gate].thing.wires.push(WireKind::OpenedBy, link);
                 } else {
                     let link = self.link_to(gate);
-                    self.things[wire.trigger].thing.mechanism.targets_mut(wire.action).push(link);
+                    self.things[wire.trigger].thing.wires.push(wire.action.wire(), link);
                 }
             }
         }

@@ -30,7 +30,7 @@ pub use report::{Counts, Report};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Link, Name, Rules, Sheet, Size, Square, Thing};
+use crate::sheet::{Floor, Name, Rules, Sheet, Size, Square, Thing};
 use crate::text;
 
 /// Enough for eight full layers of the largest sheet.
@@ -131,12 +131,12 @@ impl SheetBuilder {
     fn check_thing_limits(&mut self, thing: &Thing, references: usize) -> Result<(), Limit> {
         let texts =
             [&thing.name, &thing.note, &thing.type_name, &thing.formation].into_iter().flatten();
-        let names = thing.members.len() + thing.opened_by.len() + thing.allow.len() + references;
+        let names = thing.members.len() + thing.allow.len() + references;
         let wires = thing
-            .mechanism
-            .links()
-            .map(Link::as_str)
-            .chain(thing.mechanism.lock.as_ref().map(Name::as_str));
+            .wires
+            .iter()
+            .map(|(_, link)| link.as_str())
+            .chain(thing.lock.as_ref().map(Name::as_str));
         self.thing_bytes += wires.map(|name| name.len() + VALUE_SIZE).sum::<usize>();
         self.thing_bytes += texts.map(String::len).sum::<usize>() + names * VALUE_SIZE;
         self.thing_bytes += table_size(&thing.props) + table_size(&thing.unknown);

@@ -6,7 +6,7 @@ use super::ground::arrow;
 use super::signs::Sign;
 use super::tags::{self, TagKind};
 use super::things::{draw_leaf, draw_secret_leaf};
-use super::wires::{WireArrow, WireKind};
+use super::wires::{ArrowKind, WireArrow};
 use super::writer::{SvgWriter, text_width};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
@@ -24,7 +24,7 @@ enum LegendSymbol<'a> {
     Thing(&'a Thing),
     SecretDoor,
     Sign(Sign),
-    Wire(WireKind),
+    Wire(ArrowKind),
     Tag(TagKind),
 }
 
@@ -106,9 +106,13 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
     let in_sight = floors
         .iter()
         .flat_map(|floor| floor.things())
-        .filter(|(_, it)| it.kind == Kind::Door && !it.mechanism.secret);
+        .filter(|(_, it)| it.kind == Kind::Door && !it.secret);
     let locks: BTreeSet<_> = in_sight.map(|(key, _)| !plan.starts_open(key)).collect();
-    let locked = if plan.has_format_2() { "door that starts shut" } else { "locked door" };
+    let locked = if plan.sheet().format >= crate::sheet::SheetFormat::Two {
+        "door that starts shut"
+    } else {
+        "locked door"
+    };
     let locks = locks.into_iter().map(|waits_for_triggers| {
         (
             LegendSymbol::Door { waits_for_triggers, rule: None },
@@ -142,7 +146,7 @@ fn mechanism_entries<'a>(
 ) -> Vec<(LegendSymbol<'a>, String)> {
     let things = || floors.iter().flat_map(|floor| floor.things());
     let secret = things()
-        .any(|(_, thing)| thing.mechanism.secret)
+        .any(|(_, thing)| thing.secret)
         .then_some((LegendSymbol::SecretDoor, "secret door"));
     let signs: BTreeSet<_> =
         things().flat_map(|(key, _)| Sign::all_of(plan, key)).map(Sign::example).collect();

@@ -21,10 +21,10 @@ impl Sign {
         let thing = plan.thing(key);
         let is_shut = thing.kind.is_gate() && thing.kind != Kind::Door && !plan.starts_open(key);
         let signs = [
-            thing.mechanism.one_way.map(Self::OneWay),
+            thing.one_way.map(Self::OneWay),
             (thing.kind == Kind::Pit && thing.wants_landing()).then_some(Self::Falls),
             is_shut.then_some(Self::Shut),
-            thing.mechanism.facing.map(Self::Facing),
+            thing.facing.map(Self::Facing),
         ];
         signs.into_iter().flatten()
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::ground::{centre, check_size};
-use super::wires::{WireArrow, WireKind};
+use super::wires::{ArrowKind, WireArrow};
 use super::writer::SvgWriter;
 use crate::look::Role;
 use crate::plan::FloorPlan;
@@ -26,7 +26,7 @@ pub struct Tag {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TagKind {
     KeyType,
-    FarEnd(WireKind),
+    FarEnd(ArrowKind),
 }
 
 pub fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
@@ -35,8 +35,8 @@ pub fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
         if kept.len() < name.as_str().len() { kept + "…" } else { kept }
     };
     let types = floor.things().filter_map(|(_, thing)| {
-        let text = cut(&thing.mechanism.lock.clone().or_else(|| thing.key_type())?);
-        let text = if thing.mechanism.keep { text + " ∞" } else { text };
+        let text = cut(&thing.lock.clone().or_else(|| thing.key_type())?);
+        let text = if thing.keep { text + " ∞" } else { text };
         Some(Tag { kind: TagKind::KeyType, at: thing.at, text })
     });
     let far_ends = wires.iter().filter(|wire| wire.touches(floor.handle)).filter_map(|wire| {
@@ -82,7 +82,7 @@ fn width(text: &str) -> i32 {
 impl TagKind {
     /// The kind that stands for this one in the legend.
     pub fn example(self) -> Self {
-        if self == Self::KeyType { self } else { Self::FarEnd(WireKind::Opens) }
+        if self == Self::KeyType { self } else { Self::FarEnd(ArrowKind::Opens) }
     }
 
     pub fn meaning(self) -> &'static str {

@@ -87,7 +87,7 @@ fn draw_door(svg: &mut SvgWriter, floor: FloorPlan, key: ThingKey, door: &Door) 
     let half = if door.across == Axis::X { [long, 4] } else { [4, long] };
     let ends = [door.span.first, door.span.last].map(centre);
     let is_shut = !floor.plan.starts_open(key);
-    if thing.mechanism.secret {
+    if thing.secret {
         draw_secret_leaf(svg, ends, half, centre(thing.at), is_shut);
     } else {
         draw_leaf(svg, ends, half, centre(thing.at), is_shut, floor.plan.rule_of(thing));

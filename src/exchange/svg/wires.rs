@@ -8,11 +8,11 @@ use super::ground::{centre, check_size};
 use super::writer::{SvgWriter, hex};
 use crate::look::Role;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{FloorKey, GateAction, Kind, Link, Place};
+use crate::sheet::{FloorKey, GateAction, Kind, Place, WireEffect};
 
 #[derive(Debug, Clone, Copy)]
 pub struct WireArrow {
-    pub kind: WireKind,
+    pub kind: ArrowKind,
     pub from: Place,
     pub to: Place,
     /// What stands for it at both ends, if they are on different floors.
@@ -20,12 +20,12 @@ pub struct WireArrow {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum WireKind {
+pub enum ArrowKind {
     Opens,
     Shuts,
     Toggles,
     Holds,
-    /// The gate's `opened_by` names the trigger.
+    /// The gate waits for the trigger.
     Awaited,
     Lands,
 }
@@ -39,36 +39,27 @@ type Pixel = [f64; 2];
 /// Every wire of a sheet, in file order. A sheet of format 1 is drawn without any.
 pub fn of(plan: &Plan) -> Vec<WireArrow> {
     let mut wires = Vec::new();
-    for (key, thing) in plan.sheet().things_in_order().into_iter().filter(|_| plan.has_format_2()) {
-        let actions = thing.mechanism.actions().filter_map(|(action, link)| {
-            let kind = match action {
-                GateAction::Opens => WireKind::Opens,
-                GateAction::Shuts => WireKind::Shuts,
-                GateAction::Toggles => WireKind::Toggles,
-            };
-            Some((kind, key, plan.gate(link)?))
-        });
-        let plates = thing
-            .mechanism
-            .held_by
-            .iter()
-            .filter_map(|link| Some((WireKind::Holds, plan.plate(link)?, key)));
-        let awaited = |link: &Link| Some((WireKind::Awaited, plan.trigger(link)?, key));
+    for (key, thing) in plan
+        .sheet()
+        .things_in_order()
+        .into_iter()
+        .filter(|_| plan.sheet().format >= crate::sheet::SheetFormat::Two)
+    {
+        let mut written = plan.circuit().wires_on(key).to_vec();
+        written.sort_by_key(|wire| wire.effect());
         let mut seen = BTreeSet::new();
-        for ends @ (kind, from, to) in
-            actions.chain(plates).chain(thing.opened_by.iter().filter_map(awaited))
-        {
-            if seen.insert(ends) {
+        for wire in written {
+            if seen.insert((wire.effect(), wire.trigger, wire.gate)) {
                 wires.push(WireArrow {
-                    kind,
-                    from: plan.thing(from).place(),
-                    to: plan.thing(to).place(),
+                    kind: ArrowKind::of(wire.effect()),
+                    from: plan.thing(wire.trigger).place(),
+                    to: plan.thing(wire.gate).place(),
                     letter: None,
                 });
             }
         }
         wires.extend(plan.landing(thing).map(|to| WireArrow {
-            kind: WireKind::Lands,
+            kind: ArrowKind::Lands,
             from: thing.place(),
             to,
             letter: None,
@@ -115,7 +106,17 @@ impl fmt::Display for WireLetter {
     }
 }
 
-impl WireKind {
+impl ArrowKind {
+    fn of(effect: WireEffect) -> Self {
+        match effect {
+            WireEffect::Acts(GateAction::Opens) => Self::Opens,
+            WireEffect::Acts(GateAction::Shuts) => Self::Shuts,
+            WireEffect::Acts(GateAction::Toggles) => Self::Toggles,
+            WireEffect::Holds => Self::Holds,
+            WireEffect::Awaited => Self::Awaited,
+        }
+    }
+
     pub fn meaning(self) -> &'static str {
         ["opens", "shuts", "toggles", "holds", "is waited for by", "lands on"][self as usize]
     }

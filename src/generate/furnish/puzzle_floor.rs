@@ -70,7 +70,7 @@ impl Furnisher<'_, '_> {
     /// Makes a room's door secret, and leaves a hint outside.
     fn hide(&mut self, floor: &mut DugFloor, room: RoomNumber) -> Result<(), Refusal> {
         let door = floor.door(room.tunnel())?;
-        self.draft.change_thing(door.key, |door| door.mechanism.secret = true)?;
+        self.draft.change_thing(door.key, |door| door.secret = true)?;
         let hint = self.rng.one_of([
             "A draught comes from",
             "Scratches on the floor lead to",
@@ -116,7 +116,7 @@ impl Furnisher<'_, '_> {
                 .iter()
                 .position(|at| *at == door.at)
                 .and_then(|at| tunnel.line.heading(at));
-            door.mechanism.one_way =
+            door.one_way =
                 forward.map(|way| if toward == tunnel.to { way } else { way.opposite() });
         })
     }

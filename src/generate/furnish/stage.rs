@@ -7,7 +7,7 @@ use super::wiring::FittedThing;
 use crate::edit::Refusal;
 use crate::generate::layout::RoomNumber;
 use crate::generate::puzzles::{Puzzle, Stage};
-use crate::sheet::{GateAction, Kind, Terrain};
+use crate::sheet::{GateAction, Kind, Terrain, WireKind};
 
 impl Furnisher<'_, '_> {
     /// Its parts are named after `material`.
@@ -91,7 +91,8 @@ impl Furnisher<'_, '_> {
             door.id, weight.id
         );
         self.add_note(&plate, &note)?;
-        self.draft.change_thing(door.key, |door| door.mechanism.held_by = vec![plate.id.link()])
+        self.draft
+            .change_thing(door.key, |door| door.wires.set(WireKind::HeldBy, [plate.id.link()]))
     }
 
     fn fit_levers(
@@ -157,7 +158,7 @@ impl Furnisher<'_, '_> {
 
         let place = floor.rooms[stage.sources[0].0].take(RoomPart::Middle);
         let plate = self.place(Kind::Plate, place, &format!("{material} plate"))?;
-        self.draft.change_thing(plate.key, |plate| plate.mechanism.once = true)?;
+        self.draft.change_thing(plate.key, |plate| plate.once = true)?;
         self.wire(&plate, GateAction::Opens, &pit)
     }
 
@@ -216,7 +217,7 @@ impl Furnisher<'_, '_> {
                 let pit = self.place(Kind::Pit, place, &format!("{material} shaft"))?;
                 return self
                     .draft
-                    .change_thing(pit.key, |pit| pit.mechanism.drops = true)
+                    .change_thing(pit.key, |pit| pit.drops = true)
                     .map(|()| Some(pit));
             }
         }

@@ -6,7 +6,7 @@ use super::{Furnisher, thing_with_id};
 use crate::edit::Refusal;
 use crate::generate::carve;
 use crate::generate::layout::{FloorLayout, RoomNumber, Tunnel, TunnelKind};
-use crate::sheet::{Class, FloorKey, Id, Kind, Length, Thing, ThingKey, words};
+use crate::sheet::{Class, FloorKey, Id, Kind, Length, Thing, ThingKey, WireKind, words};
 
 impl Furnisher<'_, '_> {
     /// Returns the tunnel's door, and the largest class that can pass it.
@@ -97,7 +97,7 @@ impl Furnisher<'_, '_> {
                 "Opened by {}{wanted}.",
                 if kind == Kind::Pack { "killing " } else { "" }
             ));
-            door.opened_by = triggers.iter().map(Id::link).collect();
+            door.wires.set(WireKind::OpenedBy, triggers.iter().map(Id::link));
         })
     }
 

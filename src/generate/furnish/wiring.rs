@@ -40,8 +40,8 @@ impl Furnisher<'_, '_> {
             .into_iter()
             .find(|side| !self.draft.floor(place.floor).is_open(*side));
         self.draft.change_thing(lever.key, |lever| {
-            lever.mechanism.once = !repeats;
-            lever.mechanism.facing = wall.and_then(|wall| wall.direction_to(place.square));
+            lever.once = !repeats;
+            lever.facing = wall.and_then(|wall| wall.direction_to(place.square));
         })?;
         Ok(lever)
     }
@@ -69,7 +69,7 @@ impl Furnisher<'_, '_> {
         let key = self.place(Kind::Key, room.take(RoomPart::Corner), &format!("{material} key"))?;
         self.draft.change_thing(key.key, |key| key.type_name = Some(key_type.to_string()))?;
         self.add_note(door, &format!("Takes one {key_type} key, such as that at {{{}}}.", key.id))?;
-        self.draft.change_thing(door.key, |door| door.mechanism.lock = Some(key_type))
+        self.draft.change_thing(door.key, |door| door.lock = Some(key_type))
     }
 
     /// Two teleporters that lead to each other. The first is shut until the trigger opens it.
@@ -104,9 +104,8 @@ impl Furnisher<'_, '_> {
             trigger,
             &format!("{verb} the {} at {{{}}}.", called.to_lowercase(), gate.id),
         )?;
-        self.draft.change_thing(trigger.key, |trigger| {
-            trigger.mechanism.targets_mut(action).push(gate.id.link())
-        })
+        self.draft
+            .change_thing(trigger.key, |trigger| trigger.wires.push(action.wire(), gate.id.link()))
     }
 
     pub(super) fn name(&mut self, thing: &FittedThing, name: &str) -> Result<(), Refusal> {

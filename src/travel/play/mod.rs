@@ -20,7 +20,7 @@ mod symbolic;
 mod witness;
 mod zones;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
@@ -28,8 +28,8 @@ use fixedbitset::FixedBitSet;
 pub use barriers::{Barrier, Barriers};
 pub use openers::openers;
 pub use order::UnlockOrder;
-pub use rules::{Party, PartyMove, Wiring};
-pub use story::tell;
+pub use rules::{Machine, Party, PartyMove};
+pub use story::narrate;
 pub use witness::{Playthrough, Witness};
 pub use zones::Obstacle;
 
@@ -105,11 +105,13 @@ pub enum Solution {
 /// Where the party starts. `Err(None)` if the sheet has no start.
 pub fn start(plan: &Plan) -> Result<Place, Option<Stop>> {
     let place = plan.start().ok_or(None)?.1.place();
-    let waits = |gate: &Thing| {
-        gate.waits_for_triggers() && gate.opened_by.iter().any(|link| plan.trigger(link).is_some())
-    };
-    let locked = plan.floor(place.floor).barriers_at(place.square).filter(|(_, gate)| waits(gate));
-    let forced = locked.map(|(key, _)| (key, false)).collect();
+    let mut forced = BTreeMap::new();
+    for (key, _) in plan.floor(place.floor).barriers_at(place.square) {
+        let gate = plan.circuit().gate(key);
+        if gate.waits_for_triggers() && !gate.awaited().is_empty() {
+            forced.insert(key, false);
+        }
+    }
     let gates = Gates { forced, ..Gates::open_with(PitRule::ThoseWithLandingsAreFloor) };
     Mover { plan, body: &Body::party(plan.rules()), gates: &gates }
         .stand_at(place)

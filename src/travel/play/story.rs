@@ -1,6 +1,6 @@
 //! Puts what happens in a play into words. Each phrase follows "the party".
 
-use super::rules::{Happening, Party, Wiring};
+use super::rules::{Happening, Machine, Party};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Thing, ThingKey, words};
 
@@ -9,26 +9,26 @@ const MOST_GATES: usize = 4;
 
 /// A phrase for each thing that happens in one move. The last one says which gates the move has
 /// opened and shut.
-pub fn tell(
-    wiring: &Wiring,
+pub fn narrate(
+    machine: &Machine,
     plan: &Plan,
     before: &Party,
     after: &Party,
     happenings: &[Happening],
 ) -> Vec<String> {
-    let teller = Teller { wiring, plan, before, after };
+    let narrator = Narrator { machine, plan, before, after };
     let mut phrases: Vec<_> =
-        happenings.iter().map(|happening| teller.phrase(*happening)).collect();
-    if phrases.is_empty() && !wiring.holds_a_gate(before.at) && !wiring.holds_a_gate(after.at) {
+        happenings.iter().map(|happening| narrator.phrase(*happening)).collect();
+    if phrases.is_empty() && !machine.holds_a_gate(before.at) && !machine.holds_a_gate(after.at) {
         return phrases;
     }
     let moved = [("opens", true), ("shuts", false)].into_iter().filter_map(|(verb, is_open)| {
         let has_moved = |gate: &ThingKey| {
-            after.finds_open(wiring, *gate) == is_open
-                && before.finds_open(wiring, *gate) != is_open
+            after.finds_open(machine, *gate) == is_open
+                && before.finds_open(machine, *gate) != is_open
                 && !happenings.contains(&Happening::Unlocked(*gate))
         };
-        let gates: Vec<_> = wiring.moving_gates().filter(has_moved).collect();
+        let gates: Vec<_> = machine.moving_gates().filter(has_moved).collect();
         let more = gates.len().checked_sub(MOST_GATES + 1).map(|rest| format!("{} more", rest + 1));
         let named = gates.iter().take(MOST_GATES).map(|gate| plan.thing(*gate));
         let named = named.map(|gate| plan.seen_from(gate, after.at.floor));
@@ -37,23 +37,23 @@ pub fn tell(
     let moved = moved.collect::<Vec<_>>().join(", and ");
     if !moved.is_empty() {
         let (way, plate) =
-            if wiring.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
+            if machine.holds_a_gate(after.at) { ("onto", after.at) } else { ("off", before.at) };
         let cause = phrases
             .pop()
-            .unwrap_or_else(|| format!("steps {way} the plate at {}", teller.place(plate)));
+            .unwrap_or_else(|| format!("steps {way} the plate at {}", narrator.place(plate)));
         phrases.push(format!("{cause}, which {moved}"));
     }
     phrases
 }
 
-struct Teller<'a> {
-    wiring: &'a Wiring,
+struct Narrator<'a> {
+    machine: &'a Machine,
     plan: &'a Plan,
     before: &'a Party,
     after: &'a Party,
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     fn phrase(&self, happening: Happening) -> String {
         match happening {
             Happening::Fired(key) => self.firing(self.plan.thing(key)),
@@ -90,16 +90,17 @@ impl Teller<'_> {
     }
 
     fn unlocking(&self, door: &Thing) -> String {
-        let (named, Some(lock)) = (self.thing(door), &door.mechanism.lock) else {
+        let (named, Some(lock)) = (self.thing(door), &door.lock) else {
             return String::new();
         };
-        match self.before.keys(self.wiring, lock) {
-            (true, _) => format!("unlocks {named} with the {lock} key"),
+        let carried = self.before.keys(self.machine, lock);
+        match carried.spare {
+            _ if carried.has_kept => format!("unlocks {named} with the {lock} key"),
             _ if self.plan.keys_of(lock).len() == 1 => {
                 format!("spends the only {lock} key on {named}")
             }
-            (_, 1) => format!("spends its one {lock} key on {named}"),
-            (_, held) => format!("spends one of its {held} {lock} keys on {named}"),
+            1 => format!("spends its one {lock} key on {named}"),
+            held => format!("spends one of its {held} {lock} keys on {named}"),
         }
     }
 

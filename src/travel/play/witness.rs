@@ -1,7 +1,7 @@
 //! A play that a search has found, kept as its turning points and spelled out move by move on
 //! demand.
 
-use super::rules::{Bit, Happening, Party, PartyMove, Wiring};
+use super::rules::{Bit, Happening, Machine, Party, PartyMove};
 use super::story;
 use crate::plan::Plan;
 use crate::sheet::Place;
@@ -21,7 +21,7 @@ pub struct Leg {
 /// A play in full.
 #[derive(Debug)]
 pub struct Playthrough {
-    pub wiring: Wiring,
+    pub machine: Machine,
     pub moves: Vec<PartyMove>,
     /// The square that the party is on at the beginning, and after each move.
     pub path: Vec<Place>,
@@ -33,21 +33,21 @@ pub struct Playthrough {
 
 impl Witness {
     /// Its moves. `None` only if it was found in another plan.
-    fn moves(&self, wiring: &Wiring, plan: &Plan) -> Option<Vec<PartyMove>> {
+    fn moves(&self, machine: &Machine, plan: &Plan) -> Option<Vec<PartyMove>> {
         let (mut party, mut moves) =
-            (Party::begin(wiring, plan, plan.start()?.1.place()).0, Vec::new());
+            (Party::begin(machine, plan, plan.start()?.1.place()).0, Vec::new());
         for leg in &self.0 {
-            let path = walk(wiring, plan, &party, leg.to)?;
+            let path = walk(machine, plan, &party, leg.to)?;
             for pair in path.windows(2) {
                 moves.push(move_between(plan, pair[0], pair[1])?);
             }
             // Nothing that matters happens before the last move of a walk.
             if let [.., before, _] = path[..] {
                 party.at = before;
-                party = party.after(wiring, plan, *moves.last()?)?.0;
+                party = party.after(machine, plan, *moves.last()?)?.0;
             }
             if let Some(party_move) = leg.then {
-                party = party.after(wiring, plan, party_move)?.0;
+                party = party.after(machine, plan, party_move)?.0;
                 moves.push(party_move);
             }
         }
@@ -56,24 +56,24 @@ impl Witness {
 
     /// The moves as JSON gives them.
     pub fn spelled(&self, plan: &Plan) -> Option<String> {
-        Some(spelled(&self.moves(&Wiring::of(plan), plan)?))
+        Some(spelled(&self.moves(&Machine::of(plan), plan)?))
     }
 
     /// `None` only if it was found in another plan.
     pub fn play(&self, plan: &Plan) -> Option<Playthrough> {
-        let (wiring, start) = (Wiring::of(plan), plan.start()?.1.place());
-        let untouched = Party { at: start, settings: wiring.untouched() };
-        let (mut party, happenings) = Party::begin(&wiring, plan, start);
+        let (machine, start) = (Machine::of(plan), plan.start()?.1.place());
+        let untouched = Party { at: start, settings: machine.untouched() };
+        let (mut party, happenings) = Party::begin(&machine, plan, start);
         let mut play = Playthrough {
-            wiring,
+            machine,
             moves: Vec::new(),
             path: Vec::new(),
             steps: Vec::new(),
             flips: Vec::new(),
         };
         play.record(plan, &untouched, &party, &happenings);
-        for party_move in self.moves(&play.wiring, plan)? {
-            let (next, happenings) = party.after(&play.wiring, plan, party_move)?;
+        for party_move in self.moves(&play.machine, plan)? {
+            let (next, happenings) = party.after(&play.machine, plan, party_move)?;
             play.moves.push(party_move);
             play.record(plan, &party, &next, &happenings);
             party = next;
@@ -88,17 +88,17 @@ fn spelled(moves: &[PartyMove]) -> String {
 }
 
 /// The squares of a short walk that disturbs nothing but what its last square does.
-fn walk(wiring: &Wiring, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Place>> {
+fn walk(machine: &Machine, plan: &Plan, party: &Party, to: Place) -> Option<Vec<Place>> {
     if party.at == to {
         return Some(Vec::new());
     }
     let mover = Mover {
         plan,
         body: &Body::party(plan.rules()),
-        gates: &party.gates_once_off_plates(wiring),
+        gates: &party.gates_once_off_plates(machine),
     };
     // A pack fires from several squares, and the way to one of them may lie over another.
-    let disturbing = party.having_fired_at(wiring, plan, to).disturbing_squares(wiring, plan);
+    let disturbing = party.having_fired_at(machine, plan, to).disturbing_squares(machine, plan);
     let avoids = |place| place != to && disturbing.contains(&place);
     Some(mover.play_route(party.at, to, &avoids)?.path)
 }
@@ -120,7 +120,7 @@ impl Playthrough {
             let flipped = before.settings.0.symmetric_difference(&after.settings.0);
             self.flips.extend(flipped.map(|bit| (count, Bit(bit as u32))));
         }
-        let told = story::tell(&self.wiring, plan, before, after, happenings);
+        let told = story::narrate(&self.machine, plan, before, after, happenings);
         self.steps.extend(told.into_iter().map(|step| (count, step)));
     }
 
@@ -131,7 +131,7 @@ impl Playthrough {
 
     /// The party as it is after so many moves.
     pub fn party_after(&self, moves: usize) -> Party {
-        let mut settings = self.wiring.untouched();
+        let mut settings = self.machine.untouched();
         for (_, bit) in self.flips.iter().take_while(|(count, _)| *count <= moves) {
             settings.0.toggle(bit.index());
         }

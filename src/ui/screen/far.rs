@@ -107,7 +107,9 @@ fn colour(
         _ if let Some(stage) = order.and_then(|it| it.stage(square.on(floor.handle))) => {
             theme.style(Role::hue(stage)).fg
         }
-        Some((_, door)) if door.waits_for_triggers() => theme.style(Role::Locked).bg,
+        Some((door, _)) if floor.plan.circuit().gate(door).waits_for_triggers() => {
+            theme.style(Role::Locked).bg
+        }
         Some(_) => theme.thing_style(Kind::Door).bg,
         None => {
             let Style { fg, bg, .. } =

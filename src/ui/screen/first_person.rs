@@ -44,7 +44,7 @@ pub fn draw(
         _ => Monsters::InTheirPacks,
     };
     let scene = Scene {
-        moment: Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))),
+        moment: Moment(party.as_ref().map(|(machine, party)| (*machine, party))),
         monsters,
         faults: faults_near(editor, vantage.at),
         ..Scene::new(editor.plan().floor(vantage.at.floor), canvas.theme)

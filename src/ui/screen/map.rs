@@ -77,7 +77,7 @@ fn draw_squares(
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let party = editor.input.mode.party();
     let (moment, is_close) = (
-        Moment(party.as_ref().map(|(wiring, party)| (*wiring, party))),
+        Moment(party.as_ref().map(|(machine, party)| (*machine, party))),
         editor.open.view.zoom == Zoom::Close,
     );
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
@@ -229,7 +229,7 @@ fn apply(tile: &mut Tile, mark: &MapMark, theme: &Theme, floor: FloorPlan) {
     }
     // So would that of a secret door.
     if tile.glyphs[0] == theme.glyph(Glyph::Wall)
-        && floor.doors_over(mark.square).any(|(_, it)| it.mechanism.secret)
+        && floor.doors_over(mark.square).any(|(_, it)| it.secret)
     {
         tile.glyphs[0] = theme.glyph(Glyph::Ghost);
     }

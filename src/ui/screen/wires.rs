@@ -14,7 +14,8 @@ const MOST_ENDS: usize = 24;
 pub fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
     let thing = plan.thing(key);
     let works = |trigger: ThingKey, gate: ThingKey| {
-        plan.actions_on(gate).map(|(it, _)| it).chain(openers(plan, gate)).any(|it| it == trigger)
+        let acting = plan.circuit().gate(gate).actions().map(|(other, _)| other);
+        acting.chain(openers(plan, gate)).any(|other| other == trigger)
     };
     let is_landing = |other: ThingKey| {
         thing.kind != Kind::Stairs && plan.far_end(thing) == Some(plan.thing(other).place())

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crawlspace::unstable::editor::Editor;
 use crawlspace::unstable::look::{BUILT_IN, Depth, Theme};
-use crawlspace::unstable::sheet::{Direction, Square};
+use crawlspace::unstable::sheet::{Direction, Square, WireKind};
 
 use crate::pty::Terminal;
 use crate::support::{Folder, editor, faults, frame, press, run, sample, saved, sketched, thing};
@@ -50,8 +50,8 @@ fn a_key_makes_a_lock_and_a_pit_or_a_teleporter_gets_its_landing() {
         &HALL[..29]
     ));
     press(&mut editor, ":goto k<Enter>c3l<Enter>:goto hole<Enter>c}<Enter>");
-    assert_eq!(thing(&editor, "gate").mechanism.lock, thing(&editor, "k").key_type());
-    assert!(saved(&editor).contains("lock = \"iron\"") && thing(&editor, "hole").mechanism.drops);
+    assert_eq!(thing(&editor, "gate").lock, thing(&editor, "k").key_type());
+    assert!(saved(&editor).contains("lock = \"iron\"") && thing(&editor, "hole").drops);
     press(&mut editor, "ltteleporter<Enter>{l<Enter>");
     let teleporter =
         editor.sheet().things.values().find(|thing| thing.kind.name() == "teleporter").unwrap();
@@ -78,7 +78,7 @@ fn a_script_wires_by_name_and_connect_still_makes_a_door_wait() {
         saved(&editor).starts_with("format = 1") && saved(&editor).contains("opened_by = [\"k\"]")
     );
     run(&mut editor, "goto gate | wire toggles a");
-    assert_eq!(thing(&editor, "a").mechanism.toggles.len(), 1);
+    assert_eq!(thing(&editor, "a").wires.of(WireKind::Toggles).count(), 1);
     assert!(
         crate::support::Lines::apply_line(&mut editor, "wire holds a")
             .unwrap_err()
@@ -91,10 +91,7 @@ fn raising_the_format_moves_unknown_keys_into_props_and_the_fix_adopts_them() {
     let sketch = format!("{HALL}\ndoor 5,1 id = \"gate\"; secret = true");
     let mut raised = editor(&sketch);
     run(&mut raised, "goto 2,1 | place weight");
-    assert!(
-        !thing(&raised, "gate").mechanism.secret
-            && thing(&raised, "gate").props.contains_key("secret")
-    );
+    assert!(!thing(&raised, "gate").secret && thing(&raised, "gate").props.contains_key("secret"));
     let mut adopted = editor(&sketch);
     run(&mut adopted, "goto gate | fix");
     assert_eq!(faults(&adopted.open.checked), ["needs-secret 7,1"]);
@@ -107,9 +104,12 @@ fn copy_rotate_rename_and_delete_keep_wiring_and_facing_true() {
     run(&mut editor, "select 2,1 4,1 | copy | back | rotate | goto 3,3 | paste");
     let copy =
         |kind| editor.sheet().things.values().rfind(|thing| thing.kind.name() == kind).unwrap();
-    assert_eq!(copy("switch").mechanism.toggles, [copy("door").id.as_ref().unwrap().link()]);
     assert_eq!(
-        [copy("switch").mechanism.facing, copy("door").mechanism.one_way],
+        Vec::from_iter(copy("switch").wires.of(WireKind::Toggles).cloned()),
+        [copy("door").id.as_ref().unwrap().link()]
+    );
+    assert_eq!(
+        [copy("switch").facing, copy("door").one_way],
         [Direction::East, Direction::South].map(Some)
     );
     run(&mut editor, "back | rename gate hatch");

@@ -134,7 +134,10 @@ fn a_thing_of_an_unknown_kind_is_kept_whole_until_the_rules_have_it() {
     let rules = Rules::built_in().overridden(&RULES.parse().unwrap(), RuleSource::Project).unwrap();
     editor.open.checked.set_project_rules(rules.into()).unwrap();
     run(&mut editor, "undo");
-    assert_eq!((faults(&editor.open.checked), thing(&editor, "p").opened_by.len()), (vec![], 1));
+    assert_eq!(
+        (faults(&editor.open.checked), thing(&editor, "p").wires.awaited().count()),
+        (vec![], 1)
+    );
     assert_eq!(saved(&editor), source);
 }
 

@@ -95,7 +95,7 @@ fn awaited(folder: &Folder) -> String {
         .sheet()
         .things
         .values()
-        .map(|it| it.opened_by[0].to_string())
+        .map(|it| it.wires.awaited().next().unwrap().to_string())
         .collect::<Vec<_>>();
     links.join(" ")
 }

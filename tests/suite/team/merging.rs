@@ -86,7 +86,7 @@ fn links_follow_a_rename_and_wires_from_both_sides_stay() {
     );
     let editor = editor_on(&result);
     assert_eq!(
-        thing(&editor, "gate").opened_by.iter().map(|it| it.as_str()).collect::<Vec<_>>(),
+        thing(&editor, "gate").wires.awaited().map(|it| it.as_str()).collect::<Vec<_>>(),
         ["b", "lever"]
     );
     assert_eq!(thing(&editor, "gate").note.as_deref(), Some("{lever}"));
@@ -144,9 +144,7 @@ fn one_side_raising_the_format_gives_no_meaning_to_the_others_unknown_keys() {
         "{HALL}\n[[floor.thing]]\nid = \"d\"\nkind = \"door\"\nat = [3, 3]\nsecret = true\n"
     );
     let editor = editor_on(&merged(HALL, &edited(HALL, "goto 2,2 | place weight"), &theirs));
-    assert!(
-        !thing(&editor, "d").mechanism.secret && thing(&editor, "d").props.contains_key("secret")
-    );
+    assert!(!thing(&editor, "d").secret && thing(&editor, "d").props.contains_key("secret"));
 }
 
 #[test]

@@ -198,7 +198,7 @@ fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
 /// since the party is stopped before it gets there.
 fn stands_alone(plan: &Plan, passage: &ZonePassage) -> bool {
     match passage.obstacle {
-        Some(Obstacle::Gate(gate)) => plan.has_opener(gate),
+        Some(Obstacle::Gate(gate)) => plan.circuit().gate(gate).has_opener(),
         Some(Obstacle::Refusal(_)) | None => false,
         Some(_) => true,
     }

@@ -31,7 +31,9 @@ impl<'a> Recovery<'a> {
             (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         let mut held = Vec::new();
         for (key, thing) in plan.sheet().things.iter() {
-            held.extend((!thing.mechanism.held_by.is_empty()).then_some(*key));
+            if plan.circuit().gate(*key).can_be_held() {
+                held.push(*key);
+            }
             if (thing.is_trigger() || thing.kind == Kind::Weight) && !plays.may_reach(plan, thing) {
                 for zone in zones.holding(plan, thing) {
                     contents.entry(zone).or_default().push(*key);

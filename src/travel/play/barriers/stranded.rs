@@ -24,7 +24,7 @@ pub fn ledge<'a>(
     let goals: Vec<_> =
         round.into_iter().chain([before]).filter_map(|place| reached.of(place)).collect();
     let has_goal = |zones: &FixedBitSet| goals.iter().any(|goal| zones[goal.index()]);
-    let is_held = !plan.thing(gate).mechanism.held_by.is_empty();
+    let is_held = plan.circuit().gate(gate).can_be_held();
     let weights = plan
         .sheet()
         .things

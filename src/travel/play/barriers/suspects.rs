@@ -88,7 +88,7 @@ pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
     let floor = plan.floor(passage.to.floor);
     let mistaken_if = |is_so| if is_so { Looks::Mistaken } else { Looks::Unclear };
     match passage.obstacle {
-        Some(Obstacle::Gate(gate)) if plan.has_opener(gate) => Looks::Faulty,
+        Some(Obstacle::Gate(gate)) if plan.circuit().gate(gate).has_opener() => Looks::Faulty,
         Some(Obstacle::Refusal(Reason::UnknownRule(_))) => Looks::Faulty,
         Some(Obstacle::Refusal(Reason::CrawlStep(edge)))
             if edge.reversed().is_crawl_step(plan.rules()) =>

@@ -26,14 +26,21 @@ impl Locks {
             ..Self::default()
         };
         let mut numbers = FxHashMap::default();
-        for (key, gate) in plan.sheet().things.iter().filter(|(_, gate)| gate.waits_for_triggers())
-        {
-            let triggers = gate.opened_by.iter().filter_map(|link| plan.trigger(link));
-            let needs = triggers
-                .map(|key| *numbers.entry(key).or_insert_with(|| all.add_trigger(plan, key)))
-                .collect();
-            all.lock_of.insert(*key, all.locks.len());
-            all.locks.push(Lock { thing: *key, needs });
+        for (key, gate) in plan.circuit().gates() {
+            if !gate.waits_for_triggers() {
+                continue;
+            }
+            let mut needs = Vec::new();
+            for &trigger in gate.awaited() {
+                let number = match numbers.get(&trigger) {
+                    Some(number) => *number,
+                    None => all.add_trigger(plan, trigger),
+                };
+                numbers.insert(trigger, number);
+                needs.push(number);
+            }
+            all.lock_of.insert(key, all.locks.len());
+            all.locks.push(Lock { thing: key, needs });
         }
         all
     }

@@ -4,15 +4,23 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-/// One fact that a play can change, such as that a key has been picked up. Every bit is clear
+/// One thing that a play can change, such as that a key has been picked up. Every bit is clear
 /// before the play begins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bit(pub u32);
+
+/// Something that is true while a bit has this value, such as that a gate is open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Fact {
+    pub bit: Bit,
+    pub value: bool,
+}
 
 /// A value for every bit. With the party's square, it is the whole state of a play.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct BitSettings(pub FixedBitSet);
 
+/// A condition on the bits.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Cond {
     Always(bool),
@@ -39,12 +47,39 @@ impl Bit {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    pub fn is_set(self) -> Cond {
+        Cond::Is(self, true)
+    }
+
+    pub fn is_clear(self) -> Cond {
+        Cond::Is(self, false)
+    }
+}
+
+impl Fact {
+    pub fn is_true(self) -> Cond {
+        Cond::Is(self.bit, self.value)
+    }
+
+    pub fn is_false(self) -> Cond {
+        Cond::Is(self.bit, !self.value)
+    }
+
+    pub fn make_true(self) -> BitChange {
+        BitChange::Set(self.bit, self.value)
+    }
+
+    pub fn make_false(self) -> BitChange {
+        BitChange::Set(self.bit, !self.value)
+    }
 }
 
 impl BitChange {
     pub fn bit(self) -> Bit {
-        let (Self::Set(bit, _) | Self::Flip(bit)) = self;
-        bit
+        match self {
+            Self::Set(bit, _) | Self::Flip(bit) => bit,
+        }
     }
 }
 
@@ -58,7 +93,10 @@ impl BitSettings {
     }
 
     pub fn is_changed_by(&self, change: BitChange) -> bool {
-        !matches!(change, BitChange::Set(bit, value) if self.get(bit) == value)
+        match change {
+            BitChange::Set(bit, value) => self.get(bit) != value,
+            BitChange::Flip(_) => true,
+        }
     }
 
     pub fn change(&mut self, change: BitChange) {
@@ -71,18 +109,24 @@ impl BitSettings {
 impl Cond {
     /// Folds away the parts that are always true or always false.
     pub fn at_least(mut count: usize, parts: impl IntoIterator<Item = Self>) -> Self {
-        let mut open = Vec::new();
+        let mut undecided = Vec::new();
         for part in parts {
             match part {
-                Self::Always(holds) => count = count.saturating_sub(usize::from(holds)),
-                part => open.push(part),
+                Self::Always(true) => count = count.saturating_sub(1),
+                Self::Always(false) => {}
+                part => undecided.push(part),
             }
         }
-        match open.len() {
-            length if count == 0 || count > length => Self::Always(count == 0),
-            1 => open.swap_remove(0),
-            _ => Self::AtLeast(count, open.into()),
+        if count == 0 {
+            return Self::Always(true);
         }
+        if count > undecided.len() {
+            return Self::Always(false);
+        }
+        if undecided.len() == 1 {
+            return undecided.swap_remove(0);
+        }
+        Self::AtLeast(count, undecided.into())
     }
 
     pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -99,7 +143,8 @@ impl Cond {
             Self::Always(holds) => Self::Always(!holds),
             Self::Is(bit, value) => Self::Is(*bit, !value),
             Self::AtLeast(count, parts) => {
-                Self::AtLeast(parts.len() + 1 - count, parts.iter().map(Self::negated).collect())
+                let must_fail = parts.len() + 1 - count;
+                Self::AtLeast(must_fail, parts.iter().map(Self::negated).collect())
             }
         }
     }
@@ -114,7 +159,8 @@ impl Cond {
                 parts.iter().all(|part| part.holds(is))
             }
             Self::AtLeast(count, parts) => {
-                parts.iter().filter(|part| part.holds(is)).nth(count - 1).is_some()
+                let holding = parts.iter().filter(|part| part.holds(is));
+                holding.take(*count).count() == *count
             }
         }
     }
@@ -156,8 +202,9 @@ impl Cond {
 
 impl Op {
     pub fn cond(&self) -> &Cond {
-        let (Self::Require(cond) | Self::When(cond, _)) = self;
-        cond
+        match self {
+            Self::Require(cond) | Self::When(cond, _) => cond,
+        }
     }
 
     pub fn changes(&self) -> &[BitChange] {

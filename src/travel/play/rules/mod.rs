@@ -1,13 +1,19 @@
-//! The rules of play, stated once. A move is unfolded into conditions and effects on bits, which a
-//! [`Party`] carries out one state at a time and the symbolic search applies to whole sets of
-//! states.
+//! The rules of play, stated once.
+//!
+//! Everything that a play can change is a bit, and a [`Machine`] says which bit is which. It
+//! *unfolds* a move into conditions on those bits and changes to them, and shows each to a
+//! [`Follower`]. A [`Party`] is a follower that carries them out, one state at a time. The symbolic
+//! search is one that writes them down, to apply them to whole sets of states.
 
+mod layout;
 mod logic;
+mod machine;
 mod party;
+mod party_move;
 mod unfold;
-mod wiring;
 
 pub use logic::{Bit, BitChange, BitSettings, Cond, Op};
-pub use party::{Happening, Party};
-pub use unfold::{Follower, PartyMove};
-pub use wiring::Wiring;
+pub use machine::Machine;
+pub use party::Party;
+pub use party_move::PartyMove;
+pub use unfold::{Follower, Happening};

@@ -1,187 +1,212 @@
 //! One party in one play: where it stands, what it has changed, and what it holds.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
-use super::{BitChange, BitSettings, Cond, Follower, PartyMove, Wiring};
+use super::{Bit, BitChange, BitSettings, Cond, Follower, Happening, Machine, PartyMove};
 use crate::plan::Plan;
 use crate::sheet::{Name, Place, ThingKey, words};
+use crate::travel::falls::Branches;
 use crate::travel::{Gates, PitRule};
 
-/// Its methods take the wiring and the plan that it began with.
+/// Its methods take the machine and the plan that it began with.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Party {
     pub at: Place,
     pub settings: BitSettings,
 }
 
-/// Something that a move brings about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Happening {
-    /// A trigger fired for the first time, or acted again.
-    Fired(ThingKey),
-    /// A key opened this door.
-    Unlocked(ThingKey),
-    /// This pit or teleporter moved the party.
-    Carried(ThingKey),
-    TookWeight(Place),
-    PutWeight(Place),
+/// The keys of one type that a party carries.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct KeysCarried {
+    /// Whether it has one that is never spent.
+    pub has_kept: bool,
+    /// How many others it has.
+    pub spare: usize,
 }
 
-struct PartyRun {
+/// Carries a move out as it unfolds.
+struct Runner {
     settings: BitSettings,
     happenings: Vec<Happening>,
 }
 
-impl Follower for PartyRun {
-    fn split(self, cond: Cond) -> [Option<Self>; 2] {
-        if self.settings.holds(&cond) { [Some(self), None] } else { [None, Some(self)] }
+impl Runner {
+    fn new(settings: BitSettings) -> Self {
+        Self { settings, happenings: Vec::new() }
+    }
+
+    fn finish(self, at: Place) -> (Party, Vec<Happening>) {
+        (Party { at, settings: self.settings }, self.happenings)
+    }
+}
+
+impl Follower for Runner {
+    fn branch(self, cond: Cond) -> Branches<Self> {
+        let holds = self.settings.holds(&cond);
+        Branches::decided(self, holds)
     }
 
     fn when(&mut self, cond: Cond, changes: Vec<BitChange>, happening: Option<Happening>) {
-        if self.settings.holds(&cond) {
-            for change in changes {
-                self.settings.change(change);
-            }
-            self.happenings.extend(happening);
+        if !self.settings.holds(&cond) {
+            return;
+        }
+        for change in changes {
+            self.settings.change(change);
+        }
+        if let Some(happening) = happening {
+            self.happenings.push(happening);
         }
     }
 }
 
 impl Party {
     /// The party as it is after arriving on a square, and falling if it must.
-    pub fn begin(wiring: &Wiring, plan: &Plan, place: Place) -> (Self, Vec<Happening>) {
-        let run = PartyRun { settings: wiring.untouched(), happenings: Vec::new() };
-        let (at, run) =
-            wiring.unfold_arrival(plan, place, run).pop().expect("an arrival is never refused");
-        (Self { at, settings: run.settings }, run.happenings)
+    pub fn begin(machine: &Machine, plan: &Plan, place: Place) -> (Self, Vec<Happening>) {
+        let mut ends = machine.unfold_arrival(plan, place, Runner::new(machine.untouched()));
+        let (at, runner) = ends.pop().expect("an arrival is never refused");
+        runner.finish(at)
     }
 
     /// The party after a move, unless the move is refused.
     pub fn after(
         &self,
-        wiring: &Wiring,
+        machine: &Machine,
         plan: &Plan,
         party_move: PartyMove,
     ) -> Option<(Self, Vec<Happening>)> {
-        let run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };
-        let (at, run) = wiring.unfold(plan, self.at, party_move, run).pop()?;
-        Some((Self { at, settings: run.settings }, run.happenings))
+        let runner = Runner::new(self.settings.clone());
+        let mut ends = machine.unfold(plan, self.at, party_move, runner);
+        let (at, runner) = ends.pop()?;
+        Some(runner.finish(at))
     }
 
-    pub fn finds_open(&self, wiring: &Wiring, gate: ThingKey) -> bool {
-        self.settings.holds(&wiring.is_open(gate, self.at))
+    pub fn finds_open(&self, machine: &Machine, gate: ThingKey) -> bool {
+        self.settings.holds(&machine.is_open(gate, self.at))
     }
 
-    pub fn has_fired(&self, wiring: &Wiring, trigger: ThingKey) -> bool {
-        wiring.fired.get(&trigger).is_some_and(|bit| self.settings.get(*bit))
+    pub fn has_fired(&self, machine: &Machine, trigger: ThingKey) -> bool {
+        machine.fired.get(&trigger).is_some_and(|bit| self.settings.get(*bit))
     }
 
     /// The gates as the party has left them, for the passage function.
-    pub fn gates(&self, wiring: &Wiring, pits: PitRule) -> Gates {
-        let forced =
-            wiring.moving_gates().map(|gate| (gate, self.finds_open(wiring, gate))).collect();
-        Gates { all_open: false, forced, pits }
+    pub fn gates(&self, machine: &Machine, pits: PitRule) -> Gates {
+        self.gates_from(machine, Some(self.at), pits)
     }
 
     /// The gates as they are while it walks about, holding none of them and keeping off every pit.
-    pub fn gates_once_off_plates(&self, wiring: &Wiring) -> Gates {
-        let forced = wiring
-            .moving_gates()
-            .map(|gate| (gate, self.settings.holds(&wiring.is_open(gate, None))))
-            .collect();
-        Gates { all_open: false, forced, pits: PitRule::AllAreFloor }
+    pub fn gates_once_off_plates(&self, machine: &Machine) -> Gates {
+        self.gates_from(machine, None, PitRule::AllAreFloor)
+    }
+
+    fn gates_from(&self, machine: &Machine, standing_on: Option<Place>, pits: PitRule) -> Gates {
+        let mut forced = BTreeMap::new();
+        for gate in machine.moving_gates() {
+            forced.insert(gate, self.settings.holds(&machine.is_open(gate, standing_on)));
+        }
+        Gates { all_open: false, forced, pits }
     }
 
     /// The party as it would be, where it stands, had it also fired a trigger or taken a weight.
-    /// `None` if it has.
-    pub fn helped_by(&self, wiring: &Wiring, plan: &Plan, thing: ThingKey) -> Option<Self> {
-        let mut run = PartyRun { settings: self.settings.clone(), happenings: Vec::new() };
-        if plan.thing(thing).is_trigger() {
-            wiring.fire(plan, thing, &Cond::Always(true), &mut run);
-        } else {
-            run = wiring.take(plan.thing(thing).place(), run)?;
+    /// `None` if it has done so already.
+    pub fn helped_by(&self, machine: &Machine, plan: &Plan, thing: ThingKey) -> Option<Self> {
+        if self.has_fired(machine, thing) {
+            return None;
         }
-        let is_new = !self.has_fired(wiring, thing) && run.settings != self.settings;
-        is_new.then_some(Self { at: self.at, settings: run.settings })
+        let mut runner = Runner::new(self.settings.clone());
+        if plan.thing(thing).is_trigger() {
+            machine.fire(plan, thing, &Cond::Always(true), &mut runner);
+        } else {
+            runner = machine.take(plan.thing(thing).place(), runner)?;
+        }
+        if runner.settings == self.settings {
+            return None;
+        }
+        Some(Self { at: self.at, settings: runner.settings })
     }
 
     /// The party with a square's triggers marked as fired, though they have done nothing.
-    pub fn having_fired_at(&self, wiring: &Wiring, plan: &Plan, place: Place) -> Self {
+    pub fn having_fired_at(&self, machine: &Machine, plan: &Plan, place: Place) -> Self {
         let mut party = self.clone();
         for (trigger, _) in plan.floor(place.floor).triggers_fired_from(place.square) {
-            party.settings.change(BitChange::Set(wiring.fired[&trigger], true));
+            party.settings.change(BitChange::Set(machine.fired[&trigger], true));
         }
         party
     }
 
     /// The squares where arriving could do something that matters, or would leave the party holding
     /// a gate.
-    pub fn disturbing_squares(&self, wiring: &Wiring, plan: &Plan) -> FxHashSet<Place> {
-        let mut squares: FxHashSet<_> =
-            wiring.plates().chain(wiring.carriers.iter().copied()).collect();
-        for (key, trigger) in wiring.live_triggers().map(|key| (key, plan.thing(key))) {
-            let acts_again = trigger.acts_again() && trigger.mechanism.has_actions();
-            if !trigger.is_lever() && (acts_again || !self.has_fired(wiring, key)) {
-                squares.extend(
-                    plan.floor(trigger.floor)
-                        .firing_squares(trigger)
-                        .map(|square| square.on(trigger.floor)),
-                );
+    pub fn disturbing_squares(&self, machine: &Machine, plan: &Plan) -> FxHashSet<Place> {
+        let mut squares = machine.plates.clone();
+        squares.extend(&machine.hazards);
+        for key in machine.live_triggers() {
+            let trigger = plan.thing(key);
+            let is_spent = self.has_fired(machine, key) && !plan.repeats_actions(key);
+            if trigger.is_lever() || is_spent {
+                continue;
+            }
+            for square in plan.floor(trigger.floor).firing_squares(trigger) {
+                squares.insert(square.on(trigger.floor));
             }
         }
         squares
     }
 
-    pub fn weights_on(&self, wiring: &Wiring, place: Place) -> usize {
-        wiring
-            .piles
-            .get(&place)
-            .into_iter()
-            .flatten()
-            .filter(|(bit, lies)| self.settings.get(*bit) == *lies)
-            .count()
+    pub fn weights_on(&self, machine: &Machine, place: Place) -> usize {
+        let Some(pile) = machine.piles.get(&place) else { return 0 };
+        pile.iter().filter(|lies| self.settings.holds(&lies.is_true())).count()
     }
 
-    /// Whether it has a key of a type that is never spent, and how many others.
-    pub fn keys(&self, wiring: &Wiring, key_type: &Name) -> (bool, usize) {
-        let Some(keys) = wiring.key_types.get(key_type) else { return (false, 0) };
-        let count = |bits: &[_]| bits.iter().filter(|bit| self.settings.get(**bit)).count();
-        (count(&keys.kept) > 0, count(&keys.spendable) - count(&keys.spent))
+    pub fn keys(&self, machine: &Machine, key_type: &Name) -> KeysCarried {
+        let Some(keys) = machine.key_types.get(key_type) else { return KeysCarried::default() };
+        KeysCarried {
+            has_kept: self.count_set(&keys.kept) > 0,
+            spare: self.count_set(&keys.spendable) - self.count_set(&keys.spent),
+        }
+    }
+
+    fn count_set(&self, bits: &[Bit]) -> usize {
+        bits.iter().filter(|bit| self.settings.get(**bit)).count()
     }
 
     /// Those of the shut doors over a square that it could unlock, by a step onto it.
-    pub fn could_unlock(&self, wiring: &Wiring, plan: &Plan, place: Place) -> Vec<ThingKey> {
+    pub fn could_unlock(&self, machine: &Machine, plan: &Plan, place: Place) -> Vec<ThingKey> {
         let mut doors = Vec::new();
-        let mut spent = Vec::new();
-        for (key, door) in plan.floor(place.floor).doors_over(place.square) {
-            let (Some(lock), Some(gate)) = (&door.mechanism.lock, wiring.gates.get(&key)) else {
-                continue;
-            };
-            if self.finds_open(wiring, key)
-                || self.settings.holds(&wiring.is_held(gate, Some(self.at)))
-            {
+        let mut keys_needed: BTreeMap<&Name, usize> = BTreeMap::new();
+        for (door, _) in plan.floor(place.floor).doors_over(place.square) {
+            let Some(gate) = machine.gates.get(&door) else { continue };
+            let Some(key_type) = &gate.lock else { continue };
+            let is_held = self.settings.holds(&machine.is_held(gate, Some(self.at)));
+            if is_held || self.finds_open(machine, door) {
                 continue;
             }
-            let (has_kept, spare) = self.keys(wiring, lock);
-            if has_kept || spare > spent.iter().filter(|other| **other == lock).count() {
-                doors.push(key);
-                spent.push(lock);
+            let needed = keys_needed.entry(key_type).or_default();
+            *needed += 1;
+            let carried = self.keys(machine, key_type);
+            if carried.has_kept || carried.spare >= *needed {
+                doors.push(door);
             }
         }
         doors
     }
 
     /// What it carries: `2 iron keys and 1 weight`, or `nothing`.
-    pub fn holds(&self, wiring: &Wiring) -> String {
-        let mut held = Vec::new();
-        for name in wiring.key_types.keys() {
-            let (has_kept, spare) = self.keys(wiring, name);
-            held.extend(has_kept.then(|| format!("the {name} key")));
-            held.extend((spare > 0).then(|| words::count(spare, &format!("{name} key"))));
+    pub fn inventory(&self, machine: &Machine) -> String {
+        let mut items = Vec::new();
+        for key_type in machine.key_types.keys() {
+            let carried = self.keys(machine, key_type);
+            if carried.has_kept {
+                items.push(format!("the {key_type} key"));
+            }
+            if carried.spare > 0 {
+                items.push(words::count(carried.spare, &format!("{key_type} key")));
+            }
         }
-        let weights = wiring.weights
-            - wiring.piles().map(|place| self.weights_on(wiring, place)).sum::<usize>();
-        held.extend((weights > 0).then(|| words::count(weights, "weight")));
-        if held.is_empty() { "nothing".to_owned() } else { words::list(held) }
+        let lying_about: usize = machine.piles().map(|place| self.weights_on(machine, place)).sum();
+        if lying_about < machine.weights {
+            items.push(words::count(machine.weights - lying_about, "weight"));
+        }
+        if items.is_empty() { "nothing".to_owned() } else { words::list(items) }
     }
 }

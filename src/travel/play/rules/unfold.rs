@@ -1,189 +1,166 @@
 //! What each move of the party's asks and does, step by step.
 
-use std::fmt;
-
-use super::{BitChange, Cond, Happening, Wiring};
+use super::machine::KeyBits;
+use super::{BitChange, Cond, Machine, PartyMove};
 use crate::plan::Plan;
-use crate::sheet::{Direction, GateAction, Kind, Place, Thing, ThingKey};
-use crate::travel::{Body, Gates, MoveKind, Mover, PitRule, good_landing};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum PartyMove {
-    Step(Direction),
-    /// With which of the square's flights, counting from 0.
-    Stairs(usize),
-    /// With which of the square's switches, counting from 0.
-    Pull(usize),
-    Take,
-    Put,
-}
+use crate::sheet::{Place, ThingKey};
+use crate::travel::falls::{self, Arrival, Branches, Carrier, Rider};
 
 /// Whoever follows a move as it unfolds: a party carrying it out, or a search writing it down.
 pub trait Follower: Sized {
-    /// The run in which a condition holds, and the one in which it does not. `None` stands for one
-    /// that cannot happen.
-    fn split(self, cond: Cond) -> [Option<Self>; 2];
+    /// The follower for whom a condition holds, and the one for whom it does not.
+    fn branch(self, cond: Cond) -> Branches<Self>;
 
     /// Makes changes if a condition holds.
     fn when(&mut self, cond: Cond, changes: Vec<BitChange>, happening: Option<Happening>);
 
+    /// Refuses the move unless a condition holds.
     fn require(self, cond: Cond) -> Option<Self> {
-        let [holds, _] = self.split(cond);
-        holds
+        self.branch(cond).holds
     }
 }
 
-/// Spells it as `moves` does.
-impl fmt::Display for PartyMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Step(direction) => f.write_str(&direction.name()[..1].to_uppercase()),
-            Self::Stairs(0) => f.write_str(">"),
-            Self::Stairs(flight) => write!(f, ">{}", flight + 1),
-            Self::Pull(0) => f.write_str("p"),
-            Self::Pull(switch) => write!(f, "p{}", switch + 1),
-            Self::Take => f.write_str("t"),
-            Self::Put => f.write_str("d"),
+/// Something that a move brings about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Happening {
+    /// A trigger fired for the first time, or acted again.
+    Fired(ThingKey),
+    /// A key opened this door.
+    Unlocked(ThingKey),
+    /// This pit or teleporter moved the party.
+    Carried(ThingKey),
+    TookWeight(Place),
+    PutWeight(Place),
+}
+
+/// A follower while pits and teleporters carry it.
+struct Carried<'a, F> {
+    machine: &'a Machine,
+    plan: &'a Plan,
+    follower: F,
+}
+
+impl<F: Follower> Rider for Carried<'_, F> {
+    fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self> {
+        let Self { machine, plan, follower } = self;
+        let open = follower.branch(machine.is_open(gate, at));
+        Branches {
+            holds: open.holds.map(|follower| Self { machine, plan, follower }),
+            fails: open.fails.map(|follower| Self { machine, plan, follower }),
         }
     }
-}
 
-/// Gates are left to the conditions, so the passage function is asked only about the lie of the
-/// land.
-static ONLY_TERRAIN: Gates = Gates::open_with(PitRule::AllAreFloor);
-
-impl PartyMove {
-    /// A move for each flight of stairs on a square.
-    pub fn flights(plan: &Plan, from: Place) -> impl Iterator<Item = Self> {
-        let stairs = plan
-            .floor(from.floor)
-            .things_at(from.square)
-            .filter(|(_, thing)| thing.kind.leads_elsewhere());
-        (0..stairs.filter(|(_, stairs)| plan.far_end(stairs).is_some()).count()).map(Self::Stairs)
-    }
-
-    /// The move that pulls a switch, from its own square.
-    pub fn pulling(plan: &Plan, switch: ThingKey) -> Self {
-        let place = plan.thing(switch).place();
-        Self::Pull(
-            plan.floor(place.floor)
-                .switches_at(place.square)
-                .take_while(|(key, _)| *key != switch)
-                .count(),
-        )
-    }
-
-    /// The square that a step or a flight leads onto, if the party fits with every gate out of its
-    /// way.
-    pub fn target(self, plan: &Plan, from: Place) -> Option<Place> {
-        let (floor, body) = (plan.floor(from.floor), &Body::party(plan.rules()));
-        let mover = Mover { plan, body, gates: &ONLY_TERRAIN };
-        match self {
-            Self::Step(direction) => {
-                mover.step(floor, from.square, direction).ok().map(|()| from.toward(direction))
-            }
-            Self::Stairs(number) => {
-                let mut flights =
-                    mover.jumps(floor, from.square).filter(|jump| jump.kind == MoveKind::Stairs);
-                flights.nth(number).filter(|flight| flight.outcome.is_ok()).map(|flight| flight.to)
-            }
-            Self::Pull(_) | Self::Take | Self::Put => None,
-        }
+    fn land(&mut self, carrier: Carrier) {
+        self.follower.when(Cond::Always(true), Vec::new(), Some(Happening::Carried(carrier.gate)));
+        self.machine.arrive(self.plan, carrier.landing, &mut self.follower);
     }
 }
 
-impl Wiring {
+impl Machine {
     /// Every way that a move can go, each with the square that it ends on.
-    pub fn unfold<R: Follower>(
+    pub fn unfold<F: Follower>(
         &self,
         plan: &Plan,
         from: Place,
         party_move: PartyMove,
-        run: R,
-    ) -> Vec<(Place, R)> {
-        let is_step = matches!(party_move, PartyMove::Step(_));
-        let begun = match party_move {
-            PartyMove::Step(_) | PartyMove::Stairs(_) => party_move
-                .target(plan, from)
-                .and_then(|to| Some((to, self.enter(plan, from, to, is_step, run)?))),
-            PartyMove::Pull(number) => self.pull(plan, from, number, run).map(|run| (from, run)),
-            PartyMove::Take => self.take(from, run).map(|run| (from, run)),
-            PartyMove::Put => self.put(from, run).map(|run| (from, run)),
+        follower: F,
+    ) -> Vec<(Place, F)> {
+        let arrival = match party_move {
+            PartyMove::Step(_) => Arrival::ByStep,
+            _ => Arrival::Otherwise,
         };
-        begun.map_or_else(Vec::new, |(here, run)| self.carry(plan, here, is_step, run))
+        match self.begin_move(plan, from, party_move, arrival, follower) {
+            Some((place, follower)) => self.carry(plan, place, arrival, follower),
+            None => Vec::new(),
+        }
     }
 
     /// The beginning of a play: the party arrives on a square, and may fall from it.
-    pub(super) fn unfold_arrival<R: Follower>(
+    pub(super) fn unfold_arrival<F: Follower>(
         &self,
         plan: &Plan,
         place: Place,
-        mut run: R,
-    ) -> Vec<(Place, R)> {
-        self.arrive(plan, place, &mut run);
-        self.carry(plan, place, false, run)
+        mut follower: F,
+    ) -> Vec<(Place, F)> {
+        self.arrive(plan, place, &mut follower);
+        self.carry(plan, place, Arrival::Otherwise, follower)
     }
 
-    fn enter<R: Follower>(
+    /// A move up to the moment when pits and teleporters act. `None` if it is refused.
+    fn begin_move<F: Follower>(
+        &self,
+        plan: &Plan,
+        from: Place,
+        party_move: PartyMove,
+        arrival: Arrival,
+        follower: F,
+    ) -> Option<(Place, F)> {
+        let follower = match party_move {
+            PartyMove::Step(_) | PartyMove::Stairs(_) => {
+                let to = party_move.target(plan, from)?;
+                let follower = self.enter(plan, from, to, arrival, follower)?;
+                return Some((to, follower));
+            }
+            PartyMove::Pull(number) => self.pull(plan, from, number, follower)?,
+            PartyMove::Take => self.take(from, follower)?,
+            PartyMove::Put => self.put(from, follower)?,
+        };
+        Some((from, follower))
+    }
+
+    /// Goes onto a square, with the gates as they are before the move.
+    fn enter<F: Follower>(
         &self,
         plan: &Plan,
         from: Place,
         to: Place,
-        may_unlock: bool,
-        mut run: R,
-    ) -> Option<R> {
-        let floor = plan.floor(to.floor);
-        for (key, pit) in floor.things_at(to.square) {
-            if pit.kind == Kind::Pit && good_landing(plan, pit).is_none() {
-                run = run.require(self.is_open(key, from).negated())?;
-            }
+        arrival: Arrival,
+        mut follower: F,
+    ) -> Option<F> {
+        for pit in falls::bottomless_pits(plan, to) {
+            follower = follower.require(self.is_open(pit, from).negated())?;
         }
-        for (key, barrier) in floor.barriers_at(to.square) {
-            run = match barrier.mechanism.lock {
-                Some(_) if may_unlock => self.unlock(key, barrier, from, run)?,
-                _ => run.require(self.is_open(key, from))?,
+        for (barrier, _) in plan.floor(to.floor).barriers_at(to.square) {
+            follower = match arrival {
+                Arrival::ByStep => self.step_through(barrier, from, follower)?,
+                // Stairs spend no key.
+                Arrival::Otherwise => follower.require(self.is_open(barrier, from))?,
             };
         }
-        self.arrive(plan, to, &mut run);
-        Some(run)
+        self.arrive(plan, to, &mut follower);
+        Some(follower)
     }
 
-    /// Passes a door with a lock, and spends a key if it is shut.
-    fn unlock<R: Follower>(&self, key: ThingKey, door: &Thing, from: Place, run: R) -> Option<R> {
-        let is_open = self.is_open(key, from);
-        let keys = door.mechanism.lock.as_ref().and_then(|lock| self.key_types.get(lock));
-        let Some((keys, (gate, (bit, open)))) =
-            keys.zip(self.gates.get(&key).and_then(|gate| Some((gate, gate.own?))))
-        else {
-            return run.require(is_open);
-        };
+    /// Steps onto a door or a cover. If it is shut and has a lock, that spends a key.
+    fn step_through<F: Follower>(&self, barrier: ThingKey, from: Place, follower: F) -> Option<F> {
+        let is_open = self.is_open(barrier, from);
+        let Some(gate) = self.gates.get(&barrier) else { return follower.require(is_open) };
+        let Some(key_type) = &gate.lock else { return follower.require(is_open) };
+        let keys = &self.key_types[key_type];
+        let open = gate.open.expect("a door that takes a key has a bit");
+
         let has_key = Cond::any([keys.has_kept(), keys.has_spare()]);
-        let can_unlock = Cond::all([self.is_held(gate, Some(from)).negated(), has_key]);
-        let mut run = run.require(Cond::any([is_open.clone(), can_unlock]))?;
+        let is_held = self.is_held(gate, Some(from));
+        let can_unlock = Cond::all([is_held.negated(), has_key]);
+        let mut follower = follower.require(Cond::any([is_open.clone(), can_unlock]))?;
+
+        let was_shut = is_open.negated();
         if !gate.counts_own_key {
-            let spends = Cond::all([is_open.negated(), keys.has_kept().negated()]);
-            for (count, bit) in keys.tally.iter().enumerate().rev() {
-                let has_counted_so_far =
-                    keys.tally[..count].last().map(|lower| Cond::Is(*lower, true));
-                let cond = Cond::all(has_counted_so_far.into_iter().chain([spends.clone()]));
-                run.when(cond, vec![BitChange::Set(*bit, true)], None);
-            }
+            let spends_a_key = Cond::all([was_shut.clone(), keys.has_kept().negated()]);
+            add_to_tally(keys, &spends_a_key, &mut follower);
         }
-        run.when(
-            is_open.negated(),
-            vec![BitChange::Set(bit, open)],
-            Some(Happening::Unlocked(key)),
-        );
-        Some(run)
+        follower.when(was_shut, vec![open.make_true()], Some(Happening::Unlocked(barrier)));
+        Some(follower)
     }
 
-    fn arrive(&self, plan: &Plan, place: Place, run: &mut impl Follower) {
+    /// Fires what arriving on a square fires.
+    fn arrive(&self, plan: &Plan, place: Place, follower: &mut impl Follower) {
         for (key, trigger) in plan.floor(place.floor).triggers_fired_from(place.square) {
             if trigger.is_plate() {
                 // A plate that is down already cannot go down.
-                self.fire(plan, key, &self.has_weight(place).negated(), run);
+                self.fire(plan, key, &self.has_weight(place).negated(), follower);
             } else if !trigger.is_lever() {
-                self.fire(plan, key, &Cond::Always(true), run);
+                self.fire(plan, key, &Cond::Always(true), follower);
             }
         }
     }
@@ -192,102 +169,108 @@ impl Wiring {
     pub(super) fn fire(
         &self,
         plan: &Plan,
-        key: ThingKey,
+        trigger: ThingKey,
         is_armed: &Cond,
-        run: &mut impl Follower,
+        follower: &mut impl Follower,
     ) {
-        let (trigger, fired) = (plan.thing(key), self.fired[&key]);
-        for gate in self.awaited_by.get(&key).into_iter().flatten().map(|gate| &self.gates[gate]) {
-            let is_the_last =
-                Cond::all(gate.waits_for.iter().map(|bit| Cond::Is(*bit, *bit != fired)));
-            let opening = gate.own.iter().map(|(bit, open)| BitChange::Set(*bit, *open)).collect();
-            run.when(Cond::all([is_armed.clone(), is_the_last]), opening, None);
+        self.open_gates_that_wait_for(trigger, is_armed, follower);
+
+        let fired = self.fired[&trigger];
+        let thing = plan.thing(trigger);
+        // A switch can be pulled again even if it has no actions.
+        let acts_again = plan.repeats_actions(trigger) || (thing.is_lever() && thing.acts_again());
+        let can_act = if acts_again { Cond::Always(true) } else { fired.is_clear() };
+        let acts = Cond::all([is_armed.clone(), can_act]);
+
+        let mut changes = self.actions.get(&trigger).cloned().unwrap_or_default();
+        changes.push(BitChange::Set(fired, true));
+        follower.when(acts, changes, Some(Happening::Fired(trigger)));
+    }
+
+    /// Opens each gate for which this trigger is the only one left to fire.
+    fn open_gates_that_wait_for(
+        &self,
+        trigger: ThingKey,
+        is_armed: &Cond,
+        follower: &mut impl Follower,
+    ) {
+        let Some(waiting) = self.awaited_by.get(&trigger) else { return };
+        let own_bit = self.fired[&trigger];
+        for gate in waiting {
+            let gate = &self.gates[gate];
+            let mut parts = Vec::new();
+            for &fired in &gate.waits_for {
+                parts.push(if fired == own_bit { fired.is_clear() } else { fired.is_set() });
+            }
+            let is_the_last = Cond::all([is_armed.clone(), Cond::all(parts)]);
+            let open = gate.open.expect("only gates with a bit are listed");
+            follower.when(is_the_last, vec![open.make_true()], None);
         }
-        let actions = trigger.mechanism.actions().filter_map(|(action, link)| {
-            let (bit, open) =
-                self.gates.get(&plan.gate(link)?).filter(|gate| !gate.shares_bit)?.own?;
-            Some(match action {
-                GateAction::Opens => BitChange::Set(bit, open),
-                GateAction::Shuts => BitChange::Set(bit, !open),
-                GateAction::Toggles => BitChange::Flip(bit),
-            })
-        });
-        let acts_again =
-            trigger.acts_again() && (trigger.mechanism.has_actions() || trigger.is_lever());
-        let is_unspent = if acts_again { Cond::Always(true) } else { Cond::Is(fired, false) };
-        let acts = Cond::all([is_armed.clone(), is_unspent]);
-        run.when(
-            acts,
-            actions.chain([BitChange::Set(fired, true)]).collect(),
-            Some(Happening::Fired(key)),
-        );
     }
 
-    fn pull<R: Follower>(&self, plan: &Plan, place: Place, number: usize, mut run: R) -> Option<R> {
-        let (switch, _) = plan.floor(place.floor).switches_at(place.square).nth(number)?;
-        self.fire(plan, switch, &Cond::Always(true), &mut run);
-        Some(run)
-    }
-
-    pub(super) fn take<R: Follower>(&self, place: Place, run: R) -> Option<R> {
-        let (mut run, pile) = (run.require(self.has_weight(place))?, self.piles.get(&place)?);
-        for (height, &(bit, lies)) in pile.iter().enumerate() {
-            let nothing_above = pile.get(height + 1).map(|(above, lies)| Cond::Is(*above, !lies));
-            let is_on_top = Cond::all(nothing_above.into_iter().chain([Cond::Is(bit, lies)]));
-            run.when(
-                is_on_top,
-                vec![BitChange::Set(bit, !lies)],
-                Some(Happening::TookWeight(place)),
-            );
-        }
-        Some(run)
-    }
-
-    fn put<R: Follower>(&self, place: Place, run: R) -> Option<R> {
-        if !self.takes_a_weight(place) {
-            return None;
-        }
-        let (bit, lies) = self.piles.get(&place)?[0];
-        let mut run = run.require(Cond::Is(bit, !lies))?.require(self.carries_a_weight())?;
-        run.when(
-            Cond::Always(true),
-            vec![BitChange::Set(bit, lies)],
-            Some(Happening::PutWeight(place)),
-        );
-        Some(run)
-    }
-
-    /// Lets a teleporter send the party, and then each pit under it drop it.
-    fn carry<R: Follower>(
+    fn pull<F: Follower>(
         &self,
         plan: &Plan,
         place: Place,
-        is_step: bool,
-        run: R,
-    ) -> Vec<(Place, R)> {
-        let (mut waiting, mut ends) =
-            (vec![(place, is_step, imbl::OrdSet::new(), run)], Vec::new());
-        while let Some((here, may_teleport, used, run)) = waiting.pop() {
-            let of_kind = |kind| {
-                plan.floor(here.floor).things_at(here.square).filter(move |(_, it)| it.kind == kind)
+        number: usize,
+        mut follower: F,
+    ) -> Option<F> {
+        let (switch, _) = plan.floor(place.floor).switches_at(place.square).nth(number)?;
+        self.fire(plan, switch, &Cond::Always(true), &mut follower);
+        Some(follower)
+    }
+
+    /// Takes the top weight of a square's pile.
+    pub(super) fn take<F: Follower>(&self, place: Place, follower: F) -> Option<F> {
+        let mut follower = follower.require(self.has_weight(place))?;
+        let pile = self.piles.get(&place)?;
+        for (height, lies) in pile.iter().enumerate() {
+            let is_on_top = match pile.get(height + 1) {
+                Some(above) => Cond::all([above.is_false(), lies.is_true()]),
+                None => lies.is_true(),
             };
-            let teleporters = of_kind(Kind::Teleporter).filter(|_| may_teleport);
-            let mut stays = Some(run);
-            for (key, gate) in
-                teleporters.chain(of_kind(Kind::Pit)).filter(|(key, _)| !used.contains(key))
-            {
-                let Some(landing) = good_landing(plan, gate) else { continue };
-                let Some(run) = stays else { break };
-                let [carried, left] = run.split(self.is_open(key, here));
-                if let Some(mut run) = carried {
-                    run.when(Cond::Always(true), Vec::new(), Some(Happening::Carried(key)));
-                    self.arrive(plan, landing, &mut run);
-                    waiting.push((landing, false, used.update(key), run));
-                }
-                stays = left;
-            }
-            ends.extend(stays.map(|run| (here, run)));
+            follower.when(is_on_top, vec![lies.make_false()], Some(Happening::TookWeight(place)));
         }
-        ends
+        Some(follower)
+    }
+
+    /// Puts a weight on an empty plate.
+    fn put<F: Follower>(&self, place: Place, follower: F) -> Option<F> {
+        if !self.takes_a_weight(place) {
+            return None;
+        }
+        let lies = self.piles.get(&place)?[0];
+        let follower = follower.require(lies.is_false())?;
+        let mut follower = follower.require(self.carries_a_weight())?;
+        follower.when(
+            Cond::Always(true),
+            vec![lies.make_true()],
+            Some(Happening::PutWeight(place)),
+        );
+        Some(follower)
+    }
+
+    fn carry<F: Follower>(
+        &self,
+        plan: &Plan,
+        place: Place,
+        arrival: Arrival,
+        follower: F,
+    ) -> Vec<(Place, F)> {
+        let rider = Carried { machine: self, plan, follower };
+        let ends = falls::carry(plan, place, arrival, rider);
+        ends.into_iter().map(|(end, rider)| (end, rider.follower)).collect()
+    }
+}
+
+/// Counts one more key as spent, if `is_spent` holds. The tally's bits are set from the lowest up.
+fn add_to_tally(keys: &KeyBits, is_spent: &Cond, follower: &mut impl Follower) {
+    // Each change sees those before it. Going from the top down sets only one new bit.
+    for (index, bit) in keys.tally.iter().enumerate().rev() {
+        let is_next = match index {
+            0 => is_spent.clone(),
+            _ => Cond::all([keys.tally[index - 1].is_set(), is_spent.clone()]),
+        };
+        follower.when(is_next, vec![BitChange::Set(*bit, true)], None);
     }
 }

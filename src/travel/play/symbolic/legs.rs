@@ -31,9 +31,9 @@ pub struct Deed {
 
 /// `fatal` comes after `play`, and is made just as it stands.
 pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>) -> ToldPlay {
-    let Prepared { plan, wiring, model, start, .. } = *sheet;
-    let party = Party::begin(wiring, plan, start).0;
-    let (mut disturbing, mut stands_on) = (party.disturbing_squares(wiring, plan), party.at);
+    let Prepared { plan, machine, model, start, .. } = *sheet;
+    let party = Party::begin(machine, plan, start).0;
+    let (mut disturbing, mut stands_on) = (party.disturbing_squares(machine, plan), party.at);
     let stairs = plan.sheet().things.values().filter(|thing| thing.kind.leads_elsewhere());
     let stair_ends: FxHashSet<_> =
         stairs.flat_map(|it| plan.far_end(it).into_iter().chain([it.place()])).collect();
@@ -47,7 +47,7 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
         let (transition, is_fatal) = (&model.transitions[*id], number == play.len());
         let before = Party { at: transition.square, settings: told.after.settings.clone() };
         let (after, happenings) =
-            before.after(wiring, plan, transition.party_move).expect("the model has its rules");
+            before.after(machine, plan, transition.party_move).expect("the model has its rules");
         let is_simple = |place: Place| !stair_ends.contains(&place) && !has_barrier(plan, place);
         let can_walk_off = if disturbing.contains(&before.at) {
             // A plate that the party is on may be holding a gate beside it.
@@ -59,7 +59,7 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
         } else {
             plan.floor(before.at.floor)
                 .barriers_at(before.at.square)
-                .all(|(key, _)| before.finds_open(wiring, key))
+                .all(|(key, _)| before.finds_open(machine, key))
         };
         let may_walk = can_walk_off && !is_fatal;
         let goal = (may_walk && !disturbing.contains(&before.at))
@@ -76,15 +76,15 @@ pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>
         }
         let flipped = before.settings.0.symmetric_difference(&after.settings.0);
         let changed: Vec<_> =
-            flipped.filter(|bit| *bit < wiring.live_bits()).map(|bit| Bit(bit as u32)).collect();
+            flipped.filter(|bit| *bit < machine.live_bits()).map(|bit| Bit(bit as u32)).collect();
         if !changed.is_empty() || is_fatal {
             told.deeds.push(Deed {
-                phrases: story::tell(wiring, plan, &before, &after, &happenings),
+                phrases: story::narrate(machine, plan, &before, &after, &happenings),
                 changed,
             });
         }
         if !happenings.is_empty() {
-            disturbing = after.disturbing_squares(wiring, plan);
+            disturbing = after.disturbing_squares(machine, plan);
         }
         (told.before, told.after) = (before, after);
     }

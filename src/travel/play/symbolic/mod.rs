@@ -25,7 +25,7 @@ pub use win::solve;
 
 use super::budget::{Budget, Stopped};
 use super::regions::Regions;
-use super::rules::Wiring;
+use super::rules::Machine;
 use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::Cancel;
@@ -42,7 +42,7 @@ const BUDGET: usize = 100_000_000;
 /// A sheet made ready for the search.
 struct Prepared<'a> {
     plan: &'a Plan,
-    wiring: &'a Wiring,
+    machine: &'a Machine,
     regions: &'a Regions,
     model: &'a Model,
     start: Place,

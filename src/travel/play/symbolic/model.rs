@@ -8,11 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::simplify::simplified;
 use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Direction, FloorKey, Kind, Place, Square, ThingKey};
+use crate::sheet::{Direction, FloorKey, Place, Square, ThingKey};
+use crate::travel::falls::Branches;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::{Region, Regions};
 use crate::travel::play::rules::{
-    BitChange, BitSettings, Cond, Follower, Happening, Op, Party, PartyMove, Wiring,
+    BitChange, BitSettings, Cond, Follower, Happening, Machine, Op, Party, PartyMove,
 };
 use crate::travel::play::scan::{self, BARE, Classifier};
 use crate::travel::{Cancel, Cancelled, Gates, PitRule};
@@ -56,10 +57,11 @@ pub type TransitionId = usize;
 
 /// The squares where something can happen.
 pub struct Sites<'a> {
-    wiring: &'a Wiring,
-    /// The squares from which a trigger that matters fires on arrival, and those of plates that
-    /// hold.
-    firing: BTreeSet<Place>,
+    machine: &'a Machine,
+    /// The things whose squares are each a region of their own.
+    apart: FxHashSet<ThingKey>,
+    /// The squares of those, and the squares from which a trigger that matters fires on arrival.
+    special: BTreeSet<Place>,
     /// The squares that were given features.
     found: Vec<Place>,
     /// The number that squares share if all they do is fire these triggers, once.
@@ -68,26 +70,15 @@ pub struct Sites<'a> {
 
 impl Classifier for Sites<'_> {
     fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
-        self.firing.iter().filter(move |place| place.floor == floor).map(|place| place.square)
+        self.special.iter().filter(move |place| place.floor == floor).map(|place| place.square)
     }
 
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
-        let (wiring, place) = (self.wiring, square.on(floor.handle));
+        let (machine, place) = (self.machine, square.on(floor.handle));
         let mut triggers = floor.triggers_fired_from(square);
-        triggers.retain(|(key, trigger)| wiring.is_live(*key) && !trigger.is_lever());
-        let stands_alone = wiring.holds_a_gate(place)
-            || triggers
-                .iter()
-                .any(|(_, trigger)| trigger.acts_again() && trigger.mechanism.has_actions())
-            || floor
-                .things_at(square)
-                .any(|(_, thing)| matches!(thing.kind, Kind::Pit | Kind::Teleporter))
-            || floor.barriers_at(square).any(|(key, door)| {
-                wiring.is_moving(key)
-                    || door.waits_for_triggers()
-                    || door.mechanism.secret
-                    || door.mechanism.one_way.is_some()
-            });
+        triggers.retain(|(key, trigger)| machine.is_live(*key) && !trigger.is_lever());
+        let mut things = floor.things_at(square).chain(floor.doors_over(square));
+        let stands_alone = things.any(|(key, _)| self.apart.contains(&key));
         if !stands_alone && triggers.is_empty() {
             return BARE;
         }
@@ -103,20 +94,22 @@ impl Classifier for Sites<'_> {
 impl<'a> Sites<'a> {
     pub fn scan(
         plan: &Plan,
-        wiring: &'a Wiring,
+        machine: &'a Machine,
         cancel: &Cancel,
     ) -> Result<(Regions, Self), Cancelled> {
-        let mut firing = BTreeSet::from_iter(wiring.plates());
+        let apart = FxHashSet::from_iter(plan.things_set_apart());
+        let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
         for trigger in
-            wiring.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever())
+            machine.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever())
         {
-            firing.extend(
+            special.extend(
                 plan.floor(trigger.floor)
                     .firing_squares(trigger)
                     .map(|square| square.on(trigger.floor)),
             );
         }
-        let mut sites = Self { wiring, firing, found: Vec::new(), shared: FxHashMap::default() };
+        let mut sites =
+            Self { machine, apart, special, found: Vec::new(), shared: FxHashMap::default() };
         let scanned =
             scan::regions(plan, &Gates::open_with(PitRule::AllAreFloor), &mut sites, cancel)?;
         Ok((scanned.regions, sites))
@@ -151,9 +144,9 @@ impl<'a> Sites<'a> {
                 );
             }
         }
-        if self.wiring.weights_are_live() {
+        if self.machine.weights_are_live() {
             moves.extend(
-                self.wiring
+                self.machine
                     .piles()
                     .flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]),
             );
@@ -178,19 +171,18 @@ const OP_COST: usize = 64;
 const BIT_COST: usize = 12;
 
 impl Follower for Recorder<'_> {
-    fn split(mut self, cond: Cond) -> [Option<Self>; 2] {
+    fn branch(mut self, cond: Cond) -> Branches<Self> {
         // Pits that lead to pits can fork a move without end.
         let cost = OP_COST * (1 + self.ops.len()) + self.carriers.len() + cond.size();
         self.stopped.set(self.stopped.get().and_then(|()| self.budget.spend(cost)));
         match cond {
-            _ if self.stopped.get().is_err() => [None, None],
-            Cond::Always(true) => [Some(self), None],
-            Cond::Always(false) => [None, Some(self)],
+            _ if self.stopped.get().is_err() => Branches { holds: None, fails: None },
+            Cond::Always(holds) => Branches::decided(self, holds),
             cond => {
                 let mut fails = self.clone();
                 fails.ops.push(Op::Require(cond.negated()));
                 self.ops.push(Op::Require(cond));
-                [Some(self), Some(fails)]
+                Branches { holds: Some(self), fails: Some(fails) }
             }
         }
     }
@@ -212,8 +204,8 @@ impl Model {
         start: Place,
         budget: &Budget,
     ) -> Result<Self, Stopped> {
-        let (wiring, stopped) = (sites.wiring, &Cell::new(Ok(())));
-        let live_bits = wiring.live_bits();
+        let (machine, stopped) = (sites.machine, &Cell::new(Ok(())));
+        let live_bits = machine.live_bits();
         budget.spend(OP_COST * (regions.count() + regions.drops.len() + sites.found.len()))?;
         let (mut transitions, mut seen) = (Vec::new(), FxHashSet::default());
         for (square, party_move) in sites.moves(plan, regions) {
@@ -222,7 +214,7 @@ impl Model {
             let recorder =
                 Recorder { ops: Vec::new(), carriers: Vec::new(), live_bits, budget, stopped };
             for (end, Recorder { ops, carriers, .. }) in
-                wiring.unfold(plan, square, party_move, recorder)
+                machine.unfold(plan, square, party_move, recorder)
             {
                 let cost =
                     1 + ops.iter().map(|op| op.cond().size() + op.changes().len()).sum::<usize>();
@@ -247,7 +239,7 @@ impl Model {
             stopped.get()?;
         }
         transitions.sort_by_key(|transition| transition.from);
-        let first = PlayState::of(&Party::begin(wiring, plan, start).0, wiring, regions);
+        let first = PlayState::of(&Party::begin(machine, plan, start).0, machine, regions);
         Ok(Self::with(transitions, regions.count(), first, regions.goals(plan, start)))
     }
 
@@ -291,9 +283,9 @@ impl Model {
 }
 
 impl PlayState {
-    pub fn of(party: &Party, wiring: &Wiring, regions: &Regions) -> Self {
-        let mut live = FixedBitSet::with_capacity(wiring.live_bits());
-        live.extend(party.settings.0.ones().take_while(|bit| *bit < wiring.live_bits()));
+    pub fn of(party: &Party, machine: &Machine, regions: &Regions) -> Self {
+        let mut live = FixedBitSet::with_capacity(machine.live_bits());
+        live.extend(party.settings.0.ones().take_while(|bit| *bit < machine.live_bits()));
         Self {
             region: regions.of(party.at).expect("the party stands in a region"),
             settings: BitSettings(live),

@@ -39,7 +39,7 @@ impl Lack {
 
 impl Plight {
     pub fn of(sheet: &Prepared, lost: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
-        let Prepared { plan, wiring, model, .. } = *sheet;
+        let Prepared { plan, machine, model, .. } = *sheet;
         budget.spend(4 * (model.transitions.len() + model.regions()))?;
         let bound = Bound::from(model, lost, budget)?;
         let made = bound.transitions.ones().map(|id| &model.transitions[id]);
@@ -62,11 +62,10 @@ impl Plight {
             }
             let barriers =
                 way.enters.into_iter().flat_map(|to| plan.floor(to.floor).barriers_at(to.square));
-            let awaited = barriers
-                .flat_map(|(_, barrier)| &barrier.opened_by)
-                .filter_map(|link| plan.trigger(link));
+            let awaited = barriers.flat_map(|(key, _)| plan.circuit().gate(key).awaited()).copied();
             lack.triggers.extend(
-                awaited.filter(|it| wiring.is_live(*it) && !bound.may_hold(&wiring.has_fired(*it))),
+                awaited
+                    .filter(|it| machine.is_live(*it) && !bound.may_hold(&machine.has_fired(*it))),
             );
         }
         Ok(Self { place: drift.dead_ends, lack: Some(lack), deciding_bits })

@@ -42,7 +42,7 @@ pub fn trap(
     let is_dead_end = plight.and_then(|plight| plight.lack.as_ref()).is_some_and(Lack::is_dead_end);
     let mut doors =
         fatal.enters.into_iter().flat_map(|to| sheet.plan.floor(to.floor).doors_over(to.square));
-    let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.wiring, door));
+    let spends_a_key = doors.any(|(door, _)| !told.before.finds_open(sheet.machine, door));
     let mut lacking = Vec::new();
     if !spends_a_key && !is_dead_end {
         lacking = within_budget(left_behind(sheet, fatal, &told))?.unwrap_or_default();
@@ -74,7 +74,7 @@ fn earlier_deeds(
     let is_lack_known = plight.is_some_and(|plight| plight.lack.is_some());
     let budget = &Budget::new(win::QUICK, sheet.cancel);
     let wins_without = |deed: &Deed| {
-        let mut state = PlayState::of(&told.after, sheet.wiring, sheet.regions);
+        let mut state = PlayState::of(&told.after, sheet.machine, sheet.regions);
         for bit in &deed.changed {
             state.settings.0.toggle(bit.index());
         }
@@ -104,23 +104,23 @@ fn left_behind(
     fatal: &Transition,
     told: &ToldPlay,
 ) -> Result<Vec<ThingKey>, Stopped> {
-    let Prepared { plan, wiring, regions, model, cancel, .. } = *sheet;
+    let Prepared { plan, machine, regions, model, cancel, .. } = *sheet;
     let budget = &Budget::new(win::QUICK, cancel);
     let before_the_move = model.without(|other| other.to == fatal.to && other.from != fatal.to);
     let near =
-        Bound::from(&before_the_move, &PlayState::of(&told.before, wiring, regions), budget)?;
+        Bound::from(&before_the_move, &PlayState::of(&told.before, machine, regions), budget)?;
     let mut lacking = Vec::new();
     for (key, thing) in plan
         .sheet()
         .things
         .iter()
-        .filter(|(key, it)| wiring.is_live(**key) || it.kind == Kind::Weight)
+        .filter(|(key, it)| machine.is_live(**key) || it.kind == Kind::Weight)
     {
         let is_near = regions.of(thing.place()).is_some_and(|region| near.regions[region.index()]);
-        let Some(helped) = told.after.helped_by(wiring, plan, *key).filter(|_| is_near) else {
+        let Some(helped) = told.after.helped_by(machine, plan, *key).filter(|_| is_near) else {
             continue;
         };
-        let state = PlayState::of(&helped, wiring, regions);
+        let state = PlayState::of(&helped, machine, regions);
         lacking.extend(
             greedy::find_win(model, &state, Strategy::MostPromising, budget)?.map(|_| *key),
         );

@@ -90,7 +90,7 @@ pub fn find(
             sets.contains(&doomed, settings)
         })?;
         let mistake =
-            mistakes.of(transition, PlayState::of(&told.after, sheet.wiring, sheet.regions))?;
+            mistakes.of(transition, PlayState::of(&told.after, sheet.machine, sheet.regions))?;
         let number =
             known.iter().position(|other| other.is_the_same_as(&mistake)).unwrap_or(known.len());
         fatal_moves.push((transition, number));
@@ -144,7 +144,7 @@ impl MistakeFinder<'_> {
         Ok(Mistake {
             changes: transition.ops.iter().flat_map(|op| op.changes()).copied().collect(),
             carriers: transition.carriers.clone(),
-            lock: doors.find_map(|(_, door)| door.mechanism.lock.clone()),
+            lock: doors.find_map(|(_, door)| door.lock.clone()),
             plight: self.plights[&lost].clone(),
         })
     }

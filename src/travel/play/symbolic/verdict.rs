@@ -16,7 +16,7 @@ use crate::plan::Plan;
 use crate::sheet::{Axis, Place, ThingKey};
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::{Cond, Happening, Party, Wiring};
+use crate::travel::play::rules::{Cond, Happening, Machine, Party};
 use crate::travel::play::{self, PlayQuestion, Plays};
 use crate::travel::{Cancel, Cancelled};
 
@@ -32,8 +32,8 @@ struct Extent {
 }
 
 pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cancelled> {
-    let (wiring, budget) = (&Wiring::of(plan), &Budget::new(BUDGET, cancel));
-    let (regions, sites) = Sites::scan(plan, wiring, cancel)?;
+    let (machine, budget) = (&Machine::of(plan), &Budget::new(BUDGET, cancel));
+    let (regions, sites) = Sites::scan(plan, machine, cancel)?;
     let prepared = Model::new(plan, &regions, &sites, start, budget)
         .and_then(|model| Ok((Bound::from(&model, &model.start, budget)?, model)));
     let mut everywhere = FixedBitSet::with_capacity(regions.count());
@@ -45,7 +45,7 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
     let side_budget = &Budget::new(SIDE_BUDGET, cancel);
 
     if let Some((bound, model)) = &within_budget(prepared)? {
-        let sheet = &Prepared { plan, wiring, regions: &regions, model, start, cancel };
+        let sheet = &Prepared { plan, machine, regions: &regions, model, start, cancel };
         extent = bounded(sheet, bound);
         within_budget(with_reachable(
             model,
@@ -87,8 +87,8 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
         }
         let may_win =
             play::exits(plan).next().is_some() && !extent.regions.is_disjoint(&model.goals);
-        if may_win && plan.sheet().things.values().any(|thing| thing.mechanism.secret) {
-            let without = model.keeping_shut(plan, |door| plan.thing(door).mechanism.secret);
+        if may_win && plan.sheet().things.values().any(|thing| thing.secret) {
+            let without = model.keeping_shut(plan, |door| plan.thing(door).secret);
             match within_budget(win::find(&without, side_budget, cancel))? {
                 Some(None) if !unproven.contains(&PlayQuestion::WayOut) => needs_secret = true,
                 Some(Some(_)) => {}
@@ -118,19 +118,19 @@ pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cance
 /// The doors and covers that start shut and have something to open them.
 fn meant_to_open(sheet: &Prepared) -> impl Iterator<Item = ThingKey> {
     let plan = sheet.plan;
-    let barriers = sheet.wiring.moving_gates().filter(|key| plan.thing(*key).kind.is_barrier());
-    barriers.filter(|key| !plan.starts_open(*key) && plan.has_opener(*key))
+    let barriers = sheet.machine.moving_gates().filter(|key| plan.thing(*key).kind.is_barrier());
+    barriers.filter(|key| !plan.starts_open(*key) && plan.circuit().gate(*key).has_opener())
 }
 
 /// When a gate is open: with the party off its plates, and then on each of them.
 fn ways_to_be_open(sheet: &Prepared, gate: ThingKey) -> Vec<(Option<Region>, Cond)> {
-    let (plan, wiring) = (sheet.plan, sheet.wiring);
-    let plates = plan.thing(gate).mechanism.held_by.iter().filter_map(|link| plan.plate(link));
-    let on_plates = plates.map(|plate| plan.thing(plate).place());
+    let (plan, machine) = (sheet.plan, sheet.machine);
+    let on_plates =
+        plan.circuit().gate(gate).plates().iter().map(|plate| plan.thing(*plate).place());
     let on_plates = on_plates.filter_map(|plate| {
-        Some((Some(sheet.regions.of(plate)?), wiring.is_open(gate, Some(plate))))
+        Some((Some(sheet.regions.of(plate)?), machine.is_open(gate, Some(plate))))
     });
-    std::iter::once((None, wiring.is_open(gate, None))).chain(on_plates).collect()
+    std::iter::once((None, machine.is_open(gate, None))).chain(on_plates).collect()
 }
 
 /// The squares of the pits and teleporters that carry the party as it starts, or in a transition
@@ -141,7 +141,7 @@ fn passed(
 ) -> Result<BTreeSet<Place>, Stopped> {
     let place = |gate: &ThingKey| sheet.plan.thing(*gate).place();
     let mut passed = BTreeSet::new();
-    for happening in Party::begin(sheet.wiring, sheet.plan, sheet.start).1 {
+    for happening in Party::begin(sheet.machine, sheet.plan, sheet.start).1 {
         if let Happening::Carried(gate) = happening {
             passed.insert(place(&gate));
         }
@@ -207,11 +207,12 @@ fn find_bypasses(
     found: &mut Vec<(ThingKey, [Place; 2])>,
 ) -> Result<(), Stopped> {
     let plan = sheet.plan;
-    for (key, thing) in plan.sheet().things.iter().filter(|(_, thing)| thing.waits_for_triggers()) {
+    for (key, _) in plan.circuit().gates().filter(|(_, gate)| gate.waits_for_triggers()) {
+        let thing = plan.thing(key);
         let floor = plan.floor(thing.floor);
-        let Some(door) = floor.door(*key).filter(|_| floor.is_open(thing.at)) else { continue };
+        let Some(door) = floor.door(key).filter(|_| floor.is_open(thing.at)) else { continue };
         budget.spend(16 * sheet.model.transitions.len())?;
-        let mut model = sheet.model.keeping_shut(plan, |door| door == *key);
+        let mut model = sheet.model.keeping_shut(plan, |door| door == key);
         let bound = Bound::from(&model, &model.start, budget)?;
         let pairs =
             door.span.squares().flat_map(|square| Axis::ALL.map(|axis| axis.either_side(square)));
@@ -226,7 +227,7 @@ fn find_bypasses(
                 Ok(win::find(&model, budget, sheet.cancel)?.is_some())
             };
             if reaches(near)? && reaches(far)? {
-                found.push((*key, pair));
+                found.push((key, pair));
                 break;
             }
         }

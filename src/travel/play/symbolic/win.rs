@@ -10,7 +10,7 @@ use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;
-use crate::travel::play::rules::Wiring;
+use crate::travel::play::rules::Machine;
 use crate::travel::play::witness::Leg;
 use crate::travel::play::{self, Solution};
 use crate::travel::{Cancel, Cancelled};
@@ -21,8 +21,8 @@ pub const QUICK: usize = 4_000_000;
 const PATIENT: usize = 600_000_000;
 
 pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
-    let wiring = &Wiring::of(plan);
-    let (regions, sites) = Sites::scan(plan, wiring, cancel)?;
+    let machine = &Machine::of(plan);
+    let (regions, sites) = Sites::scan(plan, machine, cancel)?;
     let Some(model) =
         &within_budget(Model::new(plan, &regions, &sites, start, &Budget::new(BUDGET, cancel)))?
     else {
@@ -44,7 +44,7 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
     let play =
         shorten::shortened(model, &deeds, &Ending { region: goal, holds: &|_| true }, cancel)?;
     let legs::ToldPlay { mut witness, after, .. } = legs::told(
-        &Prepared { plan, wiring, regions: &regions, model, start, cancel },
+        &Prepared { plan, machine, regions: &regions, model, start, cancel },
         &play,
         None,
     );

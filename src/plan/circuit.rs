@@ -1,0 +1,187 @@
+//! A sheet's wiring, compiled: every wire with the things at its two ends, and for every gate how
+//! it starts and what moves it.
+//!
+//! Whatever asks how a gate works reads this, and never the keys that the sheet has. An edit
+//! compiles again only the things that it may have changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::{Condition, Gate, Plan};
+use crate::sheet::{GateAction, Thing, ThingKey, WireEffect, WireEnd, WireKind};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Circuit {
+    /// The wires that are written on each thing, in their order.
+    written: FxHashMap<ThingKey, Vec<Wire>>,
+    /// The same wires, by the thing that each one names.
+    named: BTreeSet<(ThingKey, Wire)>,
+    /// The gates and covers that start shut, or have a condition.
+    gates: BTreeMap<ThingKey, Gate>,
+}
+
+/// A wire that works: both of its ends are in this sheet, and are things that it can join.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wire {
+    pub trigger: ThingKey,
+    /// A door, a pit, a teleporter or a cover.
+    pub gate: ThingKey,
+    pub kind: WireKind,
+    /// Its place among the wires of the thing that it is written on. A name that stands twice in a
+    /// list makes two wires.
+    position: usize,
+}
+
+impl Wire {
+    pub fn effect(self) -> WireEffect {
+        self.kind.effect()
+    }
+
+    /// The thing that it names, which is not the one that it is written on.
+    fn named(self) -> ThingKey {
+        let (_, named) = self.kind.owner_and_named(self.trigger, self.gate);
+        named
+    }
+}
+
+impl Circuit {
+    /// How a gate or a cover works. Any other thing counts as one that is always open.
+    pub fn gate(&self, key: ThingKey) -> &Gate {
+        self.gates.get(&key).unwrap_or(Gate::ALWAYS_OPEN)
+    }
+
+    /// The gates and covers that start shut or have a condition, in file order.
+    pub fn gates(&self) -> impl Iterator<Item = (ThingKey, &Gate)> {
+        self.gates.iter().map(|(key, gate)| (*key, gate))
+    }
+
+    /// The wires that are written on a thing, in their order.
+    pub fn wires_on(&self, key: ThingKey) -> &[Wire] {
+        self.written.get(&key).map_or(&[], Vec::as_slice)
+    }
+
+    /// The wires that have a thing at either end.
+    pub fn wires_at(&self, key: ThingKey) -> impl Iterator<Item = Wire> {
+        let least = Wire {
+            trigger: ThingKey::FIRST,
+            gate: ThingKey::FIRST,
+            kind: WireKind::OpenedBy,
+            position: 0,
+        };
+        let onward = self.named.range((key, least)..);
+        let naming = onward.take_while(move |(named, _)| *named == key).map(|(_, wire)| *wire);
+        self.wires_on(key).iter().copied().chain(naming)
+    }
+
+    /// What a trigger does each time that it acts, and to which gate, in the order that it is done.
+    pub fn actions_of(&self, trigger: ThingKey) -> Vec<(GateAction, ThingKey)> {
+        let mut actions = Vec::new();
+        for wire in self.wires_at(trigger) {
+            if let WireEffect::Acts(action) = wire.effect()
+                && wire.trigger == trigger
+            {
+                actions.push((action, wire.gate));
+            }
+        }
+        actions.sort_by_key(|(action, _)| *action);
+        actions
+    }
+
+    fn replace_wires(&mut self, owner: ThingKey, wires: Vec<Wire>) {
+        for old in self.written.remove(&owner).unwrap_or_default() {
+            self.named.remove(&(old.named(), old));
+        }
+        for new in &wires {
+            self.named.insert((new.named(), *new));
+        }
+        if !wires.is_empty() {
+            self.written.insert(owner, wires);
+        }
+    }
+}
+
+impl Plan {
+    pub fn circuit(&self) -> &Circuit {
+        &self.circuit
+    }
+
+    /// Compiles these things again. With each thing that has changed, they must include the things
+    /// that its wires name or named, and those that name it.
+    pub(super) fn compile(&mut self, keys: &[ThingKey]) {
+        for &key in keys {
+            let wires = self.compile_wires(key);
+            if wires != self.circuit.wires_on(key) {
+                self.circuit.replace_wires(key, wires);
+            }
+        }
+        for &key in keys {
+            match self.compile_gate(key) {
+                Some(gate) => self.circuit.gates.insert(key, gate),
+                None => self.circuit.gates.remove(&key),
+            };
+        }
+    }
+
+    fn compile_wires(&self, key: ThingKey) -> Vec<Wire> {
+        let mut wires = Vec::new();
+        let Some(thing) = self.sheet.thing(key) else { return wires };
+        for (position, (kind, link)) in thing.wires.iter().enumerate() {
+            let Some((named, _)) = self.find(link.as_str()) else { continue };
+            let wire = match kind.written_on() {
+                WireEnd::Trigger => Wire { trigger: key, gate: named, kind, position },
+                WireEnd::Gate => Wire { trigger: named, gate: key, kind, position },
+            };
+            if wire.effect().can_join(self.thing(wire.trigger), self.thing(wire.gate)) {
+                wires.push(wire);
+            }
+        }
+        wires
+    }
+
+    /// `None` for a thing that is always open, or is no gate or cover.
+    fn compile_gate(&self, key: ThingKey) -> Option<Gate> {
+        let thing = self.sheet.thing(key)?;
+        if !thing.kind.is_gate() && !thing.kind.is_barrier() {
+            return None;
+        }
+        let conditions = self.compile_conditions(key, thing);
+        let can_be_opened = conditions.iter().any(Condition::can_open);
+        let starts_open = thing.open.unwrap_or(!can_be_opened);
+        if starts_open && conditions.is_empty() {
+            return None;
+        }
+        Some(Gate { starts_open, conditions })
+    }
+
+    fn compile_conditions(&self, key: ThingKey, gate: &Thing) -> Vec<Condition> {
+        let mut awaited = Vec::new();
+        let mut plates = Vec::new();
+        let mut actions = Vec::new();
+        for wire in self.circuit.wires_at(key) {
+            match wire.effect() {
+                WireEffect::Awaited => awaited.push(wire.trigger),
+                WireEffect::Holds => plates.push(wire.trigger),
+                WireEffect::Acts(action) => actions.push((wire.trigger, action)),
+            }
+        }
+        actions.sort();
+
+        // A list counts even if none of its wires works, so that a misspelt name leaves the gate
+        // shut.
+        let mut conditions = Vec::new();
+        if gate.wires.has(WireEffect::Awaited) {
+            conditions.push(Condition::AllFired(awaited));
+        }
+        if gate.wires.has(WireEffect::Holds) {
+            conditions.push(Condition::AllPressed(plates));
+        }
+        for (trigger, action) in actions {
+            conditions.push(Condition::Acts(trigger, action));
+        }
+        if let Some(key_type) = &gate.lock {
+            conditions.push(Condition::KeySpent(key_type.clone()));
+        }
+        conditions
+    }
+}

@@ -1,0 +1,200 @@
+//! The ways in which a thing takes part in a play, beyond standing where it does.
+//!
+//! A search that overlooked one would prove something false, and say nothing. So each list here is
+//! written out in full, with no `..` and no `_` arm. A new key of a thing, a new trait of a kind or
+//! a new mechanism does not compile until it has been given its place.
+
+use super::Plan;
+use crate::sheet::{Kind, KindEntry, Thing, ThingKey, Trigger, WireEffect};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Mechanism {
+    /// A wire with this effect is written on it.
+    Wire(WireEffect),
+    /// It is a door that takes a key.
+    Lock,
+    /// It is a gate, and the sheet says how it starts.
+    StatedStart,
+    /// It is a gate or a cover that a play could find shut.
+    Shuts,
+    OneWay,
+    Secret,
+    /// It is a pit or a teleporter.
+    Hazard,
+    /// It is a pit or a teleporter that is meant to put the party somewhere.
+    Landing,
+    /// It is a plate that holds a gate.
+    Holds,
+    /// It is a plate that acts each time it goes down.
+    Repeats,
+    /// It is a plate that works something, and starts under a weight.
+    WeighedDown,
+}
+
+impl Mechanism {
+    /// Whether it keeps to this: a trigger fires once, and only ever opens a door or a cover for
+    /// good. In a sheet where all do, firing more never hurts.
+    fn is_monotone(self) -> bool {
+        match self {
+            Self::Wire(WireEffect::Awaited) | Self::Shuts | Self::Hazard => true,
+            Self::Wire(WireEffect::Acts(_) | WireEffect::Holds)
+            | Self::Lock
+            | Self::StatedStart
+            | Self::OneWay
+            | Self::Secret
+            | Self::Landing
+            | Self::Holds
+            | Self::Repeats
+            | Self::WeighedDown => false,
+        }
+    }
+
+    /// Whether it matters which way and how often the party steps on or off the thing's squares, so
+    /// that a search cannot treat them as part of the ground round them.
+    fn sets_squares_apart(self) -> bool {
+        match self {
+            Self::Shuts
+            | Self::OneWay
+            | Self::Secret
+            | Self::Hazard
+            | Self::Landing
+            | Self::Holds
+            | Self::Repeats => true,
+            // These matter to a step only through one of those above.
+            Self::Wire(_) | Self::Lock | Self::StatedStart | Self::WeighedDown => false,
+        }
+    }
+}
+
+impl Plan {
+    /// Whether a play can do more here than fire triggers that open doors for good.
+    pub fn has_mechanisms(&self) -> bool {
+        for (key, thing) in self.sheet.things.iter() {
+            if !self.mechanisms(*key, thing).into_iter().all(Mechanism::is_monotone) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The things whose squares a search must take one by one, in file order.
+    pub fn things_set_apart(&self) -> Vec<ThingKey> {
+        let mut apart = Vec::new();
+        for (key, thing) in self.sheet.things.iter() {
+            if self.mechanisms(*key, thing).into_iter().any(Mechanism::sets_squares_apart) {
+                apart.push(*key);
+            }
+        }
+        apart
+    }
+
+    fn mechanisms(&self, key: ThingKey, thing: &Thing) -> Vec<Mechanism> {
+        let mut found = Vec::new();
+        add_mechanisms_of_keys(thing, &mut found);
+        self.add_mechanisms_of_kind(key, thing, &mut found);
+        found
+    }
+
+    fn add_mechanisms_of_kind(&self, key: ThingKey, thing: &Thing, found: &mut Vec<Mechanism>) {
+        let KindEntry {
+            is_gate,
+            is_barrier,
+            trigger,
+            // The passage function answers for these, the same way in every play.
+            is_obstacle: _,
+            leads_elsewhere: _,
+            // No play depends on these.
+            is_label: _,
+            must_be_reached: _,
+            is_landmark: _,
+            name: _,
+            plural: _,
+            meaning: _,
+            also_called: _,
+            fields: _,
+            mechanism_fields: _,
+            since: _,
+            asks_for: _,
+            glyphs: _,
+            style: _,
+            icon: _,
+        } = *thing.kind.entry();
+        if (is_gate || is_barrier) && self.circuit.gate(key).can_be_shut() {
+            found.push(Mechanism::Shuts);
+        }
+        if thing.kind.is_hazard() {
+            found.push(Mechanism::Hazard);
+        }
+        match trigger {
+            Some(Trigger::Plate) => self.add_mechanisms_of_plate(key, found),
+            // A switch is pulled by a move of its own, and the others act only once.
+            Some(Trigger::Switch | Trigger::OnItsSquare | Trigger::FromBeside) | None => {}
+        }
+    }
+
+    fn add_mechanisms_of_plate(&self, key: ThingKey, found: &mut Vec<Mechanism>) {
+        if self.circuit.wires_at(key).any(|wire| wire.effect() == WireEffect::Holds) {
+            found.push(Mechanism::Holds);
+        }
+        if self.repeats_actions(key) {
+            found.push(Mechanism::Repeats);
+        }
+        if self.starts_weighed_down(key) {
+            found.push(Mechanism::WeighedDown);
+        }
+    }
+}
+
+fn add_mechanisms_of_keys(thing: &Thing, found: &mut Vec<Mechanism>) {
+    let Thing {
+        kind,
+        wires,
+        lock,
+        open,
+        one_way,
+        secret,
+        to,
+        drops,
+        // These change only what a wire or a lock does.
+        once: _,
+        keep: _,
+        type_name: _,
+        members: _,
+        // The passage function answers for these, the same way in every play.
+        floor: _,
+        at: _,
+        rule: _,
+        across: _,
+        span: _,
+        // No play depends on these.
+        own: _,
+        id: _,
+        name: _,
+        note: _,
+        allow: _,
+        props: _,
+        facing: _,
+        formation: _,
+        size: _,
+        conflicts: _,
+        unknown: _,
+    } = thing;
+    for (wire, _) in wires.iter() {
+        found.push(Mechanism::Wire(wire.effect()));
+    }
+    if lock.is_some() {
+        found.push(Mechanism::Lock);
+    }
+    if kind.is_gate() && open.is_some() {
+        found.push(Mechanism::StatedStart);
+    }
+    if one_way.is_some() {
+        found.push(Mechanism::OneWay);
+    }
+    if *secret {
+        found.push(Mechanism::Secret);
+    }
+    if *kind == Kind::Teleporter || *drops || (kind.is_gate() && to.is_some()) {
+        found.push(Mechanism::Landing);
+    }
+}

@@ -1,0 +1,109 @@
+//! How pits and teleporters move the party. Its routes and the rules of play both follow this.
+
+use imbl::OrdSet;
+
+use super::good_landing;
+use crate::plan::Plan;
+use crate::sheet::{Kind, Place, ThingKey};
+
+/// How the party came onto a square. A teleporter sends it on only after a step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    ByStep,
+    Otherwise,
+}
+
+/// A pit or a teleporter with a good landing, which moves the party if it is open.
+#[derive(Debug, Clone, Copy)]
+pub struct Carrier {
+    pub gate: ThingKey,
+    pub landing: Place,
+}
+
+/// The two ways that something goes on from a condition. `None` stands for one that cannot happen.
+pub struct Branches<T> {
+    pub holds: Option<T>,
+    pub fails: Option<T>,
+}
+
+/// The party as one caller knows it, which says whether each gate is open.
+pub trait Rider: Sized {
+    /// Branches on whether a gate is open, with the party on this square.
+    fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self>;
+
+    /// A pit or a teleporter has put the party down on its landing.
+    fn land(&mut self, carrier: Carrier);
+}
+
+/// A rider that has come to a square, and may be carried on from it.
+struct Ride<R> {
+    rider: R,
+    at: Place,
+    arrival: Arrival,
+    /// Each pit acts at most once in a move.
+    used: OrdSet<ThingKey>,
+}
+
+impl<T> Branches<T> {
+    /// For a condition whose answer is known.
+    pub fn decided(value: T, holds: bool) -> Self {
+        if holds {
+            Self { holds: Some(value), fails: None }
+        } else {
+            Self { holds: None, fails: Some(value) }
+        }
+    }
+}
+
+/// What may move a party that has come onto a square, in the order that they act.
+pub fn carriers(plan: &Plan, place: Place, arrival: Arrival) -> Vec<Carrier> {
+    let kinds: &[Kind] = match arrival {
+        Arrival::ByStep => &[Kind::Teleporter, Kind::Pit],
+        Arrival::Otherwise => &[Kind::Pit],
+    };
+    let mut carriers = Vec::new();
+    for kind in kinds {
+        for (gate, thing) in plan.floor(place.floor).things_at(place.square) {
+            if thing.kind == *kind
+                && let Some(landing) = good_landing(plan, thing)
+            {
+                carriers.push(Carrier { gate, landing });
+            }
+        }
+    }
+    carriers
+}
+
+/// The pits of a square that have no good landing. While one is open, the party cannot enter.
+pub fn bottomless_pits(plan: &Plan, place: Place) -> impl Iterator<Item = ThingKey> {
+    let things = plan.floor(place.floor).things_at(place.square);
+    let pits = things.filter(|(_, thing)| thing.kind == Kind::Pit);
+    pits.filter(|(_, pit)| good_landing(plan, pit).is_none()).map(|(key, _)| key)
+}
+
+/// Lets a teleporter send the party, and then each pit under it drop it. Returns every way that
+/// this can go, each with the square that it ends on.
+pub fn carry<R: Rider>(plan: &Plan, at: Place, arrival: Arrival, rider: R) -> Vec<(Place, R)> {
+    let mut rides = vec![Ride { rider, at, arrival, used: OrdSet::new() }];
+    let mut ends = Vec::new();
+    while let Some(Ride { rider, at, arrival, used }) = rides.pop() {
+        let mut staying = Some(rider);
+        for carrier in carriers(plan, at, arrival) {
+            if used.contains(&carrier.gate) {
+                continue;
+            }
+            let Some(rider) = staying else { break };
+            let open = rider.branch_on_open(carrier.gate, at);
+            if let Some(mut rider) = open.holds {
+                rider.land(carrier);
+                let used = used.update(carrier.gate);
+                rides.push(Ride { rider, at: carrier.landing, arrival: Arrival::Otherwise, used });
+            }
+            staying = open.fails;
+        }
+        if let Some(rider) = staying {
+            ends.push((at, rider));
+        }
+    }
+    ends
+}

@@ -1,0 +1,203 @@
+//! Which bit stands for what in one sheet, and what is true when. `layout.rs` numbers the bits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::logic::Fact;
+use super::{Bit, BitChange, BitSettings, Cond};
+use crate::sheet::{Name, Place, ThingKey};
+
+/// A sheet's circuit, keys and weights as a state machine.
+///
+/// A bit, a trigger or a weight is *live* if it can change a verdict. The rest are only for showing
+/// a play.
+#[derive(Debug, Default)]
+pub struct Machine {
+    pub(super) bits: usize,
+    /// How many of the bits are live. They come first.
+    pub(super) live_bits: usize,
+    /// Whether each trigger has fired.
+    pub(super) fired: FxHashMap<ThingKey, Bit>,
+    pub(super) live_triggers: FxHashSet<ThingKey>,
+    /// What each trigger's actions do, in order.
+    pub(super) actions: FxHashMap<ThingKey, Vec<BitChange>>,
+    /// For a trigger, the gates that wait for it and have a bit of their own.
+    pub(super) awaited_by: FxHashMap<ThingKey, Vec<ThingKey>>,
+    /// The gates and covers that a play could find shut.
+    pub(super) gates: BTreeMap<ThingKey, GateBits>,
+    pub(super) key_types: BTreeMap<Name, KeyBits>,
+    /// For a square: that it has a first weight on it, a second, and so on.
+    pub(super) piles: BTreeMap<Place, Vec<Fact>>,
+    /// The squares of the plates that hold a gate.
+    pub(super) plates: FxHashSet<Place>,
+    /// Those, and the squares of the plates that a weight disarms. A weight can be left nowhere
+    /// else.
+    pub(super) weight_sites: BTreeSet<Place>,
+    /// How many weights the sheet has.
+    pub(super) weights: usize,
+    pub(super) weights_are_live: bool,
+    /// The squares of the pits and teleporters.
+    pub(super) hazards: Vec<Place>,
+}
+
+#[derive(Debug)]
+pub(super) struct GateBits {
+    /// That it is open when it is not held. A gate that only waits for triggers needs no bit for
+    /// that.
+    pub open: Option<Fact>,
+    pub starts_open: bool,
+    /// Whether each of the triggers that it waits for has fired.
+    pub waits_for: Vec<Bit>,
+    /// The squares of the plates that hold it.
+    pub plates: Vec<Place>,
+    /// The type of key that opens it.
+    pub lock: Option<Name>,
+    /// Only a key ever moves it, so its being open shows that one was spent.
+    pub counts_own_key: bool,
+    /// It always moves with an earlier gate and shares its bit, so actions on it have nothing more
+    /// to change.
+    pub shares_bit: bool,
+}
+
+/// The keys of one type. What the party carries is worked out from these, which keeps decision
+/// diagrams small.
+#[derive(Debug, Default)]
+pub(super) struct KeyBits {
+    /// Whether each key that is never spent has been picked up.
+    pub kept: Vec<Bit>,
+    /// The same for each of the others.
+    pub spendable: Vec<Bit>,
+    /// One is set for each key that has been spent: the bits of `tally`, and of the locks that
+    /// count their own key.
+    pub spent: Vec<Bit>,
+    /// Counts, in unary, the keys spent on all other locks.
+    pub tally: Vec<Bit>,
+}
+
+impl Machine {
+    /// Whether each bit means here what it means in another machine, so that a play can be carried
+    /// over an edit.
+    pub fn has_same_bits(&self, other: &Self) -> bool {
+        self.bits == other.bits
+            && self.fired == other.fired
+            && self.piles == other.piles
+            && self.open_facts().eq(other.open_facts())
+    }
+
+    fn open_facts(&self) -> impl Iterator<Item = (ThingKey, Fact)> {
+        self.gates.iter().filter_map(|(key, gate)| Some((*key, gate.open?)))
+    }
+
+    /// The settings before anything has happened.
+    pub fn untouched(&self) -> BitSettings {
+        BitSettings(FixedBitSet::with_capacity(self.bits))
+    }
+
+    /// How many bits can change a verdict. They come first.
+    pub fn live_bits(&self) -> usize {
+        self.live_bits
+    }
+
+    /// Whether firing a trigger can change a verdict.
+    pub fn is_live(&self, trigger: ThingKey) -> bool {
+        self.live_triggers.contains(&trigger)
+    }
+
+    /// The triggers whose firing can change a verdict, in no order.
+    pub fn live_triggers(&self) -> impl Iterator<Item = ThingKey> {
+        self.live_triggers.iter().copied()
+    }
+
+    /// The gates and covers that a play could find shut.
+    pub fn moving_gates(&self) -> impl Iterator<Item = ThingKey> {
+        self.gates.keys().copied()
+    }
+
+    pub fn holds_a_gate(&self, place: Place) -> bool {
+        self.plates.contains(&place)
+    }
+
+    /// Whether a weight may be left on a square: it has a plate that holds a gate, or that acts
+    /// each time it goes down.
+    pub fn takes_a_weight(&self, place: Place) -> bool {
+        self.weight_sites.contains(&place)
+    }
+
+    /// Whether moving a weight can change a verdict.
+    pub fn weights_are_live(&self) -> bool {
+        self.weights_are_live
+    }
+
+    /// The squares where a weight can lie.
+    pub fn piles(&self) -> impl Iterator<Item = Place> {
+        self.piles.keys().copied()
+    }
+
+    /// When a trigger has fired.
+    pub fn has_fired(&self, trigger: ThingKey) -> Cond {
+        self.fired[&trigger].is_set()
+    }
+
+    /// When a gate or a cover is open, with the party on this square.
+    pub fn is_open(&self, gate: ThingKey, party: impl Into<Option<Place>>) -> Cond {
+        let Some(gate) = self.gates.get(&gate) else { return Cond::Always(true) };
+        let is_held = self.is_held(gate, party.into());
+        if gate.starts_open {
+            Cond::all([is_held.negated(), gate.is_open_unless_held()])
+        } else {
+            Cond::any([is_held, gate.is_open_unless_held()])
+        }
+    }
+
+    /// When every plate of a gate has the party or a weight on it.
+    pub(super) fn is_held(&self, gate: &GateBits, party: Option<Place>) -> Cond {
+        if gate.plates.is_empty() {
+            return Cond::Always(false);
+        }
+        let other_plates = gate.plates.iter().filter(|plate| Some(**plate) != party);
+        Cond::all(other_plates.map(|plate| self.has_weight(*plate)))
+    }
+
+    pub(super) fn has_weight(&self, place: Place) -> Cond {
+        match self.piles.get(&place) {
+            Some(pile) => pile[0].is_true(),
+            None => Cond::Always(false),
+        }
+    }
+
+    /// When fewer weights lie about than the sheet has.
+    pub(super) fn carries_a_weight(&self) -> Cond {
+        let is_empty: Vec<_> = self.piles.values().flatten().map(|lies| lies.is_false()).collect();
+        let empty_with_none_carried = is_empty.len() - self.weights;
+        Cond::at_least(empty_with_none_carried + 1, is_empty)
+    }
+}
+
+impl GateBits {
+    fn is_open_unless_held(&self) -> Cond {
+        if let Some(open) = self.open {
+            return open.is_true();
+        }
+        if self.starts_open || self.waits_for.is_empty() {
+            return Cond::Always(self.starts_open);
+        }
+        Cond::all(self.waits_for.iter().map(|fired| fired.is_set()))
+    }
+}
+
+impl KeyBits {
+    /// When the party has a key that is never spent.
+    pub fn has_kept(&self) -> Cond {
+        Cond::any(self.kept.iter().map(|found| found.is_set()))
+    }
+
+    /// When more keys have been picked up than spent.
+    pub fn has_spare(&self) -> Cond {
+        // `found > spent` is the same as `found + unspent > all that could be spent`.
+        let found = self.spendable.iter().map(|found| found.is_set());
+        let unspent = self.spent.iter().map(|spent| spent.is_clear());
+        Cond::at_least(self.spent.len() + 1, found.chain(unspent))
+    }
+}

@@ -53,7 +53,7 @@ pub(super) fn fold(
         .iter()
         .enumerate()
         .filter_map(|(index, fault)| Some(((fault.at?, fault.check.code), index)));
-    let mut folder = Folder {
+    let mut finder = CauseFinder {
         runner,
         on_play: on_play.collect(),
         causes: BTreeSet::new(),
@@ -65,7 +65,7 @@ pub(super) fn fold(
         let barrier = &barriers.all[number];
         let worst =
             followers.iter().map(|index| faults[*index].severity).min().unwrap_or(Severity::Info);
-        let cause = match folder.marking(barrier, faults, worst) {
+        let cause = match finder.marking(barrier, faults, worst) {
             Some(cause) => cause,
             // That a room is not joined to anything says no more than its one fault does.
             None if followers.len() == 1 && CutOff::is_only_rock(barrier) => continue,
@@ -93,7 +93,7 @@ pub(super) fn fold(
             }
         };
         followers.retain(|index| {
-            !folder.causes.contains(index) && cause.severity <= faults[*index].severity
+            !finder.causes.contains(index) && cause.severity <= faults[*index].severity
         });
         for index in followers {
             faults[index].cause.get_or_insert_with(|| Arc::clone(&cause));
@@ -105,7 +105,7 @@ pub(super) fn fold(
 }
 
 /// Finds the faults that stand at barriers already.
-struct Folder<'a> {
+struct CauseFinder<'a> {
     runner: &'a Runner<'a>,
     /// The index of each fault on play, by its place and code.
     on_play: BTreeMap<(Place, &'static str), usize>,
@@ -115,7 +115,7 @@ struct Folder<'a> {
     keyless: BTreeMap<String, Arc<Fault>>,
 }
 
-impl Folder<'_> {
+impl CauseFinder<'_> {
     /// The fault that says what is wrong at a barrier, if there is one that is at least as severe
     /// as `worst`.
     fn marking(

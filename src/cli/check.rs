@@ -175,7 +175,7 @@ impl<'a> CheckRun<'a> {
                 || self.reported.insert((
                     fault.file.to_owned(),
                     fault.position,
-                    fault.case.message().text,
+                    fault.found.message().text,
                 ))
         });
         let (found, earlier) = (faults.len(), self.summary.counts.iter().sum::<usize>());
@@ -184,21 +184,21 @@ impl<'a> CheckRun<'a> {
         {
             // A cause is at least as severe as what follows from it, so this changes no exit
             // status.
-            faults.retain(|fault| !fault.case.fault.is_folded());
+            faults.retain(|fault| !fault.found.fault.is_folded());
         }
         self.summary.folded += found - faults.len();
-        let has_folded = faults.iter().any(|fault| fault.case.fault.is_folded());
+        let has_folded = faults.iter().any(|fault| fault.found.fault.is_folded());
         let numbered = faults.iter().zip(earlier..).filter(|_| has_folded);
         let numbers: BTreeMap<_, _> =
-            numbered.map(|(fault, number)| (fault.case.fault, number)).collect();
+            numbered.map(|(fault, number)| (fault.found.fault, number)).collect();
         self.summary.sheets += 1;
         for fault in &faults {
-            self.summary.counts[fault.case.fault.severity as usize] += 1;
+            self.summary.counts[fault.found.fault.severity as usize] += 1;
         }
         let styler =
             (self.args.format == ReportFormat::Text && !faults.is_empty()).then(|| &*self.styler);
         if styler.is_some() {
-            for fix in faults.iter().filter_map(|fault| fault.case.fix()) {
+            for fix in faults.iter().filter_map(|fault| fault.found.fix()) {
                 self.summary.count_fix(&fix);
             }
         }
@@ -210,7 +210,7 @@ impl<'a> CheckRun<'a> {
                     (_, Some(styler)) => fault.write_text(out, styler),
                     (ReportFormat::Json, _) => {
                         let cause =
-                            fault.case.fault.cause.as_deref().and_then(|cause| numbers.get(cause));
+                            fault.found.fault.cause.as_deref().and_then(|cause| numbers.get(cause));
                         write!(
                             out,
                             "{}\n  {}",

@@ -55,8 +55,8 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
             continue;
         };
         checked.finish();
-        let fault = checked.faults().find(|case| case.fault.check.code == check.code);
-        let mark = fault.and_then(|case| Some((case.square()?.square, case.fault.severity)));
+        let fault = checked.faults().find(|found| found.fault.check.code == check.code);
+        let mark = fault.and_then(|found| Some((found.square()?.square, found.fault.severity)));
         writeln!(out, "\n{}", styler.role(Role::Accent, heading))?;
         for floor in checked.plan().floors() {
             write!(out, "{}", snippet::draw(&styler, floor, floor.bounds(), mark))?;
@@ -66,13 +66,13 @@ fn page(out: &mut dyn Write, check: &Check) -> io::Result<()> {
         {
             writeln!(out, "       {line}")?;
         }
-        if let Some(case) = fault {
+        if let Some(found) = fault {
             writeln!(
                 out,
                 "       {}",
-                styler.role(Role::of(check.severity), &case.message().text)
+                styler.role(Role::of(check.severity), &found.message().text)
             )?;
-            if let Some(fix) = case.fix() {
+            if let Some(fix) = found.fix() {
                 writeln!(out, "       {}", report::fix_line(&styler, &fix))?;
             }
         }

@@ -16,7 +16,7 @@ use crate::text::Position;
 
 /// A fault with the file and the line that it is written on.
 pub struct LocatedFault<'a> {
-    pub case: FaultRef<'a>,
+    pub found: FaultRef<'a>,
     pub file: &'a Path,
     pub position: Position,
     /// How many faults follow from it.
@@ -26,23 +26,23 @@ pub struct LocatedFault<'a> {
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
 pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<LocatedFault<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
-    let followers = |case: FaultRef| opened.checked.diagnostics().followers(case.fault);
-    for case in opened.checked.faults().filter(|case| is_wanted(case.fault)) {
-        match case.line(opened.checked.document().baseline()) {
+    let followers = |found: FaultRef| opened.checked.diagnostics().followers(found.fault);
+    for found in opened.checked.faults().filter(|found| is_wanted(found.fault)) {
+        match found.line(opened.checked.document().baseline()) {
             Location::Sheet(position) => located.push(LocatedFault {
-                case,
+                found,
                 file: &opened.path,
                 position,
-                followers: followers(case),
+                followers: followers(found),
             }),
-            Location::Project(path) => in_rules.push((case, path)),
+            Location::Project(path) => in_rules.push((found, path)),
         }
     }
     located.sort_by_key(|fault| fault.position);
     if let Some((file, settings)) = opened.project.file.as_ref().filter(|_| !in_rules.is_empty()) {
         let positions = settings.positions(in_rules.iter().map(|(_, path)| *path));
-        located.extend(in_rules.iter().zip(positions).map(|((case, _), position)| LocatedFault {
-            case: *case,
+        located.extend(in_rules.iter().zip(positions).map(|((found, _), position)| LocatedFault {
+            found: *found,
             file,
             position,
             followers: 0,
@@ -62,20 +62,20 @@ impl LocatedFault<'_> {
     }
 
     fn heading(&self) -> String {
-        format!("{}[{}]", self.case.fault.severity.name(), self.case.fault.check.code)
+        format!("{}[{}]", self.found.fault.severity.name(), self.found.fault.check.code)
     }
 
     pub fn short(&self) -> String {
-        format!("{}: {}: {}", self.place(), self.heading(), self.case.message().text)
+        format!("{}: {}: {}", self.place(), self.heading(), self.found.message().text)
     }
 
     pub fn write_text(&self, out: &mut dyn Write, styler: &Styler) -> io::Result<()> {
-        let FaultRef { plan, fault, .. } = self.case;
+        let FaultRef { plan, fault, .. } = self.found;
         writeln!(
             out,
             "{}: {}",
             styler.role(Role::of(fault.severity), &self.heading()),
-            self.case.message().text
+            self.found.message().text
         )?;
         let floor = fault
             .at
@@ -88,7 +88,7 @@ impl LocatedFault<'_> {
             self.place(),
             floor.unwrap_or_default()
         )?;
-        if let Some(at) = self.case.square() {
+        if let Some(at) = self.found.square() {
             write!(
                 out,
                 "{}",
@@ -109,32 +109,32 @@ impl LocatedFault<'_> {
                 words::count(self.followers, "other fault")
             )?;
         }
-        if let Some(fix) = self.case.fix() {
+        if let Some(fix) = self.found.fix() {
             writeln!(out, "  {}", fix_line(styler, &fix))?;
         }
         writeln!(out)
     }
 
     pub fn write_github(&self, out: &mut dyn Write) -> io::Result<()> {
-        let level = if self.case.fault.severity == Severity::Info {
+        let level = if self.found.fault.severity == Severity::Info {
             "notice"
         } else {
-            self.case.fault.severity.name()
+            self.found.fault.severity.name()
         };
         write_annotation(
             out,
             level,
             self.file,
             Some(self.position),
-            self.case.fault.check.code,
-            &self.case.message().text,
+            self.found.fault.check.code,
+            &self.found.message().text,
         )
     }
 
     /// `caused_by` is the index of its cause among all the diagnostics.
     pub fn json(&self, caused_by: Option<usize>) -> Value {
-        let (FaultRef { plan, fault, .. }, at) = (self.case, self.case.square());
-        let (message, fix) = (self.case.message(), self.case.fix());
+        let (FaultRef { plan, fault, .. }, at) = (self.found, self.found.square());
+        let (message, fix) = (self.found.message(), self.found.fix());
         // `related` has no room for a floor, so it holds only the squares of the fault's own.
         let related =
             message.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));
@@ -152,9 +152,9 @@ impl LocatedFault<'_> {
             "fix": fix.map(|fix| fix.title),
             "caused_by": caused_by,
         });
-        if self.case.has_replay() {
-            object["play"] = json_path(plan.sheet(), &self.case.waypoints());
-            if let Some(moves) = self.case.moves() {
+        if self.found.has_replay() {
+            object["play"] = json_path(plan.sheet(), &self.found.waypoints());
+            if let Some(moves) = self.found.moves() {
                 object["moves"] = moves.into();
             }
         }

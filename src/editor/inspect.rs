@@ -60,13 +60,13 @@ pub fn inspect(editor: &Editor) -> Inspection {
             ceiling.map_or("open sky".to_owned(), |ceiling| ceiling.to_string()),
         ));
         for side in Direction::ALL {
-            // A level edge under an unbroken ceiling has nothing to tell.
-            let is_told = |edge: &crate::plan::Crossing| {
+            // A level edge under an unbroken ceiling is not worth listing.
+            let is_listed = |edge: &crate::plan::Crossing| {
                 edge.step != Length::ZERO
                     || edge.gap != floor.ceiling(square)
                     || edge.from == Terrain::Crawl
             };
-            let edge = floor.crossing(square, side).filter(is_told);
+            let edge = floor.crossing(square, side).filter(is_listed);
             found.edges.extend(edge.map(|edge| {
                 fact(side.name(), format!("{}, {}", edge.step_words(), edge.gap_words()))
             }));

@@ -148,15 +148,15 @@ fn verify(text: &str, rules: &Arc<Rules>) -> Result<CheckedDocument, Refusal> {
     checked.finish();
     // A fault in `crawlspace.toml` shows in every sheet, and is no fault of this one.
     let is_ours =
-        |case: &FaultRef| matches!(case.line(checked.document().baseline()), Location::Sheet(_));
+        |found: &FaultRef| matches!(found.line(checked.document().baseline()), Location::Sheet(_));
     // A dungeon that is too large to prove is still given, and `is_proven` says so.
-    let refuses = |case: &FaultRef| match case.fault.severity {
+    let refuses = |found: &FaultRef| match found.fault.severity {
         Severity::Error => true,
-        Severity::Warning => case.fault.check.code != "not-proven",
+        Severity::Warning => found.fault.check.code != "not-proven",
         Severity::Info => false,
     };
     let fault = checked.faults().filter(refuses).find(is_ours);
-    match fault.map(|case| format!("{} ({})", case.message().text, case.fault.check.code)) {
+    match fault.map(|found| format!("{} ({})", found.message().text, found.fault.check.code)) {
         Some(message) => Err(message),
         None => Ok(checked),
     }

@@ -18,7 +18,7 @@ fn codes(example: &str) -> Vec<&'static str> {
         .unwrap()
         .checked
         .faults()
-        .map(|case| case.fault.check.code)
+        .map(|found| found.fault.check.code)
         .collect()
 }
 
@@ -171,8 +171,8 @@ fn a_lock_may_wait_on_a_pack_that_is_only_drawn() {
             .unwrap()
             .checked
             .faults()
-            .find(|case| case.fault.check.code == "missing-content")
-            .map(|case| case.message().text)
+            .find(|found| found.fault.check.code == "missing-content")
+            .map(|found| found.message().text)
     };
     assert!(message().unwrap().contains("there is no crypt.sheet.toml"));
     // The two sheets wait on each other, which must not recurse.

@@ -34,8 +34,8 @@ fn check(before: &str, from: &str, to: &str, after: &str, summary: &str) {
         after.split_whitespace().collect::<Vec<_>>()
     );
     assert_eq!(corridor.summary(), summary);
-    let faults = checked.faults().filter(|case| case.fault.check.code != "no-start");
-    assert_eq!(faults.map(|case| case.message().text).collect::<Vec<_>>(), [""; 0]);
+    let faults = checked.faults().filter(|found| found.fault.check.code != "no-start");
+    assert_eq!(faults.map(|found| found.message().text).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[track_caller]

@@ -66,7 +66,7 @@ fn a_false_expectation_says_where_the_flyer_flies() {
         let checked = expecting("bat");
         let message = checked
             .faults()
-            .find(|case| case.fault.check.code == "expectation")
+            .find(|found| found.fault.check.code == "expectation")
             .unwrap()
             .message()
             .text;

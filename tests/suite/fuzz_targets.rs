@@ -12,8 +12,8 @@ const HALL: &str = "########\n#.==.>.# .....12\n#..~...#\n########\nstart 1,1 id
 /// Puts every fault into words, and holds that what saving would write can be read.
 fn exercise(editor: &mut Editor) {
     editor.run_job_now();
-    for case in editor.open.checked.faults().take(50) {
-        _ = (case.message(), case.fix(), case.replay());
+    for found in editor.open.checked.faults().take(50) {
+        _ = (found.message(), found.fix(), found.replay());
     }
     text::read(editor.open.checked.document().snapshot().bytes()).unwrap();
 }
@@ -22,8 +22,8 @@ fn exercise(editor: &mut Editor) {
 /// text.
 pub fn sheet(bytes: &[u8]) {
     let Ok(checked) = CheckedDocument::read(bytes.to_vec(), Rules::built_in()) else { return };
-    for case in checked.faults() {
-        _ = case.line(checked.document().baseline());
+    for found in checked.faults() {
+        _ = found.line(checked.document().baseline());
     }
     assert_eq!(checked.document().snapshot().bytes(), bytes);
     let mut editor = Editor::new(checked, String::new(), 0);

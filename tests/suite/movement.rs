@@ -54,7 +54,7 @@ fn duct(layers: &str) -> String {
 fn assert_crawl_step(sketch: &str, at: &str, says: &str) {
     let checked = sketched(sketch);
     assert_eq!(faults(&checked), [format!("crawl-step {at}")]);
-    assert!(checked.faults().any(|case| case.message().text.contains(says)), "{says}");
+    assert!(checked.faults().any(|found| found.message().text.contains(says)), "{says}");
 }
 
 const MOUTH: &str = "a crouched party has under 1 m at its mouth";

@@ -21,11 +21,12 @@ fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Vec<Place>)> {
         "door-bypass",
         "not-proven",
     ];
-    let cases = checked.faults().filter(|case| on_play.contains(&case.fault.check.code));
-    let mut found: Vec<_> =
-        cases.map(|case| (case.fault.check.code, case.fault.at.into_iter().collect())).collect();
-    found.sort();
-    found
+    let faults = checked.faults().filter(|found| on_play.contains(&found.fault.check.code));
+    let mut places: Vec<_> = faults
+        .map(|found| (found.fault.check.code, found.fault.at.into_iter().collect()))
+        .collect();
+    places.sort();
+    places
 }
 
 #[test]
@@ -54,9 +55,9 @@ fn soft_locks_are_whole_patches_and_those_that_end_in_one_place_are_one() {
         let checked = sketched(&random_sketch(seed));
         let Ok(start) = play::start(checked.plan()) else { continue };
         let patches = trapping_patches(checked.plan(), start);
-        let traps = checked.faults().filter(|case| case.fault.check.code == "soft-lock");
+        let traps = checked.faults().filter(|found| found.fault.check.code == "soft-lock");
         let mut got: Vec<BTreeSet<_>> = traps
-            .map(|case| case.fault.at.into_iter().chain(case.message().related).collect())
+            .map(|found| found.fault.at.into_iter().chain(found.message().related).collect())
             .collect();
         for trap in &got {
             let whole = patches.iter().filter(|(leaves, _)| leaves.is_subset(trap));
@@ -200,8 +201,12 @@ fn a_sheet_built_to_explode_the_search_says_what_is_not_proven() {
         !faults(&checked).iter().any(|fault| fault.starts_with("never-opens")),
         "what is not proven is not claimed"
     );
-    let open =
-        checked.faults().find(|case| case.fault.check.code == "not-proven").unwrap().message().text;
+    let open = checked
+        .faults()
+        .find(|found| found.fault.check.code == "not-proven")
+        .unwrap()
+        .message()
+        .text;
     assert!(
         open.contains("its budget of 2") && open.contains("every other lock can open"),
         "{open}"
@@ -219,7 +224,7 @@ fn a_cancelled_search_gives_no_answer() {
 fn a_lattice_of_locks_loops_and_drops_gets_a_full_answer() {
     let checked = read(&models::lattice(324, 324, Some(1_000), false));
     let longest =
-        checked.faults().filter_map(|case| case.moves()).map(|moves| moves.len()).max().unwrap();
+        checked.faults().filter_map(|found| found.moves()).map(|moves| moves.len()).max().unwrap();
     assert!(
         longest < 4_000,
         "a play into a trap fetches only what it needs, but one has {longest} moves"

@@ -81,20 +81,20 @@ fn command() -> impl Strategy<Value = String> {
 /// Every diagnostic, whole and in order.
 fn messages(checked: &CheckedDocument) -> Vec<String> {
     let number = |floor| checked.sheet().floor_number(floor);
-    let mut told: Vec<_> = (checked.faults())
-        .map(|case| {
+    let mut lines: Vec<_> = (checked.faults())
+        .map(|found| {
             let (message, at) =
-                (case.message(), case.fault.at.map(|at| (number(at.floor), at.square)));
+                (found.message(), found.fault.at.map(|at| (number(at.floor), at.square)));
             let related: Vec<_> =
                 message.related.iter().map(|place| (number(place.floor), place.square)).collect();
             format!(
                 "{:?} {} {at:?} {related:?} {}",
-                case.fault.severity, case.fault.check.code, message.text
+                found.fault.severity, found.fault.check.code, message.text
             )
         })
         .collect();
-    told.sort();
-    told
+    lines.sort();
+    lines
 }
 
 fn edited(text: &str, commands: &[String]) -> Editor {
@@ -166,18 +166,18 @@ proptest! {
     #[test]
     fn every_fix_removes_its_fault_and_fix_all_ends(text in sheets(), commands in prop::collection::vec(command(), 1..60)) {
         let mut checked = edited(&text, &commands).open.checked;
-        let fixable: Vec<Fault> = checked.faults().filter(|case| case.fix().is_some()).map(|case| case.fault.clone()).collect();
+        let fixable: Vec<Fault> = checked.faults().filter(|found| found.fix().is_some()).map(|found| found.fault.clone()).collect();
         for fault in fixable {
             let message = checked.look_up(&fault).unwrap().message().text;
             checked.end_step(None);
             checked.fix(&fault).unwrap();
             checked.finish();
-            prop_assert!(checked.look_up(&fault).is_none_or(|case| ["crawl-step", "cut-off"].contains(&fault.check.code) && case.message().text != message), "{}", message);
+            prop_assert!(checked.look_up(&fault).is_none_or(|found| ["crawl-step", "cut-off"].contains(&fault.check.code) && found.message().text != message), "{}", message);
             checked.step_history(HistoryStep::Undo).unwrap();
             checked.finish();
         }
-        let off_play = |checked: &CheckedDocument| checked.faults().filter(|case| !case.fault.check.is_on_play()).count();
-        let has_safe_fix = checked.faults().any(|case| case.fix().is_some_and(|fix| fix.is_safe()));
+        let off_play = |checked: &CheckedDocument| checked.faults().filter(|found| !found.fault.check.is_on_play()).count();
+        let has_safe_fix = checked.faults().any(|found| found.fix().is_some_and(|fix| fix.is_safe()));
         let before = off_play(&checked);
         let fixes = checked.fix_all().len();
         prop_assert_eq!(fixes > 0, has_safe_fix);

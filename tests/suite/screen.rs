@@ -140,7 +140,7 @@ fn the_message_under_the_cursor_is_whole_and_names_its_fix() {
 }
 
 #[test]
-fn the_inspector_tells_the_edges_the_rule_who_fits_and_the_links() {
+fn the_inspector_shows_the_edges_the_rule_who_fits_and_the_links() {
     let mut editor = editor_on(sample("coil-works"));
     let mut at = |place: &str| {
         run(&mut editor, &format!("goto {place}"));

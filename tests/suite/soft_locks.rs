@@ -9,8 +9,8 @@ const MECHANISM: &str = "door 0,0 open = true; span = 1";
 /// Each soft-lock's message, and how many squares it marks besides its own.
 fn soft_locks(sketch: &str) -> Vec<(String, usize)> {
     let checked = sketched(sketch);
-    let traps = checked.faults().filter(|case| case.fault.check.code == "soft-lock");
-    traps.map(|case| (case.message().text, case.message().related.len())).collect()
+    let traps = checked.faults().filter(|found| found.fault.check.code == "soft-lock");
+    traps.map(|found| (found.message().text, found.message().related.len())).collect()
 }
 
 /// The soft-locks of one floor, by each of the two searches.

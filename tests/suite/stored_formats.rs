@@ -17,7 +17,7 @@ fn format_1_opens_whole_for_ever() {
     let checked = read(EVERY_KEY);
     let (plan, sheet) = (checked.plan(), checked.sheet());
     assert!(
-        checked.faults().all(|case| case.fault.severity.name() == "info"),
+        checked.faults().all(|found| found.fault.severity.name() == "info"),
         "{:?}",
         faults(&checked)
     );

@@ -26,14 +26,15 @@ pub fn sketched(sketch: &str) -> CheckedDocument {
 
 /// Each fault but `no-start`, as `code x,y` with `,floor` above the first, in order.
 pub fn faults(checked: &CheckedDocument) -> Vec<String> {
-    let named = checked.faults().filter(|case| case.fault.check.code != "no-start").map(|case| {
-        let code = case.fault.check.code;
-        match case.square().map(|at| (at.square, checked.sheet().floor_number(at.floor))) {
-            None => code.to_owned(),
-            Some((square, 1)) => format!("{code} {square}"),
-            Some((square, floor)) => format!("{code} {square},{floor}"),
-        }
-    });
+    let named =
+        checked.faults().filter(|found| found.fault.check.code != "no-start").map(|found| {
+            let code = found.fault.check.code;
+            match found.square().map(|at| (at.square, checked.sheet().floor_number(at.floor))) {
+                None => code.to_owned(),
+                Some((square, 1)) => format!("{code} {square}"),
+                Some((square, floor)) => format!("{code} {square},{floor}"),
+            }
+        });
     let mut named: Vec<_> = named.collect();
     named.sort();
     named

@@ -17,7 +17,7 @@ fn solution(sketch: &str) -> String {
 
 fn trap(sketch: &str) -> String {
     let checked = sketched(sketch);
-    checked.faults().find(|case| case.fault.check.code == "soft-lock").unwrap().moves().unwrap()
+    checked.faults().find(|found| found.fault.check.code == "soft-lock").unwrap().moves().unwrap()
 }
 
 fn said(editor: &Editor) -> &str {

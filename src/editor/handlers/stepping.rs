@@ -52,16 +52,16 @@ pub fn advance(editor: &mut Editor) -> Outcome<bool> {
             let moved = *moves + 1 < replay.path.len();
             *moves += usize::from(moved);
             let (at, plan) = (replay.path[*moves], editor.open.checked.plan());
-            let mut told: Vec<_> =
+            let mut events: Vec<_> =
                 replay.play.iter().flat_map(|play| play.told_at(*moves)).collect();
-            told.extend((*moves + 1 == replay.path.len()).then(|| ending(plan, replay)));
+            events.extend((*moves + 1 == replay.path.len()).then(|| ending(plan, replay)));
             let who = if replay.body.class.is_some() {
                 replay.body.name.to_string()
             } else {
                 "the party".to_owned()
             };
             editor.open.jump(at);
-            narrate(editor, &who, told);
+            narrate(editor, &who, events);
             Ok(moved)
         }
         (Mode::Chase(_), _) => take_turn(editor, |chase, plan| Ok(chase.wait(plan))),
@@ -172,9 +172,9 @@ pub fn chase(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-fn narrate(editor: &mut Editor, who: &str, told: Vec<String>) {
-    if !told.is_empty() {
-        editor.say(format!("{who} {}", told.join(", then ")));
+fn narrate(editor: &mut Editor, who: &str, events: Vec<String>) {
+    if !events.is_empty() {
+        editor.say(format!("{who} {}", events.join(", then ")));
     }
 }
 

@@ -160,8 +160,8 @@ pub fn facing_on(plan: &Plan, at: Place, before: Direction) -> Direction {
     let sight = |way: Direction| {
         (1..12).take_while(|far| floor.is_open(at.square + way.offset().times(*far))).count()
     };
-    let told = floor.things_at(at.square).find_map(|(_, thing)| thing.mechanism.facing);
+    let stated = floor.things_at(at.square).find_map(|(_, thing)| thing.mechanism.facing);
     let longest =
         || Direction::ALL.into_iter().rev().max_by_key(|way| sight(*way)).unwrap_or(before);
-    told.unwrap_or_else(|| if sight(before) > 0 { before } else { longest() })
+    stated.unwrap_or_else(|| if sight(before) > 0 { before } else { longest() })
 }

@@ -34,11 +34,11 @@ const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size
     .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
 
 pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
-    let is_drawn = |case: &FaultRef| {
-        case.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor))
+    let is_drawn = |found: &FaultRef| {
+        found.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor))
     };
-    let cases: Vec<_> =
-        checked.faults().filter(|case| !case.fault.is_folded()).filter(is_drawn).collect();
+    let faults: Vec<_> =
+        checked.faults().filter(|found| !found.fault.is_folded()).filter(is_drawn).collect();
     let width = floors.iter().map(|floor| floor.size().width * SQUARE).fold(NARROWEST, i32::max);
     let mut page = SvgPage { svg: SvgWriter::new(), right: MARGIN + width.min(WIDEST_TEXT), y: 12 };
 
@@ -48,7 +48,7 @@ pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, 
     }
     let wires = wires::of(checked.plan());
     for floor in floors {
-        page.draw_floor(*floor, &wires, &cases)?;
+        page.draw_floor(*floor, &wires, &faults)?;
     }
     page.y = legend::draw(
         &mut page.svg,
@@ -59,7 +59,7 @@ pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, 
         page.y + 16,
     );
     page.list_wires(checked.sheet(), floors, &wires);
-    page.list_faults(&cases);
+    page.list_faults(&faults);
     page.list_notes(floors);
 
     let SvgPage { mut svg, y, .. } = page;
@@ -125,7 +125,7 @@ impl SvgPage {
         &mut self,
         floor: FloorPlan,
         wires: &[WireArrow],
-        cases: &[FaultRef],
+        faults: &[FaultRef],
     ) -> Result<(), String> {
         let number = format!("Floor {}", floor.plan.sheet().floor_number(floor.handle));
         let parts = [
@@ -150,7 +150,7 @@ impl SvgPage {
         things::draw(svg, floor);
         heights::draw(svg, floor);
         tags::draw(svg, floor, wires)?;
-        draw_faults(svg, floor, cases);
+        draw_faults(svg, floor, faults);
         svg.element(format_args!("</g>"));
         self.y = top + floor.size().height * SQUARE;
         Ok(())
@@ -172,12 +172,12 @@ impl SvgPage {
         self.count_the_rest(lettered.len());
     }
 
-    fn list_faults(&mut self, cases: &[FaultRef]) {
-        if !cases.is_empty() {
+    fn list_faults(&mut self, faults: &[FaultRef]) {
+        if !faults.is_empty() {
             self.line("heading", 28, "Diagnostics");
         }
-        for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
-            let (fault, sheet) = (case.fault, case.plan.sheet());
+        for (number, found) in (1..).zip(faults.iter().take(MOST_LISTED)) {
+            let (fault, sheet) = (found.fault, found.plan.sheet());
             let floor =
                 fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
             let at = floor.map(|number| format!(" on floor {number}")).unwrap_or_default();
@@ -185,11 +185,11 @@ impl SvgPage {
                 "{}[{}]{at}: {}",
                 fault.severity.name(),
                 fault.check.code,
-                case.message().text
+                found.message().text
             ));
             self.svg.pin(symbol, fault.severity, number);
         }
-        self.count_the_rest(cases.len());
+        self.count_the_rest(faults.len());
     }
 
     fn list_notes(&mut self, floors: &[FloorPlan]) {
@@ -230,15 +230,15 @@ impl SvgPage {
 
 /// A frame round each listed fault's square, with its number. Faults that share a square have their
 /// numbers in a row.
-fn draw_faults(svg: &mut SvgWriter, floor: FloorPlan, cases: &[FaultRef]) {
+fn draw_faults(svg: &mut SvgWriter, floor: FloorPlan, faults: &[FaultRef]) {
     let mut marked = Vec::new();
-    for (number, case) in (1..).zip(cases.iter().take(MOST_LISTED)) {
+    for (number, found) in (1..).zip(faults.iter().take(MOST_LISTED)) {
         let Some(at) =
-            case.square().filter(|at| at.floor == floor.handle && floor.contains(at.square))
+            found.square().filter(|at| at.floor == floor.handle && floor.contains(at.square))
         else {
             continue;
         };
-        let (x, y, severity) = (at.square.x * SQUARE, at.square.y * SQUARE, case.fault.severity);
+        let (x, y, severity) = (at.square.x * SQUARE, at.square.y * SQUARE, found.fault.severity);
         let earlier = marked.iter().filter(|square| **square == at.square).count() as i32;
         if earlier == 0 {
             svg.strokes(

@@ -117,17 +117,18 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
             let stopped =
                 chase.members.iter().filter_map(|member| Some((&*member.body, member.stop?)));
             // A monster that is stopped by rock gets no message.
-            let told = stopped.filter(|(_, stop)| {
+            let blocked = stopped.filter(|(_, stop)| {
                 stop.reason != crate::travel::Reason::Rock
                     && stop.at.floor == editor.open.cursor.floor
             });
-            let mut told: Vec<_> = told
+            let mut shown: Vec<_> = blocked
                 .filter(|(_, stop)| editor.open.view.visible().contains(stop.at.square))
                 .collect();
-            told.sort_by_key(|(_, stop)| (stop.at.square.distance(chase.party.at.square), stop.at));
-            told.dedup_by_key(|(body, stop)| (body.name.clone(), *stop));
-            told.truncate(3);
-            told
+            shown
+                .sort_by_key(|(_, stop)| (stop.at.square.distance(chase.party.at.square), stop.at));
+            shown.dedup_by_key(|(body, stop)| (body.name.clone(), *stop));
+            shown.truncate(3);
+            shown
         }
         _ => Vec::new(),
     }

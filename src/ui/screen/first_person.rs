@@ -68,10 +68,10 @@ pub fn draw(
         .diagnostics()
         .at(editor.sheet(), vantage.at)
         .find(|it| editor.open.view.marks(it));
-    let told = here.first().copied().or_else(|| editor.open.checked.look_up(underfoot?));
+    let in_banner = here.first().copied().or_else(|| editor.open.checked.look_up(underfoot?));
     let mut taken = vec![covered];
-    taken.extend(banner(canvas, editor, told, !here.is_empty(), area));
-    let is_told = |fault: &Fault| told.is_some_and(|told| told.fault == fault);
+    taken.extend(banner(canvas, editor, in_banner, !here.is_empty(), area));
+    let is_in_banner = |fault: &Fault| in_banner.is_some_and(|found| found.fault == fault);
     for Caption { x, y, text, .. } in frame.captions.iter().take(MOST_CAPTIONS) {
         let (text, role) = match text {
             CaptionText::Name(name) => (name.clone(), Role::Bar),
@@ -80,7 +80,7 @@ pub fn draw(
                     .open
                     .checked
                     .look_up(scene.faults[*index])
-                    .filter(|found| !is_told(found.fault));
+                    .filter(|found| !is_in_banner(found.fault));
                 let Some(found) = found else { continue };
                 let severity = found.fault.severity;
                 (
@@ -190,11 +190,11 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
 fn banner(
     canvas: &mut Canvas,
     editor: &Editor,
-    told: Option<FaultRef>,
+    in_banner: Option<FaultRef>,
     is_ahead: bool,
     area: Area,
 ) -> Option<Area> {
-    let (paragraphs, role) = match told {
+    let (paragraphs, role) = match in_banner {
         Some(found) => {
             let fix = found
                 .fix()

@@ -11,7 +11,7 @@ fn two_dozen_puzzles_in_a_row_get_a_full_verdict() {
     for seed in 1..=3 {
         assert_eq!(faults(&read(&puzzles::gauntlet(24, seed, false))), [""; 0], "seed {seed}");
         let trapped = read(&puzzles::gauntlet(24, seed, true));
-        let messages: Vec<_> = trapped.faults().map(|case| case.message().text).collect();
+        let messages: Vec<_> = trapped.faults().map(|found| found.message().text).collect();
         assert!(
             matches!(&messages[..], [only] if only.contains("spends the only jade key on the door `cell-")),
             "{messages:?}"

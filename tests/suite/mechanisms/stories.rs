@@ -9,7 +9,7 @@ const CLOSET: &str =
     door 5,1 lock = 'iron'\ndoor 2,2 id = 'closet'; lock = 'Iron'\nexit 7,1";
 
 #[test]
-fn a_soft_lock_tells_its_story_and_gives_its_moves() {
+fn a_soft_lock_describes_its_play_and_gives_its_moves() {
     let folder = Folder::new();
     folder.sketch("a.sheet.toml", CLOSET);
     let ran = folder.run(&["check", "a", "--format", "json"]);
@@ -69,7 +69,7 @@ fn a_door_that_never_opens_says_why() {
         let checked = sketched(&format!("format 2\n.....\nstart 0,0\n{things}"));
         let message = checked
             .faults()
-            .find(|case| case.fault.check.code == "never-opens")
+            .find(|found| found.fault.check.code == "never-opens")
             .unwrap()
             .message()
             .text;
@@ -81,12 +81,12 @@ fn a_door_that_never_opens_says_why() {
 fn the_sample_needs_each_of_its_mechanisms_and_its_spare_key() {
     let folder = Folder::new();
     folder.write("a.sheet.toml", sample("bell-keep"));
-    let told = folder.run(&["solve", "a"]).out;
+    let printed = folder.run(&["solve", "a"]).out;
     assert!(
         ["spends", "falls", "pulls", "puts a weight", "fights", "is sent"]
             .iter()
-            .all(|it| told.contains(it)),
-        "{told}"
+            .all(|it| printed.contains(it)),
+        "{printed}"
     );
     assert_eq!(folder.run(&["apply", "a", "goto spare-key", "delete"]).status, 0);
     assert_eq!(faults(&read(&folder.read("a.sheet.toml"))), ["soft-lock 3,3,2"]);
@@ -119,12 +119,12 @@ fn a_soft_lock_names_only_what_would_have_saved_the_party() {
          plate 4,0 id = 'pad'\ndoor 6,0 held_by = 'pad'\nswitch 7,0 opens = 'last'\ndoor 8,0 id = 'last'\nexit 9,0
          door 10,0 lock = 'gold'",
     );
-    let messages: Vec<_> = checked.faults().map(|case| case.message().text).collect();
-    let tells = |it: &str| {
+    let messages: Vec<_> = checked.faults().map(|found| found.message().text).collect();
+    let is_expected = |it: &str| {
         it.contains("on through the one-way door at 3,0")
             && it.contains("leaving the weight `idol` at 0,0 behind")
     };
-    assert!(matches!(&messages[..], [only] if tells(only)), "{messages:?}");
+    assert!(matches!(&messages[..], [only] if is_expected(only)), "{messages:?}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ const CODES: [&str; 8] = [
 
 fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Spot)> {
     let faults =
-        checked.faults().map(|case| case.fault).filter(|fault| CODES.contains(&fault.check.code));
+        checked.faults().map(|found| found.fault).filter(|fault| CODES.contains(&fault.check.code));
     let mut found: Vec<_> = faults
         .map(|fault| {
             let at = fault.at.unwrap();
@@ -112,8 +112,8 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
     let mut seen = BTreeMap::<String, usize>::new();
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut dungeon = random::dungeon(seed);
-        let (checked, case) =
-            (sketched(&dungeon.sketch()), format!("seed {seed}\n{}", dungeon.sketch()));
+        let checked = sketched(&dungeon.sketch());
+        let context = format!("seed {seed}\n{}", dungeon.sketch());
         // How far a door reaches is geometry, and no rule of play.
         for (item, (key, thing)) in dungeon.items.iter_mut().zip(checked.sheet().things_in_order())
         {
@@ -123,7 +123,7 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         }
         let game = Game { dungeon: &dungeon, kept_shut: Vec::new() };
         let Some(plays) = game.explore() else {
-            assert!(play::start(checked.plan()).is_err(), "{case}");
+            assert!(play::start(checked.plan()).is_err(), "{context}");
             continue;
         };
         let spots_of = |kind| {
@@ -131,7 +131,7 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         };
         let exits = spots_of("exit");
         let wanted = by_brute_force(&game, &plays, &exits);
-        assert_eq!(by_the_checks(&checked), wanted, "{case}");
+        assert_eq!(by_the_checks(&checked), wanted, "{context}");
         let mut happened: Vec<_> = wanted.iter().map(|(code, _)| (*code).to_owned()).collect();
 
         if plays.crossed_a_weighted_plate {
@@ -147,15 +147,15 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
             .iter()
             .any(|state| plays.next[*state].iter().any(|next| !winning.contains(next)));
         let traps: Vec<_> =
-            checked.faults().filter(|case| case.fault.check.code == "soft-lock").collect();
-        assert_eq!(!traps.is_empty(), has_trap, "{case}");
+            checked.faults().filter(|found| found.fault.check.code == "soft-lock").collect();
+        assert_eq!(!traps.is_empty(), has_trap, "{context}");
         for trap in traps {
-            let moves = trap.moves().unwrap_or_else(|| panic!("{case}"));
+            let moves = trap.moves().unwrap_or_else(|| panic!("{context}"));
             assert_eq!(trap.replay().unwrap().play.unwrap().spelled(), moves);
-            let [.., before, after] = &game.replay(&moves)[..] else { panic!("{case}") };
-            assert!(winning.contains(before) && !winning.contains(after), "{moves} {case}");
+            let [.., before, after] = &game.replay(&moves)[..] else { panic!("{context}") };
+            assert!(winning.contains(before) && !winning.contains(after), "{moves} {context}");
             let at = trap.fault.at.unwrap().square;
-            assert_eq!((at.y, at.x), (before.at.1, before.at.2), "{case}");
+            assert_eq!((at.y, at.x), (before.at.1, before.at.2), "{context}");
             if moves.contains("p2") {
                 happened.push("pulled a second switch".to_owned());
             }
@@ -169,15 +169,15 @@ fn every_verdict_equals_brute_force_and_every_play_can_be_replayed() {
         assert_eq!(
             solution == Solution::Impossible,
             !exits.iter().any(|exit| plays.stands_on(*exit)),
-            "{case}"
+            "{context}"
         );
-        assert_ne!(solution, Solution::NotProven, "{case}");
+        assert_ne!(solution, Solution::NotProven, "{context}");
         if let Solution::Found(witness) = solution {
             let moves = witness
                 .play(checked.plan())
-                .unwrap_or_else(|| panic!("{witness:?} {case}"))
+                .unwrap_or_else(|| panic!("{witness:?} {context}"))
                 .spelled();
-            assert!(exits.contains(&game.replay(&moves).pop().unwrap().at), "{moves} {case}");
+            assert!(exits.contains(&game.replay(&moves).pop().unwrap().at), "{moves} {context}");
             if moves.contains("p2") {
                 happened.push("pulled a second switch".to_owned());
             }

@@ -94,13 +94,13 @@ fn furnish(rng: &mut SeededRng, base: &mut Base, text: &mut String, room: Rect, 
 
 /// One side makes some plain edits and then moves a room. The other works in that room, and
 /// elsewhere.
-pub struct Case {
+pub struct Scenario {
     pub mover: Vec<Step>,
     pub block: Step,
     pub worker: Vec<Step>,
 }
 
-impl Case {
+impl Scenario {
     pub fn random(rng: &mut SeededRng, base: &Base) -> Self {
         let room = rng.below(base.rooms.len());
         let (floor, area) = base.rooms[room];

@@ -3,7 +3,7 @@
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::sheet::{Floor, Offset, Rect, Square};
 
-use super::furnished::{Case, furnished};
+use super::furnished::{Scenario, furnished};
 use super::scripts::{Base, BlockEdit, Step, base, run, scripts};
 use super::{meaning, merged};
 use crate::support::Lines as _;
@@ -32,28 +32,28 @@ fn scripts_that_touch_different_things_merge_as_if_made_in_turn() {
             [run(&base, &[&one, &other]), run(&base, &[&other, &one])].map(|text| meaning(&text));
         let results = [merged(&base.text, &first, &second), merged(&base.text, &second, &first)];
         let [forward, backward] = results.each_ref().map(|text| meaning(text));
-        let case = || format!("seed {seed}\n{one:?}\n{other:?}\n{forward}\n\n{}", in_turn[0]);
+        let context = || format!("seed {seed}\n{one:?}\n{other:?}\n{forward}\n\n{}", in_turn[0]);
         // Now and then two plain edits are just what moving a small block would have made.
         if forward.contains("left-behind") || forward.contains("\"about\":\"squares\"") {
             doubted += 1;
             continue;
         }
-        assert!(in_turn.contains(&forward), "{}", case());
-        assert!(forward == backward, "{}\n\n{backward}", case());
+        assert!(in_turn.contains(&forward), "{}", context());
+        assert!(forward == backward, "{}\n\n{backward}", context());
         for number in 0..base.things.len() {
             let count = |text: &String| text.matches(&format!("# About {number}.")).count();
             assert!(
                 results.iter().all(|text| count(text) == count(&first).min(count(&second))),
                 "{}",
-                case()
+                context()
             );
         }
-        assert!(merged(&base.text, &first, &base.text) == first, "{}", case());
-        assert!(merged(&base.text, &base.text, &second) == second, "{}", case());
+        assert!(merged(&base.text, &first, &base.text) == first, "{}", context());
+        assert!(merged(&base.text, &base.text, &second) == second, "{}", context());
         // The same, where the idle side is not the very file, so that all of the other's work must
         // be carried over.
         let idle = format!("{}# Idle.\n", base.text);
-        assert!(meaning(&merged(&base.text, &idle, &second)) == meaning(&second), "{}", case());
+        assert!(meaning(&merged(&base.text, &idle, &second)) == meaning(&second), "{}", context());
     }
     println!("{doubted} doubted");
     assert!(200 * doubted <= seeds(3_000).count(), "{doubted} doubted");
@@ -99,7 +99,7 @@ fn work_goes_with_a_block_or_else_is_a_conflict() {
     for seed in seeds(1_000) {
         let rng = &mut SeededRng::new(seed);
         let base = furnished(rng);
-        let Case { mover, block, worker } = Case::random(rng, &base);
+        let Scenario { mover, block, worker } = Scenario::random(rng, &base);
         let block = std::slice::from_ref(&block);
         let sides = [run(&base, &[&mover, block]), run(&base, &[&worker])];
         let result = merged(&base.text, &sides[seed as usize % 2], &sides[1 - seed as usize % 2]);

@@ -127,14 +127,14 @@ impl ForeignMapReader<'_> {
             Some((label, if is_area { names::guess(label) } else { names::guess_thing(label) }?))
         };
         // An NPC called `Gate keeper` is no door, though an item called `key` is one.
-        let is_telling = |(label, meaning): &(&str, Meaning)| {
+        let is_reliable = |(label, meaning): &(&str, Meaning)| {
             let is_item = names::has_word(object.class, "item loot pickup");
             *label == object.class
                 || !names::is_scenery(object.class)
                 || (is_item && matches!(meaning.kind(), Some(Kind::Key | Kind::Chest)))
         };
         // `Spawn` says less than a `type` of `enemy`.
-        let by_name = own.iter().copied().filter_map(guess).filter(is_telling);
+        let by_name = own.iter().copied().filter_map(guess).filter(is_reliable);
         let by_name = by_name.min_by_key(|(label, _)| names::is_bare_spawn(label));
         // A layer called `Floor 2` says where a torch is, not that it is floor. A group called
         // `Boss Room` says even less, so only an object with no name of its own asks its groups.

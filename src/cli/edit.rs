@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::ExitStatus;
-use crate::editor::SheetSource;
+use crate::editor::{SAMPLES, SheetSource};
 use crate::session::Session;
-use crate::store::SAMPLES;
 use crate::store::recovery::StateFolder;
 use crate::ui;
 

@@ -8,7 +8,7 @@
 //! | `handlers` | carries a command out |
 //! | `complete`, `help`, `hints`, `inspect`, `preview`, `job` | read the state, for the screen and the worker |
 //! | `state` | the [`Editor`] |
-//! | `overlay`, `keymap`, `effect`, `command` | the values that it holds |
+//! | `overlay`, `keymap`, `effect`, `command`, `samples` | the values that it holds |
 //!
 //! A command that needs a file or the terminal leaves an [`Effect`]. Whoever performs that answers
 //! with [`Reply`]s.
@@ -29,6 +29,7 @@ mod kinds;
 mod overlay;
 mod preview;
 mod reply;
+mod samples;
 mod state;
 mod thing_text;
 
@@ -43,6 +44,7 @@ pub use keymap::{Context, Keymap};
 pub use overlay::{Choice, Form, Menu, MenuItem, Overlay, Page, PageRow, Picker, Prompt, Question};
 pub use preview::{Preview, preview};
 pub use reply::Reply;
+pub use samples::SAMPLES;
 pub use state::{
     Button, ChangeReport, DiskChange, Editor, FloorSet, Gesture, Messages, Mode, OpenSheet,
     OrderReport, Panel, Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,

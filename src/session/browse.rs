@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::file::title;
 use crate::editor::command::{Pairs, SampleName};
-use crate::editor::{Command, Menu, MenuItem, Overlay};
+use crate::editor::{Command, Menu, MenuItem, Overlay, SAMPLES};
+use crate::store;
 use crate::store::recovery::StateFolder;
-use crate::store::{self, SAMPLES};
 
 /// How many folders down it looks.
 const DEPTH: usize = 3;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::editor::SheetSource;
+use crate::editor::{SAMPLES, SheetSource};
 use crate::exchange::{self, ImportOptions};
 use crate::generate::generate;
-use crate::store::{self, EXTENSION, Opened, Project, SAMPLES, StoreError, with_extension};
+use crate::store::{self, EXTENSION, Opened, Project, StoreError, with_extension};
 
 /// A sheet that is ready to be opened in the editor.
 pub struct Fetched {

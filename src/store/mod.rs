@@ -4,12 +4,12 @@ mod export_record;
 mod exports;
 mod file;
 pub mod git;
+mod new_sheet;
 mod open;
 mod paths;
 mod project;
 pub mod recovery;
 mod relink;
-mod samples;
 mod save;
 mod siblings;
 pub mod stamps;
@@ -19,6 +19,7 @@ mod working_folder;
 
 pub use exports::{ExportFiles, ForeignFile, TargetState};
 pub use file::{StoreError, absolute, read, read_if_there};
+pub use new_sheet::new_sheet;
 pub use open::{Opened, open, open_checked, run_in_parallel};
 pub use paths::{
     EXTENSION, expand_home, is_same_file, path_in_repository, paths_starting, sheet_name,
@@ -26,7 +27,6 @@ pub use paths::{
 };
 pub use project::Project;
 pub use relink::{IdChanges, Relink};
-pub use samples::{SAMPLES, new_sheet};
 pub use save::{Expected, SaveError, create, save};
 pub use siblings::SiblingCache;
 pub use watch::Watcher;

@@ -2,8 +2,9 @@
 
 use crawlspace::unstable::checks::{self, CheckedDocument, sketch};
 use crawlspace::unstable::edit::HistoryStep;
+use crawlspace::unstable::editor::SAMPLES;
 use crawlspace::unstable::sheet::Severity;
-use crawlspace::unstable::store::{self, SAMPLES};
+use crawlspace::unstable::store;
 
 use crate::support::Lines as _;
 use crate::support::{Folder, editor, faults, map, read, run, sample, saved, sketched, thing};

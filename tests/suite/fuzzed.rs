@@ -1,8 +1,8 @@
 //! Inputs that once broke a fuzz target, and the seeds that the fuzzer starts from.
 
+use crawlspace::unstable::editor::SAMPLES;
 use crawlspace::unstable::look::BUILT_IN;
 use crawlspace::unstable::sheet::Rules;
-use crawlspace::unstable::store::SAMPLES;
 
 use crate::fuzz_targets::{commands, import, settings, sheet};
 

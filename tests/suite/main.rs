@@ -50,6 +50,7 @@ mod rules;
 mod saving;
 mod screen;
 mod soft_locks;
+mod source_paths;
 mod stored_formats;
 mod support;
 mod switches_and_plates;

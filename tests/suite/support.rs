@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crawlspace::unstable::checks::{CheckedDocument, sketch};
-use crawlspace::unstable::editor::{Code, Editor, Key};
+use crawlspace::unstable::editor::{Code, Editor, Key, SAMPLES};
 use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::screen::{self, Area, Buffer};
 use crawlspace::unstable::sheet::{Rules, Thing};
-use crawlspace::unstable::store::SAMPLES;
 
 /// A sheet from its text, with every check done.
 pub fn read(text: &str) -> CheckedDocument {

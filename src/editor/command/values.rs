@@ -6,10 +6,9 @@ use super::Command;
 use super::param::{Param, Slot, Suggest, Word};
 use super::words::Words;
 use crate::checks;
-use crate::editor::{Messages, Outcome, Panel};
+use crate::editor::{Messages, Outcome, Panel, SAMPLES};
 use crate::exchange::ExportFormat;
 use crate::sheet::{Axis, Direction, Id, Length, Severity, Square, Terrain, ThingKey, words};
-use crate::store::SAMPLES;
 
 /// Makes parameters of types that implement `FromStr`.
 macro_rules! parsed {

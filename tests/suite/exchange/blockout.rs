@@ -2,12 +2,12 @@
 
 use crawlspace::unstable::checks::sketch;
 use crawlspace::unstable::edit::SeededRng;
+use crawlspace::unstable::editor::SAMPLES;
 use crawlspace::unstable::exchange::ExportFormat;
 use crawlspace::unstable::look::{Depth, Theme};
 use crawlspace::unstable::plan::edge;
 use crawlspace::unstable::sheet::{Direction, Length};
 use crawlspace::unstable::sight::{Camera, Eye, Scene};
-use crawlspace::unstable::store::SAMPLES;
 use crawlspace::unstable::travel::Body;
 use serde_json::Value;
 

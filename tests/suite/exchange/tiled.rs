@@ -162,7 +162,7 @@ fn objects_take_from_their_templates_and_tiles() {
 
 #[test]
 fn our_own_map_comes_back_as_the_same_plan_with_the_same_faults() {
-    let samples = crawlspace::unstable::store::SAMPLES.iter().map(|sample| sample.text);
+    let samples = crawlspace::unstable::editor::SAMPLES.iter().map(|sample| sample.text);
     for text in samples.chain([HOSTILE]) {
         let mut before = support::read(text);
         let back = exchange::import_bytes(

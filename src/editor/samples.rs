@@ -1,11 +1,4 @@
-//! The sheets that need no file: the built-in samples, and a new one.
-
-use std::path::Path;
-use std::sync::Arc;
-
-use super::sheet_name;
-use crate::sheet::{Floor, Kind, Sheet, Size, Square, Thing};
-use crate::text;
+//! The built-in sample sheets, which the `sample` command opens.
 
 pub struct Sample {
     pub name: &'static str,
@@ -40,18 +33,3 @@ pub const SAMPLES: [Sample; 5] = [
         text: include_str!("../../sheets/bell-keep.sheet.toml"),
     },
 ];
-
-/// The text of a new sheet: one room with a start in it, named after its file.
-pub fn new_sheet(path: &Path, size: Option<Size>) -> String {
-    let floor = Floor::room(size.unwrap_or(Size::new(16, 10)));
-    let start = floor
-        .grid
-        .nearest_open(Square::default())
-        .map(|square| Thing::new(Kind::Start, square.on(floor.handle)));
-    let mut sheet =
-        Sheet { name: Some(sheet_name(path)), floors: vec![Arc::new(floor)], ..Sheet::default() };
-    if let Some(start) = start {
-        sheet.push_thing(start);
-    }
-    text::print(&sheet, "")
-}

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::{large, models, quantile, report, time};
+use crate::scorecard::Scorecard;
+use crate::{large, models, quantile, time};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crawlspace");
 
@@ -35,30 +36,36 @@ pub fn medians<const N: usize>(folder: &Path, lines: [&[&str]; N], runs: usize) 
     samples.each_mut().map(|samples| quantile(samples, 0.5))
 }
 
-/// Peak resident memory in KiB, by GNU time.
+/// Peak resident memory in KiB. `None` if GNU time is not installed.
 fn memory(folder: &Path, line: &[&str]) -> Option<f64> {
-    command(folder, &[&["/usr/bin/time", "-q", "-f", "%M", "-o", "memory"], line].concat())
-        .status()
-        .ok()?;
+    let timed = [&["/usr/bin/time", "-q", "-f", "%M", "-o", "memory"], line].concat();
+    let status = command(folder, &timed).status().ok()?;
+    assert!(matches!(status.code(), Some(0 | 1)), "{timed:?}");
     fs::read_to_string(folder.join("memory")).ok()?.trim().parse().ok()
 }
 
-fn compare(folder: &Path, what: &str, lines: [&[&str]; 2], most_time: f64, most_memory: f64) {
-    report(
+fn compare(
+    scorecard: &mut Scorecard,
+    folder: &Path,
+    what: &str,
+    lines: [&[&str]; 2],
+    most_time: f64,
+    most_memory: f64,
+) {
+    scorecard.ratio(
         &format!("time of check, large against {what}"),
         medians(folder, lines, 11).into(),
         "us",
         most_time,
     );
+    let measure = format!("memory of check, large against {what}");
     match memory(folder, lines[0]).zip(memory(folder, lines[1])) {
-        Some(peaks) => {
-            report(&format!("memory of check, large against {what}"), peaks, "KiB", most_memory)
-        }
-        None => println!("  memory is not measured: GNU time is not installed"),
+        Some(peaks) => scorecard.ratio(&measure, peaks, "KiB", most_memory),
+        None => scorecard.unmeasured(&measure, "GNU time"),
     }
 }
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     fs::write(folder.join("large.sheet.toml"), large(false)).unwrap();
@@ -69,7 +76,14 @@ pub fn run() {
     let said = String::from_utf8(said).unwrap();
     assert!(!said.contains("not-proven"), "the checks on play must complete");
     println!("  the large sheet: {}", said.lines().last().unwrap());
-    compare(folder, "324x324", [&check, &[BINARY, "check", "middle.sheet.toml"]], 12.0, 12.0);
+    compare(
+        scorecard,
+        folder,
+        "324x324",
+        [&check, &[BINARY, "check", "middle.sheet.toml"]],
+        12.0,
+        12.0,
+    );
 
     let json = [BINARY, "check", "large.sheet.toml", "--format", "json"];
     let [as_json, as_text] = medians(folder, [&json, &check], 7);
@@ -78,7 +92,8 @@ pub fn run() {
     );
 
     if command(folder, &["tiled", "--version"]).status().is_err() {
-        return println!("  Tiled is not installed, so there is nothing to compare with");
+        scorecard.unmeasured("check against Tiled", "Tiled");
+        return;
     }
     assert!(
         command(
@@ -90,6 +105,7 @@ pub fn run() {
         .success()
     );
     compare(
+        scorecard,
         folder,
         "Tiled",
         [&check, &["tiled", "--export-map", "json", "large.tmx", "large.json"]],

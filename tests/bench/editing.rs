@@ -5,8 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::checking::{BINARY, medians};
+use crate::scorecard::Scorecard;
 use crate::terminal::Terminal;
-use crate::{large, models, quantile, report};
+use crate::{large, models, quantile};
 
 /// The sheets take turns at this many keys, so that whatever else the machine is doing falls on all
 /// alike.
@@ -27,7 +28,7 @@ const DIG: Edit = Edit { at: "12,5", keys: [(".", "12,5     floor"), ("#", "12,5
 const DOOR: Edit = Edit { at: "16,6", keys: [("d", "1 square across"), ("x", "deleted the door")] };
 const WATER: Edit = Edit { at: "4,8", keys: [("~", "4,8      water"), (".", "4,8      floor")] };
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     let sheets = [
         ("small", models::lattice(96, 64, None, false)),
@@ -41,21 +42,36 @@ pub fn run() {
     let mut samples = time_keys(&mut terminals, &DIG);
     let [small, large, rough] = samples.each_mut().map(|samples| quantile(samples, 0.5));
     let [small_tail, large_tail, _] = samples.each_mut().map(|samples| quantile(samples, 0.99));
-    report("key to frame, painting, large against small, median", (large, small), "us", 1.2);
-    report("key to frame, painting, large against small, p99", (large_tail, small_tail), "us", 4.0);
-    report("key to frame, painting, 60,000 faults against small", (rough, small), "us", 3.0);
+    scorecard.ratio(
+        "key to frame, painting, large against small, median",
+        (large, small),
+        "us",
+        1.2,
+    );
+    scorecard.ratio(
+        "key to frame, painting, large against small, p99",
+        (large_tail, small_tail),
+        "us",
+        4.0,
+    );
+    scorecard.ratio(
+        "key to frame, painting, 60,000 faults against small",
+        (rough, small),
+        "us",
+        3.0,
+    );
     let [small, large, _] =
         time_keys(&mut terminals, &DOOR).each_mut().map(|samples| quantile(samples, 0.5));
-    report("key to frame, a door, large against small, median", (large, small), "us", 1.2);
+    scorecard.ratio("key to frame, a door, large against small, median", (large, small), "us", 1.2);
 
     let [small, large, _] = &mut terminals;
-    report(
+    scorecard.ratio(
         "CPU for floor to water, large against small",
         (cpu_of_edit(large), cpu_of_edit(small)),
         "us",
         3.0,
     );
-    time_whole_floor(large, folder.path());
+    time_whole_floor(scorecard, large, folder.path());
 }
 
 fn time_keys(terminals: &mut [Terminal; 3], edit: &Edit) -> [Vec<Duration>; 3] {
@@ -85,7 +101,7 @@ fn cpu_of_edit(terminal: &mut Terminal) -> f64 {
     (terminal.cpu() - before).as_secs_f64() * 1e6 / EDITS as f64
 }
 
-fn time_whole_floor(terminal: &mut Terminal, folder: &Path) {
+fn time_whole_floor(scorecard: &mut Scorecard, terminal: &mut Terminal, folder: &Path) {
     // The copy is turned, so that pasting it changes every square.
     terminal.send(":select all\ry:back\r%");
     for (what, key) in [("rotate", "%"), ("raise", "+"), ("paste", "p")] {
@@ -100,6 +116,6 @@ fn time_whole_floor(terminal: &mut Terminal, folder: &Path) {
             ));
         }
         let figures = (quantile(&mut edits, 0.5), quantile(&mut checks, 0.5));
-        report(&format!("select all and {what}, against check"), figures, "us", 2.0);
+        scorecard.ratio(&format!("select all and {what}, against check"), figures, "us", 2.0);
     }
 }

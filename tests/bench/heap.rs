@@ -4,6 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::large;
+use crate::scorecard::Scorecard;
 use crawlspace::Sheet;
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
@@ -23,7 +24,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     const EDITS: usize = 5_000;
     let mut sheet = Sheet::from_text(&large(false)).unwrap();
     sheet.apply("goto 12,5").unwrap();
@@ -32,8 +33,7 @@ pub fn run() {
         sheet.apply(line).unwrap();
     }
     let each = (LIVE.load(Ordering::Relaxed) as f64 - before as f64) / EDITS as f64;
-    println!(
-        "  live heap for each of {EDITS} one-square edits: {each:.0} bytes, under 1024: {}",
-        if each < 1024.0 { "met" } else { "MISSED" }
-    );
+    let line =
+        format!("live heap for each of {EDITS} one-square edits: {each:.0} bytes, under 1024");
+    scorecard.target(line, each < 1024.0);
 }

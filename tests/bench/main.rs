@@ -1,6 +1,7 @@
 //! `cargo bench`: every figure in `docs/performance.md`. Each target is a ratio within one run.
 //!
-//! `cargo bench -- editing` runs only the parts whose names hold that word.
+//! `cargo bench -- editing` runs only the parts whose names hold that word. The exit status is
+//! not 0 if a target is missed, or cannot be measured.
 
 mod checking;
 #[cfg(unix)]
@@ -12,25 +13,32 @@ mod models;
 mod projects;
 #[path = "../suite/puzzles.rs"]
 mod puzzles;
+mod scorecard;
 mod searching;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]
 mod walking;
 
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
+
+use scorecard::Scorecard;
 
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;
 
-fn main() {
+/// One part of the benchmark, which measures some of the targets.
+type Part = fn(&mut Scorecard);
+
+fn main() -> ExitCode {
     // `cargo test --all-targets` builds and runs this too, unoptimised, where its figures would
     // mean nothing.
     if !std::env::args().any(|word| word == "--bench") {
-        return;
+        return ExitCode::SUCCESS;
     }
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); _] = [
+    let parts: [(&str, Part); _] = [
         #[cfg(unix)]
         ("walking", walking::run),
         #[cfg(unix)]
@@ -42,10 +50,18 @@ fn main() {
         ("searching", searching::run),
         ("mechanisms", searching::run_mechanisms),
     ];
-    for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&wanted)) {
-        println!("\n{name}");
-        run();
+    let chosen: Vec<_> = parts.iter().filter(|(name, _)| name.contains(&wanted)).collect();
+    if chosen.is_empty() {
+        let names = parts.map(|(name, _)| name).join(", ");
+        eprintln!("no part has `{wanted}` in its name; the parts are {names}");
+        return ExitCode::FAILURE;
     }
+    let mut scorecard = Scorecard::default();
+    for (name, run) in chosen {
+        println!("\n{name}");
+        run(&mut scorecard);
+    }
+    scorecard.finish()
 }
 
 /// 1,024 by 1,024, with heights, 10,000 things, locks and a start.
@@ -63,13 +79,4 @@ fn time(work: impl FnOnce()) -> Duration {
 fn quantile(samples: &mut [Duration], share: f64) -> f64 {
     samples.sort_unstable();
     samples[((samples.len() - 1) as f64 * share) as usize].as_secs_f64() * 1e6
-}
-
-/// Prints a ratio with its two figures, and whether it meets its target.
-fn report(what: &str, (over, under): (f64, f64), unit: &str, most: f64) {
-    let verdict = if over / under <= most { "met" } else { "MISSED" };
-    println!(
-        "  {what:<58} {over:>9.0} / {under:>9.0} {unit:<3} = {:>5.2}, at most {most:.2}: {verdict}",
-        over / under
-    );
 }

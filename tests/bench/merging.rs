@@ -4,9 +4,10 @@ use std::fs;
 use std::process::Command;
 
 use crate::checking::{BINARY, medians};
-use crate::{large, report};
+use crate::large;
+use crate::scorecard::Scorecard;
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     let ours = ["grow west 5", "select 30,20 33,22", "paint water", "rename pack-1-1 guards"];
     let theirs = [
         "grow north 3",
@@ -15,16 +16,17 @@ pub fn run() {
         "select 500,500 503,503",
         "ceiling 5.25",
     ];
-    merge("time of merge, against check", &ours, &theirs);
+    merge(scorecard, "time of merge, against check", &ours, &theirs);
     // A wing of 36 rooms, in which the other side has put its chest.
     merge(
+        scorecard,
         "the same, with a block turned",
         &[&["select 96,96 191,191", "rotate"], &ours[..]].concat(),
         &theirs,
     );
 }
 
-fn merge(measure: &str, ours: &[&str], theirs: &[&str]) {
+fn merge(scorecard: &mut Scorecard, measure: &str, ours: &[&str], theirs: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let run =
@@ -44,5 +46,10 @@ fn merge(measure: &str, ours: &[&str], theirs: &[&str]) {
         "merged.sheet.toml",
     ];
     assert!(run(&merge[1..]).status.success(), "the merge must be clean");
-    report(measure, medians(folder, [&merge, &[BINARY, "check", "merged"]], 11).into(), "us", 6.0);
+    scorecard.ratio(
+        measure,
+        medians(folder, [&merge, &[BINARY, "check", "merged"]], 11).into(),
+        "us",
+        6.0,
+    );
 }

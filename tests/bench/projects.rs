@@ -9,16 +9,17 @@ use crawlspace::unstable::checks::sketch::sheet_text;
 use crawlspace::unstable::edit::SeededRng;
 
 use crate::checking::{BINARY, medians};
-use crate::{large, report};
+use crate::large;
+use crate::scorecard::Scorecard;
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
-    expectations(folder.path());
-    siblings(folder.path());
+    expectations(scorecard, folder.path());
+    siblings(scorecard, folder.path());
 }
 
 /// Each is between two packs picked at random, for each monster in turn.
-fn expectations(folder: &Path) {
+fn expectations(scorecard: &mut Scorecard, folder: &Path) {
     let monsters =
         "rat bat goblin gristle-spitter bile-seer wraith tusker ogre wyvern troll giant party";
     fs::write(folder.join("none.sheet.toml"), large(false)).unwrap();
@@ -38,7 +39,7 @@ fn expectations(folder: &Path) {
             Command::new(BINARY).args(["check", name]).current_dir(folder).output().unwrap().stdout;
         let failed = String::from_utf8(said).unwrap().matches("[expectation]").count();
         let figures = medians(folder, [&[BINARY, "check", name], &[BINARY, "check", "none"]], 7);
-        report(
+        scorecard.ratio(
             &format!("100 with reaches = {reaches}, {failed} of them false, against none"),
             figures.into(),
             "us",
@@ -47,7 +48,7 @@ fn expectations(folder: &Path) {
     }
 }
 
-fn siblings(folder: &Path) {
+fn siblings(scorecard: &mut Scorecard, folder: &Path) {
     for (name, trigger) in [("named", "large/pack-1-1"), ("alone", "own")] {
         fs::create_dir(folder.join(name)).unwrap();
         // With no soft-lock reported it has no errors, so the others look for their trigger in it.
@@ -65,5 +66,5 @@ fn siblings(folder: &Path) {
         }
     }
     let figures = medians(folder, [&[BINARY, "check", "named"], &[BINARY, "check", "alone"]], 7);
-    report("1,000 sheets that name a large one, against none", figures.into(), "us", 2.0);
+    scorecard.ratio("1,000 sheets that name a large one, against none", figures.into(), "us", 2.0);
 }

@@ -9,7 +9,8 @@ use crawlspace::unstable::travel::Cancel;
 use crawlspace::unstable::travel::play::Plays;
 
 use crate::checking::{BINARY, medians};
-use crate::{large, models, puzzles, report};
+use crate::scorecard::Scorecard;
+use crate::{large, models, puzzles};
 
 fn plays(text: &str) -> Plays {
     Plays::search(
@@ -20,7 +21,7 @@ fn plays(text: &str) -> Plays {
     .unwrap()
 }
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     let check = |name| [BINARY, "check", name];
     for (has_traps, seed) in
@@ -37,7 +38,7 @@ pub fn run() {
             if has_traps { ", harsh" } else { "" },
             traps.len()
         );
-        report(
+        scorecard.ratio(
             &what,
             medians(folder.path(), [&check("with.toml"), &check("without.toml")], 15).into(),
             "us",
@@ -53,7 +54,7 @@ pub fn run() {
 
 /// Sheets with mechanisms, each against the large sheet. `BENCH_SHEETS` names a folder of others to
 /// time too.
-pub fn run_mechanisms() {
+pub fn run_mechanisms(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("large.toml"), large(false)).unwrap();
     let mut sheets = Vec::new();
@@ -61,7 +62,10 @@ pub fn run_mechanisms() {
         for (seed, is_short) in [(1, false), (2, false), (3, false), (3, true)] {
             let name =
                 format!("{halls} puzzles, seed {seed}{}", if is_short { ", trap" } else { "" });
-            sheets.push((name, puzzles::gauntlet(halls, seed, is_short), most));
+            let text = puzzles::gauntlet(halls, seed, is_short);
+            // A search that gave up early would meet its target for time.
+            assert!(plays(&text).unproven.is_empty(), "{name} must get a full answer");
+            sheets.push((name, text, most));
         }
     }
     sheets.push(("80 tangled levers".to_owned(), puzzles::switchboard(80), 30.0));
@@ -85,6 +89,6 @@ pub fn run_mechanisms() {
         );
         let lines: [&[&str]; 2] =
             [&[BINARY, "check", "puzzle.toml"], &[BINARY, "check", "large.toml"]];
-        report(&what, medians(folder.path(), lines, 5).into(), "us", most);
+        scorecard.ratio(&what, medians(folder.path(), lines, 5).into(), "us", most);
     }
 }

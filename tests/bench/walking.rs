@@ -3,8 +3,9 @@
 use std::fs;
 use std::time::Duration;
 
+use crate::scorecard::Scorecard;
 use crate::terminal::Terminal;
-use crate::{large, models, quantile, report};
+use crate::{large, models, quantile};
 
 const TURNS: usize = 12;
 /// Longer than any gap in a glide or before the inspector's view is drawn, so that each key finds
@@ -25,7 +26,7 @@ const INSIDE: [(&str, &str); 4] = [
     ("j", "4,8 facing east"),
 ];
 
-pub fn run() {
+pub fn run(scorecard: &mut Scorecard) {
     let folder = tempfile::tempdir().unwrap();
     // Under the sky, the rooms' walls are gone too, so that the view reaches as far as it can.
     let outdoors = ":select 1,1 94,62\r:paint floor\r:ceiling sky\r:back\r";
@@ -53,13 +54,18 @@ pub fn run() {
             }
         }
         let [small, large] = inside.each_mut().map(|samples| quantile(samples, 0.5));
-        report(
+        scorecard.ratio(
             &format!("{setting}: first person against a move on the map"),
             (small, quantile(&mut on_map, 0.5)),
             "us",
             5.0,
         );
-        report(&format!("{setting}: first person, large against small"), (large, small), "us", 1.2);
+        scorecard.ratio(
+            &format!("{setting}: first person, large against small"),
+            (large, small),
+            "us",
+            1.2,
+        );
         bytes.sort_unstable();
         println!(
             "  {setting}: bytes a frame, median {}, most {}",

@@ -73,6 +73,7 @@ def godot_imports_the_blockout(exports: Exports, sheet: Path) -> None:
     (exports.folder / "map.svg").unlink()
     import_in_the_editor(exports, 2)
     seen = ask_godot(exports, "read_scenes.gd")
+    expect("the plan has things to look for", bool(seen["things"]), True)
     for name, has_collision in [("blockout", False), ("solid", True)]:
         nodes: list[Json] = seen[name]
         expect(f"the types of node in {name}", {node["type"] for node in nodes}, {"Spatial", "MeshInstance"})
@@ -85,6 +86,8 @@ def godot_imports_the_blockout(exports: Exports, sheet: Path) -> None:
 
 def main() -> int:
     crawlspace, work, *sheets = (Path(argument).resolve() for argument in sys.argv[1:])
+    if not sheets:
+        sys.exit(__doc__)
     try:
         print(f"ok      Godot agrees with `fit` on {godot_agrees_with_fit(crawlspace, work / 'fit')} pairs")
         for sheet in sheets:

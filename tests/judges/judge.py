@@ -156,6 +156,8 @@ def export_all(crawlspace: Path, sheet: Path, folder: Path) -> Exports:
 
 def main() -> int:
     crawlspace, work, *sheets = (Path(argument).resolve() for argument in sys.argv[1:])
+    if not sheets:
+        sys.exit(__doc__)
     failures = 0
     for sheet in sheets:
         exports = export_all(crawlspace, sheet, work / sheet.name)

@@ -23,6 +23,8 @@ def error_of(crawlspace: str, sheet: Path, scenario: str) -> float:
 
 def main() -> int:
     crawlspace, *maps = sys.argv[1:]
+    if not maps:
+        sys.exit(__doc__)
     misses = 0
     for name in maps:
         with tempfile.TemporaryDirectory() as folder:

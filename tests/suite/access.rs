@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{BINARY, Folder};
+use crate::support::{BINARY, Folder, report_skip};
 
 const HALL: &str = "...\nstart 0,0";
 const ACCESS: &str = "system.posix_acl_access";
@@ -30,7 +30,10 @@ fn acl() -> Vec<u8> {
 /// Returns false where the file system has no such attributes, so that there is nothing to keep.
 fn set(path: &Path, name: &str, value: &[u8]) -> bool {
     match xattr::set(path, name, value) {
-        Err(error) if error.kind() == std::io::ErrorKind::Unsupported => false,
+        Err(error) if error.kind() == std::io::ErrorKind::Unsupported => {
+            report_skip("a file system with ACLs and extended attributes");
+            false
+        }
         outcome => outcome.map(|()| true).unwrap(),
     }
 }
@@ -72,6 +75,7 @@ fn a_save_does_not_give_a_file_the_default_acl_of_its_folder() {
 fn a_save_keeps_the_owner_and_group_of_a_file_that_is_someone_elses() {
     // Only root can make such a file.
     if !rustix::process::geteuid().is_root() {
+        report_skip("to be run by root");
         return;
     }
     let folder = Folder::new();

@@ -352,11 +352,13 @@ fn explain_has_a_page_for_every_check_and_help_has_examples() {
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .take_while(|line| !line.is_empty());
-    for command in listed
+    let commands: Vec<_> = listed
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
-    {
+        .collect();
+    assert!(commands.contains(&"check") && commands.contains(&"completions"), "{help}");
+    for command in commands {
         assert!(folder.run(&[command, "--help"]).out.contains("Example"), "{command}");
     }
     assert!(

@@ -211,7 +211,7 @@ fn two_branches_that_each_add_a_thing_do_not_clash() {
     let folder = Folder::new();
     let branch = |name: &str, goto: &str| {
         let base = fs::read_to_string(folder.sketch(name, HALL)).unwrap();
-        folder.run(&["apply", name, goto, "place chest"]);
+        folder.run_ok(&["apply", name, goto, "place chest"]);
         folder.read(name).strip_prefix(&base).unwrap().to_owned()
     };
     let merged = [

@@ -9,7 +9,7 @@ use crawlspace::unstable::sheet::{Kind, Rules, Square, Terrain, Thing, words};
 use serde_json::Value;
 
 use crate::support::{
-    Folder, Lines as _, editor, editor_on, faults, read, run, sample, saved, sketched,
+    Folder, Lines as _, attempt, editor, editor_on, faults, read, run, sample, saved, sketched,
 };
 
 const HALL: &str = "format 2\n#########\n#.......#\n#########\nstart 1,1\n";
@@ -59,7 +59,7 @@ fn a_guess_is_offered_and_never_made_unasked() {
         folder.sketch("a.sheet.toml", &sketch);
         let ran = folder.run(&["check", "a", "--fix"]);
         assert!(ran.out.contains("  unsafe fix: ") && !ran.out.contains("fixed:"), "{}", ran.out);
-        folder.run(&["apply", "a", "fix-all"]);
+        folder.run_ok(&["apply", "a", "fix-all"]);
         assert_eq!(folder.read("a.sheet.toml"), sketch::sheet_text(&sketch));
     }
 }
@@ -161,12 +161,15 @@ fn every_output_tells_the_safe_fixes_from_the_rest() {
         "{text}"
     );
     assert!(text.contains("; --fix has a fix for 2; 1 unsafe fix left"), "{text}");
-    for fault in
-        folder.run(&["check", "a", "--format", "json"]).json()["diagnostics"].as_array().unwrap()
-    {
+    let report = folder.run(&["check", "a", "--format", "json"]).json();
+    let listed = report["diagnostics"].as_array().unwrap();
+    assert_eq!(listed.iter().filter(|fault| fault["fixable"] == true).count(), 2);
+    for fault in listed {
         assert_eq!(fault["fixable"], fault["code"] == "crawl-step", "{fault}");
     }
-    for fault in crawlspace::Sheet::from_text(&sketch::sheet_text(&sketch)).unwrap().check() {
+    let from_library = crawlspace::Sheet::from_text(&sketch::sheet_text(&sketch)).unwrap().check();
+    assert_eq!(from_library.len(), listed.len());
+    for fault in from_library {
         assert_eq!(fault.fixable, fault.code == "crawl-step");
     }
     let said = editor(&sketch).apply_line("fix-all").unwrap();
@@ -266,7 +269,7 @@ fn spoiled(seed: u64) -> String {
             floor.bounds().squares().filter(|at| floor.is_open(*at)).filter(is_tried).collect();
         editor.apply_line(&format!("goto {}", rng.pick(&open).unwrap())).unwrap();
         for line in rng.pick(SPOILERS).unwrap().split(" | ") {
-            _ = editor.apply_line(line);
+            attempt(&mut editor, line);
         }
     }
     let (right, wrong) = rng.pick(SLIPS).unwrap();

@@ -58,7 +58,7 @@ fn following_the_tour_meets_every_lesson_and_mends_every_fault() {
 #[test]
 fn the_walk_through_does_what_it_says() {
     let folder = Folder::new();
-    folder.run(&["new", "crypt.sheet.toml"]);
+    folder.run_ok(&["new", "crypt.sheet.toml"]);
     let mut editor = editor_on(&folder.read("crypt.sheet.toml"));
     let manual = std::fs::read_to_string(support::root().join("docs/first-steps.md")).unwrap();
     let play = |editor: &mut Editor, keys: &[&str]| {

@@ -9,7 +9,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::support::Lines as _;
-use crate::support::{EVERY_KEY, editor_on, read, sample, saved};
+use crate::support::{EVERY_KEY, attempt, editor_on, read, sample, saved};
 
 const INLINE_THINGS: &str = "\
 name = 'inline' # trailing
@@ -100,7 +100,7 @@ fn messages(checked: &CheckedDocument) -> Vec<String> {
 fn edited(text: &str, commands: &[String]) -> Editor {
     let mut editor = editor_on(text);
     for line in commands {
-        _ = editor.apply_line(line);
+        attempt(&mut editor, line);
     }
     editor.run_job_now();
     editor
@@ -125,7 +125,7 @@ proptest! {
         let mut editor = editor_on(&text);
         for line in &commands {
             let revision = editor.open.checked.revision();
-            _ = editor.apply_line(line);
+            attempt(&mut editor, line);
             if editor.open.checked.revision() != revision {
                 editor.run_job_now();
                 prop_assert_eq!(messages(&editor.open.checked), messages(&read(&saved(&editor))), "after {}", line);
@@ -157,7 +157,7 @@ proptest! {
         let mut editor = editor_on(&text);
         for line in &commands {
             let before = editor.open.checked.document().snapshot();
-            if editor.apply_line(line).is_err() {
+            if !attempt(&mut editor, line) {
                 prop_assert_eq!(saved(&editor).into_bytes(), before.bytes(), "{}", line);
             }
         }

@@ -44,11 +44,27 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Says that the running test needs something that this machine lacks. With `NO_SKIPS=1`, as in
+/// `.ci/run`, that fails the test.
+#[cfg(target_os = "linux")]
+pub fn report_skip(need: &str) {
+    use std::io::Write;
+
+    let thread = std::thread::current();
+    let message =
+        format!("{} is skipped, because it needs {need}", thread.name().unwrap_or("a test"));
+    assert!(std::env::var_os("NO_SKIPS").is_none_or(|value| value != "1"), "{message}");
+    // The test harness would hide what `eprintln!` prints.
+    let mut stderr = std::io::stderr();
+    writeln!(stderr, "{message}").unwrap();
+}
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crawlspace");
 
 /// A scratch folder to run the program in, which is also its home.
 pub struct Folder(tempfile::TempDir);
 
+#[must_use = "assert something about it, or use `run_ok`"]
 pub struct Ran {
     pub status: i32,
     pub out: String,
@@ -96,6 +112,13 @@ impl Folder {
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
         self.finish(assert_cmd::Command::new(BINARY), arguments)
+    }
+
+    /// Runs the program, which must succeed, and returns what it printed.
+    pub fn run_ok(&self, arguments: &[&str]) -> String {
+        let ran = self.run(arguments);
+        assert_eq!(ran.status, 0, "{arguments:?}: {}", ran.err);
+        ran.out
     }
 
     /// Runs the program after a line of shell, such as a `ulimit`. Where there is no such shell, it
@@ -166,6 +189,13 @@ pub fn run(editor: &mut Editor, lines: &str) {
         editor.apply_line(line).unwrap_or_else(|error| panic!("{line}: {error}"));
     }
     editor.run_job_now();
+}
+
+/// Runs a command that the sheet in hand may refuse, and returns whether it was done. The line
+/// itself must be a command, so that a misspelt one cannot pass for a refusal.
+pub fn attempt(editor: &mut Editor, line: &str) -> bool {
+    let command = line.parse().unwrap_or_else(|error| panic!("{line}: {error}"));
+    editor.run_unattended(&command).is_ok()
 }
 
 /// Presses keys: each character is itself, and `<Enter>` or `<Ctrl-S>` is a key by name.

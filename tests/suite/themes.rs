@@ -27,8 +27,12 @@ fn every_theme_keeps_its_text_readable_at_every_depth() {
         press(&mut editor, "n");
         let mut buffer = Buffer::empty(Area::new(0, 0, 160, 45));
         crate::support::draw(&mut editor, &theme, &mut buffer);
-        let letters =
-            buffer.content.iter().filter(|cell| cell.symbol().contains(char::is_alphanumeric));
+        let letters: Vec<_> = buffer
+            .content
+            .iter()
+            .filter(|cell| cell.symbol().contains(char::is_alphanumeric))
+            .collect();
+        assert!(!letters.is_empty(), "{name} {depth:?}");
         assert!(
             letters.into_iter().all(|cell| cell.fg != cell.bg || cell.fg == Default::default()),
             "{name} {depth:?}"

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::process::{Child, Command};
 
 use crate::pty::{HALL, Terminal, eventually};
-use crate::support::{BINARY, Folder};
+use crate::support::{BINARY, Folder, report_skip};
 
 const CRAWL_STEP: &str = ".==. ...1\nstart 0,0";
 
@@ -17,7 +17,11 @@ fn limited(limit: &str, most: usize) -> Option<String> {
     );
     let is_possible =
         Command::new("sh").args(["-c", &line, "sh", "true"]).output().unwrap().status.success();
-    if is_possible { Some(line) } else { None }
+    if !is_possible {
+        report_skip("user namespaces");
+        return None;
+    }
+    Some(line)
 }
 
 /// A command whose output goes to the file `log`. It is ended when this is dropped.

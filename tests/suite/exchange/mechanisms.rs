@@ -84,7 +84,10 @@ fn the_plan_says_how_each_gate_starts_where_it_lands_and_how_each_trigger_fires(
 fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
     let schema = exchange::thing_schema();
     for sheet in [EVERY_KEY, EVERY_MECHANISM] {
-        for (_, thing) in things_of(&plan_of(&mut support::read(sheet))) {
+        let mut checked = support::read(sheet);
+        let plan = plan_of(&mut checked);
+        assert_eq!(things_of(&plan).count(), checked.sheet().things.len());
+        for (_, thing) in things_of(&plan) {
             let of_kind = schema["allOf"].as_array().unwrap().iter();
             let of_kind = of_kind.filter(|rule| {
                 rule["if"]["anyOf"][0]["properties"]["kind"]["const"] == thing["kind"]

@@ -36,7 +36,7 @@ fn a_folder_is_mirrored_and_only_what_changed_is_written() {
     assert_eq!(build(&folder, &[]).0, 0);
     assert_eq!(folder.read("game/a.json"), folder.run(&["export", "levels/a", "--to", "json"]).out);
     assert_eq!(build(&folder, &["--check"]), (0, "2 up to date\n".to_owned()));
-    folder.run(&["apply", "levels/a", "goto 2,1", "paint water"]);
+    folder.run_ok(&["apply", "levels/a", "goto 2,1", "paint water"]);
     assert_eq!(
         build(&folder, &[]),
         (0, "wrote game/a.json\n1 written and 1 up to date\n".to_owned())
@@ -261,7 +261,7 @@ fn godot_takes_no_hint_from_an_id_and_no_raw_mark_from_a_name() {
     ] {
         assert_eq!(node(&gltf, name)["extras"]["id"], id);
     }
-    folder.run(&["apply", "hall", "name a\u{200f}b\u{200e}"]);
+    folder.run_ok(&["apply", "hall", "name a\u{200f}b\u{200e}"]);
     assert!(
         folder.run(&["export", "hall", "--to", "gdscript"]).out.contains(r#""a\u200fb\u200e""#)
     );
@@ -318,7 +318,7 @@ fn a_sheet_with_a_conflict_does_not_go_to_tiled() {
             &format!("{ROOM}\nchest 3,1 id = \"box\"; name = \"{side}\""),
         );
     }
-    folder.run(&[
+    let merge = folder.run(&[
         "merge",
         "base.sheet.toml",
         "ours.sheet.toml",
@@ -326,13 +326,14 @@ fn a_sheet_with_a_conflict_does_not_go_to_tiled() {
         "-o",
         "merged.sheet.toml",
     ]);
+    assert_eq!(merge.status, 1, "{}", merge.err);
     for flags in [&[][..], &["--force"]] {
         let ran =
             folder.run(&[&["export", "merged", "--to", "tiled", "-o", "a.tmx"], flags].concat());
         assert!(ran.status == 2 && ran.err.contains("1 merge conflict"), "{}", ran.err);
         assert!(!folder.path("a.tmx").exists());
     }
-    folder.run(&["apply", "merged", "resolve theirs all"]);
+    folder.run_ok(&["apply", "merged", "resolve theirs all"]);
     assert_eq!(folder.run(&["export", "merged", "--to", "tiled", "-o", "a.tmx"]).status, 0);
 }
 

@@ -303,7 +303,7 @@ fn a_list_of_links_takes_both_sides_items_unless_one_changed_its_order() {
         let folder = project(&format!("{HALL}crier 2,2 friends = [\"a\", \"b\"]{rests}"));
         for (side, friends) in [("ours", ours), ("theirs", "a,b,d")] {
             folder.write(side, folder.read("hall.sheet.toml"));
-            folder.run(&["apply", side, "goto 2,2", &format!("set friends={friends}")]);
+            folder.run_ok(&["apply", side, "goto 2,2", &format!("set friends={friends}")]);
         }
         assert_eq!(folder.run(&["merge", "hall.sheet.toml", "ours", "theirs"]).status, status);
         assert!(folder.read("ours").contains(wanted), "{}", folder.read("ours"));
@@ -356,7 +356,7 @@ fn every_export_has_it() {
             .any(|line| line.starts_with("const OWN_THINGS") && line.contains("\"radius\": 4"))
     );
     assert!([">!<", ">torch<", ">portcullis<"].iter().all(|it| export("svg").out.contains(it)));
-    folder.run(&["export", "hall", "--to", "glb", "-o", "hall.glb"]);
+    folder.run_ok(&["export", "hall", "--to", "glb", "-o", "hall.glb"]);
     assert!(
         String::from_utf8_lossy(&std::fs::read(folder.path("hall.glb")).unwrap())
             .contains("\"name\":\"guard-2-3\"")

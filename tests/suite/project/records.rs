@@ -82,7 +82,7 @@ fn a_file_that_only_looks_like_an_export_is_neither_replaced_nor_called_left_ove
 #[test]
 fn an_export_with_no_record_is_adopted_only_if_it_is_up_to_date() {
     let folder = levels();
-    build(&folder, "json", &[]);
+    assert_eq!(build(&folder, "json", &[]).status, 0);
     let record = folder.read(RECORD);
     fs::remove_file(folder.path(RECORD)).unwrap();
     assert!(build(&folder, "json", &["--check"]).status == 0 && !folder.path(RECORD).exists());
@@ -102,7 +102,7 @@ fn an_export_with_no_record_is_adopted_only_if_it_is_up_to_date() {
 #[test]
 fn a_checkout_with_windows_line_ends_is_still_ours() {
     let folder = levels();
-    build(&folder, "json", &[]);
+    assert_eq!(build(&folder, "json", &[]).status, 0);
     for file in [RECORD, "game/a.json", "game/b.json"] {
         folder.write(file, folder.read(file).replace('\n', "\r\n"));
     }
@@ -114,10 +114,10 @@ fn a_checkout_with_windows_line_ends_is_still_ours() {
 #[test]
 fn a_record_with_two_versions_of_a_file_is_settled() {
     let folder = levels();
-    build(&folder, "json", &[]);
+    assert_eq!(build(&folder, "json", &[]).status, 0);
     let (old_record, old_export) = (folder.read(RECORD), folder.read("game/a.json"));
     edit(&folder, "a");
-    build(&folder, "json", &[]);
+    assert_eq!(build(&folder, "json", &[]).status, 0);
     let new_record = folder.read(RECORD);
     let killed_half_way = format!("{old_record}{new_record}");
     let in_conflict = format!("<<<<<<< HEAD\n{old_record}=======\n{new_record}>>>>>>> theirs\n");
@@ -143,7 +143,7 @@ fn a_record_with_two_versions_of_a_file_is_settled() {
 #[test]
 fn a_deleted_export_leaves_the_record() {
     let folder = levels();
-    build(&folder, "json", &[]);
+    assert_eq!(build(&folder, "json", &[]).status, 0);
     fs::remove_file(folder.path("levels/a.sheet.toml")).unwrap();
     fs::remove_file(folder.path("game/a.json")).unwrap();
     assert_eq!(build(&folder, "json", &[]).status, 0);

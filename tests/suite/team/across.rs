@@ -158,7 +158,7 @@ fn a_rename_that_is_not_relinked_changes_no_other_sheet_and_its_advice_is_right(
         said.contains("one `apply` has them all: `relink far near` `relink near far`"),
         "{said}"
     );
-    apply(&folder, "relink far near | relink near far");
+    assert_eq!(apply(&folder, "relink far near | relink near far").status, 0);
     assert_eq!(awaited(&folder), "a/near a/far");
     assert_eq!(apply(&folder, "rename far king | undo").out, "");
 }

@@ -10,12 +10,11 @@ use crate::support::Lines as _;
 use crate::support::{editor_on, saved};
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    let given = std::env::var("MERGE_SEEDS").ok();
-    given
-        .and_then(|text| {
-            text.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap())
-        })
-        .unwrap_or(0..usual)
+    let Ok(given) = std::env::var("MERGE_SEEDS") else { return 0..usual };
+    let (from, to) = given.split_once("..").expect("MERGE_SEEDS is a range, such as 0..100");
+    let seeds = from.parse().unwrap()..to.parse().unwrap();
+    assert!(!seeds.is_empty(), "MERGE_SEEDS has no seed in it");
+    seeds
 }
 
 #[test]
@@ -87,7 +86,9 @@ fn scripts_that_clash_lose_nothing() {
                     "seed {seed}: {side} lost {token}\n{scripts:?}\n{own}\n\n{taken}"
                 );
             }
-            _ = editor.apply_line("undo");
+            if has_conflicts {
+                editor.apply_line("undo").unwrap();
+            }
         }
     }
     assert!(conflicted > seeds(1_500).count() / 4, "{conflicted}");

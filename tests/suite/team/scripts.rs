@@ -299,7 +299,7 @@ pub fn run(base: &Base, scripts: &[&[Step]]) -> String {
         };
         editor.open.follow_changes();
         for line in lines {
-            _ = editor.apply_line(&line);
+            crate::support::attempt(&mut editor, &line);
         }
         editor.open.selection = None;
         editor.take_effects();

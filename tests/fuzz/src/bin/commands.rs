@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| crawlspace_fuzz::commands(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(crawlspace_fuzz::commands(bytes)));

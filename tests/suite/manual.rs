@@ -31,11 +31,18 @@ fn the_page_on_keys_is_current() {
     let aliases: Vec<_> =
         command::ALIASES.iter().map(|(alias, name)| format!("`{alias}` for `{name}`")).collect();
     let mut page = format!(
-        "# Keys and commands\n\n{MADE}\n\nEvery key runs a command, which can also be typed after `:`, given to `crawlspace apply`, or bound to another key\n\
-         (see [settings](settings.md)). A number before a key repeats it. A command acts on the selection if there is one, and\n\
-         otherwise on the cursor's square. A `PLACE` is `X,Y` or a thing's id. A key listed twice means the second only in\n\
-         monster mode, a chase, a replay or first person, or while pointing.\n\nWith the mouse, a click moves the cursor, a drag paints with the brush, a drag with the right button selects, and the\n\
-         wheel scrolls. Floor tabs, faults in the list and rows of menus can be clicked.\n\nShort names: {}.\n",
+        "# Keys and commands\n\n\
+         {MADE}\n\n\
+         Every key runs a command. You can also type a command after `:`, give it to\n\
+         `crawlspace apply`, or bind it to another key (see [settings](settings.md)). A number\n\
+         before a key repeats that key. A command acts on the selection if there is one, and\n\
+         otherwise on the cursor's square. A `PLACE` is `X,Y` or a thing's id.\n\n\
+         Some keys are listed for two commands. Such a key runs the second command only in\n\
+         monster mode, a chase, a replay or first person, or while you are pointing.\n\n\
+         With the mouse, a click moves the cursor, a drag paints with the brush, a drag with\n\
+         the right button selects, and the wheel scrolls. You can also click floor tabs, faults\n\
+         in the list and rows of menus.\n\n\
+         Some commands have short names: {}.\n",
         aliases.join(", ")
     );
     let code = |text: &str| format!("`{}`", text.replace('|', "\\|"));
@@ -60,13 +67,19 @@ fn the_page_on_keys_is_current() {
 #[test]
 fn the_page_on_checks_is_current() {
     let mut page = format!(
-        "# Checks\n\n{MADE}\n\n`crawlspace explain CODE` shows each with a bad and a good map. A thing's `allow = [\"CODE\"]` silences a check on its\n\
-         square, and `CODE = \"off\"`, `\"info\"`, `\"warning\"` or `\"error\"` under `[checks]` sets it for a sheet or a project.\n\n\
-         A fix is an ordinary edit that undo takes back, and says beforehand what it will do. It is **safe** only if it cannot\n\
-         change what you meant, and `fix-all` and `check --fix` apply only those. A fix is safe only where this page says so,\n\
-         and never if it touches a merge conflict. Every other fix is **unsafe**: go to its fault in the editor, read what it\n\
-         will do, and press `f`.\n\n\
-         A name is suggested only for a near miss: one slip in a word of up to six letters, or two in a longer word.\n"
+        "# Checks\n\n\
+         {MADE}\n\n\
+         `crawlspace explain CODE` shows any of these checks with a bad and a good map. To\n\
+         silence a check on one square, give a thing there `allow = [\"CODE\"]`. To change its\n\
+         severity for a sheet or a project, set `CODE` to `\"off\"`, `\"info\"`, `\"warning\"`\n\
+         or `\"error\"` under `[checks]`.\n\n\
+         A fix is an ordinary edit, which you can undo. It says beforehand what it will do. A\n\
+         fix is **safe** only if it cannot change what you meant, and `fix-all` and `check\n\
+         --fix` apply only safe fixes. A fix is safe only where this page says so, and never if\n\
+         it touches a merge conflict. Every other fix is **unsafe**. To apply one, go to its\n\
+         fault in the editor, read what it will do, and press `f`.\n\n\
+         A check suggests another name only for a near miss. That means one typing mistake in a\n\
+         word of up to six letters, or two mistakes in a longer word.\n"
     );
     for (heading, checks) in checks::GROUPS {
         write!(page, "\n## {heading}\n").unwrap();

@@ -7,11 +7,11 @@ pub static CHECK: Check = Check {
     code: "bad-field",
     severity: Severity::Error,
     doc: "\
-A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or out of range, names a
-square off the map, or has a key that its kind does not.
+A thing of one of the game's own kinds lacks a required field, has a value of the wrong type or
+out of range, names a square off the map, or has a key that its kind does not define.
 
-The fix mends a misspelt field or choice, or takes the quotes off a number, `true` or `false`. It is safe only when it
-does nothing but take the quotes off.",
+The fix mends a misspelt field or choice, or takes the quotes off a number, `true` or `false`. It
+is safe only when it does nothing but take the quotes off.",
     bad: r#"
         format 2
         #######

@@ -7,7 +7,8 @@ pub static CHECK: Check = Check {
     code: "bad-wire",
     severity: Severity::Error,
     doc: "\
-`opens`, `shuts` or `toggles` names a thing that is no gate, or `held_by` names one that is no plate.
+`opens`, `shuts` or `toggles` names a thing that is not a gate, or `held_by` names one that is not
+a plate.
 
 A gate is a door, a pit or a teleporter. The wire does nothing in a play, and the fix removes it.",
     bad: r#"

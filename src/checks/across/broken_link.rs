@@ -7,9 +7,10 @@ pub static CHECK: Check = Check {
     code: "broken-link",
     severity: Severity::Error,
     doc: "\
-A link in a note or in a field, the `to` of stairs, or an expectation's `from` or `to` names no thing.
+A link in a note or in a field, the `to` of stairs, or an expectation's `from` or `to` names no
+thing.
 
-In a note, `{id}` is a link; write `{{` and `}}` for braces.",
+In a note, `{id}` is a link. Write `{{` and `}}` for plain braces.",
     bad: r#"
         #######
         #.....#

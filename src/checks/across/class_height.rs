@@ -9,7 +9,7 @@ pub static CHECK: Check = Check {
     doc: "\
 A monster's height is outside the range of its class.
 
-Door rules trust the class, so a monster in the wrong one goes through the wrong doors.",
+Door rules go by a monster's class, so a monster in the wrong class goes through the wrong doors.",
     bad: r#"
         #######
         #.....#

@@ -8,8 +8,9 @@ pub static CHECK: Check = Check {
     doc: "\
 Locks in two or more sheets wait on each other for ever.
 
-This lock waits on a trigger in another sheet. No play of that sheet reaches the trigger until a lock there opens, and
-that lock waits in turn, in a ring. The examples are both of a sheet called `example`, which waits on itself.",
+This lock waits on a trigger in another sheet. No play of that sheet reaches the trigger until a
+lock there opens, and that lock waits on another sheet in turn, so that the locks form a ring.
+Both examples show a sheet called `example`, which waits on itself.",
     bad: r#"
         #######
         #.....#

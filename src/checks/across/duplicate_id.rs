@@ -5,8 +5,7 @@ use crate::sheet::{Id, Severity, Thing, ThingKey, words};
 pub static CHECK: Check = Check {
     code: "duplicate-id",
     severity: Severity::Error,
-    doc: "\
-An id is used by an earlier thing too. Links mean the first.",
+    doc: "An earlier thing has the same id. Links to that id lead to the first thing that has it.",
     bad: r#"
         #######
         #.....#

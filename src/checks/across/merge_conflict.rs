@@ -14,7 +14,8 @@ pub static CHECK: Check = Check {
     doc: "\
 Two branches changed the same thing in different ways, and someone must choose.
 
-The sheet holds our version, and `merge_conflict` holds both. `resolve ours` or `resolve theirs` takes one.",
+The sheet holds our version, and `merge_conflict` holds both versions. Choose one with
+`resolve ours` or `resolve theirs`.",
     bad: r#"
         #######
         #.....#

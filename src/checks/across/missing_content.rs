@@ -6,10 +6,11 @@ pub static CHECK: Check = Check {
     code: "missing-content",
     severity: Severity::Warning,
     doc: "\
-A lock waits on `other-sheet/id`, which is no trigger of a sheet without errors.
+A lock waits on `other-sheet/id`, but that sheet is missing, has errors, or has no such trigger.
 
-The other sheet is `other-sheet.sheet.toml` in the same folder. It only has to be drawn: nothing needs to have
-been built. It is judged with this check off, so two sheets may wait on each other.",
+The other sheet is `other-sheet.sheet.toml` in the same folder. It only has to be drawn, and does
+not need to be built in the game. When this check looks for errors in the other sheet, it ignores
+`missing-content` there, so two sheets may wait on each other.",
     bad: r#"
         #######
         #.....#

@@ -8,7 +8,8 @@ pub static CHECK: Check = Check {
     code: "no-start",
     severity: Severity::Info,
     doc: "\
-There is no start, or the party cannot stand on the first, so the checks on play are skipped.
+There is no start, or the party cannot stand on the first start, so the checks on play are
+skipped.
 
 Expectations need no start, and are still checked.",
     bad: "

@@ -5,8 +5,7 @@ use crate::sheet::{Kind, Severity, ThingKey};
 pub static CHECK: Check = Check {
     code: "second-start",
     severity: Severity::Error,
-    doc: "\
-The sheet has more than one start. The party comes in on the first.",
+    doc: "The sheet has more than one start. The party comes in on the first one.",
     bad: "
         #######
         #.....#

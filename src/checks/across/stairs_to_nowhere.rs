@@ -8,7 +8,8 @@ pub static CHECK: Check = Check {
     doc: "\
 Stairs have no `to`.
 
-Stairs lead one way, to the thing that `to` names on any floor. A pair that name each other lead both ways.",
+Stairs lead one way, to the thing that `to` names, which may be on any floor. Two stairs that name
+each other lead both ways.",
     bad: r#"
         #######
         #.....#

@@ -8,8 +8,8 @@ pub static CHECK: Check = Check {
     doc: "\
 One check found more than 100,000 faults, and the rest of them are neither listed nor counted.
 
-Each check has that limit to itself, so the exit status is still right. Mend those that are listed, and more
-appear.",
+Each check has its own limit, so the exit status is still right. When you mend the faults that are
+listed, more will appear.",
     // No small map has so many.
     bad: "",
     good: "",

@@ -13,8 +13,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A key is not one that the format knows. It is kept, and has no effect.
 
-The game's own data belongs under a thing's `props`. For a key that format 2 would know, the fix raises the sheet's
-format.",
+Put your game's own data under a thing's `props`. If the key belongs to format 2, the fix raises
+the sheet to that format.",
     bad: r#"
         #######
         #.....#
@@ -28,7 +28,11 @@ format.",
         #######
         door 3,1 secret = true
     "#,
-    finders: &[Finder::Thing(find_in_thing), Finder::Expect(find_in_expect), Finder::Sheet(find_elsewhere)],
+    finders: &[
+        Finder::Thing(find_in_thing),
+        Finder::Expect(find_in_expect),
+        Finder::Sheet(find_elsewhere),
+    ],
     has_fix: true,
 };
 

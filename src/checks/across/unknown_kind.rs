@@ -10,8 +10,9 @@ pub static CHECK: Check = Check {
     doc: "\
 A thing's kind is not built in, and the rules do not define it.
 
-The thing is kept whole, and does nothing. Define the kind as `[kind.NAME]` in `crawlspace.toml`, or in a sheet of format 2.
-If the name is a near miss, the fix takes the kind that it is near.",
+The thing is kept whole, and does nothing. Define the kind as `[kind.NAME]` in `crawlspace.toml`,
+or in a sheet of format 2. If the name is a near miss for a known kind, the fix changes it to that
+kind.",
     bad: r#"
         #######
         #.....#

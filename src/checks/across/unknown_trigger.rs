@@ -6,10 +6,10 @@ pub static CHECK: Check = Check {
     code: "unknown-trigger",
     severity: Severity::Error,
     doc: "\
-A name in `opened_by` is no trigger of this sheet.
+A name in `opened_by` is not a trigger of this sheet.
 
-The triggers are switches, plates, keys, chests, and packs with members. The checks on play count such a name
-as fired.",
+The triggers are switches, plates, keys, chests, and packs with members. The checks on play treat
+such a name as a trigger that has already fired.",
     bad: r#"
         #######
         #.....#

@@ -6,10 +6,11 @@ pub static CHECK: Check = Check {
     code: "unwired",
     severity: Severity::Info,
     doc: "\
-This switch, plate or key works nothing, in this sheet or in another of its folder.
+This switch, plate or key has no effect on anything, in this sheet or in another sheet of its
+folder.
 
-It has no actions, no gate waits for it or is held by it, and no lock takes its type. If the game gives it its
-meaning, write `allow = [\"unwired\"]` on it.",
+It has no actions, no gate waits for it or is held by it, and no lock takes its type. If your
+game's own code uses it, write `allow = [\"unwired\"]` on it.",
     bad: r#"
         #######
         #.....#

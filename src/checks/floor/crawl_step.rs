@@ -10,13 +10,15 @@ pub static CHECK: Check = Check {
     code: "crawl-step",
     severity: Severity::Error,
     doc: "\
-A crawl never steps: the floor on both sides of each of its edges is level.
+A crawl never steps: the floor must be level across each of its edges.
 
-The one exception is a drop out of a crawl into floor or water whose mouth, the opening left between the lower
-ceiling and the higher floor, is at least the crouched party plus the margin. That drop goes one way only.
+There is one exception. A crawl may end in a drop into floor or water, if its mouth is high
+enough. The mouth is the opening between the higher floor and the lower ceiling. It must be at
+least the height of the crouched party plus the margin. Nobody can climb back up that drop.
 
-The fix levels one of the squares with the other, whichever leaves fewest errors. It is safe unless it only moves
-the step along, changes a ramp or a one-way drop, or blocks a way that runs across the square.",
+The fix gives one of the two squares the height of the other. It changes the square that leaves
+the fewest errors. It is safe unless it only moves the step to the next edge, changes a ramp or a
+one-way drop, or blocks a way that runs across the square.",
     bad: "
         ########
         #.===..# ...1

@@ -13,9 +13,9 @@ pub static CHECK: Check = Check {
     doc: "\
 A square of a door's span is water, or has water on one of its four sides.
 
-The fix moves the door along the passage to the nearest door site: plain floor between two walls, with open
-squares before and behind it and no water beside it. A door across a wide hall moves along the hall. Where there is
-no such place, the fix removes the door.",
+The fix moves the door along the passage to the nearest door site. A door site is plain floor
+between two walls, with open squares before and behind it and no water beside it. A door across a
+wide hall moves along the hall. Where there is no such place, the fix removes the door.",
     bad: "
         ########
         #.~~...#

@@ -7,9 +7,10 @@ pub static CHECK: Check = Check {
     code: "door-leaks",
     severity: Severity::Warning,
     doc: "\
-A door's `span` leaves part of the hall uncovered, so its rule and its lock can be walked round.
+A door's `span` leaves part of the hall uncovered, so anyone can walk round its rule and its lock.
 
-Other doors may cover the rest. The fix drops `span`, so that the door reaches from wall to wall.",
+There is no fault if other doors cover the rest. The fix removes `span`, so that the door reaches
+from wall to wall.",
     bad: "
         #######
         #.....#

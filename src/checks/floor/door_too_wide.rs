@@ -9,7 +9,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A door spans more squares than `widest_door`.
 
-It has usually been put in a room and not in its doorway. Move it, or narrow the hall.",
+Usually the door has been put inside a room, and not in the doorway. Move the door, or narrow the
+hall.",
     bad: "
         ########
         #......#

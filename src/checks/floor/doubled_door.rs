@@ -9,12 +9,14 @@ pub static CHECK: Check = Check {
     doc: "\
 Two doors stand across one passage, where one is enough.
 
-A door on floor, water or a ramp spans the whole hall by itself. It is doubled if it shares its square with an
-earlier door, or if both are built across the same axis and either stands in the other's span.
+A door on floor, water or a ramp spans the whole hall by itself. A door is doubled if it shares
+its square with an earlier door. It is also doubled if both doors are built across the same axis,
+and one of them stands in the span of the other.
 
-The fix removes the later door. Its links go to the other, and so do its rule, name, note, props and mechanisms
-where the other has none. It is safe only if the later door has nothing of its own, not even an id or a comment, and
-the other covers the same squares under the same rule.",
+The fix removes the later door. Its links move to the earlier door. So do its rule, name, note,
+props and mechanisms, where the earlier door has none. It is safe only if the later door has no
+data of its own, not even an id or a comment, and the earlier door covers the same squares under
+the same rule.",
     bad: "
         #######
         #.....#

@@ -8,7 +8,7 @@ pub static CHECK: Check = Check {
     doc: "\
 A pack has no members.
 
-Nothing will stand there, and it is no trigger: a door cannot wait on it.",
+Nothing will stand there, and an empty pack is not a trigger, so a door cannot wait on it.",
     bad: "
         #######
         #.....#

@@ -10,9 +10,10 @@ pub static CHECK: Check = Check {
     doc: "\
 A ramp does not climb, or climbs more than `steepest_ramp` over its one square.
 
-A ramp starts at its own height and ends at the height of the square that it points at. The fix spreads the
-rise evenly over the whole run of ramps and turns them uphill. Where both ends are level, it makes the run
-floor; where the run is too short for the rise, there is no fix.",
+A ramp starts at its own height and ends at the height of the square that it points at. The fix
+spreads the rise evenly over the whole run of ramps and turns them uphill. If both ends of the run
+have the same height, the fix turns the run into floor. If the run is too short for the rise,
+there is no fix.",
     bad: "
         #######
         #.>>..# ....33

@@ -10,7 +10,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A ramp points at rock, so it has no height to climb to.
 
-A ramp's arrow points uphill, at the square whose height it reaches. The fix makes it floor.",
+A ramp's arrow points uphill, at the square whose height it reaches. The fix turns the ramp into
+floor.",
     bad: "
         ######
         #..>##

@@ -8,8 +8,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A door's rule is taller than a square of its span, or wider than those squares are together.
 
-The game could not build that door there. No margin is added. Raise the ceiling, widen the way or choose
-another rule.",
+The game could not build that door there. This check adds no margin to the size of the rule. Raise
+the ceiling, widen the way or choose another rule.",
     bad: r#"
         #######
         #..=..#

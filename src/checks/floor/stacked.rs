@@ -9,8 +9,9 @@ pub static CHECK: Check = Check {
     doc: "\
 Two things on one square are alike in everything but their ids, so one hides the other.
 
-That happens when a copy is pasted over its original. The fix removes the later one, if nothing links to it. For a pile
-that is meant, such as two keys, give one of them `allow = [\"stacked\"]`.",
+That happens when a copy is pasted over its original. The fix removes the later one, if nothing
+links to it. If you want such a pile, for example two keys, give one of them
+`allow = [\"stacked\"]`.",
     bad: r#"
         #######
         #.....#

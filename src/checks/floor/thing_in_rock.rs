@@ -7,9 +7,10 @@ pub static CHECK: Check = Check {
     code: "thing-in-rock",
     severity: Severity::Error,
     doc: "\
-A thing is off the floor, or in rock.
+A thing is in rock, or beyond the edge of the floor.
 
-Notes and rooms may lie in rock, but not off the floor. The fix moves the thing to the nearest open square.",
+Notes and rooms may lie in rock, but not beyond the edge. The fix moves the thing to the nearest
+open square.",
     bad: "
         #######
         #.....#

@@ -10,8 +10,9 @@ pub static CHECK: Check = Check {
     doc: "\
 A note spells out a square as `X,Y`, which goes wrong when things move or the floor grows.
 
-Write `{id}`, and the note reads as that thing's square wherever it is. The fix does so when a thing stands on
-each square named, and gives that thing an id if it has none.",
+Write `{id}` instead, and the note shows the square of the thing with that id, wherever the thing
+is. The fix makes that change if a thing stands on each square that the note names. It gives the
+thing an id if it has none.",
     bad: r#"
         #######
         #.....#

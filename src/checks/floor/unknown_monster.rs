@@ -13,7 +13,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A pack or an expectation names a monster that is not in the rules.
 
-Add it under `[monster]`. If each unknown name is a near miss, the fix takes the monster that it is near.",
+Add the monster under `[monster]`. If each unknown name is a near miss for a known monster, the
+fix changes it to that monster.",
     bad: r#"
         #######
         #.....#

@@ -9,8 +9,8 @@ pub static CHECK: Check = Check {
     doc: "\
 The rule of a door or stairs is not in the rules table, and so lets nothing through.
 
-Add it under `[door_rule]`, or write `rule = \"none\"`. If the name is a near miss, the fix takes the rule that it is
-near.",
+Add the rule under `[door_rule]`, or write `rule = \"none\"`. If the name is a near miss for a
+known rule, the fix changes it to that rule.",
     bad: r#"
         #######
         #.....#

@@ -11,8 +11,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A teleporter, or a pit with `to` or `drops`, has no landing that the party can stand on.
 
-The landing is tried with every door and cover open. Until it is good, the teleporter does nothing and the pit
-stops the party. This check needs no start.",
+The check tries the landing with every door and cover open. Until the party can stand there, the
+teleporter does nothing and the pit stops the party. This check needs no start.",
     bad: "
         format 2
         #####

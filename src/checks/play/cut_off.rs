@@ -11,13 +11,15 @@ pub static CHECK: Check = Check {
     doc: "\
 The party is stopped here, and other faults follow from that.
 
-They are folded under it, and it is as severe as the worst of them. Where several obstacles border what is lost, it
-stands at the one whose mending gives the most back. Where another fault marks the place already, such as
-`unknown-rule` or `never-opens`, that is the cause, and there is no `cut-off`.
+Those faults are folded under this one, which is as severe as the worst of them. If several
+obstacles border the area that is cut off, the fault stands at the one whose removal would open
+the most of it. If another fault already marks the place, such as `unknown-rule` or `never-opens`,
+that fault is the cause, and there is no `cut-off`.
 
-The fix lowers a lone square, builds a ramp at each doorway, raises a ceiling, digs through a plug of rock, pairs
-stairs, or takes glass or bars away. If what lies beyond is meant to be out of reach, `allow = [\"cut-off\"]` silences this and all that
-follows from it, but for errors.",
+Depending on the obstacle, the fix lowers a single square, builds a ramp at each doorway, raises a
+ceiling, digs through a plug of rock, pairs stairs, or takes glass or bars away. If you want the
+area beyond to be out of reach, write `allow = [\"cut-off\"]`. That silences this fault and the
+faults that follow from it, except for those that are errors.",
     bad: "
         ########
         #......#  ....111

@@ -8,10 +8,11 @@ pub static CHECK: Check = Check {
     code: "door-bypass",
     severity: Severity::Info,
     doc: "\
-With this locked door kept shut, plays still reach both sides of it.
+Even if this locked door stays shut, the party can reach both sides of it.
 
-That is right for a shortcut that opens later, which can carry `allow = [\"door-bypass\"]`. For a door that is
-meant to bar the way, it is a hole.",
+That is right for a shortcut that opens later, and you can give such a door
+`allow = [\"door-bypass\"]`. But if the door is meant to bar the way, the party has a way round
+it.",
     bad: r#"
         #######
         #.....#

@@ -13,8 +13,9 @@ pub static CHECK: Check = Check {
     doc: "\
 An `[[expect]]` is false, with every door and cover open, and pits and teleporters as they start.
 
-It gives the route that should not exist, or what stops the route that should. The editor can replay either.
-It needs no start. On a very large sheet the route that it gives is a short one, and not always the shortest.",
+The fault shows the route that should not exist, or the thing that stops a route that should
+exist. The editor can replay either one. This check needs no start. On a very large sheet, the
+route that it shows is short, but is not always the shortest.",
     bad: r#"
         #######
         #.....#

@@ -13,8 +13,9 @@ pub static CHECK: Check = Check {
     doc: "\
 The party can step off an edge here and fall further than `longest_fall`.
 
-A play takes any drop unhurt, and your game may not. One edge is one fault, at its deepest. If there is a start, an
-edge that no play gets to is left out.",
+The checks let the party fall any distance unhurt, but your game may not. Each edge gets one
+fault, at the place where the fall is deepest. If the sheet has a start, an edge that the party
+cannot get to is left out.",
     bad: "
         floor ceiling = 12
         ######

@@ -8,9 +8,10 @@ pub static CHECK: Check = Check {
     code: "needs-secret",
     severity: Severity::Warning,
     doc: "\
-A play reaches an exit, but none does with every secret door kept shut.
+The party can reach an exit, but only by going through a secret door.
 
-A player who does not search the walls is stuck. If that is the puzzle, give the exit `allow = [\"needs-secret\"]`.",
+A player who does not search the walls is stuck. If that is the puzzle, give the exit
+`allow = [\"needs-secret\"]`.",
     bad: "
         format 2
         #######

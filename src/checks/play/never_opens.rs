@@ -8,9 +8,10 @@ pub static CHECK: Check = Check {
     code: "never-opens",
     severity: Severity::Error,
     doc: "\
-This door or cover starts shut, has something to open it, and is open in no play.
+This door or cover starts shut and has something to open it, but no play opens it.
 
-A trigger or a key may lie behind the door itself, or two triggers may lie down different one-way drops.",
+For example, its trigger or its key may lie behind the door itself. Or it may need two triggers
+that lie at the bottom of different one-way drops.",
     bad: r#"
         #######
         #.....#

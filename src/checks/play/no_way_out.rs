@@ -7,8 +7,7 @@ use crate::travel::play::{self, Plays};
 pub static CHECK: Check = Check {
     code: "no-way-out",
     severity: Severity::Error,
-    doc: "\
-The sheet has exits, and no play reaches any of them.",
+    doc: "The sheet has exits, and no play reaches any of them.",
     bad: "
         ######
         #....# ....2

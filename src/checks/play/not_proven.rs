@@ -10,14 +10,16 @@ pub static CHECK: Check = Check {
     doc: "\
 The search for plays ran out of budget, and says which question it left open.
 
-The budget is counted in steps and never in time, so the answer is the same on every machine. What it did
-report is still true. It takes dozens of puzzles that share their keys, or a long chain of one-way choices, to get
-here. Give each wing its own type of key, or split the dungeon into several sheets.
+The budget is counted in steps and never in time, so the answer is the same on every machine. The
+faults that the search did report are still true. It takes dozens of puzzles that share their
+keys, or a long chain of one-way choices, to use up the budget. Give each wing its own type of
+key, or split the dungeon into several sheets.
 
-A lock that waits on another sheet has this fault too, if the search of that sheet ran out of budget.
+A lock that waits on another sheet has this fault too, if the search of that sheet ran out of
+budget.
 
-If you turn this check down or off, `check --strict` passes. The sheet is still called not proven, and never free of
-faults.",
+If you lower this check to `info` or turn it off, `check --strict` passes. The output still says
+that the sheet is not proven, and never says that it has no faults.",
     // No small map can exhaust the budget.
     bad: "",
     good: "",

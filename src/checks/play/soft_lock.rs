@@ -8,14 +8,17 @@ pub static CHECK: Check = Check {
     code: "soft-lock",
     severity: Severity::Error,
     doc: "\
-A play makes a move before which the goal can be reached, and after which it cannot.
+The party can make a move that traps it: it could reach the goal before the move, and cannot
+afterwards.
 
-The goal is any exit. In a sheet with none it is the start, and this is a warning. The fault stands where the
-move is made from, and the editor can replay the play.
+The goal is any exit. In a sheet with no exit, the goal is the start, and this fault is only a
+warning. The fault stands on the square from which the move is made, and the editor can replay the
+play.
 
-Every soft-lock reported is real, and if there is any, at least one is reported or else `not-proven` is. Moves that
-leave the party in the same place, for the same lack, are one fault, which marks them all. A sheet with mechanisms gets
-at most eight at a time, and they say so if there are more.",
+Every soft-lock that is reported is real. If the sheet has any soft-lock, the checks report at
+least one, or else they report `not-proven`. Moves that leave the party in the same place, lacking
+the same thing, count as one fault, which marks them all. A sheet with mechanisms gets at most
+eight of these faults at a time, and their messages say so if there are more.",
     bad: r#"
         ###########
         #...==....# .11111

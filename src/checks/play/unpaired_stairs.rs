@@ -10,11 +10,13 @@ pub static CHECK: Check = Check {
     code: "unpaired-stairs",
     severity: Severity::Info,
     doc: "\
-These stairs lead to stairs that lead somewhere else, so a party that turns round does not come back.
+These stairs lead to stairs that lead somewhere else, so a party that turns round does not come
+back.
 
-That happens when a house is copied a floor at a time: the copy's stairs still lead into the first house. The fix
-pairs them with the unpaired stairs of that floor that lie most nearly over them. For a chute that is meant to be one
-way, write `allow = [\"unpaired-stairs\"]` on it.",
+That happens when a house is copied one floor at a time, because the copy's stairs still lead into
+the first house. The fix pairs them with unpaired stairs on the floor that they lead to, choosing
+those that lie most nearly over them. For a chute that is meant to be one way, write
+`allow = [\"unpaired-stairs\"]` on it.",
     bad: r#"
         #######
         #.....#

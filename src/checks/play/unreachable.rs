@@ -10,7 +10,8 @@ pub static CHECK: Check = Check {
     doc: "\
 No play fires this trigger, or stands on this exit, stairs or rest spot.
 
-A trigger fires when the party stands on its square; a pack, also from each side that has a gap to it.",
+A trigger fires when the party stands on its square. A pack also fires from any of the four
+squares beside it, if there is a gap between the two squares.",
     bad: "
         #######
         #.....#

@@ -11,9 +11,9 @@ pub static CHECK: Check = Check {
     doc: "\
 No play stands anywhere in this patch of open squares.
 
-A patch is joined by the four sides of its squares, whatever their heights. Squares with a pit, a fixture or a
-door's span are left out. Scenery is meant to be out of reach: give a note on its first square `allow =
-[\"unreachable-area\"]`.",
+A patch is a group of squares that touch along their sides, whatever their heights. Squares with a
+pit, a fixture or a door's span are left out. If the patch is scenery that should be out of reach,
+put a note on its first square with `allow = [\"unreachable-area\"]`.",
     bad: "
         #######
         #..#..#

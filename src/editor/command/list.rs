@@ -17,35 +17,36 @@ macro_rules! with_commands {
             "Moving", reads_faults: false {
                 /// Move the cursor, which may go past the edge.
                 "go" Go(direction: Direction, squares: Option<Count>) => moving::go;
-                /// Jump to X,Y or to the thing with that id, and drop the selection. `:X,Y` alone
-                /// does it too.
+                /// Jump to X,Y or to the thing with that id, and clear the selection. Typing only
+                /// `:X,Y` does the same.
                 "goto" Goto(place: PlaceArg) => moving::goto;
                 /// Go to another floor.
                 "floor" Floor(floor: FloorStep) => moving::floor;
                 /// Jump to a thing by its name, id, kind, note or fields.
                 "find" Find => moving::find;
-                /// While pointing: do it here.
+                /// While you are pointing, choose this square.
                 "confirm" Confirm => pointing::confirm;
-                /// Drop the selection, or leave the mode.
+                /// Clear the selection, or leave the mode.
                 "back" Back => moving::back;
             }
             "Drawing", reads_faults: false {
-                /// Paint floor, rock, water, crawl, narrow or a ramp pointing uphill, and take it
-                /// as the brush. Past the edge, the floor grows.
+                /// Paint floor, rock, water, crawl, narrow or a ramp pointing uphill, and make that
+                /// the brush. If you paint past the edge, the floor grows.
                 "paint" Paint(terrain: Terrain) => draw::paint, Edit;
                 /// Move and paint with the brush.
                 "stroke" Stroke(to: StrokeTo) => draw::stroke, Stroke;
                 /// Paint the selection, or the cursor's square, with the brush.
                 "rect" Rect => draw::rect, Edit;
-                /// Make a room of the selection, or point at its far corner. It gets walls, but
-                /// keeps its doorways.
+                /// Make the selection a room. With no selection, point at the room's far corner.
+                /// The room gets walls, but keeps its doorways.
                 "room" Room => draw::room, Edit;
-                /// Paint a line with the brush, that a walker can follow.
+                /// Paint a line with the brush, in such a way that a walker can follow it.
                 "line" Line(to: Option<Square>) => draw::line, Edit;
-                /// Flood the joined squares that are like this one with the brush.
+                /// Paint this square with the brush, and all the squares like it that are joined to
+                /// it.
                 "fill" Fill(terrain: Option<Terrain>) => draw::fill, Edit;
-                /// Dig a corridor, with ramps where its ends differ and a door on its first door
-                /// site. It is shown first, and follows the cursor until Enter.
+                /// Dig a corridor, with ramps if its ends differ in height, and a door on its first
+                /// door site. A preview follows the cursor until you press Enter.
                 "dig" Dig(to: Option<Square>) => draw::dig, Edit;
                 /// Choose the brush without painting.
                 "brush" Brush(terrain: Option<Terrain>) => draw::brush;
@@ -53,9 +54,9 @@ macro_rules! with_commands {
                 "pick" Pick => draw::pick;
             }
             "Heights", reads_faults: false {
-                /// Raise the floor with its ceiling, by 0.5 m unless told.
+                /// Raise the floor and its ceiling, by 0.5 m unless you give a length.
                 "raise" Raise(by: Option<Length>) => levels::raise, Edit;
-                /// Lower the floor with its ceiling.
+                /// Lower the floor and its ceiling.
                 "lower" Lower(by: Option<Length>) => levels::lower, Edit;
                 /// Raise the floor, and leave the ceiling where it is.
                 "raise-floor" RaiseFloor(by: Option<Length>) => levels::raise_floor, Edit;
@@ -67,14 +68,14 @@ macro_rules! with_commands {
                 "lower-ceiling" LowerCeiling(by: Option<Length>) => levels::lower_ceiling, Edit;
                 /// Type the height and the ceiling in metres.
                 "levels" Levels(change: Pairs<LevelChange>) => levels::levels, Edit;
-                /// Set the floor's height. 2.5, 2,5 and 2.5m all read.
+                /// Set the floor's height. You can write 2.5, 2,5 or 2.5m.
                 "height" Height(height: Rest<Length>) => levels::height, Edit;
                 /// Set the clear height over the floor, or open it with `sky`.
                 "ceiling" Ceiling(ceiling: Rest<Ceiling>) => levels::ceiling, Edit;
             }
             "Things", reads_faults: false {
-                /// Place a door, and in a wall cut its doorway; anywhere on its span, cycle its
-                /// rule.
+                /// Place a door. In a wall, this also cuts the doorway. Anywhere on the span of a
+                /// door, it gives that door the next rule.
                 "door" Door => doors::place_or_cycle, Edit;
                 /// Build the door across the other axis.
                 "turn" Turn => doors::turn, Edit;
@@ -82,8 +83,8 @@ macro_rules! with_commands {
                 "place" Place(kind: Option<KindName>, is_guided: Guided, keys: Option<ThingKeys>) => things::place, Edit;
                 /// Edit the thing in a form.
                 "edit" Edit => things::edit;
-                /// Change the thing's keys. An empty value drops one; props.NAME=VALUE sets a prop,
-                /// and kind=KIND changes what it is.
+                /// Change the thing's keys. An empty value removes the key. props.NAME=VALUE sets a
+                /// prop, and kind=KIND changes the thing's kind.
                 "set" Set(keys: ThingKeys) => things::set, Edit;
                 /// Delete the thing, or the things in the selection.
                 "delete" Delete => things::delete, Edit;
@@ -91,17 +92,17 @@ macro_rules! with_commands {
                 "grab" Grab => things::grab;
                 /// Move the thing, or the things in the selection.
                 "move" Move(place: PlaceArg) => things::move_to, Edit;
-                /// Mean the next of the things on this square.
+                /// Choose the next thing on this square, for commands to act on.
                 "cycle" Cycle => things::cycle;
             }
             "Links", reads_faults: false {
-                /// Link the thing to the one pointed at: a trigger and a gate, a key and its door,
-                /// stairs, a pit or a teleporter and where it leads, a field and what it names,
-                /// else a link in its note. Given a PLACE, a door and a trigger are linked as by
-                /// `wire waits`.
+                /// Link the thing to one that you point at. This joins a trigger to a gate, a key
+                /// to its door, or a field to what it names. It also says where stairs, a pit or a
+                /// teleporter lead. Any other thing gets a link in its note. If you give a PLACE, a
+                /// door and a trigger are linked as by `wire waits`.
                 "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
-                /// Wire the thing to the one at a place, or take that wire out again. Either may be
-                /// the trigger.
+                /// Wire the thing to the one at a place, or remove that wire if it is there. Either
+                /// thing may be the trigger.
                 "wire" Wire(wire: Wire, place: PlaceArg) => wires::wire, Edit;
                 /// Jump along a link to or from the thing.
                 "follow" Follow => links::follow;
@@ -112,26 +113,27 @@ macro_rules! with_commands {
                 "relink" Relink(old: OldId, new: Id) => links::relink;
             }
             "Selections and history", reads_faults: false {
-                /// Select a rectangle, by moving or by its corners; `same` takes in the room under
-                /// the cursor. What follows acts on it.
+                /// Select a rectangle, by moving or by giving its corners. `same` selects the room
+                /// under the cursor. Later commands act on the selection.
                 "select" Select(first: Option<SelectFrom>, second: Option<Square>) => blocks::select;
-                /// Take another floor into the selection, or with no number all of them. So does
-                /// changing floor while selecting. They are copied, moved and turned as one.
+                /// Add a floor to the selection, or all floors if you give no number. Changing
+                /// floor while you select also adds a floor. The floors are copied, moved and
+                /// turned together.
                 "select-floors" SelectFloors(floor: Option<Count>) => blocks::select_floors;
                 /// Copy the squares with their heights and things.
                 "copy" Copy => blocks::copy;
-                /// Copy them and leave rock.
+                /// Copy the squares, and leave rock in their place.
                 "cut" Cut => blocks::cut, Edit;
-                /// Paste with the top left at the cursor. Copies get new ids, and links among them
-                /// follow.
+                /// Paste with the top left corner at the cursor. The copies get new ids, and the
+                /// links among them use those ids.
                 "paste" Paste => blocks::paste, Edit;
-                /// Mirror the selection, or else the clipboard: x swaps east and west.
+                /// Mirror the selection, or else the clipboard. The axis x swaps east and west.
                 "flip" Flip(axis: Axis) => blocks::flip, Edit;
                 /// Turn the selection, or else the clipboard, clockwise. Ramps and doors turn with
                 /// it.
                 "rotate" Rotate => blocks::rotate, Edit;
-                /// Choose a stamp from a menu and point at where it goes, or place the one named
-                /// with its top left here.
+                /// Choose a stamp from a menu and point at where it goes. If you give a name, that
+                /// stamp is placed with its top left corner here.
                 "stamp" Stamp(name: Option<Rest<Title>>) => stamps::stamp, Edit;
                 /// Keep the selection as a stamp, in the project's `stamps` folder.
                 "keep-stamp" KeepStamp(name: Option<Rest<Title>>) => stamps::keep;
@@ -139,30 +141,32 @@ macro_rules! with_commands {
                 "repeat" Repeat => run::repeat;
                 /// Take back the last change, whatever made it. A stroke is one change.
                 "undo" Undo => blocks::undo;
-                /// Do it again.
+                /// Make the change that you undid again.
                 "redo" Redo => blocks::redo;
             }
             "Faults", reads_faults: true {
                 /// Go to the next fault, worst first.
                 "next" Next => faults::next;
-                /// Go to the fault before.
+                /// Go to the previous fault.
                 "previous" Previous => faults::previous;
-                /// Apply the fix that the message names, safe or not. With a selection, apply the
-                /// safe fixes in it too.
+                /// Apply the fix that the message names, whether it is safe or not. If there is a
+                /// selection, also apply the safe fixes in it.
                 "fix" Fix => faults::fix, Edit;
                 /// Silence this fault's check on its square.
                 "allow" Allow(code: Option<CheckCode>) => faults::allow, Edit;
                 /// Show the faults that follow from others, or fold them away again.
                 "unfold" Unfold => faults::unfold;
-                /// List every fault, to search and jump from.
+                /// List every fault. You can search the list and jump to a fault.
                 "faults" Faults => faults::list;
                 /// Step through a soft-lock, a failed expectation, or the monster's route.
                 "replay" Replay => faults::replay;
-                /// Show who passes the door, crawl or narrow run here, or every one.
+                /// Show who can pass the door, crawl or narrow passage here, or each one in the
+                /// sheet.
                 "fit" Fit(scope: Option<FitScope>) => faults::fit;
                 /// Apply every safe fix, as one change. A safe fix cannot change what you meant.
                 "fix-all" FixAll => faults::fix_all, Edit;
-                /// List and visit only such faults; with no word, all again.
+                /// List and visit only the faults that match. With no argument, show all faults
+                /// again.
                 "filter" Filter(filter: Option<FaultFilter>) => faults::filter;
                 /// Say what a check means.
                 "explain" Explain(code: Option<CheckCode>) => faults::explain;
@@ -170,27 +174,27 @@ macro_rules! with_commands {
             "Working with others", reads_faults: false {
                 /// Mark and list what differs from the last commit, as you draw.
                 "changes" Changes => team::changes;
-                /// Take one side of the merge conflict here: its whole patch, only this square or
-                /// those selected, or all in the sheet. `both` keeps two versions of a thing or a
-                /// floor.
+                /// Take one side of the merge conflict here, for its whole patch or for the
+                /// selected squares. `square` takes only this square, and `all` takes every
+                /// conflict in the sheet. `both` keeps two versions of a thing or a floor.
                 "resolve" Resolve(side: Resolution, scope: Option<ResolveScope>) => team::resolve, Edit;
             }
             "Monster mode", reads_faults: false {
                 /// Enter monster mode, and put the monster on the cursor's square.
                 "monster" Monster(name: Option<MonsterName>) => monster::monster;
-                /// Take the next larger or smaller monster.
+                /// Change to the next larger or smaller monster.
                 "change-monster" ChangeMonster(to: Option<Neighbour>) => monster::change;
-                /// Aim it at the cursor's square, or at a place.
+                /// Aim the monster at the cursor's square, or at a place.
                 "goal" Goal(place: Option<PlaceArg>) => monster::goal;
                 /// Open or shut the door or cover, for the monster only.
                 "gate" Gate(id: Option<ThingId>) => monster::gate;
-                /// Show its shortest route beside its straight line. In a chase, have the monsters
-                /// take routes.
+                /// Show the monster's shortest route beside its straight line. In a chase, make the
+                /// monsters follow their shortest routes.
                 "route" Route => monster::route;
-                /// Shade all that it can reach.
+                /// Shade every square that the monster can reach.
                 "reach" Reach => monster::reach;
-                /// Expect that it can or cannot get to its goal; with no word, whichever is so now.
-                /// That is checked from then on.
+                /// Expect that the monster can or cannot get to its goal. With no argument, expect
+                /// whichever is true now. The checks test that from then on.
                 "expect" Expect(claim: Option<Claim>) => expects::expect, Edit;
                 /// Remove an expectation.
                 "unexpect" Unexpect(number: Option<Count>) => expects::unexpect, Edit;
@@ -228,7 +232,7 @@ macro_rules! with_commands {
                 "forward" Forward => first_person::forward;
                 /// Step backward. In a replay or a monster's walk, take its last step back.
                 "backward" Backward => first_person::backward;
-                /// Turn a quarter round.
+                /// Turn left or right by a quarter of a circle.
                 "face" Face(side: Side) => first_person::face;
                 /// Step to the side without turning.
                 "sidestep" Sidestep(side: Side) => first_person::sidestep;
@@ -238,40 +242,42 @@ macro_rules! with_commands {
             "Floors", reads_faults: false {
                 /// Offer the commands below, and every floor, in a menu.
                 "floors" Floors => floors::menu;
-                /// Add a floor of rock after this one, as large as it and a storey higher.
+                /// Add a floor of rock after this one. It has the same size, and is one storey
+                /// higher.
                 "add-floor" AddFloor(name: Option<Rest<Title>>) => floors::add, Edit;
-                /// Change the floor's name, storey or usual ceiling.
+                /// Change the floor's name, storey or default ceiling.
                 "set-floor" SetFloor(change: Pairs<FloorChange>) => floors::set, Edit;
                 /// Name the floor.
                 "rename-floor" RenameFloor(name: Rest<Title>) => floors::rename, Edit;
-                /// Give the floor another place in the sheet.
+                /// Move the floor to another place in the order of floors.
                 "move-floor" MoveFloor(to: FloorOrder) => floors::reorder, Edit;
                 /// Delete the floor with its things.
                 "delete-floor" DeleteFloor => floors::delete, Edit;
-                /// Add rock on one side. North or west, all that is on the floor shifts, and so do
-                /// the floors tied to it.
+                /// Add rock on one side. On the north or the west, everything on the floor shifts,
+                /// and so do the floors tied to it.
                 "grow" Grow(side: Direction, squares: Count) => floors::grow, Edit;
-                /// Cut the rock round the floor down to one ring. It never drops a thing.
+                /// Remove the rock round the floor, except for a border of one square. This never
+                /// removes a thing.
                 "crop" Crop => floors::crop, Edit;
                 /// Name the sheet.
                 "name" Name(name: Option<Rest<Title>>) => floors::name, Edit;
             }
             "The screen", reads_faults: false {
-                /// Zoom in to the metres, or out until the floor shows whole.
+                /// Zoom in to see the heights in metres, or out to see the whole floor.
                 "zoom" Zoom(step: ZoomStep) => display::zoom;
                 /// Centre the view.
                 "centre" Centre => display::centre;
-                /// Show every fault's message, only the cursor's, or only marks.
+                /// Show every fault's message, only the message at the cursor, or only the marks.
                 "messages" Messages(messages: Option<Messages>) => display::messages;
-                /// Put the inspector at the side, below the map, or away.
+                /// Put the inspector at the side or below the map, or hide it.
                 "inspector" Inspector(panel: Option<Panel>) => display::inspector;
-                /// Show the side section, or cut it the other way.
+                /// Show a section of the floor from the side, or cut it along the other axis.
                 "section" Section => display::section;
-                /// Let the floor before this one show faintly, to line up stairs.
+                /// Show the previous floor faintly, which helps you to line up stairs.
                 "ghost" Ghost => display::ghost;
                 /// Shade the dungeon by the order in which it unlocks, and list that order.
                 "order" Order => display::order;
-                /// Type a command. Tab completes, and Up recalls.
+                /// Type a command. Tab completes a word, and Up brings back an earlier command.
                 "prompt" Prompt => display::prompt;
                 /// Show the keys and the commands.
                 "help" Help => display::help;
@@ -281,28 +287,28 @@ macro_rules! with_commands {
                 "redraw" Redraw => display::redraw;
             }
             "Files", reads_faults: false {
-                /// Save, or save as.
+                /// Save the sheet, under another name if you give one.
                 "write" Write(path: Option<PathBuf>) => files::write;
                 /// Quit, asking first if there are changes.
                 "quit" Quit => files::quit;
-                /// Open a sheet or another tool's map, or start a sheet.
+                /// Open a sheet or another tool's map, or start a new sheet.
                 "open" Open(path: Option<PathBuf>) => files::open;
-                /// Go to the shell; `fg` comes back.
+                /// Go to the shell. Type `fg` there to come back.
                 "suspend" Suspend => files::suspend;
                 /// Save and quit.
                 "wq" WriteAndQuit(path: Option<PathBuf>) => files::write_and_quit;
-                /// Save over a file that has changed, or is another's.
+                /// Save, even over a file that has changed on disk or is not this sheet's own.
                 "write!" ForceWrite(path: Option<PathBuf>) => files::force_write;
                 /// Quit, and throw the changes away.
                 "quit!" ForceQuit => files::force_quit;
                 /// Load the file again. Undo takes that back, and unsaved work is kept for
                 /// `recover`.
                 "reload" Reload => files::reload;
-                /// Start a sheet.
+                /// Start a new sheet.
                 "new" New => files::new;
                 /// Open a built-in sample.
                 "sample" Sample(name: SampleName) => files::sample;
-                /// Take up, or delete, unsaved work that was cut off or replaced.
+                /// Bring back or delete unsaved work that was interrupted or replaced.
                 "recover" Recover(which: Option<RecoverWhich>) => files::recover;
                 /// Save, then run the command.
                 "saving" Saving(then: Box<Command>) => files::saving;
@@ -310,14 +316,15 @@ macro_rules! with_commands {
                 "discarding" Discarding(command: Box<Command>) => run::discarding;
             }
             "Generating, importing and exporting", reads_faults: false {
-                /// Open a new dungeon, made from a seed. Its floors start at that size, and grow as
-                /// they must.
+                /// Open a new dungeon, made from a seed. Its floors start at the size that you
+                /// give, and grow if they need to.
                 "generate" Generate(options: Pairs<GenerateOptions>) => transfer::generate;
                 /// Open another tool's map as a new sheet.
                 "import" Import(path: PathBuf, options: Pairs<ImportOptions>) => transfer::import;
-                /// Write the sheet for a game or another tool, beside it unless told where.
+                /// Write the sheet for a game or another tool. The file goes beside the sheet
+                /// unless you give a path.
                 "export" Export(format: Option<ExportFormat>, path: Option<PathBuf>) => transfer::export;
-                /// The same, over a file that is there, and even with errors.
+                /// Export even if the file exists already, and even if the sheet has errors.
                 "export!" ForceExport(format: Option<ExportFormat>, path: Option<PathBuf>) => transfer::force_export;
             }
         }

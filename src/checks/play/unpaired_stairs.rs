@@ -14,9 +14,9 @@ These stairs lead to stairs that lead somewhere else, so a party that turns roun
 back.
 
 That happens when a house is copied one floor at a time, because the copy's stairs still lead into
-the first house. The fix pairs them with unpaired stairs on the floor that they lead to, choosing
-those that lie most nearly over them. For a chute that is meant to be one way, write
-`allow = [\"unpaired-stairs\"]` on it.",
+the first house. The fix pairs them with the most likely unpaired stairs on the floor that they
+lead to, which are usually those that lie most nearly over them. For a chute that is meant to be
+one way, write `allow = [\"unpaired-stairs\"]` on it.",
     bad: r#"
         #######
         #.....#

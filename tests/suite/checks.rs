@@ -2,8 +2,9 @@
 
 use crawlspace::unstable::checks::{self, CheckedDocument, sketch};
 use crawlspace::unstable::edit::HistoryStep;
+use crawlspace::unstable::editor::SAMPLES;
 use crawlspace::unstable::sheet::Severity;
-use crawlspace::unstable::store::{self, SAMPLES};
+use crawlspace::unstable::store;
 
 use crate::support::Lines as _;
 use crate::support::{Folder, editor, faults, map, read, run, sample, saved, sketched, thing};
@@ -18,7 +19,7 @@ fn codes(example: &str) -> Vec<&'static str> {
         .unwrap()
         .checked
         .faults()
-        .map(|case| case.fault.check.code)
+        .map(|found| found.fault.check.code)
         .collect()
 }
 
@@ -171,8 +172,8 @@ fn a_lock_may_wait_on_a_pack_that_is_only_drawn() {
             .unwrap()
             .checked
             .faults()
-            .find(|case| case.fault.check.code == "missing-content")
-            .map(|case| case.message().text)
+            .find(|found| found.fault.check.code == "missing-content")
+            .map(|found| found.message().text)
     };
     assert!(message().unwrap().contains("there is no crypt.sheet.toml"));
     // The two sheets wait on each other, which must not recurse.

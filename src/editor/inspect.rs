@@ -52,7 +52,7 @@ pub fn inspect(editor: &Editor) -> Inspection {
         let top = ground
             .terrain
             .uphill()
-            .map(|uphill| format!(" to {}", crate::plan::edge(&floor, square, uphill)));
+            .map(|uphill| format!(" to {}", crate::plan::edge_height(&floor, square, uphill)));
         let ceiling = Some(floor.ceiling(square)).filter(|ceiling| *ceiling < Length::SKY);
         found.square.push(fact("height", format!("{}{}", ground.height, top.unwrap_or_default())));
         found.square.push(fact(

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::derived::DerivedKey;
-use crate::plan::{Door, FloorPlan, Plan, edge};
+use crate::plan::{Door, FloorPlan, Plan, edge_height};
 use crate::shape::{self, Doorway, OpenSpace};
 use crate::sheet::{
     Class, DoorRule, Field, Kind, Length, Name, Place, Rules, Square, Thing, ThingKey,
@@ -259,7 +259,7 @@ fn write_floor(
     let ramps = floor.bounds().squares().filter_map(|square| {
         let uphill = floor.terrain(square).uphill()?;
         let [from, to] =
-            [uphill.opposite(), uphill].map(|side| edge(&floor, square, side).in_metres());
+            [uphill.opposite(), uphill].map(|side| edge_height(&floor, square, side).in_metres());
         Some(
             json!({ "at": pair(square), "from": from, "to": to, "uphill": uphill.name() })
                 .to_string(),

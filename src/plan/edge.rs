@@ -1,87 +1,97 @@
-//! The heights at which squares meet.
+//! What lies between two squares.
+//!
+//! [`FloorPlan::edge`] says what is there. [`Footing::joins_freely`] says when there is no need to
+//! ask, so that a search can take many squares at once. The two must agree, and nothing else
+//! decides either: whatever comes to stand on an edge is added to both, here.
 
-use crate::sheet::{Direction, Floor, Ground, Length, Rules, Square, Terrain};
+use super::{Crossing, FloorPlan, crossing};
+use crate::sheet::{Cell, Direction, Square, Thing};
 
-/// The edge between two open squares, as met going from one to the other.
+/// What a body meets between a square and its neighbour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Crossing {
-    pub from: Terrain,
-    pub to: Terrain,
-    /// Above 0 for a rise.
-    pub step: Length,
-    /// The lower ceiling less the higher floor. At a drop out of a crawl it is called the mouth.
-    pub gap: Length,
+pub enum Edge {
+    /// One of the two squares is rock, or both are.
+    Rock,
+    /// Only the heights of the two squares can stop it.
+    Open(Crossing),
 }
 
-/// The height of a square's floor at its edge toward `side`.
-pub fn edge(floor: &Floor, square: Square, side: Direction) -> Length {
-    edge_of(floor, square, floor.ground(square), side)
+/// What a square is like, for the question of whether it joins its neighbours freely.
+///
+/// A square is *plain* if it is open and flat, and has nothing in the way on it or on its edges.
+#[derive(Debug, Clone, Copy)]
+pub enum Footing {
+    Plain(Cell),
+    NotPlain,
 }
 
-#[inline]
-fn edge_of(floor: &Floor, square: Square, ground: Ground, side: Direction) -> Length {
-    let Some(uphill) = ground.terrain.uphill() else { return ground.height };
-    let ahead = floor.ground(square.toward(uphill));
-    if !ahead.terrain.is_open() || side == uphill.opposite() {
-        ground.height
-    } else if side == uphill {
-        ahead.height
-    } else {
-        (ground.height + ahead.height).scaled(1, 2)
-    }
-}
-
-/// The clear height over a square's own floor.
-#[inline]
-pub(super) fn ceiling(ground: Ground, rules: &Rules) -> Length {
-    if ground.terrain == Terrain::Crawl { rules.measures.crawl_height } else { ground.ceiling }
-}
-
-/// The edge on one side of a square; `None` if there is rock on either side of it.
-#[inline]
-pub fn crossing(floor: &Floor, rules: &Rules, square: Square, side: Direction) -> Option<Crossing> {
-    let next = square.toward(side);
-    let (here, there) = (floor.ground(square), floor.ground(next));
-    (here.terrain.is_open() && there.terrain.is_open()).then(|| {
-        let (near, far) =
-            (edge_of(floor, square, here, side), edge_of(floor, next, there, side.opposite()));
-        let roof = (near + ceiling(here, rules)).min(far + ceiling(there, rules));
-        Crossing {
-            from: here.terrain,
-            to: there.terrain,
-            step: far - near,
-            gap: roof - near.max(far),
-        }
-    })
-}
-
-impl Crossing {
+impl Edge {
+    /// The same edge, as met from the other side.
     pub fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from, step: -self.step, gap: self.gap }
-    }
-
-    /// A crawl never steps, but for one drop: out into floor or water, with a mouth that the party
-    /// gets through.
-    #[inline]
-    pub fn is_crawl_step(self, rules: &Rules) -> bool {
-        let at_crawl = self.from == Terrain::Crawl || self.to == Terrain::Crawl;
-        let drop_out =
-            self.step < Length::ZERO && matches!(self.to, Terrain::Floor | Terrain::Water);
-        at_crawl && self.step != Length::ZERO && !(drop_out && self.gap >= rules.mouth())
-    }
-
-    /// `level`, `rise 0.5 m` or `drop 2.0 m`.
-    pub fn step_words(self) -> String {
-        match self.step.in_millimetres() {
-            0 => "level".to_owned(),
-            1.. => format!("rise {}", self.step),
-            ..0 => format!("drop {}", self.step.abs()),
+        match self {
+            Self::Rock => Self::Rock,
+            Self::Open(crossing) => Self::Open(crossing.reversed()),
         }
     }
 
-    /// `gap 3.5 m`, or `mouth 1.2 m` at a drop out of a crawl.
-    pub fn gap_words(self) -> String {
-        let is_mouth = self.from == Terrain::Crawl && self.step < Length::ZERO;
-        format!("{} {}", if is_mouth { "mouth" } else { "gap" }, self.gap)
+    /// Whether light and air get through it.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Open(_))
+    }
+}
+
+impl Footing {
+    /// The footing of a square with this cell, if nothing [is in the way](is_in_the_way) there.
+    #[inline]
+    pub(super) fn of(cell: Cell) -> Self {
+        if cell.terrain.is_open() && cell.terrain.uphill().is_none() {
+            Self::Plain(cell)
+        } else {
+            Self::NotPlain
+        }
+    }
+
+    /// Whether two neighbours are as good as one square. Their edge is open and level, under one
+    /// ceiling, so that any body which can stand on one can step to the other and back.
+    #[inline]
+    pub fn joins_freely(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Plain(one), Self::Plain(other)) => one == other,
+            _ => false,
+        }
+    }
+}
+
+/// Whether a thing may stop a body, on the squares that it covers or on their edges.
+pub(super) fn is_in_the_way(thing: &Thing) -> bool {
+    thing.kind.is_gate() || thing.kind.is_obstacle()
+}
+
+impl FloorPlan<'_> {
+    /// What lies on one side of a square.
+    #[inline]
+    pub fn edge(self, square: Square, side: Direction) -> Edge {
+        match crossing(self.floor, self.plan.rules(), square, side) {
+            Some(crossing) => Edge::Open(crossing),
+            None => Edge::Rock,
+        }
+    }
+
+    /// The heights at one side of a square, if that edge is open.
+    #[inline]
+    pub fn crossing(self, square: Square, side: Direction) -> Option<Crossing> {
+        let Edge::Open(crossing) = self.edge(square, side) else { return None };
+        Some(crossing)
+    }
+
+    /// Whether a square [joins freely](Footing::joins_freely) with the one on this side of it.
+    #[inline]
+    pub fn joins_freely(self, square: Square, side: Direction) -> bool {
+        self.footing(square).joins_freely(self.footing(square.toward(side)))
+    }
+
+    #[inline]
+    fn footing(self, square: Square) -> Footing {
+        if self.is_clear(square) { Footing::of(self.grid.get(square)) } else { Footing::NotPlain }
     }
 }

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::lines::Lines;
-use super::{Crossing, Door, Plan, crossing, edge};
+use super::{Door, Plan, edge, heights};
 use crate::sheet::{
     Direction, Floor, Kind, Length, Name, Rect, Square, Terrain, Thing, ThingKey, Trigger,
 };
@@ -30,14 +30,14 @@ pub(super) struct FloorIndex {
     /// Squares that a thing or a span is on, or once was: a quick way to pass over all the others.
     busy: FixedBitSet,
     /// The same for just what can stop a body: spans, fixtures, pits and teleporters.
-    obstructed: FixedBitSet,
+    pub obstructed: FixedBitSet,
 }
 
 impl<'a> FloorPlan<'a> {
     /// The clear height that a body meets on a square.
     #[inline]
     pub fn ceiling(self, square: Square) -> Length {
-        edge::ceiling(self.ground(square), self.plan.rules())
+        heights::ceiling(self.ground(square), self.plan.rules())
     }
 
     #[inline]
@@ -51,11 +51,6 @@ impl<'a> FloorPlan<'a> {
         }
     }
 
-    #[inline]
-    pub fn crossing(self, square: Square, side: Direction) -> Option<Crossing> {
-        crossing(self.floor, self.plan.rules(), square, side)
-    }
-
     /// True only if no thing and no door's span is on the square.
     #[inline]
     pub fn is_bare(self, square: Square) -> bool {
@@ -66,11 +61,6 @@ impl<'a> FloorPlan<'a> {
     #[inline]
     pub fn is_clear(self, square: Square) -> bool {
         self.size().index(square).is_some_and(|index| !self.index.obstructed.contains(index))
-    }
-
-    /// The squares that are not [clear](Self::is_clear), as indices in reading order.
-    pub fn obstructed(self) -> &'a FixedBitSet {
-        &self.index.obstructed
     }
 
     /// The things on a square, in file order.
@@ -207,7 +197,7 @@ impl FloorIndex {
             self.doors.insert(key, door);
             covered = door.span;
         }
-        let obstructs = thing.kind.is_gate() || thing.kind.is_obstacle();
+        let obstructs = edge::is_in_the_way(thing);
         for index in covered.squares().filter_map(|square| floor.size().index(square)) {
             self.busy.insert(index);
             if obstructs {

@@ -9,6 +9,7 @@ mod door;
 mod edge;
 mod floor_plan;
 mod gate;
+mod heights;
 mod key_tags;
 mod landings;
 mod lines;
@@ -16,6 +17,7 @@ mod links;
 mod mechanism;
 mod naming;
 mod revise;
+mod stretches;
 mod triggers;
 
 use std::sync::Arc;
@@ -24,11 +26,13 @@ use rustc_hash::FxHashMap;
 
 pub use circuit::Circuit;
 pub use door::{Door, door_site, door_site_among};
-pub use edge::{Crossing, crossing, edge};
+pub use edge::{Edge, Footing};
 pub use floor_plan::FloorPlan;
 pub use gate::{Condition, Gate};
+pub use heights::{Crossing, crossing, edge_height};
 pub use key_tags::KeyTag;
 pub use revise::{Dirty, Touched};
+pub use stretches::{RowCutter, Stretch};
 
 use crate::sheet::{
     FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Terrain, Thing, ThingKey, note,

@@ -119,7 +119,7 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         lay(self, line(Direction::West, half), line(Direction::East, half));
         for side in Direction::ALL {
             let (near, far, next) = (line(side, half), line(side, rim), square.toward(side));
-            if !self.floor.is_open(next) {
+            if !self.floor.edge(square, side).is_open() {
                 self.sweep(wall, space.post(near[0]), space.post(near[1]), toward(side.opposite()));
                 continue;
             }
@@ -130,9 +130,7 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
                     self.sweep(wall, space.post(near[end]), space.post(far[end]), toward(inward));
                 }
             }
-            // Between two flat squares that are alike, there is nothing to wall off.
-            let cell = self.floor.grid.get(square);
-            if cell != self.floor.grid.get(next) || cell.terrain.uphill().is_some() {
+            if !self.floor.joins_freely(square, side) {
                 self.add_opening(space, OpenSpace::of(self.floor, next), side, wall);
             }
         }

@@ -1,7 +1,7 @@
 //! The open air of one square.
 
 use super::Point;
-use crate::plan::{FloorPlan, edge};
+use crate::plan::{FloorPlan, edge_height};
 use crate::sheet::{Axis, Direction, Floor, Length, Square};
 
 pub fn millimetres(length: Length) -> f64 {
@@ -41,7 +41,7 @@ impl OpenSpace {
         }
         if let Some(axis) = floor.terrain(square).uphill().map(Direction::axis) {
             let [back, front] = [axis.forward().opposite(), axis.forward()]
-                .map(|end| millimetres(edge(&floor, square, end)));
+                .map(|end| millimetres(edge_height(&floor, square, end)));
             (space.centre[1], space.slope[axis as usize]) =
                 (back.midpoint(front), (front - back) / side);
         }

@@ -7,12 +7,12 @@ use fixedbitset::FixedBitSet;
 use super::Camera;
 use crate::plan::FloorPlan;
 use crate::shape::millimetres;
-use crate::sheet::{Offset, Rect, Square};
+use crate::sheet::{Direction, Rect, Square};
 
 /// How many rays cross each square at the end of the range.
 const RAYS_A_SQUARE: f64 = 3.0;
 
-/// The open squares within `range` squares that rock does not hide, nearest first.
+/// The open squares within `range` squares that no closed edge hides, nearest first.
 pub fn squares(floor: FloorPlan, camera: &Camera, range: i32) -> Vec<Square> {
     let side = millimetres(floor.plan.rules().measures.square);
     let origin = [camera.origin[0] / side, camera.origin[2] / side];
@@ -30,21 +30,35 @@ pub fn squares(floor: FloorPlan, camera: &Camera, range: i32) -> Vec<Square> {
     add(here, &mut found);
     for ray in 0..=rays {
         let angle = middle - half + 2.0 * half * f64::from(ray) / f64::from(rays.max(1));
-        for square in crossed(origin, here, [angle.sin(), -angle.cos()], range.into()) {
-            if !floor.is_open(square) {
+        let mut square = here;
+        for side in sides_crossed(origin, [angle.sin(), -angle.cos()], range.into()) {
+            if hides_beyond(floor, square, side) {
                 break;
             }
+            square = square.toward(side);
             add(square, &mut found);
         }
     }
     // A sliver of a square can show between two rays.
     for at in 0..found.len() {
-        for beside in found[at].sides() {
-            add(beside, &mut found);
+        let square = found[at];
+        for side in Direction::ALL {
+            if !hides_beyond(floor, square, side) {
+                add(square.toward(side), &mut found);
+            }
         }
     }
     found.sort_by_key(|square| (square.x - here.x).pow(2) + (square.y - here.y).pow(2));
     found
+}
+
+/// Whether nothing can be seen through one side of a square.
+fn hides_beyond(floor: FloorPlan, square: Square, side: Direction) -> bool {
+    // An eye that has been put in rock sees out of it.
+    if !floor.is_open(square) {
+        return !floor.is_open(square.toward(side));
+    }
+    !floor.edge(square, side).is_open()
 }
 
 /// The compass angle of the middle of the view, and how far to each side of it any pixel looks.
@@ -61,25 +75,24 @@ fn spread(camera: &Camera) -> (f64, f64) {
     (ahead[0].atan2(-ahead[1]), aside(0).max(aside(camera.height.saturating_sub(1))))
 }
 
-/// The squares after `first` that a ray goes through, for `length` squares.
-fn crossed(
-    origin: [f64; 2],
-    first: Square,
-    way: [f64; 2],
-    length: f64,
-) -> impl Iterator<Item = Square> {
-    let steps =
-        [Offset { x: way[0].signum() as i32, y: 0 }, Offset { x: 0, y: way[1].signum() as i32 }];
+/// The side by which a ray leaves each square that it goes through, for `length` squares.
+fn sides_crossed(origin: [f64; 2], way: [f64; 2], length: f64) -> impl Iterator<Item = Direction> {
+    let sides = [
+        if way[0].is_sign_positive() { Direction::East } else { Direction::West },
+        if way[1].is_sign_positive() { Direction::South } else { Direction::North },
+    ];
+    // For each axis: how far the ray goes between two grid lines, and how far to the next one.
     let stride = way.map(|part| 1.0 / part.abs().max(1e-12));
     let mut next = [0, 1].map(|axis| {
         let within = origin[axis] - origin[axis].floor();
         stride[axis] * if way[axis].is_sign_positive() { 1.0 - within } else { within }
     });
-    let mut square = first;
     std::iter::from_fn(move || {
-        let axis = usize::from(next[1] < next[0]);
-        let is_in_range = next[axis] <= length;
-        (square, next[axis]) = (square + steps[axis], next[axis] + stride[axis]);
-        is_in_range.then_some(square)
+        let axis = if next[1] < next[0] { 1 } else { 0 };
+        if next[axis] > length {
+            return None;
+        }
+        next[axis] += stride[axis];
+        Some(sides[axis])
     })
 }

@@ -1,7 +1,7 @@
 //! Cuts the open squares of a sheet into blocks: rectangles that any body which can stand in one
 //! can cross freely.
 //!
-//! A block is flat squares with equal cells and nothing in the way. A ramp, a square of a door's
+//! A block is squares that [join freely](Footing::joins_freely). A ramp, a square of a door's
 //! span, an obstacle, stairs or the square under a pit that drops is a block by itself. The cut is
 //! the same for every body, and has far fewer blocks than there are squares.
 
@@ -12,8 +12,8 @@ use fixedbitset::FixedBitSet;
 use super::adjacency::{Adjacency, Node};
 use super::flight::Sky;
 use super::{Cancel, Cancelled, Goal};
-use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Cell, Place, Rect, Square};
+use crate::plan::{Footing, Plan, RowCutter, Stretch};
+use crate::sheet::{FloorKey, Place, Rect, Square};
 
 /// Past this, blocks would take more memory than they save time.
 const MOST_BLOCKS: usize = 1 << 20;
@@ -33,8 +33,7 @@ pub struct Blocks {
 /// A block's part of one row.
 struct Strip {
     columns: Range<i32>,
-    /// `None` if it is a block by itself.
-    cell: Option<Cell>,
+    footing: Footing,
     block: Node,
 }
 
@@ -55,16 +54,15 @@ impl Blocks {
         let mut alone: Vec<_> = pits.filter_map(|pit| plan.landing(pit)).collect();
         alone.extend(stairs.iter().map(|thing| thing.place()));
         for floor in plan.floors() {
-            let mut apart = floor.obstructed().clone();
             let on_this_floor = alone.iter().filter(|place| place.floor == floor.handle);
-            apart.extend(on_this_floor.filter_map(|place| floor.size().index(place.square)));
-            let mut apart = apart.ones().map(|index| floor.size().square(index)).peekable();
-            let (mut above, mut rows) = (Vec::new(), Vec::new());
+            let mut cutter = RowCutter::new(floor, on_this_floor.map(|place| place.square));
+            let mut stretches = Vec::new();
+            let mut above = Vec::new();
+            let mut rows = Vec::new();
             for y in 0..floor.size().height {
                 cancel.check()?;
-                let columns: Vec<_> =
-                    std::iter::from_fn(|| apart.next_if(|at| at.y == y)).map(|at| at.x).collect();
-                above = blocks.add_row(floor, y, &columns, &above, &mut edges);
+                cutter.cut(y, &mut stretches);
+                above = blocks.add_row(floor.handle, y, &stretches, &above, &mut edges);
                 rows.push(above.iter().map(|strip| strip.block).collect());
                 if blocks.areas.len() > MOST_BLOCKS {
                     return Ok(None);
@@ -100,57 +98,59 @@ impl Blocks {
         area(block).contains(place.square).then_some(*block)
     }
 
-    /// `apart` is the columns whose squares are blocks by themselves. Adds the edges of the blocks
-    /// that begin here.
+    /// Adds a row's stretches to the blocks above them, or begins new blocks and joins them to those
+    /// that they touch.
     fn add_row(
         &mut self,
-        floor: FloorPlan,
+        floor: FloorKey,
         y: i32,
-        mut apart: &[i32],
+        stretches: &[Stretch],
         mut above: &[Strip],
         edges: &mut Vec<(Node, Node)>,
     ) -> Vec<Strip> {
-        let (mut row, first_new): (Vec<Strip>, _) = (Vec::new(), Node(self.areas.len() as u32));
-        for (Range { start: mut x, end }, cell) in
-            floor.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open())
-        {
-            while x < end {
-                apart = &apart[apart.iter().take_while(|column| **column < x).count()..];
-                let stop = apart.first().map_or(end, |column| end.min(*column));
-                let cell = (stop > x && cell.terrain.uphill().is_none()).then_some(cell);
-                let columns = x..if cell.is_some() { stop } else { x + 1 };
-                above = &above[above.iter().take_while(|strip| strip.columns.end <= x).count()..];
-                let block = match above.first().filter(|north| {
-                    cell.is_some() && north.cell == cell && north.columns == columns
-                }) {
-                    Some(north) => {
-                        self.areas[north.block.index()].area.last.y = y;
-                        north.block
-                    }
-                    None => {
-                        let area = Rect {
-                            first: Square::new(x, y),
-                            last: Square::new(columns.end - 1, y),
-                        };
-                        self.areas.push(Goal { floor: floor.handle, area });
-                        Node(self.areas.len() as u32 - 1)
-                    }
-                };
-                let north = above
-                    .iter()
-                    .take_while(|north| north.columns.start < columns.end && north.block != block);
-                let west = row
-                    .last()
-                    .filter(|west| west.columns.end == x && west.block.max(block) >= first_new);
-                edges.extend(
-                    north
-                        .chain(west)
-                        .flat_map(|other| [(block, other.block), (other.block, block)]),
-                );
-                x = columns.end;
-                row.push(Strip { columns, cell, block });
+        let mut row: Vec<Strip> = Vec::new();
+        let first_new = Node(self.areas.len() as u32);
+        for stretch in stretches.iter().filter(|stretch| stretch.is_open) {
+            let Range { start, end } = stretch.columns;
+            let passed = above.iter().take_while(|north| north.columns.end <= start).count();
+            above = &above[passed..];
+            let block = self.grow_or_begin(floor, y, stretch, above.first());
+            for north in above {
+                if north.columns.start >= end || north.block == block {
+                    break;
+                }
+                edges.extend([(block, north.block), (north.block, block)]);
             }
+            // If both blocks go on from the row above, they are joined already.
+            if let Some(west) = row.last()
+                && west.columns.end == start
+                && west.block.max(block) >= first_new
+            {
+                edges.extend([(block, west.block), (west.block, block)]);
+            }
+            row.push(Strip { columns: start..end, footing: stretch.footing, block });
         }
         row
+    }
+
+    /// The block of a stretch: the one above it if the two make a rectangle, or else a new one.
+    fn grow_or_begin(
+        &mut self,
+        floor: FloorKey,
+        y: i32,
+        stretch: &Stretch,
+        north: Option<&Strip>,
+    ) -> Node {
+        if let Some(north) = north
+            && north.columns == stretch.columns
+            && north.footing.joins_freely(stretch.footing)
+        {
+            self.areas[north.block.index()].area.last.y = y;
+            return north.block;
+        }
+        let first = Square::new(stretch.columns.start, y);
+        let last = Square::new(stretch.columns.end - 1, y);
+        self.areas.push(Goal { floor, area: Rect { first, last } });
+        Node(self.areas.len() as u32 - 1)
     }
 }

@@ -138,12 +138,14 @@ impl Opening {
             }
             What::Run(terrain) => self.squares.iter().try_for_each(|square| {
                 mover.stand(floor, *square)?;
-                let inner = [Direction::East, Direction::South]
-                    .into_iter()
-                    .filter_map(|side| floor.crossing(*square, side));
-                inner.filter(|edge| edge.to == terrain).try_for_each(|edge| {
-                    mover.cross(edge).or_else(|_| mover.cross(edge.reversed()))
-                })
+                for side in [Direction::East, Direction::South] {
+                    if floor.crossing(*square, side).is_some_and(|crossing| crossing.to == terrain)
+                    {
+                        let edge = floor.edge(*square, side);
+                        mover.cross(edge).or_else(|_| mover.cross(edge.reversed()))?;
+                    }
+                }
+                Ok(())
             }),
         }
     }

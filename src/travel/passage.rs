@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Body, Reason, Stop};
-use crate::plan::{Crossing, FloorPlan, Plan};
+use crate::plan::{Crossing, Edge, FloorPlan, Plan};
 use crate::sheet::{Direction, Kind, Length, Name, Place, Square, Thing, ThingKey};
 
 /// A body on a plan, with its gates in some state.
@@ -81,7 +81,7 @@ impl Mover<'_> {
         if !floor.is_clear(to) {
             self.step_onto_gates(floor, from, direction)?;
         }
-        self.cross(floor.crossing(from, direction).ok_or(Reason::Rock)?)
+        self.cross(floor.edge(from, direction))
     }
 
     /// The part of a move that matters only to a step: one-way doors and teleporters.
@@ -133,7 +133,15 @@ impl Mover<'_> {
 
     /// The part of a move that asks only about the edge it goes over.
     #[inline]
-    pub fn cross(&self, crossing: Crossing) -> Result<(), Reason> {
+    pub fn cross(&self, edge: Edge) -> Result<(), Reason> {
+        match edge {
+            Edge::Rock => Err(Reason::Rock),
+            Edge::Open(crossing) => self.cross_heights(crossing),
+        }
+    }
+
+    #[inline]
+    fn cross_heights(&self, crossing: Crossing) -> Result<(), Reason> {
         let rules = self.plan.rules();
         if !self.body.flies && crossing.is_crawl_step(rules) {
             return Err(Reason::CrawlStep(crossing));

@@ -62,6 +62,33 @@ impl Reason {
         }
     }
 
+    /// Whether what refused the move lies on the edge, and not on the square beyond it.
+    pub fn is_at_edge(self) -> bool {
+        matches!(self, Self::CrawlStep(_) | Self::Step(_) | Self::Gap(_))
+    }
+
+    /// What is in the way, as a noun: `low ceiling`, `rise of 2.0 m`.
+    pub fn obstacle(self) -> String {
+        let noun = match self {
+            Self::Step(rise) => return format!("rise of {rise}"),
+            Self::Gap(gap) => return format!("gap of {gap}"),
+            Self::CrawlStep(_) => "step",
+            Self::Rock => "rock",
+            Self::UnknownRule(_) | Self::Class(..) | Self::DoorWidth(..) | Self::DoorHeight(..) => {
+                "door rule"
+            }
+            Self::Shut(_) => "shut door",
+            Self::Glass => "glass",
+            Self::Bars(_) => "row of bars",
+            Self::Pit => "pit",
+            Self::OneWay(_) => "one-way door",
+            Self::Teleporter => "teleporter",
+            Self::Width(_) => "narrow way",
+            Self::Height { .. } => "low ceiling",
+        };
+        noun.to_owned()
+    }
+
     /// The reason with its figures: `large; the upper door admits up to medium`.
     pub fn message(self, plan: &Plan, body: &Body) -> String {
         let measures = &plan.rules().measures;

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::plan::{Crossing, FloorPlan, crossing, edge};
+use crate::plan::{Crossing, FloorPlan, crossing, edge_height};
 use crate::sheet::{
     Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain,
 };
@@ -83,7 +83,7 @@ impl Violation for CrawlStep {
         let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });
         let mut choices = vec![
             levelled(other, floor.height(crawl)),
-            levelled(crawl, edge(&floor, other, side.opposite())),
+            levelled(crawl, edge_height(&floor, other, side.opposite())),
         ];
         if floor.terrain(other).uphill().is_some() {
             choices.push((other, Ground { terrain: Terrain::Floor, ..choices[0].1 }));

@@ -66,7 +66,7 @@ impl CutOff {
     pub fn place(&self, plan: &Plan) -> Place {
         let Barrier { from, to, obstacle, .. } = self.barrier;
         match obstacle {
-            Obstacle::Refusal(Reason::Step(_) | Reason::CrawlStep(_) | Reason::Gap(_)) => from,
+            Obstacle::Refusal(reason) if reason.is_at_edge() => from,
             Obstacle::Refusal(
                 Reason::DoorWidth(key, _) | Reason::DoorHeight(key, _) | Reason::UnknownRule(key),
             )
@@ -79,36 +79,32 @@ impl CutOff {
         }
     }
 
+    /// What must be said of a refused move, besides what is in the way.
+    fn more_on_refusal(&self, plan: &Plan, reason: Reason) -> Option<String> {
+        match reason {
+            Reason::Step(_) if self.barrier.is_way_back => {
+                Some("the party can drop down for a trigger, and cannot climb back".to_owned())
+            }
+            Reason::Step(_) | Reason::Glass | Reason::Bars(_) | Reason::Pit => None,
+            Reason::OneWay(way) => Some(format!("it can only be entered heading {}", way.name())),
+            _ => Some(reason.message(plan, &Body::party(plan.rules()))),
+        }
+    }
+
     /// What stops the party: in a word or two, then in full, and any more that must be said about
     /// it.
     fn obstacle(&self, plan: &Plan) -> (String, String, Option<String>) {
         let (at, to) = (self.place(plan), self.barrier.to.square);
         let named = |what: &str| (what.to_owned(), format!("the {what} at {}", at.square));
-        let edge = |what: String| (what.clone(), format!("the {what} to {to}"));
-        let why = |reason: Reason| Some(reason.message(plan, &Body::party(plan.rules())));
         let ((brief, full), more) = match self.barrier.obstacle {
-            Obstacle::Refusal(Reason::Step(rise)) => {
-                let more = "the party can drop down for a trigger, and cannot climb back";
-                (edge(format!("rise of {rise}")), self.barrier.is_way_back.then(|| more.to_owned()))
+            Obstacle::Refusal(reason) if reason.is_at_edge() => {
+                let what = reason.obstacle();
+                let full = format!("the {what} to {to}");
+                ((what, full), self.more_on_refusal(plan, reason))
             }
-            Obstacle::Refusal(reason @ Reason::Gap(gap)) => {
-                (edge(format!("gap of {gap}")), why(reason))
+            Obstacle::Refusal(reason) => {
+                (named(&reason.obstacle()), self.more_on_refusal(plan, reason))
             }
-            Obstacle::Refusal(reason @ Reason::CrawlStep(_)) => {
-                (edge("step".to_owned()), why(reason))
-            }
-            Obstacle::Refusal(reason @ Reason::Height { .. }) => {
-                (named("low ceiling"), why(reason))
-            }
-            Obstacle::Refusal(reason @ Reason::Width(_)) => (named("narrow way"), why(reason)),
-            Obstacle::Refusal(Reason::Glass) => (named("glass"), None),
-            Obstacle::Refusal(Reason::Bars(_)) => (named("row of bars"), None),
-            Obstacle::Refusal(Reason::Pit) => (named("pit"), None),
-            Obstacle::Refusal(Reason::OneWay(way)) => (
-                named("one-way door"),
-                Some(format!("it can only be entered heading {}", way.name())),
-            ),
-            Obstacle::Refusal(reason) => (named("door rule"), why(reason)),
             Obstacle::Gate(key) => {
                 let openers = words::list(
                     play::openers(plan, key).map(|it| plan.seen_from(plan.thing(it), at.floor)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::checks::{Fix, Safety, removal};
 use crate::edit::Action;
-use crate::plan::{FloorPlan, Plan, edge};
+use crate::plan::{FloorPlan, Plan, edge_height};
 use crate::sheet::{Direction, Ground, Kind, Length, Square, Terrain, words};
 use crate::travel::Reason;
 use crate::travel::play::{Barrier, Obstacle};
@@ -58,7 +58,7 @@ fn patch(first: Square, is_joined: impl Fn(Square, Direction) -> bool) -> Vec<Sq
 
 /// A square that stands above all those round it was raised by itself.
 fn level_off(floor: FloorPlan, from: Square, uphill: Direction) -> Option<Fix> {
-    let (to, foot) = (from.toward(uphill), edge(&floor, from, uphill));
+    let (to, foot) = (from.toward(uphill), edge_height(&floor, from, uphill));
     let is_above = |side| floor.crossing(to, side).is_none_or(|edge| edge.step < Length::ZERO);
     let is_bump = floor.terrain(to).uphill().is_some() || Direction::ALL.into_iter().all(is_above);
     let lowered = Action::Ground(to.on(floor.handle), Ground { height: foot, ..floor.ground(to) });
@@ -185,8 +185,11 @@ fn dig(floor: FloorPlan, from: Square, first: Square, to: Square) -> Option<Fix>
         .collect();
     // A ramp that points at rock is flat for now. It was meant to climb to the height of the far
     // side.
-    let height =
-        if like.terrain.uphill() == Some(way) { floor.height(to) } else { edge(&floor, from, way) };
+    let height = if like.terrain.uphill() == Some(way) {
+        floor.height(to)
+    } else {
+        edge_height(&floor, from, way)
+    };
     let terrain = if like.terrain.uphill().is_some() { Terrain::Floor } else { like.terrain };
     let dug = |square: &Square| {
         Action::Ground(square.on(floor.handle), Ground { terrain, height, ..like })

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Polyline, Refusal};
-use crate::plan::edge;
+use crate::plan::edge_height;
 use crate::sheet::{Direction, Floor, Ground, Length, Rules, Square, Terrain, words};
 
 /// What a ramp climbs where there is room to spare.
@@ -42,7 +42,7 @@ fn sill(floor: &Floor, rules: &Rules, open: Square, rock: Square) -> Option<Leng
     // A ramp that points at rock is flat until there is something to climb to.
     let climb =
         if floor.terrain(open).uphill() == Some(side) { easy_rise(rules) } else { Length::ZERO };
-    Some(edge(floor, open, side) + climb)
+    Some(edge_height(floor, open, side) + climb)
 }
 
 fn easy_rise(rules: &Rules) -> Length {

@@ -3,7 +3,7 @@
 use crate::editor::command::{Guided, KindName};
 use crate::editor::inspect::describe_rule;
 use crate::editor::{Editor, Outcome};
-use crate::plan::{Door, edge};
+use crate::plan::{Door, edge_height};
 use crate::sheet::{Direction, Ground, Kind, Name, Rules, Terrain, Thing};
 
 pub fn place_or_cycle(editor: &mut Editor) -> Outcome {
@@ -34,7 +34,8 @@ fn cut_doorway(editor: &mut Editor) -> Outcome {
     let (floor, place) = (editor.floor(), editor.open.cursor);
     let beside =
         Direction::ALL.into_iter().filter(|side| floor.is_open(place.square.toward(*side)));
-    let heights = beside.map(|side| edge(&floor, place.square.toward(side), side.opposite()));
+    let heights =
+        beside.map(|side| edge_height(&floor, place.square.toward(side), side.opposite()));
     let Some(height) =
         heights.min().filter(|_| floor.contains(place.square) && !floor.is_open(place.square))
     else {

@@ -1,15 +1,14 @@
 //! Joins the squares that the party can stand on into regions, in one pass over each floor.
 //!
-//! A square is *plain* if it is flat, nothing is in the way on it and it fires nothing. Two plain
-//! squares with equal cells are level and equally high, so whoever stands on one can cross to the
-//! other. The scan therefore takes a whole run of them at a time, and asks the passage function
-//! only where unlike squares meet.
+//! Whoever stands on one square of a [`Stretch`] can walk to all the others. The scan therefore
+//! takes a whole stretch at a time, and asks the passage function only where two squares do not
+//! [join freely](Footing::joins_freely).
 
 use std::ops::Range;
 
 use super::regions::{FloorOffsets, Label, LabelRun, LabelRuns, Region, Regions, SquareIndex};
-use crate::plan::{FloorPlan, Plan};
-use crate::sheet::{Cell, Direction, FloorKey, Length, Square};
+use crate::plan::{FloorPlan, Footing, Plan, RowCutter, Stretch};
+use crate::sheet::{Direction, FloorKey, Length, Square};
 use crate::travel::adjacency::Adjacency;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Move, Mover};
 
@@ -80,10 +79,10 @@ struct Provisional {
 /// One end of a move.
 type End = (SquareIndex, Label);
 
-/// Open squares side by side: a run of plain ones, or any other by itself.
-struct RowSegment {
+/// An open stretch, with its label.
+struct Labelled {
     columns: Range<i32>,
-    plain: Option<Cell>,
+    footing: Footing,
     label: Label,
 }
 
@@ -105,76 +104,79 @@ impl<C: Classifier> Scan<'_, C> {
     ) -> Result<SquareIndex, Cancelled> {
         let size = floor.size();
         self.layout.0.push((floor.handle, size, first));
-        let mut special = floor.obstructed().clone();
-        special.extend(
-            self.classifier.special_squares(floor.handle).filter_map(|square| size.index(square)),
-        );
-        let mut special = special.ones().map(|index| size.square(index)).peekable();
-        let (mut above, mut here) = (Vec::new(), Vec::new());
+        let mut cutter = RowCutter::new(floor, self.classifier.special_squares(floor.handle));
+        let mut stretches = Vec::new();
+        let mut above = Vec::new();
         for y in 0..size.height {
             cancel.check()?;
+            cutter.cut(y, &mut stretches);
             let row = ScanRow { floor, y, first: first + (y * size.width) as SquareIndex };
-            let mut north: &[RowSegment] = &above;
-            for (Range { start: mut x, end }, cell) in floor.grid.runs(y) {
-                if !cell.terrain.is_open() {
-                    self.runs.0.push(LabelRun { start: row.square_index(x), label: Label::ROCK });
-                    continue;
-                }
-                while x < end {
-                    while special.next_if(|square| *square < Square::new(x, y)).is_some() {}
-                    let stop = special
-                        .peek()
-                        .filter(|square| square.y == y)
-                        .map_or(end, |square| square.x.min(end));
-                    let plain = (stop > x && cell.terrain.uphill().is_none()).then_some(cell);
-                    let columns = x..if plain.is_some() { stop } else { x + 1 };
-                    north = &north
-                        [north.iter().take_while(|stretch| stretch.columns.end <= x).count()..];
-                    let touching = north
-                        .iter()
-                        .take_while(|stretch| stretch.columns.start < columns.end)
-                        .count();
-                    let west = here.last().filter(|west: &&RowSegment| west.columns.end == x);
-                    x = columns.end;
-                    let label = self.add(row, &columns, plain, west, &north[..touching]);
-                    here.push(RowSegment { columns, plain, label });
-                }
-            }
-            std::mem::swap(&mut above, &mut here);
-            here.clear();
+            above = self.add_row(row, &stretches, &above);
         }
         Ok(first + size.area() as SquareIndex)
+    }
+
+    /// Labels the stretches of a row, and returns the open ones.
+    fn add_row(
+        &mut self,
+        row: ScanRow,
+        stretches: &[Stretch],
+        mut above: &[Labelled],
+    ) -> Vec<Labelled> {
+        let mut labelled: Vec<Labelled> = Vec::with_capacity(stretches.len());
+        for stretch in stretches {
+            let columns = stretch.columns.clone();
+            if !stretch.is_open {
+                self.runs
+                    .0
+                    .push(LabelRun { start: row.square_index(columns.start), label: Label::ROCK });
+                continue;
+            }
+            let passed =
+                above.iter().take_while(|north| north.columns.end <= columns.start).count();
+            above = &above[passed..];
+            let touching =
+                above.iter().take_while(|north| north.columns.start < columns.end).count();
+            let label = self.add(row, stretch, labelled.last(), &above[..touching]);
+            labelled.push(Labelled { columns, footing: stretch.footing, label });
+        }
+        labelled
     }
 
     /// Labels a stretch, and joins it to those that it touches on its west and its north.
     fn add(
         &mut self,
         row: ScanRow,
-        columns: &Range<i32>,
-        plain: Option<Cell>,
-        west: Option<&RowSegment>,
-        north: &[RowSegment],
+        stretch: &Stretch,
+        previous: Option<&Labelled>,
+        north: &[Labelled],
     ) -> Label {
-        let alike = north.iter().find(|other| plain.is_some() && other.plain == plain);
-        let label = alike.map_or_else(
-            || self.new_piece(row, columns.start, plain.is_some()),
-            |other| other.label,
-        );
-        self.runs.0.push(LabelRun { start: row.square_index(columns.start), label });
-        let is_other = |other: &&RowSegment| {
-            other.label != label && other.label.is_stood_on() && label.is_stood_on()
+        let Range { start, end } = stretch.columns;
+        let label = match north.iter().find(|other| other.footing.joins_freely(stretch.footing)) {
+            Some(alike) => alike.label,
+            None => self.new_piece(row, start, stretch.footing),
         };
-        if let Some(west) = west.filter(is_other) {
-            self.join(row, columns.start..columns.start + 1, Direction::West, label, west.label);
+        self.runs.0.push(LabelRun { start: row.square_index(start), label });
+        if !label.is_stood_on() {
+            return label;
         }
-        for other in north.iter().filter(is_other) {
-            let shared = columns.start.max(other.columns.start)..columns.end.min(other.columns.end);
-            self.join(row, shared, Direction::North, label, other.label);
+        let is_another_piece = |other: &Labelled| other.label != label && other.label.is_stood_on();
+        if let Some(west) = previous
+            && west.columns.end == start
+            && is_another_piece(west)
+        {
+            self.join(row, start..start + 1, Direction::West, label, west.label);
+        }
+        for other in north {
+            if is_another_piece(other) {
+                let shared = start.max(other.columns.start)..end.min(other.columns.end);
+                self.join(row, shared, Direction::North, label, other.label);
+            }
         }
         label
     }
 
-    fn new_piece(&mut self, row: ScanRow, x: i32, is_plain: bool) -> Label {
+    fn new_piece(&mut self, row: ScanRow, x: i32, footing: Footing) -> Label {
         let square = Square::new(x, row.y);
         let height = row.floor.height(square);
         self.heights = Some(
@@ -184,7 +186,10 @@ impl<C: Classifier> Scan<'_, C> {
         if self.mover.stand(row.floor, square).is_err() {
             return Label::NOWHERE;
         }
-        let features = if is_plain { BARE } else { self.classifier.features(row.floor, square) };
+        let features = match footing {
+            Footing::Plain(_) => BARE,
+            Footing::NotPlain => self.classifier.features(row.floor, square),
+        };
         let label = Label(self.pieces.len() as u32);
         self.pieces.push(Provisional { parent: label, features, sample: row.square_index(x) });
         label
@@ -200,11 +205,12 @@ impl<C: Classifier> Scan<'_, C> {
         here: Label,
         there: Label,
     ) {
-        let (near, far) = (self.root(here), self.root(there));
-        let square = Square::new(columns.start, row.y);
-        let Some(edge) = (near != far).then(|| row.floor.crossing(square, side)).flatten() else {
+        let near = self.root(here);
+        let far = self.root(there);
+        if near == far {
             return;
-        };
+        }
+        let edge = row.floor.edge(Square::new(columns.start, row.y), side);
         let alike = self.pieces[near.index()].features == self.pieces[far.index()].features;
         let back = if side == Direction::West { 1 } else { row.floor.size().width as SquareIndex };
         let moves =

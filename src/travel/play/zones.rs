@@ -259,13 +259,12 @@ fn are_joined(
     side: Direction,
     refusal: Option<&str>,
 ) -> bool {
+    if floor.joins_freely(here, side) {
+        return true;
+    }
     let there = here.toward(side);
-    if floor.is_clear(here) && floor.is_clear(there) {
-        let cell = floor.grid.get(here);
-        if cell == floor.grid.get(there) && cell.terrain.uphill().is_none() {
-            return true;
-        }
-    } else if gate_at(floor, here) != gate_at(floor, there) {
+    let are_both_clear = floor.is_clear(here) && floor.is_clear(there);
+    if !are_both_clear && gate_at(floor, here) != gate_at(floor, there) {
         return false;
     }
     match refusal {

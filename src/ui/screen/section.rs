@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::{Area, cut_left, cut_top};
 use crate::editor::Editor;
 use crate::look::{Glyph, Role, Style};
-use crate::plan::edge;
+use crate::plan::edge_height;
 use crate::sheet::{Axis, Length, Terrain};
 
 /// What half a row may stand for, in millimetres.
@@ -48,8 +48,10 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
 
     let (rock, air) = (theme.style(Role::Wall).fg, theme.style(Role::Text).bg);
     for (index, square) in (0..).zip(&squares) {
-        let (near, far) =
-            (edge(&floor, *square, forward.opposite()), edge(&floor, *square, forward));
+        let (near, far) = (
+            edge_height(&floor, *square, forward.opposite()),
+            edge_height(&floor, *square, forward),
+        );
         for (column, ground) in (0..).zip([near, (near + far).scaled(1, 2), far]) {
             let clear = ground.in_millimetres()..(ground + floor.ceiling(*square)).in_millimetres();
             let is_solid =

@@ -5,7 +5,7 @@ use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::editor::SAMPLES;
 use crawlspace::unstable::exchange::ExportFormat;
 use crawlspace::unstable::look::{Depth, Theme};
-use crawlspace::unstable::plan::edge;
+use crawlspace::unstable::plan::edge_height;
 use crawlspace::unstable::sheet::{Direction, Length};
 use crawlspace::unstable::sight::{Camera, Eye, Scene};
 use crawlspace::unstable::travel::Body;
@@ -58,7 +58,7 @@ fn the_shell_has_no_gaps_and_faces_inward() {
     let blockout = Blockout::read(&exported(&mut checked, ExportFormat::Glb));
     let floor = checked.plan().floors().next().unwrap();
     for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
-        let side_edge = |uphill: Direction| edge(&floor, square, uphill.clockwise());
+        let side_edge = |uphill: Direction| edge_height(&floor, square, uphill.clockwise());
         let level =
             floor.terrain(square).uphill().map_or(floor.height(square), side_edge).in_metres();
         let eye = [f64::from(square.x) * 3.0 + 1.51, level + 0.6, f64::from(square.y) * 3.0 + 1.47];

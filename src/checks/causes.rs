@@ -8,7 +8,7 @@ use super::run::Runner;
 use super::{Fault, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity};
-use crate::travel::play::{Barrier, Barriers, Obstacle, Plays};
+use crate::travel::play::{Blockage, Blockages, Obstacle, Plays};
 use crate::travel::{Cancel, Cancelled, Reason};
 
 /// Gives a cause to each of `faults` that has one, and adds a `cut-off` where no other fault marks
@@ -24,7 +24,7 @@ pub(super) fn fold(
     if losses.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let Some(barriers) = Barriers::find(plan, plays, cancel)? else {
+    let Some(blockages) = Blockages::find(plan, plays, cancel)? else {
         faults.extend(runner.fault(&cut_off::CHECK, None, 0, Severity::Info, Unexplained));
         return Ok(());
     };
@@ -35,8 +35,8 @@ pub(super) fn fold(
             .and_then(|place| runner.faults_at(*place).find(|it| it.check.code == "thing-in-rock"));
         faults[index].cause =
             in_rock.filter(|cause| cause.severity <= faults[index].severity).map(Arc::new);
-        if let Some(barrier) = lost.iter().find_map(|place| barriers.of(*place)) {
-            followers.entry(barrier).or_default().push(index);
+        if let Some(blockage) = lost.iter().find_map(|place| blockages.of(*place)) {
+            followers.entry(blockage).or_default().push(index);
         }
     }
     for fault in faults.iter_mut().filter(|fault| fault.check.code == "bad-landing") {
@@ -60,22 +60,22 @@ pub(super) fn fold(
         keyless: BTreeMap::new(),
     };
     let (mut beyond, mut silenced) =
-        (count_beyond(plan, plays, &barriers), BTreeSet::<usize>::new());
+        (count_beyond(plan, plays, &blockages), BTreeSet::<usize>::new());
     for (number, mut followers) in followers {
-        let barrier = &barriers.all[number];
+        let blockage = &blockages.all[number];
         let worst =
             followers.iter().map(|index| faults[*index].severity).min().unwrap_or(Severity::Info);
-        let cause = match finder.marking(barrier, faults, worst) {
+        let cause = match finder.marking(blockage, faults, worst) {
             Some(cause) => cause,
             // That a room is not joined to anything says no more than its one fault does.
-            None if followers.len() == 1 && CutOff::is_only_rock(barrier) => continue,
+            None if followers.len() == 1 && CutOff::is_only_rock(blockage) => continue,
             None => {
                 let gates = followers
                     .iter()
                     .filter(|index| faults[**index].check.code == "never-opens")
                     .count();
                 let beyond = Beyond { gates, ..beyond.remove(&number).unwrap_or_default() };
-                let cut_off = CutOff { barrier: barrier.clone(), beyond };
+                let cut_off = CutOff { blockage: blockage.clone(), beyond };
                 let at = cut_off.place(plan);
                 if cut_off::CHECK.is_allowed(plan, at) {
                     silenced.extend(
@@ -104,7 +104,7 @@ pub(super) fn fold(
     Ok(())
 }
 
-/// Finds the faults that stand at barriers already.
+/// Finds the faults that stand at blockages already.
 struct CauseFinder<'a> {
     runner: &'a Runner<'a>,
     /// The index of each fault on play, by its place and code.
@@ -116,17 +116,17 @@ struct CauseFinder<'a> {
 }
 
 impl CauseFinder<'_> {
-    /// The fault that says what is wrong at a barrier, if there is one that is at least as severe
+    /// The fault that says what is wrong at a blockage, if there is one that is at least as severe
     /// as `worst`.
     fn marking(
         &mut self,
-        barrier: &Barrier,
+        blockage: &Blockage,
         faults: &[Fault],
         worst: Severity,
     ) -> Option<Arc<Fault>> {
-        let (plan, ends) = (self.runner.plan, [barrier.from, barrier.to]);
+        let (plan, ends) = (self.runner.plan, [blockage.from, blockage.to]);
         let local = |places: &[Place], codes: &[&str]| {
-            let is_about_it = |fault: &Fault| match (barrier.obstacle, fault.subject) {
+            let is_about_it = |fault: &Fault| match (blockage.obstacle, fault.subject) {
                 (Obstacle::LoneStairs(_), Subject::Thing(key)) => {
                     plan.thing(key).kind.leads_elsewhere()
                 }
@@ -139,7 +139,7 @@ impl CauseFinder<'_> {
                 })
                 .map(Arc::new)
         };
-        let gate = match barrier.obstacle {
+        let gate = match blockage.obstacle {
             Obstacle::Refusal(Reason::UnknownRule(key)) => {
                 return local(&[plan.thing(key).place()], &["unknown-rule"]);
             }
@@ -170,16 +170,16 @@ impl CauseFinder<'_> {
     }
 }
 
-/// The exits and triggers that each barrier cuts off.
-fn count_beyond(plan: &Plan, plays: &Plays, barriers: &Barriers) -> BTreeMap<usize, Beyond> {
+/// The exits and triggers that each blockage cuts off.
+fn count_beyond(plan: &Plan, plays: &Plays, blockages: &Blockages) -> BTreeMap<usize, Beyond> {
     let mut counts = BTreeMap::<_, Beyond>::new();
     for thing in
         plan.sheet().things.values().filter(|thing| thing.is_trigger() || thing.kind == Kind::Exit)
     {
         let mut squares = plan.floor(thing.floor).firing_squares(thing);
-        let barrier = squares.find_map(|square| barriers.of(square.on(thing.floor)));
-        if let Some(barrier) = barrier.filter(|_| !plays.may_reach(plan, thing)) {
-            let beyond = counts.entry(barrier).or_default();
+        let blockage = squares.find_map(|square| blockages.of(square.on(thing.floor)));
+        if let Some(blockage) = blockage.filter(|_| !plays.may_reach(plan, thing)) {
+            let beyond = counts.entry(blockage).or_default();
             *if thing.is_trigger() { &mut beyond.triggers } else { &mut beyond.exits } += 1;
         }
     }

@@ -63,7 +63,7 @@ struct ChaseTurn {
 #[derive(Debug)]
 pub struct TurnReport {
     /// What the party did, in words.
-    pub told: Vec<String>,
+    pub phrases: Vec<String>,
     pub has_anyone_moved: bool,
 }
 
@@ -195,25 +195,25 @@ impl Chase {
     /// Lets a turn pass with the party where it is.
     pub fn wait(&mut self, plan: &Plan) -> TurnReport {
         TurnReport {
-            told: Vec::new(),
+            phrases: Vec::new(),
             has_anyone_moved: self.take_turn(plan, self.party.clone(), None),
         }
     }
 
     fn make(&mut self, plan: &Plan, party_move: PartyMove) -> Option<TurnReport> {
         let (next, happenings) = self.party.after(&self.machine, plan, party_move)?;
-        let mut told = play::narrate(&self.machine, plan, &self.party, &next, &happenings);
+        let mut phrases = play::narrate(&self.machine, plan, &self.party, &next, &happenings);
         let is_on_exit = plan
             .floor(next.at.floor)
             .things_at(next.at.square)
             .any(|(_, it)| it.kind == Kind::Exit);
-        told.extend(
+        phrases.extend(
             (is_on_exit && next.at != self.party.at).then(|| "reaches the exit".to_owned()),
         );
         let stairs_to = party_move
             .target(plan, self.party.at)
             .filter(|_| matches!(party_move, PartyMove::Stairs(_)));
-        Some(TurnReport { told, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
+        Some(TurnReport { phrases, has_anyone_moved: self.take_turn(plan, next, stairs_to) })
     }
 
     /// What refused a move. `attempt` puts it to the passage function, with the `unlocked` doors

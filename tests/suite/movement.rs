@@ -132,7 +132,7 @@ fn ramps_meet_both_ends_level_and_their_sides_half_way() {
         ],
     );
     let checked = sketched("floor key = { a = -0.001 }\n####\n#>.# .a\n####");
-    let side = crawlspace::unstable::plan::edge(
+    let side = crawlspace::unstable::plan::edge_height(
         &checked.sheet().floors[0],
         "1,1".parse().unwrap(),
         "north".parse().unwrap(),

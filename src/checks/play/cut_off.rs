@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Violation};
 use crate::checks::{Check, Fix, Message};
 use crate::plan::Plan;
 use crate::sheet::{Place, Severity, words};
-use crate::travel::play::{self, Barrier, Obstacle};
+use crate::travel::play::{self, Blockage, Obstacle};
 use crate::travel::{Body, Reason};
 
 pub static CHECK: Check = Check {
@@ -41,7 +41,7 @@ faults that follow from it, except for those that are errors.",
 };
 
 pub struct CutOff {
-    pub barrier: Barrier,
+    pub blockage: Blockage,
     pub beyond: Beyond,
 }
 
@@ -58,13 +58,14 @@ pub struct Unexplained;
 
 impl CutOff {
     /// Whether there is nothing to point at but a wall.
-    pub fn is_only_rock(barrier: &Barrier) -> bool {
-        matches!(barrier.obstacle, Obstacle::Sealed | Obstacle::Plug(_)) && !barrier.looks_mistaken
+    pub fn is_only_rock(blockage: &Blockage) -> bool {
+        matches!(blockage.obstacle, Obstacle::Sealed | Obstacle::Plug(_))
+            && !blockage.looks_mistaken
     }
 
     /// At the foot of an edge, and otherwise on what is in the way.
     pub fn place(&self, plan: &Plan) -> Place {
-        let Barrier { from, to, obstacle, .. } = self.barrier;
+        let Blockage { from, to, obstacle, .. } = self.blockage;
         match obstacle {
             Obstacle::Refusal(reason) if reason.is_at_edge() => from,
             Obstacle::Refusal(
@@ -82,7 +83,7 @@ impl CutOff {
     /// What must be said of a refused move, besides what is in the way.
     fn more_on_refusal(&self, plan: &Plan, reason: Reason) -> Option<String> {
         match reason {
-            Reason::Step(_) if self.barrier.is_way_back => {
+            Reason::Step(_) if self.blockage.is_way_back => {
                 Some("the party can drop down for a trigger, and cannot climb back".to_owned())
             }
             Reason::Step(_) | Reason::Glass | Reason::Bars(_) | Reason::Pit => None,
@@ -94,9 +95,9 @@ impl CutOff {
     /// What stops the party: in a word or two, then in full, and any more that must be said about
     /// it.
     fn obstacle(&self, plan: &Plan) -> (String, String, Option<String>) {
-        let (at, to) = (self.place(plan), self.barrier.to.square);
+        let (at, to) = (self.place(plan), self.blockage.to.square);
         let named = |what: &str| (what.to_owned(), format!("the {what} at {}", at.square));
-        let ((brief, full), more) = match self.barrier.obstacle {
+        let ((brief, full), more) = match self.blockage.obstacle {
             Obstacle::Refusal(reason) if reason.is_at_edge() => {
                 let what = reason.obstacle();
                 let full = format!("the {what} to {to}");
@@ -137,8 +138,8 @@ impl CutOff {
 
 impl Violation for CutOff {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, Beyond { exits, triggers, gates }, barrier) =
-            (context.plan, &self.beyond, &self.barrier);
+        let (plan, Beyond { exits, triggers, gates }, blockage) =
+            (context.plan, &self.beyond, &self.blockage);
         let (brief, full, more) = self.obstacle(plan);
         let counted = |count: usize, noun| (count > 0).then(|| words::large_count(count, noun));
         let exits = if (*exits, play::exits(plan).count()) == (1, 1) {
@@ -147,7 +148,7 @@ impl Violation for CutOff {
             counted(*exits, "exit")
         };
         let lost: Vec<_> =
-            [exits, counted(*triggers, "trigger"), counted(barrier.squares, "square")]
+            [exits, counted(*triggers, "trigger"), counted(blockage.squares, "square")]
                 .into_iter()
                 .flatten()
                 .collect();
@@ -157,8 +158,9 @@ impl Violation for CutOff {
             (*gates > 0).then(|| format!("; it keeps {} shut", words::count(*gates, "gate")));
         let more =
             more.map(|more| format!(": {more}")).unwrap_or_default() + &shut.unwrap_or_default();
-        let related = [barrier.from, barrier.to].into_iter().chain(barrier.along.iter().copied());
-        let is_lack = matches!(barrier.obstacle, Obstacle::LoneStairs(_));
+        let related =
+            [blockage.from, blockage.to].into_iter().chain(blockage.along.iter().copied());
+        let is_lack = matches!(blockage.obstacle, Obstacle::LoneStairs(_));
         Message::new(
             if is_lack { brief } else { format!("{brief} cuts off {worst}") },
             format!("{full} cuts off {all}{more}"),
@@ -167,7 +169,7 @@ impl Violation for CutOff {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        super::mending::fix(context.plan, &self.barrier)
+        super::mending::fix(context.plan, &self.blockage)
     }
 }
 

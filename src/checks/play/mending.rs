@@ -7,23 +7,24 @@ use crate::edit::Action;
 use crate::plan::{FloorPlan, Plan, edge_height};
 use crate::sheet::{Direction, Ground, Kind, Length, Square, Terrain, words};
 use crate::travel::Reason;
-use crate::travel::play::{Barrier, Obstacle};
+use crate::travel::play::{Blockage, Obstacle};
 
 /// A longer ramp than this is a piece of design, and no plain fix.
 const MOST_RAMPS: i32 = 4;
 /// A fix looks through no more squares than this for the rest of the same mistake.
 const SEARCHED: usize = 500;
 
-pub fn fix(plan: &Plan, barrier: &Barrier) -> Option<Fix> {
-    let (floor, from, to) = (plan.floor(barrier.to.floor), barrier.from.square, barrier.to.square);
-    match barrier.obstacle {
+pub fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
+    let (floor, from, to) =
+        (plan.floor(blockage.to.floor), blockage.from.square, blockage.to.square);
+    match blockage.obstacle {
         Obstacle::Refusal(Reason::Step(rise)) => {
             // Met from its side or its top, a ramp is not at its own height.
             let uphill = from
                 .direction_to(to)
                 .filter(|way| floor.terrain(to).uphill().is_none_or(|own| own == *way))?;
-            let lowered = barrier.is_one_square.then(|| level_off(floor, from, uphill)).flatten();
-            lowered.or_else(|| ramps(floor, from, uphill, rise, barrier.is_way_back))
+            let lowered = blockage.is_one_square.then(|| level_off(floor, from, uphill)).flatten();
+            lowered.or_else(|| ramps(floor, from, uphill, rise, blockage.is_way_back))
         }
         Obstacle::Refusal(Reason::Height { .. }) if floor.terrain(to).has_ceiling() => {
             Some(raise_ceiling(floor, to))

@@ -53,7 +53,7 @@ pub fn advance(editor: &mut Editor) -> Outcome<bool> {
             *moves += usize::from(moved);
             let (at, plan) = (replay.path[*moves], editor.open.checked.plan());
             let mut events: Vec<_> =
-                replay.play.iter().flat_map(|play| play.told_at(*moves)).collect();
+                replay.play.iter().flat_map(|play| play.phrases_at(*moves)).collect();
             events.extend((*moves + 1 == replay.path.len()).then(|| ending(plan, replay)));
             let who = if replay.body.class.is_some() {
                 replay.body.name.to_string()
@@ -187,13 +187,14 @@ fn take_turn(
         return Err("no chase is under way".to_owned());
     };
     let had_every_turn = chase.dropped_turns() == 0;
-    let TurnReport { told, has_anyone_moved } = turn(chase, plan).map_err(|balk| match balk {
-        Balk::Stopped(stop) => refusal(plan, stop),
-        Balk::Pointless(why) => why.to_owned(),
-    })?;
+    let TurnReport { phrases, has_anyone_moved } =
+        turn(chase, plan).map_err(|balk| match balk {
+            Balk::Stopped(stop) => refusal(plan, stop),
+            Balk::Pointless(why) => why.to_owned(),
+        })?;
     let (at, has_every_turn) = (chase.party.at, chase.dropped_turns() == 0);
     editor.open.jump(at);
-    narrate(editor, "the party", told);
+    narrate(editor, "the party", phrases);
     if had_every_turn && !has_every_turn {
         editor.say_also(
             "from here on the oldest turns are dropped, and cannot be taken back".to_owned(),

@@ -6,7 +6,7 @@
 //! the [`symbolic`] one. Both are exact unless they run out of [`budget`], and then they say which
 //! questions are left open.
 
-mod barriers;
+mod blockages;
 mod budget;
 mod drift;
 mod monotone;
@@ -25,7 +25,7 @@ use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
 
-pub use barriers::{Barrier, Barriers};
+pub use blockages::{Blockage, Blockages};
 pub use openers::openers;
 pub use order::UnlockOrder;
 pub use rules::{Machine, Party, PartyMove};
@@ -48,7 +48,8 @@ pub struct Plays {
     passed: BTreeSet<Place>,
     /// The doors and covers that something should open, and no play does.
     pub never_opening: Vec<ThingKey>,
-    /// The locked doors that can be walked round, each with the two squares that show it.
+    /// The doors that wait for triggers and can be walked round, each with the two squares that
+    /// show it.
     pub bypassed: Vec<(ThingKey, [Place; 2])>,
     /// Whether every play that reaches an exit goes through a secret door.
     pub needs_secret: bool,

@@ -120,12 +120,12 @@ impl Playthrough {
             let flipped = before.settings.0.symmetric_difference(&after.settings.0);
             self.flips.extend(flipped.map(|bit| (count, Bit(bit as u32))));
         }
-        let told = story::narrate(&self.machine, plan, before, after, happenings);
-        self.steps.extend(told.into_iter().map(|step| (count, step)));
+        let phrases = story::narrate(&self.machine, plan, before, after, happenings);
+        self.steps.extend(phrases.into_iter().map(|step| (count, step)));
     }
 
     /// What happens in the move that makes this many.
-    pub fn told_at(&self, moves: usize) -> impl Iterator<Item = String> {
+    pub fn phrases_at(&self, moves: usize) -> impl Iterator<Item = String> {
         self.steps.iter().filter(move |(count, _)| *count == moves).map(|(_, step)| step.clone())
     }
 

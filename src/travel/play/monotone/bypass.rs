@@ -1,4 +1,4 @@
-//! Finds the locked doors that can be walked round.
+//! Finds the waiting doors that can be walked round.
 
 use fixedbitset::FixedBitSet;
 
@@ -12,10 +12,10 @@ use crate::sheet::{Axis, Place, ThingKey};
 use crate::travel::play::budget::Stopped;
 use crate::travel::play::regions::Regions;
 
-/// A locked door, and the pairs of squares on either side of it that might both be reached without
+/// A waiting door, and the pairs of squares on either side of it that might both be reached without
 /// it.
 struct BypassCandidate {
-    lock: usize,
+    barrier: usize,
     sides: Vec<[(Place, Region); 2]>,
 }
 
@@ -28,19 +28,20 @@ pub fn find(
 ) -> Result<(), Stopped> {
     let graph = search.graph;
     let mut candidates = Vec::new();
-    for first in (0..graph.locks.len()).step_by(FACTS) {
+    for first in (0..graph.barriers.len()).step_by(FACTS) {
         let passed = dominators::on_every_way(search, bound, |region| {
-            dominators::bits(&graph.features(region).locks, first)
+            dominators::bits(&graph.features(region).barriers, first)
         })?;
-        for lock in first..graph.locks.len().min(first + FACTS) {
-            let key = graph.locks[lock].thing;
+        for barrier in first..graph.barriers.len().min(first + FACTS) {
+            let key = graph.barriers[barrier].thing;
             let floor = plan.floor(plan.thing(key).floor);
             let Some(door) = floor.door(key).filter(|_| floor.is_open(plan.thing(key).at)) else {
                 continue;
             };
             let side = |place| {
                 let is_free = |region: &Region| {
-                    bound.stood[region.index()] && passed[region.index()] >> (lock - first) & 1 == 0
+                    bound.stood[region.index()]
+                        && passed[region.index()] >> (barrier - first) & 1 == 0
                 };
                 Some((place, regions.of(place).filter(is_free)?))
             };
@@ -52,7 +53,7 @@ pub fn find(
                 .filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?]))
                 .collect();
             sides.dedup_by_key(|pair| pair.map(|(_, region)| region));
-            candidates.extend((!sides.is_empty()).then_some(BypassCandidate { lock, sides }));
+            candidates.extend((!sides.is_empty()).then_some(BypassCandidate { barrier, sides }));
         }
     }
 
@@ -61,8 +62,8 @@ pub fn find(
     let mut batches = vec![candidates];
     while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
         let mut limits =
-            Limits { avoided: Vec::new(), shut: FixedBitSet::with_capacity(graph.locks.len()) };
-        limits.shut.extend(batch.iter().map(|door| door.lock));
+            Limits { avoided: Vec::new(), shut: FixedBitSet::with_capacity(graph.barriers.len()) };
+        limits.shut.extend(batch.iter().map(|door| door.barrier));
         let mut wanted = graph.no_regions();
         wanted.extend(
             batch
@@ -71,7 +72,7 @@ pub fn find(
                 .map(|(_, region)| region.index()),
         );
         let mut reachable = ReachQuery::new(graph, wanted, Vec::new());
-        if graph.features(graph.start).locks.iter().all(|lock| !limits.shut[*lock]) {
+        if graph.features(graph.start).barriers.iter().all(|barrier| !limits.shut[*barrier]) {
             search.explore(graph.start, graph.no_triggers(), &limits, &mut reachable)?;
         }
         let was_alone = batch.len() == 1;
@@ -80,9 +81,10 @@ pub fn find(
                 .sides
                 .iter()
                 .find(|pair| pair.iter().all(|(_, region)| reachable.reached[region.index()]));
-            found.extend(
-                reached.map(|pair| (graph.locks[door.lock].thing, pair.map(|(place, _)| place))),
-            );
+            found
+                .extend(reached.map(|pair| {
+                    (graph.barriers[door.barrier].thing, pair.map(|(place, _)| place))
+                }));
             reached.is_none()
         });
         if !was_alone {

@@ -17,7 +17,7 @@ const REMEMBERED: usize = 16;
 /// Returns whether the goal can still be reached, and remembers what it has found.
 pub struct EscapeTest<'a> {
     pub search: &'a PlaySearch<'a>,
-    /// Regions that lead to a goal through no lock.
+    /// Regions that lead to a goal through no barrier.
     pub safe: FixedBitSet,
     /// Regions that lead to a goal through regions that some play reaches.
     pub may_win: FixedBitSet,

@@ -47,7 +47,7 @@ impl TrapFate {
     }
 }
 
-/// Where the party could go if every lock were open.
+/// Where the party could go if every barrier were open.
 fn regions_ahead(graph: &Graph, landing: Region) -> FixedBitSet {
     let mut ahead = graph.no_regions();
     let mut waiting = vec![landing];
@@ -59,7 +59,7 @@ fn regions_ahead(graph: &Graph, landing: Region) -> FixedBitSet {
     ahead
 }
 
-/// The unfired triggers of the locks that bar the way to a goal, or to another such trigger.
+/// The unfired triggers of the barriers that bar the way to a goal, or to another such trigger.
 fn lacking(graph: &Graph, beyond: &Flooded, ahead: &FixedBitSet, has_a_choice: bool) -> Vec<usize> {
     let mut fired_from = FxHashMap::<usize, Vec<Region>>::default();
     for region in ahead.ones().map(|index| Region(index as u32)) {

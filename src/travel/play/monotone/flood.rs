@@ -1,4 +1,4 @@
-//! Floods the graph from one region, firing triggers and waking the locks that wait on them.
+//! Floods the graph from one region, firing triggers and waking the barriers that wait on them.
 
 use std::collections::VecDeque;
 
@@ -56,7 +56,7 @@ pub fn spread(
 pub struct Limits {
     /// Triggers whose squares it keeps off.
     pub avoided: Vec<usize>,
-    /// Locks that stay shut whatever has fired.
+    /// Barriers that stay shut whatever has fired.
     pub shut: FixedBitSet,
 }
 
@@ -71,7 +71,7 @@ pub struct Flooded {
     pub stood: FixedBitSet,
     /// The same regions, nearest first.
     pub order: Vec<Region>,
-    /// The triggers that any lock it came up to waits on: no others can matter from here.
+    /// The triggers that any barrier it came up to waits on: no others can matter from here.
     pub relevant: Fired,
     /// The regions from which it can get back to `from`.
     pub returning: FixedBitSet,
@@ -85,7 +85,7 @@ struct Flood<'a> {
     is_optimistic: bool,
     spread: Flooded,
     met: FixedBitSet,
-    /// Met, and with all its locks open.
+    /// Met, and with all its barriers open.
     passable: FixedBitSet,
     /// Regions to look at again when a trigger fires.
     waiting_on: WaitLists,
@@ -140,7 +140,7 @@ impl Flood<'_> {
 
     /// A region that only waits on a trigger is put to sleep until that fires.
     fn can_enter(&mut self, region: Region, features: &Features) -> bool {
-        if features.locks.iter().any(|lock| self.limits.shut.contains(*lock))
+        if features.barriers.iter().any(|barrier| self.limits.shut.contains(*barrier))
             || features.fires.iter().any(|trigger| self.limits.avoided.contains(trigger))
         {
             return false;

@@ -1,4 +1,4 @@
-//! The regions of a sheet as a graph, with the locks on them and the triggers that they fire.
+//! The regions of a sheet as a graph, with the barriers on them and the triggers that they fire.
 //!
 //! A switch is a region of its own, a dead end off the one that it stands in. Going into it is
 //! pulling it, so the search has only one sort of trigger, and a play can walk past any switch.
@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::locks::Locks;
+use super::barriers::Barriers;
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
 use crate::travel::adjacency::Adjacency;
@@ -27,8 +27,8 @@ pub struct Graph {
     /// Each region's entry in `feature_table`.
     pub features: Vec<u32>,
     pub feature_table: Vec<Features>,
-    pub locks: Vec<Lock>,
-    /// Only the triggers that some lock waits on. The others change nothing by firing.
+    pub barriers: Vec<Barrier>,
+    /// Only the triggers that some barrier waits on. The others change nothing by firing.
     pub triggers: Vec<ThingKey>,
     /// For the region of each switch, how to pull it.
     pub pulls: FxHashMap<Region, Leg>,
@@ -41,31 +41,32 @@ pub struct Graph {
 /// What sets a square apart from its neighbours for the search.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Features {
-    pub locks: Vec<usize>,
-    /// The triggers that those locks wait on.
+    pub barriers: Vec<usize>,
+    /// The triggers that those barriers wait on.
     pub needs: Vec<usize>,
     pub fires: Vec<usize>,
 }
 
-/// A locked door or cover.
+/// A waiting door or cover.
 #[derive(Debug)]
-pub struct Lock {
+pub struct Barrier {
     pub thing: ThingKey,
     pub needs: Vec<usize>,
 }
 
 impl Graph {
     pub fn scan(plan: &Plan, start: Place, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
-        let mut locks = Locks::of(plan);
+        let mut barriers = Barriers::of(plan);
         let Scanned { regions, mut features, mut moves } =
-            scan::regions(plan, Gates::OPEN, &mut locks, cancel)?;
+            scan::regions(plan, Gates::OPEN, &mut barriers, cancel)?;
         let mut pulls = FxHashMap::default();
-        for trigger in std::mem::take(&mut locks.switches) {
-            let switch = locks.triggers[trigger];
+        for trigger in std::mem::take(&mut barriers.switches) {
+            let switch = barriers.triggers[trigger];
             let place = plan.thing(switch).place();
             let Some(around) = regions.of(place) else { continue };
             let own = Region(features.len() as u32);
-            features.push(locks.number(Features { fires: vec![trigger], ..Features::default() }));
+            features
+                .push(barriers.number(Features { fires: vec![trigger], ..Features::default() }));
             moves.extend([(around, own), (own, around)]);
             pulls.insert(own, Leg { to: place, then: Some(PartyMove::pulling(plan, switch)) });
         }
@@ -77,9 +78,9 @@ impl Graph {
             next,
             features,
             start: regions.of(start).expect("the party can stand on its start"),
-            feature_table: locks.take_feature_table(),
-            locks: locks.locks,
-            triggers: locks.triggers,
+            feature_table: barriers.take_feature_table(),
+            barriers: barriers.barriers,
+            triggers: barriers.triggers,
             pulls,
             goals,
             has_exit: play::exits(plan).next().is_some(),
@@ -115,11 +116,11 @@ impl Graph {
         self.features(region).needs.iter().copied()
     }
 
-    pub fn opens(&self, lock: usize, fired: &Fired) -> bool {
-        self.locks[lock].needs.iter().all(|trigger| fired[*trigger])
+    pub fn opens(&self, barrier: usize, fired: &Fired) -> bool {
+        self.barriers[barrier].needs.iter().all(|trigger| fired[*trigger])
     }
 
-    /// The triggers that any lock waits on which can be come to from these regions.
+    /// The triggers that any barrier waits on which can be come to from these regions.
     pub fn needed_beyond(&self, mut waiting: Vec<Region>) -> Fired {
         let (mut needed, mut seen) = (self.no_triggers(), self.no_regions());
         while let Some(region) = waiting.pop() {

@@ -3,9 +3,10 @@
 //! Firing more never hurts there, so it is enough to follow *thorough* plays, which fire all that
 //! can be fetched and come back from before they take any one-way move.
 //!
-//! A *lock* here is a door or a cover with `opened_by`. The `lock` key is a mechanism, and never
-//! comes this way.
+//! A *barrier* is a door or a cover. The only ones that this search numbers are those that wait for
+//! triggers, since every other is always open.
 
+mod barriers;
 mod bypass;
 mod dominators;
 mod escape;
@@ -13,7 +14,6 @@ mod fate;
 mod flood;
 mod graph;
 mod landings;
-mod locks;
 mod prune;
 mod reachable;
 mod search;
@@ -40,11 +40,11 @@ use search::{PlaySearch, PlayVisitor};
 /// The most steps that each question may take. A step is a visit to a region with a set of fired
 /// triggers.
 ///
-/// Ordinary work grows with the sheet, at a few floods of its regions for each lock and each
+/// Ordinary work grows with the sheet, at a few floods of its regions for each barrier and each
 /// trigger. The rest is for one-way choices, and is kept small so that a sheet which explodes the
 /// search is given up on promptly.
 fn budget(graph: &Graph) -> usize {
-    (2_000_000 + 4 * graph.len() * (graph.locks.len() + graph.triggers.len())).min(50_000_000)
+    (2_000_000 + 4 * graph.len() * (graph.barriers.len() + graph.triggers.len())).min(50_000_000)
 }
 
 /// `every_play` caps the search that tries every order of triggers.
@@ -66,16 +66,16 @@ pub fn search(
     };
 
     let bound = PlaySearch::bound_from_start(graph, cancel)?;
-    let may_open = (0..graph.locks.len()).filter(|lock| graph.opens(*lock, &bound.fired));
+    let may_open = (0..graph.barriers.len()).filter(|barrier| graph.opens(*barrier, &bound.fired));
     let mut reachable = ReachQuery::new(graph, bound.stood.clone(), may_open.collect());
     let proven = ask(PlayQuestion::Reach, &mut |search| {
         search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut reachable)
     })?;
     let is_exit_open = graph.has_exit && reachable.reached.is_disjoint(&graph.goals);
     let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
-    let never_opening = (0..graph.locks.len())
-        .filter(|lock| stuck.contains(lock) || !graph.opens(*lock, &bound.fired));
-    let never_opening = never_opening.map(|lock| graph.locks[lock].thing).collect();
+    let never_opening = (0..graph.barriers.len())
+        .filter(|barrier| stuck.contains(barrier) || !graph.opens(*barrier, &bound.fired));
+    let never_opening = never_opening.map(|barrier| graph.barriers[barrier].thing).collect();
     let reached = if proven { reachable.reached } else { bound.stood.clone() };
 
     let mut bypassed = Vec::new();

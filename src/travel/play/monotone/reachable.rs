@@ -15,13 +15,13 @@ pub struct ReachQuery<'a> {
     /// The regions asked about that no play has stood in yet.
     wanted: FixedBitSet,
     pub reached: FixedBitSet,
-    /// The locks asked about that no play has opened yet.
+    /// The barriers asked about that no play has opened yet.
     pub shut: Vec<usize>,
 }
 
 impl<'a> ReachQuery<'a> {
-    pub fn new(graph: &'a Graph, regions: FixedBitSet, locks: Vec<usize>) -> Self {
-        Self { graph, reached: graph.no_regions(), wanted: regions, shut: locks }
+    pub fn new(graph: &'a Graph, regions: FixedBitSet, barriers: Vec<usize>) -> Self {
+        Self { graph, reached: graph.no_regions(), wanted: regions, shut: barriers }
     }
 }
 
@@ -29,7 +29,7 @@ impl PlayVisitor for ReachQuery<'_> {
     fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped> {
         self.reached.union_with(&state.stood);
         self.wanted.difference_with(&state.stood);
-        self.shut.retain(|lock| !self.graph.opens(*lock, &state.fired));
+        self.shut.retain(|barrier| !self.graph.opens(*barrier, &state.fired));
         Ok(if self.wanted.is_clear() && self.shut.is_empty() {
             ControlFlow::Break(())
         } else {
@@ -39,10 +39,12 @@ impl PlayVisitor for ReachQuery<'_> {
 
     fn is_worth_expanding(&mut self, _: &Flooded, bound: &Flooded) -> Result<bool, Stopped> {
         Ok(!self.wanted.is_disjoint(&bound.stood)
-            || self.shut.iter().any(|lock| self.graph.opens(*lock, &bound.fired)))
+            || self.shut.iter().any(|barrier| self.graph.opens(*barrier, &bound.fired)))
     }
 
     fn add_relevant(&self, relevant: &mut Fired) {
-        relevant.extend(self.shut.iter().flat_map(|lock| &self.graph.locks[*lock].needs).copied());
+        relevant.extend(
+            self.shut.iter().flat_map(|barrier| &self.graph.barriers[*barrier].needs).copied(),
+        );
     }
 }

@@ -89,7 +89,7 @@ pub fn find(
 
 struct TrapSearch<'a> {
     candidates: Vec<TrapCandidate>,
-    /// The triggers of every lock that lies beyond a candidate.
+    /// The triggers of every barrier that lies beyond a candidate.
     downstream: Fired,
     confirmed: &'a mut Vec<TrapMove>,
 }
@@ -235,7 +235,7 @@ impl PlayVisitor for (&mut TrapSearch<'_>, &mut EscapeTest<'_>) {
         Ok(false)
     }
 
-    /// The way out may pass locks that an avoided trigger hides from this search.
+    /// The way out may pass barriers that an avoided trigger hides from this search.
     fn add_relevant(&self, relevant: &mut Fired) {
         relevant.union_with(&self.0.downstream);
     }

@@ -12,7 +12,7 @@ use crate::travel::play::{Plays, openers};
 /// first zone behind it.
 const TRIAL_BUDGET: usize = 5_000_000;
 
-pub struct Recovery<'a> {
+pub struct Repairs<'a> {
     pub plan: &'a Plan,
     plays: &'a Plays,
     pub zones: &'a Zones,
@@ -25,7 +25,7 @@ pub struct Recovery<'a> {
     steps: usize,
 }
 
-impl<'a> Recovery<'a> {
+impl<'a> Repairs<'a> {
     pub fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
         let (mut contents, mut by_gate) =
             (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());

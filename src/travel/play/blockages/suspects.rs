@@ -7,7 +7,7 @@ use std::mem::discriminant;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::recovery::Recovery;
+use super::repairs::Repairs;
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{Direction, Kind, Length, Square, ThingKey};
 use crate::travel::play::openers::openers;
@@ -46,25 +46,25 @@ impl Score {
     }
 }
 
-pub fn score(recovery: &mut Recovery, passage: &ZonePassage) -> Score {
-    let (plan, mut looks) = (recovery.plan, looks(recovery.plan, passage));
+pub fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
+    let (plan, mut looks) = (repairs.plan, looks(repairs.plan, passage));
     let lost: Vec<_> = match passage.obstacle {
         Some(Obstacle::Gate(gate)) => {
             // No mending gives back a trigger that lies in rock.
             let can_be_had = |trigger: &ThingKey| {
-                recovery.zones.holding(plan, plan.thing(*trigger)).next().is_some()
+                repairs.zones.holding(plan, plan.thing(*trigger)).next().is_some()
             };
             openers(plan, gate)
-                .filter(|trigger| !recovery.has(*trigger))
+                .filter(|trigger| !repairs.has(*trigger))
                 .filter(can_be_had)
                 .collect()
         }
         _ => Vec::new(),
     };
-    let (squares, behind_it) = recovery.trial(passage.target, |recovery, taken| {
+    let (squares, behind_it) = repairs.trial(passage.target, |repairs, taken| {
         (
-            super::standing_room(recovery.zones, taken),
-            lost.iter().find(|trigger| recovery.has(**trigger)),
+            super::standing_room(repairs.zones, taken),
+            lost.iter().find(|trigger| repairs.has(**trigger)),
         )
     });
     // A lever behind its own door makes a shortcut, but a key there is a mistake.
@@ -72,7 +72,7 @@ pub fn score(recovery: &mut Recovery, passage: &ZonePassage) -> Score {
         looks = if plan.thing(*trigger).kind == Kind::Key { Looks::Mistaken } else { Looks::Meant };
     }
     let own_square = usize::from(
-        looks >= Looks::Mistaken && !recovery.zones.facts[passage.target.index()].can_stand,
+        looks >= Looks::Mistaken && !repairs.zones.facts[passage.target.index()].can_stand,
     );
     let is_ready = lost.is_empty() || behind_it.is_some();
     Score {

@@ -1,25 +1,25 @@
-//! Numbers a sheet's locks and the triggers that they wait on, and says which of them bear on a
+//! Numbers a sheet's barriers and the triggers that they wait on, and says which of them bear on a
 //! square.
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Features, Lock};
+use super::graph::{Barrier, Features};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorKey, Place, Square, ThingKey};
 use crate::travel::play::scan::{BARE, Classifier};
 
 #[derive(Default)]
-pub struct Locks {
-    pub locks: Vec<Lock>,
+pub struct Barriers {
+    pub barriers: Vec<Barrier>,
     pub triggers: Vec<ThingKey>,
     /// Those of the triggers that are switches, by their number.
     pub switches: Vec<usize>,
-    lock_of: FxHashMap<ThingKey, usize>,
+    barrier_of: FxHashMap<ThingKey, usize>,
     fires: FxHashMap<Place, Vec<usize>>,
     feature_table: FxHashMap<Features, u32>,
 }
 
-impl Locks {
+impl Barriers {
     pub fn of(plan: &Plan) -> Self {
         let mut all = Self {
             feature_table: FxHashMap::from_iter([(Features::default(), BARE)]),
@@ -39,8 +39,8 @@ impl Locks {
                 numbers.insert(trigger, number);
                 needs.push(number);
             }
-            all.lock_of.insert(key, all.locks.len());
-            all.locks.push(Lock { thing: key, needs });
+            all.barrier_of.insert(key, all.barriers.len());
+            all.barriers.push(Barrier { thing: key, needs });
         }
         all
     }
@@ -72,20 +72,24 @@ impl Locks {
     }
 }
 
-impl Classifier for Locks {
+impl Classifier for Barriers {
     fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
         self.fires.keys().filter(move |place| place.floor == floor).map(|place| place.square)
     }
 
-    /// Squares with the same locks and triggers have the same number.
+    /// Squares with the same barriers and triggers have the same number.
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
-        let locks: Vec<_> = floor
+        let barriers: Vec<_> = floor
             .barriers_at(square)
-            .filter_map(|(key, _)| self.lock_of.get(&key).copied())
+            .filter_map(|(key, _)| self.barrier_of.get(&key).copied())
             .collect();
         let features = Features {
-            needs: locks.iter().flat_map(|lock| &self.locks[*lock].needs).copied().collect(),
-            locks,
+            needs: barriers
+                .iter()
+                .flat_map(|barrier| &self.barriers[*barrier].needs)
+                .copied()
+                .collect(),
+            barriers,
             fires: self.fires.get(&square.on(floor.handle)).cloned().unwrap_or_default(),
         };
         self.number(features)

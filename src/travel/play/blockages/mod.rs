@@ -6,7 +6,7 @@
 //! mending would give the most back, following each key found to its lock. It takes all that it
 //! would give back, and the next is chosen from what is left.
 
-mod recovery;
+mod repairs;
 mod stranded;
 mod suspects;
 
@@ -17,17 +17,17 @@ use super::zones::{Obstacle, Zone, ZonePassage, Zones};
 use crate::plan::Plan;
 use crate::sheet::{Place, Thing, ThingKey};
 use crate::travel::{Cancel, Cancelled};
-use recovery::Recovery;
+use repairs::Repairs;
 
 /// How far along a ledge its other squares are still counted as part of it.
 const LONGEST_EDGE: i32 = 8;
 
-/// After this many barriers, a gate is blamed without asking whether a ledge is behind it.
+/// After this many blockages, a gate is blamed without asking whether a ledge is behind it.
 const MOST_TRACED: usize = 64;
 
 /// Where the party is stopped.
 #[derive(Debug, Clone)]
-pub struct Barrier {
+pub struct Blockage {
     pub from: Place,
     pub to: Place,
     pub obstacle: Obstacle,
@@ -44,15 +44,15 @@ pub struct Barrier {
 }
 
 #[derive(Debug)]
-pub struct Barriers {
+pub struct Blockages {
     zones: Zones,
-    /// For each zone, the index of its barrier.
+    /// For each zone, the index of its blockage.
     owners: Vec<Option<u32>>,
     /// In the order that they were blamed.
-    pub all: Vec<Barrier>,
+    pub all: Vec<Blockage>,
 }
 
-impl Barriers {
+impl Blockages {
     /// `None` if the lost squares are too broken up to look through.
     pub fn find(plan: &Plan, plays: &Plays, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
         let Some(mut zones) =
@@ -61,7 +61,7 @@ impl Barriers {
             return Ok(None);
         };
         suspects::add_missing_passages(plan, &mut zones);
-        let mut recovery = Recovery::new(plan, plays, &zones);
+        let mut repairs = Repairs::new(plan, plays, &zones);
         let mut blame =
             Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
         let (mut suspects, mut queue) = (Vec::new(), BinaryHeap::new());
@@ -72,10 +72,10 @@ impl Barriers {
                 .flat_map(|source| zones.leaving(source).chunk_by(suspects::are_alike))
             {
                 cancel.check()?;
-                if recovery.owner(group[0].target).is_none() {
+                if repairs.owner(group[0].target).is_none() {
                     let passage = suspects::likeliest(group);
                     queue.push((
-                        suspects::score(&mut recovery, passage),
+                        suspects::score(&mut repairs, passage),
                         std::cmp::Reverse(suspects.len()),
                         round,
                     ));
@@ -85,55 +85,57 @@ impl Barriers {
             let Some((score, number, scored_in)) = queue.pop() else { break };
             cancel.check()?;
             let (passage, group) = suspects[number.0];
-            if recovery.owner(passage.target).is_some() {
+            if repairs.owner(passage.target).is_some() {
                 continue;
             }
             if scored_in != round {
-                queue.push((suspects::score(&mut recovery, passage), number, round));
+                queue.push((suspects::score(&mut repairs, passage), number, round));
                 continue;
             }
-            let earlier = passage.source.and_then(|source| recovery.owner(source));
+            let earlier = passage.source.and_then(|source| repairs.owner(source));
             let owner = match earlier.filter(|_| !stands_alone(plan, passage)) {
                 Some(owner) => owner,
-                None => {
-                    blame.add(barrier(plan, &zones, passage, group), score.looks_meant(), cancel)?
-                }
+                None => blame.add(
+                    blockage(plan, &zones, passage, group),
+                    score.looks_meant(),
+                    cancel,
+                )?,
             };
-            let taken = recovery.mend(passage.target, owner);
+            let taken = repairs.mend(passage.target, owner);
             blame.all[owner as usize].squares += standing_room(&zones, &taken);
             sources.extend(taken.into_iter().map(Some));
             round += 1;
         }
-        let owners = recovery.into_owners();
+        let owners = repairs.into_owners();
         Ok(Some(Self { zones, owners, all: blame.all }))
     }
 
-    /// The index of the barrier that cuts a square off.
+    /// The index of the blockage that cuts a square off.
     pub fn of(&self, place: Place) -> Option<usize> {
         self.owners[self.zones.of(place)?.index()].map(|owner| owner as usize)
     }
 }
 
-/// The barriers so far, and what is needed to look behind each new one for its own cause.
+/// The blockages so far, and what is needed to look behind each new one for its own cause.
 struct Blame<'a> {
     plan: &'a Plan,
     plays: &'a Plays,
     /// The squares that some play gets to, divided when first needed.
     reached: Option<Option<Zones>>,
     dangling: Option<ThingKey>,
-    all: Vec<Barrier>,
+    all: Vec<Blockage>,
 }
 
 impl Blame<'_> {
-    /// Returns the index of the barrier, or of what it comes down to.
+    /// Returns the index of the blockage, or of what it comes down to.
     fn add(
         &mut self,
-        mut barrier: Barrier,
+        mut blockage: Blockage,
         looks_meant: bool,
         cancel: &Cancel,
     ) -> Result<u32, Cancelled> {
         let Self { plan, plays, .. } = *self;
-        if let Obstacle::Gate(gate) = barrier.obstacle
+        if let Obstacle::Gate(gate) = blockage.obstacle
             && self.all.len() < MOST_TRACED
         {
             if self.reached.is_none() {
@@ -144,11 +146,11 @@ impl Blame<'_> {
                 )?);
             }
             if let Some(reached) = self.reached.as_ref().and_then(Option::as_ref)
-                && let Some(ledge) = stranded::ledge(plan, reached, gate, barrier.from)
+                && let Some(ledge) = stranded::ledge(plan, reached, gate, blockage.from)
             {
-                return Ok(self.index_of(Barrier {
+                return Ok(self.index_of(Blockage {
                     is_way_back: true,
-                    ..self::barrier(plan, reached, ledge, &[])
+                    ..self::blockage(plan, reached, ledge, &[])
                 }));
             }
         }
@@ -156,24 +158,26 @@ impl Blame<'_> {
         // leads nowhere.
         if let Some(key) = self.dangling.filter(|_| looks_meant) {
             let at = plan.thing(key).place();
-            barrier = Barrier {
+            blockage = Blockage {
                 from: at,
                 to: at,
                 obstacle: Obstacle::Dangling(key),
                 along: Vec::new(),
-                ..barrier
+                ..blockage
             };
-            return Ok(self.index_of(barrier));
+            return Ok(self.index_of(blockage));
         }
-        self.all.push(barrier);
+        self.all.push(blockage);
         Ok(self.all.len() as u32 - 1)
     }
 
-    /// Adds a barrier, unless it is there already.
-    fn index_of(&mut self, barrier: Barrier) -> u32 {
-        let known =
-            self.all.iter().position(|known| (known.from, known.to) == (barrier.from, barrier.to));
-        self.all.extend(known.is_none().then_some(barrier));
+    /// Adds a blockage, unless it is there already.
+    fn index_of(&mut self, blockage: Blockage) -> u32 {
+        let known = self
+            .all
+            .iter()
+            .position(|known| (known.from, known.to) == (blockage.from, blockage.to));
+        self.all.extend(known.is_none().then_some(blockage));
         known.unwrap_or(self.all.len() - 1) as u32
     }
 }
@@ -194,7 +198,7 @@ fn dangling(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     things.find(|(_, thing)| leads_nowhere(thing) && is_at_hand(thing)).map(|(key, _)| key)
 }
 
-/// Whether an obstacle beyond another barrier is a barrier of its own. A ledge or glass is not,
+/// Whether an obstacle beyond another blockage is a blockage of its own. A ledge or glass is not,
 /// since the party is stopped before it gets there.
 fn stands_alone(plan: &Plan, passage: &ZonePassage) -> bool {
     match passage.obstacle {
@@ -204,12 +208,12 @@ fn stands_alone(plan: &Plan, passage: &ZonePassage) -> bool {
     }
 }
 
-fn barrier(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePassage]) -> Barrier {
+fn blockage(plan: &Plan, zones: &Zones, passage: &ZonePassage, group: &[ZonePassage]) -> Blockage {
     let is_near = |other: &Place| {
         other.floor == passage.to.floor
             && (1..=LONGEST_EDGE).contains(&other.square.distance(passage.to.square))
     };
-    Barrier {
+    Blockage {
         from: passage.from,
         to: passage.to,
         obstacle: passage.obstacle.unwrap_or(Obstacle::Sealed),

@@ -14,8 +14,7 @@ const HEADING: &str = "# Written by `crawlspace export --to gdscript`. Lengths a
 /// through.
 const LETS_THROUGH: &str = "
 
-# Whether a door rule lets a body through: its class first, then the opening with its margin. \
-                            Nothing crouches under a
+# Whether a door rule lets a body through: its class first, then the opening with its margin. Nothing crouches under a
 # rule. The party has no class, so give it SizeClass.TINY.
 static func lets_through(rule: String, size_class: int, width: float, height: float) -> bool:
 \tif not DOOR_RULES.has(rule) or size_class > DOOR_RULES[rule][\"largest\"]:

@@ -29,6 +29,8 @@ pub struct SiblingCache {
 struct FolderLinks {
     /// By the name of the sheet that has them.
     by_sheet: BTreeMap<String, BTreeSet<Link>>,
+    /// For each sheet that such a link names, the sheets that have the link or once had it.
+    named_by: BTreeMap<String, BTreeSet<String>>,
     /// The sheets that may have such links, but cannot be read.
     unreadable: BTreeSet<String>,
 }
@@ -69,14 +71,9 @@ impl SiblingCache {
         let links =
             self.folders.entry(folder.to_owned()).or_insert_with(|| FolderLinks::read(&path));
         links.unreadable.remove(&name);
-        links.by_sheet.insert(name.clone(), links_elsewhere(&own.sheet));
+        links.insert(name.clone(), links_elsewhere(&own.sheet));
         if finds_awaited {
-            siblings.awaited = links
-                .by_sheet
-                .keys()
-                .flat_map(|other| links.ids_awaited(other, &name))
-                .map(str::to_owned)
-                .collect();
+            siblings.awaited = links.ids_awaited_in(&name);
         }
         siblings.upstream = links.upstream_of(&name).into_keys().map(str::to_owned).collect();
         // One that is named directly has the fault `missing-content`.
@@ -140,26 +137,35 @@ impl FolderLinks {
                 Err(_) => None,
             };
             match snapshot {
-                Some(snapshot) => {
-                    _ = links.by_sheet.insert(sheet_name(other), links_elsewhere(&snapshot.sheet))
-                }
+                Some(snapshot) => links.insert(sheet_name(other), links_elsewhere(&snapshot.sheet)),
                 None => _ = links.unreadable.insert(sheet_name(other)),
             }
         }
         links
     }
 
+    fn insert(&mut self, sheet: String, links: BTreeSet<Link>) {
+        for (named, _) in links.iter().filter_map(Link::elsewhere) {
+            self.named_by.entry(named.to_owned()).or_default().insert(sheet.clone());
+        }
+        self.by_sheet.insert(sheet, links);
+    }
+
     fn links_of(&self, sheet: &str) -> impl Iterator<Item = (&str, &str)> + use<'_> {
         self.by_sheet.get(sheet).into_iter().flatten().filter_map(Link::elsewhere)
     }
 
-    /// The ids in the sheet `named` that the sheet `waiting` waits on.
-    fn ids_awaited<'a>(
-        &'a self,
-        waiting: &str,
-        named: &'a str,
-    ) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.links_of(waiting).filter(move |(sheet, _)| *sheet == named).map(|(_, id)| id)
+    /// The ids in one sheet that any sheet waits on.
+    fn ids_awaited_in(&self, named: &str) -> BTreeSet<String> {
+        let mut ids = BTreeSet::new();
+        for waiting in self.named_by.get(named).into_iter().flatten() {
+            for (sheet, id) in self.links_of(waiting) {
+                if sheet == named {
+                    ids.insert(id.to_owned());
+                }
+            }
+        }
+        ids
     }
 
     /// The sheets that `own` waits on at any remove, each with those on the way that wait on it.

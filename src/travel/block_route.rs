@@ -25,7 +25,7 @@ pub struct BlockRouter<'a> {
 
 /// The best way known into a block.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct BestWay {
     cost: u64,
     at: Place,
     from: Node,
@@ -122,7 +122,7 @@ impl<'a> BlockRouter<'a> {
     /// through.
     fn search(&mut self, first: Node, from: Place, goal: Goal) -> Option<Vec<Node>> {
         let blocks = self.blocks;
-        let mut best = vec![Arrival { cost: u64::MAX, at: from, from: first }; blocks.areas.len()];
+        let mut best = vec![BestWay { cost: u64::MAX, at: from, from: first }; blocks.areas.len()];
         best[first.index()].cost = 0;
         let mut queue = BinaryHeap::from([Reverse((0, first))]);
         let mut skies = BTreeSet::new();
@@ -151,7 +151,7 @@ impl<'a> BlockRouter<'a> {
                 let price = if is_allowed { 1 } else { REFUSED };
                 let cost = cost + here.at.square.distance(near.square) as u64 + price;
                 if cost < best[next.index()].cost {
-                    best[next.index()] = Arrival { cost, at: far, from: block };
+                    best[next.index()] = BestWay { cost, at: far, from: block };
                     queue.push(Reverse((cost, next)));
                 }
             }

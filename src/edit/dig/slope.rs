@@ -10,14 +10,14 @@ use crate::sheet::{Direction, Floor, Ground, Length, Rules, Square, Terrain, wor
 const EASY_RISE: Length = Length::metres(1);
 
 /// An unbroken run of rock on a line, with the heights that it must meet at its two ends.
-pub struct Stretch<'a> {
+pub struct RockRun<'a> {
     line: &'a Polyline,
     rock: Range<usize>,
     from: Length,
     to: Length,
 }
 
-pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<Stretch<'a>> {
+pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<RockRun<'a>> {
     let (mut stretches, mut next) = (Vec::new(), 0);
     for run in line.chunk_by(|a, b| floor.is_open(*a) == floor.is_open(*b)) {
         let rock = next..next + run.len();
@@ -30,7 +30,7 @@ pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<St
             let to =
                 line.get(rock.end).and_then(|after| sill(floor, rules, *after, line[rock.end - 1]));
             let [from, to] = [from.or(to), to.or(from)].map(Option::unwrap_or_default);
-            stretches.push(Stretch { line, rock, from, to });
+            stretches.push(RockRun { line, rock, from, to });
         }
     }
     stretches
@@ -58,7 +58,7 @@ fn ramps_for(whole: Length, each: Length) -> usize {
     }
 }
 
-impl Stretch<'_> {
+impl RockRun<'_> {
     pub fn rise(&self) -> Length {
         self.to - self.from
     }

@@ -103,7 +103,7 @@ macro_rules! with_commands {
                 "connect" Connect(place: Option<PlaceArg>) => links::connect, Edit;
                 /// Wire the thing to the one at a place, or remove that wire if it is there. Either
                 /// thing may be the trigger.
-                "wire" Wire(wire: Wire, place: PlaceArg) => wires::wire, Edit;
+                "wire" Wire(wire: WireChoice, place: PlaceArg) => wires::wire, Edit;
                 /// Jump along a link to or from the thing.
                 "follow" Follow => links::follow;
                 /// Change an id, and every link to it.

@@ -91,7 +91,7 @@ keywords! {
     ResolveScope, "word" { "square" => Square, "all" => All }
     Tilt, "word" { "up" => Up, "down" => Down, "level" => Level }
     Claim, "word" { "can" => Can, "cannot" => Cannot }
-    Wire, "wire" {
+    WireChoice, "wire" {
         "opens" => Opens, "shuts" => Shuts, "toggles" => Toggles, "holds" => Holds, "waits" => Waits, "unlocks" => Unlocks
     }
 }
@@ -112,7 +112,7 @@ pub enum ResolveScope {
 
 /// What a trigger can have to do with a gate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Wire {
+pub enum WireChoice {
     Opens,
     Shuts,
     Toggles,

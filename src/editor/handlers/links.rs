@@ -2,7 +2,7 @@
 
 use super::wires::{self, WireEnds};
 use crate::edit::{Action, Draft, SeededRng};
-use crate::editor::command::{OldId, PlaceArg, Wire};
+use crate::editor::command::{OldId, PlaceArg, WireChoice};
 use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
@@ -50,9 +50,9 @@ pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome 
         there.iter().find(|(_, thing)| wanted(thing)).map(|(other, _)| *other)
     };
     let said = if let Some(trigger) = find(&Thing::is_trigger).filter(|_| is_barrier(source)) {
-        return wires::toggle(editor, Wire::Waits, WireEnds { trigger, gate: key });
+        return wires::toggle(editor, WireChoice::Waits, WireEnds { trigger, gate: key });
     } else if let Some(gate) = find(&is_barrier).filter(|_| source.is_trigger()) {
-        return wires::toggle(editor, Wire::Waits, WireEnds { trigger: key, gate });
+        return wires::toggle(editor, WireChoice::Waits, WireEnds { trigger: key, gate });
     } else if matches!(source.kind, Kind::Pit | Kind::Teleporter) && source.place() != target {
         let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor))
             == Some(target);

@@ -2,7 +2,7 @@
 
 use super::links::linkable_id;
 use crate::edit::{Draft, SeededRng};
-use crate::editor::command::{PlaceArg, Wire};
+use crate::editor::command::{PlaceArg, WireChoice};
 use crate::editor::{Command, Editor, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Link, Name, Thing, ThingKey, WireEffect, WireKind};
@@ -17,7 +17,7 @@ pub struct WireEnds {
     pub gate: ThingKey,
 }
 
-impl Wire {
+impl WireChoice {
     /// In the order of the menu.
     const ALL: [Self; 6] =
         [Self::Unlocks, Self::Opens, Self::Shuts, Self::Toggles, Self::Holds, Self::Waits];
@@ -82,12 +82,12 @@ pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     let (plan, here) = (editor.plan(), keys_here(editor));
     // From a pit or a teleporter, pointing says where it lands, even if a trigger lies there.
     let is_wirable = !matches!(plan.thing(source).kind, Kind::Pit | Kind::Teleporter);
-    let wires: Vec<_> = Wire::ALL
+    let wires: Vec<_> = WireChoice::ALL
         .into_iter()
         .filter_map(|wire| Some((wire, wire.ends(plan, source, &here)?)))
         .collect();
     let &(first, ends) = wires.first().filter(|_| is_wirable)?;
-    if wires.len() == 1 || (first == Wire::Unlocks && ends.trigger == source) {
+    if wires.len() == 1 || (first == WireChoice::Unlocks && ends.trigger == source) {
         return Some(toggle(editor, first, ends));
     }
     let items = wires.into_iter().map(|(wire, ends)| {
@@ -102,7 +102,7 @@ pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     Some(editor.show_menu(&title, items))
 }
 
-pub fn wire(editor: &mut Editor, wire: Wire, place: PlaceArg) -> Outcome {
+pub fn wire(editor: &mut Editor, wire: WireChoice, place: PlaceArg) -> Outcome {
     editor.open.thing_here()?;
     let (plan, here, (place, named)) =
         (editor.plan(), keys_here(editor), editor.open.resolve(&place)?);
@@ -114,16 +114,18 @@ pub fn wire(editor: &mut Editor, wire: Wire, place: PlaceArg) -> Outcome {
         .take(if named.is_some() { 1 } else { usize::MAX })
         .find_map(|other| wire.ends(plan, other, &here));
     let needs = match wire {
-        Wire::Opens | Wire::Shuts | Wire::Toggles => "a trigger and a door, a pit or a teleporter",
-        Wire::Holds => "a plate and a door, a pit or a teleporter",
-        Wire::Waits => "a trigger and a door or a cover",
-        Wire::Unlocks => "a key and a door",
+        WireChoice::Opens | WireChoice::Shuts | WireChoice::Toggles => {
+            "a trigger and a door, a pit or a teleporter"
+        }
+        WireChoice::Holds => "a plate and a door, a pit or a teleporter",
+        WireChoice::Waits => "a trigger and a door or a cover",
+        WireChoice::Unlocks => "a key and a door",
     };
     toggle(editor, wire, ends.ok_or_else(|| format!("that wire joins {needs}"))?)
 }
 
 /// Puts the wire in, or takes it out if it is there.
-pub fn toggle(editor: &mut Editor, wire: Wire, ends: WireEnds) -> Outcome {
+pub fn toggle(editor: &mut Editor, wire: WireChoice, ends: WireEnds) -> Outcome {
     let (trigger, gate) =
         (editor.plan().thing(ends.trigger).clone(), editor.plan().thing(ends.gate).clone());
     let is_wanted = !wire.is_between(&trigger, &gate);

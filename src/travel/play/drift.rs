@@ -5,13 +5,13 @@ use super::regions::Region;
 use crate::travel::adjacency::{Adjacency, Node};
 
 /// Regions that all lead to each other, in order.
-pub type Circuit = Vec<Region>;
+pub type Component = Vec<Region>;
 
 pub struct Drift {
-    /// The circuit that the party lands in.
-    pub landing: Circuit,
+    /// The component that the party lands in.
+    pub landing: Component,
     /// Those that it can go on to and never leave, in order.
-    pub dead_ends: Vec<Circuit>,
+    pub dead_ends: Vec<Component>,
 }
 
 impl Drift {
@@ -29,18 +29,18 @@ impl Drift {
         );
         let (component, count) = graph.components();
 
-        let mut circuits = vec![Circuit::new(); count];
+        let mut components = vec![Component::new(); count];
         for (region, number) in regions.iter().zip(&component) {
-            circuits[number.index()].push(*region);
+            components[number.index()].push(*region);
         }
-        let landing = circuits[component[node(landing).index()].index()].clone();
+        let landing = components[component[node(landing).index()].index()].clone();
         for (from, to) in graph.pairs() {
             if component[from.index()] != component[to.index()] {
-                circuits[component[from.index()].index()].clear();
+                components[component[from.index()].index()].clear();
             }
         }
-        circuits.retain(|circuit| !circuit.is_empty());
-        circuits.sort_unstable();
-        Self { landing, dead_ends: circuits }
+        components.retain(|component| !component.is_empty());
+        components.sort_unstable();
+        Self { landing, dead_ends: components }
     }
 }

@@ -64,7 +64,7 @@ struct Scan<'a, C> {
     pieces: Vec<Provisional>,
     two_way: Vec<(Label, Label)>,
     /// One-way moves, square by square.
-    drops: Vec<[End; 2]>,
+    drops: Vec<[MoveEnd; 2]>,
     /// Of the lowest and the highest open square so far.
     heights: Option<(Length, Length)>,
 }
@@ -77,7 +77,7 @@ struct Provisional {
 }
 
 /// One end of a move.
-type End = (SquareIndex, Label);
+type MoveEnd = (SquareIndex, Label);
 
 /// An open stretch, with its label.
 struct Labelled {
@@ -247,7 +247,7 @@ impl<C: Classifier> Scan<'_, C> {
                 let ends = end(stairs.place())
                     .filter(|(_, label)| way.is_ok() && label.is_stood_on())
                     .zip(end(far));
-                self.drops.extend(ends.map(<[End; 2]>::from));
+                self.drops.extend(ends.map(<[MoveEnd; 2]>::from));
             }
         }
     }

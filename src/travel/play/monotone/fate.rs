@@ -35,7 +35,7 @@ impl TrapFate {
         // one-way moves.
         let has_a_choice = beyond.order.iter().any(|region| graph.goals[region.index()]);
         let place = if has_a_choice { vec![drift.landing] } else { drift.dead_ends };
-        let place = place.iter().map(|circuit| circuit[0]).collect();
+        let place = place.iter().map(|component| component[0]).collect();
         if beyond.relevant.is_subset(&beyond.fired) {
             return Ok(Self { place, lacking: Vec::new(), is_dead_end: !has_a_choice });
         }

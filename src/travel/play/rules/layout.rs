@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::logic::Fact;
+use super::logic::BitFact;
 use super::machine::{GateBits, KeyBits};
 use super::{Bit, BitChange, Machine};
 use crate::plan::{Condition, Gate, Plan};
@@ -174,7 +174,7 @@ impl<'a> Layout<'a> {
             self.shared_bits.insert(effects, bit);
             bit
         };
-        bits.open = Some(Fact { bit, value: !controls.starts_open });
+        bits.open = Some(BitFact { bit, value: !controls.starts_open });
     }
 
     /// Chooses how the key that a door takes is counted as spent.
@@ -275,7 +275,7 @@ impl<'a> Layout<'a> {
     fn add_piles(&mut self) {
         for thing in self.plan.sheet().things.values() {
             if thing.kind == Kind::Weight {
-                let is_still_there = Fact { bit: self.new_bit(), value: false };
+                let is_still_there = BitFact { bit: self.new_bit(), value: false };
                 self.machine.piles.entry(thing.place()).or_default().push(is_still_there);
                 self.machine.weights += 1;
             }
@@ -285,7 +285,7 @@ impl<'a> Layout<'a> {
         }
         for site in self.machine.weight_sites.clone() {
             if !self.machine.piles.contains_key(&site) {
-                let was_put_there = Fact { bit: self.new_bit(), value: true };
+                let was_put_there = BitFact { bit: self.new_bit(), value: true };
                 self.machine.piles.insert(site, vec![was_put_there]);
             }
         }

@@ -11,7 +11,7 @@ pub struct Bit(pub u32);
 
 /// Something that is true while a bit has this value, such as that a gate is open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Fact {
+pub struct BitFact {
     pub bit: Bit,
     pub value: bool,
 }
@@ -57,7 +57,7 @@ impl Bit {
     }
 }
 
-impl Fact {
+impl BitFact {
     pub fn is_true(self) -> Cond {
         Cond::Is(self.bit, self.value)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::logic::Fact;
+use super::logic::BitFact;
 use super::{Bit, BitChange, BitSettings, Cond};
 use crate::sheet::{Name, Place, ThingKey};
 
@@ -29,7 +29,7 @@ pub struct Machine {
     pub(super) gates: BTreeMap<ThingKey, GateBits>,
     pub(super) key_types: BTreeMap<Name, KeyBits>,
     /// For a square: that it has a first weight on it, a second, and so on.
-    pub(super) piles: BTreeMap<Place, Vec<Fact>>,
+    pub(super) piles: BTreeMap<Place, Vec<BitFact>>,
     /// The squares of the plates that hold a gate.
     pub(super) plates: FxHashSet<Place>,
     /// Those, and the squares of the plates that a weight disarms. A weight can be left nowhere
@@ -46,7 +46,7 @@ pub struct Machine {
 pub(super) struct GateBits {
     /// That it is open when it is not held. A gate that only waits for triggers needs no bit for
     /// that.
-    pub open: Option<Fact>,
+    pub open: Option<BitFact>,
     pub starts_open: bool,
     /// Whether each of the triggers that it waits for has fired.
     pub waits_for: Vec<Bit>,
@@ -86,7 +86,7 @@ impl Machine {
             && self.open_facts().eq(other.open_facts())
     }
 
-    fn open_facts(&self) -> impl Iterator<Item = (ThingKey, Fact)> {
+    fn open_facts(&self) -> impl Iterator<Item = (ThingKey, BitFact)> {
         self.gates.iter().filter_map(|(key, gate)| Some((*key, gate.open?)))
     }
 

@@ -27,12 +27,12 @@ pub struct KeysCarried {
 }
 
 /// Carries a move out as it unfolds.
-struct Runner {
+struct PartyRun {
     settings: BitSettings,
     happenings: Vec<Happening>,
 }
 
-impl Runner {
+impl PartyRun {
     fn new(settings: BitSettings) -> Self {
         Self { settings, happenings: Vec::new() }
     }
@@ -42,7 +42,7 @@ impl Runner {
     }
 }
 
-impl Follower for Runner {
+impl Follower for PartyRun {
     fn branch(self, cond: Cond) -> Branches<Self> {
         let holds = self.settings.holds(&cond);
         Branches::decided(self, holds)
@@ -64,9 +64,9 @@ impl Follower for Runner {
 impl Party {
     /// The party as it is after arriving on a square, and falling if it must.
     pub fn begin(machine: &Machine, plan: &Plan, place: Place) -> (Self, Vec<Happening>) {
-        let mut ends = machine.unfold_arrival(plan, place, Runner::new(machine.untouched()));
-        let (at, runner) = ends.pop().expect("an arrival is never refused");
-        runner.finish(at)
+        let mut ends = machine.unfold_arrival(plan, place, PartyRun::new(machine.untouched()));
+        let (at, run) = ends.pop().expect("an arrival is never refused");
+        run.finish(at)
     }
 
     /// The party after a move, unless the move is refused.
@@ -76,10 +76,10 @@ impl Party {
         plan: &Plan,
         party_move: PartyMove,
     ) -> Option<(Self, Vec<Happening>)> {
-        let runner = Runner::new(self.settings.clone());
-        let mut ends = machine.unfold(plan, self.at, party_move, runner);
-        let (at, runner) = ends.pop()?;
-        Some(runner.finish(at))
+        let run = PartyRun::new(self.settings.clone());
+        let mut ends = machine.unfold(plan, self.at, party_move, run);
+        let (at, run) = ends.pop()?;
+        Some(run.finish(at))
     }
 
     pub fn finds_open(&self, machine: &Machine, gate: ThingKey) -> bool {
@@ -114,16 +114,16 @@ impl Party {
         if self.has_fired(machine, thing) {
             return None;
         }
-        let mut runner = Runner::new(self.settings.clone());
+        let mut run = PartyRun::new(self.settings.clone());
         if plan.thing(thing).is_trigger() {
-            machine.fire(plan, thing, &Cond::Always(true), &mut runner);
+            machine.fire(plan, thing, &Cond::Always(true), &mut run);
         } else {
-            runner = machine.take(plan.thing(thing).place(), runner)?;
+            run = machine.take(plan.thing(thing).place(), run)?;
         }
-        if runner.settings == self.settings {
+        if run.settings == self.settings {
             return None;
         }
-        Some(Self { at: self.at, settings: runner.settings })
+        Some(Self { at: self.at, settings: run.settings })
     }
 
     /// The party with a square's triggers marked as fired, though they have done nothing.

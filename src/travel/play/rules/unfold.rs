@@ -34,13 +34,13 @@ pub enum Happening {
 }
 
 /// A follower while pits and teleporters carry it.
-struct Carried<'a, F> {
+struct CarriedFollower<'a, F> {
     machine: &'a Machine,
     plan: &'a Plan,
     follower: F,
 }
 
-impl<F: Follower> Rider for Carried<'_, F> {
+impl<F: Follower> Rider for CarriedFollower<'_, F> {
     fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self> {
         let Self { machine, plan, follower } = self;
         let open = follower.branch(machine.is_open(gate, at));
@@ -257,7 +257,7 @@ impl Machine {
         arrival: Arrival,
         follower: F,
     ) -> Vec<(Place, F)> {
-        let rider = Carried { machine: self, plan, follower };
+        let rider = CarriedFollower { machine: self, plan, follower };
         let ends = falls::carry(plan, place, arrival, rider);
         ends.into_iter().map(|(end, rider)| (end, rider.follower)).collect()
     }

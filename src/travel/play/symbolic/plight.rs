@@ -10,12 +10,12 @@ use super::model::{Model, PlayState};
 use crate::sheet::ThingKey;
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
-use crate::travel::play::drift::{Circuit, Drift};
+use crate::travel::play::drift::{Component, Drift};
 use crate::travel::play::regions::Region;
 
 /// How things stand with a party that has lost.
 pub struct Plight {
-    place: Vec<Circuit>,
+    place: Vec<Component>,
     /// `None` where the bound cannot tell, as when the party has one key for two locks.
     pub lack: Option<Lack>,
     /// The bits that decide whether the barred ways are open.
@@ -74,7 +74,7 @@ impl Plight {
     /// A closet more or less makes no other place, so two places are the same if each part of one
     /// meets the other.
     pub fn is_in_the_same_place(&self, other: &Self) -> bool {
-        let meet = |one: &Circuit, other: &Circuit| {
+        let meet = |one: &Component, other: &Component| {
             one.iter().any(|region| other.binary_search(region).is_ok())
         };
         let covers = |one: &Self, other: &Self| {

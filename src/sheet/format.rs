@@ -12,6 +12,7 @@ pub enum SheetFormat {
 }
 
 impl SheetFormat {
+    pub const ALL: [Self; 2] = [Self::One, Self::Two];
     pub const NEWEST: Self = Self::Two;
 
     pub fn number(self) -> i64 {

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{Length, limits};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layer {
     Heights,
     Ceilings,

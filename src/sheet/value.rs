@@ -21,6 +21,11 @@ pub fn text(value: &Value) -> Result<&str, String> {
     value.as_str().ok_or_else(|| mismatch("text in quotes", value))
 }
 
+/// Like [`text`], as a copy.
+pub fn string(value: &Value) -> Result<String, String> {
+    text(value).map(str::to_owned)
+}
+
 /// A list of texts, or one text standing for a list of one.
 pub fn texts(value: &Value) -> Result<Vec<&str>, String> {
     match value {

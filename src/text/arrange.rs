@@ -17,77 +17,142 @@ pub struct OutputBlock<'a> {
     pub text: Cow<'a, str>,
 }
 
-/// Puts the tables that `table_of` picks out into the order `wanted`.
+/// One of a sheet's lists of tables.
+#[derive(Clone, Copy)]
+pub enum TableList {
+    Floors,
+    ThingsOn(FloorKey),
+    Expects,
+}
+
+impl TableList {
+    /// The table that has this list.
+    pub fn parent(self) -> Owner {
+        match self {
+            Self::Floors | Self::Expects => Owner::Root,
+            Self::ThingsOn(floor) => Owner::Floor(floor),
+        }
+    }
+
+    /// The list's key in that table.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Floors => "floor",
+            Self::ThingsOn(_) => "thing",
+            Self::Expects => "expect",
+        }
+    }
+
+    /// The table of this list that a block moves with. A floor takes its things' blocks along.
+    fn table_of(self, block: &OutputBlock) -> Option<Owner> {
+        match (self, block.owner) {
+            (Self::Floors, _) => block.floor.map(Owner::Floor),
+            (Self::ThingsOn(floor), Owner::Thing(_)) if block.floor == Some(floor) => {
+                Some(block.owner)
+            }
+            (Self::Expects, Owner::Expect(_)) => Some(block.owner),
+            _ => None,
+        }
+    }
+
+    /// The index among `blocks` at which a table is added to the end of this list.
+    fn end(self, blocks: &[OutputBlock]) -> usize {
+        let last = blocks.iter().rposition(|block| match self {
+            Self::Floors => block.floor.is_some(),
+            Self::ThingsOn(floor) => block.floor == Some(floor),
+            Self::Expects => block.owner != Owner::Root,
+        });
+        match (last, self) {
+            (Some(last), _) => last + 1,
+            (None, Self::Expects) => blocks.len(),
+            (None, Self::Floors | Self::ThingsOn(_)) => 0,
+        }
+    }
+}
+
+/// Puts the tables of `list` into the order `wanted`.
 ///
 /// A table that is already in order stays where it is. A moved or new table goes before the next
-/// one that stayed, or else at `end`. A deleted table takes its own comments along. `fresh` makes
-/// the blocks of a new table.
+/// one that stayed, or else at the end of the list. A deleted table takes its own comments along.
+/// `new_blocks` gives the blocks of a table that the list did not have.
 pub fn arrange<'a>(
     blocks: Vec<OutputBlock<'a>>,
-    table_of: impl Fn(&OutputBlock) -> Option<Owner>,
+    list: TableList,
     wanted: &[Owner],
-    end: usize,
-    fresh: &mut impl FnMut(Owner) -> Vec<OutputBlock<'a>>,
+    mut new_blocks: impl FnMut(Owner) -> Vec<OutputBlock<'a>>,
 ) -> Vec<OutputBlock<'a>> {
-    let mut found: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
-    for (index, block) in blocks.iter().enumerate() {
-        if let Some(table) = table_of(block) {
-            found.entry(table).or_default().push(index);
+    // Each wanted table is taken out of this, which leaves the deleted ones.
+    let mut unclaimed = indices_by_table(&blocks, list);
+    let mut inserted_before = FxHashMap::default();
+    let mut moved = FxHashSet::default();
+    // The blocks that go before the next table that stays.
+    let mut pending = Vec::new();
+    let mut last_to_stay = 0;
+    for &table in wanted {
+        let Some(indices) = unclaimed.remove(&table) else {
+            pending.extend(new_blocks(table));
+            continue;
+        };
+        if indices[0] < last_to_stay {
+            for index in indices {
+                pending.push(blocks[index].clone());
+                moved.insert(index);
+            }
+            continue;
+        }
+        last_to_stay = indices[0];
+        if !pending.is_empty() {
+            inserted_before.insert(last_to_stay, pending);
+            pending = Vec::new();
         }
     }
-    let mut inserted: FxHashMap<usize, Vec<OutputBlock>> = FxHashMap::default();
-    let (mut waiting, mut moved, mut reached) = (Vec::new(), FxHashSet::default(), 0);
-    for table in wanted {
-        match found.remove(table) {
-            Some(indices) if indices[0] >= reached => {
-                reached = indices[0];
-                if !waiting.is_empty() {
-                    inserted.insert(reached, std::mem::take(&mut waiting));
-                }
-            }
-            Some(indices) => {
-                waiting.extend(indices.iter().map(|index| blocks[*index].clone()));
-                moved.extend(indices);
-            }
-            None => waiting.extend(fresh(*table)),
-        }
-    }
-    let mut arranged = Vec::with_capacity(blocks.len() + waiting.len());
+
+    let end = list.end(&blocks);
+    let mut arranged = Vec::with_capacity(blocks.len() + pending.len());
     for (index, block) in blocks.into_iter().enumerate() {
         if index == end {
-            arranged.append(&mut waiting);
+            arranged.append(&mut pending);
         }
-        arranged.extend(inserted.remove(&index).into_iter().flatten());
-        if table_of(&block).is_some_and(|table| found.contains_key(&table)) {
-            let above = outline::statements(&block.text)
-                .next()
-                .map_or("", |header| &block.text[..header.lines.start]);
-            arranged.push(OutputBlock {
-                owner: Owner::Root,
-                floor: None,
-                text: set_apart(above).to_owned().into(),
-            });
+        if let Some(inserted) = inserted_before.remove(&index) {
+            arranged.extend(inserted);
+        }
+        let is_deleted = list.table_of(&block).is_some_and(|table| unclaimed.contains_key(&table));
+        if is_deleted {
+            let text = detached_comments(&block.text).to_owned();
+            arranged.push(OutputBlock { owner: Owner::Root, floor: None, text: text.into() });
         } else if !moved.contains(&index) {
             arranged.push(block);
         }
     }
-    arranged.append(&mut waiting);
+    arranged.append(&mut pending);
     arranged
 }
 
-/// Of the lines above a header, the comments that a blank line parts from it. Those are about more
-/// than one table.
-fn set_apart(above: &str) -> &str {
-    let mut end = 0;
+/// Where the blocks of each table of `list` are.
+fn indices_by_table(blocks: &[OutputBlock], list: TableList) -> FxHashMap<Owner, Vec<usize>> {
+    let mut indices: FxHashMap<Owner, Vec<usize>> = FxHashMap::default();
+    for (index, block) in blocks.iter().enumerate() {
+        if let Some(table) = list.table_of(block) {
+            indices.entry(table).or_default().push(index);
+        }
+    }
+    indices
+}
+
+/// The comments that a blank line separates from a block's header. They are about more than one
+/// table, so they outlive the block.
+fn detached_comments(block: &str) -> &str {
+    let Some(header) = outline::statements(block).next() else { return "" };
     let mut offset = 0;
     let mut last_comment_end = 0;
-    for line in above.split_inclusive('\n') {
+    let mut detached_end = 0;
+    for line in block[..header.lines.start].split_inclusive('\n') {
         offset += line.len();
         if line.trim().is_empty() {
-            end = last_comment_end;
+            detached_end = last_comment_end;
         } else {
             last_comment_end = offset;
         }
     }
-    &above[..end]
+    &block[..detached_end]
 }

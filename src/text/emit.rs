@@ -3,6 +3,7 @@
 use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+/// A key, in quotes if it needs them.
 pub fn key(name: &str) -> String {
     name.to_toml_key()
 }
@@ -13,20 +14,48 @@ pub fn value(item: &Value) -> String {
         Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_toml_value(),
-        Value::Boolean(truth) => truth.to_string(),
+        Value::Boolean(flag) => flag.to_string(),
         Value::Datetime(date) => date.to_string(),
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(value).collect::<Vec<_>>().join(", "))
-        }
+        Value::Array(items) => array(items),
         Value::Table(table) => inline_table(table),
     }
 }
 
-pub fn pair(name: &str, value_text: &str) -> String {
-    format!("{} = {value_text}", key(name))
+/// `name = source`.
+pub fn pair(name: &str, source: &str) -> String {
+    format!("{} = {source}", key(name))
+}
+
+fn array(items: &[Value]) -> String {
+    let sources: Vec<_> = items.iter().map(value).collect();
+    format!("[{}]", sources.join(", "))
 }
 
 pub fn inline_table(table: &Table) -> String {
-    let pairs: Vec<_> = table.iter().map(|(name, item)| pair(name, &value(item))).collect();
-    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+    if table.is_empty() {
+        return "{}".to_owned();
+    }
+    let pairs: Vec<_> = pairs(table).collect();
+    format!("{{ {} }}", pairs.join(", "))
+}
+
+pub(super) fn pairs(table: &Table) -> impl Iterator<Item = String> {
+    table.iter().map(|(name, item)| pair(name, &value(item)))
+}
+
+/// A blank line, a header, and a line for each pair.
+pub(super) fn block(header: &str, pairs: impl Iterator<Item = String>, line_end: &str) -> String {
+    let mut text = format!("{line_end}{header}{line_end}");
+    for pair in pairs {
+        text += &pair;
+        text += line_end;
+    }
+    text
+}
+
+/// The block of the table that the keys of `path` lead to.
+pub(super) fn table_block(path: &[&str], table: &Table, line_end: &str) -> String {
+    let keys: Vec<_> = path.iter().copied().map(key).collect();
+    let header = format!("[{}]", keys.join("."));
+    block(&header, pairs(table), line_end)
 }

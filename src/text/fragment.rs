@@ -8,8 +8,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
-use toml::{Spanned, Value};
+use toml::{Spanned, Table, Value};
 
+use super::position::line_start;
 use super::{ReadError, syntax_hints};
 use crate::sheet::words;
 
@@ -19,30 +20,39 @@ pub const MAX_PARSE_COST: usize = 4_000_000;
 pub const TOO_MANY_VALUES: &str =
     "over the limit on TOML values in one file; keep bulk data outside the sheet";
 
-pub type SpannedValue<'i> = Spanned<DeValue<'i>>;
+/// A parsed value, with its span in the fragment.
+pub type Node<'a> = Spanned<DeValue<'a>>;
+
+/// A parsed table.
+pub struct TableNode<'a> {
+    pub entries: &'a DeTable<'a>,
+    /// The span of its header in the fragment, or of all of it if it is inline.
+    pub span: Range<usize>,
+}
 
 pub struct Fragment<'a> {
     file: &'a str,
-    /// For each range, its start in `text` and its start in the file.
-    starts: Vec<(usize, usize)>,
+    /// The chosen ranges, one after another. It is borrowed as long as they are one range.
     text: Cow<'a, str>,
+    pieces: Vec<Piece>,
+}
+
+/// Where one unbroken range starts.
+#[derive(Clone, Copy, Default)]
+struct Piece {
+    in_fragment: usize,
+    in_file: usize,
 }
 
 impl<'a> Fragment<'a> {
     pub fn new(file: &'a str, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
-        let mut joined: Vec<Range<usize>> = Vec::new();
-        for range in ranges {
-            match joined.last_mut() {
-                Some(last) if last.end == range.start => last.end = range.end,
-                _ => joined.push(range),
-            }
+        let mut text = Cow::Borrowed("");
+        let mut pieces = Vec::new();
+        for range in join_adjacent(ranges) {
+            pieces.push(Piece { in_fragment: text.len(), in_file: range.start });
+            text += &file[range];
         }
-        let mut fragment = Self { file, starts: Vec::new(), text: Cow::Borrowed("") };
-        for range in joined {
-            fragment.starts.push((fragment.text.len(), range.start));
-            fragment.text += &file[range];
-        }
-        fragment
+        Self { file, text, pieces }
     }
 
     pub fn whole(file: &'a str) -> Self {
@@ -54,108 +64,142 @@ impl<'a> Fragment<'a> {
     }
 
     pub fn parse(&self) -> Result<DeTable<'_>, ReadError> {
-        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| {
-            let span = error.span().unwrap_or_default();
-            let line = self.text[..self.text.floor_char_boundary(span.start)]
-                .rfind('\n')
-                .map_or(0, |at| at + 1);
-            let line = self.text[line..].lines().next().unwrap_or_default();
-            self.error_at(span, syntax_hints::cause(line, error.message()))
-        })
+        match DeTable::parse(&self.text) {
+            Ok(root) => Ok(root.into_inner()),
+            Err(error) => Err(self.syntax_error(&error)),
+        }
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> ReadError {
+        let span = error.span().unwrap_or_default();
+        let start = line_start(&self.text, span.start);
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        self.error_at(span, syntax_hints::cause(line, error.message()))
     }
 
     /// Where a span of this fragment lies in the file.
     pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
-        let index =
-            self.starts.partition_point(|(start, _)| *start <= span.start).saturating_sub(1);
-        let (here, there) = self.starts.get(index).copied().unwrap_or_default();
-        span.start - here + there..span.end - here + there
+        let begun = self.pieces.partition_point(|piece| piece.in_fragment <= span.start);
+        let piece = self.pieces[..begun].last().copied().unwrap_or_default();
+        let start = piece.in_file + (span.start - piece.in_fragment);
+        start..start + span.len()
+    }
+
+    /// A node's text in the file.
+    pub fn source(&self, node: &Node) -> &'a str {
+        &self.file[self.in_file(node.span())]
     }
 
     pub fn error_at(&self, span: Range<usize>, cause: impl Into<String>) -> ReadError {
         ReadError::at(self.file, self.in_file(span).start, cause)
     }
 
-    /// Converts a value with `read`. An error gets the key's name and the value's position.
+    /// Converts the value of `key`. An error gets the key's name and the value's position.
     pub fn read<T>(
         &self,
         key: &str,
-        node: &SpannedValue,
-        read: impl FnOnce(&Value) -> Result<T, String>,
+        node: &Node,
+        convert: impl FnOnce(&Value) -> Result<T, String>,
     ) -> Result<T, ReadError> {
-        read(&self.value(node)?)
+        let value = self.value(node)?;
+        convert(&value)
             .map_err(|cause| self.error_at(node.span(), format!("{}: {cause}", words::quoted(key))))
     }
 
-    /// Converts the value of `key` with `read`, if the table has that key.
+    /// Converts the value of `key`, if the table has that key.
     pub fn optional<T>(
         &self,
         table: &DeTable,
         key: &str,
-        read: impl FnOnce(&Value) -> Result<T, String>,
+        convert: impl FnOnce(&Value) -> Result<T, String>,
     ) -> Result<Option<T>, ReadError> {
-        table.get(key).map(|node| self.read(key, node, read)).transpose()
+        let Some(node) = table.get(key) else { return Ok(None) };
+        self.read(key, node, convert).map(Some)
     }
 
     /// The error for a table that lacks `key`. `what` names the table, as in `a floor`.
-    pub fn missing(&self, what: &str, key: &str, table: &DeTable, at: Range<usize>) -> ReadError {
-        self.error_at(at, words::needs(what, key, table.keys().map(|key| key.get_ref().as_ref())))
+    pub fn missing(&self, what: &str, key: &str, table: &TableNode) -> ReadError {
+        let present = table.entries.keys().map(|name| name.get_ref().as_ref());
+        self.error_at(table.span.clone(), words::needs(what, key, present))
     }
 
-    /// The tables of `[[header]]`, or of the same list written inline, each with its span.
-    pub fn tables<'n, 'i>(
+    /// The tables of `[[header]]`, or of the same list written inline. `list` is `None` if the file
+    /// has neither.
+    pub fn tables<'n>(
         &self,
         header: &str,
-        node: Option<&'n SpannedValue<'i>>,
-    ) -> Result<Vec<(&'n DeTable<'i>, Range<usize>)>, ReadError> {
-        let Some(node) = node else { return Ok(Vec::new()) };
-        let wrong = |node: &SpannedValue| {
-            self.error_at(
-                node.span(),
-                format!("write this as `[[{header}]]`, with double brackets"),
-            )
+        list: Option<&'n Node<'n>>,
+    ) -> Result<Vec<TableNode<'n>>, ReadError> {
+        let Some(list) = list else { return Ok(Vec::new()) };
+        let Some(items) = list.get_ref().as_array() else {
+            return Err(self.not_a_list_of_tables(header, list));
         };
-        let items = node.get_ref().as_array().ok_or_else(|| wrong(node))?;
-        items
-            .iter()
-            .map(|item| Ok((item.get_ref().as_table().ok_or_else(|| wrong(item))?, item.span())))
-            .collect()
-    }
-
-    /// The node without its spans.
-    pub fn value(&self, node: &SpannedValue) -> Result<Value, ReadError> {
-        let too_large = || self.error_at(node.span(), "this number is too large");
-        Ok(match node.get_ref() {
-            DeValue::String(text) => Value::String(text.to_string()),
-            DeValue::Integer(number) => Value::Integer(
-                i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| too_large())?,
-            ),
-            DeValue::Float(number) => {
-                Value::Float(number.as_str().parse().map_err(|_| too_large())?)
-            }
-            DeValue::Boolean(truth) => Value::Boolean(*truth),
-            DeValue::Datetime(date) => Value::Datetime(*date),
-            DeValue::Array(items) => {
-                Value::Array(items.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?)
-            }
-            DeValue::Table(table) => Value::Table(self.table(table)?),
-        })
-    }
-
-    pub fn table(&self, table: &DeTable) -> Result<toml::Table, ReadError> {
-        table.iter().map(|(key, node)| Ok((key.get_ref().to_string(), self.value(node)?))).collect()
-    }
-
-    /// Where in the file the last key of `path` that exists is written.
-    pub fn offset_of(&self, root: &DeTable, path: &[String]) -> usize {
-        let (mut table, mut span) = (Some(root), 0..0);
-        for key in path {
-            let Some((key, node)) = table.and_then(|table| table.get_key_value(key.as_str()))
-            else {
-                break;
+        let mut tables = Vec::with_capacity(items.len());
+        for item in items.iter() {
+            let Some(entries) = item.get_ref().as_table() else {
+                return Err(self.not_a_list_of_tables(header, item));
             };
-            (table, span) = (node.get_ref().as_table(), key.span());
+            tables.push(TableNode { entries, span: item.span() });
+        }
+        Ok(tables)
+    }
+
+    fn not_a_list_of_tables(&self, header: &str, node: &Node) -> ReadError {
+        self.error_at(node.span(), format!("write this as `[[{header}]]`, with double brackets"))
+    }
+
+    /// A node without its spans.
+    pub fn value(&self, node: &Node) -> Result<Value, ReadError> {
+        let too_large = || self.error_at(node.span(), "this number is too large");
+        match node.get_ref() {
+            DeValue::String(text) => Ok(Value::String(text.to_string())),
+            DeValue::Integer(number) => {
+                let parsed = i64::from_str_radix(number.as_str(), number.radix());
+                parsed.map(Value::Integer).map_err(|_| too_large())
+            }
+            DeValue::Float(number) => {
+                number.as_str().parse().map(Value::Float).map_err(|_| too_large())
+            }
+            DeValue::Boolean(flag) => Ok(Value::Boolean(*flag)),
+            DeValue::Datetime(date) => Ok(Value::Datetime(*date)),
+            DeValue::Array(items) => {
+                let values: Result<_, _> = items.iter().map(|item| self.value(item)).collect();
+                values.map(Value::Array)
+            }
+            DeValue::Table(entries) => self.table(entries).map(Value::Table),
+        }
+    }
+
+    /// A table without its spans.
+    pub fn table(&self, entries: &DeTable) -> Result<Table, ReadError> {
+        let mut table = Table::new();
+        for (key, node) in entries {
+            table.insert(key.get_ref().to_string(), self.value(node)?);
+        }
+        Ok(table)
+    }
+
+    /// Follows `path` as far as its keys exist, and returns where the last is written in the file.
+    pub fn offset_of(&self, root: &DeTable, path: &[String]) -> usize {
+        let mut table = root;
+        let mut span = 0..0;
+        for name in path {
+            let Some((key, node)) = table.get_key_value(name.as_str()) else { break };
+            span = key.span();
+            let Some(inner) = node.get_ref().as_table() else { break };
+            table = inner;
         }
         self.in_file(span).start
     }
+}
+
+fn join_adjacent(ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        match joined.last_mut() {
+            Some(last) if last.end == range.start => last.end = range.end,
+            _ => joined.push(range),
+        }
+    }
+    joined
 }

@@ -13,31 +13,70 @@ pub const UNRESOLVED: &str = "a merge conflict that is not resolved yet; make su
                               branches' versions can be read, run `crawlspace init --git`, and \
                               merge again with `git checkout -m FILE`";
 
+const OPENING: &str = "<<<<<<<";
+const BASE: &str = "|||||||";
+const DIVIDER: &str = "=======";
+const CLOSING: &str = ">>>>>>>";
+
+/// Returns an error at the first whole set of markers, wherever it stands.
+pub fn refuse(text: &str) -> Result<(), ReadError> {
+    match first_opening(text) {
+        Some(opening) if is_divided_and_closed(&text[opening..]) => {
+            Err(ReadError::at(text, opening, UNRESOLVED))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether a line starts as one of the markers does.
+pub fn starts_with_marker(line: &str) -> bool {
+    [OPENING, BASE, DIVIDER, CLOSING].iter().any(|marker| line.starts_with(marker))
+}
+
 /// Whether a line is a marker with a label, such as `<<<<<<< HEAD`, that no row of a map could be
 /// taken for.
 pub fn is_labelled(line: &str) -> bool {
-    let label =
-        ['<', '|', '>'].into_iter().find_map(|sign| after_marker(line, sign)?.strip_prefix(' '));
-    label.is_some_and(|label| {
-        label.trim_end().chars().any(|character| Terrain::from_char(character).is_none())
-    })
+    for marker in [OPENING, BASE, CLOSING] {
+        if let Some(rest) = after_marker(line, marker)
+            && let Some(label) = rest.strip_prefix(' ')
+        {
+            return label
+                .trim_end()
+                .chars()
+                .any(|character| Terrain::from_char(character).is_none());
+        }
+    }
+    false
 }
 
-/// The rest of a line that starts with seven or more of `sign`.
-fn after_marker(line: &str, sign: char) -> Option<&str> {
-    let rest = line.trim_start_matches(sign);
-    (line.len() - rest.len() >= 7).then_some(rest)
+/// Where the first line that is a labelled opening marker starts.
+fn first_opening(text: &str) -> Option<usize> {
+    for offset in memmem::find_iter(text.as_bytes(), OPENING) {
+        let starts_line = offset == 0 || text[..offset].ends_with('\n');
+        if starts_line && text[offset..].lines().next().is_some_and(is_labelled) {
+            return Some(offset);
+        }
+    }
+    None
 }
 
-/// An error at the first whole set of markers, wherever it stands.
-pub fn refuse(text: &str) -> Result<(), ReadError> {
-    let starts = memmem::find_iter(text.as_bytes(), "<<<<<<<")
-        .filter(|at| *at == 0 || text.as_bytes()[at - 1] == b'\n');
-    let mut openings = starts.filter(|at| text[*at..].lines().next().is_some_and(is_labelled));
-    let Some(opening) = openings.next() else { return Ok(()) };
-    let mut lines = text[opening..].lines();
-    let is_whole = lines
-        .any(|line| after_marker(line, '=').is_some_and(|rest| rest.trim().is_empty()))
-        && lines.any(|line| after_marker(line, '>').is_some());
-    if is_whole { Err(ReadError::at(text, opening, UNRESOLVED)) } else { Ok(()) }
+/// Whether `text` has a divider, and a closing marker after that.
+fn is_divided_and_closed(text: &str) -> bool {
+    let mut is_divided = false;
+    for line in text.lines() {
+        if is_divided && line.starts_with(CLOSING) {
+            return true;
+        }
+        if after_marker(line, DIVIDER).is_some_and(|rest| rest.trim().is_empty()) {
+            is_divided = true;
+        }
+    }
+    false
+}
+
+/// The rest of a line that starts with `marker`. Git can be set to write longer markers, so any
+/// more of the same character belong to the marker.
+fn after_marker<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
+    let rest = line.strip_prefix(marker)?;
+    Some(rest.trim_start_matches(&marker[..1]))
 }

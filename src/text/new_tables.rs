@@ -5,42 +5,69 @@ use toml::{Table, Value};
 use super::baseline::{Baseline, Owner};
 use super::{emit, outline};
 
-/// Takes out of `now` the top-level tables, and the tables in those, that `old` lacks and that can
-/// have a header. Returns a block of text for each.
-pub fn extract(baseline: &Baseline, old: &Table, now: &mut Table, line_end: &str) -> Vec<String> {
-    let mut blocks = Vec::new();
-    let mut add = |path: &[&str], table: &Table| {
-        let header: Vec<_> = path.iter().map(|key| emit::key(key)).collect();
-        let pairs = table.iter().map(|(key, value)| emit::pair(key, &emit::value(value)));
-        let lines = [String::new(), format!("[{}]", header.join("."))].into_iter().chain(pairs);
-        blocks.push(lines.map(|line| line + line_end).collect());
-    };
-    now.retain(|name, value| {
-        let (Value::Table(table), was) = (value, old.get(name)) else { return true };
-        if was.is_none() && (table.is_empty() || !table.values().all(Value::is_table)) {
-            add(&[name], table);
-            return false;
+/// A sheet's top-level keys, divided by how they are written.
+#[derive(Default)]
+pub struct RootKeys {
+    /// The keys that are patched into the old text.
+    pub patched: Table,
+    /// A block of text for each table that gets a new header.
+    pub new_blocks: Vec<String>,
+}
+
+/// Divides the top-level keys that are `new`. Those top-level tables, and tables in them, that
+/// `old` lacks get a header if they can have one.
+pub fn divide(baseline: &Baseline, old: &Table, new: Table, line_end: &str) -> RootKeys {
+    let mut root = RootKeys::default();
+    for (name, value) in new {
+        let Value::Table(mut table) = value else {
+            root.patched.insert(name, value);
+            continue;
+        };
+        let old_value = old.get(&name);
+        let holds_only_tables = !table.is_empty() && table.values().all(Value::is_table);
+        if old_value.is_none() && !holds_only_tables {
+            root.new_blocks.push(emit::table_block(&[&name], &table, line_end));
+            continue;
         }
-        let is_new = |key: &str| was.is_none_or(|was| was.get(key).is_none());
-        if table.keys().any(|key| is_new(key)) && !has_pairs(baseline, name) {
-            table.retain(|key, inner| {
-                inner
-                    .as_table()
-                    .filter(|_| is_new(key))
-                    .map(|inner| add(&[name, key], inner))
-                    .is_none()
-            });
+        let gained = gained_tables(old_value, &table);
+        if !gained.is_empty() && !is_written_as_pairs(baseline, &name) {
+            for key in gained {
+                if let Some(Value::Table(inner)) = table.remove(&key) {
+                    root.new_blocks.push(emit::table_block(&[&name, &key], &inner, line_end));
+                }
+            }
         }
-        was.is_some()
-    });
-    blocks
+        if old_value.is_some() {
+            root.patched.insert(name, table.into());
+        }
+    }
+    root
+}
+
+/// The keys of the tables in `new` that `old` lacks.
+fn gained_tables(old: Option<&Value>, new: &Table) -> Vec<String> {
+    let mut keys = Vec::new();
+    for (key, value) in new {
+        let was_there = old.is_some_and(|old| old.get(key).is_some());
+        if value.is_table() && !was_there {
+            keys.push(key.clone());
+        }
+    }
+    keys
 }
 
 /// Whether the entries of a top-level table are written as pairs. A new entry then goes beside
 /// them.
-fn has_pairs(baseline: &Baseline, name: &str) -> bool {
-    let blocks = baseline.block_texts().filter(|(owner, _)| *owner == Owner::Root);
-    let mut lines = blocks.flat_map(|(_, text)| outline::keyed_statements(text, 0));
-    lines
-        .any(|line| line.statement.value.is_some() && line.from_header <= 1 && line.path[0] == name)
+fn is_written_as_pairs(baseline: &Baseline, name: &str) -> bool {
+    for block in &baseline.blocks {
+        if block.owner != Owner::Root {
+            continue;
+        }
+        for keyed in outline::keyed_statements(&[baseline.block_text(block)], 0) {
+            if keyed.statement.is_pair() && keyed.header_keys <= 1 && keyed.path[0] == name {
+                return true;
+            }
+        }
+    }
+    false
 }

@@ -1,11 +1,12 @@
-//! Finds where TOML's headers and pairs lie, from tokens alone and in constant memory.
+//! Finds where TOML's headers and pairs lie, from its tokens alone and without parsing any value.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use toml_parser::Source;
 use toml_parser::lexer::{Lexer, Token, TokenKind};
+
+use super::multiset::Multiset;
 
 /// One header or `key = value`, however many lines it takes.
 #[derive(Debug, Clone, Default)]
@@ -16,8 +17,29 @@ pub struct Statement {
     pub key: Range<usize>,
     /// `None` for a header.
     pub value: Option<Range<usize>>,
-    /// Its parse cost: a rough measure of the memory that parsing it takes.
+    /// A rough measure of the memory that parsing it takes.
     pub parse_cost: usize,
+}
+
+impl Statement {
+    pub fn is_pair(&self) -> bool {
+        self.value.is_some()
+    }
+
+    /// Where its last token ends. Only spaces, a comment and the line end can follow.
+    pub fn end(&self) -> usize {
+        self.value.as_ref().unwrap_or(&self.key).end
+    }
+
+    /// Adds a token to the value if the `=` has been read, and otherwise to the key.
+    fn push_token(&mut self, token: Range<usize>, is_first: bool) {
+        match &mut self.value {
+            Some(value) if value.start == value.end => *value = token,
+            Some(value) => value.end = token.end,
+            None if is_first => self.key = token,
+            None => self.key.end = token.end,
+        }
+    }
 }
 
 pub fn tokens(text: &str) -> Lexer<'_> {
@@ -26,6 +48,20 @@ pub fn tokens(text: &str) -> Lexer<'_> {
 
 pub fn range(token: Token) -> Range<usize> {
     token.span().start()..token.span().end()
+}
+
+/// Whether a token only lays the text out, and is no part of a key or a value.
+pub fn is_layout(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline | TokenKind::Eof)
+}
+
+/// How many brackets are open after a token, if `depth` were open before it.
+pub fn depth_after(kind: TokenKind, depth: usize) -> usize {
+    match kind {
+        TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth + 1,
+        TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth.saturating_sub(1),
+        _ => depth,
+    }
 }
 
 /// A table costs the parser about ten times what a token does, and any dot may open one.
@@ -37,73 +73,109 @@ fn parse_cost(token: Token) -> usize {
     }
 }
 
-/// The statements of `text` in order. Text that is not TOML still yields something, for the parser
-/// to refuse.
-pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
-    let mut tokens = tokens(text);
-    let mut line_start = 0;
-    std::iter::from_fn(move || {
-        let mut found = Statement::default();
-        let (mut begun, mut depth) = (false, 0_usize);
-        for token in tokens.by_ref() {
-            let at = range(token);
-            found.parse_cost += parse_cost(token);
-            match token.kind() {
-                TokenKind::Newline | TokenKind::Eof if depth == 0 => {
-                    found.lines = std::mem::replace(&mut line_start, at.end)..at.end;
-                    if begun {
-                        return Some(found);
-                    }
-                    continue;
-                }
-                TokenKind::Whitespace
-                | TokenKind::Comment
-                | TokenKind::Newline
-                | TokenKind::Eof => continue,
-                TokenKind::Equals if begun && depth == 0 && found.value.is_none() => {
-                    found.value = Some(at.end..at.end);
-                    continue;
-                }
-                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
-                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
-                    depth = depth.saturating_sub(1)
-                }
-                _ => {}
-            }
-            match &mut found.value {
-                Some(value) if value.start == value.end => *value = at,
-                Some(value) => value.end = at.end,
-                None if begun => found.key.end = at.end,
-                None => found.key = at,
-            }
-            begun = true;
-        }
-        begun.then_some(Statement { lines: line_start..text.len(), ..found })
-    })
+/// The parse cost of all of `text`.
+pub fn total_parse_cost(text: &str) -> usize {
+    tokens(text).map(parse_cost).sum()
 }
 
-/// A statement with the keys that lead to it.
+/// The statements of `text` in order, found in constant memory. Text that is not TOML still yields
+/// something, for the parser to refuse.
+pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
+    Statements { tokens: tokens(text), line_start: 0, text_length: text.len() }
+}
+
+struct Statements<'a> {
+    tokens: Lexer<'a>,
+    line_start: usize,
+    text_length: usize,
+}
+
+impl Iterator for Statements<'_> {
+    type Item = Statement;
+
+    fn next(&mut self) -> Option<Statement> {
+        let mut statement = Statement::default();
+        let mut has_begun = false;
+        let mut depth = 0;
+        for token in &mut self.tokens {
+            let span = range(token);
+            statement.parse_cost += parse_cost(token);
+            match token.kind() {
+                TokenKind::Newline | TokenKind::Eof if depth == 0 => {
+                    statement.lines = self.line_start..span.end;
+                    self.line_start = span.end;
+                    if has_begun {
+                        return Some(statement);
+                    }
+                }
+                TokenKind::Equals if has_begun && depth == 0 && statement.value.is_none() => {
+                    statement.value = Some(span.end..span.end);
+                }
+                kind if is_layout(kind) => {}
+                kind => {
+                    depth = depth_after(kind, depth);
+                    statement.push_token(span, !has_begun);
+                    has_begun = true;
+                }
+            }
+        }
+        if !has_begun {
+            return None;
+        }
+        // A bracket was never closed, so the statement takes the rest of the text.
+        statement.lines = self.line_start..self.text_length;
+        Some(statement)
+    }
+}
+
+/// A statement in one of a table's blocks, with the keys that lead to it.
 pub struct KeyedStatement {
-    /// From the table that the block belongs to, down to this header or pair.
+    /// The index of its block.
+    pub block: usize,
+    /// The keys from the table that owns the block down to this header or pair.
     pub path: Vec<String>,
     /// How many keys of the path its header gives.
-    pub from_header: usize,
+    pub header_keys: usize,
     pub statement: Statement,
 }
 
-/// The statements of one block of a table whose own header is `depth` keys long.
-pub fn keyed_statements(block: &str, depth: usize) -> impl Iterator<Item = KeyedStatement> {
-    let mut header = Vec::new();
-    statements(block).map(move |statement| {
-        let keys = path(&block[statement.key.clone()]).map(String::from);
-        let path = if statement.value.is_some() {
-            header.iter().cloned().chain(keys).collect()
-        } else {
-            header = keys.skip(depth).collect();
-            header.clone()
-        };
-        KeyedStatement { path, from_header: header.len(), statement }
-    })
+/// The statements in the blocks of a table whose own header is `depth` keys long.
+pub fn keyed_statements(blocks: &[impl AsRef<str>], depth: usize) -> Vec<KeyedStatement> {
+    let mut found = Vec::new();
+    for (block, text) in blocks.iter().enumerate() {
+        let text = text.as_ref();
+        let mut header = Vec::new();
+        for statement in statements(text) {
+            let keys = path(&text[statement.key.clone()]).map(String::from);
+            let mut path;
+            if statement.is_pair() {
+                path = header.clone();
+                path.extend(keys);
+            } else {
+                path = keys.skip(depth).collect();
+                header.clone_from(&path);
+            }
+            found.push(KeyedStatement { block, path, header_keys: header.len(), statement });
+        }
+    }
+    found
+}
+
+/// The keys of a header or of a dotted key, unquoted.
+pub fn path(source: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    tokens(source).filter_map(move |token| decode_key(source, token))
+}
+
+/// The key that a token spells, or `None` if the token is punctuation.
+fn decode_key(source: &str, token: Token) -> Option<Cow<'_, str>> {
+    let is_key =
+        matches!(token.kind(), TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString);
+    if !is_key {
+        return None;
+    }
+    let mut key = Cow::Borrowed("");
+    Source::new(source).get(token)?.decode_key(&mut key, &mut ());
+    Some(key)
 }
 
 /// Where each comment is, without its line end.
@@ -113,33 +185,14 @@ pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The comments of `old` that `new` does not have.
 pub fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
-    let mut kept: FxHashMap<&str, usize> = FxHashMap::default();
-    for comment in comments(new).map(|at| &new[at]) {
-        *kept.entry(comment).or_default() += 1;
-    }
+    let mut kept: Multiset<&str> = comments(new).map(|range| &new[range]).collect();
     let mut lost = Vec::new();
-    for comment in comments(old).map(|at| &old[at]) {
-        match kept.get_mut(comment) {
-            Some(count @ 1..) => *count -= 1,
-            _ => lost.push(comment),
+    for range in comments(old) {
+        let comment = &old[range];
+        let is_kept = kept.remove(&comment);
+        if !is_kept {
+            lost.push(comment);
         }
     }
     lost
-}
-
-/// The parse cost of all of `text`.
-pub fn total_parse_cost(text: &str) -> usize {
-    tokens(text).map(parse_cost).sum()
-}
-
-/// The keys of a header or of a dotted key, unquoted.
-pub fn path(key: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let is_key = |token: &Token| {
-        matches!(token.kind(), TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString)
-    };
-    tokens(key).filter(is_key).filter_map(move |token| {
-        let mut decoded = Cow::Borrowed("");
-        Source::new(key).get(token)?.decode_key(&mut decoded, &mut ());
-        Some(decoded)
-    })
 }

@@ -1,324 +1,296 @@
 //! Reads a sheet. It accepts any spelling whose meaning is clear, and gives an error where it would
 //! have to guess.
+//!
+//! All but the things is parsed as one document. The things follow, a few at a time.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use toml::de::{DeTable, DeValue};
+use toml::Spanned;
+use toml::de::{DeString, DeTable};
 
 use super::baseline::{Block, Owner};
-use super::cut::{Part, cut};
-use super::fragment::Fragment;
-use super::git_markers;
-use super::{Baseline, ReadError, decode, fast_path, read_floor};
-use crate::sheet::limits::{self, Limit};
-use crate::sheet::{
-    Expect, ExpectKey, Floor, FloorKey, Kind, KindTag, Link, Name, Rules, Sheet, SheetFormat,
-    Square, Thing, ThingKey, Who, value,
+use super::cut::{RawBlock, TableIndex, cut};
+use super::fragment::{Fragment, TableNode};
+use super::rows::LayerOrMap;
+use super::{
+    Baseline, ReadError, decode, fast_path, git_markers, read_expect, read_floor, read_root,
+    read_thing,
 };
+use crate::sheet::limits::{self, Limit};
+use crate::sheet::{Conflict, Expect, ExpectKey, Floor, FloorKey, Sheet, Thing, ThingKey};
+
+/// How many bytes of things share one parse.
+const BATCH_BYTES: usize = 4_096;
 
 /// Reads the bytes of a sheet file.
 pub fn read(bytes: Vec<u8>) -> Result<Baseline, ReadError> {
     let (text, encoding) = decode(bytes)?;
     git_markers::refuse(&text)?;
-    let mut reader =
-        SheetReader { baseline: Baseline { encoding, ..Baseline::default() }, things: Vec::new() };
-    let cuts = cut(&text)?;
-    reader.read(&text, &cuts)?;
-    reader.baseline.sheet.things = Arc::new(reader.things.into_iter().collect());
-    Ok(Baseline { text, ..reader.baseline })
+    let blocks = cut(&text)?;
+    let reader = SheetReader { file: &text, ..SheetReader::default() };
+    let baseline = reader.read(&blocks)?;
+    Ok(Baseline { text, encoding, ..baseline })
 }
 
-/// A thing's floor, and its blocks.
-type ThingText = (usize, Vec<Range<usize>>);
-
-/// Groups things so that small ones share a parse, and a large one has the memory to itself.
-fn batches(mut things: &[ThingText]) -> impl Iterator<Item = &[ThingText]> {
-    const BYTES: usize = 4_096;
-    std::iter::from_fn(move || {
-        let sizes = things.iter().scan(0, |total, (_, ranges)| {
-            *total += ranges.iter().map(ExactSizeIterator::len).sum::<usize>();
-            Some(*total)
-        });
-        things.split_off(..sizes.take_while(|total| *total <= BYTES).count().max(1))
-    })
+/// The text of a thing that has a `[[floor.thing]]` header.
+struct ThingText {
+    /// The index of its floor.
+    floor: usize,
+    blocks: Vec<Range<usize>>,
 }
 
-struct SheetReader {
+/// What the things under a floor need to know about it.
+#[derive(Clone, Copy)]
+struct FloorEntry {
+    key: FloorKey,
+    /// Whether it has a `thing` key, which makes a `[[floor.thing]]` under it an error.
+    lists_things_inline: bool,
+}
+
+#[derive(Default)]
+struct SheetReader<'a> {
+    file: &'a str,
     baseline: Baseline,
+    /// Every thing so far.
     things: Vec<(ThingKey, Arc<Thing>)>,
+    // These three give the key for each `TableIndex`.
+    floors: Vec<FloorEntry>,
+    things_with_headers: Vec<ThingKey>,
+    expects: Vec<ExpectKey>,
 }
 
-impl SheetReader {
-    fn read(&mut self, text: &str, cuts: &[(Range<usize>, Part)]) -> Result<(), ReadError> {
-        let mut non_things = Vec::new();
+impl SheetReader<'_> {
+    /// Returns a baseline that lacks only its text and its encoding.
+    fn read(mut self, blocks: &[RawBlock]) -> Result<Baseline, ReadError> {
         let mut things: Vec<ThingText> = Vec::new();
-        for (range, part) in cuts {
-            match *part {
-                Part::Thing { number, .. } if number < things.len() => {
-                    things[number].1.push(range.clone())
+        let mut non_things = Vec::new();
+        for block in blocks {
+            let range = block.range.clone();
+            match block.table {
+                TableIndex::Thing { index, .. } if index < things.len() => {
+                    things[index].blocks.push(range);
                 }
-                Part::Thing { floor, .. } => things.push((floor, vec![range.clone()])),
-                _ => non_things.push(range.clone()),
+                TableIndex::Thing { floor, .. } => {
+                    things.push(ThingText { floor, blocks: vec![range] });
+                }
+                _ => non_things.push(range),
             }
         }
-        let non_things = Fragment::new(text, non_things);
-        let root = non_things.parse()?;
-        self.read_root(&non_things, &root)?;
-        let floors = self.read_floors(&non_things, &root)?;
-        let expects = self.read_expects(&non_things, &root)?;
 
-        let mut thing_keys = Vec::with_capacity(things.len());
-        for batch in things.chunk_by(|(first, _), (second, _)| first == second).flat_map(batches) {
-            let floor =
-                floors.get(batch[0].0).filter(|(_, is_inline)| !is_inline).map(|(key, _)| *key);
-            self.read_batch(text, batch, floor, &mut thing_keys)?;
-        }
-        let owner = |part| match part {
-            Part::Root => None,
-            Part::Floor(number) => floors.get(number).map(|(key, _)| Owner::Floor(*key)),
-            Part::Thing { number, .. } => thing_keys.get(number).copied().map(Owner::Thing),
-            Part::Expect(number) => expects.get(number).copied().map(Owner::Expect),
-        };
-        let blocks = cuts.iter().map(|(range, part)| Block {
-            range: range.clone(),
-            owner: owner(*part).unwrap_or(Owner::Root),
-        });
-        self.baseline.blocks = blocks.collect();
-        Ok(())
-    }
-
-    /// `floor` is `None` if the floor lists its things inline, which makes a `[[floor.thing]]`
-    /// under it an error.
-    fn read_batch(
-        &mut self,
-        text: &str,
-        batch: &[ThingText],
-        floor: Option<FloorKey>,
-        keys: &mut Vec<ThingKey>,
-    ) -> Result<(), ReadError> {
-        let mut batch = batch.iter().map(|(_, blocks)| blocks.as_slice()).peekable();
-        while let (Some([block]), Some(floor)) = (batch.peek().copied(), floor)
-            && let Some((thing, header)) =
-                fast_path::thing(&text[block.clone()], floor, self.baseline.sheet.format)
-        {
-            keys.push(self.add_thing(
-                text,
-                thing,
-                block.start + header.start..block.start + header.end,
-            )?);
-            batch.next();
-        }
-        let fragment = Fragment::new(text, batch.flatten().cloned());
+        let fragment = Fragment::new(self.file, non_things);
         let root = fragment.parse()?;
-        let list = root.get("floor").and_then(|floor| floor.get_ref().get("thing"));
-        for (table, span) in fragment.tables("floor.thing", list)? {
-            let floor = floor.ok_or_else(|| {
-                fragment.error_at(span.clone(), "this floor already lists its things under `thing`")
-            })?;
-            keys.push(self.read_thing(&fragment, table, span, floor)?);
+        self.read_root(&fragment, &root)?;
+        self.read_floors(&fragment, &root)?;
+        self.read_expects(&fragment, &root)?;
+
+        self.things_with_headers.reserve_exact(things.len());
+        let mut unread = things.as_slice();
+        while !unread.is_empty() {
+            let (batch, rest) = unread.split_at(batch_length(unread));
+            self.read_batch(batch)?;
+            unread = rest;
         }
-        Ok(())
+
+        self.baseline.blocks = blocks.iter().map(|block| self.with_owner(block)).collect();
+        self.baseline.sheet.things = Arc::new(self.things.into_iter().collect());
+        Ok(self.baseline)
     }
 
-    /// `table` is the range of the thing's header in the file, or of its whole inline table.
-    fn add_thing(
-        &mut self,
-        file: &str,
-        thing: Thing,
-        table: Range<usize>,
-    ) -> Result<ThingKey, ReadError> {
-        if self.things.len() == limits::THINGS {
-            return Err(ReadError::at(file, table.start, Limit::Things));
-        }
-        let key = ThingKey::fresh();
-        self.baseline.tables.insert(Owner::Thing(key), table);
-        self.things.push((key, Arc::new(thing)));
-        Ok(key)
+    fn with_owner(&self, block: &RawBlock) -> Block {
+        let owner = match block.table {
+            TableIndex::Root => None,
+            TableIndex::Floor(index) => self.floors.get(index).map(|floor| Owner::Floor(floor.key)),
+            TableIndex::Thing { index, .. } => {
+                self.things_with_headers.get(index).copied().map(Owner::Thing)
+            }
+            TableIndex::Expect(index) => self.expects.get(index).copied().map(Owner::Expect),
+        };
+        Block { range: block.range.clone(), owner: owner.unwrap_or(Owner::Root) }
     }
 
     fn read_root(&mut self, fragment: &Fragment, root: &DeTable) -> Result<(), ReadError> {
-        let format = fragment
-            .optional(root, "format", |format| SheetFormat::numbered(value::whole(format)?))?;
-        self.baseline.sheet.format = format.unwrap_or_default();
-        let mut overrides = toml::Table::new();
-        for (key, node) in
-            root.iter().filter(|(key, _)| Rules::TABLES.contains(&key.get_ref().as_ref()))
-        {
-            let value = fragment.value(node)?;
-            if self.baseline.sheet.holds_rules(key.get_ref(), &value) {
-                overrides.insert(key.get_ref().to_string(), value);
-                self.remember_keys(
-                    fragment,
-                    vec![key.get_ref().to_string()],
-                    key.span(),
-                    node.get_ref(),
-                );
-            }
+        let mut sheet = read_root::read(fragment, root)?;
+        for key in read_root::rules_keys(fragment, root, &sheet) {
+            self.baseline.keys.insert((Owner::Root, key.path), key.offset);
         }
-        let known = |key: &str| overrides.contains_key(key) || Sheet::KEYS.contains(&key);
-        self.baseline.sheet.unknown = self.unknown_keys(fragment, root, Owner::Root, known).into();
-        self.baseline.sheet.name =
-            fragment.optional(root, "name", |name| value::text(name).map(str::to_owned))?;
-        self.baseline.sheet.overrides = Arc::new(overrides);
+        let is_known = |key: &str| sheet.overrides.contains_key(key) || Sheet::KEYS.contains(&key);
+        sheet.unknown = Arc::new(self.read_unknown_keys(fragment, root, Owner::Root, is_known));
+        self.baseline.sheet = sheet;
         Ok(())
     }
 
-    /// Rules go five keys deep at most: `kind.torch.fields.radius.type`.
-    fn remember_keys(
-        &mut self,
-        fragment: &Fragment,
-        path: Vec<String>,
-        span: Range<usize>,
-        value: &DeValue,
-    ) {
-        for (key, node) in value.as_table().filter(|_| path.len() < 5).into_iter().flatten() {
-            let path = path.iter().cloned().chain([key.get_ref().to_string()]).collect();
-            self.remember_keys(fragment, path, key.span(), node.get_ref());
-        }
-        self.baseline.keys.insert((Owner::Root, path), fragment.in_file(span).start);
-    }
-
-    fn unknown_keys(
-        &mut self,
-        fragment: &Fragment,
-        table: &DeTable,
-        owner: Owner,
-        known: impl Fn(&str) -> bool,
-    ) -> toml::Table {
-        let unknown = table.iter().filter(|(key, _)| !known(key.get_ref())).map(|(key, node)| {
-            let name = key.get_ref().to_string();
-            self.baseline
-                .keys
-                .insert((owner, vec![name.clone()]), fragment.in_file(key.span()).start);
-            // Nothing depends on an unknown key's value, so a number too large to hold is no reason
-            // to refuse the sheet.
-            (
-                name,
-                fragment
-                    .value(node)
-                    .unwrap_or_else(|_| fragment.file()[fragment.in_file(node.span())].into()),
-            )
-        });
-        unknown.collect()
-    }
-
-    /// Each floor's key, and whether it lists its things inline.
-    fn read_floors(
-        &mut self,
-        fragment: &Fragment,
-        root: &DeTable,
-    ) -> Result<Vec<(FloorKey, bool)>, ReadError> {
+    fn read_floors(&mut self, fragment: &Fragment, root: &DeTable) -> Result<(), ReadError> {
         let tables = fragment.tables("floor", root.get("floor"))?;
         if tables.is_empty() {
-            return Err(fragment.missing("a sheet", "floor", root, 0..0));
+            let root = TableNode { entries: root, span: 0..0 };
+            return Err(fragment.missing("a sheet", "floor", &root));
         }
-        let mut floors = Vec::new();
-        for (table, span) in tables {
-            if floors.len() == limits::FLOORS {
-                return Err(fragment.error_at(span, Limit::Floors));
-            }
-            let mut floor =
-                read_floor::read(fragment, table, span.clone(), self.baseline.sheet.area())?;
-            let key = floor.handle;
-            floor.unknown = self
-                .unknown_keys(fragment, table, Owner::Floor(key), |key| Floor::KEYS.contains(&key));
-            let layers = ["map", "heights", "ceilings"]
-                .map(|layer| table.get(layer).map(|node| fragment.in_file(node.span())));
-            self.baseline.layers.insert(key, layers);
-            self.baseline.tables.insert(Owner::Floor(key), fragment.in_file(span));
-            self.baseline.sheet.floors.push(Arc::new(floor));
-            for (thing, span) in fragment.tables("floor.thing", table.get("thing"))? {
-                self.read_thing(fragment, thing, span, key)?;
-            }
-            floors.push((key, table.contains_key("thing")));
+        for table in tables {
+            self.read_floor(fragment, &table)?;
         }
-        Ok(floors)
+        Ok(())
+    }
+
+    /// Reads a floor, with the things that it lists inline.
+    fn read_floor(&mut self, fragment: &Fragment, table: &TableNode) -> Result<(), ReadError> {
+        if self.floors.len() == limits::FLOORS {
+            return Err(fragment.error_at(table.span.clone(), Limit::Floors));
+        }
+        let mut floor = read_floor::read(fragment, table, self.baseline.sheet.area())?;
+        let key = floor.handle;
+        let owner = Owner::Floor(key);
+        let is_known = |name: &str| Floor::KEYS.contains(&name);
+        floor.unknown = self.read_unknown_keys(fragment, table.entries, owner, is_known);
+        self.baseline.sheet.floors.push(Arc::new(floor));
+
+        self.baseline.tables.insert(owner, fragment.in_file(table.span.clone()));
+        for layer in LayerOrMap::ALL {
+            if let Some(node) = table.entries.get(layer.name()) {
+                self.baseline.layers.insert((key, layer), fragment.in_file(node.span()));
+            }
+        }
+
+        let inline_things = table.entries.get("thing");
+        for thing in fragment.tables("floor.thing", inline_things)? {
+            self.read_thing(fragment, &thing, key)?;
+        }
+        self.floors.push(FloorEntry { key, lists_things_inline: inline_things.is_some() });
+        Ok(())
+    }
+
+    fn read_expects(&mut self, fragment: &Fragment, root: &DeTable) -> Result<(), ReadError> {
+        for table in fragment.tables("expect", root.get("expect"))? {
+            let mut expect = read_expect::read(fragment, &table)?;
+            let key = ExpectKey::fresh();
+            let owner = Owner::Expect(key);
+            let is_known = |name: &str| Expect::KEYS.contains(&name);
+            expect.unknown = self.read_unknown_keys(fragment, table.entries, owner, is_known);
+            Arc::make_mut(&mut self.baseline.sheet.expects).insert(key, expect);
+            self.baseline.tables.insert(owner, fragment.in_file(table.span));
+            self.expects.push(key);
+        }
+        Ok(())
+    }
+
+    /// Reads some things of one floor. The fast path takes them until it meets one that it cannot
+    /// read, and the `toml` crate takes the rest.
+    fn read_batch(&mut self, batch: &[ThingText]) -> Result<(), ReadError> {
+        let floor = match self.floors.get(batch[0].floor) {
+            Some(floor) if !floor.lists_things_inline => Some(floor.key),
+            _ => None,
+        };
+        let mut unread = batch;
+        if let Some(floor) = floor {
+            let count = self.read_by_fast_path(batch, floor)?;
+            unread = &batch[count..];
+        }
+
+        let blocks = unread.iter().flat_map(|thing| &thing.blocks);
+        let fragment = Fragment::new(self.file, blocks.cloned());
+        let root = fragment.parse()?;
+        let list = root.get("floor").and_then(|floor| floor.get_ref().get("thing"));
+        for table in fragment.tables("floor.thing", list)? {
+            let Some(floor) = floor else {
+                let cause = "this floor already lists its things under `thing`";
+                return Err(fragment.error_at(table.span, cause));
+            };
+            let key = self.read_thing(&fragment, &table, floor)?;
+            self.things_with_headers.push(key);
+        }
+        Ok(())
+    }
+
+    /// Returns how many things it has read, from the start of the batch.
+    fn read_by_fast_path(
+        &mut self,
+        batch: &[ThingText],
+        floor: FloorKey,
+    ) -> Result<usize, ReadError> {
+        let format = self.baseline.sheet.format;
+        for (count, text) in batch.iter().enumerate() {
+            let [block] = text.blocks.as_slice() else { return Ok(count) };
+            let Some(parsed) = fast_path::parse(&self.file[block.clone()], floor, format) else {
+                return Ok(count);
+            };
+            let header = block.start + parsed.header.start..block.start + parsed.header.end;
+            let key = self.add_thing(parsed.thing, header)?;
+            self.things_with_headers.push(key);
+        }
+        Ok(batch.len())
     }
 
     fn read_thing(
         &mut self,
         fragment: &Fragment,
-        table: &DeTable,
-        span: Range<usize>,
+        table: &TableNode,
         floor: FloorKey,
     ) -> Result<ThingKey, ReadError> {
-        let missing = |key| fragment.missing("a thing", key, table, span.clone());
-        let format = self.baseline.sheet.format;
-        let read_kind = |name: &toml::Value| match value::text(name)?.parse::<Kind>() {
-            Ok(kind) if kind.entry().since > format => Err(format!(
-                "a {} needs `format = {}` at the top of the sheet",
-                kind.name(),
-                kind.entry().since
-            )),
-            Ok(kind) => Ok((kind, None)),
-            Err(_) => Ok((
-                Kind::Own,
-                Some(Box::new(KindTag { name: Name::new(value::text(name)?), definition: None })),
-            )),
-        };
-        let (kind, own) =
-            fragment.optional(table, "kind", read_kind)?.ok_or_else(|| missing("kind"))?;
-        if !table.contains_key("at") {
-            return Err(missing("at"));
-        }
-        let mut thing = Thing { own, ..Thing::new(kind, Square::default().on(floor)) };
-        for (name, node) in table {
+        let thing = read_thing::read(fragment, table, floor, self.baseline.sheet.format)?;
+        let mut unknown_keys = Vec::new();
+        for name in table.entries.keys() {
             let text: &str = name.get_ref();
-            if text != "kind" {
-                fragment.read(text, node, |value| thing.set_key(text, Some(value), format))?;
+            if thing.unknown.contains_key(text) || text == Conflict::KEY {
+                unknown_keys.push(name);
             }
         }
-        let key = self.add_thing(fragment.file(), thing, fragment.in_file(span))?;
-        self.unknown_keys(fragment, table, Owner::Thing(key), |name| {
-            name == "kind" || kind.field_in(format, name).is_some()
-        });
+        let key = self.add_thing(thing, fragment.in_file(table.span.clone()))?;
+        for name in unknown_keys {
+            self.record_key(fragment, Owner::Thing(key), name);
+        }
         Ok(key)
     }
 
-    fn read_expects(
+    /// `range` is that of the thing's header in the file, or of its whole inline table.
+    fn add_thing(&mut self, thing: Thing, range: Range<usize>) -> Result<ThingKey, ReadError> {
+        if self.things.len() == limits::THINGS {
+            return Err(ReadError::at(self.file, range.start, Limit::Things));
+        }
+        let key = ThingKey::fresh();
+        self.baseline.tables.insert(Owner::Thing(key), range);
+        self.things.push((key, Arc::new(thing)));
+        Ok(key)
+    }
+
+    /// Returns the keys of a table that are not known, and records where each is.
+    fn read_unknown_keys(
         &mut self,
         fragment: &Fragment,
-        root: &DeTable,
-    ) -> Result<Vec<ExpectKey>, ReadError> {
-        let mut expects = BTreeMap::new();
-        for (table, span) in fragment.tables("expect", root.get("expect"))? {
-            let missing = |key| fragment.missing("an `[[expect]]`", key, table, span.clone());
-            let link = |key| {
-                fragment
-                    .optional(table, key, |id| value::text(id).map(Link::new))?
-                    .ok_or_else(|| missing(key))
-            };
-            let monster =
-                fragment.optional(table, "monster", |name| value::text(name).map(Name::new))?;
-            let who = match (
-                monster,
-                fragment.optional(table, "class", |class| value::text(class)?.parse())?,
-            ) {
-                (Some(name), None) => Who::Monster(name),
-                (None, Some(class)) => Who::Class(class),
-                (None, None) => return Err(missing("monster")),
-                _ => {
-                    return Err(fragment
-                        .error_at(span, "an `[[expect]]` takes `monster` or `class`, not both"));
-                }
-            };
-            let key = ExpectKey::fresh();
-            let expect = Expect {
-                who,
-                from: link("from")?,
-                to: link("to")?,
-                reaches: fragment.optional(table, "reaches", value::truth)?.unwrap_or(true),
-                unknown: self.unknown_keys(fragment, table, Owner::Expect(key), |key| {
-                    Expect::KEYS.contains(&key)
-                }),
-            };
-            self.baseline.tables.insert(Owner::Expect(key), fragment.in_file(span));
-            expects.insert(key, expect);
+        table: &DeTable,
+        owner: Owner,
+        is_known: impl Fn(&str) -> bool,
+    ) -> toml::Table {
+        let mut unknown = toml::Table::new();
+        for (name, node) in table {
+            if is_known(name.get_ref()) {
+                continue;
+            }
+            self.record_key(fragment, owner, name);
+            // Nothing depends on an unknown key's value, so a number too large to hold is no reason
+            // to refuse the sheet.
+            let value = fragment.value(node).unwrap_or_else(|_| fragment.source(node).into());
+            unknown.insert(name.get_ref().to_string(), value);
         }
-        let keys = expects.keys().copied().collect();
-        self.baseline.sheet.expects = Arc::new(expects);
-        Ok(keys)
+        unknown
     }
+
+    fn record_key(&mut self, fragment: &Fragment, owner: Owner, name: &Spanned<DeString>) {
+        let path = vec![name.get_ref().to_string()];
+        self.baseline.keys.insert((owner, path), fragment.in_file(name.span()).start);
+    }
+}
+
+/// How many of the first things are parsed together. Small things of one floor share a parse, and a
+/// large one has the memory to itself.
+fn batch_length(things: &[ThingText]) -> usize {
+    let mut bytes = 0;
+    for (count, thing) in things.iter().enumerate() {
+        for block in &thing.blocks {
+            bytes += block.len();
+        }
+        if bytes > BATCH_BYTES || thing.floor != things[0].floor {
+            return count.max(1);
+        }
+    }
+    things.len()
 }

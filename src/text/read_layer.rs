@@ -4,37 +4,36 @@ use std::ops::Range;
 
 use toml::de::DeTable;
 
-use super::fragment::{Fragment, SpannedValue};
-use super::git_markers;
-use super::rows::Rows;
-use super::{Position, ReadError};
+use super::fragment::{Fragment, Node};
+use super::{Position, ReadError, git_markers, rows};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Rect, Size, Square, Terrain};
+use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Size, Square, Terrain};
 
 /// The string of one layer.
 pub struct LayerText<'a> {
     fragment: &'a Fragment<'a>,
-    node: &'a SpannedValue<'a>,
+    node: &'a Node<'a>,
+    /// The string's value, from its first row on.
     text: &'a str,
 }
 
 impl<'a> LayerText<'a> {
+    /// The layer that a floor's table has under the key `name`, if any.
     pub fn find(
         fragment: &'a Fragment,
         table: &'a DeTable,
         name: &str,
     ) -> Result<Option<Self>, ReadError> {
         let Some(node) = table.get(name) else { return Ok(None) };
-        let text = node.get_ref().as_str();
-        let mut text = text.ok_or_else(|| {
-            fragment.error_at(node.span(), format!("`{name}` is rows of text between ''' quotes"))
-        })?;
+        let Some(mut text) = node.get_ref().as_str() else {
+            let cause = format!("`{name}` is rows of text between ''' quotes");
+            return Err(fragment.error_at(node.span(), cause));
+        };
         // Trailing spaces after the opening quotes would otherwise make a first row, and shift
         // every square.
-        if fragment.file()[fragment.in_file(node.span())]
-            .get(3..)
-            .is_some_and(|inside| inside.starts_with([' ', '\t']))
-            && let Some(first_row) = Rows::after_blank_line(text)
+        let after_quotes = fragment.source(node).get(rows::QUOTES.len()..).unwrap_or_default();
+        if after_quotes.starts_with([' ', '\t'])
+            && let Some(first_row) = rows::after_blank_line(text)
         {
             text = &text[first_row..];
         }
@@ -47,32 +46,32 @@ impl<'a> LayerText<'a> {
         let mut size = Size::default();
         for (y, row) in self.text.lines().enumerate() {
             let width = row.trim_end_matches(' ').chars().count();
-            if width > 0 {
-                if width.max(y + 1) > limits::SIDE as usize {
-                    return Err(self.error_at(Square::new(0, y as i32), Limit::Side.into()));
-                }
-                size = Size::new(size.width.max(width as i32), y as i32 + 1);
+            if width == 0 {
+                continue;
             }
+            let height = y + 1;
+            if width.max(height) > limits::SIDE as usize {
+                return Err(self.error_at(Square::new(0, y as i32), Limit::Side.into()));
+            }
+            size = Size::new(size.width.max(width as i32), height as i32);
         }
         if size.height == 0 {
             return Err(self.fragment.error_at(self.node.span(), "this floor's `map` has no rows"));
         }
-        limits::check_floor(size, earlier_squares)
-            .map(|()| size)
-            .map_err(|limit| self.fragment.error_at(self.node.span(), limit))
+        if let Err(limit) = limits::check_floor(size, earlier_squares) {
+            return Err(self.fragment.error_at(self.node.span(), limit));
+        }
+        Ok(size)
     }
 
     pub fn read_map(&self, floor: &mut Floor) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
-            for (columns, character) in runs(row) {
-                match Terrain::from_char(character) {
-                    Some(Terrain::Rock) => {}
-                    Some(terrain) => floor.grid.fill(y, columns, terrain.into()),
-                    None => {
-                        return Err(
-                            self.error_at(Square::new(columns.start, y), not_a_square(character))
-                        );
-                    }
+            for run in Runs::of(row, y) {
+                let Some(terrain) = Terrain::from_char(run.character) else {
+                    return Err(self.error_at(run.first(), not_a_square(run.character)));
+                };
+                if terrain != Terrain::Rock {
+                    floor.grid.fill(y, run.columns, terrain.into());
                 }
             }
         }
@@ -82,97 +81,147 @@ impl<'a> LayerText<'a> {
     /// Reads `heights` or `ceilings` into a floor that already has its map.
     pub fn read_layer(&self, layer: Layer, floor: &mut Floor) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
-            for (columns, character) in runs(row) {
-                let error_at = |square, cause: String| {
-                    self.error_at(
-                        square,
-                        format!("{} in `{}` {cause}", describe_char(character), layer.name()),
-                    )
-                };
-                let [first, last] = [columns.start, columns.end - 1].map(|x| Square::new(x, y));
-                let mark = read_mark(&floor.key, layer, character)
-                    .map_err(|cause| error_at(first, cause))?;
-                if mark == Mark::DEFAULT {
-                    continue;
+            for run in Runs::of(row, y) {
+                match read_mark(floor, layer, &run) {
+                    Ok(Mark::DEFAULT) => {}
+                    Ok(mark) => floor.grid.fill_layer(y, run.columns, layer, mark),
+                    Err(error) => return Err(self.mark_error(floor, layer, &run, error)),
                 }
-                let (mut squares, value) =
-                    (Rect { first, last }.squares(), floor.value(layer, mark));
-                if !floor.contains(last) {
-                    let outside = squares.find(|square| !floor.contains(*square)).unwrap_or(last);
-                    return Err(error_at(
-                        outside,
-                        format!("lies at {outside}, outside the {} map", floor.size()),
-                    ));
-                }
-                if layer == Layer::Ceilings
-                    && value <= Length::ZERO
-                    && let Some(shut) = squares.find(|square| floor.terrain(*square).has_ceiling())
-                {
-                    return Err(error_at(shut, format!("is {value}, {}", Limit::Ceiling)));
-                }
-                floor.grid.fill_layer(y, columns, layer, mark);
             }
         }
         Ok(())
     }
 
-    fn error_at(&self, square: Square, cause: String) -> ReadError {
-        let is_marker =
-            self.text.lines().nth(square.y as usize).is_some_and(git_markers::is_labelled);
-        let cause = if is_marker { git_markers::UNRESOLVED.to_owned() } else { cause };
-        let (file, raw) = (self.fragment.file(), self.fragment.in_file(self.node.span()));
-        let position = match Rows::first_row_offset(&file[raw.clone()]) {
-            Some(first_row) => Position::of(file, raw.start + first_row).moved(square),
-            None => Position::of(file, raw.start),
+    fn mark_error(&self, floor: &Floor, layer: Layer, run: &Run, error: MarkError) -> ReadError {
+        let square = match error {
+            MarkError::OutsideMap(square) | MarkError::CeilingTooLow(square, _) => square,
+            MarkError::SkyAsHeight | MarkError::NotInKey | MarkError::NotAValue => run.first(),
+        };
+        let problem = match error {
+            MarkError::SkyAsHeight => "is open sky, which only a ceiling can be".to_owned(),
+            MarkError::NotInKey => not_in_key(&floor.key, run.character),
+            MarkError::NotAValue => {
+                "is not a value; use `.`, a digit, or a letter from `key`".to_owned()
+            }
+            MarkError::OutsideMap(_) => {
+                format!("lies at {square}, outside the {} map", floor.size())
+            }
+            MarkError::CeilingTooLow(_, ceiling) => format!("is {ceiling}, {}", Limit::Ceiling),
+        };
+        let character = describe(run.character);
+        self.error_at(square, format!("{character} in `{}` {problem}", layer.name()))
+    }
+
+    /// An error at a square's character. If the row is one of git's markers, it says that instead.
+    fn error_at(&self, square: Square, mut cause: String) -> ReadError {
+        let row = self.text.lines().nth(square.y as usize);
+        if row.is_some_and(git_markers::is_labelled) {
+            cause = git_markers::UNRESOLVED.to_owned();
+        }
+        let file = self.fragment.file();
+        let start = self.fragment.in_file(self.node.span()).start;
+        let position = match rows::first_row_offset(self.fragment.source(self.node)) {
+            Some(first_row) => Position::of(file, start + first_row).moved(square),
+            None => Position::of(file, start),
         };
         ReadError { position, cause }
     }
 }
 
-/// Splits a row into runs of one character, each with its columns.
-fn runs(mut row: &str) -> impl Iterator<Item = (Range<i32>, char)> {
-    let mut x = 0;
-    std::iter::from_fn(move || {
-        let (character, first) = (row.chars().next()?, row.as_bytes()[0]);
-        let (length, bytes) = if character.is_ascii() {
-            let length = row.bytes().position(|byte| byte != first).unwrap_or(row.len());
-            (length, length)
-        } else {
-            (1, character.len_utf8())
-        };
-        (row, x) = (&row[bytes..], x + length as i32);
-        Some((x - length as i32..x, character))
-    })
+/// Neighbouring squares of one row that have the same character.
+struct Run {
+    character: char,
+    columns: Range<i32>,
+    y: i32,
 }
 
-/// The error is the end of a sentence that the caller starts with the character, as in "`x` in
-/// `heights` is ...".
+impl Run {
+    fn first(&self) -> Square {
+        Square::new(self.columns.start, self.y)
+    }
+
+    fn last(&self) -> Square {
+        Square::new(self.columns.end - 1, self.y)
+    }
+
+    fn squares(&self) -> impl Iterator<Item = Square> {
+        self.columns.clone().map(|x| Square::new(x, self.y))
+    }
+}
+
+/// Splits a row into runs. A character that is not ASCII is always a run of its own.
+struct Runs<'a> {
+    unread: &'a str,
+    x: i32,
+    y: i32,
+}
+
+impl<'a> Runs<'a> {
+    fn of(row: &'a str, y: i32) -> Self {
+        Self { unread: row, x: 0, y }
+    }
+}
+
+impl Iterator for Runs<'_> {
+    type Item = Run;
+
+    #[inline]
+    fn next(&mut self) -> Option<Run> {
+        let character = self.unread.chars().next()?;
+        let mut count = 1;
+        if character.is_ascii() {
+            let first_other = self.unread.bytes().position(|byte| byte != character as u8);
+            count = first_other.unwrap_or(self.unread.len());
+        }
+        self.unread = &self.unread[count * character.len_utf8()..];
+        let start = self.x;
+        self.x += count as i32;
+        Some(Run { character, columns: start..self.x, y: self.y })
+    }
+}
+
+/// Why a character cannot stand where it does in `heights` or `ceilings`.
+#[derive(Clone, Copy)]
+enum MarkError {
+    SkyAsHeight,
+    NotInKey,
+    NotAValue,
+    OutsideMap(Square),
+    CeilingTooLow(Square, Length),
+}
+
+/// The mark that a run gives to its squares.
 #[inline]
-fn read_mark(key: &LayerKey, layer: Layer, character: char) -> Result<Mark, String> {
-    match key.read(character) {
-        Some(Mark::SKY) if layer == Layer::Heights => {
-            Err("is open sky, which only a ceiling can be".to_owned())
-        }
-        Some(mark) => Ok(mark),
-        None if LayerKey::is_letter(character) => {
-            let other_case =
-                key.letters.iter().find(|letter| letter.character.eq_ignore_ascii_case(&character));
-            let help = other_case.map(|letter| format!("; did you mean `{}`?", letter.character));
-            Err(format!("is not in this floor's `key`{}", help.unwrap_or_default()))
-        }
-        None => Err("is not a value; use `.`, a digit, or a letter from `key`".to_owned()),
+fn read_mark(floor: &Floor, layer: Layer, run: &Run) -> Result<Mark, MarkError> {
+    let mark = match floor.key.read(run.character) {
+        Some(Mark::DEFAULT) => return Ok(Mark::DEFAULT),
+        Some(Mark::SKY) if layer == Layer::Heights => return Err(MarkError::SkyAsHeight),
+        Some(mark) => mark,
+        None if LayerKey::is_letter(run.character) => return Err(MarkError::NotInKey),
+        None => return Err(MarkError::NotAValue),
+    };
+    if !floor.contains(run.last()) {
+        let first_outside = run.squares().find(|square| !floor.contains(*square));
+        return Err(MarkError::OutsideMap(first_outside.unwrap_or(run.last())));
     }
+    if layer == Layer::Ceilings {
+        let ceiling = floor.value(layer, mark);
+        if ceiling <= Length::ZERO
+            && let Some(square) = run.squares().find(|square| floor.terrain(*square).has_ceiling())
+        {
+            return Err(MarkError::CeilingTooLow(square, ceiling));
+        }
+    }
+    Ok(mark)
 }
 
-fn describe_char(character: char) -> String {
-    match character {
-        '\t' => "a tab".to_owned(),
-        '\u{a0}' => "a no-break space".to_owned(),
-        _ if character.is_ascii_graphic() || character.is_alphanumeric() => {
-            format!("`{character}`")
-        }
-        _ => format!("U+{:04X}", u32::from(character)),
+fn not_in_key(key: &LayerKey, character: char) -> String {
+    let mut problem = "is not in this floor's `key`".to_owned();
+    let mut letters = key.letters.iter().map(|letter| letter.character);
+    if let Some(meant) = letters.find(|letter| letter.eq_ignore_ascii_case(&character)) {
+        problem += &format!("; did you mean `{meant}`?");
     }
+    problem
 }
 
 fn not_a_square(character: char) -> String {
@@ -182,5 +231,16 @@ fn not_a_square(character: char) -> String {
         '+' | '@' => "doors and starts are things, each a `[[floor.thing]]`",
         _ => "a map is made of # . ~ = | ^ v < > and spaces",
     };
-    format!("{} in `map` is not a square; {help}", describe_char(character))
+    format!("{} in `map` is not a square; {help}", describe(character))
+}
+
+fn describe(character: char) -> String {
+    match character {
+        '\t' => "a tab".to_owned(),
+        '\u{a0}' => "a no-break space".to_owned(),
+        _ if character.is_ascii_graphic() || character.is_alphanumeric() => {
+            format!("`{character}`")
+        }
+        _ => format!("U+{:04X}", u32::from(character)),
+    }
 }

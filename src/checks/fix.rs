@@ -44,7 +44,7 @@ impl Fix {
                     (plan.thing(*key).floor, covered_by(plan, *key))
                 }
                 Action::Add(thing) => (thing.floor, thing.rect()),
-                Action::Expect(..) | Action::Relink(..) | Action::AdoptFormat2 => {
+                Action::Expect(..) | Action::Relink(..) | Action::AdoptFormat(_) => {
                     return plan.conflicted().next().is_some();
                 }
             };

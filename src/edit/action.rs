@@ -1,7 +1,7 @@
 //! Edits as plain data, for whoever must describe an edit before it is made.
 
 use super::{Draft, Refusal};
-use crate::sheet::{Expect, ExpectKey, Ground, Id, Place, Thing, ThingKey};
+use crate::sheet::{Expect, ExpectKey, Ground, Id, Place, SheetFormat, Thing, ThingKey};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
@@ -12,7 +12,8 @@ pub enum Action {
     Expect(ExpectKey, Expect),
     /// Points the links to one id at another.
     Relink(Id, Id),
-    AdoptFormat2,
+    /// Raises the format, so that the unknown keys which it knows take effect.
+    AdoptFormat(SheetFormat),
 }
 
 impl Action {
@@ -38,7 +39,7 @@ impl Draft<'_> {
             Action::Thing(key, thing) => return self.put_thing(*key, Thing::clone(thing)),
             Action::Add(thing) => return self.add_thing(Thing::clone(thing)).map(drop),
             Action::Relink(old, new) => return self.relink(old.as_str(), new),
-            Action::AdoptFormat2 => return self.adopt_format_2(),
+            Action::AdoptFormat(format) => return self.adopt_format(*format),
             Action::Remove(key) => self.remove_thing(*key),
             Action::Expect(key, expect) => self.put_expect(*key, Some(expect.clone())),
         }

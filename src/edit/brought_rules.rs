@@ -32,9 +32,7 @@ impl Draft<'_> {
             match table.definition(rules, name) {
                 Some(own) => brought.differing.extend((own != wanted).then(|| name.clone())),
                 None => {
-                    if table == RuleTable::Kind {
-                        self.raise_to_format_2()?;
-                    }
+                    self.make_room_for_rules(table.key())?;
                     self.set_sheet_key(
                         &[table.key().to_owned(), name.to_string()],
                         Some(&wanted.into()),

@@ -1,66 +1,98 @@
-//! Raising a sheet to format 2.
+//! Raising a sheet to a later format.
+//!
+//! The sheet may have unknown keys to which that format gives a meaning. Either they take it, or
+//! they move into `props`, so that the file is read back as it was saved.
 
 use std::sync::Arc;
 
 use super::change::Change;
 use super::{Draft, Refusal};
-use crate::sheet::{OwnKind, RuleSource, Rules, SheetFormat, Thing, value};
+use crate::sheet::{RuleSource, Rules, SheetFormat, Thing};
+
+/// What becomes of an unknown key that a raised format knows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NewKeys {
+    TakeEffect,
+    MoveToProps,
+}
 
 impl Draft<'_> {
-    /// Raises the format, so that the keys of format 2 which the sheet already has take their
-    /// meaning. One whose value is not valid goes into `props`.
-    pub fn adopt_format_2(&mut self) -> Result<(), Refusal> {
-        self.raise_format(|thing| {
-            for field in thing.keys_of_format_2().collect::<Vec<_>>() {
-                let value = thing.unknown[field.name()].clone();
-                if field.set(thing, Some(&value)).is_ok() {
-                    thing.unknown.remove(field.name());
-                }
-            }
-        })
+    /// Raises the format, so that its keys which the sheet already has take their meaning. One
+    /// whose value is not valid goes into `props`.
+    pub fn adopt_format(&mut self, format: SheetFormat) -> Result<(), Refusal> {
+        self.change_format(format, NewKeys::TakeEffect)
     }
 
-    /// Raises the format without changing what the sheet means.
-    pub fn raise_to_format_2(&mut self) -> Result<(), Refusal> {
-        self.raise_format(|_| {})
+    /// Raises the format, if it is lower, without changing what any thing means.
+    pub fn raise_format(&mut self, format: SheetFormat) -> Result<(), Refusal> {
+        self.change_format(format, NewKeys::MoveToProps)
     }
 
-    /// `prepare` sees each thing with an unknown key that would gain a meaning, before such keys go
-    /// into `props`.
-    fn raise_format(&mut self, prepare: impl Fn(&mut Thing)) -> Result<(), Refusal> {
-        if self.sheet().format < SheetFormat::Two {
-            self.apply(Change::Format(SheetFormat::Two));
-            if self.sheet().unknown.get(OwnKind::TABLE).is_some_and(OwnKind::are_defined_by) {
-                // Its `[kind]` tables now take effect.
-                let mut sheet = self.sheet().clone();
-                sheet.set_table(sheet.to_table())?;
-                let kinds = value::table_of([(
-                    OwnKind::TABLE,
-                    sheet.overrides.get(OwnKind::TABLE).cloned(),
-                )]);
-                Rules::built_in()
-                    .overridden(&kinds, RuleSource::Sheet)
-                    .map_err(|error| format!("this needs format 2, where {error}"))?;
-                self.apply(Change::Sheet(Box::new(sheet)));
+    /// Raises the format if a table of the rules needs that.
+    pub(super) fn make_room_for_rules(&mut self, table: &str) -> Result<(), Refusal> {
+        self.raise_format(self.sheet().format.with_rules_table(table))
+    }
+
+    /// Raises the format if a thing needs that, and keeps the thing's unknown keys from gaining a
+    /// meaning. A prop that has the name already keeps it.
+    pub(super) fn make_room_for_thing(&mut self, thing: &mut Thing) -> Result<(), Refusal> {
+        self.raise_format(self.sheet().format.with_thing(thing))?;
+        for field in self.sheet().format.fields_among_unknown_keys(thing) {
+            let mut name = field.name().to_owned();
+            while thing.props.contains_key(&name) {
+                name.push('_');
             }
-            for (key, thing) in Arc::clone(&self.sheet().things).iter() {
-                if thing.keys_of_format_2().next().is_some() {
-                    self.change_thing(*key, &prepare)?;
-                }
+            if let Some(value) = thing.unknown.remove(field.name()) {
+                thing.props.insert(name, value);
             }
         }
         Ok(())
     }
+
+    fn change_format(&mut self, format: SheetFormat, new_keys: NewKeys) -> Result<(), Refusal> {
+        if self.sheet().format >= format {
+            return Ok(());
+        }
+        self.apply(Change::Format(format));
+        self.adopt_rules_tables()?;
+        for (key, thing) in Arc::clone(&self.sheet().things).iter() {
+            if format.fields_among_unknown_keys(thing).is_empty() {
+                continue;
+            }
+            let mut thing = Thing::clone(thing);
+            if new_keys == NewKeys::TakeEffect {
+                adopt_keys(format, &mut thing);
+            }
+            // This moves the keys that are still unknown.
+            self.put_thing(*key, thing)?;
+        }
+        Ok(())
+    }
+
+    /// Makes rules of the unknown top-level tables that the sheet's format now takes for rules.
+    fn adopt_rules_tables(&mut self) -> Result<(), Refusal> {
+        let mut sheet = self.sheet().clone();
+        let mut gained = toml::Table::clone(&sheet.unknown);
+        gained.retain(|key, value| sheet.holds_rules(key, value));
+        if gained.is_empty() {
+            return Ok(());
+        }
+        if let Err(error) = Rules::built_in().overridden(&gained, RuleSource::Sheet) {
+            return Err(format!("this needs format {}, where {error}", sheet.format));
+        }
+        sheet.set_table(sheet.to_table())?;
+        self.apply(Change::Sheet(Box::new(sheet)));
+        Ok(())
+    }
 }
 
-/// Keeps a thing's unknown keys from gaining a meaning in format 2. A prop that has the name
-/// already keeps it.
-pub fn move_keys_to_props(thing: &mut Thing) {
-    for field in thing.keys_of_format_2().collect::<Vec<_>>() {
-        let mut name = field.name().to_owned();
-        while thing.props.contains_key(&name) {
-            name.push('_');
+/// Sets each field that a thing has among its unknown keys with a valid value.
+fn adopt_keys(format: SheetFormat, thing: &mut Thing) {
+    for field in format.fields_among_unknown_keys(thing) {
+        let value = thing.unknown[field.name()].clone();
+        let outcome = field.set(thing, Some(&value));
+        if outcome.is_ok() {
+            thing.unknown.remove(field.name());
         }
-        thing.props.extend(thing.unknown.remove(field.name()).map(|value| (name, value)));
     }
 }

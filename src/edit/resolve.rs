@@ -180,7 +180,7 @@ impl Draft<'_> {
         };
         let (mut thing, mut table) = (old.clone(), old.to_table());
         value::set_at(&mut table, path, new);
-        thing.set_key(name, table.get(name), self.sheet().format)?;
+        self.sheet().set_key(&mut thing, name, table.get(name))?;
         let renamed = old.id.zip(thing.id.clone()).filter(|(old, new)| old != new);
         self.put_thing(key, thing)?;
         renamed.map_or(Ok(()), |(old, new)| self.relink(old.as_str(), &new))

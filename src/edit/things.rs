@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::change::Change;
-use super::format::move_keys_to_props;
 use super::{Draft, Refusal};
 use crate::sheet::limits::{self, Limit};
-use crate::sheet::{Expect, ExpectKey, Id, SheetFormat, Thing, ThingKey};
+use crate::sheet::{Expect, ExpectKey, Id, Thing, ThingKey};
 
 impl Draft<'_> {
     pub fn add_thing(&mut self, thing: Thing) -> Result<ThingKey, Refusal> {
@@ -28,12 +27,7 @@ impl Draft<'_> {
     /// thing needs that.
     pub fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
         limits::check_square(thing.at)?;
-        if thing.least_format() > self.sheet().format {
-            self.raise_to_format_2()?;
-        }
-        if self.sheet().format >= SheetFormat::Two {
-            move_keys_to_props(&mut thing);
-        }
+        self.make_room_for_thing(&mut thing)?;
         if self.sheet().thing(key) != Some(&thing) {
             self.apply(Change::Thing(key, Some(Arc::new(thing))));
         }

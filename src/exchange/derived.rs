@@ -1,7 +1,7 @@
 //! The keys that an exported thing has besides those of the sheet, so that a game need not work
 //! them out.
 
-use crate::sheet::{Kind, SheetFormat};
+use crate::sheet::Kind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DerivedKey {
@@ -31,12 +31,12 @@ impl DerivedKey {
         Self::Repeats,
     ];
 
-    /// Those that a kind has in a sheet of this format, in the order that they are written.
-    pub fn of(kind: Kind, format: SheetFormat) -> impl Iterator<Item = Self> {
+    /// Those that a kind has, in the order that they are written.
+    pub fn of(kind: Kind) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(move |key| match key {
             Self::Opening => kind == Kind::Door,
             Self::LeadsTo => kind.leads_elsewhere(),
-            _ if format < SheetFormat::Two => false,
+
             Self::StartsOpen => kind.is_gate() || kind.is_barrier(),
             Self::Landing => matches!(kind, Kind::Pit | Kind::Teleporter),
             Self::FiresFrom | Self::Pulled | Self::Repeats => kind.entry().trigger.is_some(),

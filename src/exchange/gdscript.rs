@@ -45,13 +45,10 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
             || it.kind.entry().trigger.is_some()
             || it.kind == Kind::Weight
     };
-    if plan.sheet().format >= crate::sheet::SheetFormat::Two {
-        json::check_span_limit(floors)?;
-        out += "\n# The gates, covers, triggers and weights, as in the JSON plan\n";
-        out += &constant("MECHANISMS", &things(floors, takes_part));
-    }
+    json::check_span_limit(floors)?;
+    out += "\n# The gates, covers, triggers and weights, as in the JSON plan\n";
+    out += &constant("MECHANISMS", &things(floors, takes_part));
     if !plan.rules().kinds.is_empty() {
-        json::check_span_limit(floors)?;
         out += "\n# The things of the game's own kinds, as in the JSON plan\n";
         out += &constant("OWN_THINGS", &things(floors, |thing| thing.own.is_some()));
     }

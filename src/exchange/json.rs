@@ -94,15 +94,16 @@ pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
     Ok(())
 }
 
-/// A thing with all that follows from it. Every key that its kind has in the sheet's format is
-/// there: null, false or empty if it is not set.
+/// A thing with all that follows from it. Every key that its kind has is there: null, false or
+/// empty if it is not set.
 pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
-    let (plan, door, format) = (floor.plan, floor.door(key), floor.plan.sheet().format);
+    let plan = floor.plan;
+    let door = floor.door(key);
     let mut keys = Map::from_iter([
         ("id".to_owned(), Value::Null),
         ("kind".to_owned(), thing.kind_name().into()),
     ]);
-    for field in thing.kind.fields_in(format).filter(|field| *field != Field::Allow) {
+    for field in thing.kind.fields().filter(|field| *field != Field::Allow) {
         let value = match field {
             Field::Rule => json!(plan.rule_of(thing).map(Name::as_str)),
             Field::Across => json!(door.map(|door| door.across.name())),
@@ -122,7 +123,7 @@ pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
         };
         keys.insert(field.name().to_owned(), value);
     }
-    for derived in DerivedKey::of(thing.kind, format) {
+    for derived in DerivedKey::of(thing.kind) {
         keys.insert(derived.name().to_owned(), derive(floor, key, derived));
     }
     keys.insert("address".to_owned(), plan.address(key).into());

@@ -3,46 +3,62 @@
 use serde_json::{Map, Value, json};
 
 use super::derived::DerivedKey;
-use crate::sheet::{Field, Kind, SheetFormat};
+use crate::sheet::{Field, Kind};
 
-/// What the schema's `$defs` has under `thing`. A key is required only if plans of every format and
-/// release have it.
+/// What the schema's `$defs` has under `thing`.
 pub fn thing_schema() -> Value {
-    let mut common = keys_of(Kind::Note, SheetFormat::NEWEST);
     let built_in = Kind::ALL.map(Kind::name);
-    let kind = json!({"description": "A built-in kind, or one of the game's own.", "type": "string", "examples": built_in});
-    common.shift_insert(1, "kind".to_owned(), kind);
-    let always: Vec<_> =
-        common.keys().filter(|name| *name != Field::Facing.name()).cloned().collect();
-    common.insert("address".to_owned(), json!({"type": "string"}));
-    common.insert(
-        "like".to_owned(),
-        json!({"enum": built_in.map(Value::from).into_iter().chain([Value::Null]).collect::<Value>()}),
-    );
-    common.insert("fields".to_owned(), json!({"type": "object"}));
-    let own_keys = Kind::ALL.into_iter().filter_map(|kind| {
-        let [mut always, mut keys] = [kind.entry().since, SheetFormat::NEWEST].map(|format| keys_of(kind, format));
-        always.retain(|name, _| !common.contains_key(name) && name != DerivedKey::Opening.name());
-        keys.retain(|name, _| !common.contains_key(name));
-        let says =
-            |key: &str| json!({"type": "object", "required": [key], "properties": {key: {"const": kind.name()}}});
-        let is_of_kind = json!({"anyOf": [says("kind"), says("like")]});
-        (!keys.is_empty()).then(|| json!({"if": is_of_kind, "then": object(always.keys(), &keys)}))
+    let kind = json!({
+        "description": "A built-in kind, or one of the game's own.",
+        "type": "string",
+        "examples": built_in,
     });
-    let mut schema = object(always.iter(), &common);
-    schema["allOf"] = own_keys.collect();
+    let mut common = keys_of(Kind::Note);
+    common.shift_insert(1, "kind".to_owned(), kind);
+    common.insert("address".to_owned(), json!({"type": "string"}));
+    let mut schema = object(&common);
+
+    // Only the things of the game's own kinds have these two.
+    let mut likes = Vec::from(built_in.map(Value::from));
+    likes.push(Value::Null);
+    schema["properties"]["like"] = json!({"enum": likes});
+    schema["properties"]["fields"] = json!({"type": "object"});
+
+    let mut by_kind = Vec::new();
+    for kind in Kind::ALL {
+        let mut keys = keys_of(kind);
+        keys.retain(|name, _| !common.contains_key(name));
+        if !keys.is_empty() {
+            let is_of_kind = json!({"anyOf": [names_kind("kind", kind), names_kind("like", kind)]});
+            by_kind.push(json!({"if": is_of_kind, "then": object(&keys)}));
+        }
+    }
+    schema["allOf"] = by_kind.into();
     schema
 }
 
-fn object<'a>(required: impl Iterator<Item = &'a String>, keys: &Map<String, Value>) -> Value {
-    json!({"type": "object", "required": required.collect::<Vec<_>>(), "properties": keys})
+/// An object that has all these keys.
+fn object(keys: &Map<String, Value>) -> Value {
+    let names: Vec<_> = keys.keys().collect();
+    json!({"type": "object", "required": names, "properties": keys})
 }
 
-fn keys_of(kind: Kind, format: SheetFormat) -> Map<String, Value> {
-    let fields = kind.fields_in(format).filter(|field| *field != Field::Allow);
-    let fields = fields.map(|field| (field.name(), of_field(kind, field)));
-    let derived = DerivedKey::of(kind, format).map(|key| (key.name(), of_derived(key)));
-    fields.chain(derived).map(|(name, schema)| (name.to_owned(), schema)).collect()
+/// An object whose `key` is the name of `kind`.
+fn names_kind(key: &str, kind: Kind) -> Value {
+    json!({"type": "object", "required": [key], "properties": {key: {"const": kind.name()}}})
+}
+
+fn keys_of(kind: Kind) -> Map<String, Value> {
+    let mut keys = Map::new();
+    for field in kind.fields() {
+        if field != Field::Allow {
+            keys.insert(field.name().to_owned(), of_field(kind, field));
+        }
+    }
+    for key in DerivedKey::of(kind) {
+        keys.insert(key.name().to_owned(), of_derived(key));
+    }
+    keys
 }
 
 fn defined(name: &str) -> Value {

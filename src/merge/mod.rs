@@ -167,7 +167,7 @@ fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet
     let mut sheet = sheet.clone();
     sheet.bind_kinds(rules);
     if sheet.format < format {
-        Draft::build(&mut sheet, |draft| draft.raise_to_format_2())?;
+        Draft::build(&mut sheet, |draft| draft.raise_format(format))?;
         sheet.bind_kinds(rules);
     }
     Ok(sheet)

@@ -223,7 +223,7 @@ impl<'a> Merger<'a> {
         let (table, conflicts) = keys::merge(&before, now, ConflictScope::Thing);
         let mut thing = Thing { own: was.own.clone(), ..Thing::new(was.kind, place) };
         for (key, value) in table {
-            thing.keep_key(key, value, self.merged.format);
+            self.merged.keep_key(&mut thing, &key, value);
         }
         // Conflicts that an earlier merge left stay, unless a side has resolved them.
         let Sides { ours, theirs } = sides.map(|side| &side.conflicts);

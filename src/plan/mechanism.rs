@@ -112,8 +112,6 @@ impl Plan {
             meaning: _,
             also_called: _,
             fields: _,
-            mechanism_fields: _,
-            since: _,
             asks_for: _,
             glyphs: _,
             style: _,

@@ -1,35 +1,169 @@
-//! The versions of the sheet format.
+//! The versions of the sheet format, and what each has added.
+//!
+//! In memory there is one model, which is that of the newest format. A sheet remembers the format
+//! of its file only so that it goes on meaning what it meant: a key that its format lacks is one of
+//! its unknown keys, and has no effect until the format is raised.
+//!
+//! [`ADDITIONS`] is the one place that says which format brought what.
 
 use std::fmt;
+
+use super::{Field, Kind, OwnKind, Thing, WireKind};
 
 /// A sheet keeps the format that it was read with, until an edit needs a later one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SheetFormat {
+    /// The format of a file that names none.
     #[default]
     One = 1,
-    /// Adds mechanisms.
     Two = 2,
 }
 
+/// What a format has that the one before it lacks.
+struct Additions {
+    format: SheetFormat,
+    kinds: &'static [Kind],
+    /// The fields that no kind had before.
+    fields: &'static [Field],
+    /// The fields that some kind had before, each with another kind that now has it too.
+    fields_on_more_kinds: &'static [(Kind, Field)],
+    /// The tables of the rules that a sheet may now hold.
+    rules_tables: &'static [&'static str],
+}
+
+/// An entry for each format but the first, oldest first.
+const ADDITIONS: &[Additions] = &[Additions {
+    format: SheetFormat::Two,
+    kinds: &[Kind::Teleporter, Kind::Weight],
+    fields: &[
+        Field::Wire(WireKind::Opens),
+        Field::Wire(WireKind::Shuts),
+        Field::Wire(WireKind::Toggles),
+        Field::Once,
+        Field::Wire(WireKind::HeldBy),
+        Field::Lock,
+        Field::Keep,
+        Field::OneWay,
+        Field::Secret,
+        Field::Drops,
+        Field::Facing,
+    ],
+    fields_on_more_kinds: &[
+        (Kind::Door, Field::Open),
+        (Kind::Pit, Field::Open),
+        (Kind::Pit, Field::To),
+        (Kind::Key, Field::Type),
+    ],
+    rules_tables: &[OwnKind::TABLE],
+}];
+
+impl Additions {
+    fn has_field(&self, kind: Kind, field: Field) -> bool {
+        self.fields.contains(&field) || self.fields_on_more_kinds.contains(&(kind, field))
+    }
+
+    fn is_used_by(&self, thing: &Thing) -> bool {
+        let is_set = |field: &Field| field.get(thing).is_some();
+        let mut on_more_kinds = self.fields_on_more_kinds.iter();
+        self.kinds.contains(&thing.kind)
+            || self.fields.iter().any(is_set)
+            || on_more_kinds.any(|(kind, field)| *kind == thing.kind && is_set(field))
+    }
+}
+
+/// A `format` that this program cannot read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum UnknownFormat {
+    #[error("formats count from 1")]
+    BelowOne,
+    #[error(
+        "this sheet is format {0} and needs a newer crawlspace; this one reads up to format {newest}",
+        newest = SheetFormat::NEWEST
+    )]
+    TooNew(i64),
+}
+
 impl SheetFormat {
-    pub const ALL: [Self; 2] = [Self::One, Self::Two];
-    pub const NEWEST: Self = Self::Two;
+    pub const NEWEST: Self = ADDITIONS[ADDITIONS.len() - 1].format;
+
+    /// Every format, oldest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let later = ADDITIONS.iter().map(|additions| additions.format);
+        std::iter::once(Self::One).chain(later)
+    }
 
     pub fn number(self) -> i64 {
         self as i64
     }
 
-    pub fn numbered(number: i64) -> Result<Self, String> {
-        match number {
-            1 => Ok(Self::One),
-            2 => Ok(Self::Two),
-            ..1 => Err("formats count from 1".to_owned()),
-            _ => Err(format!(
-                "this sheet is format {number} and needs a newer crawlspace; this one reads up to \
-                 format {}",
-                Self::NEWEST
-            )),
+    pub fn numbered(number: i64) -> Result<Self, UnknownFormat> {
+        match Self::all().find(|format| format.number() == number) {
+            Some(format) => Ok(format),
+            None if number < 1 => Err(UnknownFormat::BelowOne),
+            None => Err(UnknownFormat::TooNew(number)),
         }
+    }
+
+    /// The earliest format, from this one on, that has a kind.
+    pub fn with_kind(self, kind: Kind) -> Self {
+        self.raised_for(|additions| additions.kinds.contains(&kind))
+    }
+
+    /// The earliest format, from this one on, in which a kind has a field.
+    pub fn with_field(self, kind: Kind, field: Field) -> Self {
+        self.raised_for(|additions| additions.has_field(kind, field))
+    }
+
+    /// The earliest format, from this one on, in which a sheet may hold a table of the rules.
+    pub fn with_rules_table(self, name: &str) -> Self {
+        self.raised_for(|additions| additions.rules_tables.contains(&name))
+    }
+
+    /// The earliest format, from this one on, that can hold a thing.
+    pub fn with_thing(self, thing: &Thing) -> Self {
+        self.raised_for(|additions| additions.is_used_by(thing))
+    }
+
+    fn raised_for(self, is_needed: impl Fn(&Additions) -> bool) -> Self {
+        let mut needed = self;
+        for additions in ADDITIONS {
+            if additions.format > self && is_needed(additions) {
+                needed = additions.format;
+            }
+        }
+        needed
+    }
+
+    pub fn has_kind(self, kind: Kind) -> bool {
+        self.with_kind(kind) == self
+    }
+
+    pub fn has_field(self, kind: Kind, field: Field) -> bool {
+        self.with_field(kind, field) == self
+    }
+
+    pub fn has_rules_table(self, name: &str) -> bool {
+        self.with_rules_table(name) == self
+    }
+
+    /// The field that a key means on a kind in this format, if any.
+    pub fn field(self, kind: Kind, key: &str) -> Option<Field> {
+        let field = kind.field(key)?;
+        if self.has_field(kind, field) { Some(field) } else { None }
+    }
+
+    /// The fields that a thing has among its unknown keys although this format knows them, as a
+    /// thing from an earlier format may. The first format has no earlier one, and so finds none.
+    pub fn fields_among_unknown_keys(self, thing: &Thing) -> Vec<Field> {
+        if self == Self::One {
+            return Vec::new();
+        }
+        thing.unknown.keys().filter_map(|key| self.field(thing.kind, key)).collect()
+    }
+
+    /// Ends a message about something that only this format has.
+    pub fn how_to_get(self) -> String {
+        format!("needs `format = {self}` at the top of the sheet")
     }
 }
 

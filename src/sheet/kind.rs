@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use super::{Field, SheetFormat, WireKind, words};
+use super::{Field, WireKind, words};
 
 /// All that sets a kind apart.
 #[derive(Debug)]
@@ -18,10 +18,6 @@ pub struct KindEntry {
     pub also_called: &'static str,
     /// Its keys, besides those that every thing has.
     pub fields: &'static [Field],
-    /// The keys that format 2 adds to those.
-    pub mechanism_fields: &'static [Field],
-    /// The first format that has it.
-    pub since: SheetFormat,
     /// The key that the editor asks for as soon as one is placed from the menu.
     pub asks_for: Option<Field>,
 
@@ -71,8 +67,6 @@ const INERT: KindEntry = KindEntry {
     meaning: "",
     also_called: "",
     fields: &[],
-    mechanism_fields: &[],
-    since: SheetFormat::One,
     is_gate: false,
     asks_for: None,
     glyphs: ('?', '?'),
@@ -132,8 +126,17 @@ kinds! {
         style: "{ fg = 'dark', bg = 'timber', bold = true }",
         icon: ".###. .###. .#.#. .###. .###.",
         also_called: "doorway gate portcullis",
-        fields: &[Field::Rule, Field::Wire(WireKind::OpenedBy), Field::Across, Field::Span],
-        mechanism_fields: &[Field::Open, Field::Lock, Field::Wire(WireKind::HeldBy), Field::OneWay, Field::Secret],
+        fields: &[
+            Field::Rule,
+            Field::Wire(WireKind::OpenedBy),
+            Field::Across,
+            Field::Span,
+            Field::Open,
+            Field::Lock,
+            Field::Wire(WireKind::HeldBy),
+            Field::OneWay,
+            Field::Secret,
+        ],
         is_gate: true,
         is_barrier: true,
     }
@@ -157,8 +160,13 @@ kinds! {
         style: "{ fg = 'red', bg = 'red-wash', bold = true }",
         icon: "#...# ##### #.#.# ##### .#.#.",
         also_called: "enemy enemies monster mob boss",
-        fields: &[Field::Members, Field::Formation],
-        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles)],
+        fields: &[
+            Field::Members,
+            Field::Formation,
+            Field::Wire(WireKind::Opens),
+            Field::Wire(WireKind::Shuts),
+            Field::Wire(WireKind::Toggles),
+        ],
         trigger: Some(Trigger::FromBeside),
         asks_for: Some(Field::Members),
     }
@@ -169,7 +177,12 @@ kinds! {
         style: "{ fg = 'violet', bold = true }",
         icon: "....# ...#. ..#.. ##### #####",
         also_called: "switches button lever",
-        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles), Field::Once],
+        fields: &[
+            Field::Wire(WireKind::Opens),
+            Field::Wire(WireKind::Shuts),
+            Field::Wire(WireKind::Toggles),
+            Field::Once,
+        ],
         trigger: Some(Trigger::Switch),
     }
     Plate {
@@ -178,7 +191,12 @@ kinds! {
         glyphs: ('○', 'o'),
         style: "{ fg = 'violet', bold = true }",
         icon: "..... ..... .###. ##### .....",
-        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles), Field::Once],
+        fields: &[
+            Field::Wire(WireKind::Opens),
+            Field::Wire(WireKind::Shuts),
+            Field::Wire(WireKind::Toggles),
+            Field::Once,
+        ],
         trigger: Some(Trigger::Plate),
     }
     Key {
@@ -187,7 +205,13 @@ kinds! {
         glyphs: ('k', 'k'),
         style: "{ fg = 'violet', bold = true }",
         icon: "###.. #.#.. ###.. ...#. ..#.#",
-        mechanism_fields: &[Field::Type, Field::Keep, Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles)],
+        fields: &[
+            Field::Type,
+            Field::Keep,
+            Field::Wire(WireKind::Opens),
+            Field::Wire(WireKind::Shuts),
+            Field::Wire(WireKind::Toggles),
+        ],
         trigger: Some(Trigger::OnItsSquare),
     }
     Chest {
@@ -197,7 +221,11 @@ kinds! {
         style: "{ fg = 'lamp', bold = true }",
         icon: ".###. ##### ..... ##.## #####",
         also_called: "treasure",
-        mechanism_fields: &[Field::Wire(WireKind::Opens), Field::Wire(WireKind::Shuts), Field::Wire(WireKind::Toggles)],
+        fields: &[
+            Field::Wire(WireKind::Opens),
+            Field::Wire(WireKind::Shuts),
+            Field::Wire(WireKind::Toggles),
+        ],
         trigger: Some(Trigger::OnItsSquare),
     }
     Glass {
@@ -232,7 +260,7 @@ kinds! {
     Pit {
         name: "pit",
         meaning: "only flyers cross; the party may fall through",
-        mechanism_fields: &[Field::To, Field::Drops, Field::Open, Field::Wire(WireKind::HeldBy)],
+        fields: &[Field::To, Field::Drops, Field::Open, Field::Wire(WireKind::HeldBy)],
         is_gate: true,
         glyphs: ('●', 'O'),
         style: "{ fg = 'muted', bg = 'night' }",
@@ -243,18 +271,16 @@ kinds! {
         name: "teleporter",
         meaning: "sends the party to another thing",
         also_called: "teleport portal warp",
-        since: SheetFormat::Two,
         glyphs: ('◎', 'T'),
         style: "{ fg = 'teal', bold = true }",
         icon: ".###. #...# #.#.# #...# .###.",
-        mechanism_fields: &[Field::To, Field::Open, Field::Wire(WireKind::HeldBy)],
+        fields: &[Field::To, Field::Open, Field::Wire(WireKind::HeldBy)],
         is_gate: true,
         is_landmark: true,
     }
     Weight {
         name: "weight",
         meaning: "to carry, and leave on a plate",
-        since: SheetFormat::Two,
         glyphs: ('■', 'w'),
         style: "{ fg = 'timber', bold = true }",
         icon: "..#.. .#.#. .###. ##### #####",
@@ -319,27 +345,14 @@ impl Kind {
     /// The keys that a thing of this kind may have besides `kind`, in the order that they are
     /// written.
     pub fn fields(self) -> impl Iterator<Item = Field> {
-        self.fields_in(SheetFormat::NEWEST)
-    }
-
-    pub fn fields_in(self, format: SheetFormat) -> impl Iterator<Item = Field> {
-        let later = self.entry().mechanism_fields.iter().chain(&[Field::Facing]);
-        let own =
-            self.entry().fields.iter().chain(later.filter(move |_| format >= SheetFormat::Two));
-        [Field::Id, Field::At].into_iter().chain(own.copied()).chain([
-            Field::Name,
-            Field::Note,
-            Field::Allow,
-            Field::Props,
-        ])
+        const FIRST: [Field; 2] = [Field::Id, Field::At];
+        const LAST: [Field; 5] =
+            [Field::Facing, Field::Name, Field::Note, Field::Allow, Field::Props];
+        FIRST.iter().chain(self.entry().fields).chain(&LAST).copied()
     }
 
     pub fn field(self, name: &str) -> Option<Field> {
-        self.field_in(SheetFormat::NEWEST, name)
-    }
-
-    pub fn field_in(self, format: SheetFormat, name: &str) -> Option<Field> {
-        self.fields_in(format).find(|field| field.name() == name)
+        self.fields().find(|field| field.name() == name)
     }
 
     pub fn is_gate(self) -> bool {

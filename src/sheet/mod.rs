@@ -30,6 +30,7 @@ mod size;
 mod square;
 mod terrain;
 mod thing;
+mod thing_keys;
 pub mod value;
 mod wire;
 pub mod words;
@@ -43,7 +44,7 @@ pub use expect::{Expect, Who};
 pub use field::Field;
 pub use floor::{Floor, Ground, Heading};
 pub use floor_positions::FloorPositions;
-pub use format::SheetFormat;
+pub use format::{SheetFormat, UnknownFormat};
 pub use grid::{Cell, Grid};
 pub use handle::{ExpectKey, FloorKey, ThingKey};
 pub use kind::{Kind, KindEntry, Trigger};
@@ -71,6 +72,7 @@ pub type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
 /// A clone shares everything with the original, so it is the snapshot that a worker takes.
 #[derive(Debug, Clone, Default)]
 pub struct Sheet {
+    /// The format that it is saved in.
     pub format: SheetFormat,
     pub name: Option<String>,
     pub floors: Vec<Arc<Floor>>,
@@ -101,8 +103,10 @@ impl Sheet {
 
     /// Whether a top-level key is a table of rules in a sheet of this format.
     pub fn holds_rules(&self, key: &str, value: &toml::Value) -> bool {
-        let defines_kinds = || self.format >= SheetFormat::Two && OwnKind::are_defined_by(value);
-        Rules::TABLES.contains(&key) && (key != OwnKind::TABLE || defines_kinds())
+        if key == OwnKind::TABLE && !OwnKind::are_defined_by(value) {
+            return false;
+        }
+        Rules::TABLES.contains(&key) && self.format.has_rules_table(key)
     }
 
     /// The inverse of [`Sheet::to_table`].
@@ -178,7 +182,7 @@ impl Sheet {
     /// alone.
     pub fn push_thing(&mut self, thing: Thing) -> ThingKey {
         let key = ThingKey::fresh();
-        self.format = self.format.max(thing.least_format());
+        self.format = self.format.with_thing(&thing);
         Arc::make_mut(&mut self.things).insert(key, Arc::new(thing));
         key
     }

@@ -8,10 +8,7 @@ use std::sync::Arc;
 
 use toml::Value;
 
-use super::{
-    FieldType, Id, Kind, KindTag, Offset, OwnField, OwnKind, Place, Rules, Sheet, SheetFormat,
-    Square, Thing, ThingKey, value,
-};
+use super::{FieldType, Id, KindTag, Offset, OwnField, OwnKind, Place, Square, Thing, value};
 
 impl Thing {
     pub fn of_own_kind(kind: &Arc<OwnKind>, place: Place) -> Self {
@@ -39,30 +36,6 @@ impl Thing {
     /// A field's value as it was written, or else its default.
     pub fn own_value<'a>(&'a self, field: &'a OwnField) -> Option<&'a Value> {
         self.unknown.get(&field.name).or(field.default.as_ref())
-    }
-
-    /// The same keys, read as those of `definition` in a sheet of `format`. Whatever does not fit
-    /// stays an unknown key.
-    pub fn bound_to(&self, definition: Option<&Arc<OwnKind>>, format: SheetFormat) -> Self {
-        let Some(tag) = &self.own else { return self.clone() };
-        let kind = definition
-            .map(|it| it.built_in())
-            .filter(|like| like.entry().since <= format)
-            .unwrap_or(Kind::Own);
-        let tag = KindTag { name: tag.name.clone(), definition: definition.cloned() };
-        let mut thing = Self { own: Some(Box::new(tag)), ..Self::new(kind, self.place()) };
-        for (key, value) in self.to_table().into_iter().filter(|(key, _)| key != "kind") {
-            thing.keep_key(key, value, format);
-        }
-        thing
-    }
-
-    /// Sets a key. A value that its built-in kind cannot take is kept among the unknown keys, for a
-    /// check to report.
-    pub fn keep_key(&mut self, key: String, value: Value, format: SheetFormat) {
-        if self.set_key(&key, Some(&value), format).is_err() {
-            self.unknown.insert(key, value);
-        }
     }
 
     /// The items that are written in a field: none if it is not set, whatever its default.
@@ -125,25 +98,6 @@ impl Thing {
         self.own.is_some() && self.own_kind().is_none() && self.unknown.values().any(has_squares)
     }
 
-    /// The same keys on a thing of another kind. Its `props` that are fields of that kind become
-    /// those.
-    pub fn recast(&self, mut other: Self, format: SheetFormat) -> Self {
-        let (mut keys, format) = (self.to_table(), format.max(other.kind.entry().since));
-        keys.remove("kind");
-        for (key, value) in keys {
-            other.keep_key(key, value, format);
-        }
-        for field in other
-            .own_fields()
-            .to_vec()
-            .into_iter()
-            .filter(|field| !self.unknown.contains_key(&field.name))
-        {
-            other.unknown.extend(other.props.remove(&field.name).map(|value| (field.name, value)));
-        }
-        Self { floor: self.floor, ..other }
-    }
-
     pub(super) fn own_links(&self) -> impl Iterator<Item = &str> {
         self.own_items(FieldType::Link).filter_map(Value::as_str).map(str::trim)
     }
@@ -171,38 +125,5 @@ impl Thing {
     pub fn shift(&mut self, by: Offset) {
         self.at = self.at + by;
         self.move_own_squares(|square| square + by);
-    }
-}
-
-impl Sheet {
-    /// Binds every thing of the game's own kinds to its definition in `rules`.
-    pub fn bind_kinds(&mut self, rules: &Rules) {
-        let own: Vec<_> = self
-            .things
-            .iter()
-            .filter(|(_, thing)| thing.own.is_some())
-            .map(|(key, _)| *key)
-            .collect();
-        for key in own {
-            self.bind_kind(key, rules);
-        }
-    }
-
-    pub fn bind_kind(&mut self, key: ThingKey, rules: &Rules) {
-        let Some((thing, tag)) =
-            self.thing(key).and_then(|thing| Some((thing, thing.own.as_ref()?)))
-        else {
-            return;
-        };
-        let wanted = rules.kinds.get(&tag.name);
-        let is_same = tag.definition.as_ref().map(Arc::as_ptr) == wanted.map(Arc::as_ptr);
-        // A kind that is like a teleporter does nothing until the sheet is of format 2.
-        let has_waited = wanted.is_some_and(|it| {
-            it.built_in() != thing.kind && it.built_in().entry().since <= self.format
-        });
-        if !is_same || has_waited {
-            let bound = Arc::new(thing.bound_to(wanted, self.format));
-            Arc::make_mut(&mut self.things).insert(key, bound);
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Whatever stands on a square: doors, packs, notes and the rest.
 
 use super::{
-    Axis, Conflict, Direction, Field, FloorKey, Id, Kind, KindTag, Link, Name, Place, Rect,
-    SheetFormat, Size, Square, Trigger, WireEffect, Wires, value, words,
+    Axis, Conflict, Direction, Field, FloorKey, Id, Kind, KindTag, Link, Name, Place, Rect, Size,
+    Square, Trigger, WireEffect, Wires, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -100,28 +100,19 @@ impl Thing {
         value::table_of(pairs)
     }
 
-    /// Sets a key as a sheet of `format` would be read, or with `None` leaves it out.
-    pub fn set_key(
-        &mut self,
-        key: &str,
-        new: Option<&toml::Value>,
-        format: SheetFormat,
-    ) -> Result<(), String> {
-        match (self.kind.field_in(format, key), new) {
-            (Some(field), _) => field.set(self, new)?,
-            (None, Some(new))
+    /// Sets a key that is none of its built-in fields, or with `None` leaves it out.
+    pub fn set_other_key(&mut self, key: &str, new: Option<&toml::Value>) {
+        match new {
+            Some(new)
                 if key == Conflict::KEY
                     && let Some(list) = Conflict::read_list(new) =>
             {
-                self.conflicts = list
+                self.conflicts = list;
             }
-            (None, Some(new)) => _ = self.unknown.insert(key.to_owned(), new.clone()),
-            (None, None) if key == Conflict::KEY && !self.conflicts.is_empty() => {
-                self.conflicts.clear()
-            }
-            (None, None) => _ = self.unknown.remove(key),
+            Some(new) => _ = self.unknown.insert(key.to_owned(), new.clone()),
+            None if key == Conflict::KEY && !self.conflicts.is_empty() => self.conflicts.clear(),
+            None => _ = self.unknown.remove(key),
         }
-        Ok(())
     }
 
     pub fn place(&self) -> Place {
@@ -168,18 +159,6 @@ impl Thing {
     /// Whether it is a pit that `drops`, and has no `to` to override that.
     pub fn drops_straight_down(&self) -> bool {
         self.kind == Kind::Pit && self.drops && self.to.is_none()
-    }
-
-    /// The earliest format that can hold it.
-    pub fn least_format(&self) -> SheetFormat {
-        let mut later_keys = self.kind.entry().mechanism_fields.iter().chain(&[Field::Facing]);
-        let has_later_key = later_keys.any(|field| field.get(self).is_some());
-        if has_later_key { SheetFormat::Two } else { self.kind.entry().since }
-    }
-
-    /// The keys that are unknown in format 1 and have a meaning in format 2.
-    pub fn keys_of_format_2(&self) -> impl Iterator<Item = Field> {
-        self.unknown.keys().filter_map(|key| self.kind.field(key))
     }
 
     /// Whether it stays shut until its triggers have fired.

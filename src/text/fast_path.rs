@@ -36,7 +36,7 @@ pub fn parse(block: &str, floor: FloorKey, format: SheetFormat) -> Option<Parsed
         line = lines.next()?;
     }
     let kind: Kind = string(line.strip_prefix("kind = ")?)?.parse().ok()?;
-    if kind.entry().since > format {
+    if !format.has_kind(kind) {
         return None;
     }
 
@@ -44,7 +44,7 @@ pub fn parse(block: &str, floor: FloorKey, format: SheetFormat) -> Option<Parsed
     let mut seen = FieldSet { kind, bits: 0 };
     for line in id_line.into_iter().chain(lines) {
         let (key, source) = split_pair(line)?;
-        let field = kind.field_in(format, key)?;
+        let field = format.field(kind, key)?;
         if seen.contains(field) {
             return None;
         }
@@ -226,12 +226,12 @@ mod tests {
 
     #[test]
     fn it_takes_just_the_fields_that_each_kind_has_in_each_format() {
-        for format in SheetFormat::ALL {
+        for format in SheetFormat::all() {
             for kind in Kind::ALL {
                 for field in all_fields() {
                     let block = block_with(kind, field, sample(field));
-                    let is_known = kind.entry().since <= format
-                        && kind.field_in(format, field.name()).is_some();
+                    let is_known =
+                        format.has_kind(kind) && format.field(kind, field.name()).is_some();
                     // It leaves tables to the `toml` crate.
                     let should_take = is_known && field != Field::Props;
                     let is_taken = assert_parsers_agree(&block, format);
@@ -243,7 +243,7 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_toml_crate_on_any_value_in_any_field() {
-        for format in SheetFormat::ALL {
+        for format in SheetFormat::all() {
             for kind in Kind::ALL {
                 for field in kind.fields() {
                     for source in all_fields().into_iter().map(sample) {
@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_toml_crate_on_a_typo_in_any_field() {
-        for format in SheetFormat::ALL {
+        for format in SheetFormat::all() {
             for field in all_fields() {
                 let mut blocks =
                     Kind::ALL.map(|kind| block_with(kind, field, sample(field))).to_vec();
@@ -276,7 +276,7 @@ mod tests {
             "\r\n[[floor.thing]]\r\nkind = \"cover\"\r\nat = [3, 2]\r\nopen = true\r\nnote = \
              \"See {a}, b.\"",
         ];
-        for format in SheetFormat::ALL {
+        for format in SheetFormat::all() {
             let mut taken = 0;
             for block in blocks {
                 assert!(assert_parsers_agree(block, format), "{block}");

@@ -226,7 +226,7 @@ impl SheetReader<'_> {
         table: &TableNode,
         floor: FloorKey,
     ) -> Result<ThingKey, ReadError> {
-        let thing = read_thing::read(fragment, table, floor, self.baseline.sheet.format)?;
+        let thing = read_thing::read(fragment, table, floor, &self.baseline.sheet)?;
         let mut unknown_keys = Vec::new();
         for name in table.entries.keys() {
             let text: &str = name.get_ref();

@@ -33,7 +33,7 @@ pub fn read(fragment: &Fragment, root: &DeTable) -> Result<Sheet, ReadError> {
 }
 
 fn read_format(number: &Value) -> Result<SheetFormat, String> {
-    SheetFormat::numbered(value::whole(number)?)
+    SheetFormat::numbered(value::whole(number)?).map_err(|error| error.to_string())
 }
 
 /// A key in a sheet's rules tables.

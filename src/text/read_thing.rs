@@ -4,26 +4,28 @@ use toml::Value;
 
 use super::ReadError;
 use super::fragment::{Fragment, TableNode};
-use crate::sheet::{FloorKey, Kind, KindTag, Name, Place, SheetFormat, Square, Thing, value};
+use crate::sheet::{
+    FloorKey, Kind, KindTag, Name, Place, Sheet, SheetFormat, Square, Thing, value,
+};
 
 pub fn read(
     fragment: &Fragment,
     table: &TableNode,
     floor: FloorKey,
-    format: SheetFormat,
+    sheet: &Sheet,
 ) -> Result<Thing, ReadError> {
     let Some(kind) = table.entries.get("kind") else {
         return Err(fragment.missing("a thing", "kind", table));
     };
     let origin = Square::default().on(floor);
-    let mut thing = fragment.read("kind", kind, |name| new_thing(name, origin, format))?;
+    let mut thing = fragment.read("kind", kind, |name| new_thing(name, origin, sheet.format))?;
     if !table.entries.contains_key("at") {
         return Err(fragment.missing("a thing", "at", table));
     }
     for (key, node) in table.entries {
         let key: &str = key.get_ref();
         if key != "kind" {
-            fragment.read(key, node, |value| thing.set_key(key, Some(value), format))?;
+            fragment.read(key, node, |value| sheet.set_key(&mut thing, key, Some(value)))?;
         }
     }
     Ok(thing)
@@ -37,9 +39,8 @@ fn new_thing(kind: &Value, place: Place, format: SheetFormat) -> Result<Thing, S
         let tag = KindTag { name: Name::new(name), definition: None };
         return Ok(Thing { own: Some(Box::new(tag)), ..Thing::new(Kind::Own, place) });
     };
-    let needed = kind.entry().since;
-    if needed > format {
-        return Err(format!("a {} needs `format = {needed}` at the top of the sheet", kind.name()));
+    if !format.has_kind(kind) {
+        return Err(format!("a {} {}", kind.name(), format.with_kind(kind).how_to_get()));
     }
     Ok(Thing::new(kind, place))
 }

@@ -96,7 +96,7 @@ impl<'a> TableEdits<'a> {
         if let Owner::Thing(key) = owner
             && let Some(kind) = self.sheet.thing(key).and_then(Thing::own_kind)
         {
-            let bound = old_sheet.thing(key)?.bound_to(Some(kind), old_sheet.format);
+            let bound = old_sheet.bound(old_sheet.thing(key)?, Some(kind));
             return Some(bound.to_table());
         }
         plain_keys(old_sheet, owner)

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{FieldType, Severity, SheetFormat, Thing, ThingKey, value, words};
+use crate::sheet::{FieldType, Severity, Thing, ThingKey, value, words};
 
 pub static CHECK: Check = Check {
     code: "bad-field",
@@ -63,8 +63,8 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
                     Err(format!("{square} is off the {} map", floor.size()))
                 })
             }),
-            // `unknown-key` says that it needs format 2.
-            (_, Some(_)) if thing.kind.field_in(plan.sheet().format, name).is_none() => Ok(()),
+            // `unknown-key` says that it needs a later format.
+            (_, Some(_)) if plan.sheet().field(thing.kind, name).is_none() => Ok(()),
             (_, Some(field)) => field.set(&mut thing.clone(), Some(value)),
             (None, None) => {
                 misspelt.extend(meant(thing, name));
@@ -145,7 +145,10 @@ impl Violation for BadField {
         } else {
             let meant =
                 meant(thing, &self.key).filter(|_| matches!(self.flaw, FieldFlaw::Unknown))?;
-            fixed.set_key(meant, Some(&value), SheetFormat::NEWEST).ok()?;
+            match fixed.kind.field(meant) {
+                Some(field) => field.set(&mut fixed, Some(&value)).ok()?,
+                None => fixed.set_other_key(meant, Some(&value)),
+            }
             format!("rename {key} to `{meant}`")
         };
         Some(Fix { title, actions: vec![Action::Thing(self.thing, Box::new(fixed))], safety })

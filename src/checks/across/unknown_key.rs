@@ -3,8 +3,8 @@ use crate::checks::{Check, Fix, Message, Safety, Subject};
 use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{
-    Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet, Thing,
-    words,
+    Expect, ExpectKey, Field, Floor, Origin, OwnKind, RuleSource, Rules, Severity, Sheet,
+    SheetFormat, Thing, words,
 };
 
 pub static CHECK: Check = Check {
@@ -13,8 +13,8 @@ pub static CHECK: Check = Check {
     doc: "\
 A key is not one that the format knows. It is kept, and has no effect.
 
-Put your game's own data under a thing's `props`. If the key belongs to format 2, the fix raises
-the sheet to that format.",
+Put your game's own data under a thing's `props`. If the key belongs to a later format, the fix
+raises the sheet to that format.",
     bad: r#"
         #######
         #.....#
@@ -56,17 +56,15 @@ fn in_sheet(key: &str) -> Origin {
 }
 
 fn find_in_thing(placed: PlacedThing, found: &mut Findings) {
-    // On one of the game's own kinds, the rest are left to `bad-field`.
     let Thing { own, kind, .. } = placed.thing;
-    let needs_format_2 = |key: &str| {
-        kind.field(key).is_some() && kind.field_in(placed.plan.sheet().format, key).is_none()
-    };
-    for key in placed.thing.unknown.keys().filter(|key| own.is_none() || needs_format_2(key)) {
-        found.add(unknown(
-            Subject::Thing(placed.key),
-            in_sheet(key),
-            placed.thing.kind.fields_in(placed.plan.sheet().format).map(Field::name),
-        ));
+    let format = placed.plan.sheet().format;
+    for key in placed.thing.unknown.keys() {
+        let needs_later_format = kind.field(key).is_some() && format.field(*kind, key).is_none();
+        // On one of the game's own kinds, the rest are left to `bad-field`.
+        if own.is_none() || needs_later_format {
+            let known = kind.fields().filter(|field| format.has_field(*kind, *field));
+            found.add(unknown(Subject::Thing(placed.key), in_sheet(key), known.map(Field::name)));
+        }
     }
 }
 
@@ -110,11 +108,12 @@ impl Violation for UnknownKey {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let (thing, field) = self.later_field(context.plan)?;
         field.set(&mut thing.clone(), thing.unknown.get(field.name())).ok()?;
+        let format = context.plan.sheet().format.with_field(thing.kind, field);
         let title = format!(
-            "raise the sheet to format 2, where `{}` and its like take effect",
+            "raise the sheet to format {format}, where `{}` and its like take effect",
             field.name()
         );
-        Some(Fix { title, actions: vec![Action::AdoptFormat2], safety: Safety::Unsafe })
+        Some(Fix { title, actions: vec![Action::AdoptFormat(format)], safety: Safety::Unsafe })
     }
 
     fn key(&self) -> Option<&Origin> {
@@ -136,17 +135,21 @@ impl Violation for UnknownKey {
             (_, table) => format!("in [{}]", table.join(".")),
         };
         let brief = format!("unknown key {}", words::quoted(origin.key()));
-        let message = format!(
-            "{brief} {place}{}",
-            match self.later_field(context.plan) {
-                Some(_) => "; it needs `format = 2` at the top of the sheet".to_owned(),
-                None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
-                    "; kinds are tables, as in [kind.torch], and in a sheet they need `format = 2`"
-                        .to_owned()
-                }
-                None => words::suggestion(origin.key(), known.iter().copied()),
+        let help = match self.later_field(context.plan) {
+            Some((thing, field)) => {
+                let format = context.plan.sheet().format.with_field(thing.kind, field);
+                format!("; it {}", format.how_to_get())
             }
-        );
+            None if *subject == Subject::Sheet && origin.path == [OwnKind::TABLE] => {
+                let format = SheetFormat::default().with_rules_table(OwnKind::TABLE);
+                format!(
+                    "; kinds are tables, as in [kind.torch], and in a sheet they need \
+                     `format = {format}`"
+                )
+            }
+            None => words::suggestion(origin.key(), known.iter().copied()),
+        };
+        let message = format!("{brief} {place}{help}");
         Message::new(brief, message)
     }
 }

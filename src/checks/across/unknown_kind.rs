@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::Plan;
-use crate::sheet::{Kind, KindTag, Name, OwnKind, Severity, Thing, ThingKey, words};
+use crate::sheet::{Kind, KindTag, Name, OwnKind, Severity, SheetFormat, Thing, ThingKey, words};
 
 pub static CHECK: Check = Check {
     code: "unknown-kind",
@@ -52,12 +52,17 @@ fn meant<'a>(plan: &'a Plan, thing: &Thing) -> Option<&'a str> {
         .or_else(|| words::probably(thing.kind_name(), names(plan)))
 }
 
-/// Whether its kind would be known, and would work, in format 2.
-fn needs_format_2(plan: &Plan, thing: &Thing) -> bool {
-    let in_sheet =
-        plan.sheet().unknown.get(OwnKind::TABLE).filter(|kinds| OwnKind::are_defined_by(kinds));
-    thing.own_kind().is_some()
-        || in_sheet.is_some_and(|kinds| kinds.get(thing.kind_name()).is_some())
+/// The later format in which its kind would be known and would work, if there is one.
+fn needed_format(plan: &Plan, thing: &Thing) -> Option<SheetFormat> {
+    let sheet = plan.sheet();
+    if let Some(definition) = thing.own_kind() {
+        return Some(sheet.format.with_kind(definition.built_in()));
+    }
+    let kinds = sheet.unknown.get(OwnKind::TABLE)?;
+    if OwnKind::are_defined_by(kinds) && kinds.get(thing.kind_name()).is_some() {
+        return Some(sheet.format.with_rules_table(OwnKind::TABLE));
+    }
+    None
 }
 
 impl Violation for UnknownKind {
@@ -65,8 +70,8 @@ impl Violation for UnknownKind {
         let PlacedThing { plan, thing, .. } = context.thing(self.0);
         let (name, at) = (words::quoted(thing.kind_name()), thing.at);
         let help = match meant(plan, thing) {
-            _ if needs_format_2(plan, thing) => {
-                "it needs `format = 2` at the top of the sheet".to_owned()
+            _ if let Some(format) = needed_format(plan, thing) => {
+                format!("it {}", format.how_to_get())
             }
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "define it under [kind] in crawlspace.toml".to_owned(),
@@ -76,10 +81,10 @@ impl Violation for UnknownKind {
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let PlacedThing { plan, thing, key, .. } = context.thing(self.0);
-        if needs_format_2(plan, thing) {
+        if let Some(format) = needed_format(plan, thing) {
             return Some(Fix {
-                title: "raise the sheet to format 2".to_owned(),
-                actions: vec![Action::AdoptFormat2],
+                title: format!("raise the sheet to format {format}"),
+                actions: vec![Action::AdoptFormat(format)],
                 safety: Safety::Unsafe,
             });
         }
@@ -91,7 +96,7 @@ impl Violation for UnknownKind {
                 ..Thing::new(Kind::Own, thing.place())
             },
         };
-        let fixed = thing.recast(other, plan.sheet().format);
+        let fixed = plan.sheet().recast(thing, other);
         Some(Fix {
             title: format!("make it a {meant}"),
             actions: vec![Action::Thing(key, Box::new(fixed))],

@@ -90,11 +90,16 @@ impl Violation for DoubledDoor {
         let other = earlier(placed)?;
         let mut kept = plan.thing(other).clone();
         let mut lost: Vec<_> = thing.unknown.keys().map(String::as_str).collect();
-        let of_mechanisms =
-            thing.kind.entry().mechanism_fields.iter().copied().chain([Field::Facing]);
-        for field in
-            [Field::Rule, Field::Name, Field::Note, Field::Props].into_iter().chain(of_mechanisms)
-        {
+        // The rule comes first. The kept door has its own shape, and the triggers are joined below.
+        let is_inherited = |field: &Field| {
+            !matches!(
+                field,
+                Field::Rule | Field::Wire(WireKind::OpenedBy) | Field::Across | Field::Span
+            )
+        };
+        let of_kind = thing.kind.entry().fields.iter().copied().filter(is_inherited);
+        let first = [Field::Rule, Field::Name, Field::Note, Field::Props];
+        for field in first.into_iter().chain(of_kind).chain([Field::Facing]) {
             match (field.get(thing), field.get(&kept)) {
                 (Some(value), None) => field.set(&mut kept, Some(&value)).ok()?,
                 (Some(value), Some(own)) if value != own => lost.push(field.name()),

@@ -85,7 +85,10 @@ pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
         let mut thing = editor.plan().thing(*key).clone();
         for (key, value) in &pairs {
             match key.as_str() {
-                "kind" => thing = thing.recast(new_thing(editor, value)?, editor.sheet().format),
+                "kind" => {
+                    let blank = new_thing(editor, value)?;
+                    thing = editor.sheet().recast(&thing, blank);
+                }
                 _ => set_key(&mut thing, key, value)?,
             }
         }
@@ -127,10 +130,7 @@ pub fn edit(editor: &mut Editor) -> Outcome {
     let (title, place) = (format!("The {}", thing.kind_and_square()), thing.place());
     let rows = form_rows(thing);
     let entry = thing.kind.entry();
-    let first = entry
-        .asks_for
-        .or(entry.fields.iter().chain(entry.mechanism_fields).next().copied())
-        .unwrap_or(Field::Name);
+    let first = entry.asks_for.or(entry.fields.first().copied()).unwrap_or(Field::Name);
     let own = thing
         .own_fields()
         .iter()

@@ -108,15 +108,10 @@ fn thing_entries<'a>(plan: &'a Plan, floors: &[FloorPlan<'a>]) -> Vec<(LegendSym
         .flat_map(|floor| floor.things())
         .filter(|(_, it)| it.kind == Kind::Door && !it.secret);
     let locks: BTreeSet<_> = in_sight.map(|(key, _)| !plan.starts_open(key)).collect();
-    let locked = if plan.sheet().format >= crate::sheet::SheetFormat::Two {
-        "door that starts shut"
-    } else {
-        "locked door"
-    };
     let locks = locks.into_iter().map(|waits_for_triggers| {
         (
             LegendSymbol::Door { waits_for_triggers, rule: None },
-            if waits_for_triggers { locked } else { "door" }.to_owned(),
+            if waits_for_triggers { "door that starts shut" } else { "door" }.to_owned(),
         )
     });
     let rules: BTreeSet<_> = doors().filter_map(|door| plan.rule_of(door)).collect();

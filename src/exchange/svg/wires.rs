@@ -36,15 +36,10 @@ pub struct WireLetter(usize);
 
 type Pixel = [f64; 2];
 
-/// Every wire of a sheet, in file order. A sheet of format 1 is drawn without any.
+/// Every wire of a sheet, in file order.
 pub fn of(plan: &Plan) -> Vec<WireArrow> {
     let mut wires = Vec::new();
-    for (key, thing) in plan
-        .sheet()
-        .things_in_order()
-        .into_iter()
-        .filter(|_| plan.sheet().format >= crate::sheet::SheetFormat::Two)
-    {
+    for (key, thing) in plan.sheet().things_in_order() {
         let mut written = plan.circuit().wires_on(key).to_vec();
         written.sort_by_key(|wire| wire.effect());
         let mut seen = BTreeSet::new();

@@ -19,19 +19,17 @@ use crate::exchange::xml;
 use crate::look::{Depth, Theme};
 use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
-use crate::sheet::{Cell, Field, Kind, Layer, Length, OwnKind, SheetFormat, Size, Terrain, Thing};
+use crate::sheet::{Cell, Field, Kind, Layer, Length, OwnKind, Sheet, Size, Terrain, Thing};
 
 pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
-    let (format, lengths) = (plan.sheet().format, length_tiles(floors));
+    let lengths = length_tiles(floors);
     let sizes = floors.iter().map(|floor| floor.size());
     let (width, height) = sizes
         .fold((1, 1), |(width, height), size| (size.width.max(width), size.height.max(height)));
-    let (size, kinds) = (Size::new(width, height), kinds_in_order(format));
+
     let mut writer = TmxWriter {
         out: String::new(),
-        format,
-        size,
-        kinds,
+        size: Size::new(width, height),
         own_kinds: plan.rules().kinds.values().cloned().collect(),
         lengths,
         layers: 0,
@@ -68,7 +66,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
         &mut head,
         " ",
         table_of([
-            (EXPORT_PROPERTY, Some(format.number().into())),
+            (EXPORT_PROPERTY, Some(sheet.format.number().into())),
             (KINDS_PROPERTY, (!writer.objects.is_empty()).then(|| writer.objects.join(" ").into())),
             ("name", sheet.name.clone().map(Value::from)),
         ]),
@@ -82,36 +80,15 @@ pub fn measure(layer: Layer) -> &'static str {
     if layer == Layer::Heights { "height" } else { "ceiling" }
 }
 
-/// The kinds whose tiles come before the lengths', in this order for good, so that a map's tile ids
-/// stay the same from release to release. Any other kind comes after the lengths, in the order of
-/// the names.
-const EARLY_KINDS: [&str; 16] = [
-    "start", "exit", "door", "stairs", "pack", "switch", "plate", "key", "chest", "glass", "bars",
-    "cover", "pit", "rest", "note", "room",
-];
-
-/// Tile ids count from 1: the terrains, the early kinds, the heights, the ceilings, and the other
-/// kinds.
+/// Tile ids count from 1: the terrains, the built-in kinds, the heights, the ceilings, and the
+/// game's own kinds.
 const FIRST_KIND: u32 = 1 + Terrain::ALL.len() as u32;
-const FIRST_LENGTH: u32 = FIRST_KIND + EARLY_KINDS.len() as u32;
-
-/// Every kind that a format has, in the order of their tiles.
-fn kinds_in_order(format: SheetFormat) -> Vec<Kind> {
-    let mut kinds: Vec<_> =
-        Kind::ALL.into_iter().filter(|kind| kind.entry().since <= format).collect();
-    kinds.sort_by_key(|kind| {
-        (EARLY_KINDS.iter().take_while(|name| **name != kind.name()).count(), kind.name())
-    });
-    kinds
-}
+const FIRST_LENGTH: u32 = FIRST_KIND + Kind::ALL.len() as u32;
 
 struct TmxWriter {
     out: String,
-    format: SheetFormat,
     /// The map's, which every layer has too: Tiled cannot paint outside a layer.
     size: Size,
-    /// In the order of their tiles.
-    kinds: Vec<Kind>,
     /// Their tiles come last of all.
     own_kinds: Vec<Arc<OwnKind>>,
     /// The id of each length's tile, for heights and for ceilings.
@@ -153,22 +130,15 @@ impl TmxWriter {
 
     /// A kind that the rules lack has none.
     fn tile_of(&self, thing: &Thing) -> Option<u32> {
-        let rank = match &thing.own {
-            Some(tag) => {
-                self.kinds.len() + self.own_kinds.iter().position(|kind| kind.name == tag.name)?
-            }
-            None => self.kinds.iter().take_while(|other| **other != thing.kind).count(),
-        };
-        Some(
-            FIRST_KIND
-                + (rank + if rank < EARLY_KINDS.len() { 0 } else { self.length_count() }) as u32,
-        )
+        let Some(tag) = &thing.own else { return Some(FIRST_KIND + thing.kind as u32) };
+        let index = self.own_kinds.iter().position(|kind| kind.name == tag.name)?;
+        Some(FIRST_LENGTH + (self.length_count() + index) as u32)
     }
 
     fn write_tileset(&mut self) -> io::Result<()> {
         let theme = Theme::built_in("light", Depth::Full);
         let count =
-            Terrain::ALL.len() + self.kinds.len() + self.own_kinds.len() + self.length_count();
+            Terrain::ALL.len() + Kind::ALL.len() + self.own_kinds.len() + self.length_count();
         self.out += &format!(
             " <tileset firstgid=\"1\" name=\"crawlspace\" tilewidth=\"{SIDE}\" \
              tileheight=\"{SIDE}\" tilecount=\"{count}\" columns=\"0\" \
@@ -188,13 +158,7 @@ impl TmxWriter {
             .own_kinds
             .iter()
             .map(|kind| tile(kind.name.as_str(), kind.built_in(), theme.own_sign(kind).1));
-        let mut kinds: Vec<_> = self
-            .kinds
-            .iter()
-            .map(|kind| tile(kind.name(), *kind, theme.thing_style(*kind)))
-            .chain(own)
-            .collect();
-        let later_kinds = kinds.split_off(EARLY_KINDS.len());
+        let kinds = Kind::ALL.map(|kind| tile(kind.name(), kind, theme.thing_style(kind)));
         let lengths = Layer::ALL
             .into_iter()
             .zip(&self.lengths)
@@ -207,7 +171,7 @@ impl TmxWriter {
             )
         });
         for (id, (kind, keys, picture)) in
-            terrains.into_iter().chain(kinds).chain(lengths).chain(later_kinds).enumerate()
+            terrains.into_iter().chain(kinds).chain(lengths).chain(own).enumerate()
         {
             let class = kind.map(|kind| format!(" type=\"{kind}\"")).unwrap_or_default();
             self.out += &format!("  <tile id=\"{id}\"{class}>\n");
@@ -242,7 +206,7 @@ impl TmxWriter {
         let id = self.next_layer();
         self.out += &format!(" <objectgroup id=\"{id}\" name=\"things\" draworder=\"index\">\n");
         for (_, thing) in floor.plan.sheet().things_on(floor.handle) {
-            self.write_thing(thing);
+            self.write_thing(floor.plan.sheet(), thing);
         }
         self.out += " </objectgroup>\n";
         Ok(())
@@ -260,7 +224,7 @@ impl TmxWriter {
         );
     }
 
-    fn write_thing(&mut self, thing: &Thing) {
+    fn write_thing(&mut self, sheet: &Sheet, thing: &Thing) {
         let kind = thing.kind_name().replace(char::is_whitespace, "_");
         let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
         let (at, size) = (thing.at, thing.rect().size());
@@ -287,11 +251,11 @@ impl TmxWriter {
         );
         let mut keys = Table::new();
         let is_own_property = |(key, value): (&String, &Value)| {
-            properties::is_plain(key, value) && thing.kind.field_in(self.format, key).is_none()
+            properties::is_plain(key, value) && sheet.field(thing.kind, key).is_none()
         };
         for field in thing
             .kind
-            .fields_in(self.format)
+            .fields()
             .filter(|field| !matches!(field, Field::Id | Field::At | Field::Size))
         {
             match field.get(thing) {

@@ -1,4 +1,4 @@
-//! Format 2 in every export and back from Tiled, and format 1 left as it was.
+//! Mechanisms in every export and back from Tiled, whatever the format of the sheet.
 
 use crawlspace::unstable::checks::CheckedDocument;
 use crawlspace::unstable::exchange::{self, ExportFormat, ImportOptions};
@@ -81,7 +81,7 @@ fn the_plan_says_how_each_gate_starts_where_it_lands_and_how_each_trigger_fires(
 }
 
 #[test]
-fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
+fn the_schema_requires_just_the_keys_that_a_plan_has() {
     let schema = exchange::thing_schema();
     for sheet in [EVERY_KEY, EVERY_MECHANISM] {
         let mut checked = support::read(sheet);
@@ -94,10 +94,11 @@ fn the_schema_has_every_key_and_requires_none_that_a_plan_lacks() {
             });
             let parts: Vec<_> = of_kind.map(|rule| &rule["then"]).chain([&schema]).collect();
             for key in thing.as_object().unwrap().keys() {
-                assert!(
-                    parts.iter().any(|part| part["properties"].get(key).is_some()),
-                    "{key} of {thing}"
-                );
+                let is_described = parts.iter().any(|part| part["properties"].get(key).is_some());
+                assert!(is_described, "{key} of {thing}");
+                let mut required =
+                    parts.iter().flat_map(|part| part["required"].as_array().unwrap());
+                assert!(required.any(|name| name == key), "{key} of {thing}");
             }
             for key in parts.iter().flat_map(|part| part["required"].as_array().unwrap()) {
                 assert!(thing.get(key.as_str().unwrap()).is_some(), "{key} of {thing}");
@@ -187,20 +188,36 @@ fn tiled_brings_back_every_key_and_the_format() {
 }
 
 #[test]
-fn a_sheet_of_format_1_is_exported_with_nothing_of_format_2() {
-    let mut checked = support::read(EVERY_KEY);
+fn the_exports_of_a_sheet_differ_between_formats_only_in_the_number() {
+    let mut old = support::read(EVERY_KEY);
+    let mut raised = support::read(&EVERY_KEY.replacen("format = 1", "format = 2", 1));
+    assert_eq!(old.sheet().format, SheetFormat::One);
+    assert_eq!(raised.sheet().format, SheetFormat::Two);
     for format in ExportFormat::ALL {
-        let text = String::from_utf8_lossy(&exported(&mut checked, format)).into_owned();
-        for word in ["facing", "starts_open", "\"opens\"", "teleporter", "MECHANISMS", "waited for"]
-        {
-            assert!(!text.contains(word), "{word} in {format:?}");
-        }
+        let old = String::from_utf8_lossy(&exported(&mut old, format)).into_owned();
+        let renumbered = String::from_utf8_lossy(&exported(&mut raised, format))
+            .replacen(r#""format": 2"#, r#""format": 1"#, 1)
+            .replacen(
+                r#""crawlspace" type="int" value="2""#,
+                r#""crawlspace" type="int" value="1""#,
+                1,
+            );
+        assert_eq!(old, renumbered, "{format:?}");
     }
     let plan = plan_of(&mut support::sketched("#.#\ncover 1,0"));
     assert_eq!(
         (&plan["format"], &plan["floors"][0]["things"][0]["open"]),
         (&json!(1), &json!(false))
     );
+}
+
+#[test]
+fn a_key_that_the_format_lacks_is_not_set_in_the_plan() {
+    let plan = plan_of(&mut support::sketched(LOOKALIKES));
+    let door = &plan["floors"][0]["things"][1];
+    assert_eq!(door.get("lock"), Some(&Value::Null));
+    assert_eq!(door["secret"], false);
+    assert_eq!(door["starts_open"], true);
 }
 
 #[test]

@@ -19,8 +19,8 @@ use crate::edit::Draft;
 use crate::exchange::ImportOptions;
 use crate::exchange::importing::{Fate, Legend, Report, SheetBuilder};
 use crate::sheet::{
-    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing, limits,
-    value, words,
+    Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing,
+    UnknownFormat, limits, value, words,
 };
 use crate::text;
 use floors::FloorLayers;
@@ -162,18 +162,21 @@ fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), String> {
 /// normal sheet reader.
 fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<Sheet, String> {
     let written = properties.get(EXPORT_PROPERTY).map_or("", |format| format.text.trim());
-    let number = written.parse().ok().filter(|number| *number > 0).ok_or_else(|| {
-        format!(
-            "its `{EXPORT_PROPERTY}` property must be a sheet's format, such as 1, not {}",
-            words::quoted(written)
-        )
-    })?;
-    let format = SheetFormat::numbered(number).map_err(|_| {
-        format!(
-            "it was written by a newer crawlspace; this one reads up to format {}",
-            SheetFormat::NEWEST
-        )
-    })?;
+    let format = match written.parse().map(SheetFormat::numbered) {
+        Ok(Ok(format)) => format,
+        Ok(Err(UnknownFormat::TooNew(_))) => {
+            return Err(format!(
+                "it was written by a newer crawlspace; this one reads up to format {}",
+                SheetFormat::NEWEST
+            ));
+        }
+        Ok(Err(UnknownFormat::BelowOne)) | Err(_) => {
+            return Err(format!(
+                "its `{EXPORT_PROPERTY}` property must be a sheet's format, such as 1, not {}",
+                words::quoted(written)
+            ));
+        }
+    };
     let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
     let baseline =
         text::read(format!("format = {format}\n{rest}\n[[floor]]\nmap = '#'\n").into_bytes());

@@ -154,21 +154,23 @@ fn set_keys(
     picked: &[&str],
 ) -> Result<(), String> {
     // An object of a later kind may have been added in Tiled.
-    let (kind, format) = (thing.kind, format.max(thing.kind.entry().since));
+    let kind = thing.kind;
+    let format = format.with_kind(kind);
     let set = |thing: &mut Thing, field: Field, value: &Value| {
         field
             .set(thing, Some(value))
             .map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
     };
     for (key, value) in rest {
-        match kind.field_in(format, &key) {
+        match format.field(kind, &key) {
             Some(field) => set(thing, field, &value)?,
             None => _ = thing.unknown.insert(key, value),
         }
     }
     for (key, value) in keys {
-        let format = if picked.contains(&key.as_str()) { SheetFormat::NEWEST } else { format };
-        match (kind.field_in(format, &key), value.as_str()) {
+        let is_picked = picked.contains(&key.as_str());
+        let field = if is_picked { kind.field(&key) } else { format.field(kind, &key) };
+        match (field, value.as_str()) {
             (Some(_), Some("")) => {}
             (Some(field), Some(list)) if field.is_list() => {
                 let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());

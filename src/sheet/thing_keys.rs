@@ -68,8 +68,7 @@ impl Sheet {
         let definition = rules.kinds.get(&tag.name);
         let is_same = tag.definition.as_ref().map(Arc::as_ptr) == definition.map(Arc::as_ptr);
         // The behaviour changes under the same definition when the format does.
-        let changes_behaviour = self.behaviour_of(definition) != Kind::Own
-            && self.behaviour_of(definition) != thing.kind;
+        let changes_behaviour = definition.is_some() && self.behaviour_of(definition) != thing.kind;
         if !is_same || changes_behaviour {
             let bound = Arc::new(self.bound(thing, definition));
             Arc::make_mut(&mut self.things).insert(key, bound);

@@ -455,3 +455,15 @@ fn a_default_link_or_square_is_checked_and_follows_as_a_written_one_does() {
         "{sheet}"
     );
 }
+
+#[test]
+fn undoing_a_raised_format_makes_a_kind_that_needs_it_do_nothing_again() {
+    let sheet = sheet_text(&format!("{HALL}portal 3,1 to = \"far\"\nnote 5,1 id = \"far\""));
+    let folder = Folder::new();
+    folder.write("crawlspace.toml", "[kind.portal]\nlike = \"teleporter\"\n");
+    folder.write("a.sheet.toml", &sheet);
+    folder.run(&["apply", "a.sheet.toml", "goto 3,1", "fix", "undo", "set name=Arch"]);
+    let edited = folder.read("a.sheet.toml");
+    assert!(edited.contains("name = \"Arch\""), "{edited}");
+    assert!(!edited.contains("format = 2"), "{edited}");
+}

@@ -6,13 +6,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::importing::{self, json};
+use super::importing::{self, READABLE, is_json, is_xml, json};
 use super::{ImportFormat, donjon, movingai};
 use crate::sheet::words;
-
-/// Ends the refusal of a file that is in none of the formats.
-pub const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's \
-                            JSON, donjon's JSON and TSV, Moving AI maps and ASCII maps";
 
 /// Whether a file is for [`super::import`] rather than for the sheet's reader. A broken foreign
 /// file counts, so that the error comes from the reader that understands it.
@@ -65,18 +61,6 @@ pub fn format(
             ))
         }
     }
-}
-
-pub fn is_json(text: &str) -> bool {
-    let inside = text.trim_start().strip_prefix('{').map(str::trim_start);
-    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['"', '}']))
-}
-
-pub fn is_xml(text: &str) -> bool {
-    let inside = text.trim_start().strip_prefix('<');
-    inside.is_some_and(|inside| {
-        inside.starts_with(|first: char| first.is_ascii_alphabetic() || "?!".contains(first))
-    })
 }
 
 fn is_sheet(text: &str) -> bool {

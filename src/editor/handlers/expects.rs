@@ -1,6 +1,6 @@
 //! Keeping and dropping expectations.
 
-use super::links::linkable_id;
+use super::ids::linkable_id;
 use crate::editor::command::{Claim, Count};
 use crate::editor::{Command, Editor, MenuItem, Outcome};
 use crate::sheet::{Expect, ExpectKey, Kind, Link, Place, Thing, Who};

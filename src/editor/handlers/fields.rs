@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::links::linkable_id;
+use super::ids::linkable_id;
 use crate::editor::command::ThingKeys;
 use crate::editor::{Command, Editor, MenuItem, Outcome};
 use crate::sheet::{FieldType, OwnField, Place, ThingKey, words};

@@ -1,35 +1,12 @@
 //! Making, following and renaming the links between things.
 
+use super::ids::linkable_id;
 use super::wires::{self, WireEnds};
 use crate::edit::{Action, Draft, SeededRng};
 use crate::editor::command::{OldId, PlaceArg, WireChoice};
 use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
-
-/// The thing's id, which it is given now if it has none. Links to a duplicate would mean another
-/// thing.
-pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
-    let thing = draft.sheet().thing(key).ok_or("that thing is gone")?;
-    let holder = |id: &Id| {
-        draft
-            .sheet()
-            .things_in_order()
-            .into_iter()
-            .find(|(_, other)| other.id.as_ref() == Some(id))
-            .map(|(key, _)| key)
-    };
-    match thing.id.clone() {
-        Some(id) if holder(&id) == Some(key) => Ok(id),
-        Some(id) => {
-            Err(format!("the id `{id}` means an earlier thing; give this one its own first"))
-        }
-        None => {
-            let id = rng.id_like(thing, |id| holder(id).is_some());
-            draft.change_thing(key, |thing| thing.id = Some(id.clone())).map(|()| id)
-        }
-    }
-}
 
 pub fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
     let key = editor.open.thing_here()?.0;

@@ -10,6 +10,7 @@ mod fields;
 mod files;
 pub(super) mod first_person;
 mod floors;
+mod ids;
 mod levels;
 mod links;
 mod monster;

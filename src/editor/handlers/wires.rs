@@ -1,6 +1,6 @@
 //! Wiring triggers to gates.
 
-use super::links::linkable_id;
+use super::ids::linkable_id;
 use crate::edit::{Draft, SeededRng};
 use crate::editor::command::{PlaceArg, WireChoice};
 use crate::editor::{Command, Editor, MenuItem, Outcome};

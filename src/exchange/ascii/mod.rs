@@ -15,8 +15,9 @@ use rustc_hash::FxHashMap;
 pub use preset::Preset;
 
 use super::ImportOptions;
-use super::importing::{Counts, DrawnAs, LegendEntry, Meaning, PendingThing, Report, SheetBuilder};
-use super::sniff::READABLE;
+use super::importing::{
+    Counts, DrawnAs, LegendEntry, Meaning, PendingThing, READABLE, Report, SheetBuilder,
+};
 use crate::sheet::{Floor, Kind, Square, words};
 use page::{AsciiFile, Drawing};
 

@@ -2,7 +2,7 @@
 
 use super::lines::{self, IsInLegend, TextLine};
 use super::{Preset, code, marked};
-use crate::exchange::sniff::READABLE;
+use crate::exchange::importing::READABLE;
 use crate::sheet::limits::{self, Limit};
 
 /// Twice the rows of the tallest sheet.

@@ -5,13 +5,8 @@ mod table;
 
 pub use table::is_table;
 
-use super::importing::{Loader, SheetBuilder};
-use super::sniff;
+use super::importing::{Loader, SheetBuilder, is_json};
 
 pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
-    if sniff::is_json(text) {
-        json::read(text, loader, builder)
-    } else {
-        table::read(text, builder)
-    }
+    if is_json(text) { json::read(text, loader, builder) } else { table::read(text, builder) }
 }

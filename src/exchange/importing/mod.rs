@@ -16,6 +16,7 @@ mod own_kinds;
 mod pending;
 mod pictures;
 mod report;
+mod syntax;
 
 use std::sync::Arc;
 
@@ -27,11 +28,16 @@ pub use meaning::{Legend, LegendEntry, LinkLegend, Meaning, NamedMeaning};
 pub use own_kinds::{KindRef, KnownKinds, as_field};
 pub use pending::{DrawnAs, PendingThing, Reference, fills_its_area, square_at, squares_under};
 pub use report::{Counts, Report};
+pub use syntax::{is_json, is_xml};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Floor, Name, Rules, Sheet, Size, Square, Thing};
 use crate::text;
+
+/// Ends the refusal of a file that is in none of the formats.
+pub const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's \
+                            JSON, donjon's JSON and TSV, Moving AI maps and ASCII maps";
 
 /// Enough for eight full layers of the largest sheet.
 const MOST_SQUARES_READ: usize = 8 * limits::SQUARES;

@@ -20,8 +20,8 @@ mod write;
 
 pub use write::write;
 
-use super::importing::{Loader, SheetBuilder};
-use super::{ImportOptions, sniff};
+use super::ImportOptions;
+use super::importing::{Loader, READABLE, SheetBuilder, is_json, is_xml};
 use crate::sheet::words;
 use classes::Classes;
 use layers::LeafLayer;
@@ -108,16 +108,15 @@ fn parse<T: serde::de::DeserializeOwned>(
     root_name: &str,
     from_xml: fn(super::xml::Element) -> Result<T, String>,
 ) -> Result<T, String> {
-    if sniff::is_json(text) {
+    if is_json(text) {
         return loader.json(text);
     }
-    if !sniff::is_xml(text) {
+    if !is_xml(text) {
         return Err(format!("it is neither XML nor JSON, so it is no Tiled {root_name}"));
     }
     let root = loader.xml(text)?;
     if root.name != root_name {
-        let help =
-            if root_name == "map" { format!("; {}", sniff::READABLE) } else { String::new() };
+        let help = if root_name == "map" { format!("; {READABLE}") } else { String::new() };
         return Err(format!(
             "this XML holds a {}, not a Tiled {root_name}{help}",
             words::quoted(&root.name)

@@ -3,6 +3,8 @@
 //! A [`CheckedDocument`] is an open sheet whose diagnostics are kept up to date. The editor and the
 //! command line both use it.
 
+use crate::sheet::{ValueError, words};
+
 mod across;
 mod causes;
 mod check;
@@ -41,6 +43,6 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
 }
 
 /// The check that a user names, or a complaint.
-pub fn named(code: &str) -> Result<&'static Check, String> {
-    crate::sheet::words::choose("check", code, &all().collect::<Vec<_>>(), |check| check.code)
+pub fn named(code: &str) -> Result<&'static Check, ValueError> {
+    words::choose("check", code, &all().collect::<Vec<_>>(), |check| check.code)
 }

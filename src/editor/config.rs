@@ -97,12 +97,15 @@ impl KnownNames<'_> {
 
 impl Mistakes {
     /// Keeps the error, or returns the value.
-    pub fn note<T>(&mut self, path: &[&str], outcome: Outcome<T>) -> Option<T> {
-        outcome
-            .map_err(|cause| {
-                self.0.push((path.iter().map(|key| (*key).to_owned()).collect(), cause))
-            })
-            .ok()
+    pub fn note<T>(&mut self, path: &[&str], outcome: Result<T, impl Into<String>>) -> Option<T> {
+        match outcome {
+            Ok(value) => Some(value),
+            Err(cause) => {
+                let path = path.iter().map(|key| (*key).to_owned()).collect();
+                self.0.push((path, cause.into()));
+                None
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {

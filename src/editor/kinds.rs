@@ -23,7 +23,7 @@ pub fn new_thing(editor: &Editor, kind: &str) -> Outcome<Thing> {
     built_in.map(|kind| Thing::new(kind, place)).map_err(|error| {
         match words::probably(kind, own.keys().map(Name::as_str)) {
             Some(meant) => format!("unknown kind {}; did you mean `{meant}`?", words::quoted(kind)),
-            None => error,
+            None => error.into(),
         }
     })
 }

@@ -25,7 +25,7 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
         let value = (!is_dropped)
             .then(|| field.parse(text))
             .transpose()
-            .map_err(|cause| format!("`{key}`: {cause}"))?;
+            .map_err(|cause| cause.in_key(key))?;
         thing.unknown.extend(value.map(|value| (key.to_owned(), value)));
         return Ok(());
     }
@@ -55,9 +55,7 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
             .map_err(|_| "`props`: write them as in hp = 30, tag = \"boss\"")?,
         _ => text.into(),
     };
-    field
-        .set(thing, (!is_dropped).then_some(&value))
-        .map_err(|cause| format!("`{key}`: {cause}"))?;
+    field.set(thing, (!is_dropped).then_some(&value)).map_err(|cause| cause.in_key(key))?;
     if thing.own.is_some() {
         // A value of the wrong type was kept there.
         thing.unknown.remove(key);

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{gdscript, glb, json, svg, tiled};
 use crate::checks::CheckedDocument;
-use crate::sheet::{Severity, words};
+use crate::sheet::{Severity, ValueError, words};
 use crate::store::ExportFiles;
 
 /// Returns the bytes of one self-contained file. The checks on play are finished first if the
@@ -110,10 +110,10 @@ impl ExportFormat {
 }
 
 impl FromStr for ExportFormat {
-    type Err = String;
+    type Err = ValueError;
 
     /// Takes a name or an extension.
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         words::choose("format", text, &Self::ALL, Self::extension)
             .or_else(|_| words::choose("format", text, &Self::ALL, Self::name))
     }

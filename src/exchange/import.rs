@@ -4,9 +4,11 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::importing::{LegendEntry, LinkLegend, Loader, MapFolder, SheetBuilder, decode};
+use super::importing::{
+    ImportError, LegendEntry, LinkLegend, Loader, MapFolder, SheetBuilder, decode,
+};
 use super::{Preset, ascii, donjon, ldtk, movingai, sniff, tiled, watabou};
-use crate::sheet::{Rules, words};
+use crate::sheet::{Rules, ValueError, words};
 use crate::store::{self, StoreError};
 
 /// Reads another tool's map, and the tilesets, templates and levels that it names. It writes
@@ -20,13 +22,13 @@ pub fn import(
     rules: &Arc<Rules>,
 ) -> Result<Imported, StoreError> {
     let imported = convert(store::read(path)?, MapFolder { map: Some(path) }, options, rules);
-    imported.map_err(|cause| StoreError::new(path, words::printable(&cause)))
+    imported.map_err(|cause| StoreError::new(path, words::printable(&cause.to_string())))
 }
 
 /// As [`import`], but with no disk: a map that needs another file is refused.
 pub fn import_bytes(bytes: Vec<u8>, options: &ImportOptions) -> Result<Imported, String> {
     convert(bytes, MapFolder { map: None }, options, &Rules::built_in())
-        .map_err(|cause| words::printable(&cause).into_owned())
+        .map_err(|cause| words::printable(&cause.to_string()).into_owned())
 }
 
 /// By default, the format is detected and the rest is guessed.
@@ -88,9 +90,9 @@ impl ImportFormat {
 }
 
 impl FromStr for ImportFormat {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         words::choose("format", text, &Self::ALL, Self::name)
     }
 }
@@ -98,7 +100,7 @@ impl FromStr for ImportFormat {
 impl ImportOptions {
     /// Rejects options that do not apply to the format. If they were ignored, the user would think
     /// that they had worked.
-    fn reject_unused(&self, format: ImportFormat) -> Result<(), String> {
+    fn reject_unused(&self, format: ImportFormat) -> Result<(), ImportError> {
         let has_layers = matches!(format, ImportFormat::Tiled | ImportFormat::Ldtk);
         let is_ascii = format == ImportFormat::Ascii;
         let unused = [
@@ -107,7 +109,7 @@ impl ImportOptions {
             ("--walls", !self.walls.is_empty() && !has_layers),
         ];
         match unused.into_iter().find(|(_, unused)| *unused) {
-            Some((flag, _)) => Err(format!("{flag} does not apply to {}", format.title())),
+            Some((flag, _)) => Err(format!("{flag} does not apply to {}", format.title()).into()),
             None => Ok(()),
         }
     }
@@ -118,7 +120,7 @@ fn convert(
     folder: MapFolder,
     options: &ImportOptions,
     rules: &Arc<Rules>,
-) -> Result<Imported, String> {
+) -> Result<Imported, ImportError> {
     let text = decode(bytes)?;
     let format = sniff::format(&text, folder.map.unwrap_or(Path::new("")), options.from)?;
     options.reject_unused(format)?;

@@ -1,12 +1,12 @@
 //! Moving AI's benchmark maps: a short header, then one character a square.
 
-use super::importing::{Counts, FieldOwner, Ledger, SheetBuilder};
+use super::importing::{Counts, FieldOwner, ImportError, Ledger, SheetBuilder};
 use crate::sheet::{Cell, Floor, Length, Letter, Mark, Square, Terrain, words};
 
 /// The format's water cannot be entered from land, so its bed lies lower than anyone can step.
 const WATER_DEPTH: i32 = 2;
 
-pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
     let mut lines =
         (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines, &mut builder.report.ledger)?;
@@ -21,7 +21,8 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
             let cause = if (length as i64) < width { "is cut short" } else { "is too long" };
             return Err(format!(
                 "line {number} {cause}: it has {length} squares, and the header says {width}"
-            ));
+            )
+            .into());
         }
         for (x, character) in (0..).zip(row.chars()) {
             match character {
@@ -35,7 +36,8 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
     if let Some((number, _)) = lines.next() {
         return Err(format!(
             "line {number}: there are more rows than the {height} that the header says"
-        ));
+        )
+        .into());
     }
     if !unknown.is_empty() {
         builder.report.note(format!("Read unknown characters as rock: {}.", unknown.counts()));
@@ -94,7 +96,7 @@ fn key_and_value(line: &str) -> (String, &str) {
 fn header<'a>(
     lines: &mut impl Iterator<Item = (usize, &'a str)>,
     ledger: &mut Ledger,
-) -> Result<(i64, i64), String> {
+) -> Result<(i64, i64), ImportError> {
     let (mut width, mut height) = (None, None);
     for (number, line) in lines {
         let (key, value) = key_and_value(line);
@@ -108,14 +110,15 @@ fn header<'a>(
                 return Err(format!(
                     "line {number}: only `type octile` maps are read, not {}",
                     words::quoted(value)
-                ));
+                )
+                .into());
             }
             "width" => width = Some(squares()?),
             "height" => height = Some(squares()?),
             "map" => {
                 return width
                     .zip(height)
-                    .ok_or_else(|| "the header needs a `width` and a `height`".to_owned());
+                    .ok_or_else(|| "the header needs a `width` and a `height`".into());
             }
             "type" => {}
             _ => ledger.fields.list(&FieldOwner::new("the header"), &key),
@@ -123,5 +126,5 @@ fn header<'a>(
     }
     Err("the header is cut short or missing: a Moving AI map has `type`, `height`, `width` and \
          `map` lines"
-        .to_owned())
+        .into())
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::importing::{self, READABLE, is_json, is_xml, json};
+use super::importing::{self, ImportError, READABLE, is_json, is_xml, json};
 use super::{ImportFormat, donjon, movingai};
 use crate::sheet::words;
 
@@ -25,7 +25,7 @@ pub fn format(
     text: &str,
     path: &Path,
     given: Option<ImportFormat>,
-) -> Result<ImportFormat, String> {
+) -> Result<ImportFormat, ImportError> {
     // A game's own JSON may hold rows in quotes.
     let found = match signature(text) {
         Err(_) if given == Some(ImportFormat::Ascii) && is_json(text) => None,
@@ -39,26 +39,29 @@ pub fn format(
             found.title(),
             given.title(),
             found.name()
-        )),
+        )
+        .into()),
         (Some(given), _) => Ok(given),
         _ if expected.is_empty() || expected.contains(&guess) => Ok(guess),
         (None, Some(found)) => Err(format!(
             "it is named .{extension} but holds {}; read it with --from {}",
             found.title(),
             found.name()
-        )),
+        )
+        .into()),
         (None, None) if text.trim_start().starts_with("```") => {
-            Err("it begins with a Markdown code fence, which is not part of the map".to_owned())
+            Err("it begins with a Markdown code fence, which is not part of the map".into())
         }
         (None, None) if text.trim_start().starts_with('/') => {
-            Err(format!("it begins with a comment, which a .{extension} map does not allow"))
+            Err(format!("it begins with a comment, which a .{extension} map does not allow").into())
         }
         (None, None) => {
             let start = words::quoted(text.trim_start().lines().next().unwrap_or_default());
             Err(format!(
                 "it begins with {start}, as no .{extension} map does; {READABLE}, the last with \
                  --from ascii"
-            ))
+            )
+            .into())
         }
     }
 }
@@ -99,7 +102,7 @@ fn formats_for(extension: &str) -> &'static [ImportFormat] {
 }
 
 /// An ASCII map has no signature, so it is `None`.
-fn signature(text: &str) -> Result<Option<ImportFormat>, String> {
+fn signature(text: &str) -> Result<Option<ImportFormat>, ImportError> {
     if is_json(text) {
         json_signature(text).map(Some)
     } else if is_xml(text) {
@@ -107,15 +110,15 @@ fn signature(text: &str) -> Result<Option<ImportFormat>, String> {
     } else if movingai::is_map(text) {
         Ok(Some(ImportFormat::MovingAi))
     } else if movingai::is_scenario(text) {
-        Err("this is a Moving AI scenario list; import the .map beside it".to_owned())
+        Err("this is a Moving AI scenario list; import the .map beside it".into())
     } else if is_sheet(text) {
-        Err("this is a sheet already; open it as it is".to_owned())
+        Err("this is a sheet already; open it as it is".into())
     } else {
         Ok(donjon::is_table(text).then_some(ImportFormat::Donjon))
     }
 }
 
-fn json_signature(text: &str) -> Result<ImportFormat, String> {
+fn json_signature(text: &str) -> Result<ImportFormat, ImportError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct TopLevelKeys {
@@ -133,8 +136,9 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
     // Many programs have `layers`, `levels` or `cells`, so a key that only the one format has must
     // be there too.
     let has_any = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
-    let instead = |what: &str| Err(format!("this is a Tiled {what}; import a map that uses it"));
-    match serde_json::from_str(text).map_err(|error| json::error_message(text, &error))? {
+    let instead =
+        |what: &str| Err(format!("this is a Tiled {what}; import a map that uses it").into());
+    match serde_json::from_str(text).map_err(|error| json::explain(text, &error))? {
         TopLevelKeys { layers: Some(_), .. } if has_any(&["tilewidth", "tilesets"]) => {
             Ok(ImportFormat::Tiled)
         }
@@ -150,7 +154,7 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
             Ok(ImportFormat::Donjon)
         }
         TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"world\"" => {
-            Err("this is a Tiled world; import the maps that it lists, one at a time".to_owned())
+            Err("this is a Tiled world; import the maps that it lists, one at a time".into())
         }
         TopLevelKeys { type_name: Some(name), .. } if name.get() == "\"template\"" => {
             instead("template")
@@ -165,7 +169,8 @@ fn json_signature(text: &str) -> Result<ImportFormat, String> {
             importing::check_nesting(text)?;
             Err(format!(
                 "this JSON is no map from Tiled, LDtk, One Page Dungeon or donjon; {READABLE}"
-            ))
+            )
+            .into())
         }
     }
 }

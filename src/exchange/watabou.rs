@@ -3,10 +3,16 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::importing::{Fate, FieldOwner, Loader, PendingThing, SheetBuilder, square_at};
+use super::importing::{
+    Fate, FieldOwner, ImportError, Loader, MapPart, PendingThing, SheetBuilder, square_at,
+};
 use crate::sheet::{Axis, Kind, Offset, Place, Rect, Size, Square, Terrain, limits};
 
-pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(
+    text: &str,
+    loader: &mut Loader,
+    builder: &mut SheetBuilder,
+) -> Result<(), ImportError> {
     let owner = FieldOwner::new("the dungeon");
     let dungeon: WatabouDungeon =
         loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
@@ -128,22 +134,24 @@ impl WatabouPoint {
 }
 
 impl WatabouRoom {
-    fn rect(&self) -> Result<Rect, String> {
+    fn rect(&self) -> Result<Rect, ImportError> {
         if [self.x, self.y, self.w, self.h].iter().any(|number| number.fract() != 0.0) {
-            return Err(format!("the room at {},{} does not lie on whole squares", self.x, self.y));
+            return Err(
+                format!("the room at {},{} does not lie on whole squares", self.x, self.y).into()
+            );
         }
         let first = Square::new(
             limits::check_coordinate(self.x as i64)?,
             limits::check_coordinate(self.y as i64)?,
         );
         let size = Size::within_limits(self.w as i64, self.h as i64)
-            .map_err(|cause| format!("the room at {first}: {cause}"))?;
+            .map_err(|cause| MapPart::Room(first).error(cause))?;
         Ok(Rect::sized(first, size))
     }
 }
 
 impl WatabouDoorway {
-    fn place(&self, place: Place, builder: &mut SheetBuilder) -> Result<(), String> {
+    fn place(&self, place: Place, builder: &mut SheetBuilder) -> Result<(), ImportError> {
         let door = || {
             let mut door = PendingThing::new(Kind::Door, place);
             door.thing.across =

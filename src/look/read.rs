@@ -213,7 +213,7 @@ fn unused_colours(files: &[ThemeFile]) -> Vec<ThemeError> {
     files.iter().filter_map(first_unused).collect()
 }
 
-fn error_at(file: &ThemeFile, path: &[&str], cause: String) -> ThemeError {
+fn error_at(file: &ThemeFile, path: &[&str], cause: impl Into<String>) -> ThemeError {
     let path: Vec<_> = path.iter().map(|key| (*key).to_owned()).collect();
     ThemeError::In(file.label.clone(), file.settings.error_at(&path, cause))
 }

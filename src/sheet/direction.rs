@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Offset, Square};
+use super::{Offset, Square, ValueError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
@@ -45,9 +45,9 @@ impl Direction {
 }
 
 impl FromStr for Direction {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         super::words::choose("direction", text, &Self::ALL, Self::name)
     }
 }

@@ -47,8 +47,9 @@ impl Expect {
 
     /// The inverse of [`Expect::to_table`].
     pub fn from_table(table: &toml::Table) -> Result<Self, String> {
-        let text = |key: &str| {
-            value::text(table.get(key).ok_or_else(|| format!("an expectation needs `{key}`"))?)
+        let text = |key: &str| -> Result<&str, String> {
+            let found = table.get(key).ok_or_else(|| format!("an expectation needs `{key}`"))?;
+            Ok(value::text(found)?)
         };
         let who = match table.contains_key("class") {
             true => Who::Class(text("class")?.parse()?),

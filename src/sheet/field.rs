@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::{Axis, Direction, Kind, Link, Name, Thing, WireKind, value, words};
+use super::{Axis, Direction, Kind, Link, Name, Thing, ValueError, WireKind, value, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Field {
@@ -102,8 +102,8 @@ impl Field {
     }
 
     /// Sets the key, or with `None` leaves it out. On an error the thing is as it was.
-    pub fn set(self, thing: &mut Thing, new: Option<&Value>) -> Result<(), String> {
-        fn list<T>(new: Option<&Value>, make: fn(&str) -> T) -> Result<Vec<T>, String> {
+    pub fn set(self, thing: &mut Thing, new: Option<&Value>) -> Result<(), ValueError> {
+        fn list<T>(new: Option<&Value>, make: fn(&str) -> T) -> Result<Vec<T>, ValueError> {
             Ok(new.map(value::texts).transpose()?.into_iter().flatten().map(make).collect())
         }
         let text = || new.map(value::text).transpose();
@@ -122,7 +122,9 @@ impl Field {
             // A cover is shut unless it says otherwise, so `false` says nothing.
             Self::Open if thing.kind == Kind::Cover => thing.open = flag()?.then_some(true),
             Self::Id => thing.id = text()?.map(|id| id.trim().parse()).transpose()?,
-            Self::At => thing.at = value::square(new.ok_or("a thing needs `at`")?)?,
+            Self::At => {
+                thing.at = value::square(new.ok_or(ValueError::Invalid("a thing needs `at`"))?)?
+            }
             Self::Rule => thing.rule = text()?.map(Name::new),
             Self::Across => thing.across = text()?.map(axis).transpose()?,
             Self::Span => thing.span = new.map(value::squares).transpose()?,

@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use super::{Field, WireKind, words};
+use super::{Field, ValueError, WireKind, words};
 
 /// All that sets a kind apart.
 #[derive(Debug)]
@@ -382,16 +382,15 @@ impl Kind {
 }
 
 impl FromStr for Kind {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        words::choose("kind", text, &Self::ALL, Self::name).map_err(
-            |error| match Self::also_called(text) {
-                Some(kind) => {
-                    format!("unknown kind {}; did you mean `{}`?", words::quoted(text), kind.name())
-                }
-                None => error,
-            },
-        )
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        let mut outcome = words::choose("kind", text, &Self::ALL, Self::name);
+        if let Err(ValueError::UnknownName { help, .. }) = &mut outcome
+            && let Some(kind) = Self::also_called(text)
+        {
+            *help = format!("did you mean `{}`?", kind.name());
+        }
+        outcome
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
+use super::ValueError;
 use super::limits::Limit;
-use super::words::quoted;
 
 /// A height, width or difference of them. It displays as `1.2 m`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,9 +25,9 @@ impl Length {
     }
 
     /// The nearest millimetre, halves away from zero.
-    pub fn from_metres(metres: f64) -> Result<Self, String> {
+    pub fn from_metres(metres: f64) -> Result<Self, ValueError> {
         if !metres.is_finite() {
-            return Err(format!("a length must be finite, not {metres}"));
+            return Err(ValueError::out_of_range("a length must be finite", metres));
         }
         // Rounding the decimal digits gets 1.0005 right, which multiplying the float does not.
         let digits = metres.abs().to_string();
@@ -78,15 +78,15 @@ impl fmt::Display for Length {
 }
 
 impl FromStr for Length {
-    type Err = String;
+    type Err = ValueError;
 
     /// Reads `2.5`, `2,5` and `2.5m` alike.
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         let number =
             text.trim().trim_end_matches(['m', 'M']).trim_end().replace(',', ".").replace('−', "-");
         let metres = number
             .parse()
-            .map_err(|_| format!("{} is not a length; write metres, as in 2.5", quoted(text)))?;
+            .map_err(|_| ValueError::malformed(text, "is not a length; write metres, as in 2.5"))?;
         Self::from_metres(metres)
     }
 }

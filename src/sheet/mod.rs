@@ -32,6 +32,7 @@ mod terrain;
 mod thing;
 mod thing_keys;
 pub mod value;
+mod value_error;
 mod wire;
 pub mod words;
 
@@ -61,6 +62,7 @@ pub use size::Size;
 pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::Thing;
+pub use value_error::{KeyError, ValueError};
 pub use wire::{GateAction, WireEffect, WireEnd, WireKind, Wires};
 
 /// A persistent map, so that changing one thing while a worker holds the rest does not copy them

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::str::FromStr;
 
-use super::words::quoted;
+use super::ValueError;
 
 /// A thing's `id`: letters, digits, `-` and `_`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,14 +61,12 @@ impl Id {
 }
 
 impl FromStr for Id {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         if text.is_empty() || !text.chars().all(Self::admits) {
-            return Err(format!(
-                "{} cannot be an id, which is made of letters, digits, `-` and `_`",
-                quoted(text)
-            ));
+            let problem = "cannot be an id, which is made of letters, digits, `-` and `_`";
+            return Err(ValueError::malformed(text, problem));
         }
         Ok(Self(text.into()))
     }

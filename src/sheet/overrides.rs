@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use super::room_kind::RoomKind;
 use super::rules::{Measures, Monster, PartySize};
 use super::value::{above_zero, share, zero_or_more};
-use super::{Class, DoorRule, Length, Name, OwnKind, Rules, Severity, value, words};
+use super::{Class, DoorRule, Length, Name, OwnKind, Rules, Severity, ValueError, value, words};
 
 /// Which of the three places a rule came from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -273,9 +273,9 @@ impl<'a> RuleEntry<'a> {
 
     pub fn read<T>(
         &self,
-        read: impl FnOnce(&'a Value) -> Result<T, String>,
+        read: impl FnOnce(&'a Value) -> Result<T, ValueError>,
     ) -> Result<T, RulesError> {
-        read(self.value).map_err(|cause| self.refuse(cause))
+        read(self.value).map_err(|cause| self.refuse(cause.to_string()))
     }
 
     pub fn entries(&self) -> Result<Vec<Self>, RulesError> {
@@ -309,15 +309,15 @@ impl<'a> RuleEntry<'a> {
     }
 }
 
-fn class(value: &Value) -> Result<Class, String> {
+fn class(value: &Value) -> Result<Class, ValueError> {
     value::text(value)?.parse()
 }
 
-fn height_range(value: &Value) -> Result<(Length, Length), String> {
+fn height_range(value: &Value) -> Result<(Length, Length), ValueError> {
     let (shortest, tallest) = value::pair(value, "[shortest, tallest]", zero_or_more)?;
     if shortest <= tallest {
         Ok((shortest, tallest))
     } else {
-        Err("the shortest height comes first".to_owned())
+        Err(ValueError::Invalid("the shortest height comes first"))
     }
 }

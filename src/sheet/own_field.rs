@@ -7,7 +7,7 @@ use toml::Value;
 
 use super::overrides::RuleEntry;
 use super::own_kind::UnknownRules;
-use super::{Id, RulesError, value, words};
+use super::{Id, RulesError, ValueError, value, words};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OwnField {
@@ -44,13 +44,15 @@ impl FieldType {
     }
 
     /// `"link"`, or `["link"]` for a list of them.
-    fn read(value: &Value) -> Result<(Self, bool), String> {
-        match value::texts(value)
-            .map_err(|_| "expected a type, as in \"number\", or a table that has a `type`")?[..]
-        {
-            [name] => Ok((words::choose("type", name, &Self::ALL, Self::name)?, value.is_array())),
-            _ => Err("a list holds one type, as in [\"link\"]".to_owned()),
-        }
+    fn read(value: &Value) -> Result<(Self, bool), ValueError> {
+        let Ok(names) = value::texts(value) else {
+            let rule = "expected a type, as in \"number\", or a table that has a `type`";
+            return Err(ValueError::Invalid(rule));
+        };
+        let [name] = names[..] else {
+            return Err(ValueError::Invalid("a list holds one type, as in [\"link\"]"));
+        };
+        Ok((words::choose("type", name, &Self::ALL, Self::name)?, value.is_array()))
     }
 }
 
@@ -154,7 +156,7 @@ impl OwnField {
 
     /// The value in its one spelling: a list in brackets, a square as `[x, y]`, and a choice as the
     /// rules have it.
-    pub fn check(&self, value: &Value) -> Result<Value, String> {
+    pub fn check(&self, value: &Value) -> Result<Value, ValueError> {
         let mut items = self
             .items(value)
             .iter()
@@ -163,7 +165,7 @@ impl OwnField {
         Ok(if self.is_list { items.into() } else { items.remove(0) })
     }
 
-    fn check_item(&self, item: &Value) -> Result<Value, String> {
+    fn check_item(&self, item: &Value) -> Result<Value, ValueError> {
         match self.holds {
             FieldType::Text => value::text(item).map(Value::from),
             FieldType::Link => value::text(item).map(|id| id.trim().into()),
@@ -176,7 +178,7 @@ impl OwnField {
                 if is_within {
                     Ok(item.clone())
                 } else {
-                    Err(format!("expected {}, found {number}", self.expected()))
+                    Err(ValueError::mismatch(self.expected(), number))
                 }
             }
             FieldType::Choice => {
@@ -186,9 +188,9 @@ impl OwnField {
                     .iter()
                     .find(|it| *it == text)
                     .or_else(|| self.choices.iter().find(|it| it.eq_ignore_ascii_case(text)));
-                found.map(|choice| choice.as_str().into()).ok_or_else(|| {
-                    format!("expected {}, found {}", self.expected(), words::quoted(text))
-                })
+                found
+                    .map(|choice| choice.as_str().into())
+                    .ok_or_else(|| ValueError::mismatch(self.expected(), words::quoted(text)))
             }
         }
     }
@@ -212,7 +214,7 @@ impl OwnField {
 
     /// Reads what a user types. A list has commas between its items, and quotes round a text that
     /// has a comma in it. It may have brackets round it, as in a sheet.
-    pub fn parse(&self, text: &str) -> Result<Value, String> {
+    pub fn parse(&self, text: &str) -> Result<Value, ValueError> {
         let item = |text: &str| match self.holds {
             FieldType::Number | FieldType::Bool => {
                 text.trim().to_lowercase().replace(',', ".").parse().unwrap_or_else(|_| text.into())
@@ -284,8 +286,11 @@ fn texts_in(mut rest: &str) -> Vec<Value> {
     }
 }
 
-fn finite(value: &Value) -> Result<f64, String> {
-    Some(value::number(value)?)
-        .filter(|number| number.is_finite())
-        .ok_or_else(|| "expected a finite number".to_owned())
+fn finite(value: &Value) -> Result<f64, ValueError> {
+    let number = value::number(value)?;
+    if number.is_finite() {
+        Ok(number)
+    } else {
+        Err(ValueError::Invalid("expected a finite number"))
+    }
 }

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use unicode_width::UnicodeWidthChar;
 
 use super::overrides::RuleEntry;
-use super::{Conflict, Id, Kind, Name, Origin, OwnField, RulesError, value, words};
+use super::{Conflict, Id, Kind, Name, Origin, OwnField, RulesError, ValueError, value, words};
 
 pub type OwnKinds = BTreeMap<Name, Arc<OwnKind>>;
 
@@ -132,21 +132,21 @@ impl OwnKind {
     }
 }
 
-fn built_in_kind(value: &Value) -> Result<Kind, String> {
+fn built_in_kind(value: &Value) -> Result<Kind, ValueError> {
     words::choose("built-in kind", value::text(value)?, &Kind::ALL, Kind::name)
 }
 
-fn one_column(value: &Value) -> Result<char, String> {
+fn one_column(value: &Value) -> Result<char, ValueError> {
     let text = value::text(value)?;
     let glyph = text.parse::<char>().ok().filter(|it| {
         it.width() == Some(1) && !it.is_whitespace() && words::printable(text) == text
     });
     glyph.ok_or_else(|| {
-        format!("expected one character that is one column wide, found {}", words::quoted(text))
+        ValueError::mismatch("one character that is one column wide", words::quoted(text))
     })
 }
 
-fn colour(value: &Value) -> Result<OwnColour, String> {
+fn colour(value: &Value) -> Result<OwnColour, ValueError> {
     let text = value::text(value)?;
     let Some(digits) = text.strip_prefix('#') else {
         return words::choose("colour", text, &COLOURS, |(name, _)| name)
@@ -156,6 +156,6 @@ fn colour(value: &Value) -> Result<OwnColour, String> {
         .ok()
         .filter(|_| digits.len() == 6 && !digits.starts_with('+'));
     let [_, rgb @ ..] =
-        number.ok_or_else(|| format!("{} is not `#rrggbb`", words::quoted(text)))?.to_be_bytes();
+        number.ok_or_else(|| ValueError::malformed(text, "is not `#rrggbb`"))?.to_be_bytes();
     Ok(OwnColour::Rgb(rgb))
 }

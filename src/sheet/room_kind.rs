@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use toml::Value;
 
 use super::value::{above_zero, share};
-use super::{Floor, Kind, Length, Name, value, words};
+use super::{Floor, Kind, Length, Name, ValueError, value, words};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RoomKind {
@@ -83,7 +83,7 @@ impl RoomKind {
     pub const SIDES: RangeInclusive<i32> = 3..=24;
 
     /// Sets one of [`RoomKind::KEYS`].
-    pub(super) fn set(&mut self, key: &str, new: &Value) -> Result<(), String> {
+    pub(super) fn set(&mut self, key: &str, new: &Value) -> Result<(), ValueError> {
         match key {
             "role" => {
                 self.role =
@@ -103,7 +103,7 @@ impl RoomKind {
             "holds" => {
                 self.holds = choices("thing to hold", new, &[Kind::Chest, Kind::Rest], Kind::name)?
             }
-            _ => return Err("a room kind has no such key".to_owned()),
+            _ => return Err(ValueError::Invalid("a room kind has no such key")),
         }
         Ok(())
     }
@@ -162,20 +162,25 @@ fn choices<T: Copy>(
     list: &Value,
     options: &[T],
     name: fn(T) -> &'static str,
-) -> Result<Vec<T>, String> {
+) -> Result<Vec<T>, ValueError> {
     value::texts(list)?.into_iter().map(|word| words::choose(what, word, options, name)).collect()
 }
 
-fn whole_within(number: &Value, range: RangeInclusive<i32>) -> Result<i32, String> {
+fn whole_within(number: &Value, range: RangeInclusive<i32>) -> Result<i32, ValueError> {
     let number = value::whole(number)?;
     let within_limits = i32::try_from(number).ok().filter(|number| range.contains(number));
     within_limits.ok_or_else(|| {
-        format!("must lie between {} and {}, not {number}", range.start(), range.end())
+        let rule = format!("must lie between {} and {}", range.start(), range.end());
+        ValueError::out_of_range(rule, number)
     })
 }
 
-fn sides(pair: &Value) -> Result<RangeInclusive<i32>, String> {
+fn sides(pair: &Value) -> Result<RangeInclusive<i32>, ValueError> {
     let (least, most) =
         value::pair(pair, "[shortest, longest]", |side| whole_within(side, RoomKind::SIDES))?;
-    if least <= most { Ok(least..=most) } else { Err("the shortest side comes first".to_owned()) }
+    if least <= most {
+        Ok(least..=most)
+    } else {
+        Err(ValueError::Invalid("the shortest side comes first"))
+    }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use super::room_kind::RoomKind;
-use super::{Length, Name, Origin, RuleSource, words};
+use super::{Length, Name, Origin, RuleSource, ValueError, words};
 
 /// The rules in force for one sheet: the built-in ones, overridden by `crawlspace.toml` and then by
 /// the sheet.
@@ -214,9 +214,9 @@ impl Class {
 }
 
 impl FromStr for Class {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         words::choose("class", text, &Self::ALL, Self::name)
     }
 }

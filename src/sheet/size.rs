@@ -6,8 +6,7 @@ use std::str::FromStr;
 use fixedbitset::FixedBitSet;
 
 use super::square::two_numbers;
-use super::words::quoted;
-use super::{Square, limits};
+use super::{Square, ValueError, limits};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Size {
@@ -21,9 +20,12 @@ impl Size {
     }
 
     /// A size from numbers that a user gave: at least 1, and within the limit on a side.
-    pub fn within_limits(width: i64, height: i64) -> Result<Self, String> {
+    pub fn within_limits(width: i64, height: i64) -> Result<Self, ValueError> {
         if width < 1 || height < 1 {
-            return Err(format!("a size is at least 1x1, not {width}x{height}"));
+            return Err(ValueError::out_of_range(
+                "a size is at least 1x1",
+                format!("{width}x{height}"),
+            ));
         }
         if width.max(height) > i64::from(limits::SIDE) {
             return Err(limits::Limit::Side.into());
@@ -76,11 +78,11 @@ impl fmt::Display for Size {
 }
 
 impl FromStr for Size {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         let (width, height) = two_numbers(text, &['x', 'X', '×', ','])
-            .ok_or_else(|| format!("{} is not a size; write WxH, as in 32x20", quoted(text)))?;
+            .ok_or_else(|| ValueError::malformed(text, "is not a size; write WxH, as in 32x20"))?;
         Self::within_limits(width, height)
     }
 }

@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
-use super::words::quoted;
-use super::{Direction, FloorKey, limits};
+use super::{Direction, FloorKey, ValueError, limits};
 
 /// A position on a floor. Squares order as text is read: by row, then by column.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,11 +90,11 @@ pub(super) fn two_numbers(text: &str, separators: &[char]) -> Option<(i64, i64)>
 }
 
 impl FromStr for Square {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         let (x, y) = two_numbers(text, &[','])
-            .ok_or_else(|| format!("{} is not a square; write X,Y, as in 3,2", quoted(text)))?;
+            .ok_or_else(|| ValueError::malformed(text, "is not a square; write X,Y, as in 3,2"))?;
         Ok(Self::new(limits::check_coordinate(x)?, limits::check_coordinate(y)?))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Direction;
+use super::{Direction, ValueError};
 
 /// What a square is made of.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -101,9 +101,9 @@ impl Terrain {
 }
 
 impl FromStr for Terrain {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         super::words::choose("kind of square", text, &Self::ALL, Self::name)
     }
 }

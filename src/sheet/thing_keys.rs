@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use toml::Value;
 
-use super::{Field, Kind, KindTag, OwnKind, Rules, Sheet, SheetFormat, Thing, ThingKey};
+use super::{
+    Field, Kind, KindTag, OwnKind, Rules, Sheet, SheetFormat, Thing, ThingKey, ValueError,
+};
 
 impl Sheet {
     /// The field that a key means on a kind in this sheet, if any.
@@ -14,7 +16,12 @@ impl Sheet {
     }
 
     /// Sets a key of a thing that is meant for this sheet, or with `None` leaves it out.
-    pub fn set_key(&self, thing: &mut Thing, key: &str, new: Option<&Value>) -> Result<(), String> {
+    pub fn set_key(
+        &self,
+        thing: &mut Thing,
+        key: &str,
+        new: Option<&Value>,
+    ) -> Result<(), ValueError> {
         set_key(self.format, thing, key, new)
     }
 
@@ -92,7 +99,7 @@ fn set_key(
     thing: &mut Thing,
     key: &str,
     new: Option<&Value>,
-) -> Result<(), String> {
+) -> Result<(), ValueError> {
     match format.field(thing.kind, key) {
         Some(field) => field.set(thing, new)?,
         None => thing.set_other_key(key, new),

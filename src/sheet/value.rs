@@ -2,9 +2,9 @@
 
 use toml::Value;
 
-use super::{Length, Size, Square, limits};
+use super::{Length, Size, Square, ValueError, limits};
 
-fn mismatch(wanted: &str, value: &Value) -> String {
+fn mismatch(wanted: &str, value: &Value) -> ValueError {
     let found = match value {
         Value::String(text) => format!("the text {}", super::words::quoted(text)),
         Value::Integer(number) => format!("the number {number}"),
@@ -14,20 +14,20 @@ fn mismatch(wanted: &str, value: &Value) -> String {
         Value::Array(items) => format!("a list of {}", items.len()),
         Value::Table(_) => "a table".to_owned(),
     };
-    format!("expected {wanted}, found {found}")
+    ValueError::mismatch(wanted, found)
 }
 
-pub fn text(value: &Value) -> Result<&str, String> {
+pub fn text(value: &Value) -> Result<&str, ValueError> {
     value.as_str().ok_or_else(|| mismatch("text in quotes", value))
 }
 
 /// Like [`text`], as a copy.
-pub fn string(value: &Value) -> Result<String, String> {
+pub fn string(value: &Value) -> Result<String, ValueError> {
     text(value).map(str::to_owned)
 }
 
 /// A list of texts, or one text standing for a list of one.
-pub fn texts(value: &Value) -> Result<Vec<&str>, String> {
+pub fn texts(value: &Value) -> Result<Vec<&str>, ValueError> {
     match value {
         Value::Array(items) => items.iter().map(text).collect(),
         Value::String(one) => Ok(vec![one]),
@@ -45,16 +45,16 @@ pub fn list_if_any(texts: Vec<&str>) -> Option<Value> {
     if texts.is_empty() { None } else { Some(texts.into()) }
 }
 
-pub fn truth(value: &Value) -> Result<bool, String> {
+pub fn truth(value: &Value) -> Result<bool, ValueError> {
     value.as_bool().ok_or_else(|| mismatch("true or false", value))
 }
 
-pub fn table(value: &Value) -> Result<&toml::Table, String> {
+pub fn table(value: &Value) -> Result<&toml::Table, ValueError> {
     value.as_table().ok_or_else(|| mismatch("a table", value))
 }
 
 /// A whole number, with or without `.0`.
-pub fn whole(value: &Value) -> Result<i64, String> {
+pub fn whole(value: &Value) -> Result<i64, ValueError> {
     match value {
         Value::Integer(number) => Ok(*number),
         Value::Float(number) if number.fract() == 0.0 => Ok(*number as i64),
@@ -63,14 +63,14 @@ pub fn whole(value: &Value) -> Result<i64, String> {
 }
 
 /// A number of squares: 1 or more.
-pub fn squares(value: &Value) -> Result<i32, String> {
+pub fn squares(value: &Value) -> Result<i32, ValueError> {
     match whole(value)? {
         ..1 => Err(mismatch("1 square or more", value)),
         count => Ok(limits::check_coordinate(count)?),
     }
 }
 
-pub fn number(value: &Value) -> Result<f64, String> {
+pub fn number(value: &Value) -> Result<f64, ValueError> {
     match value {
         Value::Integer(number) => Ok(*number as f64),
         Value::Float(number) => Ok(*number),
@@ -78,40 +78,43 @@ pub fn number(value: &Value) -> Result<f64, String> {
     }
 }
 
-pub fn length(value: &Value) -> Result<Length, String> {
+pub fn length(value: &Value) -> Result<Length, ValueError> {
     Length::from_metres(number(value)?)
 }
 
-pub fn above_zero(value: &Value) -> Result<Length, String> {
+pub fn above_zero(value: &Value) -> Result<Length, ValueError> {
     let length = length(value)?;
-    if length > Length::ZERO { Ok(length) } else { Err(format!("must be above 0, not {length}")) }
+    if length > Length::ZERO {
+        Ok(length)
+    } else {
+        Err(ValueError::out_of_range("must be above 0", length))
+    }
 }
 
-pub fn zero_or_more(value: &Value) -> Result<Length, String> {
+pub fn zero_or_more(value: &Value) -> Result<Length, ValueError> {
     let length = length(value)?;
     if length >= Length::ZERO {
         Ok(length)
     } else {
-        Err(format!("must be 0 or more, not {length}"))
+        Err(ValueError::out_of_range("must be 0 or more", length))
     }
 }
 
-pub fn share(value: &Value) -> Result<f64, String> {
+pub fn share(value: &Value) -> Result<f64, ValueError> {
     let share = number(value)?;
     if (0.0..=1.0).contains(&share) {
         Ok(share)
     } else {
-        Err(format!("a share lies between 0 and 1, not {share}"))
+        Err(ValueError::out_of_range("a share lies between 0 and 1", share))
     }
 }
 
-pub fn ceiling(value: &Value) -> Result<Length, String> {
-    Ok(Some(length(value)?)
-        .filter(|ceiling| *ceiling > Length::ZERO)
-        .ok_or(limits::Limit::Ceiling)?)
+pub fn ceiling(value: &Value) -> Result<Length, ValueError> {
+    let ceiling = length(value)?;
+    if ceiling > Length::ZERO { Ok(ceiling) } else { Err(limits::Limit::Ceiling.into()) }
 }
 
-pub fn storey(value: &Value) -> Result<i32, String> {
+pub fn storey(value: &Value) -> Result<i32, ValueError> {
     Ok(limits::check_coordinate(whole(value)?)?)
 }
 
@@ -119,8 +122,8 @@ pub fn storey(value: &Value) -> Result<i32, String> {
 pub fn pair<T>(
     value: &Value,
     shape: &str,
-    read: fn(&Value) -> Result<T, String>,
-) -> Result<(T, T), String> {
+    read: fn(&Value) -> Result<T, ValueError>,
+) -> Result<(T, T), ValueError> {
     match value.as_array().map(Vec::as_slice) {
         Some([first, second]) => Ok((read(first)?, read(second)?)),
         _ => Err(mismatch(shape, value)),
@@ -128,7 +131,7 @@ pub fn pair<T>(
 }
 
 /// `[3, 2]` or `"3,2"`.
-pub fn square(value: &Value) -> Result<Square, String> {
+pub fn square(value: &Value) -> Result<Square, ValueError> {
     if let Value::String(text) = value {
         return text.parse();
     }
@@ -137,7 +140,7 @@ pub fn square(value: &Value) -> Result<Square, String> {
 }
 
 /// `[6, 4]` or `"6x4"`.
-pub fn size(value: &Value) -> Result<Size, String> {
+pub fn size(value: &Value) -> Result<Size, ValueError> {
     if let Value::String(text) = value {
         return text.parse();
     }

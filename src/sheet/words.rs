@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use super::ValueError;
+
 /// Longer words are cut in messages and get no suggestion, so that a hostile file costs neither
 /// screen nor time.
 const LONGEST_WORD: usize = 60;
@@ -53,19 +55,18 @@ pub fn choose<T: Copy>(
     word: &str,
     options: &[T],
     name: fn(T) -> &'static str,
-) -> Result<T, String> {
-    options
-        .iter()
-        .copied()
-        .find(|option| name(*option).eq_ignore_ascii_case(word.trim()))
-        .ok_or_else(|| {
-            let names: Vec<_> = options.iter().copied().map(name).collect();
-            let mut help = suggestion(word, names.iter().copied());
-            if help.is_empty() {
-                help = format!("; it is one of {}", names.join(", "));
-            }
-            format!("unknown {what} {}{help}", quoted(word))
-        })
+) -> Result<T, ValueError> {
+    for &option in options {
+        if name(option).eq_ignore_ascii_case(word.trim()) {
+            return Ok(option);
+        }
+    }
+    let names: Vec<_> = options.iter().copied().map(name).collect();
+    let help = match probably(word, names.iter().copied()) {
+        Some(meant) => format!("did you mean {}?", quoted(meant)),
+        None => format!("it is one of {}", names.join(", ")),
+    };
+    Err(ValueError::UnknownName { what: what.to_owned(), word: word.to_owned(), help })
 }
 
 /// A user's word in backticks, printable and of bounded length.

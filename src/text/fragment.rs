@@ -12,7 +12,7 @@ use toml::{Spanned, Table, Value};
 
 use super::position::line_start;
 use super::{ReadError, syntax_hints};
-use crate::sheet::words;
+use crate::sheet::{ValueError, words};
 
 /// The limit on one document's parse cost (see `outline`). It keeps the parser near 500 MiB at the
 /// worst.
@@ -99,11 +99,10 @@ impl<'a> Fragment<'a> {
         &self,
         key: &str,
         node: &Node,
-        convert: impl FnOnce(&Value) -> Result<T, String>,
+        convert: impl FnOnce(&Value) -> Result<T, ValueError>,
     ) -> Result<T, ReadError> {
         let value = self.value(node)?;
-        convert(&value)
-            .map_err(|cause| self.error_at(node.span(), format!("{}: {cause}", words::quoted(key))))
+        convert(&value).map_err(|cause| self.error_at(node.span(), cause.in_key(key)))
     }
 
     /// Converts the value of `key`, if the table has that key.
@@ -111,7 +110,7 @@ impl<'a> Fragment<'a> {
         &self,
         table: &DeTable,
         key: &str,
-        convert: impl FnOnce(&Value) -> Result<T, String>,
+        convert: impl FnOnce(&Value) -> Result<T, ValueError>,
     ) -> Result<Option<T>, ReadError> {
         let Some(node) = table.get(key) else { return Ok(None) };
         self.read(key, node, convert).map(Some)

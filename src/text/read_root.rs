@@ -7,7 +7,7 @@ use toml::{Spanned, Table, Value};
 
 use super::ReadError;
 use super::fragment::{Fragment, Node};
-use crate::sheet::{Rules, Sheet, SheetFormat, value};
+use crate::sheet::{Rules, Sheet, SheetFormat, ValueError, value};
 
 /// Rules go five keys deep at most, as in `kind.torch.fields.radius.type`.
 const MAX_RULES_DEPTH: usize = 5;
@@ -32,8 +32,9 @@ pub fn read(fragment: &Fragment, root: &DeTable) -> Result<Sheet, ReadError> {
     Ok(sheet)
 }
 
-fn read_format(number: &Value) -> Result<SheetFormat, String> {
-    SheetFormat::numbered(value::whole(number)?).map_err(|error| error.to_string())
+fn read_format(number: &Value) -> Result<SheetFormat, ValueError> {
+    let number = value::whole(number)?;
+    Ok(SheetFormat::numbered(number)?)
 }
 
 /// A key in a sheet's rules tables.

@@ -5,7 +5,7 @@ use toml::Value;
 use super::ReadError;
 use super::fragment::{Fragment, TableNode};
 use crate::sheet::{
-    FloorKey, Kind, KindTag, Name, Place, Sheet, SheetFormat, Square, Thing, value,
+    FloorKey, Kind, KindTag, Name, Place, Sheet, SheetFormat, Square, Thing, ValueError, value,
 };
 
 pub fn read(
@@ -33,14 +33,14 @@ pub fn read(
 
 /// A thing of the kind that is named. The reader does not know the rules, so it takes any name that
 /// is not built in for one of the game's own kinds.
-fn new_thing(kind: &Value, place: Place, format: SheetFormat) -> Result<Thing, String> {
+fn new_thing(kind: &Value, place: Place, format: SheetFormat) -> Result<Thing, ValueError> {
     let name = value::text(kind)?;
     let Ok(kind) = name.parse::<Kind>() else {
         let tag = KindTag { name: Name::new(name), definition: None };
         return Ok(Thing { own: Some(Box::new(tag)), ..Thing::new(Kind::Own, place) });
     };
     if !format.has_kind(kind) {
-        return Err(format!("a {} {}", kind.name(), format.with_kind(kind).how_to_get()));
+        return Err(ValueError::KindNeedsFormat { kind, format: format.with_kind(kind) });
     }
     Ok(Thing::new(kind, place))
 }

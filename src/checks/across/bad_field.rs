@@ -1,7 +1,9 @@
+use toml::Value;
+
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
-use crate::sheet::{FieldType, Severity, Thing, ThingKey, value, words};
+use crate::sheet::{FieldType, OwnField, Severity, Size, Thing, ThingKey, value, words};
 
 pub static CHECK: Check = Check {
     code: "bad-field",
@@ -55,17 +57,10 @@ fn find(PlacedThing { plan, floor, key, thing, .. }: PlacedThing, found: &mut Fi
     let defaults = unset.filter_map(|field| Some((&field.name, field.default.as_ref()?)));
     for (name, value) in thing.unknown.iter().chain(defaults) {
         let outcome = match (thing.own_field(name), thing.kind.field(name)) {
-            (Some(field), _) => field.check(value).and_then(|checked| {
-                let squares =
-                    field.items(&checked).iter().filter(|_| field.holds == FieldType::Square);
-                let off = squares.flat_map(value::square).find(|square| !floor.contains(*square));
-                off.map_or(Ok(()), |square| {
-                    Err(format!("{square} is off the {} map", floor.size()))
-                })
-            }),
+            (Some(field), _) => check_own_field(field, value, floor.size()),
             // `unknown-key` says that it needs a later format.
             (_, Some(_)) if plan.sheet().field(thing.kind, name).is_none() => Ok(()),
-            (_, Some(field)) => field.set(&mut thing.clone(), Some(value)),
+            (_, Some(field)) => field.set(&mut thing.clone(), Some(value)).map_err(String::from),
             (None, None) => {
                 misspelt.extend(meant(thing, name));
                 add(name, FieldFlaw::Unknown);
@@ -100,6 +95,20 @@ fn meant<'a>(thing: &'a Thing, misspelt: &str) -> Option<&'a str> {
         .filter(|field| field.get(thing).is_none())
         .map(|field| -> &str { field.name() });
     words::probably(misspelt, own.chain(built_in))
+}
+
+/// Checks a value against its field, and any square in it against the size of the thing's floor.
+fn check_own_field(field: &OwnField, value: &Value, size: Size) -> Result<(), String> {
+    let checked = field.check(value)?;
+    if field.holds != FieldType::Square {
+        return Ok(());
+    }
+    for square in field.items(&checked).iter().flat_map(value::square) {
+        if size.index(square).is_none() {
+            return Err(format!("{square} is off the {size} map"));
+        }
+    }
+    Ok(())
 }
 
 impl Violation for BadField {

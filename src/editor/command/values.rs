@@ -73,7 +73,9 @@ macro_rules! keywords {
             }
 
             fn parse(word: &str) -> Outcome<Self> {
-                words::choose($what, word, &[$(($word, Self::$variant)),+], |(word, _)| word).map(|(_, value)| value)
+                let choices = [$(($word, Self::$variant)),+];
+                let (_, value) = words::choose($what, word, &choices, |(word, _)| word)?;
+                Ok(value)
             }
         }
     )+};
@@ -168,7 +170,7 @@ impl Word for CheckCode {
     }
 
     fn parse(word: &str) -> Outcome<Self> {
-        checks::named(word).map(|check| Self(check.code))
+        Ok(Self(checks::named(word)?.code))
     }
 }
 
@@ -233,7 +235,7 @@ impl Word for PlaceArg {
 
     fn parse(word: &str) -> Outcome<Self> {
         if word.contains(',') {
-            word.parse().map(Self::Square)
+            Ok(Self::Square(word.parse()?))
         } else {
             Ok(Self::Thing(word.to_owned()))
         }
@@ -295,9 +297,9 @@ impl Word for StrokeTo {
 
     fn parse(word: &str) -> Outcome<Self> {
         if word.contains(',') {
-            word.parse().map(Self::Square)
+            Ok(Self::Square(word.parse()?))
         } else {
-            word.parse().map(Self::Side)
+            Ok(Self::Side(word.parse()?))
         }
     }
 }
@@ -318,7 +320,7 @@ impl Word for SelectFrom {
         match word {
             "same" => Ok(Self::Same),
             "all" => Ok(Self::All),
-            _ => word.parse().map(Self::Corner),
+            _ => Ok(Self::Corner(word.parse()?)),
         }
     }
 }
@@ -357,7 +359,7 @@ impl Word for Ceiling {
         if matches!(word.trim(), "sky" | "*") {
             Ok(Self(Length::SKY))
         } else {
-            word.parse().map(Self)
+            Ok(Self(word.parse()?))
         }
     }
 }
@@ -372,7 +374,7 @@ impl Word for SampleName {
 
     fn parse(word: &str) -> Outcome<Self> {
         let names: Vec<_> = SAMPLES.iter().map(|sample| sample.name).collect();
-        words::choose("word", word, &names, |name| name).map(Self)
+        Ok(Self(words::choose("word", word, &names, |name| name)?))
     }
 }
 

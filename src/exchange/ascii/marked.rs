@@ -2,6 +2,7 @@
 
 use super::lines::{IsInLegend, TextLine, is_words};
 use super::{Preset, code};
+use crate::exchange::importing::ImportError;
 
 pub struct MarkedLines<'a> {
     pub lines: Vec<TextLine<'a>>,
@@ -13,7 +14,7 @@ pub struct MarkedLines<'a> {
 pub fn classify<'a>(
     lines: &[&'a str],
     is_in_legend: IsInLegend,
-) -> Result<Option<MarkedLines<'a>>, String> {
+) -> Result<Option<MarkedLines<'a>>, ImportError> {
     let mut classified: Vec<_> = lines
         .iter()
         .map(|line| if line.is_empty() { TextLine::Blank } else { TextLine::Words(line) })
@@ -38,7 +39,7 @@ pub fn classify<'a>(
 }
 
 /// Marks the rows between each `MAP` and its `ENDMAP`.
-fn mark_blocks<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>]) -> Result<(), String> {
+fn mark_blocks<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>]) -> Result<(), ImportError> {
     let mut opened = None;
     for (index, line) in lines.iter().enumerate() {
         classified[index] = match (line.trim(), opened) {
@@ -51,7 +52,7 @@ fn mark_blocks<'a>(lines: &[&'a str], classified: &mut [TextLine<'a>]) -> Result
             (_, None) => continue,
         };
     }
-    opened.map_or(Ok(()), |number| Err(format!("line {number}: this `MAP` has no `ENDMAP`")))
+    opened.map_or(Ok(()), |number| Err(format!("line {number}: this `MAP` has no `ENDMAP`").into()))
 }
 
 /// Marks each run of lines that have one wrapper round rows of squares. Returns the last such

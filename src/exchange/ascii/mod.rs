@@ -16,7 +16,8 @@ pub use preset::Preset;
 
 use super::ImportOptions;
 use super::importing::{
-    Counts, DrawnAs, LegendEntry, Meaning, PendingThing, READABLE, Report, SheetBuilder,
+    Counts, DrawnAs, ImportError, LegendEntry, Meaning, PendingThing, READABLE, Report,
+    SheetBuilder,
 };
 use crate::sheet::{Floor, Kind, Square, words};
 use page::{AsciiFile, Drawing};
@@ -33,7 +34,11 @@ struct AsciiReader {
     unknown: Counts<char>,
 }
 
-pub fn read(text: &str, options: &ImportOptions, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(
+    text: &str,
+    options: &ImportOptions,
+    builder: &mut SheetBuilder,
+) -> Result<(), ImportError> {
     let given = options.legend.iter().map(character_of).collect::<Result<FxHashMap<_, _>, _>>()?;
     let insists = options.from.is_some() || options.preset.is_some();
     let is_in_legend = |character| given.contains_key(&character);
@@ -83,7 +88,7 @@ pub fn read(text: &str, options: &ImportOptions, builder: &mut SheetBuilder) -> 
             "most of it is unknown characters, so it may be no map: {}; explain them with --legend 'CHAR=KIND'; \
              {READABLE}",
             reader.unknown.counts()
-        ));
+        ).into());
     }
     if options.preset.is_none() {
         let (name, description) = (preset.name(), preset.description());
@@ -121,7 +126,7 @@ impl AsciiReader {
         &mut self,
         drawing: &Drawing,
         builder: &mut SheetBuilder,
-    ) -> Result<Floor, String> {
+    ) -> Result<Floor, ImportError> {
         let width = drawing.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
         let mut canvas = builder.canvas(width as i64, drawing.rows.len() as i64)?;
         let spaced = |character: char| if character.is_whitespace() { ' ' } else { character };
@@ -218,7 +223,7 @@ fn beside(rows: &[Vec<char>], square: Square) -> impl Iterator<Item = char> {
         .filter_map(|side| rows.get(side.y as usize)?.get(side.x as usize).copied())
 }
 
-fn character_of(entry: &LegendEntry) -> Result<(char, Meaning), String> {
+fn character_of(entry: &LegendEntry) -> Result<(char, Meaning), ImportError> {
     let name = if entry.name == "space" { " " } else { &entry.name };
     let error_message = |_| {
         format!(

@@ -2,7 +2,7 @@
 
 use super::lines::{self, IsInLegend, TextLine};
 use super::{Preset, code, marked};
-use crate::exchange::importing::READABLE;
+use crate::exchange::importing::{ImportError, MapPart, READABLE};
 use crate::sheet::limits::{self, Limit};
 
 /// Twice the rows of the tallest sheet.
@@ -31,9 +31,13 @@ pub struct Drawing<'a> {
 
 impl<'a> AsciiFile<'a> {
     /// A program is refused, unless the user `insists` that it is a map.
-    pub fn read(text: &'a str, is_in_legend: IsInLegend, insists: bool) -> Result<Self, String> {
+    pub fn read(
+        text: &'a str,
+        is_in_legend: IsInLegend,
+        insists: bool,
+    ) -> Result<Self, ImportError> {
         if text.bytes().filter(|byte| *byte == b'\n').count() > MOST_LINES {
-            return Err("over the limit of 1,000,000 lines an ASCII map".to_owned());
+            return Err("over the limit of 1,000,000 lines an ASCII map".into());
         }
         let mut raw: Vec<_> = text.lines().map(str::trim_end).collect();
         code::strip_ends(&mut raw);
@@ -46,7 +50,8 @@ impl<'a> AsciiFile<'a> {
             return Err(format!(
                 "this is a program or its data, not a map; {READABLE}, and --from ascii looks for \
                  one in any text"
-            ));
+            )
+            .into());
         }
         let mut drawings = blocks(&lines);
         if drawings.iter().any(|drawing| drawing.rows.len() > 2 && drawing.boxed_title().is_none())
@@ -67,7 +72,8 @@ impl<'a> AsciiFile<'a> {
         if drawings.is_empty() {
             return Err(format!(
                 "it has no rows of squares such as `#` and `.`, so it is no map; {READABLE}"
-            ));
+            )
+            .into());
         }
         if drawings.len() > limits::FLOORS {
             return Err(Limit::Floors.into());
@@ -102,7 +108,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Refuses rows that have no place on a floor. Tabs that indent every row alike are dropped.
-    fn check(&mut self, lines: &[TextLine]) -> Result<(), String> {
+    fn check(&mut self, lines: &[TextLine]) -> Result<(), ImportError> {
         let tabs = |row: &&str| row.len() - row.trim_start_matches('\t').len();
         let indent = self.rows.iter().filter(|row| !row.is_empty()).map(tabs).min().unwrap_or(0);
         for row in &mut self.rows {
@@ -118,7 +124,7 @@ impl<'a> Drawing<'a> {
             } else {
                 continue;
             };
-            return Err(format!("line {}: {cause}", index + 1));
+            return Err(MapPart::Line(index + 1).error(cause));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::page::Drawing;
 use crate::exchange::importing::Meaning;
-use crate::sheet::{Kind, Terrain, words};
+use crate::sheet::{Kind, Terrain, ValueError, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Preset {
@@ -106,9 +106,9 @@ impl Preset {
 }
 
 impl FromStr for Preset {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         words::choose("preset", text, &Self::ALL, Self::name)
     }
 }

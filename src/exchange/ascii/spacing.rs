@@ -3,6 +3,7 @@
 use super::code::cells;
 use super::lines::IsInLegend;
 use super::page::Drawing;
+use crate::exchange::importing::ImportError;
 
 /// Fewer squares in a row could be spaced by chance.
 const FEWEST_SQUARES: usize = 3;
@@ -11,7 +12,7 @@ const FEWEST_SQUARES: usize = 3;
 pub fn close_up(
     drawing: &Drawing,
     is_in_legend: IsInLegend,
-) -> Result<Option<Vec<String>>, String> {
+) -> Result<Option<Vec<String>>, ImportError> {
     let rows = &drawing.rows;
     let indent =
         rows.iter().map(|row| row.len() - row.trim_start_matches(' ').len()).min().unwrap_or(0);
@@ -24,7 +25,7 @@ pub fn close_up(
             } else if all().all(|cell| cell.parse::<i64>().is_ok()) {
                 return Err("this is a table of tile numbers, and a square is one character; \
                             import the map that it was exported from"
-                    .to_owned());
+                    .into());
             } else {
                 return Ok(None);
             }

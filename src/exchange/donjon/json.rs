@@ -7,14 +7,18 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::exchange::importing::{
-    Fate, FieldOwner, FloorCanvas, Loader, PendingThing, SheetBuilder, json, square_at,
+    Fate, FieldOwner, FloorCanvas, ImportError, Loader, PendingThing, SheetBuilder, json, square_at,
 };
 use crate::sheet::{Kind, Rect, Square, Terrain};
 
 /// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
 const DOORS: [&str; 5] = ["portcullis", "secret", "locked", "trapped", "door"];
 
-pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(
+    text: &str,
+    loader: &mut Loader,
+    builder: &mut SheetBuilder,
+) -> Result<(), ImportError> {
     let owner = FieldOwner::new("the dungeon");
     let dungeon: DonjonDungeon =
         loader.json_listing_the_rest(text, &owner, &mut builder.report.ledger)?;
@@ -23,7 +27,8 @@ pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Resu
         return Err(format!(
             "row {row} of `cells` has {} squares, and the first has {width}",
             dungeon.cells[row].len()
-        ));
+        )
+        .into());
     }
     let mut canvas = builder.canvas(width as i64, dungeon.cells.len() as i64)?;
     dungeon.read_cells(&mut canvas, builder)?;
@@ -124,13 +129,11 @@ impl DonjonDungeon {
         &self,
         canvas: &mut FloorCanvas,
         builder: &mut SheetBuilder,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let bit = |name: &str| self.cell_bit.get(name).copied().unwrap_or(0);
         let (open, arch) = (bit("room") | bit("corridor"), bit("arch"));
         if open == 0 {
-            return Err(
-                "its `cell_bit` does not say which bits are `room` and `corridor`".to_owned()
-            );
+            return Err("its `cell_bit` does not say which bits are `room` and `corridor`".into());
         }
         let doors = DOORS.map(|style| (style, bit(style)));
         let stairs = [("up", bit("stair_up")), ("down", bit("stair_down"))];
@@ -179,7 +182,11 @@ impl DonjonDungeon {
         Ok(())
     }
 
-    fn read_lists(&self, canvas: &FloorCanvas, builder: &mut SheetBuilder) -> Result<(), String> {
+    fn read_lists(
+        &self,
+        canvas: &FloorCanvas,
+        builder: &mut SheetBuilder,
+    ) -> Result<(), ImportError> {
         let place =
             |location: &DonjonLocation| canvas.place(self.square(location.col, location.row));
         for (index, egress) in self.egress.iter().flatten().enumerate() {

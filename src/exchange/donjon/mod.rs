@@ -5,8 +5,12 @@ mod table;
 
 pub use table::is_table;
 
-use super::importing::{Loader, SheetBuilder, is_json};
+use super::importing::{ImportError, Loader, SheetBuilder, is_json};
 
-pub fn read(text: &str, loader: &mut Loader, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(
+    text: &str,
+    loader: &mut Loader,
+    builder: &mut SheetBuilder,
+) -> Result<(), ImportError> {
     if is_json(text) { json::read(text, loader, builder) } else { table::read(text, builder) }
 }

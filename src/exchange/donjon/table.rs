@@ -1,13 +1,13 @@
 //! donjon's TSV: a code for each square, and nothing for rock.
 
-use crate::exchange::importing::{Counts, PendingThing, SheetBuilder};
+use crate::exchange::importing::{Counts, ImportError, PendingThing, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Axis, Kind, Square, Terrain};
 
 /// Room for the tallest floor with a blank line after every row.
 const MOST_LINES: usize = 2 * limits::SIDE as usize;
 
-pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
     let table = DonjonTable::of(text)
         .ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
     let (rows, titles) = table.rows()?;
@@ -17,7 +17,9 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), String> {
         && last < first
         && widths[..widths.len() - 1].iter().all(|width| *width == first)
     {
-        return Err(format!("the table is cut short: its last row has {last} of {first} squares"));
+        return Err(
+            format!("the table is cut short: its last row has {last} of {first} squares").into()
+        );
     }
     let mut canvas =
         builder.canvas(widths.into_iter().max().unwrap_or(0) as i64, rows.len() as i64)?;

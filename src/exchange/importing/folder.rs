@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::ImportError;
 use crate::store;
 
 #[derive(Clone, Copy)]
@@ -14,13 +15,13 @@ pub struct MapFolder<'a> {
 
 impl MapFolder<'_> {
     /// Reads a file by its path from the map's folder.
-    pub fn read(self, relative: &Path) -> Result<Vec<u8>, String> {
+    pub fn read(self, relative: &Path) -> Result<Vec<u8>, ImportError> {
         let path = self.map.and_then(Path::parent).ok_or("this map has no folder")?.join(relative);
         // A map could name a pipe or a device, and reading one might never end.
         if path.exists() && !path.is_file() {
-            return Err("it is not a file".to_owned());
+            return Err("it is not a file".into());
         }
-        store::read(&path).map_err(|error| error.cause)
+        store::read(&path).map_err(|error| error.cause.into())
     }
 
     /// The path from the map's folder to the nearest file with this extension, there or in a folder

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_ignored::Path;
 use serde_json::Value;
 
+use super::ImportError;
 use crate::sheet::words;
 
 /// One property is parsed whole, at some forty times its length.
@@ -13,22 +14,20 @@ const LONGEST_PROPERTY: usize = 1 << 20;
 
 /// Takes `4.0` for `4`, as JSON does and as a map that has been through Godot or a data frame
 /// needs.
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_json::from_str(&without_zero_fractions(text)).map_err(|error| error_message(text, &error))
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ImportError> {
+    serde_json::from_str(&without_zero_fractions(text)).map_err(|error| explain(text, &error))
 }
 
 /// As [`parse`]. `unread` is given each key that `T` has no place for, as `rooms.shape`.
 pub fn parse_noting_unread<T: DeserializeOwned>(
     text: &str,
     mut unread: impl FnMut(&str),
-) -> Result<T, String> {
+) -> Result<T, ImportError> {
     let plain = without_zero_fractions(text);
     let mut reader = serde_json::Deserializer::from_str(&plain);
     let parsed =
         serde_ignored::deserialize(&mut reader, |path| unread(&keys_along(&path).join(".")));
-    parsed
-        .and_then(|parsed| reader.end().map(|()| parsed))
-        .map_err(|error| error_message(text, &error))
+    parsed.and_then(|parsed| reader.end().map(|()| parsed)).map_err(|error| explain(text, &error))
 }
 
 fn keys_along<'a>(path: &'a Path) -> Vec<&'a str> {
@@ -53,7 +52,7 @@ pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// A game's own data as `props` holds it. TOML has no null, so those are left out.
-pub fn to_toml(json: &str) -> Result<Option<toml::Value>, String> {
+pub fn to_toml(json: &str) -> Result<Option<toml::Value>, ImportError> {
     fn convert(value: Value) -> Option<toml::Value> {
         Some(match value {
             Value::Null => return None,
@@ -71,7 +70,7 @@ pub fn to_toml(json: &str) -> Result<Option<toml::Value>, String> {
         })
     }
     if json.len() > LONGEST_PROPERTY {
-        return Err("over the limit of 1 MiB a property".to_owned());
+        return Err("over the limit of 1 MiB a property".into());
     }
     parse(json).map(convert)
 }
@@ -96,9 +95,9 @@ fn without_zero_fractions(text: &str) -> Cow<'_, str> {
     if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }
 }
 
-pub fn error_message(text: &str, error: &serde_json::Error) -> String {
+pub fn explain(text: &str, error: &serde_json::Error) -> ImportError {
     if error.is_eof() {
-        return format!("the JSON is cut short at line {}", error.line());
+        return format!("the JSON is cut short at line {}", error.line()).into();
     }
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
@@ -121,5 +120,5 @@ pub fn error_message(text: &str, error: &serde_json::Error) -> String {
     };
     // The message may quote a value of any length.
     let cause = &cause[..cause.floor_char_boundary(200)];
-    format!("line {}, column {} of the JSON: {cause}", error.line(), error.column())
+    format!("line {}, column {} of the JSON: {cause}", error.line(), error.column()).into()
 }

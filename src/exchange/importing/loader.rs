@@ -4,9 +4,8 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::{FieldOwner, Ledger, MapFolder, json};
+use super::{FieldOwner, ImportError, Ledger, MapFolder, MapPart, json};
 use crate::exchange::xml::Element;
-use crate::sheet::words;
 use crate::text;
 
 /// What the parsed files of one import may take together, in bytes. With the text itself, it stays
@@ -28,20 +27,20 @@ impl<'a> Loader<'a> {
         Self { folder, used: 0 }
     }
 
-    /// Reads and parses a file that the map names. An error says which `part` of the map it is.
+    /// Reads and parses a file that the map names. An error names it by its `role` in the map.
     pub fn open<T>(
         &mut self,
-        part: &str,
+        role: &str,
         path: &Path,
-        parse: impl FnOnce(&mut Self, &str) -> Result<T, String>,
-    ) -> Result<T, String> {
+        parse: impl FnOnce(&mut Self, &str) -> Result<T, ImportError>,
+    ) -> Result<T, ImportError> {
         let name = path.to_string_lossy().replace('\\', "/");
         let parsed =
             self.folder.read(Path::new(&name)).and_then(decode).and_then(|text| parse(self, &text));
-        parsed.map_err(|cause| format!("its {part} {}: {cause}", words::quoted(&name)))
+        parsed.map_err(|cause| MapPart::File { role: role.to_owned(), path: name }.error(cause))
     }
 
-    pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, String> {
+    pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, ImportError> {
         self.charge_json(text)?;
         json::parse(text)
     }
@@ -53,7 +52,7 @@ impl<'a> Loader<'a> {
         text: &str,
         owner: &FieldOwner,
         ledger: &mut Ledger,
-    ) -> Result<T, String> {
+    ) -> Result<T, ImportError> {
         self.charge_json(text)?;
         json::parse_noting_unread(text, |key| match key.split_once('.') {
             Some((table, rest)) => ledger.fields.list(&FieldOwner::called(table), rest),
@@ -61,7 +60,7 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn charge_json(&mut self, text: &str) -> Result<(), String> {
+    fn charge_json(&mut self, text: &str) -> Result<(), ImportError> {
         // A list of numbers takes twice its text.
         self.charge(2 * text.len())?;
         let mut in_list = Vec::new();
@@ -80,28 +79,29 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    pub fn xml(&mut self, text: &str) -> Result<Element, String> {
+    pub fn xml(&mut self, text: &str) -> Result<Element, ImportError> {
         self.charge(2 * text.len())?;
-        Element::parse(text, |depth, attributes| {
+        let root = Element::parse(text, |depth, attributes| {
             check_depth(depth)?;
             self.charge(RECORD_COST + 2 * KEY_COST * attributes)
-        })
+        })?;
+        Ok(root)
     }
 
     /// Counts memory that is about to be taken.
-    pub fn charge(&mut self, bytes: usize) -> Result<(), String> {
+    pub fn charge(&mut self, bytes: usize) -> Result<(), ImportError> {
         self.used = self.used.saturating_add(bytes);
         if self.used > BUDGET {
             return Err("over the limit on records in one map, which would take more than 400 \
                         MiB to read"
-                .to_owned());
+                .into());
         }
         Ok(())
     }
 }
 
 /// Refuses JSON that is nested too deeply, without parsing it.
-pub fn check_nesting(text: &str) -> Result<(), String> {
+pub fn check_nesting(text: &str) -> Result<(), ImportError> {
     let mut depth = 0_usize;
     for (_, byte) in json::outside_strings(text) {
         depth = (depth + usize::from(matches!(byte, b'[' | b'{')))
@@ -111,20 +111,22 @@ pub fn check_nesting(text: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn check_depth(depth: usize) -> Result<(), String> {
+fn check_depth(depth: usize) -> Result<(), ImportError> {
     if depth > MAX_DEPTH {
-        Err(format!("over the limit of {MAX_DEPTH} levels of nesting"))
+        Err(format!("over the limit of {MAX_DEPTH} levels of nesting").into())
     } else {
         Ok(())
     }
 }
 
 /// The text of a foreign file, with every kind of line end made `\n`.
-pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let (mut text, _) = text::decode(bytes).map_err(|error| match error.position.line {
+pub fn decode(bytes: Vec<u8>) -> Result<String, ImportError> {
+    let (mut text, _) = text::decode(bytes).map_err(|mut error| {
         // A picture or an archive fails within its first few bytes.
-        1 => format!("line 1: {}; a file that is not text cannot be imported", error.cause),
-        line => format!("line {line}: {}", error.cause),
+        if error.position.line == 1 {
+            error.cause += "; a file that is not text cannot be imported";
+        }
+        MapPart::Line(error.position.line).error(error.cause)
     })?;
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
@@ -132,11 +134,11 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     // DOS ends a text with Ctrl-Z.
     text.truncate(text.trim_end_matches('\u{1a}').len());
     if text.trim().is_empty() {
-        Err("the file is empty".to_owned())
+        Err("the file is empty".into())
     } else if text.contains('\0') {
         Err("it holds a zero byte, so it is damaged or not text, or UTF-16 without its byte-order \
              mark"
-            .to_owned())
+            .into())
     } else {
         Ok(text)
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::link_names::LinkMeaning;
-use super::{FloorCanvas, KindRef, KnownKinds, Report};
-use crate::sheet::{Kind, Terrain, words};
+use super::{FloorCanvas, ImportError, KindRef, KnownKinds, MapPart, Report};
+use crate::sheet::{Kind, Terrain, ValueError, words};
 
 /// A kind of square, or a thing on plain floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Meaning {
         if let Self::Own(own) = self { Some(own) } else { None }
     }
 
-    fn built_in(name: &str) -> Result<Self, String> {
+    fn built_in(name: &str) -> Result<Self, ValueError> {
         let all: Vec<_> =
             Terrain::ALL.map(Self::Square).into_iter().chain(Kind::ALL.map(Self::Thing)).collect();
         words::choose("kind", name, &all, Self::name)
@@ -117,18 +117,17 @@ impl FromStr for LegendEntry {
 }
 
 impl LegendEntry {
-    pub(in crate::exchange) fn resolve(&mut self, kinds: &KnownKinds) -> Result<(), String> {
+    pub(in crate::exchange) fn resolve(&mut self, kinds: &KnownKinds) -> Result<(), ImportError> {
         let Some(name) = self.own.take() else { return Ok(()) };
         self.meaning = match (kinds.named(&name), words::probably(&name, kinds.names())) {
             (Some(own), _) => Meaning::Own(own),
             (None, Some(meant)) => {
-                return Err(format!(
-                    "--legend: unknown kind {}; did you mean `{meant}`?",
-                    words::quoted(&name)
-                ));
+                let cause =
+                    format!("unknown kind {}; did you mean `{meant}`?", words::quoted(&name));
+                return Err(MapPart::Legend.error(cause));
             }
             (None, None) => {
-                Meaning::built_in(&name).map_err(|cause| format!("--legend: {cause}"))?
+                Meaning::built_in(&name).map_err(|cause| MapPart::Legend.error(cause))?
             }
         };
         Ok(())
@@ -230,6 +229,6 @@ mod tests {
             })
         );
         let resolved = "T=rokc".parse::<LegendEntry>().unwrap().resolve(&KnownKinds::default());
-        assert!(resolved.unwrap_err().contains("did you mean `rock`"));
+        assert!(resolved.unwrap_err().to_string().contains("did you mean `rock`"));
     }
 }

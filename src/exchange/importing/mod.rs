@@ -3,6 +3,7 @@
 
 mod allow;
 mod canvas;
+mod error;
 mod fit;
 mod folder;
 pub mod json;
@@ -21,6 +22,7 @@ mod syntax;
 use std::sync::Arc;
 
 pub use canvas::FloorCanvas;
+pub use error::{ImportError, MapPart};
 pub use folder::MapFolder;
 pub use ledger::{Became, Fate, FieldOwner, LayerRef, Ledger, ThingSource};
 pub use loader::{Loader, check_nesting, decode};
@@ -58,7 +60,7 @@ pub struct SheetBuilder {
 
 impl SheetBuilder {
     /// A blank floor to paint, if the sheet has room for it.
-    pub fn canvas(&self, width: i64, height: i64) -> Result<FloorCanvas, String> {
+    pub fn canvas(&self, width: i64, height: i64) -> Result<FloorCanvas, ImportError> {
         let size = map_size(width, height)?;
         self.check_floor_limits(size)?;
         Ok(FloorCanvas::new(size))
@@ -84,11 +86,12 @@ impl SheetBuilder {
 
     /// Counts squares about to be read, since a small file can describe the same large area again
     /// and again.
-    pub fn count_squares_read(&mut self, squares: usize) -> Result<(), String> {
+    pub fn count_squares_read(&mut self, squares: usize) -> Result<(), ImportError> {
         self.squares_read = self.squares_read.saturating_add(squares);
         if self.squares_read > MOST_SQUARES_READ {
-            return Err("over the limit of 134,217,728 squares in all layers and shapes together"
-                .to_owned());
+            return Err(
+                "over the limit of 134,217,728 squares in all layers and shapes together".into()
+            );
         }
         Ok(())
     }
@@ -155,9 +158,13 @@ impl SheetBuilder {
         }
     }
 
-    pub fn finish(mut self, format: ImportFormat, rules: &Arc<Rules>) -> Result<Imported, String> {
+    pub fn finish(
+        mut self,
+        format: ImportFormat,
+        rules: &Arc<Rules>,
+    ) -> Result<Imported, ImportError> {
         if self.sheet.floors.is_empty() {
-            return Err("it holds no level".to_owned());
+            return Err("it holds no level".into());
         }
         let would_not_open =
             |error: text::ReadError| format!("its sheet would not open: {}", error.cause);
@@ -206,9 +213,8 @@ impl SheetBuilder {
     }
 }
 
-pub fn map_size(width: i64, height: i64) -> Result<Size, String> {
-    Size::within_limits(width, height)
-        .map_err(|cause| format!("a map of {width}x{height}: {cause}"))
+pub fn map_size(width: i64, height: i64) -> Result<Size, ImportError> {
+    Size::within_limits(width, height).map_err(|cause| MapPart::Size { width, height }.error(cause))
 }
 
 /// A value takes more memory than text, so it counts for this many bytes.

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Ledger, Meaning};
+use super::{ImportError, Ledger, Meaning};
 use crate::exchange::ImportFormat;
 use crate::sheet::{Kind, Offset, Sheet, words};
 
@@ -85,7 +85,7 @@ impl Report {
         mut self,
         sheet: &Sheet,
         format: ImportFormat,
-    ) -> Result<Vec<String>, String> {
+    ) -> Result<Vec<String>, ImportError> {
         if !self.joined.is_empty() {
             self.note(format!(
                 "Joined tiles that touch into {}.",

@@ -3,7 +3,7 @@
 
 use super::model::LdtkLevel;
 use crate::exchange::importing::link_names::LinkMeaning;
-use crate::exchange::importing::{PendingThing, Reference, SheetBuilder};
+use crate::exchange::importing::{ImportError, PendingThing, Reference, SheetBuilder};
 use crate::sheet::{Axis, FloorKey, Kind, Place, Sheet, Square};
 
 /// A level with the floor that it became.
@@ -14,7 +14,7 @@ pub struct PlacedLevel<'a> {
     pub floor: FloorKey,
 }
 
-pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), String> {
+pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), ImportError> {
     let mut pairs = 0;
     for (near, far) in levels.iter().flat_map(|near| levels.iter().map(move |far| (near, far))) {
         for ends in Axis::ALL

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::model::{LdtkEntity, LdtkField, LdtkLayer};
 use crate::exchange::importing::link_names::{self, LinkMeaning};
 use crate::exchange::importing::{
-    Became, Fate, FieldOwner, FloorCanvas, Legend, Meaning, NamedMeaning, PendingThing, Reference,
-    SheetBuilder, ThingSource, names, square_at, squares_under,
+    Became, Fate, FieldOwner, FloorCanvas, ImportError, Legend, Meaning, NamedMeaning,
+    PendingThing, Reference, SheetBuilder, ThingSource, names, square_at, squares_under,
 };
 use crate::sheet::{GateAction, Kind};
 
@@ -99,7 +99,7 @@ impl<'a> EntityReader<'a> {
         square: u32,
         canvas: &mut FloorCanvas,
         builder: &mut SheetBuilder,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let own = builder
             .kinds
             .named(&entity.name)

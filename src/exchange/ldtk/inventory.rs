@@ -1,9 +1,9 @@
 //! Lists a level's layers, fields and links in the ledger, before anything is made of them.
 
 use super::model::{LdtkField, LdtkLevel};
-use crate::exchange::importing::{Fate, FieldOwner, Ledger};
+use crate::exchange::importing::{Fate, FieldOwner, ImportError, Ledger};
 
-pub fn list_level(level: &LdtkLevel, ledger: &mut Ledger) -> Result<(), String> {
+pub fn list_level(level: &LdtkLevel, ledger: &mut Ledger) -> Result<(), ImportError> {
     let levels = FieldOwner::new("the levels");
     for field in &level.field_instances {
         list_field(field, &levels, ledger)?;
@@ -20,7 +20,11 @@ pub fn list_level(level: &LdtkLevel, ledger: &mut Ledger) -> Result<(), String> 
     Ok(())
 }
 
-fn list_field(field: &LdtkField, owner: &FieldOwner, ledger: &mut Ledger) -> Result<(), String> {
+fn list_field(
+    field: &LdtkField,
+    owner: &FieldOwner,
+    ledger: &mut Ledger,
+) -> Result<(), ImportError> {
     if field.is_link() {
         let count = field.targets()?.len();
         for _ in 0..count {

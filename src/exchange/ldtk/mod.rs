@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::ImportOptions;
-use super::importing::{Legend, Loader, Meaning, Report, SheetBuilder};
+use super::importing::{ImportError, Legend, Loader, MapPart, Meaning, Report, SheetBuilder};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Terrain, words};
 use borders::PlacedLevel;
@@ -27,7 +27,7 @@ pub fn read(
     loader: &mut Loader,
     options: &ImportOptions,
     builder: &mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     let (definitions, worlds) = load(text, loader, &mut builder.report)?;
     let layers = || worlds.iter().flat_map(|world| &world.levels).flat_map(LdtkLevel::layers);
     let entities = || layers().flat_map(|layer| &layer.entity_instances);
@@ -41,7 +41,7 @@ pub fn read(
     for world in &worlds {
         let mut placed = Vec::new();
         for level in &world.levels {
-            let within = |cause| format!("level {}: {cause}", words::quoted(&level.identifier));
+            let within = |cause| MapPart::Level(level.identifier.to_string()).error(cause);
             inventory::list_level(level, &mut builder.report.ledger).map_err(within)?;
             let (mut canvas, square) =
                 squares::paint(level, &values, &tags, builder).map_err(within)?;
@@ -93,7 +93,7 @@ fn load(
     text: &str,
     loader: &mut Loader,
     report: &mut Report,
-) -> Result<(LdtkDefinitions, Vec<LdtkWorld>), String> {
+) -> Result<(LdtkDefinitions, Vec<LdtkWorld>), ImportError> {
     let LdtkProject { mut defs, levels, worlds, world_layout } = loader.json(text)?;
     let mut worlds = worlds.unwrap_or_default();
     let levels = match levels {
@@ -148,7 +148,7 @@ fn given_walls<'a>(
     given: &'a [String],
     used: &[UsedValue],
     entities: impl Iterator<Item = &'a LdtkEntity>,
-) -> Result<Vec<&'a str>, String> {
+) -> Result<Vec<&'a str>, ImportError> {
     let walls: Vec<_> = given.iter().flat_map(|list| list.split(',')).map(str::trim).collect();
     let labels: BTreeSet<_> =
         entities.filter(|_| !walls.is_empty()).flat_map(LdtkEntity::labels).collect();
@@ -167,5 +167,6 @@ fn given_walls<'a>(
     Err(format!(
         "--walls {} names no layer, value, tag or entity that is used; there are {names}",
         words::quoted(wall)
-    ))
+    )
+    .into())
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::exchange::importing::json;
+use crate::exchange::importing::{ImportError, json};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -181,12 +181,12 @@ impl LdtkField {
     }
 
     /// `None` if it is not set.
-    pub fn to_toml(&self) -> Result<Option<toml::Value>, String> {
+    pub fn to_toml(&self) -> Result<Option<toml::Value>, ImportError> {
         json::to_toml(self.value.as_ref().map_or("null", |raw| raw.get()))
     }
 
     /// The ids of the entities that a link refers to. An id that cannot be read is empty.
-    pub fn targets(&self) -> Result<Vec<String>, String> {
+    pub fn targets(&self) -> Result<Vec<String>, ImportError> {
         let items = match self.to_toml()? {
             Some(toml::Value::Array(items)) => items,
             one => one.into_iter().collect(),

@@ -6,8 +6,8 @@ use super::model::{LdtkLayer, LdtkLevel};
 use super::used::{LayerValue, TileTags};
 use super::values::ValueMeanings;
 use crate::exchange::importing::{
-    Became, FloorCanvas, LayerRef, Meaning, PendingThing, SheetBuilder, ThingSource, square_at,
-    squares_under,
+    Became, FloorCanvas, ImportError, LayerRef, Meaning, PendingThing, SheetBuilder, ThingSource,
+    square_at, squares_under,
 };
 use crate::sheet::{Square, Terrain, words};
 
@@ -17,7 +17,7 @@ pub fn paint(
     values: &ValueMeanings,
     tags: &TileTags,
     builder: &mut SheetBuilder,
-) -> Result<(FloorCanvas, u32), String> {
+) -> Result<(FloorCanvas, u32), ImportError> {
     let layers = level.layers();
     let finest = layers
         .iter()
@@ -64,19 +64,21 @@ struct LayerPainter<'a> {
 
 impl LayerPainter<'_> {
     /// Each square takes the value under its centre, so layers may differ in grid size.
-    fn paint_int_grid(&mut self) -> Result<(), String> {
+    fn paint_int_grid(&mut self) -> Result<(), ImportError> {
         let (layer, square) = (self.layer, self.square);
         let LdtkLayer { width, height, int_grid_csv: cells, .. } = layer;
         if cells.is_empty() && layer.int_grid.is_some() {
-            return Err("it was saved by LDtk 0.7 or earlier; open it in a newer LDtk and save it"
-                .to_owned());
+            return Err(
+                "it was saved by LDtk 0.7 or earlier; open it in a newer LDtk and save it".into()
+            );
         }
         if cells.len() as u64 != u64::from(*width) * u64::from(*height) {
             let name = words::quoted(&layer.name);
             return Err(format!(
                 "the `intGridCsv` of layer {name} has {} values for {width}x{height} cells",
                 cells.len()
-            ));
+            )
+            .into());
         }
         self.builder.count_squares_read(self.canvas.floor.size().area())?;
         let Some(meanings) = self.values.of_layer(layer) else { return Ok(()) };
@@ -103,7 +105,7 @@ impl LayerPainter<'_> {
     }
 
     /// A tile means what its tags do, or else what its layer does.
-    fn paint_tiles(&mut self, tags: &TileTags) -> Result<(), String> {
+    fn paint_tiles(&mut self, tags: &TileTags) -> Result<(), ImportError> {
         let layer = self.layer;
         let Some(meanings) = self.values.of_layer(layer) else { return Ok(()) };
         // Where tags pick the walls out of a layer, its other tiles are the floor.
@@ -145,7 +147,12 @@ impl LayerPainter<'_> {
 
     /// A cell may be larger than a square. A chest is then on its first square only, but a door is
     /// on them all.
-    fn put(&mut self, meaning: Meaning, at: Square, is_first_of_cell: bool) -> Result<(), String> {
+    fn put(
+        &mut self,
+        meaning: Meaning,
+        at: Square,
+        is_first_of_cell: bool,
+    ) -> Result<(), ImportError> {
         if meaning.kind().is_some() {
             self.canvas.keep_open(at);
         }

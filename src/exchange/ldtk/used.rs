@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{LdtkDefinitions, LdtkLayer, LdtkTile};
+use crate::exchange::importing::ImportError;
 
 /// LDtk's own editor would be unusable long before these.
 const MOST_VALUES: usize = 10_000;
@@ -36,7 +37,7 @@ pub struct UsedValue<'a> {
 pub struct TileTags<'a>(FxHashMap<(i64, u32), Vec<&'a str>>);
 
 impl<'a> TileTags<'a> {
-    pub fn of(definitions: &'a LdtkDefinitions) -> Result<Self, String> {
+    pub fn of(definitions: &'a LdtkDefinitions) -> Result<Self, ImportError> {
         let mut tags: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for tileset in &definitions.tilesets {
             let tagged = tileset
@@ -53,8 +54,7 @@ impl<'a> TileTags<'a> {
                 list.push(tag);
                 if list.len() > MOST_TAGS_A_TILE || tags.len() > 100 * MOST_VALUES {
                     return Err(
-                        "over the limit of 64 tags a tile, or of 1,000,000 tiles with tags"
-                            .to_owned(),
+                        "over the limit of 64 tags a tile, or of 1,000,000 tiles with tags".into(),
                     );
                 }
             }
@@ -72,7 +72,7 @@ pub fn used_values<'a>(
     definitions: &'a LdtkDefinitions,
     tags: &TileTags<'a>,
     layers: impl Iterator<Item = &'a LdtkLayer>,
-) -> Result<Vec<UsedValue<'a>>, String> {
+) -> Result<Vec<UsedValue<'a>>, ImportError> {
     let mut used = BTreeMap::new();
     for layer in layers {
         let runs = layer.int_grid_csv.chunk_by(|left, right| left == right);
@@ -92,7 +92,7 @@ pub fn used_values<'a>(
                 UsedValue { layer: &layer.name, value, name, group: None, is_automatic },
             );
             if used.len() > MOST_VALUES {
-                return Err("over the limit of 10,000 different IntGrid values and tags".to_owned());
+                return Err("over the limit of 10,000 different IntGrid values and tags".into());
             }
         }
     }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::model::TiledLayer;
 use super::properties::{Properties, Property, UNTYPED};
 use super::{parse, tmx};
-use crate::exchange::importing::{Loader, Report};
+use crate::exchange::importing::{ImportError, Loader, MapPart, Report};
 use crate::exchange::xml::Element;
 use crate::sheet::words;
 
@@ -87,7 +87,7 @@ impl Classes {
         })
     }
 
-    fn read(path: &Path, loader: &mut Loader) -> Result<Self, String> {
+    fn read(path: &Path, loader: &mut Loader) -> Result<Self, ImportError> {
         let TiledProject { property_types: mut all, object_types_file } =
             loader.open("project", path, Loader::json)?;
         if !object_types_file.is_empty() {
@@ -113,7 +113,7 @@ impl Classes {
         for (name, mut properties) in written.members.clone() {
             written
                 .complete("", &mut properties, loader)
-                .map_err(|cause| format!("its project: {cause}"))?;
+                .map_err(|cause| MapPart::Project.error(cause))?;
             members.insert(name, properties);
         }
         Ok(Self {
@@ -141,7 +141,7 @@ impl Classes {
         class: &str,
         properties: &mut Properties,
         loader: &mut Loader,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         self.complete_within(class, properties, loader, DEEPEST)
     }
 
@@ -151,7 +151,7 @@ impl Classes {
         properties: &mut Properties,
         loader: &mut Loader,
         mut depth: usize,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         if let Some(members) = self.members.get(class) {
             depth = depth
                 .checked_sub(1)
@@ -203,7 +203,7 @@ impl Classes {
         &self,
         layers: &mut [TiledLayer],
         loader: &mut Loader,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         for layer in layers {
             self.complete(&layer.class, &mut layer.properties, loader)?;
             for object in &mut layer.objects {
@@ -228,7 +228,7 @@ impl Classes {
     }
 }
 
-fn object_types(root: Element) -> Result<Vec<TiledClass>, String> {
+fn object_types(root: Element) -> Result<Vec<TiledClass>, ImportError> {
     let class = |mut element: Element| TiledClass {
         name: element.attribute_or_empty("name"),
         members: Properties(element.take("property").map(tmx::property).collect()),

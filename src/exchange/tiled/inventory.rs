@@ -6,7 +6,9 @@ use super::model::{TiledLayer, TiledTile};
 use super::objects::ResolvedObject;
 use super::properties::Property;
 use super::walls::Walls;
-use crate::exchange::importing::{Fate, FieldOwner, Ledger, SheetBuilder, ThingSource};
+use crate::exchange::importing::{
+    Fate, FieldOwner, ImportError, Ledger, SheetBuilder, ThingSource,
+};
 use crate::sheet::words;
 
 /// A tileset may describe many tiles that the map lacks, so those wait for [`list_tile`].
@@ -14,7 +16,7 @@ pub fn list_map(
     source: TiledSource,
     leaves: &[LeafLayer],
     builder: &mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     let ledger = &mut builder.report.ledger;
     for layer in TiledLayer::all(&source.map.layers) {
         match layer.type_name.as_str() {

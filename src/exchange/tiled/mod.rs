@@ -21,7 +21,7 @@ mod write;
 pub use write::write;
 
 use super::ImportOptions;
-use super::importing::{Loader, READABLE, SheetBuilder, is_json, is_xml};
+use super::importing::{ImportError, Loader, READABLE, SheetBuilder, is_json, is_xml};
 use crate::sheet::words;
 use classes::Classes;
 use layers::LeafLayer;
@@ -43,17 +43,19 @@ pub fn read(
     loader: &mut Loader,
     options: &ImportOptions,
     builder: &mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     let mut map: TiledMap = parse(loader, text, "map", tmx::map)?;
     if map.orientation != "orthogonal" {
         let name = words::quoted(&map.orientation);
-        return Err(format!("its orientation is {name}, and only orthogonal maps have squares"));
+        return Err(
+            format!("its orientation is {name}, and only orthogonal maps have squares").into()
+        );
     }
     if !(map.tilewidth >= 1.0 && map.tileheight >= 1.0) {
-        return Err("its `tilewidth` and `tileheight` must be 1 or more".to_owned());
+        return Err("its `tilewidth` and `tileheight` must be 1 or more".into());
     }
     if TiledLayer::all(&map.layers).len() > MOST_LAYERS {
-        return Err("over the limit of 4,096 layers a map".to_owned());
+        return Err("over the limit of 4,096 layers a map".into());
     }
     let classes = Classes::load(loader, &mut builder.report);
     classes.complete_layers(&mut map.layers, loader)?;
@@ -90,7 +92,7 @@ impl<'a> TiledSource<'a> {
         given: &[String],
         leaves: &[LeafLayer<'a>],
         builder: &mut SheetBuilder,
-    ) -> Result<Walls, String> {
+    ) -> Result<Walls, ImportError> {
         let mut candidates = WallCandidates::default();
         for leaf in leaves.iter().filter(|_| !given.is_empty()) {
             for object in &leaf.layer.objects {
@@ -106,13 +108,13 @@ fn parse<T: serde::de::DeserializeOwned>(
     loader: &mut Loader,
     text: &str,
     root_name: &str,
-    from_xml: fn(super::xml::Element) -> Result<T, String>,
-) -> Result<T, String> {
+    from_xml: fn(super::xml::Element) -> Result<T, ImportError>,
+) -> Result<T, ImportError> {
     if is_json(text) {
         return loader.json(text);
     }
     if !is_xml(text) {
-        return Err(format!("it is neither XML nor JSON, so it is no Tiled {root_name}"));
+        return Err(format!("it is neither XML nor JSON, so it is no Tiled {root_name}").into());
     }
     let root = loader.xml(text)?;
     if root.name != root_name {
@@ -120,7 +122,8 @@ fn parse<T: serde::de::DeserializeOwned>(
         return Err(format!(
             "this XML holds a {}, not a Tiled {root_name}{help}",
             words::quoted(&root.name)
-        ));
+        )
+        .into());
     }
     from_xml(root)
 }

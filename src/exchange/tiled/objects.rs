@@ -12,7 +12,7 @@ use super::shapes::ObjectShape;
 use super::tiles::PlacedTile;
 use super::tilesets::Tilesets;
 use super::{parse, tmx};
-use crate::exchange::importing::{Loader, SheetBuilder};
+use crate::exchange::importing::{ImportError, Loader, SheetBuilder};
 
 /// A map's templates, each read once.
 pub struct ObjectResolver<'a> {
@@ -47,7 +47,7 @@ impl<'a> ObjectResolver<'a> {
         tilesets: &'a Tilesets,
         classes: &'a Classes,
         loader: &mut Loader,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ImportError> {
         let mut templates = FxHashMap::default();
         for name in leaves
             .iter()
@@ -81,7 +81,7 @@ impl<'a> ObjectResolver<'a> {
         object: &'a TiledObject,
         leaf: &LeafLayer,
         builder: &mut SheetBuilder,
-    ) -> Result<ResolvedObject<'a>, String> {
+    ) -> Result<ResolvedObject<'a>, ImportError> {
         let template = object.template.as_deref().and_then(|name| self.templates.get(name));
         let both = || std::iter::once(object).chain(template.map(|(base, _)| base));
         let picture = object

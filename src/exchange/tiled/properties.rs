@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use toml::{Table, Value};
 
 use super::model::ListOr;
-use crate::exchange::importing::{json, names};
+use crate::exchange::importing::{ImportError, json, names};
 use crate::exchange::xml;
 use crate::sheet::words;
 use crate::text::emit;
@@ -164,7 +164,7 @@ impl Property {
     pub fn value(
         &self,
         link: &mut dyn FnMut(u32) -> Option<Value>,
-    ) -> Result<Option<Value>, String> {
+    ) -> Result<Option<Value>, ImportError> {
         let text = self.text.trim();
         let read = match self.type_name.as_str() {
             UNTYPED => return json::to_toml(text),
@@ -188,10 +188,11 @@ impl Property {
             "float" => text.parse::<f64>().ok().map(Value::from),
             _ => Some(self.text.as_str().into()),
         };
-        let error_message = || {
-            format!("the property {} cannot be {}", words::quoted(&self.name), words::quoted(text))
-        };
-        read.map(Some).ok_or_else(error_message)
+        if read.is_none() {
+            let name = words::quoted(&self.name);
+            return Err(format!("the property {name} cannot be {}", words::quoted(text)).into());
+        }
+        Ok(read)
     }
 
     /// Yes or no, however it was typed: early Tiled had only text.

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use rustc_hash::FxHashSet;
 
 use super::model::{TiledObject, TiledPoint};
-use crate::exchange::importing::{SheetBuilder, square_at, squares_under};
+use crate::exchange::importing::{ImportError, SheetBuilder, square_at, squares_under};
 use crate::sheet::{Rect, Square};
 
 /// Less than this many squares is an error of rounding.
@@ -115,7 +115,7 @@ impl ObjectShape {
         bounds: Rect,
         suits: impl Fn(Square) -> bool,
         builder: &mut SheetBuilder,
-    ) -> Result<Vec<Square>, String> {
+    ) -> Result<Vec<Square>, ImportError> {
         let Some(area) = self.covers().widened(1).intersection(bounds) else {
             return Ok(Vec::new());
         };

@@ -9,7 +9,7 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::layers::LeafLayer;
 use super::model::{ListOr, TileData, TiledLayer, TiledMap};
-use crate::exchange::importing::{SheetBuilder, map_size};
+use crate::exchange::importing::{ImportError, MapPart, SheetBuilder, map_size};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Direction, Offset, Rect, Size, Square, Terrain, words};
 
@@ -43,7 +43,7 @@ impl PlacedTile {
 }
 
 /// The squares that some layers have room for, before their offsets.
-pub fn declared_area(map: &TiledMap, leaves: &[LeafLayer]) -> Result<Option<Rect>, String> {
+pub fn declared_area(map: &TiledMap, leaves: &[LeafLayer]) -> Result<Option<Rect>, ImportError> {
     let mut whole = None;
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         whole = pieces(map, leaf.layer)?
@@ -61,7 +61,7 @@ pub fn painted_area(
     map: &TiledMap,
     leaf: &LeafLayer,
     mut see: impl FnMut(u32),
-) -> Result<Option<Rect>, String> {
+) -> Result<Option<Rect>, ImportError> {
     let (mut painted, mut previous) = (None::<Rect>, 0);
     each(map, leaf, |square, tile| {
         painted = Some(painted.map_or(Rect::of(square), |area| area.union(Rect::of(square))));
@@ -82,7 +82,7 @@ pub fn shift_onto_floor(area: Option<Rect>) -> Offset {
 }
 
 /// The size of the floor that holds `area` once it is shifted, or with no area the map's own size.
-pub fn floor_size(map: &TiledMap, area: Option<Rect>, shift: Offset) -> Result<Size, String> {
+pub fn floor_size(map: &TiledMap, area: Option<Rect>, shift: Offset) -> Result<Size, ImportError> {
     match area.map(|area| area.last + shift) {
         Some(last) => map_size(i64::from(last.x) + 1, i64::from(last.y) + 1),
         None => map_size(map.width, map.height),
@@ -94,7 +94,7 @@ pub fn check_size(
     map: &TiledMap,
     leaves: &[LeafLayer],
     builder: &mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         for (area, _) in &pieces(map, leaf.layer)? {
             builder.count_squares_read(area.size().area())?;
@@ -107,15 +107,15 @@ pub fn check_size(
 pub fn each(
     map: &TiledMap,
     leaf: &LeafLayer,
-    mut visit: impl FnMut(Square, PlacedTile) -> Result<(), String>,
-) -> Result<(), String> {
+    mut visit: impl FnMut(Square, PlacedTile) -> Result<(), ImportError>,
+) -> Result<(), ImportError> {
     let (layer, offset) = (leaf.layer, leaf.whole_offset());
     if !layer.has_tiles() {
         return Ok(());
     }
     for (area, data) in pieces(map, layer)? {
         let ids = unpack(layer, data, area.size())
-            .map_err(|cause| format!("layer {}: {cause}", words::quoted(&layer.name)))?;
+            .map_err(|cause| MapPart::Layer(layer.name.clone()).error(cause))?;
         for (y, row) in (area.first.y..).zip(ids.chunks(area.size().width as usize)) {
             let tiles = (area.first.x..).zip(row.iter().copied().map(PlacedTile));
             for (x, tile) in tiles.filter(|(_, tile)| tile.id() != 0) {
@@ -127,7 +127,10 @@ pub fn each(
 }
 
 /// A layer's one block of tiles, or in an infinite map its chunks.
-fn pieces<'a>(map: &TiledMap, layer: &'a TiledLayer) -> Result<Vec<(Rect, &'a TileData)>, String> {
+fn pieces<'a>(
+    map: &TiledMap,
+    layer: &'a TiledLayer,
+) -> Result<Vec<(Rect, &'a TileData)>, ImportError> {
     let is_blank = |data: &&TileData| match data {
         ListOr::List(ids) => ids.is_empty(),
         ListOr::Other(text) => text.trim().is_empty(),
@@ -142,7 +145,7 @@ fn pieces<'a>(map: &TiledMap, layer: &'a TiledLayer) -> Result<Vec<(Rect, &'a Ti
         }
         None if layer.chunks.is_empty() && !map.infinite => {
             map_size(map.width, map.height)?;
-            Err(format!("layer {} has no tiles in its `data`", words::quoted(&layer.name)))
+            Err(format!("layer {} has no tiles in its `data`", words::quoted(&layer.name)).into())
         }
         None => {
             let placed = layer.chunks.iter().map(|chunk| {
@@ -162,7 +165,7 @@ fn unpack<'a>(
     layer: &TiledLayer,
     data: &'a TileData,
     size: Size,
-) -> Result<Cow<'a, [u32]>, String> {
+) -> Result<Cow<'a, [u32]>, ImportError> {
     let wanted = size.area();
     let ids: Cow<[u32]> = match (data, layer.encoding.as_str()) {
         (ListOr::List(ids), _) => Cow::Borrowed(ids),
@@ -184,27 +187,30 @@ fn unpack<'a>(
             if bytes.len() > 4 * wanted {
                 return Err(format!(
                     "it unpacks to more than the {wanted} tiles that {size} squares hold"
-                ));
+                )
+                .into());
             }
             bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         }
         (_, other) => {
-            return Err(format!("the encoding {} is not csv or base64", words::quoted(other)));
+            return Err(
+                format!("the encoding {} is not csv or base64", words::quoted(other)).into()
+            );
         }
     };
     match ids.len() {
         found if found < wanted => {
-            Err(format!("it is cut short, with {found} tiles for {size} squares"))
+            Err(format!("it is cut short, with {found} tiles for {size} squares").into())
         }
         found if found > wanted => {
-            Err(format!("it has more than the {wanted} tiles that {size} squares hold"))
+            Err(format!("it has more than the {wanted} tiles that {size} squares hold").into())
         }
         _ => Ok(ids),
     }
 }
 
 /// Stops one byte past `most`, which is enough to tell that there is too much.
-fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, String> {
+fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, ImportError> {
     let digits: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let packed = base64::engine::general_purpose::STANDARD
         .decode(digits)
@@ -219,7 +225,8 @@ fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, String
             return Err(format!(
                 "the compression {} is not zlib, gzip or zstd",
                 words::quoted(other)
-            ));
+            )
+            .into());
         }
     };
     let mut bytes = Vec::with_capacity(most + 1);

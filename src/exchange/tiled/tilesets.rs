@@ -7,7 +7,7 @@ use super::classes::Classes;
 use super::model::{ListOr, TiledTile, TiledTileset};
 use super::properties::{Properties, Property};
 use super::{parse, tmx};
-use crate::exchange::importing::{Loader, Report};
+use crate::exchange::importing::{ImportError, Loader, Report};
 
 #[derive(Default)]
 pub struct Tilesets {
@@ -26,7 +26,7 @@ impl Tilesets {
         loader: &mut Loader,
         walls_are_given: bool,
         report: &mut Report,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ImportError> {
         let mut all = Self::default();
         for entry in listed {
             let first = entry.firstgid;
@@ -37,7 +37,7 @@ impl Tilesets {
                     all.sets.insert(first, TiledTileset::default());
                 }
                 Err(cause) => {
-                    return Err(format!("{cause}; with --walls, the map is read without it"));
+                    return Err(ImportError::NeedsTileset(Box::new(cause)));
                 }
             }
         }
@@ -49,7 +49,7 @@ impl Tilesets {
         entry: TiledTileset,
         folder: &Path,
         loader: &mut Loader,
-    ) -> Result<TiledTileset, String> {
+    ) -> Result<TiledTileset, ImportError> {
         let Some(path) = &entry.source else { return Ok(entry) };
         loader.open("tileset", &folder.join(path), |loader, text| {
             parse(loader, text, "tileset", tmx::tileset)
@@ -62,7 +62,7 @@ impl Tilesets {
         mut tileset: TiledTileset,
         classes: &Classes,
         loader: &mut Loader,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let mut tiles: BTreeMap<_, _> = match tileset.tiles.take() {
             Some(ListOr::List(tiles)) => tiles.into_iter().map(|tile| (tile.id, tile)).collect(),
             Some(ListOr::Other(tiles)) => tiles.into_iter().map(|(id, tile)| (id, *tile)).collect(),

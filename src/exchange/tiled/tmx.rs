@@ -7,10 +7,11 @@ use super::model::{
     TiledTemplate, TiledText, TiledTile, TiledTileset,
 };
 use super::properties::{Properties, Property};
+use crate::exchange::importing::ImportError;
 use crate::exchange::xml::Element;
 use crate::sheet::words;
 
-pub fn map(mut element: Element) -> Result<TiledMap, String> {
+pub fn map(mut element: Element) -> Result<TiledMap, ImportError> {
     Ok(TiledMap {
         orientation: element.attribute("orientation").unwrap_or("orthogonal").to_owned(),
         width: required(&element, "width")?,
@@ -24,7 +25,7 @@ pub fn map(mut element: Element) -> Result<TiledMap, String> {
     })
 }
 
-pub fn tileset(mut element: Element) -> Result<TiledTileset, String> {
+pub fn tileset(mut element: Element) -> Result<TiledTileset, ImportError> {
     let offset = element.take("tileoffset").next().unwrap_or_default();
     let mut each_in =
         |list| element.take(list).flat_map(|list| list.children).map(|_| IgnoredAny).collect();
@@ -50,20 +51,20 @@ pub fn tileset(mut element: Element) -> Result<TiledTileset, String> {
     })
 }
 
-pub fn template(mut element: Element) -> Result<TiledTemplate, String> {
+pub fn template(mut element: Element) -> Result<TiledTemplate, ImportError> {
     let object = object(element.take("object").next().ok_or("it holds no <object>")?)?;
     Ok(TiledTemplate { object, tileset: element.take("tileset").next().map(tileset).transpose()? })
 }
 
-fn required<T: std::str::FromStr>(element: &Element, name: &str) -> Result<T, String> {
-    element.number(name)?.ok_or_else(|| format!("a <{}> needs `{name}`", element.name))
+fn required<T: std::str::FromStr>(element: &Element, name: &str) -> Result<T, ImportError> {
+    element.number(name)?.ok_or_else(|| format!("a <{}> needs `{name}`", element.name).into())
 }
 
 fn visible(element: &Element) -> Option<bool> {
     element.attribute("visible").map(|flag| !matches!(flag, "0" | "false"))
 }
 
-fn tile(mut element: Element) -> Result<TiledTile, String> {
+fn tile(mut element: Element) -> Result<TiledTile, ImportError> {
     let image = element.take("image").next().unwrap_or_default();
     let shapes = element
         .take("objectgroup")
@@ -86,14 +87,14 @@ fn tile(mut element: Element) -> Result<TiledTile, String> {
     })
 }
 
-fn layers(parent: Element) -> Result<Box<[TiledLayer]>, String> {
+fn layers(parent: Element) -> Result<Box<[TiledLayer]>, ImportError> {
     let is_layer = |child: &Element| {
         ["layer", "objectgroup", "imagelayer", "group"].contains(&child.name.as_str())
     };
     parent.children.into_iter().filter(is_layer).map(layer).collect()
 }
 
-fn layer(mut element: Element) -> Result<TiledLayer, String> {
+fn layer(mut element: Element) -> Result<TiledLayer, ImportError> {
     let found = element.take("data").next();
     let has_data = found.is_some();
     let mut tiles = found.unwrap_or_default();
@@ -133,7 +134,7 @@ fn layer(mut element: Element) -> Result<TiledLayer, String> {
         height: element.number("height")?,
         offsetx: element.number("offsetx")?.unwrap_or_default(),
         offsety: element.number("offsety")?.unwrap_or_default(),
-        chunks: tiles.take("chunk").map(chunk).collect::<Result<_, String>>()?,
+        chunks: tiles.take("chunk").map(chunk).collect::<Result<_, ImportError>>()?,
         data: has_data.then(|| data(tiles)),
         encoding,
         compression,
@@ -143,7 +144,7 @@ fn layer(mut element: Element) -> Result<TiledLayer, String> {
     })
 }
 
-fn object(mut element: Element) -> Result<TiledObject, String> {
+fn object(mut element: Element) -> Result<TiledObject, ImportError> {
     let text = element.take("text").next().map(|text| TiledText { text: text.text });
     let properties = properties(&mut element);
     let mut points_of = |shape| element.take(shape).next().as_ref().map(points).transpose();
@@ -172,16 +173,18 @@ fn object(mut element: Element) -> Result<TiledObject, String> {
     })
 }
 
-fn points(shape: &Element) -> Result<Box<[TiledPoint]>, String> {
+fn points(shape: &Element) -> Result<Box<[TiledPoint]>, ImportError> {
     const MOST_POINTS: usize = 100_000;
     let point = |(index, pair): (usize, &str)| {
         if index == MOST_POINTS {
-            return Err("over the limit of 100,000 points a shape".to_owned());
+            return Err("over the limit of 100,000 points a shape".into());
         }
         let read = pair
             .split_once(',')
             .and_then(|(x, y)| Some(TiledPoint { x: x.parse().ok()?, y: y.parse().ok()? }));
-        read.ok_or_else(|| format!("{} is not a point of a <{}>", words::quoted(pair), shape.name))
+        read.ok_or_else(|| {
+            format!("{} is not a point of a <{}>", words::quoted(pair), shape.name).into()
+        })
     };
     shape
         .attribute("points")

@@ -7,8 +7,8 @@ use super::layers::LeafLayer;
 use super::objects::ResolvedObject;
 use super::properties::{Property, scalars};
 use super::tilesets::Tilesets;
-use crate::exchange::importing::Meaning;
 use crate::exchange::importing::names::{self, has_word};
+use crate::exchange::importing::{ImportError, Meaning};
 use crate::sheet::words;
 
 /// Words in the name of a property that is true of walls, and of one that is false of them.
@@ -38,7 +38,7 @@ impl Walls {
         leaves: &[LeafLayer<'a>],
         tilesets: &'a Tilesets,
         mut candidates: WallCandidates<'a>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ImportError> {
         candidates.layers.extend(leaves.iter().flat_map(LeafLayer::names));
         candidates.classes.extend(tilesets.tiles.values().map(|tile| tile.class.as_str()));
         candidates.classes.remove("");
@@ -214,7 +214,7 @@ impl<'a> WallCandidates<'a> {
 
     /// A name, alone or after `layer:`, `property:` or `class:`; tile ids; `shapes`; `none`; or
     /// several with commas.
-    fn read(&self, text: &str) -> Result<Vec<WallRule>, String> {
+    fn read(&self, text: &str) -> Result<Vec<WallRule>, ImportError> {
         let sorts = [
             ("layer", &self.layers, WallRule::Layer as fn(String) -> WallRule),
             ("property", &self.properties, WallRule::Property),
@@ -253,7 +253,8 @@ impl<'a> WallCandidates<'a> {
                     "--walls {} names no layer, property or class; there are {}",
                     words::quoted(text),
                     words::list(known)
-                ))
+                )
+                .into())
             }
         }
     }

@@ -23,25 +23,34 @@ pub struct Element {
 /// No element of any map format has nearly so many.
 const MOST_ATTRIBUTES: usize = 64;
 
+/// Why a document cannot be parsed, and where.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line} of the XML: {cause}")]
+pub struct XmlError {
+    line: usize,
+    cause: String,
+}
+
 impl Element {
     /// Parses a document and returns its root. Before an element is kept, `check_limits` is called
     /// with its depth and its number of attributes.
-    pub fn parse(
+    pub fn parse<E: Error>(
         text: &str,
-        check_limits: impl FnMut(usize, usize) -> Result<(), String>,
-    ) -> Result<Self, String> {
+        check_limits: impl FnMut(usize, usize) -> Result<(), E>,
+    ) -> Result<Self, XmlError> {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
-        Self::read_root(&mut reader, check_limits).map_err(|cause| {
+        Self::read_root(&mut reader, check_limits).map_err(|mut cause| {
             let read = text.bytes().take(reader.buffer_position() as usize);
-            let cause = &cause[..cause.floor_char_boundary(200)];
-            format!("line {} of the XML: {cause}", read.filter(|byte| *byte == b'\n').count() + 1)
+            let line = read.filter(|byte| *byte == b'\n').count() + 1;
+            cause.truncate(cause.floor_char_boundary(200));
+            XmlError { line, cause }
         })
     }
 
-    fn read_root(
+    fn read_root<E: Error>(
         reader: &mut Reader<&[u8]>,
-        mut check_limits: impl FnMut(usize, usize) -> Result<(), String>,
+        mut check_limits: impl FnMut(usize, usize) -> Result<(), E>,
     ) -> Result<Self, String> {
         const CUT_SHORT: &str = "the file is cut short";
         let mut open: Vec<Self> = Vec::new();
@@ -61,7 +70,8 @@ impl Element {
                 }
                 (Event::Start(tag), _) => {
                     let element = Self::from_start_tag(&tag)?;
-                    check_limits(open.len() + 1, element.attributes.len())?;
+                    check_limits(open.len() + 1, element.attributes.len())
+                        .map_err(|error| error.to_string())?;
                     open.push(element);
                 }
                 (Event::End(_), _) => {

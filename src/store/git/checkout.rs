@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{Git, Repository};
+use super::{Git, GitError, Repository};
 use crate::store::{EXTENSION, Project, absolute, read_if_there};
 
 const SYMLINK: &str = "120000";
@@ -26,7 +26,7 @@ struct StagedFile<'a> {
 }
 
 impl Repository {
-    pub fn check_out(&self, revision: &str) -> Result<Checkout, String> {
+    pub fn check_out(&self, revision: &str) -> Result<Checkout, GitError> {
         let checkout =
             Checkout { folder: tempfile::tempdir().map_err(failed)?, root: self.root.clone() };
         lay_out(&self.root, revision, &checkout.path_of(&self.root))?;
@@ -56,12 +56,12 @@ impl Checkout {
     }
 }
 
-fn failed(error: std::io::Error) -> String {
-    format!("cannot write to a temporary folder: {}", error.kind())
+fn failed(error: std::io::Error) -> GitError {
+    GitError::TemporaryFolder(error.kind())
 }
 
 /// Writes the files that `revision` has in the working tree at `root` to the folder `tree`.
-fn lay_out(root: &Path, revision: &str, tree: &Path) -> Result<(), String> {
+fn lay_out(root: &Path, revision: &str, tree: &Path) -> Result<(), GitError> {
     let scratch = tempfile::tempdir().map_err(failed)?;
     let index = scratch.path().join("index");
     let git = Git::at(root);
@@ -88,8 +88,9 @@ fn lay_out(root: &Path, revision: &str, tree: &Path) -> Result<(), String> {
         staged.split_terminator('\0').filter_map(StagedFile::read)
     {
         if mode == SUBMODULE && root.join(path).join(".git").exists() {
-            lay_out(&root.join(path), object, &tree.join(path))
-                .map_err(|cause| format!("in {path}: {cause}"))?;
+            lay_out(&root.join(path), object, &tree.join(path)).map_err(|cause| {
+                GitError::InSubmodule { path: path.to_owned(), cause: Box::new(cause) }
+            })?;
         }
         if !(path.ends_with(EXTENSION) || path.ends_with(Project::FILE_NAME))
             || left_out.contains(&path)

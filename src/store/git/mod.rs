@@ -4,7 +4,7 @@ mod checkout;
 mod other_side;
 mod setup;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
@@ -15,6 +15,20 @@ use super::{StoreError, absolute};
 
 pub struct Repository {
     pub root: PathBuf,
+}
+
+/// Why git cannot give what was asked for.
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    #[error("cannot run git: {0}")]
+    CannotRun(io::ErrorKind),
+    /// Git has failed, with this as its first line.
+    #[error("{0}")]
+    Failed(String),
+    #[error("cannot write to a temporary folder: {0}")]
+    TemporaryFolder(io::ErrorKind),
+    #[error("in {path}: {cause}")]
+    InSubmodule { path: String, cause: Box<GitError> },
 }
 
 /// Runs git in one folder.
@@ -34,8 +48,8 @@ impl<'a> Git<'a> {
         Self { index: Some(index), ..self }
     }
 
-    /// What git prints. An error is git's own first line.
-    fn run_with(self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
+    /// What git prints.
+    fn run_with(self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
         let mut command = Command::new("git");
         command.arg("-C").arg(self.folder).args(arguments);
         // Git sets these for a hook, and they would make it take any folder for the top of the
@@ -45,7 +59,7 @@ impl<'a> Git<'a> {
         }
         command.envs(self.index.map(|index| ("GIT_INDEX_FILE", index)));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let cannot_run = |error: std::io::Error| format!("cannot run git: {}", error.kind());
+        let cannot_run = |error: io::Error| GitError::CannotRun(error.kind());
         let mut child = command.spawn().map_err(cannot_run)?;
         let stdin = child.stdin.take();
         let output = thread::scope(|scope| {
@@ -55,20 +69,24 @@ impl<'a> Git<'a> {
         })?;
         let said = String::from_utf8_lossy(&output.stderr);
         let cause = said.lines().next().unwrap_or("git failed").trim_start_matches("fatal: ");
-        if output.status.success() { Ok(output.stdout) } else { Err(cause.to_owned()) }
+        if output.status.success() {
+            Ok(output.stdout)
+        } else {
+            Err(GitError::Failed(cause.to_owned()))
+        }
     }
 
-    fn text_with(self, arguments: &[&str], input: &[u8]) -> Result<String, String> {
+    fn text_with(self, arguments: &[&str], input: &[u8]) -> Result<String, GitError> {
         Ok(String::from_utf8_lossy(&self.run_with(arguments, input)?).into_owned())
     }
 
-    fn run(self, arguments: &[&str]) -> Result<String, String> {
+    fn run(self, arguments: &[&str]) -> Result<String, GitError> {
         self.text_with(arguments, b"")
     }
 
     /// The object that holds the file `COMMIT:PATH`, through any symlinks. `None` if the commit has
     /// no such file.
-    fn object(self, name: &str) -> Result<Option<String>, String> {
+    fn object(self, name: &str) -> Result<Option<String>, GitError> {
         let asked = format!("{name}\n");
         let found = self.text_with(
             &["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks"],
@@ -98,7 +116,7 @@ impl Repository {
         let folder = folder_at(path);
         let up = Git::at(&folder)
             .run(&["rev-parse", "--show-cdup"])
-            .map_err(|cause| StoreError::new(path, cause))?;
+            .map_err(|cause| StoreError::new(path, cause.to_string()))?;
         let levels = up.matches("..").count();
         let folder = dunce::canonicalize(&folder).unwrap_or(folder);
         Ok(Self { root: folder.ancestors().nth(levels).unwrap_or(&folder).to_owned() })

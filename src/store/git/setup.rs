@@ -23,7 +23,7 @@ impl Repository {
     pub fn set_up(&self, program: &Path) -> Result<bool, StoreError> {
         let git = Git::at(&self.root);
         let run = |arguments: &[&str]| {
-            git.run(arguments).map_err(|cause| StoreError::new(&self.root, cause))
+            git.run(arguments).map_err(|cause| StoreError::new(&self.root, cause.to_string()))
         };
         // Git runs these with `sh` on every system, and in a driver it fills in whatever follows a
         // `%`.

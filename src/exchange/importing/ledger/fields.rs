@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::exchange::importing::ImportError;
 use crate::sheet::words;
 
 /// One template can give many fields to many classes, and each pair takes memory.
@@ -102,9 +103,9 @@ impl FieldAccounts {
     }
 
     /// A line for each owner.
-    pub(super) fn lines(&self, heading: &str) -> Result<Vec<String>, String> {
+    pub(super) fn lines(&self, heading: &str) -> Result<Vec<String>, ImportError> {
         if self.count > MOST_ACCOUNTS {
-            return Err("over the limit of 100,000 different fields or links".to_owned());
+            return Err("over the limit of 100,000 different fields or links".into());
         }
         let mut lines = Vec::new();
         for (FieldOwner(owner), fields) in &self.accounts {

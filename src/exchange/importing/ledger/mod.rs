@@ -10,6 +10,7 @@ mod layers;
 pub use fields::{Fate, FieldAccounts, FieldOwner};
 pub use layers::{Became, LayerAccounts, LayerRef};
 
+use crate::exchange::importing::ImportError;
 use crate::sheet::Thing;
 
 #[derive(Default)]
@@ -63,7 +64,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn lines(&self) -> Result<Vec<String>, String> {
+    pub(super) fn lines(&self) -> Result<Vec<String>, ImportError> {
         Ok([self.layers.lines(), self.links.lines("Links")?, self.fields.lines("Fields")?].concat())
     }
 }

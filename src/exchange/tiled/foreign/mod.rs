@@ -9,7 +9,7 @@ use super::layers::{LeafLayer, report_hidden};
 use super::walls::{WallCandidates, Walls};
 use super::{TiledSource, inventory, tiles};
 use crate::exchange::ImportOptions;
-use crate::exchange::importing::{FloorCanvas, Legend, SheetBuilder};
+use crate::exchange::importing::{FloorCanvas, ImportError, Legend, SheetBuilder};
 use crate::sheet::Rect;
 
 struct ForeignMapReader<'a> {
@@ -26,7 +26,7 @@ pub fn read(
     leaves: &[LeafLayer],
     options: &ImportOptions,
     builder: &mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     let TiledSource { map, tilesets, .. } = source;
     let mut area = tiles::declared_area(map, leaves)?;
     builder.check_floor_limits(tiles::floor_size(map, area, tiles::shift_onto_floor(area))?)?;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::ForeignMapReader;
 use crate::exchange::importing::{
-    Became, Fate, FloorCanvas, Meaning, NamedMeaning, PendingThing, Reference, fills_its_area,
-    names,
+    Became, Fate, FloorCanvas, ImportError, Meaning, NamedMeaning, PendingThing, Reference,
+    fills_its_area, names,
 };
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
@@ -20,7 +20,7 @@ impl ForeignMapReader<'_> {
         &mut self,
         leaves: &[LeafLayer],
         top_water: Option<usize>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let all = || {
             (0..leaves.len())
                 .flat_map(|index| leaves[index].layer.objects.iter().map(move |it| (index, it)))
@@ -174,7 +174,7 @@ impl ForeignMapReader<'_> {
         object: &ResolvedObject,
         leaf: &LeafLayer,
         found: Option<NamedMeaning>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let meaning = found.map(|found| found.meaning);
         let kind = meaning.and_then(Meaning::kind);
         let ResolvedObject { name, class, text, shape, .. } = object;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::ForeignMapReader;
 use crate::exchange::importing::{
-    Became, Fate, LayerRef, Meaning, PendingThing, ThingSource, names,
+    Became, Fate, ImportError, LayerRef, Meaning, PendingThing, ThingSource, names,
 };
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::properties::kind_names;
@@ -15,7 +15,7 @@ use crate::sheet::{Place, Terrain, words};
 
 impl ForeignMapReader<'_> {
     /// Returns whether the layer has water.
-    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer) -> Result<bool, String> {
+    pub(super) fn read_tiles(&mut self, leaf: &LeafLayer) -> Result<bool, ImportError> {
         let TiledSource { map, tilesets, .. } = self.source;
         let is_wall_layer = self.walls.has_layer(leaf);
         let by_layer = leaf.names().find_map(|name| Some((name, names::guess_drawn(name)?)));
@@ -182,7 +182,7 @@ impl ForeignMapReader<'_> {
         id: u32,
         layer: LayerRef,
         place: Place,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let Some(kind) = meaning.kind() else { return Ok(()) };
         let tile = self.source.tilesets.tiles.get(&id);
         let mut pending = PendingThing::tile(kind, tile.map_or("", |tile| &tile.class), place);

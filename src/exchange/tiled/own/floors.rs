@@ -7,7 +7,7 @@
 use std::ptr;
 
 use super::squares::terrain_of;
-use crate::exchange::importing::{Report, names};
+use crate::exchange::importing::{ImportError, Report, names};
 use crate::exchange::tiled::layers::{LeafLayer, report_hidden};
 use crate::exchange::tiled::{TiledSource, tiles};
 use crate::sheet::limits::{self, Limit};
@@ -57,7 +57,7 @@ pub fn split<'a>(
     source: TiledSource,
     leaves: &[LeafLayer<'a>],
     report: &mut Report,
-) -> Result<Vec<FloorLayers<'a>>, String> {
+) -> Result<Vec<FloorLayers<'a>>, ImportError> {
     let (mut bases, mut areas) = (Vec::<usize>::new(), Vec::new());
     for (index, leaf) in leaves.iter().enumerate() {
         let (mut has_rock, mut has_open) = (false, false);

@@ -17,7 +17,7 @@ use super::walls::Walls;
 use super::{EXPORT_PROPERTY, KINDS_PROPERTY, TiledSource, inventory, tiles};
 use crate::edit::Draft;
 use crate::exchange::ImportOptions;
-use crate::exchange::importing::{Fate, Legend, Report, SheetBuilder};
+use crate::exchange::importing::{Fate, ImportError, Legend, Report, SheetBuilder};
 use crate::sheet::{
     Floor, Heading, Kind, Offset, Rect, RuleSource, Rules, Sheet, SheetFormat, Size, Thing,
     UnknownFormat, limits, value, words,
@@ -51,7 +51,7 @@ pub fn read<'a>(
     leaves: &[LeafLayer<'a>],
     options: &'a ImportOptions,
     builder: &'a mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     let map = source.map;
     builder.sheet = sheet_without_floors(&map.properties, &mut builder.report)?;
     let format = builder.sheet.format;
@@ -126,7 +126,7 @@ impl<'a> OwnMapReader<'a> {
         layers: &FloorLayers<'a>,
         size: Size,
         shift: Offset,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         self.builder.check_floor_limits(size)?;
         let mut floor =
             Floor { heading: heading(layers, &mut self.builder.report)?, ..Floor::new(size) };
@@ -150,17 +150,21 @@ impl<'a> OwnMapReader<'a> {
 
 /// After an object has raised the format, moves into `props` each unknown key that would gain a
 /// meaning.
-fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), String> {
+fn keep_unknown_keys_inert(sheet: &mut Sheet) -> Result<(), ImportError> {
     let keys: Vec<_> = sheet.things.keys().copied().collect();
     // A draft does so for every thing that it writes.
     Draft::build(sheet, |draft| {
         keys.into_iter().try_for_each(|key| draft.change_thing(key, |_| {}))
-    })
+    })?;
+    Ok(())
 }
 
 /// Reads the sheet's format, name, rules and expectations from the map's properties, using the
 /// normal sheet reader.
-fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<Sheet, String> {
+fn sheet_without_floors(
+    properties: &Properties,
+    report: &mut Report,
+) -> Result<Sheet, ImportError> {
     let written = properties.get(EXPORT_PROPERTY).map_or("", |format| format.text.trim());
     let format = match written.parse().map(SheetFormat::numbered) {
         Ok(Ok(format)) => format,
@@ -168,13 +172,15 @@ fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<
             return Err(format!(
                 "it was written by a newer crawlspace; this one reads up to format {}",
                 SheetFormat::NEWEST
-            ));
+            )
+            .into());
         }
         Ok(Err(UnknownFormat::BelowOne)) | Err(_) => {
             return Err(format!(
                 "its `{EXPORT_PROPERTY}` property must be a sheet's format, such as 1, not {}",
                 words::quoted(written)
-            ));
+            )
+            .into());
         }
     };
     let rest = properties.get(TOML_PROPERTY).map_or("", |rest| rest.text.as_str());
@@ -204,7 +210,7 @@ fn sheet_without_floors(properties: &Properties, report: &mut Report) -> Result<
 }
 
 /// From the properties of a floor's group and of its layers.
-fn heading(layers: &FloorLayers, report: &mut Report) -> Result<Heading, String> {
+fn heading(layers: &FloorLayers, report: &mut Report) -> Result<Heading, ImportError> {
     let group = layers.leaves[layers.base].groups.last().copied();
     // The last has its way, and a layer that was copied from another floor has that floor's name.
     let owners = layers

@@ -4,7 +4,7 @@ use super::OwnMapReader;
 use super::squares::TileEffect;
 use super::things::OwnThing;
 use crate::exchange::importing::{
-    Became, Fate, KindRef, LayerRef, Meaning, ThingSource, fills_its_area, names,
+    Became, Fate, ImportError, KindRef, LayerRef, Meaning, ThingSource, fills_its_area, names,
 };
 use crate::exchange::tiled::field_squares::{DEFAULT_PROPERTY, DrawnSquares};
 use crate::exchange::tiled::inventory;
@@ -20,7 +20,7 @@ impl<'a> OwnMapReader<'a> {
         object: ResolvedObject<'a>,
         leaf: &LeafLayer,
         floor: &mut Floor,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let source = inventory::source_of(&object, leaf, &mut self.builder.report.ledger);
         if let Some(drawn) = DrawnSquares::of(&object) {
             if self.targets.contains(&object.id) {
@@ -172,7 +172,7 @@ impl<'a> OwnMapReader<'a> {
         thing
     }
 
-    pub(super) fn add_stamp(&mut self, thing: Thing, layer: LayerRef) -> Result<(), String> {
+    pub(super) fn add_stamp(&mut self, thing: Thing, layer: LayerRef) -> Result<(), ImportError> {
         self.add(OwnThing {
             thing,
             object: None,
@@ -181,7 +181,7 @@ impl<'a> OwnMapReader<'a> {
         })
     }
 
-    fn add(&mut self, thing: OwnThing<'a>) -> Result<(), String> {
+    fn add(&mut self, thing: OwnThing<'a>) -> Result<(), ImportError> {
         let texts = [&thing.thing.name, &thing.thing.note]
             .into_iter()
             .flatten()
@@ -201,7 +201,7 @@ impl<'a> OwnMapReader<'a> {
         object: &ResolvedObject,
         leaf: &LeafLayer,
         floor: &mut Floor,
-    ) -> Result<Option<TileEffect>, String> {
+    ) -> Result<Option<TileEffect>, ImportError> {
         if let Some((_, given)) = self
             .legend
             .first([object.class, object.name])

@@ -5,7 +5,9 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::OwnMapReader;
-use crate::exchange::importing::{Became, Fate, KindRef, KnownKinds, Meaning};
+use crate::exchange::importing::{
+    Became, Fate, ImportError, KindRef, KnownKinds, MapPart, Meaning,
+};
 use crate::exchange::tiled::inventory;
 use crate::exchange::tiled::layers::LeafLayer;
 use crate::exchange::tiled::model::TiledTile;
@@ -37,7 +39,7 @@ impl TileEffect {
         tile: &TiledTile,
         key: &mut LayerKey,
         kinds: &KnownKinds,
-    ) -> Result<Option<Self>, String> {
+    ) -> Result<Option<Self>, ImportError> {
         if let Some(terrain) = tile.properties.get("terrain") {
             return Ok(Some(Self::Terrain(terrain.text.parse()?)));
         }
@@ -110,7 +112,7 @@ impl OwnMapReader<'_> {
         leaf: &LeafLayer,
         is_base: bool,
         floor: &mut Floor,
-    ) -> Result<(), String> {
+    ) -> Result<(), ImportError> {
         let (mut effects, mut doors, mut unknown) = (FxHashMap::default(), FxHashSet::default(), 0);
         let layer = self.builder.report.ledger.layers.named(&leaf.layer.name);
         tiles::each(self.source.map, leaf, |square, tile| {
@@ -184,7 +186,7 @@ impl OwnMapReader<'_> {
         id: u32,
         leaf: &LeafLayer,
         key: &mut LayerKey,
-    ) -> Result<Option<TileEffect>, String> {
+    ) -> Result<Option<TileEffect>, ImportError> {
         let tile = self.source.tilesets.tiles.get(&id);
         let number = id.to_string();
         let own = [
@@ -201,7 +203,7 @@ impl OwnMapReader<'_> {
         match (given.or(is_wall.then_some(Meaning::ROCK)), tile) {
             (Some(given), _) => Ok(Some(given.into())),
             (None, Some(tile)) => TileEffect::of(tile, key, &self.builder.kinds)
-                .map_err(|cause| format!("tile {id}: {cause}")),
+                .map_err(|cause| MapPart::Tile(id).error(cause)),
             (None, None) => Ok(None),
         }
     }

@@ -6,10 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use crate::edit::SeededRng;
-use crate::exchange::importing::{Fate, Ledger, Report, SheetBuilder, ThingSource, as_field};
+use crate::exchange::importing::{
+    Fate, ImportError, Ledger, MapPart, Report, SheetBuilder, ThingSource, as_field,
+};
 use crate::exchange::tiled::field_squares::DrawnSquares;
 use crate::exchange::tiled::properties::{Property, TOML_PROPERTY, scalars};
-use crate::sheet::{Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing, words};
+use crate::sheet::{Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing};
 use crate::text::Settings;
 
 /// A thing whose properties are not read yet, since they may refer to objects that come later.
@@ -29,7 +31,7 @@ pub fn add_all(
     exported: usize,
     shift: Offset,
     builder: &mut SheetBuilder,
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     let ids = settle_ids(&mut things, exported, &mut builder.report);
     let format = builder.sheet.format;
     let mut with_typed_squares = BTreeSet::new();
@@ -42,12 +44,15 @@ pub fn add_all(
                 None => others.push(property),
             }
         }
-        let name = object.map_or(thing.kind_and_square(), |id| format!("object {id}"));
+        let part = match object {
+            Some(id) => MapPart::Object(id),
+            None => MapPart::Thing { kind: thing.kind_name().to_owned(), at: thing.at },
+        };
         let picked: Vec<_> =
             others.iter().filter(|it| it.is_only_links()).map(|it| it.name.as_str()).collect();
         tables(others.iter().copied(), &mut |target| ids.get(&target).map(|id| id.as_str().into()))
             .and_then(|(keys, rest)| set_keys(&mut thing, keys, rest, format, &picked))
-            .map_err(|cause| format!("{name}: {cause}"))?;
+            .map_err(|cause| part.error(cause))?;
         if has_typed_squares(&thing) {
             with_typed_squares.insert(thing.kind_name().to_owned());
         }
@@ -152,14 +157,12 @@ fn set_keys(
     rest: Table,
     format: SheetFormat,
     picked: &[&str],
-) -> Result<(), String> {
+) -> Result<(), ImportError> {
     // An object of a later kind may have been added in Tiled.
     let kind = thing.kind;
     let format = format.with_kind(kind);
     let set = |thing: &mut Thing, field: Field, value: &Value| {
-        field
-            .set(thing, Some(value))
-            .map_err(|cause| format!("{}: {cause}", words::quoted(field.name())))
+        field.set(thing, Some(value)).map_err(|cause| cause.in_key(field.name()))
     };
     for (key, value) in rest {
         match format.field(kind, &key) {
@@ -202,7 +205,7 @@ pub fn typed(value: &Value) -> Option<Value> {
 pub fn tables<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
     link: &mut dyn FnMut(u32) -> Option<Value>,
-) -> Result<(Table, Table), String> {
+) -> Result<(Table, Table), ImportError> {
     let (mut keys, mut rest) = (Table::new(), Table::new());
     for property in properties {
         if property.name == TOML_PROPERTY {

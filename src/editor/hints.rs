@@ -93,7 +93,7 @@ pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
             (C::Expect(Some(Claim::Cannot)), "must not reach"),
             (C::StepBack, "back"),
         ],
-        Mode::Chase(_) if editor.plan().sheet().format >= crate::sheet::SheetFormat::Two => &[
+        Mode::Chase(chase) if chase.machine.has_weights() => &[
             (C::Back, "leave"),
             (C::Pull(None), "pull"),
             (C::Take, "take"),

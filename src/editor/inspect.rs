@@ -125,8 +125,8 @@ pub fn inspect(editor: &Editor) -> Inspection {
         }
         _ => Vec::new(),
     };
-    if let Some((machine, party)) =
-        editor.input.mode.party().filter(|_| plan.sheet().format >= crate::sheet::SheetFormat::Two)
+    if let Some((machine, party)) = editor.input.mode.party()
+        && machine.has_items()
     {
         found.mode.insert(1, fact("holds", party.inventory(machine)));
     }

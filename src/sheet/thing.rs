@@ -24,7 +24,6 @@ pub struct Thing {
     /// The game's own data.
     pub props: toml::Table,
     pub rule: Option<Name>,
-
     pub across: Option<Axis>,
     pub span: Option<i32>,
     /// How a gate or a cover starts, if the sheet says.
@@ -68,11 +67,9 @@ impl Thing {
             allow: Vec::new(),
             props: toml::Table::new(),
             rule: None,
-
             across: None,
             span: None,
             open: None,
-
             to: None,
             members: Vec::new(),
             formation: None,

@@ -88,9 +88,9 @@ fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
         {
             return Some(format!("goes on through the one-way door at {}", from.square));
         }
+        // Without mechanisms, only a drop cannot be taken back.
         PartyMove::Step(_)
-            if plan.sheet().format < crate::sheet::SheetFormat::Two
-                || floor.height(from.square) > floor.height(to.square) =>
+            if floor.height(from.square) > floor.height(to.square) || !plan.has_mechanisms() =>
         {
             "drops"
         }

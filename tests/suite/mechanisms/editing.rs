@@ -131,6 +131,21 @@ fn deleting_what_kept_a_gate_shut_says_so() {
 }
 
 #[test]
+fn a_chase_speaks_of_carrying_only_where_there_is_something_to_carry() {
+    for (sketch, has_weight) in [
+        ("....\nstart 0,0", false),
+        ("format 2\n....\nstart 0,0", false),
+        ("format 2\n....\nstart 0,0\nweight 1,0", true),
+    ] {
+        let mut editor = editor(sketch);
+        press(&mut editor, "C");
+        assert!(shows(&mut editor, "pull"), "{sketch}");
+        assert_eq!(shows(&mut editor, "put down"), has_weight, "{sketch}");
+        assert_eq!(shows(&mut editor, "holds"), has_weight, "{sketch}");
+    }
+}
+
+#[test]
 fn in_a_chase_the_party_pulls_carries_and_falls() {
     let mut editor = editor(
         "format 2\n..........\nstart 0,0\nweight 0,0\nkey 1,0 type = 'iron'\nswitch 2,0 opens = 'hole'\nplate 3,0 id = 'pad'

@@ -77,6 +77,15 @@ pub(super) struct KeyBits {
 }
 
 impl Machine {
+    pub fn has_weights(&self) -> bool {
+        self.weights > 0
+    }
+
+    /// Whether there is a key or a weight for the party to carry.
+    pub fn has_items(&self) -> bool {
+        self.has_weights() || !self.key_types.is_empty()
+    }
+
     /// Whether each bit means here what it means in another machine, so that a play can be carried
     /// over an edit.
     pub fn has_same_bits(&self, other: &Self) -> bool {

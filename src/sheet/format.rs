@@ -77,7 +77,8 @@ pub enum UnknownFormat {
     #[error("formats count from 1")]
     BelowOne,
     #[error(
-        "this sheet is format {0} and needs a newer crawlspace; this one reads up to format {newest}",
+        "this sheet is format {0} and needs a newer crawlspace; this one reads up to format \
+         {newest}",
         newest = SheetFormat::NEWEST
     )]
     TooNew(i64),

@@ -84,9 +84,9 @@ impl FromStr for Length {
     fn from_str(text: &str) -> Result<Self, ValueError> {
         let number =
             text.trim().trim_end_matches(['m', 'M']).trim_end().replace(',', ".").replace('−', "-");
-        let metres = number
-            .parse()
-            .map_err(|_| ValueError::malformed(text, "is not a length; write metres, as in 2.5"))?;
+        let Ok(metres) = number.parse() else {
+            return Err(ValueError::malformed(text, "is not a length; write metres, as in 2.5"));
+        };
         Self::from_metres(metres)
     }
 }

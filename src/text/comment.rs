@@ -39,12 +39,17 @@ pub enum Placement {
 }
 
 pub fn comments_in(block: &str, owner: Owner, is_first_block: bool) -> Vec<Comment> {
-    let mut comments: Vec<Comment> = Vec::new();
     if !block.contains('#') {
-        return comments;
+        return Vec::new();
+    }
+    // A map is full of `#` too, and is too long to go through twice for nothing.
+    let ranges: Vec<_> = outline::comments(block).collect();
+    if ranges.is_empty() {
+        return Vec::new();
     }
     let statements = outline::keyed_statements(&[block], owner.depth());
-    for range in outline::comments(block) {
+    let mut comments: Vec<Comment> = Vec::new();
+    for range in ranges {
         let anchor = anchor_at(range.start, &statements, is_first_block);
         let previous = match comments.last() {
             Some(last) if last.anchor == anchor => Some(last.text.clone()),

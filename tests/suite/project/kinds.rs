@@ -462,7 +462,8 @@ fn undoing_a_raised_format_makes_a_kind_that_needs_it_do_nothing_again() {
     let folder = Folder::new();
     folder.write("crawlspace.toml", "[kind.portal]\nlike = \"teleporter\"\n");
     folder.write("a.sheet.toml", &sheet);
-    folder.run(&["apply", "a.sheet.toml", "goto 3,1", "fix", "undo", "set name=Arch"]);
+    let ran = folder.run(&["apply", "a.sheet.toml", "goto 3,1", "fix", "undo", "set name=Arch"]);
+    assert!(ran.out.contains("raise the sheet to format 2"), "{}{}", ran.out, ran.err);
     let edited = folder.read("a.sheet.toml");
     assert!(edited.contains("name = \"Arch\""), "{edited}");
     assert!(!edited.contains("format = 2"), "{edited}");

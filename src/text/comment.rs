@@ -23,11 +23,11 @@ pub struct Comment {
 pub struct Anchor {
     /// The keys that lead to its statement. There are none if it has no statement.
     pub path: Vec<String>,
-    pub placement: Placement,
+    pub placement: CommentPlacement,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Placement {
+pub enum CommentPlacement {
     /// Above its statement, or inside that statement's value.
     Above,
     /// After its statement, on the same line.
@@ -65,10 +65,14 @@ pub fn comments_in(block: &str, owner: Owner, is_first_block: bool) -> Vec<Comme
 fn anchor_at(offset: usize, statements: &[KeyedStatement], is_first_block: bool) -> Anchor {
     let index = statements.partition_point(|keyed| keyed.statement.lines.end <= offset);
     let Some(keyed) = statements.get(index) else {
-        let placement = if is_first_block { Placement::StartOfFile } else { Placement::EndOfFile };
+        let placement = if is_first_block {
+            CommentPlacement::StartOfFile
+        } else {
+            CommentPlacement::EndOfFile
+        };
         return Anchor { path: Vec::new(), placement };
     };
     let is_beside = offset >= keyed.statement.end();
-    let placement = if is_beside { Placement::Beside } else { Placement::Above };
+    let placement = if is_beside { CommentPlacement::Beside } else { CommentPlacement::Above };
     Anchor { path: keyed.path.clone(), placement }
 }

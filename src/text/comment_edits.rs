@@ -118,10 +118,10 @@ fn unmatched<'a>(
     comments: impl IntoIterator<Item = &'a Comment>,
     others: impl IntoIterator<Item = &'a Comment>,
 ) -> Vec<&'a Comment> {
-    let mut others: Multiset<_> = others.into_iter().map(Identity::of).collect();
+    let mut others: Multiset<_> = others.into_iter().map(CommentIdentity::of).collect();
     let mut found = Vec::new();
     for comment in comments {
-        let is_matched = others.remove(&Identity::of(comment));
+        let is_matched = others.remove(&CommentIdentity::of(comment));
         if !is_matched {
             found.push(comment);
         }
@@ -131,13 +131,13 @@ fn unmatched<'a>(
 
 /// What makes a comment the same one in two versions of a file.
 #[derive(PartialEq, Eq, Hash)]
-struct Identity<'a> {
+struct CommentIdentity<'a> {
     owner: Owner,
     anchor: &'a Anchor,
     text: &'a str,
 }
 
-impl<'a> Identity<'a> {
+impl<'a> CommentIdentity<'a> {
     fn of(comment: &'a Comment) -> Self {
         Self { owner: comment.owner, anchor: &comment.anchor, text: &comment.text }
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::comment::{Anchor, Comment, Placement, comments_in};
+use super::comment::{Anchor, Comment, CommentPlacement, comments_in};
 use super::outline::{self, KeyedStatement};
 use super::position::next_line_start;
 
@@ -48,12 +48,12 @@ pub fn insert(comment: &Comment, blocks: &mut [Cow<str>], line_end: &str) {
         let statement = &keyed.statement;
         let block = blocks[keyed.block].to_mut();
         let has_comment_beside = block[statement.end()..statement.lines.end].contains('#');
-        if comment.anchor.placement == Placement::Beside && !has_comment_beside {
+        if comment.anchor.placement == CommentPlacement::Beside && !has_comment_beside {
             block.insert_str(statement.end(), &format!(" {}", comment.text));
         } else {
             insert_line(comment, block, statement.lines.start, line_end);
         }
-    } else if comment.anchor.placement == Placement::EndOfFile {
+    } else if comment.anchor.placement == CommentPlacement::EndOfFile {
         let block = blocks[blocks.len() - 1].to_mut();
         let end = block.len();
         insert_line(comment, block, end, line_end);
@@ -73,7 +73,7 @@ fn nearest_statement<'a>(
     anchor: &Anchor,
     statements: &'a [KeyedStatement],
 ) -> Option<&'a KeyedStatement> {
-    if matches!(anchor.placement, Placement::StartOfFile | Placement::EndOfFile) {
+    if matches!(anchor.placement, CommentPlacement::StartOfFile | CommentPlacement::EndOfFile) {
         return None;
     }
     for length in (0..=anchor.path.len()).rev() {
@@ -105,7 +105,7 @@ fn offset_among_comments(comment: &Comment, text: &str) -> Option<usize> {
         let found = others.find(|range| lines[range.clone()] == *previous)?;
         return next_line_start(text, start + found.end);
     }
-    if comment.anchor.placement == Placement::Beside {
+    if comment.anchor.placement == CommentPlacement::Beside {
         return None;
     }
     let first = others.next()?;

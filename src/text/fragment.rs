@@ -21,7 +21,7 @@ pub const TOO_MANY_VALUES: &str =
     "over the limit on TOML values in one file; keep bulk data outside the sheet";
 
 /// A parsed value, with its span in the fragment.
-pub type Node<'a> = Spanned<DeValue<'a>>;
+pub type ValueNode<'a> = Spanned<DeValue<'a>>;
 
 /// A parsed table.
 pub struct TableNode<'a> {
@@ -86,7 +86,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// A node's text in the file.
-    pub fn source(&self, node: &Node) -> &'a str {
+    pub fn source(&self, node: &ValueNode) -> &'a str {
         &self.file[self.in_file(node.span())]
     }
 
@@ -98,7 +98,7 @@ impl<'a> Fragment<'a> {
     pub fn read<T>(
         &self,
         key: &str,
-        node: &Node,
+        node: &ValueNode,
         convert: impl FnOnce(&Value) -> Result<T, ValueError>,
     ) -> Result<T, ReadError> {
         let value = self.value(node)?;
@@ -127,7 +127,7 @@ impl<'a> Fragment<'a> {
     pub fn tables<'n>(
         &self,
         header: &str,
-        list: Option<&'n Node<'n>>,
+        list: Option<&'n ValueNode<'n>>,
     ) -> Result<Vec<TableNode<'n>>, ReadError> {
         let Some(list) = list else { return Ok(Vec::new()) };
         let Some(items) = list.get_ref().as_array() else {
@@ -143,12 +143,12 @@ impl<'a> Fragment<'a> {
         Ok(tables)
     }
 
-    fn not_a_list_of_tables(&self, header: &str, node: &Node) -> ReadError {
+    fn not_a_list_of_tables(&self, header: &str, node: &ValueNode) -> ReadError {
         self.error_at(node.span(), format!("write this as `[[{header}]]`, with double brackets"))
     }
 
     /// A node without its spans.
-    pub fn value(&self, node: &Node) -> Result<Value, ReadError> {
+    pub fn value(&self, node: &ValueNode) -> Result<Value, ReadError> {
         let too_large = || self.error_at(node.span(), "this number is too large");
         match node.get_ref() {
             DeValue::String(text) => Ok(Value::String(text.to_string())),

@@ -10,10 +10,10 @@ use super::{emit, outline};
 
 pub struct KeyEdit {
     pub key: String,
-    change: KeyChange,
+    change: ValueEdit,
 }
 
-enum KeyChange {
+enum ValueEdit {
     Remove,
     Set {
         /// The source of the whole new value.
@@ -32,28 +32,28 @@ enum PartialEdit {
 
 impl KeyEdit {
     pub fn set(key: &str, source: String) -> Self {
-        Self { key: key.to_owned(), change: KeyChange::Set { source, partial: None } }
+        Self { key: key.to_owned(), change: ValueEdit::Set { source, partial: None } }
     }
 
     /// The `key = value` to write where the key is new. `None` if the edit removes the key.
     pub fn pair(&self) -> Option<String> {
         match &self.change {
-            KeyChange::Remove => None,
-            KeyChange::Set { source, .. } => Some(emit::pair(&self.key, source)),
+            ValueEdit::Remove => None,
+            ValueEdit::Set { source, .. } => Some(emit::pair(&self.key, source)),
         }
     }
 
     /// The edits inside the key's value, if that was a table and still is.
     pub fn inner_edits(&self) -> Option<&[KeyEdit]> {
         match &self.change {
-            KeyChange::Set { partial: Some(PartialEdit::Keys(edits)), .. } => Some(edits),
+            ValueEdit::Set { partial: Some(PartialEdit::Keys(edits)), .. } => Some(edits),
             _ => None,
         }
     }
 
     /// The new source of the key's value. `None` if the edit removes the key.
     pub fn new_source(&self, old_source: &str, line_end: &str) -> Option<String> {
-        let KeyChange::Set { source, partial } = &self.change else { return None };
+        let ValueEdit::Set { source, partial } = &self.change else { return None };
         match partial {
             Some(PartialEdit::Keys(edits)) if old_source.starts_with('{') => {
                 Some(edit_inline_table(old_source, edits, line_end))
@@ -71,7 +71,7 @@ pub fn difference(old: &Table, new: &Table) -> Vec<KeyEdit> {
     let mut edits = Vec::new();
     for key in old.keys() {
         if !new.contains_key(key) {
-            edits.push(KeyEdit { key: key.clone(), change: KeyChange::Remove });
+            edits.push(KeyEdit { key: key.clone(), change: ValueEdit::Remove });
         }
     }
     for (key, new_value) in new {
@@ -81,7 +81,7 @@ pub fn difference(old: &Table, new: &Table) -> Vec<KeyEdit> {
             Some(old_value) => partial_edit(old_value, new_value),
             None => None,
         };
-        edits.push(KeyEdit { key: key.clone(), change: KeyChange::Set { source, partial } });
+        edits.push(KeyEdit { key: key.clone(), change: ValueEdit::Set { source, partial } });
     }
     edits
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml::de::DeTable;
 
-use super::fragment::{Fragment, Node};
+use super::fragment::{Fragment, ValueNode};
 use super::{Position, ReadError, git_markers, rows};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Size, Square, Terrain};
@@ -12,7 +12,7 @@ use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Size, Square, Terrain};
 /// The string of one layer.
 pub struct LayerText<'a> {
     fragment: &'a Fragment<'a>,
-    node: &'a Node<'a>,
+    node: &'a ValueNode<'a>,
     /// The string's value, from its first row on.
     text: &'a str,
 }
@@ -66,7 +66,7 @@ impl<'a> LayerText<'a> {
 
     pub fn read_map(&self, floor: &mut Floor) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
-            for run in Runs::of(row, y) {
+            for run in CharacterRuns::of(row, y) {
                 let Some(terrain) = Terrain::from_char(run.character) else {
                     return Err(self.error_at(run.first(), not_a_square(run.character)));
                 };
@@ -81,7 +81,7 @@ impl<'a> LayerText<'a> {
     /// Reads `heights` or `ceilings` into a floor that already has its map.
     pub fn read_layer(&self, layer: Layer, floor: &mut Floor) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
-            for run in Runs::of(row, y) {
+            for run in CharacterRuns::of(row, y) {
                 match read_mark(floor, layer, &run) {
                     Ok(Mark::DEFAULT) => {}
                     Ok(mark) => floor.grid.fill_layer(y, run.columns, layer, mark),
@@ -92,7 +92,13 @@ impl<'a> LayerText<'a> {
         Ok(())
     }
 
-    fn mark_error(&self, floor: &Floor, layer: Layer, run: &Run, error: MarkError) -> ReadError {
+    fn mark_error(
+        &self,
+        floor: &Floor,
+        layer: Layer,
+        run: &CharacterRun,
+        error: MarkError,
+    ) -> ReadError {
         let square = match error {
             MarkError::OutsideMap(square) | MarkError::CeilingTooLow(square, _) => square,
             MarkError::SkyAsHeight | MarkError::NotInKey | MarkError::NotAValue => run.first(),
@@ -129,13 +135,13 @@ impl<'a> LayerText<'a> {
 }
 
 /// Neighbouring squares of one row that have the same character.
-struct Run {
+struct CharacterRun {
     character: char,
     columns: Range<i32>,
     y: i32,
 }
 
-impl Run {
+impl CharacterRun {
     fn first(&self) -> Square {
         Square::new(self.columns.start, self.y)
     }
@@ -150,23 +156,23 @@ impl Run {
 }
 
 /// Splits a row into runs. A character that is not ASCII is always a run of its own.
-struct Runs<'a> {
+struct CharacterRuns<'a> {
     unread: &'a str,
     x: i32,
     y: i32,
 }
 
-impl<'a> Runs<'a> {
+impl<'a> CharacterRuns<'a> {
     fn of(row: &'a str, y: i32) -> Self {
         Self { unread: row, x: 0, y }
     }
 }
 
-impl Iterator for Runs<'_> {
-    type Item = Run;
+impl Iterator for CharacterRuns<'_> {
+    type Item = CharacterRun;
 
     #[inline]
-    fn next(&mut self) -> Option<Run> {
+    fn next(&mut self) -> Option<CharacterRun> {
         let character = self.unread.chars().next()?;
         let mut count = 1;
         if character.is_ascii() {
@@ -176,7 +182,7 @@ impl Iterator for Runs<'_> {
         self.unread = &self.unread[count * character.len_utf8()..];
         let start = self.x;
         self.x += count as i32;
-        Some(Run { character, columns: start..self.x, y: self.y })
+        Some(CharacterRun { character, columns: start..self.x, y: self.y })
     }
 }
 
@@ -192,7 +198,7 @@ enum MarkError {
 
 /// The mark that a run gives to its squares.
 #[inline]
-fn read_mark(floor: &Floor, layer: Layer, run: &Run) -> Result<Mark, MarkError> {
+fn read_mark(floor: &Floor, layer: Layer, run: &CharacterRun) -> Result<Mark, MarkError> {
     let mark = match floor.key.read(run.character) {
         Some(Mark::DEFAULT) => return Ok(Mark::DEFAULT),
         Some(Mark::SKY) if layer == Layer::Heights => return Err(MarkError::SkyAsHeight),

@@ -6,7 +6,7 @@ use toml::de::{DeString, DeTable};
 use toml::{Spanned, Table, Value};
 
 use super::ReadError;
-use super::fragment::{Fragment, Node};
+use super::fragment::{Fragment, ValueNode};
 use crate::sheet::{Rules, Sheet, SheetFormat, ValueError, value};
 
 /// Rules go five keys deep at most, as in `kind.torch.fields.radius.type`.
@@ -60,7 +60,7 @@ fn collect_keys(
     fragment: &Fragment,
     parent: &[String],
     key: &Spanned<DeString>,
-    node: &Node,
+    node: &ValueNode,
     found: &mut Vec<RulesKey>,
 ) {
     let mut path = parent.to_vec();

@@ -1,6 +1,7 @@
 //! `crawlspace merge`, which git runs as a merge driver.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::mem::ManuallyDrop;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
@@ -69,8 +70,9 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
     // No sheet is dropped here or below: the process is about to exit, which is faster.
     let (before, our_sheet, their_sheet) = &*ManuallyDrop::new((before?, our_sheet?, their_sheet?));
     let rules = project_rules(args, path, &theirs);
-    let refused =
-        |cause: &str| anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display());
+    let refused = |cause: &dyn Display| {
+        anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display())
+    };
     let check = |bytes: Vec<u8>, rules: &Arc<Rules>| {
         let (path, rules) = (path.clone(), Arc::clone(rules));
         move || {
@@ -102,7 +104,10 @@ pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
                 Some(checks) => checks.join().unwrap_or_else(|panic| resume_unwind(panic)),
                 None => check(ours.clone(), &rules.ours)(),
             });
-            let moves = floor_moves.map_or([None, None], |moves| moves.map(Some));
+            let moves = match floor_moves {
+                Some(moves) => [Some(moves.ours), Some(moves.theirs)],
+                None => [None, None],
+            };
             review(
                 &mut opened,
                 ours.chain(iter::once_with(check(theirs, &rules.theirs))).zip(moves),
@@ -185,11 +190,8 @@ fn review(
         && let Some((side, moves)) = sides.next()
     {
         let Some(side) = side.map(ManuallyDrop::new) else { continue };
-        let [_, lacked] = faults_only_in(
-            &side,
-            &merged.checked,
-            &pair(side.sheet(), merged.checked.sheet(), moves),
-        );
+        let pairing = pair(side.sheet(), merged.checked.sheet(), moves);
+        let lacked = faults_only_in(&side, &merged.checked, &pairing).new;
         let lacked: BTreeSet<_> = lacked.into_iter().map(|found| found.fault).collect();
         new.retain(|fault| lacked.contains(fault));
     }

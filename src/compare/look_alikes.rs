@@ -1,5 +1,8 @@
-//! Tells apart things that have no id and the same keys, such as a row of torches. Only two facts
-//! can: where each one stands, and where it is in the file, which moving it does not change.
+//! **Look-alikes** are things that have no id and have the same keys, such as the torches in a row.
+//!
+//! Only two facts distinguish them: where each one stands, and where it is in the file. Moving a
+//! thing does not change where it is in the file, so the two facts together can show that
+//! look-alikes have taken each other's places.
 
 use std::hash::BuildHasher;
 
@@ -8,54 +11,59 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::sheet::{Place, Thing};
 use crate::text::emit;
 
-/// What the places of some look-alikes show, when both versions have equally many.
+/// A hash that look-alikes share. It leaves out every key that would change if the thing were moved
+/// or turned, or if another thing were renamed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Appearance(pub u64);
+
+/// What the places of a group of look-alikes show about how they were edited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rearrangement {
-    /// One that stands where an old one stood is that one.
+    /// A new thing that stands where an old one stood is that old one.
     None,
-    /// They may have moved up, each to the place of the next. Or the first may have gone, and a
-    /// last one come.
+    /// Each may have moved to the place of the next. Or else the first was deleted, and a new last
+    /// one was added.
     MovedUp,
-    /// They have changed places with each other, as when their room is flipped.
+    /// They have changed places with each other, as they do when their room is flipped.
     Shuffled,
 }
 
-/// A hash that look-alikes share. It leaves out all that moving a thing, or renaming another, would
-/// change.
-pub fn looks(thing: &Thing) -> u64 {
-    let props =
-        if thing.props.is_empty() { String::new() } else { emit::inline_table(&thing.props) };
-    FxBuildHasher.hash_one((
-        thing.kind_name(),
-        &thing.name,
-        &thing.members,
-        &thing.rule,
-        &thing.type_name,
-        props,
-    ))
+impl Appearance {
+    pub fn of(thing: &Thing) -> Self {
+        let props =
+            if thing.props.is_empty() { String::new() } else { emit::inline_table(&thing.props) };
+        Self(FxBuildHasher.hash_one((
+            thing.kind_name(),
+            &thing.name,
+            &thing.members,
+            &thing.rule,
+            &thing.type_name,
+            props,
+        )))
+    }
 }
 
-/// Both lists are in file order, and on the new sheet's floors.
-pub fn rearrangement(old: &[Place], new: &[Place]) -> Rearrangement {
-    if old.len() != new.len() {
-        return Rearrangement::None;
-    }
-    let moved: Vec<usize> = (0..old.len()).filter(|index| old[*index] != new[*index]).collect();
-    let arrived: FxHashMap<Place, usize> =
-        moved.iter().map(|index| (new[*index], *index)).collect();
-    // For each old one that seems to have moved, the new one that stands in its place.
-    let successors: Vec<usize> =
-        moved.iter().filter_map(|index| arrived.get(&old[*index]).copied()).collect();
-    if successors.is_empty() {
-        return Rearrangement::None;
-    }
-    if !successors.is_sorted() {
-        return Rearrangement::Shuffled;
-    }
-    let step = |index: usize| new[index].square - old[index].square;
-    if moved.len() <= 2 || moved.iter().all(|index| step(*index) == step(moved[0])) {
-        Rearrangement::MovedUp
-    } else {
-        Rearrangement::None
+impl Rearrangement {
+    /// Both lists of places must be in file order, and in new terms.
+    pub fn between(old: &[Place], new: &[Place]) -> Self {
+        if old.len() != new.len() {
+            return Self::None;
+        }
+        // Suppose that things with the same index are the same thing. These ones have then moved.
+        let moved: Vec<usize> = (0..old.len()).filter(|&index| old[index] != new[index]).collect();
+        let arrivals: FxHashMap<Place, usize> =
+            moved.iter().map(|&index| (new[index], index)).collect();
+        // A thing's successor is the one that now stands in the place that it left.
+        let successors: Vec<usize> =
+            moved.iter().filter_map(|&index| arrivals.get(&old[index]).copied()).collect();
+        if successors.is_empty() {
+            return Self::None;
+        }
+        if !successors.is_sorted() {
+            return Self::Shuffled;
+        }
+        let step = |index: usize| new[index].square - old[index].square;
+        let have_one_step = moved.iter().all(|&index| step(index) == step(moved[0]));
+        if moved.len() <= 2 || have_one_step { Self::MovedUp } else { Self::None }
     }
 }

@@ -1,23 +1,44 @@
 //! Compares two versions of a sheet: which floor and which thing is which, what has changed, and
 //! what follows from that.
 //!
-//! A file does not say how it was edited, so a [`Pairing`] is the explanation that takes fewest
-//! edits. Where two take equally few it says that it is not sure, and a merge then asks.
+//! A file does not say how it was edited, so the comparison takes the explanation that needs the
+//! fewest edits. These terms are used throughout:
+//!
+//! - The two versions are the **old** and the **new**.
+//! - A [`Pairing`] says what each floor, thing and expectation of the old version has become. The
+//!   new thing that an old thing has become is its **twin**.
+//! - Growing or cropping a floor on the north or the west changes the coordinates of all its
+//!   squares. The floor's **shift** is what to add to an old square to get the new one.
+//! - An old place or thing is **in new terms** once it has the floor, the coordinates and the links
+//!   that it would have in the new version if nobody had edited it.
+//! - An explanation is **sure** if no other is about as good. Where one is not sure, a merge raises
+//!   a conflict instead of guessing.
 
-mod align;
 mod blocks;
 mod changes;
 mod consequences;
+mod expects;
 mod floors;
 mod look_alikes;
+mod overlay;
 mod pairing;
 mod picture;
-mod squares;
+mod runs;
 mod things;
 
-pub use blocks::MovedBlock;
+pub use blocks::{MovedBlock, PairingWithBlocks};
 pub use changes::{Difference, Topic, differences, rule_differences};
 pub use consequences::{Consequences, Passing, faults_only_in};
 pub use floors::FloorPair;
-pub use pairing::{Pairing, Twin};
-pub use picture::{Layers, Picture, Pictures, RowRun, overlay, patches_of_runs};
+pub use overlay::overlay;
+pub use pairing::{PairedFloor, Pairing};
+pub use picture::{Layers, Picture, Pictures};
+pub use runs::{RowRun, patches_of_runs};
+pub use things::Twin;
+
+/// One value for each of the two versions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct OldAndNew<T> {
+    pub old: T,
+    pub new: T,
+}

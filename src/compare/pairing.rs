@@ -1,8 +1,12 @@
 //! Which parts of an old version of a sheet have become which parts of a new one.
+//!
+//! Floors are paired first, since their shifts say where each old thing should now be. Things are
+//! next, and show which ids were renamed. Expectations are last, since they name things by id.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FloorPair, Pictures, floors, overlay, things};
+use super::overlay::changed_runs;
+use super::{FloorPair, OldAndNew, Pictures, Twin, expects, floors, things};
 use crate::sheet::{
     Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Thing, ThingKey,
 };
@@ -10,85 +14,113 @@ use crate::sheet::{
 pub struct Pairing<'a> {
     pub old: &'a Sheet,
     pub new: &'a Sheet,
-    /// In the order of the old sheet.
+    /// The floors that both versions have, in the order of the old sheet.
     pub floors: Vec<FloorPair>,
-    pub old_pictures: Pictures,
-    pub new_pictures: Pictures,
+    pub pictures: OldAndNew<Pictures>,
+    /// The twin of each old thing that has one.
     things: FxHashMap<ThingKey, Twin>,
+    /// The new key of each old expectation that is still there.
     pub expects: FxHashMap<ExpectKey, ExpectKey>,
-    /// The new id of each thing that has been renamed, by its old one.
-    renamed: FxHashMap<&'a str, &'a Id>,
+    /// The new id of each thing that has been renamed, by its old id.
+    renames: FxHashMap<&'a str, &'a Id>,
 }
 
-/// What an old thing has become.
-#[derive(Debug, Clone, Copy)]
-pub struct Twin {
-    pub key: ThingKey,
-    /// False if the old thing may just as well have been deleted, and this one added.
-    pub is_sure: bool,
+/// The two versions of a floor.
+#[derive(Clone, Copy)]
+pub struct PairedFloor<'a> {
+    pub old: &'a Floor,
+    pub new: &'a Floor,
+    /// What to add to a square of the old floor.
+    pub shift: Offset,
 }
 
 impl<'a> Pairing<'a> {
     pub fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
-        let pictures = [old, new].map(Pictures::new);
-        Self::with_pictures(old, new, floors::pair(old, new, &pictures), pictures)
+        let pictures = OldAndNew { old: Pictures::new(old), new: Pictures::new(new) };
+        let floors = floors::pair(old, new, &pictures);
+        Self::with_pictures(old, new, floors, pictures)
     }
 
-    /// For when it is known which floor is which.
+    /// Pairs two sheets for a caller that already knows which floor is which.
     pub fn on_floors(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>) -> Self {
-        Self::with_pictures(old, new, floors, [old, new].map(Pictures::new))
+        let pictures = OldAndNew { old: Pictures::new(old), new: Pictures::new(new) };
+        Self::with_pictures(old, new, floors, pictures)
     }
 
     fn with_pictures(
         old: &'a Sheet,
         new: &'a Sheet,
         floors: Vec<FloorPair>,
-        pictures: [Pictures; 2],
+        pictures: OldAndNew<Pictures>,
     ) -> Self {
-        let [old_pictures, new_pictures] = pictures;
         let mut pairing = Self {
             old,
             new,
             floors,
-            old_pictures,
-            new_pictures,
+            pictures,
             things: FxHashMap::default(),
             expects: FxHashMap::default(),
-            renamed: FxHashMap::default(),
+            renames: FxHashMap::default(),
         };
-        pairing.things = things::pair(old, new, |place| pairing.carry(place));
-        let mut seen = FxHashSet::default();
-        for (key, thing) in old.things_in_order() {
-            // Links mean the first thing that has an id.
-            let id = thing.id.as_ref().filter(|id| seen.insert(*id));
-            let now = pairing.sure_twin(key).and_then(|twin| new.thing(twin)?.id.as_ref());
-            pairing.renamed.extend(
-                id.zip(now).filter(|(id, now)| id != now).map(|(id, now)| (id.as_str(), now)),
-            );
-        }
-        pairing.pair_expects();
+        pairing.things = things::pair(old, new, |place| pairing.place_in_new_terms(place));
+        pairing.renames = pairing.find_renames();
+        pairing.expects = pairing.pair_expects();
         pairing
     }
 
-    pub fn floor(&self, old: FloorKey) -> Option<FloorPair> {
+    fn find_renames(&self) -> FxHashMap<&'a str, &'a Id> {
+        let mut renames = FxHashMap::default();
+        let mut seen = FxHashSet::default();
+        for (key, thing) in self.old.things_in_order() {
+            let Some(old_id) = &thing.id else { continue };
+            // If several things have one id, a link to that id means the first of them.
+            let is_first = seen.insert(old_id);
+            if is_first
+                && let Some(twin) = self.sure_twin(key)
+                && let Some(new_id) = &self.new.things[&twin].id
+                && new_id != old_id
+            {
+                renames.insert(old_id.as_str(), new_id);
+            }
+        }
+        renames
+    }
+
+    fn pair_expects(&self) -> FxHashMap<ExpectKey, ExpectKey> {
+        let old =
+            self.old.expects.iter().map(|(key, expect)| (*key, self.expect_in_new_terms(expect)));
+        expects::pair(&old.collect(), &self.new.expects)
+    }
+
+    /// The pair that an old floor is in, or `None` if the floor was deleted.
+    pub fn pair_of_old(&self, old: FloorKey) -> Option<FloorPair> {
         self.floors.iter().find(|pair| pair.old == old).copied()
     }
 
-    /// An old floor, what it has become, and what to add to its squares.
-    pub fn versions_of(&self, old: FloorKey) -> Option<(&'a Floor, &'a Floor, Offset)> {
-        let pair = self.floor(old)?;
-        Some((self.old.floor(old)?, self.new.floor(pair.new)?, pair.shift))
+    /// The pair that a new floor is in, or `None` if the floor was added.
+    pub fn pair_of_new(&self, new: FloorKey) -> Option<FloorPair> {
+        self.floors.iter().find(|pair| pair.new == new).copied()
     }
 
-    /// The stretches of an old floor's rows that have changed, in its own squares.
-    pub fn redrawn(&self, old: FloorKey) -> impl Iterator<Item = Rect> {
-        self.versions_of(old).into_iter().flat_map(|(old, new, shift)| {
-            let pictures = [
-                (self.old_pictures.of(old), Offset::default()),
-                (self.new_pictures.of(new), -shift),
-            ];
-            overlay(pictures).map(|run| run.rect())
+    /// An old floor together with what it has become, or `None` if it was deleted.
+    pub fn paired_floor(&self, old: FloorKey) -> Option<PairedFloor<'a>> {
+        let pair = self.pair_of_old(old)?;
+        Some(PairedFloor {
+            old: self.old.floor(pair.old)?,
+            new: self.new.floor(pair.new)?,
+            shift: pair.shift,
         })
+    }
+
+    /// The runs of an old floor whose squares have changed, in the old floor's coordinates.
+    pub fn redrawn(&self, old: FloorKey) -> impl Iterator<Item = Rect> {
+        self.paired_floor(old).into_iter().flat_map(|floor| self.redrawn_runs(floor))
+    }
+
+    fn redrawn_runs(&self, floor: PairedFloor) -> impl Iterator<Item = Rect> {
+        let old = self.pictures.old.of(floor.old).unshifted();
+        let new = self.pictures.new.of(floor.new).shifted(-floor.shift);
+        changed_runs(old, new).map(|run| run.rect())
     }
 
     pub fn twin(&self, old: ThingKey) -> Option<Twin> {
@@ -96,86 +128,76 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn sure_twin(&self, old: ThingKey) -> Option<ThingKey> {
-        self.twin(old).filter(|twin| twin.is_sure).map(|twin| twin.key)
+        let twin = self.twin(old)?;
+        if twin.is_sure { Some(twin.key) } else { None }
     }
 
-    /// Where an old place is now, unless its floor is gone.
-    pub fn carry(&self, place: Place) -> Option<Place> {
-        self.floor(place.floor).map(|pair| (place.square + pair.shift).on(pair.new))
+    /// The new thing that is an old thing's twin, whether or not that is sure.
+    pub fn twin_thing(&self, old: ThingKey) -> Option<&'a Thing> {
+        self.new.thing(self.twin(old)?.key)
     }
 
-    /// An old thing as it would be now, had nothing been done to the thing itself. Its links follow
-    /// what was renamed.
-    pub fn carry_thing(&self, old: &Thing) -> Thing {
+    /// Where an old place is now, or `None` if its floor was deleted.
+    pub fn place_in_new_terms(&self, old: Place) -> Option<Place> {
+        let pair = self.pair_of_old(old.floor)?;
+        Some((old.square + pair.shift).on(pair.new))
+    }
+
+    /// Where a new place used to be, or `None` if its floor was added.
+    pub(super) fn place_in_old_terms(&self, new: Place) -> Option<Place> {
+        let pair = self.pair_of_new(new.floor)?;
+        Some((new.square + -pair.shift).on(pair.old))
+    }
+
+    /// An old thing as it would be now, had nothing been done to the thing itself. It has shifted
+    /// with its floor, and its links follow the things that were renamed.
+    pub fn thing_in_new_terms(&self, old: &Thing) -> Thing {
         let mut thing = old.clone();
-        if let Some(pair) = self.floor(old.floor) {
+        if let Some(pair) = self.pair_of_old(old.floor) {
             thing.floor = pair.new;
             thing.shift(pair.shift);
         }
-        if !self.renamed.is_empty() {
-            thing.relink(&|id| self.renamed.get(id).copied().cloned());
+        if !self.renames.is_empty() {
+            thing.relink(&|id| self.renamed(id));
         }
         thing
     }
 
-    pub fn carry_expect(&self, old: &Expect) -> Expect {
-        old.relinked(&|id| self.renamed.get(id).copied().cloned())
+    pub fn expect_in_new_terms(&self, old: &Expect) -> Expect {
+        old.relinked(&|id| self.renamed(id))
     }
 
-    /// Whether nothing has happened to an old floor or to what is on it, but for growing and
-    /// cropping.
+    fn renamed(&self, old_id: &str) -> Option<Id> {
+        self.renames.get(old_id).copied().cloned()
+    }
+
+    /// Whether nothing has happened to a floor or to its things, except for growing and cropping.
     pub fn is_untouched(&self, pair: FloorPair) -> bool {
-        let Some((old, new)) = self.old.floor(pair.old).zip(self.new.floor(pair.new)) else {
-            return false;
-        };
-        let is_same = |(key, thing): (ThingKey, &Thing)| {
-            self.twin(key).and_then(|twin| self.new.thing(twin.key))
-                == Some(&self.carry_thing(thing))
-        };
+        let Some(old) = self.old.floor(pair.old) else { return false };
+        let Some(new) = self.new.floor(pair.new) else { return false };
         old.to_table() == new.to_table()
             && self.redrawn(pair.old).next().is_none()
             && self.old.things_on(pair.old).count() == self.new.things_on(pair.new).count()
-            && self.old.things_on(pair.old).all(is_same)
+            && self.old.things_on(pair.old).all(|(key, thing)| self.is_unchanged(key, thing))
     }
 
-    /// Takes an old floor and its things as deleted, and whatever they have become as added.
+    fn is_unchanged(&self, key: ThingKey, old: &Thing) -> bool {
+        self.twin_thing(key) == Some(&self.thing_in_new_terms(old))
+    }
+
+    /// From now on, an old floor and its things count as deleted, and whatever they had become
+    /// counts as added.
     pub fn unpair_floor(&mut self, old: FloorKey) {
         self.floors.retain(|pair| pair.old != old);
         for (key, _) in self.old.things_on(old) {
             self.things.remove(&key);
         }
     }
+}
 
-    /// Pairs those with the same body and the same ends, and then those that differ in only one of
-    /// the three.
-    fn pair_expects(&mut self) {
-        let identity = |expect: &Expect| {
-            [format!("{:?}", expect.who), expect.from.to_string(), expect.to.to_string()]
-        };
-        let mut olds: Vec<_> = self
-            .old
-            .expects
-            .iter()
-            .map(|(key, it)| (*key, identity(&self.carry_expect(it))))
-            .collect();
-        let mut news: Vec<_> =
-            self.new.expects.iter().map(|(key, it)| (*key, identity(it))).collect();
-        for ignored in [None, Some(0), Some(1), Some(2)] {
-            let without = |identity: &[String; 3]| {
-                [0, 1, 2].map(|part| (ignored != Some(part)).then(|| identity[part].clone()))
-            };
-            let mut waiting: FxHashMap<_, Vec<ExpectKey>> = FxHashMap::default();
-            for (key, identity) in news.iter().rev() {
-                waiting.entry(without(identity)).or_default().push(*key);
-            }
-            let mut taken = FxHashSet::default();
-            olds.retain(|(key, identity)| {
-                let twin = waiting.get_mut(&without(identity)).and_then(Vec::pop);
-                self.expects.extend(twin.map(|twin| (*key, twin)));
-                taken.extend(twin);
-                twin.is_none()
-            });
-            news.retain(|(key, _)| !taken.contains(key));
-        }
+impl PairedFloor<'_> {
+    /// How much wider and taller the floor has become.
+    pub(super) fn growth(&self) -> Offset {
+        self.new.bounds().last - self.old.bounds().last
     }
 }

@@ -1,15 +1,20 @@
-//! A floor's open squares in metres, as runs, so that floors can be laid over each other whatever
-//! their letters.
+//! A floor's drawing in a form that can be compared with another floor's.
+//!
+//! Two files may use different letters for the same height. A **picture** has the values in metres
+//! instead. It stores each row as **runs**, which are open squares that lie side by side and have
+//! the same values. Rock is left out, and so are the heights and ceilings under rock.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::RowRun;
 use crate::edit::Turn;
-use crate::sheet::{Floor, FloorKey, Ground, Length, Offset, Rect, Sheet, Square, Terrain};
+use crate::sheet::{Floor, FloorKey, Ground, Length, Rect, Sheet, Square, Terrain};
 
-/// What an open square has in each layer.
+/// What an open square has in each layer. Wherever an `Option<Layers>` stands for a square, `None`
+/// is rock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Layers {
     pub terrain: Terrain,
@@ -18,39 +23,37 @@ pub struct Layers {
     pub ceiling: Option<Length>,
 }
 
-/// Rock is left out, and the values under it with it.
 #[derive(Default, PartialEq, Eq)]
 pub struct Picture {
-    rows: Vec<Vec<(Range<i32>, Layers)>>,
+    rows: Vec<Vec<OpenRun>>,
+}
+
+/// One run in a row of a picture.
+#[derive(PartialEq, Eq)]
+pub(super) struct OpenRun {
+    pub columns: Range<i32>,
+    pub layers: Layers,
 }
 
 /// The pictures of a sheet's floors. Each is made when it is first asked for.
 pub struct Pictures(FxHashMap<FloorKey, OnceLock<Picture>>);
 
-/// Some squares of one row, and what they have in common.
-#[derive(Clone, PartialEq)]
-pub struct RowRun<T> {
-    pub y: i32,
-    pub columns: Range<i32>,
-    pub value: T,
-}
-
 impl Layers {
-    /// `None` for rock. A ceiling that is written out, but is the usual one, counts as the usual
-    /// one.
+    /// The layers of a square, or `None` for rock. A ceiling that is written out, but equals the
+    /// usual ceiling, counts as the usual ceiling.
     #[inline]
     pub fn at(floor: &Floor, square: Square) -> Option<Self> {
         let cell = floor.grid.get(square);
         if !cell.terrain.is_open() {
             return None;
         }
-        let usual = floor.heading.ceiling.unwrap_or(Floor::USUAL_CEILING);
         let height = floor.key.value(cell.height).unwrap_or_default();
-        Some(Self {
-            terrain: cell.terrain,
-            height,
-            ceiling: floor.key.value(cell.ceiling).filter(|it| *it != usual),
-        })
+        let usual_ceiling = floor.heading.ceiling.unwrap_or(Floor::USUAL_CEILING);
+        let mut ceiling = floor.key.value(cell.ceiling);
+        if ceiling == Some(usual_ceiling) {
+            ceiling = None;
+        }
+        Some(Self { terrain: cell.terrain, height, ceiling })
     }
 
     #[inline]
@@ -58,63 +61,88 @@ impl Layers {
         Self { terrain: turn.terrain(self.terrain), ..self }
     }
 
+    /// The ground that these layers make on `floor`, which supplies the usual ceiling.
     pub fn on(self, floor: &Floor) -> Ground {
         let Self { terrain, height, ceiling } = self;
         Ground { terrain, height, ceiling: ceiling.unwrap_or(floor.plain(terrain).ceiling) }
+    }
+
+    /// The same for a square that may be rock.
+    pub fn ground_or_rock(square: Option<Self>, floor: &Floor) -> Ground {
+        match square {
+            Some(layers) => layers.on(floor),
+            None => floor.plain(Terrain::Rock),
+        }
     }
 }
 
 impl Picture {
     pub fn of(floor: &Floor) -> Self {
-        let row = |y| {
-            let mut runs: Vec<(Range<i32>, Layers)> = Vec::new();
-            for (columns, cell) in floor.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open()) {
-                let height = floor.key.value(cell.height).unwrap_or_default();
-                let layers = Layers {
-                    terrain: cell.terrain,
-                    height,
-                    ceiling: floor.key.value(cell.ceiling),
-                };
-                match runs.last_mut() {
-                    Some((last, like)) if last.end == columns.start && *like == layers => {
-                        last.end = columns.end
-                    }
-                    _ => runs.push((columns, layers)),
-                }
-            }
-            runs
-        };
-        Self { rows: (0..floor.size().height).map(row).collect() }
+        Self { rows: (0..floor.size().height).map(|y| open_runs(floor, y)).collect() }
     }
 
-    pub(super) fn row(&self, y: i32) -> &[(Range<i32>, Layers)] {
-        usize::try_from(y).ok().and_then(|y| self.rows.get(y)).map_or(&[], Vec::as_slice)
+    pub(super) fn height(&self) -> i32 {
+        self.rows.len() as i32
     }
 
-    /// The first row of each rectangle of equal squares that the picture is drawn with.
-    pub(super) fn tops(&self) -> impl Iterator<Item = RowRun<Layers>> {
-        (0..).zip(&self.rows).flat_map(|(y, row)| {
-            let above = self.row(y - 1);
-            let is_new = move |run: &&(Range<i32>, Layers)| {
-                above
-                    .binary_search_by_key(&run.0.start, |(columns, _)| columns.start)
-                    .map_or(true, |at| above[at] != **run)
-            };
-            row.iter().filter(is_new).map(move |(columns, layers)| RowRun {
-                y,
-                columns: columns.clone(),
-                value: *layers,
-            })
-        })
+    /// The runs of a row, from west to east. A row outside the floor has none.
+    pub(super) fn row(&self, y: i32) -> &[OpenRun] {
+        let Ok(y) = usize::try_from(y) else { return &[] };
+        self.rows.get(y).map_or(&[], Vec::as_slice)
     }
 
-    /// The smallest rectangle round the open squares.
+    /// Equal runs that lie one under the other make a rectangle. This gives the top run of each
+    /// such rectangle.
+    pub(super) fn rectangle_tops(&self) -> impl Iterator<Item = RowRun<Layers>> {
+        (0..self.height()).flat_map(|y| self.rectangle_tops_in_row(y))
+    }
+
+    fn rectangle_tops_in_row(&self, y: i32) -> impl Iterator<Item = RowRun<Layers>> {
+        let row_above = self.row(y - 1);
+        let tops = self.row(y).iter().filter(|run| !has_run(row_above, run));
+        tops.map(move |run| RowRun { y, columns: run.columns.clone(), value: run.layers })
+    }
+
+    /// The smallest rectangle round the open squares, or `None` if the floor is all rock.
     pub(super) fn extent(&self) -> Option<Rect> {
-        let ends = (0..).zip(&self.rows).filter_map(|(y, row)| {
-            Some([row.first()?.0.start, row.last()?.0.end - 1].map(|x| Square::new(x, y)))
-        });
-        Rect::around(ends.flatten())
+        (0..self.height()).filter_map(|y| self.row_extent(y)).reduce(Rect::union)
     }
+
+    fn row_extent(&self, y: i32) -> Option<Rect> {
+        let row = self.row(y);
+        let west = row.first()?.columns.start;
+        let east = row.last()?.columns.end - 1;
+        Some(Rect { first: Square::new(west, y), last: Square::new(east, y) })
+    }
+}
+
+fn open_runs(floor: &Floor, y: i32) -> Vec<OpenRun> {
+    let mut runs: Vec<OpenRun> = Vec::new();
+    for (columns, cell) in floor.grid.runs(y) {
+        if !cell.terrain.is_open() {
+            continue;
+        }
+        let layers = Layers {
+            terrain: cell.terrain,
+            height: floor.key.value(cell.height).unwrap_or_default(),
+            ceiling: floor.key.value(cell.ceiling),
+        };
+        // Two letters may stand for one value, so two runs of the grid may be one run here.
+        if let Some(previous) = runs.last_mut()
+            && previous.columns.end == columns.start
+            && previous.layers == layers
+        {
+            previous.columns.end = columns.end;
+        } else {
+            runs.push(OpenRun { columns, layers });
+        }
+    }
+    runs
+}
+
+fn has_run(row: &[OpenRun], run: &OpenRun) -> bool {
+    let found = row.binary_search_by_key(&run.columns.start, |other| other.columns.start);
+    found.is_ok_and(|index| row[index] == *run)
 }
 
 impl Pictures {
@@ -122,87 +150,8 @@ impl Pictures {
         Self(sheet.floors.iter().map(|floor| (floor.handle, OnceLock::new())).collect())
     }
 
-    /// `floor` is one of the sheet's.
+    /// `floor` must be a floor of the sheet that was given to [`Self::new`].
     pub fn of(&self, floor: &Floor) -> &Picture {
         self.0[&floor.handle].get_or_init(|| Picture::of(floor))
     }
-}
-
-impl<T> RowRun<T> {
-    pub fn rect(&self) -> Rect {
-        Rect {
-            first: Square::new(self.columns.start, self.y),
-            last: Square::new(self.columns.end - 1, self.y),
-        }
-    }
-}
-
-/// Lays pictures over each other, each moved by its offset. Gives, in reading order, every run
-/// where they are not all alike, with what each has there. `None` is rock.
-pub fn overlay<const N: usize>(
-    pictures: [(&Picture, Offset); N],
-) -> impl Iterator<Item = RowRun<[Option<Layers>; N]>> {
-    let top = pictures.iter().map(|(_, by)| by.y).min().unwrap_or(0);
-    let bottom =
-        pictures.iter().map(|(picture, by)| by.y + picture.rows.len() as i32).max().unwrap_or(0);
-    (top..bottom).flat_map(move |y| {
-        let (mut rows, mut x) =
-            (pictures.map(|(picture, by)| (picture.row(y - by.y), by.x)), i32::MIN);
-        std::iter::from_fn(move || {
-            loop {
-                let (mut value, mut end) = ([None; N], i32::MAX);
-                for ((row, by), value) in rows.iter_mut().zip(&mut value) {
-                    if row.first().is_some_and(|(columns, _)| columns.end + *by <= x) {
-                        *row = &row[1..];
-                    }
-                    if let Some((columns, layers)) = row.first() {
-                        let has_begun = columns.start + *by <= x;
-                        *value = has_begun.then_some(*layers);
-                        end = end.min(*by + if has_begun { columns.end } else { columns.start });
-                    }
-                }
-                let columns = std::mem::replace(&mut x, end)..end;
-                if end == i32::MAX {
-                    return None;
-                } else if value.iter().any(|layers| *layers != value[0]) {
-                    return Some(RowRun { y, columns, value });
-                }
-            }
-        })
-    })
-}
-
-/// Groups runs, which are in reading order, into patches: those that touch at a side and that
-/// `belong` together.
-pub fn patches_of_runs<T>(
-    runs: Vec<RowRun<T>>,
-    belong: impl Fn(&T, &T) -> bool,
-) -> Vec<Vec<RowRun<T>>> {
-    fn root(parents: &mut [usize], mut run: usize) -> usize {
-        while parents[run] != run {
-            parents[run] = parents[parents[run]];
-            run = parents[run];
-        }
-        run
-    }
-    let mut parents: Vec<_> = (0..runs.len()).collect();
-    for (index, run) in runs.iter().enumerate() {
-        let first_above =
-            runs.partition_point(|it| (it.y, it.columns.end) <= (run.y - 1, run.columns.start));
-        let above = (first_above..index)
-            .take_while(|it| runs[*it].y < run.y && runs[*it].columns.start < run.columns.end);
-        let west = index
-            .checked_sub(1)
-            .filter(|it| (runs[*it].y, runs[*it].columns.end) == (run.y, run.columns.start));
-        for other in above.chain(west).filter(|other| belong(&runs[*other].value, &run.value)) {
-            let (one, other) = (root(&mut parents, index), root(&mut parents, other));
-            parents[one.max(other)] = one.min(other);
-        }
-    }
-    let mut patches: Vec<Vec<_>> = runs.iter().map(|_| Vec::new()).collect();
-    for (index, run) in runs.into_iter().enumerate() {
-        patches[root(&mut parents, index)].push(run);
-    }
-    patches.retain(|patch| !patch.is_empty());
-    patches
 }

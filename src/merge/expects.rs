@@ -1,4 +1,8 @@
 //! Merges expectations.
+//!
+//! Where the sides disagree about an expectation, the merged sheet has ours, and a note on the
+//! first floor holds the conflict. An expectation's **question** is who travels, from where, and to
+//! where.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,96 +10,154 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::things::{MergedIds, Renames};
-use super::{Merger, Sides, keys};
-use crate::edit::Refusal;
-use crate::sheet::{Conflict, ConflictScope, Expect, ExpectKey};
+use super::{MergeError, Merger, Sides, keys};
+use crate::sheet::{Conflict, ConflictScope, Expect, ExpectKey, MergeSide};
 use crate::text::Owner;
 
+/// The expectations of one version, in merged terms.
+type ExpectsByKey = BTreeMap<ExpectKey, Expect>;
+
+/// What becomes of an expectation of the base.
+enum ExpectOutcome {
+    Merged(Expect),
+    Deleted,
+    InConflict,
+}
+
 impl Merger<'_> {
-    /// Returns the conflicts, for which the sheet has our version.
-    pub(super) fn merge_expects(&mut self, ids: &MergedIds) -> Result<Vec<Conflict>, Refusal> {
-        let relinked =
-            |expect: &Expect, renames: &Renames| expect.relinked(&|id| renames.get(id).cloned());
+    pub(super) fn merge_expects(&mut self, ids: &MergedIds) -> Result<(), MergeError> {
         let sheets = self.sheets();
-        let Sides { ours: mut merged, theirs } =
-            Sides::from_fn(|side| -> BTreeMap<ExpectKey, Expect> {
-                sheets[side]
-                    .expects
-                    .iter()
-                    .map(|(key, expect)| (*key, relinked(expect, &ids.sides[side])))
-                    .collect()
-            });
-        let (mut conflicts, mut their_old) = (Vec::new(), FxHashSet::default());
-        let mut conflict = |ours: Option<&Expect>, theirs: Option<&Expect>| {
-            conflicts.push(Conflict::Expect {
-                ours: ours.map(Expect::to_table),
-                theirs: theirs.map(Expect::to_table),
-            });
-        };
-        for (key, was) in self.base.expects.iter() {
-            let (was, twins) = (
-                relinked(was, &ids.base),
-                self.pairings.as_ref().map(|it| it.expects.get(key).copied()),
-            );
-            their_old.extend(twins.theirs);
-            let now = Sides {
-                ours: twins.ours.map(|it| merged[&it].clone()),
-                theirs: twins.theirs.map(|it| theirs[&it].clone()),
-            };
-            let result = match (now.clone().merged(&Some(was.clone())), &now) {
-                _ if self.reopened.has_expect(&was) && now.ours != now.theirs => None,
-                (Some(agreed), _) => Some(agreed),
-                (None, Sides { ours: Some(ours), theirs: Some(theirs) }) => {
-                    let sides = Sides { ours, theirs }.map(Expect::to_table);
-                    let (table, clashes) =
-                        keys::merge(&was.to_table(), sides, ConflictScope::Sheet);
-                    let is_clean = clashes.is_empty()
-                        && table.contains_key("class") != table.contains_key("monster");
-                    is_clean.then(|| Expect::from_table(&table)).transpose()?.map(Some)
-                }
-                (None, _) => None,
-            };
-            if result.is_none() {
-                conflict(now.ours.as_ref(), now.theirs.as_ref());
-            }
-            if let Some(ours) = twins.ours {
-                self.owners.extend(
-                    twins
-                        .theirs
-                        .into_iter()
-                        .chain([*key])
-                        .map(|it| (Owner::Expect(it), Owner::Expect(ours))),
-                );
-                match result {
-                    Some(Some(expect)) => _ = merged.insert(ours, expect),
-                    Some(None) => _ = merged.remove(&ours),
-                    None => {}
-                }
-            }
+        let base = relinked(&self.base.expects, &ids.base);
+        let theirs = relinked(&sheets.theirs.expects, &ids.sides.theirs);
+        // The merge starts from our expectations, and keeps their keys.
+        let mut merged = relinked(&sheets.ours.expects, &ids.sides.ours);
+        for (key, expect) in &base {
+            self.merge_old_expect(*key, expect, &theirs, &mut merged)?;
         }
-        let ours: Vec<_> = merged.clone().into_iter().collect();
-        for (key, added) in &ours {
-            let is_old = || self.pairings.ours.expects.values().any(|twin| twin == key);
-            if self.reopened.has_expect(added)
-                && !is_old()
-                && !theirs.values().any(|it| it == added)
-            {
-                conflict(Some(added), None);
-            }
-        }
-        for (key, added) in theirs.into_iter().filter(|(key, _)| !their_old.contains(key)) {
-            let same = ours.iter().find(|(_, it)| {
-                (&it.who, &it.from, &it.to) == (&added.who, &added.from, &added.to)
-            });
-            let own = same.map_or_else(ExpectKey::fresh, |(key, _)| *key);
-            self.owners.insert(Owner::Expect(key), Owner::Expect(own));
-            match same {
-                Some((_, same)) if *same != added => conflict(Some(same), Some(&added)),
-                None if self.reopened.has_expect(&added) => conflict(None, Some(&added)),
-                _ => _ = merged.insert(own, added),
-            }
-        }
+        self.reopen_our_added_expects(&theirs, &merged);
+        self.add_their_expects(theirs, &mut merged);
         self.merged.expects = Arc::new(merged);
-        Ok(conflicts)
+        Ok(())
     }
+
+    fn merge_old_expect(
+        &mut self,
+        base_key: ExpectKey,
+        base: &Expect,
+        theirs: &ExpectsByKey,
+        merged: &mut ExpectsByKey,
+    ) -> Result<(), MergeError> {
+        let twins = Sides::from_fn(|side| self.pairings[side].expects.get(&base_key).copied());
+        let sides = Sides {
+            ours: twins.ours.map(|key| &merged[&key]),
+            theirs: twins.theirs.map(|key| &theirs[&key]),
+        };
+        let outcome = self.outcome_of(base, sides)?;
+        if matches!(outcome, ExpectOutcome::InConflict) {
+            self.note_expect_conflict(sides.ours, sides.theirs);
+        }
+
+        let Some(our_key) = twins.ours else { return Ok(()) };
+        self.owners.insert(Owner::Expect(base_key), Owner::Expect(our_key));
+        if let Some(their_key) = twins.theirs {
+            self.owners.insert(Owner::Expect(their_key), Owner::Expect(our_key));
+        }
+        match outcome {
+            ExpectOutcome::Merged(expect) => {
+                merged.insert(our_key, expect);
+            }
+            ExpectOutcome::Deleted => {
+                merged.remove(&our_key);
+            }
+            ExpectOutcome::InConflict => {}
+        }
+        Ok(())
+    }
+
+    /// A side that has deleted the expectation has `None`.
+    fn outcome_of(
+        &self,
+        base: &Expect,
+        sides: Sides<Option<&Expect>>,
+    ) -> Result<ExpectOutcome, MergeError> {
+        if self.reopened.has_expect(base) && sides.ours != sides.theirs {
+            return Ok(ExpectOutcome::InConflict);
+        }
+        if let Some(agreed) = sides.merged(&Some(base)) {
+            return Ok(agreed.cloned().map_or(ExpectOutcome::Deleted, ExpectOutcome::Merged));
+        }
+        let Some(sides) = sides.both() else { return Ok(ExpectOutcome::InConflict) };
+        let tables = sides.map(Expect::to_table);
+        let merged = keys::merge(&base.to_table(), &tables, ConflictScope::Sheet);
+        // An expectation is about a class or about a monster, and never about both.
+        let has_one_traveller =
+            merged.table.contains_key("class") != merged.table.contains_key("monster");
+        if !merged.conflicts.is_empty() || !has_one_traveller {
+            return Ok(ExpectOutcome::InConflict);
+        }
+        let expect = Expect::from_table(&merged.table).map_err(MergeError::InvalidKeys)?;
+        Ok(ExpectOutcome::Merged(expect))
+    }
+
+    /// An expectation that only we added is a conflict if we got it by resolving a conflict of the
+    /// base, since they have resolved that conflict the other way.
+    fn reopen_our_added_expects(&mut self, theirs: &ExpectsByKey, merged: &ExpectsByKey) {
+        let old_keys = self.keys_of_old_expects(MergeSide::Ours);
+        for (key, expect) in merged {
+            if !old_keys.contains(key)
+                && self.reopened.has_expect(expect)
+                && !theirs.values().any(|their_expect| their_expect == expect)
+            {
+                self.note_expect_conflict(Some(expect), None);
+            }
+        }
+    }
+
+    fn add_their_expects(&mut self, theirs: ExpectsByKey, merged: &mut ExpectsByKey) {
+        let old_keys = self.keys_of_old_expects(MergeSide::Theirs);
+        let ours = merged.clone();
+        for (their_key, added) in theirs {
+            if old_keys.contains(&their_key) {
+                continue;
+            }
+            let rival = ours.iter().find(|(_, expect)| have_same_question(expect, &added));
+            let merged_key = match rival {
+                Some((our_key, _)) => *our_key,
+                None => ExpectKey::fresh(),
+            };
+            self.owners.insert(Owner::Expect(their_key), Owner::Expect(merged_key));
+            match rival {
+                Some((_, rival)) if *rival != added => {
+                    self.note_expect_conflict(Some(rival), Some(&added));
+                }
+                None if self.reopened.has_expect(&added) => {
+                    self.note_expect_conflict(None, Some(&added));
+                }
+                _ => {
+                    merged.insert(merged_key, added);
+                }
+            }
+        }
+    }
+
+    /// The keys of a side's expectations that it has from the base.
+    fn keys_of_old_expects(&self, side: MergeSide) -> FxHashSet<ExpectKey> {
+        self.pairings[side].expects.values().copied().collect()
+    }
+
+    fn note_expect_conflict(&mut self, ours: Option<&Expect>, theirs: Option<&Expect>) {
+        self.note_on_sheet(Conflict::Expect {
+            ours: ours.map(Expect::to_table),
+            theirs: theirs.map(Expect::to_table),
+        });
+    }
+}
+
+fn relinked(expects: &ExpectsByKey, renames: &Renames) -> ExpectsByKey {
+    let renamed = |id: &str| renames.get(id).cloned();
+    expects.iter().map(|(key, expect)| (*key, expect.relinked(&renamed))).collect()
+}
+
+fn have_same_question(one: &Expect, other: &Expect) -> bool {
+    one.who == other.who && one.from == other.from && one.to == other.to
 }

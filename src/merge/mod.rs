@@ -1,252 +1,283 @@
 //! Merges two versions of a sheet that were both made from a third.
 //!
-//! Each side is [paired](Pairing) with the base. Every version is then put into the merged sheet's
-//! terms, which are its floors, its squares and its ids, so that growing, moving a block and
-//! renaming are no longer differences. What is left is merged three ways: what only one side
-//! changed is taken, and what both changed differently is a [`Conflict`]. The result is written as
-//! an edit of our text, with their comments carried into it.
+//! The third version is the **base**, and the other two are the **sides**: ours and theirs. A merge
+//! has four steps:
+//!
+//! 1. Each side is [paired](Pairing) with the base, which says which floor and thing is which.
+//! 2. The [`blocks`] that one side has moved are moved in the other two versions as well.
+//! 3. Every version is put **in merged terms**, which are the floors, coordinates and ids of the
+//!    merged sheet. Growing a floor, moving a block and renaming a thing are then no differences.
+//! 4. What still differs is merged three ways. What only one side changed is taken. What both
+//!    changed differently keeps our value, and gets a [`Conflict`] that holds theirs.
+//!
+//! A thing or a floor that cannot be merged at all is **kept whole** as each side has it, for
+//! someone to choose between. The result is written as an edit of our text, with their comments
+//! carried into it.
 
 mod blocks;
 mod doubts;
 mod expects;
 mod floors;
-mod frames;
 mod keys;
 mod reopened;
 mod rewiring;
 mod rules;
-mod squares;
+mod sides;
 mod things;
 mod wires;
 
 use rustc_hash::FxHashMap;
 
-use self::blocks::Carried;
+use self::blocks::{Carried, SettledBlocks};
 use self::doubts::Doubts;
 use self::reopened::Reopened;
 pub use self::rules::ProjectRules;
-use crate::compare::Pairing;
+pub use self::sides::Sides;
+use crate::compare::{Pairing, PairingWithBlocks};
 use crate::edit::{Draft, Refusal};
+use crate::sheet::limits::Limit;
 use crate::sheet::{
     Conflict, ConflictScope, FloorKey, MergeSide, Offset, Place, Rules, Sheet, SheetFormat, Square,
     Thing,
 };
 use crate::text::{Baseline, CommentEdits, Owner};
 
+/// The notes for a floor's conflicts are spread along a row of this many squares.
+const NOTES_IN_A_ROW: usize = 8;
+
 pub struct MergedSheet {
-    /// With its conflicts written in it.
+    /// The text of the sheet, with its conflicts written in it.
     pub bytes: Vec<u8>,
-    /// What became of our floors, and of theirs. `None` if one side was taken whole.
-    pub floor_moves: Option<[Vec<FloorMove>; 2]>,
+    /// What became of each side's floors. It is `None` if one side was taken whole.
+    pub floor_moves: Option<Sides<Vec<FloorMove>>>,
 }
 
-/// Where a side's floor is in the merged sheet. The floors are given by index, which holds when a
-/// file is read again.
+/// Where a side's floor is in the merged sheet. The floors are given by index, because an index
+/// stays the same when a file is read again, and a key does not.
 pub struct FloorMove {
     pub from: usize,
     pub to: usize,
     pub shift: Offset,
 }
 
-/// One of something for each side.
-#[derive(Debug, Clone, Copy, Default)]
-struct Sides<T> {
-    ours: T,
-    theirs: T,
+/// Why there is no merged sheet. A conflict is not an error, since it is written in the sheet.
+#[derive(Debug, thiserror::Error)]
+pub enum MergeError {
+    /// The two sides together have more than a sheet may hold.
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    /// An edit that the merge needs, such as growing a floor, was refused.
+    #[error("{0}")]
+    Refused(Refusal),
+    /// The merged keys of the sheet, a floor or an expectation are not valid.
+    #[error("{0}")]
+    InvalidKeys(String),
 }
 
 /// A merge that is under way.
 struct Merger<'a> {
     base: &'a Sheet,
-    /// From the base to each side.
+    /// The pairing of the base with each side.
     pairings: Sides<Pairing<'a>>,
-    merged: Sheet,
-    /// For each floor of any version, the merged floor that it is, and what to add to its squares.
-    placements: FxHashMap<FloorKey, (FloorKey, Offset)>,
-    /// For each table of the base and of theirs, the merged table that it is.
-    owners: FxHashMap<Owner, Owner>,
     /// The rules that each side was edited under.
     rules: Sides<Rules>,
     doubts: Doubts,
     reopened: Reopened<'a>,
-    /// The notes that hold conflicts. They go after all the things.
+    merged: Sheet,
+    /// Where each floor of any version is in the merged sheet.
+    placements: FxHashMap<FloorKey, FloorPlacement>,
+    /// The merged table that each table of the base and of theirs has become. Comments follow this.
+    owners: FxHashMap<Owner, Owner>,
+    /// The notes that hold conflicts. They are written after all the other things.
     notes: Vec<Thing>,
-    /// The greatest `pair` that a conflict has.
+    /// The greatest `pair` that any conflict has so far.
     last_pair: u32,
 }
 
-/// With no `base`, the two were made apart. `project` says which fields of the game's own kinds are
-/// links and squares. `both` may run its two functions at once.
+/// The merged floor that a floor has become, and what to add to its squares.
+#[derive(Clone, Copy)]
+struct FloorPlacement {
+    floor: FloorKey,
+    offset: Offset,
+}
+
+/// Merges `ours` and `theirs`. If there is no `base`, the two were made separately.
+///
+/// `project` says which fields of the game's own kinds are links and squares. `run_both` must run
+/// the two functions that it is given, and may run them at once.
 pub fn merge(
     base: Option<&Baseline>,
     ours: &Baseline,
     theirs: &Baseline,
     project: &ProjectRules,
-    mut both: impl FnMut(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
-) -> Result<MergedSheet, Refusal> {
-    let nothing = Baseline::default();
-    let base = base.unwrap_or(&nothing);
-    for (idle, busy) in [(theirs, ours), (ours, theirs)] {
-        if idle.is_same_file(base) || idle.is_same_file(busy) {
-            return Ok(MergedSheet { bytes: busy.write(busy.sheet()), floor_moves: None });
-        }
+    mut run_both: impl FnMut(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
+) -> Result<MergedSheet, MergeError> {
+    let empty = Baseline::default();
+    let base = base.unwrap_or(&empty);
+    let files = Sides { ours, theirs };
+    if let Some(file) = only_changed_file(base, files) {
+        return Ok(MergedSheet { bytes: file.write(file.sheet()), floor_moves: None });
     }
-    let format = ours.sheet().format.max(theirs.sheet().format);
-    // All three are read by one set of kinds, which has those that only one side has defined.
-    let rules =
-        rules::with_sheet(&rules::with_sheet(&project.merged, theirs.sheet()), ours.sheet());
-    let [before, our_sheet, their_sheet] =
-        [base, ours, theirs].map(|version| comparable(version.sheet(), format, &rules));
-    let (before, our_sheet, their_sheet) = (before?, our_sheet?, their_sheet?);
-    let conflicts = [&our_sheet, &their_sheet]
-        .into_iter()
-        .flat_map(|it| it.things.values())
-        .flat_map(|it| &it.conflicts);
-    let pairs = conflicts
-        .filter_map(|it| if let Conflict::Version { pair, .. } = it { Some(*pair) } else { None });
-    let (mut to_ours, mut to_theirs) = (None, None);
-    let mut blocks = Sides::default();
-    let compare = |side| {
-        let (pairing, blocks) = Pairing::with_blocks(&before, side);
-        (Some(pairing), blocks)
-    };
-    both(&mut || (to_ours, blocks.ours) = compare(&our_sheet), &mut || {
-        (to_theirs, blocks.theirs) = compare(&their_sheet)
-    });
-    let mut pairings = Sides { ours: to_ours, theirs: to_theirs }
-        .map(|pairing| pairing.expect("`both` runs both"));
-    let shared = blocks::settle(&pairings, &mut blocks);
-    let doubts = Doubts::of(&pairings, &blocks);
-    let carried = Carried::of(&pairings, &blocks, &shared)?;
-    if let Some(carried) = &carried {
-        let Sides { ours, theirs } = &mut pairings;
-        both(&mut || *ours = carried.pairing(MergeSide::Ours), &mut || {
-            *theirs = carried.pairing(MergeSide::Theirs)
+
+    let sheets = files.map(Baseline::sheet);
+    let format = sheets.ours.format.max(sheets.theirs.format);
+    let merged_rules = project.for_merged_sheet(sheets);
+    let base_sheet = comparable(base.sheet(), format, &merged_rules)?;
+    let side_sheets = Sides::try_from_fn(|side| comparable(sheets[side], format, &merged_rules))?;
+
+    let Sides { ours: our_changes, theirs: their_changes } =
+        Sides::from_fn_at_once(&mut run_both, |side| {
+            PairingWithBlocks::between(&base_sheet, &side_sheets[side])
         });
+    let mut pairings = Sides { ours: our_changes.pairing, theirs: their_changes.pairing };
+    let blocks = Sides { ours: our_changes.blocks, theirs: their_changes.blocks };
+
+    let blocks = SettledBlocks::of(&pairings, blocks);
+    let doubts = Doubts::of(&pairings, &blocks.own);
+    let carried = Carried::of(&pairings, &blocks).map_err(MergeError::Refused)?;
+    if let Some(carried) = &carried {
+        pairings = Sides::from_fn_at_once(&mut run_both, |side| carried.pairing(side));
     }
-    let mut merger = Merger {
-        base: pairings.ours.old,
-        reopened: Reopened::of(&pairings),
-        pairings,
-        merged: Sheet { format, ..Sheet::default() },
-        placements: FxHashMap::default(),
-        owners: FxHashMap::default(),
-        rules: Sides {
-            ours: rules::with_sheet(&project.ours, ours.sheet()),
-            theirs: rules::with_sheet(&project.theirs, theirs.sheet()),
-        },
-        doubts,
-        notes: Vec::new(),
-        last_pair: pairs.max().unwrap_or(0),
-    };
-    merger.merge_floors()?;
-    let names = merger.merge_things();
-    merger.mark_floors_in_doubt();
-    let mut conflicts = merger.merge_expects(&names)?;
-    let mut base_keys = before.to_table();
-    merger.reopened.forget_sheet_keys(&mut base_keys);
-    let (table, clashes) =
-        keys::merge(&base_keys, merger.sheets().map(Sheet::to_table), ConflictScope::Sheet);
-    merger.merged.set_table(table)?;
-    conflicts.extend(clashes);
-    for conflict in conflicts {
-        merger.note_on_floor(merger.merged.floors[0].handle, conflict);
-    }
-    let floor_moves = Some(MergeSide::BOTH.map(|side| merger.floor_moves(side)));
-    let Merger { mut merged, notes, owners, .. } = merger;
-    for note in notes {
-        merged.push_thing(note);
-    }
-    let comments = CommentEdits::between(base, ours, theirs, |owner| {
-        owners.get(&owner).copied().unwrap_or(owner)
-    });
-    Ok(MergedSheet { bytes: ours.write_with_comments(&merged, &comments, both), floor_moves })
+
+    let mut merger = Merger::new(pairings, project.for_sides(sheets), doubts, format);
+    merger.merge_all()?;
+    let floor_moves = Sides::from_fn(|side| merger.floor_moves(side));
+    let comments = CommentEdits::between(base, ours, theirs, |owner| merger.merged_owner(owner));
+    let bytes = ours.write_with_comments(&merger.merged, &comments, run_both);
+    Ok(MergedSheet { bytes, floor_moves: Some(floor_moves) })
 }
 
-fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet, Refusal> {
+/// The file to take whole, if one side has changed nothing or the two sides are the same.
+fn only_changed_file<'a>(base: &Baseline, files: Sides<&'a Baseline>) -> Option<&'a Baseline> {
+    if files.theirs.is_same_file(base) || files.theirs.is_same_file(files.ours) {
+        Some(files.ours)
+    } else if files.ours.is_same_file(base) {
+        Some(files.theirs)
+    } else {
+        None
+    }
+}
+
+/// A copy of a version that is in the merged sheet's format, and is read by its rules.
+fn comparable(sheet: &Sheet, format: SheetFormat, rules: &Rules) -> Result<Sheet, MergeError> {
     let mut sheet = sheet.clone();
     sheet.bind_kinds(rules);
     if sheet.format < format {
-        Draft::build(&mut sheet, |draft| draft.raise_to_format_2())?;
+        Draft::build(&mut sheet, |draft| draft.raise_to_format_2()).map_err(MergeError::Refused)?;
         sheet.bind_kinds(rules);
     }
     Ok(sheet)
 }
 
+/// The greatest `pair` among the conflicts that an earlier merge left in a sheet, or 0.
+fn greatest_pair(sheet: &Sheet) -> u32 {
+    let mut greatest = 0;
+    for conflict in sheet.things.values().flat_map(|thing| &thing.conflicts) {
+        if let Conflict::Version { pair, .. } = conflict {
+            greatest = greatest.max(*pair);
+        }
+    }
+    greatest
+}
+
 impl<'a> Merger<'a> {
+    fn new(
+        pairings: Sides<Pairing<'a>>,
+        rules: Sides<Rules>,
+        doubts: Doubts,
+        format: SheetFormat,
+    ) -> Self {
+        Self {
+            base: pairings.ours.old,
+            reopened: Reopened::of(&pairings),
+            last_pair: greatest_pair(pairings.ours.new).max(greatest_pair(pairings.theirs.new)),
+            pairings,
+            rules,
+            doubts,
+            merged: Sheet { format, ..Sheet::default() },
+            placements: FxHashMap::default(),
+            owners: FxHashMap::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    fn merge_all(&mut self) -> Result<(), MergeError> {
+        self.merge_floors()?;
+        let ids = self.merge_ids();
+        self.merge_things(&ids);
+        self.mark_floors_in_doubt();
+        self.merge_expects(&ids)?;
+        self.merge_sheet_keys()?;
+        for note in self.notes.drain(..) {
+            self.merged.push_thing(note);
+        }
+        Ok(())
+    }
+
+    fn merge_sheet_keys(&mut self) -> Result<(), MergeError> {
+        let mut base = self.base.to_table();
+        self.reopened.forget_sheet_keys(&mut base);
+        let sides = self.sheets().map(Sheet::to_table);
+        let merged = keys::merge(&base, &sides, ConflictScope::Sheet);
+        self.merged.set_table(merged.table).map_err(MergeError::InvalidKeys)?;
+        for conflict in merged.conflicts {
+            self.note_on_sheet(conflict);
+        }
+        Ok(())
+    }
+
     fn sheets(&self) -> Sides<&'a Sheet> {
         Sides { ours: self.pairings.ours.new, theirs: self.pairings.theirs.new }
     }
 
-    fn floor_moves(&self, side: MergeSide) -> Vec<FloorMove> {
-        let moves = self.sheets()[side].floors.iter().enumerate().filter_map(|(from, floor)| {
-            let (key, shift) = *self.placements.get(&floor.handle)?;
-            let shift = shift + floor.shift_since_read;
-            Some(FloorMove {
-                from,
-                to: self.merged.floors.iter().position(|it| it.handle == key)?,
-                shift,
-            })
-        });
-        moves.collect()
+    fn merged_owner(&self, owner: Owner) -> Owner {
+        self.owners.get(&owner).copied().unwrap_or(owner)
     }
 
-    /// The conflicts that tie each side's version of one thing or floor together.
-    fn versions(&mut self, of: ConflictScope) -> Sides<Conflict> {
+    fn floor_moves(&self, side: MergeSide) -> Vec<FloorMove> {
+        let mut moves = Vec::new();
+        for (from, floor) in self.sheets()[side].floors.iter().enumerate() {
+            if let Some(placement) = self.placements.get(&floor.handle)
+                && let Some(to) = self.merged.floor_index(placement.floor)
+            {
+                // The floor may have been grown since it was read, to make room for a block.
+                let shift = floor.shift_since_read + placement.offset;
+                moves.push(FloorMove { from, to, shift });
+            }
+        }
+        moves
+    }
+
+    /// A conflict for each side's version of a thing or a floor that is kept whole. The two have a
+    /// new `pair` number in common.
+    fn new_version_conflicts(&mut self, of: ConflictScope) -> Sides<Conflict> {
         self.last_pair = self.last_pair.saturating_add(1);
         Sides::from_fn(|side| Conflict::Version { of, side, pair: self.last_pair })
     }
 
-    /// Puts a conflict that has no square of its own on one of the floor's first open squares.
-    fn note_on_floor(&mut self, key: FloorKey, conflict: Conflict) {
-        let first = self
-            .merged
-            .floor(key)
-            .and_then(|floor| floor.grid.nearest_open(Square::default()))
-            .unwrap_or_default();
-        let row = (0..8).map(|x| (first + Offset { x, y: 0 }).on(key));
-        let is_free =
-            |place: &Place| self.notes.iter().rev().take(8).all(|note| note.place() != *place);
-        let place = row.into_iter().find(is_free).unwrap_or(first.on(key));
+    /// Adds a note for a conflict that belongs to no floor. It goes on the first floor.
+    fn note_on_sheet(&mut self, conflict: Conflict) {
+        self.note_on_floor(self.merged.floors[0].handle, conflict);
+    }
+
+    /// Adds a note for a conflict that has no square of its own.
+    fn note_on_floor(&mut self, floor: FloorKey, conflict: Conflict) {
+        let place = self.place_for_note(floor);
         self.notes.push(conflict.on_note(place));
     }
-}
 
-impl<T> Sides<T> {
-    fn from_fn(mut make: impl FnMut(MergeSide) -> T) -> Self {
-        Self { ours: make(MergeSide::Ours), theirs: make(MergeSide::Theirs) }
-    }
-
-    fn map<U>(self, mut change: impl FnMut(T) -> U) -> Sides<U> {
-        Sides { ours: change(self.ours), theirs: change(self.theirs) }
-    }
-
-    fn as_ref(&self) -> Sides<&T> {
-        Sides { ours: &self.ours, theirs: &self.theirs }
-    }
-}
-
-impl<T: PartialEq> Sides<T> {
-    /// The version that is not `base`, unless both differ from it and from each other.
-    fn merged(self, base: &T) -> Option<T> {
-        match self {
-            Self { ours, theirs } if theirs == *base || theirs == ours => Some(ours),
-            Self { ours, theirs } if ours == *base => Some(theirs),
-            _ => None,
+    /// The floor's first open square, or a square just east of it if a recent note is there.
+    fn place_for_note(&self, key: FloorKey) -> Place {
+        let floor = self.merged.floor(key);
+        let first_open = floor.and_then(|floor| floor.grid.nearest_open(Square::default()));
+        let first = first_open.unwrap_or_default();
+        let recent = &self.notes[self.notes.len().saturating_sub(NOTES_IN_A_ROW)..];
+        for x in (first.x..).take(NOTES_IN_A_ROW) {
+            let place = Square::new(x, first.y).on(key);
+            if recent.iter().all(|note| note.place() != place) {
+                return place;
+            }
         }
-    }
-}
-
-impl<T> std::ops::Index<MergeSide> for Sides<T> {
-    type Output = T;
-
-    fn index(&self, side: MergeSide) -> &T {
-        side.pick(&self.ours, &self.theirs)
-    }
-}
-
-impl<T> std::ops::IndexMut<MergeSide> for Sides<T> {
-    fn index_mut(&mut self, side: MergeSide) -> &mut T {
-        side.pick(&mut self.ours, &mut self.theirs)
+        first.on(key)
     }
 }

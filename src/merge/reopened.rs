@@ -1,73 +1,81 @@
-//! Conflicts that the base has, and that each side has resolved by itself.
+//! A conflict is **reopened** if the base has it and each side has resolved it separately.
 //!
 //! Git makes such a base when two branches have each merged the other. The base holds one of the
-//! two versions, but the side that kept that one has chosen it just as much as the other side has.
-//! So the base must not count as evidence.
+//! two disputed values, so the side that kept that value seems to have changed nothing. But it has
+//! made a choice, just as the other side has. So the merge **forgets** the base's value, and the
+//! conflict comes back unless the two sides agree.
 
 use toml::{Table, Value};
 
 use super::Sides;
 use crate::compare::Pairing;
 use crate::sheet::{
-    Conflict, ConflictScope, Expect, Field, FloorKey, MergeSide, Square, Thing, ThingKey, value,
+    Conflict, ConflictScope, Expect, Field, FloorKey, Square, Thing, ThingKey, value,
 };
 
 pub struct Reopened<'a>(Vec<ReopenedConflict<'a>>);
 
 struct ReopenedConflict<'a> {
-    key: ThingKey,
-    holder: &'a Thing,
     conflict: &'a Conflict,
+    /// The thing of the base on which the conflict is written.
+    holder: &'a Thing,
+    holder_key: ThingKey,
 }
 
 impl<'a> Reopened<'a> {
     pub fn of(pairings: &Sides<Pairing<'a>>) -> Self {
-        let mut entries = Vec::new();
-        for (key, holder) in pairings.ours.old.things.iter() {
+        let base = pairings.ours.old;
+        let mut reopened = Vec::new();
+        for (&holder_key, holder) in base.things.iter() {
             for conflict in &holder.conflicts {
-                let is_still_open = |side: MergeSide| {
-                    let twin = pairings[side]
-                        .twin(*key)
-                        .and_then(|twin| pairings[side].new.thing(twin.key));
-                    twin.is_some_and(|twin| twin.conflicts.contains(conflict))
-                };
-                if !MergeSide::BOTH.into_iter().any(is_still_open) {
-                    entries.push(ReopenedConflict { key: *key, holder, conflict });
+                if has_resolved(&pairings.ours, holder_key, conflict)
+                    && has_resolved(&pairings.theirs, holder_key, conflict)
+                {
+                    reopened.push(ReopenedConflict { conflict, holder, holder_key });
                 }
             }
         }
-        Self(entries)
+        Self(reopened)
     }
 
+    /// The squares of a floor of the base that were in dispute.
     pub fn squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
-        let entries = self.0.iter().filter(move |entry| entry.holder.floor == floor);
-        entries.flat_map(|entry| entry.conflict.clashes(entry.holder.at)).map(|clash| clash.square)
+        let clashes =
+            self.on_floor(floor).flat_map(|entry| entry.conflict.clashes(entry.holder.at));
+        clashes.map(|clash| clash.square)
     }
 
+    /// Whether the order of the floors was in dispute.
     pub fn has_floor_order(&self) -> bool {
         self.0.iter().any(|entry| matches!(entry.conflict, Conflict::FloorOrder { .. }))
     }
 
-    /// Whether either version of a disputed expectation is this one.
+    /// Whether `expect` is either version of an expectation that was in dispute.
     pub fn has_expect(&self, expect: &Expect) -> bool {
-        self.0.iter().any(|entry| match entry.conflict {
-            Conflict::Expect { ours, theirs } => [ours, theirs].contains(&&Some(expect.to_table())),
-            _ => false,
-        })
+        for entry in &self.0 {
+            if let Conflict::Expect { ours, theirs } = entry.conflict {
+                let table = Some(expect.to_table());
+                if *ours == table || *theirs == table {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
+    /// Whether a field of a thing of the base was in dispute.
     pub fn has_field(&self, thing: ThingKey, field: Field) -> bool {
-        self.thing_paths(thing).contains(&vec![field.name().to_owned()])
+        self.disputed_paths(thing).iter().any(|path| *path == [field.name()])
     }
 
     pub fn forget_thing_keys(&self, thing: ThingKey, base: &mut Table) {
-        for path in self.thing_paths(thing) {
+        for path in self.disputed_paths(thing) {
             forget(base, &path);
         }
     }
 
     pub fn forget_floor_keys(&self, floor: FloorKey, base: &mut Table) {
-        for entry in self.0.iter().filter(|entry| entry.holder.floor == floor) {
+        for entry in self.on_floor(floor) {
             if let Conflict::Key { of: ConflictScope::Floor, path, .. } = entry.conflict {
                 forget(base, path);
             }
@@ -82,10 +90,14 @@ impl<'a> Reopened<'a> {
         }
     }
 
-    /// The keys of a thing of the base that were in dispute.
-    fn thing_paths(&self, thing: ThingKey) -> Vec<Vec<String>> {
+    fn on_floor(&self, floor: FloorKey) -> impl Iterator<Item = &ReopenedConflict<'a>> {
+        self.0.iter().filter(move |entry| entry.holder.floor == floor)
+    }
+
+    /// The path of each key of a thing of the base that was in dispute.
+    fn disputed_paths(&self, thing: ThingKey) -> Vec<Vec<String>> {
         let mut paths = Vec::new();
-        for entry in self.0.iter().filter(|entry| entry.key == thing) {
+        for entry in self.0.iter().filter(|entry| entry.holder_key == thing) {
             match entry.conflict {
                 Conflict::Key { of: ConflictScope::Thing, path, .. } => paths.push(path.clone()),
                 Conflict::LeftBehind { turned, .. } => {
@@ -99,7 +111,12 @@ impl<'a> Reopened<'a> {
     }
 }
 
-/// Gives a key a value that neither side has, so that both count as having changed it.
+/// Whether a side no longer has a conflict that the base has on `holder`.
+fn has_resolved(pairing: &Pairing, holder: ThingKey, conflict: &Conflict) -> bool {
+    pairing.twin_thing(holder).is_none_or(|twin| !twin.conflicts.contains(conflict))
+}
+
+/// Gives a key a value that equals no other, so that both sides count as having changed it.
 fn forget(base: &mut Table, path: &[String]) {
     value::set_at(base, path, Some(&Value::Float(f64::NAN)));
 }

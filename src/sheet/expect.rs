@@ -15,7 +15,7 @@ pub struct Expect {
     pub unknown: toml::Table,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Who {
     /// A monster from the rules, or `party`.
     Monster(Name),

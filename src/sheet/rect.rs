@@ -54,6 +54,22 @@ impl Rect {
         (first.x <= last.x && first.y <= last.y).then_some(Self { first, last })
     }
 
+    /// Whether the two have a square in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.intersection(other).is_some()
+    }
+
+    /// How many squares further than `other` it extends on one side. This is negative if it stops
+    /// short of `other`.
+    pub fn overhang(self, other: Self, side: Direction) -> i32 {
+        match side {
+            Direction::North => other.first.y - self.first.y,
+            Direction::East => self.last.x - other.last.x,
+            Direction::South => self.last.y - other.last.y,
+            Direction::West => other.first.x - self.first.x,
+        }
+    }
+
     /// Whether all of `other` is in it.
     pub fn holds(self, other: Self) -> bool {
         self.contains(other.first) && self.contains(other.last)

@@ -1,104 +1,107 @@
-//! Chooses among the fits: which count as blocks, and which of those have no rival.
+//! Chooses which fits count as blocks, and which of those are sure.
+//!
+//! Two fits are **rivals** if they cannot both be true, or if they are equally good explanations of
+//! the same change. Both are kept, and neither is sure.
 
 use std::cmp::Reverse;
 
 use super::fit::BlockFit;
 use super::tally::EditTally;
-use super::versions::FloorVersions;
-use crate::sheet::Rect;
+
+pub struct TalliedFit<'a> {
+    pub fit: BlockFit<'a>,
+    pub tally: EditTally,
+}
 
 /// A fit that counts as a block.
+#[derive(Clone, Copy)]
 pub struct Chosen<'a> {
     pub fit: BlockFit<'a>,
     pub tally: EditTally,
     pub is_sure: bool,
 }
 
-/// Takes the fits from the best down. A later one counts if it explains something more, or the same
-/// just as well.
-pub fn choose(mut fits: Vec<(BlockFit, EditTally)>) -> Vec<Chosen> {
-    fits.sort_by_key(|(fit, tally)| (tally.is_sloppy(), Reverse(fit.merit())));
+/// Goes through the fits from the best down. A fit counts if it explains something that the better
+/// ones do not, or if it is the rival of one of them.
+pub fn choose(mut fits: Vec<TalliedFit>) -> Vec<Chosen> {
+    fits.sort_by_key(|TalliedFit { fit, tally }| (tally.is_sloppy(), Reverse(fit.merit())));
     let mut chosen: Vec<Chosen> = Vec::new();
-    for (fit, whole) in fits {
-        let others: Vec<BlockFit> =
-            chosen.iter().map(|other| other.fit).filter(|other| overlap(other, &fit)).collect();
-        let more = if others.is_empty() { whole } else { EditTally::of(&fit, &others) };
-        let is_new = more.lead() > 0;
-        let mut is_rival = false;
-        for other in chosen.iter_mut().filter(|other| overlap(&other.fit, &fit)) {
-            let is_in_the_way = if is_new {
-                collide(&other.fit, &fit)
+    for candidate in fits {
+        let TalliedFit { fit, tally } = candidate;
+        let overlapping: Vec<BlockFit> =
+            chosen.iter().map(|block| block.fit).filter(|other| other.overlaps(&fit)).collect();
+        // What this fit explains and the chosen ones do not.
+        let extra =
+            if overlapping.is_empty() { tally } else { EditTally::beyond(&fit, &overlapping) };
+        let explains_more = extra.lead() > 0;
+
+        let mut has_rival = false;
+        for block in chosen.iter_mut().filter(|block| block.fit.overlaps(&fit)) {
+            let is_rival = if explains_more {
+                block.fit.collides_with(&fit)
             } else {
-                is_as_good(&fit, whole, more, other)
+                is_as_good(&candidate, extra, block)
             };
-            if is_in_the_way {
-                other.is_sure = false;
-                is_rival = true;
+            if is_rival {
+                block.is_sure = false;
+                has_rival = true;
             }
         }
-        if is_new || is_rival {
-            chosen.push(Chosen { fit, tally: whole, is_sure: !is_rival && more.is_convincing() });
+        if explains_more || has_rival {
+            chosen.push(Chosen { fit, tally, is_sure: !has_rival && extra.is_convincing() });
         }
     }
     chosen
 }
 
-/// Whether a fit is as good an explanation as one that was taken before it. `more` is what it alone
-/// explains.
-fn is_as_good(fit: &BlockFit, whole: EditTally, more: EditTally, other: &Chosen) -> bool {
-    let has_an_edge =
-        more.paints + more.moves > 0 || (fit.is_one_command() && !other.fit.is_one_command());
-    fit.trial.motion != other.fit.trial.motion
-        && whole.saving() >= other.tally.saving()
-        && (has_an_edge || fit.credit() >= other.fit.credit())
+/// Whether `candidate` has another motion than a block that is already chosen, and is as good an
+/// explanation. `extra` is what only the candidate explains.
+fn is_as_good(candidate: &TalliedFit, extra: EditTally, block: &Chosen) -> bool {
+    let TalliedFit { fit, tally } = candidate;
+    if fit.trial.motion == block.fit.trial.motion || tally.saving() < block.tally.saving() {
+        return false;
+    }
+    let is_simpler = fit.is_one_command() && !block.fit.is_one_command();
+    extra.explained() > 0 || is_simpler || fit.credit() >= block.fit.credit()
 }
 
-/// Whether a block was or is on any of these squares.
-pub fn covers(fit: &BlockFit, floor: &FloorVersions, area: Rect) -> bool {
-    (std::ptr::eq(fit.trial.from, floor) && fit.area.intersection(area).is_some())
-        || (std::ptr::eq(fit.trial.to, floor) && fit.landing().intersection(area).is_some())
-}
-
-pub fn overlap(one: &BlockFit, other: &BlockFit) -> bool {
-    covers(one, other.trial.from, other.area) || covers(one, other.trial.to, other.landing())
-}
-
-/// Whether they take the same square, or land on the same square. One may land where the other was.
-fn collide(one: &BlockFit, other: &BlockFit) -> bool {
-    (std::ptr::eq(one.trial.from, other.trial.from) && one.area.intersection(other.area).is_some())
-        || (std::ptr::eq(one.trial.to, other.trial.to)
-            && one.landing().intersection(other.landing()).is_some())
-}
-
-/// `fit` is that of a block on another floor, which may be sure.
+/// Considers whether the selection that moved `original` also took in another floor. `fit` has the
+/// same motion and area on that floor, and `is_tied` says whether the two floors are tied.
 pub fn add_on_other_floor<'a>(
     mut fit: BlockFit<'a>,
-    is_sure: bool,
+    original: &Chosen,
     is_tied: bool,
     chosen: &mut Vec<Chosen<'a>>,
 ) {
-    let motion = fit.trial.motion;
-    if let Some(own) =
-        chosen.iter().find(|it| it.fit.trial.motion == motion && overlap(&it.fit, &fit))
-    {
-        fit = BlockFit::of(fit.trial, fit.area.union(own.fit.area));
+    // The search may have found a part of the same block on this floor already.
+    let is_part =
+        |block: &Chosen| block.fit.trial.motion == fit.trial.motion && block.fit.overlaps(&fit);
+    if let Some(part) = chosen.iter().find(|block| is_part(block)) {
+        fit = BlockFit::of(fit.trial, fit.area.union(part.fit.area));
     }
-    let tally = EditTally::of(&fit, &[]);
-    let is_shown = tally.paints + tally.moves > 0;
-    let is_possible =
-        is_tied && fit.area.squares().any(|square| fit.trial.from.was(square).is_some());
-    if tally.undone > 0 || !(is_shown || is_possible) {
+
+    let tally = EditTally::of(&fit);
+    if tally.undone > 0 {
+        return;
+    }
+    // A floor that shows no sign of the motion may have moved all the same, if it is tied and has
+    // open squares there.
+    let shows_motion = tally.explained() > 0;
+    let may_have_moved =
+        is_tied && fit.area.squares().any(|square| fit.trial.from.old_at(square).is_some());
+    if !shows_motion && !may_have_moved {
         return;
     }
     let is_better =
-        |other: &Chosen| other.fit.credit() > fit.credit() || (other.is_sure && !is_sure);
-    if chosen.iter().any(|other| overlap(&other.fit, &fit) && is_better(other)) {
+        |block: &Chosen| block.fit.credit() > fit.credit() || (block.is_sure && !original.is_sure);
+    if chosen.iter().any(|block| block.fit.overlaps(&fit) && is_better(block)) {
         return;
     }
-    // The same selection explains this floor at no further cost, which settles any doubt between it
-    // and its equals.
-    if is_sure && is_shown {
-        chosen.retain(|other| !overlap(&other.fit, &fit));
+
+    let is_sure = original.is_sure && shows_motion;
+    if is_sure {
+        // The same selection explains this floor with no further edit, so it beats its rivals.
+        chosen.retain(|block| !block.fit.overlaps(&fit));
     }
-    chosen.push(Chosen { fit, tally, is_sure: is_sure && is_shown });
+    chosen.push(Chosen { fit, tally, is_sure });
 }

@@ -1,92 +1,119 @@
-//! A block that is much of its floor misleads the search for how far that floor has shifted. A
-//! flipped building looks like one that was cropped on one side and grown on the other. So the
-//! blocks have the last word on the shift.
+//! Corrects the floors' shifts by what the blocks show.
+//!
+//! A block that takes up much of its floor misleads the search for that floor's shift. For example,
+//! a flipped building looks like one that was cropped on one side and grown on the other. So a
+//! shift that is **suspect** is tried again as no shift at all, and a sure block may settle a shift
+//! that was not sure.
 
 use super::MovedBlock;
+use super::search::moved_blocks;
 use crate::compare::{FloorPair, Pairing};
 use crate::edit::{Motion, Turn};
 use crate::sheet::{Axis, Floor, Offset, Sheet};
 
-impl<'a> Pairing<'a> {
-    /// Pairs two sheets, and finds the blocks that moved between them.
-    pub fn with_blocks(old: &'a Sheet, new: &'a Sheet) -> (Self, Vec<MovedBlock>) {
-        let mut pairing = Self::between(old, new);
-        let mut blocks = pairing.moved_blocks();
-        if !blocks.is_empty()
-            && let Some(unshifted) = pairing.without_odd_shifts(&blocks)
+/// The pairing of two sheets, and the blocks that moved between them.
+pub struct PairingWithBlocks<'a> {
+    pub pairing: Pairing<'a>,
+    pub blocks: Vec<MovedBlock>,
+}
+
+impl<'a> PairingWithBlocks<'a> {
+    pub fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
+        let mut found = Self::of(Pairing::between(old, new));
+        if !found.blocks.is_empty()
+            && let Some(floors) = found.floors_without_suspect_shifts()
         {
-            let its_blocks = unshifted.moved_blocks();
-            let is_turned_in_place = |block: &MovedBlock| {
-                block.is_sure
-                    && block.motion.turn != Turn::NONE
-                    && block.landing().first == block.area.first
-            };
-            if its_blocks.iter().any(is_turned_in_place) {
-                pairing = unshifted;
-                blocks = its_blocks;
+            let unshifted = Self::of(Pairing::on_floors(old, new, floors));
+            if unshifted.blocks.iter().any(is_sure_turn_in_place) {
+                found = unshifted;
             }
         }
-        // With a floor more or less, the doubt may be about which floor is which.
+        // If a floor was added or deleted, the doubt may be about which floor is which, and no
+        // block can settle that.
         if old.floors.len() == new.floors.len() {
-            for index in 0..pairing.floors.len() {
-                let pair = pairing.floors[index];
-                pairing.floors[index].is_sure =
-                    pair.is_sure || blocks.iter().any(|it| pairing.is_settled_by(pair, it));
+            found.settle_shifts();
+        }
+        found
+    }
+
+    fn of(pairing: Pairing<'a>) -> Self {
+        let blocks = moved_blocks(&pairing);
+        Self { pairing, blocks }
+    }
+
+    /// The pairs of floors, with each suspect shift set to nothing. It is `None` if no shift is
+    /// suspect.
+    fn floors_without_suspect_shifts(&self) -> Option<Vec<FloorPair>> {
+        let mut floors = self.pairing.floors.clone();
+        let mut is_any_suspect = false;
+        for pair in &mut floors {
+            if self.is_shift_suspect(*pair) {
+                is_any_suspect = true;
+                pair.shift = Offset::default();
+                pair.is_sure = pair.is_sure && self.growth(*pair) == Offset::default();
             }
         }
-        (pairing, blocks)
+        if is_any_suspect { Some(floors) } else { None }
     }
 
-    /// How much larger a floor has become.
-    fn growth(&self, pair: FloorPair) -> Offset {
-        self.versions_of(pair.old)
-            .map_or(Offset::default(), |(old, new, _)| new.bounds().last - old.bounds().last)
-    }
-
-    /// The same pairing, with no shift for each floor whose shift is in doubt, is more than its
-    /// growth explains, or may come of a quarter turn of the whole floor. `None` if there is no
-    /// such floor.
-    fn without_odd_shifts(&self, blocks: &[MovedBlock]) -> Option<Self> {
-        let is_within = |shift: i32, growth: i32| (growth.min(0)..=growth.max(0)).contains(&shift);
-        let is_odd = |pair: FloorPair| {
-            let growth = self.growth(pair);
-            let is_plain = pair.is_sure
-                && is_within(pair.shift.x, growth.x)
-                && is_within(pair.shift.y, growth.y);
-            let is_on_its_side = |block: &MovedBlock| {
-                block.motion.turn.axis(Axis::X) == Axis::Y && self.is_whole(pair, block)
-            };
-            pair.shift != Offset::default() && (!is_plain || blocks.iter().any(is_on_its_side))
-        };
-        if !self.floors.iter().any(|pair| is_odd(*pair)) {
-            return None;
+    /// A shift is suspect if it is not sure, if it is more than the floor's growth explains, or if
+    /// it may come from a quarter turn of the whole floor.
+    fn is_shift_suspect(&self, pair: FloorPair) -> bool {
+        if pair.shift == Offset::default() {
+            return false;
         }
-        let mut floors = self.floors.clone();
-        for pair in floors.iter_mut().filter(|pair| is_odd(**pair)) {
-            pair.shift = Offset::default();
-            pair.is_sure = pair.is_sure && self.growth(*pair) == Offset::default();
-        }
-        Some(Self::on_floors(self.old, self.new, floors))
+        let growth = self.growth(pair);
+        let is_within_growth = is_between_zero_and(growth.x, pair.shift.x)
+            && is_between_zero_and(growth.y, pair.shift.y);
+        let turns_floor =
+            |block: &MovedBlock| swaps_axes(block) && self.is_whole_floor(pair, block);
+        !pair.is_sure || !is_within_growth || self.blocks.iter().any(turns_floor)
     }
 
-    /// Whether a block makes it not matter on which side a floor has grown.
-    fn is_settled_by(&self, pair: FloorPair, block: &MovedBlock) -> bool {
-        // One part has shifted against the rest by just as much as the floor grew.
+    fn settle_shifts(&mut self) {
+        for index in 0..self.pairing.floors.len() {
+            let pair = self.pairing.floors[index];
+            if !pair.is_sure && self.blocks.iter().any(|block| self.settles_shift(pair, block)) {
+                self.pairing.floors[index].is_sure = true;
+            }
+        }
+    }
+
+    /// Whether a block makes it not matter on which side a floor has grown. That is so if the block
+    /// is the whole floor, or if it has shifted against the rest by just as much as the floor grew.
+    fn settles_shift(&self, pair: FloorPair, block: &MovedBlock) -> bool {
+        if !block.is_sure || block.from != pair.old || !block.is_on_one_floor() {
+            return false;
+        }
         let Motion { turn, shift } = block.motion;
         let growth = self.growth(pair);
-        let is_one_part = turn == Turn::NONE
+        let has_shifted_by_growth = turn == Turn::NONE
             && shift.x.abs() == growth.x.abs()
             && shift.y.abs() == growth.y.abs();
-        block.is_sure
-            && block.from == pair.old
-            && block.to == Some(pair.old)
-            && (is_one_part || self.is_whole(pair, block))
+        has_shifted_by_growth || self.is_whole_floor(pair, block)
     }
 
-    /// Whether a block may have held all that is on a floor.
-    fn is_whole(&self, pair: FloorPair, block: &MovedBlock) -> bool {
-        let open = self.old.floor(pair.old).into_iter().flat_map(Floor::ends_of_open_runs);
-        let things = self.old.things_on(pair.old).map(|(_, thing)| thing.at);
+    /// Whether a block may have held every open square and every thing of a floor.
+    fn is_whole_floor(&self, pair: FloorPair, block: &MovedBlock) -> bool {
+        let old = self.pairing.old;
+        let open = old.floor(pair.old).into_iter().flat_map(Floor::ends_of_open_runs);
+        let things = old.things_on(pair.old).map(|(_, thing)| thing.at);
         block.from == pair.old && open.chain(things).all(|square| block.may_have_held(square))
     }
+
+    fn growth(&self, pair: FloorPair) -> Offset {
+        self.pairing.paired_floor(pair.old).map(|floor| floor.growth()).unwrap_or_default()
+    }
+}
+
+fn is_sure_turn_in_place(block: &MovedBlock) -> bool {
+    block.is_sure && block.motion.turn != Turn::NONE && block.landing().first == block.area.first
+}
+
+fn swaps_axes(block: &MovedBlock) -> bool {
+    block.motion.turn.axis(Axis::X) == Axis::Y
+}
+
+fn is_between_zero_and(limit: i32, value: i32) -> bool {
+    (limit.min(0)..=limit.max(0)).contains(&value)
 }

@@ -1,64 +1,79 @@
-//! Counts the plain edits that a block stands for. Credit says where a block is, and this says
-//! whether to believe in it: a thousand squares may be only two strokes of the brush.
+//! Counts the plain edits that a block saves.
+//!
+//! Credit says where a block is, and the **tally** says whether to believe in it. A thousand
+//! squares earn much credit, but they may be only two strokes of the brush. A block's **lead** is
+//! how many more edits it would take to explain the change without it.
+
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
 use super::fit::BlockFit;
-use super::trial::mismatch;
-use super::versions::{FloorVersions, Landmark};
+use super::versions::FloorVersions;
 use crate::compare::Layers;
 use crate::sheet::{Rect, Square};
 
-#[derive(Debug, Clone, Copy, Default)]
+/// What a tally costs from the budget, for each square of the area.
+const BUDGET_PER_SQUARE: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
 pub struct EditTally {
-    /// Rectangles that would otherwise have had to be painted.
+    /// The rectangles that would otherwise have had to be painted.
     pub paints: i64,
-    /// Moves and turns of things that would otherwise have had to be made.
+    /// The moves and turns of things that would otherwise have had to be made.
     pub moves: i64,
-    /// Edits that must have come after the block moved, and that put something back as it was.
+    /// The edits that must have come after the block moved, and that put something back as it was.
     pub undone: i64,
-    /// 1 if the block was only shifted, flipped or turned, and 2 if it was shifted as well.
+    /// The commands that moving the block took: two if it was both turned and shifted, or else one.
     commands: i64,
     is_shift: bool,
 }
 
 impl EditTally {
-    /// Whatever one of `others` accounts for is not counted as saved.
-    pub fn of(fit: &BlockFit, others: &[BlockFit]) -> Self {
+    pub fn of(fit: &BlockFit) -> Self {
+        Self::beyond(fit, &[])
+    }
+
+    /// The tally of a fit, in which nothing that one of `others` explains counts as saved.
+    pub fn beyond(fit: &BlockFit, others: &[BlockFit]) -> Self {
         let trial = fit.trial;
         let commands = if fit.is_one_command() { 1 } else { 2 };
-        let mut tally = Self { commands, is_shift: fit.is_shift(), ..Self::default() };
+        let mut tally = Self { paints: 0, moves: 0, undone: 0, commands, is_shift: fit.is_shift() };
+
         let back = trial.motion.inverse();
-        tally.add_squares(trial.to, fit.landing(), others, |square| {
-            trial.square_credit(back.square(square))
-        });
-        for part in trial.vacated(fit.area) {
-            tally.add_squares(trial.from, part, others, |square| {
-                trial.gap_credit(square, fit.gap.fill)
-            });
+        let landing_credit = |square| trial.square_credit(back.square(square));
+        tally.add_squares(trial.to, fit.landing(), others, landing_credit);
+        let gap_credit = |square| trial.gap_credit(square, fit.gap.fill);
+        for part in trial.gap_parts(fit.area) {
+            tally.add_squares(trial.from, part, others, gap_credit);
         }
-        trial.budget.spend(8 * fit.area.size().area());
+        trial.budget.spend(BUDGET_PER_SQUARE * fit.area.size().area());
+
         for thing in trial.from.old_things_in(fit.area) {
             let saved = trial.edits_saved_on(thing);
             if saved < 0 {
                 tally.undone += 1;
-            } else if !others.iter().any(|other| other.accounts_for_thing(trial.from, thing)) {
+            } else if !others.iter().any(|other| other.explains_thing(trial.from, thing)) {
                 tally.moves += saved;
             }
         }
         tally
     }
 
-    /// How many more edits it would take to do without the block.
+    /// How many plain edits the block stands for.
+    pub fn explained(self) -> i64 {
+        self.paints + self.moves
+    }
+
     pub fn lead(self) -> i64 {
-        // One `move` shifts any number of things, so many say little more than two.
+        // One `move` shifts any number of things, so many shifted things prove no more than two do.
         let moves = if self.is_shift { self.moves.min(2) } else { self.moves };
         self.paints + moves - self.undone - self.commands
     }
 
-    /// The same, for weighing one block against another.
+    /// The lead with every thing counted, for weighing one block against another.
     pub fn saving(self) -> i64 {
-        self.paints + self.moves - self.undone - self.commands
+        self.explained() - self.undone - self.commands
     }
 
     /// A lead of one edit may well be chance, and so may a block that was partly put back.
@@ -66,82 +81,81 @@ impl EditTally {
         self.lead() - self.undone >= 2
     }
 
-    /// Whether so much speaks against the block that its credit is likely to be chance, as that of
-    /// any room for another is.
+    /// Whether so much speaks against the block that its credit is probably chance. Any room earns
+    /// some credit when it is laid over any other room.
     pub fn is_sloppy(self) -> bool {
-        5 * self.undone > self.paints + self.moves
+        5 * self.undone > self.explained()
     }
 
+    /// Adds the paints that the block saves on some squares, and those that it needs undone there.
     fn add_squares(
         &mut self,
         floor: &FloorVersions,
-        area: Rect,
+        squares: Rect,
         others: &[BlockFit],
         credit: impl Fn(Square) -> i64,
     ) {
         let is_saved = |square| {
-            credit(square) > 0 && !others.iter().any(|it| it.accounts_for_square(floor, square))
+            credit(square) > 0 && !others.iter().any(|other| other.explains_square(floor, square))
         };
-        self.paints += paints(floor, area, is_saved);
-        self.undone += paints(floor, area, |square| credit(square) < 0);
+        self.paints += count_paints(floor, squares, is_saved);
+        self.undone += count_paints(floor, squares, |square| credit(square) < 0);
     }
 }
 
-impl BlockFit<'_> {
-    /// Whether the block leaves a square as the new floor has it, or at least nearer to that.
-    pub fn accounts_for_square(&self, floor: &FloorVersions, square: Square) -> bool {
-        if std::ptr::eq(floor, self.trial.to) && self.landing().contains(square) {
-            return self.trial.square_credit(self.trial.motion.inverse().square(square)) > 0;
-        }
-        std::ptr::eq(floor, self.trial.from)
-            && self.area.contains(square)
-            && mismatch(self.gap.fill, floor.now(square)) == 0
-    }
-
-    pub fn accounts_for_thing(&self, floor: &FloorVersions, thing: &Landmark) -> bool {
-        std::ptr::eq(floor, self.trial.from)
-            && self.area.contains(thing.at)
-            && self.trial.edits_saved_on(thing) > 0
-    }
+#[derive(PartialEq)]
+struct SquareToPaint {
+    new_value: Option<Layers>,
+    needs_paint: bool,
 }
 
-/// About how few rectangles must be painted to give the squares that `need` it their new values. A
-/// painter may keep to those squares, or paint over their like too, so this counts both ways.
-fn paints(floor: &FloorVersions, area: Rect, need: impl Fn(Square) -> bool) -> i64 {
-    let mut narrow = Rectangles::default();
-    let mut broad = Rectangles::default();
+/// About how many rectangles must be painted to give their new values to the squares for which
+/// `needs_paint` is true. A painter may keep to exactly those squares, or may also paint over
+/// neighbours that already have the value. This counts both ways, and takes the lower.
+fn count_paints(floor: &FloorVersions, area: Rect, needs_paint: impl Fn(Square) -> bool) -> i64 {
+    let to_paint = |square| SquareToPaint {
+        new_value: floor.new_at(square),
+        needs_paint: needs_paint(square),
+    };
+    let mut exact = PaintCounter::default();
+    let mut broad = PaintCounter::default();
     for y in area.first.y..=area.last.y {
-        let row: Vec<_> =
-            area.row(y).squares().map(|square| (floor.now(square), need(square))).collect();
-        narrow.add_row(row.chunk_by(|one, other| one == other));
-        broad.add_row(row.chunk_by(|one, other| one.0 == other.0));
+        let row: Vec<SquareToPaint> = area.row(y).squares().map(to_paint).collect();
+        exact.add_row(row.chunk_by(|one, other| one == other));
+        broad.add_row(row.chunk_by(|one, other| one.new_value == other.new_value));
     }
-    narrow.count.min(broad.count)
+    exact.count.min(broad.count)
 }
 
-/// Stacks equal stretches of rows into rectangles, and counts those that have a square which needs
-/// painting.
+/// Stacks the equal runs of successive rows into rectangles, and counts the rectangles in which
+/// some square needs paint.
 #[derive(Default)]
-struct Rectangles {
-    /// For each stretch of the last row, by its start, length and value: whether its rectangle has
-    /// been counted.
-    above: FxHashMap<(usize, usize, Option<Layers>), bool>,
+struct PaintCounter {
+    /// For each run of the latest row, whether its rectangle has been counted.
+    latest_row: FxHashMap<PaintedRun, bool>,
     count: i64,
 }
 
-impl Rectangles {
-    fn add_row<'a>(&mut self, stretches: impl Iterator<Item = &'a [(Option<Layers>, bool)]>) {
-        let above = std::mem::take(&mut self.above);
+#[derive(PartialEq, Eq, Hash)]
+struct PaintedRun {
+    start: usize,
+    length: usize,
+    value: Option<Layers>,
+}
+
+impl PaintCounter {
+    fn add_row<'a>(&mut self, runs: impl Iterator<Item = &'a [SquareToPaint]>) {
+        let row_above = mem::take(&mut self.latest_row);
         let mut start = 0;
-        for stretch in stretches {
-            let key = (start, stretch.len(), stretch[0].0);
-            let was_counted = above.get(&key) == Some(&true);
-            let is_needed = stretch.iter().any(|(_, needs_paint)| *needs_paint);
-            if is_needed && !was_counted {
+        for squares in runs {
+            let run = PaintedRun { start, length: squares.len(), value: squares[0].new_value };
+            let was_counted = row_above.get(&run) == Some(&true);
+            let needs_paint = squares.iter().any(|square| square.needs_paint);
+            if needs_paint && !was_counted {
                 self.count += 1;
             }
-            self.above.insert(key, was_counted || is_needed);
-            start += stretch.len();
+            self.latest_row.insert(run, was_counted || needs_paint);
+            start += squares.len();
         }
     }
 }

@@ -1,24 +1,38 @@
-//! Tries one motion on the old floor, and says how much nearer to the new floor that brings it.
+//! Tries one motion on the old floor, and says how much nearer that brings it to the new floor.
 //!
-//! The measure is **credit**. A square or a thing that the motion gets right, and that would
-//! otherwise need an edit, adds to it. One that has not changed, though the motion would have
-//! changed it, takes from it.
+//! The measure is **credit**. A square or a thing adds credit if the motion gets it right and it
+//! would otherwise need an edit. It takes credit away if it has not changed, although the motion
+//! would have changed it.
 
 use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::versions::{FloorVersions, Landmark};
+use super::landmarks::Landmark;
+use super::versions::FloorVersions;
 use crate::compare::Layers;
 use crate::edit::Motion;
 use crate::sheet::{Rect, Square, Terrain};
 
-/// The credit for a thing's place, and for the way that it faces. A square's is 3 at most.
+/// The credit for each edit that is saved on a thing.
 const THING_CREDIT: i64 = 8;
+/// The [`mismatch`] of two open squares whose terrains differ. It is more than that of their
+/// levels, so that a block is still found after it was also raised.
+const TERRAIN_MISMATCH: i64 = 2;
+/// The mismatch of two open squares whose heights or ceilings differ.
+const LEVEL_MISMATCH: i64 = 1;
+/// The mismatch of rock and an open square, which is also the most credit that a square can earn.
+const ROCK_MISMATCH: i64 = TERRAIN_MISMATCH + LEVEL_MISMATCH;
+
+/// What a row costs from the budget besides its squares, for looking up its things.
+const BUDGET_PER_ROW: usize = 8;
+/// What a square of a gap costs from the budget, since it is read up to three times.
+const BUDGET_PER_GAP_SQUARE: usize = 3;
 
 /// How many more squares the search may look at.
 pub struct SquareBudget(Cell<usize>);
 
+/// A motion from one floor to another, or to the same floor.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub from: &'a FloorVersions<'a>,
@@ -51,40 +65,59 @@ impl SquareBudget {
 
 impl Trial<'_> {
     pub fn is_on_one_floor(&self) -> bool {
-        std::ptr::eq(self.from, self.to)
+        self.from.is(self.to)
+    }
+
+    /// Whether `area` lands with its top left on the square where its top left was.
+    pub fn is_in_place(&self, area: Rect) -> bool {
+        self.is_on_one_floor() && self.motion.rect(area).first == area.first
     }
 
     /// The credit for the square on which `square` lands.
     #[inline]
     pub fn square_credit(&self, square: Square) -> i64 {
         let landing = self.motion.square(square);
-        let now = self.to.now(landing);
-        let carried = self.from.was(square).map(|layers| layers.turned(self.motion.turn));
-        credit(self.to.was(landing), carried, now)
+        let moved = self.from.old_at(square).map(|layers| layers.turned(self.motion.turn));
+        credit(self.to, landing, moved)
     }
 
-    /// The credit for a square that the block has left.
+    /// The credit for a square of the gap, if the gap was filled with `fill`.
     pub fn gap_credit(&self, square: Square, fill: Option<Layers>) -> i64 {
-        credit(self.from.was(square), fill, self.from.now(square))
+        credit(self.from, square, fill)
     }
 
-    /// How many edits to a thing the motion saves: one for its place, and one for the way that it
-    /// faces.
+    /// How many edits to a thing the motion saves: one for its place, and one for its bearing. Each
+    /// counts against the motion instead, if the thing has stayed as it was.
     pub fn edits_saved_on(&self, thing: &Landmark) -> i64 {
-        let carried = self.to.find(thing, self.motion);
-        let kept = self.from.find(thing, Motion::default());
-        let Some(bearing) = carried.or(kept) else { return 0 };
-        let for_place = i64::from(carried.is_some()) - i64::from(kept.is_some());
-        let is_turned = bearing == thing.bearing.turned(self.motion.turn);
-        for_place + i64::from(is_turned) - i64::from(bearing == thing.bearing)
+        let if_moved = self.to.bearing_after(thing, self.motion);
+        let if_stayed = self.from.bearing_after(thing, Motion::default());
+        let Some(new_bearing) = if_moved.or(if_stayed) else { return 0 };
+        let mut saved = 0;
+        if if_moved.is_some() {
+            saved += 1;
+        }
+        if if_stayed.is_some() {
+            saved -= 1;
+        }
+        if new_bearing == thing.bearing.turned(self.motion.turn) {
+            saved += 1;
+        }
+        if new_bearing == thing.bearing {
+            saved -= 1;
+        }
+        saved
     }
 
     /// The credit for where the squares and things of `area` land.
     pub fn landing_credit(&self, area: Rect) -> i64 {
-        (area.first.y..=area.last.y).map(|y| self.row_credit(area.row(y))).sum()
+        let mut credit = 0;
+        for y in area.first.y..=area.last.y {
+            credit += self.row_credit(area.row(y));
+        }
+        credit
     }
 
-    /// The same, but `None` as soon as it falls below `least` or the budget is spent.
+    /// The landing credit, or `None` as soon as it falls below `least` or the budget is spent.
     pub fn landing_credit_above(&self, area: Rect, least: i64) -> Option<i64> {
         let mut credit = 0;
         for y in area.first.y..=area.last.y {
@@ -97,67 +130,92 @@ impl Trial<'_> {
     }
 
     fn row_credit(&self, row: Rect) -> i64 {
-        self.budget.spend(row.size().area() + 8);
+        self.budget.spend(row.size().area() + BUDGET_PER_ROW);
         let for_squares: i64 = row.squares().map(|square| self.square_credit(square)).sum();
-        let for_things: i64 =
+        let edits_saved: i64 =
             self.from.old_things_in(row).map(|thing| self.edits_saved_on(thing)).sum();
-        for_squares + THING_CREDIT * for_things
+        for_squares + THING_CREDIT * edits_saved
     }
 
-    /// The parts of `area` that the block no longer covers.
-    pub fn vacated(&self, area: Rect) -> Vec<Rect> {
+    /// The rectangles that together make the gap of `area`.
+    pub fn gap_parts(&self, area: Rect) -> Vec<Rect> {
         if self.is_on_one_floor() { area.without(self.motion.rect(area)) } else { vec![area] }
     }
 
-    /// A cut leaves rock, and a move may leave the ground that is round the block. This is
-    /// whichever fits better.
+    /// A cut leaves rock in the gap, and a move may leave the ground that is round the block. This
+    /// gives whichever has more credit.
     pub fn gap(&self, area: Rect) -> Gap {
-        let parts = self.vacated(area);
-        let squares = || parts.iter().flat_map(|part| part.squares());
-        let mut counts: FxHashMap<Layers, usize> = FxHashMap::default();
-        for square in squares() {
-            self.budget.spend(3);
-            if let Some(now @ Layers { terrain: Terrain::Floor | Terrain::Water, .. }) =
-                self.from.now(square)
-            {
-                *counts.entry(now).or_default() += 1;
+        let parts = self.gap_parts(area);
+        let square_count: usize = parts.iter().map(|part| part.size().area()).sum();
+        self.budget.spend(BUDGET_PER_GAP_SQUARE * square_count);
+
+        let of_rock = self.gap_filled_with(&parts, None);
+        if let Some(ground) = self.commonest_new_ground(&parts)
+            && self.is_bordered_by(area, ground)
+        {
+            let of_ground = self.gap_filled_with(&parts, Some(ground));
+            if of_ground.credit > of_rock.credit {
+                return of_ground;
             }
         }
-        let filled_with = |fill| Gap {
-            fill,
-            credit: squares().map(|square| self.gap_credit(square, fill)).sum(),
-        };
-        let rock = filled_with(None);
-        let Some((commonest, _)) = counts.into_iter().max_by_key(|(_, count)| *count) else {
-            return rock;
-        };
-        let mut ring = area.widened(1).without(area).into_iter().flat_map(Rect::squares);
-        if !ring.any(|square| self.from.was(square) == Some(commonest)) {
-            return rock;
+        of_rock
+    }
+
+    fn gap_filled_with(&self, parts: &[Rect], fill: Option<Layers>) -> Gap {
+        let credit = squares_of(parts).map(|square| self.gap_credit(square, fill)).sum();
+        Gap { fill, credit }
+    }
+
+    /// The floor or water that the new version has on most squares of the gap.
+    fn commonest_new_ground(&self, parts: &[Rect]) -> Option<Layers> {
+        let mut counts: FxHashMap<Layers, usize> = FxHashMap::default();
+        for square in squares_of(parts) {
+            if let Some(layers) = self.from.new_at(square)
+                && matches!(layers.terrain, Terrain::Floor | Terrain::Water)
+            {
+                *counts.entry(layers).or_default() += 1;
+            }
         }
-        let ground = filled_with(Some(commonest));
-        if ground.credit > rock.credit { ground } else { rock }
+        let (commonest, _) = counts.into_iter().max_by_key(|(_, count)| *count)?;
+        Some(commonest)
+    }
+
+    /// Whether the old version has `ground` on some square just outside `area`.
+    fn is_bordered_by(&self, area: Rect, ground: Layers) -> bool {
+        let ring = area.widened(1).without(area);
+        squares_of(&ring).any(|square| self.from.old_at(square) == Some(ground))
     }
 }
 
-/// A square that has changed in some other way has been edited by itself, and speaks neither for
-/// the motion nor against it.
-#[inline]
-fn credit(was: Option<Layers>, expected: Option<Layers>, now: Option<Layers>) -> i64 {
-    let gain = mismatch(was, now) - mismatch(expected, now);
-    if was == now { gain } else { gain.max(0) }
+fn squares_of(parts: &[Rect]) -> impl Iterator<Item = Square> {
+    parts.iter().flat_map(|part| part.squares())
 }
 
-/// How unlike two squares are. The terrain counts for more, so that a block is still found after it
-/// was also raised.
+/// The credit for a square that the motion would have made `expected`. If the square has changed in
+/// some other way, it was edited separately, and it does not count against the motion.
+#[inline]
+fn credit(floor: &FloorVersions, square: Square, expected: Option<Layers>) -> i64 {
+    let old = floor.old_at(square);
+    let new = floor.new_at(square);
+    let gain = mismatch(old, new) - mismatch(expected, new);
+    if old == new { gain } else { gain.max(0) }
+}
+
+/// How unlike two squares are.
 #[inline]
 pub fn mismatch(one: Option<Layers>, other: Option<Layers>) -> i64 {
     match (one, other) {
         (None, None) => 0,
+        (None, Some(_)) | (Some(_), None) => ROCK_MISMATCH,
         (Some(one), Some(other)) => {
-            let is_level = one.height == other.height && one.ceiling == other.ceiling;
-            2 * i64::from(one.terrain != other.terrain) + i64::from(!is_level)
+            let mut mismatch = 0;
+            if one.terrain != other.terrain {
+                mismatch += TERRAIN_MISMATCH;
+            }
+            if one.height != other.height || one.ceiling != other.ceiling {
+                mismatch += LEVEL_MISMATCH;
+            }
+            mismatch
         }
-        _ => 3,
     }
 }

@@ -1,177 +1,97 @@
-//! The two versions of each floor, laid over each other. All squares are counted as the old version
-//! counts them.
+//! The two versions of each floor, laid over each other. Every square here is in old terms, even
+//! when it is the new version that is asked about it.
 
-use std::hash::BuildHasher;
+use std::ptr;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::compare::look_alikes::{Rearrangement, looks, rearrangement};
-use crate::compare::{Layers, Pairing, Picture, overlay};
-use crate::edit::{Motion, Turn};
-use crate::plan::Door;
-use crate::sheet::{
-    Axis, Direction, Floor, Id, Offset, Place, Rect, Sheet, Square, Thing, ThingKey,
-};
+use super::landmarks::{Bearing, Identities, Landmark, LandmarkKey};
+use crate::compare::overlay::changed_runs;
+use crate::compare::{Layers, OldAndNew, Pairing, Picture};
+use crate::edit::Motion;
+use crate::sheet::{Floor, Offset, Rect, Square};
 
 pub struct FloorVersions<'a> {
-    /// `None` for a floor that was added.
+    /// `None` for a floor that was added. It counts as having been all rock.
     pub old: Option<&'a Floor>,
     pub new: &'a Floor,
+    /// What to add to a square to get the new floor's own coordinates for it.
     shift: Offset,
-    /// The stretches of rows that differ.
+    /// The runs whose squares differ between the versions.
     pub redrawn: Vec<Rect>,
     /// In reading order.
     pub old_things: Vec<Landmark>,
-    pub new_things: FxHashMap<(Identity, Rect), Bearing>,
-}
-
-/// What a thing is known by, wherever it stands and whichever way it faces.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Identity(u64);
-
-/// A thing, as far as it shows where a block went.
-pub struct Landmark {
-    pub identity: Identity,
-    pub at: Square,
-    /// The squares that it covers, if it is a room or a door with a `span`. Otherwise its square.
-    pub footprint: Rect,
-    pub bearing: Bearing,
-}
-
-/// The keys of a thing that turn with it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Bearing {
-    one_way: Option<Direction>,
-    facing: Option<Direction>,
-    across: Option<Axis>,
-}
-
-impl Bearing {
-    pub fn turned(self, turn: Turn) -> Self {
-        Self {
-            one_way: self.one_way.map(|way| turn.direction(way)),
-            facing: self.facing.map(|way| turn.direction(way)),
-            across: self.across.map(|axis| turn.axis(axis)),
-        }
-    }
+    pub new_things: FxHashMap<LandmarkKey, Bearing>,
 }
 
 impl<'a> FloorVersions<'a> {
-    /// One for each floor of the new sheet.
+    /// One for each floor of the new sheet, in order.
     pub fn all(pairing: &Pairing<'a>) -> Vec<Self> {
-        let [old_identities, new_identities] = identities(pairing);
-        let mut floors = Vec::new();
-        for new in &pairing.new.floors {
-            let pair = pairing.floors.iter().find(|pair| pair.new == new.handle);
-            let old = pair.and_then(|pair| pairing.old.floor(pair.old));
-            let shift = pair.map_or(Offset::default(), |pair| pair.shift);
-            let rock = Picture::default();
-            let before = old.map_or(&rock, |old| pairing.old_pictures.of(old));
-            let after = pairing.new_pictures.of(new);
-            let redrawn = overlay([(before, Offset::default()), (after, -shift)])
-                .map(|run| run.rect())
-                .collect();
-            let mut old_things =
-                old.map_or(Vec::new(), |old| landmarks(pairing.old, old, &old_identities));
-            old_things.sort_by_key(|thing| thing.at);
-            let mut new_things = FxHashMap::default();
-            for thing in landmarks(pairing.new, new, &new_identities) {
-                new_things.insert((thing.identity, thing.footprint.shifted(-shift)), thing.bearing);
-            }
-            floors.push(Self { old, new, shift, redrawn, old_things, new_things });
+        let identities = Identities::of_both(pairing);
+        pairing.new.floors.iter().map(|new| Self::of(new, pairing, &identities)).collect()
+    }
+
+    fn of(new: &'a Floor, pairing: &Pairing<'a>, identities: &OldAndNew<Identities>) -> Self {
+        let pair = pairing.pair_of_new(new.handle);
+        let old = pair.and_then(|pair| pairing.old.floor(pair.old));
+        let shift = pair.map(|pair| pair.shift).unwrap_or_default();
+
+        let all_rock = Picture::default();
+        let old_picture = old.map_or(&all_rock, |old| pairing.pictures.old.of(old));
+        let new_picture = pairing.pictures.new.of(new);
+        let changed = changed_runs(old_picture.unshifted(), new_picture.shifted(-shift));
+        let redrawn = changed.map(|run| run.rect()).collect();
+
+        let mut old_things = match old {
+            Some(old) => Landmark::all_on(pairing.old, old, &identities.old),
+            None => Vec::new(),
+        };
+        old_things.sort_by_key(|thing| thing.at);
+        let mut new_things = FxHashMap::default();
+        for thing in Landmark::all_on(pairing.new, new, &identities.new) {
+            let footprint = thing.footprint.shifted(-shift);
+            new_things.insert(LandmarkKey { identity: thing.identity, footprint }, thing.bearing);
         }
-        floors
+        Self { old, new, shift, redrawn, old_things, new_things }
+    }
+
+    /// Whether the two are the same floor.
+    pub fn is(&self, other: &FloorVersions) -> bool {
+        ptr::eq(self, other)
     }
 
     #[inline]
-    pub fn was(&self, square: Square) -> Option<Layers> {
+    pub fn old_at(&self, square: Square) -> Option<Layers> {
         Layers::at(self.old?, square)
     }
 
     #[inline]
-    pub fn now(&self, square: Square) -> Option<Layers> {
+    pub fn new_at(&self, square: Square) -> Option<Layers> {
         Layers::at(self.new, square + self.shift)
     }
 
+    pub fn redrawn_squares(&self) -> usize {
+        self.redrawn.iter().map(|run| run.size().area()).sum()
+    }
+
     pub fn old_things_in(&self, area: Rect) -> impl Iterator<Item = &Landmark> {
-        (area.first.y..=area.last.y).flat_map(move |y| {
-            let start =
-                self.old_things.partition_point(|thing| thing.at < Square::new(area.first.x, y));
-            self.old_things[start..]
-                .iter()
-                .take_while(move |thing| thing.at <= Square::new(area.last.x, y))
-        })
+        (area.first.y..=area.last.y).flat_map(move |y| self.old_things_in_row(area.row(y)))
     }
 
-    /// The bearing of the new thing that stands where `motion` would put an old one, if it is that
-    /// thing.
-    pub fn find(&self, thing: &Landmark, motion: Motion) -> Option<Bearing> {
-        self.new_things.get(&(thing.identity, motion.rect(thing.footprint))).copied()
+    fn old_things_in_row(&self, row: Rect) -> impl Iterator<Item = &Landmark> {
+        let start = self.old_things.partition_point(|thing| thing.at < row.first);
+        self.old_things[start..].iter().take_while(move |thing| thing.at <= row.last)
     }
 
+    /// Looks for an old thing in the new version, at the place where `motion` would put it. If it
+    /// is there, this gives the bearing that it now has.
+    pub fn bearing_after(&self, thing: &Landmark, motion: Motion) -> Option<Bearing> {
+        let footprint = motion.rect(thing.footprint);
+        self.new_things.get(&LandmarkKey { identity: thing.identity, footprint }).copied()
+    }
+
+    /// Whether an old thing is still where it was.
     pub fn has_kept(&self, thing: &Landmark) -> bool {
-        self.find(thing, Motion::default()).is_some()
+        self.new_things.contains_key(&thing.key())
     }
-}
-
-type Identities = FxHashMap<ThingKey, Identity>;
-
-fn landmarks(sheet: &Sheet, floor: &Floor, identities: &Identities) -> Vec<Landmark> {
-    let landmark = |(key, thing): (ThingKey, &Thing)| Landmark {
-        identity: identities[&key],
-        at: thing.at,
-        footprint: Door::given_span(floor, thing).unwrap_or(thing.rect()),
-        bearing: Bearing { one_way: thing.one_way, facing: thing.facing, across: thing.across },
-    };
-    // One that is off the map could be a million squares away, and so could the rectangles that it
-    // suggested.
-    sheet
-        .things_on(floor.handle)
-        .filter(|(_, thing)| floor.contains(thing.at))
-        .map(landmark)
-        .collect()
-}
-
-/// For the old sheet and the new. A thing is known by an id that both have, or else by its looks.
-fn identities(pairing: &Pairing) -> [Identities; 2] {
-    let sheets = [pairing.old, pairing.new];
-    let ids = sheets.map(|sheet| {
-        sheet.things.values().filter_map(|it| it.id.as_ref()).collect::<FxHashSet<&Id>>()
-    });
-    let mut identities = [Identities::default(), Identities::default()];
-    let mut look_alikes: FxHashMap<Identity, [Vec<(ThingKey, Place)>; 2]> = FxHashMap::default();
-    for (version, sheet) in sheets.into_iter().enumerate() {
-        for (key, thing) in sheet.things.iter() {
-            let identity = match &thing.id {
-                Some(id) if ids[1 - version].contains(id) => Identity(FxBuildHasher.hash_one(id)),
-                _ => {
-                    let identity = Identity(looks(thing));
-                    let place = if version == 0 {
-                        pairing.carry(thing.place())
-                    } else {
-                        Some(thing.place())
-                    };
-                    look_alikes.entry(identity).or_default()[version]
-                        .extend(place.map(|place| (*key, place)));
-                    identity
-                }
-            };
-            identities[version].insert(*key, identity);
-        }
-    }
-    for (identity, versions) in look_alikes {
-        let [old, new] = versions
-            .each_ref()
-            .map(|things| things.iter().map(|(_, place)| *place).collect::<Vec<_>>());
-        if rearrangement(&old, &new) != Rearrangement::Shuffled {
-            continue;
-        }
-        for (version, things) in versions.iter().enumerate() {
-            for (rank, (key, _)) in things.iter().enumerate() {
-                identities[version]
-                    .insert(*key, Identity(FxBuildHasher.hash_one((identity, rank))));
-            }
-        }
-    }
-    identities
 }

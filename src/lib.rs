@@ -21,6 +21,8 @@
 //! What is documented here keeps working in every later release. The hidden `unstable` module is
 //! outside that promise.
 
+#![warn(unreachable_pub)]
+
 mod checks;
 mod cli;
 mod compare;

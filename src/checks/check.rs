@@ -148,12 +148,12 @@ impl Check {
     }
 
     /// Its page, each paragraph on one line.
-    pub fn paragraphs(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn paragraphs(&self) -> impl Iterator<Item = String> {
         self.doc.split("\n\n").map(|paragraph| paragraph.replace('\n', " "))
     }
 
     /// Who applies its fix, if it has one.
-    pub fn note_on_fix(&self) -> Option<&'static str> {
+    pub(crate) fn note_on_fix(&self) -> Option<&'static str> {
         let note = "`check --fix` and `fix-all` apply a fix only where this page calls it safe. \
                     Any other fix could change what you meant, so you apply it yourself, with the \
                     editor's `fix` command.";
@@ -167,7 +167,7 @@ impl Check {
 }
 
 impl<'a> CheckContext<'a> {
-    pub fn thing(self, key: ThingKey) -> PlacedThing<'a> {
+    pub(crate) fn thing(self, key: ThingKey) -> PlacedThing<'a> {
         let (Self { plan, siblings }, thing) = (self, self.plan.thing(key));
         PlacedThing { plan, floor: plan.floor(thing.floor), siblings, key, thing }
     }
@@ -175,13 +175,13 @@ impl<'a> CheckContext<'a> {
 
 impl<'a> PlacedThing<'a> {
     /// Another place, as it reads from this thing's floor.
-    pub fn describe(self, place: Place) -> String {
+    pub(crate) fn describe(self, place: Place) -> String {
         self.plan.sheet().describe(place, self.thing.floor)
     }
 
     /// How it lies, if it is a door on an open square. A door in rock has that one fault and no
     /// others.
-    pub fn door(self) -> Option<&'a Door> {
+    pub(crate) fn door(self) -> Option<&'a Door> {
         (self.thing.kind == Kind::Door && self.floor.is_open(self.thing.at))
             .then(|| self.floor.door(self.key))?
     }
@@ -189,17 +189,17 @@ impl<'a> PlacedThing<'a> {
 
 impl Findings {
     /// A fault of whatever the finder was asked about.
-    pub fn add(&mut self, violation: impl Violation) {
+    pub(crate) fn add(&mut self, violation: impl Violation) {
         self.push(None, violation);
     }
 
-    pub fn add_if(&mut self, is_faulty: bool, violation: impl Violation) {
+    pub(crate) fn add_if(&mut self, is_faulty: bool, violation: impl Violation) {
         if is_faulty {
             self.add(violation);
         }
     }
 
-    pub fn add_at(
+    pub(crate) fn add_at(
         &mut self,
         subject: Subject,
         at: impl Into<Option<Place>>,
@@ -208,7 +208,7 @@ impl Findings {
         self.push(Some((subject, at.into())), violation);
     }
 
-    pub fn add_thing(&mut self, plan: &Plan, key: ThingKey, violation: impl Violation) {
+    pub(crate) fn add_thing(&mut self, plan: &Plan, key: ThingKey, violation: impl Violation) {
         self.add_at(Subject::Thing(key), plan.thing(key).place(), violation);
     }
 

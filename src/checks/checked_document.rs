@@ -37,7 +37,7 @@ pub struct CheckedDocument {
 
 /// What the diagnostics hold of the checks on play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub(crate) enum Verdict {
     None,
     /// The last one, which an edit may have made untrue.
     Stale,
@@ -54,7 +54,7 @@ impl CheckedDocument {
 
     /// Reads a sheet and runs the checks on play too. They are one half of the work and the rest
     /// are the other, and `both` may do the halves at once.
-    pub fn read_and_play(
+    pub(crate) fn read_and_play(
         bytes: Vec<u8>,
         project: Arc<Rules>,
         both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
@@ -105,7 +105,7 @@ impl CheckedDocument {
         self.revision
     }
 
-    pub fn play_revision(&self) -> Revision {
+    pub(crate) fn play_revision(&self) -> Revision {
         self.play_revision
     }
 
@@ -132,7 +132,7 @@ impl CheckedDocument {
     }
 
     /// Whether a fault is from the last verdict on play, while the next is pending.
-    pub fn is_stale(&self, fault: &Fault) -> bool {
+    pub(crate) fn is_stale(&self, fault: &Fault) -> bool {
         self.verdict == Verdict::Stale && fault.check.is_on_play()
     }
 
@@ -162,7 +162,7 @@ impl CheckedDocument {
     }
 
     /// Takes other bytes as the sheet, in one undoable step.
-    pub fn reload(&mut self, bytes: Vec<u8>) -> Result<(), ReadError> {
+    pub(crate) fn reload(&mut self, bytes: Vec<u8>) -> Result<(), ReadError> {
         self.document.reload(bytes).map(|dirty| self.refresh(&dirty))
     }
 
@@ -170,12 +170,12 @@ impl CheckedDocument {
         self.document.set_project_rules(project).map(|dirty| self.refresh(&dirty))
     }
 
-    pub fn set_saved(&mut self, saved: bool) {
+    pub(crate) fn set_saved(&mut self, saved: bool) {
         self.document.set_saved(saved);
     }
 
     /// Other sheets change nothing in this one's plays, so this is no new revision.
-    pub fn set_siblings(&mut self, siblings: Siblings) {
+    pub(crate) fn set_siblings(&mut self, siblings: Siblings) {
         if std::mem::replace(&mut self.siblings, siblings) != self.siblings {
             let waiting = self.sheet().things.iter().filter(|(_, thing)| {
                 thing.is_trigger() || thing.wires.awaited().any(|link| link.elsewhere().is_some())
@@ -188,11 +188,11 @@ impl CheckedDocument {
     }
 
     /// Says that the other sheets are being looked at again.
-    pub fn outdate_siblings(&mut self) {
+    pub(crate) fn outdate_siblings(&mut self) {
         self.are_siblings_current = false;
     }
 
-    pub fn siblings(&self) -> &Siblings {
+    pub(crate) fn siblings(&self) -> &Siblings {
         &self.siblings
     }
 
@@ -217,7 +217,7 @@ impl CheckedDocument {
 
     /// Whether the last verdict tried an expectation and found it true. One whose fault is silenced
     /// does not count.
-    pub fn expectation_holds(&self, key: ExpectKey) -> bool {
+    pub(crate) fn expectation_holds(&self, key: ExpectKey) -> bool {
         self.verdict != Verdict::None && !self.diagnostics.concerns(key) && self.would_report(key)
     }
 
@@ -245,13 +245,13 @@ impl CheckedDocument {
         self.verdict == Verdict::Current
     }
 
-    pub fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> Verdict {
         self.verdict
     }
 
     /// Takes a worker's result, unless the [play revision](Self::play_revision) has changed since
     /// it was asked for.
-    pub fn accept_play(&mut self, revision: Revision, report: PlayReport) {
+    pub(crate) fn accept_play(&mut self, revision: Revision, report: PlayReport) {
         if revision == self.play_revision {
             self.diagnostics.replace(Batch::Play, report.faults);
             self.verdict = Verdict::Current;
@@ -303,7 +303,7 @@ impl CheckedDocument {
     }
 
     /// A fix is kept only if it lowers the count of faults, which is why [`Self::fix_all`] ends.
-    pub fn fix_if_safe(&mut self, fault: &Fault) -> Option<String> {
+    pub(crate) fn fix_if_safe(&mut self, fault: &Fault) -> Option<String> {
         let Fix { title, actions, .. } = self.look_up(fault)?.fix().filter(Fix::is_safe)?;
         // The checks on play are too slow to ask of each fix, so the count leaves them out.
         let before = self.diagnostics.count_off_play();

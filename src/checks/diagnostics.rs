@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// The most faults that are kept for one check. The limit is for each check, so that a flood of
 /// warnings hides no error.
-pub const MOST_FAULTS: usize = 100_000;
+pub(crate) const MOST_FAULTS: usize = 100_000;
 
 #[derive(Debug, Default)]
 pub struct Diagnostics {
@@ -78,7 +78,7 @@ impl Diagnostics {
         self.counts[0][severity as usize]
     }
 
-    pub fn count_folded(&self, severity: Severity) -> usize {
+    pub(crate) fn count_folded(&self, severity: Severity) -> usize {
         self.counts[1][severity as usize]
     }
 
@@ -88,7 +88,7 @@ impl Diagnostics {
     }
 
     /// Whether any fault is about an expectation.
-    pub fn concerns(&self, expect: ExpectKey) -> bool {
+    pub(crate) fn concerns(&self, expect: ExpectKey) -> bool {
         self.of_expects.get(&expect).is_some_and(|count| *count > 0)
     }
 
@@ -127,12 +127,12 @@ impl Diagnostics {
     }
 
     /// Those after `fault` in the list, which need not be in it any longer.
-    pub fn after(&self, fault: &Fault) -> impl Iterator<Item = &Fault> + use<'_> {
+    pub(crate) fn after(&self, fault: &Fault) -> impl Iterator<Item = &Fault> + use<'_> {
         self.ordered.range((Bound::Excluded(fault), Bound::Unbounded))
     }
 
     /// Those before it, nearest first.
-    pub fn before(&self, fault: &Fault) -> impl Iterator<Item = &Fault> + use<'_> {
+    pub(crate) fn before(&self, fault: &Fault) -> impl Iterator<Item = &Fault> + use<'_> {
         self.ordered.range(..fault).rev()
     }
 

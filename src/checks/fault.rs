@@ -109,7 +109,7 @@ impl<'a> FaultRef<'a> {
     }
 
     /// Whether [`FaultRef::replay`] gives one, or will once the fault is known to be current.
-    pub fn has_replay(self) -> bool {
+    pub(crate) fn has_replay(self) -> bool {
         self.fault.violation.has_replay()
     }
 
@@ -125,7 +125,7 @@ impl<'a> FaultRef<'a> {
 
     /// The turning points of that play: where it starts, where it fires triggers, and its last
     /// move.
-    pub fn waypoints(self) -> Vec<Place> {
+    pub(crate) fn waypoints(self) -> Vec<Place> {
         self.fault.violation.waypoints(self.plan)
     }
 
@@ -135,7 +135,7 @@ impl<'a> FaultRef<'a> {
     }
 
     /// Whether it is written in the rules file, and not in the sheet.
-    pub fn is_in_project(self) -> bool {
+    pub(crate) fn is_in_project(self) -> bool {
         self.fault.violation.key().is_some_and(|key| key.source == RuleSource::Project)
     }
 

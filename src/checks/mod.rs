@@ -18,17 +18,19 @@ mod play;
 mod removal;
 mod run;
 mod siblings;
-pub mod sketch;
-pub mod waiting;
+pub(crate) mod sketch;
+pub(crate) mod waiting;
 
-pub use check::{Check, Message};
-pub use checked_document::{CheckedDocument, Revision, Verdict};
-pub use diagnostics::{Diagnostics, MOST_FAULTS};
-pub use fault::{Fault, FaultRef, Location, Replay, Subject};
-pub use fix::{Fix, Safety};
+pub(crate) use check::{Check, Message};
+pub use checked_document::CheckedDocument;
+pub(crate) use checked_document::{Revision, Verdict};
+pub(crate) use diagnostics::{Diagnostics, MOST_FAULTS};
+pub use fault::Fault;
+pub(crate) use fault::{FaultRef, Location, Replay, Subject};
+pub(crate) use fix::{Fix, Safety};
 pub use open_question::OpenQuestion;
-pub use run::{PlayReport, check_play};
-pub use siblings::{Sibling, Siblings};
+pub(crate) use run::{PlayReport, check_play};
+pub(crate) use siblings::{Sibling, Siblings};
 
 /// The checks under the headings that the manual gives them.
 pub static GROUPS: [(&str, &[&Check]); 3] = [
@@ -43,6 +45,6 @@ pub fn all() -> impl Iterator<Item = &'static Check> {
 }
 
 /// The check that a user names, or a complaint.
-pub fn named(code: &str) -> Result<&'static Check, ValueError> {
+pub(crate) fn named(code: &str) -> Result<&'static Check, ValueError> {
     words::choose("check", code, &all().collect::<Vec<_>>(), |check| check.code)
 }

@@ -25,7 +25,7 @@ pub enum OpenQuestion {
 
 impl OpenQuestion {
     /// Whether the answer is on its way.
-    pub fn is_pending(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         matches!(self, Self::PlayPending | Self::SiblingsPending)
     }
 

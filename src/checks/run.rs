@@ -12,7 +12,7 @@ use crate::travel::{Cancel, Cancelled};
 
 /// What the checks on play found.
 #[derive(Debug, Default)]
-pub struct PlayReport {
+pub(crate) struct PlayReport {
     pub(super) faults: Vec<Fault>,
     pub(super) open_question: Option<OpenQuestion>,
     /// Whether any lock waits on another sheet.
@@ -22,7 +22,7 @@ pub struct PlayReport {
 impl PlayReport {
     /// Puts its faults into words now, while `plan` is at hand, so that they can stay on the screen
     /// after the next edit.
-    pub fn with_words(mut self, plan: &Plan) -> Self {
+    pub(crate) fn with_words(mut self, plan: &Plan) -> Self {
         let siblings = &Siblings::default();
         for fault in &mut self.faults {
             fault.words = Some(Arc::new(fault.put_into_words(CheckContext { plan, siblings })));
@@ -32,7 +32,12 @@ impl PlayReport {
 }
 
 /// Brings up to date all the diagnostics but those on play.
-pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mut Diagnostics) {
+pub(crate) fn recheck(
+    plan: &Plan,
+    siblings: &Siblings,
+    dirty: &Dirty,
+    diagnostics: &mut Diagnostics,
+) {
     let (runner, sheet) = (Runner::new(plan), plan.sheet());
     if dirty.everything {
         *diagnostics = Diagnostics::default();
@@ -78,7 +83,7 @@ pub fn recheck(plan: &Plan, siblings: &Siblings, dirty: &Dirty, diagnostics: &mu
 }
 
 /// Says which checks have left faults uncounted.
-pub fn check_overflow(plan: &Plan, diagnostics: &mut Diagnostics) {
+pub(crate) fn check_overflow(plan: &Plan, diagnostics: &mut Diagnostics) {
     let codes = diagnostics.overflowed();
     let faults = Runner::new(plan).collect(Subject::Sheet, None, |finder, found| {
         if let Finder::Overflow(find) = finder {
@@ -89,7 +94,7 @@ pub fn check_overflow(plan: &Plan, diagnostics: &mut Diagnostics) {
 }
 
 /// Runs the checks on play, which read the whole sheet and so belong on a worker.
-pub fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled> {
+pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Cancelled> {
     let runner = Runner::new(plan);
     let is_wanted = runner.finders.iter().any(|(_, finder, _)| matches!(finder, Finder::Play(_)));
     let plays = if is_wanted { Plays::search(plan, cancel)? } else { None };
@@ -167,7 +172,7 @@ impl<'a> Runner<'a> {
 
     /// The faults of a square and of the things on it, but for those on play and those that depend
     /// on other sheets.
-    pub fn faults_at(&self, place: Place) -> impl Iterator<Item = Fault> {
+    pub(crate) fn faults_at(&self, place: Place) -> impl Iterator<Item = Fault> {
         let floor = self.plan.floor(place.floor);
         let own = is_checked(floor.terrain(place.square)).then(|| self.square(floor, place.square));
         let of_things = floor
@@ -177,7 +182,7 @@ impl<'a> Runner<'a> {
     }
 
     /// A fault that no finder found, unless its check is off or is allowed there.
-    pub fn fault(
+    pub(crate) fn fault(
         &self,
         check: &'static Check,
         at: Option<Place>,

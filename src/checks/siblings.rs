@@ -9,7 +9,7 @@ use super::{CheckedDocument, OpenQuestion};
 use crate::sheet::{Link, Severity, Sheet};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Siblings {
+pub(crate) struct Siblings {
     /// By sheet name, without `.sheet.toml`. A sheet that has not been looked for yet is absent,
     /// and gets no complaint.
     pub named: BTreeMap<String, Sibling>,
@@ -24,7 +24,7 @@ pub struct Siblings {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Sibling {
+pub(crate) enum Sibling {
     /// It is missing or cannot be read, for this cause.
     Unreadable(String),
     HasErrors(usize),
@@ -38,13 +38,13 @@ pub enum Sibling {
 
 impl Siblings {
     /// The other sheets that the locks of `sheet` name.
-    pub fn named_by(sheet: &Sheet) -> BTreeSet<String> {
+    pub(crate) fn named_by(sheet: &Sheet) -> BTreeSet<String> {
         let links = sheet.things.values().flat_map(|thing| thing.wires.awaited());
         links.filter_map(Link::elsewhere).map(|(sheet, _)| sheet.to_owned()).collect()
     }
 
     /// What is not known about the locks that wait on the sheet of this name.
-    pub fn open_question(&self, name: &str) -> Option<OpenQuestion> {
+    pub(crate) fn open_question(&self, name: &str) -> Option<OpenQuestion> {
         if let Some(Sibling::Sound { is_out_of_budget: true, .. }) = self.named.get(name) {
             return Some(OpenQuestion::SiblingOutOfBudget(name.to_owned()));
         }
@@ -54,7 +54,7 @@ impl Siblings {
 
 impl Sibling {
     /// Judges a sheet whose checks on play are done and whose own siblings were never looked for.
-    pub fn of(checked: &CheckedDocument) -> Self {
+    pub(crate) fn of(checked: &CheckedDocument) -> Self {
         let plan = checked.plan();
         match checked.diagnostics().count(Severity::Error) {
             0 => {

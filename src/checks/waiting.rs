@@ -16,7 +16,7 @@ use crate::travel::play::{PlayQuestion, Plays};
 
 /// What comes of playing some sheets together.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Ring {
+pub(crate) struct Ring {
     pub sheets: BTreeSet<String>,
     /// Each `sheet/id` that is never fired, with those that its own sheet is still waiting on.
     pub deadlocks: BTreeMap<Link, Vec<Link>>,
@@ -33,14 +33,14 @@ struct SheetSearch {
 }
 
 /// The `sheet/id` links of a sheet's locks.
-pub fn links_elsewhere(sheet: &Sheet) -> BTreeSet<Link> {
+pub(crate) fn links_elsewhere(sheet: &Sheet) -> BTreeSet<Link> {
     let links = sheet.things.values().flat_map(|thing| thing.wires.awaited());
     links.filter(|link| link.elsewhere().is_some()).cloned().collect()
 }
 
 /// A link to any sheet but these counts as fired. So does one that has a fault of its own: it names
 /// no trigger, or one that its sheet never reaches in any case.
-pub fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
+pub(crate) fn play_together(sheets: &BTreeMap<String, Snapshot>) -> Ring {
     let waits: BTreeMap<&str, _> =
         sheets.iter().map(|(name, it)| (name.as_str(), links_elsewhere(&it.sheet))).collect();
     let mut unfired: BTreeSet<&Link> = waits.values().flatten().collect();

@@ -18,7 +18,7 @@ Examples:
   crawlspace apply crypt.sheet.toml 'select 2,2 6,4' 'paint water' 'height -0.5'
   crawlspace apply crypt.sheet.toml 'goto 7,3' 'place door id=gate rule=upper'
   crawlspace apply crypt.sheet.toml help")]
-pub struct ApplyArgs {
+pub(crate) struct ApplyArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// One command an argument, as typed after `:` in the editor
@@ -26,7 +26,7 @@ pub struct ApplyArgs {
     commands: Vec<String>,
 }
 
-pub fn run(args: &ApplyArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &ApplyArgs) -> Result<ExitStatus> {
     let mut session = Session::open_sheet(&args.file)?;
     let mut said = Vec::new();
     for (number, line) in (1..).zip(&args.commands) {

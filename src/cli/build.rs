@@ -12,14 +12,14 @@ use crate::exchange::{self, ExportError, ExportFormat, ExportOptions};
 use crate::sheet::words;
 use crate::store::{self, ExportFiles, Opened, Project, SiblingCache, StoreError, TargetState};
 
-pub enum BuildSource {
+pub(crate) enum BuildSource {
     Sheet(PathBuf),
     Folder(PathBuf),
     /// The rules that hold at this `crawlspace.toml`, which need not be there.
     Rules(PathBuf),
 }
 
-pub struct Build<'a> {
+pub(crate) struct Build<'a> {
     pub source: &'a BuildSource,
     pub output: &'a Path,
     pub format: ExportFormat,
@@ -43,19 +43,19 @@ enum Built {
 }
 
 impl BuildSource {
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         let (Self::Sheet(path) | Self::Folder(path) | Self::Rules(path)) = self;
         path
     }
 }
 
-pub fn refusal(sheet: &Path, error: &ExportError) -> String {
+pub(crate) fn refusal(sheet: &Path, error: &ExportError) -> String {
     format!("error: {}: {error}; `check` lists them, and --force exports anyway", sheet.display())
 }
 
 impl Build<'_> {
     /// Adds each file that the result depends on to `read`.
-    pub fn run(&self, read: &mut Vec<PathBuf>) -> Result<ExitStatus> {
+    pub(crate) fn run(&self, read: &mut Vec<PathBuf>) -> Result<ExitStatus> {
         let found = store::sheets_in(&[self.source.path().to_owned()]);
         let bar = output::progress_bar(found.levels.len() as u64)?;
         let mut siblings = SiblingCache::default();

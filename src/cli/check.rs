@@ -22,7 +22,7 @@ Examples:
   crawlspace check crypt.sheet.toml
   crawlspace check levels --strict --format github
   crawlspace check levels --fix")]
-pub struct CheckArgs {
+pub(crate) struct CheckArgs {
     /// Sheets, or folders to search for *.sheet.toml
     #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
@@ -55,7 +55,7 @@ enum ReportFormat {
     Github,
 }
 
-pub fn run(args: &CheckArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &CheckArgs) -> Result<ExitStatus> {
     let run = |read: &mut Vec<PathBuf>| CheckRun::new(args).run(read);
     if args.watch { super::watch::for_ever(&args.paths, run) } else { run(&mut Vec::new()) }
 }

@@ -33,11 +33,11 @@ Examples:
   crawlspace completions bash > ~/.local/share/bash-completion/completions/crawlspace
   crawlspace completions zsh > ~/.zfunc/_crawlspace      with ~/.zfunc in fpath, before compinit
   crawlspace completions fish > ~/.config/fish/completions/crawlspace.fish")]
-pub struct CompletionsArgs {
+pub(crate) struct CompletionsArgs {
     shell: Shell,
 }
 
-pub fn run(args: &CompletionsArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &CompletionsArgs) -> Result<ExitStatus> {
     let command = with_values(Cli::command());
     let script = match args.shell {
         Shell::Bash => generate(Shell::Bash, command) + BASH_FILES,

@@ -11,7 +11,7 @@ use crate::store::recovery::StateFolder;
 use crate::ui;
 
 #[derive(clap::Args)]
-pub struct EditArgs {
+pub(crate) struct EditArgs {
     /// A sheet to edit or to start, or another tool's map to import
     file: Option<PathBuf>,
     /// dark, light, colour-blind, ascii, one of your own, or a theme file
@@ -19,7 +19,7 @@ pub struct EditArgs {
     theme: Option<String>,
 }
 
-pub fn run(args: EditArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: EditArgs) -> Result<ExitStatus> {
     let has_file = args.file.is_some();
     let source = args
         .file

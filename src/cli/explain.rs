@@ -13,12 +13,12 @@ use crate::sheet::{Rules, words};
 /// Say what a check means, with a small bad and good map
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  crawlspace explain crawl-step\n  crawlspace explain")]
-pub struct ExplainArgs {
+pub(crate) struct ExplainArgs {
     /// The check's code; without it, all are listed
     code: Option<String>,
 }
 
-pub fn run(args: &ExplainArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &ExplainArgs) -> Result<ExitStatus> {
     let check = args.code.as_deref().map(checks::named).transpose().map_err(Error::msg)?;
     output::with_stdout(|out| match check {
         Some(check) => page(out, check),

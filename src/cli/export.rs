@@ -18,7 +18,7 @@ Examples:
   crawlspace export levels --to glb --collision -o game/blockouts --watch
   crawlspace export levels --to gdscript -o game/rules.gd
   crawlspace export crypt.sheet.toml --to svg --floor 2 > cellar.svg")]
-pub struct ExportArgs {
+pub(crate) struct ExportArgs {
     /// A sheet or a folder. For gdscript, nothing, or a folder with -o NAME.gd, gives the project's
     /// rules alone
     #[arg(value_name = "PATH", value_parser = super::sheet_path::parser())]
@@ -50,7 +50,7 @@ pub struct ExportArgs {
     force: bool,
 }
 
-pub fn run(args: &ExportArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &ExportArgs) -> Result<ExitStatus> {
     ensure!(
         args.output.is_some() || args.to.is_text(),
         "{} is not text, so it is not printed; name a file with -o",

@@ -21,7 +21,7 @@ Examples:
   crawlspace fit house.sheet.toml
   crawlspace fit levels --monster ogre --monster troll
   crawlspace fit levels --class large --width 1.4 --height 2.9 --format json")]
-pub struct FitArgs {
+pub(crate) struct FitArgs {
     /// Sheets, or folders to search for *.sheet.toml
     #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
@@ -53,7 +53,7 @@ fn size(text: &str) -> Result<Length, String> {
     }
 }
 
-pub fn run(args: &FitArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &FitArgs) -> Result<ExitStatus> {
     let is_one_sheet = matches!(&args.paths[..], [only] if !only.is_dir());
     let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
     for path in super::levels::find(&args.paths) {

@@ -17,7 +17,7 @@ Examples:
   crawlspace generate --seed 7 --floors 3 -o barrow.sheet.toml
   crawlspace generate --seed 7 --puzzles -o riddle.sheet.toml
   crawlspace generate --audit 200")]
-pub struct GenerateArgs {
+pub(crate) struct GenerateArgs {
     /// Any whole number from 0. An audit counts up from it, or from 1
     #[arg(long, value_name = "N", required_unless_present = "audit")]
     seed: Option<u64>,
@@ -41,7 +41,7 @@ pub struct GenerateArgs {
     force: bool,
 }
 
-pub fn run(args: &GenerateArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &GenerateArgs) -> Result<ExitStatus> {
     // A printed sheet uses the rules of the current folder.
     let path = args.output.as_deref().unwrap_or(Path::new("printed"));
     let blank = Opened::from_bytes(path, store::new_sheet(path, None).into_bytes())?;

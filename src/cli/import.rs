@@ -18,7 +18,7 @@ Examples:
   crawlspace import wood.txt --legend 'T=rock' --legend '$=chest'
 
 Standard error says what became of every layer, link and field, and what was guessed.")]
-pub struct ImportArgs {
+pub(crate) struct ImportArgs {
     file: PathBuf,
     /// ascii, tiled, ldtk, watabou, donjon or movingai [default: by what the file holds]
     #[arg(long, value_name = "FORMAT")]
@@ -43,7 +43,7 @@ pub struct ImportArgs {
     force: bool,
 }
 
-pub fn run(args: &ImportArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &ImportArgs) -> Result<ExitStatus> {
     output::ensure_not_input(&args.file, args.output.as_deref())?;
     let options = ImportOptions {
         from: args.from,

@@ -12,7 +12,7 @@ use crate::store::{self, Project};
 /// set git up for sheets
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cd levels && crawlspace init\n  crawlspace init --git")]
-pub struct InitArgs {
+pub(crate) struct InitArgs {
     /// Overwrite the file if it is there
     #[arg(long)]
     force: bool,
@@ -22,7 +22,7 @@ pub struct InitArgs {
     git: bool,
 }
 
-pub fn run(args: &InitArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &InitArgs) -> Result<ExitStatus> {
     if args.git {
         let program = std::env::current_exe().context("cannot find this program's own path")?;
         let is_new = Repository::around(Path::new("."))?.set_up(&program)?;

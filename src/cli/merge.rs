@@ -29,7 +29,7 @@ Example:
   crawlspace merge base.sheet.toml mine.sheet.toml yours.sheet.toml -o merged.sheet.toml
 
 Exit status: 0 merged; 1 merged, with conflicts or with an error that neither side had; 2 nothing was changed.")]
-pub struct MergeArgs {
+pub(crate) struct MergeArgs {
     /// The version that both were made from. An empty file means that there is none
     base: PathBuf,
     /// Our version, which is written over unless -o is given
@@ -44,7 +44,7 @@ pub struct MergeArgs {
     path: Option<PathBuf>,
 }
 
-pub fn run(args: &MergeArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &MergeArgs) -> Result<ExitStatus> {
     let target = args.output.as_ref().unwrap_or(&args.ours);
     let path = args.path.as_ref().unwrap_or(target);
     let [base, ours, theirs] =

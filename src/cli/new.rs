@@ -11,7 +11,7 @@ use crate::store;
 /// Write a new sheet: one room, with a start
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crawlspace new crypt.sheet.toml --size 32x20")]
-pub struct NewArgs {
+pub(crate) struct NewArgs {
     file: PathBuf,
     /// In squares, with the walls [default: 16x10]
     #[arg(long, value_name = "WxH")]
@@ -21,7 +21,7 @@ pub struct NewArgs {
     force: bool,
 }
 
-pub fn run(args: &NewArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &NewArgs) -> Result<ExitStatus> {
     let path = store::with_extension(&args.file);
     store::create(&path, store::new_sheet(&path, args.size).as_bytes(), args.force)?;
     output::print_line(format_args!("wrote {}", words::printable(&path.to_string_lossy())))?;

@@ -14,7 +14,7 @@ use crate::store;
 
 /// `--format` for the commands that answer in words or in JSON.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum OutputFormat {
+pub(crate) enum OutputFormat {
     #[default]
     Text,
     Json,
@@ -22,7 +22,7 @@ pub enum OutputFormat {
 
 /// Gives `write` the standard output. A closed pipe only ends the writing, and the command keeps
 /// its exit status.
-pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub(crate) fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     // `Styler` decides whether there is colour. The stream only adapts it to a Windows console, and
     // strips nothing, so an export reaches a pipe byte for byte.
     let mut out = BufWriter::new(AutoStream::always(io::stdout().lock()));
@@ -32,24 +32,24 @@ pub fn with_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resu
     }
 }
 
-pub fn print_line(line: impl Display) -> Result<()> {
+pub(crate) fn print_line(line: impl Display) -> Result<()> {
     with_stdout(|out| writeln!(out, "{line}"))
 }
 
 /// One line to standard error.
-pub fn print_error(line: impl Display) {
+pub(crate) fn print_error(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", words::printable(&line.to_string()));
 }
 
 /// It shows only on a terminal, and clears its line when dropped, so an error starts on a clean
 /// line.
-pub fn progress_bar(steps: u64) -> Result<ProgressBar> {
+pub(crate) fn progress_bar(steps: u64) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}")?.progress_chars("# ");
     Ok(ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// Writes to the file given with `-o`, or prints.
-pub fn write_or_print(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
+pub(crate) fn write_or_print(bytes: &[u8], output: Option<&Path>, force: bool) -> Result<()> {
     match output {
         Some(path) => Ok(store::create(path, bytes, force)?),
         None => with_stdout(|out| out.write_all(bytes)),
@@ -57,18 +57,18 @@ pub fn write_or_print(bytes: &[u8], output: Option<&Path>, force: bool) -> Resul
 }
 
 /// `--force` replaces an old output, but never the file that the output is made from.
-pub fn ensure_not_input(input: &Path, output: Option<&Path>) -> Result<()> {
+pub(crate) fn ensure_not_input(input: &Path, output: Option<&Path>) -> Result<()> {
     let is_input = output.is_some_and(|output| store::is_same_file(input, output));
     anyhow::ensure!(!is_input, "{} is the file being read; give -o another name", input.display());
     Ok(())
 }
 
-pub fn json_square(square: Square) -> Value {
+pub(crate) fn json_square(square: Square) -> Value {
     json!([square.x, square.y])
 }
 
 /// `[x, y, floor]` for each place.
-pub fn json_path(sheet: &Sheet, path: &[Place]) -> Value {
+pub(crate) fn json_path(sheet: &Sheet, path: &[Place]) -> Value {
     path.iter()
         .map(|place| json!([place.square.x, place.square.y, sheet.floor_number(place.floor)]))
         .collect()

@@ -14,7 +14,7 @@ use crate::store;
 /// List the doors, chests and packs of every sheet that has no errors
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crawlspace registry levels --format json")]
-pub struct RegistryArgs {
+pub(crate) struct RegistryArgs {
     /// Sheets, or folders to search for *.sheet.toml
     #[arg(required = true, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
@@ -43,7 +43,7 @@ struct RegistryEntry {
     built: bool,
 }
 
-pub fn run(args: &RegistryArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &RegistryArgs) -> Result<ExitStatus> {
     let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
     for sheet in super::levels::find(&args.paths) {
         let mut opened = match sheet.and_then(|path| store::open(&path)) {

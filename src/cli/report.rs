@@ -15,7 +15,7 @@ use crate::store::{self, Opened};
 use crate::text::Position;
 
 /// A fault with the file and the line that it is written on.
-pub struct LocatedFault<'a> {
+pub(crate) struct LocatedFault<'a> {
     pub found: FaultRef<'a>,
     pub file: &'a Path,
     pub position: Position,
@@ -24,7 +24,7 @@ pub struct LocatedFault<'a> {
 }
 
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
-pub fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<LocatedFault<'_>> {
+pub(crate) fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<LocatedFault<'_>> {
     let (mut located, mut in_rules) = (Vec::new(), Vec::new());
     let followers = |found: FaultRef| opened.checked.diagnostics().followers(found.fault);
     for found in opened.checked.faults().filter(|found| is_wanted(found.fault)) {
@@ -65,11 +65,11 @@ impl LocatedFault<'_> {
         format!("{}[{}]", self.found.fault.severity.name(), self.found.fault.check.code)
     }
 
-    pub fn short(&self) -> String {
+    pub(crate) fn short(&self) -> String {
         format!("{}: {}: {}", self.place(), self.heading(), self.found.message().text)
     }
 
-    pub fn write_text(&self, out: &mut dyn Write, styler: &Styler) -> io::Result<()> {
+    pub(crate) fn write_text(&self, out: &mut dyn Write, styler: &Styler) -> io::Result<()> {
         let FaultRef { plan, fault, .. } = self.found;
         writeln!(
             out,
@@ -115,7 +115,7 @@ impl LocatedFault<'_> {
         writeln!(out)
     }
 
-    pub fn write_github(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_github(&self, out: &mut dyn Write) -> io::Result<()> {
         let level = if self.found.fault.severity == Severity::Info {
             "notice"
         } else {
@@ -132,7 +132,7 @@ impl LocatedFault<'_> {
     }
 
     /// `caused_by` is the index of its cause among all the diagnostics.
-    pub fn json(&self, caused_by: Option<usize>) -> Value {
+    pub(crate) fn json(&self, caused_by: Option<usize>) -> Value {
         let (FaultRef { plan, fault, .. }, at) = (self.found, self.found.square());
         let (message, fix) = (self.found.message(), self.found.fix());
         // `related` has no room for a floor, so it holds only the squares of the fault's own.
@@ -163,7 +163,7 @@ impl LocatedFault<'_> {
 }
 
 /// `fix: lower 5,1 to 0.0 m`, or `unsafe fix: dig through 6,2` for one that `--fix` leaves.
-pub fn fix_line(styler: &Styler, fix: &Fix) -> String {
+pub(crate) fn fix_line(styler: &Styler, fix: &Fix) -> String {
     let label = match fix.safety {
         Safety::Safe => styler.role(Role::Good, "fix:"),
         Safety::Unsafe => styler.role(Role::Accent, "unsafe fix:"),
@@ -176,7 +176,7 @@ pub fn fix_line(styler: &Styler, fix: &Fix) -> String {
 ///
 /// GitHub shows only ten annotations of each severity. The rest are seen only in the log, which
 /// shows the message alone, so the message names the place too.
-pub fn write_annotation(
+pub(crate) fn write_annotation(
     out: &mut dyn Write,
     level: &str,
     file: &Path,

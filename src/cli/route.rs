@@ -14,12 +14,12 @@ use crate::travel::{Cancel, Walk, Way};
 #[command(
     after_help = "Example:\n  crawlspace route house.sheet.toml --monster ogre --from yard --to bed --open all"
 )]
-pub struct RouteArgs {
+pub(crate) struct RouteArgs {
     #[command(flatten)]
     travel: TravelArgs,
 }
 
-pub fn run(RouteArgs { travel: args }: &RouteArgs) -> Result<ExitStatus> {
+pub(crate) fn run(RouteArgs { travel: args }: &RouteArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let query = args.resolve(checked.plan()).map_err(Error::msg)?;
     let (mover, name) = (query.mover(), &query.body.name);

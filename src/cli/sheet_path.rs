@@ -8,7 +8,7 @@ use crate::store;
 
 /// Takes `crypt` for the `crypt.sheet.toml` that `new crypt` made. A name that finds nothing stays
 /// as it was typed.
-pub fn parser() -> impl TypedValueParser<Value = PathBuf> {
+pub(crate) fn parser() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(|typed| {
         Some(store::with_extension(&typed)).filter(|path| path.exists()).unwrap_or(typed)
     })

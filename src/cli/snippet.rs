@@ -8,7 +8,12 @@ use crate::plan::FloorPlan;
 use crate::sheet::{Offset, Rect, Severity, Square};
 
 /// The squares round a fault.
-pub fn around(styler: &Styler, floor: FloorPlan, square: Square, severity: Severity) -> String {
+pub(crate) fn around(
+    styler: &Styler,
+    floor: FloorPlan,
+    square: Square,
+    severity: Severity,
+) -> String {
     let reach = Offset { x: 8, y: 2 };
     let area = Rect::between(square + -reach, square + reach).intersection(floor.bounds());
     area.map(|area| draw(styler, floor, area.union(Rect::of(square)), Some((square, severity))))
@@ -16,7 +21,7 @@ pub fn around(styler: &Styler, floor: FloorPlan, square: Square, severity: Sever
 }
 
 /// Rows of the map, with a sign on each square that has changed.
-pub fn changed(styler: &Styler, floor: FloorPlan, area: Rect, changed: &[Rect]) -> String {
+pub(crate) fn changed(styler: &Styler, floor: FloorPlan, area: Rect, changed: &[Rect]) -> String {
     let mut tiles = Tiles::bare(&styler.theme, Moment(None), floor, area);
     for square in changed.iter().filter_map(|it| it.intersection(area)).flat_map(Rect::squares) {
         if let Some(index) = tiles.index(square) {
@@ -31,7 +36,7 @@ pub fn changed(styler: &Styler, floor: FloorPlan, area: Rect, changed: &[Rect]) 
 }
 
 /// Rows of the map under a ruler. The marked square's row is followed by a line that points at it.
-pub fn draw(
+pub(crate) fn draw(
     styler: &Styler,
     floor: FloorPlan,
     area: Rect,

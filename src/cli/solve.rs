@@ -20,7 +20,7 @@ Example:
 Moves are N, E, S and W for steps, > for stairs, p to pull, t to take a weight and d to put one down.
 Where a square has several flights or switches, >2 and p2 mean the second in the file.
 The exit status is 1 if no play to an exit was found, whether there is none or the search ran out of budget.")]
-pub struct SolveArgs {
+pub(crate) struct SolveArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// How to print the answer
@@ -28,7 +28,7 @@ pub struct SolveArgs {
     format: OutputFormat,
 }
 
-pub fn run(args: &SolveArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &SolveArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let plan = checked.plan();
     let solution = Cancel::never(|cancel| play::solve(plan, cancel));

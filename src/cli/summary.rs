@@ -6,7 +6,7 @@ use crate::checks::{Fix, Safety};
 use crate::sheet::{Severity, words};
 
 #[derive(Default)]
-pub struct CheckSummary {
+pub(crate) struct CheckSummary {
     /// The faults that have been shown, by severity.
     pub counts: [usize; 3],
     /// Whether some check found more faults than are kept.
@@ -21,7 +21,7 @@ pub struct CheckSummary {
 }
 
 impl CheckSummary {
-    pub fn count_fix(&mut self, fix: &Fix) {
+    pub(crate) fn count_fix(&mut self, fix: &Fix) {
         match fix.safety {
             Safety::Safe => self.safe_fixes += 1,
             Safety::Unsafe => self.unsafe_fixes += 1,

@@ -11,7 +11,7 @@ use crate::travel::{Body, Gates, Goal, Mover, Stop};
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct TravelArgs {
+pub(crate) struct TravelArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     pub file: PathBuf,
     /// A name from the rules, or `party`
@@ -34,7 +34,7 @@ pub struct TravelArgs {
 }
 
 /// The arguments, resolved against a plan: who goes from where to where.
-pub struct TravelQuery<'a> {
+pub(crate) struct TravelQuery<'a> {
     plan: &'a Plan,
     pub body: Body,
     gates: Gates,
@@ -45,7 +45,7 @@ pub struct TravelQuery<'a> {
 }
 
 impl TravelArgs {
-    pub fn resolve<'a>(&self, plan: &'a Plan) -> Result<TravelQuery<'a>, String> {
+    pub(crate) fn resolve<'a>(&self, plan: &'a Plan) -> Result<TravelQuery<'a>, String> {
         let floor = plan.sheet().floor_numbered(self.floor)?.handle;
         let mut gates = Gates::default();
         for id in &self.open {
@@ -76,16 +76,16 @@ impl TravelArgs {
 }
 
 impl TravelQuery<'_> {
-    pub fn mover(&self) -> Mover<'_> {
+    pub(crate) fn mover(&self) -> Mover<'_> {
         Mover { plan: self.plan, body: &self.body, gates: &self.gates }
     }
 
     /// A place, with its floor if that is not the one where the path starts.
-    pub fn describe(&self, place: Place) -> String {
+    pub(crate) fn describe(&self, place: Place) -> String {
         self.plan.sheet().describe(place, self.from.floor)
     }
 
-    pub fn json_stop(&self, stop: Stop) -> Value {
+    pub(crate) fn json_stop(&self, stop: Stop) -> Value {
         json!({
             "at": json_square(stop.at.square),
             "floor": self.plan.sheet().floor_number(stop.at.floor),
@@ -95,7 +95,7 @@ impl TravelQuery<'_> {
     }
 
     /// `refused at 3,1 (class): large; ...`
-    pub fn describe_stop(&self, stop: Stop) -> String {
+    pub(crate) fn describe_stop(&self, stop: Stop) -> String {
         format!(
             "refused at {} ({}): {}",
             self.describe(stop.at),
@@ -105,7 +105,7 @@ impl TravelQuery<'_> {
     }
 
     /// The squares in a row, with the floor's number wherever it changes.
-    pub fn describe_path(&self, path: &[Place]) -> String {
+    pub(crate) fn describe_path(&self, path: &[Place]) -> String {
         let floors = std::iter::once(self.from.floor).chain(path.iter().map(|place| place.floor));
         let squares: Vec<_> = path
             .iter()

@@ -23,7 +23,7 @@ Examples:
   crawlspace view crypt.sheet.toml --from 12,4 --floor 2 --monster ogre --size 1920x1080 -o ogre.png
 
 Each fault in view is a diamond in the picture, and its message is printed.")]
-pub struct ViewArgs {
+pub(crate) struct ViewArgs {
     #[arg(value_parser = super::sheet_path::parser())]
     file: PathBuf,
     /// X,Y or a thing's id [default: the start]
@@ -67,7 +67,7 @@ fn size(text: &str) -> Result<(usize, usize), String> {
     }
 }
 
-pub fn run(args: &ViewArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &ViewArgs) -> Result<ExitStatus> {
     output::ensure_not_input(&args.file, Some(&args.output))?;
     let mut checked = warnings::open(&args.file)?.checked;
     checked.finish();

@@ -13,12 +13,12 @@ use crate::sheet::words;
 #[command(
     after_help = "Example:\n  crawlspace walk crypt.sheet.toml --monster ogre --from 1,1 --to altar --open gate"
 )]
-pub struct WalkArgs {
+pub(crate) struct WalkArgs {
     #[command(flatten)]
     travel: TravelArgs,
 }
 
-pub fn run(WalkArgs { travel: args }: &WalkArgs) -> Result<ExitStatus> {
+pub(crate) fn run(WalkArgs { travel: args }: &WalkArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let query = args.resolve(checked.plan()).map_err(Error::msg)?;
     ensure!(

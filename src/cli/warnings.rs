@@ -9,7 +9,7 @@ use crate::store::{self, EXTENSION, Opened};
 const MAX_WARNINGS: usize = 5;
 
 /// A mistyped key is ignored, so without this warning a wrong result could look right.
-pub fn warn_of_unknown_keys(opened: &Opened) {
+pub(crate) fn warn_of_unknown_keys(opened: &Opened) {
     let unknown = report::locate(opened, |fault| fault.check.code == "unknown-key");
     for fault in unknown.iter().take(MAX_WARNINGS) {
         output::print_error(fault.short());
@@ -17,12 +17,12 @@ pub fn warn_of_unknown_keys(opened: &Opened) {
 }
 
 /// Opens a sheet to answer a question about it.
-pub fn open(path: &Path) -> anyhow::Result<Opened> {
+pub(crate) fn open(path: &Path) -> anyhow::Result<Opened> {
     Ok(store::open(path).inspect(warn_of_unknown_keys)?)
 }
 
 /// A sheet under another name would never be checked in CI.
-pub fn warn_of_name(written: Option<&Path>) {
+pub(crate) fn warn_of_name(written: Option<&Path>) {
     if let Some(path) =
         written.filter(|path| path.is_file() && !path.to_string_lossy().ends_with(EXTENSION))
     {

@@ -11,7 +11,7 @@ use crate::store::{Watcher, WorkingFolder};
 
 /// `run` adds each file that its result depends on to the list that it is given. This ends only if
 /// that fails.
-pub fn for_ever(
+pub(crate) fn for_ever(
     paths: &[PathBuf],
     mut run: impl FnMut(&mut Vec<PathBuf>) -> Result<ExitStatus>,
 ) -> Result<ExitStatus> {

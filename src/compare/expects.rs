@@ -37,7 +37,7 @@ impl<'a> ComparedParts<'a> {
 }
 
 /// The new key of each old expectation that is still there. `old` must be in new terms.
-pub fn pair(
+pub(crate) fn pair(
     old: &BTreeMap<ExpectKey, Expect>,
     new: &BTreeMap<ExpectKey, Expect>,
 ) -> FxHashMap<ExpectKey, ExpectKey> {

@@ -14,11 +14,11 @@ use crate::text::emit;
 /// A hash that look-alikes share. It leaves out every key that would change if the thing were moved
 /// or turned, or if another thing were renamed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Appearance(pub u64);
+pub(crate) struct Appearance(pub u64);
 
 /// What the places of a group of look-alikes show about how they were edited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rearrangement {
+pub(crate) enum Rearrangement {
     /// A new thing that stands where an old one stood is that old one.
     None,
     /// Each may have moved to the place of the next. Or else the first was deleted, and a new last
@@ -29,7 +29,7 @@ pub enum Rearrangement {
 }
 
 impl Appearance {
-    pub fn of(thing: &Thing) -> Self {
+    pub(crate) fn of(thing: &Thing) -> Self {
         let props =
             if thing.props.is_empty() { String::new() } else { emit::inline_table(&thing.props) };
         Self(FxBuildHasher.hash_one((
@@ -45,7 +45,7 @@ impl Appearance {
 
 impl Rearrangement {
     /// Both lists of places must be in file order, and in new terms.
-    pub fn between(old: &[Place], new: &[Place]) -> Self {
+    pub(crate) fn between(old: &[Place], new: &[Place]) -> Self {
         if old.len() != new.len() {
             return Self::None;
         }

@@ -26,19 +26,19 @@ mod picture;
 mod runs;
 mod things;
 
-pub use blocks::{MovedBlock, PairingWithBlocks};
-pub use changes::{Difference, Topic, differences, rule_differences};
-pub use consequences::{Consequences, Passing, faults_only_in};
-pub use floors::FloorPair;
-pub use overlay::overlay;
-pub use pairing::{PairedFloor, Pairing};
-pub use picture::{Layers, Picture, Pictures};
-pub use runs::{RowRun, patches_of_runs};
-pub use things::Twin;
+pub(crate) use blocks::{MovedBlock, PairingWithBlocks};
+pub(crate) use changes::{Difference, differences, rule_differences};
+pub(crate) use consequences::{Consequences, Passing, faults_only_in};
+pub(crate) use floors::FloorPair;
+pub(crate) use overlay::overlay;
+pub(crate) use pairing::{PairedFloor, Pairing};
+pub(crate) use picture::{Layers, Picture, Pictures};
+pub(crate) use runs::{RowRun, patches_of_runs};
+pub(crate) use things::Twin;
 
 /// One value for each of the two versions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct OldAndNew<T> {
+pub(crate) struct OldAndNew<T> {
     pub old: T,
     pub new: T,
 }

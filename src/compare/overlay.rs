@@ -9,24 +9,24 @@ use crate::sheet::Offset;
 
 /// A picture, and what to add to its squares to line it up with the others.
 #[derive(Clone, Copy)]
-pub struct PlacedPicture<'a> {
+pub(crate) struct PlacedPicture<'a> {
     picture: &'a Picture,
     offset: Offset,
 }
 
 impl Picture {
-    pub fn shifted(&self, offset: Offset) -> PlacedPicture<'_> {
+    pub(crate) fn shifted(&self, offset: Offset) -> PlacedPicture<'_> {
         PlacedPicture { picture: self, offset }
     }
 
-    pub fn unshifted(&self) -> PlacedPicture<'_> {
+    pub(crate) fn unshifted(&self) -> PlacedPicture<'_> {
         self.shifted(Offset::default())
     }
 }
 
 /// Every run of squares where the pictures are not all alike, in reading order. A run's value is
 /// what each picture has there, in the order of `pictures`.
-pub fn overlay<const N: usize>(
+pub(crate) fn overlay<const N: usize>(
     pictures: [PlacedPicture<'_>; N],
 ) -> impl Iterator<Item = RowRun<[Option<Layers>; N]>> {
     let top = pictures.iter().map(PlacedPicture::top).min().unwrap_or(0);

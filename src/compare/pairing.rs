@@ -11,7 +11,7 @@ use crate::sheet::{
     Expect, ExpectKey, Floor, FloorKey, Id, Offset, Place, Rect, Sheet, Thing, ThingKey,
 };
 
-pub struct Pairing<'a> {
+pub(crate) struct Pairing<'a> {
     pub old: &'a Sheet,
     pub new: &'a Sheet,
     /// The floors that both versions have, in the order of the old sheet.
@@ -27,7 +27,7 @@ pub struct Pairing<'a> {
 
 /// The two versions of a floor.
 #[derive(Clone, Copy)]
-pub struct PairedFloor<'a> {
+pub(crate) struct PairedFloor<'a> {
     pub old: &'a Floor,
     pub new: &'a Floor,
     /// What to add to a square of the old floor.
@@ -35,14 +35,14 @@ pub struct PairedFloor<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    pub fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
+    pub(crate) fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
         let pictures = OldAndNew { old: Pictures::new(old), new: Pictures::new(new) };
         let floors = floors::pair(old, new, &pictures);
         Self::with_pictures(old, new, floors, pictures)
     }
 
     /// Pairs two sheets for a caller that already knows which floor is which.
-    pub fn on_floors(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>) -> Self {
+    pub(crate) fn on_floors(old: &'a Sheet, new: &'a Sheet, floors: Vec<FloorPair>) -> Self {
         let pictures = OldAndNew { old: Pictures::new(old), new: Pictures::new(new) };
         Self::with_pictures(old, new, floors, pictures)
     }
@@ -93,17 +93,17 @@ impl<'a> Pairing<'a> {
     }
 
     /// The pair that an old floor is in, or `None` if the floor was deleted.
-    pub fn pair_of_old(&self, old: FloorKey) -> Option<FloorPair> {
+    pub(crate) fn pair_of_old(&self, old: FloorKey) -> Option<FloorPair> {
         self.floors.iter().find(|pair| pair.old == old).copied()
     }
 
     /// The pair that a new floor is in, or `None` if the floor was added.
-    pub fn pair_of_new(&self, new: FloorKey) -> Option<FloorPair> {
+    pub(crate) fn pair_of_new(&self, new: FloorKey) -> Option<FloorPair> {
         self.floors.iter().find(|pair| pair.new == new).copied()
     }
 
     /// An old floor together with what it has become, or `None` if it was deleted.
-    pub fn paired_floor(&self, old: FloorKey) -> Option<PairedFloor<'a>> {
+    pub(crate) fn paired_floor(&self, old: FloorKey) -> Option<PairedFloor<'a>> {
         let pair = self.pair_of_old(old)?;
         Some(PairedFloor {
             old: self.old.floor(pair.old)?,
@@ -113,7 +113,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The runs of an old floor whose squares have changed, in the old floor's coordinates.
-    pub fn redrawn(&self, old: FloorKey) -> impl Iterator<Item = Rect> {
+    pub(crate) fn redrawn(&self, old: FloorKey) -> impl Iterator<Item = Rect> {
         self.paired_floor(old).into_iter().flat_map(|floor| self.redrawn_runs(floor))
     }
 
@@ -123,22 +123,22 @@ impl<'a> Pairing<'a> {
         changed_runs(old, new).map(|run| run.rect())
     }
 
-    pub fn twin(&self, old: ThingKey) -> Option<Twin> {
+    pub(crate) fn twin(&self, old: ThingKey) -> Option<Twin> {
         self.things.get(&old).copied()
     }
 
-    pub fn sure_twin(&self, old: ThingKey) -> Option<ThingKey> {
+    pub(crate) fn sure_twin(&self, old: ThingKey) -> Option<ThingKey> {
         let twin = self.twin(old)?;
         if twin.is_sure { Some(twin.key) } else { None }
     }
 
     /// The new thing that is an old thing's twin, whether or not that is sure.
-    pub fn twin_thing(&self, old: ThingKey) -> Option<&'a Thing> {
+    pub(crate) fn twin_thing(&self, old: ThingKey) -> Option<&'a Thing> {
         self.new.thing(self.twin(old)?.key)
     }
 
     /// Where an old place is now, or `None` if its floor was deleted.
-    pub fn place_in_new_terms(&self, old: Place) -> Option<Place> {
+    pub(crate) fn place_in_new_terms(&self, old: Place) -> Option<Place> {
         let pair = self.pair_of_old(old.floor)?;
         Some((old.square + pair.shift).on(pair.new))
     }
@@ -151,7 +151,7 @@ impl<'a> Pairing<'a> {
 
     /// An old thing as it would be now, had nothing been done to the thing itself. It has shifted
     /// with its floor, and its links follow the things that were renamed.
-    pub fn thing_in_new_terms(&self, old: &Thing) -> Thing {
+    pub(crate) fn thing_in_new_terms(&self, old: &Thing) -> Thing {
         let mut thing = old.clone();
         if let Some(pair) = self.pair_of_old(old.floor) {
             thing.floor = pair.new;
@@ -163,7 +163,7 @@ impl<'a> Pairing<'a> {
         thing
     }
 
-    pub fn expect_in_new_terms(&self, old: &Expect) -> Expect {
+    pub(crate) fn expect_in_new_terms(&self, old: &Expect) -> Expect {
         old.relinked(&|id| self.renamed(id))
     }
 
@@ -172,7 +172,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// Whether nothing has happened to a floor or to its things, except for growing and cropping.
-    pub fn is_untouched(&self, pair: FloorPair) -> bool {
+    pub(crate) fn is_untouched(&self, pair: FloorPair) -> bool {
         let Some(old) = self.old.floor(pair.old) else { return false };
         let Some(new) = self.new.floor(pair.new) else { return false };
         old.to_table() == new.to_table()
@@ -187,7 +187,7 @@ impl<'a> Pairing<'a> {
 
     /// From now on, an old floor and its things count as deleted, and whatever they had become
     /// counts as added.
-    pub fn unpair_floor(&mut self, old: FloorKey) {
+    pub(crate) fn unpair_floor(&mut self, old: FloorKey) {
         self.floors.retain(|pair| pair.old != old);
         for (key, _) in self.old.things_on(old) {
             self.things.remove(&key);

@@ -16,7 +16,7 @@ use crate::sheet::{Floor, FloorKey, Ground, Length, Rect, Sheet, Square, Terrain
 /// What an open square has in each layer. Wherever an `Option<Layers>` stands for a square, `None`
 /// is rock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Layers {
+pub(crate) struct Layers {
     pub terrain: Terrain,
     pub height: Length,
     /// `None` is the floor's usual ceiling, whatever that is.
@@ -24,7 +24,7 @@ pub struct Layers {
 }
 
 #[derive(Default, PartialEq, Eq)]
-pub struct Picture {
+pub(crate) struct Picture {
     rows: Vec<Vec<OpenRun>>,
 }
 
@@ -36,13 +36,13 @@ pub(super) struct OpenRun {
 }
 
 /// The pictures of a sheet's floors. Each is made when it is first asked for.
-pub struct Pictures(FxHashMap<FloorKey, OnceLock<Picture>>);
+pub(crate) struct Pictures(FxHashMap<FloorKey, OnceLock<Picture>>);
 
 impl Layers {
     /// The layers of a square, or `None` for rock. A ceiling that is written out, but equals the
     /// usual ceiling, counts as the usual ceiling.
     #[inline]
-    pub fn at(floor: &Floor, square: Square) -> Option<Self> {
+    pub(crate) fn at(floor: &Floor, square: Square) -> Option<Self> {
         let cell = floor.grid.get(square);
         if !cell.terrain.is_open() {
             return None;
@@ -57,18 +57,18 @@ impl Layers {
     }
 
     #[inline]
-    pub fn turned(self, turn: Turn) -> Self {
+    pub(crate) fn turned(self, turn: Turn) -> Self {
         Self { terrain: turn.terrain(self.terrain), ..self }
     }
 
     /// The ground that these layers make on `floor`, which supplies the usual ceiling.
-    pub fn on(self, floor: &Floor) -> Ground {
+    pub(crate) fn on(self, floor: &Floor) -> Ground {
         let Self { terrain, height, ceiling } = self;
         Ground { terrain, height, ceiling: ceiling.unwrap_or(floor.plain(terrain).ceiling) }
     }
 
     /// The same for a square that may be rock.
-    pub fn ground_or_rock(square: Option<Self>, floor: &Floor) -> Ground {
+    pub(crate) fn ground_or_rock(square: Option<Self>, floor: &Floor) -> Ground {
         match square {
             Some(layers) => layers.on(floor),
             None => floor.plain(Terrain::Rock),
@@ -77,7 +77,7 @@ impl Layers {
 }
 
 impl Picture {
-    pub fn of(floor: &Floor) -> Self {
+    pub(crate) fn of(floor: &Floor) -> Self {
         Self { rows: (0..floor.size().height).map(|y| open_runs(floor, y)).collect() }
     }
 
@@ -146,12 +146,12 @@ fn has_run(row: &[OpenRun], run: &OpenRun) -> bool {
 }
 
 impl Pictures {
-    pub fn new(sheet: &Sheet) -> Self {
+    pub(crate) fn new(sheet: &Sheet) -> Self {
         Self(sheet.floors.iter().map(|floor| (floor.handle, OnceLock::new())).collect())
     }
 
     /// `floor` must be a floor of the sheet that was given to [`Self::new`].
-    pub fn of(&self, floor: &Floor) -> &Picture {
+    pub(crate) fn of(&self, floor: &Floor) -> &Picture {
         self.0[&floor.handle].get_or_init(|| Picture::of(floor))
     }
 }

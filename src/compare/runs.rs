@@ -7,14 +7,14 @@ use crate::sheet::{Rect, Square};
 
 /// A run, with a value that all its squares share.
 #[derive(Clone, PartialEq)]
-pub struct RowRun<T> {
+pub(crate) struct RowRun<T> {
     pub y: i32,
     pub columns: Range<i32>,
     pub value: T,
 }
 
 impl<T> RowRun<T> {
-    pub fn rect(&self) -> Rect {
+    pub(crate) fn rect(&self) -> Rect {
         Rect {
             first: Square::new(self.columns.start, self.y),
             last: Square::new(self.columns.end - 1, self.y),
@@ -33,7 +33,7 @@ impl<T> RowRun<T> {
 
 /// Groups runs into patches. Two runs are in one patch if they touch at a side and their values
 /// `belong_together`. The runs must be in reading order, and the patches are in that order too.
-pub fn patches_of_runs<T>(
+pub(crate) fn patches_of_runs<T>(
     runs: Vec<RowRun<T>>,
     belong_together: impl Fn(&T, &T) -> bool,
 ) -> Vec<Vec<RowRun<T>>> {

@@ -18,7 +18,7 @@ pub enum Action {
 
 impl Action {
     /// Replaces a thing with a changed copy.
-    pub fn changing(key: ThingKey, thing: &Thing, change: impl FnOnce(&mut Thing)) -> Self {
+    pub(crate) fn changing(key: ThingKey, thing: &Thing, change: impl FnOnce(&mut Thing)) -> Self {
         let mut thing = Box::new(thing.clone());
         change(&mut thing);
         Self::Thing(key, thing)
@@ -26,14 +26,14 @@ impl Action {
 }
 
 impl Draft<'_> {
-    pub fn act_all(&mut self, actions: &[Action]) -> Result<(), Refusal> {
+    pub(crate) fn act_all(&mut self, actions: &[Action]) -> Result<(), Refusal> {
         for action in actions {
             self.act(action)?;
         }
         Ok(())
     }
 
-    pub fn act(&mut self, action: &Action) -> Result<(), Refusal> {
+    pub(crate) fn act(&mut self, action: &Action) -> Result<(), Refusal> {
         match action {
             Action::Ground(place, ground) => return self.set_ground(*place, *ground),
             Action::Thing(key, thing) => return self.put_thing(*key, Thing::clone(thing)),

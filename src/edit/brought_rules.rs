@@ -10,7 +10,7 @@ use crate::sheet::{Length, Name, OwnKind, Rules, Thing, value};
 
 /// The names of the rules that a clip needed.
 #[derive(Default)]
-pub struct BroughtRules {
+pub(crate) struct BroughtRules {
     pub added: Vec<Name>,
     /// Those that the sheet defines in another way. The sheet's definition holds.
     pub differing: Vec<Name>,
@@ -25,7 +25,11 @@ enum RuleTable {
 
 impl Draft<'_> {
     /// `rules` are those in force for this sheet.
-    pub fn bring_rules(&mut self, clip: &Clip, rules: &Rules) -> Result<BroughtRules, Refusal> {
+    pub(crate) fn bring_rules(
+        &mut self,
+        clip: &Clip,
+        rules: &Rules,
+    ) -> Result<BroughtRules, Refusal> {
         let mut brought = BroughtRules::default();
         for (table, name) in clip.things().flat_map(rules_named_by).collect::<BTreeSet<_>>() {
             let Some(wanted) = table.definition(&clip.rules, name) else { continue };

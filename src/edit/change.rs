@@ -11,7 +11,7 @@ use crate::sheet::{
 
 /// `None` removes; anything else adds or replaces.
 #[derive(Debug)]
-pub enum Change {
+pub(crate) enum Change {
     /// Applied from the last to the first.
     Cells(FloorKey, Vec<Run>),
     /// One slot of a floor's `key`. No square uses the slot while it changes.
@@ -32,7 +32,7 @@ pub enum Change {
 
 /// One cell for some squares of a row, whose cells are all equal now.
 #[derive(Debug)]
-pub struct Run {
+pub(crate) struct Run {
     pub y: i32,
     pub columns: Range<i32>,
     pub cell: Cell,
@@ -40,7 +40,7 @@ pub struct Run {
 
 impl Run {
     /// Writes the cell, and gives the run that takes that back.
-    pub fn apply(self, floor: FloorKey, sheet: &mut Sheet, touched: &mut Touched) -> Self {
+    pub(crate) fn apply(self, floor: FloorKey, sheet: &mut Sheet, touched: &mut Touched) -> Self {
         let grid = &mut floor_mut(sheet, floor).grid;
         let before = grid.get(Square::new(self.columns.start, self.y));
         grid.fill(self.y, self.columns.clone(), self.cell);
@@ -57,7 +57,7 @@ fn as_bodies_meet_it(cell: Cell) -> Cell {
 
 impl Change {
     /// About how many bytes of memory it holds on to.
-    pub fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         let held = match self {
             Self::Cells(_, runs) => size_of_val(runs.as_slice()),
             Self::Thing(_, Some(thing)) => thing.footprint(),
@@ -68,7 +68,7 @@ impl Change {
         size_of::<Self>() + held
     }
 
-    pub fn apply(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
+    pub(crate) fn apply(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
         match self {
             Self::Cells(key, runs) => Self::Cells(
                 key,

@@ -68,7 +68,7 @@ impl Clip {
         self.floors[0].squares.size()
     }
 
-    pub fn floor_count(&self) -> usize {
+    pub(crate) fn floor_count(&self) -> usize {
         self.floors.len()
     }
 
@@ -77,7 +77,7 @@ impl Clip {
     }
 
     /// The things that lead to something which is not in the clip.
-    pub fn leading_out(&self) -> impl Iterator<Item = &Thing> {
+    pub(crate) fn leading_out(&self) -> impl Iterator<Item = &Thing> {
         let is_inside =
             |id: &str| self.things().any(|it| it.id.as_ref().is_some_and(|own| own.as_str() == id));
         self.things()
@@ -85,7 +85,7 @@ impl Clip {
     }
 
     /// Which of its floors goes on `target`: the one of the same storey, or else its first.
-    pub fn floor_for(&self, target: &Floor) -> usize {
+    pub(crate) fn floor_for(&self, target: &Floor) -> usize {
         let storey = target.heading.storey;
         self.floors
             .iter()
@@ -94,7 +94,7 @@ impl Clip {
     }
 
     /// The clip turned, with its ramps, doors, rooms and facings turned too.
-    pub fn turned(&self, turn: Turn) -> Self {
+    pub(crate) fn turned(&self, turn: Turn) -> Self {
         let floors = self.floors.iter().map(|floor| floor.turned(turn)).collect();
         Self {
             floors,
@@ -105,13 +105,13 @@ impl Clip {
     }
 
     /// Has the links to `old`, which is not in the clip, name `new` once it is pasted.
-    pub fn redirect(&mut self, old: &Id, new: Id) {
+    pub(crate) fn redirect(&mut self, old: &Id, new: Id) {
         self.redirects.insert(old.to_string(), new);
     }
 
     /// Takes out its start, and has the links to that name `other`. Returns whether there are any
     /// such links.
-    pub fn replace_start(&mut self, other: &Id) -> bool {
+    pub(crate) fn replace_start(&mut self, other: &Id) -> bool {
         let starts = self.things().filter(|thing| thing.kind == Kind::Start);
         let ids: Vec<Id> = starts.filter_map(|start| start.id.clone()).collect();
         for floor in &mut self.floors {
@@ -172,7 +172,7 @@ impl ClipFloor {
 
 impl Clipped {
     /// The squares that its fields name which are not in the clip.
-    pub fn squares_outside(&self) -> impl Iterator<Item = Square> {
+    pub(crate) fn squares_outside(&self) -> impl Iterator<Item = Square> {
         self.thing
             .own_squares()
             .zip(&self.is_inside)
@@ -181,7 +181,7 @@ impl Clipped {
     }
 
     /// Takes out of its fields the squares that are not in the clip.
-    pub fn drop_squares_outside(&mut self) {
+    pub(crate) fn drop_squares_outside(&mut self) {
         let mut is_inside = self.is_inside.iter();
         self.thing.retain_own_items(FieldType::Square, |it| {
             value::square(it).is_err() || is_inside.next() == Some(&true)
@@ -190,7 +190,7 @@ impl Clipped {
     }
 
     /// Changes the squares that its fields name: those in the clip one way, and the others another.
-    pub fn move_own_squares(
+    pub(crate) fn move_own_squares(
         &mut self,
         inside: impl Fn(Square) -> Square,
         outside: impl Fn(Square) -> Square,

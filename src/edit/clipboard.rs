@@ -13,7 +13,7 @@ use super::{BlockMove, Clip, Document, Turn};
 use crate::plan::Plan;
 use crate::sheet::{FloorPositions, Id, Place, Square, Thing, ThingKey};
 
-pub struct Clipboard {
+pub(crate) struct Clipboard {
     /// With its outside squares and links as they were when it was copied.
     clip: Clip,
     outside: Arc<Surroundings>,
@@ -41,7 +41,7 @@ struct OutsideThing {
 
 impl Clipboard {
     /// `document` is the one that the clip has just been copied or cut from.
-    pub fn new(clip: Clip, document: &Document) -> Self {
+    pub(crate) fn new(clip: Clip, document: &Document) -> Self {
         let outside = Arc::new(Surroundings::of(&clip, document.plan()));
         let mut by_state = None;
         if !outside.squares.is_empty() || !outside.things.is_empty() {
@@ -51,7 +51,7 @@ impl Clipboard {
     }
 
     /// Call it after each change to the sheet.
-    pub fn follow(&mut self, document: &Document) {
+    pub(crate) fn follow(&mut self, document: &Document) {
         let Some(by_state) = &mut self.by_state else { return };
         let outside = by_state.entry(document.state()).or_insert_with(|| {
             let now = self.outside.carried_to(document.plan());
@@ -61,7 +61,7 @@ impl Clipboard {
     }
 
     /// Call it, after [`Clipboard::follow`], when that change was the move of a block.
-    pub fn follow_block(&mut self, moved: &BlockMove, document: &Document) {
+    pub(crate) fn follow_block(&mut self, moved: &BlockMove, document: &Document) {
         let Some(by_state) = &mut self.by_state else { return };
         for place in Arc::make_mut(&mut self.outside).squares.values_mut() {
             place.square = moved.carry(*place);
@@ -70,18 +70,18 @@ impl Clipboard {
     }
 
     /// Call it when another sheet is opened.
-    pub fn stop_following(&mut self) {
+    pub(crate) fn stop_following(&mut self) {
         self.by_state = None;
     }
 
-    pub fn turn(&mut self, turn: Turn) -> &Clip {
+    pub(crate) fn turn(&mut self, turn: Turn) -> &Clip {
         self.clip = self.clip.turned(turn);
         &self.clip
     }
 
     /// The clip as it would be if it had been copied just now, and how many wires to deleted things
     /// that leaves out.
-    pub fn to_paste(&self) -> (Clip, usize) {
+    pub(crate) fn to_paste(&self) -> (Clip, usize) {
         let mut clip = self.clip.clone();
         let deleted = self.outside.things.iter().filter(|(_, thing)| thing.is_deleted);
         let deleted: BTreeSet<_> = deleted.map(|(id, _)| id.as_str()).collect();

@@ -92,7 +92,7 @@ impl Document {
         &self.baseline
     }
 
-    pub fn project_rules(&self) -> &Arc<Rules> {
+    pub(crate) fn project_rules(&self) -> &Arc<Rules> {
         &self.project
     }
 
@@ -109,18 +109,18 @@ impl Document {
     }
 
     /// Whether the sheet has moved on from what the disk holds.
-    pub fn is_modified(&self) -> bool {
+    pub(crate) fn is_modified(&self) -> bool {
         self.saved != Some(self.history.state())
     }
 
     /// How many of the oldest steps the history has dropped to stay within its limit.
-    pub fn dropped_steps(&self) -> usize {
+    pub(crate) fn dropped_steps(&self) -> usize {
         self.history.dropped
     }
 
     /// Says that the disk holds the sheet as it is now, or with `false` that it holds no state of
     /// it.
-    pub fn set_saved(&mut self, saved: bool) {
+    pub(crate) fn set_saved(&mut self, saved: bool) {
         self.saved = saved.then(|| self.history.state());
     }
 
@@ -142,7 +142,7 @@ impl Document {
         changed
     }
 
-    pub fn revert(&mut self, Transaction(inverses): Transaction) -> Dirty {
+    pub(crate) fn revert(&mut self, Transaction(inverses): Transaction) -> Dirty {
         self.apply(Delta::Changes(inverses)).0
     }
 
@@ -152,7 +152,7 @@ impl Document {
     }
 
     /// Replaces baseline and sheet as one undoable step.
-    pub fn reload(&mut self, bytes: Vec<u8>) -> Result<Dirty, ReadError> {
+    pub(crate) fn reload(&mut self, bytes: Vec<u8>) -> Result<Dirty, ReadError> {
         let (dirty, inverse) =
             self.apply(Delta::Swap(Box::new(Snapshot::read(bytes, &self.project)?)));
         self.history.record(inverse, self.plan.sheet());

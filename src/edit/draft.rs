@@ -72,7 +72,7 @@ impl<'a> Draft<'a> {
     /// Changes some squares of a row, a stretch of equal ones at a time. A layer whose value stays
     /// keeps its character. Beyond the edge this does nothing: [`Draft::grow_to_hold`] makes room
     /// first.
-    pub fn change_row(
+    pub(crate) fn change_row(
         &mut self,
         key: FloorKey,
         y: i32,

@@ -8,7 +8,7 @@ use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Floor, FloorKey, Heading, Length};
 
 impl Draft<'_> {
-    pub fn add_floor(&mut self, index: usize, floor: Floor) -> Result<FloorKey, Refusal> {
+    pub(crate) fn add_floor(&mut self, index: usize, floor: Floor) -> Result<FloorKey, Refusal> {
         if self.sheet().floors.len() >= limits::FLOORS {
             return Err(Limit::Floors.into());
         }
@@ -19,7 +19,7 @@ impl Draft<'_> {
     }
 
     /// Removes a floor with its things.
-    pub fn remove_floor(&mut self, key: FloorKey) -> Result<(), Refusal> {
+    pub(crate) fn remove_floor(&mut self, key: FloorKey) -> Result<(), Refusal> {
         let index = self.sheet().floor_index(key).filter(|_| self.sheet().floors.len() > 1);
         let index = index.ok_or("a sheet needs one floor")?;
         for thing in self.sheet().things_on(key).map(|(thing, _)| thing).collect::<Vec<_>>() {
@@ -29,7 +29,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub fn move_floor(&mut self, key: FloorKey, to: usize) {
+    pub(crate) fn move_floor(&mut self, key: FloorKey, to: usize) {
         if let Some(from) = self
             .sheet()
             .floor_index(key)
@@ -41,7 +41,7 @@ impl Draft<'_> {
         }
     }
 
-    pub fn set_heading(&mut self, key: FloorKey, heading: Heading) -> Result<(), Refusal> {
+    pub(crate) fn set_heading(&mut self, key: FloorKey, heading: Heading) -> Result<(), Refusal> {
         if heading.ceiling.is_some_and(|ceiling| ceiling <= Length::ZERO) {
             return Err(Limit::Ceiling.into());
         }
@@ -51,7 +51,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub fn set_name(&mut self, name: Option<String>) {
+    pub(crate) fn set_name(&mut self, name: Option<String>) {
         if self.sheet().name != name {
             self.apply(Change::Name(name));
         }

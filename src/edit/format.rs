@@ -19,12 +19,12 @@ enum NewKeys {
 impl Draft<'_> {
     /// Raises the format, so that its keys which the sheet already has take their meaning. One
     /// whose value is not valid goes into `props`.
-    pub fn adopt_format(&mut self, format: SheetFormat) -> Result<(), Refusal> {
+    pub(crate) fn adopt_format(&mut self, format: SheetFormat) -> Result<(), Refusal> {
         self.change_format(format, NewKeys::TakeEffect)
     }
 
     /// Raises the format, if it is lower, without changing what any thing means.
-    pub fn raise_format(&mut self, format: SheetFormat) -> Result<(), Refusal> {
+    pub(crate) fn raise_format(&mut self, format: SheetFormat) -> Result<(), Refusal> {
         self.change_format(format, NewKeys::MoveToProps)
     }
 

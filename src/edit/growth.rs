@@ -9,7 +9,7 @@ use crate::sheet::{Cell, Direction, FloorKey, Offset, Rect, Size, Square, limits
 impl Draft<'_> {
     /// Grows a floor to hold each of `squares` that lies past its edge, and one ring of rock round
     /// it.
-    pub fn grow_to_hold(
+    pub(crate) fn grow_to_hold(
         &mut self,
         floor: FloorKey,
         squares: impl IntoIterator<Item = Square>,
@@ -21,7 +21,7 @@ impl Draft<'_> {
         }
     }
 
-    pub fn grow(
+    pub(crate) fn grow(
         &mut self,
         floor: FloorKey,
         side: Direction,
@@ -33,7 +33,7 @@ impl Draft<'_> {
 
     /// Cuts away the rock round a floor, but for one ring and whatever holds a thing. On the north
     /// and the west it cuts only what every tied floor can spare.
-    pub fn crop(&mut self, key: FloorKey) -> Result<Offset, Refusal> {
+    pub(crate) fn crop(&mut self, key: FloorKey) -> Result<Offset, Refusal> {
         let mut kept = self
             .area_in_use(key)
             .ok_or("this floor is all rock, so cropping would leave nothing")?;
@@ -81,7 +81,7 @@ impl Draft<'_> {
     }
 
     /// Makes `frame` the floor's bounds, whatever it is tied to.
-    pub fn reframe_alone(&mut self, key: FloorKey, frame: Rect) -> Result<(), Refusal> {
+    pub(crate) fn reframe_alone(&mut self, key: FloorKey, frame: Rect) -> Result<(), Refusal> {
         let (bounds, shift) = (self.floor(key).bounds(), Square::default() - frame.first);
         if frame == bounds {
             return Ok(());

@@ -9,14 +9,14 @@ use crate::sheet::{Place, Sheet};
 
 /// The most memory that the history takes, in MiB. Past it the oldest steps go, but never the
 /// newest.
-pub const HISTORY_MIB: usize = 128;
+pub(crate) const HISTORY_MIB: usize = 128;
 
 /// Identifies a state of the sheet. Undo and redo return to the same id.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct State(u64);
+pub(crate) struct State(u64);
 
 #[derive(Debug, Default)]
-pub struct History {
+pub(crate) struct History {
     /// The steps that are done, and after them those that have been undone.
     steps: VecDeque<Step>,
     done: usize,
@@ -42,7 +42,7 @@ struct Step {
 }
 
 #[derive(Debug)]
-pub enum Delta {
+pub(crate) enum Delta {
     Changes(Journal),
     /// A reload swaps baseline and sheet together.
     Swap(Box<Snapshot>),
@@ -65,13 +65,13 @@ impl Delta {
 }
 
 impl History {
-    pub fn state(&self) -> State {
+    pub(crate) fn state(&self) -> State {
         self.done.checked_sub(1).map_or(self.first, |last| self.steps[last].state)
     }
 
     /// Ends the step under way. `cursor` is where that step leaves the user, and where the next one
     /// starts.
-    pub fn end_step(&mut self, cursor: Option<Place>) {
+    pub(crate) fn end_step(&mut self, cursor: Option<Place>) {
         if self.is_open
             && let Some(step) = self.steps.back_mut()
         {
@@ -81,7 +81,7 @@ impl History {
     }
 
     /// Adds what takes back a change that has just left the sheet as it is.
-    pub fn record(&mut self, inverse: Delta, sheet: &Sheet) {
+    pub(crate) fn record(&mut self, inverse: Delta, sheet: &Sheet) {
         self.bytes -= self.steps.drain(self.done..).map(|undone| undone.bytes).sum::<usize>();
         self.states += 1;
         let joins_last = self.is_open
@@ -119,7 +119,7 @@ impl History {
 
     /// Has `apply` undo or redo one step, if there is one. It gets the delta and gives back its
     /// inverse. Returns where the cursor belongs.
-    pub fn step_history(
+    pub(crate) fn step_history(
         &mut self,
         way: HistoryStep,
         apply: impl FnOnce(Delta) -> Delta,

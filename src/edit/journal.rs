@@ -11,28 +11,28 @@ const SMALL: usize = 1 << 20;
 /// Inverse changes, oldest first. Once they outweigh the sheet, a copy of the sheet closes the
 /// journal: that copy takes back whatever comes later.
 #[derive(Debug, Default)]
-pub struct Journal {
+pub(crate) struct Journal {
     changes: Vec<Change>,
     bytes: usize,
 }
 
 impl Journal {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.changes.is_empty()
     }
 
-    pub fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         self.bytes
     }
 
     /// Adds the inverse of a change that has just left the sheet as it is.
-    pub fn push(&mut self, inverse: Change, sheet: &Sheet) {
+    pub(crate) fn push(&mut self, inverse: Change, sheet: &Sheet) {
         self.add(inverse);
         self.close_if_heavy(sheet);
     }
 
     /// Like [`Journal::push`], without a list for each run.
-    pub fn push_run(&mut self, floor: FloorKey, inverse: Run, sheet: &Sheet) {
+    pub(crate) fn push_run(&mut self, floor: FloorKey, inverse: Run, sheet: &Sheet) {
         match self.changes.last_mut() {
             Some(Change::Sheet(_)) => {}
             Some(Change::Cells(same, runs)) if *same == floor => {
@@ -45,7 +45,7 @@ impl Journal {
     }
 
     /// Adds the journal of a later edit, which has left the sheet as it is.
-    pub fn append(&mut self, later: Self, sheet: &Sheet) {
+    pub(crate) fn append(&mut self, later: Self, sheet: &Sheet) {
         self.changes.reserve_exact(if self.is_empty() { later.changes.len() } else { 0 });
         for mut change in later.changes {
             if let Change::Cells(_, runs) = &mut change {
@@ -57,7 +57,7 @@ impl Journal {
     }
 
     /// Takes the edit back, and gives the journal that does it again.
-    pub fn unwind(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
+    pub(crate) fn unwind(self, sheet: &mut Sheet, touched: &mut Touched) -> Self {
         let changes: Vec<_> =
             self.changes.into_iter().rev().map(|change| change.apply(sheet, touched)).collect();
         Self { bytes: changes.iter().map(Change::footprint).sum(), changes }

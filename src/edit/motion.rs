@@ -6,7 +6,7 @@ use crate::sheet::{Axis, Direction, Offset, Rect, Square, Terrain, Thing};
 /// One of the eight ways that a block can be flipped and turned. The axes are swapped first, and
 /// flipped after.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Turn {
+pub(crate) struct Turn {
     swaps_axes: bool,
     flips_x: bool,
     flips_y: bool,
@@ -14,21 +14,21 @@ pub struct Turn {
 
 /// A turn about square 0,0, and then a shift. The default leaves everything where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Motion {
+pub(crate) struct Motion {
     pub turn: Turn,
     pub shift: Offset,
 }
 
 impl Turn {
-    pub const NONE: Self = Self { swaps_axes: false, flips_x: false, flips_y: false };
-    pub const CLOCKWISE: Self = Self { swaps_axes: true, flips_x: true, flips_y: false };
+    pub(crate) const NONE: Self = Self { swaps_axes: false, flips_x: false, flips_y: false };
+    pub(crate) const CLOCKWISE: Self = Self { swaps_axes: true, flips_x: true, flips_y: false };
 
     /// Mirrors along an axis: `X` swaps east and west.
-    pub fn flip(axis: Axis) -> Self {
+    pub(crate) fn flip(axis: Axis) -> Self {
         Self { swaps_axes: false, flips_x: axis == Axis::X, flips_y: axis == Axis::Y }
     }
 
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|bits| Self {
             swaps_axes: bits & 4 != 0,
             flips_x: bits & 1 != 0,
@@ -50,7 +50,7 @@ impl Turn {
         Offset { x: if self.flips_x { -x } else { x }, y: if self.flips_y { -y } else { y } }
     }
 
-    pub fn direction(self, way: Direction) -> Direction {
+    pub(crate) fn direction(self, way: Direction) -> Direction {
         let turned = self.offset(way.offset());
         Direction::ALL
             .into_iter()
@@ -58,12 +58,12 @@ impl Turn {
             .expect("a turned step is a step")
     }
 
-    pub fn axis(self, axis: Axis) -> Axis {
+    pub(crate) fn axis(self, axis: Axis) -> Axis {
         if self.swaps_axes { axis.other() } else { axis }
     }
 
     #[inline]
-    pub fn terrain(self, terrain: Terrain) -> Terrain {
+    pub(crate) fn terrain(self, terrain: Terrain) -> Terrain {
         match terrain {
             Terrain::Ramp(uphill) => Terrain::Ramp(self.direction(uphill)),
             _ => terrain,
@@ -73,35 +73,35 @@ impl Turn {
 
 impl Motion {
     /// The motion that turns `area`, and puts it down with its top left at `corner`.
-    pub fn laying(area: Rect, turn: Turn, corner: Square) -> Self {
+    pub(crate) fn laying(area: Rect, turn: Turn, corner: Square) -> Self {
         let turned = Self { turn, shift: Offset::default() }.rect(area);
         Self { turn, shift: corner - turned.first }
     }
 
-    pub fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         let turn = self.turn.inverse();
         Self { turn, shift: -turn.offset(self.shift) }
     }
 
     /// The same motion, after the squares that it starts from have shifted by `from`, and those
     /// that it ends on by `to`.
-    pub fn between_shifted(self, from: Offset, to: Offset) -> Self {
+    pub(crate) fn between_shifted(self, from: Offset, to: Offset) -> Self {
         Self { shift: self.shift + to + -self.turn.offset(from), ..self }
     }
 
     #[inline]
-    pub fn square(self, square: Square) -> Square {
+    pub(crate) fn square(self, square: Square) -> Square {
         Square::default() + self.turn.offset(square - Square::default()) + self.shift
     }
 
-    pub fn rect(self, area: Rect) -> Rect {
+    pub(crate) fn rect(self, area: Rect) -> Rect {
         Rect::between(self.square(area.first), self.square(area.last))
     }
 
     /// Moves and turns a thing, but not the squares that its fields name. A door that has a `span`
     /// needs the squares that it covers, since a span counts east or south whichever way the door
     /// is turned.
-    pub fn carry(self, thing: &mut Thing, span: Option<Rect>) {
+    pub(crate) fn carry(self, thing: &mut Thing, span: Option<Rect>) {
         let area = self.rect(thing.rect());
         thing.size = thing.size.map(|_| area.size());
         if self.turn == Turn::NONE {

@@ -25,7 +25,7 @@ impl Draft<'_> {
     ///
     /// Rock takes the height and ceiling of the square that the stroke came `from`, else of an open
     /// square among or beside those painted. Other squares keep their own.
-    pub fn paint(
+    pub(crate) fn paint(
         &mut self,
         key: FloorKey,
         squares: impl Iterator<Item = Square> + Clone,
@@ -64,7 +64,7 @@ impl Draft<'_> {
 
 /// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its
 /// height.
-pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
+pub(crate) fn flood(floor: &Floor, from: Square) -> Vec<Square> {
     let (size, like) = (floor.size(), floor.ground(from));
     size.flood(from, &mut FixedBitSet::with_capacity(size.area()), |square| {
         let ground = floor.ground(square);
@@ -74,7 +74,7 @@ pub fn flood(floor: &Floor, from: Square) -> Vec<Square> {
 }
 
 /// The line between two squares, both included, with a corner filled in at each diagonal.
-pub fn walkable_line(from: Square, to: Square) -> Result<Vec<Square>, Refusal> {
+pub(crate) fn walkable_line(from: Square, to: Square) -> Result<Vec<Square>, Refusal> {
     limits::check_floor(Rect::between(from, to).size(), 0)?;
     let mut squares = vec![from];
     for next in from.line_to(to) {

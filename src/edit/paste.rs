@@ -13,13 +13,13 @@ use crate::sheet::{
 
 /// Where a clip lies: a floor for each of its own, and its top left square on them all.
 #[derive(Debug, Clone)]
-pub struct ClipSite {
+pub(crate) struct ClipSite {
     pub floors: Vec<FloorKey>,
     pub corner: Square,
 }
 
 /// A block that has been moved or turned. Its squares are counted as the floors lie afterwards.
-pub struct BlockMove {
+pub(crate) struct BlockMove {
     from: Vec<FloorKey>,
     area: Rect,
     motion: Motion,
@@ -29,7 +29,7 @@ pub struct BlockMove {
 impl BlockMove {
     /// The square that a field which named `place` should name now. A field cannot follow a block
     /// to another floor.
-    pub fn carry(&self, place: Place) -> Square {
+    pub(crate) fn carry(&self, place: Place) -> Square {
         let is_in_block = self.from.contains(&place.floor) && self.area.contains(place.square);
         if is_in_block && self.from == self.to.floors {
             self.motion.square(place.square)
@@ -38,14 +38,14 @@ impl BlockMove {
         }
     }
 
-    pub fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         self.motion.rect(self.area).size()
     }
 }
 
 /// Which of a clip's rock is laid.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RockLaid {
+pub(crate) enum RockLaid {
     All,
     /// Only what touches an open square, so that a round tower does not bring its corners along.
     Walls,
@@ -53,12 +53,12 @@ pub enum RockLaid {
 
 impl Draft<'_> {
     /// Turns the rectangle that `clip` was copied from into plain rock with no things.
-    pub fn clear(&mut self, clip: &Clip, from: &ClipSite) -> Result<(), Refusal> {
+    pub(crate) fn clear(&mut self, clip: &Clip, from: &ClipSite) -> Result<(), Refusal> {
         self.lift(clip, from, |floor, _| floor.plain(Terrain::Rock))
     }
 
     /// Pastes with the top left at `corner`. Copies get new ids, and links among them follow.
-    pub fn paste(
+    pub(crate) fn paste(
         &mut self,
         clip: &Clip,
         corner: Place,
@@ -99,7 +99,7 @@ impl Draft<'_> {
 
     /// Lifts `clip` from where it was copied, turns it, and lays it at `to` as the very things that
     /// it was copied from: they keep their ids and their place in the file.
-    pub fn move_block(
+    pub(crate) fn move_block(
         &mut self,
         clip: &Clip,
         from: &ClipSite,

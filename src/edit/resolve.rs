@@ -16,7 +16,7 @@ impl Draft<'_> {
     /// Takes one side of each conflict that a thing holds. Of a patch it takes only the squares
     /// `within` a rectangle, if one is given. `project` is the rules that the sheet's own must fit
     /// over.
-    pub fn resolve(
+    pub(crate) fn resolve(
         &mut self,
         holder: ThingKey,
         side: MergeSide,
@@ -97,7 +97,7 @@ impl Draft<'_> {
     }
 
     /// Keeps both sides' versions of a thing or a floor.
-    pub fn keep_both(&mut self, holder: ThingKey) -> Result<(), Refusal> {
+    pub(crate) fn keep_both(&mut self, holder: ThingKey) -> Result<(), Refusal> {
         // Its rival may have been dealt with first, and taken this conflict along.
         if self.sheet().thing(holder).is_none() {
             return Ok(());
@@ -204,7 +204,7 @@ impl Draft<'_> {
 
     /// Sets the sheet's name, one of its rules or an unknown key. `project` is the rules that its
     /// own must fit over.
-    pub fn set_sheet_key(
+    pub(crate) fn set_sheet_key(
         &mut self,
         path: &[String],
         new: Option<&Value>,

@@ -27,7 +27,7 @@ impl SeededRng {
     }
 
     /// True `times` in every `of`.
-    pub fn chance(&mut self, times: usize, of: usize) -> bool {
+    pub(crate) fn chance(&mut self, times: usize, of: usize) -> bool {
         self.below(of) < times
     }
 
@@ -42,7 +42,7 @@ impl SeededRng {
     }
 
     /// One of `items`, each as often as its weight says, unless they weigh nothing.
-    pub fn weighted<'a, T>(
+    pub(crate) fn weighted<'a, T>(
         &mut self,
         items: &'a [T],
         weight: impl Fn(&T) -> usize,
@@ -54,7 +54,7 @@ impl SeededRng {
         })
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
         }
@@ -72,7 +72,7 @@ impl SeededRng {
     }
 
     /// The same, for a thing that may be of one of the game's own kinds.
-    pub fn id_like(&mut self, thing: &Thing, is_taken: impl Fn(&Id) -> bool) -> Id {
+    pub(crate) fn id_like(&mut self, thing: &Thing, is_taken: impl Fn(&Id) -> bool) -> Id {
         self.id_with_stem(
             thing.own_kind().map_or(thing.kind.name(), |kind| kind.name.as_str()),
             is_taken,

@@ -32,21 +32,21 @@ impl Stamp {
         Ok(Self { name, clip: Clip::copy(plan.floors(), area)?, plan: Arc::new(plan) })
     }
 
-    pub fn turned(&self, turn: Turn) -> Result<Self, Refusal> {
+    pub(crate) fn turned(&self, turn: Turn) -> Result<Self, Refusal> {
         let clip = self.clip.turned(turn);
         let plan = Plan::new(clip.to_sheet(self.plan.sheet())?, Arc::clone(self.plan.rules()));
         Ok(Self { name: self.name.clone(), plan: Arc::new(plan), clip })
     }
 
     /// The one of its floors that goes on `target`.
-    pub fn floor_for(&self, target: &Floor) -> FloorPlan<'_> {
+    pub(crate) fn floor_for(&self, target: &Floor) -> FloorPlan<'_> {
         self.plan.floor(self.plan.sheet().floors[self.clip.floor_for(target)].handle)
     }
 }
 
 impl Clip {
     /// A sheet with only the clip in it, under the rules tables of the sheet that it is `from`.
-    pub fn to_sheet(&self, from: &Sheet) -> Result<Sheet, Refusal> {
+    pub(crate) fn to_sheet(&self, from: &Sheet) -> Result<Sheet, Refusal> {
         let floors = self.floors.iter().map(|own| {
             let heading = Heading { name: None, ..own.squares.heading.clone() };
             Arc::new(Floor { heading, ..Floor::new(self.size()) })
@@ -71,7 +71,7 @@ impl Clip {
 
     /// Takes out the wires, links and fields that name things or squares outside it. Returns how
     /// many there were.
-    pub fn drop_links_out(&mut self) -> usize {
+    pub(crate) fn drop_links_out(&mut self) -> usize {
         let ids: FxHashSet<Id> = self.things().filter_map(|thing| thing.id.clone()).collect();
         let before = self.link_count();
         let is_kept = |link: &Link| {

@@ -25,7 +25,7 @@ impl Draft<'_> {
 
     /// Replaces a thing, which keeps its place in the file. It raises the sheet's format if the
     /// thing needs that.
-    pub fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
+    pub(crate) fn put_thing(&mut self, key: ThingKey, mut thing: Thing) -> Result<(), Refusal> {
         limits::check_square(thing.at)?;
         self.make_room_for_thing(&mut thing)?;
         if self.sheet().thing(key) != Some(&thing) {
@@ -44,12 +44,12 @@ impl Draft<'_> {
         self.put_thing(key, thing)
     }
 
-    pub fn remove_thing(&mut self, key: ThingKey) {
+    pub(crate) fn remove_thing(&mut self, key: ThingKey) {
         self.apply(Change::Thing(key, None));
     }
 
     /// Takes out the wires to things that have been deleted. Returns how many wires that was.
-    pub fn unwire(&mut self, gone: &[Id]) -> Result<usize, Refusal> {
+    pub(crate) fn unwire(&mut self, gone: &[Id]) -> Result<usize, Refusal> {
         if gone.is_empty() {
             return Ok(0);
         }
@@ -65,14 +65,14 @@ impl Draft<'_> {
     }
 
     /// Adds, replaces or with `None` removes an expectation.
-    pub fn put_expect(&mut self, key: ExpectKey, expect: Option<Expect>) {
+    pub(crate) fn put_expect(&mut self, key: ExpectKey, expect: Option<Expect>) {
         if self.sheet().expects.get(&key) != expect.as_ref() {
             self.apply(Change::Expect(key, expect.map(Box::new)));
         }
     }
 
     /// Points every link to `old` at `new`: in wires, stairs, notes and expectations.
-    pub fn relink(&mut self, old: &str, new: &Id) -> Result<(), Refusal> {
+    pub(crate) fn relink(&mut self, old: &str, new: &Id) -> Result<(), Refusal> {
         let things =
             self.sheet().things.iter().filter(|(_, thing)| thing.mentions().any(|id| id == old));
         for key in things.map(|(key, _)| *key).collect::<Vec<_>>() {

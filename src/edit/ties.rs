@@ -9,7 +9,7 @@ use crate::sheet::{FloorKey, Kind, Sheet};
 /// `floor` and every floor that is tied to it, directly or through others. The storeys of a
 /// building are tied, and so are two floors joined by a pit that drops, or by stairs or a pit whose
 /// two ends have the same square.
-pub fn tied_floors(sheet: &Sheet, floor: FloorKey) -> BTreeSet<FloorKey> {
+pub(crate) fn tied_floors(sheet: &Sheet, floor: FloorKey) -> BTreeSet<FloorKey> {
     let storeys: Vec<_> =
         sheet.floors.iter().filter(|floor| floor.heading.storey.is_some()).collect();
     let mut pairs: BTreeSet<_> =

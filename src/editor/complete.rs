@@ -15,12 +15,12 @@ use crate::sheet::{Direction, Field, FieldType, Kind, Rules, Terrain, Thing};
 use crate::travel::Body;
 
 /// The `:` line with this text and its suggestions.
-pub fn prompt(editor: &Editor, text: String) -> Prompt {
+pub(crate) fn prompt(editor: &Editor, text: String) -> Prompt {
     Prompt { picker: for_line(editor, &text), input: Input::new(text), back: 0 }
 }
 
 /// The form with suggestions for its selected row.
-pub fn form(editor: &Editor, mut form: Form) -> Overlay {
+pub(crate) fn form(editor: &Editor, mut form: Form) -> Overlay {
     let row = &form.rows[form.selected];
     form.picker = row
         .field
@@ -38,7 +38,7 @@ fn after_last(text: &str, separators: &[char]) -> usize {
     text.rfind(separators).map_or(0, |at| at + 1)
 }
 
-pub fn for_line(editor: &Editor, line: &str) -> Picker {
+pub(crate) fn for_line(editor: &Editor, line: &str) -> Picker {
     let start = after_last(line, &[' ']);
     let before: Vec<_> = line[..start].split_whitespace().collect();
     let Some(name) = before.first() else {

@@ -97,7 +97,11 @@ impl KnownNames<'_> {
 
 impl Mistakes {
     /// Keeps the error, or returns the value.
-    pub fn note<T>(&mut self, path: &[&str], outcome: Result<T, impl Into<String>>) -> Option<T> {
+    pub(crate) fn note<T>(
+        &mut self,
+        path: &[&str],
+        outcome: Result<T, impl Into<String>>,
+    ) -> Option<T> {
         match outcome {
             Ok(value) => Some(value),
             Err(cause) => {
@@ -108,7 +112,7 @@ impl Mistakes {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

@@ -69,7 +69,7 @@ pub enum SheetSource {
 
 impl Effect {
     /// The file that the user named, if any.
-    pub fn path_mut(&mut self) -> Option<&mut PathBuf> {
+    pub(crate) fn path_mut(&mut self) -> Option<&mut PathBuf> {
         match self {
             Self::Write { path, .. } | Self::Export { path, .. } => path.as_mut(),
             Self::Open(SheetSource::File(path) | SheetSource::Import(path, _)) => Some(path),

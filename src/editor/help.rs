@@ -120,7 +120,7 @@ fn walking_steps() -> Vec<(Vec<Command>, &'static str)> {
 
 /// It begins with the keys of first person if that is the `context`, and otherwise with those for
 /// drawing.
-pub fn page(rules: &crate::sheet::Rules, keymap: &Keymap, context: Context) -> Vec<PageRow> {
+pub(crate) fn page(rules: &crate::sheet::Rules, keymap: &Keymap, context: Context) -> Vec<PageRow> {
     let (context, heading, steps) = match context {
         Context::FirstPerson => (context, "In first person", walking_steps()),
         _ => (Context::Draw, "First steps", first_steps().into()),

@@ -6,7 +6,7 @@ use super::{Command as C, Editor, Gesture, Mode};
 use crate::sheet::{Axis, Kind, Terrain};
 
 /// The most useful keys just now, each with a word or two, most useful first. Help is always last.
-pub fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
+pub(crate) fn hints(editor: &Editor) -> Vec<(String, &'static str)> {
     // A new sheet opens on its start, and there the keys for drawing are the ones wanted.
     let on_thing = editor.open.things_here().iter().any(|(_, thing)| thing.kind != Kind::Start);
     let wanted: &[(C, &str)] = match &editor.input.mode {

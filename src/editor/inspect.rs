@@ -12,7 +12,7 @@ use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
 
 /// A label in its role, and the text that goes with it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fact {
+pub(crate) struct Fact {
     pub role: Role,
     pub label: String,
     pub text: String,
@@ -20,7 +20,7 @@ pub struct Fact {
 
 /// Each list is one paragraph of the inspector.
 #[derive(Debug, Default)]
-pub struct Inspection {
+pub(crate) struct Inspection {
     pub square: Vec<Fact>,
     pub edges: Vec<Fact>,
     pub fits: Vec<Fact>,
@@ -37,7 +37,7 @@ fn heading(label: impl Into<String>, text: impl Into<String>) -> Fact {
     Fact { role: Role::Accent, ..fact(label, text) }
 }
 
-pub fn inspect(editor: &Editor) -> Inspection {
+pub(crate) fn inspect(editor: &Editor) -> Inspection {
     let (plan, floor, square) = (editor.plan(), editor.floor(), editor.open.cursor.square);
     let ground = floor.ground(square);
     let kind = if floor.contains(square) {

@@ -35,7 +35,7 @@ enum Computed {
 
 /// The versions of what a job is about. Two jobs with one key have the same results.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct JobKey {
+pub(crate) struct JobKey {
     sheet: u64,
     revision: Revision,
     monster: u64,
@@ -126,7 +126,7 @@ impl Editor {
         }
     }
 
-    pub fn job_key(&self) -> JobKey {
+    pub(crate) fn job_key(&self) -> JobKey {
         let monster = self.monster().map_or(0, |monster| monster.version);
         let is_solving = matches!(self.input.mode, Mode::Solving);
         let (revision, shows_order) =

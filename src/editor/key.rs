@@ -57,7 +57,7 @@ const LAST_FUNCTION_KEY: u8 = 24;
 impl Code {
     /// A character that is pressed with Ctrl. Where a terminal sends one byte for several, they are
     /// one key here.
-    pub fn with_ctrl(character: char) -> Self {
+    pub(crate) fn with_ctrl(character: char) -> Self {
         Self::Char(match character {
             '2' | '@' => ' ',
             '4' => '\\',
@@ -75,12 +75,12 @@ impl Key {
     }
 
     /// The keys of a list such as `r Up`.
-    pub fn sequence(names: &str) -> Result<Vec<Self>, String> {
+    pub(crate) fn sequence(names: &str) -> Result<Vec<Self>, String> {
         names.split_whitespace().map(str::parse).collect()
     }
 
     /// The character that it types.
-    pub fn typed(self) -> Option<char> {
+    pub(crate) fn typed(self) -> Option<char> {
         if let Code::Char(character) = self.code {
             Some(character).filter(|_| !self.ctrl && !self.alt)
         } else {
@@ -89,13 +89,13 @@ impl Key {
     }
 
     /// Esc, or Ctrl-C.
-    pub fn is_cancel(self) -> bool {
+    pub(crate) fn is_cancel(self) -> bool {
         self.code == Code::Esc || (self.ctrl && self.code == Code::Char('c'))
     }
 
     /// The key that most terminals report when this one is pressed. Ctrl-I and Tab, for example,
     /// are the same byte.
-    pub fn as_reported(self) -> Self {
+    pub(crate) fn as_reported(self) -> Self {
         let bare = |code| Self { alt: self.alt, ..Self::plain(code) };
         match (self.code, self.ctrl) {
             (Code::Char('i'), true) => bare(Code::Tab),
@@ -112,7 +112,7 @@ impl Key {
         }
     }
 
-    pub fn edits_a_word(self) -> bool {
+    pub(crate) fn edits_a_word(self) -> bool {
         self.word_request().is_some()
     }
 

@@ -131,7 +131,7 @@ impl Keymap {
     }
 
     /// The first key that runs a command in a mode, or else the command as it would be typed.
-    pub fn key_for(&self, context: Context, command: &Command) -> String {
+    pub(crate) fn key_for(&self, context: Context, command: &Command) -> String {
         let is_in_force = |binding: &&Binding| {
             binding.runs(command)
                 && matches!(self.look_up(context, &binding.keys), KeyMatch::Whole(found) if found.runs(command))

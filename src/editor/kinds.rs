@@ -4,7 +4,7 @@ use super::{Editor, Outcome};
 use crate::sheet::{Kind, Name, Rules, Thing, words};
 
 /// Each with its name, what it is, and the other words that find it. The game's own come first.
-pub fn kinds(rules: &Rules) -> impl Iterator<Item = (String, String, &'static str)> {
+pub(crate) fn kinds(rules: &Rules) -> impl Iterator<Item = (String, String, &'static str)> {
     let own = rules.kinds.values().map(|kind| (kind.name.to_string(), kind.meaning(), ""));
     own.chain(
         Kind::ALL
@@ -14,7 +14,7 @@ pub fn kinds(rules: &Rules) -> impl Iterator<Item = (String, String, &'static st
 }
 
 /// A thing on the cursor's square, of the kind that a user has named.
-pub fn new_thing(editor: &Editor, kind: &str) -> Outcome<Thing> {
+pub(crate) fn new_thing(editor: &Editor, kind: &str) -> Outcome<Thing> {
     let (own, place) = (&editor.plan().rules().kinds, editor.open.cursor);
     if let Some(kind) = own.get(&Name::new(kind)) {
         return Ok(Thing::of_own_kind(kind, place));

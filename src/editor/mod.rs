@@ -13,15 +13,15 @@
 //! A command that needs a file or the terminal leaves an [`Effect`]. Whoever performs that answers
 //! with [`Reply`]s.
 
-pub mod command;
+pub(crate) mod command;
 mod complete;
 mod config;
 mod effect;
 mod handlers;
-pub mod help;
+pub(crate) mod help;
 mod hints;
 mod input;
-pub mod inspect;
+pub(crate) mod inspect;
 mod job;
 mod key;
 mod keymap;
@@ -36,19 +36,23 @@ mod thing_text;
 pub use command::Command;
 pub use config::{Config, KnownNames};
 pub use effect::{Effect, SheetSource};
-pub use hints::hints;
+pub(crate) use hints::hints;
 pub use input::Mouse;
-pub use job::{Job, JobKey, JobResult};
+pub(crate) use job::{Job, JobKey, JobResult};
 pub use key::{Code, Key};
-pub use keymap::{Context, Keymap};
-pub use overlay::{Choice, Form, Menu, MenuItem, Overlay, Page, PageRow, Picker, Prompt, Question};
-pub use preview::{Preview, preview};
-pub use reply::Reply;
+pub(crate) use keymap::Context;
+pub use keymap::Keymap;
+pub use overlay::Overlay;
+pub(crate) use overlay::{Choice, Form, Menu, MenuItem, Page, PageRow, Picker, Prompt, Question};
+pub(crate) use preview::Preview;
+pub use preview::preview;
+pub(crate) use reply::Reply;
 pub use samples::SAMPLES;
-pub use state::{
-    Button, ChangeReport, DiskChange, Editor, FloorSet, Gesture, Messages, Mode, OpenSheet,
-    OrderReport, Panel, Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
+pub use state::{Button, Editor, Mode};
+pub(crate) use state::{
+    ChangeReport, DiskChange, FloorSet, Gesture, Messages, OpenSheet, OrderReport, Panel,
+    Selection, SimulatedMonster, Vantage, View, Viewport, Zoom, facing_on,
 };
 
 /// A value, or why a command did nothing.
-pub type Outcome<T = ()> = Result<T, String>;
+pub(crate) type Outcome<T = ()> = Result<T, String>;

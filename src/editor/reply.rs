@@ -3,7 +3,7 @@
 use super::{Command, Editor, Overlay, Question};
 use crate::edit::Stamp;
 
-pub enum Reply {
+pub(crate) enum Reply {
     Say(String),
     /// Adds to what was just said.
     SayAlso(String),
@@ -21,7 +21,7 @@ pub enum Reply {
 }
 
 impl Editor {
-    pub fn receive(&mut self, reply: Reply) {
+    pub(crate) fn receive(&mut self, reply: Reply) {
         match reply {
             Reply::Say(text) => self.say(text),
             Reply::SayAlso(text) => self.say_also(text),

@@ -8,7 +8,7 @@ use crate::sheet::{Field, Kind, OwnField, Thing, WireEffect, WireEnd, words};
 use crate::text::emit;
 
 /// Sets one key from the text that a user typed.
-pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
+pub(crate) fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
     let is_dropped = text.trim().is_empty();
     if let Some(prop) = key.strip_prefix("props.") {
         _ = if is_dropped {
@@ -65,7 +65,7 @@ pub fn set_key(thing: &mut Thing, key: &str, text: &str) -> Outcome {
 
 /// Each key that a thing may have, with its name. The fields of the game's own kind come straight
 /// after its square.
-pub fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
+pub(crate) fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
     let built_in = || {
         thing.kind.fields().map(|field| -> (&str, _) { (field.name(), ThingField::BuiltIn(field)) })
     };
@@ -77,7 +77,7 @@ pub fn fields_of(thing: &Thing) -> impl Iterator<Item = (&str, ThingField)> {
 }
 
 /// A row of a form for each of those.
-pub fn form_rows(thing: &Thing) -> Vec<FormRow> {
+pub(crate) fn form_rows(thing: &Thing) -> Vec<FormRow> {
     let row = |(name, field): (&str, ThingField)| {
         let (text, hint) = match &field {
             ThingField::BuiltIn(field) => {

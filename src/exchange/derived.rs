@@ -4,7 +4,7 @@
 use crate::sheet::Kind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DerivedKey {
+pub(crate) enum DerivedKey {
     /// Where a door's opening sits in its span.
     Opening,
     /// Where stairs lead.
@@ -32,7 +32,7 @@ impl DerivedKey {
     ];
 
     /// Those that a kind has, in the order that they are written.
-    pub fn of(kind: Kind) -> impl Iterator<Item = Self> {
+    pub(crate) fn of(kind: Kind) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(move |key| match key {
             Self::Opening => kind == Kind::Door,
             Self::LeadsTo => kind.leads_elsewhere(),
@@ -43,7 +43,7 @@ impl DerivedKey {
         })
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["opening", "leads_to", "starts_open", "landing", "fires_from", "pulled", "repeats"]
             [self as usize]
     }

@@ -90,16 +90,16 @@ impl ExportFormat {
     }
 
     /// Its files, with the records of what was written to them.
-    pub fn files(self) -> ExportFiles {
+    pub(crate) fn files(self) -> ExportFiles {
         ExportFiles { format: self.name() }
     }
 
-    pub fn is_text(self) -> bool {
+    pub(crate) fn is_text(self) -> bool {
         self != Self::Glb
     }
 
     /// Whether it shows the sheet's faults or is refused for them.
-    pub fn needs_checks(self) -> bool {
+    pub(crate) fn needs_checks(self) -> bool {
         self.is_for_a_game() || self == Self::Svg
     }
 

@@ -32,11 +32,11 @@ static func _fits(size: float, opening: float) -> bool:
 ";
 
 /// The script for a project's rules alone.
-pub fn rules_as_gdscript(rules: &Rules) -> String {
+pub(crate) fn rules_as_gdscript(rules: &Rules) -> String {
     [HEADING, &constants(rules), &tables(rules), LETS_THROUGH].concat()
 }
 
-pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
+pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     let name = constant("SHEET_NAME", &literal(plan.sheet().name.as_deref().unwrap_or_default()));
     let mut out = [HEADING, "\n", &name, &constants(plan.rules())].concat();
     let takes_part = |it: &Thing| {

@@ -19,7 +19,7 @@ use crate::travel::good_landing;
 /// Spans are written square by square, so a small sheet of long doors could fill the memory.
 const MOST_DOOR_SQUARES: usize = 1_000_000;
 
-pub fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
+pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String> {
     check_span_limit(floors)?;
     let mut all_rules = Rules::clone(plan.rules());
     let door_rules: Vec<_> =
@@ -85,7 +85,7 @@ fn combined(one: &Name, other: &Name, table: &mut BTreeMap<Name, DoorRule>) -> N
     name
 }
 
-pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
+pub(crate) fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
     let doors =
         floors.iter().flat_map(|floor| floor.things().filter_map(|(key, _)| floor.door(key)));
     if doors.map(|door| door.width()).sum::<usize>() > MOST_DOOR_SQUARES {
@@ -96,7 +96,7 @@ pub fn check_span_limit(floors: &[FloorPlan]) -> Result<(), String> {
 
 /// A thing with all that follows from it. Every key that its kind has is there: null, false or
 /// empty if it is not set.
-pub fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
+pub(crate) fn thing(floor: FloorPlan, key: ThingKey, thing: &Thing) -> Value {
     let plan = floor.plan;
     let door = floor.door(key);
     let mut keys = Map::from_iter([
@@ -184,7 +184,7 @@ fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
 }
 
 /// The tables of `crawlspace.toml`, as they hold for this sheet.
-pub fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
+pub(crate) fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
     let lengths = |all: &[(&str, Length)]| {
         all.iter().map(|(name, length)| (*name, length.in_metres())).collect::<Value>()
     };

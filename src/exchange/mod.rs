@@ -22,9 +22,11 @@ mod watabou;
 mod xml;
 
 pub use ascii::Preset;
-pub use export::{ExportError, ExportFormat, ExportOptions, export};
-pub use gdscript::rules_as_gdscript;
-pub use import::{ImportFormat, ImportOptions, Imported, import, import_bytes};
-pub use importing::LegendEntry;
+pub(crate) use export::ExportError;
+pub use export::{ExportFormat, ExportOptions, export};
+pub(crate) use gdscript::rules_as_gdscript;
+pub(crate) use import::ImportFormat;
+pub use import::{ImportOptions, Imported, import, import_bytes};
+pub(crate) use importing::LegendEntry;
 pub use schema::thing_schema;
 pub use sniff::is_foreign;

@@ -6,7 +6,7 @@ use crate::sheet::{Cell, Floor, Length, Letter, Mark, Square, Terrain, words};
 /// The format's water cannot be entered from land, so its bed lies lower than anyone can step.
 const WATER_DEPTH: i32 = 2;
 
-pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
+pub(crate) fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
     let mut lines =
         (1_usize..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines, &mut builder.report.ledger)?;
@@ -70,7 +70,7 @@ fn lower_water(floor: &mut Floor) -> usize {
     water.len()
 }
 
-pub fn is_map(text: &str) -> bool {
+pub(crate) fn is_map(text: &str) -> bool {
     let header: Vec<_> =
         text.lines().filter(|line| !line.trim().is_empty()).take(8).map(key_and_value).collect();
     let has = |wanted: &str| header.iter().any(|(key, _)| key == wanted);
@@ -81,7 +81,7 @@ pub fn is_map(text: &str) -> bool {
     })
 }
 
-pub fn is_scenario(text: &str) -> bool {
+pub(crate) fn is_scenario(text: &str) -> bool {
     let mut lines = text.trim_start().lines();
     lines.next().is_some_and(|line| key_and_value(line).0 == "version")
         && lines.next().is_some_and(|line| line.split_whitespace().count() >= 9)

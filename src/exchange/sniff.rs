@@ -21,7 +21,7 @@ pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
 }
 
 /// The format to read `text` as. A file that is not what its name or `--from` says is refused.
-pub fn format(
+pub(crate) fn format(
     text: &str,
     path: &Path,
     given: Option<ImportFormat>,

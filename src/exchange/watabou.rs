@@ -8,7 +8,7 @@ use super::importing::{
 };
 use crate::sheet::{Axis, Kind, Offset, Place, Rect, Size, Square, Terrain, limits};
 
-pub fn read(
+pub(crate) fn read(
     text: &str,
     loader: &mut Loader,
     builder: &mut SheetBuilder,

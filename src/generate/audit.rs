@@ -11,7 +11,7 @@ use crate::sheet::{Kind, Name, Rules, words};
 
 /// It displays as a table, and then a line for each kind that has a share but drew no pack.
 #[derive(Debug)]
-pub struct Audit {
+pub(crate) struct Audit {
     dungeons: usize,
     kinds: BTreeMap<Name, KindCounts>,
 }
@@ -24,7 +24,7 @@ struct KindCounts {
 }
 
 impl Audit {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules) -> Self {
         let counts = |share| KindCounts { share, ..KindCounts::default() };
         let kinds =
             rules.room_kinds.iter().map(|(name, kind)| (name.clone(), counts(kind.monster_share)));
@@ -32,7 +32,7 @@ impl Audit {
     }
 
     /// Counts what is in the finished sheet, and not what the generator meant to put there.
-    pub fn count(&mut self, dungeon: &Dungeon) {
+    pub(crate) fn count(&mut self, dungeon: &Dungeon) {
         self.dungeons += 1;
         for floor in dungeon.checked.plan().floors() {
             for (_, room) in floor.things().filter(|(_, thing)| thing.kind == Kind::Room) {

@@ -10,7 +10,7 @@ use crate::sheet::{Direction, Floor, FloorKey, Offset, Rules, Size, Terrain};
 /// shifted them.
 ///
 /// All floors grow alike to the west and north, so that stairs stay over each other.
-pub fn add_floors(
+pub(crate) fn add_floors(
     draft: &mut Draft,
     constraints: &Constraints,
     size: Size,
@@ -38,7 +38,7 @@ pub fn add_floors(
 }
 
 /// The corridor for a tunnel whose two rooms have been cut.
-pub fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corridor, Refusal> {
+pub(crate) fn corridor(floor: &Floor, rules: &Rules, tunnel: &Tunnel) -> Result<Corridor, Refusal> {
     /// The dry squares that a door needs before water: its own and the next.
     const DRY: usize = 2;
     let along = |line: &Polyline, terrain| Corridor::along(floor, rules, line, |_, _| terrain);

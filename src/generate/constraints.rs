@@ -5,9 +5,9 @@ use crate::sheet::room_kind::{RoomKind, RoomRole};
 use crate::sheet::{Class, DoorRule, Floor, Length, Name, Rules, words};
 
 /// A kind of room with its name.
-pub type NamedKind<'a> = (&'a Name, &'a RoomKind);
+pub(crate) type NamedKind<'a> = (&'a Name, &'a RoomKind);
 
-pub struct Constraints<'a> {
+pub(crate) struct Constraints<'a> {
     pub rules: &'a Rules,
     /// The lowest ceiling that the party stands under.
     pub headroom: Length,
@@ -23,7 +23,7 @@ pub struct Constraints<'a> {
 }
 
 impl<'a> Constraints<'a> {
-    pub fn new(rules: &'a Rules) -> Result<Self, Refusal> {
+    pub(crate) fn new(rules: &'a Rules) -> Result<Self, Refusal> {
         let (measures, party) = (rules.measures, rules.party);
         let width = party.width + measures.margin;
         if width > measures.square {
@@ -61,7 +61,7 @@ impl<'a> Constraints<'a> {
 
     /// Picks a kind for a room of this role. If the rules have none, it picks a common kind, or
     /// else any.
-    pub fn random_kind(&self, role: RoomRole, rng: &mut SeededRng) -> NamedKind<'a> {
+    pub(crate) fn random_kind(&self, role: RoomRole, rng: &mut SeededRng) -> NamedKind<'a> {
         let of_role = |role| self.kinds.iter().any(|(_, kind)| kind.role == role);
         let role = [role, RoomRole::Common].into_iter().find(|role| of_role(*role));
         let weight = |(_, kind): &NamedKind| {
@@ -72,7 +72,7 @@ impl<'a> Constraints<'a> {
     }
 
     /// The most that this many ramps climb.
-    pub fn climb(&self, ramps: usize) -> Length {
+    pub(crate) fn climb(&self, ramps: usize) -> Length {
         self.rules.measures.steepest_ramp.scaled(ramps as i64, 1)
     }
 }

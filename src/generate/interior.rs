@@ -15,7 +15,7 @@ use crate::sheet::{Axis, Direction, Ground, Length, Rect, Square, Terrain};
 const STEP: Length = Length::millimetres(500);
 const TERRACE: Length = Length::metres(2);
 
-pub struct Interior {
+pub(crate) struct Interior {
     /// The room's open squares.
     pub grounds: BTreeMap<Square, Ground>,
     pub pits: Vec<Square>,
@@ -23,7 +23,7 @@ pub struct Interior {
 
 impl Interior {
     /// A room with one of its kind's features, or bare if it is too small or too low for that.
-    pub fn new(room: &Room, constraints: &Constraints, rng: &mut SeededRng) -> Self {
+    pub(crate) fn new(room: &Room, constraints: &Constraints, rng: &mut SeededRng) -> Self {
         let level = Ground { terrain: Terrain::Floor, height: room.height, ceiling: room.ceiling };
         let grounds =
             room.outline.squares().map(|square| (square + room.offset(), level)).collect();
@@ -80,7 +80,7 @@ impl Interior {
     }
 
     /// The squares that a thing may stand on: dry, flat and solid.
-    pub fn standing_room(&self) -> impl Iterator<Item = Square> {
+    pub(crate) fn standing_room(&self) -> impl Iterator<Item = Square> {
         let dry = self.grounds.iter().filter(|(_, ground)| ground.terrain == Terrain::Floor);
         dry.map(|(square, _)| *square).filter(|square| !self.pits.contains(square))
     }

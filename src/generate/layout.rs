@@ -10,7 +10,7 @@ use crate::edit::dig::Polyline;
 use crate::sheet::room_kind::{RoomRole, Shape};
 use crate::sheet::{Direction, Length, Offset, Rect, Size, Square};
 
-pub struct FloorLayout<'a> {
+pub(crate) struct FloorLayout<'a> {
     /// The entrance comes first, and each other room after its parent.
     pub rooms: Vec<Room<'a>>,
     pub tunnels: Vec<Tunnel>,
@@ -24,10 +24,10 @@ pub struct FloorLayout<'a> {
 
 /// Where a room stands in [`FloorLayout::rooms`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RoomNumber(pub usize);
+pub(crate) struct RoomNumber(pub usize);
 
 #[derive(Debug, Clone)]
-pub struct Room<'a> {
+pub(crate) struct Room<'a> {
     pub kind: NamedKind<'a>,
     pub role: RoomRole,
     pub outline: Outline,
@@ -42,7 +42,7 @@ pub struct Room<'a> {
 }
 
 #[derive(Debug, Clone)]
-pub struct Tunnel {
+pub(crate) struct Tunnel {
     pub from: RoomNumber,
     pub to: RoomNumber,
     /// From the doorway of one room to that of the other.
@@ -51,7 +51,7 @@ pub struct Tunnel {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum TunnelKind {
+pub(crate) enum TunnelKind {
     Plain,
     Flooded,
     Narrow,
@@ -65,41 +65,41 @@ pub enum TunnelKind {
 }
 
 impl RoomNumber {
-    pub const ENTRANCE: Self = Self(0);
+    pub(crate) const ENTRANCE: Self = Self(0);
 
     /// Where the tunnel into it stands in [`FloorLayout::tunnels`]. Each room but the entrance came
     /// with one.
-    pub fn tunnel(self) -> usize {
+    pub(crate) fn tunnel(self) -> usize {
         self.0 - 1
     }
 }
 
 impl FloorLayout<'_> {
-    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = RoomNumber> + use<> {
+    pub(crate) fn numbers(&self) -> impl DoubleEndedIterator<Item = RoomNumber> + use<> {
         (0..self.rooms.len()).map(RoomNumber)
     }
 
     /// A room, its parent, and so on back to the entrance.
-    pub fn path_to_entrance(&self, room: RoomNumber) -> impl Iterator<Item = RoomNumber> {
+    pub(crate) fn path_to_entrance(&self, room: RoomNumber) -> impl Iterator<Item = RoomNumber> {
         std::iter::successors(Some(room), |room| self[*room].parent)
     }
 
     /// The entrance counts as its own parent.
-    pub fn parent_of(&self, room: RoomNumber) -> RoomNumber {
+    pub(crate) fn parent_of(&self, room: RoomNumber) -> RoomNumber {
         self[room].parent.unwrap_or(RoomNumber::ENTRANCE)
     }
 
     /// Whether the way from the entrance to `room` takes the tunnel into `gated`.
-    pub fn lies_behind(&self, room: RoomNumber, gated: RoomNumber) -> bool {
+    pub(crate) fn lies_behind(&self, room: RoomNumber, gated: RoomNumber) -> bool {
         self.path_to_entrance(room).any(|on_the_way| on_the_way == gated)
     }
 
     /// Whether the way from the entrance to `room` enters the zone of `other`.
-    pub fn passes_zone_of(&self, room: RoomNumber, other: RoomNumber) -> bool {
+    pub(crate) fn passes_zone_of(&self, room: RoomNumber, other: RoomNumber) -> bool {
         self.path_to_entrance(room).any(|on_the_way| self[on_the_way].zone == self[other].zone)
     }
 
-    pub fn add_tunnel(&mut self, tunnel: Tunnel) {
+    pub(crate) fn add_tunnel(&mut self, tunnel: Tunnel) {
         for square in tunnel.line.iter() {
             self.occupancy.occupy(Rect::of(*square));
         }
@@ -107,14 +107,14 @@ impl FloorLayout<'_> {
     }
 
     /// The rectangle round all its rooms and tunnels.
-    pub fn extent(&self) -> Rect {
+    pub(crate) fn extent(&self) -> Rect {
         let dug = self.tunnels.iter().flat_map(|tunnel| tunnel.line.iter().copied().map(Rect::of));
         self.rooms.iter().map(Room::bounds).chain(dug).fold(self[self.goal].bounds(), Rect::union)
     }
 
     /// Moves everything by the amount that its floor grew to the west and north. Nothing more may
     /// be laid out after this.
-    pub fn shift(&mut self, by: Offset) {
+    pub(crate) fn shift(&mut self, by: Offset) {
         for room in &mut self.rooms {
             room.corner = room.corner + by;
         }
@@ -140,7 +140,11 @@ impl IndexMut<RoomNumber> for FloorLayout<'_> {
 
 impl<'a> Room<'a> {
     /// A random room of a kind that suits `role`, with no position yet.
-    pub fn random(constraints: &Constraints<'a>, role: RoomRole, rng: &mut SeededRng) -> Self {
+    pub(crate) fn random(
+        constraints: &Constraints<'a>,
+        role: RoomRole,
+        rng: &mut SeededRng,
+    ) -> Self {
         let named @ (_, kind) = constraints.random_kind(role, rng);
         let shape = rng.pick(&kind.shapes).copied().unwrap_or(Shape::Box);
         let mut side = || {
@@ -161,25 +165,25 @@ impl<'a> Room<'a> {
         }
     }
 
-    pub fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         Rect::sized(self.corner, self.outline.size)
     }
 
     /// Add this to a square of its outline to get the square on the floor.
-    pub fn offset(&self) -> Offset {
+    pub(crate) fn offset(&self) -> Offset {
         self.corner - Square::default()
     }
 
-    pub fn centre(&self) -> Square {
+    pub(crate) fn centre(&self) -> Square {
         self.outline.centre() + self.offset()
     }
 
-    pub fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
+    pub(crate) fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
         self.outline.doorway(side, rng) + self.offset()
     }
 
     /// Whether more tunnels may open into it. The goal and the treasure rooms have one way in.
-    pub fn allows_more_tunnels(&self) -> bool {
+    pub(crate) fn allows_more_tunnels(&self) -> bool {
         matches!(self.role, RoomRole::Entrance | RoomRole::Common)
     }
 }
@@ -187,7 +191,7 @@ impl<'a> Room<'a> {
 impl TunnelKind {
     /// Picks a kind of tunnel that can be walked both ways. Between rooms of different heights it
     /// is always plain, because ramps are wide and dry.
-    pub fn random(constraints: &Constraints, ends: [&Room; 2], rng: &mut SeededRng) -> Self {
+    pub(crate) fn random(constraints: &Constraints, ends: [&Room; 2], rng: &mut SeededRng) -> Self {
         let is_natural = ends.iter().any(|room| room.outline.shape == Shape::Cave);
         match rng.below(if is_natural { 2 } else { 4 }) {
             _ if ends[0].height != ends[1].height => Self::Plain,
@@ -199,6 +203,6 @@ impl TunnelKind {
 }
 
 /// How many ramps a tunnel has room for, with its first square kept flat for a door.
-pub fn ramp_sites(line: &Polyline) -> usize {
+pub(crate) fn ramp_sites(line: &Polyline) -> usize {
     (2..line.len()).filter(|index| line.heading(*index).is_some()).count()
 }

@@ -14,7 +14,7 @@ const SMALLEST_ZONE: usize = 4;
 const MOST_ZONES: usize = 4;
 const MOST_VAULTS: usize = 4;
 
-pub fn lock(layout: &mut FloorLayout, rng: &mut SeededRng) {
+pub(crate) fn lock(layout: &mut FloorLayout, rng: &mut SeededRng) {
     let mut path: Vec<_> = layout.path_to_entrance(layout.goal).collect();
     path.reverse();
     let locked = locked_rooms(layout, &path);

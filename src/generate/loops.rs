@@ -19,14 +19,14 @@ const LONGEST_DROP: Length = Length::metres(3);
 
 /// Which loops may join two zones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Crossings {
+pub(crate) enum Crossings {
     /// Ducts that drop into an earlier zone.
     DropsBack,
     /// None, because a gate on the way back may have shut again.
     Never,
 }
 
-pub fn add_loops(
+pub(crate) fn add_loops(
     layout: &mut FloorLayout,
     constraints: &Constraints,
     crossings: Crossings,
@@ -66,7 +66,10 @@ pub fn add_loops(
 }
 
 /// The pairs of rooms within reach of each other, the higher of each first.
-pub fn near_pairs(layout: &FloorLayout, rng: &mut SeededRng) -> Vec<(RoomNumber, RoomNumber)> {
+pub(crate) fn near_pairs(
+    layout: &FloorLayout,
+    rng: &mut SeededRng,
+) -> Vec<(RoomNumber, RoomNumber)> {
     let mut rooms: Vec<_> =
         layout.numbers().filter(|room| layout[*room].allows_more_tunnels()).collect();
     rooms.sort_by_key(|room| layout[*room].corner);
@@ -107,7 +110,7 @@ fn tunnel(
 }
 
 /// The plainest of some random lines between two rooms, among those that have rock on both sides.
-pub fn best_line(
+pub(crate) fn best_line(
     layout: &FloorLayout,
     from: RoomNumber,
     to: RoomNumber,

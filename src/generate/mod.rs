@@ -23,7 +23,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub use audit::Audit;
+pub(crate) use audit::Audit;
 pub use options::Options;
 
 use crate::checks::{CheckedDocument, FaultRef, Location, OpenQuestion};
@@ -41,7 +41,7 @@ use tree::FloorStyle;
 
 /// The text of a sheet that passes every check under `rules`. The same options and rules give the
 /// same bytes.
-pub fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal> {
+pub(crate) fn generate(options: &Options, rules: &Arc<Rules>) -> Result<String, Refusal> {
     Dungeon::new(options, rules).map(|dungeon| dungeon.text)
 }
 
@@ -106,7 +106,7 @@ impl Dungeon {
     }
 
     /// Whether the checks settled every question on play within their budget.
-    pub fn is_proven(&self) -> bool {
+    pub(crate) fn is_proven(&self) -> bool {
         self.checked.open_question() != Some(OpenQuestion::OutOfBudget)
     }
 }

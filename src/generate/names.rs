@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use crate::edit::SeededRng;
 
 /// Picks random words, and repeats none until all have been used.
-pub struct WordPool {
+pub(crate) struct WordPool {
     words: &'static [&'static str],
     left: Vec<&'static str>,
 }
 
 impl WordPool {
     /// What a lock and its triggers are made of.
-    pub fn materials() -> Self {
+    pub(crate) fn materials() -> Self {
         Self::of(&[
             "Brass", "Iron", "Bone", "Copper", "Jade", "Silver", "Flint", "Amber", "Pewter",
             "Horn", "Slate",
@@ -20,7 +20,7 @@ impl WordPool {
     }
 
     /// What a room is like.
-    pub fn moods() -> Self {
+    pub(crate) fn moods() -> Self {
         Self::of(&[
             "Mossy",
             "Silent",
@@ -46,7 +46,7 @@ impl WordPool {
     }
 
     /// What a floor is called.
-    pub fn floors() -> Self {
+    pub(crate) fn floors() -> Self {
         Self::of(&[
             "Undercroft",
             "Galleries",
@@ -60,7 +60,7 @@ impl WordPool {
         ])
     }
 
-    pub fn pick(&mut self, rng: &mut SeededRng) -> &'static str {
+    pub(crate) fn pick(&mut self, rng: &mut SeededRng) -> &'static str {
         if self.left.is_empty() {
             self.left = self.words.to_vec();
         }
@@ -75,11 +75,11 @@ impl WordPool {
 /// Names types of key so that no two are alike, since a key left over from one lock must not open
 /// another.
 #[derive(Default)]
-pub struct KeyTypes(BTreeMap<&'static str, usize>);
+pub(crate) struct KeyTypes(BTreeMap<&'static str, usize>);
 
 impl KeyTypes {
     /// `Brass` the first time, then `Old brass` and so on.
-    pub fn fresh(&mut self, material: &'static str) -> String {
+    pub(crate) fn fresh(&mut self, material: &'static str) -> String {
         let uses = self.0.entry(material).or_default();
         *uses += 1;
         match uses.checked_sub(2).map(|nth| ["Old", "Thin", "Heavy", "Bent", "Carved"].get(nth)) {
@@ -90,7 +90,7 @@ impl KeyTypes {
     }
 }
 
-pub fn dungeon(rng: &mut SeededRng) -> String {
+pub(crate) fn dungeon(rng: &mut SeededRng) -> String {
     let first = rng.one_of([
         "Wormwood",
         "Cinder",

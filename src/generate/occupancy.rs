@@ -7,32 +7,32 @@ use fixedbitset::FixedBitSet;
 use crate::edit::dig::Polyline;
 use crate::sheet::{Rect, Square};
 
-pub struct Occupancy {
+pub(crate) struct Occupancy {
     /// Nothing may be placed outside this.
     area: Rect,
     occupied: FixedBitSet,
 }
 
 impl Occupancy {
-    pub fn new(area: Rect) -> Self {
+    pub(crate) fn new(area: Rect) -> Self {
         Self { area, occupied: FixedBitSet::with_capacity(area.size().area()) }
     }
 
     /// Marks a rectangle as occupied. It must lie in the area.
-    pub fn occupy(&mut self, rect: Rect) {
+    pub(crate) fn occupy(&mut self, rect: Rect) {
         for y in rect.first.y..=rect.last.y {
             self.occupied.insert_range(self.row(rect, y));
         }
     }
 
-    pub fn is_free(&self, rect: Rect) -> bool {
+    pub(crate) fn is_free(&self, rect: Rect) -> bool {
         encloses(self.area, rect)
             && !(rect.first.y..=rect.last.y)
                 .any(|y| self.occupied.contains_any_in_range(self.row(rect, y)))
     }
 
     /// Whether a tunnel between two doorways would have rock on both sides all the way.
-    pub fn fits_tunnel(&self, line: &Polyline) -> bool {
+    pub(crate) fn fits_tunnel(&self, line: &Polyline) -> bool {
         surroundings(line).all(|around| self.is_free(around))
     }
 
@@ -45,10 +45,10 @@ impl Occupancy {
 
 /// The 3x3 area round each square of a tunnel, except the two squares at each end, which touch its
 /// rooms.
-pub fn surroundings(line: &Polyline) -> impl Iterator<Item = Rect> {
+pub(crate) fn surroundings(line: &Polyline) -> impl Iterator<Item = Rect> {
     line[2..line.len() - 2].iter().map(|square| Rect::of(*square).widened(1))
 }
 
-pub fn encloses(outer: Rect, inner: Rect) -> bool {
+pub(crate) fn encloses(outer: Rect, inner: Rect) -> bool {
     outer.contains(inner.first) && outer.contains(inner.last)
 }

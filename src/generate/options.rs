@@ -16,7 +16,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub const USUAL_FLOORS: usize = 1;
+    pub(crate) const USUAL_FLOORS: usize = 1;
     pub const USUAL_SIZE: Size = Size::new(48, 32);
 
     /// The smallest room, with its walls.

@@ -9,7 +9,7 @@ use crate::sheet::{Direction, Rect, Size, Square};
 /// Each row is unbroken and overlaps the next, so a room is all one piece. It reaches all four
 /// sides of its size.
 #[derive(Debug, Clone)]
-pub struct Outline {
+pub(crate) struct Outline {
     pub shape: Shape,
     pub size: Size,
     /// For each row, the rock that is left at its west end and at its east end.
@@ -17,7 +17,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(shape: Shape, size: Size, rng: &mut SeededRng) -> Self {
+    pub(crate) fn new(shape: Shape, size: Size, rng: &mut SeededRng) -> Self {
         let Size { width, height } = size;
         let rows = 0..height;
         let insets = match shape {
@@ -40,12 +40,12 @@ impl Outline {
         Self { shape, size, insets }
     }
 
-    pub fn squares(&self) -> impl Iterator<Item = Square> {
+    pub(crate) fn squares(&self) -> impl Iterator<Item = Square> {
         (0..self.size.height).flat_map(|y| self.row(y).squares())
     }
 
     /// Whether all of `area` is in the room.
-    pub fn holds(&self, area: Rect) -> bool {
+    pub(crate) fn holds(&self, area: Rect) -> bool {
         let spans = |row: Rect| row.first.x <= area.first.x && area.last.x <= row.last.x;
         (area.first.y..=area.last.y)
             .all(|y| (0..self.size.height).contains(&y) && spans(self.row(y)))
@@ -53,7 +53,7 @@ impl Outline {
 
     /// The centre of the room: of the squares farthest from a wall, the one nearest to the middle
     /// row.
-    pub fn centre(&self) -> Square {
+    pub(crate) fn centre(&self) -> Square {
         let middle = |row: Rect| Square::new(row.first.x.midpoint(row.last.x), row.first.y);
         let clearance =
             |square| (0..).take_while(|rings| self.holds(Rect::of(square).widened(*rings))).count();
@@ -66,7 +66,7 @@ impl Outline {
 
     /// The largest rectangle round the centre that leaves a way all round it, if the room is big
     /// enough for one.
-    pub fn core(&self) -> Option<Rect> {
+    pub(crate) fn core(&self) -> Option<Rect> {
         let is_clear = |core: &Rect| self.holds(core.widened(1));
         let grown = |core: Rect, side: Direction| {
             Some(core.union(core.shifted(side.offset()))).filter(is_clear)
@@ -85,7 +85,7 @@ impl Outline {
 
     /// A square on one side of the room that a tunnel may leave from, away from the corners where
     /// it can be.
-    pub fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
+    pub(crate) fn doorway(&self, side: Direction, rng: &mut SeededRng) -> Square {
         let rows = (0..self.size.height).map(|y| self.row(y));
         let wall: Vec<_> = match side {
             Direction::North => self.row(0).squares().collect(),

@@ -4,7 +4,7 @@ use crate::edit::SeededRng;
 use crate::sheet::room_kind::RoomKind;
 use crate::sheet::{Class, Length, Name, Rules};
 
-pub struct Pack {
+pub(crate) struct Pack {
     /// The leader comes first.
     pub members: Vec<Name>,
     pub leader_class: Class,
@@ -17,7 +17,7 @@ impl Pack {
     ///
     /// `danger` is how many locks the party has passed by then, on all floors. More danger makes a
     /// larger leader more likely.
-    pub fn random(
+    pub(crate) fn random(
         rules: &Rules,
         kind: &RoomKind,
         ceiling: Length,

@@ -27,7 +27,7 @@ const METRES: RangeInclusive<i32> = 0..=6;
 const FEWEST_PUZZLE_ROOMS: usize = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FloorStyle {
+pub(crate) enum FloorStyle {
     /// The lair is the goal.
     Plain,
     /// The goal is a small room behind the lair. There are two treasure rooms besides, or with an
@@ -37,7 +37,7 @@ pub enum FloorStyle {
 
 /// A floor with no locks or loops yet. Its entrance lies under the `stairs` of the floor above, if
 /// there is one.
-pub fn lay_out<'a>(
+pub(crate) fn lay_out<'a>(
     constraints: &Constraints<'a>,
     size: Size,
     stairs: Option<Square>,

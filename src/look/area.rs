@@ -5,7 +5,7 @@ use crate::plan::FloorPlan;
 use crate::sheet::{Cell, Rect, Square};
 
 /// A tile for each square of a rectangle.
-pub struct Tiles {
+pub(crate) struct Tiles {
     pub area: Rect,
     /// In reading order.
     pub tiles: Vec<Tile>,
@@ -15,20 +15,20 @@ pub struct Tiles {
 
 impl Tiles {
     /// Stands in the column that the wide character before it spills into.
-    pub const SPILL: char = '\0';
+    pub(crate) const SPILL: char = '\0';
 
     /// The squares with their things and their heights.
-    pub fn new(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
+    pub(crate) fn new(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
         Self::with(theme, moment, floor, area, false, true)
     }
 
     /// The same, with nothing written across them.
-    pub fn bare(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
+    pub(crate) fn bare(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
         Self::with(theme, moment, floor, area, false, false)
     }
 
     /// The squares with their things, their heights and the names of the rooms.
-    pub fn named(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
+    pub(crate) fn named(theme: &Theme, moment: Moment, floor: FloorPlan, area: Rect) -> Self {
         Self::with(theme, moment, floor, area, true, true)
     }
 
@@ -71,12 +71,12 @@ impl Tiles {
         tiles
     }
 
-    pub fn index(&self, square: Square) -> Option<usize> {
+    pub(crate) fn index(&self, square: Square) -> Option<usize> {
         self.area.size().index(Square::default() + (square - self.area.first))
     }
 
     /// Whether a square shows nothing but its terrain.
-    pub fn is_blank(&self, square: Square) -> bool {
+    pub(crate) fn is_blank(&self, square: Square) -> bool {
         self.index(square).is_some_and(|index| self.is_blank[index])
     }
 

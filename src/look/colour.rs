@@ -105,7 +105,7 @@ impl Colour {
 
     /// One of 256 for a shaded picture. The nearest would change hue from one shade to the next, so
     /// this keeps the hue, and makes grey what is nearly grey or too dark to have one.
-    pub fn shade_in_256(rgb: [u8; 3]) -> Self {
+    pub(crate) fn shade_in_256(rgb: [u8; 3]) -> Self {
         let [least, middle, most] = {
             let mut sorted = rgb.map(u32::from);
             sorted.sort_unstable();
@@ -124,7 +124,7 @@ impl Colour {
 
     /// The colour that is `parts / whole` of the way to `other`. Unless both are RGB, it returns
     /// `self`.
-    pub fn mixed(self, other: Self, parts: i32, whole: i32) -> Self {
+    pub(crate) fn mixed(self, other: Self, parts: i32, whole: i32) -> Self {
         let (Self::Rgb(r0, g0, b0), Self::Rgb(r1, g1, b1)) = (self, other) else { return self };
         let mix = |from: u8, to: u8| {
             (i32::from(from) + (i32::from(to) - i32::from(from)) * parts / whole) as u8

@@ -11,10 +11,12 @@ mod room_names;
 mod theme;
 mod tile;
 
-pub use area::Tiles;
+pub(crate) use area::Tiles;
 pub use colour::{Colour, Depth};
-pub use moment::Moment;
+pub(crate) use moment::Moment;
 pub use names::{Glyph, Role};
-pub use read::{ThemeError, ThemeFile};
-pub use theme::{BUILT_IN, Style, Theme};
-pub use tile::{Tile, initials, leads};
+pub(crate) use read::ThemeError;
+pub use read::ThemeFile;
+pub(crate) use theme::Style;
+pub use theme::{BUILT_IN, Theme};
+pub(crate) use tile::{Tile, initials, leads};

@@ -30,7 +30,7 @@ impl Moment<'_> {
         })
     }
 
-    pub fn has_weight_on_plate(self, floor: FloorPlan, square: Square) -> bool {
+    pub(crate) fn has_weight_on_plate(self, floor: FloorPlan, square: Square) -> bool {
         let has = |kind| floor.things_at(square).any(|(_, thing)| thing.kind == kind);
         let lies_there = |(machine, party): (&Machine, &Party)| {
             party.weights_on(machine, square.on(floor.handle)) > 0

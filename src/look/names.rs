@@ -134,7 +134,7 @@ impl Role {
          hue-6 view-wall view-floor view-ceiling view-water view-ramp view-duct view-wood view-sky";
 
     /// One of the colours that tell keys, or stages, apart. They repeat.
-    pub fn hue(number: usize) -> Self {
+    pub(crate) fn hue(number: usize) -> Self {
         [Self::Hue1, Self::Hue2, Self::Hue3, Self::Hue4, Self::Hue5, Self::Hue6][number % 6]
     }
 
@@ -142,7 +142,7 @@ impl Role {
         [Self::Error, Self::Warning, Self::Info][severity as usize]
     }
 
-    pub fn callout(severity: Severity) -> Self {
+    pub(crate) fn callout(severity: Severity) -> Self {
         [Self::ErrorCallout, Self::WarningCallout, Self::InfoCallout][severity as usize]
     }
 
@@ -202,7 +202,7 @@ impl Glyph {
         [Self::StepNorth, Self::StepEast, Self::StepSouth, Self::StepWest][side as usize]
     }
 
-    pub fn ledge(side: Direction) -> Self {
+    pub(crate) fn ledge(side: Direction) -> Self {
         [Self::LedgeNorth, Self::LedgeEast, Self::LedgeSouth, Self::LedgeWest][side as usize]
     }
 }

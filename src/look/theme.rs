@@ -61,20 +61,20 @@ impl Theme {
     }
 
     /// Whether a picture can be drawn in half blocks. Otherwise it is drawn in lines.
-    pub fn has_pixels(&self) -> bool {
+    pub(crate) fn has_pixels(&self) -> bool {
         self.depth >= Depth::Indexed && !self.glyph(Glyph::HalfUpper).is_ascii()
     }
 
-    pub fn thing_style(&self, kind: Kind) -> Style {
+    pub(crate) fn thing_style(&self, kind: Kind) -> Style {
         self.styles[kind as usize]
     }
 
-    pub fn thing_glyph(&self, kind: Kind) -> char {
+    pub(crate) fn thing_glyph(&self, kind: Kind) -> char {
         self.glyphs[kind as usize]
     }
 
     /// The glyph and the style of a thing, which may be of one of the game's own kinds.
-    pub fn sign_of(&self, thing: &Thing) -> (char, Style) {
+    pub(crate) fn sign_of(&self, thing: &Thing) -> (char, Style) {
         match thing.own_kind() {
             Some(kind) => self.own_sign(kind),
             None if thing.kind == Kind::Own => ('?', self.style(Role::Muted)),
@@ -82,7 +82,7 @@ impl Theme {
         }
     }
 
-    pub fn own_sign(&self, kind: &OwnKind) -> (char, Style) {
+    pub(crate) fn own_sign(&self, kind: &OwnKind) -> (char, Style) {
         let plain = Style { fg: self.style(Role::Text).fg, bold: true, ..Style::default() };
         let mut style = kind.like.map_or(plain, |like| self.thing_style(like));
         let colour = kind.colour.and_then(|colour| match colour {
@@ -111,17 +111,17 @@ impl Theme {
     }
 
     /// The style of open ground, shaded by its height.
-    pub fn ground_style(&self, terrain: Terrain, height: Length) -> Style {
+    pub(crate) fn ground_style(&self, terrain: Terrain, height: Length) -> Style {
         self.shade(terrain.index(), height)
     }
 
     /// The same for floor under the open sky.
-    pub fn sky_style(&self, height: Length) -> Style {
+    pub(crate) fn sky_style(&self, height: Length) -> Style {
         self.shade(Terrain::ALL.len(), height)
     }
 
     /// Dark on the colour of a key, for it and its locks.
-    pub fn key_style(&self, tag: KeyTag) -> Style {
+    pub(crate) fn key_style(&self, tag: KeyTag) -> Style {
         Style { bg: self.style(Role::hue(tag.number)).fg, ..self.style(Role::Locked) }
     }
 
@@ -132,7 +132,7 @@ impl Theme {
     }
 
     /// The whole metres of a height in one character; a space for level.
-    pub fn height_mark(&self, height: Length) -> char {
+    pub(crate) fn height_mark(&self, height: Length) -> char {
         let marks = if height < Length::ZERO { &self.below } else { &self.above };
         let metres = (height.abs().in_millimetres() / 1000).min(10) as usize;
         if height == Length::ZERO { ' ' } else { marks[metres] }
@@ -141,7 +141,7 @@ impl Theme {
 
 impl Style {
     /// This style with `top` laid over it.
-    pub fn under(self, top: Self) -> Self {
+    pub(crate) fn under(self, top: Self) -> Self {
         Self {
             fg: top.fg.or(self.fg),
             bg: top.bg.or(self.bg),
@@ -152,12 +152,12 @@ impl Style {
     }
 
     /// This style for something that may no longer be true.
-    pub fn dimmed_if(self, is_stale: bool) -> Self {
+    pub(crate) fn dimmed_if(self, is_stale: bool) -> Self {
         if is_stale { Self { dim: true, bold: false, ..self } } else { self }
     }
 
     /// `text` with the escape sequences that give it this style on a terminal.
-    pub fn paint(self, text: &str) -> String {
+    pub(crate) fn paint(self, text: &str) -> String {
         let mut style =
             anstyle::Style::new().fg_color(self.fg.and_then(ansi)).bg_color(self.bg.and_then(ansi));
         if self.bold {

@@ -16,12 +16,12 @@ impl Tile {
     }
 
     /// Lays a style over both columns.
-    pub fn tint(&mut self, style: Style) {
+    pub(crate) fn tint(&mut self, style: Style) {
         self.styles = self.styles.map(|own| own.under(style));
     }
 
     /// Draws a glyph over one column.
-    pub fn stamp(&mut self, column: usize, glyph: char, style: Style) {
+    pub(crate) fn stamp(&mut self, column: usize, glyph: char, style: Style) {
         self.glyphs[column] = glyph;
         self.styles[column] = self.styles[column].under(style);
     }
@@ -178,13 +178,13 @@ impl Theme {
 }
 
 /// A monster goes by the first two letters of its name.
-pub fn initials(monster: &Name) -> [char; 2] {
+pub(crate) fn initials(monster: &Name) -> [char; 2] {
     let mut letters = monster.as_str().chars().filter(char::is_ascii_alphanumeric);
     [letters.next().unwrap_or('m').to_ascii_uppercase(), letters.next().unwrap_or(' ')]
 }
 
 /// Whether stairs or a pit lead up or down, if they do.
-pub fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
+pub(crate) fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
     if thing.kind == Kind::Pit {
         return thing.wants_landing().then_some(Glyph::Down);
     }

@@ -9,14 +9,14 @@ use toml::{Table, Value};
 use super::Sides;
 use crate::sheet::{Conflict, ConflictScope, Field, Kind, value};
 
-pub struct MergedTable {
+pub(crate) struct MergedTable {
     /// It has our value for each key that is in conflict.
     pub table: Table,
     pub conflicts: Vec<Conflict>,
 }
 
 /// `scope` says whether the tables are those of a thing, a floor or the sheet.
-pub fn merge(base: &Table, sides: &Sides<Table>, scope: ConflictScope) -> MergedTable {
+pub(crate) fn merge(base: &Table, sides: &Sides<Table>, scope: ConflictScope) -> MergedTable {
     let mut merger = KeyMerger { scope, path: Vec::new(), conflicts: Vec::new() };
     let table = merger.merge_tables(base, sides.as_ref());
     MergedTable { table, conflicts: merger.conflicts }
@@ -113,7 +113,7 @@ fn are_one_number(values: Sides<&Value>) -> bool {
 /// Merges the list of links under `key` as a set, and gives the result to both sides, so that
 /// [`merge`] finds no conflict there. The order of such a list may matter to the game, so this does
 /// nothing if a side has changed the order.
-pub fn merge_links(key: &str, base: &Table, sides: &mut Sides<Table>) {
+pub(crate) fn merge_links(key: &str, base: &Table, sides: &mut Sides<Table>) {
     let tables = [base, &sides.ours, &sides.theirs];
     let are_all_lists = tables.iter().all(|table| table.get(key).is_none_or(Value::is_array));
     let base_list = items(base.get(key));

@@ -32,7 +32,7 @@ use self::blocks::{Carried, SettledBlocks};
 use self::doubts::Doubts;
 use self::reopened::Reopened;
 pub use self::rules::ProjectRules;
-pub use self::sides::Sides;
+pub(crate) use self::sides::Sides;
 use crate::compare::{Pairing, PairingWithBlocks};
 use crate::edit::{Draft, Refusal};
 use crate::sheet::limits::Limit;

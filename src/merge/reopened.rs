@@ -13,7 +13,7 @@ use crate::sheet::{
     Conflict, ConflictScope, Expect, Field, FloorKey, Square, Thing, ThingKey, value,
 };
 
-pub struct Reopened<'a>(Vec<ReopenedConflict<'a>>);
+pub(crate) struct Reopened<'a>(Vec<ReopenedConflict<'a>>);
 
 struct ReopenedConflict<'a> {
     conflict: &'a Conflict,
@@ -23,7 +23,7 @@ struct ReopenedConflict<'a> {
 }
 
 impl<'a> Reopened<'a> {
-    pub fn of(pairings: &Sides<Pairing<'a>>) -> Self {
+    pub(crate) fn of(pairings: &Sides<Pairing<'a>>) -> Self {
         let base = pairings.ours.old;
         let mut reopened = Vec::new();
         for (&holder_key, holder) in base.things.iter() {
@@ -39,19 +39,19 @@ impl<'a> Reopened<'a> {
     }
 
     /// The squares of a floor of the base that were in dispute.
-    pub fn squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
+    pub(crate) fn squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
         let clashes =
             self.on_floor(floor).flat_map(|entry| entry.conflict.clashes(entry.holder.at));
         clashes.map(|clash| clash.square)
     }
 
     /// Whether the order of the floors was in dispute.
-    pub fn has_floor_order(&self) -> bool {
+    pub(crate) fn has_floor_order(&self) -> bool {
         self.0.iter().any(|entry| matches!(entry.conflict, Conflict::FloorOrder { .. }))
     }
 
     /// Whether `expect` is either version of an expectation that was in dispute.
-    pub fn has_expect(&self, expect: &Expect) -> bool {
+    pub(crate) fn has_expect(&self, expect: &Expect) -> bool {
         for entry in &self.0 {
             if let Conflict::Expect { ours, theirs } = entry.conflict {
                 let table = Some(expect.to_table());
@@ -64,17 +64,17 @@ impl<'a> Reopened<'a> {
     }
 
     /// Whether a field of a thing of the base was in dispute.
-    pub fn has_field(&self, thing: ThingKey, field: Field) -> bool {
+    pub(crate) fn has_field(&self, thing: ThingKey, field: Field) -> bool {
         self.disputed_paths(thing).iter().any(|path| *path == [field.name()])
     }
 
-    pub fn forget_thing_keys(&self, thing: ThingKey, base: &mut Table) {
+    pub(crate) fn forget_thing_keys(&self, thing: ThingKey, base: &mut Table) {
         for path in self.disputed_paths(thing) {
             forget(base, &path);
         }
     }
 
-    pub fn forget_floor_keys(&self, floor: FloorKey, base: &mut Table) {
+    pub(crate) fn forget_floor_keys(&self, floor: FloorKey, base: &mut Table) {
         for entry in self.on_floor(floor) {
             if let Conflict::Key { of: ConflictScope::Floor, path, .. } = entry.conflict {
                 forget(base, path);
@@ -82,7 +82,7 @@ impl<'a> Reopened<'a> {
         }
     }
 
-    pub fn forget_sheet_keys(&self, base: &mut Table) {
+    pub(crate) fn forget_sheet_keys(&self, base: &mut Table) {
         for entry in &self.0 {
             if let Conflict::Key { of: ConflictScope::Sheet, path, .. } = entry.conflict {
                 forget(base, path);

@@ -21,7 +21,7 @@ use crate::sheet::{
 
 /// The wires that each side has put in or taken out.
 #[derive(Default)]
-pub struct Rewiring(BTreeMap<Connection, Sides<BTreeSet<WireEdit>>>);
+pub(crate) struct Rewiring(BTreeMap<Connection, Sides<BTreeSet<WireEdit>>>);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Connection {
@@ -59,7 +59,7 @@ struct DisputedTarget {
 
 impl Rewiring {
     /// Adds the edits to one holder's wires. Its three versions must be in merged terms.
-    pub fn add(&mut self, holder: ThingKey, base: &Thing, sides: Sides<&Thing>) {
+    pub(crate) fn add(&mut self, holder: ThingKey, base: &Thing, sides: Sides<&Thing>) {
         for side in MergeSide::BOTH {
             let wires = &sides[side].wires;
             for (kind, target) in base.wires.iter().chain(wires.iter()) {
@@ -80,7 +80,7 @@ impl Rewiring {
 
     /// Where the sides disagree about a connection, the merged things get our wires for it, and a
     /// conflict for each list that is involved.
-    pub fn mark_conflicts(self, merged: &mut Sheet) {
+    pub(crate) fn mark_conflicts(self, merged: &mut Sheet) {
         for (list, targets) in self.disputed_targets() {
             if let Some(holder) = thing_mut(merged, list.holder) {
                 mark_conflict(holder, list.kind, &targets);

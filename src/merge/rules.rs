@@ -26,7 +26,7 @@ impl ProjectRules {
 
     /// Merges the three versions of the rules file. Our value wins where the sides conflict, and
     /// our rules stand in for any that are not valid.
-    pub fn of_files(base: &Table, ours: Table, theirs: Table) -> Self {
+    pub(crate) fn of_files(base: &Table, ours: Table, theirs: Table) -> Self {
         let files = Sides { ours, theirs };
         let merged_file = keys::merge(base, &files, ConflictScope::Sheet).table;
         let ours = rules_of_file(&files.ours).unwrap_or_else(Rules::built_in);

@@ -12,7 +12,7 @@ use crate::sheet::{Id, Link, MergeSide, Sheet, Thing, ThingKey, WireKind};
 
 /// The wires of the base that one side has taken out and the other has not.
 #[derive(Default)]
-pub struct CutWires(Vec<CutWire>);
+pub(crate) struct CutWires(Vec<CutWire>);
 
 struct CutWire {
     /// The holder's key in our sheet, which is also its key in the merged sheet.
@@ -24,7 +24,7 @@ struct CutWire {
 
 impl CutWires {
     /// Adds the cut wires of one holder. Its three versions must be in merged terms.
-    pub fn add(&mut self, holder: ThingKey, base: &Thing, sides: Sides<&Thing>) {
+    pub(crate) fn add(&mut self, holder: ThingKey, base: &Thing, sides: Sides<&Thing>) {
         for (kind, target) in base.wires.iter() {
             if !kind.goes_with_its_target() {
                 continue;
@@ -40,7 +40,12 @@ impl CutWires {
 
     /// Puts back each wire whose target is in the merged sheet, although the side that cut the wire
     /// no longer has it.
-    pub fn restore(self, merged: &mut Sheet, sheets: Sides<&Sheet>, renames: &Sides<Renames>) {
+    pub(crate) fn restore(
+        self,
+        merged: &mut Sheet,
+        sheets: Sides<&Sheet>,
+        renames: &Sides<Renames>,
+    ) {
         if self.0.is_empty() {
             return;
         }

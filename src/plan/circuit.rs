@@ -23,7 +23,7 @@ pub struct Circuit {
 
 /// A wire that works: both of its ends are in this sheet, and are things that it can join.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Wire {
+pub(crate) struct Wire {
     pub trigger: ThingKey,
     /// A door, a pit, a teleporter or a cover.
     pub gate: ThingKey,
@@ -34,7 +34,7 @@ pub struct Wire {
 }
 
 impl Wire {
-    pub fn effect(self) -> WireEffect {
+    pub(crate) fn effect(self) -> WireEffect {
         self.kind.effect()
     }
 
@@ -52,17 +52,17 @@ impl Circuit {
     }
 
     /// The gates and covers that start shut or have a condition, in file order.
-    pub fn gates(&self) -> impl Iterator<Item = (ThingKey, &Gate)> {
+    pub(crate) fn gates(&self) -> impl Iterator<Item = (ThingKey, &Gate)> {
         self.gates.iter().map(|(key, gate)| (*key, gate))
     }
 
     /// The wires that are written on a thing, in their order.
-    pub fn wires_on(&self, key: ThingKey) -> &[Wire] {
+    pub(crate) fn wires_on(&self, key: ThingKey) -> &[Wire] {
         self.written.get(&key).map_or(&[], Vec::as_slice)
     }
 
     /// The wires that have a thing at either end.
-    pub fn wires_at(&self, key: ThingKey) -> impl Iterator<Item = Wire> {
+    pub(crate) fn wires_at(&self, key: ThingKey) -> impl Iterator<Item = Wire> {
         let least = Wire {
             trigger: ThingKey::FIRST,
             gate: ThingKey::FIRST,

@@ -14,7 +14,7 @@ pub struct Door {
 
 impl Door {
     /// Lays a door thing on a floor.
-    pub fn lay(floor: &Floor, door: &Thing) -> Self {
+    pub(crate) fn lay(floor: &Floor, door: &Thing) -> Self {
         let runs = Axis::ALL.map(|axis| run(floor, door.at, axis));
         let rank =
             |axis: &Axis| (is_walled_in(floor, door.at, *axis), runs[*axis as usize].size().area());
@@ -30,7 +30,7 @@ impl Door {
     }
 
     /// The squares that a door covers, if the sheet gives it a `span`.
-    pub fn given_span(floor: &Floor, door: &Thing) -> Option<Rect> {
+    pub(crate) fn given_span(floor: &Floor, door: &Thing) -> Option<Rect> {
         door.span.map(|_| Self::lay(floor, door).span)
     }
 
@@ -72,7 +72,7 @@ pub fn door_site(floor: &Floor, square: Square) -> Option<Axis> {
 }
 
 /// [`door_site`] for squares that are not on a floor yet.
-pub fn door_site_among(terrain: impl Fn(Square) -> Terrain, square: Square) -> Option<Axis> {
+pub(crate) fn door_site_among(terrain: impl Fn(Square) -> Terrain, square: Square) -> Option<Axis> {
     if terrain(square) != Terrain::Floor
         || square.sides().iter().any(|side| terrain(*side) == Terrain::Water)
     {

@@ -20,14 +20,14 @@ pub enum Edge {
 ///
 /// A square is *plain* if it is open and flat, and has nothing in the way on it or on its edges.
 #[derive(Debug, Clone, Copy)]
-pub enum Footing {
+pub(crate) enum Footing {
     Plain(Cell),
     NotPlain,
 }
 
 impl Edge {
     /// The same edge, as met from the other side.
-    pub fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         match self {
             Self::Rock => Self::Rock,
             Self::Open(crossing) => Self::Open(crossing.reversed()),
@@ -54,7 +54,7 @@ impl Footing {
     /// Whether two neighbours are as good as one square. Their edge is open and level, under one
     /// ceiling, so that any body which can stand on one can step to the other and back.
     #[inline]
-    pub fn joins_freely(self, other: Self) -> bool {
+    pub(crate) fn joins_freely(self, other: Self) -> bool {
         match (self, other) {
             (Self::Plain(one), Self::Plain(other)) => one == other,
             _ => false,

@@ -53,13 +53,13 @@ impl<'a> FloorPlan<'a> {
 
     /// True only if no thing and no door's span is on the square.
     #[inline]
-    pub fn is_bare(self, square: Square) -> bool {
+    pub(crate) fn is_bare(self, square: Square) -> bool {
         self.size().index(square).is_some_and(|index| !self.index.busy.contains(index))
     }
 
     /// True only if nothing that can stop a body is on the square.
     #[inline]
-    pub fn is_clear(self, square: Square) -> bool {
+    pub(crate) fn is_clear(self, square: Square) -> bool {
         self.size().index(square).is_some_and(|index| !self.index.obstructed.contains(index))
     }
 
@@ -69,12 +69,12 @@ impl<'a> FloorPlan<'a> {
     }
 
     /// The switches on a square, in file order.
-    pub fn switches_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+    pub(crate) fn switches_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         self.things_at(square).filter(|(_, thing)| thing.is_lever())
     }
 
     /// The things inside a rectangle, in reading order.
-    pub fn things_in(self, area: Rect) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+    pub(crate) fn things_in(self, area: Rect) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         let rows = self
             .index
             .things
@@ -112,19 +112,19 @@ impl<'a> FloorPlan<'a> {
     }
 
     /// The door rules that hold on a square, in file order, each with its door.
-    pub fn rules_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Name)> {
+    pub(crate) fn rules_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Name)> {
         self.doors_over(square).filter_map(move |(key, door)| Some((key, self.plan.rule_of(door)?)))
     }
 
     /// The doors over a square, then the covers on it: all that could be shut there.
-    pub fn barriers_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
+    pub(crate) fn barriers_at(self, square: Square) -> impl Iterator<Item = (ThingKey, &'a Thing)> {
         self.doors_over(square)
             .chain(self.things_at(square).filter(|(_, thing)| thing.kind == Kind::Cover))
     }
 
     /// The squares from which the party fires a trigger of this floor: its own, and each of a
     /// pack's sides that has a gap to it.
-    pub fn firing_squares(self, trigger: &Thing) -> impl Iterator<Item = Square> + use<'a> {
+    pub(crate) fn firing_squares(self, trigger: &Thing) -> impl Iterator<Item = Square> + use<'a> {
         let (at, from_beside) =
             (trigger.at, trigger.kind.entry().trigger == Some(Trigger::FromBeside));
         let has_gap = move |side: &Direction| {
@@ -135,7 +135,7 @@ impl<'a> FloorPlan<'a> {
     }
 
     /// The triggers that the party can fire from a square, in file order.
-    pub fn triggers_fired_from(self, square: Square) -> Vec<(ThingKey, &'a Thing)> {
+    pub(crate) fn triggers_fired_from(self, square: Square) -> Vec<(ThingKey, &'a Thing)> {
         let near =
             std::iter::once(square).chain(square.sides()).flat_map(|near| self.things_at(near));
         let mut triggers: Vec<_> = near
@@ -148,7 +148,7 @@ impl<'a> FloorPlan<'a> {
     }
 
     /// The rooms that have some square in a rectangle, in file order.
-    pub fn rooms_in(self, area: Rect) -> impl Iterator<Item = &'a Thing> {
+    pub(crate) fn rooms_in(self, area: Rect) -> impl Iterator<Item = &'a Thing> {
         let rooms =
             self.index.rooms.iter().filter(move |(_, room)| room.intersection(area).is_some());
         rooms.map(move |(key, _)| self.plan.thing(*key))
@@ -171,7 +171,7 @@ impl Deref for FloorPlan<'_> {
 }
 
 impl FloorIndex {
-    pub fn new(floor: &Floor) -> Self {
+    pub(crate) fn new(floor: &Floor) -> Self {
         Self {
             things: BTreeSet::new(),
             doors: FxHashMap::default(),
@@ -183,7 +183,7 @@ impl FloorIndex {
         }
     }
 
-    pub fn insert(&mut self, floor: &Floor, key: ThingKey, thing: &Thing) {
+    pub(crate) fn insert(&mut self, floor: &Floor, key: ThingKey, thing: &Thing) {
         self.things.insert((thing.at, key));
         let mut covered = Rect::of(thing.at);
         if thing.kind == Kind::Room {
@@ -206,7 +206,7 @@ impl FloorIndex {
         }
     }
 
-    pub fn remove(&mut self, key: ThingKey, thing: &Thing) {
+    pub(crate) fn remove(&mut self, key: ThingKey, thing: &Thing) {
         self.things.remove(&(thing.at, key));
         self.rooms.remove(&key);
         if let Some(door) = self.doors.remove(&key) {

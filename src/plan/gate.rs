@@ -26,7 +26,7 @@ pub enum Condition {
 
 impl Condition {
     /// Whether it could open a gate that starts shut.
-    pub fn can_open(&self) -> bool {
+    pub(crate) fn can_open(&self) -> bool {
         match self {
             Self::AllFired(_) | Self::AllPressed(_) | Self::KeySpent(_) => true,
             Self::Acts(_, action) => *action != GateAction::Shuts,
@@ -43,7 +43,7 @@ impl Gate {
     }
 
     /// Whether a play could ever find it shut.
-    pub fn can_be_shut(&self) -> bool {
+    pub(crate) fn can_be_shut(&self) -> bool {
         let can_shut = |condition: &Condition| match condition {
             Condition::AllFired(_) | Condition::KeySpent(_) => false,
             Condition::AllPressed(plates) => !plates.is_empty(),
@@ -59,7 +59,7 @@ impl Gate {
     }
 
     /// Whether the sheet names plates that hold it.
-    pub fn can_be_held(&self) -> bool {
+    pub(crate) fn can_be_held(&self) -> bool {
         self.conditions.iter().any(|condition| matches!(condition, Condition::AllPressed(_)))
     }
 
@@ -74,7 +74,7 @@ impl Gate {
     }
 
     /// The plates that hold it.
-    pub fn plates(&self) -> &[ThingKey] {
+    pub(crate) fn plates(&self) -> &[ThingKey] {
         for condition in &self.conditions {
             if let Condition::AllPressed(plates) = condition {
                 return plates;

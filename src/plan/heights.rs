@@ -42,7 +42,12 @@ pub(super) fn ceiling(ground: Ground, rules: &Rules) -> Length {
 ///
 /// [`FloorPlan::edge`]: super::FloorPlan::edge
 #[inline]
-pub fn crossing(floor: &Floor, rules: &Rules, square: Square, side: Direction) -> Option<Crossing> {
+pub(crate) fn crossing(
+    floor: &Floor,
+    rules: &Rules,
+    square: Square,
+    side: Direction,
+) -> Option<Crossing> {
     let next = square.toward(side);
     let here = floor.ground(square);
     let there = floor.ground(next);
@@ -61,14 +66,14 @@ pub fn crossing(floor: &Floor, rules: &Rules, square: Square, side: Direction) -
 }
 
 impl Crossing {
-    pub fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self { from: self.to, to: self.from, step: -self.step, gap: self.gap }
     }
 
     /// A crawl never steps, but for one drop: out into floor or water, with a mouth that the party
     /// gets through.
     #[inline]
-    pub fn is_crawl_step(self, rules: &Rules) -> bool {
+    pub(crate) fn is_crawl_step(self, rules: &Rules) -> bool {
         let at_crawl = self.from == Terrain::Crawl || self.to == Terrain::Crawl;
         let drop_out =
             self.step < Length::ZERO && matches!(self.to, Terrain::Floor | Terrain::Water);
@@ -76,7 +81,7 @@ impl Crossing {
     }
 
     /// `level`, `rise 0.5 m` or `drop 2.0 m`.
-    pub fn step_words(self) -> String {
+    pub(crate) fn step_words(self) -> String {
         match self.step.in_millimetres() {
             0 => "level".to_owned(),
             1.. => format!("rise {}", self.step),
@@ -85,7 +90,7 @@ impl Crossing {
     }
 
     /// `gap 3.5 m`, or `mouth 1.2 m` at a drop out of a crawl.
-    pub fn gap_words(self) -> String {
+    pub(crate) fn gap_words(self) -> String {
         let is_mouth = self.from == Terrain::Crawl && self.step < Length::ZERO;
         format!("{} {}", if is_mouth { "mouth" } else { "gap" }, self.gap)
     }

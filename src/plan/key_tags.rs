@@ -6,7 +6,7 @@ use super::Plan;
 use crate::sheet::{Kind, Thing, ThingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct KeyTag {
+pub(crate) struct KeyTag {
     pub letter: char,
     /// Counts up from 0 through the sheet, to choose a colour by.
     pub number: usize,
@@ -18,7 +18,7 @@ pub(super) struct KeyTags(FxHashMap<ThingKey, KeyTag>);
 
 impl Plan {
     /// The tag of a key that opens something, or of a door or cover that a key opens.
-    pub fn key_tag(&self, key: ThingKey) -> Option<KeyTag> {
+    pub(crate) fn key_tag(&self, key: ThingKey) -> Option<KeyTag> {
         let key = self.tagged_key(key)?;
         let tags = self.links.key_tags.get_or_init(|| KeyTags::of(self));
         tags.0.get(&first_of_its_type(self, key)).copied()

@@ -5,7 +5,7 @@ use crate::sheet::{Kind, Place, Thing, ThingKey};
 
 impl Plan {
     /// Whether any pit or teleporter is meant to put the party somewhere.
-    pub fn has_landings(&self) -> bool {
+    pub(crate) fn has_landings(&self) -> bool {
         !self.links.carriers.is_empty()
     }
 
@@ -22,7 +22,7 @@ impl Plan {
     }
 
     /// The pits that drop straight down from a square or onto it, each with its other end.
-    pub fn shafts_at(&self, place: Place) -> impl Iterator<Item = (ThingKey, Place)> {
+    pub(crate) fn shafts_at(&self, place: Place) -> impl Iterator<Item = (ThingKey, Place)> {
         let in_line = self
             .links
             .shafts

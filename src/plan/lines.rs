@@ -11,7 +11,7 @@ const STRETCH: i32 = 64;
 
 /// Lines one square thick, each filed under every stretch of its row or column that it enters.
 #[derive(Debug, Default)]
-pub struct Lines(FxHashMap<Segment, Vec<Entry>>);
+pub(crate) struct Lines(FxHashMap<Segment, Vec<Entry>>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Segment {
@@ -40,7 +40,7 @@ fn file(line: Rect, key: ThingKey) -> (impl Iterator<Item = Segment>, Entry) {
 }
 
 impl Lines {
-    pub fn insert(&mut self, line: Rect, key: ThingKey) {
+    pub(crate) fn insert(&mut self, line: Rect, key: ThingKey) {
         let (stretches, entry) = file(line, key);
         for stretch in stretches {
             let entries = self.0.entry(stretch).or_default();
@@ -48,14 +48,14 @@ impl Lines {
         }
     }
 
-    pub fn remove(&mut self, line: Rect, key: ThingKey) {
+    pub(crate) fn remove(&mut self, line: Rect, key: ThingKey) {
         for stretch in file(line, key).0 {
             self.0.entry(stretch).or_default().retain(|entry| entry.key != key);
         }
     }
 
     /// The owners of the lines through a square, in file order.
-    pub fn through(&self, square: Square) -> impl Iterator<Item = ThingKey> + use<'_> {
+    pub(crate) fn through(&self, square: Square) -> impl Iterator<Item = ThingKey> + use<'_> {
         let along = |upright, line, at: i32| {
             let entries = self
                 .0

@@ -14,7 +14,7 @@ use crate::sheet::{Kind, Name, Square, Thing, ThingKey};
 type Ranked = (usize, ThingKey);
 
 #[derive(Debug, Default)]
-pub struct Links {
+pub(crate) struct Links {
     holders: Lists<Ranked>,
     mentions: Lists<ThingKey>,
     starts: BTreeSet<Ranked>,
@@ -38,7 +38,7 @@ pub struct Links {
 struct Lists<T>(FxHashMap<Box<str>, Vec<T>>);
 
 impl Links {
-    pub fn insert(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
+    pub(crate) fn insert(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
         if let Some(id) = &thing.id {
             self.holders.insert(id.as_str(), (floor_index, key));
         }
@@ -70,7 +70,7 @@ impl Links {
         }
     }
 
-    pub fn remove(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
+    pub(crate) fn remove(&mut self, floor_index: usize, key: ThingKey, thing: &Thing) {
         if let Some(id) = &thing.id {
             self.holders.remove(id.as_str(), (floor_index, key));
         }
@@ -93,31 +93,31 @@ impl Links {
         self.conflicted.remove(&key);
     }
 
-    pub fn locks(&self, key_type: &Name) -> &[ThingKey] {
+    pub(crate) fn locks(&self, key_type: &Name) -> &[ThingKey] {
         self.locks.get(key_type.as_str())
     }
 
-    pub fn keys(&self, key_type: &Name) -> &[ThingKey] {
+    pub(crate) fn keys(&self, key_type: &Name) -> &[ThingKey] {
         self.keys.get(key_type.as_str())
     }
 
-    pub fn key_types(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn key_types(&self) -> impl Iterator<Item = &str> {
         self.keys.0.keys().map(AsRef::as_ref)
     }
 
-    pub fn holders(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {
+    pub(crate) fn holders(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {
         self.holders.get(id).iter().map(|(_, key)| *key)
     }
 
-    pub fn mentioning(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {
+    pub(crate) fn mentioning(&self, id: &str) -> impl Iterator<Item = ThingKey> + use<'_> {
         self.mentions.get(id).iter().copied()
     }
 
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.holders.0.keys().map(AsRef::as_ref)
     }
 
-    pub fn starts(&self) -> impl Iterator<Item = ThingKey> {
+    pub(crate) fn starts(&self) -> impl Iterator<Item = ThingKey> {
         self.starts.iter().map(|(_, key)| *key)
     }
 }

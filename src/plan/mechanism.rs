@@ -78,7 +78,7 @@ impl Plan {
     }
 
     /// The things whose squares a search must take one by one, in file order.
-    pub fn things_set_apart(&self) -> Vec<ThingKey> {
+    pub(crate) fn things_set_apart(&self) -> Vec<ThingKey> {
         let mut apart = Vec::new();
         for (key, thing) in self.sheet.things.iter() {
             if self.mechanisms(*key, thing).into_iter().any(Mechanism::sets_squares_apart) {

@@ -24,15 +24,19 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use circuit::Circuit;
-pub use door::{Door, door_site, door_site_among};
-pub use edge::{Edge, Footing};
+pub(crate) use circuit::Circuit;
+pub use door::door_site;
+pub(crate) use door::{Door, door_site_among};
+pub use edge::Edge;
+pub(crate) use edge::Footing;
 pub use floor_plan::FloorPlan;
-pub use gate::{Condition, Gate};
-pub use heights::{Crossing, crossing, edge_height};
-pub use key_tags::KeyTag;
-pub use revise::{Dirty, Touched};
-pub use stretches::{RowCutter, Stretch};
+pub use gate::Condition;
+pub(crate) use gate::Gate;
+pub use heights::edge_height;
+pub(crate) use heights::{Crossing, crossing};
+pub(crate) use key_tags::KeyTag;
+pub(crate) use revise::{Dirty, Touched};
+pub(crate) use stretches::{RowCutter, Stretch};
 
 use crate::sheet::{
     FloorKey, Id, Kind, Link, Name, Place, Rules, Sheet, Square, Terrain, Thing, ThingKey, note,
@@ -106,13 +110,13 @@ impl Plan {
     }
 
     /// A thing's id, unless an earlier thing has it too, so that links to it mean that one.
-    pub fn own_id(&self, key: ThingKey) -> Option<&Id> {
+    pub(crate) fn own_id(&self, key: ThingKey) -> Option<&Id> {
         self.thing(key).id.as_ref().filter(|id| self.links.holders(id.as_str()).next() == Some(key))
     }
 
     /// The id by which to link to a thing: its own, or else a free one made from its kind and its
     /// place.
-    pub fn id_for_link(&self, key: ThingKey) -> Id {
+    pub(crate) fn id_for_link(&self, key: ThingKey) -> Id {
         let thing = self.thing(key);
         let stem = format!(
             "{}-{}-{}-{}",
@@ -128,7 +132,7 @@ impl Plan {
 
     /// What tells a thing from every other in its sheet: its id, or else its kind, floor and
     /// square, as in `door@1:3,4`. A second one there is `door@1:3,4#2`.
-    pub fn address(&self, key: ThingKey) -> String {
+    pub(crate) fn address(&self, key: ThingKey) -> String {
         let thing = self.thing(key);
         self.own_id(key).map_or_else(
             || {
@@ -152,12 +156,12 @@ impl Plan {
     }
 
     /// The things that mention this one.
-    pub fn links_to(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
+    pub(crate) fn links_to(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
         self.own_id(key).into_iter().flat_map(|id| self.links.mentioning(id.as_str()))
     }
 
     /// The things that this one mentions, those that mention it, and its keys or its locks.
-    pub fn linked_with(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
+    pub(crate) fn linked_with(&self, key: ThingKey) -> impl Iterator<Item = ThingKey> {
         let thing = self.thing(key);
         let keys = thing.lock.iter().flat_map(|lock| self.keys_of(lock));
         let locks = thing.key_type().into_iter().flat_map(|key_type| self.locks_of(&key_type));
@@ -171,7 +175,7 @@ impl Plan {
     }
 
     /// The things that hold a merge conflict.
-    pub fn conflicted(&self) -> impl Iterator<Item = (ThingKey, &Thing)> {
+    pub(crate) fn conflicted(&self) -> impl Iterator<Item = (ThingKey, &Thing)> {
         self.links.conflicted.iter().map(|key| (*key, self.thing(*key)))
     }
 

@@ -5,7 +5,7 @@ use crate::sheet::{Expect, FloorKey, Id, Link, Thing, Who, WireEffect, words};
 
 impl Plan {
     /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
-    pub fn located(&self, thing: &Thing) -> String {
+    pub(crate) fn located(&self, thing: &Thing) -> String {
         match self.sheet.floors.len() {
             1 => format!("{} at {}", thing.called(), thing.at),
             _ => format!(
@@ -18,25 +18,25 @@ impl Plan {
     }
 
     /// The same, with its floor unless that is `floor`.
-    pub fn seen_from(&self, thing: &Thing, floor: FloorKey) -> String {
+    pub(crate) fn seen_from(&self, thing: &Thing, floor: FloorKey) -> String {
         format!("{} at {}", thing.called(), self.sheet.describe(thing.place(), floor))
     }
 
     /// The id in a link if the designer chose it or it means nothing, and otherwise the thing that
     /// it means.
-    pub fn link_name(&self, link: &Link, floor: FloorKey) -> String {
+    pub(crate) fn link_name(&self, link: &Link, floor: FloorKey) -> String {
         let made_up = self.find(link.as_str()).filter(|_| Id::is_made_up(link.as_str()));
         made_up.map_or_else(|| link.to_string(), |(_, thing)| self.seen_from(thing, floor))
     }
 
-    /// The things that a thing's wires of one effect name, as a list in words. It includes those that
-    /// are gone or in another sheet.
-    pub fn wire_names(&self, thing: &Thing, effect: WireEffect) -> String {
+    /// The things that a thing's wires of one effect name, as a list in words. It includes those
+    /// that are gone or in another sheet.
+    pub(crate) fn wire_names(&self, thing: &Thing, effect: WireEffect) -> String {
         words::list(thing.wires.with(effect).map(|link| self.link_name(link, thing.floor)))
     }
 
     /// An expectation in words: `ogre cannot get from yard to bed`.
-    pub fn claim(&self, expect: &Expect) -> String {
+    pub(crate) fn claim(&self, expect: &Expect) -> String {
         let [from, to] = [&expect.from, &expect.to].map(|link| match self.find(link.as_str()) {
             Some((_, thing)) if thing.is_expectation_marker() => {
                 self.sheet.describe(thing.place(), self.sheet.floors[0].handle)
@@ -60,7 +60,7 @@ impl Plan {
     }
 
     /// The end of a message about an id that no thing has, suggesting a near one.
-    pub fn suggest_id(&self, id: &str) -> String {
+    pub(crate) fn suggest_id(&self, id: &str) -> String {
         // Each id costs an edit distance, and a screen may hold many such messages.
         const MOST_IDS: usize = 2_000;
         if self.ids().len() > MOST_IDS {

@@ -15,7 +15,7 @@ const MANY_SQUARES: usize = 20_000;
 
 /// What an edit wrote to.
 #[derive(Debug, Default)]
-pub struct Touched {
+pub(crate) struct Touched {
     pub everything: bool,
     squares: Vec<Place>,
     /// Each thing as it was before the edit.
@@ -38,7 +38,7 @@ pub struct Dirty {
 }
 
 impl Touched {
-    pub fn row(&mut self, floor: FloorKey, y: i32, columns: Range<i32>) {
+    pub(crate) fn row(&mut self, floor: FloorKey, y: i32, columns: Range<i32>) {
         self.everything |= self.squares.len() + columns.len() > MANY_SQUARES;
         if !self.everything {
             self.squares.extend(columns.map(|x| Square::new(x, y).on(floor)));
@@ -55,7 +55,10 @@ impl Dirty {
 impl Plan {
     /// Lets `change` edit the sheet, then brings the plan up to date with what it says that it
     /// touched.
-    pub fn revise<T>(&mut self, change: impl FnOnce(&mut Sheet) -> (Touched, T)) -> (Dirty, T) {
+    pub(crate) fn revise<T>(
+        &mut self,
+        change: impl FnOnce(&mut Sheet) -> (Touched, T),
+    ) -> (Dirty, T) {
         let (touched, outcome) = change(&mut self.sheet);
         if touched.everything {
             self.rebuild();
@@ -133,7 +136,7 @@ impl Plan {
     }
 
     /// Swaps the rules. Of what the plan stores, only the game's own kinds depend on them.
-    pub fn set_rules(&mut self, rules: Arc<Rules>) -> Dirty {
+    pub(crate) fn set_rules(&mut self, rules: Arc<Rules>) -> Dirty {
         let has_kinds = !(self.rules.kinds.is_empty() && rules.kinds.is_empty());
         self.rules = rules;
         if has_kinds {

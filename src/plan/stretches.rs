@@ -11,14 +11,14 @@ use crate::sheet::Square;
 
 /// Squares side by side in one row: some rock, a run of plain squares that join freely, or any
 /// other square by itself.
-pub struct Stretch {
+pub(crate) struct Stretch {
     pub columns: Range<i32>,
     pub is_open: bool,
     pub footing: Footing,
 }
 
 /// Cuts one row after another, from the top of a floor down.
-pub struct RowCutter<'a> {
+pub(crate) struct RowCutter<'a> {
     floor: FloorPlan<'a>,
     /// The squares that do not count as plain whatever their cell, as indices in reading order.
     apart: Peekable<IntoOnes>,
@@ -26,14 +26,14 @@ pub struct RowCutter<'a> {
 
 impl<'a> RowCutter<'a> {
     /// `apart` has squares that the caller needs by themselves, even if they are plain.
-    pub fn new(floor: FloorPlan<'a>, apart: impl Iterator<Item = Square>) -> Self {
+    pub(crate) fn new(floor: FloorPlan<'a>, apart: impl Iterator<Item = Square>) -> Self {
         let mut indices = floor.index.obstructed.clone();
         indices.extend(apart.filter_map(|square| floor.size().index(square)));
         Self { floor, apart: indices.into_ones().peekable() }
     }
 
     /// Fills `row` with the stretches of row `y`, from west to east.
-    pub fn cut(&mut self, y: i32, row: &mut Vec<Stretch>) {
+    pub(crate) fn cut(&mut self, y: i32, row: &mut Vec<Stretch>) {
         row.clear();
         for (run, cell) in self.floor.floor.grid.runs(y) {
             let footing = Footing::of(cell);

@@ -14,13 +14,13 @@ impl Plan {
     }
 
     /// The types that the sheet's keys have, in no order.
-    pub fn key_types(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn key_types(&self) -> impl Iterator<Item = &str> {
         self.links.key_types()
     }
 
     /// Whether the designer has wired a trigger to anything in this sheet. A wire counts even if it
     /// does not work, since it then has a fault of its own.
-    pub fn is_wired(&self, key: ThingKey) -> bool {
+    pub(crate) fn is_wired(&self, key: ThingKey) -> bool {
         let trigger = self.thing(key);
         if !trigger.wires.is_empty() {
             return true;
@@ -40,19 +40,19 @@ impl Plan {
 
     /// Whether a trigger is meant to open, shut or toggle anything, even by a wire that does not
     /// work.
-    pub fn has_actions(&self, key: ThingKey) -> bool {
+    pub(crate) fn has_actions(&self, key: ThingKey) -> bool {
         let is_action = |effect| matches!(effect, WireEffect::Acts(_));
         self.thing(key).wires.iter().any(|(kind, _)| is_action(kind.effect()))
             || self.circuit.wires_at(key).any(|wire| is_action(wire.effect()))
     }
 
     /// Whether a trigger has actions, and does them every time and not only the first.
-    pub fn repeats_actions(&self, key: ThingKey) -> bool {
+    pub(crate) fn repeats_actions(&self, key: ThingKey) -> bool {
         self.thing(key).acts_again() && self.has_actions(key)
     }
 
     /// Whether a thing is a plate that works something, and starts under a weight.
-    pub fn starts_weighed_down(&self, key: ThingKey) -> bool {
+    pub(crate) fn starts_weighed_down(&self, key: ThingKey) -> bool {
         let plate = self.thing(key);
         if !plate.is_plate() {
             return false;

@@ -13,7 +13,7 @@ use crate::store::recovery::StateFolder;
 const DEPTH: usize = 3;
 
 /// Unsaved work, the samples, a new sheet, and the sheets under the working folder.
-pub fn menu(state: &StateFolder) -> Overlay {
+pub(crate) fn menu(state: &StateFolder) -> Overlay {
     let open = |path: &Path| Command::Open(Some(path.to_owned()));
     let (mut items, mut seen) = (Vec::new(), HashSet::new());
     for found in state.recoverable() {

@@ -8,7 +8,7 @@ use crate::generate::generate;
 use crate::store::{self, EXTENSION, Opened, Project, StoreError, with_extension};
 
 /// A sheet that is ready to be opened in the editor.
-pub struct Fetched {
+pub(crate) struct Fetched {
     pub opened: Opened,
     /// The file's bytes, if it is a file yet.
     pub known: Option<Vec<u8>>,
@@ -17,7 +17,7 @@ pub struct Fetched {
 }
 
 impl Fetched {
-    pub fn file(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+    pub(crate) fn file(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
         Ok(Self {
             opened: Opened::from_bytes(path, bytes.clone())?,
             known: Some(bytes),
@@ -27,7 +27,7 @@ impl Fetched {
 }
 
 /// A sheet that has no file yet is given a name in `folder` that nothing else has.
-pub fn fetch(source: &SheetSource, folder: &Path) -> Result<Fetched, StoreError> {
+pub(crate) fn fetch(source: &SheetSource, folder: &Path) -> Result<Fetched, StoreError> {
     match source {
         SheetSource::File(path) => {
             let path = with_extension(path);

@@ -110,11 +110,11 @@ impl SheetFile {
     }
 }
 
-pub fn lineage(open: &OpenSheet) -> Lineage {
+pub(crate) fn lineage(open: &OpenSheet) -> Lineage {
     Lineage::of(open.checked.document())
 }
 
 /// A file's name, safe to show.
-pub fn title(path: &Path) -> String {
+pub(crate) fn title(path: &Path) -> String {
     words::printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).into_owned()
 }

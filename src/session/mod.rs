@@ -18,8 +18,8 @@ mod version;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-pub use file::SheetFile;
-pub use recover::UnsavedWork;
+pub(crate) use file::SheetFile;
+pub(crate) use recover::UnsavedWork;
 
 use crate::editor::{Editor, Effect, Outcome, Reply, SheetSource};
 use crate::store::recovery::StateFolder;
@@ -41,7 +41,7 @@ pub enum Request {
 }
 
 /// A seed for new ids that differs from run to run.
-pub fn random_seed() -> u64 {
+pub(crate) fn random_seed() -> u64 {
     RandomState::new().hash_one(0)
 }
 
@@ -72,20 +72,20 @@ impl Session {
 
     /// Like [`Session::save`], if there is anything to save, and mends the other sheets that a
     /// `relink` has asked for. Returns their names.
-    pub fn save_with_other_sheets(&mut self) -> Outcome<Option<String>> {
+    pub(crate) fn save_with_other_sheets(&mut self) -> Outcome<Option<String>> {
         let outcome = self.file.save_with_other_sheets(&mut self.editor.open);
         self.deliver_replies();
         outcome
     }
 
     /// Asks whether to recover unsaved work on this sheet, if there is any.
-    pub fn offer_recovery(&mut self) {
+    pub(crate) fn offer_recovery(&mut self) {
         self.file.offer_recovery();
         self.deliver_replies();
     }
 
     /// Shows a menu of what could be opened.
-    pub fn browse(&mut self) {
+    pub(crate) fn browse(&mut self) {
         self.editor.receive(Reply::Show(browse::menu(&self.file.state)));
     }
 
@@ -102,7 +102,7 @@ impl Session {
         }
     }
 
-    pub fn unsaved_work(&self) -> UnsavedWork {
+    pub(crate) fn unsaved_work(&self) -> UnsavedWork {
         self.file.unsaved_work(&self.editor.open)
     }
 
@@ -124,7 +124,7 @@ impl Session {
     }
 
     /// Performs one effect with nobody to ask, and returns what there is to say of it.
-    pub fn perform_unattended(&mut self, effect: &Effect) -> Outcome<Option<String>> {
+    pub(crate) fn perform_unattended(&mut self, effect: &Effect) -> Outcome<Option<String>> {
         self.perform(effect)?;
         if let Some(Reply::Ask(question)) = self.file.replies.last() {
             return Err(question

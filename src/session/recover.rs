@@ -14,14 +14,14 @@ use crate::sheet::words;
 use crate::store::recovery::{self, Base, Header, RecoveryFile};
 
 /// The work on the screen, cheap to take and safe to send to the thread that keeps it.
-pub struct UnsavedWork {
+pub(crate) struct UnsavedWork {
     pub sheet: PathBuf,
     pub snapshot: Snapshot,
     base: Option<Arc<FileVersion>>,
 }
 
 impl UnsavedWork {
-    pub fn header(&self) -> Header {
+    pub(crate) fn header(&self) -> Header {
         let base = self.base.as_ref().map_or(Base::Unknown, |version| version.base().clone());
         Header { sheet: self.sheet.to_string_lossy().into_owned(), base, replaced: false }
     }
@@ -138,7 +138,7 @@ impl SheetFile {
 
     /// Hands over the files that work was recovered from, for whoever writes the next recovery file
     /// to delete.
-    pub fn take_recovered(&mut self) -> Vec<PathBuf> {
+    pub(crate) fn take_recovered(&mut self) -> Vec<PathBuf> {
         std::mem::take(&mut self.recovered)
     }
 

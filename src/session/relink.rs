@@ -7,14 +7,14 @@ use crate::store::{IdChanges, Relink};
 
 impl SheetFile {
     /// Records that the trigger which is now `new` was `old`.
-    pub fn note_rename(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
+    pub(crate) fn note_rename(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
         self.renames.add(open.checked.plan().named(new.as_str())?.0, old, new);
         Ok(())
     }
 
     /// Records that the other sheets are to follow the trigger which is now `new`, at each save
     /// from now on.
-    pub fn note_relink(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
+    pub(crate) fn note_relink(&mut self, open: &OpenSheet, old: &Id, new: &Id) -> Outcome {
         self.renames.relink(open.checked.plan().named(new.as_str())?.0, old);
         Ok(())
     }
@@ -88,7 +88,7 @@ impl SheetFile {
     }
 
     /// What to tell a caller with no screen about the old ids that other sheets still name.
-    pub fn advice_on_renames(&self, open: &OpenSheet) -> Vec<String> {
+    pub(crate) fn advice_on_renames(&self, open: &OpenSheet) -> Vec<String> {
         let mut advice = Vec::new();
         let mut needed = IdChanges::new();
         for (old, new) in self.renames.all(open.checked.sheet()) {

@@ -114,7 +114,7 @@ impl SheetFile {
 
     /// The files whose changes matter: the sheet, wherever its rules could be, and the sheets that
     /// it waits on.
-    pub fn watched(&self, siblings: &Siblings) -> Vec<PathBuf> {
+    pub(crate) fn watched(&self, siblings: &Siblings) -> Vec<PathBuf> {
         let named = siblings.upstream.iter().map(|name| store::sibling_path(&self.path, name));
         named.chain(Project::candidates(&self.path)).chain([self.path.clone()]).collect()
     }

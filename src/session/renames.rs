@@ -9,7 +9,7 @@ use crate::sheet::{Id, Sheet, ThingKey};
 use crate::store::IdChanges;
 
 #[derive(Clone, Default)]
-pub struct KnownIds(Vec<Renamed>);
+pub(crate) struct KnownIds(Vec<Renamed>);
 
 #[derive(Clone)]
 struct Renamed {
@@ -23,7 +23,7 @@ struct Renamed {
 
 impl KnownIds {
     /// Records a rename that the other sheets are not to follow yet.
-    pub fn add(&mut self, thing: ThingKey, old: &Id, new: &Id) {
+    pub(crate) fn add(&mut self, thing: ThingKey, old: &Id, new: &Id) {
         if !self.0.iter().any(|renamed| renamed.thing == thing || renamed.known_as == *old) {
             self.0.push(Renamed { thing, known_as: old.clone(), not_relinked: BTreeSet::new() });
         }
@@ -33,12 +33,12 @@ impl KnownIds {
     }
 
     /// The id that the other sheets have for a thing, if it has been renamed.
-    pub fn known_as(&self, thing: ThingKey) -> Option<&Id> {
+    pub(crate) fn known_as(&self, thing: ThingKey) -> Option<&Id> {
         self.0.iter().find(|renamed| renamed.thing == thing).map(|renamed| &renamed.known_as)
     }
 
     /// From now on the other sheets follow this thing, which was once called `old`.
-    pub fn relink(&mut self, thing: ThingKey, old: &Id) {
+    pub(crate) fn relink(&mut self, thing: ThingKey, old: &Id) {
         if self.known_as(thing).is_none() {
             // The links to `old` are being handed to another thing than the one that had that id.
             self.0.retain(|renamed| renamed.known_as != *old);
@@ -52,7 +52,7 @@ impl KnownIds {
     }
 
     /// What must change in the other sheets when `sheet` is saved.
-    pub fn due(&self, sheet: &Sheet) -> IdChanges {
+    pub(crate) fn due(&self, sheet: &Sheet) -> IdChanges {
         let mut due = IdChanges::new();
         for (renamed, id) in self.outdated(sheet) {
             if !renamed.not_relinked.contains(id) {
@@ -70,12 +70,12 @@ impl KnownIds {
     }
 
     /// Every id that the other sheets may have wrong, with the right one.
-    pub fn all(&self, sheet: &Sheet) -> IdChanges {
+    pub(crate) fn all(&self, sheet: &Sheet) -> IdChanges {
         self.outdated(sheet).map(|(renamed, id)| (renamed.known_as.clone(), id.clone())).collect()
     }
 
     /// Records that the other sheets have been changed.
-    pub fn mark_written(&mut self, changes: &IdChanges) {
+    pub(crate) fn mark_written(&mut self, changes: &IdChanges) {
         for renamed in &mut self.0 {
             if let Some(id) = changes.get(&renamed.known_as) {
                 renamed.known_as.clone_from(id);

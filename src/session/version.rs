@@ -8,7 +8,7 @@ use crate::text::Baseline;
 
 /// The bytes that the editor last read from its file or wrote to it.
 #[derive(Debug)]
-pub struct FileVersion {
+pub(crate) struct FileVersion {
     /// `None` if there has been no file.
     pub bytes: Option<Vec<u8>>,
     base: OnceLock<Base>,
@@ -17,21 +17,21 @@ pub struct FileVersion {
 /// The sheet as it was read from one text, with every edit made to it since. A reload or a recovery
 /// starts another, and undoing that goes back to this one.
 #[derive(Debug, Clone)]
-pub struct Lineage(Weak<Baseline>);
+pub(crate) struct Lineage(Weak<Baseline>);
 
 impl FileVersion {
-    pub fn new(bytes: Option<Vec<u8>>) -> Arc<Self> {
+    pub(crate) fn new(bytes: Option<Vec<u8>>) -> Arc<Self> {
         Arc::new(Self { bytes, base: OnceLock::new() })
     }
 
     /// What a recovery file knows it by.
-    pub fn base(&self) -> &Base {
+    pub(crate) fn base(&self) -> &Base {
         self.base.get_or_init(|| Base::of(self.bytes.as_deref()))
     }
 }
 
 impl Lineage {
-    pub fn of(document: &Document) -> Self {
+    pub(crate) fn of(document: &Document) -> Self {
         Self(Arc::downgrade(document.baseline()))
     }
 }

@@ -10,7 +10,7 @@ const TRIM: f64 = 50.0;
 
 /// It is measured from the floor in the middle of the door's own square.
 #[derive(Debug, Clone, Copy)]
-pub struct Doorway {
+pub(crate) struct Doorway {
     /// The axis of a [`Point`] that it is built along.
     pub axis: usize,
     /// The wall's ends, then the opening's.
@@ -23,7 +23,7 @@ pub struct Doorway {
 }
 
 impl Doorway {
-    pub fn of(floor: FloorPlan, thing: &Thing, door: &Door) -> Self {
+    pub(crate) fn of(floor: FloorPlan, thing: &Thing, door: &Door) -> Self {
         let own = OpenSpace::of(floor, thing.at);
         let axis = if door.across == Axis::X { 0 } else { 2 };
         let (mut left, mut right, mut bottom, mut top) = (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
@@ -51,7 +51,7 @@ impl Doorway {
     }
 
     /// Two jambs and a lintel, each as the corners of a box.
-    pub fn frame(self) -> [(Point, Point); 3] {
+    pub(crate) fn frame(self) -> [(Point, Point); 3] {
         let [left, right] = self.opening;
         [
             ([self.wall[0], left], self.bottom),
@@ -62,17 +62,22 @@ impl Doorway {
     }
 
     /// What fills the opening while the door is shut.
-    pub fn leaf(self) -> (Point, Point) {
+    pub(crate) fn leaf(self) -> (Point, Point) {
         self.slab(self.opening, [self.bottom, self.lintel.min(self.top)], THICKNESS / 3.0)
     }
 
     /// The whole wall with no opening, as thick as asked.
-    pub fn wall(self, thickness: f64) -> (Point, Point) {
+    pub(crate) fn wall(self, thickness: f64) -> (Point, Point) {
         self.slab(self.wall, [self.bottom, self.top], thickness)
     }
 
     /// A box in the plane of the door.
-    pub fn slab(self, ends: [f64; 2], [foot, top]: [f64; 2], thickness: f64) -> (Point, Point) {
+    pub(crate) fn slab(
+        self,
+        ends: [f64; 2],
+        [foot, top]: [f64; 2],
+        thickness: f64,
+    ) -> (Point, Point) {
         let (mut least, mut most) =
             ([-thickness / 2.0, foot, -thickness / 2.0], [thickness / 2.0, top, thickness / 2.0]);
         (least[self.axis], most[self.axis]) = (ends[0], ends[1]);

@@ -6,8 +6,8 @@ use crate::plan::FloorPlan;
 use crate::sheet::{Axis, Direction, Kind, Thing};
 
 /// The hole of a pit, or of stairs down, takes this share of its square's width.
-pub const HOLE: f64 = 0.78;
-pub const SHAFT_DEPTH: f64 = 3_500.0;
+pub(crate) const HOLE: f64 = 0.78;
+pub(crate) const SHAFT_DEPTH: f64 = 3_500.0;
 const TREADS: usize = 7;
 /// However close the rules set bars, there are no more than this.
 const MOST_BARS: f64 = 40.0;
@@ -15,13 +15,13 @@ const MOST_BARS: f64 = 40.0;
 /// A square's own measures for the things on it: `aside` to the right of the way that it faces, up,
 /// and `ahead`.
 #[derive(Clone, Copy)]
-pub struct Stand {
+pub(crate) struct Stand {
     pub space: OpenSpace,
     pub facing: Direction,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ScreenPart {
+pub(crate) enum ScreenPart {
     Pane,
     Bar,
     /// Along the floor, or along the ceiling.
@@ -31,7 +31,7 @@ pub enum ScreenPart {
 impl Stand {
     /// It faces as the sheet says, or else the way that the longest approach to it runs, which is
     /// best if it ends at a wall.
-    pub fn of(floor: FloorPlan, thing: &Thing) -> Self {
+    pub(crate) fn of(floor: FloorPlan, thing: &Thing) -> Self {
         let open_run = |way: Direction| {
             (1..8).take_while(|far| floor.is_open(thing.at + way.offset().times(*far))).count()
         };
@@ -45,7 +45,7 @@ impl Stand {
     }
 
     /// The corners of a box.
-    pub fn block(self, aside: [f64; 2], up: [f64; 2], ahead: [f64; 2]) -> (Point, Point) {
+    pub(crate) fn block(self, aside: [f64; 2], up: [f64; 2], ahead: [f64; 2]) -> (Point, Point) {
         let (forward, right) = (self.facing.offset(), self.facing.clockwise().offset());
         let [one, other] = [0, 1].map(|end| {
             let mixed = |forward: i32, right: i32| {
@@ -59,12 +59,12 @@ impl Stand {
         )
     }
 
-    pub fn slab(self, half: f64, up: [f64; 2]) -> (Point, Point) {
+    pub(crate) fn slab(self, half: f64, up: [f64; 2]) -> (Point, Point) {
         self.block([-half, half], up, [-half, half])
     }
 
     /// A flight of stairs from its near end: going up, or going down into a shaft of some `depth`.
-    pub fn treads(self, depth: Option<f64>) -> [(Point, Point); TREADS] {
+    pub(crate) fn treads(self, depth: Option<f64>) -> [(Point, Point); TREADS] {
         let (half, count) = (HOLE * self.space.width / 2.0, TREADS as f64);
         let (tread, riser) = (2.0 * half / count, (self.space.height * 0.8).min(2_100.0) / count);
         std::array::from_fn(|step| {
@@ -79,7 +79,7 @@ impl Stand {
 
 /// Glass, bars or a cover, from wall to wall. In the open it stands both ways, since it is in the
 /// way from any side.
-pub fn screen(floor: FloorPlan, thing: &Thing) -> Vec<(ScreenPart, (Point, Point))> {
+pub(crate) fn screen(floor: FloorPlan, thing: &Thing) -> Vec<(ScreenPart, (Point, Point))> {
     let is_way_in = |side| {
         floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind)
     };

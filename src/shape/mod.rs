@@ -7,36 +7,36 @@ mod shell;
 mod space;
 mod stack;
 
-pub use doorway::Doorway;
-pub use fixtures::{HOLE, SHAFT_DEPTH, ScreenPart, Stand, screen};
-pub use shell::{Surface, Sweep, faces_of};
-pub use space::{OpenSpace, millimetres};
-pub use stack::{Storey, stack};
+pub(crate) use doorway::Doorway;
+pub(crate) use fixtures::{HOLE, SHAFT_DEPTH, ScreenPart, Stand, screen};
+pub(crate) use shell::{Surface, Sweep, faces_of};
+pub(crate) use space::{OpenSpace, millimetres};
+pub(crate) use stack::{Storey, stack};
 
 /// East, up and south, in millimetres.
-pub type Point = [f64; 3];
+pub(crate) type Point = [f64; 3];
 
-pub const UP: Point = [0.0, 1.0, 0.0];
-pub const DOWN: Point = [0.0, -1.0, 0.0];
+pub(crate) const UP: Point = [0.0, 1.0, 0.0];
+pub(crate) const DOWN: Point = [0.0, -1.0, 0.0];
 
-pub fn dot(a: Point, b: Point) -> f64 {
+pub(crate) fn dot(a: Point, b: Point) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// `point` moved `times` along `way`.
-pub fn along(point: Point, way: Point, times: f64) -> Point {
+pub(crate) fn along(point: Point, way: Point, times: f64) -> Point {
     [0, 1, 2].map(|axis| point[axis] + way[axis] * times)
 }
 
 /// Square to the face between two edges. It is the cross product of the diagonals, which holds even
 /// where two corners meet.
-pub fn normal(from: [Point; 2], to: [Point; 2]) -> Point {
+pub(crate) fn normal(from: [Point; 2], to: [Point; 2]) -> Point {
     let [a, b] = [along(to[1], from[0], -1.0), along(from[1], to[0], -1.0)];
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 /// The six sides of a box between two corners, facing outward. A box with no volume has none.
-pub fn sides_of_box(least: Point, most: Point) -> impl Iterator<Item = Sweep> {
+pub(crate) fn sides_of_box(least: Point, most: Point) -> impl Iterator<Item = Sweep> {
     let has_volume = (0..3).all(|axis| least[axis] < most[axis]);
     let axes = [(0, 2, 1), (1, 0, 2), (2, 0, 1)].into_iter().filter(move |_| has_volume);
     axes.flat_map(move |(axis, along, across)| {

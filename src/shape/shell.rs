@@ -9,7 +9,7 @@ use crate::sheet::{Direction, Length, Square, Terrain};
 /// The flat face between two edges, seen from the side that `facing` points to. It may have no
 /// area.
 #[derive(Debug, Clone, Copy)]
-pub struct Sweep {
+pub(crate) struct Sweep {
     pub from: [Point; 2],
     pub to: [Point; 2],
     pub facing: Point,
@@ -18,7 +18,7 @@ pub struct Sweep {
 /// The parts of a blockout. Each is a node with a material of its own, so that an artist can hide
 /// or replace it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Surface {
+pub(crate) enum Surface {
     Floors,
     Water,
     Ramps,
@@ -33,7 +33,7 @@ pub enum Surface {
 }
 
 impl Surface {
-    pub const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Floors,
         Self::Water,
         Self::Ramps,
@@ -47,7 +47,7 @@ impl Surface {
         Self::Glass,
     ];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         [
             "floors",
             "water",
@@ -64,7 +64,7 @@ impl Surface {
     }
 
     /// Linear red, green and blue.
-    pub fn colour(self) -> [f64; 3] {
+    pub(crate) fn colour(self) -> [f64; 3] {
         match self {
             Self::Floors => [0.55, 0.53, 0.48],
             Self::Water => [0.10, 0.30, 0.62],
@@ -82,7 +82,7 @@ impl Surface {
 }
 
 /// Gives each face of an open square to `take`.
-pub fn faces_of(floor: FloorPlan, square: Square, take: impl FnMut(Surface, Sweep)) {
+pub(crate) fn faces_of(floor: FloorPlan, square: Square, take: impl FnMut(Surface, Sweep)) {
     Shell { floor, side: millimetres(floor.plan.rules().measures.square), take }.add_square(square);
 }
 

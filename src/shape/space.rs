@@ -4,13 +4,13 @@ use super::Point;
 use crate::plan::{FloorPlan, edge_height};
 use crate::sheet::{Axis, Direction, Floor, Length, Square};
 
-pub fn millimetres(length: Length) -> f64 {
+pub(crate) fn millimetres(length: Length) -> f64 {
     length.in_millimetres().into()
 }
 
 /// The open air of one square.
 #[derive(Clone, Copy)]
-pub struct OpenSpace {
+pub(crate) struct OpenSpace {
     /// On the floor, in the middle of the square.
     pub centre: Point,
     /// The floor's rise for each millimetre east, and south.
@@ -22,7 +22,7 @@ pub struct OpenSpace {
 }
 
 impl OpenSpace {
-    pub fn of(floor: FloorPlan, square: Square) -> Self {
+    pub(crate) fn of(floor: FloorPlan, square: Square) -> Self {
         let side = millimetres(floor.plan.rules().measures.square);
         let [x, z] = [square.x, square.y].map(|at| (f64::from(at) + 0.5) * side);
         let mut space = Self {
@@ -49,12 +49,12 @@ impl OpenSpace {
     }
 
     /// The level of the floor under a point, were the square to reach that far.
-    pub fn level_under(self, [x, _, z]: Point) -> f64 {
+    pub(crate) fn level_under(self, [x, _, z]: Point) -> f64 {
         self.centre[1] + (x - self.centre[0]) * self.slope[0] + (z - self.centre[2]) * self.slope[1]
     }
 
     /// The point on the floor that lies `out` toward a side, and `aside` east or south of that.
-    pub fn point(self, side: Direction, out: f64, aside: f64) -> Point {
+    pub(crate) fn point(self, side: Direction, out: f64, aside: f64) -> Point {
         let out = if side == side.axis().forward() { out } else { -out };
         let [x, z] = if side.axis() == Axis::X { [out, aside] } else { [aside, out] };
         let rise = x * self.slope[0] + z * self.slope[1];

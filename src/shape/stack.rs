@@ -11,7 +11,7 @@ use crate::sheet::Square;
 const SLAB: f64 = 500.0;
 
 #[derive(Clone, Copy, Default)]
-pub struct Storey {
+pub(crate) struct Storey {
     /// Where its height 0 is.
     pub elevation: f64,
     /// How far down, in its own heights, the highest ceiling of the floor under it is. `None` for
@@ -19,7 +19,7 @@ pub struct Storey {
     pub underside: Option<f64>,
 }
 
-pub fn stack(floors: &[FloorPlan]) -> Vec<Storey> {
+pub(crate) fn stack(floors: &[FloorPlan]) -> Vec<Storey> {
     let mut upward: Vec<_> = (0..floors.len()).rev().collect();
     if floors.iter().all(|floor| floor.heading.storey.is_some()) {
         upward.sort_by_key(|index| floors[*index].heading.storey);

@@ -84,7 +84,7 @@ pub struct ClashingRun {
 
 /// One square of a patch, with the two versions of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Clash {
+pub(crate) struct Clash {
     pub square: Square,
     pub ours: Ground,
     pub theirs: Ground,
@@ -101,20 +101,20 @@ pub(super) struct WrittenGround {
 
 impl Conflict {
     /// The key of a thing that lists its conflicts.
-    pub const KEY: &str = "merge_conflict";
+    pub(crate) const KEY: &str = "merge_conflict";
 
-    pub fn read_list(value: &Value) -> Option<Vec<Self>> {
+    pub(crate) fn read_list(value: &Value) -> Option<Vec<Self>> {
         value.clone().try_into().ok().filter(|list: &Vec<Self>| !list.is_empty())
     }
 
-    pub fn write_list(list: &[Self]) -> Option<Value> {
+    pub(crate) fn write_list(list: &[Self]) -> Option<Value> {
         (!list.is_empty())
             .then(|| Value::try_from(list).expect("a conflict is made of TOML's own types"))
     }
 
     /// The conflict for some squares in reading order, and the square for its note. `None` if there
     /// are no squares.
-    pub fn of_squares(clashes: impl IntoIterator<Item = Clash>) -> Option<(Square, Self)> {
+    pub(crate) fn of_squares(clashes: impl IntoIterator<Item = Clash>) -> Option<(Square, Self)> {
         let mut clashes = clashes.into_iter().peekable();
         let (first, mut runs) = (clashes.peek()?.square, Vec::<ClashingRun>::new());
         for Clash { square, ours, theirs } in clashes {
@@ -133,7 +133,7 @@ impl Conflict {
     }
 
     /// The squares of a patch whose note is at `note`. Other conflicts have none.
-    pub fn clashes(&self, note: Square) -> impl Iterator<Item = Clash> {
+    pub(crate) fn clashes(&self, note: Square) -> impl Iterator<Item = Clash> {
         let runs = if let Self::Squares { runs } = self { runs.as_slice() } else { &[] };
         let squares =
             runs.iter().flat_map(move |&ClashingRun { offset: [x, y], length, ours, theirs }| {
@@ -148,12 +148,12 @@ impl Conflict {
     }
 
     /// Where a thing that was left behind on `square` would be, had it gone with the block.
-    pub fn carried_square(square: Square, [x, y]: [i32; 2]) -> Square {
+    pub(crate) fn carried_square(square: Square, [x, y]: [i32; 2]) -> Square {
         Square::new(square.x.saturating_add(x), square.y.saturating_add(y))
     }
 
     /// Whether it is about the thing that holds it. Otherwise that thing is there only to hold it.
-    pub fn is_about_its_thing(&self) -> bool {
+    pub(crate) fn is_about_its_thing(&self) -> bool {
         matches!(
             self,
             Self::LeftBehind { .. }
@@ -163,7 +163,7 @@ impl Conflict {
     }
 
     /// A note that holds it.
-    pub fn on_note(self, place: Place) -> Thing {
+    pub(crate) fn on_note(self, place: Place) -> Thing {
         Thing { conflicts: vec![self], ..Thing::new(Kind::Note, place) }
     }
 }
@@ -176,7 +176,7 @@ impl ClashingRun {
 }
 
 impl MergeSide {
-    pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
+    pub(crate) const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
 
     pub fn name(self) -> &'static str {
         self.pick("ours", "theirs")

@@ -35,7 +35,7 @@ impl Direction {
         Self::ALL[(self as usize + 2) % 4]
     }
 
-    pub fn axis(self) -> Axis {
+    pub(crate) fn axis(self) -> Axis {
         if matches!(self, Self::East | Self::West) { Axis::X } else { Axis::Y }
     }
 
@@ -60,7 +60,7 @@ impl Axis {
     }
 
     /// East or south: the way that coordinates grow.
-    pub fn forward(self) -> Direction {
+    pub(crate) fn forward(self) -> Direction {
         if self == Self::X { Direction::East } else { Direction::South }
     }
 

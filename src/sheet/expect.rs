@@ -24,7 +24,7 @@ pub enum Who {
 }
 
 impl Expect {
-    pub const KEYS: [&str; 5] = ["monster", "class", "from", "to", "reaches"];
+    pub(crate) const KEYS: [&str; 5] = ["monster", "class", "from", "to", "reaches"];
 
     /// Its keys as a sheet holds them.
     pub fn to_table(&self) -> toml::Table {
@@ -46,7 +46,7 @@ impl Expect {
     }
 
     /// The inverse of [`Expect::to_table`].
-    pub fn from_table(table: &toml::Table) -> Result<Self, String> {
+    pub(crate) fn from_table(table: &toml::Table) -> Result<Self, String> {
         let text = |key: &str| -> Result<&str, String> {
             let found = table.get(key).ok_or_else(|| format!("an expectation needs `{key}`"))?;
             Ok(value::text(found)?)
@@ -69,7 +69,7 @@ impl Expect {
     }
 
     /// A copy in which each end for which `renamed` has a new id is rewritten.
-    pub fn relinked(&self, renamed: &dyn Fn(&str) -> Option<Id>) -> Self {
+    pub(crate) fn relinked(&self, renamed: &dyn Fn(&str) -> Option<Id>) -> Self {
         let [from, to] = [&self.from, &self.to]
             .map(|end| renamed(end.as_str()).map_or(end.clone(), |id| id.link()));
         Self { from, to, ..self.clone() }

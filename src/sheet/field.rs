@@ -60,12 +60,12 @@ impl Field {
         }
     }
 
-    pub fn is_list(self) -> bool {
+    pub(crate) fn is_list(self) -> bool {
         matches!(self, Self::Wire(_) | Self::Members | Self::Allow)
     }
 
     /// Whether its value is true or false.
-    pub fn is_flag(self) -> bool {
+    pub(crate) fn is_flag(self) -> bool {
         matches!(self, Self::Open | Self::Once | Self::Keep | Self::Secret | Self::Drops)
     }
 

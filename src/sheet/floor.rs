@@ -67,9 +67,9 @@ impl Heading {
 }
 
 impl Floor {
-    pub const KEYS: [&str; 8] =
+    pub(crate) const KEYS: [&str; 8] =
         ["name", "storey", "ceiling", "key", "map", "heights", "ceilings", "thing"];
-    pub const USUAL_CEILING: Length = Length::metres(4);
+    pub(crate) const USUAL_CEILING: Length = Length::metres(4);
 
     /// A floor of solid rock.
     pub fn new(size: Size) -> Self {
@@ -89,7 +89,7 @@ impl Floor {
     }
 
     /// The inverse of [`Floor::to_table`].
-    pub fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
+    pub(crate) fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
         self.heading = Heading {
             name: table.get("name").map(value::text).transpose()?.map(str::to_owned),
             storey: table.get("storey").map(value::storey).transpose()?,
@@ -152,13 +152,13 @@ impl Floor {
     }
 
     /// Whether a square is open, or is rock that touches an open one at a side or a corner.
-    pub fn is_open_or_wall(&self, square: Square) -> bool {
+    pub(crate) fn is_open_or_wall(&self, square: Square) -> bool {
         Rect::of(square).widened(1).squares().any(|near| self.is_open(near))
     }
 
     /// The first and last square of every stretch of open squares. Any rectangle that holds these
     /// holds them all.
-    pub fn ends_of_open_runs(&self) -> impl Iterator<Item = Square> {
+    pub(crate) fn ends_of_open_runs(&self) -> impl Iterator<Item = Square> {
         (0..self.size().height).flat_map(move |y| {
             let open = self.grid.runs(y).filter(|(_, cell)| cell.terrain.is_open());
             open.flat_map(move |(columns, _)| {
@@ -178,7 +178,7 @@ impl Floor {
 
     /// A small floor of its own that copies `area`, but with one square changed: somewhere to try a
     /// change out.
-    pub fn excerpt(&self, area: Rect, changed: Square, ground: Ground) -> Self {
+    pub(crate) fn excerpt(&self, area: Rect, changed: Square, ground: Ground) -> Self {
         let mut excerpt =
             Self { heading: self.heading.clone(), key: self.key.clone(), ..Self::new(area.size()) };
         let [height, ceiling] = [ground.height, ground.ceiling].map(|value| {

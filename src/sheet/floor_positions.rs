@@ -5,20 +5,20 @@ use super::{FloorKey, Offset, Place, Sheet};
 
 /// Each floor of a sheet, with its drift at one moment.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct FloorPositions(Vec<(FloorKey, Offset)>);
+pub(crate) struct FloorPositions(Vec<(FloorKey, Offset)>);
 
 impl FloorPositions {
-    pub fn of(sheet: &Sheet) -> Self {
+    pub(crate) fn of(sheet: &Sheet) -> Self {
         Self(sheet.floors.iter().map(|floor| (floor.handle, floor.shift_since_read)).collect())
     }
 
     /// Whether `sheet` has the same floors in the same order.
-    pub fn has_floors_of(&self, sheet: &Sheet) -> bool {
+    pub(crate) fn has_floors_of(&self, sheet: &Sheet) -> bool {
         self.0.iter().map(|(key, _)| *key).eq(sheet.floors.iter().map(|floor| floor.handle))
     }
 
     /// The numbers of the floors of `sheet` whose squares have moved since that moment.
-    pub fn shifted_floors(&self, sheet: &Sheet) -> impl Iterator<Item = usize> {
+    pub(crate) fn shifted_floors(&self, sheet: &Sheet) -> impl Iterator<Item = usize> {
         let has_shifted = |(key, shift_since_read): &&(FloorKey, Offset)| {
             sheet.floor(*key).is_some_and(|now| now.shift_since_read != *shift_since_read)
         };
@@ -26,7 +26,7 @@ impl FloorPositions {
     }
 
     /// Where a place of that moment is in `sheet`.
-    pub fn carry(&self, place: Place, sheet: &Sheet) -> Place {
+    pub(crate) fn carry(&self, place: Place, sheet: &Sheet) -> Place {
         let index = self.0.iter().position(|(floor, _)| *floor == place.floor);
         match sheet.floor(place.floor) {
             Some(floor) => {

@@ -10,7 +10,7 @@ const ALLOCATION: usize = 64;
 
 impl Sheet {
     /// The memory that it takes if it shares nothing.
-    pub fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         let grids: usize = self.floors.iter().map(|floor| floor.grid.footprint()).sum();
         let things: usize = self.things.values().map(|thing| thing.footprint()).sum();
         grids + things + self.expects.len() * 4 * ALLOCATION + of_table(&self.overrides)
@@ -18,7 +18,7 @@ impl Sheet {
 }
 
 impl Thing {
-    pub fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         let texts: usize = [&self.name, &self.note].into_iter().flatten().map(String::len).sum();
         let names = 3 + self.allow.len() + self.wires.len() + self.members.len();
         size_of::<Self>()

@@ -85,7 +85,7 @@ pub enum UnknownFormat {
 }
 
 impl SheetFormat {
-    pub const NEWEST: Self = ADDITIONS[ADDITIONS.len() - 1].format;
+    pub(crate) const NEWEST: Self = ADDITIONS[ADDITIONS.len() - 1].format;
 
     /// Every format, oldest first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -97,7 +97,7 @@ impl SheetFormat {
         self as i64
     }
 
-    pub fn numbered(number: i64) -> Result<Self, UnknownFormat> {
+    pub(crate) fn numbered(number: i64) -> Result<Self, UnknownFormat> {
         match Self::all().find(|format| format.number() == number) {
             Some(format) => Ok(format),
             None if number < 1 => Err(UnknownFormat::BelowOne),
@@ -106,22 +106,22 @@ impl SheetFormat {
     }
 
     /// The earliest format, from this one on, that has a kind.
-    pub fn with_kind(self, kind: Kind) -> Self {
+    pub(crate) fn with_kind(self, kind: Kind) -> Self {
         self.raised_for(|additions| additions.kinds.contains(&kind))
     }
 
     /// The earliest format, from this one on, in which a kind has a field.
-    pub fn with_field(self, kind: Kind, field: Field) -> Self {
+    pub(crate) fn with_field(self, kind: Kind, field: Field) -> Self {
         self.raised_for(|additions| additions.has_field(kind, field))
     }
 
     /// The earliest format, from this one on, in which a sheet may hold a table of the rules.
-    pub fn with_rules_table(self, name: &str) -> Self {
+    pub(crate) fn with_rules_table(self, name: &str) -> Self {
         self.raised_for(|additions| additions.rules_tables.contains(&name))
     }
 
     /// The earliest format, from this one on, that can hold a thing.
-    pub fn with_thing(self, thing: &Thing) -> Self {
+    pub(crate) fn with_thing(self, thing: &Thing) -> Self {
         self.raised_for(|additions| additions.is_used_by(thing))
     }
 
@@ -135,15 +135,15 @@ impl SheetFormat {
         needed
     }
 
-    pub fn has_kind(self, kind: Kind) -> bool {
+    pub(crate) fn has_kind(self, kind: Kind) -> bool {
         self.with_kind(kind) == self
     }
 
-    pub fn has_field(self, kind: Kind, field: Field) -> bool {
+    pub(crate) fn has_field(self, kind: Kind, field: Field) -> bool {
         self.with_field(kind, field) == self
     }
 
-    pub fn has_rules_table(self, name: &str) -> bool {
+    pub(crate) fn has_rules_table(self, name: &str) -> bool {
         self.with_rules_table(name) == self
     }
 
@@ -155,7 +155,7 @@ impl SheetFormat {
 
     /// The fields that a thing has among its unknown keys although this format knows them, as a
     /// thing from an earlier format may. The first format has no earlier one, and so finds none.
-    pub fn fields_among_unknown_keys(self, thing: &Thing) -> Vec<Field> {
+    pub(crate) fn fields_among_unknown_keys(self, thing: &Thing) -> Vec<Field> {
         if self == Self::One {
             return Vec::new();
         }
@@ -163,7 +163,7 @@ impl SheetFormat {
     }
 
     /// Ends a message about something that only this format has.
-    pub fn how_to_get(self) -> String {
+    pub(crate) fn how_to_get(self) -> String {
         format!("needs `format = {self}` at the top of the sheet")
     }
 }

@@ -40,11 +40,11 @@ impl From<Terrain> for Cell {
 }
 
 impl Cell {
-    pub fn mark(self, layer: Layer) -> Mark {
+    pub(crate) fn mark(self, layer: Layer) -> Mark {
         if layer == Layer::Heights { self.height } else { self.ceiling }
     }
 
-    pub fn mark_mut(&mut self, layer: Layer) -> &mut Mark {
+    pub(crate) fn mark_mut(&mut self, layer: Layer) -> &mut Mark {
         if layer == Layer::Heights { &mut self.height } else { &mut self.ceiling }
     }
 }
@@ -86,7 +86,7 @@ impl Grid {
     }
 
     /// Asks `cell_at` for every square.
-    pub fn from_fn(size: Size, cell_at: impl Fn(Square) -> Cell) -> Self {
+    pub(crate) fn from_fn(size: Size, cell_at: impl Fn(Square) -> Cell) -> Self {
         let mut grid = Self::new(size);
         for index in 0..grid.chunks.len() {
             let (area, mut chunk) = (grid.area_of_chunk(index), **ROCK);
@@ -103,7 +103,7 @@ impl Grid {
     }
 
     /// The bytes that it takes, if it shares nothing.
-    pub fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         let touched = self.chunks.iter().filter(|chunk| !Arc::ptr_eq(chunk, &ROCK));
         size_of_val(&*self.chunks) + touched.count() * size_of::<Chunk>()
     }
@@ -155,7 +155,7 @@ impl Grid {
 
     /// The column after the stretch of equal cells that starts at `first`, looking no further east
     /// than `end`.
-    pub fn end_of_run(&self, first: Square, end: i32) -> i32 {
+    pub(crate) fn end_of_run(&self, first: Square, end: i32) -> i32 {
         let packed =
             |x| self.locate(Square::new(x, first.y)).map(|(chunk, cell)| self.chunks[chunk][cell]);
         let like = packed(first.x);
@@ -163,19 +163,19 @@ impl Grid {
     }
 
     /// Gives some columns of row `y` one cell. Whatever lies beyond the edge is passed over.
-    pub fn fill(&mut self, y: i32, columns: Range<i32>, cell: Cell) {
+    pub(crate) fn fill(&mut self, y: i32, columns: Range<i32>, cell: Cell) {
         self.write(y, columns, Packed::from(cell), u32::MAX);
     }
 
     /// Like [`Grid::fill`], for one layer alone.
-    pub fn fill_layer(&mut self, y: i32, columns: Range<i32>, layer: Layer, mark: Mark) {
+    pub(crate) fn fill_layer(&mut self, y: i32, columns: Range<i32>, layer: Layer, mark: Mark) {
         let shift = Packed::shift(layer);
         self.write(y, columns, Packed(u32::from(mark.0) << shift), Packed::MARK << shift);
     }
 
     /// The open square nearest to `from` in a straight line; of several, the first in reading
     /// order.
-    pub fn nearest_open(&self, from: Square) -> Option<Square> {
+    pub(crate) fn nearest_open(&self, from: Square) -> Option<Square> {
         let distance = |square: Square| {
             i64::from(square.x - from.x).pow(2) + i64::from(square.y - from.y).pow(2)
         };

@@ -23,23 +23,23 @@ pub struct ThingKey(u64);
 pub struct ExpectKey(u64);
 
 impl FloorKey {
-    pub fn fresh() -> Self {
+    pub(crate) fn fresh() -> Self {
         Self(next())
     }
 }
 
 impl ThingKey {
     /// Bounds for range queries; no thing has either.
-    pub const FIRST: Self = Self(0);
-    pub const LAST: Self = Self(u64::MAX);
+    pub(crate) const FIRST: Self = Self(0);
+    pub(crate) const LAST: Self = Self(u64::MAX);
 
-    pub fn fresh() -> Self {
+    pub(crate) fn fresh() -> Self {
         Self(next())
     }
 }
 
 impl ExpectKey {
-    pub fn fresh() -> Self {
+    pub(crate) fn fresh() -> Self {
         Self(next())
     }
 }

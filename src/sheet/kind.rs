@@ -327,7 +327,7 @@ impl Kind {
     }
 
     /// The kind that another word stands for, such as `lever`.
-    pub fn also_called(word: &str) -> Option<Self> {
+    pub(crate) fn also_called(word: &str) -> Option<Self> {
         let is_called = |kind: &Self| {
             kind.entry().also_called.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
         };
@@ -335,7 +335,7 @@ impl Kind {
     }
 
     /// `1 door`, `2 switches`, `2 stairs`.
-    pub fn counted(self, count: usize) -> String {
+    pub(crate) fn counted(self, count: usize) -> String {
         match self.entry().plural {
             Some(plural) if count != 1 => format!("{count} {plural}"),
             _ => words::count(count, self.name()),
@@ -344,7 +344,7 @@ impl Kind {
 
     /// The keys that a thing of this kind may have besides `kind`, in the order that they are
     /// written.
-    pub fn fields(self) -> impl Iterator<Item = Field> {
+    pub(crate) fn fields(self) -> impl Iterator<Item = Field> {
         const FIRST: [Field; 2] = [Field::Id, Field::At];
         const LAST: [Field; 5] =
             [Field::Facing, Field::Name, Field::Note, Field::Allow, Field::Props];
@@ -359,24 +359,24 @@ impl Kind {
         self.entry().is_gate
     }
 
-    pub fn is_barrier(self) -> bool {
+    pub(crate) fn is_barrier(self) -> bool {
         self.entry().is_barrier
     }
 
     /// Whether it is a pit or a teleporter: a gate that moves the party, and does not stop it.
-    pub fn is_hazard(self) -> bool {
+    pub(crate) fn is_hazard(self) -> bool {
         self.is_gate() && !self.is_barrier()
     }
 
-    pub fn is_obstacle(self) -> bool {
+    pub(crate) fn is_obstacle(self) -> bool {
         self.entry().is_obstacle
     }
 
-    pub fn leads_elsewhere(self) -> bool {
+    pub(crate) fn leads_elsewhere(self) -> bool {
         self.entry().leads_elsewhere
     }
 
-    pub fn is_label(self) -> bool {
+    pub(crate) fn is_label(self) -> bool {
         self.entry().is_label
     }
 }

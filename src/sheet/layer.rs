@@ -38,7 +38,7 @@ impl Layer {
 }
 
 impl Mark {
-    pub const DEFAULT: Self = Self(0);
+    pub(crate) const DEFAULT: Self = Self(0);
     pub const SKY: Self = Self(11);
     const FIRST_LETTER: u16 = 12;
 
@@ -47,17 +47,17 @@ impl Mark {
     }
 
     /// The mark for the letter at `slot` of the key.
-    pub fn letter(slot: usize) -> Self {
+    pub(crate) fn letter(slot: usize) -> Self {
         Self(Self::FIRST_LETTER + slot as u16)
     }
 
-    pub fn slot(self) -> Option<usize> {
+    pub(crate) fn slot(self) -> Option<usize> {
         self.0.checked_sub(Self::FIRST_LETTER).map(usize::from)
     }
 }
 
 impl LayerKey {
-    pub fn is_letter(character: char) -> bool {
+    pub(crate) fn is_letter(character: char) -> bool {
         character.is_alphabetic() && character.width() == Some(1)
     }
 
@@ -76,7 +76,7 @@ impl LayerKey {
         }
     }
 
-    pub fn character(&self, mark: Mark) -> char {
+    pub(crate) fn character(&self, mark: Mark) -> char {
         match mark.slot() {
             Some(slot) => self.letters[slot].character,
             None => char::from(b".0123456789*"[usize::from(mark.0)]),
@@ -95,7 +95,7 @@ impl LayerKey {
     }
 
     /// A mark that already means `value` in `layer`.
-    pub fn mark_for(&self, layer: Layer, value: Length) -> Option<Mark> {
+    pub(crate) fn mark_for(&self, layer: Layer, value: Length) -> Option<Mark> {
         let digit = (0..10).find(|metres| Length::metres(*metres as i32) == value).map(Mark::digit);
         let sky = (layer == Layer::Ceilings && value == Length::SKY).then_some(Mark::SKY);
         digit.or(sky).or_else(|| {
@@ -105,7 +105,7 @@ impl LayerKey {
 
     /// A letter that the table does not have yet, unless it is full. ASCII comes first, then
     /// accented Latin.
-    pub fn spare_character(&self) -> Option<char> {
+    pub(crate) fn spare_character(&self) -> Option<char> {
         if self.letters.len() >= limits::KEY_VALUES {
             return None;
         }

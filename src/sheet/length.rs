@@ -25,7 +25,7 @@ impl Length {
     }
 
     /// The nearest millimetre, halves away from zero.
-    pub fn from_metres(metres: f64) -> Result<Self, ValueError> {
+    pub(crate) fn from_metres(metres: f64) -> Result<Self, ValueError> {
         if !metres.is_finite() {
             return Err(ValueError::out_of_range("a length must be finite", metres));
         }
@@ -43,7 +43,7 @@ impl Length {
     }
 
     /// This length, if a sheet may hold it.
-    pub fn within_limits(self) -> Result<Self, Limit> {
+    pub(crate) fn within_limits(self) -> Result<Self, Limit> {
         if self.abs() <= Self::SKY { Ok(self) } else { Err(Limit::Length) }
     }
 
@@ -60,7 +60,7 @@ impl Length {
     }
 
     /// `self × numerator ÷ denominator`, rounded down.
-    pub fn scaled(self, numerator: i64, denominator: i64) -> Self {
+    pub(crate) fn scaled(self, numerator: i64, denominator: i64) -> Self {
         let scaled = (i64::from(self.0) * numerator).div_euclid(denominator);
         Self(scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
     }

@@ -3,14 +3,14 @@
 use super::{Size, Square};
 
 pub const FILE_BYTES: usize = 64 << 20;
-pub const SIDE: i32 = 2048;
-pub const SQUARES: usize = 16_777_216;
-pub const FLOORS: usize = 256;
+pub(crate) const SIDE: i32 = 2048;
+pub(crate) const SQUARES: usize = 16_777_216;
+pub(crate) const FLOORS: usize = 256;
 pub const THINGS: usize = 50_000;
-pub const KEY_VALUES: usize = 250;
+pub(crate) const KEY_VALUES: usize = 250;
 /// How far off the floor a thing or the cursor may be; it keeps all arithmetic on squares inside
 /// `i32`.
-pub const COORDINATE: i32 = 1_000_000;
+pub(crate) const COORDINATE: i32 = 1_000_000;
 
 /// A limit that would be passed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -42,7 +42,7 @@ impl From<Limit> for String {
 }
 
 /// Whether a floor of `size` may join floors that hold `elsewhere` squares.
-pub fn check_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
+pub(crate) fn check_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
     if size.width > SIDE || size.height > SIDE {
         Err(Limit::Side)
     } else if elsewhere + size.area() > SQUARES {
@@ -52,13 +52,13 @@ pub fn check_floor(size: Size, elsewhere: usize) -> Result<(), Limit> {
     }
 }
 
-pub fn check_coordinate(value: i64) -> Result<i32, Limit> {
+pub(crate) fn check_coordinate(value: i64) -> Result<i32, Limit> {
     i32::try_from(value)
         .ok()
         .filter(|value| (-COORDINATE..=COORDINATE).contains(value))
         .ok_or(Limit::Coordinate)
 }
 
-pub fn check_square(square: Square) -> Result<(), Limit> {
+pub(crate) fn check_square(square: Square) -> Result<(), Limit> {
     check_coordinate(square.x.into()).and(check_coordinate(square.y.into())).map(drop)
 }

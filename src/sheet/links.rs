@@ -4,7 +4,7 @@ use super::{FieldType, Id, Link, Thing, WireKind, note};
 
 /// Where in a thing a link is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LinkSite {
+pub(crate) enum LinkSite {
     To,
     Wire(WireKind),
     /// A field of one of the game's own kinds.
@@ -14,7 +14,7 @@ pub enum LinkSite {
 
 impl Thing {
     /// Every id that it names, and where.
-    pub fn links(&self) -> impl Iterator<Item = (LinkSite, &str)> {
+    pub(crate) fn links(&self) -> impl Iterator<Item = (LinkSite, &str)> {
         let to = self.to.iter().map(|link| (LinkSite::To, link.as_str()));
         let wires = self.wires.iter().map(|(kind, link)| (LinkSite::Wire(kind), link.as_str()));
         let fields = self.own_links().map(|id| (LinkSite::OwnField, id));
@@ -28,7 +28,7 @@ impl Thing {
     }
 
     /// Rewrites each link for which `renamed` has a new id.
-    pub fn relink(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
+    pub(crate) fn relink(&mut self, renamed: &dyn Fn(&str) -> Option<Id>) {
         for link in self.to.iter_mut().chain(self.wires.links_mut()) {
             if let Some(id) = renamed(link.as_str()) {
                 *link = id.link();
@@ -41,7 +41,7 @@ impl Thing {
     }
 
     /// Takes out each link that is not to be kept. In a note, its words stay as plain text.
-    pub fn retain_links(&mut self, is_kept: impl Fn(&Link) -> bool) {
+    pub(crate) fn retain_links(&mut self, is_kept: impl Fn(&Link) -> bool) {
         self.to.take_if(|link| !is_kept(link));
         self.wires.retain(|_, link| is_kept(link));
         self.retain_own_items(FieldType::Link, |item| {
@@ -54,7 +54,7 @@ impl Thing {
 
     /// The thing as it is once the things that `is_gone` picks are deleted, if that takes out any
     /// of its wires.
-    pub fn unwired(&self, is_gone: impl Fn(&Link) -> bool) -> Option<Self> {
+    pub(crate) fn unwired(&self, is_gone: impl Fn(&Link) -> bool) -> Option<Self> {
         let is_cut = |kind: WireKind, link: &Link| kind.goes_with_its_target() && is_gone(link);
         if !self.wires.iter().any(|(kind, link)| is_cut(kind, link)) {
             return None;

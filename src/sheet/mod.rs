@@ -15,59 +15,66 @@ mod handle;
 mod kind;
 mod layer;
 mod length;
-pub mod limits;
+pub(crate) mod limits;
 mod links;
 mod names;
-pub mod note;
+pub(crate) mod note;
 mod overrides;
 mod own_field;
 mod own_kind;
 mod own_thing;
 mod rect;
-pub mod room_kind;
+pub(crate) mod room_kind;
 mod rules;
 mod size;
 mod square;
 mod terrain;
 mod thing;
 mod thing_keys;
-pub mod value;
+pub(crate) mod value;
 mod value_error;
 mod wire;
-pub mod words;
+pub(crate) mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use conflict::{Clash, Conflict, ConflictScope, MergeSide};
+pub(crate) use conflict::{Clash, Conflict, ConflictScope, MergeSide};
 pub use direction::{Axis, Direction};
-pub use expect::{Expect, Who};
-pub use field::Field;
-pub use floor::{Floor, Ground, Heading};
-pub use floor_positions::FloorPositions;
-pub use format::{SheetFormat, UnknownFormat};
-pub use grid::{Cell, Grid};
-pub use handle::{ExpectKey, FloorKey, ThingKey};
-pub use kind::{Kind, KindEntry, Trigger};
-pub use layer::{Layer, LayerKey, Letter, Mark};
+pub(crate) use expect::{Expect, Who};
+pub(crate) use field::Field;
+pub(crate) use floor::Heading;
+pub use floor::{Floor, Ground};
+pub(crate) use floor_positions::FloorPositions;
+pub use format::SheetFormat;
+pub(crate) use format::UnknownFormat;
+pub(crate) use grid::{Cell, Grid};
+pub(crate) use handle::ExpectKey;
+pub use handle::{FloorKey, ThingKey};
+pub use kind::Kind;
+pub(crate) use kind::{KindEntry, Trigger};
+pub(crate) use layer::{Layer, LayerKey, Letter, Mark};
 pub use length::Length;
-pub use links::LinkSite;
+pub(crate) use links::LinkSite;
 pub use names::{Id, Link, Name};
-pub use overrides::{Origin, RuleSource, RulesError};
-pub use own_field::{FieldType, OwnField};
-pub use own_kind::{KindTag, OwnColour, OwnKind};
+pub use overrides::RuleSource;
+pub(crate) use overrides::{Origin, RulesError};
+pub(crate) use own_field::{FieldType, OwnField};
+pub(crate) use own_kind::{KindTag, OwnColour, OwnKind};
 pub use rect::Rect;
-pub use rules::{Class, DoorRule, Monster, Rules, Severity};
+pub(crate) use rules::{Class, DoorRule, Monster};
+pub use rules::{Rules, Severity};
 pub use size::Size;
 pub use square::{Offset, Place, Square};
 pub use terrain::Terrain;
 pub use thing::Thing;
-pub use value_error::{KeyError, ValueError};
-pub use wire::{GateAction, WireEffect, WireEnd, WireKind, Wires};
+pub(crate) use value_error::{KeyError, ValueError};
+pub use wire::{GateAction, WireEffect, WireKind};
+pub(crate) use wire::{WireEnd, Wires};
 
 /// A persistent map, so that changing one thing while a worker holds the rest does not copy them
 /// all.
-pub type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
+pub(crate) type Things = imbl::OrdMap<ThingKey, Arc<Thing>>;
 
 /// One dungeon or building with all its floors.
 ///
@@ -89,7 +96,7 @@ pub struct Sheet {
 
 impl Sheet {
     /// Its top-level keys, but for the tables of rules.
-    pub const KEYS: [&str; 4] = ["format", "name", "floor", "expect"];
+    pub(crate) const KEYS: [&str; 4] = ["format", "name", "floor", "expect"];
 
     /// Its name, its rules and its unknown keys, as a sheet holds them.
     pub fn to_table(&self) -> toml::Table {
@@ -104,7 +111,7 @@ impl Sheet {
     }
 
     /// Whether a top-level key is a table of rules in a sheet of this format.
-    pub fn holds_rules(&self, key: &str, value: &toml::Value) -> bool {
+    pub(crate) fn holds_rules(&self, key: &str, value: &toml::Value) -> bool {
         if key == OwnKind::TABLE && !OwnKind::are_defined_by(value) {
             return false;
         }
@@ -112,7 +119,7 @@ impl Sheet {
     }
 
     /// The inverse of [`Sheet::to_table`].
-    pub fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
+    pub(crate) fn set_table(&mut self, mut table: toml::Table) -> Result<(), String> {
         self.name =
             table.remove("name").map(|name| value::text(&name).map(str::to_owned)).transpose()?;
         let others = table.into_iter().filter(|(key, _)| !Self::KEYS.contains(&key.as_str()));
@@ -127,7 +134,7 @@ impl Sheet {
     }
 
     /// Where a floor stands in the file, from 0.
-    pub fn floor_index(&self, key: FloorKey) -> Option<usize> {
+    pub(crate) fn floor_index(&self, key: FloorKey) -> Option<usize> {
         self.floors.iter().position(|floor| floor.handle == key)
     }
 
@@ -137,12 +144,12 @@ impl Sheet {
     }
 
     /// `floor 2 "Loft"`.
-    pub fn floor_title(&self, floor: &Floor) -> String {
+    pub(crate) fn floor_title(&self, floor: &Floor) -> String {
         let name = floor.heading.name.as_ref().map(|name| format!(" \"{name}\""));
         format!("floor {}{}", self.floor_number(floor.handle), name.unwrap_or_default())
     }
 
-    pub fn floor_numbered(&self, number: usize) -> Result<&Floor, String> {
+    pub(crate) fn floor_numbered(&self, number: usize) -> Result<&Floor, String> {
         let found = number.checked_sub(1).and_then(|index| self.floors.get(index));
         found.map(|floor| &**floor).ok_or_else(|| {
             format!(
@@ -182,7 +189,7 @@ impl Sheet {
 
     /// Adds a thing to a sheet that is still being built. An open sheet changes through `edit`
     /// alone.
-    pub fn push_thing(&mut self, thing: Thing) -> ThingKey {
+    pub(crate) fn push_thing(&mut self, thing: Thing) -> ThingKey {
         let key = ThingKey::fresh();
         self.format = self.format.with_thing(&thing);
         Arc::make_mut(&mut self.things).insert(key, Arc::new(thing));

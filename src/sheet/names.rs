@@ -21,12 +21,12 @@ pub struct Name(Box<str>);
 impl Id {
     /// The characters that end a made-up id. No vowels, so that they spell nothing; no `l`, `0` or
     /// `1`, so that they read back.
-    pub const TAIL: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
-    pub const TAIL_LENGTH: usize = 4;
+    pub(crate) const TAIL: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
+    pub(crate) const TAIL_LENGTH: usize = 4;
 
     /// What to call the thing of a made-up id that no thing has now. Such an id says nothing but
     /// its kind.
-    pub fn what_is_gone(id: &str) -> Option<String> {
+    pub(crate) fn what_is_gone(id: &str) -> Option<String> {
         let (kind, _) = id.rsplit_once('-').filter(|_| Self::is_made_up(id))?;
         Some(format!("the deleted {kind}"))
     }
@@ -47,7 +47,7 @@ impl Id {
                         .all(|(index, byte)| byte.is_ascii_digit() == (index % 2 == 1)))
         })
     }
-    pub fn admits(character: char) -> bool {
+    pub(crate) fn admits(character: char) -> bool {
         character.is_alphanumeric() || matches!(character, '-' | '_')
     }
 
@@ -82,7 +82,7 @@ impl Link {
     }
 
     /// The sheet and the id, if this names a thing in another sheet.
-    pub fn elsewhere(&self) -> Option<(&str, &str)> {
+    pub(crate) fn elsewhere(&self) -> Option<(&str, &str)> {
         self.0.rsplit_once('/')
     }
 }

@@ -6,7 +6,7 @@ use super::{Id, Link, Square};
 
 /// A stretch of a note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum NotePart<'a> {
+pub(crate) enum NotePart<'a> {
     /// Reads as it is.
     Text(&'a str),
     /// The id between the braces.
@@ -15,7 +15,7 @@ pub enum NotePart<'a> {
 
 /// The note piece by piece, each with the bytes that it takes up. A brace that opens no link is
 /// only a brace.
-pub fn parts(note: &str) -> impl Iterator<Item = (Range<usize>, NotePart<'_>)> {
+pub(crate) fn parts(note: &str) -> impl Iterator<Item = (Range<usize>, NotePart<'_>)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = Some(&note[start..]).filter(|rest| !rest.is_empty())?;
@@ -42,14 +42,14 @@ fn link_at(text: &str) -> Option<&str> {
     (end > 0 && inside[end..].starts_with('}')).then(|| &inside[..end])
 }
 
-pub fn links(note: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn links(note: &str) -> impl Iterator<Item = &str> {
     parts(note)
         .filter_map(|(_, piece)| if let NotePart::Link(id) = piece { Some(id) } else { None })
 }
 
 /// The note as it is read, with `square_of` giving each link's words. A broken link stays as it was
 /// typed.
-pub fn render(note: &str, square_of: impl Fn(&str) -> Option<String>) -> String {
+pub(crate) fn render(note: &str, square_of: impl Fn(&str) -> Option<String>) -> String {
     let words = parts(note).map(|(range, piece)| match piece {
         NotePart::Text(text) => text.to_owned(),
         NotePart::Link(id) => square_of(id).unwrap_or_else(|| note[range].to_owned()),
@@ -58,7 +58,7 @@ pub fn render(note: &str, square_of: impl Fn(&str) -> Option<String>) -> String 
 }
 
 /// The note with each link for which `renamed` has a new id rewritten.
-pub fn relink(note: &str, renamed: &dyn Fn(&str) -> Option<Id>) -> String {
+pub(crate) fn relink(note: &str, renamed: &dyn Fn(&str) -> Option<Id>) -> String {
     let words = parts(note).map(|(range, piece)| match piece {
         NotePart::Link(old) if let Some(new) = renamed(old) => format!("{{{new}}}"),
         _ => note[range].to_owned(),
@@ -67,7 +67,7 @@ pub fn relink(note: &str, renamed: &dyn Fn(&str) -> Option<Id>) -> String {
 }
 
 /// The note with each link that is not to be kept made into plain words.
-pub fn unlink(note: &str, is_kept: impl Fn(&Link) -> bool) -> String {
+pub(crate) fn unlink(note: &str, is_kept: impl Fn(&Link) -> bool) -> String {
     let words = parts(note).map(|(range, piece)| match piece {
         NotePart::Link(id) if !is_kept(&Link::new(id)) => id,
         _ => &note[range],
@@ -76,7 +76,7 @@ pub fn unlink(note: &str, is_kept: impl Fn(&Link) -> bool) -> String {
 }
 
 /// A note that reads as exactly `text`.
-pub fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 

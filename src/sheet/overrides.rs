@@ -37,7 +37,7 @@ type RuleResult = Result<(), RulesError>;
 
 impl Rules {
     /// The top-level tables that hold rules.
-    pub const TABLES: &[&str] = &[
+    pub(crate) const TABLES: &[&str] = &[
         "measures",
         "party",
         "class",
@@ -263,22 +263,22 @@ pub(super) struct RuleEntry<'a> {
 }
 
 impl<'a> RuleEntry<'a> {
-    pub fn key(&self) -> &str {
+    pub(crate) fn key(&self) -> &str {
         self.origin.key()
     }
 
-    pub fn refuse(&self, cause: String) -> RulesError {
+    pub(crate) fn refuse(&self, cause: String) -> RulesError {
         RulesError { origin: self.origin.clone(), cause }
     }
 
-    pub fn read<T>(
+    pub(crate) fn read<T>(
         &self,
         read: impl FnOnce(&'a Value) -> Result<T, ValueError>,
     ) -> Result<T, RulesError> {
         read(self.value).map_err(|cause| self.refuse(cause.to_string()))
     }
 
-    pub fn entries(&self) -> Result<Vec<Self>, RulesError> {
+    pub(crate) fn entries(&self) -> Result<Vec<Self>, RulesError> {
         Ok(self
             .read(value::table)?
             .iter()
@@ -296,7 +296,7 @@ impl<'a> RuleEntry<'a> {
         Ok(name)
     }
 
-    pub fn needs(&self, what: &str, keys: &[&str]) -> RuleResult {
+    pub(crate) fn needs(&self, what: &str, keys: &[&str]) -> RuleResult {
         let table = self.read(value::table)?;
         let Some(missing) = keys.iter().find(|key| !table.contains_key(**key)) else {
             return Ok(());

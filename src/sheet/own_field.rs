@@ -147,7 +147,7 @@ impl OwnField {
             .map_or(slice::from_ref(value), Vec::as_slice)
     }
 
-    pub fn items_mut<'a>(&self, value: &'a mut Value) -> &'a mut [Value] {
+    pub(crate) fn items_mut<'a>(&self, value: &'a mut Value) -> &'a mut [Value] {
         match (self.is_whole_list(value), value) {
             (true, Value::Array(items)) => items,
             (_, one) => slice::from_mut(one),
@@ -196,7 +196,7 @@ impl OwnField {
     }
 
     /// What one item may be: `a number from 0 to 10`.
-    pub fn expected(&self) -> String {
+    pub(crate) fn expected(&self) -> String {
         match (self.holds, self.range) {
             (FieldType::Text, _) => "text".to_owned(),
             (FieldType::Bool, _) => "true or false".to_owned(),
@@ -238,7 +238,7 @@ impl OwnField {
 
     /// What a wrong text was probably meant to be, such as `true` for `"true"`, or a choice for its
     /// misspelling.
-    pub fn meant(&self, wrong: &Value) -> Option<Value> {
+    pub(crate) fn meant(&self, wrong: &Value) -> Option<Value> {
         let text = wrong.as_str()?;
         self.parse(words::probably(text, self.choices.iter().map(String::as_str)).unwrap_or(text))
             .ok()

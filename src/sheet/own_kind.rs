@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthChar;
 use super::overrides::RuleEntry;
 use super::{Conflict, Id, Kind, Name, Origin, OwnField, RulesError, ValueError, value, words};
 
-pub type OwnKinds = BTreeMap<Name, Arc<OwnKind>>;
+pub(crate) type OwnKinds = BTreeMap<Name, Arc<OwnKind>>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OwnKind {
@@ -62,11 +62,11 @@ const COLOURS: [(&str, &str); 14] = [
 
 impl OwnKind {
     /// The table of the rules that holds them.
-    pub const TABLE: &str = "kind";
+    pub(crate) const TABLE: &str = "kind";
     const KEYS: &[&str] = &["glyph", "colour", "help", "like", "fields"];
 
     /// Whether a top-level `kind` defines kinds. Anything else of that name is only an unknown key.
-    pub fn are_defined_by(value: &Value) -> bool {
+    pub(crate) fn are_defined_by(value: &Value) -> bool {
         value.as_table().is_some_and(|table| table.values().all(Value::is_table))
     }
 
@@ -124,7 +124,7 @@ impl OwnKind {
     }
 
     /// What it is, in a few words for a menu.
-    pub fn meaning(&self) -> String {
+    pub(crate) fn meaning(&self) -> String {
         match self.like {
             Some(like) if self.help.is_empty() => format!("a kind of {}", like.name()),
             _ => self.help.clone(),

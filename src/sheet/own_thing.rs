@@ -11,21 +11,21 @@ use toml::Value;
 use super::{FieldType, Id, KindTag, Offset, OwnField, OwnKind, Place, Square, Thing, value};
 
 impl Thing {
-    pub fn of_own_kind(kind: &Arc<OwnKind>, place: Place) -> Self {
+    pub(crate) fn of_own_kind(kind: &Arc<OwnKind>, place: Place) -> Self {
         let tag = KindTag { name: kind.name.clone(), definition: Some(Arc::clone(kind)) };
         Self { own: Some(Box::new(tag)), ..Self::new(kind.built_in(), place) }
     }
 
     /// Its `kind` as a sheet spells it.
-    pub fn kind_name(&self) -> &str {
+    pub(crate) fn kind_name(&self) -> &str {
         self.own.as_ref().map_or(self.kind.name(), |tag| tag.name.as_str())
     }
 
-    pub fn own_kind(&self) -> Option<&Arc<OwnKind>> {
+    pub(crate) fn own_kind(&self) -> Option<&Arc<OwnKind>> {
         self.own.as_ref()?.definition.as_ref()
     }
 
-    pub fn own_fields(&self) -> &[OwnField] {
+    pub(crate) fn own_fields(&self) -> &[OwnField] {
         self.own_kind().map_or(&[], |kind| &kind.fields)
     }
 
@@ -34,17 +34,17 @@ impl Thing {
     }
 
     /// A field's value as it was written, or else its default.
-    pub fn own_value<'a>(&'a self, field: &'a OwnField) -> Option<&'a Value> {
+    pub(crate) fn own_value<'a>(&'a self, field: &'a OwnField) -> Option<&'a Value> {
         self.unknown.get(&field.name).or(field.default.as_ref())
     }
 
     /// The items that are written in a field: none if it is not set, whatever its default.
-    pub fn items_in(&self, field: &OwnField) -> &[Value] {
+    pub(crate) fn items_in(&self, field: &OwnField) -> &[Value] {
         self.unknown.get(&field.name).map_or(&[], |value| field.items(value))
     }
 
     /// The items that are written in a field, or else those of its default.
-    pub fn items_or_default<'a>(&'a self, field: &'a OwnField) -> &'a [Value] {
+    pub(crate) fn items_or_default<'a>(&'a self, field: &'a OwnField) -> &'a [Value] {
         let default = field.default.as_ref().filter(|default| default.as_str() != Some(""));
         self.unknown.get(&field.name).or(default).map_or(&[], |value| field.items(value))
     }
@@ -77,7 +77,11 @@ impl Thing {
 
     /// Takes out of its fields of one type each item that is not to be kept, and the field if that
     /// leaves none.
-    pub fn retain_own_items(&mut self, holds: FieldType, mut is_kept: impl FnMut(&Value) -> bool) {
+    pub(crate) fn retain_own_items(
+        &mut self,
+        holds: FieldType,
+        mut is_kept: impl FnMut(&Value) -> bool,
+    ) {
         let Some(kind) = self.own_kind().cloned() else { return };
         for field in kind.fields.iter().filter(|field| field.holds == holds) {
             let items = self.items_or_default(field);
@@ -90,7 +94,7 @@ impl Thing {
     }
 
     /// Whether its kind is unknown, and it has a key that looks like a square or a list of them.
-    pub fn may_name_squares(&self) -> bool {
+    pub(crate) fn may_name_squares(&self) -> bool {
         let is_square = |item: &Value| value::square(item).is_ok();
         let has_squares = |value: &Value| {
             is_square(value) || value.as_array().is_some_and(|it| it.iter().any(is_square))
@@ -114,7 +118,7 @@ impl Thing {
     }
 
     /// Changes those squares, in the same order.
-    pub fn move_own_squares(&mut self, mut to: impl FnMut(Square) -> Square) {
+    pub(crate) fn move_own_squares(&mut self, mut to: impl FnMut(Square) -> Square) {
         self.change_own_items(FieldType::Square, |item| {
             let old = value::square(item).ok()?;
             Some(to(old)).filter(|new| *new != old).map(|new| vec![new.x, new.y].into())

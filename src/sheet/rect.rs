@@ -55,13 +55,13 @@ impl Rect {
     }
 
     /// Whether the two have a square in common.
-    pub fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         self.intersection(other).is_some()
     }
 
     /// How many squares further than `other` it extends on one side. This is negative if it stops
     /// short of `other`.
-    pub fn overhang(self, other: Self, side: Direction) -> i32 {
+    pub(crate) fn overhang(self, other: Self, side: Direction) -> i32 {
         match side {
             Direction::North => other.first.y - self.first.y,
             Direction::East => self.last.x - other.last.x,
@@ -71,12 +71,12 @@ impl Rect {
     }
 
     /// Whether all of `other` is in it.
-    pub fn holds(self, other: Self) -> bool {
+    pub(crate) fn holds(self, other: Self) -> bool {
         self.contains(other.first) && self.contains(other.last)
     }
 
     /// Up to four rectangles, which together are what is left of it when `other` is taken away.
-    pub fn without(self, other: Self) -> Vec<Self> {
+    pub(crate) fn without(self, other: Self) -> Vec<Self> {
         let Some(cut) = self.intersection(other) else { return vec![self] };
         let north = Self { last: Square::new(self.last.x, cut.first.y - 1), ..self };
         let south = Self { first: Square::new(self.first.x, cut.last.y + 1), ..self };
@@ -120,7 +120,7 @@ impl Rect {
     }
 
     /// The square of the rectangle that is nearest to `square`.
-    pub fn clamp(self, square: Square) -> Square {
+    pub(crate) fn clamp(self, square: Square) -> Square {
         Square::new(
             square.x.clamp(self.first.x, self.last.x),
             square.y.clamp(self.first.y, self.last.y),

@@ -68,7 +68,7 @@ pub struct Fraction {
 }
 
 impl RoomKind {
-    pub const KEYS: &[&str] = &[
+    pub(crate) const KEYS: &[&str] = &[
         "role",
         "weight",
         "monster_share",
@@ -80,7 +80,7 @@ impl RoomKind {
         "holds",
     ];
     /// The sides that any room lies between.
-    pub const SIDES: RangeInclusive<i32> = 3..=24;
+    pub(crate) const SIDES: RangeInclusive<i32> = 3..=24;
 
     /// Sets one of [`RoomKind::KEYS`].
     pub(super) fn set(&mut self, key: &str, new: &Value) -> Result<(), ValueError> {

@@ -100,9 +100,9 @@ impl Rules {
     /// The built-in rules as a user would write them.
     pub const BUILT_IN: &str = include_str!("default-rules.toml");
     /// The name by which a door opts out of its storey's rule.
-    pub const NO_RULE: &str = "none";
+    pub(crate) const NO_RULE: &str = "none";
     /// The name that stands for the party wherever a monster's can.
-    pub const PARTY: &str = "party";
+    pub(crate) const PARTY: &str = "party";
 
     pub fn built_in() -> Arc<Self> {
         static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
@@ -116,20 +116,20 @@ impl Rules {
         Arc::clone(&RULES)
     }
 
-    pub fn class(&self, class: Class) -> &ClassRule {
+    pub(crate) fn class(&self, class: Class) -> &ClassRule {
         &self.classes[class as usize]
     }
 
-    pub fn monster_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn monster_names(&self) -> impl Iterator<Item = &str> {
         self.monsters.keys().map(Name::as_str)
     }
 
-    pub fn door_rule_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn door_rule_names(&self) -> impl Iterator<Item = &str> {
         self.door_rules.keys().map(Name::as_str)
     }
 
     /// The monsters from the smallest up.
-    pub fn monsters_by_size(&self) -> Vec<(&Name, &Monster)> {
+    pub(crate) fn monsters_by_size(&self) -> Vec<(&Name, &Monster)> {
         let mut all: Vec<_> = self.monsters.iter().collect();
         all.sort_by_key(|(_, monster)| (monster.class, monster.height));
         all
@@ -142,7 +142,7 @@ impl Rules {
 }
 
 impl Measures {
-    pub const KEYS: [&str; 10] = [
+    pub(crate) const KEYS: [&str; 10] = [
         "square",
         "margin",
         "step",
@@ -156,7 +156,7 @@ impl Measures {
     ];
 
     /// All but `widest_door`, each with its key.
-    pub fn lengths(self) -> Vec<(&'static str, Length)> {
+    pub(crate) fn lengths(self) -> Vec<(&'static str, Length)> {
         let Self {
             square,
             margin,
@@ -184,31 +184,31 @@ impl Measures {
 }
 
 impl PartySize {
-    pub const KEYS: [&str; 3] = ["width", "height", "crouched"];
+    pub(crate) const KEYS: [&str; 3] = ["width", "height", "crouched"];
 
     /// Each with its key.
-    pub fn lengths(self) -> Vec<(&'static str, Length)> {
+    pub(crate) fn lengths(self) -> Vec<(&'static str, Length)> {
         Self::KEYS.into_iter().zip([self.width, self.height, self.crouched]).collect()
     }
 }
 
 impl DoorRule {
     /// `1.48 by 2.6 m, up to medium`.
-    pub fn figures(&self) -> String {
+    pub(crate) fn figures(&self) -> String {
         format!("{} by {}, up to {}", self.width.number(), self.height, self.largest.name())
     }
 }
 
 impl Class {
     pub const ALL: [Self; 5] = [Self::Tiny, Self::Small, Self::Medium, Self::Large, Self::Huge];
-    pub const NAMES: [&str; 5] = ["tiny", "small", "medium", "large", "huge"];
+    pub(crate) const NAMES: [&str; 5] = ["tiny", "small", "medium", "large", "huge"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 
     /// The next class down.
-    pub fn smaller(self) -> Option<Self> {
+    pub(crate) fn smaller(self) -> Option<Self> {
         (self as usize).checked_sub(1).map(|index| Self::ALL[index])
     }
 }

@@ -20,7 +20,7 @@ impl Size {
     }
 
     /// A size from numbers that a user gave: at least 1, and within the limit on a side.
-    pub fn within_limits(width: i64, height: i64) -> Result<Self, ValueError> {
+    pub(crate) fn within_limits(width: i64, height: i64) -> Result<Self, ValueError> {
         if width < 1 || height < 1 {
             return Err(ValueError::out_of_range(
                 "a size is at least 1x1",
@@ -47,7 +47,7 @@ impl Size {
 
     /// The squares joined to `first` by their sides that `belongs` admits, nearest first, with
     /// `first` if it is one. Those in `seen` are passed over, and those found are added to it.
-    pub fn flood(
+    pub(crate) fn flood(
         self,
         first: Square,
         seen: &mut FixedBitSet,

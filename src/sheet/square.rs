@@ -57,7 +57,7 @@ impl Square {
 
     /// The squares after this one on the line from centre to centre, up to and with `goal`.
     /// A move is diagonal only where the line goes exactly through a corner.
-    pub fn line_to(self, goal: Self) -> impl Iterator<Item = Self> {
+    pub(crate) fn line_to(self, goal: Self) -> impl Iterator<Item = Self> {
         let whole = goal - self;
         let (nx, ny) = (i64::from(whole.x.abs()), i64::from(whole.y.abs()));
         std::iter::successors(Some(self), move |&here| {

@@ -32,7 +32,7 @@ impl Terrain {
 
     /// The terrain that a `map` character stands for.
     #[inline]
-    pub fn from_char(character: char) -> Option<Self> {
+    pub(crate) fn from_char(character: char) -> Option<Self> {
         Some(match character {
             '#' | ' ' => Self::Rock,
             '.' => Self::Floor,
@@ -85,7 +85,7 @@ impl Terrain {
 
     /// Whether the `ceilings` layer counts here. Rock has no ceiling, and a crawl's is always the
     /// same.
-    pub fn has_ceiling(self) -> bool {
+    pub(crate) fn has_ceiling(self) -> bool {
         !matches!(self, Self::Rock | Self::Crawl)
     }
 

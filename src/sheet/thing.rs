@@ -98,7 +98,7 @@ impl Thing {
     }
 
     /// Sets a key that is none of its built-in fields, or with `None` leaves it out.
-    pub fn set_other_key(&mut self, key: &str, new: Option<&toml::Value>) {
+    pub(crate) fn set_other_key(&mut self, key: &str, new: Option<&toml::Value>) {
         match new {
             Some(new)
                 if key == Conflict::KEY
@@ -133,12 +133,12 @@ impl Thing {
         self.kind.entry().trigger == Some(Trigger::Switch)
     }
 
-    pub fn is_plate(&self) -> bool {
+    pub(crate) fn is_plate(&self) -> bool {
         self.kind.entry().trigger == Some(Trigger::Plate)
     }
 
     /// Whether it is a trigger that acts every time, and not only the first.
-    pub fn acts_again(&self) -> bool {
+    pub(crate) fn acts_again(&self) -> bool {
         matches!(self.kind.entry().trigger, Some(Trigger::Switch | Trigger::Plate)) && !self.once
     }
 
@@ -148,13 +148,13 @@ impl Thing {
     }
 
     /// Whether it is a teleporter, or a pit that says where it lands.
-    pub fn wants_landing(&self) -> bool {
+    pub(crate) fn wants_landing(&self) -> bool {
         self.kind == Kind::Teleporter
             || (self.kind == Kind::Pit && (self.to.is_some() || self.drops))
     }
 
     /// Whether it is a pit that `drops`, and has no `to` to override that.
-    pub fn drops_straight_down(&self) -> bool {
+    pub(crate) fn drops_straight_down(&self) -> bool {
         self.kind == Kind::Pit && self.drops && self.to.is_none()
     }
 
@@ -165,7 +165,7 @@ impl Thing {
 
     /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or
     /// else `the door`.
-    pub fn called(&self) -> String {
+    pub(crate) fn called(&self) -> String {
         let kind = self
             .key_type()
             .map_or(self.kind_name().to_owned(), |key_type| format!("{key_type} key"));
@@ -193,16 +193,16 @@ impl Thing {
 
     /// An expectation names things, so that it stays true when the floor grows. This stands for a
     /// bare square.
-    pub fn expectation_marker(place: Place) -> Self {
+    pub(crate) fn expectation_marker(place: Place) -> Self {
         Self { note: Some(MARKER_NOTE.to_owned()), ..Self::new(Kind::Note, place) }
     }
 
-    pub fn is_expectation_marker(&self) -> bool {
+    pub(crate) fn is_expectation_marker(&self) -> bool {
         self.kind == Kind::Note && self.name.is_none() && self.note.as_deref() == Some(MARKER_NOTE)
     }
 
     /// `door at 2,4`.
-    pub fn kind_and_square(&self) -> String {
+    pub(crate) fn kind_and_square(&self) -> String {
         format!("{} at {}", self.kind_name(), self.at)
     }
 }

@@ -16,7 +16,7 @@ impl Sheet {
     }
 
     /// Sets a key of a thing that is meant for this sheet, or with `None` leaves it out.
-    pub fn set_key(
+    pub(crate) fn set_key(
         &self,
         thing: &mut Thing,
         key: &str,
@@ -27,13 +27,13 @@ impl Sheet {
 
     /// Like [`Sheet::set_key`], but a value that the thing's built-in kind cannot take is kept
     /// among the unknown keys, for a check to report.
-    pub fn keep_key(&self, thing: &mut Thing, key: &str, value: Value) {
+    pub(crate) fn keep_key(&self, thing: &mut Thing, key: &str, value: Value) {
         keep_key(self.format, thing, key, value);
     }
 
     /// The keys of `thing` on `blank`, which is of another kind. Those of its `props` that are
     /// fields of that kind become those fields.
-    pub fn recast(&self, thing: &Thing, blank: Thing) -> Thing {
+    pub(crate) fn recast(&self, thing: &Thing, blank: Thing) -> Thing {
         // Putting the result into the sheet will raise the format that far.
         let format = self.format.with_kind(blank.kind);
         let mut recast = Thing { floor: thing.floor, ..blank };
@@ -51,7 +51,7 @@ impl Sheet {
 
     /// A thing of one of the game's own kinds, with its keys read as those of `definition`.
     /// Whatever does not fit stays an unknown key.
-    pub fn bound(&self, thing: &Thing, definition: Option<&Arc<OwnKind>>) -> Thing {
+    pub(crate) fn bound(&self, thing: &Thing, definition: Option<&Arc<OwnKind>>) -> Thing {
         let Some(tag) = &thing.own else { return thing.clone() };
         let tag = KindTag { name: tag.name.clone(), definition: definition.cloned() };
         let blank = Thing::new(self.behaviour_of(definition), thing.place());
@@ -61,7 +61,7 @@ impl Sheet {
     }
 
     /// Binds every thing of the game's own kinds to its definition in `rules`.
-    pub fn bind_kinds(&mut self, rules: &Rules) {
+    pub(crate) fn bind_kinds(&mut self, rules: &Rules) {
         let own_things = self.things.iter().filter(|(_, thing)| thing.own.is_some());
         let keys: Vec<_> = own_things.map(|(key, _)| *key).collect();
         for key in keys {
@@ -69,7 +69,7 @@ impl Sheet {
         }
     }
 
-    pub fn bind_kind(&mut self, key: ThingKey, rules: &Rules) {
+    pub(crate) fn bind_kind(&mut self, key: ThingKey, rules: &Rules) {
         let Some(thing) = self.thing(key) else { return };
         let Some(tag) = &thing.own else { return };
         let definition = rules.kinds.get(&tag.name);

@@ -17,17 +17,17 @@ fn mismatch(wanted: &str, value: &Value) -> ValueError {
     ValueError::mismatch(wanted, found)
 }
 
-pub fn text(value: &Value) -> Result<&str, ValueError> {
+pub(crate) fn text(value: &Value) -> Result<&str, ValueError> {
     value.as_str().ok_or_else(|| mismatch("text in quotes", value))
 }
 
 /// Like [`text`], as a copy.
-pub fn string(value: &Value) -> Result<String, ValueError> {
+pub(crate) fn string(value: &Value) -> Result<String, ValueError> {
     text(value).map(str::to_owned)
 }
 
 /// A list of texts, or one text standing for a list of one.
-pub fn texts(value: &Value) -> Result<Vec<&str>, ValueError> {
+pub(crate) fn texts(value: &Value) -> Result<Vec<&str>, ValueError> {
     match value {
         Value::Array(items) => items.iter().map(text).collect(),
         Value::String(one) => Ok(vec![one]),
@@ -36,25 +36,27 @@ pub fn texts(value: &Value) -> Result<Vec<&str>, ValueError> {
 }
 
 /// A table of those keys that have a value.
-pub fn table_of<'a>(pairs: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> toml::Table {
+pub(crate) fn table_of<'a>(
+    pairs: impl IntoIterator<Item = (&'a str, Option<Value>)>,
+) -> toml::Table {
     pairs.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
 /// A list of texts, or `None` for no texts, since an empty list is left out.
-pub fn list_if_any(texts: Vec<&str>) -> Option<Value> {
+pub(crate) fn list_if_any(texts: Vec<&str>) -> Option<Value> {
     if texts.is_empty() { None } else { Some(texts.into()) }
 }
 
-pub fn truth(value: &Value) -> Result<bool, ValueError> {
+pub(crate) fn truth(value: &Value) -> Result<bool, ValueError> {
     value.as_bool().ok_or_else(|| mismatch("true or false", value))
 }
 
-pub fn table(value: &Value) -> Result<&toml::Table, ValueError> {
+pub(crate) fn table(value: &Value) -> Result<&toml::Table, ValueError> {
     value.as_table().ok_or_else(|| mismatch("a table", value))
 }
 
 /// A whole number, with or without `.0`.
-pub fn whole(value: &Value) -> Result<i64, ValueError> {
+pub(crate) fn whole(value: &Value) -> Result<i64, ValueError> {
     match value {
         Value::Integer(number) => Ok(*number),
         Value::Float(number) if number.fract() == 0.0 => Ok(*number as i64),
@@ -63,14 +65,14 @@ pub fn whole(value: &Value) -> Result<i64, ValueError> {
 }
 
 /// A number of squares: 1 or more.
-pub fn squares(value: &Value) -> Result<i32, ValueError> {
+pub(crate) fn squares(value: &Value) -> Result<i32, ValueError> {
     match whole(value)? {
         ..1 => Err(mismatch("1 square or more", value)),
         count => Ok(limits::check_coordinate(count)?),
     }
 }
 
-pub fn number(value: &Value) -> Result<f64, ValueError> {
+pub(crate) fn number(value: &Value) -> Result<f64, ValueError> {
     match value {
         Value::Integer(number) => Ok(*number as f64),
         Value::Float(number) => Ok(*number),
@@ -78,11 +80,11 @@ pub fn number(value: &Value) -> Result<f64, ValueError> {
     }
 }
 
-pub fn length(value: &Value) -> Result<Length, ValueError> {
+pub(crate) fn length(value: &Value) -> Result<Length, ValueError> {
     Length::from_metres(number(value)?)
 }
 
-pub fn above_zero(value: &Value) -> Result<Length, ValueError> {
+pub(crate) fn above_zero(value: &Value) -> Result<Length, ValueError> {
     let length = length(value)?;
     if length > Length::ZERO {
         Ok(length)
@@ -91,7 +93,7 @@ pub fn above_zero(value: &Value) -> Result<Length, ValueError> {
     }
 }
 
-pub fn zero_or_more(value: &Value) -> Result<Length, ValueError> {
+pub(crate) fn zero_or_more(value: &Value) -> Result<Length, ValueError> {
     let length = length(value)?;
     if length >= Length::ZERO {
         Ok(length)
@@ -100,7 +102,7 @@ pub fn zero_or_more(value: &Value) -> Result<Length, ValueError> {
     }
 }
 
-pub fn share(value: &Value) -> Result<f64, ValueError> {
+pub(crate) fn share(value: &Value) -> Result<f64, ValueError> {
     let share = number(value)?;
     if (0.0..=1.0).contains(&share) {
         Ok(share)
@@ -109,17 +111,17 @@ pub fn share(value: &Value) -> Result<f64, ValueError> {
     }
 }
 
-pub fn ceiling(value: &Value) -> Result<Length, ValueError> {
+pub(crate) fn ceiling(value: &Value) -> Result<Length, ValueError> {
     let ceiling = length(value)?;
     if ceiling > Length::ZERO { Ok(ceiling) } else { Err(limits::Limit::Ceiling.into()) }
 }
 
-pub fn storey(value: &Value) -> Result<i32, ValueError> {
+pub(crate) fn storey(value: &Value) -> Result<i32, ValueError> {
     Ok(limits::check_coordinate(whole(value)?)?)
 }
 
 /// Both halves of `[a, b]`, each read by `read`.
-pub fn pair<T>(
+pub(crate) fn pair<T>(
     value: &Value,
     shape: &str,
     read: fn(&Value) -> Result<T, ValueError>,
@@ -131,7 +133,7 @@ pub fn pair<T>(
 }
 
 /// `[3, 2]` or `"3,2"`.
-pub fn square(value: &Value) -> Result<Square, ValueError> {
+pub(crate) fn square(value: &Value) -> Result<Square, ValueError> {
     if let Value::String(text) = value {
         return text.parse();
     }
@@ -140,7 +142,7 @@ pub fn square(value: &Value) -> Result<Square, ValueError> {
 }
 
 /// `[6, 4]` or `"6x4"`.
-pub fn size(value: &Value) -> Result<Size, ValueError> {
+pub(crate) fn size(value: &Value) -> Result<Size, ValueError> {
     if let Value::String(text) = value {
         return text.parse();
     }
@@ -149,7 +151,7 @@ pub fn size(value: &Value) -> Result<Size, ValueError> {
 }
 
 /// Lays one table over another, key by key at every depth.
-pub fn lay_over(under: &mut toml::Table, over: &toml::Table) {
+pub(crate) fn lay_over(under: &mut toml::Table, over: &toml::Table) {
     for (key, value) in over {
         match (under.get_mut(key), value) {
             (Some(Value::Table(under)), Value::Table(over)) => lay_over(under, over),
@@ -160,7 +162,7 @@ pub fn lay_over(under: &mut toml::Table, over: &toml::Table) {
 
 /// Sets the key at the end of a path of keys, or with `None` removes it. Tables on the way are made
 /// as needed.
-pub fn set_at(table: &mut toml::Table, path: &[String], new: Option<&Value>) {
+pub(crate) fn set_at(table: &mut toml::Table, path: &[String], new: Option<&Value>) {
     match (path, new) {
         ([], _) => {}
         ([key], Some(new)) => _ = table.insert(key.clone(), new.clone()),

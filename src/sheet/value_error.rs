@@ -45,7 +45,7 @@ impl ValueError {
         Self::OutOfRange { rule: rule.to_string(), found: found.to_string() }
     }
 
-    pub fn in_key(self, key: &str) -> KeyError {
+    pub(crate) fn in_key(self, key: &str) -> KeyError {
         KeyError { key: key.to_owned(), cause: self }
     }
 }

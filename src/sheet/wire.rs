@@ -94,16 +94,16 @@ impl WireKind {
         self.entry().name
     }
 
-    pub fn written_on(self) -> WireEnd {
+    pub(crate) fn written_on(self) -> WireEnd {
         self.entry().written_on
     }
 
-    pub fn effect(self) -> WireEffect {
+    pub(crate) fn effect(self) -> WireEffect {
         self.entry().effect
     }
 
     /// Of a wire's trigger and its gate: the one that has this key, and the one that the key names.
-    pub fn owner_and_named<T>(self, trigger: T, gate: T) -> (T, T) {
+    pub(crate) fn owner_and_named<T>(self, trigger: T, gate: T) -> (T, T) {
         match self.written_on() {
             WireEnd::Trigger => (trigger, gate),
             WireEnd::Gate => (gate, trigger),
@@ -111,21 +111,21 @@ impl WireKind {
     }
 
     /// Whether its list may name a thing.
-    pub fn can_name(self, thing: &Thing) -> bool {
+    pub(crate) fn can_name(self, thing: &Thing) -> bool {
         let (_, far_end) = self.owner_and_named(WireEnd::Trigger, WireEnd::Gate);
         self.effect().admits(far_end, thing)
     }
 
     /// Whether the wire is taken out when the thing that it names is deleted. A door that waited
     /// for that thing still waits, and has a fault, so that it does not come unlocked unnoticed.
-    pub fn goes_with_its_target(self) -> bool {
+    pub(crate) fn goes_with_its_target(self) -> bool {
         self.effect() != WireEffect::Awaited
     }
 }
 
 impl WireEffect {
     /// Whether a thing can be at one end of a wire with this effect.
-    pub fn admits(self, end: WireEnd, thing: &Thing) -> bool {
+    pub(crate) fn admits(self, end: WireEnd, thing: &Thing) -> bool {
         match (self, end) {
             (Self::Acts(_) | Self::Awaited, WireEnd::Trigger) => thing.is_trigger(),
             (Self::Holds, WireEnd::Trigger) => thing.is_plate(),
@@ -134,7 +134,7 @@ impl WireEffect {
         }
     }
 
-    pub fn can_join(self, trigger: &Thing, gate: &Thing) -> bool {
+    pub(crate) fn can_join(self, trigger: &Thing, gate: &Thing) -> bool {
         self.admits(WireEnd::Trigger, trigger) && self.admits(WireEnd::Gate, gate)
     }
 }
@@ -144,7 +144,7 @@ impl GateAction {
     pub const ALL: [Self; 3] = [Self::Opens, Self::Shuts, Self::Toggles];
 
     /// The key of a trigger that does this.
-    pub fn wire(self) -> WireKind {
+    pub(crate) fn wire(self) -> WireKind {
         match self {
             Self::Opens => WireKind::Opens,
             Self::Shuts => WireKind::Shuts,
@@ -176,7 +176,7 @@ impl Wires {
     }
 
     /// What the wires with one effect name.
-    pub fn with(&self, effect: WireEffect) -> impl Iterator<Item = &Link> {
+    pub(crate) fn with(&self, effect: WireEffect) -> impl Iterator<Item = &Link> {
         self.iter().filter(move |(kind, _)| kind.effect() == effect).map(|(_, link)| link)
     }
 
@@ -215,7 +215,7 @@ impl Wires {
         self.0.retain(|(kind, link)| is_kept(*kind, link));
     }
 
-    pub fn links_mut(&mut self) -> impl Iterator<Item = &mut Link> {
+    pub(crate) fn links_mut(&mut self) -> impl Iterator<Item = &mut Link> {
         self.0.iter_mut().map(|(_, link)| link)
     }
 }

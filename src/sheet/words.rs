@@ -33,14 +33,14 @@ pub fn probably<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// ``; did you mean `x`?`` or nothing, to end a message with.
-pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     probably(word, candidates)
         .map(|meant| format!("; did you mean {}?", quoted(meant)))
         .unwrap_or_default()
 }
 
 /// ``a thing needs `at` ``, naming the key among those `found` that may be a slip for it.
-pub fn needs<'a>(what: &str, key: &str, found: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn needs<'a>(what: &str, key: &str, found: impl IntoIterator<Item = &'a str>) -> String {
     let slip = found.into_iter().filter(|found| probably(found, [key]).is_some()).min();
     format!(
         "{what} needs `{key}`{}",
@@ -50,7 +50,7 @@ pub fn needs<'a>(what: &str, key: &str, found: impl IntoIterator<Item = &'a str>
 
 /// The option with this name in any letter case, or a complaint that suggests one or lists them
 /// all.
-pub fn choose<T: Copy>(
+pub(crate) fn choose<T: Copy>(
     what: &str,
     word: &str,
     options: &[T],
@@ -70,7 +70,7 @@ pub fn choose<T: Copy>(
 }
 
 /// A user's word in backticks, printable and of bounded length.
-pub fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     match word.char_indices().nth(LONGEST_WORD) {
         Some((cut, _)) => format!("`{}...`", printable(&word[..cut])),
         None => format!("`{}`", printable(word)),
@@ -78,7 +78,7 @@ pub fn quoted(word: &str) -> String {
 }
 
 /// Text on one line, with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let obeyed =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(obeyed) {
@@ -89,7 +89,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// `1 door`, `2 doors`, `2 fixes`.
-pub fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     let ending = match number {
         1 => "",
         _ if noun.ends_with(['x', 's']) || noun.ends_with("ch") => "es",
@@ -99,7 +99,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Like [`count`], with commas between the thousands: `1,240 squares`.
-pub fn large_count(number: usize, noun: &str) -> String {
+pub(crate) fn large_count(number: usize, noun: &str) -> String {
     let mut text = count(number, noun);
     let digits = number.to_string().len();
     for at in (1..digits).rev().filter(|at| (digits - at).is_multiple_of(3)) {
@@ -109,7 +109,7 @@ pub fn large_count(number: usize, noun: &str) -> String {
 }
 
 /// `a`, `a and b`, `a, b and c`; past six, the rest are counted.
-pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(6).map(|item| item.to_string()).collect();
     match items.count() {
@@ -120,7 +120,7 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// `a, b and c`, however many there are.
-pub fn list_in_full(items: &[String]) -> String {
+pub(crate) fn list_in_full(items: &[String]) -> String {
     match items {
         [] => String::new(),
         [only] => only.clone(),

@@ -55,7 +55,7 @@ impl Eye {
         }
     }
 
-    pub fn crouches(plan: &Plan, body: &Body, place: Place) -> bool {
+    pub(crate) fn crouches(plan: &Plan, body: &Body, place: Place) -> bool {
         let floor = plan.floor(place.floor);
         floor.is_open(place.square)
             && body.height + plan.rules().measures.margin > floor.ceiling(place.square)

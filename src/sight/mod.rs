@@ -19,7 +19,7 @@ mod visible;
 
 pub use camera::Camera;
 pub use eye::Eye;
-pub use outline::Stroke;
 pub use raster::Frame;
-pub use scene::{Caption, CaptionText, Monsters, Scene};
-pub use shade::{Light, Rgb};
+pub use scene::Scene;
+pub(crate) use scene::{Caption, CaptionText, Monsters};
+pub(crate) use shade::Light;

@@ -8,7 +8,7 @@ use crate::look::{Colour, Glyph, Role, Theme};
 
 /// One cell of the drawing, which stands for two pixels, one above the other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stroke {
+pub(crate) struct Stroke {
     pub glyph: char,
     pub colour: Option<Colour>,
     pub is_bold: bool,
@@ -17,7 +17,7 @@ pub struct Stroke {
 impl Frame {
     /// A cell for each two rows of pixels, in reading order. Faces are filled by what they are,
     /// with a line between them.
-    pub fn outline(&self, theme: &Theme) -> Vec<Stroke> {
+    pub(crate) fn outline(&self, theme: &Theme) -> Vec<Stroke> {
         let (width, rows) = (self.camera.width, self.camera.height / 2);
         let index = |x: usize, row: usize| (2 * row.min(rows - 1) + 1) * width + x.min(width - 1);
         let face = |x, row| &self.faces[self.pixels[index(x, row)].face as usize];

@@ -61,7 +61,7 @@ pub(super) struct Easel<'a> {
 
 impl<'a> Scene<'a> {
     /// How many squares the view usually reaches.
-    pub const RANGE: i32 = 20;
+    pub(crate) const RANGE: i32 = 20;
 
     /// The floor as it is before any play, with no faults marked.
     pub fn new(floor: FloorPlan<'a>, theme: &'a Theme) -> Self {
@@ -112,12 +112,17 @@ impl<'a> Scene<'a> {
 }
 
 impl Easel<'_> {
-    pub fn finish_of(&self, material: Material, role: Role, square: Square) -> Finish {
+    pub(crate) fn finish_of(&self, material: Material, role: Role, square: Square) -> Finish {
         let is_outdoors = self.scene.floor.ceiling(square) == crate::sheet::Length::SKY;
         Finish { is_outdoors, ..Finish::new(material, self.scene.theme.style(role).fg) }
     }
 
-    pub fn draw_box(&mut self, origin: Point, (least, most): (Point, Point), finish: Finish) {
+    pub(crate) fn draw_box(
+        &mut self,
+        origin: Point,
+        (least, most): (Point, Point),
+        finish: Finish,
+    ) {
         for side in shape::sides_of_box(along(origin, least, 1.0), along(origin, most, 1.0)) {
             self.frame.draw(side, finish);
         }

@@ -5,7 +5,7 @@ use super::raster::Face;
 use crate::look::{Colour, Role, Theme};
 use crate::shape::{Point, along};
 
-pub type Rgb = [u8; 3];
+pub(crate) type Rgb = [u8; 3];
 
 /// The distance at which a torch's light has fallen to half, in millimetres.
 const HALF_LIGHT: f32 = 17_000.0;
@@ -40,7 +40,7 @@ pub(super) enum Material {
 
 /// How finely light is graded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Light {
+pub(crate) enum Light {
     Smooth,
     /// In steps, so that neighbouring cells of a terminal share a colour and a frame takes fewer
     /// bytes.
@@ -48,7 +48,7 @@ pub enum Light {
 }
 
 impl Finish {
-    pub const NOTHING: Self = Self {
+    pub(crate) const NOTHING: Self = Self {
         material: Material::Nothing,
         ink: Colour::Default,
         colour: [0; 3],
@@ -56,11 +56,11 @@ impl Finish {
         border: None,
     };
 
-    pub fn new(material: Material, ink: Option<Colour>) -> Self {
+    pub(crate) fn new(material: Material, ink: Option<Colour>) -> Self {
         Self { material, ink: ink.unwrap_or(Colour::Default), colour: rgb(ink), ..Self::NOTHING }
     }
 
-    pub fn darkened(self, share: f32) -> Self {
+    pub(crate) fn darkened(self, share: f32) -> Self {
         Self { colour: self.colour.map(|part| (f32::from(part) * share) as u8), ..self }
     }
 }
@@ -72,7 +72,7 @@ pub(super) fn rgb(colour: Option<Colour>) -> Rgb {
 
 impl Frame {
     /// Every pixel's colour, in reading order.
-    pub fn shade(&self, theme: &Theme, light: Light) -> Vec<Rgb> {
+    pub(crate) fn shade(&self, theme: &Theme, light: Light) -> Vec<Rgb> {
         let (camera, sky) = (&self.camera, theme.style(Role::ViewSky));
         let dark = theme.style(Role::Text).bg.and_then(Colour::rgb).unwrap_or_default();
         let (zenith, haze) = (rgb(sky.fg), rgb(sky.bg));

@@ -13,7 +13,7 @@ use crate::sheet::{Direction, Rect, Square};
 const RAYS_A_SQUARE: f64 = 3.0;
 
 /// The open squares within `range` squares that no closed edge hides, nearest first.
-pub fn squares(floor: FloorPlan, camera: &Camera, range: i32) -> Vec<Square> {
+pub(crate) fn squares(floor: FloorPlan, camera: &Camera, range: i32) -> Vec<Square> {
     let side = millimetres(floor.plan.rules().measures.square);
     let origin = [camera.origin[0] / side, camera.origin[2] / side];
     let here = Square::new(origin[0].floor() as i32, origin[1].floor() as i32);

@@ -18,18 +18,18 @@ const HASH_DIGITS: usize = 64;
 
 /// A file's name with the hash of bytes that were written to it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RecordEntry {
+pub(crate) struct RecordEntry {
     /// As [`listed_name`] gives it.
     pub name: String,
     hash: String,
 }
 
-pub struct ExportRecord {
+pub(crate) struct ExportRecord {
     path: PathBuf,
 }
 
 impl RecordEntry {
-    pub fn new(file: &Path, bytes: &[u8]) -> Self {
+    pub(crate) fn new(file: &Path, bytes: &[u8]) -> Self {
         let hash = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
         Self { name: listed_name(file), hash }
     }
@@ -46,22 +46,25 @@ impl RecordEntry {
 impl ExportRecord {
     /// Each `format` has a record of its own, so that a project can commit some formats and ignore
     /// others.
-    pub fn in_folder(folder: &Path, format: &str) -> Self {
+    pub(crate) fn in_folder(folder: &Path, format: &str) -> Self {
         Self { path: folder.join(format!(".crawlspace-{format}.sha256")) }
     }
 
-    pub fn is_there(&self) -> bool {
+    pub(crate) fn is_there(&self) -> bool {
         self.path.exists()
     }
 
     /// A record that is not there is empty.
-    pub fn entries(&self) -> Result<BTreeSet<RecordEntry>, StoreError> {
+    pub(crate) fn entries(&self) -> Result<BTreeSet<RecordEntry>, StoreError> {
         self.parse(read_if_there(&self.path)?.unwrap_or_default())
     }
 
     /// Applies `edit` and saves the result. If another run changes the record meanwhile, it starts
     /// again from that.
-    pub fn change(&self, edit: impl Fn(&mut BTreeSet<RecordEntry>)) -> Result<(), StoreError> {
+    pub(crate) fn change(
+        &self,
+        edit: impl Fn(&mut BTreeSet<RecordEntry>),
+    ) -> Result<(), StoreError> {
         loop {
             let old = read_if_there(&self.path)?;
             let before = self.parse(old.clone().unwrap_or_default())?;
@@ -89,7 +92,7 @@ impl ExportRecord {
     }
 
     /// Takes out the entries of every file but these.
-    pub fn keep_only(&self, files: &[PathBuf]) -> Result<(), StoreError> {
+    pub(crate) fn keep_only(&self, files: &[PathBuf]) -> Result<(), StoreError> {
         let names: BTreeSet<_> = files.iter().map(|file| listed_name(file)).collect();
         // Another run may have made a file since `files` were listed.
         let is_there = |name: &str| names.contains(name) || self.path.with_file_name(name).exists();
@@ -119,7 +122,7 @@ impl ExportRecord {
 }
 
 /// A file's name, on one line.
-pub fn listed_name(file: &Path) -> String {
+pub(crate) fn listed_name(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     name.replace('\n', "\\n").replace('\r', "\\r").trim().to_owned()
 }

@@ -14,14 +14,14 @@ use super::{Expected, SaveError, StoreError, save};
 
 /// The exports of one format, wherever they are.
 #[derive(Clone, Copy)]
-pub struct ExportFiles {
+pub(crate) struct ExportFiles {
     /// It names their records.
     pub format: &'static str,
 }
 
 /// What a file holds, beside the export that is meant for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TargetState {
+pub(crate) enum TargetState {
     Missing,
     /// The export itself.
     Fresh,
@@ -32,7 +32,7 @@ pub enum TargetState {
 
 /// Why a file is not for an export to replace.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum ForeignFile {
+pub(crate) enum ForeignFile {
     #[error("has been changed since it was exported")]
     Edited,
     #[error("is there already, and no export is recorded as having written it")]
@@ -41,7 +41,7 @@ pub enum ForeignFile {
 
 impl ExportFiles {
     /// Looks at `target`, and changes nothing.
-    pub fn state(self, target: &Path, bytes: &[u8]) -> Result<TargetState, StoreError> {
+    pub(crate) fn state(self, target: &Path, bytes: &[u8]) -> Result<TargetState, StoreError> {
         Ok(self.look(&target_of(target), bytes)?.0)
     }
 
@@ -49,7 +49,7 @@ impl ExportFiles {
     /// was found.
     ///
     /// A file that is right already is not touched, so that a game engine does not import it again.
-    pub fn write(
+    pub(crate) fn write(
         self,
         target: &Path,
         bytes: &[u8],
@@ -101,7 +101,7 @@ impl ExportFiles {
     }
 
     /// The files under `folder` that hold an export and are none of the `wanted` ones.
-    pub fn left_over(
+    pub(crate) fn left_over(
         self,
         folder: &Path,
         wanted: &BTreeSet<PathBuf>,
@@ -122,7 +122,7 @@ impl ExportFiles {
     }
 
     /// Takes the files that have been deleted out of the records under `folder`.
-    pub fn forget_deleted(self, folder: &Path) -> Result<(), StoreError> {
+    pub(crate) fn forget_deleted(self, folder: &Path) -> Result<(), StoreError> {
         for folder in folders_under(folder) {
             ExportRecord::in_folder(&folder, self.format).keep_only(&files_in(&folder))?;
         }

@@ -22,7 +22,7 @@ impl StoreError {
         Self { path: path.to_owned(), position: None, cause: cause.into() }
     }
 
-    pub fn in_text(path: &Path, error: ReadError) -> Self {
+    pub(crate) fn in_text(path: &Path, error: ReadError) -> Self {
         Self { path: path.to_owned(), position: Some(error.position), cause: error.cause }
     }
 
@@ -38,12 +38,12 @@ impl StoreError {
     }
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
     read_if_there(path)?.ok_or_else(|| StoreError::new(path, "there is no such file"))
 }
 
 /// `None` if there is no file.
-pub fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
+pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
     read_at_most(path, limits::FILE_BYTES)
 }
 
@@ -70,7 +70,7 @@ pub(super) fn read_at_most(path: &Path, most: usize) -> Result<Option<Vec<u8>>, 
 /// The absolute path, with the symlinks and dots of its folder resolved. The file need not exist.
 /// If the file itself is a symlink it is not followed, because its rules and its siblings come from
 /// the folder that it was opened in.
-pub fn absolute(path: &Path) -> PathBuf {
+pub(crate) fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved =
         whole.parent().and_then(|folder| dunce::canonicalize(folder).ok()).zip(whole.file_name());

@@ -3,31 +3,34 @@
 mod export_record;
 mod exports;
 mod file;
-pub mod git;
+pub(crate) mod git;
 mod new_sheet;
 mod open;
 mod paths;
 mod project;
-pub mod recovery;
+pub(crate) mod recovery;
 mod relink;
 mod save;
 mod siblings;
-pub mod stamps;
-pub mod user;
+pub(crate) mod stamps;
+pub(crate) mod user;
 mod watch;
 mod working_folder;
 
-pub use exports::{ExportFiles, ForeignFile, TargetState};
-pub use file::{StoreError, absolute, read, read_if_there};
-pub use new_sheet::new_sheet;
-pub use open::{Opened, open, open_checked, run_in_parallel};
-pub use paths::{
-    EXTENSION, expand_home, is_same_file, path_in_repository, paths_starting, sheet_name,
-    sheet_within, sheets_in, sheets_under, sibling_path, with_extension,
+pub(crate) use exports::{ExportFiles, TargetState};
+pub use file::StoreError;
+pub(crate) use file::{absolute, read, read_if_there};
+pub(crate) use new_sheet::new_sheet;
+pub(crate) use open::Opened;
+pub use open::{open, open_checked, run_in_parallel};
+pub use paths::paths_starting;
+pub(crate) use paths::{
+    EXTENSION, expand_home, is_same_file, path_in_repository, sheet_name, sheet_within, sheets_in,
+    sheets_under, sibling_path, with_extension,
 };
 pub use project::Project;
-pub use relink::{IdChanges, Relink};
-pub use save::{Expected, SaveError, create, save};
-pub use siblings::SiblingCache;
-pub use watch::Watcher;
-pub use working_folder::WorkingFolder;
+pub(crate) use relink::{IdChanges, Relink};
+pub(crate) use save::{Expected, SaveError, create, save};
+pub(crate) use siblings::SiblingCache;
+pub(crate) use watch::Watcher;
+pub(crate) use working_folder::WorkingFolder;

@@ -8,7 +8,7 @@ use crate::sheet::{Floor, Kind, Sheet, Size, Square, Thing};
 use crate::text;
 
 /// The text of a new sheet: one room with a start in it, named after its file.
-pub fn new_sheet(path: &Path, size: Option<Size>) -> String {
+pub(crate) fn new_sheet(path: &Path, size: Option<Size>) -> String {
     let floor = Floor::room(size.unwrap_or(Size::new(16, 10)));
     let start = floor
         .grid

@@ -43,12 +43,15 @@ pub fn run_in_parallel(here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send))
 
 impl Opened {
     /// Reads bytes as the sheet that `path` would be.
-    pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+    pub(crate) fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
         Self::read_by(path, bytes, CheckedDocument::read)
     }
 
     /// Like [`Opened::from_bytes`], with the checks on play done too, on two threads.
-    pub fn from_bytes_with_play_checks(path: &Path, bytes: Vec<u8>) -> Result<Self, StoreError> {
+    pub(crate) fn from_bytes_with_play_checks(
+        path: &Path,
+        bytes: Vec<u8>,
+    ) -> Result<Self, StoreError> {
         Self::read_by(path, bytes, |bytes, rules| {
             CheckedDocument::read_and_play(bytes, rules, run_in_parallel)
         })

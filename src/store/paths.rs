@@ -9,10 +9,10 @@ use walkdir::WalkDir;
 use super::{StoreError, absolute, stamps};
 use crate::sheet::words;
 
-pub const EXTENSION: &str = ".sheet.toml";
+pub(crate) const EXTENSION: &str = ".sheet.toml";
 
 /// The name that other sheets know this one by.
-pub fn sheet_name(path: &Path) -> String {
+pub(crate) fn sheet_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.strip_suffix(EXTENSION)
         .or_else(|| name.rsplit_once('.').map(|(stem, _)| stem))
@@ -21,18 +21,18 @@ pub fn sheet_name(path: &Path) -> String {
 }
 
 /// The file of the sheet that `sheet` knows by this name.
-pub fn sibling_path(sheet: &Path, name: &str) -> PathBuf {
+pub(crate) fn sibling_path(sheet: &Path, name: &str) -> PathBuf {
     sheet.with_file_name(format!("{name}{EXTENSION}"))
 }
 
 /// Whether two paths lead to one file, which is there.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
     dunce::canonicalize(one)
         .is_ok_and(|one| dunce::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 /// `crypt` means `crypt.sheet.toml`, unless there is a file called `crypt`.
-pub fn with_extension(path: &Path) -> PathBuf {
+pub(crate) fn with_extension(path: &Path) -> PathBuf {
     if path.extension().is_some() || path.exists() {
         path.to_owned()
     } else {
@@ -41,7 +41,7 @@ pub fn with_extension(path: &Path) -> PathBuf {
 }
 
 /// Replaces a first component of `~` with the user's home folder, as a shell does.
-pub fn expand_home(path: &Path) -> PathBuf {
+pub(crate) fn expand_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),
@@ -51,7 +51,7 @@ pub fn expand_home(path: &Path) -> PathBuf {
 /// A file's path from the root of its git repository, with forward slashes. A GitHub checkout that
 /// was made without git has no `.git`, and then its root is `GITHUB_WORKSPACE`. Outside both, the
 /// path stays as it was given.
-pub fn path_in_repository(file: &Path) -> String {
+pub(crate) fn path_in_repository(file: &Path) -> String {
     let whole = absolute(file);
     let repository = whole.ancestors().skip(1).find(|folder| folder.join(".git").exists());
     let root = repository
@@ -87,7 +87,7 @@ pub fn paths_starting(typed: &str) -> Vec<String> {
 
 /// The sheets in a folder and down to `depth` folders below it, in order. Hidden folders and links
 /// to folders are passed over, and so are build caches that say so with a `CACHEDIR.TAG`.
-pub fn sheets_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, StoreError> {
+pub(crate) fn sheets_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, StoreError> {
     let walk =
         WalkDir::new(folder).min_depth(1).max_depth(depth.saturating_add(1)).sort_by_file_name();
     let entries = walk.into_iter().filter_entry(|entry| {
@@ -116,14 +116,14 @@ pub fn sheets_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, StoreEr
 
 /// What a search of some paths has found.
 #[derive(Default)]
-pub struct FoundSheets {
+pub(crate) struct FoundSheets {
     /// Each once, with an error in the place of a path that names none.
     pub levels: Vec<Result<PathBuf, StoreError>>,
     pub stamps: Vec<PassedStamps>,
 }
 
 /// A folder of stamps that a search has passed over.
-pub struct PassedStamps {
+pub(crate) struct PassedStamps {
     folder: PathBuf,
     count: usize,
 }
@@ -136,7 +136,7 @@ impl fmt::Display for PassedStamps {
 
 /// The sheets that some paths name. A stamp is no level, so it counts only if a path names it or
 /// its folder.
-pub fn sheets_in(paths: &[PathBuf]) -> FoundSheets {
+pub(crate) fn sheets_in(paths: &[PathBuf]) -> FoundSheets {
     let mut found = FoundSheets::default();
     let mut seen = HashSet::new();
     let mut passed = Vec::new();
@@ -192,7 +192,7 @@ fn stamp_folder_between(searched: &Path, sheet: &Path) -> Option<PathBuf> {
 
 /// The path of a sheet that was found in `folder`, from there down. It ends in the sheet's name,
 /// with no extension.
-pub fn sheet_within(folder: &Path, sheet: &Path) -> Option<PathBuf> {
+pub(crate) fn sheet_within(folder: &Path, sheet: &Path) -> Option<PathBuf> {
     let within = sheet.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)).ok()?;
     within.file_name().map(|_| within.with_file_name(sheet_name(sheet)))
 }

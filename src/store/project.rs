@@ -16,7 +16,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub const FILE_NAME: &str = "crawlspace.toml";
+    pub(crate) const FILE_NAME: &str = "crawlspace.toml";
 
     /// The project of the sheet at `path`, which need not exist yet: the nearest rules file in its
     /// folder or above.
@@ -40,12 +40,12 @@ impl Project {
 
     /// Its rules, or the built-in ones if its rules file cannot be read. This is for where
     /// something else reports that.
-    pub fn rules_or_built_in(sheet: &Path) -> Arc<Rules> {
+    pub(crate) fn rules_or_built_in(sheet: &Path) -> Arc<Rules> {
         Self::of(sheet).map_or_else(|_| Rules::built_in(), |project| project.rules)
     }
 
     /// Everywhere that its rules file could be, nearest first.
-    pub fn candidates(sheet: &Path) -> Vec<PathBuf> {
+    pub(crate) fn candidates(sheet: &Path) -> Vec<PathBuf> {
         absolute(sheet).ancestors().skip(1).map(|folder| folder.join(Self::FILE_NAME)).collect()
     }
 

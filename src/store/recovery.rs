@@ -53,7 +53,7 @@ pub struct StateFolder(Option<PathBuf>);
 
 /// Writes the recovery file of one running editor.
 #[derive(Debug)]
-pub struct RecoveryWriter {
+pub(crate) struct RecoveryWriter {
     folder: StateFolder,
     /// The recovery file and the lock, from the first write on.
     held: Option<(PathBuf, File)>,
@@ -78,7 +78,7 @@ impl Base {
 }
 
 impl StateFolder {
-    pub fn of_user() -> Self {
+    pub(crate) fn of_user() -> Self {
         Self(user::state_folder())
     }
 
@@ -87,7 +87,7 @@ impl StateFolder {
     }
 
     /// All the work that is waiting to be recovered, newest first.
-    pub fn recoverable(&self) -> Vec<RecoveryFile> {
+    pub(crate) fn recoverable(&self) -> Vec<RecoveryFile> {
         let is_unlocked = |file: &PathBuf| {
             let is_held = File::open(file.with_extension("lock"))
                 .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
@@ -101,13 +101,17 @@ impl StateFolder {
     }
 
     /// Stores work that the editor is about to replace, and returns its file.
-    pub fn set_aside(&self, header: &Header, bytes: &[u8]) -> Result<PathBuf, StoreError> {
+    pub(crate) fn set_aside(&self, header: &Header, bytes: &[u8]) -> Result<PathBuf, StoreError> {
         let mut writer = RecoveryWriter::new(self.clone());
         writer.keep(header, bytes).map(Path::to_owned)
     }
 
     /// Stores a copy of a sheet that is about to be overwritten, and returns its file.
-    pub fn keep_overwritten(&self, sheet: &Path, bytes: &[u8]) -> Result<PathBuf, StoreError> {
+    pub(crate) fn keep_overwritten(
+        &self,
+        sheet: &Path,
+        bytes: &[u8],
+    ) -> Result<PathBuf, StoreError> {
         let folder = self.make("overwritten")?;
         for old in self.newest_first("overwritten").iter().skip(MOST_OVERWRITTEN - 1) {
             _ = fs::remove_file(old);
@@ -145,13 +149,13 @@ impl StateFolder {
 }
 
 impl RecoveryWriter {
-    pub fn new(folder: StateFolder) -> Self {
+    pub(crate) fn new(folder: StateFolder) -> Self {
         Self { folder, held: None }
     }
 
     /// Writes the work, and returns its file. If the state folder has been deleted, it is made
     /// again.
-    pub fn keep(&mut self, header: &Header, bytes: &[u8]) -> Result<&Path, StoreError> {
+    pub(crate) fn keep(&mut self, header: &Header, bytes: &[u8]) -> Result<&Path, StoreError> {
         if let Some((file, _)) =
             self.held.take_if(|(file, _)| !file.with_extension("lock").exists())
         {
@@ -165,12 +169,12 @@ impl RecoveryWriter {
     }
 
     /// Whether what it last wrote is still there.
-    pub fn is_intact(&self) -> bool {
+    pub(crate) fn is_intact(&self) -> bool {
         self.held.as_ref().is_some_and(|(file, _)| file.exists())
     }
 
     /// Deletes the recovery file. Call it when the work has been saved or thrown away.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         if let Some((file, _)) = self.held.take() {
             discard(&file);
         }
@@ -195,7 +199,7 @@ impl RecoveryWriter {
 
 /// Writes a plain copy of the work beside its sheet, or else in the temporary folder. This is the
 /// last resort, for when the editor ends and the state folder cannot be written.
-pub fn rescue(sheet: &Path, bytes: &[u8]) -> Option<PathBuf> {
+pub(crate) fn rescue(sheet: &Path, bytes: &[u8]) -> Option<PathBuf> {
     let prefix = format!("{}-unsaved-", sheet_name(sheet));
     let mut folders = sheet.parent().map(Path::to_owned).into_iter().chain([std::env::temp_dir()]);
     folders.find_map(|folder| write_new(&folder, &prefix, SHEET_EXTENSION, bytes).ok())
@@ -209,7 +213,7 @@ fn write_new(folder: &Path, prefix: &str, suffix: &str, bytes: &[u8]) -> io::Res
 }
 
 /// Deletes a recovery file.
-pub fn discard(file: &Path) {
+pub(crate) fn discard(file: &Path) {
     // A file that cannot be deleted is offered again, which is the safe way to fail.
     _ = fs::remove_file(file);
     _ = fs::remove_file(file.with_extension("lock"));
@@ -247,7 +251,7 @@ impl RecoveryFile {
 
     /// `sheet` is an absolute path. Either it or the path that the work was done under may be a
     /// symlink.
-    pub fn is_of(&self, sheet: &Path) -> bool {
+    pub(crate) fn is_of(&self, sheet: &Path) -> bool {
         let resolved = |path: &Path| absolute(&target_of(path)).to_string_lossy().into_owned();
         self.header.sheet == sheet.to_string_lossy() || resolved(self.sheet()) == resolved(sheet)
     }

@@ -11,12 +11,12 @@ use crate::edit::Snapshot;
 use crate::sheet::{Id, Link};
 
 /// The new id for each old one. They all change at once, so two things may swap their ids.
-pub type IdChanges = BTreeMap<Id, Id>;
+pub(crate) type IdChanges = BTreeMap<Id, Id>;
 
 /// What it would take to mend the other sheets of a folder. Nothing is written until
 /// [`Relink::write`].
 #[derive(Default)]
-pub struct Relink {
+pub(crate) struct Relink {
     mended: Vec<MendedSheet>,
     /// The sheets that may name an old id, but cannot be read.
     pub unreadable: Vec<StoreError>,
@@ -30,7 +30,7 @@ struct MendedSheet {
 
 impl Relink {
     /// Finds the links to the sheet at `path` that have one of the old ids.
-    pub fn prepare(path: &Path, changes: &IdChanges) -> Self {
+    pub(crate) fn prepare(path: &Path, changes: &IdChanges) -> Self {
         let mut relink = Self::default();
         if changes.is_empty() {
             return relink;
@@ -52,12 +52,12 @@ impl Relink {
     }
 
     /// The sheets that name an old id.
-    pub fn sheets(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn sheets(&self) -> impl Iterator<Item = &Path> {
         self.mended.iter().map(|sheet| sheet.path.as_path())
     }
 
     /// Saves them all. If one cannot be saved, those before it are put back as they were.
-    pub fn write(&self) -> Result<(), StoreError> {
+    pub(crate) fn write(&self) -> Result<(), StoreError> {
         for (done, sheet) in self.mended.iter().enumerate() {
             if let Err(error) = save(&sheet.path, &sheet.after, Expected::Bytes(&sheet.before)) {
                 for written in &self.mended[..done] {

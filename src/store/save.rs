@@ -16,7 +16,7 @@ use super::StoreError;
 
 /// What a writer believes that the file holds.
 #[derive(Debug, Clone, Copy)]
-pub enum Expected<'a> {
+pub(crate) enum Expected<'a> {
     /// The bytes that it read.
     Bytes(&'a [u8]),
     NoFile,
@@ -45,7 +45,7 @@ impl From<SaveError> for StoreError {
 
 /// Replaces or makes a file, if it holds what is expected. It follows a symlink, and keeps hard
 /// links, the owner, the group, the permissions, the ACL and other extended attributes.
-pub fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveError> {
+pub(crate) fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveError> {
     let target = target_of(path);
     match while_busy(system::is_busy, std::thread::sleep, || replace(&target, bytes, expected)) {
         Ok(true) => Ok(()),
@@ -56,7 +56,7 @@ pub fn save(path: &Path, bytes: &[u8], expected: Expected) -> Result<(), SaveErr
 
 /// Like [`save`], for a file that the user did not ask to change: one that exists is refused unless
 /// `force` is given.
-pub fn create(path: &Path, bytes: &[u8], force: bool) -> Result<(), StoreError> {
+pub(crate) fn create(path: &Path, bytes: &[u8], force: bool) -> Result<(), StoreError> {
     save(path, bytes, if force { Expected::Anything } else { Expected::NoFile }).map_err(|error| {
         match error {
             SaveError::Conflict(_) => {

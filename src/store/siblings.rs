@@ -17,7 +17,7 @@ use crate::sheet::Link;
 /// The sheets that have been checked, so that each is read once however many others name it. It
 /// does not watch the disk: make a new one when files may have changed.
 #[derive(Default)]
-pub struct SiblingCache {
+pub(crate) struct SiblingCache {
     checked: HashMap<PathBuf, Sibling>,
     folders: HashMap<PathBuf, FolderLinks>,
     /// For each sheet of a ring that has been played, what was found in that ring.
@@ -37,7 +37,7 @@ struct FolderLinks {
 
 impl SiblingCache {
     /// Runs the checks on play and on other sheets, for the sheet at `path`.
-    pub fn finish_checks(&mut self, path: &Path, checked: &mut CheckedDocument) {
+    pub(crate) fn finish_checks(&mut self, path: &Path, checked: &mut CheckedDocument) {
         checked.finish();
         let asks_who_waits = checked
             .diagnostics()
@@ -47,17 +47,17 @@ impl SiblingCache {
     }
 
     /// Caches a sheet that is already open. Call it before that sheet's own siblings are looked up.
-    pub fn remember(&mut self, opened: &Opened) {
+    pub(crate) fn remember(&mut self, opened: &Opened) {
         self.checked.insert(absolute(&opened.path), Sibling::of(&opened.checked));
     }
 
     /// Call it when the sheet that is asked about has been edited since the last question.
-    pub fn forget_plays(&mut self) {
+    pub(crate) fn forget_plays(&mut self) {
         self.rings.clear();
     }
 
     /// The sheets that `own` names. With `finds_awaited`, also the links to it.
-    pub fn of(&mut self, path: &Path, own: &Snapshot, finds_awaited: bool) -> Siblings {
+    pub(crate) fn of(&mut self, path: &Path, own: &Snapshot, finds_awaited: bool) -> Siblings {
         let check = |name: String| (name.clone(), self.check_sibling(path, &name));
         let mut siblings = Siblings {
             named: Siblings::named_by(&own.sheet).into_iter().map(check).collect(),

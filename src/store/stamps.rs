@@ -41,12 +41,12 @@ pub(super) fn is_folder(folder: &Path) -> bool {
 }
 
 /// Where the stamp of this name is kept, for the sheet at `sheet`.
-pub fn path(sheet: &Path, name: &str) -> PathBuf {
+pub(crate) fn path(sheet: &Path, name: &str) -> PathBuf {
     folder(sheet).join(format!("{name}{EXTENSION}"))
 }
 
 /// The project's own come first, and hide any built-in stamps of the same name.
-pub fn all(sheet: &Path, project: &Arc<Rules>) -> Vec<Result<Stamp, StoreError>> {
+pub(crate) fn all(sheet: &Path, project: &Arc<Rules>) -> Vec<Result<Stamp, StoreError>> {
     let files = sheets_under(&folder(sheet), usize::MAX).unwrap_or_default();
     let built_in =
         BUILT_IN.iter().filter(|(name, _)| files.iter().all(|file| sheet_name(file) != *name));

@@ -15,12 +15,12 @@ fn config_folder() -> Option<PathBuf> {
 }
 
 /// `XDG_STATE_HOME/crawlspace`, or the platform's default.
-pub fn state_folder() -> Option<PathBuf> {
+pub(crate) fn state_folder() -> Option<PathBuf> {
     let folders = etcetera::choose_base_strategy().ok()?;
     Some(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("crawlspace"))
 }
 
-pub fn config_path() -> Option<PathBuf> {
+pub(crate) fn config_path() -> Option<PathBuf> {
     Some(config_folder()?.join("config.toml"))
 }
 
@@ -32,7 +32,7 @@ fn read_settings(path: &Path) -> Result<Option<Settings>, StoreError> {
 
 /// The colours that the terminal has. `NO_COLOR` and `COLORTERM` are the user's own word, so they
 /// come first: `termprofile` ignores some values of the one, and the other under tmux.
-pub fn colour_depth() -> Depth {
+pub(crate) fn colour_depth() -> Depth {
     match TermProfile::detect(&std::io::stdout(), DetectorSettings::new().enable_tmux_info(false)) {
         TermProfile::NoTty | TermProfile::NoColor => Depth::None,
         _ if anstyle_query::no_color() => Depth::None,
@@ -45,7 +45,7 @@ pub fn colour_depth() -> Depth {
 
 /// Loads a theme by name or by path, given [`theme_names`]. Every file that was looked for is added
 /// to `looked_for`, to be watched.
-pub fn theme(
+pub(crate) fn theme(
     name: &str,
     depth: Depth,
     names: &[String],
@@ -81,7 +81,7 @@ fn theme_path(name: &str, names: &[String]) -> Option<PathBuf> {
 }
 
 /// The built-in themes, then the user's.
-pub fn theme_names() -> Vec<String> {
+pub(crate) fn theme_names() -> Vec<String> {
     let files = config_folder()
         .and_then(|folder| folder.join("themes").read_dir().ok())
         .into_iter()

@@ -17,7 +17,7 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// A watch on a file stops working when a save renames over it, so this watches folders and filters
 /// their events. Once the system fails to watch any of them, as it does past its limit of watches,
 /// this polls them all instead.
-pub struct Watcher {
+pub(crate) struct Watcher {
     backend: Backend,
     folders: Folders,
     listener: Arc<Listener>,
@@ -47,10 +47,10 @@ struct WatchedPaths {
 
 impl Watcher {
     /// How long to let a burst of changes settle, so that a file is not read half written.
-    pub const SETTLE: Duration = Duration::from_millis(60);
+    pub(crate) const SETTLE: Duration = Duration::from_millis(60);
 
     /// `changed` may be called on any thread.
-    pub fn new(changed: impl Fn() + Send + Sync + 'static) -> notify::Result<Self> {
+    pub(crate) fn new(changed: impl Fn() + Send + Sync + 'static) -> notify::Result<Self> {
         let listener = Arc::new(Listener {
             wanted: Mutex::default(),
             changed: Box::new(changed),
@@ -60,14 +60,14 @@ impl Watcher {
         Ok(Self { backend, folders: Folders::new(), listener })
     }
 
-    pub fn is_polling(&self) -> bool {
+    pub(crate) fn is_polling(&self) -> bool {
         matches!(self.backend, Backend::Polling(_))
     }
 
     /// Watches just these files, which need not exist, and every sheet under `trees`. Call it again
     /// after each change, for the folders that have appeared since. It fails only if it can neither
     /// watch nor poll.
-    pub fn watch(
+    pub(crate) fn watch(
         &mut self,
         files: impl IntoIterator<Item = PathBuf>,
         trees: &[PathBuf],

@@ -29,12 +29,12 @@ impl WorkingFolder {
     }
 
     /// Makes a path that the user gave absolute.
-    pub fn resolve(&self, path: &Path) -> PathBuf {
+    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
         absolute(&self.0.join(path))
     }
 
     /// Makes a path relative to this folder, if it is inside it.
-    pub fn shorten<'a>(&self, path: &'a Path) -> &'a Path {
+    pub(crate) fn shorten<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.0).unwrap_or(path)
     }
 }

@@ -10,7 +10,7 @@ use crate::sheet::FloorKey;
 
 /// A block of the text that is being written.
 #[derive(Clone)]
-pub struct OutputBlock<'a> {
+pub(crate) struct OutputBlock<'a> {
     pub owner: Owner,
     /// The floor that it is written under.
     pub floor: Option<FloorKey>,
@@ -19,7 +19,7 @@ pub struct OutputBlock<'a> {
 
 /// One of a sheet's lists of tables.
 #[derive(Clone, Copy)]
-pub enum TableList {
+pub(crate) enum TableList {
     Floors,
     ThingsOn(FloorKey),
     Expects,
@@ -27,7 +27,7 @@ pub enum TableList {
 
 impl TableList {
     /// The table that has this list.
-    pub fn parent(self) -> Owner {
+    pub(crate) fn parent(self) -> Owner {
         match self {
             Self::Floors | Self::Expects => Owner::Root,
             Self::ThingsOn(floor) => Owner::Floor(floor),
@@ -35,7 +35,7 @@ impl TableList {
     }
 
     /// The list's key in that table.
-    pub fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         match self {
             Self::Floors => "floor",
             Self::ThingsOn(_) => "thing",
@@ -75,7 +75,7 @@ impl TableList {
 /// A table that is already in order stays where it is. A moved or new table goes before the next
 /// one that stayed, or else at the end of the list. A deleted table takes its own comments along.
 /// `new_blocks` gives the blocks of a table that the list did not have.
-pub fn arrange<'a>(
+pub(crate) fn arrange<'a>(
     blocks: Vec<OutputBlock<'a>>,
     list: TableList,
     wanted: &[Owner],

@@ -42,7 +42,7 @@ pub(super) struct Block {
 /// The table that a block belongs to. `[floor.key]` belongs to its floor, and `[floor.thing.props]`
 /// to its thing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Owner {
+pub(crate) enum Owner {
     Root,
     Floor(FloorKey),
     Thing(ThingKey),
@@ -66,7 +66,7 @@ impl Owner {
     }
 
     /// The floor that it is written under.
-    pub fn floor(self, sheet: &Sheet) -> Option<FloorKey> {
+    pub(crate) fn floor(self, sheet: &Sheet) -> Option<FloorKey> {
         match self {
             Self::Floor(floor) => Some(floor),
             Self::Thing(thing) => sheet.thing(thing).map(|thing| thing.floor),
@@ -82,12 +82,12 @@ impl Baseline {
     }
 
     /// Whether the two were read from the same bytes.
-    pub fn is_same_file(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_file(&self, other: &Self) -> bool {
         self.encoding == other.encoding && self.text == other.text
     }
 
     /// About how many bytes of memory it takes, without its sheet.
-    pub fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         const BYTES_PER_ENTRY: usize = 40;
         let entries = self.blocks.capacity() + self.tables.capacity() + self.keys.capacity();
         self.text.capacity() + entries * BYTES_PER_ENTRY
@@ -95,7 +95,7 @@ impl Baseline {
 
     /// The position of a square's character in `map`. If the string has escapes, the position of
     /// the string instead.
-    pub fn square_position(&self, place: Place) -> Position {
+    pub(crate) fn square_position(&self, place: Place) -> Position {
         let Some(map) = self.layers.get(&(place.floor, LayerOrMap::Map)) else {
             return Position::START;
         };
@@ -106,20 +106,20 @@ impl Baseline {
     }
 
     /// The position of a thing's table, or of one key in it.
-    pub fn thing_position(&self, thing: ThingKey, key: Option<&str>) -> Position {
+    pub(crate) fn thing_position(&self, thing: ThingKey, key: Option<&str>) -> Position {
         self.key_position(Owner::Thing(thing), key)
     }
 
-    pub fn expect_position(&self, expect: ExpectKey, key: Option<&str>) -> Position {
+    pub(crate) fn expect_position(&self, expect: ExpectKey, key: Option<&str>) -> Position {
         self.key_position(Owner::Expect(expect), key)
     }
 
-    pub fn floor_position(&self, floor: FloorKey, key: Option<&str>) -> Position {
+    pub(crate) fn floor_position(&self, floor: FloorKey, key: Option<&str>) -> Position {
         self.key_position(Owner::Floor(floor), key)
     }
 
     /// The position of a top-level key, or of a key inside the rules tables.
-    pub fn path_position(&self, path: &[String]) -> Position {
+    pub(crate) fn path_position(&self, path: &[String]) -> Position {
         match self.keys.get(&(Owner::Root, path.to_vec())) {
             Some(offset) => self.position(*offset),
             None => Position::START,
@@ -145,7 +145,7 @@ impl Baseline {
 
     /// Whether a comment may stand above a thing or inside it. A `#` in one of its strings counts
     /// too.
-    pub fn has_comment(&self, thing: ThingKey) -> bool {
+    pub(crate) fn has_comment(&self, thing: ThingKey) -> bool {
         let owner = Owner::Thing(thing);
         let Some(table) = self.tables.get(&owner) else { return false };
         let index = self.blocks.partition_point(|block| block.range.end <= table.start);

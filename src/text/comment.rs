@@ -6,7 +6,7 @@ use super::baseline::Owner;
 use super::outline::{self, KeyedStatement};
 
 #[derive(Clone)]
-pub struct Comment {
+pub(crate) struct Comment {
     /// The table that it stands in.
     pub owner: Owner,
     pub anchor: Anchor,
@@ -20,14 +20,14 @@ pub struct Comment {
 
 /// Where a comment stands in its table.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Anchor {
+pub(crate) struct Anchor {
     /// The keys that lead to its statement. There are none if it has no statement.
     pub path: Vec<String>,
     pub placement: CommentPlacement,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum CommentPlacement {
+pub(crate) enum CommentPlacement {
     /// Above its statement, or inside that statement's value.
     Above,
     /// After its statement, on the same line.
@@ -38,7 +38,7 @@ pub enum CommentPlacement {
     EndOfFile,
 }
 
-pub fn comments_in(block: &str, owner: Owner, is_first_block: bool) -> Vec<Comment> {
+pub(crate) fn comments_in(block: &str, owner: Owner, is_first_block: bool) -> Vec<Comment> {
     if !block.contains('#') {
         return Vec::new();
     }

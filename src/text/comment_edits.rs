@@ -14,7 +14,7 @@ use super::{comment_splice, outline};
 
 /// The comments to add to a text and to take out of it.
 #[derive(Default)]
-pub struct CommentEdits {
+pub(crate) struct CommentEdits {
     added: FxHashMap<Owner, Vec<Comment>>,
     removed: FxHashMap<Owner, Vec<Comment>>,
     /// A line for each comment that either side wrote.
@@ -26,7 +26,7 @@ impl CommentEdits {
     ///
     /// `owner_in_result` gives the table of the merged sheet that a table of `base` or of `theirs`
     /// has become.
-    pub fn between(
+    pub(crate) fn between(
         base: &Baseline,
         ours: &Baseline,
         theirs: &Baseline,

@@ -8,7 +8,7 @@ use super::outline::{self, KeyedStatement};
 use super::position::next_line_start;
 
 /// Removes a comment with the same text, and prefers one at the same key.
-pub fn remove(comment: &Comment, blocks: &mut [Cow<str>]) {
+pub(crate) fn remove(comment: &Comment, blocks: &mut [Cow<str>]) {
     let mut elsewhere = None;
     for (index, block) in blocks.iter_mut().enumerate() {
         for found in comments_in(block, comment.owner, index == 0) {
@@ -42,7 +42,7 @@ fn erase(block: &mut String, comment: Range<usize>) {
 }
 
 /// Inserts a comment at its anchor, or as near to it as the blocks allow.
-pub fn insert(comment: &Comment, blocks: &mut [Cow<str>], line_end: &str) {
+pub(crate) fn insert(comment: &Comment, blocks: &mut [Cow<str>], line_end: &str) {
     let statements = outline::keyed_statements(blocks, comment.owner.depth());
     if let Some(keyed) = nearest_statement(&comment.anchor, &statements) {
         let statement = &keyed.statement;

@@ -14,7 +14,7 @@ use crate::sheet::limits::{self, Limit};
 const MAX_FILE_PARSE_COST: usize = 9_000_000;
 
 /// A block of a file that has not been parsed yet.
-pub struct RawBlock {
+pub(crate) struct RawBlock {
     pub range: Range<usize>,
     pub table: TableIndex,
 }
@@ -22,7 +22,7 @@ pub struct RawBlock {
 /// The table that a block belongs to. Tables are counted from 0 in file order, because no keys have
 /// been given out yet.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum TableIndex {
+pub(crate) enum TableIndex {
     #[default]
     Root,
     Floor(usize),
@@ -35,7 +35,7 @@ pub enum TableIndex {
 }
 
 /// Splits the whole text into blocks. The last holds whatever follows the last statement.
-pub fn cut(text: &str) -> Result<Vec<RawBlock>, ReadError> {
+pub(crate) fn cut(text: &str) -> Result<Vec<RawBlock>, ReadError> {
     let mut cutter = Cutter { text, ..Cutter::default() };
     for statement in outline::statements(text) {
         cutter.add(&statement)?;

@@ -4,12 +4,12 @@ use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 /// A key, in quotes if it needs them.
-pub fn key(name: &str) -> String {
+pub(crate) fn key(name: &str) -> String {
     name.to_toml_key()
 }
 
 /// A value as TOML spells it on one line.
-pub fn value(item: &Value) -> String {
+pub(crate) fn value(item: &Value) -> String {
     match item {
         Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
         Value::Integer(number) => number.to_string(),
@@ -22,7 +22,7 @@ pub fn value(item: &Value) -> String {
 }
 
 /// `name = source`.
-pub fn pair(name: &str, source: &str) -> String {
+pub(crate) fn pair(name: &str, source: &str) -> String {
     format!("{} = {source}", key(name))
 }
 
@@ -31,7 +31,7 @@ fn array(items: &[Value]) -> String {
     format!("[{}]", sources.join(", "))
 }
 
-pub fn inline_table(table: &Table) -> String {
+pub(crate) fn inline_table(table: &Table) -> String {
     if table.is_empty() {
         return "{}".to_owned();
     }

@@ -8,7 +8,7 @@ use crate::sheet::limits::{self, Limit};
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Encoding {
+pub(crate) enum Encoding {
     #[default]
     Utf8,
     Utf8WithMark,
@@ -17,7 +17,7 @@ pub enum Encoding {
 }
 
 /// The text in `bytes`, without its byte-order mark. A file with no mark is UTF-8.
-pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), ReadError> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(ReadError { position: Position::START, cause: Limit::FileBytes.into() });
     }
@@ -74,7 +74,7 @@ impl Encoding {
     }
 
     /// The bytes of `text`, with the byte-order mark.
-    pub fn encode(self, text: String) -> Vec<u8> {
+    pub(crate) fn encode(self, text: String) -> Vec<u8> {
         match self {
             Self::Utf8 => text.into_bytes(),
             Self::Utf8WithMark => [self.mark(), text.as_bytes()].concat(),

@@ -12,14 +12,14 @@ use crate::sheet::{Field, FloorKey, Kind, SheetFormat, Square, Thing};
 
 const HEADER: &str = "[[floor.thing]]";
 
-pub struct ParsedThing {
+pub(crate) struct ParsedThing {
     pub thing: Thing,
     /// Where its header is in its block.
     pub header: Range<usize>,
 }
 
 /// Parses a block of blank lines, one header and `key = value` lines.
-pub fn parse(block: &str, floor: FloorKey, format: SheetFormat) -> Option<ParsedThing> {
+pub(crate) fn parse(block: &str, floor: FloorKey, format: SheetFormat) -> Option<ParsedThing> {
     let header_start = block.bytes().position(|byte| byte == b'[')?;
     let only_blank_lines_above = block[..header_start].lines().all(str::is_empty);
     let mut lines = block[header_start..].lines();

@@ -16,21 +16,21 @@ use crate::sheet::{ValueError, words};
 
 /// The limit on one document's parse cost (see `outline`). It keeps the parser near 500 MiB at the
 /// worst.
-pub const MAX_PARSE_COST: usize = 4_000_000;
-pub const TOO_MANY_VALUES: &str =
+pub(crate) const MAX_PARSE_COST: usize = 4_000_000;
+pub(crate) const TOO_MANY_VALUES: &str =
     "over the limit on TOML values in one file; keep bulk data outside the sheet";
 
 /// A parsed value, with its span in the fragment.
-pub type ValueNode<'a> = Spanned<DeValue<'a>>;
+pub(crate) type ValueNode<'a> = Spanned<DeValue<'a>>;
 
 /// A parsed table.
-pub struct TableNode<'a> {
+pub(crate) struct TableNode<'a> {
     pub entries: &'a DeTable<'a>,
     /// The span of its header in the fragment, or of all of it if it is inline.
     pub span: Range<usize>,
 }
 
-pub struct Fragment<'a> {
+pub(crate) struct Fragment<'a> {
     file: &'a str,
     /// The chosen ranges, one after another. It is borrowed as long as they are one range.
     text: Cow<'a, str>,
@@ -45,7 +45,7 @@ struct Piece {
 }
 
 impl<'a> Fragment<'a> {
-    pub fn new(file: &'a str, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+    pub(crate) fn new(file: &'a str, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let mut text = Cow::Borrowed("");
         let mut pieces = Vec::new();
         for range in join_adjacent(ranges) {
@@ -55,15 +55,15 @@ impl<'a> Fragment<'a> {
         Self { file, text, pieces }
     }
 
-    pub fn whole(file: &'a str) -> Self {
+    pub(crate) fn whole(file: &'a str) -> Self {
         Self::new(file, std::iter::once(0..file.len()))
     }
 
-    pub fn file(&self) -> &'a str {
+    pub(crate) fn file(&self) -> &'a str {
         self.file
     }
 
-    pub fn parse(&self) -> Result<DeTable<'_>, ReadError> {
+    pub(crate) fn parse(&self) -> Result<DeTable<'_>, ReadError> {
         match DeTable::parse(&self.text) {
             Ok(root) => Ok(root.into_inner()),
             Err(error) => Err(self.syntax_error(&error)),
@@ -78,7 +78,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// Where a span of this fragment lies in the file.
-    pub fn in_file(&self, span: Range<usize>) -> Range<usize> {
+    pub(crate) fn in_file(&self, span: Range<usize>) -> Range<usize> {
         let begun = self.pieces.partition_point(|piece| piece.in_fragment <= span.start);
         let piece = self.pieces[..begun].last().copied().unwrap_or_default();
         let start = piece.in_file + (span.start - piece.in_fragment);
@@ -86,16 +86,16 @@ impl<'a> Fragment<'a> {
     }
 
     /// A node's text in the file.
-    pub fn source(&self, node: &ValueNode) -> &'a str {
+    pub(crate) fn source(&self, node: &ValueNode) -> &'a str {
         &self.file[self.in_file(node.span())]
     }
 
-    pub fn error_at(&self, span: Range<usize>, cause: impl Into<String>) -> ReadError {
+    pub(crate) fn error_at(&self, span: Range<usize>, cause: impl Into<String>) -> ReadError {
         ReadError::at(self.file, self.in_file(span).start, cause)
     }
 
     /// Converts the value of `key`. An error gets the key's name and the value's position.
-    pub fn read<T>(
+    pub(crate) fn read<T>(
         &self,
         key: &str,
         node: &ValueNode,
@@ -106,7 +106,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// Converts the value of `key`, if the table has that key.
-    pub fn optional<T>(
+    pub(crate) fn optional<T>(
         &self,
         table: &DeTable,
         key: &str,
@@ -117,14 +117,14 @@ impl<'a> Fragment<'a> {
     }
 
     /// The error for a table that lacks `key`. `what` names the table, as in `a floor`.
-    pub fn missing(&self, what: &str, key: &str, table: &TableNode) -> ReadError {
+    pub(crate) fn missing(&self, what: &str, key: &str, table: &TableNode) -> ReadError {
         let present = table.entries.keys().map(|name| name.get_ref().as_ref());
         self.error_at(table.span.clone(), words::needs(what, key, present))
     }
 
     /// The tables of `[[header]]`, or of the same list written inline. `list` is `None` if the file
     /// has neither.
-    pub fn tables<'n>(
+    pub(crate) fn tables<'n>(
         &self,
         header: &str,
         list: Option<&'n ValueNode<'n>>,
@@ -148,7 +148,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// A node without its spans.
-    pub fn value(&self, node: &ValueNode) -> Result<Value, ReadError> {
+    pub(crate) fn value(&self, node: &ValueNode) -> Result<Value, ReadError> {
         let too_large = || self.error_at(node.span(), "this number is too large");
         match node.get_ref() {
             DeValue::String(text) => Ok(Value::String(text.to_string())),
@@ -170,7 +170,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// A table without its spans.
-    pub fn table(&self, entries: &DeTable) -> Result<Table, ReadError> {
+    pub(crate) fn table(&self, entries: &DeTable) -> Result<Table, ReadError> {
         let mut table = Table::new();
         for (key, node) in entries {
             table.insert(key.get_ref().to_string(), self.value(node)?);
@@ -179,7 +179,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// Follows `path` as far as its keys exist, and returns where the last is written in the file.
-    pub fn offset_of(&self, root: &DeTable, path: &[String]) -> usize {
+    pub(crate) fn offset_of(&self, root: &DeTable, path: &[String]) -> usize {
         let mut table = root;
         let mut span = 0..0;
         for name in path {

@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::ReadError;
 use crate::sheet::Terrain;
 
-pub const UNRESOLVED: &str = "a merge conflict that is not resolved yet; make sure that both \
+pub(crate) const UNRESOLVED: &str = "a merge conflict that is not resolved yet; make sure that both \
                               branches' versions can be read, run `crawlspace init --git`, and \
                               merge again with `git checkout -m FILE`";
 
@@ -19,7 +19,7 @@ const DIVIDER: &str = "=======";
 const CLOSING: &str = ">>>>>>>";
 
 /// Returns an error at the first whole set of markers, wherever it stands.
-pub fn refuse(text: &str) -> Result<(), ReadError> {
+pub(crate) fn refuse(text: &str) -> Result<(), ReadError> {
     match first_opening(text) {
         Some(opening) if is_divided_and_closed(&text[opening..]) => {
             Err(ReadError::at(text, opening, UNRESOLVED))
@@ -29,13 +29,13 @@ pub fn refuse(text: &str) -> Result<(), ReadError> {
 }
 
 /// Whether a line starts as one of the markers does.
-pub fn starts_with_marker(line: &str) -> bool {
+pub(crate) fn starts_with_marker(line: &str) -> bool {
     [OPENING, BASE, DIVIDER, CLOSING].iter().any(|marker| line.starts_with(marker))
 }
 
 /// Whether a line is a marker with a label, such as `<<<<<<< HEAD`, that no row of a map could be
 /// taken for.
-pub fn is_labelled(line: &str) -> bool {
+pub(crate) fn is_labelled(line: &str) -> bool {
     for marker in [OPENING, BASE, CLOSING] {
         if let Some(rest) = after_marker(line, marker)
             && let Some(label) = rest.strip_prefix(' ')

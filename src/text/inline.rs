@@ -7,7 +7,7 @@ use toml_parser::lexer::TokenKind;
 use super::outline;
 
 /// The source of an array or an inline table.
-pub struct Inline<'a> {
+pub(crate) struct Inline<'a> {
     opening: &'a str,
     pub items: Vec<InlineItem<'a>>,
     has_trailing_comma: bool,
@@ -18,7 +18,7 @@ pub struct Inline<'a> {
 
 /// A value of an array, or a pair of an inline table.
 #[derive(Clone)]
-pub struct InlineItem<'a> {
+pub(crate) struct InlineItem<'a> {
     /// The spaces, line ends and comments before it.
     lead: &'a str,
     /// The item as it was read. It is empty for a new item.
@@ -39,7 +39,7 @@ struct ItemSpan {
 
 impl<'a> Inline<'a> {
     /// `source` is valid TOML that starts with `[` or `{`.
-    pub fn split(source: &'a str) -> Self {
+    pub(crate) fn split(source: &'a str) -> Self {
         let (opening, rest) = source.split_at(1);
         let (inside, closing) = rest.split_at(rest.len() - 1);
         let spans = item_spans(inside);
@@ -64,7 +64,7 @@ impl<'a> Inline<'a> {
     }
 
     /// A new item. If the last one has a line of its own, so does this, with the same indent.
-    pub fn new_item(&self, text: String) -> InlineItem<'a> {
+    pub(crate) fn new_item(&self, text: String) -> InlineItem<'a> {
         let mut lead = " ";
         if let Some(last) = self.items.last()
             && let Some(newline) = last.lead.rfind('\n')
@@ -77,7 +77,7 @@ impl<'a> Inline<'a> {
     }
 
     /// The source again, with `items` in place of its own.
-    pub fn join(&self, items: &[InlineItem], line_end: &str) -> String {
+    pub(crate) fn join(&self, items: &[InlineItem], line_end: &str) -> String {
         let mut text = self.opening.to_owned();
         let mut ends_in_comment = false;
         for (index, item) in items.iter().enumerate() {

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::inline::{Inline, InlineItem};
 use super::{emit, outline};
 
-pub struct KeyEdit {
+pub(crate) struct KeyEdit {
     pub key: String,
     change: ValueEdit,
 }
@@ -31,12 +31,12 @@ enum PartialEdit {
 }
 
 impl KeyEdit {
-    pub fn set(key: &str, source: String) -> Self {
+    pub(crate) fn set(key: &str, source: String) -> Self {
         Self { key: key.to_owned(), change: ValueEdit::Set { source, partial: None } }
     }
 
     /// The `key = value` to write where the key is new. `None` if the edit removes the key.
-    pub fn pair(&self) -> Option<String> {
+    pub(crate) fn pair(&self) -> Option<String> {
         match &self.change {
             ValueEdit::Remove => None,
             ValueEdit::Set { source, .. } => Some(emit::pair(&self.key, source)),
@@ -44,7 +44,7 @@ impl KeyEdit {
     }
 
     /// The edits inside the key's value, if that was a table and still is.
-    pub fn inner_edits(&self) -> Option<&[KeyEdit]> {
+    pub(crate) fn inner_edits(&self) -> Option<&[KeyEdit]> {
         match &self.change {
             ValueEdit::Set { partial: Some(PartialEdit::Keys(edits)), .. } => Some(edits),
             _ => None,
@@ -52,7 +52,7 @@ impl KeyEdit {
     }
 
     /// The new source of the key's value. `None` if the edit removes the key.
-    pub fn new_source(&self, old_source: &str, line_end: &str) -> Option<String> {
+    pub(crate) fn new_source(&self, old_source: &str, line_end: &str) -> Option<String> {
         let ValueEdit::Set { source, partial } = &self.change else { return None };
         match partial {
             Some(PartialEdit::Keys(edits)) if old_source.starts_with('{') => {
@@ -67,7 +67,7 @@ impl KeyEdit {
 }
 
 /// The edits that turn one table into the other.
-pub fn difference(old: &Table, new: &Table) -> Vec<KeyEdit> {
+pub(crate) fn difference(old: &Table, new: &Table) -> Vec<KeyEdit> {
     let mut edits = Vec::new();
     for key in old.keys() {
         if !new.contains_key(key) {
@@ -127,7 +127,7 @@ fn edit_list(source: &str, old: &[String], new: &[String], line_end: &str) -> St
 }
 
 /// The source of an inline table with the edits made.
-pub fn edit_inline_table(source: &str, edits: &[KeyEdit], line_end: &str) -> String {
+pub(crate) fn edit_inline_table(source: &str, edits: &[KeyEdit], line_end: &str) -> String {
     let table = Inline::split(source);
     let mut items = table.items.clone();
     for edit in edits {

@@ -4,13 +4,13 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub struct Multiset<T> {
+pub(crate) struct Multiset<T> {
     counts: FxHashMap<T, usize>,
 }
 
 impl<T: Hash + Eq> Multiset<T> {
     /// Takes out one copy of `item`. Returns whether there was one.
-    pub fn remove(&mut self, item: &T) -> bool {
+    pub(crate) fn remove(&mut self, item: &T) -> bool {
         match self.counts.get_mut(item) {
             None | Some(0) => false,
             Some(count) => {

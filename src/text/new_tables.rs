@@ -7,7 +7,7 @@ use super::{emit, outline};
 
 /// A sheet's top-level keys, divided by how they are written.
 #[derive(Default)]
-pub struct RootKeys {
+pub(crate) struct RootKeys {
     /// The keys that are patched into the old text.
     pub patched: Table,
     /// A block of text for each table that gets a new header.
@@ -16,7 +16,7 @@ pub struct RootKeys {
 
 /// Divides the top-level keys that are `new`. Those top-level tables, and tables in them, that
 /// `old` lacks get a header if they can have one.
-pub fn divide(baseline: &Baseline, old: &Table, new: Table, line_end: &str) -> RootKeys {
+pub(crate) fn divide(baseline: &Baseline, old: &Table, new: Table, line_end: &str) -> RootKeys {
     let mut root = RootKeys::default();
     for (name, value) in new {
         let Value::Table(mut table) = value else {

@@ -10,7 +10,7 @@ use super::multiset::Multiset;
 
 /// One header or `key = value`, however many lines it takes.
 #[derive(Debug, Clone, Default)]
-pub struct Statement {
+pub(crate) struct Statement {
     /// Its whole lines, with the last line end.
     pub lines: Range<usize>,
     /// A header with its brackets, or a pair's key.
@@ -22,12 +22,12 @@ pub struct Statement {
 }
 
 impl Statement {
-    pub fn is_pair(&self) -> bool {
+    pub(crate) fn is_pair(&self) -> bool {
         self.value.is_some()
     }
 
     /// Where its last token ends. Only spaces, a comment and the line end can follow.
-    pub fn end(&self) -> usize {
+    pub(crate) fn end(&self) -> usize {
         self.value.as_ref().unwrap_or(&self.key).end
     }
 
@@ -42,21 +42,21 @@ impl Statement {
     }
 }
 
-pub fn tokens(text: &str) -> Lexer<'_> {
+pub(crate) fn tokens(text: &str) -> Lexer<'_> {
     Source::new(text).lex()
 }
 
-pub fn range(token: Token) -> Range<usize> {
+pub(crate) fn range(token: Token) -> Range<usize> {
     token.span().start()..token.span().end()
 }
 
 /// Whether a token only lays the text out, and is no part of a key or a value.
-pub fn is_layout(kind: TokenKind) -> bool {
+pub(crate) fn is_layout(kind: TokenKind) -> bool {
     matches!(kind, TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline | TokenKind::Eof)
 }
 
 /// How many brackets are open after a token, if `depth` were open before it.
-pub fn depth_after(kind: TokenKind, depth: usize) -> usize {
+pub(crate) fn depth_after(kind: TokenKind, depth: usize) -> usize {
     match kind {
         TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth + 1,
         TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth.saturating_sub(1),
@@ -74,13 +74,13 @@ fn parse_cost(token: Token) -> usize {
 }
 
 /// The parse cost of all of `text`.
-pub fn total_parse_cost(text: &str) -> usize {
+pub(crate) fn total_parse_cost(text: &str) -> usize {
     tokens(text).map(parse_cost).sum()
 }
 
 /// The statements of `text` in order, found in constant memory. Text that is not TOML still yields
 /// something, for the parser to refuse.
-pub fn statements(text: &str) -> impl Iterator<Item = Statement> {
+pub(crate) fn statements(text: &str) -> impl Iterator<Item = Statement> {
     Statements { tokens: tokens(text), line_start: 0, text_length: text.len() }
 }
 
@@ -129,7 +129,7 @@ impl Iterator for Statements<'_> {
 }
 
 /// A statement in one of a table's blocks, with the keys that lead to it.
-pub struct KeyedStatement {
+pub(crate) struct KeyedStatement {
     /// The index of its block.
     pub block: usize,
     /// The keys from the table that owns the block down to this header or pair.
@@ -140,7 +140,7 @@ pub struct KeyedStatement {
 }
 
 /// The statements in the blocks of a table whose own header is `depth` keys long.
-pub fn keyed_statements(blocks: &[impl AsRef<str>], depth: usize) -> Vec<KeyedStatement> {
+pub(crate) fn keyed_statements(blocks: &[impl AsRef<str>], depth: usize) -> Vec<KeyedStatement> {
     let mut found = Vec::new();
     for (block, text) in blocks.iter().enumerate() {
         let text = text.as_ref();
@@ -162,7 +162,7 @@ pub fn keyed_statements(blocks: &[impl AsRef<str>], depth: usize) -> Vec<KeyedSt
 }
 
 /// The keys of a header or of a dotted key, unquoted.
-pub fn path(source: &str) -> impl Iterator<Item = Cow<'_, str>> {
+pub(crate) fn path(source: &str) -> impl Iterator<Item = Cow<'_, str>> {
     tokens(source).filter_map(move |token| decode_key(source, token))
 }
 
@@ -179,12 +179,12 @@ fn decode_key(source: &str, token: Token) -> Option<Cow<'_, str>> {
 }
 
 /// Where each comment is, without its line end.
-pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
     tokens(text).filter(|token| token.kind() == TokenKind::Comment).map(range)
 }
 
 /// The comments of `old` that `new` does not have.
-pub fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
+pub(crate) fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
     let mut kept: Multiset<&str> = comments(new).map(|range| &new[range]).collect();
     let mut lost = Vec::new();
     for range in comments(old) {

@@ -9,7 +9,12 @@ use super::outline::{self, KeyedStatement};
 
 /// The blocks of one table with the edits made. The first block has the table's own header, which
 /// is `depth` keys long.
-pub fn patch(blocks: &[&str], depth: usize, edits: &[KeyEdit], line_end: &str) -> Vec<String> {
+pub(crate) fn patch(
+    blocks: &[&str],
+    depth: usize,
+    edits: &[KeyEdit],
+    line_end: &str,
+) -> Vec<String> {
     let statements = outline::keyed_statements(blocks, depth);
     let mut patcher = Patcher { blocks, statements: &statements, line_end, splices: Vec::new() };
     for edit in edits {

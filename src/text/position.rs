@@ -10,7 +10,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub const START: Self = Self { line: 1, column: 1 };
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
 
     /// The position of a byte offset in `text`.
     pub(super) fn of(text: &str, offset: usize) -> Self {
@@ -50,7 +50,7 @@ pub(super) struct LineIndex {
 }
 
 impl LineIndex {
-    pub fn of(text: &str) -> Self {
+    pub(crate) fn of(text: &str) -> Self {
         let mut starts = vec![0];
         for newline in memchr::memchr_iter(b'\n', text.as_bytes()) {
             starts.push(newline as u32 + 1);
@@ -58,7 +58,7 @@ impl LineIndex {
         Self { starts }
     }
 
-    pub fn position(&self, text: &str, offset: usize) -> Position {
+    pub(crate) fn position(&self, text: &str, offset: usize) -> Position {
         let line = self.starts.partition_point(|start| *start as usize <= offset);
         let start = self.starts[line - 1] as usize;
         Position { line, column: text[start..offset].chars().count() + 1 }

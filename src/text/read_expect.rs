@@ -10,7 +10,7 @@ use crate::sheet::{Expect, Link, Name, Who, value};
 const WHAT: &str = "an `[[expect]]`";
 
 /// Reads all but its unknown keys.
-pub fn read(fragment: &Fragment, table: &TableNode) -> Result<Expect, ReadError> {
+pub(crate) fn read(fragment: &Fragment, table: &TableNode) -> Result<Expect, ReadError> {
     let who = read_who(fragment, table)?;
     let from = read_link(fragment, table, "from")?;
     let to = read_link(fragment, table, "to")?;

@@ -10,7 +10,7 @@ use crate::sheet::{Floor, Heading, Layer, LayerKey, Letter, value, words};
 
 /// Reads all of a `[[floor]]` table but its things and its unknown keys. `earlier_squares` is how
 /// many squares the floors before it hold.
-pub fn read(
+pub(crate) fn read(
     fragment: &Fragment,
     table: &TableNode,
     earlier_squares: usize,

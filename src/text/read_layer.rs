@@ -10,7 +10,7 @@ use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Floor, Layer, LayerKey, Length, Mark, Size, Square, Terrain};
 
 /// The string of one layer.
-pub struct LayerText<'a> {
+pub(crate) struct LayerText<'a> {
     fragment: &'a Fragment<'a>,
     node: &'a ValueNode<'a>,
     /// The string's value, from its first row on.
@@ -19,7 +19,7 @@ pub struct LayerText<'a> {
 
 impl<'a> LayerText<'a> {
     /// The layer that a floor's table has under the key `name`, if any.
-    pub fn find(
+    pub(crate) fn find(
         fragment: &'a Fragment,
         table: &'a DeTable,
         name: &str,
@@ -42,7 +42,7 @@ impl<'a> LayerText<'a> {
 
     /// The size of the floor that this is the `map` of, given how many squares the floors before it
     /// hold.
-    pub fn size(&self, earlier_squares: usize) -> Result<Size, ReadError> {
+    pub(crate) fn size(&self, earlier_squares: usize) -> Result<Size, ReadError> {
         let mut size = Size::default();
         for (y, row) in self.text.lines().enumerate() {
             let width = row.trim_end_matches(' ').chars().count();
@@ -64,7 +64,7 @@ impl<'a> LayerText<'a> {
         Ok(size)
     }
 
-    pub fn read_map(&self, floor: &mut Floor) -> Result<(), ReadError> {
+    pub(crate) fn read_map(&self, floor: &mut Floor) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
             for run in CharacterRuns::of(row, y) {
                 let Some(terrain) = Terrain::from_char(run.character) else {
@@ -79,7 +79,7 @@ impl<'a> LayerText<'a> {
     }
 
     /// Reads `heights` or `ceilings` into a floor that already has its map.
-    pub fn read_layer(&self, layer: Layer, floor: &mut Floor) -> Result<(), ReadError> {
+    pub(crate) fn read_layer(&self, layer: Layer, floor: &mut Floor) -> Result<(), ReadError> {
         for (y, row) in (0..).zip(self.text.lines()) {
             for run in CharacterRuns::of(row, y) {
                 match read_mark(floor, layer, &run) {

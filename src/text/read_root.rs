@@ -13,7 +13,7 @@ use crate::sheet::{Rules, Sheet, SheetFormat, ValueError, value};
 const MAX_RULES_DEPTH: usize = 5;
 
 /// Returns a sheet that has no floors yet, and none of its unknown keys.
-pub fn read(fragment: &Fragment, root: &DeTable) -> Result<Sheet, ReadError> {
+pub(crate) fn read(fragment: &Fragment, root: &DeTable) -> Result<Sheet, ReadError> {
     let format = fragment.optional(root, "format", read_format)?.unwrap_or_default();
     let mut sheet = Sheet { format, ..Sheet::default() };
     let mut overrides = Table::new();
@@ -38,14 +38,14 @@ fn read_format(number: &Value) -> Result<SheetFormat, ValueError> {
 }
 
 /// A key in a sheet's rules tables.
-pub struct RulesKey {
+pub(crate) struct RulesKey {
     pub path: Vec<String>,
     /// Where it is written in the file.
     pub offset: usize,
 }
 
 /// Every key of the rules tables of `sheet`, which was read from `root`.
-pub fn rules_keys(fragment: &Fragment, root: &DeTable, sheet: &Sheet) -> Vec<RulesKey> {
+pub(crate) fn rules_keys(fragment: &Fragment, root: &DeTable, sheet: &Sheet) -> Vec<RulesKey> {
     let mut found = Vec::new();
     for (key, node) in root {
         if sheet.overrides.contains_key(key.get_ref().as_ref()) {

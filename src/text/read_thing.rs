@@ -8,7 +8,7 @@ use crate::sheet::{
     FloorKey, Kind, KindTag, Name, Place, Sheet, SheetFormat, Square, Thing, ValueError, value,
 };
 
-pub fn read(
+pub(crate) fn read(
     fragment: &Fragment,
     table: &TableNode,
     floor: FloorKey,

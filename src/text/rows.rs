@@ -3,21 +3,21 @@
 use crate::sheet::Layer;
 
 /// The quotes that a new string of rows gets. The other kind, `"""`, is as long.
-pub const QUOTES: &str = "'''";
+pub(crate) const QUOTES: &str = "'''";
 
 /// One of the strings that hold a character for each square of a floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum LayerOrMap {
+pub(crate) enum LayerOrMap {
     Map,
     Layer(Layer),
 }
 
 impl LayerOrMap {
-    pub const ALL: [Self; 3] =
+    pub(crate) const ALL: [Self; 3] =
         [Self::Map, Self::Layer(Layer::Heights), Self::Layer(Layer::Ceilings)];
 
     /// Its key in the floor's table.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Map => "map",
             Self::Layer(layer) => layer.name(),
@@ -25,7 +25,7 @@ impl LayerOrMap {
     }
 
     /// The character of a square that the string says nothing about.
-    pub fn blank(self) -> char {
+    pub(crate) fn blank(self) -> char {
         match self {
             Self::Map => '#',
             Self::Layer(_) => '.',
@@ -34,7 +34,7 @@ impl LayerOrMap {
 }
 
 /// The source of a multi-line string with no escapes, so that each line of the file is one row.
-pub struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     /// The opening quotes, with the rest of their line if that is blank.
     pub opening: &'a str,
     /// Each with its line end, if it has one.
@@ -44,7 +44,7 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// `None` for a one-line string, or one with escapes.
-    pub fn split(source: &'a str) -> Option<Self> {
+    pub(crate) fn split(source: &'a str) -> Option<Self> {
         let (opening, rest) = source.split_at(first_row_offset(source)?);
         let body_length = rest.len().checked_sub(QUOTES.len())?;
         let (body, closing) = rest.split_at(body_length);
@@ -54,7 +54,7 @@ impl<'a> Rows<'a> {
 
 /// Where the first row starts in a string's source. `None` for a one-line string, or one with
 /// escapes.
-pub fn first_row_offset(source: &str) -> Option<usize> {
+pub(crate) fn first_row_offset(source: &str) -> Option<usize> {
     let is_literal = source.starts_with(QUOTES);
     let is_unescaped = source.starts_with("\"\"\"") && !source.contains('\\');
     if !is_literal && !is_unescaped {
@@ -65,7 +65,7 @@ pub fn first_row_offset(source: &str) -> Option<usize> {
 }
 
 /// Where the second line starts, if the first is blank.
-pub fn after_blank_line(text: &str) -> Option<usize> {
+pub(crate) fn after_blank_line(text: &str) -> Option<usize> {
     let rest = text.trim_start_matches([' ', '\t', '\r']).strip_prefix('\n')?;
     Some(text.len() - rest.len())
 }

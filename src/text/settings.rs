@@ -27,7 +27,7 @@ impl Settings {
     }
 
     /// Reads a file as if its lines with syntax errors were blank, and returns those errors too.
-    pub fn read_sound_lines(bytes: Vec<u8>) -> Result<(Self, Vec<ReadError>), ReadError> {
+    pub(crate) fn read_sound_lines(bytes: Vec<u8>) -> Result<(Self, Vec<ReadError>), ReadError> {
         let (text, _) = decode(bytes)?;
         git_markers::refuse(&text)?;
         let mut lines: Vec<&str> = text.split('\n').collect();
@@ -71,7 +71,7 @@ impl Settings {
     }
 
     /// An error about the key at `path`.
-    pub fn error_at(&self, path: &[String], cause: impl Into<String>) -> ReadError {
+    pub(crate) fn error_at(&self, path: &[String], cause: impl Into<String>) -> ReadError {
         let positions = self.positions([path]);
         ReadError { position: positions[0], cause: cause.into() }
     }

@@ -4,7 +4,7 @@ use super::git_markers;
 use crate::sheet::words;
 
 /// The error message for a line, given the parser's own message.
-pub fn cause(line: &str, parser_message: &str) -> String {
+pub(crate) fn cause(line: &str, parser_message: &str) -> String {
     if git_markers::starts_with_marker(line) {
         return git_markers::UNRESOLVED.to_owned();
     }

@@ -15,7 +15,7 @@ use super::write_layer;
 use crate::sheet::{Expect, Field, Floor, FloorKey, Sheet, SheetFormat, Thing, ThingKey, value};
 
 /// A sheet beside the baseline that it was edited from.
-pub struct TableEdits<'a> {
+pub(crate) struct TableEdits<'a> {
     baseline: &'a Baseline,
     sheet: &'a Sheet,
     line_end: &'static str,
@@ -26,7 +26,7 @@ pub struct TableEdits<'a> {
 }
 
 impl<'a> TableEdits<'a> {
-    pub fn new(baseline: &'a Baseline, sheet: &'a Sheet) -> Self {
+    pub(crate) fn new(baseline: &'a Baseline, sheet: &'a Sheet) -> Self {
         let mut things_by_floor: FxHashMap<FloorKey, Vec<Owner>> = FxHashMap::default();
         for (key, thing) in sheet.things.iter() {
             things_by_floor.entry(thing.floor).or_default().push(Owner::Thing(*key));
@@ -40,12 +40,12 @@ impl<'a> TableEdits<'a> {
     }
 
     /// The text of each rules table that gets a new header.
-    pub fn new_root_blocks(&self) -> &[String] {
+    pub(crate) fn new_root_blocks(&self) -> &[String] {
         &self.root.new_blocks
     }
 
     /// The tables that a list has now, in order.
-    pub fn tables(&self, list: TableList) -> &[Owner] {
+    pub(crate) fn tables(&self, list: TableList) -> &[Owner] {
         match list {
             TableList::Floors => &self.floors,
             TableList::Expects => &self.expects,
@@ -57,7 +57,7 @@ impl<'a> TableEdits<'a> {
     }
 
     /// The edits to a table's old text. There are none for a table that has been deleted.
-    pub fn for_old_text(&self, owner: Owner) -> Vec<KeyEdit> {
+    pub(crate) fn for_old_text(&self, owner: Owner) -> Vec<KeyEdit> {
         if let Owner::Thing(key) = owner
             && let Some(edits) = self.edits_if_at_most_moved(key)
         {
@@ -69,7 +69,7 @@ impl<'a> TableEdits<'a> {
     }
 
     /// The edits that fill an empty table.
-    pub fn for_empty_table(&self, owner: Owner) -> Vec<KeyEdit> {
+    pub(crate) fn for_empty_table(&self, owner: Owner) -> Vec<KeyEdit> {
         let Some(new_keys) = self.new_keys(owner) else { return Vec::new() };
         self.edits(owner, &Table::new(), &new_keys)
     }

@@ -47,7 +47,7 @@ impl Baseline {
 
     /// The same, with some comments added and others taken out. `run_both` must call its two
     /// functions, and may call them at the same time.
-    pub fn write_with_comments(
+    pub(crate) fn write_with_comments(
         &self,
         sheet: &Sheet,
         comments: &CommentEdits,

@@ -5,7 +5,7 @@ use super::rows::{LayerOrMap, QUOTES, Rows};
 use crate::sheet::{Floor, Offset};
 
 /// The new source of one of a floor's layers, or `None` if the file needs no change.
-pub fn rewrite(
+pub(crate) fn rewrite(
     baseline: &Baseline,
     floor: &Floor,
     layer: LayerOrMap,

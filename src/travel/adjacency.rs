@@ -6,24 +6,24 @@ use fixedbitset::FixedBitSet;
 
 /// A node of a graph, by its number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Node(pub u32);
+pub(crate) struct Node(pub u32);
 
 impl Node {
     #[inline]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 /// For each node, the nodes that its edges lead to.
 #[derive(Debug)]
-pub struct Adjacency {
+pub(crate) struct Adjacency {
     starts: Vec<u32>,
     heads: Vec<Node>,
 }
 
 impl Adjacency {
-    pub fn new(nodes: usize, mut pairs: Vec<(Node, Node)>) -> Self {
+    pub(crate) fn new(nodes: usize, mut pairs: Vec<(Node, Node)>) -> Self {
         pairs.sort_unstable();
         pairs.dedup();
         let mut starts = vec![0; nodes + 1];
@@ -37,32 +37,32 @@ impl Adjacency {
     }
 
     #[inline]
-    pub fn from(&self, node: Node) -> &[Node] {
+    pub(crate) fn from(&self, node: Node) -> &[Node] {
         &self.heads[self.edges_from(node)]
     }
 
     /// The numbers of the edges that [`Adjacency::from`] gives the ends of.
     #[inline]
-    pub fn edges_from(&self, node: Node) -> Range<usize> {
+    pub(crate) fn edges_from(&self, node: Node) -> Range<usize> {
         self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize
     }
 
-    pub fn edge_count(&self) -> usize {
+    pub(crate) fn edge_count(&self) -> usize {
         self.heads.len()
     }
 
-    pub fn pairs(&self) -> impl Iterator<Item = (Node, Node)> {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (Node, Node)> {
         let tails = (0..self.starts.len() as u32 - 1).map(Node);
         tails.flat_map(|tail| self.from(tail).iter().map(move |head| (tail, *head)))
     }
 
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         Self::new(self.starts.len() - 1, self.pairs().map(|(tail, head)| (head, tail)).collect())
     }
 
     /// Numbers the strongly connected components, and counts them. This is Kosaraju's algorithm
     /// without recursion, since a hillside can be a million nodes deep.
-    pub fn components(&self) -> (Vec<Node>, usize) {
+    pub(crate) fn components(&self) -> (Vec<Node>, usize) {
         let count = self.starts.len() - 1;
         let (mut finished, mut seen) =
             (Vec::with_capacity(count), FixedBitSet::with_capacity(count));

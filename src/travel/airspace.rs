@@ -8,7 +8,7 @@ use super::flight::Sky;
 use crate::plan::Plan;
 use crate::sheet::{FloorKey, Rect, Square};
 
-pub struct Airspace {
+pub(crate) struct Airspace {
     pub floors: Vec<FloorKey>,
     /// The least rectangle that holds every square under the sky.
     bounds: Rect,
@@ -17,7 +17,7 @@ pub struct Airspace {
 }
 
 impl Airspace {
-    pub fn new(plan: &Plan, sky: Sky) -> Self {
+    pub(crate) fn new(plan: &Plan, sky: Sky) -> Self {
         let bounds = Rect::around(sky.squares(plan).map(|place| place.square))
             .expect("a sky is over some square");
         let floors = sky.floors(plan).map(|floor| floor.handle).collect();
@@ -30,7 +30,7 @@ impl Airspace {
     }
 
     /// Returns whether the square is in the airspace, and this is the cheapest way over it so far.
-    pub fn improve(&mut self, square: Square, cost: u64) -> bool {
+    pub(crate) fn improve(&mut self, square: Square, cost: u64) -> bool {
         let Some(index) = self.index(square) else { return false };
         let is_better = self.costs[index] == 0 || cost < self.costs[index];
         if is_better {
@@ -39,7 +39,7 @@ impl Airspace {
         is_better
     }
 
-    pub fn is_best(&self, square: Square, cost: u64) -> bool {
+    pub(crate) fn is_best(&self, square: Square, cost: u64) -> bool {
         self.index(square).is_some_and(|index| self.costs[index] == cost)
     }
 }

@@ -98,8 +98,8 @@ impl Blocks {
         area(block).contains(place.square).then_some(*block)
     }
 
-    /// Adds a row's stretches to the blocks above them, or begins new blocks and joins them to those
-    /// that they touch.
+    /// Adds a row's stretches to the blocks above them, or begins new blocks and joins them to
+    /// those that they touch.
     fn add_row(
         &mut self,
         floor: FloorKey,

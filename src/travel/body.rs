@@ -73,7 +73,7 @@ impl Body {
     }
 
     /// `large, 1.3 m wide, 2.75 m tall`.
-    pub fn measurements(&self) -> String {
+    pub(crate) fn measurements(&self) -> String {
         let class = self.class.map(|class| format!("{}, ", class.name())).unwrap_or_default();
         format!(
             "{class}{} wide, {} tall{}",

@@ -12,7 +12,7 @@ use crate::plan::Plan;
 use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square, ThingKey};
 
 /// The most monsters in a chase. The nearest are chosen.
-pub const MOST_MEMBERS: usize = 50_000;
+pub(crate) const MOST_MEMBERS: usize = 50_000;
 /// How many moves, the party's and the monsters' together, can be taken back. They take about 30
 /// MiB.
 const MOST_MOVES: usize = 500_000;
@@ -102,7 +102,7 @@ impl Chase {
     }
 
     /// A play with nobody giving chase.
-    pub fn stroll(plan: &Plan, party: Place) -> Result<Self, Stop> {
+    pub(crate) fn stroll(plan: &Plan, party: Place) -> Result<Self, Stop> {
         let machine = Machine::of(plan);
         let untouched = Party { at: party, settings: machine.untouched() };
         let gates = &untouched.gates(&machine, PitRule::ThoseWithLandingsAreFloor);
@@ -123,7 +123,7 @@ impl Chase {
 
     /// Carries it over to an edited plan, if every floor lies where it did and the mechanisms are
     /// the same. Returns whether they are.
-    pub fn follow_edit(&mut self, plan: &Plan) -> bool {
+    pub(crate) fn follow_edit(&mut self, plan: &Plan) -> bool {
         let machine = Machine::of(plan);
         let is_same = machine.has_same_bits(&self.machine);
         if is_same {
@@ -144,7 +144,7 @@ impl Chase {
     }
 
     /// Takes the first flight of stairs under the party that it can.
-    pub fn take_stairs(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+    pub(crate) fn take_stairs(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
         let here = self.party.at;
         PartyMove::flights(plan, here).next().ok_or(Balk::Pointless("there are no stairs here"))?;
         let first =
@@ -166,7 +166,7 @@ impl Chase {
     }
 
     /// Pulls one of the square's switches, counting from 0 in file order.
-    pub fn pull(&mut self, plan: &Plan, number: usize) -> Result<TurnReport, Balk> {
+    pub(crate) fn pull(&mut self, plan: &Plan, number: usize) -> Result<TurnReport, Balk> {
         let why = if number == 0 {
             "there is no switch here"
         } else {
@@ -179,7 +179,7 @@ impl Chase {
         self.make(plan, PartyMove::Take).ok_or(Balk::Pointless("there is no weight here"))
     }
 
-    pub fn put(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
+    pub(crate) fn put(&mut self, plan: &Plan) -> Result<TurnReport, Balk> {
         let why = match self.party.at {
             here if !self.machine.takes_a_weight(here) => {
                 "a weight can be left only on a plate that holds a gate, or that acts every time"
@@ -233,12 +233,12 @@ impl Chase {
     }
 
     /// How many of the first turns can no longer be taken back.
-    pub fn dropped_turns(&self) -> usize {
+    pub(crate) fn dropped_turns(&self) -> usize {
         self.turn - self.past.len()
     }
 
     /// Takes the last turn back, and returns whether there was one.
-    pub fn take_back(&mut self) -> bool {
+    pub(crate) fn take_back(&mut self) -> bool {
         let Some(turn) = self.past.pop_back() else { return false };
         (self.party.at, self.turn, self.moves) =
             (turn.party, self.turn - 1, self.moves - 1 - turn.members.len());

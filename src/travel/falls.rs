@@ -8,26 +8,26 @@ use crate::sheet::{Kind, Place, ThingKey};
 
 /// How the party came onto a square. A teleporter sends it on only after a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Arrival {
+pub(crate) enum Arrival {
     ByStep,
     Otherwise,
 }
 
 /// A pit or a teleporter with a good landing, which moves the party if it is open.
 #[derive(Debug, Clone, Copy)]
-pub struct Carrier {
+pub(crate) struct Carrier {
     pub gate: ThingKey,
     pub landing: Place,
 }
 
 /// The two ways that something goes on from a condition. `None` stands for one that cannot happen.
-pub struct Branches<T> {
+pub(crate) struct Branches<T> {
     pub holds: Option<T>,
     pub fails: Option<T>,
 }
 
 /// The party as one caller knows it, which says whether each gate is open.
-pub trait Rider: Sized {
+pub(crate) trait Rider: Sized {
     /// Branches on whether a gate is open, with the party on this square.
     fn branch_on_open(self, gate: ThingKey, at: Place) -> Branches<Self>;
 
@@ -46,7 +46,7 @@ struct Ride<R> {
 
 impl<T> Branches<T> {
     /// For a condition whose answer is known.
-    pub fn decided(value: T, holds: bool) -> Self {
+    pub(crate) fn decided(value: T, holds: bool) -> Self {
         if holds {
             Self { holds: Some(value), fails: None }
         } else {
@@ -56,7 +56,7 @@ impl<T> Branches<T> {
 }
 
 /// What may move a party that has come onto a square, in the order that they act.
-pub fn carriers(plan: &Plan, place: Place, arrival: Arrival) -> Vec<Carrier> {
+pub(crate) fn carriers(plan: &Plan, place: Place, arrival: Arrival) -> Vec<Carrier> {
     let kinds: &[Kind] = match arrival {
         Arrival::ByStep => &[Kind::Teleporter, Kind::Pit],
         Arrival::Otherwise => &[Kind::Pit],
@@ -75,7 +75,7 @@ pub fn carriers(plan: &Plan, place: Place, arrival: Arrival) -> Vec<Carrier> {
 }
 
 /// The pits of a square that have no good landing. While one is open, the party cannot enter.
-pub fn bottomless_pits(plan: &Plan, place: Place) -> impl Iterator<Item = ThingKey> {
+pub(crate) fn bottomless_pits(plan: &Plan, place: Place) -> impl Iterator<Item = ThingKey> {
     let things = plan.floor(place.floor).things_at(place.square);
     let pits = things.filter(|(_, thing)| thing.kind == Kind::Pit);
     pits.filter(|(_, pit)| good_landing(plan, pit).is_none()).map(|(key, _)| key)
@@ -83,7 +83,12 @@ pub fn bottomless_pits(plan: &Plan, place: Place) -> impl Iterator<Item = ThingK
 
 /// Lets a teleporter send the party, and then each pit under it drop it. Returns every way that
 /// this can go, each with the square that it ends on.
-pub fn carry<R: Rider>(plan: &Plan, at: Place, arrival: Arrival, rider: R) -> Vec<(Place, R)> {
+pub(crate) fn carry<R: Rider>(
+    plan: &Plan,
+    at: Place,
+    arrival: Arrival,
+    rider: R,
+) -> Vec<(Place, R)> {
     let mut rides = vec![Ride { rider, at, arrival, used: OrdSet::new() }];
     let mut ends = Vec::new();
     while let Some(Ride { rider, at, arrival, used }) = rides.pop() {

@@ -8,7 +8,7 @@ use crate::sheet::{Class, Direction, Kind, Name, Place, Square, Terrain, ThingKe
 
 /// Somewhere that not everyone may fit.
 #[derive(Debug, Clone)]
-pub struct Opening {
+pub(crate) struct Opening {
     pub at: Place,
     pub what: What,
     /// A door's span, or all the squares of a run.
@@ -16,7 +16,7 @@ pub struct Opening {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum What {
+pub(crate) enum What {
     Door(ThingKey),
     /// Stairs under a door rule.
     Stairs(ThingKey),
@@ -25,7 +25,7 @@ pub enum What {
 
 /// Who passes one opening, with every door and cover open.
 #[derive(Debug, Clone)]
-pub struct Fit {
+pub(crate) struct Fit {
     /// Each body that was tried, in the order given.
     pub verdicts: Vec<(Body, Result<(), Reason>)>,
     /// One sentence for each class that height alone splits at a door with no rule.
@@ -34,14 +34,14 @@ pub struct Fit {
 
 /// How many of a class pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Share {
+pub(crate) enum Share {
     All,
     Some,
     None,
 }
 
 /// Every opening of the sheet, floor by floor in reading order.
-pub fn openings(plan: &Plan) -> Vec<Opening> {
+pub(crate) fn openings(plan: &Plan) -> Vec<Opening> {
     plan.floors().flat_map(openings_on).collect()
 }
 
@@ -81,7 +81,7 @@ fn openings_on(floor: FloorPlan) -> Vec<Opening> {
 
 impl Opening {
     /// `door`, `stairs`, `crawl` or `narrow`.
-    pub fn kind(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> &'static str {
         match self.what {
             What::Door(_) => Kind::Door.name(),
             What::Stairs(_) => Kind::Stairs.name(),
@@ -89,23 +89,23 @@ impl Opening {
         }
     }
 
-    pub fn thing(&self) -> Option<ThingKey> {
+    pub(crate) fn thing(&self) -> Option<ThingKey> {
         if let What::Door(key) | What::Stairs(key) = self.what { Some(key) } else { None }
     }
 
-    pub fn rule<'a>(&self, plan: &'a Plan) -> Option<&'a Name> {
+    pub(crate) fn rule<'a>(&self, plan: &'a Plan) -> Option<&'a Name> {
         plan.rule_of(plan.thing(self.thing()?))
     }
 
     /// `door `gate``, or `crawl, 3 squares`.
-    pub fn title(&self, plan: &Plan) -> String {
+    pub(crate) fn title(&self, plan: &Plan) -> String {
         match self.thing() {
             Some(key) => plan.thing(key).called().trim_start_matches("the ").to_owned(),
             None => format!("{}, {}", self.kind(), words::count(self.squares.len(), "square")),
         }
     }
 
-    pub fn fit(&self, plan: &Plan, bodies: &[Body]) -> Fit {
+    pub(crate) fn fit(&self, plan: &Plan, bodies: &[Body]) -> Fit {
         let ask = |body: Body| {
             let verdict = self.ask(&Mover { plan, body: &body, gates: Gates::OPEN });
             (body, verdict)
@@ -186,12 +186,12 @@ impl Opening {
 }
 
 impl Fit {
-    pub fn of(&self, class: Class) -> impl Iterator<Item = &(Body, Result<(), Reason>)> {
+    pub(crate) fn of(&self, class: Class) -> impl Iterator<Item = &(Body, Result<(), Reason>)> {
         self.verdicts.iter().filter(move |(body, _)| body.class == Some(class))
     }
 
     /// A line for each reason that stops someone, with all whom it stops; then the advice.
-    pub fn details(&self, plan: &Plan) -> Vec<String> {
+    pub(crate) fn details(&self, plan: &Plan) -> Vec<String> {
         let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
         for (body, reason) in
             self.verdicts.iter().filter_map(|(body, verdict)| Some((body, verdict.err()?)))
@@ -215,7 +215,7 @@ impl Fit {
     }
 
     /// `None` for a class that has no monsters.
-    pub fn share(&self, class: Class) -> Option<Share> {
+    pub(crate) fn share(&self, class: Class) -> Option<Share> {
         let shares = self
             .of(class)
             .map(|(_, verdict)| if verdict.is_ok() { Share::All } else { Share::None });
@@ -224,7 +224,7 @@ impl Fit {
 }
 
 impl Share {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["all", "some", "none"][self as usize]
     }
 }

@@ -12,7 +12,7 @@ use crate::sheet::{Class, Name, words};
 /// A longer title is cut, so that the table fits a terminal.
 const WIDEST_TITLE: usize = 28;
 
-pub struct FitTable {
+pub(crate) struct FitTable {
     /// The heading, then the rows, with their columns lined up.
     pub rows: Vec<String>,
     /// Who is stopped and why. A row gives the number of its note, and openings that stop the same
@@ -22,7 +22,7 @@ pub struct FitTable {
 
 impl FitTable {
     /// With no `chosen` bodies it tries every monster, and has a column for each class.
-    pub fn new(plan: &Plan, openings: &[Opening], chosen: &[Body]) -> Self {
+    pub(crate) fn new(plan: &Plan, openings: &[Opening], chosen: &[Body]) -> Self {
         let bodies = if chosen.is_empty() { Body::monsters(plan.rules()) } else { chosen.to_vec() };
         let is_shown = |class: &Class| {
             chosen.is_empty() && bodies.iter().any(|body| body.class == Some(*class))

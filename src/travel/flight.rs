@@ -7,7 +7,7 @@ use crate::sheet::{FloorKey, Length, Place, Square};
 
 /// All the squares under one sky are a single flight apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Sky {
+pub(crate) enum Sky {
     /// The one that all the floors with a `storey` share.
     Building,
     Floor(FloorKey),
@@ -19,7 +19,7 @@ impl Sky {
     }
 
     /// `None` for rock, and for a square with a roof.
-    pub fn over(floor: FloorPlan, square: Square) -> Option<Self> {
+    pub(crate) fn over(floor: FloorPlan, square: Square) -> Option<Self> {
         if floor.is_open(square) && floor.ceiling(square) == Length::SKY {
             Some(Self::of(floor))
         } else {
@@ -27,12 +27,12 @@ impl Sky {
         }
     }
 
-    pub fn floors(self, plan: &Plan) -> impl Iterator<Item = FloorPlan<'_>> {
+    pub(crate) fn floors(self, plan: &Plan) -> impl Iterator<Item = FloorPlan<'_>> {
         plan.floors().filter(move |floor| Self::of(*floor) == self)
     }
 
     /// The squares that are open to it, in file order and then reading order.
-    pub fn squares(self, plan: &Plan) -> impl Iterator<Item = Place> {
+    pub(crate) fn squares(self, plan: &Plan) -> impl Iterator<Item = Place> {
         let rows =
             self.floors(plan).flat_map(|floor| (0..floor.size().height).map(move |y| (floor, y)));
         rows.flat_map(|(floor, y)| {
@@ -47,7 +47,7 @@ impl Sky {
 impl<'a> Mover<'a> {
     /// The sky that this body can take off into from a square.
     #[inline]
-    pub fn sky_over(self, place: Place) -> Option<Sky> {
+    pub(crate) fn sky_over(self, place: Place) -> Option<Sky> {
         if self.body.flies { Sky::over(self.plan.floor(place.floor), place.square) } else { None }
     }
 

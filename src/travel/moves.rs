@@ -43,7 +43,7 @@ impl<'a> Mover<'a> {
     }
 
     /// A move for each flight of stairs on a square, in file order.
-    pub fn stairs_moves(
+    pub(crate) fn stairs_moves(
         self,
         floor: FloorPlan<'a>,
         from: Square,
@@ -105,7 +105,7 @@ impl<'a> Mover<'a> {
 
     /// Whether any move leads from one place to the other, or else what refuses the first that
     /// would.
-    pub fn move_between(self, from: Place, to: Place) -> Result<(), Stop> {
+    pub(crate) fn move_between(self, from: Place, to: Place) -> Result<(), Stop> {
         if self.shares_a_sky(from, to) {
             return self.stand_at(to);
         }
@@ -122,7 +122,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Whether stairs that the body may take lead from one place to the other.
-    pub fn takes_stairs(self, from: Place, to: Place) -> bool {
+    pub(crate) fn takes_stairs(self, from: Place, to: Place) -> bool {
         let mut flights = self.stairs_moves(self.plan.floor(from.floor), from.square);
         flights.any(|flight| flight.to == to && flight.outcome.is_ok())
     }

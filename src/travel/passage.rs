@@ -38,13 +38,13 @@ pub enum PitRule {
 }
 
 impl Gates {
-    pub const OPEN: &Self = &Self::open_with(PitRule::AsTheyAre);
+    pub(crate) const OPEN: &Self = &Self::open_with(PitRule::AsTheyAre);
 
-    pub const fn open_with(pits: PitRule) -> Self {
+    pub(crate) const fn open_with(pits: PitRule) -> Self {
         Self { all_open: true, forced: BTreeMap::new(), pits }
     }
 
-    pub fn with_pits_as_floor(&self) -> Self {
+    pub(crate) fn with_pits_as_floor(&self) -> Self {
         Self { pits: PitRule::AllAreFloor, ..self.clone() }
     }
 
@@ -61,13 +61,13 @@ impl Gates {
 }
 
 /// Where a pit or a teleporter puts the party, if the party can stand there.
-pub fn good_landing(plan: &Plan, gate: &Thing) -> Option<Place> {
+pub(crate) fn good_landing(plan: &Plan, gate: &Thing) -> Option<Place> {
     let landing = plan.landing(gate)?;
     try_landing(plan, landing).ok().map(|()| landing)
 }
 
 /// Whether the party could be put on a square by a pit or a teleporter.
-pub fn try_landing(plan: &Plan, landing: Place) -> Result<(), Stop> {
+pub(crate) fn try_landing(plan: &Plan, landing: Place) -> Result<(), Stop> {
     let gates = &Gates::open_with(PitRule::ThoseWithLandingsAreFloor);
     Mover { plan, body: &Body::party(plan.rules()), gates }.stand_at(landing)
 }
@@ -133,7 +133,7 @@ impl Mover<'_> {
 
     /// The part of a move that asks only about the edge it goes over.
     #[inline]
-    pub fn cross(&self, edge: Edge) -> Result<(), Reason> {
+    pub(crate) fn cross(&self, edge: Edge) -> Result<(), Reason> {
         match edge {
             Edge::Rock => Err(Reason::Rock),
             Edge::Open(crossing) => self.cross_heights(crossing),
@@ -172,7 +172,7 @@ impl Mover<'_> {
     }
 
     /// Asks the door rule called `name`, on behalf of the door or stairs `thing`.
-    pub fn pass_rule(&self, thing: ThingKey, name: &Name) -> Result<(), Reason> {
+    pub(crate) fn pass_rule(&self, thing: ThingKey, name: &Name) -> Result<(), Reason> {
         let rule = self.plan.rules().door_rules.get(name).ok_or(Reason::UnknownRule(thing))?;
         if self.body.class.is_some_and(|class| class > rule.largest) {
             return Err(Reason::Class(thing, rule.largest));

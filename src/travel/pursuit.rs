@@ -8,11 +8,11 @@ use super::{Mover, Stop};
 use crate::sheet::{Direction, Place, Rect};
 
 /// A scent spreads over no more squares than this, so that a turn never makes a key wait.
-pub const SCENT_SQUARES: usize = 5_000;
+pub(crate) const SCENT_SQUARES: usize = 5_000;
 
 /// How many straight moves it is to the party, from the squares round it that a body has a route
 /// from.
-pub struct Scent {
+pub(crate) struct Scent {
     party: Place,
     distances: FxHashMap<Place, u32>,
     /// For the squares from which a flyer's only way is under the sky, where it comes down.
@@ -21,7 +21,7 @@ pub struct Scent {
 
 impl Scent {
     /// Spreads back from the party until it has come to all of `wanted`.
-    pub fn spread(mover: Mover, party: Place, mut wanted: FxHashSet<Place>) -> Self {
+    pub(crate) fn spread(mover: Mover, party: Place, mut wanted: FxHashSet<Place>) -> Self {
         let (mut distances, mut waiting) =
             (FxHashMap::from_iter([(party, 0)]), VecDeque::from([(party, 0)]));
         let mut landings = FxHashMap::default();
@@ -89,7 +89,7 @@ impl Scent {
 
     /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come
     /// that far.
-    pub fn follow(&self, mover: Mover, at: Place) -> Option<Result<Place, Stop>> {
+    pub(crate) fn follow(&self, mover: Mover, at: Place) -> Option<Result<Place, Stop>> {
         let (distance, floor) = (*self.distances.get(&at)?, mover.plan.floor(at.floor));
         if distance <= 1 && self.party.floor == at.floor {
             return Some(Ok(at));

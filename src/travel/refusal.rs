@@ -63,12 +63,12 @@ impl Reason {
     }
 
     /// Whether what refused the move lies on the edge, and not on the square beyond it.
-    pub fn is_at_edge(self) -> bool {
+    pub(crate) fn is_at_edge(self) -> bool {
         matches!(self, Self::CrawlStep(_) | Self::Step(_) | Self::Gap(_))
     }
 
     /// What is in the way, as a noun: `low ceiling`, `rise of 2.0 m`.
-    pub fn obstacle(self) -> String {
+    pub(crate) fn obstacle(self) -> String {
         let noun = match self {
             Self::Step(rise) => return format!("rise of {rise}"),
             Self::Gap(gap) => return format!("gap of {gap}"),

@@ -53,7 +53,7 @@ impl Mover<'_> {
 
     /// A route of straight moves and stairs, as the party plays, that keeps off the squares which
     /// `avoids` picks.
-    pub fn play_route(
+    pub(crate) fn play_route(
         &self,
         from: Place,
         to: Place,
@@ -75,7 +75,12 @@ impl Mover<'_> {
 
     /// For a body with no route: what it can cover of the way with fewest obstacles, and the first
     /// obstacle.
-    pub fn obstacle(&self, from: Place, to: Goal, cancel: &Cancel) -> Result<Walk, Cancelled> {
+    pub(crate) fn obstacle(
+        &self,
+        from: Place,
+        to: Goal,
+        cancel: &Cancel,
+    ) -> Result<Walk, Cancelled> {
         if let Err(stop) = self.stand_at(from) {
             return Ok(Walk { path: Vec::new(), stop: Some(stop) });
         }

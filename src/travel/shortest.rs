@@ -23,7 +23,7 @@ const REFUSED: u64 = STRAIGHT << 16;
 const LARGE_SHEET: usize = 50_000;
 
 #[derive(Clone, Copy)]
-pub enum RouteMode<'a> {
+pub(crate) enum RouteMode<'a> {
     Shortest,
     Played(&'a dyn Fn(Place) -> bool),
     /// Takes refused moves too, at a price.
@@ -62,7 +62,7 @@ struct Aloft {
 }
 
 /// A* within a floor; Dijkstra where stairs could make any estimate too high.
-pub struct RouteSearch<'a> {
+pub(crate) struct RouteSearch<'a> {
     mover: Mover<'a>,
     mode: RouteMode<'a>,
     tables: FxHashMap<FloorKey, FloorCosts>,
@@ -71,7 +71,7 @@ pub struct RouteSearch<'a> {
 }
 
 impl<'a> RouteSearch<'a> {
-    pub fn new(mover: Mover<'a>, mode: RouteMode<'a>) -> Self {
+    pub(crate) fn new(mover: Mover<'a>, mode: RouteMode<'a>) -> Self {
         Self {
             mover,
             mode,
@@ -81,7 +81,7 @@ impl<'a> RouteSearch<'a> {
         }
     }
 
-    pub fn run(
+    pub(crate) fn run(
         mut self,
         from: Place,
         goal: Goal,

@@ -35,7 +35,7 @@ const NOT_WATCHING: &str =
     "files cannot be watched here; changes on disk are noticed when you save";
 
 /// Edits until the user quits. `theme` overrides the config file's.
-pub fn run(session: Session, theme: Option<String>) -> Result<()> {
+pub(crate) fn run(session: Session, theme: Option<String>) -> Result<()> {
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
         "the editor needs a terminal; `crawlspace --help` lists the commands that do not"

@@ -12,10 +12,10 @@ use ratatui::buffer::Cell;
 use ratatui::layout::{Position, Size};
 use ratatui::style::Color;
 
-pub struct AnsiBackend<W: Write>(CrosstermBackend<W>);
+pub(crate) struct AnsiBackend<W: Write>(CrosstermBackend<W>);
 
 impl<W: Write> AnsiBackend<W> {
-    pub fn new(out: W) -> Self {
+    pub(crate) fn new(out: W) -> Self {
         Self(CrosstermBackend::new(out))
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::thread::{self, JoinHandle};
 
 /// Starts a thread that gives way to the keys' thread when there are too few cores for both.
-pub fn spawn<T: Send + 'static>(
+pub(crate) fn spawn<T: Send + 'static>(
     name: &str,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<JoinHandle<T>> {

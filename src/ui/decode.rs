@@ -13,7 +13,7 @@ const PASTE_END: &[u8] = b"\x1b[201~";
 const LONGEST: usize = 1 << 16;
 
 #[derive(Default)]
-pub struct Decoder {
+pub(crate) struct Decoder {
     /// The start of a sequence whose end has not come.
     pending: Vec<u8>,
     /// Whether the last thing decoded was an Esc that nothing followed in time.
@@ -22,7 +22,7 @@ pub struct Decoder {
 
 impl Decoder {
     /// Takes the bytes of one read.
-    pub fn feed(&mut self, bytes: &[u8]) -> Vec<Event> {
+    pub(crate) fn feed(&mut self, bytes: &[u8]) -> Vec<Event> {
         // A terminal sends Alt with its key in one write, so a key that comes after a lone Esc is a
         // key of its own.
         let is_after_esc = self.pending == [ESC] && !matches!(bytes.first(), Some(b'[' | b'O'));
@@ -48,7 +48,7 @@ impl Decoder {
 
     /// How long to wait for the rest of a sequence before calling [`Decoder::flush`], if one has
     /// begun.
-    pub fn patience(&self) -> Option<Duration> {
+    pub(crate) fn patience(&self) -> Option<Duration> {
         match self.pending.as_slice() {
             [] => None,
             // These are whole keys too, such as Esc and Alt-[, so the wait must not be felt.
@@ -59,7 +59,7 @@ impl Decoder {
     }
 
     /// Stops waiting for the rest of a sequence.
-    pub fn flush(&mut self) -> Vec<Event> {
+    pub(crate) fn flush(&mut self) -> Vec<Event> {
         self.was_lone_esc = self.pending == [ESC];
         match std::mem::take(&mut self.pending).as_slice() {
             escapes @ ([ESC] | [ESC, ESC]) => vec![Event::Key(KeyCode::Esc.into()); escapes.len()],

@@ -11,7 +11,7 @@ use crate::editor::{Button, Code, JobResult, Key, Mouse, View};
 use crate::sheet::Offset;
 use crate::store::StoreError;
 
-pub enum Event {
+pub(crate) enum Event {
     Key(Key),
     Mouse(MouseEvent),
     Paste(String),
@@ -34,9 +34,9 @@ pub enum Event {
 #[cfg(not(unix))]
 pub use super::console::listen;
 #[cfg(unix)]
-pub use super::unix::listen;
+pub(crate) use super::unix::listen;
 
-pub fn translate(event: event::Event) -> Option<Event> {
+pub(crate) fn translate(event: event::Event) -> Option<Event> {
     match event {
         event::Event::Key(key) => translate_key(key).map(Event::Key),
         // Mouse capture reports every motion, and a frame for each would keep an idle editor busy.
@@ -97,7 +97,7 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
 }
 
 /// What a mouse event means, by what the last frame drew under it.
-pub fn translate_mouse(mouse: MouseEvent, targets: &Targets, view: &View) -> Option<Mouse> {
+pub(crate) fn translate_mouse(mouse: MouseEvent, targets: &Targets, view: &View) -> Option<Mouse> {
     let is_held = !mouse.modifiers.is_empty();
     let wheel = |x, y| Mouse::Scroll(if is_held { Offset { x: y, y: x } } else { Offset { x, y } });
     Some(match mouse.kind {

@@ -11,10 +11,10 @@ mod decode;
 mod events;
 mod preferences;
 mod recovery;
-pub mod screen;
+pub(crate) mod screen;
 mod terminal;
 #[cfg(unix)]
 mod unix;
 mod worker;
 
-pub use app::run;
+pub(crate) use app::run;

@@ -8,7 +8,7 @@ use crate::sheet::words;
 use crate::store::{self, StoreError, user};
 use crate::text::ReadError;
 
-pub struct Preferences {
+pub(crate) struct Preferences {
     pub config: Config,
     pub theme: Theme,
     /// The config file, and every theme file that was looked for.
@@ -20,7 +20,7 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let theme = Theme::built_in("dark", user::colour_depth());
         Self {
             config: Config::default(),
@@ -31,7 +31,7 @@ impl Preferences {
         }
     }
 
-    pub fn choose_theme(&mut self, name: String) -> Outcome {
+    pub(crate) fn choose_theme(&mut self, name: String) -> Outcome {
         self.read_theme(&name, &user::theme_names()).map_err(|error| error.to_string())?;
         self.chosen_theme = Some(name);
         Ok(())
@@ -39,7 +39,7 @@ impl Preferences {
 
     /// Reads both again, gives the editor its keys, and tells it what is newly wrong or has been
     /// mended.
-    pub fn load(&mut self, editor: &mut Editor) {
+    pub(crate) fn load(&mut self, editor: &mut Editor) {
         let (path, mut mistakes) = (user::config_path(), Vec::new());
         self.files = path.iter().cloned().collect();
         editor.user.themes = user::theme_names();

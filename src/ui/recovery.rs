@@ -19,13 +19,13 @@ const DELAY: Duration = Duration::from_millis(200);
 /// again.
 const RECHECK: Duration = Duration::from_secs(2);
 
-pub struct RecoveryThread {
+pub(crate) struct RecoveryThread {
     messages: Sender<RecoveryMessage>,
     thread: JoinHandle<FinalState>,
 }
 
 /// What became of the unsaved work when the editor ended.
-pub enum FinalState {
+pub(crate) enum FinalState {
     NoWork,
     Kept,
     /// The state folder failed, so the work is in this plain copy.
@@ -40,7 +40,7 @@ enum RecoveryMessage {
 }
 
 impl RecoveryThread {
-    pub fn start(folder: StateFolder, events: Sender<Event>) -> io::Result<Self> {
+    pub(crate) fn start(folder: StateFolder, events: Sender<Event>) -> io::Result<Self> {
         let (messages, received) = mpsc::channel();
         let writer = RecoveryLoop {
             writer: RecoveryWriter::new(folder),
@@ -52,16 +52,16 @@ impl RecoveryThread {
         Ok(Self { messages, thread: background::spawn("recovery", move || writer.run(&received))? })
     }
 
-    pub fn keep(&self, work: UnsavedWork, supersedes: Vec<PathBuf>) {
+    pub(crate) fn keep(&self, work: UnsavedWork, supersedes: Vec<PathBuf>) {
         _ = self.messages.send(RecoveryMessage::Keep(Box::new(work), supersedes));
     }
 
-    pub fn forget(&self) {
+    pub(crate) fn forget(&self) {
         _ = self.messages.send(RecoveryMessage::Forget);
     }
 
     /// Waits for the last write. `None` if the thread panicked.
-    pub fn finish(self) -> Option<FinalState> {
+    pub(crate) fn finish(self) -> Option<FinalState> {
         drop(self.messages);
         self.thread.join().ok()
     }

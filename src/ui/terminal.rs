@@ -10,14 +10,14 @@ use crossterm::{cursor, execute, style};
 
 use super::backend::AnsiBackend;
 
-pub struct Terminal {
+pub(crate) struct Terminal {
     /// Never dropped, because ratatui's drop panics when it cannot report a dead terminal.
     pub inner: std::mem::ManuallyDrop<ratatui::Terminal<AnsiBackend<BufWriter<Stdout>>>>,
     mouse: bool,
 }
 
 impl Terminal {
-    pub fn take(mouse: bool) -> io::Result<Self> {
+    pub(crate) fn take(mouse: bool) -> io::Result<Self> {
         let earlier_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore();
@@ -32,7 +32,7 @@ impl Terminal {
 
     /// Sets the terminal up, again if something else has had it, and makes the next frame a whole
     /// one.
-    pub fn enter(&mut self) -> io::Result<()> {
+    pub(crate) fn enter(&mut self) -> io::Result<()> {
         terminal::disable_raw_mode().and_then(|()| terminal::enable_raw_mode())?;
         execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
         // Not every terminal has it, and pasting works without.
@@ -44,7 +44,7 @@ impl Terminal {
         self.set_mouse(self.mouse)
     }
 
-    pub fn set_mouse(&mut self, mouse: bool) -> io::Result<()> {
+    pub(crate) fn set_mouse(&mut self, mouse: bool) -> io::Result<()> {
         self.mouse = mouse;
         if mouse {
             execute!(io::stdout(), EnableMouseCapture)
@@ -55,7 +55,7 @@ impl Terminal {
 
     /// Stops the job until the shell brings it back, and returns whether there is a shell that can.
     #[cfg(unix)]
-    pub fn suspend(&mut self) -> io::Result<bool> {
+    pub(crate) fn suspend(&mut self) -> io::Result<bool> {
         use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
 
         // A shell with job control gives each job a process group of its own, apart from the
@@ -71,7 +71,7 @@ impl Terminal {
     }
 
     #[cfg(not(unix))]
-    pub fn suspend(&mut self) -> io::Result<bool> {
+    pub(crate) fn suspend(&mut self) -> io::Result<bool> {
         Ok(false)
     }
 }

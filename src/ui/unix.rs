@@ -15,7 +15,7 @@ use super::events::{Event, translate};
 use crate::editor::{Code, Key};
 
 /// Keys that were typed while the program started are sent before this returns.
-pub fn listen(events: &Sender<Event>) -> io::Result<()> {
+pub(crate) fn listen(events: &Sender<Event>) -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([
         SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH,
     ])?;

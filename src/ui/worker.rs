@@ -13,7 +13,7 @@ use crate::editor::Job;
 use crate::store::SiblingCache;
 use crate::travel::Cancel;
 
-pub struct Worker {
+pub(crate) struct Worker {
     tasks: Sender<Task>,
     running: Cancel,
     /// The newest request for the other sheets, until it is answered.
@@ -23,7 +23,7 @@ pub struct Worker {
 
 /// Tells one request for the other sheets from the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct SiblingsRequest(u64);
+pub(crate) struct SiblingsRequest(u64);
 
 enum Task {
     Job(Box<Job>, Cancel),
@@ -32,31 +32,31 @@ enum Task {
 }
 
 impl Worker {
-    pub fn start(events: Sender<Event>) -> io::Result<Self> {
+    pub(crate) fn start(events: Sender<Event>) -> io::Result<Self> {
         let (tasks, received) = mpsc::channel();
         background::spawn("worker", move || work(&received, &EndOnPanic(events).0))?;
         Ok(Self { tasks, running: Cancel::default(), awaited: None, requests: 0 })
     }
 
     /// Cancels the job before it.
-    pub fn run(&mut self, job: Job) {
+    pub(crate) fn run(&mut self, job: Job) {
         std::mem::take(&mut self.running).cancel();
         _ = self.tasks.send(Task::Job(Box::new(job), self.running.clone()));
     }
 
-    pub fn find_siblings(&mut self, path: PathBuf, sheet: Snapshot, afresh: bool) {
+    pub(crate) fn find_siblings(&mut self, path: PathBuf, sheet: Snapshot, afresh: bool) {
         self.requests += 1;
         let request = SiblingsRequest(self.requests);
         self.awaited = Some(request);
         _ = self.tasks.send(Task::Siblings(request, path, sheet, afresh));
     }
 
-    pub fn is_finding_siblings(&self) -> bool {
+    pub(crate) fn is_finding_siblings(&self) -> bool {
         self.awaited.is_some()
     }
 
     /// Notes that a request has been answered. Returns false if a newer one has been made since.
-    pub fn take_answer(&mut self, request: SiblingsRequest) -> bool {
+    pub(crate) fn take_answer(&mut self, request: SiblingsRequest) -> bool {
         self.awaited.take_if(|awaited| *awaited == request).is_some()
     }
 }

@@ -102,3 +102,15 @@ fn the_circuit_after_any_edit_equals_one_compiled_afresh() {
     }
     assert!(applied > 1_000, "only {applied} edits were applied");
 }
+
+#[test]
+fn a_thing_that_cannot_hold_a_gate_is_not_blamed_for_it() {
+    let checked = sketched(
+        "format 2\n#.....#\nstart 1,0\ndoor 3,0 held_by = ['hoard']\nchest 5,0 id = 'hoard'",
+    );
+    let never_opens = checked.faults().find(|found| found.fault.check.code == "never-opens");
+    assert_eq!(
+        never_opens.unwrap().message().text,
+        "door at 3,0 never opens: no play weighs down hoard"
+    );
+}

@@ -5,7 +5,7 @@ use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{FieldType, OwnField, Severity, Size, Thing, ThingKey, value, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "bad-field",
     severity: Severity::Error,
     doc: "\

@@ -3,7 +3,7 @@ use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Link, Severity, Thing, ThingKey, WireEffect, WireEnd, WireKind, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "bad-wire",
     severity: Severity::Error,
     doc: "\
@@ -41,7 +41,8 @@ struct BadWire {
 
 fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings) {
     for (kind, link) in thing.wires.iter() {
-        // A link to nothing is left to `broken-link`, and what a door waits for to `unknown-trigger`.
+        // A link to nothing is left to `broken-link`, and what a door waits for to
+        // `unknown-trigger`.
         let Some((_, named)) = plan.find(link.as_str()) else { continue };
         if kind.effect() != WireEffect::Awaited && !kind.can_name(named) {
             found.add(BadWire { owner: key, kind, link: link.clone() });

@@ -6,7 +6,7 @@ use crate::sheet::{
     words,
 };
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "broken-link",
     severity: Severity::Error,
     doc: "\

@@ -3,7 +3,7 @@ use crate::checks::{Check, Message};
 use crate::plan::Plan;
 use crate::sheet::{Name, Origin, RuleSource, Rules, Severity};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "class-height",
     severity: Severity::Warning,
     doc: "\

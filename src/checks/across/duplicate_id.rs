@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message};
 use crate::sheet::{Id, Severity, Thing, ThingKey, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "duplicate-id",
     severity: Severity::Error,
     doc: "An earlier thing has the same id. Links to that id lead to the first thing that has it.",

@@ -8,7 +8,7 @@ use crate::sheet::{
 };
 use crate::text::emit;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "merge-conflict",
     severity: Severity::Error,
     doc: "\

@@ -19,7 +19,7 @@ mod unwired;
 
 use super::Check;
 
-pub static CHECKS: &[&Check] = &[
+pub(crate) static CHECKS: &[&Check] = &[
     &merge_conflict::CHECK,
     &duplicate_id::CHECK,
     &broken_link::CHECK,

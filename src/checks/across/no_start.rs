@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::Severity;
 use crate::travel::Body;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "no-start",
     severity: Severity::Info,
     doc: "\

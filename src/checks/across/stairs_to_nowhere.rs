@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message};
 use crate::sheet::{Severity, ThingKey};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "stairs-to-nowhere",
     severity: Severity::Warning,
     doc: "\

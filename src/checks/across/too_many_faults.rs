@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, MOST_FAULTS, Message};
 use crate::sheet::Severity;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "too-many-faults",
     severity: Severity::Info,
     doc: "\

@@ -7,7 +7,7 @@ use crate::sheet::{
     SheetFormat, Thing, words,
 };
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unknown-key",
     severity: Severity::Warning,
     doc: "\

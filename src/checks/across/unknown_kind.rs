@@ -4,7 +4,7 @@ use crate::edit::Action;
 use crate::plan::Plan;
 use crate::sheet::{Kind, KindTag, Name, OwnKind, Severity, SheetFormat, Thing, ThingKey, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unknown-kind",
     severity: Severity::Error,
     doc: "\

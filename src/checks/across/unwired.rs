@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message};
 use crate::sheet::{Kind, Severity, ThingKey, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unwired",
     severity: Severity::Info,
     doc: "\

@@ -6,7 +6,7 @@ use crate::sheet::{
     Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain,
 };
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "crawl-step",
     severity: Severity::Error,
     doc: "\

@@ -7,7 +7,7 @@ use crate::edit::Action;
 use crate::plan::{Door, door_site};
 use crate::sheet::{Axis, Severity, Square, Terrain, Thing, ThingKey, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "door-by-water",
     severity: Severity::Warning,
     doc: "\

@@ -3,7 +3,7 @@ use crate::checks::{Check, Message};
 use crate::plan::Door;
 use crate::sheet::{Severity, ThingKey};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "door-too-wide",
     severity: Severity::Warning,
     doc: "\

@@ -3,7 +3,7 @@ use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Field, Kind, Severity, Thing, ThingKey, WireKind, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "doubled-door",
     severity: Severity::Warning,
     doc: "\

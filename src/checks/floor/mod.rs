@@ -18,7 +18,7 @@ mod unknown_rule;
 
 use super::Check;
 
-pub static CHECKS: &[&Check] = &[
+pub(crate) static CHECKS: &[&Check] = &[
     &crawl_step::CHECK,
     &ramp_to_nowhere::CHECK,
     &ramp_slope::CHECK,

@@ -3,7 +3,7 @@ use crate::checks::{Check, Message};
 use crate::sheet::{Severity, ThingKey};
 use crate::travel::{Body, Gates, Mover, Reason};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "pack-does-not-fit",
     severity: Severity::Warning,
     doc: "\

@@ -4,7 +4,7 @@ use crate::edit::Action;
 use crate::plan::FloorPlan;
 use crate::sheet::{Ground, Length, Place, Rules, Severity, Square, Terrain, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "ramp-slope",
     severity: Severity::Warning,
     doc: "\

@@ -4,7 +4,7 @@ use crate::edit::Action;
 use crate::plan::FloorPlan;
 use crate::sheet::{Direction, Ground, Place, Severity, Square, Terrain};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "ramp-to-nowhere",
     severity: Severity::Error,
     doc: "\

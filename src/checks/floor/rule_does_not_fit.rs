@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violatio
 use crate::checks::{Check, Message};
 use crate::sheet::{Severity, ThingKey, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "rule-does-not-fit",
     severity: Severity::Warning,
     doc: "\

@@ -3,7 +3,7 @@ use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Kind, Severity, Thing, ThingKey};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "stacked",
     severity: Severity::Warning,
     doc: "\

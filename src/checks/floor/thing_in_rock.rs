@@ -3,7 +3,7 @@ use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Severity, ThingKey};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "thing-in-rock",
     severity: Severity::Error,
     doc: "\

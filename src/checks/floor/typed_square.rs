@@ -4,7 +4,7 @@ use crate::edit::{Action, SeededRng};
 use crate::plan::Plan;
 use crate::sheet::{Id, Severity, Square, Thing, ThingKey, note, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "typed-square",
     severity: Severity::Warning,
     doc: "\

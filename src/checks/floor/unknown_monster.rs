@@ -7,7 +7,7 @@ use crate::plan::Plan;
 use crate::sheet::{Expect, ExpectKey, Name, Rules, Severity, ThingKey, Who, words};
 use crate::travel::Body;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unknown-monster",
     severity: Severity::Error,
     doc: "\

@@ -3,7 +3,7 @@ use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::sheet::{Name, Rules, Severity, ThingKey, words};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unknown-rule",
     severity: Severity::Error,
     doc: "\

@@ -5,7 +5,7 @@ use crate::sheet::{Id, Kind, Severity, ThingKey, words};
 use crate::travel::play::Plays;
 use crate::travel::{Body, Cancel, Cancelled, good_landing, try_landing};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "bad-landing",
     severity: Severity::Error,
     doc: "\

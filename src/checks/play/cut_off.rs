@@ -5,7 +5,7 @@ use crate::sheet::{Place, Severity, words};
 use crate::travel::play::{self, Blockage, Obstacle};
 use crate::travel::{Body, Reason};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "cut-off",
     severity: Severity::Error,
     doc: "\
@@ -40,13 +40,13 @@ faults that follow from it, except for those that are errors.",
     has_fix: true,
 };
 
-pub struct CutOff {
+pub(crate) struct CutOff {
     pub blockage: Blockage,
     pub beyond: Beyond,
 }
 
 #[derive(Default)]
-pub struct Beyond {
+pub(crate) struct Beyond {
     pub exits: usize,
     pub triggers: usize,
     /// The gates that never open because of it.
@@ -54,17 +54,17 @@ pub struct Beyond {
 }
 
 /// The search for causes gave up.
-pub struct Unexplained;
+pub(crate) struct Unexplained;
 
 impl CutOff {
     /// Whether there is nothing to point at but a wall.
-    pub fn is_only_rock(blockage: &Blockage) -> bool {
+    pub(crate) fn is_only_rock(blockage: &Blockage) -> bool {
         matches!(blockage.obstacle, Obstacle::Sealed | Obstacle::Plug(_))
             && !blockage.looks_mistaken
     }
 
     /// At the foot of an edge, and otherwise on what is in the way.
-    pub fn place(&self, plan: &Plan) -> Place {
+    pub(crate) fn place(&self, plan: &Plan) -> Place {
         let Blockage { from, to, obstacle, .. } = self.blockage;
         match obstacle {
             Obstacle::Refusal(reason) if reason.is_at_edge() => from,

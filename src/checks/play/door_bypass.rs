@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Place, Severity, ThingKey};
 use crate::travel::play::Plays;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "door-bypass",
     severity: Severity::Info,
     doc: "\

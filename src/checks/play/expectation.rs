@@ -7,7 +7,7 @@ use crate::sheet::{Expect, ExpectKey, Place, Severity, Who, words};
 use crate::travel::play::Plays;
 use crate::travel::{BlockRouter, Blocks, Body, Cancel, Cancelled, Gates, Mover, Walk};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "expectation",
     severity: Severity::Error,
     doc: "\

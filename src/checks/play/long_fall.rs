@@ -7,7 +7,7 @@ use crate::sheet::{Direction, Length, Place, Severity, Square};
 use crate::travel::play::Plays;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Mover, patches};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "long-fall",
     severity: Severity::Info,
     doc: "\

@@ -14,7 +14,7 @@ const MOST_RAMPS: i32 = 4;
 /// A fix looks through no more squares than this for the rest of the same mistake.
 const SEARCHED: usize = 500;
 
-pub fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
+pub(crate) fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
     let (floor, from, to) =
         (plan.floor(blockage.to.floor), blockage.from.square, blockage.to.square);
     match blockage.obstacle {

@@ -17,7 +17,7 @@ mod unreachable_area;
 
 use super::Check;
 
-pub static CHECKS: &[&Check] = &[
+pub(crate) static CHECKS: &[&Check] = &[
     &cut_off::CHECK,
     &no_way_out::CHECK,
     &unreachable::CHECK,

@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Severity, ThingKey, words};
 use crate::travel::play::Plays;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "needs-secret",
     severity: Severity::Warning,
     doc: "\

@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Name, Place, Severity, ThingKey, WireEffect, words};
 use crate::travel::play::{Plays, openers};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "never-opens",
     severity: Severity::Error,
     doc: "\

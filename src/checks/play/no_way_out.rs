@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, ThingKey};
 use crate::travel::play::{self, Plays};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "no-way-out",
     severity: Severity::Error,
     doc: "The sheet has exits, and no play reaches any of them.",
@@ -28,13 +28,13 @@ pub static CHECK: Check = Check {
 
 struct NoWayOut(ThingKey);
 
-pub fn first_exit(plan: &Plan) -> Option<ThingKey> {
+pub(crate) fn first_exit(plan: &Plan) -> Option<ThingKey> {
     let exits = plan.sheet().things.iter().filter(|(_, thing)| thing.kind == Kind::Exit);
     exits.min_by_key(|(_, exit)| plan.sheet().floor_index(exit.floor)).map(|(key, _)| *key)
 }
 
 /// The first exit, if the sheet has exits and none can be reached.
-pub fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
+pub(crate) fn first_of_lost_exits(plan: &Plan, plays: &Plays) -> Option<ThingKey> {
     first_exit(plan).filter(|_| !play::exits(plan).any(|exit| plays.may_stand(exit)))
 }
 

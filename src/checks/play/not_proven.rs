@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Link, Severity, ThingKey, words};
 use crate::travel::play::{PlayQuestion, Plays};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "not-proven",
     severity: Severity::Warning,
     doc: "\

@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, words};
 use crate::travel::play::{self, PartyMove, Plays, Trap};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "soft-lock",
     severity: Severity::Error,
     doc: "\

@@ -6,7 +6,7 @@ use crate::sheet::{Id, Place, Severity, Thing, ThingKey};
 use crate::travel::play::Plays;
 use crate::travel::{Cancel, Cancelled};
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unpaired-stairs",
     severity: Severity::Info,
     doc: "\
@@ -93,7 +93,7 @@ impl UnpairedStairs {
 }
 
 /// Makes stairs and their likeliest partner lead to each other.
-pub fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
+pub(crate) fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
     let (stairs, (other, partner)) = (plan.thing(key), UnpairedStairs(key).partner(plan)?);
     let [near_id, far_id] = [key, other].map(|key| plan.id_for_link(key));
     let lead = |key, stairs: &Thing, id: &Id, to: &Id| {

@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, ThingKey};
 use crate::travel::play::Plays;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unreachable",
     severity: Severity::Warning,
     doc: "\

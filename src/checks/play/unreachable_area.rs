@@ -5,7 +5,7 @@ use crate::sheet::{Place, Severity, words};
 use crate::travel::patches;
 use crate::travel::play::Plays;
 
-pub static CHECK: Check = Check {
+pub(crate) static CHECK: Check = Check {
     code: "unreachable-area",
     severity: Severity::Info,
     doc: "\

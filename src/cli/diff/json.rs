@@ -14,7 +14,7 @@ use crate::plan::Plan;
 use crate::sheet::{Id, Name};
 
 #[derive(Default, Serialize)]
-pub struct JsonPrinter {
+pub(crate) struct JsonPrinter {
     rules: Vec<Value>,
     renames: Vec<Value>,
     sheets: Vec<SheetJson>,

@@ -26,7 +26,7 @@ Examples:
   crawlspace diff old.sheet.toml new.sheet.toml
   crawlspace diff --since HEAD levels
   crawlspace diff --since origin/main levels --format json")]
-pub struct DiffArgs {
+pub(crate) struct DiffArgs {
     /// OLD and NEW; with --since, only the new one
     #[arg(required = true, num_args = 1..=2, value_name = "PATH", value_parser = super::sheet_path::parser())]
     paths: Vec<PathBuf>,
@@ -41,13 +41,13 @@ pub struct DiffArgs {
 }
 
 #[derive(clap::Args)]
-pub struct GitDiffArgs {
+pub(crate) struct GitDiffArgs {
     /// Where the file belongs, its old version and its new one
     #[arg(required = true)]
     paths: Vec<PathBuf>,
 }
 
-pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
+pub(crate) fn run(args: &DiffArgs) -> Result<ExitStatus> {
     let checkout;
     let (old, new) = match (&args.since, &args.paths[..]) {
         (Some(revision), [path]) => {
@@ -84,7 +84,7 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus> {
 }
 
 /// Git stops at a program that fails, so a version that cannot be read is only said to be so.
-pub fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
+pub(crate) fn run_for_git(GitDiffArgs { paths }: &GitDiffArgs) -> Result<ExitStatus> {
     let [path, old, new] = &paths[..] else {
         bail!(
             "`git diff` is git's own again; run `crawlspace init --git` to set this clone up afresh"

@@ -17,7 +17,7 @@ struct LineLengths(FxHashMap<u64, usize>);
 
 /// The old name of each added sheet that has over half of its text in common with a deleted one.
 /// Each side is a folder, with the names that only it has.
-pub fn find(
+pub(crate) fn find(
     deleted: (&Path, Vec<&PathBuf>),
     added: (&Path, Vec<&PathBuf>),
 ) -> BTreeMap<PathBuf, PathBuf> {

@@ -13,20 +13,20 @@ use crate::store::{self, Opened, Project, SiblingCache, StoreError};
 
 /// The two files or folders. Under a `revision`, the old one is a temporary copy that the user
 /// knows nothing of.
-pub struct VersionPaths {
+pub(crate) struct VersionPaths {
     pub old: PathBuf,
     pub new: PathBuf,
     pub revision: Option<String>,
 }
 
-pub struct Comparison {
+pub(crate) struct Comparison {
     /// The old and the new name of each sheet that was renamed or moved.
     renames: Vec<[PathBuf; 2]>,
     sheets: Vec<VersionPaths>,
 }
 
 impl Comparison {
-    pub fn of(VersionPaths { old, new, revision }: &VersionPaths) -> Result<Self> {
+    pub(crate) fn of(VersionPaths { old, new, revision }: &VersionPaths) -> Result<Self> {
         let pair =
             |old: PathBuf, new: PathBuf| VersionPaths { old, new, revision: revision.clone() };
         if (old.is_dir() && new.is_file()) || (old.is_file() && new.is_dir()) {
@@ -64,7 +64,7 @@ impl Comparison {
     }
 
     /// A sheet that cannot be read is named, and does not stop the rest.
-    pub fn run(&self, printer: &mut dyn Printer) -> ExitStatus {
+    pub(crate) fn run(&self, printer: &mut dyn Printer) -> ExitStatus {
         for [old, new] in &self.renames {
             printer.rename(old, new);
         }
@@ -89,7 +89,7 @@ fn names_under(folder: &Path) -> Result<BTreeSet<PathBuf>, StoreError> {
 
 /// Hands each pair of sheets to a printer. What is about a rules file is said once, however many
 /// sheets share it.
-pub struct Reporter<'a> {
+pub(crate) struct Reporter<'a> {
     printer: &'a mut dyn Printer,
     siblings: SiblingCache,
     rules_seen: BTreeSet<[Option<PathBuf>; 2]>,
@@ -97,7 +97,7 @@ pub struct Reporter<'a> {
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(printer: &'a mut dyn Printer) -> Self {
+    pub(crate) fn new(printer: &'a mut dyn Printer) -> Self {
         Self {
             printer,
             siblings: SiblingCache::default(),
@@ -146,7 +146,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Both versions have had their checks run.
-    pub fn compare(
+    pub(crate) fn compare(
         &mut self,
         file: &Path,
         old: Option<&Opened>,

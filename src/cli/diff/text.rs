@@ -17,7 +17,7 @@ const MOST_MAPS: usize = 3;
 /// The most squares that one map shows, so that it fits a terminal of 80 columns.
 const MAP_REACH: Offset = Offset { x: 33, y: 11 };
 
-pub struct TextPrinter {
+pub(crate) struct TextPrinter {
     styler: Styler,
     shows_all: bool,
     rules: Vec<String>,
@@ -29,7 +29,7 @@ pub struct TextPrinter {
 }
 
 impl TextPrinter {
-    pub fn new(shows_all: bool) -> Self {
+    pub(crate) fn new(shows_all: bool) -> Self {
         Self {
             styler: Styler::for_stdout(),
             shows_all,

@@ -8,14 +8,14 @@ use std::cmp::Reverse;
 use super::fit::BlockFit;
 use super::tally::EditTally;
 
-pub struct TalliedFit<'a> {
+pub(crate) struct TalliedFit<'a> {
     pub fit: BlockFit<'a>,
     pub tally: EditTally,
 }
 
 /// A fit that counts as a block.
 #[derive(Clone, Copy)]
-pub struct Chosen<'a> {
+pub(crate) struct Chosen<'a> {
     pub fit: BlockFit<'a>,
     pub tally: EditTally,
     pub is_sure: bool,
@@ -23,7 +23,7 @@ pub struct Chosen<'a> {
 
 /// Goes through the fits from the best down. A fit counts if it explains something that the better
 /// ones do not, or if it is the rival of one of them.
-pub fn choose(mut fits: Vec<TalliedFit>) -> Vec<Chosen> {
+pub(crate) fn choose(mut fits: Vec<TalliedFit>) -> Vec<Chosen> {
     fits.sort_by_key(|TalliedFit { fit, tally }| (tally.is_sloppy(), Reverse(fit.merit())));
     let mut chosen: Vec<Chosen> = Vec::new();
     for candidate in fits {
@@ -67,7 +67,7 @@ fn is_as_good(candidate: &TalliedFit, extra: EditTally, block: &Chosen) -> bool 
 
 /// Considers whether the selection that moved `original` also took in another floor. `fit` has the
 /// same motion and area on that floor, and `is_tied` says whether the two floors are tied.
-pub fn add_on_other_floor<'a>(
+pub(crate) fn add_on_other_floor<'a>(
     mut fit: BlockFit<'a>,
     original: &Chosen,
     is_tied: bool,

@@ -21,7 +21,7 @@ const MOST_RAISED: usize = 2_000;
 
 /// A feature of the old floor that some motion would take to where the new floor has it.
 #[derive(Clone, Copy)]
-pub struct Clue {
+pub(crate) struct Clue {
     /// The thing's square, or the corner's window.
     pub area: Rect,
     pub is_of_a_thing: bool,
@@ -30,7 +30,7 @@ pub struct Clue {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum DrawnFeature {
+pub(crate) enum DrawnFeature {
     /// The squares of a window in reading order, with their heights counted from the lowest.
     Corner([Option<Layers>; 4]),
     /// A thing, with the size of its footprint.
@@ -38,7 +38,7 @@ pub enum DrawnFeature {
 }
 
 #[derive(Clone, Copy)]
-pub struct Sighting {
+pub(crate) struct Sighting {
     /// The index of the floor.
     pub floor: usize,
     pub area: Rect,
@@ -47,7 +47,7 @@ pub struct Sighting {
 }
 
 #[derive(Default)]
-pub struct Sightings {
+pub(crate) struct Sightings {
     /// Where only the old version has each feature.
     pub gone: FxHashMap<DrawnFeature, Vec<Sighting>>,
     /// Where only the new version has each feature.
@@ -63,7 +63,7 @@ struct RedrawnWindow {
 }
 
 impl Sightings {
-    pub fn on(floors: &[FloorVersions]) -> Self {
+    pub(crate) fn on(floors: &[FloorVersions]) -> Self {
         let mut sightings = Self::default();
         for (index, floor) in floors.iter().enumerate() {
             sightings.add_things(index, floor);
@@ -171,7 +171,7 @@ fn corner(mut squares: [Option<Layers>; 4]) -> Option<DrawnFeature> {
 }
 
 impl DrawnFeature {
-    pub fn turned(self, turn: Turn) -> Self {
+    pub(crate) fn turned(self, turn: Turn) -> Self {
         let origin = Square::default();
         match self {
             Self::Corner(squares) => {

@@ -23,7 +23,7 @@ const LONGEST_STRETCH: i32 = 32;
 
 /// A motion tried on one area of the old floor.
 #[derive(Clone, Copy)]
-pub struct BlockFit<'a> {
+pub(crate) struct BlockFit<'a> {
     pub trial: Trial<'a>,
     pub area: Rect,
     landing_credit: i64,
@@ -32,7 +32,7 @@ pub struct BlockFit<'a> {
 
 /// How good an explanation a fit is. The greater is the better, and the fields count in order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Merit {
+pub(crate) struct Merit {
     credit: i64,
     is_one_command: bool,
     squares: Reverse<usize>,
@@ -40,7 +40,7 @@ pub struct Merit {
 
 /// One fit for each group of clues that can lie in one area. A rough fit that `is_outdone` is not
 /// refined.
-pub fn fits<'a>(
+pub(crate) fn fits<'a>(
     trial: Trial<'a>,
     clues: &[Clue],
     is_outdone: impl Fn(&BlockFit) -> bool,
@@ -103,17 +103,17 @@ fn credit_added(trial: Trial, area: Rect, resized: Rect) -> Option<i64> {
 }
 
 impl<'a> BlockFit<'a> {
-    pub fn of(trial: Trial<'a>, area: Rect) -> Self {
+    pub(crate) fn of(trial: Trial<'a>, area: Rect) -> Self {
         let landing_credit = trial.landing_credit(area);
         let gap = trial.gap(area);
         Self { trial, area, landing_credit, gap }
     }
 
-    pub fn credit(&self) -> i64 {
+    pub(crate) fn credit(&self) -> i64 {
         self.landing_credit + self.gap.credit
     }
 
-    pub fn merit(&self) -> Merit {
+    pub(crate) fn merit(&self) -> Merit {
         Merit {
             credit: self.credit(),
             is_one_command: self.is_one_command(),
@@ -121,32 +121,32 @@ impl<'a> BlockFit<'a> {
         }
     }
 
-    pub fn landing(&self) -> Rect {
+    pub(crate) fn landing(&self) -> Rect {
         self.trial.motion.rect(self.area)
     }
 
-    pub fn is_shift(&self) -> bool {
+    pub(crate) fn is_shift(&self) -> bool {
         self.trial.motion.turn == Turn::NONE
     }
 
     /// Whether the motion is only a shift, or only a flip or a turn in place.
-    pub fn is_one_command(&self) -> bool {
+    pub(crate) fn is_one_command(&self) -> bool {
         self.is_shift() || self.trial.is_in_place(self.area)
     }
 
     /// Whether the area or the landing has any of these squares of `floor`.
-    pub fn touches(&self, floor: &FloorVersions, squares: Rect) -> bool {
+    pub(crate) fn touches(&self, floor: &FloorVersions, squares: Rect) -> bool {
         self.starts_on(floor, squares) || self.lands_on(floor, squares)
     }
 
     /// Whether the two fits have a square in common, in their areas or their landings.
-    pub fn overlaps(&self, other: &BlockFit) -> bool {
+    pub(crate) fn overlaps(&self, other: &BlockFit) -> bool {
         self.touches(other.trial.from, other.area) || self.touches(other.trial.to, other.landing())
     }
 
     /// Whether the two fits start on the same square, or land on the same square. It is no
     /// collision if one lands where the other started.
-    pub fn collides_with(&self, other: &BlockFit) -> bool {
+    pub(crate) fn collides_with(&self, other: &BlockFit) -> bool {
         self.starts_on(other.trial.from, other.area)
             || self.lands_on(other.trial.to, other.landing())
     }
@@ -160,7 +160,7 @@ impl<'a> BlockFit<'a> {
     }
 
     /// Whether the block leaves a square as the new floor has it, or at least nearer to that.
-    pub fn explains_square(&self, floor: &FloorVersions, square: Square) -> bool {
+    pub(crate) fn explains_square(&self, floor: &FloorVersions, square: Square) -> bool {
         if self.trial.to.is(floor) && self.landing().contains(square) {
             let origin = self.trial.motion.inverse().square(square);
             return self.trial.square_credit(origin) > 0;
@@ -169,7 +169,7 @@ impl<'a> BlockFit<'a> {
         is_in_gap && mismatch(self.gap.fill, floor.new_at(square)) == 0
     }
 
-    pub fn explains_thing(&self, floor: &FloorVersions, thing: &Landmark) -> bool {
+    pub(crate) fn explains_thing(&self, floor: &FloorVersions, thing: &Landmark) -> bool {
         self.trial.from.is(floor)
             && self.area.contains(thing.at)
             && self.trial.edits_saved_on(thing) > 0

@@ -14,7 +14,7 @@ use crate::edit::Turn;
 use crate::plan::Door;
 use crate::sheet::{Axis, Direction, Floor, Id, Place, Rect, Sheet, Square, Thing, ThingKey};
 
-pub struct Landmark {
+pub(crate) struct Landmark {
     pub identity: Identity,
     pub at: Square,
     /// The squares that it covers, if it is a room or a door with a `span`. Otherwise its square.
@@ -24,20 +24,20 @@ pub struct Landmark {
 
 /// What a landmark is looked up by.
 #[derive(PartialEq, Eq, Hash)]
-pub struct LandmarkKey {
+pub(crate) struct LandmarkKey {
     pub identity: Identity,
     pub footprint: Rect,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Identity(u64);
+pub(crate) struct Identity(u64);
 
 /// The identity of each thing in one version.
-pub struct Identities(FxHashMap<ThingKey, Identity>);
+pub(crate) struct Identities(FxHashMap<ThingKey, Identity>);
 
 /// The keys of a thing that turn with it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Bearing {
+pub(crate) struct Bearing {
     one_way: Option<Direction>,
     facing: Option<Direction>,
     across: Option<Axis>,
@@ -54,7 +54,7 @@ struct LookAlikes {
 impl Landmark {
     /// The landmarks of one floor. A thing that is off the map is left out: it could be a million
     /// squares away, and the areas that it suggested would be as large.
-    pub fn all_on(sheet: &Sheet, floor: &Floor, identities: &Identities) -> Vec<Self> {
+    pub(crate) fn all_on(sheet: &Sheet, floor: &Floor, identities: &Identities) -> Vec<Self> {
         let mut landmarks = Vec::new();
         for (key, thing) in sheet.things_on(floor.handle) {
             if floor.contains(thing.at) {
@@ -69,7 +69,7 @@ impl Landmark {
         landmarks
     }
 
-    pub fn key(&self) -> LandmarkKey {
+    pub(crate) fn key(&self) -> LandmarkKey {
         LandmarkKey { identity: self.identity, footprint: self.footprint }
     }
 }
@@ -79,7 +79,7 @@ impl Bearing {
         Self { one_way: thing.one_way, facing: thing.facing, across: thing.across }
     }
 
-    pub fn turned(self, turn: Turn) -> Self {
+    pub(crate) fn turned(self, turn: Turn) -> Self {
         Self {
             one_way: self.one_way.map(|way| turn.direction(way)),
             facing: self.facing.map(|way| turn.direction(way)),
@@ -95,7 +95,7 @@ impl Identity {
 }
 
 impl Identities {
-    pub fn of_both(pairing: &Pairing) -> OldAndNew<Self> {
+    pub(crate) fn of_both(pairing: &Pairing) -> OldAndNew<Self> {
         let mut groups: FxHashMap<Appearance, OldAndNew<LookAlikes>> = FxHashMap::default();
         let mut old = Self::of(pairing.old, pairing.new, |key, thing, appearance| {
             if let Some(place) = pairing.place_in_new_terms(thing.place()) {

@@ -12,13 +12,13 @@ use crate::edit::{Motion, Turn};
 use crate::sheet::{Axis, Floor, Offset, Sheet};
 
 /// The pairing of two sheets, and the blocks that moved between them.
-pub struct PairingWithBlocks<'a> {
+pub(crate) struct PairingWithBlocks<'a> {
     pub pairing: Pairing<'a>,
     pub blocks: Vec<MovedBlock>,
 }
 
 impl<'a> PairingWithBlocks<'a> {
-    pub fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
+    pub(crate) fn between(old: &'a Sheet, new: &'a Sheet) -> Self {
         let mut found = Self::of(Pairing::between(old, new));
         if !found.blocks.is_empty()
             && let Some(floors) = found.floors_without_suspect_shifts()

@@ -34,14 +34,14 @@ mod trial;
 mod versions;
 mod votes;
 
-pub use self::lining_up::PairingWithBlocks;
+pub(crate) use self::lining_up::PairingWithBlocks;
 use self::reach::BlockReach;
 use crate::edit::Motion;
 use crate::sheet::{FloorKey, Rect, Square};
 
 /// A block that was moved, or may have been.
 #[derive(Debug, Clone)]
-pub struct MovedBlock {
+pub(crate) struct MovedBlock {
     pub from: FloorKey,
     /// `None` if it went to a new floor, or if the search gave up before it found out where.
     pub to: Option<FloorKey>,
@@ -54,16 +54,16 @@ pub struct MovedBlock {
 }
 
 impl MovedBlock {
-    pub fn landing(&self) -> Rect {
+    pub(crate) fn landing(&self) -> Rect {
         self.motion.rect(self.area)
     }
 
-    pub fn is_on_one_floor(&self) -> bool {
+    pub(crate) fn is_on_one_floor(&self) -> bool {
         self.to == Some(self.from)
     }
 
     /// Whether a square is in the block's area or in its reach.
-    pub fn may_have_held(&self, square: Square) -> bool {
+    pub(crate) fn may_have_held(&self, square: Square) -> bool {
         self.reach.contains(square)
     }
 }

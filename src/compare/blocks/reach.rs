@@ -13,7 +13,7 @@ use crate::sheet::{Rect, Square};
 
 /// The squares of all the rectangles that a block may have been.
 #[derive(Debug, Clone)]
-pub struct BlockReach {
+pub(crate) struct BlockReach {
     /// A square outside these bounds is judged by the nearest square inside them.
     bounds: Rect,
     top: i32,
@@ -23,12 +23,12 @@ pub struct BlockReach {
 
 impl BlockReach {
     /// A reach that is no larger than the area itself.
-    pub fn of_area(area: Rect) -> Self {
+    pub(crate) fn of_area(area: Rect) -> Self {
         let rows = vec![area.first.x..=area.last.x; area.size().height as usize];
         Self { bounds: area.widened(1), top: area.first.y, rows }
     }
 
-    pub fn of_fit(fit: &BlockFit) -> Self {
+    pub(crate) fn of_fit(fit: &BlockFit) -> Self {
         let BlockFit { trial, area, .. } = *fit;
         let bounds = trial.from.old.map_or(area, |floor| floor.bounds().union(area));
         // A wider block has all the rows of the area, so they all reach equally far.
@@ -47,7 +47,7 @@ impl BlockReach {
         Self { bounds, top, rows }
     }
 
-    pub fn contains(&self, square: Square) -> bool {
+    pub(crate) fn contains(&self, square: Square) -> bool {
         let Square { x, y } = self.bounds.clamp(square);
         let Ok(index) = usize::try_from(y - self.top) else { return false };
         self.rows.get(index).is_some_and(|columns| columns.contains(&x))

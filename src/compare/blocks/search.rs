@@ -25,7 +25,7 @@ const LARGE_BLOCK: usize = 400;
 
 /// The blocks that moved between two sheets. No two sure blocks overlap in their areas, or in their
 /// landings.
-pub fn moved_blocks(pairing: &Pairing) -> Vec<MovedBlock> {
+pub(crate) fn moved_blocks(pairing: &Pairing) -> Vec<MovedBlock> {
     let floors = FloorVersions::all(pairing);
     let redrawn: usize = floors.iter().map(FloorVersions::redrawn_squares).sum();
     let budget = SquareBudget::of(LEAST_BUDGET + BUDGET_PER_SQUARE * redrawn);

@@ -17,7 +17,7 @@ use crate::sheet::{Rect, Square};
 const BUDGET_PER_SQUARE: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
-pub struct EditTally {
+pub(crate) struct EditTally {
     /// The rectangles that would otherwise have had to be painted.
     pub paints: i64,
     /// The moves and turns of things that would otherwise have had to be made.
@@ -30,12 +30,12 @@ pub struct EditTally {
 }
 
 impl EditTally {
-    pub fn of(fit: &BlockFit) -> Self {
+    pub(crate) fn of(fit: &BlockFit) -> Self {
         Self::beyond(fit, &[])
     }
 
     /// The tally of a fit, in which nothing that one of `others` explains counts as saved.
-    pub fn beyond(fit: &BlockFit, others: &[BlockFit]) -> Self {
+    pub(crate) fn beyond(fit: &BlockFit, others: &[BlockFit]) -> Self {
         let trial = fit.trial;
         let commands = if fit.is_one_command() { 1 } else { 2 };
         let mut tally = Self { paints: 0, moves: 0, undone: 0, commands, is_shift: fit.is_shift() };
@@ -61,29 +61,29 @@ impl EditTally {
     }
 
     /// How many plain edits the block stands for.
-    pub fn explained(self) -> i64 {
+    pub(crate) fn explained(self) -> i64 {
         self.paints + self.moves
     }
 
-    pub fn lead(self) -> i64 {
+    pub(crate) fn lead(self) -> i64 {
         // One `move` shifts any number of things, so many shifted things prove no more than two do.
         let moves = if self.is_shift { self.moves.min(2) } else { self.moves };
         self.paints + moves - self.undone - self.commands
     }
 
     /// The lead with every thing counted, for weighing one block against another.
-    pub fn saving(self) -> i64 {
+    pub(crate) fn saving(self) -> i64 {
         self.explained() - self.undone - self.commands
     }
 
     /// A lead of one edit may well be chance, and so may a block that was partly put back.
-    pub fn is_convincing(self) -> bool {
+    pub(crate) fn is_convincing(self) -> bool {
         self.lead() - self.undone >= 2
     }
 
     /// Whether so much speaks against the block that its credit is probably chance. Any room earns
     /// some credit when it is laid over any other room.
-    pub fn is_sloppy(self) -> bool {
+    pub(crate) fn is_sloppy(self) -> bool {
         5 * self.undone > self.explained()
     }
 

@@ -30,11 +30,11 @@ const BUDGET_PER_ROW: usize = 8;
 const BUDGET_PER_GAP_SQUARE: usize = 3;
 
 /// How many more squares the search may look at.
-pub struct SquareBudget(Cell<usize>);
+pub(crate) struct SquareBudget(Cell<usize>);
 
 /// A motion from one floor to another, or to the same floor.
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub(crate) struct Trial<'a> {
     pub from: &'a FloorVersions<'a>,
     pub to: &'a FloorVersions<'a>,
     pub motion: Motion,
@@ -43,52 +43,52 @@ pub struct Trial<'a> {
 
 /// What a block has left behind in the squares that it no longer covers.
 #[derive(Clone, Copy)]
-pub struct Gap {
+pub(crate) struct Gap {
     /// `None` is rock.
     pub fill: Option<Layers>,
     pub credit: i64,
 }
 
 impl SquareBudget {
-    pub fn of(squares: usize) -> Self {
+    pub(crate) fn of(squares: usize) -> Self {
         Self(Cell::new(squares))
     }
 
-    pub fn spend(&self, squares: usize) {
+    pub(crate) fn spend(&self, squares: usize) {
         self.0.set(self.0.get().saturating_sub(squares));
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         self.0.get() == 0
     }
 }
 
 impl Trial<'_> {
-    pub fn is_on_one_floor(&self) -> bool {
+    pub(crate) fn is_on_one_floor(&self) -> bool {
         self.from.is(self.to)
     }
 
     /// Whether `area` lands with its top left on the square where its top left was.
-    pub fn is_in_place(&self, area: Rect) -> bool {
+    pub(crate) fn is_in_place(&self, area: Rect) -> bool {
         self.is_on_one_floor() && self.motion.rect(area).first == area.first
     }
 
     /// The credit for the square on which `square` lands.
     #[inline]
-    pub fn square_credit(&self, square: Square) -> i64 {
+    pub(crate) fn square_credit(&self, square: Square) -> i64 {
         let landing = self.motion.square(square);
         let moved = self.from.old_at(square).map(|layers| layers.turned(self.motion.turn));
         credit(self.to, landing, moved)
     }
 
     /// The credit for a square of the gap, if the gap was filled with `fill`.
-    pub fn gap_credit(&self, square: Square, fill: Option<Layers>) -> i64 {
+    pub(crate) fn gap_credit(&self, square: Square, fill: Option<Layers>) -> i64 {
         credit(self.from, square, fill)
     }
 
     /// How many edits to a thing the motion saves: one for its place, and one for its bearing. Each
     /// counts against the motion instead, if the thing has stayed as it was.
-    pub fn edits_saved_on(&self, thing: &Landmark) -> i64 {
+    pub(crate) fn edits_saved_on(&self, thing: &Landmark) -> i64 {
         let if_moved = self.to.bearing_after(thing, self.motion);
         let if_stayed = self.from.bearing_after(thing, Motion::default());
         let Some(new_bearing) = if_moved.or(if_stayed) else { return 0 };
@@ -109,7 +109,7 @@ impl Trial<'_> {
     }
 
     /// The credit for where the squares and things of `area` land.
-    pub fn landing_credit(&self, area: Rect) -> i64 {
+    pub(crate) fn landing_credit(&self, area: Rect) -> i64 {
         let mut credit = 0;
         for y in area.first.y..=area.last.y {
             credit += self.row_credit(area.row(y));
@@ -118,7 +118,7 @@ impl Trial<'_> {
     }
 
     /// The landing credit, or `None` as soon as it falls below `least` or the budget is spent.
-    pub fn landing_credit_above(&self, area: Rect, least: i64) -> Option<i64> {
+    pub(crate) fn landing_credit_above(&self, area: Rect, least: i64) -> Option<i64> {
         let mut credit = 0;
         for y in area.first.y..=area.last.y {
             credit += self.row_credit(area.row(y));
@@ -138,13 +138,13 @@ impl Trial<'_> {
     }
 
     /// The rectangles that together make the gap of `area`.
-    pub fn gap_parts(&self, area: Rect) -> Vec<Rect> {
+    pub(crate) fn gap_parts(&self, area: Rect) -> Vec<Rect> {
         if self.is_on_one_floor() { area.without(self.motion.rect(area)) } else { vec![area] }
     }
 
     /// A cut leaves rock in the gap, and a move may leave the ground that is round the block. This
     /// gives whichever has more credit.
-    pub fn gap(&self, area: Rect) -> Gap {
+    pub(crate) fn gap(&self, area: Rect) -> Gap {
         let parts = self.gap_parts(area);
         let square_count: usize = parts.iter().map(|part| part.size().area()).sum();
         self.budget.spend(BUDGET_PER_GAP_SQUARE * square_count);
@@ -203,7 +203,7 @@ fn credit(floor: &FloorVersions, square: Square, expected: Option<Layers>) -> i6
 
 /// How unlike two squares are.
 #[inline]
-pub fn mismatch(one: Option<Layers>, other: Option<Layers>) -> i64 {
+pub(crate) fn mismatch(one: Option<Layers>, other: Option<Layers>) -> i64 {
     match (one, other) {
         (None, None) => 0,
         (None, Some(_)) | (Some(_), None) => ROCK_MISMATCH,

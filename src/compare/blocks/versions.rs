@@ -11,7 +11,7 @@ use crate::compare::{Layers, OldAndNew, Pairing, Picture};
 use crate::edit::Motion;
 use crate::sheet::{Floor, Offset, Rect, Square};
 
-pub struct FloorVersions<'a> {
+pub(crate) struct FloorVersions<'a> {
     /// `None` for a floor that was added. It counts as having been all rock.
     pub old: Option<&'a Floor>,
     pub new: &'a Floor,
@@ -26,7 +26,7 @@ pub struct FloorVersions<'a> {
 
 impl<'a> FloorVersions<'a> {
     /// One for each floor of the new sheet, in order.
-    pub fn all(pairing: &Pairing<'a>) -> Vec<Self> {
+    pub(crate) fn all(pairing: &Pairing<'a>) -> Vec<Self> {
         let identities = Identities::of_both(pairing);
         pairing.new.floors.iter().map(|new| Self::of(new, pairing, &identities)).collect()
     }
@@ -56,25 +56,25 @@ impl<'a> FloorVersions<'a> {
     }
 
     /// Whether the two are the same floor.
-    pub fn is(&self, other: &FloorVersions) -> bool {
+    pub(crate) fn is(&self, other: &FloorVersions) -> bool {
         ptr::eq(self, other)
     }
 
     #[inline]
-    pub fn old_at(&self, square: Square) -> Option<Layers> {
+    pub(crate) fn old_at(&self, square: Square) -> Option<Layers> {
         Layers::at(self.old?, square)
     }
 
     #[inline]
-    pub fn new_at(&self, square: Square) -> Option<Layers> {
+    pub(crate) fn new_at(&self, square: Square) -> Option<Layers> {
         Layers::at(self.new, square + self.shift)
     }
 
-    pub fn redrawn_squares(&self) -> usize {
+    pub(crate) fn redrawn_squares(&self) -> usize {
         self.redrawn.iter().map(|run| run.size().area()).sum()
     }
 
-    pub fn old_things_in(&self, area: Rect) -> impl Iterator<Item = &Landmark> {
+    pub(crate) fn old_things_in(&self, area: Rect) -> impl Iterator<Item = &Landmark> {
         (area.first.y..=area.last.y).flat_map(move |y| self.old_things_in_row(area.row(y)))
     }
 
@@ -85,13 +85,13 @@ impl<'a> FloorVersions<'a> {
 
     /// Looks for an old thing in the new version, at the place where `motion` would put it. If it
     /// is there, this gives the bearing that it now has.
-    pub fn bearing_after(&self, thing: &Landmark, motion: Motion) -> Option<Bearing> {
+    pub(crate) fn bearing_after(&self, thing: &Landmark, motion: Motion) -> Option<Bearing> {
         let footprint = motion.rect(thing.footprint);
         self.new_things.get(&LandmarkKey { identity: thing.identity, footprint }).copied()
     }
 
     /// Whether an old thing is still where it was.
-    pub fn has_kept(&self, thing: &Landmark) -> bool {
+    pub(crate) fn has_kept(&self, thing: &Landmark) -> bool {
         self.new_things.contains_key(&thing.key())
     }
 }

@@ -19,19 +19,19 @@ const FEW_VOTES: usize = 3_000;
 
 /// A motion from one floor to another, or to the same floor. The floors are given by index.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct FloorMotion {
+pub(crate) struct FloorMotion {
     pub from: usize,
     pub to: usize,
     pub motion: Motion,
 }
 
 /// A motion, and the clues that vote for it.
-pub struct VotedMotion {
+pub(crate) struct VotedMotion {
     pub motion: FloorMotion,
     pub clues: Vec<Clue>,
 }
 
-pub struct VotedMotions {
+pub(crate) struct VotedMotions {
     /// The motions with most clues come first.
     pub list: Vec<VotedMotion>,
     /// Whether some clues were left out, because there were too many.
@@ -49,7 +49,7 @@ struct MotionVote {
     clue: Clue,
 }
 
-pub fn motions(floors: &[FloorVersions]) -> VotedMotions {
+pub(crate) fn motions(floors: &[FloorVersions]) -> VotedMotions {
     let sightings = Sightings::on(floors);
     let matches = matches(&sightings);
     let mut is_cut_short = sightings.is_cut_short;

@@ -6,7 +6,7 @@ use super::{Difference, Topic};
 use crate::compare::Pairing;
 use crate::plan::Plan;
 
-pub fn differences(old_plan: &Plan, new_plan: &Plan, pairing: &Pairing) -> Vec<Difference> {
+pub(crate) fn differences(old_plan: &Plan, new_plan: &Plan, pairing: &Pairing) -> Vec<Difference> {
     let mut texts = Vec::new();
     for (key, old) in pairing.old.expects.iter() {
         let Some(twin) = pairing.expects.get(key) else {

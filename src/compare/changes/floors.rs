@@ -5,7 +5,7 @@ use crate::compare::{FloorPair, Pairing};
 use crate::sheet::{Direction, Floor, FloorKey, Sheet, words};
 
 /// The differences of whole floors, each followed by those of the floor's squares.
-pub fn differences(pairing: &Pairing) -> Vec<Difference> {
+pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
     let mut found = Vec::new();
     for floor in &pairing.old.floors {
         if pairing.pair_of_old(floor.handle).is_none() {

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use crate::text::emit;
 
 /// One key that differs. It is displayed as `monster.ogre.height changed from 2.75 to 2.95`.
-pub struct KeyChange {
+pub(crate) struct KeyChange {
     path: Vec<String>,
     /// What happened to the key, such as `set to 3`.
     phrase: String,
@@ -16,7 +16,7 @@ pub struct KeyChange {
 
 impl KeyChange {
     /// The key of the outermost table that the change is under.
-    pub fn top_key(&self) -> &str {
+    pub(crate) fn top_key(&self) -> &str {
         &self.path[0]
     }
 }
@@ -28,7 +28,7 @@ impl fmt::Display for KeyChange {
 }
 
 /// The changes in the order of the new table. The keys that were removed from a table come last.
-pub fn changes(old: &Table, new: &Table) -> Vec<KeyChange> {
+pub(crate) fn changes(old: &Table, new: &Table) -> Vec<KeyChange> {
     let mut finder = KeyChangeFinder::default();
     finder.compare_tables(old, new);
     finder.found

@@ -71,7 +71,7 @@ impl Difference {
 
 /// The changes to the sheet as a whole come first, then those on each floor, and then those to the
 /// expectations.
-pub fn differences(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Difference> {
+pub(crate) fn differences(old: &Plan, new: &Plan, pairing: &Pairing) -> Vec<Difference> {
     let mut found = sheet_differences(old.sheet(), new.sheet());
     found.extend(floors::differences(pairing));
     found.extend(things::differences(pairing));
@@ -97,7 +97,7 @@ fn sheet_differences(old: &Sheet, new: &Sheet) -> Vec<Difference> {
 }
 
 /// What has changed in a rules file. A key that the file leaves out has its built-in value.
-pub fn rule_differences(old: &Table, new: &Table) -> Vec<Difference> {
+pub(crate) fn rule_differences(old: &Table, new: &Table) -> Vec<Difference> {
     let changes = keys::changes(&over_built_in_rules(old), &over_built_in_rules(new));
     changes.iter().map(|change| Difference::unplaced(Topic::Rules, change.to_string())).collect()
 }

@@ -23,7 +23,7 @@ struct LayerEdits {
 }
 
 /// One difference for each patch. `shift` is what to add to a square of the old floor.
-pub fn differences(old: &Floor, new: &Floor, shift: Offset) -> Vec<Difference> {
+pub(crate) fn differences(old: &Floor, new: &Floor, shift: Offset) -> Vec<Difference> {
     let old_picture = Picture::of(old);
     let new_picture = Picture::of(new);
     let mut edited = Vec::new();

@@ -10,7 +10,7 @@ use super::{Difference, Topic};
 use crate::compare::Pairing;
 use crate::sheet::{Conflict, Rect, Sheet, Thing, words};
 
-pub fn differences(pairing: &Pairing) -> Vec<Difference> {
+pub(crate) fn differences(pairing: &Pairing) -> Vec<Difference> {
     let mut found = Vec::new();
     let mut twins = FxHashSet::default();
     for (key, old) in pairing.old.things_in_order() {

@@ -27,7 +27,7 @@ enum FaultTarget {
 }
 
 /// The faults that only the old sheet has, and those that only the new sheet has.
-pub fn faults_only_in<'a>(
+pub(crate) fn faults_only_in<'a>(
     old: &'a CheckedDocument,
     new: &'a CheckedDocument,
     pairing: &Pairing,

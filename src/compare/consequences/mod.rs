@@ -5,12 +5,12 @@ mod faults;
 mod openings;
 mod packs;
 
-pub use self::faults::faults_only_in;
+pub(crate) use self::faults::faults_only_in;
 use super::Pairing;
 use crate::checks::{CheckedDocument, FaultRef};
 use crate::sheet::{Name, Place, ThingKey};
 
-pub struct Consequences<'a> {
+pub(crate) struct Consequences<'a> {
     pub new_faults: Vec<FaultRef<'a>>,
     pub gone_faults: Vec<FaultRef<'a>>,
     /// The doors, crawls, narrow runs and stairs that now stop or pass someone.
@@ -20,7 +20,7 @@ pub struct Consequences<'a> {
 }
 
 /// Some bodies that get through now and did not before, or the other way round.
-pub struct Passing {
+pub(crate) struct Passing {
     /// The opening or the pack in words, such as ``the door `gate` ``.
     pub what: String,
     pub thing: Option<ThingKey>,
@@ -32,7 +32,11 @@ pub struct Passing {
 
 impl<'a> Consequences<'a> {
     /// Every check must have been run on both sheets.
-    pub fn of(old: &'a CheckedDocument, new: &'a CheckedDocument, pairing: &Pairing) -> Self {
+    pub(crate) fn of(
+        old: &'a CheckedDocument,
+        new: &'a CheckedDocument,
+        pairing: &Pairing,
+    ) -> Self {
         let faults = faults_only_in(old, new, pairing);
         Self {
             new_faults: faults.new,
@@ -42,7 +46,7 @@ impl<'a> Consequences<'a> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.new_faults.is_empty()
             && self.gone_faults.is_empty()
             && self.openings.is_empty()

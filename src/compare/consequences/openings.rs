@@ -13,7 +13,7 @@ use crate::sheet::{Place, ThingKey};
 use crate::travel::fit::{self, Opening};
 use crate::travel::{Body, Gates, Mover};
 
-pub fn changes(old_plan: &Plan, new_plan: &Plan, pairing: &Pairing) -> Vec<Passing> {
+pub(crate) fn changes(old_plan: &Plan, new_plan: &Plan, pairing: &Pairing) -> Vec<Passing> {
     let OldAndNew { old, new } = testers(old_plan, new_plan);
     let old_openings = fit::openings(old_plan);
     let index = OldOpeningIndex::new(&old_openings, pairing);

@@ -12,7 +12,7 @@ use crate::travel::{BlockRouter, Blocks, Body, Cancel, Gates, Mover};
 /// For each sort of monster in one pack, whether it has a route to the start.
 type MemberRoutes = BTreeMap<Name, bool>;
 
-pub fn changes(old_plan: &Plan, new_plan: &Plan, pairing: &Pairing) -> Vec<Passing> {
+pub(crate) fn changes(old_plan: &Plan, new_plan: &Plan, pairing: &Pairing) -> Vec<Passing> {
     let old_packs = routes_to_start(old_plan);
     let new_packs = routes_to_start(new_plan);
     let mut found = Vec::new();

@@ -33,7 +33,7 @@ const THING_VOTES_FOR_A_SPLIT: usize = 2;
 /// Nor is it, however well the best shift is supported, if this many things and rectangles do.
 const VOTES_FOR_A_SPLIT: usize = 4;
 
-pub struct Alignment {
+pub(crate) struct Alignment {
     /// What to add to a square of the old floor.
     pub shift: Offset,
     /// How many edits the shift leaves to explain, not counting those that moved the floor's edges.
@@ -65,7 +65,7 @@ struct Aligner<'a> {
     same_size_price: usize,
 }
 
-pub fn align(old: &FloorView, new: &FloorView) -> Alignment {
+pub(crate) fn align(old: &FloorView, new: &FloorView) -> Alignment {
     if old.has_same_squares(new) {
         let shift = Offset::default();
         let edits = edits_for_things(old.strays(new, shift).count());

@@ -25,7 +25,7 @@ const HEADING_EDITS: usize = 2;
 
 /// An old floor, and the new floor that it has become.
 #[derive(Debug, Clone, Copy)]
-pub struct FloorPair {
+pub(crate) struct FloorPair {
     pub old: FloorKey,
     pub new: FloorKey,
     /// What to add to a square of the old floor.
@@ -55,7 +55,7 @@ struct FloorMatcher<'a> {
 }
 
 /// The floors that both versions have, in the order of the old sheet.
-pub fn pair(old: &Sheet, new: &Sheet, pictures: &OldAndNew<Pictures>) -> Vec<FloorPair> {
+pub(crate) fn pair(old: &Sheet, new: &Sheet, pictures: &OldAndNew<Pictures>) -> Vec<FloorPair> {
     let old_views = FloorView::all(old, &pictures.old);
     let new_views = FloorView::all(new, &pictures.new);
     let mut matcher = FloorMatcher { old: &old_views, new: &new_views, taken: Vec::new() };

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compare::{Picture, Pictures};
 use crate::sheet::{Floor, FloorKey, Id, Kind, Offset, Sheet, Square, Thing};
 
-pub struct FloorView<'a> {
+pub(crate) struct FloorView<'a> {
     pub floor: &'a Floor,
     /// The floor's index in its sheet.
     pub index: usize,
@@ -20,7 +20,7 @@ pub struct FloorView<'a> {
 
 impl<'a> FloorView<'a> {
     /// A view of each floor of a sheet, in order.
-    pub fn all(sheet: &'a Sheet, pictures: &'a Pictures) -> Vec<Self> {
+    pub(crate) fn all(sheet: &'a Sheet, pictures: &'a Pictures) -> Vec<Self> {
         let mut things_by_floor: FxHashMap<FloorKey, Vec<&Thing>> = FxHashMap::default();
         for thing in sheet.things.values() {
             things_by_floor.entry(thing.floor).or_default().push(thing);
@@ -44,33 +44,33 @@ impl<'a> FloorView<'a> {
         Self { floor, index, picture, things, squares_by_id, kinds_on_squares }
     }
 
-    pub fn key(&self) -> FloorKey {
+    pub(crate) fn key(&self) -> FloorKey {
         self.floor.handle
     }
 
-    pub fn name(&self) -> Option<&str> {
+    pub(crate) fn name(&self) -> Option<&str> {
         self.floor.heading.name.as_deref()
     }
 
-    pub fn is_all_rock(&self) -> bool {
+    pub(crate) fn is_all_rock(&self) -> bool {
         self.picture.extent().is_none()
     }
 
     /// About how many edits it would take to draw this floor from nothing.
-    pub fn edits_to_draw(&self) -> usize {
+    pub(crate) fn edits_to_draw(&self) -> usize {
         1 + self.picture.rectangle_tops().count() + edits_for_things(self.things.len())
     }
 
-    pub fn has_same_squares(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_squares(&self, other: &Self) -> bool {
         self.floor.size() == other.floor.size() && self.picture == other.picture
     }
 
     /// Whether both floors have a name, and it is the same name.
-    pub fn shares_name_with(&self, other: &Self) -> bool {
+    pub(crate) fn shares_name_with(&self, other: &Self) -> bool {
         self.name().is_some() && self.name() == other.name()
     }
 
-    pub fn shares_an_id_with(&self, other: &Self) -> bool {
+    pub(crate) fn shares_an_id_with(&self, other: &Self) -> bool {
         self.squares_by_id.keys().any(|id| other.has_id(id))
     }
 
@@ -84,7 +84,7 @@ impl<'a> FloorView<'a> {
 
     /// Whether `new` holds copies of most of this floor's things that have ids, while the things
     /// themselves are on some other of the `new_floors`.
-    pub fn is_copied_by(&self, new: &Self, shift: Offset, new_floors: &[Self]) -> bool {
+    pub(crate) fn is_copied_by(&self, new: &Self, shift: Offset, new_floors: &[Self]) -> bool {
         let mut with_ids = 0;
         let mut copied = 0;
         for thing in &self.things {
@@ -99,7 +99,7 @@ impl<'a> FloorView<'a> {
     }
 
     /// Whether `new` has any of this floor's things, or half of its rectangles.
-    pub fn leaves_a_trace_on(&self, new: &Self, shift: Offset) -> bool {
+    pub(crate) fn leaves_a_trace_on(&self, new: &Self, shift: Offset) -> bool {
         self.shares_an_id_with(new)
             || self.strays(new, shift).count() < self.things.len()
             || self.has_half_its_rectangles_on(new, shift)
@@ -119,7 +119,7 @@ impl<'a> FloorView<'a> {
         2 * kept >= total
     }
 
-    pub fn strays(&self, new: &Self, shift: Offset) -> impl Iterator<Item = &'a Thing> {
+    pub(crate) fn strays(&self, new: &Self, shift: Offset) -> impl Iterator<Item = &'a Thing> {
         self.things.iter().copied().filter(move |thing| !new.has_thing_on(thing.at + shift, thing))
     }
 
@@ -137,6 +137,6 @@ impl<'a> FloorView<'a> {
 
 /// About how many edits it takes to place or move `count` things. One edit may move many things, so
 /// this grows by one each time that the count doubles.
-pub fn edits_for_things(count: usize) -> usize {
+pub(crate) fn edits_for_things(count: usize) -> usize {
     if count == 0 { 0 } else { count.ilog2() as usize + 1 }
 }

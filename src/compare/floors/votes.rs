@@ -17,18 +17,18 @@ use crate::sheet::{Offset, Square};
 const MOST_SUGGESTED: usize = 3;
 
 #[derive(Clone, Copy)]
-pub struct VotedShift {
+pub(crate) struct VotedShift {
     pub shift: Offset,
     pub votes: usize,
 }
 
 /// The shifts that most things vote for, with the best first.
-pub fn of_things(old: &FloorView, new: &FloorView) -> Vec<VotedShift> {
+pub(crate) fn of_things(old: &FloorView, new: &FloorView) -> Vec<VotedShift> {
     most_voted(thing_features(old), thing_features(new))
 }
 
 /// The shifts that most rectangles vote for, with the best first.
-pub fn of_rectangles(old: &FloorView, new: &FloorView) -> Vec<VotedShift> {
+pub(crate) fn of_rectangles(old: &FloorView, new: &FloorView) -> Vec<VotedShift> {
     most_voted(rectangle_features(old), rectangle_features(new))
 }
 

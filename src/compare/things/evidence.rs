@@ -10,7 +10,7 @@ use crate::text::emit;
 
 /// A thing of either version, with its place in new terms.
 #[derive(Clone, Copy)]
-pub struct Located<'a> {
+pub(crate) struct Located<'a> {
     pub key: ThingKey,
     pub thing: &'a Thing,
     /// `None` for an old thing whose floor was deleted.
@@ -18,25 +18,25 @@ pub struct Located<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ThingSite<'a> {
+pub(crate) struct ThingSite<'a> {
     place: Place,
     kind: &'a str,
 }
 
 impl<'a> Located<'a> {
-    pub fn id(self) -> Option<&'a Id> {
+    pub(crate) fn id(self) -> Option<&'a Id> {
         self.thing.id.as_ref()
     }
 
-    pub fn kind(self) -> &'a str {
+    pub(crate) fn kind(self) -> &'a str {
         self.thing.kind_name()
     }
 
-    pub fn site(self) -> Option<ThingSite<'a>> {
+    pub(crate) fn site(self) -> Option<ThingSite<'a>> {
         Some(ThingSite { place: self.place?, kind: self.kind() })
     }
 
-    pub fn contents(self) -> String {
+    pub(crate) fn contents(self) -> String {
         let mut table = self.thing.to_table();
         table.retain(|key, _| key != "id" && key != "at");
         emit::inline_table(&table)
@@ -44,34 +44,34 @@ impl<'a> Located<'a> {
 
     /// The contents of a thing that must be known by them, since it has no id. It is `None` if the
     /// thing has an id, or is bare.
-    pub fn identifying_contents(self) -> Option<String> {
+    pub(crate) fn identifying_contents(self) -> Option<String> {
         if self.id().is_some() || self.is_bare() { None } else { Some(self.contents()) }
     }
 
-    pub fn is_bare(self) -> bool {
+    pub(crate) fn is_bare(self) -> bool {
         self.thing.to_table().keys().all(|key| ["id", "kind", "at"].contains(&key.as_str()))
     }
 
-    pub fn has_made_up_id(self) -> bool {
+    pub(crate) fn has_made_up_id(self) -> bool {
         self.id().is_some_and(|id| Id::is_made_up(id.as_str()))
     }
 
-    pub fn has_chosen_id(self) -> bool {
+    pub(crate) fn has_chosen_id(self) -> bool {
         self.id().is_some() && !self.has_made_up_id()
     }
 
     /// Whether this old thing and `new` differ in nothing but where they stand.
-    pub fn equals_but_for_place(self, new: Located) -> bool {
+    pub(crate) fn equals_but_for_place(self, new: Located) -> bool {
         *new.thing == Thing { floor: new.thing.floor, at: new.thing.at, ..self.thing.clone() }
     }
 
     /// Whether this old thing could have been given the id that `new` has. Nobody renames a thing
     /// to a made-up id. The editor gives those only to new things, and to things that have no id.
-    pub fn may_take_id_of(self, new: Located) -> bool {
+    pub(crate) fn may_take_id_of(self, new: Located) -> bool {
         self.id().is_none() || !new.has_made_up_id()
     }
 
-    pub fn is_on_floor_of(self, other: Located) -> bool {
+    pub(crate) fn is_on_floor_of(self, other: Located) -> bool {
         self.place.map(|place| place.floor) == other.place.map(|place| place.floor)
     }
 }

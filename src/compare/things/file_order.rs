@@ -11,7 +11,7 @@ use crate::compare::OldAndNew;
 use crate::sheet::{FloorKey, Thing, ThingKey};
 
 /// All the things of one version, in file order.
-pub struct FileOrder(Vec<FileEntry>);
+pub(crate) struct FileOrder(Vec<FileEntry>);
 
 struct FileEntry {
     key: ThingKey,
@@ -21,7 +21,7 @@ struct FileEntry {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct FilePosition {
+pub(crate) struct FilePosition {
     /// The last anchor above the thing, or `None` if no anchor is above it.
     anchor: Option<ThingKey>,
     /// How many things are between that anchor and this thing.
@@ -30,7 +30,7 @@ pub struct FilePosition {
 
 impl FileOrder {
     /// The order of each version's `things`, with the anchors that `matcher` has found so far.
-    pub fn of_both(
+    pub(crate) fn of_both(
         things: &OldAndNew<Vec<(ThingKey, &Thing)>>,
         matcher: &ThingMatcher,
     ) -> OldAndNew<Self> {
@@ -50,7 +50,7 @@ impl FileOrder {
     }
 
     /// The position of each unpaired thing.
-    pub fn positions(&self) -> FxHashMap<ThingKey, FilePosition> {
+    pub(crate) fn positions(&self) -> FxHashMap<ThingKey, FilePosition> {
         let mut positions = FxHashMap::default();
         let mut position = FilePosition { anchor: None, things_between: 0 };
         for entry in &self.0 {
@@ -65,7 +65,7 @@ impl FileOrder {
     }
 
     /// For each unpaired thing, the first anchor below it on its floor, if there is one.
-    pub fn next_anchors(&self) -> FxHashMap<ThingKey, ThingKey> {
+    pub(crate) fn next_anchors(&self) -> FxHashMap<ThingKey, ThingKey> {
         let mut next_anchors = FxHashMap::default();
         for floor in self.0.chunk_by(|one, other| one.floor == other.floor) {
             let mut next_anchor = None;

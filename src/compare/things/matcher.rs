@@ -9,7 +9,7 @@ use super::evidence::Located;
 use crate::compare::OldAndNew;
 use crate::sheet::ThingKey;
 
-pub struct ThingMatcher<'a> {
+pub(crate) struct ThingMatcher<'a> {
     /// In file order.
     pub unpaired: OldAndNew<Vec<Located<'a>>>,
     /// The twin of each old thing that has been paired.
@@ -18,7 +18,7 @@ pub struct ThingMatcher<'a> {
 
 /// An old thing and a new thing that have equal evidence.
 #[derive(Clone, Copy)]
-pub struct ThingCandidate<'a> {
+pub(crate) struct ThingCandidate<'a> {
     pub old: Located<'a>,
     pub new: Located<'a>,
     /// Whether no other unpaired thing has that evidence. If others do, the old and the new are
@@ -28,7 +28,7 @@ pub struct ThingCandidate<'a> {
 
 /// What a pass decides about a candidate.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Judgement {
+pub(crate) enum Judgement {
     /// The two are paired.
     Sure,
     /// The two are paired, but the old thing may just as well have been deleted and the new added.
@@ -38,13 +38,13 @@ pub enum Judgement {
 }
 
 impl<'a> ThingMatcher<'a> {
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.unpaired.old.is_empty() || self.unpaired.new.is_empty()
     }
 
     /// Has `judge` decide about the things whose `evidence` is equal. A thing whose evidence is
     /// `None` takes no part.
-    pub fn pass<E: Hash + Eq>(
+    pub(crate) fn pass<E: Hash + Eq>(
         &mut self,
         evidence: impl Fn(Located<'a>) -> Option<E>,
         judge: impl Fn(ThingCandidate) -> Judgement,
@@ -53,7 +53,7 @@ impl<'a> ThingMatcher<'a> {
     }
 
     /// A [pass](Self::pass) that finds the evidence in a different way for each version.
-    pub fn pass_by_version<E: Hash + Eq>(
+    pub(crate) fn pass_by_version<E: Hash + Eq>(
         &mut self,
         old_evidence: impl Fn(Located<'a>) -> Option<E>,
         new_evidence: impl Fn(Located<'a>) -> Option<E>,
@@ -91,7 +91,7 @@ impl<'a> ThingMatcher<'a> {
     }
 
     /// Records the twins of some old things, so that later passes leave both alone.
-    pub fn record(&mut self, pairs: Vec<(ThingKey, Twin)>) {
+    pub(crate) fn record(&mut self, pairs: Vec<(ThingKey, Twin)>) {
         let taken: FxHashSet<ThingKey> = pairs.iter().map(|(_, twin)| twin.key).collect();
         self.twins.extend(pairs);
         self.unpaired.old.retain(|old| !self.twins.contains_key(&old.key));

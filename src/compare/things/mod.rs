@@ -22,14 +22,14 @@ use crate::sheet::{Place, Sheet, Thing, ThingKey};
 
 /// The new thing that an old thing has become.
 #[derive(Debug, Clone, Copy)]
-pub struct Twin {
+pub(crate) struct Twin {
     pub key: ThingKey,
     /// False if the old thing may just as well have been deleted, and this one added.
     pub is_sure: bool,
 }
 
 /// The twin of each old thing that has one. `in_new_terms` says where an old place is now.
-pub fn pair(
+pub(crate) fn pair(
     old: &Sheet,
     new: &Sheet,
     in_new_terms: impl Fn(Place) -> Option<Place>,

@@ -9,7 +9,7 @@ mod slope;
 
 use std::collections::BTreeMap;
 
-pub use line::Polyline;
+pub(crate) use line::Polyline;
 
 use super::{Draft, Refusal};
 use crate::plan::door_site_among;
@@ -45,7 +45,7 @@ impl Corridor {
     ///
     /// `lining` is asked what each square that is no ramp is made of, given its index and the
     /// length of its stretch.
-    pub fn along(
+    pub(crate) fn along(
         floor: &Floor,
         rules: &Rules,
         line: &Polyline,

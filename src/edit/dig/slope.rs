@@ -10,14 +10,14 @@ use crate::sheet::{Direction, Floor, Ground, Length, Rules, Square, Terrain, wor
 const EASY_RISE: Length = Length::metres(1);
 
 /// An unbroken run of rock on a line, with the heights that it must meet at its two ends.
-pub struct RockRun<'a> {
+pub(crate) struct RockRun<'a> {
     line: &'a Polyline,
     rock: Range<usize>,
     from: Length,
     to: Length,
 }
 
-pub fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<RockRun<'a>> {
+pub(crate) fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<RockRun<'a>> {
     let (mut stretches, mut next) = (Vec::new(), 0);
     for run in line.chunk_by(|a, b| floor.is_open(*a) == floor.is_open(*b)) {
         let rock = next..next + run.len();
@@ -59,12 +59,16 @@ fn ramps_for(whole: Length, each: Length) -> usize {
 }
 
 impl RockRun<'_> {
-    pub fn rise(&self) -> Length {
+    pub(crate) fn rise(&self) -> Length {
         self.to - self.from
     }
 
     /// What each of its squares becomes: a ramp, or plain floor.
-    pub fn grounds(&self, floor: &Floor, rules: &Rules) -> Result<Vec<(Square, Ground)>, Refusal> {
+    pub(crate) fn grounds(
+        &self,
+        floor: &Floor,
+        rules: &Rules,
+    ) -> Result<Vec<(Square, Ground)>, Refusal> {
         let ramps = self.ramps(floor, rules)?;
         let level = |climbed: usize| {
             self.from + self.rise().scaled(climbed as i64, ramps.len().max(1) as i64)

@@ -13,10 +13,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 pub(super) use list::with_commands;
-pub use options::{FloorChange, GenerateOptions, LevelChange, Pairs, ThingKeys};
-pub use param::{Rest, Slot, Suggest};
+pub(crate) use options::{FloorChange, GenerateOptions, LevelChange, Pairs, ThingKeys};
+pub(crate) use param::{Rest, Slot, Suggest};
 pub use values::*;
-pub use words::quote;
+pub(crate) use words::quote;
 
 use super::{Messages, Outcome, Panel};
 use crate::exchange::{ExportFormat, ImportOptions};
@@ -111,7 +111,7 @@ impl CommandInfo {
     }
 
     /// One for each word that may follow the name.
-    pub fn slots(&self) -> Vec<Slot> {
+    pub(crate) fn slots(&self) -> Vec<Slot> {
         (self.slots)()
     }
 
@@ -123,7 +123,7 @@ impl CommandInfo {
 }
 
 impl Command {
-    pub fn info(&self) -> &'static CommandInfo {
+    pub(crate) fn info(&self) -> &'static CommandInfo {
         CommandInfo::named(self.name()).expect("the enum and the table are made from one list")
     }
 }

@@ -6,20 +6,20 @@ use super::words::Words;
 use crate::editor::Outcome;
 
 /// A parameter of any number of words.
-pub trait Param: Sized {
+pub(crate) trait Param: Sized {
     fn slots() -> Vec<Slot>;
     fn read(words: &mut Words) -> Outcome<Self>;
 }
 
 /// A parameter of one word.
-pub trait Word: Sized {
+pub(crate) trait Word: Sized {
     fn slot() -> Slot;
     fn parse(word: &str) -> Outcome<Self>;
 }
 
 /// One word's place in a command, as the usage text and completion see it.
 #[derive(Debug, Clone, Default)]
-pub struct Slot {
+pub(crate) struct Slot {
     /// Each form that the word may take: how the usage spells it, and what completion suggests for
     /// it.
     pub forms: Vec<(String, Suggest)>,
@@ -30,7 +30,7 @@ pub struct Slot {
 
 /// Where completion gets its suggestions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Suggest {
+pub(crate) enum Suggest {
     Nothing,
     /// The form is a keyword, and suggests its own spelling.
     Itself,
@@ -51,18 +51,18 @@ pub enum Suggest {
 pub struct Rest<T>(pub T);
 
 impl Slot {
-    pub fn value(placeholder: &str, suggest: Suggest) -> Self {
+    pub(crate) fn value(placeholder: &str, suggest: Suggest) -> Self {
         Self { forms: vec![(placeholder.to_owned(), suggest)], ..Self::default() }
     }
 
-    pub fn keywords<'a>(keywords: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn keywords<'a>(keywords: impl IntoIterator<Item = &'a str>) -> Self {
         Self {
             forms: keywords.into_iter().map(|word| (word.to_owned(), Suggest::Itself)).collect(),
             ..Self::default()
         }
     }
 
-    pub fn or(mut self, other: Self) -> Self {
+    pub(crate) fn or(mut self, other: Self) -> Self {
         self.forms.extend(other.forms);
         self
     }

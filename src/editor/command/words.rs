@@ -13,7 +13,7 @@ pub struct Words<'a> {
 /// Splits at spaces. A quote opens only at the start of a word or after `=`, so `name=Bob's` needs
 /// none. Between double quotes, `\n`, `\"` and `\\` are escapes. A word that ends in a comma runs
 /// on, as in `3, 2`.
-pub fn split(line: &str) -> Outcome<Vec<String>> {
+pub(crate) fn split(line: &str) -> Outcome<Vec<String>> {
     let mut words: Vec<String> = Vec::new();
     let (mut word, mut characters) = (None::<String>, line.chars());
     let mut was_quoted = false;
@@ -55,7 +55,7 @@ fn read_quoted(characters: &mut std::str::Chars, quote: char) -> Outcome<String>
 }
 
 /// Text as one word of a command line.
-pub fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
@@ -77,7 +77,7 @@ impl<'a> Words<'a> {
     }
 
     /// All that is left, joined with spaces. There must be a word.
-    pub fn take_text(&mut self) -> Outcome<String> {
+    pub(crate) fn take_text(&mut self) -> Outcome<String> {
         let mut text = self.take()?.to_owned();
         while let Ok(word) = self.take() {
             text.extend([" ", word]);
@@ -86,7 +86,7 @@ impl<'a> Words<'a> {
     }
 
     /// All that is left, as `key=value` or as the shell's `--key value`.
-    pub fn take_flags(&mut self) -> Outcome<Vec<(String, String)>> {
+    pub(crate) fn take_flags(&mut self) -> Outcome<Vec<(String, String)>> {
         let mut pairs = Vec::new();
         while let Ok(word) = self.take() {
             let pair = word.trim_start_matches('-').split_once('=');
@@ -98,7 +98,7 @@ impl<'a> Words<'a> {
     }
 
     /// All that is left, as `key=value`. A word with no `=` continues the value before it.
-    pub fn take_pairs(&mut self) -> Outcome<Vec<(String, String)>> {
+    pub(crate) fn take_pairs(&mut self) -> Outcome<Vec<(String, String)>> {
         let mut pairs: Vec<(String, String)> = Vec::new();
         while let Ok(word) = self.take() {
             match (word.split_once('='), pairs.last_mut()) {

@@ -7,7 +7,11 @@ use crate::editor::command::{Count, SelectFrom};
 use crate::editor::{Command, Editor, FloorSet, Gesture, Mode, Outcome, Selection};
 use crate::sheet::{Axis, Direction, FloorKey, Name, Place, Rect, Size, Square, words};
 
-pub fn select(editor: &mut Editor, first: Option<SelectFrom>, second: Option<Square>) -> Outcome {
+pub(crate) fn select(
+    editor: &mut Editor,
+    first: Option<SelectFrom>,
+    second: Option<Square>,
+) -> Outcome {
     let (floor, here) = (editor.floor(), editor.open.cursor.square);
     let area = match first {
         None => {
@@ -47,7 +51,7 @@ fn room_around(editor: &Editor) -> Rect {
     area
 }
 
-pub fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outcome {
+pub(crate) fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outcome {
     let (sheet, selection) =
         (editor.sheet(), editor.open.selection.ok_or("select a rectangle first")?);
     let floors = match number {
@@ -59,7 +63,7 @@ pub fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outcome {
 }
 
 /// The selection as a clip, and where that lies.
-pub fn lift(editor: &Editor) -> Outcome<(Clip, ClipSite)> {
+pub(crate) fn lift(editor: &Editor) -> Outcome<(Clip, ClipSite)> {
     lift_from(editor, editor.open.area(), editor.open.selected_floors())
 }
 
@@ -71,7 +75,7 @@ fn lift_from(editor: &Editor, area: Rect, floors: Vec<FloorKey>) -> Outcome<(Cli
 }
 
 /// `5x4 squares on 2 floors and 3 things`.
-pub fn describe(clip: &Clip) -> String {
+pub(crate) fn describe(clip: &Clip) -> String {
     let floors = if clip.floor_count() > 1 {
         format!(" on {} floors", clip.floor_count())
     } else {
@@ -93,11 +97,11 @@ fn keep(editor: &mut Editor, verb: &str, clip: Clip) {
         editor.open.selection.map(|selection| Selection { floors, ..selection });
 }
 
-pub fn copy(editor: &mut Editor) -> Outcome {
+pub(crate) fn copy(editor: &mut Editor) -> Outcome {
     lift(editor).map(|(clip, _)| keep(editor, "copied", clip))
 }
 
-pub fn cut(editor: &mut Editor) -> Outcome {
+pub(crate) fn cut(editor: &mut Editor) -> Outcome {
     let (mut clip, site) = lift(editor)?;
     editor.edit(|draft, _| draft.clear(&clip, &site))?;
     clip.was_cut = true;
@@ -113,7 +117,7 @@ pub fn cut(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn paste(editor: &mut Editor) -> Outcome {
+pub(crate) fn paste(editor: &mut Editor) -> Outcome {
     let (clip, lost_wires) =
         editor.user.clipboard.as_ref().ok_or("nothing has been copied")?.to_paste();
     let site = lay(editor, &clip, RockLaid::All, &[], None)?;
@@ -137,7 +141,7 @@ pub fn paste(editor: &mut Editor) -> Outcome {
 
 /// Pastes at the cursor, after the edits in `first` and with the rules that the clip needs. It says
 /// `done`, and then what became of those rules.
-pub fn lay(
+pub(crate) fn lay(
     editor: &mut Editor,
     clip: &Clip,
     rock: RockLaid,
@@ -165,17 +169,17 @@ pub fn lay(
 }
 
 /// What was just laid is selected, ready to be turned or carried.
-pub fn select_site(editor: &mut Editor, site: &ClipSite, size: Size) {
+pub(crate) fn select_site(editor: &mut Editor, site: &ClipSite, size: Size) {
     let floors = FloorSet::of(editor.sheet(), site.floors.iter().copied());
     editor.open.selection =
         Some(Selection { floors, ..Selection::fixed(Rect::sized(site.corner, size)) });
 }
 
-pub fn flip(editor: &mut Editor, axis: Axis) -> Outcome {
+pub(crate) fn flip(editor: &mut Editor, axis: Axis) -> Outcome {
     turn(editor, Turn::flip(axis))
 }
 
-pub fn rotate(editor: &mut Editor) -> Outcome {
+pub(crate) fn rotate(editor: &mut Editor) -> Outcome {
     turn(editor, Turn::CLOCKWISE)
 }
 
@@ -203,7 +207,7 @@ fn turn(editor: &mut Editor, turn: Turn) -> Outcome {
 }
 
 /// Moves a block as far as the cursor has gone since it was picked up at `held`.
-pub fn carry_block(
+pub(crate) fn carry_block(
     editor: &mut Editor,
     area: Rect,
     held: Place,
@@ -244,11 +248,11 @@ fn put_down(
     Ok(())
 }
 
-pub fn undo(editor: &mut Editor) -> Outcome {
+pub(crate) fn undo(editor: &mut Editor) -> Outcome {
     step_history(editor, HistoryStep::Undo)
 }
 
-pub fn redo(editor: &mut Editor) -> Outcome {
+pub(crate) fn redo(editor: &mut Editor) -> Outcome {
     step_history(editor, HistoryStep::Redo)
 }
 

@@ -6,20 +6,20 @@ use crate::editor::{
     complete, help,
 };
 
-pub fn prompt(editor: &mut Editor) -> Outcome {
+pub(crate) fn prompt(editor: &mut Editor) -> Outcome {
     editor.show(Overlay::Prompt(complete::prompt(editor, String::new())))
 }
 
-pub fn help(editor: &mut Editor) -> Outcome {
+pub(crate) fn help(editor: &mut Editor) -> Outcome {
     editor
         .show_page("Help", help::page(editor.plan().rules(), &editor.user.keymap, editor.context()))
 }
 
-pub fn redraw(editor: &mut Editor) -> Outcome {
+pub(crate) fn redraw(editor: &mut Editor) -> Outcome {
     editor.request(Effect::Redraw)
 }
 
-pub fn zoom(editor: &mut Editor, step: ZoomStep) -> Outcome {
+pub(crate) fn zoom(editor: &mut Editor, step: ZoomStep) -> Outcome {
     let floor = editor.floor().size();
     let view = &mut editor.open.view;
     let is_whole = |view: &View| {
@@ -49,12 +49,12 @@ pub fn zoom(editor: &mut Editor, step: ZoomStep) -> Outcome {
     centre(editor)
 }
 
-pub fn centre(editor: &mut Editor) -> Outcome {
+pub(crate) fn centre(editor: &mut Editor) -> Outcome {
     (editor.open.view.wants_centring, editor.open.view.follows_cursor) = (true, true);
     Ok(())
 }
 
-pub fn messages(editor: &mut Editor, wanted: Option<Messages>) -> Outcome {
+pub(crate) fn messages(editor: &mut Editor, wanted: Option<Messages>) -> Outcome {
     let (messages, said) = match (wanted, editor.user.panels.messages) {
         (Some(Messages::Cursor), _) | (None, Messages::All) => {
             (Messages::Cursor, "showing only the message under the cursor")
@@ -69,7 +69,7 @@ pub fn messages(editor: &mut Editor, wanted: Option<Messages>) -> Outcome {
     Ok(())
 }
 
-pub fn inspector(editor: &mut Editor, wanted: Option<Panel>) -> Outcome {
+pub(crate) fn inspector(editor: &mut Editor, wanted: Option<Panel>) -> Outcome {
     editor.user.panels.inspector = wanted.unwrap_or(match editor.user.panels.inspector_placed {
         Panel::Below => Panel::Side,
         Panel::Side => Panel::Off,
@@ -79,7 +79,7 @@ pub fn inspector(editor: &mut Editor, wanted: Option<Panel>) -> Outcome {
     Ok(())
 }
 
-pub fn section(editor: &mut Editor) -> Outcome {
+pub(crate) fn section(editor: &mut Editor) -> Outcome {
     if editor.user.panels.inspector_placed == Panel::Side {
         editor.user.panels.section = editor.user.panels.section.other();
     }
@@ -88,7 +88,7 @@ pub fn section(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn ghost(editor: &mut Editor) -> Outcome {
+pub(crate) fn ghost(editor: &mut Editor) -> Outcome {
     editor.user.panels.ghost ^= true;
     editor.say(if editor.user.panels.ghost {
         "the floor before this one shows faintly"
@@ -98,7 +98,7 @@ pub fn ghost(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn order(editor: &mut Editor) -> Outcome {
+pub(crate) fn order(editor: &mut Editor) -> Outcome {
     editor.open.view.shows_order ^= true;
     (editor.open.committed, editor.open.changes) = (None, None);
     if editor.input.is_unattended {
@@ -112,7 +112,7 @@ pub fn order(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn theme(editor: &mut Editor, name: Option<ThemeName>) -> Outcome {
+pub(crate) fn theme(editor: &mut Editor, name: Option<ThemeName>) -> Outcome {
     let Some(ThemeName(name)) = name else {
         let item = |name: &String| {
             MenuItem::running(name, "", Command::Theme(Some(ThemeName(name.clone()))))

@@ -6,7 +6,7 @@ use crate::editor::{Editor, Outcome};
 use crate::plan::{Door, edge_height};
 use crate::sheet::{Direction, Ground, Kind, Name, Rules, Terrain, Thing};
 
-pub fn place_or_cycle(editor: &mut Editor) -> Outcome {
+pub(crate) fn place_or_cycle(editor: &mut Editor) -> Outcome {
     let Some((key, door)) =
         editor.open.things_here().into_iter().find(|(_, thing)| thing.kind == Kind::Door)
     else {
@@ -45,7 +45,7 @@ fn cut_doorway(editor: &mut Editor) -> Outcome {
     editor.edit(|draft, _| draft.set_ground(place, doorway))
 }
 
-pub fn turn(editor: &mut Editor) -> Outcome {
+pub(crate) fn turn(editor: &mut Editor) -> Outcome {
     let (key, door) = editor
         .open
         .things_here()

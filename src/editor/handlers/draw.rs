@@ -6,12 +6,12 @@ use crate::editor::command::StrokeTo;
 use crate::editor::{Command, Editor, Gesture, MenuItem, Outcome, Selection};
 use crate::sheet::{Axis, Ground, Kind, Rect, Size, Square, Terrain, limits, words};
 
-pub fn paint(editor: &mut Editor, terrain: Terrain) -> Outcome {
+pub(crate) fn paint(editor: &mut Editor, terrain: Terrain) -> Outcome {
     editor.open.brush = terrain.into();
     rect(editor)
 }
 
-pub fn rect(editor: &mut Editor) -> Outcome {
+pub(crate) fn rect(editor: &mut Editor) -> Outcome {
     let area = editor.open.drawable_area()?;
     paint_squares(editor, area.squares(), None)
 }
@@ -25,7 +25,7 @@ fn paint_squares(
     editor.edit(|draft, _| draft.paint(floor, squares, brush, from)).map(drop)
 }
 
-pub fn stroke(editor: &mut Editor, to: StrokeTo) -> Outcome {
+pub(crate) fn stroke(editor: &mut Editor, to: StrokeTo) -> Outcome {
     let from = editor.open.cursor;
     // A drag paints the square that it starts on too; a key paints only where it goes.
     let (to, skipped) = match to {
@@ -38,7 +38,7 @@ pub fn stroke(editor: &mut Editor, to: StrokeTo) -> Outcome {
         .inspect_err(|_| editor.open.jump(from))
 }
 
-pub fn line(editor: &mut Editor, to: Option<Square>) -> Outcome {
+pub(crate) fn line(editor: &mut Editor, to: Option<Square>) -> Outcome {
     match (to, editor.open.selection) {
         (Some(to), _) => paint_line(editor, editor.open.cursor.square, to),
         (None, Some(Selection { anchor, head, .. })) => paint_line(editor, anchor, head),
@@ -46,11 +46,11 @@ pub fn line(editor: &mut Editor, to: Option<Square>) -> Outcome {
     }
 }
 
-pub fn paint_line(editor: &mut Editor, from: Square, to: Square) -> Outcome {
+pub(crate) fn paint_line(editor: &mut Editor, from: Square, to: Square) -> Outcome {
     paint_squares(editor, walkable_line(from, to)?.into_iter(), Some(from))
 }
 
-pub fn room(editor: &mut Editor) -> Outcome {
+pub(crate) fn room(editor: &mut Editor) -> Outcome {
     if editor.open.area().size() == Size::new(1, 1) {
         editor.start_gesture(Gesture::Room(editor.open.cursor))
     } else {
@@ -58,7 +58,7 @@ pub fn room(editor: &mut Editor) -> Outcome {
     }
 }
 
-pub fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
+pub(crate) fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
     limits::check_floor(area.size(), 0)?;
     let floor = editor.floor();
     let is_doorway = |square| {
@@ -84,7 +84,7 @@ pub fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
     Ok(())
 }
 
-pub fn fill(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
+pub(crate) fn fill(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
     editor.open.brush = terrain.map_or(editor.open.brush, Brush::from);
     let squares = flood(&editor.floor(), editor.open.cursor.square);
     if squares.is_empty() {
@@ -99,7 +99,7 @@ pub fn fill(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
     Ok(())
 }
 
-pub fn dig(editor: &mut Editor, to: Option<Square>) -> Outcome {
+pub(crate) fn dig(editor: &mut Editor, to: Option<Square>) -> Outcome {
     match to {
         Some(to) if editor.input.is_unattended => {
             dig_between(editor, editor.open.cursor.square, to)
@@ -113,7 +113,7 @@ pub fn dig(editor: &mut Editor, to: Option<Square>) -> Outcome {
     }
 }
 
-pub fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
+pub(crate) fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
     let corridor = Corridor::between(editor.floor(), from, to)?;
     let door_id = editor.user.rng.id_for(editor.open.checked.plan(), Kind::Door);
     let shift = editor.edit(|draft, _| draft.dig(&corridor, door_id))?.shift;
@@ -125,7 +125,7 @@ pub fn dig_between(editor: &mut Editor, from: Square, to: Square) -> Outcome {
     Ok(())
 }
 
-pub fn brush(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
+pub(crate) fn brush(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
     let Some(terrain) = terrain else {
         let item = |terrain: Terrain| {
             MenuItem::running(terrain.name(), terrain.to_char(), Command::Brush(Some(terrain)))
@@ -136,7 +136,7 @@ pub fn brush(editor: &mut Editor, terrain: Option<Terrain>) -> Outcome {
     Ok(())
 }
 
-pub fn pick(editor: &mut Editor) -> Outcome {
+pub(crate) fn pick(editor: &mut Editor) -> Outcome {
     let Ground { terrain, height, ceiling } = editor.floor().ground(editor.open.cursor.square);
     editor.open.brush = Brush { terrain, levels: terrain.is_open().then_some((height, ceiling)) };
     Ok(())

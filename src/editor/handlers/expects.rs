@@ -6,7 +6,7 @@ use crate::editor::{Command, Editor, MenuItem, Outcome};
 use crate::sheet::{Expect, ExpectKey, Kind, Link, Place, Thing, Who};
 use crate::travel::{Cancel, Gates, Mover};
 
-pub fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
+pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
     let aimed = editor.open.monster.as_ref().and_then(|monster| Some((monster, monster.goal?)));
     let (monster, goal) = aimed.ok_or("put a monster down and aim it first")?;
     let plan = editor.plan();
@@ -69,7 +69,7 @@ pub fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
     Ok(())
 }
 
-pub fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
+pub(crate) fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
     let (plan, expects) = (editor.plan(), &editor.sheet().expects);
     let Some(Count(number)) = number else {
         let items = (1..).zip(expects.values()).map(|(number, expect)| {

@@ -11,11 +11,11 @@ use crate::travel::fit_table::FitTable;
 /// it.
 const MOST_LISTED: usize = 2_000;
 
-pub fn next(editor: &mut Editor) -> Outcome {
+pub(crate) fn next(editor: &mut Editor) -> Outcome {
     go_to_fault(editor, true)
 }
 
-pub fn previous(editor: &mut Editor) -> Outcome {
+pub(crate) fn previous(editor: &mut Editor) -> Outcome {
     go_to_fault(editor, false)
 }
 
@@ -65,7 +65,7 @@ fn fault_here(editor: &Editor) -> Outcome<Fault> {
 
 /// Applies the fix that the message under the cursor names. Of the others in a selection, it
 /// applies the safe ones.
-pub fn fix(editor: &mut Editor) -> Outcome {
+pub(crate) fn fix(editor: &mut Editor) -> Outcome {
     let here = editor.open.faults_here();
     let shown = here.iter().find(|found| found.fix().is_some()).map(|found| found.fault.clone());
     let selected = selected_faults(editor);
@@ -124,7 +124,7 @@ fn unsafe_fixes_left(editor: &Editor, count: usize) -> Option<String> {
     ))
 }
 
-pub fn fix_all(editor: &mut Editor) -> Outcome {
+pub(crate) fn fix_all(editor: &mut Editor) -> Outcome {
     // An edit outdates the faults on play, so the fixes of those are counted before it.
     let on_play =
         count_unsafe(editor.open.checked.faults().filter(|found| found.fault.check.is_on_play()));
@@ -143,7 +143,7 @@ pub fn fix_all(editor: &mut Editor) -> Outcome {
     editor.show_page(title, titles.into_iter().chain(left).map(PageRow::Text).collect())
 }
 
-pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
+pub(crate) fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
     let (check, place, subject) = match code {
         Some(CheckCode(code)) => (checks::named(code)?, Some(editor.open.cursor), None),
         None => fault_here(editor).map(|fault| (fault.check, fault.at, Some(fault.subject)))?,
@@ -173,7 +173,7 @@ pub fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
     Ok(())
 }
 
-pub fn unfold(editor: &mut Editor) -> Outcome {
+pub(crate) fn unfold(editor: &mut Editor) -> Outcome {
     editor.open.view.is_unfolded ^= true;
     editor.say(match editor.open.view.is_unfolded {
         true => "showing every fault, with those that follow from others last",
@@ -182,7 +182,7 @@ pub fn unfold(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn list(editor: &mut Editor) -> Outcome {
+pub(crate) fn list(editor: &mut Editor) -> Outcome {
     let founds = editor
         .open
         .checked
@@ -198,12 +198,12 @@ pub fn list(editor: &mut Editor) -> Outcome {
     editor.show_menu("Faults", items.collect())
 }
 
-pub fn filter(editor: &mut Editor, filter: Option<FaultFilter>) -> Outcome {
+pub(crate) fn filter(editor: &mut Editor, filter: Option<FaultFilter>) -> Outcome {
     editor.open.view.filter = filter.map(|FaultFilter(word)| word);
     Ok(())
 }
 
-pub fn replay(editor: &mut Editor) -> Outcome {
+pub(crate) fn replay(editor: &mut Editor) -> Outcome {
     if editor.open.faults_here().iter().any(|found| found.is_stale && found.has_replay()) {
         return Err("the checks on play are still running; try again in a moment".to_owned());
     }
@@ -216,7 +216,7 @@ pub fn replay(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
+pub(crate) fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
     let (plan, cursor) = (editor.plan(), editor.open.cursor);
     let mut openings = fit::openings(plan);
     let is_here = |opening: &fit::Opening| {
@@ -245,7 +245,7 @@ pub fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
     editor.show_page("Who fits", rows)
 }
 
-pub fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
+pub(crate) fn explain(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
     let check = match code {
         Some(CheckCode(code)) => checks::named(code)?,
         None => fault_here(editor)?.check,

@@ -9,7 +9,7 @@ use crate::sheet::{FieldType, OwnField, Place, ThingKey, words};
 
 /// Puts `target`, or the thing `there`, into a field of `source`. If several fields could take it,
 /// a menu asks which.
-pub fn point_at(
+pub(crate) fn point_at(
     editor: &mut Editor,
     source: ThingKey,
     there: Option<ThingKey>,

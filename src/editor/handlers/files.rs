@@ -5,25 +5,25 @@ use std::path::PathBuf;
 use crate::editor::command::{RecoverWhich, SampleName};
 use crate::editor::{Choice, Command, Editor, Effect, Outcome, Overlay, Question, SheetSource};
 
-pub fn write(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
+pub(crate) fn write(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
     editor.request(Effect::Write { path, force: false, then: None })
 }
 
-pub fn force_write(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
+pub(crate) fn force_write(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
     editor.request(Effect::Write { path, force: true, then: None })
 }
 
-pub fn write_and_quit(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
+pub(crate) fn write_and_quit(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
     editor.request(Effect::Write { path, force: false, then: Some(Box::new(Command::Quit)) })
 }
 
-pub fn saving(editor: &mut Editor, then: Box<Command>) -> Outcome {
+pub(crate) fn saving(editor: &mut Editor, then: Box<Command>) -> Outcome {
     editor.request(Effect::Write { path: None, force: false, then: Some(then) })
 }
 
 /// Requests an effect that leaves the sheet, after asking about unsaved changes. `command` is the
 /// one that is running, to be run again after a save.
-pub fn leave(editor: &mut Editor, command: Command, effect: Effect) -> Outcome {
+pub(crate) fn leave(editor: &mut Editor, command: Command, effect: Effect) -> Outcome {
     if !editor.open.has_unsaved_work() {
         return editor.request(effect);
     }
@@ -36,27 +36,27 @@ pub fn leave(editor: &mut Editor, command: Command, effect: Effect) -> Outcome {
     }))
 }
 
-pub fn quit(editor: &mut Editor) -> Outcome {
+pub(crate) fn quit(editor: &mut Editor) -> Outcome {
     leave(editor, Command::Quit, Effect::Quit)
 }
 
-pub fn force_quit(editor: &mut Editor) -> Outcome {
+pub(crate) fn force_quit(editor: &mut Editor) -> Outcome {
     editor.request(Effect::Quit)
 }
 
-pub fn suspend(editor: &mut Editor) -> Outcome {
+pub(crate) fn suspend(editor: &mut Editor) -> Outcome {
     editor.request(Effect::Suspend)
 }
 
-pub fn reload(editor: &mut Editor) -> Outcome {
+pub(crate) fn reload(editor: &mut Editor) -> Outcome {
     editor.request(Effect::Reload)
 }
 
-pub fn new(editor: &mut Editor) -> Outcome {
+pub(crate) fn new(editor: &mut Editor) -> Outcome {
     leave(editor, Command::New, Effect::Open(SheetSource::New))
 }
 
-pub fn open(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
+pub(crate) fn open(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
     match path {
         Some(path) => {
             leave(editor, Command::Open(Some(path.clone())), Effect::Open(SheetSource::File(path)))
@@ -65,11 +65,11 @@ pub fn open(editor: &mut Editor, path: Option<PathBuf>) -> Outcome {
     }
 }
 
-pub fn sample(editor: &mut Editor, name: SampleName) -> Outcome {
+pub(crate) fn sample(editor: &mut Editor, name: SampleName) -> Outcome {
     leave(editor, Command::Sample(name), Effect::Open(SheetSource::Sample(name.0.to_owned())))
 }
 
-pub fn recover(editor: &mut Editor, which: Option<RecoverWhich>) -> Outcome {
+pub(crate) fn recover(editor: &mut Editor, which: Option<RecoverWhich>) -> Outcome {
     editor.request(match which {
         None => Effect::Recover(None),
         Some(RecoverWhich::Number(number)) => Effect::Recover(Some(number.0)),

@@ -11,7 +11,7 @@ use crate::travel::chase::Chase;
 const TILT: i32 = 20;
 const STEEPEST_TILT: i32 = 60;
 
-pub fn toggle(editor: &mut Editor) -> Outcome {
+pub(crate) fn toggle(editor: &mut Editor) -> Outcome {
     if editor.open.vantage.is_some() {
         return leave(editor);
     }
@@ -31,7 +31,7 @@ pub fn toggle(editor: &mut Editor) -> Outcome {
 }
 
 /// Goes back to the map. A chase, a replay or a monster's walk goes on there.
-pub fn leave(editor: &mut Editor) -> Outcome {
+pub(crate) fn leave(editor: &mut Editor) -> Outcome {
     if let Some(vantage) = editor.open.vantage.take() {
         editor.open.jump(vantage.at);
         editor.open.view.wants_centring = true;
@@ -50,13 +50,13 @@ fn toward(facing: Direction, side: Side) -> Direction {
     if side == Side::Right { facing.clockwise() } else { facing.clockwise().opposite() }
 }
 
-pub fn face(editor: &mut Editor, side: Side) -> Outcome {
+pub(crate) fn face(editor: &mut Editor, side: Side) -> Outcome {
     let vantage = vantage(editor)?;
     vantage.facing = toward(vantage.facing, side);
     Ok(())
 }
 
-pub fn look(editor: &mut Editor, tilt: Tilt) -> Outcome {
+pub(crate) fn look(editor: &mut Editor, tilt: Tilt) -> Outcome {
     let vantage = vantage(editor)?;
     vantage.pitch = match tilt {
         Tilt::Up => (vantage.pitch + TILT).min(STEEPEST_TILT),
@@ -66,7 +66,7 @@ pub fn look(editor: &mut Editor, tilt: Tilt) -> Outcome {
     Ok(())
 }
 
-pub fn forward(editor: &mut Editor) -> Outcome {
+pub(crate) fn forward(editor: &mut Editor) -> Outcome {
     let facing = vantage(editor)?.facing;
     if matches!(editor.input.mode, Mode::Chase(_)) {
         stepping::flee(editor, facing)
@@ -75,7 +75,7 @@ pub fn forward(editor: &mut Editor) -> Outcome {
     }
 }
 
-pub fn backward(editor: &mut Editor) -> Outcome {
+pub(crate) fn backward(editor: &mut Editor) -> Outcome {
     let behind = vantage(editor)?.facing.opposite();
     if matches!(editor.input.mode, Mode::Chase(_)) {
         stepping::flee(editor, behind)
@@ -84,14 +84,14 @@ pub fn backward(editor: &mut Editor) -> Outcome {
     }
 }
 
-pub fn sidestep(editor: &mut Editor, side: Side) -> Outcome {
+pub(crate) fn sidestep(editor: &mut Editor, side: Side) -> Outcome {
     let way = toward(vantage(editor)?.facing, side);
     stepping::flee(editor, way)
 }
 
 /// Takes the party to where a command has sent the cursor. With `to_look`, or if it cannot stand
 /// there, it stands a little way off and faces that square. The play begins again there.
-pub fn go_to_cursor(editor: &mut Editor, to_look: bool) -> Outcome {
+pub(crate) fn go_to_cursor(editor: &mut Editor, to_look: bool) -> Outcome {
     let (plan, target) = (editor.open.checked.plan(), editor.open.cursor);
     let (Mode::Chase(chase), Some(vantage)) = (&mut editor.input.mode, &mut editor.open.vantage)
     else {

@@ -5,7 +5,7 @@ use crate::editor::overlay::FormRow;
 use crate::editor::{Command, Editor, Form, MenuItem, Outcome, Overlay};
 use crate::sheet::{Direction, Floor, Heading, limits, words};
 
-pub fn menu(editor: &mut Editor) -> Outcome {
+pub(crate) fn menu(editor: &mut Editor) -> Outcome {
     let actions = [
         ("add a floor", "after this one", Command::AddFloor(None)),
         ("edit this floor", "its name, storey and ceiling", Command::SetFloor(Pairs(None))),
@@ -28,7 +28,7 @@ pub fn menu(editor: &mut Editor) -> Outcome {
     editor.show_menu("Floors", items)
 }
 
-pub fn add(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
+pub(crate) fn add(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     let name = name.map(|Rest(Title(name))| name);
     let (here, number) = (editor.floor(), editor.sheet().floor_number(editor.open.cursor.floor));
     let storey = here
@@ -54,7 +54,7 @@ fn set_heading(editor: &mut Editor, heading: Heading) -> Outcome {
     editor.edit(|draft, _| draft.set_heading(key, heading))
 }
 
-pub fn set(editor: &mut Editor, Pairs(change): Pairs<FloorChange>) -> Outcome {
+pub(crate) fn set(editor: &mut Editor, Pairs(change): Pairs<FloorChange>) -> Outcome {
     let heading = editor.floor().heading.clone();
     let Some(change) = change else {
         let rows = vec![
@@ -85,11 +85,11 @@ pub fn set(editor: &mut Editor, Pairs(change): Pairs<FloorChange>) -> Outcome {
     set_heading(editor, changed)
 }
 
-pub fn rename(editor: &mut Editor, Rest(Title(name)): Rest<Title>) -> Outcome {
+pub(crate) fn rename(editor: &mut Editor, Rest(Title(name)): Rest<Title>) -> Outcome {
     set_heading(editor, Heading { name: Some(name), ..editor.floor().heading.clone() })
 }
 
-pub fn reorder(editor: &mut Editor, to: FloorOrder) -> Outcome {
+pub(crate) fn reorder(editor: &mut Editor, to: FloorOrder) -> Outcome {
     let key = editor.open.cursor.floor;
     let number = match to {
         FloorOrder::Earlier => editor.sheet().floor_number(key) - 1,
@@ -103,7 +103,7 @@ pub fn reorder(editor: &mut Editor, to: FloorOrder) -> Outcome {
     })
 }
 
-pub fn delete(editor: &mut Editor) -> Outcome {
+pub(crate) fn delete(editor: &mut Editor) -> Outcome {
     let (key, things) = (editor.open.cursor.floor, editor.floor().things().count());
     let number = editor.sheet().floor_number(key);
     editor.edit(|draft, _| draft.remove_floor(key))?;
@@ -114,19 +114,19 @@ pub fn delete(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn grow(editor: &mut Editor, side: Direction, Count(squares): Count) -> Outcome {
+pub(crate) fn grow(editor: &mut Editor, side: Direction, Count(squares): Count) -> Outcome {
     let key = editor.open.cursor.floor;
     editor.edit(|draft, _| draft.grow(key, side, squares as i32)).map(drop)
 }
 
-pub fn crop(editor: &mut Editor) -> Outcome {
+pub(crate) fn crop(editor: &mut Editor) -> Outcome {
     let key = editor.open.cursor.floor;
     editor.edit(|draft, _| draft.crop(key))?;
     editor.say(format!("the floor is {}", editor.floor().size()));
     Ok(())
 }
 
-pub fn name(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
+pub(crate) fn name(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     editor.edit(|draft, _| {
         draft.set_name(name.map(|Rest(Title(name))| name));
         Ok(())

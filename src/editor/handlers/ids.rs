@@ -6,7 +6,7 @@ use crate::sheet::{Id, Sheet, ThingKey};
 
 /// The thing's id, which it is given now if it has none. Links to a duplicate would mean another
 /// thing.
-pub fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
+pub(crate) fn linkable_id(draft: &mut Draft, rng: &mut SeededRng, key: ThingKey) -> Outcome<Id> {
     let sheet = draft.sheet();
     let thing = sheet.thing(key).ok_or("that thing is gone")?;
     if let Some(id) = &thing.id {

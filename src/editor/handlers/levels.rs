@@ -53,15 +53,15 @@ fn shift_ceiling(editor: &mut Editor, by: Length) -> Outcome {
     change_ceiling(editor, |ceiling| if ceiling == Length::SKY { ceiling } else { ceiling + by })
 }
 
-pub fn raise(editor: &mut Editor, by: Option<Length>) -> Outcome {
+pub(crate) fn raise(editor: &mut Editor, by: Option<Length>) -> Outcome {
     change(editor, |ground| Ground { height: ground.height + by.unwrap_or(HALF_METRE), ..ground })
 }
 
-pub fn lower(editor: &mut Editor, by: Option<Length>) -> Outcome {
+pub(crate) fn lower(editor: &mut Editor, by: Option<Length>) -> Outcome {
     raise(editor, Some(by.unwrap_or(HALF_METRE).scaled(-1, 1)))
 }
 
-pub fn raise_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
+pub(crate) fn raise_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
     let by = by.unwrap_or(HALF_METRE);
     change(editor, |ground| {
         let is_fixed = ground.ceiling == Length::SKY || ground.terrain == Terrain::Crawl;
@@ -73,27 +73,27 @@ pub fn raise_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
     })
 }
 
-pub fn lower_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
+pub(crate) fn lower_floor(editor: &mut Editor, by: Option<Length>) -> Outcome {
     raise_floor(editor, Some(-by.unwrap_or(HALF_METRE)))
 }
 
-pub fn raise_ceiling(editor: &mut Editor, by: Option<Length>) -> Outcome {
+pub(crate) fn raise_ceiling(editor: &mut Editor, by: Option<Length>) -> Outcome {
     shift_ceiling(editor, by.unwrap_or(HALF_METRE))
 }
 
-pub fn lower_ceiling(editor: &mut Editor, by: Option<Length>) -> Outcome {
+pub(crate) fn lower_ceiling(editor: &mut Editor, by: Option<Length>) -> Outcome {
     shift_ceiling(editor, by.unwrap_or(HALF_METRE).scaled(-1, 1))
 }
 
-pub fn height(editor: &mut Editor, Rest(height): Rest<Length>) -> Outcome {
+pub(crate) fn height(editor: &mut Editor, Rest(height): Rest<Length>) -> Outcome {
     change(editor, |ground| Ground { height, ..ground })
 }
 
-pub fn ceiling(editor: &mut Editor, Rest(Ceiling(ceiling)): Rest<Ceiling>) -> Outcome {
+pub(crate) fn ceiling(editor: &mut Editor, Rest(Ceiling(ceiling)): Rest<Ceiling>) -> Outcome {
     change_ceiling(editor, |_| ceiling)
 }
 
-pub fn levels(editor: &mut Editor, Pairs(given): Pairs<LevelChange>) -> Outcome {
+pub(crate) fn levels(editor: &mut Editor, Pairs(given): Pairs<LevelChange>) -> Outcome {
     let Some(LevelChange { height, ceiling }) = given else {
         let ground = editor.floor().ground(editor.open.cursor.square);
         let ceiling =

@@ -8,7 +8,7 @@ use crate::editor::{Editor, Effect, Gesture, MenuItem, Outcome};
 use crate::plan::Plan;
 use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
 
-pub fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
+pub(crate) fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
     let key = editor.open.thing_here()?.0;
     let Some(place) = place else { return editor.start_gesture(Gesture::Connect(key)) };
     let (back, (target, named)) = (editor.open.cursor, editor.open.resolve(&place)?);
@@ -18,7 +18,7 @@ pub fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
 }
 
 /// Links a thing to what suits it best at `target`, where the cursor is.
-pub fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
+pub(crate) fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> Outcome {
     let source = editor.plan().thing(key);
     let is_barrier = |thing: &Thing| thing.kind.is_barrier();
     let there: Vec<_> =
@@ -129,7 +129,7 @@ fn lead_stairs(
     Ok("the stairs now lead both ways".to_owned())
 }
 
-pub fn follow(editor: &mut Editor) -> Outcome {
+pub(crate) fn follow(editor: &mut Editor) -> Outcome {
     let (plan, (key, thing)) = (editor.plan(), editor.open.thing_here()?);
     let mut seen = std::collections::BTreeSet::from([key]);
     let linked: Vec<_> = plan.linked_with(key).filter(|other| seen.insert(*other)).collect();
@@ -144,7 +144,7 @@ pub fn follow(editor: &mut Editor) -> Outcome {
 }
 
 /// What must happen to the links when a thing takes a new id. Taking another thing's is refused.
-pub fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>> {
+pub(crate) fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>> {
     if let Some((_, holder)) = plan.find(new.as_str()).filter(|(holder, _)| *holder != key) {
         return Err(format!(
             "{} is already the id of the {}",
@@ -155,7 +155,7 @@ pub fn renaming(plan: &Plan, key: ThingKey, new: &Id) -> Outcome<Option<Action>>
     Ok(plan.own_id(key).map(|old| Action::Relink(old.clone(), new.clone())))
 }
 
-pub fn rename(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
+pub(crate) fn rename(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
     let key = editor.plan().named(&old)?.0;
     let relink = renaming(editor.plan(), key, &new)?;
     editor.edit(|draft, _| {
@@ -166,7 +166,7 @@ pub fn rename(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
 }
 
 /// Other sheets may wait on a trigger that has just been renamed.
-pub fn offer_relink(editor: &mut Editor, key: ThingKey, relink: Option<Action>) -> Outcome {
+pub(crate) fn offer_relink(editor: &mut Editor, key: ThingKey, relink: Option<Action>) -> Outcome {
     match relink {
         Some(Action::Relink(old, new)) if old != new && editor.plan().thing(key).is_trigger() => {
             editor.request(Effect::OfferRelink(old, new))
@@ -175,7 +175,7 @@ pub fn offer_relink(editor: &mut Editor, key: ThingKey, relink: Option<Action>) 
     }
 }
 
-pub fn relink(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
+pub(crate) fn relink(editor: &mut Editor, OldId(old): OldId, new: Id) -> Outcome {
     editor.plan().named(new.as_str())?;
     editor.request(Effect::Relink(old.parse()?, new))
 }

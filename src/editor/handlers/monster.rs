@@ -18,7 +18,7 @@ fn adjust(editor: &mut Editor, change: impl FnOnce(&mut SimulatedMonster)) -> Ou
     Ok(())
 }
 
-pub fn route(editor: &mut Editor) -> Outcome {
+pub(crate) fn route(editor: &mut Editor) -> Outcome {
     if let Mode::Chase(chase) = &mut editor.input.mode {
         chase.uses_routes ^= true;
         let said = if chase.uses_routes {
@@ -32,11 +32,11 @@ pub fn route(editor: &mut Editor) -> Outcome {
     adjust(editor, |monster| monster.shows_route ^= true)
 }
 
-pub fn reach(editor: &mut Editor) -> Outcome {
+pub(crate) fn reach(editor: &mut Editor) -> Outcome {
     adjust(editor, |monster| monster.shows_reach ^= true)
 }
 
-pub fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
+pub(crate) fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
     let (rules, here) = (editor.plan().rules(), editor.open.cursor);
     let of_pack = editor
         .open
@@ -57,7 +57,7 @@ pub fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
     adjust(editor, |monster| (monster.body, monster.from, monster.moves) = (body, here, 0))
 }
 
-pub fn change(editor: &mut Editor, to: Option<Neighbour>) -> Outcome {
+pub(crate) fn change(editor: &mut Editor, to: Option<Neighbour>) -> Outcome {
     if editor.open.vantage.is_some() && editor.monster().is_none() {
         return Err("put a monster down on the map first".to_owned());
     }
@@ -70,7 +70,7 @@ pub fn change(editor: &mut Editor, to: Option<Neighbour>) -> Outcome {
     })
 }
 
-pub fn goal(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
+pub(crate) fn goal(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
     let goal = match place {
         Some(place) => editor.open.resolve(&place)?.0,
         None => editor.open.cursor,
@@ -78,7 +78,7 @@ pub fn goal(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
     adjust(editor, |monster| (monster.goal, monster.moves) = (Some(goal), 0))
 }
 
-pub fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
+pub(crate) fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
     let can_open = |(_, thing): &(_, &Thing)| thing.kind.is_barrier() || thing.kind.is_gate();
     let named = id.map(|ThingId(id)| editor.plan().named(&id)).transpose()?;
     // With the cursor elsewhere, it means the one that has stopped the monster.
@@ -109,7 +109,7 @@ pub fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
 }
 
 /// The monster's route, or the way to what stops it.
-pub fn route_replay(editor: &Editor) -> Option<Replay> {
+pub(crate) fn route_replay(editor: &Editor) -> Option<Replay> {
     let monster = editor.monster()?;
     let (mover, goal) =
         (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);

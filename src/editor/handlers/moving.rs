@@ -4,21 +4,21 @@ use crate::editor::command::{Count, FloorStep, PlaceArg};
 use crate::editor::{Command, Editor, FloorSet, MenuItem, Mode, Outcome, Selection};
 use crate::sheet::Direction;
 
-pub fn go(editor: &mut Editor, direction: Direction, squares: Option<Count>) -> Outcome {
+pub(crate) fn go(editor: &mut Editor, direction: Direction, squares: Option<Count>) -> Outcome {
     editor.open.facing = direction;
     let by = direction.offset().times(squares.map_or(1, |count| count.0 as i32));
     editor.open.move_cursor((editor.open.cursor.square + by).on(editor.open.cursor.floor));
     Ok(())
 }
 
-pub fn goto(editor: &mut Editor, place: PlaceArg) -> Outcome {
+pub(crate) fn goto(editor: &mut Editor, place: PlaceArg) -> Outcome {
     let (place, thing) = editor.open.resolve(&place)?;
     editor.open.jump(place);
     editor.open.chosen = thing;
     Ok(())
 }
 
-pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
+pub(crate) fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
     let sheet = editor.sheet();
     let here = sheet.floor_number(editor.open.cursor.floor);
     let number = match floor {
@@ -48,7 +48,7 @@ pub fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
     Ok(())
 }
 
-pub fn find(editor: &mut Editor) -> Outcome {
+pub(crate) fn find(editor: &mut Editor) -> Outcome {
     let things = editor.sheet().things_in_order();
     let items = things
         .into_iter()
@@ -56,7 +56,7 @@ pub fn find(editor: &mut Editor) -> Outcome {
     editor.show_menu("Find a thing", items.collect())
 }
 
-pub fn back(editor: &mut Editor) -> Outcome {
+pub(crate) fn back(editor: &mut Editor) -> Outcome {
     if editor.open.vantage.is_some() {
         return super::first_person::leave(editor);
     }

@@ -4,7 +4,7 @@ use super::{blocks, draw, links, things, wires};
 use crate::editor::{Editor, Gesture, Mode, Outcome};
 use crate::sheet::Rect;
 
-pub fn confirm(editor: &mut Editor) -> Outcome {
+pub(crate) fn confirm(editor: &mut Editor) -> Outcome {
     let Mode::Point(gesture) = editor.input.mode else {
         return Err("nothing is being pointed at".to_owned());
     };

@@ -110,14 +110,14 @@ fn run_in_step(editor: &mut Editor, command: &Command, times: usize) -> Outcome 
     Ok(())
 }
 
-pub fn repeat(editor: &mut Editor) -> Outcome {
+pub(crate) fn repeat(editor: &mut Editor) -> Outcome {
     let (command, times) = editor.open.last_edit.clone().ok_or("there is no edit to repeat")?;
     run_in_step(editor, &command, times)
 }
 
 /// Runs a command, and if that asks about unsaved changes, goes ahead without saving.
 #[expect(clippy::boxed_local, reason = "a command inside a command must be boxed")]
-pub fn discarding(editor: &mut Editor, command: Box<Command>) -> Outcome {
+pub(crate) fn discarding(editor: &mut Editor, command: Box<Command>) -> Outcome {
     run_in_step(editor, &{ *command }, 1)?;
     if let Some(Overlay::Question(question)) =
         editor.input.overlays.pop_if(|overlay| matches!(overlay, Overlay::Question(_)))

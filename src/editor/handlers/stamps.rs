@@ -12,11 +12,11 @@ use crate::editor::{
 use crate::sheet::{Id, words};
 use crate::text;
 
-pub fn stamp(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
+pub(crate) fn stamp(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     editor.request(Effect::ReadStamps(name.map(|Rest(Title(name))| name)))
 }
 
-pub fn keep(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
+pub(crate) fn keep(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     editor.open.selection.ok_or("select what to keep first")?;
     let Some(Rest(Title(title))) = name else {
         let submit = |mut rows: Vec<(String, String)>| {
@@ -53,7 +53,7 @@ fn file_name(title: &str) -> String {
 }
 
 /// Places the stamp with this name, or with none offers them all.
-pub fn receive(editor: &mut Editor, stamps: Vec<Stamp>, name: Option<String>) -> Outcome {
+pub(crate) fn receive(editor: &mut Editor, stamps: Vec<Stamp>, name: Option<String>) -> Outcome {
     let Some(name) = name else {
         let item = |stamp: Stamp| {
             let title =
@@ -79,13 +79,13 @@ pub fn receive(editor: &mut Editor, stamps: Vec<Stamp>, name: Option<String>) ->
     Ok(())
 }
 
-pub fn point_with(editor: &mut Editor, stamp: Arc<Stamp>) -> Outcome {
+pub(crate) fn point_with(editor: &mut Editor, stamp: Arc<Stamp>) -> Outcome {
     editor.input.stamp = Some(stamp);
     editor.start_gesture(Gesture::Stamp)
 }
 
 /// The user goes on pointing afterwards, to place another.
-pub fn place_pointed(editor: &mut Editor) -> Outcome {
+pub(crate) fn place_pointed(editor: &mut Editor) -> Outcome {
     let stamp = editor.input.stamp.clone().ok_or("no stamp has been chosen")?;
     place(editor, &stamp)?;
     editor.input.mode = Mode::Point(Gesture::Stamp);

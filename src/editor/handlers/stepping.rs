@@ -11,7 +11,7 @@ use crate::travel::chase::{Balk, Chase, MOST_MEMBERS, TurnReport};
 use crate::travel::play::{self, Playthrough};
 use crate::travel::{Body, Stop};
 
-pub fn step(editor: &mut Editor) -> Outcome {
+pub(crate) fn step(editor: &mut Editor) -> Outcome {
     advance(editor).map(drop)
 }
 
@@ -25,7 +25,7 @@ fn watch(editor: &mut Editor, place: Place) {
 }
 
 /// Takes one step. Returns whether anything moved.
-pub fn advance(editor: &mut Editor) -> Outcome<bool> {
+pub(crate) fn advance(editor: &mut Editor) -> Outcome<bool> {
     let aim = editor.key_for(&Command::Goal(None));
     match (&mut editor.input.mode, &mut editor.open.monster) {
         (Mode::Monster, Some(monster)) => {
@@ -89,7 +89,7 @@ fn ending(plan: &Plan, replay: &Replay) -> String {
     }
 }
 
-pub fn step_back(editor: &mut Editor) -> Outcome {
+pub(crate) fn step_back(editor: &mut Editor) -> Outcome {
     editor.input.is_playing = false;
     match (&mut editor.input.mode, &mut editor.open.monster) {
         (Mode::Monster, Some(monster)) => {
@@ -117,7 +117,7 @@ pub fn step_back(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn step_last(editor: &mut Editor) -> Outcome {
+pub(crate) fn step_last(editor: &mut Editor) -> Outcome {
     match (&mut editor.input.mode, &mut editor.open.monster) {
         (Mode::Monster, Some(monster)) => monster.moves = monster.track().path.len(),
         (Mode::Replay(replay, moves), _) => *moves = replay.path.len() - 1,
@@ -127,7 +127,7 @@ pub fn step_last(editor: &mut Editor) -> Outcome {
     step(editor)
 }
 
-pub fn play(editor: &mut Editor) -> Outcome {
+pub(crate) fn play(editor: &mut Editor) -> Outcome {
     if std::mem::take(&mut editor.input.is_playing) {
         return Ok(());
     }
@@ -143,7 +143,7 @@ pub fn play(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn refusal(plan: &Plan, stop: Stop) -> String {
+pub(crate) fn refusal(plan: &Plan, stop: Stop) -> String {
     format!(
         "the party is refused at {}: {}",
         stop.at.square,
@@ -151,7 +151,7 @@ pub fn refusal(plan: &Plan, stop: Stop) -> String {
     )
 }
 
-pub fn chase(editor: &mut Editor) -> Outcome {
+pub(crate) fn chase(editor: &mut Editor) -> Outcome {
     let plan = editor.plan();
     let from_start = |stop| {
         plan.start()
@@ -203,7 +203,7 @@ fn take_turn(
     Ok(has_anyone_moved)
 }
 
-pub fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
+pub(crate) fn flee(editor: &mut Editor, direction: Direction) -> Outcome {
     take_turn(editor, |chase, plan| chase.go(plan, direction)).map(drop)
 }
 
@@ -228,7 +228,7 @@ fn use_thing(
     take_turn(editor, turn).map(drop)
 }
 
-pub fn climb(editor: &mut Editor) -> Outcome {
+pub(crate) fn climb(editor: &mut Editor) -> Outcome {
     use_thing(editor, Kind::Stairs, Chase::take_stairs)?;
     if editor.open.vantage.is_some() && editor.input.status.is_none() {
         let (to, floor) =
@@ -239,7 +239,7 @@ pub fn climb(editor: &mut Editor) -> Outcome {
 }
 
 /// With no number, it asks which of several switches is meant. A script gets the first.
-pub fn pull(editor: &mut Editor, number: Option<Count>) -> Outcome {
+pub(crate) fn pull(editor: &mut Editor, number: Option<Count>) -> Outcome {
     step_up_to(editor, Kind::Switch)?;
     let switches = switch_menu(editor);
     if number.is_none() && switches.len() > 1 && !editor.input.is_unattended {
@@ -270,16 +270,16 @@ fn switch_menu(editor: &Editor) -> Vec<MenuItem> {
     items
 }
 
-pub fn take(editor: &mut Editor) -> Outcome {
+pub(crate) fn take(editor: &mut Editor) -> Outcome {
     use_thing(editor, Kind::Weight, Chase::take)
 }
 
-pub fn put(editor: &mut Editor) -> Outcome {
+pub(crate) fn put(editor: &mut Editor) -> Outcome {
     use_thing(editor, Kind::Plate, Chase::put)
 }
 
 /// Asks the worker for a solution, which [`Editor::show_solution`] then replays.
-pub fn solve(editor: &mut Editor) -> Outcome {
+pub(crate) fn solve(editor: &mut Editor) -> Outcome {
     play::why_unplayable(editor.plan()).map_or(Ok(()), Err)?;
     (editor.input.mode, editor.input.is_playing) = (Mode::Solving, false);
     if editor.input.is_unattended {

@@ -4,7 +4,7 @@ use crate::editor::command::{Resolution, ResolveScope};
 use crate::editor::{Command, Editor, Effect, Outcome};
 use crate::sheet::{Conflict, MergeSide, Rect, ThingKey, words};
 
-pub fn changes(editor: &mut Editor) -> Outcome {
+pub(crate) fn changes(editor: &mut Editor) -> Outcome {
     editor.open.changes = None;
     if editor.open.committed.take().is_some() {
         return Ok(());
@@ -13,7 +13,7 @@ pub fn changes(editor: &mut Editor) -> Outcome {
     editor.request(Effect::ReadLastCommit)
 }
 
-pub fn resolve(
+pub(crate) fn resolve(
     editor: &mut Editor,
     resolution: Resolution,
     scope: Option<ResolveScope>,

@@ -8,7 +8,7 @@ use crate::editor::thing_text::{fields_of, form_rows, set_key};
 use crate::editor::{Command, Editor, Form, Gesture, MenuItem, Outcome, complete};
 use crate::sheet::{Field, Id, Kind, Place, Size, Square, Thing, ThingKey, limits, words};
 
-pub fn place(
+pub(crate) fn place(
     editor: &mut Editor,
     kind: Option<KindName>,
     Guided(is_guided): Guided,
@@ -63,7 +63,7 @@ pub fn place(
     }
 }
 
-pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
+pub(crate) fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
     let has_keys = |thing: &Thing| {
         pairs
             .iter()
@@ -117,7 +117,7 @@ pub fn set(editor: &mut Editor, ThingKeys(pairs): ThingKeys) -> Outcome {
     renamed.map_or(Ok(()), |(key, relink)| super::links::offer_relink(editor, key, relink))
 }
 
-pub fn edit(editor: &mut Editor) -> Outcome {
+pub(crate) fn edit(editor: &mut Editor) -> Outcome {
     let in_room = editor.floor().rooms_over(editor.open.cursor.square).last();
     let help = |cause| {
         format!(
@@ -143,7 +143,7 @@ pub fn edit(editor: &mut Editor) -> Outcome {
     editor.show(complete::form(editor, form))
 }
 
-pub fn delete(editor: &mut Editor) -> Outcome {
+pub(crate) fn delete(editor: &mut Editor) -> Outcome {
     let keys = editor.open.target_things()?;
     let what = if let [key] = keys[..] {
         format!("the {}", editor.plan().thing(key).title())
@@ -178,7 +178,7 @@ pub fn delete(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-pub fn grab(editor: &mut Editor) -> Outcome {
+pub(crate) fn grab(editor: &mut Editor) -> Outcome {
     let aim = if editor.open.selection.is_some() {
         Gesture::Carry(
             editor.open.drawable_area()?,
@@ -191,7 +191,7 @@ pub fn grab(editor: &mut Editor) -> Outcome {
     editor.start_gesture(aim)
 }
 
-pub fn move_to(editor: &mut Editor, place: PlaceArg) -> Outcome {
+pub(crate) fn move_to(editor: &mut Editor, place: PlaceArg) -> Outcome {
     let (to, keys) = (editor.open.resolve(&place)?.0, editor.open.target_things()?);
     let from = editor
         .open
@@ -201,7 +201,12 @@ pub fn move_to(editor: &mut Editor, place: PlaceArg) -> Outcome {
 }
 
 /// Moves things as far as it is from `from` to `to`. The cursor goes with them.
-pub fn move_things(editor: &mut Editor, keys: &[ThingKey], from: Square, to: Place) -> Outcome {
+pub(crate) fn move_things(
+    editor: &mut Editor,
+    keys: &[ThingKey],
+    from: Square,
+    to: Place,
+) -> Outcome {
     let carry =
         |thing: &mut Thing| (thing.floor, thing.at) = (to.floor, thing.at + (to.square - from));
     editor.edit(|draft, _| {
@@ -215,7 +220,7 @@ pub fn move_things(editor: &mut Editor, keys: &[ThingKey], from: Square, to: Pla
     Ok(())
 }
 
-pub fn cycle(editor: &mut Editor) -> Outcome {
+pub(crate) fn cycle(editor: &mut Editor) -> Outcome {
     let meant = editor.open.thing_here()?.0;
     let keys: BTreeSet<_> = editor.open.things_here().into_iter().map(|(key, _)| key).collect();
     editor.open.chosen = keys.iter().find(|key| **key > meant).or(keys.first()).copied();

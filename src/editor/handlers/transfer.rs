@@ -9,7 +9,7 @@ use crate::editor::{Command, Editor, Effect, Form, MenuItem, Outcome, Overlay, S
 use crate::exchange::{ExportFormat, ImportOptions};
 use crate::generate::Options;
 
-pub fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
+pub(crate) fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
     let usual = Options::new(1 + editor.user.rng.below(9_999) as u64);
     let Some(GenerateOptions { seed, floors, size, puzzles }) = given.0 else {
         let rows = vec![
@@ -32,12 +32,16 @@ pub fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
     leave(editor, Command::Generate(given), Effect::Open(SheetSource::Generated(options)))
 }
 
-pub fn import(editor: &mut Editor, path: PathBuf, options: Pairs<ImportOptions>) -> Outcome {
+pub(crate) fn import(editor: &mut Editor, path: PathBuf, options: Pairs<ImportOptions>) -> Outcome {
     let source = SheetSource::Import(path.clone(), options.0.clone().unwrap_or_default());
     leave(editor, Command::Import(path, options), Effect::Open(source))
 }
 
-pub fn export(editor: &mut Editor, format: Option<ExportFormat>, path: Option<PathBuf>) -> Outcome {
+pub(crate) fn export(
+    editor: &mut Editor,
+    format: Option<ExportFormat>,
+    path: Option<PathBuf>,
+) -> Outcome {
     if let Some(format) = format {
         return editor.request(Effect::Export { format, path, force: false });
     }
@@ -48,7 +52,7 @@ pub fn export(editor: &mut Editor, format: Option<ExportFormat>, path: Option<Pa
     editor.show_menu("Export", ExportFormat::ALL.map(item).into())
 }
 
-pub fn force_export(
+pub(crate) fn force_export(
     editor: &mut Editor,
     format: Option<ExportFormat>,
     path: Option<PathBuf>,

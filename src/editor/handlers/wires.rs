@@ -12,7 +12,7 @@ const PLAIN_KEY: &str = "iron";
 
 /// The two ends of a wire.
 #[derive(Clone, Copy)]
-pub struct WireEnds {
+pub(crate) struct WireEnds {
     pub trigger: ThingKey,
     pub gate: ThingKey,
 }
@@ -78,7 +78,7 @@ fn keys_here(editor: &Editor) -> Vec<ThingKey> {
 
 /// Finishes pointing from `source` at the cursor's square, if a wire could join them. With several,
 /// it asks which.
-pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
+pub(crate) fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     let (plan, here) = (editor.plan(), keys_here(editor));
     // From a pit or a teleporter, pointing says where it lands, even if a trigger lies there.
     let is_wirable = !matches!(plan.thing(source).kind, Kind::Pit | Kind::Teleporter);
@@ -102,7 +102,7 @@ pub fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     Some(editor.show_menu(&title, items))
 }
 
-pub fn wire(editor: &mut Editor, wire: WireChoice, place: PlaceArg) -> Outcome {
+pub(crate) fn wire(editor: &mut Editor, wire: WireChoice, place: PlaceArg) -> Outcome {
     editor.open.thing_here()?;
     let (plan, here, (place, named)) =
         (editor.plan(), keys_here(editor), editor.open.resolve(&place)?);
@@ -125,7 +125,7 @@ pub fn wire(editor: &mut Editor, wire: WireChoice, place: PlaceArg) -> Outcome {
 }
 
 /// Puts the wire in, or takes it out if it is there.
-pub fn toggle(editor: &mut Editor, wire: WireChoice, ends: WireEnds) -> Outcome {
+pub(crate) fn toggle(editor: &mut Editor, wire: WireChoice, ends: WireEnds) -> Outcome {
     let (trigger, gate) =
         (editor.plan().thing(ends.trigger).clone(), editor.plan().thing(ends.gate).clone());
     let is_wanted = !wire.is_between(&trigger, &gate);

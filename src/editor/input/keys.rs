@@ -8,7 +8,7 @@ use crate::editor::{Command, Editor, Key, Outcome};
 /// for minutes.
 const MOST_TIMES: usize = crate::sheet::limits::SIDE as usize;
 
-pub fn key(editor: &mut Editor, key: Key) -> Outcome {
+pub(crate) fn key(editor: &mut Editor, key: Key) -> Outcome {
     let pending = std::mem::take(&mut editor.input.pending);
     if key.is_cancel() && !pending.is_empty() {
         return Ok(());

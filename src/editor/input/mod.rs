@@ -34,7 +34,7 @@ impl Editor {
 
     /// Puts what has been typed in an open form into the sheet. Call it when the editor is cut off,
     /// so that the text is kept with the rest of the unsaved work.
-    pub fn keep_open_form(&mut self) {
+    pub(crate) fn keep_open_form(&mut self) {
         let Some(Overlay::Form(form)) = self.input.overlays.pop() else { return };
         for command in form.commands_by_row() {
             if command.info().kind == CommandKind::Edit {

@@ -21,7 +21,7 @@ pub enum Mouse {
     Row(usize),
 }
 
-pub fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
+pub(crate) fn on_map(editor: &mut Editor, mouse: Mouse) -> Outcome {
     match mouse {
         Mouse::Press(square, button) => {
             (editor.input.status, editor.input.drag) = (None, None);

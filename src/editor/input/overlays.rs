@@ -10,7 +10,7 @@ use crate::editor::{
 /// How many items Page Up and Page Down move in a menu.
 const MENU_PAGE: usize = 10;
 
-pub fn key(editor: &mut Editor, overlay: Overlay, key: Key) -> Outcome {
+pub(crate) fn key(editor: &mut Editor, overlay: Overlay, key: Key) -> Outcome {
     match overlay {
         // Alt edits by words. With any other key it means nothing here, and must not pass for that
         // key alone.
@@ -24,7 +24,7 @@ pub fn key(editor: &mut Editor, overlay: Overlay, key: Key) -> Outcome {
     }
 }
 
-pub fn mouse(editor: &mut Editor, mut overlay: Overlay, mouse: &Mouse) -> Outcome {
+pub(crate) fn mouse(editor: &mut Editor, mut overlay: Overlay, mouse: &Mouse) -> Outcome {
     match (&mut overlay, mouse) {
         (Overlay::Menu(menu), Mouse::Row(row)) => {
             menu.selected = *row;

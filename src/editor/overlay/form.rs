@@ -43,7 +43,7 @@ pub enum ThingField {
 
 impl ThingField {
     /// Whether it is typed as words with commas between.
-    pub fn is_list(&self) -> bool {
+    pub(crate) fn is_list(&self) -> bool {
         match self {
             Self::BuiltIn(field) => field.is_list(),
             Self::Own(field) => {
@@ -69,7 +69,7 @@ impl FormRow {
         }
     }
 
-    pub fn always(name: &'static str, value: String) -> Self {
+    pub(crate) fn always(name: &'static str, value: String) -> Self {
         Self { was: None, ..Self::new(name, value, "", None) }
     }
 
@@ -110,7 +110,7 @@ impl Form {
     }
 
     /// Goes to the row that the error names, if that is another.
-    pub fn select_refused_row(&mut self) {
+    pub(crate) fn select_refused_row(&mut self) {
         let is_named = |row: &FormRow| {
             self.error.as_ref().is_some_and(|it| it.starts_with(&format!("`{}`", row.name)))
         };
@@ -120,7 +120,7 @@ impl Form {
     }
 
     /// Takes the last word of the selected row as finished.
-    pub fn finish_word(&mut self) {
+    pub(crate) fn finish_word(&mut self) {
         let row = &self.rows[self.selected];
         self.ends_in_whole_word = row.field.as_ref().is_some_and(ThingField::is_list)
             && row.input.value().ends_with(Id::admits);
@@ -128,7 +128,7 @@ impl Form {
 
     /// A command for each row that has changed and can be read, so that a half-typed row spoils no
     /// other.
-    pub fn commands_by_row(&self) -> Vec<Command> {
+    pub(crate) fn commands_by_row(&self) -> Vec<Command> {
         let mut changed: Vec<_> =
             self.rows.iter().filter(|row| Some(row.input.value()) != row.was.as_deref()).collect();
         // The thing moves last, since the commands find it under the cursor.

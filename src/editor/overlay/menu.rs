@@ -30,7 +30,11 @@ pub struct MenuItem {
 }
 
 impl MenuItem {
-    pub fn running(label: impl Into<String>, detail: impl Into<String>, command: Command) -> Self {
+    pub(crate) fn running(
+        label: impl Into<String>,
+        detail: impl Into<String>,
+        command: Command,
+    ) -> Self {
         Self {
             label: label.into(),
             detail: detail.into(),
@@ -81,14 +85,14 @@ impl Menu {
         &self.items
     }
 
-    pub fn shown(&self) -> impl ExactSizeIterator<Item = &MenuItem> {
+    pub(crate) fn shown(&self) -> impl ExactSizeIterator<Item = &MenuItem> {
         self.shown.iter().map(|index| &self.items[*index])
     }
 
     /// Shows first the items that start with what was typed, then those that hold all its words,
     /// then those whose label matches it loosely. Details are not matched loosely, since a long
     /// note would match nearly anything.
-    pub fn narrow(&mut self) {
+    pub(crate) fn narrow(&mut self) {
         let typed = self.filter.value().to_lowercase();
         let pattern =
             Pattern::new(&typed, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);

@@ -5,9 +5,9 @@ mod form;
 mod menu;
 mod picker;
 
-pub use form::{Form, FormRow, ThingField};
-pub use menu::{Menu, MenuItem};
-pub use picker::{Picker, Suggestion};
+pub(crate) use form::{Form, FormRow, ThingField};
+pub(crate) use menu::{Menu, MenuItem};
+pub(crate) use picker::{Picker, Suggestion};
 use std::sync::Arc;
 
 use tui_input::Input;

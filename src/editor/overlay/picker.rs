@@ -3,7 +3,7 @@
 use tui_input::Input;
 
 /// A word, and a short description of it.
-pub type Suggestion = (String, String);
+pub(crate) type Suggestion = (String, String);
 
 #[derive(Debug, Default)]
 pub struct Picker {
@@ -36,7 +36,7 @@ impl Picker {
         Self { stem, closing: "", suggestions, picked }
     }
 
-    pub fn closed_by(self, closing: &'static str) -> Self {
+    pub(crate) fn closed_by(self, closing: &'static str) -> Self {
         Self { closing, ..self }
     }
 

@@ -33,7 +33,7 @@ impl FloorSet {
     }
 
     /// These floors and one more, in file order.
-    pub fn with(self, floor: FloorKey, sheet: &Sheet) -> Vec<FloorKey> {
+    pub(crate) fn with(self, floor: FloorKey, sheet: &Sheet) -> Vec<FloorKey> {
         let all = sheet.floors.iter().map(|floor| floor.handle).enumerate();
         all.filter(|(index, key)| *key == floor || self.0[index / 64] & 1 << (index % 64) != 0)
             .map(|(_, key)| key)
@@ -42,11 +42,11 @@ impl FloorSet {
 }
 
 impl Selection {
-    pub fn fixed(area: Rect) -> Self {
+    pub(crate) fn fixed(area: Rect) -> Self {
         Self { anchor: area.first, head: area.last, is_growing: false, floors: FloorSet::default() }
     }
 
-    pub fn growing(anchor: Square, head: Square) -> Self {
+    pub(crate) fn growing(anchor: Square, head: Square) -> Self {
         Self { anchor, head, is_growing: true, floors: FloorSet::default() }
     }
 
@@ -57,7 +57,7 @@ impl Selection {
 
 impl OpenSheet {
     /// The place that an argument names, with the thing if it names one.
-    pub fn resolve(&self, place: &PlaceArg) -> Outcome<(Place, Option<ThingKey>)> {
+    pub(crate) fn resolve(&self, place: &PlaceArg) -> Outcome<(Place, Option<ThingKey>)> {
         match place {
             PlaceArg::Square(square) => Ok((square.on(self.cursor.floor), None)),
             PlaceArg::Pointed(key) => Ok((
@@ -70,7 +70,7 @@ impl OpenSheet {
         }
     }
 
-    pub fn stop_growing_selection(&mut self) {
+    pub(crate) fn stop_growing_selection(&mut self) {
         if let Some(selection) = &mut self.selection {
             selection.is_growing = false;
         }
@@ -89,7 +89,7 @@ impl OpenSheet {
     }
 
     /// The floors of the selection, or else the cursor's, in file order.
-    pub fn selected_floors(&self) -> Vec<FloorKey> {
+    pub(crate) fn selected_floors(&self) -> Vec<FloorKey> {
         self.selection
             .map(|selection| selection.floors)
             .unwrap_or_default()
@@ -97,7 +97,7 @@ impl OpenSheet {
     }
 
     /// [`OpenSheet::area`], if a floor could be that large.
-    pub fn drawable_area(&self) -> Outcome<Rect> {
+    pub(crate) fn drawable_area(&self) -> Outcome<Rect> {
         limits::check_floor(self.area().size(), 0)?;
         Ok(self.area())
     }
@@ -109,7 +109,7 @@ impl OpenSheet {
     }
 
     /// Moves, taking a growing selection along.
-    pub fn move_cursor(&mut self, place: Place) {
+    pub(crate) fn move_cursor(&mut self, place: Place) {
         let world = Rect::of(Square::default()).widened(limits::COORDINATE);
         let place = world.clamp(place.square).on(place.floor);
         let same_floor = place.floor == self.cursor.floor;
@@ -143,7 +143,7 @@ impl OpenSheet {
     }
 
     /// The things in the selection, or else the one under the cursor.
-    pub fn target_things(&self) -> Outcome<Vec<ThingKey>> {
+    pub(crate) fn target_things(&self) -> Outcome<Vec<ThingKey>> {
         if self.area().size() == Size::new(1, 1) {
             return Ok(vec![self.thing_here()?.0]);
         }
@@ -156,7 +156,7 @@ impl OpenSheet {
     }
 
     /// The thing that holds the merge conflict on the cursor's square.
-    pub fn conflict_here(&self) -> Option<ThingKey> {
+    pub(crate) fn conflict_here(&self) -> Option<ThingKey> {
         self.checked.plan().conflicted().next()?;
         self.faults_here().iter().find_map(|found| match found.fault.subject {
             Subject::Thing(key) if found.fault.check.is_merge_conflict() => Some(key),
@@ -166,7 +166,7 @@ impl OpenSheet {
 
     /// The square of the note whose patch in conflict the cursor is on, with the two versions of
     /// the cursor's square.
-    pub fn clash_here(&self) -> Option<(Place, Clash)> {
+    pub(crate) fn clash_here(&self) -> Option<(Place, Clash)> {
         self.checked
             .plan()
             .conflicted()
@@ -182,7 +182,7 @@ impl OpenSheet {
 
     /// The faults on the cursor's square, or failing those, the ones close by that involve it. The
     /// one last jumped to comes first.
-    pub fn faults_here(&self) -> Vec<FaultRef<'_>> {
+    pub(crate) fn faults_here(&self) -> Vec<FaultRef<'_>> {
         /// More than this on one square cannot be told apart on a screen anyway.
         const MOST: usize = 32;
         let (checked, cursor) = (&self.checked, self.cursor);

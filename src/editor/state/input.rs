@@ -53,7 +53,7 @@ pub enum Button {
 
 /// A mouse button that is held down. The cursor follows it.
 #[derive(Debug, Clone, Copy)]
-pub struct Drag {
+pub(crate) struct Drag {
     pub button: Button,
     pub has_moved: bool,
 }
@@ -83,7 +83,7 @@ impl InputState {
     }
 
     /// Whether the next keys would mean something else if the sheet were replaced now.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.overlays.iter().any(Overlay::takes_text)
             || !matches!(self.mode, Mode::Draw | Mode::Monster)
             || self.drag.is_some()

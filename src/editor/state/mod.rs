@@ -9,14 +9,16 @@ mod user;
 mod vantage;
 mod view;
 
-pub use cursor::{FloorSet, Selection};
-pub use input::{Button, Drag, InputState, PendingKeys, StatusLine};
-pub use mode::{Gesture, Mode};
-pub use monster::SimulatedMonster;
-pub use open::{ChangeReport, DiskChange, OpenSheet, OrderReport};
-pub use user::{Messages, Panel, UserState};
-pub use vantage::{Vantage, facing_on, heading};
-pub use view::{View, Zoom};
+pub(crate) use cursor::{FloorSet, Selection};
+pub use input::Button;
+pub(crate) use input::{Drag, InputState, PendingKeys, StatusLine};
+pub(crate) use mode::Gesture;
+pub use mode::Mode;
+pub(crate) use monster::SimulatedMonster;
+pub(crate) use open::{ChangeReport, DiskChange, OpenSheet, OrderReport};
+pub(crate) use user::{Messages, Panel, UserState};
+pub(crate) use vantage::{Vantage, facing_on, heading};
+pub(crate) use view::{View, Zoom};
 
 use super::{Command, Context, Effect, Menu, MenuItem, Outcome, Overlay, Page, PageRow};
 use crate::checks::{CheckedDocument, Fault, Subject};
@@ -92,12 +94,12 @@ impl Editor {
     }
 
     /// The key that runs a command just now, or else the command as it would be typed.
-    pub fn key_for(&self, command: &Command) -> String {
+    pub(crate) fn key_for(&self, command: &Command) -> String {
         self.user.keymap.key_for(self.context(), command)
     }
 
     /// The table of keys that is in force.
-    pub fn context(&self) -> Context {
+    pub(crate) fn context(&self) -> Context {
         if self.open.vantage.is_some() { Context::FirstPerson } else { self.input.mode.context() }
     }
 
@@ -117,12 +119,12 @@ impl Editor {
         std::mem::take(&mut self.effects)
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
+    pub(crate) fn say(&mut self, text: impl Into<String>) {
         self.input.status = Some(StatusLine { text: text.into(), is_error: false });
     }
 
     /// Adds to whatever the status line says.
-    pub fn say_also(&mut self, more: String) {
+    pub(crate) fn say_also(&mut self, more: String) {
         match &mut self.input.status {
             Some(status) => status.text += &format!("; {more}"),
             None => self.say(more),

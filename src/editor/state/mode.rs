@@ -37,7 +37,7 @@ pub enum Gesture {
 }
 
 impl Mode {
-    pub fn context(&self) -> Context {
+    pub(crate) fn context(&self) -> Context {
         match self {
             Self::Draw => Context::Draw,
             Self::Monster => Context::Monster,

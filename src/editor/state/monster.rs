@@ -44,7 +44,7 @@ impl SimulatedMonster {
     }
 
     /// Walks again, after any change to the monster or to the map.
-    pub fn update(&mut self, plan: &Plan) {
+    pub(crate) fn update(&mut self, plan: &Plan) {
         if let Ok(body) = Body::named(plan.rules(), self.body.name.as_str()) {
             self.body = body;
         }
@@ -56,17 +56,17 @@ impl SimulatedMonster {
     }
 
     /// There is no straight line to another floor, so there it follows its route.
-    pub fn follows_route(&self) -> bool {
+    pub(crate) fn follows_route(&self) -> bool {
         self.goal.is_some_and(|goal| goal.floor != self.from.floor)
     }
 
     /// What stepping goes along.
-    pub fn track(&self) -> &Walk {
+    pub(crate) fn track(&self) -> &Walk {
         self.route.as_ref().filter(|_| self.follows_route()).map_or(&self.walk, |route| &route.walk)
     }
 
     /// The moves that it has made, which an edit may have cut short.
-    pub fn progress(&self) -> usize {
+    pub(crate) fn progress(&self) -> usize {
         self.moves.min(self.track().path.len().saturating_sub(1))
     }
 

@@ -132,7 +132,7 @@ impl OpenSheet {
     }
 
     /// The order in which the sheet unlocks, while that is shown.
-    pub fn shown_order(&self) -> Option<&OrderReport> {
+    pub(crate) fn shown_order(&self) -> Option<&OrderReport> {
         self.order.as_ref().filter(|_| self.view.shows_order)
     }
 

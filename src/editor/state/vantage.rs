@@ -31,7 +31,7 @@ impl Vantage {
         Self { at, facing, pitch: 0, eye: Eye::of(plan, body, at, facing, 0), glide: None }
     }
 
-    pub fn ahead(&self) -> Place {
+    pub(crate) fn ahead(&self) -> Place {
         self.at.toward(self.facing)
     }
 
@@ -75,7 +75,7 @@ impl Vantage {
 impl Editor {
     /// Whose eyes the view would look out of, and where they are. In a replay or a walk, also where
     /// they go next.
-    pub fn viewer(&self) -> Option<(Body, Place, Option<Place>)> {
+    pub(crate) fn viewer(&self) -> Option<(Body, Place, Option<Place>)> {
         let party = || Body::party(self.plan().rules());
         match &self.input.mode {
             Mode::Chase(chase) => Some((party(), chase.party.at, None)),
@@ -146,7 +146,7 @@ impl Editor {
 }
 
 /// The nearest of the four directions to the way from one square to another close by.
-pub fn heading(from: Place, to: Place) -> Option<Direction> {
+pub(crate) fn heading(from: Place, to: Place) -> Option<Direction> {
     let by = Some(to.square - from.square)
         .filter(|_| from.floor == to.floor && from.square.distance(to.square) == 1)?;
     let next = if by.x != 0 { Square::new(to.square.x, from.square.y) } else { to.square };
@@ -155,7 +155,7 @@ pub fn heading(from: Place, to: Place) -> Option<Direction> {
 
 /// Which way to face on being put down: as a thing there faces; or as before; or if that is a wall,
 /// the longest way.
-pub fn facing_on(plan: &Plan, at: Place, before: Direction) -> Direction {
+pub(crate) fn facing_on(plan: &Plan, at: Place, before: Direction) -> Direction {
     let floor = plan.floor(at.floor);
     let sight = |way: Direction| {
         (1..12).take_while(|far| floor.is_open(at.square + way.offset().times(*far))).count()

@@ -57,7 +57,7 @@ impl View {
 
     /// Scrolls as little as brings the cursor into view with a margin, or centres on it after a far
     /// jump.
-    pub fn follow(&mut self, cursor: Square, floor: Rect) {
+    pub(crate) fn follow(&mut self, cursor: Square, floor: Rect) {
         let visible = self.visible();
         let Size { width, height } = visible.size();
         let is_lost = self.follows_cursor && !visible.widened(height / 2).contains(cursor);
@@ -87,7 +87,7 @@ impl View {
         }
     }
 
-    pub fn scroll(&mut self, by: Offset) {
+    pub(crate) fn scroll(&mut self, by: Offset) {
         let scale = if let Zoom::Far(squares) = self.zoom { 2 * squares } else { 1 };
         self.corner = Rect::of(Square::default())
             .widened(limits::COORDINATE)
@@ -97,12 +97,12 @@ impl View {
 
     /// Whether a fault is marked on the map. A filter that names a check unfolds that check's
     /// faults.
-    pub fn marks(&self, fault: &Fault) -> bool {
+    pub(crate) fn marks(&self, fault: &Fault) -> bool {
         !fault.is_folded() || self.is_unfolded || self.filter.as_deref() == Some(fault.check.code)
     }
 
     /// Whether the list shows a fault, and `next` stops at it.
-    pub fn lists(&self, fault: &Fault) -> bool {
+    pub(crate) fn lists(&self, fault: &Fault) -> bool {
         let names = [fault.check.code, Severity::name(fault.severity)];
         self.marks(fault)
             && self
@@ -114,7 +114,7 @@ impl View {
 
 impl Zoom {
     /// How many columns and rows lie between the corner and a square this far from it.
-    pub fn cells(self, squares: Offset) -> Offset {
+    pub(crate) fn cells(self, squares: Offset) -> Offset {
         match self {
             Self::Close => Offset { x: squares.x * 6, y: squares.y * 3 },
             Self::Usual => Offset { x: squares.x * 2, y: squares.y },

@@ -6,7 +6,7 @@ const PUNCTUATION: [char; 7] = [',', ';', '+', ']', '}', ')', ' '];
 
 /// Takes off the code that shares a line with the first or last row of a long string, or of an
 /// array of arrays.
-pub fn strip_ends(lines: &mut [&str]) {
+pub(crate) fn strip_ends(lines: &mut [&str]) {
     let mut open = None;
     for line in lines {
         let is_name = |name: &str| {
@@ -39,7 +39,7 @@ pub fn strip_ends(lines: &mut [&str]) {
 
 /// The code before the one string in a line such as `level = ["####",  # the top`, and the text of
 /// that string.
-pub fn quoted_row(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn quoted_row(line: &str) -> Option<(&str, &str)> {
     let (before, rest) = line.split_at(line.find(['"', '\''])?);
     let (quote, rest) = rest.split_at(1);
     let before = before.trim();
@@ -58,7 +58,7 @@ pub fn quoted_row(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The items of a row such as `1,0,1` or `['#', '.', '#'],`.
-pub fn cells(row: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn cells(row: &str) -> impl Iterator<Item = &str> {
     row.split_terminator(',').map(|cell| {
         let cell = cell.trim_matches([' ', '[', ']', '{', '}', ';']);
         ['"', '\'']

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 /// Whether `--legend` defines a character. Such a character is a square even if it is a letter.
-pub type IsInLegend<'a> = &'a dyn Fn(char) -> bool;
+pub(crate) type IsInLegend<'a> = &'a dyn Fn(char) -> bool;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TextLine<'a> {
+pub(crate) enum TextLine<'a> {
     Blank,
     /// A code fence, or a line across the page.
     Divider,
@@ -17,13 +17,13 @@ pub enum TextLine<'a> {
 }
 
 impl<'a> TextLine<'a> {
-    pub fn row(self) -> Option<&'a str> {
+    pub(crate) fn row(self) -> Option<&'a str> {
         if let Self::Row(row) | Self::Annotated(row) = self { Some(row) } else { None }
     }
 }
 
 /// Reads each line by its looks, and by those of its neighbours.
-pub fn classify<'a>(lines: &[&'a str], is_in_legend: IsInLegend) -> Vec<TextLine<'a>> {
+pub(crate) fn classify<'a>(lines: &[&'a str], is_in_legend: IsInLegend) -> Vec<TextLine<'a>> {
     let mut classified: Vec<TextLine> = Vec::with_capacity(lines.len());
     for (index, &line) in lines.iter().enumerate() {
         let above = classified.last().and_then(|line| line.row());
@@ -60,7 +60,7 @@ pub fn classify<'a>(lines: &[&'a str], is_in_legend: IsInLegend) -> Vec<TextLine
 }
 
 /// Whether a line reads as words: it has a run of different letters, and more letters than squares.
-pub fn is_words(line: &str, is_in_legend: IsInLegend) -> bool {
+pub(crate) fn is_words(line: &str, is_in_legend: IsInLegend) -> bool {
     let is_letter = |character: &char| character.is_alphanumeric() && !is_in_legend(*character);
     let is_square = |character: &char| "#.|~".contains(*character) || is_in_legend(*character);
     // A heading's own marks, as in `### Crypt ###`, are set off by spaces and are not squares.
@@ -74,7 +74,7 @@ pub fn is_words(line: &str, is_in_legend: IsInLegend) -> bool {
 
 /// Whether a line looks like a program or its data: `spawn("torch", 3, 4)`, `width = 3` or
 /// `[node name="Map"]`.
-pub fn is_code(line: &str) -> bool {
+pub(crate) fn is_code(line: &str) -> bool {
     let is_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let line = line.trim();
     let is_call = line

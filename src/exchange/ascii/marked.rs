@@ -4,14 +4,14 @@ use super::lines::{IsInLegend, TextLine, is_words};
 use super::{Preset, code};
 use crate::exchange::importing::ImportError;
 
-pub struct MarkedLines<'a> {
+pub(crate) struct MarkedLines<'a> {
     pub lines: Vec<TextLine<'a>>,
     /// The preset that the marks suggest.
     pub preset: Option<Preset>,
 }
 
 /// `None` if no rows are marked.
-pub fn classify<'a>(
+pub(crate) fn classify<'a>(
     lines: &[&'a str],
     is_in_legend: IsInLegend,
 ) -> Result<Option<MarkedLines<'a>>, ImportError> {

@@ -34,7 +34,7 @@ struct AsciiReader {
     unknown: Counts<char>,
 }
 
-pub fn read(
+pub(crate) fn read(
     text: &str,
     options: &ImportOptions,
     builder: &mut SheetBuilder,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::sheet::{Direction, Rect, Size, Square};
 
 /// The character that four fifths of a drawing's outline is made of, if it encloses others.
-pub fn enclosing_character(rows: &[&str]) -> Option<char> {
+pub(crate) fn enclosing_character(rows: &[&str]) -> Option<char> {
     let [top, middle @ .., bottom] = rows else { return None };
     let ends = middle
         .iter()
@@ -26,7 +26,7 @@ pub fn enclosing_character(rows: &[&str]) -> Option<char> {
 }
 
 /// Whether a character is drawn in lines, as walls are: there are several, and most touch another.
-pub fn stands_in_lines(rows: &[&str], character: char) -> bool {
+pub(crate) fn stands_in_lines(rows: &[&str], character: char) -> bool {
     let (mut count, mut touching, mut above) = (0, 0, Vec::new());
     for row in rows {
         let here: Vec<_> = row.chars().map(|other| other == character).collect();
@@ -40,7 +40,7 @@ pub fn stands_in_lines(rows: &[&str], character: char) -> bool {
 }
 
 /// The spaces that are joined to the edge of a drawing, by their indices in `size`.
-pub fn outside(rows: &[Vec<char>], size: Size) -> FixedBitSet {
+pub(crate) fn outside(rows: &[Vec<char>], size: Size) -> FixedBitSet {
     let is_space = |square: Square| {
         rows[square.y as usize].get(square.x as usize).is_none_or(|character| *character == ' ')
     };

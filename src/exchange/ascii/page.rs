@@ -11,7 +11,7 @@ const MOST_LINES: usize = 1_000_000;
 const LONGEST_TITLE: usize = 80;
 
 /// A text file as one or more drawings.
-pub struct AsciiFile<'a> {
+pub(crate) struct AsciiFile<'a> {
     pub drawings: Vec<Drawing<'a>>,
     /// The preset that the way its rows are marked suggests.
     pub preset: Option<Preset>,
@@ -22,7 +22,7 @@ pub struct AsciiFile<'a> {
 }
 
 #[derive(Default)]
-pub struct Drawing<'a> {
+pub(crate) struct Drawing<'a> {
     pub title: Option<&'a str>,
     pub rows: Vec<&'a str>,
     /// The lines of the file that it takes, counting from 0.
@@ -31,7 +31,7 @@ pub struct Drawing<'a> {
 
 impl<'a> AsciiFile<'a> {
     /// A program is refused, unless the user `insists` that it is a map.
-    pub fn read(
+    pub(crate) fn read(
         text: &'a str,
         is_in_legend: IsInLegend,
         insists: bool,

@@ -114,7 +114,7 @@ impl FromStr for Preset {
 }
 
 /// What a character says about its thing besides the kind.
-pub fn name_of(character: char, kind: Kind) -> &'static str {
+pub(crate) fn name_of(character: char, kind: Kind) -> &'static str {
     match (character, kind) {
         ('<' | '{' | '(' | '[', Kind::Stairs) => "up",
         ('>' | '}' | ')' | ']', Kind::Stairs) => "down",
@@ -133,6 +133,6 @@ fn is_sokoban(drawing: &Drawing) -> bool {
         && count(&['$']) == count(&['.', '+'])
 }
 
-pub fn is_box_drawing(character: char) -> bool {
+pub(crate) fn is_box_drawing(character: char) -> bool {
     ('─'..='╿').contains(&character)
 }

@@ -9,7 +9,7 @@ use crate::exchange::importing::ImportError;
 const FEWEST_SQUARES: usize = 3;
 
 /// The rows with their separators taken out, if every row has them.
-pub fn close_up(
+pub(crate) fn close_up(
     drawing: &Drawing,
     is_in_legend: IsInLegend,
 ) -> Result<Option<Vec<String>>, ImportError> {

@@ -14,7 +14,7 @@ use crate::sheet::{Kind, Rect, Square, Terrain};
 /// The names in `cell_bit` that make a door. An arch has no leaf, so it is not among them.
 const DOORS: [&str; 5] = ["portcullis", "secret", "locked", "trapped", "door"];
 
-pub fn read(
+pub(crate) fn read(
     text: &str,
     loader: &mut Loader,
     builder: &mut SheetBuilder,

@@ -3,11 +3,11 @@
 mod json;
 mod table;
 
-pub use table::is_table;
+pub(crate) use table::is_table;
 
 use super::importing::{ImportError, Loader, SheetBuilder, is_json};
 
-pub fn read(
+pub(crate) fn read(
     text: &str,
     loader: &mut Loader,
     builder: &mut SheetBuilder,

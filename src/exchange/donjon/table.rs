@@ -7,7 +7,7 @@ use crate::sheet::{Axis, Kind, Square, Terrain};
 /// Room for the tallest floor with a blank line after every row.
 const MOST_LINES: usize = 2 * limits::SIDE as usize;
 
-pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
+pub(crate) fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
     let table = DonjonTable::of(text)
         .ok_or("it is neither donjon's JSON nor its table of tab-separated codes such as `F`")?;
     let (rows, titles) = table.rows()?;
@@ -53,7 +53,7 @@ pub fn read(text: &str, builder: &mut SheetBuilder) -> Result<(), ImportError> {
     Ok(())
 }
 
-pub fn is_table(text: &str) -> bool {
+pub(crate) fn is_table(text: &str) -> bool {
     DonjonTable::of(text).is_some()
 }
 

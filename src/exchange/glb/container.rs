@@ -11,7 +11,7 @@ const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
 
 #[derive(Default)]
-pub struct Container {
+pub(crate) struct Container {
     nodes: JsonArray,
     meshes: JsonArray,
     accessors: JsonArray,
@@ -28,12 +28,12 @@ struct JsonArray {
 
 impl Container {
     /// Returns the node's index.
-    pub fn add_node(&mut self, node: &Value) -> usize {
+    pub(crate) fn add_node(&mut self, node: &Value) -> usize {
         self.nodes.push(node)
     }
 
     /// Returns the mesh's index. glTF has no empty meshes.
-    pub fn add_mesh(&mut self, mesh: Mesh, surface: Surface) -> Option<usize> {
+    pub(crate) fn add_mesh(&mut self, mesh: Mesh, surface: Surface) -> Option<usize> {
         let triangles = mesh.into_triangles();
         let bound = |pick: fn(f32, f32) -> f32| {
             triangles
@@ -81,7 +81,7 @@ impl Container {
         self.accessors.push(&accessor)
     }
 
-    pub fn into_bytes(mut self, scene: &Value) -> Vec<u8> {
+    pub(crate) fn into_bytes(mut self, scene: &Value) -> Vec<u8> {
         let (mut materials, mut buffers) = (JsonArray::default(), JsonArray::default());
         for surface in Surface::ALL {
             let [red, green, blue] = surface.colour();

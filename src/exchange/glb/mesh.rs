@@ -13,7 +13,7 @@ struct Quad {
 }
 
 #[derive(Default)]
-pub struct Mesh {
+pub(crate) struct Mesh {
     quads: Vec<Quad>,
     /// The level faces by their far edge, their axis and their side, so that the next in line can
     /// lengthen one.
@@ -22,19 +22,19 @@ pub struct Mesh {
 
 /// A mesh as glTF holds it. Faces share no vertices, so that each is shaded flat.
 #[derive(Default)]
-pub struct Triangles {
+pub(crate) struct Triangles {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
     pub indices: Vec<u32>,
 }
 
 impl Mesh {
-    pub fn faces(&self) -> usize {
+    pub(crate) fn faces(&self) -> usize {
         self.quads.len()
     }
 
     /// A face with no area is passed over.
-    pub fn add(&mut self, Sweep { from, to, facing }: Sweep) {
+    pub(crate) fn add(&mut self, Sweep { from, to, facing }: Sweep) {
         // Faces always run east or south, so that two in line meet end to start.
         let (from, to) =
             if to[0][0] + to[0][2] < from[0][0] + from[0][2] { (to, from) } else { (from, to) };
@@ -65,7 +65,7 @@ impl Mesh {
     }
 
     /// Adds a face that is no rectangle, and so cannot lengthen another or be lengthened.
-    pub fn add_alone(&mut self, face: Sweep) {
+    pub(crate) fn add_alone(&mut self, face: Sweep) {
         let ends = std::mem::take(&mut self.ends);
         self.add(face);
         self.ends = ends;
@@ -73,13 +73,13 @@ impl Mesh {
 
     /// Forgets the ends of faces that lie north of a line, since no later face can be merged with
     /// them.
-    pub fn close_north_of(&mut self, south: f64) {
+    pub(crate) fn close_north_of(&mut self, south: f64) {
         let south = (south / 1000.0) as f32;
         self.ends
             .retain(|(edge, ..), _| edge.iter().all(|point| f32::from_bits(point[2]) >= south));
     }
 
-    pub fn into_triangles(self) -> Triangles {
+    pub(crate) fn into_triangles(self) -> Triangles {
         let mut triangles = Triangles::default();
         triangles.positions.reserve_exact(4 * self.quads.len());
         triangles.normals.reserve_exact(4 * self.quads.len());

@@ -42,7 +42,11 @@ struct Blockout {
     has_collision: bool,
 }
 
-pub fn write(plan: &Plan, floors: &[FloorPlan], has_collision: bool) -> Result<Vec<u8>, String> {
+pub(crate) fn write(
+    plan: &Plan,
+    floors: &[FloorPlan],
+    has_collision: bool,
+) -> Result<Vec<u8>, String> {
     json::check_span_limit(floors)?;
     let (mut blockout, mut roots) =
         (Blockout { container: Container::default(), faces: 0, has_collision }, Vec::new());

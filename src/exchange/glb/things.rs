@@ -10,13 +10,13 @@ use crate::shape::{
 use crate::sheet::{Direction, Kind, Thing, ThingKey};
 
 /// Whether a thing needs a hole in the floor.
-pub fn makes_hole(floor: FloorPlan, thing: &Thing) -> bool {
+pub(crate) fn makes_hole(floor: FloorPlan, thing: &Thing) -> bool {
     thing.kind == Kind::Pit
         || (thing.kind == Kind::Stairs && leads(floor, thing) == Some(Glyph::Down))
 }
 
 /// The floor of a square's middle, as four faces round a hole.
-pub fn rim(space: OpenSpace) -> [Sweep; 4] {
+pub(crate) fn rim(space: OpenSpace) -> [Sweep; 4] {
     let (outer, inner) = (space.width / 2.0, HOLE * space.width / 2.0);
     Direction::ALL.map(|side| {
         let [from, to] =
@@ -26,7 +26,7 @@ pub fn rim(space: OpenSpace) -> [Sweep; 4] {
 }
 
 /// `None` for a thing that has no shape.
-pub fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surface, Mesh)> {
+pub(crate) fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surface, Mesh)> {
     let thing = floor.plan.thing(key);
     let stand = Stand::of(floor, thing);
     // A shaft stops short of the floor underneath.
@@ -57,7 +57,7 @@ pub fn shape_of(floor: FloorPlan, key: ThingKey, storey: Storey) -> Option<(Surf
 }
 
 /// What covers a pit that starts shut. A game hides it to open the pit.
-pub fn lid_of(floor: FloorPlan, key: ThingKey) -> Option<Mesh> {
+pub(crate) fn lid_of(floor: FloorPlan, key: ThingKey) -> Option<Mesh> {
     let thing = floor.plan.thing(key);
     let stand = (thing.kind == Kind::Pit && !floor.plan.starts_open(key))
         .then(|| Stand::of(floor, thing))?;

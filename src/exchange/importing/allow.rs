@@ -10,7 +10,7 @@ use crate::text::{self, ReadError};
 /// The original game may let the player jump, dig or teleport, so a place that our party cannot
 /// reach need not be a mistake. Each such error is added to the `allow` list of its thing, and
 /// reported.
-pub fn allow_play_errors(
+pub(crate) fn allow_play_errors(
     sheet: &mut Sheet,
     rules: &Arc<Rules>,
     report: &mut Report,

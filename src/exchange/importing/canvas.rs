@@ -2,7 +2,7 @@
 
 use crate::sheet::{Floor, Place, Rect, Size, Square, Terrain};
 
-pub struct FloorCanvas {
+pub(crate) struct FloorCanvas {
     pub floor: Floor,
     /// `None` where nothing has been painted.
     squares: Vec<Option<Terrain>>,
@@ -15,18 +15,18 @@ impl FloorCanvas {
         Self { floor: Floor::new(size), squares: vec![None; size.area()], under_things: Vec::new() }
     }
 
-    pub fn place(&self, square: Square) -> Place {
+    pub(crate) fn place(&self, square: Square) -> Place {
         square.on(self.floor.handle)
     }
 
-    pub fn get(&self, square: Square) -> Option<Terrain> {
+    pub(crate) fn get(&self, square: Square) -> Option<Terrain> {
         self.squares[self.floor.size().index(square)?]
     }
 
     /// Rock wins over water and water over floor, in whatever order the layers come. Beyond the
     /// edge, nothing happens.
     #[inline]
-    pub fn paint(&mut self, square: Square, terrain: Terrain) {
+    pub(crate) fn paint(&mut self, square: Square, terrain: Terrain) {
         let Some(index) = self.floor.size().index(square) else { return };
         if terrain == Terrain::Rock || matches!(self.squares[index], None | Some(Terrain::Floor)) {
             self.squares[index] = Some(terrain);
@@ -36,7 +36,7 @@ impl FloorCanvas {
     /// As [`FloorCanvas::paint`], for what is known to lie on top: a bridge covers the water under
     /// it.
     #[inline]
-    pub fn cover(&mut self, square: Square, terrain: Terrain) {
+    pub(crate) fn cover(&mut self, square: Square, terrain: Terrain) {
         if let Some(index) =
             self.floor.size().index(square).filter(|it| self.squares[*it] != Some(Terrain::Rock))
         {
@@ -46,33 +46,33 @@ impl FloorCanvas {
 
     /// Keeps a square from being empty rock, without counting it as painted floor in the guess
     /// about those.
-    pub fn keep_open(&mut self, square: Square) {
+    pub(crate) fn keep_open(&mut self, square: Square) {
         self.under_things.push(square);
     }
 
     /// The number of squares that [`FloorCanvas::fill`] would visit.
-    pub fn area_within(&self, area: Rect) -> usize {
+    pub(crate) fn area_within(&self, area: Rect) -> usize {
         area.intersection(self.floor.bounds()).map_or(0, |inside| inside.size().area())
     }
 
-    pub fn squares_within(&self, area: Rect) -> impl Iterator<Item = Square> + use<> {
+    pub(crate) fn squares_within(&self, area: Rect) -> impl Iterator<Item = Square> + use<> {
         area.intersection(self.floor.bounds()).into_iter().flat_map(Rect::squares)
     }
 
-    pub fn fill(&mut self, area: Rect, terrain: Terrain) {
+    pub(crate) fn fill(&mut self, area: Rect, terrain: Terrain) {
         for square in self.squares_within(area) {
             self.paint(square, terrain);
         }
     }
 
-    pub fn has_rock(&self) -> bool {
+    pub(crate) fn has_rock(&self) -> bool {
         self.squares.contains(&Some(Terrain::Rock))
     }
 
     /// What the unpainted squares probably are, if there are any. Where floor is painted up to the
     /// walls they are the rock outside; where there is no floor, or only a scatter of it, they are
     /// the floor itself.
-    pub fn guess_empty(&self) -> Option<Terrain> {
+    pub(crate) fn guess_empty(&self) -> Option<Terrain> {
         let count = |wanted| self.squares.iter().filter(|square| **square == wanted).count();
         if !self.squares.contains(&None) {
             return None;
@@ -93,7 +93,7 @@ impl FloorCanvas {
         Some(if floor == 0 || is_scatter { Terrain::Floor } else { Terrain::Rock })
     }
 
-    pub fn into_floor(mut self, empty: Terrain) -> Floor {
+    pub(crate) fn into_floor(mut self, empty: Terrain) -> Floor {
         for square in
             std::mem::take(&mut self.under_things).into_iter().filter(|_| empty == Terrain::Rock)
         {

@@ -6,7 +6,7 @@ use crate::sheet::words::quoted;
 use crate::sheet::{KeyError, Square, ValueError};
 
 #[derive(Debug, thiserror::Error)]
-pub enum ImportError {
+pub(crate) enum ImportError {
     /// A fault that its importer has put into words.
     #[error("{0}")]
     Refused(String),
@@ -28,7 +28,7 @@ pub enum ImportError {
 
 /// A part of what is being imported, as an error names it.
 #[derive(Debug, thiserror::Error)]
-pub enum MapPart {
+pub(crate) enum MapPart {
     /// A file that the map names. `role` is what the file is to the map, such as `tileset`.
     #[error("its {role} {}", quoted(path))]
     File { role: String, path: String },
@@ -57,7 +57,7 @@ pub enum MapPart {
 
 impl MapPart {
     /// The error for a fault in this part.
-    pub fn error(self, cause: impl Into<ImportError>) -> ImportError {
+    pub(crate) fn error(self, cause: impl Into<ImportError>) -> ImportError {
         ImportError::Within { part: self, cause: Box::new(cause.into()) }
     }
 }

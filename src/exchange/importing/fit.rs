@@ -12,7 +12,7 @@ use crate::sheet::{Axis, Floor, Kind, Rect, Sheet, Square, Thing, words};
 /// tiles tall.
 const FARTHEST_MOVE: i32 = 2;
 
-pub fn fit_to_floors(
+pub(crate) fn fit_to_floors(
     sheet: &mut Sheet,
     pending_things: &mut Vec<PendingThing>,
     report: &mut Report,

@@ -8,14 +8,14 @@ use super::ImportError;
 use crate::store;
 
 #[derive(Clone, Copy)]
-pub struct MapFolder<'a> {
+pub(crate) struct MapFolder<'a> {
     /// `None` for a map that is not on a disk.
     pub map: Option<&'a Path>,
 }
 
 impl MapFolder<'_> {
     /// Reads a file by its path from the map's folder.
-    pub fn read(self, relative: &Path) -> Result<Vec<u8>, ImportError> {
+    pub(crate) fn read(self, relative: &Path) -> Result<Vec<u8>, ImportError> {
         let path = self.map.and_then(Path::parent).ok_or("this map has no folder")?.join(relative);
         // A map could name a pipe or a device, and reading one might never end.
         if path.exists() && !path.is_file() {
@@ -26,7 +26,7 @@ impl MapFolder<'_> {
 
     /// The path from the map's folder to the nearest file with this extension, there or in a folder
     /// above. Among several, one named like the map or its folder comes first.
-    pub fn find_project(self, extension: &str) -> Option<PathBuf> {
+    pub(crate) fn find_project(self, extension: &str) -> Option<PathBuf> {
         let map = self.map?;
         let folder = dunce::canonicalize(Path::new(".").join(map.parent()?)).ok()?;
         let is_project =

@@ -14,12 +14,12 @@ const LONGEST_PROPERTY: usize = 1 << 20;
 
 /// Takes `4.0` for `4`, as JSON does and as a map that has been through Godot or a data frame
 /// needs.
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ImportError> {
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ImportError> {
     serde_json::from_str(&without_zero_fractions(text)).map_err(|error| explain(text, &error))
 }
 
 /// As [`parse`]. `unread` is given each key that `T` has no place for, as `rooms.shape`.
-pub fn parse_noting_unread<T: DeserializeOwned>(
+pub(crate) fn parse_noting_unread<T: DeserializeOwned>(
     text: &str,
     mut unread: impl FnMut(&str),
 ) -> Result<T, ImportError> {
@@ -42,7 +42,7 @@ fn keys_along<'a>(path: &'a Path) -> Vec<&'a str> {
 }
 
 /// Each byte that is no part of a string, with its offset.
-pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
+pub(crate) fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let (mut is_inside, mut is_escaped) = (false, false);
     text.bytes().enumerate().filter(move |&(_, byte)| {
         is_inside ^= byte == b'"' && !is_escaped;
@@ -52,7 +52,7 @@ pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// A game's own data as `props` holds it. TOML has no null, so those are left out.
-pub fn to_toml(json: &str) -> Result<Option<toml::Value>, ImportError> {
+pub(crate) fn to_toml(json: &str) -> Result<Option<toml::Value>, ImportError> {
     fn convert(value: Value) -> Option<toml::Value> {
         Some(match value {
             Value::Null => return None,
@@ -95,7 +95,7 @@ fn without_zero_fractions(text: &str) -> Cow<'_, str> {
     if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }
 }
 
-pub fn explain(text: &str, error: &serde_json::Error) -> ImportError {
+pub(crate) fn explain(text: &str, error: &serde_json::Error) -> ImportError {
     if error.is_eof() {
         return format!("the JSON is cut short at line {}", error.line()).into();
     }

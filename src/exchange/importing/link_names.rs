@@ -19,7 +19,7 @@ const POINTERS_AFTER_VERB: &str = "on when";
 const DESTINATIONS: &str = "to target destination dest landing";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LinkMeaning {
+pub(crate) enum LinkMeaning {
     /// The trigger at one end does this to the gate at the other.
     Acts(GateAction),
     /// It is where stairs, a teleporter or a pit lead.
@@ -28,12 +28,12 @@ pub enum LinkMeaning {
 
 impl LinkMeaning {
     /// As `--legend` spells it, which is the sheet's key.
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         let mut all = GateAction::ALL.map(Self::Acts).into_iter().chain([Self::Leads]);
         all.find(|meaning| meaning.key().eq_ignore_ascii_case(name.trim()))
     }
 
-    pub fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         match self {
             Self::Acts(action) => action.name(),
             Self::Leads => "to",
@@ -42,7 +42,7 @@ impl LinkMeaning {
 }
 
 /// The one action that a name such as `closed_by` or `OpensDoor` states.
-pub fn action(name: &str) -> Option<GateAction> {
+pub(crate) fn action(name: &str) -> Option<GateAction> {
     let mut found = None;
     for word in words_of(name) {
         if let Some(action) = verb(&word) {
@@ -59,23 +59,23 @@ pub fn action(name: &str) -> Option<GateAction> {
 
 /// Whether a name only points at the other end, as `targets` and `door` do, and so says nothing
 /// against opening.
-pub fn only_points(name: &str) -> bool {
+pub(crate) fn only_points(name: &str) -> bool {
     let words = words_of(name);
     !words.is_empty() && words.iter().all(|word| is_pointer(word, false))
 }
 
 /// Whether a name has a word for shutting or toggling, whatever else it says.
-pub fn may_shut(name: &str) -> bool {
+pub(crate) fn may_shut(name: &str) -> bool {
     words_of(name).iter().any(|word| verb(word).is_some_and(|action| action != GateAction::Opens))
 }
 
 /// Whether a name says that the link acts on something, or comes from it, and so is not where its
 /// owner leads.
-pub fn is_no_destination(name: &str) -> bool {
+pub(crate) fn is_no_destination(name: &str) -> bool {
     words_of(name).iter().any(|word| verb(word).is_some() || is_among("by from", word))
 }
 
-pub fn is_destination(name: &str) -> bool {
+pub(crate) fn is_destination(name: &str) -> bool {
     !is_no_destination(name) && words_of(name).iter().any(|word| is_among(DESTINATIONS, word))
 }
 

@@ -50,7 +50,7 @@ struct Linker<'a> {
     guessed: BTreeSet<String>,
 }
 
-pub fn resolve_references(
+pub(crate) fn resolve_references(
     things: &mut [PendingThing],
     kinds: &KnownKinds,
     legend: &LinkLegend,

@@ -17,18 +17,18 @@ const KEY_COST: usize = 48;
 /// Deeper nesting is refused before any parser can run out of stack on it.
 const MAX_DEPTH: usize = 64;
 
-pub struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub folder: MapFolder<'a>,
     used: usize,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(folder: MapFolder<'a>) -> Self {
+    pub(crate) fn new(folder: MapFolder<'a>) -> Self {
         Self { folder, used: 0 }
     }
 
     /// Reads and parses a file that the map names. An error names it by its `role` in the map.
-    pub fn open<T>(
+    pub(crate) fn open<T>(
         &mut self,
         role: &str,
         path: &Path,
@@ -40,14 +40,14 @@ impl<'a> Loader<'a> {
         parsed.map_err(|cause| MapPart::File { role: role.to_owned(), path: name }.error(cause))
     }
 
-    pub fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, ImportError> {
+    pub(crate) fn json<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, ImportError> {
         self.charge_json(text)?;
         json::parse(text)
     }
 
     /// As [`Loader::json`], for a format whose every key is a field. Those that `T` lacks are
     /// listed as dropped.
-    pub fn json_listing_the_rest<T: DeserializeOwned>(
+    pub(crate) fn json_listing_the_rest<T: DeserializeOwned>(
         &mut self,
         text: &str,
         owner: &FieldOwner,
@@ -79,7 +79,7 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    pub fn xml(&mut self, text: &str) -> Result<Element, ImportError> {
+    pub(crate) fn xml(&mut self, text: &str) -> Result<Element, ImportError> {
         self.charge(2 * text.len())?;
         let root = Element::parse(text, |depth, attributes| {
             check_depth(depth)?;
@@ -89,7 +89,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Counts memory that is about to be taken.
-    pub fn charge(&mut self, bytes: usize) -> Result<(), ImportError> {
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), ImportError> {
         self.used = self.used.saturating_add(bytes);
         if self.used > BUDGET {
             return Err("over the limit on records in one map, which would take more than 400 \
@@ -101,7 +101,7 @@ impl<'a> Loader<'a> {
 }
 
 /// Refuses JSON that is nested too deeply, without parsing it.
-pub fn check_nesting(text: &str) -> Result<(), ImportError> {
+pub(crate) fn check_nesting(text: &str) -> Result<(), ImportError> {
     let mut depth = 0_usize;
     for (_, byte) in json::outside_strings(text) {
         depth = (depth + usize::from(matches!(byte, b'[' | b'{')))
@@ -120,7 +120,7 @@ fn check_depth(depth: usize) -> Result<(), ImportError> {
 }
 
 /// The text of a foreign file, with every kind of line end made `\n`.
-pub fn decode(bytes: Vec<u8>) -> Result<String, ImportError> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, ImportError> {
     let (mut text, _) = text::decode(bytes).map_err(|mut error| {
         // A picture or an archive fails within its first few bytes.
         if error.position.line == 1 {

@@ -10,7 +10,7 @@ use crate::sheet::{Kind, Terrain, ValueError, words};
 
 /// A kind of square, or a thing on plain floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Meaning {
+pub(crate) enum Meaning {
     Square(Terrain),
     Thing(Kind),
     Own(KindRef),
@@ -18,7 +18,7 @@ pub enum Meaning {
 
 /// A meaning, with the name in the source that gives it.
 #[derive(Clone, Copy)]
-pub struct NamedMeaning<'a> {
+pub(crate) struct NamedMeaning<'a> {
     pub label: &'a str,
     pub meaning: Meaning,
     pub is_guess: bool,
@@ -35,27 +35,27 @@ pub struct LegendEntry {
 }
 
 /// The user's legend for a map whose layers, tiles and objects have names.
-pub struct Legend<'a> {
+pub(crate) struct Legend<'a> {
     entries: &'a [LegendEntry],
     used: RefCell<Vec<bool>>,
 }
 
 /// The entries of `--legend` that say what a link does, as `targets=opens` does.
 #[derive(Default)]
-pub struct LinkLegend {
+pub(crate) struct LinkLegend {
     entries: Vec<(String, LinkMeaning)>,
     used: RefCell<BTreeSet<usize>>,
 }
 
 impl Meaning {
-    pub const ROCK: Self = Self::Square(Terrain::Rock);
-    pub const FLOOR: Self = Self::Square(Terrain::Floor);
+    pub(crate) const ROCK: Self = Self::Square(Terrain::Rock);
+    pub(crate) const FLOOR: Self = Self::Square(Terrain::Floor);
 
-    pub fn terrain(self) -> Terrain {
+    pub(crate) fn terrain(self) -> Terrain {
         if let Self::Square(terrain) = self { terrain } else { Terrain::Floor }
     }
 
-    pub fn kind(self) -> Option<Kind> {
+    pub(crate) fn kind(self) -> Option<Kind> {
         match self {
             Self::Square(_) => None,
             Self::Thing(kind) => Some(kind),
@@ -63,7 +63,7 @@ impl Meaning {
         }
     }
 
-    pub fn own(self) -> Option<KindRef> {
+    pub(crate) fn own(self) -> Option<KindRef> {
         if let Self::Own(own) = self { Some(own) } else { None }
     }
 
@@ -73,22 +73,22 @@ impl Meaning {
         words::choose("kind", name, &all, Self::name)
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.kind().map_or(self.terrain().name(), Kind::name)
     }
 }
 
 impl<'a> NamedMeaning<'a> {
-    pub fn given((label, meaning): (&'a str, Meaning)) -> Self {
+    pub(crate) fn given((label, meaning): (&'a str, Meaning)) -> Self {
         Self { label, meaning, is_guess: false }
     }
 
-    pub fn guessed((label, meaning): (&'a str, Meaning)) -> Self {
+    pub(crate) fn guessed((label, meaning): (&'a str, Meaning)) -> Self {
         Self { label, meaning, is_guess: true }
     }
 
     /// For [`super::PendingThing::guessed_from`].
-    pub fn guessed_from(found: Option<Self>) -> String {
+    pub(crate) fn guessed_from(found: Option<Self>) -> String {
         found.filter(|found| found.is_guess).map_or("", |found| found.label).to_owned()
     }
 }
@@ -135,12 +135,12 @@ impl LegendEntry {
 }
 
 impl<'a> Legend<'a> {
-    pub fn new(entries: &'a [LegendEntry]) -> Self {
+    pub(crate) fn new(entries: &'a [LegendEntry]) -> Self {
         Self { entries, used: RefCell::new(vec![false; entries.len()]) }
     }
 
     /// The meaning that `--legend` gives to a name, ignoring letter case.
-    pub fn lookup(&self, label: &str) -> Option<Meaning> {
+    pub(crate) fn lookup(&self, label: &str) -> Option<Meaning> {
         let index =
             self.entries.iter().rposition(|entry| entry.name.trim().eq_ignore_ascii_case(label))?;
         self.used.borrow_mut()[index] = true;
@@ -148,7 +148,7 @@ impl<'a> Legend<'a> {
     }
 
     /// The first of some names that `--legend` defines, with its meaning.
-    pub fn first<'l>(
+    pub(crate) fn first<'l>(
         &self,
         labels: impl IntoIterator<Item = &'l str>,
     ) -> Option<(&'l str, Meaning)> {
@@ -157,7 +157,7 @@ impl<'a> Legend<'a> {
 
     /// The terrain for a canvas's unpainted squares: from `--legend`, or else a guess, which is
     /// reported.
-    pub fn empty(&self, canvas: &FloorCanvas, report: &mut Report) -> Terrain {
+    pub(crate) fn empty(&self, canvas: &FloorCanvas, report: &mut Report) -> Terrain {
         let guess = || {
             canvas
                 .guess_empty()
@@ -167,7 +167,7 @@ impl<'a> Legend<'a> {
     }
 
     /// Reports the entries that matched nothing in the map, so that a typo is noticed.
-    pub fn report_unused(&self, report: &mut Report) {
+    pub(crate) fn report_unused(&self, report: &mut Report) {
         let unused = self.entries.iter().zip(self.used.take()).filter(|(_, used)| !used);
         let names: Vec<_> = unused.map(|(entry, _)| words::quoted(&entry.name)).collect();
         if !names.is_empty() {
@@ -182,7 +182,7 @@ impl<'a> Legend<'a> {
 impl LinkLegend {
     /// Takes its entries out of `all`. A kind of the game's own keeps its name, even if that is
     /// `opens`.
-    pub fn take_from(all: &mut Vec<LegendEntry>, kinds: &KnownKinds) -> Self {
+    pub(crate) fn take_from(all: &mut Vec<LegendEntry>, kinds: &KnownKinds) -> Self {
         let mut legend = Self::default();
         for entry in std::mem::take(all) {
             let word = entry.own.as_deref().unwrap_or_default();
@@ -196,14 +196,14 @@ impl LinkLegend {
         legend
     }
 
-    pub fn lookup(&self, field: &str) -> Option<LinkMeaning> {
+    pub(crate) fn lookup(&self, field: &str) -> Option<LinkMeaning> {
         let index =
             self.entries.iter().rposition(|(name, _)| name.trim().eq_ignore_ascii_case(field))?;
         self.used.borrow_mut().insert(index);
         Some(self.entries[index].1)
     }
 
-    pub fn report_unused(&self, report: &mut Report) {
+    pub(crate) fn report_unused(&self, report: &mut Report) {
         let used = self.used.borrow();
         let unused = self.entries.iter().enumerate().filter(|(index, _)| !used.contains(index));
         report.note_names(unused.map(|(_, (name, _))| name.as_str()), |names| {

@@ -6,13 +6,13 @@ mod canvas;
 mod error;
 mod fit;
 mod folder;
-pub mod json;
+pub(crate) mod json;
 mod ledger;
-pub mod link_names;
+pub(crate) mod link_names;
 mod links;
 mod loader;
 mod meaning;
-pub mod names;
+pub(crate) mod names;
 mod own_kinds;
 mod pending;
 mod pictures;
@@ -21,16 +21,18 @@ mod syntax;
 
 use std::sync::Arc;
 
-pub use canvas::FloorCanvas;
-pub use error::{ImportError, MapPart};
-pub use folder::MapFolder;
-pub use ledger::{Became, Fate, FieldOwner, LayerRef, Ledger, ThingSource};
-pub use loader::{Loader, check_nesting, decode};
-pub use meaning::{Legend, LegendEntry, LinkLegend, Meaning, NamedMeaning};
-pub use own_kinds::{KindRef, KnownKinds, as_field};
-pub use pending::{DrawnAs, PendingThing, Reference, fills_its_area, square_at, squares_under};
-pub use report::{Counts, Report};
-pub use syntax::{is_json, is_xml};
+pub(crate) use canvas::FloorCanvas;
+pub(crate) use error::{ImportError, MapPart};
+pub(crate) use folder::MapFolder;
+pub(crate) use ledger::{Became, Fate, FieldOwner, LayerRef, Ledger, ThingSource};
+pub(crate) use loader::{Loader, check_nesting, decode};
+pub(crate) use meaning::{Legend, LegendEntry, LinkLegend, Meaning, NamedMeaning};
+pub(crate) use own_kinds::{KindRef, KnownKinds, as_field};
+pub(crate) use pending::{
+    DrawnAs, PendingThing, Reference, fills_its_area, square_at, squares_under,
+};
+pub(crate) use report::{Counts, Report};
+pub(crate) use syntax::{is_json, is_xml};
 
 use super::{ImportFormat, Imported};
 use crate::sheet::limits::{self, Limit};
@@ -38,14 +40,14 @@ use crate::sheet::{Floor, Name, Rules, Sheet, Size, Square, Thing};
 use crate::text;
 
 /// Ends the refusal of a file that is in none of the formats.
-pub const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's \
+pub(crate) const READABLE: &str = "import reads Tiled's TMX and JSON, LDtk projects, One Page Dungeon's \
                             JSON, donjon's JSON and TSV, Moving AI maps and ASCII maps";
 
 /// Enough for eight full layers of the largest sheet.
 const MOST_SQUARES_READ: usize = 8 * limits::SQUARES;
 
 #[derive(Default)]
-pub struct SheetBuilder {
+pub(crate) struct SheetBuilder {
     pub sheet: Sheet,
     /// Text that the sheet has no key for, kept as a comment at its top.
     comment: String,
@@ -60,13 +62,13 @@ pub struct SheetBuilder {
 
 impl SheetBuilder {
     /// A blank floor to paint, if the sheet has room for it.
-    pub fn canvas(&self, width: i64, height: i64) -> Result<FloorCanvas, ImportError> {
+    pub(crate) fn canvas(&self, width: i64, height: i64) -> Result<FloorCanvas, ImportError> {
         let size = map_size(width, height)?;
         self.check_floor_limits(size)?;
         Ok(FloorCanvas::new(size))
     }
 
-    pub fn check_floor_limits(&self, size: Size) -> Result<(), Limit> {
+    pub(crate) fn check_floor_limits(&self, size: Size) -> Result<(), Limit> {
         if self.sheet.floors.len() == limits::FLOORS {
             return Err(Limit::Floors);
         }
@@ -74,19 +76,19 @@ impl SheetBuilder {
     }
 
     /// Keeps the start of a dungeon's story as the sheet's opening comment.
-    pub fn set_story(&mut self, story: &str) {
+    pub(crate) fn set_story(&mut self, story: &str) {
         const LONGEST: usize = 10_000;
         self.report.leave_out(story.len().saturating_sub(LONGEST), "story byte");
         self.comment = textwrap::fill(&story[..story.floor_char_boundary(LONGEST)], 110);
     }
 
-    pub fn add_floor(&mut self, floor: Floor) {
+    pub(crate) fn add_floor(&mut self, floor: Floor) {
         self.sheet.floors.push(Arc::new(floor));
     }
 
     /// Counts squares about to be read, since a small file can describe the same large area again
     /// and again.
-    pub fn count_squares_read(&mut self, squares: usize) -> Result<(), ImportError> {
+    pub(crate) fn count_squares_read(&mut self, squares: usize) -> Result<(), ImportError> {
         self.squares_read = self.squares_read.saturating_add(squares);
         if self.squares_read > MOST_SQUARES_READ {
             return Err(
@@ -96,14 +98,14 @@ impl SheetBuilder {
         Ok(())
     }
 
-    pub fn add_thing(&mut self, pending: PendingThing) -> Result<(), Limit> {
+    pub(crate) fn add_thing(&mut self, pending: PendingThing) -> Result<(), Limit> {
         self.check_thing_limits(&pending.thing, pending.references.len())?;
         self.pending_things.push(pending);
         Ok(())
     }
 
     /// Adds an object that covers `squares`. A pit, glass or bars is repeated on each of them.
-    pub fn add_covering(
+    pub(crate) fn add_covering(
         &mut self,
         pending: PendingThing,
         squares: impl IntoIterator<Item = Square>,
@@ -129,7 +131,7 @@ impl SheetBuilder {
     }
 
     /// Adds a thing that came from a sheet, and so needs no fitting.
-    pub fn add_exact_thing(&mut self, thing: Thing) -> Result<(), Limit> {
+    pub(crate) fn add_exact_thing(&mut self, thing: Thing) -> Result<(), Limit> {
         self.check_thing_limits(&thing, 0)?;
         self.sheet.push_thing(thing);
         Ok(())
@@ -158,7 +160,7 @@ impl SheetBuilder {
         }
     }
 
-    pub fn finish(
+    pub(crate) fn finish(
         mut self,
         format: ImportFormat,
         rules: &Arc<Rules>,
@@ -213,7 +215,7 @@ impl SheetBuilder {
     }
 }
 
-pub fn map_size(width: i64, height: i64) -> Result<Size, ImportError> {
+pub(crate) fn map_size(width: i64, height: i64) -> Result<Size, ImportError> {
     Size::within_limits(width, height).map_err(|cause| MapPart::Size { width, height }.error(cause))
 }
 

@@ -19,7 +19,7 @@ const SOLID: &str = "solid collision collider obstacle blocker blocked impassabl
 const SCENERY: &str = "torch lamp light decor deco decoration banner painting shadow spike trap \
                        bottle potion npc item loot coin pickup powerup health ammo camera";
 /// What can be blocked without stopping anybody.
-pub const SENSES: &str = "light sight vision view sound";
+pub(crate) const SENSES: &str = "light sight vision view sound";
 const MOVEMENT: &str = "movement move walk walking";
 /// Words that begin a new phrase, as in `key_to_door`.
 const LINKING: &str = "to from for by near at in on of with and";
@@ -39,18 +39,18 @@ static KNOWN_WORDS: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
 });
 
 /// What a name such as `PlayerStart`, `door_key` or `spawn_cellar` suggests.
-pub fn guess(label: &str) -> Option<Meaning> {
+pub(crate) fn guess(label: &str) -> Option<Meaning> {
     guess_among(label, |_| true)
 }
 
 /// As [`guess`], for something that cannot be a square, so that `exit_floor_2` is an exit.
-pub fn guess_thing(label: &str) -> Option<Meaning> {
+pub(crate) fn guess_thing(label: &str) -> Option<Meaning> {
     guess_among(label, |meaning| meaning.kind().is_some())
 }
 
 /// What the tiles of a layer called `label` show. `Above Player` and `Boss Room` only say where the
 /// layer is.
-pub fn guess_drawn(label: &str) -> Option<Meaning> {
+pub(crate) fn guess_drawn(label: &str) -> Option<Meaning> {
     let is_drawn = |kind| {
         matches!(
             kind,
@@ -62,12 +62,12 @@ pub fn guess_drawn(label: &str) -> Option<Meaning> {
 
 /// Whether only the word `spawn` makes it a start. Anything may be spawned, so any other evidence
 /// is better.
-pub fn is_bare_spawn(label: &str) -> bool {
+pub(crate) fn is_bare_spawn(label: &str) -> bool {
     has_word(label, "spawn") && !split_words(label).iter().any(|word| known(word).is_some())
 }
 
 /// How well a name suits the party's start. The best is the least.
-pub fn rank_as_start(label: &str) -> impl Ord + use<> {
+pub(crate) fn rank_as_start(label: &str) -> impl Ord + use<> {
     let rank = match label {
         "" => 0,
         _ if has_word(label, "player hero") || label.eq_ignore_ascii_case("start") => 1,
@@ -80,37 +80,37 @@ pub fn rank_as_start(label: &str) -> impl Ord + use<> {
 
 /// Whether a layer's name says only that it is the game's collision, as `Collisions` does and
 /// `TreeCollision` does not.
-pub fn is_collision(label: &str) -> bool {
+pub(crate) fn is_collision(label: &str) -> bool {
     let mut words = split_words(label);
     words.retain(|word| !is_among("layer tile map grid int", word));
     matches!(&words[..], [only] if is_among("collision collider", only))
 }
 
-pub fn is_negated(label: &str) -> bool {
+pub(crate) fn is_negated(label: &str) -> bool {
     has_word(label, NEGATIONS)
 }
 
 /// Whether a name such as `no_collision` or `empty` says that nothing is there.
-pub fn is_nothing(label: &str) -> bool {
+pub(crate) fn is_nothing(label: &str) -> bool {
     is_negated(label) || has_word(label, "none empty air open free")
 }
 
-pub fn is_scenery(label: &str) -> bool {
+pub(crate) fn is_scenery(label: &str) -> bool {
     has_word(label, SCENERY)
 }
 
 /// Whether a property or a field called `name` says what its owner is.
-pub fn names_a_kind(name: &str) -> bool {
+pub(crate) fn names_a_kind(name: &str) -> bool {
     words_of(name).last().is_some_and(|word| is_among("type kind sort class", word))
 }
 
 /// The built-in monster that a name mentions.
-pub fn monster_in(label: &str) -> Option<Name> {
+pub(crate) fn monster_in(label: &str) -> Option<Name> {
     monster_among(&split_words(label))
 }
 
 /// Whether a name has one of the words in `list`, which has spaces between them.
-pub fn has_word(label: &str, list: &str) -> bool {
+pub(crate) fn has_word(label: &str, list: &str) -> bool {
     split_words(label).iter().any(|word| is_among(list, word))
 }
 

@@ -8,11 +8,11 @@ use crate::sheet::{Kind, KindTag, Name, OwnField, Rules, Thing};
 
 /// The kinds that the rules define, and any others that one of our own maps names.
 #[derive(Clone, Default)]
-pub struct KnownKinds(Vec<KindTag>);
+pub(crate) struct KnownKinds(Vec<KindTag>);
 
 /// One of the [`KnownKinds`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct KindRef {
+pub(crate) struct KindRef {
     index: usize,
     /// What it behaves as.
     pub like: Kind,
@@ -20,7 +20,7 @@ pub struct KindRef {
 
 impl KnownKinds {
     /// Adds the kinds of `rules`, in the place of any that have the same names.
-    pub fn define(&mut self, rules: &Rules) {
+    pub(crate) fn define(&mut self, rules: &Rules) {
         for kind in rules.kinds.values() {
             let index = self.add(kind.name.as_str()).index;
             self.0[index].definition = Some(Arc::clone(kind));
@@ -28,7 +28,7 @@ impl KnownKinds {
     }
 
     /// A kind by its name, which is added without a definition if it is new.
-    pub fn add(&mut self, name: &str) -> KindRef {
+    pub(crate) fn add(&mut self, name: &str) -> KindRef {
         self.named(name).unwrap_or_else(|| {
             self.0.push(KindTag { name: Name::new(name), definition: None });
             KindRef { index: self.0.len() - 1, like: Kind::Own }
@@ -36,7 +36,7 @@ impl KnownKinds {
     }
 
     /// `WallTorch` and `wall_torch` are both `wall-torch`.
-    pub fn named(&self, label: &str) -> Option<KindRef> {
+    pub(crate) fn named(&self, label: &str) -> Option<KindRef> {
         let index = self.0.iter().position(|tag| is_spelt_like(tag.name.as_str(), label))?;
         Some(KindRef {
             index,
@@ -44,18 +44,18 @@ impl KnownKinds {
         })
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|tag| tag.name.as_str())
     }
 
-    pub fn has_field(&self, kind: KindRef, name: &str) -> bool {
+    pub(crate) fn has_field(&self, kind: KindRef, name: &str) -> bool {
         let mut fields = self.0[kind.index].definition.iter().flat_map(|kind| &kind.fields);
         fields.any(|field| is_spelt_like(name, &field.name))
     }
 
     /// Makes a thing, which already behaves so, one of a kind. Those of its props that are fields
     /// of the kind become those.
-    pub fn give(&self, kind: KindRef, thing: &mut Thing) {
+    pub(crate) fn give(&self, kind: KindRef, thing: &mut Thing) {
         let tag = &self.0[kind.index];
         thing.name.take_if(|name| is_spelt_like(name, tag.name.as_str()));
         for field in tag.definition.iter().flat_map(|kind| &kind.fields) {
@@ -70,7 +70,7 @@ impl KnownKinds {
 
 /// Other tools have a number as text, or a reference as a list of one. A value that fits no way is
 /// left for `bad-field`.
-pub fn as_field(field: &OwnField, value: Value) -> Value {
+pub(crate) fn as_field(field: &OwnField, value: Value) -> Value {
     let other_spelling = match &value {
         _ if field.check(&value).is_ok() => None,
         Value::String(text) => field.parse(text).ok(),

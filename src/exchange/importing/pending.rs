@@ -5,7 +5,7 @@ use super::{KindRef, KnownKinds, ThingSource, names};
 use crate::sheet::{Kind, Place, Rect, Square, Thing, limits, note};
 
 /// An imported thing, before it is fitted to the floor and its references are resolved.
-pub struct PendingThing {
+pub(crate) struct PendingThing {
     pub thing: Thing,
     /// The squares that a door or a room covers.
     pub covers: Rect,
@@ -23,7 +23,7 @@ pub struct PendingThing {
 }
 
 /// A field that refers to another object.
-pub struct Reference {
+pub(crate) struct Reference {
     pub field: String,
     /// That object's `foreign_id`.
     pub target: String,
@@ -33,7 +33,7 @@ pub struct Reference {
 
 /// How the source has a thing, which decides whether it joins those of its kind that it touches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DrawnAs {
+pub(crate) enum DrawnAs {
     /// Whole, so it joins none.
     Object,
     /// One tile of what may be a larger picture.
@@ -43,7 +43,7 @@ pub enum DrawnAs {
 }
 
 impl PendingThing {
-    pub fn new(kind: Kind, place: Place) -> Self {
+    pub(crate) fn new(kind: Kind, place: Place) -> Self {
         Self {
             thing: Thing::new(kind, place),
             covers: Rect::of(place.square),
@@ -59,7 +59,7 @@ impl PendingThing {
 
     /// A thing that is painted on a layer. Doors and stairs may take several tiles, but each chest
     /// is one.
-    pub fn tile(kind: Kind, label: &str, place: Place) -> Self {
+    pub(crate) fn tile(kind: Kind, label: &str, place: Place) -> Self {
         let is_picture = matches!(kind, Kind::Door | Kind::Stairs | Kind::Teleporter | Kind::Exit);
         Self {
             drawn_as: if is_picture { DrawnAs::Tile } else { DrawnAs::Object },
@@ -69,7 +69,7 @@ impl PendingThing {
 
     /// An object named `label` in the imported file. If `kind` is `None`, it becomes a note with
     /// that name.
-    pub fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
+    pub(crate) fn labelled(kind: Option<Kind>, label: &str, place: Place) -> Self {
         let mut pending =
             Self { guessed_from: label.to_owned(), ..Self::new(kind.unwrap_or(Kind::Note), place) };
         if !label.is_empty() && !label.eq_ignore_ascii_case(pending.thing.kind.name()) {
@@ -83,21 +83,21 @@ impl PendingThing {
 
     /// The game's own kind that it is, unless it had no place on the floor and has been made a
     /// note.
-    pub fn final_own_kind(&self) -> Option<KindRef> {
+    pub(crate) fn final_own_kind(&self) -> Option<KindRef> {
         self.own.filter(|own| own.like == self.thing.kind)
     }
 
-    pub fn has_own_field(&self, name: &str, kinds: &KnownKinds) -> bool {
+    pub(crate) fn has_own_field(&self, name: &str, kinds: &KnownKinds) -> bool {
         self.final_own_kind().is_some_and(|own| kinds.has_field(own, name))
     }
 
     /// Sets the note, escaped so that it shows exactly `text`.
-    pub fn with_note(mut self, text: &str) -> Self {
+    pub(crate) fn with_note(mut self, text: &str) -> Self {
         self.thing.note = Some(note::escape(text.trim())).filter(|note| !note.is_empty());
         self
     }
 
-    pub fn with_prop(mut self, key: &str, value: impl Into<toml::Value>) -> Self {
+    pub(crate) fn with_prop(mut self, key: &str, value: impl Into<toml::Value>) -> Self {
         self.thing.props.insert(key.to_owned(), value.into());
         self
     }
@@ -105,20 +105,20 @@ impl PendingThing {
 
 /// Whether an object of this kind that covers several squares is one thing on each, since it blocks
 /// them all.
-pub fn fills_its_area(kind: Kind) -> bool {
+pub(crate) fn fills_its_area(kind: Kind) -> bool {
     kind.is_obstacle() && !kind.is_barrier()
 }
 
 /// The square that holds a point given in squares. One that is absurdly far off stays off every
 /// floor.
-pub fn square_at(x: f64, y: f64) -> Square {
+pub(crate) fn square_at(x: f64, y: f64) -> Square {
     let whole = |value: f64| (value.floor() as i32).clamp(-limits::COORDINATE, limits::COORDINATE);
     Square::new(whole(x), whole(y))
 }
 
 /// The squares whose centres lie in a box given in squares; along a side too thin to hold one, the
 /// middle square.
-pub fn squares_under(corner: [f64; 2], opposite: [f64; 2]) -> Rect {
+pub(crate) fn squares_under(corner: [f64; 2], opposite: [f64; 2]) -> Rect {
     let [x, y] = [0, 1].map(|axis| {
         let (low, high) = (corner[axis].min(opposite[axis]), corner[axis].max(opposite[axis]));
         if low.round() < high.round() {

@@ -14,7 +14,11 @@ const LARGEST_PICTURE: usize = 256;
 type TileIndices = FxHashMap<Square, Vec<usize>>;
 
 /// Joins the touching tiles on one floor. Returns how many squares of rock it opened under doors.
-pub fn join_tiles(floor: &mut Floor, things: &mut Vec<PendingThing>, report: &mut Report) -> usize {
+pub(crate) fn join_tiles(
+    floor: &mut Floor,
+    things: &mut Vec<PendingThing>,
+    report: &mut Report,
+) -> usize {
     let mut tiles: FxHashMap<_, TileIndices> = FxHashMap::default();
     let on_floor: Vec<_> =
         (0..things.len()).filter(|index| things[*index].thing.floor == floor.handle).collect();
@@ -87,7 +91,7 @@ pub fn join_tiles(floor: &mut Floor, things: &mut Vec<PendingThing>, report: &mu
 }
 
 /// Turns a square of rock into floor. Returns whether it was rock.
-pub fn clear_rock(floor: &mut Floor, square: Square) -> bool {
+pub(crate) fn clear_rock(floor: &mut Floor, square: Square) -> bool {
     let was_rock = !floor.is_open(square);
     if was_rock {
         floor.grid.set(square, Terrain::Floor.into());

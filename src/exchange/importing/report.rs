@@ -8,7 +8,7 @@ use crate::exchange::ImportFormat;
 use crate::sheet::{Kind, Offset, Sheet, words};
 
 #[derive(Default)]
-pub struct Report {
+pub(crate) struct Report {
     pub ledger: Ledger,
     notes: Vec<String>,
     guesses: Counts<String>,
@@ -20,18 +20,18 @@ pub struct Report {
 }
 
 /// How often each of some names was met.
-pub struct Counts<T>(BTreeMap<T, usize>);
+pub(crate) struct Counts<T>(BTreeMap<T, usize>);
 
 /// Past this many different names, the rest are only counted.
 const MOST_LISTED: usize = 40;
 
 impl Report {
-    pub fn note(&mut self, sentence: String) {
+    pub(crate) fn note(&mut self, sentence: String) {
         self.notes.push(sentence);
     }
 
     /// Adds a sentence about a count of something, unless the count is zero.
-    pub fn note_count(
+    pub(crate) fn note_count(
         &mut self,
         count: usize,
         noun: &str,
@@ -41,31 +41,31 @@ impl Report {
     }
 
     /// Says how far the squares have moved from where the source had them, if they have.
-    pub fn note_shift(&mut self, by: Offset) {
+    pub(crate) fn note_shift(&mut self, by: Offset) {
         self.notes.extend(
             (by != Offset::default())
                 .then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)),
         );
     }
 
-    pub fn note_guess(&mut self, label: &str, meaning: Meaning) {
+    pub(crate) fn note_guess(&mut self, label: &str, meaning: Meaning) {
         if !label.eq_ignore_ascii_case(meaning.name()) {
             self.guesses.add(format!("{} is {}", words::quoted(label), meaning.name()), 1);
         }
     }
 
     /// Counts an object that became a note because its name means nothing.
-    pub fn note_unknown(&mut self, name: &str) {
+    pub(crate) fn note_unknown(&mut self, name: &str) {
         self.unknown.add(name.to_owned(), 1);
     }
 
     /// Counts a thing that was made of this many tiles, if they were several.
-    pub fn note_joined(&mut self, kind: Kind, tiles: usize) {
+    pub(crate) fn note_joined(&mut self, kind: Kind, tiles: usize) {
         self.joined.add(kind, usize::from(tiles > 1));
     }
 
     /// Adds a sentence about some names, unless there are none.
-    pub fn note_names<'a>(
+    pub(crate) fn note_names<'a>(
         &mut self,
         names: impl IntoIterator<Item = &'a str>,
         sentence: impl FnOnce(String) -> String,
@@ -77,7 +77,7 @@ impl Report {
 
     /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its
     /// end, as in `text line`.
-    pub fn leave_out(&mut self, count: usize, noun: &'static str) {
+    pub(crate) fn leave_out(&mut self, count: usize, noun: &'static str) {
         self.left_out.add(noun, count);
     }
 
@@ -150,26 +150,26 @@ impl<T> Default for Counts<T> {
 }
 
 impl<T: Ord> Counts<T> {
-    pub fn add(&mut self, name: T, count: usize) {
+    pub(crate) fn add(&mut self, name: T, count: usize) {
         if count > 0 {
             *self.0.entry(name).or_default() += count;
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn total(&self) -> usize {
+    pub(crate) fn total(&self) -> usize {
         self.0.values().sum()
     }
 
     /// The count of the commonest name.
-    pub fn most(&self) -> usize {
+    pub(crate) fn most(&self) -> usize {
         self.0.values().copied().max().unwrap_or(0)
     }
 
-    pub fn list(&self, describe: impl Fn(&T, usize) -> String) -> String {
+    pub(crate) fn list(&self, describe: impl Fn(&T, usize) -> String) -> String {
         let mut parts: Vec<_> =
             self.0.iter().take(MOST_LISTED).map(|(name, count)| describe(name, *count)).collect();
         parts.extend(
@@ -180,7 +180,7 @@ impl<T: Ord> Counts<T> {
     }
 
     /// `` `$` (12), `C` (1) ``.
-    pub fn counts(&self) -> String
+    pub(crate) fn counts(&self) -> String
     where
         T: ToString,
     {

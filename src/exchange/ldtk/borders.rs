@@ -7,14 +7,14 @@ use crate::exchange::importing::{ImportError, PendingThing, Reference, SheetBuil
 use crate::sheet::{Axis, FloorKey, Kind, Place, Sheet, Square};
 
 /// A level with the floor that it became.
-pub struct PlacedLevel<'a> {
+pub(crate) struct PlacedLevel<'a> {
     pub level: &'a LdtkLevel,
     /// In pixels.
     pub square: u32,
     pub floor: FloorKey,
 }
 
-pub fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), ImportError> {
+pub(crate) fn join(levels: &[PlacedLevel], builder: &mut SheetBuilder) -> Result<(), ImportError> {
     let mut pairs = 0;
     for (near, far) in levels.iter().flat_map(|near| levels.iter().map(move |far| (near, far))) {
         for ends in Axis::ALL

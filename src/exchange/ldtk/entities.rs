@@ -16,7 +16,7 @@ const KEY: Meaning = Meaning::Thing(Kind::Key);
 const FIELDS_OF_OTHER_THINGS: &str =
     "drop loot reward content holds carries sells gives wants needs requires";
 
-pub struct EntityReader<'a> {
+pub(crate) struct EntityReader<'a> {
     legend: &'a Legend<'a>,
     /// What `--walls` names.
     walls: &'a [&'a str],
@@ -27,7 +27,7 @@ pub struct EntityReader<'a> {
 }
 
 impl<'a> EntityReader<'a> {
-    pub fn new(
+    pub(crate) fn new(
         entities: impl Iterator<Item = &'a LdtkEntity>,
         legend: &'a Legend,
         walls: &'a [&'a str],
@@ -92,7 +92,7 @@ impl<'a> EntityReader<'a> {
     }
 
     /// `square` is the side of a square in pixels.
-    pub fn place(
+    pub(crate) fn place(
         &self,
         entity: &LdtkEntity,
         layer: &LdtkLayer,
@@ -202,7 +202,7 @@ impl<'a> EntityReader<'a> {
 
 impl LdtkEntity {
     /// Every name by which a user may refer to it, the most exact first.
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
         let values = self.enum_values().map(|(_, value)| value);
         values.chain([self.name.as_str()]).chain(self.tags.iter().map(String::as_str))
     }

@@ -3,7 +3,7 @@
 use super::model::{LdtkField, LdtkLevel};
 use crate::exchange::importing::{Fate, FieldOwner, ImportError, Ledger};
 
-pub fn list_level(level: &LdtkLevel, ledger: &mut Ledger) -> Result<(), ImportError> {
+pub(crate) fn list_level(level: &LdtkLevel, ledger: &mut Ledger) -> Result<(), ImportError> {
     let levels = FieldOwner::new("the levels");
     for field in &level.field_instances {
         list_field(field, &levels, ledger)?;

@@ -22,7 +22,7 @@ use model::{LdtkDefinitions, LdtkEntity, LdtkLevel, LdtkProject, LdtkWorld};
 use used::{TileTags, UsedValue, used_values};
 use values::ValueMeanings;
 
-pub fn read(
+pub(crate) fn read(
     text: &str,
     loader: &mut Loader,
     options: &ImportOptions,

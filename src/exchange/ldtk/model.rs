@@ -8,7 +8,7 @@ use crate::exchange::importing::{ImportError, json};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkProject {
+pub(crate) struct LdtkProject {
     #[serde(default)]
     pub defs: LdtkDefinitions,
     /// `None` in a level's own file.
@@ -19,13 +19,13 @@ pub struct LdtkProject {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkWorld {
+pub(crate) struct LdtkWorld {
     pub levels: Box<[LdtkLevel]>,
     pub world_layout: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
-pub struct LdtkDefinitions {
+pub(crate) struct LdtkDefinitions {
     #[serde(default)]
     pub layers: Vec<LdtkLayerDefinition>,
     #[serde(default)]
@@ -34,7 +34,7 @@ pub struct LdtkDefinitions {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct LdtkTileset {
+pub(crate) struct LdtkTileset {
     pub uid: i64,
     pub enum_tags: Box<[LdtkTileTag]>,
     pub custom_data: Box<[LdtkTileData]>,
@@ -42,21 +42,21 @@ pub struct LdtkTileset {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkTileTag {
+pub(crate) struct LdtkTileTag {
     pub enum_value_id: String,
     pub tile_ids: Box<[u32]>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkTileData {
+pub(crate) struct LdtkTileData {
     pub tile_id: u32,
     pub data: String,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkLayerDefinition {
+pub(crate) struct LdtkLayerDefinition {
     pub identifier: String,
     #[serde(default)]
     pub int_grid_values: Box<[LdtkValueDefinition]>,
@@ -65,14 +65,14 @@ pub struct LdtkLayerDefinition {
 }
 
 #[derive(Deserialize)]
-pub struct LdtkValueGroup {
+pub(crate) struct LdtkValueGroup {
     pub uid: i64,
     pub identifier: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkValueDefinition {
+pub(crate) struct LdtkValueDefinition {
     pub value: Option<u32>,
     #[serde(default)]
     pub group_uid: i64,
@@ -81,7 +81,7 @@ pub struct LdtkValueDefinition {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkLevel {
+pub(crate) struct LdtkLevel {
     pub identifier: String,
     pub px_wid: u32,
     pub px_hei: u32,
@@ -100,7 +100,7 @@ pub struct LdtkLevel {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkLayer {
+pub(crate) struct LdtkLayer {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__type")]
@@ -131,7 +131,7 @@ pub struct LdtkLayer {
 }
 
 #[derive(Deserialize)]
-pub struct LdtkTile {
+pub(crate) struct LdtkTile {
     pub px: [f64; 2],
     #[serde(rename = "t")]
     pub id: Option<u32>,
@@ -139,7 +139,7 @@ pub struct LdtkTile {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdtkEntity {
+pub(crate) struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub name: String,
     pub iid: Option<String>,
@@ -160,7 +160,7 @@ pub struct LdtkEntity {
 }
 
 #[derive(Deserialize)]
-pub struct LdtkField {
+pub(crate) struct LdtkField {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__type", default)]
@@ -170,23 +170,23 @@ pub struct LdtkField {
 }
 
 impl LdtkLevel {
-    pub fn layers(&self) -> &[LdtkLayer] {
+    pub(crate) fn layers(&self) -> &[LdtkLayer] {
         self.layer_instances.as_deref().unwrap_or_default()
     }
 }
 
 impl LdtkField {
-    pub fn is_link(&self) -> bool {
+    pub(crate) fn is_link(&self) -> bool {
         self.type_name.contains("EntityRef")
     }
 
     /// `None` if it is not set.
-    pub fn to_toml(&self) -> Result<Option<toml::Value>, ImportError> {
+    pub(crate) fn to_toml(&self) -> Result<Option<toml::Value>, ImportError> {
         json::to_toml(self.value.as_ref().map_or("null", |raw| raw.get()))
     }
 
     /// The ids of the entities that a link refers to. An id that cannot be read is empty.
-    pub fn targets(&self) -> Result<Vec<String>, ImportError> {
+    pub(crate) fn targets(&self) -> Result<Vec<String>, ImportError> {
         let items = match self.to_toml()? {
             Some(toml::Value::Array(items)) => items,
             one => one.into_iter().collect(),
@@ -199,21 +199,21 @@ impl LdtkField {
 }
 
 impl LdtkLayer {
-    pub fn has_drawing(&self) -> bool {
+    pub(crate) fn has_drawing(&self) -> bool {
         self.int_grid_csv.iter().any(|value| *value != 0) || self.tiles().next().is_some()
     }
 
     /// Those placed by hand, and those placed by rules.
-    pub fn tiles(&self) -> impl Iterator<Item = &LdtkTile> {
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = &LdtkTile> {
         self.grid_tiles.iter().chain(&self.auto_layer_tiles)
     }
 
-    pub fn is_int_grid(&self) -> bool {
+    pub(crate) fn is_int_grid(&self) -> bool {
         self.type_name == "IntGrid"
     }
 
     /// A point of this layer, in squares of `square` pixels.
-    pub fn in_squares(&self, [x, y]: [f64; 2], square: u32) -> [f64; 2] {
+    pub(crate) fn in_squares(&self, [x, y]: [f64; 2], square: u32) -> [f64; 2] {
         [x + f64::from(self.offset_x), y + f64::from(self.offset_y)]
             .map(|pixels| pixels / f64::from(square))
     }

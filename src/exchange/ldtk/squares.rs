@@ -12,7 +12,7 @@ use crate::exchange::importing::{
 use crate::sheet::{Square, Terrain, words};
 
 /// A level's squares, and how many pixels make one: the finest grid that holds walls.
-pub fn paint(
+pub(crate) fn paint(
     level: &LdtkLevel,
     values: &ValueMeanings,
     tags: &TileTags,

@@ -12,7 +12,7 @@ const MOST_VALUES: usize = 10_000;
 const MOST_TAGS_A_TILE: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum LayerValue<'a> {
+pub(crate) enum LayerValue<'a> {
     /// Every tile of a layer of tiles.
     AnyTile,
     /// An IntGrid's value. 0 is an empty cell, and has no meaning.
@@ -23,7 +23,7 @@ pub enum LayerValue<'a> {
 }
 
 /// A value that some level uses.
-pub struct UsedValue<'a> {
+pub(crate) struct UsedValue<'a> {
     pub layer: &'a str,
     pub value: LayerValue<'a>,
     pub name: Option<&'a str>,
@@ -34,10 +34,10 @@ pub struct UsedValue<'a> {
 }
 
 /// The tags of each tile, by its tileset's id and its own.
-pub struct TileTags<'a>(FxHashMap<(i64, u32), Vec<&'a str>>);
+pub(crate) struct TileTags<'a>(FxHashMap<(i64, u32), Vec<&'a str>>);
 
 impl<'a> TileTags<'a> {
-    pub fn of(definitions: &'a LdtkDefinitions) -> Result<Self, ImportError> {
+    pub(crate) fn of(definitions: &'a LdtkDefinitions) -> Result<Self, ImportError> {
         let mut tags: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for tileset in &definitions.tilesets {
             let tagged = tileset
@@ -62,13 +62,17 @@ impl<'a> TileTags<'a> {
         Ok(Self(tags))
     }
 
-    pub fn get(&self, layer: &LdtkLayer, tile: &LdtkTile) -> impl Iterator<Item = LayerValue<'a>> {
+    pub(crate) fn get(
+        &self,
+        layer: &LdtkLayer,
+        tile: &LdtkTile,
+    ) -> impl Iterator<Item = LayerValue<'a>> {
         let tags = layer.tileset.zip(tile.id).and_then(|key| self.0.get(&key));
         tags.into_iter().flatten().copied().map(LayerValue::Tag)
     }
 }
 
-pub fn used_values<'a>(
+pub(crate) fn used_values<'a>(
     definitions: &'a LdtkDefinitions,
     tags: &TileTags<'a>,
     layers: impl Iterator<Item = &'a LdtkLayer>,
@@ -114,12 +118,12 @@ pub fn used_values<'a>(
 }
 
 impl UsedValue<'_> {
-    pub fn is_number(&self) -> bool {
+    pub(crate) fn is_number(&self) -> bool {
         matches!(self.value, LayerValue::Number(_))
     }
 
     /// `Collisions:walls`, or `Collisions:1` for a value with no name.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         match (self.value, self.name) {
             (_, Some(name)) => format!("{}:{name}", self.layer),
             (LayerValue::Number(number), None) => format!("{}:{number}", self.layer),
@@ -128,7 +132,7 @@ impl UsedValue<'_> {
     }
 
     /// Every name by which a user may refer to it, the most exact first.
-    pub fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         let mut names: Vec<_> =
             std::iter::once(self.title()).chain(self.name.map(str::to_owned)).collect();
         if let LayerValue::Number(number) = self.value {
@@ -138,7 +142,7 @@ impl UsedValue<'_> {
         names
     }
 
-    pub fn is_called(&self, name: &str) -> bool {
+    pub(crate) fn is_called(&self, name: &str) -> bool {
         self.names().iter().any(|own| own.eq_ignore_ascii_case(name))
     }
 }

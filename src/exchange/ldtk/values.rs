@@ -8,7 +8,7 @@ use crate::exchange::importing::{Counts, Legend, Meaning, Report, names};
 use crate::sheet::words;
 
 #[derive(Default)]
-pub struct ValueMeanings<'a> {
+pub(crate) struct ValueMeanings<'a> {
     /// The meanings of each layer's values, by the layer's name.
     by_layer: FxHashMap<&'a str, FxHashMap<LayerValue<'a>, Meaning>>,
     /// Whether a collision layer marks only what is solid, so that every other square is open.
@@ -17,7 +17,7 @@ pub struct ValueMeanings<'a> {
 
 impl<'a> ValueMeanings<'a> {
     /// `walls` is what `--walls` names.
-    pub fn read(
+    pub(crate) fn read(
         used: &[UsedValue<'a>],
         walls: &[&str],
         legend: &Legend,
@@ -102,11 +102,14 @@ impl<'a> ValueMeanings<'a> {
         self.by_layer.entry(value.layer).or_default().insert(value.value, meaning);
     }
 
-    pub fn of_layer(&self, layer: &LdtkLayer) -> Option<&FxHashMap<LayerValue<'a>, Meaning>> {
+    pub(crate) fn of_layer(
+        &self,
+        layer: &LdtkLayer,
+    ) -> Option<&FxHashMap<LayerValue<'a>, Meaning>> {
         self.by_layer.get(layer.name.as_str())
     }
 
-    pub fn has_walls(&self, layer: &LdtkLayer) -> bool {
+    pub(crate) fn has_walls(&self, layer: &LdtkLayer) -> bool {
         self.of_layer(layer)
             .is_some_and(|meanings| meanings.values().any(|meaning| *meaning == Meaning::ROCK))
     }

@@ -11,7 +11,7 @@ use crate::sheet::{Direction, Length, Square};
 /// No viewer would open a larger picture, and a floor of noise would fill the memory.
 const MOST_BYTES: usize = 96 << 20;
 
-pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
+pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let (width, height) = (floor.size().width * SQUARE, floor.size().height * SQUARE);
     let rock = svg.background(Role::Rock);
     svg.element(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
@@ -20,7 +20,7 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     draw_lines(svg, floor)
 }
 
-pub fn check_size<'a>(
+pub(crate) fn check_size<'a>(
     svg: &SvgWriter,
     paths: impl IntoIterator<Item = &'a String>,
 ) -> Result<(), String> {
@@ -33,12 +33,12 @@ pub fn check_size<'a>(
     Ok(())
 }
 
-pub fn centre(square: Square) -> [i32; 2] {
+pub(crate) fn centre(square: Square) -> [i32; 2] {
     [square.x, square.y].map(|at| at * SQUARE + SQUARE / 2)
 }
 
 /// A chevron that points uphill.
-pub fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
+pub(crate) fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
     let (ahead, aside) = (uphill.offset(), uphill.clockwise().offset());
     let point = |forward: i32, side: i32| {
         format!(
@@ -91,7 +91,7 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
 }
 
 /// Crawls and narrow passages are drawn to scale.
-pub fn half_width(floor: FloorPlan, square: Square) -> i32 {
+pub(crate) fn half_width(floor: FloorPlan, square: Square) -> i32 {
     let share = floor.width(square).in_metres() / floor.plan.rules().measures.square.in_metres();
     if floor.is_open(square) {
         ((share * f64::from(SQUARE / 2)).round() as i32).clamp(2, SQUARE / 2)

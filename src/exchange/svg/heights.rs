@@ -12,7 +12,7 @@ use crate::sheet::{Length, Square, Terrain};
 const MOST_FIGURES: usize = 20_000;
 
 /// A height or a ceiling that is not the default is written once in each patch that has it.
-pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
+pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     // A figure does not fit in a crawl, which is level with the square that it is entered from.
     let is_flat =
         |square| matches!(floor.terrain(square), Terrain::Floor | Terrain::Water | Terrain::Narrow);

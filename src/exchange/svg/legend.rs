@@ -29,7 +29,7 @@ enum LegendSymbol<'a> {
 }
 
 /// Lays the entries out in lines from `left` to `right`, and returns the y below the last.
-pub fn draw(
+pub(crate) fn draw(
     svg: &mut SvgWriter,
     plan: &Plan,
     floors: &[FloorPlan],

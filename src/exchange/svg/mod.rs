@@ -33,7 +33,7 @@ const STYLE: &str = "text{font-family:'DejaVu Sans',Verdana,sans-serif;font-size
     .pin,.ruler,.label{font-size:9px}.figure{font-size:9px;font-weight:bold}.label{font-style:italic}\
     .line{fill:none;stroke-linecap:square}.room{fill:none;stroke-width:.75;stroke-dasharray:3 3}";
 
-pub fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
+pub(crate) fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<String, String> {
     let is_drawn = |found: &FaultRef| {
         found.fault.at.is_none_or(|at| floors.iter().any(|floor| floor.handle == at.floor))
     };

@@ -7,7 +7,7 @@ use crate::plan::Plan;
 use crate::sheet::{Direction, Kind, ThingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sign {
+pub(crate) enum Sign {
     OneWay(Direction),
     /// A pit that the party may fall through.
     Falls,
@@ -17,7 +17,7 @@ pub enum Sign {
 }
 
 impl Sign {
-    pub fn all_of(plan: &Plan, key: ThingKey) -> impl Iterator<Item = Self> + use<> {
+    pub(crate) fn all_of(plan: &Plan, key: ThingKey) -> impl Iterator<Item = Self> + use<> {
         let thing = plan.thing(key);
         let is_shut = thing.kind.is_gate() && thing.kind != Kind::Door && !plan.starts_open(key);
         let signs = [
@@ -30,7 +30,7 @@ impl Sign {
     }
 
     /// The sign that stands for this one in the legend.
-    pub fn example(self) -> Self {
+    pub(crate) fn example(self) -> Self {
         match self {
             Self::OneWay(_) => Self::OneWay(Direction::East),
             Self::Facing(_) => Self::Facing(Direction::East),
@@ -38,7 +38,7 @@ impl Sign {
         }
     }
 
-    pub fn meaning(self) -> &'static str {
+    pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::OneWay(_) => "one-way door",
             Self::Falls => "pit to fall through",
@@ -48,7 +48,7 @@ impl Sign {
     }
 
     /// Draws it on a thing that reaches `radius` from its middle.
-    pub fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], radius: i32) {
+    pub(crate) fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], radius: i32) {
         let (ink, paper) = (svg.foreground(Role::Text), svg.background(Role::Floor));
         // A triangle whose base is `base` from the middle, and whose tip is `size` beyond that.
         let mut pointer = |way: Direction, base: i32, size: i32| {
@@ -92,7 +92,7 @@ impl Sign {
         }
     }
 
-    pub fn draw_example(self, svg: &mut SvgWriter, [x, y]: [i32; 2]) {
+    pub(crate) fn draw_example(self, svg: &mut SvgWriter, [x, y]: [i32; 2]) {
         match self {
             Self::OneWay(_) => draw_leaf(svg, [[x, y]; 2], [4, 10], [x, y], false, None),
             Self::Falls => {}

@@ -17,19 +17,19 @@ const LONGEST_TYPE: usize = 16;
 const LETTERS_A_ROW: usize = 3;
 const HEIGHT: i32 = 12;
 
-pub struct Tag {
+pub(crate) struct Tag {
     pub kind: TagKind,
     at: Square,
     text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TagKind {
+pub(crate) enum TagKind {
     KeyType,
     FarEnd(ArrowKind),
 }
 
-pub fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
+pub(crate) fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
     let cut = |name: &Name| {
         let kept: String = name.as_str().chars().take(LONGEST_TYPE).collect();
         if kept.len() < name.as_str().len() { kept + "…" } else { kept }
@@ -51,7 +51,11 @@ pub fn of(floor: FloorPlan, wires: &[WireArrow]) -> Vec<Tag> {
 }
 
 /// The tags of one square hang under it in rows, each about as wide as the square.
-pub fn draw(svg: &mut SvgWriter, floor: FloorPlan, wires: &[WireArrow]) -> Result<(), String> {
+pub(crate) fn draw(
+    svg: &mut SvgWriter,
+    floor: FloorPlan,
+    wires: &[WireArrow],
+) -> Result<(), String> {
     let mut by_square = BTreeMap::<_, Vec<_>>::new();
     for tag in of(floor, wires) {
         by_square.entry(tag.at).or_default().push(tag);
@@ -81,22 +85,22 @@ fn width(text: &str) -> i32 {
 
 impl TagKind {
     /// The kind that stands for this one in the legend.
-    pub fn example(self) -> Self {
+    pub(crate) fn example(self) -> Self {
         if self == Self::KeyType { self } else { Self::FarEnd(ArrowKind::Opens) }
     }
 
-    pub fn meaning(self) -> &'static str {
+    pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::KeyType => "type of key or lock; ∞ is never spent",
             Self::FarEnd(_) => "wire between floors",
         }
     }
 
-    pub fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
+    pub(crate) fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
         self.draw(svg, middle, if self == Self::KeyType { "abc" } else { "A" });
     }
 
-    pub fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], text: &str) {
+    pub(crate) fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], text: &str) {
         let paper = svg.background(Role::Floor);
         let (fill, ink) = match self {
             Self::KeyType => (svg.door_colour(true), paper),

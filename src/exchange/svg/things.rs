@@ -8,7 +8,7 @@ use crate::look::Role;
 use crate::plan::{Door, FloorPlan};
 use crate::sheet::{Axis, Kind, Name, Thing, ThingKey};
 
-pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
+pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
     let mut things: Vec<_> = floor.things().filter(|(_, thing)| floor.contains(thing.at)).collect();
     // Rooms go under doors, a plain door under one whose rule has a letter to show, and doors under
     // the rest.
@@ -53,12 +53,12 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
 }
 
 /// The letter by which a door shows its rule, as in the editor.
-pub fn initial(rule: &Name) -> String {
+pub(crate) fn initial(rule: &Name) -> String {
     rule.as_str().chars().take(1).flat_map(char::to_uppercase).collect()
 }
 
 /// A door's leaf between two centres, with the letter of its rule at `at`.
-pub fn draw_leaf(
+pub(crate) fn draw_leaf(
     svg: &mut SvgWriter,
     [first, last]: [[i32; 2]; 2],
     half: [i32; 2],
@@ -95,7 +95,7 @@ fn draw_door(svg: &mut SvgWriter, floor: FloorPlan, key: ThingKey, door: &Door) 
 }
 
 /// A stretch of wall between two centres, with an S at `at`.
-pub fn draw_secret_leaf(
+pub(crate) fn draw_secret_leaf(
     svg: &mut SvgWriter,
     [first, last]: [[i32; 2]; 2],
     half: [i32; 2],

@@ -11,7 +11,7 @@ use crate::plan::{FloorPlan, Plan};
 use crate::sheet::{FloorKey, GateAction, Kind, Place, WireEffect};
 
 #[derive(Debug, Clone, Copy)]
-pub struct WireArrow {
+pub(crate) struct WireArrow {
     pub kind: ArrowKind,
     pub from: Place,
     pub to: Place,
@@ -20,7 +20,7 @@ pub struct WireArrow {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ArrowKind {
+pub(crate) enum ArrowKind {
     Opens,
     Shuts,
     Toggles,
@@ -32,12 +32,12 @@ pub enum ArrowKind {
 
 /// A, B and so on to Z, then AA.
 #[derive(Debug, Clone, Copy)]
-pub struct WireLetter(usize);
+pub(crate) struct WireLetter(usize);
 
 type Pixel = [f64; 2];
 
 /// Every wire of a sheet, in file order.
-pub fn of(plan: &Plan) -> Vec<WireArrow> {
+pub(crate) fn of(plan: &Plan) -> Vec<WireArrow> {
     let mut wires = Vec::new();
     for (key, thing) in plan.sheet().things_in_order() {
         let mut written = plan.circuit().wires_on(key).to_vec();
@@ -69,7 +69,11 @@ pub fn of(plan: &Plan) -> Vec<WireArrow> {
 }
 
 /// Draws the wires that have both ends on a floor. One that leaves it gets a letter instead.
-pub fn draw(svg: &mut SvgWriter, floor: FloorPlan, wires: &[WireArrow]) -> Result<(), String> {
+pub(crate) fn draw(
+    svg: &mut SvgWriter,
+    floor: FloorPlan,
+    wires: &[WireArrow],
+) -> Result<(), String> {
     let is_here = |end: Place| end.floor == floor.handle && floor.contains(end.square);
     for wire in
         wires.iter().filter(|wire| is_here(wire.from) && is_here(wire.to) && wire.from != wire.to)
@@ -87,7 +91,7 @@ pub fn draw(svg: &mut SvgWriter, floor: FloorPlan, wires: &[WireArrow]) -> Resul
 }
 
 impl WireArrow {
-    pub fn touches(&self, floor: FloorKey) -> bool {
+    pub(crate) fn touches(&self, floor: FloorKey) -> bool {
         self.from.floor == floor || self.to.floor == floor
     }
 }
@@ -112,11 +116,11 @@ impl ArrowKind {
         }
     }
 
-    pub fn meaning(self) -> &'static str {
+    pub(crate) fn meaning(self) -> &'static str {
         ["opens", "shuts", "toggles", "holds", "is waited for by", "lands on"][self as usize]
     }
 
-    pub fn colour(self, svg: &SvgWriter) -> String {
+    pub(crate) fn colour(self, svg: &SvgWriter) -> String {
         match self {
             Self::Opens => svg.foreground(Role::Good),
             Self::Shuts => svg.foreground(Role::Error),
@@ -127,7 +131,7 @@ impl ArrowKind {
         }
     }
 
-    pub fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
+    pub(crate) fn draw_example(self, svg: &mut SvgWriter, middle: [i32; 2]) {
         let [x, y] = middle.map(f64::from);
         self.draw_arrow(svg, [[x - 13.0, y], [x, y], [x + 15.0, y]]);
     }

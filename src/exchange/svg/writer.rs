@@ -9,32 +9,32 @@ use crate::look::{Colour, Depth, Role, Theme};
 use crate::sheet::{Kind, Severity, Thing, words};
 
 /// A square's side, in pixels.
-pub const SQUARE: i32 = 28;
+pub(crate) const SQUARE: i32 = 28;
 
-pub struct SvgWriter {
+pub(crate) struct SvgWriter {
     pub theme: Theme,
     pub out: String,
 }
 
 impl SvgWriter {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { theme: Theme::built_in("light", Depth::Full), out: String::new() }
     }
 
-    pub fn element(&mut self, element: Arguments) {
+    pub(crate) fn element(&mut self, element: Arguments) {
         _ = writeln!(self.out, "{element}");
     }
 
-    pub fn foreground(&self, role: Role) -> String {
+    pub(crate) fn foreground(&self, role: Role) -> String {
         hex(self.theme.style(role).fg)
     }
 
-    pub fn background(&self, role: Role) -> String {
+    pub(crate) fn background(&self, role: Role) -> String {
         hex(self.theme.style(role).bg)
     }
 
     /// Text on one line, whatever it holds. `class` is one of the style sheet's.
-    pub fn text(&mut self, class: &str, [x, y]: [i32; 2], colour: &str, text: &str) {
+    pub(crate) fn text(&mut self, class: &str, [x, y]: [i32; 2], colour: &str, text: &str) {
         self.element(format_args!(
             r#"<text class="{class}" x="{x}" y="{y}" fill="{colour}">{}</text>"#,
             escape_text(text)
@@ -42,7 +42,7 @@ impl SvgWriter {
     }
 
     /// Lines, unless there are none.
-    pub fn strokes(&mut self, path: &str, colour: &str, width: f64) {
+    pub(crate) fn strokes(&mut self, path: &str, colour: &str, width: f64) {
         if !path.is_empty() {
             self.element(format_args!(
                 r#"<path class="line" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#
@@ -51,7 +51,7 @@ impl SvgWriter {
     }
 
     /// A thing's glyph in a ring.
-    pub fn badge(&mut self, [x, y]: [i32; 2], thing: &Thing, radius: i32) {
+    pub(crate) fn badge(&mut self, [x, y]: [i32; 2], thing: &Thing, radius: i32) {
         let (glyph, style) = self.theme.sign_of(thing);
         let (foreground, background) = (
             hex(if thing.kind == Kind::Door { style.bg } else { style.fg }),
@@ -65,7 +65,7 @@ impl SvgWriter {
     }
 
     /// A fault's number, as it stands on the map and in the list.
-    pub fn pin(&mut self, [x, y]: [i32; 2], severity: Severity, number: usize) {
+    pub(crate) fn pin(&mut self, [x, y]: [i32; 2], severity: Severity, number: usize) {
         let (foreground, background) =
             (self.foreground(Role::of(severity)), self.background(Role::Floor));
         self.element(format_args!(
@@ -74,7 +74,7 @@ impl SvgWriter {
         self.text("pin", [x, y + 3], &background, &number.to_string());
     }
 
-    pub fn door_colour(&self, waits_for_triggers: bool) -> String {
+    pub(crate) fn door_colour(&self, waits_for_triggers: bool) -> String {
         if waits_for_triggers {
             self.background(Role::Locked)
         } else {
@@ -83,17 +83,17 @@ impl SvgWriter {
     }
 }
 
-pub fn hex(colour: Option<Colour>) -> String {
+pub(crate) fn hex(colour: Option<Colour>) -> String {
     let [red, green, blue] = colour.and_then(Colour::rgb).unwrap_or_default();
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// Escapes a user's text as one line, so that a browser cannot read it as markup.
-pub fn escape_text(text: &str) -> String {
+pub(crate) fn escape_text(text: &str) -> String {
     xml::escape(&words::printable(text)).into_owned()
 }
 
 /// Roughly how wide running text is. SVG cannot measure, so this errs on the wide side.
-pub fn text_width(text: &str) -> i32 {
+pub(crate) fn text_width(text: &str) -> i32 {
     text.width() as i32 * 7
 }

@@ -18,7 +18,7 @@ use crate::sheet::words;
 const DEEPEST: usize = 16;
 
 #[derive(Default)]
-pub struct Classes {
+pub(crate) struct Classes {
     /// The project's path from the map, if there is one.
     project: Option<String>,
     members: FxHashMap<String, Properties>,
@@ -77,7 +77,7 @@ impl NumberedEnum {
 impl Classes {
     /// From the nearest project. The map does not name it, so one that cannot be read is only
     /// reported.
-    pub fn load(loader: &mut Loader, report: &mut Report) -> Self {
+    pub(crate) fn load(loader: &mut Loader, report: &mut Report) -> Self {
         let Some(path) = loader.folder.find_project("tiled-project") else {
             return Self::default();
         };
@@ -125,7 +125,7 @@ impl Classes {
     }
 
     /// A class's members, less those whose default is an empty text.
-    pub fn defaults(&self, class: &str) -> impl Iterator<Item = &Property> {
+    pub(crate) fn defaults(&self, class: &str) -> impl Iterator<Item = &Property> {
         let members = self.members.get(class).into_iter().flat_map(Properties::iter);
         let has_value =
             |member: &&Property| !(member.text.is_empty() && member.members.0.is_empty());
@@ -136,7 +136,7 @@ impl Classes {
 
     /// Adds the defaults of `class` that `properties` lacks, and does the same inside each property
     /// that is a class.
-    pub fn complete(
+    pub(crate) fn complete(
         &self,
         class: &str,
         properties: &mut Properties,
@@ -199,7 +199,7 @@ impl Classes {
 
     /// Completes every layer, and the properties of every object. An object's own class may come
     /// from its template or its tile, so those defaults are added when it is resolved.
-    pub fn complete_layers(
+    pub(crate) fn complete_layers(
         &self,
         layers: &mut [TiledLayer],
         loader: &mut Loader,
@@ -214,7 +214,7 @@ impl Classes {
         Ok(())
     }
 
-    pub fn report_use(&self, report: &mut Report) {
+    pub(crate) fn report_use(&self, report: &mut Report) {
         if let Some(project) = self.project.as_ref().filter(|_| self.is_used.get()) {
             report.note(format!("Took the defaults of classes from {}.", words::quoted(project)));
         }

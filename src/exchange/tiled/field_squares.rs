@@ -16,10 +16,10 @@ use crate::sheet::{FieldType, OwnField, Square, Thing};
 const ONE_SQUARE: &str = "crawlspace:square";
 const LIST_OF_SQUARES: &str = "crawlspace:squares";
 /// Holds the squares as they were exported, if they were only the field's default.
-pub const DEFAULT_PROPERTY: &str = "default";
+pub(crate) const DEFAULT_PROPERTY: &str = "default";
 
 /// One field of one thing.
-pub struct FieldSquares<'a> {
+pub(crate) struct FieldSquares<'a> {
     pub field: &'a OwnField,
     squares: Vec<Square>,
     is_default: bool,
@@ -27,14 +27,14 @@ pub struct FieldSquares<'a> {
 
 /// What such an object says when it comes back.
 #[derive(Clone)]
-pub enum DrawnSquares {
+pub(crate) enum DrawnSquares {
     StillTheDefault,
     Value(Value),
 }
 
 impl<'a> FieldSquares<'a> {
     /// A field that is empty, or that holds anything but squares, is left to be written as it is.
-    pub fn of(thing: &'a Thing) -> Vec<Self> {
+    pub(crate) fn of(thing: &'a Thing) -> Vec<Self> {
         let mut all = Vec::new();
         for field in thing.own_fields().iter().filter(|field| field.holds == FieldType::Square) {
             let read: Result<Vec<_>, _> =
@@ -53,7 +53,7 @@ impl<'a> FieldSquares<'a> {
     }
 
     /// A point, or a line through the middles of the squares.
-    pub fn write(&self, id: usize, out: &mut String) {
+    pub(crate) fn write(&self, id: usize, out: &mut String) {
         let side = SIDE as i64;
         let first = self.squares[0];
         let [x, y] = [first.x, first.y].map(|squares| i64::from(squares) * side + side / 2);
@@ -85,7 +85,7 @@ impl<'a> FieldSquares<'a> {
 
 impl DrawnSquares {
     /// `None` for any other object.
-    pub fn of(object: &ResolvedObject) -> Option<Self> {
+    pub(crate) fn of(object: &ResolvedObject) -> Option<Self> {
         if ![ONE_SQUARE, LIST_OF_SQUARES].contains(&object.class) {
             return None;
         }

@@ -12,7 +12,7 @@ use crate::exchange::importing::{
 use crate::sheet::words;
 
 /// A tileset may describe many tiles that the map lacks, so those wait for [`list_tile`].
-pub fn list_map(
+pub(crate) fn list_map(
     source: TiledSource,
     leaves: &[LeafLayer],
     builder: &mut SheetBuilder,
@@ -41,7 +41,7 @@ pub fn list_map(
 }
 
 /// Lists the properties of a tile that is painted on a layer.
-pub fn list_tile(tile: &TiledTile, ledger: &mut Ledger) -> FieldOwner {
+pub(crate) fn list_tile(tile: &TiledTile, ledger: &mut Ledger) -> FieldOwner {
     let owner = FieldOwner::new("the tiles");
     for property in tile.properties.iter() {
         ledger.fields.list(&owner, &property.name);
@@ -50,7 +50,7 @@ pub fn list_tile(tile: &TiledTile, ledger: &mut Ledger) -> FieldOwner {
 }
 
 /// Accounts for the properties of layers and tilesets that say which tiles are walls.
-pub fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger) {
+pub(crate) fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger) {
     for (owner, property) in shared_properties(source) {
         if walls.reads(property) {
             ledger.fields.settle(&owner, &property.name, Fate::WALLS);
@@ -60,7 +60,7 @@ pub fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger
 
 /// Accounts for the properties of a tile or an object that became no thing. Those that mark walls
 /// are read as that, and those that `is_read` picks have the given `fate`.
-pub fn settle_properties<'a>(
+pub(crate) fn settle_properties<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
     owner: &FieldOwner,
     walls: &Walls,
@@ -77,16 +77,16 @@ pub fn settle_properties<'a>(
     }
 }
 
-pub fn map_owner() -> FieldOwner {
+pub(crate) fn map_owner() -> FieldOwner {
     FieldOwner::new("the map")
 }
 
-pub fn layer_owner(layer: &TiledLayer) -> FieldOwner {
+pub(crate) fn layer_owner(layer: &TiledLayer) -> FieldOwner {
     FieldOwner::new(&format!("the layer {}", words::quoted(&layer.name)))
 }
 
 /// Objects are listed by class. Their names would give a line to each.
-pub fn object_owner(object: &ResolvedObject, leaf: &LeafLayer) -> FieldOwner {
+pub(crate) fn object_owner(object: &ResolvedObject, leaf: &LeafLayer) -> FieldOwner {
     if object.class.is_empty() {
         FieldOwner::new(&format!("the objects on {}", words::quoted(&leaf.layer.name)))
     } else {
@@ -94,7 +94,11 @@ pub fn object_owner(object: &ResolvedObject, leaf: &LeafLayer) -> FieldOwner {
     }
 }
 
-pub fn source_of(object: &ResolvedObject, leaf: &LeafLayer, ledger: &mut Ledger) -> ThingSource {
+pub(crate) fn source_of(
+    object: &ResolvedObject,
+    leaf: &LeafLayer,
+    ledger: &mut Ledger,
+) -> ThingSource {
     ThingSource::object(ledger.layers.named(&leaf.layer.name), object_owner(object, leaf))
 }
 

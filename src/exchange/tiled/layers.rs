@@ -7,7 +7,7 @@ use crate::sheet::{Offset, limits};
 
 /// A layer that is not a group.
 #[derive(Clone)]
-pub struct LeafLayer<'a> {
+pub(crate) struct LeafLayer<'a> {
     pub layer: &'a TiledLayer,
     /// The groups that it is in, from the outside in.
     pub groups: Vec<&'a TiledLayer>,
@@ -17,7 +17,7 @@ pub struct LeafLayer<'a> {
 
 impl<'a> LeafLayer<'a> {
     /// From the bottom up.
-    pub fn all(map: &'a TiledMap) -> Vec<Self> {
+    pub(crate) fn all(map: &'a TiledMap) -> Vec<Self> {
         let mut leaves = Vec::new();
         Self::collect(map, &map.layers, &[], &mut leaves);
         leaves
@@ -45,24 +45,24 @@ impl<'a> LeafLayer<'a> {
     }
 
     /// The layer itself, then its groups from the inside out.
-    pub fn lineage(&self) -> impl DoubleEndedIterator<Item = &'a TiledLayer> {
+    pub(crate) fn lineage(&self) -> impl DoubleEndedIterator<Item = &'a TiledLayer> {
         std::iter::once(self.layer).chain(self.groups.iter().rev().copied())
     }
 
     /// The names and classes of its [`LeafLayer::lineage`].
-    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'a str> {
         self.lineage()
             .flat_map(|layer| [layer.name.as_str(), layer.class.as_str()])
             .filter(|name| !name.is_empty())
     }
 
-    pub fn is_visible(&self) -> bool {
+    pub(crate) fn is_visible(&self) -> bool {
         self.lineage().all(|layer| layer.visible != Some(false))
     }
 
     /// Its offset to the nearest square. Half a square, by which the tops of walls are often
     /// raised, counts as none.
-    pub fn whole_offset(&self) -> Offset {
+    pub(crate) fn whole_offset(&self) -> Offset {
         let whole =
             |squares: f64| ((squares.abs() - 0.5).ceil().max(0.0) * squares.signum()) as i32;
         let [x, y] = self
@@ -72,7 +72,7 @@ impl<'a> LeafLayer<'a> {
     }
 
     /// The same layer with `shift` added to its offset.
-    pub fn shifted(&self, shift: Offset) -> Self {
+    pub(crate) fn shifted(&self, shift: Offset) -> Self {
         // The fraction of a tile layer's offset goes first, or a shift could change which way a
         // half is rounded.
         let whole = self.whole_offset();
@@ -82,12 +82,12 @@ impl<'a> LeafLayer<'a> {
     }
 }
 
-pub fn report_hidden<'a>(names: impl IntoIterator<Item = &'a str>, report: &mut Report) {
+pub(crate) fn report_hidden<'a>(names: impl IntoIterator<Item = &'a str>, report: &mut Report) {
     report.note_names(names, |names| format!("Read {names} too, which Tiled hides."));
 }
 
 /// Reports the layers that Tiled draws in a way that a sheet cannot follow.
-pub fn report_unread(leaves: &[LeafLayer], report: &mut Report) {
+pub(crate) fn report_unread(leaves: &[LeafLayer], report: &mut Report) {
     let named = |is_wanted: fn(&LeafLayer) -> bool| {
         let read = leaves.iter().filter(|leaf| leaf.layer.type_name != "imagelayer");
         read.filter(move |leaf| is_wanted(leaf)).map(|leaf| leaf.layer.name.as_str())

@@ -18,7 +18,7 @@ mod tmx;
 mod walls;
 mod write;
 
-pub use write::write;
+pub(crate) use write::write;
 
 use super::ImportOptions;
 use super::importing::{ImportError, Loader, READABLE, SheetBuilder, is_json, is_xml};
@@ -38,7 +38,7 @@ const KINDS_PROPERTY: &str = "exported_kinds";
 /// A sheet of the most floors has 1,280.
 const MOST_LAYERS: usize = 4096;
 
-pub fn read(
+pub(crate) fn read(
     text: &str,
     loader: &mut Loader,
     options: &ImportOptions,

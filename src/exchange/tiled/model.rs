@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use super::properties::Properties;
 
 #[derive(Deserialize)]
-pub struct TiledMap {
+pub(crate) struct TiledMap {
     pub orientation: String,
     pub width: i64,
     pub height: i64,
@@ -28,7 +28,7 @@ pub struct TiledMap {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct TiledLayer {
+pub(crate) struct TiledLayer {
     /// `tilelayer`, `objectgroup`, `imagelayer` or `group`.
     #[serde(rename = "type")]
     pub type_name: String,
@@ -54,10 +54,10 @@ pub struct TiledLayer {
 }
 
 /// Tile ids, or their text in the layer's encoding.
-pub type TileData = ListOr<Box<[u32]>, String>;
+pub(crate) type TileData = ListOr<Box<[u32]>, String>;
 
 #[derive(Deserialize)]
-pub struct TiledChunk {
+pub(crate) struct TiledChunk {
     pub x: i32,
     pub y: i32,
     pub width: u32,
@@ -67,7 +67,7 @@ pub struct TiledChunk {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct TiledObject {
+pub(crate) struct TiledObject {
     pub id: u32,
     pub name: Option<String>,
     /// Tiled 1.9 alone calls it `class`.
@@ -94,26 +94,26 @@ pub struct TiledObject {
 /// In pixels.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
-pub struct TiledPoint {
+pub(crate) struct TiledPoint {
     pub x: f64,
     pub y: f64,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct TiledText {
+pub(crate) struct TiledText {
     pub text: String,
 }
 
 #[derive(Deserialize)]
-pub struct TiledTemplate {
+pub(crate) struct TiledTemplate {
     pub object: TiledObject,
     pub tileset: Option<TiledTileset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct TiledTileset {
+pub(crate) struct TiledTileset {
     pub firstgid: u32,
     pub source: Option<String>,
     pub tilecount: Option<u32>,
@@ -137,7 +137,7 @@ type TiledTiles = ListOr<Box<[TiledTile]>, BTreeMap<u32, Box<TiledTile>>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct TiledTile {
+pub(crate) struct TiledTile {
     pub id: u32,
     #[serde(rename = "type", alias = "class")]
     pub class: String,
@@ -153,27 +153,27 @@ pub struct TiledTile {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct CollisionShapes {
+pub(crate) struct CollisionShapes {
     pub objects: Vec<IgnoredAny>,
 }
 
 impl TiledMap {
     /// The width and height of a square, in pixels.
-    pub fn side(&self) -> [f64; 2] {
+    pub(crate) fn side(&self) -> [f64; 2] {
         [self.tilewidth, self.tileheight]
     }
 }
 
 impl TiledTile {
     /// Tiled keeps the empty group when a tile's last shape is deleted.
-    pub fn has_shapes(&self) -> bool {
+    pub(crate) fn has_shapes(&self) -> bool {
         !self.objectgroup.objects.is_empty()
     }
 }
 
 impl TiledLayer {
     /// These layers and groups, with those inside the groups.
-    pub fn all(layers: &[Self]) -> Vec<&Self> {
+    pub(crate) fn all(layers: &[Self]) -> Vec<&Self> {
         let mut all = Vec::new();
         for layer in layers {
             all.push(layer);
@@ -182,14 +182,14 @@ impl TiledLayer {
         all
     }
 
-    pub fn has_tiles(&self) -> bool {
+    pub(crate) fn has_tiles(&self) -> bool {
         self.type_name == "tilelayer"
     }
 }
 
 /// A list, or something else in its place. Unlike serde's `untagged`, this makes no copy of a large
 /// list to try.
-pub enum ListOr<List, Other> {
+pub(crate) enum ListOr<List, Other> {
     List(List),
     Other(Other),
 }

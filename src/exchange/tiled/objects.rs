@@ -15,7 +15,7 @@ use super::{parse, tmx};
 use crate::exchange::importing::{ImportError, Loader, SheetBuilder};
 
 /// A map's templates, each read once.
-pub struct ObjectResolver<'a> {
+pub(crate) struct ObjectResolver<'a> {
     map: &'a TiledMap,
     tilesets: &'a Tilesets,
     /// By path. A template numbers its tiles by a tileset of its own.
@@ -23,7 +23,7 @@ pub struct ObjectResolver<'a> {
     classes: &'a Classes,
 }
 
-pub struct ResolvedObject<'a> {
+pub(crate) struct ResolvedObject<'a> {
     pub id: u32,
     pub name: &'a str,
     /// Its own, or else its template's or its tile's.
@@ -41,7 +41,7 @@ pub struct ResolvedObject<'a> {
 }
 
 impl<'a> ObjectResolver<'a> {
-    pub fn load(
+    pub(crate) fn load(
         map: &'a TiledMap,
         leaves: &[LeafLayer<'a>],
         tilesets: &'a Tilesets,
@@ -76,7 +76,7 @@ impl<'a> ObjectResolver<'a> {
 
     /// Counts the work against the builder's limit, since many objects may share one large
     /// template.
-    pub fn resolve(
+    pub(crate) fn resolve(
         &'a self,
         object: &'a TiledObject,
         leaf: &LeafLayer,
@@ -149,18 +149,18 @@ impl<'a> ObjectResolver<'a> {
 impl ResolvedObject<'_> {
     /// What the report calls it, and what `--legend` knows it by. It is empty if it has neither a
     /// class nor a name.
-    pub fn label(&self) -> &str {
+    pub(crate) fn label(&self) -> &str {
         if self.class.is_empty() { self.name } else { self.class }
     }
 
     /// Whether it is only a shape or a picture, with nothing that a note could keep.
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         self.label().is_empty() && self.text.is_none() && self.properties.is_empty()
     }
 
     /// The name to report if it becomes a note: one that `--legend` takes. A text is meant to be a
     /// note, so it has none.
-    pub fn unknown_name(&self, leaf: &LeafLayer) -> Option<String> {
+    pub(crate) fn unknown_name(&self, leaf: &LeafLayer) -> Option<String> {
         let name = if self.label().is_empty() { &leaf.layer.name } else { self.label() };
         self.text.is_none().then(|| name.to_owned())
     }

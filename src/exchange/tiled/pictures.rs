@@ -7,13 +7,13 @@ use crate::look::{Colour, Role, Style, Theme};
 use crate::sheet::{Kind, Layer, Length, Terrain};
 
 /// In pixels.
-pub const SIDE: usize = 32;
+pub(crate) const SIDE: usize = 32;
 
 /// Red, green, blue and opacity, row by row.
-pub struct TilePicture(Vec<[u8; 4]>);
+pub(crate) struct TilePicture(Vec<[u8; 4]>);
 
 impl TilePicture {
-    pub fn of_terrain(theme: &Theme, terrain: Terrain) -> Self {
+    pub(crate) fn of_terrain(theme: &Theme, terrain: Terrain) -> Self {
         let style = theme.style(Role::terrain(terrain));
         let mut picture = Self::filled(style.bg, 255);
         let sign = match terrain {
@@ -36,7 +36,7 @@ impl TilePicture {
         picture
     }
 
-    pub fn of_kind(theme: &Theme, kind: Kind, style: Style) -> Self {
+    pub(crate) fn of_kind(theme: &Theme, kind: Kind, style: Style) -> Self {
         let sign = kind.entry().icon;
         let mut picture = Self::filled(None, 0);
         picture.fill([5, 5], [23, 23], if kind == Kind::Door { style.bg } else { style.fg });
@@ -46,7 +46,7 @@ impl TilePicture {
 
     /// A height is a tint with its metres at the top left, and a ceiling its metres at the bottom
     /// right.
-    pub fn of_length(theme: &Theme, layer: Layer, length: Length) -> Self {
+    pub(crate) fn of_length(theme: &Theme, layer: Layer, length: Length) -> Self {
         let is_sky = layer == Layer::Ceilings && length == Length::SKY;
         let text = if is_sky { "*".to_owned() } else { length.in_metres().to_string() };
         let advance = |character| digit(character).find(' ').unwrap_or(0) + 1;
@@ -71,7 +71,7 @@ impl TilePicture {
         picture
     }
 
-    pub fn png(&self) -> io::Result<Vec<u8>> {
+    pub(crate) fn png(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, SIDE as u32, SIDE as u32);
         encoder.set_color(png::ColorType::Rgba);

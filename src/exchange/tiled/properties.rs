@@ -14,14 +14,14 @@ use crate::text::emit;
 
 /// The property that holds, as TOML, whatever Tiled has no type for: lists, tables, dates and
 /// control characters.
-pub const TOML_PROPERTY: &str = "toml";
+pub(crate) const TOML_PROPERTY: &str = "toml";
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(from = "JsonProperties")]
-pub struct Properties(pub Vec<Property>);
+pub(crate) struct Properties(pub Vec<Property>);
 
 #[derive(Clone)]
-pub struct Property {
+pub(crate) struct Property {
     pub name: String,
     /// Tiled's name for its type, or [`UNTYPED`].
     pub type_name: String,
@@ -35,7 +35,7 @@ pub struct Property {
 
 /// The type of a value that is kept as JSON because the file does not say what it is. In JSON, the
 /// members of a class are so: only the project knows whether `7` is a number or an object.
-pub const UNTYPED: &str = "json";
+pub(crate) const UNTYPED: &str = "json";
 
 /// The members of a class are a table, as were all properties before Tiled 1.2.
 type JsonProperties = ListOr<Vec<JsonProperty>, BTreeMap<String, Box<RawValue>>>;
@@ -88,17 +88,17 @@ impl From<JsonProperty> for Property {
 }
 
 impl Properties {
-    pub fn iter(&self) -> std::slice::Iter<'_, Property> {
+    pub(crate) fn iter(&self) -> std::slice::Iter<'_, Property> {
         self.0.iter()
     }
 
-    pub fn get(&self, name: &str) -> Option<&Property> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Property> {
         self.iter().find(|property| property.name == name)
     }
 }
 
 /// The properties that hold one value each, with those inside classes and lists.
-pub fn scalars<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Vec<&'a Property> {
+pub(crate) fn scalars<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Vec<&'a Property> {
     let inside = |property: &'a Property| match property.type_name.as_str() {
         "class" | "list" => scalars(property.members.iter()),
         _ => vec![property],
@@ -108,7 +108,7 @@ pub fn scalars<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Vec<&'
 
 /// The texts of properties such as `type` and `kind`, by which some games say what a tile or an
 /// object is.
-pub fn kind_names<'a>(
+pub(crate) fn kind_names<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
 ) -> impl Iterator<Item = &'a str> {
     let naming = properties.into_iter().filter(|property| names::names_a_kind(&property.name));
@@ -117,13 +117,13 @@ pub fn kind_names<'a>(
 
 impl Property {
     /// The id of the object that it refers to.
-    pub fn target(&self) -> Option<u32> {
+    pub(crate) fn target(&self) -> Option<u32> {
         self.text.trim().parse().ok().filter(|id| self.type_name == "object" && *id != 0)
     }
 
     /// Each link in it, with its name and the object that it refers to. A member of a class is
     /// called `class.member`.
-    pub fn links(&self) -> Vec<(String, Option<u32>)> {
+    pub(crate) fn links(&self) -> Vec<(String, Option<u32>)> {
         let mut links = Vec::new();
         self.collect_links(&self.name, &mut links);
         links
@@ -142,26 +142,26 @@ impl Property {
         }
     }
 
-    pub fn is_only_links(&self) -> bool {
+    pub(crate) fn is_only_links(&self) -> bool {
         let values = scalars([self]);
         !values.is_empty() && values.iter().all(|value| value.type_name == "object")
     }
 
     /// Whether it is the one that gave this label to its owner, by its name or by its text.
-    pub fn gives(&self, label: &str) -> bool {
+    pub(crate) fn gives(&self, label: &str) -> bool {
         !label.is_empty()
             && scalars([self]).iter().any(|value| value.name == label || value.text == label)
     }
 
     /// Roughly how many bytes it takes.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         let texts = self.name.len() + self.custom_type.len() + self.text.len();
         2 * size_of::<Self>() + texts + self.members.iter().map(Self::size).sum::<usize>()
     }
 
     /// `None` for a null. `link` gives the value of each reference to an object, or `None` to leave
     /// it out.
-    pub fn value(
+    pub(crate) fn value(
         &self,
         link: &mut dyn FnMut(u32) -> Option<Value>,
     ) -> Result<Option<Value>, ImportError> {
@@ -196,7 +196,7 @@ impl Property {
     }
 
     /// Yes or no, however it was typed: early Tiled had only text.
-    pub fn truth(&self) -> Option<bool> {
+    pub(crate) fn truth(&self) -> Option<bool> {
         let is_any =
             |words: &[&str]| words.iter().any(|word| self.text.trim().eq_ignore_ascii_case(word));
         is_any(&["true", "1", "yes"])
@@ -206,7 +206,7 @@ impl Property {
 }
 
 /// Whether Tiled gives a key and its value back unchanged as a property of its own.
-pub fn is_plain(key: &str, value: &Value) -> bool {
+pub(crate) fn is_plain(key: &str, value: &Value) -> bool {
     let is_kept = |text: &str| {
         !text.trim().is_empty() && text.chars().all(|each| xml::can_hold(each) && each != '\r')
     };
@@ -222,12 +222,12 @@ pub fn is_plain(key: &str, value: &Value) -> bool {
 
 /// A `<properties>` element. What is not plain among `keys` joins `rest` in the one
 /// [`TOML_PROPERTY`] property.
-pub fn write(out: &mut String, indent: &str, keys: Table, rest: Table) {
+pub(crate) fn write(out: &mut String, indent: &str, keys: Table, rest: Table) {
     write_with_links(out, indent, keys, rest, &[]);
 }
 
 /// As [`write`], with properties that each refer to an object by its id.
-pub fn write_with_links(
+pub(crate) fn write_with_links(
     out: &mut String,
     indent: &str,
     keys: Table,

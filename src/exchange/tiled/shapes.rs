@@ -14,7 +14,7 @@ const TOLERANCE: f64 = 1e-6;
 const SAMPLES: f64 = 4.0;
 
 /// A point, a line through several, or the polygon inside them. A curve is many short sides.
-pub struct ObjectShape {
+pub(crate) struct ObjectShape {
     points: Vec<[f64; 2]>,
     is_closed: bool,
     /// For a line that has the same point twice in a row, all of its points. Otherwise it is empty.
@@ -23,7 +23,7 @@ pub struct ObjectShape {
 
 impl ObjectShape {
     /// In pixels from the object's corner. `sources` are the object and then its template.
-    pub fn of<'a>(
+    pub(crate) fn of<'a>(
         mut sources: impl Iterator<Item = &'a TiledObject>,
         [width, height]: [f64; 2],
     ) -> Self {
@@ -66,27 +66,27 @@ impl ObjectShape {
         points
     }
 
-    pub fn mapped(self, convert: impl Fn([f64; 2]) -> [f64; 2]) -> Self {
+    pub(crate) fn mapped(self, convert: impl Fn([f64; 2]) -> [f64; 2]) -> Self {
         let all = |points: Vec<[f64; 2]>| points.into_iter().map(&convert).collect();
         Self { points: all(self.points), with_repeats: all(self.with_repeats), ..self }
     }
 
     /// The square under each of its points.
-    pub fn waypoints(&self) -> Vec<Square> {
+    pub(crate) fn waypoints(&self) -> Vec<Square> {
         let points = if self.with_repeats.is_empty() { &self.points } else { &self.with_repeats };
         points.iter().map(|[x, y]| square_at(*x, *y)).collect()
     }
 
-    pub fn corners(&self) -> usize {
+    pub(crate) fn corners(&self) -> usize {
         self.points.len()
     }
 
-    pub fn is_point(&self) -> bool {
+    pub(crate) fn is_point(&self) -> bool {
         self.points.len() == 1
     }
 
     /// Whether it is a rectangle along the grid, or a line along it.
-    pub fn is_box(&self) -> bool {
+    pub(crate) fn is_box(&self) -> bool {
         let is_straight = |(from, to): ([f64; 2], [f64; 2])| {
             (0..2).any(|axis| (from[axis] - to[axis]).abs() < TOLERANCE)
         };
@@ -94,13 +94,13 @@ impl ObjectShape {
     }
 
     /// The rectangle of squares round it.
-    pub fn covers(&self) -> Rect {
+    pub(crate) fn covers(&self) -> Rect {
         let [least, most] = self.extremes();
         squares_under(least, most)
     }
 
     /// The square under its middle.
-    pub fn middle(&self) -> Square {
+    pub(crate) fn middle(&self) -> Square {
         let [least, most] = self.extremes();
         square_at(least[0].midpoint(most[0]), least[1].midpoint(most[1]))
     }
@@ -110,7 +110,7 @@ impl ObjectShape {
     ///
     /// A line along the edge between two squares takes the one to the south or east, unless only
     /// the other `suits` it. A loop takes the one outside it, and a thin polygon the one under it.
-    pub fn squares(
+    pub(crate) fn squares(
         &self,
         bounds: Rect,
         suits: impl Fn(Square) -> bool,

@@ -15,20 +15,20 @@ use crate::sheet::{Direction, Offset, Rect, Size, Square, Terrain, words};
 
 /// How many ids to remember the meaning of. It is enough for a real map; random ids would otherwise
 /// fill the memory.
-pub const MAX_CACHED: usize = 1 << 16;
+pub(crate) const MAX_CACHED: usize = 1 << 16;
 
 /// A tile as a layer or an object holds it: its id, under four bits that flip its picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct PlacedTile(pub u32);
+pub(crate) struct PlacedTile(pub u32);
 
 impl PlacedTile {
-    pub fn id(self) -> u32 {
+    pub(crate) fn id(self) -> u32 {
         self.0 & (u32::MAX >> 4)
     }
 
     /// The terrain with a ramp pointing as the flipped picture does. Tiled swaps x and y before the
     /// other two flips.
-    pub fn flip_terrain(self, terrain: Terrain) -> Terrain {
+    pub(crate) fn flip_terrain(self, terrain: Terrain) -> Terrain {
         let Some(uphill) = terrain.uphill() else { return terrain };
         let [horizontal, vertical, diagonal] = [31, 30, 29].map(|bit| self.0 >> bit & 1 == 1);
         let Offset { x, y } = uphill.offset();
@@ -43,7 +43,10 @@ impl PlacedTile {
 }
 
 /// The squares that some layers have room for, before their offsets.
-pub fn declared_area(map: &TiledMap, leaves: &[LeafLayer]) -> Result<Option<Rect>, ImportError> {
+pub(crate) fn declared_area(
+    map: &TiledMap,
+    leaves: &[LeafLayer],
+) -> Result<Option<Rect>, ImportError> {
     let mut whole = None;
     for leaf in leaves.iter().filter(|leaf| leaf.layer.has_tiles()) {
         whole = pieces(map, leaf.layer)?
@@ -57,7 +60,7 @@ pub fn declared_area(map: &TiledMap, leaves: &[LeafLayer]) -> Result<Option<Rect
 
 /// The squares round a layer's tiles. It calls `see` with each id that the layer uses, at least
 /// once.
-pub fn painted_area(
+pub(crate) fn painted_area(
     map: &TiledMap,
     leaf: &LeafLayer,
     mut see: impl FnMut(u32),
@@ -75,14 +78,18 @@ pub fn painted_area(
 
 /// How far squares move to lie on a floor. They stay unless they are negative, or too far out for
 /// the limit on a side.
-pub fn shift_onto_floor(area: Option<Rect>) -> Offset {
+pub(crate) fn shift_onto_floor(area: Option<Rect>) -> Offset {
     let shift = |first: i32, last: i32| if first < 0 || last >= limits::SIDE { -first } else { 0 };
     area.map(|Rect { first, last }| Offset { x: shift(first.x, last.x), y: shift(first.y, last.y) })
         .unwrap_or_default()
 }
 
 /// The size of the floor that holds `area` once it is shifted, or with no area the map's own size.
-pub fn floor_size(map: &TiledMap, area: Option<Rect>, shift: Offset) -> Result<Size, ImportError> {
+pub(crate) fn floor_size(
+    map: &TiledMap,
+    area: Option<Rect>,
+    shift: Offset,
+) -> Result<Size, ImportError> {
     match area.map(|area| area.last + shift) {
         Some(last) => map_size(i64::from(last.x) + 1, i64::from(last.y) + 1),
         None => map_size(map.width, map.height),
@@ -90,7 +97,7 @@ pub fn floor_size(map: &TiledMap, area: Option<Rect>, shift: Offset) -> Result<S
 }
 
 /// Refuses layers that hold too much together, before any is unpacked.
-pub fn check_size(
+pub(crate) fn check_size(
     map: &TiledMap,
     leaves: &[LeafLayer],
     builder: &mut SheetBuilder,
@@ -104,7 +111,7 @@ pub fn check_size(
 }
 
 /// Calls `visit` with each tile of a layer, and the square that the layer's offset puts it on.
-pub fn each(
+pub(crate) fn each(
     map: &TiledMap,
     leaf: &LeafLayer,
     mut visit: impl FnMut(Square, PlacedTile) -> Result<(), ImportError>,

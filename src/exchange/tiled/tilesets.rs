@@ -10,7 +10,7 @@ use super::{parse, tmx};
 use crate::exchange::importing::{ImportError, Loader, Report};
 
 #[derive(Default)]
-pub struct Tilesets {
+pub(crate) struct Tilesets {
     /// By the id of the first tile, and without their `tiles`.
     sets: BTreeMap<u32, TiledTileset>,
     /// The tiles that a tileset describes, with a class, properties or collision shapes.
@@ -20,7 +20,7 @@ pub struct Tilesets {
 impl Tilesets {
     /// Without a tileset's file there is no telling which tiles are walls, so it may be missing
     /// only if `walls_are_given`.
-    pub fn load(
+    pub(crate) fn load(
         listed: Vec<TiledTileset>,
         classes: &Classes,
         loader: &mut Loader,
@@ -45,7 +45,7 @@ impl Tilesets {
     }
 
     /// The tileset itself, which may be in a file of its own under `folder`.
-    pub fn resolve(
+    pub(crate) fn resolve(
         entry: TiledTileset,
         folder: &Path,
         loader: &mut Loader,
@@ -56,7 +56,7 @@ impl Tilesets {
         })
     }
 
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         first: u32,
         mut tileset: TiledTileset,
@@ -85,13 +85,13 @@ impl Tilesets {
     }
 
     /// The properties of a tile's whole tileset, and then its own.
-    pub fn properties_of(&self, id: u32) -> impl DoubleEndedIterator<Item = &Properties> {
+    pub(crate) fn properties_of(&self, id: u32) -> impl DoubleEndedIterator<Item = &Properties> {
         let shared = self.set_of(id).map(|(_, set)| &set.properties);
         shared.into_iter().chain(self.tiles.get(&id).map(|tile| &tile.properties))
     }
 
     /// Every tileset's properties, and every tile's.
-    pub fn all_properties(&self) -> impl Iterator<Item = &Properties> {
+    pub(crate) fn all_properties(&self) -> impl Iterator<Item = &Properties> {
         self.sets
             .values()
             .map(|set| &set.properties)
@@ -99,16 +99,16 @@ impl Tilesets {
     }
 
     /// The properties of whole tilesets.
-    pub fn shared_properties(&self) -> impl Iterator<Item = &Property> {
+    pub(crate) fn shared_properties(&self) -> impl Iterator<Item = &Property> {
         self.sets.values().flat_map(|set| set.properties.iter())
     }
 
-    pub fn terrain_brushes(&self) -> usize {
+    pub(crate) fn terrain_brushes(&self) -> usize {
         self.sets.values().map(|set| set.wangsets.len() + set.terrains.len()).sum()
     }
 
     /// The size in pixels at which a tile is drawn, on a map whose squares have this `side`.
-    pub fn drawn_size(&self, id: u32, side: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn drawn_size(&self, id: u32, side: [f64; 2]) -> [f64; 2] {
         let Some((_, set)) = self.set_of(id).filter(|(_, set)| set.tilerendersize != "grid") else {
             return side;
         };
@@ -121,12 +121,12 @@ impl Tilesets {
     }
 
     /// How many pixels from its place a tile is drawn.
-    pub fn drawn_offset(&self, id: u32) -> [f64; 2] {
+    pub(crate) fn drawn_offset(&self, id: u32) -> [f64; 2] {
         self.set_of(id).map(|(_, set)| [set.tileoffset.x, set.tileoffset.y]).unwrap_or_default()
     }
 
     /// Whether a tile's picture reaches the middle of a square that it is not painted on.
-    pub fn overhangs(&self, id: u32, side: [f64; 2]) -> bool {
+    pub(crate) fn overhangs(&self, id: u32, side: [f64; 2]) -> bool {
         let (size, offset) = (self.drawn_size(id, side), self.drawn_offset(id));
         [0, 1]
             .into_iter()
@@ -134,7 +134,7 @@ impl Tilesets {
     }
 
     /// A collection of pictures may have gaps in its ids, and so ids past its count.
-    pub fn holds(&self, id: u32) -> bool {
+    pub(crate) fn holds(&self, id: u32) -> bool {
         let is_counted = |(first, set): (&u32, &TiledTileset)| {
             set.tilecount.is_none_or(|count| id - first < count)
         };
@@ -142,7 +142,7 @@ impl Tilesets {
     }
 
     /// How far across and down a tile object its position lies, from 0 to 1.
-    pub fn anchor(&self, id: u32) -> [f64; 2] {
+    pub(crate) fn anchor(&self, id: u32) -> [f64; 2] {
         let alignment = self.set_of(id).map(|(_, set)| set.objectalignment.as_str());
         let alignment =
             alignment.filter(|word| !matches!(*word, "" | "unspecified")).unwrap_or("bottomleft");

@@ -11,7 +11,7 @@ use crate::exchange::importing::ImportError;
 use crate::exchange::xml::Element;
 use crate::sheet::words;
 
-pub fn map(mut element: Element) -> Result<TiledMap, ImportError> {
+pub(crate) fn map(mut element: Element) -> Result<TiledMap, ImportError> {
     Ok(TiledMap {
         orientation: element.attribute("orientation").unwrap_or("orthogonal").to_owned(),
         width: required(&element, "width")?,
@@ -25,7 +25,7 @@ pub fn map(mut element: Element) -> Result<TiledMap, ImportError> {
     })
 }
 
-pub fn tileset(mut element: Element) -> Result<TiledTileset, ImportError> {
+pub(crate) fn tileset(mut element: Element) -> Result<TiledTileset, ImportError> {
     let offset = element.take("tileoffset").next().unwrap_or_default();
     let mut each_in =
         |list| element.take(list).flat_map(|list| list.children).map(|_| IgnoredAny).collect();
@@ -51,7 +51,7 @@ pub fn tileset(mut element: Element) -> Result<TiledTileset, ImportError> {
     })
 }
 
-pub fn template(mut element: Element) -> Result<TiledTemplate, ImportError> {
+pub(crate) fn template(mut element: Element) -> Result<TiledTemplate, ImportError> {
     let object = object(element.take("object").next().ok_or("it holds no <object>")?)?;
     Ok(TiledTemplate { object, tileset: element.take("tileset").next().map(tileset).transpose()? })
 }
@@ -200,7 +200,7 @@ fn properties(owner: &mut Element) -> Properties {
     Properties(lists.filter(|child| child.name == "property").map(property).collect())
 }
 
-pub fn property(mut element: Element) -> Property {
+pub(crate) fn property(mut element: Element) -> Property {
     let mut members = properties(&mut element).0;
     members.extend(element.take("item").map(property));
     Property {

@@ -17,7 +17,7 @@ const SOLID: &str =
 const OPEN: &str = "walkable passable";
 
 /// A tile is a wall if any of these says so.
-pub struct Walls(Vec<WallRule>);
+pub(crate) struct Walls(Vec<WallRule>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum WallRule {
@@ -33,7 +33,7 @@ enum WallRule {
 
 impl Walls {
     /// What `--walls` says. It may name anything in the map or its tilesets, used or not.
-    pub fn given<'a>(
+    pub(crate) fn given<'a>(
         given: &[String],
         leaves: &[LeafLayer<'a>],
         tilesets: &'a Tilesets,
@@ -52,12 +52,12 @@ impl Walls {
     }
 
     /// `None` if there are no rules.
-    pub fn describe(&self) -> Option<String> {
+    pub(crate) fn describe(&self) -> Option<String> {
         (!self.0.is_empty()).then(|| words::list(self.0.iter().map(WallRule::describe)))
     }
 
     /// Whether this property, or a member of it, is one that marks walls.
-    pub fn reads(&self, property: &Property) -> bool {
+    pub(crate) fn reads(&self, property: &Property) -> bool {
         let values = scalars([property]);
         self.0.iter().any(|rule| match rule {
             WallRule::Property(name) => {
@@ -68,13 +68,13 @@ impl Walls {
     }
 
     /// Whether they are the game's collision layer, and nothing else.
-    pub fn are_collision(&self) -> bool {
+    pub(crate) fn are_collision(&self) -> bool {
         let is_collision =
             |rule: &WallRule| matches!(rule, WallRule::Layer(name) if names::is_collision(name));
         !self.0.is_empty() && self.0.iter().all(is_collision)
     }
 
-    pub fn has_layer(&self, leaf: &LeafLayer) -> bool {
+    pub(crate) fn has_layer(&self, leaf: &LeafLayer) -> bool {
         self.0.iter().any(|rule| match rule {
             WallRule::Layer(name) => leaf.names().any(|own| own.eq_ignore_ascii_case(name)),
             WallRule::Property(name) => {
@@ -84,7 +84,7 @@ impl Walls {
         })
     }
 
-    pub fn has_tile(&self, id: u32, tilesets: &Tilesets) -> bool {
+    pub(crate) fn has_tile(&self, id: u32, tilesets: &Tilesets) -> bool {
         self.0.iter().any(|rule| match (rule, tilesets.tiles.get(&id)) {
             (WallRule::Ids(ids), _) => ids.contains(&id),
             (WallRule::Property(name), _) => {
@@ -96,7 +96,7 @@ impl Walls {
         })
     }
 
-    pub fn has_object(&self, object: &ResolvedObject) -> bool {
+    pub(crate) fn has_object(&self, object: &ResolvedObject) -> bool {
         self.0.iter().any(|rule| match rule {
             WallRule::Property(name) => says_wall(object.properties.iter().copied(), name),
             WallRule::Class(name) => object.class.eq_ignore_ascii_case(name),
@@ -120,7 +120,7 @@ impl WallRule {
 }
 
 /// The name of a property such as `solid` by which an object says that it is a wall.
-pub fn solid_property<'a>(object: &ResolvedObject<'a>) -> Option<&'a str> {
+pub(crate) fn solid_property<'a>(object: &ResolvedObject<'a>) -> Option<&'a str> {
     let properties = scalars(object.properties.iter().copied()).into_iter();
     let mut flags =
         properties.filter(|property| property.truth().is_some() && is_about_walls(&property.name));
@@ -149,7 +149,7 @@ fn says_wall<'a>(properties: impl Iterator<Item = &'a Property>, name: &str) -> 
 
 /// The names in a map that could mark walls.
 #[derive(Default)]
-pub struct WallCandidates<'a> {
+pub(crate) struct WallCandidates<'a> {
     properties: BTreeSet<&'a str>,
     classes: BTreeSet<&'a str>,
     layers: BTreeSet<&'a str>,
@@ -163,7 +163,7 @@ impl<'a> WallCandidates<'a> {
     const MOST_GUESSES: usize = 32;
 
     /// Adds a layer that has something on it.
-    pub fn add_layer(&mut self, leaf: &LeafLayer<'a>) {
+    pub(crate) fn add_layer(&mut self, leaf: &LeafLayer<'a>) {
         self.layers.extend(leaf.names());
         if leaf.layer.has_tiles() {
             self.collision_layers.extend(leaf.names().filter(|name| names::is_collision(name)));
@@ -172,7 +172,7 @@ impl<'a> WallCandidates<'a> {
     }
 
     /// Adds a tile that is painted somewhere.
-    pub fn add_tile(&mut self, id: u32, tilesets: &'a Tilesets) {
+    pub(crate) fn add_tile(&mut self, id: u32, tilesets: &'a Tilesets) {
         self.add_marks(tilesets.properties_of(id).flat_map(|list| list.iter()));
         if let Some(tile) = tilesets.tiles.get(&id) {
             self.classes.insert(&tile.class);
@@ -180,7 +180,7 @@ impl<'a> WallCandidates<'a> {
         }
     }
 
-    pub fn add_object(&mut self, object: &ResolvedObject<'a>) {
+    pub(crate) fn add_object(&mut self, object: &ResolvedObject<'a>) {
         self.classes.insert(object.class);
         self.add_marks(object.properties.iter().copied());
     }
@@ -192,7 +192,7 @@ impl<'a> WallCandidates<'a> {
 
     /// A property is what the game itself reads, and so is a collision layer. They come before any
     /// other name, which may only say how a layer looks.
-    pub fn guess(&self) -> Walls {
+    pub(crate) fn guess(&self) -> Walls {
         let properties = self.properties.iter().filter(|name| is_about_walls(name));
         let walls_among = |names: &BTreeSet<&str>, rule: fn(String) -> WallRule| {
             let walls = names.iter().filter(|name| names::guess(name) == Some(Meaning::ROCK));

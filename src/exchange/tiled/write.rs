@@ -21,7 +21,7 @@ use crate::plan::{FloorPlan, Plan};
 use crate::sheet::value::table_of;
 use crate::sheet::{Cell, Field, Kind, Layer, Length, OwnKind, Sheet, Size, Terrain, Thing};
 
-pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
+pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let lengths = length_tiles(floors);
     let sizes = floors.iter().map(|floor| floor.size());
     let (width, height) = sizes
@@ -76,7 +76,7 @@ pub fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
 }
 
 /// The property by which a tile gives a square its value in a layer.
-pub fn measure(layer: Layer) -> &'static str {
+pub(crate) fn measure(layer: Layer) -> &'static str {
     if layer == Layer::Heights { "height" } else { "ceiling" }
 }
 

@@ -10,7 +10,7 @@ use quick_xml::{Reader, XmlVersion};
 use crate::sheet::words;
 
 #[derive(Debug, Default)]
-pub struct Element {
+pub(crate) struct Element {
     pub name: String,
     attributes: Box<[(Box<str>, Box<str>)]>,
     pub children: Vec<Element>,
@@ -26,7 +26,7 @@ const MOST_ATTRIBUTES: usize = 64;
 /// Why a document cannot be parsed, and where.
 #[derive(Debug, thiserror::Error)]
 #[error("line {line} of the XML: {cause}")]
-pub struct XmlError {
+pub(crate) struct XmlError {
     line: usize,
     cause: String,
 }
@@ -34,7 +34,7 @@ pub struct XmlError {
 impl Element {
     /// Parses a document and returns its root. Before an element is kept, `check_limits` is called
     /// with its depth and its number of attributes.
-    pub fn parse<E: Error>(
+    pub(crate) fn parse<E: Error>(
         text: &str,
         check_limits: impl FnMut(usize, usize) -> Result<(), E>,
     ) -> Result<Self, XmlError> {
@@ -129,16 +129,16 @@ impl Element {
         Ok(Self { name: tag.name().0.to_owned(), attributes: attributes.into(), ..Self::default() })
     }
 
-    pub fn attribute(&self, name: &str) -> Option<&str> {
+    pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| **key == *name).map(|(_, value)| &**value)
     }
 
     /// An attribute's text; empty if it is not there.
-    pub fn attribute_or_empty(&self, name: &str) -> String {
+    pub(crate) fn attribute_or_empty(&self, name: &str) -> String {
         self.attribute(name).unwrap_or_default().to_owned()
     }
 
-    pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
+    pub(crate) fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
         let read = |text: &str| {
             let refuse =
                 |_| format!("`{name}` of a <{}> cannot be {}", self.name, words::quoted(text));
@@ -148,11 +148,11 @@ impl Element {
     }
 
     /// Takes out the children of this name.
-    pub fn take<'a>(&'a mut self, name: &'a str) -> impl Iterator<Item = Self> + 'a {
+    pub(crate) fn take<'a>(&'a mut self, name: &'a str) -> impl Iterator<Item = Self> + 'a {
         self.children.iter_mut().filter(move |child| child.name == name).map(std::mem::take)
     }
 
-    pub fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.children.iter().any(|child| child.name == name)
     }
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 /// Whether XML 1.0 can hold a character at all, even escaped.
-pub fn can_hold(character: char) -> bool {
+pub(crate) fn can_hold(character: char) -> bool {
     matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 
 /// Escapes text for use between tags or in an attribute. A character that XML cannot hold becomes
 /// `?`.
-pub fn escape(text: &str) -> Cow<'_, str> {
+pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     let is_plain =
         |character: char| character >= ' ' && can_hold(character) && !"<>&\"'".contains(character);
     if text.chars().all(is_plain) {

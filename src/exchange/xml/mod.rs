@@ -3,5 +3,5 @@
 mod element;
 mod escape;
 
-pub use element::{Element, XmlError};
-pub use escape::{can_hold, escape};
+pub(crate) use element::{Element, XmlError};
+pub(crate) use escape::{can_hold, escape};

@@ -9,7 +9,7 @@ mod wiring;
 
 use std::collections::BTreeSet;
 
-pub use puzzle_floor::DugFloor;
+pub(crate) use puzzle_floor::DugFloor;
 
 use super::constraints::Constraints;
 use super::layout::{FloorLayout, RoomNumber, TunnelKind};
@@ -19,7 +19,7 @@ use crate::sheet::{Class, Expect, ExpectKey, FloorKey, Heading, Id, Kind, Place,
 use room::{CarvedRoom, PlacedPack, RoomPart};
 use wiring::FittedThing;
 
-pub struct Furnisher<'a, 'sheet> {
+pub(crate) struct Furnisher<'a, 'sheet> {
     draft: &'a mut Draft<'sheet>,
     constraints: &'a Constraints<'a>,
     rng: &'a mut SeededRng,
@@ -36,7 +36,7 @@ pub struct Furnisher<'a, 'sheet> {
 }
 
 impl<'a, 'sheet> Furnisher<'a, 'sheet> {
-    pub fn new(
+    pub(crate) fn new(
         draft: &'a mut Draft<'sheet>,
         constraints: &'a Constraints<'a>,
         rng: &'a mut SeededRng,
@@ -58,7 +58,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
     }
 
     /// Builds the next floor down. Returns its rooms, and the door of each of its tunnels.
-    pub fn build(
+    pub(crate) fn build(
         &mut self,
         floor: FloorKey,
         layout: &FloorLayout,

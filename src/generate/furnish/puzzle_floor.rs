@@ -10,7 +10,7 @@ use crate::generate::puzzles::{FloorPuzzles, Puzzle, Shortcut, ShortcutKind, Sta
 use crate::sheet::{FloorKey, GateAction, Kind, Thing};
 
 /// A floor whose rooms are carved and whose tunnels are dug.
-pub struct DugFloor<'a> {
+pub(crate) struct DugFloor<'a> {
     pub key: FloorKey,
     pub layout: &'a FloorLayout<'a>,
     pub puzzles: &'a FloorPuzzles,
@@ -20,7 +20,7 @@ pub struct DugFloor<'a> {
 }
 
 impl DugFloor<'_> {
-    pub fn door(&self, tunnel: usize) -> Result<FittedThing, Refusal> {
+    pub(crate) fn door(&self, tunnel: usize) -> Result<FittedThing, Refusal> {
         self.doors[tunnel]
             .clone()
             .ok_or_else(|| "a tunnel that needs a door has no site for one".to_owned())
@@ -29,7 +29,7 @@ impl DugFloor<'_> {
 
 impl Furnisher<'_, '_> {
     /// `above` is the floor that was fitted last.
-    pub fn fit_puzzles(
+    pub(crate) fn fit_puzzles(
         &mut self,
         floor: &mut DugFloor,
         mut above: Option<&mut DugFloor>,

@@ -11,7 +11,7 @@ use crate::generate::pack::Pack;
 use crate::sheet::{FloorKey, Id, Kind, Place, Square, Thing, ThingKey};
 
 /// A room that has been carved into its floor.
-pub struct CarvedRoom {
+pub(crate) struct CarvedRoom {
     pub id: Id,
     pub name: String,
     pub pack: Option<PlacedPack>,
@@ -28,7 +28,7 @@ pub struct CarvedRoom {
 }
 
 /// A pack that stands in a room.
-pub struct PlacedPack {
+pub(crate) struct PlacedPack {
     pub key: ThingKey,
     pub id: Id,
     pub pack: Pack,
@@ -36,25 +36,25 @@ pub struct PlacedPack {
 
 /// Where in a room a thing belongs.
 #[derive(Debug, Clone, Copy)]
-pub enum RoomPart {
+pub(crate) enum RoomPart {
     Middle,
     Corner,
 }
 
 impl CarvedRoom {
-    pub fn keep_clear(&mut self, square: Square) {
+    pub(crate) fn keep_clear(&mut self, square: Square) {
         self.free.retain(|free| *free != square);
         self.busy.push(square);
     }
 
-    pub fn take_centre(&mut self) -> Place {
+    pub(crate) fn take_centre(&mut self) -> Place {
         self.keep_clear(self.centre.square);
         self.centre
     }
 
     /// Takes a free square. If the room is full it returns the centre, since things may share a
     /// square.
-    pub fn take(&mut self, part: RoomPart) -> Place {
+    pub(crate) fn take(&mut self, part: RoomPart) -> Place {
         let from_centre = |square: &Square| square.distance(self.centre.square);
         let seclusion = |square: &Square| self.busy.iter().map(|busy| busy.distance(*square)).min();
         let free = self.free.iter().copied();
@@ -69,18 +69,18 @@ impl CarvedRoom {
         square.on(self.centre.floor)
     }
 
-    pub fn is_free(&self, square: Square) -> bool {
+    pub(crate) fn is_free(&self, square: Square) -> bool {
         self.free.contains(&square)
     }
 
     /// Takes a square for a pit or a teleporter: one that the party need never cross, if there is
     /// one.
-    pub fn take_aside(&mut self) -> Place {
+    pub(crate) fn take_aside(&mut self) -> Place {
         self.take_aside_where(|_| true).unwrap_or_else(|| self.take(RoomPart::Corner))
     }
 
     /// Takes the most secluded free square that `suits`, and that the party need never cross.
-    pub fn take_aside_where(&mut self, suits: impl Fn(Square) -> bool) -> Option<Place> {
+    pub(crate) fn take_aside_where(&mut self, suits: impl Fn(Square) -> bool) -> Option<Place> {
         let is_off_ramps =
             |square: &Square| !square.sides().iter().any(|side| self.ramps.contains(side));
         let mut squares = self.free.clone();

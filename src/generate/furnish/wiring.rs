@@ -7,7 +7,7 @@ use crate::sheet::{GateAction, Id, Kind, Name, Place, ThingKey};
 
 /// A thing that is in the sheet.
 #[derive(Clone)]
-pub struct FittedThing {
+pub(crate) struct FittedThing {
     pub key: ThingKey,
     pub id: Id,
 }

@@ -4,7 +4,7 @@ use crate::edit::SeededRng;
 
 /// How a gate is opened.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Puzzle {
+pub(crate) enum Puzzle {
     /// A key is spent on the door.
     Key,
     /// Killing a pack opens the door.
@@ -25,7 +25,7 @@ pub enum Puzzle {
 }
 
 /// The puzzles of one dungeon, dealt a floor at a time.
-pub struct Deck {
+pub(crate) struct Deck {
     floors: usize,
     dealt: usize,
     /// The puzzles that every dungeon has, each with the index of its floor.
@@ -37,13 +37,13 @@ impl Deck {
     const FEWEST: usize = 4;
     const MOST: usize = 6;
 
-    pub fn new(floors: usize, rng: &mut SeededRng) -> Self {
+    pub(crate) fn new(floors: usize, rng: &mut SeededRng) -> Self {
         let mut promised = [Puzzle::Weight, Puzzle::Levers, Puzzle::Chute, Puzzle::Teleporter];
         rng.shuffle(&mut promised);
         Self { floors, dealt: 0, promised: (0..floors).cycle().zip(promised).collect() }
     }
 
-    pub fn has_floors_left(&self) -> bool {
+    pub(crate) fn has_floors_left(&self) -> bool {
         self.dealt < self.floors
     }
 

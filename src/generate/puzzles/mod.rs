@@ -13,15 +13,15 @@ mod deck;
 mod shortcuts;
 mod zones;
 
-pub use deck::{Deck, Puzzle};
-pub use shortcuts::{Shortcut, ShortcutKind};
+pub(crate) use deck::{Deck, Puzzle};
+pub(crate) use shortcuts::{Shortcut, ShortcutKind};
 
 use super::constraints::Constraints;
 use super::layout::{FloorLayout, RoomNumber, TunnelKind};
 use crate::edit::SeededRng;
 use crate::sheet::room_kind::RoomRole;
 
-pub struct FloorPuzzles {
+pub(crate) struct FloorPuzzles {
     /// In the order that they are solved. The last two are the lair's lock and its boss.
     pub stages: Vec<Stage>,
     pub shortcuts: Vec<Shortcut>,
@@ -34,7 +34,7 @@ pub struct FloorPuzzles {
 
 /// One gate, and what opens it.
 #[derive(Debug, Clone, Copy)]
-pub struct Stage {
+pub(crate) struct Stage {
     pub puzzle: Puzzle,
     /// The room just behind the gate, and the one just before it.
     pub beyond: RoomNumber,
@@ -44,7 +44,7 @@ pub struct Stage {
 }
 
 /// Plans the next floor down, and adds the tunnels of its shortcuts.
-pub fn plan(
+pub(crate) fn plan(
     layout: &mut FloorLayout,
     deck: &mut Deck,
     constraints: &Constraints,
@@ -90,7 +90,12 @@ pub fn plan(
 
 impl FloorPuzzles {
     /// Whether the way between two rooms, once it has been opened, can never shut again.
-    pub fn stays_open(&self, layout: &FloorLayout, from: RoomNumber, to: RoomNumber) -> bool {
+    pub(crate) fn stays_open(
+        &self,
+        layout: &FloorLayout,
+        from: RoomNumber,
+        to: RoomNumber,
+    ) -> bool {
         let can_shut = self.stages.iter().flat_map(|stage| match stage.puzzle {
             Puzzle::Weight | Puzzle::Levers => [Some(stage.beyond), None],
             Puzzle::Seesaw => [Some(stage.beyond), Some(layout.lair)],

@@ -13,7 +13,7 @@ const ROOMS_A_SHORTCUT: usize = 6;
 const MOST: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Shortcut {
+pub(crate) struct Shortcut {
     pub kind: ShortcutKind,
     /// Where it stands in [`FloorLayout::tunnels`].
     pub tunnel: usize,
@@ -23,13 +23,13 @@ pub struct Shortcut {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ShortcutKind {
+pub(crate) enum ShortcutKind {
     OneWay,
     /// A lever in the far room opens its door for good.
     Barred,
 }
 
-pub fn add(
+pub(crate) fn add(
     layout: &mut FloorLayout,
     puzzles: &FloorPuzzles,
     constraints: &Constraints,

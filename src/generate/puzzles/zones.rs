@@ -12,7 +12,11 @@ const TRIES: usize = 24;
 
 /// Gates `count` common rooms, then the lair and the goal. Sets each room's zone, and returns the
 /// gated rooms in order: the first begins zone 1.
-pub fn divide(layout: &mut FloorLayout, count: usize, rng: &mut SeededRng) -> Vec<RoomNumber> {
+pub(crate) fn divide(
+    layout: &mut FloorLayout,
+    count: usize,
+    rng: &mut SeededRng,
+) -> Vec<RoomNumber> {
     let drawn = (0..TRIES).map(|_| draw(layout, count, rng));
     let gated = drawn.max_by_key(|gated| merit(layout, gated)).unwrap_or_default();
     for (room, zone) in layout.numbers().zip(zones_of(layout, &gated)) {
@@ -67,12 +71,12 @@ fn merit(layout: &FloorLayout, gated: &[RoomNumber]) -> usize {
 }
 
 /// How far a room lies below the one that it is entered from.
-pub fn descent(layout: &FloorLayout, room: RoomNumber) -> Length {
+pub(crate) fn descent(layout: &FloorLayout, room: RoomNumber) -> Length {
     layout[layout.parent_of(room)].height - layout[room].height
 }
 
 /// The two deepest rooms of a zone, other than the one `before` the gate if there is a choice.
-pub fn sources(
+pub(crate) fn sources(
     layout: &FloorLayout,
     zone: usize,
     before: RoomNumber,

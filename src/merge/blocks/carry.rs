@@ -11,7 +11,7 @@ use crate::merge::Sides;
 use crate::sheet::{Direction, FloorKey, MergeSide, Offset, Rect, Sheet, Square};
 
 /// The three versions, with the blocks moved.
-pub struct Carried {
+pub(crate) struct Carried {
     base: Sheet,
     sides: Sides<Sheet>,
     /// The pairs of floors between `base` and each side.
@@ -27,7 +27,10 @@ struct BlockWithRoom<'a> {
 
 impl Carried {
     /// `None` if there is nothing to move.
-    pub fn of(pairings: &Sides<Pairing>, blocks: &SettledBlocks) -> Result<Option<Self>, Refusal> {
+    pub(crate) fn of(
+        pairings: &Sides<Pairing>,
+        blocks: &SettledBlocks,
+    ) -> Result<Option<Self>, Refusal> {
         let own = Sides::from_fn(|mover| sure_with_room(&blocks.own[mover], &pairings[mover]));
         let mut all = sure_with_room(&blocks.shared, &pairings.ours);
         all.extend(&own.ours);
@@ -53,13 +56,13 @@ impl Carried {
         Ok(Some(Self { base, sides, floors }))
     }
 
-    pub fn pairing(&self, side: MergeSide) -> Pairing<'_> {
+    pub(crate) fn pairing(&self, side: MergeSide) -> Pairing<'_> {
         Pairing::on_floors(&self.base, &self.sides[side], self.floors[side].clone())
     }
 }
 
 /// How far a floor's squares have shifted because the floor was grown to give a block room.
-pub fn shift_for_room(sheet: &Sheet, floor: FloorKey) -> Offset {
+pub(crate) fn shift_for_room(sheet: &Sheet, floor: FloorKey) -> Offset {
     sheet.floor(floor).map(|floor| floor.shift_since_read).unwrap_or_default()
 }
 

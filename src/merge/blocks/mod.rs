@@ -11,13 +11,13 @@
 mod carry;
 mod local;
 
-pub use self::carry::{Carried, shift_for_room};
-pub use self::local::{LocalBlock, carried_thing};
+pub(crate) use self::carry::{Carried, shift_for_room};
+pub(crate) use self::local::{LocalBlock, carried_thing};
 use super::Sides;
 use crate::compare::{MovedBlock, Pairing};
 use crate::sheet::{FloorKey, MergeSide, Rect, Square};
 
-pub struct SettledBlocks {
+pub(crate) struct SettledBlocks {
     /// The blocks that only one side moved, by their mover. Those that are sure can be carried.
     pub own: Sides<Vec<MovedBlock>>,
     /// The sure blocks that both sides moved in the same way.
@@ -26,7 +26,7 @@ pub struct SettledBlocks {
 
 impl SettledBlocks {
     /// `found` has the blocks that each side has moved.
-    pub fn of(pairings: &Sides<Pairing>, found: Sides<Vec<MovedBlock>>) -> Self {
+    pub(crate) fn of(pairings: &Sides<Pairing>, found: Sides<Vec<MovedBlock>>) -> Self {
         let mut own = Sides { ours: Vec::new(), theirs: found.theirs };
         let mut shared = Vec::new();
         for ours in found.ours {
@@ -129,7 +129,7 @@ fn has_open_gap(block: &MovedBlock, mover: &Pairing) -> bool {
 }
 
 /// The squares of a floor of the base that a side has changed.
-pub fn redrawn_squares(pairing: &Pairing, floor: FloorKey) -> impl Iterator<Item = Square> {
+pub(crate) fn redrawn_squares(pairing: &Pairing, floor: FloorKey) -> impl Iterator<Item = Square> {
     pairing.redrawn(floor).flat_map(Rect::squares)
 }
 

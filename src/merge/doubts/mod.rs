@@ -22,7 +22,7 @@ use crate::edit::tied_floors;
 use crate::sheet::{Conflict, Floor, FloorKey, MergeSide, Sheet, Square};
 
 #[derive(Default)]
-pub struct Doubts {
+pub(crate) struct Doubts {
     /// In the base's floors and squares.
     squares: FxHashMap<FloorKey, FxHashSet<Square>>,
     things: Vec<ThingInDoubt>,
@@ -38,7 +38,7 @@ struct FloorInDoubt {
 
 impl Doubts {
     /// `blocks` has the blocks that only one side moved, by their mover.
-    pub fn of(pairings: &Sides<Pairing>, blocks: &Sides<Vec<MovedBlock>>) -> Self {
+    pub(crate) fn of(pairings: &Sides<Pairing>, blocks: &Sides<Vec<MovedBlock>>) -> Self {
         let mut doubts = Self::default();
         for worker in MergeSide::BOTH {
             let mover = worker.other();
@@ -58,7 +58,7 @@ impl Doubts {
     }
 
     /// The squares in doubt on a floor of the base.
-    pub fn squares_on(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
+    pub(crate) fn squares_on(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
         self.squares.get(&floor).into_iter().flatten().copied()
     }
 

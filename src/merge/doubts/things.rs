@@ -18,7 +18,7 @@ use crate::sheet::{
     Conflict, Field, FieldType, MergeSide, Offset, Place, Sheet, Square, Thing, ThingKey,
 };
 
-pub struct ThingInDoubt {
+pub(crate) struct ThingInDoubt {
     worker: MergeSide,
     /// Its key in the worker's sheet.
     key: ThingKey,

@@ -20,7 +20,7 @@ type SquareOutcome = Sides<Option<Layers>>;
 
 /// What the merge changes in our version of a floor.
 #[derive(Default)]
-pub struct MergedSquares {
+pub(crate) struct MergedSquares {
     /// The runs that change or are in conflict, in reading order.
     runs: Vec<RowRun<SquareOutcome>>,
     /// The rectangle round the open squares that each side has changed.
@@ -42,7 +42,7 @@ struct RunPart {
 
 impl MergedSquares {
     /// There is nothing to merge unless all three versions have the floor.
-    pub fn of(floor: &MergedFloor, pairings: &Sides<Pairing>) -> Self {
+    pub(crate) fn of(floor: &MergedFloor, pairings: &Sides<Pairing>) -> Self {
         let mut merged = Self::default();
         let Some(base) = floor.base else { return merged };
         let Some(sides) = floor.sides.both() else { return merged };
@@ -77,7 +77,7 @@ impl MergedSquares {
     }
 
     /// A note for each patch of squares that is in conflict. `built` has the floor's merged keys.
-    pub fn conflict_notes(&self, floor: &MergedFloor, built: &Floor) -> Vec<Thing> {
+    pub(crate) fn conflict_notes(&self, floor: &MergedFloor, built: &Floor) -> Vec<Thing> {
         let in_conflict = self.runs.iter().filter(|run| run.value.ours != run.value.theirs);
         let mut notes = Vec::new();
         for patch in patches_of_runs(in_conflict.cloned().collect(), |_, _| true) {
@@ -91,7 +91,7 @@ impl MergedSquares {
 
     /// Gives a floor its frame and its merged squares. `sheet` must already hold a copy of the
     /// floor's primary version.
-    pub fn draw(&self, floor: &MergedFloor, sheet: &mut Sheet) -> Result<(), Refusal> {
+    pub(crate) fn draw(&self, floor: &MergedFloor, sheet: &mut Sheet) -> Result<(), Refusal> {
         let key = floor.key();
         Draft::build(sheet, |draft| {
             draft.reframe_alone(key, floor.frame.shifted(-floor.primary().offset))?;
@@ -174,7 +174,7 @@ fn painted(old: Ground, new: Ground) -> Ground {
 
 /// Gives `built` the letters that their side has added to the floor's `key`, except where we
 /// already use the letter or already have a way to write its value.
-pub fn adopt_letters(built: &mut Floor, theirs: &Floor, base: &Floor) {
+pub(crate) fn adopt_letters(built: &mut Floor, theirs: &Floor, base: &Floor) {
     for letter in &theirs.key.letters {
         let is_added = !base.key.letters.contains(letter);
         let is_free = built.key.read(letter.character).is_none();

@@ -10,11 +10,11 @@ use crate::merge::{Merger, Sides};
 use crate::sheet::{Field, Id, MergeSide, Thing, ThingKey};
 
 /// For one version, the merged id of each thing that has another id there, by that other id.
-pub type Renames<'a> = FxHashMap<&'a str, Id>;
+pub(crate) type Renames<'a> = FxHashMap<&'a str, Id>;
 
 /// The renames of all three versions.
 #[derive(Default)]
-pub struct MergedIds<'a> {
+pub(crate) struct MergedIds<'a> {
     pub base: Renames<'a>,
     pub sides: Sides<Renames<'a>>,
 }

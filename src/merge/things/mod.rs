@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use self::ids::{MergedIds, Renames};
+pub(crate) use self::ids::{MergedIds, Renames};
 use self::old::OldThing;
 use super::rewiring::Rewiring;
 use super::wires::CutWires;
@@ -168,6 +168,6 @@ impl<'a> Merger<'a> {
 }
 
 /// A thing of the merged sheet, to be changed. It is `None` if the merge has deleted the thing.
-pub fn thing_mut(merged: &mut Sheet, key: ThingKey) -> Option<&mut Thing> {
+pub(crate) fn thing_mut(merged: &mut Sheet, key: ThingKey) -> Option<&mut Thing> {
     Arc::make_mut(&mut merged.things).get_mut(&key).map(Arc::make_mut)
 }

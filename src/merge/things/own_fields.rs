@@ -14,7 +14,7 @@ use crate::sheet::{
 /// The names of the fields of `thing` that a side has left **stale**. A side whose `rules` lacked a
 /// field could not keep it up to date when it grew the floor or renamed a thing, so the field is
 /// stale if the side still has it just as `base` does. Both things are as their files have them.
-pub fn stale_fields<'a>(rules: &Rules, base: &Thing, thing: &'a Thing) -> Vec<&'a String> {
+pub(crate) fn stale_fields<'a>(rules: &Rules, base: &Thing, thing: &'a Thing) -> Vec<&'a String> {
     let Some(kind) = thing.own_kind() else { return Vec::new() };
     let known_fields: &[OwnField] = match rules.kinds.get(&kind.name) {
         Some(known_kind) => &known_kind.fields,

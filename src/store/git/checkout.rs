@@ -13,7 +13,7 @@ const SYMLINK: &str = "120000";
 const SUBMODULE: &str = "160000";
 
 /// The sheets and rules files of one commit, in a folder that goes when this does.
-pub struct Checkout {
+pub(crate) struct Checkout {
     folder: TempDir,
     root: PathBuf,
 }
@@ -26,7 +26,7 @@ struct StagedFile<'a> {
 }
 
 impl Repository {
-    pub fn check_out(&self, revision: &str) -> Result<Checkout, GitError> {
+    pub(crate) fn check_out(&self, revision: &str) -> Result<Checkout, GitError> {
         let checkout =
             Checkout { folder: tempfile::tempdir().map_err(failed)?, root: self.root.clone() };
         lay_out(&self.root, revision, &checkout.path_of(&self.root))?;
@@ -43,7 +43,7 @@ impl Repository {
 
 impl Checkout {
     /// Where the commit's version of a file or a folder of the repository is, if the commit has it.
-    pub fn path_of(&self, path: &Path) -> PathBuf {
+    pub(crate) fn path_of(&self, path: &Path) -> PathBuf {
         let whole = if path.is_dir() {
             dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
         } else {

@@ -9,17 +9,17 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
-pub use other_side::{OtherRules, rules_of_other_side};
+pub(crate) use other_side::{OtherRules, rules_of_other_side};
 
 use super::{StoreError, absolute};
 
-pub struct Repository {
+pub(crate) struct Repository {
     pub root: PathBuf,
 }
 
 /// Why git cannot give what was asked for.
 #[derive(Debug, thiserror::Error)]
-pub enum GitError {
+pub(crate) enum GitError {
     #[error("cannot run git: {0}")]
     CannotRun(io::ErrorKind),
     /// Git has failed, with this as its first line.
@@ -102,7 +102,7 @@ fn folder_at(path: &Path) -> PathBuf {
 }
 
 /// A file as the last commit has it.
-pub fn last_committed(path: &Path) -> Result<Vec<u8>, StoreError> {
+pub(crate) fn last_committed(path: &Path) -> Result<Vec<u8>, StoreError> {
     Repository::around(path)?;
     let real = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let name = format!("HEAD:./{}", real.file_name().unwrap_or_default().to_string_lossy());
@@ -112,7 +112,7 @@ pub fn last_committed(path: &Path) -> Result<Vec<u8>, StoreError> {
 
 impl Repository {
     /// The repository that a file or a folder is in.
-    pub fn around(path: &Path) -> Result<Self, StoreError> {
+    pub(crate) fn around(path: &Path) -> Result<Self, StoreError> {
         let folder = folder_at(path);
         let up = Git::at(&folder)
             .run(&["rev-parse", "--show-cdup"])

@@ -7,14 +7,14 @@ use super::Git;
 use crate::store::Project;
 
 /// The rules file that a sheet had, in two commits. A commit that had none has no bytes.
-pub struct OtherRules {
+pub(crate) struct OtherRules {
     pub base: Vec<u8>,
     pub theirs: Vec<u8>,
 }
 
 /// `sheet` is from the top of the repository, which is where git runs a driver. `None` if no commit
 /// that we lack has `their_version` there.
-pub fn rules_of_other_side(sheet: &Path, their_version: &[u8]) -> Option<OtherRules> {
+pub(crate) fn rules_of_other_side(sheet: &Path, their_version: &[u8]) -> Option<OtherRules> {
     let git = Git::at(Path::new("."));
     let theirs = commit_with(git, sheet, their_version)?;
     let base = git.run(&["merge-base", "HEAD", &theirs]).ok();

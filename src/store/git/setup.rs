@@ -20,7 +20,7 @@ impl Repository {
     ///
     /// `.gitattributes` is shared, and only forbids merging by lines, so that a clone which has not
     /// been set up stops. The clone's own attributes override that, and name the driver.
-    pub fn set_up(&self, program: &Path) -> Result<bool, StoreError> {
+    pub(crate) fn set_up(&self, program: &Path) -> Result<bool, StoreError> {
         let git = Git::at(&self.root);
         let run = |arguments: &[&str]| {
             git.run(arguments).map_err(|cause| StoreError::new(&self.root, cause.to_string()))

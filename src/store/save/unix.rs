@@ -9,13 +9,13 @@ use tempfile::NamedTempFile;
 use xattr::FileExt;
 
 /// Makes a file that nobody else can open, until [`copy_access`] lets them.
-pub fn create_private(path: &Path) -> io::Result<File> {
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(0o600).open(path)
 }
 
 /// Gives `new` the owner, group, extended attributes, ACL and permissions of the `old` file. The
 /// permissions come last, so a failure never leaves it open to more people than the old one is.
-pub fn copy_access(old: &Path, metadata: &Metadata, new: &NamedTempFile) -> io::Result<()> {
+pub(crate) fn copy_access(old: &Path, metadata: &Metadata, new: &NamedTempFile) -> io::Result<()> {
     let own = new.as_file().metadata()?;
     if own.uid() != metadata.uid() || own.gid() != metadata.gid() {
         fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()))?;
@@ -45,17 +45,17 @@ fn copy_attributes(old: &Path, new: &File) -> io::Result<()> {
     Ok(())
 }
 
-pub fn has_hard_links(path: &Path) -> io::Result<bool> {
+pub(crate) fn has_hard_links(path: &Path) -> io::Result<bool> {
     Ok(path.metadata()?.nlink() > 1)
 }
 
 /// Puts `new` in the place of a file that exists, in one step.
-pub fn swap(new: NamedTempFile, path: &Path) -> io::Result<()> {
+pub(crate) fn swap(new: NamedTempFile, path: &Path) -> io::Result<()> {
     new.persist(path)?;
     Ok(())
 }
 
 /// Another program's having a file open never stops a save here.
-pub fn is_busy(_: &io::Error) -> bool {
+pub(crate) fn is_busy(_: &io::Error) -> bool {
     false
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use crate::travel::{Cancel, Cancelled};
 
-pub struct Budget<'a> {
+pub(crate) struct Budget<'a> {
     limit: usize,
     spent: Cell<usize>,
     cancel: &'a Cancel,
@@ -13,7 +13,7 @@ pub struct Budget<'a> {
 
 /// Why a search has no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stopped {
+pub(crate) enum Stopped {
     OverBudget,
     Cancelled,
 }
@@ -25,24 +25,24 @@ impl From<Cancelled> for Stopped {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(limit: usize, cancel: &'a Cancel) -> Self {
+    pub(crate) fn new(limit: usize, cancel: &'a Cancel) -> Self {
         Self { limit, spent: Cell::new(0), cancel }
     }
 
     #[inline]
-    pub fn spend(&self, steps: usize) -> Result<(), Stopped> {
+    pub(crate) fn spend(&self, steps: usize) -> Result<(), Stopped> {
         self.cancel.check()?;
         self.spent.set(self.spent.get().saturating_add(steps));
         if self.spent.get() > self.limit { Err(Stopped::OverBudget) } else { Ok(()) }
     }
 
-    pub fn spent(&self) -> usize {
+    pub(crate) fn spent(&self) -> usize {
         self.spent.get()
     }
 }
 
 /// Makes running out of budget into `None`, for a caller that goes on without the answer.
-pub fn within_budget<T>(answer: Result<T, Stopped>) -> Result<Option<T>, Cancelled> {
+pub(crate) fn within_budget<T>(answer: Result<T, Stopped>) -> Result<Option<T>, Cancelled> {
     match answer {
         Ok(answer) => Ok(Some(answer)),
         Err(Stopped::OverBudget) => Ok(None),

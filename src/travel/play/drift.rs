@@ -5,9 +5,9 @@ use super::regions::Region;
 use crate::travel::adjacency::{Adjacency, Node};
 
 /// Regions that all lead to each other, in order.
-pub type Component = Vec<Region>;
+pub(crate) type Component = Vec<Region>;
 
-pub struct Drift {
+pub(crate) struct Drift {
     /// The component that the party lands in.
     pub landing: Component,
     /// Those that it can go on to and never leave, in order.
@@ -16,7 +16,7 @@ pub struct Drift {
 
 impl Drift {
     /// `moves` are all that a party in `landing` could go on to make.
-    pub fn from(landing: Region, moves: &[(Region, Region)]) -> Self {
+    pub(crate) fn from(landing: Region, moves: &[(Region, Region)]) -> Self {
         // They are numbered afresh, so that the work does not grow with the rest of the sheet.
         let mut regions: Vec<_> =
             moves.iter().flat_map(|(from, to)| [*from, *to]).chain([landing]).collect();

@@ -25,13 +25,14 @@ use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
 
-pub use blockages::{Blockage, Blockages};
-pub use openers::openers;
-pub use order::UnlockOrder;
-pub use rules::{Machine, Party, PartyMove};
-pub use story::narrate;
-pub use witness::{Playthrough, Witness};
-pub use zones::Obstacle;
+pub(crate) use blockages::{Blockage, Blockages};
+pub(crate) use openers::openers;
+pub(crate) use order::UnlockOrder;
+pub use rules::PartyMove;
+pub(crate) use rules::{Machine, Party};
+pub(crate) use story::narrate;
+pub(crate) use witness::{Playthrough, Witness};
+pub(crate) use zones::Obstacle;
 
 use super::{Body, Cancel, Cancelled, Gates, Mover, PitRule, Stop};
 use crate::plan::Plan;
@@ -125,7 +126,7 @@ pub fn exits(plan: &Plan) -> impl Iterator<Item = Place> {
 }
 
 /// What a sheet lacks before there is anything to solve.
-pub fn why_unplayable(plan: &Plan) -> Option<String> {
+pub(crate) fn why_unplayable(plan: &Plan) -> Option<String> {
     match start(plan) {
         Err(None) => Some("the sheet has no start".to_owned()),
         Err(Some(stop)) => {
@@ -181,17 +182,17 @@ impl Plays {
     }
 
     /// The highest open square of the sheet less the lowest. No edge is deeper.
-    pub fn relief(&self) -> Length {
+    pub(crate) fn relief(&self) -> Length {
         self.regions.relief
     }
 
     /// False only where it is proven that no play ends a move on the square.
-    pub fn may_stand(&self, place: Place) -> bool {
+    pub(crate) fn may_stand(&self, place: Place) -> bool {
         self.regions.of(place).is_some_and(|region| self.reached[region.index()])
     }
 
     /// False only where it is proven that no play fires a trigger, or stands on any other thing.
-    pub fn may_reach(&self, plan: &Plan, thing: &Thing) -> bool {
+    pub(crate) fn may_reach(&self, plan: &Plan, thing: &Thing) -> bool {
         let needs_only_arrival = thing.is_trigger() && !thing.is_lever();
         let mut places =
             plan.floor(thing.floor).firing_squares(thing).map(|square| square.on(thing.floor));
@@ -201,7 +202,7 @@ impl Plays {
     }
 
     /// The open squares of a floor that are not [unreached](Self::unreached_on).
-    pub fn reached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
+    pub(crate) fn reached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
         let mut reached = self.regions.open_squares_outside(floor, &FixedBitSet::new());
         reached.difference_with(&self.unreached_on(plan, floor));
         reached
@@ -209,7 +210,7 @@ impl Plays {
 
     /// The open squares of a floor on which it is proven that no play arrives, as indices in
     /// reading order.
-    pub fn unreached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
+    pub(crate) fn unreached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
         let (mut unreached, size) =
             (self.regions.open_squares_outside(floor, &self.reached), plan.floor(floor).size());
         for index in self

@@ -10,14 +10,14 @@ enum Needs<'a> {
 }
 
 /// Every trigger that has a part in moving a gate from how it starts.
-pub fn openers(plan: &Plan, gate: ThingKey) -> impl Iterator<Item = ThingKey> {
+pub(crate) fn openers(plan: &Plan, gate: ThingKey) -> impl Iterator<Item = ThingKey> {
     needs(plan, gate)
         .flat_map(|(Needs::AllOf(triggers) | Needs::AnyOf(triggers))| triggers)
         .copied()
 }
 
 /// Whether a party that can get to the triggers which `has` picks could move the gate.
-pub fn can_move(plan: &Plan, gate: ThingKey, has: impl Fn(ThingKey) -> bool) -> bool {
+pub(crate) fn can_move(plan: &Plan, gate: ThingKey, has: impl Fn(ThingKey) -> bool) -> bool {
     needs(plan, gate).any(|needs| match needs {
         Needs::AllOf(triggers) => triggers.iter().copied().all(&has),
         Needs::AnyOf(triggers) => triggers.iter().copied().any(&has),

@@ -51,7 +51,7 @@ impl UnlockOrder {
     }
 
     /// From 0 for what is open at the start. `None` where no play gets.
-    pub fn stage(&self, place: Place) -> Option<usize> {
+    pub(crate) fn stage(&self, place: Place) -> Option<usize> {
         self.stage_of[self.zones.of(place)?.index()]
     }
 

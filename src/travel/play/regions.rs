@@ -7,13 +7,13 @@ use crate::sheet::{FloorKey, Length, Place, Size};
 
 /// A set of squares within which the party can get from any one to any other, opening and firing
 /// nothing new.
-pub use crate::travel::adjacency::Node as Region;
+pub(crate) use crate::travel::adjacency::Node as Region;
 
 /// A square by its place among all the squares of the sheet, in file order and then reading order.
-pub type SquareIndex = u32;
+pub(crate) type SquareIndex = u32;
 
 #[derive(Debug)]
-pub struct Regions {
+pub(crate) struct Regions {
     pub(super) layout: FloorOffsets,
     /// Every square of the sheet, in order. A label is the number of a region.
     pub(super) runs: LabelRuns,
@@ -45,43 +45,47 @@ pub(super) struct Label(pub u32);
 
 impl Label {
     /// Open squares that the party cannot stand on.
-    pub const NOWHERE: Self = Self(u32::MAX - 1);
-    pub const ROCK: Self = Self(u32::MAX);
+    pub(crate) const NOWHERE: Self = Self(u32::MAX - 1);
+    pub(crate) const ROCK: Self = Self(u32::MAX);
 
-    pub fn is_stood_on(self) -> bool {
+    pub(crate) fn is_stood_on(self) -> bool {
         self < Self::NOWHERE
     }
 
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl Regions {
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.samples.len()
     }
 
     /// The regions of the exits, or if the sheet has none, of the start.
-    pub fn goals(&self, plan: &Plan, start: Place) -> FixedBitSet {
+    pub(crate) fn goals(&self, plan: &Plan, start: Place) -> FixedBitSet {
         let mut places: Vec<_> = super::exits(plan).collect();
         places.extend(places.is_empty().then_some(start));
         let mut goals = FixedBitSet::with_capacity(self.count());
         goals.extend(places.into_iter().filter_map(|place| self.of(place)).map(Region::index));
         goals
     }
-    pub fn of(&self, place: Place) -> Option<Region> {
+    pub(crate) fn of(&self, place: Place) -> Option<Region> {
         self.at(self.layout.square_index(place)?)
     }
 
-    pub fn at(&self, square_index: SquareIndex) -> Option<Region> {
+    pub(crate) fn at(&self, square_index: SquareIndex) -> Option<Region> {
         Some(self.runs.label(square_index))
             .filter(|label| label.is_stood_on())
             .map(|label| Region(label.0))
     }
 
     /// The open squares of a floor that are in none of these regions, as indices in reading order.
-    pub fn open_squares_outside(&self, floor: FloorKey, regions: &FixedBitSet) -> FixedBitSet {
+    pub(crate) fn open_squares_outside(
+        &self,
+        floor: FloorKey,
+        regions: &FixedBitSet,
+    ) -> FixedBitSet {
         let Some((size, first)) = self.layout.floor(floor) else { return FixedBitSet::new() };
         let last = first + size.area() as SquareIndex;
         let runs = &self.runs.0[self.runs.number(first)..=self.runs.number(last - 1)];
@@ -95,19 +99,19 @@ impl Regions {
         outside
     }
 
-    pub fn place(&self, square_index: SquareIndex) -> Place {
+    pub(crate) fn place(&self, square_index: SquareIndex) -> Place {
         let (key, size, first) =
             self.layout.0[self.layout.0.partition_point(|(.., first)| *first <= square_index) - 1];
         size.square((square_index - first) as usize).on(key)
     }
 
-    pub fn sample(&self, region: Region) -> Place {
+    pub(crate) fn sample(&self, region: Region) -> Place {
         self.place(self.samples[region.index()])
     }
 }
 
 impl FloorOffsets {
-    pub fn square_index(&self, place: Place) -> Option<SquareIndex> {
+    pub(crate) fn square_index(&self, place: Place) -> Option<SquareIndex> {
         let (size, first) = self.floor(place.floor)?;
         Some(first + size.index(place.square)? as SquareIndex)
     }
@@ -118,7 +122,7 @@ impl FloorOffsets {
 }
 
 impl LabelRuns {
-    pub fn label(&self, square_index: SquareIndex) -> Label {
+    pub(crate) fn label(&self, square_index: SquareIndex) -> Label {
         self.0[self.number(square_index)].label
     }
 

@@ -13,10 +13,10 @@ use crate::travel::adjacency::Adjacency;
 use crate::travel::{Body, Cancel, Cancelled, Gates, Move, Mover};
 
 /// The features of a square where nothing happens.
-pub const BARE: u32 = 0;
+pub(crate) const BARE: u32 = 0;
 
 /// Says which squares a search must tell apart.
-pub trait Classifier {
+pub(crate) trait Classifier {
     /// The squares of a floor that may have features although nothing is in the way on them.
     fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square>;
 
@@ -24,7 +24,7 @@ pub trait Classifier {
     fn features(&mut self, floor: FloorPlan, square: Square) -> u32;
 }
 
-pub struct Scanned {
+pub(crate) struct Scanned {
     pub regions: Regions,
     /// Each region's features.
     pub features: Vec<u32>,
@@ -33,7 +33,7 @@ pub struct Scanned {
 }
 
 /// `gates` must let the party onto every square that some play could.
-pub fn regions(
+pub(crate) fn regions(
     plan: &Plan,
     gates: &Gates,
     classifier: &mut impl Classifier,

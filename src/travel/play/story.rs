@@ -9,7 +9,7 @@ const MOST_GATES: usize = 4;
 
 /// A phrase for each thing that happens in one move. The last one says which gates the move has
 /// opened and shut.
-pub fn narrate(
+pub(crate) fn narrate(
     machine: &Machine,
     plan: &Plan,
     before: &Party,

@@ -104,7 +104,7 @@ fn walk(machine: &Machine, plan: &Plan, party: &Party, to: Place) -> Option<Vec<
 }
 
 /// Which step or flight of stairs it is that leads from one square onto another.
-pub fn move_between(plan: &Plan, from: Place, to: Place) -> Option<PartyMove> {
+pub(crate) fn move_between(plan: &Plan, from: Place, to: Place) -> Option<PartyMove> {
     let step =
         from.square.direction_to(to.square).filter(|_| from.floor == to.floor).map(PartyMove::Step);
     let flight =
@@ -125,12 +125,12 @@ impl Playthrough {
     }
 
     /// What happens in the move that makes this many.
-    pub fn phrases_at(&self, moves: usize) -> impl Iterator<Item = String> {
+    pub(crate) fn phrases_at(&self, moves: usize) -> impl Iterator<Item = String> {
         self.steps.iter().filter(move |(count, _)| *count == moves).map(|(_, step)| step.clone())
     }
 
     /// The party as it is after so many moves.
-    pub fn party_after(&self, moves: usize) -> Party {
+    pub(crate) fn party_after(&self, moves: usize) -> Party {
         let mut settings = self.machine.untouched();
         for (_, bit) in self.flips.iter().take_while(|(count, _)| *count <= moves) {
             settings.0.toggle(bit.index());

@@ -20,10 +20,10 @@ const MOST_PASSAGES: usize = 1_000_000;
 /// Squares among which the party walks freely, or a patch that it cannot stand on for one reason,
 /// or a gate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Zone(pub u32);
+pub(crate) struct Zone(pub u32);
 
 #[derive(Debug, Clone, Copy)]
-pub struct ZoneFacts {
+pub(crate) struct ZoneFacts {
     pub first: Place,
     pub squares: usize,
     pub can_stand: bool,
@@ -31,7 +31,7 @@ pub struct ZoneFacts {
 
 /// A way into a zone, which may be blocked.
 #[derive(Debug, Clone, Copy)]
-pub struct ZonePassage {
+pub(crate) struct ZonePassage {
     pub from: Place,
     pub to: Place,
     /// `None` if it comes from outside the squares that were divided.
@@ -41,7 +41,7 @@ pub struct ZonePassage {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Obstacle {
+pub(crate) enum Obstacle {
     /// A gate or a cover that would have to be otherwise than it is.
     Gate(ThingKey),
     /// The passage function refuses the move, whatever the gates do.
@@ -57,7 +57,7 @@ pub enum Obstacle {
 }
 
 #[derive(Debug)]
-pub struct Zones {
+pub(crate) struct Zones {
     /// For each square its zone plus one, or 0.
     labels: FxHashMap<FloorKey, (Size, Vec<u32>)>,
     pub facts: Vec<ZoneFacts>,
@@ -66,7 +66,7 @@ pub struct Zones {
 }
 
 impl Zone {
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -74,7 +74,7 @@ impl Zone {
 impl Zones {
     /// `squares_of` gives the open squares to divide on each floor. `None` if they are too broken
     /// up.
-    pub fn divide(
+    pub(crate) fn divide(
         plan: &Plan,
         squares_of: impl Fn(FloorPlan) -> FixedBitSet,
         cancel: &Cancel,
@@ -105,23 +105,23 @@ impl Zones {
         Ok(Some(zones))
     }
 
-    pub fn of(&self, place: Place) -> Option<Zone> {
+    pub(crate) fn of(&self, place: Place) -> Option<Zone> {
         let (size, labels) = self.labels.get(&place.floor)?;
         labels[size.index(place.square)?].checked_sub(1).map(Zone)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Zone> + use<> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = Zone> + use<> {
         (0..self.facts.len() as u32).map(Zone)
     }
 
     /// The passages out of a zone, or with `None` those in from outside.
-    pub fn leaving(&self, source: Option<Zone>) -> &[ZonePassage] {
+    pub(crate) fn leaving(&self, source: Option<Zone>) -> &[ZonePassage] {
         let first = self.passages.partition_point(|passage| passage.source < source);
         &self.passages[first..self.passages.partition_point(|passage| passage.source <= source)]
     }
 
     /// The zones from which a trigger is fired, or that any other thing stands in.
-    pub fn holding<'a>(
+    pub(crate) fn holding<'a>(
         &'a self,
         plan: &'a Plan,
         thing: &Thing,
@@ -131,7 +131,7 @@ impl Zones {
     }
 
     /// Adds a passage that is no move, if it leads from one zone, or from outside, into another.
-    pub fn add(&mut self, from: Place, to: Place, obstacle: Option<Obstacle>) {
+    pub(crate) fn add(&mut self, from: Place, to: Place, obstacle: Option<Obstacle>) {
         let source = self.of(from);
         if let Some(target) = self.of(to).filter(|target| source != Some(*target)) {
             self.passages.push(ZonePassage { from, to, source, target, obstacle });
@@ -245,7 +245,7 @@ impl Zones {
 }
 
 /// The gate or cover on a square.
-pub fn gate_at(floor: FloorPlan, square: Square) -> Option<ThingKey> {
+pub(crate) fn gate_at(floor: FloorPlan, square: Square) -> Option<ThingKey> {
     let standing = floor.things_at(square).filter(|(_, thing)| thing.kind.is_gate());
     floor.barriers_at(square).chain(standing).next().map(|(key, _)| key)
 }

@@ -36,7 +36,7 @@ struct Callout {
 }
 
 /// `here` is the faults under the cursor.
-pub fn draw(
+pub(crate) fn draw(
     canvas: &mut Canvas,
     editor: &Editor,
     here: &[FaultRef],

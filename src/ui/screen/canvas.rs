@@ -12,7 +12,7 @@ use crate::sheet::words;
 /// No line of a screen is longer, and measuring a longer text on every frame would be felt.
 const LONGEST: usize = 2_000;
 
-pub struct Canvas<'a> {
+pub(crate) struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub theme: &'a Theme,
     pub targets: Targets,
@@ -22,12 +22,12 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, targets: Targets) -> Self {
+    pub(crate) fn new(buffer: &'a mut Buffer, theme: &'a Theme, targets: Targets) -> Self {
         Self { buffer, theme, targets, last: (' ', Cell::EMPTY) }
     }
     /// One column, in exactly this style.
     #[inline]
-    pub fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
+    pub(crate) fn put(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
             if glyph == ' ' {
                 *cell = Cell::EMPTY;
@@ -44,13 +44,13 @@ impl<'a> Canvas<'a> {
     }
 
     /// One column, keeping the background that is there.
-    pub fn stamp(&mut self, x: u16, y: u16, glyph: char, role: Role) {
+    pub(crate) fn stamp(&mut self, x: u16, y: u16, glyph: char, role: Role) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
             cell.set_char(glyph).set_style(laid_over(self.theme.style(role)));
         }
     }
 
-    pub fn fill(&mut self, area: Area, role: Role) {
+    pub(crate) fn fill(&mut self, area: Area, role: Role) {
         let style = self.theme.style(role);
         for y in area.top()..area.bottom() {
             // Half of a wide character would spill into the area.
@@ -69,7 +69,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Dims what has been drawn, for something that may no longer be true.
-    pub fn dim(&mut self, area: Area) {
+    pub(crate) fn dim(&mut self, area: Area) {
         let dim = ratatui::style::Style::new()
             .add_modifier(Modifier::DIM)
             .remove_modifier(Modifier::BOLD);
@@ -78,11 +78,11 @@ impl<'a> Canvas<'a> {
 
     /// Writes at the left of a line, and takes what it used off the line. Text that does not fit
     /// ends in an ellipsis.
-    pub fn write(&mut self, line: &mut Area, text: &str, role: Role) -> Area {
+    pub(crate) fn write(&mut self, line: &mut Area, text: &str, role: Role) -> Area {
         self.write_styled(line, text, self.theme.style(role))
     }
 
-    pub fn write_styled(&mut self, line: &mut Area, text: &str, style: Style) -> Area {
+    pub(crate) fn write_styled(&mut self, line: &mut Area, text: &str, style: Style) -> Area {
         if line.is_empty() || !self.buffer.area.contains(line.as_position()) {
             return cut_left(line, 0);
         }
@@ -108,16 +108,16 @@ impl<'a> Canvas<'a> {
     }
 
     /// Like [`Canvas::write`], in a column of a fixed width.
-    pub fn write_column(&mut self, line: &mut Area, width: u16, text: &str, role: Role) {
+    pub(crate) fn write_column(&mut self, line: &mut Area, width: u16, text: &str, role: Role) {
         self.write(&mut cut_left(line, width), text, role);
     }
 
-    pub fn glyph(&self, glyph: Glyph) -> String {
+    pub(crate) fn glyph(&self, glyph: Glyph) -> String {
         self.theme.glyph(glyph).to_string()
     }
 
     /// A box with a title. Returns the room inside it.
-    pub fn frame(&mut self, area: Area, title: &str, footer: &str) -> Area {
+    pub(crate) fn frame(&mut self, area: Area, title: &str, footer: &str) -> Area {
         self.fill(area, Role::Panel);
         if area.width < 8 || area.height < 3 {
             return area;
@@ -148,12 +148,12 @@ impl<'a> Canvas<'a> {
 }
 
 /// The columns that a text takes on the screen.
-pub fn width(text: &str) -> u16 {
+pub(crate) fn width(text: &str) -> u16 {
     words::printable(&text[..text.floor_char_boundary(LONGEST)]).width() as u16
 }
 
 /// Breaks a text into lines of at most `width` columns, never inside a name such as `bile-seer`.
-pub fn wrap(text: &str, width: u16) -> Vec<String> {
+pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
     words::wrap(&text[..text.floor_char_boundary(LONGEST)], width.into())
 }
 

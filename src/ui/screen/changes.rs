@@ -6,7 +6,7 @@ use crate::editor::{ChangeReport, Editor};
 use crate::look::{Glyph, Role};
 
 /// Where they do not all fit, those round the cursor's show.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, report: &ChangeReport, area: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, report: &ChangeReport, area: Area) {
     canvas.fill(area, Role::Text);
     let (here, rows, count) =
         (report.at(editor.open.cursor), usize::from(area.height), report.differences.len());

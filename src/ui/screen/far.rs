@@ -13,7 +13,7 @@ use crate::sheet::{Kind, Offset, Rect, Size, Terrain};
 /// In a larger block than this, a door that happened to be sampled would only be a speck.
 const DOORS_SHOW_TO: i32 = 2;
 
-pub fn draw(
+pub(crate) fn draw(
     canvas: &mut Canvas,
     editor: &Editor,
     grid: Area,

@@ -17,7 +17,7 @@ const MOST_CAPTIONS: usize = 8;
 const PREVIEW_RANGE: i32 = 10;
 
 /// `covered` is a part of the view that something else will be drawn over.
-pub fn draw(
+pub(crate) fn draw(
     canvas: &mut Canvas,
     editor: &Editor,
     vantage: &Vantage,
@@ -107,7 +107,12 @@ pub fn draw(
 }
 
 /// What the party would see from the cursor's square.
-pub fn draw_preview(canvas: &mut Canvas, editor: &Editor, area: Area, kept: &mut Option<Buffer>) {
+pub(crate) fn draw_preview(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    area: Area,
+    kept: &mut Option<Buffer>,
+) {
     kept.take_if(|kept| kept.area != area);
     canvas.targets.has_old_preview = kept.is_some();
     let preview = kept.get_or_insert_with(|| {

@@ -14,7 +14,7 @@ const MOST_LINES: usize = 7;
 const LEAST_VIEW: u16 = 7;
 
 /// In first person, the small map at `map` may have the foot of the panel.
-pub fn draw_side(
+pub(crate) fn draw_side(
     canvas: &mut Canvas,
     editor: &Editor,
     inspection: &Inspection,
@@ -80,7 +80,7 @@ fn draw_fact(canvas: &mut Canvas, fact: &Fact, area: &mut Area) {
     }
 }
 
-pub fn draw_strip(canvas: &mut Canvas, inspection: &Inspection, area: Area) {
+pub(crate) fn draw_strip(canvas: &mut Canvas, inspection: &Inspection, area: Area) {
     canvas.fill(area, Role::Panel);
     let Inspection { square, edges, fits, things, mode } = inspection;
     // The first line is the square. The second is whatever matters most on it; a note has its own

@@ -8,7 +8,7 @@ use crate::sheet::Severity;
 /// From this width on, the inspector goes at the side unless the user has said otherwise.
 const WIDE: u16 = 110;
 
-pub struct ScreenLayout {
+pub(crate) struct ScreenLayout {
     pub top: Area,
     pub status: Area,
     /// The bars that stay for as long as something is wrong with the files, each with its lines.
@@ -26,7 +26,7 @@ pub struct ScreenLayout {
 }
 
 impl ScreenLayout {
-    pub fn new(editor: &Editor, screen: Area) -> Self {
+    pub(crate) fn new(editor: &Editor, screen: Area) -> Self {
         let (mut body, tall) = (screen, screen.height);
         let top = cut_top(&mut body, u16::from(tall >= 6));
         let status = cut_bottom(&mut body, u16::from(tall >= 2));

@@ -7,7 +7,7 @@ use crate::plan::KeyTag;
 use crate::sheet::{Direction, Kind, Length, OwnKind, Severity, Terrain};
 
 /// Each entry is two glyphs, their style, and what they mean.
-pub fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style, String)> {
+pub(crate) fn entries(theme: &Theme, own_kinds: &[Arc<OwnKind>]) -> Vec<(String, Style, String)> {
     let floor = theme.style(Role::Floor);
     let pair = |first: char, second: char, style: Style, text: &str| {
         (format!("{first}{second}"), floor.under(style), text.to_owned())

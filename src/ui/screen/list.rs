@@ -12,7 +12,7 @@ use crate::store::Project;
 const MOST_READ: usize = 5_000;
 
 /// `here` is the fault under the cursor.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Area) {
     canvas.fill(area, Role::Text);
     let (all, rows) = (editor.open.checked.diagnostics(), usize::from(area.height));
     let listed = |fault: &&Fault| editor.open.view.lists(fault);

@@ -12,7 +12,7 @@ use crate::plan::FloorPlan;
 use crate::sheet::{Axis, Kind, Length, Offset, Square, Terrain};
 
 /// The cells that a square takes, if it shows.
-pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
+pub(crate) fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
     let at = view.visible().contains(square).then(|| view.zoom.cells(square - view.corner))?;
     let size = view.zoom.cells(Offset { x: 1, y: 1 });
     Some(
@@ -27,7 +27,7 @@ pub fn cells_of(view: &View, grid: Area, square: Square) -> Option<Area> {
 }
 
 /// Draws the map, and returns how much a message would hide at each of its cells.
-pub fn draw(
+pub(crate) fn draw(
     canvas: &mut Canvas,
     editor: &Editor,
     body: Area,

@@ -14,14 +14,14 @@ use crate::travel::{Body, Stop};
 const PLAY_TRAIL: usize = 12;
 
 /// Later marks are drawn over earlier ones.
-pub struct MapMark {
+pub(crate) struct MapMark {
     pub square: Square,
     pub style: Style,
     pub ink: Ink,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ink {
+pub(crate) enum Ink {
     /// Only the style changes.
     Tint,
     /// A dot of a trail, which a thing on the square shows through.
@@ -43,7 +43,7 @@ struct Marks<'a> {
 }
 
 /// `here` is the fault under the cursor.
-pub fn of(
+pub(crate) fn of(
     editor: &Editor,
     theme: &Theme,
     here: Option<FaultRef>,

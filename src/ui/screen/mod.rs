@@ -53,7 +53,7 @@ pub fn draw(editor: &Editor, theme: &Theme, buffer: &mut Buffer) -> Targets {
 /// The same, but the inspector shows `kept`, the last view from the cursor, if that fits. A new
 /// view is most of a frame's bytes, so a key need not wait for one. Otherwise the view is drawn
 /// afresh, and kept.
-pub fn draw_keeping(
+pub(crate) fn draw_keeping(
     editor: &Editor,
     theme: &Theme,
     buffer: &mut Buffer,

@@ -6,7 +6,7 @@ use crate::editor::{Editor, OrderReport};
 use crate::look::{Role, Style};
 
 /// Where the stages do not all fit, those round the cursor's show.
-pub fn draw(canvas: &mut Canvas, editor: &Editor, report: &OrderReport, area: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, report: &OrderReport, area: Area) {
     canvas.fill(area, Role::Text);
     let (here, rows) = (
         report.order.as_ref().and_then(|order| order.stage(editor.open.cursor)),

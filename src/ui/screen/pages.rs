@@ -27,12 +27,12 @@ fn lines(theme: &Theme, page: &Page, screen: Area) -> (Vec<PageLine>, usize) {
 }
 
 /// The scroll at which the page's last line shows.
-pub fn last_scroll(theme: &Theme, page: &Page, screen: Area) -> usize {
+pub(crate) fn last_scroll(theme: &Theme, page: &Page, screen: Area) -> usize {
     let (lines, rows) = lines(theme, page, screen);
     lines.len() - rows
 }
 
-pub fn draw(canvas: &mut Canvas, page: &Page, screen: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, page: &Page, screen: Area) {
     let (lines, rows) = lines(canvas.theme, page, screen);
     let scroll = page.scroll.min(lines.len() - rows);
     let footer = match lines.len() - rows - scroll {

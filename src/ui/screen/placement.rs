@@ -8,21 +8,21 @@ use crate::look::Glyph;
 const FARTHEST: (i32, i32) = (64, 24);
 
 /// How much would be hidden at each cell of the map.
-pub struct Cover {
+pub(crate) struct Cover {
     area: Area,
     weights: Vec<u32>,
 }
 
 /// A [`Cover`] with running totals along each row, so that trying a place costs one subtraction a
 /// row.
-pub struct Survey<'a> {
+pub(crate) struct Survey<'a> {
     cover: &'a Cover,
     totals: Vec<u64>,
 }
 
 /// Where a message goes, and the line that joins it to its square.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Placement {
+pub(crate) struct Placement {
     pub area: Area,
     /// It passes under things, so it may have gaps.
     pub leader: Vec<(u16, u16, Glyph)>,
@@ -44,20 +44,20 @@ struct Candidate {
 }
 
 impl Cover {
-    pub const WALL: u32 = 3;
-    pub const OPEN: u32 = 20;
-    pub const THING: u32 = 100;
+    pub(crate) const WALL: u32 = 3;
+    pub(crate) const OPEN: u32 = 20;
+    pub(crate) const THING: u32 = 100;
     /// A square that a message speaks of. A leader may pass under it, and no message may cover it.
-    pub const SPOKEN_OF: u32 = 1 << 19;
+    pub(crate) const SPOKEN_OF: u32 = 1 << 19;
     /// A fault's own square, the cursor, a monster, another message.
-    pub const FORBIDDEN: u32 = 1 << 20;
+    pub(crate) const FORBIDDEN: u32 = 1 << 20;
 
-    pub fn new(area: Area) -> Self {
+    pub(crate) fn new(area: Area) -> Self {
         Self { area, weights: vec![0; area.area() as usize] }
     }
 
     #[inline]
-    pub fn raise(&mut self, cells: Area, weight: u32) {
+    pub(crate) fn raise(&mut self, cells: Area, weight: u32) {
         let cells = cells.intersection(self.area);
         for y in cells.top()..cells.bottom() {
             let first = self.index(cells.x, y);
@@ -67,7 +67,7 @@ impl Cover {
         }
     }
 
-    pub fn survey(&self) -> Survey<'_> {
+    pub(crate) fn survey(&self) -> Survey<'_> {
         let (mut totals, mut total) = (Vec::with_capacity(self.weights.len() + 1), 0);
         totals.push(0);
         totals.extend(self.weights.iter().map(|weight| {
@@ -78,7 +78,7 @@ impl Cover {
     }
 
     /// Keeps later messages off a placed one, and a column clear of it.
-    pub fn take(&mut self, placement: &Placement) {
+    pub(crate) fn take(&mut self, placement: &Placement) {
         let Area { x, y, width, height } = placement.area;
         self.raise(Area::new(x.saturating_sub(1), y, width + 2, height), Self::FORBIDDEN);
         for (x, y, _) in &placement.leader {
@@ -109,7 +109,7 @@ impl Cover {
 impl Survey<'_> {
     /// The best place for a message of this size, for the square at `anchor`: near it, over as
     /// little as can be.
-    pub fn place(&self, anchor: Area, width: u16, height: u16) -> Option<Placement> {
+    pub(crate) fn place(&self, anchor: Area, width: u16, height: u16) -> Option<Placement> {
         let mut best: Option<(Area, Candidate, u32)> = None;
         for spot in self.candidates(anchor, width.into(), height.into()) {
             if best.is_some_and(|(_, best, weight)| spot.toll >= weight + best.toll) {

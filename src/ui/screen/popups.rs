@@ -12,7 +12,7 @@ use crate::look::{Glyph, Role};
 /// How many offers a picker shows at once.
 const OFFERS: u16 = 6;
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
     let cursor = cells_of(&editor.open.view, canvas.targets.map, editor.open.cursor.square)
         .unwrap_or_default();
     let Some(overlay) = editor.input.overlays.last() else { return };
@@ -26,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
     }
 }
 
-pub fn centred(screen: Area, width: u16, height: u16) -> Area {
+pub(crate) fn centred(screen: Area, width: u16, height: u16) -> Area {
     let (width, height) = (width.min(screen.width), height.min(screen.height));
     Area::new(
         screen.x + (screen.width - width) / 2,

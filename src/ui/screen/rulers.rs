@@ -8,7 +8,7 @@ use crate::look::Role;
 use crate::sheet::{Offset, Square};
 
 /// The part of `body` that is left for squares once the rulers have theirs.
-pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
+pub(crate) fn grid_area(editor: &Editor, mut body: Area) -> Area {
     if body.width >= 20 && body.height >= 6 {
         cut_top(&mut body, 1);
         cut_left(&mut body, if editor.floor().size().height > 1000 { 5 } else { 4 });
@@ -16,7 +16,7 @@ pub fn grid_area(editor: &Editor, mut body: Area) -> Area {
     body
 }
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
     let (view, bounds, cursor) =
         (&editor.open.view, editor.floor().bounds(), editor.open.cursor.square);
     let visible = view.visible();

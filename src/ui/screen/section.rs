@@ -10,7 +10,7 @@ use crate::sheet::{Axis, Length, Terrain};
 /// What half a row may stand for, in millimetres.
 const SCALES: [i32; 10] = [200, 250, 400, 500, 1000, 2000, 5000, 20_000, 100_000, 500_000];
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
     if area.height < 4 {
         return;
     }

@@ -9,7 +9,7 @@ use crate::sheet::{Rect, Size, Square};
 
 /// How many rows a menu needs for the tallest of its stamps, with the captions. It needs none if it
 /// has no stamps.
-pub fn rows_for(menu: &Menu) -> u16 {
+pub(crate) fn rows_for(menu: &Menu) -> u16 {
     let stamps = menu
         .items()
         .iter()
@@ -18,7 +18,7 @@ pub fn rows_for(menu: &Menu) -> u16 {
 }
 
 /// What does not fit is cut off.
-pub fn draw(canvas: &mut Canvas, stamp: &Stamp, mut area: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, stamp: &Stamp, mut area: Area) {
     cut_top(&mut area, 1);
     for (number, floor) in (1..).zip(stamp.plan.floors()) {
         cut_left(&mut area, 2);

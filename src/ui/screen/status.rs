@@ -8,7 +8,12 @@ use crate::look::{Glyph, Role};
 use crate::sheet::{Place, Rect, Severity};
 use crate::sight::Eye;
 
-pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity: Option<Severity>) {
+pub(crate) fn draw_message(
+    canvas: &mut Canvas,
+    area: Area,
+    lines: &[String],
+    severity: Option<Severity>,
+) {
     let role = severity.map_or(Role::Bar, Role::callout);
     canvas.fill(area, role);
     if let Some(severity) = severity.filter(|_| !area.is_empty()) {
@@ -25,7 +30,12 @@ pub fn draw_message(canvas: &mut Canvas, area: Area, lines: &[String], severity:
     }
 }
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, preview: Option<Outcome<Preview>>, whole: Area) {
+pub(crate) fn draw(
+    canvas: &mut Canvas,
+    editor: &Editor,
+    preview: Option<Outcome<Preview>>,
+    whole: Area,
+) {
     let mut line = whole;
     canvas.fill(line, Role::Bar);
     let mode =

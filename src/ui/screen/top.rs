@@ -8,7 +8,7 @@ use crate::editor::{Command, Editor, Mouse};
 use crate::look::{Glyph, Role};
 use crate::sheet::{Severity, words};
 
-pub fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
+pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut line: Area) {
     canvas.fill(line, Role::Bar);
     let tally = tally(canvas, editor);
     let mut right = cut_right(&mut line, tally.iter().map(|(_, text)| width(text)).sum());

@@ -11,7 +11,7 @@ use crate::travel::play::openers;
 const MOST_ENDS: usize = 24;
 
 /// The gates that a trigger works; or the triggers of a gate, and the thing that it lands on.
-pub fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
+pub(crate) fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
     let thing = plan.thing(key);
     let works = |trigger: ThingKey, gate: ThingKey| {
         let acting = plan.circuit().gate(gate).actions().map(|(other, _)| other);
@@ -32,7 +32,7 @@ pub fn ends(plan: &Plan, key: ThingKey) -> Vec<ThingKey> {
 
 /// The glyphs of the wires from a square to others, as far as they are in view. Each goes across,
 /// then up or down.
-pub fn lay(
+pub(crate) fn lay(
     theme: &Theme,
     from: Square,
     ends: impl Iterator<Item = Square>,

@@ -11,7 +11,7 @@ use crate::sheet::words;
 const MOST_ACCOUNTS: usize = 100_000;
 
 #[derive(Default)]
-pub struct FieldAccounts {
+pub(crate) struct FieldAccounts {
     /// By owner, and then by the field's name in quotes.
     accounts: BTreeMap<FieldOwner, BTreeMap<String, FieldAccount>>,
     count: usize,
@@ -19,10 +19,10 @@ pub struct FieldAccounts {
 
 /// The words that follow "Fields of", such as `the map`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FieldOwner(Rc<str>);
+pub(crate) struct FieldOwner(Rc<str>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub(crate) enum Fate {
     /// It is a key of the sheet, or a field of one of the game's own kinds.
     Kept,
     /// It says something about the level, in these words.
@@ -46,19 +46,19 @@ struct FieldAccount {
 }
 
 impl FieldOwner {
-    pub fn new(words: &str) -> Self {
+    pub(crate) fn new(words: &str) -> Self {
         Self(words.into())
     }
 
     /// The objects that the file calls by this name.
-    pub fn called(name: &str) -> Self {
+    pub(crate) fn called(name: &str) -> Self {
         Self::new(&words::quoted(name))
     }
 }
 
 impl Fate {
-    pub const KIND: Self = Self::ReadAs("the kind");
-    pub const WALLS: Self = Self::ReadAs("what marks walls");
+    pub(crate) const KIND: Self = Self::ReadAs("the kind");
+    pub(crate) const WALLS: Self = Self::ReadAs("what marks walls");
 
     fn clause(self, names: &str) -> String {
         match self {
@@ -75,7 +75,7 @@ impl Fate {
 }
 
 impl FieldAccounts {
-    pub fn list(&mut self, owner: &FieldOwner, name: &str) {
+    pub(crate) fn list(&mut self, owner: &FieldOwner, name: &str) {
         if self.count > MOST_ACCOUNTS {
             return;
         }
@@ -89,7 +89,7 @@ impl FieldAccounts {
 
     /// Records what became of one field of this name. One that was never listed is not the file's,
     /// and is ignored.
-    pub fn settle(&mut self, owner: &FieldOwner, name: &str, fate: Fate) {
+    pub(crate) fn settle(&mut self, owner: &FieldOwner, name: &str, fate: Fate) {
         let account =
             self.accounts.get_mut(owner).and_then(|fields| fields.get_mut(&words::quoted(name)));
         if let Some(account) = account {
@@ -97,7 +97,7 @@ impl FieldAccounts {
         }
     }
 
-    pub fn list_and_settle(&mut self, owner: &FieldOwner, name: &str, fate: Fate) {
+    pub(crate) fn list_and_settle(&mut self, owner: &FieldOwner, name: &str, fate: Fate) {
         self.list(owner, name);
         self.settle(owner, name, fate);
     }

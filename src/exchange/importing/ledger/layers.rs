@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::sheet::{Kind, Layer, Name, Terrain, words};
 
 #[derive(Default)]
-pub struct LayerAccounts {
+pub(crate) struct LayerAccounts {
     /// In the order of the file.
     accounts: Vec<LayerAccount>,
     by_name: FxHashMap<String, LayerRef>,
@@ -14,11 +14,11 @@ pub struct LayerAccounts {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct LayerRef(usize);
+pub(crate) struct LayerRef(usize);
 
 /// What a tile, a cell or an object has given to the sheet.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Became {
+pub(crate) enum Became {
     Square(Terrain),
     /// A tile that nothing explains, which is taken for floor.
     FloorByDefault,
@@ -42,7 +42,7 @@ struct LayerAccount {
 }
 
 impl LayerAccounts {
-    pub fn named(&mut self, name: &str) -> LayerRef {
+    pub(crate) fn named(&mut self, name: &str) -> LayerRef {
         if let Some(layer) = self.by_name.get(name) {
             return *layer;
         }
@@ -53,20 +53,20 @@ impl LayerAccounts {
     }
 
     /// A drawing is a grid of tiles or an image.
-    pub fn list(&mut self, name: &str, has_drawing: bool, objects: usize) {
+    pub(crate) fn list(&mut self, name: &str, has_drawing: bool, objects: usize) {
         let LayerRef(index) = self.named(name);
         self.accounts[index].unread_drawings += usize::from(has_drawing);
         self.accounts[index].unread_objects += objects;
     }
 
-    pub fn list_group(&mut self, name: &str) {
+    pub(crate) fn list_group(&mut self, name: &str) {
         let name = title(name);
         if !self.groups.contains(&name) {
             self.groups.push(name);
         }
     }
 
-    pub fn add(&mut self, layer: LayerRef, became: Became, count: usize) {
+    pub(crate) fn add(&mut self, layer: LayerRef, became: Became, count: usize) {
         let all = &mut self.accounts[layer.0].became;
         match all.iter_mut().find(|(other, _)| *other == became) {
             Some((_, total)) => *total += count,
@@ -76,13 +76,13 @@ impl LayerAccounts {
     }
 
     /// Records that a layer's grid has been read, and how many of its tiles were of no use.
-    pub fn settle_drawing(&mut self, layer: LayerRef, dropped_tiles: usize) {
+    pub(crate) fn settle_drawing(&mut self, layer: LayerRef, dropped_tiles: usize) {
         let account = &mut self.accounts[layer.0];
         account.unread_drawings = account.unread_drawings.saturating_sub(1);
         account.dropped_tiles += dropped_tiles;
     }
 
-    pub fn settle_object(&mut self, layer: LayerRef) {
+    pub(crate) fn settle_object(&mut self, layer: LayerRef) {
         let account = &mut self.accounts[layer.0];
         account.unread_objects = account.unread_objects.saturating_sub(1);
     }

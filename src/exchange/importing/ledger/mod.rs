@@ -7,14 +7,14 @@
 mod fields;
 mod layers;
 
-pub use fields::{Fate, FieldAccounts, FieldOwner};
-pub use layers::{Became, LayerAccounts, LayerRef};
+pub(crate) use fields::{Fate, FieldAccounts, FieldOwner};
+pub(crate) use layers::{Became, LayerAccounts, LayerRef};
 
 use crate::exchange::importing::ImportError;
 use crate::sheet::Thing;
 
 #[derive(Default)]
-pub struct Ledger {
+pub(crate) struct Ledger {
     pub layers: LayerAccounts,
     pub links: FieldAccounts,
     pub fields: FieldAccounts,
@@ -22,7 +22,7 @@ pub struct Ledger {
 
 /// Where in the file a thing came from. A format with no layers and no fields leaves it empty.
 #[derive(Clone, Default)]
-pub struct ThingSource {
+pub(crate) struct ThingSource {
     pub layer: Option<LayerRef>,
     /// Whether it stands for one of that layer's objects, and not for a tile or for a further
     /// square of an object.
@@ -32,18 +32,18 @@ pub struct ThingSource {
 }
 
 impl ThingSource {
-    pub fn object(layer: LayerRef, owner: FieldOwner) -> Self {
+    pub(crate) fn object(layer: LayerRef, owner: FieldOwner) -> Self {
         Self { layer: Some(layer), is_object: true, owner: Some(owner) }
     }
 
-    pub fn on_layer(layer: Option<LayerRef>) -> Self {
+    pub(crate) fn on_layer(layer: Option<LayerRef>) -> Self {
         Self { layer, ..Self::default() }
     }
 }
 
 impl Ledger {
     /// Records that a thing is in the sheet.
-    pub fn settle_thing(&mut self, source: &ThingSource, thing: &Thing) {
+    pub(crate) fn settle_thing(&mut self, source: &ThingSource, thing: &Thing) {
         let Some(layer) = source.layer else { return };
         let own_name = thing.own.as_ref().map(|tag| tag.name.clone());
         self.layers.add(layer, Became::Thing(thing.kind, own_name), 1);
@@ -52,13 +52,13 @@ impl Ledger {
         }
     }
 
-    pub fn settle_field(&mut self, source: &ThingSource, name: &str, fate: Fate) {
+    pub(crate) fn settle_field(&mut self, source: &ThingSource, name: &str, fate: Fate) {
         if let Some(owner) = &source.owner {
             self.fields.settle(owner, name, fate);
         }
     }
 
-    pub fn settle_link(&mut self, source: &ThingSource, name: &str, fate: Fate) {
+    pub(crate) fn settle_link(&mut self, source: &ThingSource, name: &str, fate: Fate) {
         if let Some(owner) = &source.owner {
             self.links.settle(owner, name, fate);
         }

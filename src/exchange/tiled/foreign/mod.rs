@@ -21,7 +21,7 @@ struct ForeignMapReader<'a> {
     builder: &'a mut SheetBuilder,
 }
 
-pub fn read(
+pub(crate) fn read(
     source: TiledSource,
     leaves: &[LeafLayer],
     options: &ImportOptions,

@@ -13,7 +13,7 @@ use crate::exchange::tiled::{TiledSource, tiles};
 use crate::sheet::limits::{self, Limit};
 use crate::sheet::{Offset, Rect, words};
 
-pub struct FloorLayers<'a> {
+pub(crate) struct FloorLayers<'a> {
     /// From the bottom up, with their offsets counted from the base layer's.
     pub leaves: Vec<LeafLayer<'a>>,
     /// Where the base layer is among those.
@@ -25,7 +25,10 @@ pub struct FloorLayers<'a> {
 }
 
 /// The layers, less the hidden copies that someone has kept of a floor's own.
-pub fn without_backups<'a>(leaves: &[LeafLayer<'a>], report: &mut Report) -> Vec<LeafLayer<'a>> {
+pub(crate) fn without_backups<'a>(
+    leaves: &[LeafLayer<'a>],
+    report: &mut Report,
+) -> Vec<LeafLayer<'a>> {
     const OWN_NAMES: &str = "map heights ceilings things";
     let is_own = |leaf: &LeafLayer| OWN_NAMES.split(' ').any(|name| name == leaf.layer.name);
     let is_hidden = |leaf: &LeafLayer| leaf.layer.visible == Some(false);
@@ -53,7 +56,7 @@ pub fn without_backups<'a>(leaves: &[LeafLayer<'a>], report: &mut Report) -> Vec
     kept.into_iter().cloned().collect()
 }
 
-pub fn split<'a>(
+pub(crate) fn split<'a>(
     source: TiledSource,
     leaves: &[LeafLayer<'a>],
     report: &mut Report,

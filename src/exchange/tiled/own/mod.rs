@@ -46,7 +46,7 @@ struct OwnMapReader<'a> {
     builder: &'a mut SheetBuilder,
 }
 
-pub fn read<'a>(
+pub(crate) fn read<'a>(
     source: TiledSource<'a>,
     leaves: &[LeafLayer<'a>],
     options: &'a ImportOptions,

@@ -17,7 +17,7 @@ use crate::sheet::limits::Limit;
 use crate::sheet::{Floor, Kind, Layer, LayerKey, Letter, Mark, Square, Terrain, words};
 
 #[derive(Clone, Copy)]
-pub enum TileEffect {
+pub(crate) enum TileEffect {
     Terrain(Terrain),
     Mark(Layer, Mark),
     /// With the game's own kind that it is of, if any.
@@ -35,7 +35,7 @@ impl From<Meaning> for TileEffect {
 impl TileEffect {
     /// `None` for a tile that is not ours. A length that the floor has no letter for is added to
     /// its `key`.
-    pub fn of(
+    pub(crate) fn of(
         tile: &TiledTile,
         key: &mut LayerKey,
         kinds: &KnownKinds,
@@ -59,7 +59,7 @@ impl TileEffect {
     }
 
     /// With a ramp pointing as Tiled shows it.
-    pub fn flipped(self, tile: PlacedTile) -> Self {
+    pub(crate) fn flipped(self, tile: PlacedTile) -> Self {
         if let Self::Terrain(terrain) = self {
             Self::Terrain(tile.flip_terrain(terrain))
         } else {
@@ -68,7 +68,7 @@ impl TileEffect {
     }
 
     /// `None` for a thing, which is accounted for when it is added.
-    pub fn became(self) -> Option<Became> {
+    pub(crate) fn became(self) -> Option<Became> {
         match self {
             Self::Terrain(terrain) => Some(Became::Square(terrain)),
             Self::Mark(layer, _) => Some(Became::Mark(layer)),
@@ -77,7 +77,7 @@ impl TileEffect {
     }
 
     /// Whether a property of this name is what gives a tile such an effect.
-    pub fn comes_from(self, property: &str) -> bool {
+    pub(crate) fn comes_from(self, property: &str) -> bool {
         match self {
             Self::Terrain(_) => property == "terrain",
             Self::Mark(layer, _) => property == measure(layer),
@@ -85,7 +85,7 @@ impl TileEffect {
         }
     }
 
-    pub fn paint(self, floor: &mut Floor, square: Square) {
+    pub(crate) fn paint(self, floor: &mut Floor, square: Square) {
         let mut cell = floor.grid.get(square);
         match self {
             Self::Terrain(terrain) => cell.terrain = terrain,
@@ -97,11 +97,11 @@ impl TileEffect {
 }
 
 /// The built-in kind, or the game's own, that has just this name.
-pub fn kind_named(name: &str, kinds: &KnownKinds) -> Option<Meaning> {
+pub(crate) fn kind_named(name: &str, kinds: &KnownKinds) -> Option<Meaning> {
     name.parse().map(Meaning::Thing).ok().or_else(|| kinds.named(name).map(Meaning::Own))
 }
 
-pub fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
+pub(crate) fn terrain_of(tile: &TiledTile) -> Option<Terrain> {
     tile.properties.get("terrain")?.text.parse().ok()
 }
 

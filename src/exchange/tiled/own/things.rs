@@ -15,7 +15,7 @@ use crate::sheet::{Field, FieldType, Id, Offset, OwnField, SheetFormat, Thing};
 use crate::text::Settings;
 
 /// A thing whose properties are not read yet, since they may refer to objects that come later.
-pub struct OwnThing<'a> {
+pub(crate) struct OwnThing<'a> {
     pub thing: Thing,
     /// The id of its object in Tiled. A stamped tile has none.
     pub object: Option<u32>,
@@ -25,7 +25,7 @@ pub struct OwnThing<'a> {
 
 /// `exported` is the number of things that the export had, and so the last id among them. `shift`
 /// is how far the floors have grown west and north.
-pub fn add_all(
+pub(crate) fn add_all(
     mut things: Vec<OwnThing>,
     drawn_squares: &FxHashMap<u32, DrawnSquares>,
     exported: usize,
@@ -196,13 +196,13 @@ fn set_keys(
 
 /// The number or flag that a text spells. A new property in Tiled is a text unless its type is
 /// changed.
-pub fn typed(value: &Value) -> Option<Value> {
+pub(crate) fn typed(value: &Value) -> Option<Value> {
     let text = value.as_str()?.trim();
     text.parse::<bool>().map(Value::from).ok().or_else(|| text.parse::<f64>().ok().map(Value::from))
 }
 
 /// The plain properties, and what the [`TOML_PROPERTY`] property holds.
-pub fn tables<'a>(
+pub(crate) fn tables<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
     link: &mut dyn FnMut(u32) -> Option<Value>,
 ) -> Result<(Table, Table), ImportError> {

@@ -27,7 +27,7 @@ const MOST_TRACED: usize = 64;
 
 /// Where the party is stopped.
 #[derive(Debug, Clone)]
-pub struct Blockage {
+pub(crate) struct Blockage {
     pub from: Place,
     pub to: Place,
     pub obstacle: Obstacle,
@@ -44,7 +44,7 @@ pub struct Blockage {
 }
 
 #[derive(Debug)]
-pub struct Blockages {
+pub(crate) struct Blockages {
     zones: Zones,
     /// For each zone, the index of its blockage.
     owners: Vec<Option<u32>>,
@@ -54,7 +54,11 @@ pub struct Blockages {
 
 impl Blockages {
     /// `None` if the lost squares are too broken up to look through.
-    pub fn find(plan: &Plan, plays: &Plays, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+    pub(crate) fn find(
+        plan: &Plan,
+        plays: &Plays,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Cancelled> {
         let Some(mut zones) =
             Zones::divide(plan, |floor| plays.unreached_on(plan, floor.handle), cancel)?
         else {
@@ -111,7 +115,7 @@ impl Blockages {
     }
 
     /// The index of the blockage that cuts a square off.
-    pub fn of(&self, place: Place) -> Option<usize> {
+    pub(crate) fn of(&self, place: Place) -> Option<usize> {
         self.owners[self.zones.of(place)?.index()].map(|owner| owner as usize)
     }
 }

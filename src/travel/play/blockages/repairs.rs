@@ -12,7 +12,7 @@ use crate::travel::play::{Plays, openers};
 /// first zone behind it.
 const TRIAL_BUDGET: usize = 5_000_000;
 
-pub struct Repairs<'a> {
+pub(crate) struct Repairs<'a> {
     pub plan: &'a Plan,
     plays: &'a Plays,
     pub zones: &'a Zones,
@@ -26,7 +26,7 @@ pub struct Repairs<'a> {
 }
 
 impl<'a> Repairs<'a> {
-    pub fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
+    pub(crate) fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
         let (mut contents, mut by_gate) =
             (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         let mut held = Vec::new();
@@ -57,16 +57,16 @@ impl<'a> Repairs<'a> {
         }
     }
 
-    pub fn owner(&self, zone: Zone) -> Option<u32> {
+    pub(crate) fn owner(&self, zone: Zone) -> Option<u32> {
         self.owners[zone.index()]
     }
 
-    pub fn into_owners(self) -> Vec<Option<u32>> {
+    pub(crate) fn into_owners(self) -> Vec<Option<u32>> {
         self.owners
     }
 
     /// Whether the party gets to a trigger, with all that has been mended so far.
-    pub fn has(&self, trigger: ThingKey) -> bool {
+    pub(crate) fn has(&self, trigger: ThingKey) -> bool {
         let trigger = self.plan.thing(trigger);
         self.plays.may_reach(self.plan, trigger)
             || self.zones.holding(self.plan, trigger).any(|zone| self.owner(zone).is_some())
@@ -74,7 +74,7 @@ impl<'a> Repairs<'a> {
 
     /// Shows `judge` what mending the way into a zone would give back, and leaves everything as it
     /// was.
-    pub fn trial<T>(&mut self, entry: Zone, judge: impl FnOnce(&Self, &[Zone]) -> T) -> T {
+    pub(crate) fn trial<T>(&mut self, entry: Zone, judge: impl FnOnce(&Self, &[Zone]) -> T) -> T {
         let taken =
             if self.steps < TRIAL_BUDGET { self.mend(entry, u32::MAX) } else { vec![entry] };
         let verdict = judge(self, &taken);
@@ -85,7 +85,7 @@ impl<'a> Repairs<'a> {
     }
 
     /// Gives a zone to `owner`, with every zone that the party could then go on to. Returns them.
-    pub fn mend(&mut self, entry: Zone, owner: u32) -> Vec<Zone> {
+    pub(crate) fn mend(&mut self, entry: Zone, owner: u32) -> Vec<Zone> {
         let (mut taken, mut done, mut open) = (vec![entry], 0, Vec::new());
         self.owners[entry.index()] = Some(owner);
         // One square too high, or a low ceiling, stops the party on the way out as well, and is

@@ -12,7 +12,7 @@ use crate::travel::play::zones::{Obstacle, Zone, ZonePassage, Zones};
 
 /// The refused move that keeps the party from coming back to `before`, which is the square in front
 /// of `gate`. `reached` divides the squares that some play gets to.
-pub fn ledge<'a>(
+pub(crate) fn ledge<'a>(
     plan: &Plan,
     reached: &'a Zones,
     gate: ThingKey,

@@ -20,7 +20,7 @@ const THICKEST_PLUG: i32 = 4;
 const CLIFF: Length = Length::metres(2);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Looks {
+pub(crate) enum Looks {
     /// As levels are often drawn: a cliff, a one-way door, a shortcut that opens from behind.
     Meant,
     Unclear,
@@ -31,7 +31,7 @@ pub enum Looks {
 
 /// The greatest is blamed first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Score {
+pub(crate) struct Score {
     /// False for a gate whose trigger is lost to something else, which must have its turn first.
     is_ready: bool,
     is_suspect: bool,
@@ -41,12 +41,12 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn looks_meant(self) -> bool {
+    pub(crate) fn looks_meant(self) -> bool {
         !self.is_suspect
     }
 }
 
-pub fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
+pub(crate) fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
     let (plan, mut looks) = (repairs.plan, looks(repairs.plan, passage));
     let lost: Vec<_> = match passage.obstacle {
         Some(Obstacle::Gate(gate)) => {
@@ -84,7 +84,7 @@ pub fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
     }
 }
 
-pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
+pub(crate) fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
     let floor = plan.floor(passage.to.floor);
     let mistaken_if = |is_so| if is_so { Looks::Mistaken } else { Looks::Unclear };
     match passage.obstacle {
@@ -128,7 +128,7 @@ pub fn looks(plan: &Plan, passage: &ZonePassage) -> Looks {
 }
 
 /// Whether two passages are parts of one obstacle.
-pub fn are_alike(one: &ZonePassage, other: &ZonePassage) -> bool {
+pub(crate) fn are_alike(one: &ZonePassage, other: &ZonePassage) -> bool {
     one.target == other.target
         && match (one.obstacle, other.obstacle) {
             (Some(Obstacle::Refusal(one)), Some(Obstacle::Refusal(other))) => {
@@ -139,7 +139,7 @@ pub fn are_alike(one: &ZonePassage, other: &ZonePassage) -> bool {
 }
 
 /// The passage that stands for a group of alike ones: the middle one of those with the least rise.
-pub fn likeliest(group: &[ZonePassage]) -> &ZonePassage {
+pub(crate) fn likeliest(group: &[ZonePassage]) -> &ZonePassage {
     let least = group.iter().map(rise).min();
     let lowest: Vec<_> = group.iter().filter(|passage| Some(rise(passage)) == least).collect();
     lowest[lowest.len() / 2]
@@ -147,7 +147,7 @@ pub fn likeliest(group: &[ZonePassage]) -> &ZonePassage {
 
 /// Adds the passages that a designer may have meant to be there, so that every zone has one leading
 /// to it.
-pub fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
+pub(crate) fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
     // A move that nothing refuses, and yet no play makes, is stopped by a gate that is never right
     // at that moment.
     for passage in zones
@@ -260,7 +260,7 @@ fn open_sides(floor: FloorPlan, square: Square) -> usize {
     square.sides().into_iter().filter(|side| floor.is_open(*side)).count()
 }
 
-pub fn rise(passage: &ZonePassage) -> Length {
+pub(crate) fn rise(passage: &ZonePassage) -> Length {
     if let Some(Obstacle::Refusal(Reason::Step(rise))) = passage.obstacle {
         rise
     } else {

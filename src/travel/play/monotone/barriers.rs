@@ -9,7 +9,7 @@ use crate::sheet::{FloorKey, Place, Square, ThingKey};
 use crate::travel::play::scan::{BARE, Classifier};
 
 #[derive(Default)]
-pub struct Barriers {
+pub(crate) struct Barriers {
     pub barriers: Vec<Barrier>,
     pub triggers: Vec<ThingKey>,
     /// Those of the triggers that are switches, by their number.
@@ -20,7 +20,7 @@ pub struct Barriers {
 }
 
 impl Barriers {
-    pub fn of(plan: &Plan) -> Self {
+    pub(crate) fn of(plan: &Plan) -> Self {
         let mut all = Self {
             feature_table: FxHashMap::from_iter([(Features::default(), BARE)]),
             ..Self::default()
@@ -46,7 +46,7 @@ impl Barriers {
     }
 
     /// All the features that have been asked for, by their number.
-    pub fn take_feature_table(&mut self) -> Vec<Features> {
+    pub(crate) fn take_feature_table(&mut self) -> Vec<Features> {
         let mut feature_table: Vec<_> = self.feature_table.drain().collect();
         feature_table.sort_unstable_by_key(|(_, number)| *number);
         feature_table.into_iter().map(|(features, _)| features).collect()
@@ -66,7 +66,7 @@ impl Barriers {
     }
 
     /// Equal features have the same number.
-    pub fn number(&mut self, features: Features) -> u32 {
+    pub(crate) fn number(&mut self, features: Features) -> u32 {
         let next = self.feature_table.len() as u32;
         *self.feature_table.entry(features).or_insert(next)
     }

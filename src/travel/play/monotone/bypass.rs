@@ -19,7 +19,7 @@ struct BypassCandidate {
     sides: Vec<[(Place, Region); 2]>,
 }
 
-pub fn find(
+pub(crate) fn find(
     search: &PlaySearch,
     plan: &Plan,
     regions: &Regions,

@@ -7,7 +7,7 @@ use super::search::PlaySearch;
 use crate::travel::play::budget::Stopped;
 
 /// How many facts are worked out at a time, one to a bit.
-pub const FACTS: usize = u128::BITS as usize;
+pub(crate) const FACTS: usize = u128::BITS as usize;
 
 /// For each region, the facts that hold on every way to it. `own` gives those that standing in a
 /// region makes true.
@@ -15,7 +15,7 @@ pub const FACTS: usize = u128::BITS as usize;
 /// A fact holds in a region if it is the region's own, or holds in every region before it, or holds
 /// wherever one of the triggers that it needs can be fired. This is the greatest solution, found by
 /// sweeping until nothing changes.
-pub fn on_every_way(
+pub(crate) fn on_every_way(
     search: &PlaySearch,
     bound: &Flooded,
     own: impl Fn(Region) -> u128,
@@ -44,7 +44,7 @@ pub fn on_every_way(
 }
 
 /// Those of `numbers` that fall in the block of facts starting at `first`, as bits.
-pub fn bits(numbers: &[usize], first: usize) -> u128 {
+pub(crate) fn bits(numbers: &[usize], first: usize) -> u128 {
     numbers
         .iter()
         .filter(|number| (first..first + FACTS).contains(number))

@@ -15,7 +15,7 @@ use crate::travel::play::budget::Stopped;
 const REMEMBERED: usize = 16;
 
 /// Returns whether the goal can still be reached, and remembers what it has found.
-pub struct EscapeTest<'a> {
+pub(crate) struct EscapeTest<'a> {
     pub search: &'a PlaySearch<'a>,
     /// Regions that lead to a goal through no barrier.
     pub safe: FixedBitSet,
@@ -27,7 +27,7 @@ pub struct EscapeTest<'a> {
 }
 
 impl<'a> EscapeTest<'a> {
-    pub fn new(search: &'a PlaySearch<'a>, reached: &FixedBitSet) -> Self {
+    pub(crate) fn new(search: &'a PlaySearch<'a>, reached: &FixedBitSet) -> Self {
         let graph = search.graph;
         Self {
             search,
@@ -39,7 +39,7 @@ impl<'a> EscapeTest<'a> {
 
     /// Some triggers of `most` that with `least` are enough to [escape](Self::escapes), none of
     /// them needless. `None` if even all of `most` is not enough.
-    pub fn keys_of_a_way_out(
+    pub(crate) fn keys_of_a_way_out(
         &mut self,
         region: Region,
         back: Option<Region>,
@@ -70,7 +70,7 @@ impl<'a> EscapeTest<'a> {
 
     /// Whether the party can get from `region` to a goal, or else to `back`, where it would be no
     /// worse off.
-    pub fn escapes(
+    pub(crate) fn escapes(
         &mut self,
         region: Region,
         fired: &Fired,

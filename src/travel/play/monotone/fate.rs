@@ -11,7 +11,7 @@ use crate::travel::play::drift::Drift;
 
 /// Traps with equal fates are one fault.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct TrapFate {
+pub(crate) struct TrapFate {
     /// The first region of each dead end that the party can get to.
     place: Vec<Region>,
     /// The triggers that it has left behind, and that would open a way on.
@@ -22,7 +22,7 @@ pub struct TrapFate {
 
 impl TrapFate {
     /// For a party that has lost, in `landing` with these triggers fired.
-    pub fn of(search: &PlaySearch, landing: Region, fired: &Fired) -> Result<Self, Stopped> {
+    pub(crate) fn of(search: &PlaySearch, landing: Region, fired: &Fired) -> Result<Self, Stopped> {
         let graph = search.graph;
         let beyond = search.bound(landing, fired.clone(), &[])?;
         let mut moves = Vec::new();

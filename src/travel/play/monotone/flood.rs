@@ -8,7 +8,7 @@ use super::graph::{Features, Fired, Graph, Region};
 
 /// When `is_optimistic`, every trigger that is met fires; otherwise only those with a way back. It
 /// stops early at a region that `ends_at` picks.
-pub fn spread(
+pub(crate) fn spread(
     graph: &Graph,
     from: Region,
     fired: Fired,
@@ -53,7 +53,7 @@ pub fn spread(
 
 /// Where the party will not go.
 #[derive(Default)]
-pub struct Limits {
+pub(crate) struct Limits {
     /// Triggers whose squares it keeps off.
     pub avoided: Vec<usize>,
     /// Barriers that stay shut whatever has fired.
@@ -62,7 +62,7 @@ pub struct Limits {
 
 /// All that lies open from one region.
 #[derive(Clone)]
-pub struct Flooded {
+pub(crate) struct Flooded {
     pub from: Region,
     pub fired: Fired,
     /// The regions where triggers were fired, in order, since the play began.

@@ -10,7 +10,7 @@ use super::barriers::Barriers;
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
 use crate::travel::adjacency::Adjacency;
-pub use crate::travel::play::regions::Region;
+pub(crate) use crate::travel::play::regions::Region;
 use crate::travel::play::regions::Regions;
 use crate::travel::play::scan::{self, BARE, Scanned};
 use crate::travel::play::witness::Leg;
@@ -18,10 +18,10 @@ use crate::travel::play::{self, PartyMove};
 use crate::travel::{Cancel, Cancelled, Gates};
 
 /// A set of triggers, by their place in [`Graph::triggers`].
-pub type Fired = FixedBitSet;
+pub(crate) type Fired = FixedBitSet;
 
 #[derive(Debug)]
-pub struct Graph {
+pub(crate) struct Graph {
     pub next: Adjacency,
     pub prior: Adjacency,
     /// Each region's entry in `feature_table`.
@@ -40,7 +40,7 @@ pub struct Graph {
 
 /// What sets a square apart from its neighbours for the search.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Features {
+pub(crate) struct Features {
     pub barriers: Vec<usize>,
     /// The triggers that those barriers wait on.
     pub needs: Vec<usize>,
@@ -49,13 +49,17 @@ pub struct Features {
 
 /// A waiting door or cover.
 #[derive(Debug)]
-pub struct Barrier {
+pub(crate) struct Barrier {
     pub thing: ThingKey,
     pub needs: Vec<usize>,
 }
 
 impl Graph {
-    pub fn scan(plan: &Plan, start: Place, cancel: &Cancel) -> Result<(Regions, Self), Cancelled> {
+    pub(crate) fn scan(
+        plan: &Plan,
+        start: Place,
+        cancel: &Cancel,
+    ) -> Result<(Regions, Self), Cancelled> {
         let mut barriers = Barriers::of(plan);
         let Scanned { regions, mut features, mut moves } =
             scan::regions(plan, Gates::OPEN, &mut barriers, cancel)?;
@@ -88,40 +92,40 @@ impl Graph {
         Ok((regions, graph))
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.features.len()
     }
 
-    pub fn no_triggers(&self) -> Fired {
+    pub(crate) fn no_triggers(&self) -> Fired {
         Fired::with_capacity(self.triggers.len())
     }
 
-    pub fn no_regions(&self) -> FixedBitSet {
+    pub(crate) fn no_regions(&self) -> FixedBitSet {
         FixedBitSet::with_capacity(self.len())
     }
 
     #[inline]
-    pub fn features(&self, region: Region) -> &Features {
+    pub(crate) fn features(&self, region: Region) -> &Features {
         &self.feature_table[self.features[region.index()] as usize]
     }
 
     #[inline]
-    pub fn is_bare(&self, region: Region) -> bool {
+    pub(crate) fn is_bare(&self, region: Region) -> bool {
         self.features[region.index()] == BARE
     }
 
     /// The triggers that must have fired for the party to stand in a region.
     #[inline]
-    pub fn needs(&self, region: Region) -> impl Iterator<Item = usize> {
+    pub(crate) fn needs(&self, region: Region) -> impl Iterator<Item = usize> {
         self.features(region).needs.iter().copied()
     }
 
-    pub fn opens(&self, barrier: usize, fired: &Fired) -> bool {
+    pub(crate) fn opens(&self, barrier: usize, fired: &Fired) -> bool {
         self.barriers[barrier].needs.iter().all(|trigger| fired[*trigger])
     }
 
     /// The triggers that any barrier waits on which can be come to from these regions.
-    pub fn needed_beyond(&self, mut waiting: Vec<Region>) -> Fired {
+    pub(crate) fn needed_beyond(&self, mut waiting: Vec<Region>) -> Fired {
         let (mut needed, mut seen) = (self.no_triggers(), self.no_regions());
         while let Some(region) = waiting.pop() {
             needed.extend(self.needs(region));
@@ -131,7 +135,7 @@ impl Graph {
     }
 
     /// The regions from which a goal can be reached through only those that `passable` admits.
-    pub fn leading_to_goal(&self, passable: impl Fn(Region) -> bool) -> FixedBitSet {
+    pub(crate) fn leading_to_goal(&self, passable: impl Fn(Region) -> bool) -> FixedBitSet {
         let mut leading = self.goals.clone();
         let mut waiting: Vec<_> = leading.ones().map(|goal| Region(goal as u32)).collect();
         while let Some(region) = waiting.pop() {

@@ -26,7 +26,7 @@ struct Fall<'a> {
 
 /// The moves that land on one patch of squares are one trap, and so are the patches that have the
 /// same fate.
-pub fn traps(
+pub(crate) fn traps(
     plan: &Plan,
     regions: &Arc<Regions>,
     graph: &Arc<Graph>,

@@ -23,7 +23,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub use traps::SMALL_SHEET_STATES;
+pub(crate) use traps::SMALL_SHEET_STATES;
 
 use super::budget::{Stopped, within_budget};
 use super::regions::{Region, Regions};
@@ -48,7 +48,7 @@ fn budget(graph: &Graph) -> usize {
 }
 
 /// `every_play` caps the search that tries every order of triggers.
-pub fn search(
+pub(crate) fn search(
     plan: &Plan,
     start: Place,
     every_play: usize,
@@ -109,7 +109,7 @@ pub fn search(
 }
 
 /// Looks for a thorough play to an exit.
-pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
+pub(crate) fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
     let (regions, graph) = Graph::scan(plan, start, cancel)?;
     let mut query = WinQuery { graph: &graph, won: None };
     let search = PlaySearch::new(&graph, budget(&graph), cancel);

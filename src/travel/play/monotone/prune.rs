@@ -21,7 +21,7 @@ const DETOUR: usize = 1_000;
 /// Some of the regions where a play fires triggers, in order. They are enough to come to the move
 /// with the goal still in reach. Firing less cannot make the move less of a trap. `None` if that
 /// was too much work.
-pub fn needed(graph: &Graph, reached: &FixedBitSet, trap: &TrapMove) -> Option<Vec<Region>> {
+pub(crate) fn needed(graph: &Graph, reached: &FixedBitSet, trap: &TrapMove) -> Option<Vec<Region>> {
     let (&(from, to), fired_in) = (&trap.ends, &trap.fired_in);
     let (mut firings, mut fired) = (vec![Firing::MAX; graph.triggers.len()], graph.no_triggers());
     for (firing, region) in fired_in.iter().enumerate() {

@@ -10,7 +10,7 @@ use super::graph::{Fired, Graph};
 use super::search::PlayVisitor;
 use crate::travel::play::budget::Stopped;
 
-pub struct ReachQuery<'a> {
+pub(crate) struct ReachQuery<'a> {
     graph: &'a Graph,
     /// The regions asked about that no play has stood in yet.
     wanted: FixedBitSet,
@@ -20,7 +20,7 @@ pub struct ReachQuery<'a> {
 }
 
 impl<'a> ReachQuery<'a> {
-    pub fn new(graph: &'a Graph, regions: FixedBitSet, barriers: Vec<usize>) -> Self {
+    pub(crate) fn new(graph: &'a Graph, regions: FixedBitSet, barriers: Vec<usize>) -> Self {
         Self { graph, reached: graph.no_regions(), wanted: regions, shut: barriers }
     }
 }

@@ -11,13 +11,13 @@ use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::{Cancel, Cancelled};
 
 /// One question's graph and budget.
-pub struct PlaySearch<'a> {
+pub(crate) struct PlaySearch<'a> {
     pub graph: &'a Graph,
     pub budget: Budget<'a>,
 }
 
 /// A question to put to [`PlaySearch::explore`].
-pub trait PlayVisitor {
+pub(crate) trait PlayVisitor {
     /// Sees each state that a play gets to. `Break` ends the search.
     fn visit(&mut self, state: &Flooded) -> Result<ControlFlow<()>, Stopped>;
 
@@ -35,19 +35,24 @@ pub trait PlayVisitor {
 }
 
 impl<'a> PlaySearch<'a> {
-    pub fn new(graph: &'a Graph, budget: usize, cancel: &'a Cancel) -> Self {
+    pub(crate) fn new(graph: &'a Graph, budget: usize, cancel: &'a Cancel) -> Self {
         Self { graph, budget: Budget::new(budget, cancel) }
     }
 
     /// The bound on all plays: what could be done from the start if every move could be taken back.
-    pub fn bound_from_start(graph: &Graph, cancel: &Cancel) -> Result<Flooded, Cancelled> {
+    pub(crate) fn bound_from_start(graph: &Graph, cancel: &Cancel) -> Result<Flooded, Cancelled> {
         PlaySearch::new(graph, usize::MAX, cancel)
             .bound(graph.start, graph.no_triggers(), &[])
             .map_err(|_| Cancelled)
     }
 
     /// The same bound, from any state, and for a party that keeps off some triggers.
-    pub fn bound(&self, from: Region, fired: Fired, avoided: &[usize]) -> Result<Flooded, Stopped> {
+    pub(crate) fn bound(
+        &self,
+        from: Region,
+        fired: Fired,
+        avoided: &[usize],
+    ) -> Result<Flooded, Stopped> {
         self.spread(
             from,
             fired,
@@ -61,7 +66,7 @@ impl<'a> PlaySearch<'a> {
     ///
     /// A play that comes back to where an earlier one stood can do all that the earlier could, so
     /// it takes the earlier one's place. That is what keeps optional detours from multiplying.
-    pub fn explore(
+    pub(crate) fn explore(
         &self,
         from: Region,
         fired: Fired,

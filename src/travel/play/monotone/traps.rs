@@ -20,11 +20,11 @@ use super::search::{PlaySearch, PlayVisitor};
 use crate::travel::play::budget::Stopped;
 
 /// The most states that the search through every order of triggers visits before it gives way.
-pub const SMALL_SHEET_STATES: usize = 2_000;
+pub(crate) const SMALL_SHEET_STATES: usize = 2_000;
 
 /// A trapping move between regions.
 #[derive(Clone)]
-pub struct TrapMove {
+pub(crate) struct TrapMove {
     pub ends: (Region, Region),
     /// The regions where a play to it fires triggers.
     pub fired_in: Vec<Region>,
@@ -38,7 +38,7 @@ struct TrapCandidate {
     least: Fired,
 }
 
-pub fn find(
+pub(crate) fn find(
     search: &PlaySearch,
     bound: &Flooded,
     reached: &FixedBitSet,

@@ -11,7 +11,7 @@ pub struct Bit(pub u32);
 
 /// Something that is true while a bit has this value, such as that a gate is open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct BitFact {
+pub(crate) struct BitFact {
     pub bit: Bit,
     pub value: bool,
 }
@@ -37,7 +37,7 @@ pub enum BitChange {
 
 /// One instruction of a move. Each sees the changes of those before it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Op {
+pub(crate) enum Op {
     /// Unless it holds, the move is not made.
     Require(Cond),
     When(Cond, Vec<BitChange>),
@@ -48,35 +48,35 @@ impl Bit {
         self.0 as usize
     }
 
-    pub fn is_set(self) -> Cond {
+    pub(crate) fn is_set(self) -> Cond {
         Cond::Is(self, true)
     }
 
-    pub fn is_clear(self) -> Cond {
+    pub(crate) fn is_clear(self) -> Cond {
         Cond::Is(self, false)
     }
 }
 
 impl BitFact {
-    pub fn is_true(self) -> Cond {
+    pub(crate) fn is_true(self) -> Cond {
         Cond::Is(self.bit, self.value)
     }
 
-    pub fn is_false(self) -> Cond {
+    pub(crate) fn is_false(self) -> Cond {
         Cond::Is(self.bit, !self.value)
     }
 
-    pub fn make_true(self) -> BitChange {
+    pub(crate) fn make_true(self) -> BitChange {
         BitChange::Set(self.bit, self.value)
     }
 
-    pub fn make_false(self) -> BitChange {
+    pub(crate) fn make_false(self) -> BitChange {
         BitChange::Set(self.bit, !self.value)
     }
 }
 
 impl BitChange {
-    pub fn bit(self) -> Bit {
+    pub(crate) fn bit(self) -> Bit {
         match self {
             Self::Set(bit, _) | Self::Flip(bit) => bit,
         }
@@ -88,11 +88,11 @@ impl BitSettings {
         self.0.contains(bit.index())
     }
 
-    pub fn holds(&self, cond: &Cond) -> bool {
+    pub(crate) fn holds(&self, cond: &Cond) -> bool {
         cond.holds(&|bit, value| self.get(bit) == value)
     }
 
-    pub fn is_changed_by(&self, change: BitChange) -> bool {
+    pub(crate) fn is_changed_by(&self, change: BitChange) -> bool {
         match change {
             BitChange::Set(bit, value) => self.get(bit) != value,
             BitChange::Flip(_) => true,
@@ -108,7 +108,7 @@ impl BitSettings {
 
 impl Cond {
     /// Folds away the parts that are always true or always false.
-    pub fn at_least(mut count: usize, parts: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn at_least(mut count: usize, parts: impl IntoIterator<Item = Self>) -> Self {
         let mut undecided = Vec::new();
         for part in parts {
             match part {
@@ -138,7 +138,7 @@ impl Cond {
         Self::at_least(parts.len(), parts)
     }
 
-    pub fn negated(&self) -> Self {
+    pub(crate) fn negated(&self) -> Self {
         match self {
             Self::Always(holds) => Self::Always(!holds),
             Self::Is(bit, value) => Self::Is(*bit, !value),
@@ -150,7 +150,7 @@ impl Cond {
     }
 
     /// `is` says whether a bit has a value.
-    pub fn holds(&self, is: &impl Fn(Bit, bool) -> bool) -> bool {
+    pub(crate) fn holds(&self, is: &impl Fn(Bit, bool) -> bool) -> bool {
         match self {
             Self::Always(holds) => *holds,
             Self::Is(bit, value) => is(*bit, *value),
@@ -166,7 +166,7 @@ impl Cond {
     }
 
     /// What is left of it when some bits are known.
-    pub fn given(&self, known: &impl Fn(Bit) -> Option<bool>) -> Self {
+    pub(crate) fn given(&self, known: &impl Fn(Bit) -> Option<bool>) -> Self {
         match self {
             Self::Is(bit, value) if let Some(actual) = known(*bit) => {
                 Self::Always(actual == *value)
@@ -179,7 +179,7 @@ impl Cond {
     }
 
     /// Adds the bits that it reads to a set.
-    pub fn mark_bits(&self, bits: &mut FixedBitSet) {
+    pub(crate) fn mark_bits(&self, bits: &mut FixedBitSet) {
         match self {
             Self::Always(_) => {}
             Self::Is(bit, _) => bits.grow_and_insert(bit.index()),
@@ -201,13 +201,13 @@ impl Cond {
 }
 
 impl Op {
-    pub fn cond(&self) -> &Cond {
+    pub(crate) fn cond(&self) -> &Cond {
         match self {
             Self::Require(cond) | Self::When(cond, _) => cond,
         }
     }
 
-    pub fn changes(&self) -> &[BitChange] {
+    pub(crate) fn changes(&self) -> &[BitChange] {
         match self {
             Self::Require(_) => &[],
             Self::When(_, changes) => changes,

@@ -77,18 +77,18 @@ pub(super) struct KeyBits {
 }
 
 impl Machine {
-    pub fn has_weights(&self) -> bool {
+    pub(crate) fn has_weights(&self) -> bool {
         self.weights > 0
     }
 
     /// Whether there is a key or a weight for the party to carry.
-    pub fn has_items(&self) -> bool {
+    pub(crate) fn has_items(&self) -> bool {
         self.has_weights() || !self.key_types.is_empty()
     }
 
     /// Whether each bit means here what it means in another machine, so that a play can be carried
     /// over an edit.
-    pub fn has_same_bits(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_bits(&self, other: &Self) -> bool {
         self.bits == other.bits
             && self.fired == other.fired
             && self.piles == other.piles
@@ -100,31 +100,31 @@ impl Machine {
     }
 
     /// The settings before anything has happened.
-    pub fn untouched(&self) -> BitSettings {
+    pub(crate) fn untouched(&self) -> BitSettings {
         BitSettings(FixedBitSet::with_capacity(self.bits))
     }
 
     /// How many bits can change a verdict. They come first.
-    pub fn live_bits(&self) -> usize {
+    pub(crate) fn live_bits(&self) -> usize {
         self.live_bits
     }
 
     /// Whether firing a trigger can change a verdict.
-    pub fn is_live(&self, trigger: ThingKey) -> bool {
+    pub(crate) fn is_live(&self, trigger: ThingKey) -> bool {
         self.live_triggers.contains(&trigger)
     }
 
     /// The triggers whose firing can change a verdict, in no order.
-    pub fn live_triggers(&self) -> impl Iterator<Item = ThingKey> {
+    pub(crate) fn live_triggers(&self) -> impl Iterator<Item = ThingKey> {
         self.live_triggers.iter().copied()
     }
 
     /// The gates and covers that a play could find shut.
-    pub fn moving_gates(&self) -> impl Iterator<Item = ThingKey> {
+    pub(crate) fn moving_gates(&self) -> impl Iterator<Item = ThingKey> {
         self.gates.keys().copied()
     }
 
-    pub fn holds_a_gate(&self, place: Place) -> bool {
+    pub(crate) fn holds_a_gate(&self, place: Place) -> bool {
         self.plates.contains(&place)
     }
 
@@ -135,17 +135,17 @@ impl Machine {
     }
 
     /// Whether moving a weight can change a verdict.
-    pub fn weights_are_live(&self) -> bool {
+    pub(crate) fn weights_are_live(&self) -> bool {
         self.weights_are_live
     }
 
     /// The squares where a weight can lie.
-    pub fn piles(&self) -> impl Iterator<Item = Place> {
+    pub(crate) fn piles(&self) -> impl Iterator<Item = Place> {
         self.piles.keys().copied()
     }
 
     /// When a trigger has fired.
-    pub fn has_fired(&self, trigger: ThingKey) -> Cond {
+    pub(crate) fn has_fired(&self, trigger: ThingKey) -> Cond {
         self.fired[&trigger].is_set()
     }
 
@@ -198,12 +198,12 @@ impl GateBits {
 
 impl KeyBits {
     /// When the party has a key that is never spent.
-    pub fn has_kept(&self) -> Cond {
+    pub(crate) fn has_kept(&self) -> Cond {
         Cond::any(self.kept.iter().map(|found| found.is_set()))
     }
 
     /// When more keys have been picked up than spent.
-    pub fn has_spare(&self) -> Cond {
+    pub(crate) fn has_spare(&self) -> Cond {
         // `found > spent` is the same as `found + unspent > all that could be spent`.
         let found = self.spendable.iter().map(|found| found.is_set());
         let unspent = self.spent.iter().map(|spent| spent.is_clear());

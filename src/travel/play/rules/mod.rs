@@ -12,8 +12,8 @@ mod party;
 mod party_move;
 mod unfold;
 
-pub use logic::{Bit, BitChange, BitSettings, Cond, Op};
-pub use machine::Machine;
-pub use party::Party;
+pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, Op};
+pub(crate) use machine::Machine;
+pub(crate) use party::Party;
 pub use party_move::PartyMove;
-pub use unfold::{Follower, Happening};
+pub(crate) use unfold::{Follower, Happening};

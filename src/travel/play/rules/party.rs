@@ -70,7 +70,7 @@ impl Party {
     }
 
     /// The party after a move, unless the move is refused.
-    pub fn after(
+    pub(crate) fn after(
         &self,
         machine: &Machine,
         plan: &Plan,
@@ -82,21 +82,21 @@ impl Party {
         Some(run.finish(at))
     }
 
-    pub fn finds_open(&self, machine: &Machine, gate: ThingKey) -> bool {
+    pub(crate) fn finds_open(&self, machine: &Machine, gate: ThingKey) -> bool {
         self.settings.holds(&machine.is_open(gate, self.at))
     }
 
-    pub fn has_fired(&self, machine: &Machine, trigger: ThingKey) -> bool {
+    pub(crate) fn has_fired(&self, machine: &Machine, trigger: ThingKey) -> bool {
         machine.fired.get(&trigger).is_some_and(|bit| self.settings.get(*bit))
     }
 
     /// The gates as the party has left them, for the passage function.
-    pub fn gates(&self, machine: &Machine, pits: PitRule) -> Gates {
+    pub(crate) fn gates(&self, machine: &Machine, pits: PitRule) -> Gates {
         self.gates_from(machine, Some(self.at), pits)
     }
 
     /// The gates as they are while it walks about, holding none of them and keeping off every pit.
-    pub fn gates_once_off_plates(&self, machine: &Machine) -> Gates {
+    pub(crate) fn gates_once_off_plates(&self, machine: &Machine) -> Gates {
         self.gates_from(machine, None, PitRule::AllAreFloor)
     }
 
@@ -110,7 +110,12 @@ impl Party {
 
     /// The party as it would be, where it stands, had it also fired a trigger or taken a weight.
     /// `None` if it has done so already.
-    pub fn helped_by(&self, machine: &Machine, plan: &Plan, thing: ThingKey) -> Option<Self> {
+    pub(crate) fn helped_by(
+        &self,
+        machine: &Machine,
+        plan: &Plan,
+        thing: ThingKey,
+    ) -> Option<Self> {
         if self.has_fired(machine, thing) {
             return None;
         }
@@ -127,7 +132,7 @@ impl Party {
     }
 
     /// The party with a square's triggers marked as fired, though they have done nothing.
-    pub fn having_fired_at(&self, machine: &Machine, plan: &Plan, place: Place) -> Self {
+    pub(crate) fn having_fired_at(&self, machine: &Machine, plan: &Plan, place: Place) -> Self {
         let mut party = self.clone();
         for (trigger, _) in plan.floor(place.floor).triggers_fired_from(place.square) {
             party.settings.change(BitChange::Set(machine.fired[&trigger], true));
@@ -137,7 +142,7 @@ impl Party {
 
     /// The squares where arriving could do something that matters, or would leave the party holding
     /// a gate.
-    pub fn disturbing_squares(&self, machine: &Machine, plan: &Plan) -> FxHashSet<Place> {
+    pub(crate) fn disturbing_squares(&self, machine: &Machine, plan: &Plan) -> FxHashSet<Place> {
         let mut squares = machine.plates.clone();
         squares.extend(&machine.hazards);
         for key in machine.live_triggers() {
@@ -153,7 +158,7 @@ impl Party {
         squares
     }
 
-    pub fn weights_on(&self, machine: &Machine, place: Place) -> usize {
+    pub(crate) fn weights_on(&self, machine: &Machine, place: Place) -> usize {
         let Some(pile) = machine.piles.get(&place) else { return 0 };
         pile.iter().filter(|lies| self.settings.holds(&lies.is_true())).count()
     }
@@ -171,7 +176,12 @@ impl Party {
     }
 
     /// Those of the shut doors over a square that it could unlock, by a step onto it.
-    pub fn could_unlock(&self, machine: &Machine, plan: &Plan, place: Place) -> Vec<ThingKey> {
+    pub(crate) fn could_unlock(
+        &self,
+        machine: &Machine,
+        plan: &Plan,
+        place: Place,
+    ) -> Vec<ThingKey> {
         let mut doors = Vec::new();
         let mut keys_needed: BTreeMap<&Name, usize> = BTreeMap::new();
         for (door, _) in plan.floor(place.floor).doors_over(place.square) {
@@ -192,7 +202,7 @@ impl Party {
     }
 
     /// What it carries: `2 iron keys and 1 weight`, or `nothing`.
-    pub fn inventory(&self, machine: &Machine) -> String {
+    pub(crate) fn inventory(&self, machine: &Machine) -> String {
         let mut items = Vec::new();
         for key_type in machine.key_types.keys() {
             let carried = self.keys(machine, key_type);

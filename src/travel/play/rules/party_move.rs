@@ -22,7 +22,7 @@ static ONLY_TERRAIN: Gates = Gates::open_with(PitRule::AllAreFloor);
 
 impl PartyMove {
     /// A move for each flight of stairs on a square.
-    pub fn flights(plan: &Plan, from: Place) -> impl Iterator<Item = Self> {
+    pub(crate) fn flights(plan: &Plan, from: Place) -> impl Iterator<Item = Self> {
         let mut count = 0;
         for (_, thing) in plan.floor(from.floor).things_at(from.square) {
             if thing.kind.leads_elsewhere() && plan.far_end(thing).is_some() {
@@ -33,7 +33,7 @@ impl PartyMove {
     }
 
     /// The move that pulls a switch, from its own square.
-    pub fn pulling(plan: &Plan, switch: ThingKey) -> Self {
+    pub(crate) fn pulling(plan: &Plan, switch: ThingKey) -> Self {
         let place = plan.thing(switch).place();
         let switches = plan.floor(place.floor).switches_at(place.square);
         let earlier = switches.take_while(|(key, _)| *key != switch);

@@ -7,7 +7,7 @@ use crate::sheet::{Place, ThingKey};
 use crate::travel::falls::{self, Arrival, Branches, Carrier, Rider};
 
 /// Whoever follows a move as it unfolds: a party carrying it out, or a search writing it down.
-pub trait Follower: Sized {
+pub(crate) trait Follower: Sized {
     /// The follower for whom a condition holds, and the one for whom it does not.
     fn branch(self, cond: Cond) -> Branches<Self>;
 
@@ -58,7 +58,7 @@ impl<F: Follower> Rider for CarriedFollower<'_, F> {
 
 impl Machine {
     /// Every way that a move can go, each with the square that it ends on.
-    pub fn unfold<F: Follower>(
+    pub(crate) fn unfold<F: Follower>(
         &self,
         plan: &Plan,
         from: Place,

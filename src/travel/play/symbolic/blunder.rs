@@ -15,7 +15,7 @@ use crate::travel::play::budget::{Budget, Stopped, within_budget};
 
 const BUDGET: usize = 20_000_000;
 
-pub fn find_trap(sheet: &Prepared) -> Result<Option<Trap>, Stopped> {
+pub(crate) fn find_trap(sheet: &Prepared) -> Result<Option<Trap>, Stopped> {
     let (model, budget) = (sheet.model, &Budget::new(BUDGET, sheet.cancel));
     // `None` where a short search cannot tell.
     let can_win = |state: &PlayState| {

@@ -8,7 +8,7 @@ use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::rules::{BitChange, Cond, Op};
 
 /// Whatever it leaves out, no play does.
-pub struct Bound {
+pub(crate) struct Bound {
     pub regions: FixedBitSet,
     pub transitions: FixedBitSet,
     /// The bits that may be clear, and those that may be set.
@@ -16,7 +16,7 @@ pub struct Bound {
 }
 
 impl Bound {
-    pub fn from(model: &Model, state: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn from(model: &Model, state: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
         let mut values = [state.settings.0.clone(), state.settings.0.clone()];
         values[0].toggle_range(..);
         let transitions = FixedBitSet::with_capacity(model.transitions.len());
@@ -49,7 +49,7 @@ impl Bound {
         Ok(bound)
     }
 
-    pub fn may_hold(&self, cond: &Cond) -> bool {
+    pub(crate) fn may_hold(&self, cond: &Cond) -> bool {
         cond.holds(&|bit, value| self.values[usize::from(value)][bit.index()])
     }
 

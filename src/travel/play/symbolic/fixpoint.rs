@@ -13,7 +13,7 @@ use crate::travel::play::regions::Region;
 use crate::travel::play::rules::{BitChange, Op};
 
 /// For each region, the settings with which a play can be there.
-pub struct Reachable<'a> {
+pub(crate) struct Reachable<'a> {
     reduced: &'a Reduced,
     sets: &'a Sets<'a>,
     /// Each region's set at every size that it has had, so that a play to any member can be traced
@@ -32,7 +32,7 @@ struct Growth {
 impl<'a> Reachable<'a> {
     /// Stops as soon as a region of `enough` is reached, and is then no more than a part of the
     /// answer.
-    pub fn new(
+    pub(crate) fn new(
         model: &Model,
         reduced: &'a Reduced,
         sets: &'a Sets,
@@ -63,11 +63,11 @@ impl<'a> Reachable<'a> {
         Ok(reachable)
     }
 
-    pub fn at(&self, region: Region) -> &Set {
+    pub(crate) fn at(&self, region: Region) -> &Set {
         self.history[region.index()].last().map_or(&self.empty, |growth| &growth.set)
     }
 
-    pub fn regions(&self) -> FixedBitSet {
+    pub(crate) fn regions(&self) -> FixedBitSet {
         let mut regions = FixedBitSet::with_capacity(self.history.len());
         regions.extend((0..self.history.len()).filter(|region| !self.history[*region].is_empty()));
         regions
@@ -86,7 +86,7 @@ impl<'a> Reachable<'a> {
     }
 
     /// The transitions of a play that ends in a region with a member of `wanted`, if there is one.
-    pub fn play_to(
+    pub(crate) fn play_to(
         &self,
         region: Region,
         wanted: &Set,
@@ -120,7 +120,7 @@ impl<'a> Reachable<'a> {
     }
 
     /// For each region, those of its settings from which a goal can be reached.
-    pub fn winning(&self, model: &Model) -> Result<Vec<Set>, Stopped> {
+    pub(crate) fn winning(&self, model: &Model) -> Result<Vec<Set>, Stopped> {
         let (reduced, sets) = (self.reduced, self.sets);
         let goals: Vec<_> = model.goals.ones().map(|goal| Region(goal as u32)).collect();
         let mut winning = vec![sets.empty(); model.regions()];

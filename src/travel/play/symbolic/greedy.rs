@@ -17,13 +17,13 @@ use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Region;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strategy {
+pub(crate) enum Strategy {
     FewestDeeds,
     MostPromising,
 }
 
 /// A win: the transitions that change something, and the goal that then lies open.
-pub type Win = (Vec<TransitionId>, Region);
+pub(crate) type Win = (Vec<TransitionId>, Region);
 
 struct Visit {
     state: PlayState,
@@ -45,7 +45,7 @@ struct Novelty {
 }
 
 /// `None` if no play from that state wins.
-pub fn find_win(
+pub(crate) fn find_win(
     model: &Model,
     from: &PlayState,
     strategy: Strategy,

@@ -15,7 +15,7 @@ use crate::travel::play::witness::Leg;
 use crate::travel::play::{Witness, story};
 
 /// A play as a witness, with the party before and after its last move.
-pub struct ToldPlay {
+pub(crate) struct ToldPlay {
     pub witness: Witness,
     pub before: Party,
     pub after: Party,
@@ -23,14 +23,18 @@ pub struct ToldPlay {
     pub deeds: Vec<Deed>,
 }
 
-pub struct Deed {
+pub(crate) struct Deed {
     pub phrases: Vec<String>,
     /// Those of the bits that it changes which can change a verdict.
     pub changed: Vec<Bit>,
 }
 
 /// `fatal` comes after `play`, and is made just as it stands.
-pub fn told(sheet: &Prepared, play: &[TransitionId], fatal: Option<TransitionId>) -> ToldPlay {
+pub(crate) fn told(
+    sheet: &Prepared,
+    play: &[TransitionId],
+    fatal: Option<TransitionId>,
+) -> ToldPlay {
     let Prepared { plan, machine, model, start, .. } = *sheet;
     let party = Party::begin(machine, plan, start).0;
     let (mut disturbing, mut stands_on) = (party.disturbing_squares(machine, plan), party.at);

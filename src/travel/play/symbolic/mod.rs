@@ -20,8 +20,8 @@ mod win;
 
 use fixedbitset::FixedBitSet;
 
-pub use verdict::search;
-pub use win::solve;
+pub(crate) use verdict::search;
+pub(crate) use win::solve;
 
 use super::budget::{Budget, Stopped};
 use super::regions::Regions;

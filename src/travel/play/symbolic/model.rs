@@ -19,7 +19,7 @@ use crate::travel::play::scan::{self, BARE, Classifier};
 use crate::travel::{Cancel, Cancelled, Gates, PitRule};
 
 #[derive(Clone)]
-pub struct Model {
+pub(crate) struct Model {
     /// Sorted by the region that they leave.
     pub transitions: Vec<Transition>,
     /// Where each region's transitions begin, and after the last region, their number.
@@ -30,14 +30,14 @@ pub struct Model {
 
 /// A state of play, with only the bits that can change a verdict.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct PlayState {
+pub(crate) struct PlayState {
     pub region: Region,
     pub settings: BitSettings,
 }
 
 /// One way that a move can go.
 #[derive(Clone)]
-pub struct Transition {
+pub(crate) struct Transition {
     pub from: Region,
     pub to: Region,
     pub ops: Vec<Op>,
@@ -53,10 +53,10 @@ pub struct Transition {
 }
 
 /// A transition by its place in [`Model::transitions`].
-pub type TransitionId = usize;
+pub(crate) type TransitionId = usize;
 
 /// The squares where something can happen.
-pub struct Sites<'a> {
+pub(crate) struct Sites<'a> {
     machine: &'a Machine,
     /// The things whose squares are each a region of their own.
     apart: FxHashSet<ThingKey>,
@@ -92,7 +92,7 @@ impl Classifier for Sites<'_> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn scan(
+    pub(crate) fn scan(
         plan: &Plan,
         machine: &'a Machine,
         cancel: &Cancel,
@@ -197,7 +197,7 @@ impl Follower for Recorder<'_> {
 }
 
 impl Model {
-    pub fn new(
+    pub(crate) fn new(
         plan: &Plan,
         regions: &Regions,
         sites: &Sites,
@@ -256,34 +256,37 @@ impl Model {
     }
 
     /// The model in which the party never steps onto the doors that `is_shut` picks.
-    pub fn keeping_shut(&self, plan: &Plan, is_shut: impl Fn(ThingKey) -> bool) -> Self {
+    pub(crate) fn keeping_shut(&self, plan: &Plan, is_shut: impl Fn(ThingKey) -> bool) -> Self {
         let is_barred = |place: Place| {
             plan.floor(place.floor).doors_over(place.square).any(|(key, _)| is_shut(key))
         };
         self.without(|transition| transition.enters.is_some_and(is_barred))
     }
 
-    pub fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
+    pub(crate) fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
         let transitions = self.transitions.iter().filter(|it| !is_left_out(it)).cloned().collect();
         Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
     }
 
-    pub fn regions(&self) -> usize {
+    pub(crate) fn regions(&self) -> usize {
         self.firsts.len() - 1
     }
 
-    pub fn bits(&self) -> usize {
+    pub(crate) fn bits(&self) -> usize {
         self.start.settings.0.len()
     }
 
-    pub fn leaving(&self, region: Region) -> impl Iterator<Item = (TransitionId, &Transition)> {
+    pub(crate) fn leaving(
+        &self,
+        region: Region,
+    ) -> impl Iterator<Item = (TransitionId, &Transition)> {
         let ids = self.firsts[region.index()]..self.firsts[region.index() + 1];
         ids.clone().zip(&self.transitions[ids])
     }
 }
 
 impl PlayState {
-    pub fn of(party: &Party, machine: &Machine, regions: &Regions) -> Self {
+    pub(crate) fn of(party: &Party, machine: &Machine, regions: &Regions) -> Self {
         let mut live = FixedBitSet::with_capacity(machine.live_bits());
         live.extend(party.settings.0.ones().take_while(|bit| *bit < machine.live_bits()));
         Self {

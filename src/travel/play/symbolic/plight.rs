@@ -14,7 +14,7 @@ use crate::travel::play::drift::{Component, Drift};
 use crate::travel::play::regions::Region;
 
 /// How things stand with a party that has lost.
-pub struct Plight {
+pub(crate) struct Plight {
     place: Vec<Component>,
     /// `None` where the bound cannot tell, as when the party has one key for two locks.
     pub lack: Option<Lack>,
@@ -23,7 +23,7 @@ pub struct Plight {
 }
 
 #[derive(Default, PartialEq, Eq)]
-pub struct Lack {
+pub(crate) struct Lack {
     /// The regions on the way to a goal that the party comes up to, and cannot enter.
     barred: BTreeSet<Region>,
     /// The triggers that their doors wait for, and that it cannot fire.
@@ -32,13 +32,13 @@ pub struct Lack {
 
 impl Lack {
     /// Whether no way leads to a goal, whatever the gates do.
-    pub fn is_dead_end(&self) -> bool {
+    pub(crate) fn is_dead_end(&self) -> bool {
         self.barred.is_empty()
     }
 }
 
 impl Plight {
-    pub fn of(sheet: &Prepared, lost: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn of(sheet: &Prepared, lost: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
         let Prepared { plan, machine, model, .. } = *sheet;
         budget.spend(4 * (model.transitions.len() + model.regions()))?;
         let bound = Bound::from(model, lost, budget)?;
@@ -73,7 +73,7 @@ impl Plight {
 
     /// A closet more or less makes no other place, so two places are the same if each part of one
     /// meets the other.
-    pub fn is_in_the_same_place(&self, other: &Self) -> bool {
+    pub(crate) fn is_in_the_same_place(&self, other: &Self) -> bool {
         let meet = |one: &Component, other: &Component| {
             one.iter().any(|region| other.binary_search(region).is_ok())
         };

@@ -17,7 +17,7 @@ use crate::travel::play::regions::Region;
 use crate::travel::play::rules::{Bit, Op};
 
 /// Transitions in a row.
-pub struct Passage {
+pub(crate) struct Passage {
     pub from: Region,
     pub to: Region,
     pub ops: Vec<Op>,
@@ -25,9 +25,9 @@ pub struct Passage {
 }
 
 /// A passage by its place in [`Reduced::passages`].
-pub type PassageId = usize;
+pub(crate) type PassageId = usize;
 
-pub struct Reduced {
+pub(crate) struct Reduced {
     pub passages: Vec<Passage>,
     /// Those that join the regions which are left.
     pub live: Vec<PassageId>,
@@ -56,7 +56,7 @@ struct Reducer {
 
 impl Reduced {
     /// The start and the goals stay.
-    pub fn new(model: &Model, bound: &Bound, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn new(model: &Model, bound: &Bound, budget: &Budget) -> Result<Self, Stopped> {
         let ways = vec![Default::default(); model.regions()];
         let mut reducer = Reducer { passages: Vec::new(), ways, known: FxHashSet::default() };
         for (id, it) in bound.transitions.ones().map(|id| (id, &model.transitions[id])) {

@@ -11,7 +11,7 @@ use crate::travel::play::regions::Region;
 use crate::travel::play::rules::{BitSettings, Op};
 
 /// The settings after some ops, borrowed if no bit was touched. `None` if they refuse the move.
-pub fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, BitSettings>> {
+pub(crate) fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, BitSettings>> {
     let mut now = Cow::Borrowed(settings);
     for op in ops {
         match (op, now.holds(op.cond())) {
@@ -30,7 +30,7 @@ pub fn run<'a>(ops: &[Op], settings: &'a BitSettings) -> Option<Cow<'a, BitSetti
 }
 
 /// All that lies open from one state while nothing changes.
-pub struct Roam {
+pub(crate) struct Roam {
     pub regions: FixedBitSet,
     /// Those regions, nearest first, each with the transition into it and the index of the one
     /// before.
@@ -41,7 +41,7 @@ pub struct Roam {
 
 impl Roam {
     /// Stops early on coming to `goal`.
-    pub fn from(
+    pub(crate) fn from(
         model: &Model,
         state: &PlayState,
         goal: Option<Region>,
@@ -78,7 +78,7 @@ impl Roam {
     }
 
     /// The transitions that lead to a region, if it lies open.
-    pub fn way_to(&self, region: Region) -> Option<Vec<TransitionId>> {
+    pub(crate) fn way_to(&self, region: Region) -> Option<Vec<TransitionId>> {
         let (mut way, mut came) =
             (Vec::new(), self.order.iter().rfind(|(found, _)| *found == region)?.1);
         while let Some((id, before)) = came {
@@ -92,7 +92,7 @@ impl Roam {
 
 impl PlayState {
     /// The state after a transition, wherever the party was before it.
-    pub fn after(&self, model: &Model, id: TransitionId) -> Option<Self> {
+    pub(crate) fn after(&self, model: &Model, id: TransitionId) -> Option<Self> {
         let transition = &model.transitions[id];
         Some(Self {
             region: transition.to,

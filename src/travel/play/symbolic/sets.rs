@@ -12,7 +12,7 @@ use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::rules::{Bit, BitChange, BitSettings, Cond, Op};
 
 /// A set of settings.
-pub type Set = Rc<Bdd>;
+pub(crate) type Set = Rc<Bdd>;
 
 /// The most steps in one operation, whose tables take about 30 bytes for each.
 const MOST_STEPS_AT_ONCE: usize = 2_000_000;
@@ -26,7 +26,7 @@ const LARGE_COND: usize = 64;
 /// What any operation costs to set up.
 const OVERHEAD: usize = 24;
 
-pub struct Sets<'a> {
+pub(crate) struct Sets<'a> {
     pub budget: &'a Budget<'a>,
     /// Each bit's variable.
     variables: Vec<BddVariable>,
@@ -36,7 +36,7 @@ pub struct Sets<'a> {
 
 impl<'a> Sets<'a> {
     /// `order` has every bit, from the top of the diagrams down.
-    pub fn new(order: &[Bit], budget: &'a Budget<'a>) -> Result<Self, Stopped> {
+    pub(crate) fn new(order: &[Bit], budget: &'a Budget<'a>) -> Result<Self, Stopped> {
         let count = u16::try_from(order.len())
             .ok()
             .filter(|count| *count < u16::MAX - 1)
@@ -49,17 +49,17 @@ impl<'a> Sets<'a> {
         Ok(Self { budget, variables, terminals, conds: RefCell::default() })
     }
 
-    pub fn empty(&self) -> Set {
+    pub(crate) fn empty(&self) -> Set {
         Rc::new(Bdd::from_nodes(&self.terminals[..1]).expect("this is the empty diagram"))
     }
 
     /// The set of just these settings.
-    pub fn only(&self, settings: &BitSettings) -> Result<Set, Stopped> {
+    pub(crate) fn only(&self, settings: &BitSettings) -> Result<Set, Stopped> {
         let bits = (0..self.variables.len() as u32).map(Bit);
         self.at_least(self.variables.len(), bits.map(|bit| (bit, settings.get(bit))).collect())
     }
 
-    pub fn contains(&self, set: &Set, settings: &BitSettings) -> bool {
+    pub(crate) fn contains(&self, set: &Set, settings: &BitSettings) -> bool {
         let mut valuation = BddValuation::all_false(self.variables.len() as u16);
         for bit in settings.0.ones() {
             valuation.set(self.variables[bit]);
@@ -68,30 +68,30 @@ impl<'a> Sets<'a> {
     }
 
     /// The member in which least has happened, unless the set is empty.
-    pub fn plainest(&self, set: &Set) -> Option<BitSettings> {
+    pub(crate) fn plainest(&self, set: &Set) -> Option<BitSettings> {
         let (valuation, mut bits) =
             (set.most_negative_valuation()?, FixedBitSet::with_capacity(self.variables.len()));
         bits.extend((0..self.variables.len()).filter(|bit| valuation.value(self.variables[*bit])));
         Some(BitSettings(bits))
     }
 
-    pub fn union(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
+    pub(crate) fn union(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
         if left.is_false() || right.is_false() {
             return Ok(Rc::clone(if left.is_false() { right } else { left }));
         }
         self.apply(left, (right, None), op_function::or)
     }
 
-    pub fn intersection(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
+    pub(crate) fn intersection(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
         self.apply(left, (right, None), op_function::and)
     }
 
-    pub fn difference(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
+    pub(crate) fn difference(&self, left: &Set, right: &Set) -> Result<Set, Stopped> {
         self.apply(left, (right, None), op_function::and_not)
     }
 
     /// The members in which a condition holds.
-    pub fn such_that(&self, set: &Set, cond: &Cond) -> Result<Set, Stopped> {
+    pub(crate) fn such_that(&self, set: &Set, cond: &Cond) -> Result<Set, Stopped> {
         match cond {
             // Each lock would otherwise get its own copy of the large diagram that counts the keys.
             Cond::AtLeast(1, parts) if parts.len() == 2 && cond.size() > LARGE_COND => {
@@ -102,7 +102,7 @@ impl<'a> Sets<'a> {
     }
 
     /// What the members of a set become by some ops.
-    pub fn image(&self, set: &Set, ops: &[Op]) -> Result<Set, Stopped> {
+    pub(crate) fn image(&self, set: &Set, ops: &[Op]) -> Result<Set, Stopped> {
         let mut set = Rc::clone(set);
         for op in ops {
             set = match op {
@@ -123,7 +123,7 @@ impl<'a> Sets<'a> {
     }
 
     /// The settings that some ops make into members of a set.
-    pub fn preimage(&self, set: &Set, ops: &[Op]) -> Result<Set, Stopped> {
+    pub(crate) fn preimage(&self, set: &Set, ops: &[Op]) -> Result<Set, Stopped> {
         let mut set = Rc::clone(set);
         for op in ops.iter().rev() {
             set = match op {

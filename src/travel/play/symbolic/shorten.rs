@@ -11,14 +11,14 @@ use crate::travel::{Cancel, Cancelled};
 const BUDGET: usize = 5_000_000;
 
 /// Where a play must end, and what must hold there.
-pub struct Ending<'a> {
+pub(crate) struct Ending<'a> {
     pub region: Region,
     pub holds: &'a dyn Fn(&BitSettings) -> bool,
 }
 
 /// Every transition of a short play to the ending. `play` must have all the deeds of one that gets
 /// there.
-pub fn shortened(
+pub(crate) fn shortened(
     model: &Model,
     play: &[TransitionId],
     ending: &Ending,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::travel::play::rules::{Bit, BitChange, Cond, Op};
 
 /// The same move in as few ops as come easily. `None` if it can never be made.
-pub fn simplified<'a>(ops: impl IntoIterator<Item = &'a Op>) -> Option<Vec<Op>> {
+pub(crate) fn simplified<'a>(ops: impl IntoIterator<Item = &'a Op>) -> Option<Vec<Op>> {
     let (mut known, mut kept) = (FxHashMap::<Bit, bool>::default(), Vec::new());
     for op in ops {
         let cond = if known.is_empty() {

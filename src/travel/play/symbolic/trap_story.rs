@@ -21,7 +21,7 @@ const MOST_LACKING: usize = 3;
 
 /// A short play that makes `fatal` after doing no more than `play` does. `is_doomed` says with
 /// which settings that move is a trap.
-pub fn shortest_telling(
+pub(crate) fn shortest_telling(
     sheet: &Prepared,
     play: &[TransitionId],
     fatal: TransitionId,
@@ -33,7 +33,7 @@ pub fn shortest_telling(
 }
 
 /// The trap that a play ends in. `plight` is `None` if it was too much work to find.
-pub fn trap(
+pub(crate) fn trap(
     sheet: &Prepared,
     mut told: ToldPlay,
     fatal: &Transition,

@@ -22,7 +22,7 @@ use crate::travel::play::rules::BitChange;
 const MOST_TRAPS: usize = 8;
 
 #[derive(Default)]
-pub struct FoundTraps {
+pub(crate) struct FoundTraps {
     pub listed: Vec<Trap>,
     /// Whether there is a trap unlike any of those.
     pub has_more: bool,
@@ -46,7 +46,7 @@ struct MistakeFinder<'a> {
     plights: FxHashMap<PlayState, Option<Rc<Plight>>>,
 }
 
-pub fn find(
+pub(crate) fn find(
     sheet: &Prepared,
     sets: &Sets,
     reachable: &Reachable,

@@ -31,7 +31,7 @@ struct Extent {
     never_opening: Vec<ThingKey>,
 }
 
-pub fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cancelled> {
+pub(crate) fn search(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Plays, Cancelled> {
     let (machine, budget) = (&Machine::of(plan), &Budget::new(BUDGET, cancel));
     let (regions, sites) = Sites::scan(plan, machine, cancel)?;
     let prepared = Model::new(plan, &regions, &sites, start, budget)

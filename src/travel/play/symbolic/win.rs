@@ -16,11 +16,11 @@ use crate::travel::play::{self, Solution};
 use crate::travel::{Cancel, Cancelled};
 
 /// The budget of a first try, which is enough for most sheets.
-pub const QUICK: usize = 4_000_000;
+pub(crate) const QUICK: usize = 4_000_000;
 /// The budget of the last, when somebody has asked for a solution and is waiting for nothing else.
 const PATIENT: usize = 600_000_000;
 
-pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
+pub(crate) fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
     let machine = &Machine::of(plan);
     let (regions, sites) = Sites::scan(plan, machine, cancel)?;
     let Some(model) =
@@ -56,7 +56,11 @@ pub fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Can
 }
 
 /// `None` if no play wins.
-pub fn find(model: &Model, budget: &Budget, cancel: &Cancel) -> Result<Option<Win>, Stopped> {
+pub(crate) fn find(
+    model: &Model,
+    budget: &Budget,
+    cancel: &Cancel,
+) -> Result<Option<Win>, Stopped> {
     let bound = Bound::from(model, &model.start, budget)?;
     if bound.regions.is_disjoint(&model.goals) {
         return Ok(None);

@@ -5,7 +5,7 @@
 //! a new mechanism does not compile until it has been given its place.
 
 use super::Plan;
-use crate::sheet::{Kind, KindEntry, Thing, ThingKey, Trigger, WireEffect};
+use crate::sheet::{KindEntry, Thing, ThingKey, Trigger, WireEffect};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Mechanism {
@@ -151,8 +151,9 @@ fn add_mechanisms_of_keys(thing: &Thing, found: &mut Vec<Mechanism>) {
         open,
         one_way,
         secret,
-        to,
-        drops,
+        // `wants_landing` reads these.
+        to: _,
+        drops: _,
         // These change only what a wire or a lock does.
         once: _,
         keep: _,
@@ -192,7 +193,7 @@ fn add_mechanisms_of_keys(thing: &Thing, found: &mut Vec<Mechanism>) {
     if *secret {
         found.push(Mechanism::Secret);
     }
-    if *kind == Kind::Teleporter || *drops || (kind.is_gate() && to.is_some()) {
+    if thing.wants_landing() {
         found.push(Mechanism::Landing);
     }
 }

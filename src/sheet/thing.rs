@@ -2,7 +2,7 @@
 
 use super::{
     Axis, Conflict, Direction, Field, FloorKey, Id, Kind, KindTag, Link, Name, Place, Rect, Size,
-    Square, Trigger, WireEffect, Wires, value, words,
+    Square, Trigger, Wires, value, words,
 };
 
 const MARKER_NOTE: &str = "An expectation starts or ends here.";
@@ -156,11 +156,6 @@ impl Thing {
     /// Whether it is a pit that `drops`, and has no `to` to override that.
     pub(crate) fn drops_straight_down(&self) -> bool {
         self.kind == Kind::Pit && self.drops && self.to.is_none()
-    }
-
-    /// Whether it stays shut until its triggers have fired.
-    pub fn waits_for_triggers(&self) -> bool {
-        self.wires.has(WireEffect::Awaited) && self.open != Some(true)
     }
 
     /// `the door "Larder"` by its name, ``the door `larder` `` by an id that the designer chose, or

@@ -105,7 +105,7 @@ pub fn every_play(
         let has_fired = |link| plan.trigger(link).is_none_or(|trigger| state.1.contains(&trigger));
         let opened =
             plan.sheet().things.iter().filter(|(_, gate)| {
-                gate.waits_for_triggers() && gate.wires.awaited().all(has_fired)
+                waits_for_triggers(gate) && gate.wires.awaited().all(has_fired)
             });
         let mut gates =
             Gates { forced: opened.map(|(key, _)| (*key, true)).collect(), ..Gates::default() };
@@ -205,7 +205,7 @@ pub fn by_brute_force(plan: &Plan, start: Place) -> Vec<(&'static str, Vec<Place
             thing.wires.awaited().filter_map(|link| plan.trigger(link)).collect();
         let is_bypassed = floor
             .door(key)
-            .filter(|_| thing.waits_for_triggers() && floor.is_open(thing.at))
+            .filter(|_| waits_for_triggers(thing) && floor.is_open(thing.at))
             .is_some_and(|door| {
                 let without: BTreeSet<_> = every_play(plan, start, Some(key))
                     .into_keys()
@@ -274,4 +274,9 @@ pub fn trapping_patches(plan: &Plan, start: Place) -> Vec<(BTreeSet<Place>, BTre
         found.push((own.iter().map(|(from, _)| *from).collect(), ends));
     }
     found
+}
+
+/// Read from the thing's own keys, so that the oracle owes nothing to the plan's circuit.
+pub fn waits_for_triggers(thing: &Thing) -> bool {
+    thing.wires.awaited().next().is_some() && thing.open != Some(true)
 }

@@ -9,7 +9,9 @@ use crawlspace::unstable::travel::play::{self, PartyMove, Plays};
 use pathfinding::prelude::bfs_reach;
 
 use crate::models;
-use crate::oracle::{by_brute_force, every_play, random_sketch, trapping_moves, trapping_patches};
+use crate::oracle::{
+    by_brute_force, every_play, random_sketch, trapping_moves, trapping_patches, waits_for_triggers,
+};
 use crate::support::{faults, read, sketched};
 
 fn by_the_checks(checked: &CheckedDocument) -> Vec<(&'static str, Vec<Place>)> {
@@ -75,7 +77,7 @@ fn soft_locks_are_whole_patches_and_those_that_end_in_one_place_are_one() {
         merged += patches.len() - got.len();
 
         // With no locks nothing can be lacking, so the place alone decides.
-        if !checked.sheet().things.values().any(|thing| thing.waits_for_triggers()) {
+        if !checked.sheet().things.values().any(|thing| waits_for_triggers(thing)) {
             let mut by_end = BTreeMap::<_, BTreeSet<_>>::new();
             for (leaves, ends) in patches {
                 by_end.entry(ends).or_default().extend(leaves);
@@ -168,7 +170,7 @@ fn ten_large_dungeons_get_a_full_answer() {
         assert_eq!(
             (
                 things().filter(|thing| thing.is_trigger()).count(),
-                things().filter(|thing| thing.waits_for_triggers()).count()
+                things().filter(|thing| waits_for_triggers(thing)).count()
             ),
             (60, 40)
         );

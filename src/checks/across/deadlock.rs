@@ -36,13 +36,11 @@ struct Deadlock {
     link: Link,
 }
 
-fn find(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
-    for link in thing
-        .wires
-        .awaited()
-        .filter(|link| thing.waits_for_triggers() && siblings.ring.deadlocks.contains_key(link))
-    {
-        found.add(Deadlock { gate: key, link: link.clone() });
+fn find(PlacedThing { plan, siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
+    for link in thing.wires.awaited() {
+        if siblings.ring.deadlocks.contains_key(link) && !plan.starts_open(key) {
+            found.add(Deadlock { gate: key, link: link.clone() });
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use std::str::FromStr;
 pub(super) use list::with_commands;
 pub(crate) use options::{FloorChange, GenerateOptions, LevelChange, Pairs, ThingKeys};
 pub(crate) use param::{Rest, Slot, Suggest};
-pub use values::*;
+pub(crate) use values::*;
 pub(crate) use words::quote;
 
 use super::{Messages, Outcome, Panel};

@@ -30,10 +30,10 @@ fn first_steps() -> [(Vec<Command>, &'static str); 15] {
             vec![C::Room, C::Dig(None), C::Fill(None), C::Select(None, None)],
             "room, dig a corridor, flood fill, select",
         ),
-        (heights, "floor up, down; ceiling up, down; type them"),
+        (heights, "raise or lower the floor, or the ceiling; type a height"),
         (
             vec![C::Door, C::Place(None, Guided(false), None), C::Edit, C::Delete],
-            "door and its rule, any thing, edit it, delete it",
+            "place a door; place any thing; edit or delete a thing",
         ),
         (
             vec![C::Grab, C::Connect(None)],

@@ -1,6 +1,8 @@
 //! A sheet's wiring, compiled: every wire with the things at its two ends, and for every gate how
 //! it starts and what moves it.
 //!
+//! A cover opens as a door does, so it counts as a gate here.
+//!
 //! Whatever asks how a gate works reads this, and never the keys that the sheet has. An edit
 //! compiles again only the things that it may have changed.
 
@@ -16,7 +18,7 @@ pub struct Circuit {
     /// The wires that are written on each thing, in their order.
     written: FxHashMap<ThingKey, Vec<Wire>>,
     /// The same wires, by the thing that each one names.
-    named: BTreeSet<(ThingKey, Wire)>,
+    named: FxHashMap<ThingKey, BTreeSet<Wire>>,
     /// The gates and covers that start shut, or have a condition.
     gates: BTreeMap<ThingKey, Gate>,
 }
@@ -63,15 +65,8 @@ impl Circuit {
 
     /// The wires that have a thing at either end.
     pub(crate) fn wires_at(&self, key: ThingKey) -> impl Iterator<Item = Wire> {
-        let least = Wire {
-            trigger: ThingKey::FIRST,
-            gate: ThingKey::FIRST,
-            kind: WireKind::OpenedBy,
-            position: 0,
-        };
-        let onward = self.named.range((key, least)..);
-        let naming = onward.take_while(move |(named, _)| *named == key).map(|(_, wire)| *wire);
-        self.wires_on(key).iter().copied().chain(naming)
+        let naming = self.named.get(&key).into_iter().flatten();
+        self.wires_on(key).iter().chain(naming).copied()
     }
 
     /// What a trigger does each time that it acts, and to which gate, in the order that it is done.
@@ -90,10 +85,14 @@ impl Circuit {
 
     fn replace_wires(&mut self, owner: ThingKey, wires: Vec<Wire>) {
         for old in self.written.remove(&owner).unwrap_or_default() {
-            self.named.remove(&(old.named(), old));
+            let naming = self.named.entry(old.named()).or_default();
+            naming.remove(&old);
+            if naming.is_empty() {
+                self.named.remove(&old.named());
+            }
         }
         for new in &wires {
-            self.named.insert((new.named(), *new));
+            self.named.entry(new.named()).or_default().insert(*new);
         }
         if !wires.is_empty() {
             self.written.insert(owner, wires);

@@ -6,7 +6,7 @@ use crate::sheet::{Kind, Place, Thing, ThingKey};
 impl Plan {
     /// Whether any pit or teleporter is meant to put the party somewhere.
     pub(crate) fn has_landings(&self) -> bool {
-        !self.links.carriers.is_empty()
+        !self.links.with_landings.is_empty()
     }
 
     /// Where a pit or a teleporter says that it puts the party. The party may be unable to stand

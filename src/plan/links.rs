@@ -23,7 +23,7 @@ pub(crate) struct Links {
     /// Every key, with a type or without.
     pub all_keys: BTreeSet<Ranked>,
     /// The teleporters, and the pits that say where they land.
-    pub carriers: BTreeSet<ThingKey>,
+    pub with_landings: BTreeSet<ThingKey>,
     /// The pits that drop straight to the floor below, by their square.
     pub shafts: BTreeSet<(Square, ThingKey)>,
     /// Worked out when the map is drawn, and forgotten when a key changes.
@@ -57,7 +57,7 @@ impl Links {
             self.key_tags.take();
         }
         if thing.wants_landing() {
-            self.carriers.insert(key);
+            self.with_landings.insert(key);
         }
         if thing.drops_straight_down() {
             self.shafts.insert((thing.at, key));
@@ -87,7 +87,7 @@ impl Links {
         if self.all_keys.remove(&(floor_index, key)) {
             self.key_tags.take();
         }
-        self.carriers.remove(&key);
+        self.with_landings.remove(&key);
         self.shafts.remove(&(thing.at, key));
         self.starts.remove(&(floor_index, key));
         self.conflicted.remove(&key);

@@ -1,8 +1,8 @@
 //! The ways in which a thing takes part in a play, beyond standing where it does.
 //!
 //! A search that overlooked one would prove something false, and say nothing. So each list here is
-//! written out in full, with no `..` and no `_` arm. A new key of a thing, a new trait of a kind or
-//! a new mechanism does not compile until it has been given its place.
+//! written out in full, with no `..` and no `_` arm. A new field of a thing, a new trait of a kind
+//! or a new mechanism does not compile until it has been given its place.
 
 use super::Plan;
 use crate::sheet::{KindEntry, Thing, ThingKey, Trigger, WireEffect};
@@ -16,7 +16,7 @@ enum Mechanism {
     /// It is a gate, and the sheet says how it starts.
     StatedStart,
     /// It is a gate or a cover that a play could find shut.
-    Shuts,
+    CanBeShut,
     OneWay,
     Secret,
     /// It is a pit or a teleporter.
@@ -32,11 +32,11 @@ enum Mechanism {
 }
 
 impl Mechanism {
-    /// Whether it keeps to this: a trigger fires once, and only ever opens a door or a cover for
-    /// good. In a sheet where all do, firing more never hurts.
+    /// Whether the monotone search can handle it. That search knows only doors and covers that wait
+    /// for triggers, and pits that are plain obstacles. With only those, firing more never hurts.
     fn is_monotone(self) -> bool {
         match self {
-            Self::Wire(WireEffect::Awaited) | Self::Shuts | Self::Hazard => true,
+            Self::Wire(WireEffect::Awaited) | Self::CanBeShut | Self::Hazard => true,
             Self::Wire(WireEffect::Acts(_) | WireEffect::Holds)
             | Self::Lock
             | Self::StatedStart
@@ -53,7 +53,7 @@ impl Mechanism {
     /// that a search cannot treat them as part of the ground round them.
     fn sets_squares_apart(self) -> bool {
         match self {
-            Self::Shuts
+            Self::CanBeShut
             | Self::OneWay
             | Self::Secret
             | Self::Hazard
@@ -67,7 +67,7 @@ impl Mechanism {
 }
 
 impl Plan {
-    /// Whether a play can do more here than fire triggers that open doors for good.
+    /// Whether the sheet has anything that the monotone search cannot handle.
     pub fn has_mechanisms(&self) -> bool {
         for (key, thing) in self.sheet.things.iter() {
             if !self.mechanisms(*key, thing).into_iter().all(Mechanism::is_monotone) {
@@ -90,7 +90,7 @@ impl Plan {
 
     fn mechanisms(&self, key: ThingKey, thing: &Thing) -> Vec<Mechanism> {
         let mut found = Vec::new();
-        add_mechanisms_of_keys(thing, &mut found);
+        add_mechanisms_of_fields(thing, &mut found);
         self.add_mechanisms_of_kind(key, thing, &mut found);
         found
     }
@@ -118,7 +118,7 @@ impl Plan {
             icon: _,
         } = *thing.kind.entry();
         if (is_gate || is_barrier) && self.circuit.gate(key).can_be_shut() {
-            found.push(Mechanism::Shuts);
+            found.push(Mechanism::CanBeShut);
         }
         if thing.kind.is_hazard() {
             found.push(Mechanism::Hazard);
@@ -143,7 +143,7 @@ impl Plan {
     }
 }
 
-fn add_mechanisms_of_keys(thing: &Thing, found: &mut Vec<Mechanism>) {
+fn add_mechanisms_of_fields(thing: &Thing, found: &mut Vec<Mechanism>) {
     let Thing {
         kind,
         wires,

@@ -154,7 +154,7 @@ impl Plan {
         let mut to_compile = Vec::new();
         for (key, thing) in Arc::clone(&self.sheet.things).iter() {
             self.add_to_index(*key, thing);
-            if thing.kind.is_gate() || !thing.wires.is_empty() {
+            if thing.kind.is_gate() || thing.kind.is_barrier() || !thing.wires.is_empty() {
                 to_compile.push(*key);
             }
         }

@@ -2,9 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Fix, Message, Safety};
 use crate::edit::Action;
 use crate::plan::{Crossing, FloorPlan, crossing, edge_height};
-use crate::sheet::{
-    Direction, Floor, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain,
-};
+use crate::sheet::{Direction, Ground, Length, Place, Rect, Rules, Severity, Square, Terrain};
 
 pub(crate) static CHECK: Check = Check {
     code: "crawl-step",
@@ -39,18 +37,22 @@ struct CrawlStep {
 }
 
 fn find(floor: FloorPlan, square: Square, found: &mut Findings) {
-    for side in faulty_sides(&floor, floor.plan.rules(), square) {
-        found.add(CrawlStep { crawl: square.on(floor.handle), side });
+    if floor.terrain(square) != Terrain::Crawl {
+        return;
+    }
+    for side in Direction::ALL {
+        if floor.crossing(square, side).is_some_and(|edge| is_faulty(edge, floor.plan.rules())) {
+            found.add(CrawlStep { crawl: square.on(floor.handle), side });
+        }
     }
 }
 
-/// An edge between two crawls belongs to the higher.
-fn faulty_sides(floor: &Floor, rules: &Rules, square: Square) -> impl Iterator<Item = Direction> {
-    let is_faulty = |edge: Crossing| {
-        edge.is_crawl_step(rules) && (edge.to != Terrain::Crawl || edge.step < Length::ZERO)
-    };
-    let sides = Direction::ALL.into_iter().filter(move |_| floor.terrain(square) == Terrain::Crawl);
-    sides.filter(move |side| crossing(floor, rules, square, *side).is_some_and(is_faulty))
+/// Whether an edge is a fault of the square that it is met from. An edge between two crawls belongs
+/// to the higher.
+fn is_faulty(edge: Crossing, rules: &Rules) -> bool {
+    edge.from == Terrain::Crawl
+        && edge.is_crawl_step(rules)
+        && (edge.to != Terrain::Crawl || edge.step < Length::ZERO)
 }
 
 impl Violation for CrawlStep {
@@ -119,12 +121,20 @@ fn harm(
     if crossing(&trial, rules, local(crawl), side)?.step != Length::ZERO {
         return None;
     }
-    let steps =
-        area.squares().flat_map(|square| faulty_sides(&trial, rules, local(square))).count();
-    let edges = area
-        .squares()
-        .flat_map(|square| Direction::ALL.map(|side| crossing(&trial, rules, local(square), side)));
-    Some((steps, edges.flatten().filter(|edge| edge.step > rules.measures.step).count()))
+    let mut steps = 0;
+    let mut ledges = 0;
+    for square in area.squares() {
+        for side in Direction::ALL {
+            let Some(edge) = crossing(&trial, rules, local(square), side) else { continue };
+            if is_faulty(edge, rules) {
+                steps += 1;
+            }
+            if edge.step > rules.measures.step {
+                ledges += 1;
+            }
+        }
+    }
+    Some((steps, ledges))
 }
 
 /// Levelling is safe where it takes a step away and does nothing else.

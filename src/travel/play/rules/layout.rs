@@ -20,7 +20,8 @@ struct Layout<'a> {
     /// The bit of each gate that only actions move, by what those actions do to the bit. Gates that
     /// always move together share one.
     shared_bits: FxHashMap<Vec<(ThingKey, BitEffect)>, Bit>,
-    /// The types of key that some lock spends without showing it.
+    /// The types of key that need a tally, because some door with that lock can be open without
+    /// having taken a key.
     tallied: BTreeSet<&'a Name>,
 }
 

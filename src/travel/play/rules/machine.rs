@@ -44,8 +44,8 @@ pub struct Machine {
 
 #[derive(Debug)]
 pub(super) struct GateBits {
-    /// That it is open when it is not held. A gate that only waits for triggers needs no bit for
-    /// that.
+    /// True while it is open, leaving its plates aside. A gate that only waits for triggers has no
+    /// bit of its own.
     pub open: Option<BitFact>,
     pub starts_open: bool,
     /// Whether each of the triggers that it waits for has fired.
@@ -149,7 +149,8 @@ impl Machine {
         self.fired[&trigger].is_set()
     }
 
-    /// When a gate or a cover is open, with the party on this square.
+    /// When a gate or a cover is open, with the party on this square. `None` stands for a square
+    /// that has none of its plates.
     pub fn is_open(&self, gate: ThingKey, party: impl Into<Option<Place>>) -> Cond {
         let Some(gate) = self.gates.get(&gate) else { return Cond::Always(true) };
         let is_held = self.is_held(gate, party.into());

@@ -10,7 +10,8 @@ use crate::sheet::{Name, Place, ThingKey, words};
 use crate::travel::falls::Branches;
 use crate::travel::{Gates, PitRule};
 
-/// Its methods take the machine and the plan that it began with.
+/// The whole state of a play. Its methods must be given the machine and the plan that it began
+/// with.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Party {
     pub at: Place,

@@ -6,7 +6,7 @@ use crate::editor::{Code, Key};
 
 /// Starts the thread that waits for the console's input.
 #[cfg(not(unix))]
-pub fn listen(events: &std::sync::mpsc::Sender<Event>) -> std::io::Result<()> {
+pub(crate) fn listen(events: &std::sync::mpsc::Sender<Event>) -> std::io::Result<()> {
     let sender = events.clone();
     std::thread::Builder::new().name("input".to_owned()).spawn(move || {
         while let Ok(burst) = read_burst() {

@@ -32,7 +32,7 @@ pub(crate) enum Event {
 }
 
 #[cfg(not(unix))]
-pub use super::console::listen;
+pub(crate) use super::console::listen;
 #[cfg(unix)]
 pub(crate) use super::unix::listen;
 

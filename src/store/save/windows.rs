@@ -13,22 +13,22 @@ use windows_sys::Win32::Foundation::{
 use windows_sys::Win32::Storage::FileSystem::ReplaceFileW;
 
 /// The file is as private as its folder, until [`swap`] gives it the old file's ACL.
-pub fn create_private(path: &Path) -> io::Result<File> {
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     File::create_new(path)
 }
 
 /// There is nothing to do, because [`swap`] carries it all over.
-pub fn copy_access(_: &Path, _: &Metadata, _: &NamedTempFile) -> io::Result<()> {
+pub(crate) fn copy_access(_: &Path, _: &Metadata, _: &NamedTempFile) -> io::Result<()> {
     Ok(())
 }
 
-pub fn has_hard_links(path: &Path) -> io::Result<bool> {
+pub(crate) fn has_hard_links(path: &Path) -> io::Result<bool> {
     Ok(winapi_util::file::information(File::open(path)?)?.number_of_links() > 1)
 }
 
 /// Puts `new` in the place of a file that exists. Unlike a rename, it keeps that file's ACL,
 /// attributes and named streams.
-pub fn swap(new: NamedTempFile, path: &Path) -> io::Result<()> {
+pub(crate) fn swap(new: NamedTempFile, path: &Path) -> io::Result<()> {
     // Windows opens the new file for itself alone, so it must be closed first.
     let new = new.into_temp_path();
     let replaced = wide(path)?;
@@ -64,7 +64,7 @@ fn wide(path: &Path) -> io::Result<Vec<u16>> {
 
 /// Whether it may have failed because another program, such as a virus scanner or a game engine,
 /// has the file open.
-pub fn is_busy(error: &io::Error) -> bool {
+pub(crate) fn is_busy(error: &io::Error) -> bool {
     let codes = [
         ERROR_ACCESS_DENIED,
         ERROR_SHARING_VIOLATION,

@@ -48,6 +48,8 @@ struct SoftLock {
     has_exit: bool,
     /// Whether there are soft-locks that were too many to list.
     has_more: bool,
+    /// Whether its sheet has any. Without them, only a drop cannot be taken back.
+    has_mechanisms: bool,
 }
 
 /// There are more soft-locks than are listed, and no listed one is left to say so.
@@ -66,11 +68,17 @@ impl Violation for Unlisted {
 fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let has_exit = plays.traps.is_empty() || play::exits(plan).next().is_some();
     found.severity = (!has_exit).then_some(Severity::Warning);
+    let has_mechanisms = !plays.traps.is_empty() && plan.has_mechanisms();
     for trap in &plays.traps {
         found.add_at(
             Subject::Sheet,
             trap.from_squares[0],
-            SoftLock { trap: trap.clone(), has_exit, has_more: plays.has_more_traps },
+            SoftLock {
+                trap: trap.clone(),
+                has_exit,
+                has_more: plays.has_more_traps,
+                has_mechanisms,
+            },
         );
     }
     let is_allowed = |trap: &Trap| CHECK.is_allowed(plan, trap.from_squares[0]);
@@ -78,7 +86,8 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
 }
 
 /// The fatal move itself, unless it is a plain step and what it sets off says all that matters.
-fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
+fn how_it_moves(plan: &Plan, soft_lock: &SoftLock) -> Option<String> {
+    let trap = &soft_lock.trap;
     let (from, (fatal, end)) = (trap.from_squares[0], trap.fatal);
     let (floor, to) = (plan.floor(from.floor), fatal.target(plan, from).unwrap_or(end));
     let verb = match fatal {
@@ -88,9 +97,8 @@ fn how_it_moves(plan: &Plan, trap: &Trap) -> Option<String> {
         {
             return Some(format!("goes on through the one-way door at {}", from.square));
         }
-        // Without mechanisms, only a drop cannot be taken back.
         PartyMove::Step(_)
-            if floor.height(from.square) > floor.height(to.square) || !plan.has_mechanisms() =>
+            if floor.height(from.square) > floor.height(to.square) || !soft_lock.has_mechanisms =>
         {
             "drops"
         }
@@ -117,7 +125,7 @@ impl Violation for SoftLock {
         let (plan, trap) = (context.plan, &self.trap);
         let (from, (_, to)) = (trap.from_squares[0], trap.fatal);
         let (last, earlier) = (&trap.last_deeds, &trap.earlier_deeds);
-        let deed = how_it_moves(plan, trap)
+        let deed = how_it_moves(plan, self)
             .into_iter()
             .chain(last.iter().cloned())
             .collect::<Vec<_>>()

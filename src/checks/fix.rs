@@ -77,7 +77,7 @@ fn bears_on(
     area: Rect,
 ) -> bool {
     if conflict.is_about_its_thing() {
-        return holder.floor == floor && covered.intersection(area).is_some();
+        return holder.floor == floor && covered.overlaps(area);
     }
     if matches!(conflict, Conflict::Squares { .. }) {
         return holder.floor == floor

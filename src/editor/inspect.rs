@@ -8,7 +8,7 @@ use crate::sheet::{
     ThingKey, WireEffect, WireEnd, words,
 };
 use crate::travel::chase::Chase;
-use crate::travel::{Body, Gates, MoveKind, Mover, Reason};
+use crate::travel::{Body, Gates, Mover, Reason};
 
 /// A label in its role, and the text that goes with it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,8 +76,7 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
             .find(|(_, thing)| thing.kind.leads_elsewhere() && plan.far_end(thing).is_some());
         found.fits = match stairs {
             Some((_, stairs)) => who_passes(plan, "taken by", |mover| {
-                let mut flights =
-                    mover.jumps(floor, square).filter(|way| way.kind == MoveKind::Stairs);
+                let mut flights = mover.stairs_moves(floor, square);
                 mover.stand_at(stairs.place()).is_ok()
                     && flights.next().is_some_and(|flight| flight.outcome.is_ok())
             }),

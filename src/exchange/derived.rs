@@ -38,7 +38,7 @@ impl DerivedKey {
             Self::LeadsTo => kind.leads_elsewhere(),
 
             Self::StartsOpen => kind.is_gate() || kind.is_barrier(),
-            Self::Landing => matches!(kind, Kind::Pit | Kind::Teleporter),
+            Self::Landing => kind.is_hazard(),
             Self::FiresFrom | Self::Pulled | Self::Repeats => kind.entry().trigger.is_some(),
         })
     }

@@ -77,7 +77,7 @@ pub(crate) fn near_pairs(
     for (index, a) in rooms.iter().enumerate() {
         let reach = layout[*a].bounds().widened(REACH);
         let below = rooms[index + 1..].iter().take_while(|b| layout[**b].corner.y <= reach.last.y);
-        let near = below.filter(|b| layout[**b].bounds().intersection(reach).is_some());
+        let near = below.filter(|b| layout[**b].bounds().overlaps(reach));
         pairs.extend(
             near.map(|b| if layout[*a].height < layout[*b].height { (*b, *a) } else { (*a, *b) }),
         );

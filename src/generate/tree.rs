@@ -236,7 +236,7 @@ impl<'a> TreeBuilder<'a, '_> {
         let fits = encloses(self.inside.widened(overhang), bounds)
             && occupancy.is_free(bounds.widened(WALL))
             && occupancy.fits_tunnel(&line)
-            && surroundings(&line).all(|around| around.intersection(bounds).is_none());
+            && surroundings(&line).all(|around| !around.overlaps(bounds));
         fits.then_some((line, corner))
     }
 

@@ -149,8 +149,7 @@ impl<'a> FloorPlan<'a> {
 
     /// The rooms that have some square in a rectangle, in file order.
     pub(crate) fn rooms_in(self, area: Rect) -> impl Iterator<Item = &'a Thing> {
-        let rooms =
-            self.index.rooms.iter().filter(move |(_, room)| room.intersection(area).is_some());
+        let rooms = self.index.rooms.iter().filter(move |(_, room)| room.overlaps(area));
         rooms.map(move |(key, _)| self.plan.thing(*key))
     }
 

@@ -157,26 +157,15 @@ impl Measures {
 
     /// All but `widest_door`, each with its key.
     pub(crate) fn lengths(self) -> Vec<(&'static str, Length)> {
-        let Self {
-            square,
-            margin,
-            step,
-            crawl_height,
-            crawl_width,
-            narrow_width,
-            bar_gap,
-            steepest_ramp,
-            ..
-        } = self;
         let lengths = [
-            square,
-            margin,
-            step,
-            crawl_height,
-            crawl_width,
-            narrow_width,
-            bar_gap,
-            steepest_ramp,
+            self.square,
+            self.margin,
+            self.step,
+            self.crawl_height,
+            self.crawl_width,
+            self.narrow_width,
+            self.bar_gap,
+            self.steepest_ramp,
             self.longest_fall,
         ];
         Self::KEYS.into_iter().zip(lengths).collect()

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::play::{self, Machine, Party, PartyMove};
 use super::pursuit::Scent;
-use super::{Body, Gates, Move, MoveKind, Mover, PitRule, Reason, Stop};
+use super::{Body, Gates, Move, Mover, PitRule, Reason, Stop};
 use crate::plan::Plan;
 use crate::sheet::{Direction, FloorKey, Kind, Name, Place, Square, ThingKey};
 
@@ -337,7 +337,7 @@ impl Chase {
 }
 
 fn flights(mover: Mover<'_>, from: Place) -> impl Iterator<Item = Move> {
-    mover.moves(from).filter(|way| way.kind == MoveKind::Stairs)
+    mover.stairs_moves(mover.plan.floor(from.floor), from.square)
 }
 
 /// Where a monster is after one turn. It halts beside the party, and stays put on a floor that the

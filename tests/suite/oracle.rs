@@ -147,19 +147,18 @@ fn patches(mut squares: BTreeSet<Place>) -> Vec<BTreeSet<Place>> {
     found
 }
 
+pub fn exit_places(plan: &Plan) -> Vec<Place> {
+    let exits = plan.sheet().things.values().filter(|thing| thing.kind == Kind::Exit);
+    exits.map(|exit| exit.place()).collect()
+}
+
 /// The moves before which the goal can be reached and after which it cannot.
 pub fn trapping_moves(
     plan: &Plan,
     start: Place,
     graph: &BTreeMap<State, Vec<State>>,
 ) -> BTreeSet<(Place, Place)> {
-    let exits: Vec<_> = plan
-        .sheet()
-        .things
-        .values()
-        .filter(|thing| thing.kind == Kind::Exit)
-        .map(|exit| exit.place())
-        .collect();
+    let exits = exit_places(plan);
     let mut wins: BTreeSet<_> = graph
         .keys()
         .filter(|(place, _)| exits.contains(place) || (exits.is_empty() && *place == start))

@@ -10,7 +10,8 @@ use pathfinding::prelude::bfs_reach;
 
 use crate::models;
 use crate::oracle::{
-    by_brute_force, every_play, random_sketch, trapping_moves, trapping_patches, waits_for_triggers,
+    by_brute_force, every_play, exit_places, random_sketch, trapping_moves, trapping_patches,
+    waits_for_triggers,
 };
 use crate::support::{faults, read, sketched};
 
@@ -136,13 +137,7 @@ fn thorough_plays_find_every_trap_and_each_can_be_replayed() {
                     )
                 },
             );
-            let goals: Vec<_> = plan
-                .sheet()
-                .things
-                .values()
-                .filter(|thing| thing.kind == Kind::Exit)
-                .map(|exit| exit.place())
-                .collect();
+            let goals = exit_places(plan);
             let wins = |state| {
                 let mut places = bfs_reach(state, |state| &graph[*state]).map(|(place, _)| place);
                 places.any(|place| goals.contains(place) || (goals.is_empty() && *place == start))

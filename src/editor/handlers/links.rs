@@ -30,7 +30,7 @@ pub(crate) fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> O
         return wires::toggle(editor, WireChoice::Waits, WireEnds { trigger, gate: key });
     } else if let Some(gate) = find(&is_barrier).filter(|_| source.is_trigger()) {
         return wires::toggle(editor, WireChoice::Waits, WireEnds { trigger: key, gate });
-    } else if matches!(source.kind, Kind::Pit | Kind::Teleporter) && source.place() != target {
+    } else if source.kind.is_hazard() && source.place() != target {
         let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor))
             == Some(target);
         let (drops, far) = (

@@ -81,7 +81,7 @@ fn keys_here(editor: &Editor) -> Vec<ThingKey> {
 pub(crate) fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
     let (plan, here) = (editor.plan(), keys_here(editor));
     // From a pit or a teleporter, pointing says where it lands, even if a trigger lies there.
-    let is_wirable = !matches!(plan.thing(source).kind, Kind::Pit | Kind::Teleporter);
+    let is_wirable = !plan.thing(source).kind.is_hazard();
     let wires: Vec<_> = WireChoice::ALL
         .into_iter()
         .filter_map(|wire| Some((wire, wire.ends(plan, source, &here)?)))

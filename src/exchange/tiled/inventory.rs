@@ -49,6 +49,18 @@ pub(crate) fn list_tile(tile: &TiledTile, ledger: &mut Ledger) -> FieldOwner {
     owner
 }
 
+/// Lists the properties of a tile that became no thing, and [settles](settle_properties) them.
+pub(crate) fn settle_tile(
+    tile: &TiledTile,
+    walls: &Walls,
+    ledger: &mut Ledger,
+    fate: Fate,
+    is_read: impl Fn(&Property) -> bool,
+) {
+    let owner = list_tile(tile, ledger);
+    settle_properties(tile.properties.iter(), &owner, walls, ledger, fate, is_read);
+}
+
 /// Accounts for the properties of layers and tilesets that say which tiles are walls.
 pub(crate) fn settle_wall_marks(source: TiledSource, walls: &Walls, ledger: &mut Ledger) {
     for (owner, property) in shared_properties(source) {

@@ -165,15 +165,9 @@ impl ForeignMapReader<'_> {
             return;
         }
         let ledger = &mut self.builder.report.ledger;
-        let owner = inventory::list_tile(tile, ledger);
-        inventory::settle_properties(
-            tile.properties.iter(),
-            &owner,
-            &self.walls,
-            ledger,
-            Fate::KIND,
-            |property| found.is_some_and(|(label, _)| property.gives(label)),
-        );
+        inventory::settle_tile(tile, &self.walls, ledger, Fate::KIND, |property| {
+            found.is_some_and(|(label, _)| property.gives(label))
+        });
     }
 
     fn add_tile_thing(

@@ -170,15 +170,9 @@ impl OwnMapReader<'_> {
     fn settle_tile(&mut self, id: u32, effect: Option<TileEffect>) {
         let Some(tile) = self.source.tilesets.tiles.get(&id) else { return };
         let ledger = &mut self.builder.report.ledger;
-        let owner = inventory::list_tile(tile, ledger);
-        inventory::settle_properties(
-            tile.properties.iter(),
-            &owner,
-            &self.walls,
-            ledger,
-            Fate::Kept,
-            |property| effect.is_some_and(|effect| effect.comes_from(&property.name)),
-        );
+        inventory::settle_tile(tile, &self.walls, ledger, Fate::Kept, |property| {
+            effect.is_some_and(|effect| effect.comes_from(&property.name))
+        });
     }
 
     fn effect_of_tile(

@@ -41,7 +41,8 @@ pub(super) fn fold(
     }
     for fault in faults.iter_mut().filter(|fault| fault.check.code == "bad-landing") {
         let Subject::Thing(key) = fault.subject else { continue };
-        let (gate, far) = (plan.thing(key), plan.landing(plan.thing(key)));
+        let gate = plan.thing(key);
+        let far = plan.landing(plan.thing(key));
         let is_cause = |it: &Fault| match far {
             Some(_) => it.check.code == "thing-in-rock" && gate.to.is_some(),
             None => it.check.code == "broken-link" && it.subject == Subject::Thing(key),
@@ -59,8 +60,8 @@ pub(super) fn fold(
         causes: BTreeSet::new(),
         keyless: BTreeMap::new(),
     };
-    let (mut beyond, mut silenced) =
-        (count_beyond(plan, plays, &blockages), BTreeSet::<usize>::new());
+    let mut beyond = count_beyond(plan, plays, &blockages);
+    let mut silenced = BTreeSet::<usize>::new();
     for (number, mut followers) in followers {
         let blockage = &blockages.all[number];
         let worst =
@@ -124,7 +125,8 @@ impl CauseFinder<'_> {
         faults: &[Fault],
         worst: Severity,
     ) -> Option<Arc<Fault>> {
-        let (plan, ends) = (self.runner.plan, [blockage.from, blockage.to]);
+        let plan = self.runner.plan;
+        let ends = [blockage.from, blockage.to];
         let local = |places: &[Place], codes: &[&str]| {
             let is_about_it = |fault: &Fault| match (blockage.obstacle, fault.subject) {
                 (Obstacle::LoneStairs(_), Subject::Thing(key)) => {

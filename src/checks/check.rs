@@ -168,7 +168,8 @@ impl Check {
 
 impl<'a> CheckContext<'a> {
     pub(crate) fn thing(self, key: ThingKey) -> PlacedThing<'a> {
-        let (Self { plan, siblings }, thing) = (self, self.plan.thing(key));
+        let Self { plan, siblings } = self;
+        let thing = self.plan.thing(key);
         PlacedThing { plan, floor: plan.floor(thing.floor), siblings, key, thing }
     }
 }

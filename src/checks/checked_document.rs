@@ -59,8 +59,8 @@ impl CheckedDocument {
         project: Arc<Rules>,
         both: impl FnOnce(&mut dyn FnMut(), &mut (dyn FnMut() + Send)),
     ) -> Result<Self, ReadError> {
-        let (mut checked, mut report) =
-            (Self::unchecked(Document::read(bytes, project)?), PlayReport::default());
+        let mut checked = Self::unchecked(Document::read(bytes, project)?);
+        let mut report = PlayReport::default();
         let plan = checked.document.plan();
         let mut play = || report = Cancel::never(|cancel| check_play(plan, cancel));
         both(&mut play, &mut || {

@@ -219,12 +219,14 @@ impl Diagnostics {
 
     /// Returns whether it was kept.
     fn insert(&mut self, fault: Fault) -> bool {
-        let (severity, tally) = (fault.severity, self.tallies.entry(fault.check.code).or_default());
+        let severity = fault.severity;
+        let tally = self.tallies.entry(fault.check.code).or_default();
         if tally.kept == MOST_FAULTS {
             tally.left_out += 1;
             return false;
         }
-        let (cause, subject) = (fault.cause.clone(), fault.subject);
+        let cause = fault.cause.clone();
+        let subject = fault.subject;
         if !self.ordered.insert(fault) {
             return false;
         }

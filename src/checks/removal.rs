@@ -9,8 +9,10 @@ use crate::sheet::{Kind, Link, Thing, ThingKey, words};
 /// The wires to it go too. If it has a name or a note, or something still links to it, a note keeps
 /// those.
 pub(super) fn remove(plan: &Plan, key: ThingKey) -> (String, Vec<Action>) {
-    let (thing, id) = (plan.thing(key), plan.own_id(key).map(|id| id.link()));
-    let (mut actions, mut is_linked) = (Vec::new(), false);
+    let thing = plan.thing(key);
+    let id = plan.own_id(key).map(|id| id.link());
+    let mut actions = Vec::new();
+    let mut is_linked = false;
     for other in plan.links_to(key).filter(|other| *other != key) {
         let is_gone = |link: &Link| Some(link) == id.as_ref();
         let unwired = plan.thing(other).unwired(is_gone);

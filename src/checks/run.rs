@@ -38,7 +38,8 @@ pub(crate) fn recheck(
     dirty: &Dirty,
     diagnostics: &mut Diagnostics,
 ) {
-    let (runner, sheet) = (Runner::new(plan), plan.sheet());
+    let runner = Runner::new(plan);
+    let sheet = plan.sheet();
     if dirty.everything {
         *diagnostics = Diagnostics::default();
         for floor in plan.floors() {
@@ -243,7 +244,8 @@ impl<'a> Runner<'a> {
         at: Option<Place>,
         mut run: impl FnMut(&Finder, &mut Findings),
     ) -> Vec<Fault> {
-        let (mut faults, mut found) = (Vec::new(), Findings::default());
+        let mut faults = Vec::new();
+        let mut found = Findings::default();
         for &(check, finder, level) in &self.finders {
             run(finder, &mut found);
             if found.violations.is_empty() {

@@ -13,7 +13,8 @@ use std::fmt::Write;
 
 /// The sheet that a sketch stands for.
 pub fn sheet_text(sketch: &str) -> String {
-    let (mut text, mut tables) = ("format = 1\n".to_owned(), String::new());
+    let mut text = "format = 1\n".to_owned();
+    let mut tables = String::new();
     let mut floor = FloorSketch::default();
     let pairs = |list: &str| {
         list.split("; ")

@@ -178,7 +178,8 @@ impl<'a> CheckRun<'a> {
                     fault.found.message().text,
                 ))
         });
-        let (found, earlier) = (faults.len(), self.summary.counts.iter().sum::<usize>());
+        let found = faults.len();
+        let earlier = self.summary.counts.iter().sum::<usize>();
         if !self.args.unfold
             && matches!(self.args.format, ReportFormat::Text | ReportFormat::Github)
         {

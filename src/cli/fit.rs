@@ -55,7 +55,8 @@ fn size(text: &str) -> Result<Length, String> {
 
 pub(crate) fn run(args: &FitArgs) -> Result<ExitStatus> {
     let is_one_sheet = matches!(&args.paths[..], [only] if !only.is_dir());
-    let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
+    let mut entries = Vec::new();
+    let mut status = ExitStatus::Done;
     for path in super::levels::find(&args.paths) {
         let outcome = path
             .map_err(Error::from)
@@ -77,7 +78,8 @@ pub(crate) fn run(args: &FitArgs) -> Result<ExitStatus> {
 /// Prints one sheet's table, or adds its openings to `entries`.
 fn report(args: &FitArgs, path: &Path, is_titled: bool, entries: &mut Vec<Value>) -> Result<()> {
     let checked = warnings::open(path)?.checked;
-    let (plan, openings) = (checked.plan(), fit::openings(checked.plan()));
+    let plan = checked.plan();
+    let openings = fit::openings(checked.plan());
     let chosen = chosen_bodies(args, plan)
         .map_err(|cause| Error::msg(format!("{}: {cause}", path.display())))?;
     if args.format == OutputFormat::Json {

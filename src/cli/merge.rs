@@ -74,7 +74,8 @@ pub(crate) fn run(args: &MergeArgs) -> Result<ExitStatus> {
         anyhow!("{}: cannot merge: {cause}; nothing was changed", path.display())
     };
     let check = |bytes: Vec<u8>, rules: &Arc<Rules>| {
-        let (path, rules) = (path.clone(), Arc::clone(rules));
+        let path = path.clone();
+        let rules = Arc::clone(rules);
         move || {
             let mut side = CheckedDocument::read(bytes, rules).ok()?;
             store::SiblingCache::default().finish_checks(&path, &mut side);
@@ -157,7 +158,8 @@ fn open(path: &Path, bytes: Vec<u8>, rules: &ProjectRules) -> Result<Opened, Sto
 /// Runs two functions at once.
 fn both<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
     thread::scope(|scope| {
-        let (there, here) = (scope.spawn(there), here());
+        let there = scope.spawn(there);
+        let here = here();
         (there.join().unwrap_or_else(|panic| resume_unwind(panic)), here)
     })
 }
@@ -213,7 +215,8 @@ fn review(
         .into_iter()
         .filter(|(count, ..)| *count > 0)
         .map(|(count, noun, more)| words::count(count, noun) + more);
-    let (counts, path) = (words::list(counts), merged.path.display());
+    let counts = words::list(counts);
+    let path = merged.path.display();
     if counts.is_empty() {
         return ExitStatus::Done;
     }

@@ -134,7 +134,8 @@ pub fn main() -> ExitCode {
 /// file, and then report the second word as the mistake.
 fn mistyped_command() -> Option<String> {
     let mut arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let (word, cli) = (arguments.next()?, Cli::command());
+    let word = arguments.next()?;
+    let cli = Cli::command();
     arguments.next().filter(|next| {
         next != "--theme"
             && cli.find_subcommand(&word).is_none()

@@ -44,7 +44,8 @@ struct RegistryEntry {
 }
 
 pub(crate) fn run(args: &RegistryArgs) -> Result<ExitStatus> {
-    let (mut entries, mut status) = (Vec::new(), ExitStatus::Done);
+    let mut entries = Vec::new();
+    let mut status = ExitStatus::Done;
     for sheet in super::levels::find(&args.paths) {
         let mut opened = match sheet.and_then(|path| store::open(&path)) {
             Ok(opened) => opened,
@@ -57,7 +58,8 @@ pub(crate) fn run(args: &RegistryArgs) -> Result<ExitStatus> {
         opened.checked.finish();
         match opened.checked.diagnostics().count(Severity::Error) {
             0 => {
-                let (name, plan) = (store::sheet_name(&opened.path), opened.checked.plan());
+                let name = store::sheet_name(&opened.path);
+                let plan = opened.checked.plan();
                 let within =
                     args.paths.iter().find_map(|folder| store::sheet_within(folder, &opened.path));
                 let path = within.map_or_else(

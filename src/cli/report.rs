@@ -25,7 +25,8 @@ pub(crate) struct LocatedFault<'a> {
 
 /// The wanted faults of a sheet in the order of its lines, then those of its rules file.
 pub(crate) fn locate(opened: &Opened, is_wanted: impl Fn(&Fault) -> bool) -> Vec<LocatedFault<'_>> {
-    let (mut located, mut in_rules) = (Vec::new(), Vec::new());
+    let mut located = Vec::new();
+    let mut in_rules = Vec::new();
     let followers = |found: FaultRef| opened.checked.diagnostics().followers(found.fault);
     for found in opened.checked.faults().filter(|found| is_wanted(found.fault)) {
         match found.line(opened.checked.document().baseline()) {
@@ -133,8 +134,10 @@ impl LocatedFault<'_> {
 
     /// `caused_by` is the index of its cause among all the diagnostics.
     pub(crate) fn json(&self, caused_by: Option<usize>) -> Value {
-        let (FaultRef { plan, fault, .. }, at) = (self.found, self.found.square());
-        let (message, fix) = (self.found.message(), self.found.fix());
+        let FaultRef { plan, fault, .. } = self.found;
+        let at = self.found.square();
+        let message = self.found.message();
+        let fix = self.found.fix();
         // `related` has no room for a floor, so it holds only the squares of the fault's own.
         let related =
             message.related.iter().filter(|place| at.is_none_or(|at| at.floor == place.floor));

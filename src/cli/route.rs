@@ -22,7 +22,8 @@ pub(crate) struct RouteArgs {
 pub(crate) fn run(RouteArgs { travel: args }: &RouteArgs) -> Result<ExitStatus> {
     let checked = warnings::open(&args.file)?.checked;
     let query = args.resolve(checked.plan()).map_err(Error::msg)?;
-    let (mover, name) = (query.mover(), &query.body.name);
+    let mover = query.mover();
+    let name = &query.body.name;
     let Way { walk: Walk { path, stop }, length } =
         Cancel::never(|cancel| mover.way(query.from, query.goal, cancel));
     let ends = format!("from {} to {}", query.from.square, query.describe(query.to));

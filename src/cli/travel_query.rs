@@ -62,7 +62,8 @@ impl TravelArgs {
                 }
             }
         }
-        let (from, to) = (plan.place(&self.from, floor)?, plan.place(&self.to, floor)?);
+        let from = plan.place(&self.from, floor)?;
+        let to = plan.place(&self.to, floor)?;
         let goal = plan.find(&self.to).map_or(to.into(), |(_, thing)| thing.into());
         Ok(TravelQuery {
             plan,

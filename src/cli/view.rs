@@ -71,10 +71,8 @@ pub(crate) fn run(args: &ViewArgs) -> Result<ExitStatus> {
     output::ensure_not_input(&args.file, Some(&args.output))?;
     let mut checked = warnings::open(&args.file)?.checked;
     checked.finish();
-    let (plan, theme) = (
-        checked.plan(),
-        user::theme(&args.theme, Depth::Full, &user::theme_names(), &mut Vec::new())?,
-    );
+    let plan = checked.plan();
+    let theme = user::theme(&args.theme, Depth::Full, &user::theme_names(), &mut Vec::new())?;
     let floor = plan.sheet().floor_numbered(args.floor).map_err(Error::msg)?.handle;
     let start = || {
         plan.start()

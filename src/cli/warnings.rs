@@ -18,7 +18,9 @@ pub(crate) fn warn_of_unknown_keys(opened: &Opened) {
 
 /// Opens a sheet to answer a question about it.
 pub(crate) fn open(path: &Path) -> anyhow::Result<Opened> {
-    Ok(store::open(path).inspect(warn_of_unknown_keys)?)
+    let opened = store::open(path)?;
+    warn_of_unknown_keys(&opened);
+    Ok(opened)
 }
 
 /// A sheet under another name would never be checked in CI.

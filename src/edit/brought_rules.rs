@@ -34,7 +34,11 @@ impl Draft<'_> {
         for (table, name) in clip.things().flat_map(rules_named_by).collect::<BTreeSet<_>>() {
             let Some(wanted) = table.definition(&clip.rules, name) else { continue };
             match table.definition(rules, name) {
-                Some(own) => brought.differing.extend((own != wanted).then(|| name.clone())),
+                Some(own) => {
+                    if own != wanted {
+                        brought.differing.push(name.clone());
+                    }
+                }
                 None => {
                     self.make_room_for_rules(table.key())?;
                     self.set_sheet_key(

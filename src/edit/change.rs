@@ -80,7 +80,7 @@ impl Change {
             }
             Self::Letter(key, slot, letter) => {
                 let letters = &mut floor_mut(sheet, key).key.letters;
-                let before = (slot < letters.len()).then(|| letters.remove(slot));
+                let before = if slot < letters.len() { Some(letters.remove(slot)) } else { None };
                 letters.splice(slot..slot, letter);
                 Self::Letter(key, slot, before)
             }
@@ -104,7 +104,7 @@ impl Change {
             }
             Self::Floor(index, floor) => {
                 touched.everything = true;
-                let removed = floor.is_none().then(|| sheet.floors.remove(index));
+                let removed = if floor.is_none() { Some(sheet.floors.remove(index)) } else { None };
                 sheet.floors.splice(index..index, floor);
                 Self::Floor(index, removed)
             }

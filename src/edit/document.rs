@@ -53,7 +53,8 @@ impl Snapshot {
 
     /// About how many bytes of memory it holds on to.
     pub(super) fn footprint(&self) -> usize {
-        let (read, now) = (self.baseline.sheet(), &self.sheet);
+        let read = self.baseline.sheet();
+        let now = &self.sheet;
         let is_as_read = Arc::ptr_eq(&read.things, &now.things)
             && read.floors.iter().map(Arc::as_ptr).eq(now.floors.iter().map(Arc::as_ptr));
         self.baseline.footprint() + read.footprint() + if is_as_read { 0 } else { now.footprint() }
@@ -168,7 +169,8 @@ impl Document {
 
     /// Undoes or redoes one step, if there is one, and returns where the cursor belongs.
     pub fn step_history(&mut self, way: HistoryStep) -> Option<(Dirty, Option<Place>)> {
-        let (mut history, mut dirty) = (std::mem::take(&mut self.history), Dirty::default());
+        let mut history = std::mem::take(&mut self.history);
+        let mut dirty = Dirty::default();
         let cursor = history.step_history(way, |delta| {
             let inverse;
             (dirty, inverse) = self.apply(delta);

@@ -95,7 +95,8 @@ impl<'a> Draft<'a> {
         let mut first = Square::new(columns.start.max(0), y);
         while first.x < columns.end && self.floor(key).contains(first) {
             let grid = &self.floor(key).grid;
-            let (old, end) = (grid.get(first), grid.end_of_run(first, columns.end));
+            let old = grid.get(first);
+            let end = grid.end_of_run(first, columns.end);
             let cell = change(self, old)?;
             if cell != old {
                 let inverse = Run { y, columns: first.x..end, cell }.apply(

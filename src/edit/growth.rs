@@ -48,7 +48,8 @@ impl Draft<'_> {
     /// The open squares with a ring of rock round them, the things, and the squares that their
     /// fields name.
     fn area_in_use(&self, key: FloorKey) -> Option<Rect> {
-        let (floor, bounds) = (self.floor(key), self.floor(key).bounds());
+        let floor = self.floor(key);
+        let bounds = self.floor(key).bounds();
         let open = Rect::around(floor.ends_of_open_runs()).map(|open| open.widened(1));
         let things =
             self.sheet().things_on(key).filter_map(|(_, thing)| thing.rect().intersection(bounds));
@@ -71,8 +72,8 @@ impl Draft<'_> {
         let tied = (shift != Offset::default()).then(|| tied_floors(self.sheet(), key));
         self.reframe_alone(key, frame)?;
         for other in tied.into_iter().flatten().filter(|other| *other != key) {
-            let (number, last) =
-                (self.sheet().floor_number(other), self.floor(other).bounds().last);
+            let number = self.sheet().floor_number(other);
+            let last = self.floor(other).bounds().last;
             self.reframe_alone(other, Rect { last, ..frame }).map_err(|cause| {
                 format!("floor {number} must shift with this one, and would be {cause}")
             })?;
@@ -82,7 +83,8 @@ impl Draft<'_> {
 
     /// Makes `frame` the floor's bounds, whatever it is tied to.
     pub(crate) fn reframe_alone(&mut self, key: FloorKey, frame: Rect) -> Result<(), Refusal> {
-        let (bounds, shift) = (self.floor(key).bounds(), Square::default() - frame.first);
+        let bounds = self.floor(key).bounds();
+        let shift = Square::default() - frame.first;
         if frame == bounds {
             return Ok(());
         }

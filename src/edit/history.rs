@@ -90,7 +90,8 @@ impl History {
                 (Some(Step { delta: Delta::Changes(_), .. }), Delta::Changes(_))
             );
         if !joins_last {
-            let (delta, state) = (Delta::Changes(Journal::default()), State::default());
+            let delta = Delta::Changes(Journal::default());
+            let state = State::default();
             self.steps.push_back(Step {
                 delta,
                 bytes: 0,

@@ -65,7 +65,8 @@ impl Draft<'_> {
 /// The squares joined to `from` by their sides that have its terrain and, unless that is rock, its
 /// height.
 pub(crate) fn flood(floor: &Floor, from: Square) -> Vec<Square> {
-    let (size, like) = (floor.size(), floor.ground(from));
+    let size = floor.size();
+    let like = floor.ground(from);
     size.flood(from, &mut FixedBitSet::with_capacity(size.area()), |square| {
         let ground = floor.ground(square);
         ground.terrain == like.terrain

@@ -67,7 +67,8 @@ impl Draft<'_> {
     ) -> Result<ClipSite, Refusal> {
         let mut taken: FxHashSet<Id> =
             self.sheet().things.values().filter_map(|thing| thing.id.clone()).collect();
-        let (mut renamed, mut ids) = (FxHashMap::<&str, Id>::default(), Vec::new());
+        let mut renamed = FxHashMap::<&str, Id>::default();
+        let mut ids = Vec::new();
         for thing in clip.things() {
             ids.push(thing.id.as_ref().map(|old| {
                 let keeps = clip.was_cut && !taken.contains(old);
@@ -157,7 +158,8 @@ impl Draft<'_> {
         let is_building = |storeys: &Vec<i32>| {
             storeys.len() > 1 && FxHashSet::from_iter(storeys).len() == storeys.len()
         };
-        let (storeys, own) = (storeys.filter(is_building), clip.floor_for(self.floor(target)));
+        let storeys = storeys.filter(is_building);
+        let own = clip.floor_for(self.floor(target));
         if let Some(storeys) =
             storeys.as_ref().filter(|_| self.floor(target).heading.storey.is_none())
         {
@@ -166,8 +168,8 @@ impl Draft<'_> {
                 Heading { storey: Some(storeys[own]), ..self.floor(target).heading.clone() },
             )?;
         }
-        let (here, first) =
-            (self.floor(target).heading.storey.unwrap_or(0), self.sheet().floor_number(target) - 1);
+        let here = self.floor(target).heading.storey.unwrap_or(0);
+        let first = self.sheet().floor_number(target) - 1;
         let mut floors = Vec::new();
         for index in 0..clip.floors.len() {
             let storey = storeys
@@ -229,7 +231,8 @@ impl Draft<'_> {
         growth: Offset,
         rock: RockLaid,
     ) -> Result<Vec<Clipped>, Refusal> {
-        let (by, mut things) = (site.corner - Square::default(), Vec::new());
+        let by = site.corner - Square::default();
+        let mut things = Vec::new();
         for (own, floor) in clip.floors.iter().zip(&site.floors) {
             self.lay_squares(own, *floor, by, rock)?;
             for mut clipped in own.things.iter().cloned() {
@@ -285,12 +288,17 @@ fn ground_around(floor: &Floor, area: Rect) -> Ground {
         side.size().area() >= SHORTEST_FRONT && side.squares().all(|it| is_level(floor.ground(it)))
     };
     let ring = sides.into_iter().flat_map(Rect::squares);
-    let (mut counts, mut all) = (Vec::<(Ground, usize)>::new(), 0);
+    let mut counts = Vec::<(Ground, usize)>::new();
+    let mut all = 0;
     for ground in ring.filter(|square| floor.contains(*square)).map(|square| floor.ground(square)) {
         all += 1;
         match counts.iter_mut().find(|(known, _)| *known == ground) {
             Some((_, count)) => *count += 1,
-            None => counts.extend(is_level(ground).then_some((ground, 1))),
+            None => {
+                if is_level(ground) {
+                    counts.push((ground, 1));
+                }
+            }
         }
     }
     let is_in_the_open = 3 * counts.iter().map(|(_, count)| count).sum::<usize>() >= all

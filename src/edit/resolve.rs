@@ -178,7 +178,8 @@ impl Draft<'_> {
         let (Some(old), Some(name)) = (self.sheet().thing(key).cloned(), path.first()) else {
             return Ok(());
         };
-        let (mut thing, mut table) = (old.clone(), old.to_table());
+        let mut thing = old.clone();
+        let mut table = old.to_table();
         value::set_at(&mut table, path, new);
         self.sheet().set_key(&mut thing, name, table.get(name))?;
         let renamed = old.id.zip(thing.id.clone()).filter(|(old, new)| old != new);
@@ -210,7 +211,8 @@ impl Draft<'_> {
         new: Option<&Value>,
         project: &Rules,
     ) -> Result<(), Refusal> {
-        let (mut sheet, mut table) = (self.sheet().clone(), self.sheet().to_table());
+        let mut sheet = self.sheet().clone();
+        let mut table = self.sheet().to_table();
         value::set_at(&mut table, path, new);
         sheet.set_table(table)?;
         project
@@ -241,7 +243,8 @@ impl Draft<'_> {
     ) -> Result<(), Refusal> {
         let [ours, theirs] =
             [ours, theirs].map(|table| table.as_ref().map(Expect::from_table).transpose());
-        let (ours, theirs) = (ours?, theirs?);
+        let ours = ours?;
+        let theirs = theirs?;
         let held = self.sheet().expects.iter().find(|(_, expect)| Some(*expect) == ours.as_ref());
         self.put_expect(
             held.map_or_else(ExpectKey::fresh, |(key, _)| *key),

@@ -47,7 +47,8 @@ impl SeededRng {
         items: &'a [T],
         weight: impl Fn(&T) -> usize,
     ) -> Option<&'a T> {
-        let (roll, mut passed) = (self.below(items.iter().map(&weight).sum()), 0);
+        let roll = self.below(items.iter().map(&weight).sum());
+        let mut passed = 0;
         items.iter().find(|item| {
             passed += weight(item);
             roll < passed

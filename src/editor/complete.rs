@@ -186,7 +186,8 @@ fn of_field(editor: &Editor, field: Field) -> Vec<Suggestion> {
 
 /// The ids of the things that `wanted` picks, nearest to the cursor first.
 fn ids(editor: &Editor, wanted: impl Fn(&Thing) -> bool) -> Vec<Suggestion> {
-    let (sheet, cursor) = (editor.sheet(), editor.open.cursor);
+    let sheet = editor.sheet();
+    let cursor = editor.open.cursor;
     let mut things: Vec<_> = sheet.things.values().filter(|thing| wanted(thing)).collect();
     things.sort_by_key(|thing| (thing.floor != cursor.floor, thing.at.distance(cursor.square)));
     let about = |thing: &Thing| {

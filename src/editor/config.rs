@@ -43,7 +43,8 @@ impl Config {
     /// All that can be used of a file, and its mistakes in the order of their lines.
     pub fn read(bytes: Vec<u8>, known: KnownNames) -> Result<(Self, Vec<ReadError>), ReadError> {
         let (settings, mut errors) = Settings::read_sound_lines(bytes)?;
-        let (mut config, mut mistakes) = (Self::default(), Mistakes::default());
+        let mut config = Self::default();
+        let mut mistakes = Mistakes::default();
         for (key, value) in &settings.table {
             let outcome = words::choose("key", key, &["theme", "mouse", "keys"], |key| key)
                 .and_then(|key| {

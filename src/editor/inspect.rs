@@ -38,7 +38,9 @@ fn heading(label: impl Into<String>, text: impl Into<String>) -> Fact {
 }
 
 pub(crate) fn inspect(editor: &Editor) -> Inspection {
-    let (plan, floor, square) = (editor.plan(), editor.floor(), editor.open.cursor.square);
+    let plan = editor.plan();
+    let floor = editor.floor();
+    let square = editor.open.cursor.square;
     let ground = floor.ground(square);
     let kind = if floor.contains(square) {
         ground.terrain.name().replace("ramp-", "ramp up ")
@@ -135,7 +137,8 @@ pub(crate) fn inspect(editor: &Editor) -> Inspection {
 /// Whole classes are named as classes, to keep it short.
 fn who_passes(plan: &Plan, label: &str, passes: impl Fn(Mover) -> bool) -> Vec<Fact> {
     let stands = |body: &Body| passes(Mover { plan, body, gates: Gates::OPEN });
-    let (monsters, party) = (Body::monsters(plan.rules()), Body::party(plan.rules()));
+    let monsters = Body::monsters(plan.rules());
+    let party = Body::party(plan.rules());
     let mut sides = [Vec::new(), Vec::new()];
     sides[usize::from(stands(&party))].push(party.name.as_str());
     for class in Class::ALL {
@@ -171,8 +174,8 @@ pub(super) fn describe_rule(plan: &Plan, thing: &Thing) -> Option<String> {
 
 fn describe_thing(plan: &Plan, key: ThingKey, thing: &Thing) -> Vec<Fact> {
     let is_made_up = |id: &&Id| Id::is_made_up(id.as_str());
-    let (made_up_id, chosen_id) =
-        (thing.id.as_ref().filter(is_made_up), thing.id.as_ref().filter(|id| !is_made_up(id)));
+    let made_up_id = thing.id.as_ref().filter(is_made_up);
+    let chosen_id = thing.id.as_ref().filter(|id| !is_made_up(id));
     let called = thing
         .name
         .iter()
@@ -382,6 +385,8 @@ fn describe_chase(plan: &Plan, chase: &Chase) -> Vec<Fact> {
                 .map_or(at.clone(), |stop| format!("stopped ({}) at {at}", stop.reason.code())),
         )
     }));
-    facts.extend((!fired.is_empty()).then(|| fact("fired", fired)));
+    if !fired.is_empty() {
+        facts.push(fact("fired", fired));
+    }
     facts
 }

@@ -129,8 +129,8 @@ impl Editor {
     pub(crate) fn job_key(&self) -> JobKey {
         let monster = self.monster().map_or(0, |monster| monster.version);
         let is_solving = matches!(self.input.mode, Mode::Solving);
-        let (revision, shows_order) =
-            (self.open.checked.play_revision(), self.open.view.shows_order);
+        let revision = self.open.checked.play_revision();
+        let shows_order = self.open.view.shows_order;
         let compared_at = self.open.committed.as_ref().map(|_| self.open.checked.revision());
         JobKey { sheet: self.open.serial, revision, monster, is_solving, shows_order, compared_at }
     }

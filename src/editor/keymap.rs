@@ -71,7 +71,8 @@ impl Context {
 static BUILT_IN: LazyLock<Keymap> = LazyLock::new(|| {
     let settings = Settings::read(include_bytes!("default-keys.toml").to_vec())
         .expect("the built-in keys are TOML");
-    let (mut keymap, mut mistakes) = (Keymap { bindings: Vec::new() }, Mistakes::default());
+    let mut keymap = Keymap { bindings: Vec::new() };
+    let mut mistakes = Mistakes::default();
     keymap.rebind(
         &settings.table["keys"],
         KnownNames { rules: &Rules::built_in(), themes: &[] },

@@ -15,7 +15,8 @@ pub(crate) fn kinds(rules: &Rules) -> impl Iterator<Item = (String, String, &'st
 
 /// A thing on the cursor's square, of the kind that a user has named.
 pub(crate) fn new_thing(editor: &Editor, kind: &str) -> Outcome<Thing> {
-    let (own, place) = (&editor.plan().rules().kinds, editor.open.cursor);
+    let own = &editor.plan().rules().kinds;
+    let place = editor.open.cursor;
     if let Some(kind) = own.get(&Name::new(kind)) {
         return Ok(Thing::of_own_kind(kind, place));
     }

@@ -124,7 +124,8 @@ fn convert(
     let text = decode(bytes)?;
     let format = sniff::format(&text, folder.map.unwrap_or(Path::new("")), options.from)?;
     options.reject_unused(format)?;
-    let (mut loader, mut builder) = (Loader::new(folder), SheetBuilder::default());
+    let mut loader = Loader::new(folder);
+    let mut builder = SheetBuilder::default();
     builder.kinds.define(rules);
     let options = &mut options.clone();
     if format != ImportFormat::Ascii {

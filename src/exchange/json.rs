@@ -25,7 +25,8 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> Result<String, String>
     let door_rules: Vec<_> =
         floors.iter().map(|floor| rules_by_square(*floor, &mut all_rules.door_rules)).collect();
     let rules = rules(&all_rules);
-    let (format, name) = (plan.sheet().format, json!(plan.sheet().name));
+    let format = plan.sheet().format;
+    let name = json!(plan.sheet().name);
     let mut out = format!("{{\n  \"format\": {format},\n  \"name\": {name},\n");
     block(
         &mut out,
@@ -150,8 +151,8 @@ fn own_fields(thing: &Thing) -> Value {
 /// The middle of its sill, as the blockout has it within the floor's node; how far its near side is
 /// from the west or north end of the span; and its size. With no rule it is the whole span.
 fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
-    let (doorway, mut centre) =
-        (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
+    let doorway = Doorway::of(floor, thing, door);
+    let mut centre = OpenSpace::of(floor, thing.at).centre;
     let has_rule = floor
         .plan
         .rule_of(thing)
@@ -168,7 +169,8 @@ fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
 }
 
 fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
-    let (plan, thing) = (floor.plan, floor.plan.thing(key));
+    let plan = floor.plan;
+    let thing = floor.plan.thing(key);
     let triple = |at: Place| json!([at.square.x, at.square.y, plan.sheet().floor_number(at.floor)]);
     match derived {
         DerivedKey::Opening => floor.door(key).map(|door| opening(floor, thing, door)).into(),
@@ -198,11 +200,13 @@ pub(crate) fn rules(rules: &Rules) -> Vec<(&'static str, Value)> {
         )
     });
     let door_rules = rules.door_rules.iter().map(|(name, rule)| {
-        let (width, height) = (rule.width.in_metres(), rule.height.in_metres());
+        let width = rule.width.in_metres();
+        let height = rule.height.in_metres();
         (name.as_str(), json!({ "width": width, "height": height, "largest": rule.largest.name() }))
     });
     let monsters = rules.monsters.iter().map(|(name, monster)| {
-        let (width, height) = (monster.width.in_metres(), monster.height.in_metres());
+        let width = monster.width.in_metres();
+        let height = monster.height.in_metres();
         (
             name.as_str(),
             json!({ "class": monster.class.name(), "width": width, "height": height, "flies": monster.flies }),
@@ -241,7 +245,8 @@ fn write_floor(
     elevation: f64,
     door_rules: &BTreeMap<Square, Name>,
 ) {
-    let (sheet, size) = (floor.plan.sheet(), floor.size());
+    let sheet = floor.plan.sheet();
+    let size = floor.size();
     let heading = [
         ("number", json!(sheet.floor_number(floor.handle))),
         ("name", json!(floor.heading.name)),
@@ -297,7 +302,8 @@ fn write_floor(
 
 /// A layer's rows. A floor has few different lengths, so each is put into digits once.
 fn rows(floor: FloorPlan, length_at: impl Fn(Square) -> Length) -> impl Iterator<Item = String> {
-    let (size, mut digits) = (floor.size(), FxHashMap::default());
+    let size = floor.size();
+    let mut digits = FxHashMap::default();
     (0..size.height).map(move |y| {
         let mut row = String::new();
         for x in 0..size.width {

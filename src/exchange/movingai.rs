@@ -60,10 +60,9 @@ fn lower_water(floor: &mut Floor) -> usize {
         .squares()
         .filter(|square| floor.terrain(*square) == Terrain::Water)
         .collect();
-    floor.key.letters.extend(
-        (!water.is_empty())
-            .then_some(Letter { character: 'w', value: Length::metres(-WATER_DEPTH) }),
-    );
+    if !water.is_empty() {
+        floor.key.letters.push(Letter { character: 'w', value: Length::metres(-WATER_DEPTH) });
+    }
     for square in &water {
         floor.grid.set(*square, Cell { height: Mark::letter(0), ..Terrain::Water.into() });
     }
@@ -97,7 +96,8 @@ fn header<'a>(
     lines: &mut impl Iterator<Item = (usize, &'a str)>,
     ledger: &mut Ledger,
 ) -> Result<(i64, i64), ImportError> {
-    let (mut width, mut height) = (None, None);
+    let mut width = None;
+    let mut height = None;
     for (number, line) in lines {
         let (key, value) = key_and_value(line);
         let squares = || {

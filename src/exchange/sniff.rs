@@ -32,7 +32,8 @@ pub(crate) fn format(
         found => found?,
     };
     let extension = extension(path);
-    let (expected, guess) = (formats_for(&extension), found.unwrap_or(ImportFormat::Ascii));
+    let expected = formats_for(&extension);
+    let guess = found.unwrap_or(ImportFormat::Ascii);
     match (given, found) {
         (Some(given), Some(found)) if given != found => Err(format!(
             "this is {}, not {}; try --from {}",

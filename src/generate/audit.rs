@@ -67,8 +67,8 @@ impl fmt::Display for Audit {
         let sum = |of: fn(&KindCounts) -> usize, noun| {
             words::count(self.kinds.values().map(of).sum(), noun)
         };
-        let (rooms, packs) =
-            (sum(|counts| counts.rooms, "room"), sum(|counts| counts.packs, "pack"));
+        let rooms = sum(|counts| counts.rooms, "room");
+        let packs = sum(|counts| counts.packs, "pack");
         writeln!(f, "\n{rooms} and {packs} in {}", words::count(self.dungeons, "dungeon"))?;
         for (name, counts) in
             kinds.iter().filter(|(_, counts)| counts.share.thousandths > 0 && counts.packs == 0)

@@ -24,7 +24,8 @@ pub(crate) struct Constraints<'a> {
 
 impl<'a> Constraints<'a> {
     pub(crate) fn new(rules: &'a Rules) -> Result<Self, Refusal> {
-        let (measures, party) = (rules.measures, rules.party);
+        let measures = rules.measures;
+        let party = rules.party;
         let width = party.width + measures.margin;
         if width > measures.square {
             return Err(format!(

@@ -41,9 +41,10 @@ impl Interior {
             }
         };
         let raised = |by: Length| Ground { height: level.height + by, ceiling: over(by), ..level };
-        let (spare, step) =
-            (room.ceiling - constraints.headroom, STEP.min(constraints.rules.measures.step));
-        let (centre, climb) = (room.centre(), TERRACE.min(constraints.climb(1)));
+        let spare = room.ceiling - constraints.headroom;
+        let step = STEP.min(constraints.rules.measures.step);
+        let centre = room.centre();
+        let climb = TERRACE.min(constraints.climb(1));
         match rng.pick(&room.kind.1.features) {
             Some(Feature::Pillars) => {
                 for pillar in pillars(core, centre) {
@@ -66,7 +67,8 @@ impl Interior {
                 interior.lay(platform(core).squares(), raised(step))
             }
             Some(Feature::Terrace) if Length::ZERO < climb && climb <= spare => {
-                let (top, side) = (platform(core), rng.one_of(Direction::ALL));
+                let top = platform(core);
+                let side = rng.one_of(Direction::ALL);
                 let ramp = top.clamp(centre + side.offset().times(room.outline.size.area() as i32));
                 if ramp != centre && shortest_side(top) > 1 {
                     interior.lay(top.squares(), raised(climb));
@@ -101,8 +103,10 @@ fn platform(core: Rect) -> Rect {
 /// Every other square round the rim of the core, mirrored so that the two ends match.
 fn pillars(core: Rect, centre: Square) -> impl Iterator<Item = Square> {
     core.squares().filter(move |square| {
-        let (near, far) = (*square - core.first, core.last - *square);
-        let (x, y) = (near.x.min(far.x), near.y.min(far.y));
+        let near = *square - core.first;
+        let far = core.last - *square;
+        let x = near.x.min(far.x);
+        let y = near.y.min(far.y);
         x.min(y) == 0 && x.max(y) % 2 == 0 && square.x != centre.x && square.y != centre.y
     })
 }

@@ -64,7 +64,8 @@ fn locked_rooms(layout: &FloorLayout, path: &[RoomNumber]) -> Vec<RoomNumber> {
         .min(2 * SMALLEST_ZONE)
         .max(layout.rooms.len() / MOST_ZONES)
         .max(SMALLEST_ZONE);
-    let (mut locked, mut left) = (Vec::new(), layout.rooms.len());
+    let mut locked = Vec::new();
+    let mut left = layout.rooms.len();
     for room in path {
         let is_fair = left - beyond[room.0] >= fair
             && beyond[room.0] > SMALLEST_ZONE

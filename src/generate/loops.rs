@@ -93,7 +93,8 @@ fn tunnel(
     to: RoomNumber,
     rng: &mut SeededRng,
 ) -> Option<Tunnel> {
-    let (high, low) = (&layout[from], &layout[to]);
+    let high = &layout[from];
+    let low = &layout[to];
     let may_crawl = fits_duct(constraints, high, low);
     let must_crawl = high.zone != low.zone;
     if must_crawl && !(may_crawl && high.zone > low.zone && high.height > low.height) {
@@ -135,7 +136,8 @@ fn random_line(from: &Room, to: &Room, rng: &mut SeededRng) -> Option<Polyline> 
         let side = *rng.pick(&sides_toward(room.bounds(), other.bounds()))?;
         Some((Polyline::at(room.doorway(side, rng)).then(side, 2), side))
     };
-    let ((out, _), (back, side)) = (stub(from, to)?, stub(to, from)?);
+    let (out, _) = stub(from, to)?;
+    let (back, side) = stub(to, from)?;
     let line = if rng.chance(1, 2) {
         out.then_to(back.end())
     } else {

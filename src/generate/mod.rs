@@ -58,10 +58,11 @@ pub struct Dungeon {
 impl Dungeon {
     pub fn new(options: &Options, rules: &Arc<Rules>) -> Result<Self, Refusal> {
         options.validate()?;
-        let (constraints, mut rng) = (Constraints::new(rules)?, SeededRng::new(options.seed));
+        let constraints = Constraints::new(rules)?;
+        let mut rng = SeededRng::new(options.seed);
         let mut layouts: Vec<FloorLayout> = Vec::new();
-        let (mut deck, mut planned) =
-            (options.puzzles.then(|| Deck::new(options.floors, &mut rng)), Vec::new());
+        let mut deck = options.puzzles.then(|| Deck::new(options.floors, &mut rng));
+        let mut planned = Vec::new();
         for floors_below in (0..options.floors).rev() {
             let stairs = layouts.last().map(|above| above[above.goal].centre());
             let style = if options.puzzles {
@@ -86,7 +87,8 @@ impl Dungeon {
             let (floors, growth) =
                 carve::add_floors(draft, &constraints, options.size, &mut layouts)?;
             let mut furnisher = Furnisher::new(draft, &constraints, &mut rng, floors.len());
-            let (mut planned, mut above) = (planned.iter(), None);
+            let mut planned = planned.iter();
+            let mut above = None;
             for (key, layout) in floors.into_iter().zip(&layouts) {
                 let (rooms, doors) = furnisher.build(key, layout)?;
                 if let Some(puzzles) = planned.next() {

@@ -41,7 +41,8 @@ impl Options {
 
     /// Rejects options that no seed could satisfy, before any work is done.
     pub(super) fn validate(&self) -> Result<(), Refusal> {
-        let (Self { floors, size, .. }, least) = (*self, Self::SHORTEST_SIDE);
+        let Self { floors, size, .. } = *self;
+        let least = Self::SHORTEST_SIDE;
         if floors == 0 {
             return Err("a dungeon needs at least 1 floor".to_owned());
         }

@@ -120,7 +120,8 @@ fn ellipse_inset(Size { width, height }: Size, y: i32) -> i32 {
 
 /// One wall of a cave: it bulges out to the edge at some row, and wanders in from there.
 fn cave_wall(size: Size, rng: &mut SeededRng) -> Vec<i32> {
-    let (bulge, deepest) = (rng.within(1..=size.height - 2), (size.width - 2) / 2);
+    let bulge = rng.within(1..=size.height - 2);
+    let deepest = (size.width - 2) / 2;
     let mut wander = |rows: &mut dyn Iterator<Item = i32>| -> Vec<i32> {
         let step = |inset: &mut i32, y| {
             *inset =
@@ -129,7 +130,8 @@ fn cave_wall(size: Size, rng: &mut SeededRng) -> Vec<i32> {
         };
         rows.scan(0, step).collect()
     };
-    let (north, south) = (wander(&mut (0..bulge).rev()), wander(&mut (bulge + 1..size.height)));
+    let north = wander(&mut (0..bulge).rev());
+    let south = wander(&mut (bulge + 1..size.height));
     north.into_iter().rev().chain([0]).chain(south).collect()
 }
 

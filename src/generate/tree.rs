@@ -142,8 +142,8 @@ impl<'a> TreeBuilder<'a, '_> {
     }
 
     fn add_anywhere(&mut self, role: RoomRole) -> Result<RoomNumber, Refusal> {
-        let (room, mut parents) =
-            (Room::random(self.constraints, role, self.rng), self.possible_parents());
+        let room = Room::random(self.constraints, role, self.rng);
+        let mut parents = self.possible_parents();
         self.rng.shuffle(&mut parents);
         self.attach_to_any(&room, &parents)
     }
@@ -192,10 +192,8 @@ impl<'a> TreeBuilder<'a, '_> {
         let (line, corner) = (0..TRIES).find_map(|_| self.try_tunnel(room, parent, overhang))?;
         let height = self.height_beyond(parent, &line);
         let room = Room { corner, height, parent: Some(parent), ..room.clone() };
-        let (to, kind) = (
-            RoomNumber(self.layout.rooms.len()),
-            TunnelKind::random(self.constraints, [&self.layout[parent], &room], self.rng),
-        );
+        let to = RoomNumber(self.layout.rooms.len());
+        let kind = TunnelKind::random(self.constraints, [&self.layout[parent], &room], self.rng);
         let is_behind_duct = room.role == RoomRole::Treasure
             && room.height == self.layout[parent].height
             && self.constraints.has_ducts;
@@ -218,7 +216,8 @@ impl<'a> TreeBuilder<'a, '_> {
         parent: RoomNumber,
         overhang: i32,
     ) -> Option<(Polyline, Square)> {
-        let (rng, occupancy) = (&mut *self.rng, &self.layout.occupancy);
+        let rng = &mut *self.rng;
+        let occupancy = &self.layout.occupancy;
         let out = rng.one_of(Direction::ALL);
         let aside = rng.one_of([out.clockwise(), out.clockwise().opposite()]);
         let start = Polyline::at(self.layout[parent].doorway(out, rng));

@@ -15,7 +15,8 @@ impl Tiles {
         floor: FloorPlan,
         cell_at: impl Fn(Square) -> Cell,
     ) {
-        let (size, corner) = (self.area.size(), self.area.first - Square::default());
+        let size = self.area.size();
+        let corner = self.area.first - Square::default();
         let height_at = |square: Square| {
             let cell = cell_at(square + corner);
             (cell.terrain.is_open() && cell.terrain.uphill().is_none())

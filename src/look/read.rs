@@ -45,22 +45,24 @@ impl Theme {
         let files = inheritance_chain(name, names, find_user_theme)?;
         let mut palette = BTreeMap::new();
         for_each_entry(&files, "palette", |name, value| {
-            palette_colour(value, depth).map(|colour| _ = palette.insert(name.to_owned(), colour))
+            palette.insert(name.to_owned(), palette_colour(value, depth)?);
+            Ok(())
         })?;
 
         let names = |own: &'static str| {
             Kind::ALL.iter().map(|kind| kind.name()).chain(own.split(' ')).collect::<Vec<_>>()
         };
-        let (roles, glyph_names) = (names(Role::NAMES), names(Glyph::NAMES));
-        let (mut styles, mut glyphs) =
-            (vec![Style::default(); roles.len()], vec![' '; glyph_names.len()]);
+        let roles = names(Role::NAMES);
+        let glyph_names = names(Glyph::NAMES);
+        let mut styles = vec![Style::default(); roles.len()];
+        let mut glyphs = vec![' '; glyph_names.len()];
         for_each_entry(&files, "style", |name, value| {
             style(value, &palette, &mut styles[index_of("style", name, &roles)?])
         })?;
         for (section, applies) in [("glyph", true), ("colourless", depth == Depth::None)] {
             for_each_entry(&files, section, |name, value| {
-                let (index, glyph) =
-                    (index_of("glyph", name, &glyph_names)?, characters(value, 1)?[0]);
+                let index = index_of("glyph", name, &glyph_names)?;
+                let glyph = characters(value, 1)?[0];
                 glyphs[index] = if applies { glyph } else { glyphs[index] };
                 Ok(())
             })?;
@@ -100,8 +102,8 @@ impl Theme {
 
     fn shades_of(&self, surface: Role, depth: Depth) -> Vec<Style> {
         let shade = |steps: i32| {
-            let (level, far) =
-                (self.style(surface), self.style(if steps < 0 { Role::Low } else { Role::High }));
+            let level = self.style(surface);
+            let far = self.style(if steps < 0 { Role::Low } else { Role::High });
             // The first steps are the ones that matter most, so they get the most contrast. Water
             // keeps its own hue.
             let whole = (steps.abs() + 6)
@@ -126,8 +128,9 @@ fn inheritance_chain(
     names: &[String],
     find_user_theme: &mut ThemeLookup,
 ) -> Result<Vec<ThemeFile>, ThemeError> {
-    let (mut files, mut asked, mut next) =
-        (Vec::<ThemeFile>::new(), Vec::new(), Some(name.to_owned()));
+    let mut files = Vec::<ThemeFile>::new();
+    let mut asked = Vec::new();
+    let mut next = Some(name.to_owned());
     while let Some(name) = next {
         let is_repeat = asked.contains(&name);
         let own = if is_repeat { None } else { find_user_theme(&name)? };

@@ -23,8 +23,8 @@ impl Tiles {
                 continue;
             };
             let name = columns(name, theme.glyph(Glyph::Ellipsis));
-            let (style, bright) =
-                (theme.style(Role::RoomName), Style { bg: None, ..theme.style(Role::Text) });
+            let style = theme.style(Role::RoomName);
+            let bright = Style { bg: None, ..theme.style(Role::Text) };
             let on_floor =
                 |square| floor.terrain(square) == Terrain::Floor && area.contains(square);
             let rows_inside = || (area.first.y..=area.last.y).take(8);
@@ -38,8 +38,8 @@ impl Tiles {
                 is_rock(square)
                     && Rect::of(square).widened(1).squares().any(|near| floor.is_open(near))
             };
-            let (whole, last_word) =
-                ([&name[..]], [name.rsplit(|glyph| *glyph == ' ').next().unwrap_or(&name)]);
+            let whole = [&name[..]];
+            let last_word = [name.rsplit(|glyph| *glyph == ' ').next().unwrap_or(&name)];
             let _ = self.try_rows(&whole, area, rows_inside(), on_floor, style)
                 || halves(&name).is_some_and(|lines| {
                     self.try_rows(&lines, area, rows_inside(), on_floor, style)
@@ -70,8 +70,8 @@ impl Tiles {
         style: Style,
     ) -> bool {
         let squares = |line: &[char]| line.len().div_ceil(2) as i32;
-        let (width, widest) =
-            (room.size().width, lines.iter().map(|line| squares(line)).max().unwrap_or(0));
+        let width = room.size().width;
+        let widest = lines.iter().map(|line| squares(line)).max().unwrap_or(0);
         let slack = ((width - widest).abs() / 2 + 1).min(8);
         for y in rows {
             for shift in (0..=slack).flat_map(|shift| [shift, -shift]) {

@@ -112,7 +112,8 @@ impl Theme {
         is_idle: bool,
         has_company: bool,
     ) {
-        let (plan, thing) = (floor.plan, floor.plan.thing(key));
+        let plan = floor.plan;
+        let thing = floor.plan.thing(key);
         let tag =
             matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
         let (glyph, own) = self.sign_of(thing);
@@ -143,10 +144,8 @@ impl Theme {
         let (glyph, own) = self.sign_of(door);
         let style = if is_shut { locked } else { own };
         if door.secret {
-            let (wall, mut tile) = (
-                self.style(Role::Wall),
-                Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall)),
-            );
+            let wall = self.style(Role::Wall);
+            let mut tile = Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall));
             tile.glyphs[1] = self.glyph(if is_shut { Glyph::Locked } else { Glyph::Secret });
             tile.styles[1] = Style { bg: wall.bg, ..self.style(Role::Accent) };
             return tile;
@@ -188,8 +187,8 @@ pub(crate) fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
     if thing.kind == Kind::Pit {
         return thing.wants_landing().then_some(Glyph::Down);
     }
-    let (plan, far) =
-        (floor.plan, floor.plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?);
+    let plan = floor.plan;
+    let far = floor.plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?;
     let far_floor = plan.floor(far.floor);
     let rise = match (far_floor.heading.storey, floor.heading.storey) {
         _ if far.floor == floor.handle => floor.height(far.square).cmp(&floor.height(thing.at)),

@@ -125,8 +125,8 @@ impl<'a> FloorPlan<'a> {
     /// The squares from which the party fires a trigger of this floor: its own, and each of a
     /// pack's sides that has a gap to it.
     pub(crate) fn firing_squares(self, trigger: &Thing) -> impl Iterator<Item = Square> + use<'a> {
-        let (at, from_beside) =
-            (trigger.at, trigger.kind.entry().trigger == Some(Trigger::FromBeside));
+        let at = trigger.at;
+        let from_beside = trigger.kind.entry().trigger == Some(Trigger::FromBeside);
         let has_gap = move |side: &Direction| {
             from_beside && self.crossing(at, *side).is_some_and(|edge| edge.gap > Length::ZERO)
         };

@@ -43,7 +43,8 @@ impl KeyTags {
     /// A key takes the first letter of its type or its name, unless an earlier one has. After 26,
     /// letters repeat.
     fn of(plan: &Plan) -> Self {
-        let (mut tags, mut free) = (FxHashMap::default(), Vec::new());
+        let mut tags = FxHashMap::default();
+        let mut free = Vec::new();
         for (_, key) in
             plan.links.all_keys.iter().filter(|(_, key)| first_of_its_type(plan, *key) == *key)
         {

@@ -29,8 +29,8 @@ struct Entry {
 
 fn file(line: Rect, key: ThingKey) -> (impl Iterator<Item = Segment>, Entry) {
     let upright = line.first.y != line.last.y;
-    let (Rect { first, last }, along) =
-        (line, |square: Square| if upright { square.y } else { square.x });
+    let Rect { first, last } = line;
+    let along = |square: Square| if upright { square.y } else { square.x };
     let line = if upright { first.x } else { first.y };
     let numbers = along(first).div_euclid(STRETCH)..=along(last).div_euclid(STRETCH);
     (
@@ -67,8 +67,8 @@ impl Lines {
                 .map(|entry| entry.key)
                 .peekable()
         };
-        let (mut row, mut column) =
-            (along(false, square.y, square.x), along(true, square.x, square.y));
+        let mut row = along(false, square.y, square.x);
+        let mut column = along(true, square.x, square.y);
         std::iter::from_fn(move || match (row.peek(), column.peek()) {
             (Some(left), Some(right)) if right < left => column.next(),
             (Some(_), _) => row.next(),

@@ -15,7 +15,8 @@ const DEPTH: usize = 3;
 /// Unsaved work, the samples, a new sheet, and the sheets under the working folder.
 pub(crate) fn menu(state: &StateFolder) -> Overlay {
     let open = |path: &Path| Command::Open(Some(path.to_owned()));
-    let (mut items, mut seen) = (Vec::new(), HashSet::new());
+    let mut items = Vec::new();
+    let mut seen = HashSet::new();
     for found in state.recoverable() {
         if seen.insert(found.header.sheet.clone()) {
             items.push(MenuItem::running(

@@ -145,7 +145,8 @@ impl Session {
     }
 
     fn perform(&mut self, effect: &Effect) -> Outcome<Option<Request>> {
-        let (file, open) = (&mut self.file, &mut self.editor.open);
+        let file = &mut self.file;
+        let open = &mut self.editor.open;
         match effect {
             Effect::Write { path, force, then } => {
                 file.write_or_ask(open, path.as_deref(), *force, then.as_deref())?

@@ -29,7 +29,8 @@ impl SheetFile {
         bytes: Vec<u8>,
         said: String,
     ) -> Result<(), StoreError> {
-        let (work, lineage) = (self.unsaved_work(open), lineage(open));
+        let work = self.unsaved_work(open);
+        let lineage = lineage(open);
         let replaced =
             open.has_unsaved_work().then(|| work.snapshot.bytes()).filter(|mine| *mine != bytes);
         open.replace_text(bytes).map_err(|error| StoreError::in_text(&self.path, error))?;

@@ -7,7 +7,8 @@ use crate::store::{self, Expected, SaveError, stamps};
 impl SheetFile {
     /// A stamp that cannot be read is named, and the rest are still offered.
     pub(super) fn read_stamps(&mut self, open: &OpenSheet, wanted: Option<&str>) -> Outcome {
-        let (mut read, mut unreadable) = (Vec::new(), None);
+        let mut read = Vec::new();
+        let mut unreadable = None;
         for stamp in stamps::all(&self.path, open.checked.document().project_rules()) {
             match stamp {
                 Ok(stamp) => read.push(stamp),

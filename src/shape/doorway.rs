@@ -26,10 +26,13 @@ impl Doorway {
     pub(crate) fn of(floor: FloorPlan, thing: &Thing, door: &Door) -> Self {
         let own = OpenSpace::of(floor, thing.at);
         let axis = if door.across == Axis::X { 0 } else { 2 };
-        let (mut left, mut right, mut bottom, mut top) = (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
+        let mut left = 0.0_f64;
+        let mut right = 0.0_f64;
+        let mut bottom = 0.0_f64;
+        let mut top = 0.0_f64;
         for space in door.span.squares().map(|square| OpenSpace::of(floor, square)) {
-            let (aside, level) =
-                (space.centre[axis] - own.centre[axis], space.centre[1] - own.centre[1]);
+            let aside = space.centre[axis] - own.centre[axis];
+            let level = space.centre[1] - own.centre[1];
             (left, right) =
                 (left.min(aside - space.width / 2.0), right.max(aside + space.width / 2.0));
             (bottom, top) = (bottom.min(level), top.max(level + space.height));
@@ -39,7 +42,8 @@ impl Doorway {
         let (width, lintel) = rule.map_or((right - left - 2.0 * TRIM, top - TRIM), |rule| {
             (millimetres(rule.width), millimetres(rule.height))
         });
-        let (middle, half) = (left.midpoint(right), width.clamp(0.0, right - left) / 2.0);
+        let middle = left.midpoint(right);
+        let half = width.clamp(0.0, right - left) / 2.0;
         Self {
             axis,
             wall: [left, right],
@@ -78,8 +82,8 @@ impl Doorway {
         [foot, top]: [f64; 2],
         thickness: f64,
     ) -> (Point, Point) {
-        let (mut least, mut most) =
-            ([-thickness / 2.0, foot, -thickness / 2.0], [thickness / 2.0, top, thickness / 2.0]);
+        let mut least = [-thickness / 2.0, foot, -thickness / 2.0];
+        let mut most = [thickness / 2.0, top, thickness / 2.0];
         (least[self.axis], most[self.axis]) = (ends[0], ends[1]);
         (least, most)
     }

@@ -46,7 +46,8 @@ impl Stand {
 
     /// The corners of a box.
     pub(crate) fn block(self, aside: [f64; 2], up: [f64; 2], ahead: [f64; 2]) -> (Point, Point) {
-        let (forward, right) = (self.facing.offset(), self.facing.clockwise().offset());
+        let forward = self.facing.offset();
+        let right = self.facing.clockwise().offset();
         let [one, other] = [0, 1].map(|end| {
             let mixed = |forward: i32, right: i32| {
                 f64::from(forward) * ahead[end] + f64::from(right) * aside[end]
@@ -65,8 +66,10 @@ impl Stand {
 
     /// A flight of stairs from its near end: going up, or going down into a shaft of some `depth`.
     pub(crate) fn treads(self, depth: Option<f64>) -> [(Point, Point); TREADS] {
-        let (half, count) = (HOLE * self.space.width / 2.0, TREADS as f64);
-        let (tread, riser) = (2.0 * half / count, (self.space.height * 0.8).min(2_100.0) / count);
+        let half = HOLE * self.space.width / 2.0;
+        let count = TREADS as f64;
+        let tread = 2.0 * half / count;
+        let riser = (self.space.height * 0.8).min(2_100.0) / count;
         std::array::from_fn(|step| {
             let step = step as f64;
             let levels = depth.map_or([0.0, (step + 1.0) * riser], |depth| {
@@ -83,8 +86,10 @@ pub(crate) fn screen(floor: FloorPlan, thing: &Thing) -> Vec<(ScreenPart, (Point
     let is_way_in = |side| {
         floor.is_open(side) && floor.things_at(side).all(|(_, other)| other.kind != thing.kind)
     };
-    let (space, mut parts) = (OpenSpace::of(floor, thing.at), Vec::new());
-    let (half, gap) = (space.width / 2.0, millimetres(floor.plan.rules().measures.bar_gap));
+    let space = OpenSpace::of(floor, thing.at);
+    let mut parts = Vec::new();
+    let half = space.width / 2.0;
+    let gap = millimetres(floor.plan.rules().measures.bar_gap);
     let pitch =
         if thing.kind == Kind::Bars { gap + 70.0 } else { 240.0 }.max(space.width / MOST_BARS);
     for axis in

@@ -107,7 +107,8 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
             Terrain::Ramp(_) => [Surface::Ramps, Surface::Walls, Surface::Ceilings],
             _ => [Surface::Floors, Surface::Walls, Surface::Ceilings],
         };
-        let (half, rim) = (space.width / 2.0, self.side / 2.0);
+        let half = space.width / 2.0;
+        let rim = self.side / 2.0;
         let line = |side, out| [-half, half].map(|aside| space.point(side, out, aside));
         let lay = |shell: &mut Self, from: [Point; 2], to: [Point; 2]| {
             shell.sweep(ground, from, to, UP);
@@ -118,7 +119,9 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         };
         lay(self, line(Direction::West, half), line(Direction::East, half));
         for side in Direction::ALL {
-            let (near, far, next) = (line(side, half), line(side, rim), square.toward(side));
+            let near = line(side, half);
+            let far = line(side, rim);
+            let next = square.toward(side);
             if !self.floor.edge(square, side).is_open() {
                 self.sweep(wall, space.post(near[0]), space.post(near[1]), toward(side.opposite()));
                 continue;
@@ -139,8 +142,10 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
     /// Walls off what of a square's side does not open into its neighbour: left and right, under
     /// and over.
     fn add_opening(&mut self, here: OpenSpace, there: OpenSpace, side: Direction, wall: Surface) {
-        let (inward, rim) = (toward(side.opposite()), self.side / 2.0);
-        let (half, shared) = (here.width / 2.0, here.width.min(there.width) / 2.0);
+        let inward = toward(side.opposite());
+        let rim = self.side / 2.0;
+        let half = here.width / 2.0;
+        let shared = here.width.min(there.width) / 2.0;
         let foot = |aside| here.point(side, rim, aside);
         for (from, to) in
             [(-half, -shared), (shared, half)].into_iter().filter(|(from, to)| from < to)
@@ -149,7 +154,8 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
         }
         // The floor and the top on this side, then on that.
         let levels = |aside| {
-            let (near, far) = (foot(aside)[1], there.point(side.opposite(), rim, aside)[1]);
+            let near = foot(aside)[1];
+            let far = there.point(side.opposite(), rim, aside)[1];
             let their_top =
                 if there.is_sky { millimetres(Length::SKY) * 3.0 } else { far + there.height };
             // Under the sky, a wall goes as high as the cliff or the roof that it meets.
@@ -162,11 +168,13 @@ impl<F: FnMut(Surface, Sweep)> Shell<'_, F> {
             };
             [near, own_top.max(near + here.height), far, their_top]
         };
-        let (start, end) = (levels(-shared), levels(shared));
+        let start = levels(-shared);
+        let end = levels(shared);
         // Beside a ramp the levels cross, and each stretch between crossings is a face of its own.
         let crossings =
             [(0, 2), (0, 3), (1, 2), (1, 3)].into_iter().filter_map(|(ours, theirs)| {
-                let (before, after) = (start[ours] - start[theirs], end[ours] - end[theirs]);
+                let before = start[ours] - start[theirs];
+                let after = end[ours] - end[theirs];
                 (before * after < 0.0).then(|| -shared + 2.0 * shared * before / (before - after))
             });
         let mut cuts: Vec<_> = crossings.chain([shared]).collect();

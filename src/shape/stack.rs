@@ -24,7 +24,8 @@ pub(crate) fn stack(floors: &[FloorPlan]) -> Vec<Storey> {
     if floors.iter().all(|floor| floor.heading.storey.is_some()) {
         upward.sort_by_key(|index| floors[*index].heading.storey);
     }
-    let (mut storeys, mut level) = (vec![Storey::default(); floors.len()], 0.0);
+    let mut storeys = vec![Storey::default(); floors.len()];
+    let mut level = 0.0;
     for (rank, index) in upward.into_iter().enumerate().filter(|_| floors.len() > 1) {
         let floor = floors[index];
         // The squares of a run are alike, but for those at the end of a ramp.

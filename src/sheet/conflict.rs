@@ -116,7 +116,8 @@ impl Conflict {
     /// are no squares.
     pub(crate) fn of_squares(clashes: impl IntoIterator<Item = Clash>) -> Option<(Square, Self)> {
         let mut clashes = clashes.into_iter().peekable();
-        let (first, mut runs) = (clashes.peek()?.square, Vec::<ClashingRun>::new());
+        let first = clashes.peek()?.square;
+        let mut runs = Vec::<ClashingRun>::new();
         for Clash { square, ours, theirs } in clashes {
             let offset = [square.x - first.x, square.y - first.y].map(|by| by as i16);
             match runs.last_mut() {

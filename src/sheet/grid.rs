@@ -89,7 +89,8 @@ impl Grid {
     pub(crate) fn from_fn(size: Size, cell_at: impl Fn(Square) -> Cell) -> Self {
         let mut grid = Self::new(size);
         for index in 0..grid.chunks.len() {
-            let (area, mut chunk) = (grid.area_of_chunk(index), **ROCK);
+            let area = grid.area_of_chunk(index);
+            let mut chunk = **ROCK;
             for (y, row) in (area.first.y..size.height).zip(chunk.chunks_mut(CHUNK_SIDE)) {
                 for (x, packed) in (area.first.x..size.width).zip(row) {
                     *packed = cell_at(Square::new(x, y)).into();
@@ -136,10 +137,12 @@ impl Grid {
     /// Row `y` as its stretches of equal cells, each with its columns. Most floors have far fewer
     /// of these than squares.
     pub fn runs(&self, y: i32) -> impl Iterator<Item = (Range<i32>, Cell)> {
-        let (mut pieces, mut x) = (self.pieces_of_row(y), 0);
+        let mut pieces = self.pieces_of_row(y);
+        let mut x = 0;
         let mut rest = pieces.next().unwrap_or_default();
         std::iter::from_fn(move || {
-            let (start, like) = (x, *rest.first()?);
+            let start = x;
+            let like = *rest.first()?;
             while rest.first() == Some(&like) {
                 let length = rest.iter().position(|other| *other != like).unwrap_or(rest.len());
                 x += length as i32;
@@ -202,7 +205,8 @@ impl Grid {
 
     /// Writes the bits of `mask`, a chunk at a time.
     fn write(&mut self, y: i32, columns: Range<i32>, Packed(bits): Packed, mask: u32) {
-        let (mut x, end) = (columns.start.max(0), columns.end.min(self.size.width));
+        let mut x = columns.start.max(0);
+        let end = columns.end.min(self.size.width);
         while let Some((chunk, first)) = self.locate(Square::new(x, y)).filter(|_| x < end) {
             let cells = first..first + (CHUNK_SIDE - first % CHUNK_SIDE).min((end - x) as usize);
             x += cells.len() as i32;
@@ -218,7 +222,8 @@ impl Grid {
 
     /// Row `y`, a chunk at a time.
     fn pieces_of_row(&self, y: i32) -> impl Iterator<Item = &[Packed]> {
-        let (width, found) = (self.size.width as usize, self.locate(Square::new(0, y)));
+        let width = self.size.width as usize;
+        let found = self.locate(Square::new(0, y));
         let (chunks, cell) =
             found.map_or((&[][..], 0), |(first, cell)| (&self.chunks[first..], cell));
         let starts = (0..width).step_by(CHUNK_SIDE);
@@ -228,7 +233,8 @@ impl Grid {
     #[inline]
     fn locate(&self, square: Square) -> Option<(usize, usize)> {
         self.size.index(square)?;
-        let (x, y) = (square.x as usize, square.y as usize);
+        let x = square.x as usize;
+        let y = square.y as usize;
         Some((
             y / CHUNK_SIDE * self.chunks_across + x / CHUNK_SIDE,
             y % CHUNK_SIDE * CHUNK_SIDE + x % CHUNK_SIDE,

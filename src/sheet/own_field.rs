@@ -172,7 +172,8 @@ impl OwnField {
             FieldType::Bool => value::truth(item).map(Value::from),
             FieldType::Square => value::square(item).map(|square| vec![square.x, square.y].into()),
             FieldType::Number => {
-                let (number, [least, most]) = (finite(item)?, self.range);
+                let number = finite(item)?;
+                let [least, most] = self.range;
                 let is_within = least.is_none_or(|least| number >= least)
                     && most.is_none_or(|most| number <= most);
                 if is_within {

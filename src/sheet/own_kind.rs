@@ -92,7 +92,8 @@ impl OwnKind {
             fields: Vec::new(),
             table,
         };
-        let (mut glyph, mut fields) = (None, Vec::new());
+        let mut glyph = None;
+        let mut fields = Vec::new();
         for entry in entry.entries()? {
             match entry.key() {
                 "glyph" => glyph = Some(entry.read(one_column)?),

@@ -53,13 +53,22 @@ impl Size {
         seen: &mut FixedBitSet,
         belongs: impl Fn(Square) -> bool,
     ) -> Vec<Square> {
-        let mut admit = |square: &Square| {
-            self.index(*square)
-                .is_some_and(|index| !seen[index] && belongs(*square) && !seen.put(index))
+        let mut add = |square: Square, found: &mut Vec<Square>| {
+            if let Some(index) = self.index(square)
+                && !seen[index]
+                && belongs(square)
+            {
+                seen.insert(index);
+                found.push(square);
+            }
         };
-        let (mut found, mut done) = (Vec::from_iter(Some(first).filter(&mut admit)), 0);
+        let mut found = Vec::new();
+        add(first, &mut found);
+        let mut done = 0;
         while let Some(square) = found.get(done).copied() {
-            found.extend(square.sides().into_iter().filter(&mut admit));
+            for side in square.sides() {
+                add(side, &mut found);
+            }
             done += 1;
         }
         found

@@ -59,10 +59,12 @@ impl Square {
     /// A move is diagonal only where the line goes exactly through a corner.
     pub(crate) fn line_to(self, goal: Self) -> impl Iterator<Item = Self> {
         let whole = goal - self;
-        let (nx, ny) = (i64::from(whole.x.abs()), i64::from(whole.y.abs()));
+        let nx = i64::from(whole.x.abs());
+        let ny = i64::from(whole.y.abs());
         std::iter::successors(Some(self), move |&here| {
             let made = here - self;
-            let (ix, iy) = (i64::from(made.x.abs()), i64::from(made.y.abs()));
+            let ix = i64::from(made.x.abs());
+            let iy = i64::from(made.y.abs());
             let lean = ((1 + 2 * ix) * ny).cmp(&((1 + 2 * iy) * nx));
             let x = if lean.is_le() { whole.x.signum() } else { 0 };
             let y = if lean.is_ge() { whole.y.signum() } else { 0 };

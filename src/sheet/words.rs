@@ -136,7 +136,9 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     for (index, word) in printable(text).split(' ').enumerate() {
         let is_unit = word.trim_end_matches([',', ';', '.', ')']) == "m"
             && glued.ends_with(|last: char| last.is_ascii_digit());
-        glued.extend((index > 0).then_some(if is_unit { GLUE } else { ' ' }));
+        if index > 0 {
+            glued.push(if is_unit { GLUE } else { ' ' });
+        }
         glued += word;
     }
     let options =

@@ -22,7 +22,8 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(eye: Eye, width: usize, height: usize) -> Self {
-        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (eye.yaw.sin_cos(), eye.pitch.sin_cos());
+        let (sin_yaw, cos_yaw) = eye.yaw.sin_cos();
+        let (sin_pitch, cos_pitch) = eye.pitch.sin_cos();
         let focal_for =
             |pixels: usize, degrees: f64| pixels as f64 / 2.0 / (degrees / 2.0).to_radians().tan();
         Self {

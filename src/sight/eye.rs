@@ -39,8 +39,8 @@ impl Eye {
             floor.doors_over(place.square).find_map(|(key, thing)| Some((thing, floor.door(key)?)));
         if let Some((thing, door)) = door {
             // A door is passed on any square of its span, and through its one opening.
-            let (doorway, own) =
-                (Doorway::of(floor, thing, door), OpenSpace::of(floor, thing.at).centre);
+            let doorway = Doorway::of(floor, thing, door);
+            let own = OpenSpace::of(floor, thing.at).centre;
             let [left, right] = doorway.opening.map(|end| own[doorway.axis] + end);
             let spare = ((right - left) / 2.0).min(600.0);
             position[doorway.axis] = position[doorway.axis].max(left + spare).min(right - spare);

@@ -86,7 +86,8 @@ impl Easel<'_> {
 
     /// The monsters of a square stand in ranks, the smallest in front.
     pub(super) fn draw_monsters(&mut self, square: Square) {
-        let (scene, rules) = (self.scene, self.scene.floor.plan.rules());
+        let scene = self.scene;
+        let rules = self.scene.floor.plan.rules();
         let mut bodies: Vec<Body> = match &scene.monsters {
             _ if square == self.here => return,
             Monsters::InTheirPacks => {
@@ -104,7 +105,8 @@ impl Easel<'_> {
             return;
         }
         bodies.sort_by_key(|body| body.height);
-        let (space, right) = (OpenSpace::of(scene.floor, square), self.frame.camera.right);
+        let space = OpenSpace::of(scene.floor, square);
+        let right = self.frame.camera.right;
         let ranks = ranks(&bodies, space.width);
         let mut tallest: f64 = 0.0;
         for (number, rank) in ranks.iter().enumerate() {
@@ -133,7 +135,8 @@ impl Easel<'_> {
 
     /// Returns how high its top is.
     fn draw_monster(&mut self, body: &Body, foot: Point, square: Square) -> f64 {
-        let (floor, width) = (self.scene.floor, millimetres(body.width));
+        let floor = self.scene.floor;
+        let width = millimetres(body.width);
         let crouches = super::Eye::crouches(floor.plan, body, square.on(floor.handle));
         let height = millimetres(if crouches { body.lowest } else { body.height });
         let lift = if body.flies {

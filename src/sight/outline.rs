@@ -18,12 +18,15 @@ impl Frame {
     /// A cell for each two rows of pixels, in reading order. Faces are filled by what they are,
     /// with a line between them.
     pub(crate) fn outline(&self, theme: &Theme) -> Vec<Stroke> {
-        let (width, rows) = (self.camera.width, self.camera.height / 2);
+        let width = self.camera.width;
+        let rows = self.camera.height / 2;
         let index = |x: usize, row: usize| (2 * row.min(rows - 1) + 1) * width + x.min(width - 1);
         let face = |x, row| &self.faces[self.pixels[index(x, row)].face as usize];
         let cell = |x: usize, row: usize| {
-            let (here, east, south, corner) =
-                (face(x, row), face(x + 1, row), face(x, row + 1), face(x + 1, row + 1));
+            let here = face(x, row);
+            let east = face(x + 1, row);
+            let south = face(x, row + 1);
+            let corner = face(x + 1, row + 1);
             let line = match [east, south, corner].map(|other| is_one_plane(here, other)) {
                 _ if matches!(here.finish.material, Material::Plain(_) | Material::Glowing(_)) => {
                     None
@@ -65,7 +68,8 @@ fn is_one_plane(one: &Face, other: &Face) -> bool {
 fn fill(theme: &Theme, face: &Face, x: usize, row: usize) -> Stroke {
     let every =
         |cells: usize, glyph: char| if (x + row).is_multiple_of(cells) { glyph } else { ' ' };
-    let (is_upright, faces_x) = (face.normal[1].abs() < 0.3, face.normal[0].abs() > 0.7);
+    let is_upright = face.normal[1].abs() < 0.3;
+    let faces_x = face.normal[0].abs() > 0.7;
     let glyph = match face.finish.material {
         Material::Plain(glyph) | Material::Glowing(glyph) => glyph,
         Material::Nothing => ' ',

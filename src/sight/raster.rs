@@ -65,13 +65,17 @@ impl Frame {
 
     pub(super) fn draw(&mut self, sweep: Sweep, finish: Finish) {
         let Some(face) = self.face(sweep, finish) else { return };
-        let (number, pixels, mut is_seen) = (self.faces.len() as u32, &mut self.pixels, false);
+        let number = self.faces.len() as u32;
+        let pixels = &mut self.pixels;
+        let mut is_seen = false;
         scan(&self.camera, sweep, face, |index, nearness| {
             if nearness > pixels[index].nearness {
                 (pixels[index], is_seen) = (Nearest { nearness, face: number }, true);
             }
         });
-        self.faces.extend(is_seen.then_some(face));
+        if is_seen {
+            self.faces.push(face);
+        }
     }
 
     /// Draws the parts of a face for which `pick` gives one of `finishes`.
@@ -82,7 +86,9 @@ impl Frame {
         pick: impl Fn(Point) -> Option<usize>,
     ) {
         let Some(face) = self.face(sweep, Finish::NOTHING) else { return };
-        let (first, camera, pixels) = (self.faces.len(), &self.camera, &mut self.pixels);
+        let first = self.faces.len();
+        let camera = &self.camera;
+        let pixels = &mut self.pixels;
         self.faces.extend(finishes.iter().map(|finish| Face { finish: *finish, ..face }));
         scan(camera, sweep, face, |index, nearness| {
             let point = || {
@@ -102,7 +108,8 @@ impl Frame {
     pub(super) fn draw_pane(&mut self, sweep: Sweep, colour: Rgb) {
         let Some(face) = self.face(sweep, Finish::NOTHING) else { return };
         self.panes.resize(self.pixels.len(), None);
-        let (pixels, panes) = (&self.pixels, &mut self.panes);
+        let pixels = &self.pixels;
+        let panes = &mut self.panes;
         scan(&self.camera, sweep, face, |index, nearness| {
             if nearness > pixels[index].nearness {
                 panes[index] = Some(colour);
@@ -126,7 +133,8 @@ fn scan(camera: &Camera, sweep: Sweep, face: Face, mut plot: impl FnMut(usize, f
     let corners = [sweep.from[0], sweep.from[1], sweep.to[1], sweep.to[0]]
         .map(|corner| camera.relative(corner));
     // Cutting a corner off behind the eye adds one.
-    let (mut outline, mut count) = ([[0.0; 2]; 8], 0);
+    let mut outline = [[0.0; 2]; 8];
+    let mut count = 0;
     for (at, corner) in corners.into_iter().enumerate() {
         let next = corners[(at + 1) % 4];
         let cut = || {
@@ -151,9 +159,11 @@ fn scan(camera: &Camera, sweep: Sweep, face: Face, mut plot: impl FnMut(usize, f
         return;
     }
     let [by_x, by_y, ahead] = camera.turned(face.normal).map(|part| -part / face.offset);
-    let (step, (top, bottom)) = (by_x / camera.focal, extent(1));
+    let step = by_x / camera.focal;
+    let (top, bottom) = extent(1);
     for y in covered((top, bottom), camera.height) {
-        let (level, mut ends) = ((y as f64 + 0.5).clamp(top, bottom), (f64::MAX, f64::MIN));
+        let level = (y as f64 + 0.5).clamp(top, bottom);
+        let mut ends = (f64::MAX, f64::MIN);
         for (at, [x0, y0]) in outline.iter().copied().enumerate() {
             let [x1, y1] = outline[(at + 1) % count];
             if y0.min(y1) <= level && level <= y0.max(y1) && y0 != y1 {

@@ -65,7 +65,8 @@ impl<'a> Scene<'a> {
 
     /// The floor as it is before any play, with no faults marked.
     pub fn new(floor: FloorPlan<'a>, theme: &'a Theme) -> Self {
-        let (moment, monsters) = (Moment(None), Monsters::InTheirPacks);
+        let moment = Moment(None);
+        let monsters = Monsters::InTheirPacks;
         Self {
             floor,
             theme,
@@ -129,7 +130,8 @@ impl Easel<'_> {
     }
 
     fn draw_square(&mut self, square: Square) {
-        let (scene, wall) = (self.scene, self.finish_of(Material::Masonry, Role::ViewWall, square));
+        let scene = self.scene;
+        let wall = self.finish_of(Material::Masonry, Role::ViewWall, square);
         self.frame.has_sky |= wall.is_outdoors;
         let marked = scene.fault_at(square).map(|(_, severity)| Role::of(severity));
         let border = marked.map(|role| rgb(scene.theme.style(role).fg));
@@ -190,7 +192,8 @@ impl Easel<'_> {
         }
         let camera = self.frame.camera;
         for (middle, top, text) in self.captions {
-            let (middle, top) = (camera.relative(middle), camera.relative(top));
+            let middle = camera.relative(middle);
+            let top = camera.relative(top);
             let [x, y] = camera.project(middle);
             let is_in_frame =
                 (0.0..camera.width as f64).contains(&x) && (0.0..camera.height as f64).contains(&y);

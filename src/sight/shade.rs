@@ -73,9 +73,11 @@ pub(super) fn rgb(colour: Option<Colour>) -> Rgb {
 impl Frame {
     /// Every pixel's colour, in reading order.
     pub(crate) fn shade(&self, theme: &Theme, light: Light) -> Vec<Rgb> {
-        let (camera, sky) = (&self.camera, theme.style(Role::ViewSky));
+        let camera = &self.camera;
+        let sky = theme.style(Role::ViewSky);
         let dark = theme.style(Role::Text).bg.and_then(Colour::rgb).unwrap_or_default();
-        let (zenith, haze) = (rgb(sky.fg), rgb(sky.bg));
+        let zenith = rgb(sky.fg);
+        let haze = rgb(sky.bg);
         let graded = |value: f32, steps: f32| {
             if light == Light::Banded { (value * steps + 0.5) as i32 as f32 / steps } else { value }
         };
@@ -89,8 +91,8 @@ impl Frame {
                     colours.push(beyond);
                     continue;
                 }
-                let (face, depth) =
-                    (&self.faces[pixel.face as usize], 1.0 / f64::from(pixel.nearness));
+                let face = &self.faces[pixel.face as usize];
+                let depth = 1.0 / f64::from(pixel.nearness);
                 let way =
                     along([0.0; 3], along(first, camera.right, x as f64 / camera.focal), depth);
                 let distance =
@@ -121,13 +123,13 @@ impl Frame {
     /// direction make it there.
     #[inline]
     fn surface(&self, face: &Face, way: Point, depth: f32, distance: f32) -> (Rgb, f32) {
-        let ([x, up, z], side) =
-            (along(self.camera.origin, way, 1.0).map(|part| part as f32), self.side as f32);
+        let [x, up, z] = along(self.camera.origin, way, 1.0).map(|part| part as f32);
+        let side = self.side as f32;
         let is_upright = face.normal[1].abs() < 0.3;
         // How much of the face a pixel covers along each axis. It is more where the face is seen at
         // a slant.
-        let (across, slant) =
-            (depth / self.camera.focal as f32, (1.0 / face.offset as f32).min(8.0 / distance));
+        let across = depth / self.camera.focal as f32;
+        let slant = (1.0 / face.offset as f32).min(8.0 / distance);
         let [blur_x, blur_up, blur_z] =
             way.map(|part| across * (part.abs() as f32 * slant).max(1.0));
         let faces_x = face.normal[0].abs() > 0.7;

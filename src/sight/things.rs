@@ -13,7 +13,8 @@ impl Easel<'_> {
     /// The middle and the half width of the hole that an open pit, or stairs down, make in a
     /// square's floor.
     pub(super) fn hole_in(&self, square: Square) -> Option<(Point, f64)> {
-        let (scene, floor) = (self.scene, self.scene.floor);
+        let scene = self.scene;
+        let floor = self.scene.floor;
         let is_hole = |(key, thing): (ThingKey, &Thing)| match thing.kind {
             Kind::Pit => scene.moment.is_open(floor.plan, key),
             Kind::Stairs => leads(floor, thing) == Some(Glyph::Down),
@@ -25,10 +26,11 @@ impl Easel<'_> {
     }
 
     pub(super) fn draw_door(&mut self, key: ThingKey) {
-        let (scene, plan) = (self.scene, self.scene.floor.plan);
+        let scene = self.scene;
+        let plan = self.scene.floor.plan;
         let (thing, Some(door)) = (plan.thing(key), scene.floor.door(key)) else { return };
-        let (doorway, origin) =
-            (Doorway::of(scene.floor, thing, door), OpenSpace::of(scene.floor, thing.at).centre);
+        let doorway = Doorway::of(scene.floor, thing, door);
+        let origin = OpenSpace::of(scene.floor, thing.at).centre;
         let wall = self.finish_of(Material::Masonry, Role::ViewWall, thing.at);
         let is_in_it = door.span.contains(self.here);
         if scene.has_things && thing.secret && !is_in_it {
@@ -40,12 +42,13 @@ impl Easel<'_> {
         if !scene.has_things {
             return;
         }
-        let (wood, [left, right]) =
-            (self.finish_of(Material::Planks, Role::ViewWood, thing.at), doorway.opening);
+        let wood = self.finish_of(Material::Planks, Role::ViewWood, thing.at);
+        let [left, right] = doorway.opening;
         let is_shut = !scene.moment.is_open(plan, key);
         if !thing.secret {
             // Posts and a beam, outside the opening so that it keeps its size.
-            let (post, top) = (130.0, doorway.lintel);
+            let post = 130.0;
+            let top = doorway.lintel;
             let pieces = [
                 ([left - post, left], [0.0, top]),
                 ([right, right + post], [0.0, top]),
@@ -64,7 +67,8 @@ impl Easel<'_> {
             let lock = plan
                 .key_tag(key)
                 .map_or(scene.theme.style(Role::Locked), |tag| scene.theme.key_style(tag));
-            let (middle, level) = (left.midpoint(right), doorway.lintel.min(2_600.0) / 2.0);
+            let middle = left.midpoint(right);
+            let level = doorway.lintel.min(2_600.0) / 2.0;
             let plate = doorway.slab(
                 [middle - 220.0, middle + 220.0],
                 [level - 220.0, level + 220.0],
@@ -103,7 +107,8 @@ impl Easel<'_> {
     }
 
     pub(super) fn draw_things(&mut self, square: Square) {
-        let (scene, floor) = (self.scene, self.scene.floor);
+        let scene = self.scene;
+        let floor = self.scene.floor;
         let is_drawn = |thing: &Thing| {
             !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start)
         };
@@ -141,8 +146,12 @@ impl Easel<'_> {
 
     /// Returns how tall it is.
     fn draw_thing(&mut self, key: ThingKey, stand: Stand, finish: Finish) -> f64 {
-        let (scene, space, thing) = (self.scene, stand.space, self.scene.floor.plan.thing(key));
-        let (half, tall, is_here) = (space.width / 2.0, space.height, thing.at == self.here);
+        let scene = self.scene;
+        let space = stand.space;
+        let thing = self.scene.floor.plan.thing(key);
+        let half = space.width / 2.0;
+        let tall = space.height;
+        let is_here = thing.at == self.here;
         let is_open = !(thing.kind.is_gate() || thing.kind.is_barrier())
             || scene.moment.is_open(scene.floor.plan, key);
         let stone = self.finish_of(Material::Flagstones, Role::ViewWall, thing.at);
@@ -165,7 +174,8 @@ impl Easel<'_> {
                 // A lever on a post, which leans the other way once it has been pulled.
                 let is_pulled =
                     scene.moment.0.is_some_and(|(wiring, party)| party.has_fired(wiring, key));
-                let (foot, lean) = ((0.35 * tall).min(750.0), if is_pulled { -1.0 } else { 1.0 });
+                let foot = (0.35 * tall).min(750.0);
+                let lean = if is_pulled { -1.0 } else { 1.0 };
                 let right = self.frame.camera.right;
                 // On the eye's own square it stands to one side, where it can be seen to move.
                 let aside = along(
@@ -180,10 +190,8 @@ impl Easel<'_> {
                     Finish { material: Material::Plain('#'), ..stone },
                 );
                 for link in (0..6).map(f64::from) {
-                    let (size, middle) = (
-                        if link < 5.0 { 55.0 } else { 115.0 },
-                        along(base, right, lean * link * 55.0),
-                    );
+                    let size = if link < 5.0 { 55.0 } else { 115.0 };
+                    let middle = along(base, right, lean * link * 55.0);
                     let level = foot + (link + 0.5) * foot / 8.0;
                     self.draw_box(middle, stand.slab(size, [level - size, level + size]), glowing);
                 }
@@ -288,7 +296,8 @@ impl Easel<'_> {
         if thing.at == self.here {
             return;
         }
-        let (centre, is_lifted) = (stand.space.centre, thing.open == Some(true) && is_open);
+        let centre = stand.space.centre;
+        let is_lifted = thing.open == Some(true) && is_open;
         for (part, (least, most)) in screen(self.scene.floor, thing) {
             match part {
                 ScreenPart::Pane => {
@@ -304,7 +313,8 @@ impl Easel<'_> {
     }
 
     fn caption_of(&self, key: ThingKey) -> String {
-        let (floor, thing) = (self.scene.floor, self.scene.floor.plan.thing(key));
+        let floor = self.scene.floor;
+        let thing = self.scene.floor.plan.thing(key);
         let kind = thing.kind_name();
         let plain = match leads(floor, thing).filter(|_| thing.kind == Kind::Stairs) {
             _ if thing.kind.is_gate() && !self.scene.moment.is_open(floor.plan, key) => {

@@ -19,9 +19,13 @@ pub(crate) fn squares(floor: FloorPlan, camera: &Camera, range: i32) -> Vec<Squa
     let here = Square::new(origin[0].floor() as i32, origin[1].floor() as i32);
     let area = Rect::of(here).widened(range + 2);
     let index = |square: Square| area.size().index(Square::default() + (square - area.first));
-    let (mut seen, mut found) = (FixedBitSet::with_capacity(area.size().area()), Vec::new());
+    let mut seen = FixedBitSet::with_capacity(area.size().area());
+    let mut found = Vec::new();
     let mut add = |square: Square, found: &mut Vec<Square>| {
-        if index(square).is_some_and(|index| !seen.put(index)) && floor.is_open(square) {
+        if let Some(index) = index(square)
+            && !seen.put(index)
+            && floor.is_open(square)
+        {
             found.push(square);
         }
     };
@@ -66,10 +70,8 @@ fn spread(camera: &Camera) -> (f64, f64) {
     let ahead = [camera.right[2], -camera.right[0]];
     let aside = |y: usize| {
         let ray = camera.ray(0, y);
-        let (forward, left) = (
-            ray[0] * ahead[0] + ray[2] * ahead[1],
-            -(ray[0] * camera.right[0] + ray[2] * camera.right[2]),
-        );
+        let forward = ray[0] * ahead[0] + ray[2] * ahead[1];
+        let left = -(ray[0] * camera.right[0] + ray[2] * camera.right[2]);
         if forward > 0.0 { left.atan2(forward).abs() + 0.05 } else { PI }
     };
     (ahead[0].atan2(-ahead[1]), aside(0).max(aside(camera.height.saturating_sub(1))))

@@ -225,7 +225,8 @@ impl RecoveryFile {
         let opened = File::open(file).ok()?;
         let written = opened.metadata().and_then(|found| found.modified()).ok()?;
         let mut lines = BufReader::new(opened.take(LONGEST_HEADER)).split(b'\n');
-        let (first, second) = (lines.next()?.ok()?, lines.next()?.ok()?);
+        let first = lines.next()?.ok()?;
+        let second = lines.next()?.ok()?;
         let header = match str::from_utf8(&first).ok()? {
             FORMAT_1 => Header {
                 sheet: serde_json::from_slice(&second).ok()?,

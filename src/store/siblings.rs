@@ -66,7 +66,8 @@ impl SiblingCache {
         if siblings.named.is_empty() && !finds_awaited {
             return siblings;
         }
-        let (path, name) = (absolute(path), sheet_name(path));
+        let name = sheet_name(path);
+        let path = absolute(path);
         let folder = path.parent().unwrap_or(&path);
         let links =
             self.folders.entry(folder.to_owned()).or_insert_with(|| FolderLinks::read(&path));
@@ -170,11 +171,13 @@ impl FolderLinks {
 
     /// The sheets that `own` waits on at any remove, each with those on the way that wait on it.
     fn upstream_of<'a>(&'a self, own: &'a str) -> BTreeMap<&'a str, Vec<&'a str>> {
-        let (mut waited_on_by, mut to_visit) = (BTreeMap::<&str, Vec<&str>>::new(), vec![own]);
+        let mut waited_on_by = BTreeMap::<&str, Vec<&str>>::new();
+        let mut to_visit = vec![own];
         while let Some(sheet) = to_visit.pop() {
             for (named, _) in self.links_of(sheet) {
-                to_visit
-                    .extend((named != own && !waited_on_by.contains_key(named)).then_some(named));
+                if named != own && !waited_on_by.contains_key(named) {
+                    to_visit.push(named);
+                }
                 waited_on_by.entry(named).or_default().push(sheet);
             }
         }
@@ -185,15 +188,14 @@ impl FolderLinks {
     /// there are any.
     fn ring_with<'a>(&'a self, own: &'a str) -> BTreeSet<&'a str> {
         let mut waited_on_by = self.upstream_of(own);
-        let (mut ring, mut to_visit) = (BTreeSet::new(), vec![own]);
+        let mut ring = BTreeSet::new();
+        let mut to_visit = vec![own];
         while let Some(sheet) = to_visit.pop() {
-            to_visit.extend(
-                waited_on_by
-                    .remove(sheet)
-                    .into_iter()
-                    .flatten()
-                    .filter(|waiting| ring.insert(*waiting)),
-            );
+            for waiting in waited_on_by.remove(sheet).unwrap_or_default() {
+                if ring.insert(waiting) {
+                    to_visit.push(waiting);
+                }
+            }
         }
         ring
     }

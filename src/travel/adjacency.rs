@@ -64,13 +64,16 @@ impl Adjacency {
     /// without recursion, since a hillside can be a million nodes deep.
     pub(crate) fn components(&self) -> (Vec<Node>, usize) {
         let count = self.starts.len() - 1;
-        let (mut finished, mut seen) =
-            (Vec::with_capacity(count), FixedBitSet::with_capacity(count));
+        let mut finished = Vec::with_capacity(count);
+        let mut seen = FixedBitSet::with_capacity(count);
         let mut path = Vec::new();
         for root in (0..count as u32).map(Node) {
-            path.extend((!seen.put(root.index())).then(|| (root, self.from(root).iter())));
+            if !seen.put(root.index()) {
+                path.push((root, self.from(root).iter()));
+            }
             while let Some((node, heads)) = path.last_mut() {
-                if let Some(head) = heads.find(|head| !seen.put(head.index())) {
+                if let Some(head) = heads.find(|head| !seen[head.index()]) {
+                    seen.insert(head.index());
                     path.push((*head, self.from(*head).iter()));
                 } else {
                     finished.push(*node);
@@ -78,7 +81,9 @@ impl Adjacency {
                 }
             }
         }
-        let (reversed, mut component, mut found) = (self.reversed(), vec![Node(0); count], 0);
+        let reversed = self.reversed();
+        let mut component = vec![Node(0); count];
+        let mut found = 0;
         seen.clear();
         let mut waiting = Vec::new();
         for root in finished.into_iter().rev() {
@@ -86,8 +91,11 @@ impl Adjacency {
                 waiting.push(root);
                 while let Some(node) = waiting.pop() {
                     component[node.index()] = Node(found);
-                    waiting
-                        .extend(reversed.from(node).iter().filter(|tail| !seen.put(tail.index())));
+                    for tail in reversed.from(node) {
+                        if !seen.put(tail.index()) {
+                            waiting.push(*tail);
+                        }
+                    }
                 }
                 found += 1;
             }

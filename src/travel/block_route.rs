@@ -37,7 +37,8 @@ impl<'a> BlockRouter<'a> {
     }
 
     pub fn has_route(&mut self, from: Place, goal: Goal) -> bool {
-        let (blocks, mut seen) = (self.blocks, FixedBitSet::with_capacity(self.blocks.areas.len()));
+        let blocks = self.blocks;
+        let mut seen = FixedBitSet::with_capacity(self.blocks.areas.len());
         let mut waiting = Vec::from_iter(
             blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()),
         );
@@ -64,17 +65,19 @@ impl<'a> BlockRouter<'a> {
 
     /// Says of any place whether it has a route to `goal`. One search answers for them all.
     pub fn routes_to(mut self, goal: Place) -> impl Fn(Place) -> bool + 'a {
-        let (blocks, mover, mut backward) = (self.blocks, self.mover, Vec::new());
+        let blocks = self.blocks;
+        let mover = self.mover;
+        let mut backward = Vec::new();
         for block in (0..blocks.areas.len() as u32).map(Node) {
             for (edge, next) in blocks.adjacency.edges_from(block).zip(blocks.adjacency.from(block))
             {
-                backward.extend(self.allows(edge, block, *next).then_some((*next, block)));
+                if self.allows(edge, block, *next) {
+                    backward.push((*next, block));
+                }
             }
         }
-        let (backward, mut seen) = (
-            Adjacency::new(blocks.areas.len(), backward),
-            FixedBitSet::with_capacity(blocks.areas.len()),
-        );
+        let backward = Adjacency::new(blocks.areas.len(), backward);
+        let mut seen = FixedBitSet::with_capacity(blocks.areas.len());
         let mut waiting = Vec::from_iter(blocks.at(mover.plan, goal));
         let mut skies = BTreeSet::new();
         while let Some(block) = waiting.pop() {
@@ -102,7 +105,8 @@ impl<'a> BlockRouter<'a> {
         let Some(chain) = first.and_then(|first| self.search(first, from, goal)) else {
             return Walk { path: Vec::new(), stop };
         };
-        let (mut path, mut here) = (vec![from], from);
+        let mut path = vec![from];
+        let mut here = from;
         for pair in chain.windows(2) {
             let [near, far] = self.doorway(pair[0], pair[1], here);
             cross_block(&mut path, here, near);
@@ -202,7 +206,8 @@ impl<'a> BlockRouter<'a> {
 
     /// The two ends of the move from one block to the next that is nearest to `here`.
     fn doorway(&self, block: Node, next: Node, here: Place) -> [Place; 2] {
-        let (own, other) = (self.blocks.areas[block.index()], self.blocks.areas[next.index()]);
+        let own = self.blocks.areas[block.index()];
+        let other = self.blocks.areas[next.index()];
         let far = other.area.clamp(here.square).on(other.floor);
         let near = own.area.clamp(far.square).on(own.floor);
         if !self.blocks.has_stairs[block.index()] {

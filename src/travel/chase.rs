@@ -96,8 +96,8 @@ impl Chase {
             let bodies = pack.members.iter().filter_map(|name| bodies.get(name));
             bodies.map(|body| Member { body: Arc::clone(body), at: pack.place(), stop: None })
         });
-        let (members, left_out) =
-            (members.take(MOST_MEMBERS).collect(), count.saturating_sub(MOST_MEMBERS));
+        let members = members.take(MOST_MEMBERS).collect();
+        let left_out = count.saturating_sub(MOST_MEMBERS);
         Ok(Self { members, left_out, is_hunted: true, ..Self::stroll(plan, party)? })
     }
 
@@ -133,7 +133,8 @@ impl Chase {
     }
 
     pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<TurnReport, Balk> {
-        let (here, next) = (self.party.at, self.party.at.toward(direction));
+        let here = self.party.at;
+        let next = self.party.at.toward(direction);
         if let Some(report) = self.make(plan, PartyMove::Step(direction)) {
             return Ok(report);
         }
@@ -207,9 +208,9 @@ impl Chase {
             .floor(next.at.floor)
             .things_at(next.at.square)
             .any(|(_, it)| it.kind == Kind::Exit);
-        phrases.extend(
-            (is_on_exit && next.at != self.party.at).then(|| "reaches the exit".to_owned()),
-        );
+        if is_on_exit && next.at != self.party.at {
+            phrases.push("reaches the exit".to_owned());
+        }
         let stairs_to = party_move
             .target(plan, self.party.at)
             .filter(|_| matches!(party_move, PartyMove::Stairs(_)));
@@ -285,8 +286,8 @@ impl Chase {
         }
         let spread =
             |body, gates, wanted| Scent::spread(Mover { plan, body, gates }, self.party.at, wanted);
-        let (party, everyone) =
-            (Body::party(plan.rules()), sorts.values().flat_map(|(_, at)| at).copied().collect());
+        let party = Body::party(plan.rules());
+        let everyone = sorts.values().flat_map(|(_, at)| at).copied().collect();
         let trail = self.uses_routes.then(|| spread(&party, Gates::OPEN, everyone));
         (
             sorts
@@ -302,13 +303,14 @@ impl Chase {
         if self.members.is_empty() {
             return Vec::new();
         }
-        let (mut gates, mut changed) =
-            (self.party.gates(&self.machine, PitRule::AsTheyAre), Vec::new());
+        let mut gates = self.party.gates(&self.machine, PitRule::AsTheyAre);
+        let mut changed = Vec::new();
         // A cover that the party has unlocked is still a lid, which monsters cannot lift.
         gates.forced.retain(|gate, _| plan.thing(*gate).kind != Kind::Cover);
         let (scents, trail) = self.scents(plan, &gates);
         for (index, member) in self.members.iter_mut().enumerate() {
-            let (mover, party) = (Mover { plan, body: &member.body, gates: &gates }, self.party.at);
+            let mover = Mover { plan, body: &member.body, gates: &gates };
+            let party = self.party.at;
             // With no route of its own, it goes the party's way as far as it can, which shows what
             // stops it.
             let routed = scents

@@ -34,11 +34,14 @@ impl FitTable {
         let heading = heading.chain(classes.iter().map(|class| class.name()));
         let heading = heading.chain(chosen.iter().map(|body| body.name.as_str())).chain(["why"]);
         let mut cells = vec![heading.map(str::to_owned).collect::<Vec<_>>()];
-        let (mut notes, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut notes = Vec::new();
+        let mut numbers = FxHashMap::default();
         for opening in openings {
             let fit = opening.fit(plan, &bodies);
             let mut row = vec![shortened(opening.title(plan))];
-            row.extend(has_floors.then(|| plan.sheet().floor_number(opening.at.floor).to_string()));
+            if has_floors {
+                row.push(plan.sheet().floor_number(opening.at.floor).to_string());
+            }
             row.extend([
                 opening.at.square.to_string(),
                 opening.rule(plan).map_or("-", Name::as_str).to_owned(),
@@ -47,7 +50,9 @@ impl FitTable {
             let details = fit.details(plan);
             if !details.is_empty() {
                 let number = *numbers.entry(details.clone()).or_insert(notes.len() + 1);
-                notes.extend((number > notes.len()).then_some(details));
+                if number > notes.len() {
+                    notes.push(details);
+                }
                 row.push(format!("[{number}]"));
             }
             cells.push(row);

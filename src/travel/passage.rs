@@ -192,7 +192,9 @@ impl Mover<'_> {
         if let Some((key, _)) = floor.barriers_at(square).find(|(key, _)| !self.is_open(*key)) {
             return Err(Reason::Shut(key));
         }
-        let (mut glass, mut bars, mut pit) = (false, false, false);
+        let mut glass = false;
+        let mut bars = false;
+        let mut pit = false;
         for (key, thing) in floor.things_at(square) {
             glass |= thing.kind == Kind::Glass;
             bars |= thing.kind == Kind::Bars;

@@ -22,8 +22,8 @@ pub(crate) struct Scent {
 impl Scent {
     /// Spreads back from the party until it has come to all of `wanted`.
     pub(crate) fn spread(mover: Mover, party: Place, mut wanted: FxHashSet<Place>) -> Self {
-        let (mut distances, mut waiting) =
-            (FxHashMap::from_iter([(party, 0)]), VecDeque::from([(party, 0)]));
+        let mut distances = FxHashMap::from_iter([(party, 0)]);
+        let mut waiting = VecDeque::from([(party, 0)]);
         let mut landings = FxHashMap::default();
         // Each sky that the scent has come under, with the first square there.
         let mut skies = Vec::new();
@@ -56,7 +56,8 @@ impl Scent {
             {
                 skies.push((sky, here));
             }
-            let (plan, floor) = (mover.plan, mover.plan.floor(here.floor));
+            let plan = mover.plan;
+            let floor = mover.plan.floor(here.floor);
             // It halts beside the party, so it need not fit where the party is.
             let steps = Direction::ALL.into_iter().filter(|side| {
                 let from = here.square.toward(*side);
@@ -90,7 +91,8 @@ impl Scent {
     /// The next place on the way from `at`, or what refuses it. `None` if the scent does not come
     /// that far.
     pub(crate) fn follow(&self, mover: Mover, at: Place) -> Option<Result<Place, Stop>> {
-        let (distance, floor) = (*self.distances.get(&at)?, mover.plan.floor(at.floor));
+        let distance = *self.distances.get(&at)?;
+        let floor = mover.plan.floor(at.floor);
         if distance <= 1 && self.party.floor == at.floor {
             return Some(Ok(at));
         }

@@ -26,7 +26,11 @@ impl Reach {
             .0
             .entry(place.floor)
             .or_insert_with(|| (size, FixedBitSet::with_capacity(size.area())));
-        size.index(place.square).is_some_and(|index| !squares.put(index))
+        let Some(index) = size.index(place.square) else {
+            return false;
+        };
+        let was_there = squares.put(index);
+        !was_there
     }
 
     pub fn count(&self) -> usize {

@@ -87,7 +87,8 @@ impl<'a> RouteSearch<'a> {
         goal: Goal,
         cancel: &Cancel,
     ) -> Result<Option<Route>, Cancelled> {
-        let (mover, mode) = (self.mover, self.mode);
+        let mover = self.mover;
+        let mode = self.mode;
         if mover.stand_at(from).is_err() {
             return Ok(None);
         }
@@ -97,7 +98,8 @@ impl<'a> RouteSearch<'a> {
             matches!(mode, RouteMode::Played(_)) && mover.plan.sheet().area() > LARGE_SHEET;
         let estimate = |square: Square| {
             let left = goal.area.clamp(square) - square;
-            let (x, y) = (u64::from(left.x.unsigned_abs()), u64::from(left.y.unsigned_abs()));
+            let x = u64::from(left.x.unsigned_abs());
+            let y = u64::from(left.y.unsigned_abs());
             match (is_hasty, has_jumps) {
                 (true, _) => 3 * (x + y) * STRAIGHT,
                 (false, true) => 0,
@@ -292,7 +294,8 @@ impl FloorCosts {
     ) {
         let mut may_go = |square, direction| self.may_go(mover, floor, square, direction);
         for direction in Direction::ALL {
-            let (next, turn) = (here.toward(direction), direction.clockwise());
+            let next = here.toward(direction);
+            let turn = direction.clockwise();
             if may_go(here, direction) {
                 moves.push((next.on(floor.handle), STRAIGHT, direction as u8));
                 if matches!(mode, RouteMode::Shortest)

@@ -178,7 +178,8 @@ impl App {
 
     fn draw(&mut self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.inner.draw(|frame| {
-            let (editor, theme) = (&mut self.session.editor, &self.preferences.theme);
+            let editor = &mut self.session.editor;
+            let theme = &self.preferences.theme;
             editor.set_viewport(screen::viewport(editor, theme, frame.area()));
             self.targets =
                 screen::draw_keeping(editor, theme, frame.buffer_mut(), &mut self.preview);
@@ -314,8 +315,8 @@ impl App {
 
     /// Tells the other threads of whatever has changed.
     fn share_changes(&mut self) {
-        let (sheet, revision) =
-            (self.session.editor.open.serial, self.session.editor.open.checked.revision());
+        let sheet = self.session.editor.open.serial;
+        let revision = self.session.editor.open.checked.revision();
         let path = self.session.file.path.clone();
         let now = Shared {
             sheet,

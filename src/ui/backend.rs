@@ -32,7 +32,8 @@ impl<W: Write> Backend for AnsiBackend<W> {
     type Error = io::Error;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, content: I) -> io::Result<()> {
-        let (mut cursor, mut current) = (None, anstyle::Style::new());
+        let mut cursor = None;
+        let mut current = anstyle::Style::new();
         for (x, y, cell) in content {
             if cursor.replace((x + 1, y)) != Some((x, y)) {
                 queue!(self.0, MoveTo(x, y))?;

@@ -40,7 +40,8 @@ impl Preferences {
     /// Reads both again, gives the editor its keys, and tells it what is newly wrong or has been
     /// mended.
     pub(crate) fn load(&mut self, editor: &mut Editor) {
-        let (path, mut mistakes) = (user::config_path(), Vec::new());
+        let path = user::config_path();
+        let mut mistakes = Vec::new();
         self.files = path.iter().cloned().collect();
         editor.user.themes = user::theme_names();
         if let Some(path) = &path {

@@ -98,8 +98,8 @@ impl Input {
 
 /// Waits for bytes from the terminal, for ever or for a time.
 fn is_readable(patience: Option<Duration>) -> io::Result<bool> {
-    let (input, timeout) =
-        (io::stdin(), patience.and_then(|patience| Timespec::try_from(patience).ok()));
+    let input = io::stdin();
+    let timeout = patience.and_then(|patience| Timespec::try_from(patience).ok());
     Ok(rustix::io::retry_on_intr(|| {
         poll(&mut [PollFd::new(&input, PollFlags::IN)], timeout.as_ref())
     })? > 0)

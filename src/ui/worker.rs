@@ -76,7 +76,9 @@ impl Drop for EndOnPanic {
 fn work(tasks: &Receiver<Task>, events: &Sender<Event>) {
     let mut cache = SiblingCache::default();
     while let Ok(first) = tasks.recv() {
-        let (mut job, mut siblings, mut is_stale) = (None, None, false);
+        let mut job = None;
+        let mut siblings = None;
+        let mut is_stale = false;
         for task in std::iter::once(first).chain(tasks.try_iter()) {
             match task {
                 Task::Job(newer, cancel) => job = Some((newer, cancel)),

@@ -113,7 +113,8 @@ fn check_own_field(field: &OwnField, value: &Value, size: Size) -> Result<(), St
 
 impl Violation for BadField {
     fn message(&self, context: CheckContext) -> Message {
-        let (thing, key) = (context.plan.thing(self.thing), words::quoted(&self.key));
+        let thing = context.plan.thing(self.thing);
+        let key = words::quoted(&self.key);
         let (brief, more) = match &self.flaw {
             FieldFlaw::Missing => (
                 format!("{key} is required"),
@@ -142,7 +143,8 @@ impl Violation for BadField {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let thing = context.plan.thing(self.thing);
         let mut fixed = thing.clone();
-        let (value, key) = (fixed.unknown.remove(&self.key)?, words::quoted(&self.key));
+        let value = fixed.unknown.remove(&self.key)?;
+        let key = words::quoted(&self.key);
         let mut safety = Safety::Unsafe;
         let title = if let Some(field) = thing.own_field(&self.key) {
             let meant = field.meant(&value).filter(|_| field.check(&value).is_err())?;

@@ -52,7 +52,8 @@ fn find(PlacedThing { plan, key, thing, .. }: PlacedThing, found: &mut Findings)
 
 impl Violation for BadWire {
     fn message(&self, context: CheckContext) -> Message {
-        let (owner, name) = (context.thing(self.owner), words::quoted(self.link.as_str()));
+        let owner = context.thing(self.owner);
+        let name = words::quoted(self.link.as_str());
         let named = context.plan.find(self.link.as_str()).map_or(owner.thing, |(_, thing)| thing);
         let verb = self.kind.entry().verb;
         let (role, wanted) = match (self.kind.written_on(), self.kind.effect()) {
@@ -60,7 +61,8 @@ impl Violation for BadWire {
             (WireEnd::Gate, WireEffect::Holds) => ("plate", "plate"),
             (WireEnd::Gate, _) => ("trigger", "trigger"),
         };
-        let (kind, at) = (named.kind_name(), owner.describe(named.place()));
+        let kind = named.kind_name();
+        let at = owner.describe(named.place());
         let text = format!(
             "{} {verb} {name}, which is the {kind} at {at} and no {wanted}",
             owner.thing.kind_and_square()

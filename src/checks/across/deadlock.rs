@@ -46,7 +46,8 @@ fn find(PlacedThing { plan, siblings, key, thing, .. }: PlacedThing, found: &mut
 
 impl Violation for Deadlock {
     fn message(&self, context: CheckContext) -> Message {
-        let (gate, deadlocks) = (context.plan.thing(self.gate), &context.siblings.ring.deadlocks);
+        let gate = context.plan.thing(self.gate);
+        let deadlocks = &context.siblings.ring.deadlocks;
         let mut text = format!(
             "{} waits for ever on {}",
             gate.kind_and_square(),

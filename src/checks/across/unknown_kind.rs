@@ -68,7 +68,8 @@ fn needed_format(plan: &Plan, thing: &Thing) -> Option<SheetFormat> {
 impl Violation for UnknownKind {
     fn message(&self, context: CheckContext) -> Message {
         let PlacedThing { plan, thing, .. } = context.thing(self.0);
-        let (name, at) = (words::quoted(thing.kind_name()), thing.at);
+        let name = words::quoted(thing.kind_name());
+        let at = thing.at;
         let help = match meant(plan, thing) {
             _ if let Some(format) = needed_format(plan, thing) => {
                 format!("it {}", format.how_to_get())

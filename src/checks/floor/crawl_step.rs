@@ -57,7 +57,9 @@ fn is_faulty(edge: Crossing, rules: &Rules) -> bool {
 
 impl Violation for CrawlStep {
     fn message(&self, context: CheckContext) -> Message {
-        let (place, side, need) = (self.crawl, self.side, context.plan.rules().mouth());
+        let place = self.crawl;
+        let side = self.side;
+        let need = context.plan.rules().mouth();
         let edge = context
             .plan
             .floor(self.crawl.floor)
@@ -79,8 +81,9 @@ impl Violation for CrawlStep {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let (floor, crawl, side) =
-            (context.plan.floor(self.crawl.floor), self.crawl.square, self.side);
+        let floor = context.plan.floor(self.crawl.floor);
+        let crawl = self.crawl.square;
+        let side = self.side;
         let other = crawl.toward(side);
         let levelled = |square, height| (square, Ground { height, ..floor.ground(square) });
         let mut choices = vec![

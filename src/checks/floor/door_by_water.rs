@@ -54,7 +54,8 @@ fn find(placed: PlacedThing, found: &mut Findings) {
 impl Violation for DoorByWater {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.0);
-        let (at, wet) = (placed.thing.place(), water(placed).collect::<BTreeSet<_>>());
+        let at = placed.thing.place();
+        let wet = water(placed).collect::<BTreeSet<_>>();
         let message = format!(
             "door at {} touches water at {}: a door needs dry floor round it",
             at.square,
@@ -88,8 +89,8 @@ impl Violation for DoorByWater {
 /// The nearest dry square before or behind a wide door, where it would lie the same way and be no
 /// wider.
 fn along_the_hall(placed: PlacedThing) -> Option<(Square, Axis)> {
-    let (PlacedThing { floor, key, thing, .. }, door) =
-        (placed, placed.door().filter(|door| door.width() > 1)?);
+    let PlacedThing { floor, key, thing, .. } = placed;
+    let door = placed.door().filter(|door| door.width() > 1)?;
     let is_free = |square: &Square| {
         floor.is_open(*square) && floor.doors_over(*square).all(|(other, _)| other == key)
     };
@@ -117,7 +118,8 @@ fn along_the_hall(placed: PlacedThing) -> Option<(Square, Axis)> {
 }
 
 fn nearest_site(PlacedThing { floor, key, thing, .. }: PlacedThing) -> Option<(Square, Axis)> {
-    let (mut waiting, mut seen) = (VecDeque::from([thing.at]), BTreeSet::from([thing.at]));
+    let mut waiting = VecDeque::from([thing.at]);
+    let mut seen = BTreeSet::from([thing.at]);
     while let Some(square) = waiting.pop_front().filter(|_| seen.len() < SEARCHED) {
         if floor.doors_over(square).any(|(other, _)| other != key) {
             continue;
@@ -125,9 +127,11 @@ fn nearest_site(PlacedThing { floor, key, thing, .. }: PlacedThing) -> Option<(S
         if let Some(across) = door_site(&floor, square) {
             return Some((square, across));
         }
-        waiting.extend(
-            square.sides().into_iter().filter(|side| floor.is_open(*side) && seen.insert(*side)),
-        );
+        for side in square.sides() {
+            if floor.is_open(side) && seen.insert(side) {
+                waiting.push_back(side);
+            }
+        }
     }
     None
 }

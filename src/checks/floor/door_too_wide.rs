@@ -49,7 +49,8 @@ fn find(placed: PlacedThing, found: &mut Findings) {
 impl Violation for DoorTooWide {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.0);
-        let (at, door) = (placed.thing.place(), placed.door());
+        let at = placed.thing.place();
+        let door = placed.door();
         let brief = format!("spans {} squares", door.map_or(0, Door::width));
         let message = format!(
             "door at {} {brief}; the widest door is {}",

@@ -73,10 +73,9 @@ fn find(placed: PlacedThing, found: &mut Findings) {
 impl Violation for DoubledDoor {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.0);
-        let (at, other) = (
-            placed.thing.place(),
-            earlier(placed).map_or(placed.thing.place(), |other| placed.plan.thing(other).place()),
-        );
+        let at = placed.thing.place();
+        let other =
+            earlier(placed).map_or(placed.thing.place(), |other| placed.plan.thing(other).place());
         let message = format!(
             "door at {} beside the door at {} across one passage: one is enough",
             at.square, other.square

@@ -70,7 +70,8 @@ impl Violation for RampSlope {
     }
 
     fn fix(&self, context: CheckContext) -> Option<Fix> {
-        let (floor, at) = (context.plan.floor(self.0.floor), self.0.square);
+        let floor = context.plan.floor(self.0.floor);
+        let at = self.0.square;
         let forward = floor.terrain(at).uphill()?;
         let in_run = |square: &Square| {
             floor.terrain(*square).uphill().is_some_and(|uphill| uphill.axis() == forward.axis())
@@ -84,7 +85,8 @@ impl Violation for RampSlope {
         let [back, front] = ends.map(|(last, way)| {
             floor.height(if floor.is_open(last.toward(way)) { last.toward(way) } else { last })
         });
-        let (low, whole) = (back.min(front), (front - back).abs());
+        let low = back.min(front);
+        let whole = (front - back).abs();
         let uphill = if front >= back { forward } else { forward.opposite() };
         if uphill != forward {
             run.reverse();
@@ -98,7 +100,9 @@ impl Violation for RampSlope {
         } else {
             let climbs = (0..run.len())
                 .all(|index| is_sound(context.plan.rules(), height(index + 1) - height(index)));
-            (climbs && floor.is_open(run.last()?.toward(uphill))).then_some(())?;
+            if !climbs || !floor.is_open(run.last()?.toward(uphill)) {
+                return None;
+            }
             (
                 Terrain::Ramp(uphill),
                 format!(

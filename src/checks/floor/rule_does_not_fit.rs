@@ -31,7 +31,8 @@ struct RuleDoesNotFit(ThingKey);
 /// What is wrong, with its figures.
 fn misfit(placed: PlacedThing) -> Option<String> {
     let PlacedThing { plan, floor, thing, .. } = placed;
-    let (span, name) = (placed.door()?.span, plan.rule_of(thing)?);
+    let span = placed.door()?.span;
+    let name = plan.rule_of(thing)?;
     let rule = plan.rules().door_rules.get(name)?;
     let (ceiling, lowest) = span.squares().map(|square| (floor.ceiling(square), square)).min()?;
     // Every square of a span is as wide as the door's own.

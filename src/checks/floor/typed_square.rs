@@ -62,7 +62,9 @@ impl Violation for TypedSquare {
     fn fix(&self, context: CheckContext) -> Option<Fix> {
         let placed = context.thing(self.0);
         let PlacedThing { plan, floor, key, thing, .. } = placed;
-        let (mut noted, mut actions, mut links) = (thing.clone(), Vec::new(), Vec::new());
+        let mut noted = thing.clone();
+        let mut actions = Vec::new();
+        let mut links = Vec::new();
         for (range, square) in typed(placed).collect::<Vec<_>>().into_iter().rev() {
             let is_linkable = |(key, thing): &(ThingKey, &Thing)| {
                 thing.id.is_none() || plan.own_id(*key).is_some()
@@ -77,8 +79,10 @@ impl Violation for TypedSquare {
             }
             let text = noted.note.as_mut()?;
             // Next to a brace, the link's own braces would read as an escaped pair.
-            (!text[..range.start].ends_with('{') || text[..range.start].ends_with("{{"))
-                .then_some(())?;
+            let before = &text[..range.start];
+            if before.ends_with('{') && !before.ends_with("{{") {
+                return None;
+            }
             text.replace_range(range, &format!("{{{id}}}"));
             links.push(format!("{{{id}}} for {square}"));
         }

@@ -52,7 +52,8 @@ fn find(plan: &Plan, _: Option<&Plays>, _: &Cancel, found: &mut Findings) -> Res
 
 impl Violation for BadLanding {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, gate) = (context.plan, context.thing(self.0));
+        let plan = context.plan;
+        let gate = context.thing(self.0);
         let stop = plan.landing(gate.thing).and_then(|landing| try_landing(plan, landing).err());
         let cause = match (stop, &gate.thing.to) {
             (Some(stop), _) => {

@@ -95,7 +95,8 @@ impl CutOff {
     /// What stops the party: in a word or two, then in full, and any more that must be said about
     /// it.
     fn obstacle(&self, plan: &Plan) -> (String, String, Option<String>) {
-        let (at, to) = (self.place(plan), self.blockage.to.square);
+        let at = self.place(plan);
+        let to = self.blockage.to.square;
         let named = |what: &str| (what.to_owned(), format!("the {what} at {}", at.square));
         let ((brief, full), more) = match self.blockage.obstacle {
             Obstacle::Refusal(reason) if reason.is_at_edge() => {
@@ -138,8 +139,9 @@ impl CutOff {
 
 impl Violation for CutOff {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, Beyond { exits, triggers, gates }, blockage) =
-            (context.plan, &self.beyond, &self.blockage);
+        let plan = context.plan;
+        let Beyond { exits, triggers, gates } = &self.beyond;
+        let blockage = &self.blockage;
         let (brief, full, more) = self.obstacle(plan);
         let counted = |count: usize, noun| (count > 0).then(|| words::large_count(count, noun));
         let exits = if (*exits, play::exits(plan).count()) == (1, 1) {

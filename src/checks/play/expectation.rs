@@ -59,7 +59,8 @@ fn find(
     if plan.sheet().expects.is_empty() {
         return Ok(());
     }
-    let (blocks, mut failed) = (Blocks::of(plan, cancel)?, BTreeMap::new());
+    let blocks = Blocks::of(plan, cancel)?;
+    let mut failed = BTreeMap::new();
     for body in Body::monsters(plan.rules()).into_iter().chain([Body::party(plan.rules())]) {
         let mover = Mover { plan, body: &body, gates: Gates::OPEN };
         // Blocks know nothing of the pits and teleporters that the party goes through.
@@ -75,7 +76,8 @@ fn find(
             let Some(((_, from), (_, to))) = ends.filter(|_| !failed.contains_key(key)) else {
                 continue;
             };
-            let (from, goal) = (from.place(), to.into());
+            let from = from.place();
+            let goal = to.into();
             let has_route = match &mut router {
                 Some(router) => router.has_route(from, goal),
                 None => mover.route(from, goal, cancel)?.is_some(),
@@ -109,8 +111,8 @@ fn is_about(expect: &Expect, body: &Body) -> bool {
 
 impl Violation for FalseExpectation {
     fn message(&self, context: CheckContext) -> Message {
-        let (expect, Replay { body, path, stop, .. }) =
-            (&context.plan.sheet().expects[&self.key], &self.replay);
+        let expect = &context.plan.sheet().expects[&self.key];
+        let Replay { body, path, stop, .. } = &self.replay;
         let describe = |place| context.plan.sheet().describe(place, self.goal.floor);
         let (brief, evidence) = match stop {
             _ if !expect.reaches => {

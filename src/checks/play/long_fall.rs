@@ -48,7 +48,8 @@ fn find(
     cancel: &Cancel,
     found: &mut Findings,
 ) -> Result<(), Cancelled> {
-    let (body, longest) = (&Body::party(plan.rules()), plan.rules().measures.longest_fall);
+    let body = &Body::party(plan.rules());
+    let longest = plan.rules().measures.longest_fall;
     if plays.is_some_and(|plays| plays.relief() <= longest) {
         return Ok(());
     }
@@ -105,8 +106,8 @@ fn deepest(mover: Mover, floor: FloorPlan, square: Square) -> Option<LongFall> {
 
 impl Violation for LongFall {
     fn message(&self, context: CheckContext) -> Message {
-        let (Self { from, side, depth }, longest) =
-            (self, context.plan.rules().measures.longest_fall);
+        let Self { from, side, depth } = self;
+        let longest = context.plan.rules().measures.longest_fall;
         let to = from.toward(*side);
         let text = format!(
             "the party can fall {depth} from {} to {}; `longest_fall` is {longest}",

@@ -15,8 +15,9 @@ const MOST_RAMPS: i32 = 4;
 const SEARCHED: usize = 500;
 
 pub(crate) fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
-    let (floor, from, to) =
-        (plan.floor(blockage.to.floor), blockage.from.square, blockage.to.square);
+    let floor = plan.floor(blockage.to.floor);
+    let from = blockage.from.square;
+    let to = blockage.to.square;
     match blockage.obstacle {
         Obstacle::Refusal(Reason::Step(rise)) => {
             // Met from its side or its top, a ramp is not at its own height.
@@ -48,10 +49,16 @@ pub(crate) fn fix(plan: &Plan, blockage: &Blockage) -> Option<Fix> {
 
 /// The squares that are joined to one by steps that `is_joined` allows, or the nearest of them.
 fn patch(first: Square, is_joined: impl Fn(Square, Direction) -> bool) -> Vec<Square> {
-    let (mut found, mut seen, mut done) = (vec![first], BTreeSet::from([first]), 0);
+    let mut found = vec![first];
+    let mut seen = BTreeSet::from([first]);
+    let mut done = 0;
     while let Some(here) = found.get(done).copied().filter(|_| found.len() < SEARCHED) {
-        let sides = Direction::ALL.into_iter().filter(|side| is_joined(here, *side));
-        found.extend(sides.map(|side| here.toward(side)).filter(|next| seen.insert(*next)));
+        for side in Direction::ALL {
+            let next = here.toward(side);
+            if is_joined(here, side) && seen.insert(next) {
+                found.push(next);
+            }
+        }
         done += 1;
     }
     found
@@ -59,7 +66,8 @@ fn patch(first: Square, is_joined: impl Fn(Square, Direction) -> bool) -> Vec<Sq
 
 /// A square that stands above all those round it was raised by itself.
 fn level_off(floor: FloorPlan, from: Square, uphill: Direction) -> Option<Fix> {
-    let (to, foot) = (from.toward(uphill), edge_height(&floor, from, uphill));
+    let to = from.toward(uphill);
+    let foot = edge_height(&floor, from, uphill);
     let is_above = |side| floor.crossing(to, side).is_none_or(|edge| edge.step < Length::ZERO);
     let is_bump = floor.terrain(to).uphill().is_some() || Direction::ALL.into_iter().all(is_above);
     let lowered = Action::Ground(to.on(floor.handle), Ground { height: foot, ..floor.ground(to) });
@@ -123,11 +131,12 @@ fn ramp(
     uphill: Direction,
     rise: Length,
 ) -> Option<Vec<(Square, Ground)>> {
-    let (to, measures) = (from.toward(uphill), &floor.plan.rules().measures);
+    let to = from.toward(uphill);
+    let measures = &floor.plan.rules().measures;
     let count =
         (1..=MOST_RAMPS).find(|count| rise <= measures.steepest_ramp.scaled((*count).into(), 1))?;
-    let (low, along) =
-        (floor.height(to) - rise, |first: Square, by: i32| first + uphill.offset().times(by));
+    let low = floor.height(to) - rise;
+    let along = |first: Square, by: i32| first + uphill.offset().times(by);
     let is_level = |square, height| floor.is_open(square) && floor.height(square) == height;
     let runs = [(along(from, 1 - count), low), (to, low + rise)];
     let (first, _) = runs.into_iter().find(|(first, height)| {
@@ -140,7 +149,8 @@ fn ramp(
             && is_level(along(*first, count), low + rise)
     })?;
     let ground = |step: i32| {
-        let (square, height) = (along(first, step), low + rise.scaled(step.into(), count.into()));
+        let square = along(first, step);
+        let height = low + rise.scaled(step.into(), count.into());
         (square, Ground { terrain: Terrain::Ramp(uphill), height, ..floor.ground(square) })
     };
     Some((0..count).map(ground).collect())
@@ -176,7 +186,8 @@ fn raise_ceiling(floor: FloorPlan, first: Square) -> Fix {
 
 /// Digs straight on from `from` through `first`, and then turns to `to`.
 fn dig(floor: FloorPlan, from: Square, first: Square, to: Square) -> Option<Fix> {
-    let (way, like) = (from.direction_to(first)?, floor.ground(from));
+    let way = from.direction_to(first)?;
+    let like = floor.ground(from);
     let corner =
         if first.x == from.x { Square::new(from.x, to.y) } else { Square::new(to.x, from.y) };
     let rock: Vec<_> = from

@@ -55,7 +55,8 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
 impl Violation for NeverOpens {
     fn message(&self, context: CheckContext) -> Message {
         let placed = context.thing(self.gate);
-        let (plan, gate) = (placed.plan, placed.thing);
+        let plan = placed.plan;
+        let gate = placed.thing;
         let all = |effect| plan.wire_names(gate, effect);
         let wired = plan.circuit().gate(self.gate);
         let cause = match (self.lost, wired.lock()) {

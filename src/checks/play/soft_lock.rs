@@ -88,8 +88,10 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
 /// The fatal move itself, unless it is a plain step and what it sets off says all that matters.
 fn how_it_moves(plan: &Plan, soft_lock: &SoftLock) -> Option<String> {
     let trap = &soft_lock.trap;
-    let (from, (fatal, end)) = (trap.from_squares[0], trap.fatal);
-    let (floor, to) = (plan.floor(from.floor), fatal.target(plan, from).unwrap_or(end));
+    let from = trap.from_squares[0];
+    let (fatal, end) = trap.fatal;
+    let floor = plan.floor(from.floor);
+    let to = fatal.target(plan, from).unwrap_or(end);
     let verb = match fatal {
         PartyMove::Stairs(_) => "takes the stairs",
         PartyMove::Step(_)
@@ -110,7 +112,8 @@ fn how_it_moves(plan: &Plan, soft_lock: &SoftLock) -> Option<String> {
 
 /// Why no trigger or key could help the party.
 fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
-    let (from, (fatal, end)) = (trap.from_squares[0], trap.fatal);
+    let from = trap.from_squares[0];
+    let (fatal, end) = trap.fatal;
     let entered = fatal.target(plan, from).unwrap_or(from);
     let floor = plan.floor(entered.floor);
     let falls =
@@ -122,9 +125,12 @@ fn dead_end(plan: &Plan, trap: &Trap) -> &'static str {
 
 impl Violation for SoftLock {
     fn message(&self, context: CheckContext) -> Message {
-        let (plan, trap) = (context.plan, &self.trap);
-        let (from, (_, to)) = (trap.from_squares[0], trap.fatal);
-        let (last, earlier) = (&trap.last_deeds, &trap.earlier_deeds);
+        let plan = context.plan;
+        let trap = &self.trap;
+        let from = trap.from_squares[0];
+        let (_, to) = trap.fatal;
+        let last = &trap.last_deeds;
+        let earlier = &trap.earlier_deeds;
         let deed = how_it_moves(plan, self)
             .into_iter()
             .chain(last.iter().cloned())
@@ -169,7 +175,8 @@ impl Violation for SoftLock {
     }
 
     fn waypoints(&self, plan: &Plan) -> Vec<Place> {
-        let (start, legs) = (plan.start().map(|(_, start)| start.place()), &self.trap.witness.0);
+        let start = plan.start().map(|(_, start)| start.place());
+        let legs = &self.trap.witness.0;
         let mut points: Vec<_> = start
             .into_iter()
             .chain(legs.iter().map(|leg| leg.to))

@@ -94,7 +94,8 @@ impl UnpairedStairs {
 
 /// Makes stairs and their likeliest partner lead to each other.
 pub(crate) fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
-    let (stairs, (other, partner)) = (plan.thing(key), UnpairedStairs(key).partner(plan)?);
+    let stairs = plan.thing(key);
+    let (other, partner) = UnpairedStairs(key).partner(plan)?;
     let [near_id, far_id] = [key, other].map(|key| plan.id_for_link(key));
     let lead = |key, stairs: &Thing, id: &Id, to: &Id| {
         Action::changing(key, stairs, |stairs| {
@@ -114,7 +115,8 @@ pub(crate) fn pair(plan: &Plan, key: ThingKey) -> Option<Fix> {
 
 impl Violation for UnpairedStairs {
     fn message(&self, context: CheckContext) -> Message {
-        let (placed, plan) = (context.thing(self.0), context.plan);
+        let placed = context.thing(self.0);
+        let plan = context.plan;
         let end = far(plan, placed.thing).map_or(placed.thing, |(_, end)| end);
         let onward = far(plan, end).map_or(end, |(_, onward)| onward).place();
         let text = format!(

@@ -42,7 +42,8 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
             floor.doors_over(square).next().is_some()
                 || things.any(|(_, thing)| thing.kind.is_obstacle())
         };
-        let (size, mut lost) = (floor.size(), plays.unreached_on(plan, floor.handle));
+        let size = floor.size();
+        let mut lost = plays.unreached_on(plan, floor.handle);
         let excused: Vec<_> =
             lost.ones().filter(|index| is_furnished(size.square(*index))).collect();
         for index in excused {

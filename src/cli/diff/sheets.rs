@@ -44,7 +44,8 @@ impl Comparison {
             }
             return Ok(Self { renames: Vec::new(), sheets: vec![pair(old.clone(), new.clone())] });
         }
-        let (before, after) = (names_under(old)?, names_under(new)?);
+        let before = names_under(old)?;
+        let after = names_under(new)?;
         let old_names = renames::find(
             (old, before.difference(&after).collect()),
             (new, after.difference(&before).collect()),
@@ -68,7 +69,8 @@ impl Comparison {
         for [old, new] in &self.renames {
             printer.rename(old, new);
         }
-        let (mut status, mut reporter) = (ExitStatus::Done, Reporter::new(printer));
+        let mut status = ExitStatus::Done;
+        let mut reporter = Reporter::new(printer);
         for paths in &self.sheets {
             if let Err(error) = reporter.compare_files(paths) {
                 output::print_error(format_args!("error: {error}"));
@@ -114,10 +116,8 @@ impl<'a> Reporter<'a> {
             }
             None => error,
         };
-        let (old_bytes, new_bytes) = (
-            store::read_if_there(&paths.old).map_err(as_known)?,
-            store::read_if_there(&paths.new)?,
-        );
+        let old_bytes = store::read_if_there(&paths.old).map_err(as_known)?;
+        let new_bytes = store::read_if_there(&paths.new)?;
         let is_edited = old_bytes != new_bytes;
         let mut old = old_bytes
             .map(|bytes| Opened::from_bytes(&paths.old, bytes))

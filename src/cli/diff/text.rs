@@ -71,11 +71,9 @@ impl TextPrinter {
         };
         let mut lines: Vec<_> = faults.iter().filter(|it| !is_explained(it)).map(line).collect();
         let folded = faults.len() - lines.len();
-        lines.extend(
-            (folded > 0).then(|| {
-                format!("{what}: {} that those cause", words::count(folded, "more fault"))
-            }),
-        );
+        if folded > 0 {
+            lines.push(format!("{what}: {} that those cause", words::count(folded, "more fault")));
+        }
         self.indented(lines)
     }
 
@@ -145,7 +143,9 @@ impl TextPrinter {
                 match windows.iter().position(|window| fits(window.union(area))) {
                     Some(index) => windows[index] = windows[index].union(area),
                     None => {
-                        windows.extend((maps.len() + windows.len() < MOST_MAPS).then_some(area))
+                        if maps.len() + windows.len() < MOST_MAPS {
+                            windows.push(area);
+                        }
                     }
                 }
             }
@@ -170,9 +170,9 @@ impl TextPrinter {
 impl Printer for TextPrinter {
     fn rules(&mut self, file: &Path, differences: &[Difference]) {
         let lines = differences.iter().map(|it| words::printable(&it.text).into_owned()).collect();
-        self.rules.extend(
-            (!differences.is_empty()).then(|| self.heading(file, "") + &self.indented(lines)),
-        );
+        if !differences.is_empty() {
+            self.rules.push(self.heading(file, "") + &self.indented(lines));
+        }
     }
 
     fn rename(&mut self, old: &Path, new: &Path) {
@@ -184,12 +184,11 @@ impl Printer for TextPrinter {
         match report {
             SheetReport::Deleted => self.edited.push(self.heading(file, " deleted")),
             SheetReport::Added(new, faults) => {
-                let (sheet, mut faults) = (new.checked.sheet(), faults.to_vec());
+                let sheet = new.checked.sheet();
+                let mut faults = faults.to_vec();
                 faults.retain(|found| found.fault.severity != Severity::Info);
-                let (floors, things) = (
-                    words::count(sheet.floors.len(), "floor"),
-                    words::count(sheet.things.len(), "thing"),
-                );
+                let floors = words::count(sheet.floors.len(), "floor");
+                let things = words::count(sheet.things.len(), "thing");
                 self.edited.push(
                     self.heading(file, &format!(" added: {floors}, with {things}"))
                         + &self.faults(&faults, "new"),
@@ -203,9 +202,9 @@ impl Printer for TextPrinter {
             SheetReport::Compared { new, differences, consequences, .. } => {
                 let plan = new.checked.plan();
                 let mut lines: Vec<_> = differences.iter().map(|it| it.line(plan)).collect();
-                lines.extend(
-                    lines.is_empty().then(|| "only its comments or its layout changed".to_owned()),
-                );
+                if lines.is_empty() {
+                    lines.push("only its comments or its layout changed".to_owned());
+                }
                 let follows = if consequences.is_empty() {
                     String::new()
                 } else {

@@ -24,7 +24,8 @@ impl Corridor {
             .map(|end| Rect::of(end).widened(1));
         limits::check_floor(outside.fold(floor.bounds(), Rect::union).size(), elsewhere)?;
 
-        let (mut sound, mut refusal) = (Vec::new(), None);
+        let mut sound = Vec::new();
+        let mut refusal = None;
         for line in lines(from, to) {
             let line = joined(floor, joined(floor, line).reversed()).reversed();
             match plan(floor, &line) {
@@ -50,7 +51,8 @@ fn lines(from: Square, to: Square) -> Vec<Polyline> {
     let mut lines = Vec::new();
     for share in shares {
         let part = |from: i32, to: i32| from + (to - from) * share / BENDS_TRIED;
-        let (x, y) = (part(from.x, to.x), part(from.y, to.y));
+        let x = part(from.x, to.x);
+        let y = part(from.y, to.y);
         for bend in [Square::new(from.x, y), Square::new(x, to.y)] {
             let line = Polyline::at(from).then_to(bend).then_to(to);
             if !lines.contains(&line) {
@@ -64,7 +66,8 @@ fn lines(from: Square, to: Square) -> Vec<Polyline> {
 /// A line that ends in a wall breaks through it, so it is carried on to the square whose height it
 /// must meet.
 fn joined(floor: FloorPlan, line: Polyline) -> Polyline {
-    let (end, before) = (line.end(), line[line.len() - 2]);
+    let end = line.end();
+    let before = line[line.len() - 2];
     let beyond = line
         .flanks(line.len() - 1)
         .filter(|side| !floor.is_open(end) && floor.is_open(end.toward(*side)));

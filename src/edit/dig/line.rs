@@ -51,8 +51,9 @@ impl Polyline {
 
     /// The way that it runs through the square at `index`; `None` at a bend or an end.
     pub(crate) fn heading(&self, index: usize) -> Option<Direction> {
-        let (before, here, after) =
-            (self[index.checked_sub(1)?], self[index], *self.get(index + 1)?);
+        let before = self[index.checked_sub(1)?];
+        let here = self[index];
+        let after = *self.get(index + 1)?;
         before.direction_to(here).filter(|heading| here.toward(*heading) == after)
     }
 

@@ -51,7 +51,8 @@ impl Corridor {
         line: &Polyline,
         lining: impl Fn(usize, usize) -> Terrain,
     ) -> Result<Self, Refusal> {
-        let (mut squares, mut rise) = (Vec::new(), Length::ZERO);
+        let mut squares = Vec::new();
+        let mut rise = Length::ZERO;
         for stretch in slope::stretches(floor, rules, line) {
             let grounds = stretch.grounds(floor, rules)?;
             let count = grounds.len();

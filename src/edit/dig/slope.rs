@@ -18,7 +18,8 @@ pub(crate) struct RockRun<'a> {
 }
 
 pub(crate) fn stretches<'a>(floor: &Floor, rules: &Rules, line: &'a Polyline) -> Vec<RockRun<'a>> {
-    let (mut stretches, mut next) = (Vec::new(), 0);
+    let mut stretches = Vec::new();
+    let mut next = 0;
     for run in line.chunk_by(|a, b| floor.is_open(*a) == floor.is_open(*b)) {
         let rock = next..next + run.len();
         next = rock.end;
@@ -110,7 +111,8 @@ impl RockRun<'_> {
     }
 
     fn too_steep(&self, rules: &Rules, needed: usize, sites: usize) -> Refusal {
-        let (steepest, whole) = (rules.measures.steepest_ramp, self.rise().abs());
+        let steepest = rules.measures.steepest_ramp;
+        let whole = self.rise().abs();
         if steepest == Length::ZERO {
             return format!(
                 "the ends differ by {whole}, and with `steepest_ramp` at 0 no ramp can climb it"

@@ -140,7 +140,8 @@ impl FromStr for Command {
             return Ok(Self::Goto(PlaceArg::Square(square)));
         }
         let info = CommandInfo::named(name).map_err(ParseError)?;
-        let (slots, usage) = (info.slots(), info.usage());
+        let slots = info.slots();
+        let usage = info.usage();
         if let Some(extra) =
             arguments.get(slots.len()).filter(|_| !slots.iter().any(|slot| slot.repeats))
         {

@@ -15,14 +15,15 @@ pub struct Words<'a> {
 /// on, as in `3, 2`.
 pub(crate) fn split(line: &str) -> Outcome<Vec<String>> {
     let mut words: Vec<String> = Vec::new();
-    let (mut word, mut characters) = (None::<String>, line.chars());
+    let mut word = None::<String>;
+    let mut characters = line.chars();
     let mut was_quoted = false;
     while let Some(character) = characters.next() {
         let opens = matches!(character, '"' | '\'')
             && word.as_ref().is_none_or(|word| word.ends_with(['=', ',']));
         if opens {
-            let (word, text) =
-                (word.get_or_insert_default(), read_quoted(&mut characters, character)?);
+            let word = word.get_or_insert_default();
+            let text = read_quoted(&mut characters, character)?;
             // An item of a list keeps the quotes that tell its own commas from the list's.
             let is_item = word.ends_with(',') || characters.as_str().starts_with(',');
             *word += &if is_item && text.contains(',') { quote(&text) } else { text };

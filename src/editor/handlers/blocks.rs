@@ -12,7 +12,8 @@ pub(crate) fn select(
     first: Option<SelectFrom>,
     second: Option<Square>,
 ) -> Outcome {
-    let (floor, here) = (editor.floor(), editor.open.cursor.square);
+    let floor = editor.floor();
+    let here = editor.open.cursor.square;
     let area = match first {
         None => {
             let was_growing = editor.open.selection.is_some_and(|selection| selection.is_growing);
@@ -52,8 +53,8 @@ fn room_around(editor: &Editor) -> Rect {
 }
 
 pub(crate) fn select_floors(editor: &mut Editor, number: Option<Count>) -> Outcome {
-    let (sheet, selection) =
-        (editor.sheet(), editor.open.selection.ok_or("select a rectangle first")?);
+    let sheet = editor.sheet();
+    let selection = editor.open.selection.ok_or("select a rectangle first")?;
     let floors = match number {
         Some(Count(number)) => selection.floors.with(sheet.floor_numbered(number)?.handle, sheet),
         None => sheet.floors.iter().map(|floor| floor.handle).collect(),
@@ -148,8 +149,8 @@ pub(crate) fn lay(
     first: &[Action],
     done: Option<String>,
 ) -> Outcome<ClipSite> {
-    let (corner, rules) =
-        (editor.open.area().first.on(editor.open.cursor.floor), Arc::clone(editor.plan().rules()));
+    let corner = editor.open.area().first.on(editor.open.cursor.floor);
+    let rules = Arc::clone(editor.plan().rules());
     let (brought, site) = editor.edit(|draft, rng| {
         draft.act_all(first)?;
         Ok((draft.bring_rules(clip, &rules)?, draft.paste(clip, corner, rock, rng)?))

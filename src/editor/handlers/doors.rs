@@ -31,7 +31,8 @@ pub(crate) fn place_or_cycle(editor: &mut Editor) -> Outcome {
 
 /// If the cursor is on a wall, opens it, level with the lowest floor beside it.
 fn cut_doorway(editor: &mut Editor) -> Outcome {
-    let (floor, place) = (editor.floor(), editor.open.cursor);
+    let floor = editor.floor();
+    let place = editor.open.cursor;
     let beside =
         Direction::ALL.into_iter().filter(|side| floor.is_open(place.square.toward(*side)));
     let heights =

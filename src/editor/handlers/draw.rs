@@ -21,7 +21,8 @@ fn paint_squares(
     squares: impl Iterator<Item = Square> + Clone,
     from: Option<Square>,
 ) -> Outcome {
-    let (floor, brush) = (editor.open.cursor.floor, editor.open.brush);
+    let floor = editor.open.cursor.floor;
+    let brush = editor.open.brush;
     editor.edit(|draft, _| draft.paint(floor, squares, brush, from)).map(drop)
 }
 
@@ -73,7 +74,8 @@ pub(crate) fn make_room(editor: &mut Editor, area: Rect) -> Outcome {
     let walls: Vec<_> = ring
         .filter(|square| !is_doorway(*square) && floor.things_at(*square).next().is_none())
         .collect();
-    let (key, brush) = (floor.handle, Brush { terrain: Terrain::Floor, ..editor.open.brush });
+    let key = floor.handle;
+    let brush = Brush { terrain: Terrain::Floor, ..editor.open.brush };
     let shift = editor.edit(|draft, _| {
         let shift = draft.paint(key, area.squares(), brush, None)?;
         draft.paint(key, walls.iter().map(|square| *square + shift), Terrain::Rock.into(), None)?;

@@ -19,10 +19,8 @@ pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
         || Cancel::never(|cancel| mover(&monster.gates).way(monster.from, goal.into(), cancel));
     let remark = match has_route.then(shown).and_then(|way| way.walk.stop) {
         Some(stop) if reaches => {
-            let (at, why) = (
-                plan.sheet().describe(stop.at, editor.open.cursor.floor),
-                stop.reason.message(plan, &monster.body),
-            );
+            let at = plan.sheet().describe(stop.at, editor.open.cursor.floor);
+            let why = stop.reason.message(plan, &monster.body);
             format!(
                 ". The map shows no route because of {at} ({why}), but an expectation takes every \
                  door as open"
@@ -43,8 +41,8 @@ pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
             .filter(|(_, thing)| thing.kind != Kind::Room);
         (things.min_by_key(|(_, thing)| thing.id.is_none()).map(|(key, _)| key), place)
     };
-    let (who, ends) =
-        (Who::Monster(monster.body.name.clone()), [anchor(monster.from), anchor(goal)]);
+    let who = Who::Monster(monster.body.name.clone());
+    let ends = [anchor(monster.from), anchor(goal)];
     let key = editor.edit(|draft, rng| {
         let [from, to] = ends.map(|(key, place)| {
             let key = key.map_or_else(|| draft.add_thing(Thing::expectation_marker(place)), Ok)?;
@@ -70,7 +68,8 @@ pub(crate) fn expect(editor: &mut Editor, claim: Option<Claim>) -> Outcome {
 }
 
 pub(crate) fn unexpect(editor: &mut Editor, number: Option<Count>) -> Outcome {
-    let (plan, expects) = (editor.plan(), &editor.sheet().expects);
+    let plan = editor.plan();
+    let expects = &editor.sheet().expects;
     let Some(Count(number)) = number else {
         let items = (1..).zip(expects.values()).map(|(number, expect)| {
             MenuItem::running(

@@ -161,7 +161,9 @@ pub(crate) fn allow(editor: &mut Editor, code: Option<CheckCode>) -> Outcome {
         // An `allow` needs a thing to be written on, and a note is the one that changes nothing.
         let key = holder.map_or_else(|| draft.add_thing(Thing::new(Kind::Note, place)), Ok)?;
         draft.change_thing(key, |thing| {
-            thing.allow.extend((!thing.allow.contains(&code)).then_some(code))
+            if !thing.allow.contains(&code) {
+                thing.allow.push(code);
+            }
         })
     })?;
     editor.say(format!(
@@ -217,7 +219,8 @@ pub(crate) fn replay(editor: &mut Editor) -> Outcome {
 }
 
 pub(crate) fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
-    let (plan, cursor) = (editor.plan(), editor.open.cursor);
+    let plan = editor.plan();
+    let cursor = editor.open.cursor;
     let mut openings = fit::openings(plan);
     let is_here = |opening: &fit::Opening| {
         opening.at.floor == cursor.floor && opening.squares.contains(&cursor.square)
@@ -231,10 +234,9 @@ pub(crate) fn fit(editor: &mut Editor, scope: Option<FitScope>) -> Outcome {
     let left_out = openings.len().saturating_sub(MOST_LISTED);
     let FitTable { rows, notes } = FitTable::new(plan, &openings[..openings.len() - left_out], &[]);
     let mut rows: Vec<_> = rows.into_iter().map(PageRow::Verbatim).collect();
-    rows.extend(
-        (left_out > 0)
-            .then(|| PageRow::Text(format!("`crawlspace fit` lists the other {left_out}"))),
-    );
+    if left_out > 0 {
+        rows.push(PageRow::Text(format!("`crawlspace fit` lists the other {left_out}")));
+    }
     for (number, lines) in (1..).zip(notes) {
         let mut label = Some(format!("[{number}]"));
         rows.push(PageRow::Text(String::new()));

@@ -16,7 +16,8 @@ pub(crate) fn toggle(editor: &mut Editor) -> Outcome {
         return leave(editor);
     }
     if editor.viewer().is_none() {
-        let (plan, cursor) = (editor.plan(), editor.open.cursor);
+        let plan = editor.plan();
+        let cursor = editor.open.cursor;
         let stroll = Chase::stroll(plan, cursor).map_err(|stop| stepping::refusal(plan, stop))?;
         (editor.input.mode, editor.input.is_playing) = (Mode::Chase(Box::new(stroll)), false);
     }
@@ -92,7 +93,8 @@ pub(crate) fn sidestep(editor: &mut Editor, side: Side) -> Outcome {
 /// Takes the party to where a command has sent the cursor. With `to_look`, or if it cannot stand
 /// there, it stands a little way off and faces that square. The play begins again there.
 pub(crate) fn go_to_cursor(editor: &mut Editor, to_look: bool) -> Outcome {
-    let (plan, target) = (editor.open.checked.plan(), editor.open.cursor);
+    let plan = editor.open.checked.plan();
+    let target = editor.open.cursor;
     let (Mode::Chase(chase), Some(vantage)) = (&mut editor.input.mode, &mut editor.open.vantage)
     else {
         return Ok(());

@@ -30,7 +30,8 @@ pub(crate) fn menu(editor: &mut Editor) -> Outcome {
 
 pub(crate) fn add(editor: &mut Editor, name: Option<Rest<Title>>) -> Outcome {
     let name = name.map(|Rest(Title(name))| name);
-    let (here, number) = (editor.floor(), editor.sheet().floor_number(editor.open.cursor.floor));
+    let here = editor.floor();
+    let number = editor.sheet().floor_number(editor.open.cursor.floor);
     let storey = here
         .heading
         .storey
@@ -104,7 +105,8 @@ pub(crate) fn reorder(editor: &mut Editor, to: FloorOrder) -> Outcome {
 }
 
 pub(crate) fn delete(editor: &mut Editor) -> Outcome {
-    let (key, things) = (editor.open.cursor.floor, editor.floor().things().count());
+    let key = editor.open.cursor.floor;
+    let things = editor.floor().things().count();
     let number = editor.sheet().floor_number(key);
     editor.edit(|draft, _| draft.remove_floor(key))?;
     editor.say(format!(

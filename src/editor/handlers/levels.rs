@@ -11,7 +11,8 @@ const HALF_METRE: Length = Length::millimetres(500);
 /// Changes each open square of the selection, or the cursor's square.
 fn change(editor: &mut Editor, change: impl Fn(Ground) -> Ground) -> Outcome {
     let floor = editor.floor();
-    let (key, area) = (floor.handle, editor.open.area().intersection(floor.bounds()));
+    let key = floor.handle;
+    let area = editor.open.area().intersection(floor.bounds());
     let Rect { first, last } = area
         .filter(|area| area.squares().any(|square| floor.is_open(square)))
         .ok_or("rock has no height or ceiling; paint it first")?;

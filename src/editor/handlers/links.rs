@@ -1,5 +1,7 @@
 //! Making, following and renaming the links between things.
 
+use std::collections::BTreeSet;
+
 use super::ids::linkable_id;
 use super::wires::{self, WireEnds};
 use crate::edit::{Action, Draft, SeededRng};
@@ -11,7 +13,8 @@ use crate::sheet::{FieldType, Id, Kind, Place, Terrain, Thing, ThingKey, words};
 pub(crate) fn connect(editor: &mut Editor, place: Option<PlaceArg>) -> Outcome {
     let key = editor.open.thing_here()?.0;
     let Some(place) = place else { return editor.start_gesture(Gesture::Connect(key)) };
-    let (back, (target, named)) = (editor.open.cursor, editor.open.resolve(&place)?);
+    let back = editor.open.cursor;
+    let (target, named) = editor.open.resolve(&place)?;
     editor.open.chosen = named;
     editor.open.jump(target);
     connect_to(editor, key, target).inspect_err(|_| editor.open.jump(back))
@@ -33,10 +36,8 @@ pub(crate) fn connect_to(editor: &mut Editor, key: ThingKey, target: Place) -> O
     } else if source.kind.is_hazard() && source.place() != target {
         let is_below = editor.sheet().floor_below(source.floor).map(|floor| source.at.on(floor))
             == Some(target);
-        let (drops, far) = (
-            is_below && source.kind == Kind::Pit,
-            find(&|thing| thing.place() == target && thing.kind != Kind::Room),
-        );
+        let drops = is_below && source.kind == Kind::Pit;
+        let far = find(&|thing| thing.place() == target && thing.kind != Kind::Room);
         editor.edit(|draft, rng| set_landing(draft, rng, key, far, (!drops).then_some(target)))?
     } else if source.kind == Kind::Stairs && source.place() != target {
         let far = find(&|thing| thing.kind == Kind::Stairs)
@@ -130,9 +131,15 @@ fn lead_stairs(
 }
 
 pub(crate) fn follow(editor: &mut Editor) -> Outcome {
-    let (plan, (key, thing)) = (editor.plan(), editor.open.thing_here()?);
-    let mut seen = std::collections::BTreeSet::from([key]);
-    let linked: Vec<_> = plan.linked_with(key).filter(|other| seen.insert(*other)).collect();
+    let plan = editor.plan();
+    let (key, thing) = editor.open.thing_here()?;
+    let mut seen = BTreeSet::from([key]);
+    let mut linked = Vec::new();
+    for other in plan.linked_with(key) {
+        if seen.insert(other) {
+            linked.push(other);
+        }
+    }
     match linked[..] {
         [] => Err(format!("nothing links to or from the {}", thing.title())),
         [only] => editor.open.jump_to_thing(only),

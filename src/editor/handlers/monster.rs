@@ -37,7 +37,8 @@ pub(crate) fn reach(editor: &mut Editor) -> Outcome {
 }
 
 pub(crate) fn monster(editor: &mut Editor, name: Option<MonsterName>) -> Outcome {
-    let (rules, here) = (editor.plan().rules(), editor.open.cursor);
+    let rules = editor.plan().rules();
+    let here = editor.open.cursor;
     let of_pack = editor
         .open
         .things_here()
@@ -111,8 +112,8 @@ pub(crate) fn gate(editor: &mut Editor, id: Option<ThingId>) -> Outcome {
 /// The monster's route, or the way to what stops it.
 pub(crate) fn route_replay(editor: &Editor) -> Option<Replay> {
     let monster = editor.monster()?;
-    let (mover, goal) =
-        (Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates }, monster.goal?);
+    let mover = Mover { plan: editor.plan(), body: &monster.body, gates: &monster.gates };
+    let goal = monster.goal?;
     let walk = Cancel::never(|cancel| mover.way(monster.from, goal.into(), cancel)).walk;
     (!walk.path.is_empty()).then(|| Replay {
         body: monster.body.clone(),

@@ -33,7 +33,8 @@ pub(crate) fn floor(editor: &mut Editor, floor: FloorStep) -> Outcome {
         FloorStep::Previous => here - 1,
         FloorStep::Number(Count(number)) => number,
     };
-    let (from, to) = (editor.open.cursor.floor, sheet.floor_numbered(number)?.handle);
+    let from = editor.open.cursor.floor;
+    let to = sheet.floor_numbered(number)?.handle;
     // A selection that is growing takes the new floor in, or gives the old one up if the cursor has
     // come back.
     let selection =

@@ -93,7 +93,8 @@ pub(crate) fn place_pointed(editor: &mut Editor) -> Outcome {
 }
 
 fn place(editor: &mut Editor, stamp: &Stamp) -> Outcome<ClipSite> {
-    let (floors, storey) = (editor.sheet().floors.len(), editor.floor().heading.storey);
+    let floors = editor.sheet().floors.len();
+    let storey = editor.floor().heading.storey;
     let mut clip = stamp.clip.clone();
     // A stamp may have a start so that it can be checked by itself.
     let mut first = Vec::new();

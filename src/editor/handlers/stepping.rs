@@ -34,8 +34,9 @@ pub(crate) fn advance(editor: &mut Editor) -> Outcome<bool> {
                 .ok_or_else(|| format!("it has no goal; move the cursor there and press {aim}"))?;
             let before = monster.progress();
             monster.moves = before + 1;
-            let (at, moved, name) =
-                (monster.at(), monster.progress() > before, monster.body.name.clone());
+            let at = monster.at();
+            let moved = monster.progress() > before;
+            let name = monster.body.name.clone();
             monster.moves = monster.progress();
             if let Some(stop) =
                 monster.stop().filter(|_| monster.moves + 1 >= monster.track().path.len())
@@ -51,10 +52,13 @@ pub(crate) fn advance(editor: &mut Editor) -> Outcome<bool> {
         (Mode::Replay(replay, moves), _) => {
             let moved = *moves + 1 < replay.path.len();
             *moves += usize::from(moved);
-            let (at, plan) = (replay.path[*moves], editor.open.checked.plan());
+            let at = replay.path[*moves];
+            let plan = editor.open.checked.plan();
             let mut events: Vec<_> =
                 replay.play.iter().flat_map(|play| play.phrases_at(*moves)).collect();
-            events.extend((*moves + 1 == replay.path.len()).then(|| ending(plan, replay)));
+            if *moves + 1 == replay.path.len() {
+                events.push(ending(plan, replay));
+            }
             let who = if replay.body.class.is_some() {
                 replay.body.name.to_string()
             } else {
@@ -192,7 +196,8 @@ fn take_turn(
             Balk::Stopped(stop) => refusal(plan, stop),
             Balk::Pointless(why) => why.to_owned(),
         })?;
-    let (at, has_every_turn) = (chase.party.at, chase.dropped_turns() == 0);
+    let at = chase.party.at;
+    let has_every_turn = chase.dropped_turns() == 0;
     editor.open.jump(at);
     narrate(editor, "the party", phrases);
     if had_every_turn && !has_every_turn {
@@ -231,8 +236,8 @@ fn use_thing(
 pub(crate) fn climb(editor: &mut Editor) -> Outcome {
     use_thing(editor, Kind::Stairs, Chase::take_stairs)?;
     if editor.open.vantage.is_some() && editor.input.status.is_none() {
-        let (to, floor) =
-            (editor.open.cursor.square, editor.sheet().floor_number(editor.open.cursor.floor));
+        let to = editor.open.cursor.square;
+        let floor = editor.sheet().floor_number(editor.open.cursor.floor);
         editor.say(format!("the party takes the stairs to {to} on floor {floor}"));
     }
     Ok(())

@@ -18,7 +18,8 @@ pub(crate) fn resolve(
     resolution: Resolution,
     scope: Option<ResolveScope>,
 ) -> Outcome {
-    let (area, floor) = (editor.open.area(), editor.open.cursor.floor);
+    let area = editor.open.area();
+    let floor = editor.open.cursor.floor;
     let is_all = scope == Some(ResolveScope::All);
     let here = editor.plan().conflicted().filter(|(_, thing)| {
         let mut squares = thing

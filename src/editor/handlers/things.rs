@@ -21,8 +21,9 @@ pub(crate) fn place(
         });
         return editor.show_menu("Place a thing", items.collect());
     };
-    let (area, floor, mut thing) =
-        (editor.open.drawable_area()?, editor.floor(), new_thing(editor, &kind)?);
+    let area = editor.open.drawable_area()?;
+    let floor = editor.floor();
+    let mut thing = new_thing(editor, &kind)?;
     let kind = thing.kind;
     if kind == Kind::Room {
         (thing.at, thing.size) = (area.first, Some(area.size()));
@@ -127,7 +128,8 @@ pub(crate) fn edit(editor: &mut Editor) -> Outcome {
     };
     let (key, thing) =
         editor.open.thing_here().or_else(|cause| in_room.ok_or_else(|| help(cause)))?;
-    let (title, place) = (format!("The {}", thing.kind_and_square()), thing.place());
+    let title = format!("The {}", thing.kind_and_square());
+    let place = thing.place();
     let rows = form_rows(thing);
     let entry = thing.kind.entry();
     let first = entry.asks_for.or(entry.fields.first().copied()).unwrap_or(Field::Name);
@@ -192,7 +194,8 @@ pub(crate) fn grab(editor: &mut Editor) -> Outcome {
 }
 
 pub(crate) fn move_to(editor: &mut Editor, place: PlaceArg) -> Outcome {
-    let (to, keys) = (editor.open.resolve(&place)?.0, editor.open.target_things()?);
+    let to = editor.open.resolve(&place)?.0;
+    let keys = editor.open.target_things()?;
     let from = editor
         .open
         .selection

@@ -79,7 +79,8 @@ fn keys_here(editor: &Editor) -> Vec<ThingKey> {
 /// Finishes pointing from `source` at the cursor's square, if a wire could join them. With several,
 /// it asks which.
 pub(crate) fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
-    let (plan, here) = (editor.plan(), keys_here(editor));
+    let plan = editor.plan();
+    let here = keys_here(editor);
     // From a pit or a teleporter, pointing says where it lands, even if a trigger lies there.
     let is_wirable = !plan.thing(source).kind.is_hazard();
     let wires: Vec<_> = WireChoice::ALL
@@ -96,7 +97,8 @@ pub(crate) fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
         let detail = if is_wired { "wired; Enter takes it out" } else { meaning };
         MenuItem::running(label, detail, Command::Wire(wire, PlaceArg::Pointed(source)))
     });
-    let (trigger, gate) = (plan.thing(ends.trigger), plan.thing(ends.gate));
+    let trigger = plan.thing(ends.trigger);
+    let gate = plan.thing(ends.gate);
     let title = format!("What the {} does to the {}", trigger.kind_name(), gate.kind_name());
     let items = items.collect();
     Some(editor.show_menu(&title, items))
@@ -104,8 +106,9 @@ pub(crate) fn offer(editor: &mut Editor, source: ThingKey) -> Option<Outcome> {
 
 pub(crate) fn wire(editor: &mut Editor, wire: WireChoice, place: PlaceArg) -> Outcome {
     editor.open.thing_here()?;
-    let (plan, here, (place, named)) =
-        (editor.plan(), keys_here(editor), editor.open.resolve(&place)?);
+    let plan = editor.plan();
+    let here = keys_here(editor);
+    let (place, named) = editor.open.resolve(&place)?;
     let floor = plan.floor(place.floor);
     let there = named
         .into_iter()
@@ -126,13 +129,14 @@ pub(crate) fn wire(editor: &mut Editor, wire: WireChoice, place: PlaceArg) -> Ou
 
 /// Puts the wire in, or takes it out if it is there.
 pub(crate) fn toggle(editor: &mut Editor, wire: WireChoice, ends: WireEnds) -> Outcome {
-    let (trigger, gate) =
-        (editor.plan().thing(ends.trigger).clone(), editor.plan().thing(ends.gate).clone());
+    let trigger = editor.plan().thing(ends.trigger).clone();
+    let gate = editor.plan().thing(ends.gate).clone();
     let is_wanted = !wire.is_between(&trigger, &gate);
     let format = editor.sheet().format;
     let now = if is_wanted { "now" } else { "no longer" };
     let said = editor.edit(|draft, rng| {
-        let (trigger_at, gate_at) = (trigger.kind_and_square(), gate.kind_and_square());
+        let trigger_at = trigger.kind_and_square();
+        let gate_at = gate.kind_and_square();
         let Some(kind) = wire.kind() else {
             let lock =
                 trigger.key_type().or(gate.lock.clone()).unwrap_or_else(|| Name::new(PLAIN_KEY));

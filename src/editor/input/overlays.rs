@@ -114,7 +114,8 @@ fn menu_key(editor: &mut Editor, mut menu: Menu, key: Key) -> Outcome {
 }
 
 fn form_key(editor: &mut Editor, mut form: Form, key: Key) -> Outcome {
-    let (row, count) = (form.selected, form.rows.len());
+    let row = form.selected;
+    let count = form.rows.len();
     let is_untouched = std::mem::take(&mut form.is_untouched);
     let ends_in_whole_word = std::mem::take(&mut form.ends_in_whole_word);
     let is_save = key.ctrl && key.code == Code::Char('s');

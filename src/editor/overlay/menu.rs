@@ -96,7 +96,8 @@ impl Menu {
         let typed = self.filter.value().to_lowercase();
         let pattern =
             Pattern::new(&typed, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
-        let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
+        let mut matcher = Matcher::default();
+        let mut buffer = Vec::new();
         let mut ranked = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
             let text =

@@ -24,7 +24,8 @@ impl Picker {
         mut suggestions: Vec<Suggestion>,
         keeps_all: bool,
     ) -> Self {
-        let (stem, typed) = (text[..start].to_owned(), text[start..].to_lowercase());
+        let stem = text[..start].to_owned();
+        let typed = text[start..].to_lowercase();
         let picked = suggestions
             .iter()
             .position(|(word, _)| word.to_lowercase() == typed)

@@ -123,7 +123,8 @@ impl OpenSheet {
 
     /// The things that stand on the cursor's square or span it, the one that commands mean first.
     pub fn things_here(&self) -> Vec<(ThingKey, &Thing)> {
-        let (floor, square) = (self.floor(), self.cursor.square);
+        let floor = self.floor();
+        let square = self.cursor.square;
         let mut here: Vec<_> = floor
             .things_at(square)
             .chain(floor.doors_over(square).filter(|(_, door)| door.at != square))
@@ -185,7 +186,8 @@ impl OpenSheet {
     pub(crate) fn faults_here(&self) -> Vec<FaultRef<'_>> {
         /// More than this on one square cannot be told apart on a screen anyway.
         const MOST: usize = 32;
-        let (checked, cursor) = (&self.checked, self.cursor);
+        let checked = &self.checked;
+        let cursor = self.cursor;
         let at = |place| {
             checked
                 .diagnostics()

@@ -61,7 +61,8 @@ impl Editor {
 
     /// Replaces the open sheet, and drops the input that was under way.
     pub fn open_sheet(&mut self, checked: CheckedDocument, title: String) {
-        let (serial, room) = (self.open.serial + 1, self.open.view.room);
+        let serial = self.open.serial + 1;
+        let room = self.open.view.room;
         self.open = OpenSheet { serial, ..OpenSheet::new(checked, title) };
         self.open.view.room = room;
         self.input = InputState::default();

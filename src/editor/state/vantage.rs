@@ -60,7 +60,8 @@ impl Vantage {
     /// Moves the eye to a body on a square. It glides there, unless it has far to go or has only
     /// just moved.
     fn move_to(&mut self, plan: &Plan, body: &Body, at: Place, is_paced: bool) {
-        let (from, eye) = (self.eye, Eye::of(plan, body, at, self.facing, self.pitch));
+        let from = self.eye;
+        let eye = Eye::of(plan, body, at, self.facing, self.pitch);
         let is_near = at.floor == self.at.floor && at.square.distance(self.at.square) <= 1;
         if eye != from {
             self.glide = Some((
@@ -133,8 +134,8 @@ impl Editor {
         if !must_begin_again && chase.follow_edit(plan) {
             return;
         }
-        let (had_begun, begin) =
-            (chase.turn > 0, if chase.is_hunted { Chase::begin } else { Chase::stroll });
+        let had_begun = chase.turn > 0;
+        let begin = if chase.is_hunted { Chase::begin } else { Chase::stroll };
         match begin(plan, vantage.at) {
             Ok(again) => **chase = again,
             Err(_) => return self.input.leave_stale_mode(),

@@ -77,7 +77,8 @@ impl View {
             let keep = |corner: i32, at: i32, room: i32, last: i32| {
                 let margin = (room / 5).min(3);
                 // The margin is for seeing what lies ahead, and past the edge nothing does.
-                let (low, high) = ((at - margin).max(at.min(0)), (at + margin).min(at.max(last)));
+                let low = (at - margin).max(at.min(0));
+                let high = (at + margin).min(at.max(last));
                 corner.max(high - room + 1).min(low)
             };
             self.corner = Square::new(

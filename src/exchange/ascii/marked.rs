@@ -64,7 +64,8 @@ fn mark_wrapped<'a>(
 ) -> Option<&'a str> {
     let unwrap = |line: &'a str| unwrap(line, is_in_legend);
     let wrapper_of = |line: &'a str| unwrap(line).map(|(wrapper, _)| wrapper);
-    let (mut index, mut found) = (0, None);
+    let mut index = 0;
+    let mut found = None;
     for run in lines.chunk_by(|one, other| wrapper_of(one) == wrapper_of(other)) {
         let rows = || run.iter().filter_map(|line| unwrap(line)).map(|(_, row)| row);
         let is_drawn = |row: &&str| {

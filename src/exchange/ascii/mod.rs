@@ -91,7 +91,8 @@ pub(crate) fn read(
         ).into());
     }
     if options.preset.is_none() {
-        let (name, description) = (preset.name(), preset.description());
+        let name = preset.name();
+        let description = preset.description();
         builder.report.note(format!(
             "Guessed the `{name}` preset, in which {description}; --preset overrides."
         ));

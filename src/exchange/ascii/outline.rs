@@ -27,7 +27,9 @@ pub(crate) fn enclosing_character(rows: &[&str]) -> Option<char> {
 
 /// Whether a character is drawn in lines, as walls are: there are several, and most touch another.
 pub(crate) fn stands_in_lines(rows: &[&str], character: char) -> bool {
-    let (mut count, mut touching, mut above) = (0, 0, Vec::new());
+    let mut count = 0;
+    let mut touching = 0;
+    let mut above = Vec::new();
     for row in rows {
         let here: Vec<_> = row.chars().map(|other| other == character).collect();
         for x in (0..here.len()).filter(|x| here[*x]) {
@@ -44,8 +46,8 @@ pub(crate) fn outside(rows: &[Vec<char>], size: Size) -> FixedBitSet {
     let is_space = |square: Square| {
         rows[square.y as usize].get(square.x as usize).is_none_or(|character| *character == ' ')
     };
-    let (bounds, mut found) =
-        (Rect::sized(Square::default(), size), FixedBitSet::with_capacity(size.area()));
+    let bounds = Rect::sized(Square::default(), size);
+    let mut found = FixedBitSet::with_capacity(size.area());
     for square in Direction::ALL.into_iter().flat_map(|side| bounds.side(side).squares()) {
         size.flood(square, &mut found, is_space);
     }

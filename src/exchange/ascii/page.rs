@@ -42,8 +42,8 @@ impl<'a> AsciiFile<'a> {
         let mut raw: Vec<_> = text.lines().map(str::trim_end).collect();
         code::strip_ends(&mut raw);
         let marked = marked::classify(&raw, is_in_legend)?;
-        let (is_marked, preset) =
-            (marked.is_some(), marked.as_ref().and_then(|marked| marked.preset));
+        let is_marked = marked.is_some();
+        let preset = marked.as_ref().and_then(|marked| marked.preset);
         let mut lines =
             marked.map_or_else(|| lines::classify(&raw, is_in_legend), |marked| marked.lines);
         if !is_marked && !insists && is_program(&lines) {

@@ -57,7 +57,10 @@ impl Preset {
         if drawings.iter().all(is_sokoban) {
             return Self::Sokoban;
         }
-        let (mut dots, mut spaces, mut by_stroke, mut by_hash) = (0, 0, 0, 0);
+        let mut dots = 0;
+        let mut spaces = 0;
+        let mut by_stroke = 0;
+        let mut by_hash = 0;
         for row in drawings.iter().flat_map(|drawing| &drawing.rows).map(|row| row.trim_start()) {
             dots += row.matches(['.', '·']).count();
             spaces += row.matches(' ').count();

@@ -131,7 +131,8 @@ impl DonjonDungeon {
         builder: &mut SheetBuilder,
     ) -> Result<(), ImportError> {
         let bit = |name: &str| self.cell_bit.get(name).copied().unwrap_or(0);
-        let (open, arch) = (bit("room") | bit("corridor"), bit("arch"));
+        let open = bit("room") | bit("corridor");
+        let arch = bit("arch");
         if open == 0 {
             return Err("its `cell_bit` does not say which bits are `room` and `corridor`".into());
         }

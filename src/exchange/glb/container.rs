@@ -82,7 +82,8 @@ impl Container {
     }
 
     pub(crate) fn into_bytes(mut self, scene: &Value) -> Vec<u8> {
-        let (mut materials, mut buffers) = (JsonArray::default(), JsonArray::default());
+        let mut materials = JsonArray::default();
+        let mut buffers = JsonArray::default();
         for surface in Surface::ALL {
             let [red, green, blue] = surface.colour();
             let is_clear = surface == Surface::Glass;
@@ -131,7 +132,9 @@ impl Container {
 
 impl JsonArray {
     fn push(&mut self, item: &Value) -> usize {
-        self.text.extend((self.count > 0).then_some(','));
+        if self.count > 0 {
+            self.text.push(',');
+        }
         self.text += &item.to_string();
         self.count += 1;
         self.count - 1

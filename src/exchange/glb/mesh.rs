@@ -54,7 +54,7 @@ impl Mesh {
                 quad.is_flipped,
             )
         };
-        let earlier = is_level.then(|| self.ends.remove(&key(quad.from))).flatten();
+        let earlier = if is_level { self.ends.remove(&key(quad.from)) } else { None };
         match earlier {
             Some(index) => self.quads[index].to = quad.to,
             None => self.quads.push(quad),

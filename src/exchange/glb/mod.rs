@@ -48,8 +48,8 @@ pub(crate) fn write(
     has_collision: bool,
 ) -> Result<Vec<u8>, String> {
     json::check_span_limit(floors)?;
-    let (mut blockout, mut roots) =
-        (Blockout { container: Container::default(), faces: 0, has_collision }, Vec::new());
+    let mut blockout = Blockout { container: Container::default(), faces: 0, has_collision };
+    let mut roots = Vec::new();
     for (&floor, storey) in floors.iter().zip(shape::stack(floors)) {
         let mut children = Vec::new();
         let meshes = shell(floor, MOST_FACES - blockout.faces).ok_or(TOO_MANY_FACES)?;
@@ -118,8 +118,8 @@ impl Blockout {
 
 /// One mesh for each [`Surface`], or `None` once they pass `most_faces` together.
 fn shell(floor: FloorPlan, most_faces: usize) -> Option<[Mesh; Surface::ALL.len()]> {
-    let (side, mut meshes) =
-        (shape::millimetres(floor.plan.rules().measures.square), <[Mesh; _]>::default());
+    let side = shape::millimetres(floor.plan.rules().measures.square);
+    let mut meshes = <[Mesh; _]>::default();
     for y in 0..floor.size().height {
         let row = (0..floor.size().width).map(|x| Square::new(x, y));
         for square in row.filter(|square| floor.is_open(*square)) {

@@ -17,7 +17,8 @@ pub(crate) fn makes_hole(floor: FloorPlan, thing: &Thing) -> bool {
 
 /// The floor of a square's middle, as four faces round a hole.
 pub(crate) fn rim(space: OpenSpace) -> [Sweep; 4] {
-    let (outer, inner) = (space.width / 2.0, HOLE * space.width / 2.0);
+    let outer = space.width / 2.0;
+    let inner = HOLE * space.width / 2.0;
     Direction::ALL.map(|side| {
         let [from, to] =
             [inner, outer].map(|half| [-half, half].map(|aside| space.point(side, half, aside)));

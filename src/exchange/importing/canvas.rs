@@ -77,7 +77,8 @@ impl FloorCanvas {
         if !self.squares.contains(&None) {
             return None;
         }
-        let (floor, rock) = (count(Some(Terrain::Floor)), count(Some(Terrain::Rock)));
+        let floor = count(Some(Terrain::Floor));
+        let rock = count(Some(Terrain::Rock));
         let floor_beside = |wanted| {
             let painted = self
                 .floor

@@ -26,7 +26,9 @@ pub(crate) fn fit_to_floors(
         report.note_unknown(name);
     }
 
-    let (mut opened, mut moved, mut buried) = (0, Vec::new(), Counts::default());
+    let mut opened = 0;
+    let mut moved = Vec::new();
+    let mut buried = Counts::default();
     let has_floors = sheet.floors.len() > 1;
     for (number, floor) in (1..).zip(&mut sheet.floors) {
         let floor = Arc::make_mut(floor);
@@ -128,7 +130,8 @@ fn open_square_near(floor: &Floor, from: Square) -> Option<Square> {
 /// Returns the note's name.
 fn make_note(thing: &mut Thing) -> String {
     let name = thing.name.take().unwrap_or_else(|| thing.kind.name().to_owned());
-    let (note, props) = (thing.note.take(), std::mem::take(&mut thing.props));
+    let note = thing.note.take();
+    let props = std::mem::take(&mut thing.props);
     *thing =
         Thing { name: Some(name.clone()), note, props, ..Thing::new(Kind::Note, thing.place()) };
     name

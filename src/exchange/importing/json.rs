@@ -43,7 +43,8 @@ fn keys_along<'a>(path: &'a Path) -> Vec<&'a str> {
 
 /// Each byte that is no part of a string, with its offset.
 pub(crate) fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut is_inside, mut is_escaped) = (false, false);
+    let mut is_inside = false;
+    let mut is_escaped = false;
     text.bytes().enumerate().filter(move |&(_, byte)| {
         is_inside ^= byte == b'"' && !is_escaped;
         is_escaped = is_inside && byte == b'\\' && !is_escaped;
@@ -80,7 +81,8 @@ pub(crate) fn to_toml(json: &str) -> Result<Option<toml::Value>, ImportError> {
 /// serde has no setting for this: each integer field would need a deserializer of its own, and the
 /// properties that are kept as raw JSON would still be missed.
 fn without_zero_fractions(text: &str) -> Cow<'_, str> {
-    let (mut plain, mut copied) = (String::new(), 0);
+    let mut plain = String::new();
+    let mut copied = 0;
     for (point, _) in outside_strings(text).filter(|(_, byte)| *byte == b'.') {
         let rest = text[point + 1..].trim_start_matches('0');
         let end = text.len() - rest.len();

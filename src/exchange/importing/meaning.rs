@@ -158,12 +158,12 @@ impl<'a> Legend<'a> {
     /// The terrain for a canvas's unpainted squares: from `--legend`, or else a guess, which is
     /// reported.
     pub(crate) fn empty(&self, canvas: &FloorCanvas, report: &mut Report) -> Terrain {
-        let guess = || {
-            canvas
-                .guess_empty()
-                .inspect(|terrain| report.note_guess("empty", Meaning::Square(*terrain)))
-        };
-        self.lookup("empty").map(Meaning::terrain).or_else(guess).unwrap_or_default()
+        if let Some(meaning) = self.lookup("empty") {
+            return meaning.terrain();
+        }
+        let Some(guess) = canvas.guess_empty() else { return Terrain::default() };
+        report.note_guess("empty", Meaning::Square(guess));
+        guess
     }
 
     /// Reports the entries that matched nothing in the map, so that a typo is noticed.

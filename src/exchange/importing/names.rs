@@ -134,7 +134,8 @@ fn guess_among(label: &str, admits: fn(&Meaning) -> bool) -> Option<Meaning> {
 
 /// The meaning of one word, given the words round it.
 fn meaning_at(phrase: &[String], index: usize) -> Option<Meaning> {
-    let (word, before) = (&phrase[index], phrase[..index].last().map_or("", String::as_str));
+    let word = &phrase[index];
+    let before = phrase[..index].last().map_or("", String::as_str);
     let meaning = known(word).filter(|_| !is_among(NEGATIONS, before))?;
     if is_among("wall", word) && is_among("secret breakable", before) {
         return Some(Meaning::Thing(Kind::Cover));

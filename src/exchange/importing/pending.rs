@@ -120,7 +120,8 @@ pub(crate) fn square_at(x: f64, y: f64) -> Square {
 /// middle square.
 pub(crate) fn squares_under(corner: [f64; 2], opposite: [f64; 2]) -> Rect {
     let [x, y] = [0, 1].map(|axis| {
-        let (low, high) = (corner[axis].min(opposite[axis]), corner[axis].max(opposite[axis]));
+        let low = corner[axis].min(opposite[axis]);
+        let high = corner[axis].max(opposite[axis]);
         if low.round() < high.round() {
             [low.round(), high.round() - 1.0]
         } else {

@@ -31,10 +31,12 @@ pub(crate) fn join_tiles(
             .or_default()
             .push(index);
     }
-    let (mut is_joined, mut opened) = (vec![false; things.len()], 0);
+    let mut is_joined = vec![false; things.len()];
+    let mut opened = 0;
     for index in on_floor {
         let PendingThing { covers, drawn_as, .. } = things[index];
-        let (kind, size) = (things[index].thing.kind, covers.size());
+        let kind = things[index].thing.kind;
+        let size = covers.size();
         let mut members = Vec::new();
         let picture: BTreeSet<_> = if drawn_as != DrawnAs::Object {
             members = take_touching(
@@ -107,7 +109,8 @@ fn likeness(thing: &Thing) -> (Kind, Option<String>) {
 
 /// Removes the tiles that are connected to `first`, and returns their indices.
 fn take_touching(tiles: &mut TileIndices, first: Square) -> Vec<usize> {
-    let (mut members, mut waiting) = (Vec::new(), vec![first]);
+    let mut members = Vec::new();
+    let mut waiting = vec![first];
     while let Some(square) = waiting.pop() {
         if let Some(indices) = tiles.remove(&square) {
             members.extend(indices);

@@ -37,15 +37,16 @@ impl Report {
         noun: &str,
         sentence: impl FnOnce(String) -> String,
     ) {
-        self.notes.extend((count > 0).then(|| sentence(words::count(count, noun))));
+        if count > 0 {
+            self.notes.push(sentence(words::count(count, noun)));
+        }
     }
 
     /// Says how far the squares have moved from where the source had them, if they have.
     pub(crate) fn note_shift(&mut self, by: Offset) {
-        self.notes.extend(
-            (by != Offset::default())
-                .then(|| format!("The source's 0,0 is {},{} here.", by.x, by.y)),
-        );
+        if by != Offset::default() {
+            self.notes.push(format!("The source's 0,0 is {},{} here.", by.x, by.y));
+        }
     }
 
     pub(crate) fn note_guess(&mut self, label: &str, meaning: Meaning) {
@@ -72,7 +73,9 @@ impl Report {
     ) {
         let list =
             words::list(names.into_iter().collect::<BTreeSet<_>>().into_iter().map(words::quoted));
-        self.notes.extend((!list.is_empty()).then(|| sentence(list)));
+        if !list.is_empty() {
+            self.notes.push(sentence(list));
+        }
     }
 
     /// Counts things that the sheet has no place for. The plural of `noun` must be formed at its
@@ -172,10 +175,9 @@ impl<T: Ord> Counts<T> {
     pub(crate) fn list(&self, describe: impl Fn(&T, usize) -> String) -> String {
         let mut parts: Vec<_> =
             self.0.iter().take(MOST_LISTED).map(|(name, count)| describe(name, *count)).collect();
-        parts.extend(
-            (self.0.len() > MOST_LISTED)
-                .then(|| format!("and {} more", self.0.len() - MOST_LISTED)),
-        );
+        if self.0.len() > MOST_LISTED {
+            parts.push(format!("and {} more", self.0.len() - MOST_LISTED));
+        }
         parts.join(", ")
     }
 

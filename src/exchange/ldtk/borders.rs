@@ -68,8 +68,8 @@ fn ways(sheet: &Sheet, near: &PlacedLevel, far: &PlacedLevel, axis: Axis) -> Vec
     let crossing = |line: i64| {
         let pixel = origin(near).1 + line * i64::from(near.square) + i64::from(near.square / 2)
             - origin(far).1;
-        let (here, there) =
-            (square(along - 1, line)?, square(0, pixel.div_euclid(far.square.into()))?);
+        let here = square(along - 1, line)?;
+        let there = square(0, pixel.div_euclid(far.square.into()))?;
         (from.is_open(here) && to.is_open(there))
             .then(|| [here.on(near.floor), there.on(far.floor)])
     };

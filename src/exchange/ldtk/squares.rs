@@ -65,7 +65,8 @@ struct LayerPainter<'a> {
 impl LayerPainter<'_> {
     /// Each square takes the value under its centre, so layers may differ in grid size.
     fn paint_int_grid(&mut self) -> Result<(), ImportError> {
-        let (layer, square) = (self.layer, self.square);
+        let layer = self.layer;
+        let square = self.square;
         let LdtkLayer { width, height, int_grid_csv: cells, .. } = layer;
         if cells.is_empty() && layer.int_grid.is_some() {
             return Err(

@@ -82,10 +82,12 @@ pub(crate) fn used_values<'a>(
         let runs = layer.int_grid_csv.chunk_by(|left, right| left == right);
         let numbers = runs.map(|run| run[0]).filter(|number| *number != 0).map(LayerValue::Number);
         let mut seen = FxHashSet::default();
-        let tagged = layer
-            .tiles()
-            .filter(|tile| seen.insert(tile.id))
-            .flat_map(|tile| tags.get(layer, tile));
+        let mut tagged = Vec::new();
+        for tile in layer.tiles() {
+            if seen.insert(tile.id) {
+                tagged.extend(tags.get(layer, tile));
+            }
+        }
         let any_tile =
             (!layer.is_int_grid() && layer.tiles().next().is_some()).then_some(LayerValue::AnyTile);
         for value in numbers.chain(tagged).chain(any_tile) {

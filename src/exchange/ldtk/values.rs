@@ -43,8 +43,9 @@ impl<'a> ValueMeanings<'a> {
             _ => true,
         };
 
-        let (mut values, mut guessed_walls, mut unknown) =
-            (Self::default(), Vec::new(), Vec::new());
+        let mut values = Self::default();
+        let mut guessed_walls = Vec::new();
+        let mut unknown = Vec::new();
         values.leaves_the_rest_open =
             walls.is_empty() && collision_decides && !collision_has(Meaning::FLOOR);
         for value in used {

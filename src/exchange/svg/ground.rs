@@ -12,7 +12,8 @@ use crate::sheet::{Direction, Length, Square};
 const MOST_BYTES: usize = 96 << 20;
 
 pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
-    let (width, height) = (floor.size().width * SQUARE, floor.size().height * SQUARE);
+    let width = floor.size().width * SQUARE;
+    let height = floor.size().height * SQUARE;
     let rock = svg.background(Role::Rock);
     svg.element(format_args!(r#"<rect width="{width}" height="{height}" fill="{rock}"/>"#));
     draw_fills(svg, floor)?;
@@ -39,7 +40,8 @@ pub(crate) fn centre(square: Square) -> [i32; 2] {
 
 /// A chevron that points uphill.
 pub(crate) fn arrow([x, y]: [i32; 2], uphill: Direction) -> String {
-    let (ahead, aside) = (uphill.offset(), uphill.clockwise().offset());
+    let ahead = uphill.offset();
+    let aside = uphill.clockwise().offset();
     let point = |forward: i32, side: i32| {
         format!(
             "{} {}",
@@ -68,7 +70,8 @@ fn draw_fills(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
             let mut block = |[left, top]: [i32; 2], [width, height]: [i32; 2]| {
                 _ = write!(path, "M{left} {top}h{width}v{height}h-{width}z")
             };
-            let (half, [x, y]) = (half_width(floor, square), centre(square));
+            let half = half_width(floor, square);
+            let [x, y] = centre(square);
             block([x - half, y - half], [2 * half + (run.len() as i32 - 1) * SQUARE, 2 * half]);
             for side in Direction::ALL
                 .into_iter()
@@ -104,9 +107,12 @@ fn draw_lines(svg: &mut SvgWriter, floor: FloorPlan) -> Result<(), String> {
     let [mut walls, mut steps, mut ledges, mut ramps] = [const { String::new() }; 4];
     for square in floor.bounds().squares().filter(|square| floor.is_open(*square)) {
         check_size(svg, [&walls, &steps, &ledges, &ramps])?;
-        let (half, rim, [x, y]) = (half_width(floor, square), SQUARE / 2, centre(square));
+        let half = half_width(floor, square);
+        let rim = SQUARE / 2;
+        let [x, y] = centre(square);
         for side in Direction::ALL {
-            let (ahead, aside) = (side.offset(), side.clockwise().offset());
+            let ahead = side.offset();
+            let aside = side.clockwise().offset();
             // Each end is so far toward the side, and so far clockwise of that.
             let line = |path: &mut String, from: [i32; 2], to: [i32; 2]| {
                 let [from, to] = [from, to].map(|[out, across]| {

@@ -24,7 +24,8 @@ pub(crate) fn draw(svg: &mut SvgWriter, floor: FloorPlan) {
         Some(floor.ceiling(square))
             .filter(|ceiling| floor.terrain(square).has_ceiling() && *ceiling != usual)
     };
-    let (height_colour, ceiling_colour) = (svg.foreground(Role::Text), svg.foreground(Role::Info));
+    let height_colour = svg.foreground(Role::Text);
+    let ceiling_colour = svg.foreground(Role::Info);
     for (square, height) in one_per_patch(floor, height) {
         let [x, y] = centre(square);
         svg.text(
@@ -50,7 +51,8 @@ fn one_per_patch(
     floor: FloorPlan,
     value_at: impl Fn(Square) -> Option<Length>,
 ) -> Vec<(Square, Length)> {
-    let (size, mut found) = (floor.size(), Vec::new());
+    let size = floor.size();
+    let mut found = Vec::new();
     // Rooms that only a passage joins get a figure each.
     let is_wide = |square| floor.terrain(square).is_wide();
     let mut seen = FixedBitSet::with_capacity(size.area());

@@ -37,7 +37,8 @@ pub(crate) fn draw(
     [left, right]: [i32; 2],
     top: i32,
 ) -> i32 {
-    let (mut x, mut y) = (left, top + LINE / 2);
+    let mut x = left;
+    let mut y = top + LINE / 2;
     let entries = [
         ground_entries(plan, floors),
         thing_entries(plan, floors),
@@ -57,8 +58,9 @@ pub(crate) fn draw(
 
 fn ground_entries<'a>(plan: &Plan, floors: &[FloorPlan]) -> Vec<(LegendSymbol<'a>, String)> {
     let measures = plan.rules().measures;
-    let (mut terrains, mut has_heights, mut has_ceilings) =
-        ([false; Terrain::ALL.len()], false, false);
+    let mut terrains = [false; Terrain::ALL.len()];
+    let mut has_heights = false;
+    let mut has_ceilings = false;
     for floor in floors {
         let usual = floor.plain(Terrain::Floor);
         for ground in floor
@@ -163,10 +165,12 @@ fn mechanism_entries<'a>(
 fn draw_symbol(svg: &mut SvgWriter, symbol: &LegendSymbol, [x, y]: [i32; 2]) {
     match *symbol {
         LegendSymbol::Ground(terrain) => {
-            let (fill, foreground) =
-                (svg.background(Role::terrain(terrain)), svg.foreground(Role::Muted));
+            let fill = svg.background(Role::terrain(terrain));
+            let foreground = svg.foreground(Role::Muted);
             let half = if terrain.is_wide() { 9 } else { 4 };
-            let (left, top, height) = (x - 9, y - half, 2 * half);
+            let left = x - 9;
+            let top = y - half;
+            let height = 2 * half;
             svg.element(format_args!(
                 r#"<rect x="{left}" y="{top}" width="18" height="{height}" fill="{fill}" stroke="{foreground}"/>"#
             ));

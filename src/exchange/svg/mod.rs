@@ -63,12 +63,10 @@ pub(crate) fn write(checked: &CheckedDocument, floors: &[FloorPlan]) -> Result<S
     page.list_notes(floors);
 
     let SvgPage { mut svg, y, .. } = page;
-    let (width, height, background, rule) = (
-        width + 2 * MARGIN,
-        y + MARGIN - 12,
-        svg.background(Role::Floor),
-        svg.foreground(Role::Faint),
-    );
+    let width = width + 2 * MARGIN;
+    let height = y + MARGIN - 12;
+    let background = svg.background(Role::Floor);
+    let rule = svg.foreground(Role::Faint);
     let head = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>{}</title>
@@ -134,7 +132,8 @@ impl SvgPage {
             floor.heading.storey.map(|storey| format!("storey {storey}")),
         ];
         self.line("heading", 30, &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-        let (svg, top) = (&mut self.svg, self.y + 24);
+        let svg = &mut self.svg;
+        let top = self.y + 24;
         svg.element(format_args!(r#"<g transform="translate({MARGIN} {top})">"#));
         let muted = svg.foreground(Role::Muted);
         for at in (0..floor.size().width.max(floor.size().height)).step_by(2) {
@@ -177,7 +176,8 @@ impl SvgPage {
             self.line("heading", 28, "Diagnostics");
         }
         for (number, found) in (1..).zip(faults.iter().take(MOST_LISTED)) {
-            let (fault, sheet) = (found.fault, found.plan.sheet());
+            let fault = found.fault;
+            let sheet = found.plan.sheet();
             let floor =
                 fault.at.filter(|_| sheet.floors.len() > 1).map(|at| sheet.floor_number(at.floor));
             let at = floor.map(|number| format!(" on floor {number}")).unwrap_or_default();
@@ -238,7 +238,9 @@ fn draw_faults(svg: &mut SvgWriter, floor: FloorPlan, faults: &[FaultRef]) {
         else {
             continue;
         };
-        let (x, y, severity) = (at.square.x * SQUARE, at.square.y * SQUARE, found.fault.severity);
+        let x = at.square.x * SQUARE;
+        let y = at.square.y * SQUARE;
+        let severity = found.fault.severity;
         let earlier = marked.iter().filter(|square| **square == at.square).count() as i32;
         if earlier == 0 {
             svg.strokes(

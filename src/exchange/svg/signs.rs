@@ -49,10 +49,12 @@ impl Sign {
 
     /// Draws it on a thing that reaches `radius` from its middle.
     pub(crate) fn draw(self, svg: &mut SvgWriter, [x, y]: [i32; 2], radius: i32) {
-        let (ink, paper) = (svg.foreground(Role::Text), svg.background(Role::Floor));
+        let ink = svg.foreground(Role::Text);
+        let paper = svg.background(Role::Floor);
         // A triangle whose base is `base` from the middle, and whose tip is `size` beyond that.
         let mut pointer = |way: Direction, base: i32, size: i32| {
-            let (ahead, aside) = (way.offset(), way.clockwise().offset());
+            let ahead = way.offset();
+            let aside = way.clockwise().offset();
             let point = |out: i32, side: i32| {
                 format!(
                     "{} {}",
@@ -60,7 +62,9 @@ impl Sign {
                     y + ahead.y * out + aside.y * side
                 )
             };
-            let (left, tip, right) = (point(base, -size), point(base + size, 0), point(base, size));
+            let left = point(base, -size);
+            let tip = point(base + size, 0);
+            let right = point(base, size);
             svg.element(format_args!(r#"<path fill="{ink}" d="M{left}L{tip}L{right}z"/>"#));
         };
         match self {
@@ -73,7 +77,8 @@ impl Sign {
                 svg.element(format_args!(
                     r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{ink}"/>"#
                 ));
-                let (stem, barb) = (radius / 2, radius * 2 / 5);
+                let stem = radius / 2;
+                let barb = radius * 2 / 5;
                 let arrow = format!(
                     "M{x} {}V{}m-{barb} -{barb}l{barb} {barb}l{barb} -{barb}",
                     y - stem,
@@ -82,7 +87,8 @@ impl Sign {
                 svg.strokes(&arrow, &paper, 1.75);
             }
             Self::Shut => {
-                let (colour, half) = (svg.door_colour(true), radius + 2);
+                let colour = svg.door_colour(true);
+                let half = radius + 2;
                 svg.strokes(
                     &format!("M{} {}H{}V{}H{0}z", x - half, y - half, x + half, y + half),
                     &colour,

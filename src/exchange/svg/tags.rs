@@ -107,7 +107,8 @@ impl TagKind {
             Self::FarEnd(kind) => (paper, kind.colour(svg)),
         };
         let width = width(text);
-        let (left, top) = (x - width / 2, y - HEIGHT / 2);
+        let left = x - width / 2;
+        let top = y - HEIGHT / 2;
         svg.element(format_args!(
             r#"<rect x="{left}" y="{top}" width="{width}" height="{HEIGHT}" rx="3" fill="{fill}" stroke="{ink}"/>"#
         ));

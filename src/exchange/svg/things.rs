@@ -66,7 +66,8 @@ pub(crate) fn draw_leaf(
     waits_for_triggers: bool,
     rule: Option<&Name>,
 ) {
-    let (colour, background) = (svg.door_colour(waits_for_triggers), svg.background(Role::Floor));
+    let colour = svg.door_colour(waits_for_triggers);
+    let background = svg.background(Role::Floor);
     let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
     let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
     svg.element(format_args!(
@@ -102,8 +103,9 @@ pub(crate) fn draw_secret_leaf(
     at: [i32; 2],
     is_shut: bool,
 ) {
-    let (wall, colour, paper) =
-        (svg.foreground(Role::Text), svg.door_colour(is_shut), svg.background(Role::Floor));
+    let wall = svg.foreground(Role::Text);
+    let colour = svg.door_colour(is_shut);
+    let paper = svg.background(Role::Floor);
     let [x, y] = [0, 1].map(|axis| first[axis] - half[axis]);
     let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 2 * half[axis]);
     svg.element(format_args!(
@@ -118,9 +120,11 @@ pub(crate) fn draw_secret_leaf(
 
 fn draw_room(svg: &mut SvgWriter, floor: FloorPlan, room: &Thing) {
     let Some(area) = room.rect().intersection(floor.bounds()) else { return };
-    let (x, y, foreground) =
-        (area.first.x * SQUARE + 4, area.first.y * SQUARE + 4, svg.foreground(Role::Muted));
-    let (width, height) = (area.size().width * SQUARE - 8, area.size().height * SQUARE - 8);
+    let x = area.first.x * SQUARE + 4;
+    let y = area.first.y * SQUARE + 4;
+    let foreground = svg.foreground(Role::Muted);
+    let width = area.size().width * SQUARE - 8;
+    let height = area.size().height * SQUARE - 8;
     svg.element(format_args!(
         r#"<rect class="room" x="{x}" y="{y}" width="{width}" height="{height}" stroke="{foreground}"/>"#
     ));

@@ -139,7 +139,9 @@ impl ArrowKind {
     fn draw_arrow(self, svg: &mut SvgWriter, [from, bend, tip]: [Pixel; 3]) {
         // The dashes tell the kinds apart on paper with no colour.
         let dashes = ["none", "10 2", "5 3", "1.5 2.5", "7 2 1.5 2", "3 5"][self as usize];
-        let (colour, base, [x, y]) = (self.colour(svg), toward(tip, bend, 7.0), heading(bend, tip));
+        let colour = self.colour(svg);
+        let base = toward(tip, bend, 7.0);
+        let [x, y] = heading(bend, tip);
         let [left, right] = [3.5, -3.5].map(|side| [base[0] + y * side, base[1] - x * side]);
         let [from, bend, base, left, tip, right] =
             [from, bend, base, left, tip, right].map(|[x, y]| format!("{x:.1} {y:.1}"));

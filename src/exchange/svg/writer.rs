@@ -53,10 +53,8 @@ impl SvgWriter {
     /// A thing's glyph in a ring.
     pub(crate) fn badge(&mut self, [x, y]: [i32; 2], thing: &Thing, radius: i32) {
         let (glyph, style) = self.theme.sign_of(thing);
-        let (foreground, background) = (
-            hex(if thing.kind == Kind::Door { style.bg } else { style.fg }),
-            self.background(Role::Floor),
-        );
+        let foreground = hex(if thing.kind == Kind::Door { style.bg } else { style.fg });
+        let background = self.background(Role::Floor);
         self.element(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{background}" stroke="{foreground}" stroke-width="1.5"/>"#
         ));
@@ -66,8 +64,8 @@ impl SvgWriter {
 
     /// A fault's number, as it stands on the map and in the list.
     pub(crate) fn pin(&mut self, [x, y]: [i32; 2], severity: Severity, number: usize) {
-        let (foreground, background) =
-            (self.foreground(Role::of(severity)), self.background(Role::Floor));
+        let foreground = self.foreground(Role::of(severity));
+        let background = self.background(Role::Floor);
         self.element(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="8" fill="{foreground}" stroke="{background}"/>"#
         ));

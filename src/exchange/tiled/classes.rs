@@ -125,13 +125,16 @@ impl Classes {
     }
 
     /// A class's members, less those whose default is an empty text.
-    pub(crate) fn defaults(&self, class: &str) -> impl Iterator<Item = &Property> {
-        let members = self.members.get(class).into_iter().flat_map(Properties::iter);
-        let has_value =
-            |member: &&Property| !(member.text.is_empty() && member.members.0.is_empty());
-        members
-            .filter(move |member| has_value(member) || member.type_name == "class")
-            .inspect(|_| self.is_used.set(true))
+    pub(crate) fn defaults(&self, class: &str) -> Vec<&Property> {
+        let mut defaults = Vec::new();
+        for member in self.members.get(class).into_iter().flat_map(Properties::iter) {
+            let is_empty = member.text.is_empty() && member.members.0.is_empty();
+            if !is_empty || member.type_name == "class" {
+                defaults.push(member);
+                self.is_used.set(true);
+            }
+        }
+        defaults
     }
 
     /// Adds the defaults of `class` that `properties` lacks, and does the same inside each property
@@ -171,6 +174,7 @@ impl Classes {
             let present: FxHashSet<_> = properties.iter().map(|property| &property.name).collect();
             let missing: Vec<_> = self
                 .defaults(class)
+                .into_iter()
                 .filter(|member| !present.contains(&member.name))
                 .cloned()
                 .collect();

@@ -95,10 +95,11 @@ impl<'a> ObjectResolver<'a> {
 
         let side = self.map.side();
         let given = [both().find_map(|each| each.width), both().find_map(|each| each.height)];
-        let (mut size, mut corner) = (given.map(Option::unwrap_or_default), [0.0; 2]);
+        let mut size = given.map(Option::unwrap_or_default);
+        let mut corner = [0.0; 2];
         if let Some((tile, tilesets)) = picture {
-            let (drawn, offset) =
-                (tilesets.drawn_size(tile.id(), side), tilesets.drawn_offset(tile.id()));
+            let drawn = tilesets.drawn_size(tile.id(), side);
+            let offset = tilesets.drawn_offset(tile.id());
             let anchor = tilesets.anchor(tile.id());
             size = [0, 1].map(|axis| if size[axis] > 0.0 { size[axis] } else { drawn[axis] });
             corner = [0, 1]
@@ -122,9 +123,11 @@ impl<'a> ObjectResolver<'a> {
             .map(|tile| &tile.properties)
             .into_iter()
             .chain(both().rev().map(|each| &each.properties));
-        let (mut properties, mut places) = (Vec::new(), FxHashMap::default());
+        let mut properties = Vec::new();
+        let mut places = FxHashMap::default();
         let mut work = shape.corners();
-        for property in self.classes.defaults(class).chain(lists.flat_map(|list| list.iter())) {
+        let defaults = self.classes.defaults(class);
+        for property in defaults.into_iter().chain(lists.flat_map(|list| list.iter())) {
             work += property.size() / size_of::<Property>();
             match *places.entry(&property.name).or_insert(properties.len()) {
                 place if place < properties.len() => properties[place] = property,

@@ -43,7 +43,9 @@ impl ObjectShape {
         let has_repeats = !is_closed && points.windows(2).any(|pair| pair[0] == pair[1]);
         let with_repeats = if has_repeats { points.clone() } else { Vec::new() };
         points.dedup();
-        points.extend(points.is_empty().then_some([0.0; 2]));
+        if points.is_empty() {
+            points.push([0.0; 2]);
+        }
         Self { points, is_closed, with_repeats }
     }
 

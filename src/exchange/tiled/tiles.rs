@@ -65,7 +65,8 @@ pub(crate) fn painted_area(
     leaf: &LeafLayer,
     mut see: impl FnMut(u32),
 ) -> Result<Option<Rect>, ImportError> {
-    let (mut painted, mut previous) = (None::<Rect>, 0);
+    let mut painted = None::<Rect>;
+    let mut previous = 0;
     each(map, leaf, |square, tile| {
         painted = Some(painted.map_or(Rect::of(square), |area| area.union(Rect::of(square))));
         if std::mem::replace(&mut previous, tile.id()) != tile.id() {
@@ -116,7 +117,8 @@ pub(crate) fn each(
     leaf: &LeafLayer,
     mut visit: impl FnMut(Square, PlacedTile) -> Result<(), ImportError>,
 ) -> Result<(), ImportError> {
-    let (layer, offset) = (leaf.layer, leaf.whole_offset());
+    let layer = leaf.layer;
+    let offset = leaf.whole_offset();
     if !layer.has_tiles() {
         return Ok(());
     }

@@ -127,7 +127,8 @@ impl Tilesets {
 
     /// Whether a tile's picture reaches the middle of a square that it is not painted on.
     pub(crate) fn overhangs(&self, id: u32, side: [f64; 2]) -> bool {
-        let (size, offset) = (self.drawn_size(id, side), self.drawn_offset(id));
+        let size = self.drawn_size(id, side);
+        let offset = self.drawn_offset(id);
         [0, 1]
             .into_iter()
             .any(|axis| (size[axis] - side[axis]).max(offset[axis].abs()) > side[axis] / 2.0)

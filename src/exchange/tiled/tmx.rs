@@ -29,7 +29,8 @@ pub(crate) fn tileset(mut element: Element) -> Result<TiledTileset, ImportError>
     let offset = element.take("tileoffset").next().unwrap_or_default();
     let mut each_in =
         |list| element.take(list).flat_map(|list| list.children).map(|_| IgnoredAny).collect();
-    let (wangsets, terrains) = (each_in("wangsets"), each_in("terraintypes"));
+    let wangsets = each_in("wangsets");
+    let terrains = each_in("terraintypes");
     Ok(TiledTileset {
         firstgid: element.number("firstgid")?.unwrap_or_default(),
         source: element.attribute("source").map(str::to_owned),
@@ -98,8 +99,8 @@ fn layer(mut element: Element) -> Result<TiledLayer, ImportError> {
     let found = element.take("data").next();
     let has_data = found.is_some();
     let mut tiles = found.unwrap_or_default();
-    let (encoding, compression) =
-        (tiles.attribute_or_empty("encoding"), tiles.attribute_or_empty("compression"));
+    let encoding = tiles.attribute_or_empty("encoding");
+    let compression = tiles.attribute_or_empty("compression");
     let data = |holder: Element| -> TileData {
         if encoding.is_empty() {
             ListOr::List(holder.tile_ids.into())
@@ -108,7 +109,8 @@ fn layer(mut element: Element) -> Result<TiledLayer, ImportError> {
         }
     };
     let chunk = |chunk: Element| {
-        let (x, y) = (required(&chunk, "x")?, required(&chunk, "y")?);
+        let x = required(&chunk, "x")?;
+        let y = required(&chunk, "y")?;
         Ok(TiledChunk {
             x,
             y,
@@ -148,7 +150,8 @@ fn object(mut element: Element) -> Result<TiledObject, ImportError> {
     let text = element.take("text").next().map(|text| TiledText { text: text.text });
     let properties = properties(&mut element);
     let mut points_of = |shape| element.take(shape).next().as_ref().map(points).transpose();
-    let (polygon, polyline) = (points_of("polygon")?, points_of("polyline")?);
+    let polygon = points_of("polygon")?;
+    let polyline = points_of("polyline")?;
     let word = |name| element.attribute(name).map(str::to_owned);
     Ok(TiledObject {
         id: element.number("id")?.unwrap_or_default(),

@@ -39,15 +39,18 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     writer.write_tileset()?;
     for (index, floor) in floors.iter().enumerate() {
         if floors.len() > 1 {
+            let id = writer.next_layer();
+            let number = plan.sheet().floor_number(floor.handle);
             // Floors lie on top of one another, so only the first is shown at first.
-            let (id, number) = (writer.next_layer(), plan.sheet().floor_number(floor.handle));
             writer.out += &format!(
                 " <group id=\"{id}\" name=\"floor {number}\" visible=\"{}\">\n",
                 u8::from(index == 0)
             );
         }
         writer.write_floor(*floor)?;
-        writer.out.extend((floors.len() > 1).then_some(" </group>\n"));
+        if floors.len() > 1 {
+            writer.out += " </group>\n";
+        }
     }
 
     let mut head = format!(
@@ -61,7 +64,9 @@ pub(crate) fn write(plan: &Plan, floors: &[FloorPlan]) -> io::Result<String> {
     let sheet = plan.sheet();
     let mut rest = Table::clone(&sheet.overrides);
     let expects: Vec<_> = sheet.expects.values().map(|expect| expect.to_table()).collect();
-    rest.extend((!expects.is_empty()).then(|| ("expect".to_owned(), expects.into())));
+    if !expects.is_empty() {
+        rest.insert("expect".to_owned(), expects.into());
+    }
     properties::write(
         &mut head,
         " ",
@@ -213,7 +218,8 @@ impl TmxWriter {
     }
 
     fn write_layer(&mut self, name: &str, keys: Table, tiles: &str) {
-        let (id, size) = (self.next_layer(), self.size);
+        let id = self.next_layer();
+        let size = self.size;
         self.out += &format!(
             " <layer id=\"{id}\" name=\"{name}\" width=\"{}\" height=\"{}\">\n",
             size.width, size.height
@@ -227,7 +233,8 @@ impl TmxWriter {
     fn write_thing(&mut self, sheet: &Sheet, thing: &Thing) {
         let kind = thing.kind_name().replace(char::is_whitespace, "_");
         let pixels = |squares: i32| i64::from(squares) * SIDE as i64;
-        let (at, size) = (thing.at, thing.rect().size());
+        let at = thing.at;
+        let size = thing.rect().size();
         let name = thing
             .id
             .as_ref()

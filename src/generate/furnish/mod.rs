@@ -105,10 +105,8 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         goal: RoomNumber,
     ) -> Result<Id, Refusal> {
         self.floors_left -= 1;
-        let (entrance, far) = (
-            carved_rooms[RoomNumber::ENTRANCE.0].take_centre(),
-            carved_rooms[goal.0].take_centre(),
-        );
+        let entrance = carved_rooms[RoomNumber::ENTRANCE.0].take_centre();
+        let far = carved_rooms[goal.0].take_centre();
         let (kind, arrival, above) = match self.stairs_down.take() {
             Some((above, foot)) => (Kind::Stairs, foot, Some(above.link())),
             None => (Kind::Start, self.id(Kind::Start), None),

@@ -34,8 +34,10 @@ impl Furnisher<'_, '_> {
         floor: &mut DugFloor,
         mut above: Option<&mut DugFloor>,
     ) -> Result<(), Refusal> {
-        let (layout, puzzles) = (floor.layout, floor.puzzles);
-        let (mut materials, mut locks) = (WordPool::materials(), Vec::<(Stage, String)>::new());
+        let layout = floor.layout;
+        let puzzles = floor.puzzles;
+        let mut materials = WordPool::materials();
+        let mut locks = Vec::<(Stage, String)>::new();
         for stage in puzzles.stages.iter().copied() {
             // A lock takes the same type of key as the last one, if it lies behind that. The lair's
             // has its own.
@@ -51,7 +53,9 @@ impl Furnisher<'_, '_> {
                 None => materials.pick(self.rng).to_owned(),
             };
             self.fit_stage(floor, above.as_deref_mut(), stage, &material)?;
-            locks.extend((stage.puzzle == Puzzle::Key).then_some((stage, material)));
+            if stage.puzzle == Puzzle::Key {
+                locks.push((stage, material));
+            }
         }
 
         // The strongroom shares a type with one other lock. Both keys lie in one zone, so either
@@ -109,7 +113,8 @@ impl Furnisher<'_, '_> {
         tunnel: usize,
         toward: RoomNumber,
     ) -> Result<(), Refusal> {
-        let (door, tunnel) = (floor.door(tunnel)?, &floor.layout.tunnels[tunnel]);
+        let door = floor.door(tunnel)?;
+        let tunnel = &floor.layout.tunnels[tunnel];
         self.draft.change_thing(door.key, |door| {
             let forward = tunnel
                 .line

@@ -100,13 +100,14 @@ impl CarvedRoom {
         let sides: Vec<_> =
             square.sides().into_iter().filter(|side| self.level.contains(side)).collect();
         let Some(first) = sides.first().copied() else { return false };
-        let (mut seen, mut waiting) = (BTreeSet::from([square, first]), vec![first]);
+        let mut seen = BTreeSet::from([square, first]);
+        let mut waiting = vec![first];
         while let Some(here) = waiting.pop() {
-            waiting.extend(
-                here.sides()
-                    .into_iter()
-                    .filter(|next| self.level.contains(next) && seen.insert(*next)),
-            );
+            for next in here.sides() {
+                if self.level.contains(&next) && seen.insert(next) {
+                    waiting.push(next);
+                }
+            }
         }
         sides.iter().all(|side| seen.contains(side))
     }
@@ -122,7 +123,8 @@ impl Furnisher<'_, '_> {
         for (square, ground) in &interior.grounds {
             self.draft.set_ground(square.on(floor), *ground)?;
         }
-        let (id, kind) = (self.id(Kind::Room), room.kind.0);
+        let id = self.id(Kind::Room);
+        let kind = room.kind.0;
         let name = format!("{} {kind}", self.moods.pick(self.rng));
         self.draft.add_thing(Thing {
             size: Some(room.outline.size),
@@ -134,7 +136,8 @@ impl Furnisher<'_, '_> {
             self.draft.add_thing(Thing::new(Kind::Pit, pit.on(floor)))?;
         }
         let free = interior.standing_room().collect();
-        let (mut level, mut ramps) = (BTreeSet::new(), Vec::new());
+        let mut level = BTreeSet::new();
+        let mut ramps = Vec::new();
         for (square, ground) in
             interior.grounds.iter().filter(|(square, _)| !interior.pits.contains(square))
         {
@@ -170,7 +173,8 @@ impl Furnisher<'_, '_> {
                 self.locks_above + room.zone,
                 self.rng,
             ) {
-                let (id, members) = (self.id(Kind::Pack), pack.members.clone());
+                let id = self.id(Kind::Pack);
+                let members = pack.members.clone();
                 let formation = pack.formation.map(str::to_owned);
                 let key = self.draft.add_thing(Thing {
                     members,
@@ -189,10 +193,8 @@ impl Furnisher<'_, '_> {
             self.draft.add_thing(thing_with_id(Kind::Chest, carved.take_centre(), &id))?;
         }
         for held in kind.holds.iter().copied() {
-            let (id, part) = (
-                self.id(held),
-                if held == Kind::Rest { RoomPart::Middle } else { RoomPart::Corner },
-            );
+            let id = self.id(held);
+            let part = if held == Kind::Rest { RoomPart::Middle } else { RoomPart::Corner };
             self.draft.add_thing(thing_with_id(held, carved.take(part), &id))?;
         }
         Ok(())

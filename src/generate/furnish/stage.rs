@@ -126,8 +126,8 @@ impl Furnisher<'_, '_> {
         room: RoomNumber,
         material: &str,
     ) -> Result<FittedThing, Refusal> {
-        let (line, ground) =
-            (&floor.layout.tunnels[room.tunnel()].line, self.draft.floor(floor.key));
+        let line = &floor.layout.tunnels[room.tunnel()].line;
+        let ground = self.draft.floor(floor.key);
         let behind_the_door = &line[2..line.len() - 1];
         let flat =
             behind_the_door.iter().rfind(|square| ground.terrain(**square) == Terrain::Floor);
@@ -170,10 +170,8 @@ impl Furnisher<'_, '_> {
         material: &str,
     ) -> Result<(), Refusal> {
         let annex = above.puzzles.annex.ok_or("an errand needs a room on the floor above")?;
-        let (door, annex_door) = (
-            self.gate_door(floor, stage.beyond, material)?,
-            self.gate_door(above, annex, material)?,
-        );
+        let door = self.gate_door(floor, stage.beyond, material)?;
+        let annex_door = self.gate_door(above, annex, material)?;
         let here = self.lever(&mut floor.rooms[stage.sources[0].0], material, false)?;
         self.wire(&here, GateAction::Opens, &annex_door)?;
         let there = self.lever(&mut above.rooms[annex.0], material, false)?;

@@ -79,7 +79,8 @@ impl Furnisher<'_, '_> {
                     } else {
                         RoomPart::Corner
                     });
-                    let (id, name) = (self.id(kind), Some(format!("{material} {}", kind.name())));
+                    let id = self.id(kind);
+                    let name = Some(format!("{material} {}", kind.name()));
                     self.draft.add_thing(Thing {
                         name,
                         note: Some(note.clone()),

@@ -78,8 +78,9 @@ pub(crate) fn plan(
     let is_vault =
         |room: &RoomNumber| layout[*room].role == RoomRole::Treasure && *room != layout.goal;
     let vaults: Vec<_> = layout.numbers().filter(is_vault).collect();
-    let (secret, strongroom, annex) =
-        (vaults[0], vaults[1], deck.has_floors_left().then(|| vaults[2]));
+    let secret = vaults[0];
+    let strongroom = vaults[1];
+    let annex = deck.has_floors_left().then(|| vaults[2]);
     for vault in [secret, strongroom].into_iter().chain(annex) {
         layout.tunnels[vault.tunnel()].kind = TunnelKind::Plain;
     }

@@ -38,7 +38,8 @@ pub(crate) fn add(
     let mut pairs = loops::near_pairs(layout, rng);
     pairs.sort_by_cached_key(|(a, b)| Reverse(tunnels_between(layout, *a, *b)));
     let wanted = (layout.rooms.len() / ROOMS_A_SHORTCUT).min(MOST);
-    let (mut shortcuts, mut wants_one_way) = (Vec::<Shortcut>::new(), rng.chance(1, 2));
+    let mut shortcuts = Vec::<Shortcut>::new();
+    let mut wants_one_way = rng.chance(1, 2);
     for (high, low) in pairs {
         let (far, near) =
             if layout[high].zone > layout[low].zone { (high, low) } else { (low, high) };

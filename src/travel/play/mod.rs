@@ -211,8 +211,8 @@ impl Plays {
     /// The open squares of a floor on which it is proven that no play arrives, as indices in
     /// reading order.
     pub(crate) fn unreached_on(&self, plan: &Plan, floor: FloorKey) -> FixedBitSet {
-        let (mut unreached, size) =
-            (self.regions.open_squares_outside(floor, &self.reached), plan.floor(floor).size());
+        let mut unreached = self.regions.open_squares_outside(floor, &self.reached);
+        let size = plan.floor(floor).size();
         for index in self
             .passed
             .iter()

@@ -112,7 +112,8 @@ impl UnlockOrder {
     /// Puts a zone in the last stage, with all that it leads to freely. The gates met are added to
     /// `waiting`.
     fn flood(&mut self, first: Zone, waiting: &mut Vec<(ThingKey, Zone)>) {
-        let (stage, mut open) = (self.stages.len() - 1, vec![first]);
+        let stage = self.stages.len() - 1;
+        let mut open = vec![first];
         while let Some(zone) = open.pop() {
             if self.stage_of[zone.index()].is_some() {
                 continue;
@@ -135,7 +136,8 @@ impl UnlockStage {
     fn how_it_opens(&self, plan: &Plan) -> String {
         let phrase = |(gate, trigger): &(ThingKey, Option<ThingKey>)| {
             let verb = if plan.starts_open(*gate) { "shuts" } else { "opens" };
-            let (floor, gate) = (plan.thing(*gate).floor, plan.located(plan.thing(*gate)));
+            let floor = plan.thing(*gate).floor;
+            let gate = plan.located(plan.thing(*gate));
             trigger.map_or(format!("{gate} {verb}"), |it| {
                 format!("{} {verb} {gate}", plan.seen_from(plan.thing(it), floor))
             })

@@ -65,7 +65,9 @@ impl Regions {
     /// The regions of the exits, or if the sheet has none, of the start.
     pub(crate) fn goals(&self, plan: &Plan, start: Place) -> FixedBitSet {
         let mut places: Vec<_> = super::exits(plan).collect();
-        places.extend(places.is_empty().then_some(start));
+        if places.is_empty() {
+            places.push(start);
+        }
         let mut goals = FixedBitSet::with_capacity(self.count());
         goals.extend(places.into_iter().filter_map(|place| self.of(place)).map(Region::index));
         goals

@@ -257,7 +257,8 @@ impl<C: Classifier> Scan<'_, C> {
     fn number_regions(&self) -> (Vec<Region>, Vec<&Provisional>) {
         // A parent always has a lower label than its child, so one pass in order finds every root's
         // number.
-        let (mut group, mut roots) = (Vec::with_capacity(self.pieces.len()), Vec::new());
+        let mut group = Vec::with_capacity(self.pieces.len());
+        let mut roots = Vec::new();
         for (label, piece) in self.pieces.iter().enumerate() {
             let is_root = piece.parent.index() == label;
             group.push(if is_root {
@@ -265,7 +266,9 @@ impl<C: Classifier> Scan<'_, C> {
             } else {
                 group[piece.parent.index()]
             });
-            roots.extend(is_root.then_some(piece));
+            if is_root {
+                roots.push(piece);
+            }
         }
         let is_bare = |group: Region| roots[group.index()].features == BARE;
         let drops =

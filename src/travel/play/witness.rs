@@ -34,8 +34,8 @@ pub struct Playthrough {
 impl Witness {
     /// Its moves. `None` only if it was found in another plan.
     fn moves(&self, machine: &Machine, plan: &Plan) -> Option<Vec<PartyMove>> {
-        let (mut party, mut moves) =
-            (Party::begin(machine, plan, plan.start()?.1.place()).0, Vec::new());
+        let mut party = Party::begin(machine, plan, plan.start()?.1.place()).0;
+        let mut moves = Vec::new();
         for leg in &self.0 {
             let path = walk(machine, plan, &party, leg.to)?;
             for pair in path.windows(2) {
@@ -61,7 +61,8 @@ impl Witness {
 
     /// `None` only if it was found in another plan.
     pub fn play(&self, plan: &Plan) -> Option<Playthrough> {
-        let (machine, start) = (Machine::of(plan), plan.start()?.1.place());
+        let machine = Machine::of(plan);
+        let start = plan.start()?.1.place();
         let untouched = Party { at: start, settings: machine.untouched() };
         let (mut party, happenings) = Party::begin(&machine, plan, start);
         let mut play = Playthrough {

@@ -79,8 +79,8 @@ impl Zones {
         squares_of: impl Fn(FloorPlan) -> FixedBitSet,
         cancel: &Cancel,
     ) -> Result<Option<Self>, Cancelled> {
-        let (body, gates) =
-            (Body::party(plan.rules()), Gates::open_with(PitRule::ThoseWithLandingsAreFloor));
+        let body = Body::party(plan.rules());
+        let gates = Gates::open_with(PitRule::ThoseWithLandingsAreFloor);
         let mover = Mover { plan, body: &body, gates: &gates };
         let mut zones =
             Self { labels: FxHashMap::default(), facts: Vec::new(), passages: Vec::new() };
@@ -148,7 +148,8 @@ impl Zones {
         if squares.is_clear() {
             return Ok(());
         }
-        let (size, mut waiting) = (floor.size(), Vec::new());
+        let size = floor.size();
+        let mut waiting = Vec::new();
         let mut labels = vec![0; size.area()];
         for index in squares.ones() {
             if labels[index] != 0 {
@@ -156,7 +157,8 @@ impl Zones {
             }
             let first = size.square(index);
             let refusal = mover.stand(floor, first).err().map(Reason::code);
-            let (label, mut count) = (self.facts.len() as u32 + 1, 0);
+            let label = self.facts.len() as u32 + 1;
+            let mut count = 0;
             labels[index] = label;
             waiting.push(first);
             while let Some(here) = waiting.pop() {
@@ -209,7 +211,8 @@ impl Zones {
     }
 
     fn add_passages(&mut self, mover: Mover, from: Place, landings: &FxHashSet<Place>) {
-        let (plan, floor) = (mover.plan, mover.plan.floor(from.floor));
+        let plan = mover.plan;
+        let floor = mover.plan.floor(from.floor);
         let mut carried_off_by = None;
         for (key, gate) in floor.things_at(from.square).filter(|(_, gate)| gate.wants_landing()) {
             let Some(landing) = plan.landing(gate) else { continue };

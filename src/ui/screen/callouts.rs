@@ -137,7 +137,8 @@ fn stops(editor: &Editor) -> Vec<(&Body, Stop)> {
 /// The worst fault of each of the marked squares nearest to the cursor, but for the one shown in
 /// full.
 fn nearest(editor: &Editor, shown: Option<Place>, most: usize) -> Vec<&Fault> {
-    let (checked, cursor) = (&editor.open.checked, editor.open.cursor);
+    let checked = &editor.open.checked;
+    let cursor = editor.open.cursor;
     let area = editor.open.view.visible().intersection(Rect::of(cursor.square).widened(100));
     let faults = area
         .into_iter()
@@ -209,7 +210,9 @@ impl Painter<'_, '_> {
             (others > 0).then(|| format!("{others} more here")),
         ];
         let offers: Vec<_> = offers.into_iter().flatten().collect();
-        paragraphs.extend((!offers.is_empty()).then(|| (Role::Accent, offers.join("; "))));
+        if !offers.is_empty() {
+            paragraphs.push((Role::Accent, offers.join("; ")));
+        }
         self.of_fault(found, brief, paragraphs)
     }
 
@@ -228,7 +231,8 @@ impl Painter<'_, '_> {
 
     /// A wire cannot be drawn to another floor, so this says where it goes.
     fn wires_elsewhere(&mut self) {
-        let (plan, at) = (self.editor.plan(), self.editor.open.cursor);
+        let plan = self.editor.plan();
+        let at = self.editor.open.cursor;
         let ends = self
             .editor
             .open
@@ -239,8 +243,8 @@ impl Painter<'_, '_> {
         let far = ends.into_iter().map(|end| plan.thing(end)).filter(|end| end.floor != at.floor);
         let far = words::list(far.map(|end| plan.seen_from(end, at.floor)));
         if !far.is_empty() {
-            let (text, sign) =
-                (format!("wired to {far}"), (self.canvas.theme.glyph(Glyph::Junction), Role::Wire));
+            let text = format!("wired to {far}");
+            let sign = (self.canvas.theme.glyph(Glyph::Junction), Role::Wire);
             let paragraphs = vec![(Role::InfoCallout, text.clone())];
             self.show(
                 &Callout {
@@ -313,7 +317,8 @@ impl Painter<'_, '_> {
     }
 
     fn paint(&mut self, callout: &Callout, lines: &[Span], placement: &Placement) {
-        let (canvas, (sign, role)) = (&mut *self.canvas, callout.sign);
+        let canvas = &mut *self.canvas;
+        let (sign, role) = callout.sign;
         for (x, y, glyph) in &placement.leader {
             canvas.stamp(*x, *y, canvas.theme.glyph(*glyph), role);
         }

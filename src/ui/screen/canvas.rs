@@ -122,8 +122,10 @@ impl<'a> Canvas<'a> {
         if area.width < 8 || area.height < 3 {
             return area;
         }
-        let (left, right, top, bottom) =
-            (area.left(), area.right() - 1, area.top(), area.bottom() - 1);
+        let left = area.left();
+        let right = area.right() - 1;
+        let top = area.top();
+        let bottom = area.bottom() - 1;
         let across = (left..right)
             .flat_map(|x| [(x, top, Glyph::LineAcross), (x, bottom, Glyph::LineAcross)]);
         let down =

@@ -8,8 +8,9 @@ use crate::look::{Glyph, Role};
 /// Where they do not all fit, those round the cursor's show.
 pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, report: &ChangeReport, area: Area) {
     canvas.fill(area, Role::Text);
-    let (here, rows, count) =
-        (report.at(editor.open.cursor), usize::from(area.height), report.differences.len());
+    let here = report.at(editor.open.cursor);
+    let rows = usize::from(area.height);
+    let count = report.differences.len();
     if count == 0 {
         canvas.write(
             &mut area.rows().next().unwrap_or_default(),

@@ -21,7 +21,9 @@ pub(crate) fn draw(
     marks: &[MapMark],
     cover: &mut Cover,
 ) {
-    let (theme, floor, view) = (canvas.theme, editor.floor(), &editor.open.view);
+    let theme = canvas.theme;
+    let floor = editor.floor();
+    let view = &editor.open.view;
     let samples = samples(each);
     for cell in grid.positions() {
         let corner = view.corner

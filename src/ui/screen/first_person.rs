@@ -116,7 +116,9 @@ pub(crate) fn draw_preview(
     kept.take_if(|kept| kept.area != area);
     canvas.targets.has_old_preview = kept.is_some();
     let preview = kept.get_or_insert_with(|| {
-        let (plan, cursor, mut preview) = (editor.plan(), editor.open.cursor, Buffer::empty(area));
+        let plan = editor.plan();
+        let cursor = editor.open.cursor;
+        let mut preview = Buffer::empty(area);
         let scene = Scene {
             faults: faults_near(editor, cursor),
             range: PREVIEW_RANGE,
@@ -145,7 +147,8 @@ fn faults_near(editor: &Editor, place: Place) -> Vec<&Fault> {
 
 /// Each cell is two pixels, one above the other.
 fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
-    let (theme, columns) = (canvas.theme, usize::from(area.width));
+    let theme = canvas.theme;
+    let columns = usize::from(area.width);
     let frame = scene.render(Camera::new(eye, columns, 2 * usize::from(area.height)));
     if !theme.has_pixels() {
         let ground = theme.style(Role::Text);
@@ -159,7 +162,8 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
         }
         return frame;
     }
-    let (pixels, half_upper) = (frame.shade(theme, Light::Banded), theme.glyph(Glyph::HalfUpper));
+    let pixels = frame.shade(theme, Light::Banded);
+    let half_upper = theme.glyph(Glyph::HalfUpper);
 
     let colour = |rgb @ [red, green, blue]: [u8; 3]| match theme.depth {
         Depth::Full => Colour::Rgb(red, green, blue),
@@ -170,7 +174,8 @@ fn paint(canvas: &mut Canvas, scene: &Scene, eye: Eye, area: Area) -> Frame {
         // sequence.
         let mut last = (Colour::Default, Colour::Default);
         for (x, (upper, lower)) in (line.x..).zip(pair[..columns].iter().zip(&pair[columns..])) {
-            let (upper, lower) = (colour(*upper), colour(*lower));
+            let upper = colour(*upper);
+            let lower = colour(*lower);
             let glyph = match (upper, lower) {
                 (upper, lower) if upper == lower && lower == last.1 => ' ',
                 (upper, lower) if (lower, upper) == last => theme.glyph(Glyph::HalfLower),

@@ -27,7 +27,8 @@ pub(crate) struct ScreenLayout {
 
 impl ScreenLayout {
     pub(crate) fn new(editor: &Editor, screen: Area) -> Self {
-        let (mut body, tall) = (screen, screen.height);
+        let mut body = screen;
+        let tall = screen.height;
         let top = cut_top(&mut body, u16::from(tall >= 6));
         let status = cut_bottom(&mut body, u16::from(tall >= 2));
         let mut notices = Vec::new();

@@ -14,7 +14,8 @@ const MOST_READ: usize = 5_000;
 /// `here` is the fault under the cursor.
 pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, area: Area) {
     canvas.fill(area, Role::Text);
-    let (all, rows) = (editor.open.checked.diagnostics(), usize::from(area.height));
+    let all = editor.open.checked.diagnostics();
+    let rows = usize::from(area.height);
     let listed = |fault: &&Fault| editor.open.view.lists(fault);
 
     // Only the rows that show are read: those round the fault under the cursor, or else the first.
@@ -67,12 +68,13 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, a
     let widest = |text: &dyn Fn(&Fault) -> usize| {
         shown.iter().map(|fault| text(fault)).max().unwrap_or(0) as u16 + 1
     };
-    let (place_width, code_width) =
-        (widest(&|fault| place(fault).len()), widest(&|fault| fault.check.code.len()) + 1);
+    let place_width = widest(&|fault| place(fault).len());
+    let code_width = widest(&|fault| fault.check.code.len()) + 1;
     for (mut line, found) in
         area.rows().zip(shown.iter().filter_map(|fault| editor.open.checked.look_up(fault)))
     {
-        let (fault, whole) = (found.fault, line);
+        let fault = found.fault;
+        let whole = line;
         canvas.targets.clickable.push((line, Mouse::Fault(fault.clone())));
         let role = if Some(fault) == here { Role::Chosen } else { Role::Text };
         canvas.fill(line, role);
@@ -101,7 +103,8 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, here: Option<&Fault>, a
 
 /// The first few expectations that hold, in words.
 fn held_expectations(editor: &Editor, most: usize) -> Vec<String> {
-    let (plan, checked) = (editor.plan(), &editor.open.checked);
+    let plan = editor.plan();
+    let checked = &editor.open.checked;
     let held = plan
         .sheet()
         .expects
@@ -118,7 +121,8 @@ fn draw_all_clear(
     held: &[String],
     area: Area,
 ) {
-    let (checked, mut lines) = (&editor.open.checked, area.rows());
+    let checked = &editor.open.checked;
+    let mut lines = area.rows();
     let filter = editor
         .open
         .view

@@ -37,8 +37,8 @@ pub(crate) fn draw(
     // The squares cover all of the grid but for a sliver at its right and its foot.
     let shown = editor.open.view.visible().size();
     let cells = editor.open.view.zoom.cells(Offset { x: shown.width, y: shown.height });
-    let (right, bottom) =
-        (grid.x + (cells.x as u16).min(grid.width), grid.y + (cells.y as u16).min(grid.height));
+    let right = grid.x + (cells.x as u16).min(grid.width);
+    let bottom = grid.y + (cells.y as u16).min(grid.height);
     canvas.fill(Area { height: grid.y - body.y, ..body }, Role::Text);
     canvas.fill(Area { width: grid.x - body.x, ..body }, Role::Text);
     canvas.fill(Area { x: right, width: body.right() - right, ..body }, Role::Text);
@@ -71,15 +71,15 @@ fn draw_squares(
     marks: &[MapMark],
     cover: &mut Cover,
 ) {
-    let (theme, floor, visible) = (canvas.theme, editor.floor(), editor.open.view.visible());
+    let theme = canvas.theme;
+    let floor = editor.floor();
+    let visible = editor.open.view.visible();
     let selection = editor.open.selection.map(|selection| selection.rect());
     let reach = editor.reach();
     let below = editor.user.panels.ghost.then(|| floor_below(editor)).flatten();
     let party = editor.input.mode.party();
-    let (moment, is_close) = (
-        Moment(party.as_ref().map(|(machine, party)| (*machine, party))),
-        editor.open.view.zoom == Zoom::Close,
-    );
+    let moment = Moment(party.as_ref().map(|(machine, party)| (*machine, party)));
+    let is_close = editor.open.view.zoom == Zoom::Close;
     let order = editor.open.shown_order().and_then(|report| report.order.as_ref());
     // Close up, each square has its own figures. The small map of first person has no room for
     // words.
@@ -104,12 +104,11 @@ fn draw_squares(
             haunt(&mut tile, theme, floor, below, square);
         }
         if reach.is_some_and(|reach| reach.contains(square.on(floor.handle))) {
+            let style = theme.style(Role::Reach);
             // Only floor gives up its glyph for the dot, so that water, ramps and things still
             // read.
-            let (style, is_plain) = (
-                theme.style(Role::Reach),
-                floor.terrain(square) == Terrain::Floor && floor.things_at(square).next().is_none(),
-            );
+            let is_plain =
+                floor.terrain(square) == Terrain::Floor && floor.things_at(square).next().is_none();
             let mark = if is_plain {
                 MapMark { square, style, ink: Ink::Dot(theme.glyph(Glyph::Reach)) }
             } else {
@@ -137,9 +136,10 @@ fn draw_squares(
     let wall = theme.glyph(Glyph::Wall);
     let size = editor.open.view.zoom.cells(Offset { x: 1, y: 1 });
     for ((square, tile), is_blank) in visible.squares().zip(tiles).zip(&all.is_blank) {
-        let (x, y) = ((square.x - visible.first.x) * size.x, (square.y - visible.first.y) * size.y);
-        let (width, height) =
-            (size.x.min(i32::from(grid.width) - x), size.y.min(i32::from(grid.height) - y));
+        let x = (square.x - visible.first.x) * size.x;
+        let y = (square.y - visible.first.y) * size.y;
+        let width = size.x.min(i32::from(grid.width) - x);
+        let height = size.y.min(i32::from(grid.height) - y);
         let cells = Area {
             x: grid.x + x as u16,
             y: grid.y + y as u16,
@@ -190,7 +190,8 @@ fn shade_stage(
     all: &Tiles,
 ) {
     let Some(stage) = stage else { return tile.tint(Style { dim: true, ..Style::default() }) };
-    let (hue, is_blank) = (theme.style(Role::hue(stage)), all.is_blank(square));
+    let hue = theme.style(Role::hue(stage));
+    let is_blank = all.is_blank(square);
     if is_blank && floor.terrain(square) == Terrain::Floor {
         tile.tint(Style { bg: hue.bg, ..Style::default() });
         if (square.x + 2 * square.y) % 5 == 0

@@ -61,8 +61,8 @@ pub(crate) fn of(
         (Mode::Replay(replay, moves), _) => {
             // A play crosses its own track many times, so only the part near the party is drawn.
             let reach = if replay.play.is_some() { PLAY_TRAIL } else { replay.path.len() };
-            let (first, end) =
-                (moves.saturating_sub(reach), replay.path.len().min(moves + 2 * reach + 1));
+            let first = moves.saturating_sub(reach);
+            let end = replay.path.len().min(moves + 2 * reach + 1);
             marks.journey(&replay.body, &replay.path[first..end], moves - first, replay.stop);
         }
         (Mode::Chase(chase), _) => {
@@ -103,7 +103,8 @@ impl Marks<'_> {
     /// Lights what the thing under the cursor links to and from, and the squares that its fault
     /// relates to.
     fn links(&mut self, here: Option<FaultRef>) {
-        let (editor, plan) = (self.editor, self.editor.plan());
+        let editor = self.editor;
+        let plan = self.editor.plan();
         if let Some((key, thing)) = editor.open.things_here().first() {
             let ends = wires::ends(plan, *key).into_iter().map(|end| plan.thing(end).place());
             let ends = ends.filter(|end| end.floor == thing.floor).map(|end| end.square);
@@ -113,7 +114,8 @@ impl Marks<'_> {
                 self.add(square.on(thing.floor), Role::Wire, Ink::Wire(glyphs));
             }
             for other in plan.linked_with(*key).take(100) {
-                let (place, floor) = (plan.thing(other).place(), editor.floor());
+                let place = plan.thing(other).place();
+                let floor = editor.floor();
                 let span = floor.door(other).map_or(Rect::of(place.square), |door| door.span);
                 for square in span.intersection(self.visible).into_iter().flat_map(Rect::squares) {
                     self.add(square.on(place.floor), Role::Lit, Ink::Tint);
@@ -138,7 +140,8 @@ impl Marks<'_> {
 
     /// What differs from the last commit.
     fn changes(&mut self) {
-        let (floor, visible) = (self.editor.open.cursor.floor, self.visible);
+        let floor = self.editor.open.cursor.floor;
+        let visible = self.visible;
         let differences = self.editor.open.changes.iter().flat_map(|report| &report.differences);
         let areas =
             differences.filter(|(it, _)| it.floor == Some(floor)).flat_map(|(it, _)| &it.areas);
@@ -162,7 +165,8 @@ impl Marks<'_> {
     }
 
     fn faults(&mut self) {
-        let (checked, floor) = (&self.editor.open.checked, self.editor.open.cursor.floor);
+        let checked = &self.editor.open.checked;
+        let floor = self.editor.open.cursor.floor;
         let first = self.marks.len();
         let faults = checked.diagnostics().within(checked.sheet(), floor, self.visible);
         for fault in faults.filter(|fault| self.editor.open.view.marks(fault)) {
@@ -229,7 +233,8 @@ impl Marks<'_> {
 
     /// A stamp that is not placed yet, in the colour of a selection.
     fn stamp(&mut self, floor: FloorPlan) {
-        let (theme, by) = (self.theme, self.editor.open.cursor.square - Square::default());
+        let theme = self.theme;
+        let by = self.editor.open.cursor.square - Square::default();
         let Some(shown) = floor.bounds().intersection(self.visible.shifted(-by)) else { return };
         let style = theme.style(Role::Text).under(theme.style(Role::Selection));
         let tiles = shown.squares().zip(Tiles::bare(theme, Moment(None), floor, shown).tiles);
@@ -241,7 +246,8 @@ impl Marks<'_> {
     }
 
     fn aim(&mut self, aim: Gesture, preview: Option<&Preview>) {
-        let (cursor, theme) = (self.editor.open.cursor, self.theme);
+        let cursor = self.editor.open.cursor;
+        let theme = self.theme;
         let area = match aim {
             Gesture::Room(from) if from.floor == cursor.floor => {
                 Some(Rect::between(from.square, cursor.square))

@@ -67,7 +67,8 @@ pub(crate) fn draw_keeping(
         status::draw_message(&mut canvas, area, &lines, Some(severity));
     }
 
-    let (preview, here) = (preview(editor), editor.open.faults_here());
+    let preview = preview(editor);
+    let here = editor.open.faults_here();
     let marks = marks::of(
         editor,
         theme,

@@ -8,10 +8,8 @@ use crate::look::{Role, Style};
 /// Where the stages do not all fit, those round the cursor's show.
 pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, report: &OrderReport, area: Area) {
     canvas.fill(area, Role::Text);
-    let (here, rows) = (
-        report.order.as_ref().and_then(|order| order.stage(editor.open.cursor)),
-        usize::from(area.height),
-    );
+    let here = report.order.as_ref().and_then(|order| order.stage(editor.open.cursor));
+    let rows = usize::from(area.height);
     let first =
         here.unwrap_or(0).saturating_sub(rows / 2).min(report.lines.len().saturating_sub(rows));
     for (mut line, (stage, text)) in area.rows().zip(report.lines.iter().enumerate().skip(first)) {

@@ -52,7 +52,8 @@ pub(crate) fn draw(canvas: &mut Canvas, page: &Page, screen: Area) {
 }
 
 fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine> {
-    let (plain, accent) = (theme.style(Role::Panel), theme.style(Role::Accent));
+    let plain = theme.style(Role::Panel);
+    let accent = theme.style(Role::Accent);
     match row {
         PageRow::Heading(text) => {
             vec![
@@ -90,7 +91,8 @@ fn lay_out(theme: &Theme, row: &PageRow, room: u16, indent: u16) -> Vec<PageLine
             lines
         }
         PageRow::Legend(own_kinds) => {
-            let (entries, across) = (legend::entries(theme, own_kinds), (room / 38).max(1));
+            let entries = legend::entries(theme, own_kinds);
+            let across = (room / 38).max(1);
             let entry = |(index, (glyphs, style, text)): (u16, &(String, Style, String))| {
                 [
                     (index * (room / across), *style, glyphs.clone()),

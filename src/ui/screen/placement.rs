@@ -68,7 +68,8 @@ impl Cover {
     }
 
     pub(crate) fn survey(&self) -> Survey<'_> {
-        let (mut totals, mut total) = (Vec::with_capacity(self.weights.len() + 1), 0);
+        let mut totals = Vec::with_capacity(self.weights.len() + 1);
+        let mut total = 0;
         totals.push(0);
         totals.extend(self.weights.iter().map(|weight| {
             total += u64::from(*weight);
@@ -91,7 +92,8 @@ impl Cover {
     }
 
     fn weight(&self, x: i32, y: i32) -> Option<u32> {
-        let (x, y) = (x.try_into().ok()?, y.try_into().ok()?);
+        let x = x.try_into().ok()?;
+        let y = y.try_into().ok()?;
         self.area.contains((x, y).into()).then(|| self.weights[self.index(x, y)])
     }
 
@@ -129,9 +131,12 @@ impl Survey<'_> {
     /// Every place that a leader can get to: straight out to a side, or up or down with at most a
     /// turn at the end.
     fn candidates(&self, anchor: Area, wide: i32, tall: i32) -> Vec<Candidate> {
-        let (left, right, top, bottom) =
-            (anchor.left().into(), anchor.right().into(), anchor.y.into(), anchor.bottom().into());
-        let (cover, mut found): (_, Vec<Candidate>) = (self.cover, Vec::with_capacity(512));
+        let left = anchor.left().into();
+        let right = anchor.right().into();
+        let top = anchor.y.into();
+        let bottom = anchor.bottom().into();
+        let cover = self.cover;
+        let mut found: Vec<Candidate> = Vec::with_capacity(512);
         for (first, way) in [(right, 1), (left - 1, -1)] {
             let mut toll = 0;
             for x in (0..FARTHEST.0).map(|gap: i32| first + way * gap) {
@@ -147,12 +152,13 @@ impl Survey<'_> {
                 }));
             }
         }
-        let (least, most) = (i32::from(cover.area.x), i32::from(cover.area.right()) - wide);
+        let least = i32::from(cover.area.x);
+        let most = i32::from(cover.area.right()) - wide;
         for (first, way) in [(bottom, 1), (top - 1, -1)] {
             let mut toll = 0;
             for row in (0..FARTHEST.1).map(|gap: i32| first + way * gap) {
-                let (y, rise): (i32, i32) =
-                    (if way > 0 { row } else { row - (tall - 1) }, row - top);
+                let y = if way > 0 { row } else { row - (tall - 1) };
+                let rise = row - top;
                 // A long message is the cursor's or a monster's, so it can touch its square and do
                 // without a leader.
                 if row != first || tall > 1 {
@@ -192,7 +198,8 @@ impl Survey<'_> {
 }
 
 fn leader(anchor: Area, message: Area, rise: i32) -> Vec<(u16, u16, Glyph)> {
-    let (x, is_east) = (anchor.x, message.x > anchor.x);
+    let x = anchor.x;
+    let is_east = message.x > anchor.x;
     if rise == 0 {
         let between = if is_east { anchor.right()..message.x } else { message.right()..x };
         return between.map(|x| (x, anchor.y, Glyph::LineAcross)).collect();

@@ -27,7 +27,8 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, screen: Area) {
 }
 
 pub(crate) fn centred(screen: Area, width: u16, height: u16) -> Area {
-    let (width, height) = (width.min(screen.width), height.min(screen.height));
+    let width = width.min(screen.width);
+    let height = height.min(screen.height);
     Area::new(
         screen.x + (screen.width - width) / 2,
         screen.y + (screen.height - height) / 2,
@@ -164,7 +165,8 @@ fn draw_form(canvas: &mut Canvas, form: &Form, screen: Area, cursor: Area) {
         form.rows.len(),
         inside.height,
     )) {
-        let (mut line, is_selected) = (cut_top(&mut inside, 1), index == form.selected);
+        let mut line = cut_top(&mut inside, 1);
+        let is_selected = index == form.selected;
         canvas.targets.clickable.push((line, Mouse::Row(index)));
         canvas.write_column(
             &mut line,

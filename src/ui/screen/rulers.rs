@@ -17,8 +17,9 @@ pub(crate) fn grid_area(editor: &Editor, mut body: Area) -> Area {
 }
 
 pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, body: Area, grid: Area) {
-    let (view, bounds, cursor) =
-        (&editor.open.view, editor.floor().bounds(), editor.open.cursor.square);
+    let view = &editor.open.view;
+    let bounds = editor.floor().bounds();
+    let cursor = editor.open.cursor.square;
     let visible = view.visible();
     let role =
         |at: i32, last: i32| if (0..=last).contains(&at) { Role::Muted } else { Role::Faint };

@@ -14,7 +14,9 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
     if area.height < 4 {
         return;
     }
-    let (floor, axis, theme) = (editor.floor(), editor.user.panels.section, canvas.theme);
+    let floor = editor.floor();
+    let axis = editor.user.panels.section;
+    let theme = canvas.theme;
     let mut title = cut_top(&mut area, 1);
     canvas.write(&mut title, "section  ", Role::Accent);
     canvas.write(
@@ -23,13 +25,12 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
         Role::Muted,
     );
     let scale_area = cut_left(&mut area, 5);
-    let (ruler, area) = (
-        Area { y: area.bottom() - 1, height: 1, ..area },
-        Area { height: area.height - 1, ..area },
-    );
+    let ruler = Area { y: area.bottom() - 1, height: 1, ..area };
+    let area = Area { height: area.height - 1, ..area };
 
     // Three columns a square: its two edges and its middle, so that a ramp slopes.
-    let (count, forward) = (i32::from(area.width / 3), axis.forward());
+    let count = i32::from(area.width / 3);
+    let forward = axis.forward();
     let squares: Vec<_> = (0..count)
         .map(|index| editor.open.cursor.square + forward.offset().times(index - count / 2))
         .collect();
@@ -46,12 +47,11 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
         SCALES.into_iter().find(|scale| scale * (halves - 2) >= high - low).unwrap_or(SCALES[9]);
     let level = |half: i32| low + (halves - 2 - half) * scale;
 
-    let (rock, air) = (theme.style(Role::Wall).fg, theme.style(Role::Text).bg);
+    let rock = theme.style(Role::Wall).fg;
+    let air = theme.style(Role::Text).bg;
     for (index, square) in (0..).zip(&squares) {
-        let (near, far) = (
-            edge_height(&floor, *square, forward.opposite()),
-            edge_height(&floor, *square, forward),
-        );
+        let near = edge_height(&floor, *square, forward.opposite());
+        let far = edge_height(&floor, *square, forward);
         for (column, ground) in (0..).zip([near, (near + far).scaled(1, 2), far]) {
             let clear = ground.in_millimetres()..(ground + floor.ceiling(*square)).in_millimetres();
             let is_solid =
@@ -93,7 +93,7 @@ pub(crate) fn draw(canvas: &mut Canvas, editor: &Editor, mut area: Area) {
     }
     for (row, mut line) in (0..)
         .zip(scale_area.rows().take(area.height.into()))
-        .filter(|(row, _)| (area.height - 1 - row) % 2 == 0)
+        .filter(|(row, _)| (area.height - 1 - row).is_multiple_of(2))
     {
         let metres = Length::millimetres(level(i32::from(row) * 2)).in_metres();
         canvas.write(

@@ -91,7 +91,9 @@ fn tally(canvas: &Canvas, editor: &Editor) -> Vec<Span> {
     }));
     let folded: usize =
         Severity::ALL.into_iter().map(|severity| diagnostics.count_folded(severity)).sum();
-    spans.extend((folded > 0 && !is_unfolded).then(|| (Role::Muted, format!("+{folded} folded "))));
+    if folded > 0 && !is_unfolded {
+        spans.push((Role::Muted, format!("+{folded} folded ")));
+    }
     if diagnostics.is_empty() {
         match editor.open.checked.open_question() {
             None => spans.push((

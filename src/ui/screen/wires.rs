@@ -38,9 +38,11 @@ pub(crate) fn lay(
     ends: impl Iterator<Item = Square>,
     visible: Rect,
 ) -> Vec<(Square, [char; 2])> {
-    let (mut sides, frame) = (BTreeMap::<Square, [bool; 4]>::new(), visible.widened(1));
+    let mut sides = BTreeMap::<Square, [bool; 4]>::new();
+    let frame = visible.widened(1);
     for end in ends {
-        let (mut here, end) = (frame.clamp(from), frame.clamp(end));
+        let mut here = frame.clamp(from);
+        let end = frame.clamp(end);
         for corner in [Square::new(end.x, here.y), end] {
             for next in here.line_to(corner) {
                 let Some(way) = here.direction_to(next) else { continue };

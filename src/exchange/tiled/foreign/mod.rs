@@ -32,8 +32,9 @@ pub(crate) fn read(
     builder.check_floor_limits(tiles::floor_size(map, area, tiles::shift_onto_floor(area))?)?;
     // Only what the map uses can be its walls. A tileset is often shared, and marks tiles that this
     // map lacks.
-    let (mut candidates, mut seen, mut hidden) =
-        (WallCandidates::default(), FxHashSet::default(), Vec::new());
+    let mut candidates = WallCandidates::default();
+    let mut seen = FxHashSet::default();
+    let mut hidden = Vec::new();
     for leaf in leaves {
         let painted = tiles::painted_area(map, leaf, |id| {
             if seen.len() < tiles::MAX_CACHED && seen.insert(id) {
@@ -43,7 +44,9 @@ pub(crate) fn read(
         area = area.into_iter().chain(painted).reduce(Rect::union);
         if painted.is_some() || !leaf.layer.objects.is_empty() {
             candidates.add_layer(leaf);
-            hidden.extend((!leaf.is_visible()).then_some(leaf.layer.name.as_str()));
+            if !leaf.is_visible() {
+                hidden.push(leaf.layer.name.as_str());
+            }
         }
     }
     let walls_are_given = !options.walls.is_empty();

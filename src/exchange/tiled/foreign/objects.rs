@@ -28,7 +28,8 @@ impl ForeignMapReader<'_> {
         // A blank point matters if a teleporter leads to it.
         let properties = all().flat_map(|(_, object)| scalars(object.properties.iter()));
         let targets: FxHashSet<_> = properties.filter_map(|property| property.target()).collect();
-        let (mut inexact, mut boxed) = (0, 0);
+        let mut inexact = 0;
+        let mut boxed = 0;
         for (index, object) in all() {
             let leaf = &leaves[index];
             let object = self.source.objects.resolve(object, leaf, self.builder)?;

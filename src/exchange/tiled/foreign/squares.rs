@@ -26,8 +26,12 @@ impl ForeignMapReader<'_> {
         let is_picture = is_called_wall && !is_wall_layer && self.walls.are_collision();
         let layer = self.builder.report.ledger.layers.named(&leaf.layer.name);
         let mut dropped = 0;
-        let (mut has_water, mut over_water, mut unmarked) = (false, 0, 0);
-        let (mut known, mut unknown_tiles, mut large_tiles) = (FxHashMap::default(), 0, 0);
+        let mut has_water = false;
+        let mut over_water = 0;
+        let mut unmarked = 0;
+        let mut known = FxHashMap::default();
+        let mut unknown_tiles = 0;
+        let mut large_tiles = 0;
         tiles::each(map, leaf, |square, tile| {
             if known.len() > tiles::MAX_CACHED {
                 known.clear();
@@ -75,7 +79,8 @@ impl ForeignMapReader<'_> {
         if leaf.layer.has_tiles() {
             self.builder.report.ledger.layers.settle_drawing(layer, dropped);
         }
-        let (report, name) = (&mut self.builder.report, words::quoted(&leaf.layer.name));
+        let report = &mut self.builder.report;
+        let name = words::quoted(&leaf.layer.name);
         report.note_count(unknown_tiles, "tile", |tiles| {
             format!("Layer {name} has {tiles} that no tileset holds.")
         });

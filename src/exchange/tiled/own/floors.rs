@@ -61,9 +61,11 @@ pub(crate) fn split<'a>(
     leaves: &[LeafLayer<'a>],
     report: &mut Report,
 ) -> Result<Vec<FloorLayers<'a>>, ImportError> {
-    let (mut bases, mut areas) = (Vec::<usize>::new(), Vec::new());
+    let mut bases = Vec::<usize>::new();
+    let mut areas = Vec::new();
     for (index, leaf) in leaves.iter().enumerate() {
-        let (mut has_rock, mut has_open) = (false, false);
+        let mut has_rock = false;
+        let mut has_open = false;
         areas.push(tiles::painted_area(source.map, leaf, |id| {
             let terrain = source.tilesets.tiles.get(&id).and_then(terrain_of);
             has_rock |= terrain.is_some_and(|terrain| !terrain.is_open());

@@ -77,7 +77,8 @@ impl<'a> OwnMapReader<'a> {
         }
 
         let covers = object.shape.covers();
-        let (size, is_stretched) = (covers.size(), covers.first != covers.last);
+        let size = covers.size();
+        let is_stretched = covers.first != covers.last;
         if kind == Kind::Room
             && (is_stretched || (object.picture.is_none() && !object.shape.is_point()))
         {
@@ -152,8 +153,8 @@ impl<'a> OwnMapReader<'a> {
     /// cover.
     pub(super) fn report_shortened_doors(&mut self, floor: &Floor) {
         for (id, door) in self.stretched_doors.drain(..) {
-            let (wanted, width) =
-                (door.span.unwrap_or(1) as usize, Door::lay(floor, &door).width());
+            let wanted = door.span.unwrap_or(1) as usize;
+            let width = Door::lay(floor, &door).width();
             if width < wanted {
                 self.builder.report.note(format!(
                     "The door at {} (object {id}) covers {width} of the {wanted} squares that it \
@@ -245,11 +246,9 @@ impl<'a> OwnMapReader<'a> {
                 if typed.kind().is_some_and(|it| (it, typed.own()) != (kind, own))
                     && !was_retyped =>
             {
-                let (id, class, name) = (
-                    object.id,
-                    words::quoted(object.class),
-                    object.tile.map_or("", |tile| &tile.class),
-                );
+                let id = object.id;
+                let class = words::quoted(object.class);
+                let name = object.tile.map_or("", |tile| &tile.class);
                 report.note(format!(
                     "Read object {id} as the {name} that its tile shows, though its type is \
                      {class}."

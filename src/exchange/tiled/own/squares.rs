@@ -113,7 +113,9 @@ impl OwnMapReader<'_> {
         is_base: bool,
         floor: &mut Floor,
     ) -> Result<(), ImportError> {
-        let (mut effects, mut doors, mut unknown) = (FxHashMap::default(), FxHashSet::default(), 0);
+        let mut effects = FxHashMap::default();
+        let mut doors = FxHashSet::default();
+        let mut unknown = 0;
         let layer = self.builder.report.ledger.layers.named(&leaf.layer.name);
         tiles::each(self.source.map, leaf, |square, tile| {
             if effects.len() > tiles::MAX_CACHED {
@@ -157,8 +159,8 @@ impl OwnMapReader<'_> {
             self.builder.report.ledger.layers.settle_drawing(layer, unknown);
         }
         self.builder.report.note_count(unknown, "tile", |tiles| {
-            let (layer, lacks) =
-                (words::quoted(&leaf.layer.name), "no `terrain`, `height` or `ceiling` property");
+            let layer = words::quoted(&leaf.layer.name);
+            let lacks = "no `terrain`, `height` or `ceiling` property";
             format!(
                 "Passed over {tiles} with {lacks} on layer {layer}; --legend NAME=KIND gives a \
                  meaning."

@@ -127,7 +127,8 @@ fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> 
     let mut oldest_first: Vec<_> =
         things.iter_mut().filter_map(|own| Some((own.object?, &mut own.thing))).collect();
     oldest_first.sort_by_key(|(object, _)| *object);
-    let (mut taken, mut copied) = (FxHashSet::default(), Vec::new());
+    let mut taken = FxHashSet::default();
+    let mut copied = Vec::new();
     for (object, thing) in &mut oldest_first {
         copied.extend(
             thing.id.take_if(|id| !taken.insert(id.clone()) && *object as usize > exported),
@@ -138,7 +139,8 @@ fn settle_ids(things: &mut [OwnThing], exported: usize, report: &mut Report) -> 
     });
 
     // A fixed seed, so that one map always gives one sheet.
-    let (mut rng, mut ids) = (SeededRng::new(0), FxHashMap::default());
+    let mut rng = SeededRng::new(0);
+    let mut ids = FxHashMap::default();
     for (object, thing) in oldest_first.into_iter().filter(|(object, _)| targets.contains(object)) {
         let id = thing.id.get_or_insert_with(|| rng.id(thing.kind, |id| taken.contains(id)));
         taken.insert(id.clone());
@@ -206,7 +208,8 @@ pub(crate) fn tables<'a>(
     properties: impl IntoIterator<Item = &'a Property>,
     link: &mut dyn FnMut(u32) -> Option<Value>,
 ) -> Result<(Table, Table), ImportError> {
-    let (mut keys, mut rest) = (Table::new(), Table::new());
+    let mut keys = Table::new();
+    let mut rest = Table::new();
     for property in properties {
         if property.name == TOML_PROPERTY {
             let settings = Settings::read(property.text.clone().into_bytes());

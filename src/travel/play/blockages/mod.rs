@@ -68,8 +68,10 @@ impl Blockages {
         let mut repairs = Repairs::new(plan, plays, &zones);
         let mut blame =
             Blame { plan, plays, reached: None, dangling: dangling(plan, plays), all: Vec::new() };
-        let (mut suspects, mut queue) = (Vec::new(), BinaryHeap::new());
-        let (mut sources, mut round) = (vec![None], 0_usize);
+        let mut suspects = Vec::new();
+        let mut queue = BinaryHeap::new();
+        let mut sources = vec![None];
+        let mut round = 0_usize;
         loop {
             for group in sources
                 .drain(..)
@@ -181,8 +183,11 @@ impl Blame<'_> {
             .all
             .iter()
             .position(|known| (known.from, known.to) == (blockage.from, blockage.to));
-        self.all.extend(known.is_none().then_some(blockage));
-        known.unwrap_or(self.all.len() - 1) as u32
+        if let Some(index) = known {
+            return index as u32;
+        }
+        self.all.push(blockage);
+        self.all.len() as u32 - 1
     }
 }
 

@@ -27,8 +27,8 @@ pub(crate) struct Repairs<'a> {
 
 impl<'a> Repairs<'a> {
     pub(crate) fn new(plan: &'a Plan, plays: &'a Plays, zones: &'a Zones) -> Self {
-        let (mut contents, mut by_gate) =
-            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let mut contents = FxHashMap::<_, Vec<_>>::default();
+        let mut by_gate = FxHashMap::<_, Vec<_>>::default();
         let mut held = Vec::new();
         for (key, thing) in plan.sheet().things.iter() {
             if plan.circuit().gate(*key).can_be_held() {
@@ -86,7 +86,9 @@ impl<'a> Repairs<'a> {
 
     /// Gives a zone to `owner`, with every zone that the party could then go on to. Returns them.
     pub(crate) fn mend(&mut self, entry: Zone, owner: u32) -> Vec<Zone> {
-        let (mut taken, mut done, mut open) = (vec![entry], 0, Vec::new());
+        let mut taken = vec![entry];
+        let mut done = 0;
+        let mut open = Vec::new();
         self.owners[entry.index()] = Some(owner);
         // One square too high, or a low ceiling, stops the party on the way out as well, and is
         // mended all at once.

@@ -51,7 +51,8 @@ fn is_ledge(way: &ZonePassage) -> bool {
 
 /// The zones that the party could go on to from one, were every gate open.
 fn onward(zones: &Zones, first: Zone) -> FixedBitSet {
-    let (mut seen, mut waiting) = (FixedBitSet::with_capacity(zones.facts.len()), vec![first]);
+    let mut seen = FixedBitSet::with_capacity(zones.facts.len());
+    let mut waiting = vec![first];
     while let Some(zone) = waiting.pop() {
         if !seen.put(zone.index()) {
             let open = zones

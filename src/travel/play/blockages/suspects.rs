@@ -47,7 +47,8 @@ impl Score {
 }
 
 pub(crate) fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
-    let (plan, mut looks) = (repairs.plan, looks(repairs.plan, passage));
+    let plan = repairs.plan;
+    let mut looks = looks(repairs.plan, passage);
     let lost: Vec<_> = match passage.obstacle {
         Some(Obstacle::Gate(gate)) => {
             // No mending gives back a trigger that lies in rock.
@@ -167,7 +168,8 @@ pub(crate) fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
     for (key, stairs) in
         plan.floors().flat_map(FloorPlan::things).filter(|(_, thing)| thing.kind.leads_elsewhere())
     {
-        let (to, obstacle) = (stairs.place(), Some(Obstacle::LoneStairs(key)));
+        let to = stairs.place();
+        let obstacle = Some(Obstacle::LoneStairs(key));
         let leads_back =
             |far: &_| plan.links_to(key).any(|other| plan.thing(other).place() == *far);
         match (plan.far_end(stairs), zones.of(to)) {
@@ -182,8 +184,11 @@ pub(crate) fn add_missing_passages(plan: &Plan, zones: &mut Zones) {
     let mut connected = FixedBitSet::with_capacity(zones.facts.len());
     let mut waiting = vec![None];
     while let Some(source) = waiting.pop() {
-        let targets = zones.leaving(source).iter().map(|passage| passage.target);
-        waiting.extend(targets.filter(|target| !connected.put(target.index())).map(Some));
+        for passage in zones.leaving(source) {
+            if !connected.put(passage.target.index()) {
+                waiting.push(Some(passage.target));
+            }
+        }
     }
     for target in zones.all().filter(|zone| !connected[zone.index()]) {
         let first = zones.facts[target.index()].first;

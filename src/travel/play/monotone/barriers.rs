@@ -53,7 +53,8 @@ impl Barriers {
     }
 
     fn add_trigger(&mut self, plan: &Plan, key: ThingKey) -> usize {
-        let (trigger, number) = (plan.thing(key), self.triggers.len());
+        let trigger = plan.thing(key);
+        let number = self.triggers.len();
         if trigger.is_lever() {
             self.switches.push(number);
         } else {

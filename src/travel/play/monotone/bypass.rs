@@ -53,7 +53,9 @@ pub(crate) fn find(
                 .filter_map(|[a, b]| Some([side(a.on(floor.handle))?, side(b.on(floor.handle))?]))
                 .collect();
             sides.dedup_by_key(|pair| pair.map(|(_, region)| region));
-            candidates.extend((!sides.is_empty()).then_some(BypassCandidate { barrier, sides }));
+            if !sides.is_empty() {
+                candidates.push(BypassCandidate { barrier, sides });
+            }
         }
     }
 

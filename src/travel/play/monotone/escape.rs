@@ -46,7 +46,8 @@ impl<'a> EscapeTest<'a> {
         least: &Fired,
         most: &Fired,
     ) -> Result<Option<Vec<usize>>, Stopped> {
-        let (mut enough, mut added) = (least.clone(), Vec::new());
+        let mut enough = least.clone();
+        let mut added = Vec::new();
         while !self.escapes(region, &enough, back)? {
             let beyond = self.search.bound(region, enough.clone(), &[])?;
             let lacking: Vec<_> =

@@ -135,7 +135,9 @@ impl Flood<'_> {
             return self.stand(region);
         };
         self.waiting_on.push(*trigger, region);
-        self.spread.frontier.extend(is_new.then_some(region));
+        if is_new {
+            self.spread.frontier.push(region);
+        }
     }
 
     /// A region that only waits on a trigger is put to sleep until that fires.
@@ -149,7 +151,9 @@ impl Flood<'_> {
             self.spread.relevant.insert(*trigger);
         }
         let lacking = features.needs.iter().find(|trigger| !self.spread.fired[**trigger]);
-        lacking.inspect(|trigger| self.waiting_on.push(**trigger, region)).is_none()
+        let Some(trigger) = lacking else { return true };
+        self.waiting_on.push(*trigger, region);
+        false
     }
 
     fn mark_returning(&mut self, region: Region) {

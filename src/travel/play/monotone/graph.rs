@@ -126,10 +126,15 @@ impl Graph {
 
     /// The triggers that any barrier waits on which can be come to from these regions.
     pub(crate) fn needed_beyond(&self, mut waiting: Vec<Region>) -> Fired {
-        let (mut needed, mut seen) = (self.no_triggers(), self.no_regions());
+        let mut needed = self.no_triggers();
+        let mut seen = self.no_regions();
         while let Some(region) = waiting.pop() {
             needed.extend(self.needs(region));
-            waiting.extend(self.next.from(region).iter().filter(|next| !seen.put(next.index())));
+            for next in self.next.from(region) {
+                if !seen.put(next.index()) {
+                    waiting.push(*next);
+                }
+            }
         }
         needed
     }
@@ -139,10 +144,13 @@ impl Graph {
         let mut leading = self.goals.clone();
         let mut waiting: Vec<_> = leading.ones().map(|goal| Region(goal as u32)).collect();
         while let Some(region) = waiting.pop() {
-            if passable(region) {
-                waiting.extend(
-                    self.prior.from(region).iter().filter(|prior| !leading.put(prior.index())),
-                );
+            if !passable(region) {
+                continue;
+            }
+            for prior in self.prior.from(region) {
+                if !leading.put(prior.index()) {
+                    waiting.push(*prior);
+                }
             }
         }
         leading

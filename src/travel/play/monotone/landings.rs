@@ -49,7 +49,8 @@ pub(crate) fn traps(
     for floor in
         plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle))
     {
-        let (size, mut landings) = (floor.size(), FixedBitSet::with_capacity(floor.size().area()));
+        let size = floor.size();
+        let mut landings = FixedBitSet::with_capacity(floor.size().area());
         landings.extend(
             landing_on
                 .keys()

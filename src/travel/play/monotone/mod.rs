@@ -55,12 +55,17 @@ pub(crate) fn search(
     cancel: &Cancel,
 ) -> Result<Plays, Cancelled> {
     let (regions, graph) = Graph::scan(plan, start, cancel)?;
-    let (budget, regions, graph) = (budget(&graph), Arc::new(regions), &Arc::new(graph));
-    let (mut unproven, mut steps) = (Vec::new(), 0);
+    let budget = budget(&graph);
+    let regions = Arc::new(regions);
+    let graph = &Arc::new(graph);
+    let mut unproven = Vec::new();
+    let mut steps = 0;
     let mut ask = |question, answer: &mut dyn FnMut(&PlaySearch) -> Result<(), Stopped>| {
         let search = PlaySearch::new(graph, budget, cancel);
         let is_proven = within_budget(answer(&search))?.is_some();
-        unproven.extend((!is_proven).then_some(question));
+        if !is_proven {
+            unproven.push(question);
+        }
         steps += search.budget.spent();
         Ok(is_proven)
     };
@@ -89,10 +94,8 @@ pub(crate) fn search(
     if is_exit_open && !reached.is_disjoint(&graph.goals) {
         unproven.insert(0, PlayQuestion::WayOut);
     }
-    let (traps, passed) = (
-        landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed),
-        BTreeSet::new(),
-    );
+    let traps = landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed);
+    let passed = BTreeSet::new();
     Ok(Plays {
         regions,
         reached,

@@ -22,12 +22,15 @@ const DETOUR: usize = 1_000;
 /// with the goal still in reach. Firing less cannot make the move less of a trap. `None` if that
 /// was too much work.
 pub(crate) fn needed(graph: &Graph, reached: &FixedBitSet, trap: &TrapMove) -> Option<Vec<Region>> {
-    let (&(from, to), fired_in) = (&trap.ends, &trap.fired_in);
-    let (mut firings, mut fired) = (vec![Firing::MAX; graph.triggers.len()], graph.no_triggers());
+    let &(from, to) = &trap.ends;
+    let fired_in = &trap.fired_in;
+    let mut firings = vec![Firing::MAX; graph.triggers.len()];
+    let mut fired = graph.no_triggers();
     for (firing, region) in fired_in.iter().enumerate() {
-        for &trigger in graph.features(*region).fires.iter().filter(|trigger| !fired.put(**trigger))
-        {
-            firings[trigger] = firing;
+        for &trigger in &graph.features(*region).fires {
+            if !fired.put(trigger) {
+                firings[trigger] = firing;
+            }
         }
     }
     let cancel = Cancel::default();

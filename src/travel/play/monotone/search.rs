@@ -139,8 +139,8 @@ impl<'a> PlaySearch<'a> {
         is_optimistic: bool,
         ends_at: impl Fn(Region) -> bool,
     ) -> Result<Flooded, Stopped> {
-        let (graph, spread) =
-            (self.graph, flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at));
+        let graph = self.graph;
+        let spread = flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at);
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
         self.budget
             .spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;

@@ -107,8 +107,11 @@ impl TrapSearch<'_> {
         bound: &Flooded,
         candidate: TrapCandidate,
     ) -> Result<(), Stopped> {
-        let (search, from, to) = (escape.search, candidate.from, candidate.to);
-        let (graph, mut branches) = (search.graph, vec![(Vec::new(), candidate.least.clone())]);
+        let search = escape.search;
+        let from = candidate.from;
+        let to = candidate.to;
+        let graph = search.graph;
+        let mut branches = vec![(Vec::new(), candidate.least.clone())];
         self.candidates = vec![candidate];
         while let Some((avoided, mut fired)) =
             branches.pop().filter(|_| !self.candidates.is_empty())
@@ -179,9 +182,15 @@ impl TrapSearch<'_> {
         while let Some((region, mut fired, mut fired_in)) =
             waiting.pop_front().filter(|_| !self.candidates.is_empty())
         {
-            let newly =
-                graph.features(region).fires.iter().filter(|trigger| !fired.put(**trigger)).count();
-            fired_in.extend((newly > 0).then_some(region));
+            let mut fires_more = false;
+            for trigger in &graph.features(region).fires {
+                if !fired.put(*trigger) {
+                    fires_more = true;
+                }
+            }
+            if fires_more {
+                fired_in.push(region);
+            }
             if !seen.insert((region, fired.clone())) {
                 continue;
             }

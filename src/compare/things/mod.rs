@@ -166,15 +166,41 @@ impl ThingMatcher<'_> {
 
     /// A thing that has kept its id has moved, or has changed its kind. But a chosen id may have
     /// been taken from one thing and given to another. The first thing would then still be on its
-    /// site, under some other chosen id.
+    /// site, under some other chosen id. A thing that has only moved onto that site is no sign of
+    /// this.
     fn pair_by_id(&mut self) {
-        let with_chosen_ids = self.unpaired.new.iter().filter(|new| new.has_chosen_id());
-        let their_sites: FxHashSet<_> = with_chosen_ids.filter_map(|new| new.site()).collect();
+        let only_moved = self.only_moved();
+        let mut their_sites = FxHashSet::default();
+        for new in &self.unpaired.new {
+            if new.has_chosen_id() && !only_moved.contains(&new.key) {
+                their_sites.extend(new.site());
+            }
+        }
         self.pass(Located::id, |ThingCandidate { old, new, .. }| {
             let may_have_stayed =
                 old.has_chosen_id() && old.site().is_some_and(|site| their_sites.contains(&site));
             if old.kind() == new.kind() && !may_have_stayed { Sure } else { Unsure }
         });
+    }
+
+    /// The unpaired new things that have kept their id, all their keys and their turn in the file.
+    /// Two things that swap squares stay in the same order, and two that swap ids do not.
+    fn only_moved(&self) -> FxHashSet<ThingKey> {
+        let old_ids: FxHashSet<_> = self.unpaired.old.iter().filter_map(|old| old.id()).collect();
+        let new_ids: FxHashSet<_> = self.unpaired.new.iter().filter_map(|new| new.id()).collect();
+        let is_in_both = |thing: &&Located| {
+            thing.id().is_some_and(|id| old_ids.contains(id) && new_ids.contains(id))
+        };
+        let old_things = self.unpaired.old.iter().filter(is_in_both);
+        let new_things = self.unpaired.new.iter().filter(is_in_both);
+
+        let mut moved = FxHashSet::default();
+        for (old, new) in old_things.zip(new_things) {
+            if old.equals_but_for_place(*new) {
+                moved.insert(new.key);
+            }
+        }
+        moved
     }
 
     /// Pairs the things that are alone on their site, then those that share a site but can be

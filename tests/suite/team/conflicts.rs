@@ -96,6 +96,21 @@ fn a_thing_that_may_have_been_replaced_does_not_take_the_other_sides_change() {
 }
 
 #[test]
+fn things_that_swapped_ids_are_not_taken_to_have_swapped_squares() {
+    let base = edited(
+        HALL,
+        "goto 5,5 | place rest id=camp | goto 2,2 | place chest id=red | goto 2,4 | place chest id=blue",
+    );
+    // Without the rest above them, their positions in the file no longer show which is which.
+    let swapped = edited(
+        &base,
+        "goto camp | delete | rename red spare | rename blue red | rename spare blue",
+    );
+    let result = merged(&base, &swapped, &edited(&base, "goto red | set name=Ruby"));
+    assert!(!messages(&result).is_empty(), "{result}");
+}
+
+#[test]
 fn a_wire_that_the_sides_change_in_two_ways_is_a_conflict() {
     let base =
         edited(HALL, "goto 4,4 | place door id=gate | goto 2,2 | place switch id=lever opens=gate");

@@ -34,6 +34,15 @@ new.sheet.toml
 }
 
 #[test]
+fn two_things_that_swapped_squares_have_both_moved() {
+    let old = edited(HALL, "goto 2,2 | place chest id=red | goto 2,4 | place chest id=blue");
+    let new = edited(&old, "goto red | move 3,3 | goto blue | move 2,2 | goto red | move 2,4");
+    let out = diff(&old, &new, &[]).out;
+    assert!(out.contains("`red` at 2,4: moved here from 2,2"), "{out}");
+    assert!(out.contains("`blue` at 2,2: moved here from 2,4"), "{out}");
+}
+
+#[test]
 fn it_says_what_follows() {
     let old = edited(
         HALL,

@@ -33,6 +33,22 @@ fn a_room_that_is_widened_past_the_edge_is_placed_by_what_stands_in_it() {
 }
 
 #[test]
+fn things_that_move_onto_each_others_squares_are_known_by_their_ids() {
+    let base = edited(
+        HALL,
+        "goto 2,2 | place chest id=red | goto 2,4 | place chest id=blue | goto 5,4 | place chest id=green",
+    );
+    let naming = "goto red | set name=Ruby | goto blue | set name=Sapphire";
+    for moves in [
+        "goto red | move 3,3 | goto blue | move 2,2 | goto red | move 2,4",
+        "goto blue | move 3,3 | goto red | move 2,4",
+        "goto red | move 3,3 | goto blue | move 2,2 | goto green | move 2,4 | goto red | move 5,4",
+    ] {
+        assert_merges(&base, moves, naming, &format!("{moves} | {naming}"));
+    }
+}
+
+#[test]
 fn two_new_heights_that_took_one_letter_both_stay() {
     let (ours, theirs) = ("goto 2,2 | height 0.25", "goto 4,2 | height 0.75");
     assert_merges(HALL, ours, theirs, &format!("{ours} | {theirs}"));

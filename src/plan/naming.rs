@@ -1,7 +1,7 @@
 //! How messages name things: as a designer would, and never by an id that the editor made up.
 
 use super::Plan;
-use crate::sheet::{Expect, FloorKey, Id, Link, Thing, Who, WireEffect, words};
+use crate::sheet::{Expect, FloorKey, Id, Link, Thing, ThingKey, Who, words};
 
 impl Plan {
     /// `the door "Closet" at 3,3`, with its floor if the sheet has several.
@@ -29,10 +29,18 @@ impl Plan {
         made_up.map_or_else(|| link.to_string(), |(_, thing)| self.seen_from(thing, floor))
     }
 
-    /// The things that a thing's wires of one effect name, as a list in words. It includes those
-    /// that are gone or in another sheet.
-    pub(crate) fn wire_names(&self, thing: &Thing, effect: WireEffect) -> String {
-        words::list(thing.wires.with(effect).map(|link| self.link_name(link, thing.floor)))
+    /// The triggers that a door or a cover waits for, as a list in words. It includes those that
+    /// are gone or in another sheet.
+    pub(crate) fn awaited_names(&self, thing: &Thing) -> String {
+        words::list(thing.wires.awaited().map(|link| self.link_name(link, thing.floor)))
+    }
+
+    /// The plates that hold a gate, as a list in words.
+    pub(crate) fn plate_names(&self, gate: ThingKey) -> String {
+        let floor = self.thing(gate).floor;
+        let plates = self.circuit().gate(gate).plates();
+        let ids = plates.iter().filter_map(|plate| self.thing(*plate).id.as_ref());
+        words::list(ids.map(|id| self.link_name(&id.link(), floor)))
     }
 
     /// An expectation in words: `ogre cannot get from yard to bed`.

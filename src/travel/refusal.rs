@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::plan::{Crossing, Plan};
-use crate::sheet::{Class, Direction, Kind, Length, Name, Place, ThingKey, WireEffect, words};
+use crate::sheet::{Class, Direction, Kind, Length, Name, Place, ThingKey, words};
 
 /// The first question of the passage function that refused. Lengths are the opening that was too
 /// small.
@@ -156,18 +156,19 @@ fn why_shut(plan: &Plan, key: ThingKey) -> String {
     let thing = plan.thing(key);
     let gate = plan.circuit().gate(key);
     if gate.waits_for_triggers() {
-        let triggers = plan.wire_names(thing, WireEffect::Awaited);
+        let triggers = plan.awaited_names(thing);
         return format!("the {} is locked; it waits on {triggers}", thing.kind_name());
     }
-    let plates = plan.wire_names(thing, WireEffect::Holds);
+    let has_plates = !gate.plates().is_empty();
+    let plates = plan.plate_names(key);
     if let Some(lock) = gate.lock() {
         let locked = format!("the door is locked; it needs a key of type {lock}");
-        if gate.can_be_held() && gate.starts_open {
+        if has_plates && gate.starts_open {
             return format!("{locked}, and no key opens it while {plates} is weighed down");
         }
         return locked;
     }
-    if gate.can_be_held() && !gate.starts_open {
+    if has_plates && !gate.starts_open {
         let kind = thing.kind.name();
         return format!("the {kind} is shut; it opens while {plates} is weighed down");
     }

@@ -105,12 +105,17 @@ fn the_circuit_after_any_edit_equals_one_compiled_afresh() {
 
 #[test]
 fn a_thing_that_cannot_hold_a_gate_is_not_blamed_for_it() {
-    let checked = sketched(
-        "format 2\n#.....#\nstart 1,0\ndoor 3,0 held_by = ['hoard']\nchest 5,0 id = 'hoard'",
-    );
-    let never_opens = checked.faults().find(|found| found.fault.check.code == "never-opens");
-    assert_eq!(
-        never_opens.unwrap().message().text,
-        "door at 3,0 never opens: no play weighs down hoard"
-    );
+    let things = "start 1,0\nchest 6,0 id = 'hoard'\nplate 2,0 id = 'a'\nplate 3,0 id = 'b'";
+    for (held_by, cause) in [
+        ("['hoard']", "its `held_by` names no plate"),
+        ("['a', 'hoard', 'b']", "no play weighs down a and b at once"),
+    ] {
+        let checked =
+            sketched(&format!("format 2\n#......#\n{things}\ndoor 4,0 held_by = {held_by}"));
+        let never_opens = checked.faults().find(|found| found.fault.check.code == "never-opens");
+        assert_eq!(
+            never_opens.unwrap().message().text,
+            format!("door at 4,0 never opens: {cause}")
+        );
+    }
 }

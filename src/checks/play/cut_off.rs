@@ -114,9 +114,9 @@ impl CutOff {
                 let more = match (openers.is_empty(), plan.starts_open(key)) {
                     (true, true) => None,
                     (true, false) => Some("it is shut, and nothing opens it".to_owned()),
-                    (false, _) => Some(format!(
-                        "it is worked by {openers}, and no play gets past it with that done"
-                    )),
+                    (false, _) => {
+                        Some(format!("it is worked by {openers}, but no play gets past it"))
+                    }
                 };
                 (named(plan.thing(key).kind_name()), more)
             }

@@ -1,7 +1,7 @@
 use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message};
 use crate::plan::Plan;
-use crate::sheet::{Name, Place, Severity, ThingKey, WireEffect, words};
+use crate::sheet::{Name, Place, Severity, ThingKey, words};
 use crate::travel::play::{Plays, openers};
 
 pub(crate) static CHECK: Check = Check {
@@ -57,7 +57,7 @@ impl Violation for NeverOpens {
         let placed = context.thing(self.gate);
         let plan = placed.plan;
         let gate = placed.thing;
-        let all = |effect| plan.wire_names(gate, effect);
+
         let wired = plan.circuit().gate(self.gate);
         let cause = match (self.lost, wired.lock()) {
             (Some(lost), _) => {
@@ -74,13 +74,13 @@ impl Violation for NeverOpens {
             }
             (_, Some(lock)) => format!("no play comes to it with a key of type {lock} to spend"),
             _ if wired.waits_for_triggers() => {
-                format!("no one play fires all of {}", all(WireEffect::Awaited))
+                format!("no one play fires all of {}", plan.awaited_names(gate))
             }
-            _ if wired.can_be_held() => {
-                let at_once =
-                    if gate.wires.with(WireEffect::Holds).count() > 1 { " at once" } else { "" };
-                format!("no play weighs down {}{at_once}", all(WireEffect::Holds))
-            }
+            _ if wired.can_be_held() => match wired.plates() {
+                [] => "its `held_by` names no plate".to_owned(),
+                [_] => format!("no play weighs down {}", plan.plate_names(self.gate)),
+                _ => format!("no play weighs down {} at once", plan.plate_names(self.gate)),
+            },
             _ if openers(plan, self.gate).all(|key| plan.starts_weighed_down(key)) => {
                 "its plate starts under a weight, and acts only when it goes down".to_owned()
             }

@@ -79,7 +79,8 @@ fn the_page_on_checks_is_current() {
          it touches a merge conflict. Every other fix is **unsafe**. To apply one, go to its\n\
          fault in the editor, read what it will do, and press `f`.\n\n\
          A check suggests another name only for a near miss. That means one typing mistake in a\n\
-         word of up to six letters, or two mistakes in a longer word.\n"
+         word of up to six letters, or two mistakes in a longer word. A kind is also suggested\n\
+         for a common word that means the same, such as `switch` for `lever`.\n"
     );
     for (heading, checks) in checks::GROUPS {
         write!(page, "\n## {heading}\n").unwrap();

@@ -10,8 +10,8 @@ pub(crate) static CHECK: Check = Check {
     code: "broken-link",
     severity: Severity::Error,
     doc: "\
-A link in a note or in a field, the `to` of stairs, or an expectation's `from` or `to` names no
-thing.
+A link names no thing. The link may be in a note or a field, in a thing's `to`, `opens`, `shuts`,
+`toggles` or `held_by`, or in an expectation's `from` or `to`.
 
 In a note, `{id}` is a link. Write `{{` and `}}` for plain braces.",
     bad: r#"

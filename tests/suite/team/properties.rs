@@ -1,4 +1,4 @@
-//! Seeded pairs of edit scripts, against their merge. `MERGE_SEEDS=0..100000` runs more.
+//! Seeded pairs of edit scripts, against their merge. `MERGE_SEEDS=0..20000` runs more.
 
 use crawlspace::unstable::edit::SeededRng;
 use crawlspace::unstable::sheet::{Floor, Offset, Rect, Square};

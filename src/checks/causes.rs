@@ -42,7 +42,7 @@ pub(super) fn fold(
     for fault in faults.iter_mut().filter(|fault| fault.check.code == "bad-landing") {
         let Subject::Thing(key) = fault.subject else { continue };
         let gate = plan.thing(key);
-        let far = plan.landing(plan.thing(key));
+        let far = plan.landing(gate);
         let is_cause = |it: &Fault| match far {
             Some(_) => it.check.code == "thing-in-rock" && gate.to.is_some(),
             None => it.check.code == "broken-link" && it.subject == Subject::Thing(key),

@@ -79,7 +79,7 @@ pub(crate) fn run(args: &FitArgs) -> Result<ExitStatus> {
 fn report(args: &FitArgs, path: &Path, is_titled: bool, entries: &mut Vec<Value>) -> Result<()> {
     let checked = warnings::open(path)?.checked;
     let plan = checked.plan();
-    let openings = fit::openings(checked.plan());
+    let openings = fit::openings(plan);
     let chosen = chosen_bodies(args, plan)
         .map_err(|cause| Error::msg(format!("{}: {cause}", path.display())))?;
     if args.format == OutputFormat::Json {

@@ -49,7 +49,7 @@ impl Draft<'_> {
     /// fields name.
     fn area_in_use(&self, key: FloorKey) -> Option<Rect> {
         let floor = self.floor(key);
-        let bounds = self.floor(key).bounds();
+        let bounds = floor.bounds();
         let open = Rect::around(floor.ends_of_open_runs()).map(|open| open.widened(1));
         let things =
             self.sheet().things_on(key).filter_map(|(_, thing)| thing.rect().intersection(bounds));

@@ -170,7 +170,7 @@ fn opening(floor: FloorPlan, thing: &Thing, door: &Door) -> Value {
 
 fn derive(floor: FloorPlan, key: ThingKey, derived: DerivedKey) -> Value {
     let plan = floor.plan;
-    let thing = floor.plan.thing(key);
+    let thing = plan.thing(key);
     let triple = |at: Place| json!([at.square.x, at.square.y, plan.sheet().floor_number(at.floor)]);
     match derived {
         DerivedKey::Opening => floor.door(key).map(|door| opening(floor, thing, door)).into(),

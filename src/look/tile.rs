@@ -113,7 +113,7 @@ impl Theme {
         has_company: bool,
     ) {
         let plan = floor.plan;
-        let thing = floor.plan.thing(key);
+        let thing = plan.thing(key);
         let tag =
             matches!(thing.kind, Kind::Key | Kind::Cover).then(|| plan.key_tag(key)).flatten();
         let (glyph, own) = self.sign_of(thing);
@@ -145,7 +145,7 @@ impl Theme {
         let style = if is_shut { locked } else { own };
         if door.secret {
             let wall = self.style(Role::Wall);
-            let mut tile = Tile::plain([self.glyph(Glyph::Wall); 2], self.style(Role::Wall));
+            let mut tile = Tile::plain([self.glyph(Glyph::Wall); 2], wall);
             tile.glyphs[1] = self.glyph(if is_shut { Glyph::Locked } else { Glyph::Secret });
             tile.styles[1] = Style { bg: wall.bg, ..self.style(Role::Accent) };
             return tile;
@@ -188,7 +188,7 @@ pub(crate) fn leads(floor: FloorPlan, thing: &Thing) -> Option<Glyph> {
         return thing.wants_landing().then_some(Glyph::Down);
     }
     let plan = floor.plan;
-    let far = floor.plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?;
+    let far = plan.far_end(thing).filter(|_| thing.kind.leads_elsewhere())?;
     let far_floor = plan.floor(far.floor);
     let rise = match (far_floor.heading.storey, floor.heading.storey) {
         _ if far.floor == floor.handle => floor.height(far.square).cmp(&floor.height(thing.at)),

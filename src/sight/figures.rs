@@ -87,7 +87,7 @@ impl Easel<'_> {
     /// The monsters of a square stand in ranks, the smallest in front.
     pub(super) fn draw_monsters(&mut self, square: Square) {
         let scene = self.scene;
-        let rules = self.scene.floor.plan.rules();
+        let rules = scene.floor.plan.rules();
         let mut bodies: Vec<Body> = match &scene.monsters {
             _ if square == self.here => return,
             Monsters::InTheirPacks => {

@@ -14,7 +14,7 @@ impl Easel<'_> {
     /// square's floor.
     pub(super) fn hole_in(&self, square: Square) -> Option<(Point, f64)> {
         let scene = self.scene;
-        let floor = self.scene.floor;
+        let floor = scene.floor;
         let is_hole = |(key, thing): (ThingKey, &Thing)| match thing.kind {
             Kind::Pit => scene.moment.is_open(floor.plan, key),
             Kind::Stairs => leads(floor, thing) == Some(Glyph::Down),
@@ -27,7 +27,7 @@ impl Easel<'_> {
 
     pub(super) fn draw_door(&mut self, key: ThingKey) {
         let scene = self.scene;
-        let plan = self.scene.floor.plan;
+        let plan = scene.floor.plan;
         let (thing, Some(door)) = (plan.thing(key), scene.floor.door(key)) else { return };
         let doorway = Doorway::of(scene.floor, thing, door);
         let origin = OpenSpace::of(scene.floor, thing.at).centre;
@@ -108,7 +108,7 @@ impl Easel<'_> {
 
     pub(super) fn draw_things(&mut self, square: Square) {
         let scene = self.scene;
-        let floor = self.scene.floor;
+        let floor = scene.floor;
         let is_drawn = |thing: &Thing| {
             !matches!(thing.kind, Kind::Door | Kind::Pack | Kind::Room | Kind::Start)
         };
@@ -148,7 +148,7 @@ impl Easel<'_> {
     fn draw_thing(&mut self, key: ThingKey, stand: Stand, finish: Finish) -> f64 {
         let scene = self.scene;
         let space = stand.space;
-        let thing = self.scene.floor.plan.thing(key);
+        let thing = scene.floor.plan.thing(key);
         let half = space.width / 2.0;
         let tall = space.height;
         let is_here = thing.at == self.here;
@@ -314,7 +314,7 @@ impl Easel<'_> {
 
     fn caption_of(&self, key: ThingKey) -> String {
         let floor = self.scene.floor;
-        let thing = self.scene.floor.plan.thing(key);
+        let thing = floor.plan.thing(key);
         let kind = thing.kind_name();
         let plain = match leads(floor, thing).filter(|_| thing.kind == Kind::Stairs) {
             _ if thing.kind.is_gate() && !self.scene.moment.is_open(floor.plan, key) => {

@@ -38,7 +38,7 @@ impl<'a> BlockRouter<'a> {
 
     pub fn has_route(&mut self, from: Place, goal: Goal) -> bool {
         let blocks = self.blocks;
-        let mut seen = FixedBitSet::with_capacity(self.blocks.areas.len());
+        let mut seen = FixedBitSet::with_capacity(blocks.areas.len());
         let mut waiting = Vec::from_iter(
             blocks.at(self.mover.plan, from).filter(|_| self.mover.stand_at(from).is_ok()),
         );

@@ -134,7 +134,7 @@ impl Chase {
 
     pub fn go(&mut self, plan: &Plan, direction: Direction) -> Result<TurnReport, Balk> {
         let here = self.party.at;
-        let next = self.party.at.toward(direction);
+        let next = here.toward(direction);
         if let Some(report) = self.make(plan, PartyMove::Step(direction)) {
             return Ok(report);
         }

@@ -57,7 +57,7 @@ impl Scent {
                 skies.push((sky, here));
             }
             let plan = mover.plan;
-            let floor = mover.plan.floor(here.floor);
+            let floor = plan.floor(here.floor);
             // It halts beside the party, so it need not fit where the party is.
             let steps = Direction::ALL.into_iter().filter(|side| {
                 let from = here.square.toward(*side);

@@ -57,7 +57,6 @@ impl Violation for NeverOpens {
         let placed = context.thing(self.gate);
         let plan = placed.plan;
         let gate = placed.thing;
-
         let wired = plan.circuit().gate(self.gate);
         let cause = match (self.lost, wired.lock()) {
             (Some(lost), _) => {

@@ -18,7 +18,7 @@ pub(crate) fn makes_hole(floor: FloorPlan, thing: &Thing) -> bool {
 /// The floor of a square's middle, as four faces round a hole.
 pub(crate) fn rim(space: OpenSpace) -> [Sweep; 4] {
     let outer = space.width / 2.0;
-    let inner = HOLE * space.width / 2.0;
+    let inner = HOLE * outer;
     Direction::ALL.map(|side| {
         let [from, to] =
             [inner, outer].map(|half| [-half, half].map(|aside| space.point(side, half, aside)));

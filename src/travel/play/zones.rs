@@ -212,7 +212,7 @@ impl Zones {
 
     fn add_passages(&mut self, mover: Mover, from: Place, landings: &FxHashSet<Place>) {
         let plan = mover.plan;
-        let floor = mover.plan.floor(from.floor);
+        let floor = plan.floor(from.floor);
         let mut carried_off_by = None;
         for (key, gate) in floor.things_at(from.square).filter(|(_, gate)| gate.wants_landing()) {
             let Some(landing) = plan.landing(gate) else { continue };

@@ -104,7 +104,7 @@ impl Marks<'_> {
     /// relates to.
     fn links(&mut self, here: Option<FaultRef>) {
         let editor = self.editor;
-        let plan = self.editor.plan();
+        let plan = editor.plan();
         if let Some((key, thing)) = editor.open.things_here().first() {
             let ends = wires::ends(plan, *key).into_iter().map(|end| plan.thing(end).place());
             let ends = ends.filter(|end| end.floor == thing.floor).map(|end| end.square);

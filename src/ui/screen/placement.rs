@@ -199,7 +199,7 @@ impl Survey<'_> {
 
 fn leader(anchor: Area, message: Area, rise: i32) -> Vec<(u16, u16, Glyph)> {
     let x = anchor.x;
-    let is_east = message.x > anchor.x;
+    let is_east = message.x > x;
     if rise == 0 {
         let between = if is_east { anchor.right()..message.x } else { message.right()..x };
         return between.map(|x| (x, anchor.y, Glyph::LineAcross)).collect();

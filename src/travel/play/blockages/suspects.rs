@@ -48,7 +48,7 @@ impl Score {
 
 pub(crate) fn score(repairs: &mut Repairs, passage: &ZonePassage) -> Score {
     let plan = repairs.plan;
-    let mut looks = looks(repairs.plan, passage);
+    let mut looks = looks(plan, passage);
     let lost: Vec<_> = match passage.obstacle {
         Some(Obstacle::Gate(gate)) => {
             // No mending gives back a trigger that lies in rock.

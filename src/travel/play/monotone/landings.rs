@@ -50,7 +50,7 @@ pub(crate) fn traps(
         plan.floors().filter(|floor| landing_on.keys().any(|place| place.floor == floor.handle))
     {
         let size = floor.size();
-        let mut landings = FixedBitSet::with_capacity(floor.size().area());
+        let mut landings = FixedBitSet::with_capacity(size.area());
         landings.extend(
             landing_on
                 .keys()

@@ -140,7 +140,7 @@ impl<'a> PlaySearch<'a> {
         ends_at: impl Fn(Region) -> bool,
     ) -> Result<Flooded, Stopped> {
         let graph = self.graph;
-        let spread = flood::spread(self.graph, from, fired, limits, is_optimistic, ends_at);
+        let spread = flood::spread(graph, from, fired, limits, is_optimistic, ends_at);
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
         self.budget
             .spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;

@@ -39,7 +39,7 @@ pub mod travel {
     }
 
     pub mod play {
-        pub use crate::travel::play::{PartyMove, Plays, Solution, exits, solve, start};
+        pub use crate::travel::play::{Method, PartyMove, Plays, Solution, exits, solve, solve_by, start};
     }
 }
 

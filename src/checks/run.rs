@@ -112,7 +112,7 @@ pub(crate) fn check_play(plan: &Plan, cancel: &Cancel) -> Result<PlayReport, Can
         super::causes::fold(&runner, plays, &mut faults, cancel)?;
     }
     let open_question = match &plays {
-        Some(plays) if plays.unproven.is_empty() => None,
+        Some(plays) if super::play::not_proven::open_questions(plan, plays).is_empty() => None,
         Some(_) => Some(OpenQuestion::OutOfBudget),
         None if is_wanted => Some(OpenQuestion::NoStart),
         None => Some(OpenQuestion::PlayTurnedOff),

@@ -16,6 +16,7 @@ use crate::store::{self, Opened};
 Examples:
   crawlspace generate --seed 7 --floors 3 -o barrow.sheet.toml
   crawlspace generate --seed 7 --puzzles -o riddle.sheet.toml
+  crawlspace generate --seed 7 --floors 13 --puzzles --shared-keys -o game.sheet.toml
   crawlspace generate --audit 200")]
 pub(crate) struct GenerateArgs {
     /// Any whole number from 0. An audit counts up from it, or from 1
@@ -30,6 +31,9 @@ pub(crate) struct GenerateArgs {
     /// Bar the way with keys, levers, weights, pits, teleporters and bosses, in a sheet of format 2
     #[arg(long)]
     puzzles: bool,
+    /// With --puzzles, use the same three types of key on every floor, as many games do
+    #[arg(long, requires = "puzzles")]
+    shared_keys: bool,
     /// Write to this file, under the rules of its folder, instead of printing
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -51,7 +55,7 @@ pub(crate) fn run(args: &GenerateArgs) -> Result<ExitStatus> {
         seed: args.seed.unwrap_or(1),
         floors: args.floors,
         size: args.size,
-        puzzles: args.puzzles,
+        puzzles: args.puzzles, shared_keys: args.shared_keys,
     };
     let text = match args.audit {
         Some(runs) => audit(options, &rules, runs)?.to_string(),

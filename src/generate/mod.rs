@@ -86,7 +86,7 @@ impl Dungeon {
             draft.set_name(Some(names::dungeon(&mut rng)));
             let (floors, growth) =
                 carve::add_floors(draft, &constraints, options.size, &mut layouts)?;
-            let mut furnisher = Furnisher::new(draft, &constraints, &mut rng, floors.len());
+            let mut furnisher = Furnisher::new(draft, &constraints, &mut rng, options);
             let mut planned = planned.iter();
             let mut above = None;
             for (key, layout) in floors.into_iter().zip(&layouts) {

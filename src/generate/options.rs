@@ -13,6 +13,8 @@ pub struct Options {
     pub size: Size,
     /// Whether it uses the mechanisms of format 2.
     pub puzzles: bool,
+    /// Whether the locks of its puzzles take the same three types of key on every floor.
+    pub shared_keys: bool,
 }
 
 impl Options {
@@ -26,15 +28,16 @@ impl Options {
 
     /// The usual floors and size, without puzzles.
     pub fn new(seed: u64) -> Self {
-        Self { seed, floors: Self::USUAL_FLOORS, size: Self::USUAL_SIZE, puzzles: false }
+        Self { seed, floors: Self::USUAL_FLOORS, size: Self::USUAL_SIZE, puzzles: false, shared_keys: false }
     }
 
     /// The command that makes this dungeon. It spells out every option, so that it outlives a
     /// change of defaults.
     pub fn command(&self) -> String {
         let puzzles = if self.puzzles { " --puzzles" } else { "" };
+let shared_keys = if self.shared_keys { " --shared-keys" } else { "" };
         format!(
-            "crawlspace generate --seed {} --floors {} --size {}{puzzles}",
+            "crawlspace generate --seed {} --floors {} --size {}{puzzles}{shared_keys}",
             self.seed, self.floors, self.size
         )
     }
@@ -43,6 +46,9 @@ impl Options {
     pub(super) fn validate(&self) -> Result<(), Refusal> {
         let Self { floors, size, .. } = *self;
         let least = Self::SHORTEST_SIDE;
+        if self.shared_keys && !self.puzzles {
+            return Err("only a dungeon with puzzles has types of key to share".to_owned());
+        }
         if floors == 0 {
             return Err("a dungeon needs at least 1 floor".to_owned());
         }

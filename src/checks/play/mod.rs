@@ -9,7 +9,7 @@ mod mending;
 mod needs_secret;
 mod never_opens;
 mod no_way_out;
-mod not_proven;
+pub(super) mod not_proven;
 mod soft_lock;
 mod unpaired_stairs;
 mod unreachable;

@@ -1,19 +1,22 @@
 use crate::checks::check::{CheckContext, Finder, Findings, PlacedThing, Violation};
-use crate::checks::{Check, Message, OpenQuestion};
+use crate::checks::{Check, Message, OpenQuestion, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Link, Severity, ThingKey, words};
-use crate::travel::play::{PlayQuestion, Plays};
+use crate::travel::play::{OtherTraps, PlayQuestion, Plays, Tangle};
 
 pub(crate) static CHECK: Check = Check {
     code: "not-proven",
     severity: Severity::Warning,
     doc: "\
-The search for plays ran out of budget, and says which question it left open.
+The search for plays gave up. It says which questions it left open, and what made them hard.
 
-The budget is counted in steps and never in time, so the answer is the same on every machine. The
-faults that the search did report are still true. It takes dozens of puzzles that share their
-keys, or a long chain of one-way choices, to use up the budget. Give each wing its own type of
-key, or split the dungeon into several sheets.
+The fault stands where the search had most to keep track of, and marks the keys, locks, weights or
+wired things that have a part in that. The faults that the search did report are still true. Its
+budget is counted in steps and never in time, so the answer is the same on every machine.
+
+It takes dozens of wires that cross each other to use the budget up. Bring levers nearer to their
+gates, make a lever that only opens act `once`, give a wing its own type of key, or split the
+dungeon into several sheets.
 
 A lock that waits on another sheet has this fault too, if the search of that sheet ran out of
 budget.
@@ -27,9 +30,14 @@ that the sheet is not proven, and never says that it has no faults.",
     has_fix: false,
 };
 
+/// How many wired things, and how many types of key, a message names.
+const MOST_NAMED: usize = 3;
+/// How many squares the fault marks.
+const MOST_MARKED: usize = 200;
+
 struct NotProven {
     questions: Vec<PlayQuestion>,
-    budget: usize,
+    tangle: Tangle,
 }
 
 struct UnprovenLock {
@@ -38,11 +46,29 @@ struct UnprovenLock {
     question: OpenQuestion,
 }
 
-fn find(_: &Plan, plays: &Plays, found: &mut Findings) {
-    found.add_if(
-        !plays.unproven.is_empty(),
-        NotProven { questions: plays.unproven.clone(), budget: plays.budget },
-    );
+/// One soft-lock is enough to say that a sheet has some. But if each that was found is allowed, it
+/// matters whether there are others.
+pub(crate) fn open_questions(plan: &Plan, plays: &Plays) -> Vec<PlayQuestion> {
+    let mut questions = plays.unproven.clone();
+    if plays.other_traps == OtherTraps::Unknown
+        && !questions.contains(&PlayQuestion::Traps)
+        && super::soft_lock::are_all_allowed(plan, plays)
+    {
+        questions.push(PlayQuestion::Traps);
+    }
+    questions
+}
+
+fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
+    let questions = open_questions(plan, plays);
+    if questions.is_empty() {
+        return;
+    }
+    let fault = NotProven { questions, tangle: plays.tangle.clone() };
+    match plays.tangle.things(plan).first() {
+        Some(thing) => found.add_at(Subject::Sheet, plan.thing(*thing).place(), fault),
+        None => found.add(fault),
+    }
 }
 
 fn find_in_lock(PlacedThing { siblings, key, thing, .. }: PlacedThing, found: &mut Findings) {
@@ -68,9 +94,8 @@ impl Violation for UnprovenLock {
 }
 
 impl Violation for NotProven {
-    fn message(&self, _: CheckContext) -> Message {
-        let Self { questions, budget } = self;
-        let open = questions.iter().map(|question| match question {
+    fn message(&self, CheckContext { plan, .. }: CheckContext) -> Message {
+        let open = self.questions.iter().map(|question| match question {
             PlayQuestion::WayOut => "that an exit can be reached",
             PlayQuestion::Secret => "that an exit can be reached without a secret door",
             PlayQuestion::Reach => {
@@ -79,10 +104,55 @@ impl Violation for NotProven {
             PlayQuestion::Bypass => "that no other locked door can be walked round",
             PlayQuestion::Traps => "that there is no other soft-lock",
         });
-        let message = format!(
-            "the search stopped at its budget of {budget} steps; it has not proven {}",
-            words::list(open)
-        );
-        Message::new("not proven", message)
+        let mut message = format!("the search has not proven {}", words::list(open));
+        let causes = causes(plan, &self.tangle);
+        if !causes.is_empty() {
+            let floors = floors(plan, &self.tangle);
+            message += &format!("; it was stopped{floors} by {}", words::list(causes));
+        }
+        let marked = self.tangle.things(plan).into_iter().skip(1).take(MOST_MARKED);
+        Message::new("not proven", message).relating(marked.map(|it| plan.thing(it).place()))
     }
+}
+
+/// ` on floors 3 to 5 and 9`. It is empty for a sheet of one floor.
+fn floors(plan: &Plan, tangle: &Tangle) -> String {
+    let sheet = plan.sheet();
+    let numbers: Vec<_> = tangle.floors.iter().map(|floor| sheet.floor_number(*floor)).collect();
+    if numbers.is_empty() || sheet.floors.len() == 1 {
+        return String::new();
+    }
+    let mut runs = Vec::new();
+    for run in numbers.chunk_by(|one, next| one + 1 == *next) {
+        match run {
+            [first, _, .., last] => runs.push(format!("{first} to {last}")),
+            _ => runs.extend(run.iter().map(usize::to_string)),
+        }
+    }
+    let noun = if numbers.len() == 1 { "floor" } else { "floors" };
+    format!(" on {noun} {}", words::list(runs))
+}
+
+fn causes(plan: &Plan, tangle: &Tangle) -> Vec<String> {
+    let mut causes = Vec::new();
+    if !tangle.key_types.is_empty() {
+        let names = tangle.key_types.iter().map(ToString::to_string);
+        causes.push(format!("the keys of type {}", first_few(names)));
+    }
+    if tangle.has_weights {
+        causes.push("the weights".to_owned());
+    }
+    if !tangle.wired.is_empty() {
+        let names = tangle.wired.iter().map(|thing| plan.located(plan.thing(*thing)));
+        causes.push(format!("the wires of {}", first_few(names)));
+    }
+    causes
+}
+
+fn first_few(mut names: impl ExactSizeIterator<Item = String>) -> String {
+    let mut named: Vec<_> = names.by_ref().take(MOST_NAMED).collect();
+    if names.len() > 0 {
+        named.push(format!("{} more", names.len()));
+    }
+    words::list(named)
 }

@@ -2,7 +2,7 @@ use crate::checks::check::{CheckContext, Finder, Findings, Violation};
 use crate::checks::{Check, Message, Replay, Subject};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place, Severity, words};
-use crate::travel::play::{self, PartyMove, Plays, Trap};
+use crate::travel::play::{self, OtherTraps, PartyMove, Plays, Trap};
 
 pub(crate) static CHECK: Check = Check {
     code: "soft-lock",
@@ -69,20 +69,25 @@ fn find(plan: &Plan, plays: &Plays, found: &mut Findings) {
     let has_exit = plays.traps.is_empty() || play::exits(plan).next().is_some();
     found.severity = (!has_exit).then_some(Severity::Warning);
     let has_mechanisms = !plays.traps.is_empty() && plan.has_mechanisms();
-    for trap in &plays.traps {
+    let has_more = plays.other_traps == OtherTraps::Unlisted;
+ for trap in &plays.traps {
         found.add_at(
             Subject::Sheet,
             trap.from_squares[0],
             SoftLock {
                 trap: trap.clone(),
                 has_exit,
-                has_more: plays.has_more_traps,
+                has_more,
                 has_mechanisms,
             },
         );
     }
-    let is_allowed = |trap: &Trap| CHECK.is_allowed(plan, trap.from_squares[0]);
-    found.add_if(plays.has_more_traps && plays.traps.iter().all(is_allowed), Unlisted);
+    found.add_if(has_more && are_all_allowed(plan, plays), Unlisted);
+}
+
+/// Whether no listed soft-lock is shown to the designer.
+pub(crate) fn are_all_allowed(plan: &Plan, plays: &Plays) -> bool {
+    plays.traps.iter().all(|trap| CHECK.is_allowed(plan, trap.from_squares[0]))
 }
 
 /// The fatal move itself, unless it is a plain step and what it sets off says all that matters.

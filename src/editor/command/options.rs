@@ -127,12 +127,20 @@ pub struct GenerateOptions {
     pub seed: Option<u64>,
     pub floors: Option<usize>,
     pub size: Option<Size>,
-    pub puzzles: bool,
+    pub puzzles: bool, pub shared_keys: bool,
+}
+
+fn yes_or_no(key: &str, value: &str) -> Outcome<bool> {
+    match value.trim().to_lowercase().as_str() {
+        "yes" | "true" => Ok(true),
+        "no" | "false" => Ok(false),
+        _ => Err(format!("`{key}`: {} is neither yes nor no", words::quoted(value))),
+    }
 }
 
 impl Keyed for GenerateOptions {
     const KEYS: &[(&str, &str)] =
-        &[("seed", "N"), ("floors", "N"), ("size", "WxH"), ("puzzles", "yes")];
+        &[("seed", "N"), ("floors", "N"), ("size", "WxH"), ("puzzles", "yes"), ("shared-keys", "yes")];
     const ARE_FLAGS: bool = true;
 
     fn set(&mut self, key: &str, value: &str) -> Outcome {
@@ -142,26 +150,17 @@ impl Keyed for GenerateOptions {
             "seed" => self.seed = Some(value.parse().map_err(not_whole)?),
             "floors" => self.floors = Some(value.parse().map_err(not_whole)?),
             "size" => self.size = Some(value.parse()?),
-            _ => {
-                self.puzzles = match value.trim().to_lowercase().as_str() {
-                    "yes" | "true" => true,
-                    "no" | "false" => false,
-                    _ => {
-                        return Err(format!(
-                            "`{key}`: {} is neither yes nor no",
-                            words::quoted(value)
-                        ));
-                    }
-                }
-            }
+            "puzzles" => self.puzzles = yes_or_no(key, value)?,
+            _ => self.shared_keys = yes_or_no(key, value)?,
         }
         Ok(())
     }
 
-    /// The shell's `--puzzles` has no value, so it is given one first.
+    /// The shell's `--puzzles` and `--shared-keys` have no value, so they are given one first.
     fn take(words: &mut Words) -> Outcome<Vec<(String, String)>> {
-        let spelled = |word: &str| {
-            if word.trim_start_matches('-') == "puzzles" { "puzzles=yes" } else { word }.to_owned()
+        let spelled = |word: &str| match word.trim_start_matches('-') {
+            flag @ ("puzzles" | "shared-keys") => format!("{flag}=yes"),
+            _ => word.to_owned(),
         };
         let spelled: Vec<_> = std::iter::from_fn(|| words.take().ok()).map(spelled).collect();
         let keys: Vec<_> =

@@ -11,12 +11,12 @@ use crate::generate::Options;
 
 pub(crate) fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Outcome {
     let usual = Options::new(1 + editor.user.rng.below(9_999) as u64);
-    let Some(GenerateOptions { seed, floors, size, puzzles }) = given.0 else {
+    let Some(GenerateOptions { seed, floors, size, puzzles, shared_keys }) = given.0 else {
         let rows = vec![
             FormRow::always("seed", usual.seed.to_string()),
             FormRow::always("floors", usual.floors.to_string()),
             FormRow::always("size", usual.size.to_string()),
-            FormRow::always("puzzles", "no".to_owned()),
+            FormRow::always("puzzles", "no".to_owned()), FormRow::always("shared-keys", "no".to_owned()),
         ];
         let form = Form::new("Generate a dungeon".to_owned(), rows, 0, |rows| {
             Pairs::of(rows).map(Command::Generate)
@@ -27,8 +27,7 @@ pub(crate) fn generate(editor: &mut Editor, given: Pairs<GenerateOptions>) -> Ou
         seed: seed.unwrap_or(usual.seed),
         floors: floors.unwrap_or(usual.floors),
         size: size.unwrap_or(usual.size),
-        puzzles,
-    };
+        puzzles, shared_keys };
     leave(editor, Command::Generate(given), Effect::Open(SheetSource::Generated(options)))
 }
 

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use puzzle_floor::DugFloor;
 
+use super::Options;
 use super::constraints::Constraints;
 use super::layout::{FloorLayout, RoomNumber, TunnelKind};
 use super::names::{KeyTypes, WordPool};
@@ -27,6 +28,7 @@ pub(crate) struct Furnisher<'a, 'sheet> {
     moods: WordPool,
     materials: WordPool,
     key_types: KeyTypes,
+    shares_keys: bool,
     floor_names: WordPool,
     floors_left: usize,
     /// The locks on the way to the goal that the floors above hold.
@@ -40,7 +42,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
         draft: &'a mut Draft<'sheet>,
         constraints: &'a Constraints<'a>,
         rng: &'a mut SeededRng,
-        floors: usize,
+        options: &Options,
     ) -> Self {
         Self {
             draft,
@@ -51,7 +53,7 @@ impl<'a, 'sheet> Furnisher<'a, 'sheet> {
             materials: WordPool::materials(),
             key_types: KeyTypes::default(),
             floor_names: WordPool::floors(),
-            floors_left: floors,
+            floors_left: options.floors, shares_keys: options.shared_keys,
             locks_above: 0,
             stairs_down: None,
         }

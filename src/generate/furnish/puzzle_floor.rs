@@ -9,6 +9,13 @@ use crate::generate::names::WordPool;
 use crate::generate::puzzles::{FloorPuzzles, Puzzle, Shortcut, ShortcutKind, Stage};
 use crate::sheet::{FloorKey, GateAction, Kind, Thing};
 
+/// With shared keys, the types of a floor's first lock, of its second, and of its lair's.
+///
+/// A party can leave a strongroom shut, and open a lock of a later floor too early with that key.
+/// Strongrooms take only the first type, so it can skip only what comes before a floor's first
+/// lock. It can always go back for that lock's own key, since no other lock is in the way.
+const SHARED_TYPES: [&str; 3] = ["Iron", "Brass", "Silver"];
+
 /// A floor whose rooms are carved and whose tunnels are dug.
 pub(crate) struct DugFloor<'a> {
     pub key: FloorKey,
@@ -47,6 +54,10 @@ impl Furnisher<'_, '_> {
                 .filter(|(last, _)| may_share && layout.lies_behind(stage.beyond, last.beyond));
             let material = match shared {
                 Some((_, material)) => material.clone(),
+                None if stage.puzzle == Puzzle::Key && self.shares_keys => {
+                    let rank = if may_share { locks.len() } else { SHARED_TYPES.len() - 1 };
+                    SHARED_TYPES[rank].to_owned()
+                }
                 None if stage.puzzle == Puzzle::Key => {
                     self.key_types.fresh(materials.pick(self.rng))
                 }
@@ -62,7 +73,13 @@ impl Furnisher<'_, '_> {
         // may be spent first.
         let is_alone =
             |material: &str| locks.iter().filter(|(_, other)| other == material).count() == 1;
-        if let Some((stage, material)) = locks.iter().find(|(_, material)| is_alone(material)) {
+        let partner = if self.shares_keys {
+            locks.first().map(|(stage, _)| (stage, SHARED_TYPES[0]))
+        } else {
+            let alone = locks.iter().find(|(_, material)| is_alone(material));
+            alone.map(|(stage, material)| (stage, material.as_str()))
+        };
+        if let Some((stage, material)) = partner {
             let door = floor.door(puzzles.strongroom.tunnel())?;
             self.name(&door, &format!("{material} hatch"))?;
             self.lock_and_key(&door, &mut floor.rooms[stage.sources[1].0], material)?;

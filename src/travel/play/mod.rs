@@ -3,20 +3,28 @@
 //!
 //! `docs/search.md` explains the method and its terms. [`scan`] joins the squares into regions. A
 //! sheet whose triggers only ever open doors then goes to the [`monotone`] search, and any other to
-//! the [`symbolic`] one. Both are exact unless they run out of [`budget`], and then they say which
-//! questions are left open.
+//! the [`symbolic`] one; [`verdict`] chooses. Both are exact unless they run out of [`budget`], and
+//! then they say which questions are left open.
 
 mod blockages;
 mod budget;
+mod diagram;
 mod drift;
+mod last_resort;
+mod model;
 mod monotone;
 mod openers;
 mod order;
 mod regions;
 mod rules;
 mod scan;
+mod solve;
 mod story;
+mod survey;
 mod symbolic;
+mod tangle;
+mod traps;
+mod verdict;
 mod witness;
 mod zones;
 
@@ -31,6 +39,7 @@ pub(crate) use order::UnlockOrder;
 pub use rules::PartyMove;
 pub(crate) use rules::{Machine, Party};
 pub(crate) use story::narrate;
+pub(crate) use tangle::Tangle;
 pub(crate) use witness::{Playthrough, Witness};
 pub(crate) use zones::Obstacle;
 
@@ -55,13 +64,40 @@ pub struct Plays {
     /// Whether every play that reaches an exit goes through a secret door.
     pub needs_secret: bool,
     pub traps: Vec<Trap>,
-    /// Whether there are other traps than these, which were too many to list.
-    pub has_more_traps: bool,
+    pub other_traps: OtherTraps,
     pub unproven: Vec<PlayQuestion>,
+    /// What made the search hard. It means something only if a question was left open.
+    pub(crate) tangle: Tangle,
     /// How many steps the search took in all.
     pub steps: usize,
-    /// How many each question was allowed.
-    pub budget: usize,
+}
+
+/// Whether a sheet has traps that are unlike all those listed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum OtherTraps {
+    None,
+    /// It has too many to list.
+    Unlisted,
+    #[default]
+    Unknown,
+}
+
+/// How a sheet is searched. Only tests and benchmarks choose, to judge one method by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// Each that suits the sheet, until one answers.
+    Best,
+    /// The monotone search on layers, and saturation if there are too many.
+    Layers,
+    Saturation,
+    /// Saturation, counting as few keys as it can.
+    SharedKeys,
+}
+
+impl Method {
+    fn sharing(self) -> symbolic::Sharing {
+        if self == Self::SharedKeys { symbolic::Sharing::All } else { symbolic::Sharing::AsNeeded }
+    }
 }
 
 /// What a search can run out of budget on.
@@ -89,6 +125,8 @@ pub struct Trap {
     pub last_deeds: Vec<String>,
     /// The last things that happen before it and have a part in it.
     pub earlier_deeds: Vec<String>,
+    /// The leg of the witness that ends with the last of those.
+    pub last_deed_that_matters: Option<usize>,
     /// Triggers and weights that the play has left behind, and that the party then has need of.
     pub lacking: Vec<ThingKey>,
     /// Whether no way leads from where it ends to a goal, whatever the gates do.
@@ -153,26 +191,25 @@ impl Solution {
 
 /// Looks for a play from the start to an exit.
 pub fn solve(plan: &Plan, cancel: &Cancel) -> Result<Solution, Cancelled> {
-    let Some(start) = start(plan).ok().filter(|_| exits(plan).next().is_some()) else {
-        return Ok(Solution::Impossible);
-    };
-    // This finds short plays. A thorough play is a long one, but may be found where a short one is
-    // not.
-    match symbolic::solve(plan, start, cancel)? {
-        Solution::NotProven if !plan.has_mechanisms() => monotone::solve(plan, start, cancel),
-        solution => Ok(solution),
+    solve_by(plan, Method::Best, cancel)
+}
+
+pub fn solve_by(plan: &Plan, method: Method, cancel: &Cancel) -> Result<Solution, Cancelled> {
+    match start(plan) {
+        Ok(start) if exits(plan).next().is_some() => solve::solve(plan, start, method, cancel),
+        _ => Ok(Solution::Impossible),
     }
 }
 
 impl Plays {
     /// `None` if there is no start to play from.
     pub fn search(plan: &Plan, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
+        Self::search_by(plan, Method::Best, cancel)
+    }
+
+    pub fn search_by(plan: &Plan, method: Method, cancel: &Cancel) -> Result<Option<Self>, Cancelled> {
         let Ok(start) = start(plan) else { return Ok(None) };
-        if plan.has_mechanisms() {
-            symbolic::search(plan, start, cancel).map(Some)
-        } else {
-            monotone::search(plan, start, monotone::SMALL_SHEET_STATES, cancel).map(Some)
-        }
+        verdict::search(plan, start, method, cancel).map(Some)
     }
 
     /// Searches a sheet without mechanisms as if it were large, so that tests can judge that method

@@ -35,9 +35,10 @@ pub(crate) fn find(
         for barrier in first..graph.barriers.len().min(first + FACTS) {
             let key = graph.barriers[barrier].thing;
             let floor = plan.floor(plan.thing(key).floor);
-            let Some(door) = floor.door(key).filter(|_| floor.is_open(plan.thing(key).at)) else {
+            let Some(door) = floor.door(key) else { continue };
+            if !floor.is_open(plan.thing(key).at) || !plan.circuit().gate(key).waits_for_triggers() {
                 continue;
-            };
+            }
             let side = |place| {
                 let is_free = |region: &Region| {
                     bound.stood[region.index()]

@@ -22,7 +22,7 @@ pub(crate) fn on_every_way(
 ) -> Result<Vec<u128>, Stopped> {
     let graph = search.graph;
     let mut in_region = vec![u128::MAX; graph.len()];
-    let mut at_trigger = vec![u128::MAX; graph.triggers.len()];
+    let mut at_trigger = vec![u128::MAX; graph.triggers];
     let mut changed = true;
     while std::mem::take(&mut changed) {
         search.budget.spend(bound.order.len())?;

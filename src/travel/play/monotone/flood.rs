@@ -32,7 +32,7 @@ pub(crate) fn spread(
         },
         met: graph.no_regions(),
         passable: graph.no_regions(),
-        waiting_on: WaitLists { first: vec![0; graph.triggers.len()], links: Vec::new() },
+        waiting_on: WaitLists { first: vec![0; graph.triggers], links: Vec::new() },
         to_mark: Vec::new(),
         to_enter: VecDeque::new(),
     };

@@ -14,10 +14,10 @@ pub(crate) use crate::travel::play::regions::Region;
 use crate::travel::play::regions::Regions;
 use crate::travel::play::scan::{self, BARE, Scanned};
 use crate::travel::play::witness::Leg;
-use crate::travel::play::{self, PartyMove};
+use crate::travel::play::PartyMove;
 use crate::travel::{Cancel, Cancelled, Gates};
 
-/// A set of triggers, by their place in [`Graph::triggers`].
+/// A set of triggers, by their numbers.
 pub(crate) type Fired = FixedBitSet;
 
 #[derive(Debug)]
@@ -28,14 +28,20 @@ pub(crate) struct Graph {
     pub features: Vec<u32>,
     pub feature_table: Vec<Features>,
     pub barriers: Vec<Barrier>,
-    /// Only the triggers that some barrier waits on. The others change nothing by firing.
-    pub triggers: Vec<ThingKey>,
-    /// For the region of each switch, how to pull it.
-    pub pulls: FxHashMap<Region, Leg>,
+    /// How many triggers there are. Only those count that some barrier waits on.
+    pub triggers: usize,
     pub start: Region,
     /// The exits, or if the sheet has none, the start.
     pub goals: FixedBitSet,
-    pub has_exit: bool,
+    }
+
+/// The graph of a sheet without mechanisms, with what its numbers stand for.
+#[derive(Debug)]
+pub(crate) struct PlainGraph {
+    pub graph: Graph,
+    pub triggers: Vec<ThingKey>,
+    /// For the region of each switch, how to pull it.
+    pub pulls: FxHashMap<Region, Leg>,
 }
 
 /// What sets a square apart from its neighbours for the search.
@@ -54,7 +60,7 @@ pub(crate) struct Barrier {
     pub needs: Vec<usize>,
 }
 
-impl Graph {
+impl PlainGraph {
     pub(crate) fn scan(
         plan: &Plan,
         start: Place,
@@ -77,27 +83,28 @@ impl Graph {
         let mut goals = regions.goals(plan, start);
         goals.grow(features.len());
         let next = Adjacency::new(features.len(), moves);
-        let graph = Self {
+        let graph = Graph {
             prior: next.reversed(),
             next,
             features,
             start: regions.of(start).expect("the party can stand on its start"),
             feature_table: barriers.take_feature_table(),
             barriers: barriers.barriers,
-            triggers: barriers.triggers,
-            pulls,
+            triggers: barriers.triggers.len(),
             goals,
-            has_exit: play::exits(plan).next().is_some(),
         };
-        Ok((regions, graph))
+        Ok((regions, Self { graph, triggers: barriers.triggers, pulls }))
     }
+}
+
+impl Graph {
 
     pub(crate) fn len(&self) -> usize {
         self.features.len()
     }
 
     pub(crate) fn no_triggers(&self) -> Fired {
-        Fired::with_capacity(self.triggers.len())
+        Fired::with_capacity(self.triggers)
     }
 
     pub(crate) fn no_regions(&self) -> FixedBitSet {

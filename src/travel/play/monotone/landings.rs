@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::fate::TrapFate;
-use super::graph::Graph;
+use super::graph::PlainGraph;
 use super::prune;
 use super::traps::TrapMove;
 use crate::plan::Plan;
@@ -29,7 +29,7 @@ struct Fall<'a> {
 pub(crate) fn traps(
     plan: &Plan,
     regions: &Arc<Regions>,
-    graph: &Arc<Graph>,
+    plain: &Arc<PlainGraph>,
     reached: &Arc<FixedBitSet>,
     confirmed: &[TrapMove],
 ) -> Vec<Trap> {
@@ -72,14 +72,14 @@ pub(crate) fn traps(
             groups[group].extend(falls);
         }
     }
-    groups.into_iter().map(|falls| trap(plan, regions, graph, reached, falls)).collect()
+    groups.into_iter().map(|falls| trap(plan, regions, plain, reached, falls)).collect()
 }
 
 /// The trap that the first of `falls` shows.
 fn trap(
     plan: &Plan,
     regions: &Arc<Regions>,
-    graph: &Arc<Graph>,
+    plain: &Arc<PlainGraph>,
     reached: &Arc<FixedBitSet>,
     mut falls: Vec<Fall>,
 ) -> Trap {
@@ -89,19 +89,19 @@ fn trap(
     let from = regions.place(falls[0].from);
     let to = regions.place(falls[0].to);
     let fatal = move_between(plan, from, to).expect("the scan found this move");
-    let kept = (Arc::clone(regions), Arc::clone(graph), Arc::clone(reached), trap_move.clone());
+    let kept = (Arc::clone(regions), Arc::clone(plain), Arc::clone(reached), trap_move.clone());
     let witness = move || {
-        let (regions, graph, reached, trap_move) = kept;
-        let fired_in = prune::needed(&graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
-        super::witness(&regions, &graph, &fired_in, Some(Leg { to: from, then: Some(fatal) }))
+        let (regions, plain, reached, trap_move) = kept;
+        let fired_in = prune::needed(&plain.graph, &reached, &trap_move).unwrap_or(trap_move.fired_in);
+        super::witness(&regions, &plain, &fired_in, Leg { to: from, then: Some(fatal) })
     };
     Trap {
         from_squares: falls.iter().map(|fall| regions.place(fall.from)).collect(),
         witness: Arc::new(LazyLock::new(Box::new(witness))),
         fatal: (fatal, to),
         last_deeds: Vec::new(),
-        earlier_deeds: Vec::new(),
-        lacking: trap_move.fate.lacking.iter().map(|trigger| graph.triggers[*trigger]).collect(),
+        earlier_deeds: Vec::new(), last_deed_that_matters: None,
+        lacking: trap_move.fate.lacking.iter().map(|trigger| plain.triggers[*trigger]).collect(),
         is_dead_end: trap_move.fate.is_dead_end,
     }
 }

@@ -14,6 +14,8 @@ mod fate;
 mod flood;
 mod graph;
 mod landings;
+mod layered;
+mod layers;
 mod prune;
 mod reachable;
 mod search;
@@ -23,17 +25,18 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(crate) use layers::Layers;
 pub(crate) use traps::SMALL_SHEET_STATES;
 
 use super::budget::{Stopped, within_budget};
 use super::regions::{Region, Regions};
 use super::witness::Leg;
-use super::{PlayQuestion, Plays, Solution, Witness};
+use super::{OtherTraps, PlayQuestion, Plays, Tangle, Witness};
 use crate::plan::Plan;
 use crate::sheet::Place;
 use crate::travel::{Cancel, Cancelled};
 use flood::{Flooded, Limits};
-use graph::Graph;
+use graph::{Graph, PlainGraph};
 use reachable::ReachQuery;
 use search::{PlaySearch, PlayVisitor};
 
@@ -44,7 +47,7 @@ use search::{PlaySearch, PlayVisitor};
 /// trigger. The rest is for one-way choices, and is kept small so that a sheet which explodes the
 /// search is given up on promptly.
 fn budget(graph: &Graph) -> usize {
-    (2_000_000 + 4 * graph.len() * (graph.barriers.len() + graph.triggers.len())).min(50_000_000)
+    (2_000_000 + 4 * graph.len() * (graph.barriers.len() + graph.triggers)).min(50_000_000)
 }
 
 /// `every_play` caps the search that tries every order of triggers.
@@ -54,10 +57,11 @@ pub(crate) fn search(
     every_play: usize,
     cancel: &Cancel,
 ) -> Result<Plays, Cancelled> {
-    let (regions, graph) = Graph::scan(plan, start, cancel)?;
-    let budget = budget(&graph);
+    let (regions, plain) = PlainGraph::scan(plan, start, cancel)?;
     let regions = Arc::new(regions);
-    let graph = &Arc::new(graph);
+    let plain = Arc::new(plain);
+    let graph = &plain.graph;
+    let budget = budget(graph);
     let mut unproven = Vec::new();
     let mut steps = 0;
     let mut ask = |question, answer: &mut dyn FnMut(&PlaySearch) -> Result<(), Stopped>| {
@@ -76,7 +80,7 @@ pub(crate) fn search(
     let proven = ask(PlayQuestion::Reach, &mut |search| {
         search.explore(graph.start, graph.no_triggers(), &Limits::default(), &mut reachable)
     })?;
-    let is_exit_open = graph.has_exit && reachable.reached.is_disjoint(&graph.goals);
+    let is_exit_open = super::exits(plan).next().is_some() && reachable.reached.is_disjoint(&graph.goals);
     let stuck: BTreeSet<_> = reachable.shut.iter().copied().filter(|_| proven).collect();
     let never_opening = (0..graph.barriers.len())
         .filter(|barrier| stuck.contains(barrier) || !graph.opens(*barrier, &bound.fired));
@@ -94,7 +98,7 @@ pub(crate) fn search(
     if is_exit_open && !reached.is_disjoint(&graph.goals) {
         unproven.insert(0, PlayQuestion::WayOut);
     }
-    let traps = landings::traps(plan, &regions, graph, &Arc::new(reached.clone()), &confirmed);
+    let traps = landings::traps(plan, &regions, &plain, &Arc::new(reached.clone()), &confirmed);
     let passed = BTreeSet::new();
     Ok(Plays {
         regions,
@@ -104,38 +108,17 @@ pub(crate) fn search(
         bypassed,
         needs_secret: false,
         traps,
-        has_more_traps: false,
-        unproven,
-        steps,
-        budget,
+        other_traps: if unproven.contains(&PlayQuestion::Traps) { OtherTraps::Unknown } else { OtherTraps::None }, unproven, tangle: Tangle::default(), steps,
     })
 }
 
-/// Looks for a thorough play to an exit.
-pub(crate) fn solve(plan: &Plan, start: Place, cancel: &Cancel) -> Result<Solution, Cancelled> {
-    let (regions, graph) = Graph::scan(plan, start, cancel)?;
-    let mut query = WinQuery { graph: &graph, won: None };
-    let search = PlaySearch::new(&graph, budget(&graph), cancel);
-    let is_proven = within_budget(search.explore(
-        graph.start,
-        graph.no_triggers(),
-        &Limits::default(),
-        &mut query,
-    ))?;
-    let Some((goal, fired_in)) = query.won else {
-        return Ok(if is_proven.is_some() { Solution::Impossible } else { Solution::NotProven });
-    };
-    let exit = super::exits(plan).find(|exit| regions.of(*exit) == Some(goal));
-    Ok(Solution::Found(witness(&regions, &graph, &fired_in, exit.map(|to| Leg { to, then: None }))))
-}
-
 /// The play that goes through the regions where triggers are fired, and ends with `last`.
-fn witness(regions: &Regions, graph: &Graph, fired_in: &[Region], last: Option<Leg>) -> Witness {
-    let firing = |region: &Region| match graph.pulls.get(region) {
+fn witness(regions: &Regions, plain: &PlainGraph, fired_in: &[Region], last: Leg) -> Witness {
+    let firing = |region: &Region| match plain.pulls.get(region) {
         Some(pull) => *pull,
         None => Leg { to: regions.sample(*region), then: None },
     };
-    Witness(fired_in.iter().map(firing).chain(last).collect())
+    Witness(fired_in.iter().map(firing).chain([last]).collect())
 }
 
 struct WinQuery<'a> {

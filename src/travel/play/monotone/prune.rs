@@ -24,7 +24,7 @@ const DETOUR: usize = 1_000;
 pub(crate) fn needed(graph: &Graph, reached: &FixedBitSet, trap: &TrapMove) -> Option<Vec<Region>> {
     let &(from, to) = &trap.ends;
     let fired_in = &trap.fired_in;
-    let mut firings = vec![Firing::MAX; graph.triggers.len()];
+    let mut firings = vec![Firing::MAX; graph.triggers];
     let mut fired = graph.no_triggers();
     for (firing, region) in fired_in.iter().enumerate() {
         for &trigger in &graph.features(*region).fires {

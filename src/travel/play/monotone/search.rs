@@ -143,7 +143,7 @@ impl<'a> PlaySearch<'a> {
         let spread = flood::spread(graph, from, fired, limits, is_optimistic, ends_at);
         // Clearing the sets is work too, and on a large graph it can outweigh a small flood.
         self.budget
-            .spend(spread.order.len() + (graph.len() + 8 * graph.triggers.len()) / 256 + 16)?;
+            .spend(spread.order.len() + (graph.len() + 8 * graph.triggers) / 256 + 16)?;
         Ok(spread)
     }
 }

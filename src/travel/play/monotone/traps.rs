@@ -56,14 +56,14 @@ pub(crate) fn find(
     if candidates.is_empty() {
         return Ok(());
     }
-    for first in (0..graph.triggers.len()).step_by(FACTS) {
+    for first in (0..graph.triggers).step_by(FACTS) {
         let fired = dominators::on_every_way(search, bound, |region| {
             dominators::bits(&graph.features(region).fires, first)
         })?;
         for candidate in &mut candidates {
             let facts = fired[candidate.from.index()];
             candidate.least.extend(
-                (first..graph.triggers.len().min(first + FACTS))
+                (first..graph.triggers.min(first + FACTS))
                     .filter(|trigger| facts >> (trigger - first) & 1 == 1),
             );
         }

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::BitFact;
-use super::machine::{GateBits, KeyBits};
-use super::{Bit, BitChange, Machine};
+use super::machine::{GateBits, KeyBits, Receipt};
+use super::{Bit, BitChange, Cond, KeyType, Machine};
 use crate::plan::{Condition, Gate, Plan};
 use crate::sheet::{GateAction, Kind, Name, Place, ThingKey};
 
@@ -20,9 +20,10 @@ struct Layout<'a> {
     /// The bit of each gate that only actions move, by what those actions do to the bit. Gates that
     /// always move together share one.
     shared_bits: FxHashMap<Vec<(ThingKey, BitEffect)>, Bit>,
-    /// The types of key that need a tally, because some door with that lock can be open without
-    /// having taken a key.
+    /// The types of key that need a tally, because some door with that lock can shut again.
     tallied: BTreeSet<&'a Name>,
+    /// The gates that stay open once they are.
+    opening_for_good: FxHashSet<ThingKey>,
 }
 
 /// What an action does to a gate's bit, which is set when the gate is not as it starts.
@@ -49,7 +50,7 @@ impl Machine {
             plan,
             machine: Self::default(),
             shared_bits: FxHashMap::default(),
-            tallied: BTreeSet::new(),
+            tallied: BTreeSet::new(), opening_for_good: FxHashSet::default(),
         };
         for (key, gate) in plan.circuit().gates() {
             if gate.can_be_shut() {
@@ -57,6 +58,9 @@ impl Machine {
             }
         }
         layout.add_tallies();
+        for keys in layout.machine.key_types.values_mut() {
+            keys.count_spares();
+        }
         layout.add_actions();
         layout.add_weight_sites();
 
@@ -103,6 +107,11 @@ impl<'a> Controls<'a> {
         !self.actions.is_empty() && self.lock.is_none() && self.awaited.is_empty()
     }
 
+    /// Whether it starts shut, and no action shuts it once it is open.
+    fn only_opens(&self) -> bool {
+        !self.starts_open && self.actions.iter().all(|(_, action)| *action == GateAction::Opens)
+    }
+
     fn effects_on_its_bit(&self) -> Vec<(ThingKey, BitEffect)> {
         let mut effects = Vec::new();
         for &(trigger, action) in &self.actions {
@@ -142,7 +151,7 @@ impl<'a> Layout<'a> {
             waits_for: Vec::new(),
             plates: controls.plates.iter().copied().collect(),
             lock: controls.lock.cloned(),
-            counts_own_key: false,
+            receipt: Receipt::BeingOpen,
             shares_bit: false,
         };
         self.add_own_bit(&controls, &mut bits);
@@ -155,6 +164,9 @@ impl<'a> Layout<'a> {
             }
         }
         self.add_lock(&controls, &mut bits);
+        if controls.only_opens() {
+            self.opening_for_good.insert(key);
+        }
         self.machine.plates.extend(&controls.plates);
         self.machine.gates.insert(key, bits);
     }
@@ -183,19 +195,30 @@ impl<'a> Layout<'a> {
         let Some(key_type) = controls.lock else { return };
         let Some(open) = bits.open else { return };
         let keys = self.key_bits(key_type);
-        bits.counts_own_key =
-            controls.actions.is_empty() && controls.awaited.is_empty() && keys.kept.is_empty();
-        if bits.counts_own_key {
+        let only_keys_move_it = controls.actions.is_empty() && controls.awaited.is_empty();
+        if only_keys_move_it && keys.kept.is_empty() {
             keys.spent.push(open.bit);
+        } else if controls.only_opens() {
+            let bit = self.new_bit();
+            self.key_bits(key_type).spent.push(bit);
+            bits.receipt = Receipt::OwnBit(bit);
         } else {
             self.tallied.insert(key_type);
+            bits.receipt = Receipt::Tally;
         }
     }
 
     /// The bits of the keys of one type. They are made the first time they are asked for.
     fn key_bits(&mut self, key_type: &Name) -> &mut KeyBits {
         if !self.machine.key_types.contains_key(key_type) {
-            let mut keys = KeyBits::default();
+            let mut keys = KeyBits {
+                key_type: KeyType(self.machine.key_types.len()),
+                kept: Vec::new(),
+                spendable: Vec::new(),
+                spent: Vec::new(),
+                tally: Vec::new(),
+                has_spare: Cond::Always(false),
+            };
             for &key in self.plan.keys_of(key_type) {
                 let found = self.fired_bit(key);
                 if self.plan.thing(key).keep {
@@ -229,12 +252,18 @@ impl<'a> Layout<'a> {
                 continue;
             }
             self.machine.live_triggers.insert(key);
-            if !trigger.acts_again() {
+            if !trigger.acts_again() && self.could_change_more_by_acting_again(key) {
                 self.fired_bit(key);
             }
             let changes = self.changes_made_by(key);
             self.machine.actions.insert(key, changes);
         }
+    }
+
+    /// If not, no verdict depends on whether the trigger has acted already.
+    fn could_change_more_by_acting_again(&self, trigger: ThingKey) -> bool {
+        let actions = self.plan.circuit().actions_of(trigger);
+        actions.iter().any(|(_, gate)| !self.opening_for_good.contains(gate))
     }
 
     fn changes_made_by(&self, trigger: ThingKey) -> Vec<BitChange> {

@@ -1,5 +1,6 @@
 //! The bits that a play can change, conditions on them, and changes to them.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -27,6 +28,27 @@ pub enum Cond {
     Is(Bit, bool),
     /// At least so many of the parts hold. Unless that is one or all, the parts are different bits.
     AtLeast(usize, Arc<[Cond]>),
+    /// The party has a key to spend. This is kept whole, so that a search can judge it another way.
+    Carries(SpareKey),
+}
+
+/// A type of key, by the order in which the machine came to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct KeyType(pub usize);
+
+/// That more keys of a type have been picked up than spent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SpareKey {
+    pub(crate) key_type: KeyType,
+    /// The same, spelled out in bits.
+    pub(crate) counted: Arc<Cond>,
+}
+
+/// A machine has one for each type, and its bits may run to hundreds.
+impl Hash for SpareKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key_type.hash(state);
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -146,6 +168,7 @@ impl Cond {
                 let must_fail = parts.len() + 1 - count;
                 Self::AtLeast(must_fail, parts.iter().map(Self::negated).collect())
             }
+            Self::Carries(spare) => spare.counted.negated(),
         }
     }
 
@@ -162,6 +185,7 @@ impl Cond {
                 let holding = parts.iter().filter(|part| part.holds(is));
                 holding.take(*count).count() == *count
             }
+            Self::Carries(spare) => spare.counted.holds(is),
         }
     }
 
@@ -178,20 +202,38 @@ impl Cond {
         }
     }
 
-    /// Adds the bits that it reads to a set.
-    pub(crate) fn mark_bits(&self, bits: &mut FixedBitSet) {
+    /// The same condition, with something else for each [`Cond::Carries`].
+    pub(crate) fn with_keys(&self, has_key: &impl Fn(&SpareKey) -> Self) -> Self {
         match self {
-            Self::Always(_) => {}
-            Self::Is(bit, _) => bits.grow_and_insert(bit.index()),
-            Self::AtLeast(_, parts) => {
-                for part in parts.iter() {
-                    part.mark_bits(bits);
-                }
+            Self::Carries(spare) => has_key(spare),
+            Self::AtLeast(count, parts) => {
+                Self::at_least(*count, parts.iter().map(|part| part.with_keys(has_key)))
             }
+            _ => self.clone(),
         }
     }
 
-    /// How many bits it reads, which is what it costs to evaluate.
+    /// Shows `visit` each bit that it reads, with the value that it asks for.
+    pub(crate) fn for_each_bit(&self, visit: &mut impl FnMut(Bit, bool)) {
+        match self {
+            Self::Always(_) => {}
+            Self::Is(bit, value) => visit(*bit, *value),
+            Self::AtLeast(_, parts) => {
+                for part in parts.iter() {
+                    part.for_each_bit(visit);
+                }
+            }
+            Self::Carries(spare) => spare.counted.for_each_bit(visit),
+        }
+    }
+
+    /// Adds the bits that it reads to a set.
+    pub(crate) fn mark_bits(&self, bits: &mut FixedBitSet) {
+        self.for_each_bit(&mut |bit, _| bits.grow_and_insert(bit.index()));
+    }
+
+    /// About what it costs to evaluate and to keep: one for each bit that it reads. Keys are
+    /// counted only at a shut lock, and all locks share that part, so it is one too.
     pub fn size(&self) -> usize {
         match self {
             Self::AtLeast(_, parts) => parts.iter().map(Self::size).sum(),
@@ -201,6 +243,14 @@ impl Cond {
 }
 
 impl Op {
+    /// The same op, on the condition that `change` makes of its own.
+    pub(crate) fn with_cond(&self, change: impl FnOnce(&Cond) -> Cond) -> Self {
+        match self {
+            Self::Require(cond) => Self::Require(change(cond)),
+            Self::When(cond, changes) => Self::When(change(cond), changes.clone()),
+        }
+    }
+
     pub(crate) fn cond(&self) -> &Cond {
         match self {
             Self::Require(cond) | Self::When(cond, _) => cond,

@@ -1,12 +1,13 @@
 //! Which bit stands for what in one sheet, and what is true when. `layout.rs` numbers the bits.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::BitFact;
-use super::{Bit, BitChange, BitSettings, Cond};
+use super::{Bit, BitChange, BitSettings, Cond, KeyType, SpareKey};
 use crate::sheet::{Name, Place, ThingKey};
 
 /// A sheet's circuit, keys and weights as a state machine.
@@ -54,26 +55,38 @@ pub(super) struct GateBits {
     pub plates: Vec<Place>,
     /// The type of key that opens it.
     pub lock: Option<Name>,
-    /// Only a key ever moves it, so its being open shows that one was spent.
-    pub counts_own_key: bool,
+    pub receipt: Receipt,
     /// It always moves with an earlier gate and shares its bit, so actions on it have nothing more
     /// to change.
     pub shares_bit: bool,
 }
 
+/// What shows that a key was spent on a door.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Receipt {
+    /// Only a key ever moves the door, so it is enough that the door is open.
+    BeingOpen,
+    /// Something else may open it, but nothing shuts it. So it takes one key at most.
+    OwnBit(Bit),
+    /// It can shut again and take another key, which goes on the tally of that type.
+    Tally,
+}
+
 /// The keys of one type. What the party carries is worked out from these, which keeps decision
 /// diagrams small.
-#[derive(Debug, Default)]
-pub(super) struct KeyBits {
+#[derive(Debug)]
+pub(crate) struct KeyBits {
+    pub key_type: KeyType,
     /// Whether each key that is never spent has been picked up.
     pub kept: Vec<Bit>,
     /// The same for each of the others.
     pub spendable: Vec<Bit>,
-    /// One is set for each key that has been spent: the bits of `tally`, and of the locks that
-    /// count their own key.
+    /// One is set for each key that has been spent: the bits of `tally`, and the other receipts.
     pub spent: Vec<Bit>,
-    /// Counts, in unary, the keys spent on all other locks.
+    /// Counts, in unary, the keys spent on doors that can shut again.
     pub tally: Vec<Bit>,
+    /// When more keys have been picked up than spent.
+    pub has_spare: Cond,
 }
 
 impl Machine {
@@ -107,6 +120,22 @@ impl Machine {
     /// How many bits can change a verdict. They come first.
     pub(crate) fn live_bits(&self) -> usize {
         self.live_bits
+    }
+
+    /// The types of key that some lock takes.
+    pub(crate) fn key_types(&self) -> impl Iterator<Item = (&Name, &KeyBits)> {
+        self.key_types.iter()
+    }
+
+    /// The bits that say where the weights lie.
+    pub(crate) fn weight_bits(&self) -> impl Iterator<Item = Bit> {
+        self.piles.values().flatten().map(|lies| lies.bit)
+    }
+
+    /// The triggers and gates that have a bit, each with that bit.
+    pub(crate) fn things_with_bits(&self) -> impl Iterator<Item = (ThingKey, Bit)> {
+        let gates = self.open_facts().map(|(gate, open)| (gate, open.bit));
+        gates.chain(self.fired.iter().map(|(trigger, bit)| (*trigger, *bit)))
     }
 
     /// Whether firing a trigger can change a verdict.
@@ -203,11 +232,14 @@ impl KeyBits {
         Cond::any(self.kept.iter().map(|found| found.is_set()))
     }
 
-    /// When more keys have been picked up than spent.
-    pub(crate) fn has_spare(&self) -> Cond {
+    /// Sets `has_spare`, once all the bits are there.
+    pub(super) fn count_spares(&mut self) {
         // `found > spent` is the same as `found + unspent > all that could be spent`.
         let found = self.spendable.iter().map(|found| found.is_set());
         let unspent = self.spent.iter().map(|spent| spent.is_clear());
-        Cond::at_least(self.spent.len() + 1, found.chain(unspent))
+        let counted = Arc::new(Cond::at_least(self.spent.len() + 1, found.chain(unspent)));
+        if !self.spendable.is_empty() {
+            self.has_spare = Cond::Carries(SpareKey { key_type: self.key_type, counted });
+        }
     }
 }

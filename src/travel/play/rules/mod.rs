@@ -12,8 +12,8 @@ mod party;
 mod party_move;
 mod unfold;
 
-pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, Op};
-pub(crate) use machine::Machine;
+pub(crate) use logic::{Bit, BitChange, BitSettings, Cond, KeyType, Op, SpareKey};
+pub(crate) use machine::{KeyBits, Machine};
 pub(crate) use party::Party;
 pub use party_move::PartyMove;
 pub(crate) use unfold::{Follower, Happening};

@@ -1,6 +1,6 @@
 //! What each move of the party's asks and does, step by step.
 
-use super::machine::KeyBits;
+use super::machine::{KeyBits, Receipt};
 use super::{BitChange, Cond, Machine, PartyMove};
 use crate::plan::Plan;
 use crate::sheet::{Place, ThingKey};
@@ -139,15 +139,19 @@ impl Machine {
         let keys = &self.key_types[key_type];
         let open = gate.open.expect("a door that takes a key has a bit");
 
-        let has_key = Cond::any([keys.has_kept(), keys.has_spare()]);
+        let has_key = Cond::any([keys.has_kept(), keys.has_spare.clone()]);
         let is_held = self.is_held(gate, Some(from));
         let can_unlock = Cond::all([is_held.negated(), has_key]);
         let mut follower = follower.require(Cond::any([is_open.clone(), can_unlock]))?;
 
         let was_shut = is_open.negated();
-        if !gate.counts_own_key {
-            let spends_a_key = Cond::all([was_shut.clone(), keys.has_kept().negated()]);
-            add_to_tally(keys, &spends_a_key, &mut follower);
+        let spends_a_key = Cond::all([was_shut.clone(), keys.has_kept().negated()]);
+        match gate.receipt {
+            Receipt::BeingOpen => {}
+            Receipt::OwnBit(bit) => {
+                follower.when(spends_a_key, vec![BitChange::Set(bit, true)], None);
+            }
+            Receipt::Tally => add_to_tally(keys, &spends_a_key, &mut follower),
         }
         follower.when(was_shut, vec![open.make_true()], Some(Happening::Unlocked(barrier)));
         Some(follower)

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
-use super::Prepared;
-use super::bound::Bound;
-use super::model::{Model, PlayState};
+
 use crate::sheet::ThingKey;
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::drift::{Component, Drift};
+use crate::travel::play::model::{Bound, Model, PlayState, Prepared};
 use crate::travel::play::regions::Region;
 
 /// How things stand with a party that has lost.
@@ -60,9 +59,7 @@ impl Plight {
             for op in &way.ops {
                 op.cond().mark_bits(&mut deciding_bits);
             }
-            let barriers =
-                way.enters.into_iter().flat_map(|to| plan.floor(to.floor).barriers_at(to.square));
-            let awaited = barriers.flat_map(|(key, _)| plan.circuit().gate(key).awaited()).copied();
+            let awaited = way.barriers.iter().flat_map(|key| plan.circuit().gate(*key).awaited()).copied();
             lack.triggers.extend(
                 awaited
                     .filter(|it| machine.is_live(*it) && !bound.may_hold(&machine.has_fired(*it))),
@@ -92,7 +89,7 @@ fn leading_to_a_goal(model: &Model, avoided: &FixedBitSet) -> FixedBitSet {
         model.transitions.iter().map(|it| (it.to, it.from)).collect(),
     );
     let mut leading = FixedBitSet::with_capacity(model.regions());
-    let mut waiting: Vec<_> = model.goals.ones().map(|goal| Region(goal as u32)).collect();
+    let mut waiting: Vec<_> = model.goals().collect();
     while let Some(region) = waiting.pop() {
         if !avoided[region.index()] && !leading.put(region.index()) {
             waiting.extend(prior.from(region));

@@ -6,8 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Prepared;
-use super::model::{Transition, TransitionId};
+use super::{Prepared, Transition, TransitionId};
 use crate::plan::Plan;
 use crate::sheet::{Kind, Place};
 use crate::travel::play::rules::{Bit, Happening, Party, PartyMove};
@@ -27,6 +26,8 @@ pub(crate) struct Deed {
     pub phrases: Vec<String>,
     /// Those of the bits that it changes which can change a verdict.
     pub changed: Vec<Bit>,
+    /// The leg of the witness that ends with it.
+    pub leg: usize,
 }
 
 /// `fatal` comes after `play`, and is made just as it stands.
@@ -84,8 +85,7 @@ pub(crate) fn told(
         if !changed.is_empty() || is_fatal {
             told.deeds.push(Deed {
                 phrases: story::narrate(machine, plan, &before, &after, &happenings),
-                changed,
-            });
+                changed, leg: told.witness.0.len().saturating_sub(1) });
         }
         if !happenings.is_empty() {
             disturbing = after.disturbing_squares(machine, plan);

@@ -1,6 +1,6 @@
 //! Takes the needless deeds out of a play.
 
-use super::model::{Model, PlayState, TransitionId};
+use super::{Model, PlayState, TransitionId};
 use super::roam::Roam;
 use crate::travel::play::budget::{Budget, Stopped, within_budget};
 use crate::travel::play::regions::Region;

@@ -10,11 +10,12 @@ use std::collections::{BinaryHeap, VecDeque};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::{Model, PlayState, TransitionId};
+use super::{Model, PlayState, TransitionId};
 use super::roam::Roam;
 use crate::travel::adjacency::Adjacency;
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Region;
+use crate::travel::play::solve::Win;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Strategy {
@@ -22,8 +23,8 @@ pub(crate) enum Strategy {
     MostPromising,
 }
 
-/// A win: the transitions that change something, and the goal that then lies open.
-pub(crate) type Win = (Vec<TransitionId>, Region);
+/// A budget that is enough for most sheets, and short enough not to be noticed.
+pub(crate) const QUICK: usize = 4_000_000;
 
 struct Visit {
     state: PlayState,
@@ -64,11 +65,8 @@ pub(crate) fn find_win(
             budget.spend(upkeep)?;
             let roam = Roam::from(model, &state, None, budget)?;
             let before = came.map(|(_, before): (_, usize)| &visits[before]);
-            let nearest = roam.order.iter().map(|(region, _)| distances[region.index()]);
-            let nearest = nearest.min().unwrap_or(u32::MAX);
-            if nearest == u32::MAX {
-                continue;
-            }
+            let nearest = roam.order.iter().filter_map(|(region, _)| distances[region.index()]);
+            let Some(nearest) = nearest.min() else { continue };
             let visit = Visit {
                 came,
                 deeds: before.map_or(0, |before| before.deeds + 1),
@@ -124,17 +122,17 @@ impl Novelty {
 }
 
 /// How many transitions each region is from a goal, with every gate out of the way.
-fn distances(model: &Model) -> Vec<u32> {
+pub(crate) fn distances(model: &Model) -> Vec<Option<u32>> {
     let prior = Adjacency::new(
         model.regions(),
         model.transitions.iter().map(|it| (it.to, it.from)).collect(),
     );
-    let mut distances = vec![u32::MAX; model.regions()];
+    let mut distances = vec![None; model.regions()];
     let mut waiting: VecDeque<_> =
-        model.goals.ones().map(|goal| (Region(goal as u32), 0)).collect();
+        model.goals().map(|goal| (goal, 0)).collect();
     while let Some((region, distance)) = waiting.pop_front() {
-        if distance < distances[region.index()] {
-            distances[region.index()] = distance;
+        if distances[region.index()].is_none() {
+            distances[region.index()] = Some(distance);
             waiting.extend(prior.from(region).iter().map(|before| (*before, distance + 1)));
         }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use fixedbitset::FixedBitSet;
 
-use super::model::{Model, PlayState, TransitionId};
+use super::{Model, PlayState, TransitionId};
 use crate::travel::play::budget::{Budget, Stopped};
 use crate::travel::play::regions::Region;
 use crate::travel::play::rules::{BitSettings, Op};
@@ -87,6 +87,22 @@ impl Roam {
         }
         way.reverse();
         Some(way)
+    }
+}
+
+impl Model {
+    /// Where a play from the start ends.
+    pub(crate) fn state_after(&self, play: &[TransitionId]) -> PlayState {
+        let mut state = self.start.clone();
+        for &id in play {
+            let transition = &self.transitions[id];
+            let after = run(&transition.ops, &state.settings).expect("the play is from this model");
+            if let Cow::Owned(settings) = after {
+                state.settings = settings;
+            }
+            state.region = transition.to;
+        }
+        state
     }
 }
 

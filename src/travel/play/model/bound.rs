@@ -1,0 +1,109 @@
+//! A quick bound on all plays: what could be done if each bit kept every value that it has ever
+//! had.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Model, PlayState, Transition, TransitionId};
+use crate::travel::play::budget::{Budget, Stopped};
+use crate::travel::play::rules::{Bit, BitChange, Cond, Op};
+
+/// Whatever it leaves out, no play does.
+#[derive(Clone)]
+pub(crate) struct Bound {
+    pub regions: FixedBitSet,
+    pub transitions: FixedBitSet,
+    /// The transition that first led into each region, in the order that they were found.
+    pub ways_in: Vec<TransitionId>,
+    /// The bits that may be clear, and those that may be set.
+    values: [FixedBitSet; 2],
+    /// The transitions from those regions that could do more if the bits had more values.
+    waiting: Vec<TransitionId>,
+}
+
+impl Bound {
+    pub(crate) fn from(model: &Model, state: &PlayState, budget: &Budget) -> Result<Self, Stopped> {
+        let mut values = [state.settings.0.clone(), state.settings.0.clone()];
+        values[0].toggle_range(..);
+        let mut bound = Self {
+            regions: FixedBitSet::with_capacity(model.regions()),
+            transitions: FixedBitSet::with_capacity(model.transitions.len()),
+            ways_in: Vec::new(),
+            values,
+            waiting: model.leaving(state.region).map(|(id, _)| id).collect(),
+        };
+        bound.regions.insert(state.region.index());
+        bound.grow(model, budget)?;
+        Ok(bound)
+    }
+
+    /// Tries the waiting transitions until none does anything new.
+    pub(crate) fn grow(&mut self, model: &Model, budget: &Budget) -> Result<(), Stopped> {
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            let mut again = Vec::new();
+            let mut next = 0;
+            while let Some(&id) = self.waiting.get(next) {
+                let transition = &model.transitions[id];
+                budget.spend(transition.cost)?;
+                next += 1;
+                if !transition.ops.iter().all(|op| self.may_hold(op.cond())) {
+                    again.push(id);
+                }
+                has_grown |= self.try_transition(model, id);
+            }
+            self.waiting = again;
+        }
+        Ok(())
+    }
+
+    /// Makes a transition if it may be allowed. Returns whether that gave a bit a new value.
+    pub(crate) fn try_transition(&mut self, model: &Model, id: TransitionId) -> bool {
+        let transition = &model.transitions[id];
+        let mut has_grown = false;
+        for op in &transition.ops {
+            match (op, self.may_hold(op.cond())) {
+                (Op::Require(_), false) => return has_grown,
+                (Op::When(_, changes), true) => {
+                    for change in changes {
+                        has_grown |= self.add_values(*change);
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.transitions.insert(id);
+        if !self.regions.put(transition.to.index()) {
+            self.ways_in.push(id);
+            self.waiting.extend(model.leaving(transition.to).map(|(id, _)| id));
+        }
+        has_grown
+    }
+
+    fn add_values(&mut self, change: BitChange) -> bool {
+        let mut is_new = false;
+        for value in [false, true] {
+            if change != BitChange::Set(change.bit(), !value) {
+                is_new |= !self.values[usize::from(value)].put(change.bit().index());
+            }
+        }
+        is_new
+    }
+
+    pub(crate) fn may_hold(&self, cond: &Cond) -> bool {
+        cond.holds(&|bit, value| self.values[usize::from(value)][bit.index()])
+    }
+
+    /// The value that a bit has in every play, if nothing can change it.
+    pub(crate) fn fixed_value(&self, bit: Bit) -> Option<bool> {
+        let [may_be_clear, may_be_set] = [0, 1].map(|value| self.values[value][bit.index()]);
+        if may_be_clear && may_be_set { None } else { Some(may_be_set) }
+    }
+
+    /// The transitions that some play may make.
+    pub(crate) fn made<'a>(
+        &self,
+        model: &'a Model,
+    ) -> impl Iterator<Item = (TransitionId, &'a Transition)> {
+        self.transitions.ones().map(|id| (id, &model.transitions[id]))
+    }
+}

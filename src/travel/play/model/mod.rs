@@ -1,0 +1,174 @@
+//! A sheet as a graph of regions, whose edges are moves written down as conditions and changes.
+//! The other files here follow such a graph one state at a time.
+
+mod bound;
+pub(super) mod greedy;
+pub(super) mod legs;
+mod record;
+mod roam;
+pub(super) mod shorten;
+mod simplify;
+mod sites;
+mod walk;
+
+use fixedbitset::FixedBitSet;
+
+pub(crate) use bound::Bound;
+pub(crate) use roam::run;
+pub(crate) use sites::Sites;
+pub(crate) use walk::Guide;
+
+use super::regions::{Region, Regions};
+use super::rules::{Bit, BitChange, BitSettings, Cond, Machine, Op, Party, PartyMove, SpareKey};
+use crate::plan::Plan;
+use crate::sheet::{Place, ThingKey};
+use crate::travel::Cancel;
+
+/// The most steps that writing a model down may take. It bounds the model's memory.
+pub(crate) const MODEL_BUDGET: usize = 100_000_000;
+
+/// A sheet made ready for a search.
+#[derive(Clone, Copy)]
+pub(crate) struct Prepared<'a> {
+    pub plan: &'a Plan,
+    pub machine: &'a Machine,
+    pub regions: &'a Regions,
+    pub model: &'a Model,
+    /// The bound on all plays from the start.
+    pub bound: &'a Bound,
+    pub start: Place,
+    pub cancel: &'a Cancel,
+}
+
+#[derive(Clone)]
+pub(crate) struct Model {
+    /// Sorted by the region that they leave.
+    pub transitions: Vec<Transition>,
+    /// Where each region's transitions begin, and after the last region, their number.
+    firsts: Vec<usize>,
+    pub start: PlayState,
+    pub goals: FixedBitSet,
+}
+
+/// A state of play, with only the bits that can change a verdict.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct PlayState {
+    pub region: Region,
+    pub settings: BitSettings,
+}
+
+/// One way that a move can go.
+#[derive(Clone)]
+pub(crate) struct Transition {
+    pub from: Region,
+    pub to: Region,
+    pub ops: Vec<Op>,
+    /// What it costs to evaluate the ops.
+    pub cost: usize,
+    /// One of the squares that it can be made from, and the move there.
+    pub square: Place,
+    pub party_move: PartyMove,
+    /// The square that it steps onto, before any teleport or fall.
+    pub enters: Option<Place>,
+    /// The doors and covers on that square.
+    pub barriers: Vec<ThingKey>,
+    /// The pits and teleporters that carry the party.
+    pub carriers: Vec<ThingKey>,
+}
+
+/// A transition by its place in [`Model::transitions`].
+pub(crate) type TransitionId = usize;
+
+impl Model {
+        fn with(
+        transitions: Vec<Transition>,
+        regions: usize,
+        start: PlayState,
+        goals: FixedBitSet,
+    ) -> Self {
+        let firsts = (0..=regions)
+            .map(|region| transitions.partition_point(|it| it.from.index() < region))
+            .collect();
+        Self { transitions, firsts, start, goals }
+    }
+
+    /// The model in which the party never steps onto these doors.
+    pub(crate) fn keeping_shut(&self, doors: &[ThingKey]) -> Self {
+        self.without(|transition| transition.barriers.iter().any(|it| doors.contains(it)))
+    }
+
+    /// The same transitions, with `has_key` saying when the party has a key for each.
+    pub(crate) fn with_keys(&self, has_key: impl Fn(&Transition, &SpareKey) -> Cond) -> Self {
+        let mut model = self.clone();
+        for transition in model.transitions.iter_mut().filter(|it| !it.barriers.is_empty()) {
+            transition.ops = transition.ops_with_keys(&|spare| has_key(transition, spare));
+        }
+        model
+    }
+
+    /// The bits that nothing clears.
+    pub(crate) fn lasting_bits(&self) -> FixedBitSet {
+        let mut lasting = FixedBitSet::with_capacity(self.bits());
+        lasting.insert_range(..);
+        for change in self.transitions.iter().flat_map(Transition::changes) {
+            if change != BitChange::Set(change.bit(), true) {
+                lasting.remove(change.bit().index());
+            }
+        }
+        lasting
+    }
+
+    pub(crate) fn goals(&self) -> impl Iterator<Item = Region> {
+        self.goals.ones().map(|goal| Region(goal as u32))
+    }
+
+    pub(crate) fn without(&self, is_left_out: impl Fn(&Transition) -> bool) -> Self {
+        let transitions = self.transitions.iter().filter(|it| !is_left_out(it)).cloned().collect();
+        Self::with(transitions, self.regions(), self.start.clone(), self.goals.clone())
+    }
+
+    pub(crate) fn regions(&self) -> usize {
+        self.firsts.len() - 1
+    }
+
+    pub(crate) fn bits(&self) -> usize {
+        self.start.settings.0.len()
+    }
+
+    pub(crate) fn leaving(
+        &self,
+        region: Region,
+    ) -> impl Iterator<Item = (TransitionId, &Transition)> {
+        let ids = self.firsts[region.index()]..self.firsts[region.index() + 1];
+        ids.clone().zip(&self.transitions[ids])
+    }
+}
+
+impl Transition {
+    /// Every change that it may make.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = BitChange> {
+        self.ops.iter().flat_map(Op::changes).copied()
+    }
+
+    /// The bits that it always sets.
+    pub(crate) fn sets(&self) -> impl Iterator<Item = Bit> {
+        let certain = self.ops.iter().filter(|op| *op.cond() == Cond::Always(true));
+        let changes = certain.flat_map(Op::changes);
+        changes.filter(|change| **change == BitChange::Set(change.bit(), true)).map(|it| it.bit())
+    }
+
+    pub(crate) fn ops_with_keys(&self, has_key: &impl Fn(&SpareKey) -> Cond) -> Vec<Op> {
+        self.ops.iter().map(|op| op.with_cond(|cond| cond.with_keys(has_key))).collect()
+    }
+}
+
+impl PlayState {
+    pub(crate) fn of(party: &Party, machine: &Machine, regions: &Regions) -> Self {
+        let mut live = FixedBitSet::with_capacity(machine.live_bits());
+        live.extend(party.settings.0.ones().take_while(|bit| *bit < machine.live_bits()));
+        Self {
+            region: regions.of(party.at).expect("the party stands in a region"),
+            settings: BitSettings(live),
+        }
+    }
+}

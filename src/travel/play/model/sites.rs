@@ -1,0 +1,113 @@
+//! Finds the squares where something can happen, and the moves that are made there.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::plan::{FloorPlan, Plan};
+use crate::sheet::{Direction, FloorKey, Place, Square, ThingKey};
+use crate::travel::play::regions::Regions;
+use crate::travel::play::rules::{Machine, PartyMove};
+use crate::travel::play::scan::{self, BARE, Classifier};
+use crate::travel::{Cancel, Cancelled, Gates, PitRule};
+
+/// The squares where something can happen.
+pub(crate) struct Sites<'a> {
+    pub(super) machine: &'a Machine,
+    /// The things whose squares are each a region of their own.
+    apart: FxHashSet<ThingKey>,
+    /// The squares of those, and the squares from which a trigger that matters fires on arrival.
+    special: BTreeSet<Place>,
+    /// The squares that were given features.
+    pub(super) found: Vec<Place>,
+    /// The number that squares share if all they do is fire these triggers, once.
+    shared: FxHashMap<Vec<ThingKey>, u32>,
+}
+
+impl Classifier for Sites<'_> {
+    fn special_squares(&self, floor: FloorKey) -> impl Iterator<Item = Square> {
+        self.special.iter().filter(move |place| place.floor == floor).map(|place| place.square)
+    }
+
+    fn features(&mut self, floor: FloorPlan, square: Square) -> u32 {
+        let (machine, place) = (self.machine, square.on(floor.handle));
+        let mut triggers = floor.triggers_fired_from(square);
+        triggers.retain(|(key, trigger)| machine.is_live(*key) && !trigger.is_lever());
+        let mut things = floor.things_at(square).chain(floor.doors_over(square));
+        let stands_alone = things.any(|(key, _)| self.apart.contains(&key));
+        if !stands_alone && triggers.is_empty() {
+            return BARE;
+        }
+        self.found.push(place);
+        let fresh = self.found.len() as u32;
+        if stands_alone {
+            return fresh;
+        }
+        *self.shared.entry(triggers.iter().map(|(key, _)| *key).collect()).or_insert(fresh)
+    }
+}
+
+impl<'a> Sites<'a> {
+    pub(crate) fn scan(
+        plan: &Plan,
+        machine: &'a Machine,
+        cancel: &Cancel,
+    ) -> Result<(Regions, Self), Cancelled> {
+        let apart = FxHashSet::from_iter(plan.things_set_apart());
+        let mut special = BTreeSet::from_iter(apart.iter().map(|key| plan.thing(*key).place()));
+        for trigger in
+            machine.live_triggers().map(|key| plan.thing(key)).filter(|trigger| !trigger.is_lever())
+        {
+            special.extend(
+                plan.floor(trigger.floor)
+                    .firing_squares(trigger)
+                    .map(|square| square.on(trigger.floor)),
+            );
+        }
+        let mut sites =
+            Self { machine, apart, special, found: Vec::new(), shared: FxHashMap::default() };
+        let scanned =
+            scan::regions(plan, &Gates::open_with(PitRule::AllAreFloor), &mut sites, cancel)?;
+        Ok((scanned.regions, sites))
+    }
+
+    /// Every move that may leave a region or change something.
+    pub(super) fn moves(&self, plan: &Plan, regions: &Regions) -> Vec<(Place, PartyMove)> {
+        let mut moves = Vec::new();
+        for (place, side) in
+            self.found.iter().flat_map(|place| Direction::ALL.map(|side| (*place, side)))
+        {
+            moves.extend([
+                (place, PartyMove::Step(side)),
+                (place.toward(side), PartyMove::Step(side.opposite())),
+            ]);
+        }
+        let mut joined = FxHashSet::default();
+        for &(from, to) in regions.drops.iter() {
+            let ends = (regions.at(from), regions.at(to));
+            let (from, to) = (regions.place(from), regions.place(to));
+            let side = from.square.direction_to(to.square).filter(|_| from.floor == to.floor);
+            let step = side.map(PartyMove::Step).filter(|step| step.target(plan, from).is_some());
+            moves.extend(step.filter(|_| joined.insert(ends)).map(|step| (from, step)));
+        }
+        for (key, thing) in plan.sheet().things.iter() {
+            if thing.is_lever() {
+                moves.push((thing.place(), PartyMove::pulling(plan, *key)));
+            }
+            if thing.kind.leads_elsewhere() {
+                moves.extend(
+                    PartyMove::flights(plan, thing.place()).map(|flight| (thing.place(), flight)),
+                );
+            }
+        }
+        if self.machine.weights_are_live() {
+            moves.extend(
+                self.machine
+                    .piles()
+                    .flat_map(|place| [(place, PartyMove::Take), (place, PartyMove::Put)]),
+            );
+        }
+        moves
+    }
+}
+

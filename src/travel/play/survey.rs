@@ -1,0 +1,292 @@
+//! The questions about what some play does, each put so that any search can answer it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fixedbitset::FixedBitSet;
+
+use super::model::{Prepared, Transition};
+use super::regions::Region;
+use super::rules::{Happening, Op, Party};
+use super::{PlayQuestion, exits};
+use crate::sheet::{Axis, Place, ThingKey};
+
+/// Whether some play comes to any of these moments.
+pub(crate) struct Question {
+    pub moments: Vec<Moment>,
+    /// The doors that the play must not have stepped onto.
+    pub avoiding: Vec<ThingKey>,
+    /// `None` until a search has settled it.
+    pub answer: Option<bool>,
+}
+
+/// The party is in a region, and these ops would not refuse it.
+pub(crate) struct Moment {
+    /// `None` stands for any region.
+    pub region: Option<Region>,
+    pub ops: Vec<Op>,
+}
+
+/// A question by its place in [`Survey::questions`].
+type QuestionId = usize;
+
+/// A door that waits for triggers, and two squares on either side of it.
+struct Bypass {
+    door: ThingKey,
+    sides: [Place; 2],
+    /// Whether each is reached without the door.
+    questions: [QuestionId; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// The first asks whether a goal is reached.
+    pub questions: Vec<Question>,
+    regions: Vec<(Region, QuestionId)>,
+    /// The squares of the pits and teleporters, and whether they carry the party.
+    passed: Vec<(Place, QuestionId)>,
+    /// The doors and covers that are meant to open, and whether they do.
+    opening: Vec<(ThingKey, QuestionId)>,
+    bypasses: Vec<Bypass>,
+    /// Whether an exit is reached without a secret door.
+    without_secrets: Option<QuestionId>,
+}
+
+impl Moment {
+    fn in_region(region: Region) -> Self {
+        Self { region: Some(region), ops: Vec::new() }
+    }
+
+    fn before(transition: &Transition) -> Self {
+        Self { region: Some(transition.from), ops: transition.ops.clone() }
+    }
+}
+
+impl Survey {
+    /// Asks only whether a goal is reached.
+    pub(crate) fn of_goal(sheet: &Prepared) -> Self {
+        let mut survey = Self::default();
+        survey.ask(sheet, sheet.model.goals().map(Moment::in_region).collect(), Vec::new());
+        survey
+    }
+
+    /// Asks all that the checks need, and answers no to whatever the bound rules out.
+    pub(crate) fn of(sheet: &Prepared) -> Self {
+        let mut survey = Self::of_goal(sheet);
+        for region in sheet.bound.regions.ones().map(|index| Region(index as u32)) {
+            let question = survey.ask(sheet, vec![Moment::in_region(region)], Vec::new());
+            survey.regions.push((region, question));
+        }
+        survey.ask_what_carries(sheet);
+        survey.ask_what_opens(sheet);
+        survey.ask_about_secrets(sheet);
+        survey.ask_about_bypasses(sheet);
+        survey
+    }
+
+    fn ask(
+        &mut self,
+        sheet: &Prepared,
+        mut moments: Vec<Moment>,
+        avoiding: Vec<ThingKey>,
+    ) -> QuestionId {
+        moments.retain(|it| it.region.is_none_or(|region| sheet.bound.regions[region.index()]));
+        let answer = if moments.is_empty() { Some(false) } else { None };
+        self.questions.push(Question { moments, avoiding, answer });
+        self.questions.len() - 1
+    }
+
+    fn ask_what_carries(&mut self, sheet: &Prepared) {
+        let mut carrying = BTreeMap::<Place, Vec<Moment>>::new();
+        let mut add = |gate: ThingKey, moment| {
+            carrying.entry(sheet.plan.thing(gate).place()).or_default().push(moment);
+        };
+        for happening in Party::begin(sheet.machine, sheet.plan, sheet.start).1 {
+            if let Happening::Carried(gate) = happening {
+                add(gate, Moment::in_region(sheet.model.start.region));
+            }
+        }
+        for (_, transition) in sheet.bound.made(sheet.model) {
+            for &gate in &transition.carriers {
+                add(gate, Moment::before(transition));
+            }
+        }
+        for (place, moments) in carrying {
+            let question = self.ask(sheet, moments, Vec::new());
+            self.passed.push((place, question));
+        }
+    }
+
+    fn ask_what_opens(&mut self, sheet: &Prepared) {
+        let plan = sheet.plan;
+        let mut opening = BTreeMap::new();
+        for gate in sheet.machine.moving_gates() {
+            let is_shut_barrier = plan.thing(gate).kind.is_barrier() && !plan.starts_open(gate);
+            if is_shut_barrier && plan.circuit().gate(gate).has_opener() {
+                opening.insert(gate, moments_of_being_open(sheet, gate));
+            }
+        }
+        // A door that the party steps onto is open, even if that step shuts it again.
+        for (_, transition) in sheet.bound.made(sheet.model) {
+            for barrier in &transition.barriers {
+                if let Some(moments) = opening.get_mut(barrier) {
+                    moments.push(Moment::before(transition));
+                }
+            }
+        }
+        for (gate, moments) in opening {
+            let question = self.ask(sheet, moments, Vec::new());
+            self.opening.push((gate, question));
+        }
+    }
+
+    fn ask_about_secrets(&mut self, sheet: &Prepared) {
+        let things = sheet.plan.sheet().things.iter();
+        let secrets: Vec<_> = things.filter(|(_, it)| it.secret).map(|(key, _)| *key).collect();
+        if !secrets.is_empty() && exits(sheet.plan).next().is_some() {
+            let moments = sheet.model.goals().map(Moment::in_region).collect();
+            self.without_secrets = Some(self.ask(sheet, moments, secrets));
+        }
+    }
+
+    fn ask_about_bypasses(&mut self, sheet: &Prepared) {
+        let plan = sheet.plan;
+        let may_reach = |it| sheet.regions.of(it).filter(|it| sheet.bound.regions[it.index()]);
+        for (door, gate) in plan.circuit().gates() {
+            let thing = plan.thing(door);
+            let floor = plan.floor(thing.floor);
+            if !gate.waits_for_triggers() || !floor.is_open(thing.at) {
+                continue;
+            }
+            let mut asked = Vec::new();
+            for square in floor.door(door).into_iter().flat_map(|door| door.span.squares()) {
+                for axis in Axis::ALL {
+                    let sides = axis.either_side(square).map(|side| side.on(thing.floor));
+                    if let [Some(near), Some(far)] = sides.map(may_reach)
+                        && !asked.contains(&[near, far])
+                    {
+                        asked.push([near, far]);
+                        let questions = [near, far]
+                            .map(|side| self.ask(sheet, vec![Moment::in_region(side)], vec![door]));
+                        self.bypasses.push(Bypass { door, sides, questions });
+                    }
+                }
+            }
+        }
+    }
+
+    /// The doors that some question avoids.
+    pub(crate) fn watched_doors(&self) -> BTreeSet<ThingKey> {
+        self.questions.iter().flat_map(|question| &question.avoiding).copied().collect()
+    }
+
+    pub(crate) fn reaches_a_goal(&self) -> Option<bool> {
+        self.questions[0].answer
+    }
+
+    /// Settles the goal, and what follows from it, without a search of all plays.
+    pub(crate) fn answer_goal(&mut self, is_reached: bool, model_goals: &FixedBitSet) {
+        self.questions[0].answer = Some(is_reached);
+        for &(region, question) in &self.regions {
+            if !is_reached && model_goals[region.index()] {
+                self.questions[question].answer = Some(false);
+            }
+        }
+    }
+
+    pub(crate) fn question_on_secrets(&mut self) -> Option<&mut Question> {
+        Some(&mut self.questions[self.without_secrets?])
+    }
+
+    /// Settles the bypasses, from a list of all the doors that have one.
+    pub(crate) fn answer_bypasses(&mut self, found: &[(ThingKey, [Place; 2])]) {
+        let found = BTreeSet::from_iter(found);
+        for bypass in &self.bypasses {
+            let is_found = found.contains(&(bypass.door, bypass.sides));
+            for question in bypass.questions {
+                self.questions[question].answer = Some(is_found);
+            }
+        }
+    }
+
+    fn answer(&self, question: QuestionId) -> Option<bool> {
+        self.questions[question].answer
+    }
+
+    /// Those of the subjects that have not been ruled out.
+    fn possible<T: Copy>(&self, subjects: &[(T, QuestionId)]) -> impl Iterator<Item = T> {
+        let possible = subjects.iter().filter(|(_, it)| self.answer(*it) != Some(false));
+        possible.map(|(subject, _)| *subject)
+    }
+
+    pub(crate) fn regions_maybe_reached(&self, count: usize) -> FixedBitSet {
+        let mut regions = FixedBitSet::with_capacity(count);
+        regions.extend(self.possible(&self.regions).map(Region::index));
+        regions
+    }
+
+    pub(crate) fn squares_maybe_passed(&self) -> BTreeSet<Place> {
+        self.possible(&self.passed).collect()
+    }
+
+    pub(crate) fn never_opening(&self) -> Vec<ThingKey> {
+        let shut = self.opening.iter().filter(|(_, it)| self.answer(*it) == Some(false));
+        shut.map(|(gate, _)| *gate).collect()
+    }
+
+    pub(crate) fn needs_secret(&self) -> bool {
+        self.reaches_a_goal() == Some(true)
+            && self.without_secrets.is_some_and(|it| self.answer(it) == Some(false))
+    }
+
+    pub(crate) fn bypassed(&self) -> Vec<(ThingKey, [Place; 2])> {
+        let found = self.bypasses.iter().filter(|it| self.is_bypass(it) == Some(true));
+        let mut doors: Vec<_> = found.map(|it| (it.door, it.sides)).collect();
+        doors.dedup_by_key(|(door, _)| *door);
+        doors
+    }
+
+    fn is_bypass(&self, bypass: &Bypass) -> Option<bool> {
+        match bypass.questions.map(|question| self.answer(question)) {
+            [Some(false), _] | [_, Some(false)] => Some(false),
+            [Some(true), Some(true)] => Some(true),
+            _ => None,
+        }
+    }
+
+    /// What has not been settled, leaving the traps aside.
+    pub(crate) fn unproven(&self) -> Vec<PlayQuestion> {
+        let is_open = |question: QuestionId| self.answer(question).is_none();
+        let mut unproven = Vec::new();
+        if self.reaches_a_goal().is_none() {
+            unproven.push(PlayQuestion::WayOut);
+        }
+        let mut plain = self.questions[1..].iter().filter(|it| it.avoiding.is_empty());
+        if plain.any(|question| question.answer.is_none()) {
+            unproven.push(PlayQuestion::Reach);
+        }
+        if let Some(question) = self.without_secrets
+            && self.reaches_a_goal() != Some(false)
+            && self.answer(question) != Some(true)
+            && (is_open(question) || self.reaches_a_goal().is_none())
+        {
+            unproven.push(PlayQuestion::Secret);
+        }
+        if self.bypasses.iter().any(|bypass| self.is_bypass(bypass).is_none()) {
+            unproven.push(PlayQuestion::Bypass);
+        }
+        unproven
+    }
+}
+
+/// With the party off the gate's plates, and then on each of them.
+fn moments_of_being_open(sheet: &Prepared, gate: ThingKey) -> Vec<Moment> {
+    let mut ways = vec![(None, sheet.machine.is_open(gate, None))];
+    for &plate in sheet.plan.circuit().gate(gate).plates() {
+        let place = sheet.plan.thing(plate).place();
+        if let Some(region) = sheet.regions.of(place) {
+            ways.push((Some(region), sheet.machine.is_open(gate, place)));
+        }
+    }
+    ways.retain(|(_, cond)| sheet.bound.may_hold(cond));
+    ways.into_iter().map(|(region, cond)| Moment { region, ops: vec![Op::Require(cond)] }).collect()
+}

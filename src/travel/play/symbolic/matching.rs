@@ -1,0 +1,146 @@
+//! Sets a key aside for each shared lock on the way to some state.
+//!
+//! A party that opens a lock only once it has that lock's own key never runs short. So whatever it
+//! does is a real play, and no key has to be counted.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use super::Search;
+use super::levels::Meaning;
+use crate::sheet::ThingKey;
+use crate::travel::play::budget::Stopped;
+use crate::travel::play::model::{Bound, Model, PlayState, TransitionId};
+use crate::travel::play::rules::{Bit, Cond};
+
+/// How many choices of a lock may be taken back before the search for a matching gives up.
+const MOST_RETREATS: usize = 200;
+
+/// The key for each lock.
+#[derive(Default, Clone)]
+pub(super) struct Matching(pub BTreeMap<Bit, Bit>);
+
+/// Opens the locks one at a time, and follows the bound after each. It takes a choice back if that
+/// leaves no key for any of the locks that are left.
+struct Matcher<'a> {
+    search: &'a Search<'a>,
+    aim: &'a PlayState,
+    model: Model,
+    /// The same transitions, for a party that has no shared key.
+    keyless: Model,
+    /// The transitions that open the aim's locks, from the start of the dungeon on.
+    unlocking: Vec<(TransitionId, Bit)>,
+    locks: usize,
+    dead_ends: FxHashSet<Vec<Bit>>,
+    longest: Matching,
+}
+
+impl Matching {
+    /// When a lock opens.
+    pub(super) fn opens(&self, lock: Bit) -> Cond {
+        self.0.get(&lock).map_or(Cond::Always(false), |key| key.is_set())
+    }
+}
+
+impl Search<'_> {
+    /// Matches the locks that are open in a state with the keys that have been found in it, for a
+    /// play that avoids some doors. It may leave locks out, and need not be the best there is.
+    pub(super) fn matching(
+        &self,
+        aim: &PlayState,
+        avoiding: &[ThingKey],
+    ) -> Result<Matching, Stopped> {
+        if self.shared.is_empty() {
+            return Ok(Matching::default());
+        }
+        let goes_too_far = |bit: Bit| self.lasting[bit.index()] && !aim.settings.get(bit);
+        let model = self.sheet.model.keeping_shut(avoiding);
+        let model = model.without(|transition| transition.sets().any(goes_too_far));
+        let no_lock_opens = |_| Cond::Always(false);
+        let keyless = model.with_keys(|it, spare| self.shared.has_key(it, spare, &no_lock_opens));
+        let mut unlocking = Vec::new();
+        for (id, transition) in model.transitions.iter().enumerate() {
+            if let Some(lock) = self.shared.lock_of(transition)
+                && aim.settings.get(lock)
+                && !model.start.settings.get(lock)
+            {
+                unlocking.push((id, lock));
+            }
+        }
+        unlocking.sort_by_key(|(_, lock)| self.space.levels.of(Meaning::Set(*lock)));
+        let locks = BTreeSet::from_iter(unlocking.iter().map(|(_, lock)| *lock)).len();
+        let bound = Bound::from(&keyless, &keyless.start, self.walking)?;
+        let mut matcher = Matcher {
+            search: self,
+            aim,
+            model,
+            keyless,
+            unlocking,
+            locks,
+            dead_ends: FxHashSet::default(),
+            longest: Matching::default(),
+        };
+        matcher.extend(&bound, &mut Matching::default())?;
+        Ok(matcher.longest)
+    }
+}
+
+impl Matcher<'_> {
+    /// Returns whether the search is over.
+    fn extend(&mut self, bound: &Bound, matching: &mut Matching) -> Result<bool, Stopped> {
+        let budget = self.search.walking;
+        budget.spend(self.unlocking.len() + self.model.transitions.len() / 64)?;
+        let opened: Vec<_> = matching.0.keys().copied().collect();
+        if opened.len() == self.locks || self.dead_ends.len() > MOST_RETREATS {
+            self.keep_if_longest(matching);
+            return Ok(true);
+        }
+        if self.dead_ends.contains(&opened) {
+            return Ok(false);
+        }
+        for index in 0..self.unlocking.len() {
+            let (id, lock) = self.unlocking[index];
+            let is_at_hand = bound.regions[self.model.transitions[id].from.index()];
+            if !is_at_hand || matching.0.contains_key(&lock) {
+                continue;
+            }
+            let Some(key) = self.nearest_key(lock, bound, matching) else { continue };
+            let mut next = bound.clone();
+            next.try_transition(&self.model, id);
+            if !next.may_hold(&lock.is_set()) {
+                continue;
+            }
+            next.grow(&self.keyless, budget)?;
+            matching.0.insert(lock, key);
+            if self.extend(&next, matching)? {
+                return Ok(true);
+            }
+            matching.0.remove(&lock);
+        }
+        self.keep_if_longest(matching);
+        self.dead_ends.insert(opened);
+        Ok(false)
+    }
+
+    fn keep_if_longest(&mut self, matching: &Matching) {
+        if matching.0.len() > self.longest.0.len() {
+            self.longest = matching.clone();
+        }
+    }
+
+    /// A near key keeps the diagram small. One that lies further into the dungeon than the lock
+    /// counts as much further off, since there may be no way back from it.
+    fn nearest_key(&self, lock: Bit, bound: &Bound, matching: &Matching) -> Option<Bit> {
+        let level = |bit| self.search.space.levels.of(Meaning::Set(bit)).map_or(0, |it| it.0);
+        let taken = FxHashSet::from_iter(matching.0.values());
+        let is_free = |key: &Bit| {
+            self.aim.settings.get(*key) && bound.may_hold(&key.is_set()) && !taken.contains(key)
+        };
+        let keys = self.search.shared.type_of(lock).keys.iter().copied().filter(is_free);
+        keys.min_by_key(|key| {
+            let distance = level(*key).abs_diff(level(lock));
+            if level(*key) > level(lock) { 4 * distance } else { distance }
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Whether the party can still win from a state.
+
+use super::matching::Matching;
+use super::{Doors, Search};
+use crate::travel::play::budget::Stopped;
+use crate::travel::play::diagram::{Moves, Relation, Set};
+use crate::travel::play::model::PlayState;
+use crate::travel::play::rules::Cond;
+
+/// Through how many shared locks the party is followed, to learn whether it can win.
+const MOST_ROUNDS: usize = 12;
+
+pub(super) struct Outlook {
+    /// The reachable states that can win if shared locks open for nothing. All others are lost.
+    pub hopeful: Set,
+    /// Those that can win by keeping to the matching, if they have the keys that it counts on.
+    matched: Set,
+    matching: Matching,
+}
+
+/// The moves of a party that counts its shared keys.
+pub(super) struct CountedMoves {
+    /// Every move but the spending of a shared key.
+    pub keyless: Moves,
+    /// For each shared type, the spending of one of its keys.
+    pub unlocking: Vec<Relation>,
+}
+
+impl Search<'_> {
+    pub(super) fn outlook(&mut self) -> Result<Outlook, Stopped> {
+        let won = self.space.on_a_goal(self.reachable)?;
+        let never_opened = self.never_opened.clone();
+        let moves = self.moves(Doors::Ignored, |it| Cond::Always(!never_opened.contains(&it)))?;
+        let hopeful = self.leading_to(won, &moves)?;
+        let matched = if self.shared.is_empty() { hopeful } else { won };
+        Ok(Outlook { hopeful, matched, matching: Matching::default() })
+    }
+
+    /// Finds a way to share the keys out that wins, by which most states can be judged at a look.
+    pub(super) fn add_matching(&mut self, outlook: &mut Outlook) -> Result<(), Stopped> {
+        let won = self.space.on_a_goal(self.reachable)?;
+        if let Some(aim) = self.likeliest(won)? {
+            outlook.matching = self.matching(&aim, &[])?;
+            let moves = self.moves(Doors::Ignored, |lock| outlook.matching.opens(lock))?;
+            outlook.matched = self.leading_to(won, &moves)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn counted_moves(&mut self) -> Result<CountedMoves, Stopped> {
+        let keyless = self.moves(Doors::Ignored, |_| Cond::Always(false))?;
+        Ok(CountedMoves { keyless, unlocking: self.unlocking_by_type(Doors::Ignored)? })
+    }
+
+    /// Whether a state can win, if that shows without a search.
+    pub(super) fn can_win_at_a_look(&self, outlook: &Outlook, state: &PlayState) -> Option<bool> {
+        let start = &self.sheet.model.start.settings.0;
+        let mut changed = state.settings.0.symmetric_difference(start);
+        let is_in_the_bound = changed.all(|bit| self.space.levels.has_bit(bit));
+        if !is_in_the_bound || !self.space.contains(self.reachable, state) {
+            return None;
+        }
+        if !self.space.contains(outlook.hopeful, state) {
+            return Some(false);
+        }
+        if self.space.contains(outlook.matched, state) && self.has_its_keys(outlook, state) {
+            return Some(true);
+        }
+        None
+    }
+
+    /// Whether the party has a key for each shut lock whose matched key it has picked up.
+    fn has_its_keys(&self, outlook: &Outlook, state: &PlayState) -> bool {
+        let mut spare: Vec<_> = self.shared.types.iter().map(|keys| keys.carried(state)).collect();
+        for (&lock, &key) in &outlook.matching.0 {
+            if state.settings.get(key) && !state.settings.get(lock) {
+                spare[self.shared.index_of(lock)] -= 1;
+            }
+        }
+        spare.iter().all(|spare| *spare >= 0)
+    }
+
+    /// Whether a real state can win. It follows the party through one more shared lock at a time,
+    /// counting its keys, until it wins or has no more hope. `None` if that takes too many.
+    pub(super) fn can_win(
+        &mut self,
+        outlook: &Outlook,
+        moves: &CountedMoves,
+        state: &PlayState,
+    ) -> Result<Option<bool>, Stopped> {
+        if let Some(answer) = self.can_win_at_a_look(outlook, state) {
+            return Ok(Some(answer));
+        }
+        let mut states = self.space.only(state)?;
+        for _ in 0..MOST_ROUNDS {
+            states = self.space.forest.saturated(states, &moves.keyless)?;
+            states = self.space.forest.intersection(states, outlook.hopeful)?;
+            if states.is_empty() {
+                return Ok(Some(false));
+            }
+            let matched = self.space.forest.intersection(states, outlook.matched)?;
+            let richest = self.likeliest(matched)?;
+            let has_won = !self.space.on_a_goal(states)?.is_empty();
+            if has_won || richest.is_some_and(|state| self.has_its_keys(outlook, &state)) {
+                return Ok(Some(true));
+            }
+            states = self.after_spending(states, &moves.unlocking)?;
+        }
+        Ok(None)
+    }
+}

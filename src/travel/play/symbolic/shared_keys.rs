@@ -1,0 +1,147 @@
+//! Chooses the types of key that the diagram does not count.
+//!
+//! To know whether the party has a key, a diagram must carry the count through every level between
+//! the first key of that type and its last lock. Types that overlap multiply, so a few that are
+//! used all through a game are too much. Those are *shared*, and are dealt with apart.
+
+use rustc_hash::FxHashMap;
+
+use super::levels::{Levels, Meaning};
+use crate::sheet::Name;
+use crate::travel::play::model::{PlayState, Prepared, Transition};
+use crate::travel::play::rules::{Bit, Cond, KeyBits, KeyType, SpareKey};
+
+/// How many combinations of counts a level may have to tell apart.
+pub(super) const MOST_COUNTS: usize = 24;
+
+#[derive(Default)]
+pub(super) struct SharedKeys {
+    pub types: Vec<SharedType>,
+    /// The receipt of each lock, and the place of its type in `types`.
+    locks: FxHashMap<Bit, usize>,
+    keys: FxHashMap<Bit, usize>,
+}
+
+pub(super) struct SharedType {
+    
+    key_type: KeyType,
+    pub keys: Vec<Bit>,
+    /// A lock is known by its receipt, the bit that says that a key was spent on it.
+    pub locks: Vec<Bit>,
+    /// By level, 1 for a key and -1 for a lock. The sum of a row is what the party carries.
+    pub balance: Vec<i64>,
+}
+
+impl SharedKeys {
+    /// Takes the largest types, until the rest have at most `most_counts` combinations on a level.
+    pub(super) fn choose(sheet: &Prepared, levels: &Levels, most_counts: usize) -> Self {
+        let mut candidates = plain_types(sheet);
+        candidates.sort_by_key(|(_, keys)| keys.spendable.len().min(keys.spent.len()));
+        let mut combinations = vec![1; levels.height() + 1];
+        let mut shared = Self::default();
+        for (_, keys) in candidates {
+            let counts = counts_by_level(levels, keys);
+            if counts.iter().all(|(level, counts)| combinations[*level] * counts <= most_counts) {
+                for (level, counts) in counts {
+                    combinations[level] *= counts;
+                }
+            } else {
+                shared.add(keys, levels);
+            }
+        }
+        shared
+    }
+
+    fn add(&mut self, keys: &KeyBits, levels: &Levels) {
+        let index = self.types.len();
+        self.keys.extend(keys.spendable.iter().map(|key| (*key, index)));
+        self.locks.extend(keys.spent.iter().map(|lock| (*lock, index)));
+        let is_ours = |bits: &FxHashMap<Bit, usize>, bit| i64::from(bits.get(&bit) == Some(&index));
+        self.types.push(SharedType {
+            
+            key_type: keys.key_type,
+            keys: keys.spendable.clone(),
+            locks: keys.spent.clone(),
+            balance: levels.worth(|bit| is_ours(&self.keys, bit) - is_ours(&self.locks, bit)),
+        });
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.types.is_empty()
+    }
+
+    pub(super) fn is_key(&self, bit: Bit) -> bool {
+        self.keys.contains_key(&bit)
+    }
+
+    pub(super) fn is_lock(&self, bit: Bit) -> bool {
+        self.locks.contains_key(&bit)
+    }
+
+    /// The place in `types` of a lock's type.
+    pub(super) fn index_of(&self, lock: Bit) -> usize {
+        self.locks[&lock]
+    }
+
+    pub(super) fn type_of(&self, lock: Bit) -> &SharedType {
+        &self.types[self.index_of(lock)]
+    }
+
+    pub(super) fn has_type_of(&self, spare: &SpareKey) -> bool {
+        self.types.iter().any(|keys| keys.key_type == spare.key_type)
+    }
+
+    /// The lock on which a transition may spend a shared key.
+    pub(super) fn lock_of(&self, transition: &Transition) -> Option<Bit> {
+        transition.changes().map(|change| change.bit()).find(|bit| self.is_lock(*bit))
+    }
+
+    /// What stands for having a key, in a transition. `opens` says when each shared lock opens.
+    pub(super) fn has_key(
+        &self,
+        transition: &Transition,
+        spare: &SpareKey,
+        opens: &impl Fn(Bit) -> Cond,
+    ) -> Cond {
+        match self.lock_of(transition) {
+            Some(lock) if self.type_of(lock).key_type == spare.key_type => opens(lock),
+            _ => Cond::Carries(spare.clone()),
+        }
+    }
+}
+
+impl SharedType {
+    /// How many of its keys the party has. It is negative in a state that is not real.
+    pub(super) fn carried(&self, state: &PlayState) -> i64 {
+        let count = |bits: &[Bit]| bits.iter().filter(|bit| state.settings.get(**bit)).count();
+        count(&self.keys) as i64 - count(&self.locks) as i64
+    }
+}
+
+/// The types that can be shared. They have several locks, none of which shuts again, stands on the
+/// same square as another lock, or sends the party elsewhere.
+fn plain_types<'a>(sheet: &Prepared<'a>) -> Vec<(&'a Name, &'a KeyBits)> {
+    let mut types: Vec<_> = sheet.machine.key_types().collect();
+    types.retain(|(_, keys)| keys.tally.is_empty() && keys.spent.len() > 1);
+    let lock = |door| sheet.plan.circuit().gate(door).lock();
+    for (_, transition) in sheet.bound.made(sheet.model) {
+        let locks: Vec<_> = transition.barriers.iter().copied().filter_map(lock).collect();
+        if locks.len() + transition.carriers.len() > 1 {
+            types.retain(|(name, _)| !locks.contains(name));
+        }
+    }
+    types
+}
+
+/// For each level that a type's bits lie on both sides of, how many counts it may have there.
+fn counts_by_level(levels: &Levels, keys: &KeyBits) -> Vec<(usize, usize)> {
+    let bits = keys.spendable.iter().chain(&keys.spent);
+    let mut own: Vec<_> = bits.filter_map(|bit| levels.of(Meaning::Set(*bit))).collect();
+    own.sort_unstable();
+    let mut counts = Vec::new();
+    for below in 1..own.len() {
+        let count = 1 + below.min(own.len() - below);
+        counts.extend((own[below - 1].index()..own[below].index()).map(|level| (level, count)));
+    }
+    counts
+}

@@ -1,0 +1,81 @@
+//! The part of a sheet that was too hard to search, in the designer's terms.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fixedbitset::FixedBitSet;
+
+use super::model::Prepared;
+use crate::plan::Plan;
+use crate::sheet::{FloorKey, Kind, Name, ThingKey};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Tangle {
+    /// In the order of the file.
+    pub(crate) floors: Vec<FloorKey>,
+    /// The types of key that were too much to count.
+    pub(crate) key_types: Vec<Name>,
+    /// Whether the weights were.
+    pub(crate) has_weights: bool,
+    /// The gates and triggers whose wires cross.
+    pub(crate) wired: Vec<ThingKey>,
+}
+
+impl Tangle {
+    /// Blames what some bits stand for. With no `floors`, it takes those that the things are on.
+    pub(super) fn of_bits(
+        sheet: &Prepared,
+        mut floors: BTreeSet<FloorKey>,
+        bits: &FixedBitSet,
+    ) -> Self {
+        let mut tangle = Self::default();
+        let mut rest = bits.clone();
+        for (name, keys) in sheet.machine.key_types() {
+            let own = || keys.spendable.iter().chain(&keys.spent).map(|bit| bit.index());
+            if own().all(|bit| bits.contains(bit)) && own().next().is_some() {
+                tangle.key_types.push(name.clone());
+                own().for_each(|bit| rest.remove(bit));
+            }
+        }
+        for (thing, bit) in sheet.machine.things_with_bits() {
+            if rest.contains(bit.index()) {
+                tangle.wired.push(thing);
+            }
+        }
+        tangle.wired.sort_unstable();
+        tangle.has_weights = sheet.machine.weight_bits().any(|bit| bits.contains(bit.index()));
+        if floors.is_empty() {
+            floors.extend(tangle.things(sheet.plan).iter().map(|it| sheet.plan.thing(*it).floor));
+        }
+        tangle.floors = floors.into_iter().collect();
+        tangle.floors.sort_by_key(|floor| sheet.plan.sheet().floor_index(*floor));
+        tangle
+    }
+
+    /// For a sheet whose moves were too many even to write down: the gates of the floor that has
+    /// most of them.
+    pub(super) fn of_busiest_floor(plan: &Plan) -> Self {
+        let mut gates = BTreeMap::<_, Vec<_>>::new();
+        for (key, _) in plan.circuit().gates() {
+            gates.entry(plan.thing(key).floor).or_default().push(key);
+        }
+        match gates.into_iter().max_by_key(|(_, gates)| gates.len()) {
+            Some((floor, wired)) => Self { floors: vec![floor], wired, ..Self::default() },
+            None => Self::default(),
+        }
+    }
+
+    /// Everything that has a part in it, with those on its floors first.
+    pub(crate) fn things(&self, plan: &Plan) -> Vec<ThingKey> {
+        let mut things = self.wired.clone();
+        for key_type in &self.key_types {
+            things.extend(plan.locks_of(key_type));
+            things.extend(plan.keys_of(key_type));
+        }
+        if self.has_weights {
+            let weights = plan.sheet().things.iter().filter(|(_, it)| it.kind == Kind::Weight);
+            things.extend(weights.map(|(key, _)| *key));
+        }
+        things.sort_by_key(|thing| !self.floors.contains(&plan.thing(*thing).floor));
+        things
+    }
+}
